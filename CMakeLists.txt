@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.21)
+project(graft VERSION 0.1.0 LANGUAGES C
+    DESCRIPTION "A game-engine runtime that you never restart")
+
+option(GRAFT_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
+option(GRAFT_WERROR "Treat compiler warnings as errors" OFF)
+set(GRAFT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
+
+include(GNUInstallDirs)
+find_package(PkgConfig REQUIRED)
+find_package(Threads REQUIRED)
+include(cmake/layout.cmake)
+include(cmake/flags.cmake)
+
+add_subdirectory(sdk)
+add_subdirectory(runtime)
+add_subdirectory(modules)
+add_subdirectory(launcher)
+
+if(GRAFT_BUILD_TESTS)
+    enable_testing()
+    add_subdirectory(sdk/examples)
+    add_subdirectory(tests)
+endif()

@@ -1,0 +1,32 @@
+# The headers, and the CMake package that users' projects find. The package is written into the
+# build tree as well as installed, so that either can serve.
+include(CMakePackageConfigHelpers)
+include(cmake/graftModule.cmake)
+
+add_library(graft_sdk INTERFACE)
+add_library(graft::sdk ALIAS graft_sdk)
+set_target_properties(graft_sdk PROPERTIES EXPORT_NAME sdk)
+target_compile_features(graft_sdk INTERFACE c_std_17)
+target_include_directories(graft_sdk INTERFACE
+    $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
+    $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
+# Fused multiply-adds would make results depend on the processor. The next two flags change no
+# result: they let loops with square roots and comparisons be vectorised.
+target_compile_options(graft_sdk INTERFACE
+    "$<$<C_COMPILER_ID:GNU,Clang>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+    "$<$<C_COMPILER_ID:GNU>:-ftrack-macro-expansion=0>"
+    "$<$<C_COMPILER_ID:MSVC>:/Zc:preprocessor>")
+target_link_libraries(graft_sdk INTERFACE $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
+
+set(package ${PROJECT_BINARY_DIR}/${GRAFT_PACKAGE_DIR})
+configure_file(cmake/graftConfig.cmake ${package}/graftConfig.cmake COPYONLY)
+configure_file(cmake/graftModule.cmake ${package}/graftModule.cmake COPYONLY)
+write_basic_package_version_file(${package}/graftConfigVersion.cmake
+    COMPATIBILITY AnyNewerVersion)
+
+install(TARGETS graft_sdk EXPORT graftTargets)
+export(EXPORT graftTargets NAMESPACE graft:: FILE ${package}/graftTargets.cmake)
+install(EXPORT graftTargets NAMESPACE graft:: DESTINATION ${GRAFT_PACKAGE_DIR})
+install(FILES cmake/graftConfig.cmake cmake/graftModule.cmake ${package}/graftConfigVersion.cmake
+    DESTINATION ${GRAFT_PACKAGE_DIR})
+install(DIRECTORY include/graft TYPE INCLUDE)

@@ -1,0 +1,29 @@
+# graft_add_module(NAME SOURCE... [TARGET name] [FOLDER path])
+#
+# Builds the module NAME as the library NAME.so, in FOLDER (by default the current binary folder).
+# The CMake target is called NAME too, unless TARGET says otherwise.
+function(graft_add_module name)
+    cmake_parse_arguments(PARSE_ARGV 1 module "" "TARGET;FOLDER" "")
+    if(NOT module_TARGET)
+        set(module_TARGET ${name})
+    endif()
+    if(NOT module_FOLDER)
+        set(module_FOLDER "${CMAKE_CURRENT_BINARY_DIR}")
+    endif()
+    add_library(${module_TARGET} MODULE ${module_UNPARSED_ARGUMENTS})
+    target_link_libraries(${module_TARGET} PRIVATE graft::sdk)
+    set_target_properties(${module_TARGET} PROPERTIES
+        PREFIX ""
+        OUTPUT_NAME ${name}
+        LIBRARY_OUTPUT_DIRECTORY "${module_FOLDER}"
+        C_VISIBILITY_PRESET hidden
+        CXX_VISIBILITY_PRESET hidden
+        CXX_STANDARD 20)
+    # Mistakes should fail the build, not the run: a misspelt function, a pointer to the wrong
+    # component, a symbol that nothing defines.
+    set(errors -Werror=implicit-function-declaration -Werror=incompatible-pointer-types
+        -Werror=int-conversion)
+    target_compile_options(${module_TARGET} PRIVATE
+        "$<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:${errors}>")
+    target_link_options(${module_TARGET} PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:-z,defs>")
+endfunction()

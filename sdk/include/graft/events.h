@@ -1,0 +1,60 @@
+// The event bus: typed news, copied and queued, for whoever listens.
+//
+//     GFT_STRUCT(Hit, (gft_entity, target), (int, damage));
+//     GFT_LISTENER(on_hit, Hit, hit) { game->health -= hit->damage; }
+//     gft_events->listen(&on_hit);              // in attach
+//     gft_post(Hit, .target = orc, .damage = 3); // anywhere
+//
+// Events are delivered on the main thread in the order they were posted: after reloads, after
+// input, after each fixed step and after update. Those posted by a listener wait for the next of
+// these points. Those posted in a parallel loop are ordered by block, whichever thread ran it.
+// Consecutive events of one type form a batch, which each listener receives whole, in turn.
+#ifndef GRAFT_EVENTS_H
+#define GRAFT_EVENTS_H
+
+#include <graft/declare.h>
+#include <graft/interface.h>
+
+typedef struct gft_listener {
+    uint32_t size;
+    const char *name;
+    const gft_type *const *type; // &gft_type_of(Event)
+    void (*receive)(const void *events, uint32_t count);
+} gft_listener;
+
+GFT_INTERFACE(events, 1,
+    // Call from `attach`.
+    (void, listen, (const gft_listener *listener)),
+    // Any thread. An event is plain data: it may hold names and handles, but no containers.
+    // False, with an error in the log, if it is not or if memory ran out.
+    (bool, post, (const gft_type *type, const void *event)),
+    // The quick way that gft_post tries first: room for one event at the end of the queue, to be
+    // filled at once. Any thread; NULL means that `post` must be used.
+    (void *, reserve, (const gft_type *type)));
+
+// Posts an event made from an initialiser. Fields that it leaves out are zero.
+#define gft_post(Event, ...) \
+    do { \
+        const Event gft_event = {__VA_ARGS__}; \
+        Event *gft_room = (Event *)gft_events->reserve(gft_type_of(Event)); \
+        if (gft_room) { \
+            *gft_room = gft_event; \
+        } else { \
+            const Event gft_copy = gft_event; \
+            gft_events->post(gft_type_of(Event), &gft_copy); \
+        } \
+    } while (0)
+
+// Defines the listener `name`. The body that follows runs for each event, as `const Event *event`.
+#define GFT_LISTENER(name, Event, event) \
+    GFT_INLINE void name##_one(const Event *event); \
+    static void name##_batch(const void *events, uint32_t count) { \
+        for (uint32_t i = 0; i < count; i++) { \
+            name##_one((const Event *)events + i); \
+        } \
+    } \
+    static const gft_listener name = {sizeof(gft_listener), #name, &gft_type_of(Event), \
+                                      name##_batch}; \
+    GFT_INLINE void name##_one(GFT_UNUSED const Event *event)
+
+#endif

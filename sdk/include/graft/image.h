@@ -1,0 +1,21 @@
+// Images: PNG, JPEG, TGA and BMP files as pixels in memory.
+#ifndef GRAFT_IMAGE_H
+#define GRAFT_IMAGE_H
+
+#include <graft/resource.h>
+
+// Rows run from the top. Whether the colours are sRGB is up to the material slot that uses them.
+typedef struct gft_image_data {
+    uint32_t width;
+    uint32_t height;
+    const uint8_t *pixels; // red, green, blue and straight alpha, a byte each
+    bool opaque;           // every alpha is 255
+} gft_image_data;
+
+GFT_RESOURCE(gft_image, gft_image_data);
+
+// Any thread.
+GFT_INTERFACE(images, 1,
+    (bool, save_png, (const char *path, const gft_image_data *image, gft_error *error)));
+
+#endif

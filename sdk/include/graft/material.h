@@ -1,0 +1,44 @@
+// Materials and shaders, as data that needs no GPU.
+#ifndef GRAFT_MATERIAL_H
+#define GRAFT_MATERIAL_H
+
+#include <graft/image.h>
+#include <graft/math.h>
+
+// One GLSL file with its includes expanded.
+typedef struct gft_shader_data {
+    const char *source;    // `#line LINE N` directives tie it to the files it came from
+    const gft_name *files; // the path for each N
+    uint32_t file_count;
+} gft_shader_data;
+
+GFT_RESOURCE(gft_shader, gft_shader_data);
+
+GFT_ENUM(gft_wrap, GFT_WRAP_REPEAT, GFT_WRAP_CLAMP, GFT_WRAP_MIRROR);
+GFT_ENUM(gft_alpha_mode, GFT_ALPHA_OPAQUE, GFT_ALPHA_MASK, GFT_ALPHA_BLEND);
+
+// An image and how to sample it. Texture coordinates start at the top left, as in glTF.
+GFT_STRUCT(gft_texture,
+    (gft_image, image), // null is plain white
+    (gft_wrap, wrap_u),
+    (gft_wrap, wrap_v),
+    (bool, nearest),    // magnify without blending
+    (gft_vec2, scale, {1, 1}),
+    (gft_vec2, offset));
+
+// The keys of a material file, and what a model says of its surfaces.
+GFT_STRUCT(gft_material_data,
+    (gft_shader, shader), // null is the renderer's own
+    (gft_color, base_color, {1, 1, 1, 1}),
+    (gft_texture, base_color_texture),
+    (float, metallic),
+    (float, roughness, 0.6f),
+    (gft_color, emissive, {0, 0, 0, 1}),
+    (gft_alpha_mode, alpha_mode),
+    (float, alpha_cutoff, 0.5f),
+    (bool, double_sided),
+    (bool, unlit));
+
+GFT_RESOURCE(gft_material, gft_material_data);
+
+#endif

@@ -1,0 +1,70 @@
+// The operating system, as modules see it: files, pages, the clock, locks and the processor.
+#ifndef GRAFT_PLATFORM_H
+#define GRAFT_PLATFORM_H
+
+#include <graft/allocator.h>
+#include <graft/path.h>
+
+// The largest file that is read whole: 2 GiB.
+#define GFT_MAX_FILE_SIZE ((uint64_t)1 << 31)
+
+// A file's bytes, followed by a zero that `size` does not count. Free it with gft_file_free.
+typedef struct gft_file {
+    uint8_t *data;
+    size_t size;
+    gft_allocator allocator;
+} gft_file;
+
+typedef enum gft_entry_kind {
+    GFT_ENTRY_MISSING,
+    GFT_ENTRY_FILE,
+    GFT_ENTRY_FOLDER,
+    GFT_ENTRY_OTHER,
+} gft_entry_kind;
+
+typedef void (*gft_entry_fn)(const char *name, void *context);
+
+typedef struct gft_lock gft_lock;
+
+// Any thread. Errors give the cause alone, for the caller to put after the name that it prefers.
+GFT_INTERFACE(platform, 1,
+    // Regular files only, so that a path to a pipe or a device cannot stall the run.
+    (bool, read_file, (const char *path, gft_allocator allocator, gft_file *file,
+                       gft_error *error)),
+    // Replaces the file in one step: a reader, or a crash, sees the old one or the new one.
+    (bool, write_file, (const char *path, gft_bytes bytes, gft_error *error)),
+    // What is at the path, following symbolic links.
+    (gft_entry_kind, entry_kind, (const char *path)),
+    // Visits the names in a folder, in byte order. False if it cannot be read.
+    (bool, list_folder, (const char *path, gft_entry_fn visit, void *context)),
+    // `path` as seen from the working directory. It need not exist.
+    (bool, absolute_path, (gft_path *out, const char *path)),
+
+    (size_t, page_size, (void)),
+    // Zeroed, writable pages, or NULL.
+    (void *, map_pages, (size_t size)),
+    (void, unmap_pages, (void *pages, size_t size)),
+
+    // Nanoseconds on a clock that never goes back.
+    (uint64_t, now, (void)),
+
+    // A mutex that is not recursive, or NULL. Hold none while calling into another module.
+    (gft_lock *, create_lock, (void)),
+    (void, destroy_lock, (gft_lock *lock)),
+    (void, lock, (gft_lock *lock)),
+    (void, unlock, (gft_lock *lock)),
+
+    // Whether to take the AVX2 paths: the processor has it, and the run has not turned it off.
+    (bool, has_avx2, (void)));
+
+static inline gft_bytes gft_file_bytes(gft_file file) {
+    return GFT_VALUE(gft_bytes, file.data, file.size);
+}
+
+static inline void gft_file_free(gft_file *file) {
+    gft_free(file->allocator, file->data, file->size + 1);
+    file->data = NULL;
+    file->size = 0;
+}
+
+#endif

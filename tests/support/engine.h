@@ -1,0 +1,39 @@
+// The runtime embedded in a test. The test's own GFT_MODULE joins the run, so the test calls
+// interfaces just as a module does. Every frame is exactly one fixed step.
+#ifndef TEST_ENGINE_H
+#define TEST_ENGINE_H
+
+#include "support/sandbox.h"
+
+#include <graft/runtime.h>
+
+// A test with a sandbox, whose engine is stopped afterwards if it is still running.
+int engine_close(void **cmocka_state);
+#define WITH_ENGINE(test) cmocka_unit_test_setup_teardown(test, sandbox_open, engine_close)
+
+// Writes `set` (JSON with ' for ") to the sandbox as graft.json, and starts it headless.
+void engine_start(const char *set);
+void engine_start_with(const char *set, gft_options options);
+// The same, for a set that must not start. Returns the error.
+const char *engine_refuses(const char *set);
+// What gft_runtime_destroy returns.
+bool engine_stop(void);
+
+void engine_step(int frames);
+// Everything logged since the start or the last clear, as lines of "[module] level: message".
+const char *engine_log(void);
+void engine_clear_log(void);
+
+// Runs frames until the condition holds. It fails if that takes absurdly long.
+#define engine_step_until(condition) \
+    for (const double give_up = engine_clock() + 60; !(condition); engine_step(1)) { \
+        if (engine_clock() > give_up) { \
+            FAIL("gave up waiting for %s; the log is:\n%s", #condition, engine_log()); \
+        } \
+    }
+double engine_clock(void);
+
+// Runs frames until news of this kind comes that no earlier call has taken, and returns its line.
+const char *engine_await(const char *event);
+
+#endif
