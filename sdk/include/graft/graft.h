@@ -5,6 +5,7 @@
 #include <graft/array.h>
 #include <graft/events.h>
 #include <graft/frame.h>
+#include <graft/input.h>
 #include <graft/jobs.h>
 #include <graft/json.h>
 #include <graft/map.h>
@@ -14,10 +15,12 @@
 #include <graft/module.h>
 #include <graft/platform.h>
 #include <graft/registry.h>
+#include <graft/renderer.h>
 #include <graft/scene.h>
 #include <graft/system.h>
 #include <graft/table.h>
 #include <graft/types.h>
 #include <graft/watch.h>
+#include <graft/window.h>
 
 #endif

@@ -5,11 +5,18 @@
 #include <graft/image.h>
 #include <graft/math.h>
 
-// One GLSL file with its includes expanded.
+// Where a line of a shader was written.
+typedef struct gft_shader_line {
+    gft_name file;
+    uint32_t number;
+} gft_shader_line;
+
+// One GLSL file with its includes expanded. It has no #line directives, since drivers lose track of
+// their file numbers, and all ignore those in a skipped #if.
 typedef struct gft_shader_data {
-    const char *source;    // `#line LINE N` directives tie it to the files it came from
-    const gft_name *files; // the path for each N
-    uint32_t file_count;
+    const char *source;
+    const gft_shader_line *lines; // one for each line of `source`
+    uint32_t line_count;
 } gft_shader_data;
 
 GFT_RESOURCE(gft_shader, gft_shader_data);
