@@ -3,6 +3,7 @@
 #define GRAFT_MEMORY_H
 
 #include <graft/allocator.h>
+#include <graft/log.h>
 
 GFT_ENUM(gft_allocator_kind,
     GFT_ALLOCATOR_HEAP,   // any size, freed in any order, from any thread
@@ -16,6 +17,7 @@ typedef struct gft_allocator_desc {
     const char *name;
     gft_allocator_kind kind;
     size_t block_size; // of a pool
+    gft_module owner;  // null is the calling module; a provider that serves a call passes gft_self
 } gft_allocator_desc;
 
 typedef struct gft_allocator_usage {
@@ -28,13 +30,14 @@ GFT_INTERFACE(memory, 1,
     // The shared heap and the shared frame allocator. Any thread.
     (gft_allocator, heap, (void)),
     (gft_allocator, frame, (void)),
-    // An allocator that belongs to the calling module and goes with it; null on failure. Any thread.
+    // An allocator that goes when its owner leaves the run; null on failure. Any thread.
     (gft_allocator, create, (const gft_allocator_desc *desc, gft_error *error)),
     // Frees every block. Freeing one of them later does nothing.
     (void, destroy, (gft_allocator allocator)),
     // Frees every block and keeps the allocator.
     (void, reset, (gft_allocator allocator)),
-    // `alignment` is a power of two, or 0 for 16. The block is not cleared.
+    // `alignment` is a power of two, or 0 for 16. The block is not cleared. A pool serves only
+    // alignments up to 64 that divide its block size.
     (void *, allocate, (gft_allocator allocator, size_t size, size_t alignment)),
     // `size` and `alignment` are those it was allocated with.
     (void, release, (gft_allocator allocator, void *block, size_t size, size_t alignment)),
