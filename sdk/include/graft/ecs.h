@@ -33,10 +33,11 @@ typedef struct gft_block {
     float dt;        // in a system: the time that its phase covers
     const gft_entity *entities;
     void *columns[GFT_MAX_TERMS];
-    const gft_type *const *types; // of the columns
+    const gft_type *types[GFT_MAX_TERMS]; // of the columns
 } gft_block;
 
 typedef void (*gft_block_fn)(const gft_block *block);
+typedef void (*gft_block_visit_fn)(const gft_block *block, void *context);
 
 // What GFT_SYSTEM writes.
 typedef struct gft_system {
@@ -50,12 +51,14 @@ typedef struct gft_system {
     bool serial;           // run on the main thread alone, in order
 } gft_system;
 
-// Main thread. `alive`, `get` and `next` also work in systems and frame jobs. Entities and
-// components cannot be made or removed while a system runs: post an event and do it in a listener.
+// Main thread. `alive`, `get`, `component`, `count` and `next` also work in systems and frame jobs.
+// Entities, components and queries cannot be made or removed while a system runs: post an event
+// and do it in a listener.
 // A pointer to a component lasts until an entity or component is next made or removed.
 GFT_INTERFACE(ecs, 1,
     // An entity that belongs to the calling module; null if memory ran out.
     (gft_entity, create, (void)),
+    // A null entity is passed over; a stale one is an error in the log, as it is for `remove`.
     (void, destroy, (gft_entity entity)),
     (bool, alive, (gft_entity entity)),
     // The component, added with its defaults if the entity lacked it. NULL, with an error in the
@@ -77,7 +80,17 @@ GFT_INTERFACE(ecs, 1,
 
     // Systems run in the order they were registered, each spread over all workers. Call from
     // `attach`.
-    (void, system, (const gft_system *system)));
+    (void, system, (const gft_system *system)),
+
+    // Visits every block that matches, now, on all workers and under the rules of a system. False
+    // if a visit did not return normally.
+    (bool, parallel_each, (gft_query query, gft_block_visit_fn visit, void *context)),
+    // Changes whenever entities or components come, go or move. While it stays the same, pointers
+    // to components stay good.
+    (uint64_t, version, (void)),
+    // Whether the world's structure may be changed here and now. If not, an error that names
+    // `action`, a string literal, is logged. For modules that keep structure of their own.
+    (bool, may_change, (const char *action)));
 
 #define gft_add(entity, Component) ((Component *)gft_ecs->add(entity, gft_type_of(Component)))
 #define gft_get(entity, Component) ((Component *)gft_ecs->get(entity, gft_type_of(Component)))

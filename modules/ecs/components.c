@@ -1,0 +1,89 @@
+// Which component a type description stands for.
+#include "world.h"
+
+static uint64_t name_key(const gft_type *type) {
+    return gft_name_key((gft_name){type->name});
+}
+
+uint32_t ecs_component_named(const gft_type *type) {
+    const uint32_t *found = gft_map_get(&world->component_by_name, name_key(type));
+    return found ? *found : ECS_NONE;
+}
+
+static bool has_layout(uint32_t component, const gft_type *type) {
+    return world->components.items[component].type->layout == type->layout;
+}
+
+uint32_t ecs_component_find(const gft_type *type) {
+    const uint32_t component = ecs_component_named(type);
+    if (component != ECS_NONE && !has_layout(component, type)) {
+        gft_log_error("%s declares the component %s with other fields than the world holds; "
+                      "rebuild it with the same declaration, or rename one of the two",
+                      ecs_caller(), type->name);
+        return ECS_NONE;
+    }
+    return component;
+}
+
+void ecs_component_set_type(uint32_t component, const gft_type *type) {
+    world->components.items[component].type = type;
+    world->component_by_type.count = 0;
+    world->version++;
+}
+
+static uint32_t make_component(const gft_type *type, gft_error *error) {
+    uint32_t *named = gft_array_reserve(&world->components, (size_t)world->components.count + 1)
+                          ? gft_map_put(&world->component_by_name, name_key(type))
+                          : NULL;
+    if (!named) {
+        gft_fail(error, "out of memory");
+        return ECS_NONE;
+    }
+    *named = world->components.count++;
+    world->components.items[*named].type = type;
+    return *named;
+}
+
+// The values can be in a layout that no module declares any more, when a module left the run and
+// came back edited. The runtime has agreed to share the new one, so they follow it.
+static bool adopt_layout(uint32_t component, const gft_type *type, gft_error *error) {
+    const bool in_reload = world->backups.count > 0;
+    const bool migrated = ecs_migrate(world->components.items[component].type, type, error);
+    if (!in_reload) {
+        ecs_settle(migrated);
+    }
+    return migrated;
+}
+
+static uint32_t admit(const gft_type *type, gft_error *error) {
+    if (type->kind != GFT_KIND_STRUCT) {
+        gft_fail(error, "it is not a struct; wrap it in a GFT_STRUCT");
+        return ECS_NONE;
+    }
+    if (!gft_types->share(type, error)) {
+        return ECS_NONE;
+    }
+    const uint32_t component = ecs_component_named(type);
+    if (component == ECS_NONE) {
+        return make_component(type, error);
+    }
+    return has_layout(component, type) || adopt_layout(component, type, error) ? component
+                                                                               : ECS_NONE;
+}
+
+uint32_t ecs_component_claim(const gft_type *type) {
+    uint32_t component = ecs_component_cached(type);
+    if (component != ECS_NONE) {
+        return component;
+    }
+    gft_error error;
+    component = admit(type, &error);
+    if (component == ECS_NONE) {
+        gft_log_error("%s cannot use %s as a component: %s", ecs_caller(), type->name,
+                      error.message);
+    } else if (type->index < world->component_by_type.count ||
+               gft_array_resize(&world->component_by_type, (size_t)type->index + 1)) {
+        world->component_by_type.items[type->index] = component + 1;
+    }
+    return component;
+}

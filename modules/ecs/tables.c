@@ -1,0 +1,135 @@
+// Finds or makes the table for a set of components, and remembers the ways between tables.
+#include "world.h"
+
+static ecs_table blank_table(gft_module owner) {
+    return (ecs_table){.entities = {.size = sizeof(gft_entity), .component = ECS_NONE},
+                       .columns.allocator = world->allocator,
+                       .column_of.allocator = world->allocator,
+                       .edges.allocator = world->allocator,
+                       .owner = owner};
+}
+
+static void discard(ecs_table *draft) {
+    gft_types->release(gft_type_of(ecs_table), draft, 1);
+}
+
+static bool append_column(ecs_table *draft, uint32_t component) {
+    const gft_type *type = world->components.items[component].type;
+    const ecs_column column = {
+        .size = type->size, .component = component, .has_containers = type->has_containers};
+    if ((component >= draft->column_of.count &&
+         !gft_array_resize(&draft->column_of, (size_t)component + 1)) ||
+        !gft_array_push(&draft->columns, column)) {
+        return false;
+    }
+    draft->column_of.items[component] = draft->columns.count;
+    return true;
+}
+
+static uint64_t hash_table(const ecs_table *table) {
+    uint64_t hash = gft_handle_key(table->owner);
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        hash = gft_hash_add(hash, table->columns.items[i].component);
+    }
+    return hash;
+}
+
+static bool same_shape(const ecs_table *a, const ecs_table *b) {
+    bool same = gft_same(a->owner, b->owner) && a->columns.count == b->columns.count;
+    for (uint32_t i = 0; same && i < a->columns.count; i++) {
+        same = a->columns.items[i].component == b->columns.items[i].component;
+    }
+    return same;
+}
+
+static bool enlist(const ecs_table *draft, uint64_t key) {
+    if (world->tables.count == ECS_MAX_TABLES) {
+        gft_log_error("a world holds at most %d combinations of components", ECS_MAX_TABLES);
+        return false;
+    }
+    if (!gft_array_push(&world->tables, *draft)) {
+        return false;
+    }
+    uint32_t *entry = gft_map_put(&world->table_by_hash, key);
+    if (!entry || !ecs_queries_admit()) {
+        gft_map_remove(&world->table_by_hash, key);
+        world->tables.count--;
+        return false;
+    }
+    *entry = world->tables.count - 1;
+    return true;
+}
+
+// The table of the draft's shape. The draft becomes that table, or is discarded.
+static uint32_t find_or_make(ecs_table *draft) {
+    uint64_t key = hash_table(draft);
+    for (const uint32_t *found; (found = gft_map_get(&world->table_by_hash, key)); key++) {
+        if (same_shape(&world->tables.items[*found], draft)) {
+            discard(draft);
+            return *found;
+        }
+    }
+    if (!enlist(draft, key)) {
+        discard(draft);
+        return ECS_NONE;
+    }
+    return world->tables.count - 1;
+}
+
+uint32_t ecs_table_empty(gft_module owner) {
+    const uint32_t last = world->last_empty_table;
+    if (last >= world->tables.count || !gft_same(world->tables.items[last].owner, owner)) {
+        ecs_table draft = blank_table(owner);
+        world->last_empty_table = find_or_make(&draft);
+    }
+    return world->last_empty_table;
+}
+
+static bool sorts_before(uint32_t component, uint32_t other) {
+    const ecs_component *components = world->components.items;
+    return strcmp(components[component].type->name, components[other].type->name) < 0;
+}
+
+static bool draft_toggled(ecs_table *draft, const ecs_table *from, uint32_t component) {
+    bool to_insert = !ecs_table_column(from, component);
+    for (uint32_t i = 0; i < from->columns.count; i++) {
+        const uint32_t kept = from->columns.items[i].component;
+        if (to_insert && sorts_before(component, kept)) {
+            to_insert = false;
+            if (!append_column(draft, component)) {
+                return false;
+            }
+        }
+        if (kept != component && !append_column(draft, kept)) {
+            return false;
+        }
+    }
+    return !to_insert || append_column(draft, component);
+}
+
+// An edge only saves time, so one that there is no memory for is no failure.
+static void remember_edge(uint32_t from, uint32_t component, uint32_t to) {
+    uint32_t *edge = gft_map_put(&world->tables.items[from].edges, component);
+    if (edge) {
+        *edge = to;
+    }
+}
+
+uint32_t ecs_table_toggle(uint32_t from, uint32_t component) {
+    const ecs_table *table = &world->tables.items[from];
+    const uint32_t *edge = gft_map_get(&table->edges, component);
+    if (edge) {
+        return *edge;
+    }
+    ecs_table draft = blank_table(table->owner);
+    if (!draft_toggled(&draft, table, component)) {
+        discard(&draft);
+        return ECS_NONE;
+    }
+    const uint32_t to = find_or_make(&draft);
+    if (to != ECS_NONE) {
+        remember_edge(from, component, to);
+        remember_edge(to, component, from);
+    }
+    return to;
+}
