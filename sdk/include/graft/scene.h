@@ -20,11 +20,11 @@ GFT_STRUCT(gft_world_transform, (gft_affine, matrix, {{{1, 0, 0, 0}, {0, 1, 0, 0
 typedef struct gft_scene_file_data gft_scene_file_data;
 GFT_RESOURCE(gft_scene_file, gft_scene_file_data);
 
-// Main thread, outside systems.
+// Main thread, outside systems; `find`, `name` and `parent` also work in systems and frame jobs.
 GFT_INTERFACE(scene, 1,
     // An entity with a gft_transform and no parent. The name is copied, and may be NULL.
     (gft_entity, spawn, (const char *name)),
-    // Destroys the entity and all below it.
+    // Destroys the entity and all below it. (After gft_ecs->destroy, its children are roots.)
     (void, destroy, (gft_entity entity)),
     // By its names from the top, such as "ship/turret"; null if there is none.
     (gft_entity, find, (const char *path)),
@@ -35,8 +35,10 @@ GFT_INTERFACE(scene, 1,
     (bool, set_parent, (gft_entity entity, gft_entity parent, gft_error *error)),
 
     // Makes the file's entities, and applies each later save of it as a difference. If it is
-    // missing or broken, they appear when it is mended.
+    // missing or broken, they appear when it is mended. Each call makes a set of its own, which
+    // goes when the calling module leaves the run.
     (gft_scene_file, load, (const char *path)),
+    // Undoes the calling module's latest `load` of the file.
     (void, unload, (gft_scene_file file)),
     // Writes the whole world as a scene file. Equal worlds give equal bytes.
     (bool, dump, (const char *path, gft_error *error)));

@@ -1,0 +1,165 @@
+// Writes the world as a scene file. The order is that of the hierarchy, then of the indices of
+// entities outside it, so nothing depends on tables, threads or addresses.
+#include "stage.h"
+
+// Entities further down begin again at the top of the file, with a "parent" key, which keeps a
+// hierarchy of any depth within what JSON readers accept.
+enum { MAX_NESTING = 16 };
+
+typedef struct listing {
+    scene_directory directory;
+    GFT_ARRAY(uint32_t) depths;  // in the file, of each entry
+    GFT_ARRAY(gft_entity) heads; // the entities at the top of the file, in order
+} listing;
+
+static bool queue_children(listing *list, uint32_t parent) {
+    const scene_node *nodes = stage->nodes.items;
+    for (uint32_t child = nodes[parent].first_child; child; child = nodes[child].next) {
+        if (!gft_array_push(&list->heads, nodes[child].entity)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// Queues the entities that have no node, and makes room for every entity's number.
+static bool queue_loose_entities(listing *list) {
+    GFT_ARRAY(gft_entity) by_index = {0};
+    const gft_query everything = gft_ecs->query(NULL, 0);
+    bool queued = !gft_is_null(everything);
+    for (gft_block block = {0}; queued && gft_ecs->next(everything, &block);) {
+        for (uint32_t row = 0; queued && row < block.count; row++) {
+            const gft_entity entity = block.entities[row];
+            queued = entity.index < by_index.count ||
+                     gft_array_resize(&by_index, (size_t)entity.index + 1);
+            if (queued && scene_node_of(entity) == SCENE_TOP) {
+                by_index.items[entity.index] = entity;
+            }
+        }
+    }
+    for (uint32_t i = 0; queued && i < by_index.count; i++) {
+        queued = gft_is_null(by_index.items[i]) || gft_array_push(&list->heads, by_index.items[i]);
+    }
+    queued = queued && gft_array_resize(&list->directory.number_of, by_index.count);
+    gft_array_free(&by_index);
+    return queued;
+}
+
+// Recurses at most MAX_NESTING deep.
+static bool list_entity(listing *list, gft_entity entity, uint32_t depth) {
+    scene_directory *directory = &list->directory;
+    const gft_entity parent = scene_parent(entity);
+    const uint32_t node = scene_node_of(entity);
+    const scene_entry entry = {
+        .name = node == SCENE_TOP ? (gft_name){0} : stage->nodes.items[node].name,
+        .parent = gft_is_null(parent) ? 0 : directory->number_of.items[parent.index],
+        .entity = entity};
+    if (!scene_directory_add(directory, entry) || !gft_array_push(&list->depths, depth)) {
+        return false;
+    }
+    directory->number_of.items[entity.index] = directory->outline.entries.count;
+    if (node == SCENE_TOP) {
+        return true;
+    }
+    if (depth == MAX_NESTING) {
+        return queue_children(list, node);
+    }
+    const scene_node *nodes = stage->nodes.items;
+    for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next) {
+        if (!list_entity(list, nodes[child].entity, depth + 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool list_world(listing *list) {
+    scene_prune();
+    bool listed =
+        (stage->nodes.count == 0 || queue_children(list, SCENE_TOP)) && queue_loose_entities(list);
+    for (uint32_t i = 0; listed && i < list->heads.count; i++) {
+        listed = list_entity(list, list->heads.items[i], 0);
+    }
+    return listed;
+}
+
+// The SDK's components go without their prefix, where that reads back as the same type.
+static const char *key_of(const gft_type *type) {
+    const char prefix[] = "gft_";
+    if (strncmp(type->name, prefix, strlen(prefix)) != 0) {
+        return type->name;
+    }
+    const char *brief = type->name + strlen(prefix);
+    const gft_type *found = gft_types->find(brief, NULL);
+    return found && found->name == type->name && !scene_is_reserved(brief) ? brief : type->name;
+}
+
+static void write_components(gft_json_writer *writer, gft_entity entity) {
+    if (!gft_get(entity, gft_transform)) {
+        const gft_entity nothing = {0};
+        gft_json->write(writer, key_of(gft_type_of(gft_transform)), gft_type_of(gft_entity),
+                        &nothing);
+    }
+    const gft_type *type;
+    for (uint32_t i = 0; (type = gft_ecs->component(entity, i)) != NULL; i++) {
+        if (type->name != gft_type_of(gft_world_transform)->name) {
+            gft_json->write(writer, key_of(type), type, gft_ecs->get(entity, type));
+        }
+    }
+}
+
+static void write_entities(gft_json_writer *writer, const listing *list) {
+    const scene_entry *entries = list->directory.outline.entries.items;
+    const uint32_t *depths = list->depths.items;
+    for (uint32_t i = 0; i < list->depths.count; i++) {
+        gft_json->begin_object(writer, NULL);
+        if (entries[i].name.text) {
+            gft_json->write_text(writer, "name", entries[i].name.text);
+        }
+        if (depths[i] == 0 && entries[i].parent) {
+            gft_json->write(writer, "parent", gft_type_of(gft_entity),
+                            &entries[entries[i].parent - 1].entity);
+        }
+        write_components(writer, entries[i].entity);
+        const uint32_t next_depth = i + 1 < list->depths.count ? depths[i + 1] : 0;
+        if (next_depth > depths[i]) {
+            gft_json->begin_array(writer, "children");
+            continue;
+        }
+        gft_json->end(writer);
+        for (uint32_t depth = depths[i]; depth > next_depth; depth--) {
+            gft_json->end(writer); // the parent's children
+            gft_json->end(writer); // the parent
+        }
+    }
+}
+
+static bool write_file(const char *path, listing *list, gft_error *error) {
+    gft_json_writer *writer = gft_json->open_writer(path, error);
+    if (!writer) {
+        return false;
+    }
+    const uint32_t version = SCENE_VERSION;
+    gft_json->begin_object(writer, NULL);
+    gft_json->write(writer, "version", gft_type_of(uint32_t), &version);
+    gft_json->begin_array(writer, "entities");
+    stage->directory = &list->directory;
+    write_entities(writer, list);
+    stage->directory = NULL;
+    gft_json->end(writer);
+    gft_json->end(writer);
+    return gft_json->finish(writer, error);
+}
+
+bool scene_dump(const char *path, gft_error *error) {
+    if (!gft_ecs->may_change("gft_scene->dump")) {
+        return gft_fail(error, "the world can be dumped only on the main thread, outside systems");
+    }
+    listing list = {0};
+    const bool dumped = list_world(&list) ? write_file(path, &list, error)
+                                          : gft_fail(error, "out of memory for listing the world");
+    gft_types->release(gft_type_of(scene_directory), &list.directory, 1);
+    gft_array_free(&list.depths);
+    gft_array_free(&list.heads);
+    return dumped;
+}

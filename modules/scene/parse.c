@@ -1,0 +1,274 @@
+// The loader of scene files. It lists all entities first, so that components can refer forwards.
+#include "stage.h"
+
+GFT_STRUCT(scene_file_keys, (gft_json_value, entities));
+
+static const char *const reserved_keys[] = {"name", "children", "parent", "prefab"};
+
+typedef struct source {
+    gft_json_value node;
+    uint32_t within; // the entry whose "children" hold it
+} source;
+
+typedef struct parser {
+    gft_load *load;
+    gft_json_reader reader;
+    scene_directory directory;
+    GFT_ARRAY(source) sources;       // one for each entry
+    GFT_MAP(const gft_type *) types; // by the hash of a key; NULL for one that is skipped
+} parser;
+
+bool scene_is_reserved(const char *key) {
+    for (size_t i = 0; i < GFT_COUNT(reserved_keys); i++) {
+        if (strcmp(key, reserved_keys[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Puts the node's place before the load's error.
+static bool blame(const parser *from, gft_json_value node) {
+    return gft_json->locate(from->reader.document, node, &from->load->error);
+}
+
+static bool refuse(const parser *from, gft_json_value node, const char *cause) {
+    return gft_fail(&from->load->error, "%s", cause) || blame(from, node);
+}
+
+static bool out_of_memory(const parser *from) {
+    return gft_fail(&from->load->error, "out of memory");
+}
+
+static bool read_parent(const parser *from, source place, uint32_t *parent) {
+    const gft_json_value node = gft_json->member(place.node, "parent");
+    *parent = place.within;
+    if (!node) {
+        return true;
+    }
+    if (place.within) {
+        return refuse(from, node, "an entity among \"children\" has a parent already");
+    }
+    if (gft_json->kind(node) != GFT_JSON_TEXT) {
+        return refuse(from, node, "expected the path of an entity above this one in the file");
+    }
+    gft_error *error = &from->load->error;
+    *parent = scene_directory_find(&from->directory, gft_json->text(node), error);
+    return *parent ||
+           gft_fail(error, "a parent must come before its children: %s", error->message) ||
+           blame(from, node);
+}
+
+static bool list_entity(parser *from, source place) {
+    if (gft_json->kind(place.node) != GFT_JSON_OBJECT) {
+        return refuse(from, place.node, "expected an entity, such as {\"name\": \"ship\"}");
+    }
+    const gft_json_value name = gft_json->member(place.node, "name");
+    const gft_json_value children = gft_json->member(place.node, "children");
+    const gft_json_value prefab = gft_json->member(place.node, "prefab");
+    if (children && gft_json->kind(children) != GFT_JSON_ARRAY) {
+        return refuse(from, children, "expected an array of entities");
+    }
+    if (prefab) {
+        return refuse(from, prefab,
+                      "the key \"prefab\" is reserved, and this version has no prefabs; write the "
+                      "entity out in full");
+    }
+    scene_entry entry = {0};
+    if ((name && !gft_json->read(&from->reader, name, gft_type_of(gft_name), &entry.name,
+                                 &from->load->error)) ||
+        !read_parent(from, place, &entry.parent)) {
+        return false;
+    }
+    return (scene_directory_add(&from->directory, entry) &&
+            gft_array_push(&from->sources, place)) ||
+           out_of_memory(from);
+}
+
+static bool list_entities(parser *from, gft_json_value entities) {
+    source place = {gft_json->first(entities), 0};
+    while (place.node) {
+        if (!list_entity(from, place)) {
+            return false;
+        }
+        place = (source){gft_json->first(gft_json->member(place.node, "children")),
+                         from->sources.count};
+        while (!place.node && place.within) {
+            place = from->sources.items[place.within - 1];
+            place.node = gft_json->next(place.node);
+        }
+    }
+    return true;
+}
+
+// Fails, or if the settings allow it, warns.
+static bool pass_unknown(const parser *from, gft_json_value node, gft_spelling *spelling) {
+    for (size_t i = 0; i < GFT_COUNT(reserved_keys); i++) {
+        gft_names->consider(spelling, reserved_keys[i]);
+    }
+    const bool skip = settings->skip_unknown_components && !spelling->nearest;
+    gft_error warning;
+    gft_error *error = skip ? &warning : &from->load->error;
+    gft_fail(error, "unknown component \"%s\"%s", spelling->wanted,
+             spelling->nearest ? gft_names->hint(spelling)
+             : skip            ? " is skipped: no module in this run declares it"
+                               : "; add the module that declares it to the set");
+    gft_json->locate(from->reader.document, node, error);
+    if (skip) {
+        gft_resource->warn(from->load, warning.message);
+    }
+    return skip;
+}
+
+// `type` becomes NULL for a key that is skipped.
+static bool find_type(parser *from, gft_json_value node, const gft_type **type) {
+    const char *key = gft_json->key(node);
+    const gft_type *const *known = gft_map_get(&from->types, gft_hash_text(key));
+    if (known) {
+        *type = *known;
+        return true;
+    }
+    gft_spelling spelling = {.wanted = key};
+    *type = gft_types->find(key, &spelling);
+    if (!*type && !pass_unknown(from, node, &spelling)) {
+        return false;
+    }
+    if (*type && (*type)->name == gft_type_of(gft_world_transform)->name) {
+        return refuse(from, node, "a world transform is computed; set \"transform\" instead");
+    }
+    if (*type && !gft_types->share(*type, &from->load->error)) {
+        return blame(from, node);
+    }
+    const gft_type **kept = gft_map_put(&from->types, gft_hash_text(key));
+    if (kept) {
+        *kept = *type;
+    }
+    return kept || out_of_memory(from);
+}
+
+// Readies a value for outliving the load; false if it points into the document. A copy of a
+// container goes on the original's allocator, and the load's goes with this version of the file,
+// so the containers, which never change again, are marked as the runtime heap's.
+static bool seal(const gft_type *type, uint8_t *value) {
+    for (uint32_t i = 0; type->kind == GFT_KIND_STRUCT && i < type->count; i++) {
+        const gft_field *field = &type->fields[i];
+        gft_raw_array array = {.items = value + field->offset, .count = field->count};
+        if (field->form == GFT_FORM_ARRAY || field->form == GFT_FORM_MAP ||
+            field->form == GFT_FORM_TABLE) {
+            memcpy(&array, value + field->offset, sizeof array);
+            array.allocator = (gft_allocator){0};
+            memcpy(value + field->offset, &array, sizeof array);
+            array.count = field->form == GFT_FORM_ARRAY ? array.count : array.capacity;
+        }
+        for (size_t item = 0; field->type && item < array.count; item++) {
+            if (!seal(field->type, (uint8_t *)array.items + item * field->type->size)) {
+                return false;
+            }
+        }
+    }
+    return type->kind != GFT_KIND_JSON;
+}
+
+// With no node, the part has its type's defaults.
+static bool add_part(parser *from, const gft_type *type, gft_json_value node) {
+    const scene_part part = {type, gft_allocate_zeroed(from->load->allocator, 1, type->size)};
+    if (!part.value || !gft_array_push(&from->directory.outline.parts, part)) {
+        return out_of_memory(from);
+    }
+    memcpy(part.value, type->defaults, type->size);
+    if (node && !gft_json->read(&from->reader, node, type, part.value, &from->load->error)) {
+        return false;
+    }
+    return seal(type, part.value) ||
+           refuse(from, node, "a struct with a gft_json_value in it cannot be a component");
+}
+
+static bool read_components(parser *from, scene_entry *entry, gft_json_value entity) {
+    const scene_outline *outline = &from->directory.outline;
+    bool mentions_transform = false;
+    entry->first_part = outline->parts.count;
+    for (gft_json_value node = gft_json->first(entity); node; node = gft_json->next(node)) {
+        const gft_type *type = NULL;
+        if (!scene_is_reserved(gft_json->key(node)) && !find_type(from, node, &type)) {
+            return false;
+        }
+        for (uint32_t i = entry->first_part; i < outline->parts.count; i++) {
+            if (outline->parts.items[i].type == type) {
+                return refuse(from, node, "the entity has this component already; merge the two");
+            }
+        }
+        const bool is_transform = type && type->name == gft_type_of(gft_transform)->name;
+        const bool left_out = !type || (is_transform && gft_json->kind(node) == GFT_JSON_NULL);
+        mentions_transform |= is_transform;
+        if (!left_out && !add_part(from, type, node)) {
+            return false;
+        }
+    }
+    if (!mentions_transform && !add_part(from, gft_type_of(gft_transform), NULL)) {
+        return false;
+    }
+    entry->part_count = outline->parts.count - entry->first_part;
+    return true;
+}
+
+static bool read_document(parser *from) {
+    const gft_json_value root = gft_json->root(from->reader.document);
+    scene_file_keys keys = {0};
+    if (!gft_json->read(&from->reader, root, gft_type_of(scene_file_keys), &keys,
+                        &from->load->error)) {
+        return false;
+    }
+    if (gft_json->kind(keys.entities) != GFT_JSON_ARRAY) {
+        return refuse(from, keys.entities ? keys.entities : root,
+                      "a scene needs \"entities\" to be an array: {\"entities\": [{...}]}");
+    }
+    if (!list_entities(from, keys.entities)) {
+        return false;
+    }
+    // Naming a resource loads it, and that may be another scene.
+    scene_directory *outer = stage->directory;
+    stage->directory = &from->directory;
+    bool read = true;
+    for (uint32_t i = 0; read && i < from->sources.count; i++) {
+        read = read_components(from, &from->directory.outline.entries.items[i],
+                               from->sources.items[i].node);
+    }
+    stage->directory = outer;
+    return read;
+}
+
+static bool publish(gft_load *load, scene_outline outline) {
+    gft_scene_file_data *data = gft_new(load->allocator, gft_scene_file_data, 1);
+    if (!data) {
+        return gft_fail(&load->error, "out of memory");
+    }
+    data->outline = outline;
+    load->data = data;
+    return true;
+}
+
+bool scene_placeholder(gft_load *load) {
+    return publish(load, (scene_outline){0});
+}
+
+bool scene_parse(gft_load *load) {
+    gft_json_document *document = gft_json->parse(load->bytes, load->path, &load->error);
+    if (!document) {
+        return false;
+    }
+    parser from = {.load = load,
+                   .reader = {.size = sizeof from.reader,
+                              .document = document,
+                              .allocator = load->allocator,
+                              .holder = load->resource},
+                   .directory = {.outline = {.entries.allocator = load->allocator,
+                                             .parts.allocator = load->allocator},
+                                 .namesakes.allocator = load->scratch,
+                                 .document = document},
+                   .sources.allocator = load->scratch,
+                   .types.allocator = load->scratch};
+    const bool read =
+        gft_json->check_version(document, SCENE_VERSION, &load->error) && read_document(&from);
+    gft_json->close(document);
+    return read && publish(load, from.directory.outline);
+}
