@@ -151,13 +151,31 @@ static bool write_file(const char *path, listing *list, gft_error *error) {
     return gft_json->finish(writer, error);
 }
 
+// A component called `name`, say, could not be told from the entity's name.
+static bool check_keys(const listing *list, gft_error *error) {
+    for (uint32_t i = 0; i < list->directory.outline.entries.count; i++) {
+        const gft_entity entity = list->directory.outline.entries.items[i].entity;
+        const gft_type *type;
+        for (uint32_t n = 0; (type = gft_ecs->component(entity, n)) != NULL; n++) {
+            if (scene_is_reserved(type->name)) {
+                return gft_fail(error,
+                                "the component \"%s\" cannot be written, because scene files "
+                                "reserve that key; rename the struct",
+                                type->name);
+            }
+        }
+    }
+    return true;
+}
+
 bool scene_dump(const char *path, gft_error *error) {
     if (!gft_ecs->may_change("gft_scene->dump")) {
         return gft_fail(error, "the world can be dumped only on the main thread, outside systems");
     }
     listing list = {0};
-    const bool dumped = list_world(&list) ? write_file(path, &list, error)
-                                          : gft_fail(error, "out of memory for listing the world");
+    const bool dumped = list_world(&list)
+                            ? check_keys(&list, error) && write_file(path, &list, error)
+                            : gft_fail(error, "out of memory for listing the world");
     gft_types->release(gft_type_of(scene_directory), &list.directory, 1);
     gft_array_free(&list.depths);
     gft_array_free(&list.heads);
