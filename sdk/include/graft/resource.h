@@ -22,7 +22,7 @@ GFT_ENUM(gft_resource_state,
 typedef struct gft_resource_info {
     gft_resource_state state;
     uint32_t version;     // changes whenever `get` would return other data
-    const gft_type *type; // of its handle; NULL if no loader took the file
+    const gft_type *type; // of its handle; NULL if none was asked for and no loader took the file
     const char *path;     // below its content folder, or else absolute
     const char *error;    // why the last load failed, or NULL
     const char *warnings; // of the data in use, a line each, or NULL
@@ -57,7 +57,8 @@ typedef struct gft_loader {
 } gft_loader;
 
 // Judges freshly loaded data before it replaces the old, as the renderer does by compiling a
-// shader. If every verifier passes it, `data` is what `get` returns from then on.
+// shader. If every verifier passes it, `data` is what `get` returns from then on. A new verifier
+// also judges, when the next frame begins, the resources that were loaded before it came.
 typedef bool (*gft_verify_fn)(gft_handle resource, const void *data, gft_error *error);
 
 // Main thread; `get` and `info` also work in frame jobs.
@@ -67,6 +68,7 @@ GFT_INTERFACE(resource, 1,
     // out or the path is refused.
     (gft_handle, load, (const gft_type *type, const char *path)),
     (void, retain, (gft_handle resource)),
+    // Gives up one of the calling module's references. What nothing holds goes as the frame ends.
     (void, release, (gft_handle resource)),
     // The data, valid until the frame ends; or the type's placeholder, also for a null handle.
     // NULL only if no module in the run loads this type.
@@ -84,6 +86,7 @@ GFT_INTERFACE(resource, 1,
     (bool, read, (gft_load *load, const char *path, gft_bytes *bytes, gft_name *found,
                   gft_error *error)),
     // Loads another resource, which this one holds. If that fails, this one gets a warning.
+    // Null, also with a warning, if the path is refused or would close a cycle.
     (gft_handle, depend, (gft_load *load, const gft_type *type, const char *path)),
     // The same for a file within the file, such as a GLB's image. It is named "PATH#label".
     (gft_handle, embed, (gft_load *load, const gft_type *type, const char *label, gft_bytes bytes)),

@@ -1,0 +1,192 @@
+// Keeps loaders and verifiers in the runtime's registry, and calls them through it.
+#include "loaders.h"
+
+#include <graft/path.h>
+
+GFT_STRUCT(resource_loader, (foreign(const gft_type), type), (gft_name, extensions));
+
+// Serials count from one, in the order in which verifiers first appeared.
+GFT_STRUCT(resource_verifier, (foreign(const gft_type), type), (uint32_t, serial));
+
+// A loader's functions, as they are stored.
+enum { LOAD, PLACEHOLDER, RECOGNIZE };
+
+gft_registration resource_add_loader(const gft_loader *loader) {
+    if (!loader->name || !loader->type || !loader->load) {
+        gft_log_error("The loader \"%s\" is ignored: a gft_loader needs `name`, `type` and `load`",
+                      loader->name ? loader->name : "");
+        return (gft_registration){0};
+    }
+    const gft_registration added = gft_registry->add(&(gft_registration_desc){
+        .provider = gft_self,
+        .kind = gft_type_of(resource_loader),
+        .name = loader->name,
+        .functions = {[LOAD] = (gft_function)loader->load,
+                      [PLACEHOLDER] = (gft_function)loader->placeholder,
+                      [RECOGNIZE] = (gft_function)loader->recognize},
+    });
+    resource_loader *kept = gft_registry->data(added);
+    if (kept) {
+        *kept = (resource_loader){loader->type, gft_names->intern(loader->extensions)};
+    }
+    return added;
+}
+
+void resource_add_verifier(const gft_type *type, const char *name, gft_verify_fn verify) {
+    resource_verifier *kept = gft_registry->data(gft_registry->add(&(gft_registration_desc){
+        .provider = gft_self,
+        .kind = gft_type_of(resource_verifier),
+        .name = name,
+        .functions = {(gft_function)verify},
+    }));
+    if (kept) {
+        *kept = (resource_verifier){type, kept->serial ? kept->serial : ++cache->verifier_count};
+    }
+}
+
+gft_registration_list resource_loaders(void) {
+    return gft_registry->list(gft_self, gft_type_of(resource_loader));
+}
+
+const gft_type *resource_loader_type(gft_registration loader) {
+    return ((const resource_loader *)gft_registry->data(loader))->type;
+}
+
+static const char *extensions_of(gft_registration loader) {
+    return gft_name_text(((const resource_loader *)gft_registry->data(loader))->extensions);
+}
+
+static bool serves(gft_registration loader, const gft_type *type) {
+    return !type || resource_type_key(resource_loader_type(loader)) == resource_type_key(type);
+}
+
+typedef struct recognition {
+    gft_bytes bytes;
+    bool recognized;
+} recognition;
+
+static void call_recognize(const gft_function *functions, void *context) {
+    recognition *call = context;
+    call->recognized =
+        functions[RECOGNIZE] && ((bool (*)(gft_bytes))functions[RECOGNIZE])(call->bytes);
+}
+
+// The length of the loader's longest extension that the path ends with.
+static size_t matching_extension(gft_registration loader, const char *path) {
+    size_t longest = 0;
+    for (const char *next = extensions_of(loader); *next; next += strspn(next, " ")) {
+        char extension[64];
+        const size_t length = strcspn(next, " ");
+        (void)snprintf(extension, sizeof extension, "%.*s", (int)length, next);
+        if (length > longest && gft_path_ends_with(path, extension)) {
+            longest = length;
+        }
+        next += length;
+    }
+    return longest;
+}
+
+gft_registration resource_choose_loader(const gft_type *type, const char *path, gft_bytes bytes) {
+    gft_registration by_extension = {0};
+    size_t longest = 0;
+    for (uint32_t i = 0; i < resource_loaders().count; i++) {
+        const gft_registration loader = resource_loaders().items[i];
+        if (!serves(loader, type)) {
+            continue;
+        }
+        const size_t length = matching_extension(loader, path);
+        recognition call = {.bytes = bytes};
+        if (bytes.size && gft_registry->invoke(loader, call_recognize, &call) && call.recognized) {
+            return loader;
+        }
+        if (length > longest) {
+            longest = length;
+            by_extension = loader;
+        }
+    }
+    return by_extension;
+}
+
+bool resource_explain_no_loader(const gft_type *type, const char *path, gft_bytes bytes,
+                                gft_error *error) {
+    gft_error known = {""};
+    for (uint32_t i = 0; i < resource_loaders().count; i++) {
+        const gft_registration loader = resource_loaders().items[i];
+        if (serves(loader, type)) {
+            gft_fail(&known, "%s %s", known.message, extensions_of(loader));
+        }
+    }
+    if (!known.message[0]) {
+        return gft_fail(error, "no module in the set loads %s; add one that does",
+                        type ? type->name : "files");
+    }
+    const gft_registration other = resource_choose_loader(NULL, path, bytes);
+    if (type && gft_registry->data(other)) {
+        return gft_fail(error, "it holds a %s, but a %s is wanted here:%s",
+                        resource_loader_type(other)->name, type->name, known.message);
+    }
+    return gft_fail(error, "no loader knows its first bytes or its extension; the known ones are%s",
+                    known.message);
+}
+
+typedef struct loader_call {
+    int function;
+    gft_load *load;
+    bool succeeded;
+} loader_call;
+
+static void call_function(const gft_function *functions, void *context) {
+    loader_call *call = context;
+    const gft_function function = functions[call->function];
+    call->succeeded = function && ((bool (*)(gft_load *))function)(call->load);
+}
+
+static bool run_function(gft_registration loader, int function, gft_load *load) {
+    loader_call call = {function, load, false};
+    gft_fail(&load->error, "the loader gave no reason");
+    if (!gft_registry->invoke(loader, call_function, &call)) {
+        return gft_fail(&load->error, "the loader crashed, or its module is suspended");
+    }
+    return call.succeeded && (load->data || gft_fail(&load->error, "the loader gave no data"));
+}
+
+bool resource_call_loader(gft_registration loader, gft_load *load) {
+    return run_function(loader, LOAD, load);
+}
+
+bool resource_call_placeholder(gft_registration loader, gft_load *load) {
+    return run_function(loader, PLACEHOLDER, load);
+}
+
+typedef struct verdict {
+    gft_handle resource;
+    const void *data;
+    gft_error *error;
+    bool passed;
+} verdict;
+
+static void call_verifier(const gft_function *functions, void *context) {
+    verdict *call = context;
+    call->passed = ((gft_verify_fn)functions[0])(call->resource, call->data, call->error);
+}
+
+bool resource_verify(gft_handle resource, const gft_type *type, const void *data, uint32_t passed,
+                     gft_error *error) {
+    const gft_type *kind = gft_type_of(resource_verifier);
+    for (uint32_t i = 0; i < gft_registry->list(gft_self, kind).count; i++) {
+        const gft_registration verifier = gft_registry->list(gft_self, kind).items[i];
+        const resource_verifier *kept = gft_registry->data(verifier);
+        if (kept->serial <= passed || resource_type_key(kept->type) != resource_type_key(type)) {
+            continue;
+        }
+        verdict call = {resource, data, error, false};
+        gft_fail(error, "the verifier \"%s\" refused it", gft_registry->name(verifier));
+        if (!gft_registry->invoke(verifier, call_verifier, &call)) {
+            return gft_fail(error, "a verifier crashed, or its module is suspended");
+        }
+        if (!call.passed) {
+            return false;
+        }
+    }
+    return true;
+}

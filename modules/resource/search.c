@@ -1,0 +1,82 @@
+// Turns a path into the places where its file may be. It goes by the text alone, so a symbolic link
+// in a content folder counts as inside wherever it points.
+#include "search.h"
+
+#include <graft/path.h>
+
+resource_origin resource_origin_in(gft_handle holder) {
+    const resource_entry *entry = resource_at(holder);
+    return entry ? (resource_origin){.file = resource_file(entry), .own_folder = entry->own_folder}
+                 : (resource_origin){0};
+}
+
+const char *resource_shown_path(const char *file) {
+    for (uint32_t i = 0; gft_host->content_folder(i); i++) {
+        const char *below = gft_path_below(gft_host->content_folder(i), file);
+        if (below) {
+            return below;
+        }
+    }
+    return file;
+}
+
+static bool is_in_own_folder(resource_origin origin, const char *file) {
+    return origin.own_folder.text && gft_path_below(origin.own_folder.text, file);
+}
+
+static bool is_allowed(resource_origin origin, const char *path, const char *file) {
+    const bool trusted = gft_path_root(path) ? origin.is_code : settings->follow_outside;
+    return trusted || resource_shown_path(file) != file || is_in_own_folder(origin, file);
+}
+
+gft_name resource_own_folder(resource_origin origin, const char *path, const char *file) {
+    gft_path folder;
+    if (origin.is_code && gft_path_root(path) && gft_path_join(&folder, file, "..")) {
+        return gft_names->intern(folder.text);
+    }
+    return is_in_own_folder(origin, file) ? origin.own_folder : (gft_name){0};
+}
+
+static bool look_in(const char *folder, resource_origin origin, const char *path,
+                    resource_paths *places, gft_error *error) {
+    gft_path file;
+    if (!gft_path_join(&file, folder, path)) {
+        return gft_fail(error, "the path \"%.60s...\" is longer than %zu bytes", path,
+                        sizeof file.text - 1);
+    }
+    if (!is_allowed(origin, path, file.text)) {
+        return true;
+    }
+    const gft_name place = gft_names->intern(file.text);
+    for (uint32_t i = 0; i < places->list.count; i++) {
+        if (places->list.items[i].text == place.text) {
+            return true;
+        }
+    }
+    return (place.text && gft_array_push(&places->list, place)) || gft_fail(error, "out of memory");
+}
+
+bool resource_search(resource_origin origin, const char *path, resource_paths *places,
+                     gft_error *error) {
+    if (!path || !*path) {
+        return gft_fail(error, "the path is empty");
+    }
+    gft_path beside = {""};
+    if (gft_path_root(path) || (origin.file && gft_path_join(&beside, origin.file, ".."))) {
+        if (!look_in(beside.text, origin, path, places, error)) {
+            return false;
+        }
+    }
+    // A path that climbs is meant from its file: from a content folder it would mean another place.
+    const bool climbs = origin.file && strncmp(path, "..", 2) == 0 && gft_path_is_slash(path[2]);
+    for (uint32_t i = 0; !climbs && gft_host->content_folder(i); i++) {
+        if (!look_in(gft_host->content_folder(i), origin, path, places, error)) {
+            return false;
+        }
+    }
+    return places->list.count > 0 ||
+           gft_fail(error,
+                    "the path \"%s\" leaves the content folders; move the file into one, or add "
+                    "its folder to the set's \"content\"",
+                    path);
+}
