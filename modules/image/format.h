@@ -1,0 +1,13 @@
+// Tells the image formats apart, and checks what stb_image does not: that a file is all there.
+#ifndef IMAGE_FORMAT_H
+#define IMAGE_FORMAT_H
+
+#include <graft/base.h>
+
+// Whether the first bytes are those of a PNG, JPEG or BMP file. TGA has no signature.
+bool image_has_signature(gft_bytes bytes);
+
+// Fails unless the file is in one of the four formats, within the limits on size, and complete.
+bool image_check(gft_bytes bytes, gft_error *error);
+
+#endif

@@ -1,0 +1,103 @@
+// The image module: decodes and writes image files, through stb.
+#include "format.h"
+
+#include <graft/image.h>
+#include <graft/memory.h>
+#include <graft/module.h>
+#include <graft/platform.h>
+
+#include <stb_image.h>
+#include <stb_image_write.h>
+
+#include <limits.h>
+
+enum { CHANNELS = 4, PLACEHOLDER_SIDE = 32, PLACEHOLDER_SQUARE = 8 };
+
+static bool make_image(gft_load *load, uint32_t width, uint32_t height, const uint8_t *pixels) {
+    const size_t size = (size_t)width * height * CHANNELS;
+    gft_image_data *image = gft_new(load->allocator, gft_image_data, 1);
+    uint8_t *copy = gft_memory->allocate(load->allocator, size, 0);
+    if (!image || !copy) {
+        return gft_fail(&load->error, "out of memory for %u by %u pixels", width, height);
+    }
+    memcpy(copy, pixels, size);
+    uint8_t alphas = 255;
+    for (size_t i = CHANNELS - 1; i < size; i += CHANNELS) {
+        alphas &= copy[i];
+    }
+    *image = (gft_image_data){width, height, copy, alphas == 255};
+    load->data = image;
+    return true;
+}
+
+static bool load_image(gft_load *load) {
+    if (!image_check(load->bytes, &load->error)) {
+        return false;
+    }
+    int width = 0;
+    int height = 0;
+    uint8_t *pixels = stbi_load_from_memory(load->bytes.data, (int)load->bytes.size, &width,
+                                            &height, NULL, CHANNELS);
+    if (!pixels) {
+        const char *reason = stbi_failure_reason();
+        return gft_fail(&load->error, "it cannot be decoded (%s); save it again",
+                        reason && *reason ? reason : "corrupt");
+    }
+    const bool made = make_image(load, (uint32_t)width, (uint32_t)height, pixels);
+    stbi_image_free(pixels);
+    return made;
+}
+
+static bool make_checker(gft_load *load) {
+    static const uint8_t colors[2][CHANNELS] = {{255, 0, 255, 255}, {0, 0, 0, 255}};
+    uint8_t pixels[PLACEHOLDER_SIDE * PLACEHOLDER_SIDE * CHANNELS];
+    for (size_t y = 0; y < PLACEHOLDER_SIDE; y++) {
+        for (size_t x = 0; x < PLACEHOLDER_SIDE; x++) {
+            memcpy(pixels + (y * PLACEHOLDER_SIDE + x) * CHANNELS,
+                   colors[(x / PLACEHOLDER_SQUARE + y / PLACEHOLDER_SQUARE) % 2], CHANNELS);
+        }
+    }
+    return make_image(load, PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, pixels);
+}
+
+typedef struct png_output {
+    const char *path;
+    gft_error cause;
+    bool written;
+} png_output;
+
+// stb hands over the whole file in one call.
+static void write_encoded(void *context, void *data, int size) {
+    png_output *output = context;
+    output->written =
+        gft_platform->write_file(output->path, (gft_bytes){data, (size_t)size}, &output->cause);
+}
+
+static bool save_png(const char *path, const gft_image_data *image, gft_error *error) {
+    // The encoder counts in ints, and its output can be a little larger than its input.
+    const uint64_t count = (uint64_t)image->width * image->height;
+    if (count == 0 || count > INT_MAX / 2 / CHANNELS || !image->pixels) {
+        return gft_fail(error, "cannot write %s: the image is %s", path,
+                        count && image->pixels ? "too large" : "empty");
+    }
+    png_output output = {.path = path, .cause = {"out of memory"}};
+    stbi_write_png_to_func(write_encoded, &output, (int)image->width, (int)image->height, CHANNELS,
+                           image->pixels, 0);
+    return output.written || gft_fail(error, "cannot write %s: %s", path, output.cause.message);
+}
+
+static void attach(void) {
+    gft_resource->loader(&(gft_loader){
+        .size = sizeof(gft_loader),
+        .name = "image",
+        .type = gft_type_of(gft_image),
+        .extensions = ".png .jpg .jpeg .tga .bmp",
+        .recognize = image_has_signature,
+        .load = load_image,
+        .placeholder = make_checker,
+    });
+}
+
+static const gft_images_api api = {.save_png = save_png};
+
+GFT_MODULE(image, provides(images, api), uses(resource), uses(memory), uses(platform), attach);
