@@ -1,0 +1,98 @@
+// A glTF file as it is being read. Its objects are read when something refers to them, so what the
+// default scene does not use costs nothing. A call that returns false has written the load's error.
+//
+// Described structs spell their fields as glTF spells its keys.
+#ifndef MODEL_GLTF_H
+#define MODEL_GLTF_H
+
+#include "builder.h"
+
+#include <graft/json.h>
+
+// The default of an index that the file may leave out.
+enum { GLTF_NONE = -1 };
+
+// The arrays at the top of the file, which objects refer into by index.
+typedef enum gltf_list {
+    GLTF_ACCESSORS,
+    GLTF_BUFFERS,
+    GLTF_BUFFER_VIEWS,
+    GLTF_IMAGES,
+    GLTF_MATERIALS,
+    GLTF_MESHES,
+    GLTF_NODES,
+    GLTF_SAMPLERS,
+    GLTF_SCENES,
+    GLTF_TEXTURES,
+    GLTF_LIST_COUNT,
+} gltf_list;
+
+// A material of the model, and what the meshes that use it must do to their texture coordinates.
+typedef struct gltf_surface {
+    uint32_t material;
+    uint32_t uv_set;
+    bool bakes_uv; // a gft_texture cannot rotate, so such a transform is applied to the vertices
+    gft_vec3 uv_rows[2];
+} gltf_surface;
+
+// The model's meshes that one glTF mesh became.
+typedef struct gltf_mesh_range {
+    uint32_t first;
+    uint32_t count;
+} gltf_mesh_range;
+
+// One object of a list, and what has been made of it.
+typedef struct gltf_item {
+    gft_json_value json;
+    bool done;
+    union {
+        gft_bytes buffer;
+        gft_image image;
+        gltf_surface surface;
+        gltf_mesh_range meshes;
+    };
+} gltf_item;
+
+typedef struct gltf_file {
+    gft_load *load;
+    gft_json_reader reader;
+    gft_bytes binary; // a GLB's own buffer
+    GFT_ARRAY(gltf_item) lists[GLTF_LIST_COUNT];
+    gltf_item default_material;
+    model_builder builder;
+} gltf_file;
+
+// Fails with the place of `json` in the file.
+GFT_PRINTF(3, 4) void gltf_report(gltf_file *file, gft_json_value json, const char *format, ...);
+#define gltf_fail(file, json, ...) (gltf_report(file, json, __VA_ARGS__), false)
+
+// Sets `value` to its type's defaults, and reads `json` over it unless that is absent.
+bool gltf_read(gltf_file *file, gft_json_value json, const gft_type *type, void *value);
+// The item that `referrer` names; NULL, with an error, if there is none.
+gltf_item *gltf_item_at(gltf_file *file, gltf_list list, int32_t index, gft_json_value referrer);
+// Both of those.
+gltf_item *gltf_read_item(gltf_file *file, gltf_list list, int32_t index, gft_json_value referrer,
+                          const gft_type *type, void *value);
+// The object's extension of that name, or NULL.
+gft_json_value gltf_extension(gft_json_value object, const char *name);
+
+// What a "uri" holds: the bytes of a data URI, or else a path.
+typedef struct gltf_uri {
+    const char *path;
+    gft_bytes bytes;
+} gltf_uri;
+
+bool gltf_read_uri(gltf_file *file, gft_json_value json, gltf_uri *uri);
+// A buffer view's bytes, and its stride or 0.
+bool gltf_read_view(gltf_file *file, int32_t index, gft_json_value referrer, gft_bytes *bytes,
+                    uint32_t *stride);
+
+// `index` may be GLTF_NONE.
+bool gltf_read_material(gltf_file *file, int32_t index, gft_json_value referrer,
+                        gltf_surface *surface);
+bool gltf_read_mesh(gltf_file *file, int32_t index, gft_json_value referrer,
+                    gltf_mesh_range *meshes);
+// Adds the parts of the file's default scene.
+bool gltf_read_scene(gltf_file *file, gft_json_value root);
+
+#endif

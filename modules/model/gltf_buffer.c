@@ -1,0 +1,150 @@
+// Where a glTF file's bytes come from: URIs, buffers and buffer views.
+#include "gltf.h"
+
+GFT_STRUCT(gltf_buffer, (gft_json_value, uri), (uint32_t, byteLength));
+
+GFT_STRUCT(gltf_buffer_view,
+    (int32_t, buffer, GLTF_NONE),
+    (uint32_t, byteOffset),
+    (uint32_t, byteLength),
+    (uint32_t, byteStride));
+
+// Takes both of base64's alphabets. Negative for any other character.
+static int base64_digit(char c) {
+    if (c >= 'A' && c <= 'Z') {
+        return c - 'A';
+    }
+    if (c >= 'a' && c <= 'z') {
+        return c - 'a' + 26;
+    }
+    if (c >= '0' && c <= '9') {
+        return c - '0' + 52;
+    }
+    if (c == '+' || c == '-') {
+        return 62;
+    }
+    return c == '/' || c == '_' ? 63 : -1;
+}
+
+// In place. False at a character that does not belong.
+static bool decode_base64(char *text, size_t *size) {
+    uint32_t bits = 0;
+    uint32_t bit_count = 0;
+    size_t written = 0;
+    for (size_t i = 0; i < *size; i++) {
+        const int digit = base64_digit(text[i]);
+        if (digit < 0 && !strchr("= \t\r\n", text[i])) {
+            return false;
+        }
+        if (digit >= 0) {
+            bits = bits << 6 | (uint32_t)digit;
+            bit_count += 6;
+        }
+        if (bit_count >= 8) {
+            bit_count -= 8;
+            text[written++] = (char)(bits >> bit_count & 255);
+        }
+    }
+    *size = written;
+    return true;
+}
+
+static int hex_digit(char c) {
+    const char *digits = "0123456789abcdef";
+    const char *found = c >= '0' ? strchr(digits, c | 32) : NULL;
+    return found ? (int)(found - digits) : -1;
+}
+
+// Returns the length. A percent sign that starts no escape stands for itself, as in "50%.png".
+static size_t decode_percents(const char *text, char *out) {
+    size_t length = 0;
+    for (; *text; text++) {
+        const int high = *text == '%' ? hex_digit(text[1]) : -1;
+        const int low = high >= 0 ? hex_digit(text[2]) : -1;
+        out[length++] = (char)(low >= 0 ? high * 16 + low : *text);
+        text += low >= 0 ? 2 : 0;
+    }
+    return length;
+}
+
+bool gltf_read_uri(gltf_file *file, gft_json_value json, gltf_uri *uri) {
+    const char *text = gft_json->text(json);
+    if (!text) {
+        return gltf_fail(file, json, "expected a URI, as text");
+    }
+    const bool is_data = strncmp(text, "data:", 5) == 0;
+    const char *comma = strchr(text, ',');
+    if (is_data && !comma) {
+        return gltf_fail(file, json, "the data URI has no comma before its data");
+    }
+    char *decoded = gft_new(file->load->scratch, char, strlen(text) + 1);
+    if (!decoded) {
+        return model_out_of_memory(file->load);
+    }
+    size_t size = decode_percents(is_data ? comma + 1 : text, decoded);
+    if (!is_data) {
+        *uri = (gltf_uri){.path = decoded};
+        return size == strlen(decoded) || gltf_fail(file, json, "a path cannot hold %%00");
+    }
+    const bool is_base64 = comma - text >= 7 && strncmp(comma - 7, ";base64", 7) == 0;
+    if (is_base64 && !decode_base64(decoded, &size)) {
+        return gltf_fail(file, json, "the data URI is not valid base64");
+    }
+    *uri = (gltf_uri){.bytes = {(const uint8_t *)decoded, size}};
+    return true;
+}
+
+static bool read_source(gltf_file *file, const gltf_item *item, const gltf_buffer *buffer,
+                        gft_bytes *bytes) {
+    gltf_uri uri;
+    if (!buffer->uri) {
+        *bytes = file->binary;
+        return (bytes->data && item == file->lists[GLTF_BUFFERS].items) ||
+               gltf_fail(file, item->json, "it has no \"uri\", and is not a GLB's own buffer");
+    }
+    if (!gltf_read_uri(file, buffer->uri, &uri)) {
+        return false;
+    }
+    *bytes = uri.bytes;
+    if (uri.path && strstr(uri.path, "://")) {
+        return gltf_fail(file, buffer->uri, "%s is not a file; put a copy beside the model",
+                         uri.path);
+    }
+    gft_error cause;
+    return !uri.path || gft_resource->read(file->load, uri.path, bytes, NULL, &cause) ||
+           gltf_fail(file, buffer->uri, "%s", cause.message);
+}
+
+static bool read_buffer(gltf_file *file, gltf_item *item) {
+    gltf_buffer buffer;
+    gft_bytes bytes;
+    if (!gltf_read(file, item->json, gft_type_of(gltf_buffer), &buffer) ||
+        !read_source(file, item, &buffer, &bytes)) {
+        return false;
+    }
+    if (bytes.size < buffer.byteLength) {
+        return gltf_fail(file, item->json, "the buffer is cut short: it has %zu of its %u bytes",
+                         bytes.size, buffer.byteLength);
+    }
+    item->buffer = (gft_bytes){bytes.data, buffer.byteLength};
+    item->done = true;
+    return true;
+}
+
+bool gltf_read_view(gltf_file *file, int32_t index, gft_json_value referrer, gft_bytes *bytes,
+                    uint32_t *stride) {
+    gltf_buffer_view view;
+    const gltf_item *item = gltf_read_item(file, GLTF_BUFFER_VIEWS, index, referrer,
+                                           gft_type_of(gltf_buffer_view), &view);
+    gltf_item *buffer = item ? gltf_item_at(file, GLTF_BUFFERS, view.buffer, item->json) : NULL;
+    if (!buffer || (!buffer->done && !read_buffer(file, buffer))) {
+        return false;
+    }
+    if ((uint64_t)view.byteOffset + view.byteLength > buffer->buffer.size) {
+        return gltf_fail(file, item->json, "%u bytes from offset %u do not fit in a buffer of %zu",
+                         view.byteLength, view.byteOffset, buffer->buffer.size);
+    }
+    *bytes = (gft_bytes){buffer->buffer.data + view.byteOffset, view.byteLength};
+    *stride = view.byteStride;
+    return true;
+}

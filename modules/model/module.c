@@ -1,0 +1,27 @@
+// The model module: registers its loaders.
+#include "loaders.h"
+
+#include <graft/json.h>
+#include <graft/model.h>
+#include <graft/module.h>
+
+static void attach(void) {
+    gft_resource->loader(&(gft_loader){
+        .size = sizeof(gft_loader),
+        .name = "gltf",
+        .type = gft_type_of(gft_model),
+        .extensions = ".gltf .glb",
+        .recognize = gltf_is_binary,
+        .load = gltf_load,
+        .placeholder = model_make_placeholder,
+    });
+    gft_resource->loader(&(gft_loader){
+        .size = sizeof(gft_loader),
+        .name = "obj",
+        .type = gft_type_of(gft_model),
+        .extensions = ".obj",
+        .load = obj_load,
+    });
+}
+
+GFT_MODULE(model, uses(resource), uses(json), attach);

@@ -1,0 +1,256 @@
+// Reads MTL files, and translates their Phong materials into ours.
+#include "mtl.h"
+
+#include <graft/path.h>
+
+// One number is a grey. Spectra and CIE values are not read.
+static bool read_color(model_lines *lines, gft_color *color) {
+    float rgb[3];
+    const uint32_t count = model_read_numbers(lines, rgb, 1, 3);
+    if (count == 0 || count == 2) {
+        return count == 2 && model_line_fail(lines, "a colour has one number or three");
+    }
+    color->r = gft_max(rgb[0], 0);
+    color->g = gft_max(rgb[count == 3 ? 1 : 0], 0);
+    color->b = gft_max(rgb[count == 3 ? 2 : 0], 0);
+    return true;
+}
+
+static bool is_black(gft_color color) {
+    return color.r == 0 && color.g == 0 && color.b == 0;
+}
+
+static bool read_fraction(model_lines *lines, float *fraction) {
+    float number;
+    if (!model_read_numbers(lines, &number, 1, 1)) {
+        return false;
+    }
+    *fraction = gft_clamp(number, 0, 1);
+    return true;
+}
+
+// Takes up to three numbers, of which the first two are kept.
+static void read_option_numbers(model_lines *lines, gft_vec2 *pair) {
+    float numbers[3] = {pair->x, pair->y};
+    model_lines ahead = *lines;
+    model_word word;
+    for (size_t i = 0; i < GFT_COUNT(numbers); i++) {
+        if (!model_next_word(&ahead, &word) || !model_parse_number(word, &numbers[i])) {
+            break;
+        }
+        *lines = ahead;
+    }
+    *pair = gft_vec2_make(numbers[0], numbers[1]);
+}
+
+// False, having taken nothing, if what comes next is the file's name.
+static bool read_texture_option(model_lines *lines, gft_texture *texture) {
+    static const char *const with_one_word[] = {"-blendu",  "-blendv", "-bm",
+                                                "-boost",   "-cc",     "-colorspace",
+                                                "-imfchan", "-texres", "-type"};
+    model_lines ahead = *lines;
+    model_word option;
+    model_word value;
+    gft_vec2 ignored = {0};
+    bool known = model_next_word(&ahead, &option);
+    if (model_word_is(option, "-s")) {
+        read_option_numbers(&ahead, &texture->scale);
+    } else if (model_word_is(option, "-o")) {
+        read_option_numbers(&ahead, &texture->offset);
+    } else if (model_word_is(option, "-t") || model_word_is(option, "-mm")) {
+        read_option_numbers(&ahead, &ignored);
+    } else if (model_word_is(option, "-clamp") && model_next_word(&ahead, &value)) {
+        texture->wrap_u = model_word_is(value, "on") ? GFT_WRAP_CLAMP : GFT_WRAP_REPEAT;
+        texture->wrap_v = texture->wrap_u;
+    } else {
+        known = false;
+        for (size_t i = 0; !known && i < GFT_COUNT(with_one_word); i++) {
+            known = model_word_is(option, with_one_word[i]) && model_next_word(&ahead, &value);
+        }
+    }
+    if (known) {
+        *lines = ahead;
+    }
+    return known;
+}
+
+// A path with a drive letter is from the artist's machine. Such a file is looked for by its name.
+static const char *portable_path(const char *path) {
+    const char *name = path;
+    for (const char *at = path; gft_path_root(path) > 1 && *at; at++) {
+        name = gft_path_is_slash(*at) ? at + 1 : name;
+    }
+    return name;
+}
+
+static bool read_texture(model_lines *lines, gft_allocator scratch, mtl_material *material) {
+    gft_texture texture = gft_defaults(gft_texture);
+    while (read_texture_option(lines, &texture)) {
+    }
+    // Texture coordinates start at the bottom in OBJ, and at the top here.
+    texture.offset.y = 1 - texture.scale.y - texture.offset.y;
+    const char *name = model_copy_word(scratch, model_rest_of_line(lines));
+    gft_path path;
+    if (!name || !*name || !gft_path_beside(&path, lines->file, portable_path(name))) {
+        return model_line_fail(lines, "expected the name of an image file");
+    }
+    material->data.base_color_texture = texture;
+    material->texture = model_copy_word(scratch, (model_word){path.text, strlen(path.text)});
+    return material->texture || model_line_fail(lines, "out of memory");
+}
+
+// The usual match of a Phong exponent to a microfacet slope, whose root is the roughness.
+static bool read_shininess(model_lines *lines, mtl_material *material) {
+    float exponent;
+    if (!model_read_numbers(lines, &exponent, 1, 1)) {
+        return false;
+    }
+    if (!material->has_roughness) {
+        material->data.roughness = gft_sqrt(gft_sqrt(2 / (gft_max(exponent, 0) + 2)));
+    }
+    return true;
+}
+
+static bool read_property(model_lines *lines, model_word keyword, gft_allocator scratch,
+                          mtl_material *material) {
+    gft_material_data *data = &material->data;
+    bool read = true;
+    if (model_word_is(keyword, "kd")) {
+        read = read_color(lines, &data->base_color);
+    } else if (model_word_is(keyword, "ke")) {
+        read = read_color(lines, &data->emissive);
+    } else if (model_word_is(keyword, "ks")) {
+        gft_color specular = {0};
+        read = read_color(lines, &specular);
+        material->is_matte = read && is_black(specular);
+    } else if (model_word_is(keyword, "ns")) {
+        read = read_shininess(lines, material);
+    } else if (model_word_is(keyword, "pr")) {
+        read = material->has_roughness = read_fraction(lines, &data->roughness);
+    } else if (model_word_is(keyword, "pm")) {
+        read = read_fraction(lines, &data->metallic);
+    } else if (model_word_is(keyword, "d")) {
+        read = material->has_opacity = read_fraction(lines, &data->base_color.a);
+    } else if (model_word_is(keyword, "tr") && !material->has_opacity) {
+        float transparency = 0;
+        read = read_fraction(lines, &transparency);
+        data->base_color.a = 1 - transparency;
+    } else if (model_word_is(keyword, "map_kd")) {
+        read = read_texture(lines, scratch, material);
+    } else if (model_word_is(keyword, "map_d")) {
+        data->alpha_mode = GFT_ALPHA_MASK;
+    }
+    return read;
+}
+
+// Of two materials with one name, the later is used.
+static bool add_material(mtl_library *library, gft_load *load, model_word name) {
+    const mtl_material material = {.name = model_copy_word(load->scratch, name),
+                                   .data = gft_defaults(gft_material_data)};
+    uint32_t *index =
+        material.name ? gft_map_put(&library->by_name, gft_hash_text(material.name)) : NULL;
+    if (!index || !gft_array_push(&library->materials, material)) {
+        return model_out_of_memory(load);
+    }
+    *index = library->materials.count - 1;
+    return true;
+}
+
+static bool read_file(mtl_library *library, gft_load *load, const char *path, gft_bytes bytes) {
+    gft_error problem;
+    model_lines lines;
+    if (!model_open_lines(&lines, bytes, path, load->scratch, &problem)) {
+        library->incomplete = true;
+        gft_resource->warn(load, problem.message);
+        return true;
+    }
+    const uint32_t before = library->materials.count;
+    for (model_word keyword; model_next_statement(&lines, &keyword);) {
+        if (model_word_is(keyword, "newmtl")) {
+            if (!add_material(library, load, model_rest_of_line(&lines))) {
+                return false;
+            }
+        } else if (library->materials.count > before &&
+                   !read_property(&lines, keyword, load->scratch,
+                                  &gft_array_last(&library->materials))) {
+            gft_resource->warn(load, problem.message);
+        }
+    }
+    return true;
+}
+
+// The next name in a list of files. One may hold spaces, so it runs to a word that ends in ".mtl".
+static model_word take_file_name(model_word *names) {
+    model_word name = *names;
+    for (size_t end = 4; end < names->length; end++) {
+        const size_t quote = names->text[end] == '"';
+        if (model_word_is((model_word){names->text + end - 4, 4}, ".mtl") &&
+            (names->text[end + quote] == ' ' || names->text[end + quote] == '\t')) {
+            name.length = end + quote;
+            break;
+        }
+    }
+    size_t taken = name.length + strspn(name.text + name.length, " \t");
+    taken = taken < names->length ? taken : names->length;
+    *names = (model_word){names->text + taken, names->length - taken};
+    return name;
+}
+
+bool mtl_read_files(mtl_library *library, gft_load *load, model_word names) {
+    while (names.length) {
+        const char *name = model_copy_word(load->scratch, take_file_name(&names));
+        if (!name) {
+            return model_out_of_memory(load);
+        }
+        gft_bytes bytes;
+        gft_error problem;
+        if (!gft_resource->read(load, portable_path(name), &bytes, NULL, &problem)) {
+            library->incomplete = true;
+            gft_resource->warn(load, problem.message);
+        } else if (!read_file(library, load, portable_path(name), bytes)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+uint32_t mtl_find(const mtl_library *library, gft_load *load, const char *name) {
+    const uint32_t *index = gft_map_get(&library->by_name, gft_hash_text(name));
+    if (index) {
+        return *index;
+    }
+    // Blender writes these two for faces that have no material.
+    if (!library->incomplete && strcmp(name, "(null)") != 0 && strcmp(name, "None") != 0) {
+        gft_spelling spelling = {.wanted = name};
+        for (uint32_t i = 0; i < library->materials.count; i++) {
+            gft_names->consider(&spelling, library->materials.items[i].name);
+        }
+        model_warn(load, "no material library has the material \"%s\"%s", name,
+                   gft_names->hint(&spelling));
+    }
+    return library->materials.count;
+}
+
+gft_material_data mtl_realize(const mtl_library *library, gft_load *load, uint32_t index) {
+    if (index >= library->materials.count) {
+        return gft_defaults(gft_material_data);
+    }
+    const mtl_material *material = &library->materials.items[index];
+    gft_material_data data = material->data;
+    if (material->is_matte && !material->has_roughness) {
+        data.roughness = 1;
+    }
+    if (data.base_color.a < 1) {
+        data.alpha_mode = GFT_ALPHA_BLEND;
+    }
+    if (material->texture) {
+        const gft_handle image =
+            gft_resource->depend(load, gft_type_of(gft_image), material->texture);
+        data.base_color_texture.image = gft_handle_as(gft_image, image);
+        // Some exporters write a black "Kd" where the texture is meant to replace it.
+        if (is_black(data.base_color)) {
+            data.base_color = (gft_color){1, 1, 1, data.base_color.a};
+        }
+    }
+    return data;
+}

@@ -1,0 +1,35 @@
+// The material libraries of an OBJ file. Whatever is wrong with one is a warning; these calls fail
+// only when memory runs out.
+#ifndef MODEL_MTL_H
+#define MODEL_MTL_H
+
+#include "builder.h"
+#include "lines.h"
+
+#include <graft/map.h>
+
+typedef struct mtl_material {
+    const char *name;
+    const char *texture; // as seen from the OBJ file, or NULL
+    gft_material_data data;
+    bool has_roughness; // from "Pr", which outranks what "Ns" and "Ks" imply
+    bool has_opacity;   // from "d", which outranks "Tr"
+    bool is_matte;      // "Ks" is black
+} mtl_material;
+
+typedef struct mtl_library {
+    GFT_ARRAY(mtl_material) materials;
+    GFT_MAP(uint32_t) by_name; // by the name's hash
+    bool incomplete;           // a file could not be read
+} mtl_library;
+
+// Reads the files that an "mtllib" statement names.
+bool mtl_read_files(mtl_library *library, gft_load *load, model_word names);
+
+// The material's index in the library. With a warning, `materials.count` if there is no such one.
+uint32_t mtl_find(const mtl_library *library, gft_load *load, const char *name);
+
+// The material with its texture loaded. For `materials.count`, the default one.
+gft_material_data mtl_realize(const mtl_library *library, gft_load *load, uint32_t index);
+
+#endif

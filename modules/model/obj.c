@@ -1,0 +1,227 @@
+// Reads an OBJ file in two passes: its vertices and material libraries, and then its faces, which
+// may therefore come before either.
+#include "loaders.h"
+#include "mtl.h"
+#include "obj_mesh.h"
+
+enum { MAX_CORNERS = 10000 };
+
+typedef struct obj_reader {
+    gft_load *load;
+    model_lines lines;
+    obj_mesher mesher;
+    mtl_library library;
+    uint8_t linear[256]; // for each sRGB byte; filled when the first colour is met
+    // The second pass:
+    obj_corner passed;             // how many of each have been passed, for negative indices
+    GFT_ARRAY(obj_corner) corners; // of the face being read
+    uint32_t *geometries;          // for each material and then the default one: an index plus one
+    uint32_t material;
+    uint32_t smoothing;
+    bool has_other_shapes;
+} obj_reader;
+
+// Vertex colours are sRGB, from 0 to 1 or, from some scanners, from 0 to 255.
+static void convert_color(obj_reader *reader, const float *rgb, uint8_t *color) {
+    for (size_t i = reader->linear[255] ? 256 : 0; i < 256; i++) {
+        reader->linear[i] = model_color_byte(gft_srgb_to_linear((float)i / 255));
+    }
+    const float full = gft_max(rgb[0], gft_max(rgb[1], rgb[2])) >= 2 ? 255 : 1;
+    for (size_t i = 0; i < 3; i++) {
+        color[i] = reader->linear[model_color_byte(rgb[i] / full)];
+    }
+}
+
+static bool check_count(obj_reader *reader, uint32_t count) {
+    return count < MODEL_MAX_VERTICES ||
+           model_line_fail(&reader->lines, "a model may have at most %d vertices",
+                           MODEL_MAX_VERTICES);
+}
+
+// A fourth number alone is a weight, which only curves use.
+static bool read_point(obj_reader *reader) {
+    float numbers[6];
+    const uint32_t count = model_read_numbers(&reader->lines, numbers, 3, 6);
+    if (!count || !check_count(reader, reader->mesher.points.count)) {
+        return false;
+    }
+    obj_point point = {{numbers[0], numbers[1], numbers[2]}, {255, 255, 255, 255}, OBJ_NONE};
+    if (count == 6) {
+        convert_color(reader, numbers + 3, point.color);
+    }
+    return gft_array_push(&reader->mesher.points, point) || model_out_of_memory(reader->load);
+}
+
+static bool read_uv(obj_reader *reader) {
+    float uv[2] = {0};
+    return model_read_numbers(&reader->lines, uv, 1, 2) &&
+           check_count(reader, reader->mesher.uvs.count) &&
+           (gft_array_push(&reader->mesher.uvs, gft_vec2_make(uv[0], 1 - uv[1])) ||
+            model_out_of_memory(reader->load));
+}
+
+static bool read_normal(obj_reader *reader) {
+    float xyz[3];
+    return model_read_numbers(&reader->lines, xyz, 3, 3) &&
+           check_count(reader, reader->mesher.normals.count) &&
+           (gft_array_push(&reader->mesher.normals, gft_vec3_make(xyz[0], xyz[1], xyz[2])) ||
+            model_out_of_memory(reader->load));
+}
+
+static bool read_definitions(obj_reader *reader) {
+    bool read = true;
+    for (model_word keyword; read && model_next_statement(&reader->lines, &keyword);) {
+        if (model_word_is(keyword, "v")) {
+            read = read_point(reader);
+        } else if (model_word_is(keyword, "vt")) {
+            read = read_uv(reader);
+        } else if (model_word_is(keyword, "vn")) {
+            read = read_normal(reader);
+        } else if (model_word_is(keyword, "mtllib")) {
+            read =
+                mtl_read_files(&reader->library, reader->load, model_rest_of_line(&reader->lines));
+        }
+    }
+    return read;
+}
+
+// Takes one index and the slash after it. If it is left out, it is OBJ_NONE.
+static bool read_index(obj_reader *reader, const char **at, const char *what, uint32_t passed,
+                       uint32_t total, uint32_t *index) {
+    const char *start = *at;
+    const char *end = start + (*start == '-' || *start == '+');
+    int64_t number = 0;
+    for (; *end >= '0' && *end <= '9'; end++) {
+        number = number < UINT32_MAX ? number * 10 + (*end - '0') : number;
+    }
+    *at = end + (*end == '/');
+    const int64_t from_zero = *start == '-' ? passed - number : number - 1;
+    if (end > start && (number == 0 || from_zero < 0 || from_zero >= total)) {
+        return model_line_fail(&reader->lines,
+                               "the face refers to %s %.*s, but there are %u, counted from 1", what,
+                               MODEL_WORD(((model_word){start, (size_t)(end - start)})),
+                               *start == '-' ? passed : total);
+    }
+    *index = end > start ? (uint32_t)from_zero : OBJ_NONE;
+    return true;
+}
+
+static bool read_corner(obj_reader *reader, model_word word, obj_corner *corner) {
+    const obj_mesher *mesher = &reader->mesher;
+    const obj_corner passed = reader->passed;
+    const char *at = word.text;
+    if (!read_index(reader, &at, "vertex", passed.point, mesher->points.count, &corner->point) ||
+        !read_index(reader, &at, "texture coordinate", passed.uv, mesher->uvs.count, &corner->uv) ||
+        !read_index(reader, &at, "normal", passed.normal, mesher->normals.count, &corner->normal)) {
+        return false;
+    }
+    return (at == word.text + word.length && corner->point != OBJ_NONE) ||
+           model_line_fail(&reader->lines, "\"%.*s\" is not a corner, such as 7, 7/2 or 7/2/5",
+                           MODEL_WORD(word));
+}
+
+static bool read_face(obj_reader *reader) {
+    reader->corners.count = 0;
+    for (model_word word; model_next_word(&reader->lines, &word);) {
+        obj_corner corner;
+        if (reader->corners.count == MAX_CORNERS) {
+            return model_line_fail(&reader->lines, "a face may have at most %d corners",
+                                   MAX_CORNERS);
+        }
+        if (!read_corner(reader, word, &corner)) {
+            return false;
+        }
+        if (!gft_array_push(&reader->corners, corner)) {
+            return model_out_of_memory(reader->load);
+        }
+    }
+    if (reader->corners.count < 3) {
+        return model_line_fail(&reader->lines, "a face needs three corners, and this has %u",
+                               reader->corners.count);
+    }
+    uint32_t *geometry = &reader->geometries[reader->material];
+    if (!*geometry) {
+        const gft_material_data material =
+            mtl_realize(&reader->library, reader->load, reader->material);
+        if (!obj_add_geometry(&reader->mesher, &material)) {
+            return false;
+        }
+        *geometry = reader->mesher.geometries.count;
+    }
+    return obj_add_face(&reader->mesher, *geometry - 1, reader->smoothing, reader->corners.items,
+                        reader->corners.count);
+}
+
+static bool use_material(obj_reader *reader) {
+    const char *name = model_copy_word(reader->load->scratch, model_rest_of_line(&reader->lines));
+    if (!name) {
+        return model_out_of_memory(reader->load);
+    }
+    reader->material = mtl_find(&reader->library, reader->load, name);
+    return true;
+}
+
+// Groups need only be told apart, so any word but "off" and "0" will do for a name.
+static uint32_t read_smoothing(model_lines *lines) {
+    model_word group;
+    if (!model_next_word(lines, &group) || model_word_is(group, "off") ||
+        model_word_is(group, "0")) {
+        return 0;
+    }
+    return (uint32_t)gft_hash_bytes(group.text, group.length) | 1u << 31;
+}
+
+static bool read_faces(obj_reader *reader) {
+    reader->material = reader->library.materials.count;
+    reader->geometries = gft_new(reader->load->scratch, uint32_t, reader->material + 1);
+    if (!reader->geometries) {
+        return model_out_of_memory(reader->load);
+    }
+    bool read = true;
+    for (model_word keyword; read && model_next_statement(&reader->lines, &keyword);) {
+        if (model_word_is(keyword, "f")) {
+            read = read_face(reader);
+        } else if (model_word_is(keyword, "v")) {
+            reader->passed.point++;
+        } else if (model_word_is(keyword, "vt")) {
+            reader->passed.uv++;
+        } else if (model_word_is(keyword, "vn")) {
+            reader->passed.normal++;
+        } else if (model_word_is(keyword, "usemtl")) {
+            read = use_material(reader);
+        } else if (model_word_is(keyword, "s")) {
+            reader->smoothing = read_smoothing(&reader->lines);
+        } else if (model_word_is(keyword, "p") || model_word_is(keyword, "l") ||
+                   model_word_is(keyword, "curv") || model_word_is(keyword, "surf")) {
+            reader->has_other_shapes = true;
+        }
+    }
+    return read;
+}
+
+bool obj_load(gft_load *load) {
+    obj_reader reader = {
+        .load = load,
+        .mesher = obj_begin_meshes(load),
+        .library = {.materials.allocator = load->scratch, .by_name.allocator = load->scratch},
+        .corners.allocator = load->scratch,
+    };
+    model_lines start;
+    if (!model_open_lines(&start, load->bytes, load->path, load->scratch, &load->error)) {
+        return false;
+    }
+    reader.lines = start;
+    if (!read_definitions(&reader)) {
+        return false;
+    }
+    reader.lines = start;
+    if (!read_faces(&reader)) {
+        return false;
+    }
+    if (reader.has_other_shapes) {
+        model_warn(load, "points, lines and curves are left out");
+    } else if (reader.mesher.geometries.count == 0) {
+        return gft_fail(&load->error, "it has no faces; it may be cut short, or not an OBJ model");
+    }
+    return obj_finish_meshes(&reader.mesher);
+}
