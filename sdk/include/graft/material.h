@@ -44,7 +44,8 @@ GFT_STRUCT(gft_material_data,
     (gft_alpha_mode, alpha_mode),
     (float, alpha_cutoff, 0.5f),
     (bool, double_sided),
-    (bool, unlit));
+    (bool, unlit),               // shown in exactly its own colours
+    (bool, casts_shadow, true)); // unless it is blended
 
 GFT_RESOURCE(gft_material, gft_material_data);
 

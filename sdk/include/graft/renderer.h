@@ -12,7 +12,7 @@ GFT_STRUCT(gft_drawable,
     (gft_model, model),
     (gft_material, material),        // null is the model's own
     (gft_color, tint, {1, 1, 1, 1}), // multiplies the base colour and the emitted light
-    (gft_image, image));             // replaces the material's base colour image, unless null
+    (gft_image, image)); // replaces the material's base colour image, unless null
 
 GFT_ENUM(gft_projection, GFT_PROJECTION_PERSPECTIVE, GFT_PROJECTION_ORTHOGRAPHIC);
 
@@ -35,7 +35,7 @@ GFT_STRUCT(gft_light,
     (gft_color, color, {1, 1, 1, 1}),
     (float, intensity, 1), // 1 turns a white surface that faces it white; a point light at 1 metre
     (float, range, 10),    // where a point light ends; how far from the camera shadows reach
-    (bool, shadows));      // of the sun alone
+    (bool, shadows)); // of the sun alone
 
 // The backdrop, which also lights every surface and is mirrored in the smooth ones. It needs no
 // transform. Of several, one is used.
@@ -45,7 +45,7 @@ GFT_STRUCT(gft_sky,
     (gft_color, ground, {0.1f, 0.11f, 0.13f, 1}),
     (float, ambient, 1), // multiplies the light that it gives
     (float, sun_glow),   // how much of the sun's light is seen around it
-    (float, fog));       // per metre: at 1 / fog metres, a surface is half lost in the horizon
+    (float, fog)); // per metre: at 1 / fog metres, a surface is half lost in the horizon
 
 typedef struct gft_render_counts {
     // Of the last frame, shadows left out.

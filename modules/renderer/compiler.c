@@ -1,0 +1,120 @@
+// Turns a shader into a GL program, and the driver's complaints into files and lines.
+#include "compiler.h"
+
+#include <stdlib.h>
+
+enum { LOG_BYTES = 4096, MAX_COMPLAINTS = 4 };
+
+static const char *const feature_names[] = {"TEXTURED", "MASKED",   "BLENDED", "UNLIT",
+                                            "LIGHTS",   "SHADOWED", "FINE",    "DEPTH_ONLY"};
+
+// The version, the stage, and a line for each feature whether it is on or not.
+enum { PRELUDE_LINES = 2 + GFT_COUNT(feature_names) };
+
+typedef struct prelude {
+    char text[256];
+} prelude;
+
+static prelude write_prelude(GLenum stage, uint32_t features) {
+    prelude out;
+    (void)snprintf(out.text, sizeof out.text, "#version 330 core\n#define %s\n",
+                   stage == GL_VERTEX_SHADER ? "VERTEX" : "FRAGMENT");
+    for (size_t i = 0; i < GFT_COUNT(feature_names); i++) {
+        const size_t end = strlen(out.text);
+        const bool on = (features >> i & 1) != 0;
+        (void)snprintf(out.text + end, sizeof out.text - end, "%s%s\n", on ? "#define " : "",
+                       on ? feature_names[i] : "");
+    }
+    return out;
+}
+
+// Mesa writes "0:12(5): error: TEXT", NVIDIA "0(12) : error C0000: TEXT", and most others
+// "ERROR: 0:12: TEXT". Returns what follows the place, or NULL if there is none.
+static const char *read_place(const char *complaint, unsigned long *line) {
+    const char *next = complaint + (strncmp(complaint, "ERROR: ", 7) == 0 ? 7 : 0);
+    if (next[0] != '0' || (next[1] != ':' && next[1] != '(')) {
+        return NULL;
+    }
+    char *rest;
+    *line = strtoul(next + 2, &rest, 10);
+    if (*rest == '(') {
+        rest += strcspn(rest, ")");
+    }
+    return rest + strspn(rest, "): ");
+}
+
+static void add_complaint(const gft_shader_data *shader, const char *complaint, gft_error *all) {
+    const char *separator = all->message[0] ? "\n" : "";
+    unsigned long line = 0;
+    const char *cause = read_place(complaint, &line);
+    if (!cause || line <= PRELUDE_LINES || shader->line_count == 0) {
+        gft_fail(all, "%s%s%s", all->message, separator, complaint);
+        return;
+    }
+    // An unexpected end is reported on the line after the last.
+    const unsigned long index = line - PRELUDE_LINES - 1;
+    const gft_shader_line at =
+        shader->lines[index < shader->line_count ? index : shader->line_count - 1];
+    gft_fail(all, "%s%s%s:%u: %s", all->message, separator, gft_name_text(at.file), at.number,
+             cause);
+}
+
+// Later errors mostly follow from the first, so only a few are kept.
+static void explain(const gft_shader_data *shader, char *log, gft_error *error) {
+    gft_error all = {""};
+    int count = 0;
+    for (char *line = log; *line && count < MAX_COMPLAINTS;) {
+        char *end = line + strcspn(line, "\n");
+        char *next = *end ? end + 1 : end;
+        *end = '\0';
+        if (*line && !strstr(line, ": warning") && strncmp(line, "WARNING", 7) != 0) {
+            add_complaint(shader, line, &all);
+            count++;
+        }
+        line = next;
+    }
+    gft_fail(error, "%s", count ? all.message : "the driver refused it, and gave no reason");
+}
+
+static bool attach_stage(GLuint program, GLenum stage, const gft_shader_data *shader,
+                         uint32_t features, gft_error *error) {
+    const prelude head = write_prelude(stage, features);
+    const char *const texts[] = {head.text, shader->source};
+    const GLuint object = glCreateShader(stage);
+    glShaderSource(object, GFT_COUNT(texts), texts, NULL);
+    glCompileShader(object);
+    GLint compiled = GL_FALSE;
+    glGetShaderiv(object, GL_COMPILE_STATUS, &compiled);
+    if (compiled) {
+        glAttachShader(program, object);
+    } else {
+        char log[LOG_BYTES] = "";
+        glGetShaderInfoLog(object, sizeof log, NULL, log);
+        explain(shader, log, error);
+    }
+    glDeleteShader(object);
+    return compiled != GL_FALSE;
+}
+
+static bool link_stages(GLuint program, const gft_shader_data *shader, gft_error *error) {
+    glLinkProgram(program);
+    GLint linked = GL_FALSE;
+    glGetProgramiv(program, GL_LINK_STATUS, &linked);
+    if (!linked) {
+        char log[LOG_BYTES] = "";
+        glGetProgramInfoLog(program, sizeof log, NULL, log);
+        explain(shader, log, error);
+    }
+    return linked != GL_FALSE;
+}
+
+GLuint compiler_build(const gft_shader_data *shader, uint32_t features, gft_error *error) {
+    const GLuint program = glCreateProgram();
+    if (attach_stage(program, GL_VERTEX_SHADER, shader, features, error) &&
+        attach_stage(program, GL_FRAGMENT_SHADER, shader, features, error) &&
+        link_stages(program, shader, error)) {
+        return program;
+    }
+    glDeleteProgram(program);
+    return 0;
+}

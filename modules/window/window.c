@@ -1,0 +1,133 @@
+// The window module: an SDL window with an OpenGL 3.3 core context, and its events.
+// SDL holds no callback into this library, so both outlive a swap of it.
+#include "state.h"
+
+#include <graft/frame.h>
+
+static void measure(void) {
+    int width = 0, height = 0;
+    SDL_GL_GetDrawableSize(window->handle, &width, &height);
+    window->width = (uint32_t)SDL_clamp(width, 1, GFT_MAX_WINDOW_SIZE);
+    window->height = (uint32_t)SDL_clamp(height, 1, GFT_MAX_WINDOW_SIZE);
+}
+
+// With no display SDL falls back on drivers that show nothing, which nobody who wants a window does.
+static bool shows_nothing(const char *driver) {
+    return strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0 ||
+           strcmp(driver, "evdev") == 0;
+}
+
+static bool start_video(bool headless, gft_error *error) {
+    SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_OVERRIDE);
+    // The window is in use beside an editor: the desktop goes on as usual, and the click that
+    // returns to the game counts.
+    SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
+    SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    if (headless) {
+        SDL_SetHintWithPriority("SDL_VIDEODRIVER", "offscreen", SDL_HINT_OVERRIDE);
+    }
+    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) {
+        return headless ? gft_fail(error, "cannot draw offscreen: %s", SDL_GetError())
+                        : gft_fail(error, "there is no display (%s); add --headless to run without",
+                                   SDL_GetError());
+    }
+    return headless || !shows_nothing(SDL_GetCurrentVideoDriver()) ||
+           gft_fail(error, "there is no display; add --headless to run without one");
+}
+
+static bool open_window(const gft_options *options, gft_error *error) {
+    const uint32_t width = options->width ? options->width : settings->width;
+    const uint32_t height = options->height ? options->height : settings->height;
+    if (width == 0 || height == 0 || width > GFT_MAX_WINDOW_SIZE || height > GFT_MAX_WINDOW_SIZE) {
+        return gft_fail(error, "a picture cannot be %ux%u; each side is from 1 to %d pixels", width,
+                        height, GFT_MAX_WINDOW_SIZE);
+    }
+    if (!start_video(options->headless, error)) {
+        return false;
+    }
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_MINOR_VERSION, 3);
+    SDL_GL_SetAttribute(SDL_GL_CONTEXT_PROFILE_MASK, SDL_GL_CONTEXT_PROFILE_CORE);
+    SDL_GL_SetAttribute(SDL_GL_RED_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
+    SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0); // the renderer brings its own
+    window->handle = SDL_CreateWindow(
+        settings->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, (int)width, (int)height,
+        SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+    window->context = window->handle ? SDL_GL_CreateContext(window->handle) : NULL;
+    if (!window->context) {
+        return gft_fail(error,
+                        "OpenGL 3.3 is not available (%s); update the graphics driver, or install "
+                        "Mesa (on Debian: libegl1 libgl1 libgl1-mesa-dri)",
+                        SDL_GetError());
+    }
+    measure();
+    return true;
+}
+
+static void shutdown(void) {
+    if (window->context) {
+        SDL_GL_DeleteContext(window->context);
+    }
+    if (window->handle) {
+        SDL_DestroyWindow(window->handle);
+    }
+    // Other modules may be using other parts of SDL.
+    SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    if (!SDL_WasInit(SDL_INIT_EVERYTHING)) {
+        SDL_Quit();
+    }
+}
+
+static void init(void) {
+    gft_error error;
+    if (!open_window(gft_host->options(), &error)) {
+        shutdown();
+        gft_module_fail("%s", error.message);
+    }
+}
+
+static void poll_events(void) {
+    input_settle();
+    for (SDL_Event event; SDL_PollEvent(&event);) {
+        if (event.type == SDL_QUIT) {
+            gft_host->quit(true);
+        } else {
+            input_receive(&event);
+        }
+    }
+    measure();
+}
+
+static void present(void) {
+    SDL_GL_SwapWindow(window->handle);
+}
+
+static gft_window_size size(void) {
+    return (gft_window_size){window->width, window->height};
+}
+
+static void set_title(const char *title) {
+    SDL_SetWindowTitle(window->handle, title);
+}
+
+static void attach(void) {
+    const gft_name title = gft_names->intern(settings->title);
+    if (title.text != window->title_setting.text) {
+        window->title_setting = title;
+        set_title(settings->title);
+    }
+    gft_frame->hook(GFT_PHASE_INPUT, "poll_events", poll_events);
+    if (!gft_host->options()->headless) {
+        // A run of so many frames has no speed limit but its own.
+        SDL_GL_SetSwapInterval(settings->vsync && !gft_host->options()->frames);
+        gft_frame->hook(GFT_PHASE_PRESENT, "present", present);
+    }
+}
+
+static const gft_window_api window_functions = {size, set_title};
+
+GFT_MODULE(window, uses(frame), provides(window, window_functions),
+           provides(input, input_functions), state(window), settings(settings), init, attach,
+           shutdown);
