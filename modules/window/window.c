@@ -11,7 +11,8 @@ static void measure(void) {
     window->height = (uint32_t)SDL_clamp(height, 1, GFT_MAX_WINDOW_SIZE);
 }
 
-// With no display SDL falls back on drivers that show nothing, which nobody who wants a window does.
+// With no display SDL falls back on drivers that show nothing, which nobody who wants a window
+// does.
 static bool shows_nothing(const char *driver) {
     return strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0 ||
            strcmp(driver, "evdev") == 0;
