@@ -80,7 +80,8 @@ static void paint_glyph(const page *sheet, uint32_t column, uint32_t line, char 
     const uint32_t left = (MARGIN + column * CELL_WIDTH) * sheet->scale;
     const uint32_t top = (MARGIN + line * CELL_HEIGHT) * sheet->scale;
     for (uint32_t y = 0; y < FONT_HEIGHT * sheet->scale; y++) {
-        uint8_t *row = sheet->pixels + (size_t)(sheet->height - 1 - top - y) * sheet->width * PIXEL_BYTES;
+        uint8_t *row =
+            sheet->pixels + (size_t)(sheet->height - 1 - top - y) * sheet->width * PIXEL_BYTES;
         for (uint32_t x = 0; x < FONT_WIDTH * sheet->scale; x++) {
             if (font_dot(character, x / sheet->scale, y / sheet->scale)) {
                 memcpy(row + (size_t)(left + x) * PIXEL_BYTES, ink, PIXEL_BYTES);

@@ -21,8 +21,8 @@ bool submit_prepare(submission *pass) {
     const GLsizeiptr size = (GLsizeiptr)(count * sizeof(instance));
     glBindBuffer(GL_ARRAY_BUFFER, renderer->instance_buffer);
     glBufferData(GL_ARRAY_BUFFER, size, NULL, GL_STREAM_DRAW);
-    instance *instances = glMapBufferRange(GL_ARRAY_BUFFER, 0, size,
-                                           GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    instance *instances =
+        glMapBufferRange(GL_ARRAY_BUFFER, 0, size, GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
     if (!instances) {
         return false;
     }
