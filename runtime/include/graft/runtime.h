@@ -6,6 +6,7 @@
 #define GRAFT_RUNTIME_H
 
 #include <graft/module.h>
+#include <graft/path.h>
 
 #ifdef GFT_BUILDING_RUNTIME
 #define GFT_RUNTIME_API GFT_EXTERN GFT_EXPORT
@@ -14,6 +15,9 @@
 #endif
 
 typedef struct gft_runtime gft_runtime;
+
+// The built-in set of this name, even if the working directory has a folder of that name too.
+#define GFT_BUILT_IN(name) "graft:" name
 
 // Receives one log line at a time, on the thread that wrote it. It must not log.
 typedef void (*gft_log_fn)(gft_log_level level, const char *module, const char *message,
@@ -49,6 +53,14 @@ GFT_RUNTIME_API bool gft_runtime_destroy(gft_runtime *runtime);
 
 // Ends the run before its next frame. Any thread, and signal handlers.
 GFT_RUNTIME_API void gft_runtime_request_quit(void);
+
+// Asks a run in another process to do as gft_host->reset does, and waits for its answer. With 0
+// for the id, the run must be the only one, or the only one whose set is in the working directory.
+// This needs no runtime of its own.
+GFT_RUNTIME_API bool gft_runtime_send_reset(int process_id, const char *module, gft_error *error);
+
+// As gft_platform->absolute_path, for making the arguments of a runtime that does not exist yet.
+GFT_RUNTIME_API bool gft_runtime_absolute_path(gft_path *out, const char *path);
 
 // "MAJOR.MINOR.PATCH"
 GFT_RUNTIME_API const char *gft_runtime_version(void);

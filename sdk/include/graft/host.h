@@ -9,6 +9,7 @@
 typedef struct gft_options {
     bool headless;  // no display and no sound device: render offscreen
     bool no_watch;  // nothing reloads
+    bool poll;      // look for changed files by polling, for drives that give no notice
     bool no_avx2;   // take the portable paths even where AVX2 is present
     uint32_t width; // of the picture; 0 leaves it to the window's settings
     uint32_t height;
@@ -29,6 +30,10 @@ GFT_INTERFACE(host, 1,
     // The set's content folders, as absolute paths in the order of search; NULL past the last.
     // Main thread.
     (const char *, content_folder, (uint32_t index)),
+    // The set file's absolute path; NULL if there is none. Main thread.
+    (const char *, set_file, (void)),
+    // The folder of the CMake package that belongs to this runtime: the value for graft_DIR.
+    (const char *, package_folder, (void)),
     // The module on whose behalf this thread runs: the owner of the innermost callback.
     (gft_module, caller, (void)),
     // A module's name, which lives as long as the runtime; NULL once it has left the run.
@@ -37,6 +42,9 @@ GFT_INTERFACE(host, 1,
     (void, fail, (const char *reason)),
     // Posts a gft_news, and adds it to the file of `--events`. `reason` may be NULL.
     (void, announce, (const char *event, const char *name, const char *reason)),
+    // Before the next frame, shuts down the module of that name and those that need it, and starts
+    // them afresh. With NULL it is every module, and time starts again. Main thread.
+    (void, reset, (const char *module)),
     // Ends the run after this frame. If any caller passes false, the exit status is 1.
     (void, quit, (bool success)));
 

@@ -1,4 +1,4 @@
-// The operating system, as modules see it: files, pages, the clock, locks and the processor.
+// The operating system, as modules see it: files, pages, the clock, locks and processes.
 #ifndef GRAFT_PLATFORM_H
 #define GRAFT_PLATFORM_H
 
@@ -25,6 +25,7 @@ typedef enum gft_entry_kind {
 typedef void (*gft_entry_fn)(const char *name, void *context);
 
 typedef struct gft_lock gft_lock;
+typedef struct gft_process gft_process;
 
 // Any thread. Errors give the cause alone, for the caller to put after the name that it prefers.
 GFT_INTERFACE(platform, 1,
@@ -33,6 +34,8 @@ GFT_INTERFACE(platform, 1,
                        gft_error *error)),
     // Replaces the file in one step: a reader, or a crash, sees the old one or the new one.
     (bool, write_file, (const char *path, gft_bytes bytes, gft_error *error)),
+    // Makes the folder, and any above it that are missing.
+    (bool, make_folder, (const char *path, gft_error *error)),
     // What is at the path, following symbolic links.
     (gft_entry_kind, entry_kind, (const char *path)),
     // Visits the names in a folder, in byte order. False if it cannot be read.
@@ -53,6 +56,17 @@ GFT_INTERFACE(platform, 1,
     (void, destroy_lock, (gft_lock *lock)),
     (void, lock, (gft_lock *lock)),
     (void, unlock, (gft_lock *lock)),
+
+    // Starts the program that PATH has for `arguments[0]`; the list ends with NULL. `folder` is its
+    // working directory, or NULL for ours. No shell is involved.
+    (gft_process *, start_process, (const char *const *arguments, const char *folder,
+                                    gft_error *error)),
+    // Takes some of what it has written to its output and its errors, and returns how much. With
+    // `wait`, 0 means that it has ended; without, that there is nothing just now.
+    (size_t, read_process, (gft_process *process, char *text, size_t capacity, bool wait)),
+    (bool, process_ended, (gft_process *process, int *status)),
+    // Ends it, with all that it started, if it is still running.
+    (void, close_process, (gft_process *process)),
 
     // Whether to take the AVX2 paths: the processor has it, and the run has not turned it off.
     (bool, has_avx2, (void)));

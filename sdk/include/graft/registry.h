@@ -19,6 +19,7 @@ typedef struct gft_registration_desc {
     const gft_type *kind; // the provider's struct
     const char *name;     // unique among the calling module's registrations of this kind
     gft_function functions[GFT_REGISTRATION_FUNCTIONS];
+    bool patient; // its calls may take long, as a loader's do: the watchdog leaves them alone
 } gft_registration_desc;
 
 // The registrations of one kind, oldest first. Valid until one of that kind is added or goes.

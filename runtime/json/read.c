@@ -1,0 +1,219 @@
+// Reads structs, and the lists, text and containers in them.
+#include "types/fields.h"
+#include "types/values.h"
+#include "json/leaves.h"
+
+typedef struct reading {
+    gft_json_reader reader;
+    gft_error *error;
+} reading;
+
+static bool read_value(const reading *r, const cJSON *item, const gft_type *type, void *value);
+
+// For an error whose cause has been written.
+static bool at(const reading *r, const cJSON *item) {
+    return json_locate(r->reader.document, json_node(item), r->error);
+}
+
+static bool read_text(const reading *r, const cJSON *item, const gft_field *field, char *text) {
+    if (!cJSON_IsString(item)) {
+        return json_expected("text in quotes", item, r->error) || at(r, item);
+    }
+    const size_t length = strlen(item->valuestring);
+    if (length >= field->size) {
+        return gft_fail(r->error, "the text has %zu bytes, and at most %u fit", length,
+                        field->size - 1) ||
+               at(r, item);
+    }
+    memset(text, 0, field->size);
+    memcpy(text, item->valuestring, length + 1);
+    return true;
+}
+
+static bool read_fixed(const reading *r, const cJSON *list, const gft_field *field, char *value) {
+    if (!cJSON_IsArray(list) || (uint32_t)cJSON_GetArraySize(list) > field->count) {
+        char what[48];
+        (void)snprintf(what, sizeof what, "a list of at most %u", field->count);
+        return json_expected(what, list, r->error) || at(r, list);
+    }
+    bool ok = true;
+    for (const cJSON *item = list->child; ok && item;
+         item = item->next, value += field->type->size) {
+        ok = read_value(r, item, field->type, value);
+    }
+    return ok;
+}
+
+// An entry of a table has the key "INDEX:GENERATION", so that handles to it stay good.
+static char *restore_table_item(const gft_field *field, gft_raw_table *table, const char *key,
+                                uint32_t entries, gft_error *error) {
+    char index_text[12] = "";
+    const size_t length = strcspn(key, ":");
+    uint64_t index = 0;
+    uint64_t generation = 0;
+    memcpy(index_text, key, length < sizeof index_text ? length : 0);
+    // The index is bounded by the document's size, so that a short one cannot take much memory.
+    if (!key[length] || !json_parse_natural(index_text, &index) ||
+        !json_parse_natural(key + length + 1, &generation) || generation > UINT32_MAX ||
+        generation % 2 == 0 || index > (uint64_t)entries * 16 + 65536) {
+        gft_fail(error, "the key of a table's entry is a handle, such as \"0:1\"");
+        return NULL;
+    }
+    while (table->capacity <= index) {
+        if (!gft_raw_table_grow(table, field->type->size)) {
+            gft_fail(error, "out of memory");
+            return NULL;
+        }
+    }
+    if (gft_table_used(table, index)) {
+        gft_fail(error, "the key is given twice");
+        return NULL;
+    }
+    table->slots[index].generation = (uint32_t)generation;
+    table->count++;
+    return (char *)table->items + index * field->type->size;
+}
+
+static void chain_free_slots(gft_raw_table *table) {
+    table->first_free = 0;
+    for (uint32_t slot = table->capacity; slot-- > 0;) {
+        if (!gft_table_used(table, slot)) {
+            table->slots[slot].next_free = table->first_free;
+            table->first_free = slot + 1;
+        }
+    }
+}
+
+static char *add_item(const gft_field *field, raw_container *raw, const cJSON *item,
+                      uint32_t entries, gft_error *error) {
+    const size_t size = field->type->size;
+    if (field->form == GFT_FORM_TABLE) {
+        return restore_table_item(field, &raw->table, item->string, entries, error);
+    }
+    char *added = NULL;
+    uint64_t key = 0;
+    if (field->form == GFT_FORM_ARRAY) {
+        if (raw->array.capacity || gft_raw_array_grow(&raw->array, size, entries)) {
+            added = (char *)raw->array.items + raw->array.count++ * size;
+        }
+    } else if (!json_parse_natural(item->string, &key) || gft_raw_map_get(&raw->map, size, key)) {
+        gft_fail(error, "the keys of a map are whole numbers in quotes, each given once");
+        return NULL;
+    } else {
+        added = gft_raw_map_put(&raw->map, size, key);
+    }
+    if (!added) {
+        gft_fail(error, "out of memory");
+    }
+    return added;
+}
+
+static bool read_container(const reading *r, const cJSON *list, const gft_field *field,
+                           char *value) {
+    const bool is_array = field->form == GFT_FORM_ARRAY;
+    if (is_array ? !cJSON_IsArray(list) : !cJSON_IsObject(list)) {
+        return json_expected(is_array ? "a list in [ and ]" : "an object", list, r->error) ||
+               at(r, list);
+    }
+    field_release(field, value);
+    raw_container raw = field_items_of(field, value).raw;
+    if (gft_is_null(raw.array.allocator)) {
+        raw.array.allocator = r->reader.allocator;
+    }
+    const uint32_t entries = (uint32_t)cJSON_GetArraySize(list);
+    bool ok = true;
+    for (const cJSON *item = list->child; ok && item; item = item->next) {
+        char *added = add_item(field, &raw, item, entries, r->error);
+        ok = added ? read_value(r, item, field->type,
+                                memcpy(added, field->type->defaults, field->type->size))
+                   : at(r, item);
+    }
+    if (field->form == GFT_FORM_TABLE) {
+        chain_free_slots(&raw.table);
+    }
+    memcpy(value, &raw, field->size);
+    return ok;
+}
+
+static bool read_field(const reading *r, const cJSON *item, const gft_field *field, char *value) {
+    switch (field->form) {
+    case GFT_FORM_PLAIN:
+        return read_value(r, item, field->type, value);
+    case GFT_FORM_FIXED:
+        return read_fixed(r, item, field, value);
+    case GFT_FORM_TEXT:
+        return read_text(r, item, field, value);
+    default:
+        return read_container(r, item, field, value);
+    }
+}
+
+// A renamed field is still read under its former name, so that stored files go on working.
+static const gft_field *field_for(const gft_type *type, const char *key) {
+    const gft_field *formerly = NULL;
+    for (const gft_field *field = type->fields; field < type->fields + type->count; field++) {
+        if (!field->target && strcmp(field->name, key) == 0) {
+            return field;
+        }
+        if (!field->target && field->former_name && strcmp(field->former_name, key) == 0) {
+            formerly = field;
+        }
+    }
+    return formerly;
+}
+
+static bool refuse_key(const reading *r, const cJSON *item, const gft_type *type) {
+    gft_spelling spelling = {.wanted = item->string};
+    gft_error known = {"; the keys are"};
+    for (uint32_t f = 0, listed = 0; f < type->count; f++) {
+        if (!type->fields[f].target) {
+            gft_names->consider(&spelling, type->fields[f].name);
+            gft_fail(&known, "%s%s %s", known.message, listed++ ? "," : "", type->fields[f].name);
+        }
+    }
+    gft_fail(r->error, "unknown key \"%s\"%s", item->string,
+             spelling.nearest ? gft_names->hint(&spelling) : known.message);
+    return at(r, item);
+}
+
+static bool read_struct(const reading *r, const cJSON *object, const gft_type *type, char *value) {
+    if (!cJSON_IsObject(object)) {
+        return json_expected("an object, in { and }", object, r->error) || at(r, object);
+    }
+    const bool versioned = object == r->reader.document->root && r->reader.document->versioned;
+    uint64_t given = 0;
+    for (const cJSON *item = object->child; item; item = item->next) {
+        const gft_field *field = field_for(type, item->string);
+        if (!field) {
+            if (!r->reader.skip_unknown_keys &&
+                !(versioned && strcmp(item->string, "version") == 0)) {
+                return refuse_key(r, item, type);
+            }
+            continue;
+        }
+        const ptrdiff_t index = field - type->fields;
+        const uint64_t bit = index < 64 ? (uint64_t)1 << index : 0;
+        if (given & bit) {
+            return gft_fail(r->error, "the key \"%s\" is given twice", field->name) || at(r, item);
+        }
+        given |= bit;
+        if (!read_field(r, item, field, value + field->offset)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool read_value(const reading *r, const cJSON *item, const gft_type *type, void *value) {
+    if (type->kind == GFT_KIND_STRUCT) {
+        return read_struct(r, item, type, value);
+    }
+    return json_read_leaf(&r->reader, item, type, value, r->error) || at(r, item);
+}
+
+bool json_read(const gft_json_reader *reader, gft_json_value node, const gft_type *type,
+               void *value, gft_error *error) {
+    reading r = {.error = error};
+    gft_desc_copy(&r.reader, sizeof r.reader, reader);
+    return !node || read_value(&r, json_item(node), type, value);
+}

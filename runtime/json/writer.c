@@ -1,0 +1,131 @@
+// Lays out a document as it is written: brackets, commas, keys and indentation.
+#include "json/writer.h"
+
+#include "platform/files.h"
+#include "json/document.h"
+
+#include <stdlib.h>
+
+struct gft_json_writer {
+    FILE *stream;
+    bool to_file;
+    bool empty; // nothing has been written at this depth yet
+    uint32_t depth;
+    char closers[JSON_MAX_DEPTH];
+    const char *problem;
+    os_replacement file;
+};
+
+gft_json_writer *json_open_line(FILE *stream) {
+    gft_json_writer *writer = calloc(1, sizeof *writer);
+    if (writer) {
+        writer->stream = stream;
+        writer->empty = true;
+    }
+    return writer;
+}
+
+gft_json_writer *json_open_writer(const char *path, gft_error *error) {
+    gft_json_writer *writer = json_open_line(stdout);
+    gft_error cause = {"out of memory"};
+    if (!writer || (path && !os_replacement_begin(&writer->file, path, &cause))) {
+        gft_fail(error, "cannot write %s: %s", path ? path : "the output", cause.message);
+        free(writer);
+        return NULL;
+    }
+    if (path) {
+        writer->stream = writer->file.stream;
+        writer->to_file = true;
+    }
+    return writer;
+}
+
+static void break_line(const gft_json_writer *writer) {
+    (void)fprintf(writer->stream, "\n%*s", (int)writer->depth * 2, "");
+}
+
+// Writes all that goes before a value. False if the writer has failed.
+static bool begin_value(gft_json_writer *writer, const char *key) {
+    if (!writer || writer->problem) {
+        return false;
+    }
+    if (!writer->empty) {
+        (void)fputs(writer->to_file ? "," : ", ", writer->stream);
+    }
+    if (writer->to_file && writer->depth) {
+        break_line(writer);
+    }
+    if (key) {
+        json_print_text(writer->stream, key, SIZE_MAX);
+        (void)fputs(": ", writer->stream);
+    }
+    writer->empty = false;
+    return true;
+}
+
+static void begin_list(gft_json_writer *writer, const char *key, const char brackets[2]) {
+    if (writer && writer->depth == JSON_MAX_DEPTH) {
+        writer->problem = "it is nested too deeply to be read back";
+    }
+    if (begin_value(writer, key)) {
+        (void)fputc(brackets[0], writer->stream);
+        writer->closers[writer->depth++] = brackets[1];
+        writer->empty = true;
+    }
+}
+
+void json_begin_object(gft_json_writer *writer, const char *key) {
+    begin_list(writer, key, "{}");
+}
+
+void json_begin_array(gft_json_writer *writer, const char *key) {
+    begin_list(writer, key, "[]");
+}
+
+void json_end(gft_json_writer *writer) {
+    if (!writer || writer->problem) {
+        return;
+    }
+    if (writer->depth == 0) {
+        writer->problem = "the writer was given an `end` too many";
+        return;
+    }
+    writer->depth--;
+    if (writer->to_file && !writer->empty) {
+        break_line(writer);
+    }
+    (void)fputc(writer->closers[writer->depth], writer->stream);
+    writer->empty = false;
+}
+
+void json_write(gft_json_writer *writer, const char *key, const gft_type *type, const void *value) {
+    if (begin_value(writer, key) && !json_print(writer->stream, type, value)) {
+        writer->problem = "out of memory";
+    }
+}
+
+void json_write_text(gft_json_writer *writer, const char *key, const char *text) {
+    if (begin_value(writer, key)) {
+        json_print_text(writer->stream, text ? text : "", SIZE_MAX);
+    }
+}
+
+bool json_finish(gft_json_writer *writer, gft_error *error) {
+    if (!writer) {
+        return false; // opening it has written the error
+    }
+    if (writer->depth && !writer->problem) {
+        writer->problem = "the writer was given an `end` too few";
+    }
+    gft_error cause;
+    gft_fail(&cause, "%s", writer->problem ? writer->problem : "it is closed, or its disk is full");
+    (void)fputc('\n', writer->stream);
+    const bool ok = writer->to_file ? os_replacement_end(&writer->file, !writer->problem, &cause)
+                                    : fflush(writer->stream) == 0 && !writer->problem;
+    if (!ok) {
+        gft_fail(error, "cannot write %s: %s",
+                 writer->to_file ? writer->file.path.text : "the output", cause.message);
+    }
+    free(writer);
+    return ok;
+}

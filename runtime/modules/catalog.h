@@ -1,0 +1,10 @@
+// The modules that could be named in a set.
+#ifndef MODULES_CATALOG_H
+#define MODULES_CATALOG_H
+
+#include "sets/set.h"
+
+// A module in the set's folders that provides the interface; empty if there is none.
+gft_name catalog_provider(const module_set *set, const char *interface);
+
+#endif

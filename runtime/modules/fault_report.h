@@ -1,0 +1,14 @@
+// What is said, and done at once, when a module's code does not return.
+#ifndef MODULES_FAULT_REPORT_H
+#define MODULES_FAULT_REPORT_H
+
+#include "modules/guard.h"
+#include "platform/fault.h"
+
+// Marks the owner as faulted and reports it, unless another thread has. If going on would hang,
+// as with a lock left held, it ends the process instead.
+void fault_report(const guard_call *call, const os_fault *fault, bool holds_lock);
+// Ends the process over a call that cannot be unwound. Safe in a signal handler.
+_Noreturn void fault_give_up(const guard_call *call);
+
+#endif

@@ -1,0 +1,119 @@
+// Keeps the chain of calls into modules on each thread, and decides whom a fault is blamed on.
+#include "modules/guard.h"
+
+#include "modules/fault_report.h"
+#include "platform/threads.h"
+
+// A patient call gets this many times the watchdog's limit. A call that cannot be unwound, because
+// it is never in its own code, gets GIVE_UP_FACTOR times its limit and then ends the process.
+enum { LONG_FACTOR = 20, GIVE_UP_FACTOR = 10, HURRIED_TICKS = 25 };
+
+typedef struct frame {
+    struct frame *outer;
+    guard_call call;
+    volatile uint32_t ticks;
+} frame;
+
+static OS_THREAD_LOCAL frame *volatile innermost;
+static OS_THREAD_LOCAL volatile uint32_t hurried; // quick ticks since a call became overdue
+static _Atomic uint32_t limit_ticks;
+static module *_Atomic host;
+
+static bool on_crash(void) {
+    return innermost && innermost->call.owner;
+}
+
+// The time counts for the innermost call and for those around it that are as patient.
+static const frame *count_tick(frame *first, uint32_t limit) {
+    const frame *overdue = NULL;
+    for (frame *f = first; f && f->call.patience == first->call.patience; f = f->outer) {
+        if (++f->ticks > limit && !overdue) {
+            overdue = f;
+        }
+    }
+    return overdue;
+}
+
+// Only the owner's own code can be left at any instruction: elsewhere a lock may be held or a table
+// half changed. So once a call is overdue, the ticks come quickly, to catch it there.
+static bool on_tick(uintptr_t program_counter) {
+    frame *current = innermost;
+    const guard_patience patience = current ? current->call.patience : PATIENCE_ENDLESS;
+    const uint32_t limit = patience == PATIENCE_ENDLESS
+                               ? 0
+                               : limit_ticks * (patience == PATIENCE_LONG ? LONG_FACTOR : 1);
+    const frame *overdue =
+        limit ? count_tick(current, hurried ? limit * HURRIED_TICKS : limit) : NULL;
+    if (!overdue || !overdue->call.owner || os_is_debugged()) {
+        if (hurried) {
+            hurried = 0;
+            os_hurry_ticks(false);
+            guard_reassure();
+        }
+        return false;
+    }
+    if (hurried++ == 0) {
+        for (frame *f = current; f; f = f->outer) {
+            f->ticks *= HURRIED_TICKS;
+        }
+        os_hurry_ticks(true);
+    }
+    if (overdue == current &&
+        os_library_holds(&current->call.owner->code->library, program_counter)) {
+        return true;
+    }
+    if (hurried > limit * HURRIED_TICKS * GIVE_UP_FACTOR) {
+        fault_give_up(&overdue->call);
+    }
+    return false;
+}
+
+void guard_open(void) {
+    os_faults_start(&(os_fault_handlers){on_crash, on_tick});
+    os_faults_enter_thread();
+}
+
+void guard_close(void) {
+    os_faults_leave_thread();
+    os_faults_stop();
+    innermost = NULL;
+    host = NULL;
+}
+
+void guard_set_watchdog(float seconds) {
+    limit_ticks = seconds > 0 ? (uint32_t)(seconds * OS_TICKS_PER_SECOND) + 1 : 0;
+}
+
+void guard_set_host(module *m) {
+    host = m;
+}
+
+void guard_reassure(void) {
+    for (frame *f = innermost; f; f = f->outer) {
+        f->ticks = 0;
+    }
+}
+
+guard_call guard_current(void) {
+    const frame *current = innermost;
+    return current ? current->call
+                   : (guard_call){.owner = host, .what = "main", .patience = PATIENCE_USUAL};
+}
+
+bool guard_run(const guard_call *call, void (*run)(void *context), void *context) {
+    frame entered = {.outer = innermost, .call = *call};
+    if (entered.outer && entered.outer->call.patience > call->patience) {
+        entered.call.patience = entered.outer->call.patience;
+    }
+    const uint32_t locks = os_locks_held;
+    atomic_signal_fence(memory_order_seq_cst);
+    innermost = &entered;
+    const os_fault *fault = os_try(run, context);
+    if (fault) {
+        entered.call.patience = PATIENCE_ENDLESS; // the report may take a while
+        fault_report(call, fault, os_locks_held != locks);
+        guard_reassure();
+    }
+    innermost = entered.outer;
+    return !fault;
+}

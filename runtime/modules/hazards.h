@@ -1,0 +1,12 @@
+// Warnings about what a reload cannot carry over.
+#ifndef MODULES_HAZARDS_H
+#define MODULES_HAZARDS_H
+
+#include "modules/module.h"
+
+// Names the writable variables of the module's build, other than those that `before` had too.
+void hazards_warn_of_statics(const module *m, const generation *before);
+// Names the fields of the module's state that point into the build that is being replaced.
+void hazards_warn_of_pointers(const module *m, const generation *old);
+
+#endif

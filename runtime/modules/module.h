@@ -1,0 +1,47 @@
+// The runtime's record of each module in the run.
+#ifndef MODULES_MODULE_H
+#define MODULES_MODULE_H
+
+#include "modules/generation.h"
+
+#include <stdatomic.h>
+
+enum { MAX_MODULES = 1024 };
+
+typedef struct module {
+    gft_module handle; // renewed at each fresh start, so that what the last one owned can be freed
+    gft_name name;
+    gft_name path; // of its library; empty for the host
+    generation *code;
+    generation *previous; // what a fault goes back to, or NULL
+    generation *waiting;  // a newer build that has not been swapped in, or NULL
+    generation *planned;  // `code`, except while a change is being checked
+    void *state;
+    void *settings;
+    uint32_t swap;      // the number of the swap that brought `code`
+    uint64_t complaint; // the hash of the last reason given for keeping `waiting` out
+    bool initialized;
+    bool attached;
+    bool broken;          // suspended until its next build
+    atomic_bool runnable; // attached and not broken, as are all that it needs
+    atomic_bool faulted;  // has crashed, and has not been dealt with yet
+} module;
+
+typedef GFT_ARRAY(module *) module_list;
+
+// The modules in the run, each after those that it needs.
+extern module_list modules;
+
+// A record that is in no list yet; it takes over `code`. NULL at the limit.
+module *module_create(gft_name path, generation *code, gft_error *error);
+void module_destroy(module *m);
+void module_renew_handle(module *m);
+
+// Any thread. NULL for a stale handle.
+module *module_of(gft_module handle);
+const char *module_name_of(gft_module handle);
+
+module *module_named(const module_list *list, gft_name name);
+bool module_list_has(const module_list *list, const module *m);
+
+#endif

@@ -1,0 +1,210 @@
+// Which builds go into a swap, and what is said of those that do not.
+#include "modules/reload.h"
+
+#include "modules/lifecycle.h"
+#include "modules/swap.h"
+#include "platform/system.h"
+#include "services/background.h"
+
+#include <graft/hash.h>
+
+// A module that always has a background job would never be swapped; after this long the frame
+// waits.
+#define JOB_PATIENCE (5 * OS_SECOND)
+
+static bool worth_trying;
+static uint64_t waiting_since;
+static uint32_t swaps_made;
+
+static void reject(const module *m, const char *reason) {
+    gft_log_error("the new build of \"%s\" is rejected, and the old one %s: %s", m->name.text,
+                  m->broken ? "stays suspended" : "runs on", reason);
+    gft_host->announce("module.rejected", m->name.text, reason);
+}
+
+void reload_offer(module *m) {
+    generation_free(m->waiting);
+    m->waiting = NULL;
+    m->complaint = 0;
+    if (m->code->desc.not_reloadable) {
+        reject(
+            m,
+            "the module is declared not_reloadable, so the change takes effect with the next run");
+        return;
+    }
+    gft_error error;
+    m->waiting = generation_load(m->path.text, m->name.text, &error);
+    if (!m->waiting) {
+        gft_fail(&error, "%s: %s", m->path.text, error.message);
+        reject(m, error.message);
+    }
+    reload_retry();
+}
+
+void reload_retry(void) {
+    worth_trying = true;
+}
+
+static module *first_planned(void) {
+    for (uint32_t i = 0; i < modules.count; i++) {
+        if (modules.items[i]->planned != modules.items[i]->code) {
+            return modules.items[i];
+        }
+    }
+    return NULL;
+}
+
+static void clear_plan(void) {
+    for (uint32_t i = 0; i < modules.count; i++) {
+        modules.items[i]->planned = modules.items[i]->code;
+    }
+    wiring_problem unused;
+    wiring_order(&modules, &unused); // a failed swap may have left the order of its builds
+}
+
+// The build stays waiting: rebuilding another module, or editing the set, may yet let it in.
+static module *hold_back(const wiring_problem *problem) {
+    const module *a = problem->between[0];
+    const module *b = problem->between[1];
+    module *m = a && a->planned != a->code   ? problem->between[0]
+                : b && b->planned != b->code ? problem->between[1]
+                                             : first_planned();
+    const module *other = m == a ? b : a;
+    const uint64_t complaint = gft_hash_text(problem->error.message);
+    if (complaint != m->complaint && problem->is_layout && other) {
+        gft_log_warning("the new build of \"%s\" waits until \"%s\" is rebuilt too: %s",
+                        m->name.text, other->name.text, problem->error.message);
+        gft_host->announce("module.waiting", m->name.text, problem->error.message);
+    } else if (complaint != m->complaint) {
+        reject(m, problem->error.message);
+    }
+    m->complaint = complaint;
+    m->planned = m->code;
+    return m;
+}
+
+// Other modules' jobs may be calling into a provider, which matters only if its state is to move.
+static bool jobs_are_in_the_way(bool wait) {
+    bool busy = false;
+    for (uint32_t i = 0; i < modules.count; i++) {
+        const module *m = modules.items[i];
+        bool provides = false;
+        for (uint32_t u = 0; u < m->code->desc.interface_count; u++) {
+            provides = provides || m->code->desc.interfaces[u].role == GFT_ROLE_PROVIDES;
+        }
+        const module *owner = provides && m->planned->state_type != m->code->state_type ? NULL : m;
+        if (m->planned != m->code && wait) {
+            background_drain(owner);
+        }
+        busy = busy || (m->planned != m->code && background_busy(owner));
+    }
+    return busy;
+}
+
+static bool must_wait_for_jobs(void) {
+    const bool busy = jobs_are_in_the_way(waiting_since && os_now() - waiting_since > JOB_PATIENCE);
+    waiting_since = !busy ? 0 : waiting_since ? waiting_since : os_now();
+    return busy;
+}
+
+static void accept_builds(void) {
+    swaps_made++;
+    for (uint32_t i = 0; i < modules.count; i++) {
+        module *m = modules.items[i];
+        if (m->planned == m->code) {
+            continue;
+        }
+        generation_free(m->previous);
+        m->previous = m->broken || !m->initialized ? NULL : m->planned;
+        if (!m->previous) {
+            generation_free(m->planned);
+        }
+        m->planned = m->code;
+        m->waiting = NULL;
+        m->swap = swaps_made;
+        m->broken = false;
+        gft_log_info("reloaded %s", m->name.text);
+        gft_host->announce("module.reloaded", m->name.text, NULL);
+    }
+}
+
+bool reload_apply(void) {
+    if (!worth_trying) {
+        return false;
+    }
+    for (uint32_t i = 0; i < modules.count; i++) {
+        module *m = modules.items[i];
+        m->planned = m->waiting ? m->waiting : m->code;
+    }
+    worth_trying = false;
+    bool swapped = false;
+    while (!swapped && !worth_trying && first_planned()) {
+        wiring_problem problem;
+        if (!swap_check(&problem)) {
+            hold_back(&problem);
+        } else if (must_wait_for_jobs()) {
+            worth_trying = true;
+        } else if (swap_run(&problem)) {
+            accept_builds();
+            swapped = true;
+        } else {
+            module *failed = hold_back(&problem); // its own code has failed, so waiting is no use
+            generation_free(failed->waiting);
+            failed->waiting = NULL;
+        }
+    }
+    clear_plan();
+    lifecycle_resume(NULL);
+    return swapped;
+}
+
+// The modules that were swapped together may have to go back together.
+static bool roll_back(module *m, wiring_problem *problem) {
+    m->planned = m->previous;
+    if (!swap_check(problem)) {
+        for (uint32_t i = 0; i < modules.count; i++) {
+            module *other = modules.items[i];
+            other->planned =
+                other->swap == m->swap && other->previous ? other->previous : other->code;
+        }
+    }
+    return swap_check(problem) && !jobs_are_in_the_way(true) && swap_run(problem);
+}
+
+static void recover(module *m) {
+    wiring_problem problem;
+    const bool rolled_back = m->previous && roll_back(m, &problem);
+    for (uint32_t i = 0; rolled_back && i < modules.count; i++) {
+        module *other = modules.items[i];
+        if (other->planned == other->code) {
+            continue;
+        }
+        // A blameless build waits for the faulty one's next.
+        if (other != m && !other->waiting) {
+            other->waiting = other->planned;
+        } else {
+            generation_free(other->planned);
+        }
+        other->previous = NULL;
+        gft_log_warning("the module \"%s\" is back on its previous build, with its current data",
+                        other->name.text);
+        gft_host->announce("module.rolled_back", other->name.text, NULL);
+    }
+    clear_plan();
+    if (!rolled_back && m->previous) {
+        gft_log_warning("the module \"%s\" cannot go back to its previous build: %s", m->name.text,
+                        problem.error.message);
+    }
+    if (!rolled_back) {
+        lifecycle_suspend(m);
+    }
+    lifecycle_refresh();
+}
+
+void reload_recover(void) {
+    for (uint32_t i = 0; i < modules.count; i++) {
+        if (modules.items[i]->faulted) {
+            recover(modules.items[i]);
+        }
+    }
+}

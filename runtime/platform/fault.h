@@ -1,0 +1,48 @@
+// Catching crashes and endless loops, and jumping back out of them.
+#ifndef PLATFORM_FAULT_H
+#define PLATFORM_FAULT_H
+
+#include <graft/base.h>
+
+enum { OS_TRACE_FRAMES = 24, OS_TICKS_PER_SECOND = 10 };
+
+typedef struct os_fault {
+    const char *cause;
+    bool has_address;
+    uintptr_t address; // that could not be reached
+    uint32_t frame_count;
+    uintptr_t frames[OS_TRACE_FRAMES]; // innermost first, each within its instruction
+} os_fault;
+
+// Both run on the thread concerned, as signal handlers do.
+typedef struct os_fault_handlers {
+    // Whether a crash is to unwind the innermost os_try. If not, it takes its usual course.
+    bool (*on_crash)(void);
+    // Comes for every tenth of a second that the thread has spent computing, so a machine that is
+    // busy, asleep or stopped gives none. True unwinds the innermost os_try.
+    bool (*on_tick)(uintptr_t program_counter);
+} os_fault_handlers;
+
+void os_faults_start(const os_fault_handlers *handlers);
+void os_faults_stop(void);
+// Every thread that calls os_try does these two, first and last.
+void os_faults_enter_thread(void);
+void os_faults_leave_thread(void);
+
+// Runs `call`. Returns NULL, or what cut it short; that lasts until the thread's next fault.
+const os_fault *os_try(void (*call)(void *context), void *context);
+// Cuts the innermost os_try short, or aborts if there is none.
+_Noreturn void os_unwind(const char *cause);
+// Makes this thread's ticks come as fast as the system allows, or at their usual pace again.
+void os_hurry_ticks(bool hurry);
+
+bool os_is_debugged(void);
+// Ends the process with status 1 and this message, running none of its code.
+_Noreturn void os_die(const char *message);
+// Does that if the C library's heap has been left locked, as a double free leaves it.
+void os_die_unless_heap_works(const char *message);
+
+// Writes "function at file:line", or as much of it as can be found, for each inlined call there.
+void os_describe_address(uintptr_t address, char *text, size_t capacity);
+
+#endif

@@ -1,0 +1,42 @@
+// Files and folders. Paths are UTF-8 with forward slashes. Errors give the cause alone.
+#ifndef PLATFORM_FILES_H
+#define PLATFORM_FILES_H
+
+#include <graft/platform.h>
+
+typedef struct os_status {
+    gft_entry_kind kind;
+    uint64_t size;
+    uint64_t identity; // of the file itself, whatever its name
+    uint64_t stamp;    // changes when the file does, unless it is `recent`
+    bool recent;       // changed so lately that another change could get the same times
+} os_status;
+
+os_status os_file_status(const char *path);
+bool os_read_file(const char *path, gft_allocator allocator, gft_file *file, gft_error *error);
+bool os_list_folder(const char *path, gft_entry_fn visit, void *context);
+bool os_absolute_path(gft_path *out, const char *path);
+// With every symbolic link resolved. False if the path does not exist.
+bool os_real_path(gft_path *out, const char *path);
+// Where a symbolic link points, as an absolute path. False if the path is no link.
+bool os_link_target(gft_path *out, const char *path);
+// Makes the folder and those above it.
+bool os_make_folder(const char *path, gft_error *error);
+void os_remove_file(const char *path);
+
+// For output that is read while it grows.
+FILE *os_create_file(const char *path, gft_error *error);
+
+// A file that takes the place of another only when it is whole.
+typedef struct os_replacement {
+    FILE *stream;
+    gft_path path;
+    gft_path temporary; // empty if `path` is a device or a pipe, which is written directly
+} os_replacement;
+
+bool os_replacement_begin(os_replacement *file, const char *path, gft_error *error);
+// Closes the stream. If any write to it failed, or `keep` is false, the old file stays.
+bool os_replacement_end(os_replacement *file, bool keep, gft_error *error);
+bool os_write_file(const char *path, gft_bytes bytes, gft_error *error);
+
+#endif

@@ -1,0 +1,243 @@
+// Crashes as signals, endless loops by a timer on each thread's processor time, and siglongjmp.
+#include "platform/fault.h"
+
+#include "platform/system.h"
+#include "platform/threads.h"
+
+#include <errno.h>
+#include <execinfo.h>
+#include <fcntl.h>
+#include <malloc.h>
+#include <setjmp.h>
+#include <signal.h>
+#include <stdlib.h>
+#include <time.h>
+#include <ucontext.h>
+#include <unistd.h>
+
+// Debuggers pass this signal on without stopping.
+enum { TICK_SIGNAL = SIGVTALRM, HANDLER_STACK_BYTES = 256 << 10, NEAR_BYTES = 64 << 10 };
+
+#if defined(__x86_64__)
+#define PROGRAM_COUNTER(context) ((context)->uc_mcontext.gregs[REG_RIP])
+#define STACK_POINTER(context) ((context)->uc_mcontext.gregs[REG_RSP])
+#else
+#define PROGRAM_COUNTER(context) ((context)->uc_mcontext.pc)
+#define STACK_POINTER(context) ((context)->uc_mcontext.sp)
+#endif
+
+typedef struct thread_state {
+    sigjmp_buf *volatile innermost;
+    volatile bool tracing;
+    os_fault fault;
+    stack_t stack;
+    stack_t former_stack;
+    timer_t timer;
+    bool has_timer;
+} thread_state;
+
+static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, TICK_SIGNAL};
+static struct sigaction former_actions[GFT_COUNT(signals)];
+static os_fault_handlers handlers;
+static const char *volatile last_words;
+static OS_THREAD_LOCAL thread_state self;
+
+// Records the calls that led to `counter`, or to here if it is 0, and jumps.
+static _Noreturn void trace_and_jump(uintptr_t counter) {
+    void *frames[OS_TRACE_FRAMES + 8];
+    self.fault.frames[0] = counter;
+    self.fault.frame_count = counter ? 1 : 0;
+    self.tracing = true; // on a smashed stack, tracing crashes too
+    const int count = backtrace(frames, (int)GFT_COUNT(frames));
+    bool reached = counter == 0;
+    for (int i = 0; i < count && self.fault.frame_count < OS_TRACE_FRAMES; i++) {
+        if (reached) {
+            self.fault.frames[self.fault.frame_count++] = (uintptr_t)frames[i] - 1;
+        }
+        reached = reached || (uintptr_t)frames[i] == counter;
+    }
+    siglongjmp(*self.innermost, 1);
+}
+
+// Nothing can be traced from a call to nowhere, so this steps back into the caller.
+static void undo_call(ucontext_t *context) {
+#if defined(__x86_64__)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    PROGRAM_COUNTER(context) = *(const greg_t *)STACK_POINTER(context) - 1;
+    STACK_POINTER(context) += 8;
+#else
+    PROGRAM_COUNTER(context) = context->uc_mcontext.regs[30] - 4;
+#endif
+}
+
+static os_fault describe_bad_access(uintptr_t address, ucontext_t *context) {
+    const uintptr_t stack = (uintptr_t)STACK_POINTER(context);
+    if (address == (uintptr_t)PROGRAM_COUNTER(context)) {
+        undo_call(context);
+        return (os_fault){.cause = "call through a bad function pointer",
+                          .has_address = true,
+                          .address = address};
+    }
+    if (address + NEAR_BYTES > stack && address < (uintptr_t)self.innermost) {
+        return (os_fault){.cause = "stack overflow"};
+    }
+    return (os_fault){.cause = address < NEAR_BYTES ? "null pointer dereference"
+                                                    : "invalid memory access",
+                      .has_address = true,
+                      .address = address};
+}
+
+static os_fault describe(const siginfo_t *info, ucontext_t *context) {
+    switch (info->si_signo) {
+    case SIGSEGV:
+    case SIGBUS:
+        return info->si_code == SI_KERNEL ? (os_fault){.cause = "invalid memory access"}
+                                          : describe_bad_access((uintptr_t)info->si_addr, context);
+    case SIGFPE:
+        return (os_fault){.cause = "division by zero"};
+    case SIGABRT:
+        return (os_fault){.cause = "abort"};
+    default:
+        return (os_fault){.cause = "illegal instruction or trap"};
+    }
+}
+
+static void on_crash(int number, siginfo_t *info, void *context) {
+    const bool from_outside = info->si_code <= 0 && info->si_pid != getpid();
+    if (self.innermost && self.tracing) {
+        siglongjmp(*self.innermost, 1);
+    }
+    if (self.innermost && !from_outside && handlers.on_crash()) {
+        self.fault = describe(info, context);
+        trace_and_jump((uintptr_t)PROGRAM_COUNTER((ucontext_t *)context));
+    }
+    for (size_t i = 0; i < GFT_COUNT(signals); i++) {
+        if (signals[i] == number) {
+            sigaction(number, &former_actions[i], NULL);
+        }
+    }
+    // A real fault happens again on return, now for the former handler.
+    if (info->si_code <= 0 || number == SIGTRAP) {
+        (void)raise(number);
+    }
+}
+
+static void on_tick(int number, siginfo_t *info, void *context) {
+    (void)number, (void)info;
+    const int saved_errno = errno;
+    const uintptr_t counter = (uintptr_t)PROGRAM_COUNTER((ucontext_t *)context);
+    if (!self.tracing && handlers.on_tick(counter)) {
+        self.fault = (os_fault){.cause = "endless loop"};
+        trace_and_jump(counter);
+    }
+    errno = saved_errno;
+}
+
+void os_faults_start(const os_fault_handlers *wanted) {
+    handlers = *wanted;
+    void *frame = NULL;
+    backtrace(&frame, 1); // its first call loads a library, which a handler must not do
+    for (size_t i = 0; i < GFT_COUNT(signals); i++) {
+        // With nothing blocked in the handler, the jump need not save and restore the signal mask.
+        const struct sigaction action = {
+            .sa_sigaction = signals[i] == TICK_SIGNAL ? on_tick : on_crash,
+            .sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER | SA_RESTART};
+        sigaction(signals[i], &action, &former_actions[i]);
+    }
+}
+
+void os_faults_stop(void) {
+    for (size_t i = 0; i < GFT_COUNT(signals); i++) {
+        sigaction(signals[i], &former_actions[i], NULL);
+    }
+}
+
+void os_hurry_ticks(bool hurry) {
+    const struct timespec span = {0,
+                                  (long)(hurry ? OS_MILLISECOND : OS_SECOND / OS_TICKS_PER_SECOND)};
+    if (self.has_timer) {
+        timer_settime(self.timer, 0, &(struct itimerspec){span, span}, NULL);
+    }
+}
+
+void os_faults_enter_thread(void) {
+    self.stack =
+        (stack_t){.ss_sp = os_map_pages(HANDLER_STACK_BYTES), .ss_size = HANDLER_STACK_BYTES};
+    if (self.stack.ss_sp) {
+        sigaltstack(&self.stack, &self.former_stack);
+    }
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = TICK_SIGNAL};
+    event._sigev_un._tid = gettid();
+    self.has_timer = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &self.timer) == 0;
+    os_hurry_ticks(false);
+}
+
+void os_faults_leave_thread(void) {
+    if (self.has_timer) {
+        self.has_timer = false;
+        timer_delete(self.timer);
+    }
+    if (self.stack.ss_sp) {
+        sigaltstack(&self.former_stack, NULL);
+        os_unmap_pages(self.stack.ss_sp, HANDLER_STACK_BYTES);
+    }
+}
+
+const os_fault *os_try(void (*call)(void *context), void *context) {
+    sigjmp_buf point;
+    sigjmp_buf *const outer = self.innermost;
+    if (sigsetjmp(point, 0)) {
+        self.innermost = outer;
+        self.tracing = false;
+        return &self.fault;
+    }
+    self.innermost = &point;
+    call(context);
+    self.innermost = outer;
+    return NULL;
+}
+
+void os_unwind(const char *cause) {
+    if (!self.innermost || !handlers.on_crash()) {
+        abort();
+    }
+    self.fault = (os_fault){.cause = cause};
+    trace_and_jump(0);
+}
+
+bool os_is_debugged(void) {
+    char status[1024] = "";
+    const int descriptor = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
+    if (descriptor < 0) {
+        return false;
+    }
+    const ssize_t size = read(descriptor, status, sizeof status - 1);
+    close(descriptor);
+    const char *const key = "TracerPid:\t";
+    const char *line = size > 0 ? strstr(status, key) : NULL;
+    return line && line[strlen(key)] != '0';
+}
+
+void os_die(const char *message) {
+    const ssize_t written = write(STDERR_FILENO, message, strlen(message));
+    (void)written; // there is nobody left to tell
+    _exit(1);
+}
+
+static void on_alarm(int number) {
+    (void)number;
+    os_die(last_words);
+}
+
+void os_die_unless_heap_works(const char *message) {
+    static gft_lock one_at_a_time;
+    struct sigaction former;
+    os_lock(&one_at_a_time);
+    last_words = message;
+    sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, &former);
+    alarm(3);
+    malloc_trim(SIZE_MAX / 2); // takes the lock of every arena in turn
+    alarm(0);
+    sigaction(SIGALRM, &former, NULL);
+    os_unlock(&one_at_a_time);
+}

@@ -1,0 +1,204 @@
+// Files and folders on POSIX.
+#include "platform/files.h"
+
+#include <graft/hash.h>
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+GFT_STATIC_ASSERT(sizeof(gft_path) >= PATH_MAX, "realpath needs room for PATH_MAX bytes");
+
+static bool fail_with_errno(gft_error *error) {
+    return gft_fail(error, "%s", strerror(errno));
+}
+
+static uint64_t add_time(uint64_t hash, struct timespec time) {
+    return gft_hash_add(gft_hash_add(hash, (uint64_t)time.tv_sec), (uint64_t)time.tv_nsec);
+}
+
+os_status os_file_status(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0) {
+        return (os_status){.kind = GFT_ENTRY_MISSING};
+    }
+    const uint64_t identity = gft_hash_add(status.st_dev, status.st_ino);
+    const uint64_t size = (uint64_t)status.st_size;
+    return (os_status){
+        .kind = S_ISREG(status.st_mode)   ? GFT_ENTRY_FILE
+                : S_ISDIR(status.st_mode) ? GFT_ENTRY_FOLDER
+                                          : GFT_ENTRY_OTHER,
+        .size = size,
+        .identity = identity,
+        .stamp = add_time(add_time(gft_hash_add(identity, size), status.st_mtim), status.st_ctim),
+        .recent = time(NULL) - status.st_ctim.tv_sec <= 2, // FAT counts in twos of seconds
+    };
+}
+
+static bool read_open_file(int descriptor, gft_file *file, gft_error *error) {
+    struct stat status;
+    if (fstat(descriptor, &status) != 0) {
+        return fail_with_errno(error);
+    }
+    if (!S_ISREG(status.st_mode)) {
+        return gft_fail(error, S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a file");
+    }
+    if ((uint64_t)status.st_size > GFT_MAX_FILE_SIZE) {
+        return gft_fail(error, "it is larger than the limit of 2 GiB");
+    }
+    file->data = gft_alloc->resize(file->allocator, NULL, 0, (size_t)status.st_size + 1);
+    if (!file->data) {
+        return gft_fail(error, "out of memory");
+    }
+    file->size = (size_t)status.st_size;
+    file->data[file->size] = 0;
+    for (size_t done = 0; done < file->size;) {
+        const ssize_t got = read(descriptor, file->data + done, file->size - done);
+        if (got > 0) {
+            done += (size_t)got;
+        } else if (got == 0 || errno != EINTR) {
+            gft_fail(error, "%s", got ? strerror(errno) : "it shrank while it was being read");
+            gft_file_free(file);
+            return false;
+        }
+    }
+    return true;
+}
+
+bool os_read_file(const char *path, gft_allocator allocator, gft_file *file, gft_error *error) {
+    *file = (gft_file){.allocator = allocator};
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        return fail_with_errno(error);
+    }
+    const bool ok = read_open_file(descriptor, file, error);
+    close(descriptor);
+    return ok;
+}
+
+static int by_bytes(const struct dirent **a, const struct dirent **b) {
+    return strcmp((*a)->d_name, (*b)->d_name);
+}
+
+bool os_list_folder(const char *path, gft_entry_fn visit, void *context) {
+    struct dirent **entries = NULL;
+    const int count = scandir(path, &entries, NULL, by_bytes);
+    for (int i = 0; i < count; i++) {
+        const char *name = entries[i]->d_name;
+        if (strcmp(name, ".") != 0 && strcmp(name, "..") != 0) {
+            visit(name, context);
+        }
+        free(entries[i]);
+    }
+    free(entries);
+    return count >= 0;
+}
+
+bool os_absolute_path(gft_path *out, const char *path) {
+    gft_path working = {"/"};
+    return (gft_path_root(path) || getcwd(working.text, sizeof working.text)) &&
+           gft_path_join(out, working.text, path);
+}
+
+bool os_real_path(gft_path *out, const char *path) {
+    gft_path real;
+    return realpath(path, real.text) && gft_path_join(out, "", real.text);
+}
+
+bool os_link_target(gft_path *out, const char *path) {
+    gft_path target;
+    gft_path folder;
+    const ssize_t length = readlink(path, target.text, sizeof target.text - 1);
+    if (length <= 0) {
+        return false;
+    }
+    target.text[length] = '\0';
+    return gft_path_join(&folder, path, "..") && os_real_path(&folder, folder.text) &&
+           gft_path_join(out, folder.text, target.text);
+}
+
+bool os_make_folder(const char *path, gft_error *error) {
+    gft_path folder;
+    if (!os_absolute_path(&folder, path)) {
+        return gft_fail(error, "the path is too long");
+    }
+    for (char *end = folder.text; end;) {
+        end = strchr(end + 1, '/');
+        if (end) {
+            *end = '\0';
+        }
+        if (os_file_status(folder.text).kind != GFT_ENTRY_FOLDER && mkdir(folder.text, 0777) != 0) {
+            return fail_with_errno(error);
+        }
+        if (end) {
+            *end = '/';
+        }
+    }
+    return true;
+}
+
+void os_remove_file(const char *path) {
+    unlink(path);
+}
+
+FILE *os_create_file(const char *path, gft_error *error) {
+    FILE *stream = fopen(path, "wbe");
+    if (!stream) {
+        fail_with_errno(error);
+    }
+    return stream;
+}
+
+bool os_replacement_begin(os_replacement *file, const char *path, gft_error *error) {
+    static atomic_uint serial;
+    const gft_entry_kind kind = os_file_status(path).kind;
+    file->temporary.text[0] = '\0';
+    if (kind == GFT_ENTRY_OTHER || kind == GFT_ENTRY_FOLDER) {
+        file->stream = os_create_file(path, error);
+        return file->stream != NULL;
+    }
+    char name[64];
+    (void)snprintf(name, sizeof name, ".graft-%d-%u.tmp", (int)getpid(), serial++);
+    if (!(os_real_path(&file->path, path) || os_absolute_path(&file->path, path)) ||
+        !gft_path_beside(&file->temporary, file->path.text, name)) {
+        return gft_fail(error, "the path is too long");
+    }
+    file->stream = os_create_file(file->temporary.text, error);
+    return file->stream != NULL;
+}
+
+bool os_replacement_end(os_replacement *file, bool keep, gft_error *error) {
+    const bool direct = !file->temporary.text[0];
+    bool ok = keep;
+    if (ok && (fflush(file->stream) != 0 || ferror(file->stream) ||
+               (!direct && fsync(fileno(file->stream)) != 0))) {
+        ok = fail_with_errno(error);
+    }
+    if (fclose(file->stream) != 0 && ok) {
+        ok = fail_with_errno(error);
+    }
+    if (ok && !direct && rename(file->temporary.text, file->path.text) != 0) {
+        ok = fail_with_errno(error);
+    }
+    if (!ok && !direct) {
+        unlink(file->temporary.text);
+    }
+    return ok;
+}
+
+bool os_write_file(const char *path, gft_bytes bytes, gft_error *error) {
+    os_replacement file;
+    if (!os_replacement_begin(&file, path, error)) {
+        return false;
+    }
+    if (bytes.size) {
+        (void)fwrite(bytes.data, 1, bytes.size, file.stream); // the stream remembers a failure
+    }
+    return os_replacement_end(&file, true, error);
+}

@@ -1,0 +1,74 @@
+// Hints from inotify. Other POSIX systems give none, and the watcher polls.
+#include "platform/notify.h"
+
+#ifdef __linux__
+
+#include <errno.h>
+#include <sys/inotify.h>
+#include <unistd.h>
+
+static int descriptor = -1;
+
+int os_notify_add(const char *folder, bool writes) {
+    if (descriptor < 0) {
+        descriptor = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
+    }
+    if (descriptor < 0) {
+        return OS_NOTIFY_EXHAUSTED;
+    }
+    const uint32_t names = IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO;
+    const uint32_t content = writes ? IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB : 0;
+    const int watch = inotify_add_watch(
+        descriptor, folder, names | content | IN_ONLYDIR | IN_MASK_ADD | IN_EXCL_UNLINK);
+    if (watch < 0) {
+        return errno == ENOSPC || errno == ENOMEM ? OS_NOTIFY_EXHAUSTED : OS_NOTIFY_UNREADABLE;
+    }
+    return watch;
+}
+
+void os_notify_read(void (*visit)(const os_hint *hint)) {
+    char buffer[16384];
+    ssize_t size = 0;
+    while (descriptor >= 0 && (size = read(descriptor, buffer, sizeof buffer)) > 0) {
+        for (size_t at = 0; at < (size_t)size;) {
+            struct inotify_event event;
+            memcpy(&event, buffer + at, sizeof event);
+            const bool lost = event.mask & (IN_Q_OVERFLOW | IN_UNMOUNT);
+            const bool finished = event.mask & (IN_CLOSE_WRITE | IN_MOVED_TO);
+            if (lost || event.len) {
+                visit(&(os_hint){
+                    .kind = lost       ? OS_HINT_OVERFLOW
+                            : finished ? OS_HINT_FINISHED
+                                       : OS_HINT_TOUCHED,
+                    .folder = event.wd,
+                    .name = event.len ? buffer + at + sizeof event : "",
+                    .is_folder = event.mask & IN_ISDIR,
+                });
+            }
+            at += sizeof event + event.len;
+        }
+    }
+}
+
+void os_notify_close(void) {
+    if (descriptor >= 0) {
+        close(descriptor);
+        descriptor = -1;
+    }
+}
+
+#else
+
+int os_notify_add(const char *folder, bool writes) {
+    (void)folder, (void)writes;
+    return OS_NOTIFY_EXHAUSTED;
+}
+
+void os_notify_read(void (*visit)(const os_hint *hint)) {
+    (void)visit;
+}
+
+void os_notify_close(void) {
+}
+
+#endif

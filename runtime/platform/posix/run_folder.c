@@ -1,0 +1,101 @@
+// Run folders on POSIX. A run holds a lock on its folder, which the system drops however the
+// process ends; so a folder that can be locked has been abandoned.
+#include "platform/run_folder.h"
+
+#include "platform/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdlib.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#define PREFIX "graft-run-"
+
+typedef struct run_search {
+    os_run_fn visit;
+    void *context;
+} run_search;
+
+static gft_path own_path;
+static int own_descriptor = -1;
+
+static const char *temporary_folder(void) {
+    const char *folder = getenv("TMPDIR");
+    return folder && folder[0] ? folder : "/tmp";
+}
+
+static int open_folder(const char *path) {
+    return open(path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+}
+
+static void remove_entry(const char *name, void *context) {
+    unlinkat(*(const int *)context, name, 0);
+}
+
+static void remove_folder(const char *path, int descriptor) {
+    os_list_folder(path, remove_entry, &descriptor);
+    rmdir(path);
+}
+
+static void inspect(const char *name, void *context) {
+    const run_search *search = context;
+    gft_path path;
+    if (strncmp(name, PREFIX, strlen(PREFIX)) != 0 ||
+        !gft_path_join(&path, temporary_folder(), name)) {
+        return;
+    }
+    const int descriptor = open_folder(path.text);
+    if (descriptor < 0) {
+        return;
+    }
+    struct stat status;
+    const int process_id = (int)strtol(name + strlen(PREFIX), NULL, 10);
+    if (process_id > 0 && fstat(descriptor, &status) == 0 && status.st_uid == geteuid()) {
+        if (flock(descriptor, LOCK_EX | LOCK_NB) == 0) {
+            remove_folder(path.text, descriptor);
+        } else if (search->visit && process_id != getpid()) {
+            search->visit(path.text, process_id, search->context);
+        }
+    }
+    close(descriptor);
+}
+
+void os_each_run(os_run_fn visit, void *context) {
+    run_search search = {visit, context};
+    os_list_folder(temporary_folder(), inspect, &search);
+}
+
+bool os_run_folder_open(gft_path *out, gft_error *error) {
+    os_each_run(NULL, NULL);
+    char name[64];
+    (void)snprintf(name, sizeof name, PREFIX "%d-XXXXXX", (int)getpid());
+    // Another run may take the folder for abandoned in the moment before it is locked.
+    for (int attempt = 0; attempt < 8; attempt++) {
+        if (!os_absolute_path(out, temporary_folder()) || !gft_path_join(out, out->text, name) ||
+            !mkdtemp(out->text)) {
+            break;
+        }
+        own_path = *out;
+        own_descriptor = open_folder(out->text);
+        if (own_descriptor >= 0) {
+            (void)flock(own_descriptor, LOCK_EX); // where locks fail, nothing is swept either
+            if (os_file_status(out->text).kind == GFT_ENTRY_FOLDER) {
+                return true;
+            }
+        }
+        os_run_folder_close();
+    }
+    return gft_fail(error,
+                    "cannot make a private folder in %s: %s; set TMPDIR to a writable folder",
+                    temporary_folder(), strerror(errno));
+}
+
+void os_run_folder_close(void) {
+    if (own_descriptor >= 0) {
+        remove_folder(own_path.text, own_descriptor);
+        close(own_descriptor);
+        own_descriptor = -1;
+    }
+}

@@ -1,0 +1,12 @@
+// Child processes. <graft/platform.h> gives the contracts.
+#ifndef PLATFORM_PROCESS_H
+#define PLATFORM_PROCESS_H
+
+#include <graft/platform.h>
+
+gft_process *os_process_start(const char *const *arguments, const char *folder, gft_error *error);
+size_t os_process_read(gft_process *process, char *text, size_t capacity, bool wait);
+bool os_process_ended(gft_process *process, int *status);
+void os_process_close(gft_process *process);
+
+#endif

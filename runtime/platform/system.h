@@ -1,0 +1,26 @@
+// The machine and the process: pages, the clock, the processor, and requests to stop.
+#ifndef PLATFORM_SYSTEM_H
+#define PLATFORM_SYSTEM_H
+
+#include <graft/base.h>
+
+#define OS_MILLISECOND ((uint64_t)1000000)
+#define OS_SECOND (1000 * OS_MILLISECOND)
+
+size_t os_page_size(void);
+void *os_map_pages(size_t size);
+void os_unmap_pages(void *pages, size_t size);
+
+uint64_t os_now(void);
+// A signal may cut it short.
+void os_sleep(uint64_t nanoseconds);
+
+// The cores that this process may run on.
+uint32_t os_core_count(void);
+bool os_has_avx2(void);
+
+// Calls `handler`, perhaps from a signal handler, when the user or the system asks the process to
+// end. A request that is repeated a second or more later ends it at once. NULL undoes this.
+void os_on_interrupt(void (*handler)(void));
+
+#endif

@@ -1,0 +1,40 @@
+// Threads, mutexes and condition variables.
+#ifndef PLATFORM_THREADS_H
+#define PLATFORM_THREADS_H
+
+#include <graft/platform.h>
+
+// The runtime's library is loaded with its program, so its thread-locals can take the quick model.
+#if defined(__GNUC__) && defined(__ELF__)
+#define OS_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
+#else
+#define OS_THREAD_LOCAL _Thread_local
+#endif
+
+// Storage for the system's own objects. All zero is ready for use, and neither needs destroying.
+struct gft_lock {
+    uint64_t storage[8];
+};
+
+typedef struct os_condition {
+    uint64_t storage[8];
+} os_condition;
+
+typedef struct os_thread os_thread;
+
+// How many locks this thread holds. Unwinding past one would leave it held for ever.
+extern OS_THREAD_LOCAL uint32_t os_locks_held;
+
+void os_lock(gft_lock *lock);
+void os_unlock(gft_lock *lock);
+void os_wait(os_condition *condition, gft_lock *lock);
+void os_wake_all(os_condition *condition);
+
+// NULL if the system has no more threads to give.
+os_thread *os_thread_start(const char *name, void (*run)(uint32_t index), uint32_t index);
+void os_thread_join(os_thread *thread);
+// For loops that wait: the first is a hint to the processor, the second to the scheduler.
+void os_pause(void);
+void os_yield(void);
+
+#endif

@@ -1,0 +1,24 @@
+// Background jobs. Main thread. <graft/jobs.h> gives the contracts.
+#ifndef SERVICES_BACKGROUND_H
+#define SERVICES_BACKGROUND_H
+
+#include "modules/module.h"
+
+#include <graft/jobs.h>
+
+// Threads are started as jobs need them, up to this many.
+void background_open(uint32_t threads);
+void background_close(void);
+
+gft_job background_start(void (*run)(void *data), void *data);
+bool background_finished(gft_job job);
+void background_wait(gft_job job);
+
+// With no thread to do so, runs the jobs that are waiting.
+void background_pump(void);
+// Whether the module has jobs that have not ended, and a wait until it has none. NULL is any
+// module.
+bool background_busy(const module *owner);
+void background_drain(const module *owner);
+
+#endif

@@ -1,0 +1,68 @@
+// The event queue's storage.
+#include "services/event_queue.h"
+
+#include <stdlib.h>
+
+enum { FIRST_CAPACITY = 16384 };
+
+static size_t used_by(const event_queue *queue) {
+    return queue->bytes ? (size_t)(queue->next - queue->bytes) : 0;
+}
+
+static bool make_room(event_queue *queue, size_t total) {
+    const size_t capacity = queue->bytes ? (size_t)(queue->limit - queue->bytes) : 0;
+    if (total <= capacity) {
+        return true;
+    }
+    const size_t used = used_by(queue);
+    const size_t wanted = total + capacity / 2 + FIRST_CAPACITY;
+    char *bytes = realloc(queue->bytes, wanted);
+    if (!bytes) {
+        return false;
+    }
+    queue->bytes = bytes;
+    queue->next = bytes + used;
+    queue->limit = bytes + wanted;
+    return true;
+}
+
+char *event_queue_add(event_queue *queue, const gft_type *type, size_t size) {
+    size_t begin = used_by(queue);
+    if (queue->open_type != type) {
+        event_queue_seal(queue);
+        begin = (begin + 15) / 16 * 16;
+        if (!make_room(queue, begin + size) ||
+            !gft_array_push(&queue->runs, (event_run){type, begin, begin, queue->block})) {
+            return NULL;
+        }
+        queue->open_type = type;
+    } else if (!make_room(queue, begin + size)) {
+        return NULL;
+    }
+    queue->next = queue->bytes + begin + size;
+    return queue->bytes + begin;
+}
+
+void event_queue_seal(event_queue *queue) {
+    if (queue->open_type) {
+        gft_array_last(&queue->runs).end = used_by(queue);
+        queue->open_type = NULL;
+    }
+}
+
+bool event_queue_append(event_queue *queue, const event_queue *from, const event_run *run) {
+    char *room = event_queue_add(queue, run->type, run->end - run->begin);
+    return room && memcpy(room, from->bytes + run->begin, run->end - run->begin);
+}
+
+void event_queue_clear(event_queue *queue) {
+    queue->open_type = NULL;
+    queue->next = queue->bytes;
+    queue->runs.count = 0;
+}
+
+void event_queue_free(event_queue *queue) {
+    free(queue->bytes);
+    gft_array_free(&queue->runs);
+    *queue = (event_queue){0};
+}

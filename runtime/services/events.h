@@ -1,0 +1,19 @@
+// The runtime's side of the event bus.
+#ifndef SERVICES_EVENTS_H
+#define SERVICES_EVENTS_H
+
+#include <graft/events.h>
+
+// Main thread.
+void events_open(void);
+void events_deliver(void);
+void events_discard(void);
+void events_close(void);
+
+// A worker posts to a queue of its own from the first of these calls to the second. When the loop
+// is over, the main thread moves what they all posted to its queue, in the order of the blocks.
+void events_enter_block(uint32_t worker, uint32_t block);
+void events_leave_loop(uint32_t worker);
+void events_merge(uint32_t workers);
+
+#endif

@@ -1,0 +1,101 @@
+// Hands batches of events to listeners.
+#include "services/listeners.h"
+
+#include "types/catalog.h"
+#include "types/values.h"
+
+#include <graft/map.h>
+#include <graft/registry.h>
+
+#include <stdlib.h>
+
+GFT_STRUCT(event_listener, (foreign(const gft_type), type));
+
+typedef GFT_ARRAY(gft_registration) audience;
+
+typedef struct batch {
+    const void *events;
+    uint32_t count;
+} batch;
+
+// By the event's name, as of one version of the registry's list.
+static GFT_MAP(audience) audiences;
+static uint32_t indexed_version;
+
+void listeners_add(const gft_listener *given) {
+    gft_listener listener;
+    gft_desc_copy(&listener, sizeof listener, given);
+    GFT_ASSERT(listener.type && listener.receive);
+    gft_error error;
+    if (!type_share(*listener.type, &error)) {
+        gft_log_warning("the listener \"%s\" will get converted events: %s", listener.name,
+                        error.message);
+    }
+    event_listener *data = gft_registry->data(
+        gft_registry->add(&(gft_registration_desc){.kind = gft_type_of(event_listener),
+                                                   .name = listener.name,
+                                                   .functions = {(gft_function)listener.receive}}));
+    if (data) {
+        data->type = *listener.type;
+    }
+}
+
+void listeners_close(void) {
+    for (uint32_t slot = 0; slot < audiences.capacity; slot++) {
+        if (gft_map_used(&audiences, slot)) {
+            gft_array_free(&audiences.items[slot]);
+        }
+    }
+    gft_map_free(&audiences);
+    indexed_version = 0;
+}
+
+static void index_listeners(gft_registration_list list) {
+    listeners_close();
+    indexed_version = list.version;
+    for (uint32_t i = 0; i < list.count; i++) {
+        const event_listener *listener = gft_registry->data(list.items[i]);
+        audience *members = gft_map_put(&audiences, gft_name_key((gft_name){listener->type->name}));
+        if (!members || !gft_array_push(members, list.items[i])) {
+            gft_log_error("the listener \"%s\" misses events: out of memory",
+                          gft_registry->name(list.items[i]));
+            indexed_version = 0;
+        }
+    }
+}
+
+static void call_receive(const gft_function *functions, void *context) {
+    const batch *b = context;
+    ((void (*)(const void *, uint32_t))functions[0])(b->events, b->count);
+}
+
+// Events that were queued before a reload edited their struct are migrated here, on delivery.
+static void hand_over(gft_registration registration, const gft_type *type, batch b) {
+    const event_listener *listener = gft_registry->data(registration);
+    if (!listener || listener->type->layout == type->layout) {
+        gft_registry->invoke(registration, call_receive, &b);
+        return;
+    }
+    const gft_type *wanted = listener->type;
+    void *converted = calloc(b.count, wanted->size);
+    if (converted && value_convert(wanted, converted, type, b.events, b.count)) {
+        gft_registry->invoke(registration, call_receive, &(batch){converted, b.count});
+    } else {
+        gft_log_error("events of type %s were lost: out of memory", type->name);
+    }
+    free(converted);
+}
+
+void listeners_receive(const gft_type *type, const char *events, size_t count) {
+    const gft_registration_list list = gft_registry->list(gft_self, gft_type_of(event_listener));
+    if (list.version != indexed_version) {
+        index_listeners(list);
+    }
+    const audience *members = gft_map_get(&audiences, gft_name_key((gft_name){type->name}));
+    for (uint32_t i = 0; members && i < members->count; i++) {
+        for (size_t done = 0; done < count; done += UINT32_MAX) {
+            const size_t part = count - done < UINT32_MAX ? count - done : UINT32_MAX;
+            hand_over(members->items[i], type, (batch){events + done * type->size, (uint32_t)part});
+        }
+    }
+}

@@ -1,0 +1,64 @@
+// The log interface.
+#include "services/log.h"
+
+#include "platform/fault.h"
+#include "platform/threads.h"
+
+#include <stdlib.h>
+
+static struct {
+    gft_lock lock;
+    gft_log_level threshold;
+    gft_log_fn sink;
+    void *context;
+} logger;
+
+static void to_standard_error(gft_log_level level, const char *module, const char *message,
+                              void *context) {
+    (void)context;
+    const char *mark = level == GFT_LOG_ERROR     ? "error: "
+                       : level == GFT_LOG_WARNING ? "warning: "
+                                                  : "";
+    (void)fprintf(stderr, "[%s] %s%s\n", module, mark, message);
+}
+
+void log_open(gft_log_level threshold, gft_log_fn sink, void *context) {
+    logger.threshold = threshold;
+    logger.sink = sink;
+    logger.context = context;
+}
+
+// The message is formatted before the lock is taken: a bad argument then crashes with none held.
+GFT_PRINTF(3, 0)
+static void write_line(gft_module from, gft_log_level level, const char *format,
+                       va_list arguments) {
+    if (level < logger.threshold) {
+        return;
+    }
+    char brief[2048];
+    va_list again;
+    va_copy(again, arguments);
+    const int length = vsnprintf(brief, sizeof brief, format, arguments);
+    char *whole = length >= (int)sizeof brief ? malloc((size_t)length + 1) : NULL;
+    if (whole) {
+        (void)vsnprintf(whole, (size_t)length + 1, format, again);
+    }
+    va_end(again);
+    const char *module = gft_host->module_name(from);
+    os_lock(&logger.lock);
+    (logger.sink ? logger.sink : to_standard_error)(level, module ? module : "runtime",
+                                                    whole ? whole : brief, logger.context);
+    os_unlock(&logger.lock);
+    free(whole);
+}
+
+static void assertion(gft_module from, const char *condition, const char *file, int line) {
+    static OS_THREAD_LOCAL char cause[256];
+    const char *module = gft_host->module_name(from);
+    (void)snprintf(cause, sizeof cause, "failed assertion `%s`", condition);
+    gft_log_error("%s:%d: %s in %s", file, line, cause, module ? module : "runtime");
+    os_unwind(cause);
+}
+
+const gft_log_api *gft_log = &(const gft_log_api){write_line, assertion};
+gft_module gft_self;

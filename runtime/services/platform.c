@@ -1,0 +1,47 @@
+// The platform interface: the part of the platform layer that modules may use.
+#include "platform/files.h"
+#include "platform/process.h"
+#include "platform/system.h"
+#include "platform/threads.h"
+
+#include <graft/host.h>
+
+#include <stdlib.h>
+
+static gft_entry_kind entry_kind(const char *path) {
+    return os_file_status(path).kind;
+}
+
+static gft_lock *create_lock(void) {
+    return calloc(1, sizeof(gft_lock));
+}
+
+static void destroy_lock(gft_lock *lock) {
+    free(lock);
+}
+
+static bool has_avx2(void) {
+    return !gft_host->options()->no_avx2 && os_has_avx2();
+}
+
+const gft_platform_api *gft_platform = &(const gft_platform_api){
+    .read_file = os_read_file,
+    .write_file = os_write_file,
+    .make_folder = os_make_folder,
+    .entry_kind = entry_kind,
+    .list_folder = os_list_folder,
+    .absolute_path = os_absolute_path,
+    .page_size = os_page_size,
+    .map_pages = os_map_pages,
+    .unmap_pages = os_unmap_pages,
+    .now = os_now,
+    .create_lock = create_lock,
+    .destroy_lock = destroy_lock,
+    .lock = os_lock,
+    .unlock = os_unlock,
+    .start_process = os_process_start,
+    .read_process = os_process_read,
+    .process_ended = os_process_ended,
+    .close_process = os_process_close,
+    .has_avx2 = has_avx2,
+};

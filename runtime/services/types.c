@@ -1,0 +1,117 @@
+// The types interface.
+#include "services/types.h"
+
+#include "modules/module.h"
+#include "services/registry.h"
+#include "types/values.h"
+
+GFT_STRUCT(type_store, (bool, migrating));
+
+enum { MIGRATE, SETTLE };
+
+typedef struct store_call {
+    const gft_type *from;
+    const gft_type *to;
+    gft_error *error;
+    bool ok;
+} store_call;
+
+// The best so far: a shared layout beats a private one, and the exact name one without `gft_`.
+typedef struct candidate {
+    const gft_type *type;
+    int rank;
+} candidate;
+
+static const gft_type *find(const char *name, gft_spelling *spelling) {
+    char prefixed[160];
+    (void)snprintf(prefixed, sizeof prefixed, "gft_%s", name);
+    const char *const wanted[] = {gft_names->find(prefixed).text, gft_names->find(name).text};
+    candidate best = {0};
+    for (uint32_t m = 0; m < modules.count; m++) {
+        for (int exact = 0; exact < 2; exact++) {
+            const gft_type *type = type_list_find(&modules.items[m]->code->types, wanted[exact]);
+            const int rank = type && type->fields ? 1 + 2 * exact + type_is_shared(type) : 0;
+            best = rank > best.rank ? (candidate){type, rank} : best;
+        }
+    }
+    if (best.type || !spelling) {
+        return best.type;
+    }
+    *spelling = (gft_spelling){.wanted = name};
+    for (uint32_t m = 0; m < modules.count; m++) {
+        const type_list *types = &modules.items[m]->code->types;
+        for (uint32_t i = 0; i < types->count; i++) {
+            const char *known = types->items[i]->name;
+            if (types->items[i]->fields) {
+                gft_names->consider(spelling, known);
+                gft_names->consider(spelling, strncmp(known, "gft_", 4) == 0 ? known + 4 : known);
+            }
+        }
+    }
+    return NULL;
+}
+
+static void add_store(const gft_store_desc *given) {
+    gft_store_desc store;
+    gft_desc_copy(&store, sizeof store, given);
+    GFT_ASSERT(store.migrate && store.settle);
+    gft_registry->add(&(gft_registration_desc){
+        .kind = gft_type_of(type_store),
+        .name = store.name,
+        .functions =
+            {[MIGRATE] = (gft_function)store.migrate, [SETTLE] = (gft_function)store.settle},
+        .patient = true,
+    });
+}
+
+static void call_migrate(const gft_function *functions, void *context) {
+    store_call *call = context;
+    const gft_store_desc store = {.migrate = (GFT_TYPEOF(store.migrate))functions[MIGRATE]};
+    call->ok = store.migrate(call->from, call->to, call->error);
+}
+
+static void call_settle(const gft_function *functions, void *context) {
+    const gft_store_desc store = {.settle = (GFT_TYPEOF(store.settle))functions[SETTLE]};
+    store.settle(*(const bool *)context);
+}
+
+static gft_registration_list stores(void) {
+    return gft_registry->list(gft_self, gft_type_of(type_store));
+}
+
+bool stores_migrate(const gft_type *from, const gft_type *to, gft_error *error) {
+    for (uint32_t i = 0; i < stores().count; i++) {
+        const gft_registration store = stores().items[i];
+        store_call call = {from, to, error, false};
+        ((type_store *)gft_registry->data(store))->migrating = true;
+        if (!registry_force(store, call_migrate, &call)) {
+            return gft_fail(error, "\"%s\" faulted while migrating %s", gft_registry->name(store),
+                            to->name);
+        }
+        if (!call.ok) {
+            return false;
+        }
+    }
+    return true;
+}
+
+void stores_settle(bool succeeded) {
+    for (uint32_t i = 0; i < stores().count; i++) {
+        type_store *store = gft_registry->data(stores().items[i]);
+        if (store->migrating) {
+            store->migrating = false;
+            registry_force(stores().items[i], call_settle, &succeeded);
+        }
+    }
+}
+
+const gft_types_api *gft_types = &(const gft_types_api){
+    .find = find,
+    .share = type_share,
+    .convert = value_convert,
+    .release = value_release,
+    .equal = value_equal,
+    .patch = value_patch,
+    .each_handle = value_each_handle,
+    .store = add_store,
+};

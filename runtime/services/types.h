@@ -1,0 +1,10 @@
+// The stores that modules have registered with the types interface.
+#ifndef SERVICES_TYPES_H
+#define SERVICES_TYPES_H
+
+#include <graft/types.h>
+
+bool stores_migrate(const gft_type *from, const gft_type *to, gft_error *error);
+void stores_settle(bool succeeded);
+
+#endif

@@ -1,0 +1,21 @@
+// Where the built-in modules and content are. All is found from the runtime's own library, so an
+// installed tree can be moved.
+#ifndef SETS_INSTALL_H
+#define SETS_INSTALL_H
+
+#include <graft/name.h>
+
+typedef struct install {
+    gft_name modules;
+    gft_name package;
+    gft_name content;
+    gft_name sets;
+} install;
+
+bool install_locate(gft_error *error);
+const install *install_paths(void);
+
+// `path` as seen from `folder`, interned; empty if it is too long.
+gft_name path_name(const char *folder, const char *path);
+
+#endif

@@ -1,0 +1,40 @@
+// A module set: its file, and those that it extends, merged.
+#ifndef SETS_SET_H
+#define SETS_SET_H
+
+#include "services/names.h"
+
+#include <graft/json.h>
+
+typedef struct set_entry {
+    gft_name name;
+    gft_name path; // if the set gives the library's path instead of its name
+    bool is_tool;  // started before the others are looked for
+    const gft_json_document *document;
+    gft_json_value node;
+} set_entry;
+
+typedef struct set_layer {
+    gft_json_document *document;
+    gft_json_value settings;
+} set_layer;
+
+typedef struct module_set {
+    gft_name path;
+    gft_name description;
+    GFT_ARRAY(set_layer) layers; // the most basic first
+    GFT_ARRAY(set_entry) entries;
+    name_list removed;
+    name_list content; // these two in the order of search, ending with the built-in folder
+    name_list module_folders;
+    float watchdog;
+} module_set;
+
+// `name` is as in gft_runtime_desc. The files that it reads are watched, and added to `files` even
+// if it fails. `files` may be NULL.
+bool set_read(module_set *set, const char *name, name_list *files, gft_error *error);
+void set_free(module_set *set);
+
+const set_entry *set_entry_named(const module_set *set, gft_name name);
+
+#endif

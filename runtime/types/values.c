@@ -1,0 +1,152 @@
+// Releases, compares, patches and walks described values.
+#include "types/values.h"
+
+#include "types/fields.h"
+
+#include <stdlib.h>
+
+void *value_new(const gft_type *type) {
+    void *value = malloc(type->size);
+    return value ? memcpy(value, type->defaults, type->size) : NULL;
+}
+
+void value_delete(const gft_type *type, void *value) {
+    if (value) {
+        value_release(type, value, 1);
+        free(value);
+    }
+}
+
+void field_release(const gft_field *field, void *value) {
+    const field_items items = field_items_of(field, value);
+    for (uint32_t slot = 0; slot < items.slots && field->type->has_containers; slot++) {
+        char *item = field_item(&items, slot);
+        if (item) {
+            value_release(field->type, item, 1);
+        }
+    }
+    if (field->form == GFT_FORM_ARRAY) {
+        gft_raw_array_free(value, field->type->size);
+    } else if (field->form == GFT_FORM_MAP) {
+        gft_raw_map_free(value, field->type->size);
+    } else if (field->form == GFT_FORM_TABLE) {
+        gft_raw_table_free(value, field->type->size);
+    }
+}
+
+void value_release(const gft_type *type, void *values, size_t count) {
+    for (size_t i = 0; i < count && type->has_containers; i++) {
+        for (uint32_t f = 0; f < type->count; f++) {
+            field_release(&type->fields[f],
+                          (char *)values + i * type->size + type->fields[f].offset);
+        }
+    }
+}
+
+// The item of `other` that has the key, handle or index that `slot` has in `items`.
+static const char *counterpart(const field_items *items, uint32_t slot, const field_items *other) {
+    const gft_field *field = items->field;
+    if (field->form == GFT_FORM_MAP) {
+        return gft_raw_map_get(&other->raw.map, field->type->size, items->raw.map.keys[slot]);
+    }
+    if (field->form == GFT_FORM_TABLE) {
+        const gft_handle handle = gft_table_handle(&items->raw.table, slot);
+        return gft_table_has(&other->raw.table, handle) ? field_item(other, slot) : NULL;
+    }
+    return field_item(other, slot);
+}
+
+static bool field_equal(const gft_field *field, const char *a, const char *b) {
+    if (!field->type) {
+        return (field->form == GFT_FORM_TEXT ? strncmp(a, b, field->size)
+                                             : memcmp(a, b, field->size)) == 0;
+    }
+    const field_items left = field_items_of(field, a);
+    const field_items right = field_items_of(field, b);
+    bool equal = left.raw.array.count == right.raw.array.count;
+    for (uint32_t slot = 0; equal && slot < left.slots; slot++) {
+        const char *item = field_item(&left, slot);
+        if (item) {
+            const char *other = counterpart(&left, slot, &right);
+            equal = other && value_equal(field->type, item, other);
+        }
+    }
+    return equal;
+}
+
+bool value_equal(const gft_type *type, const void *a, const void *b) {
+    if (type->kind != GFT_KIND_STRUCT) {
+        return memcmp(a, b, type->size) == 0;
+    }
+    for (uint32_t f = 0; f < type->count; f++) {
+        const gft_field *field = &type->fields[f];
+        if (!field_equal(field, (const char *)a + field->offset, (const char *)b + field->offset)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool field_patch(const gft_field *field, char *value, const char *before,
+                        const char *after) {
+    if (form_is_by_value(field->form)) {
+        bool ok = true;
+        for (size_t at = 0; ok && at < field->size; at += field->type->size) {
+            ok = value_patch(field->type, value + at, before + at, after + at);
+        }
+        return ok;
+    }
+    if (field_equal(field, before, after)) {
+        return true;
+    }
+    if (!form_is_container(field->form)) {
+        memcpy(value, after, field->size);
+        return true;
+    }
+    // The copy stays on the allocator of the container that it replaces.
+    raw_container source = field_items_of(field, after).raw;
+    raw_container copy = {0};
+    source.array.allocator = field_items_of(field, value).raw.array.allocator;
+    if (!container_convert(field, &copy, field, &source)) {
+        field_release(field, &copy);
+        return false;
+    }
+    field_release(field, value);
+    memcpy(value, &copy, field->size);
+    return true;
+}
+
+bool value_patch(const gft_type *type, void *value, const void *before, const void *after) {
+    if (type->kind != GFT_KIND_STRUCT) {
+        if (!value_equal(type, before, after)) {
+            memcpy(value, after, type->size);
+        }
+        return true;
+    }
+    bool ok = true;
+    for (uint32_t f = 0; ok && f < type->count; f++) {
+        const uint32_t at = type->fields[f].offset;
+        ok = field_patch(&type->fields[f], (char *)value + at, (const char *)before + at,
+                         (const char *)after + at);
+    }
+    return ok;
+}
+
+void value_each_handle(const gft_type *type, void *value, gft_handle_fn visit, void *context) {
+    if (type->kind == GFT_KIND_HANDLE) {
+        visit(type, value, context);
+    }
+    for (uint32_t f = 0; type->fields && f < type->count; f++) {
+        const gft_field *field = &type->fields[f];
+        if (!field->type || (field->type->kind != GFT_KIND_HANDLE && !field->type->fields)) {
+            continue;
+        }
+        const field_items items = field_items_of(field, (char *)value + field->offset);
+        for (uint32_t slot = 0; slot < items.slots; slot++) {
+            char *item = field_item(&items, slot);
+            if (item) {
+                value_each_handle(field->type, item, visit, context);
+            }
+        }
+    }
+}

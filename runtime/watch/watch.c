@@ -1,0 +1,306 @@
+// The watch interface. Hints only say where to look: a file counts as changed when its content
+// differs from what was last seen. It has no thread; the frame loop polls it.
+#include "watch/watch.h"
+
+#include "platform/files.h"
+#include "platform/system.h"
+#include "platform/threads.h"
+#include "watch/interests.h"
+#include "watch/trees.h"
+
+#include <graft/events.h>
+#include <graft/host.h>
+#include <graft/map.h>
+
+// A file that has been closed or renamed into place is looked at in the next frame. One that is
+// open, empty or gone is probably in the middle of a save, and must first stay so for QUIET.
+#define QUIET (100 * OS_MILLISECOND)
+#define POLL_INTERVAL (200 * OS_MILLISECOND)
+
+typedef struct sighting {
+    os_status status;
+    uint64_t content; // its hash; 0 if it could not be read
+} sighting;
+
+typedef struct watched {
+    gft_name path;
+    sighting seen;
+    uint32_t users;
+    bool in_tree;
+    bool suspect;   // it is among the suspects
+    bool owed;      // a reader has seen a change before the other users were told
+    uint64_t due;   // when to look at it; 0 is at once
+    uint64_t stamp; // when the wait began
+} watched;
+
+static struct {
+    gft_lock lock;
+    GFT_MAP(watched) files;
+    name_list trees; // once for each user
+    name_list suspects;
+    name_list changed;
+    bool reshaped;
+    bool said_polling;
+    uint64_t next_poll;
+} watcher;
+
+static uint64_t content_of(const gft_file *file) {
+    return gft_hash_bytes(file->data, file->size) | 1;
+}
+
+static sighting look_at(const char *path) {
+    sighting now = {.status = os_file_status(path)};
+    gft_file file;
+    if (now.status.kind == GFT_ENTRY_FILE && os_read_file(path, (gft_allocator){0}, &file, NULL)) {
+        now.content = content_of(&file);
+        gft_file_free(&file);
+    }
+    return now;
+}
+
+static void arm(gft_name path, void (*add)(gft_name path)) {
+    if (!gft_host->options()->poll) {
+        add(path);
+    }
+}
+
+static watched *entry_for(gft_name path) {
+    watched *file = path.text ? gft_map_put(&watcher.files, gft_name_key(path)) : NULL;
+    if (file && !file->path.text) {
+        file->path = path;
+        arm(path, interests_add_file);
+    }
+    return file;
+}
+
+static void suspect(watched *file, bool finished) {
+    if (!file->suspect) {
+        file->suspect = gft_array_push(&watcher.suspects, file->path);
+    }
+    file->due = finished ? 0 : os_now() + QUIET;
+    file->stamp = finished ? 0 : os_file_status(file->path.text).stamp;
+}
+
+static void take_hint(const os_hint *hint) {
+    const interest match = interests_match(hint);
+    watched *file = gft_map_get(&watcher.files, gft_name_key(match.file));
+    gft_path path;
+    if (match.tree.text && !tree_ignores(hint->name) &&
+        gft_path_join(&path, match.tree.text, hint->name)) {
+        const gft_entry_kind kind =
+            hint->is_folder ? GFT_ENTRY_FOLDER : os_file_status(path.text).kind;
+        watcher.reshaped = watcher.reshaped || kind == GFT_ENTRY_FOLDER;
+        file = kind == GFT_ENTRY_FILE ? entry_for(gft_names->intern(path.text)) : NULL;
+        if (file) {
+            file->in_tree = true;
+        }
+    }
+    if (file) {
+        suspect(file, hint->kind == OS_HINT_FINISHED);
+    }
+    watcher.reshaped = watcher.reshaped || match.reshaping;
+}
+
+static void arm_folder(gft_name path) {
+    arm(path, interests_add_tree);
+}
+
+// In a tree that is walked again, a file that is new is a change.
+static void found_later(gft_name path) {
+    watched *file = entry_for(path);
+    if (file) {
+        file->in_tree = true;
+    }
+}
+
+static void found_at_first(gft_name path) {
+    const bool known = gft_map_get(&watcher.files, gft_name_key(path)) != NULL;
+    found_later(path);
+    watched *file = gft_map_get(&watcher.files, gft_name_key(path));
+    if (file && !known) {
+        file->seen = look_at(path.text);
+    }
+}
+
+static void rescan(void) {
+    watcher.reshaped = false;
+    interests_clear();
+    for (uint32_t i = 0; i < watcher.trees.count; i++) {
+        tree_walk(watcher.trees.items[i].text, arm_folder, found_later);
+    }
+    for (uint32_t slot = 0; slot < watcher.files.capacity; slot++) {
+        watched *file = &watcher.files.items[slot];
+        if (gft_map_used(&watcher.files, slot)) {
+            arm(file->path, interests_add_file);
+            if (!file->suspect &&
+                (file->seen.status.recent ||
+                 os_file_status(file->path.text).stamp != file->seen.status.stamp)) {
+                suspect(file, false);
+            }
+        }
+    }
+}
+
+// Whether the file has been dealt with.
+static bool examine(watched *file, uint64_t now) {
+    if (file->due > now) {
+        return false;
+    }
+    const os_status status = os_file_status(file->path.text);
+    if (file->due ? status.stamp != file->stamp : status.size == 0) {
+        suspect(file, false);
+        return false;
+    }
+    arm(file->path, interests_add_file); // it may have become a link to somewhere else
+    const sighting sight = look_at(file->path.text);
+    if ((file->owed || sight.content != file->seen.content) &&
+        !gft_array_push(&watcher.changed, file->path)) {
+        return false;
+    }
+    file->seen = sight;
+    file->owed = file->suspect = false;
+    return true;
+}
+
+static void examine_suspects(void) {
+    const uint64_t now = os_now();
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < watcher.suspects.count; i++) {
+        const gft_name path = watcher.suspects.items[i];
+        watched *file = gft_map_get(&watcher.files, gft_name_key(path));
+        if (file && file->suspect && !examine(file, now)) {
+            watcher.suspects.items[kept++] = path;
+        } else if (file && !file->users && !file->seen.content) {
+            gft_map_remove(&watcher.files, gft_name_key(path));
+        }
+    }
+    watcher.suspects.count = kept;
+}
+
+static bool polling_is_due(void) {
+    if (!gft_host->options()->poll && !interests_exhausted()) {
+        return false;
+    }
+    const uint64_t now = os_now();
+    const bool due = now >= watcher.next_poll;
+    watcher.next_poll = due ? now + POLL_INTERVAL : watcher.next_poll;
+    return due;
+}
+
+const name_list *watch_poll(void) {
+    watcher.changed.count = 0;
+    if (gft_host->options()->no_watch) {
+        return &watcher.changed;
+    }
+    os_lock(&watcher.lock);
+    os_notify_read(take_hint);
+    if (polling_is_due() || watcher.reshaped) {
+        rescan();
+    }
+    if (watcher.suspects.count) {
+        examine_suspects();
+    }
+    const bool say_polling = interests_exhausted() && !watcher.said_polling;
+    watcher.said_polling = interests_exhausted();
+    os_unlock(&watcher.lock);
+    if (say_polling) {
+        gft_log_warning(
+            "the system's limit on file watches is reached, so changes are found by polling, which "
+            "is "
+            "slower; on Linux, raise fs.inotify.max_user_watches and max_user_instances");
+    }
+    for (uint32_t i = 0; i < watcher.changed.count; i++) {
+        const gft_name path = watcher.changed.items[i];
+        gft_post(gft_file_change, path, os_file_status(path.text).kind == GFT_ENTRY_MISSING);
+    }
+    return &watcher.changed;
+}
+
+// The file is watched before it is read, and its status taken before too: whatever comes between
+// the steps then looks like a change, and none is missed.
+static bool read_file(const char *path, gft_allocator allocator, gft_file *out, gft_error *error) {
+    const gft_name name = gft_host->options()->no_watch ? (gft_name){0} : gft_names->intern(path);
+    os_lock(&watcher.lock);
+    watched *file = entry_for(name);
+    const bool has_others = file && (file->users++ || file->in_tree);
+    os_unlock(&watcher.lock);
+
+    sighting sight = {.status = os_file_status(path)};
+    const bool ok = os_read_file(path, allocator, out, error);
+    sight.content = ok && file ? content_of(out) : 0;
+
+    os_lock(&watcher.lock);
+    file = gft_map_get(&watcher.files, gft_name_key(name));
+    if (file && has_others && sight.content != file->seen.content) {
+        file->owed = true;
+        suspect(file, false);
+    }
+    if (file) {
+        file->seen = sight;
+    }
+    os_unlock(&watcher.lock);
+    return ok;
+}
+
+void watch_file(const char *path) {
+    gft_file file;
+    if (read_file(path, (gft_allocator){0}, &file, NULL)) {
+        gft_file_free(&file);
+    }
+}
+
+static void add_folder(const char *path) {
+    const gft_name root = gft_host->options()->no_watch ? (gft_name){0} : gft_names->intern(path);
+    os_lock(&watcher.lock);
+    if (root.text && gft_array_push(&watcher.trees, root)) {
+        tree_walk(root.text, arm_folder, found_at_first);
+    }
+    os_unlock(&watcher.lock);
+}
+
+static void forget_tree(uint32_t index) {
+    gft_array_remove(&watcher.trees, index);
+    for (uint32_t slot = 0; slot < watcher.files.capacity; slot++) {
+        while (gft_map_used(&watcher.files, slot)) {
+            watched *file = &watcher.files.items[slot];
+            bool covered = false;
+            for (uint32_t i = 0; !covered && i < watcher.trees.count; i++) {
+                covered = gft_path_below(watcher.trees.items[i].text, file->path.text) != NULL;
+            }
+            file->in_tree = file->in_tree && covered;
+            if (file->in_tree || file->users) {
+                break;
+            }
+            gft_map_remove(&watcher.files, watcher.files.keys[slot]);
+        }
+    }
+    watcher.reshaped = true;
+}
+
+static void forget(const char *path) {
+    const gft_name name = gft_names->find(path);
+    os_lock(&watcher.lock);
+    watched *file = gft_map_get(&watcher.files, gft_name_key(name));
+    const bool was_file = file && file->users;
+    if (was_file && --file->users == 0 && !file->in_tree) {
+        gft_map_remove(&watcher.files, gft_name_key(name));
+    }
+    for (uint32_t i = 0; !was_file && i < watcher.trees.count; i++) {
+        if (watcher.trees.items[i].text == name.text) {
+            forget_tree(i);
+            break;
+        }
+    }
+    os_unlock(&watcher.lock);
+}
+
+void watch_close(void) {
+    interests_close();
+    gft_map_free(&watcher.files);
+    gft_array_free(&watcher.trees);
+    gft_array_free(&watcher.suspects);
+    gft_array_free(&watcher.changed);
+    watcher.reshaped = watcher.said_polling = false;
+}
+
+const gft_watch_api *gft_watch = &(const gft_watch_api){read_file, add_folder, forget};
