@@ -1,0 +1,160 @@
+// graft check
+#include "commands.h"
+#include "verdict.h"
+
+#include <graft/graft.h>
+#include <graft/runtime.h>
+
+// What a set logged while it ran its first frame.
+typedef struct findings {
+    gft_error error;
+    char warnings[8192];
+} findings;
+
+typedef struct checker {
+    gft_runtime *runtime; // of the check set, kept from file to file
+    bool as_json;
+    gft_error error; // why that could not start
+} checker;
+
+static void note_line(gft_log_level level, const char *module, const char *message, void *context) {
+    findings *found = context;
+    if (found && level == GFT_LOG_ERROR && !found->error.message[0]) {
+        gft_fail(&found->error, "%s: %s", module, message);
+    } else if (found) {
+        const size_t length = strlen(found->warnings);
+        (void)snprintf(found->warnings + length, sizeof found->warnings - length, "%s: %s\n",
+                       module, message);
+    }
+}
+
+static gft_runtime *start(const char *set, findings *found, gft_error *error) {
+    const gft_runtime_desc desc = {
+        .set = set,
+        .host = gft_module_entry,
+        .log_level = GFT_LOG_WARNING,
+        .log = note_line,
+        .log_context = found,
+        .options = {.headless = true, .no_watch = true, .frames = UINT64_MAX}};
+    gft_runtime *runtime = gft_runtime_create(&desc, error);
+    if (runtime) {
+        gft_runtime_step(runtime);
+    }
+    return runtime;
+}
+
+static bool open_checker(checker *c) {
+    c->runtime = c->runtime ? c->runtime : start(GFT_BUILT_IN("check"), NULL, &c->error);
+    return c->runtime != NULL;
+}
+
+static void close_checker(checker *c) {
+    if (c->runtime) {
+        gft_runtime_destroy(c->runtime);
+    }
+    c->runtime = NULL;
+}
+
+static bool has_set_keys(const char *path) {
+    gft_file file;
+    if (!gft_platform->read_file(path, (gft_allocator){0}, &file, NULL)) {
+        return false;
+    }
+    // By its text, so that a set with a syntax error is still taken for one.
+    const char *text = (const char *)file.data;
+    gft_json_document *document = gft_json->parse(gft_file_bytes(file), path, NULL);
+    gft_json_value root = document ? gft_json->root(document) : NULL;
+    const bool is_set = document
+                            ? gft_json->member(root, "modules") || gft_json->member(root, "extends")
+                            : strstr(text, "\"modules\"") || strstr(text, "\"extends\"");
+    gft_json->close(document);
+    gft_file_free(&file);
+    return is_set;
+}
+
+static bool names_a_set(const char *path) {
+    const gft_entry_kind kind = gft_platform->entry_kind(path);
+    if (kind != GFT_ENTRY_FILE) {
+        return kind == GFT_ENTRY_FOLDER || (kind == GFT_ENTRY_MISSING && !strpbrk(path, "./\\"));
+    }
+    return strcmp(gft_path_name(path), "graft.json") == 0 ||
+           (gft_path_ends_with(path, ".json") && has_set_keys(path));
+}
+
+static bool check_set(checker *c, const char *path) {
+    findings found = {0};
+    gft_error refusal;
+    close_checker(c);
+    gft_runtime *runtime = start(path, &found, &refusal);
+    const bool ran = runtime && gft_runtime_destroy(runtime);
+    const char *error = found.error.message[0] ? found.error.message
+                        : !runtime             ? refusal.message
+                        : ran                  ? NULL
+                                               : "it ended in failure";
+    if (open_checker(c)) {
+        verdict_print(&(verdict){.path = path, .error = error, .warnings = found.warnings},
+                      c->as_json);
+    }
+    return !error;
+}
+
+static bool check_file(const checker *c, const char *path) {
+    gft_path absolute;
+    const gft_handle resource = gft_platform->absolute_path(&absolute, path)
+                                    ? gft_resource->load(NULL, absolute.text)
+                                    : (gft_handle){0};
+    const gft_resource_info info = gft_resource->info(resource);
+    verdict v = {.path = path, .warnings = info.warnings};
+    if (info.state != GFT_RESOURCE_READY) {
+        v.error = info.error ? info.error : "the path is too long, or memory ran out";
+    } else if (info.type == gft_type_of(gft_image)) {
+        v.image = gft_resource->get(info.type, resource);
+    } else if (info.type == gft_type_of(gft_model)) {
+        v.model = gft_resource->get(info.type, resource);
+    }
+    verdict_print(&v, c->as_json);
+    const bool ok = !v.error;
+    if (!gft_is_null(resource)) {
+        gft_resource->release(resource);
+    }
+    gft_runtime_step(c->runtime); // frees it
+    return ok;
+}
+
+static int check(int count, char **arguments) {
+    checker c = {0};
+    int files = 0;
+    bool options_ended = false;
+    for (int i = 0; i < count; i++) {
+        if (options_ended || !is_option(arguments[i])) {
+            arguments[files++] = arguments[i];
+        } else if (strcmp(arguments[i], "--json") == 0) {
+            c.as_json = true;
+        } else if (strcmp(arguments[i], "--") == 0) {
+            options_ended = true;
+        } else {
+            return report_usage("unknown option \"%s\"", arguments[i]);
+        }
+    }
+    if (files == 0) {
+        return report_usage("which files are to be checked?");
+    }
+    bool all_ok = true;
+    for (int i = 0; i < files && open_checker(&c); i++) {
+        const bool is_set = names_a_set(arguments[i]);
+        all_ok = (is_set ? check_set(&c, arguments[i]) : check_file(&c, arguments[i])) && all_ok;
+        if (!gft_resource) {
+            close_checker(&c); // a fault has suspended it, and the next file deserves a fresh one
+        }
+    }
+    close_checker(&c);
+    return c.error.message[0] ? report_failure(c.error.message)
+           : all_ok           ? STATUS_OK
+                              : STATUS_FAILED;
+}
+
+const command check_command = {
+    "check", "[--json] FILE...", "Load files or sets with no window, and report what is wrong",
+    "A set is run for one frame, offscreen. The exit status is 1 if any FILE fails.\n\n"
+    "Options:\n  --json  print one JSON object a line\n",
+    check};

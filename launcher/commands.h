@@ -1,0 +1,32 @@
+// The subcommands. Each takes the arguments after its name, and returns the exit status.
+#ifndef LAUNCHER_COMMANDS_H
+#define LAUNCHER_COMMANDS_H
+
+#include <graft/base.h>
+
+enum { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
+
+typedef struct command {
+    const char *name;
+    const char *arguments; // for the usage line
+    const char *summary;
+    const char *options; // their help, or NULL
+    int (*run)(int count, char **arguments);
+} command;
+
+extern const command run_command, view_command, check_command, list_command, reset_command;
+
+// Each prints its message to standard error, and returns the status for it.
+GFT_PRINTF(1, 2) int report_usage(const char *format, ...);
+int report_failure(const char *message);
+
+// Whether the argument looks like an option. A lone "-" does not.
+static inline bool is_option(const char *argument) {
+    return argument[0] == '-' && argument[1];
+}
+
+// Reads a whole number in the range, with nothing after it but `terminator`.
+bool parse_number(const char *text, char terminator, uint64_t least, uint64_t most,
+                  uint64_t *value);
+
+#endif

@@ -1,0 +1,144 @@
+// Reads the options of `run` and `view`.
+#include "session.h"
+
+#include <graft/jobs.h>
+
+enum { LONGEST_SIDE = 16384, HIGHEST_FPS = 1000000 };
+
+bool session_override(session *s, const char *setting) {
+    if (s->desc.override_count == MAX_OVERRIDES) {
+        return false;
+    }
+    s->desc.overrides = s->overrides;
+    s->overrides[s->desc.override_count++] = setting;
+    return true;
+}
+
+static bool take_flag(session *s, const char *option) {
+    gft_options *options = &s->desc.options;
+    const struct {
+        const char *name;
+        bool *flag;
+    } flags[] = {{"--headless", &options->headless},
+                 {"--no-watch", &options->no_watch},
+                 {"--poll", &options->poll},
+                 {"--no-avx2", &options->no_avx2}};
+    for (size_t i = 0; i < GFT_COUNT(flags); i++) {
+        if (strcmp(option, flags[i].name) == 0) {
+            return *flags[i].flag = true;
+        }
+    }
+    const bool quiet = strcmp(option, "--quiet") == 0;
+    if (quiet || strcmp(option, "--verbose") == 0) {
+        s->desc.log_level = quiet ? GFT_LOG_WARNING : GFT_LOG_DEBUG;
+        return true;
+    }
+    return false;
+}
+
+static bool take_count(const char *value, uint32_t most, uint32_t *out) {
+    uint64_t number = 0;
+    const bool ok = parse_number(value, '\0', 1, most, &number);
+    *out = (uint32_t)number;
+    return ok;
+}
+
+static bool take_frames(session *s, const char *value) {
+    return parse_number(value, '\0', 1, INT64_MAX, &s->desc.options.frames);
+}
+
+static bool take_fps(session *s, const char *value) {
+    return take_count(value, HIGHEST_FPS, &s->desc.options.fps);
+}
+
+static bool take_threads(session *s, const char *value) {
+    return take_count(value, GFT_MAX_THREADS, &s->desc.options.threads);
+}
+
+static bool take_size(session *s, const char *value) {
+    uint64_t width = 0;
+    const bool ok = parse_number(value, 'x', 1, LONGEST_SIDE, &width) &&
+                    take_count(strchr(value, 'x') + 1, LONGEST_SIDE, &s->desc.options.height);
+    s->desc.options.width = (uint32_t)width;
+    return ok;
+}
+
+static bool take_screenshot(session *s, const char *value) {
+    return *(s->screenshot = value) != '\0';
+}
+
+static bool take_dump(session *s, const char *value) {
+    return *(s->dump = value) != '\0';
+}
+
+static bool take_events(session *s, const char *value) {
+    return *(s->desc.events_file = value) != '\0';
+}
+
+static bool take_setting(session *s, const char *value) {
+    const size_t name = strcspn(value, ".=");
+    return name && value[name] == '.' && strchr(value, '=') && session_override(s, value);
+}
+
+static bool take_eye(session *s, const char *value) {
+    s->eye = value;
+    return true;
+}
+
+typedef struct valued_option {
+    const char *name;
+    bool (*take)(session *s, const char *value);
+    const char *expects;
+} valued_option;
+
+static const valued_option valued_options[] = {
+    {"--frames", take_frames, "a whole number, 1 or more"},
+    {"--fps", take_fps, "a whole number from 1 to 1000000"},
+    {"--threads", take_threads, "a whole number from 1 to 256"},
+    {"--size", take_size, "WIDTHxHEIGHT, each from 1 to 16384"},
+    {"--screenshot", take_screenshot, "a file name"},
+    {"--dump", take_dump, "a file name"},
+    {"--events", take_events, "a file name"},
+    {"--set", take_setting, "MODULE.KEY=VALUE, at most 256 times"},
+    {"--eye", take_eye, "X,Y,Z"},
+};
+
+// Takes "--name value" or "--name=value", moving `at` to the last argument used.
+static int take_valued(session *s, int count, char **arguments, int *at) {
+    const char *argument = arguments[*at];
+    const size_t length = strcspn(argument, "=");
+    for (const valued_option *o = valued_options; o < valued_options + GFT_COUNT(valued_options);
+         o++) {
+        if (strlen(o->name) != length || strncmp(o->name, argument, length) != 0) {
+            continue;
+        }
+        if (!argument[length] && (*at + 1 == count || strncmp(arguments[*at + 1], "--", 2) == 0)) {
+            return report_usage("%s needs %s", o->name, o->expects);
+        }
+        const char *value = argument[length] ? argument + length + 1 : arguments[++*at];
+        return o->take(s, value)
+                   ? STATUS_OK
+                   : report_usage("%s needs %s, not \"%s\"", o->name, o->expects, value);
+    }
+    return report_usage("unknown option \"%s\"", argument);
+}
+
+int session_parse(session *s, int count, char **arguments, bool takes_eye) {
+    *s = (session){0};
+    bool options_ended = false;
+    int status = STATUS_OK;
+    for (int i = 0; status == STATUS_OK && i < count; i++) {
+        if (options_ended || !is_option(arguments[i])) {
+            status = s->operand ? report_usage("\"%s\" is one argument too many", arguments[i])
+                                : STATUS_OK;
+            s->operand = arguments[i];
+        } else if (strcmp(arguments[i], "--") == 0) {
+            options_ended = true;
+        } else if (!take_flag(s, arguments[i])) {
+            status = take_valued(s, count, arguments, &i);
+        }
+    }
+    return status == STATUS_OK && s->eye && !takes_eye
+               ? report_usage("--eye is an option of `graft view`")
+               : status;
+}

@@ -1,0 +1,13 @@
+// graft run
+#include "session.h"
+
+static int run(int count, char **arguments) {
+    session s;
+    const int status = session_parse(&s, count, arguments, false);
+    s.desc.set = s.operand ? s.operand : GFT_BUILT_IN("demo");
+    return status == STATUS_OK ? session_run(&s) : status;
+}
+
+const command run_command = {
+    "run", "[SET]", "Run a module set: a built-in one, a file, or a folder",
+    "A folder holds its set as graft.json. With no SET, it runs the demo.\n" SESSION_HELP, run};

@@ -1,0 +1,47 @@
+// graft view
+#include "session.h"
+
+#include <graft/path.h>
+
+#include <math.h>
+#include <stdlib.h>
+
+static bool spell_eye(char *setting, size_t capacity, const char *text) {
+    double eye[3];
+    for (int i = 0; i < 3; i++) {
+        char *end = NULL;
+        eye[i] = strtod(text, &end);
+        if (end == text || *end != (i < 2 ? ',' : '\0') || !(fabs(eye[i]) < 1e30)) {
+            return false;
+        }
+        text = end + 1;
+    }
+    return snprintf(setting, capacity, "viewer.eye=[%.9g,%.9g,%.9g]", eye[0], eye[1], eye[2]) > 0;
+}
+
+static int view(int count, char **arguments) {
+    session s;
+    const int status = session_parse(&s, count, arguments, true);
+    if (status != STATUS_OK || !s.operand) {
+        return status != STATUS_OK ? status : report_usage("which file is to be shown?");
+    }
+    char eye[128];
+    if (s.eye && !spell_eye(eye, sizeof eye, s.eye)) {
+        return report_usage("--eye needs three numbers, X,Y,Z, not \"%s\"", s.eye);
+    }
+    gft_path path;
+    char file[sizeof path.text + 16];
+    if (!gft_runtime_absolute_path(&path, s.operand)) {
+        return report_failure("the file's path is too long");
+    }
+    (void)snprintf(file, sizeof file, "viewer.file=%s", path.text);
+    if (!session_override(&s, file) || (s.eye && !session_override(&s, eye))) {
+        return report_usage("there are too many --set options");
+    }
+    s.desc.set = GFT_BUILT_IN("view");
+    return session_run(&s);
+}
+
+const command view_command = {
+    "view", "FILE", "Show a model, image, material or scene, and follow edits to it",
+    SESSION_HELP "  --eye X,Y,Z            put the camera there, looking at the origin\n", view};
