@@ -56,7 +56,7 @@ GFT_PRINTF(1, 2) static inline void gft_module_fail(const char *format, ...) {
     va_start(arguments, format);
     (void)vsnprintf(reason.message, sizeof reason.message, format, arguments);
     va_end(arguments);
-    gft_host->fail(reason.message);
+    (gft_host->fail)(reason.message); // in brackets, since test frameworks have a macro `fail`
 }
 
 #endif
