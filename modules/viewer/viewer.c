@@ -1,0 +1,139 @@
+// The viewer module: shows one file, whatever it is, for `graft view`.
+#include "state.h"
+
+#define is_a(info, Type) ((info).type && strcmp((info).type->name, gft_type_of(Type)->name) == 0)
+
+static bool has_loaded(gft_resource_info info) {
+    return info.state == GFT_RESOURCE_READY || info.state == GFT_RESOURCE_STALE;
+}
+
+static void close_file(void) {
+    if (!gft_is_null(viewer->scene)) {
+        gft_scene->unload(viewer->scene);
+        viewer->scene = (gft_scene_file){0};
+    }
+    if (!gft_is_null(viewer->file)) {
+        gft_resource->release(viewer->file);
+    }
+}
+
+static bool open_file(gft_error *error) {
+    const char *path = gft_name_text(settings->file);
+    if (!*path) {
+        return gft_fail(error, "there is no file to show; use `graft view FILE`");
+    }
+    const gft_entry_kind kind = gft_platform->entry_kind(path);
+    if (kind != GFT_ENTRY_FILE) {
+        return gft_fail(error, "%s: %s", path,
+                        kind == GFT_ENTRY_MISSING ? "there is no such file" : "this is not a file");
+    }
+    const gft_handle file = gft_resource->load(NULL, path);
+    const gft_resource_info info = gft_resource->info(file);
+    if (gft_is_null(file)) {
+        return gft_fail(error, "%s cannot be loaded", path);
+    }
+    if (is_a(info, gft_shader)) {
+        gft_resource->release(file);
+        return gft_fail(error, "%s is a shader; view a material that uses it", path);
+    }
+    close_file();
+    viewer->file = file;
+    viewer->path = settings->file;
+    gft_window->set_title(gft_path_name(path));
+    return true;
+}
+
+static void init(void) {
+    gft_error error;
+    if (!open_file(&error)) {
+        gft_module_fail("%s", error.message);
+        return;
+    }
+    viewer->subject = gft_scene->spawn(NULL);
+    // With no gft_transform, the scene module leaves the camera's world transform to us.
+    viewer->camera = gft_ecs->create();
+    if (gft_is_null(viewer->subject) || !gft_add(viewer->camera, gft_camera) ||
+        !gft_add(viewer->camera, gft_world_transform)) {
+        gft_module_fail("out of memory");
+    }
+}
+
+static void show_image(gft_drawable *drawable, gft_transform *transform) {
+    if (gft_is_null(viewer->quad)) {
+        viewer->quad = gft_model_load("models/quad.obj");
+        viewer->unlit = gft_material_load("materials/picture.material.json");
+    }
+    drawable->model = viewer->quad;
+    drawable->material = viewer->unlit;
+    drawable->image = gft_handle_as(gft_image, viewer->file);
+    const gft_image_data *image = gft_image_get(drawable->image);
+    transform->scale.x = (float)image->width / (float)image->height;
+}
+
+static void show_material(gft_drawable *drawable) {
+    if (gft_is_null(viewer->sphere)) {
+        viewer->sphere = gft_model_load("models/sphere.obj");
+    }
+    drawable->model = viewer->sphere;
+    drawable->material = gft_handle_as(gft_material, viewer->file);
+}
+
+// Under a colourless sky, so that colours are the file's own.
+static void show_subject(gft_resource_info info) {
+    gft_sky *sky = gft_add(viewer->subject, gft_sky);
+    if (sky) {
+        *sky = (gft_sky){.zenith = {0.62f, 0.62f, 0.62f, 1},
+                         .horizon = {0.42f, 0.42f, 0.42f, 1},
+                         .ground = {0.12f, 0.12f, 0.12f, 1},
+                         .ambient = 0.9f};
+    }
+    gft_drawable *drawable = gft_add(viewer->subject, gft_drawable);
+    if (!drawable) {
+        return;
+    }
+    gft_transform *transform = gft_get(viewer->subject, gft_transform);
+    *transform = gft_defaults(gft_transform);
+    *drawable = gft_defaults(gft_drawable); // whose null model is the placeholder
+    if (is_a(info, gft_model)) {
+        drawable->model = gft_handle_as(gft_model, viewer->file);
+    } else if (is_a(info, gft_image)) {
+        show_image(drawable, transform);
+    } else if (is_a(info, gft_material)) {
+        show_material(drawable);
+    }
+}
+
+// A file that no loader could make out may turn into any kind when it is mended.
+static void update(void) {
+    gft_error error;
+    if (viewer->path.text != settings->file.text && !open_file(&error)) {
+        viewer->path = settings->file;
+        gft_log_error("%s", error.message);
+    }
+    const gft_resource_info info = gft_resource->info(viewer->file);
+    if (!is_a(info, gft_scene_file) || !has_loaded(info)) {
+        show_subject(info);
+    } else if (gft_is_null(viewer->scene)) {
+        gft_remove(viewer->subject, gft_drawable);
+        gft_remove(viewer->subject, gft_sky);
+        viewer->scene = gft_scene->load(info.path);
+    }
+}
+
+static void frame_subject(void) {
+    const gft_resource_info info = gft_resource->info(viewer->file);
+    framing_update(is_a(info, gft_image));
+}
+
+static void attach(void) {
+    gft_frame->hook(GFT_PHASE_TRANSFORMS, "frame_subject", frame_subject);
+}
+
+static void shutdown(void) {
+    if (!has_loaded(gft_resource->info(viewer->file))) {
+        gft_host->quit(false);
+    }
+}
+
+GFT_MODULE(viewer, uses(resource), uses(ecs), uses(scene), uses(window), uses(input), uses(frame),
+           uses(platform), state(viewer), settings(settings), init, attach, update, shutdown);
