@@ -25,9 +25,22 @@ uint32_t ecs_component_find(const gft_type *type) {
     return component;
 }
 
+// The cache only saves time, so an entry that there is no memory for is no failure.
+static void cache(const gft_type *type, uint32_t component) {
+    if (type->index < world->component_by_type.count ||
+        gft_array_resize(&world->component_by_type, (size_t)type->index + 1)) {
+        world->component_by_type.items[type->index] = component + 1;
+    }
+}
+
 void ecs_component_set_type(uint32_t component, const gft_type *type) {
+    for (uint32_t i = 0; i < world->component_by_type.count; i++) {
+        if (world->component_by_type.items[i] == component + 1) {
+            world->component_by_type.items[i] = 0;
+        }
+    }
+    cache(type, component);
     world->components.items[component].type = type;
-    world->component_by_type.count = 0;
     world->version++;
 }
 
@@ -81,9 +94,19 @@ uint32_t ecs_component_claim(const gft_type *type) {
     if (component == ECS_NONE) {
         gft_log_error("%s cannot use %s as a component: %s", ecs_caller(), type->name,
                       error.message);
-    } else if (type->index < world->component_by_type.count ||
-               gft_array_resize(&world->component_by_type, (size_t)type->index + 1)) {
-        world->component_by_type.items[type->index] = component + 1;
+    } else {
+        cache(type, component);
     }
     return component;
+}
+
+void ecs_components_reclaim(void) {
+    world->component_by_type.count = 0;
+    for (uint32_t i = 0; i < world->components.count; i++) {
+        const char *name = world->components.items[i].type->name;
+        const gft_type *declared = gft_types->find(name, NULL);
+        if (declared && declared->name == name) {
+            ecs_component_claim(declared);
+        }
+    }
 }

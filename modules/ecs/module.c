@@ -32,8 +32,9 @@ static const gft_ecs_api api = {
 };
 
 GFT_LISTENER(on_news, gft_news, news) {
-    if (strcmp(gft_name_text(news->event), "module.removed") == 0) {
+    if (strstr(gft_name_text(news->event), "module.")) {
         ecs_destroy_ownerless();
+        ecs_components_reclaim();
     }
 }
 

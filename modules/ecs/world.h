@@ -95,6 +95,9 @@ uint32_t ecs_component_claim(const gft_type *type);
 // Whatever its layout.
 uint32_t ecs_component_named(const gft_type *type);
 void ecs_component_set_type(uint32_t component, const gft_type *type);
+// Claims each component again as it is now declared. The runtime stops sharing a type that no
+// module declares, and would not report later edits of it.
+void ecs_components_reclaim(void);
 
 static inline uint32_t ecs_component_cached(const gft_type *type) {
     return type->index < world->component_by_type.count

@@ -21,9 +21,8 @@ static const gft_scene_api api = {
 // Applied files follow each edit of a struct as the world does, because a field's former name is
 // known for only one edit. If memory runs out here, the next save of the file tries again.
 GFT_LISTENER(on_news, gft_news, news) {
-    if (strcmp(gft_name_text(news->event), "module.removed") == 0) {
+    if (strstr(gft_name_text(news->event), "module.")) {
         scene_unload_ownerless();
-    } else if (strcmp(gft_name_text(news->event), "module.reloaded") == 0) {
         for (uint32_t i = 0; i < stage->instances.count; i++) {
             scene_outline_migrate(&stage->instances.items[i].applied);
         }

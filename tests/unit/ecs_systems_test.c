@@ -1,0 +1,171 @@
+// Systems: their order, their threads, and what they may not do.
+// Labels: threaded
+#include "support/engine.h"
+
+#include <graft/graft.h>
+
+#include <stdatomic.h>
+
+GFT_STRUCT(Tally, (int, value), (uint32_t, worker));
+GFT_STRUCT(Frozen, (bool, solid));
+GFT_STRUCT(Shiny, (bool, very));
+GFT_STRUCT(Visited, (gft_entity, entity));
+
+enum { CROWD = 5000 };
+
+static gft_entity crowd[CROWD];
+
+// Spread over four tables of uneven sizes.
+static void start_with_crowd(gft_options options) {
+    engine_start_with("{'modules': ['memory', 'ecs']}", options);
+    for (int i = 0; i < CROWD; i++) {
+        crowd[i] = gft_ecs->create();
+        gft_add(crowd[i], Tally)->value = i;
+        if (i % 7 == 0) {
+            gft_add(crowd[i], Frozen);
+        }
+        if (i % 3 == 0) {
+            gft_add(crowd[i], Shiny);
+        }
+    }
+}
+
+GFT_SYSTEM(triple, write(Tally, tally), every_frame) {
+    tally->value *= 3;
+}
+
+GFT_SYSTEM(increment, write(Tally, tally), without(Frozen)) {
+    tally->value++;
+}
+
+GFT_SYSTEM(negate, with(Shiny), write(Tally, tally), serial) {
+    tally->value = -tally->value;
+    tally->worker = gft_jobs->worker();
+}
+
+TEST(systems_visit_each_match_once_in_the_order_of_phase_and_registration) {
+    start_with_crowd((gft_options){.threads = 4});
+    gft_ecs->system(&triple);
+    gft_ecs->system(&increment);
+    gft_ecs->system(&negate);
+    engine_step(1);
+    for (int i = 0; i < CROWD; i++) {
+        assert_int_equal(gft_get(crowd[i], Tally)->value, (i + (i % 7 != 0)) * (i % 3 ? 3 : -3));
+        assert_int_equal(gft_get(crowd[i], Tally)->worker, 0);
+    }
+}
+
+static atomic_uint workers_seen;
+
+// No block can end until both workers are inside one.
+static void meet(GFT_UNUSED const gft_block *block) {
+    atomic_fetch_or(&workers_seen, 1u << gft_jobs->worker());
+    for (const double give_up = engine_clock() + 10;
+         atomic_load(&workers_seen) != 3 && engine_clock() < give_up;) {
+    }
+}
+
+TEST(a_system_runs_on_several_workers_at_once) {
+    start_with_crowd((gft_options){.threads = 2});
+    gft_ecs->system(&(gft_system){.name = "meet", .run = meet});
+    engine_step(1);
+    assert_int_equal(atomic_load(&workers_seen), 3);
+}
+
+static uint64_t visit_order;
+static int visits;
+
+GFT_SYSTEM(announce, with(Tally)) {
+    gft_post(Visited, .entity = entity);
+}
+
+GFT_LISTENER(on_visit, Visited, visited) {
+    visit_order = gft_hash_add(visit_order, visited->entity.index);
+    visits++;
+}
+
+static uint64_t order_of_events(uint32_t threads) {
+    visit_order = 0;
+    visits = 0;
+    start_with_crowd((gft_options){.threads = threads});
+    gft_ecs->system(&announce);
+    gft_events->listen(&on_visit);
+    engine_step(3);
+    assert_true(engine_stop());
+    assert_int_equal(visits, 3 * CROWD);
+    return visit_order;
+}
+
+TEST(events_from_a_system_come_in_one_order_on_any_number_of_threads) {
+    const uint64_t alone = order_of_events(1);
+    assert_int_equal(order_of_events(2), alone);
+    assert_int_equal(order_of_events(8), alone);
+}
+
+static const char *kernel_used;
+
+static void portable_kernel(GFT_UNUSED const gft_block *block) {
+    kernel_used = "portable";
+}
+
+static void wide_kernel(GFT_UNUSED const gft_block *block) {
+    kernel_used = "avx2";
+}
+
+TEST(the_avx2_kernel_runs_unless_it_is_absent_or_turned_off) {
+    for (int off = 0; off < 2; off++) {
+        start_with_crowd((gft_options){.threads = 1, .no_avx2 = off});
+        gft_ecs->system(
+            &(gft_system){.name = "k", .run = portable_kernel, .run_avx2 = wide_kernel});
+        engine_step(1);
+        assert_string_equal(kernel_used, !off && gft_platform->has_avx2() ? "avx2" : "portable");
+        assert_true(engine_stop());
+    }
+}
+
+GFT_SYSTEM(vandal, with(Frozen)) {
+    gft_ecs->destroy(entity);
+}
+
+TEST(a_structural_change_in_a_system_is_refused_and_named_once) {
+    start_with_crowd((gft_options){.threads = 4});
+    gft_ecs->system(&vandal);
+    engine_step(3);
+    assert_int_equal(gft_ecs->count(), CROWD);
+    assert_contains(engine_log(), "the system vandal of test called gft_ecs->destroy");
+    assert_int_equal(count_of(engine_log(), "error"), 1);
+    gft_ecs->destroy(crowd[0]);
+    assert_int_equal(gft_ecs->count(), CROWD - 1);
+}
+
+static void add_up(const gft_block *block, void *context) {
+    for (uint32_t row = 0; row < block->count; row++) {
+        atomic_fetch_add((atomic_int *)context, gft_column(block, Tally, 0)[row].value);
+    }
+}
+
+TEST(parallel_each_visits_every_row_and_leaves_the_version_alone) {
+    start_with_crowd((gft_options){.threads = 4});
+    const gft_query query = gft_ecs->query(&(gft_term)GFT_TERM(READ, Tally), 1);
+    const uint64_t version = gft_ecs->version();
+    atomic_int sum = 0;
+    assert_true(gft_ecs->parallel_each(query, add_up, &sum));
+    assert_int_equal(sum, CROWD * (CROWD - 1) / 2);
+    assert_int_equal(gft_ecs->version(), version);
+    gft_remove(crowd[0], Frozen);
+    assert_int_not_equal(gft_ecs->version(), version);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(systems_visit_each_match_once_in_the_order_of_phase_and_registration),
+        WITH_ENGINE(a_system_runs_on_several_workers_at_once),
+        WITH_ENGINE(events_from_a_system_come_in_one_order_on_any_number_of_threads),
+        WITH_ENGINE(the_avx2_kernel_runs_unless_it_is_absent_or_turned_off),
+        WITH_ENGINE(a_structural_change_in_a_system_is_refused_and_named_once),
+        WITH_ENGINE(parallel_each_visits_every_row_and_leaves_the_version_alone),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+GFT_MODULE(test, uses(ecs), uses(events), uses(jobs), uses(platform));

@@ -1,0 +1,217 @@
+// Scene files: reading them, applying their saves, and dumping the world.
+#include "support/engine.h"
+
+#include <graft/graft.h>
+
+GFT_STRUCT(Spin, (float, speed, 90), (int, turns));
+GFT_STRUCT(Patrol, (gft_entity, target), (array(gft_entity), posts));
+
+static void start_with(const char *scene, const char *more_settings) {
+    sandbox_write_json("level.scene.json", scene);
+    engine_start(sandbox_format("{'modules': ['memory', 'resource', 'ecs', 'scene'],"
+                                " 'content': ['.'],"
+                                " 'settings': {'scene': {'file': 'level.scene.json'%s}}}",
+                                more_settings));
+    engine_step(1);
+}
+
+static void save(const char *scene, const char *news) {
+    sandbox_write_json("level.scene.json", scene);
+    engine_await(news);
+    engine_step(1);
+}
+
+static const char *dump(void) {
+    gft_error error;
+    if (!gft_scene->dump(sandbox_path("dump.json"), &error)) {
+        FAIL("%s", error.message);
+    }
+    return sandbox_read("dump.json");
+}
+
+static bool is_at(gft_entity entity, const char *path) {
+    const gft_entity found = gft_scene->find(path);
+    return !gft_is_null(found) && gft_same(entity, found);
+}
+
+#define GET(path, Component) gft_get(gft_scene->find(path), Component)
+
+TEST(a_file_gives_components_children_and_references_in_both_directions) {
+    start_with(
+        "{'version': 1, 'entities': ["
+        " {'name': 'guard', 'Patrol': {'target': 'sun/moon', 'posts': ['guard', '#2', null]}},"
+        " {'name': 'sun', 'transform': {'position': [5, 0, 0]}, 'Spin': {'turns': 2},"
+        "  'children': [{'name': 'moon', 'gft_transform': {'position': [1, 0, 0]}}]},"
+        " {'name': 'rules', 'transform': null, 'parent': 'sun'}]}",
+        "");
+    assert_int_equal(gft_ecs->count(), 4);
+    assert_near(GET("sun", Spin)->speed, 90, 0);
+    assert_int_equal(GET("sun", Spin)->turns, 2);
+    assert_near(GET("sun/moon", gft_world_transform)->matrix.rows[0].w, 6, 0);
+    assert_non_null(GET("guard", gft_transform));
+    assert_true(gft_ecs->alive(gft_scene->find("sun/rules")) && !GET("sun/rules", gft_transform));
+    const Patrol *patrol = GET("guard", Patrol);
+    assert_true(is_at(patrol->target, "sun/moon") && is_at(patrol->posts.items[0], "guard"));
+    assert_true(is_at(patrol->posts.items[1], "sun") && gft_is_null(patrol->posts.items[2]));
+    assert_true(engine_stop());
+}
+
+TEST(a_save_changes_only_what_the_edit_changed) {
+    start_with("{'entities': [{'name': 'hero', 'transform': {'position': [1, 0, 0]}, 'Spin': {}},"
+               " {'name': 'wall', 'Spin': {}, 'children': [{'name': 'torch'}]},"
+               " {'name': 'coin', 'Spin': {}}, {'name': 'guard', 'Patrol': {'posts': ['hero']}}]}",
+               "");
+    const gft_entity hero = gft_scene->find("hero"), torch = gft_scene->find("wall/torch");
+    GET("hero", gft_transform)->position.x = 42;
+    GET("hero", Spin)->turns = 7;
+    REQUIRE(gft_array_push(&GET("guard", Patrol)->posts, hero));
+    gft_scene->destroy(gft_scene->find("coin"));
+    save("{'entities': [{'name': 'door'}, {'name': 'guard', 'Patrol': {'posts': ['hero'],"
+         "  'target': 'door'}, 'Spin': {'turns': 1}}, {'name': 'wall'}, {'name': 'coin', 'Spin': "
+         "{}},"
+         " {'name': 'hero', 'transform': {'position': [1, 0, 0], 'scale': 2}, 'Spin': {'speed': "
+         "5}}]}",
+         "resource.reloaded");
+    assert_true(is_at(hero, "hero"));
+    assert_near(GET("hero", gft_transform)->position.x, 42, 0);
+    assert_near(GET("hero", gft_transform)->scale.y, 2, 0);
+    assert_near(GET("hero", Spin)->speed, 5, 0);
+    assert_int_equal(GET("hero", Spin)->turns, 7);
+    assert_int_equal(GET("guard", Spin)->turns, 1);
+    assert_true(is_at(GET("guard", Patrol)->target, "door"));
+    assert_null(GET("wall", Spin));
+    assert_false(gft_ecs->alive(torch));
+    assert_int_equal(gft_ecs->count(), 4);
+    // The array outlives the version of the file that it came from, and can still grow.
+    Patrol *patrol = GET("guard", Patrol);
+    assert_int_equal(patrol->posts.count, 2);
+    REQUIRE(gft_array_resize(&patrol->posts, 1000));
+    assert_true(is_at(patrol->posts.items[0], "hero"));
+    assert_lacks(engine_log(), "error");
+}
+
+TEST(a_broken_save_is_placed_and_explained_and_leaves_the_world_alone) {
+    static const char *const cases[][2] = {
+        {"{'Spinn': {}}", "unknown component \"Spinn\"; did you mean \"Spin\"?"},
+        {"{'chidren': []}", "did you mean \"children\"?"},
+        {"{'Teleporter': {}}", "add the module that declares it"},
+        {"{'Spin': {'sped': 1}}", "did you mean \"speed\"?"},
+        {"{'Patrol': {'target': 'herro'}}",
+         "no entity \"herro\" in this file; did you mean \"hero\""},
+        {"{'Patrol': {'target': '#3'}}", "the numbers run from #1 to #2"},
+        {"{'name': 'hero', 'Patrol': {'target': 'hero'}}", "2 entities there are named \"hero\""},
+        {"{'name': 'loop', 'parent': 'loop'}", "a parent must come before its children"},
+        {"{'children': [{'parent': 'hero'}]}", "has a parent already"},
+        {"{'children': {}}", "expected an array of entities"},
+        {"{'prefab': 'tree.json'}", "\"prefab\" is reserved"},
+        {"{'transform': {}, 'gft_transform': {}}", "has this component already"},
+        {"{'world_transform': {}}", "set \"transform\" instead"},
+        {"'hero'", "expected an entity"},
+    };
+    start_with("{'entities': [{'name': 'hero', 'Spin': {}}]}", "");
+    const char *before = dump();
+    for (size_t i = 0; i < GFT_COUNT(cases); i++) {
+        engine_clear_log();
+        save(sandbox_format("{'entities': [\n{'name': 'hero'},\n%s]}", cases[i][0]),
+             "resource.failed");
+        assert_contains(engine_log(), "level.scene.json:3:");
+        assert_contains(engine_log(), cases[i][1]);
+        assert_string_equal(dump(), before);
+    }
+    assert_true(engine_stop());
+}
+
+TEST(a_first_scene_that_never_loads_fails_the_run_and_a_mended_one_does_not) {
+    start_with("{'entities': 3}", "");
+    assert_contains(engine_log(), "a scene needs \"entities\" to be an array");
+    assert_false(engine_stop());
+    start_with("{'version': 2, 'entities': [{}]}", "");
+    assert_int_equal(gft_ecs->count(), 0);
+    save("{'entities': [{}]}", "resource.reloaded");
+    assert_int_equal(gft_ecs->count(), 1);
+    assert_true(engine_stop());
+}
+
+TEST(unknown_components_can_be_skipped_but_near_misses_cannot) {
+    start_with("{'entities': [{'Teleporter': {}, 'Spin': {}}, {'Teleporter': 1}]}",
+               ", 'skip_unknown_components': true");
+    assert_int_equal(gft_ecs->count(), 2);
+    assert_int_equal(count_of(engine_log(), "unknown component \"Teleporter\" is skipped"), 1);
+    save("{'entities': [{'transfrom': {}}]}", "resource.failed");
+    assert_contains(engine_log(), "did you mean \"transform\"?");
+}
+
+TEST(each_load_makes_entities_of_its_own_until_it_is_unloaded) {
+    start_with("{'entities': [{'children': [{}]}]}", "");
+    const gft_scene_file file = gft_scene->load("level.scene.json");
+    assert_int_equal(gft_ecs->count(), 4);
+    gft_scene->unload(file);
+    assert_int_equal(gft_ecs->count(), 2);
+    gft_scene->unload(file);
+    assert_int_equal(gft_ecs->count(), 2);
+    assert_contains(engine_log(), "test unloads a scene that it has not loaded");
+}
+
+static bool is_taken_for_a_scene(const char *name, const char *text) {
+    sandbox_write_json(name, text);
+    return gft_resource->info(gft_resource->load(NULL, name)).type == gft_type_of(gft_scene_file);
+}
+
+TEST(other_json_is_a_scene_if_its_outermost_object_has_entities) {
+    start_with("{'entities': []}", "");
+    assert_true(is_taken_for_a_scene("a.json", "\xef\xbb\xbf// {\n{/* } */ 'entities' : []}"));
+    assert_true(is_taken_for_a_scene("b.json", "{'note': '\\'}', 'entities': [{"));
+    assert_false(is_taken_for_a_scene("c.json", "{'extras': {'entities': []}}"));
+    assert_false(is_taken_for_a_scene("d.json", "{'kind': 'entities', 'entities2': []}"));
+}
+
+// Everything that has no plain path, and a hierarchy deeper than JSON can nest.
+static void make_awkward_world(void) {
+    const gft_entity targets[] = {gft_ecs->create(),        gft_scene->spawn("twin"),
+                                  gft_scene->spawn("twin"), gft_scene->spawn("a/b"),
+                                  gft_scene->spawn("#1"),   gft_scene->spawn("caf\xc3\xa9 \"x\"")};
+    gft_entity link = gft_scene->spawn("chain");
+    for (int i = 0; i < 2000; i++) {
+        const gft_entity next = gft_scene->spawn("link");
+        gft_turn(gft_get(next, gft_transform), GFT_UP, (float)i / 7);
+        assert_true(gft_scene->set_parent(next, link, NULL));
+        assert_true(gft_scene->set_parent(gft_scene->spawn(NULL), link, NULL));
+        link = next;
+    }
+    Patrol *patrol = gft_add(targets[0], Patrol);
+    patrol->target = link;
+    for (size_t i = 0; i < GFT_COUNT(targets); i++) {
+        REQUIRE(gft_array_push(&patrol->posts, targets[i]));
+    }
+    gft_ecs->destroy(gft_scene->parent(link));
+}
+
+TEST(a_dump_loads_back_to_an_equal_dump) {
+    start_with("{'entities': [{'name': 'sun', 'Patrol': {'target': 'sun'}}]}", "");
+    make_awkward_world();
+    const uint32_t count = gft_ecs->count();
+    const char *first = dump();
+    assert_contains(first, "\"target\": \"sun\"");
+    assert_int_equal(count_of(first, "null"), 1); // the one missing transform, and no reference
+    assert_true(engine_stop());
+    start_with(first, "");
+    assert_lacks(engine_log(), "error");
+    assert_int_equal(gft_ecs->count(), count);
+    assert_true(strcmp(dump(), first) == 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(a_file_gives_components_children_and_references_in_both_directions),
+        WITH_ENGINE(a_save_changes_only_what_the_edit_changed),
+        WITH_ENGINE(a_broken_save_is_placed_and_explained_and_leaves_the_world_alone),
+        WITH_ENGINE(a_first_scene_that_never_loads_fails_the_run_and_a_mended_one_does_not),
+        WITH_ENGINE(unknown_components_can_be_skipped_but_near_misses_cannot),
+        WITH_ENGINE(each_load_makes_entities_of_its_own_until_it_is_unloaded),
+        WITH_ENGINE(other_json_is_a_scene_if_its_outermost_object_has_entities),
+        WITH_ENGINE(a_dump_loads_back_to_an_equal_dump),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+GFT_MODULE(test, uses(ecs), uses(scene), uses(resource));

@@ -1,0 +1,174 @@
+// Names, the hierarchy and world transforms.
+// Labels: threaded
+#include "support/engine.h"
+
+#include <graft/graft.h>
+
+#define SET "{'modules': ['memory', 'resource', 'ecs', 'scene']}"
+
+static bool same(gft_entity a, gft_entity b) {
+    return gft_same(a, b);
+}
+
+static gft_entity spawn_under(gft_entity parent, const char *name, float x) {
+    const gft_entity entity = gft_scene->spawn(name);
+    gft_get(entity, gft_transform)->position.x = x;
+    assert_true(gft_scene->set_parent(entity, parent, NULL));
+    return entity;
+}
+
+static gft_vec3 world_position(gft_entity entity) {
+    return gft_affine_position(&gft_get(entity, gft_world_transform)->matrix);
+}
+
+static const gft_entity none;
+
+TEST(entities_are_found_by_path_and_destroyed_with_all_below) {
+    engine_start(SET);
+    assert_true(gft_is_null(gft_scene->find("ship")));
+    const gft_entity ship = spawn_under(none, "ship", 0), turret = spawn_under(ship, "turret", 0);
+    const gft_entity gun = spawn_under(turret, "gun", 0), sail = spawn_under(ship, "sail", 0);
+    assert_true(same(gft_scene->find("ship/turret/gun"), gun));
+    assert_true(same(gft_scene->parent(gun), turret));
+    assert_string_equal(gft_scene->name(sail), "sail");
+    const char *const wrong[] = {"gun", "ship/gun", "ship/", "", "/ship", "never named"};
+    for (size_t i = 0; i < GFT_COUNT(wrong); i++) {
+        assert_true(gft_is_null(gft_scene->find(wrong[i])));
+    }
+    gft_scene->destroy(turret);
+    assert_false(gft_ecs->alive(gun));
+    assert_true(same(gft_scene->find("ship/sail"), sail));
+    assert_int_equal(gft_ecs->count(), 2);
+}
+
+TEST(a_cycle_and_a_stale_parent_are_refused) {
+    engine_start(SET);
+    const gft_entity ship = spawn_under(none, "ship", 0);
+    const gft_entity gun = spawn_under(spawn_under(ship, "turret", 0), "gun", 0);
+    gft_error error;
+    assert_false(gft_scene->set_parent(gun, gun, NULL));
+    assert_false(gft_scene->set_parent(ship, gun, &error));
+    assert_contains(error.message, "\"ship\" cannot go under \"gun\": that would make a cycle");
+    gft_scene->destroy(gun);
+    assert_false(gft_scene->set_parent(ship, gun, &error));
+    assert_contains(error.message, "the parent is stale");
+}
+
+TEST(a_child_follows_its_nearest_ancestor_that_has_a_transform) {
+    engine_start(SET);
+    const gft_entity moon = spawn_under(none, "moon", 1);
+    const gft_entity group = gft_ecs->create(), sun = gft_ecs->create();
+    gft_transform *place = gft_add(sun, gft_transform);
+    place->position.x = 10;
+    place->scale.x = 2;
+    gft_turn(place, GFT_UP, 90);
+    assert_true(gft_scene->set_parent(moon, group, NULL));
+    assert_true(gft_scene->set_parent(group, sun, NULL));
+    engine_step(1);
+    assert_near(world_position(moon).x, 10, 1e-5);
+    assert_near(world_position(moon).z, -2, 1e-5);
+    gft_remove(sun, gft_transform);
+    engine_step(1);
+    assert_null(gft_get(sun, gft_world_transform));
+    assert_near(world_position(moon).x, 1, 0);
+}
+
+TEST(destroying_through_the_ecs_makes_the_children_roots) {
+    engine_start(SET);
+    const gft_entity ship = spawn_under(none, "ship", 100);
+    const gft_entity turret = spawn_under(ship, "turret", 10), gun = spawn_under(turret, "gun", 1);
+    const gft_entity mast = spawn_under(ship, "mast", 20), flag = spawn_under(mast, "flag", 2);
+    engine_step(1);
+    assert_near(world_position(gun).x, 111, 0);
+    gft_ecs->destroy(turret);
+    assert_true(gft_is_null(gft_scene->parent(gun)));
+    assert_true(same(gft_scene->find("gun"), gun));
+    const gft_entity heir = gft_ecs->create();
+    assert_int_equal(heir.index, turret.index);
+    assert_string_equal(gft_scene->name(heir), "");
+    engine_step(1);
+    assert_near(world_position(gun).x, 1, 0);
+    gft_ecs->destroy(mast);
+    gft_scene->destroy(ship);
+    assert_true(gft_ecs->alive(flag) && gft_ecs->alive(gun) && gft_ecs->alive(heir));
+    assert_lacks(engine_log(), "error");
+}
+
+TEST(a_chain_of_a_hundred_thousand_is_propagated_and_destroyed) {
+    engine_start(SET);
+    const gft_entity first = spawn_under(none, NULL, 1);
+    gft_entity last = first;
+    for (int i = 1; i < 100000; i++) {
+        last = spawn_under(last, NULL, 1);
+    }
+    engine_step(1);
+    assert_near(world_position(last).x, 100000, 0);
+    gft_scene->destroy(first);
+    assert_int_equal(gft_ecs->count(), 0);
+}
+
+// From -2 to 2, and often a zero of either sign.
+static float draw(uint64_t *seed) {
+    const uint64_t bits = gft_hash_mix(++*seed);
+    const float size = bits % 3 ? (float)(bits >> 48) / 32768 : 0;
+    return bits & 256 ? -size : size;
+}
+
+static void check_against_the_sdk(gft_options options) {
+    enum { NODES = 6003 };
+    static gft_entity nodes[NODES];
+    static gft_affine expected[NODES];
+    engine_start_with(SET, options);
+    uint64_t seed = 0;
+    for (int i = 0; i < NODES; i++) {
+        const int parent = i / 4 - 1;
+        nodes[i] = spawn_under(parent < 0 ? none : nodes[parent], NULL, 0);
+        float numbers[sizeof(gft_transform) / sizeof(float)];
+        for (size_t n = 0; n < GFT_COUNT(numbers); n++) {
+            numbers[n] = draw(&seed);
+        }
+        gft_transform *own = memcpy(gft_get(nodes[i], gft_transform), numbers, sizeof numbers);
+        const gft_affine local = gft_affine_make(own->position, own->rotation, own->scale);
+        expected[i] = parent < 0 ? local : gft_affine_mul(&expected[parent], &local);
+    }
+    engine_step(2);
+    for (int i = 0; i < NODES; i++) {
+        assert_memory_equal(gft_get(nodes[i], gft_world_transform), &expected[i],
+                            sizeof expected[i]);
+    }
+    assert_true(engine_stop());
+}
+
+TEST(world_transforms_have_the_same_bits_with_and_without_avx2_on_any_threads) {
+    check_against_the_sdk((gft_options){.threads = 1, .no_avx2 = true});
+    check_against_the_sdk((gft_options){.threads = 1});
+    check_against_the_sdk((gft_options){.threads = 8});
+}
+
+GFT_SYSTEM(mutiny, with(gft_transform)) {
+    gft_scene->destroy(entity);
+}
+
+TEST(the_hierarchy_cannot_be_changed_from_a_system) {
+    engine_start(SET);
+    const gft_entity gun = spawn_under(spawn_under(none, "ship", 0), "gun", 0);
+    gft_ecs->system(&mutiny);
+    engine_step(1);
+    assert_contains(engine_log(), "the system mutiny of test called gft_scene->destroy");
+    assert_true(same(gft_scene->find("ship/gun"), gun));
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(entities_are_found_by_path_and_destroyed_with_all_below),
+        WITH_ENGINE(a_cycle_and_a_stale_parent_are_refused),
+        WITH_ENGINE(a_child_follows_its_nearest_ancestor_that_has_a_transform),
+        WITH_ENGINE(destroying_through_the_ecs_makes_the_children_roots),
+        WITH_ENGINE(a_chain_of_a_hundred_thousand_is_propagated_and_destroyed),
+        WITH_ENGINE(world_transforms_have_the_same_bits_with_and_without_avx2_on_any_threads),
+        WITH_ENGINE(the_hierarchy_cannot_be_changed_from_a_system),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+GFT_MODULE(test, uses(ecs), uses(scene));

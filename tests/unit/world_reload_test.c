@@ -1,0 +1,195 @@
+// The world across reloads: of a game whose component is edited, and of ecs and scene themselves.
+#include "support/engine.h"
+
+#include <graft/graft.h>
+
+#define MODULES "'content': ['.'], 'modules': ['memory', 'resource', 'ecs', 'scene'"
+
+static void start_toybox(const char *settings) {
+    sandbox_install("toybox", 1);
+    engine_start(sandbox_format("{" MODULES ", 'toybox'], 'settings': {%s}}", settings));
+}
+
+static void swap_toybox(int variant, const char *news) {
+    sandbox_install("toybox", variant);
+    assert_contains(engine_await(news), "toybox");
+}
+
+// This program does not declare Toy, since it could not follow an edit of it.
+static void *field_of(gft_entity entity, const char *name) {
+    const gft_type *type = gft_types->find("Toy", NULL);
+    uint8_t *toy = type ? gft_ecs->get(entity, type) : NULL;
+    REQUIRE(toy);
+    for (uint32_t i = 0; i < type->count; i++) {
+        if (strcmp(type->fields[i].name, name) == 0) {
+            return toy + type->fields[i].offset;
+        }
+    }
+    FAIL("Toy has no field %s", name);
+}
+
+#define FIELD(Type, entity, name) (*(Type *)field_of(entity, name))
+
+typedef GFT_ARRAY(int) marks;
+
+static double steps(void) {
+    return (double)gft_frame->time()->step;
+}
+
+enum { TOYS = 100 };
+
+// By their marks.
+static void list_toys(gft_entity toys[TOYS]) {
+    assert_int_equal(gft_ecs->count(), TOYS);
+    const gft_query everything = gft_ecs->query(NULL, 0);
+    for (gft_block block = {0}; gft_ecs->next(everything, &block);) {
+        for (uint32_t row = 0; row < block.count; row++) {
+            toys[FIELD(marks, block.entities[row], "marks").items[0]] = block.entities[row];
+        }
+    }
+}
+
+TEST(components_follow_an_edit_of_their_struct_by_field_name) {
+    start_toybox("'toybox': {'toys': 100}");
+    gft_entity toys[TOYS] = {0};
+    list_toys(toys);
+    engine_step(5);
+    swap_toybox(2, "module.reloaded");
+    engine_step(5);
+    for (int i = 0; i < TOYS; i++) {
+        assert_near(FIELD(double, toys[i], "ticks"), steps(), 0);
+        assert_near(FIELD(float, toys[i], "speed"), i % 2 ? 12 : 5, 0);
+        assert_int_equal(FIELD(int, toys[i], "lives"), 3);
+        assert_int_equal(FIELD(marks, toys[i], "marks").items[0], i);
+    }
+    gft_ecs->destroy(toys[0]);
+    assert_lacks(engine_log(), "error");
+}
+
+TEST(a_reload_that_fails_after_migrating_puts_the_components_back) {
+    start_toybox("'toybox': {'toys': 100}");
+    gft_entity toys[TOYS] = {0};
+    list_toys(toys);
+    swap_toybox(3, "module.rejected");
+    assert_contains(engine_log(), "this build is broken");
+    engine_step(5);
+    for (int i = 0; i < TOYS; i++) {
+        assert_near(FIELD(int, toys[i], "count"), steps(), 0);
+        assert_near(FIELD(float, toys[i], "speed"), i % 2 ? 12 : 2, 0);
+        assert_int_equal(FIELD(marks, toys[i], "marks").items[0], i);
+    }
+    assert_true(gft_ecs->alive(gft_ecs->create()));
+}
+
+TEST(a_scene_is_still_applied_as_a_difference_after_two_edits_of_a_struct) {
+    sandbox_write_json("toys.scene.json",
+                       "{'entities': [{'name': 'top', 'Toy': {'count': 1000, 'marks': [4]}}]}");
+    start_toybox("'scene': {'file': 'toys.scene.json'}");
+    engine_step(1);
+    const gft_entity top = gft_scene->find("top");
+    swap_toybox(2, "module.reloaded");
+
+    // The file was parsed for the first layout.
+    const gft_scene_file again = gft_scene->load("toys.scene.json");
+    gft_scene->set_parent(top, gft_scene->spawn("shelf"), NULL);
+    assert_near(FIELD(double, gft_scene->find("top"), "ticks"), 1000, 0);
+    assert_int_equal(FIELD(marks, gft_scene->find("top"), "marks").items[0], 4);
+    gft_scene->unload(again);
+
+    swap_toybox(4, "module.reloaded");
+    sandbox_edit("toys.scene.json", "\"count\": 1000", "\"beats\": 1000, \"lives\": 9");
+    engine_step_until(FIELD(int, top, "lives") == 9);
+    assert_near(FIELD(double, top, "beats"), 1000 + steps(), 0);
+    assert_int_equal(FIELD(marks, top, "marks").items[0], 4);
+}
+
+TEST(a_module_that_leaves_takes_its_entities_and_its_scenes) {
+    sandbox_write_json("toys.scene.json", "{'entities': [{'name': 'top'}]}");
+    start_toybox("'toybox': {'toys': 10, 'scene': 'toys.scene.json'}");
+    const gft_entity mine = gft_scene->spawn("mine");
+    assert_true(gft_scene->set_parent(mine, gft_scene->find("odd"), NULL));
+    sandbox_write_json("toys.scene.json", "{'entities': [{'name': 'top'}, {'name': 'later'}]}");
+    engine_step_until(gft_ecs->count() == 13);
+    sandbox_write_json("graft.json", "{" MODULES "]}");
+    engine_await("module.removed");
+    engine_step(1);
+    assert_int_equal(gft_ecs->count(), 1);
+    assert_true(gft_ecs->alive(gft_scene->find("mine")));
+}
+
+TEST(a_component_follows_a_module_that_comes_back_edited) {
+    start_toybox("");
+    const gft_entity mine = gft_ecs->create();
+    gft_ecs->add(mine, gft_types->find("Toy", NULL));
+    FIELD(float, mine, "speed") = 7;
+    sandbox_write_json("graft.json", "{" MODULES "]}");
+    engine_await("module.removed");
+    sandbox_install("toybox", 2);
+    sandbox_write_json("graft.json", "{" MODULES ", 'toybox']}");
+    engine_step_until(gft_types->find("Toy", NULL));
+    assert_near(FIELD(float, mine, "speed"), 7, 0);
+    assert_int_equal(FIELD(int, mine, "lives"), 3);
+}
+
+static void swap_builtin(const char *module) {
+    const char *file = sandbox_format("%s.so", module);
+    const gft_bytes library = sandbox_read_bytes(file);
+    sandbox_write_bytes(file, (gft_bytes){library.data, library.size + 1}); // with its terminator
+    assert_contains(engine_await("module.reloaded"), module);
+}
+
+static void start_on_private_copies(void) {
+    sandbox_copy(TEST_MODULE_DIR "/ecs.so", "ecs.so");
+    sandbox_copy(TEST_MODULE_DIR "/scene.so", "scene.so");
+    sandbox_write_json("toys.scene.json",
+                       "{'entities': [{'name': 'top', 'Toy': {}, 'transform': {'scale': 2},"
+                       " 'children': [{'name': 'tip', 'transform': {'position': 1}}]}]}");
+    start_toybox("'toybox': {'toys': 100}, 'scene': {'file': 'toys.scene.json'}");
+    engine_step(3);
+}
+
+static const char *dump_and_stop(void) {
+    assert_true(gft_scene->dump(sandbox_path("dump.json"), NULL));
+    assert_lacks(engine_log(), "error");
+    assert_true(engine_stop());
+    return sandbox_read("dump.json");
+}
+
+TEST(swapping_ecs_and_scene_changes_no_byte_of_the_dump) {
+    start_on_private_copies();
+    swap_builtin("ecs");
+    swap_builtin("scene");
+    engine_step(3);
+    const int frames = (int)steps();
+    const char *swapped = dump_and_stop();
+    assert_contains(swapped, sandbox_format("\"count\": %d", frames));
+    start_on_private_copies();
+    engine_step(frames - 3);
+    assert_string_equal(dump_and_stop(), swapped);
+}
+
+TEST(swapped_ecs_and_scene_still_follow_saves_and_migrate) {
+    start_on_private_copies();
+    const gft_entity top = gft_scene->find("top"), tip = gft_scene->find("top/tip");
+    swap_builtin("scene");
+    swap_builtin("ecs");
+    swap_toybox(2, "module.reloaded");
+    sandbox_edit("toys.scene.json", "\"scale\": 2", "\"scale\": 3");
+    engine_step_until(gft_get(tip, gft_world_transform)->matrix.rows[0].w > 2.5f);
+    assert_near(FIELD(double, top, "ticks"), steps(), 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(components_follow_an_edit_of_their_struct_by_field_name),
+        WITH_ENGINE(a_reload_that_fails_after_migrating_puts_the_components_back),
+        WITH_ENGINE(a_scene_is_still_applied_as_a_difference_after_two_edits_of_a_struct),
+        WITH_ENGINE(a_module_that_leaves_takes_its_entities_and_its_scenes),
+        WITH_ENGINE(a_component_follows_a_module_that_comes_back_edited),
+        WITH_ENGINE(swapping_ecs_and_scene_changes_no_byte_of_the_dump),
+        WITH_ENGINE(swapped_ecs_and_scene_still_follow_saves_and_migrate),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+GFT_MODULE(test, uses(ecs), uses(scene), uses(types), uses(frame));
