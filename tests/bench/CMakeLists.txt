@@ -1,0 +1,39 @@
+# graft-bench. Each rows/NAME.c is one row and defines `bench_NAME`; entt/ holds the sides that
+# need C++. Peers are used if CMake finds them installed: name their prefixes in CMAKE_PREFIX_PATH.
+find_package(flecs QUIET CONFIG)
+
+file(GLOB rows CONFIGURE_DEPENDS rows/*.c)
+set(row_list "")
+foreach(row IN LISTS rows)
+    get_filename_component(name ${row} NAME_WE)
+    string(APPEND row_list " X(${name})")
+endforeach()
+file(CONFIGURE OUTPUT row_list.h CONTENT "#define BENCH_ROWS(X)${row_list}\n")
+
+add_executable(graft_bench hits.c main.c measure.c ${rows})
+set_target_properties(graft_bench PROPERTIES
+    OUTPUT_NAME graft-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+target_include_directories(graft_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
+target_compile_definitions(graft_bench PRIVATE BENCH_SET="${CMAKE_CURRENT_SOURCE_DIR}/bench.json")
+target_link_libraries(graft_bench PRIVATE graft::runtime)
+add_dependencies(graft_bench memory_module ecs_module)
+
+if(TARGET flecs::flecs_static)
+    target_link_libraries(graft_bench PRIVATE flecs::flecs_static)
+elseif(TARGET flecs::flecs)
+    target_link_libraries(graft_bench PRIVATE flecs::flecs)
+endif()
+if(flecs_FOUND)
+    target_compile_definitions(graft_bench PRIVATE BENCH_FLECS)
+endif()
+
+# EnTT is headers alone, and its package cannot be loaded until C++ is enabled.
+find_path(GRAFT_ENTT_INCLUDE_DIR entt/signal/dispatcher.hpp)
+if(GRAFT_ENTT_INCLUDE_DIR)
+    enable_language(CXX)
+    file(GLOB sides CONFIGURE_DEPENDS entt/*.cpp)
+    target_sources(graft_bench PRIVATE ${sides})
+    target_compile_features(graft_bench PRIVATE cxx_std_20)
+    target_include_directories(graft_bench SYSTEM PRIVATE ${GRAFT_ENTT_INCLUDE_DIR})
+    target_compile_definitions(graft_bench PRIVATE BENCH_ENTT)
+endif()

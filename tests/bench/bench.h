@@ -1,0 +1,49 @@
+// What a benchmark row is: one piece of work, done by Graft and by a peer.
+#ifndef BENCH_H
+#define BENCH_H
+
+#include <graft/base.h>
+
+// One way of doing the work. Only `run` is timed.
+typedef struct bench_side {
+    const char *name;
+    void (*open)(void);
+    void (*run)(void);
+    // Returns a digest of all that the runs computed, which must be the same on both sides.
+    uint64_t (*close)(void);
+} bench_side;
+
+typedef struct bench_row {
+    const char *id;
+    const char *unit; // nanoseconds for one item, in words
+    uint32_t items;   // in one run
+    uint32_t threads;
+    const bench_side *ours;
+    const bench_side *peer; // NULL if it is not installed
+} bench_row;
+
+#ifdef BENCH_FLECS
+#define BENCH_IF_FLECS(side) (&(side))
+#else
+#define BENCH_IF_FLECS(side) NULL
+#endif
+
+#ifdef BENCH_ENTT
+#define BENCH_IF_ENTT(side) (&(side))
+#else
+#define BENCH_IF_ENTT(side) NULL
+#endif
+
+// The best run of each side, in the row's unit.
+typedef struct bench_result {
+    double ours;
+    double peer;
+} bench_result;
+
+// Starts a runtime for the row, with this program as one of its modules, and times both sides.
+GFT_EXTERN bool bench_measure(const bench_row *row, bench_result *result, gft_error *error);
+
+// For our side: runs one whole frame, of exactly one fixed step.
+GFT_EXTERN void bench_frame(void);
+
+#endif
