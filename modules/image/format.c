@@ -121,7 +121,7 @@ static bool check_tga(gft_bytes bytes, gft_error *error) {
     const uint64_t height = little_endian(bytes, 14, 2);
     const uint64_t pixel_size = (bytes.data[16] + 7u) / 8;
     const uint64_t palette =
-        bytes.data[1] * little_endian(bytes, 5, 2) * ((bytes.data[7] + 7u) / 8);
+        (uint64_t)bytes.data[1] * little_endian(bytes, 5, 2) * ((bytes.data[7] + 7u) / 8);
     uint64_t end = TGA_HEADER + bytes.data[0] + palette;
     if (!(bytes.data[2] & 8)) {
         end += width * height * pixel_size;

@@ -55,7 +55,7 @@ extern const memory_kind memory_arena_kind;
 extern const memory_kind memory_frame_kind;
 
 // Frees what a frame allocator handed out in the frame before this one.
-void memory_frame_turn(memory_allocator *allocator);
+void memory_frame_turn(memory_allocator *frame);
 
 static inline gft_allocator_usage memory_plain_usage(const memory_allocator *allocator) {
     return (gft_allocator_usage){allocator->live,

@@ -114,7 +114,7 @@ static bool check_extensions(gltf_file *file, gft_json_value root) {
     }
     return !lacking.message[0] ||
            gltf_fail(file, gft_json->member(root, "extensionsRequired"),
-                     "it requires %s, which Graft does not read; export it without",
+                     "it requires %s, which Graft does not read; export it with that turned off",
                      lacking.message);
 }
 

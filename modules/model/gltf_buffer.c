@@ -96,7 +96,7 @@ bool gltf_read_uri(gltf_file *file, gft_json_value json, gltf_uri *uri) {
 
 static bool read_source(gltf_file *file, const gltf_item *item, const gltf_buffer *buffer,
                         gft_bytes *bytes) {
-    gltf_uri uri;
+    gltf_uri uri = {0};
     if (!buffer->uri) {
         *bytes = file->binary;
         return (bytes->data && item == file->lists[GLTF_BUFFERS].items) ||

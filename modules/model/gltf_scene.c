@@ -26,9 +26,12 @@ typedef struct pending_node {
 
 typedef GFT_ARRAY(pending_node) node_stack;
 
+// A rotation that is a unit but for rounding is taken as written, so that parts meet as they did in
+// the program that made them. Any other would distort the mesh, and is normalised.
 static gft_affine compose(gft_vec3 translation, gft_vec4 rotation, gft_vec3 scale) {
     const gft_quat turn = {rotation.x, rotation.y, rotation.z, rotation.w};
-    return gft_affine_make(translation, gft_quat_normalize(turn), scale);
+    const bool is_unit = gft_abs(gft_quat_dot(turn, turn) - 1) < 0.001f;
+    return gft_affine_make(translation, is_unit ? turn : gft_quat_normalize(turn), scale);
 }
 
 static gft_affine local_transform(const gltf_node *node, gft_json_value json) {

@@ -19,6 +19,7 @@ typedef struct obj_reader {
     uint32_t material;
     uint32_t smoothing;
     bool has_other_shapes;
+    bool has_idle_indices;
 } obj_reader;
 
 // Vertex colours are sRGB, from 0 to 1 or, from some scanners, from 0 to 255.
@@ -85,7 +86,8 @@ static bool read_definitions(obj_reader *reader) {
     return read;
 }
 
-// Takes one index and the slash after it. If it is left out, it is OBJ_NONE.
+// Takes one index and the slash after it. If it is left out, it is OBJ_NONE. Files whose "vt" or
+// "vn" lines have all been stripped still have the indices, which then count as left out too.
 static bool read_index(obj_reader *reader, const char **at, const char *what, uint32_t passed,
                        uint32_t total, uint32_t *index) {
     const char *start = *at;
@@ -96,13 +98,15 @@ static bool read_index(obj_reader *reader, const char **at, const char *what, ui
     }
     *at = end + (*end == '/');
     const int64_t from_zero = *start == '-' ? passed - number : number - 1;
-    if (end > start && (number == 0 || from_zero < 0 || from_zero >= total)) {
+    const bool is_given = end > start && total > 0;
+    reader->has_idle_indices |= end > start && total == 0;
+    if (is_given && (number == 0 || from_zero < 0 || from_zero >= total)) {
         return model_line_fail(&reader->lines,
                                "the face refers to %s %.*s, but there are %u, counted from 1", what,
                                MODEL_WORD(((model_word){start, (size_t)(end - start)})),
                                *start == '-' ? passed : total);
     }
-    *index = end > start ? (uint32_t)from_zero : OBJ_NONE;
+    *index = is_given ? (uint32_t)from_zero : OBJ_NONE;
     return true;
 }
 
@@ -121,6 +125,9 @@ static bool read_corner(obj_reader *reader, model_word word, obj_corner *corner)
 }
 
 static bool read_face(obj_reader *reader) {
+    if (reader->mesher.points.count == 0) {
+        return model_line_fail(&reader->lines, "there is a face, but the file has no vertices");
+    }
     reader->corners.count = 0;
     for (model_word word; model_next_word(&reader->lines, &word);) {
         obj_corner corner;
@@ -217,6 +224,9 @@ bool obj_load(gft_load *load) {
     reader.lines = start;
     if (!read_faces(&reader)) {
         return false;
+    }
+    if (reader.has_idle_indices) {
+        model_warn(load, "its faces refer to normals or texture coordinates, but it has none");
     }
     if (reader.has_other_shapes) {
         model_warn(load, "points, lines and curves are left out");
