@@ -1,0 +1,14 @@
+// Swaps a built-in module for another copy of itself while the engine runs.
+#include "support/swap.h"
+
+void swap_prepare(const char *module) {
+    sandbox_copy(sandbox_format(TEST_MODULE_DIR "/%s.so", module), sandbox_format("%s.so", module));
+}
+
+void swap_module(const char *module) {
+    const char *name = sandbox_format("%s.so", module);
+    gft_bytes library = sandbox_read_bytes(name);
+    library.size++; // takes in the zero that follows what was read
+    sandbox_write_bytes(name, library);
+    assert_contains(engine_await("module.reloaded"), sandbox_format("\"%s\"", module));
+}

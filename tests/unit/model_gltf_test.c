@@ -1,0 +1,320 @@
+// Reading glTF and GLB files.
+#include "model_checks.h"
+
+// A unit square, and everything else that the tests' accessors refer to.
+typedef struct square_buffer {
+    struct {
+        float position[3];
+        float normal[3];
+    } vertices[4];        // at 0
+    uint16_t indices[6];  // at 96
+    uint8_t colors[4][4]; // at 108
+    uint16_t uvs[4][2];   // at 124
+    int8_t packed[4][4];  // at 140
+} square_buffer;
+
+static const square_buffer square = {
+    {{{0, 0, 0}, {0, 0, 2}},
+     {{1, 0, 0}, {0, 0, 2}},
+     {{0, 1, 0}, {0, 0, 2}},
+     {{1, 1, 0}, {0, 0, 2}}},
+    {0, 1, 2, 2, 1, 3},
+    {{255, 0, 0, 255}, {0, 128, 0, 64}},
+    {{0, 0}, {65535, 0}, {0, 65535}, {65535, 65535}},
+    {{-128, -127, 0}, {127, -127, 0}, {-127, 127, 0}, {127, 127, 0}},
+};
+
+static const char *const square_json =
+    "{'asset': {'version': '2.0'}, 'scenes': [{'nodes': [0]}], 'nodes': [{'mesh': 0}],\n"
+    "'meshes': [{'primitives': [{'attributes': {'POSITION': 0, 'NORMAL': 1}, 'indices': 2}]}],\n"
+    "'buffers': [{'uri': 'a%20b.bin', 'byteLength': 156}],\n"
+    "'bufferViews': [{'buffer': 0, 'byteLength': 96, 'byteStride': 24},\n"
+    " {'buffer': 0, 'byteOffset': 96, 'byteLength': 44},\n"
+    " {'buffer': 0, 'byteOffset': 140, 'byteLength': 16, 'byteStride': 4}],\n"
+    "'accessors': [{'bufferView': 0, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},\n"
+    " {'bufferView': 0, 'byteOffset': 12, 'componentType': 5126, 'count': 4, 'type': 'VEC3'},\n"
+    " {'bufferView': 1, 'componentType': 5123, 'count': 6, 'type': 'SCALAR'},\n"
+    " {'bufferView': 1, 'byteOffset': 12, 'componentType': 5121, 'normalized': true, 'count': 4,"
+    " 'type': 'VEC4'},\n"
+    " {'bufferView': 1, 'byteOffset': 28, 'componentType': 5123, 'normalized': true, 'count': 4,"
+    " 'type': 'VEC2'},\n"
+    " {'bufferView': 2, 'componentType': 5120, 'normalized': true, 'count': 4, 'type': 'VEC3'}]}";
+
+// Writes the square to a new file, with each pair of texts applied as an edit. Returns its name.
+#define edited(...) write_edited((const char *const[]){__VA_ARGS__, NULL})
+static const char *write_edited(const char *const *edits) {
+    static int serial;
+    const char *name = sandbox_format("%d.gltf", serial++);
+    sandbox_write(name, square_json);
+    for (; edits[0]; edits += 2) {
+        sandbox_edit(name, edits[0], edits[1]);
+    }
+    sandbox_write_json(name, sandbox_read(name));
+    return name;
+}
+
+static void start(void) {
+    sandbox_write_bytes("a b.bin", (gft_bytes){(const uint8_t *)&square, sizeof square});
+    engine_start(SET);
+    engine_step(1);
+}
+
+TEST(interleaved_and_normalized_attributes_become_vertices) {
+    start();
+    const gft_model_data *model =
+        model_from(edited("'NORMAL': 1", "'NORMAL': 1, 'COLOR_0': 3, 'TEXCOORD_0': 4"));
+    REQUIRE(model->triangles == 2 && model->mesh_count == 1 && model->meshes[0].vertex_count == 4);
+    const gft_vertex *second = corner_of(model->meshes, 1);
+    assert_vec3(second->position, 1, 0, 0);
+    assert_vec3(second->normal, 0, 0, 1);
+    assert_true(second->uv.x == 1 && second->uv.y == 0);
+    assert_memory_equal(second->color, square.colors[1], 4);
+    assert_near(front_area(model->meshes), 1, 0);
+
+    model = model_from(edited("'POSITION': 0", "'POSITION': 5"));
+    assert_vec3(model->bounds.min, -1, -1, 0);
+    assert_vec3(model->bounds.max, 1, 1, 0);
+    assert_memory_equal(corner_of(model->meshes, 0)->color, "\xff\xff\xff\xff", 4);
+}
+
+#define SPARSE(count) \
+    "'type': 'VEC3', 'sparse': {'count': " count ", 'indices': {'bufferView': 1, 'byteOffset': 2," \
+    " 'componentType': 5123}, 'values': {'bufferView': 0, 'byteOffset': 12}}"
+
+TEST(a_sparse_accessor_replaces_elements_of_its_view_or_of_zeros) {
+    start();
+    const gft_model_data *model = model_from(edited("'type': 'VEC3'", SPARSE("1")));
+    assert_vec3(corner_of(model->meshes, 1)->position, 0, 0, 2);
+    assert_vec3(corner_of(model->meshes, 2)->position, 0, 1, 0);
+    model = model_from(edited("'type': 'VEC3'", SPARSE("1"), "{'bufferView': 0, 'comp", "{'comp"));
+    assert_vec3(model->bounds.max, 0, 0, 2);
+}
+
+TEST(strips_and_fans_keep_their_winding_and_get_flat_normals) {
+    start();
+    const gft_model_data *strip =
+        model_from(edited(", 'NORMAL': 1}, 'indices': 2", "}, 'mode': 5"));
+    assert_int_equal(strip->triangles, 2);
+    assert_vec3(corner_of(strip->meshes, 3)->normal, 0, 0, 1);
+    assert_near(front_area(strip->meshes), 1, 0);
+
+    const gft_model_data *fan = model_from(edited(", 'NORMAL': 1}, 'indices': 2", "}, 'mode': 6"));
+    assert_vec3(corner_of(fan->meshes, 0)->normal, 0, 0, 1);
+    assert_vec3(corner_of(fan->meshes, 3)->position, 0, 1, 0);
+    assert_vec3(corner_of(fan->meshes, 5)->position, 0, 0, 0);
+
+    const char *lines = edited("'indices': 2", "'mode': 1");
+    assert_int_equal(model_from(lines)->triangles, 0);
+    assert_string_equal(model_info(lines).warnings, "points and lines are left out");
+}
+
+TEST(nodes_and_instances_place_one_mesh_many_times) {
+    start();
+    const gft_model_data *model = model_from(edited(
+        "'scenes': [", "'scene': 1, 'scenes': [{'nodes': [1]}, ", "[{'mesh': 0}]",
+        "[{'matrix': [1,0,0,0, 0,1,0,0, 0,0,1,0, 10,20,30,1], 'children': [1], 'mesh': 0},"
+        " {'translation': [0, 0, 5], 'rotation': [0, 0, 1, 1], 'scale': [2, 3, 1], 'mesh': 0}]"));
+    REQUIRE(model->mesh_count == 1 && model->part_count == 2 && model->triangles == 4);
+    assert_vec3(model->bounds.min, 7, 20, 30);
+    assert_vec3(model->bounds.max, 11, 22, 35);
+
+    model = model_from(edited("'mesh': 0", "'mesh': 0, 'rotation': [0, 0, 0.707, 0.707]"));
+    assert_near(model->bounds.min.x, -2 * 0.707 * 0.707, 1e-6);
+
+    model = model_from(edited("{'mesh': 0}",
+                              "{'mesh': 0, 'scale': [2, 2, 2], 'extensions':"
+                              " {'EXT_mesh_gpu_instancing': {'attributes': {'TRANSLATION': 0}}}}"));
+    assert_int_equal(model->triangles, 8);
+    assert_vec3(model->bounds.max, 4, 4, 0);
+}
+
+static const char *with_material(const char *material, const char *image) {
+    return edited("'NORMAL': 1}", "'NORMAL': 1, 'TEXCOORD_1': 4}, 'material': 0", "'buffers'",
+                  sandbox_format("'materials': [%s], 'images': [%s], 'textures': [{'source': 0,"
+                                 " 'sampler': 0}], 'samplers': [{'magFilter': 9728, 'wrapS': 33071,"
+                                 " 'wrapT': 33648}], 'buffers'",
+                                 material, image));
+}
+
+#define TEXTURED(transform) \
+    "{'pbrMetallicRoughness': {'baseColorTexture': {'index': 0, 'texCoord': 1," \
+    " 'extensions': {'KHR_texture_transform': {" transform "}}}}}"
+
+TEST(material_factors_are_read) {
+    start();
+    const gft_material_data *material =
+        model_from(
+            with_material(
+                "{'pbrMetallicRoughness': {'baseColorFactor': [0.5, 0.25, 1, 0.75], "
+                "'roughnessFactor':"
+                " 0.25}, 'emissiveFactor': [1, 0.5, 0], 'alphaMode': 'MASK', 'alphaCutoff': 0.125,"
+                " 'doubleSided': true, 'extensions': {'KHR_materials_unlit': {},"
+                " 'KHR_materials_emissive_strength': {'emissiveStrength': 4}}}",
+                ""))
+            ->materials;
+    assert_true(material->base_color.g == 0.25f && material->base_color.a == 0.75f);
+    assert_true(material->metallic == 1 && material->roughness == 0.25f);
+    assert_true(material->emissive.r == 4 && material->emissive.g == 2);
+    assert_true(material->alpha_mode == GFT_ALPHA_MASK && material->alpha_cutoff == 0.125f);
+    assert_true(material->double_sided && material->unlit);
+
+    material =
+        model_from(
+            with_material(
+                "{'pbrMetallicRoughness': {'metallicRoughnessTexture': {'index': 0}, "
+                "'baseColorFactor':"
+                " [0, 0, 0, 1]}, 'emissiveFactor': [1, 1, 1], 'emissiveTexture': {'index': 0},"
+                " 'extensions': {'KHR_materials_sheen': {'sheenColorFactor': [0, 0, 1]}}}",
+                ""))
+            ->materials;
+    assert_true(material->metallic == 0 && material->emissive.r == 0 && !material->unlit);
+    assert_true(material->base_color.r == 0 && material->base_color.b > 0);
+}
+
+TEST(a_texture_has_its_image_sampler_transform_and_coordinates) {
+    start();
+    write_png("maps/r\xc3\xa9 d.png", 200);
+    const gft_model_data *model = model_from(with_material(
+        TEXTURED("'scale': [2, 3], 'offset': [0.5, 0]"), "{'uri': 'maps/r%C3%A9%20d.png'}"));
+    const gft_texture *texture = &model->materials->base_color_texture;
+    assert_int_equal(gft_image_get(texture->image)->pixels[0], 200);
+    assert_true(texture->wrap_u == GFT_WRAP_CLAMP && texture->wrap_v == GFT_WRAP_MIRROR);
+    assert_true(texture->nearest && texture->scale.y == 3 && texture->offset.x == 0.5f);
+    assert_true(corner_of(model->meshes, 1)->uv.x == 1);
+
+    const char *turned =
+        with_material(TEXTURED("'rotation': 1.5707963, 'scale': [2, 3], 'offset': [5, 0]"),
+                      "{'uri': 'absent.png'}");
+    model = model_from(turned);
+    assert_near(corner_of(model->meshes, 1)->uv.x, 5, 1e-5);
+    assert_near(corner_of(model->meshes, 1)->uv.y, -2, 1e-5);
+    assert_true(model->materials->base_color_texture.scale.x == 1);
+    assert_contains(model_info(turned).warnings, "cannot load absent.png");
+}
+
+TEST(a_data_uri_is_a_buffer) {
+    start();
+    // The floats 0 0 0, 1 0 0, 0 2 0.
+    const gft_model_data *model = model_from(edited(
+        "a%20b.bin', 'byteLength': 156",
+        "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAAEAAAAAA',"
+        " 'byteLength': 36",
+        "96, 'byteStride': 24", "36", "'count': 4", "'count': 3", ", 'NORMAL': 1}, 'indices': 2",
+        "}"));
+    assert_vec3(model->bounds.max, 1, 2, 0);
+}
+
+static void put_chunk(FILE *file, const char *kind, gft_bytes bytes) {
+    const uint32_t size = (uint32_t)bytes.size;
+    REQUIRE(fwrite(&size, 4, 1, file) && fwrite(kind, 4, 1, file) &&
+            fwrite(bytes.data, size, 1, file));
+}
+
+// A GLB of the square, with an image after it in the buffer.
+static gft_bytes make_glb(uint8_t red) {
+    uint8_t binary[512] = {0};
+    write_png("inner.png", red);
+    const gft_bytes png = sandbox_read_bytes("inner.png");
+    memcpy(binary, &square, sizeof square);
+    memcpy(binary + sizeof square, png.data, png.size);
+    const char *name = with_material(TEXTURED(""), "{'bufferView': 3}");
+    sandbox_edit(name, "\"uri\": \"a%20b.bin\", \"byteLength\": 156", "\"byteLength\": 512");
+    sandbox_edit(name, "\"byteStride\": 4}",
+                 "\"byteStride\": 4}, {\"buffer\": 0, \"byteOffset\": 156, \"byteLength\": 300}");
+    const gft_bytes json = sandbox_read_bytes(name);
+    const uint32_t header[] = {0x46546c67, 2, (uint32_t)(28 + json.size + sizeof binary)};
+    FILE *file = fopen(sandbox_path("made"), "wb");
+    REQUIRE(file && fwrite(header, sizeof header, 1, file));
+    put_chunk(file, "JSON", json);
+    put_chunk(file, "BIN", (gft_bytes){binary, sizeof binary});
+    REQUIRE(fclose(file) == 0);
+    return sandbox_read_bytes("made");
+}
+
+TEST(a_glb_and_its_image_reload_also_after_a_swap_of_the_module) {
+    swap_prepare("model");
+    start();
+    sandbox_write_bytes("a.glb", make_glb(10));
+    const gft_image image = model_from("a.glb")->materials->base_color_texture.image;
+    assert_int_equal(gft_image_get(image)->pixels[0], 10);
+    swap_module("model");
+    const gft_bytes next = make_glb(20);
+    sandbox_write_bytes("a.glb", (gft_bytes){next.data, next.size - 1});
+    assert_contains(engine_await("resource.failed"), "cut short");
+    sandbox_write_bytes("a.glb", next);
+    engine_step_until(gft_image_get(image)->pixels[0] == 20);
+    assert_int_equal(model_from("a.glb")->triangles, 2);
+}
+
+TEST(each_fault_is_named_with_its_place) {
+    static const char *const cases[][3] = {
+        {"'2.0'", "'1.0'", "it needs glTF 1.0"},
+        {"'2.0'", "'2.0', 'minVersion': '2.1'", "it needs glTF 2.1"},
+        {"'asset'", "'assets'", "this is not glTF"},
+        {"'scenes'", "'extensionsRequired': ['KHR_materials_unlit', 'X_a'], 'scenes'",
+         "requires \"X_a\","},
+        {"'scenes'", "'scene': 1, 'scenes'", "scenes[1], but the file has 1"},
+        {"[{'mesh': 0}]", "{}", "expected an array"},
+        {"'mesh': 0", "'mesh': -2", "meshes[-2]"},
+        {"'mesh': 0", "'children': [0]", "nodes[0] is in the scene twice"},
+        {"'mesh': 0", "'mesh': 0, 'scale': [3e38, 1, 1], 'translation': [3e38, 0, 0]",
+         "range of a float"},
+        {"'indices': 2", "'indices': 6", "accessors[6], but the file has 6"},
+        {"'indices': 2", "'indices': 0", "\"VEC3\", but it is used as a SCALAR"},
+        {"'indices': 2", "'material': 0", "materials[0]"},
+        {"'indices': 2", "'mode': 7", "the modes are 0 to 6"},
+        {"5123, 'count': 6", "5126, 'count': 6", "indices need an unsigned componentType"},
+        {"5123, 'count': 6", "5123, 'count': 9", "index 6 refers to vertex 255, but there are 4"},
+        {"5126", "5124", "5124 is not a componentType"},
+        {"'count': 4", "'count': 3", "it has 4 elements, but POSITION has 3"},
+        {"'count': 4", "'count': 5", "5 elements from offset 0 do not fit"},
+        {"'count': 4", "'count': 4000000000", "over the limit of 50000000"},
+        {"'byteOffset': 12", "'byteOffset': 4294967295", "do not fit in a buffer view"},
+        {"'byteOffset': 96", "'byteOffset': 4294967295", "do not fit in a buffer of 156"},
+        {"'byteStride': 24", "'byteStride': 8", "overlap"},
+        {"'buffer': 0, ", "", "it needs an index into \"buffers\""},
+        {"'type': 'VEC3'", SPARSE("5"), "do not fit"},
+        {"'count': 4, 'type': 'VEC3'", "'count': 1, " SPARSE("1"), "it replaces element 1"},
+        {"156", "157", "it has 156 of its 157 bytes"},
+        {"'uri': 'a%20b.bin', ", "", "is not a GLB's own buffer"},
+        {"a%20b.bin", "absent.bin", "cannot read absent.bin"},
+        {"a%20b.bin", "../a.bin", "leaves the content folders"},
+        {"a%20b.bin", "a%00.bin", "cannot hold %00"},
+        {"a%20b.bin", "data:;base64,A*AA", "not valid base64"},
+    };
+    start();
+    for (size_t i = 0; i < GFT_COUNT(cases); i++) {
+        const char *name = edited(cases[i][0], cases[i][1]);
+        assert_contains(model_info(name).error, cases[i][2]);
+        assert_contains(model_info(name).error, sandbox_format("%s:", name));
+    }
+}
+
+TEST(the_placeholder_is_a_closed_cube) {
+    start();
+    const gft_model_data *cube = gft_model_get(gft_model_load("absent.glb"));
+    assert_int_equal(cube->triangles, 12);
+    assert_near(front_area(cube->meshes), 6, 0);
+    for (uint32_t i = 0; i < cube->meshes->vertex_count; i++) {
+        const gft_vertex *vertex = &cube->meshes->vertices[i];
+        assert_near(gft_vec3_dot(vertex->position, vertex->normal), 0.5, 0);
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(interleaved_and_normalized_attributes_become_vertices),
+        WITH_ENGINE(a_sparse_accessor_replaces_elements_of_its_view_or_of_zeros),
+        WITH_ENGINE(strips_and_fans_keep_their_winding_and_get_flat_normals),
+        WITH_ENGINE(nodes_and_instances_place_one_mesh_many_times),
+        WITH_ENGINE(material_factors_are_read),
+        WITH_ENGINE(a_texture_has_its_image_sampler_transform_and_coordinates),
+        WITH_ENGINE(a_data_uri_is_a_buffer),
+        WITH_ENGINE(a_glb_and_its_image_reload_also_after_a_swap_of_the_module),
+        WITH_ENGINE(each_fault_is_named_with_its_place),
+        WITH_ENGINE(the_placeholder_is_a_closed_cube),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+GFT_MODULE(test, uses(resource), uses(images));

@@ -1,0 +1,181 @@
+// Resources following their files.
+#include "resource_notes.h"
+
+static gft_resource_change last_change;
+static const note_data *replaced;
+static bool replaced_was_readable;
+static int verdicts;
+
+GFT_LISTENER(note_change, gft_resource_change, change) {
+    last_change = *change;
+    replaced_was_readable = replaced && strcmp(replaced->text, "one") == 0;
+    replaced = NULL;
+}
+
+TEST(a_save_changes_the_data_behind_the_same_handle) {
+    sandbox_write("first/a.note", "one");
+    start_notes(SET);
+    gft_events->listen(&note_change);
+    const note a = note_load("a.note");
+    const uint32_t version = info_of(a).version;
+    replaced = note_get(a);
+    sandbox_write("first/a.note", "two");
+    await_text(a, "two");
+    assert_contains(engine_await("resource.reloaded"), "\"a.note\"");
+    assert_int_not_equal(info_of(a).version, version);
+    assert_true(gft_same(last_change.resource, a) && last_change.state == GFT_RESOURCE_READY);
+    assert_true(replaced_was_readable);
+}
+
+TEST(a_broken_or_deleted_file_keeps_the_last_good_version) {
+    sandbox_write("first/a.note", "good");
+    start_notes(SET);
+    const note a = note_load("a.note");
+    const uint32_t version = info_of(a).version;
+    sandbox_write("first/a.note", "broken");
+    assert_contains(engine_await("resource.failed"), "it is broken");
+    sandbox_remove("first/a.note");
+    assert_contains(engine_await("resource.failed"), "no such file");
+    assert_int_equal(info_of(a).state, GFT_RESOURCE_STALE);
+    assert_int_equal(info_of(a).version, version);
+    assert_string_equal(text_of(a), "good");
+    sandbox_write("first/a.note", "mended");
+    await_text(a, "mended");
+    assert_int_equal(info_of(a).state, GFT_RESOURCE_READY);
+    assert_null(info_of(a).error);
+}
+
+TEST(a_missing_file_loads_wherever_it_appears_and_its_users_stop_warning) {
+    sandbox_write("first/deep/user.note", "warn warn use:new/a.note");
+    start_notes(SET);
+    const note user = note_load("deep/user.note");
+    const gft_handle a = note_get(user)->other;
+    assert_contains(info_of(user).warnings, "gap\ncannot load new/a.note: there is no such file");
+    sandbox_write("second/new/a.note", "here");
+    await_text(a, "here");
+    assert_string_equal(info_of(user).warnings, "mind the gap");
+    const note again = note_load("new/a.note");
+    assert_true(gft_same(again, a));
+}
+
+TEST(a_change_reloads_exactly_what_read_the_file) {
+    sandbox_write("first/reader.note", "read:part");
+    sandbox_write("first/user.note", "use:reader.note");
+    start_notes(SET);
+    const gft_handle reader = note_get(note_load("user.note"))->other;
+    assert_contains(info_of(reader).error, "cannot read part");
+    sandbox_write("second/part", "one");
+    await_text(reader, "read:part+one");
+    const uint32_t version = info_of(reader).version;
+    const note user = note_load("user.note");
+    sandbox_write("first/part", "nearer");
+    await_text(reader, "read:part+nearer");
+    assert_int_not_equal(info_of(reader).version, version);
+    assert_int_equal(info_of(user).version, 1);
+}
+
+TEST(a_dependency_that_an_edit_drops_is_freed) {
+    sandbox_write("first/a.note", "use:b.note");
+    sandbox_write("first/b.note", "b");
+    start_notes(SET);
+    const note a = note_load("a.note");
+    const gft_handle b = note_get(a)->other;
+    sandbox_write("first/a.note", "alone");
+    await_text(a, "alone");
+    assert_int_equal(info_of(b).state, GFT_RESOURCE_MISSING);
+}
+
+TEST(a_cycle_made_by_an_edit_is_refused_until_either_file_breaks_it) {
+    sandbox_write("first/a.note", "use:b.note");
+    sandbox_write("first/b.note", "b");
+    start_notes(SET);
+    const note a = note_load("a.note");
+    const note b = note_load("b.note");
+    sandbox_write("first/b.note", "use:a.note");
+    await_text(b, "use:a.note");
+    assert_contains(info_of(b).warnings, "b.note -> a.note -> b.note");
+    sandbox_write("first/a.note", "alone");
+    engine_step_until(gft_same(note_get(b)->other, a));
+    assert_null(info_of(b).warnings);
+}
+
+TEST(an_embedded_file_changes_only_if_the_outer_one_loads) {
+    sandbox_write("first/a.note", "embed:NOTE-1");
+    start_notes(SET);
+    const note a = note_load("a.note");
+    const gft_handle inner = note_get(a)->other;
+    assert_string_equal(info_of(inner).path, "a.note#inner");
+    sandbox_write("first/a.note", "embed:NOTE-2 broken");
+    assert_contains(engine_await("resource.failed"), "it is broken");
+    assert_string_equal(text_of(inner), "NOTE-1");
+    sandbox_write("first/a.note", "embed:NOTE-3");
+    await_text(inner, "NOTE-3");
+    assert_true(gft_same(note_get(a)->other, inner));
+    sandbox_write("first/a.note", "embed:NOTE-broken");
+    await_text(a, "embed:NOTE-broken");
+    assert_int_equal(info_of(inner).state, GFT_RESOURCE_STALE);
+    assert_string_equal(text_of(inner), "NOTE-3");
+}
+
+static bool refuse_rudeness(gft_handle resource, const void *data, gft_error *error) {
+    (void)resource;
+    verdicts++;
+    return !strstr(((const note_data *)data)->text, "rude") || gft_fail(error, "too rude");
+}
+
+TEST(a_verifier_judges_what_came_before_it_and_every_save) {
+    sandbox_write("first/polite.note", "polite");
+    sandbox_write("first/rude.note", "rude");
+    start_notes(SET);
+    const note polite = note_load("polite.note");
+    const note rude = note_load("rude.note");
+    gft_resource->verifier(gft_type_of(note), "manners", refuse_rudeness);
+    engine_step(2);
+    assert_int_equal(verdicts, 2);
+    assert_contains(engine_await("resource.failed"), "too rude");
+    assert_string_equal(text_of(rude), "placeholder");
+
+    sandbox_write("first/polite.note", "rude now");
+    engine_step_until(info_of(polite).state == GFT_RESOURCE_STALE);
+    assert_string_equal(text_of(polite), "polite");
+    sandbox_write("first/rude.note", "sorry");
+    await_text(rude, "sorry");
+}
+
+TEST(resources_live_through_swaps_of_the_modules_beneath_them) {
+    sandbox_write("first/a.note", "use:b.note");
+    sandbox_write("first/b.note", "one");
+    swap_prepare("resource");
+    swap_prepare("memory");
+    start_notes(SET);
+    const note a = note_load("a.note");
+    const note_data *data = note_get(a);
+    swap_module("resource");
+    swap_module("memory");
+    assert_ptr_equal(note_get(a), data);
+    assert_int_equal(note_loads, 2);
+    const gft_handle b = data->other;
+    sandbox_write("first/b.note", "two");
+    await_text(b, "two");
+    gft_resource->release(gft_handle_of(a));
+    engine_step(1);
+    assert_int_equal(info_of(b).state, GFT_RESOURCE_MISSING);
+    assert_string_equal(text_of(b), "placeholder");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(a_save_changes_the_data_behind_the_same_handle),
+        WITH_ENGINE(a_broken_or_deleted_file_keeps_the_last_good_version),
+        WITH_ENGINE(a_missing_file_loads_wherever_it_appears_and_its_users_stop_warning),
+        WITH_ENGINE(a_change_reloads_exactly_what_read_the_file),
+        WITH_ENGINE(a_dependency_that_an_edit_drops_is_freed),
+        WITH_ENGINE(a_cycle_made_by_an_edit_is_refused_until_either_file_breaks_it),
+        WITH_ENGINE(an_embedded_file_changes_only_if_the_outer_one_loads),
+        WITH_ENGINE(a_verifier_judges_what_came_before_it_and_every_save),
+        WITH_ENGINE(resources_live_through_swaps_of_the_modules_beneath_them),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+GFT_MODULE(test, uses(resource), uses(events));
