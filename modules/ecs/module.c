@@ -55,7 +55,6 @@ static void init(void) {
     world->table_by_hash.allocator = allocator;
     world->queries.allocator = allocator;
     world->query_by_hash.allocator = allocator;
-    world->spans.allocator = allocator;
     world->backups.allocator = allocator;
     world->last_empty_table = ECS_NONE;
 }

@@ -66,7 +66,9 @@ static bool enlist(ecs_query *draft, uint64_t key) {
 }
 
 gft_query ecs_query_make(const gft_term *terms, uint32_t count) {
-    ecs_query draft = {.tables.allocator = world->allocator};
+    ecs_query draft = {
+        .tables.allocator = world->allocator,
+        .plan = {.spans.allocator = world->allocator, .starts.allocator = world->allocator}};
     if (!ecs_may_define("gft_ecs->query") || !resolve_terms(&draft, terms, count)) {
         return (gft_query){0};
     }
@@ -86,7 +88,7 @@ gft_query ecs_query_make(const gft_term *terms, uint32_t count) {
     return (gft_query){world->queries.count - 1, 1};
 }
 
-const ecs_query *ecs_query_get(gft_query handle) {
+ecs_query *ecs_query_get(gft_query handle) {
     return handle.generation == 1 && handle.index < world->queries.count
                ? &world->queries.items[handle.index]
                : NULL;
@@ -98,27 +100,30 @@ void ecs_block_set_types(gft_block *block, const ecs_query *query) {
     }
 }
 
-void ecs_block_set_rows(gft_block *block, const ecs_query *query, const ecs_table *table,
-                        uint32_t first, uint32_t count) {
-    block->count = count;
-    block->entities = ecs_table_entities(table) + first;
+static void set_rows(gft_block *block, const ecs_query *query, const ecs_table *table) {
+    block->count = table->count;
+    block->entities = ecs_table_entities(table);
     for (uint32_t i = 0; i < query->term_count; i++) {
         const ecs_term term = query->terms[i];
         const bool has_data = term.access == GFT_ACCESS_READ || term.access == GFT_ACCESS_WRITE;
         const ecs_column *column = has_data ? ecs_table_column(table, term.component) : NULL;
-        block->columns[i] = column ? ecs_value(column, first) : NULL;
+        block->columns[i] = column ? column->data : NULL;
     }
 }
 
-bool ecs_query_next(gft_query handle, gft_block *block) {
-    const ecs_query *query = ecs_query_get(handle);
-    while (query && block->cursor < query->tables.count) {
+bool ecs_query_advance(const ecs_query *query, gft_block *block) {
+    while (block->cursor < query->tables.count) {
         const ecs_table *table = &world->tables.items[query->tables.items[block->cursor++]];
         if (table->count) {
             ecs_block_set_types(block, query);
-            ecs_block_set_rows(block, query, table, 0, table->count);
+            set_rows(block, query, table);
             return true;
         }
     }
     return false;
+}
+
+bool ecs_query_next(gft_query handle, gft_block *block) {
+    const ecs_query *query = ecs_query_get(handle);
+    return query && ecs_query_advance(query, block);
 }

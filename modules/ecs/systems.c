@@ -17,18 +17,12 @@ GFT_STRUCT(ecs_system,
 enum { RUN_PORTABLE, RUN_AVX2 };
 
 // A run is cut into jobs by its number of rows alone, so that the order of the events they post
-// does not depend on the thread count. Cuts fall on multiples of ROW_GROUP within a table, so two
-// workers never write to one cache line.
-enum {
-    ROW_GROUP = ECS_COLUMN_ALIGNMENT,
-    JOBS_WANTED = 32,
-    MIN_JOB_ROWS = 256,
-    MAX_JOB_ROWS = 16384
-};
+// does not depend on the thread count.
+enum { JOBS_WANTED = 32, MIN_JOB_ROWS = 256, MAX_JOB_ROWS = 16384 };
 
 // Either a system, or a function given to parallel_each.
 struct ecs_run {
-    const ecs_query *query;
+    ecs_query *query;
     float dt;
     gft_registration system;
     bool avx2;
@@ -68,26 +62,6 @@ bool ecs_may_change(const char *action) {
     return true;
 }
 
-// Numbers the query's rows, in world->spans, and counts them.
-static bool plan(const ecs_query *query, uint32_t *rows) {
-    if (!gft_array_reserve(&world->spans, query->tables.count)) {
-        gft_log_error("out of memory for running a system");
-        return false;
-    }
-    uint32_t spans = 0;
-    *rows = 0;
-    for (uint32_t i = 0; i < query->tables.count; i++) {
-        const uint32_t table = query->tables.items[i];
-        const uint32_t count = world->tables.items[table].count;
-        if (count) {
-            world->spans.items[spans++] = (ecs_span){table, *rows};
-            *rows += (count + ROW_GROUP - 1) / ROW_GROUP * ROW_GROUP;
-        }
-    }
-    world->spans.count = spans;
-    return true;
-}
-
 static uint32_t rows_per_job(uint32_t rows) {
     uint32_t size = MIN_JOB_ROWS;
     while (size < MAX_JOB_ROWS && size * JOBS_WANTED < rows) {
@@ -96,50 +70,23 @@ static uint32_t rows_per_job(uint32_t rows) {
     return size;
 }
 
-static uint32_t span_holding(uint32_t row) {
-    uint32_t low = 0;
-    for (uint32_t high = world->spans.count; high - low > 1;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (world->spans.items[middle].first <= row) {
-            low = middle;
-        } else {
-            high = middle;
-        }
-    }
-    return low;
-}
-
-// Hands each table's part of the range to the kernel, or without one to the run's `visit`.
-static void walk(const ecs_run *run, gft_range range, gft_block_fn kernel) {
-    gft_block block = {.dt = run->dt};
-    ecs_block_set_types(&block, run->query);
-    for (uint32_t i = span_holding(range.begin);
-         i < world->spans.count && world->spans.items[i].first < range.end; i++) {
-        const ecs_span span = world->spans.items[i];
-        const ecs_table *table = &world->tables.items[span.table];
-        const uint32_t first = range.begin > span.first ? range.begin - span.first : 0;
-        const uint32_t reach = range.end - span.first;
-        const uint32_t end = reach < table->count ? reach : table->count;
-        ecs_block_set_rows(&block, run->query, table, first, end - first);
-        if (kernel) {
-            kernel(&block);
-        } else {
-            run->visit(&block, run->context);
-        }
-    }
+static void call_kernel(const gft_block *block, void *context) {
+    (*(const gft_block_fn *)context)(block);
 }
 
 static void call_system(const gft_function *functions, void *context) {
     const job *work = context;
     const bool avx2 = work->run->avx2 && functions[RUN_AVX2];
-    walk(work->run, work->range, (gft_block_fn)functions[avx2 ? RUN_AVX2 : RUN_PORTABLE]);
+    gft_block_fn kernel = (gft_block_fn)functions[avx2 ? RUN_AVX2 : RUN_PORTABLE];
+    ecs_plan_walk(work->run->query, work->range.begin, work->range.end, work->run->dt, call_kernel,
+                  &kernel);
 }
 
 static void run_job(gft_range range, void *context) {
     ecs_run *run = context;
     job work = {run, range};
     if (run->visit) {
-        walk(run, range, NULL);
+        ecs_plan_walk(run->query, range.begin, range.end, run->dt, run->visit, run->context);
     } else if (!atomic_load_explicit(&run->failed, memory_order_relaxed) &&
                !gft_registry->invoke(run->system, call_system, &work)) {
         atomic_store_explicit(&run->failed, true, memory_order_relaxed);
@@ -147,10 +94,14 @@ static void run_job(gft_range range, void *context) {
 }
 
 static bool execute(ecs_run *run, bool serial) {
-    uint32_t rows;
-    if (!run->query || !plan(run->query, &rows)) {
+    if (!run->query) {
         return false;
     }
+    if (!ecs_plan_update(run->query)) {
+        gft_log_error("out of memory for running a system");
+        return false;
+    }
+    const uint32_t rows = run->query->plan.rows;
     if (rows == 0) {
         return true;
     }

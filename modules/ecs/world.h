@@ -46,13 +46,23 @@ GFT_STRUCT(ecs_table,
 
 GFT_STRUCT(ecs_term, (uint32_t, component), (uint32_t, access));
 
+// A table's place in a parallel run, which numbers the rows of all its tables in one sequence.
+GFT_STRUCT(ecs_span, (foreign(const gft_entity), entities), (uint32_t, first), (uint32_t, count));
+// Where one term's column of a span begins; NULL if the term has none.
+GFT_STRUCT(ecs_start, (foreign(uint8_t), data));
+
+// A query's rows, laid out so that a run reads no table. Good for one version of the world.
+GFT_STRUCT(ecs_plan,
+    (uint64_t, version),
+    (uint32_t, rows),
+    (array(ecs_span), spans),
+    (array(ecs_start), starts)); // for each span, one for each term
+
 GFT_STRUCT(ecs_query,
     (fixed(ecs_term, GFT_MAX_TERMS), terms),
     (uint32_t, term_count),
-    (array(uint32_t), tables)); // that match, oldest first
-
-// A table's place in a parallel run, which numbers the rows of all its tables in one sequence.
-GFT_STRUCT(ecs_span, (uint32_t, table), (uint32_t, first));
+    (array(uint32_t), tables), // that match, oldest first
+    (ecs_plan, plan));
 
 // What a migration replaced: a column, or with ECS_NONE as the table, only the component's type.
 GFT_STRUCT(ecs_backup,
@@ -76,7 +86,6 @@ GFT_STATE(ecs_world, world,
     (uint32_t, last_empty_table),
     (array(ecs_query), queries),
     (map(uint32_t), query_by_hash),
-    (array(ecs_span), spans),
     (foreign(ecs_run), run), // in progress, or NULL
     (array(ecs_backup), backups));
 
@@ -156,13 +165,20 @@ void ecs_destroy_ownerless(void);
 
 gft_query ecs_query_make(const gft_term *terms, uint32_t count);
 bool ecs_query_next(gft_query handle, gft_block *block);
+bool ecs_query_advance(const ecs_query *query, gft_block *block);
 // NULL for a null or unknown handle.
-const ecs_query *ecs_query_get(gft_query handle);
+ecs_query *ecs_query_get(gft_query handle);
 // Offers the newest table to every query. If memory runs out, none keeps it.
 bool ecs_queries_admit(void);
 void ecs_block_set_types(gft_block *block, const ecs_query *query);
-void ecs_block_set_rows(gft_block *block, const ecs_query *query, const ecs_table *table,
-                        uint32_t first, uint32_t count);
+
+// plans.c
+
+// Brings the query's plan up to date. False when memory runs out.
+bool ecs_plan_update(ecs_query *query);
+// Visits each table's part of the planned rows from `begin` up to `end`.
+void ecs_plan_walk(const ecs_query *query, uint32_t begin, uint32_t end, float dt,
+                   gft_block_visit_fn visit, void *context);
 
 // systems.c
 

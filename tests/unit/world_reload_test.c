@@ -81,6 +81,20 @@ TEST(a_reload_that_fails_after_migrating_puts_the_components_back) {
     assert_true(gft_ecs->alive(gft_ecs->create()));
 }
 
+TEST(a_fault_in_a_system_leaves_the_world_usable_in_the_old_layout) {
+    start_toybox("'toybox': {'toys': 100}");
+    gft_entity toys[TOYS] = {0};
+    list_toys(toys);
+    engine_step(3);
+    swap_toybox(5, "module.rolled_back");
+    const int count = FIELD(int, toys[7], "count");
+    assert_true(count >= 3);
+    engine_step(5);
+    assert_int_equal(FIELD(int, toys[7], "count"), count + 5);
+    assert_int_equal(FIELD(marks, toys[7], "marks").items[0], 7);
+    assert_true(gft_ecs->alive(gft_ecs->create()));
+}
+
 TEST(a_scene_is_still_applied_as_a_difference_after_two_edits_of_a_struct) {
     sandbox_write_json("toys.scene.json",
                        "{'entities': [{'name': 'top', 'Toy': {'count': 1000, 'marks': [4]}}]}");
@@ -183,6 +197,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(components_follow_an_edit_of_their_struct_by_field_name),
         WITH_ENGINE(a_reload_that_fails_after_migrating_puts_the_components_back),
+        WITH_ENGINE(a_fault_in_a_system_leaves_the_world_usable_in_the_old_layout),
         WITH_ENGINE(a_scene_is_still_applied_as_a_difference_after_two_edits_of_a_struct),
         WITH_ENGINE(a_module_that_leaves_takes_its_entities_and_its_scenes),
         WITH_ENGINE(a_component_follows_a_module_that_comes_back_edited),
