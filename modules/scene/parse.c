@@ -106,13 +106,15 @@ static bool pass_unknown(const parser *from, gft_json_value node, gft_spelling *
     for (size_t i = 0; i < GFT_COUNT(reserved_keys); i++) {
         gft_names->consider(spelling, reserved_keys[i]);
     }
-    const bool skip = settings->skip_unknown_components && !spelling->nearest;
+    // Stricter than for a hint, or a game's own "Bob" would be taken for a misspelt "box".
+    const bool near_miss = spelling->nearest && spelling->distance <= strlen(spelling->wanted) / 4;
+    const bool skip = settings->skip_unknown_components && !near_miss;
     gft_error warning;
     gft_error *error = skip ? &warning : &from->load->error;
     gft_fail(error, "unknown component \"%s\"%s", spelling->wanted,
-             spelling->nearest ? gft_names->hint(spelling)
-             : skip            ? " is skipped: no module in this run declares it"
-                               : "; add the module that declares it to the set");
+             skip                ? " is skipped: no module in this run declares it"
+             : spelling->nearest ? gft_names->hint(spelling)
+                                 : "; add the module that declares it to the set");
     gft_json->locate(from->reader.document, node, error);
     if (skip) {
         gft_resource->warn(from->load, warning.message);

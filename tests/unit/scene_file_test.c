@@ -133,7 +133,7 @@ TEST(a_first_scene_that_never_loads_fails_the_run_and_a_mended_one_does_not) {
 }
 
 TEST(unknown_components_can_be_skipped_but_near_misses_cannot) {
-    start_with("{'entities': [{'Teleporter': {}, 'Spin': {}}, {'Teleporter': 1}]}",
+    start_with("{'entities': [{'Teleporter': {}, 'Spin': {}}, {'Teleporter': 1, 'Bob': {}}]}",
                ", 'skip_unknown_components': true");
     assert_int_equal(gft_ecs->count(), 2);
     assert_int_equal(count_of(engine_log(), "unknown component \"Teleporter\" is skipped"), 1);
