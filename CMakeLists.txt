@@ -3,7 +3,7 @@ project(graft VERSION 0.1.0 LANGUAGES C
     DESCRIPTION "A game-engine runtime that you never restart")
 
 option(GRAFT_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})
-option(GRAFT_WERROR "Treat compiler warnings as errors" OFF)
+option(GRAFT_WERROR "Treat compiler warnings as errors" $ENV{GRAFT_WERROR})
 set(GRAFT_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 include(GNUInstallDirs)

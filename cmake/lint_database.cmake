@@ -1,0 +1,21 @@
+# cmake -DFROM=build-folder -DTO=folder -P lint_database.cmake
+#
+# Writes a compile_commands.json that clang-tidy accepts, with one entry for each file, and the list
+# of those files.
+file(READ ${FROM}/compile_commands.json database)
+string(REPLACE " -ftrack-macro-expansion=0" "" database "${database}")
+string(REGEX MATCHALL "{[^}]*}" entries "${database}")
+set(files "")
+set(kept "")
+foreach(entry IN LISTS entries)
+    string(JSON file GET "${entry}" file)
+    list(FIND files "${file}" index)
+    if(index EQUAL -1)
+        list(APPEND files "${file}")
+        list(APPEND kept "${entry}")
+    endif()
+endforeach()
+list(JOIN kept ",\n" kept)
+list(JOIN files "\n" files)
+file(WRITE ${TO}/compile_commands.json "[${kept}]\n")
+file(WRITE ${TO}/files "${files}\n")
