@@ -14,7 +14,8 @@ typedef struct command {
     int (*run)(int count, char **arguments);
 } command;
 
-extern const command run_command, view_command, check_command, list_command, reset_command;
+extern const command run_command, view_command, check_command, list_command, new_command,
+    reset_command;
 
 // Each prints its message to standard error, and returns the status for it.
 GFT_PRINTF(1, 2) int report_usage(const char *format, ...);

@@ -3,8 +3,8 @@
 
 #include <graft/runtime.h>
 
-static const command *const commands[] = {&run_command, &view_command, &check_command,
-                                          &list_command, &reset_command};
+static const command *const commands[] = {&run_command,  &view_command, &check_command,
+                                          &list_command, &new_command,  &reset_command};
 static const command *current;
 
 int report_usage(const char *format, ...) {

@@ -23,6 +23,7 @@ bool os_link_target(gft_path *out, const char *path);
 // Makes the folder and those above it.
 bool os_make_folder(const char *path, gft_error *error);
 void os_remove_file(const char *path);
+void os_freshen_file(const char *path, uint64_t moment);
 
 // For output that is read while it grows.
 FILE *os_create_file(const char *path, gft_error *error);

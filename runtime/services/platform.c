@@ -28,6 +28,7 @@ const gft_platform_api *gft_platform = &(const gft_platform_api){
     .read_file = os_read_file,
     .write_file = os_write_file,
     .make_folder = os_make_folder,
+    .freshen = os_freshen_file,
     .entry_kind = entry_kind,
     .list_folder = os_list_folder,
     .absolute_path = os_absolute_path,

@@ -1,6 +1,8 @@
 // Files and folders on POSIX.
 #include "platform/files.h"
 
+#include "platform/system.h"
+
 #include <graft/hash.h>
 
 #include <dirent.h>
@@ -145,6 +147,22 @@ bool os_make_folder(const char *path, gft_error *error) {
 
 void os_remove_file(const char *path) {
     unlink(path);
+}
+
+static int64_t nanoseconds_of(struct timespec time) {
+    return (int64_t)time.tv_sec * (int64_t)OS_SECOND + time.tv_nsec;
+}
+
+void os_freshen_file(const char *path, uint64_t moment) {
+    struct stat status;
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME, &now);
+    if (stat(path, &status) == 0 &&
+        nanoseconds_of(status.st_mtim) <= nanoseconds_of(now) - (int64_t)(os_now() - moment)) {
+        // The kernel's own idea of the present may be some milliseconds behind.
+        const struct timespec times[2] = {{.tv_nsec = UTIME_OMIT}, now};
+        utimensat(AT_FDCWD, path, times, 0);
+    }
 }
 
 FILE *os_create_file(const char *path, gft_error *error) {

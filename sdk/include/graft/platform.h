@@ -36,6 +36,8 @@ GFT_INTERFACE(platform, 1,
     (bool, write_file, (const char *path, gft_bytes bytes, gft_error *error)),
     // Makes the folder, and any above it that are missing.
     (bool, make_folder, (const char *path, gft_error *error)),
+    // Sets the file's time to the present, unless it was modified after `moment`, a value of `now`.
+    (void, freshen, (const char *path, uint64_t moment)),
     // What is at the path, following symbolic links.
     (gft_entry_kind, entry_kind, (const char *path)),
     // Visits the names in a folder, in byte order. False if it cannot be read.

@@ -1,0 +1,208 @@
+// The builder module: runs the set's build at the start, and in the background after each save.
+// It only builds. The runtime notices the new library as it would one from any other source.
+#include "builder.h"
+
+#include <graft/events.h>
+#include <graft/hash.h>
+#include <graft/renderer.h>
+#include <graft/watch.h>
+
+enum { MOST_OUTPUT = 1 << 20 };
+
+static void set_errors(const char *text) {
+    (void)snprintf(builder->errors, sizeof builder->errors, "%s", text);
+    builder->errors_shown = false;
+}
+
+static void report_failure(const char *messages) {
+    gft_log_error("the build failed:\n%s", messages);
+    gft_host->announce("build.failed", gft_host->set_file(), messages);
+    set_errors(messages);
+    builder->configuring = false;
+}
+
+static void start_step(void) {
+    gft_error error;
+    builder->process = builder_start_step(&error);
+    if (!builder->process) {
+        report_failure(error.message);
+    }
+}
+
+static void begin_build(void) {
+    // Build tools go by times. A file that was saved during the last build, or restored with an
+    // old time, would look older than its object file and be passed over.
+    for (uint32_t i = 0; i < builder->changed.count; i++) {
+        gft_platform->freshen(builder->changed.items[i].text, builder->ended);
+    }
+    builder->changed.count = 0;
+    builder->output.count = 0;
+    builder->wanted = false;
+    builder->started = gft_platform->now();
+    start_step();
+}
+
+static void end_build(int status) {
+    builder->ended = gft_platform->now();
+    char none[1] = "";
+    char *messages = gft_array_push(&builder->output, 0) ? (char *)builder->output.items : none;
+    builder_keep_messages(messages);
+    if (status != 0 && builder->wanted) {
+        builder->configuring = false; // the errors are about sources that have changed since
+    } else if (status != 0) {
+        gft_error silent;
+        gft_fail(&silent, "the build command ended with status %d", status);
+        report_failure(messages[0] ? messages : silent.message);
+    } else {
+        if (messages[0]) {
+            gft_log_warning("the build says:\n%s", messages);
+        }
+        gft_log_info("built in %.2f s", (double)(builder->ended - builder->started) / 1e9);
+        gft_host->announce("build.succeeded", gft_host->set_file(), NULL);
+        set_errors("");
+    }
+}
+
+static void take_output(bool wait) {
+    char text[4096];
+    for (size_t got = 1; got;) {
+        got = gft_platform->read_process(builder->process, text, sizeof text, wait);
+        const uint32_t count = builder->output.count;
+        if (got && count < MOST_OUTPUT && gft_array_resize(&builder->output, count + got)) {
+            memcpy(builder->output.items + count, text, got);
+        }
+    }
+}
+
+static void follow_process(bool wait) {
+    int status = 0;
+    take_output(wait);
+    if (!gft_platform->process_ended(builder->process, &status)) {
+        return;
+    }
+    take_output(false);
+    gft_platform->close_process(builder->process);
+    builder->process = NULL;
+    if (status == 0 && builder->configuring) {
+        start_step();
+    } else {
+        end_build(status);
+    }
+}
+
+GFT_LISTENER(on_save, gft_file_change, change) {
+    for (uint32_t i = 0; i < builder->watched.count; i++) {
+        const gft_name source = builder->watched.items[i];
+        if (source.text == change->path.text || gft_path_below(source.text, change->path.text)) {
+            builder->wanted = true;
+            if (!gft_array_push(&builder->changed, change->path)) {
+                gft_log_error("out of memory");
+            }
+            return;
+        }
+    }
+}
+
+// A renderer that has started afresh has lost the banner.
+GFT_LISTENER(on_news, gft_news, news) {
+    builder->errors_shown =
+        builder->errors_shown && strcmp(news->event.text, "module.removed") != 0;
+}
+
+static void forget_sources(uint32_t count) {
+    while (count--) {
+        gft_watch->forget(builder->watched.items[0].text);
+        gft_array_remove(&builder->watched, 0);
+    }
+}
+
+static bool watch_source(gft_name source) {
+    gft_path path;
+    gft_file file;
+    const gft_entry_kind kind = gft_path_join(&path, builder->folder.text, gft_name_text(source))
+                                    ? gft_platform->entry_kind(path.text)
+                                    : GFT_ENTRY_MISSING;
+    const gft_name name = kind == GFT_ENTRY_MISSING ? (gft_name){0} : gft_names->intern(path.text);
+    if (!name.text || !gft_array_push(&builder->watched, name)) {
+        gft_module_fail("there is no source \"%s\" in %s", gft_name_text(source),
+                        builder->folder.text);
+        return false;
+    }
+    if (kind == GFT_ENTRY_FOLDER) {
+        gft_watch->folder(name.text);
+    } else if (gft_watch->read_file(name.text, (gft_allocator){0}, &file, NULL)) {
+        gft_file_free(&file);
+    }
+    return true;
+}
+
+// The new watches begin before the old ones end, so that no save falls between them.
+static bool apply_settings(void) {
+    if (!settings->cmake.text == !settings->command.count) {
+        gft_module_fail(
+            "its settings need either \"cmake\", a build folder, or \"command\", a list of words");
+        return false;
+    }
+    const uint32_t old_count = builder->watched.count;
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < settings->sources.count; i++) {
+        ok = watch_source(settings->sources.items[i]);
+    }
+    forget_sources(old_count);
+    const uint64_t hash = gft_hash_add(
+        gft_hash_bytes(settings->command.items, settings->command.count * sizeof(gft_name)),
+        gft_name_key(settings->cmake));
+    builder->wanted = builder->wanted || hash != builder->settings_hash;
+    builder->settings_hash = hash;
+    return ok;
+}
+
+static void shutdown(void) {
+    if (builder->process) {
+        gft_platform->close_process(builder->process);
+    }
+    forget_sources(builder->watched.count);
+    if (gft_renderer) {
+        gft_renderer->banner("build", NULL);
+    }
+}
+
+// As a tool, it starts before the other modules are looked for; so they are loaded freshly built.
+static void init(void) {
+    gft_path folder;
+    builder->folder =
+        gft_names->intern(gft_path_join(&folder, gft_host->set_file(), "..") ? folder.text : "");
+    if (!builder->folder.text) {
+        gft_module_fail("out of memory");
+    } else if (!apply_settings()) {
+        shutdown();
+    } else {
+        gft_log_info("building %s", builder->folder.text);
+        begin_build();
+        while (builder->process) {
+            follow_process(true);
+        }
+    }
+}
+
+static void attach(void) {
+    gft_events->listen(&on_save);
+    gft_events->listen(&on_news);
+    apply_settings();
+}
+
+static void update(void) {
+    if (builder->process) {
+        follow_process(false);
+    }
+    if (!builder->process && builder->wanted) {
+        begin_build();
+    }
+    if (gft_renderer && !builder->errors_shown) {
+        gft_renderer->banner("build", builder->errors[0] ? builder->errors : NULL);
+    }
+    builder->errors_shown = gft_renderer != NULL;
+}
+
+GFT_MODULE(builder, uses(events), uses(platform), uses(watch), optional(renderer), state(builder),
+           settings(settings), init, attach, update, shutdown);

@@ -1,0 +1,36 @@
+// The builder's settings and state.
+#ifndef BUILDER_H
+#define BUILDER_H
+
+#include <graft/array.h>
+#include <graft/module.h>
+#include <graft/platform.h>
+
+// Paths are relative to the set's folder, which is also where the commands run.
+GFT_SETTINGS(builder_settings, settings,
+    (array(gft_name), sources), // folders and files to watch
+    (gft_name, cmake), // the build folder of the CMake project in the set's folder
+    (gft_name, build_type, {"Debug"}), // for that project, when it is first configured
+    (array(gft_name), command)); // or any other program, with its arguments
+
+GFT_STATE(builder_state, builder,
+    (gft_name, folder),
+    (array(gft_name), watched),
+    (array(gft_name), changed), // since the last build began
+    (foreign(gft_process), process),
+    (bool, configuring), // the process is CMake's configure step, which the build follows
+    (bool, wanted),
+    (uint64_t, started),
+    (uint64_t, ended),
+    (uint64_t, settings_hash), // of what the last build was made with
+    (array(uint8_t), output),
+    (text(4096), errors), // of the last build, if it failed
+    (bool, errors_shown));
+
+// Starts the next step of a build: CMake's configure step if that is due, or the build itself.
+gft_process *builder_start_step(gft_error *error);
+
+// The part of a build's output that is for people: the compiler's messages.
+void builder_keep_messages(char *output);
+
+#endif

@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.21)
+project(interface LANGUAGES C)
+find_package(graft REQUIRED)
+graft_add_module(scoreboard scoreboard.c)
+graft_add_module(player player.c)
