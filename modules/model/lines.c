@@ -1,6 +1,8 @@
 // Splits the text of OBJ and MTL files into lines and words, and reads numbers.
 #include "lines.h"
 
+#include <graft/hash.h>
+
 #include <float.h>
 
 static char *put_utf8(char *out, uint32_t point) {
@@ -49,8 +51,7 @@ bool model_open_lines(model_lines *lines, gft_bytes bytes, const char *file, gft
     if (strlen(text) != bytes.size) {
         return gft_fail(error, "%s is not text: it has a zero at byte %zu", file, strlen(text));
     }
-    const size_t mark = strncmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    *lines = (model_lines){.file = file, .at = text + mark, .error = error};
+    *lines = (model_lines){.file = file, .at = text, .error = error};
     return true;
 }
 
@@ -61,6 +62,15 @@ static bool ends_line(char c) {
 // Control characters count as blank, among them the end-of-file mark of old DOS programs.
 static bool is_blank(char c) {
     return (unsigned char)c <= ' ' && !ends_line(c);
+}
+
+// The length of a no-break space, which comes with text copied from a web page, or of a byte-order
+// mark, which stays where two files were joined; 0 for anything else. Both are blank.
+static size_t wide_blank(const char *at) {
+    if (at[0] == '\xc2' && at[1] == '\xa0') {
+        return 2;
+    }
+    return at[0] == '\xef' && at[1] == '\xbb' && at[2] == '\xbf' ? 3 : 0;
 }
 
 static const char *after_line_break(const char *at) {
@@ -79,8 +89,8 @@ static const char *continuation(const char *at) {
 
 static void skip_blanks(model_lines *lines) {
     for (;;) {
-        while (is_blank(*lines->at)) {
-            lines->at++;
+        while (is_blank(*lines->at) || wide_blank(lines->at)) {
+            lines->at += is_blank(*lines->at) ? 1 : wide_blank(lines->at);
         }
         const char *next_line = continuation(lines->at);
         if (!next_line) {
@@ -94,7 +104,7 @@ static void skip_blanks(model_lines *lines) {
 bool model_next_word(model_lines *lines, model_word *word) {
     skip_blanks(lines);
     const char *end = lines->at;
-    while ((unsigned char)*end > ' ' && *end != '#' && !continuation(end)) {
+    while ((unsigned char)*end > ' ' && *end != '#' && !continuation(end) && !wide_blank(end)) {
         end++;
     }
     *word = (model_word){lines->at, (size_t)(end - lines->at)};
@@ -223,6 +233,16 @@ void model_report_line(const model_lines *lines, const char *format, ...) {
     (void)vsnprintf(cause.message, sizeof cause.message, format, arguments);
     va_end(arguments);
     gft_fail(lines->error, "%s:%u: %s", lines->file, lines->number, cause.message);
+}
+
+uint64_t model_name_key(const char *name) {
+    uint64_t key = 0;
+    while (*name) {
+        const size_t blank = is_blank(*name) ? 1 : wide_blank(name);
+        key = gft_hash_add(key, blank ? ' ' : (unsigned char)*name);
+        name += blank ? blank : 1;
+    }
+    return key;
 }
 
 char *model_copy_word(gft_allocator allocator, model_word word) {

@@ -54,6 +54,9 @@ static inline bool model_word_is(model_word word, const char *keyword) {
     return keyword[word.length] == '\0';
 }
 
+// A name's hash, in which every kind of blank is the same.
+uint64_t model_name_key(const char *name);
+
 // A terminated copy without any quotes around it, or NULL if memory ran out.
 char *model_copy_word(gft_allocator allocator, model_word word);
 

@@ -148,7 +148,7 @@ static bool add_material(mtl_library *library, gft_load *load, model_word name) 
     const mtl_material material = {.name = model_copy_word(load->scratch, name),
                                    .data = gft_defaults(gft_material_data)};
     uint32_t *index =
-        material.name ? gft_map_put(&library->by_name, gft_hash_text(material.name)) : NULL;
+        material.name ? gft_map_put(&library->by_name, model_name_key(material.name)) : NULL;
     if (!index || !gft_array_push(&library->materials, material)) {
         return model_out_of_memory(load);
     }
@@ -215,7 +215,7 @@ bool mtl_read_files(mtl_library *library, gft_load *load, model_word names) {
 }
 
 uint32_t mtl_find(const mtl_library *library, gft_load *load, const char *name) {
-    const uint32_t *index = gft_map_get(&library->by_name, gft_hash_text(name));
+    const uint32_t *index = gft_map_get(&library->by_name, model_name_key(name));
     if (index) {
         return *index;
     }

@@ -19,7 +19,7 @@ typedef struct mtl_material {
 
 typedef struct mtl_library {
     GFT_ARRAY(mtl_material) materials;
-    GFT_MAP(uint32_t) by_name; // by the name's hash
+    GFT_MAP(uint32_t) by_name; // by model_name_key
     bool incomplete;           // a file could not be read
 } mtl_library;
 

@@ -74,6 +74,7 @@ TEST(indices_of_stripped_normals_are_a_warning) {
 TEST(text_as_people_save_it_gives_the_same_triangle) {
     static const char *const texts[] = {
         "\xef\xbb\xbfv 0 0 0\r\nv 1 0 0\r\nv 0 2 0\r\nf 1 2 3\r\n",
+        "v 0 0 0\n\xef\xbb\xbfv 1 0 0\nv\u00a00\u00a02 0\u00a0\nf 1 2 3",
         "v 0 0 0\rv 1 0 0\rv 0 2 0\rf 1 2 3",
         "\n  v\t0 0 0 # origin\n\n# C:\\art\\\nv 1 0 0 1\nv 0 \\\n2 0\ng a \\\nv 5 5 5\nf 1 2 \\ "
         "\r\n 3\n\x1a",
@@ -98,7 +99,7 @@ TEST(materials_come_from_every_library_and_each_gets_a_mesh) {
     write_png("art/brick.png", 88);
     sandbox_write(
         "art/my things.mtl",
-        "newmtl Material #1\nKd 0 0 0\nPr 0.25\nNs 900\nPm 1\n"
+        "newmtl\u00a0Material\u00a0#1\nKd 0 0 0\nPr 0.25\nNs 900\nPm 1\n"
         "map_Kd -bm 1 -s 2 4 1 -o 0.5 -clamp on maps\\old wood.png \n"
         "newmtl brick\nmap_Kd C:\\Users\\me\\brick.png\nnewmtl unused\nmap_Kd absent.png\n");
     sandbox_write("more.mtl", "newmtl glass\n\tKd 1 0.5 0\n\td 0.25\n\tTr 0\n\tKe 2\n\tNs 30\n");
