@@ -6,8 +6,21 @@
 //     #endif
 #include "frame.glsl"
 
-// The base colour; the emitted light; the texture's scale and offset; metallic, roughness, cutoff.
-uniform vec4 material[4];
+#ifdef VERTEX
+#define BETWEEN_STAGES out
+#else
+#define BETWEEN_STAGES in
+#endif
+BETWEEN_STAGES vec3 position;
+BETWEEN_STAGES vec3 normal;
+BETWEEN_STAGES vec2 uv;
+BETWEEN_STAGES vec4 color;
+BETWEEN_STAGES vec3 to_eye;
+BETWEEN_STAGES vec3 seen_by_sun;  // from -1 to 1 in its shadow map
+BETWEEN_STAGES float light_depth; // from 0 to 1 where point lights reach
+flat BETWEEN_STAGES vec3 emissive;
+flat BETWEEN_STAGES vec3 finish; // metallic, roughness and the alpha cutoff
+flat BETWEEN_STAGES vec2 pixel_size;
 
 #ifdef VERTEX
 
@@ -18,12 +31,8 @@ layout(location = 3) in vec4 vertex_color;
 layout(location = 4) in mat3x4 placement; // the rows of the instance's transform
 layout(location = 7) in vec4 tint;
 uniform mat4 view_projection;
-
-out vec3 position;
-out vec3 normal;
-out vec2 uv;
-out vec4 color;
-flat out vec3 emissive;
+// The base colour; the emitted light; the texture's scale and offset; `finish`.
+uniform vec4 material[4];
 
 void main() {
     position = vec4(vertex_position, 1.0) * placement;
@@ -34,6 +43,15 @@ void main() {
     uv = vertex_uv * material[2].xy + material[2].zw;
     color = vertex_color * tint * material[0];
     emissive = tint.rgb * material[1].rgb;
+    finish = material[3].xyz;
+
+    float depth = dot(position - view.eye, view.forward);
+    to_eye = mix(-view.forward * max(depth, 1e-6), view.eye - position, view.perspective);
+    light_depth = (depth - view.lights_start) * view.lights_scale;
+    pixel_size = view.pixel_size;
+    // The step along the normal keeps a surface from shadowing itself.
+    seen_by_sun = (view.sun_view_projection * vec4(position + 1.2 * view.shadow_texel * normal, 1.0)).xyz;
+    relay_frame();
     gl_Position = view_projection * vec4(position, 1.0);
 }
 
@@ -44,6 +62,7 @@ struct Surface {
     vec3 position;
     vec3 normal;     // of unit length
     vec3 toward_eye; // of unit length
+    float range;     // from the eye
     vec2 uv;
     vec3 color;
     float alpha;
@@ -57,11 +76,6 @@ void shade(inout Surface surface);
 
 #include "lighting.glsl"
 
-in vec3 position;
-in vec3 normal;
-in vec2 uv;
-in vec4 color;
-flat in vec3 emissive;
 uniform sampler2D base_color_texture;
 out vec4 result;
 
@@ -70,17 +84,17 @@ Surface describe_surface() {
 #ifdef TEXTURED
     base *= texture(base_color_texture, uv);
 #endif
-    vec3 outward = normalize(gl_FrontFacing ? normal : -normal);
-    vec3 toward_eye = frame.perspective > 0.0 ? normalize(frame.eye - position) : -frame.forward;
-    return Surface(position, outward, toward_eye, uv, base.rgb, base.a, material[3].x,
-                   material[3].y, emissive, vec3(0.0));
+    vec3 outward = normalize(normal) * (gl_FrontFacing ? 1.0 : -1.0);
+    float range = length(to_eye);
+    return Surface(position, outward, to_eye * (1.0 / range), range, uv, base.rgb, base.a, finish.x,
+                   finish.y, emissive, vec3(0.0));
 }
 
 void main() {
     Surface surface = describe_surface();
     shade(surface);
 #ifdef MASKED
-    if (surface.alpha < material[3].z) {
+    if (surface.alpha < finish.z) {
         discard;
     }
 #endif

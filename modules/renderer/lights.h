@@ -2,10 +2,7 @@
 #ifndef RENDERER_LIGHTS_H
 #define RENDERER_LIGHTS_H
 
-#include "view.h"
-
-// The picture is cut into this many tiles, whatever its size.
-enum { TILE_COLUMNS = 64, TILE_ROWS = 36 };
+#include "light_grid.h"
 
 typedef struct lighting {
     gft_sky sky;
@@ -13,10 +10,10 @@ typedef struct lighting {
     gft_vec3 sun_color; // times its intensity; zero if there is no sun
     float shadow_range; // zero if it casts none
     bool binned;        // the world has other lights, which are bound to UNIT_LIGHTS
+    light_slices slices;
 } lighting;
 
 // False if memory ran out, so that some lights are missing.
 bool lights_gather(const view *from, lighting *out);
-void lights_free(void);
 
 #endif

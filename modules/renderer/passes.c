@@ -7,16 +7,8 @@
 
 #include <graft/frame.h>
 
-// The block `Frame` of content/shaders/frame.glsl, in the std140 layout.
-typedef struct frame_block {
-    gft_vec3 eye;
-    float perspective;
-    gft_vec3 forward;
-    float seconds;
-    gft_vec3 right;
-    float exposure;
-    gft_vec3 up;
-    float shadow_texel;
+// The block `View` of content/shaders/frame.glsl, in the std140 layout.
+typedef struct view_block {
     gft_vec3 toward_sun;
     float sun_glow;
     gft_vec3 sun_color;
@@ -24,32 +16,32 @@ typedef struct frame_block {
     gft_vec3 zenith;
     float fog;
     gft_vec3 horizon;
-    float tile_columns;
+    float exposure;
     gft_vec3 ground;
-    float unused;
-    gft_vec4 tiles_per_pixel;
+    float seconds;
+    gft_vec3 eye;
+    float perspective;
+    gft_vec3 forward;
+    float shadow_texel;
+    gft_vec3 right;
+    float lights_start;
+    gft_vec3 up;
+    float lights_scale;
+    gft_vec4 pixel_size;
     float sun_view_projection[16];
-} frame_block;
+} view_block;
 
 static gft_vec3 rgb_of(gft_color color) {
     return (gft_vec3){color.r, color.g, color.b};
 }
 
-static void upload_frame(const view *camera, const lighting *light, const view *sun) {
+static void upload_view(const view *camera, const lighting *light, const view *sun) {
     const bool perspective = camera->camera.projection != GFT_PROJECTION_ORTHOGRAPHIC;
     const float width = (float)renderer->target.width, height = (float)renderer->target.height;
     // Parallel rays would all see one spot of the sky, so it is shown as through an ordinary lens.
     const gft_vec2 spread = perspective ? camera->reach : (gft_vec2){width / height / 2, 0.5f};
     const int shadow_size = renderer->shadow_map.size;
-    frame_block block = {
-        .eye = camera->eye,
-        .perspective = perspective ? 1 : 0,
-        .forward = camera->forward,
-        .seconds = (float)gft_frame->time()->seconds,
-        .right = gft_vec3_scale(camera->right, spread.x),
-        .exposure = camera->camera.exposure,
-        .up = gft_vec3_scale(camera->up, spread.y),
-        .shadow_texel = shadow_size ? sun->camera.height / (float)shadow_size : 0,
+    view_block block = {
         .toward_sun = light->toward_sun,
         .sun_glow = light->sky.sun_glow,
         .sun_color = light->sun_color,
@@ -57,18 +49,27 @@ static void upload_frame(const view *camera, const lighting *light, const view *
         .zenith = rgb_of(light->sky.zenith),
         .fog = light->sky.fog,
         .horizon = rgb_of(light->sky.horizon),
-        .tile_columns = TILE_COLUMNS,
+        .exposure = camera->camera.exposure,
         .ground = rgb_of(light->sky.ground),
-        .tiles_per_pixel = {TILE_COLUMNS / width, TILE_ROWS / height, 0, 0},
+        .seconds = (float)gft_frame->time()->seconds,
+        .eye = camera->eye,
+        .perspective = perspective ? 1 : 0,
+        .forward = camera->forward,
+        .shadow_texel = shadow_size ? sun->camera.height / (float)shadow_size : 0,
+        .right = gft_vec3_scale(camera->right, spread.x),
+        .lights_start = light->slices.start,
+        .up = gft_vec3_scale(camera->up, spread.y),
+        .lights_scale = light->slices.scale,
+        .pixel_size = {1 / width, 1 / height, 0, 0},
     };
     memcpy(block.sun_view_projection, sun->view_projection, sizeof sun->view_projection);
-    glBindBufferBase(GL_UNIFORM_BUFFER, BINDING_FRAME, renderer->frame_buffer);
+    glBindBufferBase(GL_UNIFORM_BUFFER, BINDING_VIEW, renderer->view_buffer);
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
 }
 
 // It comes after the opaque surfaces, so that only the pixels they left are shaded.
 static void draw_sky(void) {
-    const renderer_program program = programs_find(renderer->sky_shader, 0);
+    const renderer_program program = programs_find(renderer->sky_shader, fine_quality() ? FEATURE_FINE : 0);
     if (program.name) {
         glUseProgram(program.name);
         glDisable(GL_CULL_FACE);
@@ -106,7 +107,7 @@ bool passes_draw(void) {
     complete &= draw_list_gather(&list);
     const bool shadowed = light.shadow_range > 0 && !gft_box_is_empty(list.casters);
     const view sun = shadowed ? shadow_prepare(&camera, &light, &list) : camera;
-    upload_frame(&camera, &light, &sun);
+    upload_view(&camera, &light, &sun);
 
     glEnable(GL_DEPTH_TEST);
     glDepthFunc(GL_LEQUAL);
@@ -122,15 +123,15 @@ bool passes_draw(void) {
 }
 
 void passes_create(void) {
-    glGenBuffers(1, &renderer->frame_buffer);
+    glGenBuffers(1, &renderer->view_buffer);
     glGenBuffers(1, &renderer->instance_buffer);
     glGenVertexArrays(1, &renderer->empty_layout);
 }
 
 void passes_free(void) {
     shadow_free();
-    lights_free();
-    glDeleteBuffers(1, &renderer->frame_buffer);
+    light_grid_free();
+    glDeleteBuffers(1, &renderer->view_buffer);
     glDeleteBuffers(1, &renderer->instance_buffer);
     glDeleteVertexArrays(1, &renderer->empty_layout);
 }

@@ -20,9 +20,9 @@ static bool build(renderer_program *program, const gft_shader_data *shader, gft_
     }
     program->view_projection = glGetUniformLocation(name, "view_projection");
     program->material = glGetUniformLocation(name, "material");
-    const GLuint frame = glGetUniformBlockIndex(name, "Frame");
-    if (frame != GL_INVALID_INDEX) {
-        glUniformBlockBinding(name, frame, BINDING_FRAME);
+    const GLuint block = glGetUniformBlockIndex(name, "View");
+    if (block != GL_INVALID_INDEX) {
+        glUniformBlockBinding(name, block, BINDING_VIEW);
     }
     glUseProgram(name);
     glUniform1i(glGetUniformLocation(name, "base_color_texture"), UNIT_BASE_COLOR);

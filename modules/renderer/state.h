@@ -65,7 +65,7 @@ GFT_STATE(renderer_state, renderer,
     (renderer_program, error_program),
     (renderer_target, target),
     (renderer_shadow_map, shadow_map),
-    (uint32_t, frame_buffer),
+    (uint32_t, view_buffer),
     (uint32_t, instance_buffer),
     (uint32_t, light_buffer),
     (uint32_t, light_texture),
@@ -88,7 +88,7 @@ GFT_SETTINGS(renderer_settings, settings,
 // The texture units, attribute locations and block binding that content/shaders rely on.
 enum { UNIT_BASE_COLOR, UNIT_LIGHTS, UNIT_SHADOW };
 enum { AT_POSITION, AT_NORMAL, AT_UV, AT_COLOR, AT_INSTANCE };
-enum { BINDING_FRAME };
+enum { BINDING_VIEW };
 
 static inline bool fine_quality(void) {
     return settings->quality == RENDERER_QUALITY_AUTO ? !renderer->software
