@@ -20,7 +20,7 @@ static bool place_error(const gft_json_document *document, size_t offset, gft_er
         const char c = document->text[i];
         const bool ends_line = c == '\n' || (c == '\r' && document->text[i + 1] != '\n');
         line += ends_line;
-        column = ends_line ? 1 : column + ((c & 0xc0) != 0x80);
+        column = ends_line ? 1 : column + ((c & 0xc0) != 0x80 && c != JSON_NO_WIDTH);
     }
     if (error && document->file[0]) {
         gft_fail(error, "%s:%zu:%zu: %s", document->file, line, column, error->message);

@@ -8,6 +8,9 @@
 
 enum { JSON_MAX_DEPTH = 512 };
 
+// Blanks the later bytes of a character in a comment, so that columns hold as well as offsets.
+#define JSON_NO_WIDTH '\v'
+
 struct gft_json_document {
     cJSON *root;
     char *text; // UTF-8, with comments and trailing commas blanked out so that offsets hold

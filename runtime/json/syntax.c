@@ -33,7 +33,9 @@ static bool blank_comment(scanner *s) {
         return gft_fail(s->error, "this comment is never closed");
     }
     for (end += s->at[1] == '*' ? 2 : 0; s->at < end; s->at++) {
-        *s->at = *s->at == '\n' ? '\n' : ' ';
+        if (*s->at != '\n' && *s->at != '\r') {
+            *s->at = (*s->at & 0xc0) == 0x80 ? JSON_NO_WIDTH : ' ';
+        }
     }
     return true;
 }
@@ -41,7 +43,7 @@ static bool blank_comment(scanner *s) {
 static bool skip_space(scanner *s) {
     for (;;) {
         const char c = *s->at;
-        if (c == ' ' || c == '\n' || c == '\t' || c == '\r') {
+        if (c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == JSON_NO_WIDTH) {
             s->at++;
         } else if (c != '/' || (s->at[1] != '/' && s->at[1] != '*')) {
             return true;

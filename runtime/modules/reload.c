@@ -62,14 +62,15 @@ static void clear_plan(void) {
     wiring_order(&modules, &unused); // a failed swap may have left the order of its builds
 }
 
+static bool is_planned(const module *m) {
+    return m && m->planned != m->code;
+}
+
 // The build stays waiting: rebuilding another module, or editing the set, may yet let it in.
 static module *hold_back(const wiring_problem *problem) {
-    const module *a = problem->between[0];
-    const module *b = problem->between[1];
-    module *m = a && a->planned != a->code   ? problem->between[0]
-                : b && b->planned != b->code ? problem->between[1]
-                                             : first_planned();
-    const module *other = m == a ? b : a;
+    module *const *pair = problem->between;
+    module *m = is_planned(pair[0]) ? pair[0] : is_planned(pair[1]) ? pair[1] : first_planned();
+    const module *other = m == pair[0] ? pair[1] : pair[0];
     const uint64_t complaint = gft_hash_text(problem->error.message);
     if (complaint != m->complaint && problem->is_layout && other) {
         gft_log_warning("the new build of \"%s\" waits until \"%s\" is rebuilt too: %s",
@@ -128,20 +129,20 @@ static void accept_builds(void) {
     }
 }
 
-bool reload_apply(void) {
-    if (!worth_trying) {
-        return false;
-    }
-    for (uint32_t i = 0; i < modules.count; i++) {
-        module *m = modules.items[i];
-        m->planned = m->waiting ? m->waiting : m->code;
-    }
-    worth_trying = false;
+// Narrows the plan until it can be carried out, or is empty. When two new builds disagree, either
+// may suit the running code; so the one that is left out goes to `deferred`, to be tried alone.
+static bool try_plan(module_list *deferred) {
     bool swapped = false;
     while (!swapped && !worth_trying && first_planned()) {
         wiring_problem problem;
         if (!swap_check(&problem)) {
-            hold_back(&problem);
+            module *m = problem.between[0];
+            if (is_planned(m) && is_planned(problem.between[1]) && deferred &&
+                gft_array_push(deferred, m)) {
+                m->planned = m->code;
+            } else {
+                hold_back(&problem);
+            }
         } else if (must_wait_for_jobs()) {
             worth_trying = true;
         } else if (swap_run(&problem)) {
@@ -154,6 +155,25 @@ bool reload_apply(void) {
         }
     }
     clear_plan();
+    return swapped;
+}
+
+bool reload_apply(void) {
+    if (!worth_trying) {
+        return false;
+    }
+    worth_trying = false;
+    for (uint32_t i = 0; i < modules.count; i++) {
+        module *m = modules.items[i];
+        m->planned = m->waiting ? m->waiting : m->code;
+    }
+    module_list deferred = {0};
+    bool swapped = try_plan(&deferred);
+    for (uint32_t i = 0; i < deferred.count; i++) {
+        deferred.items[i]->planned = deferred.items[i]->waiting;
+        swapped = try_plan(NULL) || swapped;
+    }
+    gft_array_free(&deferred);
     lifecycle_resume(NULL);
     return swapped;
 }

@@ -39,23 +39,27 @@ static const gft_field *field_named(const gft_type *type, const char *name, bool
     return NULL;
 }
 
-// A rename is followed once, and also backwards, for a rollback.
-const gft_field *field_source(const gft_type *to, const gft_field *field, const gft_type *from) {
+// The field that `field` was renamed from, unless `from` has had that rename already.
+static const gft_field *rename_source(const gft_field *field, const gft_type *from) {
     const gft_field *same = field_named(from, field->name, false);
-    if (same && same->former_name == field->former_name) {
-        return same;
-    }
-    const gft_field *former = field_named(from, field->former_name, false);
-    const gft_field *later = field_named(from, field->name, true);
-    if (former && former->former_name != field->name) {
+    return same && same->former_name == field->former_name
+               ? NULL
+               : field_named(from, field->former_name, false);
+}
+
+const gft_field *field_source(const gft_type *to, const gft_field *field, const gft_type *from) {
+    const gft_field *former = rename_source(field, from);
+    if (former) {
         return former;
     }
+    // A rollback follows a rename backwards.
+    const gft_field *later = field_named(from, field->name, true);
     if (later && !field_named(to, later->name, false)) {
         return later;
     }
     // A new field may take the name that a renamed one has given up.
     const gft_field *heir = field_named(to, field->name, true);
-    return heir && heir != field && !field_named(from, heir->name, false) ? NULL : same;
+    return heir && rename_source(heir, from) ? NULL : field_named(from, field->name, false);
 }
 
 static bool holds_text(const gft_field *field) {

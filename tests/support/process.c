@@ -103,11 +103,11 @@ static bool has_ended(const process *child) {
     return waitid(P_PID, (id_t)child->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
-static const char *await(process *child, const char *event, const char *text) {
+static const char *await(process *child, const char *wanted, bool in_log) {
     for (int looks = 0; looks < MAX_LOOKS; looks++) {
         const bool ended = has_ended(child);
-        const char *found =
-            event ? news_take(&child->news, event) : strstr(sandbox_read(child->err_path), text);
+        const char *found = in_log ? strstr(sandbox_read(child->err_path), wanted)
+                                   : news_take(&child->news, wanted);
         if (found) {
             return found;
         }
@@ -117,13 +117,13 @@ static const char *await(process *child, const char *event, const char *text) {
         poll(NULL, 0, LOOK_MILLISECONDS);
     }
     (void)fputs(sandbox_read(child->err_path), stderr);
-    FAIL("\"%s\" never came", event ? event : text);
+    FAIL("\"%s\" never came", wanted);
 }
 
 const char *process_await(process *child, const char *event) {
-    return await(child, event, NULL);
+    return await(child, event, false);
 }
 
 void process_await_log(process *child, const char *text) {
-    await(child, NULL, text);
+    await(child, text, true);
 }

@@ -1,0 +1,19 @@
+// Runs the C compiler for a test.
+#include "support/compile.h"
+
+outcome try_compile(const char *name, const char *source, const char *flag) {
+    const char *file = sandbox_format("%s.c", name);
+    const char *include = "-I" TEST_SOURCE_DIR "/sdk/include";
+    sandbox_write(file, sandbox_format("#include <graft/graft.h>\n%s", source));
+    const outcome result =
+        run("cc", "-std=c17", "-g1", "-shared", "-fPIC", "-fvisibility=hidden",
+            "-Werror=incompatible-pointer-types", include, file, "-o", ".library", "-lm", flag);
+    if (result.status == 0) {
+        REQUIRE(rename(sandbox_path(".library"), sandbox_path(sandbox_format("%s.so", name))) == 0);
+    }
+    return result;
+}
+
+void compile(const char *name, const char *source) {
+    process_succeeded(try_compile(name, source, NULL));
+}

@@ -1,0 +1,130 @@
+// What only a whole process shows: its private files, its end, and being stopped or debugged.
+#include "support/compile.h"
+
+#include <signal.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+
+static void write_game(const char *in_update) {
+    compile("game", sandbox_format(
+                        "#include <stdlib.h>\n#include <time.h>\nstatic void update(void) { %s; }\n"
+                        "GFT_MODULE(game, uses(platform), uses(frame), update);",
+                        in_update));
+    sandbox_write_json("graft.json", "{'modules': ['game'], 'watchdog': 0.2}");
+}
+
+static const char *own_temporary_folder(void) {
+    mkdir(sandbox_path("temporary"), 0700);
+    return sandbox_format("TMPDIR=%s", sandbox_path("temporary"));
+}
+
+static int private_folders(void) {
+    return count_of(run_ok("ls", "temporary").out, "graft-run-");
+}
+
+TEST(two_runs_of_one_game_keep_apart_and_leave_nothing_behind) {
+    write_game("");
+    process first = launch("env", own_temporary_folder(), GRAFT, "run", ".");
+    process second = launch("env", own_temporary_folder(), GRAFT, "run", ".");
+    assert_int_equal(private_folders(), 2);
+    write_game("(void)1");
+    process_await(&first, "module.reloaded");
+    process_await(&second, "module.reloaded");
+
+    const outcome ambiguous = run("env", own_temporary_folder(), GRAFT, "reset");
+    assert_int_equal(ambiguous.status, 1);
+    assert_contains(ambiguous.err, sandbox_format("--pid %d ", second.id));
+    run_ok("env", own_temporary_folder(), GRAFT, "reset", "game", "--pid",
+           sandbox_format("%d", second.id));
+    process_await(&second, "module.reset");
+    assert_lacks(process_succeeded(process_stop(&first)).err, "reset");
+    assert_int_equal(private_folders(), 1);
+    assert_contains(run("env", own_temporary_folder(), GRAFT, "reset", "gmae").err,
+                    "did you mean \"game\"?");
+
+    kill(second.id, SIGKILL);
+    process_wait(&second);
+    assert_int_equal(private_folders(), 1);
+    run_ok("env", own_temporary_folder(), GRAFT, "run", ".", "--frames", "1");
+    assert_int_equal(private_folders(), 0);
+    assert_contains(run("env", own_temporary_folder(), GRAFT, "reset").err, "no running game");
+}
+
+TEST(the_exit_status_tells_whether_a_fault_was_recovered) {
+    write_game("");
+    process child = launch(GRAFT, "run", ".");
+    write_game("abort()");
+    process_await(&child, "module.rolled_back");
+    process_succeeded(process_stop(&child));
+    assert_int_equal(run(GRAFT, "run", ".", "--frames", "3").status, 1);
+    assert_int_equal(run(GRAFT, "run", ".", "--no-watch").status, 1);
+}
+
+TEST(a_fault_with_a_lock_held_ends_the_run_instead_of_hanging_it) {
+    write_game("gft_platform->lock(gft_platform->create_lock()); abort()");
+    const outcome result = run(GRAFT, "run", ".");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, "game.c:4");
+    assert_contains(result.err, "It held a lock");
+}
+
+TEST(a_double_free_that_locks_the_heap_ends_the_run_instead_of_hanging_it) {
+#ifdef __SANITIZE_ADDRESS__
+    skip(); // the sanitizer has its own heap, and ends the process itself
+#endif
+    write_game(
+        "char *volatile a = malloc(5000), *volatile b = malloc(5000); free(a); free(a); free(b)");
+    const outcome result = run(GRAFT, "run", ".", "--threads", "2");
+    assert_int_equal(result.status, 1);
+    assert_contains(result.err, "heap locked");
+}
+
+// Each frame stops the process in the middle of `update`, for longer than the watchdog's limit.
+TEST(the_watchdog_ignores_time_in_which_the_process_was_stopped) {
+    write_game("int raise(int); raise(19); for (volatile int i = 0; i < 5000000; i++) {}");
+    process child = process_start((const char *const[]){GRAFT, "run", ".", "--frames", "1", NULL});
+    int status = 0;
+    REQUIRE(waitpid(child.id, &status, WUNTRACED) == child.id && WIFSTOPPED(status));
+    run_ok("sleep", "0.6"); // the pause is the input here, not a wait for something
+    kill(child.id, SIGCONT);
+    assert_string_equal(process_succeeded(process_wait(&child)).err, "");
+}
+
+TEST(the_watchdog_stays_quiet_under_a_debugger) {
+    write_game("const clock_t end = clock() + CLOCKS_PER_SEC * 7 / 10; while (clock() < end) { for "
+               "(volatile int i = 0; i < 99999; i++) {} }");
+    assert_contains(run(GRAFT, "run", ".", "--frames", "1").err, "endless loop");
+    const outcome debugged = run_ok("env", "ASAN_OPTIONS=detect_leaks=0", "gdb", "-nx", "-batch",
+                                    "-ex", "run", "--args", GRAFT, "run", ".", "--frames", "1");
+    assert_contains(debugged.out, "exited normally");
+    assert_lacks(debugged.err, "endless loop");
+}
+
+TEST(a_breakpoint_binds_in_the_new_code) {
+    write_game("");
+    sandbox_copy("game.so", "old.so");
+    compile("game",
+            "static void only_in_the_new_build(void) {\ngft_host->quit(true);\n}\n"
+            "static void update(void) { only_in_the_new_build(); } GFT_MODULE(game, update);");
+    run_ok("sh", "-c", "mv game.so new.so && mv old.so game.so");
+    const outcome result =
+        run_ok("env", "ASAN_OPTIONS=detect_leaks=0", "gdb", "-nx", "-batch", "-ex",
+               "set breakpoint pending on", "-ex", "tbreak update", "-ex",
+               "break only_in_the_new_build", "-ex", "run", "-ex", "shell mv new.so game.so", "-ex",
+               "continue", "-ex", "continue", "--args", GRAFT, "run", ".");
+    assert_contains(result.out, "Breakpoint 2, only_in_the_new_build () at game.c:");
+    assert_contains(result.out, "exited normally");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_PROCESSES(two_runs_of_one_game_keep_apart_and_leave_nothing_behind),
+        WITH_PROCESSES(the_exit_status_tells_whether_a_fault_was_recovered),
+        WITH_PROCESSES(a_fault_with_a_lock_held_ends_the_run_instead_of_hanging_it),
+        WITH_PROCESSES(a_double_free_that_locks_the_heap_ends_the_run_instead_of_hanging_it),
+        WITH_PROCESSES(the_watchdog_ignores_time_in_which_the_process_was_stopped),
+        WITH_PROCESSES(the_watchdog_stays_quiet_under_a_debugger),
+        WITH_PROCESSES(a_breakpoint_binds_in_the_new_code),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
