@@ -41,14 +41,17 @@ static const char *const square_json =
     " {'bufferView': 2, 'componentType': 5120, 'normalized': true, 'count': 4, 'type': 'VEC3'}]}";
 
 // Writes the square to a new file, with each pair of texts applied as an edit. Returns its name.
-#define edited(...) write_edited((const char *const[]){__VA_ARGS__, NULL})
-static const char *write_edited(const char *const *edits) {
+#define edited(...) write_edited(__VA_ARGS__, (const char *)NULL)
+static const char *write_edited(const char *first, ...) {
     static int serial;
     const char *name = sandbox_format("%d.gltf", serial++);
     sandbox_write(name, square_json);
-    for (; edits[0]; edits += 2) {
-        sandbox_edit(name, edits[0], edits[1]);
+    va_list edits;
+    va_start(edits, first);
+    for (const char *old_text = first; old_text; old_text = va_arg(edits, const char *)) {
+        sandbox_edit(name, old_text, va_arg(edits, const char *));
     }
+    va_end(edits);
     sandbox_write_json(name, sandbox_read(name));
     return name;
 }
