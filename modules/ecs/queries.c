@@ -3,7 +3,7 @@
 
 static bool matches(const ecs_query *query, const ecs_table *table) {
     for (uint32_t i = 0; i < query->term_count; i++) {
-        const bool present = ecs_table_column(table, query->terms[i].component) != NULL;
+        const bool present = ecs_table_has(table, query->terms[i].component);
         if (present == (query->terms[i].access == GFT_ACCESS_WITHOUT)) {
             return false;
         }

@@ -91,7 +91,7 @@ static bool sorts_before(uint32_t component, uint32_t other) {
 }
 
 static bool draft_toggled(ecs_table *draft, const ecs_table *from, uint32_t component) {
-    bool to_insert = !ecs_table_column(from, component);
+    bool to_insert = !ecs_table_has(from, component);
     for (uint32_t i = 0; i < from->columns.count; i++) {
         const uint32_t kept = from->columns.items[i].component;
         if (to_insert && sorts_before(component, kept)) {

@@ -95,7 +95,8 @@ static inline const char *ecs_caller(void) {
     return name ? name : "the runtime";
 }
 
-// components.c. Both give ECS_NONE, with an error in the log, for a type of the wrong layout.
+// components.c. The first two give ECS_NONE, with an error in the log, for a type of the wrong
+// layout.
 
 // ECS_NONE if the world has never seen it. Changes nothing, so workers may call it.
 uint32_t ecs_component_find(const gft_type *type);
@@ -135,11 +136,16 @@ static inline gft_entity *ecs_table_entities(const ecs_table *table) {
     return (gft_entity *)ecs_value(&table->entities, 0);
 }
 
-// NULL if the table lacks the component, which may be ECS_NONE.
+// The component may be ECS_NONE.
+static inline bool ecs_table_has(const ecs_table *table, uint32_t component) {
+    return component < table->column_of.count && table->column_of.items[component] != 0;
+}
+
+// NULL if the table lacks the component.
 static inline ecs_column *ecs_table_column(const ecs_table *table, uint32_t component) {
-    const uint32_t found =
-        component < table->column_of.count ? table->column_of.items[component] : 0;
-    return found ? &table->columns.items[found - 1] : NULL;
+    return ecs_table_has(table, component)
+               ? &table->columns.items[table->column_of.items[component] - 1]
+               : NULL;
 }
 
 // tables.c. Both may move the tables, and give ECS_NONE when memory runs out.
