@@ -80,7 +80,10 @@ static bool find_or_add_vertex(obj_mesher *mesher, obj_use *use, gft_vec3 facing
 
 // Exporters write a normal of zero where they have none.
 static uint32_t usable_normal(const obj_mesher *mesher, uint32_t index) {
-    const gft_vec3 normal = index == OBJ_NONE ? (gft_vec3){0} : mesher->normals.items[index];
+    if (index == OBJ_NONE) {
+        return OBJ_NONE;
+    }
+    const gft_vec3 normal = mesher->normals.items[index];
     return normal.x != 0 || normal.y != 0 || normal.z != 0 ? index : OBJ_NONE;
 }
 
