@@ -93,6 +93,8 @@ static GLuint make_sampler(const gft_texture *texture, bool fine) {
     glSamplerParameteri(sampler, GL_TEXTURE_MAG_FILTER, texture->nearest ? GL_NEAREST : GL_LINEAR);
     glSamplerParameteri(sampler, GL_TEXTURE_MIN_FILTER,
                         fine ? GL_LINEAR_MIPMAP_LINEAR : GL_LINEAR_MIPMAP_NEAREST);
+    // Without anisotropy a slanted surface blurs early, so it leans to the sharper mipmap.
+    glSamplerParameterf(sampler, GL_TEXTURE_LOD_BIAS, fine ? 0 : -0.5f);
     // Some drivers blend a magnified texture whenever anisotropy is on.
     if (fine && !texture->nearest && epoxy_has_gl_extension("GL_EXT_texture_filter_anisotropic")) {
         glSamplerParameterf(sampler, GL_TEXTURE_MAX_ANISOTROPY_EXT, ANISOTROPY);

@@ -30,9 +30,9 @@ static gft_box world_bounds(void) {
     return has_size ? bounds : (gft_box){{-1, -1, -1}, {1, 1, 1}};
 }
 
-// From the front, a little to the right and above, as near as lets every corner be seen.
+// As near as lets every corner be seen: into a room, or else from the front, right and above.
 static shot shot_of_box(gft_box bounds, float aspect) {
-    const gft_quat turn = gft_quat_from_euler(gft_radians(-18), gft_radians(28), 0);
+    const gft_quat turn = gft_vec3_length(viewer->opening) > 0 ? gft_quat_look(gft_vec3_scale(viewer->opening, -1)) : gft_quat_from_euler(gft_radians(-22), gft_radians(30), 0);
     const gft_vec3 half = gft_vec3_scale(gft_box_size(bounds), 0.5f);
     const float slope = filled * gft_tan(gft_radians(field_of_view / 2));
     float distance = 0;
@@ -48,12 +48,14 @@ static shot shot_of_box(gft_box bounds, float aspect) {
 // A scene that has a camera says for itself how it is framed. The orbit is about the point in its
 // sight that is as far away as the origin.
 static bool shot_of_scene(shot *out) {
-    const gft_term terms[] = {GFT_TERM(READ, gft_world_transform), GFT_TERM(WITH, gft_camera),
-                              GFT_TERM(WITH, gft_transform)};
+    const gft_term terms[] = {GFT_TERM(READ, gft_world_transform), GFT_TERM(WITH, gft_camera)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
-        if (block.count) {
-            const gft_affine *place = &gft_column(&block, gft_world_transform, 0)->matrix;
+        for (uint32_t i = 0; i < block.count; i++) {
+            if (gft_same(block.entities[i], viewer->camera)) {
+                continue;
+            }
+            const gft_affine *place = &gft_column(&block, gft_world_transform, 0)[i].matrix;
             const gft_vec3 eye = gft_affine_position(place);
             const gft_vec3 forward = gft_vec3_normalize(gft_affine_direction(place, GFT_FORWARD));
             out->offset = gft_vec3_scale(forward, -gft_max(gft_vec3_length(eye), 1));
@@ -72,6 +74,13 @@ static void follow_mouse(float resting_pitch) {
                                   GFT_PI / 2 - resting_pitch);
     }
     viewer->zoom = gft_clamp(viewer->zoom * powf(0.85f, gft_input->wheel()), 0.001f, 100);
+}
+
+// The world's transforms have been worked out for this frame, so the camera's is set here too.
+static void place_camera(gft_vec3 eye, gft_quat turn) {
+    const gft_transform place = {eye, turn, {1, 1, 1}};
+    *gft_get(viewer->camera, gft_transform) = place;
+    gft_get(viewer->camera, gft_world_transform)->matrix = gft_affine_make(eye, turn, place.scale);
 }
 
 void framing_update(bool flat) {
@@ -95,8 +104,7 @@ void framing_update(bool flat) {
     const float distance = gft_vec3_length(base.offset) * viewer->zoom;
     const gft_vec3 eye =
         gft_vec3_add(base.target, gft_quat_rotate(turn, (gft_vec3){0, 0, distance}));
-    gft_get(viewer->camera, gft_world_transform)->matrix =
-        gft_affine_make(eye, turn, (gft_vec3){1, 1, 1});
+    place_camera(eye, turn);
 
     const gft_vec3 extent = gft_box_size(bounds);
     const float radius = gft_vec3_length(extent) / 2;

@@ -13,6 +13,8 @@ GFT_STATE(viewer_state, viewer,
     (gft_model, quad),
     (gft_model, sphere),
     (gft_material, unlit),
+    (gft_vec3, opening),
+    (uint32_t, opening_version), // of the file, plus one
     // What the mouse has added to the framing.
     (float, yaw),
     (float, pitch),
@@ -21,6 +23,9 @@ GFT_STATE(viewer_state, viewer,
 GFT_SETTINGS(viewer_settings, settings,
     (gft_name, file),
     (gft_vec3, eye)); // looks from here at the origin, unless it is the origin
+
+// The direction in which a room is open, or zero for any other model.
+gft_vec3 opening_of(const gft_model_data *model);
 
 // Moves the camera, once everything else is in its place. A flat subject is seen square on.
 void framing_update(bool flat);

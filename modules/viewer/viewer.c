@@ -38,6 +38,8 @@ static bool open_file(gft_error *error) {
     }
     close_file();
     viewer->file = file;
+    viewer->opening = (gft_vec3){0};
+    viewer->opening_version = 0;
     viewer->path = settings->file;
     gft_window->set_title(gft_path_name(path));
     return true;
@@ -50,11 +52,17 @@ static void init(void) {
         return;
     }
     viewer->subject = gft_scene->spawn(NULL);
-    // With no gft_transform, the scene module leaves the camera's world transform to us.
-    viewer->camera = gft_ecs->create();
-    if (gft_is_null(viewer->subject) || !gft_add(viewer->camera, gft_camera) ||
-        !gft_add(viewer->camera, gft_world_transform)) {
+    viewer->camera = gft_scene->spawn(NULL);
+    if (gft_is_null(viewer->subject) || !gft_add(viewer->camera, gft_camera)) {
         gft_module_fail("out of memory");
+    }
+}
+
+static void show_model(gft_drawable *drawable, uint32_t version) {
+    drawable->model = gft_handle_as(gft_model, viewer->file);
+    if (viewer->opening_version != version + 1) {
+        viewer->opening_version = version + 1;
+        viewer->opening = opening_of(gft_model_get(drawable->model));
     }
 }
 
@@ -85,7 +93,7 @@ static void show_subject(gft_resource_info info) {
         *sky = (gft_sky){.zenith = {0.62f, 0.62f, 0.62f, 1},
                          .horizon = {0.42f, 0.42f, 0.42f, 1},
                          .ground = {0.12f, 0.12f, 0.12f, 1},
-                         .ambient = 0.9f};
+                         .ambient = 0.8f};
     }
     gft_drawable *drawable = gft_add(viewer->subject, gft_drawable);
     if (!drawable) {
@@ -95,7 +103,7 @@ static void show_subject(gft_resource_info info) {
     *transform = gft_defaults(gft_transform);
     *drawable = gft_defaults(gft_drawable); // whose null model is the placeholder
     if (is_a(info, gft_model)) {
-        drawable->model = gft_handle_as(gft_model, viewer->file);
+        show_model(drawable, info.version);
     } else if (is_a(info, gft_image)) {
         show_image(drawable, transform);
     } else if (is_a(info, gft_material)) {
