@@ -69,7 +69,8 @@ static void upload_view(const view *camera, const lighting *light, const view *s
 
 // It comes after the opaque surfaces, so that only the pixels they left are shaded.
 static void draw_sky(void) {
-    const renderer_program program = programs_find(renderer->sky_shader, fine_quality() ? FEATURE_FINE : 0);
+    const renderer_program program =
+        programs_find(renderer->sky_shader, fine_quality() ? FEATURE_FINE : 0);
     if (program.name) {
         glUseProgram(program.name);
         glDisable(GL_CULL_FACE);

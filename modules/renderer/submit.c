@@ -41,7 +41,8 @@ static uint32_t features_of(const submission *pass, const batch *group) {
     if (pass->features & FEATURE_DEPTH_ONLY) {
         return FEATURE_DEPTH_ONLY | (masked ? own : 0);
     }
-    return own | (material->unlit ? FEATURE_UNLIT | (pass->features & FEATURE_FINE) : pass->features);
+    return own |
+           (material->unlit ? FEATURE_UNLIT | (pass->features & FEATURE_FINE) : pass->features);
 }
 
 // The `material` uniform, as content/shaders/surface.glsl reads it.

@@ -32,7 +32,9 @@ static gft_box world_bounds(void) {
 
 // As near as lets every corner be seen: into a room, or else from the front, right and above.
 static shot shot_of_box(gft_box bounds, float aspect) {
-    const gft_quat turn = gft_vec3_length(viewer->opening) > 0 ? gft_quat_look(gft_vec3_scale(viewer->opening, -1)) : gft_quat_from_euler(gft_radians(-22), gft_radians(30), 0);
+    const gft_quat turn = gft_vec3_length(viewer->opening) > 0
+                              ? gft_quat_look(gft_vec3_scale(viewer->opening, -1))
+                              : gft_quat_from_euler(gft_radians(-22), gft_radians(30), 0);
     const gft_vec3 half = gft_vec3_scale(gft_box_size(bounds), 0.5f);
     const float slope = filled * gft_tan(gft_radians(field_of_view / 2));
     float distance = 0;

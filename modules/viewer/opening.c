@@ -16,9 +16,10 @@ gft_vec3 opening_of(const gft_model_data *model) {
                 const gft_vec3 position = mesh->vertices[mesh->indices[first + i]].position;
                 corners[i] = gft_vec3_sub(gft_affine_point(place, position), center);
             }
-            const gft_vec3 face = gft_vec3_scale(gft_vec3_cross(gft_vec3_sub(corners[1], corners[0]),
-                                                                gft_vec3_sub(corners[2], corners[0])),
-                                                 half);
+            const gft_vec3 face =
+                gft_vec3_scale(gft_vec3_cross(gft_vec3_sub(corners[1], corners[0]),
+                                              gft_vec3_sub(corners[2], corners[0])),
+                               half);
             area = gft_vec3_add(area, face);
             volume += gft_vec3_dot(face, corners[0]) / 3;
         }
