@@ -1,0 +1,304 @@
+// The renderer, driven through its components and judged by its pixels.
+#include "support/engine.h"
+
+#include "support/picture.h"
+
+#include <graft/graft.h>
+
+enum { BLACK = 0x000000, WHITE = 0xffffff, RED = 0xff0000, GREEN = 0x00ff00, BLUE = 0x0000ff };
+
+static void start_at(const char *quality) {
+    engine_start_with(sandbox_format("{'extends': 'game', 'content': ['.'],"
+                                     " 'settings': {'renderer': {'quality': '%s'}}}",
+                                     quality),
+                      (gft_options){.width = 200, .height = 200});
+}
+
+// A camera that sees from -5 to 5 each way, on black, under a sky that gives no light.
+static gft_entity start_stage_at(const char *quality) {
+    start_at(quality);
+    const gft_entity stage = gft_scene->spawn("stage");
+    gft_get(stage, gft_transform)->position.z = 10;
+    gft_add(stage, gft_sky)->ambient = 0;
+    gft_camera *camera = gft_add(stage, gft_camera);
+    camera->projection = GFT_PROJECTION_ORTHOGRAPHIC;
+    camera->background = (gft_color){0, 0, 0, 1};
+    return stage;
+}
+
+static gft_entity start_stage(void) {
+    return start_stage_at("fast");
+}
+
+static gft_material make_material(const char *keys) {
+    static int count;
+    const char *name = sandbox_format("%d.material.json", count++);
+    sandbox_write_json(name, sandbox_format("{%s}", keys));
+    return gft_material_load(name);
+}
+
+static gft_entity add_quad(gft_material material, gft_vec3 position, float size, uint32_t tint) {
+    const gft_entity quad = gft_scene->spawn(NULL);
+    *gft_get(quad, gft_transform) = (gft_transform){position, {0, 0, 0, 1}, {size, size, size}};
+    const gft_drawable look = {.model = gft_model_load("models/quad.obj"),
+                               .material = material,
+                               .tint = gft_color_hex(tint)};
+    *gft_add(quad, gft_drawable) = look;
+    return quad;
+}
+
+static void add_wall(void) {
+    add_quad(make_material("'roughness': 1"), (gft_vec3){0}, 20, WHITE);
+}
+
+static gft_entity add_light(gft_vec3 position, gft_light light) {
+    const gft_entity entity = gft_scene->spawn(NULL);
+    gft_get(entity, gft_transform)->position = position;
+    gft_look_at(gft_get(entity, gft_transform), (gft_vec3){0});
+    *gft_add(entity, gft_light) = light;
+    return entity;
+}
+
+static picture shoot(void) {
+    engine_step(1);
+    gft_error error;
+    if (!gft_renderer->screenshot(sandbox_path("shot.png"), &error)) {
+        FAIL("%s", error.message);
+    }
+    return picture_read("shot.png");
+}
+
+static gft_render_counts count_frame(void) {
+    engine_step(1);
+    gft_render_counts counts;
+    gft_renderer->counts(&counts);
+    return counts;
+}
+
+TEST(a_bare_cube_shows_three_differently_lit_faces) {
+    start_at("auto");
+    gft_error error;
+    assert_false(gft_renderer->screenshot(sandbox_path("early.png"), &error));
+    assert_contains(error.message, "no frame has been drawn");
+    const gft_model cube = gft_model_load("models/cube.obj");
+    gft_drawable *drawable = gft_add(gft_scene->spawn("cube"), gft_drawable);
+    drawable->model = cube;
+    drawable->tint = gft_color_hex(0xe03020);
+    const picture shot = shoot();
+    assert_hue(shot, 0.5, 0.37, 'r');
+    assert_hue(shot, 0.42, 0.55, 'r');
+    assert_hue(shot, 0.65, 0.55, 'r');
+    assert_false(color_near(picture_at(shot, 0.42, 0.55), picture_at(shot, 0.65, 0.55), 8));
+    assert_false(color_near(picture_at(shot, 0.5, 0.37), picture_at(shot, 0.65, 0.55), 8));
+    assert_true(picture_share_of_hue(shot, 'r') < 0.3);
+    assert_lacks(engine_log(), "error");
+}
+
+TEST(equal_things_are_one_draw_and_unseen_things_are_culled) {
+    start_stage();
+    const gft_material unlit = make_material("'unlit': true");
+    for (int i = 0; i < 100; i++) {
+        add_quad(unlit, (gft_vec3){(float)i - 0.2f, 0, 0}, 0.2f, i % 2 ? RED : BLUE);
+    }
+    const gft_render_counts counts = count_frame();
+    assert_int_equal(counts.draws, 1);
+    assert_int_equal(counts.instances, 6);
+    assert_int_equal(counts.triangles, 12);
+    const picture shot = shoot();
+    assert_pixel(shot, 0.48, 0.5, BLUE);
+    assert_pixel(shot, 0.58, 0.5, RED);
+}
+
+TEST(lighting_is_linear_and_directional_lights_add_up) {
+    start_stage();
+    add_wall();
+    const gft_light dim = {GFT_LIGHT_DIRECTIONAL, {1, 1, 1, 1}, 0.25f, 0, false};
+    add_light((gft_vec3){0, 0, 1}, dim);
+    // A quarter and a half in sRGB, with the little that a rough surface mirrors.
+    assert_near(color_brightness(picture_at(shoot(), 0.5, 0.5)), 138, 2);
+    add_light((gft_vec3){0, 0, 1}, dim);
+    assert_near(color_brightness(picture_at(shoot(), 0.9, 0.1)), 188, 2);
+}
+
+// If binning cut a light short, some ray from its centre would go dark too early.
+static void check_round_pool(gft_projection projection) {
+    const gft_entity stage = start_stage();
+    gft_get(stage, gft_camera)->projection = projection;
+    gft_get(stage, gft_camera)->field_of_view = gft_degrees(2 * gft_atan2(5, 10));
+    add_wall();
+    add_light((gft_vec3){-2.5f, 2.5f, 0.5f}, (gft_light){.color = {1, 0, 0, 1}, 60, 2});
+    add_light((gft_vec3){1, -2, 0.5f}, (gft_light){.color = {0, 1, 0, 1}, 1, 3});
+    add_light((gft_vec3){3, -2, 0.5f}, (gft_light){.color = {0, 0, 1, 1}, 1, 3});
+    const picture shot = shoot();
+    for (int i = 0; i < 32; i++) {
+        const double x = cos(i * M_PI / 16), y = sin(i * M_PI / 16);
+        assert_hue(shot, 0.25 + 0.18 * x, 0.25 + 0.18 * y, 'r');
+        assert_pixel(shot, 0.25 + 0.205 * x, 0.25 + 0.205 * y, BLACK);
+    }
+    const uint32_t between = picture_at(shot, 0.7, 0.7);
+    assert_true((between & 255) > 100);
+    assert_near(between >> 8, between & 255, 12);
+}
+
+TEST(point_lights_reach_exactly_their_range_in_perspective) {
+    check_round_pool(GFT_PROJECTION_PERSPECTIVE);
+}
+
+TEST(point_lights_reach_exactly_their_range_in_parallel_projection) {
+    check_round_pool(GFT_PROJECTION_ORTHOGRAPHIC);
+}
+
+static void check_shadows(const char *quality) {
+    start_stage_at(quality);
+    add_wall();
+    add_quad(make_material(""), (gft_vec3){-2, 2, 3}, 2, WHITE);
+    add_quad(make_material("'casts_shadow': false"), (gft_vec3){-2, -2, 3}, 2, WHITE);
+    add_light((gft_vec3){-1, 0, 1}, (gft_light){GFT_LIGHT_DIRECTIONAL, {1, 1, 1, 1}, 1, 24, true});
+    const picture shot = shoot();
+    assert_pixel(shot, 0.6, 0.3, BLACK);
+    assert_true(color_brightness(picture_at(shot, 0.6, 0.7)) > 200);
+    // Nothing shadows itself: only the one square is dark.
+    assert_near(1 - picture_share_near(shot, 0xdadada, 8), 0.04, 0.005);
+}
+
+TEST(the_sun_casts_shadows) {
+    check_shadows("fast");
+}
+
+TEST(the_sun_casts_shadows_at_fine_quality) {
+    check_shadows("fine");
+}
+
+TEST(backs_are_hidden_unless_double_sided_and_mirrors_keep_their_fronts) {
+    start_stage();
+    add_light((gft_vec3){0, 0, 1},
+              (gft_light){GFT_LIGHT_DIRECTIONAL, {1, 1, 1, 1}, 0.5f, 0, false});
+    const gft_material one = make_material(""), two = make_material("'double_sided': true");
+    gft_turn(gft_get(add_quad(one, (gft_vec3){-3, 0, 0}, 1, RED), gft_transform), GFT_UP, 180);
+    gft_turn(gft_get(add_quad(two, (gft_vec3){-1, 0, 0}, 1, RED), gft_transform), GFT_UP, 180);
+    gft_get(add_quad(one, (gft_vec3){1, 0, 0}, 1, RED), gft_transform)->scale.x = -1;
+    add_quad(one, (gft_vec3){3, 0, 0}, 1, RED);
+    const picture shot = shoot();
+    assert_pixel(shot, 0.2, 0.5, BLACK);
+    assert_hue(shot, 0.8, 0.5, 'r');
+    assert_pixel(shot, 0.4, 0.5, picture_at(shot, 0.8, 0.5));
+    assert_pixel(shot, 0.6, 0.5, picture_at(shot, 0.8, 0.5));
+}
+
+TEST(alpha_is_ignored_or_masks_or_blends_from_far_to_near) {
+    picture_write("fade.png", 2, 1,
+                  (const uint32_t[]){WHITE + TRANSPARENT_BY(200), WHITE + TRANSPARENT_BY(50)});
+    start_stage();
+    const char *textured = "'unlit': true, 'base_color_texture': {'image': 'fade.png', "
+                           "'nearest': true}";
+    add_quad(make_material(textured), (gft_vec3){-3, 3, 0}, 2, RED);
+    add_quad(make_material(sandbox_format("%s, 'alpha_mode': 'mask'", textured)),
+             (gft_vec3){3, 3, 0}, 2, GREEN);
+    const gft_material glass =
+        make_material("'unlit': true, 'alpha_mode': 'blend', 'base_color': [1, 1, 1, 0.5]");
+    add_quad(glass, (gft_vec3){0, -3, 2}, 2, RED);
+    add_quad(glass, (gft_vec3){0, -3, 1}, 2, BLUE);
+    const picture shot = shoot();
+    assert_pixel(shot, 0.15, 0.2, RED);
+    assert_pixel(shot, 0.75, 0.2, BLACK);
+    assert_pixel(shot, 0.85, 0.2, GREEN);
+    assert_pixel(shot, 0.5, 0.8, 0xbc0089); // a half of red and a quarter of blue, in linear light
+}
+
+TEST(a_far_texture_averages_in_linear_light) {
+    uint32_t checker[64 * 64];
+    for (int i = 0; i < 64 * 64; i++) {
+        checker[i] = (i + i / 64) % 2 ? WHITE : BLACK;
+    }
+    picture_write("checker.png", 64, 64, checker);
+    start_stage();
+    add_quad(make_material("'unlit': true, 'base_color_texture': {'image': 'checker.png'}"),
+             (gft_vec3){0}, 0.35f, WHITE);
+    assert_pixel(shoot(), 0.5, 0.5, 0xbcbcbc);
+}
+
+TEST(the_gpu_lets_go_of_released_resources) {
+    picture_write("dot.png", 1, 1, (const uint32_t[]){RED});
+    sandbox_write_json("own.glsl", "#include 'shaders/standard.glsl'");
+    start_stage();
+    const gft_material material =
+        make_material("'shader': 'own.glsl', 'base_color_texture': {'image': 'dot.png'}");
+    const gft_entity quad = add_quad(material, (gft_vec3){0}, 1, WHITE);
+    const gft_render_counts used = count_frame();
+    assert_true(used.models == 1 && used.images == 1 && used.programs == 1);
+    gft_resource->release(gft_handle_of(gft_get(quad, gft_drawable)->model));
+    gft_resource->release(gft_handle_of(material));
+    gft_scene->destroy(quad);
+    engine_step(2);
+    const gft_render_counts left = count_frame();
+    assert_true(left.models == 0 && left.images == 0 && left.programs == 0);
+}
+
+TEST(a_shader_that_never_compiled_draws_magenta_until_it_is_mended) {
+    sandbox_write_json("own.glsl", "#include 'shaders/standard.glsl'\n"
+                                   "#ifdef MASKED\nmistake\n#endif\nfloat after;");
+    start_stage();
+    add_quad(make_material("'shader': 'own.glsl', 'unlit': true, 'alpha_mode': 'mask'"),
+             (gft_vec3){0}, 4, GREEN);
+    engine_step(2);
+    assert_pixel(shoot(), 0.5, 0.5, 0xff00ff);
+    assert_int_equal(count_of(engine_log(), "own.glsl does not compile: own.glsl:"), 1);
+    sandbox_edit("own.glsl", "mistake", "");
+    engine_await("resource.reloaded");
+    assert_pixel(shoot(), 0.5, 0.5, GREEN);
+}
+
+TEST(banners_come_and_go_by_topic) {
+    start_stage();
+    gft_renderer->banner("build", "game.c:3: error");
+    const double one_line = 1 - picture_share_near(shoot(), BLACK, 0);
+    assert_true(picture_share_near(shoot(), WHITE, 30) > 0.002);
+    gft_renderer->banner("build", "two\nlines");
+    assert_true(1 - picture_share_near(shoot(), BLACK, 0) > one_line);
+    gft_renderer->banner("other", sandbox_format("%9000s", "far too long"));
+    assert_pixel(shoot(), 0.5, 0.7, BLACK);
+    gft_renderer->banner("other", NULL);
+    assert_hue(shoot(), 0.99, 0.01, 'r');
+    gft_renderer->banner("build", NULL);
+    assert_near(picture_share_near(shoot(), BLACK, 0), 1, 0);
+}
+
+TEST(nonsense_in_components_spoils_nothing_else) {
+    const gft_entity stage = start_stage();
+    const gft_material unlit = make_material("'unlit': true");
+    add_quad(unlit, (gft_vec3){NAN, 0, 0}, 1, RED);
+    add_quad(unlit, (gft_vec3){0}, INFINITY, RED);
+    add_quad(unlit, (gft_vec3){0}, 0, RED);
+    add_quad(unlit, (gft_vec3){0}, 2, GREEN);
+    add_light((gft_vec3){NAN, 0, 0}, (gft_light){.intensity = NAN, .range = INFINITY});
+    const gft_camera sane = *gft_get(stage, gft_camera);
+    *gft_get(stage, gft_camera) = (gft_camera){.field_of_view = NAN, .near_clip = -1};
+    engine_step(1);
+    *gft_get(stage, gft_camera) = sane;
+    const picture shot = shoot();
+    assert_pixel(shot, 0.5, 0.5, GREEN);
+    assert_near(picture_share_of_hue(shot, 'r'), 0, 0);
+}
+
+int main(void) {
+    picture_limit_driver();
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(a_bare_cube_shows_three_differently_lit_faces),
+        WITH_ENGINE(equal_things_are_one_draw_and_unseen_things_are_culled),
+        WITH_ENGINE(lighting_is_linear_and_directional_lights_add_up),
+        WITH_ENGINE(point_lights_reach_exactly_their_range_in_perspective),
+        WITH_ENGINE(point_lights_reach_exactly_their_range_in_parallel_projection),
+        WITH_ENGINE(the_sun_casts_shadows),
+        WITH_ENGINE(the_sun_casts_shadows_at_fine_quality),
+        WITH_ENGINE(backs_are_hidden_unless_double_sided_and_mirrors_keep_their_fronts),
+        WITH_ENGINE(alpha_is_ignored_or_masks_or_blends_from_far_to_near),
+        WITH_ENGINE(a_far_texture_averages_in_linear_light),
+        WITH_ENGINE(the_gpu_lets_go_of_released_resources),
+        WITH_ENGINE(a_shader_that_never_compiled_draws_magenta_until_it_is_mended),
+        WITH_ENGINE(banners_come_and_go_by_topic),
+        WITH_ENGINE(nonsense_in_components_spoils_nothing_else),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+GFT_MODULE(test, uses(resource), uses(ecs), uses(scene), uses(renderer));
