@@ -36,4 +36,6 @@ foreach(source IN LISTS tests)
         LABELS "${labels}" ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77 TIMEOUT 300)
 endforeach()
 
+add_dependencies(unit_determinism shifted_modules)
+
 add_subdirectory(bench)

@@ -61,3 +61,16 @@ void ecs_settle(bool succeeded) {
         }
     }
 }
+
+void ecs_each_value(const gft_type *type, gft_values_fn visit, void *context) {
+    const uint32_t component = ecs_component_named(type);
+    if (component == ECS_NONE || world->components.items[component].type->layout != type->layout) {
+        return;
+    }
+    for (uint32_t i = 0; i < world->tables.count; i++) {
+        const ecs_column *column = ecs_table_column(&world->tables.items[i], component);
+        if (column) {
+            visit(type, column->data, world->tables.items[i].count, context);
+        }
+    }
+}

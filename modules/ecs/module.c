@@ -60,7 +60,8 @@ static void init(void) {
 }
 
 static void attach(void) {
-    static const gft_store_desc store = {sizeof store, "components", ecs_migrate, ecs_settle};
+    static const gft_store_desc store = {sizeof store, "components", ecs_migrate, ecs_settle,
+                                         ecs_each_value};
     gft_types->store(&store);
     gft_events->listen(&on_news);
 }

@@ -200,5 +200,6 @@ bool ecs_may_change(const char *action);
 
 bool ecs_migrate(const gft_type *from, const gft_type *to, gft_error *error);
 void ecs_settle(bool succeeded);
+void ecs_each_value(const gft_type *type, gft_values_fn visit, void *context);
 
 #endif

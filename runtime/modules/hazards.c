@@ -1,6 +1,7 @@
 // Looks for data that lives in a library, or points into one.
 #include "modules/hazards.h"
 
+#include "services/types.h"
 #include "types/fields.h"
 
 typedef struct search {
@@ -58,10 +59,32 @@ static void search_struct(search *s, const gft_type *type, const char *value) {
     }
 }
 
+static void search_values(const gft_type *type, const void *values, size_t count, void *context) {
+    for (size_t i = 0; i < count; i++) {
+        search_struct(context, type, (const char *)values + i * type->size);
+    }
+}
+
+// Spares the search through the many components that are only numbers.
+static bool may_hold_pointers(const gft_type *type) {
+    bool may = type->kind == GFT_KIND_NAME || type->has_containers;
+    for (uint32_t f = 0; !may && type->fields && f < type->count; f++) {
+        may = type->fields[f].target ||
+              (type->fields[f].type && may_hold_pointers(type->fields[f].type));
+    }
+    return may;
+}
+
 void hazards_warn_of_pointers(const module *m, const generation *old) {
     search s = {m, &old->library, {0}};
     if (m->state) {
         search_struct(&s, m->code->state_type, m->state);
+    }
+    for (uint32_t i = 0; i < m->code->types.count; i++) {
+        const gft_type *type = m->code->types.items[i];
+        if (type->fields && may_hold_pointers(type) && type_is_shared(type)) {
+            stores_each(type, search_values, &s);
+        }
     }
     gft_map_free(&s.reported);
 }

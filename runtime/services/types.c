@@ -7,7 +7,13 @@
 
 GFT_STRUCT(type_store, (bool, migrating));
 
-enum { MIGRATE, SETTLE };
+enum { MIGRATE, SETTLE, EACH };
+
+typedef struct each_call {
+    const gft_type *type;
+    gft_values_fn visit;
+    void *context;
+} each_call;
 
 typedef struct store_call {
     const gft_type *from;
@@ -58,8 +64,9 @@ static void add_store(const gft_store_desc *given) {
     gft_registry->add(&(gft_registration_desc){
         .kind = gft_type_of(type_store),
         .name = store.name,
-        .functions =
-            {[MIGRATE] = (gft_function)store.migrate, [SETTLE] = (gft_function)store.settle},
+        .functions = {[MIGRATE] = (gft_function)store.migrate,
+                      [SETTLE] = (gft_function)store.settle,
+                      [EACH] = (gft_function)store.each},
         .patient = true,
     });
 }
@@ -102,6 +109,20 @@ void stores_settle(bool succeeded) {
             store->migrating = false;
             registry_force(stores().items[i], call_settle, &succeeded);
         }
+    }
+}
+
+static void call_each(const gft_function *functions, void *context) {
+    const each_call *call = context;
+    const gft_store_desc store = {.each = (GFT_TYPEOF(store.each))functions[EACH]};
+    if (store.each) {
+        store.each(call->type, call->visit, call->context);
+    }
+}
+
+void stores_each(const gft_type *type, gft_values_fn visit, void *context) {
+    for (uint32_t i = 0; i < stores().count; i++) {
+        gft_registry->invoke(stores().items[i], call_each, &(each_call){type, visit, context});
     }
 }
 

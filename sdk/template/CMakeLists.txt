@@ -1,4 +1,4 @@
-# `graft run` configures and builds this by itself. An IDE can too: the game picks up either build.
+# `graft run` configures and builds this by itself. An IDE can too, in the same build/ folder.
 cmake_minimum_required(VERSION 3.21)
 project(NEW_GAME LANGUAGES C)
 find_package(graft REQUIRED HINTS [=[GRAFT_PACKAGE]=])
@@ -8,5 +8,5 @@ file(CREATE_LINK "${PROJECT_BINARY_DIR}/compile_commands.json"
     "${PROJECT_SOURCE_DIR}/compile_commands.json" RESULT linked SYMBOLIC)
 
 # List further source files here.
-graft_add_module(NEW_GAME src/NEW_GAME.c TARGET game FOLDER "${PROJECT_SOURCE_DIR}/build")
+graft_add_module(NEW_GAME src/NEW_GAME.c TARGET game)
 target_compile_options(game PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-Wall>)

@@ -10,13 +10,15 @@ foreach(row IN LISTS rows)
 endforeach()
 file(CONFIGURE OUTPUT row_list.h CONTENT "#define BENCH_ROWS(X)${row_list}\n")
 
-add_executable(graft_bench hits.c main.c measure.c ${rows})
+add_executable(graft_bench hits.c main.c measure.c workshop.c ${rows})
 set_target_properties(graft_bench PROPERTIES
     OUTPUT_NAME graft-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(graft_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(graft_bench PRIVATE BENCH_SET="${CMAKE_CURRENT_SOURCE_DIR}/bench.json")
-target_link_libraries(graft_bench PRIVATE graft::runtime)
-add_dependencies(graft_bench memory_module ecs_module)
+target_compile_definitions(graft_bench PRIVATE _GNU_SOURCE BENCH_LAUNCHER="$<TARGET_FILE:graft>"
+    BENCH_FIXTURES="${PROJECT_BINARY_DIR}/tests/fixtures")
+target_link_libraries(graft_bench PRIVATE graft::runtime ${CMAKE_DL_LIBS})
+add_dependencies(graft_bench graft test_fixtures)
 
 if(TARGET flecs::flecs_static)
     target_link_libraries(graft_bench PRIVATE flecs::flecs_static)

@@ -11,6 +11,7 @@ typedef struct bench_side {
     void (*run)(void);
     // Returns a digest of all that the runs computed, which must be the same on both sides.
     uint64_t (*close)(void);
+    void (*before)(void); // optional: readies each run
 } bench_side;
 
 typedef struct bench_row {
@@ -20,6 +21,9 @@ typedef struct bench_row {
     uint32_t threads;
     const bench_side *ours;
     const bench_side *peer; // NULL if it is not installed
+    // Optional, for a row that edits files: makes a set in a fresh folder, which the run watches.
+    void (*make_set)(const char *folder);
+    uint32_t fps; // 0 is no limit
 } bench_row;
 
 #ifdef BENCH_FLECS

@@ -1,5 +1,6 @@
 // Times a row. The sides take turns, so both meet the same noise, and each keeps its best run.
 #include "bench.h"
+#include "workshop.h"
 
 #include <graft/graft.h>
 #include <graft/runtime.h>
@@ -14,6 +15,9 @@ void bench_frame(void) {
 }
 
 static void time_run(const bench_row *row, const bench_side *side, double *best) {
+    if (side->before) {
+        side->before();
+    }
     const uint64_t start = gft_platform->now();
     side->run();
     *best = fmin(*best, (double)(gft_platform->now() - start) / row->items);
@@ -37,23 +41,26 @@ static bool compare_sides(const bench_row *row, bench_result *result) {
 }
 
 bool bench_measure(const bench_row *row, bench_result *result, gft_error *error) {
-    const gft_runtime_desc desc = {
-        .size = sizeof desc,
-        .set = BENCH_SET,
-        .host = gft_module_entry,
-        .log_level = GFT_LOG_WARNING,
-        .options = {
-            .headless = true, .no_watch = true, .threads = row->threads, .frames = UINT64_MAX}};
+    const gft_runtime_desc desc = {.size = sizeof desc,
+                                   .set = row->make_set ? workshop_open(row->make_set) : BENCH_SET,
+                                   .host = gft_module_entry,
+                                   .log_level = GFT_LOG_WARNING,
+                                   .options = {.headless = true,
+                                               .no_watch = !row->make_set,
+                                               .width = 320,
+                                               .height = 180,
+                                               .fps = row->fps,
+                                               .threads = row->threads,
+                                               .frames = UINT64_MAX}};
     runtime = gft_runtime_create(&desc, error);
-    if (!runtime) {
-        return false;
-    }
     ended_early = false;
-    const bool agreed = compare_sides(row, result);
-    if (!gft_runtime_destroy(runtime) || ended_early) {
-        return gft_fail(error, "the run failed");
+    const bool agreed = runtime && compare_sides(row, result);
+    const bool ran = runtime && gft_runtime_destroy(runtime) && !ended_early;
+    workshop_close();
+    if (!ran) {
+        return runtime && gft_fail(error, "the run failed");
     }
     return agreed || gft_fail(error, "Graft and %s computed different results", row->peer->name);
 }
 
-GFT_MODULE(bench, uses(ecs), uses(events), uses(platform));
+GFT_MODULE(bench, uses(ecs), uses(events), uses(platform), uses(types));

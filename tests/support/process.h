@@ -5,7 +5,7 @@
 #include "support/news.h"
 #include "support/sandbox.h"
 
-#define GRAFT TEST_BINARY_DIR "/bin/graft"
+#define GRAFT (TEST_BINARY_DIR "/bin/graft")
 
 typedef struct outcome {
     int status; // the exit status, or 128 plus the signal that ended it

@@ -126,16 +126,18 @@ TEST(a_struct_behind_a_pointer_may_not_change_until_a_reset) {
 
 TEST(what_cannot_survive_is_named) {
     compile("game", CODE(GFT_STATE(Game, game, (foreign(const char), greeting), (gft_name, fine));
+                         GFT_STRUCT(Label, (gft_name, text));
                          static int forgotten;
                          static const int constant = 1;
                          static void update(void) {
                              static int calls;
                              forgotten += ++calls + constant;
                              game->greeting = "hello";
+                             gft_add(gft_ecs->create(), Label)->text.text = "not interned";
                              game->fine = gft_names->intern("hello");
                          }
-                         GFT_MODULE(game, state(game), update);));
-    engine_start("{'modules': ['game']}");
+                         GFT_MODULE(game, uses(ecs), state(game), update);));
+    engine_start("{'modules': ['memory', 'ecs', 'game']}");
     assert_contains(engine_log(), "the writable variable `forgotten`");
     assert_contains(engine_log(), "the writable variable `calls`");
     assert_int_equal(count_of(engine_log(), "warning"), 2);
@@ -143,7 +145,8 @@ TEST(what_cannot_survive_is_named) {
     compile("game", sandbox_format("%s // edited", strchr(sandbox_read("game.c"), '\n')));
     engine_await("module.reloaded");
     assert_contains(engine_log(), "Game.greeting points into the old build");
-    assert_int_equal(count_of(engine_log(), "warning"), 3);
+    assert_contains(engine_log(), "Label.text points into the old build");
+    assert_int_equal(count_of(engine_log(), "warning"), 4);
 }
 
 int main(void) {

@@ -22,7 +22,7 @@
 // These three return false, with the array unchanged, when memory runs out.
 #define gft_array_reserve(array, total) \
     ((size_t)(total) <= (size_t)(array)->capacity || \
-     gft_raw_array_grow(array, sizeof *(array)->items, total))
+     (gft_raw_array_grow(array, sizeof *(array)->items, total) && (array)->items != NULL))
 #define gft_array_push(array, ...) \
     (gft_array_reserve(array, (size_t)(array)->count + 1) \
          ? ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count++, true) \

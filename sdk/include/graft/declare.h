@@ -33,8 +33,8 @@ typedef struct gft_field_decl {
     uint32_t size;
     const void *initial; // `size` bytes, or NULL
     gft_form form;
-    gft_describe_fn type;
     uint32_t count;
+    gft_describe_fn type;
     const char *target;
 } gft_field_decl;
 
@@ -140,13 +140,13 @@ typedef struct gft_type_use {
 #define GFT_SHAPE(field) GFT_SHAPE_OF(GFT_FIRST field)
 #define GFT_SHAPE_OF(T) GFT_MATCH(GFT_SHAPE_IS_, T, (T, , GFT_TAIL(PLAIN, T, 1)))
 #define GFT_SHAPE_IS_fixed(T, n) ~, (T, [n], GFT_TAIL(FIXED, T, n))
-#define GFT_SHAPE_IS_text(n)     ~, (char, [n], (GFT_FORM_TEXT, NULL, n, NULL))
+#define GFT_SHAPE_IS_text(n)     ~, (char, [n], (GFT_FORM_TEXT, n, NULL, NULL))
 #define GFT_SHAPE_IS_array(T)    ~, (GFT_ARRAY(T), , GFT_TAIL(ARRAY, T, 1))
 #define GFT_SHAPE_IS_map(T)      ~, (GFT_MAP(T), , GFT_TAIL(MAP, T, 1))
 #define GFT_SHAPE_IS_table(T)    ~, (GFT_TABLE(T), , GFT_TAIL(TABLE, T, 1))
-#define GFT_SHAPE_IS_pointer(T)  ~, (T *, , (GFT_FORM_POINTER, gft_describe_##T, 1, #T))
-#define GFT_SHAPE_IS_foreign(T)  ~, (T *, , (GFT_FORM_FOREIGN, NULL, 1, #T))
-#define GFT_TAIL(form, T, n) (GFT_FORM_##form, gft_describe_##T, n, NULL)
+#define GFT_SHAPE_IS_pointer(T)  ~, (T *, , (GFT_FORM_POINTER, 1, gft_describe_##T, #T))
+#define GFT_SHAPE_IS_foreign(T)  ~, (T *, , (GFT_FORM_FOREIGN, 1, NULL, #T))
+#define GFT_TAIL(form, T, n) (GFT_FORM_##form, n, gft_describe_##T, NULL)
 #define GFT_SHAPE_DECLARE(shape, name) GFT_FIRST shape name GFT_SECOND shape
 #define GFT_SHAPE_TAIL(shape) GFT_SHAPE_TAIL_(GFT_THIRD shape)
 #define GFT_SHAPE_TAIL_(tail) GFT_UNWRAP tail

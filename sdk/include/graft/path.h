@@ -31,8 +31,8 @@ static inline bool gft_path_ends_with(const char *path, const char *suffix) {
     const size_t length = strlen(path);
     const size_t wanted = strlen(suffix);
     for (size_t i = 1; i <= wanted; i++) {
-        const int a = i <= length ? path[length - i] : 0;
-        const int b = suffix[wanted - i];
+        const int a = i <= length ? (unsigned char)path[length - i] : 0;
+        const int b = (unsigned char)suffix[wanted - i];
         if (a != b && !((a | 32) == (b | 32) && (b | 32) >= 'a' && (b | 32) <= 'z')) {
             return false;
         }

@@ -4,8 +4,11 @@
 
 #include <graft/name.h>
 
+typedef void (*gft_values_fn)(const gft_type *type, const void *values, size_t count,
+                              void *context);
+
 // A module that keeps values of other modules' types, as the ECS does, registers one of these.
-// Both calls come between frames, on the main thread.
+// Its calls come between frames, on the main thread.
 typedef struct gft_store_desc {
     uint32_t size;
     const char *name;
@@ -15,6 +18,9 @@ typedef struct gft_store_desc {
     bool (*migrate)(const gft_type *from, const gft_type *to, gft_error *error);
     // Ends the reload. If it went through, free the old values; if not, go back to them.
     void (*settle)(bool succeeded);
+    // Optional: shows all its values of the type's name and layout, so that any pointers in them
+    // into a library that has been replaced can be warned of.
+    void (*each)(const gft_type *type, gft_values_fn visit, void *context);
 } gft_store_desc;
 
 typedef void (*gft_handle_fn)(const gft_type *type, gft_handle *handle, void *context);

@@ -31,5 +31,6 @@ uint64_t finish() {
 
 } // namespace
 
-const bench_side entt_one_listener = {"EnTT", listen<0>, run, finish};
-const bench_side entt_eight_listeners = {"EnTT", listen<0, 1, 2, 3, 4, 5, 6, 7>, run, finish};
+const bench_side entt_one_listener = {"EnTT", listen<0>, run, finish, nullptr};
+const bench_side entt_eight_listeners = {"EnTT", listen<0, 1, 2, 3, 4, 5, 6, 7>, run, finish,
+                                         nullptr};

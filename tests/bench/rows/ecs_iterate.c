@@ -52,7 +52,7 @@ static uint64_t close_ours(void) {
     return digest;
 }
 
-static const bench_side ours = {"Graft", open_ours, bench_frame, close_ours};
+static const bench_side ours = {"Graft", open_ours, bench_frame, close_ours, NULL};
 
 #ifdef BENCH_FLECS
 #include <flecs.h>
@@ -107,7 +107,7 @@ static uint64_t close_flecs(void) {
     return digest;
 }
 
-static const bench_side flecs = {"flecs", open_flecs, run_flecs, close_flecs};
+static const bench_side flecs = {"flecs", open_flecs, run_flecs, close_flecs, NULL};
 #endif
 
 const bench_row bench_ecs_iterate = {.id = "ecs.iterate",

@@ -5,7 +5,7 @@ static void open_ours(void) {
     hits_listen(8);
 }
 
-static const bench_side ours = {"Graft", open_ours, hits_run, hits_close};
+static const bench_side ours = {"Graft", open_ours, hits_run, hits_close, NULL};
 
 const bench_row bench_events_eight = {.id = "events.eight",
                                       .unit = "ns/event",

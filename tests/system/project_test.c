@@ -1,0 +1,156 @@
+// A user's project: `graft new`, the build on each save, the examples, and the tutorial's edits.
+#include "support/process.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+
+#define SMALL "--headless", "--size", "160x90"
+
+static const char *source_of(const char *path) {
+    return sandbox_read(sandbox_format(TEST_SOURCE_DIR "/%s", path));
+}
+
+// Applies the next ```diff block of a page, whose lines come as removed, then added, then context.
+static const char *apply_next_diff(const char *page, const char *file) {
+    const char *line = strstr(page, "```diff\n");
+    REQUIRE(line);
+    const char *before = "";
+    const char *after = "";
+    for (line = strchr(line, '\n') + 1; line[0] != '`'; line = strchr(line, '\n') + 1) {
+        const int length = (int)strcspn(line, "\n");
+        before = line[0] == '+' ? before : sandbox_format("%s%.*s", before, length, line + 1);
+        after = line[0] == '-' ? after : sandbox_format("%s%.*s", after, length, line + 1);
+    }
+    sandbox_edit(file, before, after);
+    return line;
+}
+
+TEST(the_tutorial_works_as_it_is_written) {
+    const char *page = source_of("docs/tutorial.md");
+    assert_contains(page, "graft new mygame\ngraft run mygame\n");
+    run_ok(GRAFT, "new", "mygame");
+    process game = launch(GRAFT, "run", "mygame", SMALL, "--dump", "world.json");
+    assert_contains(sandbox_read("mygame/compile_commands.json"), "mygame.c");
+    const char *const outcomes[] = {"module.reloaded", "module.reloaded",    "module.reloaded",
+                                    "build.failed",    "module.rolled_back", "module.reloaded"};
+    for (size_t i = 0; i < GFT_COUNT(outcomes); i++) {
+        page = apply_next_diff(page, "mygame/src/mygame.c");
+        process_await(&game, outcomes[i]);
+    }
+    page = apply_next_diff(page, "mygame/content/cube.material.json");
+    process_await(&game, "resource.reloaded");
+    assert_null(strstr(page, "```diff"));
+    const char *log = process_succeeded(process_stop(&game)).err;
+    assert_contains(log, "mygame: migrated Spin: new default for speed");
+    assert_contains(log, "mygame: migrated Spin: added bounce");
+    assert_contains(log, "\nsrc/mygame.c:");
+    assert_contains(log, "null pointer dereference");
+    assert_contains(sandbox_read("world.json"), "\"Spin\": {\"speed\": 360, \"bounce\": 0.5");
+}
+
+TEST(a_new_game_runs_from_a_moved_installed_tree_in_a_folder_with_an_awkward_name) {
+    run_ok("cmake", "--install", TEST_BINARY_DIR, "--prefix", sandbox_path("first"));
+    REQUIRE(rename(sandbox_path("first"), sandbox_path("moved tree")) == 0);
+    const char *graft = sandbox_path("moved tree/bin/graft");
+    assert_contains(run_ok(graft, "new", "mon \xc3\xa9t\xc3\xa9 2").out, "src/mon_t_2.c");
+    run_ok(graft, "run", "mon \xc3\xa9t\xc3\xa9 2", SMALL, "--frames", "1", "--dump", "early.json");
+    assert_lacks(sandbox_read("mon \xc3\xa9t\xc3\xa9 2/compile_commands.json"), TEST_SOURCE_DIR);
+
+    REQUIRE(rename(sandbox_path("mon \xc3\xa9t\xc3\xa9 2"), sandbox_path("moved game")) == 0);
+    run_ok(graft, "run", "moved game", SMALL, "--frames", "30", "--dump", "late.json");
+    assert_contains(sandbox_read("late.json"), "\"Spin\"");
+    assert_string_not_equal(sandbox_read("early.json"), sandbox_read("late.json"));
+}
+
+TEST(new_overwrites_nothing_and_avoids_a_built_in_name) {
+    sandbox_write("taken/notes.txt", "mine");
+    const outcome refusal = run(GRAFT, "new", "taken");
+    assert_int_equal(refusal.status, 1);
+    assert_contains(refusal.err, "not an empty folder");
+    assert_string_equal(run_ok("ls", "-A", "taken").out, "notes.txt\n");
+    run_ok(GRAFT, "new", "deep/er/scene");
+    assert_contains(sandbox_read("deep/er/scene/src/scene_game.c"), "GFT_MODULE(scene_game,");
+}
+
+static void copy_example(const char *name) {
+    run_ok("sh", "-c",
+           sandbox_format("mkdir game && find '" TEST_SOURCE_DIR
+                          "/sdk/examples/%s' -maxdepth 1 -type f -exec cp {} game \\;",
+                          name));
+}
+
+TEST(the_first_example_is_short_runs_and_is_the_one_in_the_readme) {
+    const char *source = source_of("sdk/examples/spinner/spinner.c");
+    assert_true(count_of(source, "\n") < 30);
+    assert_contains(source_of("README.md"), strstr(source, "#include"));
+    copy_example("spinner");
+    run_ok(GRAFT, "run", "game", SMALL, "--frames", "120", "--dump", "world.json");
+    // Two seconds at 90 degrees a second is half a turn about Y.
+    assert_contains(sandbox_read("world.json"), "\"rotation\": [0, 1, 0, ");
+}
+
+TEST(saving_a_shared_header_rebuilds_both_modules_and_swaps_them_together) {
+    copy_example("interface");
+    process game = launch(GRAFT, "run", "game");
+    process_await_log(&game, "the score is 10");
+    sandbox_edit("game/score.h", "(int, total));", "(double, bonus), (int, total));");
+    process_await(&game, "module.reloaded");
+    process_await(&game, "module.reloaded");
+    sandbox_edit("game/graft.json", "10", "50");
+    process_await_log(&game, "hooray");
+
+    // A source that comes back with an old time, as from a backup, is built all the same.
+    sandbox_copy("game/scoreboard.c", "restored.c");
+    sandbox_edit("restored.c", "return board->total;", "return -7;");
+    REQUIRE(utimensat(AT_FDCWD, sandbox_path("restored.c"),
+                      (struct timespec[]){{1000, 0}, {1000, 0}}, 0) == 0);
+    REQUIRE(rename(sandbox_path("restored.c"), sandbox_path("game/scoreboard.c")) == 0);
+    process_await_log(&game, "the score is -7");
+    assert_lacks(process_succeeded(process_stop(&game)).err, "error");
+}
+
+TEST(a_game_that_does_not_compile_at_first_joins_the_run_when_it_does) {
+    sandbox_write("src/game.c", "#include <graft/module.h>\nGFT_MODULE(game) oops");
+    sandbox_write_json("graft.json", "{'tools': ['builder'], 'modules': ['game'], 'settings': "
+                                     "{'builder': {'sources': ['src'], 'command': "
+                                     "['cc', '-shared', '-fPIC', '-I" TEST_SOURCE_DIR
+                                     "/sdk/include', 'src/game.c', '-o', 'game.so']}}}");
+    const outcome bounded = run(GRAFT, "run", ".", "--frames", "1");
+    assert_int_equal(bounded.status, 1);
+    assert_contains(bounded.err, "\"game\" was never built");
+
+    process game = launch(GRAFT, "run", ".");
+    assert_contains(sandbox_read(game.news.path), "src/game.c:2");
+    sandbox_edit("src/game.c", " oops", ";");
+    process_await(&game, "module.added");
+    sandbox_edit("graft.json", "\"cc\"", "\"no-such-compiler\"");
+    assert_contains(process_await(&game, "build.failed"), "cannot run `no-such-compiler`");
+    process_succeeded(process_stop(&game));
+}
+
+TEST(the_recipe_for_a_third_party_library_survives_a_reload) {
+    copy_example("third_party");
+    process game = launch(GRAFT, "run", "game");
+    process_await_log(&game, "old code heard tick 1");
+    sandbox_edit("game/journal.c", "old code", "new code");
+    process_await(&game, "module.reloaded");
+    process_await_log(&game, "new code heard tick");
+    const char *log = process_succeeded(process_stop(&game)).err;
+    assert_lacks(strstr(log, "reloaded journal"), "old code");
+    assert_int_equal(count_of(log, "heard tick 1\n"), 1);
+    assert_lacks(log, "warning");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_PROCESSES(the_tutorial_works_as_it_is_written),
+        WITH_PROCESSES(
+            a_new_game_runs_from_a_moved_installed_tree_in_a_folder_with_an_awkward_name),
+        WITH_PROCESSES(new_overwrites_nothing_and_avoids_a_built_in_name),
+        WITH_PROCESSES(the_first_example_is_short_runs_and_is_the_one_in_the_readme),
+        WITH_PROCESSES(saving_a_shared_header_rebuilds_both_modules_and_swaps_them_together),
+        WITH_PROCESSES(a_game_that_does_not_compile_at_first_joins_the_run_when_it_does),
+        WITH_PROCESSES(the_recipe_for_a_third_party_library_survives_a_reload),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,69 @@
+// The demo's world is the same, byte for byte, whatever is reloaded on the way.
+#include "support/engine.h"
+
+#include <graft/graft.h>
+
+enum { FRAMES = 600 };
+
+#define SET "{'extends': 'demo'}"
+
+static const char *const names[] = {"memory", "resource", "image",  "model",    "material",
+                                    "ecs",    "scene",    "window", "renderer", "demo"};
+
+static void install(const char *folder, const char *name) {
+    sandbox_copy(sandbox_format("%s/%s.so", folder, name), sandbox_format("%s.so", name));
+}
+
+static void start(uint32_t threads, bool no_avx2) {
+    for (size_t i = 0; i < GFT_COUNT(names); i++) {
+        install(TEST_MODULE_DIR, names[i]);
+    }
+    engine_start_with(
+        SET, (gft_options){.width = 64, .height = 36, .threads = threads, .no_avx2 = no_avx2});
+}
+
+static const char *finish(void) {
+    REQUIRE(gft_frame->time()->frame < FRAMES);
+    engine_step(FRAMES - (int)gft_frame->time()->frame);
+    REQUIRE(gft_scene->dump(sandbox_path("dump.json"), NULL));
+    gft_render_counts counts;
+    gft_renderer->counts(&counts);
+    assert_true(counts.instances > 100);
+    assert_lacks(engine_log(), "error");
+    assert_lacks(engine_log(), "warning");
+    assert_true(engine_stop());
+    return sandbox_read("dump.json");
+}
+
+TEST(the_dump_is_the_same_with_every_module_reloaded_on_the_way) {
+    start(2, false);
+    const char *undisturbed = finish();
+    assert_true(count_of(undisturbed, "\"transform\"") > 1000);
+
+    start(3, true);
+    for (size_t i = 0; i < GFT_COUNT(names); i++) {
+        engine_step(10);
+        install(TEST_FIXTURE_DIR "/shifted", names[i]);
+        assert_contains(engine_await("module.reloaded"), names[i]);
+    }
+    assert_true(count_of(engine_log(), "added added_for_the_test") >= 6);
+    engine_step(10);
+    for (size_t i = 0; i < GFT_COUNT(names); i++) {
+        install(TEST_MODULE_DIR, names[i]); // and back, all in one swap
+    }
+    for (size_t i = 0; i < GFT_COUNT(names); i++) {
+        engine_await("module.reloaded");
+    }
+    assert_true(strcmp(finish(), undisturbed) == 0);
+}
+
+int main(void) {
+    // Mesa's driver that draws nothing: the world does not depend on pixels, and they are slow.
+    setenv("GALLIUM_NOOP", "1", 1);
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(the_dump_is_the_same_with_every_module_reloaded_on_the_way),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+GFT_MODULE(test, uses(frame), uses(renderer), uses(scene));
