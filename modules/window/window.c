@@ -18,7 +18,16 @@ static bool shows_nothing(const char *driver) {
            strcmp(driver, "evdev") == 0;
 }
 
+// Video and the GL driver stay loaded until the process ends, and serve a later run of the same
+// kind: Mesa loses memory each time that it is unloaded.
 static bool start_video(bool headless, gft_error *error) {
+    if (SDL_WasInit(SDL_INIT_VIDEO)) {
+        if (headless == shows_nothing(SDL_GetCurrentVideoDriver())) {
+            SDL_FlushEvents(SDL_FIRSTEVENT, SDL_LASTEVENT);
+            return true;
+        }
+        SDL_QuitSubSystem(SDL_INIT_VIDEO);
+    }
     SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_OVERRIDE);
     // The window is in use beside an editor: the desktop goes on as usual, and the click that
     // returns to the game counts.
@@ -27,7 +36,12 @@ static bool start_video(bool headless, gft_error *error) {
     if (headless) {
         SDL_SetHintWithPriority("SDL_VIDEODRIVER", "offscreen", SDL_HINT_OVERRIDE);
     }
-    if (SDL_InitSubSystem(SDL_INIT_VIDEO) != 0) {
+    const bool started = SDL_InitSubSystem(SDL_INIT_VIDEO) == 0;
+    if (headless) {
+        SDL_SetHintWithPriority("SDL_VIDEODRIVER", SDL_getenv("SDL_VIDEODRIVER"),
+                                SDL_HINT_OVERRIDE);
+    }
+    if (!started) {
         return headless ? gft_fail(error, "cannot draw offscreen: %s", SDL_GetError())
                         : gft_fail(error, "there is no display (%s); add --headless to run without",
                                    SDL_GetError());
@@ -63,6 +77,7 @@ static bool open_window(const gft_options *options, gft_error *error) {
                         "Mesa (on Debian: libegl1 libgl1 libgl1-mesa-dri)",
                         SDL_GetError());
     }
+    SDL_GL_LoadLibrary(NULL); // a reference of our own, which outlasts the window's
     measure();
     return true;
 }
@@ -73,11 +88,6 @@ static void shutdown(void) {
     }
     if (window->handle) {
         SDL_DestroyWindow(window->handle);
-    }
-    // Other modules may be using other parts of SDL.
-    SDL_QuitSubSystem(SDL_INIT_VIDEO);
-    if (!SDL_WasInit(SDL_INIT_EVERYTHING)) {
-        SDL_Quit();
     }
 }
 
