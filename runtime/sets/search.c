@@ -16,8 +16,8 @@ static void add_stem(const char *name, void *context) {
     const stem_search *search = context;
     const size_t length = strlen(name);
     const size_t suffix = strlen(search->suffix);
-    char stem[256];
     if (length > suffix && strcmp(name + length - suffix, search->suffix) == 0) {
+        char stem[256];
         (void)snprintf(stem, sizeof stem, "%.*s", (int)(length - suffix), name);
         name_list_add(search->stems, gft_names->intern(stem));
     }
