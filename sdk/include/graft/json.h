@@ -1,7 +1,7 @@
 // JSON, read into and written from described types.
 //
 // A document may have a byte-order mark, be UTF-16, and hold comments and trailing commas. Every
-// error begins "FILE:LINE:COLUMN: ". docs/formats.md gives the notation of each kind of field.
+// error begins "FILE:LINE:COLUMN: ". docs/json.md gives the notation of each kind of field.
 #ifndef GRAFT_JSON_H
 #define GRAFT_JSON_H
 
