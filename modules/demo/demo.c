@@ -55,7 +55,8 @@ static float scatter(uint32_t item, uint32_t trait) {
 // Gold, rose, violet and teal as `along` runs from 0 to 1.
 static gft_color palette(float along) {
     static const uint32_t stops[] = {0xffb432, 0xff4a6e, 0x9a5cff, 0x22e0d8};
-    const float place = gft_clamp(along, 0, 0.999f) * (GFT_COUNT(stops) - 1);
+    const size_t last = GFT_COUNT(stops) - 1;
+    const float place = gft_clamp(along, 0, 0.999f) * (float)last;
     const int stop = (int)place;
     const gft_color from = gft_color_hex(stops[stop]), to = gft_color_hex(stops[stop + 1]);
     const float t = place - (float)stop;

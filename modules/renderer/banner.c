@@ -94,7 +94,7 @@ static void paint_glyph(const page *sheet, uint32_t column, uint32_t line, char 
 static char take_character(const char **text) {
     const char *start = (*text)++;
     if ((unsigned char)*start < 0x80) {
-        return *start < ' ' && *start != '\n' ? ' ' : *start;
+        return *start;
     }
     while (((unsigned char)**text & 0xc0) == 0x80) {
         ++*text;

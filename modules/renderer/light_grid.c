@@ -142,9 +142,11 @@ grid_outcome light_grid_build(const grid_lights *lights, const view *from, light
                  .entries.allocator = gft_memory->frame(),
                  .limit = texels / 2 < MAX_ENTRIES ? (uint32_t)texels / 2 : MAX_ENTRIES,
                  .complete = true};
-    if (!gft_array_resize(&bins.entries, CELLS)) {
+    if (!gft_array_reserve(&bins.entries, 2 * CELLS)) {
         return GRID_ABSENT;
     }
+    memset(bins.entries.items, 0, CELLS * sizeof(entry));
+    bins.entries.count = CELLS;
     for (uint32_t i = 0; i < lights->count; i++) {
         const grid_light light = lights->items[i];
         if (is_seen_point_light(from, light)) {

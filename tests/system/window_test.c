@@ -115,6 +115,21 @@ TEST(the_picture_follows_the_size_of_the_window) {
     assert_false(color_near(picture_at(shot, 0.99, 0.01), 0, 20));
 }
 
+TEST(dragging_orbits_the_viewer) {
+    sandbox_write("sign.obj", "v -1 -1 0 0 1 0\nv 1 -1 0 0 1 0\nv 0 1 0 0 1 0\nf 1 2 3\n"
+                              "v -1 -1 0 1 0 0\nv 1 -1 0 1 0 0\nv 0 1 0 1 0 0\nf 6 5 4\n");
+    sandbox_write_json("base.json",
+                       sandbox_format("{'extends': 'view', 'settings': {'viewer': {'file': '%s'}}}",
+                                      sandbox_path("sign.obj")));
+    process child = start_logged("base.json", "60");
+    run_ok("xdotool", "mousemove", "170", "240", "key", "space");
+    process_await_log(&child, "frame: released");
+    run_ok("xdotool", "mousedown", "3", "mousemove_relative", "300", "0", "key", "Return");
+    process_await_log(&child, "frame: wheel");
+    process_succeeded(process_stop(&child));
+    assert_hue(picture_read("shot.png"), 0.5, 0.5, 'r'); // its back
+}
+
 // Whether the picture has a banner, after a good material is saved as each of these in turn.
 static bool has_banner_after(const char *broken, const char *mended) {
     sandbox_write("a.material.json", "{}");
@@ -157,6 +172,7 @@ int main(void) {
         WITH_DISPLAY(input_is_seen_once_when_a_step_has_many_frames),
         WITH_DISPLAY(the_demo_camera_flies_and_turns_and_escape_quits),
         WITH_DISPLAY(the_picture_follows_the_size_of_the_window),
+        WITH_DISPLAY(dragging_orbits_the_viewer),
         WITH_DISPLAY(a_broken_file_has_a_banner_until_it_is_mended),
         WITH_PROCESSES(no_display_is_explained),
         WITH_PROCESSES(an_old_driver_is_explained),
