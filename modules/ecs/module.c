@@ -39,9 +39,9 @@ GFT_LISTENER(on_news, gft_news, news) {
 }
 
 static void init(void) {
-    const gft_allocator_desc desc = {.size = sizeof desc, .name = "world"};
+    const gft_allocator_desc desc = {.size = sizeof desc, .name = GFT_DOMAIN_WORLD};
     gft_error error;
-    const gft_allocator allocator = gft_memory->create(&desc, &error);
+    const gft_allocator allocator = gft_memory->domain(&desc, &error);
     if (gft_is_null(allocator)) {
         gft_module_fail("%s", error.message);
         return;

@@ -111,6 +111,20 @@ gft_allocator memory_create(const gft_allocator_desc *desc, gft_error *error) {
     return handle;
 }
 
+gft_allocator memory_domain(const gft_allocator_desc *desc, gft_error *error) {
+    const gft_module owner = gft_is_null(desc->owner) ? gft_host->caller() : desc->owner;
+    const gft_name name = gft_names->intern(desc->name);
+    gft_allocator found = {0};
+    gft_platform->lock(directory->lock);
+    for (uint32_t i = 0; i < directory->slot_count; i++) {
+        if (slot_at(i)->name.text == name.text && gft_same(slot_at(i)->owner, owner)) {
+            found = handle_at(i);
+        }
+    }
+    gft_platform->unlock(directory->lock);
+    return gft_is_null(found) ? memory_create(desc, error) : found;
+}
+
 void memory_destroy(gft_allocator handle) {
     GFT_ASSERT(!gft_same(handle, directory->heap) && !gft_same(handle, directory->frame));
     gft_platform->lock(directory->lock);

@@ -47,6 +47,7 @@ static inline const memory_kind *memory_kind_of(const memory_allocator *allocato
 }
 
 gft_allocator memory_create(const gft_allocator_desc *desc, gft_error *error);
+gft_allocator memory_domain(const gft_allocator_desc *desc, gft_error *error);
 void memory_destroy(gft_allocator handle);
 // Turns the frame allocators, and destroys the allocators of modules that have left.
 void memory_end_frame(void);

@@ -38,7 +38,9 @@ static void release(gft_allocator handle, void *block, size_t size, size_t align
     }
 }
 
-static void *resize(gft_allocator handle, void *block, size_t old_size, size_t size) {
+static void *resize(gft_allocator handle, void *block, size_t old_size, size_t size,
+                    const char *site) {
+    (void)site;
     if (!block) {
         return allocate(handle, size, 0);
     }
@@ -119,6 +121,7 @@ static const gft_memory_api api = {
     .release = release,
     .resize = resize,
     .usage = usage,
+    .domain = memory_domain,
 };
 
 GFT_MODULE(memory, provides(memory, api), uses(platform), uses(jobs), uses(frame), uses(events),

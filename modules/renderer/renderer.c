@@ -21,9 +21,10 @@ static void init(void) {
     }
     gft_log_debug("drawing with %s", driver);
     renderer->software = is_software(driver);
-    renderer->models.allocator = renderer->images.allocator = gft_memory->heap();
-    renderer->programs.allocator = renderer->samplers.allocator = gft_memory->heap();
-    renderer->banners.allocator = gft_memory->heap();
+    const gft_allocator heap =
+        gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_RESOURCES}, NULL);
+    renderer->models.allocator = renderer->images.allocator = renderer->banners.allocator = heap;
+    renderer->programs.allocator = renderer->samplers.allocator = heap;
     renderer->standard_shader = gft_shader_load("shaders/standard.glsl");
     renderer->sky_shader = gft_shader_load("shaders/sky.glsl");
     passes_create();

@@ -51,7 +51,8 @@ const renderer_mesh *uploads_mesh(gft_model model, uint32_t mesh) {
     const gft_model_data *data = gft_model_get(model);
     if (copy->version != now.version || copy->meshes.count != data->mesh_count) {
         free_model(copy);
-        *copy = (renderer_model){now.resource, now.version, {.allocator = gft_memory->heap()}};
+        *copy =
+            (renderer_model){now.resource, now.version, {.allocator = renderer->models.allocator}};
         if (!gft_array_resize(&copy->meshes, data->mesh_count)) {
             return NULL;
         }

@@ -10,8 +10,11 @@ enum { MAX_DEPTH = 32, MAX_WARNINGS = 50 };
 
 // The arenas are this module's, since a resource can outlive the module that first asked for it.
 static gft_allocator create_arena(const char *name, gft_error *error) {
-    return gft_memory->create(
-        &(gft_allocator_desc){.name = name, .kind = GFT_ALLOCATOR_ARENA, .owner = gft_self}, error);
+    return gft_memory->create(&(gft_allocator_desc){.name = name,
+                                                    .kind = GFT_ALLOCATOR_ARENA,
+                                                    .owner = gft_self,
+                                                    .domain = GFT_DOMAIN_RESOURCES},
+                              error);
 }
 
 bool resource_open_run(resource_run *run, gft_handle resource) {

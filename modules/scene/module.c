@@ -35,7 +35,7 @@ static void on_reload(void) {
 }
 
 static void init(void) {
-    stage->allocator = gft_memory->heap();
+    stage->allocator = gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_WORLD}, NULL);
     stage->nodes.allocator = stage->allocator;
     stage->links.allocator = stage->allocator;
     stage->level_ends.allocator = stage->allocator;

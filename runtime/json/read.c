@@ -60,7 +60,7 @@ static char *restore_table_item(const gft_field *field, gft_raw_table *table, co
         return NULL;
     }
     while (table->capacity <= index) {
-        if (!gft_raw_table_grow(table, field->type->size)) {
+        if (!gft_raw_table_grow(table, field->type->size, GFT_SITE)) {
             gft_fail(error, "out of memory");
             return NULL;
         }
@@ -93,14 +93,14 @@ static char *add_item(const gft_field *field, raw_container *raw, const cJSON *i
     char *added = NULL;
     uint64_t key = 0;
     if (field->form == GFT_FORM_ARRAY) {
-        if (raw->array.capacity || gft_raw_array_grow(&raw->array, size, entries)) {
+        if (raw->array.capacity || gft_raw_array_grow(&raw->array, size, entries, GFT_SITE)) {
             added = (char *)raw->array.items + raw->array.count++ * size;
         }
     } else if (!json_parse_natural(item->string, &key) || gft_raw_map_get(&raw->map, size, key)) {
         gft_fail(error, "the keys of a map are whole numbers in quotes, each given once");
         return NULL;
     } else {
-        added = gft_raw_map_put(&raw->map, size, key);
+        added = gft_raw_map_put(&raw->map, size, key, GFT_SITE);
     }
     if (!added) {
         gft_fail(error, "out of memory");

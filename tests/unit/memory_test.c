@@ -114,7 +114,7 @@ TEST(impossible_requests_give_null_and_harm_nothing) {
         assert_null(gft_memory->allocate(allocator, SIZE_MAX, 0));
         assert_null(gft_memory->allocate(allocator, (size_t)1 << 60, 0));
         assert_null(gft_memory->allocate(allocator, 16, 24));
-        assert_null(gft_memory->resize(allocator, kept.bytes, 48, (size_t)1 << 60));
+        assert_null(gft_memory->resize(allocator, kept.bytes, 48, (size_t)1 << 60, NULL));
         assert_true(is_intact(kept) && is_intact(take(allocator, 48, 0, 8)));
         assert_int_equal(gft_memory->usage(allocator).live, 96);
     }

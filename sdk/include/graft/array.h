@@ -22,13 +22,15 @@
 // These three return false, with the array unchanged, when memory runs out.
 #define gft_array_reserve(array, total) \
     ((size_t)(total) <= (size_t)(array)->capacity || \
-     (gft_raw_array_grow(array, sizeof *(array)->items, total) && (array)->items != NULL))
+     (gft_raw_array_grow(array, sizeof *(array)->items, total, GFT_SITE) && \
+      (array)->items != NULL))
 #define gft_array_push(array, ...) \
     (gft_array_reserve(array, (size_t)(array)->count + 1) \
          ? ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count++, true) \
          : false)
 // New items are zero.
-#define gft_array_resize(array, total) gft_raw_array_resize(array, sizeof *(array)->items, total)
+#define gft_array_resize(array, total) \
+    gft_raw_array_resize(array, sizeof *(array)->items, total, GFT_SITE)
 
 #define gft_array_pop(array) ((array)->items[--(array)->count])
 #define gft_array_last(array) ((array)->items[(array)->count - 1])
@@ -44,7 +46,8 @@
 // struct type be accessed as another.
 typedef GFT_ARRAY(void) gft_raw_array;
 
-static inline bool gft_raw_array_grow(void *array, size_t item_size, size_t total) {
+static inline bool gft_raw_array_grow(void *array, size_t item_size, size_t total,
+                                      const char *site) {
     gft_raw_array raw;
     memcpy(&raw, array, sizeof raw);
     size_t capacity = raw.capacity < 8 ? 8 : (size_t)raw.capacity + raw.capacity / 2;
@@ -54,8 +57,8 @@ static inline bool gft_raw_array_grow(void *array, size_t item_size, size_t tota
     if (capacity > UINT32_MAX || capacity > SIZE_MAX / item_size) {
         return false;
     }
-    raw.items =
-        gft_alloc->resize(raw.allocator, raw.items, raw.capacity * item_size, capacity * item_size);
+    raw.items = gft_alloc->resize_at(raw.allocator, raw.items, raw.capacity * item_size,
+                                     capacity * item_size, site);
     if (!raw.items) {
         return false;
     }
@@ -64,10 +67,11 @@ static inline bool gft_raw_array_grow(void *array, size_t item_size, size_t tota
     return true;
 }
 
-static inline bool gft_raw_array_resize(void *array, size_t item_size, size_t total) {
+static inline bool gft_raw_array_resize(void *array, size_t item_size, size_t total,
+                                        const char *site) {
     gft_raw_array raw;
     memcpy(&raw, array, sizeof raw);
-    if (total > raw.capacity && !gft_raw_array_grow(&raw, item_size, total)) {
+    if (total > raw.capacity && !gft_raw_array_grow(&raw, item_size, total, site)) {
         return false;
     }
     if (total > raw.count) {

@@ -27,7 +27,7 @@
     ((GFT_TYPEOF((map)->items))gft_raw_map_get(map, sizeof *(map)->items, key))
 // The key's value, added as zero if it had none. NULL when memory runs out.
 #define gft_map_put(map, key) \
-    ((GFT_TYPEOF((map)->items))gft_raw_map_put(map, sizeof *(map)->items, key))
+    ((GFT_TYPEOF((map)->items))gft_raw_map_put(map, sizeof *(map)->items, key, GFT_SITE))
 // Whether the key was there.
 #define gft_map_remove(map, key) gft_raw_map_remove(map, sizeof *(map)->items, key)
 #define gft_map_used(map, slot) (((const uint8_t *)((map)->keys + (map)->capacity))[slot] != 0)
@@ -76,11 +76,11 @@ static inline char *gft_raw_map_claim(gft_raw_map *raw, size_t item_size, uint64
     return (char *)raw->items + slot * item_size;
 }
 
-static inline bool gft_raw_map_grow(gft_raw_map *raw, size_t item_size) {
+static inline bool gft_raw_map_grow(gft_raw_map *raw, size_t item_size, const char *site) {
     gft_raw_map grown = {NULL, 0, raw->capacity ? raw->capacity * 2 : 8, raw->allocator, NULL};
-    grown.items = gft_allocate_zeroed(raw->allocator, grown.capacity, item_size);
-    grown.keys =
-        (uint64_t *)gft_allocate_zeroed(raw->allocator, grown.capacity, GFT_MAP_SLOT_BYTES);
+    grown.items = gft_allocate_zeroed_at(raw->allocator, grown.capacity, item_size, site);
+    grown.keys = (uint64_t *)gft_allocate_zeroed_at(raw->allocator, grown.capacity,
+                                                    GFT_MAP_SLOT_BYTES, site);
     if (!grown.items || !grown.keys) {
         gft_raw_map_free(&grown, item_size);
         return false;
@@ -96,14 +96,14 @@ static inline bool gft_raw_map_grow(gft_raw_map *raw, size_t item_size) {
     return true;
 }
 
-static inline void *gft_raw_map_put(void *map, size_t item_size, uint64_t key) {
+static inline void *gft_raw_map_put(void *map, size_t item_size, uint64_t key, const char *site) {
     void *value = gft_raw_map_get(map, item_size, key);
     if (value) {
         return value;
     }
     gft_raw_map raw;
     memcpy(&raw, map, sizeof raw);
-    if (raw.count >= raw.capacity / 4 * 3 && !gft_raw_map_grow(&raw, item_size)) {
+    if (raw.count >= raw.capacity / 4 * 3 && !gft_raw_map_grow(&raw, item_size, site)) {
         return NULL;
     }
     value = memset(gft_raw_map_claim(&raw, item_size, key), 0, item_size);

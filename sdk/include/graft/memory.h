@@ -12,12 +12,20 @@ GFT_ENUM(gft_allocator_kind,
                           // also be resized and freed one by one
     GFT_ALLOCATOR_FRAME); // an arena for each worker, whose blocks last until the next frame ends
 
+// A domain is a name under which allocators are counted together, and which a set can give a
+// budget.
+#define GFT_DOMAIN_GENERAL "general"
+#define GFT_DOMAIN_WORLD "world"         // entities, and what lasts as long as they do
+#define GFT_DOMAIN_RESOURCES "resources" // what is loaded from files
+#define GFT_DOMAIN_FRAME "frame"         // what lasts for a frame or a call
+
 typedef struct gft_allocator_desc {
     uint32_t size;
     const char *name;
     gft_allocator_kind kind;
-    size_t block_size; // of a pool
-    gft_module owner;  // null is the calling module; a provider that serves a call passes gft_self
+    size_t block_size;  // of a pool
+    gft_module owner;   // null is the calling module; a provider that serves a call passes gft_self
+    const char *domain; // NULL is GFT_DOMAIN_GENERAL
 } gft_allocator_desc;
 
 typedef struct gft_allocator_usage {
@@ -41,8 +49,11 @@ GFT_INTERFACE(memory, 1,
     (void *, allocate, (gft_allocator allocator, size_t size, size_t alignment)),
     // `size` and `alignment` are those it was allocated with.
     (void, release, (gft_allocator allocator, void *block, size_t size, size_t alignment)),
-    // As gft_alloc->resize, for blocks of the default alignment.
-    (void *, resize, (gft_allocator allocator, void *block, size_t old_size, size_t size)),
-    (gft_allocator_usage, usage, (gft_allocator allocator)));
+    // As gft_alloc->resize_at, for blocks of the default alignment.
+    (void *, resize, (gft_allocator allocator, void *block, size_t old_size, size_t size,
+                      const char *site)),
+    (gft_allocator_usage, usage, (gft_allocator allocator)),
+    // The owner's allocator for the domain `desc->name`, created the first time. Any thread.
+    (gft_allocator, domain, (const gft_allocator_desc *desc, gft_error *error)));
 
 #endif

@@ -29,7 +29,7 @@ typedef struct gft_table_slot {
     }
 
 // The gft_handle of a new, zeroed item; null when memory runs out.
-#define gft_table_add(table) gft_raw_table_add(table, sizeof *(table)->items)
+#define gft_table_add(table) gft_raw_table_add(table, sizeof *(table)->items, GFT_SITE)
 // These take a handle of any type. A null or stale one gives false, NULL and false.
 #define gft_table_has(table, handle) \
     ((handle).index < (table)->capacity && ((handle).generation & 1) != 0 && \
@@ -55,14 +55,15 @@ static inline void gft_raw_table_free(void *table, size_t item_size) {
     memcpy(table, &raw, sizeof raw);
 }
 
-static inline bool gft_raw_table_grow(gft_raw_table *raw, size_t item_size) {
+static inline bool gft_raw_table_grow(gft_raw_table *raw, size_t item_size, const char *site) {
     if (raw->capacity > UINT32_MAX / 2) {
         return false;
     }
     gft_raw_table grown = *raw;
     grown.capacity = raw->capacity ? raw->capacity + raw->capacity / 2 : 8;
-    grown.items = gft_allocate_zeroed(raw->allocator, grown.capacity, item_size);
-    grown.slots = gft_new(raw->allocator, gft_table_slot, grown.capacity);
+    grown.items = gft_allocate_zeroed_at(raw->allocator, grown.capacity, item_size, site);
+    grown.slots = (gft_table_slot *)gft_allocate_zeroed_at(raw->allocator, grown.capacity,
+                                                           sizeof(gft_table_slot), site);
     if (!grown.items || !grown.slots) {
         gft_raw_table_free(&grown, item_size);
         return false;
@@ -80,10 +81,10 @@ static inline bool gft_raw_table_grow(gft_raw_table *raw, size_t item_size) {
     return true;
 }
 
-static inline gft_handle gft_raw_table_add(void *table, size_t item_size) {
+static inline gft_handle gft_raw_table_add(void *table, size_t item_size, const char *site) {
     gft_raw_table raw;
     memcpy(&raw, table, sizeof raw);
-    if (!raw.first_free && !gft_raw_table_grow(&raw, item_size)) {
+    if (!raw.first_free && !gft_raw_table_grow(&raw, item_size, site)) {
         return GFT_VALUE(gft_handle, 0, 0);
     }
     const uint32_t slot = raw.first_free - 1;
