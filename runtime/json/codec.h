@@ -4,7 +4,7 @@
 
 #include <graft/json.h>
 
-void json_add_codec(const gft_json_codec *codec);
+void json_add_codec(const gft_json_codec *given);
 bool json_read_handle(const gft_json_reader *reader, const gft_type *type, const char *text,
                       gft_handle *handle, gft_error *error);
 // False if the handle has no spelling.

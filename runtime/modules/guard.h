@@ -21,7 +21,7 @@ void guard_close(void);
 // 0 turns the watchdog off.
 void guard_set_watchdog(float seconds);
 // Whom this thread stands for outside every call.
-void guard_set_host(module *host);
+void guard_set_host(module *m);
 
 bool guard_run(const guard_call *call, void (*run)(void *context), void *context);
 // The innermost call on this thread. Outside any, its owner is the host, which may be NULL.

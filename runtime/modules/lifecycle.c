@@ -85,7 +85,9 @@ void lifecycle_detach(module *m) {
 
 static void free_belongings(module *m, bool run_goes_on) {
     background_drain(m);
-    m->initialized = m->runnable = m->faulted = false;
+    m->initialized = false;
+    m->runnable = false;
+    m->faulted = false;
     registry_drop(m->handle);
     value_delete(m->code->state_type, m->state);
     m->state = NULL;

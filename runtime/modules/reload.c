@@ -70,6 +70,7 @@ static bool is_planned(const module *m) {
 static module *hold_back(const wiring_problem *problem) {
     module *const *pair = problem->between;
     module *m = is_planned(pair[0]) ? pair[0] : is_planned(pair[1]) ? pair[1] : first_planned();
+    GFT_ASSERT(m);
     const module *other = m == pair[0] ? pair[1] : pair[0];
     const uint64_t complaint = gft_hash_text(problem->error.message);
     if (complaint != m->complaint && problem->is_layout && other) {

@@ -177,7 +177,7 @@ bool wiring_order(module_list *list, wiring_problem *problem) {
     for (uint32_t i = 0; ok && i < list->count; i++) {
         ok = place(&w, list->items[i], NULL);
     }
-    for (uint32_t i = 0; ok && i < list->count; i++) {
+    for (uint32_t i = 0; ok && i < w.order.count; i++) {
         list->items[i] = w.order.items[i];
     }
     gft_array_free(&w.order);

@@ -23,7 +23,7 @@ typedef struct os_fault_handlers {
     bool (*on_tick)(uintptr_t program_counter);
 } os_fault_handlers;
 
-void os_faults_start(const os_fault_handlers *handlers);
+void os_faults_start(const os_fault_handlers *wanted);
 void os_faults_stop(void);
 // Every thread that calls os_try does these two, first and last.
 void os_faults_enter_thread(void);

@@ -5,7 +5,9 @@
 #include <graft/base.h>
 
 typedef enum os_hint_kind {
-    OS_HINT_TOUCHED,  // made, removed or being written
+    OS_HINT_TOUCHED, // removed, or changed in something other than its content
+    OS_HINT_CREATED,
+    OS_HINT_WRITING,
     OS_HINT_FINISHED, // closed after writing, or renamed into place
     OS_HINT_OVERFLOW, // hints were lost
 } os_hint_kind;

@@ -33,6 +33,8 @@ void os_wake_all(os_condition *condition);
 // NULL if the system has no more threads to give.
 os_thread *os_thread_start(const char *name, void (*run)(uint32_t index), uint32_t index);
 void os_thread_join(os_thread *thread);
+// The upper part of this thread's stack, which is surely no other thread's. It may be empty.
+void os_own_stack(uintptr_t *begin, uintptr_t *size);
 // For loops that wait: the first is a hint to the processor, the second to the scheduler.
 void os_pause(void);
 void os_yield(void);

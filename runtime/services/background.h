@@ -11,8 +11,8 @@ void background_open(uint32_t threads);
 void background_close(void);
 
 gft_job background_start(void (*run)(void *data), void *data);
-bool background_finished(gft_job job);
-void background_wait(gft_job job);
+bool background_finished(gft_job handle);
+void background_wait(gft_job handle);
 
 // With no thread to do so, runs the jobs that are waiting.
 void background_pump(void);

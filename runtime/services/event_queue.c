@@ -6,11 +6,11 @@
 enum { FIRST_CAPACITY = 16384 };
 
 static size_t used_by(const event_queue *queue) {
-    return queue->bytes ? (size_t)(queue->next - queue->bytes) : 0;
+    return queue->bytes ? (size_t)(queue->tail.next - queue->bytes) : 0;
 }
 
 static bool make_room(event_queue *queue, size_t total) {
-    const size_t capacity = queue->bytes ? (size_t)(queue->limit - queue->bytes) : 0;
+    const size_t capacity = queue->bytes ? (size_t)(queue->tail.limit - queue->bytes) : 0;
     if (total <= capacity) {
         return true;
     }
@@ -21,32 +21,32 @@ static bool make_room(event_queue *queue, size_t total) {
         return false;
     }
     queue->bytes = bytes;
-    queue->next = bytes + used;
-    queue->limit = bytes + wanted;
+    queue->tail.next = bytes + used;
+    queue->tail.limit = bytes + wanted;
     return true;
 }
 
 char *event_queue_add(event_queue *queue, const gft_type *type, size_t size) {
     size_t begin = used_by(queue);
-    if (queue->open_type != type) {
+    if (queue->tail.type != type) {
         event_queue_seal(queue);
         begin = (begin + 15) / 16 * 16;
         if (!make_room(queue, begin + size) ||
             !gft_array_push(&queue->runs, (event_run){type, begin, begin, queue->block})) {
             return NULL;
         }
-        queue->open_type = type;
+        queue->tail.type = type;
     } else if (!make_room(queue, begin + size)) {
         return NULL;
     }
-    queue->next = queue->bytes + begin + size;
+    queue->tail.next = queue->bytes + begin + size;
     return queue->bytes + begin;
 }
 
 void event_queue_seal(event_queue *queue) {
-    if (queue->open_type) {
+    if (queue->tail.type) {
         gft_array_last(&queue->runs).end = used_by(queue);
-        queue->open_type = NULL;
+        queue->tail.type = NULL;
     }
 }
 
@@ -55,9 +55,24 @@ bool event_queue_append(event_queue *queue, const event_queue *from, const event
     return room && memcpy(room, from->bytes + run->begin, run->end - run->begin);
 }
 
+// Other threads read the stack's bounds at any time, so those are not even written back.
+static void take_content(event_queue *queue, const event_queue *from) {
+    queue->tail.type = from->tail.type;
+    queue->tail.next = from->tail.next;
+    queue->tail.limit = from->tail.limit;
+    queue->bytes = from->bytes;
+    queue->runs = from->runs;
+}
+
+void event_queue_exchange(event_queue *a, event_queue *b) {
+    const event_queue held = *a;
+    take_content(a, b);
+    take_content(b, &held);
+}
+
 void event_queue_clear(event_queue *queue) {
-    queue->open_type = NULL;
-    queue->next = queue->bytes;
+    queue->tail.type = NULL;
+    queue->tail.next = queue->bytes;
     queue->runs.count = 0;
 }
 

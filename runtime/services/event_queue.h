@@ -3,6 +3,7 @@
 #define SERVICES_EVENT_QUEUE_H
 
 #include <graft/array.h>
+#include <graft/events.h>
 
 typedef struct event_run {
     const gft_type *type;
@@ -12,9 +13,7 @@ typedef struct event_run {
 } event_run;
 
 typedef struct event_queue {
-    const gft_type *open_type; // of the last run, while more may join it
-    char *next;
-    char *limit;
+    gft_outbox tail; // its type is that of the last run, while more may join it
     char *bytes;
     GFT_ARRAY(event_run) runs;
     uint32_t block; // of the parallel loop, for the runs that begin now
@@ -26,6 +25,8 @@ char *event_queue_add(event_queue *queue, const gft_type *type, size_t size);
 void event_queue_seal(event_queue *queue);
 // Adds a run of a sealed queue.
 bool event_queue_append(event_queue *queue, const event_queue *from, const event_run *run);
+// Exchanges what the two hold. The stack that each one's tail is for stays.
+void event_queue_exchange(event_queue *a, event_queue *b);
 void event_queue_clear(event_queue *queue);
 void event_queue_free(event_queue *queue);
 

@@ -33,11 +33,12 @@ static OS_THREAD_LOCAL event_queue *own_queue;
 
 static void *reserve(const gft_type *type) {
     event_queue *queue = own_queue;
-    if (!queue || queue->open_type != type || (size_t)(queue->limit - queue->next) < type->size) {
+    if (!queue || queue->tail.type != type ||
+        (size_t)(queue->tail.limit - queue->tail.next) < type->size) {
         return NULL;
     }
-    char *room = queue->next;
-    queue->next = room + type->size;
+    char *room = queue->tail.next;
+    queue->tail.next = room + type->size;
     return room;
 }
 
@@ -56,7 +57,7 @@ static bool can_be_event(const gft_type *type) {
 
 static bool post(const gft_type *type, const void *event) {
     event_queue *queue = own_queue;
-    if ((!queue || queue->open_type != type) && !can_be_event(type)) {
+    if ((!queue || queue->tail.type != type) && !can_be_event(type)) {
         return false;
     }
     char *room = NULL;
@@ -104,9 +105,7 @@ void events_deliver(void) {
     if (pending.queue.runs.count == 0) {
         return;
     }
-    const event_queue spare = delivering;
-    delivering = pending.queue;
-    pending.queue = spare;
+    event_queue_exchange(&pending.queue, &delivering);
     event_queue_seal(&delivering);
     for (uint32_t i = 0; i < delivering.runs.count; i++) {
         const event_run *run = &delivering.runs.items[i];
@@ -116,8 +115,7 @@ void events_deliver(void) {
     event_queue_clear(&delivering);
     // Keeping to one buffer, when the listeners have posted nothing, keeps it in cache.
     if (pending.queue.runs.count == 0) {
-        pending.queue = delivering;
-        delivering = spare;
+        event_queue_exchange(&pending.queue, &delivering);
     }
 }
 
@@ -127,6 +125,9 @@ void events_discard(void) {
 }
 
 void events_enter_block(uint32_t worker, uint32_t block) {
+    if (worker == 0) {
+        event_queue_seal(&pending.queue); // which closes the outbox
+    }
     own_queue = &worker_queues[worker].queue;
     event_queue_seal(own_queue);
     own_queue->block = block;
@@ -171,6 +172,7 @@ void events_merge(uint32_t workers) {
 }
 
 void events_open(void) {
+    os_own_stack(&pending.queue.tail.stack_begin, &pending.queue.tail.stack_size);
     own_queue = &pending.queue;
 }
 
@@ -186,4 +188,5 @@ void events_close(void) {
     listeners_close();
 }
 
+gft_outbox *gft_main_outbox = &pending.queue.tail;
 const gft_events_api *gft_events = &(const gft_events_api){listeners_add, post, reserve};

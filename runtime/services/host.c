@@ -101,7 +101,9 @@ void host_close(void) {
         (void)fclose(news_file); // every line has been flushed and checked
     }
     news_file = NULL;
-    quitting = failed = build_failed = false;
+    quitting = false;
+    failed = false;
+    build_failed = false;
 }
 
 bool host_quitting(void) {

@@ -4,7 +4,7 @@
 
 #include <graft/events.h>
 
-void listeners_add(const gft_listener *listener);
+void listeners_add(const gft_listener *given);
 // Gives a batch to each of its type's listeners in turn.
 void listeners_receive(const gft_type *type, const char *events, size_t count);
 void listeners_close(void);

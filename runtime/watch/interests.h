@@ -17,7 +17,7 @@ typedef struct interest {
 
 void interests_add_file(gft_name path);
 // A folder in which every file matters.
-void interests_add_tree(gft_name folder);
+void interests_add_tree(gft_name path);
 interest interests_match(const os_hint *hint);
 
 // Whether some could not be added, so that hints are not enough.

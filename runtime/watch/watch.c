@@ -13,8 +13,10 @@
 #include <graft/map.h>
 
 // A file that has been closed or renamed into place is looked at in the next frame. One that is
-// open, empty or gone is probably in the middle of a save, and must first stay so for QUIET.
+// empty or gone is probably in the middle of a save, and must first stay so for QUIET. One that is
+// still open may be a linker's, which can pause for a good while.
 #define QUIET (100 * OS_MILLISECOND)
+#define QUIET_WHILE_OPEN (2 * OS_SECOND)
 #define POLL_INTERVAL (200 * OS_MILLISECOND)
 
 typedef struct sighting {
@@ -27,6 +29,7 @@ typedef struct watched {
     sighting seen;
     uint32_t users;
     bool in_tree;
+    bool open;      // for writing, by the hints
     bool suspect;   // it is among the suspects
     bool owed;      // a reader has seen a change before the other users were told
     uint64_t due;   // when to look at it; 0 is at once
@@ -77,7 +80,7 @@ static void suspect(watched *file, bool finished) {
     if (!file->suspect) {
         file->suspect = gft_array_push(&watcher.suspects, file->path);
     }
-    file->due = finished ? 0 : os_now() + QUIET;
+    file->due = finished ? 0 : os_now() + (file->open ? QUIET_WHILE_OPEN : QUIET);
     file->stamp = finished ? 0 : os_file_status(file->path.text).stamp;
 }
 
@@ -96,6 +99,11 @@ static void take_hint(const os_hint *hint) {
         }
     }
     if (file) {
+        // A link is made whole, and is never closed.
+        const bool begun =
+            hint->kind == OS_HINT_CREATED && os_file_status(file->path.text).size == 0;
+        file->open =
+            begun || hint->kind == OS_HINT_WRITING || (file->open && hint->kind == OS_HINT_TOUCHED);
         suspect(file, hint->kind == OS_HINT_FINISHED);
     }
     watcher.reshaped = watcher.reshaped || match.reshaping;
@@ -158,7 +166,7 @@ static bool examine(watched *file, uint64_t now) {
         return false;
     }
     file->seen = sight;
-    file->owed = file->suspect = false;
+    file->owed = file->suspect = file->open = false;
     return true;
 }
 

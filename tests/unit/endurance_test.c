@@ -18,6 +18,8 @@ typedef struct holdings {
     int copies;
 } holdings;
 
+static const char *temporary = "";
+
 static void count_entry(const char *name, void *count) {
     (void)name;
     ++*(int *)count;
@@ -31,7 +33,7 @@ static int entries_of(const char *folder) {
 
 static void count_copies(const char *name, void *count) {
     gft_path path;
-    if (strncmp(name, "graft-run-", 10) == 0 && gft_path_join(&path, getenv("TMPDIR"), name)) {
+    if (strncmp(name, "graft-run-", 10) == 0 && gft_path_join(&path, temporary, name)) {
         *(int *)count += entries_of(path.text);
     }
 }
@@ -40,7 +42,7 @@ static holdings measure(void) {
     const struct mallinfo2 heap = mallinfo2();
     holdings now = {heap.uordblks + heap.hblkhd, gft_memory->usage(gft_memory->heap()).live,
                     entries_of("/proc/self/fd"), entries_of("/proc/self/task"), 0};
-    gft_platform->list_folder(getenv("TMPDIR"), count_copies, &now.copies);
+    gft_platform->list_folder(temporary, count_copies, &now.copies);
     return now;
 }
 
@@ -49,7 +51,7 @@ static gft_bytes build(int version) {
             sandbox_format(
                 "GFT_STRUCT(Body, %s(int, mass, 2)); GFT_STATE(Game, game, %s(int, builds), "
                 "(array(Body), bodies));" PROBE "GFT_SYSTEM(grow, write(Body, b)) { b->mass += %d; "
-                                                "} GFT_LISTENER(hear, gft_news, news) {}"
+                "} GFT_LISTENER(hear, gft_news, news) {}"
                 "static void init(void) { game->bodies.allocator = gft_memory->heap(); "
                 "gft_array_resize(&game->bodies, 2); gft_add(gft_ecs->create(), Body); }"
                 "static void attach(void) { gft_ecs->system(&grow); gft_events->listen(&hear); "
@@ -77,7 +79,8 @@ TEST(a_thousand_reloads_leak_no_heap_descriptors_threads_or_files) {
     builds[1] = build(1);
     builds[0] = build(0);
     const char *path = sandbox_path("game.so");
-    REQUIRE(setenv("TMPDIR", sandbox_path("."), 1) == 0);
+    temporary = sandbox_path(".");
+    REQUIRE(setenv("TMPDIR", temporary, 1) == 0);
     engine_start_with("{'modules': ['memory', 'ecs', 'game']}", (gft_options){.threads = 2});
     reload(path, builds, WARM_UP);
     const holdings before = measure();
@@ -93,7 +96,7 @@ TEST(a_thousand_reloads_leak_no_heap_descriptors_threads_or_files) {
     // much that is; the runtime may add less than the smallest allocation for each reload.
     for (int i = 0; i < RELOADS; i++) {
         char copy[512];
-        (void)snprintf(copy, sizeof copy, "%s/graft-run-%d-XXXXXX-game-%d.so", getenv("TMPDIR"),
+        (void)snprintf(copy, sizeof copy, "%s/graft-run-%d-XXXXXX-game-%d.so", temporary,
                        (int)getpid(), i + WARM_UP);
         FILE *file = fopen(copy, "wb");
         REQUIRE(file && fwrite(builds[0].data, builds[0].size, 1, file) == 1 && fclose(file) == 0);

@@ -105,6 +105,16 @@ TEST(a_burst_of_saves_settles_on_the_last) {
     await_content("00299");
 }
 
+TEST(a_file_is_left_alone_while_its_writer_pauses) {
+    start_watching("file");
+    sandbox_remove("file");
+    const int writer = creat(sandbox_path("file"), 0666);
+    drain();
+    REQUIRE(write(writer, "whole", 5) == 5 && close(writer) == 0);
+    await_content("whole");
+    assert_int_equal(changes_of("file"), 1);
+}
+
 TEST(saving_the_same_content_is_no_change) {
     start_watching("file");
     sandbox_write("file", "first");
@@ -232,6 +242,7 @@ int main(void) {
         WITH_ENGINE(each_way_of_saving_is_one_change),
         WITH_ENGINE(a_save_with_the_same_size_and_an_older_time_is_seen),
         WITH_ENGINE(a_burst_of_saves_settles_on_the_last),
+        WITH_ENGINE(a_file_is_left_alone_while_its_writer_pauses),
         WITH_ENGINE(saving_the_same_content_is_no_change),
         WITH_ENGINE(a_file_is_followed_through_absence_into_folders_that_do_not_exist_yet),
         WITH_ENGINE(a_folder_that_is_replaced_whole_is_still_watched),

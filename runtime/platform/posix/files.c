@@ -176,6 +176,7 @@ FILE *os_create_file(const char *path, gft_error *error) {
 bool os_replacement_begin(os_replacement *file, const char *path, gft_error *error) {
     static atomic_uint serial;
     const gft_entry_kind kind = os_file_status(path).kind;
+    file->stream = NULL;
     file->temporary.text[0] = '\0';
     if (kind == GFT_ENTRY_OTHER || kind == GFT_ENTRY_FOLDER) {
         (void)snprintf(file->path.text, sizeof file->path.text, "%s", path);

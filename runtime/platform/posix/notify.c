@@ -26,6 +26,14 @@ int os_notify_add(const char *folder, bool writes) {
     return watch;
 }
 
+static os_hint_kind kind_of(uint32_t mask) {
+    return mask & (IN_Q_OVERFLOW | IN_UNMOUNT)     ? OS_HINT_OVERFLOW
+           : mask & (IN_CLOSE_WRITE | IN_MOVED_TO) ? OS_HINT_FINISHED
+           : mask & IN_MODIFY                      ? OS_HINT_WRITING
+           : mask & IN_CREATE                      ? OS_HINT_CREATED
+                                                   : OS_HINT_TOUCHED;
+}
+
 void os_notify_read(void (*visit)(const os_hint *hint)) {
     char buffer[16384];
     ssize_t size = 0;
@@ -33,17 +41,10 @@ void os_notify_read(void (*visit)(const os_hint *hint)) {
         for (size_t at = 0; at < (size_t)size;) {
             struct inotify_event event;
             memcpy(&event, buffer + at, sizeof event);
-            const bool lost = event.mask & (IN_Q_OVERFLOW | IN_UNMOUNT);
-            const bool finished = event.mask & (IN_CLOSE_WRITE | IN_MOVED_TO);
-            if (lost || event.len) {
-                visit(&(os_hint){
-                    .kind = lost       ? OS_HINT_OVERFLOW
-                            : finished ? OS_HINT_FINISHED
-                                       : OS_HINT_TOUCHED,
-                    .folder = event.wd,
-                    .name = event.len ? buffer + at + sizeof event : "",
-                    .is_folder = event.mask & IN_ISDIR,
-                });
+            const os_hint_kind kind = kind_of(event.mask);
+            if (kind == OS_HINT_OVERFLOW || event.len) {
+                const char *name = event.len ? buffer + at + sizeof event : "";
+                visit(&(os_hint){kind, event.wd, name, event.mask & IN_ISDIR});
             }
             at += sizeof event + event.len;
         }

@@ -68,6 +68,19 @@ void os_thread_join(os_thread *thread) {
     free(thread);
 }
 
+// With no limit set, the main thread's stack is said to reach down to where others may yet be put.
+void os_own_stack(uintptr_t *begin, uintptr_t *size) {
+    pthread_attr_t attributes;
+    void *lowest = NULL;
+    size_t bytes = 0;
+    if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
+        pthread_attr_getstack(&attributes, &lowest, &bytes);
+        pthread_attr_destroy(&attributes);
+    }
+    *size = bytes < STACK_BYTES ? bytes : STACK_BYTES;
+    *begin = (uintptr_t)lowest + bytes - *size;
+}
+
 void os_pause(void) {
 #if defined(__x86_64__)
     __builtin_ia32_pause();

@@ -24,10 +24,12 @@
 #define GFT_PRINTF(format_at, rest_at) __attribute__((format(printf, format_at, rest_at)))
 #define GFT_INLINE static inline __attribute__((always_inline))
 #define GFT_UNUSED __attribute__((unused))
+#define GFT_LIKELY(condition) __builtin_expect(condition, 1)
 #else
 #define GFT_PRINTF(format_at, rest_at)
 #define GFT_INLINE static __forceinline
 #define GFT_UNUSED
+#define GFT_LIKELY(condition) (condition)
 #endif
 
 #ifdef __cplusplus

@@ -28,16 +28,40 @@ GFT_INTERFACE(events, 1,
     // Any thread. An event is plain data: it may hold names and handles, but no containers.
     // False, with an error in the log, if it is not or if memory ran out.
     (bool, post, (const gft_type *type, const void *event)),
-    // The quick way that gft_post tries first: room for one event at the end of the queue, to be
+    // A quick way that gft_post tries: room for one event at the end of the queue, to be
     // filled at once. Any thread; NULL means that `post` must be used.
     (void *, reserve, (const gft_type *type)));
+
+// The end of the main thread's queue. A call through the table would cost more than all the rest of
+// posting, so gft_post writes here itself, when it finds that it is running on that thread's stack.
+typedef struct gft_outbox {
+    uintptr_t stack_begin;
+    uintptr_t stack_size;
+    const gft_type *type; // that may be added just now
+    char *next;
+    char *limit;
+} gft_outbox;
+
+GFT_EXTERN GFT_HIDDEN gft_outbox *gft_main_outbox;
+
+GFT_INLINE void *gft_event_room(const gft_type *type, size_t size) {
+    gft_outbox *const outbox = gft_main_outbox;
+    char on_this_stack;
+    if (GFT_LIKELY((uintptr_t)&on_this_stack - outbox->stack_begin < outbox->stack_size) &&
+        GFT_LIKELY(outbox->type == type) &&
+        GFT_LIKELY((size_t)(outbox->limit - outbox->next) >= size)) {
+        outbox->next += size;
+        return outbox->next - size;
+    }
+    return gft_events->reserve(type);
+}
 
 // Posts an event made from an initialiser. Fields that it leaves out are zero.
 #define gft_post(Event, ...) \
     do { \
         const Event gft_event = {__VA_ARGS__}; \
-        Event *gft_room = (Event *)gft_events->reserve(gft_type_of(Event)); \
-        if (gft_room) { \
+        Event *gft_room = (Event *)gft_event_room(gft_type_of(Event), sizeof(Event)); \
+        if (GFT_LIKELY(gft_room != NULL)) { \
             *gft_room = gft_event; \
         } else { \
             const Event gft_copy = gft_event; \
