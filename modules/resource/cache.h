@@ -54,6 +54,7 @@ GFT_STATE(resource_cache, cache,
     (uint32_t, visit),
     (uint32_t, depth), // of loads within loads
     (bool, has_unused),
+    (bool, has_reloads),
     (bool, started)); // the first frame has begun, so no loader is still to come
 
 GFT_SETTINGS(resource_settings, settings, (bool, follow_outside));

@@ -49,6 +49,13 @@ static gft_resource_info info(gft_handle resource) {
     };
 }
 
+static void reload(gft_handle resource) {
+    resource_entry *entry = resource_at(resource);
+    if (entry && !entry->embedded) {
+        entry->file_changed = cache->has_reloads = true;
+    }
+}
+
 // Made at once and not on first use, since `get` is also called from jobs.
 static void make_placeholder(gft_registration loader) {
     const uint64_t key = resource_type_key(resource_loader_type(loader));
@@ -127,7 +134,8 @@ static void begin_frame(void) {
     if (cache->verifiers_caught_up != cache->verifier_count) {
         consult_new_verifiers();
     }
-    if (cache->changed_files.count) {
+    if (cache->changed_files.count || cache->has_reloads) {
+        cache->has_reloads = false;
         reload_changed_files();
     }
 }
@@ -169,6 +177,7 @@ static const gft_resource_api api = {
     .depend = resource_depend,
     .embed = resource_embed,
     .warn = resource_warn,
+    .reload = reload,
 };
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch),

@@ -27,6 +27,14 @@ TEST(a_save_changes_the_data_behind_the_same_handle) {
     assert_true(replaced_was_readable);
 }
 
+TEST(a_reload_can_be_asked_for) {
+    sandbox_write("first/a.note", "one");
+    start_notes(SET);
+    gft_resource->reload(gft_resource->load(NULL, "a.note"));
+    assert_contains(engine_await("resource.reloaded"), "\"a.note\"");
+    assert_int_equal(note_loads, 2);
+}
+
 TEST(a_broken_or_deleted_file_keeps_the_last_good_version) {
     sandbox_write("first/a.note", "good");
     start_notes(SET);
@@ -166,6 +174,7 @@ TEST(resources_live_through_swaps_of_the_modules_beneath_them) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_save_changes_the_data_behind_the_same_handle),
+        WITH_ENGINE(a_reload_can_be_asked_for),
         WITH_ENGINE(a_broken_or_deleted_file_keeps_the_last_good_version),
         WITH_ENGINE(a_missing_file_loads_wherever_it_appears_and_its_users_stop_warning),
         WITH_ENGINE(a_change_reloads_exactly_what_read_the_file),

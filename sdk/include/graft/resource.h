@@ -90,7 +90,10 @@ GFT_INTERFACE(resource, 1,
     (gft_handle, depend, (gft_load *load, const gft_type *type, const char *path)),
     // The same for a file within the file, such as a GLB's image. It is named "PATH#label".
     (gft_handle, embed, (gft_load *load, const gft_type *type, const char *label, gft_bytes bytes)),
-    (void, warn, (gft_load *load, const char *message)));
+    (void, warn, (gft_load *load, const char *message)),
+
+    // Loads it again, as if its file had been saved.
+    (void, reload, (gft_handle resource)));
 
 // Declares the handle type of a kind of resource, with `Type_load(path)` and `Type_get(handle)`.
 #define GFT_RESOURCE(Type, Data) \
