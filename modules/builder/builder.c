@@ -29,7 +29,17 @@ static void start_step(void) {
     }
 }
 
-static void begin_build(void) {
+static void release_folder(void) {
+    gft_platform->release_claim(builder->claim);
+    builder->claim = NULL;
+}
+
+// Two runs of one game take turns, since their builds would write the same files.
+static void begin_build(bool wait) {
+    builder->claim = gft_platform->claim_folder(builder->folder.text, wait);
+    if (!builder->claim) {
+        return;
+    }
     // Build tools go by times. A file that was saved during the last build, or restored with an
     // old time, would look older than its object file and be passed over.
     for (uint32_t i = 0; i < builder->changed.count; i++) {
@@ -161,6 +171,7 @@ static void shutdown(void) {
     if (builder->process) {
         gft_platform->close_process(builder->process);
     }
+    release_folder();
     forget_sources(builder->watched.count);
     if (gft_renderer) {
         gft_renderer->banner("build", NULL);
@@ -178,10 +189,11 @@ static void init(void) {
         shutdown();
     } else {
         gft_log_info("building %s", builder->folder.text);
-        begin_build();
+        begin_build(true);
         while (builder->process) {
             follow_process(true);
         }
+        release_folder();
     }
 }
 
@@ -195,8 +207,11 @@ static void update(void) {
     if (builder->process) {
         follow_process(false);
     }
+    if (!builder->process) {
+        release_folder();
+    }
     if (!builder->process && builder->wanted) {
-        begin_build();
+        begin_build(false);
     }
     if (gft_renderer && !builder->errors_shown) {
         gft_renderer->banner("build", builder->errors[0] ? builder->errors : NULL);

@@ -18,6 +18,7 @@ GFT_STATE(builder_state, builder,
     (array(gft_name), watched),
     (array(gft_name), changed), // since the last build began
     (foreign(gft_process), process),
+    (foreign(gft_claim), claim), // on the folder, during a build
     (bool, configuring), // the process is CMake's configure step, which the build follows
     (bool, wanted),
     (uint64_t, started),

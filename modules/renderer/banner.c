@@ -35,13 +35,11 @@ GFT_LISTENER(show_failure, gft_news, news) {
     const char *event = gft_name_text(news->event), *name = gft_name_text(news->name);
     char topic[512];
     (void)snprintf(topic, sizeof topic, "%.*s %s", (int)strcspn(event, "."), event, name);
-    if (strcmp(event, "resource.failed") == 0 || strcmp(event, "module.rejected") == 0 ||
-        strcmp(event, "module.faulted") == 0) {
+    if (news->reason[0] && strcmp(event, "build.failed") != 0) { // the builder shows its own
         char text[sizeof topic + sizeof news->reason];
         (void)snprintf(text, sizeof text, "%s: %s\n%s", event, name, news->reason);
         banner_set(topic, text);
-    } else if (strcmp(event, "resource.reloaded") == 0 || strcmp(event, "module.reloaded") == 0 ||
-               strcmp(event, "module.removed") == 0) {
+    } else if (strstr(event, ".reloaded") || strcmp(event, "module.removed") == 0) {
         banner_set(topic, NULL);
     }
 }

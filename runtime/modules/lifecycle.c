@@ -4,6 +4,7 @@
 #include "modules/guard.h"
 #include "modules/hazards.h"
 #include "modules/tables.h"
+#include "modules/wiring.h"
 #include "services/background.h"
 #include "services/events.h"
 #include "services/registry.h"
@@ -144,12 +145,28 @@ void lifecycle_suspend(module *m) {
     }
 }
 
+static bool start(module *m, gft_error *error);
+
+// Those that started without an optional interface attach again when it comes, to register with it.
+static bool introduce(const module *provider, gft_error *error) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < modules.count; i++) {
+        module *m = modules.items[i];
+        if (m != provider && m->runnable && wiring_has_role(m->code, GFT_ROLE_OPTIONAL, provider)) {
+            lifecycle_detach(m);
+            ok = start(m, error);
+        }
+    }
+    return ok;
+}
+
 static bool start(module *m, gft_error *error) {
+    const bool is_new = !m->initialized;
     gft_error cause;
     if ((m->initialized || initialize(m, &cause)) && lifecycle_attach(m, &cause)) {
         registry_sweep(m->handle);
         lifecycle_refresh();
-        return true;
+        return !is_new || introduce(m, error);
     }
     const bool crashed = m->faulted;
     if (!m->initialized) {

@@ -185,10 +185,10 @@ bool wiring_order(module_list *list, wiring_problem *problem) {
     return ok;
 }
 
-bool wiring_needs(const generation *code, const module *provider) {
+bool wiring_has_role(const generation *code, gft_role role, const module *provider) {
     for (uint32_t i = 0; i < code->desc.interface_count; i++) {
         const gft_interface_use *use = &code->desc.interfaces[i];
-        if (use->role == GFT_ROLE_USES && tables_provider(use) == provider) {
+        if (use->role == role && tables_provider(use) == provider) {
             return true;
         }
     }

@@ -15,7 +15,11 @@ typedef struct wiring_problem {
 // each module to follow those that it needs. On failure the list is unchanged.
 bool wiring_order(module_list *list, wiring_problem *problem);
 
-// Whether the build requires an interface that `provider` now provides.
-bool wiring_needs(const generation *code, const module *provider);
+// Whether the build has this role for an interface that `provider` now provides.
+bool wiring_has_role(const generation *code, gft_role role, const module *provider);
+
+static inline bool wiring_needs(const generation *code, const module *provider) {
+    return wiring_has_role(code, GFT_ROLE_USES, provider);
+}
 
 #endif

@@ -1,4 +1,4 @@
-// Child processes. <graft/platform.h> gives the contracts.
+// Child processes, and taking turns with other processes. <graft/platform.h> gives the contracts.
 #ifndef PLATFORM_PROCESS_H
 #define PLATFORM_PROCESS_H
 
@@ -8,5 +8,8 @@ gft_process *os_process_start(const char *const *arguments, const char *folder, 
 size_t os_process_read(gft_process *process, char *text, size_t capacity, bool wait);
 bool os_process_ended(gft_process *process, int *status);
 void os_process_close(gft_process *process);
+
+gft_claim *os_claim_folder(const char *path, bool wait);
+void os_release_claim(gft_claim *claim);
 
 #endif

@@ -19,7 +19,21 @@ static void to_standard_error(gft_log_level level, const char *module, const cha
     const char *mark = level == GFT_LOG_ERROR     ? "error: "
                        : level == GFT_LOG_WARNING ? "warning: "
                                                   : "";
-    (void)fprintf(stderr, "[%s] %s%s\n", module, mark, message);
+    // Not fprintf, which takes so much stack that a runaway recursion that logs would overflow
+    // in it, with the lock held.
+    const char *const parts[] = {"[", module, "] ", mark, message, "\n"};
+    static char line[4096];
+    size_t length = 0;
+    for (size_t i = 0; i < GFT_COUNT(parts); i++) {
+        for (const char *c = parts[i]; *c; c++) {
+            if (length == sizeof line) {
+                (void)fwrite(line, 1, length, stderr);
+                length = 0;
+            }
+            line[length++] = *c;
+        }
+    }
+    (void)fwrite(line, 1, length, stderr);
 }
 
 void log_open(gft_log_level threshold, gft_log_fn sink, void *context) {

@@ -128,6 +128,22 @@ TEST(a_game_that_does_not_compile_at_first_joins_the_run_when_it_does) {
     process_succeeded(process_stop(&game));
 }
 
+// The build is a script that fails if another is in progress.
+TEST(two_runs_of_one_game_take_turns_to_build) {
+    sandbox_write("source", "1");
+    sandbox_write(
+        "build.sh",
+        "mkdir busy && for i in $(seq 100); do cat source; done > /dev/null && rmdir busy");
+    sandbox_write_json("graft.json", "{'tools': ['builder'], 'settings': {'builder': {'sources': "
+                                     "['source'], 'command': ['sh', 'build.sh']}}}");
+    process runs[] = {launch(GRAFT, "run", "."), launch(GRAFT, "run", ".")};
+    sandbox_write("source", "2");
+    for (size_t i = 0; i < GFT_COUNT(runs); i++) {
+        process_await_log(&runs[i], "s\n[builder] built in");
+        assert_lacks(process_succeeded(process_stop(&runs[i])).err, "failed");
+    }
+}
+
 TEST(the_recipe_for_a_third_party_library_survives_a_reload) {
     copy_example("third_party");
     process game = launch(GRAFT, "run", "game");
@@ -150,6 +166,7 @@ int main(void) {
         WITH_PROCESSES(the_first_example_is_short_runs_and_is_the_one_in_the_readme),
         WITH_PROCESSES(saving_a_shared_header_rebuilds_both_modules_and_swaps_them_together),
         WITH_PROCESSES(a_game_that_does_not_compile_at_first_joins_the_run_when_it_does),
+        WITH_PROCESSES(two_runs_of_one_game_take_turns_to_build),
         WITH_PROCESSES(the_recipe_for_a_third_party_library_survives_a_reload),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

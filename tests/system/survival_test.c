@@ -68,6 +68,16 @@ TEST(a_fault_with_a_lock_held_ends_the_run_instead_of_hanging_it) {
     assert_contains(result.err, "It held a lock");
 }
 
+TEST(a_runaway_recursion_that_logs_is_survived) {
+    write_game(
+        "volatile char frame[4000] = {0}; gft_log_info(\"deeper\"); update(); (void)frame[0]");
+    process child = launch(GRAFT, "run", ".");
+    assert_contains(sandbox_read(child.news.path), "stack overflow");
+    write_game("");
+    process_await(&child, "module.reloaded");
+    process_succeeded(process_stop(&child));
+}
+
 TEST(a_double_free_that_locks_the_heap_ends_the_run_instead_of_hanging_it) {
 #ifdef __SANITIZE_ADDRESS__
     skip(); // the sanitizer has its own heap, and ends the process itself
@@ -121,6 +131,7 @@ int main(void) {
         WITH_PROCESSES(two_runs_of_one_game_keep_apart_and_leave_nothing_behind),
         WITH_PROCESSES(the_exit_status_tells_whether_a_fault_was_recovered),
         WITH_PROCESSES(a_fault_with_a_lock_held_ends_the_run_instead_of_hanging_it),
+        WITH_PROCESSES(a_runaway_recursion_that_logs_is_survived),
         WITH_PROCESSES(a_double_free_that_locks_the_heap_ends_the_run_instead_of_hanging_it),
         WITH_PROCESSES(the_watchdog_ignores_time_in_which_the_process_was_stopped),
         WITH_PROCESSES(the_watchdog_stays_quiet_under_a_debugger),

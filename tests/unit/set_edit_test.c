@@ -39,9 +39,9 @@ TEST(modules_come_and_go_and_an_optional_interface_with_them) {
     engine_step(1);
     assert_string_equal(probe_state(), "{'price': -1, 'attached': 1}");
     save_set("{'modules': ['game', 'shop']}", "set.reloaded");
-    assert_string_equal(probe_state(), "{'price': 10, 'attached': 1}");
+    assert_string_equal(probe_state(), "{'price': 10, 'attached': 2}");
     save_set("{'modules': ['game']}", "set.reloaded");
-    assert_string_equal(probe_state(), "{'price': -1, 'attached': 1}");
+    assert_string_equal(probe_state(), "{'price': -1, 'attached': 2}");
     assert_contains(engine_log(), "[shop] info: closed");
 }
 
@@ -102,7 +102,7 @@ TEST(a_module_that_is_named_before_it_is_built_joins_when_it_is) {
     save_set("{'modules': ['game', 'shop']}", "set.rejected");
     build_shop("shop", 10);
     engine_await("module.added");
-    assert_string_equal(probe_state(), "{'price': 10, 'attached': 1}");
+    assert_string_equal(probe_state(), "{'price': 10, 'attached': 2}");
 }
 
 TEST(a_module_that_fails_to_join_waits_for_its_next_build) {
@@ -113,7 +113,7 @@ TEST(a_module_that_fails_to_join_waits_for_its_next_build) {
     assert_contains(save_set("{'modules': ['game', 'shop']}", "module.rejected"), "no stock");
     build_shop("shop", 10);
     engine_await("module.reloaded");
-    assert_string_equal(probe_state(), "{'price': 10, 'attached': 1}");
+    assert_string_equal(probe_state(), "{'price': 10, 'attached': 2}");
     assert_true(engine_stop());
 }
 

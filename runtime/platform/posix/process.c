@@ -7,6 +7,7 @@
 #include <signal.h>
 #include <spawn.h>
 #include <stdlib.h>
+#include <sys/file.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -18,6 +19,10 @@ struct gft_process {
     int output;
     int status;
     bool reaped;
+};
+
+struct gft_claim {
+    int descriptor;
 };
 
 static int spawn(pid_t *id, const char *const *arguments, const char *folder, int output) {
@@ -104,4 +109,25 @@ void os_process_close(gft_process *process) {
         reap(process, 0);
     }
     free(process);
+}
+
+gft_claim *os_claim_folder(const char *path, bool wait) {
+    gft_claim *claim = malloc(sizeof *claim);
+    if (!claim) {
+        return NULL;
+    }
+    claim->descriptor = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (claim->descriptor >= 0 &&
+        flock(claim->descriptor, wait ? LOCK_EX : LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+        os_release_claim(claim);
+        return NULL;
+    }
+    return claim;
+}
+
+void os_release_claim(gft_claim *claim) {
+    if (claim && claim->descriptor >= 0) {
+        close(claim->descriptor);
+    }
+    free(claim);
 }

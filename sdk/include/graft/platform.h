@@ -26,6 +26,7 @@ typedef void (*gft_entry_fn)(const char *name, void *context);
 
 typedef struct gft_lock gft_lock;
 typedef struct gft_process gft_process;
+typedef struct gft_claim gft_claim;
 
 // Any thread. Errors give the cause alone, for the caller to put after the name that it prefers.
 GFT_INTERFACE(platform, 1,
@@ -58,6 +59,11 @@ GFT_INTERFACE(platform, 1,
     (void, destroy_lock, (gft_lock *lock)),
     (void, lock, (gft_lock *lock)),
     (void, unlock, (gft_lock *lock)),
+
+    // A lock on a folder, among processes, which goes however its process ends. Without `wait`,
+    // NULL means that another has it. Where the system has no such locks, everyone gets it.
+    (gft_claim *, claim_folder, (const char *path, bool wait)),
+    (void, release_claim, (gft_claim *claim)),
 
     // Starts the program that PATH has for `arguments[0]`; the list ends with NULL. `folder` is its
     // working directory, or NULL for ours. No shell is involved.
