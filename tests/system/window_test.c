@@ -151,6 +151,28 @@ TEST(a_broken_file_has_a_banner_until_it_is_mended) {
     assert_false(has_banner_after("{", "{ }"));
 }
 
+static bool has_banner_after_builds(bool mended) {
+    sandbox_write("build.sh", "true");
+    sandbox_write_json("graft.json",
+                       "{'extends': 'game', 'tools': ['builder'], 'settings': {'builder': "
+                       "{'sources': ['build.sh'], 'command': ['sh', 'build.sh']}}}");
+    process child = launch(GRAFT, "run", ".", "--size", "320x240", "--screenshot", "shot.png");
+    sandbox_write("build.sh", "echo 'game.c:1: error: oops'; false");
+    process_await(&child, "build.failed");
+    if (mended) {
+        sandbox_write("build.sh", "true");
+        process_await(&child, "build.succeeded");
+    }
+    process_succeeded(process_stop(&child));
+    return color_hue(picture_at(picture_read("shot.png"), 0, 0)) == 'r';
+}
+
+TEST(compiler_errors_are_shown_in_the_window_until_they_are_mended) {
+    start_display();
+    assert_true(has_banner_after_builds(false));
+    assert_false(has_banner_after_builds(true));
+}
+
 TEST(no_display_is_explained) {
     const outcome result = run(GRAFT, "run", "game", "--frames", "1");
     assert_int_equal(result.status, 1);
