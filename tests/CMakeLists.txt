@@ -37,5 +37,6 @@ foreach(source IN LISTS tests)
 endforeach()
 
 add_dependencies(unit_determinism shifted_modules)
+add_dependencies(system_window shifted_modules)
 
 add_subdirectory(bench)

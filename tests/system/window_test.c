@@ -173,6 +173,24 @@ TEST(compiler_errors_are_shown_in_the_window_until_they_are_mended) {
     assert_false(has_banner_after_builds(true));
 }
 
+TEST(the_window_and_the_renderer_are_swapped_with_the_window_open) {
+    sandbox_copy(TEST_MODULE_DIR "/window.so", "window.so");
+    sandbox_copy(TEST_MODULE_DIR "/renderer.so", "renderer.so");
+    process child = start_logged("game", "60");
+    const char *window = run_ok("xdotool", "search", "--onlyvisible", "--name", ".").out;
+    sandbox_copy(TEST_FIXTURE_DIR "/shifted/window.so", "window.so");
+    sandbox_copy(TEST_FIXTURE_DIR "/shifted/renderer.so", "renderer.so");
+    process_await(&child, "module.reloaded");
+    process_await(&child, "module.reloaded");
+    run_ok("xdotool", "key", "space");
+    process_await_log(&child, "frame: pressed and held, number 1");
+    assert_string_equal(run_ok("xdotool", "search", "--onlyvisible", "--name", ".").out, window);
+    process_succeeded(process_stop(&child));
+    const uint32_t sky = picture_at(picture_read("shot.png"), 0.5, 0.1);
+    run_ok(GRAFT, "run", "game", "--size", "320x240", "--frames", "1", "--screenshot", "plain.png");
+    assert_pixel(picture_read("plain.png"), 0.5, 0.1, sky);
+}
+
 TEST(no_display_is_explained) {
     const outcome result = run(GRAFT, "run", "game", "--frames", "1");
     assert_int_equal(result.status, 1);
@@ -196,6 +214,8 @@ int main(void) {
         WITH_DISPLAY(the_picture_follows_the_size_of_the_window),
         WITH_DISPLAY(dragging_orbits_the_viewer),
         WITH_DISPLAY(a_broken_file_has_a_banner_until_it_is_mended),
+        WITH_DISPLAY(compiler_errors_are_shown_in_the_window_until_they_are_mended),
+        WITH_DISPLAY(the_window_and_the_renderer_are_swapped_with_the_window_open),
         WITH_PROCESSES(no_display_is_explained),
         WITH_PROCESSES(an_old_driver_is_explained),
     };
