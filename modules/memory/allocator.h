@@ -2,64 +2,173 @@
 #ifndef MEMORY_ALLOCATOR_H
 #define MEMORY_ALLOCATOR_H
 
-#include "free_list.h"
+#include "chunk.h"
 
-#include <graft/host.h>
-#include <graft/memory.h>
+#include <graft/bits.h>
+#include <graft/jobs.h>
+#include <graft/map.h>
 #include <graft/platform.h>
+#include <graft/registry.h>
+
+// While anything watches the blocks, MEMORY_GUARD bytes follow each, for an overrun to land in.
+enum { MEMORY_GUARD = 16, MEMORY_CLASSES = 44, MEMORY_ORDERS = 31 };
 
 typedef _Atomic uint32_t memory_generation;
 GFT_LEAF(memory_generation, GFT_KIND_UINT, NULL);
 
-GFT_STRUCT(memory_frame_half, (memory_region, region), (size_t, live));
+// Freed blocks of one size, chained through their own first bytes.
+GFT_STRUCT(memory_free_list, (pointer(memory_free_list), next));
 
-// One worker's part of a frame allocator.
+// A thread's free blocks of one of a heap's classes, and its spans that have more.
+GFT_STRUCT(memory_bin,
+    (memory_free_list, blocks),
+    (uint32_t, count),
+    (uint32_t, limit),
+    (memory_list, spans));
+
+// One worker's part of a heap or a frame allocator. All other threads share a last lane.
 GFT_STRUCT(memory_lane,
-    (memory_frame_half, current),
-    (memory_frame_half, previous),
+    (memory_tally, tally),
+    (memory_region, current), // a frame allocator's two halves
+    (memory_region, previous),
+    (uint64_t, turned_bytes), // the tally when they last changed places
+    (uint64_t, turned_blocks),
+    (fixed(memory_bin, MEMORY_CLASSES), bins),
     (fixed(uint8_t, MEMORY_CACHE_LINE), gap)); // keeps the next worker off this one's cache lines
+
+GFT_STRUCT(memory_buddy,
+    (uint32_t, orders), // a bit for each list that is not empty
+    (fixed(memory_list, MEMORY_ORDERS), free));
+
+GFT_STRUCT(memory_slabs,
+    (memory_list, partial),
+    (memory_list, empty),
+    (size_t, size), // of one slab
+    (uint32_t, capacity),
+    (gft_registration, hooks));
+
+// A block of the page allocator, or an expired chunk of a tracked frame allocator.
+GFT_STRUCT(memory_mapping,
+    (foreign(uint8_t), base),
+    (size_t, reserved),
+    (size_t, committed),
+    (uint64_t, expired)); // the turn in which it did
+
+GFT_ENUM(memory_fate, MEMORY_LIVE, MEMORY_FREED, MEMORY_EXPIRED);
+
+// What site tracking knows of a block.
+GFT_STRUCT(memory_record,
+    (foreign(uint8_t), block),
+    (size_t, size),
+    (size_t, alignment),
+    (gft_name, site),
+    (uint64_t, turn),
+    (memory_fate, fate));
+
+// Which of the paths in quick.c serves an allocator's ordinary requests.
+GFT_ENUM(memory_path, MEMORY_PATH_NONE, MEMORY_PATH_POOL, MEMORY_PATH_ARENA, MEMORY_PATH_FRAME,
+    MEMORY_PATH_HEAP);
+
+GFT_ENUM(memory_role,
+    MEMORY_PRIVATE,
+    MEMORY_DOMAIN,   // what `domain` finds
+    MEMORY_SHARED,   // a module's part of the shared heap or frame allocator
+    MEMORY_SCRATCH);
 
 GFT_STRUCT(memory_allocator,
     (memory_generation, generation), // odd while it exists
     (uint32_t, next_free),           // the index, plus one, of the next unused slot
+    (memory_path, path),
+    (uint32_t, lane_count),
+    (pointer(memory_lane), lanes),
+    (size_t, block_size),
+    (memory_free_list, freed), // of a pool
+    (memory_tally, tally),     // of the kinds without lanes
+    (memory_region, region),   // of a pool or an arena
     (gft_allocator_kind, kind),
+    (memory_role, role),
     (gft_name, name),
     (gft_module, owner),
+    (memory_account, account),
     (foreign(gft_lock), lock),
-    (size_t, live),
-    (memory_region, region),              // where small blocks come from
-    (memory_chunks, large),               // blocks that have a chunk each
-    (size_t, block_size),                 // of a pool
-    (memory_free_list, freed),            // of a pool
-    (pointer(memory_free_list), classes), // of a heap
-    (pointer(memory_lane), lanes),        // of a frame allocator
-    (uint32_t, lane_count));
+    (memory_list, large),   // blocks that have a chunk each
+    (memory_list, full),    // a heap's spans or a slab's slabs with no room; all a buddy's zones
+    (uint32_t, empty_count), // spans, slabs or zones that are kept with nothing in them
+    (size_t, alignment),    // of a pool's or a slab's blocks, and the distance between them
+    (size_t, stride),
+    (memory_slabs, slabs),
+    (pointer(memory_buddy), buddy),
+    (map(memory_mapping), mappings), // by address
+    (map(memory_record), records),   // likewise; under the tracker's lock
+    (uint64_t, turns),               // of a frame allocator
+    (bool, huge_pages),
+    (bool, freed_whole),
+    (fixed(uint8_t, MEMORY_CACHE_LINE), gap));
 
-// Sizes and alignments have been checked, and the caller poisons and unpoisons the blocks.
+// Sizes include the guard, and sizes and alignments have been checked. Blocks come and go poisoned.
+// The caller holds the allocator's lock if it has one, except for a worker's own frame lane.
 typedef struct memory_kind {
-    // Optional: makes what the kind needs beyond a zeroed allocator. `close` follows a failure too.
-    bool (*open)(memory_allocator *allocator);
+    const char *name;
+    memory_path path;
+    bool locks;
+    bool has_lanes;
+    bool keeps_values; // a new block's bytes mean something
+    void *(*allocate)(memory_allocator *allocator, memory_lane *lane, size_t size,
+                      size_t alignment);
+    // Frees every block, and leaves the allocator usable. With `keep`, it may keep their memory.
+    void (*reset)(memory_allocator *allocator, bool keep);
+
+    // The rest are optional. `open` makes what the kind needs beyond a zeroed allocator.
+    bool (*open)(memory_allocator *allocator, gft_error *error);
     void (*close)(memory_allocator *allocator);
-    void *(*allocate)(memory_allocator *allocator, size_t size, size_t alignment);
-    // NULL if blocks are not taken back one by one.
-    void (*release)(memory_allocator *allocator, void *block, size_t size, size_t alignment);
-    // Optional: makes a block count as one of another size, if it can stay where it is.
-    bool (*resize_in_place)(memory_allocator *allocator, size_t old_size, size_t size);
-    void (*reset)(memory_allocator *allocator);
-    gft_allocator_usage (*usage)(const memory_allocator *allocator);
+    void (*release)(memory_allocator *allocator, memory_lane *lane, void *block, size_t size,
+                    size_t alignment);
+    // Writes at most `count` blocks more cheaply than one by one, and returns how many.
+    size_t (*allocate_run)(memory_allocator *allocator, size_t size, size_t alignment,
+                           void **blocks, size_t count);
+    // Makes a block count as one of another size, if it can stay where it is.
+    bool (*resize_in_place)(memory_allocator *allocator, void *block, size_t old_size, size_t size);
+    void (*trim)(memory_allocator *allocator);
 } memory_kind;
 
 extern const memory_kind memory_heap_kind;
 extern const memory_kind memory_pool_kind;
 extern const memory_kind memory_arena_kind;
 extern const memory_kind memory_frame_kind;
+extern const memory_kind memory_buddy_kind;
+extern const memory_kind memory_slab_kind;
+extern const memory_kind memory_pages_kind;
+
+enum { MEMORY_KINDS = GFT_ALLOCATOR_PAGES + 1 };
+
+static inline const memory_kind *memory_kind_named(gft_allocator_kind kind) {
+    static const memory_kind *const kinds[MEMORY_KINDS] = {
+        [GFT_ALLOCATOR_HEAP] = &memory_heap_kind,   [GFT_ALLOCATOR_POOL] = &memory_pool_kind,
+        [GFT_ALLOCATOR_ARENA] = &memory_arena_kind, [GFT_ALLOCATOR_FRAME] = &memory_frame_kind,
+        [GFT_ALLOCATOR_BUDDY] = &memory_buddy_kind, [GFT_ALLOCATOR_SLAB] = &memory_slab_kind,
+        [GFT_ALLOCATOR_PAGES] = &memory_pages_kind,
+    };
+    return kinds[kind];
+}
+
+static inline const memory_kind *memory_kind_of(const memory_allocator *allocator) {
+    return memory_kind_named(allocator->kind);
+}
+
+// Larger blocks of an arena have a chunk each.
+enum { MEMORY_LARGEST_ARENA_PIECE = 16 << 10 };
+
+// A tracked frame allocator keeps its expired memory out of reach for this many frames.
+enum { MEMORY_QUARANTINE = 16 };
 
 // Frees what a frame allocator handed out in the frame before this one.
 void memory_frame_turn(memory_allocator *frame);
 
-static inline gft_allocator_usage memory_plain_usage(const memory_allocator *allocator) {
-    return (gft_allocator_usage){allocator->live,
-                                 allocator->region.chunks.committed + allocator->large.committed};
-}
+// Works out a pool's or a slab's stride and alignment.
+bool memory_fix_stride(memory_allocator *allocator, size_t largest, gft_error *error);
+// Whether one of their blocks is big enough.
+bool memory_fits_block(memory_allocator *allocator, void *block, size_t old_size, size_t size);
+
+void memory_slab_hooks(gft_allocator slab, gft_object_fn construct, gft_object_fn destruct);
 
 #endif

@@ -1,34 +1,50 @@
 // The arena: small blocks are cut from a region and freed together. Large ones have a chunk each,
 // so that an array growing in an arena does not leave all its former copies behind.
-#include "allocator.h"
+#include "directory.h"
 
-enum { LARGEST_SMALL_BLOCK = 16 << 10 };
+// Scratch arenas are used again and again, so all but huge blocks come from the kept region.
+enum { MOST_KEPT_SCRATCH = 4 << 20 };
 
-static void *allocate(memory_allocator *arena, size_t size, size_t alignment) {
-    void *block = size > LARGEST_SMALL_BLOCK
-                      ? memory_chunks_allocate(&arena->large, size, alignment)
-                      : memory_region_take(&arena->region, size + MEMORY_RED_ZONE, alignment);
-    arena->live += block ? size : 0;
-    return block;
+static bool is_large(const memory_allocator *arena, size_t size) {
+    return size >
+           (arena->role == MEMORY_SCRATCH ? MOST_KEPT_SCRATCH / 4 : MEMORY_LARGEST_ARENA_PIECE);
 }
 
-static void release(memory_allocator *arena, void *block, size_t size, size_t alignment) {
-    (void)alignment;
-    if (size > LARGEST_SMALL_BLOCK) {
+static void *allocate(memory_allocator *arena, GFT_UNUSED memory_lane *lane, size_t size,
+                      size_t alignment) {
+    return is_large(arena, size)
+               ? memory_chunks_allocate(&arena->account, &arena->large, size, alignment)
+               : memory_region_take(&arena->account, &arena->region,
+                                    memory_round_up(size, MEMORY_ALIGNMENT), alignment);
+}
+
+static void release(memory_allocator *arena, GFT_UNUSED memory_lane *lane, void *block, size_t size,
+                    GFT_UNUSED size_t alignment) {
+    if (is_large(arena, size)) {
         memory_chunks_release(&arena->large, block);
     }
-    arena->live -= size;
 }
 
-static void reset(memory_allocator *arena) {
+static void reset(memory_allocator *arena, bool keep) {
     memory_chunks_clear(&arena->large);
-    memory_region_rewind(&arena->region);
-    arena->live = 0;
+    if (keep && (arena->role != MEMORY_SCRATCH || arena->region.committed <= MOST_KEPT_SCRATCH)) {
+        memory_region_rewind(&arena->region);
+    } else {
+        memory_region_clear(&arena->region);
+    }
+}
+
+static void trim(memory_allocator *arena) {
+    if (memory_tally_live(&arena->tally) == 0) {
+        reset(arena, false);
+    }
 }
 
 const memory_kind memory_arena_kind = {
+    .name = "arena",
+    .path = MEMORY_PATH_ARENA,
     .allocate = allocate,
-    .release = release,
     .reset = reset,
-    .usage = memory_plain_usage,
+    .release = release,
+    .trim = trim,
 };

@@ -1,105 +1,115 @@
-// Takes chunks from the system and gives them back.
-#include "chunk.h"
+// Takes memory from the system, within the budget, and gives it back.
+#include "poison.h"
 
-#include <graft/platform.h>
+enum { FIRST_CHUNK = 1 << 10, LARGEST_STEP = 4 << 20, OVERHEAD = 2 * MEMORY_CACHE_LINE };
 
-enum {
-    // Smaller chunks come from the runtime's heap: a game has thousands of small arenas, and a
-    // mapping for each would cost a system call and a whole page.
-    SMALLEST_MAPPING = 32 << 10,
-    FIRST_CHUNK = 1 << 10,
-    LARGEST_STEP = 4 << 20,
-};
-
-static uint8_t *end_of(const memory_chunk *chunk) {
-    return chunk->base + chunk->size;
-}
-
-// A chunk with at least `size` usable bytes, all poisoned.
-static memory_chunk *add_chunk(memory_chunks *chunks, size_t size, size_t alignment) {
-    size_t total = sizeof(memory_chunk) + size + (alignment - MEMORY_ALIGNMENT);
-    uint8_t *base = NULL;
-    if (total < SMALLEST_MAPPING) {
-        base = gft_alloc->resize((gft_allocator){0}, NULL, 0, total);
-    } else {
-        total = memory_round_up(total, gft_platform->page_size());
-        base = gft_platform->map_pages(total);
-    }
-    if (!base) {
+void *memory_map(memory_account *account, size_t size, size_t alignment, size_t charge) {
+    if (!memory_charge(account, charge)) {
         return NULL;
     }
-    const size_t gap = -((uintptr_t)base + sizeof(memory_chunk)) & (alignment - 1);
-    memory_chunk *chunk = (memory_chunk *)(base + gap);
-    *chunk = (memory_chunk){.next = chunks->first, .base = base, .size = total};
-    if (chunks->first) {
-        chunks->first->previous = chunk;
+    void *pages = gft_platform->reserve_pages(size, alignment);
+    if (pages && gft_platform->commit_pages(pages, size, false)) {
+        return pages;
     }
-    chunks->first = chunk;
-    chunks->committed += total;
-    memory_poison(chunk + 1, total - gap - sizeof *chunk);
-    return chunk;
+    if (pages) {
+        gft_platform->unmap_pages(pages, size);
+    }
+    memory_refund(account, charge);
+    return NULL;
 }
 
-static void remove_chunk(memory_chunks *chunks, const memory_chunk *chunk) {
-    const memory_chunk old = *chunk;
-    if (chunks->first == chunk) {
-        chunks->first = old.next;
+void memory_unmap(memory_account *account, void *pages, size_t size, size_t charge) {
+    memory_unpoison(pages, size);
+    gft_platform->unmap_pages(pages, size);
+    memory_refund(account, charge);
+}
+
+// The usable bytes are whole cache lines, so that no two chunks share one.
+void *memory_chunks_allocate(memory_account *account, memory_list *chunks, size_t size,
+                             size_t alignment) {
+    alignment = alignment < MEMORY_CACHE_LINE ? MEMORY_CACHE_LINE : alignment;
+    size_t total = MEMORY_CACHE_LINE + alignment + memory_round_up(size, MEMORY_CACHE_LINE);
+    const bool mapped = total >= MEMORY_SMALLEST_MAPPING;
+    total = mapped ? memory_round_up(total, gft_platform->page_size()) : total;
+    if (!memory_charge(account, total)) {
+        return NULL;
+    }
+    uint8_t *base = mapped ? gft_platform->map_pages(total)
+                           : gft_alloc->resize((gft_allocator){0}, NULL, 0, total);
+    if (!base) {
+        memory_refund(account, total);
+        return NULL;
+    }
+    uint8_t *block = base + sizeof(memory_chunk);
+    block += -(uintptr_t)block & (alignment - 1);
+    memory_chunk *chunk = memory_chunk_of(block);
+    *chunk = (memory_chunk){.base = base, .size = total, .account = account};
+    memory_list_push(chunks, &chunk->link);
+    memory_poison(block, (size_t)(base + total - block));
+    return block;
+}
+
+void memory_chunks_release(memory_list *chunks, void *block) {
+    const memory_chunk old = *memory_chunk_of(block);
+    memory_list_remove(chunks, &old.link);
+    if (old.size >= MEMORY_SMALLEST_MAPPING) {
+        memory_unmap(old.account, old.base, old.size, old.size);
     } else {
-        old.previous->next = old.next;
-    }
-    if (old.next) {
-        old.next->previous = old.previous;
-    }
-    chunks->committed -= old.size;
-    memory_unpoison(old.base, old.size);
-    if (old.size < SMALLEST_MAPPING) {
+        memory_unpoison(old.base, old.size);
         gft_free((gft_allocator){0}, old.base, old.size);
-    } else {
-        gft_platform->unmap_pages(old.base, old.size);
+        memory_refund(old.account, old.size);
     }
 }
 
-void *memory_chunks_allocate(memory_chunks *chunks, size_t size, size_t alignment) {
-    memory_chunk *chunk = add_chunk(chunks, size + MEMORY_RED_ZONE, alignment);
-    return chunk ? chunk + 1 : NULL;
-}
-
-void memory_chunks_release(memory_chunks *chunks, void *block) {
-    remove_chunk(chunks, (memory_chunk *)block - 1);
-}
-
-void memory_chunks_clear(memory_chunks *chunks) {
-    while (chunks->first) {
-        remove_chunk(chunks, chunks->first);
+void memory_chunks_clear(memory_list *chunks) {
+    for (memory_link *link = chunks->first, *next; link; link = next) {
+        next = link->next;
+        memory_chunks_release(chunks, (memory_chunk *)link + 1);
     }
 }
 
 static void start_on(memory_region *region, memory_chunk *chunk) {
     region->cursor = (uint8_t *)(chunk + 1);
-    region->room = (size_t)(end_of(chunk) - region->cursor);
+    region->room =
+        (size_t)(chunk->base + chunk->size - region->cursor) & ~(size_t)(MEMORY_CACHE_LINE - 1);
 }
 
-bool memory_region_grow(memory_region *region, size_t size, size_t alignment) {
-    const size_t usual = region->next_size ? region->next_size : FIRST_CHUNK;
-    const size_t needed = size + alignment;
-    memory_chunk *chunk =
-        add_chunk(&region->chunks, needed > usual ? needed : usual, MEMORY_ALIGNMENT);
-    if (!chunk) {
+// Near the budget the steps shrink, so that all of it can be used.
+static bool grow(memory_account *account, memory_region *region, size_t needed) {
+    size_t step = region->next_size ? region->next_size : FIRST_CHUNK;
+    while (step > FIRST_CHUNK && !memory_can_afford(account, step + gft_platform->page_size())) {
+        step /= 2;
+    }
+    const size_t size = needed > step - OVERHEAD ? needed : step - OVERHEAD;
+    void *block = memory_chunks_allocate(account, &region->chunks, size, 0);
+    if (!block) {
         return false;
     }
+    memory_chunk *chunk = memory_chunk_of(block);
     start_on(region, chunk);
+    region->committed += chunk->size;
     region->next_size = chunk->size < LARGEST_STEP / 2 ? chunk->size * 2 : LARGEST_STEP;
     return true;
 }
 
+void *memory_region_take(memory_account *account, memory_region *region, size_t size,
+                         size_t alignment) {
+    if ((-(uintptr_t)region->cursor & (alignment - 1)) + size > region->room &&
+        !grow(account, region, size + (alignment > MEMORY_CACHE_LINE ? alignment : 0))) {
+        return NULL;
+    }
+    memory_region_cut(region, -(uintptr_t)region->cursor & (alignment - 1));
+    return memory_region_cut(region, size);
+}
+
 void memory_region_rewind(memory_region *region) {
-    memory_chunk *chunk = region->chunks.first;
-    if (chunk && chunk->next) {
-        const size_t total = region->chunks.committed;
+    memory_link *first = region->chunks.first;
+    if (first && first->next) {
+        const size_t total = region->committed;
         memory_region_clear(region);
         region->next_size = total;
-    } else if (chunk) {
-        start_on(region, chunk);
+    } else if (first) {
+        start_on(region, (memory_chunk *)first);
         memory_poison(region->cursor, region->room);
     }
 }

@@ -1,12 +1,21 @@
-// Creates and destroys allocators.
+// Creates, tends and destroys allocators.
 #include "directory.h"
 
-static memory_allocator *slot_at(uint32_t index) {
-    return &directory->shelves[index / MEMORY_SHELF_SIZE].slots[index % MEMORY_SHELF_SIZE];
-}
+#include "requests.h"
+#include "tracker.h"
+#include "usage.h"
 
-static gft_allocator handle_at(uint32_t index) {
-    return (gft_allocator){index, slot_at(index)->generation};
+// Odd, so that the two halves of a frame allocator take turns to be trimmed.
+enum { FRAMES_BETWEEN_TRIMS = 255 };
+
+memory_allocator *memory_next(uint32_t *index) {
+    while (*index < directory->slot_count) {
+        memory_allocator *slot = memory_slot((*index)++);
+        if (slot->generation & 1) {
+            return slot;
+        }
+    }
+    return NULL;
 }
 
 // Makes sure that `first_free` names a slot.
@@ -27,132 +36,211 @@ static bool reserve_slot(void) {
     return shelf->slots != NULL;
 }
 
-// Frees all that the allocator holds, and zeroes all but its generation and its place in the chain.
-static void empty(memory_allocator *allocator) {
+// Frees what an allocator with no blocks is made of, and zeroes all but its place in the directory.
+static void dismantle(memory_allocator *allocator) {
     const memory_kind *kind = memory_kind_of(allocator);
     if (kind->close) {
         kind->close(allocator);
     }
-    memory_region_clear(&allocator->region);
-    memory_chunks_clear(&allocator->large);
+    gft_delete((gft_allocator){0}, allocator->lanes, allocator->lane_count);
+    gft_map_free(&allocator->mappings);
     if (allocator->lock) {
         gft_platform->destroy_lock(allocator->lock);
     }
-    const size_t kept = offsetof(memory_allocator, kind);
+    const size_t kept = offsetof(memory_allocator, path);
     memset((char *)allocator + kept, 0, sizeof *allocator - kept);
 }
 
-static gft_allocator add(const gft_allocator_desc *desc, gft_name name) {
-    if (!reserve_slot() ||
-        !gft_array_reserve(&directory->frame_allocators, directory->frame_allocators.count + 1)) {
+static bool assemble(memory_allocator *allocator, const char *domain, gft_error *error) {
+    const memory_kind *kind = memory_kind_of(allocator);
+    const char *owner = gft_host->module_name(allocator->owner);
+    memory_account *account = &allocator->account;
+    account->domain = memory_open_ledger(&directory->domains, gft_names->intern(domain));
+    account->module =
+        memory_open_ledger(&directory->modules, gft_names->intern(owner ? owner : "runtime"));
+    allocator->path = directory->guard ? MEMORY_PATH_NONE : kind->path;
+    allocator->lock = kind->locks ? gft_platform->create_lock() : NULL;
+    allocator->lane_count = kind->has_lanes ? gft_jobs->workers() + 1 : 0;
+    allocator->lanes = gft_new((gft_allocator){0}, memory_lane, allocator->lane_count);
+    if (!account->domain || !account->module || (kind->locks && !allocator->lock) ||
+        (kind->has_lanes && !allocator->lanes)) {
+        return gft_fail(error, "out of memory");
+    }
+    account->domain->used = true;
+    return !kind->open || kind->open(allocator, error);
+}
+
+static gft_allocator add(const gft_allocator_desc *desc, gft_name name, memory_role role,
+                         gft_error *error) {
+    if (!reserve_slot() || !gft_array_reserve(&directory->tended, directory->tended.count + 1)) {
+        gft_fail(error, "out of memory, or %d exist already", MEMORY_SHELVES * MEMORY_SHELF_SIZE);
         return (gft_allocator){0};
     }
-    const uint32_t index = directory->first_free - 1;
-    memory_allocator *allocator = slot_at(index);
+    memory_allocator *allocator = memory_slot(directory->first_free - 1);
+    allocator->account.slot = directory->first_free - 1;
     allocator->kind = desc->kind;
+    allocator->role = role;
     allocator->name = name;
     allocator->owner = desc->owner;
     allocator->block_size = desc->block_size;
-    const memory_kind *kind = memory_kind_of(allocator);
-    if (kind->open && !kind->open(allocator)) {
-        empty(allocator);
+    allocator->alignment = desc->alignment;
+    allocator->huge_pages = desc->huge_pages;
+    allocator->freed_whole = desc->freed_whole;
+    if (!assemble(allocator, desc->domain && *desc->domain ? desc->domain : GFT_DOMAIN_GENERAL,
+                  error)) {
+        dismantle(allocator);
         return (gft_allocator){0};
     }
     directory->first_free = allocator->next_free;
     allocator->generation++;
-    if (desc->kind == GFT_ALLOCATOR_FRAME) {
-        directory->frame_allocators.items[directory->frame_allocators.count++] = handle_at(index);
+    if (allocator->lanes) {
+        directory->tended.items[directory->tended.count++] = memory_handle_of(allocator);
     }
-    return handle_at(index);
+    return memory_handle_of(allocator);
 }
 
-static void discard(gft_allocator handle) {
-    memory_allocator *allocator = memory_find(handle);
-    if (!allocator) {
-        return;
-    }
-    for (uint32_t i = directory->frame_allocators.count; i-- > 0;) {
-        if (gft_same(directory->frame_allocators.items[i], handle)) {
-            gft_array_swap_remove(&directory->frame_allocators, i);
+static gft_allocator find_made(gft_module owner, gft_name name, memory_role role) {
+    uint32_t index = 0;
+    for (const memory_allocator *made; (made = memory_next(&index)) != NULL;) {
+        if (made->role == role && made->name.text == name.text && gft_same(made->owner, owner)) {
+            return memory_handle_of(made);
         }
     }
-    // A slot whose generations have run out is retired, so that no handle is ever given twice.
-    if (++allocator->generation != 0) {
-        allocator->next_free = directory->first_free;
-        directory->first_free = handle.index + 1;
-    }
-    empty(allocator);
+    return (gft_allocator){0};
 }
 
-gft_allocator memory_create(const gft_allocator_desc *desc, gft_error *error) {
+gft_allocator memory_create(const gft_allocator_desc *desc, memory_role role, gft_error *error) {
     gft_allocator_desc wanted;
     gft_desc_copy(&wanted, sizeof wanted, desc);
-    const char *name = wanted.name ? wanted.name : "unnamed";
-    if ((unsigned)wanted.kind > GFT_ALLOCATOR_FRAME) {
-        gft_fail(error, "the allocator \"%s\" has the unknown kind %d", name, (int)wanted.kind);
-        return (gft_allocator){0};
-    }
-    if (wanted.kind == GFT_ALLOCATOR_POOL &&
-        (wanted.block_size == 0 || wanted.block_size > MEMORY_MAX_SIZE)) {
-        gft_fail(error, "the pool \"%s\" cannot have a block_size of %zu", name, wanted.block_size);
+    const gft_name name = gft_names->intern(wanted.name && *wanted.name ? wanted.name : "unnamed");
+    if ((unsigned)wanted.kind >= MEMORY_KINDS) {
+        gft_fail(error, "the allocator \"%s\" has the unknown kind %d", gft_name_text(name),
+                 (int)wanted.kind);
         return (gft_allocator){0};
     }
     if (gft_is_null(wanted.owner)) {
         wanted.owner = gft_host->caller();
     }
-    const gft_name interned = gft_names->intern(name);
+    gft_error cause;
     gft_platform->lock(directory->lock);
-    const gft_allocator handle = add(&wanted, interned);
+    gft_allocator handle = role == MEMORY_DOMAIN || role == MEMORY_SHARED
+                               ? find_made(wanted.owner, name, role)
+                               : (gft_allocator){0};
+    handle = gft_is_null(handle) ? add(&wanted, name, role, &cause) : handle;
     gft_platform->unlock(directory->lock);
     if (gft_is_null(handle)) {
-        gft_fail(error, "cannot create the allocator \"%s\": out of memory, or %d exist already",
-                 name, MEMORY_SHELVES * MEMORY_SHELF_SIZE);
+        gft_fail(error, "cannot create the %s allocator \"%s\": %s",
+                 memory_kind_named(wanted.kind)->name, gft_name_text(name), cause.message);
     }
     return handle;
 }
 
-gft_allocator memory_domain(const gft_allocator_desc *desc, gft_error *error) {
-    const gft_module owner = gft_is_null(desc->owner) ? gft_host->caller() : desc->owner;
-    const gft_name name = gft_names->intern(desc->name);
-    gft_allocator found = {0};
-    gft_platform->lock(directory->lock);
-    for (uint32_t i = 0; i < directory->slot_count; i++) {
-        if (slot_at(i)->name.text == name.text && gft_same(slot_at(i)->owner, owner)) {
-            found = handle_at(i);
+// Shared parts are never destroyed, so a hint may be followed with no lock.
+gft_allocator memory_share(gft_allocator_kind kind) {
+    const gft_module caller = gft_host->caller();
+    const bool frame = kind == GFT_ALLOCATOR_FRAME;
+    memory_generation *hint =
+        &directory->share_hints[caller.index % MEMORY_SHARE_HINTS * 2 + frame];
+    const uint32_t slot = *hint;
+    if (slot && gft_same(memory_slot(slot - 1)->owner, caller)) {
+        return memory_handle_of(memory_slot(slot - 1));
+    }
+    const gft_allocator_desc desc = {.kind = kind,
+                                     .name = memory_kind_named(kind)->name,
+                                     .domain = frame ? GFT_DOMAIN_FRAME : GFT_DOMAIN_GENERAL};
+    const gft_allocator part = memory_create(&desc, MEMORY_SHARED, NULL);
+    *hint = gft_is_null(part) ? 0 : part.index + 1;
+    return part;
+}
+
+// Makes the handle stale, and moves the counts to the ledgers.
+static void retire(memory_allocator *allocator) {
+    for (uint32_t i = allocator->lanes ? directory->tended.count : 0; i-- > 0;) {
+        if (directory->tended.items[i].index == allocator->account.slot) {
+            gft_array_swap_remove(&directory->tended, i);
         }
     }
+    allocator->generation++;
+    memory_count_all_freed(allocator);
+    memory_add_tallies(&allocator->account.domain->retired, allocator);
+    memory_add_tallies(&allocator->account.module->retired, allocator);
+}
+
+// The blocks go with no lock held, since a slab's destructor is another module's code.
+static void discard(gft_allocator handle) {
+    gft_platform->lock(directory->lock);
+    memory_allocator *allocator = memory_find(handle);
+    if (allocator) {
+        retire(allocator);
+    }
     gft_platform->unlock(directory->lock);
-    return gft_is_null(found) ? memory_create(desc, error) : found;
+    if (!allocator) {
+        return;
+    }
+    memory_track_reset(allocator);
+    memory_kind_of(allocator)->reset(allocator, false);
+    dismantle(allocator);
+    // A slot whose generations have run out is not used again, so that no handle is given twice.
+    gft_platform->lock(directory->lock);
+    if (allocator->generation != 0) {
+        allocator->next_free = directory->first_free;
+        directory->first_free = handle.index + 1;
+    }
+    gft_platform->unlock(directory->lock);
 }
 
 void memory_destroy(gft_allocator handle) {
-    GFT_ASSERT(!gft_same(handle, directory->heap) && !gft_same(handle, directory->frame));
-    gft_platform->lock(directory->lock);
+    const memory_allocator *allocator = memory_find(handle);
+    GFT_ASSERT(!allocator || allocator->role != MEMORY_SHARED);
     discard(handle);
+}
+
+// A departed module's shared parts stay, since it may have passed their blocks and handles on.
+static void clear_away(bool everything) {
+    gft_platform->lock(directory->lock);
+    uint32_t index = 0;
+    for (memory_allocator *allocator; (allocator = memory_next(&index)) != NULL;) {
+        const gft_module owner = allocator->owner;
+        if (!everything && (gft_is_null(owner) || gft_host->module_name(owner))) {
+            continue;
+        }
+        memory_report_leaks(allocator);
+        if (everything || allocator->role != MEMORY_SHARED) {
+            const gft_allocator handle = memory_handle_of(allocator);
+            gft_platform->unlock(directory->lock);
+            discard(handle);
+            gft_platform->lock(directory->lock);
+        } else {
+            allocator->freed_whole = true; // so that its leaks are reported once
+        }
+    }
     gft_platform->unlock(directory->lock);
 }
 
-void memory_end_frame(void) {
-    gft_platform->lock(directory->lock);
-    for (uint32_t i = 0; directory->has_orphans && i < directory->slot_count; i++) {
-        const gft_module owner = slot_at(i)->owner;
-        if (!gft_is_null(owner) && !gft_host->module_name(owner)) {
-            discard(handle_at(i));
-        }
+void memory_tend(void) {
+    if (directory->has_orphans) {
+        directory->has_orphans = false;
+        clear_away(false);
     }
-    directory->has_orphans = false;
-    for (uint32_t i = 0; i < directory->frame_allocators.count; i++) {
-        memory_frame_turn(slot_at(directory->frame_allocators.items[i].index));
+    gft_platform->lock(directory->lock);
+    for (uint32_t i = 0; i < directory->tended.count; i++) {
+        memory_allocator *allocator = memory_slot(directory->tended.items[i].index);
+        if (allocator->kind == GFT_ALLOCATOR_FRAME) {
+            memory_frame_turn(allocator);
+        }
+        if ((directory->frames + i) % FRAMES_BETWEEN_TRIMS == FRAMES_BETWEEN_TRIMS - 1) {
+            memory_trim(directory->tended.items[i]);
+        }
     }
     gft_platform->unlock(directory->lock);
 }
 
 void memory_destroy_all(void) {
-    for (uint32_t i = 0; i < directory->slot_count; i++) {
-        discard(handle_at(i));
+    clear_away(true);
+    for (uint32_t shelf = 0; shelf < MEMORY_SHELVES; shelf++) {
+        gft_delete((gft_allocator){0}, directory->shelves[shelf].slots, MEMORY_SHELF_SIZE);
+        directory->shelves[shelf].slots = NULL;
     }
-    for (uint32_t i = 0; i < MEMORY_SHELVES; i++) {
-        gft_delete((gft_allocator){0}, directory->shelves[i].slots, MEMORY_SHELF_SIZE);
-        directory->shelves[i].slots = NULL;
-    }
+    memory_free_ledgers(directory->domains);
+    memory_free_ledgers(directory->modules);
 }

@@ -4,26 +4,77 @@
 
 #include "allocator.h"
 
-#include <graft/array.h>
 #include <graft/module.h>
+#include <graft/queue.h>
 
-#include <stdatomic.h>
-
-enum { MEMORY_SHELF_SIZE = 512, MEMORY_SHELVES = 2048 };
+enum { MEMORY_SHELF_SIZE = 256, MEMORY_SHELVES = 4096, MEMORY_SHARE_HINTS = 256 };
 
 // Shelves are added as needed and never move, so one thread can create an allocator while others
 // use theirs.
 GFT_STRUCT(memory_shelf, (pointer(memory_allocator), slots));
 
+GFT_QUEUE(memory_scratch_queue, gft_allocator);
+
+GFT_STRUCT(memory_site, (gft_name, name), (size_t, live), (size_t, peak), (uint64_t, allocations));
+
+// The totals that health figures are worked out from.
+GFT_STRUCT(memory_sample,
+    (uint64_t, frame),
+    (uint64_t, live),
+    (uint64_t, committed),
+    (uint64_t, allocated),
+    (uint64_t, allocations),
+    (uint64_t, large));
+
+GFT_STRUCT(memory_health,
+    (uint64_t, started), // on the clock, as is the last line
+    (uint64_t, written),
+    (memory_sample, at_last_line),
+    (memory_sample, latest));
+
+GFT_STRUCT(memory_domain_setting,
+    (gft_name, name),
+    (double, budget_mb),
+    (gft_name, allocator),
+    (size_t, block_size));
+
+GFT_SETTINGS(memory_settings, settings,
+    (array(memory_domain_setting), domains),
+    (bool, track_sites),
+    (gft_name, health_file),
+    (double, health_seconds, 300));
+
 GFT_STATE(memory_directory, directory,
-    (foreign(gft_lock), lock), // for creating and destroying
+    (bool, has_checker), // AddressSanitizer or Valgrind
+    (bool, tracks_sites),
+    (size_t, guard),
     (fixed(memory_shelf, MEMORY_SHELVES), shelves),
+    // By module index and kind: the slot, plus one, of the shared part that was asked for last.
+    (fixed(memory_generation, 2 * MEMORY_SHARE_HINTS), share_hints),
+    (memory_scratch_queue, idle_scratch),
+
+    (foreign(gft_lock), lock), // for creating and destroying, and for all down to the next lock
     (uint32_t, slot_count),
-    (uint32_t, first_free), // an index plus one
-    (array(gft_allocator), frame_allocators),
-    (gft_allocator, heap),
-    (gft_allocator, frame),
-    (bool, has_orphans)); // a module has left since the last frame ended
+    (uint32_t, first_free),          // an index plus one
+    (array(gft_allocator), tended), // heaps and frame allocators, which need care between frames
+    (pointer(memory_ledger), domains),
+    (pointer(memory_ledger), modules),
+
+    (foreign(gft_lock), tracker_lock), // taken after the one above, and before an allocator's
+    (map(memory_site), sites),
+
+    (uint64_t, frames),
+    (bool, has_orphans), // a module has left since the last frame ended
+    (bool, has_new_settings),
+    (memory_health, health));
+
+static inline memory_allocator *memory_slot(uint32_t index) {
+    return &directory->shelves[index / MEMORY_SHELF_SIZE].slots[index % MEMORY_SHELF_SIZE];
+}
+
+static inline gft_allocator memory_handle_of(const memory_allocator *allocator) {
+    return (gft_allocator){allocator->account.slot, allocator->generation};
+}
 
 // NULL for a null or stale handle.
 static inline memory_allocator *memory_find(gft_allocator handle) {
@@ -31,26 +82,21 @@ static inline memory_allocator *memory_find(gft_allocator handle) {
     if (!(handle.generation & 1) || shelf >= MEMORY_SHELVES || !directory->shelves[shelf].slots) {
         return NULL;
     }
-    memory_allocator *slot = &directory->shelves[shelf].slots[handle.index % MEMORY_SHELF_SIZE];
+    memory_allocator *slot = memory_slot(handle.index);
     const uint32_t generation = atomic_load_explicit(&slot->generation, memory_order_acquire);
     return generation == handle.generation ? slot : NULL;
 }
 
-static inline const memory_kind *memory_kind_of(const memory_allocator *allocator) {
-    static const memory_kind *const kinds[] = {
-        [GFT_ALLOCATOR_HEAP] = &memory_heap_kind,
-        [GFT_ALLOCATOR_POOL] = &memory_pool_kind,
-        [GFT_ALLOCATOR_ARENA] = &memory_arena_kind,
-        [GFT_ALLOCATOR_FRAME] = &memory_frame_kind,
-    };
-    return kinds[allocator->kind];
-}
+// The first allocator from `*index` on, which it moves past it; NULL at the end. Needs the lock.
+memory_allocator *memory_next(uint32_t *index);
 
-gft_allocator memory_create(const gft_allocator_desc *desc, gft_error *error);
-gft_allocator memory_domain(const gft_allocator_desc *desc, gft_error *error);
+// An allocator of a role other than private or scratch is made only once for its owner and name.
+gft_allocator memory_create(const gft_allocator_desc *desc, memory_role role, gft_error *error);
 void memory_destroy(gft_allocator handle);
-// Turns the frame allocators, and destroys the allocators of modules that have left.
-void memory_end_frame(void);
+// The calling module's part of the shared allocator of this kind.
+gft_allocator memory_share(gft_allocator_kind kind);
+// Turns the frame allocators, trims now and then, and destroys the allocators of departed modules.
+void memory_tend(void);
 void memory_destroy_all(void);
 
 #endif

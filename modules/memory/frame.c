@@ -1,76 +1,100 @@
-// The frame allocator: two regions for each worker, which take turns from frame to frame. Workers
-// take no lock. All other threads share one last lane, which has one.
-#include "allocator.h"
+// The frame allocator: two regions for each worker, which take turns from frame to frame.
+#include "poison.h"
+#include "tracker.h"
 
-#include <graft/jobs.h>
+// A region this large is given up if a frame uses less than a quarter of it.
+enum { WORTH_TRIMMING = 256 << 10 };
 
-static bool open_frame(memory_allocator *frame) {
-    const uint32_t count = gft_jobs->workers() + 1;
-    frame->lock = gft_platform->create_lock();
-    frame->lanes = gft_new((gft_allocator){0}, memory_lane, count);
-    frame->lane_count = frame->lanes ? count : 0;
-    return frame->lock && frame->lanes;
-}
-
-static void close_frame(memory_allocator *frame) {
-    for (uint32_t i = 0; i < frame->lane_count; i++) {
-        memory_region_clear(&frame->lanes[i].current.region);
-        memory_region_clear(&frame->lanes[i].previous.region);
+static void *allocate(memory_allocator *frame, memory_lane *lane, size_t size, size_t alignment) {
+    if (directory->tracks_sites && !lane->current.next_size) {
+        lane->current.next_size = MEMORY_SMALLEST_MAPPING; // whole pages, for `quarantine`
     }
-    gft_delete((gft_allocator){0}, frame->lanes, frame->lane_count);
+    return memory_region_take(&frame->account, &lane->current,
+                              memory_round_up(size, MEMORY_ALIGNMENT), alignment);
 }
 
-static void *take(memory_lane *lane, size_t size, size_t alignment) {
-    void *block = memory_region_take(&lane->current.region, size + MEMORY_RED_ZONE, alignment);
-    lane->current.live += block ? size : 0;
-    return block;
-}
-
-static void *allocate(memory_allocator *frame, size_t size, size_t alignment) {
-    const uint32_t worker = gft_jobs->worker();
-    if (worker != GFT_NO_WORKER) {
-        return take(&frame->lanes[worker], size, alignment);
+// Makes the region's pages untouchable, so that reading or writing a stale block is a fault.
+static void quarantine(memory_allocator *frame, memory_region *region) {
+    for (memory_link *link = region->chunks.first, *next; link; link = next) {
+        next = link->next;
+        const memory_chunk chunk = *(memory_chunk *)link;
+        memory_mapping *kept = chunk.size >= MEMORY_SMALLEST_MAPPING
+                                   ? gft_map_put(&frame->mappings, (uintptr_t)chunk.base)
+                                   : NULL;
+        if (kept) {
+            *kept = (memory_mapping){chunk.base, chunk.size, .expired = frame->turns};
+            memory_list_remove(&region->chunks, link);
+            memory_unpoison(chunk.base, chunk.size);
+            gft_platform->decommit_pages(chunk.base, chunk.size);
+            memory_refund(&frame->account, chunk.size);
+        }
     }
-    gft_platform->lock(frame->lock);
-    void *block = take(&frame->lanes[frame->lane_count - 1], size, alignment);
-    gft_platform->unlock(frame->lock);
-    return block;
+    memory_region_clear(region);
+}
+
+static void end_quarantines(memory_allocator *frame, bool all) {
+    for (uint32_t slot = 0; slot < frame->mappings.capacity;) {
+        const memory_mapping *kept = &frame->mappings.items[slot];
+        if (gft_map_used(&frame->mappings, slot) &&
+            (all || kept->expired + MEMORY_QUARANTINE <= frame->turns)) {
+            gft_platform->unmap_pages(kept->base, kept->reserved);
+            gft_map_remove(&frame->mappings, frame->mappings.keys[slot]);
+        } else {
+            slot++;
+        }
+    }
 }
 
 void memory_frame_turn(memory_allocator *frame) {
+    memory_track_turn(frame);
     gft_platform->lock(frame->lock);
-    for (uint32_t i = 0; i < frame->lane_count; i++) {
-        memory_lane *lane = &frame->lanes[i];
-        memory_region expired = lane->previous.region;
+    end_quarantines(frame, false);
+    for (memory_lane *lane = frame->lanes; lane < frame->lanes + frame->lane_count; lane++) {
+        memory_region expired = lane->previous;
+        if (directory->tracks_sites) {
+            quarantine(frame, &expired);
+        }
         memory_region_rewind(&expired);
         lane->previous = lane->current;
-        lane->current = (memory_frame_half){.region = expired};
+        lane->current = expired;
+        memory_count_expiry(&frame->account, &lane->tally, lane->turned_bytes, lane->turned_blocks);
+        lane->turned_bytes = memory_read(&lane->tally.allocated);
+        lane->turned_blocks = memory_read(&lane->tally.allocations);
     }
     gft_platform->unlock(frame->lock);
 }
 
-static void reset(memory_allocator *frame) {
-    memory_frame_turn(frame);
-    memory_frame_turn(frame);
+static void reset(memory_allocator *frame, bool keep) {
+    for (memory_lane *lane = frame->lanes; lane < frame->lanes + frame->lane_count; lane++) {
+        (keep ? memory_region_rewind : memory_region_clear)(&lane->current);
+        (keep ? memory_region_rewind : memory_region_clear)(&lane->previous);
+        lane->turned_bytes = memory_read(&lane->tally.allocated);
+        lane->turned_blocks = memory_read(&lane->tally.allocations);
+    }
+    end_quarantines(frame, true);
 }
 
-static gft_allocator_usage usage(const memory_allocator *frame) {
-    gft_allocator_usage sum = {0};
-    gft_platform->lock(frame->lock);
-    for (uint32_t i = 0; i < frame->lane_count; i++) {
-        const memory_lane *lane = &frame->lanes[i];
-        sum.live += lane->current.live + lane->previous.live;
-        sum.committed +=
-            lane->current.region.chunks.committed + lane->previous.region.chunks.committed;
+// Only a half with nothing in it can go, so the halves of one lane go in different frames.
+static void trim(memory_allocator *frame) {
+    for (memory_lane *lane = frame->lanes; lane < frame->lanes + frame->lane_count; lane++) {
+        const uint64_t live = memory_tally_live(&lane->tally);
+        const bool unused = memory_read(&lane->tally.allocated) == lane->turned_bytes;
+        if (unused && lane->current.committed > WORTH_TRIMMING &&
+            lane->current.committed / 4 > live) {
+            memory_region_clear(&lane->current);
+        }
+        if (live == 0 && lane->previous.committed > WORTH_TRIMMING) {
+            memory_region_clear(&lane->previous);
+        }
     }
-    gft_platform->unlock(frame->lock);
-    return sum;
 }
 
 const memory_kind memory_frame_kind = {
-    .open = open_frame,
-    .close = close_frame,
+    .name = "frame",
+    .path = MEMORY_PATH_FRAME,
+    .locks = true,
+    .has_lanes = true,
     .allocate = allocate,
     .reset = reset,
-    .usage = usage,
+    .trim = trim,
 };

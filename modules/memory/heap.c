@@ -1,104 +1,209 @@
-// The general heap: a free list for each size class, behind one lock. A block needs no header,
-// since whoever frees it gives its size.
-#include "allocator.h"
+// The general heap. Each worker keeps a few free blocks of each size class, which it takes and
+// returns with no lock; they come from spans, and go back to them, by the batch and under the lock.
+// A block needs no header, since whoever frees it gives its size.
+#include "heap.h"
 
-// Classes go up by 16 bytes to 128, and from there by four steps to each doubling.
+#include "free_list.h"
+
 enum {
-    EVEN_CLASSES = 8,
-    STEPS = 4,
-    DOUBLINGS = 9,
-    CLASS_COUNT = EVEN_CLASSES + STEPS * DOUBLINGS,
-    LARGEST_CLASS = EVEN_CLASSES * MEMORY_ALIGNMENT << DOUBLINGS,
-    FIRST_CHUNK = 256 << 10,
+    BIN_BYTES = 256 << 10,
+    MOST_IN_BIN = 256,
+    MOST_EMPTY_SPANS = 16,
 };
 
-typedef struct size_class {
-    uint32_t index;
-    size_t size; // 0 for a block that gets a chunk to itself
-} size_class;
+GFT_STATIC_ASSERT(sizeof(memory_span) <= MEMORY_CACHE_LINE, "a span's header is one cache line");
 
-// Steps are powers of two, so a multiple of the alignment falls in a class that is one too.
-static size_class class_of(size_t size, size_t alignment) {
-    const size_t padded = memory_round_up(size + MEMORY_RED_ZONE, alignment);
-    if (padded > LARGEST_CLASS || alignment > MEMORY_CACHE_LINE) {
-        return (size_class){0};
+static uint32_t class_size(uint32_t size_class) {
+    const uint32_t doublings = size_class < 8 ? 0 : size_class / 4 - 1;
+    return (size_class - doublings * 4 + 1) * MEMORY_ALIGNMENT << doublings;
+}
+
+// MEMORY_CLASSES for a block that gets a chunk to itself. Steps are powers of two, so a multiple of
+// the alignment falls in a class that is one too.
+static uint32_t class_for(size_t size, size_t alignment) {
+    return size > MEMORY_LARGEST_CLASS || alignment > MEMORY_CACHE_LINE
+               ? MEMORY_CLASSES
+               : memory_class_of(memory_round_up(size, alignment));
+}
+
+const memory_account *memory_heap_account_of(void *block, size_t size, size_t alignment) {
+    return class_for(size, alignment) == MEMORY_CLASSES ? memory_chunk_of(block)->account
+                                                        : memory_span_of(block)->account;
+}
+
+static memory_list *list_of(memory_allocator *heap, const memory_span *span) {
+    return span->full ? &heap->full : &span->lane->bins[span->size_class].spans;
+}
+
+static void set_full(memory_allocator *heap, memory_span *span, bool full) {
+    memory_list_remove(list_of(heap, span), &span->link);
+    span->full = full;
+    memory_list_push(list_of(heap, span), &span->link);
+}
+
+static memory_span *add_span(memory_allocator *heap, memory_lane *lane, uint32_t size_class) {
+    const size_t page = gft_platform->page_size();
+    uint8_t *base = memory_map(&heap->account, MEMORY_SPAN_SIZE, MEMORY_SPAN_SIZE, page);
+    if (!base) {
+        return NULL;
     }
-    uint32_t doublings = 0;
-    size_t steps = padded / MEMORY_ALIGNMENT - 1;
-    for (; steps >= EVEN_CLASSES; steps /= 2) {
-        doublings++;
+    memory_span *span = memory_span_of(base);
+    *span = (memory_span){.lane = lane,
+                          .account = &heap->account,
+                          .size_class = size_class,
+                          .cut = (uint32_t)((uint8_t *)span - base) + MEMORY_CACHE_LINE,
+                          .charged = (uint32_t)page};
+    memory_poison(base + span->cut, MEMORY_SPAN_SIZE - span->cut);
+    memory_list_push(list_of(heap, span), &span->link);
+    heap->empty_count++;
+    return span;
+}
+
+static void remove_span(memory_allocator *heap, memory_span *span) {
+    heap->empty_count -= span->used == 0;
+    memory_list_remove(list_of(heap, span), &span->link);
+    memory_unmap(&heap->account, memory_base_of(span, MEMORY_SPAN_SIZE), MEMORY_SPAN_SIZE,
+                 span->charged);
+}
+
+// NULL if the budget does not allow more of the span's pages to be touched.
+static void *take_from_span(memory_allocator *heap, memory_span *span) {
+    const uint32_t size = class_size(span->size_class);
+    void *block = NULL;
+    if (span->freed.next) {
+        block = memory_free_list_pop(&span->freed);
+    } else {
+        if (span->cut + size > span->charged) {
+            const size_t touched = memory_round_up(span->cut + size, gft_platform->page_size());
+            if (!memory_charge(&heap->account, touched - span->charged)) {
+                return NULL;
+            }
+            span->charged = (uint32_t)touched;
+        }
+        block = memory_base_of(span, MEMORY_SPAN_SIZE) + span->cut;
+        span->cut += size;
     }
-    return (size_class){doublings * STEPS + (uint32_t)steps,
-                        (steps + 1) * MEMORY_ALIGNMENT << doublings};
-}
-
-static bool open_heap(memory_allocator *heap) {
-    heap->region.next_size = FIRST_CHUNK;
-    heap->lock = gft_platform->create_lock();
-    heap->classes = gft_new((gft_allocator){0}, memory_free_list, CLASS_COUNT);
-    return heap->lock && heap->classes;
-}
-
-static void close_heap(memory_allocator *heap) {
-    gft_delete((gft_allocator){0}, heap->classes, CLASS_COUNT);
-}
-
-static void *allocate(memory_allocator *heap, size_t size, size_t alignment) {
-    const size_class fit = class_of(size, alignment);
-    gft_platform->lock(heap->lock);
-    void *block = fit.size
-                      ? memory_free_list_take(&heap->classes[fit.index], &heap->region, fit.size)
-                      : memory_chunks_allocate(&heap->large, size, alignment);
-    heap->live += block ? size : 0;
-    gft_platform->unlock(heap->lock);
+    heap->empty_count -= span->used++ == 0;
+    if (!span->freed.next && span->cut + size > MEMORY_SPAN_SIZE) {
+        set_full(heap, span, true);
+    }
     return block;
 }
 
-static void release(memory_allocator *heap, void *block, size_t size, size_t alignment) {
-    const size_class fit = class_of(size, alignment);
-    gft_platform->lock(heap->lock);
-    if (fit.size) {
-        memory_free_list_push(&heap->classes[fit.index], block);
-    } else {
+static void return_to_span(memory_allocator *heap, void *block) {
+    memory_span *span = memory_span_of(block);
+    memory_free_list_push(&span->freed, block);
+    if (span->full) {
+        set_full(heap, span, false);
+    }
+    if (--span->used == 0 && ++heap->empty_count > MOST_EMPTY_SPANS) {
+        remove_span(heap, span);
+    }
+}
+
+static void drain(memory_allocator *heap, memory_bin *bin, uint32_t kept) {
+    for (; bin->count > kept; bin->count--) {
+        return_to_span(heap, memory_free_list_pop(&bin->blocks));
+    }
+}
+
+static void drain_lane(memory_allocator *heap, memory_lane *lane) {
+    for (memory_bin *bin = lane->bins; bin < lane->bins + MEMORY_CLASSES; bin++) {
+        drain(heap, bin, 0);
+    }
+}
+
+static void remove_spans(memory_allocator *heap, const memory_list *spans, bool all) {
+    for (memory_link *link = spans->first, *next; link; link = next) {
+        next = link->next;
+        if (all || ((memory_span *)link)->used == 0) {
+            remove_span(heap, (memory_span *)link);
+        }
+    }
+}
+
+static void remove_open_spans(memory_allocator *heap, bool all) {
+    for (uint32_t i = 0; i < heap->lane_count * MEMORY_CLASSES; i++) {
+        remove_spans(heap, &heap->lanes[i / MEMORY_CLASSES].bins[i % MEMORY_CLASSES].spans, all);
+    }
+}
+
+// Returns one block, and puts those beside it in the bin as long as they touch no new page.
+static void *refill(memory_allocator *heap, memory_lane *lane, uint32_t size_class) {
+    memory_bin *bin = &lane->bins[size_class];
+    const uint32_t size = class_size(size_class);
+    bin->limit = BIN_BYTES / size < MOST_IN_BIN ? BIN_BYTES / size : MOST_IN_BIN;
+    memory_span *span =
+        bin->spans.first ? (memory_span *)bin->spans.first : add_span(heap, lane, size_class);
+    void *block = span ? take_from_span(heap, span) : NULL;
+    for (; block && !span->full && bin->count < bin->limit / 2 &&
+           (span->freed.next || span->cut + size <= span->charged);
+         bin->count++) {
+        memory_free_list_push(&bin->blocks, take_from_span(heap, span));
+    }
+    return block;
+}
+
+static void *allocate(memory_allocator *heap, memory_lane *lane, size_t size, size_t alignment) {
+    const uint32_t size_class = class_for(size, alignment);
+    if (size_class < MEMORY_CLASSES && lane->bins[size_class].count) {
+        lane->bins[size_class].count--;
+        return memory_free_list_pop(&lane->bins[size_class].blocks);
+    }
+    if (!memory_can_afford(&heap->account, size + alignment + 2 * gft_platform->page_size())) {
+        drain_lane(heap, lane);
+        remove_open_spans(heap, false);
+    }
+    return size_class < MEMORY_CLASSES
+               ? refill(heap, lane, size_class)
+               : memory_chunks_allocate(&heap->account, &heap->large, size, alignment);
+}
+
+static void release(memory_allocator *heap, memory_lane *lane, void *block, size_t size,
+                    size_t alignment) {
+    const uint32_t size_class = class_for(size, alignment);
+    if (size_class == MEMORY_CLASSES) {
         memory_chunks_release(&heap->large, block);
+    } else if (memory_span_of(block)->lane != lane) {
+        return_to_span(heap, block);
+    } else {
+        memory_bin *bin = &lane->bins[size_class];
+        drain(heap, bin, bin->count < bin->limit ? bin->count : bin->limit / 2);
+        memory_free_list_push(&bin->blocks, block);
+        bin->count++;
     }
-    heap->live -= size;
-    gft_platform->unlock(heap->lock);
 }
 
-static bool resize_in_place(memory_allocator *heap, size_t old_size, size_t size) {
-    const size_t room = class_of(old_size, MEMORY_ALIGNMENT).size;
-    if (room == 0 || room != class_of(size, MEMORY_ALIGNMENT).size) {
-        return false;
-    }
-    gft_platform->lock(heap->lock);
-    heap->live += size - old_size;
-    gft_platform->unlock(heap->lock);
-    return true;
+static bool resize_in_place(GFT_UNUSED memory_allocator *heap, GFT_UNUSED void *block,
+                            size_t old_size, size_t size) {
+    const uint32_t size_class = class_for(size, MEMORY_ALIGNMENT);
+    return size_class < MEMORY_CLASSES && size_class == class_for(old_size, MEMORY_ALIGNMENT);
 }
 
-static void reset(memory_allocator *heap) {
-    gft_platform->lock(heap->lock);
+static void reset(memory_allocator *heap, GFT_UNUSED bool keep) {
     memory_chunks_clear(&heap->large);
-    memory_region_rewind(&heap->region);
-    memset(heap->classes, 0, CLASS_COUNT * sizeof *heap->classes);
-    heap->live = 0;
-    gft_platform->unlock(heap->lock);
+    remove_spans(heap, &heap->full, true);
+    remove_open_spans(heap, true);
+    for (uint32_t i = 0; i < heap->lane_count; i++) {
+        memset(heap->lanes[i].bins, 0, sizeof heap->lanes[i].bins);
+    }
 }
 
-static gft_allocator_usage usage(const memory_allocator *heap) {
-    gft_platform->lock(heap->lock);
-    const gft_allocator_usage result = memory_plain_usage(heap);
-    gft_platform->unlock(heap->lock);
-    return result;
+static void trim(memory_allocator *heap) {
+    for (uint32_t i = 0; i < heap->lane_count; i++) {
+        drain_lane(heap, &heap->lanes[i]);
+    }
+    remove_open_spans(heap, false);
 }
 
 const memory_kind memory_heap_kind = {
-    .open = open_heap,
-    .close = close_heap,
+    .name = "heap",
+    .path = MEMORY_PATH_HEAP,
+    .locks = true,
+    .has_lanes = true,
     .allocate = allocate,
+    .reset = reset,
     .release = release,
     .resize_in_place = resize_in_place,
-    .reset = reset,
-    .usage = usage,
+    .trim = trim,
 };

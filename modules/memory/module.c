@@ -1,128 +1,145 @@
-// The memory module: checks each request and passes it to the allocator's kind.
-#include "directory.h"
+// The memory module: its table, its lifecycle, and scratch scopes.
+#include "domains.h"
+#include "health.h"
+#include "poison.h"
+#include "requests.h"
+#include "tracker.h"
+#include "usage.h"
 
 #include <graft/events.h>
 #include <graft/frame.h>
-#include <graft/jobs.h>
+
+#include <stdlib.h>
+
+enum { MOST_IDLE_SCRATCH = 32 };
 
 static gft_allocator shared_heap(void) {
-    return directory->heap;
+    return memory_share(GFT_ALLOCATOR_HEAP);
 }
 
 static gft_allocator shared_frame(void) {
-    return directory->frame;
+    return memory_share(GFT_ALLOCATOR_FRAME);
 }
 
-static size_t at_least_default(size_t alignment) {
-    return alignment < MEMORY_ALIGNMENT ? MEMORY_ALIGNMENT : alignment;
+static gft_allocator create(const gft_allocator_desc *desc, gft_error *error) {
+    return memory_create(desc, MEMORY_PRIVATE, error);
 }
 
-static void *allocate(gft_allocator handle, size_t size, size_t alignment) {
-    memory_allocator *allocator = memory_find(handle);
-    if (!allocator || size == 0 || size > MEMORY_MAX_SIZE || alignment > MEMORY_MAX_SIZE ||
-        (alignment & (alignment - 1)) != 0) {
-        return NULL;
+// Each scope has an arena to itself, so that an outer scope's array can grow inside an inner one.
+static gft_allocator open_scratch(void) {
+    gft_allocator arena;
+    if (gft_queue_pop(&directory->idle_scratch, &arena)) {
+        return arena;
     }
-    void *block = memory_kind_of(allocator)->allocate(allocator, size, at_least_default(alignment));
-    if (block) {
-        memory_unpoison(block, size);
-    }
-    return block;
+    const gft_allocator_desc desc = {.kind = GFT_ALLOCATOR_ARENA,
+                                     .name = "scratch",
+                                     .domain = GFT_DOMAIN_FRAME,
+                                     .owner = gft_self};
+    return memory_create(&desc, MEMORY_SCRATCH, NULL);
 }
 
-static void release(gft_allocator handle, void *block, size_t size, size_t alignment) {
-    memory_allocator *allocator = memory_find(handle);
-    if (allocator && block && memory_kind_of(allocator)->release) {
-        memory_poison(block, size);
-        memory_kind_of(allocator)->release(allocator, block, size, at_least_default(alignment));
+// The arena comes back under a new handle, so that the closed scope's is stale.
+static void close_scratch(gft_allocator scratch) {
+    memory_allocator *arena = memory_find(scratch);
+    if (!arena) {
+        return;
     }
-}
-
-static void *resize(gft_allocator handle, void *block, size_t old_size, size_t size,
-                    const char *site) {
-    (void)site;
-    if (!block) {
-        return allocate(handle, size, 0);
-    }
-    if (size == 0) {
-        release(handle, block, old_size, 0);
-        return NULL;
-    }
-    memory_allocator *allocator = memory_find(handle);
-    if (!allocator || size > MEMORY_MAX_SIZE) {
-        return NULL;
-    }
-    const memory_kind *kind = memory_kind_of(allocator);
-    if (kind->resize_in_place && kind->resize_in_place(allocator, old_size, size)) {
-        memory_poison(block, old_size);
-        memory_unpoison(block, size);
-        return block;
-    }
-    void *moved = allocate(handle, size, 0);
-    if (moved) {
-        memcpy(moved, block, old_size < size ? old_size : size);
-        release(handle, block, old_size, 0);
-    }
-    return moved;
-}
-
-static void reset(gft_allocator handle) {
-    memory_allocator *allocator = memory_find(handle);
-    if (allocator) {
-        memory_kind_of(allocator)->reset(allocator);
+    GFT_ASSERT(arena->role == MEMORY_SCRATCH);
+    memory_reset(scratch);
+    const bool renewable = scratch.generation < UINT32_MAX - 2;
+    scratch.generation += renewable ? 2 : 0;
+    atomic_store_explicit(&arena->generation, scratch.generation, memory_order_release);
+    if (!renewable || !gft_queue_push(&directory->idle_scratch, &scratch)) {
+        memory_destroy(scratch);
     }
 }
 
-static gft_allocator_usage usage(gft_allocator handle) {
-    const memory_allocator *allocator = memory_find(handle);
-    return allocator ? memory_kind_of(allocator)->usage(allocator) : (gft_allocator_usage){0};
-}
-
-// Its allocators last until the frame ends, since other listeners may still read what is in them.
-GFT_LISTENER(note_removed_module, gft_news, news) {
-    if (strcmp(gft_name_text(news->event), "module.removed") == 0) {
+// A departed module's allocators last until the frame ends, since other listeners may still read
+// what is in them.
+GFT_LISTENER(hear_news, gft_news, news) {
+    static const char marker[] = "(address ";
+    const char *event = gft_name_text(news->event);
+    const char *address = strstr(news->reason, marker);
+    if (strcmp(event, "module.removed") == 0) {
         directory->has_orphans = true;
+    } else if (directory->tracks_sites && strcmp(event, "module.faulted") == 0 && address) {
+        memory_explain_fault(gft_name_text(news->name),
+                             (uintptr_t)strtoull(address + strlen(marker), NULL, 16));
     }
 }
 
-static void shutdown(void) {
-    memory_destroy_all();
+static void end_frame(void) {
+    directory->frames++;
+    memory_watch_health();
+    memory_tend();
+    memory_warn_of_domains();
+}
+
+static void destroy_locks(void) {
     gft_platform->destroy_lock(directory->lock);
+    gft_platform->destroy_lock(directory->tracker_lock);
 }
 
 static void init(void) {
-    gft_error error;
+    directory->has_checker = memory_detect_checker();
+    directory->tracks_sites = settings->track_sites;
+    directory->guard = directory->has_checker || directory->tracks_sites ? MEMORY_GUARD : 0;
+    directory->health.started = directory->health.written = gft_platform->now();
     directory->lock = gft_platform->create_lock();
-    if (!directory->lock) {
+    directory->tracker_lock = gft_platform->create_lock();
+    if (!directory->lock || !directory->tracker_lock ||
+        !gft_queue_open(&directory->idle_scratch, (gft_allocator){0}, MOST_IDLE_SCRATCH)) {
+        destroy_locks();
         gft_module_fail("out of memory");
-        return;
-    }
-    directory->heap = memory_create(&(gft_allocator_desc){.name = "heap"}, &error);
-    directory->frame =
-        memory_create(&(gft_allocator_desc){.name = "frame", .kind = GFT_ALLOCATOR_FRAME}, &error);
-    if (gft_is_null(directory->heap) || gft_is_null(directory->frame)) {
-        shutdown();
-        gft_module_fail("%s", error.message);
     }
 }
 
 static void attach(void) {
-    gft_events->listen(&note_removed_module);
-    gft_frame->hook(GFT_PHASE_RESET, "end_frame", memory_end_frame);
+    gft_error error;
+    if (!(settings->health_seconds > 0)) {
+        gft_module_fail("the setting health_seconds must be above 0");
+    } else if (!memory_apply_domain_settings(&error)) {
+        gft_module_fail("%s", error.message);
+    }
+    if (settings->track_sites != directory->tracks_sites) {
+        gft_log_warning("a change to track_sites takes effect with the next run");
+    }
+    gft_events->listen(&hear_news);
+    gft_frame->hook(GFT_PHASE_RESET, "end_frame", end_frame);
+}
+
+static void shutdown(void) {
+    memory_close_health();
+    memory_warn_of_domains();
+    if (directory->tracks_sites) {
+        memory_report();
+    }
+    memory_destroy_all();
+    destroy_locks();
 }
 
 static const gft_memory_api api = {
     .heap = shared_heap,
     .frame = shared_frame,
-    .create = memory_create,
-    .destroy = memory_destroy,
-    .reset = reset,
-    .allocate = allocate,
-    .release = release,
-    .resize = resize,
-    .usage = usage,
+    .create = create,
     .domain = memory_domain,
+    .destroy = memory_destroy,
+    .reset = memory_reset,
+    .trim = memory_trim,
+    .allocate = memory_allocate,
+    .allocate_at = memory_allocate_at,
+    .allocate_batch = memory_allocate_batch,
+    .release = memory_release,
+    .resize = memory_resize,
+    .open_scratch = open_scratch,
+    .close_scratch = close_scratch,
+    .slab_hooks = memory_slab_hooks,
+    .usage = memory_usage,
+    .domain_usage = memory_domain_usage,
+    .module_usage = memory_module_usage,
+    .top_sites = memory_top_sites,
+    .report = memory_report,
 };
 
 GFT_MODULE(memory, provides(memory, api), uses(platform), uses(jobs), uses(frame), uses(events),
-           state(directory), init, attach, shutdown);
+           uses(registry), state(directory), settings(settings), init, attach, shutdown);

@@ -1,42 +1,67 @@
 // The pool: blocks of one size, from one free list.
-#include "allocator.h"
+#include "free_list.h"
 
-static void *allocate(memory_allocator *pool, size_t size, size_t alignment) {
-    // The red zone is rounded up so that it does not change which alignments the pool can serve.
-    const size_t stride = memory_round_up(pool->block_size, MEMORY_ALIGNMENT) +
-                          memory_round_up(MEMORY_RED_ZONE, MEMORY_CACHE_LINE);
-    if (size > pool->block_size || alignment > MEMORY_CACHE_LINE || (stride & (alignment - 1))) {
-        return NULL;
+bool memory_fix_stride(memory_allocator *allocator, size_t largest, gft_error *error) {
+    const size_t wanted = allocator->alignment;
+    if (allocator->block_size == 0 || allocator->block_size > largest) {
+        return gft_fail(error, "its block_size is %zu, and must be from 1 to %zu",
+                        allocator->block_size, largest);
     }
-    void *block = memory_free_list_take(&pool->freed, &pool->region, stride);
-    pool->live += block ? size : 0;
-    return block;
-}
-
-static void release(memory_allocator *pool, void *block, size_t size, size_t alignment) {
-    (void)alignment;
-    memory_free_list_push(&pool->freed, block);
-    pool->live -= size;
-}
-
-static bool resize_in_place(memory_allocator *pool, size_t old_size, size_t size) {
-    if (size > pool->block_size) {
-        return false;
+    if (wanted > largest || (wanted & (wanted - 1)) != 0) {
+        return gft_fail(error, "its alignment is %zu, and must be a power of two up to %zu", wanted,
+                        largest);
     }
-    pool->live += size - old_size;
+    // Blocks are aligned as well as their size allows, up to a cache line.
+    const size_t bits =
+        memory_round_up(allocator->block_size, MEMORY_ALIGNMENT) | MEMORY_CACHE_LINE;
+    allocator->alignment = wanted > (bits & -bits) ? wanted : bits & -bits;
+    allocator->stride =
+        memory_round_up(allocator->block_size + directory->guard, allocator->alignment);
     return true;
 }
 
-static void reset(memory_allocator *pool) {
-    memory_region_rewind(&pool->region);
+bool memory_fits_block(memory_allocator *allocator, GFT_UNUSED void *block,
+                       GFT_UNUSED size_t old_size, size_t size) {
+    return size <= allocator->block_size + directory->guard;
+}
+
+static bool open_pool(memory_allocator *pool, gft_error *error) {
+    return memory_fix_stride(pool, MEMORY_MAX_SIZE, error);
+}
+
+static void *allocate(memory_allocator *pool, GFT_UNUSED memory_lane *lane, size_t size,
+                      size_t alignment) {
+    if (!memory_fits_block(pool, NULL, 0, size) || alignment > pool->alignment) {
+        return NULL;
+    }
+    return pool->freed.next
+               ? memory_free_list_pop(&pool->freed)
+               : memory_region_take(&pool->account, &pool->region, pool->stride, pool->alignment);
+}
+
+static void release(memory_allocator *pool, GFT_UNUSED memory_lane *lane, void *block,
+                    GFT_UNUSED size_t size, GFT_UNUSED size_t alignment) {
+    memory_free_list_push(&pool->freed, block);
+}
+
+static void reset(memory_allocator *pool, bool keep) {
+    (keep ? memory_region_rewind : memory_region_clear)(&pool->region);
     pool->freed.next = NULL;
-    pool->live = 0;
+}
+
+static void trim(memory_allocator *pool) {
+    if (memory_tally_live(&pool->tally) == 0) {
+        reset(pool, false);
+    }
 }
 
 const memory_kind memory_pool_kind = {
+    .name = "pool",
+    .path = MEMORY_PATH_POOL,
     .allocate = allocate,
-    .release = release,
-    .resize_in_place = resize_in_place,
     .reset = reset,
-    .usage = memory_plain_usage,
+    .open = open_pool,
+    .release = release,
+    .resize_in_place = memory_fits_block,
+    .trim = trim,
 };

@@ -21,6 +21,9 @@ bool os_real_path(gft_path *out, const char *path);
 // Where a symbolic link points, as an absolute path. False if the path is no link.
 bool os_link_target(gft_path *out, const char *path);
 // Makes the folder and those above it.
+bool os_append_file(const char *path, gft_bytes bytes, gft_error *error);
+bool os_map_file(const char *path, gft_bytes *bytes, gft_error *error);
+void os_unmap_file(gft_bytes bytes);
 bool os_make_folder(const char *path, gft_error *error);
 void os_remove_file(const char *path);
 void os_freshen_file(const char *path, uint64_t moment);

@@ -9,6 +9,9 @@
 
 size_t os_page_size(void);
 void *os_map_pages(size_t size);
+void *os_reserve_pages(size_t size, size_t alignment);
+bool os_commit_pages(void *pages, size_t size, bool huge);
+void os_decommit_pages(void *pages, size_t size);
 void os_unmap_pages(void *pages, size_t size);
 
 uint64_t os_now(void);

@@ -1,4 +1,4 @@
-// Threads, mutexes and condition variables.
+// Threads, locks and condition variables.
 #ifndef PLATFORM_THREADS_H
 #define PLATFORM_THREADS_H
 
@@ -20,6 +20,13 @@ typedef struct os_condition {
     uint64_t storage[8];
 } os_condition;
 
+struct gft_rwlock {
+    _Atomic uint32_t readers; // and a high bit while a writer holds the lock or waits for it
+    gft_lock writer;          // held by that writer
+    gft_lock waiting;
+    os_condition readers_left;
+};
+
 typedef struct os_thread os_thread;
 
 // How many locks this thread holds. Unwinding past one would leave it held for ever.
@@ -27,6 +34,10 @@ extern OS_THREAD_LOCAL uint32_t os_locks_held;
 
 void os_lock(gft_lock *lock);
 void os_unlock(gft_lock *lock);
+void os_lock_read(gft_rwlock *lock);
+void os_unlock_read(gft_rwlock *lock);
+void os_lock_write(gft_rwlock *lock);
+void os_unlock_write(gft_rwlock *lock);
 void os_wait(os_condition *condition, gft_lock *lock);
 void os_wake_all(os_condition *condition);
 

@@ -9,41 +9,48 @@
 
 enum { LONGEST_COMPARED = 128 };
 
-static gft_lock lock;
+static gft_rwlock lock;
 // By the text's hash; a text whose hash is taken goes under the next free one.
 static GFT_MAP(char *) interned;
 
-static gft_name look_up(const char *text, bool add) {
+// Leaves `*key` at the text's own key, or at the free one where it belongs.
+static gft_name look_up(const char *text, uint64_t *key) {
+    char *const *slot = gft_map_get(&interned, *key);
+    while (slot && strcmp(*slot, text) != 0) {
+        slot = gft_map_get(&interned, ++*key);
+    }
+    return (gft_name){slot ? *slot : NULL};
+}
+
+static gft_name find(const char *text) {
     if (!text || !text[0]) {
         return (gft_name){0};
     }
-    const size_t size = strlen(text) + 1;
-    uint64_t key = gft_hash_bytes(text, size);
-    os_lock(&lock);
-    char **slot = gft_map_get(&interned, key);
-    while (slot && strcmp(*slot, text) != 0) {
-        slot = gft_map_get(&interned, ++key);
-    }
-    if (!slot && add) {
-        char *copy = malloc(size);
-        slot = copy ? gft_map_put(&interned, key) : NULL;
-        if (slot) {
-            *slot = memcpy(copy, text, size);
-        } else {
-            free(copy);
-        }
-    }
-    const gft_name name = {slot ? *slot : NULL};
-    os_unlock(&lock);
+    uint64_t key = gft_hash_text(text);
+    os_lock_read(&lock);
+    const gft_name name = look_up(text, &key);
+    os_unlock_read(&lock);
     return name;
 }
 
 static gft_name intern(const char *text) {
-    return look_up(text, true);
-}
-
-static gft_name find(const char *text) {
-    return look_up(text, false);
+    gft_name name = find(text);
+    if (name.text || !text || !text[0]) {
+        return name;
+    }
+    const size_t size = strlen(text) + 1;
+    uint64_t key = gft_hash_text(text);
+    os_lock_write(&lock);
+    name = look_up(text, &key);
+    char *copy = name.text ? NULL : malloc(size);
+    char **slot = copy ? gft_map_put(&interned, key) : NULL;
+    if (slot) {
+        name.text = *slot = memcpy(copy, text, size);
+    } else {
+        free(copy);
+    }
+    os_unlock_write(&lock);
+    return name;
 }
 
 void names_close(void) {

@@ -20,6 +20,14 @@ static void destroy_lock(gft_lock *lock) {
     free(lock);
 }
 
+static gft_rwlock *create_rwlock(void) {
+    return calloc(1, sizeof(gft_rwlock));
+}
+
+static void destroy_rwlock(gft_rwlock *lock) {
+    free(lock);
+}
+
 static bool has_avx2(void) {
     return !gft_host->options()->no_avx2 && os_has_avx2();
 }
@@ -27,6 +35,9 @@ static bool has_avx2(void) {
 const gft_platform_api *gft_platform = &(const gft_platform_api){
     .read_file = os_read_file,
     .write_file = os_write_file,
+    .append_file = os_append_file,
+    .map_file = os_map_file,
+    .unmap_file = os_unmap_file,
     .make_folder = os_make_folder,
     .freshen = os_freshen_file,
     .entry_kind = entry_kind,
@@ -34,6 +45,9 @@ const gft_platform_api *gft_platform = &(const gft_platform_api){
     .absolute_path = os_absolute_path,
     .page_size = os_page_size,
     .map_pages = os_map_pages,
+    .reserve_pages = os_reserve_pages,
+    .commit_pages = os_commit_pages,
+    .decommit_pages = os_decommit_pages,
     .unmap_pages = os_unmap_pages,
     .now = os_now,
     .create_lock = create_lock,
@@ -42,6 +56,12 @@ const gft_platform_api *gft_platform = &(const gft_platform_api){
     .unlock = os_unlock,
     .claim_folder = os_claim_folder,
     .release_claim = os_release_claim,
+    .create_rwlock = create_rwlock,
+    .destroy_rwlock = destroy_rwlock,
+    .lock_read = os_lock_read,
+    .unlock_read = os_unlock_read,
+    .lock_write = os_lock_write,
+    .unlock_write = os_unlock_write,
     .start_process = os_process_start,
     .read_process = os_process_read,
     .process_ended = os_process_ended,

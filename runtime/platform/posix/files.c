@@ -11,6 +11,7 @@
 #include <limits.h>
 #include <stdatomic.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
@@ -43,18 +44,24 @@ os_status os_file_status(const char *path) {
     };
 }
 
-static bool read_open_file(int descriptor, gft_file *file, gft_error *error) {
-    struct stat status;
-    if (fstat(descriptor, &status) != 0) {
+static bool is_regular(int descriptor, struct stat *status, gft_error *error) {
+    if (fstat(descriptor, status) != 0) {
         return fail_with_errno(error);
     }
-    if (!S_ISREG(status.st_mode)) {
-        return gft_fail(error, S_ISDIR(status.st_mode) ? "it is a folder" : "it is not a file");
+    return S_ISREG(status->st_mode) ||
+           gft_fail(error, S_ISDIR(status->st_mode) ? "it is a folder" : "it is not a file");
+}
+
+static bool read_open_file(int descriptor, gft_file *file, gft_error *error) {
+    struct stat status;
+    if (!is_regular(descriptor, &status, error)) {
+        return false;
     }
     if ((uint64_t)status.st_size > GFT_MAX_FILE_SIZE) {
         return gft_fail(error, "it is larger than the limit of 2 GiB");
     }
-    file->data = gft_alloc->resize(file->allocator, NULL, 0, (size_t)status.st_size + 1);
+    file->data =
+        gft_alloc->resize_at(file->allocator, NULL, 0, (size_t)status.st_size + 1, GFT_SITE);
     if (!file->data) {
         return gft_fail(error, "out of memory");
     }
@@ -80,6 +87,44 @@ bool os_read_file(const char *path, gft_allocator allocator, gft_file *file, gft
         return fail_with_errno(error);
     }
     const bool ok = read_open_file(descriptor, file, error);
+    close(descriptor);
+    return ok;
+}
+
+bool os_map_file(const char *path, gft_bytes *bytes, gft_error *error) {
+    *bytes = gft_bytes_of("");
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        return fail_with_errno(error);
+    }
+    struct stat status;
+    bool ok = is_regular(descriptor, &status, error);
+    if (ok && status.st_size > 0) {
+        const void *view =
+            mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+        ok = view != MAP_FAILED || fail_with_errno(error); // NOLINT(performance-no-int-to-ptr)
+        *bytes = ok ? (gft_bytes){view, (size_t)status.st_size} : *bytes;
+    }
+    close(descriptor);
+    return ok;
+}
+
+void os_unmap_file(gft_bytes bytes) {
+    if (bytes.size) {
+        munmap((void *)bytes.data, bytes.size);
+    }
+}
+
+// One write, so that the lines of two processes do not mix.
+bool os_append_file(const char *path, gft_bytes bytes, gft_error *error) {
+    const int descriptor = open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NONBLOCK, 0666);
+    if (descriptor < 0) {
+        return fail_with_errno(error);
+    }
+    const ssize_t written = write(descriptor, bytes.data, bytes.size);
+    const bool ok = written < 0
+                        ? fail_with_errno(error)
+                        : (size_t)written == bytes.size || gft_fail(error, "the disk is full");
     close(descriptor);
     return ok;
 }

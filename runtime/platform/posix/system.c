@@ -15,9 +15,48 @@ size_t os_page_size(void) {
     return (size_t)sysconf(_SC_PAGESIZE);
 }
 
-void *os_map_pages(size_t size) {
-    void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+static char *map(void *place, size_t size, int access) {
+    void *pages =
+        mmap(place, size, access, MAP_PRIVATE | MAP_ANONYMOUS | (place ? MAP_FIXED : 0), -1, 0);
     return pages == MAP_FAILED ? NULL : pages; // NOLINT(performance-no-int-to-ptr)
+}
+
+void *os_map_pages(size_t size) {
+    return map(NULL, size, PROT_READ | PROT_WRITE);
+}
+
+// Takes enough to hold an aligned range, and gives back both ends.
+void *os_reserve_pages(size_t size, size_t alignment) {
+    const size_t page = os_page_size();
+    if (size == 0 || size > SIZE_MAX / 4 || alignment > SIZE_MAX / 4 ||
+        (alignment & (alignment - 1)) != 0) {
+        return NULL;
+    }
+    const size_t whole = (size + page - 1) & ~(page - 1);
+    const size_t spare = alignment > page ? alignment - page : 0;
+    char *start = map(NULL, whole + spare, PROT_NONE);
+    if (!start || !spare) {
+        return start;
+    }
+    const size_t before = -(uintptr_t)start & (alignment - 1);
+    if (before) {
+        munmap(start, before);
+    }
+    if (spare > before) {
+        munmap(start + before + whole, spare - before);
+    }
+    return start + before;
+}
+
+bool os_commit_pages(void *pages, size_t size, bool huge) {
+    if (huge) {
+        madvise(pages, size, MADV_HUGEPAGE);
+    }
+    return mprotect(pages, size, PROT_READ | PROT_WRITE) == 0;
+}
+
+void os_decommit_pages(void *pages, size_t size) {
+    map(pages, size, PROT_NONE);
 }
 
 void os_unmap_pages(void *pages, size_t size) {

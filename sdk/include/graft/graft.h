@@ -3,6 +3,7 @@
 #define GRAFT_GRAFT_H
 
 #include <graft/array.h>
+#include <graft/bits.h>
 #include <graft/events.h>
 #include <graft/frame.h>
 #include <graft/input.h>
@@ -14,6 +15,7 @@
 #include <graft/model.h>
 #include <graft/module.h>
 #include <graft/platform.h>
+#include <graft/queue.h>
 #include <graft/registry.h>
 #include <graft/renderer.h>
 #include <graft/scene.h>

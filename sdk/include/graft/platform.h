@@ -8,6 +8,8 @@
 // The largest file that is read whole: 2 GiB.
 #define GFT_MAX_FILE_SIZE ((uint64_t)1 << 31)
 
+#define GFT_HUGE_PAGE_SIZE ((size_t)2 << 20)
+
 // A file's bytes, followed by a zero that `size` does not count. Free it with gft_file_free.
 typedef struct gft_file {
     uint8_t *data;
@@ -25,6 +27,7 @@ typedef enum gft_entry_kind {
 typedef void (*gft_entry_fn)(const char *name, void *context);
 
 typedef struct gft_lock gft_lock;
+typedef struct gft_rwlock gft_rwlock;
 typedef struct gft_process gft_process;
 typedef struct gft_claim gft_claim;
 
@@ -35,6 +38,12 @@ GFT_INTERFACE(platform, 1,
                        gft_error *error)),
     // Replaces the file in one step: a reader, or a crash, sees the old one or the new one.
     (bool, write_file, (const char *path, gft_bytes bytes, gft_error *error)),
+    // Adds to the end of the file, which is made if it is missing.
+    (bool, append_file, (const char *path, gft_bytes bytes, gft_error *error)),
+    // A read-only view of a regular file of any size, read as it is touched. Touching a part that
+    // has since been cut off is a fault, so read files that may be edited with `read_file`.
+    (bool, map_file, (const char *path, gft_bytes *bytes, gft_error *error)),
+    (void, unmap_file, (gft_bytes bytes)),
     // Makes the folder, and any above it that are missing.
     (bool, make_folder, (const char *path, gft_error *error)),
     // Sets the file's time to the present, unless it was modified after `moment`, a value of `now`.
@@ -49,6 +58,14 @@ GFT_INTERFACE(platform, 1,
     (size_t, page_size, (void)),
     // Zeroed, writable pages, or NULL.
     (void *, map_pages, (size_t size)),
+    // Address space that cannot be touched yet, or NULL. `alignment` is a power of two, or 0.
+    (void *, reserve_pages, (size_t size, size_t alignment)),
+    // Makes whole reserved pages writable; those new to it are zero. With `huge`, the system is
+    // asked to use pages of GFT_HUGE_PAGE_SIZE, which it may decline.
+    (bool, commit_pages, (void *pages, size_t size, bool huge)),
+    // Gives their memory back, and keeps them reserved.
+    (void, decommit_pages, (void *pages, size_t size)),
+    // Releases all that one `map_pages` or `reserve_pages` gave.
     (void, unmap_pages, (void *pages, size_t size)),
 
     // Nanoseconds on a clock that never goes back.
@@ -59,6 +76,14 @@ GFT_INTERFACE(platform, 1,
     (void, destroy_lock, (gft_lock *lock)),
     (void, lock, (gft_lock *lock)),
     (void, unlock, (gft_lock *lock)),
+    // A lock for many readers or one writer, or NULL. It is not recursive, and a waiting writer
+    // goes before new readers.
+    (gft_rwlock *, create_rwlock, (void)),
+    (void, destroy_rwlock, (gft_rwlock *lock)),
+    (void, lock_read, (gft_rwlock *lock)),
+    (void, unlock_read, (gft_rwlock *lock)),
+    (void, lock_write, (gft_rwlock *lock)),
+    (void, unlock_write, (gft_rwlock *lock)),
 
     // A lock on a folder, among processes, which goes however its process ends. Without `wait`,
     // NULL means that another has it. Where the system has no such locks, everyone gets it.

@@ -1,0 +1,38 @@
+// The heap's size classes and spans, which its quick paths share with the rest of it.
+#ifndef MEMORY_HEAP_H
+#define MEMORY_HEAP_H
+
+#include "allocator.h"
+
+enum { MEMORY_LARGEST_CLASS = 64 << 10, MEMORY_SPAN_SIZE = 256 << 10, MEMORY_SPAN_COLOURS = 32 };
+
+// An aligned stretch of blocks of one class, which only one lane hands out. So blocks that
+// different workers were given share no cache line, whoever frees them.
+GFT_STRUCT(memory_span,
+    (memory_link, link), // in its bin's spans, or in the heap's full ones
+    (pointer(memory_lane), lane),
+    (pointer(memory_account), account),
+    (memory_free_list, freed),
+    (uint32_t, size_class),
+    (uint32_t, used),    // blocks handed out or in the bin
+    (uint32_t, cut),     // the offset of the first block that has never been used
+    (uint32_t, charged), // the pages below that are all that it has touched
+    (bool, full));
+
+// Classes go up by 16 bytes to 128, and from there by four steps to each doubling.
+static inline uint32_t memory_class_of(size_t size) {
+    const size_t steps = (size - 1) / MEMORY_ALIGNMENT;
+    const uint32_t doublings = gft_highest_bit(steps | 4) - 2;
+    return doublings * 4 + (uint32_t)(steps >> doublings);
+}
+
+// Headers lie at different offsets, or they would all compete for one set of the processor's cache.
+static inline memory_span *memory_span_of(void *block) {
+    const size_t colour = (uintptr_t)block / MEMORY_SPAN_SIZE % MEMORY_SPAN_COLOURS;
+    return (memory_span *)(memory_base_of(block, MEMORY_SPAN_SIZE) + colour * MEMORY_CACHE_LINE);
+}
+
+// The account of the heap that a block came from.
+const memory_account *memory_heap_account_of(void *block, size_t size, size_t alignment);
+
+#endif

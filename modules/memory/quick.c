@@ -1,0 +1,129 @@
+// The ordinary requests: a small block of the default alignment that is at hand, while nothing
+// watches the blocks. These take no lock, and end with their one call to anything slower.
+#include "heap.h"
+#include "requests.h"
+
+#ifdef __GNUC__
+#define APART __attribute__((noinline))
+#else
+#define APART __declspec(noinline)
+#endif
+
+static inline void *pop(memory_free_list *list) {
+    memory_free_list *block = list->next;
+    list->next = block->next;
+    return block;
+}
+
+static inline void push(memory_free_list *list, void *block) {
+    *(memory_free_list *)block = *list;
+    list->next = block;
+}
+
+APART static void *tell_and_return(memory_allocator *allocator, memory_tally *tally, void *block) {
+    memory_tell(&allocator->account, tally);
+    return block;
+}
+
+static inline void *hand_out(memory_allocator *allocator, memory_tally *tally, void *block,
+                             size_t size) {
+    memory_count_allocation(tally, size);
+    return memory_has_drifted(tally) ? tell_and_return(allocator, tally, block) : block;
+}
+
+static inline void take_back(memory_allocator *allocator, memory_tally *tally, size_t size) {
+    memory_count_release(tally, size);
+    if (memory_has_drifted(tally)) {
+        memory_tell(&allocator->account, tally);
+    }
+}
+
+// A frame allocator's gauges are told when it turns, which is when they are highest.
+APART static void *from_frame(memory_allocator *frame, size_t size) {
+    const uint32_t worker = gft_jobs->worker();
+    if (worker != GFT_NO_WORKER && size <= frame->lanes[worker].current.room) {
+        memory_lane *lane = &frame->lanes[worker];
+        void *block = memory_region_cut(&lane->current, memory_round_up(size, MEMORY_ALIGNMENT));
+        memory_count_allocation(&lane->tally, size);
+        return block;
+    }
+    return memory_allocate_in_full(frame, size, 0, NULL);
+}
+
+APART static void *from_heap(memory_allocator *heap, size_t size) {
+    const uint32_t worker = gft_jobs->worker();
+    if (worker != GFT_NO_WORKER) {
+        memory_lane *lane = &heap->lanes[worker];
+        memory_bin *bin = &lane->bins[memory_class_of(size)];
+        if (bin->count) {
+            bin->count--;
+            return hand_out(heap, &lane->tally, pop(&bin->blocks), size);
+        }
+    }
+    return memory_allocate_in_full(heap, size, 0, NULL);
+}
+
+APART static void to_heap(memory_allocator *heap, void *block, size_t size) {
+    const uint32_t worker = gft_jobs->worker();
+    if (worker != GFT_NO_WORKER) {
+        memory_lane *lane = &heap->lanes[worker];
+        memory_bin *bin = &lane->bins[memory_class_of(size)];
+        if (bin->count < bin->limit && memory_span_of(block)->lane == lane) {
+            bin->count++;
+            push(&bin->blocks, block);
+            take_back(heap, &lane->tally, size);
+            return;
+        }
+    }
+    memory_release_in_full(heap, block, size, 0);
+}
+
+static inline bool is_ordinary(size_t size, size_t alignment) {
+    return size - 1 < MEMORY_LARGEST_CLASS && (alignment & ~(size_t)MEMORY_ALIGNMENT) == 0;
+}
+
+GFT_INLINE void *allocate(gft_allocator handle, size_t size, size_t alignment, const char *site) {
+    memory_allocator *allocator = memory_find(handle);
+    if (allocator && is_ordinary(size, alignment)) {
+        const memory_path path = allocator->path;
+        if (path == MEMORY_PATH_FRAME) {
+            return from_frame(allocator, size);
+        }
+        if (path == MEMORY_PATH_POOL && allocator->freed.next && size <= allocator->block_size) {
+            return hand_out(allocator, &allocator->tally, pop(&allocator->freed), size);
+        }
+        if (path == MEMORY_PATH_HEAP) {
+            return from_heap(allocator, size);
+        }
+        if (path == MEMORY_PATH_ARENA && size <= MEMORY_LARGEST_ARENA_PIECE &&
+            size <= allocator->region.room) {
+            const size_t piece = memory_round_up(size, MEMORY_ALIGNMENT);
+            return hand_out(allocator, &allocator->tally,
+                            memory_region_cut(&allocator->region, piece), size);
+        }
+    }
+    return memory_allocate_in_full(allocator, size, alignment, site);
+}
+
+void *memory_allocate(gft_allocator handle, size_t size, size_t alignment) {
+    return allocate(handle, size, alignment, NULL);
+}
+
+void *memory_allocate_at(gft_allocator handle, size_t size, size_t alignment, const char *site) {
+    return allocate(handle, size, alignment, site);
+}
+
+void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment) {
+    memory_allocator *allocator = memory_find(handle);
+    if (!allocator || !block) {
+        return;
+    }
+    if (allocator->path == MEMORY_PATH_POOL) {
+        push(&allocator->freed, block);
+        take_back(allocator, &allocator->tally, size);
+    } else if (allocator->path == MEMORY_PATH_HEAP && is_ordinary(size, alignment)) {
+        to_heap(allocator, block, size);
+    } else if (allocator->path != MEMORY_PATH_FRAME) {
+        memory_release_in_full(allocator, block, size, alignment);
+    }
+}

@@ -1,0 +1,25 @@
+// Requests on blocks. The quick paths serve the ordinary ones, and pass the rest to the full ones.
+#ifndef MEMORY_REQUESTS_H
+#define MEMORY_REQUESTS_H
+
+#include "directory.h"
+
+void *memory_allocate(gft_allocator handle, size_t size, size_t alignment);
+void *memory_allocate_at(gft_allocator handle, size_t size, size_t alignment, const char *site);
+void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment);
+
+// `allocator` may be NULL.
+void *memory_allocate_in_full(memory_allocator *allocator, size_t size, size_t alignment,
+                              const char *site);
+void memory_release_in_full(memory_allocator *allocator, void *block, size_t size,
+                            size_t alignment);
+
+bool memory_allocate_batch(gft_allocator handle, size_t size, size_t alignment, void **blocks,
+                           size_t count, const char *site);
+void *memory_resize(gft_allocator handle, void *block, size_t old_size, size_t size,
+                    const char *site);
+void memory_reset(gft_allocator handle);
+void memory_trim(gft_allocator handle);
+void memory_count_all_freed(memory_allocator *allocator);
+
+#endif

@@ -1,0 +1,217 @@
+// Keeps the records of blocks, and checks each use of a block against its record.
+#include "tracker.h"
+
+#include "poison.h"
+
+enum { GUARD_BYTE = 0xfb };
+
+static void describe(gft_error *found, const char *problem, const memory_allocator *allocator,
+                     const memory_record *record) {
+    gft_fail(found, "%s: the block of %zu bytes from %s, in the %s allocator \"%s\"", problem,
+             record->size, gft_name_text(record->site), memory_kind_of(allocator)->name,
+             gft_name_text(allocator->name));
+}
+
+static const char *caller_name(void) {
+    const char *name = gft_host->module_name(gft_host->caller());
+    return name ? name : "runtime";
+}
+
+static gft_name site_name(const char *site) {
+    char text[160];
+    if (!site) {
+        (void)snprintf(text, sizeof text, "the module \"%s\" (gft_allocate would give the line)",
+                       caller_name());
+    }
+    return gft_names->intern(site ? site : text);
+}
+
+// Writes the guard, and returns whether it was whole before.
+static bool renew_guard(const memory_record *record, bool check) {
+    uint8_t *guard = record->block + record->size;
+    memory_reveal(guard, MEMORY_GUARD);
+    const bool whole =
+        !check || (guard[0] == GUARD_BYTE && memcmp(guard, guard + 1, MEMORY_GUARD - 1) == 0);
+    memset(guard, GUARD_BYTE, MEMORY_GUARD);
+    memory_poison(guard, MEMORY_GUARD);
+    return whole;
+}
+
+static void check_guard(const memory_allocator *allocator, const memory_record *record) {
+    if (record->fate == MEMORY_LIVE && !renew_guard(record, true)) {
+        gft_error found;
+        describe(&found, "overrun", allocator, record);
+        gft_log_error("%s, was written past its end", found.message);
+    }
+}
+
+static void end_record(memory_record *record, memory_fate fate) {
+    memory_site *site = gft_map_get(&directory->sites, gft_name_key(record->site));
+    if (record->fate == MEMORY_LIVE && site) {
+        site->live -= record->size;
+    }
+    record->fate = fate;
+}
+
+bool memory_track(memory_allocator *allocator, uint8_t *block, size_t size, size_t alignment,
+                  const char *site) {
+    const gft_name name = site_name(site);
+    gft_platform->lock(directory->tracker_lock);
+    memory_site *counts = gft_map_put(&directory->sites, gft_name_key(name));
+    memory_record *record = counts ? gft_map_put(&allocator->records, (uintptr_t)block) : NULL;
+    if (record) {
+        *record = (memory_record){block, size, alignment, name, allocator->turns, MEMORY_LIVE};
+        renew_guard(record, false);
+        counts->name = name;
+        counts->allocations++;
+        counts->live += size;
+        counts->peak = counts->live > counts->peak ? counts->live : counts->peak;
+    }
+    gft_platform->unlock(directory->tracker_lock);
+    return record != NULL;
+}
+
+void memory_track_release(const memory_claim *claim) {
+    gft_platform->lock(directory->tracker_lock);
+    memory_record *record = gft_map_get(&claim->allocator->records, (uintptr_t)claim->block);
+    if (record) {
+        end_record(record, MEMORY_FREED);
+    }
+    gft_platform->unlock(directory->tracker_lock);
+}
+
+// The record of the block that holds an address, in any allocator. Needs both locks.
+static const memory_record *search(uintptr_t address, memory_fate fate, memory_allocator **holder) {
+    uint32_t index = 0;
+    while ((*holder = memory_next(&index)) != NULL) {
+        const memory_record *exact = gft_map_get(&(*holder)->records, address);
+        if (exact && exact->fate == fate) {
+            return exact;
+        }
+    }
+    for (index = 0; (*holder = memory_next(&index)) != NULL;) {
+        for (uint32_t slot = 0; slot < (*holder)->records.capacity; slot++) {
+            const memory_record *record = &(*holder)->records.items[slot];
+            if (gft_map_used(&(*holder)->records, slot) && record->fate == fate &&
+                address - (uintptr_t)record->block < record->size) {
+                return record;
+            }
+        }
+    }
+    return NULL;
+}
+
+static bool judge(memory_claim *claim, const memory_record *record, const char *verb) {
+    gft_error found;
+    if (record->fate != MEMORY_LIVE) {
+        const bool freed = record->fate == MEMORY_FREED;
+        describe(&found, freed ? "double free" : "frame memory used after its frame",
+                 claim->allocator, record);
+        gft_log_error("%s, was %s by \"%s\" when it was gone already", found.message, verb,
+                      caller_name());
+        return false;
+    }
+    if (record->size != claim->size || record->alignment != claim->alignment) {
+        describe(&found, "wrong size", claim->allocator, record);
+        gft_log_error("%s, aligned to %zu, was %s by \"%s\" as %zu bytes aligned to %zu",
+                      found.message, record->alignment, verb, caller_name(), claim->size,
+                      claim->alignment);
+        claim->size = record->size;
+        claim->alignment = record->alignment;
+    }
+    check_guard(claim->allocator, record);
+    return true;
+}
+
+static bool are_parts_of_one(const memory_allocator *a, const memory_allocator *b) {
+    return a == b || (a->role == MEMORY_SHARED && b->role == MEMORY_SHARED && a->kind == b->kind);
+}
+
+// For a block that the named allocator does not have in use.
+static bool judge_stranger(memory_claim *claim, const char *verb) {
+    memory_allocator *holder = NULL;
+    const memory_record *record = NULL;
+    for (memory_fate fate = MEMORY_LIVE; fate <= MEMORY_EXPIRED && !record; fate++) {
+        record = search((uintptr_t)claim->block, fate, &holder);
+        if (record && record->block == claim->block && are_parts_of_one(holder, claim->allocator)) {
+            claim->allocator = holder;
+            return judge(claim, record, verb);
+        }
+    }
+    const memory_record *own = gft_map_get(&claim->allocator->records, (uintptr_t)claim->block);
+    if (own) {
+        return judge(claim, own, verb);
+    }
+    gft_error found = {"it is in no allocator's block"};
+    if (record) {
+        describe(&found, record->block == claim->block ? "it belongs elsewhere" : "it is inside",
+                 holder, record);
+    }
+    gft_log_error("foreign pointer: \"%s\" %s %zu bytes in \"%s\", which did not give them out; %s",
+                  caller_name(), verb, claim->size, gft_name_text(claim->allocator->name),
+                  found.message);
+    return false;
+}
+
+bool memory_check_claim(memory_claim *claim, const char *verb) {
+    gft_platform->lock(directory->lock);
+    gft_platform->lock(directory->tracker_lock);
+    const memory_record *record = gft_map_get(&claim->allocator->records, (uintptr_t)claim->block);
+    const bool valid = record && record->fate == MEMORY_LIVE ? judge(claim, record, verb)
+                                                             : judge_stranger(claim, verb);
+    gft_platform->unlock(directory->tracker_lock);
+    gft_platform->unlock(directory->lock);
+    return valid;
+}
+
+void memory_track_reset(memory_allocator *allocator) {
+    if (!directory->tracks_sites) {
+        return;
+    }
+    gft_platform->lock(directory->tracker_lock);
+    for (uint32_t slot = 0; slot < allocator->records.capacity; slot++) {
+        if (gft_map_used(&allocator->records, slot)) {
+            check_guard(allocator, &allocator->records.items[slot]);
+            end_record(&allocator->records.items[slot], MEMORY_FREED);
+        }
+    }
+    gft_map_free(&allocator->records);
+    gft_platform->unlock(directory->tracker_lock);
+}
+
+void memory_track_turn(memory_allocator *frame) {
+    if (!directory->tracks_sites) {
+        return;
+    }
+    gft_platform->lock(directory->tracker_lock);
+    frame->turns++;
+    for (uint32_t slot = 0; slot < frame->records.capacity;) {
+        memory_record *record = &frame->records.items[slot];
+        const uint64_t age = gft_map_used(&frame->records, slot) ? frame->turns - record->turn : 0;
+        if (age >= 2 + MEMORY_QUARANTINE) {
+            gft_map_remove(&frame->records, (uintptr_t)record->block);
+            continue;
+        }
+        if (age == 2) {
+            check_guard(frame, record);
+            end_record(record, MEMORY_EXPIRED);
+        }
+        slot++;
+    }
+    gft_platform->unlock(directory->tracker_lock);
+}
+
+void memory_explain_fault(const char *module, uintptr_t address) {
+    gft_platform->lock(directory->lock);
+    gft_platform->lock(directory->tracker_lock);
+    memory_allocator *holder = NULL;
+    const memory_record *record = search(address, MEMORY_EXPIRED, &holder);
+    if (record) {
+        gft_error found;
+        describe(&found, "frame memory used after its frame", holder, record);
+        gft_log_error("%s, is what \"%s\" faulted on; it lasted only until the next frame ended",
+                      found.message, module);
+    }
+    gft_platform->unlock(directory->tracker_lock);
+    gft_platform->unlock(directory->lock);
+}

@@ -1,0 +1,120 @@
+// Adds up the tallies of an allocator, a domain, a module or the whole run.
+#include "usage.h"
+
+#include "tracker.h"
+
+enum { SITES_REPORTED = 10 };
+
+void memory_add_tallies(memory_tally *sum, const memory_allocator *allocator) {
+    memory_tally_add(sum, &allocator->tally);
+    for (uint32_t i = 0; i < allocator->lane_count; i++) {
+        memory_tally_add(sum, &allocator->lanes[i].tally);
+    }
+}
+
+static gft_allocator_usage own_usage(memory_allocator *allocator) {
+    memory_tally sum = {0};
+    memory_add_tallies(&sum, allocator);
+    return memory_usage_of(&allocator->account.gauge, &sum);
+}
+
+static gft_allocator_usage shared_usage(gft_allocator_kind kind) {
+    gft_allocator_usage total = {0};
+    gft_platform->lock(directory->lock);
+    for (uint32_t i = 0; i < directory->tended.count; i++) {
+        memory_allocator *part = memory_slot(directory->tended.items[i].index);
+        if (part->role == MEMORY_SHARED && part->kind == kind) {
+            const gft_allocator_usage usage = own_usage(part);
+            total.live += usage.live;
+            total.committed += usage.committed;
+            total.peak += usage.peak;
+            total.allocations += usage.allocations;
+            total.releases += usage.releases;
+        }
+    }
+    gft_platform->unlock(directory->lock);
+    return total;
+}
+
+gft_allocator_usage memory_usage(gft_allocator handle) {
+    memory_allocator *allocator = memory_find(handle);
+    if (!allocator) {
+        return (gft_allocator_usage){0};
+    }
+    gft_allocator_usage usage =
+        allocator->role == MEMORY_SHARED ? shared_usage(allocator->kind) : own_usage(allocator);
+    usage.budget = allocator->account.domain->budget;
+    return usage;
+}
+
+// Needs the directory's lock.
+static gft_allocator_usage ledger_usage(memory_ledger *ledger) {
+    memory_tally sum = {0};
+    memory_tally_add(&sum, &ledger->retired);
+    uint32_t index = 0;
+    for (const memory_allocator *allocator; (allocator = memory_next(&index)) != NULL;) {
+        if (allocator->account.domain == ledger || allocator->account.module == ledger) {
+            memory_add_tallies(&sum, allocator);
+        }
+    }
+    gft_allocator_usage usage = memory_usage_of(&ledger->gauge, &sum);
+    usage.budget = ledger->budget;
+    return usage;
+}
+
+static gft_allocator_usage named_usage(memory_ledger *const *first, const char *text) {
+    const gft_name name = gft_names->find(text);
+    gft_platform->lock(directory->lock);
+    memory_ledger *ledger = memory_find_ledger(*first, name);
+    const gft_allocator_usage usage = ledger ? ledger_usage(ledger) : (gft_allocator_usage){0};
+    gft_platform->unlock(directory->lock);
+    return usage;
+}
+
+gft_allocator_usage memory_domain_usage(const char *domain) {
+    return named_usage(&directory->domains, domain);
+}
+
+gft_allocator_usage memory_module_usage(const char *module) {
+    return named_usage(&directory->modules, module);
+}
+
+memory_sample memory_take_sample(void) {
+    memory_tally sum = {0};
+    memory_gauge gauge = {0};
+    gft_platform->lock(directory->lock);
+    for (const memory_ledger *domain = directory->domains; domain; domain = domain->next) {
+        memory_tally_add(&sum, &domain->retired);
+        gauge.committed += domain->gauge.committed;
+    }
+    uint32_t index = 0;
+    for (const memory_allocator *allocator; (allocator = memory_next(&index)) != NULL;) {
+        memory_add_tallies(&sum, allocator);
+    }
+    gft_platform->unlock(directory->lock);
+    const gft_allocator_usage usage = memory_usage_of(&gauge, &sum);
+    return (memory_sample){directory->frames, usage.live,        usage.committed,
+                           sum.allocated,     usage.allocations, sum.large};
+}
+
+static void log_ledgers(const char *what, memory_ledger *first) {
+    gft_log_info("%-16s %12s %12s %12s %12s", what, "live", "peak", "committed", "allocations");
+    for (memory_ledger *ledger = first; ledger; ledger = ledger->next) {
+        const gft_allocator_usage usage = ledger_usage(ledger);
+        gft_log_info("  %-14s %12zu %12zu %12zu %12llu", ledger->name.text, usage.live, usage.peak,
+                     usage.committed, (unsigned long long)usage.allocations);
+    }
+}
+
+void memory_report(void) {
+    gft_platform->lock(directory->lock);
+    log_ledgers("domain", directory->domains);
+    log_ledgers("module", directory->modules);
+    gft_platform->unlock(directory->lock);
+    gft_site_usage sites[SITES_REPORTED];
+    const uint32_t count = memory_top_sites(sites, SITES_REPORTED);
+    for (uint32_t i = 0; i < count; i++) {
+        gft_log_info("site %s: peak %zu, live %zu, allocations %llu", sites[i].site, sites[i].peak,
+                     sites[i].live, (unsigned long long)sites[i].allocations);
+    }
+}

@@ -1,0 +1,15 @@
+// Exact usage, added up from the tallies when it is asked for.
+#ifndef MEMORY_USAGE_H
+#define MEMORY_USAGE_H
+
+#include "directory.h"
+
+void memory_add_tallies(memory_tally *sum, const memory_allocator *allocator);
+gft_allocator_usage memory_usage(gft_allocator handle);
+gft_allocator_usage memory_domain_usage(const char *domain);
+gft_allocator_usage memory_module_usage(const char *module);
+// Of all domains together.
+memory_sample memory_take_sample(void);
+void memory_report(void);
+
+#endif
