@@ -3,8 +3,6 @@
 
 #include <graft/scene.h>
 
-#include <stdlib.h>
-
 enum { BATCH_BITS = 23, FLOAT_FRACTION_BITS = 23 };
 
 // A drawable's resources, which are looked up once for each run of entities that share them.
@@ -115,12 +113,30 @@ static uint64_t key_of(const draw_item *item, const batch *group, const view *fr
     return ((uint64_t)group->size_class << BATCH_BITS | item->batch) << 32 | depth;
 }
 
-static int compare_entries(const void *left, const void *right) {
-    const draw_entry *a = left, *b = right;
-    if (a->key != b->key) {
-        return a->key < b->key ? -1 : 1;
+// A radix sort, which keeps equal keys in order and, unlike qsort, takes only frame memory.
+static bool sort_entries(draw_order *order) {
+    const uint32_t count = order->entries.count;
+    draw_entry *from = order->entries.items;
+    draw_entry *to = gft_allocate(order->entries.allocator, count * sizeof *to, 0);
+    if (!to) {
+        return count == 0;
     }
-    return (a->item > b->item) - (a->item < b->item);
+    for (uint32_t shift = 0; shift < 64; shift += 8) {
+        uint32_t starts[UINT8_MAX + 2] = {0};
+        for (uint32_t i = 0; i < count; i++) {
+            starts[(from[i].key >> shift & UINT8_MAX) + 1]++;
+        }
+        for (uint32_t digit = 0; digit < UINT8_MAX; digit++) {
+            starts[digit + 1] += starts[digit];
+        }
+        for (uint32_t i = 0; i < count; i++) {
+            to[starts[from[i].key >> shift & UINT8_MAX]++] = from[i];
+        }
+        draw_entry *const sorted = to; // eight passes end where they began
+        to = from;
+        from = sorted;
+    }
+    return true;
 }
 
 bool draw_list_order(const draw_list *list, const view *from, bool casters_only,
@@ -138,8 +154,5 @@ bool draw_list_order(const draw_list *list, const view *from, bool casters_only,
             order->opaque_count += group->material->alpha_mode != GFT_ALPHA_BLEND;
         }
     }
-    if (order->entries.count) {
-        qsort(order->entries.items, order->entries.count, sizeof(draw_entry), compare_entries);
-    }
-    return true;
+    return sort_entries(order);
 }
