@@ -11,7 +11,7 @@
 #include <graft/registry.h>
 
 // While anything watches the blocks, MEMORY_GUARD bytes follow each, for an overrun to land in.
-enum { MEMORY_GUARD = 16, MEMORY_CLASSES = 44, MEMORY_ORDERS = 31 };
+enum { MEMORY_GUARD = 16, MEMORY_CLASSES = 44, MEMORY_SPAN_NOTES = 512, MEMORY_ORDERS = 31 };
 
 typedef _Atomic uint32_t memory_generation;
 GFT_LEAF(memory_generation, GFT_KIND_UINT, NULL);
@@ -34,6 +34,7 @@ GFT_STRUCT(memory_lane,
     (uint64_t, turned_bytes), // the tally when they last changed places
     (uint64_t, turned_blocks),
     (fixed(memory_bin, MEMORY_CLASSES), bins),
+    (fixed(memory_counter, MEMORY_SPAN_NOTES), own_spans), // some of them: see memory_span_note
     (fixed(uint8_t, MEMORY_CACHE_LINE), gap)); // keeps the next worker off this one's cache lines
 
 GFT_STRUCT(memory_buddy,
@@ -124,8 +125,8 @@ typedef struct memory_kind {
     void (*release)(memory_allocator *allocator, memory_lane *lane, void *block, size_t size,
                     size_t alignment);
     // Writes at most `count` blocks more cheaply than one by one, and returns how many.
-    size_t (*allocate_run)(memory_allocator *allocator, size_t size, size_t alignment,
-                           void **blocks, size_t count);
+    size_t (*allocate_run)(memory_allocator *allocator, memory_lane *lane, size_t size,
+                           size_t alignment, void **blocks, size_t count);
     // Makes a block count as one of another size, if it can stay where it is.
     bool (*resize_in_place)(memory_allocator *allocator, void *block, size_t old_size, size_t size);
     void (*trim)(memory_allocator *allocator);

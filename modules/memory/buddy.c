@@ -120,8 +120,8 @@ static void *allocate(memory_allocator *buddy, GFT_UNUSED memory_lane *lane, siz
 }
 
 // Blocks in use leave no mark, so one large block can be handed out as many small ones.
-static size_t allocate_run(memory_allocator *buddy, size_t size, size_t alignment, void **blocks,
-                           size_t count) {
+static size_t allocate_run(memory_allocator *buddy, GFT_UNUSED memory_lane *lane, size_t size,
+                           size_t alignment, void **blocks, size_t count) {
     const uint32_t order = order_for(size, alignment);
     if (order > top_order(buddy)) {
         return 0;

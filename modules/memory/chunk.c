@@ -102,6 +102,15 @@ void *memory_region_take(memory_account *account, memory_region *region, size_t 
     return memory_region_cut(region, size);
 }
 
+size_t memory_region_cut_run(memory_region *region, size_t size, void **pieces, size_t count) {
+    count = count < region->room / size ? count : region->room / size;
+    uint8_t *first = count ? memory_region_cut(region, count * size) : NULL;
+    for (size_t i = 0; i < count; i++) {
+        pieces[i] = first + (count - 1 - i) * size;
+    }
+    return count;
+}
+
 void memory_region_rewind(memory_region *region) {
     memory_link *first = region->chunks.first;
     if (first && first->next) {

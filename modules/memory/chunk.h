@@ -76,6 +76,9 @@ static inline memory_chunk *memory_chunk_of(void *block) {
 // The piece is still poisoned. Its size is a multiple of MEMORY_ALIGNMENT.
 void *memory_region_take(memory_account *account, memory_region *region, size_t size,
                          size_t alignment);
+// Cuts at most `count` pieces that the present chunk has room for, and returns how many. They are
+// written from the last to the first, since a stock is used from its end.
+size_t memory_region_cut_run(memory_region *region, size_t size, void **pieces, size_t count);
 // Takes back every piece, and arranges that as much again will fit in one chunk.
 void memory_region_rewind(memory_region *region);
 void memory_region_clear(memory_region *region);

@@ -13,6 +13,14 @@ static void *allocate(memory_allocator *frame, memory_lane *lane, size_t size, s
                               memory_round_up(size, MEMORY_ALIGNMENT), alignment);
 }
 
+static size_t allocate_run(GFT_UNUSED memory_allocator *frame, memory_lane *lane, size_t size,
+                           size_t alignment, void **blocks, size_t count) {
+    return alignment > MEMORY_ALIGNMENT
+               ? 0
+               : memory_region_cut_run(&lane->current, memory_round_up(size, MEMORY_ALIGNMENT),
+                                       blocks, count);
+}
+
 // Makes the region's pages untouchable, so that reading or writing a stale block is a fault.
 static void quarantine(memory_allocator *frame, memory_region *region) {
     for (memory_link *link = region->chunks.first, *next; link; link = next) {
@@ -96,5 +104,6 @@ const memory_kind memory_frame_kind = {
     .has_lanes = true,
     .allocate = allocate,
     .reset = reset,
+    .allocate_run = allocate_run,
     .trim = trim,
 };

@@ -56,10 +56,13 @@ static memory_span *add_span(memory_allocator *heap, memory_lane *lane, uint32_t
     memory_poison(base + span->cut, MEMORY_SPAN_SIZE - span->cut);
     memory_list_push(list_of(heap, span), &span->link);
     heap->empty_count++;
+    *memory_span_note(lane, span) = memory_span_number(span);
     return span;
 }
 
 static void remove_span(memory_allocator *heap, memory_span *span) {
+    uint64_t noted = memory_span_number(span);
+    atomic_compare_exchange_strong(memory_span_note(span->lane, span), &noted, 0);
     heap->empty_count -= span->used == 0;
     memory_list_remove(list_of(heap, span), &span->link);
     memory_unmap(&heap->account, memory_base_of(span, MEMORY_SPAN_SIZE), MEMORY_SPAN_SIZE,

@@ -32,6 +32,15 @@ static inline memory_span *memory_span_of(void *block) {
     return (memory_span *)(memory_base_of(block, MEMORY_SPAN_SIZE) + colour * MEMORY_CACHE_LINE);
 }
 
+static inline uint64_t memory_span_number(const void *block) {
+    return (uintptr_t)block / MEMORY_SPAN_SIZE;
+}
+
+// Where a lane notes that the block's span is its own, which spares it a look at another page.
+static inline memory_counter *memory_span_note(memory_lane *lane, const void *block) {
+    return &lane->own_spans[memory_span_number(block) % MEMORY_SPAN_NOTES];
+}
+
 // The account of the heap that a block came from.
 const memory_account *memory_heap_account_of(void *block, size_t size, size_t alignment);
 

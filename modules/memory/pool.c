@@ -39,6 +39,20 @@ static void *allocate(memory_allocator *pool, GFT_UNUSED memory_lane *lane, size
                : memory_region_take(&pool->account, &pool->region, pool->stride, pool->alignment);
 }
 
+static size_t allocate_run(memory_allocator *pool, GFT_UNUSED memory_lane *lane, size_t size,
+                           size_t alignment, void **blocks, size_t count) {
+    if (!memory_fits_block(pool, NULL, 0, size) || alignment > pool->alignment) {
+        return 0;
+    }
+    memory_free_list freed = pool->freed;
+    size_t taken = 0;
+    while (taken < count && freed.next) {
+        blocks[taken++] = memory_free_list_pop(&freed);
+    }
+    pool->freed = freed;
+    return taken ? taken : memory_region_cut_run(&pool->region, pool->stride, blocks, count);
+}
+
 static void release(memory_allocator *pool, GFT_UNUSED memory_lane *lane, void *block,
                     GFT_UNUSED size_t size, GFT_UNUSED size_t alignment) {
     memory_free_list_push(&pool->freed, block);
@@ -62,6 +76,7 @@ const memory_kind memory_pool_kind = {
     .reset = reset,
     .open = open_pool,
     .release = release,
+    .allocate_run = allocate_run,
     .resize_in_place = memory_fits_block,
     .trim = trim,
 };

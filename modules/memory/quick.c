@@ -63,12 +63,17 @@ APART static void *from_heap(memory_allocator *heap, size_t size) {
     return memory_allocate_in_full(heap, size, 0, NULL);
 }
 
+static inline bool is_from(memory_lane *lane, void *block) {
+    return GFT_LIKELY(memory_read(memory_span_note(lane, block)) == memory_span_number(block)) ||
+           memory_span_of(block)->lane == lane;
+}
+
 APART static void to_heap(memory_allocator *heap, void *block, size_t size) {
     const uint32_t worker = gft_jobs->worker();
     if (worker != GFT_NO_WORKER) {
         memory_lane *lane = &heap->lanes[worker];
         memory_bin *bin = &lane->bins[memory_class_of(size)];
-        if (bin->count < bin->limit && memory_span_of(block)->lane == lane) {
+        if (bin->count < bin->limit && is_from(lane, block)) {
             bin->count++;
             push(&bin->blocks, block);
             take_back(heap, &lane->tally, size);
@@ -125,5 +130,25 @@ void memory_release(gft_allocator handle, void *block, size_t size, size_t align
         to_heap(allocator, block, size);
     } else if (allocator->path != MEMORY_PATH_FRAME) {
         memory_release_in_full(allocator, block, size, alignment);
+    }
+}
+
+void memory_release_run(gft_allocator handle, size_t size, void *const *blocks, size_t count) {
+    memory_allocator *pool = memory_find(handle);
+    if (!pool || pool->path != MEMORY_PATH_POOL) {
+        for (size_t i = 0; i < count; i++) {
+            memory_release(handle, blocks[i], size, 0);
+        }
+        return;
+    }
+    memory_free_list freed = pool->freed;
+    for (size_t i = 0; i < count; i++) {
+        push(&freed, blocks[i]);
+    }
+    pool->freed = freed;
+    memory_bump(&pool->tally.freed, count * size);
+    memory_bump(&pool->tally.releases, count);
+    if (memory_has_drifted(&pool->tally)) {
+        memory_tell(&pool->account, &pool->tally);
     }
 }

@@ -136,14 +136,15 @@ void memory_release_in_full(memory_allocator *allocator, void *block, size_t siz
     }
 }
 
-static size_t allocate_run(memory_allocator *allocator, size_t size, size_t alignment,
-                           void **blocks, size_t count) {
-    const memory_kind *kind = memory_kind_of(allocator);
-    if (!kind->allocate_run || directory->tracks_sites) {
+size_t memory_allocate_run(gft_allocator handle, size_t size, size_t alignment, void **blocks,
+                           size_t count) {
+    memory_allocator *allocator = memory_find(handle);
+    const memory_kind *kind = allocator ? memory_kind_of(allocator) : NULL;
+    if (!kind || !kind->allocate_run || directory->tracks_sites || !is_possible(size, alignment)) {
         return 0;
     }
     const visit here = enter(allocator);
-    const size_t taken = kind->allocate_run(allocator, size + directory->guard,
+    const size_t taken = kind->allocate_run(allocator, here.lane, size + directory->guard,
                                             at_least_default(alignment), blocks, count);
     memory_bump(&here.tally->allocated, taken * size);
     memory_bump(&here.tally->allocations, taken);
@@ -153,25 +154,6 @@ static size_t allocate_run(memory_allocator *allocator, size_t size, size_t alig
         open_bytes(allocator, blocks[i], size);
     }
     return taken;
-}
-
-bool memory_allocate_batch(gft_allocator handle, size_t size, size_t alignment, void **blocks,
-                           size_t count, const char *site) {
-    memory_allocator *allocator = memory_find(handle);
-    if (!allocator || !is_possible(size, alignment)) {
-        return false;
-    }
-    for (size_t done = 0; done < count;) {
-        const size_t taken = allocate_run(allocator, size, alignment, blocks + done, count - done);
-        if (!taken && (blocks[done] = memory_allocate_at(handle, size, alignment, site)) == NULL) {
-            while (done-- > 0) {
-                memory_release(handle, blocks[done], size, alignment);
-            }
-            return false;
-        }
-        done += taken ? taken : 1;
-    }
-    return true;
 }
 
 static bool resize_in_place(const memory_claim *claim, size_t size, const char *site) {

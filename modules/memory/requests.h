@@ -14,6 +14,12 @@ void *memory_allocate_in_full(memory_allocator *allocator, size_t size, size_t a
 void memory_release_in_full(memory_allocator *allocator, void *block, size_t size,
                             size_t alignment);
 
+// Writes at most `count` blocks, and returns how many; 0 if they are to be had only one by one.
+size_t memory_allocate_run(gft_allocator handle, size_t size, size_t alignment, void **blocks,
+                           size_t count);
+void memory_release_run(gft_allocator handle, size_t size, void *const *blocks, size_t count);
+void *memory_refill_stock(gft_stock *stock, const char *site);
+void memory_spill_stock(gft_stock *stock, void *block);
 bool memory_allocate_batch(gft_allocator handle, size_t size, size_t alignment, void **blocks,
                            size_t count, const char *site);
 void *memory_resize(gft_allocator handle, void *block, size_t old_size, size_t size,

@@ -19,6 +19,7 @@
 #include <graft/registry.h>
 #include <graft/renderer.h>
 #include <graft/scene.h>
+#include <graft/stock.h>
 #include <graft/system.h>
 #include <graft/table.h>
 #include <graft/types.h>

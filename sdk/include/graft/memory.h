@@ -55,6 +55,7 @@ typedef struct gft_site_usage {
 } gft_site_usage;
 
 typedef void (*gft_object_fn)(void *object);
+typedef struct gft_stock gft_stock;
 
 // Running out of memory or of budget, an impossible size and a stale allocator all give NULL.
 // A call on an allocator is for the threads that its kind allows.
@@ -87,6 +88,9 @@ GFT_INTERFACE(memory, 1,
     // As gft_alloc->resize_at, for blocks of the default alignment.
     (void *, resize, (gft_allocator allocator, void *block, size_t old_size, size_t size,
                       const char *site)),
+    // The slow halves of <graft/stock.h>.
+    (void *, refill_stock, (gft_stock *stock, const char *site)),
+    (void, spill_stock, (gft_stock *stock, void *block)),
 
     // An arena for this thread's use until it is closed, which frees its blocks. Scopes may nest,
     // and close in any order. Any thread.
