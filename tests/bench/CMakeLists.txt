@@ -39,3 +39,6 @@ if(GRAFT_ENTT_INCLUDE_DIR)
     target_include_directories(graft_bench SYSTEM PRIVATE ${GRAFT_ENTT_INCLUDE_DIR})
     target_compile_definitions(graft_bench PRIVATE BENCH_ENTT)
 endif()
+
+add_subdirectory(allocators)
+target_link_libraries(graft_bench PRIVATE bench_allocators)

@@ -63,4 +63,4 @@ bool bench_measure(const bench_row *row, bench_result *result, gft_error *error)
     return agreed || gft_fail(error, "Graft and %s computed different results", row->peer->name);
 }
 
-GFT_MODULE(bench, uses(ecs), uses(events), uses(platform), uses(types));
+GFT_MODULE(bench, uses(memory), uses(ecs), uses(events), uses(platform), uses(types));
