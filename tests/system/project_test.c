@@ -89,6 +89,22 @@ TEST(the_first_example_is_short_runs_and_is_the_one_in_the_readme) {
     assert_contains(sandbox_read("world.json"), "\"rotation\": [0, 1, 0, ");
 }
 
+TEST(the_domains_example_uses_all_five_within_their_budgets) {
+    copy_example("domains");
+    const char *log =
+        run_ok(GRAFT, "run", "game", "--frames", "60", "--set", "memory.track_sites=true").err;
+    assert_contains(log, "21 objects of 16 materials are lit, by 0.5 at one metre");
+    assert_contains(log, "\"streaming\" refused memory beyond its budget of 4 MiB");
+    const char *const domains[] = {"scene_objects", "lights", "materials", "frame", "streaming"};
+    for (size_t i = 0; i < sizeof domains / sizeof *domains; i++) {
+        const char *row = strstr(log, sandbox_format("  %s ", domains[i]));
+        REQUIRE(row);
+        assert_true(strtol(row + 2 + strlen(domains[i]), NULL, 10) > 0);
+    }
+    assert_lacks(log, "error");
+    assert_lacks(log, "leak");
+}
+
 TEST(saving_a_shared_header_rebuilds_both_modules_and_swaps_them_together) {
     copy_example("interface");
     process game = launch(GRAFT, "run", "game");
@@ -164,6 +180,7 @@ int main(void) {
             a_new_game_runs_from_a_moved_installed_tree_in_a_folder_with_an_awkward_name),
         WITH_PROCESSES(new_overwrites_nothing_and_avoids_a_built_in_name),
         WITH_PROCESSES(the_first_example_is_short_runs_and_is_the_one_in_the_readme),
+        WITH_PROCESSES(the_domains_example_uses_all_five_within_their_budgets),
         WITH_PROCESSES(saving_a_shared_header_rebuilds_both_modules_and_swaps_them_together),
         WITH_PROCESSES(a_game_that_does_not_compile_at_first_joins_the_run_when_it_does),
         WITH_PROCESSES(two_runs_of_one_game_take_turns_to_build),

@@ -1,7 +1,12 @@
-// The SDK's array, map and handle table.
+// The SDK's containers, and the read-write lock.
+// Labels: threaded
+#include "support/compile.h"
 #include "support/engine.h"
 
 #include <graft/graft.h>
+
+#include <pthread.h>
+#include <sched.h>
 
 enum { KEYS = 300, OPERATIONS = 50000 };
 
@@ -151,6 +156,241 @@ TEST(paths_are_joined_and_resolved_as_text) {
     assert_false(gft_path_ends_with("ng", ".png"));
 }
 
+TEST(an_array_agrees_with_a_plain_one) {
+    engine_start("{}");
+    GFT_ARRAY(uint64_t) array = {0};
+    uint64_t model[KEYS];
+    uint32_t count = 0;
+    for (uint64_t turn = 0; turn < OPERATIONS; turn++) {
+        const uint64_t random = gft_hash_mix(turn);
+        const uint32_t at = count ? (uint32_t)(random >> 8) % count : 0;
+        if (count == 0 || (random % 4 < 2 && count < KEYS)) {
+            REQUIRE(gft_array_push(&array, random));
+            model[count++] = random;
+        } else if (random % 4 == 2) {
+            gft_array_swap_remove(&array, at);
+            model[at] = model[--count];
+        } else {
+            gft_array_remove(&array, at);
+            memmove(&model[at], &model[at + 1], (--count - at) * sizeof *model);
+        }
+        REQUIRE(array.count == count && memcmp(array.items, model, count * sizeof *model) == 0);
+    }
+    gft_array_free(&array);
+}
+
+TEST(a_table_agrees_with_a_plain_array) {
+    engine_start("{}");
+    GFT_TABLE(uint64_t) table = {0};
+    gft_handle handles[KEYS] = {0};
+    uint64_t values[KEYS] = {0}; // 0 once it has been removed
+    for (uint64_t turn = 1; turn < OPERATIONS; turn++) {
+        const size_t key = gft_hash_mix(turn) % KEYS;
+        const uint64_t *found = gft_table_get(&table, handles[key]);
+        assert_int_equal(found ? *found : 0, values[key]);
+        assert_int_equal(gft_table_remove(&table, handles[key]), values[key] != 0);
+        values[key] = values[key] ? 0 : turn;
+        if (values[key]) {
+            handles[key] = gft_table_add(&table);
+            REQUIRE(gft_table_has(&table, handles[key]));
+            table.items[handles[key].index] = turn;
+        }
+    }
+    gft_table_free(&table);
+}
+
+TEST(a_bit_set_agrees_with_a_plain_array) {
+    engine_start("{}");
+    gft_bits bits = {0};
+    bool model[KEYS] = {0};
+    size_t count = 0;
+    for (uint64_t turn = 0; turn < OPERATIONS; turn++) {
+        const uint64_t random = gft_hash_mix(turn);
+        const size_t number = random % KEYS;
+        assert_int_equal(gft_bits_has(&bits, number), model[number]);
+        count -= model[number];
+        model[number] = (random >> 32) % 64 < turn / 1000;
+        count += model[number];
+        if (model[number]) {
+            REQUIRE(gft_bits_add(&bits, number));
+        } else {
+            gft_bits_remove(&bits, number);
+        }
+        const size_t from = (random >> 40) % KEYS;
+        const bool *next = memchr(model + from, true, KEYS - from);
+        assert_int_equal(gft_bits_next(&bits, from), next ? (size_t)(next - model) : GFT_NO_BIT);
+        assert_int_equal(gft_bits_count(&bits), count);
+    }
+    assert_false(gft_bits_add(&bits, SIZE_MAX - 1));
+    assert_int_equal(gft_bits_count(&bits), count);
+    gft_bits_clear(&bits);
+    assert_int_equal(gft_bits_next(&bits, 0), GFT_NO_BIT);
+    gft_bits_free(&bits);
+}
+
+GFT_QUEUE(number_queue, uint64_t);
+
+TEST(a_queue_agrees_with_two_counters) {
+    engine_start("{}");
+    for (uint64_t capacity = 1; capacity <= 16; capacity *= 4) {
+        number_queue queue = {0};
+        uint64_t pushed = 0;
+        uint64_t popped = 0;
+        assert_false(gft_queue_push(&queue, &pushed));
+        assert_false(gft_queue_open(&queue, (gft_allocator){0}, 12));
+        REQUIRE(gft_queue_open(&queue, (gft_allocator){0}, capacity));
+        for (uint64_t turn = 0; turn < OPERATIONS; turn++) {
+            uint64_t item = UINT64_MAX;
+            if (gft_hash_mix(turn) % 2) {
+                assert_int_equal(gft_queue_push(&queue, &pushed), pushed - popped < capacity);
+                pushed += pushed - popped < capacity;
+            } else {
+                assert_int_equal(gft_queue_pop(&queue, &item), popped < pushed);
+                assert_int_equal(item, popped < pushed ? popped++ : UINT64_MAX);
+            }
+        }
+        gft_queue_free(&queue);
+    }
+}
+
+enum { THREADS = 4, ITEMS_A_THREAD = 10000 };
+
+static struct {
+    number_queue queue;
+    uint8_t received[THREADS * ITEMS_A_THREAD];
+    gft_rwlock *lock;
+    uint64_t twins[2];
+    gft_name names[THREADS][KEYS];
+    _Atomic uint32_t threads;
+    _Atomic uint32_t readers;
+    _Atomic uint32_t mistakes;
+} shared;
+
+static void run_threads(void *(*work)(void *unused)) {
+    pthread_t threads[THREADS];
+    shared.threads = 0;
+    for (int i = 0; i < THREADS; i++) {
+        REQUIRE(pthread_create(&threads[i], NULL, work, NULL) == 0);
+    }
+    for (int i = 0; i < THREADS; i++) {
+        pthread_join(threads[i], NULL);
+    }
+    assert_int_equal(shared.mistakes, 0);
+}
+
+static void *push_and_pop(GFT_UNUSED void *unused) {
+    const uint64_t first = (uint64_t)shared.threads++ * ITEMS_A_THREAD;
+    uint64_t least[THREADS] = {0}; // that may yet come from each thread
+    for (uint64_t next = first, taken = 0;
+         next < first + ITEMS_A_THREAD || taken < ITEMS_A_THREAD;) {
+        uint64_t item;
+        const bool pushed = next < first + ITEMS_A_THREAD && gft_queue_push(&shared.queue, &next);
+        next += pushed;
+        if (taken < ITEMS_A_THREAD && gft_queue_pop(&shared.queue, &item)) {
+            shared.mistakes += item < least[item / ITEMS_A_THREAD];
+            least[item / ITEMS_A_THREAD] = item + 1;
+            shared.received[item]++;
+            taken++;
+        } else if (!pushed) {
+            sched_yield();
+        }
+    }
+    return NULL;
+}
+
+TEST(threads_pass_each_item_through_a_queue_once_and_in_order) {
+    engine_start("{}");
+    REQUIRE(gft_queue_open(&shared.queue, (gft_allocator){0}, 64));
+    run_threads(push_and_pop);
+    for (size_t i = 0; i < GFT_COUNT(shared.received); i++) {
+        assert_int_equal(shared.received[i], 1);
+    }
+    gft_queue_free(&shared.queue);
+}
+
+// It begins with every thread inside at once, which only readers can be.
+static void *read_and_write(GFT_UNUSED void *unused) {
+    gft_platform->lock_read(shared.lock);
+    for (shared.readers++; shared.readers < THREADS;) {
+        sched_yield();
+    }
+    gft_platform->unlock_read(shared.lock);
+    for (int i = 0; i < ITEMS_A_THREAD; i++) {
+        if (i % 10 == 0) {
+            gft_platform->lock_write(shared.lock);
+            shared.twins[0]++;
+            if (i % 500 == 0) {
+                sched_yield();
+            }
+            shared.twins[1]++;
+            gft_platform->unlock_write(shared.lock);
+        }
+        gft_platform->lock_read(shared.lock);
+        shared.mistakes += shared.twins[0] != shared.twins[1];
+        gft_platform->unlock_read(shared.lock);
+    }
+    return NULL;
+}
+
+TEST(readers_share_a_lock_and_never_see_a_writer_at_work) {
+    engine_start("{}");
+    shared.lock = gft_platform->create_rwlock();
+    run_threads(read_and_write);
+    assert_int_equal(shared.twins[1], THREADS * ITEMS_A_THREAD / 10);
+    gft_platform->destroy_rwlock(shared.lock);
+}
+
+static void *intern_numbers(GFT_UNUSED void *unused) {
+    gft_name *names = shared.names[shared.threads++];
+    for (int i = 0; i < KEYS; i++) {
+        char text[16];
+        (void)snprintf(text, sizeof text, "%d", i);
+        names[i] = gft_names->intern(text);
+        shared.mistakes += strcmp(gft_name_text(names[i]), text) != 0;
+    }
+    return NULL;
+}
+
+TEST(threads_that_intern_one_text_get_one_name) {
+    engine_start("{}");
+    run_threads(intern_numbers);
+    for (int i = 1; i < THREADS; i++) {
+        assert_memory_equal(shared.names[i], shared.names[0], sizeof shared.names[0]);
+    }
+}
+
+#define KEEPER \
+    CODE(GFT_QUEUE(Orders, Order); \
+         GFT_STATE(Keeper, keeper, (Orders, orders), (gft_bits, seen), (gft_name, name)); \
+         static void init(void) { \
+             keeper->name = gft_names->intern("mill"); \
+             gft_bits_add(&keeper->seen, 700); \
+             Order order = gft_defaults(Order); \
+             for (gft_queue_open(&keeper->orders, gft_memory->heap(), 4); \
+                  gft_queue_push(&keeper->orders, &order);) { order.number++; } \
+         } \
+         static void attach(void) { \
+             Order order; \
+             gft_queue_pop(&keeper->orders, &order); \
+             gft_log_info("%s %zu: order %d", keeper->name.text, \
+                          gft_bits_next(&keeper->seen, 0), order.number); \
+         } \
+         GFT_MODULE(keeper, uses(memory), state(keeper), init, attach);)
+
+TEST(containers_in_state_follow_an_edit_and_are_checked_in_c_and_cxx) {
+    compile("keeper", "GFT_STRUCT(Order, (int, number, 10));" KEEPER);
+    engine_start("{'modules': ['memory', 'keeper']}");
+    assert_contains(engine_log(), "mill 700: order 10");
+    compile("keeper", "GFT_STRUCT(Order, (double, price), (int, number, 10));" KEEPER);
+    engine_await("module.reloaded");
+    assert_contains(engine_log(), "mill 700: order 11");
+    run_ok("c++", "-std=c++20", "-xc++", "-fsyntax-only", "-Wall", "-Wextra", "-Werror",
+           "-I" TEST_SOURCE_DIR "/sdk/include", "keeper.c");
+    const char *wrong = CODE(GFT_QUEUE(Numbers, int);
+                             bool put(Numbers *to, float item) { return gft_queue_push(to, &item); });
+    assert_contains(try_compile("wrong", wrong, "-w").err, "invalid operands");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(an_array_grows_by_half_and_keeps_its_items),
@@ -160,6 +400,14 @@ int main(void) {
         WITH_ENGINE(a_stale_handle_finds_nothing_when_its_slot_is_used_again),
         WITH_ENGINE(a_slot_whose_generations_have_run_out_is_retired),
         WITH_ENGINE(equal_texts_are_one_name),
+        WITH_ENGINE(an_array_agrees_with_a_plain_one),
+        WITH_ENGINE(a_table_agrees_with_a_plain_array),
+        WITH_ENGINE(a_bit_set_agrees_with_a_plain_array),
+        WITH_ENGINE(a_queue_agrees_with_two_counters),
+        WITH_ENGINE(threads_pass_each_item_through_a_queue_once_and_in_order),
+        WITH_ENGINE(readers_share_a_lock_and_never_see_a_writer_at_work),
+        WITH_ENGINE(threads_that_intern_one_text_get_one_name),
+        WITH_ENGINE(containers_in_state_follow_an_edit_and_are_checked_in_c_and_cxx),
         WITH_ENGINE(paths_are_joined_and_resolved_as_text),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

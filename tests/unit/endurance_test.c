@@ -40,7 +40,7 @@ static void count_copies(const char *name, void *count) {
 
 static holdings measure(void) {
     const struct mallinfo2 heap = mallinfo2();
-    holdings now = {heap.uordblks + heap.hblkhd, gft_memory->usage(gft_memory->heap()).live,
+    holdings now = {heap.uordblks + heap.hblkhd, gft_memory->domain_usage(GFT_DOMAIN_GENERAL).live,
                     entries_of("/proc/self/fd"), entries_of("/proc/self/task"), 0};
     gft_platform->list_folder(temporary, count_copies, &now.copies);
     return now;

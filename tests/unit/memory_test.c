@@ -4,13 +4,14 @@
 
 #include <graft/graft.h>
 
+#include <sys/mman.h>
+#include <sys/resource.h>
+
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
 #endif
 
 #define SET "{'modules': ['memory']}"
-
-GFT_STRUCT(tenant_holdings, (gft_allocator, allocator), (gft_handle, resource));
 
 typedef struct block {
     uint8_t *bytes;
@@ -47,11 +48,11 @@ static void resize(gft_allocator allocator, block *kept, size_t size) {
 }
 
 // Allocates, resizes and frees at random. Blocks that overlapped would spoil each other's fill.
-static void churn(gft_allocator allocator, size_t largest, uint32_t alignment_bits) {
+static void churn(gft_allocator allocator, size_t largest, uint32_t alignment_bits, uint64_t seed) {
     block blocks[200] = {0};
     size_t live = 0;
-    for (uint64_t turn = 1; turn <= 6000; turn++) {
-        const uint64_t random = gft_hash_mix(turn);
+    for (uint64_t turn = 1; turn <= 4000; turn++) {
+        const uint64_t random = gft_hash_mix(gft_hash_add(seed, turn));
         block *kept = &blocks[random % GFT_COUNT(blocks)];
         const size_t size = 1 + ((random >> 8) % largest >> (random >> 40) % 12);
         live -= kept->size;
@@ -69,20 +70,193 @@ static void churn(gft_allocator allocator, size_t largest, uint32_t alignment_bi
         assert_int_equal(gft_memory->usage(allocator).live, live);
     }
     assert_true(gft_memory->usage(allocator).committed >= live);
-    gft_memory->reset(allocator);
-    assert_int_equal(gft_memory->usage(allocator).live, 0);
+    // Freed one by one or all at once, everything can go back to the system.
+    for (const block *kept = blocks; seed % 2 && kept < blocks + GFT_COUNT(blocks); kept++) {
+        REQUIRE(!kept->bytes || is_intact(*kept));
+        gft_memory->release(allocator, kept->bytes, kept->size, kept->alignment);
+    }
+    if (seed % 2 == 0) {
+        gft_memory->reset(allocator);
+    }
+    gft_memory->trim(allocator);
+    const gft_allocator_usage after = gft_memory->usage(allocator);
+    assert_int_equal(after.live + after.committed, 0);
+    assert_int_equal(after.releases, after.allocations);
 }
 
 TEST(blocks_keep_their_bytes_and_alignment_through_churn) {
-    engine_start(SET);
-    const gft_allocator heap = create(GFT_ALLOCATOR_HEAP, 0);
-    const gft_allocator arena = create(GFT_ALLOCATOR_ARENA, 0);
-    const gft_allocator pool = create(GFT_ALLOCATOR_POOL, 192);
-    for (int round = 0; round < 2; round++) {
-        churn(heap, 150000, 13);
-        churn(arena, 60000, 13);
-        churn(pool, 192, 6);
+    const char *const sets[] = {
+        SET, "{'modules': ['memory'], 'settings': {'memory': {'track_sites': true}}}"};
+    for (uint64_t set = 0; set < GFT_COUNT(sets); set++) {
+        engine_start(sets[set]);
+        const struct {
+            gft_allocator allocator;
+            size_t largest;
+            uint32_t alignment_bits;
+        } cases[] = {
+            {create(GFT_ALLOCATOR_HEAP, 0), 150000, 13},
+            {create(GFT_ALLOCATOR_ARENA, 0), 60000, 13},
+            {create(GFT_ALLOCATOR_POOL, 192), 192, 6},
+            {create(GFT_ALLOCATOR_BUDDY, 64 << 10), 100000, 13},
+            {create(GFT_ALLOCATOR_SLAB, 1920), 1920, 6},
+            {create(GFT_ALLOCATOR_PAGES, 20000), 40000, 16},
+        };
+        for (size_t i = 0; i < GFT_COUNT(cases) * 2; i++) {
+            churn(cases[i / 2].allocator, cases[i / 2].largest, cases[i / 2].alignment_bits,
+                  set * 100 + i);
+        }
+        assert_lacks(engine_log(), "error");
+        assert_true(engine_stop());
     }
+}
+
+TEST(frame_blocks_of_any_size_and_alignment_last_their_two_frames) {
+    engine_start(SET);
+    block blocks[2][100] = {0};
+    for (uint64_t turn = 0; turn < 3000; turn++) {
+        const uint64_t random = gft_hash_mix(turn);
+        block *kept = &blocks[turn / 100 % 2][turn % 100];
+        *kept = take(gft_memory->frame(), 1 + (random % 100000 >> (random >> 40) % 14),
+                     (size_t)1 << (random >> 50) % 13, (uint8_t)turn);
+        if (turn % 100 == 99) {
+            size_t live = 0;
+            for (size_t i = 0; i < 200; i++) {
+                kept = &blocks[i / 100][i % 100];
+                REQUIRE(!kept->bytes || is_intact(*kept));
+                live += kept->size;
+            }
+            assert_int_equal(gft_memory->usage(gft_memory->frame()).live, live);
+            engine_step(1);
+        }
+    }
+}
+
+TEST(a_heap_and_a_frame_allocator_return_unused_memory_by_themselves) {
+    engine_start(SET);
+    static block blocks[20000];
+    for (size_t i = 0; i < GFT_COUNT(blocks); i++) {
+        blocks[i] = take(gft_memory->heap(), 1000, 0, 1);
+    }
+    for (size_t i = 0; i < GFT_COUNT(blocks); i++) {
+        gft_free(gft_memory->heap(), blocks[i].bytes, 1000);
+    }
+    assert_true(gft_memory->usage(gft_memory->heap()).committed < 5000000);
+    take(gft_memory->frame(), 3000000, 0, 1);
+    engine_step(600);
+    assert_int_equal(gft_memory->usage(gft_memory->heap()).committed, 0);
+    assert_int_equal(gft_memory->usage(gft_memory->frame()).committed, 0);
+}
+
+TEST(a_buddy_hands_out_batches_and_merges_them_again) {
+    engine_start(SET);
+    const gft_allocator buddy = create(GFT_ALLOCATOR_BUDDY, 0);
+    static void *blocks[3001];
+    REQUIRE(gft_memory->allocate_batch(buddy, 24, 64, blocks, GFT_COUNT(blocks), GFT_SITE));
+    const size_t one_zone = gft_memory->usage(buddy).committed;
+    for (size_t i = 0; i < GFT_COUNT(blocks); i++) {
+        assert_int_equal((uintptr_t)blocks[i] % 64, 0);
+        *(size_t *)blocks[i] = i;
+    }
+    for (size_t i = 0; i < GFT_COUNT(blocks); i++) {
+        const size_t scattered = i * 7 % GFT_COUNT(blocks);
+        assert_int_equal(*(size_t *)blocks[scattered], scattered);
+        gft_memory->release(buddy, blocks[scattered], 24, 64);
+    }
+    take(buddy, 1000000, 0, 1);
+    assert_int_equal(gft_memory->usage(buddy).committed, one_zone);
+}
+
+TEST(pools_and_slabs_take_any_alignment) {
+    engine_start(SET);
+    const gft_allocator_kind kinds[] = {GFT_ALLOCATOR_POOL, GFT_ALLOCATOR_SLAB};
+    for (size_t i = 0; i < GFT_COUNT(kinds); i++) {
+        const gft_allocator allocator = gft_memory->create(
+            &(gft_allocator_desc){.kind = kinds[i], .block_size = 24, .alignment = 4096}, NULL);
+        for (int count = 0; count < 40; count++) {
+            take(allocator, 24, 4096, 1);
+        }
+    }
+}
+
+static bool is_resident(void *page) {
+    unsigned char resident = 0;
+    return mincore(page, 1, &resident) == 0 && (resident & 1);
+}
+
+TEST(pages_are_reserved_committed_and_released) {
+    engine_start(SET);
+    const size_t page = gft_platform->page_size();
+    const gft_allocator pages = create(GFT_ALLOCATOR_PAGES, (size_t)1 << 30);
+    block kept = take(pages, 100, 0, 5);
+    uint8_t *const first = kept.bytes;
+    assert_int_equal(gft_memory->usage(pages).committed, page);
+    resize(pages, &kept, 100 * page);
+    assert_true(kept.bytes == first && is_resident(first + 50 * page));
+    resize(pages, &kept, 100);
+    assert_true(kept.bytes == first && !is_resident(first + 50 * page));
+    assert_int_equal(gft_memory->usage(pages).committed, page);
+
+    const gft_allocator huge = gft_memory->create(
+        &(gft_allocator_desc){.kind = GFT_ALLOCATOR_PAGES, .huge_pages = true}, NULL);
+    assert_int_equal((uintptr_t)take(huge, 100, 0, 1).bytes % GFT_HUGE_PAGE_SIZE, 0);
+    assert_int_equal(gft_memory->usage(huge).committed, GFT_HUGE_PAGE_SIZE);
+}
+
+TEST(a_file_is_mapped_or_refused_with_a_reason) {
+    engine_start(SET);
+    sandbox_write("pack", "terrain");
+    sandbox_write("empty", "");
+    gft_bytes view;
+    gft_error error;
+    REQUIRE(gft_platform->map_file(sandbox_path("pack"), &view, NULL));
+    assert_true(view.size == 7 && memcmp(view.data, "terrain", 7) == 0);
+    gft_platform->unmap_file(view);
+    assert_true(gft_platform->map_file(sandbox_path("empty"), &view, NULL) && view.size == 0);
+    assert_false(gft_platform->map_file(sandbox_path("."), &view, &error));
+    assert_string_equal(error.message, "it is a folder");
+}
+
+TEST(scratch_scopes_nest_and_use_their_memory_again) {
+    engine_start(SET);
+    size_t committed = 0;
+    for (int round = 0; round < 10; round++) {
+        const gft_allocator outer = gft_memory->open_scratch();
+        const gft_allocator inner = gft_memory->open_scratch();
+        take(inner, 50000, 0, 1);
+        const block kept = take(outer, 50000, 0, 2);
+        gft_memory->close_scratch(inner);
+        assert_null(gft_allocate(inner, 10, 0));
+        assert_true(is_intact(kept));
+        assert_int_equal(gft_memory->domain_usage("frame").live, 50000);
+        gft_memory->close_scratch(outer);
+        committed = round ? committed : gft_memory->domain_usage("frame").committed;
+        assert_int_equal(gft_memory->domain_usage("frame").committed, committed);
+    }
+}
+
+// The sanitizers need address space of their own.
+TEST(when_the_system_refuses_memory_every_allocator_stays_usable) {
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+    skip();
+#endif
+    engine_start_with(SET, (gft_options){.threads = 1});
+    struct rlimit usual;
+    REQUIRE(getrlimit(RLIMIT_AS, &usual) == 0);
+    for (int kind = GFT_ALLOCATOR_HEAP; kind <= GFT_ALLOCATOR_PAGES; kind++) {
+        const gft_allocator allocator = create((gft_allocator_kind)kind, 64 << 10);
+        const block kept = take(allocator, 10000, 0, 7);
+        size_t served = 1;
+        REQUIRE(setrlimit(RLIMIT_AS, &(struct rlimit){0, usual.rlim_max}) == 0);
+        while (served < 1000 && gft_allocate(allocator, 10000, 0)) {
+            served++;
+        }
+        REQUIRE(setrlimit(RLIMIT_AS, &usual) == 0);
+        assert_true(served < 1000);
+        assert_int_equal(gft_memory->usage(allocator).live, served * 10000);
+        assert_true(is_intact(take(allocator, 10000, 0, 8)) && is_intact(kept));
+        gft_memory->destroy(allocator);
+    }
+    assert_int_equal(gft_memory->domain_usage("general").committed, 0);
 }
 
 TEST(a_freed_block_is_used_again) {
@@ -108,8 +282,9 @@ TEST(an_array_growing_in_an_arena_leaves_no_large_copies_behind) {
 
 TEST(impossible_requests_give_null_and_harm_nothing) {
     engine_start(SET);
-    for (int kind = GFT_ALLOCATOR_HEAP; kind <= GFT_ALLOCATOR_FRAME; kind++) {
-        const gft_allocator allocator = create((gft_allocator_kind)kind, 48);
+    for (int kind = GFT_ALLOCATOR_HEAP; kind <= GFT_ALLOCATOR_PAGES; kind++) {
+        const gft_allocator allocator =
+            create((gft_allocator_kind)kind, kind == GFT_ALLOCATOR_BUDDY ? 0 : 48);
         const block kept = take(allocator, 48, 0, 7);
         assert_null(gft_memory->allocate(allocator, SIZE_MAX, 0));
         assert_null(gft_memory->allocate(allocator, (size_t)1 << 60, 0));
@@ -122,7 +297,7 @@ TEST(impossible_requests_give_null_and_harm_nothing) {
     gft_error error;
     const gft_allocator_desc sizeless = {.name = "bullets", .kind = GFT_ALLOCATOR_POOL};
     assert_true(gft_is_null(gft_memory->create(&sizeless, &error)));
-    assert_contains(error.message, "\"bullets\" cannot have a block_size of 0");
+    assert_contains(error.message, "pool allocator \"bullets\": its block_size is 0");
 }
 
 TEST(a_destroyed_allocator_is_not_mistaken_for_its_successor) {
@@ -169,6 +344,7 @@ TEST(steady_frames_take_nothing_more_from_the_system) {
 enum { SHARED_BLOCKS = 4000 };
 static block heap_blocks[SHARED_BLOCKS];
 static block frame_blocks[SHARED_BLOCKS];
+static uint32_t workers[SHARED_BLOCKS];
 
 static void take_in_job(gft_range range, void *context) {
     (void)context;
@@ -177,12 +353,30 @@ static void take_in_job(gft_range range, void *context) {
         heap_blocks[i] = take(gft_memory->heap(), 1 + i % 700, 0, (uint8_t)i);
         frame_blocks[i] = take(gft_memory->frame(), 1 + i % 90, 0, (uint8_t)i);
         take(own, 100, 0, 0);
+        workers[i] = range.worker;
     }
+    const gft_allocator scratch = gft_memory->open_scratch();
+    take(scratch, 100, 0, 0);
+    gft_memory->close_scratch(scratch);
     gft_memory->destroy(own);
 }
 
 static void take_in_background(void *data) {
+    for (size_t i = 0; i < SHARED_BLOCKS; i++) {
+        gft_free(gft_memory->heap(), take(gft_memory->heap(), 1 + i, 0, 1).bytes, 1 + i);
+    }
     *(block *)data = take(gft_memory->frame(), 5000, 0, 9);
+}
+
+static void assert_workers_share_no_line(const block *blocks) {
+    GFT_MAP(uint32_t) users = {0};
+    for (size_t i = 0; i < (size_t)SHARED_BLOCKS * 2; i++) {
+        const uint8_t *end = blocks[i / 2].bytes + (i % 2 ? blocks[i / 2].size - 1 : 0);
+        uint32_t *user = gft_map_put(&users, (uintptr_t)end / 64);
+        REQUIRE(user && (*user == 0 || *user == workers[i / 2] + 1));
+        *user = workers[i / 2] + 1;
+    }
+    gft_map_free(&users);
 }
 
 static void free_in_job(gft_range range, void *context) {
@@ -203,7 +397,11 @@ TEST(threads_allocate_together_and_free_each_others_blocks) {
     for (size_t i = 0; i < SHARED_BLOCKS; i++) {
         assert_true(is_intact(heap_blocks[i]) && is_intact(frame_blocks[i]));
     }
+    assert_workers_share_no_line(heap_blocks);
+    assert_workers_share_no_line(frame_blocks);
     assert_true(gft_jobs->parallel_for(SHARED_BLOCKS, 16, free_in_job, NULL));
+    gft_memory->trim(gft_memory->heap());
+    assert_int_equal(gft_memory->usage(gft_memory->heap()).committed, 0);
     assert_int_equal(gft_memory->usage(gft_memory->heap()).live, 0);
 }
 
@@ -224,37 +422,21 @@ TEST(allocations_live_through_a_swap_of_the_module) {
     assert_int_equal(gft_memory->usage(gft_memory->frame()).live, 0);
 }
 
-static gft_allocator tenants_allocator;
-
-GFT_LISTENER(note_holdings, tenant_holdings, holdings) {
-    tenants_allocator = holdings->allocator;
-}
-
-TEST(an_allocator_goes_with_its_module) {
-    sandbox_install("tenant", 1);
-    engine_start("{'modules': ['memory', 'tenant']}");
-    gft_events->listen(&note_holdings);
-    const gft_allocator ours = create(GFT_ALLOCATOR_HEAP, 0);
-    const block kept = take(ours, 10, 0, 1);
-    engine_step_until(gft_memory->usage(tenants_allocator).live == 100);
-    sandbox_write_json("graft.json", SET);
-    engine_step_until(gft_memory->usage(tenants_allocator).committed == 0);
-    assert_true(is_intact(kept));
-    assert_int_equal(gft_memory->usage(ours).live, 10);
-}
-
 TEST(address_sanitizer_sees_overruns_and_freed_blocks) {
 #ifdef __SANITIZE_ADDRESS__
     engine_start(SET);
-    for (int kind = GFT_ALLOCATOR_HEAP; kind <= GFT_ALLOCATOR_FRAME; kind++) {
-        const gft_allocator allocator = create((gft_allocator_kind)kind, 64);
+    for (int kind = GFT_ALLOCATOR_HEAP; kind <= GFT_ALLOCATOR_PAGES; kind++) {
+        const gft_allocator allocator =
+            create((gft_allocator_kind)kind, kind == GFT_ALLOCATOR_BUDDY ? 0 : 64);
         uint8_t *bytes = take(allocator, 64, 0, 1).bytes;
         take(allocator, 64, 0, 1);
         assert_null(__asan_region_is_poisoned(bytes, 64));
         assert_true(__asan_address_is_poisoned(bytes + 64));
         gft_free(allocator, bytes, 64);
         engine_step(kind == GFT_ALLOCATOR_FRAME ? 2 : 0);
-        assert_true(__asan_address_is_poisoned(bytes) && __asan_address_is_poisoned(bytes + 63));
+        assert_true(kind == GFT_ALLOCATOR_PAGES ? !is_resident(bytes)
+                                                : __asan_address_is_poisoned(bytes) &&
+                                                      __asan_address_is_poisoned(bytes + 63));
     }
 #else
     skip();
@@ -264,6 +446,14 @@ TEST(address_sanitizer_sees_overruns_and_freed_blocks) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(blocks_keep_their_bytes_and_alignment_through_churn),
+        WITH_ENGINE(frame_blocks_of_any_size_and_alignment_last_their_two_frames),
+        WITH_ENGINE(a_heap_and_a_frame_allocator_return_unused_memory_by_themselves),
+        WITH_ENGINE(a_buddy_hands_out_batches_and_merges_them_again),
+        WITH_ENGINE(pools_and_slabs_take_any_alignment),
+        WITH_ENGINE(pages_are_reserved_committed_and_released),
+        WITH_ENGINE(a_file_is_mapped_or_refused_with_a_reason),
+        WITH_ENGINE(scratch_scopes_nest_and_use_their_memory_again),
+        WITH_ENGINE(when_the_system_refuses_memory_every_allocator_stays_usable),
         WITH_ENGINE(a_freed_block_is_used_again),
         WITH_ENGINE(an_array_growing_in_an_arena_leaves_no_large_copies_behind),
         WITH_ENGINE(impossible_requests_give_null_and_harm_nothing),
@@ -272,10 +462,9 @@ int main(void) {
         WITH_ENGINE(steady_frames_take_nothing_more_from_the_system),
         WITH_ENGINE(threads_allocate_together_and_free_each_others_blocks),
         WITH_ENGINE(allocations_live_through_a_swap_of_the_module),
-        WITH_ENGINE(an_allocator_goes_with_its_module),
         WITH_ENGINE(address_sanitizer_sees_overruns_and_freed_blocks),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(memory), uses(jobs), uses(events));
+GFT_MODULE(test, uses(memory), uses(jobs), uses(platform));
