@@ -220,4 +220,4 @@ static void update(void) {
 }
 
 GFT_MODULE(builder, uses(events), uses(platform), uses(watch), optional(renderer), state(builder),
-           settings(settings), init, attach, update, shutdown);
+           settings(settings), init, attach, update, shutdown, not_saved);

@@ -144,4 +144,4 @@ static const gft_memory_api api = {
 };
 
 GFT_MODULE(memory, provides(memory, api), uses(platform), uses(jobs), uses(frame), uses(events),
-           uses(registry), state(directory), settings(settings), init, attach, shutdown);
+           uses(registry), state(directory), settings(settings), init, attach, shutdown, not_saved);

@@ -77,4 +77,4 @@ static const gft_renderer_api functions = {target_save, banner_set, count};
 
 GFT_MODULE(renderer, uses(memory), uses(resource), uses(images), uses(ecs), uses(window),
            uses(frame), uses(events), provides(renderer, functions), state(renderer),
-           settings(settings), init, attach, shutdown);
+           settings(settings), init, attach, shutdown, not_saved);

@@ -182,4 +182,4 @@ static const gft_resource_api api = {
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch),
            uses(registry), uses(events), uses(frame), uses(json), state(cache), settings(settings),
-           attach, shutdown);
+           attach, shutdown, not_saved);

@@ -73,4 +73,4 @@ static void shutdown(void) {
 
 GFT_MODULE(scene, provides(scene, api), uses(ecs), uses(resource), uses(memory), uses(types),
            uses(json), uses(jobs), uses(platform), uses(frame), uses(events), state(stage),
-           settings(settings), init, attach, shutdown);
+           settings(settings), init, attach, shutdown, not_saved);

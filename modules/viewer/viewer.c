@@ -144,4 +144,5 @@ static void shutdown(void) {
 }
 
 GFT_MODULE(viewer, uses(resource), uses(ecs), uses(scene), uses(window), uses(input), uses(frame),
-           uses(platform), state(viewer), settings(settings), init, attach, update, shutdown);
+           uses(platform), state(viewer), settings(settings), init, attach, update, shutdown,
+           not_saved);

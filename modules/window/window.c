@@ -141,4 +141,4 @@ static const gft_window_api window_functions = {size, set_title};
 
 GFT_MODULE(window, uses(frame), provides(window, window_functions),
            provides(input, input_functions), state(window), settings(settings), init, attach,
-           shutdown);
+           shutdown, not_saved);

@@ -37,6 +37,11 @@ static const gft_time *time_now(void) {
     return &now;
 }
 
+static void set_step(uint64_t step) {
+    now.step = step;
+    now.seconds = (double)step / GFT_STEPS_PER_SECOND;
+}
+
 static void call_hook(const gft_function *functions, void *context) {
     (void)context;
     functions[0]();
@@ -90,8 +95,7 @@ static void run_steps(void) {
         steps_owed -= 1;
         run_phase(GFT_PHASE_STEP);
         events_deliver();
-        now.step++;
-        now.seconds = (double)now.step / GFT_STEPS_PER_SECOND;
+        set_step(now.step + 1);
     }
     now.blend = (float)steps_owed;
 }
@@ -132,4 +136,4 @@ void frame_open(void) {
     frame_restart_time();
 }
 
-const gft_frame_api *gft_frame = &(const gft_frame_api){hook, time_now};
+const gft_frame_api *gft_frame = &(const gft_frame_api){hook, time_now, set_step};

@@ -88,6 +88,16 @@ static void quit(bool success) {
     quitting = true;
 }
 
+static bool module_at(uint32_t index, gft_module_info *info) {
+    if (index >= modules.count) {
+        return false;
+    }
+    const module *m = modules.items[index];
+    *info = (gft_module_info){m->handle, m->name.text, m->initialized ? m->code->state_type : NULL,
+                              m->state, m->code->desc.not_saved};
+    return true;
+}
+
 bool host_open(const gft_options *given, const char *events_file, gft_error *error) {
     options = *given;
     gft_error cause;
@@ -129,4 +139,5 @@ const gft_host_api *gft_host = &(const gft_host_api){
     .announce = announce,
     .reset = reset_request,
     .quit = quit,
+    .module_at = module_at,
 };

@@ -135,4 +135,5 @@ const gft_types_api *gft_types = &(const gft_types_api){
     .patch = value_patch,
     .each_handle = value_each_handle,
     .store = add_store,
+    .declare = type_intern,
 };

@@ -26,6 +26,10 @@ typedef struct loose_end {
 static GFT_MAP(gft_type *) by_identity;
 static GFT_ARRAY(loose_end) loose_ends;
 
+static const gft_type_decl *element_of(const gft_field_decl *field) {
+    return field->type ? field->type() : field->element;
+}
+
 static uint64_t hash_of(const char *text) {
     return text ? gft_hash_text(text) : 0;
 }
@@ -41,7 +45,7 @@ static void add_identity(hasher *hash, uint64_t value) {
 
 // A name in a default is a string literal, whose address differs in each library.
 static void hash_default(hasher *hash, const gft_field_decl *field, const char *value) {
-    const gft_type_decl *type = form_is_by_value(field->form) ? field->type() : NULL;
+    const gft_type_decl *type = form_is_by_value(field->form) ? element_of(field) : NULL;
     if (!type || (type->kind != GFT_KIND_NAME && type->kind != GFT_KIND_STRUCT)) {
         add_identity(hash, gft_hash_bytes(value, field->size));
         return;
@@ -86,7 +90,7 @@ static void hash_type(hasher *hash, const gft_type_decl *decl) {
             hash_default(hash, field, field->initial);
         }
         if (form_is_by_value(field->form) || form_is_container(field->form)) {
-            hash_type(hash, field->type());
+            hash_type(hash, element_of(field));
         }
     }
 }
@@ -125,10 +129,10 @@ static bool describe_field(gft_type *owner, gft_field *field, const gft_field_de
     }
     if (form_is_container(decl->form)) {
         owner->has_containers = true;
-        return gft_array_push(&loose_ends, (loose_end){field, decl->type()});
+        return gft_array_push(&loose_ends, (loose_end){field, element_of(decl)});
     }
     if (form_is_by_value(decl->form)) {
-        field->type = describe(decl->type());
+        field->type = describe(element_of(decl));
         if (!field->type) {
             return false;
         }

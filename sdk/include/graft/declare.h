@@ -36,6 +36,7 @@ typedef struct gft_field_decl {
     uint32_t count;
     gft_describe_fn type;
     const char *target;
+    const gft_type_decl *element; // in place of `type`, for declarations made at run time
 } gft_field_decl;
 
 struct gft_type_decl {
@@ -178,7 +179,8 @@ typedef struct gft_type_use {
 #define GFT_FIELD_ROW(Type, field) \
     {GFT_QUOTE(GFT_NAME(field)), GFT_FORMER(field), offsetof(Type, GFT_NAME(field)), \
      sizeof(((Type *)0)->GFT_NAME(field)), \
-     GFT_IF_DEFAULT(field, &GFT_DEFAULT_NAME(field), NULL), GFT_SHAPE_TAIL(GFT_SHAPE(field))},
+     GFT_IF_DEFAULT(field, &GFT_DEFAULT_NAME(field), NULL), GFT_SHAPE_TAIL(GFT_SHAPE(field)), \
+     NULL},
 // clang-format on
 
 // In C, `bool` is a macro for _Bool, so the name may arrive in either spelling.

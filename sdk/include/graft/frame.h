@@ -33,6 +33,8 @@ GFT_INTERFACE(frame, 1,
     // Call from `attach`.
     (void, hook, (gft_phase phase, const char *name, void (*call)(void))),
     // Main thread and frame jobs.
-    (const gft_time *, time, (void)));
+    (const gft_time *, time, (void)),
+    // Sets simulated time, as restoring a save does. Main thread.
+    (void, set_step, (uint64_t step)));
 
 #endif

@@ -24,6 +24,15 @@ GFT_STRUCT(gft_news,
     (gft_name, name),      // the module, or the resource's path
     (text(1024), reason)); // of a failure
 
+// A module in the run. `state` is good until the frame ends.
+typedef struct gft_module_info {
+    gft_module module;
+    const char *name;           // interned
+    const gft_type *state_type; // NULL if it has no state, or has not started
+    void *state;
+    bool not_saved;
+} gft_module_info;
+
 // Bound in every module. Any thread, unless it says otherwise.
 GFT_INTERFACE(host, 1,
     (const gft_options *, options, (void)),
@@ -46,7 +55,9 @@ GFT_INTERFACE(host, 1,
     // them afresh. With NULL it is every module, and time starts again. Main thread.
     (void, reset, (const char *module)),
     // Ends the run after this frame. If any caller passes false, the exit status is 1.
-    (void, quit, (bool success)));
+    (void, quit, (bool success)),
+    // The modules, each after those that it needs; false past the last. Main thread.
+    (bool, module_at, (uint32_t index, gft_module_info *info)));
 
 // Call this from `init` or `attach`, then return. A failed `init` gets no `shutdown`, so it undoes
 // its own work first; the containers in its state are freed for it.

@@ -12,6 +12,7 @@
 //     state(VARIABLE)        of GFT_STATE: memory that outlives the code
 //     settings(VARIABLE)     of GFT_SETTINGS: filled from the set and the command line
 //     not_reloadable         a rebuilt library takes effect with the next run
+//     not_saved              its state is machinery, which saves and snapshots leave alone
 //     init, attach, step, update, detach, shutdown
 //                            the function of that name, a `void (void)`
 #ifndef GRAFT_MODULE_H
@@ -59,6 +60,7 @@ typedef struct gft_module_desc {
     gft_data_use settings;
     gft_lifecycle lifecycle;
     bool not_reloadable;
+    bool not_saved;
 } gft_module_desc;
 
 // The one symbol that a module exports. It writes at most `size` bytes and does nothing else.
@@ -120,6 +122,7 @@ GFT_EXTERN GFT_EXPORT void gft_module_entry(gft_module_desc *desc, size_t size);
     (gft_desc.member.describe = gft_describe_data_##variable; gft_desc.member.bound = &(variable);)
 
 #define GFT_CLAUSE_not_reloadable (), (), (gft_desc.not_reloadable = true;)
+#define GFT_CLAUSE_not_saved      (), (), (gft_desc.not_saved = true;)
 #define GFT_CLAUSE_init           (), (), (gft_desc.lifecycle.init = init;)
 #define GFT_CLAUSE_attach         (), (), (gft_desc.lifecycle.attach = attach;)
 #define GFT_CLAUSE_step           (), (), (gft_desc.lifecycle.step = step;)

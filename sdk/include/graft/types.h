@@ -49,6 +49,9 @@ GFT_INTERFACE(types, 1,
     // Visits every handle in a value, null ones too.
     (void, each_handle, (const gft_type *type, void *value, gft_handle_fn visit, void *context)),
     // Call from `attach`.
-    (void, store, (const gft_store_desc *desc)));
+    (void, store, (const gft_store_desc *desc)),
+    // The description of a declaration made at run time, which is not needed afterwards. `find`
+    // does not know it. NULL when memory runs out. Main thread.
+    (const gft_type *, declare, (const gft_type_decl *decl)));
 
 #endif
