@@ -1,33 +1,72 @@
-// The memory behind a table: one aligned block for each column.
-#include "world.h"
+// The memory behind a table: one aligned block for each column, and its stamps.
+#include "storage.h"
 
 enum { FIRST_CAPACITY = 8 };
 
-static void free_block(const ecs_column *column) {
+ecs_column ecs_column_for(uint32_t component) {
+    const ecs_component *entry = ecs_component_at(component);
+    return (ecs_column){
+        .size = entry->size, .component = component, .has_containers = entry->type->has_containers};
+}
+
+// All the rows of a tag share one value.
+static size_t bytes_of(const ecs_column *column) {
+    return column->size ? (size_t)column->capacity * column->size : ECS_COLUMN_ALIGNMENT;
+}
+
+static size_t stamp_count(const ecs_column *column) {
+    return 2 + (size_t)column->capacity / ECS_GROUP;
+}
+
+static void free_blocks(const ecs_column *column) {
     if (column->data) {
-        gft_memory->release(world->allocator, column->data, (size_t)column->capacity * column->size,
-                            ECS_COLUMN_ALIGNMENT);
+        gft_memory->release(world->allocator, column->data, bytes_of(column), ECS_COLUMN_ALIGNMENT);
     }
+    gft_delete(world->allocator, column->stamps, stamp_count(column));
+}
+
+void ecs_column_stamp(const ecs_column *column, uint32_t begin, uint32_t end) {
+    if (column->stamps) {
+        ecs_stamp_now(&column->stamps[0]);
+        for (uint32_t group = begin / ECS_GROUP; group * ECS_GROUP < end; group++) {
+            ecs_stamp_now(&column->stamps[1 + group]);
+        }
+    }
+}
+
+bool ecs_column_watch(ecs_column *column) {
+    if (!column->data || column->stamps) {
+        return true;
+    }
+    column->stamps = gft_new(world->allocator, ecs_stamp, stamp_count(column));
+    ecs_column_stamp(column, 0, column->capacity);
+    return column->stamps != NULL;
 }
 
 bool ecs_column_reserve(ecs_column *column, uint32_t count, uint32_t capacity) {
     if (capacity <= column->capacity) {
         return true;
     }
-    if (capacity > SIZE_MAX / column->size) {
+    if (column->size && capacity > SIZE_MAX / column->size) {
         return false;
     }
-    uint8_t *data = gft_memory->allocate(world->allocator, (size_t)capacity * column->size,
-                                         ECS_COLUMN_ALIGNMENT);
-    if (!data) {
+    ecs_column grown = *column;
+    grown.capacity = capacity;
+    grown.stamps = NULL;
+    grown.data = gft_memory->allocate(world->allocator, bytes_of(&grown), ECS_COLUMN_ALIGNMENT);
+    const bool watched =
+        column->component != ECS_NONE && ecs_component_at(column->component)->watched;
+    if (!grown.data || (watched && !ecs_column_watch(&grown))) {
+        free_blocks(&grown);
         return false;
     }
-    if (count) {
-        memcpy(data, column->data, (size_t)count * column->size);
+    if (!column->size) {
+        memset(grown.data, 0, ECS_COLUMN_ALIGNMENT);
+    } else if (count) {
+        memcpy(grown.data, column->data, (size_t)count * column->size);
     }
-    free_block(column);
-    column->data = data;
-    column->capacity = capacity;
+    free_blocks(column);
+    *column = grown;
     world->version++;
     return true;
 }
@@ -36,40 +75,35 @@ void ecs_column_free(ecs_column *column, const gft_type *type, uint32_t count) {
     if (column->has_containers && count) {
         gft_types->release(type, column->data, count);
     }
-    free_block(column);
+    free_blocks(column);
     column->data = NULL;
+    column->stamps = NULL;
     column->capacity = 0;
 }
 
-bool ecs_table_reserve(ecs_table *table) {
-    if (table->count < table->capacity) {
+bool ecs_table_grow(ecs_table *table, uint32_t more) {
+    const uint32_t needed = table->count + more;
+    if (needed <= table->capacity) {
         return true;
     }
-    // If only some columns grow, those keep their room for the next attempt.
-    const uint32_t capacity = table->capacity ? table->capacity * 2 : FIRST_CAPACITY;
+    uint32_t capacity = table->capacity ? table->capacity * 2 : FIRST_CAPACITY;
+    capacity = capacity < needed ? needed : capacity;
+    // If only some columns grow, those keep their room for the next attempt. Whoever keeps pointers
+    // to the rows must hear of it all the same.
+    bool grown = ecs_column_reserve(&table->entities, table->count, capacity);
     for (uint32_t i = 0; i < table->columns.count; i++) {
-        if (!ecs_column_reserve(&table->columns.items[i], table->count, capacity)) {
-            return false;
-        }
+        grown = grown && ecs_column_reserve(&table->columns.items[i], table->count, capacity);
+        ecs_column_stamp(&table->columns.items[i], 0, table->count);
     }
-    if (!ecs_column_reserve(&table->entities, table->count, capacity)) {
-        return false;
-    }
-    table->capacity = capacity;
-    return true;
-}
-
-void ecs_value_release(const ecs_column *column, uint32_t row) {
-    if (column->has_containers) {
-        gft_types->release(world->components.items[column->component].type, ecs_value(column, row),
-                           1);
-    }
+    table->capacity = grown ? capacity : table->capacity;
+    return grown;
 }
 
 void ecs_table_clear(ecs_table *table) {
     for (uint32_t i = 0; i < table->columns.count; i++) {
         ecs_column *column = &table->columns.items[i];
-        ecs_column_free(column, world->components.items[column->component].type, table->count);
+        ecs_component_at(column->component)->last_removal = world->clock;
+        ecs_column_free(column, ecs_component_at(column->component)->type, table->count);
     }
     ecs_column_free(&table->entities, gft_type_of(gft_entity), table->count);
     table->count = 0;

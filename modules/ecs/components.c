@@ -1,5 +1,5 @@
 // Which component a type description stands for.
-#include "world.h"
+#include "runs.h"
 
 static uint64_t name_key(const gft_type *type) {
     return gft_name_key((gft_name){type->name});
@@ -40,8 +40,39 @@ void ecs_component_set_type(uint32_t component, const gft_type *type) {
         }
     }
     cache(type, component);
-    world->components.items[component].type = type;
+    ecs_component *entry = ecs_component_at(component);
+    entry->type = type;
+    entry->size = gft_is_tag(type) ? 0 : type->size;
+    entry->holds_resources = ecs_type_holds_resources(type);
+    entry->last_removal = world->clock;
     world->version++;
+}
+
+bool ecs_component_watch(uint32_t component) {
+    ecs_component *entry = ecs_component_at(component);
+    if (entry->watched) {
+        return true;
+    }
+    bool watched = true;
+    for (uint32_t i = 0; watched && i < world->tables.count; i++) {
+        const ecs_table *table = &world->tables.items[i];
+        watched = !ecs_table_has(table, component) ||
+                  ecs_column_watch(ecs_table_column(table, component));
+    }
+    for (uint32_t i = 0; i < entry->pages.count; i++) {
+        if (entry->pages.items[i].data) {
+            ecs_stamp_now(ecs_sparse_stamp(entry, i * ECS_GROUP));
+        }
+    }
+    entry->watched = watched;
+    entry->last_removal = world->clock;
+    ecs_tables_review();
+    ecs_queries_review();
+    return watched;
+}
+
+bool ecs_component_sorts_before(uint32_t component, uint32_t other) {
+    return strcmp(ecs_component_at(component)->type->name, ecs_component_at(other)->type->name) < 0;
 }
 
 static uint32_t make_component(const gft_type *type, gft_error *error) {
@@ -53,7 +84,9 @@ static uint32_t make_component(const gft_type *type, gft_error *error) {
         return ECS_NONE;
     }
     *named = world->components.count++;
-    world->components.items[*named].type = type;
+    *ecs_component_at(*named) =
+        (ecs_component){.pages.allocator = world->allocator, .held.allocator = world->allocator};
+    ecs_component_set_type(*named, type);
     return *named;
 }
 
@@ -68,12 +101,19 @@ static bool adopt_layout(uint32_t component, const gft_type *type, gft_error *er
     return migrated;
 }
 
+// A type that no module declares, such as one from a save, must not stand in the way of the module
+// that it came from.
+static bool is_declared(const gft_type *type) {
+    const gft_type *declared = gft_types->find(type->name, NULL);
+    return declared && declared->name == type->name;
+}
+
 static uint32_t admit(const gft_type *type, gft_error *error) {
     if (type->kind != GFT_KIND_STRUCT) {
         gft_fail(error, "it is not a struct; wrap it in a GFT_STRUCT");
         return ECS_NONE;
     }
-    if (!gft_types->share(type, error)) {
+    if (is_declared(type) && !gft_types->share(type, error)) {
         return ECS_NONE;
     }
     const uint32_t component = ecs_component_named(type);

@@ -1,243 +1,346 @@
-// Entities: their records, and the moves between tables that adding and removing components make.
-#include "world.h"
+// Making and destroying entities, and the moves between tables that adding and removing make.
+#include "changes.h"
 
-// An unpacked record. A free one has FREE as its table, the generation that it will be given out
-// with, and the next free index plus one as its row.
-typedef struct place {
-    uint32_t generation;
-    uint32_t table;
-    uint32_t row;
-} place;
-
-enum { FREE = ECS_MAX_TABLES };
-
-static place read_record(uint32_t index) {
-    const uint64_t bits = world->records.items[index];
-    return (place){(uint32_t)bits & ECS_MAX_GENERATION,
-                   (uint32_t)(bits >> ECS_GENERATION_BITS) & ECS_MAX_TABLES,
-                   (uint32_t)(bits >> (ECS_GENERATION_BITS + ECS_TABLE_BITS))};
+ECS_RARE void ecs_report_stale(const char *action, gft_entity entity) {
+    gft_log_error("%s called %s with %s; test it with gft_ecs->alive first", ecs_caller(), action,
+                  gft_is_null(entity) ? "a null entity"
+                                      : "a stale entity, which has been destroyed");
 }
 
-static void write_record(uint32_t index, place at) {
-    world->records.items[index] = at.generation | (uint64_t)at.table << ECS_GENERATION_BITS |
-                                  (uint64_t)at.row << (ECS_GENERATION_BITS + ECS_TABLE_BITS);
+ECS_RARE static void *defer(ecs_action action, gft_entity entity, const gft_type *type) {
+    ecs_command command = {.action = action, .entity = entity, .type = type};
+    return ecs_defer(&command, NULL) ? command.value : NULL;
 }
 
-static bool locate(gft_entity entity, place *at) {
-    if (entity.index >= world->records.count) {
-        return false;
-    }
-    *at = read_record(entity.index);
-    return at->generation == entity.generation && at->table != FREE;
-}
-
-// As `locate`, for a change that the caller expects to succeed.
-static bool locate_for(const char *action, gft_entity entity, place *at) {
-    if (!ecs_may_change(action)) {
-        return false;
-    }
-    if (!locate(entity, at)) {
-        gft_log_error(
-            "%s called %s with %s; test it with gft_ecs->alive first", ecs_caller(), action,
-            gft_is_null(entity) ? "a null entity" : "a stale entity, which has been destroyed");
-        return false;
-    }
-    return true;
-}
-
-// An index whose generations have run out is retired, so that no handle is ever given twice.
-static void free_record(gft_entity entity) {
-    if (entity.generation == ECS_MAX_GENERATION) {
-        write_record(entity.index, (place){0, FREE, 0});
-    } else {
-        write_record(entity.index, (place){entity.generation + 1, FREE, world->first_free});
-        world->first_free = entity.index + 1;
-    }
-    world->count--;
-}
-
-static bool reserve_record(void) {
-    if (world->first_free) {
+GFT_INLINE bool locate_for(const char *action, gft_entity entity, ecs_place *at) {
+    if (ecs_locate(entity, at)) {
         return true;
     }
-    if (world->records.count == ECS_MAX_ENTITIES) {
-        gft_log_error("a world holds at most %d entities", ECS_MAX_ENTITIES);
-        return false;
-    }
-    if (!gft_array_push(&world->records, 0)) {
-        return false;
-    }
-    world->first_free = world->records.count;
-    write_record(world->first_free - 1, (place){1, FREE, 0});
-    return true;
+    ecs_report_stale(action, entity);
+    return false;
 }
 
-// The common sizes become single moves instead of calls.
-static inline void copy_value(void *to, const void *from, uint32_t size) {
-    switch (size) {
-    case 4:
-        memcpy(to, from, 4);
-        break;
-    case 8:
-        memcpy(to, from, 8);
-        break;
-    case 12:
-        memcpy(to, from, 12);
-        break;
-    case 16:
-        memcpy(to, from, 16);
-        break;
-    default:
-        memcpy(to, from, size);
-    }
+GFT_INLINE uint32_t claim(const gft_type *type) {
+    const uint32_t component = ecs_component_cached(type);
+    return component != ECS_NONE ? component : ecs_component_claim(type);
+}
+
+GFT_INLINE bool has_room(ecs_table *table) {
+    return table->count < table->capacity || ecs_table_grow(table, 1);
 }
 
 // The table has room for it.
-static uint32_t append_row(uint32_t index, gft_entity entity) {
-    ecs_table *table = &world->tables.items[index];
+GFT_INLINE uint32_t append_row(ecs_table *table, uint32_t index, gft_entity entity) {
     const uint32_t row = table->count++;
     ecs_table_entities(table)[row] = entity;
-    write_record(entity.index, (place){entity.generation, index, row});
+    world->records.items[entity.index] = ecs_pack((ecs_place){entity.generation, index, row});
     world->version++;
     return row;
 }
 
+static void stamp_row(const ecs_table *table, uint32_t row) {
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        ecs_row_stamp(&table->columns.items[i], row);
+    }
+}
+
 // Fills a row, whose values have been moved or released, with the table's last.
-static void close_row(place at) {
-    ecs_table *table = &world->tables.items[at.table];
+GFT_INLINE void close_row(ecs_table *table, ecs_place at) {
     const uint32_t last = --table->count;
-    world->version++;
     if (at.row == last) {
         return;
     }
-    for (uint32_t i = 0; i < table->columns.count; i++) {
-        const ecs_column *column = &table->columns.items[i];
-        copy_value(ecs_value(column, at.row), ecs_value(column, last), column->size);
-    }
     const gft_entity moved = ecs_table_entities(table)[last];
     ecs_table_entities(table)[at.row] = moved;
-    write_record(moved.index, (place){moved.generation, at.table, at.row});
+    world->records.items[moved.index] = ecs_pack((ecs_place){moved.generation, at.table, at.row});
+    const ecs_column *column = table->columns.items;
+    for (uint32_t left = table->columns.count; left; left--, column++) {
+        ecs_copy(ecs_value(column, at.row), ecs_value(column, last), column->size);
+    }
+    if (!table->plain) {
+        stamp_row(table, at.row);
+    }
 }
 
-// Moves the entity to the table with or without the component, and updates `at`. A value that it
-// gains is left unwritten.
-static bool toggle(gft_entity entity, place *at, uint32_t component) {
-    const uint32_t to = ecs_table_toggle(at->table, component);
-    if (to == ECS_NONE || !ecs_table_reserve(&world->tables.items[to])) {
+GFT_INLINE uint8_t *move(gft_entity entity, ecs_place at, uint32_t component) {
+    const ecs_edge edge = world->tables.items[at.table].recent[component % 2];
+    const uint32_t to =
+        edge.component == component ? edge.table : ecs_table_toggle(at.table, component);
+    if (to == ECS_NONE || !has_room(&world->tables.items[to])) {
         gft_log_error("no room to move an entity of %s for the component %s", ecs_caller(),
-                      world->components.items[component].type->name);
+                      ecs_component_at(component)->type->name);
+        return NULL;
+    }
+    ecs_table *source = &world->tables.items[at.table], *target = &world->tables.items[to];
+    const uint32_t row = append_row(target, to, entity);
+    // Both lists of columns are in one order, and differ only in the component.
+    const bool gains = target->columns.count > source->columns.count;
+    const ecs_column *from = source->columns.items, *into = target->columns.items;
+    for (uint32_t left = gains ? source->columns.count : target->columns.count; left; left--) {
+        from += from->component == component;
+        into += into->component == component;
+        ecs_copy(ecs_value(into, row), ecs_value(from, at.row), from->size);
+        from++;
+        into++;
+    }
+    if (!target->plain) {
+        stamp_row(target, row);
+    }
+    close_row(source, at);
+    return gains ? ecs_value(ecs_table_column(target, component), row) : target->entities.data;
+}
+
+uint8_t *ecs_move(gft_entity entity, ecs_place at, uint32_t component) {
+    return move(entity, at, component);
+}
+
+// The entity's new value, unwritten.
+GFT_INLINE uint8_t *gain(gft_entity entity, ecs_place at, uint32_t component) {
+    ecs_component *entry = ecs_component_at(component);
+    if (!entry->sparse) {
+        return move(entity, at, component);
+    }
+    const uint32_t page = entity.index / ECS_GROUP;
+    if ((page >= entry->pages.count || !entry->pages.items[page].data) &&
+        !ecs_sparse_reserve(entry, entity.index)) {
+        gft_log_error("out of memory for a %s of %s", entry->type->name, ecs_caller());
+        return NULL;
+    }
+    ecs_sparse_mark(entry, entity.index);
+    return ecs_sparse_value(entry, entity.index);
+}
+
+GFT_INLINE bool admit(gft_entity entity, gft_module owner) {
+    uint32_t table = world->last_empty_table;
+    if (table == ECS_NONE || !gft_same(world->tables.items[table].owner, owner)) {
+        table = ecs_table_empty(owner);
+    }
+    if (table == ECS_NONE || !has_room(&world->tables.items[table])) {
+        gft_log_error("no room for another entity of %s", ecs_caller());
+        ecs_record_free(entity);
         return false;
     }
-    const uint32_t row = append_row(to, entity);
-    const ecs_table *source = &world->tables.items[at->table];
-    for (uint32_t i = 0; i < source->columns.count; i++) {
-        const ecs_column *column = &source->columns.items[i];
-        const ecs_column *target = ecs_table_column(&world->tables.items[to], column->component);
-        if (target) {
-            copy_value(ecs_value(target, row), ecs_value(column, at->row), column->size);
-        } else {
-            ecs_value_release(column, at->row);
-        }
-    }
-    close_row(*at);
-    *at = (place){entity.generation, to, row};
+    append_row(&world->tables.items[table], table, entity);
+    world->count++;
     return true;
 }
 
-static void *value_at(place at, uint32_t component) {
-    const ecs_column *column = ecs_table_column(&world->tables.items[at.table], component);
-    return column ? ecs_value(column, at.row) : NULL;
+bool ecs_admit(gft_entity entity, gft_module owner) {
+    return admit(entity, owner);
 }
 
-static uint32_t find_component(const gft_type *type) {
-    const uint32_t component = ecs_component_cached(type);
-    return component != ECS_NONE ? component : ecs_component_find(type);
-}
-
-gft_entity ecs_create(void) {
-    if (!ecs_may_change("gft_ecs->create")) {
-        return (gft_entity){0};
+gft_entity ecs_create_for(gft_module owner) {
+    if (!ecs_is_direct()) {
+        ecs_command command = {.action = ECS_CREATE, .owner = owner};
+        return ecs_defer(&command, NULL) ? command.entity : (gft_entity){0};
     }
-    const uint32_t table = ecs_table_empty(gft_host->caller());
-    if (table == ECS_NONE || !ecs_table_reserve(&world->tables.items[table]) || !reserve_record()) {
+    const bool ready = world->vacant.count || (world->records.count < world->records.capacity &&
+                                               world->records.count < ECS_MAX_ENTITIES);
+    if (!ready && !ecs_records_reserve(1)) {
         gft_log_error("no room for another entity of %s", ecs_caller());
         return (gft_entity){0};
     }
-    const place unused = read_record(world->first_free - 1);
-    const gft_entity entity = {world->first_free - 1, unused.generation};
-    world->first_free = unused.row;
-    world->count++;
-    append_row(table, entity);
-    return entity;
+    const gft_entity entity = ecs_record_take();
+    return admit(entity, owner) ? entity : (gft_entity){0};
 }
 
-void ecs_destroy(gft_entity entity) {
-    place at;
-    if (gft_is_null(entity) || !locate_for("gft_ecs->destroy", entity, &at)) {
-        return;
+gft_entity ecs_create(void) {
+    return ecs_create_for(gft_host->caller());
+}
+
+static void notify(gft_entity entity, uint32_t component, gft_change change) {
+    if (ecs_is_observed(component, change)) {
+        ecs_notify(component, change, &entity,
+                   ecs_value_at(entity, ecs_record(entity.index), component), 1);
+    }
+}
+
+// Every observer sees the entity whole, before anything in it is released.
+ECS_RARE static void release_components(gft_entity entity, ecs_place at) {
+    for (uint32_t i = 0; i < world->tables.items[at.table].columns.count; i++) {
+        notify(entity, world->tables.items[at.table].columns.items[i].component, GFT_ON_REMOVE);
+    }
+    for (uint32_t i = 0; i < world->sparse.count; i++) {
+        if (ecs_sparse_has(ecs_component_at(world->sparse.items[i]), entity.index)) {
+            notify(entity, world->sparse.items[i], GFT_ON_REMOVE);
+        }
+    }
+    for (uint32_t i = 0; i < world->sparse.count; i++) {
+        if (ecs_sparse_has(ecs_component_at(world->sparse.items[i]), entity.index)) {
+            ecs_sparse_erase(ecs_component_at(world->sparse.items[i]), entity.index);
+        }
     }
     const ecs_table *table = &world->tables.items[at.table];
     for (uint32_t i = 0; i < table->columns.count; i++) {
-        ecs_value_release(&table->columns.items[i], at.row);
+        const ecs_column *column = &table->columns.items[i];
+        ecs_component *component = ecs_component_at(column->component);
+        component->last_removal = world->clock;
+        if (column->has_containers) {
+            gft_types->release(component->type, ecs_value(column, at.row), 1);
+        }
     }
-    close_row(at);
-    free_record(entity);
 }
 
+GFT_INLINE bool has_sparse(gft_entity entity) {
+    bool has = false;
+    for (uint32_t i = 0; i < world->sparse.count; i++) {
+        has |= ecs_sparse_has(ecs_component_at(world->sparse.items[i]), entity.index);
+    }
+    return has;
+}
+
+void ecs_destroy(gft_entity entity) {
+    ecs_place at;
+    if (gft_is_null(entity)) {
+        return;
+    }
+    if (!ecs_is_direct()) {
+        defer(ECS_DESTROY, entity, NULL);
+    } else if (locate_for("gft_ecs->destroy", entity, &at)) {
+        const bool plain = world->tables.items[at.table].plain && !has_sparse(entity);
+        if (!plain) {
+            release_components(entity, at);
+        }
+        close_row(&world->tables.items[at.table], at);
+        ecs_record_free(entity);
+        world->count--;
+        world->version++;
+        if (!plain) {
+            ecs_drain();
+        }
+    }
+}
+
+// An observer may move an entity to a table that has been passed, so this goes on until none is
+// left.
 void ecs_destroy_ownerless(void) {
-    for (uint32_t i = 0; i < world->tables.count; i++) {
-        ecs_table *table = &world->tables.items[i];
-        if (gft_is_null(table->owner) || gft_host->module_name(table->owner)) {
-            continue;
+    for (uint64_t version = 0; version != world->version && ecs_is_direct();) {
+        version = world->version;
+        for (uint32_t i = 0; i < world->tables.count; i++) {
+            const gft_module owner = world->tables.items[i].owner;
+            if (!world->tables.items[i].capacity || gft_is_null(owner) ||
+                gft_host->module_name(owner)) {
+                continue;
+            }
+            while (world->tables.items[i].count) {
+                const ecs_table *table = &world->tables.items[i];
+                ecs_destroy(ecs_table_entities(table)[table->count - 1]);
+            }
+            ecs_table_clear(&world->tables.items[i]);
         }
-        for (uint32_t row = table->count; row-- > 0;) {
-            free_record(ecs_table_entities(table)[row]);
-        }
-        ecs_table_clear(table);
     }
 }
 
-bool ecs_alive(gft_entity entity) {
-    place at;
-    return locate(entity, &at);
+// The observers' own changes may move the value, or take it away again.
+ECS_RARE static void *announce_addition(gft_entity entity, uint32_t component) {
+    notify(entity, component, GFT_ON_ADD);
+    ecs_drain();
+    return ecs_get(entity, ecs_component_at(component)->type);
 }
 
 void *ecs_add(gft_entity entity, const gft_type *type) {
-    place at;
-    if (!locate_for("gft_add", entity, &at)) {
+    ecs_place at;
+    if (!ecs_is_direct()) {
+        return defer(ECS_ADD, entity, type);
+    }
+    const uint32_t component = locate_for("gft_add", entity, &at) ? claim(type) : ECS_NONE;
+    if (component == ECS_NONE) {
         return NULL;
     }
-    const uint32_t component = ecs_component_claim(type);
-    void *value = value_at(at, component);
-    if (value || component == ECS_NONE || !toggle(entity, &at, component)) {
-        return value;
+    if (ecs_value_at(entity, at, component)) {
+        return ecs_get(entity, type);
     }
-    value = value_at(at, component);
-    GFT_ASSERT(value);
-    copy_value(value, type->defaults, type->size);
-    return value;
+    uint8_t *value = gain(entity, at, component);
+    if (!value) {
+        return NULL;
+    }
+    ecs_copy(value, type->defaults, ecs_component_at(component)->size);
+    return ecs_is_observed(component, GFT_ON_ADD) ? announce_addition(entity, component) : value;
+}
+
+bool ecs_put(gft_entity entity, const gft_type *type, void *value, bool is_set) {
+    ecs_place at;
+    const uint32_t component = locate_for("gft_set", entity, &at) ? claim(type) : ECS_NONE;
+    uint8_t *old = component == ECS_NONE ? NULL : ecs_get(entity, type);
+    uint8_t *stored = old || component == ECS_NONE ? old : gain(entity, at, component);
+    if (type->has_containers && (old || !stored)) {
+        gft_types->release(type, old ? old : value, 1);
+    }
+    if (!stored) {
+        return false;
+    }
+    ecs_copy(stored, value, ecs_component_at(component)->size);
+    if (!old) {
+        notify(entity, component, GFT_ON_ADD);
+    }
+    if (is_set) {
+        notify(entity, component, GFT_ON_SET);
+    }
+    ecs_drain();
+    return true;
+}
+
+bool ecs_set(gft_entity entity, const gft_type *type, const void *value) {
+    if (!ecs_is_direct()) {
+        return ecs_defer(&(ecs_command){.action = ECS_SET, .entity = entity, .type = type}, value);
+    }
+    if (!type->has_containers) {
+        return ecs_put(entity, type, (void *)value, true);
+    }
+    void *copy = gft_allocate_zeroed(world->allocator, 1, type->size);
+    const bool copied = copy && gft_types->convert(type, copy, type, value, 1);
+    if (!copied) {
+        gft_log_error("out of memory for a %s of %s", type->name, ecs_caller());
+    }
+    const bool set = copied && ecs_put(entity, type, copy, true);
+    gft_free(world->allocator, copy, type->size);
+    return set;
+}
+
+void ecs_modified(gft_entity entity, const gft_type *type) {
+    if (!ecs_is_direct()) {
+        defer(ECS_MODIFIED, entity, type);
+    } else if (ecs_get(entity, type)) {
+        notify(entity, ecs_component_named(type), GFT_ON_SET);
+        ecs_drain();
+    }
+}
+
+// The containers are released only once the move is sure.
+ECS_RARE static void remove_with_care(gft_entity entity, ecs_place at, uint32_t component) {
+    notify(entity, component, GFT_ON_REMOVE);
+    ecs_component *entry = ecs_component_at(component);
+    if (entry->sparse) {
+        ecs_sparse_erase(entry, entity.index);
+    } else {
+        const uint32_t to = ecs_table_toggle(at.table, component);
+        if (to != ECS_NONE && has_room(&world->tables.items[to])) {
+            gft_types->release(entry->type, ecs_value_at(entity, at, component), 1);
+        }
+        entry->last_removal = world->clock;
+        ecs_move(entity, at, component);
+    }
+    ecs_drain();
 }
 
 void ecs_remove(gft_entity entity, const gft_type *type) {
-    place at;
-    if (locate_for("gft_remove", entity, &at)) {
-        const uint32_t component = find_component(type);
-        if (value_at(at, component)) {
-            toggle(entity, &at, component);
-        }
+    ecs_place at;
+    if (!ecs_is_direct()) {
+        defer(ECS_REMOVE, entity, type);
+        return;
     }
-}
-
-void *ecs_get(gft_entity entity, const gft_type *type) {
-    place at;
-    return locate(entity, &at) ? value_at(at, find_component(type)) : NULL;
-}
-
-const gft_type *ecs_component_at(gft_entity entity, uint32_t index) {
-    place at;
-    if (!locate(entity, &at) || index >= world->tables.items[at.table].columns.count) {
-        return NULL;
+    uint32_t component = ecs_component_cached(type);
+    component = component != ECS_NONE ? component : ecs_component_find(type);
+    if (!locate_for("gft_remove", entity, &at) || !ecs_value_at(entity, at, component)) {
+        return;
     }
-    const ecs_column *column = &world->tables.items[at.table].columns.items[index];
-    return world->components.items[column->component].type;
+    ecs_component *entry = ecs_component_at(component);
+    if (type->has_containers || ecs_is_observed(component, GFT_ON_REMOVE)) {
+        remove_with_care(entity, at, component);
+    } else if (entry->sparse) {
+        ecs_sparse_erase(entry, entity.index);
+    } else {
+        entry->last_removal = world->clock;
+        move(entity, at, component);
+    }
 }

@@ -1,54 +1,102 @@
-// Carries components across an edit of their struct. The old columns are kept until the reload
+// Carries components across an edit of their struct. The old values are kept until the reload
 // has settled, and rows may not come or go meanwhile, so going back is an exchange of pointers.
-#include "world.h"
+#include "storage.h"
+
+// A tag has no values to read or to write.
+static bool convert(const gft_type *to, uint8_t *out, const gft_type *from, const uint8_t *in,
+                    uint32_t count) {
+    if (gft_is_tag(to) || count == 0) {
+        return true;
+    }
+    for (size_t i = 0; gft_is_tag(from) && i < count; i++) {
+        memcpy(out + i * to->size, to->defaults, to->size);
+    }
+    return gft_is_tag(from) || gft_types->convert(to, out, from, in, count);
+}
 
 static bool migrate_column(uint32_t index, ecs_column *column, const gft_type *from,
                            const gft_type *to) {
     const ecs_table *table = &world->tables.items[index];
-    ecs_column fresh = {
-        .size = to->size, .component = column->component, .has_containers = to->has_containers};
+    ecs_column fresh = ecs_column_for(column->component);
     if (!gft_array_reserve(&world->backups, (size_t)world->backups.count + 1) ||
         !ecs_column_reserve(&fresh, 0, table->capacity)) {
         return false;
     }
-    if (table->count && !gft_types->convert(to, fresh.data, from, column->data, table->count)) {
+    if (!convert(to, fresh.data, from, column->data, table->count)) {
         ecs_column_free(&fresh, to, 0);
         return false;
     }
-    world->backups.items[world->backups.count++] = (ecs_backup){index, *column, from};
+    world->backups.items[world->backups.count++] =
+        (ecs_backup){.table = index, .column = *column, .type = from};
     *column = fresh;
     return true;
 }
 
+static bool migrate_pages(ecs_component *component, const ecs_backup *old) {
+    bool migrated = gft_array_resize(&component->pages, old->pages.count);
+    for (uint32_t i = 0; migrated && i < old->pages.count; i++) {
+        const ecs_page page = old->pages.items[i];
+        ecs_page *fresh = &component->pages.items[i];
+        fresh->data = page.present ? ecs_page_make(component->size) : NULL;
+        for (uint32_t slot = 0; migrated && slot < ECS_GROUP; slot++) {
+            if (page.present >> slot & 1) {
+                migrated = fresh->data &&
+                           convert(component->type, ecs_page_value(*fresh, slot, component->size),
+                                   old->type, ecs_page_value(page, slot, old->column.size), 1);
+                fresh->present |= (uint64_t)migrated << slot;
+            }
+        }
+    }
+    return migrated;
+}
+
+static void exchange_pages(ecs_component *component, ecs_backup *backup) {
+    gft_raw_array pages;
+    memcpy(&pages, &component->pages, sizeof pages);
+    memcpy(&component->pages, &backup->pages, sizeof pages);
+    memcpy(&backup->pages, &pages, sizeof pages);
+}
+
 bool ecs_migrate(const gft_type *from, const gft_type *to, gft_error *error) {
     const uint32_t component = ecs_component_named(from);
-    if (component == ECS_NONE || world->components.items[component].type->layout != from->layout) {
+    if (component == ECS_NONE || ecs_component_at(component)->type->layout != from->layout) {
         return true;
     }
-    const ecs_backup backup = {
-        ECS_NONE, {.component = component}, world->components.items[component].type};
+    const ecs_backup backup = {.table = ECS_NONE,
+                               .column = ecs_column_for(component),
+                               .pages.allocator = world->allocator,
+                               .type = ecs_component_at(component)->type};
     bool migrated = gft_array_push(&world->backups, backup);
     if (migrated) {
         ecs_component_set_type(component, to);
+        exchange_pages(ecs_component_at(component), &gft_array_last(&world->backups));
+        migrated = migrate_pages(ecs_component_at(component), &gft_array_last(&world->backups));
     }
     for (uint32_t i = 0; migrated && i < world->tables.count; i++) {
-        ecs_column *column = ecs_table_column(&world->tables.items[i], component);
-        migrated = !column || migrate_column(i, column, from, to);
+        const ecs_table *table = &world->tables.items[i];
+        migrated = !ecs_table_has(table, component) ||
+                   migrate_column(i, ecs_table_column(table, component), from, to);
     }
     return migrated || gft_fail(error, "out of memory for migrating the component %s", to->name);
 }
 
-static void restore(const ecs_backup *backup) {
+// Exchanges the backup with what replaced it, which is then the one to free.
+static void restore(ecs_backup *backup) {
     const uint32_t component = backup->column.component;
+    const gft_type *newer = ecs_component_at(component)->type;
     if (backup->table == ECS_NONE) {
+        exchange_pages(ecs_component_at(component), backup);
         ecs_component_set_type(component, backup->type);
-        return;
+    } else {
+        ecs_column *column = ecs_table_column(&world->tables.items[backup->table], component);
+        const ecs_column replaced = *column;
+        *column = backup->column;
+        backup->column = replaced;
+        if (ecs_component_at(component)->watched && !ecs_column_watch(column)) {
+            gft_log_error("out of memory: changes of %s may go unnoticed", newer->name);
+        }
     }
-    const ecs_table *table = &world->tables.items[backup->table];
-    ecs_column *column = ecs_table_column(table, component);
-    GFT_ASSERT(column);
-    ecs_column_free(column, world->components.items[component].type, table->count);
-    *column = backup->column;
+    backup->type = newer;
 }
 
 void ecs_settle(bool succeeded) {
@@ -56,21 +104,32 @@ void ecs_settle(bool succeeded) {
         ecs_backup backup = gft_array_pop(&world->backups);
         if (!succeeded) {
             restore(&backup);
-        } else if (backup.table != ECS_NONE) {
+        }
+        if (backup.table == ECS_NONE) {
+            ecs_pages_free(backup.pages.items, backup.pages.count, backup.type);
+            gft_array_free(&backup.pages);
+        } else {
             ecs_column_free(&backup.column, backup.type, world->tables.items[backup.table].count);
         }
     }
+    ecs_tables_review();
 }
 
 void ecs_each_value(const gft_type *type, gft_values_fn visit, void *context) {
     const uint32_t component = ecs_component_named(type);
-    if (component == ECS_NONE || world->components.items[component].type->layout != type->layout) {
+    const ecs_component *entry = component == ECS_NONE ? NULL : ecs_component_at(component);
+    if (!entry || entry->type->layout != type->layout || !entry->size) {
         return;
     }
     for (uint32_t i = 0; i < world->tables.count; i++) {
-        const ecs_column *column = ecs_table_column(&world->tables.items[i], component);
-        if (column) {
-            visit(type, column->data, world->tables.items[i].count, context);
+        const ecs_table *table = &world->tables.items[i];
+        if (table->count && ecs_table_has(table, component)) {
+            visit(type, ecs_table_column(table, component)->data, table->count, context);
+        }
+    }
+    for (uint32_t index = 0; index / ECS_GROUP < entry->pages.count; index++) {
+        if (ecs_sparse_has(entry, index)) {
+            visit(type, ecs_sparse_value(entry, index), 1, context);
         }
     }
 }

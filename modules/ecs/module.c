@@ -1,10 +1,9 @@
 // The ecs module: storage, queries and systems. It knows no component.
-#include "world.h"
+#include "runs.h"
 
 #include <graft/events.h>
-#include <graft/jobs.h>
 #include <graft/platform.h>
-#include <graft/registry.h>
+#include <graft/resource.h>
 
 static uint32_t count_entities(void) {
     return world->count;
@@ -14,27 +13,78 @@ static uint64_t structure_version(void) {
     return world->version;
 }
 
+static uint64_t checkpoint(void) {
+    return ecs_may_define("gft_ecs->checkpoint") ? world->clock++ : 0;
+}
+
+// In a system everything waits already.
+static void defer(void) {
+    if (!ecs_own_seat() && ecs_may_define("gft_ecs->defer")) {
+        ecs_defer_begin();
+    }
+}
+
+static void apply(void) {
+    if (ecs_own_seat() || !ecs_may_define("gft_ecs->apply")) {
+        return;
+    }
+    if (!world->deferrals) {
+        gft_log_error("%s called gft_ecs->apply without gft_ecs->defer", ecs_caller());
+        return;
+    }
+    ecs_defer_end();
+    ecs_drain();
+}
+
+static bool deferring(void) {
+    return !ecs_is_direct();
+}
+
+static uint32_t index_limit(void) {
+    return world->records.count;
+}
+
+static gft_entity vacancy(uint32_t skipped) {
+    return skipped < world->vacant.count ? ecs_upcoming(skipped) : (gft_entity){0};
+}
+
 static const gft_ecs_api api = {
     .create = ecs_create,
+    .create_batch = ecs_create_batch,
     .destroy = ecs_destroy,
-    .alive = ecs_alive,
     .add = ecs_add,
+    .set = ecs_set,
     .remove = ecs_remove,
+    .modified = ecs_modified,
+    .alive = ecs_alive,
     .get = ecs_get,
-    .component = ecs_component_at,
+    .read = ecs_read,
+    .component = ecs_component_of,
+    .owner = ecs_owner,
     .count = count_entities,
+    .singleton = ecs_singleton,
+    .make_sparse = ecs_make_sparse,
     .query = ecs_query_make,
     .next = ecs_query_next,
-    .system = ecs_system_add,
     .parallel_each = ecs_parallel_each,
+    .checkpoint = checkpoint,
+    .system = ecs_system_add,
+    .observe = ecs_observer_add,
+    .system_at = ecs_system_at,
+    .defer = defer,
+    .apply = apply,
+    .deferring = deferring,
     .version = structure_version,
     .may_change = ecs_may_change,
+    .index_limit = index_limit,
+    .vacancy = vacancy,
+    .rewind = ecs_rewind,
 };
 
 GFT_LISTENER(on_news, gft_news, news) {
     if (strstr(gft_name_text(news->event), "module.")) {
-        ecs_destroy_ownerless();
         ecs_components_reclaim();
+        ecs_destroy_ownerless();
     }
 }
 
@@ -47,16 +97,22 @@ static void init(void) {
         return;
     }
     world->allocator = allocator;
-    world->records.allocator = allocator;
-    world->components.allocator = allocator;
-    world->component_by_name.allocator = allocator;
-    world->component_by_type.allocator = allocator;
-    world->tables.allocator = allocator;
-    world->table_by_hash.allocator = allocator;
-    world->queries.allocator = allocator;
-    world->query_by_hash.allocator = allocator;
-    world->backups.allocator = allocator;
-    world->last_empty_table = ECS_NONE;
+    world->records.allocator = world->vacant.allocator = world->backups.allocator = allocator;
+    world->components.allocator = world->sparse.allocator = allocator;
+    world->component_by_name.allocator = world->component_by_type.allocator = allocator;
+    world->tables.allocator = world->table_by_hash.allocator = world->ranked.allocator = allocator;
+    world->queries.allocator = world->query_by_hash.allocator = allocator;
+    world->schedule.allocator = world->first_rows.allocator = allocator;
+    world->main_lane.commands.allocator = world->main_lane.latest.allocator = allocator;
+    for (uint32_t i = 0; i < ECS_LANES; i++) {
+        world->lanes[i] = world->main_lane;
+    }
+}
+
+// Resources that nothing holds go in GFT_PHASE_RELEASE, so they are taken hold of before that.
+static void before_render(void) {
+    ecs_systems_run();
+    ecs_sweep_resources();
 }
 
 static void attach(void) {
@@ -64,22 +120,18 @@ static void attach(void) {
                                          ecs_each_value};
     gft_types->store(&store);
     gft_events->listen(&on_news);
-}
-
-static void step(void) {
-    ecs_systems_run(false);
-}
-
-static void update(void) {
-    ecs_systems_run(true);
+    gft_frame->hook(GFT_PHASE_INPUT, "input systems", ecs_systems_run);
+    gft_frame->hook(GFT_PHASE_STEP, "step systems", ecs_systems_run);
+    gft_frame->hook(GFT_PHASE_UPDATE, "update systems", ecs_systems_run);
+    gft_frame->hook(GFT_PHASE_TRANSFORMS, "transform systems", ecs_systems_run);
+    gft_frame->hook(GFT_PHASE_RENDER, "render systems", before_render);
+    gft_frame->hook(GFT_PHASE_RELEASE, "deferred changes", ecs_defer_abandon);
 }
 
 static void shutdown(void) {
-    for (uint32_t i = 0; i < world->tables.count; i++) {
-        ecs_table_clear(&world->tables.items[i]);
-    }
+    ecs_clear();
 }
 
 GFT_MODULE(ecs, provides(ecs, api), uses(memory), uses(types), uses(registry), uses(jobs),
-           uses(platform), uses(frame), uses(events), state(world), init, attach, step, update,
-           shutdown);
+           uses(platform), uses(frame), uses(events), optional(resource), state(world), init,
+           attach, shutdown, not_saved);

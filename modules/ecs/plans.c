@@ -1,38 +1,80 @@
-// Numbers a query's rows in one sequence, so that any range of them can be given to a worker.
-#include "world.h"
+// Numbers the rows of a run's tables in one sequence, so that a range of it is the same entities
+// for every system in the run, and can be given to a worker.
+#include "runs.h"
 
-// Each table begins at a multiple of this. Ranges do too, so two workers never write to one cache
-// line.
-enum { ROW_GROUP = ECS_COLUMN_ALIGNMENT };
-
-bool ecs_plan_update(ecs_query *query) {
-    ecs_plan *plan = &query->plan;
-    if (plan->version == world->version) {
-        return true;
+// Returns how many rows there are. Each table begins a group.
+static uint32_t number_rows(const ecs_member *members, uint32_t count) {
+    uint32_t *first_rows = world->first_rows.items;
+    memset(first_rows, 0, world->tables.count * sizeof *first_rows);
+    for (const ecs_member *member = members; member < members + count; member++) {
+        for (uint32_t i = 0; i < member->query->tables.count; i++) {
+            first_rows[member->query->tables.items[i]] = 1;
+        }
     }
+    uint32_t rows = 0;
+    for (uint32_t i = 0; i < world->ranked.count; i++) {
+        const uint32_t table = world->ranked.items[i];
+        if (first_rows[table]) {
+            first_rows[table] = rows;
+            rows += (world->tables.items[table].count + ECS_GROUP - 1) / ECS_GROUP * ECS_GROUP;
+        }
+    }
+    return rows;
+}
+
+static bool lay_out(ecs_plan *plan, const ecs_query *query) {
+    plan->spans.count = plan->starts.count = 0;
     if (!gft_array_reserve(&plan->spans, query->tables.count) ||
         !gft_array_reserve(&plan->starts, (size_t)query->tables.count * query->term_count)) {
         return false;
     }
-    plan->version = world->version;
-    plan->rows = plan->spans.count = plan->starts.count = 0;
-    for (gft_block block = {0}; ecs_query_advance(query, &block);) {
-        plan->spans.items[plan->spans.count++] =
-            (ecs_span){block.entities, plan->rows, block.count};
-        plan->rows += (block.count + ROW_GROUP - 1) / ROW_GROUP * ROW_GROUP;
-        for (uint32_t term = 0; term < query->term_count; term++) {
-            plan->starts.items[plan->starts.count++].data = block.columns[term];
+    for (uint32_t i = 0; i < query->tables.count; i++) {
+        const uint32_t index = query->tables.items[i];
+        const ecs_table *table = &world->tables.items[index];
+        if (!table->count) {
+            continue;
+        }
+        plan->spans.items[plan->spans.count++] = (ecs_span){
+            ecs_table_entities(table), index, world->first_rows.items[index], table->count};
+        for (const ecs_term *term = query->terms; term < query->terms + query->term_count; term++) {
+            plan->starts.items[plan->starts.count++].data =
+                ecs_term_has_column(*term) && ecs_table_has(table, term->component)
+                    ? ecs_table_column(table, term->component)->data
+                    : NULL;
         }
     }
     return true;
 }
 
-static uint32_t span_holding(const ecs_plan *plan, uint32_t row) {
+bool ecs_plans_update(ecs_member *members, uint32_t count) {
+    bool current = true;
+    for (uint32_t i = 0; i < count; i++) {
+        current &= members[i].plan->version == world->version;
+    }
+    if (current) {
+        return true;
+    }
+    if (!gft_array_resize(&world->first_rows, (size_t)world->tables.count + 1)) {
+        return false;
+    }
+    const uint32_t rows = number_rows(members, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!lay_out(members[i].plan, members[i].query)) {
+            return false;
+        }
+        members[i].plan->rows = rows;
+        members[i].plan->version = world->version;
+    }
+    return true;
+}
+
+// The first span that ends after the row.
+static uint32_t span_from(const ecs_plan *plan, uint32_t row) {
     uint32_t low = 0;
-    for (uint32_t high = plan->spans.count; high - low > 1;) {
+    for (uint32_t high = plan->spans.count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
-        if (plan->spans.items[middle].first <= row) {
-            low = middle;
+        if (plan->spans.items[middle].first + plan->spans.items[middle].count <= row) {
+            low = middle + 1;
         } else {
             high = middle;
         }
@@ -40,22 +82,44 @@ static uint32_t span_holding(const ecs_plan *plan, uint32_t row) {
     return low;
 }
 
-void ecs_plan_walk(const ecs_query *query, uint32_t begin, uint32_t end, float dt,
-                   gft_block_visit_fn visit, void *context) {
-    const ecs_plan *plan = &query->plan;
-    gft_block block = {.dt = dt};
-    ecs_block_set_types(&block, query);
-    for (uint32_t i = span_holding(plan, begin);
+bool ecs_plan_touches(const ecs_plan *plan, uint32_t begin, uint32_t end) {
+    const uint32_t span = span_from(plan, begin);
+    return span < plan->spans.count && plan->spans.items[span].first < end;
+}
+
+GFT_INLINE void deliver(const ecs_member *member, const gft_block *block, gft_block_fn kernel) {
+    if (kernel) {
+        kernel(block);
+    } else {
+        member->visit(block, member->context);
+    }
+}
+
+void ecs_plan_walk(const ecs_member *member, uint32_t begin, uint32_t end, gft_block_fn kernel) {
+    const ecs_query *query = member->query;
+    const ecs_plan *plan = member->plan;
+    gft_block block = {.dt = world->run->dt, .since = member->since};
+    if (!ecs_block_begin(&block, query)) {
+        return;
+    }
+    const bool plain = !(query->sparse | query->changed | query->stamped | query->singletons);
+    for (uint32_t i = span_from(plan, begin);
          i < plan->spans.count && plan->spans.items[i].first < end; i++) {
         const ecs_span span = plan->spans.items[i];
-        const uint32_t skipped = begin > span.first ? begin - span.first : 0;
-        const uint32_t reach = end - span.first;
-        block.count = (reach < span.count ? reach : span.count) - skipped;
-        block.entities = span.entities + skipped;
+        uint32_t row = begin > span.first ? begin - span.first : 0;
+        const uint32_t stop = end - span.first < span.count ? end - span.first : span.count;
+        if (!plain) {
+            while (ecs_block_fill(&block, query, &world->tables.items[span.table], &row, stop)) {
+                deliver(member, &block, kernel);
+            }
+            continue;
+        }
+        block.count = stop - row;
+        block.entities = span.entities + row;
         for (uint32_t term = 0; term < query->term_count; term++) {
             uint8_t *data = plan->starts.items[i * query->term_count + term].data;
-            block.columns[term] = data ? data + (size_t)skipped * block.types[term]->size : NULL;
+            block.columns[term] = data ? data + (size_t)row * block.types[term]->size : NULL;
         }
-        visit(&block, context);
+        deliver(member, &block, kernel);
     }
 }

@@ -1,36 +1,94 @@
-// Queries, each with the list of tables that match it, and the blocks that they yield.
-#include "world.h"
+// Queries, each with the list of tables that match it.
+#include "runs.h"
 
 static bool matches(const ecs_query *query, const ecs_table *table) {
     for (uint32_t i = 0; i < query->term_count; i++) {
-        const bool present = ecs_table_has(table, query->terms[i].component);
-        if (present == (query->terms[i].access == GFT_ACCESS_WITHOUT)) {
+        const ecs_term term = query->terms[i];
+        const bool present = ecs_table_has(table, term.component);
+        if (query->sparse >> i & 1 ? present
+            : present              ? term.access == GFT_ACCESS_WITHOUT
+                                   : ecs_term_is_required(term)) {
             return false;
         }
     }
     return true;
 }
 
-static bool offer(ecs_query *query, uint32_t table) {
-    return !matches(query, &world->tables.items[table]) || gft_array_push(&query->tables, table);
-}
-
 bool ecs_queries_admit(void) {
-    const uint32_t table = world->tables.count - 1;
-    uint32_t offered = 0;
-    while (offered < world->queries.count && offer(&world->queries.items[offered], table)) {
-        offered++;
-    }
-    if (offered == world->queries.count) {
-        return true;
-    }
-    for (uint32_t i = 0; i < offered; i++) {
+    const ecs_table *table = &gft_array_last(&world->tables);
+    for (uint32_t i = 0; i < world->queries.count; i++) {
         ecs_query *query = &world->queries.items[i];
-        if (matches(query, &world->tables.items[table])) {
-            query->tables.count--;
+        if (matches(query, table) &&
+            !gft_array_reserve(&query->tables, (size_t)query->tables.count + 1)) {
+            return false;
         }
     }
-    return false;
+    for (uint32_t i = 0; i < world->queries.count; i++) {
+        ecs_query *query = &world->queries.items[i];
+        if (matches(query, table)) {
+            ecs_table_insert(query->tables.items, &query->tables.count, world->tables.count - 1);
+        }
+    }
+    return true;
+}
+
+static void review(ecs_query *query) {
+    query->sparse = query->changed = query->stamped = query->singletons = 0;
+    for (uint32_t i = 0; i < query->term_count; i++) {
+        const ecs_term term = query->terms[i];
+        const ecs_component *component = ecs_component_at(term.component);
+        const bool of_own_entity =
+            term.access != GFT_ACCESS_SINGLETON && term.access != GFT_ACCESS_LOOKS_UP;
+        query->sparse |= (uint32_t)(component->sparse && of_own_entity) << i;
+        query->changed |= (uint32_t)(term.access == GFT_ACCESS_CHANGED) << i;
+        query->stamped |= (uint32_t)(component->watched && ecs_term_writes(term)) << i;
+        query->singletons |= (uint32_t)(term.access == GFT_ACCESS_SINGLETON) << i;
+    }
+}
+
+void ecs_queries_review(void) {
+    for (uint32_t i = 0; i < world->queries.count; i++) {
+        review(&world->queries.items[i]);
+    }
+}
+
+static bool match_all(ecs_query *query) {
+    review(query);
+    query->tables.count = 0;
+    for (uint32_t i = 0; i < world->ranked.count; i++) {
+        const uint32_t table = world->ranked.items[i];
+        if (matches(query, &world->tables.items[table]) && !gft_array_push(&query->tables, table)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static bool names(const ecs_query *query, uint32_t component) {
+    bool named = false;
+    for (uint32_t i = 0; i < query->term_count; i++) {
+        named |= query->terms[i].component == component;
+    }
+    return named;
+}
+
+bool ecs_queries_reserve(uint32_t component) {
+    bool reserved = true;
+    for (uint32_t i = 0; reserved && i < world->queries.count; i++) {
+        ecs_query *query = &world->queries.items[i];
+        reserved =
+            !names(query, component) || gft_array_reserve(&query->tables, world->tables.count);
+    }
+    return reserved;
+}
+
+void ecs_queries_rematch(uint32_t component) {
+    for (uint32_t i = 0; i < world->queries.count; i++) {
+        if (names(&world->queries.items[i], component)) {
+            match_all(&world->queries.items[i]);
+        }
+    }
+    world->version++;
 }
 
 static bool resolve_terms(ecs_query *query, const gft_term *terms, uint32_t count) {
@@ -40,24 +98,32 @@ static bool resolve_terms(ecs_query *query, const gft_term *terms, uint32_t coun
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        query->terms[i] = (ecs_term){ecs_component_claim(*terms[i].type), terms[i].access};
-        if (query->terms[i].component == ECS_NONE) {
+        const ecs_term term = {ecs_component_claim(*terms[i].type), terms[i].access};
+        if (term.component == ECS_NONE) {
             return false;
         }
+        if (ecs_term_has_column(term) && !ecs_component_at(term.component)->size) {
+            gft_log_error("%s asks for a column of the tag %s, which holds nothing; use `with`",
+                          ecs_caller(), (*terms[i].type)->name);
+            return false;
+        }
+        query->terms[i] = term;
     }
     query->term_count = count;
     return true;
 }
 
 static bool enlist(ecs_query *draft, uint64_t key) {
-    for (uint32_t table = 0; table < world->tables.count; table++) {
-        if (!offer(draft, table)) {
+    for (uint32_t i = 0; i < draft->term_count; i++) {
+        if (draft->terms[i].access == GFT_ACCESS_CHANGED &&
+            !ecs_component_watch(draft->terms[i].component)) {
             return false;
         }
     }
-    uint32_t *entry = gft_array_reserve(&world->queries, (size_t)world->queries.count + 1)
-                          ? gft_map_put(&world->query_by_hash, key)
-                          : NULL;
+    uint32_t *entry =
+        match_all(draft) && gft_array_reserve(&world->queries, (size_t)world->queries.count + 1)
+            ? gft_map_put(&world->query_by_hash, key)
+            : NULL;
     if (entry) {
         *entry = world->queries.count++;
         world->queries.items[*entry] = *draft;
@@ -92,38 +158,4 @@ ecs_query *ecs_query_get(gft_query handle) {
     return handle.generation == 1 && handle.index < world->queries.count
                ? &world->queries.items[handle.index]
                : NULL;
-}
-
-void ecs_block_set_types(gft_block *block, const ecs_query *query) {
-    for (uint32_t i = 0; i < query->term_count; i++) {
-        block->types[i] = world->components.items[query->terms[i].component].type;
-    }
-}
-
-static void set_rows(gft_block *block, const ecs_query *query, const ecs_table *table) {
-    block->count = table->count;
-    block->entities = ecs_table_entities(table);
-    for (uint32_t i = 0; i < query->term_count; i++) {
-        const ecs_term term = query->terms[i];
-        const bool has_data = term.access == GFT_ACCESS_READ || term.access == GFT_ACCESS_WRITE;
-        const ecs_column *column = has_data ? ecs_table_column(table, term.component) : NULL;
-        block->columns[i] = column ? column->data : NULL;
-    }
-}
-
-bool ecs_query_advance(const ecs_query *query, gft_block *block) {
-    while (block->cursor < query->tables.count) {
-        const ecs_table *table = &world->tables.items[query->tables.items[block->cursor++]];
-        if (table->count) {
-            ecs_block_set_types(block, query);
-            set_rows(block, query, table);
-            return true;
-        }
-    }
-    return false;
-}
-
-bool ecs_query_next(gft_query handle, gft_block *block) {
-    const ecs_query *query = ecs_query_get(handle);
-    return query && ecs_query_advance(query, block);
 }

@@ -1,8 +1,9 @@
 // Finds or makes the table for a set of components, and remembers the ways between tables.
-#include "world.h"
+#include "runs.h"
 
 static ecs_table blank_table(gft_module owner) {
-    return (ecs_table){.entities = {.size = sizeof(gft_entity), .component = ECS_NONE},
+    return (ecs_table){.recent = {{ECS_NONE, 0}, {ECS_NONE, 0}},
+                       .entities = {.size = sizeof(gft_entity), .component = ECS_NONE},
                        .columns.allocator = world->allocator,
                        .column_of.allocator = world->allocator,
                        .edges.allocator = world->allocator,
@@ -14,12 +15,12 @@ static void discard(ecs_table *draft) {
 }
 
 static bool append_column(ecs_table *draft, uint32_t component) {
-    const gft_type *type = world->components.items[component].type;
-    const ecs_column column = {
-        .size = type->size, .component = component, .has_containers = type->has_containers};
-    if ((component >= draft->column_of.count &&
-         !gft_array_resize(&draft->column_of, (size_t)component + 1)) ||
-        !gft_array_push(&draft->columns, column)) {
+    if (component >= draft->column_of.count &&
+        !gft_array_resize(&draft->column_of, (size_t)component + 1)) {
+        return false;
+    }
+    const ecs_column column = ecs_column_for(component);
+    if (!gft_array_push(&draft->columns, column)) {
         return false;
     }
     draft->column_of.items[component] = draft->columns.count;
@@ -42,12 +43,55 @@ static bool same_shape(const ecs_table *a, const ecs_table *b) {
     return same;
 }
 
-static bool enlist(const ecs_table *draft, uint64_t key) {
+static void review(ecs_table *table) {
+    table->plain = true;
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        const ecs_column *column = &table->columns.items[i];
+        table->plain &= !column->has_containers && !ecs_component_at(column->component)->watched &&
+                        !ecs_is_observed(column->component, GFT_ON_REMOVE);
+    }
+}
+
+void ecs_tables_review(void) {
+    for (uint32_t i = 0; i < world->tables.count; i++) {
+        review(&world->tables.items[i]);
+    }
+}
+
+static uint64_t rank_of(const ecs_table *table) {
+    const char *owner = gft_host->module_name(table->owner);
+    uint64_t rank = gft_hash_text(owner ? owner : "");
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        const gft_type *type = ecs_component_at(table->columns.items[i].component)->type;
+        rank = gft_hash_add(rank, gft_hash_text(type->name));
+    }
+    return rank;
+}
+
+void ecs_table_insert(uint32_t *list, uint32_t *count, uint32_t table) {
+    uint32_t low = 0;
+    for (uint32_t high = *count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (world->tables.items[list[middle]].rank <= world->tables.items[table].rank) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    memmove(list + low + 1, list + low, (*count - low) * sizeof *list);
+    list[low] = table;
+    ++*count;
+}
+
+static bool enlist(ecs_table *draft, uint64_t key) {
     if (world->tables.count == ECS_MAX_TABLES) {
         gft_log_error("a world holds at most %d combinations of components", ECS_MAX_TABLES);
         return false;
     }
-    if (!gft_array_push(&world->tables, *draft)) {
+    review(draft);
+    draft->rank = rank_of(draft);
+    if (!gft_array_reserve(&world->ranked, (size_t)world->ranked.count + 1) ||
+        !gft_array_push(&world->tables, *draft)) {
         return false;
     }
     uint32_t *entry = gft_map_put(&world->table_by_hash, key);
@@ -57,6 +101,7 @@ static bool enlist(const ecs_table *draft, uint64_t key) {
         return false;
     }
     *entry = world->tables.count - 1;
+    ecs_table_insert(world->ranked.items, &world->ranked.count, *entry);
     return true;
 }
 
@@ -85,16 +130,11 @@ uint32_t ecs_table_empty(gft_module owner) {
     return world->last_empty_table;
 }
 
-static bool sorts_before(uint32_t component, uint32_t other) {
-    const ecs_component *components = world->components.items;
-    return strcmp(components[component].type->name, components[other].type->name) < 0;
-}
-
 static bool draft_toggled(ecs_table *draft, const ecs_table *from, uint32_t component) {
     bool to_insert = !ecs_table_has(from, component);
     for (uint32_t i = 0; i < from->columns.count; i++) {
         const uint32_t kept = from->columns.items[i].component;
-        if (to_insert && sorts_before(component, kept)) {
+        if (to_insert && ecs_component_sorts_before(component, kept)) {
             to_insert = false;
             if (!append_column(draft, component)) {
                 return false;
@@ -116,9 +156,10 @@ static void remember_edge(uint32_t from, uint32_t component, uint32_t to) {
 }
 
 uint32_t ecs_table_toggle(uint32_t from, uint32_t component) {
-    const ecs_table *table = &world->tables.items[from];
+    ecs_table *table = &world->tables.items[from];
     const uint32_t *edge = gft_map_get(&table->edges, component);
     if (edge) {
+        table->recent[component % 2] = (ecs_edge){component, *edge};
         return *edge;
     }
     ecs_table draft = blank_table(table->owner);

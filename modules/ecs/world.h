@@ -1,4 +1,4 @@
-// The world's data, and the calls that the ecs module's files make to each other.
+// The world's data.
 //
 // Entities with the same components and the same owner share a table, which has a column for each
 // component. Components, tables and queries are never removed, so an index names one for good.
@@ -10,10 +10,20 @@
 #include <graft/map.h>
 #include <graft/memory.h>
 #include <graft/module.h>
+#include <graft/registry.h>
 #include <graft/types.h>
+
+#include <stdatomic.h>
 
 // No component, table or column.
 #define ECS_NONE UINT32_MAX
+
+// Keeps a rare path out of the function that calls it, so that the usual one saves no registers.
+#ifdef __GNUC__
+#define ECS_RARE __attribute__((noinline))
+#else
+#define ECS_RARE __declspec(noinline)
+#endif
 
 // An entity's record packs its generation, table and row into eight bytes.
 enum { ECS_GENERATION_BITS = 16, ECS_TABLE_BITS = 20, ECS_ROW_BITS = 28 };
@@ -23,183 +33,158 @@ enum {
     ECS_MAX_ENTITIES = (1 << ECS_ROW_BITS) - 1,
 };
 
-enum { ECS_COLUMN_ALIGNMENT = 64 };
+// Rows are stamped, and dealt out to workers, by the group, so two never write to one cache line.
+enum { ECS_COLUMN_ALIGNMENT = 64, ECS_GROUP = 64 };
+// The most jobs that a run is cut into.
+enum { ECS_LANES = 64 };
+
+// The world's clock when something was last written.
+typedef _Atomic uint64_t ecs_stamp;
+
+// The values of a sparse component for ECS_GROUP consecutive entity indices.
+GFT_STRUCT(ecs_page, (foreign(uint8_t), data), (uint64_t, present));
 
 // A component is known by its type's name. The type is the one whose layout its values now have.
-GFT_STRUCT(ecs_component, (foreign(const gft_type), type));
+GFT_STRUCT(ecs_component,
+    (foreign(const gft_type), type),
+    (uint32_t, size), // of a stored value: 0 for a tag
+    (bool, sparse),
+    (bool, watched),    // its writes are stamped
+    (uint8_t, observed), // a bit for each gft_change
+    (array(ecs_page), pages),
+    (gft_entity, singleton), // the last one found
+    (uint64_t, written_in),  // the number of the last run with a system that writes it
+    (bool, holds_resources),
+    (uint64_t, last_removal), // by the clock, if it is watched
+    (map(uint64_t), held)); // by resource handle: the clock when it was last seen in a value
 
 GFT_STRUCT(ecs_column,
     (foreign(uint8_t), data),
-    (uint32_t, size), // of one value
+    (foreign(ecs_stamp), stamps), // if watched: one for the column, then one for each group
+    (uint32_t, size),             // of one value
     (uint32_t, capacity),
     (uint32_t, component),
     (bool, has_containers));
 
+GFT_STRUCT(ecs_edge, (uint32_t, component, ECS_NONE), (uint32_t, table));
+
 GFT_STRUCT(ecs_table,
     (uint32_t, count),
     (uint32_t, capacity),         // that every column has at least
-    (ecs_column, entities),
     (array(ecs_column), columns), // in the order of their components' names
     (array(uint32_t), column_of), // by component: its column plus one
-    (map(uint32_t), edges),       // by component: the table that differs in that one alone
-    (gft_module, owner));
+    (bool, plain),                // no column is watched, observed or has containers
+    (fixed(ecs_edge, 2), recent), // the edges last taken, by the parity of the component
+    (ecs_column, entities),
+    (map(uint32_t), edges), // by component: the table that differs in that one alone
+    (gft_module, owner),
+    (uint64_t, rank)); // from names alone, so the order of tables does not depend on their history
 
 GFT_STRUCT(ecs_term, (uint32_t, component), (uint32_t, access));
 
-// A table's place in a parallel run, which numbers the rows of all its tables in one sequence.
-GFT_STRUCT(ecs_span, (foreign(const gft_entity), entities), (uint32_t, first), (uint32_t, count));
+// A table's place in a run, which numbers the rows of all its tables in one sequence.
+GFT_STRUCT(ecs_span,
+    (foreign(const gft_entity), entities),
+    (uint32_t, table),
+    (uint32_t, first),
+    (uint32_t, count));
 // Where one term's column of a span begins; NULL if the term has none.
 GFT_STRUCT(ecs_start, (foreign(uint8_t), data));
 
-// A query's rows, laid out so that a run reads no table. Good for one version of the world.
+// A query's rows, laid out so that a run need read no table.
 GFT_STRUCT(ecs_plan,
-    (uint64_t, version),
-    (uint32_t, rows),
+    (uint64_t, version), // of the world, for which it is good
+    (uint32_t, rows),    // of the whole run
     (array(ecs_span), spans),
     (array(ecs_start), starts)); // for each span, one for each term
 
+// The masks have a bit for each term.
 GFT_STRUCT(ecs_query,
     (fixed(ecs_term, GFT_MAX_TERMS), terms),
     (uint32_t, term_count),
-    (array(uint32_t), tables), // that match, oldest first
-    (ecs_plan, plan));
+    (uint32_t, sparse),
+    (uint32_t, changed),
+    (uint32_t, stamped),       // written and watched
+    (uint32_t, singletons),
+    (array(uint32_t), tables), // that match, by rank
+    (ecs_plan, plan)); // for parallel_each
 
-// What a migration replaced: a column, or with ECS_NONE as the table, only the component's type.
+// What a migration replaced: a column, or with ECS_NONE as the table, the type and any pages.
 GFT_STRUCT(ecs_backup,
     (uint32_t, table),
     (ecs_column, column),
+    (array(ecs_page), pages),
     (foreign(const gft_type), type));
+
+GFT_ENUM(ecs_action, ECS_CREATE, ECS_DESTROY, ECS_ADD, ECS_SET, ECS_REMOVE, ECS_MODIFIED);
+
+GFT_STRUCT(ecs_command,
+    (ecs_action, action),
+    (gft_entity, entity),
+    (gft_module, owner), // of an entity to create
+    (foreign(const gft_type), type),
+    (foreign(void), value)); // in frame memory
+
+// The changes that one job has deferred.
+GFT_STRUCT(ecs_lane,
+    (array(ecs_command), commands),
+    (map(uint32_t), latest), // by entity and type: the last command about them
+    (uint32_t, created),     // entities that have ids and no rows yet
+    (uint32_t, admitted),    // commands that have been searched for those
+    (uint32_t, applied));
+
+// An observer's registration, as it is listed for its component.
+GFT_STRUCT(ecs_observer, (uint32_t, component), (uint32_t, change));
+// What is kept beside each system's registration.
+GFT_STRUCT(ecs_system,
+    (gft_query, query),
+    (gft_phase, phase),
+    (bool, serial),
+    (bool, apart), // it has been caught looking up what it did not declare
+    (bool, misuse_reported),
+    (gft_name, before),
+    (gft_name, after),
+    (uint64_t, since), // the clock when it last ran
+    (uint64_t, nanoseconds),
+    (ecs_plan, plan));
+// A system's place in the schedule.
+GFT_STRUCT(ecs_turn, (gft_registration, system), (gft_phase, phase), (uint32_t, wave));
 
 typedef struct ecs_run ecs_run;
 
 GFT_STATE(ecs_world, world,
-    (gft_allocator, allocator),
-    (uint64_t, version),
+    (uint64_t, version, 1),
+    (uint64_t, clock, 1),
     (array(uint64_t), records), // by entity index
-    (uint32_t, first_free),     // an index plus one
+    (array(uint32_t), vacant),  // indices to reuse, from the last
     (uint32_t, count),
+    (uint32_t, deferrals), // runs, observers and calls of `defer` in progress
+    (array(ecs_backup), backups),
     (array(ecs_component), components),
-    (map(uint32_t), component_by_name),
     (array(uint32_t), component_by_type), // a cache by gft_type.index: the component plus one
     (array(ecs_table), tables),
+    (array(uint32_t), sparse), // components, in the order of their names
+    (uint32_t, last_empty_table, ECS_NONE),
+    (foreign(ecs_run), run), // in progress, or NULL
+    (uint64_t, run_number),
+    (gft_allocator, allocator),
+    (map(uint32_t), component_by_name),
     (map(uint32_t), table_by_hash),
-    (uint32_t, last_empty_table),
+    (array(uint32_t), ranked),     // all tables
+    (array(uint32_t), first_rows), // by table, while a run is planned
     (array(ecs_query), queries),
     (map(uint32_t), query_by_hash),
-    (foreign(ecs_run), run), // in progress, or NULL
-    (array(ecs_backup), backups));
+    (array(ecs_turn), schedule),
+    (uint32_t, scheduled_version), // of the systems' registrations; 0 to schedule again
+    (uint64_t, last_sweep),        // of resources, by the clock
+    (bool, draining),
+    (ecs_lane, main_lane), // for observers and `defer`
+    (fixed(ecs_lane, ECS_LANES), lanes));
 
 // The name of the module that an error is to blame.
 static inline const char *ecs_caller(void) {
     const char *name = gft_host->module_name(gft_host->caller());
     return name ? name : "the runtime";
 }
-
-// components.c. The first two give ECS_NONE, with an error in the log, for a type of the wrong
-// layout.
-
-// ECS_NONE if the world has never seen it. Changes nothing, so workers may call it.
-uint32_t ecs_component_find(const gft_type *type);
-// Makes the component on first sight.
-uint32_t ecs_component_claim(const gft_type *type);
-// Whatever its layout.
-uint32_t ecs_component_named(const gft_type *type);
-void ecs_component_set_type(uint32_t component, const gft_type *type);
-// Claims each component again as it is now declared. The runtime stops sharing a type that no
-// module declares, and would not report later edits of it.
-void ecs_components_reclaim(void);
-
-static inline uint32_t ecs_component_cached(const gft_type *type) {
-    return type->index < world->component_by_type.count
-               ? world->component_by_type.items[type->index] - 1
-               : ECS_NONE;
-}
-
-// columns.c
-
-// Makes room for `capacity` values, keeping the first `count`.
-bool ecs_column_reserve(ecs_column *column, uint32_t count, uint32_t capacity);
-// Frees the column's memory, and the containers in its first `count` values.
-void ecs_column_free(ecs_column *column, const gft_type *type, uint32_t count);
-// Makes room for one more row.
-bool ecs_table_reserve(ecs_table *table);
-// Frees the containers in a row's value.
-void ecs_value_release(const ecs_column *column, uint32_t row);
-// Frees all rows, leaving their entities' records as they are.
-void ecs_table_clear(ecs_table *table);
-
-static inline uint8_t *ecs_value(const ecs_column *column, uint32_t row) {
-    return column->data + (size_t)row * column->size;
-}
-
-static inline gft_entity *ecs_table_entities(const ecs_table *table) {
-    return (gft_entity *)ecs_value(&table->entities, 0);
-}
-
-// The component may be ECS_NONE.
-static inline bool ecs_table_has(const ecs_table *table, uint32_t component) {
-    return component < table->column_of.count && table->column_of.items[component] != 0;
-}
-
-// NULL if the table lacks the component.
-static inline ecs_column *ecs_table_column(const ecs_table *table, uint32_t component) {
-    return ecs_table_has(table, component)
-               ? &table->columns.items[table->column_of.items[component] - 1]
-               : NULL;
-}
-
-// tables.c. Both may move the tables, and give ECS_NONE when memory runs out.
-
-// The table of the owner's entities that have no components.
-uint32_t ecs_table_empty(gft_module owner);
-// The table that has the component if `from` lacks it, and lacks it if `from` has it.
-uint32_t ecs_table_toggle(uint32_t from, uint32_t component);
-
-// entities.c
-
-gft_entity ecs_create(void);
-void ecs_destroy(gft_entity entity);
-bool ecs_alive(gft_entity entity);
-void *ecs_add(gft_entity entity, const gft_type *type);
-void ecs_remove(gft_entity entity, const gft_type *type);
-void *ecs_get(gft_entity entity, const gft_type *type);
-const gft_type *ecs_component_at(gft_entity entity, uint32_t index);
-// Destroys the entities of modules that have left the run.
-void ecs_destroy_ownerless(void);
-
-// queries.c
-
-gft_query ecs_query_make(const gft_term *terms, uint32_t count);
-bool ecs_query_next(gft_query handle, gft_block *block);
-bool ecs_query_advance(const ecs_query *query, gft_block *block);
-// NULL for a null or unknown handle.
-ecs_query *ecs_query_get(gft_query handle);
-// Offers the newest table to every query. If memory runs out, none keeps it.
-bool ecs_queries_admit(void);
-void ecs_block_set_types(gft_block *block, const ecs_query *query);
-
-// plans.c
-
-// Brings the query's plan up to date. False when memory runs out.
-bool ecs_plan_update(ecs_query *query);
-// Visits each table's part of the planned rows from `begin` up to `end`.
-void ecs_plan_walk(const ecs_query *query, uint32_t begin, uint32_t end, float dt,
-                   gft_block_visit_fn visit, void *context);
-
-// systems.c
-
-void ecs_system_add(const gft_system *desc);
-void ecs_systems_run(bool every_frame);
-bool ecs_parallel_each(gft_query query, gft_block_visit_fn visit, void *context);
-// Whether queries and systems may be made here and now, and whether rows may also come and go.
-// A refusal is logged.
-bool ecs_may_define(const char *action);
-bool ecs_may_change(const char *action);
-
-// migration.c
-
-bool ecs_migrate(const gft_type *from, const gft_type *to, gft_error *error);
-void ecs_settle(bool succeeded);
-void ecs_each_value(const gft_type *type, gft_values_fn visit, void *context);
 
 #endif

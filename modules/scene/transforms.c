@@ -13,7 +13,7 @@ static void pair_components(void) {
                                 GFT_TERM(WITHOUT, gft_world_transform)};
     const gft_term surplus[] = {GFT_TERM(WITHOUT, gft_transform),
                                 GFT_TERM(WITH, gft_world_transform)};
-    // When a block's last entity leaves, the others stay where they are.
+    gft_ecs->defer();
     gft_query query = gft_ecs->query(lacking, GFT_COUNT(lacking));
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         for (uint32_t row = block.count; row-- > 0;) {
@@ -26,6 +26,7 @@ static void pair_components(void) {
             gft_remove(block.entities[row], gft_world_transform);
         }
     }
+    gft_ecs->apply();
 }
 
 static bool link_children(uint32_t parent, const gft_affine *matrix) {
@@ -93,7 +94,7 @@ void scene_propagate(void) {
     }
     bool avx2 = gft_platform->has_avx2();
     const gft_term terms[] = {GFT_TERM(WRITE, gft_world_transform), GFT_TERM(READ, gft_transform)};
-    gft_ecs->parallel_each(gft_ecs->query(terms, GFT_COUNT(terms)), make_block, &avx2);
+    gft_ecs->parallel_each(gft_ecs->query(terms, GFT_COUNT(terms)), 0, make_block, &avx2);
     for (uint32_t depth = 1; depth < stage->level_ends.count; depth++) {
         const uint32_t begin = stage->level_ends.items[depth - 1];
         const uint32_t count = stage->level_ends.items[depth] - begin;

@@ -124,15 +124,15 @@ TEST(the_avx2_kernel_runs_unless_it_is_absent_or_turned_off) {
 }
 
 GFT_SYSTEM(vandal, with(Frozen)) {
-    gft_ecs->destroy(entity);
+    gft_ecs->query(NULL, 0);
 }
 
-TEST(a_structural_change_in_a_system_is_refused_and_named_once) {
+TEST(a_call_that_cannot_wait_is_refused_in_a_system_and_named_once) {
     start_with_crowd((gft_options){.threads = 4});
     gft_ecs->system(&vandal);
     engine_step(3);
     assert_int_equal(gft_ecs->count(), CROWD);
-    assert_contains(engine_log(), "the system vandal of test called gft_ecs->destroy");
+    assert_contains(engine_log(), "the system vandal of test called gft_ecs->query");
     assert_int_equal(count_of(engine_log(), "error"), 1);
     gft_ecs->destroy(crowd[0]);
     assert_int_equal(gft_ecs->count(), CROWD - 1);
@@ -149,7 +149,7 @@ TEST(parallel_each_visits_every_row_and_leaves_the_version_alone) {
     const gft_query query = gft_ecs->query(&(gft_term)GFT_TERM(READ, Tally), 1);
     const uint64_t version = gft_ecs->version();
     atomic_int sum = 0;
-    assert_true(gft_ecs->parallel_each(query, add_up, &sum));
+    assert_true(gft_ecs->parallel_each(query, 0, add_up, &sum));
     assert_int_equal(sum, CROWD * (CROWD - 1) / 2);
     assert_int_equal(gft_ecs->version(), version);
     gft_remove(crowd[0], Frozen);
@@ -162,7 +162,7 @@ int main(void) {
         WITH_ENGINE(a_system_runs_on_several_workers_at_once),
         WITH_ENGINE(events_from_a_system_come_in_one_order_on_any_number_of_threads),
         WITH_ENGINE(the_avx2_kernel_runs_unless_it_is_absent_or_turned_off),
-        WITH_ENGINE(a_structural_change_in_a_system_is_refused_and_named_once),
+        WITH_ENGINE(a_call_that_cannot_wait_is_refused_in_a_system_and_named_once),
         WITH_ENGINE(parallel_each_visits_every_row_and_leaves_the_version_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

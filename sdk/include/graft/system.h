@@ -5,9 +5,20 @@
 //     }
 //     gft_ecs->system(&fall); // in attach
 //
-// The body sees a pointer for each `read` (const) and `write`, and also `dt` and `entity`. It runs
-// in each fixed step, on many threads at once, so it writes only to its own entity. Add the clause
-// `every_frame` to run it once a frame instead, or `serial` to keep it on the main thread.
+// The body sees `dt`, `entity`, and a pointer for each clause that names one. It runs on many
+// threads at once, so it writes only through those pointers. The clauses are:
+//
+//     read(T, name), write(T, name)              the entity has T
+//     maybe_read(T, name), maybe_write(T, name)  NULL if the entity lacks T
+//     with(T), without(T)                        the entity has, or lacks, T
+//     changed(T)           T may have changed since the system last ran
+//     singleton(T, name)   the singleton, for reading
+//     looks_up(T)          the body reads T from other entities, with gft_read
+//     phase(UPDATE)        INPUT, UPDATE, TRANSFORMS or RENDER, instead of each fixed step
+//     every_frame          the same as phase(UPDATE)
+//     before(system), after(system)
+//     serial               on the main thread alone, where it may also write to other entities
+//
 // In optimised x86-64 builds the loop is compiled twice, and AVX2 is used where there is any.
 #ifndef GRAFT_SYSTEM_H
 #define GRAFT_SYSTEM_H
@@ -22,8 +33,9 @@
     static const gft_term name##_terms[] = {GFT_SYSTEM_PARTS(TERM, __VA_ARGS__)}; \
     static const gft_system name = { \
         sizeof(gft_system), #name, name##_terms, GFT_COUNT(name##_terms), name##_block, \
-        GFT_SYSTEM_AVX2_NAME(name), (0 GFT_SYSTEM_PARTS(FLAG, __VA_ARGS__)) % 2 != 0, \
-        (0 GFT_SYSTEM_PARTS(FLAG, __VA_ARGS__)) / 2 != 0}; \
+        GFT_SYSTEM_AVX2_NAME(name), (gft_phase)((0 GFT_SYSTEM_PARTS(FLAG, __VA_ARGS__)) / 2), \
+        (0 GFT_SYSTEM_PARTS(FLAG, __VA_ARGS__)) % 2 != 0, \
+        "" GFT_SYSTEM_PARTS(BEFORE, __VA_ARGS__), "" GFT_SYSTEM_PARTS(AFTER, __VA_ARGS__)}; \
     GFT_INLINE void name##_row(GFT_UNUSED float dt, GFT_UNUSED gft_entity entity \
                                GFT_SYSTEM_PARTS(PARAMETER, __VA_ARGS__))
 
@@ -49,24 +61,39 @@
 #define GFT_SYSTEM_AVX2_NAME(name) NULL
 #endif
 
-// A clause has five parts, which the macros above pick by name.
+// A clause has seven parts, which the macros above pick by name.
 #define GFT_SYSTEM_PARTS(part, ...) GFT_EACH(GFT_SYSTEM_PART, GFT_PICK_##part, __VA_ARGS__)
 #define GFT_SYSTEM_PART(pick, clause) GFT_CALL(pick, GFT_SYSTEM_##clause)
-#define GFT_PICK_PARAMETER(parameter, column, argument, term, flag) GFT_UNWRAP parameter
-#define GFT_PICK_COLUMN(parameter, column, argument, term, flag) GFT_UNWRAP column
-#define GFT_PICK_ARGUMENT(parameter, column, argument, term, flag) GFT_UNWRAP argument
-#define GFT_PICK_TERM(parameter, column, argument, term, flag) GFT_UNWRAP term
-#define GFT_PICK_FLAG(parameter, column, argument, term, flag) GFT_UNWRAP flag
+#define GFT_PICK_PARAMETER(parameter, column, argument, term, flag, before, after) GFT_UNWRAP parameter
+#define GFT_PICK_COLUMN(parameter, column, argument, term, flag, before, after) GFT_UNWRAP column
+#define GFT_PICK_ARGUMENT(parameter, column, argument, term, flag, before, after) GFT_UNWRAP argument
+#define GFT_PICK_TERM(parameter, column, argument, term, flag, before, after) GFT_UNWRAP term
+#define GFT_PICK_FLAG(parameter, column, argument, term, flag, before, after) GFT_UNWRAP flag
+#define GFT_PICK_BEFORE(parameter, column, argument, term, flag, before, after) GFT_UNWRAP before
+#define GFT_PICK_AFTER(parameter, column, argument, term, flag, before, after) GFT_UNWRAP after
 
-#define GFT_SYSTEM_read(Type, name) GFT_SYSTEM_DATA(const Type, name, Type, READ)
-#define GFT_SYSTEM_write(Type, name) GFT_SYSTEM_DATA(Type, name, Type, WRITE)
-#define GFT_SYSTEM_DATA(Qualified, name, Type, access) \
-    (, Qualified *name), (Qualified *name = (Qualified *)*gft_next++;), (, name + gft_row), \
-    (GFT_TERM(access, Type),), ()
-#define GFT_SYSTEM_with(Type)    (), (gft_next++;), (), (GFT_TERM(WITH, Type),), ()
-#define GFT_SYSTEM_without(Type) (), (gft_next++;), (), (GFT_TERM(WITHOUT, Type),), ()
-#define GFT_SYSTEM_every_frame   (), (), (), (), (| 1)
-#define GFT_SYSTEM_serial        (), (), (), (), (| 2)
+#define GFT_SYSTEM_read(T, name)  GFT_SYSTEM_DATA(const T, name, T, READ, name + gft_row)
+#define GFT_SYSTEM_write(T, name) GFT_SYSTEM_DATA(T, name, T, WRITE, name + gft_row)
+#define GFT_SYSTEM_maybe_read(T, name) \
+    GFT_SYSTEM_DATA(const T, name, T, MAYBE_READ, name ? name + gft_row : NULL)
+#define GFT_SYSTEM_maybe_write(T, name) \
+    GFT_SYSTEM_DATA(T, name, T, MAYBE_WRITE, name ? name + gft_row : NULL)
+#define GFT_SYSTEM_singleton(T, name) GFT_SYSTEM_DATA(const T, name, T, SINGLETON, name)
+#define GFT_SYSTEM_DATA(Qualified, name, T, access, argument) \
+    (, Qualified *name), (Qualified *name = (Qualified *)*gft_next++;), (, argument), \
+    (GFT_TERM(access, T),), (), (), ()
+
+#define GFT_SYSTEM_with(T)     GFT_SYSTEM_FILTER(T, WITH)
+#define GFT_SYSTEM_without(T)  GFT_SYSTEM_FILTER(T, WITHOUT)
+#define GFT_SYSTEM_changed(T)  GFT_SYSTEM_FILTER(T, CHANGED)
+#define GFT_SYSTEM_looks_up(T) GFT_SYSTEM_FILTER(T, LOOKS_UP)
+#define GFT_SYSTEM_FILTER(T, access) (), (gft_next++;), (), (GFT_TERM(access, T),), (), (), ()
+
+#define GFT_SYSTEM_phase(name)  (), (), (), (), (| GFT_PHASE_##name * 2), (), ()
+#define GFT_SYSTEM_every_frame  GFT_SYSTEM_phase(UPDATE)
+#define GFT_SYSTEM_serial       (), (), (), (), (| 1), (), ()
+#define GFT_SYSTEM_before(name) (), (), (), (), (), (#name " "), ()
+#define GFT_SYSTEM_after(name)  (), (), (), (), (), (), (#name " ")
 // clang-format on
 
 #endif

@@ -1,0 +1,145 @@
+// Questions about one entity.
+#include "runs.h"
+
+bool ecs_alive(gft_entity entity) {
+    const ecs_command *last = world->deferrals ? ecs_deferred(entity, NULL) : NULL;
+    ecs_place at;
+    return last ? last->action == ECS_CREATE : ecs_locate(entity, &at);
+}
+
+// A system that reads from other entities what a neighbour in its wave writes would see a value
+// that depends on the threads.
+static void check_declared(ecs_member *member, uint32_t component) {
+    if (world->run->member_count == 1 ||
+        ecs_component_at(component)->written_in != world->run_number) {
+        return;
+    }
+    for (uint32_t i = 0; i < member->query->term_count; i++) {
+        if (member->query->terms[i].component == component &&
+            ecs_term_writes(member->query->terms[i])) {
+            return;
+        }
+    }
+    atomic_store_explicit(&member->undeclared, ecs_component_at(component)->type->name,
+                          memory_order_relaxed);
+}
+
+ECS_RARE static void *look_up(gft_entity entity, const gft_type *type, bool writes) {
+    if (world->deferrals) {
+        const ecs_command *life = ecs_deferred(entity, NULL), *last = ecs_deferred(entity, type);
+        if (life && life->action == ECS_DESTROY) {
+            return NULL;
+        }
+        if (last) {
+            return last->value;
+        }
+    }
+    ecs_place at;
+    if (!ecs_locate(entity, &at)) {
+        return NULL;
+    }
+    uint32_t component = ecs_component_cached(type);
+    component = component != ECS_NONE ? component : ecs_component_find(type);
+    uint8_t *value = ecs_value_at(entity, at, component);
+    const ecs_seat *seat = value && world->run ? ecs_own_seat() : NULL;
+    if (seat && !world->run->serial) {
+        check_declared(seat->member, component);
+    } else if (value && writes && ecs_component_at(component)->sparse) {
+        ecs_stamp_now(ecs_sparse_stamp(ecs_component_at(component), entity.index));
+    } else if (value && writes) {
+        ecs_row_stamp(ecs_table_column(&world->tables.items[at.table], component), at.row);
+    }
+    return value;
+}
+
+GFT_INLINE void *find(gft_entity entity, const gft_type *type, bool writes) {
+    ecs_place at;
+    if (!world->deferrals && ecs_locate(entity, &at)) {
+        const ecs_table *table = &world->tables.items[at.table];
+        const uint32_t component = ecs_component_cached(type);
+        if (ecs_table_has(table, component)) {
+            const ecs_column *column = ecs_table_column(table, component);
+            if (writes) {
+                ecs_row_stamp(column, at.row);
+            }
+            return ecs_value(column, at.row);
+        }
+    }
+    return look_up(entity, type, writes);
+}
+
+void *ecs_get(gft_entity entity, const gft_type *type) {
+    return find(entity, type, true);
+}
+
+const void *ecs_read(gft_entity entity, const gft_type *type) {
+    return find(entity, type, false);
+}
+
+// Merges the table's components with the sparse ones.
+const gft_type *ecs_component_of(gft_entity entity, uint32_t index) {
+    ecs_place at;
+    if (!ecs_locate(entity, &at)) {
+        return NULL;
+    }
+    const ecs_table *table = &world->tables.items[at.table];
+    const ecs_column *columns = table->columns.items;
+    uint32_t column = 0;
+    for (uint32_t i = 0; i < world->sparse.count; i++) {
+        const uint32_t sparse = world->sparse.items[i];
+        if (!ecs_sparse_has(ecs_component_at(sparse), entity.index)) {
+            continue;
+        }
+        while (column < table->columns.count &&
+               ecs_component_sorts_before(columns[column].component, sparse)) {
+            column++;
+        }
+        if (index < column) {
+            break;
+        }
+        if (index-- == column) {
+            return ecs_component_at(sparse)->type;
+        }
+    }
+    return index < table->columns.count ? ecs_component_at(columns[index].component)->type : NULL;
+}
+
+gft_module ecs_owner(gft_entity entity) {
+    ecs_place at;
+    return ecs_locate(entity, &at) ? world->tables.items[at.table].owner : (gft_module){0};
+}
+
+gft_entity ecs_singleton_find(uint32_t component) {
+    const ecs_component *entry = ecs_component_at(component);
+    ecs_place at;
+    if (ecs_locate(entry->singleton, &at) && ecs_value_at(entry->singleton, at, component)) {
+        return entry->singleton;
+    }
+    for (uint32_t i = 0; i < world->ranked.count; i++) {
+        const ecs_table *table = &world->tables.items[world->ranked.items[i]];
+        if (table->count && ecs_table_has(table, component)) {
+            return ecs_table_entities(table)[0];
+        }
+    }
+    for (uint32_t index = 0; index / ECS_GROUP < entry->pages.count; index++) {
+        if (ecs_sparse_has(entry, index)) {
+            return (gft_entity){index, ecs_record(index).generation};
+        }
+    }
+    return (gft_entity){0};
+}
+
+void *ecs_singleton(const gft_type *type) {
+    if (!ecs_is_direct()) {
+        const uint32_t component = ecs_component_find(type);
+        return component == ECS_NONE ? NULL : ecs_get(ecs_singleton_find(component), type);
+    }
+    const uint32_t component = ecs_component_claim(type);
+    if (component == ECS_NONE) {
+        return NULL;
+    }
+    gft_entity entity = ecs_singleton_find(component);
+    entity = gft_is_null(entity) ? ecs_create_for((gft_module){0}) : entity;
+    ecs_component_at(component)->singleton = entity;
+    return gft_is_null(entity) ? NULL : ecs_add(entity, type);
+}

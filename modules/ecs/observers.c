@@ -1,0 +1,67 @@
+// Observers: other modules' code that hears of each addition, setting or removal of a component.
+#include "changes.h"
+
+typedef void (*notice_fn)(const gft_entity *entities, void *values, uint32_t count);
+
+typedef struct notice {
+    const gft_entity *entities;
+    void *values;
+    uint32_t count;
+} notice;
+
+static void call_observer(const gft_function *functions, void *context) {
+    const notice *news = context;
+    ((notice_fn)functions[0])(news->entities, news->values, news->count);
+}
+
+static gft_registration_list observers(void) {
+    return gft_registry->list(gft_self, gft_type_of(ecs_observer));
+}
+
+void ecs_notify(uint32_t component, gft_change change, const gft_entity *entities, void *values,
+                uint32_t count) {
+    notice news = {entities, values, count};
+    bool heard = false;
+    const uint32_t deferrals = world->deferrals;
+    ecs_defer_begin();
+    for (uint32_t i = 0; i < observers().count; i++) {
+        const gft_registration registration = observers().items[i];
+        const ecs_observer *observer = gft_registry->data(registration);
+        if (observer->component == component && observer->change == change) {
+            heard = true;
+            gft_registry->invoke(registration, call_observer, &news);
+            world->deferrals = deferrals + 1; // in case it faulted after a `defer`
+        }
+    }
+    ecs_defer_end();
+    if (!heard) {
+        ecs_component_at(component)->observed &= (uint8_t) ~(1u << change);
+        ecs_tables_review();
+    }
+}
+
+void ecs_observer_add(const gft_observer *desc) {
+    gft_observer observer;
+    gft_desc_copy(&observer, sizeof observer, desc);
+    if (!ecs_may_define("gft_ecs->observe")) {
+        return;
+    }
+    if (!observer.type || !observer.notice || (unsigned)observer.change > GFT_ON_REMOVE) {
+        gft_log_error("%s registered an observer without a type, a change or a `notice` function",
+                      ecs_caller());
+        return;
+    }
+    const uint32_t component = ecs_component_claim(*observer.type);
+    const gft_registration_desc registration = {.size = sizeof registration,
+                                                .provider = gft_self,
+                                                .kind = gft_type_of(ecs_observer),
+                                                .name = observer.name,
+                                                .functions = {(gft_function)observer.notice}};
+    ecs_observer *kept =
+        component == ECS_NONE ? NULL : gft_registry->data(gft_registry->add(&registration));
+    if (kept) {
+        *kept = (ecs_observer){component, observer.change};
+        ecs_component_at(component)->observed |= (uint8_t)(1u << observer.change);
+        ecs_tables_review();
+    }
+}

@@ -1,0 +1,87 @@
+// The giving and taking back of entity ids.
+#include "changes.h"
+
+bool ecs_records_reserve(uint64_t more) {
+    const uint64_t total =
+        world->records.count + (more > world->vacant.count ? more - world->vacant.count : 0);
+    if (total > ECS_MAX_ENTITIES) {
+        gft_log_error("a world holds at most %d entities", ECS_MAX_ENTITIES);
+        return false;
+    }
+    return gft_array_reserve(&world->records, total);
+}
+
+gft_entity ecs_upcoming(uint32_t skipped) {
+    if (skipped >= world->vacant.count) {
+        return (gft_entity){world->records.count + (skipped - world->vacant.count), 1};
+    }
+    const uint32_t index = world->vacant.items[world->vacant.count - 1 - skipped];
+    return (gft_entity){index, ecs_record(index).generation};
+}
+
+// An index whose generations have run out is retired, so that no handle is ever given twice. So is
+// one that there is no memory to list.
+void ecs_record_free(gft_entity entity) {
+    const bool reused =
+        entity.generation < ECS_MAX_GENERATION && gft_array_push(&world->vacant, entity.index);
+    world->records.items[entity.index] =
+        ecs_pack((ecs_place){reused ? entity.generation + 1 : 0, ECS_VACANT, 0});
+}
+
+void ecs_clear(void) {
+    for (uint32_t i = 0; i < world->tables.count; i++) {
+        ecs_table_clear(&world->tables.items[i]);
+    }
+    for (uint32_t i = 0; i < world->components.count; i++) {
+        ecs_component *component = ecs_component_at(i);
+        ecs_pages_free(component->pages.items, component->pages.count, component->type);
+        component->last_removal = world->clock;
+    }
+    world->count = 0;
+}
+
+// Retired indices make gaps, but a short list must not take much memory.
+static bool find_limit(const gft_entity *ids, uint32_t count, uint32_t *limit, gft_error *error) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (ids[i].generation - 1 >= ECS_MAX_GENERATION || ids[i].index >= ECS_MAX_ENTITIES ||
+            ids[i].index > (uint64_t)count * 16 + (1 << 20)) {
+            return gft_fail(error, "no entity can have the id %u:%u", ids[i].index,
+                            ids[i].generation);
+        }
+        *limit = ids[i].index < *limit ? *limit : ids[i].index + 1;
+    }
+    return true;
+}
+
+bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error) {
+    if (!ecs_may_change("gft_ecs->rewind")) {
+        return gft_fail(error, "the world cannot be replaced while changes are deferred");
+    }
+    uint32_t limit = 0;
+    if (!find_limit(ids, count, &limit, error)) {
+        return false;
+    }
+    GFT_TYPEOF(world->records) records = {.allocator = world->allocator};
+    if (!gft_array_reserve(&world->vacant, count) || !gft_array_resize(&records, limit)) {
+        return gft_fail(error, "out of memory");
+    }
+    const uint64_t retired = ecs_pack((ecs_place){0, ECS_VACANT, 0});
+    for (uint32_t i = 0; i < limit; i++) {
+        records.items[i] = retired;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (records.items[ids[i].index] != retired) {
+            gft_array_free(&records);
+            return gft_fail(error, "two entities have the index %u", ids[i].index);
+        }
+        records.items[ids[i].index] = ecs_pack((ecs_place){ids[i].generation, ECS_VACANT, 0});
+    }
+    ecs_clear();
+    gft_array_free(&world->records);
+    world->records = records;
+    world->vacant.count = count;
+    for (uint32_t i = 0; i < count; i++) {
+        world->vacant.items[count - 1 - i] = ids[i].index;
+    }
+    return true;
+}

@@ -1,0 +1,147 @@
+// A run spreads rows over the workers. Each job takes its rows a chunk at a time through all the
+// run's systems, so a chunk is fetched from memory once.
+#include "runs.h"
+
+#include <graft/platform.h>
+
+// A run is cut into jobs by its number of rows alone, so that the order of the events and changes
+// that they make does not depend on the thread count.
+enum { MIN_JOB_ROWS = 256, CHUNK_ROWS = 2048 };
+
+typedef struct piece {
+    const ecs_member *member;
+    uint32_t begin;
+    uint32_t end;
+} piece;
+
+ecs_seat *ecs_own_seat(void) {
+    const uint32_t worker = gft_jobs->worker();
+    return worker != GFT_NO_WORKER && world->run ? &world->run->seats[worker] : NULL;
+}
+
+static void call_system(const gft_function *functions, void *context) {
+    const piece *work = context;
+    const bool avx2 = world->run->avx2 && functions[ECS_RUN_AVX2];
+    ecs_plan_walk(work->member, work->begin, work->end,
+                  (gft_block_fn)functions[avx2 ? ECS_RUN_AVX2 : ECS_RUN_PORTABLE]);
+}
+
+static void run_member(ecs_member *member, uint32_t begin, uint32_t end) {
+    piece work = {member, begin, end};
+    if (member->visit) {
+        ecs_plan_walk(member, begin, end, NULL);
+    } else if (!atomic_load_explicit(&member->failed, memory_order_relaxed) &&
+               !gft_registry->invoke(member->system, call_system, &work)) {
+        atomic_store_explicit(&member->failed, true, memory_order_relaxed);
+    }
+}
+
+// A lone member needs no clock of its own between its pieces, and one thread none at all.
+static void run_job(gft_range range, void *context) {
+    const ecs_run *run = context;
+    ecs_seat *seat = &run->seats[range.worker];
+    seat->lane = range.block;
+    if (!run->chunk_rows) {
+        seat->member = run->members;
+        run_member(run->members, range.begin, range.end);
+        return;
+    }
+    uint64_t spent[ECS_MAX_WAVE] = {0};
+    uint64_t moment = gft_platform->now();
+    for (uint32_t begin = range.begin, end; begin < range.end; begin = end) {
+        end = range.end - begin > run->chunk_rows ? begin + run->chunk_rows : range.end;
+        for (uint32_t i = 0; i < run->member_count; i++) {
+            seat->member = &run->members[i];
+            if (ecs_plan_touches(seat->member->plan, begin, end)) {
+                run_member(seat->member, begin, end);
+                const uint64_t later = gft_platform->now();
+                spent[i] += later - moment;
+                moment = later;
+            }
+        }
+    }
+    for (uint32_t i = 0; i < run->member_count; i++) {
+        atomic_fetch_add_explicit(&run->members[i].nanoseconds, spent[i], memory_order_relaxed);
+    }
+}
+
+static void note_writes(const ecs_member *members, uint32_t count) {
+    world->run_number++;
+    for (const ecs_member *member = members; member < members + count; member++) {
+        for (uint32_t i = 0; i < member->query->term_count; i++) {
+            const ecs_term term = member->query->terms[i];
+            if (ecs_term_writes(term)) {
+                ecs_component_at(term.component)->written_in = world->run_number;
+            }
+        }
+    }
+}
+
+// A page's stamp is shared by rows that different jobs would take, so what such a filter sees would
+// depend on the threads.
+static bool filters_own_sparse_writes(const ecs_query *query) {
+    return (query->changed & query->sparse) && (query->stamped & query->sparse);
+}
+
+bool ecs_execute(ecs_member *members, uint32_t count, bool serial) {
+    if (!ecs_plans_update(members, count)) {
+        gft_log_error("out of memory for running a system");
+        return false;
+    }
+    const uint32_t rows = members->plan->rows;
+    if (rows == 0) {
+        return true;
+    }
+    serial |= filters_own_sparse_writes(members->query);
+    const uint32_t share = ((rows - 1) / (ECS_LANES * MIN_JOB_ROWS) + 1) * MIN_JOB_ROWS;
+    const uint32_t job_rows = serial ? rows : share;
+    const bool timed_whole = count == 1 && (members->visit || gft_jobs->workers() == 1);
+    ecs_seat seats[GFT_MAX_THREADS];
+    ecs_run run = {.members = members,
+                   .member_count = count,
+                   .serial = serial,
+                   .avx2 = gft_platform->has_avx2(),
+                   .dt = gft_frame->time()->dt,
+                   .lane_count = (rows - 1) / job_rows + 1,
+                   .chunk_rows = timed_whole  ? 0
+                                 : count == 1 ? job_rows
+                                              : CHUNK_ROWS,
+                   .seats = seats};
+    note_writes(members, count);
+    const uint64_t start = gft_platform->now();
+    world->run = &run;
+    ecs_defer_begin();
+    const bool returned = gft_jobs->parallel_for(rows, job_rows, run_job, &run);
+    ecs_defer_end();
+    world->run = NULL;
+    if (timed_whole) {
+        members->nanoseconds = gft_platform->now() - start;
+    }
+    // The run's own writes come before this moment, and what it deferred after.
+    for (uint32_t i = 0; i < count; i++) {
+        members[i].since = world->clock;
+    }
+    world->clock++;
+    ecs_apply_lanes(run.lane_count);
+    return returned;
+}
+
+void ecs_report_refusal(const char *system, const char *module, const char *action) {
+    gft_log_error("the system %s of %s called %s, which cannot be done while a system runs. Post "
+                  "an event, and make the call in its listener",
+                  system, module, action);
+}
+
+bool ecs_parallel_each(gft_query query, uint64_t since, gft_block_visit_fn visit, void *context) {
+    ecs_query *found = ecs_may_change("gft_ecs->parallel_each") ? ecs_query_get(query) : NULL;
+    if (!found) {
+        return false;
+    }
+    ecs_member member = {
+        .query = found, .plan = &found->plan, .since = since, .visit = visit, .context = context};
+    const bool returned = ecs_execute(&member, 1, false);
+    if (member.refused) {
+        ecs_report_refusal("given to parallel_each", ecs_caller(), member.refused);
+    }
+    return returned;
+}
