@@ -78,18 +78,13 @@ static bool apply_part(gft_entity entity, const scene_part *before, const scene_
         return true;
     }
     void *value = gft_ecs->get(entity, type);
-    if (value && before) {
-        return gft_types->patch(type, value, before->value, after->value);
+    if (!value) {
+        return !gft_ecs->alive(entity) || gft_ecs->set(entity, type, after->value);
     }
-    if (value) {
-        return gft_types->patch(type, value, type->defaults, after->value);
-    }
-    value = gft_ecs->add(entity, type);
-    if (value && !gft_types->convert(type, value, type, after->value, 1)) {
-        memcpy(value, type->defaults, type->size);
-        return false;
-    }
-    return value != NULL;
+    const bool patched =
+        gft_types->patch(type, value, before ? before->value : type->defaults, after->value);
+    gft_ecs->modified(entity, type);
+    return patched;
 }
 
 static bool apply_entry(const scene_outline *before, const scene_entry *old,
@@ -101,18 +96,18 @@ static bool apply_entry(const scene_outline *before, const scene_entry *old,
     }
     for (uint32_t i = 0; old && i < old->part_count; i++) {
         const gft_type *type = before->parts.items[old->first_part + i].type;
-        if (!find_part(after, entry, type)) {
+        if (!find_part(after, entry, type) && gft_ecs->alive(entry->entity)) {
             gft_ecs->remove(entry->entity, type);
         }
     }
-    if (gft_get(entry->entity, gft_transform)) {
+    if (gft_read(entry->entity, gft_transform) && !gft_read(entry->entity, gft_world_transform)) {
         applied &= gft_add(entry->entity, gft_world_transform) != NULL;
     }
     return applied;
 }
 
 // Leaves in `earlier` the entries that the edit took out.
-static bool apply_entries(const scene_outline *before, scene_outline *after, entry_index *earlier) {
+static bool apply_entries(const scene_outline *before, scene_outline *after, entry_index *earlier, bool adopt) {
     for (uint32_t i = 0; i < after->parts.count; i++) {
         const scene_part part = after->parts.items[i];
         gft_types->each_handle(part.type, part.value, resolve_reference, after);
@@ -121,7 +116,7 @@ static bool apply_entries(const scene_outline *before, scene_outline *after, ent
     for (uint32_t i = 0; i < after->entries.count; i++) {
         const scene_entry *entry = &after->entries.items[i];
         const scene_entry *const *old = gft_map_get(earlier, entry->identity);
-        if (gft_ecs->alive(entry->entity)) {
+        if (gft_ecs->alive(entry->entity) && !(old && adopt)) {
             applied &= apply_entry(before, old ? *old : NULL, after, entry);
         }
         gft_map_remove(earlier, entry->identity);
@@ -129,13 +124,13 @@ static bool apply_entries(const scene_outline *before, scene_outline *after, ent
     return applied;
 }
 
-bool scene_apply(scene_outline *applied, const scene_outline *file) {
+bool scene_apply(scene_outline *applied, const scene_outline *file, bool adopt) {
     scene_outline other = {0};
-    entry_index earlier = {0};
+    entry_index earlier = {.allocator = stage->allocator};
     bool done = scene_outline_migrate(applied) && scene_outline_copy(&other, file) &&
                 index_entries(&earlier, applied) && assign_entities(&other, &earlier);
     if (done) {
-        done = apply_entries(applied, &other, &earlier);
+        done = apply_entries(applied, &other, &earlier, adopt);
         for (uint32_t i = 0; i < applied->entries.count; i++) {
             if (gft_map_get(&earlier, applied->entries.items[i].identity)) {
                 destroy_if_living(applied->entries.items[i].entity);

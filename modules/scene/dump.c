@@ -74,7 +74,6 @@ static bool list_entity(listing *list, gft_entity entity, uint32_t depth) {
 }
 
 static bool list_world(listing *list) {
-    scene_prune();
     bool listed =
         (stage->nodes.count == 0 || queue_children(list, SCENE_TOP)) && queue_loose_entities(list);
     for (uint32_t i = 0; listed && i < list->heads.count; i++) {
@@ -95,15 +94,15 @@ static const char *key_of(const gft_type *type) {
 }
 
 static void write_components(gft_json_writer *writer, gft_entity entity) {
-    if (!gft_get(entity, gft_transform)) {
+    if (!gft_read(entity, gft_transform)) {
         const gft_entity nothing = {0};
         gft_json->write(writer, key_of(gft_type_of(gft_transform)), gft_type_of(gft_entity),
                         &nothing);
     }
     const gft_type *type;
     for (uint32_t i = 0; (type = gft_ecs->component(entity, i)) != NULL; i++) {
-        if (type->name != gft_type_of(gft_world_transform)->name) {
-            gft_json->write(writer, key_of(type), type, gft_ecs->get(entity, type));
+        if (type->name != gft_type_of(gft_world_transform)->name && type->name != gft_type_of(scene_member)->name) {
+            gft_json->write(writer, key_of(type), type, gft_ecs->read(entity, type));
         }
     }
 }

@@ -1,48 +1,95 @@
 // The scene files that are in the world: loading, unloading, and following their saves.
 #include "stage.h"
 
-static void follow(scene_instance *instance) {
+typedef struct file_request {
+    const char *path;
+    gft_scene_file file;
+} file_request;
+
+static void load_file(void *context) {
+    file_request *request = context;
+    request->file = gft_scene_file_load(request->path);
+}
+
+static void release_file(void *context) {
+    gft_resource->release(gft_handle_of(*(const gft_scene_file *)context));
+}
+
+void scene_instance_follow(uint32_t index) {
+    scene_instance *instance = &stage->instances.items[index];
     const gft_resource_info info = gft_resource->info(gft_handle_of(instance->file));
     const bool usable = info.state == GFT_RESOURCE_READY || info.state == GFT_RESOURCE_STALE;
     if (!usable || (instance->loaded && info.version == instance->version)) {
         return;
     }
+    const bool adopt = !instance->loaded;
     instance->loaded = true;
     instance->version = info.version;
-    if (!scene_apply(&instance->applied, &gft_scene_file_get(instance->file)->outline)) {
+    if (!scene_apply(&instance->applied, &gft_scene_file_get(instance->file)->outline, adopt)) {
         gft_log_error("there was no room for all of %s; the world may lack some of it", info.path);
     }
 }
 
-gft_scene_file scene_load(const char *path) {
-    if (!gft_ecs->may_change("gft_scene->load")) {
-        return (gft_scene_file){0};
-    }
-    const scene_instance instance = {.file = gft_scene_file_load(path),
-                                     .owner = gft_host->caller()};
-    if (gft_is_null(instance.file)) {
-        return instance.file;
-    }
-    if (!gft_array_push(&stage->instances, instance)) {
+scene_instance *scene_instance_add(const char *path, gft_module owner) {
+    file_request request = {.path = path};
+    if (!gft_array_reserve(&stage->instances, (size_t)stage->instances.count + 1)) {
         gft_log_error("out of memory for %s", path);
-        gft_resource->release(gft_handle_of(instance.file));
+        return NULL;
+    }
+    if (!scene_as_self(load_file, &request) || gft_is_null(request.file)) {
+        return NULL;
+    }
+    scene_instance *instance = &stage->instances.items[stage->instances.count++];
+    *instance = (scene_instance){
+        .file = request.file, .owner = owner, .applied.entries.allocator = stage->allocator};
+    return instance;
+}
+
+void scene_instance_forget(uint32_t index) {
+    scene_outline_free(&stage->instances.items[index].applied);
+    scene_as_self(release_file, &stage->instances.items[index].file);
+    gft_array_remove(&stage->instances, index);
+}
+
+gft_scene_file scene_load(const char *path) {
+    if (!gft_ecs->may_change("gft_scene->load") || !scene_instance_add(path, gft_host->caller())) {
         return (gft_scene_file){0};
     }
-    follow(&gft_array_last(&stage->instances));
-    return instance.file;
+    scene_instance_follow(stage->instances.count - 1);
+    return gft_array_last(&stage->instances).file;
+}
+
+gft_entity scene_instantiate(const char *path) {
+    scene_instance *instance = gft_ecs->may_change("gft_scene->instantiate")
+                                   ? scene_instance_add(path, gft_host->caller())
+                                   : NULL;
+    if (!instance) {
+        return (gft_entity){0};
+    }
+    if (scene_outline_is_prefab(&gft_scene_file_get(instance->file)->outline)) {
+        scene_instance_follow(stage->instances.count - 1);
+    }
+    if (!instance->applied.entries.count) {
+        const char *cause = gft_resource->info(gft_handle_of(instance->file)).error;
+        gft_log_error("cannot instantiate %s: %s", path,
+                      cause ? cause : "a prefab has exactly one entity at the top");
+        scene_instance_forget(stage->instances.count - 1);
+        return (gft_entity){0};
+    }
+    instance->is_prefab = true;
+    return instance->applied.entries.items[0].entity;
 }
 
 static void remove_instance(uint32_t index) {
     scene_withdraw(&stage->instances.items[index].applied);
-    scene_outline_free(&stage->instances.items[index].applied);
-    gft_array_remove(&stage->instances, index);
+    scene_instance_forget(index);
 }
 
 // The index, plus one, of the calling module's latest load of the file; 0 if it has none.
 static uint32_t find_instance(gft_scene_file file) {
     const gft_module caller = gft_host->caller();
     uint32_t number = stage->instances.count;
-    while (number && !(gft_same(stage->instances.items[number - 1].file, file) &&
+    while (number && !(!stage->instances.items[number - 1].is_prefab && gft_same(stage->instances.items[number - 1].file, file) &&
                        gft_same(stage->instances.items[number - 1].owner, caller))) {
         number--;
     }
@@ -60,7 +107,6 @@ void scene_unload(gft_scene_file file) {
         return;
     }
     remove_instance(number - 1);
-    gft_resource->release(gft_handle_of(file));
 }
 
 void scene_unload_ownerless(void) {
@@ -71,12 +117,19 @@ void scene_unload_ownerless(void) {
     }
 }
 
+// A save that was restored since may not have had it.
+static void unload_if_loaded(gft_scene_file file) {
+    if (find_instance(file)) {
+        scene_unload(file);
+    }
+}
+
 // The old scene stays until the new one has loaded, so that a mistyped path does not empty the
 // world.
-static void follow_setting(void) {
+void scene_follow_setting(void) {
     if (settings->file.text != stage->first_path.text) {
         stage->first_path = settings->file;
-        scene_unload(stage->next_file);
+        unload_if_loaded(stage->next_file);
         stage->next_file =
             settings->file.text ? scene_load(settings->file.text) : (gft_scene_file){0};
         stage->awaiting_file = true;
@@ -86,7 +139,7 @@ static void follow_setting(void) {
     }
     const uint32_t number = find_instance(stage->next_file);
     if (!settings->file.text || (number && stage->instances.items[number - 1].loaded)) {
-        scene_unload(stage->first_file);
+        unload_if_loaded(stage->first_file);
         stage->first_file = stage->next_file;
         stage->next_file = (gft_scene_file){0};
         stage->awaiting_file = false;
@@ -94,8 +147,36 @@ static void follow_setting(void) {
 }
 
 void scene_follow_files(void) {
-    for (uint32_t i = 0; i < stage->instances.count; i++) {
-        follow(&stage->instances.items[i]);
+    for (uint32_t i = stage->instances.count; i-- > 0;) {
+        const scene_instance *instance = &stage->instances.items[i];
+        if (instance->is_prefab && (!instance->applied.entries.count ||
+                                    !gft_ecs->alive(instance->applied.entries.items[0].entity))) {
+            scene_instance_forget(i);
+        }
     }
-    follow_setting();
+    for (uint32_t i = 0; i < stage->instances.count; i++) {
+        scene_instance_follow(i);
+    }
+    scene_follow_setting();
+}
+
+static bool has_outdated_prefab(gft_handle file) {
+    const gft_scene_file_data *data = gft_scene_file_get(gft_handle_as(gft_scene_file, file));
+    bool outdated = false;
+    for (uint32_t i = 0; data && i < data->prefabs.count; i++) {
+        const scene_prefab_use use = data->prefabs.items[i];
+        outdated |= gft_resource->info(use.prefab).version != use.version;
+    }
+    return outdated;
+}
+
+void scene_retry_files(const char *cause) {
+    for (gft_handle file = {0}; file = gft_resource->next(file), !gft_is_null(file);) {
+        const gft_resource_info info = gft_resource->info(file);
+        const char *complaint = info.error ? info.error : info.warnings;
+        if (info.type == gft_type_of(gft_scene_file) &&
+            ((complaint && strstr(complaint, cause)) || has_outdated_prefab(file))) {
+            gft_resource->reload(file);
+        }
+    }
 }

@@ -2,6 +2,25 @@
 // gft_affine_mul in their order, so it rounds as they do.
 #include "stage.h"
 
+// Whether the node's matrix is now its own transform, to be multiplied by its parent's.
+GFT_INLINE bool ready_to_join(scene_pose *poses, scene_link link, uint32_t pass) {
+    scene_pose *pose = &poses[link.node];
+    const scene_pose *above = &poses[link.parent];
+    if (pose->moved_in != pass) {
+        if (above->moved_in != pass) {
+            return false;
+        }
+        pose->moved_in = pass;
+        if (!pose->bare) {
+            scene_remake_matrix(link.node);
+        }
+    }
+    if (pose->bare) {
+        pose->world = above->world;
+    }
+    return !pose->bare && above->world;
+}
+
 #if defined(__x86_64__) && defined(__GNUC__)
 #include <immintrin.h>
 
@@ -80,16 +99,20 @@ AVX2 static inline __m256 row_twice(const gft_affine *matrix, int row) {
     return _mm256_loadu2_m128(&matrix->rows[row].x, &matrix->rows[row].x);
 }
 
+AVX2 static inline void multiply_avx2(const gft_affine *parent, gft_affine *world) {
+    const __m256 own[] = {row_twice(world, 0), row_twice(world, 1), row_twice(world, 2)};
+    const __m256 upper = multiply_rows(_mm256_loadu_ps(&parent->rows[0].x), own);
+    const __m256 lower = multiply_rows(row_twice(parent, 2), own);
+    _mm256_storeu_ps(&world->rows[0].x, upper);
+    _mm_storeu_ps(&world->rows[2].x, _mm256_castps256_ps128(lower));
+}
+
 AVX2 static uint32_t join_avx2(const scene_link *links, uint32_t count) {
+    scene_pose *poses = stage->poses.items;
+    const uint32_t pass = stage->pass;
     for (uint32_t i = 0; i < count; i++) {
-        gft_affine *world = links[i].world;
-        const gft_affine *parent = links[i].parent;
-        if (world && parent) {
-            const __m256 own[] = {row_twice(world, 0), row_twice(world, 1), row_twice(world, 2)};
-            const __m256 upper = multiply_rows(_mm256_loadu_ps(&parent->rows[0].x), own);
-            const __m256 lower = multiply_rows(row_twice(parent, 2), own);
-            _mm256_storeu_ps(&world->rows[0].x, upper);
-            _mm_storeu_ps(&world->rows[2].x, _mm256_castps256_ps128(lower));
+        if (ready_to_join(poses, links[i], pass)) {
+            multiply_avx2(poses[links[i].parent].world, poses[links[i].node].world);
         }
     }
     return count;
@@ -108,8 +131,10 @@ void scene_make_matrices(gft_world_transform *out, const gft_transform *in, uint
 
 void scene_join_matrices(const scene_link *links, uint32_t count, bool avx2) {
     for (uint32_t i = avx2 ? join_avx2(links, count) : 0; i < count; i++) {
-        if (links[i].world && links[i].parent) {
-            *links[i].world = gft_affine_mul(links[i].parent, links[i].world);
+        scene_pose *poses = stage->poses.items;
+        if (ready_to_join(poses, links[i], stage->pass)) {
+            gft_affine *world = poses[links[i].node].world;
+            *world = gft_affine_mul(poses[links[i].parent].world, world);
         }
     }
 }

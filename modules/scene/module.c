@@ -1,10 +1,27 @@
-// The scene module: names, hierarchy, transforms and scene files.
-#include "stage.h"
+// The scene module: names, hierarchy, transforms, scene files, prefabs and saves.
+#include "saves.h"
 
 #include <graft/events.h>
 #include <graft/jobs.h>
 #include <graft/memory.h>
 #include <graft/platform.h>
+#include <graft/registry.h>
+
+GFT_STRUCT(scene_errand, (bool, unused));
+
+typedef struct errand {
+    void (*run)(void *context);
+    void *context;
+} errand;
+
+static void run_errand(GFT_UNUSED const gft_function *functions, void *context) {
+    const errand *work = context;
+    work->run(work->context);
+}
+
+bool scene_as_self(void (*run)(void *context), void *context) {
+    return gft_registry->invoke(stage->errands, run_errand, &(errand){run, context});
+}
 
 static const gft_scene_api api = {
     .spawn = scene_spawn,
@@ -16,6 +33,13 @@ static const gft_scene_api api = {
     .load = scene_load,
     .unload = scene_unload,
     .dump = scene_dump,
+    .instantiate = scene_instantiate,
+    .snap = scene_snap,
+    .save = scene_save,
+    .open_save = scene_open_save,
+    .snapshot = scene_snapshot_make,
+    .restore = scene_snapshot_restore,
+    .discard = scene_snapshot_discard,
 };
 
 // Applied files follow each edit of a struct as the world does, because a field's former name is
@@ -23,30 +47,44 @@ static const gft_scene_api api = {
 GFT_LISTENER(on_news, gft_news, news) {
     if (strstr(gft_name_text(news->event), "module.")) {
         scene_unload_ownerless();
+        scene_discard_ownerless();
+        scene_retry_files(": unknown ");
         for (uint32_t i = 0; i < stage->instances.count; i++) {
             scene_outline_migrate(&stage->instances.items[i].applied);
         }
     }
 }
 
+GFT_LISTENER(on_change, gft_resource_change, change) {
+    if (change->state == GFT_RESOURCE_READY &&
+        gft_resource->info(change->resource).type == gft_type_of(gft_scene_file)) {
+        scene_retry_files("the prefab ");
+    }
+}
+
 static void on_reload(void) {
-    stage->directory = NULL; // in case a fault cut a load short
+    // In case a fault cut a load or a save short.
+    stage->directory = NULL;
+    stage->save_document = NULL;
+    stage->writing_save = false;
     scene_follow_files();
 }
 
 static void init(void) {
     stage->allocator = gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_WORLD}, NULL);
-    stage->nodes.allocator = stage->allocator;
-    stage->links.allocator = stage->allocator;
-    stage->level_ends.allocator = stage->allocator;
-    stage->instances.allocator = stage->allocator;
+    stage->nodes.allocator = stage->poses.allocator = stage->allocator;
+    stage->by_name.allocator = stage->displaced.allocator = stage->allocator;
+    stage->levels.allocator = stage->motions.allocator = stage->allocator;
+    stage->instances.allocator = stage->snapshots.allocator = stage->allocator;
+    stage->kept.resources.allocator = stage->absent_states.allocator = stage->allocator;
+    gft_ecs->make_sparse(gft_type_of(scene_order));
 }
 
 static void attach(void) {
     const gft_loader loader = {.size = sizeof loader,
                                .name = "scene",
                                .type = gft_type_of(gft_scene_file),
-                               .extensions = ".scene.json",
+                               .extensions = ".scene.json .prefab.json",
                                .recognize = scene_recognize,
                                .load = scene_parse,
                                .placeholder = scene_placeholder};
@@ -57,8 +95,13 @@ static void attach(void) {
     gft_resource->loader(&loader);
     gft_json->codec(&codec);
     gft_events->listen(&on_news);
+    gft_events->listen(&on_change);
+    stage->errands = gft_registry->add(&(gft_registration_desc){.provider = gft_self,
+        .kind = gft_type_of(scene_errand), .name = "scene", .patient = true});
+    scene_attach_tree();
+    scene_attach_transforms();
+    scene_attach_motion();
     gft_frame->hook(GFT_PHASE_RELOAD, "files", on_reload);
-    gft_frame->hook(GFT_PHASE_TRANSFORMS, "transforms", scene_propagate);
 }
 
 static void shutdown(void) {
@@ -69,8 +112,9 @@ static void shutdown(void) {
     for (uint32_t i = 0; i < stage->instances.count; i++) {
         scene_outline_free(&stage->instances.items[i].applied);
     }
+    scene_free_snapshots();
 }
 
 GFT_MODULE(scene, provides(scene, api), uses(ecs), uses(resource), uses(memory), uses(types),
-           uses(json), uses(jobs), uses(platform), uses(frame), uses(events), state(stage),
+           uses(json), uses(jobs), uses(platform), uses(frame), uses(events), uses(registry), state(stage),
            settings(settings), init, attach, shutdown, not_saved);

@@ -1,14 +1,26 @@
 // Copies of outlines, which are kept in the layouts that their components have now.
 #include "stage.h"
 
+const gft_type *scene_current_type(const gft_type *type) {
+    const gft_type *declared = gft_types->find(type->name, NULL);
+    return declared && declared->name == type->name ? declared : type;
+}
+
+bool scene_outline_is_prefab(const scene_outline *outline) {
+    uint32_t tops = 0;
+    for (uint32_t i = 0; i < outline->entries.count; i++) {
+        tops += outline->entries.items[i].parent == 0;
+    }
+    return tops == 1;
+}
+
 // By gft_type.index, so that each type is looked up once.
 typedef GFT_MAP(const gft_type *) type_cache;
 
 static const gft_type *current_type(type_cache *cache, const gft_type *type) {
     const gft_type **current = gft_map_put(cache, type->index);
     if (current && !*current) {
-        const gft_type *declared = gft_types->find(type->name, NULL);
-        *current = declared && declared->name == type->name ? declared : type;
+        *current = scene_current_type(type);
     }
     return current ? *current : NULL;
 }
@@ -41,7 +53,7 @@ bool scene_outline_copy(scene_outline *copy, const scene_outline *file) {
     for (uint32_t i = 0; i < file->entries.count; i++) {
         copy->entries.items[i] = file->entries.items[i];
     }
-    type_cache cache = {0};
+    type_cache cache = {.allocator = stage->allocator};
     for (uint32_t i = 0; i < file->parts.count; i++) {
         const scene_part *part = &file->parts.items[i];
         if (!convert_part(&copy->parts.items[i], part, current_type(&cache, part->type))) {
@@ -54,7 +66,7 @@ bool scene_outline_copy(scene_outline *copy, const scene_outline *file) {
 }
 
 bool scene_outline_migrate(scene_outline *copy) {
-    type_cache cache = {0};
+    type_cache cache = {.allocator = stage->allocator};
     bool migrated = true;
     for (uint32_t i = 0; migrated && i < copy->parts.count; i++) {
         const scene_part old = copy->parts.items[i];

@@ -27,8 +27,14 @@ GFT_STRUCT(scene_entry,
 
 GFT_STRUCT(scene_outline, (array(scene_entry), entries), (array(scene_part), parts));
 
+typedef struct scene_prefab_use {
+    gft_handle prefab;
+    uint32_t version;
+} scene_prefab_use;
+
 struct gft_scene_file_data {
-    scene_outline outline;
+    scene_outline outline; // with its prefabs written out
+    GFT_ARRAY(scene_prefab_use) prefabs;
 };
 
 // The children of one parent that have one name.
@@ -43,6 +49,10 @@ GFT_STRUCT(scene_directory,
 
 // outline.c
 
+// The type of this name as it is declared now, or the type itself if no module declares it.
+const gft_type *scene_current_type(const gft_type *type);
+// Whether the outline has exactly one entity at the top.
+bool scene_outline_is_prefab(const scene_outline *outline);
 // Copies a parsed file to an empty outline, in the layouts that the components have now.
 bool scene_outline_copy(scene_outline *copy, const scene_outline *file);
 // Brings a copy's values to the layouts that the components have now.
@@ -53,8 +63,9 @@ void scene_outline_free(scene_outline *copy);
 
 // Appends an entry and gives it its identity. False when memory runs out.
 bool scene_directory_add(scene_directory *directory, scene_entry entry);
-// The number of the entry that a path or "#NUMBER" names; 0 on failure.
-uint32_t scene_directory_find(const scene_directory *directory, const char *path, gft_error *error);
+// The number of the entry that a path below the entry `top`, or "#NUMBER", names; 0 on failure.
+uint32_t scene_directory_find(const scene_directory *directory, uint32_t top, const char *path,
+                              gft_error *error);
 // Interns nothing: the name is empty if nobody has it. Moves `path` to the slash or end after it.
 gft_name scene_path_step(const char **path);
 

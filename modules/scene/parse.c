@@ -1,22 +1,9 @@
 // The loader of scene files. It lists all entities first, so that components can refer forwards.
-#include "stage.h"
+#include "parser.h"
 
 GFT_STRUCT(scene_file_keys, (gft_json_value, entities));
 
-static const char *const reserved_keys[] = {"name", "children", "parent", "prefab"};
-
-typedef struct source {
-    gft_json_value node;
-    uint32_t within; // the entry whose "children" hold it
-} source;
-
-typedef struct parser {
-    gft_load *load;
-    gft_json_reader reader;
-    scene_directory directory;
-    GFT_ARRAY(source) sources;       // one for each entry
-    GFT_MAP(const gft_type *) types; // by the hash of a key; NULL for one that is skipped
-} parser;
+static const char *const reserved_keys[] = {"name", "children", "parent", "prefab", "overrides"};
 
 bool scene_is_reserved(const char *key) {
     for (size_t i = 0; i < GFT_COUNT(reserved_keys); i++) {
@@ -25,19 +12,6 @@ bool scene_is_reserved(const char *key) {
         }
     }
     return false;
-}
-
-// Puts the node's place before the load's error.
-static bool blame(const parser *from, gft_json_value node) {
-    return gft_json->locate(from->reader.document, node, &from->load->error);
-}
-
-static bool refuse(const parser *from, gft_json_value node, const char *cause) {
-    return gft_fail(&from->load->error, "%s", cause) || blame(from, node);
-}
-
-static bool out_of_memory(const parser *from) {
-    return gft_fail(&from->load->error, "out of memory");
 }
 
 static bool read_parent(const parser *from, source place, uint32_t *parent) {
@@ -53,10 +27,16 @@ static bool read_parent(const parser *from, source place, uint32_t *parent) {
         return refuse(from, node, "expected the path of an entity above this one in the file");
     }
     gft_error *error = &from->load->error;
-    *parent = scene_directory_find(&from->directory, gft_json->text(node), error);
+    *parent = scene_directory_find(&from->directory, 0, gft_json->text(node), error);
     return *parent ||
            gft_fail(error, "a parent must come before its children: %s", error->message) ||
            blame(from, node);
+}
+
+bool scene_list_entry(parser *from, source place, scene_entry entry) {
+    return (scene_directory_add(&from->directory, entry) &&
+            gft_array_push(&from->sources, place)) ||
+           out_of_memory(from);
 }
 
 static bool list_entity(parser *from, source place) {
@@ -69,10 +49,8 @@ static bool list_entity(parser *from, source place) {
     if (children && gft_json->kind(children) != GFT_JSON_ARRAY) {
         return refuse(from, children, "expected an array of entities");
     }
-    if (prefab) {
-        return refuse(from, prefab,
-                      "the key \"prefab\" is reserved, and this version has no prefabs; write the "
-                      "entity out in full");
+    if (!prefab && gft_json->member(place.node, "overrides")) {
+        return refuse(from, place.node, "\"overrides\" is for an entity that has a \"prefab\"");
     }
     scene_entry entry = {0};
     if ((name && !gft_json->read(&from->reader, name, gft_type_of(gft_name), &entry.name,
@@ -80,22 +58,20 @@ static bool list_entity(parser *from, source place) {
         !read_parent(from, place, &entry.parent)) {
         return false;
     }
-    return (scene_directory_add(&from->directory, entry) &&
-            gft_array_push(&from->sources, place)) ||
-           out_of_memory(from);
+    return prefab ? scene_list_prefab(from, place, entry) : scene_list_entry(from, place, entry);
 }
 
 static bool list_entities(parser *from, gft_json_value entities) {
-    source place = {gft_json->first(entities), 0};
+    source place = {.node = gft_json->first(entities)};
     while (place.node) {
+        const uint32_t number = from->sources.count + 1;
         if (!list_entity(from, place)) {
             return false;
         }
-        place = (source){gft_json->first(gft_json->member(place.node, "children")),
-                         from->sources.count};
+        place = (source){.node = gft_json->first(gft_json->member(place.node, "children")), .within = number};
         while (!place.node && place.within) {
-            place = from->sources.items[place.within - 1];
-            place.node = gft_json->next(place.node);
+            const source above = from->sources.items[place.within - 1];
+            place = (source){.node = gft_json->next(above.node), .within = above.within};
         }
     }
     return true;
@@ -148,22 +124,19 @@ static bool find_type(parser *from, gft_json_value node, const gft_type **type) 
     return kept || out_of_memory(from);
 }
 
-// Readies a value for outliving the load; false if it points into the document. A copy of a
-// container goes on the original's allocator, and the load's goes with this version of the file,
-// so the containers, which never change again, are marked as the runtime heap's.
-static bool seal(const gft_type *type, uint8_t *value) {
+bool scene_mark_containers(const gft_type *type, uint8_t *value, gft_allocator allocator) {
     for (uint32_t i = 0; type->kind == GFT_KIND_STRUCT && i < type->count; i++) {
         const gft_field *field = &type->fields[i];
         gft_raw_array array = {.items = value + field->offset, .count = field->count};
-        if (field->form == GFT_FORM_ARRAY || field->form == GFT_FORM_MAP ||
-            field->form == GFT_FORM_TABLE) {
+        if (scene_is_container(field->form)) {
             memcpy(&array, value + field->offset, sizeof array);
-            array.allocator = (gft_allocator){0};
+            array.allocator = allocator;
             memcpy(value + field->offset, &array, sizeof array);
             array.count = field->form == GFT_FORM_ARRAY ? array.count : array.capacity;
         }
         for (size_t item = 0; field->type && item < array.count; item++) {
-            if (!seal(field->type, (uint8_t *)array.items + item * field->type->size)) {
+            if (!scene_mark_containers(
+                    field->type, (uint8_t *)array.items + item * field->type->size, allocator)) {
                 return false;
             }
         }
@@ -171,43 +144,69 @@ static bool seal(const gft_type *type, uint8_t *value) {
     return type->kind != GFT_KIND_JSON;
 }
 
-// With no node, the part has its type's defaults.
-static bool add_part(parser *from, const gft_type *type, gft_json_value node) {
+void *scene_add_part(parser *from, const gft_type *type) {
     const scene_part part = {type, gft_allocate_zeroed(from->load->allocator, 1, type->size)};
     if (!part.value || !gft_array_push(&from->directory.outline.parts, part)) {
-        return out_of_memory(from);
+        out_of_memory(from);
+        return NULL;
     }
-    memcpy(part.value, type->defaults, type->size);
-    if (node && !gft_json->read(&from->reader, node, type, part.value, &from->load->error)) {
-        return false;
-    }
-    return seal(type, part.value) ||
-           refuse(from, node, "a struct with a gft_json_value in it cannot be a component");
+    return memcpy(part.value, type->defaults, type->size);
 }
 
-static bool read_components(parser *from, scene_entry *entry, gft_json_value entity) {
+// The place of the entry's part of that type among all parts; their count if it has none.
+static uint32_t find_part(const parser *from, const scene_entry *entry, const gft_type *type) {
     const scene_outline *outline = &from->directory.outline;
-    bool mentions_transform = false;
+    uint32_t at = entry->first_part;
+    while (at < outline->parts.count && outline->parts.items[at].type->name != type->name) {
+        at++;
+    }
+    return at;
+}
+
+// The key is read over what the entry has from its prefab, or else over the defaults.
+static bool read_component(parser *from, const scene_entry *entry, gft_json_value node,
+                           const gft_type *type) {
+    scene_outline *outline = &from->directory.outline;
+    const uint32_t at = find_part(from, entry, type);
+    const bool inherited = at < outline->parts.count;
+    if (inherited && gft_json->kind(node) == GFT_JSON_NULL) {
+        gft_array_remove(&outline->parts, at);
+        return true;
+    }
+    void *value = inherited ? outline->parts.items[at].value : scene_add_part(from, type);
+    return value && gft_json->read(&from->reader, node, type, value, &from->load->error) &&
+           (scene_mark_containers(type, value, from->load->allocator) ||
+            refuse(from, node, "a struct with a gft_json_value in it cannot be a component"));
+}
+
+static bool read_components(parser *from, scene_entry *entry, const source *place) {
+    const scene_outline *outline = &from->directory.outline;
     entry->first_part = outline->parts.count;
-    for (gft_json_value node = gft_json->first(entity); node; node = gft_json->next(node)) {
+    from->seen.count = 0;
+    if (place->prefab ? !scene_inherit_parts(from, place)
+                      : !scene_add_part(from, gft_type_of(gft_transform))) {
+        return false;
+    }
+    for (gft_json_value node = gft_json->first(place->node); node; node = gft_json->next(node)) {
         const gft_type *type = NULL;
         if (!scene_is_reserved(gft_json->key(node)) && !find_type(from, node, &type)) {
             return false;
         }
-        for (uint32_t i = entry->first_part; i < outline->parts.count; i++) {
-            if (outline->parts.items[i].type == type) {
+        for (uint32_t i = 0; i < from->seen.count; i++) {
+            if (from->seen.items[i] == type) {
                 return refuse(from, node, "the entity has this component already; merge the two");
             }
         }
-        const bool is_transform = type && type->name == gft_type_of(gft_transform)->name;
-        const bool left_out = !type || (is_transform && gft_json->kind(node) == GFT_JSON_NULL);
-        mentions_transform |= is_transform;
-        if (!left_out && !add_part(from, type, node)) {
+        if (type && !((gft_array_push(&from->seen, type) || out_of_memory(from)) &&
+                      read_component(from, entry, node, type))) {
             return false;
         }
     }
-    if (!mentions_transform && !add_part(from, gft_type_of(gft_transform), NULL)) {
-        return false;
+    // A copy of a container goes on the original's allocator, and the load's goes with this version
+    // of the file. So the containers, which never change again, are marked as the runtime heap's.
+    for (uint32_t i = entry->first_part; i < outline->parts.count; i++) {
+        scene_mark_containers(outline->parts.items[i].type, outline->parts.items[i].value,
+                              (gft_allocator){0});
     }
     entry->part_count = outline->parts.count - entry->first_part;
     return true;
@@ -233,24 +232,24 @@ static bool read_document(parser *from) {
     bool read = true;
     for (uint32_t i = 0; read && i < from->sources.count; i++) {
         read = read_components(from, &from->directory.outline.entries.items[i],
-                               from->sources.items[i].node);
+                               &from->sources.items[i]);
     }
     stage->directory = outer;
     return read;
 }
 
-static bool publish(gft_load *load, scene_outline outline) {
+static bool publish(gft_load *load, gft_scene_file_data file) {
     gft_scene_file_data *data = gft_new(load->allocator, gft_scene_file_data, 1);
     if (!data) {
         return gft_fail(&load->error, "out of memory");
     }
-    data->outline = outline;
+    *data = file;
     load->data = data;
     return true;
 }
 
 bool scene_placeholder(gft_load *load) {
-    return publish(load, (scene_outline){0});
+    return publish(load, (gft_scene_file_data){0});
 }
 
 bool scene_parse(gft_load *load) {
@@ -267,10 +266,13 @@ bool scene_parse(gft_load *load) {
                                              .parts.allocator = load->allocator},
                                  .namesakes.allocator = load->scratch,
                                  .document = document},
-                   .sources.allocator = load->scratch,
+                   .file.prefabs.allocator = load->allocator,
+.seen.allocator = load->scratch,
+.sources.allocator = load->scratch,
                    .types.allocator = load->scratch};
     const bool read =
         gft_json->check_version(document, SCENE_VERSION, &load->error) && read_document(&from);
     gft_json->close(document);
-    return read && publish(load, from.directory.outline);
+    from.file.outline = from.directory.outline;
+    return read && publish(load, from.file);
 }

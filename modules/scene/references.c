@@ -1,4 +1,5 @@
 // Entities as text: a path of names such as "ship/turret", or "#12" for a file's twelfth entity.
+// In a save it is the id, as "INDEX:GENERATION".
 #include "stage.h"
 
 #include <stdlib.h>
@@ -20,7 +21,7 @@ gft_name scene_path_step(const char **path) {
 
 static uint64_t namesakes_key(const scene_directory *directory, uint32_t parent, gft_name name) {
     const uint64_t above = parent ? directory->outline.entries.items[parent - 1].identity : 0;
-    return gft_hash_add(above, gft_name_key(name));
+    return gft_hash_add(above, gft_hash_text(gft_name_text(name)));
 }
 
 bool scene_directory_add(scene_directory *directory, scene_entry entry) {
@@ -66,12 +67,12 @@ static void explain_missing(const scene_directory *directory, uint32_t parent, c
                               : "; a path begins at the top, as in \"ship/turret\"");
 }
 
-uint32_t scene_directory_find(const scene_directory *directory, const char *path,
+uint32_t scene_directory_find(const scene_directory *directory, uint32_t top, const char *path,
                               gft_error *error) {
-    if (path[0] == '#') {
+    if (path[0] == '#' && !top) {
         return find_numbered(directory, path, error);
     }
-    uint32_t number = 0;
+    uint32_t number = top;
     const char *rest = path;
     do {
         const char *step = rest;
@@ -97,10 +98,22 @@ uint32_t scene_directory_find(const scene_directory *directory, const char *path
     return number;
 }
 
+static bool read_id(const char *text, gft_handle *handle, gft_error *error) {
+    char *end;
+    const unsigned long long index = strtoull(text, &end, 10);
+    const unsigned long long generation = *end == ':' ? strtoull(end + 1, &end, 10) : 0;
+    *handle = (gft_handle){(uint32_t)index, (uint32_t)generation};
+    return (!*end && generation && (index | generation) <= UINT32_MAX) ||
+           gft_fail(error, "expected an entity's id, such as \"12:1\"");
+}
+
 bool scene_read_reference(const gft_json_reader *reader, GFT_UNUSED const gft_type *type,
                           const char *text, gft_handle *handle, gft_error *error) {
+    if (stage->save_document && stage->save_document == reader->document) {
+        return read_id(text, handle, error);
+    }
     if (stage->directory && stage->directory->document == reader->document) {
-        *handle = (gft_handle){scene_directory_find(stage->directory, text, error), 1};
+        *handle = (gft_handle){scene_directory_find(stage->directory, 0, text, error), 1};
         return handle->index != 0;
     }
     const gft_entity entity = scene_find(text);
@@ -127,6 +140,9 @@ static bool spell_path(gft_entity entity, char *text, size_t capacity) {
 bool scene_write_reference(GFT_UNUSED const gft_type *type, gft_handle handle, char *text,
                            size_t capacity) {
     const gft_entity entity = gft_handle_as(gft_entity, handle);
+    if (stage->writing_save) {
+        return snprintf(text, capacity, "%u:%u", entity.index, entity.generation) > 0;
+    }
     if (!gft_ecs->alive(entity)) {
         return false;
     }
@@ -137,7 +153,7 @@ bool scene_write_reference(GFT_UNUSED const gft_type *type, gft_handle handle, c
         return gft_same(found, entity);
     }
     const uint32_t number = directory->number_of.items[entity.index];
-    if (!spelt || scene_directory_find(directory, text, NULL) != number) {
+    if (!spelt || scene_directory_find(directory, 0, text, NULL) != number) {
         (void)snprintf(text, capacity, "#%u", number);
     }
     return true;

@@ -1,9 +1,11 @@
-// World transforms. First every entity's own transform becomes a matrix, table by table; then the
-// children's matrices are multiplied by their parents', one depth at a time.
+// World transforms. First the transforms that have changed become matrices, block by block; then
+// the matrices of what has moved are multiplied by their parents', one depth at a time.
 #include "stage.h"
 
 #include <graft/jobs.h>
 #include <graft/platform.h>
+
+#include <stdatomic.h>
 
 enum { LINKS_PER_JOB = 1024 };
 
@@ -13,7 +15,8 @@ static void pair_components(void) {
                                 GFT_TERM(WITHOUT, gft_world_transform)};
     const gft_term surplus[] = {GFT_TERM(WITHOUT, gft_transform),
                                 GFT_TERM(WITH, gft_world_transform)};
-    gft_ecs->defer();
+    // When a block's last entity leaves, the others stay where they are. A table that this makes may
+    // shift the query's list, which only has one visited again.
     gft_query query = gft_ecs->query(lacking, GFT_COUNT(lacking));
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         for (uint32_t row = block.count; row-- > 0;) {
@@ -21,88 +24,118 @@ static void pair_components(void) {
         }
     }
     query = gft_ecs->query(surplus, GFT_COUNT(surplus));
+    gft_ecs->defer();
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
-        for (uint32_t row = block.count; row-- > 0;) {
+        for (uint32_t row = 0; row < block.count; row++) {
             gft_remove(block.entities[row], gft_world_transform);
         }
     }
     gft_ecs->apply();
 }
 
-static bool link_children(uint32_t parent, const gft_affine *matrix) {
-    const scene_node *nodes = stage->nodes.items;
-    for (uint32_t child = nodes[parent].first_child; child; child = nodes[child].next) {
-        if (parent == SCENE_TOP && !nodes[child].first_child) {
-            continue;
-        }
-        gft_world_transform *world = gft_get(nodes[child].entity, gft_world_transform);
-        const scene_link link = {world ? &world->matrix : NULL, matrix, child};
-        if (!gft_array_push(&stage->links, link)) {
-            return false;
-        }
-    }
-    return true;
-}
-
-static bool link_levels(void) {
-    stage->links.count = 0;
-    stage->level_ends.count = 0;
-    if (stage->nodes.count && !link_children(SCENE_TOP, NULL)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < stage->links.count;) {
-        const uint32_t end = stage->links.count;
-        if (!gft_array_push(&stage->level_ends, end)) {
-            return false;
-        }
-        for (; i < end; i++) {
-            const scene_link link = stage->links.items[i];
-            if (!link_children(link.node, link.world ? link.world : link.parent)) {
-                return false;
-            }
-        }
-    }
-    return true;
-}
+typedef struct sweep {
+    bool avx2;
+    atomic_bool moved;       // some node has
+    const gft_time *time;    // NULL unless motion is interpolated
+    const scene_link *links; // of the level in hand
+} sweep;
 
 static void make_block(const gft_block *block, void *context) {
-    const bool *avx2 = context;
-    scene_make_matrices(gft_column(block, gft_world_transform, 0),
-                        gft_column(block, gft_transform, 1), block->count, *avx2);
+    sweep *work = context;
+    gft_world_transform *worlds = gft_column(block, gft_world_transform, 0);
+    const gft_transform *transforms = gft_column(block, gft_transform, 1);
+    scene_make_matrices(worlds, transforms, block->count, work->avx2);
+    for (uint32_t row = 0; work->time && row < block->count; row++) {
+        scene_blend(block->entities[row], &transforms[row], work->time, &worlds[row].matrix);
+    }
+    scene_pose *poses = stage->poses.items;
+    const uint32_t pose_count = stage->poses.count, pass = stage->pass;
+    bool moved = false;
+    for (uint32_t row = 0; row < block->count; row++) {
+        const uint32_t number = block->entities[row].index + 1;
+        if (number < pose_count) {
+            poses[number] = (scene_pose){&worlds[row].matrix, pass, false};
+            moved = true;
+        }
+    }
+    if (moved) {
+        atomic_store_explicit(&work->moved, true, memory_order_relaxed);
+    }
 }
 
-typedef struct level {
-    const scene_link *links;
-    bool avx2;
-} level;
+void scene_remake_matrix(uint32_t number) {
+    const gft_entity entity = scene_node_at(number)->entity;
+    const gft_transform *own = gft_read(entity, gft_transform);
+    gft_affine *matrix = &gft_get(entity, gft_world_transform)->matrix;
+    if (!scene_blend(entity, own, gft_frame->time(), matrix)) {
+        *matrix = gft_affine_make(own->position, own->rotation, own->scale);
+    }
+}
 
 static void join_range(gft_range range, void *context) {
-    const level *work = context;
+    const sweep *work = context;
     scene_join_matrices(work->links + range.begin, range.end - range.begin, work->avx2);
 }
 
-void scene_propagate(void) {
-    if (!stage->linked || stage->linked_version != gft_ecs->version()) {
-        pair_components();
-        scene_prune();
-        stage->linked = link_levels();
-        stage->linked_version = gft_ecs->version();
+static void join_levels(sweep *work) {
+    for (uint32_t depth = 0; depth < stage->levels.count; depth++) {
+        const uint32_t count = stage->levels.items[depth].links.count;
+        work->links = stage->levels.items[depth].links.items;
+        if (count == 0) {
+            return;
+        }
+        if (count <= LINKS_PER_JOB) {
+            join_range((gft_range){.end = count}, work);
+        } else {
+            gft_jobs->parallel_for(count, LINKS_PER_JOB, join_range, work);
+        }
     }
-    if (!stage->linked) {
+}
+
+// What moved in the last step is drawn anew in each frame until the next, and once more then.
+static uint64_t moment_to_follow(const gft_time *time) {
+    const uint64_t since = time ? stage->settled : stage->propagated;
+    if (!time || time->step != stage->propagated_step) {
+        stage->settled = stage->propagated;
+    }
+    stage->propagated_step = time ? time->step : 0;
+    return since;
+}
+
+static void propagate(void) {
+    const bool reshaped = stage->paired_version != gft_ecs->version();
+    if (reshaped) {
+        pair_components();
+        stage->paired_version = gft_ecs->version();
+    }
+    sweep work = {.avx2 = gft_platform->has_avx2(),
+                  .moved = reshaped || stage->displaced.count || stage->doubtful,
+                  .time = scene_interpolates() ? gft_frame->time() : NULL};
+    if (!scene_levels_update()) {
         gft_log_error("out of memory for the hierarchy; world transforms stay as they were");
         return;
     }
-    bool avx2 = gft_platform->has_avx2();
-    const gft_term terms[] = {GFT_TERM(WRITE, gft_world_transform), GFT_TERM(READ, gft_transform)};
-    gft_ecs->parallel_each(gft_ecs->query(terms, GFT_COUNT(terms)), 0, make_block, &avx2);
-    for (uint32_t depth = 1; depth < stage->level_ends.count; depth++) {
-        const uint32_t begin = stage->level_ends.items[depth - 1];
-        const uint32_t count = stage->level_ends.items[depth] - begin;
-        level work = {stage->links.items + begin, avx2};
-        if (count <= LINKS_PER_JOB) {
-            join_range((gft_range){.end = count}, &work);
-        } else {
-            gft_jobs->parallel_for(count, LINKS_PER_JOB, join_range, &work);
-        }
+    const gft_term terms[] = {GFT_TERM(WRITE, gft_world_transform), GFT_TERM(READ, gft_transform),
+                              GFT_TERM(CHANGED, gft_transform)};
+    if (!gft_ecs->parallel_each(gft_ecs->query(terms, GFT_COUNT(terms)),
+                                moment_to_follow(work.time), make_block, &work)) {
+        return;
     }
+    if (work.moved) {
+        join_levels(&work);
+    }
+    stage->propagated = gft_ecs->checkpoint();
+    stage->pass++;
+}
+
+GFT_OBSERVER(forget_matrix, REMOVE, gft_world_transform, world) {
+    const uint32_t number = scene_node_of(entity);
+    if (number != SCENE_TOP) {
+        stage->poses.items[number] = (scene_pose){.moved_in = stage->pass, .bare = true};
+    }
+}
+
+void scene_attach_transforms(void) {
+    gft_ecs->observe(&forget_matrix);
+    gft_frame->hook(GFT_PHASE_TRANSFORMS, "transforms", propagate);
 }

@@ -103,7 +103,7 @@ TEST(a_broken_save_is_placed_and_explained_and_leaves_the_world_alone) {
         {"{'name': 'loop', 'parent': 'loop'}", "a parent must come before its children"},
         {"{'children': [{'parent': 'hero'}]}", "has a parent already"},
         {"{'children': {}}", "expected an array of entities"},
-        {"{'prefab': 'tree.json'}", "\"prefab\" is reserved"},
+        {"{'prefab': 'tree.json'}", "the prefab \"tree.json\" cannot be used"},
         {"{'transform': {}, 'gft_transform': {}}", "has this component already"},
         {"{'world_transform': {}}", "set \"transform\" instead"},
         {"'hero'", "expected an entity"},

@@ -1,0 +1,132 @@
+// The hierarchy's nodes: each has a list of its children in order, and is filed under its name.
+#include "stage.h"
+
+static uint64_t name_key(uint32_t parent, gft_name name) {
+    return gft_hash_add(parent, gft_name_key(name));
+}
+
+uint32_t scene_child_named(uint32_t parent, gft_name name) {
+    const uint32_t *first = gft_map_get(&stage->by_name, name_key(parent, name));
+    return first ? *first : SCENE_TOP;
+}
+
+static void file_name(uint32_t number) {
+    scene_node *node = scene_node_at(number);
+    node->previous_namesake = node->next_namesake = number;
+    if (!node->name.text) {
+        return;
+    }
+    uint32_t *first = gft_map_put(&stage->by_name, name_key(node->parent, node->name));
+    if (!first) {
+        gft_log_error("out of memory: \"%s\" cannot be found by its name", node->name.text);
+    } else if (!*first) {
+        *first = number;
+    } else {
+        node->next_namesake = *first;
+        node->previous_namesake = scene_node_at(*first)->previous_namesake;
+        scene_node_at(node->previous_namesake)->next_namesake = number;
+        scene_node_at(*first)->previous_namesake = number;
+    }
+}
+
+static void unfile_name(uint32_t number) {
+    const scene_node *node = scene_node_at(number);
+    const uint64_t key = name_key(node->parent, node->name);
+    uint32_t *first = node->name.text ? gft_map_get(&stage->by_name, key) : NULL;
+    scene_node_at(node->previous_namesake)->next_namesake = node->next_namesake;
+    scene_node_at(node->next_namesake)->previous_namesake = node->previous_namesake;
+    if (first && *first == number && node->next_namesake == number) {
+        gft_map_remove(&stage->by_name, key);
+    } else if (first && *first == number) {
+        *first = node->next_namesake;
+    }
+}
+
+static void append_child(uint32_t parent, uint32_t number) {
+    scene_node *above = scene_node_at(parent);
+    scene_node *node = scene_node_at(number);
+    node->parent = parent;
+    node->previous = above->last_child;
+    node->next = 0;
+    *(above->last_child ? &scene_node_at(above->last_child)->next : &above->first_child) = number;
+    above->last_child = number;
+    file_name(number);
+}
+
+static void take_from_parent(uint32_t number) {
+    const scene_node *node = scene_node_at(number);
+    scene_node *above = scene_node_at(node->parent);
+    *(node->previous ? &scene_node_at(node->previous)->next : &above->first_child) = node->next;
+    *(node->next ? &scene_node_at(node->next)->previous : &above->last_child) = node->previous;
+    unfile_name(number);
+}
+
+void scene_node_rename(uint32_t number, gft_name name) {
+    unfile_name(number);
+    scene_node_at(number)->name = name;
+    file_name(number);
+}
+
+void scene_node_move(uint32_t number, uint32_t parent) {
+    take_from_parent(number);
+    append_child(parent, number);
+    if (!scene_node_at(number)->displaced) {
+        scene_node_at(number)->displaced = true;
+        stage->doubtful |= !gft_array_push(&stage->displaced, number);
+    }
+}
+
+void scene_node_drop(uint32_t number) {
+    while (scene_node_at(number)->first_child) {
+        scene_node_move(scene_node_at(number)->first_child, SCENE_TOP);
+    }
+    take_from_parent(number);
+    scene_level_leave(number);
+    *scene_node_at(number) = (scene_node){0};
+}
+
+uint32_t scene_node_of(gft_entity entity) {
+    const uint32_t number = entity.index + 1;
+    return number < stage->nodes.count && !gft_is_null(entity) &&
+                   gft_same(scene_node_at(number)->entity, entity)
+               ? number
+               : SCENE_TOP;
+}
+
+uint32_t scene_node_claim(gft_entity entity) {
+    const uint32_t number = entity.index + 1;
+    if (scene_node_of(entity) != SCENE_TOP) {
+        return number;
+    }
+    const size_t count = (size_t)number + 1;
+    if ((count > stage->poses.count && !gft_array_resize(&stage->poses, count)) ||
+        (count > stage->nodes.count && !gft_array_resize(&stage->nodes, count)) ||
+        !gft_add(entity, scene_member)) {
+        return SCENE_TOP;
+    }
+    if (!gft_is_null(scene_node_at(number)->entity)) {
+        scene_node_drop(number);
+    }
+    scene_node_at(number)->entity = entity;
+    append_child(SCENE_TOP, number);
+    stage->poses.items[number] = (scene_pose){.bare = true};
+    (void)gft_get(entity, gft_transform); // as a change, so that the next pass fills in the pose
+    return number;
+}
+
+uint32_t scene_node_after(uint32_t number, uint32_t root) {
+    if (scene_node_at(number)->first_child) {
+        return scene_node_at(number)->first_child;
+    }
+    while (number != root && !scene_node_at(number)->next) {
+        number = scene_node_at(number)->parent;
+    }
+    return number == root ? SCENE_TOP : scene_node_at(number)->next;
+}
+
+void scene_clear_nodes(void) {
+    gft_types->release(gft_type_of(scene_level), stage->levels.items, stage->levels.count);
+    gft_map_free(&stage->by_name);
+    stage->nodes.count = stage->poses.count = stage->levels.count = 0;
+    stage->displaced.count = stage->motions.count = 0;
+}

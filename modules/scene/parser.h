@@ -1,0 +1,55 @@
+// The reading of one scene file, which parse.c and prefabs.c share.
+#ifndef SCENE_PARSER_H
+#define SCENE_PARSER_H
+
+#include "stage.h"
+
+// Where an entry comes from: an object in the file, an entry of a prefab, or the first over the
+// second.
+typedef struct source {
+    gft_json_value node;
+    uint32_t within; // the entry whose "children" hold it
+    const scene_outline *prefab;
+    uint32_t original; // its number in the prefab
+    uint32_t shift;    // from the prefab's numbers to the file's
+} source;
+
+typedef struct parser {
+    gft_load *load;
+    gft_json_reader reader;
+    scene_directory directory;
+    gft_scene_file_data file;
+    GFT_ARRAY(source) sources;        // one for each entry
+    GFT_MAP(const gft_type *) types;  // by the hash of a key; NULL for one that is skipped
+    GFT_ARRAY(const gft_type *) seen; // among the keys of the entity in hand
+} parser;
+
+// Puts the node's place before the load's error.
+static inline bool blame(const parser *from, gft_json_value node) {
+    return gft_json->locate(from->reader.document, node, &from->load->error);
+}
+
+static inline bool refuse(const parser *from, gft_json_value node, const char *cause) {
+    return gft_fail(&from->load->error, "%s", cause) || blame(from, node);
+}
+
+static inline bool out_of_memory(const parser *from) {
+    return gft_fail(&from->load->error, "out of memory");
+}
+
+// parse.c
+
+bool scene_list_entry(parser *from, source place, scene_entry entry);
+// The value of a new part, at its defaults; NULL on failure.
+void *scene_add_part(parser *from, const gft_type *type);
+// Says whose the value's containers are, without moving them. False if it points into a document.
+bool scene_mark_containers(const gft_type *type, uint8_t *value, gft_allocator allocator);
+
+// prefabs.c
+
+// Lists the entry as the top of its "prefab", then the rest of that, and notes its "overrides".
+bool scene_list_prefab(parser *from, source place, scene_entry entry);
+// Gives the entry in hand a copy of each of its original's parts.
+bool scene_inherit_parts(parser *from, const source *place);
+
+#endif

@@ -1,0 +1,120 @@
+// Writes prefabs out into the file that uses them, so that an edit of either is one difference.
+#include "parser.h"
+
+// Prefabs within prefabs multiply, so a few short files could otherwise fill the memory.
+enum { MAX_ENTRIES = 1 << 22 };
+
+static bool note_use(parser *from, scene_prefab_use use) {
+    for (uint32_t i = from->file.prefabs.count; i-- > 0;) {
+        if (gft_same(from->file.prefabs.items[i].prefab, use.prefab)) {
+            return true;
+        }
+    }
+    return gft_array_push(&from->file.prefabs, use) || out_of_memory(from);
+}
+
+// NULL, with the cause but not the place as the load's error, on failure.
+static const scene_outline *open_prefab(parser *from, const char *path) {
+    gft_error *error = &from->load->error;
+    const gft_handle prefab = gft_resource->depend(from->load, gft_type_of(gft_scene_file), path);
+    const gft_resource_info info = gft_resource->info(prefab);
+    if (gft_is_null(prefab)) {
+        gft_fail(error, "the prefab \"%s\" contains this file, or is outside the content folders",
+                 path);
+        return NULL;
+    }
+    const scene_outline *outline =
+        &gft_scene_file_get(gft_handle_as(gft_scene_file, prefab))->outline;
+    if (!scene_outline_is_prefab(outline)) {
+        // A load that fails holds nothing, and the prefab must be watched until it is mended.
+        scene_hold(&stage->kept, prefab);
+        gft_fail(error, "the prefab \"%s\" cannot be used: %s", path,
+                 info.error ? info.error : "it must have exactly one entity at the top");
+        return NULL;
+    }
+    if ((uint64_t)from->sources.count + outline->entries.count > MAX_ENTRIES) {
+        gft_fail(error, "with its prefabs the file has more than %d entities", MAX_ENTRIES);
+        return NULL;
+    }
+    return note_use(from, (scene_prefab_use){prefab, info.version}) ? outline : NULL;
+}
+
+static bool note_override(parser *from, gft_json_value node, uint32_t top) {
+    if (gft_json->kind(node) != GFT_JSON_OBJECT) {
+        return refuse(from, node, "expected components, such as {\"transform\": {\"scale\": 2}}");
+    }
+    for (gft_json_value key = gft_json->first(node); key; key = gft_json->next(key)) {
+        if (scene_is_reserved(gft_json->key(key))) {
+            return refuse(from, key, "an override holds only components");
+        }
+    }
+    const uint32_t number =
+        scene_directory_find(&from->directory, top, gft_json->key(node), &from->load->error);
+    if (!number) {
+        return blame(from, node);
+    }
+    if (from->sources.items[number - 1].node) {
+        return refuse(from, node, "this entity is overridden twice; merge the two");
+    }
+    from->sources.items[number - 1].node = node;
+    return true;
+}
+
+bool scene_list_prefab(parser *from, source place, scene_entry entry) {
+    const gft_json_value path = gft_json->member(place.node, "prefab");
+    const gft_json_value overrides = gft_json->member(place.node, "overrides");
+    if (gft_json->kind(path) != GFT_JSON_TEXT) {
+        return refuse(from, path, "expected the path of a prefab, such as \"tree.prefab.json\"");
+    }
+    if (overrides && gft_json->kind(overrides) != GFT_JSON_OBJECT) {
+        return refuse(from, overrides, "expected an object whose keys are paths in the prefab");
+    }
+    const scene_outline *prefab = open_prefab(from, gft_json->text(path));
+    if (!prefab) {
+        return blame(from, path);
+    }
+    place.prefab = prefab;
+    place.shift = from->sources.count;
+    entry.name = entry.name.text ? entry.name : prefab->entries.items[0].name;
+    for (place.original = 1; place.original <= prefab->entries.count; place.original++) {
+        const scene_entry *original = &prefab->entries.items[place.original - 1];
+        if (original->parent) {
+            entry = (scene_entry){.name = original->name, .parent = original->parent + place.shift};
+            place.node = NULL;
+        }
+        if (!scene_list_entry(from, place, entry)) {
+            return false;
+        }
+    }
+    for (gft_json_value node = gft_json->first(overrides); node; node = gft_json->next(node)) {
+        if (!note_override(from, node, place.shift + 1)) {
+            return false;
+        }
+    }
+    return true;
+}
+
+static void shift_reference(const gft_type *type, gft_handle *handle, void *context) {
+    if (type->name == gft_type_of(gft_entity)->name && !gft_is_null(*handle)) {
+        handle->index += *(const uint32_t *)context;
+    }
+}
+
+bool scene_inherit_parts(parser *from, const source *place) {
+    const scene_entry *original = &place->prefab->entries.items[place->original - 1];
+    uint32_t shift = place->shift;
+    for (uint32_t i = 0; i < original->part_count; i++) {
+        const scene_part part = place->prefab->parts.items[original->first_part + i];
+        const gft_type *type = scene_current_type(part.type);
+        void *value = scene_add_part(from, type);
+        // A copy's containers go where the original's say that they are.
+        scene_mark_containers(part.type, part.value, from->load->allocator);
+        const bool copied = value && gft_types->convert(type, value, part.type, part.value, 1);
+        scene_mark_containers(part.type, part.value, (gft_allocator){0});
+        if (!copied) {
+            return out_of_memory(from);
+        }
+        gft_types->each_handle(type, value, shift_reference, &shift);
+    }
+    return true;
+}

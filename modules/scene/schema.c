@@ -1,0 +1,309 @@
+// The types in a save. They are declared anew when it is opened, so its values migrate as they would
+// in a reload, and can live in the world while their module is absent.
+#include "saves.h"
+
+#include <graft/memory.h>
+
+enum { MAX_TYPES = 1 << 14, MAX_SIZE = 1 << 24, MAX_NESTING = 64 };
+
+// gft_kind and gft_form, with names for the file.
+GFT_ENUM(scene_kind, KIND_BOOL, KIND_INT, KIND_UINT, KIND_FLOAT, KIND_ENUM, KIND_VECTOR, KIND_QUAT,
+    KIND_COLOR, KIND_NAME, KIND_HANDLE, KIND_JSON, KIND_STRUCT);
+GFT_ENUM(scene_form, FORM_PLAIN, FORM_FIXED, FORM_TEXT, FORM_ARRAY, FORM_MAP, FORM_TABLE,
+    FORM_POINTER, FORM_FOREIGN);
+GFT_STATIC_ASSERT((int)KIND_STRUCT == GFT_KIND_STRUCT && (int)FORM_FOREIGN == GFT_FORM_FOREIGN,
+                  "the lists must stay in step");
+
+GFT_STRUCT(scene_saved_field,
+    (gft_name, name),
+    (gft_name, formerly),
+    (scene_form, form),
+    (uint32_t, type), // its number, or 0 for text and pointers
+    (uint32_t, count),
+    (gft_name, target));
+
+GFT_STRUCT(scene_saved_type,
+    (gft_name, name),
+    (scene_kind, kind),
+    (uint32_t, size), // if it is no struct
+    (gft_name, family),
+    (array(gft_name), constants),
+    (array(scene_saved_field), fields),
+    (gft_json_value, defaults));
+
+uint32_t scene_schema_add(scene_schema *schema, const gft_type *type, gft_error *error) {
+    for (uint32_t i = 0; i < schema->count; i++) {
+        if (schema->items[i] == type) {
+            return i + 1;
+        }
+    }
+    if (type->kind == GFT_KIND_JSON) {
+        return gft_fail(error, "a gft_json_value cannot be saved");
+    }
+    if (schema->count == MAX_TYPES || type->size > MAX_SIZE) {
+        return gft_fail(error, "a save holds at most %d types, of at most %d bytes each", MAX_TYPES,
+                        MAX_SIZE);
+    }
+    if (!gft_array_push(schema, type)) {
+        return gft_fail(error, "out of memory");
+    }
+    const uint32_t number = schema->count;
+    for (uint32_t i = 0; type->fields && i < type->count; i++) {
+        if (type->fields[i].type && !scene_schema_add(schema, type->fields[i].type, error)) {
+            return 0;
+        }
+    }
+    return number;
+}
+
+static void write_members(gft_json_writer *writer, const gft_type *type, scene_schema *schema) {
+    gft_json->begin_array(writer, type->fields ? "fields" : "constants");
+    for (uint32_t i = 0; type->constants && i < type->count; i++) {
+        gft_json->write_text(writer, NULL, type->constants[i]);
+    }
+    for (uint32_t i = 0; type->fields && i < type->count; i++) {
+        const gft_field *field = &type->fields[i];
+        const scene_saved_field saved = {
+            {field->name},           {field->former_name},
+            (scene_form)field->form, field->type ? scene_schema_add(schema, field->type, NULL) : 0,
+            field->count,            {field->target}};
+        gft_json->write(writer, NULL, gft_type_of(scene_saved_field), &saved);
+    }
+    gft_json->end(writer);
+}
+
+void scene_schema_write(gft_json_writer *writer, const char *key, scene_schema *schema) {
+    gft_json->begin_array(writer, key);
+    for (uint32_t i = 0; i < schema->count; i++) {
+        const gft_type *type = schema->items[i];
+        const scene_kind kind = (scene_kind)type->kind;
+        gft_json->begin_object(writer, NULL);
+        gft_json->write_text(writer, "name", type->name);
+        gft_json->write(writer, "kind", gft_type_of(scene_kind), &kind);
+        if (type->family) {
+            gft_json->write_text(writer, "family", type->family);
+        }
+        if (type->count) {
+            write_members(writer, type, schema);
+        }
+        if (type->fields) {
+            gft_json->write(writer, "defaults", type, type->defaults);
+        } else {
+            gft_json->write(writer, "size", gft_type_of(uint32_t), &type->size);
+        }
+        gft_json->end(writer);
+    }
+    gft_json->end(writer);
+}
+
+typedef struct draft {
+    scene_saved_type saved;
+    gft_json_value node;
+    gft_type_decl decl;
+    gft_field_decl *fields;
+} draft;
+
+// Everything that it allocates is in an arena.
+typedef struct builder {
+    gft_json_reader reader;
+    draft *drafts;
+    uint32_t count;
+    gft_error *error;
+} builder;
+
+static bool refuse(const builder *build, const draft *type, const char *cause) {
+    return gft_fail(build->error, "the type \"%s\" %s", gft_name_text(type->saved.name), cause) ||
+           gft_json->locate(build->reader.document, type->node, build->error);
+}
+
+static bool has_fitting_size(const scene_saved_type *leaf) {
+    const uint32_t size = leaf->size;
+    switch (leaf->kind) {
+    case KIND_BOOL:
+        return size == sizeof(bool);
+    case KIND_INT:
+    case KIND_UINT:
+        return size == 1 || size == 2 || size == 4 || size == 8;
+    case KIND_FLOAT:
+        return size == sizeof(float) || size == sizeof(double);
+    case KIND_ENUM:
+        return size == sizeof(int) && leaf->constants.count > 0;
+    case KIND_VECTOR:
+        return size >= sizeof(gft_vec2) && size <= sizeof(gft_affine) && size % sizeof(float) == 0;
+    case KIND_QUAT:
+    case KIND_COLOR:
+        return size == sizeof(gft_quat);
+    case KIND_NAME:
+        return size == sizeof(gft_name);
+    case KIND_HANDLE:
+        return size == sizeof(gft_handle) && leaf->family.text;
+    default:
+        return false;
+    }
+}
+
+static bool lay_out_leaf(const builder *build, draft *type) {
+    const scene_saved_type *saved = &type->saved;
+    if (!has_fitting_size(saved)) {
+        return refuse(build, type, "has an impossible kind or size");
+    }
+    const uint32_t count = saved->kind == KIND_ENUM ? saved->constants.count : 0;
+    const char **constants = gft_new(build->reader.allocator, const char *, count);
+    for (uint32_t i = 0; i < count; i++) {
+        if (!constants || !saved->constants.items[i].text) {
+            return refuse(build, type, "has a constant without a name");
+        }
+        constants[i] = saved->constants.items[i].text;
+    }
+    const bool is_one_word = saved->kind <= KIND_ENUM || saved->kind == KIND_NAME;
+    type->decl = (gft_type_decl){.name = saved->name.text,
+                                 .kind = (gft_kind)saved->kind,
+                                 .size = saved->size,
+                                 .alignment = is_one_word ? saved->size : sizeof(float),
+                                 .count = count,
+                                 .constants = constants,
+                                 .family = saved->family.text};
+    return true;
+}
+
+static bool lay_out(const builder *build, draft *type, uint32_t depth);
+
+// Fills in all but the offset, and returns the alignment; 0 on failure.
+static uint32_t shape_field(const builder *build, const draft *owner, scene_saved_field saved,
+                            gft_field_decl *field, uint32_t depth) {
+    const bool is_pointer = saved.form == FORM_POINTER || saved.form == FORM_FOREIGN;
+    const bool has_type = !is_pointer && saved.form != FORM_TEXT;
+    const bool is_counted = saved.form == FORM_FIXED || saved.form == FORM_TEXT;
+    if (!saved.name.text || (unsigned)saved.form > FORM_FOREIGN ||
+        (has_type && saved.type - 1 >= build->count) || is_pointer != (saved.target.text != NULL) ||
+        saved.count - 1 >= (is_counted ? MAX_SIZE : 1)) {
+        return refuse(build, owner, "has an impossible field");
+    }
+    draft *element = has_type ? &build->drafts[saved.type - 1] : NULL;
+    *field = (gft_field_decl){.name = saved.name.text,
+                              .former_name = saved.formerly.text,
+                              .form = is_pointer ? GFT_FORM_FOREIGN : (gft_form)saved.form,
+                              .count = saved.count,
+                              .target = saved.target.text,
+                              .element = element ? &element->decl : NULL};
+    if (!element || scene_is_container(field->form)) {
+        field->size = saved.form == FORM_TEXT    ? saved.count
+                      : saved.form == FORM_ARRAY ? sizeof(gft_raw_array)
+                      : saved.form == FORM_MAP   ? sizeof(gft_raw_map)
+                      : saved.form == FORM_TABLE ? sizeof(gft_raw_table)
+                                                 : sizeof(void *);
+        return saved.form == FORM_TEXT ? 1 : sizeof(void *);
+    }
+    if (!lay_out(build, element, depth + 1)) {
+        return 0;
+    }
+    const uint64_t size = (uint64_t)element->decl.size * saved.count;
+    field->size = size > MAX_SIZE ? MAX_SIZE + 1 : (uint32_t)size;
+    return element->decl.alignment;
+}
+
+static uint32_t round_up(uint32_t size, uint32_t alignment) {
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+// As a C compiler would. The file gives no offsets, so it cannot give wrong ones.
+static bool lay_out(const builder *build, draft *type, uint32_t depth) {
+    const scene_saved_type *saved = &type->saved;
+    if (type->decl.size) {
+        return true;
+    }
+    if (!saved->name.text || depth > MAX_NESTING) {
+        return refuse(build, type, "has no name, holds itself, or is nested too deeply");
+    }
+    if (saved->kind != KIND_STRUCT) {
+        return lay_out_leaf(build, type);
+    }
+    type->fields = gft_new(build->reader.allocator, gft_field_decl, saved->fields.count);
+    if (!type->fields) {
+        return refuse(build, type, "has no fields");
+    }
+    gft_type_decl decl = {.name = saved->name.text,
+                          .kind = GFT_KIND_STRUCT,
+                          .alignment = 1,
+                          .count = saved->fields.count,
+                          .fields = type->fields};
+    for (uint32_t i = 0; i < decl.count; i++) {
+        gft_field_decl *field = &type->fields[i];
+        const uint32_t alignment = shape_field(build, type, saved->fields.items[i], field, depth);
+        if (!alignment) {
+            return false;
+        }
+        field->offset = round_up(decl.size, alignment);
+        decl.size = field->offset + field->size;
+        decl.alignment = alignment > decl.alignment ? alignment : decl.alignment;
+        if (decl.size > MAX_SIZE) {
+            return refuse(build, type, "is too large");
+        }
+    }
+    decl.size = round_up(decl.size, decl.alignment);
+    type->decl = decl;
+    return true;
+}
+
+// Migration gives an edited default to a field that still holds the old one, so it must know those.
+static bool read_defaults(const builder *build, draft *type) {
+    const gft_type *plain = gft_types->declare(&type->decl);
+    uint8_t *value = gft_allocate_zeroed(build->reader.allocator, 1, type->decl.size);
+    if (!plain || !value) {
+        return gft_fail(build->error, "out of memory");
+    }
+    gft_json_reader reader = build->reader;
+    reader.allocator = (gft_allocator){0};
+    const bool read = gft_json->read(&reader, type->saved.defaults, plain, value, build->error);
+    gft_types->release(plain, value, 1);
+    for (uint32_t i = 0; i < type->decl.count; i++) {
+        type->fields[i].initial = value + type->fields[i].offset;
+    }
+    return read;
+}
+
+static bool build_types(builder *build, gft_json_value list, scene_schema *schema) {
+    for (gft_json_value node = gft_json->first(list); node; node = gft_json->next(node)) {
+        build->count++;
+    }
+    if (build->count > MAX_TYPES) {
+        return gft_fail(build->error, "a save holds at most %d types", MAX_TYPES) ||
+               gft_json->locate(build->reader.document, list, build->error);
+    }
+    build->drafts = gft_new(build->reader.allocator, draft, build->count + 1);
+    bool built = build->drafts || gft_fail(build->error, "out of memory");
+    gft_json_value node = gft_json->first(list);
+    for (uint32_t i = 0; built && i < build->count; i++, node = gft_json->next(node)) {
+        build->drafts[i].node = node;
+        built = gft_json->read(&build->reader, node, gft_type_of(scene_saved_type),
+                               &build->drafts[i].saved, build->error);
+    }
+    for (uint32_t i = 0; built && i < build->count; i++) {
+        built = lay_out(build, &build->drafts[i], 0);
+    }
+    for (uint32_t i = 0; built && i < build->count; i++) {
+        built = !build->drafts[i].fields || read_defaults(build, &build->drafts[i]);
+    }
+    for (uint32_t i = 0; built && i < build->count; i++) {
+        const gft_type *type = gft_types->declare(&build->drafts[i].decl);
+        built = (type && gft_array_push(schema, type)) || gft_fail(build->error, "out of memory");
+    }
+    return built;
+}
+
+bool scene_schema_read(const gft_json_reader *reader, gft_json_value list, scene_schema *schema,
+                       gft_error *error) {
+    const gft_allocator_desc desc = {.size = sizeof desc,
+                                     .name = "types of a save",
+                                     .kind = GFT_ALLOCATOR_ARENA,
+                                     .owner = gft_self,
+                                     .domain = GFT_DOMAIN_WORLD};
+    builder build = {.reader = *reader, .error = error};
+    build.reader.allocator = gft_memory->create(&desc, error);
+    if (gft_is_null(build.reader.allocator)) {
+        return false;
+    }
+    const bool built = build_types(&build, list, schema);
+    gft_memory->destroy(build.reader.allocator);
+    return built;
+}
