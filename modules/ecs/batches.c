@@ -1,4 +1,4 @@
-// Makes many entities at once, straight into their final table.
+// Makes entities, many at once or one, straight into their final table.
 #include "changes.h"
 
 enum { FILL_BYTES = 4096 };
@@ -177,4 +177,51 @@ bool ecs_create_batch(const gft_batch *desc) {
         ecs_drain();
     }
     return true;
+}
+
+// The table, if the edges last taken lead there and nobody need hear of a new row; else ECS_NONE.
+GFT_INLINE uint32_t familiar_table(const gft_batch_column *columns, uint32_t count) {
+    const gft_module owner = gft_host->caller();
+    const ecs_table *tables = world->tables.items;
+    uint32_t table = world->last_empty_table;
+    if (table == ECS_NONE || !gft_same(tables[table].owner, owner)) {
+        return ECS_NONE;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t component = ecs_component_cached(columns[i].type);
+        const ecs_edge edge = tables[table].recent[component % 2];
+        if (component == ECS_NONE || edge.component != component ||
+            ecs_component_at(component)->observed || ecs_component_at(component)->sparse) {
+            return ECS_NONE;
+        }
+        table = edge.table;
+    }
+    const ecs_table *found = &tables[table];
+    return found->plain && found->columns.count == count && found->count < found->capacity
+               ? table
+               : ECS_NONE;
+}
+
+ECS_RARE static gft_entity create_as_batch(const gft_batch_column *columns, uint32_t count) {
+    gft_entity entity = {0};
+    const gft_batch batch = {
+        .count = 1, .columns = columns, .column_count = count, .entities = &entity};
+    return ecs_create_batch(&batch) ? entity : (gft_entity){0};
+}
+
+gft_entity ecs_create_with(const gft_batch_column *columns, uint32_t count) {
+    const uint32_t index =
+        ecs_is_direct() && ecs_has_spare_record() ? familiar_table(columns, count) : ECS_NONE;
+    if (index == ECS_NONE) {
+        return create_as_batch(columns, count);
+    }
+    ecs_table *table = &world->tables.items[index];
+    const gft_entity entity = ecs_record_take();
+    const uint32_t row = ecs_append_row(table, index, entity);
+    world->count++;
+    for (uint32_t i = 0; i < count; i++) {
+        const ecs_column *column = ecs_table_column(table, ecs_component_cached(columns[i].type));
+        ecs_copy(ecs_value(column, row), value_in(columns[i], 0), column->size);
+    }
+    return entity;
 }

@@ -44,6 +44,7 @@ gft_entity ecs_singleton_find(uint32_t component);
 
 // batches.c
 
+gft_entity ecs_create_with(const gft_batch_column *columns, uint32_t count);
 bool ecs_create_batch(const gft_batch *desc);
 
 // deferral.c

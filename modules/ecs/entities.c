@@ -29,15 +29,6 @@ GFT_INLINE bool has_room(ecs_table *table) {
     return table->count < table->capacity || ecs_table_grow(table, 1);
 }
 
-// The table has room for it.
-GFT_INLINE uint32_t append_row(ecs_table *table, uint32_t index, gft_entity entity) {
-    const uint32_t row = table->count++;
-    ecs_table_entities(table)[row] = entity;
-    world->records.items[entity.index] = ecs_pack((ecs_place){entity.generation, index, row});
-    world->version++;
-    return row;
-}
-
 static void stamp_row(const ecs_table *table, uint32_t row) {
     for (uint32_t i = 0; i < table->columns.count; i++) {
         ecs_row_stamp(&table->columns.items[i], row);
@@ -72,7 +63,7 @@ GFT_INLINE uint8_t *move(gft_entity entity, ecs_place at, uint32_t component) {
         return NULL;
     }
     ecs_table *source = &world->tables.items[at.table], *target = &world->tables.items[to];
-    const uint32_t row = append_row(target, to, entity);
+    const uint32_t row = ecs_append_row(target, to, entity);
     // Both lists of columns are in one order, and differ only in the component.
     const bool gains = target->columns.count > source->columns.count;
     const ecs_column *from = source->columns.items, *into = target->columns.items;
@@ -120,7 +111,7 @@ GFT_INLINE bool admit(gft_entity entity, gft_module owner) {
         ecs_record_free(entity);
         return false;
     }
-    append_row(&world->tables.items[table], table, entity);
+    ecs_append_row(&world->tables.items[table], table, entity);
     world->count++;
     return true;
 }
@@ -134,9 +125,7 @@ gft_entity ecs_create_for(gft_module owner) {
         ecs_command command = {.action = ECS_CREATE, .owner = owner};
         return ecs_defer(&command, NULL) ? command.entity : (gft_entity){0};
     }
-    const bool ready = world->vacant.count || (world->records.count < world->records.capacity &&
-                                               world->records.count < ECS_MAX_ENTITIES);
-    if (!ready && !ecs_records_reserve(1)) {
+    if (!ecs_has_spare_record() && !ecs_records_reserve(1)) {
         gft_log_error("no room for another entity of %s", ecs_caller());
         return (gft_entity){0};
     }

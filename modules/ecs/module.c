@@ -50,6 +50,7 @@ static gft_entity vacancy(uint32_t skipped) {
 
 static const gft_ecs_api api = {
     .create = ecs_create,
+    .create_with = ecs_create_with,
     .create_batch = ecs_create_batch,
     .destroy = ecs_destroy,
     .add = ecs_add,

@@ -185,6 +185,20 @@ static inline bool ecs_locate(gft_entity entity, ecs_place *at) {
     return at->generation == entity.generation && at->table != ECS_VACANT;
 }
 
+// The table has room for it.
+GFT_INLINE uint32_t ecs_append_row(ecs_table *table, uint32_t index, gft_entity entity) {
+    const uint32_t row = table->count++;
+    ecs_table_entities(table)[row] = entity;
+    world->records.items[entity.index] = ecs_pack((ecs_place){entity.generation, index, row});
+    world->version++;
+    return row;
+}
+
+static inline bool ecs_has_spare_record(void) {
+    return world->vacant.count || (world->records.count < world->records.capacity &&
+                                   world->records.count < ECS_MAX_ENTITIES);
+}
+
 // Takes the next id, for which there is room. Its record is the caller's to write.
 static inline gft_entity ecs_record_take(void) {
     if (!world->vacant.count) {

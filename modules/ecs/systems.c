@@ -35,7 +35,7 @@ static void make_singletons(gft_query query) {
 
 static void run_wave(const ecs_turn *turns, uint32_t count) {
     ecs_member members[ECS_MAX_WAVE];
-    ecs_system *systems[ECS_MAX_WAVE];
+    ecs_system *systems[ECS_MAX_WAVE] = {gft_registry->data(turns->system)};
     for (uint32_t i = 0; i < count; i++) {
         systems[i] = gft_registry->data(turns[i].system);
         make_singletons(systems[i]->query);

@@ -107,7 +107,8 @@ static bool apply_entry(const scene_outline *before, const scene_entry *old,
 }
 
 // Leaves in `earlier` the entries that the edit took out.
-static bool apply_entries(const scene_outline *before, scene_outline *after, entry_index *earlier, bool adopt) {
+static bool apply_entries(const scene_outline *before, scene_outline *after, entry_index *earlier,
+                          bool adopt) {
     for (uint32_t i = 0; i < after->parts.count; i++) {
         const scene_part part = after->parts.items[i];
         gft_types->each_handle(part.type, part.value, resolve_reference, after);

@@ -101,7 +101,8 @@ static void write_components(gft_json_writer *writer, gft_entity entity) {
     }
     const gft_type *type;
     for (uint32_t i = 0; (type = gft_ecs->component(entity, i)) != NULL; i++) {
-        if (type->name != gft_type_of(gft_world_transform)->name && type->name != gft_type_of(scene_member)->name) {
+        if (type->name != gft_type_of(gft_world_transform)->name &&
+            type->name != gft_type_of(scene_member)->name) {
             gft_json->write(writer, key_of(type), type, gft_ecs->read(entity, type));
         }
     }

@@ -89,7 +89,8 @@ static void remove_instance(uint32_t index) {
 static uint32_t find_instance(gft_scene_file file) {
     const gft_module caller = gft_host->caller();
     uint32_t number = stage->instances.count;
-    while (number && !(!stage->instances.items[number - 1].is_prefab && gft_same(stage->instances.items[number - 1].file, file) &&
+    while (number && !(!stage->instances.items[number - 1].is_prefab &&
+                       gft_same(stage->instances.items[number - 1].file, file) &&
                        gft_same(stage->instances.items[number - 1].owner, caller))) {
         number--;
     }

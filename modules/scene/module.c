@@ -96,8 +96,8 @@ static void attach(void) {
     gft_json->codec(&codec);
     gft_events->listen(&on_news);
     gft_events->listen(&on_change);
-    stage->errands = gft_registry->add(&(gft_registration_desc){.provider = gft_self,
-        .kind = gft_type_of(scene_errand), .name = "scene", .patient = true});
+    stage->errands = gft_registry->add(&(gft_registration_desc){
+        .provider = gft_self, .kind = gft_type_of(scene_errand), .name = "scene", .patient = true});
     scene_attach_tree();
     scene_attach_transforms();
     scene_attach_motion();
@@ -116,5 +116,5 @@ static void shutdown(void) {
 }
 
 GFT_MODULE(scene, provides(scene, api), uses(ecs), uses(resource), uses(memory), uses(types),
-           uses(json), uses(jobs), uses(platform), uses(frame), uses(events), uses(registry), state(stage),
-           settings(settings), init, attach, shutdown, not_saved);
+           uses(json), uses(jobs), uses(platform), uses(frame), uses(events), uses(registry),
+           state(stage), settings(settings), init, attach, shutdown, not_saved);

@@ -68,7 +68,8 @@ static bool list_entities(parser *from, gft_json_value entities) {
         if (!list_entity(from, place)) {
             return false;
         }
-        place = (source){.node = gft_json->first(gft_json->member(place.node, "children")), .within = number};
+        place = (source){.node = gft_json->first(gft_json->member(place.node, "children")),
+                         .within = number};
         while (!place.node && place.within) {
             const source above = from->sources.items[place.within - 1];
             place = (source){.node = gft_json->next(above.node), .within = above.within};
@@ -267,8 +268,8 @@ bool scene_parse(gft_load *load) {
                                  .namesakes.allocator = load->scratch,
                                  .document = document},
                    .file.prefabs.allocator = load->allocator,
-.seen.allocator = load->scratch,
-.sources.allocator = load->scratch,
+                   .seen.allocator = load->scratch,
+                   .sources.allocator = load->scratch,
                    .types.allocator = load->scratch};
     const bool read =
         gft_json->check_version(document, SCENE_VERSION, &load->error) && read_document(&from);

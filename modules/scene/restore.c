@@ -38,7 +38,8 @@ static gft_module owner_named(gft_name name) {
 }
 
 static bool restore_group(const scene_group *group) {
-    gft_batch_column *columns = gft_new(stage->allocator, gft_batch_column, group->columns.count + 1);
+    gft_batch_column *columns =
+        gft_new(stage->allocator, gft_batch_column, group->columns.count + 1);
     for (uint32_t i = 0; columns && i < group->columns.count; i++) {
         columns[i] = (gft_batch_column){group->columns.items[i].type, group->columns.items[i].data};
     }
@@ -71,7 +72,8 @@ static bool restore_hierarchy(const scene_roster *roster) {
 }
 
 static bool bind_file(const scene_bound_file *file) {
-    scene_instance *instance = scene_instance_add(gft_name_text(file->path), owner_named(file->owner));
+    scene_instance *instance =
+        scene_instance_add(gft_name_text(file->path), owner_named(file->owner));
     if (!instance) {
         return true; // its entities are in the world all the same
     }
@@ -79,8 +81,9 @@ static bool bind_file(const scene_bound_file *file) {
     bool bound = true;
     for (uint32_t i = 0; bound && i < file->bindings.count; i++) {
         const scene_binding binding = file->bindings.items[i];
-        bound = gft_array_push(&instance->applied.entries,
-                               (scene_entry){.identity = binding.identity, .entity = binding.entity});
+        bound =
+            gft_array_push(&instance->applied.entries,
+                           (scene_entry){.identity = binding.identity, .entity = binding.entity});
     }
     scene_instance_follow(stage->instances.count - 1);
     return bound;

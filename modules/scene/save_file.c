@@ -51,7 +51,8 @@ static void write_group(gft_json_writer *writer, scene_schema *schema, const sce
     gft_json->begin_array(writer, "components");
     for (uint32_t i = 0; i < group->columns.count; i++) {
         scene_values values = group->columns.items[i];
-        if (gft_is_tag(values.type) || values.type->name == gft_type_of(gft_world_transform)->name) {
+        if (gft_is_tag(values.type) ||
+            values.type->name == gft_type_of(gft_world_transform)->name) {
             values.count = 0;
         }
         write_values(writer, schema, NULL, values);
@@ -153,7 +154,8 @@ static bool read_group(opening *from, gft_json_value node) {
         return gft_fail(from->error, "out of memory");
     }
     scene_group *group = &gft_array_last(&from->snapshot.groups);
-    for (gft_json_value item = gft_json->first(keys.components); item; item = gft_json->next(item)) {
+    for (gft_json_value item = gft_json->first(keys.components); item;
+         item = gft_json->next(item)) {
         if (!gft_array_push(&group->columns, (scene_values){0})) {
             return gft_fail(from->error, "out of memory");
         }

@@ -1,5 +1,5 @@
-// The types in a save. They are declared anew when it is opened, so its values migrate as they would
-// in a reload, and can live in the world while their module is absent.
+// The types in a save. They are declared anew when it is opened, so its values migrate as they
+// would in a reload, and can live in the world while their module is absent.
 #include "saves.h"
 
 #include <graft/memory.h>
@@ -63,10 +63,13 @@ static void write_members(gft_json_writer *writer, const gft_type *type, scene_s
     }
     for (uint32_t i = 0; type->fields && i < type->count; i++) {
         const gft_field *field = &type->fields[i];
-        const scene_saved_field saved = {
-            {field->name},           {field->former_name},
-            (scene_form)field->form, field->type ? scene_schema_add(schema, field->type, NULL) : 0,
-            field->count,            {field->target}};
+        const scene_saved_field saved = {{field->name},
+                                         {field->former_name},
+                                         (scene_form)field->form,
+                                         field->type ? scene_schema_add(schema, field->type, NULL)
+                                                     : 0,
+                                         field->count,
+                                         {field->target}};
         gft_json->write(writer, NULL, gft_type_of(scene_saved_field), &saved);
     }
     gft_json->end(writer);

@@ -100,8 +100,8 @@ static bool take_group(scene_snapshot *snapshot, const gft_entity *entities, uin
     return taken;
 }
 
-// In the order of tables and rows, which a restoration keeps, so that systems carry on as they would
-// have.
+// In the order of tables and rows, which a restoration keeps, so that systems carry on as they
+// would have.
 static bool take_entities(scene_snapshot *snapshot) {
     const gft_query everything = gft_ecs->query(NULL, 0);
     bool taken = !gft_is_null(everything);

@@ -15,8 +15,8 @@ static void pair_components(void) {
                                 GFT_TERM(WITHOUT, gft_world_transform)};
     const gft_term surplus[] = {GFT_TERM(WITHOUT, gft_transform),
                                 GFT_TERM(WITH, gft_world_transform)};
-    // When a block's last entity leaves, the others stay where they are. A table that this makes may
-    // shift the query's list, which only has one visited again.
+    // When a block's last entity leaves, the others stay where they are. A table that this makes
+    // may shift the query's list, which only has one visited again.
     gft_query query = gft_ecs->query(lacking, GFT_COUNT(lacking));
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         for (uint32_t row = block.count; row-- > 0;) {

@@ -5,13 +5,8 @@ static gft_entity make(gft_name name, bool has_transform) {
     const gft_batch_column columns[] = {{gft_type_of(scene_member), NULL},
                                         {gft_type_of(gft_transform), NULL},
                                         {gft_type_of(gft_world_transform), NULL}};
-    gft_entity entity = {0};
-    const gft_batch batch = {.size = sizeof batch,
-                             .count = 1,
-                             .columns = columns,
-                             .column_count = has_transform ? GFT_COUNT(columns) : 1,
-                             .entities = &entity};
-    if (!gft_ecs->create_batch(&batch) || !gft_ecs->alive(entity)) {
+    const gft_entity entity = gft_ecs->create_with(columns, has_transform ? GFT_COUNT(columns) : 1);
+    if (!gft_ecs->alive(entity)) {
         return (gft_entity){0};
     }
     if (gft_ecs->deferring()) {

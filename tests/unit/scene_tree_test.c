@@ -145,17 +145,139 @@ TEST(world_transforms_have_the_same_bits_with_and_without_avx2_on_any_threads) {
     check_against_the_sdk((gft_options){.threads = 8});
 }
 
-GFT_SYSTEM(mutiny, with(gft_transform)) {
+GFT_TAG(Doomed);
+
+GFT_SYSTEM(mutiny, with(Doomed)) {
+    const gft_entity raft = gft_scene->spawn("raft"), oar = gft_scene->spawn("oar");
+    gft_get(raft, gft_transform)->position.x = 5;
+    gft_scene->set_parent(oar, raft, NULL);
     gft_scene->destroy(entity);
 }
 
-TEST(the_hierarchy_cannot_be_changed_from_a_system) {
+TEST(a_system_can_spawn_reparent_and_destroy) {
     engine_start(SET);
-    const gft_entity gun = spawn_under(spawn_under(none, "ship", 0), "gun", 0);
+    const gft_entity ship = spawn_under(none, "ship", 0), gun = spawn_under(ship, "gun", 0);
+    gft_add(ship, Doomed);
     gft_ecs->system(&mutiny);
     engine_step(1);
-    assert_contains(engine_log(), "the system mutiny of test called gft_scene->destroy");
-    assert_true(same(gft_scene->find("ship/gun"), gun));
+    assert_false(gft_ecs->alive(gun));
+    assert_int_equal(gft_ecs->count(), 2);
+    assert_near(world_position(gft_scene->find("raft/oar")).x, 5, 0);
+    assert_lacks(engine_log(), "error");
+}
+
+TEST(of_siblings_with_one_name_the_first_is_found) {
+    engine_start(SET);
+    const gft_entity twins[] = {spawn_under(none, "twin", 0), spawn_under(none, "twin", 0),
+                                spawn_under(none, "twin", 0)};
+    for (size_t i = 0; i < GFT_COUNT(twins); i++) {
+        assert_true(same(gft_scene->find("twin"), twins[i]));
+        gft_ecs->destroy(twins[i]);
+    }
+    assert_true(gft_is_null(gft_scene->find("twin")));
+}
+
+static uint32_t count_redone(uint64_t since) {
+    const gft_query query = gft_ecs->query(&(gft_term)GFT_TERM(CHANGED, gft_world_transform), 1);
+    uint32_t count = 0;
+    for (gft_block block = {.since = since}; gft_ecs->next(query, &block);) {
+        count += block.count;
+    }
+    return count;
+}
+
+TEST(propagation_skips_what_has_not_moved) {
+    engine_start(SET);
+    const gft_entity ship = spawn_under(none, "ship", 0);
+    for (int i = 0; i < 5000; i++) {
+        spawn_under(none, NULL, 0);
+    }
+    const gft_entity gun = spawn_under(ship, "gun", 1);
+    count_redone(0);
+    engine_step(1);
+    const uint64_t since = gft_ecs->checkpoint();
+    engine_step(2);
+    assert_int_equal(count_redone(since), 0);
+    gft_get(ship, gft_transform)->position.x = 7;
+    engine_step(1);
+    assert_near(world_position(gun).x, 8, 0);
+    assert_in_range(count_redone(since), 2, 128);
+}
+
+static float expected_x(gft_entity entity) {
+    float x = 0;
+    for (; !gft_is_null(entity); entity = gft_scene->parent(entity)) {
+        const gft_transform *own = gft_read(entity, gft_transform);
+        x += own ? own->position.x : 0;
+    }
+    return x;
+}
+
+static void edit_at_random(gft_entity *node, gft_entity other, uint64_t bits) {
+    if (!gft_ecs->alive(*node)) {
+        *node = bits % 4 ? gft_scene->spawn(NULL) : gft_ecs->create();
+    } else if (bits % 16 == 0) {
+        (bits & 16 ? gft_scene->destroy : gft_ecs->destroy)(*node);
+    } else if (bits % 16 == 1) {
+        gft_remove(*node, gft_transform);
+    } else if (bits % 16 == 2) {
+        gft_add(*node, Doomed);
+    } else if (bits % 16 < 8) {
+        gft_add(*node, gft_transform)->position.x = (float)(bits >> 8 & 255);
+    } else {
+        gft_scene->set_parent(*node, bits % 16 == 8 ? none : other, NULL);
+    }
+}
+
+TEST(random_edits_leave_every_world_transform_right) {
+    enum { NODES = 700 };
+    static gft_entity nodes[NODES];
+    engine_start(SET);
+    for (uint64_t edit = 1; edit < 20000; edit++) {
+        const uint64_t bits = gft_hash_mix(edit);
+        edit_at_random(&nodes[bits % NODES], nodes[(bits >> 16) % NODES], bits >> 32);
+        if (bits >> 60 != 0) {
+            continue;
+        }
+        engine_step(1);
+        for (int i = 0; i < NODES; i++) {
+            const gft_world_transform *world = gft_read(nodes[i], gft_world_transform);
+            assert_near(world ? world->matrix.rows[0].w : 0,
+                        gft_read(nodes[i], gft_transform) ? expected_x(nodes[i]) : 0, 0);
+        }
+    }
+}
+
+GFT_SYSTEM(advance, write(gft_transform, t), with(Doomed)) {
+    t->position.x += 1;
+}
+
+// In real time, since the tests' usual frames are exactly one step each.
+TEST(drawing_is_between_the_last_two_steps) {
+    sandbox_write_json("graft.json", SET);
+    gft_runtime *runtime = gft_runtime_create(
+        &(gft_runtime_desc){.set = sandbox_path("graft.json"),
+                            .host = gft_module_entry,
+                            .options = {.headless = true, .no_watch = true, .fps = 500}},
+        NULL);
+    REQUIRE(runtime);
+    const gft_entity ship = spawn_under(none, "ship", 0), gun = spawn_under(ship, "gun", 100);
+    const gft_entity cursor = spawn_under(none, "cursor", 0);
+    gft_add(ship, Doomed);
+    gft_ecs->system(&advance);
+    const gft_time *time = gft_frame->time();
+    while (time->step < 6) {
+        const float at = ++gft_get(cursor, gft_transform)->position.x;
+        gft_runtime_step(runtime);
+        assert_near(world_position(gun).x, 100 + (float)time->step - 1 + time->blend, 1e-4);
+        assert_near(world_position(cursor).x, at, 0);
+    }
+    gft_remove(ship, Doomed);
+    for (const uint64_t last = time->step; time->step == last;) {
+        gft_runtime_step(runtime);
+    }
+    assert_near(world_position(ship).x, gft_read(ship, gft_transform)->position.x, 0);
+    assert_true(gft_runtime_destroy(runtime));
 }
 
 int main(void) {
@@ -166,9 +288,13 @@ int main(void) {
         WITH_ENGINE(destroying_through_the_ecs_makes_the_children_roots),
         WITH_ENGINE(a_chain_of_a_hundred_thousand_is_propagated_and_destroyed),
         WITH_ENGINE(world_transforms_have_the_same_bits_with_and_without_avx2_on_any_threads),
-        WITH_ENGINE(the_hierarchy_cannot_be_changed_from_a_system),
+        WITH_ENGINE(a_system_can_spawn_reparent_and_destroy),
+        WITH_ENGINE(of_siblings_with_one_name_the_first_is_found),
+        WITH_ENGINE(propagation_skips_what_has_not_moved),
+        WITH_ENGINE(random_edits_leave_every_world_transform_right),
+        WITH_ENGINE(drawing_is_between_the_last_two_steps),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(ecs), uses(scene));
+GFT_MODULE(test, uses(ecs), uses(scene), uses(frame));

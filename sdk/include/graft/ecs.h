@@ -114,6 +114,8 @@ typedef struct gft_batch {
 GFT_INTERFACE(ecs, 1,
     // An entity that belongs to the calling module; null if memory ran out.
     (gft_entity, create, (void)),
+    // The same, straight into its final table, with one value or the defaults for each column.
+    (gft_entity, create_with, (const gft_batch_column *columns, uint32_t count)),
     // Makes all of them in their final table, or none if memory ran out.
     (bool, create_batch, (const gft_batch *batch)),
     // A null entity is passed over; a stale one is an error in the log, as it is for `remove`.
