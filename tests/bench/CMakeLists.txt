@@ -10,11 +10,12 @@ foreach(row IN LISTS rows)
 endforeach()
 file(CONFIGURE OUTPUT row_list.h CONTENT "#define BENCH_ROWS(X)${row_list}\n")
 
-add_executable(graft_bench hits.c main.c measure.c workshop.c ${rows})
+add_executable(graft_bench crowd.c crowd_flecs.c hits.c main.c measure.c workshop.c ${rows})
 set_target_properties(graft_bench PROPERTIES
     OUTPUT_NAME graft-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(graft_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
-target_compile_definitions(graft_bench PRIVATE BENCH_SET="${CMAKE_CURRENT_SOURCE_DIR}/bench.json")
+target_compile_definitions(graft_bench PRIVATE BENCH_SET="${CMAKE_CURRENT_SOURCE_DIR}/bench.json"
+    BENCH_SCENE_SET="${CMAKE_CURRENT_SOURCE_DIR}/scene.json")
 target_compile_definitions(graft_bench PRIVATE _GNU_SOURCE BENCH_LAUNCHER="$<TARGET_FILE:graft>"
     BENCH_FIXTURES="${PROJECT_BINARY_DIR}/tests/fixtures")
 target_link_libraries(graft_bench PRIVATE graft::runtime ${CMAKE_DL_LIBS})

@@ -23,7 +23,11 @@ typedef struct bench_row {
     const bench_side *peer; // NULL if it is not installed
     // Optional, for a row that edits files: makes a set in a fresh folder, which the run watches.
     void (*make_set)(const char *folder);
-    uint32_t fps; // 0 is no limit
+    uint32_t fps;            // 0 is no limit
+    const bench_side *rival; // optional: a second peer, of which the better counts
+    const char *set;         // optional: in place of bench.json
+    bool scalable;           // its items are entities, and `--entities` sets their number
+    bool weighed;            // the cost is the resident memory that one run adds, not its time
 } bench_row;
 
 #ifdef BENCH_FLECS
@@ -42,10 +46,14 @@ typedef struct bench_row {
 typedef struct bench_result {
     double ours;
     double peer;
+    const bench_side *against; // the better peer; NULL if none is installed
 } bench_result;
 
 // Starts a runtime for the row, with this program as one of its modules, and times both sides.
 GFT_EXTERN bool bench_measure(const bench_row *row, bench_result *result, gft_error *error);
+
+// The items of the row in hand.
+GFT_EXTERN uint32_t bench_items(void);
 
 // For our side: runs one whole frame, of exactly one fixed step.
 GFT_EXTERN void bench_frame(void);

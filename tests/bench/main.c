@@ -2,15 +2,18 @@
 #include "bench.h"
 #include "row_list.h"
 
+#include <stdlib.h>
+
 #define DECLARE_ROW(name) extern const bench_row bench_##name;
 #define LIST_ROW(name) &bench_##name,
 BENCH_ROWS(DECLARE_ROW)
 static const bench_row *const rows[] = {BENCH_ROWS(LIST_ROW)};
 
 enum { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
+enum { MAX_ENTITIES = 100000000 };
 
 static int usage(FILE *out, int status) {
-    (void)fputs("usage: graft-bench [PREFIX] [--json]\n"
+    (void)fputs("usage: graft-bench [PREFIX] [--json] [--entities N]\n"
                 "The ratio is the peer's cost divided by Graft's, so higher is better.\nRows:",
                 out);
     for (size_t i = 0; i < GFT_COUNT(rows); i++) {
@@ -22,7 +25,7 @@ static int usage(FILE *out, int status) {
 
 static void print_json(const bench_row *row, bench_result result) {
     printf("{\"id\": \"%s\", \"ours\": %.4g, ", row->id, result.ours);
-    if (row->peer) {
+    if (result.against) {
         printf("\"peer\": %.4g, \"unit\": \"%s\", \"ratio\": %.4g}\n", result.peer, row->unit,
                result.peer / result.ours);
     } else {
@@ -32,14 +35,14 @@ static void print_json(const bench_row *row, bench_result result) {
 
 static void print_line(const bench_row *row, bench_result result) {
     printf("%-20s %-12s %9.3f ", row->id, row->unit, result.ours);
-    if (row->peer) {
-        printf("%9.3f %7.2f  %s\n", result.peer, result.peer / result.ours, row->peer->name);
+    if (result.against) {
+        printf("%9.3f %7.2f  %s\n", result.peer, result.peer / result.ours, result.against->name);
     } else {
         printf("%9s %7s  not installed\n", "-", "-");
     }
 }
 
-static int run_rows(const char *prefix, bool json) {
+static int run_rows(const char *prefix, bool json, uint32_t entities) {
     int status = STATUS_OK;
     int matched = 0;
     for (size_t i = 0; i < GFT_COUNT(rows); i++) {
@@ -52,7 +55,9 @@ static int run_rows(const char *prefix, bool json) {
         }
         bench_result result;
         gft_error error;
-        if (bench_measure(rows[i], &result, &error)) {
+        bench_row row = *rows[i];
+        row.items = row.scalable && entities ? entities : row.items;
+        if (bench_measure(&row, &result, &error)) {
             (json ? print_json : print_line)(rows[i], result);
             (void)fflush(stdout);
         } else {
@@ -70,9 +75,16 @@ static int run_rows(const char *prefix, bool json) {
 int main(int count, char **arguments) {
     const char *prefix = NULL;
     bool json = false;
+    unsigned long entities = 0;
     for (int i = 1; i < count; i++) {
         if (strcmp(arguments[i], "--json") == 0) {
             json = true;
+        } else if (strcmp(arguments[i], "--entities") == 0) {
+            entities = ++i < count ? strtoul(arguments[i], NULL, 10) : 0;
+            if (entities == 0 || entities > MAX_ENTITIES) {
+                (void)fprintf(stderr, "graft-bench: --entities takes 1 to %d\n", MAX_ENTITIES);
+                return usage(stderr, STATUS_USAGE);
+            }
         } else if (strcmp(arguments[i], "--help") == 0) {
             return usage(stdout, STATUS_OK);
         } else if (arguments[i][0] == '-' || prefix) {
@@ -82,5 +94,5 @@ int main(int count, char **arguments) {
             prefix = arguments[i];
         }
     }
-    return run_rows(prefix ? prefix : "", json);
+    return run_rows(prefix ? prefix : "", json, (uint32_t)entities);
 }

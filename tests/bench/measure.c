@@ -5,10 +5,19 @@
 #include <graft/graft.h>
 #include <graft/runtime.h>
 
+#include <malloc.h>
+#include <stdlib.h>
+
 enum { MIN_ROUNDS = 20, ROW_NANOSECONDS = 1500000000 };
+enum { LARGE_ROW = 500000, MIN_LARGE_ROUNDS = 3 };
 
 static gft_runtime *runtime;
 static bool ended_early;
+static uint32_t items;
+
+uint32_t bench_items(void) {
+    return items;
+}
 
 void bench_frame(void) {
     ended_early |= !gft_runtime_step(runtime);
@@ -23,26 +32,56 @@ static void time_run(const bench_row *row, const bench_side *side, double *best)
     *best = fmin(*best, (double)(gft_platform->now() - start) / row->items);
 }
 
-static bool compare_sides(const bench_row *row, bench_result *result) {
-    *result = (bench_result){INFINITY, INFINITY};
-    row->ours->open();
-    if (row->peer) {
-        row->peer->open();
+// With what the C library has freed but kept given back first, which only the peers gain by.
+static double resident_bytes(void) {
+    malloc_trim(0);
+    char text[128] = "";
+    FILE *file = fopen("/proc/self/statm", "r");
+    GFT_ASSERT(file && fgets(text, sizeof text, file) && fclose(file) == 0);
+    return strtod(text + strcspn(text, " "), NULL) * (double)gft_platform->page_size();
+}
+
+static void measure_sides(const bench_row *row, const bench_side *const *sides, int count,
+                          double *best) {
+    for (int i = 0; row->weighed && i < count; i++) {
+        const double before = resident_bytes();
+        sides[i]->run();
+        best[i] = (resident_bytes() - before) / row->items;
     }
     const uint64_t end = gft_platform->now() + ROW_NANOSECONDS;
-    for (int round = 0; round < MIN_ROUNDS || gft_platform->now() < end; round++) {
-        time_run(row, row->ours, &result->ours);
-        if (row->peer) {
-            time_run(row, row->peer, &result->peer);
+    const int rounds = row->scalable && row->items > LARGE_ROW ? MIN_LARGE_ROUNDS : MIN_ROUNDS;
+    for (int round = 0; !row->weighed && (round < rounds || gft_platform->now() < end); round++) {
+        for (int i = 0; i < count; i++) {
+            time_run(row, sides[i], &best[i]);
         }
     }
+}
+
+// Returns a peer whose result differs from ours, or NULL.
+static const bench_side *compare_sides(const bench_row *row, bench_result *result) {
+    const bench_side *sides[] = {row->ours, row->peer ? row->peer : row->rival, row->rival};
+    const int count = 1 + (row->peer != NULL) + (row->rival != NULL);
+    double best[] = {INFINITY, INFINITY, INFINITY};
+    items = row->items;
+    for (int i = 0; i < count; i++) {
+        sides[i]->open();
+    }
+    measure_sides(row, sides, count, best);
+    const int better = best[2] < best[1] ? 2 : 1;
+    *result = (bench_result){best[0], best[better], sides[better]};
     const uint64_t digest = row->ours->close();
-    return !row->peer || row->peer->close() == digest;
+    const bench_side *differing = NULL;
+    for (int i = 1; i < count; i++) {
+        differing = sides[i]->close() == digest ? differing : sides[i];
+    }
+    return differing;
 }
 
 bool bench_measure(const bench_row *row, bench_result *result, gft_error *error) {
     const gft_runtime_desc desc = {.size = sizeof desc,
-                                   .set = row->make_set ? workshop_open(row->make_set) : BENCH_SET,
+                                   .set = row->make_set ? workshop_open(row->make_set)
+                                          : row->set    ? row->set
+                                                        : BENCH_SET,
                                    .host = gft_module_entry,
                                    .log_level = GFT_LOG_WARNING,
                                    .options = {.headless = true,
@@ -54,13 +93,15 @@ bool bench_measure(const bench_row *row, bench_result *result, gft_error *error)
                                                .frames = UINT64_MAX}};
     runtime = gft_runtime_create(&desc, error);
     ended_early = false;
-    const bool agreed = runtime && compare_sides(row, result);
+    const bench_side *differing = runtime ? compare_sides(row, result) : NULL;
     const bool ran = runtime && gft_runtime_destroy(runtime) && !ended_early;
     workshop_close();
     if (!ran) {
         return runtime && gft_fail(error, "the run failed");
     }
-    return agreed || gft_fail(error, "Graft and %s computed different results", row->peer->name);
+    return !differing ||
+           gft_fail(error, "Graft and %s computed different results", differing->name);
 }
 
-GFT_MODULE(bench, uses(memory), uses(ecs), uses(events), uses(platform), uses(types));
+GFT_MODULE(bench, uses(memory), uses(ecs), optional(scene), uses(events), uses(platform),
+           uses(types));

@@ -1,16 +1,13 @@
 // position += velocity * dt, for 100,000 entities spread over 256 archetypes. Ours is a system in a
 // whole frame; flecs iterates a cached query, and calls the very same compiled kernel.
-#include "bench.h"
+#include "crowd.h"
 
 #include <graft/graft.h>
 
 enum { ENTITIES = 100000, MARKS = 8 };
 
-GFT_STRUCT(Position, (gft_vec3, value));
-GFT_STRUCT(Velocity, (gft_vec3, value));
-
 // An entity has the marks whose bits are set in its number.
-#define DEFINE_MARK(number) GFT_STRUCT(Mark##number, (bool, set));
+#define DEFINE_MARK(number) GFT_TAG(Mark##number);
 #define MARK_TYPE(number) gft_type_of(Mark##number),
 #define EACH_MARK(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7)
 EACH_MARK(DEFINE_MARK)
@@ -19,22 +16,19 @@ GFT_SYSTEM(move, write(Position, p), read(Velocity, v)) {
     p->value = gft_vec3_add(p->value, gft_vec3_scale(v->value, dt));
 }
 
-static Velocity velocity_of(uint32_t number) {
-    return (Velocity){{(float)(number % 101), (float)(number % 7) - 3, 0.25f}};
-}
-
 static uint64_t add_to_digest(uint64_t digest, const Position *position) {
     return gft_hash_add(digest, gft_hash_bytes(position, sizeof *position));
 }
 
-static gft_entity entities[ENTITIES];
+static gft_entity *entities;
 
 static void open_ours(void) {
     const gft_type *const marks[MARKS] = {EACH_MARK(MARK_TYPE)};
-    for (uint32_t i = 0; i < ENTITIES; i++) {
+    entities = crowd_resize(entities, sizeof *entities);
+    for (uint32_t i = 0; i < bench_items(); i++) {
         entities[i] = gft_ecs->create();
         gft_add(entities[i], Position);
-        *gft_add(entities[i], Velocity) = velocity_of(i);
+        *gft_add(entities[i], Velocity) = crowd_velocity(i);
         for (uint32_t mark = 0; mark < MARKS; mark++) {
             if (i >> mark & 1) {
                 gft_ecs->add(entities[i], marks[mark]);
@@ -46,7 +40,7 @@ static void open_ours(void) {
 
 static uint64_t close_ours(void) {
     uint64_t digest = 0;
-    for (uint32_t i = 0; i < ENTITIES; i++) {
+    for (uint32_t i = 0; i < bench_items(); i++) {
         digest = add_to_digest(digest, gft_get(entities[i], Position));
     }
     return digest;
@@ -60,9 +54,10 @@ static const bench_side ours = {"Graft", open_ours, bench_frame, close_ours, NUL
 static ecs_world_t *world;
 static ecs_query_t *query;
 static ecs_entity_t position_id;
-static ecs_entity_t ids[ENTITIES];
+static ecs_entity_t *ids;
 
 static void open_flecs(void) {
+    ids = crowd_resize(ids, sizeof *ids);
     world = ecs_mini();
     ECS_COMPONENT(world, Position);
     ECS_COMPONENT(world, Velocity);
@@ -71,10 +66,10 @@ static void open_flecs(void) {
     for (uint32_t mark = 0; mark < MARKS; mark++) {
         tags[mark] = ecs_new_low_id(world);
     }
-    for (uint32_t i = 0; i < ENTITIES; i++) {
+    for (uint32_t i = 0; i < bench_items(); i++) {
         ids[i] = ecs_new(world);
         ecs_set(world, ids[i], Position, {{0, 0, 0}});
-        ecs_set(world, ids[i], Velocity, {velocity_of(i).value});
+        ecs_set(world, ids[i], Velocity, {crowd_velocity(i).value});
         for (uint32_t mark = 0; mark < MARKS; mark++) {
             if (i >> mark & 1) {
                 ecs_add_id(world, ids[i], tags[mark]);
@@ -99,7 +94,7 @@ static void run_flecs(void) {
 
 static uint64_t close_flecs(void) {
     uint64_t digest = 0;
-    for (uint32_t i = 0; i < ENTITIES; i++) {
+    for (uint32_t i = 0; i < bench_items(); i++) {
         digest = add_to_digest(digest, ecs_get_id(world, ids[i], position_id));
     }
     ecs_query_fini(query);
@@ -114,5 +109,6 @@ const bench_row bench_ecs_iterate = {.id = "ecs.iterate",
                                      .unit = "ns/entity",
                                      .items = ENTITIES,
                                      .threads = 1,
+                                     .scalable = true,
                                      .ours = &ours,
                                      .peer = BENCH_IF_FLECS(flecs)};
