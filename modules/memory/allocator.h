@@ -84,6 +84,7 @@ GFT_STRUCT(memory_allocator,
     (pointer(memory_lane), lanes),
     (size_t, block_size),
     (memory_free_list, freed), // of a pool
+    (memory_free_list, bundles), // of a pool too: see pool.c
     (memory_tally, tally),     // of the kinds without lanes
     (memory_region, region),   // of a pool or an arena
     (gft_allocator_kind, kind),
@@ -169,6 +170,9 @@ void memory_frame_turn(memory_allocator *frame);
 bool memory_fix_stride(memory_allocator *allocator, size_t largest, gft_error *error);
 // Whether one of their blocks is big enough.
 bool memory_fits_block(memory_allocator *allocator, void *block, size_t old_size, size_t size);
+
+// Only for a pool whose blocks nothing watches. The caller counts them.
+void memory_pool_release_run(memory_allocator *pool, void *const *blocks, size_t count);
 
 void memory_slab_hooks(gft_allocator slab, gft_object_fn construct, gft_object_fn destruct);
 

@@ -1,5 +1,42 @@
-// The pool: blocks of one size, from one free list.
+// The pool: blocks of one size, from one free list. Blocks that come back by the batch are kept in
+// bundles, in which one free block holds the addresses of several more: following a list block by
+// block waits for memory at each step.
 #include "free_list.h"
+
+enum { LARGEST_BUNDLE = 16 };
+
+// How many blocks a bundle is, its holder included. The holder's first word is the list's link.
+static size_t bundle_size(const memory_allocator *pool) {
+    const size_t words = pool->stride / sizeof(void *);
+    return words < LARGEST_BUNDLE ? words : LARGEST_BUNDLE;
+}
+
+void memory_pool_release_run(memory_allocator *pool, void *const *blocks, size_t count) {
+    const size_t size = bundle_size(pool);
+    for (; count >= size; count -= size, blocks += size) {
+        void **holder = blocks[0];
+        for (size_t i = 1; i < size; i++) {
+            holder[i] = blocks[i];
+        }
+        memory_free_list_push(&pool->bundles, holder);
+    }
+    while (count > 0) {
+        memory_free_list_push(&pool->freed, blocks[--count]);
+    }
+}
+
+static size_t open_bundles(memory_allocator *pool, void **blocks, size_t count) {
+    const size_t size = bundle_size(pool);
+    size_t taken = 0;
+    for (; pool->bundles.next && taken + size <= count; taken += size) {
+        void **holder = memory_free_list_pop(&pool->bundles);
+        blocks[taken] = holder;
+        for (size_t i = 1; i < size; i++) {
+            blocks[taken + i] = holder[i];
+        }
+    }
+    return taken;
+}
 
 bool memory_fix_stride(memory_allocator *allocator, size_t largest, gft_error *error) {
     const size_t wanted = allocator->alignment;
@@ -34,6 +71,11 @@ static void *allocate(memory_allocator *pool, GFT_UNUSED memory_lane *lane, size
     if (!memory_fits_block(pool, NULL, 0, size) || alignment > pool->alignment) {
         return NULL;
     }
+    void *bundle[LARGEST_BUNDLE];
+    for (size_t i = pool->freed.next ? 0 : open_bundles(pool, bundle, bundle_size(pool)); i > 0;
+         i--) {
+        memory_free_list_push(&pool->freed, bundle[i - 1]);
+    }
     return pool->freed.next
                ? memory_free_list_pop(&pool->freed)
                : memory_region_take(&pool->account, &pool->region, pool->stride, pool->alignment);
@@ -45,12 +87,14 @@ static size_t allocate_run(memory_allocator *pool, GFT_UNUSED memory_lane *lane,
         return 0;
     }
     memory_free_list freed = pool->freed;
-    size_t taken = 0;
+    size_t taken = open_bundles(pool, blocks, count);
     while (taken < count && freed.next) {
         blocks[taken++] = memory_free_list_pop(&freed);
     }
     pool->freed = freed;
-    return taken ? taken : memory_region_cut_run(&pool->region, pool->stride, blocks, count);
+    return taken || pool->bundles.next
+               ? taken
+               : memory_region_cut_run(&pool->region, pool->stride, blocks, count);
 }
 
 static void release(memory_allocator *pool, GFT_UNUSED memory_lane *lane, void *block,
@@ -60,7 +104,7 @@ static void release(memory_allocator *pool, GFT_UNUSED memory_lane *lane, void *
 
 static void reset(memory_allocator *pool, bool keep) {
     (keep ? memory_region_rewind : memory_region_clear)(&pool->region);
-    pool->freed.next = NULL;
+    pool->freed.next = pool->bundles.next = NULL;
 }
 
 static void trim(memory_allocator *pool) {

@@ -141,11 +141,7 @@ void memory_release_run(gft_allocator handle, size_t size, void *const *blocks, 
         }
         return;
     }
-    memory_free_list freed = pool->freed;
-    for (size_t i = 0; i < count; i++) {
-        push(&freed, blocks[i]);
-    }
-    pool->freed = freed;
+    memory_pool_release_run(pool, blocks, count);
     memory_bump(&pool->tally.freed, count * size);
     memory_bump(&pool->tally.releases, count);
     if (memory_has_drifted(&pool->tally)) {

@@ -132,6 +132,14 @@ TEST(a_stock_of_any_kind_hands_out_distinct_blocks_and_returns_the_rest) {
         }
         gft_stock_empty(&stock);
         assert_true(kind == GFT_ALLOCATOR_FRAME || gft_memory->usage(stock.allocator).live == live);
+        const size_t committed = gft_memory->usage(stock.allocator).committed;
+        for (size_t i = live / 40; kind == GFT_ALLOCATOR_POOL && i < 500; i++) {
+            REQUIRE(gft_new(stock.allocator, char, 40));
+        }
+        assert_int_equal(gft_memory->usage(stock.allocator).committed, committed);
+        for (size_t at = 0; at < GFT_COUNT(blocks); at++) {
+            assert_true(!blocks[at] || blocks[at][4] == at);
+        }
         gft_memory->destroy(stock.allocator);
         assert_null(gft_stock_take(&stock));
     }

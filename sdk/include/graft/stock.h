@@ -14,7 +14,7 @@
 
 #include <graft/memory.h>
 
-enum { GFT_STOCK_CAPACITY = 128 };
+enum { GFT_STOCK_CAPACITY = 256 };
 
 struct gft_stock {
     gft_allocator allocator;

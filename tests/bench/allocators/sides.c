@@ -4,7 +4,6 @@
 gft_allocator measured;
 workload our_work;
 workload peer_work;
-static gft_stock stock;
 static mimalloc_heap *burst_heap;
 
 void open_our_work(gft_allocator allocator) {
@@ -25,19 +24,20 @@ uint64_t peer_digest(void) {
     return peer_work.digest;
 }
 
-static void *from_stock(GFT_UNUSED size_t size) {
-    return gft_stock_take(&stock);
-}
-
-static void to_stock(void *block, GFT_UNUSED size_t size) {
-    gft_stock_give(&stock, block);
-}
-
+// The same work as burst_fill and burst_empty.
 void stock_burst(workload *work, bool one_by_one) {
-    stock = (gft_stock){.allocator = measured, .size = BURST_SIZE};
-    burst_fill(work, from_stock);
+    gft_stock stock = {.allocator = measured, .size = BURST_SIZE};
+    for (uint32_t i = 0; i < BURST_BLOCKS; i++) {
+        work->blocks[i] = gft_stock_take(&stock);
+        *work->blocks[i] = i;
+    }
     if (one_by_one) {
-        burst_empty(work, to_stock);
+        uint64_t sum = 0;
+        for (uint32_t i = 0; i < BURST_BLOCKS; i++) {
+            sum += *work->blocks[i];
+            gft_stock_give(&stock, work->blocks[i]);
+        }
+        work->digest += sum;
     } else {
         burst_empty(work, NULL);
     }

@@ -190,6 +190,12 @@ static void measure(void) {
             time_once(who->churn, &result->churned, CHURN_TURNS, &result->churn_cost);
         }
     }
+    for (size_t i = 0; i < GFT_COUNT(entrants); i++) {
+        measured = standings[i].allocator;
+        if (entrants[i].churn) {
+            churn_end(&standings[i].churned, entrants[i].release);
+        }
+    }
 }
 
 static void print(void) {

@@ -16,7 +16,7 @@ enum {
 typedef void *(*allocate_fn)(size_t size);
 typedef void (*release_fn)(void *block, size_t size);
 
-// Each block is written once and read once, and what is read goes into the digest.
+// Each new block is written to, and what is read back goes into the digest.
 typedef struct workload {
     uint64_t *blocks[CHURN_LIVE];
     uint32_t sizes[CHURN_LIVE];
@@ -46,14 +46,12 @@ GFT_INLINE void burst_empty(workload *work, release_fn release) {
 // Replaces blocks, chosen at random, with others of random sizes.
 GFT_INLINE void churn(workload *work, allocate_fn allocate, release_fn release) {
     const uint64_t first = work->turn;
-    uint64_t sum = 0;
     for (uint64_t turn = first; turn < first + CHURN_TURNS; turn++) {
         const uint64_t random = gft_hash_mix(turn);
         const uint32_t at = (uint32_t)random % CHURN_LIVE;
         const uint32_t size =
             CHURN_SMALLEST + (uint32_t)(random >> 32) % (CHURN_LARGEST - CHURN_SMALLEST + 1);
         if (work->blocks[at]) {
-            sum += *work->blocks[at];
             release(work->blocks[at], work->sizes[at]);
         }
         work->blocks[at] = allocate(size);
@@ -61,12 +59,14 @@ GFT_INLINE void churn(workload *work, allocate_fn allocate, release_fn release) 
         *work->blocks[at] = turn;
     }
     work->turn += CHURN_TURNS;
-    work->digest += sum;
 }
 
+// Only the last blocks are read back: reading each as it is freed would time a cache miss that has
+// nothing to do with the allocator.
 GFT_INLINE void churn_end(workload *work, release_fn release) {
     for (uint32_t at = 0; at < CHURN_LIVE; at++) {
         if (work->blocks[at]) {
+            work->digest = gft_hash_add(work->digest, *work->blocks[at]);
             release(work->blocks[at], work->sizes[at]);
             work->blocks[at] = NULL;
         }

@@ -14,13 +14,18 @@ static void run_peer(void) {
     churn(&peer_work, mimalloc_allocate, mimalloc_release);
 }
 
+static uint64_t close_ours(void) {
+    churn_end(&our_work, our_release);
+    return our_digest();
+}
+
 static uint64_t close_peer(void) {
     churn_end(&peer_work, mimalloc_release);
     return peer_digest();
 }
 
 static const bench_side ours = {
-    .name = "Graft", .open = open_ours, .run = run_ours, .close = our_digest};
+    .name = "Graft", .open = open_ours, .run = run_ours, .close = close_ours};
 GFT_UNUSED static const bench_side peer = {
     .name = "mimalloc", .open = open_mimalloc_work, .run = run_peer, .close = close_peer};
 
