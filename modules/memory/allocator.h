@@ -19,9 +19,10 @@ GFT_LEAF(memory_generation, GFT_KIND_UINT, NULL);
 // Freed blocks of one size, chained through their own first bytes.
 GFT_STRUCT(memory_free_list, (pointer(memory_free_list), next));
 
-// A thread's free blocks of one of a heap's classes, and its spans that have more.
+// A thread's free blocks of one of a heap's classes, and its spans that have more. The blocks are
+// kept in a stack of addresses, so that freeing one does not wait for its memory.
 GFT_STRUCT(memory_bin,
-    (memory_free_list, blocks),
+    (foreign(void *), blocks),
     (uint32_t, count),
     (uint32_t, limit),
     (memory_list, spans));

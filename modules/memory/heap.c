@@ -105,8 +105,8 @@ static void return_to_span(memory_allocator *heap, void *block) {
 }
 
 static void drain(memory_allocator *heap, memory_bin *bin, uint32_t kept) {
-    for (; bin->count > kept; bin->count--) {
-        return_to_span(heap, memory_free_list_pop(&bin->blocks));
+    while (bin->count > kept) {
+        return_to_span(heap, bin->blocks[--bin->count]);
     }
 }
 
@@ -131,18 +131,32 @@ static void remove_open_spans(memory_allocator *heap, bool all) {
     }
 }
 
+// The spare line keeps another lane's stack off this one's cache lines.
+static size_t stack_size(const memory_bin *bin) {
+    return bin->limit * sizeof *bin->blocks + MEMORY_CACHE_LINE;
+}
+
+static bool open_bin(memory_bin *bin, uint32_t size) {
+    bin->limit = BIN_BYTES / size < MOST_IN_BIN ? BIN_BYTES / size : MOST_IN_BIN;
+    bin->blocks = gft_allocate_zeroed((gft_allocator){0}, 1, stack_size(bin));
+    bin->limit = bin->blocks ? bin->limit : 0;
+    return bin->blocks != NULL;
+}
+
 // Returns one block, and puts those beside it in the bin as long as they touch no new page.
 static void *refill(memory_allocator *heap, memory_lane *lane, uint32_t size_class) {
     memory_bin *bin = &lane->bins[size_class];
     const uint32_t size = class_size(size_class);
-    bin->limit = BIN_BYTES / size < MOST_IN_BIN ? BIN_BYTES / size : MOST_IN_BIN;
+    if (!bin->blocks && !open_bin(bin, size)) {
+        return NULL;
+    }
     memory_span *span =
         bin->spans.first ? (memory_span *)bin->spans.first : add_span(heap, lane, size_class);
     void *block = span ? take_from_span(heap, span) : NULL;
     for (; block && !span->full && bin->count < bin->limit / 2 &&
            (span->freed.next || span->cut + size <= span->charged);
          bin->count++) {
-        memory_free_list_push(&bin->blocks, take_from_span(heap, span));
+        bin->blocks[bin->count] = take_from_span(heap, span);
     }
     return block;
 }
@@ -150,8 +164,8 @@ static void *refill(memory_allocator *heap, memory_lane *lane, uint32_t size_cla
 static void *allocate(memory_allocator *heap, memory_lane *lane, size_t size, size_t alignment) {
     const uint32_t size_class = class_for(size, alignment);
     if (size_class < MEMORY_CLASSES && lane->bins[size_class].count) {
-        lane->bins[size_class].count--;
-        return memory_free_list_pop(&lane->bins[size_class].blocks);
+        memory_bin *bin = &lane->bins[size_class];
+        return bin->blocks[--bin->count];
     }
     if (!memory_can_afford(&heap->account, size + alignment + 2 * gft_platform->page_size())) {
         drain_lane(heap, lane);
@@ -172,8 +186,7 @@ static void release(memory_allocator *heap, memory_lane *lane, void *block, size
     } else {
         memory_bin *bin = &lane->bins[size_class];
         drain(heap, bin, bin->count < bin->limit ? bin->count : bin->limit / 2);
-        memory_free_list_push(&bin->blocks, block);
-        bin->count++;
+        bin->blocks[bin->count++] = block;
     }
 }
 
@@ -187,8 +200,10 @@ static void reset(memory_allocator *heap, GFT_UNUSED bool keep) {
     memory_chunks_clear(&heap->large);
     remove_spans(heap, &heap->full, true);
     remove_open_spans(heap, true);
-    for (uint32_t i = 0; i < heap->lane_count; i++) {
-        memset(heap->lanes[i].bins, 0, sizeof heap->lanes[i].bins);
+    for (uint32_t i = 0; i < heap->lane_count * MEMORY_CLASSES; i++) {
+        memory_bin *bin = &heap->lanes[i / MEMORY_CLASSES].bins[i % MEMORY_CLASSES];
+        gft_free((gft_allocator){0}, bin->blocks, stack_size(bin));
+        *bin = (memory_bin){0};
     }
 }
 

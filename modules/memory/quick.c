@@ -56,8 +56,7 @@ APART static void *from_heap(memory_allocator *heap, size_t size) {
         memory_lane *lane = &heap->lanes[worker];
         memory_bin *bin = &lane->bins[memory_class_of(size)];
         if (bin->count) {
-            bin->count--;
-            return hand_out(heap, &lane->tally, pop(&bin->blocks), size);
+            return hand_out(heap, &lane->tally, bin->blocks[--bin->count], size);
         }
     }
     return memory_allocate_in_full(heap, size, 0, NULL);
@@ -74,8 +73,7 @@ APART static void to_heap(memory_allocator *heap, void *block, size_t size) {
         memory_lane *lane = &heap->lanes[worker];
         memory_bin *bin = &lane->bins[memory_class_of(size)];
         if (bin->count < bin->limit && is_from(lane, block)) {
-            bin->count++;
-            push(&bin->blocks, block);
+            bin->blocks[bin->count++] = block;
             take_back(heap, &lane->tally, size);
             return;
         }
