@@ -53,7 +53,7 @@ bool ecs_column_reserve(ecs_column *column, uint32_t count, uint32_t capacity) {
     ecs_column grown = *column;
     grown.capacity = capacity;
     grown.stamps = NULL;
-    grown.data = gft_memory->allocate(world->allocator, bytes_of(&grown), ECS_COLUMN_ALIGNMENT);
+    grown.data = gft_allocate(world->allocator, bytes_of(&grown), ECS_COLUMN_ALIGNMENT);
     const bool watched =
         column->component != ECS_NONE && ecs_component_at(column->component)->watched;
     if (!grown.data || (watched && !ecs_column_watch(&grown))) {

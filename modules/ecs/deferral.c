@@ -87,7 +87,7 @@ static bool give_id(const ecs_lane *lane, ecs_command *command) {
 
 static bool stage_value(ecs_command *command, const void *value) {
     const gft_type *type = command->type;
-    command->value = gft_memory->allocate(gft_memory->frame(), type->size, 0);
+    command->value = gft_allocate(gft_memory->frame(), type->size, 0);
     return command->value &&
            gft_types->convert(type, command->value, type, value ? value : type->defaults, 1);
 }

@@ -6,7 +6,7 @@ static size_t page_bytes(uint32_t size) {
 }
 
 uint8_t *ecs_page_make(uint32_t size) {
-    uint8_t *data = gft_memory->allocate(world->allocator, page_bytes(size), ECS_COLUMN_ALIGNMENT);
+    uint8_t *data = gft_allocate(world->allocator, page_bytes(size), ECS_COLUMN_ALIGNMENT);
     if (data) {
         memset(data, 0, page_bytes(0));
         ecs_stamp_now((ecs_stamp *)(void *)data);

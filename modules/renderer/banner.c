@@ -148,7 +148,7 @@ bool banner_draw(void) {
     }
     sheet.height = (write_banners(&sheet) * CELL_HEIGHT + 2 * MARGIN) * sheet.scale;
     const size_t size = (size_t)sheet.width * sheet.height * PIXEL_BYTES;
-    sheet.pixels = gft_memory->allocate(gft_memory->frame(), size, 0);
+    sheet.pixels = gft_allocate(gft_memory->frame(), size, 0);
     if (!sheet.pixels) {
         return false;
     }

@@ -45,7 +45,7 @@ GFT_STRUCT(gft_queue_order,
     (gft_array_free(&(queue)->slots), gft_array_free(&(queue)->order.turns))
 
 // A pointer to another type fails to compile: the two could not be subtracted.
-#define GFT_QUEUE_ITEM(queue, item) ((void)sizeof((queue)->slots.items - (item)), (item))
+#define GFT_QUEUE_ITEM(queue, item) ((void)(GFT_TYPEOF((queue)->slots.items - (item)))0, (item))
 
 static inline bool gft_raw_queue_open(gft_queue_order *order, void *slots, size_t item_size,
                                       size_t capacity, const char *site) {
