@@ -9,7 +9,7 @@ static void raise_peak(memory_gauge *gauge, uint64_t live) {
 }
 
 static void move_gauge(memory_gauge *gauge, uint64_t change) {
-    raise_peak(gauge, gauge->live += change);
+    raise_peak(gauge, atomic_fetch_add(&gauge->live, change) + change);
 }
 
 void memory_tell(memory_account *account, memory_tally *tally) {

@@ -384,8 +384,9 @@ TEST(containers_in_state_follow_an_edit_and_are_checked_in_c_and_cxx) {
     compile("keeper", "GFT_STRUCT(Order, (double, price), (int, number, 10));" KEEPER);
     engine_await("module.reloaded");
     assert_contains(engine_log(), "mill 700: order 11");
-    run_ok("c++", "-std=c++20", "-xc++", "-fsyntax-only", "-Wall", "-Wextra", "-Werror",
-           "-I" TEST_SOURCE_DIR "/sdk/include", "keeper.c");
+    const char *include = "-I" TEST_SOURCE_DIR "/sdk/include";
+    run_ok("c++", "-std=c++20", "-xc++", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", include,
+           "keeper.c");
     const char *wrong = CODE(GFT_QUEUE(Numbers, int);
                              bool put(Numbers *to, float item) { return gft_queue_push(to, &item); });
     assert_contains(try_compile("wrong", wrong, "-w").err, "invalid operands");

@@ -62,9 +62,9 @@ static inline bool gft_raw_queue_open(gft_queue_order *order, void *slots, size_
     return true;
 }
 
-// Draws the next ticket from `*next`, if its slot is `filled` or not as wanted.
-static inline bool gft_raw_queue_draw(const gft_queue_order *order, uint64_t *next, bool filled,
-                                      uint64_t *ticket) {
+// Draws the next ticket for a pop, if its slot is filled, or for a push, if it is not.
+static inline bool gft_raw_queue_draw(gft_queue_order *order, bool filled, uint64_t *ticket) {
+    uint64_t *next = filled ? &order->pops : &order->pushes;
     *ticket = __atomic_load_n(next, __ATOMIC_RELAXED);
     while (order->turns.count) {
         const uint64_t *turn = &order->turns.items[*ticket & (order->turns.count - 1)];
@@ -86,7 +86,7 @@ static inline bool gft_raw_queue_draw(const gft_queue_order *order, uint64_t *ne
 static inline bool gft_raw_queue_push(gft_queue_order *order, void *slots, size_t item_size,
                                       const void *item) {
     uint64_t ticket;
-    if (!gft_raw_queue_draw(order, &order->pushes, false, &ticket)) {
+    if (!gft_raw_queue_draw(order, false, &ticket)) {
         return false;
     }
     const size_t slot = ticket & (order->turns.count - 1);
@@ -98,7 +98,7 @@ static inline bool gft_raw_queue_push(gft_queue_order *order, void *slots, size_
 static inline bool gft_raw_queue_pop(gft_queue_order *order, const void *slots, size_t item_size,
                                      void *item) {
     uint64_t ticket;
-    if (!gft_raw_queue_draw(order, &order->pops, true, &ticket)) {
+    if (!gft_raw_queue_draw(order, true, &ticket)) {
         return false;
     }
     const size_t slot = ticket & (order->turns.count - 1);
