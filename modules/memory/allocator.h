@@ -69,7 +69,7 @@ GFT_STRUCT(memory_record,
 
 // Which of the paths in quick.c serves an allocator's ordinary requests.
 GFT_ENUM(memory_path, MEMORY_PATH_NONE, MEMORY_PATH_POOL, MEMORY_PATH_ARENA, MEMORY_PATH_FRAME,
-    MEMORY_PATH_HEAP);
+    MEMORY_PATH_HEAP, MEMORY_PATH_KIND);
 
 GFT_ENUM(memory_role,
     MEMORY_PRIVATE,
@@ -92,6 +92,7 @@ GFT_STRUCT(memory_allocator,
     (memory_role, role),
     (gft_name, name),
     (gft_module, owner),
+    (memory_counter, owner_key), // the same, for a shared part, where it is read with no lock
     (memory_account, account),
     (foreign(gft_lock), lock),
     (memory_list, large),   // blocks that have a chunk each

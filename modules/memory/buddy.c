@@ -203,6 +203,7 @@ static void close_buddy(memory_allocator *buddy) {
 
 const memory_kind memory_buddy_kind = {
     .name = "buddy",
+    .path = MEMORY_PATH_KIND,
     .allocate = allocate,
     .reset = reset,
     .open = open_buddy,

@@ -82,6 +82,7 @@ static gft_allocator add(const gft_allocator_desc *desc, gft_name name, memory_r
     allocator->role = role;
     allocator->name = name;
     allocator->owner = desc->owner;
+    allocator->owner_key = gft_handle_key(desc->owner);
     allocator->block_size = desc->block_size;
     allocator->alignment = desc->alignment;
     allocator->huge_pages = desc->huge_pages;
@@ -99,10 +100,20 @@ static gft_allocator add(const gft_allocator_desc *desc, gft_name name, memory_r
     return memory_handle_of(allocator);
 }
 
+// A module that comes back, or is reset, takes up the shared parts that it had before.
 static gft_allocator find_made(gft_module owner, gft_name name, memory_role role) {
     uint32_t index = 0;
-    for (const memory_allocator *made; (made = memory_next(&index)) != NULL;) {
-        if (made->role == role && made->name.text == name.text && gft_same(made->owner, owner)) {
+    const char *owner_name = gft_host->module_name(owner);
+    for (memory_allocator *made; (made = memory_next(&index)) != NULL;) {
+        if (made->role != role || made->name.text != name.text) {
+            continue;
+        }
+        if (role == MEMORY_SHARED && made->account.module->name.text == owner_name) {
+            made->owner = owner;
+            made->owner_key = gft_handle_key(owner);
+            made->freed_whole = false;
+        }
+        if (gft_same(made->owner, owner)) {
             return memory_handle_of(made);
         }
     }
@@ -142,7 +153,7 @@ gft_allocator memory_share(gft_allocator_kind kind) {
     memory_generation *hint =
         &directory->share_hints[caller.index % MEMORY_SHARE_HINTS * 2 + frame];
     const uint32_t slot = *hint;
-    if (slot && gft_same(memory_slot(slot - 1)->owner, caller)) {
+    if (slot && memory_slot(slot - 1)->owner_key == gft_handle_key(caller)) {
         return memory_handle_of(memory_slot(slot - 1));
     }
     const gft_allocator_desc desc = {.kind = kind,

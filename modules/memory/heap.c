@@ -7,7 +7,8 @@
 
 enum {
     BIN_BYTES = 256 << 10,
-    MOST_IN_BIN = 256,
+    MOST_IN_BIN = 4096,
+    MOST_IN_REFILL = 128,
     MOST_EMPTY_SPANS = 16,
 };
 
@@ -138,7 +139,7 @@ static size_t stack_size(const memory_bin *bin) {
 
 static bool open_bin(memory_bin *bin, uint32_t size) {
     bin->limit = BIN_BYTES / size < MOST_IN_BIN ? BIN_BYTES / size : MOST_IN_BIN;
-    bin->blocks = gft_allocate_zeroed((gft_allocator){0}, 1, stack_size(bin));
+    bin->blocks = gft_alloc->resize((gft_allocator){0}, NULL, 0, stack_size(bin));
     bin->limit = bin->blocks ? bin->limit : 0;
     return bin->blocks != NULL;
 }
@@ -153,7 +154,7 @@ static void *refill(memory_allocator *heap, memory_lane *lane, uint32_t size_cla
     memory_span *span =
         bin->spans.first ? (memory_span *)bin->spans.first : add_span(heap, lane, size_class);
     void *block = span ? take_from_span(heap, span) : NULL;
-    for (; block && !span->full && bin->count < bin->limit / 2 &&
+    for (; block && !span->full && bin->count < bin->limit / 2 && bin->count < MOST_IN_REFILL &&
            (span->freed.next || span->cut + size <= span->charged);
          bin->count++) {
         bin->blocks[bin->count] = take_from_span(heap, span);

@@ -81,6 +81,17 @@ APART static void to_heap(memory_allocator *heap, void *block, size_t size) {
     memory_release_in_full(heap, block, size, 0);
 }
 
+// For the kinds that have neither a lock nor lanes.
+APART static void *from_kind(memory_allocator *allocator, size_t size) {
+    void *block = memory_kind_of(allocator)->allocate(allocator, NULL, size, MEMORY_ALIGNMENT);
+    return block ? hand_out(allocator, &allocator->tally, block, size) : NULL;
+}
+
+APART static void to_kind(memory_allocator *allocator, void *block, size_t size) {
+    take_back(allocator, &allocator->tally, size);
+    memory_kind_of(allocator)->release(allocator, NULL, block, size, MEMORY_ALIGNMENT);
+}
+
 static inline bool is_ordinary(size_t size, size_t alignment) {
     return size - 1 < MEMORY_LARGEST_CLASS && (alignment & ~(size_t)MEMORY_ALIGNMENT) == 0;
 }
@@ -97,6 +108,9 @@ GFT_INLINE void *allocate(gft_allocator handle, size_t size, size_t alignment, c
         }
         if (path == MEMORY_PATH_HEAP) {
             return from_heap(allocator, size);
+        }
+        if (path == MEMORY_PATH_KIND) {
+            return from_kind(allocator, size);
         }
         if (path == MEMORY_PATH_ARENA && size <= MEMORY_LARGEST_ARENA_PIECE &&
             size <= allocator->region.room) {
@@ -126,6 +140,8 @@ void memory_release(gft_allocator handle, void *block, size_t size, size_t align
         take_back(allocator, &allocator->tally, size);
     } else if (allocator->path == MEMORY_PATH_HEAP && is_ordinary(size, alignment)) {
         to_heap(allocator, block, size);
+    } else if (allocator->path == MEMORY_PATH_KIND && is_ordinary(size, alignment)) {
+        to_kind(allocator, block, size);
     } else if (allocator->path != MEMORY_PATH_FRAME) {
         memory_release_in_full(allocator, block, size, alignment);
     }

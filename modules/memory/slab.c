@@ -183,6 +183,7 @@ void memory_slab_hooks(gft_allocator slab, gft_object_fn construct, gft_object_f
 
 const memory_kind memory_slab_kind = {
     .name = "slab",
+    .path = MEMORY_PATH_KIND,
     .keeps_values = true,
     .allocate = allocate,
     .reset = reset,

@@ -189,6 +189,21 @@ TEST(a_module_is_charged_for_its_blocks_and_its_leaks_are_named_when_it_goes) {
     }
 }
 
+TEST(a_module_that_is_reset_takes_up_its_shared_part_again) {
+    compile("giver", CODE(GFT_STRUCT(Gift, (foreign(void), block), (gft_allocator, den));
+                          static void init(void) { gft_post(Gift, NULL, gft_memory->heap()); }
+                          GFT_MODULE(giver, uses(memory), uses(events), init);));
+    engine_start("{'modules': ['memory', 'giver']}");
+    gft_events->listen(&take_gift);
+    engine_step(1);
+    const gft_allocator first = gift.den;
+    const gft_allocator ours = gft_memory->heap();
+    gift = (Gift){0};
+    gft_host->reset("giver");
+    engine_step_until(!gft_is_null(gift.den));
+    assert_true(gft_same(gift.den, first) && !gft_same(ours, first));
+}
+
 static int constructed;
 
 static void construct(void *object) {
@@ -353,6 +368,7 @@ int main(void) {
         WITH_ENGINE(a_peak_within_a_frame_and_the_counts_outlast_their_allocator),
         WITH_ENGINE(a_stock_of_any_kind_hands_out_distinct_blocks_and_returns_the_rest),
         WITH_ENGINE(a_module_is_charged_for_its_blocks_and_its_leaks_are_named_when_it_goes),
+        WITH_ENGINE(a_module_that_is_reset_takes_up_its_shared_part_again),
         WITH_ENGINE(slab_objects_stay_constructed_until_their_slab_goes),
         WITH_ENGINE(a_constructor_follows_reloads_and_its_crash_is_a_failed_allocation),
         WITH_ENGINE(each_misuse_of_each_kind_is_reported_with_the_site),
