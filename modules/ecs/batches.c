@@ -179,49 +179,64 @@ bool ecs_create_batch(const gft_batch *desc) {
     return true;
 }
 
-// The table, if the edges last taken lead there and nobody need hear of a new row; else ECS_NONE.
-GFT_INLINE uint32_t familiar_table(const gft_batch_column *columns, uint32_t count) {
-    const gft_module owner = gft_host->caller();
-    const ecs_table *tables = world->tables.items;
-    uint32_t table = world->last_empty_table;
-    if (table == ECS_NONE || !gft_same(tables[table].owner, owner)) {
-        return ECS_NONE;
+// Only for a table in which nobody need hear of a new row.
+static void cast_mold(gft_entity model, const gft_batch_column *columns, uint32_t count) {
+    ecs_place at;
+    if (!ecs_is_direct() || count > ECS_MOLD_COLUMNS || !ecs_locate(model, &at)) {
+        return;
     }
+    const ecs_table *table = &world->tables.items[at.table];
+    world->mold.table = ECS_NONE;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t component = ecs_component_cached(columns[i].type);
-        const ecs_edge edge = tables[table].recent[component % 2];
-        if (component == ECS_NONE || edge.component != component ||
-            ecs_component_at(component)->observed || ecs_component_at(component)->sparse) {
-            return ECS_NONE;
+        if (!ecs_table_has(table, component) || columns[i].type->has_containers ||
+            ecs_is_observed(component, GFT_ON_ADD) || ecs_is_observed(component, GFT_ON_SET)) {
+            return;
         }
-        table = edge.table;
+        const ecs_column *column = ecs_table_column(table, component);
+        world->mold.columns[i] = (ecs_mold_column){columns[i].type, column->data, column->size};
     }
-    const ecs_table *found = &tables[table];
-    return found->plain && found->columns.count == count && found->count < found->capacity
-               ? table
-               : ECS_NONE;
+    world->mold.table = at.table;
+    world->mold.count = count;
+    world->mold.owner = table->owner;
 }
 
 ECS_RARE static gft_entity create_as_batch(const gft_batch_column *columns, uint32_t count) {
     gft_entity entity = {0};
     const gft_batch batch = {
         .count = 1, .columns = columns, .column_count = count, .entities = &entity};
-    return ecs_create_batch(&batch) ? entity : (gft_entity){0};
+    if (!ecs_create_batch(&batch)) {
+        return (gft_entity){0};
+    }
+    cast_mold(entity, columns, count);
+    return entity;
 }
 
 gft_entity ecs_create_with(const gft_batch_column *columns, uint32_t count) {
-    const uint32_t index =
-        ecs_is_direct() && ecs_has_spare_record() ? familiar_table(columns, count) : ECS_NONE;
-    if (index == ECS_NONE) {
+    const gft_module owner = gft_host->caller();
+    if (!ecs_is_direct()) {
+        return create_as_batch(columns, count);
+    }
+    const ecs_mold *mold = &world->mold;
+    const uint32_t index = mold->table;
+    bool fits = index != ECS_NONE && mold->count == count && gft_same(mold->owner, owner) &&
+                ecs_has_spare_record();
+    for (uint32_t i = 0; fits && i < count; i++) {
+        fits = mold->columns[i].type == columns[i].type;
+    }
+    if (!fits || world->tables.items[index].count == world->tables.items[index].capacity) {
         return create_as_batch(columns, count);
     }
     ecs_table *table = &world->tables.items[index];
     const gft_entity entity = ecs_record_take();
-    const uint32_t row = ecs_append_row(table, index, entity);
+    const size_t row = ecs_append_row(table, index, entity);
     world->count++;
     for (uint32_t i = 0; i < count; i++) {
-        const ecs_column *column = ecs_table_column(table, ecs_component_cached(columns[i].type));
-        ecs_copy(ecs_value(column, row), value_in(columns[i], 0), column->size);
+        const ecs_mold_column column = mold->columns[i];
+        ecs_copy(column.data + row * column.size, value_in(columns[i], 0), column.size);
+    }
+    if (!table->plain) {
+        ecs_table_stamp_row(table, (uint32_t)row);
     }
     return entity;
 }

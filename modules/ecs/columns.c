@@ -34,6 +34,12 @@ void ecs_column_stamp(const ecs_column *column, uint32_t begin, uint32_t end) {
     }
 }
 
+void ecs_table_stamp_row(const ecs_table *table, uint32_t row) {
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        ecs_row_stamp(&table->columns.items[i], row);
+    }
+}
+
 bool ecs_column_watch(ecs_column *column) {
     if (!column->data || column->stamps) {
         return true;
@@ -96,6 +102,7 @@ bool ecs_table_grow(ecs_table *table, uint32_t more) {
         ecs_column_stamp(&table->columns.items[i], 0, table->count);
     }
     table->capacity = grown ? capacity : table->capacity;
+    ecs_table_review(table);
     return grown;
 }
 

@@ -29,12 +29,6 @@ GFT_INLINE bool has_room(ecs_table *table) {
     return table->count < table->capacity || ecs_table_grow(table, 1);
 }
 
-static void stamp_row(const ecs_table *table, uint32_t row) {
-    for (uint32_t i = 0; i < table->columns.count; i++) {
-        ecs_row_stamp(&table->columns.items[i], row);
-    }
-}
-
 // Fills a row, whose values have been moved or released, with the table's last.
 GFT_INLINE void close_row(ecs_table *table, ecs_place at) {
     const uint32_t last = --table->count;
@@ -49,7 +43,7 @@ GFT_INLINE void close_row(ecs_table *table, ecs_place at) {
         ecs_copy(ecs_value(column, at.row), ecs_value(column, last), column->size);
     }
     if (!table->plain) {
-        stamp_row(table, at.row);
+        ecs_table_stamp_row(table, at.row);
     }
 }
 
@@ -75,7 +69,7 @@ GFT_INLINE uint8_t *move(gft_entity entity, ecs_place at, uint32_t component) {
         into++;
     }
     if (!target->plain) {
-        stamp_row(target, row);
+        ecs_table_stamp_row(target, row);
     }
     close_row(source, at);
     return gains ? ecs_value(ecs_table_column(target, component), row) : target->entities.data;

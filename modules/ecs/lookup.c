@@ -52,7 +52,7 @@ ECS_RARE static void *look_up(gft_entity entity, const gft_type *type, bool writ
     return value;
 }
 
-GFT_INLINE void *find(gft_entity entity, const gft_type *type, bool writes) {
+ECS_RARE static void *find_without_shortcut(gft_entity entity, const gft_type *type, bool writes) {
     ecs_place at;
     if (!world->deferrals && ecs_locate(entity, &at)) {
         const ecs_table *table = &world->tables.items[at.table];
@@ -66,6 +66,22 @@ GFT_INLINE void *find(gft_entity entity, const gft_type *type, bool writes) {
         }
     }
     return look_up(entity, type, writes);
+}
+
+// No shortcut is for ECS_VACANT, and a table that has been cleared is reviewed before it has rows.
+GFT_INLINE void *find(gft_entity entity, const gft_type *type, bool writes) {
+    if (entity.index < world->records.count && !world->deferrals) {
+        const ecs_place at = ecs_record(entity.index);
+        const ecs_shortcut *shortcut = ecs_shortcut_at(at.table, type);
+        if (at.generation == entity.generation &&
+            shortcut->key == ecs_shortcut_key(at.table, type)) {
+            if (writes) {
+                ecs_row_stamp(&(ecs_column){.stamps = shortcut->stamps}, at.row);
+            }
+            return shortcut->data + at.row * shortcut->size;
+        }
+    }
+    return find_without_shortcut(entity, type, writes);
 }
 
 void *ecs_get(gft_entity entity, const gft_type *type) {

@@ -77,6 +77,7 @@ bool ecs_migrate(const gft_type *from, const gft_type *to, gft_error *error) {
         migrated = !ecs_table_has(table, component) ||
                    migrate_column(i, ecs_table_column(table, component), from, to);
     }
+    ecs_tables_review();
     return migrated || gft_fail(error, "out of memory for migrating the component %s", to->name);
 }
 

@@ -111,5 +111,6 @@ void ecs_make_sparse(const gft_type *type) {
         }
     }
     list_as_sparse(component);
+    ecs_tables_review();
     ecs_queries_rematch(component);
 }

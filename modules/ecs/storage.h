@@ -42,6 +42,7 @@ bool ecs_column_watch(ecs_column *column);
 // Frees the column's memory, and the containers in its first `count` values.
 void ecs_column_free(ecs_column *column, const gft_type *type, uint32_t count);
 void ecs_column_stamp(const ecs_column *column, uint32_t begin, uint32_t end);
+void ecs_table_stamp_row(const ecs_table *table, uint32_t row);
 // Makes room for `more` rows.
 bool ecs_table_grow(ecs_table *table, uint32_t more);
 // Frees all rows, leaving their entities' records as they are.
@@ -103,8 +104,19 @@ uint32_t ecs_table_empty(gft_module owner);
 uint32_t ecs_table_toggle(uint32_t from, uint32_t component);
 // Puts a table into a list that is in the order of rank, and has room.
 void ecs_table_insert(uint32_t *list, uint32_t *count, uint32_t table);
-// Works out `plain` again, after components have been watched, observed or migrated.
+// Works out `plain` and the shortcuts again, after components have been watched, observed, migrated
+// or made sparse.
 void ecs_tables_review(void);
+// The same for one table, whose columns have moved.
+void ecs_table_review(ecs_table *table);
+
+static inline uint64_t ecs_shortcut_key(uint32_t table, const gft_type *type) {
+    return (uint64_t)(type->index + 1) << 32 | table;
+}
+
+static inline ecs_shortcut *ecs_shortcut_at(uint32_t table, const gft_type *type) {
+    return &world->shortcuts[(type->index * 65 + table) % ECS_SHORTCUTS];
+}
 
 // sparse.c. A page's memory begins with its stamp, and the values follow a cache line on.
 

@@ -43,18 +43,26 @@ static bool same_shape(const ecs_table *a, const ecs_table *b) {
     return same;
 }
 
-static void review(ecs_table *table) {
+void ecs_table_review(ecs_table *table) {
+    const uint32_t index = (uint32_t)(table - world->tables.items);
+    world->mold.table = ECS_NONE;
     table->plain = true;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const ecs_column *column = &table->columns.items[i];
         table->plain &= !column->has_containers && !ecs_component_at(column->component)->watched &&
                         !ecs_is_observed(column->component, GFT_ON_REMOVE);
+        const gft_type *type = ecs_component_at(column->component)->type;
+        if (column->data) {
+            *ecs_shortcut_at(index, type) = (ecs_shortcut){
+                ecs_shortcut_key(index, type), column->data, column->stamps, column->size};
+        }
     }
 }
 
 void ecs_tables_review(void) {
+    memset(world->shortcuts, 0, sizeof world->shortcuts);
     for (uint32_t i = 0; i < world->tables.count; i++) {
-        review(&world->tables.items[i]);
+        ecs_table_review(&world->tables.items[i]);
     }
 }
 
@@ -88,7 +96,6 @@ static bool enlist(ecs_table *draft, uint64_t key) {
         gft_log_error("a world holds at most %d combinations of components", ECS_MAX_TABLES);
         return false;
     }
-    review(draft);
     draft->rank = rank_of(draft);
     if (!gft_array_reserve(&world->ranked, (size_t)world->ranked.count + 1) ||
         !gft_array_push(&world->tables, *draft)) {

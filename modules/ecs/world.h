@@ -150,6 +150,26 @@ GFT_STRUCT(ecs_system,
 // A system's place in the schedule.
 GFT_STRUCT(ecs_turn, (gft_registration, system), (gft_phase, phase), (uint32_t, wave));
 
+// A column as one load finds it, in a cache that is written only when columns move.
+GFT_STRUCT(ecs_shortcut,
+    (uint64_t, key), // of the table and the type; 0 if unused
+    (foreign(uint8_t), data),
+    (foreign(ecs_stamp), stamps),
+    (uint64_t, size));
+
+enum { ECS_SHORTCUTS = 1024, ECS_MOLD_COLUMNS = 8 };
+
+// What the last call of create_with worked out, for the next with the same columns.
+GFT_STRUCT(ecs_mold_column,
+    (foreign(const gft_type), type),
+    (foreign(uint8_t), data),
+    (uint32_t, size));
+GFT_STRUCT(ecs_mold,
+    (uint32_t, table, ECS_NONE),
+    (uint32_t, count),
+    (gft_module, owner),
+    (fixed(ecs_mold_column, ECS_MOLD_COLUMNS), columns));
+
 typedef struct ecs_run ecs_run;
 
 GFT_STATE(ecs_world, world,
@@ -178,6 +198,8 @@ GFT_STATE(ecs_world, world,
     (uint32_t, scheduled_version), // of the systems' registrations; 0 to schedule again
     (uint64_t, last_sweep),        // of resources, by the clock
     (bool, draining),
+    (ecs_mold, mold),
+    (fixed(ecs_shortcut, ECS_SHORTCUTS), shortcuts),
     (ecs_lane, main_lane), // for observers and `defer`
     (fixed(ecs_lane, ECS_LANES), lanes));
 

@@ -156,6 +156,155 @@ TEST(parallel_each_visits_every_row_and_leaves_the_version_alone) {
     assert_int_not_equal(gft_ecs->version(), version);
 }
 
+GFT_STRUCT(Bonus, (int, value, 10));
+GFT_STRUCT(Rate, (int, value, 2));
+
+GFT_SYSTEM(reward, write(Tally, tally), maybe_read(Bonus, bonus), singleton(Rate, rate)) {
+    tally->value = tally->value * rate->value + (bonus ? bonus->value : 0);
+}
+
+TEST(optional_terms_and_singletons_reach_the_body_from_tables_and_sparse_storage) {
+    start_with_crowd((gft_options){.threads = 4});
+    for (int i = 0; i < CROWD; i += 5) {
+        gft_add(crowd[i], Bonus)->value = i;
+    }
+    gft_ecs->system(&reward);
+    engine_step(1);
+    gft_ecs->make_sparse(gft_type_of(Bonus));
+    gft_singleton(Rate)->value = 1;
+    engine_step(1);
+    for (int i = 0; i < CROWD; i++) {
+        assert_int_equal(gft_get(crowd[i], Tally)->value, i % 5 ? 2 * i : 4 * i);
+    }
+}
+
+static atomic_int rows_seen;
+
+GFT_SYSTEM(watch, write(Tally, tally), changed(Tally)) {
+    tally->worker++;
+    rows_seen++;
+}
+
+static int rows_in_a_step(void) {
+    rows_seen = 0;
+    engine_step(1);
+    return rows_seen;
+}
+
+TEST(a_change_filter_skips_the_blocks_that_others_have_not_written) {
+    start_with_crowd((gft_options){.threads = 4});
+    gft_ecs->system(&watch);
+    assert_int_equal(rows_in_a_step(), CROWD);
+    assert_int_equal(gft_read(crowd[1], Tally)->worker, 1);
+    assert_int_equal(rows_in_a_step(), 0);
+    gft_get(crowd[1], Tally)->value = 3;
+    assert_int_equal(rows_in_a_step(), 64);
+    assert_int_equal(gft_read(crowd[1], Tally)->worker, 2);
+    gft_ecs->system(&triple);
+    assert_int_equal(rows_in_a_step(), 0);
+    assert_int_equal(rows_in_a_step(), CROWD);
+}
+
+static void idle(GFT_UNUSED const gft_block *block) {
+}
+
+static void add_idle(const char *name, gft_term term, const char *before, const char *after) {
+    gft_ecs->system(&(gft_system){.name = name,
+                                  .terms = &term,
+                                  .term_count = 1,
+                                  .run = idle,
+                                  .before = before,
+                                  .after = after});
+}
+
+static const char *schedule(void) {
+    const char *text = "";
+    gft_system_info info;
+    for (uint32_t i = 0; gft_ecs->system_at(i, &info); i++) {
+        text = sandbox_format("%s%s%u ", text, info.name, info.wave);
+    }
+    return text;
+}
+
+GFT_SYSTEM(early, with(Tally), phase(INPUT), before(a), after(absent_one)) {
+}
+
+TEST(constraints_order_the_systems_and_lookups_part_their_waves) {
+    start_with_crowd((gft_options){.threads = 2});
+    add_idle("a", (gft_term)GFT_TERM(WRITE, Tally), NULL, NULL);
+    add_idle("b", (gft_term)GFT_TERM(WRITE, Tally), NULL, NULL);
+    add_idle("c", (gft_term)GFT_TERM(WRITE, Shiny), NULL, NULL);
+    add_idle("d", (gft_term)GFT_TERM(LOOKS_UP, Tally), NULL, NULL);
+    add_idle("e", (gft_term)GFT_TERM(READ, Tally), "b a", NULL);
+    gft_ecs->system(&early);
+    assert_string_equal(schedule(), "early0 e1 a2 b2 c2 d3 ");
+    engine_step(1);
+    gft_system_info info;
+    assert_true(gft_ecs->system_at(3, &info) && info.nanoseconds > 0);
+    assert_lacks(engine_log(), "error");
+    add_idle("f", (gft_term)GFT_TERM(READ, Tally), "e", "b");
+    engine_step(2);
+    assert_int_equal(count_of(engine_log(), "cycle: e before b before f before e"), 1);
+}
+
+GFT_SYSTEM(peek, write(Shiny, shiny)) {
+    shiny->very = gft_read(crowd[1], Tally) != NULL;
+}
+
+TEST(a_lookup_that_was_not_declared_is_caught) {
+    start_with_crowd((gft_options){.threads = 2});
+    gft_ecs->system(&increment);
+    gft_ecs->system(&peek);
+    engine_step(1);
+    assert_contains(engine_log(), "declare looks_up(Tally)");
+    assert_string_equal(schedule(), "increment0 peek1 ");
+}
+
+static atomic_int unusable;
+
+GFT_SYSTEM(breed, write(Tally, tally)) {
+    const uint64_t bits = gft_hash_mix(gft_handle_key(entity) + gft_frame->time()->step);
+    if (bits % 5 == 0) {
+        const gft_entity child = gft_ecs->create();
+        gft_add(child, Tally)->value = tally->value + 1;
+        gft_set(entity, Visited, child);
+        unusable += !gft_ecs->alive(child) || gft_get(child, Tally)->value != tally->value + 1;
+    } else if (bits % 5 == 1) {
+        gft_ecs->destroy(entity);
+        unusable += gft_ecs->alive(entity);
+    }
+}
+
+static uint64_t world_after_breeding(gft_options options) {
+    start_with_crowd(options);
+    gft_ecs->system(&increment);
+    gft_ecs->system(&breed);
+    engine_step(8);
+    uint64_t digest = 0;
+    uint32_t count = 0, children = 0;
+    const gft_term terms[] = {GFT_TERM(READ, Tally), GFT_TERM(MAYBE_READ, Visited)};
+    for (gft_block block = {0}; gft_ecs->next(gft_ecs->query(terms, 2), &block);) {
+        digest =
+            gft_hash_add(digest, gft_hash_bytes(block.entities, block.count * sizeof(gft_entity)));
+        digest =
+            gft_hash_add(digest, gft_hash_bytes(block.columns[0], block.count * sizeof(Tally)));
+        for (uint32_t row = 0; block.columns[1] && row < block.count; row++) {
+            children += gft_ecs->alive(gft_column(&block, Visited, 1)[row].entity);
+        }
+        count += block.count;
+    }
+    assert_true(count == gft_ecs->count() && children > CROWD / 10 && unusable == 0);
+    assert_lacks(engine_log(), "error");
+    assert_true(engine_stop());
+    return digest;
+}
+
+TEST(deferred_changes_and_new_ids_are_the_same_on_any_number_of_threads) {
+    const uint64_t alone = world_after_breeding((gft_options){.threads = 1, .no_avx2 = true});
+    assert_int_equal(world_after_breeding((gft_options){.threads = 2}), alone);
+    assert_int_equal(world_after_breeding((gft_options){.threads = 8}), alone);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(systems_visit_each_match_once_in_the_order_of_phase_and_registration),
@@ -164,8 +313,13 @@ int main(void) {
         WITH_ENGINE(the_avx2_kernel_runs_unless_it_is_absent_or_turned_off),
         WITH_ENGINE(a_call_that_cannot_wait_is_refused_in_a_system_and_named_once),
         WITH_ENGINE(parallel_each_visits_every_row_and_leaves_the_version_alone),
+        WITH_ENGINE(optional_terms_and_singletons_reach_the_body_from_tables_and_sparse_storage),
+        WITH_ENGINE(a_change_filter_skips_the_blocks_that_others_have_not_written),
+        WITH_ENGINE(constraints_order_the_systems_and_lookups_part_their_waves),
+        WITH_ENGINE(a_lookup_that_was_not_declared_is_caught),
+        WITH_ENGINE(deferred_changes_and_new_ids_are_the_same_on_any_number_of_threads),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(ecs), uses(events), uses(jobs), uses(platform));
+GFT_MODULE(test, uses(ecs), uses(events), uses(jobs), uses(platform), uses(frame));

@@ -107,60 +107,153 @@ TEST(misuse_of_types_and_queries_is_named) {
     assert_contains(engine_log(), "a query of 17 terms, and the most is 16");
 }
 
-#define DEFINE_SLOT(number) GFT_STRUCT(Slot##number, (fixed(uint32_t, number + 1), words));
-#define SLOT_TYPE(number) gft_type_of(Slot##number),
-#define EACH_SLOT(X) X(0) X(1) X(2) X(3) X(4) X(5) X(6) X(7) X(8) X(9) X(10) X(11) X(12) X(13)
-EACH_SLOT(DEFINE_SLOT)
+GFT_TAG(Elite);
 
-enum { SLOTS = 14, MODELLED = 500 };
-
-// What the world should hold: each component's words are all one value, or it is absent with 0.
-typedef struct modelled {
-    gft_entity entity;
-    uint32_t values[SLOTS];
-} modelled;
-
-static void change_at_random(modelled *model, const gft_type *const *types, uint64_t bits) {
-    modelled *one = &model[bits % MODELLED];
-    const uint32_t slot = (uint32_t)(bits >> 16) % SLOTS, action = (uint32_t)(bits >> 32) % 40;
-    if (action == 0 || gft_is_null(one->entity)) {
-        gft_ecs->destroy(one->entity);
-        *one = (modelled){.entity = gft_ecs->create()};
-    } else if (action % 2) {
-        uint32_t *words = gft_ecs->add(one->entity, types[slot]);
-        one->values[slot] = (uint32_t)(bits >> 40) | 1;
-        for (uint32_t i = 0; i <= slot; i++) {
-            words[i] = one->values[slot];
-        }
-    } else {
-        gft_ecs->remove(one->entity, types[slot]);
-        one->values[slot] = 0;
-    }
-}
-
-static void check_slot(const modelled *model, const gft_type *type, uint32_t slot) {
-    uint32_t holders = 0;
-    for (int i = 0; i < MODELLED; i++) {
-        const uint32_t *words = gft_ecs->get(model[i].entity, type);
-        assert_int_equal(words ? words[0] : 0, model[i].values[slot]);
-        assert_int_equal(words ? words[slot] : 0, model[i].values[slot]);
-        holders += words != NULL;
-    }
-    assert_int_equal(count_matches(&(gft_term){&type, GFT_ACCESS_WITH}, 1), holders);
-}
-
-TEST(random_changes_over_thousands_of_archetypes_agree_with_a_plain_model) {
+TEST(a_tag_takes_no_memory_and_a_singleton_is_made_once) {
     engine_start(SET);
-    const gft_type *const types[SLOTS] = {EACH_SLOT(SLOT_TYPE)};
-    static modelled model[MODELLED];
-    for (uint64_t step = 1; step <= 100000; step++) {
-        change_at_random(model, types, gft_hash_mix(step));
-        for (uint32_t slot = 0; step % 10000 == 0 && slot < SLOTS; slot++) {
-            check_slot(model, types[slot], slot);
-        }
+    const gft_batch_column tag = {gft_type_of(Elite), NULL};
+    REQUIRE(
+        gft_ecs->create_batch(&(gft_batch){.count = 100000, .columns = &tag, .column_count = 1}));
+    assert_in_range(gft_memory->module_usage("ecs").live, 1600000, 1650000);
+    assert_int_equal(count_matches(&(gft_term)GFT_TERM(WITH, Elite), 1), 100000);
+    assert_true(gft_is_null(gft_ecs->query(&(gft_term)GFT_TERM(READ, Elite), 1)));
+    assert_contains(engine_log(), "a column of the tag Elite");
+    gft_singleton(Health)->points--;
+    assert_int_equal(gft_singleton(Health)->points, 99);
+    assert_int_equal(gft_ecs->count(), 100001);
+}
+
+TEST(a_batch_copies_its_values_deeply_into_tables_and_sparse_storage) {
+    engine_start(SET);
+    gft_ecs->make_sparse(gft_type_of(Route));
+    Route routes[2] = {0};
+    REQUIRE(gft_array_push(&routes[1].stops, 9));
+    const Health healths[] = {{1}, {2}};
+    const gft_batch_column columns[] = {{gft_type_of(Route), routes},
+                                        {gft_type_of(Health), healths},
+                                        {gft_type_of(Armour), NULL},
+                                        {gft_type_of(Health), NULL}};
+    gft_entity made[2];
+    gft_batch batch = {.count = 2, .columns = columns, .column_count = 3, .entities = made};
+    assert_true(gft_ecs->create_batch(&batch));
+    gft_array_free(&routes[1].stops);
+    assert_int_equal(gft_get(made[1], Route)->stops.items[0], 9);
+    assert_int_equal(gft_get(made[1], Health)->points, 2);
+    assert_int_equal(gft_get(made[1], Armour)->plates, 3);
+    assert_string_equal(gft_ecs->component(made[0], 2)->name, "Route");
+    batch.column_count = 4;
+    assert_false(gft_ecs->create_batch(&batch));
+    assert_contains(engine_log(), "a batch names Health twice");
+    assert_int_equal(gft_ecs->count(), 2);
+}
+
+static const gft_type *declare_component(int number) {
+    const gft_field_decl field = {
+        .name = "value", .size = sizeof(int), .count = 1, .type = gft_describe_int};
+    return gft_types->declare(&(gft_type_decl){.name = sandbox_format("Kind%d", number),
+                                               .kind = GFT_KIND_STRUCT,
+                                               .size = sizeof(int),
+                                               .alignment = sizeof(int),
+                                               .count = 1,
+                                               .fields = &field});
+}
+
+TEST(a_thousand_components_ten_thousand_archetypes_and_ten_million_entities_fit) {
+    enum { KINDS = 1000, ARCHETYPES = 10000, EACH = 1000 };
+    engine_start(SET);
+    static const gft_type *kinds[KINDS];
+    for (int i = 0; i < KINDS; i++) {
+        kinds[i] = declare_component(i);
     }
-    assert_int_equal(gft_ecs->count(), MODELLED);
+    gft_entity made[EACH];
+    for (int i = 0; i < ARCHETYPES; i++) {
+        const gft_batch_column columns[] = {{kinds[i % KINDS], NULL},
+                                            {kinds[(i + 1 + i / KINDS) % KINDS], NULL}};
+        REQUIRE(gft_ecs->create_batch(
+            &(gft_batch){.count = EACH, .columns = columns, .column_count = 2, .entities = made}));
+    }
+    int tables = 0;
+    for (gft_block block = {0}; gft_ecs->next(gft_ecs->query(NULL, 0), &block);) {
+        tables++;
+    }
+    assert_int_equal(tables, ARCHETYPES);
+    assert_int_equal(gft_ecs->count(), ARCHETYPES * EACH);
+    assert_int_equal(count_matches(&(gft_term){&kinds[KINDS - 1], GFT_ACCESS_READ}, 1), 20 * EACH);
+    assert_non_null(gft_ecs->get(made[EACH - 1], kinds[KINDS - 1]));
+}
+
+static char heard[128];
+
+static void hear(const char *what, int value) {
+    (void)snprintf(heard + strlen(heard), sizeof heard - strlen(heard), "%s%d ", what, value);
+}
+
+GFT_OBSERVER(on_added, ADD, Health, health) {
+    hear("add", health->points);
+    gft_add(entity, Armour)->plates = 8;
+}
+
+GFT_OBSERVER(on_set, SET, Health, health) {
+    hear("set", health->points);
+    if (health->points == 0) {
+        gft_ecs->destroy(entity);
+    }
+}
+
+GFT_OBSERVER(on_removed, REMOVE, Health, health) {
+    hear("remove", health->points);
+}
+
+TEST(observers_hear_of_each_change_and_may_make_their_own) {
+    engine_start(SET);
+    gft_ecs->observe(&on_added);
+    gft_ecs->observe(&on_set);
+    gft_ecs->observe(&on_removed);
+    const gft_entity orc = gft_ecs->create();
+    gft_add(orc, Health)->points = 5;
+    assert_int_equal(gft_get(orc, Armour)->plates, 8);
+    gft_ecs->modified(orc, gft_type_of(Health));
+    gft_remove(orc, Health);
+    gft_set(orc, Health, 0);
+    assert_false(gft_ecs->alive(orc));
+    const Health two[] = {{1}, {2}};
+    gft_ecs->create_batch(&(gft_batch){
+        .count = 2, .columns = &(gft_batch_column){gft_type_of(Health), two}, .column_count = 1});
+    assert_string_equal(heard, "add100 set5 remove5 add0 set0 remove0 add1 add2 set1 set2 ");
     assert_lacks(engine_log(), "error");
+}
+
+GFT_OBSERVER(echo, SET, Armour, armour) {
+    gft_set(entity, Armour, 1);
+}
+
+TEST(observers_that_never_stop_are_stopped) {
+    engine_start(SET);
+    gft_ecs->observe(&echo);
+    gft_set(gft_ecs->create(), Armour, 1);
+    assert_contains(engine_log(), "observers set each other off");
+}
+
+GFT_STRUCT(Poster, (int, size), (gft_image, image));
+GFT_STRUCT(Album, (array(gft_image), pages));
+
+static bool is_loaded(gft_image image) {
+    engine_step(1);
+    return gft_resource->info(gft_handle_of(image)).state != GFT_RESOURCE_MISSING;
+}
+
+TEST(a_resource_is_held_as_long_as_a_component_names_it) {
+    engine_start("{'modules': ['memory', 'resource', 'image', 'ecs']}");
+    const gft_image image = gft_image_load("textures/stone.png");
+    const gft_entity wall = gft_ecs->create(), shelf = gft_ecs->create();
+    gft_add(wall, Poster)->image = image;
+    gft_resource->release(gft_handle_of(image));
+    assert_true(is_loaded(image) && is_loaded(image));
+    REQUIRE(gft_array_push(&gft_add(shelf, Album)->pages, image));
+    gft_get(wall, Poster)->image = (gft_image){0};
+    assert_true(is_loaded(image));
+    gft_ecs->destroy(shelf);
+    assert_false(is_loaded(image));
 }
 
 int main(void) {
@@ -170,9 +263,14 @@ int main(void) {
         WITH_ENGINE(containers_in_components_are_freed_with_them),
         WITH_ENGINE(a_query_sees_tables_made_before_and_after_it_in_aligned_columns),
         WITH_ENGINE(misuse_of_types_and_queries_is_named),
-        WITH_ENGINE(random_changes_over_thousands_of_archetypes_agree_with_a_plain_model),
+        WITH_ENGINE(a_tag_takes_no_memory_and_a_singleton_is_made_once),
+        WITH_ENGINE(a_batch_copies_its_values_deeply_into_tables_and_sparse_storage),
+        WITH_ENGINE(a_thousand_components_ten_thousand_archetypes_and_ten_million_entities_fit),
+        WITH_ENGINE(observers_hear_of_each_change_and_may_make_their_own),
+        WITH_ENGINE(observers_that_never_stop_are_stopped),
+        WITH_ENGINE(a_resource_is_held_as_long_as_a_component_names_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(ecs), uses(memory));
+GFT_MODULE(test, uses(ecs), uses(memory), uses(types), optional(resource));

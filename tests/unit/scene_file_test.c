@@ -200,6 +200,67 @@ TEST(a_dump_loads_back_to_an_equal_dump) {
     assert_true(strcmp(dump(), first) == 0);
 }
 
+#define TURRET \
+    "{'entities': [{'name': 'turret', 'Spin': {'speed': 10}, 'Patrol': {'posts': ['turret/gun']}," \
+    " 'children': [{'name': 'gun', 'Spin': {'speed': 20}}]}]}"
+
+static void start_with_tanks(void) {
+    sandbox_write_json("parts/turret.prefab.json", TURRET);
+    sandbox_write_json("parts/tank.prefab.json",
+                       "{'entities': [{'name': 'tank', 'Spin': {'turns': 1}, 'children': ["
+                       " {'prefab': 'turret.prefab.json', 'Spin': {'turns': 2}}]}]}");
+    start_with(
+        "{'entities': [{'prefab': 'parts/tank.prefab.json'},"
+        " {'name': 'boss', 'prefab': 'parts/tank.prefab.json', 'Spin': null,"
+        "  'overrides': {'turret/gun': {'Spin': {'speed': 99}, 'Patrol': {'target': 'tank'}}},"
+        "  'children': [{'name': 'flag'}]}, {'name': 'last'}]}",
+        "");
+}
+
+TEST(prefabs_nest_take_overrides_and_keep_their_references_apart) {
+    start_with_tanks();
+    assert_int_equal(gft_ecs->count(), 8);
+    assert_int_equal(GET("tank", Spin)->turns, 1);
+    assert_null(GET("boss", Spin));
+    assert_near(GET("boss/turret", Spin)->speed, 10, 0);
+    assert_int_equal(GET("boss/turret", Spin)->turns, 2);
+    assert_near(GET("tank/turret/gun", Spin)->speed, 20, 0);
+    assert_near(GET("boss/turret/gun", Spin)->speed, 99, 0);
+    assert_true(is_at(GET("boss/turret", Patrol)->posts.items[0], "boss/turret/gun"));
+    assert_true(is_at(GET("boss/turret/gun", Patrol)->target, "tank"));
+    assert_non_null(GET("boss/flag", gft_transform));
+}
+
+TEST(an_edit_of_an_inner_prefab_reaches_every_instance_as_a_difference) {
+    start_with_tanks();
+    const gft_entity extra = gft_scene->instantiate("parts/turret.prefab.json");
+    assert_true(is_at(extra, "turret"));
+    GET("tank/turret/gun", Spin)->turns = 7;
+    sandbox_edit("parts/turret.prefab.json", "20", "30");
+    engine_step_until(GET("tank/turret/gun", Spin)->speed > 29);
+    assert_int_equal(GET("tank/turret/gun", Spin)->turns, 7);
+    assert_near(GET("boss/turret/gun", Spin)->speed, 99, 0);
+    assert_near(GET("turret/gun", Spin)->speed, 30, 0);
+    assert_true(gft_is_null(gft_scene->instantiate("level.scene.json")));
+    assert_contains(engine_log(), "a prefab has exactly one entity at the top");
+}
+
+TEST(a_bad_prefab_is_explained_and_the_scene_appears_when_it_is_mended) {
+    sandbox_write_json("inner.prefab.json", "{'entities': [{'Spinn': {}}]}");
+    sandbox_write_json("outer.prefab.json", "{'entities': [{'prefab': 'inner.prefab.json'}]}");
+    start_with("{'entities': [{'prefab': 'outer.prefab.json'}]}", "");
+    assert_contains(engine_log(), "cannot be used: inner.prefab.json:1:");
+    engine_step(2);
+    sandbox_write_json("inner.prefab.json", TURRET);
+    engine_step_until(gft_ecs->count() == 2);
+    sandbox_write_json("level.scene.json",
+                       "{'entities': [{'prefab': 'outer.prefab.json', 'overrides': {'gum': {}}}]}");
+    engine_step_until(strstr(engine_log(), "did you mean \"gun\"?"));
+    sandbox_write_json("inner.prefab.json", "{'entities': [{'prefab': 'outer.prefab.json'}]}");
+    engine_step_until(strstr(engine_log(), "contains this file"));
+    assert_int_equal(gft_ecs->count(), 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_file_gives_components_children_and_references_in_both_directions),
@@ -210,6 +271,9 @@ int main(void) {
         WITH_ENGINE(each_load_makes_entities_of_its_own_until_it_is_unloaded),
         WITH_ENGINE(other_json_is_a_scene_if_its_outermost_object_has_entities),
         WITH_ENGINE(a_dump_loads_back_to_an_equal_dump),
+        WITH_ENGINE(prefabs_nest_take_overrides_and_keep_their_references_apart),
+        WITH_ENGINE(an_edit_of_an_inner_prefab_reaches_every_instance_as_a_difference),
+        WITH_ENGINE(a_bad_prefab_is_explained_and_the_scene_appears_when_it_is_mended),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 // The world across reloads: of a game whose component is edited, and of ecs and scene themselves.
+#include "support/compile.h"
 #include "support/engine.h"
 
 #include <graft/graft.h>
@@ -193,6 +194,76 @@ TEST(swapped_ecs_and_scene_still_follow_saves_and_migrate) {
     assert_near(FIELD(double, top, "ticks"), steps(), 0);
 }
 
+TEST(a_scene_that_named_an_unknown_field_loads_when_a_rebuild_adds_it) {
+    sandbox_write_json("toys.scene.json", "{'entities': [{'name': 'top', 'Toy': {'lives': 9}}]}");
+    start_toybox("'scene': {'file': 'toys.scene.json'}");
+    engine_await("resource.failed");
+    swap_toybox(2, "module.reloaded");
+    engine_step_until(gft_ecs->count() == 1);
+    assert_int_equal(FIELD(int, gft_scene->find("top"), "lives"), 9);
+}
+
+TEST(sparse_components_follow_an_edit_and_come_back_from_a_failed_one) {
+    start_toybox("'toybox': {'toys': 100}");
+    gft_entity toys[TOYS] = {0};
+    list_toys(toys);
+    gft_ecs->make_sparse(gft_types->find("Toy", NULL));
+    swap_toybox(3, "module.rejected");
+    swap_toybox(2, "module.reloaded");
+    for (int i = 0; i < TOYS; i++) {
+        assert_near(FIELD(double, toys[i], "ticks"), steps(), 0);
+        assert_int_equal(FIELD(marks, toys[i], "marks").items[0], i);
+    }
+}
+
+TEST(a_save_migrates_and_keeps_the_components_of_a_module_that_was_absent) {
+    const char *path = sandbox_path("toys.save");
+    start_toybox("'toybox': {'toys': 100}");
+    gft_entity toys[TOYS] = {0};
+    list_toys(toys);
+    engine_step(5);
+    assert_true(gft_scene->save(path, NULL) && engine_stop());
+
+    engine_start("{" MODULES "]}");
+    assert_true(gft_scene->open_save(path, NULL));
+    engine_step(1);
+    assert_true(gft_scene->save(path, NULL) && engine_stop());
+
+    sandbox_install("toybox", 2);
+    engine_start("{" MODULES ", 'toybox']}");
+    assert_true(gft_scene->open_save(path, NULL));
+    for (int i = 0; i < TOYS; i++) {
+        assert_near(FIELD(double, toys[i], "ticks"), 5, 0);
+        assert_near(FIELD(float, toys[i], "speed"), i % 2 ? 12 : 5, 0);
+        assert_int_equal(FIELD(int, toys[i], "lives"), 3);
+        assert_int_equal(FIELD(marks, toys[i], "marks").items[0], i);
+    }
+    assert_lacks(engine_log(), "error");
+}
+
+TEST(a_components_resource_outlasts_a_migration_and_goes_with_its_module) {
+    const char *source = CODE(
+        GFT_STRUCT(Sign, FIELDS);
+        static void init(void) {
+            const gft_scene_file file = gft_scene_file_load("text.scene.json");
+            gft_add(gft_ecs->create(), Sign)->file = file;
+            gft_resource->release(gft_handle_of(file));
+        } GFT_MODULE(signs, uses(ecs), uses(resource), init););
+    sandbox_write_json("text.scene.json", "{'entities': []}");
+    assert_int_equal(try_compile("signs", source, "-DFIELDS=(gft_scene_file,file)").status, 0);
+    engine_start("{" MODULES ", 'signs']}");
+    const gft_handle file = gft_resource->next((gft_handle){0});
+    assert_int_equal(
+        try_compile("signs", source, "-DFIELDS=(double,x),(gft_scene_file,file)").status, 0);
+    engine_await("module.reloaded");
+    engine_step(2);
+    assert_int_equal(gft_resource->info(file).references, 1);
+    sandbox_write_json("graft.json", "{" MODULES "]}");
+    engine_await("module.removed");
+    engine_step(1);
+    assert_int_equal(gft_resource->info(file).state, GFT_RESOURCE_MISSING);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(components_follow_an_edit_of_their_struct_by_field_name),
@@ -203,8 +274,12 @@ int main(void) {
         WITH_ENGINE(a_component_follows_a_module_that_comes_back_edited),
         WITH_ENGINE(swapping_ecs_and_scene_changes_no_byte_of_the_dump),
         WITH_ENGINE(swapped_ecs_and_scene_still_follow_saves_and_migrate),
+        WITH_ENGINE(a_scene_that_named_an_unknown_field_loads_when_a_rebuild_adds_it),
+        WITH_ENGINE(sparse_components_follow_an_edit_and_come_back_from_a_failed_one),
+        WITH_ENGINE(a_save_migrates_and_keeps_the_components_of_a_module_that_was_absent),
+        WITH_ENGINE(a_components_resource_outlasts_a_migration_and_goes_with_its_module),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(ecs), uses(scene), uses(types), uses(frame));
+GFT_MODULE(test, uses(ecs), uses(scene), uses(types), uses(frame), uses(resource));
