@@ -3,6 +3,8 @@
 
 #include <graft/stock.h>
 
+enum { LARGEST_PIECE = 16 << 10 };
+
 bool memory_allocate_batch(gft_allocator handle, size_t size, size_t alignment, void **blocks,
                            size_t count, const char *site) {
     for (size_t done = 0; done < count;) {
@@ -23,8 +25,27 @@ static void set_limit(gft_stock *stock) {
     stock->limit = directory->guard ? 0 : GFT_STOCK_CAPACITY;
 }
 
+static void *take_piece(gft_stock *stock) {
+    const memory_allocator *frame = memory_find(stock->allocator);
+    if (!frame || frame->path != MEMORY_PATH_FRAME || stock->size - 1 >= LARGEST_PIECE) {
+        return NULL;
+    }
+    const size_t stride = memory_round_up(stock->size, MEMORY_ALIGNMENT);
+    const size_t size = LARGEST_PIECE / stride * stride;
+    uint8_t *piece = memory_allocate(stock->allocator, size, 0);
+    if (piece) {
+        stock->next = piece + stride;
+        stock->end = piece + size;
+    }
+    return piece;
+}
+
 void *memory_refill_stock(gft_stock *stock, const char *site) {
     set_limit(stock);
+    void *first = take_piece(stock);
+    if (first) {
+        return first;
+    }
     const size_t taken = stock->limit ? memory_allocate_run(stock->allocator, stock->size, 0,
                                                             stock->blocks, stock->limit)
                                       : 0;

@@ -3,10 +3,14 @@
 #include "heap.h"
 #include "requests.h"
 
+#include <graft/events.h>
+
 #ifdef __GNUC__
 #define APART __attribute__((noinline))
+#define PREFETCH(address) __builtin_prefetch(address, 1)
 #else
 #define APART __declspec(noinline)
+#define PREFETCH(address) (void)(address)
 #endif
 
 static inline void *pop(memory_free_list *list) {
@@ -38,11 +42,15 @@ static inline void take_back(memory_allocator *allocator, memory_tally *tally, s
     }
 }
 
+// Known by its stack, as in gft_post, which spares the main thread the call that workers make.
+GFT_INLINE bool is_main_thread(void) {
+    char on_this_stack;
+    return (uintptr_t)&on_this_stack - gft_main_outbox->stack_begin < gft_main_outbox->stack_size;
+}
+
 // A frame allocator's gauges are told when it turns, which is when they are highest.
-APART static void *from_frame(memory_allocator *frame, size_t size) {
-    const uint32_t worker = gft_jobs->worker();
-    if (worker != GFT_NO_WORKER && size <= frame->lanes[worker].current.room) {
-        memory_lane *lane = &frame->lanes[worker];
+GFT_INLINE void *from_frame(memory_allocator *frame, memory_lane *lane, size_t size) {
+    if (GFT_LIKELY(size <= lane->current.room)) {
         void *block = memory_region_cut(&lane->current, memory_round_up(size, MEMORY_ALIGNMENT));
         memory_count_allocation(&lane->tally, size);
         return block;
@@ -50,16 +58,21 @@ APART static void *from_frame(memory_allocator *frame, size_t size) {
     return memory_allocate_in_full(frame, size, 0, NULL);
 }
 
-APART static void *from_heap(memory_allocator *heap, size_t size) {
+GFT_INLINE void *from_heap(memory_allocator *heap, memory_lane *lane, size_t size) {
+    memory_bin *bin = &lane->bins[memory_class_of(size)];
+    return GFT_LIKELY(bin->count > 0)
+               ? hand_out(heap, &lane->tally, bin->blocks[--bin->count], size)
+               : memory_allocate_in_full(heap, size, 0, NULL);
+}
+
+APART static void *from_own_lane(memory_allocator *allocator, size_t size) {
     const uint32_t worker = gft_jobs->worker();
-    if (worker != GFT_NO_WORKER) {
-        memory_lane *lane = &heap->lanes[worker];
-        memory_bin *bin = &lane->bins[memory_class_of(size)];
-        if (bin->count) {
-            return hand_out(heap, &lane->tally, bin->blocks[--bin->count], size);
-        }
+    if (worker == GFT_NO_WORKER) {
+        return memory_allocate_in_full(allocator, size, 0, NULL);
     }
-    return memory_allocate_in_full(heap, size, 0, NULL);
+    memory_lane *lane = &allocator->lanes[worker];
+    return allocator->path == MEMORY_PATH_FRAME ? from_frame(allocator, lane, size)
+                                                : from_heap(allocator, lane, size);
 }
 
 static inline bool is_from(memory_lane *lane, void *block) {
@@ -67,18 +80,25 @@ static inline bool is_from(memory_lane *lane, void *block) {
            memory_span_of(block)->lane == lane;
 }
 
-APART static void to_heap(memory_allocator *heap, void *block, size_t size) {
-    const uint32_t worker = gft_jobs->worker();
-    if (worker != GFT_NO_WORKER) {
-        memory_lane *lane = &heap->lanes[worker];
-        memory_bin *bin = &lane->bins[memory_class_of(size)];
-        if (bin->count < bin->limit && is_from(lane, block)) {
-            bin->blocks[bin->count++] = block;
-            take_back(heap, &lane->tally, size);
-            return;
-        }
+// The block is the next of its class to be handed out, so it is fetched meanwhile.
+GFT_INLINE void to_heap(memory_allocator *heap, memory_lane *lane, void *block, size_t size) {
+    PREFETCH(block);
+    memory_bin *bin = &lane->bins[memory_class_of(size)];
+    if (GFT_LIKELY(bin->count < bin->limit && is_from(lane, block))) {
+        bin->blocks[bin->count++] = block;
+        take_back(heap, &lane->tally, size);
+    } else {
+        memory_release_in_full(heap, block, size, 0);
     }
-    memory_release_in_full(heap, block, size, 0);
+}
+
+APART static void to_own_lane(memory_allocator *heap, void *block, size_t size) {
+    const uint32_t worker = gft_jobs->worker();
+    if (worker == GFT_NO_WORKER) {
+        memory_release_in_full(heap, block, size, 0);
+    } else {
+        to_heap(heap, &heap->lanes[worker], block, size);
+    }
 }
 
 // For the kinds that have neither a lock nor lanes.
@@ -101,13 +121,15 @@ GFT_INLINE void *allocate(gft_allocator handle, size_t size, size_t alignment, c
     if (allocator && is_ordinary(size, alignment)) {
         const memory_path path = allocator->path;
         if (path == MEMORY_PATH_FRAME) {
-            return from_frame(allocator, size);
+            return is_main_thread() ? from_frame(allocator, allocator->lanes, size)
+                                    : from_own_lane(allocator, size);
         }
         if (path == MEMORY_PATH_POOL && allocator->freed.next && size <= allocator->block_size) {
             return hand_out(allocator, &allocator->tally, pop(&allocator->freed), size);
         }
         if (path == MEMORY_PATH_HEAP) {
-            return from_heap(allocator, size);
+            return is_main_thread() ? from_heap(allocator, allocator->lanes, size)
+                                    : from_own_lane(allocator, size);
         }
         if (path == MEMORY_PATH_KIND) {
             return from_kind(allocator, size);
@@ -139,7 +161,11 @@ void memory_release(gft_allocator handle, void *block, size_t size, size_t align
         push(&allocator->freed, block);
         take_back(allocator, &allocator->tally, size);
     } else if (allocator->path == MEMORY_PATH_HEAP && is_ordinary(size, alignment)) {
-        to_heap(allocator, block, size);
+        if (is_main_thread()) {
+            to_heap(allocator, allocator->lanes, block, size);
+        } else {
+            to_own_lane(allocator, block, size);
+        }
     } else if (allocator->path == MEMORY_PATH_KIND && is_ordinary(size, alignment)) {
         to_kind(allocator, block, size);
     } else if (allocator->path != MEMORY_PATH_FRAME) {

@@ -19,14 +19,23 @@ enum { GFT_STOCK_CAPACITY = 256 };
 struct gft_stock {
     gft_allocator allocator;
     size_t size;
+    // The rest starts as zero. A frame allocator's blocks are cut from one piece, which counts as
+    // one allocation.
+    uint8_t *next;
+    uint8_t *end;
     uint32_t count;
-    uint32_t limit; // set by the memory module
+    uint32_t limit;
     void *blocks[GFT_STOCK_CAPACITY];
 };
 
 #define gft_stock_take(stock) gft_stock_take_at(stock, GFT_SITE)
 
 GFT_INLINE void *gft_stock_take_at(gft_stock *stock, const char *site) {
+    uint8_t *const next = stock->next;
+    if (next != stock->end) {
+        stock->next = next + ((stock->size + 15) & ~(size_t)15);
+        return next;
+    }
     return GFT_LIKELY(stock->count > 0) ? stock->blocks[--stock->count]
                                         : gft_memory->refill_stock(stock, site);
 }
@@ -41,6 +50,7 @@ GFT_INLINE void gft_stock_give(gft_stock *stock, void *block) {
 }
 
 static inline void gft_stock_empty(gft_stock *stock) {
+    stock->next = stock->end;
     gft_memory->spill_stock(stock, NULL);
 }
 
