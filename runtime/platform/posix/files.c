@@ -100,10 +100,10 @@ bool os_map_file(const char *path, gft_bytes *bytes, gft_error *error) {
     struct stat status;
     bool ok = is_regular(descriptor, &status, error);
     if (ok && status.st_size > 0) {
-        const void *view =
-            mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-        ok = view != MAP_FAILED || fail_with_errno(error); // NOLINT(performance-no-int-to-ptr)
-        *bytes = ok ? (gft_bytes){view, (size_t)status.st_size} : *bytes;
+        bytes->data = mmap(NULL, (size_t)status.st_size, PROT_READ, MAP_PRIVATE, descriptor, 0);
+        // NOLINTNEXTLINE(performance-no-int-to-ptr)
+        ok = (const void *)bytes->data != MAP_FAILED || fail_with_errno(error);
+        bytes->size = ok ? (size_t)status.st_size : 0;
     }
     close(descriptor);
     return ok;

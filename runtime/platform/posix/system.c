@@ -39,13 +39,14 @@ void *os_reserve_pages(size_t size, size_t alignment) {
         return start;
     }
     const size_t before = -(uintptr_t)start & (alignment - 1);
+    char *aligned = start + before;
     if (before) {
         munmap(start, before);
     }
     if (spare > before) {
-        munmap(start + before + whole, spare - before);
+        munmap(aligned + whole, spare - before);
     }
-    return start + before;
+    return aligned;
 }
 
 bool os_commit_pages(void *pages, size_t size, bool huge) {

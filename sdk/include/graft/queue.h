@@ -66,12 +66,12 @@ static inline bool gft_raw_queue_open(gft_queue_order *order, void *slots, size_
 static inline bool gft_raw_queue_draw(gft_queue_order *order, bool filled, uint64_t *ticket) {
     uint64_t *next = filled ? &order->pops : &order->pushes;
     *ticket = __atomic_load_n(next, __ATOMIC_RELAXED);
-    while (order->turns.count) {
+    for (;;) {
         const uint64_t *turn = &order->turns.items[*ticket & (order->turns.count - 1)];
         const uint64_t seen = __atomic_load_n(turn, __ATOMIC_ACQUIRE);
         const uint64_t wanted = 2 * *ticket + filled;
         if (seen < wanted) {
-            break;
+            return false;
         }
         if (seen > wanted) {
             *ticket = __atomic_load_n(next, __ATOMIC_RELAXED);
@@ -80,13 +80,12 @@ static inline bool gft_raw_queue_draw(gft_queue_order *order, bool filled, uint6
             return true;
         }
     }
-    return false;
 }
 
 static inline bool gft_raw_queue_push(gft_queue_order *order, void *slots, size_t item_size,
                                       const void *item) {
     uint64_t ticket;
-    if (!gft_raw_queue_draw(order, false, &ticket)) {
+    if (!slots || !gft_raw_queue_draw(order, false, &ticket)) {
         return false;
     }
     const size_t slot = ticket & (order->turns.count - 1);
@@ -98,7 +97,7 @@ static inline bool gft_raw_queue_push(gft_queue_order *order, void *slots, size_
 static inline bool gft_raw_queue_pop(gft_queue_order *order, const void *slots, size_t item_size,
                                      void *item) {
     uint64_t ticket;
-    if (!gft_raw_queue_draw(order, true, &ticket)) {
+    if (!slots || !gft_raw_queue_draw(order, true, &ticket)) {
         return false;
     }
     const size_t slot = ticket & (order->turns.count - 1);
