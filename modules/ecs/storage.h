@@ -72,7 +72,7 @@ static inline void ecs_row_stamp(const ecs_column *column, uint32_t row) {
 
 // Small values become a few moves instead of a call.
 GFT_INLINE void ecs_copy(uint8_t *to, const uint8_t *from, uint32_t size) {
-    if (size - 8 <= 8) {
+    if (size >= 8 && size <= 16) {
         memcpy(to, from, 8);
         memcpy(to + size - 8, from + size - 8, 8);
     } else if (size == 4) {

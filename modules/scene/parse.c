@@ -86,7 +86,7 @@ static bool pass_unknown(const parser *from, gft_json_value node, gft_spelling *
     // Stricter than for a hint, or a game's own "Bob" would be taken for a misspelt "box".
     const bool near_miss = spelling->nearest && spelling->distance <= strlen(spelling->wanted) / 4;
     const bool skip = settings->skip_unknown_components && !near_miss;
-    gft_error warning;
+    gft_error warning = {""};
     gft_error *error = skip ? &warning : &from->load->error;
     gft_fail(error, "unknown component \"%s\"%s", spelling->wanted,
              skip                ? " is skipped: no module in this run declares it"

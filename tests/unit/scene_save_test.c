@@ -148,8 +148,10 @@ TEST(a_run_that_is_killed_while_it_saves_leaves_a_save_that_opens) {
     const uint32_t count = gft_ecs->count();
     const pid_t saver = fork();
     REQUIRE(saver >= 0);
-    while (saver == 0) {
-        gft_scene->save(SAVE, NULL);
+    if (saver == 0) {
+        while (gft_scene->save(SAVE, NULL)) {
+        }
+        _exit(1);
     }
     for (const double give_up = engine_clock() + 60; !partial_writes && engine_clock() < give_up;) {
         gft_platform->list_folder(sandbox_path("."), count_partial, NULL);
