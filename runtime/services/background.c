@@ -9,7 +9,11 @@
 
 typedef struct job {
     module *owner;
+    const module *starter; // differs from the owner in a job that calls a registration
+    const char *name;
     void (*run)(void *data);
+    gft_invoke_fn call; // in place of `run`
+    gft_function functions[GFT_REGISTRATION_FUNCTIONS];
     void *data;
     bool begun;
 } job;
@@ -26,6 +30,15 @@ static struct {
     bool closing;
 } background;
 
+static void run_job(void *context) {
+    const job *j = context;
+    if (j->run) {
+        j->run(j->data);
+    } else if (!j->owner->faulted) {
+        j->call(j->functions, j->data);
+    }
+}
+
 // Runs the job unless it has begun. The lock is held before and after, but not during.
 static bool try_to_run(gft_job handle) {
     job *j = gft_table_get(&background.jobs, handle);
@@ -33,10 +46,9 @@ static bool try_to_run(gft_job handle) {
         return false;
     }
     j->begun = true;
-    const job taken = *j;
+    job taken = *j;
     os_unlock(&background.lock);
-    guard_run(&(guard_call){taken.owner, "a background job", PATIENCE_ENDLESS, NULL}, taken.run,
-              taken.data);
+    guard_run(&(guard_call){taken.owner, taken.name, PATIENCE_ENDLESS, NULL}, run_job, &taken);
     os_lock(&background.lock);
     gft_table_remove(&background.jobs, handle);
     os_wake_all(&background.changed);
@@ -65,7 +77,7 @@ static void work(uint32_t index) {
     os_faults_leave_thread();
 }
 
-gft_job background_start(void (*run)(void *data), void *data) {
+static gft_job enqueue(const job *wanted) {
     os_lock(&background.lock);
     gft_job handle = {0};
     if (gft_array_reserve(&background.queue, background.queue.count + 1)) {
@@ -73,7 +85,7 @@ gft_job background_start(void (*run)(void *data), void *data) {
         handle = gft_handle_as(gft_job, added);
     }
     if (!gft_is_null(handle)) {
-        background.jobs.items[handle.index] = (job){guard_current().owner, run, data, false};
+        background.jobs.items[handle.index] = *wanted;
         background.queue.items[background.queue.count++] = handle;
         os_wake_all(&background.changed);
     }
@@ -84,6 +96,18 @@ gft_job background_start(void (*run)(void *data), void *data) {
     }
     os_unlock(&background.lock);
     return handle;
+}
+
+gft_job background_start(void (*run)(void *data), void *data) {
+    module *owner = guard_current().owner;
+    return enqueue(&(job){owner, owner, "a background job", .run = run, .data = data});
+}
+
+gft_job background_invoke(module *owner, const char *name, const gft_function *functions,
+                          gft_invoke_fn call, void *context) {
+    job wanted = {owner, guard_current().owner, name, .call = call, .data = context};
+    memcpy(wanted.functions, functions, sizeof wanted.functions);
+    return enqueue(&wanted);
 }
 
 bool background_finished(gft_job handle) {
@@ -114,8 +138,9 @@ static gft_job any_job_of(const module *owner) {
     gft_job found = {0};
     os_lock(&background.lock);
     for (uint32_t slot = 0; gft_is_null(found) && slot < background.jobs.capacity; slot++) {
+        const job *j = &background.jobs.items[slot];
         if (gft_table_used(&background.jobs, slot) &&
-            (!owner || background.jobs.items[slot].owner == owner)) {
+            (!owner || j->owner == owner || j->starter == owner)) {
             found = gft_handle_as(gft_job, gft_table_handle(&background.jobs, slot));
         }
     }

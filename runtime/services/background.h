@@ -4,13 +4,16 @@
 
 #include "modules/module.h"
 
-#include <graft/jobs.h>
+#include <graft/registry.h>
 
 // Threads are started as jobs need them, up to this many.
 void background_open(uint32_t threads);
 void background_close(void);
 
 gft_job background_start(void (*run)(void *data), void *data);
+// A job that runs on behalf of `owner`, with a copy of a registration's functions.
+gft_job background_invoke(module *owner, const char *name, const gft_function *functions,
+                          gft_invoke_fn call, void *context);
 bool background_finished(gft_job handle);
 void background_wait(gft_job handle);
 

@@ -2,6 +2,7 @@
 #include "services/registry.h"
 
 #include "modules/guard.h"
+#include "services/background.h"
 #include "types/values.h"
 
 #include <graft/map.h>
@@ -163,10 +164,19 @@ bool registry_force(gft_registration registration, gft_invoke_fn call, void *con
         run, &i);
 }
 
-static bool invoke(gft_registration registration, gft_invoke_fn call, void *context) {
+static const entry *callable(gft_registration registration) {
     const entry *e = gft_table_get(&entries, registration);
-    return e && e->owner->runnable && !e->owner->faulted &&
-           registry_force(registration, call, context);
+    return e && e->owner->runnable && !e->owner->faulted ? e : NULL;
+}
+
+static bool invoke(gft_registration registration, gft_invoke_fn call, void *context) {
+    return callable(registration) && registry_force(registration, call, context);
+}
+
+static gft_job start(gft_registration registration, gft_invoke_fn call, void *context) {
+    const entry *e = callable(registration);
+    return e ? background_invoke(e->owner, e->name.text, e->functions, call, context)
+             : (gft_job){0};
 }
 
 void registry_mark(gft_module owner) {
@@ -258,4 +268,5 @@ const gft_registry_api *gft_registry = &(const gft_registry_api){
     .name = name_of,
     .owner = owner_of,
     .invoke = invoke,
+    .start = start,
 };

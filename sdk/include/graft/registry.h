@@ -7,6 +7,7 @@
 #ifndef GRAFT_REGISTRY_H
 #define GRAFT_REGISTRY_H
 
+#include <graft/jobs.h>
 #include <graft/log.h>
 
 GFT_HANDLE(gft_registration);
@@ -45,6 +46,10 @@ GFT_INTERFACE(registry, 1,
     (gft_module, owner, (gft_registration registration)),
     // Runs `call` on behalf of the owner. Call it once a batch, with no lock held. False if the
     // registration has gone or its code did not return normally.
-    (bool, invoke, (gft_registration registration, gft_invoke_fn call, void *context)));
+    (bool, invoke, (gft_registration registration, gft_invoke_fn call, void *context)),
+    // The same as a background job, under the rules of gft_jobs->start: neither the caller nor the
+    // owner is swapped until it has ended. `call` is to note in `context` that it has returned.
+    // Null if `invoke` would refuse, or if memory ran out. Main thread.
+    (gft_job, start, (gft_registration registration, gft_invoke_fn call, void *context)));
 
 #endif
