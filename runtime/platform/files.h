@@ -13,6 +13,7 @@ typedef struct os_status {
 } os_status;
 
 os_status os_file_status(const char *path);
+uint64_t os_file_fingerprint(const char *path);
 bool os_read_file(const char *path, gft_allocator allocator, gft_file *file, gft_error *error);
 bool os_list_folder(const char *path, gft_entry_fn visit, void *context);
 bool os_absolute_path(gft_path *out, const char *path);

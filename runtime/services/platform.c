@@ -67,4 +67,6 @@ const gft_platform_api *gft_platform = &(const gft_platform_api){
     .process_ended = os_process_ended,
     .close_process = os_process_close,
     .has_avx2 = has_avx2,
+    .real_path = os_real_path,
+    .fingerprint = os_file_fingerprint,
 };

@@ -44,6 +44,15 @@ os_status os_file_status(const char *path) {
     };
 }
 
+uint64_t os_file_fingerprint(const char *path) {
+    struct stat status;
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode)) {
+        return 0;
+    }
+    const uint64_t identity = gft_hash_add(status.st_dev, status.st_ino);
+    return add_time(gft_hash_add(identity, (uint64_t)status.st_size), status.st_mtim) | 1;
+}
+
 static bool is_regular(int descriptor, struct stat *status, gft_error *error) {
     if (fstat(descriptor, status) != 0) {
         return fail_with_errno(error);

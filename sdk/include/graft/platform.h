@@ -102,7 +102,13 @@ GFT_INTERFACE(platform, 1,
     (void, close_process, (gft_process *process)),
 
     // Whether to take the AVX2 paths: the processor has it, and the run has not turned it off.
-    (bool, has_avx2, (void)));
+    (bool, has_avx2, (void)),
+
+    // With every symbolic link resolved. False if the path does not exist.
+    (bool, real_path, (gft_path *out, const char *path)),
+    // A number that stays with a file when it is renamed, and changes when it is saved. 0 if the
+    // path is no file.
+    (uint64_t, fingerprint, (const char *path)));
 
 static inline gft_bytes gft_file_bytes(gft_file file) {
     return GFT_VALUE(gft_bytes, file.data, file.size);
