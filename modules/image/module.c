@@ -93,7 +93,7 @@ static void attach(void) {
         .type = gft_type_of(gft_image),
         .extensions = ".png .jpg .jpeg .tga .bmp",
         .recognize = image_has_signature,
-        .load = load_image,
+        .decode = load_image,
         .placeholder = make_checker,
     });
 }

@@ -70,7 +70,7 @@ static void attach(void) {
                                        .name = "shader",
                                        .type = gft_type_of(gft_shader),
                                        .extensions = ".glsl",
-                                       .load = shader_load,
+                                       .decode = shader_load,
                                        .placeholder = shader_make_empty});
 }
 

@@ -1,58 +1,145 @@
-// Keeps the entries, counts their references, and frees what is no longer held.
+// Adds, finds and frees the entries.
 #include "cache.h"
 
 #include <graft/memory.h>
 #include <graft/watch.h>
 
-static uint64_t key_of(const gft_type *type, const gft_name *places, uint32_t count) {
-    uint64_t key = resource_type_key(type);
+bool resource_next_use(const resource_version *version, uint32_t *slot, gft_handle *used) {
+    while (*slot < version->uses.capacity) {
+        const uint32_t at = (*slot)++;
+        if (gft_map_used(&version->uses, at)) {
+            *used = version->uses.items[at];
+            return true;
+        }
+    }
+    return false;
+}
+
+uint64_t resource_key_of(const gft_name *places, uint32_t count) {
+    uint64_t key = 0;
     for (uint32_t i = 0; i < count; i++) {
         key = gft_hash_add(key, gft_name_key(places[i]));
     }
     return key;
 }
 
-gft_handle resource_find(const gft_type *type, const gft_name *places, uint32_t count) {
-    const gft_handle *found = gft_map_get(&cache->by_key, key_of(type, places, count));
+static uint64_t typed_key(const gft_type *type, uint64_t key) {
+    return gft_hash_add(gft_hash_mix(resource_type_key(type)), key);
+}
+
+gft_handle resource_find(const gft_type *type, uint64_t key) {
+    const gft_handle *found = gft_map_get(&cache->by_key, typed_key(type, key));
     return found ? *found : (gft_handle){0};
 }
 
-static void unfile(gft_handle handle) {
-    const uint64_t key = cache->entries.items[handle.index].key;
-    const gft_handle *filed = gft_map_get(&cache->by_key, key);
-    if (filed && gft_same(*filed, handle)) {
-        gft_map_remove(&cache->by_key, key);
+static void unfile(gft_handle handle, const gft_type *type, uint64_t key) {
+    if (gft_same(resource_find(type, key), handle)) {
+        gft_map_remove(&cache->by_key, typed_key(type, key));
     }
 }
 
-// If another entry has the key already, this one lives on for its holders but is not found again.
-void resource_refile(gft_handle handle) {
-    unfile(handle);
-    resource_entry *entry = &cache->entries.items[handle.index];
-    entry->key = key_of(entry->type, entry->places.list.items, entry->places.list.count);
-    gft_handle *filed = gft_map_put(&cache->by_key, entry->key);
-    if (filed && gft_is_null(*filed)) {
+static void put_key(gft_handle handle, uint64_t key) {
+    gft_handle *filed =
+        gft_map_put(&cache->by_key, typed_key(resource_entry_of(handle)->type, key));
+    if (filed) {
         *filed = handle;
+    }
+}
+
+// If another entry had the key, that one lives on for its holders but is not found by it again.
+void resource_file_under(gft_handle handle, uint64_t key) {
+    resource_entry *entry = resource_entry_of(handle);
+    bool known = false;
+    for (uint32_t i = 0; i < entry->keys.count; i++) {
+        known |= entry->keys.items[i] == key;
+    }
+    if (known || gft_array_push(&entry->keys, key)) {
+        put_key(handle, key);
+    }
+}
+
+void resource_settle(gft_handle handle, gft_name path, resource_sighting seen, gft_name real_file) {
+    resource_entry *entry = resource_entry_of(handle);
+    gft_platform->lock(cache->lock);
+    entry->path = path;
+    gft_platform->unlock(cache->lock);
+    entry->file = seen.file;
+    entry->real_file = real_file;
+    resource_file_under(handle, resource_key_of(&seen.file, 1));
+    resource_file_under(handle, resource_key_of(&real_file, 1));
+    unfile(handle, entry->type, entry->fingerprint_key);
+    entry->fingerprint_key = seen.fingerprint;
+    put_key(handle, seen.fingerprint);
+}
+
+static void unfile_all(gft_handle handle, const resource_entry *entry) {
+    unfile(handle, entry->type, entry->fingerprint_key);
+    for (uint32_t i = 0; i < entry->keys.count; i++) {
+        unfile(handle, entry->type, entry->keys.items[i]);
+    }
+}
+
+void resource_set_type(gft_handle handle, const gft_type *type) {
+    resource_entry *entry = resource_entry_of(handle);
+    unfile_all(handle, entry);
+    entry->type = type;
+    if (entry->fingerprint_key) {
+        put_key(handle, entry->fingerprint_key);
+    }
+    for (uint32_t i = 0; i < entry->keys.count; i++) {
+        put_key(handle, entry->keys.items[i]);
     }
 }
 
 gft_handle resource_add(const gft_type *type, const char *path, const gft_name *places,
                         uint32_t count) {
-    resource_entry entry = {
-        .type = type, .path = gft_names->intern(path), .state = GFT_RESOURCE_LOADING};
-    if (!entry.path.text || count == 0 || !gft_array_resize(&entry.places.list, count)) {
+    resource_entry entry = {.type = type,
+                            .path = gft_names->intern(path),
+                            .file = places[0],
+                            .state = GFT_RESOURCE_LOADING};
+    if (!entry.path.text || !gft_array_resize(&entry.places.list, count)) {
         return (gft_handle){0};
     }
     memcpy(entry.places.list.items, places, count * sizeof *places);
+    gft_platform->lock(cache->lock);
     const gft_handle handle = gft_table_add(&cache->entries);
+    if (!gft_is_null(handle)) {
+        *resource_entry_of(handle) = entry;
+    }
+    gft_platform->unlock(cache->lock);
     if (gft_is_null(handle)) {
         gft_array_free(&entry.places.list);
-        return handle;
+    } else {
+        resource_file_under(handle, resource_key_of(places, count));
     }
-    cache->entries.items[handle.index] = entry;
-    cache->has_unused = true;
-    resource_refile(handle);
     return handle;
+}
+
+// An unused slot is left all zero, so that loops over every slot find nothing to do in it.
+bool resource_remove(gft_handle handle, bool forced) {
+    gft_platform->lock(cache->lock);
+    resource_entry entry = *resource_entry_of(handle);
+    const bool goes = forced || entry.holdings.count == 0;
+    if (goes) {
+        *resource_entry_of(handle) = (resource_entry){0};
+        gft_table_remove(&cache->entries, handle);
+        resource_obituary *obituary = gft_map_put(&cache->obituaries, handle.index);
+        if (obituary) {
+            *obituary = (resource_obituary){handle, entry.path, entry.last_holder};
+        }
+    }
+    gft_platform->unlock(cache->lock);
+    if (goes) {
+        gft_log_debug("Freed %s", entry.path.text);
+        unfile_all(handle, &entry);
+        resource_count_done(&entry);
+        resource_free_version(&entry.current, entry.path);
+        resource_free_sources(&entry.sources);
+        gft_array_free(&entry.places.list);
+        gft_array_free(&entry.keys);
+        gft_array_free(&entry.holdings);
+    }
+    return goes;
 }
 
 gft_handle resource_next(gft_handle previous) {
@@ -65,113 +152,42 @@ gft_handle resource_next(gft_handle previous) {
     return (gft_handle){0};
 }
 
-static void drop(resource_entry *entry, uint32_t references) {
-    entry->references -= references;
-    cache->has_unused |= entry->references == 0;
+void resource_request_sweep(void) {
+    gft_platform->lock(cache->lock);
+    cache->needs_sweep = true;
+    gft_platform->unlock(cache->lock);
 }
 
-static resource_holding *holding_of(const resource_entry *entry, gft_module module) {
-    for (uint32_t i = 0; i < entry->holdings.count; i++) {
-        if (gft_same(entry->holdings.items[i].module, module)) {
-            return &entry->holdings.items[i];
-        }
-    }
-    return NULL;
+void resource_count_done(resource_entry *entry) {
+    cache->loads_done += entry->counted;
+    entry->counted = false;
 }
 
-bool resource_hold(gft_handle handle, gft_module module) {
-    resource_entry *entry = &cache->entries.items[handle.index];
-    resource_holding *holding = holding_of(entry, module);
-    if (holding) {
-        holding->count++;
-    } else if (!gft_array_push(&entry->holdings, (resource_holding){module, 1})) {
-        return false;
-    }
-    entry->references++;
-    return true;
-}
-
-bool resource_let_go(gft_handle handle, gft_module module) {
-    resource_entry *entry = &cache->entries.items[handle.index];
-    resource_holding *holding = holding_of(entry, module);
-    if (!holding || holding->count == 0) {
-        return false;
-    }
-    holding->count--;
-    drop(entry, 1);
-    return true;
-}
-
-void resource_drop_departed_modules(void) {
-    for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
-        resource_entry *entry = &cache->entries.items[slot];
-        for (uint32_t i = entry->holdings.count; i-- > 0;) {
-            if (!gft_host->module_name(entry->holdings.items[i].module)) {
-                drop(entry, entry->holdings.items[i].count);
-                gft_array_swap_remove(&entry->holdings, i);
-            }
-        }
-    }
-}
-
-void resource_free_version(resource_version *version) {
-    for (uint32_t slot = 0; slot < version->uses.capacity; slot++) {
-        resource_entry *used =
-            gft_map_used(&version->uses, slot) ? resource_at(version->uses.items[slot]) : NULL;
+void resource_drop_uses(resource_version *version, gft_name user) {
+    gft_platform->lock(cache->lock);
+    gft_handle use;
+    for (uint32_t slot = 0; resource_next_use(version, &slot, &use);) {
+        resource_entry *used = resource_at(use);
         if (used) {
-            drop(used, 1);
+            used->users--;
+            used->last_holder = user;
+            cache->needs_sweep = true;
         }
     }
+    gft_platform->unlock(cache->lock);
     gft_map_free(&version->uses);
+}
+
+void resource_free_version(resource_version *version, gft_name user) {
+    resource_drop_uses(version, user);
     gft_memory->destroy(version->allocator);
     *version = (resource_version){0};
 }
 
-void resource_forget(resource_paths *watched) {
-    for (uint32_t i = 0; i < watched->list.count; i++) {
-        gft_watch->forget(watched->list.items[i].text);
+void resource_free_sources(resource_sources *sources) {
+    for (uint32_t i = 0; i < sources->watched.count; i++) {
+        gft_watch->forget(sources->watched.items[i].text);
     }
-    gft_array_free(&watched->list);
-}
-
-// An unused slot is left all zero, so that loops over every slot find nothing to do in it.
-static void remove_entry(uint32_t slot) {
-    const gft_handle handle = gft_table_handle(&cache->entries, slot);
-    resource_entry *entry = &cache->entries.items[slot];
-    unfile(handle);
-    resource_free_version(&entry->current);
-    resource_forget(&entry->watched);
-    gft_array_free(&entry->places.list);
-    gft_array_free(&entry->holdings);
-    *entry = (resource_entry){0};
-    gft_table_remove(&cache->entries, handle);
-}
-
-void resource_collect(void) {
-    while (cache->retired.count) {
-        resource_free_version(&gft_array_pop(&cache->retired));
-    }
-    // Freeing a resource can leave those that it used unheld.
-    while (cache->has_unused) {
-        cache->has_unused = false;
-        for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
-            if (gft_table_used(&cache->entries, slot) && !cache->entries.items[slot].references) {
-                remove_entry(slot);
-            }
-        }
-    }
-}
-
-void resource_free_all(void) {
-    resource_collect();
-    for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
-        if (gft_table_used(&cache->entries, slot)) {
-            remove_entry(slot);
-        }
-    }
-    for (uint32_t slot = 0; slot < cache->placeholders.capacity; slot++) {
-        if (gft_map_used(&cache->placeholders, slot)) {
-            resource_free_version(&cache->placeholders.items[slot]);
-        }
-    }
+    gft_array_free(&sources->watched);
+    gft_array_free(&sources->sightings);
 }

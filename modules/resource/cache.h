@@ -1,10 +1,11 @@
-// The module's state: an entry for each resource, and who holds it.
+// The module's state: an entry for each resource, and the keys by which it is found.
 #ifndef RESOURCE_CACHE_H
 #define RESOURCE_CACHE_H
 
 #include <graft/array.h>
 #include <graft/map.h>
 #include <graft/module.h>
+#include <graft/platform.h>
 #include <graft/resource.h>
 #include <graft/table.h>
 
@@ -15,58 +16,114 @@ GFT_STRUCT(resource_version,
     (gft_allocator, allocator),
     (foreign(const void), data),
     (map(gft_handle), uses), // a reference to each resource that it names, by how it was named
-    (gft_name, warnings)); // the loader's own
+    (gft_name, warnings),    // the loader's own
+    (uint32_t, flaws),
+    (uint64_t, fingerprint)); // of its own file
 
-GFT_STRUCT(resource_holding, (gft_module, module), (uint32_t, count));
+GFT_STRUCT(resource_holding, (gft_module, module), (gft_name, name), (uint32_t, count));
 
 // Absolute paths, interned.
 GFT_STRUCT(resource_paths, (array(gft_name), list));
 
+// Where a file was last read, by which it is known again after a rename.
+GFT_STRUCT(resource_sighting,
+    (gft_name, asked), // the first place where it is looked for
+    (gft_name, file),
+    (uint64_t, fingerprint));
+
+// What a load met on the disk, whether or not it went well.
+GFT_STRUCT(resource_sources,
+    (array(gft_name), watched), // the files that it read or looked for
+    (array(resource_sighting), sightings));
+
+GFT_ENUM(resource_occasion, RESOURCE_FIRST_REQUEST, RESOURCE_NEW_LOADER, RESOURCE_FILE_CHANGED);
+
 GFT_STRUCT(resource_entry,
-    (uint64_t, key),
     (foreign(const gft_type), type),
-    (gft_name, path),          // as it is shown
-    (resource_paths, places),  // its file; until that is found, all the places where it may appear
-    (gft_name, own_folder),    // outside the content folders, where its paths may also lead
-    (resource_paths, watched), // the files that the last load read or looked for
+    (gft_name, path),         // as it is shown; written under the lock
+    (resource_paths, places), // where its file is looked for
+    (gft_name, file),         // where that was found; until then, the first of the places
+    (gft_name, real_file),    // the same without symbolic links; empty until it is found
+    (gft_name, own_folder),   // outside the content folders, where its paths may also lead
+    (array(uint64_t), keys),  // all that lead to it
+    (uint64_t, fingerprint_key),
+    (resource_sources, sources),
     (resource_version, current),
     (gft_resource_state, state),
     (uint32_t, version),
     (gft_name, error),
     (gft_name, warnings),
-    (uint32_t, references), // by modules and by other resources
+    (gft_handle, loader), // the registration that last took the file
+    (gft_handle, outer),  // the resource in whose file it lies, and which loads it
+    (uint32_t, depth),    // how many resources led to it
+    (uint32_t, users),    // references by other resources
+    // These three are under the lock.
     (array(resource_holding), holdings),
+    (gft_name, last_holder),
+    (bool, touched), // a module has let go of it since the last sweep
+    (uint64_t, last_used),
     (uint32_t, verifiers_passed), // those with a serial up to this have judged it
-    (uint32_t, visit),            // of the last search for a cycle that came by
-    (bool, embedded),             // it is loaded by the file that it lies in
+    (uint32_t, visit),            // of the last walk of the graph that came by
     (bool, lacks_loader),         // it, or a file embedded in it, awaits a loader
-    (bool, file_changed),
-    (foreign(resource_run), run)); // while its loader runs
+    (bool, queued),               // it is to be loaded, for `occasion`
+    (bool, counted),              // among the loads that progress tells of
+    (resource_occasion, occasion),
+    (foreign(resource_run), run));
 
+// What is remembered of a freed resource, to name it if its handle is used again.
+GFT_STRUCT(resource_obituary, (gft_handle, resource), (gft_name, path), (gft_name, holder));
+
+GFT_STRUCT(resource_run_slot, (foreign(resource_run), run));
+
+// Only the main thread changes this. Other threads count references, under the lock, which the main
+// thread therefore takes to add or remove an entry.
 GFT_STATE(resource_cache, cache,
+    (foreign(gft_lock), lock),
     (table(resource_entry), entries),
     (map(gft_handle), by_key),
     (map(resource_version), placeholders), // by the name of the type
     (array(resource_version), retired),    // replaced, but in use until the frame ends
-    (map(bool), changed_files),
+    (map(resource_obituary), obituaries),  // by slot; under the lock
+    (array(gft_resource_record), history), // a ring
+    (uint64_t, load_count),
+    (array(gft_handle), queue),
+    (array(resource_run_slot), runs), // oldest first; none outlasts this code
+    (map(uint64_t), changed_files),   // for each, the `change_count` at its last change
+    (uint64_t, change_count),
+    (uint64_t, changes_seen),
+    (uint32_t, loads_done),
+    (uint32_t, loads_total),
+    (float, main_seconds),
+    (uint64_t, cached_bytes),
+    (uint64_t, sweep),
     (uint32_t, verifier_count),
     (uint32_t, verifiers_caught_up),
     (uint32_t, visit),
-    (uint32_t, depth), // of loads within loads
-    (bool, has_unused),
-    (bool, has_reloads),
-    (bool, started)); // the first frame has begun, so no loader is still to come
+    (bool, needs_sweep), // under the lock
+    (bool, needs_trim),
+    (bool, has_new_code), // a loader has been registered
+    (bool, started)); // the first frame has begun, so no loader is
+                                                    // still to come
 
-GFT_SETTINGS(resource_settings, settings, (bool, follow_outside));
+// AUTO is WAIT under `--frames`, and otherwise STREAM.
+GFT_ENUM(resource_pacing, RESOURCE_PACING_AUTO, RESOURCE_PACING_STREAM, RESOURCE_PACING_WAIT);
+
+GFT_SETTINGS(resource_settings, settings,
+    (bool, follow_outside),
+    (resource_pacing, pacing),
+    (float, budget_milliseconds, 2),
+    (uint32_t, budget_count, 64),
+    (uint64_t, cache_bytes, 64 << 20),
+    (bool, report_held));
 
 // NULL for a null or stale handle. The entry moves whenever a loader or a verifier runs.
 static inline resource_entry *resource_at(gft_handle handle) {
     return gft_table_get(&cache->entries, handle);
 }
 
-// The absolute path of the entry's file, or the first place where it is looked for.
-static inline const char *resource_file(const resource_entry *entry) {
-    return gft_name_text(entry->places.list.items[0]);
+// The same, for a handle that is known to be good.
+static inline resource_entry *resource_entry_of(gft_handle handle) {
+    return &cache->entries.items[handle.index];
 }
 
 // Types are the same if their names are, and names are interned. NULL is a type of its own.
@@ -74,25 +131,30 @@ static inline uint64_t resource_type_key(const gft_type *type) {
     return type ? (uint64_t)(uintptr_t)type->name : 0;
 }
 
-// The entry that was asked for with this type and these places, or null.
-gft_handle resource_find(const gft_type *type, const gft_name *places, uint32_t count);
+// Goes through the resources that a version uses. `slot` starts as zero.
+bool resource_next_use(const resource_version *version, uint32_t *slot, gft_handle *used);
+
+// A key stands for some places or for a fingerprint, and leads to one entry of each type.
+uint64_t resource_key_of(const gft_name *places, uint32_t count);
+gft_handle resource_find(const gft_type *type, uint64_t key);
+void resource_file_under(gft_handle handle, uint64_t key);
+// Notes where the entry's file is, and files it under that.
+void resource_settle(gft_handle handle, gft_name path, resource_sighting seen, gft_name real_file);
+void resource_set_type(gft_handle handle, const gft_type *type);
+
 // A new entry, which nobody holds yet. Null if memory ran out.
 gft_handle resource_add(const gft_type *type, const char *path, const gft_name *places,
                         uint32_t count);
-// Files the entry anew, after its type or its places have been settled.
-void resource_refile(gft_handle handle);
+// Frees an entry that has no run. False if a module has just taken hold of it, unless `forced`.
+bool resource_remove(gft_handle handle, bool forced);
 gft_handle resource_next(gft_handle previous);
 
-// A module's references. `hold` is false if memory ran out, and `let_go` if it holds none.
-bool resource_hold(gft_handle handle, gft_module module);
-bool resource_let_go(gft_handle handle, gft_module module);
-void resource_drop_departed_modules(void);
-
-void resource_free_version(resource_version *version);
-// Stops watching the files, and empties the list.
-void resource_forget(resource_paths *watched);
-// Frees the retired versions, and the resources that nothing holds any more.
-void resource_collect(void);
-void resource_free_all(void);
+void resource_request_sweep(void);
+// Counts the entry's background load, if it has one, as done.
+void resource_count_done(resource_entry *entry);
+void resource_drop_uses(resource_version *version, gft_name user);
+void resource_free_version(resource_version *version, gft_name user);
+// Stops watching the files.
+void resource_free_sources(resource_sources *sources);
 
 #endif

@@ -4,14 +4,10 @@
 
 #include "run.h"
 
-typedef enum resource_occasion {
-    RESOURCE_FIRST_REQUEST,
-    RESOURCE_NEW_LOADER,
-    RESOURCE_FILE_CHANGED,
-} resource_occasion;
-
-// Loads the entry's file now. If that fails, what the entry had stays.
-void resource_load_now(gft_handle handle, resource_occasion occasion);
+// If the run has failed, what its entry had stays.
+void resource_commit(resource_run *run);
+// The same, for a load that could not even begin.
+void resource_fail(gft_handle handle, const char *reason);
 
 // Lets verifiers that came after the resource judge it. If one refuses it, its data goes.
 void resource_judge_again(gft_handle handle);
@@ -21,5 +17,8 @@ void resource_gather_warnings(gft_handle handle);
 
 // Logs and announces a failure. `loader` may be NULL.
 void resource_report_failure(const char *path, const char *loader, const char *reason);
+
+// As in the interface.
+uint32_t resource_history(gft_resource_record *records, uint32_t capacity);
 
 #endif

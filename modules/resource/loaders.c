@@ -3,17 +3,13 @@
 
 #include <graft/path.h>
 
-GFT_STRUCT(resource_loader, (foreign(const gft_type), type), (gft_name, extensions));
-
 // Serials count from one, in the order in which verifiers first appeared.
 GFT_STRUCT(resource_verifier, (foreign(const gft_type), type), (uint32_t, serial));
 
-// A loader's functions, as they are stored.
-enum { LOAD, PLACEHOLDER, RECOGNIZE };
-
 gft_registration resource_add_loader(const gft_loader *loader) {
-    if (!loader->name || !loader->type || !loader->load) {
-        gft_log_error("The loader \"%s\" is ignored: a gft_loader needs `name`, `type` and `load`",
+    if (!loader->name || !loader->type || (!loader->load && !loader->decode)) {
+        gft_log_error("The loader \"%s\" is ignored: a gft_loader needs `name`, `type`, and `load` "
+                      "or `decode`",
                       loader->name ? loader->name : "");
         return (gft_registration){0};
     }
@@ -21,13 +17,20 @@ gft_registration resource_add_loader(const gft_loader *loader) {
         .provider = gft_self,
         .kind = gft_type_of(resource_loader),
         .name = loader->name,
-        .functions = {[LOAD] = (gft_function)loader->load,
-                      [PLACEHOLDER] = (gft_function)loader->placeholder,
-                      [RECOGNIZE] = (gft_function)loader->recognize},
+        .functions = {[RESOURCE_DECODE] = (gft_function)loader->decode,
+                      [RESOURCE_LOAD] = (gft_function)loader->load,
+                      [RESOURCE_PLACEHOLDER] = (gft_function)loader->placeholder,
+                      [RESOURCE_RECOGNIZE] = (gft_function)loader->recognize},
+        .patient = true,
     });
-    resource_loader *kept = gft_registry->data(added);
+    resource_loader *kept = resource_loader_at(added);
     if (kept) {
-        *kept = (resource_loader){loader->type, gft_names->intern(loader->extensions)};
+        *kept = (resource_loader){.type = loader->type,
+                                  .extensions = gft_names->intern(loader->extensions),
+                                  .decodes = loader->decode != NULL,
+                                  .loads = loader->load != NULL,
+                                  .stands_in = loader->placeholder != NULL,
+                                  .renewed = kept->type != NULL};
     }
     return added;
 }
@@ -38,6 +41,7 @@ void resource_add_verifier(const gft_type *type, const char *name, gft_verify_fn
         .kind = gft_type_of(resource_verifier),
         .name = name,
         .functions = {(gft_function)verify},
+        .patient = true,
     }));
     if (kept) {
         *kept = (resource_verifier){type, kept->serial ? kept->serial : ++cache->verifier_count};
@@ -48,16 +52,12 @@ gft_registration_list resource_loaders(void) {
     return gft_registry->list(gft_self, gft_type_of(resource_loader));
 }
 
-const gft_type *resource_loader_type(gft_registration loader) {
-    return ((const resource_loader *)gft_registry->data(loader))->type;
-}
-
 static const char *extensions_of(gft_registration loader) {
-    return gft_name_text(((const resource_loader *)gft_registry->data(loader))->extensions);
+    return gft_name_text(resource_loader_at(loader)->extensions);
 }
 
 static bool serves(gft_registration loader, const gft_type *type) {
-    return !type || resource_type_key(resource_loader_type(loader)) == resource_type_key(type);
+    return !type || resource_type_key(resource_loader_at(loader)->type) == resource_type_key(type);
 }
 
 typedef struct recognition {
@@ -67,8 +67,8 @@ typedef struct recognition {
 
 static void call_recognize(const gft_function *functions, void *context) {
     recognition *call = context;
-    call->recognized =
-        functions[RECOGNIZE] && ((bool (*)(gft_bytes))functions[RECOGNIZE])(call->bytes);
+    call->recognized = functions[RESOURCE_RECOGNIZE] &&
+                       ((bool (*)(gft_bytes))functions[RESOURCE_RECOGNIZE])(call->bytes);
 }
 
 // The length of the loader's longest extension that the path ends with.
@@ -123,39 +123,31 @@ bool resource_explain_no_loader(const gft_type *type, const char *path, gft_byte
     const gft_registration other = resource_choose_loader(NULL, path, bytes);
     if (type && gft_registry->data(other)) {
         return gft_fail(error, "it holds a %s, but a %s is wanted here:%s",
-                        resource_loader_type(other)->name, type->name, known.message);
+                        resource_loader_at(other)->type->name, type->name, known.message);
     }
     return gft_fail(error, "no loader knows its first bytes or its extension; the known ones are%s",
                     known.message);
 }
 
-typedef struct loader_call {
-    int function;
-    gft_load *load;
-    bool succeeded;
-} loader_call;
-
 static void call_function(const gft_function *functions, void *context) {
-    loader_call *call = context;
-    const gft_function function = functions[call->function];
-    call->succeeded = function && ((bool (*)(gft_load *))function)(call->load);
+    resource_call *call = context;
+    call->succeeded = ((gft_load_fn)functions[call->function])(call->load);
+    call->returned = true;
 }
 
-static bool run_function(gft_registration loader, int function, gft_load *load) {
-    loader_call call = {function, load, false};
-    gft_fail(&load->error, "the loader gave no reason");
-    if (!gft_registry->invoke(loader, call_function, &call)) {
-        return gft_fail(&load->error, "the loader crashed, or its module is suspended");
+gft_job resource_begin_call(resource_call *call, gft_registration loader, bool in_job) {
+    gft_fail(&call->load->error, "the loader gave no reason");
+    const gft_job job = in_job ? gft_registry->start(loader, call_function, call) : (gft_job){0};
+    if (gft_is_null(job)) {
+        gft_registry->invoke(loader, call_function, call);
     }
-    return call.succeeded && (load->data || gft_fail(&load->error, "the loader gave no data"));
+    return job;
 }
 
-bool resource_call_loader(gft_registration loader, gft_load *load) {
-    return run_function(loader, LOAD, load);
-}
-
-bool resource_call_placeholder(gft_registration loader, gft_load *load) {
-    return run_function(loader, PLACEHOLDER, load);
+bool resource_end_call(const resource_call *call) {
+    return call->returned
+               ? call->succeeded
+               : gft_fail(&call->load->error, "the loader crashed, or its module is suspended");
 }
 
 typedef struct verdict {

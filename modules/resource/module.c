@@ -1,33 +1,25 @@
-// The resource module: its interface, and the work it does at fixed points in the frame.
+// The resource module: its interface, and the work it does between frames.
 #include "commit.h"
+#include "holders.h"
+#include "queue.h"
+#include "read.h"
 #include "request.h"
+#include "stages.h"
+#include "sweep.h"
 
 #include <graft/events.h>
 #include <graft/frame.h>
 #include <graft/memory.h>
 #include <graft/watch.h>
 
-static void retain(gft_handle resource) {
-    if (resource_at(resource) && !resource_hold(resource, gft_host->caller())) {
-        gft_log_error("Cannot retain %s: out of memory",
-                      cache->entries.items[resource.index].path.text);
-    }
-}
-
-static void release(gft_handle resource) {
-    const gft_module caller = gft_host->caller();
-    if (resource_at(resource) && !resource_let_go(resource, caller)) {
-        const char *name = gft_host->module_name(caller);
-        gft_log_warning("The module \"%s\" released %s, which it does not hold", name ? name : "",
-                        cache->entries.items[resource.index].path.text);
-    }
-}
-
 static const void *get(const gft_type *type, gft_handle resource) {
     const resource_entry *entry = resource_at(resource);
     const uint64_t key = resource_type_key(type || !entry ? type : entry->type);
     if (entry && entry->current.data && resource_type_key(entry->type) == key) {
         return entry->current.data;
+    }
+    if (!entry && !gft_is_null(resource)) {
+        resource_report_stale(resource);
     }
     const resource_version *placeholder = gft_map_get(&cache->placeholders, key);
     return placeholder ? placeholder->data : NULL;
@@ -45,43 +37,54 @@ static gft_resource_info info(gft_handle resource) {
         .path = entry->path.text,
         .error = entry->error.text,
         .warnings = entry->warnings.text,
-        .references = entry->references,
+        .references = resource_count_references(entry),
     };
 }
 
 static void reload(gft_handle resource) {
-    resource_entry *entry = resource_at(resource);
-    if (entry && !entry->embedded) {
-        entry->file_changed = cache->has_reloads = true;
-    }
+    resource_enqueue(resource, RESOURCE_FILE_CHANGED);
+}
+
+static void trim(void) {
+    cache->needs_trim = true;
 }
 
 // Made at once and not on first use, since `get` is also called from jobs.
 static void make_placeholder(gft_registration loader) {
-    const uint64_t key = resource_type_key(resource_loader_type(loader));
-    if (gft_map_get(&cache->placeholders, key)) {
+    const uint64_t key = resource_type_key(resource_loader_at(loader)->type);
+    resource_run *run = resource_open_run((gft_handle){0}, NULL);
+    if (!run) {
+        resource_report_failure("a placeholder", gft_registry->name(loader), "out of memory");
         return;
     }
-    resource_run run;
+    resource_call call = {.function = RESOURCE_PLACEHOLDER, .load = &run->load};
+    run->driven = run->in_loader = true;
+    resource_begin_call(&call, loader, false);
     resource_version *kept = NULL;
-    if (resource_open_run(&run, (gft_handle){0}) && resource_call_placeholder(loader, &run.load)) {
-        gft_fail(&run.load.error, "out of memory");
+    if (resource_end_call(&call)) {
+        gft_fail(&run->load.error, "out of memory");
         kept = gft_map_put(&cache->placeholders, key);
     }
     if (kept) {
-        *kept = (resource_version){.allocator = run.load.allocator, .data = run.load.data};
-        run.version.allocator = (gft_allocator){0};
+        const resource_version old = *kept;
+        *kept = (resource_version){.allocator = run->load.allocator, .data = run->load.data};
+        run->version = old;
     } else {
         resource_report_failure("a placeholder", gft_registry->name(loader),
-                                run.load.error.message);
+                                run->load.error.message);
     }
-    resource_close_run(&run);
+    resource_close_run(run);
+}
+
+static void load_for_new_code(gft_handle handle) {
+    resource_enqueue(handle, RESOURCE_NEW_LOADER);
+    resource_complete(handle, RESOURCE_BLOCKING);
 }
 
 static void retry_those_without_loader(void) {
-    for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
-        if (cache->entries.items[slot].lacks_loader) {
-            resource_load_now(gft_table_handle(&cache->entries, slot), RESOURCE_NEW_LOADER);
+    for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
+        if (resource_entry_of(at)->lacks_loader) {
+            load_for_new_code(at);
         }
     }
 }
@@ -93,37 +96,80 @@ static void add_loader(const gft_loader *loader) {
     if (gft_is_null(added)) {
         return;
     }
-    if (copy.placeholder) {
+    cache->has_new_code = true;
+    if (resource_loader_at(added)->renewed) {
+        resource_restart_loads(false);
+    }
+    if (copy.placeholder && !gft_map_get(&cache->placeholders, resource_type_key(copy.type))) {
         make_placeholder(added);
     }
     retry_those_without_loader();
 }
 
-static void consult_new_verifiers(void) {
-    cache->verifiers_caught_up = cache->verifier_count;
-    for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
-        const resource_entry *entry = &cache->entries.items[slot];
-        if (entry->current.data && entry->verifiers_passed < cache->verifier_count) {
-            resource_judge_again(gft_table_handle(&cache->entries, slot));
+static bool has_outdated_loader(const resource_entry *entry) {
+    const resource_loader *loader =
+        resource_loader_at(gft_handle_as(gft_registration, entry->loader));
+    if (loader || gft_is_null(entry->loader)) {
+        return loader && loader->renewed;
+    }
+    return !gft_is_null(resource_choose_loader(entry->type, entry->path.text, (gft_bytes){0}));
+}
+
+// Rebuilt code may lay its data out anew, so this frame does not begin with any of the old.
+static void follow_rebuilt_loaders(void) {
+    cache->has_new_code = false;
+    bool any = false;
+    for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
+        if (has_outdated_loader(resource_entry_of(at))) {
+            resource_enqueue(at, RESOURCE_NEW_LOADER);
+            any = true;
+        }
+    }
+    for (uint32_t i = 0; i < resource_loaders().count; i++) {
+        const gft_registration loader = resource_loaders().items[i];
+        if (resource_loader_at(loader)->renewed && resource_loader_at(loader)->stands_in) {
+            make_placeholder(loader);
+        }
+        resource_loader_at(loader)->renewed = false;
+    }
+    if (!any) {
+        return;
+    }
+    resource_request_sweep();
+    resource_sweep();
+    for (uint32_t i = 0; i < cache->queue.count; i++) {
+        const resource_entry *entry = resource_at(cache->queue.items[i]);
+        if (entry && entry->queued && entry->occasion != RESOURCE_FIRST_REQUEST) {
+            resource_complete(cache->queue.items[i], RESOURCE_BLOCKING);
         }
     }
 }
 
-// All are marked before any is loaded, so that each loads once however many of its files changed.
-static void reload_changed_files(void) {
-    for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
-        resource_entry *entry = &cache->entries.items[slot];
-        for (uint32_t i = 0; i < entry->watched.list.count && !entry->embedded; i++) {
-            const uint64_t key = gft_name_key(entry->watched.list.items[i]);
-            entry->file_changed |= gft_map_get(&cache->changed_files, key) != NULL;
+static void consult_new_verifiers(void) {
+    cache->verifiers_caught_up = cache->verifier_count;
+    for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
+        const resource_entry *entry = resource_entry_of(at);
+        if (entry->current.data && entry->verifiers_passed < cache->verifier_count) {
+            resource_judge_again(at);
         }
     }
-    gft_map_free(&cache->changed_files);
-    for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
-        if (cache->entries.items[slot].file_changed) {
-            resource_load_now(gft_table_handle(&cache->entries, slot), RESOURCE_FILE_CHANGED);
+}
+
+// The sweep frees those that were only cached, so that nobody hears of their files.
+static void queue_changed_files(void) {
+    for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
+        const resource_sources *sources = &resource_entry_of(at)->sources;
+        for (uint32_t i = 0; i < sources->watched.count; i++) {
+            const uint64_t *change =
+                gft_map_get(&cache->changed_files, gft_name_key(sources->watched.items[i]));
+            if (change && *change > cache->changes_seen) {
+                resource_enqueue(at, RESOURCE_FILE_CHANGED);
+                resource_request_sweep();
+            }
         }
     }
+    cache->changes_seen = cache->change_count;
+    resource_sweep();
 }
 
 static void begin_frame(void) {
@@ -134,14 +180,23 @@ static void begin_frame(void) {
     if (cache->verifiers_caught_up != cache->verifier_count) {
         consult_new_verifiers();
     }
-    if (cache->changed_files.count || cache->has_reloads) {
-        cache->has_reloads = false;
-        reload_changed_files();
+    if (cache->changes_seen != cache->change_count) {
+        queue_changed_files();
+    }
+    if (cache->has_new_code) {
+        follow_rebuilt_loaders();
+    }
+    resource_pump();
+    if (cache->runs.count == 0) {
+        gft_map_free(&cache->changed_files);
     }
 }
 
 GFT_LISTENER(note_changed_file, gft_file_change, change) {
-    if (!gft_map_put(&cache->changed_files, gft_name_key(change->path))) {
+    uint64_t *noted = gft_map_put(&cache->changed_files, gft_name_key(change->path));
+    if (noted) {
+        *noted = ++cache->change_count;
+    } else {
         gft_log_error("Cannot reload %s: out of memory", gft_name_text(change->path));
     }
 }
@@ -152,22 +207,36 @@ GFT_LISTENER(note_removed_module, gft_news, news) {
     }
 }
 
+static void init(void) {
+    cache->lock = gft_platform->create_lock();
+    if (!cache->lock) {
+        gft_module_fail("out of memory");
+    }
+}
+
 static void attach(void) {
     gft_json->codec(&resource_codec);
     gft_events->listen(&note_changed_file);
     gft_events->listen(&note_removed_module);
     gft_frame->hook(GFT_PHASE_RELOAD, "reload", begin_frame);
-    gft_frame->hook(GFT_PHASE_RELEASE, "collect", resource_collect);
+    gft_frame->hook(GFT_PHASE_RELEASE, "sweep", resource_sweep);
+    resource_request_sweep(); // the cache's budget may be new
+}
+
+static void detach(void) {
+    resource_restart_loads(true);
 }
 
 static void shutdown(void) {
+    resource_report_held();
     resource_free_all();
+    gft_platform->destroy_lock(cache->lock);
 }
 
 static const gft_resource_api api = {
     .load = resource_load,
-    .retain = retain,
-    .release = release,
+    .retain = resource_retain,
+    .release = resource_release,
     .get = get,
     .info = info,
     .next = resource_next,
@@ -178,8 +247,15 @@ static const gft_resource_api api = {
     .embed = resource_embed,
     .warn = resource_warn,
     .reload = reload,
+    .request = resource_request,
+    .progress = resource_progress,
+    .cancelled = resource_cancelled,
+    .create = resource_create,
+    .trim = trim,
+    .history = resource_history,
+    .links = resource_links,
 };
 
-GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch),
+GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),
            uses(registry), uses(events), uses(frame), uses(json), state(cache), settings(settings),
-           attach, shutdown, not_saved);
+           init, attach, detach, shutdown, not_saved);

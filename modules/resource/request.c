@@ -1,187 +1,125 @@
-// Finds or makes the entry for a path, gives the asker its reference, and loads it if it is new.
+// Gives the asker a reference to a resource, and has it loaded if it is new.
 #include "request.h"
 
 #include "commit.h"
-#include "search.h"
+#include "cycles.h"
+#include "holders.h"
+#include "identity.h"
+#include "queue.h"
+#include "stages.h"
 
-#include <graft/platform.h>
+#include <graft/frame.h>
 
-// With no type, the file's entry is whichever one a loader has taken.
-static gft_handle find_file(const gft_type *type, gft_name file) {
-    for (uint32_t i = 0; !type && i < resource_loaders().count; i++) {
-        const gft_type *served = resource_loader_type(resource_loaders().items[i]);
-        const gft_handle handle = resource_find(served, &file, 1);
-        const resource_entry *entry = resource_at(handle);
-        if (entry && (entry->current.data || !entry->lacks_loader)) {
-            return handle;
+// Data that is there is replaced only between frames. A saved file is then loaded before its turn,
+// so that its user never meets the outdated one.
+static void bring_up_to_date(gft_handle handle, bool is_new, resource_pace pace) {
+    resource_entry *entry = resource_entry_of(handle);
+    if (pace == RESOURCE_BACKGROUND) {
+        if (is_new) {
+            resource_enqueue(handle, RESOURCE_FIRST_REQUEST);
         }
+        return;
     }
-    return resource_find(type, &file, 1);
-}
-
-// Narrows the places down to the file, if there is one, and returns the entry they already have.
-static gft_handle find_among(const gft_type *type, resource_paths *places) {
-    const gft_handle awaited = resource_find(type, places->list.items, places->list.count);
-    for (uint32_t i = 0; gft_is_null(awaited) && i < places->list.count; i++) {
-        const gft_name place = places->list.items[i];
-        const gft_handle handle = find_file(type, place);
-        const resource_entry *entry = resource_at(handle);
-        if ((entry && entry->current.data) ||
-            gft_platform->entry_kind(place.text) != GFT_ENTRY_MISSING) {
-            places->list.items[0] = place;
-            places->list.count = 1;
-            return handle;
-        }
-    }
-    return awaited;
-}
-
-static gft_handle find_or_add(resource_origin origin, const gft_type *type, const char *path,
-                              bool *is_new, gft_error *error) {
-    resource_paths places = {0};
-    gft_handle handle = {0};
-    if (resource_search(origin, path, &places, error)) {
-        handle = find_among(type, &places);
-        *is_new = gft_is_null(handle);
-    }
-    if (*is_new) {
-        // A file that may yet appear in several places goes by the name it was asked for.
-        const char *file = places.list.items[0].text;
-        handle = resource_add(type, places.list.count > 1 ? path : resource_shown_path(file),
-                              places.list.items, places.list.count);
-        if (gft_is_null(handle)) {
-            gft_fail(error, "out of memory");
-        } else {
-            cache->entries.items[handle.index].own_folder = resource_own_folder(origin, path, file);
-        }
-    }
-    gft_array_free(&places.list);
-    return handle;
-}
-
-// A saved file is loaded now and not in its turn, so that its user never meets the outdated one.
-static void bring_up_to_date(gft_handle handle, bool is_new) {
-    if (is_new) {
-        resource_load_now(handle, RESOURCE_FIRST_REQUEST);
-    } else if (cache->entries.items[handle.index].file_changed) {
-        resource_load_now(handle, RESOURCE_FILE_CHANGED);
+    entry->queued |= is_new;
+    if (!entry->current.data || gft_frame->time()->phase == GFT_PHASE_RELOAD) {
+        resource_complete(handle, pace);
     }
 }
 
 static gft_handle request_for_caller(resource_origin origin, const gft_type *type, const char *path,
-                                     gft_error *error) {
-    bool is_new = false;
-    const gft_handle handle = find_or_add(origin, type, path, &is_new, error);
-    if (gft_is_null(handle)) {
-        return handle;
+                                     resource_pace pace, gft_error *error) {
+    resource_identity found;
+    if (!resource_identify(origin, type, path, &found, error)) {
+        return (gft_handle){0};
     }
-    bring_up_to_date(handle, is_new);
-    if (!resource_hold(handle, gft_host->caller())) {
+    if (found.warning.message[0]) {
+        gft_log_warning("%s", found.warning.message);
+    }
+    if (!resource_hold(found.handle)) {
         gft_fail(error, "out of memory");
         return (gft_handle){0};
     }
-    return handle;
-}
-
-// What a resource uses: while its loader runs, that is what the run has named so far.
-static resource_version *version_of(gft_handle holder) {
-    resource_entry *entry = &cache->entries.items[holder.index];
-    return entry->run ? &entry->run->version : &entry->current;
-}
-
-static bool leads_to(gft_handle from, gft_handle holder, gft_error *chain);
-
-static bool any_use_leads_to(const resource_version *version, gft_handle holder, gft_error *chain) {
-    for (uint32_t slot = 0; slot < version->uses.capacity; slot++) {
-        if (gft_map_used(&version->uses, slot) &&
-            leads_to(version->uses.items[slot], holder, chain)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-// Whether `from` uses `holder`, however indirectly. If so, the way is added before `chain`.
-static bool leads_to(gft_handle from, gft_handle holder, gft_error *chain) {
-    resource_entry *entry = &cache->entries.items[from.index];
-    if (entry->visit == cache->visit) {
-        return false;
-    }
-    entry->visit = cache->visit;
-    // While a loader runs, either version may be the one that stays.
-    if (!gft_same(from, holder) && !any_use_leads_to(&entry->current, holder, chain) &&
-        !(entry->run && any_use_leads_to(&entry->run->version, holder, chain))) {
-        return false;
-    }
-    gft_fail(chain, " -> %s%s", entry->path.text, chain->message);
-    // The cycle may be broken in any of its files, and the holder is then to be loaded again.
-    resource_run *run = cache->entries.items[holder.index].run;
-    if (run && !entry->embedded) {
-        resource_watch_also(run, entry->places.list.items[0]);
-    }
-    return true;
-}
-
-static bool add_use(gft_handle holder, uint64_t key, gft_handle used, gft_error *error) {
-    gft_error chain = {""};
-    cache->visit++;
-    if (leads_to(used, holder, &chain)) {
-        return gft_fail(error, "resources may not use each other in a cycle: %s%s",
-                        cache->entries.items[holder.index].path.text, chain.message);
-    }
-    gft_handle *use = gft_map_put(&version_of(holder)->uses, key);
-    if (!use) {
-        return gft_fail(error, "out of memory");
-    }
-    *use = used;
-    cache->entries.items[used.index].references++;
-    return true;
+    resource_entry_of(found.handle)->depth = 0;
+    bring_up_to_date(found.handle, found.is_new, pace);
+    return found.handle;
 }
 
 static uint64_t use_key(const gft_type *type, const char *path) {
     return gft_hash_add(gft_hash_text(type ? type->name : ""), gft_hash_text(path ? path : ""));
 }
 
+// What needs the main thread anyway is loaded at once, so that a scene can look into its prefabs.
+static resource_pace pace_of_use(gft_handle holder, gft_handle used) {
+    const resource_run *run = resource_entry_of(holder)->run;
+    if (!run || !run->in_loader || run->pace == RESOURCE_BLOCKING) {
+        return RESOURCE_BLOCKING;
+    }
+    const resource_entry *entry = resource_entry_of(used);
+    const resource_loader *loader =
+        resource_loader_at(resource_choose_loader(entry->type, entry->path.text, (gft_bytes){0}));
+    return loader && loader->decodes ? RESOURCE_BACKGROUND : RESOURCE_AT_ONCE;
+}
+
 // A scene names one model thousands of times, and only the first of them is searched for.
 static gft_handle request_for(gft_handle holder, const gft_type *type, const char *path,
                               gft_error *error) {
     if (!resource_at(holder)) {
-        return request_for_caller((resource_origin){0}, type, path, error);
+        return request_for_caller(resource_origin_in(holder), type, path, RESOURCE_BLOCKING, error);
     }
     const uint64_t key = use_key(type, path);
-    const gft_handle *known = gft_map_get(&version_of(holder)->uses, key);
+    const gft_handle *known = gft_map_get(&resource_version_of(holder)->uses, key);
     if (known) {
         return *known;
     }
-    bool is_new = false;
-    const gft_handle handle = find_or_add(resource_origin_in(holder), type, path, &is_new, error);
-    if (gft_is_null(handle)) {
-        return handle;
-    }
-    // An outdated version may use the holder although the saved one does not, so that loads first.
-    // A new entry is linked first, so that a cycle through it is found while it loads.
-    bring_up_to_date(handle, false);
-    if (!add_use(holder, key, handle, error)) {
+    resource_identity found;
+    if (!resource_identify(resource_origin_in(holder), type, path, &found, error)) {
         return (gft_handle){0};
     }
-    bring_up_to_date(handle, is_new);
-    if (!cache->entries.items[holder.index].run) {
-        resource_gather_warnings(holder);
+    const resource_pace pace = pace_of_use(holder, found.handle);
+    // An outdated version may use the holder although the saved one does not, so that loads first.
+    // A new entry is linked first, so that a cycle through it is found while it loads.
+    if (found.is_new) {
+        resource_entry_of(found.handle)->depth = resource_entry_of(holder)->depth + 1;
+    } else {
+        bring_up_to_date(found.handle, false, pace);
     }
-    return handle;
+    if (!resource_add_use(holder, key, found.handle, error)) {
+        resource_request_sweep();
+        return (gft_handle){0};
+    }
+    if (found.is_new) {
+        bring_up_to_date(found.handle, true, pace);
+    }
+    resource_run *run = resource_entry_of(holder)->run;
+    if (!run || !run->in_loader) {
+        resource_gather_warnings(holder);
+    } else if (found.warning.message[0]) {
+        resource_warn(&run->load, found.warning.message);
+    }
+    return found.handle;
 }
 
-gft_handle resource_load(const gft_type *type, const char *path) {
+static gft_handle request_from_code(const gft_type *type, const char *path, resource_pace pace) {
+    resource_origin origin = resource_origin_in((gft_handle){0});
+    origin.is_code = true;
     gft_error error;
-    const gft_handle handle =
-        request_for_caller((resource_origin){.is_code = true}, type, path, &error);
+    const gft_handle handle = request_for_caller(origin, type, path, pace, &error);
     if (gft_is_null(handle)) {
         resource_report_failure(path ? path : "", NULL, error.message);
     }
     return handle;
 }
 
+gft_handle resource_load(const gft_type *type, const char *path) {
+    return request_from_code(type, path, RESOURCE_BLOCKING);
+}
+
+gft_handle resource_request(const gft_type *type, const char *path) {
+    return request_from_code(type, path, RESOURCE_BACKGROUND);
+}
+
 gft_handle resource_depend(gft_load *load, const gft_type *type, const char *path) {
+    GFT_ASSERT(resource_run_of(load)->in_loader);
     gft_error error;
     const gft_handle handle = request_for(load->resource, type, path, &error);
     if (gft_is_null(handle)) {
@@ -190,54 +128,84 @@ gft_handle resource_depend(gft_load *load, const gft_type *type, const char *pat
     return handle;
 }
 
-// The entry keeps its handle from one load of the outer file to the next.
-static gft_handle find_or_add_embedded(gft_handle outer, const gft_type *type, const char *label) {
-    const resource_origin origin = resource_origin_in(outer);
+// For a resource with no file of its own. It keeps its handle when it is made again.
+static gft_handle find_or_add_named(const gft_type *type, const char *first, const char *between,
+                                    const char *last) {
     gft_path text;
-    if (!origin.file || snprintf(text.text, sizeof text.text, "%s#%s", origin.file, label) >=
-                            (int)sizeof text.text) {
+    const int length = snprintf(text.text, sizeof text.text, "%s%s%s", first, between, last);
+    const gft_name place =
+        length < (int)sizeof text.text ? gft_names->intern(text.text) : (gft_name){0};
+    if (!place.text) {
         return (gft_handle){0};
     }
-    const gft_name place = gft_names->intern(text.text);
-    gft_handle handle = place.text ? find_file(type, place) : (gft_handle){0};
-    if (place.text && gft_is_null(handle)) {
-        handle = resource_add(type, resource_shown_path(text.text), &place, 1);
+    const gft_handle handle = resource_find_any(type, resource_key_of(&place, 1));
+    return gft_is_null(handle)
+               ? resource_add(type, resource_shown_path(&(resource_origin){0}, text.text), &place,
+                              1)
+               : handle;
+}
+
+gft_handle resource_create(const gft_type *type, const char *name, gft_bytes bytes,
+                           gft_load_fn make) {
+    GFT_ASSERT(name && (type || !make));
+    const gft_handle handle = find_or_add_named(type, RESOURCE_MEMORY_PREFIX, "", name);
+    if (!resource_hold(handle)) {
+        resource_report_failure(name, NULL, "its name is too long, or memory ran out");
+        return (gft_handle){0};
     }
-    resource_entry *entry = resource_at(handle);
-    if (entry) {
-        entry->embedded = true;
-        entry->own_folder = origin.own_folder;
+    resource_complete(handle, RESOURCE_BLOCKING);
+    const bool is_new = resource_entry_of(handle)->state == GFT_RESOURCE_LOADING;
+    resource_run *run = resource_entry_of(handle)->run ? NULL : resource_open_run(handle, NULL);
+    if (!run) {
+        resource_fail(handle, "it is being made already, or memory ran out");
+        return handle;
     }
+    run->stage = RESOURCE_STAGE_DECODE;
+    run->occasion = is_new ? RESOURCE_FIRST_REQUEST : RESOURCE_FILE_CHANGED;
+    run->make = make;
+    resource_copy_bytes(run, bytes);
+    resource_drive(run, RESOURCE_BLOCKING);
     return handle;
+}
+
+static bool lies_within(gft_bytes part, gft_bytes whole) {
+    const uintptr_t offset = (uintptr_t)part.data - (uintptr_t)whole.data;
+    return offset <= whole.size && part.size <= whole.size - offset;
 }
 
 gft_handle resource_embed(gft_load *load, const gft_type *type, const char *label,
                           gft_bytes bytes) {
     resource_run *outer = resource_run_of(load);
-    const gft_handle handle = find_or_add_embedded(load->resource, type, label);
+    GFT_ASSERT(outer->in_loader);
+    const gft_handle handle =
+        find_or_add_named(type, resource_entry_of(load->resource)->file.text, "#", label);
     const uint64_t key = gft_handle_key(handle);
     if (gft_map_get(&outer->version.uses, key)) {
         return handle;
     }
-    resource_run *run = gft_new(load->scratch, resource_run, 1);
-    uint8_t *terminated = gft_new(load->scratch, uint8_t, bytes.size + 1);
-    if (gft_is_null(handle) || !run || !terminated || !add_use(load->resource, key, handle, NULL)) {
+    resource_run *run = NULL;
+    if (!gft_is_null(handle) && resource_add_use(load->resource, key, handle, NULL)) {
+        const resource_entry *outer_entry = resource_entry_of(load->resource);
+        resource_entry *entry = resource_entry_of(handle);
+        entry->outer = load->resource;
+        entry->own_folder = outer_entry->own_folder;
+        entry->depth = outer_entry->depth + 1;
+        run = resource_open_run(handle, outer);
+    }
+    if (!run) {
         gft_error warning;
         gft_fail(&warning, "there is no room for the embedded file \"%s\"", label);
         resource_warn(load, warning.message);
+        resource_request_sweep();
         return (gft_handle){0};
     }
-    if (bytes.size) {
-        memcpy(terminated, bytes.data, bytes.size);
+    // Bytes that will outlast the loader's call are left for a job to copy.
+    run->borrows = lies_within(bytes, load->bytes);
+    run->load.bytes = bytes;
+    if (!run->borrows) {
+        run->stage = RESOURCE_STAGE_DECODE;
+        resource_copy_bytes(run, bytes);
     }
-    const bool opened = resource_open_run(run, handle);
-    run->parent = outer;
-    run->next_embedded = outer->first_embedded;
-    outer->first_embedded = run;
-    if (opened) {
-        resource_decode(run, (gft_bytes){terminated, bytes.size});
-    }
-    gft_free(load->scratch, terminated, bytes.size + 1);
     return handle;
 }
 

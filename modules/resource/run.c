@@ -1,119 +1,140 @@
-// Reads a resource's files and runs its loader.
+// Opens and closes runs, and keeps their warnings.
 #include "run.h"
 
-#include "search.h"
-
 #include <graft/memory.h>
-#include <graft/watch.h>
 
-enum { MAX_DEPTH = 32, MAX_WARNINGS = 50 };
+enum { MAX_WARNINGS = 50, LARGE_SCRATCH = 1 << 20 };
 
 // The arenas are this module's, since a resource can outlive the module that first asked for it.
-static gft_allocator create_arena(const char *name, gft_error *error) {
+static gft_allocator create_arena(const char *name) {
     return gft_memory->create(&(gft_allocator_desc){.name = name,
                                                     .kind = GFT_ALLOCATOR_ARENA,
                                                     .owner = gft_self,
                                                     .domain = GFT_DOMAIN_RESOURCES},
-                              error);
+                              NULL);
 }
 
-bool resource_open_run(resource_run *run, gft_handle resource) {
-    const resource_entry *entry = resource_at(resource);
-    *run = (resource_run){.load = {.resource = resource, .path = entry ? entry->path.text : ""}};
-    run->load.allocator = run->version.allocator = create_arena("resource", &run->load.error);
-    run->load.scratch = run->warnings.allocator = create_arena("load", &run->load.error);
-    return !gft_is_null(run->load.allocator) && !gft_is_null(run->load.scratch);
+// A job may not ask the host or the entry, which can change meanwhile.
+static bool copy_surroundings(resource_run *run, const resource_entry *entry) {
+    uint32_t count = 0;
+    while (gft_host->content_folder(count)) {
+        count++;
+    }
+    const char **folders = gft_new((gft_allocator){0}, const char *, count + 1);
+    for (uint32_t i = 0; folders && i < count; i++) {
+        folders[i] = gft_host->content_folder(i);
+    }
+    run->origin = resource_origin_in(run->load.resource);
+    run->origin.folders = folders;
+    bool copied = folders != NULL;
+    for (uint32_t i = 0; entry && copied && i < entry->places.list.count; i++) {
+        copied = gft_array_push(&run->places.list, entry->places.list.items[i]);
+    }
+    for (uint32_t i = 0; entry && copied && i < entry->sources.sightings.count; i++) {
+        copied = gft_array_push(&run->earlier, entry->sources.sightings.items[i]);
+    }
+    return copied;
+}
+
+resource_run *resource_open_run(gft_handle resource, resource_run *parent) {
+    resource_entry *entry = resource_at(resource);
+    resource_run *run = gft_new((gft_allocator){0}, resource_run, 1);
+    if (!run) {
+        return NULL;
+    }
+    run->load.resource = resource;
+    run->load.path = entry ? entry->path.text : "";
+    run->load.allocator = run->version.allocator = create_arena("resource");
+    run->load.scratch = create_arena("load");
+    run->began = gft_platform->now();
+    run->changes_seen = cache->change_count;
+    if (gft_is_null(run->load.allocator) || gft_is_null(run->load.scratch) ||
+        !copy_surroundings(run, entry) ||
+        (!parent && !gft_array_push(&cache->runs, (resource_run_slot){run}))) {
+        resource_close_run(run);
+        return NULL;
+    }
+    if (parent) {
+        run->parent = parent;
+        run->next_embedded = parent->first_embedded;
+        parent->first_embedded = run;
+    }
+    if (entry) {
+        entry->run = run;
+    }
+    return run;
+}
+
+bool resource_run_is_busy(const resource_run *run) {
+    bool busy = !gft_is_null(run->job) && !gft_jobs->finished(run->job);
+    for (const resource_run *inner = run->first_embedded; inner; inner = inner->next_embedded) {
+        busy = busy || resource_run_is_busy(inner);
+    }
+    return busy;
+}
+
+void resource_abandon(resource_run *run) {
+    run->abandoned = true;
+    atomic_store(&run->cancelled, true);
+    for (resource_run *inner = run->first_embedded; inner; inner = inner->next_embedded) {
+        resource_abandon(inner);
+    }
+    resource_entry *entry = resource_at(run->load.resource);
+    resource_drop_uses(&run->version, entry ? entry->path : (gft_name){0});
+    if (entry && entry->run == run) {
+        entry->run = NULL;
+    }
+}
+
+static void free_run(void *data) {
+    resource_run *run = data;
+    gft_memory->reset(run->load.scratch); // takes no lock that the main thread may need
+    gft_memory->destroy(run->load.scratch);
+    uint32_t count = 0;
+    while (run->origin.folders && run->origin.folders[count]) {
+        count++;
+    }
+    gft_free((gft_allocator){0}, (void *)run->origin.folders, (count + 1) * sizeof(char *));
+    gft_array_free(&run->places.list);
+    gft_array_free(&run->earlier);
+    gft_array_free(&run->warnings);
+    gft_delete((gft_allocator){0}, run, 1);
 }
 
 void resource_close_run(resource_run *run) {
-    for (resource_run *inner = run->first_embedded; inner; inner = inner->next_embedded) {
+    // Giving back many pages takes longer than a frame can spare.
+    const bool may_linger = run->pace == RESOURCE_BACKGROUND && !run->abandoned;
+    resource_abandon(run);
+    gft_jobs->wait(run->job);
+    for (resource_run *inner = run->first_embedded, *next; inner; inner = next) {
+        next = inner->next_embedded;
         resource_close_run(inner);
     }
-    resource_free_version(&run->version);
-    resource_forget(&run->watched);
-    gft_memory->destroy(run->load.scratch);
-}
-
-// An embedded file is loaded again with the file that it lies in, which therefore does the
-// watching.
-static bool read_watched(resource_run *run, gft_name path, gft_file *file, gft_error *error) {
-    resource_run *outermost = run;
-    while (outermost->parent) {
-        outermost = outermost->parent;
-    }
-    if (!gft_array_push(&outermost->watched.list, path)) {
-        return gft_fail(error, "out of memory");
-    }
-    return gft_watch->read_file(path.text, run->load.scratch, file, error);
-}
-
-void resource_watch_also(resource_run *run, gft_name file) {
-    gft_file unused = {0};
-    gft_error ignored;
-    if (read_watched(run, file, &unused, &ignored)) {
-        gft_file_free(&unused);
-    }
-}
-
-// Reads the first of the places that has something in it. Those passed over are watched as well.
-static bool read_first(resource_run *run, const resource_paths *places, gft_bytes *bytes,
-                       gft_name *found, gft_error *error) {
-    gft_error looked = {""};
-    for (uint32_t i = 0; i < places->list.count; i++) {
-        const gft_name place = places->list.items[i];
-        gft_file file = {0};
-        if (read_watched(run, place, &file, error)) {
-            *bytes = gft_file_bytes(file);
-            *found = place;
-            return true;
+    for (uint32_t i = 0; !run->parent && i < cache->runs.count; i++) {
+        if (cache->runs.items[i].run == run) {
+            gft_array_remove(&cache->runs, i);
         }
-        if (gft_platform->entry_kind(place.text) != GFT_ENTRY_MISSING) {
-            return false;
-        }
-        gft_fail(&looked, "%s%s%s", looked.message, i ? " and " : "", place.text);
     }
-    return gft_fail(error, "there is no such file; looked for %s", looked.message);
+    resource_free_version(&run->version, (gft_name){0});
+    resource_free_sources(&run->sources);
+    if (!may_linger || gft_memory->usage(run->load.scratch).committed < LARGE_SCRATCH ||
+        gft_is_null(gft_jobs->start(free_run, run))) {
+        free_run(run);
+    }
 }
 
-static bool has_real_content(gft_bytes bytes, gft_error *error) {
-    static const char pointer[] = "version https://git-lfs.github.com/spec/";
-    return bytes.size < strlen(pointer) || memcmp(bytes.data, pointer, strlen(pointer)) != 0 ||
-           gft_fail(error, "it is a Git LFS pointer, not the file itself; run `git lfs pull`");
-}
-
-bool resource_read_own_file(resource_run *run, gft_bytes *bytes) {
-    resource_entry *entry = &cache->entries.items[run->load.resource.index];
-    gft_name found = {0};
-    if (!read_first(run, &entry->places, bytes, &found, &run->load.error)) {
-        return false;
-    }
-    const gft_name path = gft_names->intern(resource_shown_path(gft_name_text(found)));
-    if (!path.text) {
+bool resource_copy_bytes(resource_run *run, gft_bytes bytes) {
+    uint8_t *copy = gft_memory->allocate(run->load.scratch, bytes.size + 1, 0);
+    if (!copy) {
+        run->failed = true;
         return gft_fail(&run->load.error, "out of memory");
     }
-    entry->places.list.items[0] = found;
-    entry->places.list.count = 1;
-    entry->path = path;
-    run->load.path = path.text;
-    resource_refile(run->load.resource);
-    return has_real_content(*bytes, &run->load.error);
-}
-
-bool resource_read(gft_load *load, const char *path, gft_bytes *bytes, gft_name *found,
-                   gft_error *error) {
-    resource_paths places = {0};
-    gft_name file = {0};
-    gft_error cause;
-    bool read = resource_search(resource_origin_in(load->resource), path, &places, error);
-    if (read && !(read_first(resource_run_of(load), &places, bytes, &file, &cause) &&
-                  has_real_content(*bytes, &cause))) {
-        read = gft_fail(error, "cannot read %s: %s", path, cause.message);
+    if (bytes.size) {
+        memcpy(copy, bytes.data, bytes.size);
     }
-    if (read && found) {
-        *found = gft_names->intern(resource_shown_path(gft_name_text(file)));
-    }
-    gft_array_free(&places.list);
-    return read;
+    copy[bytes.size] = 0;
+    run->load.bytes = (gft_bytes){copy, bytes.size};
+    return true;
 }
 
 // Whether `line` is one of the lines of `text`, each of which ends with a line feed.
@@ -140,27 +161,6 @@ void resource_warn(gft_load *load, const char *message) {
     }
 }
 
-void resource_decode(resource_run *run, gft_bytes bytes) {
-    gft_load *load = &run->load;
-    const gft_type *type = cache->entries.items[load->resource.index].type;
-    run->loader = resource_choose_loader(type, load->path, bytes);
-    if (!gft_registry->data(run->loader)) {
-        run->lacks_loader = true;
-        resource_explain_no_loader(type, load->path, bytes, &load->error);
-        return;
-    }
-    if (cache->depth == MAX_DEPTH) {
-        gft_fail(&load->error, "resources are nested more than %d deep", MAX_DEPTH);
-        return;
-    }
-    cache->entries.items[load->resource.index].type = resource_loader_type(run->loader);
-    cache->entries.items[load->resource.index].run = run;
-    resource_refile(load->resource);
-    load->bytes = bytes;
-    const uint32_t depth = cache->depth++;
-    run->succeeded = resource_call_loader(run->loader, load);
-    cache->depth = depth;
-    cache->entries.items[load->resource.index].run = NULL;
-    run->version.data = load->data;
-    run->version.warnings = gft_names->intern(run->warnings.items);
+bool resource_cancelled(const gft_load *load) {
+    return atomic_load(&((const resource_run *)load)->cancelled);
 }

@@ -6,13 +6,21 @@
 
 resource_origin resource_origin_in(gft_handle holder) {
     const resource_entry *entry = resource_at(holder);
-    return entry ? (resource_origin){.file = resource_file(entry), .own_folder = entry->own_folder}
-                 : (resource_origin){0};
+    resource_origin origin = {.follow_outside = settings->follow_outside};
+    if (entry && !resource_is_in_memory(entry->file.text)) {
+        origin.file = entry->file.text;
+        origin.own_folder = entry->own_folder;
+    }
+    return origin;
 }
 
-const char *resource_shown_path(const char *file) {
-    for (uint32_t i = 0; gft_host->content_folder(i); i++) {
-        const char *below = gft_path_below(gft_host->content_folder(i), file);
+const char *resource_content_folder(const resource_origin *origin, uint32_t index) {
+    return origin->folders ? origin->folders[index] : gft_host->content_folder(index);
+}
+
+const char *resource_shown_path(const resource_origin *origin, const char *file) {
+    for (uint32_t i = 0; resource_content_folder(origin, i); i++) {
+        const char *below = gft_path_below(resource_content_folder(origin, i), file);
         if (below) {
             return below;
         }
@@ -25,8 +33,8 @@ static bool is_in_own_folder(resource_origin origin, const char *file) {
 }
 
 static bool is_allowed(resource_origin origin, const char *path, const char *file) {
-    const bool trusted = gft_path_root(path) ? origin.is_code : settings->follow_outside;
-    return trusted || resource_shown_path(file) != file || is_in_own_folder(origin, file);
+    const bool trusted = gft_path_root(path) ? origin.is_code : origin.follow_outside;
+    return trusted || resource_shown_path(&origin, file) != file || is_in_own_folder(origin, file);
 }
 
 gft_name resource_own_folder(resource_origin origin, const char *path, const char *file) {
@@ -61,6 +69,11 @@ bool resource_search(resource_origin origin, const char *path, resource_paths *p
     if (!path || !*path) {
         return gft_fail(error, "the path is empty");
     }
+    if (resource_is_in_memory(path)) {
+        const gft_name name = gft_names->intern(path);
+        return (name.text && gft_array_push(&places->list, name)) ||
+               gft_fail(error, "out of memory");
+    }
     gft_path beside = {""};
     if (gft_path_root(path) || (origin.file && gft_path_join(&beside, origin.file, ".."))) {
         if (!look_in(beside.text, origin, path, places, error)) {
@@ -69,8 +82,8 @@ bool resource_search(resource_origin origin, const char *path, resource_paths *p
     }
     // A path that climbs is meant from its file: from a content folder it would mean another place.
     const bool climbs = origin.file && strncmp(path, "..", 2) == 0 && gft_path_is_slash(path[2]);
-    for (uint32_t i = 0; !climbs && gft_host->content_folder(i); i++) {
-        if (!look_in(gft_host->content_folder(i), origin, path, places, error)) {
+    for (uint32_t i = 0; !climbs && resource_content_folder(&origin, i); i++) {
+        if (!look_in(resource_content_folder(&origin, i), origin, path, places, error)) {
             return false;
         }
     }

@@ -4,12 +4,20 @@
 
 #include "cache.h"
 
+#define RESOURCE_MEMORY_PREFIX "memory:"
+
 // Where a path was written.
 typedef struct resource_origin {
     const char *file;    // the absolute path of the file that holds it, or NULL
     gft_name own_folder; // as in that file's entry
     bool is_code;        // then an absolute path is trusted
+    bool follow_outside;
+    const char *const *folders; // for a job: the content folders, and then NULL
 } resource_origin;
+
+static inline bool resource_is_in_memory(const char *path) {
+    return strncmp(path, RESOURCE_MEMORY_PREFIX, strlen(RESOURCE_MEMORY_PREFIX)) == 0;
+}
 
 // `holder` may be null, for content that is no resource.
 resource_origin resource_origin_in(gft_handle holder);
@@ -22,6 +30,8 @@ bool resource_search(resource_origin origin, const char *path, resource_paths *p
 gft_name resource_own_folder(resource_origin origin, const char *path, const char *file);
 
 // The part of `file` below its content folder, or else all of it.
-const char *resource_shown_path(const char *file);
+const char *resource_shown_path(const resource_origin *origin, const char *file);
+// NULL past the last.
+const char *resource_content_folder(const resource_origin *origin, uint32_t index);
 
 #endif

@@ -229,6 +229,7 @@ TEST(the_gpu_lets_go_of_released_resources) {
     gft_resource->release(gft_handle_of(gft_get(quad, gft_drawable)->model));
     gft_resource->release(gft_handle_of(material));
     gft_scene->destroy(quad);
+    gft_resource->trim();
     engine_step(2);
     const gft_render_counts left = count_frame();
     assert_true(left.models == 0 && left.images == 0 && left.programs == 0);

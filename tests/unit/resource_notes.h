@@ -1,6 +1,6 @@
 // A small kind of resource for the resource tests. A note is text whose words may be commands:
 // "read:PATH" appends that file, "use:PATH" depends on that note, "embed:TEXT" embeds a note,
-// "warn" warns, and "broken" fails.
+// "warn" warns, "large" takes a mebibyte, and "broken" fails.
 #ifndef TEST_RESOURCE_NOTES_H
 #define TEST_RESOURCE_NOTES_H
 
@@ -8,7 +8,10 @@
 
 #include <graft/graft.h>
 
-#define SET "{'modules': ['memory', 'resource'], 'content': ['first', 'second']}"
+#define SET_WITH(settings) \
+    "{'modules': ['memory', 'resource'], 'content': ['first', 'second']," \
+    " 'settings': {'resource': {" settings "}}}"
+#define SET SET_WITH("'cache_bytes': 0")
 
 typedef struct note_data {
     char text[256];
@@ -33,6 +36,8 @@ static bool obey(gft_load *load, const char *word, note_data *data) {
         data->other = gft_resource->embed(load, gft_type_of(note), "inner", gft_bytes_of(word + 6));
     } else if (strcmp(word, "warn") == 0) {
         gft_resource->warn(load, "mind the gap");
+    } else if (strcmp(word, "large") == 0) {
+        REQUIRE(gft_new(load->allocator, char, 1 << 20));
     }
     return !strstr(word, "broken") || strchr(word, ':') || gft_fail(&load->error, "it is broken");
 }

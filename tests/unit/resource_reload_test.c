@@ -171,6 +171,70 @@ TEST(resources_live_through_swaps_of_the_modules_beneath_them) {
     assert_string_equal(text_of(b), "placeholder");
 }
 
+static void move(const char *from, const char *to) {
+    REQUIRE(rename(sandbox_path(from), sandbox_path(to)) == 0);
+}
+
+#define await_path(handle, wanted) engine_step_until(strcmp(info_of(handle).path, wanted) == 0)
+
+TEST(a_nearer_file_takes_over_and_gives_way_again) {
+    sandbox_write("second/a.note", "far");
+    start_notes(SET);
+    const note a = note_load("a.note");
+    sandbox_write("first/a.note", "near");
+    await_text(a, "near");
+    sandbox_remove("first/a.note");
+    await_text(a, "far");
+}
+
+TEST(a_renamed_file_keeps_its_users_under_both_names) {
+    sandbox_write("first/a.note", "read:part.txt");
+    sandbox_write("first/part.txt", "one");
+    start_notes(SET);
+    const note a = note_load("a.note");
+    move("first/a.note", "second/b.note");
+    await_path(a, "b.note");
+    assert_contains(engine_log(), "a.note has been renamed to b.note");
+    move("first/part.txt", "first/piece.txt");
+    engine_step_until(strstr(info_of(a).warnings, "part.txt has been renamed to piece.txt"));
+    sandbox_write("first/piece.txt", "two");
+    await_text(a, "read:part.txt+two");
+    const note names[] = {note_load("a.note"), note_load("b.note")};
+    assert_true(gft_same(names[0], a) && gft_same(names[1], a));
+    assert_lacks(engine_log(), "Failed");
+
+    sandbox_write("first/a.note", "another");
+    assert_string_equal(note_get(note_load("a.note"))->text, "another");
+    assert_string_equal(note_get(note_load("b.note"))->text, "read:part.txt+two");
+}
+
+TEST(a_renamed_folder_keeps_every_handle) {
+    sandbox_write("first/old/a.note", "use:b.note");
+    sandbox_write("first/old/b.note", "one");
+    start_notes(SET);
+    const note a = note_load("old/a.note");
+    const gft_handle b = note_get(a)->other;
+    move("first/old", "first/new");
+    await_path(a, "new/a.note");
+    await_path(b, "new/b.note");
+    assert_true(gft_same(note_get(a)->other, b));
+    sandbox_write("first/new/b.note", "two");
+    await_text(b, "two");
+    assert_lacks(engine_log(), "Failed");
+}
+
+TEST(a_save_by_rename_is_just_a_save_however_slow) {
+    sandbox_write("first/a.note", "one");
+    start_notes(SET);
+    const note a = note_load("a.note");
+    move("first/a.note", "first/a.note~");
+    engine_await("resource.failed");
+    sandbox_write("first/.a.note.swp", "two");
+    move("first/.a.note.swp", "first/a.note");
+    await_text(a, "two");
+    assert_lacks(engine_log(), "renamed");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_save_changes_the_data_behind_the_same_handle),
@@ -183,6 +247,10 @@ int main(void) {
         WITH_ENGINE(an_embedded_file_changes_only_if_the_outer_one_loads),
         WITH_ENGINE(a_verifier_judges_what_came_before_it_and_every_save),
         WITH_ENGINE(resources_live_through_swaps_of_the_modules_beneath_them),
+        WITH_ENGINE(a_nearer_file_takes_over_and_gives_way_again),
+        WITH_ENGINE(a_renamed_file_keeps_its_users_under_both_names),
+        WITH_ENGINE(a_renamed_folder_keeps_every_handle),
+        WITH_ENGINE(a_save_by_rename_is_just_a_save_however_slow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -252,6 +252,137 @@ TEST(in_json_a_handle_is_its_path) {
     assert_contains(error.message, "leaves the content folders");
 }
 
+TEST(links_and_the_wrong_letter_case_lead_to_the_same_resource) {
+    sandbox_write("second/Deep/Caf\u00e9.note", "hello");
+    REQUIRE(symlink(sandbox_path("second/Deep"), sandbox_path("second/link")) == 0);
+    start_notes(SET);
+    const note a = note_load("deep/CAF\u00c9.NOTE");
+    assert_contains(info_of(a).warnings, "wrong letter case; the file is Deep/Caf\u00e9.note");
+    const note others[] = {note_load("Deep/Caf\u00e9.note"), note_load("link/Caf\u00e9.note"),
+                           note_load("DEEP/caf\u00e9.note"), note_load("DEEP/caf\u00e9.note")};
+    for (size_t i = 0; i < GFT_COUNT(others); i++) {
+        assert_true(gft_same(a, others[i]));
+    }
+    assert_int_equal(count_of(engine_log(), "wrong letter case"), 2);
+    assert_int_equal(note_loads, 1);
+    sandbox_write("second/Deep/Caf\u00e9.note", "again");
+    await_text(a, "again");
+}
+
+TEST(files_that_differ_only_in_case_stay_two) {
+    sandbox_write("first/ab.note", "lower");
+    sandbox_write("first/AB.note", "upper");
+    start_notes(SET);
+    assert_string_equal(note_get(note_load("ab.note"))->text, "lower");
+    assert_string_equal(note_get(note_load("AB.note"))->text, "upper");
+    const note either = note_load("Ab.note");
+    assert_contains(info_of(either).error, "ab.note, which differ only in letter case");
+}
+
+static bool make_note(gft_load *load) {
+    note_data *data = gft_new(load->allocator, note_data, 1);
+    REQUIRE(data);
+    (void)snprintf(data->text, sizeof data->text, "made of %s", load->bytes.data);
+    load->data = data;
+    return true;
+}
+
+TEST(resources_are_made_from_memory_and_made_again_behind_the_same_handle) {
+    sandbox_write("first/b.note", "b");
+    start_notes(SET_WITH(""));
+    const gft_handle file = gft_resource->create(NULL, "a.note", gft_bytes_of("use:b.note"), NULL);
+    assert_string_equal(text_of(note_get(gft_handle_as(note, file))->other), "b");
+    assert_string_equal(info_of(file).path, "memory:a.note");
+    gft_resource->create(NULL, "a.note", gft_bytes_of("broken"), NULL);
+    assert_int_equal(info_of(file).state, GFT_RESOURCE_STALE);
+
+    const note early = note_load("memory:mine");
+    assert_contains(info_of(early).error, "no module has created it");
+    const gft_handle made =
+        gft_resource->create(gft_type_of(note), "mine", gft_bytes_of("air"), make_note);
+    assert_true(gft_same(made, early));
+    assert_string_equal(text_of(early), "made of air");
+    gft_resource->release(made);
+    gft_resource->release(made);
+    engine_step(1);
+    assert_int_equal(info_of(made).state, GFT_RESOURCE_MISSING);
+}
+
+static note load_and_let_go(const char *path) {
+    const note loaded = note_load(path);
+    gft_resource->release(gft_handle_of(loaded));
+    engine_step(1);
+    return loaded;
+}
+
+TEST(unused_resources_stay_within_the_budget_and_the_oldest_go_first) {
+    sandbox_write("first/a.note", "large");
+    sandbox_write("first/b.note", "use:inner.note");
+    sandbox_write("first/inner.note", "large");
+    sandbox_write("first/c.note", "large");
+    start_notes(SET_WITH("'cache_bytes': 2500000"));
+    const note a = load_and_let_go("a.note");
+    const note b = load_and_let_go("b.note");
+    const gft_handle inner = note_get(b)->other;
+    const note again = load_and_let_go("a.note");
+    assert_true(gft_same(a, again) && note_loads == 3);
+    const note c = load_and_let_go("c.note");
+    assert_int_equal(info_of(b).state, GFT_RESOURCE_MISSING);
+    assert_int_equal(info_of(inner).state, GFT_RESOURCE_MISSING);
+    assert_int_equal(resource_count(), 2);
+    assert_in_range(gft_resource->progress().cached_bytes, 2 << 20, 2500000);
+
+    sandbox_write("first/a.note", "broken");
+    engine_step_until(info_of(a).state == GFT_RESOURCE_MISSING);
+    assert_lacks(engine_log(), "Failed");
+    assert_int_equal(info_of(c).state, GFT_RESOURCE_READY);
+    gft_resource->trim();
+    engine_step(1);
+    assert_int_equal(resource_count(), 0);
+}
+
+TEST(holders_are_named_while_it_lives_after_it_is_freed_and_at_exit) {
+    sandbox_write("first/a.note", "use:b.note");
+    sandbox_write("first/b.note", "use:c.note read:part");
+    sandbox_write("first/c.note", "c");
+    sandbox_write("first/part", "x");
+    start_notes(SET_WITH("'cache_bytes': 0, 'report_held': true"));
+    const note a = note_load("a.note");
+    const gft_handle b = gft_resource->load(NULL, "b.note");
+    gft_resource_link links[8];
+    const uint32_t count = gft_resource->links(b, links, GFT_COUNT(links));
+    const char *listed = "";
+    for (uint32_t i = 0; i < count; i++) {
+        listed = sandbox_format("%s%d %s,", listed, links[i].kind, gft_path_name(links[i].name));
+    }
+    assert_string_equal(listed, "0 test,1 a.note,2 c.note,3 b.note,3 part,");
+
+    gft_resource->release(gft_handle_of(a));
+    engine_step(1);
+    note_get(a);
+    note_get(a);
+    assert_int_equal(count_of(engine_log(), "a.note has been freed, but the module \"test\" still "
+                                            "uses it; its last holder was \"test\""),
+                     1);
+    engine_stop();
+    assert_contains(engine_log(), "b.note is still held at exit, by \"test\" (1)");
+}
+
+TEST(the_last_two_hundred_loads_are_kept) {
+    start_notes(SET);
+    for (int i = 0; i < 210; i++) {
+        const char *text = i == 208 ? "broken" : "fine";
+        gft_resource->create(NULL, sandbox_format("%d.note", i), gft_bytes_of(text), NULL);
+    }
+    gft_resource_record records[GFT_RESOURCE_HISTORY];
+    assert_int_equal(gft_resource->history(records, GFT_RESOURCE_HISTORY), 200);
+    assert_string_equal(records[0].path.text, "memory:209.note");
+    assert_true(!records[0].error.text && records[0].seconds > 0 && records[0].frame == 1);
+    assert_string_equal(records[1].error.text, "it is broken");
+    assert_string_equal(records[1].loader.text, "notes");
+    assert_string_equal(records[199].path.text, "memory:10.note");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(one_file_is_one_resource_however_it_is_spelt),
@@ -267,6 +398,12 @@ int main(void) {
         WITH_ENGINE(a_file_named_by_code_may_refer_within_its_own_folder),
         WITH_ENGINE(a_load_before_the_first_frame_waits_for_its_loader),
         WITH_ENGINE(in_json_a_handle_is_its_path),
+        WITH_ENGINE(links_and_the_wrong_letter_case_lead_to_the_same_resource),
+        WITH_ENGINE(files_that_differ_only_in_case_stay_two),
+        WITH_ENGINE(resources_are_made_from_memory_and_made_again_behind_the_same_handle),
+        WITH_ENGINE(unused_resources_stay_within_the_budget_and_the_oldest_go_first),
+        WITH_ENGINE(holders_are_named_while_it_lives_after_it_is_freed_and_at_exit),
+        WITH_ENGINE(the_last_two_hundred_loads_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

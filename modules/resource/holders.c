@@ -1,0 +1,172 @@
+// Counts modules' references under the lock, and says who holds a resource.
+#include "holders.h"
+
+#include <graft/host.h>
+
+// The index of the module's holding, or their count if it has none.
+static uint32_t holding_of(const resource_entry *entry, gft_module module) {
+    uint32_t index = 0;
+    while (index < entry->holdings.count &&
+           !gft_same(entry->holdings.items[index].module, module)) {
+        index++;
+    }
+    return index;
+}
+
+static const char *caller_name(void) {
+    const char *name = gft_host->module_name(gft_host->caller());
+    return name ? name : "";
+}
+
+bool resource_hold(gft_handle handle) {
+    const gft_module caller = gft_host->caller();
+    const resource_holding first = {caller, {gft_host->module_name(caller)}, 0};
+    gft_platform->lock(cache->lock);
+    resource_entry *entry = resource_at(handle);
+    const uint32_t index = entry ? holding_of(entry, first.module) : 0;
+    const bool held =
+        entry && (index < entry->holdings.count || gft_array_push(&entry->holdings, first));
+    if (held) {
+        entry->holdings.items[index].count++;
+    }
+    // The first holder may be taking it out of the cache.
+    cache->needs_sweep |= !held || entry->last_holder.text;
+    gft_platform->unlock(cache->lock);
+    return held;
+}
+
+void resource_retain(gft_handle handle) {
+    if (!gft_is_null(handle) && !resource_hold(handle)) {
+        gft_log_error("The module \"%s\" cannot retain a resource: it has been freed, or memory "
+                      "ran out",
+                      caller_name());
+    }
+}
+
+static void end_holding(resource_entry *entry, uint32_t index) {
+    entry->last_holder = entry->holdings.items[index].name;
+    entry->touched = cache->needs_sweep = true;
+    gft_array_swap_remove(&entry->holdings, index);
+}
+
+void resource_release(gft_handle handle) {
+    const gft_module caller = gft_host->caller();
+    gft_platform->lock(cache->lock);
+    resource_entry *entry = resource_at(handle);
+    const uint32_t index = entry ? holding_of(entry, caller) : 0;
+    const char *unheld = entry && index == entry->holdings.count ? entry->path.text : NULL;
+    if (entry && !unheld && --entry->holdings.items[index].count == 0) {
+        end_holding(entry, index);
+    }
+    gft_platform->unlock(cache->lock);
+    if (unheld) {
+        gft_log_warning("The module \"%s\" released %s, which it does not hold", caller_name(),
+                        unheld);
+    }
+}
+
+uint32_t resource_count_references(const resource_entry *entry) {
+    gft_platform->lock(cache->lock);
+    uint32_t count = entry->users;
+    for (uint32_t i = 0; i < entry->holdings.count; i++) {
+        count += entry->holdings.items[i].count;
+    }
+    gft_platform->unlock(cache->lock);
+    return count;
+}
+
+void resource_drop_departed_modules(void) {
+    gft_platform->lock(cache->lock);
+    for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
+        resource_entry *entry = &cache->entries.items[slot];
+        for (uint32_t i = entry->holdings.count; i-- > 0;) {
+            if (!gft_host->module_name(entry->holdings.items[i].module)) {
+                end_holding(entry, i);
+            }
+        }
+    }
+    gft_platform->unlock(cache->lock);
+}
+
+void resource_report_stale(gft_handle handle) {
+    gft_platform->lock(cache->lock);
+    const resource_obituary *kept = gft_map_get(&cache->obituaries, handle.index);
+    resource_obituary found = {0};
+    if (kept && gft_same(kept->resource, handle)) {
+        found = *kept;
+        gft_map_remove(&cache->obituaries, handle.index);
+    }
+    gft_platform->unlock(cache->lock);
+    if (found.path.text) {
+        gft_log_warning("%s has been freed, but the module \"%s\" still uses it; its last holder "
+                        "was \"%s\". Keep a reference for as long as it is in use",
+                        found.path.text, caller_name(), gft_name_text(found.holder));
+    }
+}
+
+// No other thread is left at exit.
+void resource_report_held(void) {
+    for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
+        const resource_entry *entry = &cache->entries.items[slot];
+        gft_error holders = {""};
+        for (uint32_t i = 0; i < entry->holdings.count; i++) {
+            const resource_holding *holding = &entry->holdings.items[i];
+            gft_fail(&holders, "%s%s\"%s\" (%u)", holders.message, i ? ", " : "",
+                     gft_name_text(holding->name), holding->count);
+        }
+        if (entry->holdings.count) {
+            gft_log_at(settings->report_held ? GFT_LOG_WARNING : GFT_LOG_DEBUG,
+                       "%s is still held at exit, by %s", entry->path.text, holders.message);
+        }
+    }
+}
+
+typedef struct link_list {
+    gft_resource_link *items;
+    uint32_t capacity;
+    uint32_t count;
+} link_list;
+
+static void add_link(link_list *list, gft_resource_link link) {
+    if (list->count < list->capacity) {
+        list->items[list->count] = link;
+    }
+    list->count++;
+}
+
+static void add_uses_and_users(link_list *list, gft_handle handle) {
+    for (gft_handle user = resource_next((gft_handle){0}); !gft_is_null(user);
+         user = resource_next(user)) {
+        const resource_entry *entry = resource_entry_of(user);
+        gft_handle used;
+        for (uint32_t slot = 0; resource_next_use(&entry->current, &slot, &used);) {
+            if (gft_same(used, handle)) {
+                add_link(list, (gft_resource_link){GFT_LINK_USED_BY, entry->path.text, user, 1});
+            } else if (gft_same(user, handle)) {
+                add_link(list, (gft_resource_link){GFT_LINK_USES,
+                                                   resource_entry_of(used)->path.text, used, 1});
+            }
+        }
+    }
+}
+
+uint32_t resource_links(gft_handle handle, gft_resource_link *links, uint32_t capacity) {
+    const resource_entry *entry = resource_at(handle);
+    if (!entry) {
+        return 0;
+    }
+    link_list list = {links, capacity, 0};
+    gft_platform->lock(cache->lock);
+    for (uint32_t i = 0; i < entry->holdings.count; i++) {
+        const resource_holding *holding = &entry->holdings.items[i];
+        add_link(&list, (gft_resource_link){GFT_LINK_HELD_BY, gft_name_text(holding->name),
+                                            .references = holding->count});
+    }
+    gft_platform->unlock(cache->lock);
+    add_uses_and_users(&list, handle);
+    for (uint32_t i = 0; i < entry->sources.sightings.count; i++) {
+        add_link(&list, (gft_resource_link){.kind = GFT_LINK_READS,
+                                            .name = entry->sources.sightings.items[i].file.text});
+    }
+    return list.count;
+}

@@ -1,0 +1,21 @@
+// The references that modules hold, and the reports of who holds what.
+#ifndef RESOURCE_HOLDERS_H
+#define RESOURCE_HOLDERS_H
+
+#include "cache.h"
+
+// Any thread. A reference for the calling module; false if memory ran out or the handle is stale.
+bool resource_hold(gft_handle handle);
+uint32_t resource_count_references(const resource_entry *entry);
+// Warns, once, if the handle is that of a resource that has been freed.
+void resource_report_stale(gft_handle handle);
+
+void resource_drop_departed_modules(void);
+void resource_report_held(void);
+
+// As in the interface.
+void resource_retain(gft_handle handle);
+void resource_release(gft_handle handle);
+uint32_t resource_links(gft_handle handle, gft_resource_link *links, uint32_t capacity);
+
+#endif

@@ -1,0 +1,133 @@
+// Finds the entry that a path already has, or adds one.
+#include "identity.h"
+
+#include "loaders.h"
+#include "locate.h"
+
+gft_handle resource_find_any(const gft_type *type, uint64_t key) {
+    for (uint32_t i = 0; !type && i < resource_loaders().count; i++) {
+        const gft_type *served = resource_loader_at(resource_loaders().items[i])->type;
+        const gft_handle handle = resource_find(served, key);
+        const resource_entry *entry = resource_at(handle);
+        if (entry && (entry->current.data || !entry->lacks_loader)) {
+            return handle;
+        }
+    }
+    const gft_handle handle = resource_find(type, key);
+    // A file that was asked for with no type, and is yet to be read, takes this one.
+    const gft_handle untyped = gft_is_null(handle) ? resource_find(NULL, key) : (gft_handle){0};
+    if (!gft_is_null(untyped) && resource_entry_of(untyped)->state == GFT_RESOURCE_LOADING) {
+        resource_set_type(untyped, type);
+        return untyped;
+    }
+    return handle;
+}
+
+static uint64_t key_of_places(const resource_paths *places) {
+    return resource_key_of(places->list.items, places->list.count);
+}
+
+static bool is_among(const resource_paths *places, gft_name file) {
+    bool found = false;
+    for (uint32_t i = 0; i < places->list.count; i++) {
+        found |= places->list.items[i].text == file.text;
+    }
+    return found;
+}
+
+// Once a renamed file is asked for by its new name, another file of the old name is not this one.
+static void adopt_new_name(gft_handle handle, resource_paths *places, gft_name file) {
+    resource_entry *entry = resource_entry_of(handle);
+    const bool has_moved = !is_among(&entry->places, entry->file) ||
+                           gft_platform->entry_kind(entry->file.text) == GFT_ENTRY_MISSING;
+    if (has_moved && is_among(places, file)) {
+        const resource_paths old = entry->places;
+        entry->places = *places;
+        *places = old;
+    }
+}
+
+static gft_handle find_present(const gft_type *type, resource_paths *places, gft_name file,
+                               gft_name real_file) {
+    const gft_handle same = resource_find_any(type, resource_key_of(&real_file, 1));
+    const gft_name known = gft_is_null(same) ? (gft_name){0} : resource_entry_of(same)->real_file;
+    if (known.text == real_file.text) {
+        adopt_new_name(same, places, file);
+        return same;
+    }
+    // Its entry may not have seen yet that it has been renamed, or that it has appeared.
+    const gft_handle moved = resource_find_any(type, gft_platform->fingerprint(file.text));
+    if (!gft_is_null(moved) &&
+        gft_platform->entry_kind(resource_entry_of(moved)->file.text) == GFT_ENTRY_MISSING) {
+        adopt_new_name(moved, places, file);
+        return moved;
+    }
+    const gft_handle awaiting = resource_find_any(type, key_of_places(places));
+    return !gft_is_null(awaiting) && is_among(&resource_entry_of(awaiting)->places, file)
+               ? awaiting
+               : (gft_handle){0};
+}
+
+// The name that a deleted or renamed file had still leads to its entry.
+static gft_handle find_absent(const gft_type *type, const resource_paths *places) {
+    gft_handle handle = resource_find_any(type, key_of_places(places));
+    for (uint32_t i = 0; gft_is_null(handle) && i < places->list.count; i++) {
+        const gft_handle former =
+            resource_find_any(type, resource_key_of(&places->list.items[i], 1));
+        if (!gft_is_null(former) && resource_entry_of(former)->current.data) {
+            handle = former;
+        }
+    }
+    return handle;
+}
+
+static gft_handle add(const resource_origin *origin, const gft_type *type, const char *path,
+                      const resource_paths *places, resource_sighting seen, gft_name real_file) {
+    // A file that may yet appear in several places goes by the name it was asked for.
+    const char *file = seen.file.text ? seen.file.text : places->list.items[0].text;
+    const char *shown =
+        seen.file.text || places->list.count == 1 ? resource_shown_path(origin, file) : path;
+    const gft_handle handle = resource_add(type, shown, places->list.items, places->list.count);
+    if (!gft_is_null(handle)) {
+        resource_entry_of(handle)->own_folder = resource_own_folder(*origin, path, file);
+        if (real_file.text) {
+            resource_settle(handle, resource_entry_of(handle)->path, seen, real_file);
+        }
+    }
+    return handle;
+}
+
+static void identify(const resource_origin *origin, const gft_type *type, const char *path,
+                     resource_paths *places, resource_identity *identity) {
+    const resource_location location = resource_locate(places);
+    const gft_name file = location.rival.text ? (gft_name){0} : location.file;
+    const gft_name real_file = file.text ? resource_real_file(file) : file;
+    const uint64_t spelling = key_of_places(places);
+    identity->handle =
+        real_file.text ? find_present(type, places, file, real_file) : find_absent(type, places);
+    identity->is_new = gft_is_null(identity->handle);
+    if (identity->is_new) {
+        const resource_sighting seen = {
+            .file = file, .fingerprint = file.text ? gft_platform->fingerprint(file.text) : 0};
+        identity->handle = add(origin, type, path, places, seen, real_file);
+        return; // its own load warns of the case
+    }
+    const bool is_known = gft_same(resource_find_any(type, spelling), identity->handle);
+    if (file.text && location.miscased && !is_known) {
+        resource_explain_case(origin, path, file, &identity->warning);
+    }
+    resource_file_under(identity->handle, spelling);
+}
+
+bool resource_identify(resource_origin origin, const gft_type *type, const char *path,
+                       resource_identity *identity, gft_error *error) {
+    identity->handle = (gft_handle){0};
+    identity->warning.message[0] = '\0';
+    resource_paths places = {0};
+    const bool allowed = resource_search(origin, path, &places, error);
+    if (allowed) {
+        identify(&origin, type, path, &places, identity);
+    }
+    gft_array_free(&places.list);
+    return allowed && (!gft_is_null(identity->handle) || gft_fail(error, "out of memory"));
+}

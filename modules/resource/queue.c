@@ -1,0 +1,164 @@
+// Starts queued loads and finishes those that are ready, within the frame's budget.
+#include "queue.h"
+
+#include "stages.h"
+
+#include <graft/host.h>
+
+// A load holds its whole file from when it is read until it is committed.
+enum { MAX_WORKING = 64 };
+
+typedef struct budget {
+    uint64_t last; // when the last step ended
+    uint64_t longest_step;
+    uint64_t end;
+    uint32_t steps;
+    uint32_t finished;
+} budget;
+
+void resource_enqueue(gft_handle handle, resource_occasion occasion) {
+    while (resource_at(handle) && !gft_is_null(resource_entry_of(handle)->outer)) {
+        handle = resource_entry_of(handle)->outer;
+    }
+    resource_entry *entry = resource_at(handle);
+    if (!entry || (resource_is_in_memory(entry->file.text) && occasion != RESOURCE_FIRST_REQUEST)) {
+        return;
+    }
+    if (!entry->queued && !gft_array_push(&cache->queue, handle)) {
+        gft_log_error("Cannot load %s: out of memory", entry->path.text);
+        return;
+    }
+    if (!entry->queued ||
+        (entry->occasion != RESOURCE_FIRST_REQUEST && entry->occasion < occasion)) {
+        entry->occasion = occasion;
+    }
+    entry->queued = true;
+    if (cache->loads_done == cache->loads_total) {
+        cache->loads_done = cache->loads_total = 0;
+    }
+    cache->loads_total += !entry->counted;
+    entry->counted = true;
+}
+
+// One that is still being driven was cut short by a fault in the code that asked for it.
+static void close_abandoned_runs(bool wait) {
+    for (uint32_t i = cache->runs.count; i-- > 0;) {
+        resource_run *run = cache->runs.items[i].run;
+        if (run->driven || (run->abandoned && (wait || !resource_run_is_busy(run)))) {
+            resource_close_run(run);
+        }
+    }
+}
+
+void resource_restart_loads(bool wait) {
+    for (uint32_t i = 0; i < cache->runs.count; i++) {
+        resource_run *run = cache->runs.items[i].run;
+        if (!run->abandoned && !run->driven) {
+            resource_abandon(run);
+            resource_enqueue(run->load.resource, run->occasion);
+        }
+    }
+    if (wait) {
+        close_abandoned_runs(true);
+    }
+}
+
+// A step cannot be interrupted, so none begins unless one as long as the longest would fit. The
+// first always does, so that any budget gets through the queue.
+static bool has_room(const budget *left) {
+    return left->steps == 0 ||
+           (left->last + left->longest_step < left->end && left->finished < settings->budget_count);
+}
+
+static bool take_step(budget *left, resource_run *run) {
+    const resource_stage before = run->stage;
+    const bool finished = resource_drive(run, RESOURCE_BACKGROUND);
+    const uint64_t now = gft_platform->now();
+    left->longest_step =
+        now - left->last > left->longest_step ? now - left->last : left->longest_step;
+    left->last = now;
+    left->steps += finished || run->stage != before;
+    left->finished += finished;
+    return finished;
+}
+
+static bool is_working(const resource_run *run) {
+    return run->stage < RESOURCE_STAGE_USES;
+}
+
+static void drop_from_queue(uint32_t count) {
+    cache->queue.count -= count;
+    if (count) {
+        memmove(cache->queue.items, cache->queue.items + count,
+                cache->queue.count * sizeof(gft_handle));
+    }
+}
+
+// One whose file changed while it was loading goes to the back until that load is over.
+static void start_queued(budget *left) {
+    uint32_t working = 0;
+    for (uint32_t i = 0; i < cache->runs.count; i++) {
+        working += is_working(cache->runs.items[i].run);
+    }
+    uint32_t taken = 0;
+    for (const uint32_t count = cache->queue.count;
+         taken < count && working < MAX_WORKING && has_room(left); taken++) {
+        const gft_handle handle = cache->queue.items[taken];
+        const resource_entry *entry = resource_at(handle);
+        if (entry && entry->queued && entry->run && !gft_array_push(&cache->queue, handle)) {
+            break;
+        }
+        resource_run *run =
+            entry && entry->queued && !entry->run ? resource_begin_queued(handle) : NULL;
+        working += run && !take_step(left, run) && is_working(run);
+    }
+    drop_from_queue(taken);
+}
+
+static void stream(uint64_t start) {
+    const double milliseconds =
+        settings->budget_milliseconds > 0 ? settings->budget_milliseconds : 0;
+    budget left = {.last = start,
+                   .end = start + (uint64_t)(milliseconds < 1e6 ? milliseconds * 1e6 : 1e12)};
+    for (uint32_t i = 0; i < cache->runs.count && has_room(&left);) {
+        resource_run *run = cache->runs.items[i].run;
+        i += run->abandoned || !take_step(&left, run);
+    }
+    start_queued(&left);
+}
+
+// In the order they were asked for and on this thread, so that every run gives the same handles.
+static void finish_everything(void) {
+    resource_restart_loads(true);
+    for (uint32_t i = 0; i < cache->queue.count; i++) {
+        if (resource_at(cache->queue.items[i])) {
+            resource_complete(cache->queue.items[i], RESOURCE_BLOCKING);
+        }
+    }
+    cache->queue.count = 0;
+}
+
+void resource_pump(void) {
+    cache->main_seconds = 0;
+    if (!cache->runs.count && !cache->queue.count) {
+        return;
+    }
+    const uint64_t start = gft_platform->now();
+    close_abandoned_runs(false);
+    if (settings->pacing == RESOURCE_PACING_AUTO ? gft_host->options()->frames != 0
+                                                 : settings->pacing == RESOURCE_PACING_WAIT) {
+        finish_everything();
+    } else {
+        stream(start);
+    }
+    cache->main_seconds = (float)(gft_platform->now() - start) / 1e9f;
+}
+
+gft_resource_progress resource_progress(void) {
+    uint32_t running = 0;
+    for (uint32_t i = 0; i < cache->runs.count; i++) {
+        running += !cache->runs.items[i].run->abandoned;
+    }
+    return (gft_resource_progress){cache->loads_done, cache->loads_total, running,
+                                   cache->main_seconds, cache->cached_bytes};
+}
