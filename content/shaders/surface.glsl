@@ -31,7 +31,8 @@ layout(location = 3) in vec4 vertex_color;
 layout(location = 4) in mat3x4 placement; // the rows of the instance's transform
 layout(location = 7) in vec4 tint;
 uniform mat4 view_projection;
-// The base colour; the emitted light; the texture's scale and offset; `finish`.
+// The base colour; the emitted light; the texture's scale and offset; `finish`. The spare
+// fourth numbers of the second and the last are the sine and cosine of the texture's rotation.
 uniform vec4 material[4];
 
 void main() {
@@ -40,7 +41,8 @@ void main() {
     vec3 x = placement[0].xyz, y = placement[1].xyz, z = placement[2].xyz;
     mat3 cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
     normal = normalize(vertex_normal * cofactors) * (dot(x, cofactors[0]) < 0.0 ? -1.0 : 1.0);
-    uv = vertex_uv * material[2].xy + material[2].zw;
+    mat2 turn = mat2(material[3].w, -material[1].w, material[1].w, material[3].w);
+    uv = turn * (vertex_uv * material[2].xy) + material[2].zw;
     color = vertex_color * tint * material[0];
     emissive = tint.rgb * material[1].rgb;
     finish = material[3].xyz;

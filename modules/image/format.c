@@ -42,6 +42,10 @@ static bool is_bmp(gft_bytes bytes) {
            (header == 12 || header == 40 || header == 56 || header == 108 || header == 124);
 }
 
+bool image_is_hdr(gft_bytes bytes) {
+    return starts_with(bytes, "#?RADIANCE\n") || starts_with(bytes, "#?RGBE\n");
+}
+
 // The types are 1 to 3 (palette, colour, grey), plus 8 if the pixels are run-length encoded.
 static bool may_be_tga(gft_bytes bytes) {
     const uint32_t type = little_endian(bytes, 2, 1) & ~8u;
@@ -49,7 +53,7 @@ static bool may_be_tga(gft_bytes bytes) {
 }
 
 bool image_has_signature(gft_bytes bytes) {
-    return is_png(bytes) || is_jpeg(bytes) || is_bmp(bytes);
+    return is_png(bytes) || is_jpeg(bytes) || is_bmp(bytes) || image_is_hdr(bytes);
 }
 
 static bool check_size(int64_t width, int64_t height, gft_error *error) {
@@ -137,6 +141,51 @@ static bool check_tga(gft_bytes bytes, gft_error *error) {
     return check_size((int64_t)width, (int64_t)height, error) && check_length(bytes, end, error);
 }
 
+// A packed row is a mark of four bytes, and then runs for each of the four channels in turn.
+static bool check_hdr_row(gft_bytes bytes, uint64_t *at, uint32_t width, gft_error *error) {
+    if (!check_length(bytes, *at + 4, error)) {
+        return false;
+    }
+    bool is_sound = big_endian(bytes, *at, 4) == (0x02020000 | width);
+    *at += 4;
+    for (uint32_t done = 0; is_sound && done < 4 * width;) {
+        const uint32_t packet = little_endian(bytes, *at, 1);
+        const uint32_t count = packet > 128 ? packet - 128 : packet;
+        *at += 1 + (packet > 128 ? 1 : count);
+        if (!check_length(bytes, *at, error)) {
+            return false;
+        }
+        is_sound = count > 0 && done % width + count <= width;
+        done += count;
+    }
+    return is_sound || gft_fail(error, "a row of its pixels is corrupt; save it again");
+}
+
+// The header ends with an empty line, and the size follows on a line of its own.
+static bool check_hdr(gft_bytes bytes, gft_error *error) {
+    const char *text = (const char *)bytes.data;
+    const char *gap = strstr(text, "\n\n");
+    const char *end = gap ? strchr(gap + 2, '\n') : NULL;
+    if (!end) {
+        return check_length(bytes, UINT64_MAX, error);
+    }
+    char *rest = NULL;
+    const int64_t height = strncmp(gap + 2, "-Y ", 3) == 0 ? strtoll(gap + 5, &rest, 10) : 0;
+    if (!rest || strncmp(rest, " +X ", 4) != 0) {
+        return gft_fail(error, "its rows do not run from the top left; save it as \"-Y +X\"");
+    }
+    const int64_t width = strtoll(rest + 4, NULL, 10);
+    uint64_t at = (uint64_t)(end + 1 - text);
+    bool whole = check_size(width, height, error);
+    if (whole && (width < 8 || big_endian(bytes, at, 3) >> 7 != 0x020200 >> 7)) {
+        return check_length(bytes, at + (uint64_t)(width * height) * 4, error);
+    }
+    for (int64_t row = 0; whole && row < height; row++) {
+        whole = check_hdr_row(bytes, &at, (uint32_t)width, error);
+    }
+    return whole;
+}
+
 bool image_check(gft_bytes bytes, gft_error *error) {
     if (bytes.size == 0 || bytes.size > INT_MAX) {
         return gft_fail(error, "the file is %s", bytes.size ? "2 GiB or larger" : "empty");
@@ -150,8 +199,11 @@ bool image_check(gft_bytes bytes, gft_error *error) {
     if (is_bmp(bytes)) {
         return check_bmp(bytes, error);
     }
+    if (image_is_hdr(bytes)) {
+        return check_hdr(bytes, error);
+    }
     if (may_be_tga(bytes)) {
         return check_tga(bytes, error);
     }
-    return gft_fail(error, "it is not a PNG, JPEG, TGA or BMP file; save it as one of those");
+    return gft_fail(error, "it is not a PNG, JPEG, TGA, BMP or HDR file; save it as one of those");
 }

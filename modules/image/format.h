@@ -4,10 +4,11 @@
 
 #include <graft/base.h>
 
-// Whether the first bytes are those of a PNG, JPEG or BMP file. TGA has no signature.
+// Whether the first bytes are those of a PNG, JPEG, BMP or HDR file. TGA has no signature.
 bool image_has_signature(gft_bytes bytes);
+bool image_is_hdr(gft_bytes bytes);
 
-// Fails unless the file is in one of the four formats, within the limits on size, and complete.
+// Fails unless the file is in one of the five formats, within the limits on size, and complete.
 bool image_check(gft_bytes bytes, gft_error *error);
 
 #endif

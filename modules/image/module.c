@@ -2,6 +2,7 @@
 #include "format.h"
 
 #include <graft/image.h>
+#include <graft/math.h>
 #include <graft/memory.h>
 #include <graft/module.h>
 #include <graft/platform.h>
@@ -25,25 +26,71 @@ static bool make_image(gft_load *load, uint32_t width, uint32_t height, const ui
     for (size_t i = CHANNELS - 1; i < size; i += CHANNELS) {
         alphas &= copy[i];
     }
-    *image = (gft_image_data){width, height, copy, alphas == 255};
+    *image = (gft_image_data){width, height, copy, alphas == 255, NULL};
     load->data = image;
     return true;
 }
 
-static bool load_image(gft_load *load) {
+static bool fail_to_decode(gft_load *load) {
+    const char *reason = stbi_failure_reason();
+    return gft_fail(&load->error, "it cannot be decoded (%s); save it again",
+                    reason && *reason ? reason : "corrupt");
+}
+
+// Finds the nearest sRGB byte by halving. `halfway[i]` is the light between bytes i - 1 and i.
+static uint8_t encode_srgb(float light, const float *halfway) {
+    uint32_t byte = 0;
+    for (uint32_t step = 128; step; step /= 2) {
+        byte += light >= halfway[byte + step] ? step : 0;
+    }
+    return (uint8_t)byte;
+}
+
+static bool make_hdr_image(gft_load *load, uint32_t width, uint32_t height, const float *radiance) {
+    const size_t count = (size_t)width * height;
+    gft_image_data *image = gft_new(load->allocator, gft_image_data, 1);
+    float *copy = gft_memory->allocate(load->allocator, count * 3 * sizeof(float), 0);
+    uint8_t *pixels = gft_memory->allocate(load->allocator, count * CHANNELS, 0);
+    if (!image || !copy || !pixels) {
+        return gft_fail(&load->error, "out of memory for %u by %u pixels", width, height);
+    }
+    float halfway[256] = {0};
+    for (size_t i = 1; i < GFT_COUNT(halfway); i++) {
+        halfway[i] = gft_srgb_to_linear(((float)i - 0.5f) / 255);
+    }
+    memcpy(copy, radiance, count * 3 * sizeof(float));
+    for (size_t i = 0; i < count * CHANNELS; i++) {
+        pixels[i] = i % CHANNELS == 3 ? 255 : encode_srgb(copy[i - i / CHANNELS], halfway);
+    }
+    *image = (gft_image_data){width, height, pixels, true, copy};
+    load->data = image;
+    return true;
+}
+
+static bool decode_hdr(gft_load *load) {
+    int width = 0;
+    int height = 0;
+    float *radiance =
+        stbi_loadf_from_memory(load->bytes.data, (int)load->bytes.size, &width, &height, NULL, 3);
+    const bool made = radiance ? make_hdr_image(load, (uint32_t)width, (uint32_t)height, radiance)
+                               : fail_to_decode(load);
+    stbi_image_free(radiance);
+    return made;
+}
+
+static bool decode_image(gft_load *load) {
     if (!image_check(load->bytes, &load->error)) {
         return false;
+    }
+    if (image_is_hdr(load->bytes)) {
+        return decode_hdr(load);
     }
     int width = 0;
     int height = 0;
     uint8_t *pixels = stbi_load_from_memory(load->bytes.data, (int)load->bytes.size, &width,
                                             &height, NULL, CHANNELS);
-    if (!pixels) {
-        const char *reason = stbi_failure_reason();
-        return gft_fail(&load->error, "it cannot be decoded (%s); save it again",
-                        reason && *reason ? reason : "corrupt");
-    }
-    const bool made = make_image(load, (uint32_t)width, (uint32_t)height, pixels);
+    const bool made =
+        pixels ? make_image(load, (uint32_t)width, (uint32_t)height, pixels) : fail_to_decode(load);
     stbi_image_free(pixels);
     return made;
 }
@@ -91,9 +138,9 @@ static void attach(void) {
         .size = sizeof(gft_loader),
         .name = "image",
         .type = gft_type_of(gft_image),
-        .extensions = ".png .jpg .jpeg .tga .bmp",
+        .extensions = ".png .jpg .jpeg .tga .bmp .hdr",
         .recognize = image_has_signature,
-        .decode = load_image,
+        .decode = decode_image,
         .placeholder = make_checker,
     });
 }

@@ -1,6 +1,8 @@
 // Assembles a model, within the limits, and measures it.
 #include "builder.h"
 
+#include "loaders.h"
+
 // Bounds are exact up to this many placed vertices. Past that, a part counts with its mesh's box,
 // so that a million instances of a large mesh do not take hours to measure.
 enum { MAX_MEASURED_VERTICES = 200000000 };
@@ -9,7 +11,11 @@ model_builder model_begin(gft_load *load) {
     return (model_builder){.load = load,
                            .meshes.allocator = load->allocator,
                            .materials.allocator = load->allocator,
-                           .parts.allocator = load->allocator};
+                           .parts.allocator = load->allocator,
+                           .cameras.allocator = load->allocator,
+                           .lights.allocator = load->allocator,
+                           .scenes.allocator = load->allocator,
+                           .wishes.allocator = load->scratch};
 }
 
 model_geometry model_begin_geometry(const model_builder *builder, uint32_t material) {
@@ -34,7 +40,10 @@ bool model_add_mesh(model_builder *builder, const model_geometry *geometry) {
                      .vertex_count = geometry->vertices.count,
                      .index_count = geometry->indices.count,
                      .material = geometry->material,
-                     .bounds = gft_box_empty()};
+                     .bounds = gft_box_empty(),
+                     .topology = geometry->topology,
+                     .second_uvs = geometry->second_uvs,
+                     .tangents = geometry->tangents};
     for (uint32_t i = 0; i < mesh.vertex_count; i++) {
         mesh.bounds = gft_box_grow(mesh.bounds, mesh.vertices[i].position);
     }
@@ -60,6 +69,35 @@ bool model_add_part(model_builder *builder, uint32_t mesh, const gft_affine *tra
            model_out_of_memory(builder->load);
 }
 
+bool model_wish_for(model_builder *builder, size_t slot, model_image image) {
+    return gft_array_push(&builder->wishes, (model_wish){builder->materials.count, slot, image}) ||
+           model_out_of_memory(builder->load);
+}
+
+bool model_end_scene(model_builder *builder, gft_name name) {
+    const gft_model_scene ends = {.name = name,
+                                  .part_count = builder->parts.count,
+                                  .camera_count = builder->cameras.count,
+                                  .light_count = builder->lights.count};
+    return gft_array_push(&builder->scenes, ends) || model_out_of_memory(builder->load);
+}
+
+// The arrays have stopped moving, so each scene can point at its share.
+static void divide_among_scenes(const model_builder *builder) {
+    gft_model_scene before = {0};
+    for (uint32_t i = 0; i < builder->scenes.count; i++) {
+        gft_model_scene *scene = &builder->scenes.items[i];
+        const gft_model_scene ends = *scene;
+        scene->part_count -= before.part_count;
+        scene->camera_count -= before.camera_count;
+        scene->light_count -= before.light_count;
+        scene->parts = scene->part_count ? builder->parts.items + before.part_count : NULL;
+        scene->cameras = scene->camera_count ? builder->cameras.items + before.camera_count : NULL;
+        scene->lights = scene->light_count ? builder->lights.items + before.light_count : NULL;
+        before = ends;
+    }
+}
+
 static gft_box placed_bounds(const gft_mesh *mesh, const gft_affine *transform) {
     const gft_affine identity = gft_affine_identity();
     // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a miss only takes the longer way
@@ -75,15 +113,21 @@ static gft_box placed_bounds(const gft_mesh *mesh, const gft_affine *transform) 
 
 bool model_finish(model_builder *builder) {
     gft_model_data *model = gft_new(builder->load->allocator, gft_model_data, 1);
-    if (!model) {
+    model_builder *draft = gft_new(builder->load->scratch, model_builder, 1);
+    if (!model || !draft || (!builder->scenes.count && !model_end_scene(builder, (gft_name){0}))) {
         return model_out_of_memory(builder->load);
     }
+    divide_among_scenes(builder);
+    const gft_model_scene *shown = &builder->scenes.items[builder->default_scene];
     *model = (gft_model_data){.meshes = builder->meshes.items,
                               .materials = builder->materials.items,
-                              .parts = builder->parts.items,
+                              .parts = shown->parts,
                               .mesh_count = builder->meshes.count,
                               .material_count = builder->materials.count,
-                              .part_count = builder->parts.count};
+                              .part_count = shown->part_count,
+                              .scenes = builder->scenes.items,
+                              .scene_count = builder->scenes.count,
+                              .default_scene = builder->default_scene};
     uint64_t measured = 0;
     for (uint32_t i = 0; i < model->part_count; i++) {
         const gft_model_part *part = &model->parts[i];
@@ -93,9 +137,27 @@ bool model_finish(model_builder *builder) {
                                    ? placed_bounds(mesh, &part->transform)
                                    : gft_affine_box(&part->transform, mesh->bounds);
         model->bounds = i ? gft_box_union(model->bounds, bounds) : bounds;
-        model->triangles += mesh->index_count / 3;
+        model->triangles += mesh->topology == GFT_TOPOLOGY_TRIANGLES ? mesh->index_count / 3 : 0;
     }
+    *draft = *builder;
+    builder->load->draft = draft;
     builder->load->data = model;
+    return true;
+}
+
+bool model_load_images(gft_load *load) {
+    const model_builder *builder = load->draft;
+    for (uint32_t i = 0; i < builder->wishes.count; i++) {
+        const model_wish *wish = &builder->wishes.items[i];
+        char label[32];
+        (void)snprintf(label, sizeof label, "image%d", wish->image.number);
+        const gft_type *type = gft_type_of(gft_image);
+        const gft_handle image = wish->image.path
+                                     ? gft_resource->depend(load, type, wish->image.path)
+                                     : gft_resource->embed(load, type, label, wish->image.bytes);
+        model_texture_at(&builder->materials.items[wish->material], wish->slot)->image =
+            gft_handle_as(gft_image, image);
+    }
     return true;
 }
 
@@ -109,6 +171,9 @@ void model_warn(gft_load *load, const char *format, ...) {
 }
 
 gft_vec3 model_unit_normal(gft_vec3 direction) {
+    if (gft_abs(gft_vec3_dot(direction, direction) - 1) < 1e-6f) {
+        return direction;
+    }
     const double x = direction.x;
     const double y = direction.y;
     const double z = direction.z;

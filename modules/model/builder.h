@@ -18,13 +18,35 @@ typedef struct model_geometry {
     GFT_ARRAY(gft_vertex) vertices;
     GFT_ARRAY(uint32_t) indices;
     uint32_t material;
+    gft_topology topology;
+    gft_vec2 *second_uvs;
+    gft_vec4 *tangents;
 } model_geometry;
+
+// An image file, or else the bytes of one that lies within the model's.
+typedef struct model_image {
+    const char *path;
+    gft_bytes bytes;
+    int32_t number; // among the file's images
+} model_image;
+
+// A texture whose image is to be loaded on the main thread.
+typedef struct model_wish {
+    uint32_t material;
+    size_t slot; // the offset of the gft_texture in gft_material_data
+    model_image image;
+} model_wish;
 
 typedef struct model_builder {
     gft_load *load;
     GFT_ARRAY(gft_mesh) meshes;
     GFT_ARRAY(gft_material_data) materials;
     GFT_ARRAY(gft_model_part) parts;
+    GFT_ARRAY(gft_model_camera) cameras;
+    GFT_ARRAY(gft_model_light) lights;
+    GFT_ARRAY(gft_model_scene) scenes; // until the end, each has only the counts up to its own end
+    uint32_t default_scene;
+    GFT_ARRAY(model_wish) wishes;
     uint64_t claimed_vertices;
     uint64_t claimed_triangles;
 } model_builder;
@@ -35,17 +57,27 @@ model_geometry model_begin_geometry(const model_builder *builder, uint32_t mater
 // Counts these against the limits. Call it before taking memory for them.
 bool model_claim(model_builder *builder, uint64_t vertices, uint64_t triangles);
 
-// The geometry has at least one triangle, and its arrays become the mesh's.
+// The geometry has at least one shape, and its arrays become the mesh's.
 bool model_add_mesh(model_builder *builder, const model_geometry *geometry);
 bool model_add_material(model_builder *builder, const gft_material_data *material, uint32_t *index);
 bool model_add_part(model_builder *builder, uint32_t mesh, const gft_affine *transform);
-// Sets the load's data.
+// Asks for an image for the material that will be added next.
+bool model_wish_for(model_builder *builder, size_t slot, model_image image);
+// Makes a scene of the parts, cameras and lights that were added since the last one.
+bool model_end_scene(model_builder *builder, gft_name name);
+// Sets the load's data, and its draft for model_load_images.
 bool model_finish(model_builder *builder);
 
 GFT_PRINTF(2, 3) void model_warn(gft_load *load, const char *format, ...);
 
 static inline bool model_out_of_memory(gft_load *load) {
     return gft_fail(&load->error, "out of memory");
+}
+
+#define MODEL_SLOT(name) offsetof(gft_material_data, name##_texture)
+
+static inline gft_texture *model_texture_at(gft_material_data *material, size_t slot) {
+    return (gft_texture *)((char *)material + slot);
 }
 
 static inline bool model_is_finite(gft_vec3 v) {
@@ -56,6 +88,9 @@ static inline bool model_is_finite(gft_vec3 v) {
 static inline uint8_t model_color_byte(float channel) {
     return (uint8_t)gft_round(gft_clamp(channel, 0, 1) * 255);
 }
+
+// Gives the geometry tangents that follow the first or the second texture coordinates.
+bool model_make_tangents(gft_load *load, model_geometry *geometry, bool from_second_uvs);
 
 // The direction as a unit vector, at any scale. Straight up if it has none.
 gft_vec3 model_unit_normal(gft_vec3 direction);

@@ -6,21 +6,15 @@
 #include <stdlib.h>
 
 static const char *const list_keys[GLTF_LIST_COUNT] = {
-    [GLTF_ACCESSORS] = "accessors",
-    [GLTF_BUFFERS] = "buffers",
-    [GLTF_BUFFER_VIEWS] = "bufferViews",
-    [GLTF_IMAGES] = "images",
-    [GLTF_MATERIALS] = "materials",
-    [GLTF_MESHES] = "meshes",
-    [GLTF_NODES] = "nodes",
-    [GLTF_SAMPLERS] = "samplers",
-    [GLTF_SCENES] = "scenes",
-    [GLTF_TEXTURES] = "textures",
+    [GLTF_ACCESSORS] = "accessors", [GLTF_BUFFERS] = "buffers", [GLTF_BUFFER_VIEWS] = "bufferViews",
+    [GLTF_CAMERAS] = "cameras",     [GLTF_IMAGES] = "images",   [GLTF_LIGHTS] = "lights",
+    [GLTF_MATERIALS] = "materials", [GLTF_MESHES] = "meshes",   [GLTF_NODES] = "nodes",
+    [GLTF_SAMPLERS] = "samplers",   [GLTF_SCENES] = "scenes",   [GLTF_TEXTURES] = "textures",
 };
 
 static const char *const known_extensions[] = {
     "EXT_mesh_gpu_instancing", "KHR_materials_emissive_strength", "KHR_materials_unlit",
-    "KHR_mesh_quantization",   "KHR_texture_transform",
+    "KHR_mesh_quantization",   "KHR_texture_transform",           "KHR_lights_punctual",
 };
 
 GFT_STRUCT(gltf_asset, (text(32), version), (text(32), minVersion, "2.0"));
@@ -67,7 +61,9 @@ gft_json_value gltf_extension(gft_json_value object, const char *name) {
 
 static bool gather_lists(gltf_file *file, gft_json_value root) {
     for (size_t list = 0; list < GLTF_LIST_COUNT; list++) {
-        const gft_json_value array = gft_json->member(root, list_keys[list]);
+        const gft_json_value array = gft_json->member(
+            list == GLTF_LIGHTS ? gltf_extension(root, "KHR_lights_punctual") : root,
+            list_keys[list]);
         if (array && gft_json->kind(array) != GFT_JSON_ARRAY) {
             return gltf_fail(file, array, "expected an array");
         }
@@ -159,7 +155,7 @@ static bool split_binary(gft_bytes bytes, gft_bytes *json, gft_bytes *binary, gf
     return json->size || gft_fail(error, "the GLB does not begin with a JSON chunk");
 }
 
-bool gltf_load(gft_load *load) {
+bool gltf_decode(gft_load *load) {
     gltf_file file = {.load = load, .builder = model_begin(load)};
     gft_bytes text = load->bytes;
     if (gltf_is_binary(text) && !split_binary(load->bytes, &text, &file.binary, &load->error)) {
@@ -175,7 +171,7 @@ bool gltf_load(gft_load *load) {
                                     .skip_unknown_keys = true};
     const gft_json_value root = gft_json->root(document);
     const bool loaded = check_version(&file, root) && check_extensions(&file, root) &&
-                        gather_lists(&file, root) && gltf_read_scene(&file, root) &&
+                        gather_lists(&file, root) && gltf_read_scenes(&file, root) &&
                         model_finish(&file.builder);
     gft_json->close(document);
     return loaded;

@@ -1,5 +1,5 @@
-// A glTF file as it is being read. Its objects are read when something refers to them, so what the
-// default scene does not use costs nothing. A call that returns false has written the load's error.
+// A glTF file as it is being read. Its objects are read when something refers to them, so what no
+// scene uses costs nothing. A call that returns false has written the load's error.
 //
 // Described structs spell their fields as glTF spells its keys.
 #ifndef MODEL_GLTF_H
@@ -17,7 +17,9 @@ typedef enum gltf_list {
     GLTF_ACCESSORS,
     GLTF_BUFFERS,
     GLTF_BUFFER_VIEWS,
+    GLTF_CAMERAS,
     GLTF_IMAGES,
+    GLTF_LIGHTS, // within KHR_lights_punctual
     GLTF_MATERIALS,
     GLTF_MESHES,
     GLTF_NODES,
@@ -27,12 +29,11 @@ typedef enum gltf_list {
     GLTF_LIST_COUNT,
 } gltf_list;
 
-// A material of the model, and what the meshes that use it must do to their texture coordinates.
+// A material of the model, and what it needs of the meshes that use it.
 typedef struct gltf_surface {
     uint32_t material;
-    uint32_t uv_set;
-    bool bakes_uv; // a gft_texture cannot rotate, so such a transform is applied to the vertices
-    gft_vec3 uv_rows[2];
+    uint32_t second_uv_set; // 0 if no texture goes by another than the first
+    bool needs_tangents;
 } gltf_surface;
 
 // The model's meshes that one glTF mesh became.
@@ -47,7 +48,8 @@ typedef struct gltf_item {
     bool done;
     union {
         gft_bytes buffer;
-        gft_image image;
+        model_image image;
+        uint32_t last_scene; // of a node: the last one that it was met in
         gltf_surface surface;
         gltf_mesh_range meshes;
     };
@@ -59,6 +61,7 @@ typedef struct gltf_file {
     gft_bytes binary; // a GLB's own buffer
     GFT_ARRAY(gltf_item) lists[GLTF_LIST_COUNT];
     gltf_item default_material;
+    uint32_t node_visits;
     model_builder builder;
 } gltf_file;
 
@@ -92,7 +95,8 @@ bool gltf_read_material(gltf_file *file, int32_t index, gft_json_value referrer,
                         gltf_surface *surface);
 bool gltf_read_mesh(gltf_file *file, int32_t index, gft_json_value referrer,
                     gltf_mesh_range *meshes);
-// Adds the parts of the file's default scene.
-bool gltf_read_scene(gltf_file *file, gft_json_value root);
+// Adds the camera and the light that a node may have.
+bool gltf_read_fittings(gltf_file *file, gft_json_value node, const gft_affine *transform);
+bool gltf_read_scenes(gltf_file *file, gft_json_value root);
 
 #endif

@@ -1,15 +1,6 @@
 // Checks accessors against their buffers, and decodes their elements.
 #include "gltf_accessor.h"
 
-enum {
-    BYTE = 5120,
-    UNSIGNED_BYTE = 5121,
-    SHORT = 5122,
-    UNSIGNED_SHORT = 5123,
-    UNSIGNED_INT = 5125,
-    FLOAT = 5126,
-};
-
 GFT_STRUCT(gltf_accessor,
     (int32_t, bufferView, GLTF_NONE),
     (uint32_t, byteOffset),
@@ -29,14 +20,14 @@ GFT_STRUCT(gltf_sparse, (uint32_t, count), (gltf_sparse_part, indices), (gltf_sp
 // 0 for a type that glTF does not have.
 static size_t component_size(uint32_t type) {
     switch (type) {
-    case BYTE:
-    case UNSIGNED_BYTE:
+    case GLTF_BYTE:
+    case GLTF_UNSIGNED_BYTE:
         return 1;
-    case SHORT:
-    case UNSIGNED_SHORT:
+    case GLTF_SHORT:
+    case GLTF_UNSIGNED_SHORT:
         return 2;
-    case UNSIGNED_INT:
-    case FLOAT:
+    case GLTF_UNSIGNED_INT:
+    case GLTF_FLOAT:
         return 4;
     default:
         return 0;
@@ -49,7 +40,7 @@ static size_t element_size(const gltf_elements *elements) {
 
 static bool check_unsigned(gltf_file *file, const gltf_elements *elements) {
     const uint32_t type = elements->component_type;
-    return type == UNSIGNED_BYTE || type == UNSIGNED_SHORT || type == UNSIGNED_INT ||
+    return type == GLTF_UNSIGNED_BYTE || type == GLTF_UNSIGNED_SHORT || type == GLTF_UNSIGNED_INT ||
            gltf_fail(file, elements->json, "indices need an unsigned componentType, not %u", type);
 }
 
@@ -172,7 +163,8 @@ static uint32_t unsigned_at(const uint8_t *bytes, size_t size) {
 }
 
 static float integer_at(const gltf_elements *elements, const uint8_t *bytes, size_t size) {
-    const bool is_signed = elements->component_type == BYTE || elements->component_type == SHORT;
+    const bool is_signed =
+        elements->component_type == GLTF_BYTE || elements->component_type == GLTF_SHORT;
     const int64_t range = (int64_t)1 << 8 * size;
     const int64_t largest = (is_signed ? range / 2 : range) - 1;
     const int64_t bits = unsigned_at(bytes, size);
@@ -185,16 +177,11 @@ gft_vec4 gltf_vec4_at(const gltf_elements *elements, uint32_t index) {
     const size_t size = component_size(elements->component_type);
     float v[4] = {1, 1, 1, 1};
     for (size_t i = 0; i < GFT_COUNT(v) && i < elements->components; i++) {
-        if (elements->component_type == FLOAT) {
+        if (elements->component_type == GLTF_FLOAT) {
             memcpy(&v[i], bytes + i * sizeof(float), sizeof(float));
         } else {
             v[i] = integer_at(elements, bytes + i * size, size);
         }
     }
     return (gft_vec4){v[0], v[1], v[2], v[3]};
-}
-
-uint32_t gltf_index_at(const gltf_elements *elements, uint32_t index) {
-    return unsigned_at(elements->data + index * elements->stride,
-                       component_size(elements->component_type));
 }

@@ -4,6 +4,15 @@
 
 #include "gltf.h"
 
+enum {
+    GLTF_BYTE = 5120,
+    GLTF_UNSIGNED_BYTE = 5121,
+    GLTF_SHORT = 5122,
+    GLTF_UNSIGNED_SHORT = 5123,
+    GLTF_UNSIGNED_INT = 5125,
+    GLTF_FLOAT = 5126,
+};
+
 // Every element that this describes has been checked to be there.
 typedef struct gltf_elements {
     gft_json_value json;
@@ -24,11 +33,37 @@ bool gltf_read_index_accessor(gltf_file *file, int32_t index, gft_json_value ref
 
 // Components that the accessor lacks are 1, which is an opaque alpha.
 gft_vec4 gltf_vec4_at(const gltf_elements *elements, uint32_t index);
-uint32_t gltf_index_at(const gltf_elements *elements, uint32_t index);
+
+// These three take the usual formats without a call.
+static inline uint32_t gltf_index_at(const gltf_elements *elements, uint32_t index) {
+    uint32_t value = 0;
+    const uint8_t *bytes = elements->data + index * elements->stride;
+    if (elements->component_type != GLTF_UNSIGNED_INT) {
+        return elements->component_type == GLTF_UNSIGNED_BYTE ? bytes[0]
+                                                              : bytes[0] | (uint32_t)bytes[1] << 8;
+    }
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
 
 static inline gft_vec3 gltf_vec3_at(const gltf_elements *elements, uint32_t index) {
-    const gft_vec4 v = gltf_vec4_at(elements, index);
-    return gft_vec3_make(v.x, v.y, v.z);
+    gft_vec3 value;
+    if (elements->component_type != GLTF_FLOAT) {
+        const gft_vec4 v = gltf_vec4_at(elements, index);
+        return gft_vec3_make(v.x, v.y, v.z);
+    }
+    memcpy(&value, elements->data + index * elements->stride, sizeof value);
+    return value;
+}
+
+static inline gft_vec2 gltf_vec2_at(const gltf_elements *elements, uint32_t index) {
+    gft_vec2 value;
+    if (elements->component_type != GLTF_FLOAT) {
+        const gft_vec4 v = gltf_vec4_at(elements, index);
+        return gft_vec2_make(v.x, v.y);
+    }
+    memcpy(&value, elements->data + index * elements->stride, sizeof value);
+    return value;
 }
 
 #endif

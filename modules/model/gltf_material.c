@@ -1,4 +1,4 @@
-// Reads glTF's materials, with their base colour textures.
+// Reads glTF's materials, with their textures.
 #include "gltf.h"
 
 enum { NEAREST = 9728, REPEAT = 10497, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
@@ -20,6 +20,8 @@ GFT_STRUCT(gltf_texture_extensions, (gltf_texture_transform, KHR_texture_transfo
 GFT_STRUCT(gltf_texture_use,
     (int32_t, index, GLTF_NONE),
     (uint32_t, texCoord),
+    (float, scale, 1),    // of a normal texture
+    (float, strength, 1), // of an occlusion texture
     (gltf_texture_extensions, extensions));
 
 GFT_STRUCT(gltf_metallic_roughness,
@@ -42,12 +44,14 @@ GFT_STRUCT(gltf_material,
     (gltf_metallic_roughness, pbrMetallicRoughness),
     (gft_vec3, emissiveFactor),
     (gft_json_value, emissiveTexture),
+    (gft_json_value, normalTexture),
+    (gft_json_value, occlusionTexture),
     (text(16), alphaMode, "OPAQUE"),
     (float, alphaCutoff, 0.5f),
     (bool, doubleSided),
     (gltf_material_extensions, extensions));
 
-static bool load_image(gltf_file *file, gltf_item *item, int32_t index) {
+static bool read_image(gltf_file *file, gltf_item *item, int32_t index) {
     gltf_image image;
     gltf_uri source = {0};
     uint32_t stride;
@@ -56,17 +60,7 @@ static bool load_image(gltf_file *file, gltf_item *item, int32_t index) {
                     : gltf_read_view(file, image.bufferView, item->json, &source.bytes, &stride))) {
         return false;
     }
-    gft_handle handle = {0};
-    if (!source.path) {
-        char label[32];
-        (void)snprintf(label, sizeof label, "image%d", index);
-        handle = gft_resource->embed(file->load, gft_type_of(gft_image), label, source.bytes);
-    } else if (strstr(source.path, "://")) {
-        model_warn(file->load, "%s is not a file; put a copy beside the model", source.path);
-    } else {
-        handle = gft_resource->depend(file->load, gft_type_of(gft_image), source.path);
-    }
-    item->image = gft_handle_as(gft_image, handle);
+    item->image = (model_image){source.path, source.bytes, index};
     item->done = true;
     return true;
 }
@@ -78,8 +72,8 @@ static gft_wrap wrap_of(int32_t mode) {
     return mode == MIRRORED_REPEAT ? GFT_WRAP_MIRROR : GFT_WRAP_REPEAT;
 }
 
-static bool read_texture(gltf_file *file, int32_t index, gft_json_value referrer,
-                         gft_texture *out) {
+static bool read_texture(gltf_file *file, int32_t index, gft_json_value referrer, gft_texture *out,
+                         size_t slot) {
     gltf_texture texture;
     gltf_sampler sampler = gft_defaults(gltf_sampler);
     const gltf_item *item =
@@ -97,54 +91,72 @@ static bool read_texture(gltf_file *file, int32_t index, gft_json_value referrer
         return true;
     }
     gltf_item *image = gltf_item_at(file, GLTF_IMAGES, texture.source, item->json);
-    if (!image || (!image->done && !load_image(file, image, texture.source))) {
+    if (!image || (!image->done && !read_image(file, image, texture.source))) {
         return false;
     }
-    out->image = image->image;
-    return true;
+    if (image->image.path && strstr(image->image.path, "://")) {
+        model_warn(file->load, "%s is not a file; put a copy beside the model", image->image.path);
+        return true;
+    }
+    return model_wish_for(&file->builder, slot, image->image);
 }
 
-static bool read_texture_use(gltf_file *file, gft_json_value json, gft_texture *texture,
-                             gltf_surface *surface) {
+static bool read_texture_use(gltf_file *file, gft_json_value json, gft_material_data *material,
+                             size_t slot, gltf_surface *surface) {
     gltf_texture_use use;
-    if (!gltf_read(file, json, gft_type_of(gltf_texture_use), &use)) {
-        return false;
+    if (!json || !gltf_read(file, json, gft_type_of(gltf_texture_use), &use)) {
+        return !json;
     }
     const gltf_texture_transform *transform = &use.extensions.KHR_texture_transform;
-    const gft_vec2 scale = transform->scale;
-    const gft_vec2 offset = transform->offset;
-    surface->uv_set = transform->texCoord >= 0 ? (uint32_t)transform->texCoord : use.texCoord;
-    surface->bakes_uv = transform->rotation != 0;
-    if (surface->bakes_uv) {
-        const float sine = gft_sin(transform->rotation);
-        const float cosine = gft_cos(transform->rotation);
-        surface->uv_rows[0] = gft_vec3_make(cosine * scale.x, sine * scale.y, offset.x);
-        surface->uv_rows[1] = gft_vec3_make(-sine * scale.x, cosine * scale.y, offset.y);
-    } else {
-        texture->scale = scale;
-        texture->offset = offset;
+    const uint32_t set = transform->texCoord >= 0 ? (uint32_t)transform->texCoord : use.texCoord;
+    if (set && surface->second_uv_set && set != surface->second_uv_set) {
+        model_warn(file->load,
+                   "a material may use two sets of coordinates; TEXCOORD_%u stands in "
+                   "for TEXCOORD_%u",
+                   surface->second_uv_set, set);
     }
-    return read_texture(file, use.index, json, texture);
+    surface->second_uv_set = surface->second_uv_set ? surface->second_uv_set : set;
+    gft_texture *texture = model_texture_at(material, slot);
+    texture->scale = transform->scale;
+    texture->offset = transform->offset;
+    texture->rotation = gft_degrees(transform->rotation);
+    texture->second_uvs = set != 0;
+    if (slot == MODEL_SLOT(normal)) {
+        material->normal_scale = use.scale;
+        surface->needs_tangents = true;
+    } else if (slot == MODEL_SLOT(occlusion)) {
+        material->occlusion_strength = use.strength;
+    }
+    return read_texture(file, use.index, json, texture, slot);
 }
 
-// A gft_material_data has one texture and no sheen. These stand in for what it cannot hold.
-static void approximate(const gltf_material *source, gft_material_data *material) {
-    // The factors beside a texture are nearly always 1, which alone would make dull metal of all.
-    if (source->pbrMetallicRoughness.metallicRoughnessTexture) {
-        material->metallic = 0;
-        material->roughness *= gft_defaults(gft_material_data).roughness;
+static bool read_textures(gltf_file *file, const gltf_material *source, gft_material_data *material,
+                          gltf_surface *surface) {
+    const struct {
+        gft_json_value json;
+        size_t slot;
+    } uses[] = {
+        {source->pbrMetallicRoughness.baseColorTexture, MODEL_SLOT(base_color)},
+        {source->pbrMetallicRoughness.metallicRoughnessTexture, MODEL_SLOT(metallic_roughness)},
+        {source->normalTexture, MODEL_SLOT(normal)},
+        {source->occlusionTexture, MODEL_SLOT(occlusion)},
+        {source->emissiveTexture, MODEL_SLOT(emissive)},
+    };
+    bool read = true;
+    for (size_t i = 0; read && i < GFT_COUNT(uses); i++) {
+        read = read_texture_use(file, uses[i].json, material, uses[i].slot, surface);
     }
-    // Most of an emissive texture is black, so its factor alone would light the whole surface.
-    if (source->emissiveTexture) {
-        material->emissive = gft_defaults(gft_material_data).emissive;
-    }
-    // Velvet has a base colour near black, and gets the colour that one sees from its sheen.
-    const gltf_sheen *sheen = &source->extensions.KHR_materials_sheen;
+    return read;
+}
+
+// A gft_material_data has no sheen. Velvet has a base colour near black, and so is given the colour
+// that one sees from its sheen.
+static void tint_with_sheen(const gltf_sheen *sheen, gft_color *base_color) {
     if (!sheen->sheenColorTexture) {
         const gft_vec3 tint = gft_vec3_scale(sheen->sheenColorFactor, 0.25f);
-        material->base_color.r = gft_max(material->base_color.r, tint.x);
-        material->base_color.g = gft_max(material->base_color.g, tint.y);
-        material->base_color.b = gft_max(material->base_color.b, tint.z);
+        base_color->r = gft_max(base_color->r, tint.x);
+        base_color->g = gft_max(base_color->g, tint.y);
+        base_color->b = gft_max(base_color->b, tint.z);
     }
 }
 
@@ -178,10 +190,9 @@ static bool convert(gltf_file *file, gft_json_value json, gft_material_data *mat
     material->alpha_cutoff = source.alphaCutoff;
     material->double_sided = source.doubleSided;
     material->unlit = source.extensions.KHR_materials_unlit != NULL;
-    approximate(&source, material);
+    tint_with_sheen(&source.extensions.KHR_materials_sheen, &material->base_color);
     return read_alpha_mode(file, json, source.alphaMode, &material->alpha_mode) &&
-           (!pbr->baseColorTexture ||
-            read_texture_use(file, pbr->baseColorTexture, &material->base_color_texture, surface));
+           read_textures(file, &source, material, surface);
 }
 
 bool gltf_read_material(gltf_file *file, int32_t index, gft_json_value referrer,

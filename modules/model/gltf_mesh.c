@@ -1,7 +1,7 @@
-// Turns each primitive of a glTF mesh into a list of triangles.
+// Turns each primitive of a glTF mesh into a list of triangles, lines or points.
 #include "gltf_accessor.h"
 
-enum { TRIANGLES = 4, TRIANGLE_STRIP = 5, TRIANGLE_FAN = 6 };
+enum { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN };
 
 GFT_STRUCT(gltf_primitive,
     (gft_json_value, attributes),
@@ -17,6 +17,8 @@ typedef struct vertex_sources {
     gltf_elements positions;
     gltf_elements normals;
     gltf_elements uvs;
+    gltf_elements second_uvs;
+    gltf_elements tangents;
     gltf_elements colors;
     gltf_elements indices;
     gltf_surface surface;
@@ -44,23 +46,23 @@ static bool read_sources(gltf_file *file, const gltf_primitive *primitive, gft_j
     if (!gltf_read_material(file, primitive->material, json, &from->surface)) {
         return false;
     }
-    char uv_set[32];
-    (void)snprintf(uv_set, sizeof uv_set, "TEXCOORD_%u", from->surface.uv_set);
+    char second_set[32];
+    (void)snprintf(second_set, sizeof second_set, "TEXCOORD_%u",
+                   from->surface.second_uv_set ? from->surface.second_uv_set : 1);
     const gltf_elements *positions = &from->positions;
     return read_attribute(file, primitive, "POSITION", 3, 3, positions, &from->positions) &&
            read_attribute(file, primitive, "NORMAL", 3, 3, positions, &from->normals) &&
-           read_attribute(file, primitive, uv_set, 2, 2, positions, &from->uvs) &&
+           read_attribute(file, primitive, "TEXCOORD_0", 2, 2, positions, &from->uvs) &&
+           read_attribute(file, primitive, second_set, 2, 2, positions, &from->second_uvs) &&
+           (!from->normals.data ||
+            read_attribute(file, primitive, "TANGENT", 4, 4, positions, &from->tangents)) &&
            read_attribute(file, primitive, "COLOR_0", 3, 4, positions, &from->colors) &&
            (primitive->indices == GLTF_NONE ||
             gltf_read_index_accessor(file, primitive->indices, json, &from->indices));
 }
 
-static gft_vec2 uv_at(const vertex_sources *from, uint32_t index) {
-    const gft_vec3 read = gltf_vec3_at(&from->uvs, index);
-    const gft_vec3 *rows = from->surface.uv_rows;
-    const gft_vec2 uv = from->surface.bakes_uv ? gft_vec2_make(gft_vec3_dot(rows[0], read),
-                                                               gft_vec3_dot(rows[1], read))
-                                               : gft_vec2_make(read.x, read.y);
+static gft_vec2 uv_at(const gltf_elements *uvs, uint32_t index) {
+    const gft_vec2 uv = gltf_vec2_at(uvs, index);
     return isfinite(uv.x) && isfinite(uv.y) ? uv : gft_vec2_make(0, 0);
 }
 
@@ -71,11 +73,19 @@ static bool add_vertex(gltf_file *file, const vertex_sources *from, uint32_t ind
     if (!model_is_finite(vertex.position)) {
         return gltf_fail(file, from->positions.json, "position %u is not a finite number", index);
     }
-    if (from->normals.data) {
-        vertex.normal = model_unit_normal(gltf_vec3_at(&from->normals, index));
-    }
+    vertex.normal =
+        from->normals.data ? model_unit_normal(gltf_vec3_at(&from->normals, index)) : GFT_UP;
     if (from->uvs.data) {
-        vertex.uv = uv_at(from, index);
+        vertex.uv = uv_at(&from->uvs, index);
+    }
+    if (from->second_uvs.data) {
+        geometry->second_uvs[geometry->vertices.count] = uv_at(&from->second_uvs, index);
+    }
+    if (from->tangents.data) {
+        const gft_vec4 read = gltf_vec4_at(&from->tangents, index);
+        const gft_vec3 unit = model_unit_normal(gft_vec3_make(read.x, read.y, read.z));
+        geometry->tangents[geometry->vertices.count] =
+            (gft_vec4){unit.x, unit.y, unit.z, read.w < 0 ? -1.0f : 1.0f};
     }
     if (from->colors.data) {
         const gft_vec4 color = gltf_vec4_at(&from->colors, index);
@@ -88,8 +98,11 @@ static bool add_vertex(gltf_file *file, const vertex_sources *from, uint32_t ind
     return true;
 }
 
-// Which of the primitive's own corners this corner of the list of triangles is.
-static uint32_t source_corner(uint32_t mode, uint32_t corner) {
+// Which of the primitive's own corners this corner of the list is.
+static uint32_t source_corner(uint32_t mode, uint32_t corner, uint32_t corners) {
+    if (mode == LINE_LOOP || mode == LINE_STRIP) {
+        return (corner + 1) / 2 % corners;
+    }
     const uint32_t triangle = corner / 3;
     const uint32_t within = corner % 3;
     if (mode == TRIANGLE_STRIP) {
@@ -101,13 +114,31 @@ static uint32_t source_corner(uint32_t mode, uint32_t corner) {
     return corner;
 }
 
+static uint32_t count_corners(const vertex_sources *from) {
+    return from->indices.data ? from->indices.count : from->positions.count;
+}
+
+static uint32_t count_indices(uint32_t mode, uint32_t corners) {
+    if (corners < (mode >= TRIANGLES ? 3u : mode >= LINES ? 2u : 1u)) {
+        return 0;
+    }
+    const uint32_t counts[] = {[POINTS] = corners,
+                               [LINES] = corners / 2 * 2,
+                               [LINE_LOOP] = corners * 2,
+                               [LINE_STRIP] = (corners - 1) * 2,
+                               [TRIANGLES] = corners / 3 * 3,
+                               [TRIANGLE_STRIP] = (corners - 2) * 3,
+                               [TRIANGLE_FAN] = (corners - 2) * 3};
+    return counts[mode];
+}
+
 static bool add_indices(gltf_file *file, const vertex_sources *from, uint32_t mode, uint32_t count,
                         model_geometry *geometry) {
     if (!gft_array_reserve(&geometry->indices, count)) {
         return model_out_of_memory(file->load);
     }
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t corner = source_corner(mode, i);
+        const uint32_t corner = mode == TRIANGLES ? i : source_corner(mode, i, count_corners(from));
         const uint32_t index = from->indices.data ? gltf_index_at(&from->indices, corner) : corner;
         if (index >= from->positions.count) {
             return gltf_fail(file, from->indices.json,
@@ -123,9 +154,6 @@ static bool add_indices(gltf_file *file, const vertex_sources *from, uint32_t mo
 // Without normals, glTF asks for flat shading, so no two triangles can share a vertex.
 static bool add_flat_vertices(gltf_file *file, const vertex_sources *from,
                               model_geometry *geometry) {
-    if (!gft_array_reserve(&geometry->vertices, geometry->indices.count)) {
-        return model_out_of_memory(file->load);
-    }
     for (uint32_t i = 0; i < geometry->indices.count; i++) {
         if (!add_vertex(file, from, geometry->indices.items[i], geometry)) {
             return false;
@@ -142,10 +170,10 @@ static bool add_flat_vertices(gltf_file *file, const vertex_sources *from,
 }
 
 // Takes only the vertices that are used, since primitives may share one large accessor.
-static bool add_shared_vertices(gltf_file *file, const vertex_sources *from, uint32_t most,
+static bool add_shared_vertices(gltf_file *file, const vertex_sources *from,
                                 model_geometry *geometry) {
     uint32_t *taken = gft_new(file->load->scratch, uint32_t, from->positions.count); // index + 1
-    if (!taken || !gft_array_reserve(&geometry->vertices, most)) {
+    if (!taken) {
         return model_out_of_memory(file->load);
     }
     for (uint32_t i = 0; i < geometry->indices.count; i++) {
@@ -162,20 +190,37 @@ static bool add_shared_vertices(gltf_file *file, const vertex_sources *from, uin
     return true;
 }
 
-static bool add_triangles(gltf_file *file, const vertex_sources *from, uint32_t mode) {
-    const uint32_t corners = from->indices.data ? from->indices.count : from->positions.count;
-    if (corners < 3) {
+static bool reserve_vertices(gft_load *load, const vertex_sources *from, uint32_t count,
+                             model_geometry *geometry) {
+    geometry->second_uvs = from->second_uvs.data ? gft_new(load->allocator, gft_vec2, count) : NULL;
+    geometry->tangents = from->tangents.data ? gft_new(load->allocator, gft_vec4, count) : NULL;
+    return (gft_array_reserve(&geometry->vertices, count) &&
+            (geometry->second_uvs || !from->second_uvs.data) &&
+            (geometry->tangents || !from->tangents.data)) ||
+           model_out_of_memory(load);
+}
+
+static bool add_shapes(gltf_file *file, const vertex_sources *from, uint32_t mode) {
+    const uint32_t indices = count_indices(mode, count_corners(from));
+    if (indices == 0) {
         return true;
     }
-    const uint32_t triangles = mode == TRIANGLES ? corners / 3 : corners - 2;
-    const uint32_t indices = triangles * 3;
+    const bool solid = mode >= TRIANGLES;
+    const bool flat = solid && !from->normals.data;
     const uint32_t vertices =
-        from->normals.data && from->positions.count < indices ? from->positions.count : indices;
+        !flat && from->positions.count < indices ? from->positions.count : indices;
     model_geometry geometry = model_begin_geometry(&file->builder, from->surface.material);
-    return model_claim(&file->builder, vertices, triangles) &&
+    geometry.topology = solid            ? GFT_TOPOLOGY_TRIANGLES
+                        : mode == POINTS ? GFT_TOPOLOGY_POINTS
+                                         : GFT_TOPOLOGY_LINES;
+    const bool lacks_tangents = solid && from->surface.needs_tangents && !from->tangents.data;
+    const gft_material_data *material = &file->builder.materials.items[geometry.material];
+    return model_claim(&file->builder, vertices, (indices + 2) / 3) &&
            add_indices(file, from, mode, indices, &geometry) &&
-           (from->normals.data ? add_shared_vertices(file, from, vertices, &geometry)
-                               : add_flat_vertices(file, from, &geometry)) &&
+           reserve_vertices(file->load, from, vertices, &geometry) &&
+           (flat ? add_flat_vertices : add_shared_vertices)(file, from, &geometry) &&
+           (!lacks_tangents ||
+            model_make_tangents(file->load, &geometry, material->normal_texture.second_uvs)) &&
            model_add_mesh(&file->builder, &geometry);
 }
 
@@ -187,10 +232,6 @@ static bool read_primitive(gltf_file *file, gft_json_value json) {
     if (primitive.mode > TRIANGLE_FAN) {
         return gltf_fail(file, json, "its mode is %u, and the modes are 0 to 6", primitive.mode);
     }
-    if (primitive.mode < TRIANGLES) {
-        model_warn(file->load, "points and lines are left out");
-        return true;
-    }
     if (!gft_json->member(primitive.attributes, "POSITION")) {
         model_warn(file->load, "a primitive with no POSITION is left out");
         return true;
@@ -199,8 +240,7 @@ static bool read_primitive(gltf_file *file, gft_json_value json) {
         model_warn(file->load, "morph targets are not applied; the model is shown at rest");
     }
     vertex_sources from = {0};
-    return read_sources(file, &primitive, json, &from) &&
-           add_triangles(file, &from, primitive.mode);
+    return read_sources(file, &primitive, json, &from) && add_shapes(file, &from, primitive.mode);
 }
 
 bool gltf_read_mesh(gltf_file *file, int32_t index, gft_json_value referrer,

@@ -2,7 +2,9 @@
 // may be of any depth.
 #include "gltf_accessor.h"
 
-GFT_STRUCT(gltf_scene, (array(int32_t), nodes));
+enum { MAX_NODE_VISITS = 4000000 };
+
+GFT_STRUCT(gltf_scene, (gft_name, name), (array(int32_t), nodes));
 
 GFT_STRUCT(gltf_node,
     (array(int32_t), children),
@@ -133,35 +135,48 @@ static bool visit(gltf_file *file, node_stack *stack, pending_node pending) {
     if (!item) {
         return false;
     }
-    if (item->done) {
+    if (item->done && item->last_scene == file->builder.scenes.count) {
         return gltf_fail(file, pending.referrer,
                          "nodes[%d] is in the scene twice: it has two parents, or is in a cycle",
                          pending.index);
     }
+    if (++file->node_visits > MAX_NODE_VISITS) {
+        return gltf_fail(file, item->json, "the scenes may have at most %d nodes in all",
+                         MAX_NODE_VISITS);
+    }
     item->done = true;
+    item->last_scene = file->builder.scenes.count;
     const gft_affine local = local_transform(&node, item->json);
     const gft_affine transform = gft_affine_mul(&pending.parent, &local);
     return (node.mesh == GLTF_NONE || place_mesh(file, &node, item->json, &transform)) &&
+           gltf_read_fittings(file, item->json, &transform) &&
            push(file, stack, node.children.items, node.children.count, item->json, transform);
 }
 
-bool gltf_read_scene(gltf_file *file, gft_json_value root) {
+static bool read_scene(gltf_file *file, gft_json_value json) {
+    gltf_scene scene;
+    node_stack stack = {.allocator = file->load->scratch};
+    bool read =
+        gltf_read(file, json, gft_type_of(gltf_scene), &scene) &&
+        push(file, &stack, scene.nodes.items, scene.nodes.count, json, gft_affine_identity());
+    while (read && stack.count) {
+        read = !gft_resource->cancelled(file->load) && visit(file, &stack, gft_array_pop(&stack));
+    }
+    return read && model_end_scene(&file->builder, scene.name);
+}
+
+bool gltf_read_scenes(gltf_file *file, gft_json_value root) {
     const gft_json_value chosen = gft_json->member(root, "scene");
     if (!chosen && file->lists[GLTF_SCENES].count == 0) {
         model_warn(file->load, "it has no scene, so there is nothing to show");
         return true;
     }
     int32_t index;
-    gltf_scene scene;
-    const gltf_item *item =
-        gltf_read(file, chosen, gft_type_of(int32_t), &index)
-            ? gltf_read_item(file, GLTF_SCENES, index, chosen, gft_type_of(gltf_scene), &scene)
-            : NULL;
-    node_stack stack = {.allocator = file->load->scratch};
-    bool read = item && push(file, &stack, scene.nodes.items, scene.nodes.count, item->json,
-                             gft_affine_identity());
-    while (read && stack.count) {
-        read = visit(file, &stack, gft_array_pop(&stack));
+    bool read = gltf_read(file, chosen, gft_type_of(int32_t), &index) &&
+                gltf_item_at(file, GLTF_SCENES, index, chosen);
+    file->builder.default_scene = (uint32_t)index;
+    for (uint32_t i = 0; read && i < file->lists[GLTF_SCENES].count; i++) {
+        read = read_scene(file, file->lists[GLTF_SCENES].items[i].json);
     }
     return read;
 }

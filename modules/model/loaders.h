@@ -5,8 +5,10 @@
 #include <graft/resource.h>
 
 bool gltf_is_binary(gft_bytes bytes);
-bool gltf_load(gft_load *load);
-bool obj_load(gft_load *load);
+bool gltf_decode(gft_load *load);
+bool obj_decode(gft_load *load);
+// What is left for the main thread after either of those.
+bool model_load_images(gft_load *load);
 // A magenta cube of one metre.
 bool model_make_placeholder(gft_load *load);
 

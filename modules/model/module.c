@@ -12,7 +12,8 @@ static void attach(void) {
         .type = gft_type_of(gft_model),
         .extensions = ".gltf .glb",
         .recognize = gltf_is_binary,
-        .load = gltf_load,
+        .decode = gltf_decode,
+        .load = model_load_images,
         .placeholder = model_make_placeholder,
     });
     gft_resource->loader(&(gft_loader){
@@ -20,7 +21,8 @@ static void attach(void) {
         .name = "obj",
         .type = gft_type_of(gft_model),
         .extensions = ".obj",
-        .load = obj_load,
+        .decode = obj_decode,
+        .load = model_load_images,
     });
 }
 

@@ -3,6 +3,15 @@
 
 #include <graft/path.h>
 
+enum { BASE_COLOR, NORMAL, ROUGHNESS, EMISSIVE, OCCLUSION };
+
+// A grey roughness map serves as a metallic-roughness texture, whose green is the roughness.
+static const size_t slots[MTL_MAPS] = {[BASE_COLOR] = MODEL_SLOT(base_color),
+                                       [NORMAL] = MODEL_SLOT(normal),
+                                       [ROUGHNESS] = MODEL_SLOT(metallic_roughness),
+                                       [EMISSIVE] = MODEL_SLOT(emissive),
+                                       [OCCLUSION] = MODEL_SLOT(occlusion)};
+
 // One number is a grey. Spectra and CIE values are not read.
 static bool read_color(model_lines *lines, gft_color *color) {
     float rgb[3];
@@ -44,10 +53,9 @@ static void read_option_numbers(model_lines *lines, gft_vec2 *pair) {
 }
 
 // False, having taken nothing, if what comes next is the file's name.
-static bool read_texture_option(model_lines *lines, gft_texture *texture) {
-    static const char *const with_one_word[] = {"-blendu",  "-blendv", "-bm",
-                                                "-boost",   "-cc",     "-colorspace",
-                                                "-imfchan", "-texres", "-type"};
+static bool read_texture_option(model_lines *lines, gft_texture *texture, float *bump) {
+    static const char *const with_one_word[] = {"-blendu",     "-blendv",  "-boost",  "-cc",
+                                                "-colorspace", "-imfchan", "-texres", "-type"};
     model_lines ahead = *lines;
     model_word option;
     model_word value;
@@ -57,6 +65,8 @@ static bool read_texture_option(model_lines *lines, gft_texture *texture) {
         read_option_numbers(&ahead, &texture->scale);
     } else if (model_word_is(option, "-o")) {
         read_option_numbers(&ahead, &texture->offset);
+    } else if (model_word_is(option, "-bm")) {
+        known = model_next_word(&ahead, &value) && model_parse_number(value, bump);
     } else if (model_word_is(option, "-t") || model_word_is(option, "-mm")) {
         read_option_numbers(&ahead, &ignored);
     } else if (model_word_is(option, "-clamp") && model_next_word(&ahead, &value)) {
@@ -83,10 +93,13 @@ static const char *portable_path(const char *path) {
     return name;
 }
 
-static bool read_texture(model_lines *lines, gft_allocator scratch, mtl_material *material) {
+static bool read_texture(model_lines *lines, gft_allocator scratch, mtl_material *material,
+                         size_t map) {
     gft_texture texture = gft_defaults(gft_texture);
-    while (read_texture_option(lines, &texture)) {
+    float bump = 1;
+    while (read_texture_option(lines, &texture, &bump)) {
     }
+    material->data.normal_scale = map == NORMAL ? bump : material->data.normal_scale;
     // Texture coordinates start at the bottom in OBJ, and at the top here.
     texture.offset.y = 1 - texture.scale.y - texture.offset.y;
     const char *name = model_copy_word(scratch, model_rest_of_line(lines));
@@ -94,9 +107,9 @@ static bool read_texture(model_lines *lines, gft_allocator scratch, mtl_material
     if (!name || !*name || !gft_path_beside(&path, lines->file, portable_path(name))) {
         return model_line_fail(lines, "expected the name of an image file");
     }
-    material->data.base_color_texture = texture;
-    material->texture = model_copy_word(scratch, (model_word){path.text, strlen(path.text)});
-    return material->texture || model_line_fail(lines, "out of memory");
+    *model_texture_at(&material->data, slots[map]) = texture;
+    material->maps[map] = model_copy_word(scratch, (model_word){path.text, strlen(path.text)});
+    return material->maps[map] || model_line_fail(lines, "out of memory");
 }
 
 // The usual match of a Phong exponent to a microfacet slope, whose root is the roughness.
@@ -109,6 +122,20 @@ static bool read_shininess(model_lines *lines, mtl_material *material) {
         material->data.roughness = gft_sqrt(gft_sqrt(2 / (gft_max(exponent, 0) + 2)));
     }
     return true;
+}
+
+// MTL_MAPS if the keyword is for none. Blender writes a normal map as "map_Bump".
+static size_t map_of(model_word keyword) {
+    static const char *const keywords[MTL_MAPS] = {[BASE_COLOR] = "map_kd",
+                                                   [NORMAL] = "norm",
+                                                   [ROUGHNESS] = "map_pr",
+                                                   [EMISSIVE] = "map_ke",
+                                                   [OCCLUSION] = "map_ao"};
+    size_t map = 0;
+    while (map < MTL_MAPS && !model_word_is(keyword, keywords[map])) {
+        map++;
+    }
+    return model_word_is(keyword, "map_bump") ? NORMAL : map;
 }
 
 static bool read_property(model_lines *lines, model_word keyword, gft_allocator scratch,
@@ -135,11 +162,13 @@ static bool read_property(model_lines *lines, model_word keyword, gft_allocator 
         float transparency = 0;
         read = read_fraction(lines, &transparency);
         data->base_color.a = 1 - transparency;
-    } else if (model_word_is(keyword, "map_kd")) {
-        read = read_texture(lines, scratch, material);
+    } else if (map_of(keyword) < MTL_MAPS) {
+        read = read_texture(lines, scratch, material, map_of(keyword));
     } else if (model_word_is(keyword, "map_d")) {
         data->alpha_mode = GFT_ALPHA_MASK;
     }
+    material->is_described = true;
+    material->is_faulty |= !read;
     return read;
 }
 
@@ -217,8 +246,14 @@ bool mtl_read_files(mtl_library *library, gft_load *load, model_word names) {
 uint32_t mtl_find(const mtl_library *library, gft_load *load, const char *name) {
     const uint32_t *index = gft_map_get(&library->by_name, model_name_key(name));
     if (index) {
+        const mtl_material *material = &library->materials.items[*index];
+        load->flaws += material->is_faulty || !material->is_described;
+        if (!material->is_described) {
+            model_warn(load, "its library says nothing of the material \"%s\" but the name", name);
+        }
         return *index;
     }
+    load->flaws += 2;
     // Blender writes these two for faces that have no material.
     if (!library->incomplete && strcmp(name, "(null)") != 0 && strcmp(name, "None") != 0) {
         gft_spelling spelling = {.wanted = name};
@@ -231,26 +266,31 @@ uint32_t mtl_find(const mtl_library *library, gft_load *load, const char *name) 
     return library->materials.count;
 }
 
-gft_material_data mtl_realize(const mtl_library *library, gft_load *load, uint32_t index) {
+bool mtl_realize(const mtl_library *library, model_builder *builder, uint32_t index) {
+    uint32_t added;
     if (index >= library->materials.count) {
-        return gft_defaults(gft_material_data);
+        return model_add_material(builder, &gft_defaults(gft_material_data), &added);
     }
     const mtl_material *material = &library->materials.items[index];
     gft_material_data data = material->data;
-    if (material->is_matte && !material->has_roughness) {
+    if ((material->is_matte || material->maps[ROUGHNESS]) && !material->has_roughness) {
         data.roughness = 1;
     }
     if (data.base_color.a < 1) {
         data.alpha_mode = GFT_ALPHA_BLEND;
     }
-    if (material->texture) {
-        const gft_handle image =
-            gft_resource->depend(load, gft_type_of(gft_image), material->texture);
-        data.base_color_texture.image = gft_handle_as(gft_image, image);
-        // Some exporters write a black "Kd" where the texture is meant to replace it.
-        if (is_black(data.base_color)) {
-            data.base_color = (gft_color){1, 1, 1, data.base_color.a};
+    // Some exporters write a black colour where the texture is meant to replace it.
+    if (material->maps[BASE_COLOR] && is_black(data.base_color)) {
+        data.base_color = (gft_color){1, 1, 1, data.base_color.a};
+    }
+    if (material->maps[EMISSIVE] && is_black(data.emissive)) {
+        data.emissive = (gft_color){1, 1, 1, 1};
+    }
+    for (size_t map = 0; map < MTL_MAPS; map++) {
+        if (material->maps[map] &&
+            !model_wish_for(builder, slots[map], (model_image){.path = material->maps[map]})) {
+            return false;
         }
     }
-    return data;
+    return model_add_material(builder, &data, &added);
 }

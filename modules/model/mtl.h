@@ -8,13 +8,17 @@
 
 #include <graft/map.h>
 
+enum { MTL_MAPS = 5 };
+
 typedef struct mtl_material {
     const char *name;
-    const char *texture; // as seen from the OBJ file, or NULL
+    const char *maps[MTL_MAPS]; // as seen from the OBJ file, or NULL
     gft_material_data data;
     bool has_roughness; // from "Pr", which outranks what "Ns" and "Ks" imply
     bool has_opacity;   // from "d", which outranks "Tr"
     bool is_matte;      // "Ks" is black
+    bool is_described;  // it has a statement after its name
+    bool is_faulty;
 } mtl_material;
 
 typedef struct mtl_library {
@@ -29,7 +33,7 @@ bool mtl_read_files(mtl_library *library, gft_load *load, model_word names);
 // The material's index in the library. With a warning, `materials.count` if there is no such one.
 uint32_t mtl_find(const mtl_library *library, gft_load *load, const char *name);
 
-// The material with its texture loaded. For `materials.count`, the default one.
-gft_material_data mtl_realize(const mtl_library *library, gft_load *load, uint32_t index);
+// Adds the material to the model, as its last. For `materials.count`, the default one.
+bool mtl_realize(const mtl_library *library, model_builder *builder, uint32_t index);
 
 #endif

@@ -4,7 +4,7 @@
 #include "mtl.h"
 #include "obj_mesh.h"
 
-enum { MAX_CORNERS = 10000 };
+enum { MAX_CORNERS = 10000, TOPOLOGIES = 3, LINES_BETWEEN_CHECKS = 1 << 16 };
 
 typedef struct obj_reader {
     gft_load *load;
@@ -15,10 +15,10 @@ typedef struct obj_reader {
     // The second pass:
     obj_corner passed;             // how many of each have been passed, for negative indices
     GFT_ARRAY(obj_corner) corners; // of the face being read
-    uint32_t *geometries;          // for each material and then the default one: an index plus one
+    uint32_t *geometries; // by material (the default one last) and topology: an index plus one
     uint32_t material;
     uint32_t smoothing;
-    bool has_other_shapes;
+    bool has_curves;
     bool has_idle_indices;
 } obj_reader;
 
@@ -69,9 +69,16 @@ static bool read_normal(obj_reader *reader) {
             model_out_of_memory(reader->load));
 }
 
+// A cancelled load ends early, with a result that nobody sees.
+static bool next_statement(obj_reader *reader, model_word *keyword) {
+    return (reader->lines.number % LINES_BETWEEN_CHECKS ||
+            !gft_resource->cancelled(reader->load)) &&
+           model_next_statement(&reader->lines, keyword);
+}
+
 static bool read_definitions(obj_reader *reader) {
     bool read = true;
-    for (model_word keyword; read && model_next_statement(&reader->lines, &keyword);) {
+    for (model_word keyword; read && next_statement(reader, &keyword);) {
         if (model_word_is(keyword, "v")) {
             read = read_point(reader);
         } else if (model_word_is(keyword, "vt")) {
@@ -124,14 +131,14 @@ static bool read_corner(obj_reader *reader, model_word word, obj_corner *corner)
                            MODEL_WORD(word));
 }
 
-static bool read_face(obj_reader *reader) {
+static bool read_corners(obj_reader *reader, gft_topology topology) {
     if (reader->mesher.points.count == 0) {
         return model_line_fail(&reader->lines, "there is a face, but the file has no vertices");
     }
     reader->corners.count = 0;
     for (model_word word; model_next_word(&reader->lines, &word);) {
         obj_corner corner;
-        if (reader->corners.count == MAX_CORNERS) {
+        if (reader->corners.count == MAX_CORNERS && topology == GFT_TOPOLOGY_TRIANGLES) {
             return model_line_fail(&reader->lines, "a face may have at most %d corners",
                                    MAX_CORNERS);
         }
@@ -142,21 +149,31 @@ static bool read_face(obj_reader *reader) {
             return model_out_of_memory(reader->load);
         }
     }
-    if (reader->corners.count < 3) {
-        return model_line_fail(&reader->lines, "a face needs three corners, and this has %u",
-                               reader->corners.count);
+    static const char *const needs[TOPOLOGIES] = {"a face needs three corners",
+                                                  "a line needs two points", "\"p\" needs a point"};
+    return reader->corners.count >= 3u - topology ||
+           model_line_fail(&reader->lines, "%s, and this has %u", needs[topology],
+                           reader->corners.count);
+}
+
+static bool read_shape(obj_reader *reader, gft_topology topology) {
+    obj_mesher *mesher = &reader->mesher;
+    uint32_t *geometry = &reader->geometries[reader->material * TOPOLOGIES + topology];
+    if (!read_corners(reader, topology)) {
+        return false;
     }
-    uint32_t *geometry = &reader->geometries[reader->material];
     if (!*geometry) {
-        const gft_material_data material =
-            mtl_realize(&reader->library, reader->load, reader->material);
-        if (!obj_add_geometry(&reader->mesher, &material)) {
+        if (!mtl_realize(&reader->library, &mesher->builder, reader->material) ||
+            !obj_add_geometry(mesher, topology)) {
             return false;
         }
-        *geometry = reader->mesher.geometries.count;
+        *geometry = mesher->geometries.count;
     }
-    return obj_add_face(&reader->mesher, *geometry - 1, reader->smoothing, reader->corners.items,
-                        reader->corners.count);
+    const obj_corner *corners = reader->corners.items;
+    return topology == GFT_TOPOLOGY_TRIANGLES
+               ? obj_add_face(mesher, *geometry - 1, reader->smoothing, corners,
+                              reader->corners.count)
+               : obj_add_strokes(mesher, *geometry - 1, corners, reader->corners.count);
 }
 
 static bool use_material(obj_reader *reader) {
@@ -180,14 +197,15 @@ static uint32_t read_smoothing(model_lines *lines) {
 
 static bool read_faces(obj_reader *reader) {
     reader->material = reader->library.materials.count;
-    reader->geometries = gft_new(reader->load->scratch, uint32_t, reader->material + 1);
+    reader->geometries =
+        gft_new(reader->load->scratch, uint32_t, ((size_t)reader->material + 1) * TOPOLOGIES);
     if (!reader->geometries) {
         return model_out_of_memory(reader->load);
     }
     bool read = true;
-    for (model_word keyword; read && model_next_statement(&reader->lines, &keyword);) {
+    for (model_word keyword; read && next_statement(reader, &keyword);) {
         if (model_word_is(keyword, "f")) {
-            read = read_face(reader);
+            read = read_shape(reader, GFT_TOPOLOGY_TRIANGLES);
         } else if (model_word_is(keyword, "v")) {
             reader->passed.point++;
         } else if (model_word_is(keyword, "vt")) {
@@ -198,15 +216,18 @@ static bool read_faces(obj_reader *reader) {
             read = use_material(reader);
         } else if (model_word_is(keyword, "s")) {
             reader->smoothing = read_smoothing(&reader->lines);
-        } else if (model_word_is(keyword, "p") || model_word_is(keyword, "l") ||
-                   model_word_is(keyword, "curv") || model_word_is(keyword, "surf")) {
-            reader->has_other_shapes = true;
+        } else if (model_word_is(keyword, "l")) {
+            read = read_shape(reader, GFT_TOPOLOGY_LINES);
+        } else if (model_word_is(keyword, "p")) {
+            read = read_shape(reader, GFT_TOPOLOGY_POINTS);
+        } else if (model_word_is(keyword, "curv") || model_word_is(keyword, "surf")) {
+            reader->has_curves = true;
         }
     }
     return read;
 }
 
-bool obj_load(gft_load *load) {
+bool obj_decode(gft_load *load) {
     obj_reader reader = {
         .load = load,
         .mesher = obj_begin_meshes(load),
@@ -228,8 +249,8 @@ bool obj_load(gft_load *load) {
     if (reader.has_idle_indices) {
         model_warn(load, "its faces refer to normals or texture coordinates, but it has none");
     }
-    if (reader.has_other_shapes) {
-        model_warn(load, "points, lines and curves are left out");
+    if (reader.has_curves) {
+        model_warn(load, "curves and free-form surfaces are left out");
     } else if (reader.mesher.geometries.count == 0) {
         return gft_fail(&load->error, "it has no faces; it may be cut short, or not an OBJ model");
     }

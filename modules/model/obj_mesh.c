@@ -16,11 +16,12 @@ obj_mesher obj_begin_meshes(gft_load *load) {
                         .polygon.allocator = load->scratch};
 }
 
-bool obj_add_geometry(obj_mesher *mesher, const gft_material_data *material) {
-    uint32_t index;
-    return model_add_material(&mesher->builder, material, &index) &&
-           (gft_array_push(&mesher->geometries, model_begin_geometry(&mesher->builder, index)) ||
-            model_out_of_memory(mesher->builder.load));
+bool obj_add_geometry(obj_mesher *mesher, gft_topology topology) {
+    model_geometry geometry =
+        model_begin_geometry(&mesher->builder, mesher->builder.materials.count - 1);
+    geometry.topology = topology;
+    return gft_array_push(&mesher->geometries, geometry) ||
+           model_out_of_memory(mesher->builder.load);
 }
 
 static uint64_t smoothing_key(const obj_use *use) {
@@ -117,6 +118,36 @@ bool obj_add_face(obj_mesher *mesher, uint32_t geometry, uint32_t smoothing,
     return true;
 }
 
+bool obj_add_strokes(obj_mesher *mesher, uint32_t geometry, const obj_corner *corners,
+                     uint32_t count) {
+    model_geometry *target = &mesher->geometries.items[geometry];
+    const bool joined = target->topology == GFT_TOPOLOGY_LINES;
+    for (uint32_t i = 0; i < count; i++) {
+        obj_use use = {.corner = {corners[i].point, corners[i].uv, OBJ_NONE}, .geometry = geometry};
+        if (!find_or_add_vertex(mesher, &use, GFT_UP)) {
+            return false;
+        }
+        const bool is_between = joined && i > 0 && i + 1 < count;
+        if (!gft_array_push(&target->indices, use.vertex) ||
+            (is_between && !gft_array_push(&target->indices, use.vertex))) {
+            return model_out_of_memory(mesher->builder.load);
+        }
+    }
+    return true;
+}
+
+static bool make_tangents(obj_mesher *mesher) {
+    for (uint32_t i = 0; i < mesher->builder.wishes.count; i++) {
+        const model_wish *wish = &mesher->builder.wishes.items[i];
+        model_geometry *geometry = &mesher->geometries.items[wish->material];
+        if (wish->slot == MODEL_SLOT(normal) && geometry->topology == GFT_TOPOLOGY_TRIANGLES &&
+            !model_make_tangents(mesher->builder.load, geometry, false)) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool obj_finish_meshes(obj_mesher *mesher) {
     for (uint32_t i = 0; i < mesher->uses.count; i++) {
         const obj_use *use = &mesher->uses.items[i];
@@ -127,6 +158,9 @@ bool obj_finish_meshes(obj_mesher *mesher) {
             mesher->geometries.items[use->geometry].vertices.items[use->vertex].normal =
                 model_unit_normal(*sum);
         }
+    }
+    if (!make_tangents(mesher)) {
+        return false;
     }
     const gft_affine identity = gft_affine_identity();
     for (uint32_t i = 0; i < mesher->geometries.count; i++) {

@@ -37,15 +37,18 @@ typedef struct obj_mesher {
     GFT_ARRAY(obj_point) points;
     GFT_ARRAY(gft_vec2) uvs;
     GFT_ARRAY(gft_vec3) normals;
-    GFT_ARRAY(model_geometry) geometries; // one for each material in use
+    GFT_ARRAY(model_geometry) geometries; // one for each material and topology in use
     GFT_ARRAY(obj_use) uses;
     GFT_MAP(gft_vec3) normal_sums; // by point and smoothing group
     GFT_ARRAY(polygon_corner) polygon;
 } obj_mesher;
 
 obj_mesher obj_begin_meshes(gft_load *load);
-// Adds a geometry, at the end, for faces of this material.
-bool obj_add_geometry(obj_mesher *mesher, const gft_material_data *material);
+// Adds a geometry, at the end, for the material that the model got last. Each has its own.
+bool obj_add_geometry(obj_mesher *mesher, gft_topology topology);
+// Adds the corners to a geometry of points, or a line through them to one of lines.
+bool obj_add_strokes(obj_mesher *mesher, uint32_t geometry, const obj_corner *corners,
+                     uint32_t count);
 // Corners with no normal are flat if `smoothing` is 0, and otherwise blend within that group.
 bool obj_add_face(obj_mesher *mesher, uint32_t geometry, uint32_t smoothing,
                   const obj_corner *corners, uint32_t count);

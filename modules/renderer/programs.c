@@ -1,6 +1,8 @@
 // The programs in use: one for each shader and set of features, compiled when first needed.
 #include "programs.h"
 
+#include "disposal.h"
+
 static const char error_source[] =
     "#ifdef VERTEX\n"
     "layout(location = 0) in vec3 position;\n"
@@ -33,8 +35,7 @@ static bool build(renderer_program *program, const gft_shader_data *shader, gft_
 
 // The verifier cannot know which features a shader will come to be used with, so this can fail.
 static void rebuild(renderer_program *program, uint32_t version) {
-    glDeleteProgram(program->name);
-    program->name = 0;
+    disposal_retire(RENDERER_PROGRAM, &program->name);
     program->version = version;
     const gft_shader_data *shader = gft_shader_get(gft_handle_as(gft_shader, program->resource));
     gft_error error;
@@ -94,7 +95,7 @@ bool programs_verify(gft_handle resource, const void *data, gft_error *error) {
 void programs_sweep(void) {
     for (uint32_t i = renderer->programs.count; i-- > 0;) {
         if (is_gone(renderer->programs.items[i].resource)) {
-            glDeleteProgram(renderer->programs.items[i].name);
+            disposal_retire(RENDERER_PROGRAM, &renderer->programs.items[i].name);
             gft_array_swap_remove(&renderer->programs, i);
         }
     }

@@ -1,5 +1,6 @@
 // The renderer module: a forward renderer on OpenGL 3.3 core, and the only caller of GL.
 #include "banner.h"
+#include "disposal.h"
 #include "passes.h"
 #include "programs.h"
 #include "target.h"
@@ -47,6 +48,7 @@ static void render(void) {
 static void release(void) {
     uploads_sweep();
     programs_sweep();
+    disposal_step();
 }
 
 static void attach(void) {
@@ -60,6 +62,7 @@ static void shutdown(void) {
     glFinish();
     programs_free();
     uploads_free();
+    disposal_free_all();
     passes_free();
     target_free();
 }
@@ -70,7 +73,8 @@ static void count(gft_render_counts *counts) {
                                   .draws = renderer->draws,
                                   .models = renderer->models.count,
                                   .images = renderer->images.count,
-                                  .programs = renderer->programs.count};
+                                  .programs = renderer->programs.count,
+                                  .retired = disposal_count()};
 }
 
 static const gft_renderer_api functions = {target_save, banner_set, count};

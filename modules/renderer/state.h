@@ -14,18 +14,34 @@ GFT_STRUCT(renderer_mesh,
     (uint32_t, layout), // a vertex array object
     (uint32_t, vertices),
     (uint32_t, indices),
-    (uint32_t, index_count));
+    (uint32_t, index_count),
+    (uint32_t, mode),        // as in glDrawElements
+    (uint64_t, second_uvs)); // where they begin among the vertices' bytes, or 0
 
-// Each of these three is the GPU's copy of one version of a resource.
-GFT_STRUCT(renderer_model,
-    (gft_handle, resource),
-    (uint32_t, version),
-    (array(renderer_mesh), meshes));
+// These two show what they have until the next version is all there.
+GFT_STRUCT(renderer_mesh_copy,
+    (renderer_mesh, shown),
+    (renderer_mesh, coming),
+    (uint64_t, bytes_sent),
+    (bool, current));
 
 GFT_STRUCT(renderer_image,
     (gft_handle, resource),
     (uint32_t, version),
-    (uint32_t, texture));
+    (uint32_t, shown),
+    (uint32_t, coming),
+    (uint32_t, rows_sent));
+
+GFT_STRUCT(renderer_model,
+    (gft_handle, resource),
+    (uint32_t, version),
+    (array(renderer_mesh_copy), meshes));
+
+GFT_ENUM(renderer_object_kind, RENDERER_LAYOUT, RENDERER_BUFFER, RENDERER_TEXTURE, RENDERER_PROGRAM);
+
+// GL objects that are no longer wanted.
+GFT_STRUCT(renderer_names, (array(uint32_t), list));
+GFT_STRUCT(renderer_batch, (fixed(renderer_names, RENDERER_PROGRAM + 1), kinds));
 
 GFT_STRUCT(renderer_program,
     (gft_handle, resource),
@@ -61,6 +77,10 @@ GFT_STATE(renderer_state, renderer,
     (map(renderer_model), models),
     (map(renderer_image), images),
     (map(uint32_t), samplers),
+    (uint64_t, bytes_sent), // in this frame
+    (renderer_batch, retired),
+    (renderer_batch, fenced),
+    (foreign(struct __GLsync), fence), // once it has passed, the GPU is done with `fenced`
     (array(renderer_program), programs),
     (renderer_program, error_program),
     (renderer_target, target),
@@ -83,7 +103,8 @@ GFT_ENUM(renderer_quality, RENDERER_QUALITY_AUTO, RENDERER_QUALITY_FAST, RENDERE
 
 GFT_SETTINGS(renderer_settings, settings,
     (renderer_quality, quality),
-    (bool, headless_banners, true));
+    (bool, headless_banners, true),
+    (uint32_t, upload_bytes)); // in one frame; 0 is 8 MiB, or no limit under `--frames`
 
 // The texture units, attribute locations and block binding that content/shaders rely on.
 enum { UNIT_BASE_COLOR, UNIT_LIGHTS, UNIT_SHADOW };

@@ -47,19 +47,26 @@ static uint32_t features_of(const submission *pass, const batch *group) {
 
 // The `material` uniform, as content/shaders/surface.glsl reads it.
 static void set_material(GLint location, const gft_material_data *material) {
-    const gft_color base = material->base_color, emissive = material->emissive;
+    const gft_color base = material->base_color;
+    // Only the base colour's texture is sampled, and the factors that go with the others would
+    // alone light the whole surface, or make dull metal of it.
+    const gft_material_data *plain = &gft_defaults(gft_material_data);
+    const gft_color emissive =
+        gft_is_null(material->emissive_texture.image) ? material->emissive : plain->emissive;
+    const bool mapped = !gft_is_null(material->metallic_roughness_texture.image);
     const gft_texture *texture = &material->base_color_texture;
+    const float turn = gft_radians(texture->rotation);
     const float values[4][4] = {
         {base.r, base.g, base.b, base.a},
-        {emissive.r, emissive.g, emissive.b, 0},
+        {emissive.r, emissive.g, emissive.b, gft_sin(turn)},
         {texture->scale.x, texture->scale.y, texture->offset.x, texture->offset.y},
-        {material->metallic, material->roughness, material->alpha_cutoff, 0}};
+        {mapped ? 0 : material->metallic, material->roughness * (mapped ? plain->roughness : 1),
+         material->alpha_cutoff, gft_cos(turn)}};
     glUniform4fv(location, GFT_COUNT(values), values[0]);
 }
 
-static bool bind_material(const submission *pass, const batch *group) {
+static void bind_material(const submission *pass, const batch *group, uint32_t features) {
     const gft_material_data *material = group->material;
-    const uint32_t features = features_of(pass, group);
     // Every solid shadow is the same, so they share one program.
     const bool own_shader = !gft_is_null(material->shader) && features != FEATURE_DEPTH_ONLY;
     renderer_program program =
@@ -76,8 +83,6 @@ static bool bind_material(const submission *pass, const batch *group) {
     } else {
         glEnable(GL_CULL_FACE);
     }
-    return !(features & FEATURE_TEXTURED) ||
-           uploads_bind_texture(UNIT_BASE_COLOR, group->image, &material->base_color_texture);
 }
 
 // GL 3.3 cannot start a draw at a later instance, so the attributes are pointed there.
@@ -94,17 +99,30 @@ static void bind_instances(uint32_t first) {
 static bool draw_run(const submission *pass, uint32_t first, uint32_t count) {
     const batch *group = &pass->list->batches.items[item_at(pass, first)->batch];
     const renderer_mesh *mesh = uploads_mesh(group->model, group->mesh);
-    if (!mesh || !bind_material(pass, group)) {
+    const gft_texture *sampling = &group->material->base_color_texture;
+    const uint32_t features = features_of(pass, group);
+    const bool textured = (features & FEATURE_TEXTURED) != 0;
+    glActiveTexture(GL_TEXTURE0 + UNIT_BASE_COLOR);
+    const uint32_t *texture = textured ? uploads_texture(group->image) : NULL;
+    if (!mesh || (textured && (!texture || !uploads_bind_sampler(UNIT_BASE_COLOR, sampling)))) {
         return false;
     }
-    glBindVertexArray(mesh->layout);
+    if (!mesh->layout || (texture && !*texture)) {
+        return true; // it appears when it has all been uploaded
+    }
+    if (texture) {
+        glBindTexture(GL_TEXTURE_2D, *texture);
+    }
+    bind_material(pass, group, features);
+    uploads_bind_mesh(mesh, sampling);
     bind_instances(first);
-    glDrawElementsInstanced(GL_TRIANGLES, (GLsizei)mesh->index_count, GL_UNSIGNED_INT, NULL,
+    glDrawElementsInstanced(mesh->mode, (GLsizei)mesh->index_count, GL_UNSIGNED_INT, NULL,
                             (GLsizei)count);
     if (!(pass->features & FEATURE_DEPTH_ONLY)) {
         renderer->draws++;
         renderer->instances += count;
-        renderer->triangles += (uint64_t)count * (mesh->index_count / 3);
+        renderer->triangles +=
+            mesh->mode == GL_TRIANGLES ? (uint64_t)count * (mesh->index_count / 3) : 0;
     }
     return true;
 }

@@ -134,7 +134,7 @@ bool target_save(const char *path, gft_error *error) {
     for (size_t alpha = PIXEL_BYTES - 1; alpha < size; alpha += PIXEL_BYTES) {
         pixels[alpha] = UINT8_MAX;
     }
-    const gft_image_data image = {target->width, target->height, pixels, true};
+    const gft_image_data image = {target->width, target->height, pixels, true, NULL};
     const bool saved = gft_images->save_png(path, &image, error);
     gft_free(gft_memory->heap(), pixels, size);
     return saved;

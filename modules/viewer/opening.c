@@ -10,7 +10,8 @@ gft_vec3 opening_of(const gft_model_data *model) {
         const gft_affine *place = &model->parts[part].transform;
         const gft_mesh *mesh = &model->meshes[model->parts[part].mesh];
         const float half = gft_affine_determinant(place) < 0 ? -0.5f : 0.5f;
-        for (uint32_t first = 0; first + 2 < mesh->index_count; first += 3) {
+        const uint32_t count = mesh->topology == GFT_TOPOLOGY_TRIANGLES ? mesh->index_count : 0;
+        for (uint32_t first = 0; first + 2 < count; first += 3) {
             gft_vec3 corners[3];
             for (uint32_t i = 0; i < 3; i++) {
                 const gft_vec3 position = mesh->vertices[mesh->indices[first + i]].position;

@@ -84,7 +84,7 @@ TEST(sizes_are_checked_before_decoding) {
                         "16393 by 5 pixels, and each side must be from 1 to 16384");
     }
     assert_contains(error_of("text.png", gft_bytes_of("<html>Not found, sorry</html>")),
-                    "it is not a PNG, JPEG, TGA or BMP file");
+                    "it is not a PNG, JPEG, TGA, BMP or HDR file");
 }
 
 TEST(the_placeholder_is_a_magenta_and_black_checker) {
@@ -99,7 +99,7 @@ TEST(the_placeholder_is_a_magenta_and_black_checker) {
 TEST(a_saved_png_reloads_exactly_also_after_a_swap_of_the_module) {
     swap_prepare("image");
     engine_start(SET);
-    gft_image_data saved = {WIDTH, HEIGHT, gradient(4, 128), false};
+    gft_image_data saved = {WIDTH, HEIGHT, gradient(4, 128), false, NULL};
     gft_error error;
     REQUIRE(gft_images->save_png(sandbox_path("a.png"), &saved, &error));
     const gft_image image = gft_image_load("a.png");
@@ -113,6 +113,28 @@ TEST(a_saved_png_reloads_exactly_also_after_a_swap_of_the_module) {
     assert_contains(error.message, "a.png/b.png");
 }
 
+TEST(an_hdr_file_keeps_its_light_and_is_refused_when_cut_short) {
+    float light[WIDTH * HEIGHT * 3];
+    for (size_t i = 0; i < GFT_COUNT(light); i++) {
+        light[i] = i < 3 ? 0.5f : 16;
+    }
+    engine_start_with(SET, (gft_options){.no_watch = true});
+    for (int width = 4; width <= WIDTH; width += 5) { // only the wider one is packed
+        const char *name = sandbox_format("%d.hdr", width);
+        REQUIRE(stbi_write_hdr(sandbox_path(name), width, HEIGHT, 3, light));
+        const gft_image_data *image = gft_image_get(gft_image_load(name));
+        REQUIRE(image->radiance && image->width == (uint32_t)width);
+        assert_true(image->radiance[0] == 0.5f && image->radiance[5] == 16);
+        assert_memory_equal(image->pixels, "\xbc\xbc\xbc\xff\xff\xff\xff\xff", 8);
+        const gft_bytes whole = sandbox_read_bytes(name);
+        for (size_t size = 11; size < whole.size; size++) {
+            const char *cut = sandbox_format("%zu-%s", size, name);
+            assert_contains(error_of(cut, (gft_bytes){whole.data, size}), "cut short");
+        }
+    }
+    assert_contains(error_of("huge.hdr", gft_bytes_of("#?RGBE\n\n-Y 99999 +X 2\n")), "2 by 99999");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(each_format_decodes_top_row_first),
@@ -120,6 +142,7 @@ int main(void) {
         WITH_ENGINE(sizes_are_checked_before_decoding),
         WITH_ENGINE(the_placeholder_is_a_magenta_and_black_checker),
         WITH_ENGINE(a_saved_png_reloads_exactly_also_after_a_swap_of_the_module),
+        WITH_ENGINE(an_hdr_file_keeps_its_light_and_is_refused_when_cut_short),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -105,10 +105,6 @@ TEST(strips_and_fans_keep_their_winding_and_get_flat_normals) {
     assert_vec3(corner_of(fan->meshes, 0)->normal, 0, 0, 1);
     assert_vec3(corner_of(fan->meshes, 3)->position, 0, 1, 0);
     assert_vec3(corner_of(fan->meshes, 5)->position, 0, 0, 0);
-
-    const char *lines = edited("'indices': 2", "'mode': 1");
-    assert_int_equal(model_from(lines)->triangles, 0);
-    assert_string_equal(model_info(lines).warnings, "points and lines are left out");
 }
 
 TEST(nodes_and_instances_place_one_mesh_many_times) {
@@ -168,9 +164,12 @@ TEST(material_factors_are_read) {
                 "'baseColorFactor':"
                 " [0, 0, 0, 1]}, 'emissiveFactor': [1, 1, 1], 'emissiveTexture': {'index': 0},"
                 " 'extensions': {'KHR_materials_sheen': {'sheenColorFactor': [0, 0, 1]}}}",
-                ""))
+                "{'uri': 'absent.png'}"))
             ->materials;
-    assert_true(material->metallic == 0 && material->emissive.r == 0 && !material->unlit);
+    assert_true(material->metallic == 1 && material->emissive.r == 1 && !material->unlit);
+    assert_true(
+        !gft_is_null(material->emissive_texture.image) &&
+        gft_same(material->emissive_texture.image, material->metallic_roughness_texture.image));
     assert_true(material->base_color.r == 0 && material->base_color.b > 0);
 }
 
@@ -183,15 +182,13 @@ TEST(a_texture_has_its_image_sampler_transform_and_coordinates) {
     assert_int_equal(gft_image_get(texture->image)->pixels[0], 200);
     assert_true(texture->wrap_u == GFT_WRAP_CLAMP && texture->wrap_v == GFT_WRAP_MIRROR);
     assert_true(texture->nearest && texture->scale.y == 3 && texture->offset.x == 0.5f);
-    assert_true(corner_of(model->meshes, 1)->uv.x == 1);
+    assert_true(texture->second_uvs && model->meshes->second_uvs[model->meshes->indices[1]].x == 1);
 
     const char *turned =
         with_material(TEXTURED("'rotation': 1.5707963, 'scale': [2, 3], 'offset': [5, 0]"),
                       "{'uri': 'absent.png'}");
     model = model_from(turned);
-    assert_near(corner_of(model->meshes, 1)->uv.x, 5, 1e-5);
-    assert_near(corner_of(model->meshes, 1)->uv.y, -2, 1e-5);
-    assert_true(model->materials->base_color_texture.scale.x == 1);
+    assert_near(model->materials->base_color_texture.rotation, 90, 1e-4);
     assert_contains(model_info(turned).warnings, "cannot load absent.png");
 }
 
@@ -304,6 +301,72 @@ TEST(the_placeholder_is_a_closed_cube) {
     }
 }
 
+TEST(points_lines_loops_and_strips_become_lists) {
+    static const char *const corners[] = {"0123", "0123", "01122330", "011223"};
+    start();
+    for (int mode = 0; mode < 4; mode++) {
+        const gft_model_data *model =
+            model_from(edited("'indices': 2", sandbox_format("'mode': %d", mode)));
+        const gft_mesh *mesh = model->meshes;
+        assert_true(model->triangles == 0 && model->bounds.max.y == 1);
+        assert_int_equal(mesh->topology, mode ? GFT_TOPOLOGY_LINES : GFT_TOPOLOGY_POINTS);
+        REQUIRE(mesh->index_count == strlen(corners[mode]));
+        for (uint32_t i = 0; i < mesh->index_count; i++) {
+            assert_int_equal(mesh->indices[i], corners[mode][i] - '0');
+        }
+    }
+}
+
+TEST(tangents_are_read_or_else_made_for_a_normal_texture) {
+    start();
+    assert_null(model_from(edited("", ""))->meshes->tangents);
+    const gft_model_data *model =
+        model_from(with_material("{'normalTexture': {'index': 0, 'texCoord': 1, 'scale': 2},"
+                                 " 'occlusionTexture': {'index': 0, 'strength': 0.5}}",
+                                 "{'uri': 'absent.png'}"));
+    assert_true(model->materials->normal_scale == 2 &&
+                model->materials->occlusion_strength == 0.5f);
+    // The square's coordinates grow upwards, so its texture is upside down.
+    const gft_vec4 made = model->meshes->tangents[3];
+    assert_true(made.x == 1 && made.y == 0 && made.z == 0 && made.w == -1);
+    model = model_from(edited("'NORMAL': 1", "'NORMAL': 1, 'TANGENT': 3"));
+    assert_true(model->meshes->tangents[1].y == 1 && model->meshes->tangents[1].w == 1);
+}
+
+TEST(every_scene_has_its_parts_cameras_and_lights) {
+    start();
+    const gft_model_data *model = model_from(edited(
+        "[{'nodes': [0]}], 'nodes': [{'mesh': 0}]",
+        "[{'nodes': [0, 1]}, {'name': 'lit', 'nodes': [0, 2, 3]}], 'scene': 1,"
+        "'nodes': [{'mesh': 0}, {'mesh': 0, 'camera': 0}, {'camera': 1, 'translation': [0, 0, 5]},"
+        " {'extensions': {'KHR_lights_punctual': {'light': 0}}}],"
+        "'cameras': [{'type': 'orthographic', 'orthographic': {'xmag': 4, 'ymag': 2, 'zfar': 9}},"
+        " {'type': 'perspective', 'perspective': {'yfov': 1.5707963, 'znear': 0.5}}],"
+        "'extensionsRequired': ['KHR_lights_punctual'], 'extensions': {'KHR_lights_punctual':"
+        " {'lights': [{'type': 'spot', 'color': [1, 0, 0], 'intensity': 7, 'spot': {}}]}}"));
+    REQUIRE(model->scene_count == 2 && model->default_scene == 1 && model->triangles == 2);
+    const gft_model_scene *first = &model->scenes[0], *lit = &model->scenes[1];
+    REQUIRE(first->part_count == 2 && first->camera_count == 1 && first->light_count == 0);
+    assert_true(first->cameras->orthographic && first->cameras->height == 4);
+    assert_true(first->cameras->aspect == 2 && first->cameras->far_clip == 9);
+    REQUIRE(lit->parts == model->parts && lit->camera_count == 1 && lit->light_count == 1);
+    assert_string_equal(lit->name.text, "lit");
+    assert_near(lit->cameras->field_of_view, 90, 1e-4);
+    assert_true(lit->cameras->transform.rows[2].w == 5 && lit->cameras->near_clip == 0.5f);
+    assert_true(lit->lights->kind == GFT_MODEL_LIGHT_SPOT && lit->lights->intensity == 7);
+    assert_true(lit->lights->color.g == 0 && lit->lights->range == 0);
+    assert_near(lit->lights->outer_cone, 45, 1e-4);
+}
+
+TEST(skinned_and_morphing_models_are_at_rest_with_a_notice) {
+    start();
+    const char *name = edited("{'mesh': 0}", "{'mesh': 0, 'skin': 0}", "'indices': 2",
+                              "'indices': 2, 'targets': [{'POSITION': 1}]");
+    assert_vec3(model_from(name)->bounds.max, 1, 1, 0);
+    assert_contains(model_info(name).warnings, "morph targets are not applied");
+    assert_contains(model_info(name).warnings, "skins are not applied");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(interleaved_and_normalized_attributes_become_vertices),
@@ -316,6 +379,10 @@ int main(void) {
         WITH_ENGINE(a_glb_and_its_image_reload_also_after_a_swap_of_the_module),
         WITH_ENGINE(each_fault_is_named_with_its_place),
         WITH_ENGINE(the_placeholder_is_a_closed_cube),
+        WITH_ENGINE(points_lines_loops_and_strips_become_lists),
+        WITH_ENGINE(tangents_are_read_or_else_made_for_a_normal_texture),
+        WITH_ENGINE(every_scene_has_its_parts_cameras_and_lights),
+        WITH_ENGINE(skinned_and_morphing_models_are_at_rest_with_a_notice),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

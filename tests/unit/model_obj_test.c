@@ -165,6 +165,43 @@ TEST(each_fault_is_named_with_its_line) {
     assert_contains(model_info("zeros.obj").error, "it has a zero at byte 32");
 }
 
+TEST(a_half_written_library_keeps_the_last_good_colours) {
+    static const char *const saves[] = {"newmtl stone\nKd 0.25 0", "newmtl stone\n", "newmtl st",
+                                        ""};
+    engine_start(SET);
+    sandbox_write("a.mtl", "newmtl stone\nKd 0.5 0 0\n");
+    const char *name = obj_file("mtllib a.mtl\n" TRIANGLE "usemtl stone\nf 1 2 3\n");
+    const gft_model model = gft_model_load(name);
+    for (size_t i = 0; i < GFT_COUNT(saves); i++) {
+        sandbox_write("a.mtl", saves[i]);
+        engine_await("resource.failed");
+        assert_true(gft_model_get(model)->materials->base_color.r == 0.5f);
+    }
+    sandbox_write("a.mtl", "newmtl stone\nKd 0.25 0 0\n");
+    engine_step_until(gft_model_get(model)->materials->base_color.r == 0.25f);
+    sandbox_edit(name, "usemtl stone", "usemtl unknown");
+    engine_step_until(gft_model_get(model)->materials->base_color.r == 1);
+}
+
+TEST(lines_points_and_further_maps_are_kept) {
+    engine_start(SET);
+    write_png("n.png", 1);
+    write_png("e.png", 2);
+    sandbox_write("a.mtl", "newmtl m\nmap_Bump -bm 0.5 n.png\nmap_Ke e.png\n");
+    const gft_model_data *model =
+        model_from(obj_file("mtllib a.mtl\n" TRIANGLE
+                            "vt 0 0\nvt 1 0\nvt 0 1\nl 1 2 3\np -1\nusemtl m\nf 1/1 2/2 3/3\n"));
+    REQUIRE(model->mesh_count == 3 && model->triangles == 1);
+    const gft_mesh *meshes = model->meshes;
+    assert_true(meshes[0].topology == GFT_TOPOLOGY_LINES && meshes[0].index_count == 4);
+    assert_true(meshes[1].topology == GFT_TOPOLOGY_POINTS && meshes[1].index_count == 1);
+    assert_true(meshes[2].tangents[0].x == 1 && meshes[2].tangents[0].w == 1);
+    const gft_material_data *material = &model->materials[meshes[2].material];
+    assert_true(material->normal_scale == 0.5f && material->emissive.r == 1);
+    assert_int_equal(gft_image_get(material->normal_texture.image)->pixels[0], 1);
+    assert_int_equal(gft_image_get(material->emissive_texture.image)->pixels[0], 2);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(corners_share_vertices_only_where_all_their_parts_agree),
@@ -175,6 +212,8 @@ int main(void) {
         WITH_ENGINE(materials_come_from_every_library_and_each_gets_a_mesh),
         WITH_ENGINE(what_is_wrong_with_a_library_is_a_warning_until_it_is_mended),
         WITH_ENGINE(each_fault_is_named_with_its_line),
+        WITH_ENGINE(a_half_written_library_keeps_the_last_good_colours),
+        WITH_ENGINE(lines_points_and_further_maps_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

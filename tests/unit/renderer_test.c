@@ -7,16 +7,16 @@
 
 enum { BLACK = 0x000000, WHITE = 0xffffff, RED = 0xff0000, GREEN = 0x00ff00, BLUE = 0x0000ff };
 
-static void start_at(const char *quality) {
+static void start_with(const char *renderer_settings) {
     engine_start_with(sandbox_format("{'extends': 'game', 'content': ['.'],"
-                                     " 'settings': {'renderer': {'quality': '%s'}}}",
-                                     quality),
+                                     " 'settings': {'renderer': {%s}}}",
+                                     renderer_settings),
                       (gft_options){.width = 200, .height = 200});
 }
 
 // A camera that sees from -5 to 5 each way, on black, under a sky that gives no light.
-static gft_entity start_stage_at(const char *quality) {
-    start_at(quality);
+static gft_entity start_stage_with(const char *renderer_settings) {
+    start_with(renderer_settings);
     const gft_entity stage = gft_scene->spawn("stage");
     gft_get(stage, gft_transform)->position.z = 10;
     gft_add(stage, gft_sky)->ambient = 0;
@@ -27,7 +27,7 @@ static gft_entity start_stage_at(const char *quality) {
 }
 
 static gft_entity start_stage(void) {
-    return start_stage_at("fast");
+    return start_stage_with("'quality': 'fast'");
 }
 
 static gft_material make_material(const char *keys) {
@@ -76,7 +76,7 @@ static gft_render_counts count_frame(void) {
 }
 
 TEST(a_bare_cube_shows_three_differently_lit_faces) {
-    start_at("auto");
+    start_with("'quality': 'auto'");
     gft_error error;
     assert_false(gft_renderer->screenshot(sandbox_path("early.png"), &error));
     assert_contains(error.message, "no frame has been drawn");
@@ -149,7 +149,7 @@ TEST(point_lights_reach_exactly_their_range_in_parallel_projection) {
 }
 
 static void check_shadows(const char *quality) {
-    start_stage_at(quality);
+    start_stage_with(sandbox_format("'quality': '%s'", quality));
     add_wall();
     add_quad(make_material(""), (gft_vec3){-2, 2, 3}, 2, WHITE);
     add_quad(make_material("'casts_shadow': false"), (gft_vec3){-2, -2, 3}, 2, WHITE);
@@ -233,6 +233,7 @@ TEST(the_gpu_lets_go_of_released_resources) {
     engine_step(2);
     const gft_render_counts left = count_frame();
     assert_true(left.models == 0 && left.images == 0 && left.programs == 0);
+    engine_step_until(count_frame().retired == 0);
 }
 
 TEST(a_shader_that_never_compiled_draws_magenta_until_it_is_mended) {
@@ -281,6 +282,58 @@ TEST(nonsense_in_components_spoils_nothing_else) {
     assert_near(picture_share_of_hue(shot, 'r'), 0, 0);
 }
 
+TEST(a_large_upload_takes_several_frames_and_the_old_picture_stays_meanwhile) {
+    uint32_t pixels[64 * 64];
+    for (size_t i = 0; i < GFT_COUNT(pixels); i++) {
+        pixels[i] = RED;
+    }
+    picture_write("large.png", 64, 64, pixels);
+    start_stage_with("'upload_bytes': 2000");
+    const gft_material material =
+        make_material("'unlit': true, 'base_color_texture': {'image': 'large.png'}");
+    add_quad(material, (gft_vec3){0}, 4, WHITE);
+    int frames = 1;
+    for (; frames < 20 && count_frame().draws == 0; frames++) {
+    }
+    assert_in_range(frames, 9, 11);
+    assert_pixel(shoot(), 0.5, 0.5, RED);
+    for (size_t i = 0; i < GFT_COUNT(pixels); i++) {
+        pixels[i] = GREEN;
+    }
+    picture_write("large.png", 64, 64, pixels);
+    engine_await("resource.reloaded");
+    assert_pixel(shoot(), 0.5, 0.5, RED);
+    for (frames = 0; count_frame().retired == 0; frames++) {
+        REQUIRE(frames < 20);
+    }
+    assert_pixel(shoot(), 0.5, 0.5, GREEN);
+    engine_step_until(count_frame().retired == 0);
+}
+
+TEST(lines_are_not_filled_and_a_freed_model_is_reported) {
+    sandbox_write("outline.obj", "v -1 -1 0\nv 1 -1 0\nv 0 1 0\nl 1 2 3 1\n");
+    start_stage();
+    const gft_entity thing = add_quad(make_material("'unlit': true"), (gft_vec3){0}, 4, WHITE);
+    const gft_model outline = gft_model_load("outline.obj");
+    gft_get(thing, gft_drawable)->model = outline;
+    assert_true(count_frame().draws == 1 && count_frame().triangles == 0);
+    assert_pixel(shoot(), 0.5, 0.5, BLACK);
+    gft_resource->release(gft_handle_of(outline));
+    gft_resource->trim();
+    engine_step(3);
+    assert_contains(engine_log(), "outline.obj has been freed, but the module \"renderer\" still");
+}
+
+TEST(a_texture_is_turned_by_its_rotation) {
+    picture_write("halves.png", 2, 1, (const uint32_t[]){RED, BLUE});
+    start_stage();
+    add_quad(make_material("'unlit': true, 'base_color_texture': {'image': 'halves.png',"
+                           " 'nearest': true, 'rotation': 90}"),
+             (gft_vec3){0}, 10, WHITE);
+    assert_pixel(shoot(), 0.75, 0.25, RED);
+    assert_pixel(shoot(), 0.25, 0.75, BLUE);
+}
+
 int main(void) {
     picture_limit_driver();
     const struct CMUnitTest tests[] = {
@@ -298,6 +351,9 @@ int main(void) {
         WITH_ENGINE(a_shader_that_never_compiled_draws_magenta_until_it_is_mended),
         WITH_ENGINE(banners_come_and_go_by_topic),
         WITH_ENGINE(nonsense_in_components_spoils_nothing_else),
+        WITH_ENGINE(a_large_upload_takes_several_frames_and_the_old_picture_stays_meanwhile),
+        WITH_ENGINE(lines_are_not_filled_and_a_freed_model_is_reported),
+        WITH_ENGINE(a_texture_is_turned_by_its_rotation),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

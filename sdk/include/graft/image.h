@@ -1,4 +1,4 @@
-// Images: PNG, JPEG, TGA and BMP files as pixels in memory.
+// Images: PNG, JPEG, TGA, BMP and HDR files as pixels in memory.
 #ifndef GRAFT_IMAGE_H
 #define GRAFT_IMAGE_H
 
@@ -10,6 +10,8 @@ typedef struct gft_image_data {
     uint32_t height;
     const uint8_t *pixels; // red, green, blue and straight alpha, a byte each
     bool opaque;           // every alpha is 255
+    // Of an HDR file, else NULL: linear red, green and blue, which `pixels` has clipped, as sRGB.
+    const float *radiance;
 } gft_image_data;
 
 GFT_RESOURCE(gft_image, gft_image_data);

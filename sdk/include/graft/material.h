@@ -31,7 +31,9 @@ GFT_STRUCT(gft_texture,
     (gft_wrap, wrap_v),
     (bool, nearest),    // magnify without blending
     (gft_vec2, scale, {1, 1}),
-    (gft_vec2, offset));
+    (gft_vec2, offset),
+    (float, rotation), // in degrees, after the scale and before the offset
+    (bool, second_uvs)); // it goes by the mesh's second set of coordinates
 
 // The keys of a material file, and what a model says of its surfaces.
 GFT_STRUCT(gft_material_data,
@@ -45,7 +47,13 @@ GFT_STRUCT(gft_material_data,
     (float, alpha_cutoff, 0.5f),
     (bool, double_sided),
     (bool, unlit),               // shown in exactly its own colours
-    (bool, casts_shadow, true)); // unless it is blended
+    (bool, casts_shadow, true), // unless it is blended
+    (gft_texture, metallic_roughness_texture), // multiplies both: blue the first, green the second
+    (gft_texture, emissive_texture),
+    (gft_texture, normal_texture),
+    (float, normal_scale, 1),
+    (gft_texture, occlusion_texture), // in red
+    (float, occlusion_strength, 1));
 
 GFT_RESOURCE(gft_material, gft_material_data);
 

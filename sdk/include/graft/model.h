@@ -1,4 +1,4 @@
-// Models: glTF, GLB and OBJ files as triangles in memory.
+// Models: glTF, GLB and OBJ files as meshes in memory.
 #ifndef GRAFT_MODEL_H
 #define GRAFT_MODEL_H
 
@@ -7,11 +7,18 @@
 typedef struct gft_vertex {
     gft_vec3 position;
     gft_vec3 normal;
-    gft_vec2 uv;      // the set that the base colour texture uses
+    gft_vec2 uv;
     uint8_t color[4]; // linear; white where the file has none
 } gft_vertex;
 
-// Triangles of one material, anticlockwise from the front. Every index is in range.
+// Three indices make a triangle, anticlockwise from the front; two a line; one a point.
+typedef enum gft_topology {
+    GFT_TOPOLOGY_TRIANGLES,
+    GFT_TOPOLOGY_LINES,
+    GFT_TOPOLOGY_POINTS,
+} gft_topology;
+
+// Shapes of one kind and one material. Every index is in range.
 typedef struct gft_mesh {
     const gft_vertex *vertices;
     const uint32_t *indices;
@@ -19,6 +26,12 @@ typedef struct gft_mesh {
     uint32_t index_count;
     uint32_t material; // into the model's materials
     gft_box bounds;
+    gft_topology topology;
+    // Each is NULL, or has an item for every vertex.
+    const gft_vec2 *second_uvs;
+    // From the file, or else made if the material has a normal texture. As in glTF, the texture's
+    // green points along cross(normal, xyz) * w.
+    const gft_vec4 *tangents;
 } gft_mesh;
 
 // One appearance of a mesh, placed by the nodes above it.
@@ -27,7 +40,47 @@ typedef struct gft_model_part {
     gft_affine transform;
 } gft_model_part;
 
-// The file's default scene, at rest.
+// Looks along the -Z of its transform.
+typedef struct gft_model_camera {
+    gft_name name;
+    gft_affine transform;
+    bool orthographic;
+    float field_of_view; // perspective: degrees from the bottom to the top
+    float height;        // orthographic: metres from the bottom to the top
+    float aspect;        // width over height; 0 leaves it to the window
+    float near_clip;
+    float far_clip; // 0 is no limit
+} gft_model_camera;
+
+typedef enum gft_model_light_kind {
+    GFT_MODEL_LIGHT_POINT,
+    GFT_MODEL_LIGHT_DIRECTIONAL,
+    GFT_MODEL_LIGHT_SPOT,
+} gft_model_light_kind;
+
+// Shines along the -Z of its transform.
+typedef struct gft_model_light {
+    gft_name name;
+    gft_affine transform;
+    gft_model_light_kind kind;
+    gft_color color;
+    float intensity;  // in candela; for a directional light, in lux
+    float range;      // 0 is no limit
+    float inner_cone; // these two: a spot's, in degrees from its axis
+    float outer_cone;
+} gft_model_light;
+
+typedef struct gft_model_scene {
+    gft_name name;
+    const gft_model_part *parts;
+    const gft_model_camera *cameras;
+    const gft_model_light *lights;
+    uint32_t part_count;
+    uint32_t camera_count;
+    uint32_t light_count;
+} gft_model_scene;
+
+// At rest. The parts, triangles and bounds are those of the file's default scene.
 typedef struct gft_model_data {
     const gft_mesh *meshes;
     const gft_material_data *materials;
@@ -37,6 +90,9 @@ typedef struct gft_model_data {
     uint32_t part_count;
     uint64_t triangles; // with each part counted
     gft_box bounds;     // of the placed vertices; all zero if there are none
+    const gft_model_scene *scenes;
+    uint32_t scene_count; // at least one
+    uint32_t default_scene;
 } gft_model_data;
 
 GFT_RESOURCE(gft_model, gft_model_data);

@@ -56,6 +56,7 @@ typedef struct gft_render_counts {
     uint32_t models;
     uint32_t images;
     uint32_t programs;
+    uint32_t retired; // GL objects that wait for the GPU to be done with them
 } gft_render_counts;
 
 // Main thread.
