@@ -16,6 +16,7 @@ GFT_STRUCT(set_file,
     (gft_name, extends),
     (array(gft_name), tools),
     (array(gft_name), modules),
+    (array(gft_name), optional_modules),
     (array(gft_name), remove),
     (gft_json_value, settings),
     (array(gft_name), content),
@@ -70,6 +71,15 @@ static set_entry entry_of(const reading *r, gft_json_value node, bool is_tool) {
     return entry;
 }
 
+// The built-in modules' folder joins the set's only when all of its files have been read.
+static bool has_library(const module_set *set, const set_entry *entry) {
+    gft_path path;
+    (void)snprintf(path.text, sizeof path.text, "%s/%s" OS_LIBRARY_SUFFIX,
+                   install_paths()->modules.text, entry->name.text);
+    return gft_platform->entry_kind(path.text) == GFT_ENTRY_FILE ||
+           find_library(set, entry, NULL).text;
+}
+
 // A module that the extended set has too keeps its place.
 static bool add_modules(const reading *r, const char *key, bool is_tool) {
     for (gft_json_value node = gft_json->first(key_of(r, key)); node; node = gft_json->next(node)) {
@@ -78,6 +88,9 @@ static bool add_modules(const reading *r, const char *key, bool is_tool) {
         if (!entry.name.text) {
             return gft_fail(r->error, "expected a module's name, or the path of its library") ||
                    at(r, node);
+        }
+        if (strcmp(key, "optional_modules") == 0 && !has_library(r->set, &entry)) {
+            continue;
         }
         if (known && known->document == r->document) {
             return gft_fail(r->error, "the module \"%s\" is listed twice", entry.name.text) ||
@@ -196,7 +209,7 @@ static bool merge(const reading *r, set_file *file) {
     r->set->watchdog = key_of(r, "watchdog") ? file->watchdog : r->set->watchdog;
     r->set->description = file->description;
     return remove_modules(r) && add_modules(r, "tools", true) && add_modules(r, "modules", false) &&
-           check_settings(r, file->settings) &&
+           add_modules(r, "optional_modules", false) && check_settings(r, file->settings) &&
            (gft_array_push(&r->set->layers, (set_layer){r->document, file->settings}) ||
             gft_fail(r->error, "out of memory"));
 }
