@@ -10,7 +10,8 @@ foreach(row IN LISTS rows)
 endforeach()
 file(CONFIGURE OUTPUT row_list.h CONTENT "#define BENCH_ROWS(X)${row_list}\n")
 
-add_executable(graft_bench crowd.c crowd_flecs.c hits.c main.c measure.c workshop.c ${rows})
+add_executable(graft_bench crowd.c crowd_flecs.c hits.c main.c measure.c terrain.c workshop.c
+    ${rows})
 set_target_properties(graft_bench PROPERTIES
     OUTPUT_NAME graft-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(graft_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
@@ -28,6 +29,12 @@ elseif(TARGET flecs::flecs)
 endif()
 if(flecs_FOUND)
     target_compile_definitions(graft_bench PRIVATE BENCH_FLECS)
+endif()
+
+pkg_check_modules(bench_assimp QUIET IMPORTED_TARGET assimp)
+if(bench_assimp_FOUND)
+    target_link_libraries(graft_bench PRIVATE PkgConfig::bench_assimp)
+    target_compile_definitions(graft_bench PRIVATE BENCH_ASSIMP)
 endif()
 
 # EnTT is headers alone, and its package cannot be loaded until C++ is enabled.

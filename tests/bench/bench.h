@@ -28,6 +28,9 @@ typedef struct bench_row {
     const char *set;         // optional: in place of bench.json
     bool scalable;           // its items are entities, and `--entities` sets their number
     bool weighed;            // the cost is the resident memory that one run adds, not its time
+    bool at_peak;            // of that memory, the most that there was during the run
+    int rounds;              // optional: fewer runs than usual, for a slow row
+    double (*figure)(void);  // optional: our cost after all runs, in place of their time
 } bench_row;
 
 #ifdef BENCH_FLECS

@@ -41,15 +41,33 @@ static double resident_bytes(void) {
     return strtod(text + strcspn(text, " "), NULL) * (double)gft_platform->page_size();
 }
 
+static void forget_peak(void) {
+    FILE *file = fopen("/proc/self/clear_refs", "w");
+    GFT_ASSERT(file && fputs("5", file) >= 0 && fclose(file) == 0);
+}
+
+static double peak_bytes(void) {
+    char text[4096] = "";
+    FILE *file = fopen("/proc/self/status", "r");
+    GFT_ASSERT(file && fread(text, 1, sizeof text - 1, file) && fclose(file) == 0);
+    const char *line = strstr(text, "VmHWM:");
+    GFT_ASSERT(line);
+    return strtod(line + strlen("VmHWM:"), NULL) * 1024;
+}
+
 static void measure_sides(const bench_row *row, const bench_side *const *sides, int count,
                           double *best) {
     for (int i = 0; row->weighed && i < count; i++) {
         const double before = resident_bytes();
+        if (row->at_peak) {
+            forget_peak();
+        }
         sides[i]->run();
-        best[i] = (resident_bytes() - before) / row->items;
+        best[i] = ((row->at_peak ? peak_bytes() : resident_bytes()) - before) / row->items;
     }
     const uint64_t end = gft_platform->now() + ROW_NANOSECONDS;
-    const int rounds = row->scalable && row->items > LARGE_ROW ? MIN_LARGE_ROUNDS : MIN_ROUNDS;
+    const int usual = row->scalable && row->items > LARGE_ROW ? MIN_LARGE_ROUNDS : MIN_ROUNDS;
+    const int rounds = row->rounds ? row->rounds : usual;
     for (int round = 0; !row->weighed && (round < rounds || gft_platform->now() < end); round++) {
         for (int i = 0; i < count; i++) {
             time_run(row, sides[i], &best[i]);
@@ -68,7 +86,7 @@ static const bench_side *compare_sides(const bench_row *row, bench_result *resul
     }
     measure_sides(row, sides, count, best);
     const int better = best[2] < best[1] ? 2 : 1;
-    *result = (bench_result){best[0], best[better], sides[better]};
+    *result = (bench_result){row->figure ? row->figure() : best[0], best[better], sides[better]};
     const uint64_t digest = row->ours->close();
     const bench_side *differing = NULL;
     for (int i = 1; i < count; i++) {
@@ -103,5 +121,5 @@ bool bench_measure(const bench_row *row, bench_result *result, gft_error *error)
            gft_fail(error, "Graft and %s computed different results", differing->name);
 }
 
-GFT_MODULE(bench, uses(memory), uses(ecs), optional(scene), uses(events), uses(platform),
-           uses(types));
+GFT_MODULE(bench, uses(memory), uses(ecs), optional(scene), optional(resource), optional(images),
+           uses(events), uses(platform), uses(types));
