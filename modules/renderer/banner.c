@@ -2,13 +2,18 @@
 // when the error is in a shader.
 #include "banner.h"
 
-#include "font.h"
 #include "target.h"
 
+#include <graft/dot_font.h>
 #include <graft/events.h>
 #include <graft/frame.h>
 
-enum { CELL_WIDTH = FONT_WIDTH + 1, CELL_HEIGHT = FONT_HEIGHT + 2, MARGIN = 6, PIXEL_BYTES = 4 };
+enum {
+    CELL_WIDTH = GFT_DOT_FONT_WIDTH + 1,
+    CELL_HEIGHT = GFT_DOT_FONT_HEIGHT + 2,
+    MARGIN = 6,
+    PIXEL_BYTES = 4
+};
 
 static const uint8_t paper[PIXEL_BYTES] = {96, 16, 24, 255};
 static const uint8_t ink[PIXEL_BYTES] = {255, 240, 230, 255};
@@ -77,11 +82,11 @@ typedef struct page {
 static void paint_glyph(const page *sheet, uint32_t column, uint32_t line, char character) {
     const uint32_t left = (MARGIN + column * CELL_WIDTH) * sheet->scale;
     const uint32_t top = (MARGIN + line * CELL_HEIGHT) * sheet->scale;
-    for (uint32_t y = 0; y < FONT_HEIGHT * sheet->scale; y++) {
+    for (uint32_t y = 0; y < GFT_DOT_FONT_HEIGHT * sheet->scale; y++) {
         uint8_t *row =
             sheet->pixels + (size_t)(sheet->height - 1 - top - y) * sheet->width * PIXEL_BYTES;
-        for (uint32_t x = 0; x < FONT_WIDTH * sheet->scale; x++) {
-            if (font_dot(character, x / sheet->scale, y / sheet->scale)) {
+        for (uint32_t x = 0; x < GFT_DOT_FONT_WIDTH * sheet->scale; x++) {
+            if (gft_dot_font_inks(character, x / sheet->scale, y / sheet->scale)) {
                 memcpy(row + (size_t)(left + x) * PIXEL_BYTES, ink, PIXEL_BYTES);
             }
         }

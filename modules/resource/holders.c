@@ -36,10 +36,16 @@ bool resource_hold(gft_handle handle) {
 }
 
 void resource_retain(gft_handle handle) {
-    if (!gft_is_null(handle) && !resource_hold(handle)) {
-        gft_log_error("The module \"%s\" cannot retain a resource: it has been freed, or memory "
-                      "ran out",
-                      caller_name());
+    if (gft_is_null(handle) || resource_hold(handle)) {
+        return;
+    }
+    gft_platform->lock(cache->lock);
+    const char *path = resource_at(handle) ? resource_entry_of(handle)->path.text : NULL;
+    gft_platform->unlock(cache->lock);
+    if (path) {
+        gft_log_error("Cannot retain %s: out of memory", path);
+    } else {
+        resource_report_stale(handle);
     }
 }
 

@@ -173,6 +173,17 @@ TEST(the_recipe_for_a_third_party_library_survives_a_reload) {
     assert_lacks(log, "warning");
 }
 
+TEST(the_example_of_a_resource_type_loads_reloads_and_keeps_its_last_good_version) {
+    copy_example("resource_type");
+    process game = launch(GRAFT, "run", "game");
+    process_await_log(&game, "the maze has 5 rows and 23 walls");
+    sandbox_write("game/first.maze", "##\n#.\n");
+    process_await_log(&game, "the maze has 2 rows and 3 walls");
+    sandbox_write("game/first.maze", "#\nx\n");
+    process_await_log(&game, "first.maze, loader=maze, reason=row 2 has 'x'");
+    assert_lacks(process_succeeded(process_stop(&game)).err, "has 0 rows");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(the_tutorial_works_as_it_is_written),
@@ -185,6 +196,8 @@ int main(void) {
         WITH_PROCESSES(a_game_that_does_not_compile_at_first_joins_the_run_when_it_does),
         WITH_PROCESSES(two_runs_of_one_game_take_turns_to_build),
         WITH_PROCESSES(the_recipe_for_a_third_party_library_survives_a_reload),
+        WITH_PROCESSES(
+            the_example_of_a_resource_type_loads_reloads_and_keeps_its_last_good_version),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

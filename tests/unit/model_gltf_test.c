@@ -367,6 +367,53 @@ TEST(skinned_and_morphing_models_are_at_rest_with_a_notice) {
     assert_contains(model_info(name).warnings, "skins are not applied");
 }
 
+// Loads the file with a little more room each time, until it and all that it uses have loaded.
+static void load_with_growing_room(const char *name) {
+    static gft_allocator ballast[1024];
+    const gft_allocator_desc desc = {.kind = GFT_ALLOCATOR_ARENA, .domain = GFT_DOMAIN_RESOURCES};
+    size_t count = 0;
+    do {
+        REQUIRE(count < GFT_COUNT(ballast));
+        ballast[count] = gft_memory->create(&desc, NULL);
+    } while (gft_new(ballast[count++], char, 1));
+    int failures = 0;
+    for (bool whole = false; !whole; failures += !whole) {
+        REQUIRE(count > 0);
+        gft_memory->destroy(ballast[--count]);
+        const gft_handle model = gft_resource->load(NULL, name);
+        const gft_resource_info info = gft_resource->info(model);
+        whole = !info.error && !info.warnings;
+        if (!whole) {
+            const char *reason = info.error ? info.error : info.warnings;
+            assert_true(strstr(reason, "out of memory") || strstr(reason, "no room"));
+        }
+        assert_true(info.error || gft_model_get(gft_handle_as(gft_model, model))->triangles == 2);
+        gft_resource->release(model);
+        gft_resource->trim();
+        engine_step(1);
+        assert_true(gft_is_null(gft_resource->next((gft_handle){0})));
+    }
+    assert_true(failures > 3);
+    while (count) {
+        gft_memory->destroy(ballast[--count]);
+    }
+}
+
+TEST(running_out_of_memory_anywhere_in_a_load_is_an_error_that_leaves_nothing_behind) {
+    engine_start(
+        "{'modules': ['memory', 'resource', 'model', 'image'], 'content': ['.'], 'settings':"
+        " {'memory': {'domains': [{'name': 'resources', 'budget_mb': 0.5}]}}}");
+    sandbox_write_bytes("a b.bin", (gft_bytes){(const uint8_t *)&square, sizeof square});
+    sandbox_write_bytes("a.glb", make_glb(10));
+    write_png("n.png", 1);
+    sandbox_write("a.mtl", "newmtl m\nnorm n.png\n");
+    sandbox_write("a.obj",
+                  "mtllib a.mtl\nusemtl m\ns 1\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
+    engine_step(1);
+    load_with_growing_room("a.glb");
+    load_with_growing_room("a.obj");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(interleaved_and_normalized_attributes_become_vertices),
@@ -383,8 +430,10 @@ int main(void) {
         WITH_ENGINE(tangents_are_read_or_else_made_for_a_normal_texture),
         WITH_ENGINE(every_scene_has_its_parts_cameras_and_lights),
         WITH_ENGINE(skinned_and_morphing_models_are_at_rest_with_a_notice),
+        WITH_ENGINE(
+            running_out_of_memory_anywhere_in_a_load_is_an_error_that_leaves_nothing_behind),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(resource), uses(images));
+GFT_MODULE(test, uses(memory), uses(resource), uses(images));

@@ -318,10 +318,15 @@ TEST(lines_are_not_filled_and_a_freed_model_is_reported) {
     gft_get(thing, gft_drawable)->model = outline;
     assert_true(count_frame().draws == 1 && count_frame().triangles == 0);
     assert_pixel(shoot(), 0.5, 0.5, BLACK);
-    gft_resource->release(gft_handle_of(outline));
+
+    const gft_model freed = gft_model_load("models/ball.obj");
+    gft_resource->release(gft_handle_of(freed));
     gft_resource->trim();
-    engine_step(3);
-    assert_contains(engine_log(), "outline.obj has been freed, but the module \"renderer\" still");
+    engine_step(1);
+    gft_get(thing, gft_drawable)->model = freed;
+    engine_step(2);
+    assert_contains(engine_log(), "models/ball.obj has been freed");
+    assert_int_equal(count_of(engine_log(), "\n"), 1);
 }
 
 TEST(a_texture_is_turned_by_its_rotation) {

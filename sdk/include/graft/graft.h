@@ -5,6 +5,7 @@
 #include <graft/array.h>
 #include <graft/bits.h>
 #include <graft/events.h>
+#include <graft/font.h>
 #include <graft/frame.h>
 #include <graft/input.h>
 #include <graft/jobs.h>

@@ -1,0 +1,199 @@
+// Copies assimp's meshes and materials.
+#include "convert.h"
+
+#include <graft/path.h>
+
+#include <assimp/material.h>
+
+enum { MAX_VERTICES = 50000000 };
+
+// A texture whose image is a file, or lies within the model's if it has bytes.
+typedef struct image_wish {
+    gft_texture *texture;
+    const char *name;
+    gft_bytes bytes;
+    struct image_wish *next;
+} image_wish;
+
+static bool out_of_memory(gft_load *load) {
+    return gft_fail(&load->error, "out of memory");
+}
+
+static gft_vec3 vec3_of(struct aiVector3D v) {
+    return gft_vec3_make(v.x, v.y, v.z);
+}
+
+static gft_vertex vertex_at(const struct aiMesh *from, uint32_t index) {
+    const gft_vec3 normal = from->mNormals ? vec3_of(from->mNormals[index]) : GFT_UP;
+    const float length = gft_vec3_length(normal);
+    gft_vertex vertex = {.position = vec3_of(from->mVertices[index]),
+                         .normal =
+                             length > 0 && isfinite(length) ? gft_vec3_normalize(normal) : GFT_UP,
+                         .color = {255, 255, 255, 255}};
+    if (from->mTextureCoords[0]) {
+        const struct aiVector3D uv = from->mTextureCoords[0][index];
+        vertex.uv = gft_vec2_make(uv.x, 1 - uv.y);
+    }
+    if (from->mColors[0]) {
+        const struct aiColor4D color = from->mColors[0][index];
+        const float linear[] = {gft_srgb_to_linear(color.r), gft_srgb_to_linear(color.g),
+                                gft_srgb_to_linear(color.b), color.a};
+        for (size_t i = 0; i < GFT_COUNT(linear); i++) {
+            vertex.color[i] = (uint8_t)gft_round(gft_clamp(linear[i], 0, 1) * 255);
+        }
+    }
+    return vertex;
+}
+
+static bool convert_mesh(gft_load *load, const struct aiMesh *from, gft_mesh *mesh) {
+    const uint32_t corners = from->mNumFaces ? from->mFaces[0].mNumIndices : 0;
+    if (corners < 1 || corners > 3 || from->mNumVertices > MAX_VERTICES ||
+        from->mNumFaces > MAX_VERTICES) {
+        return gft_fail(&load->error, "a mesh must have from 1 to %d vertices and faces",
+                        MAX_VERTICES);
+    }
+    gft_vertex *vertices = gft_new(load->allocator, gft_vertex, from->mNumVertices);
+    uint32_t *indices = gft_new(load->allocator, uint32_t, (size_t)from->mNumFaces * corners);
+    if (!vertices || !indices) {
+        return out_of_memory(load);
+    }
+    *mesh = (gft_mesh){.vertices = vertices,
+                       .indices = indices,
+                       .vertex_count = from->mNumVertices,
+                       .material = from->mMaterialIndex,
+                       .bounds = gft_box_empty(),
+                       .topology = corners == 3   ? GFT_TOPOLOGY_TRIANGLES
+                                   : corners == 2 ? GFT_TOPOLOGY_LINES
+                                                  : GFT_TOPOLOGY_POINTS};
+    for (uint32_t i = 0; i < from->mNumVertices; i++) {
+        vertices[i] = vertex_at(from, i);
+        const gft_vec3 at = vertices[i].position;
+        if (!isfinite(at.x) || !isfinite(at.y) || !isfinite(at.z)) {
+            return gft_fail(&load->error, "position %u of a mesh is not a finite number", i);
+        }
+        mesh->bounds = gft_box_grow(mesh->bounds, at);
+    }
+    for (uint32_t i = 0; i < from->mNumFaces; i++) {
+        if (from->mFaces[i].mNumIndices == corners) {
+            memcpy(indices + mesh->index_count, from->mFaces[i].mIndices,
+                   corners * sizeof *indices);
+            mesh->index_count += corners;
+        }
+    }
+    return true;
+}
+
+static const char *file_name_of(const char *path) {
+    const char *backslash = strrchr(path, '\\');
+    return gft_path_name(backslash ? backslash + 1 : path);
+}
+
+// One is named "*INDEX", or by the path that it once had. One with a height is not a file.
+static gft_bytes find_embedded(const struct aiScene *scene, const char *path) {
+    for (uint32_t i = 0; i < scene->mNumTextures; i++) {
+        const struct aiTexture *texture = scene->mTextures[i];
+        char number[16];
+        (void)snprintf(number, sizeof number, "*%u", i);
+        if (texture->mHeight == 0 &&
+            (strcmp(path, number) == 0 ||
+             strcmp(file_name_of(path), file_name_of(texture->mFilename.data)) == 0)) {
+            return (gft_bytes){(const uint8_t *)texture->pcData, texture->mWidth};
+        }
+    }
+    return (gft_bytes){0};
+}
+
+// An absolute path is from the artist's machine. Such a file is looked for by its name.
+static bool wish_for(gft_load *load, const struct aiScene *scene, const struct aiMaterial *from,
+                     enum aiTextureType type, gft_texture *texture) {
+    struct aiString path;
+    if (aiGetMaterialTexture(from, type, 0, &path, NULL, NULL, NULL, NULL, NULL, NULL) !=
+        aiReturn_SUCCESS) {
+        return true;
+    }
+    const gft_bytes embedded = find_embedded(scene, path.data);
+    const gft_name name = gft_names->intern(
+        embedded.size || gft_path_root(path.data) ? file_name_of(path.data) : path.data);
+    image_wish *wish = gft_new(load->scratch, image_wish, 1);
+    uint8_t *copy = gft_new(load->scratch, uint8_t, embedded.size);
+    if (!wish || (embedded.size && !copy)) {
+        return out_of_memory(load);
+    }
+    if (copy) {
+        memcpy(copy, embedded.data, embedded.size);
+    }
+    *wish = (image_wish){texture, gft_name_text(name), {copy, embedded.size}, load->draft};
+    load->draft = wish;
+    return true;
+}
+
+static bool convert_material(gft_load *load, const struct aiScene *scene,
+                             const struct aiMaterial *from, gft_material_data *material) {
+    *material = gft_defaults(gft_material_data);
+    struct aiColor4D color;
+    float opacity = 1;
+    (void)aiGetMaterialFloatArray(from, AI_MATKEY_OPACITY, &opacity, NULL);
+    if (aiGetMaterialTextureCount(from, aiTextureType_DIFFUSE) == 0 &&
+        aiGetMaterialColor(from, AI_MATKEY_COLOR_DIFFUSE, &color) == aiReturn_SUCCESS) {
+        material->base_color = (gft_color){color.r, color.g, color.b, 1};
+    }
+    if (aiGetMaterialColor(from, AI_MATKEY_COLOR_EMISSIVE, &color) == aiReturn_SUCCESS) {
+        material->emissive = (gft_color){color.r, color.g, color.b, 1};
+    }
+    // Exporters disagree on which way it runs, and nobody means a surface to be invisible.
+    if (opacity > 0 && opacity < 1) {
+        material->base_color.a = opacity;
+        material->alpha_mode = GFT_ALPHA_BLEND;
+    }
+    return wish_for(load, scene, from, aiTextureType_DIFFUSE, &material->base_color_texture) &&
+           wish_for(load, scene, from, aiTextureType_EMISSIVE, &material->emissive_texture);
+}
+
+bool assimp_convert(gft_load *load, const struct aiScene *scene) {
+    if (scene->mNumMeshes == 0) {
+        return gft_fail(&load->error, "it has no meshes; it may be cut short");
+    }
+    gft_model_data *model = gft_new(load->allocator, gft_model_data, 1);
+    gft_model_scene *only = gft_new(load->allocator, gft_model_scene, 1);
+    gft_mesh *meshes = gft_new(load->allocator, gft_mesh, scene->mNumMeshes);
+    gft_model_part *parts = gft_new(load->allocator, gft_model_part, scene->mNumMeshes);
+    gft_material_data *materials =
+        gft_new(load->allocator, gft_material_data, scene->mNumMaterials);
+    if (!model || !only || !meshes || !parts || !materials) {
+        return out_of_memory(load);
+    }
+    *only = (gft_model_scene){.parts = parts, .part_count = scene->mNumMeshes};
+    *model = (gft_model_data){meshes,
+                              materials,
+                              parts,
+                              scene->mNumMeshes,
+                              scene->mNumMaterials,
+                              scene->mNumMeshes,
+                              .bounds = gft_box_empty(),
+                              .scenes = only,
+                              .scene_count = 1};
+    bool converted = true;
+    for (uint32_t i = 0; converted && i < scene->mNumMeshes; i++) {
+        converted = convert_mesh(load, scene->mMeshes[i], &meshes[i]);
+        parts[i] = (gft_model_part){i, gft_affine_identity()};
+        model->bounds = gft_box_union(model->bounds, meshes[i].bounds);
+        model->triangles +=
+            meshes[i].topology == GFT_TOPOLOGY_TRIANGLES ? meshes[i].index_count / 3 : 0;
+    }
+    for (uint32_t i = 0; converted && i < scene->mNumMaterials; i++) {
+        converted = convert_material(load, scene, scene->mMaterials[i], &materials[i]);
+    }
+    load->data = model;
+    return converted;
+}
+
+bool assimp_load_images(gft_load *load) {
+    const gft_type *type = gft_type_of(gft_image);
+    for (const image_wish *wish = load->draft; wish; wish = wish->next) {
+        const gft_handle image = wish->bytes.size
+                                     ? gft_resource->embed(load, type, wish->name, wish->bytes)
+                                     : gft_resource->depend(load, type, wish->name);
+        wish->texture->image = gft_handle_as(gft_image, image);
+    }
+    return true;
+}

@@ -1,0 +1,83 @@
+// The assimp module: FBX, Collada, STL and PLY models.
+#include "convert.h"
+
+#include <graft/host.h>
+#include <graft/module.h>
+#include <graft/platform.h>
+
+#include <assimp/cimport.h>
+#include <assimp/postprocess.h>
+
+// assimp's C interface keeps the last error in one string for all threads.
+GFT_STATE(assimp_state, importer, (foreign(gft_lock), lock));
+
+static bool begins_with(gft_bytes bytes, const char *signature) {
+    return strncmp((const char *)bytes.data, signature, strlen(signature)) == 0;
+}
+
+// The format as its first bytes give it, or NULL.
+static const char *signed_format(gft_bytes bytes) {
+    if (begins_with(bytes, "ply\n") || begins_with(bytes, "ply\r")) {
+        return "ply";
+    }
+    return begins_with(bytes, "Kaydara FBX Binary") ? "fbx" : NULL;
+}
+
+static bool has_signature(gft_bytes bytes) {
+    return signed_format(bytes) != NULL;
+}
+
+static const char *format_of(const gft_load *load) {
+    static const char *const formats[] = {"fbx", "dae", "stl", "ply"};
+    const char *format = signed_format(load->bytes);
+    for (size_t i = 0; !format && i < GFT_COUNT(formats); i++) {
+        format = gft_path_ends_with(load->path, formats[i]) ? formats[i] : NULL;
+    }
+    return format;
+}
+
+static bool decode(gft_load *load) {
+    const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate |
+                           aiProcess_SortByPType | aiProcess_GenNormals | aiProcess_GlobalScale |
+                           aiProcess_JoinIdenticalVertices | aiProcess_PreTransformVertices;
+    gft_bytes bytes = load->bytes;
+    if (begins_with(bytes, "\xef\xbb\xbf")) {
+        bytes = (gft_bytes){bytes.data + 3, bytes.size - 3};
+    }
+    if (bytes.size == 0) {
+        return gft_fail(&load->error, "the file is empty");
+    }
+    gft_platform->lock(importer->lock);
+    const struct aiScene *scene = aiImportFileFromMemory(
+        (const char *)bytes.data, (unsigned)bytes.size, steps, format_of(load));
+    if (!scene) {
+        gft_fail(&load->error, "assimp cannot read it (%s); export it again", aiGetErrorString());
+    }
+    gft_platform->unlock(importer->lock);
+    const bool converted = scene && assimp_convert(load, scene);
+    aiReleaseImport(scene);
+    return converted;
+}
+
+static void init(void) {
+    importer->lock = gft_platform->create_lock();
+    if (!importer->lock) {
+        gft_module_fail("out of memory");
+    }
+}
+
+static void attach(void) {
+    gft_resource->loader(&(gft_loader){.size = sizeof(gft_loader),
+                                       .name = "assimp",
+                                       .type = gft_type_of(gft_model),
+                                       .extensions = ".fbx .dae .stl .ply",
+                                       .recognize = has_signature,
+                                       .decode = decode,
+                                       .load = assimp_load_images});
+}
+
+static void shutdown(void) {
+    gft_platform->destroy_lock(importer->lock);
+}
+
+GFT_MODULE(assimp, uses(resource), uses(platform), state(importer), init, attach, shutdown);

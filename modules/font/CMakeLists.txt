@@ -1,0 +1,1 @@
+graft_builtin_module(font PACKAGES SDL2_ttf)

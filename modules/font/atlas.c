@@ -1,0 +1,54 @@
+// Puts glyphs side by side on shelves, a pixel apart so that filtering does not mix them.
+#include "atlas.h"
+
+enum { MAX_HEIGHT = 16384 };
+
+font_atlas font_begin_atlas(gft_load *load, uint32_t width) {
+    return (font_atlas){.load = load,
+                        .glyphs.allocator = load->allocator,
+                        .pixels.allocator = load->allocator,
+                        .width = width};
+}
+
+bool font_add_glyph(font_atlas *atlas, gft_glyph glyph, const uint8_t *ink, size_t pitch) {
+    if (atlas->x + glyph.width >= atlas->width) {
+        atlas->x = 0;
+        atlas->y = atlas->pixels.count / atlas->width;
+    }
+    const size_t bottom = (size_t)atlas->y + glyph.height + 1;
+    if (glyph.width >= atlas->width || bottom > MAX_HEIGHT) {
+        return gft_fail(&atlas->load->error,
+                        "its glyphs do not fit in %u by %d pixels; lower the setting font.size",
+                        atlas->width, MAX_HEIGHT);
+    }
+    glyph.x = (uint16_t)atlas->x;
+    glyph.y = (uint16_t)atlas->y;
+    const size_t size = bottom * atlas->width;
+    if ((size > atlas->pixels.count && !gft_array_resize(&atlas->pixels, size)) ||
+        !gft_array_push(&atlas->glyphs, glyph)) {
+        return gft_fail(&atlas->load->error, "out of memory");
+    }
+    for (size_t row = 0; row < glyph.height; row++) {
+        memcpy(atlas->pixels.items + (glyph.y + row) * atlas->width + glyph.x, ink + row * pitch,
+               glyph.width);
+    }
+    atlas->x += glyph.width + 1u;
+    return true;
+}
+
+bool font_finish(font_atlas *atlas, int32_t ascent, int32_t line_height) {
+    gft_font_data *font = gft_new(atlas->load->allocator, gft_font_data, 1);
+    if (!font || !atlas->glyphs.count) {
+        return gft_fail(&atlas->load->error,
+                        font ? "it has no Latin, Greek or Cyrillic characters" : "out of memory");
+    }
+    *font = (gft_font_data){.ascent = ascent,
+                            .line_height = line_height,
+                            .glyphs = atlas->glyphs.items,
+                            .glyph_count = atlas->glyphs.count,
+                            .atlas_width = atlas->width,
+                            .atlas_height = atlas->pixels.count / atlas->width,
+                            .atlas = atlas->pixels.items};
+    atlas->load->data = font;
+    return true;
+}

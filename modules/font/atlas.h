@@ -1,0 +1,22 @@
+// Packs glyphs into a font's atlas. A call that returns false has written the load's error.
+#ifndef FONT_ATLAS_H
+#define FONT_ATLAS_H
+
+#include <graft/array.h>
+#include <graft/font.h>
+
+typedef struct font_atlas {
+    gft_load *load;
+    GFT_ARRAY(gft_glyph) glyphs;
+    GFT_ARRAY(uint8_t) pixels;
+    uint32_t width;
+    uint32_t x, y; // where the next glyph goes, on the lowest shelf
+} font_atlas;
+
+font_atlas font_begin_atlas(gft_load *load, uint32_t width);
+// Glyphs come in the order of their characters. `ink` has `pitch` bytes from one row to the next.
+bool font_add_glyph(font_atlas *atlas, gft_glyph glyph, const uint8_t *ink, size_t pitch);
+// Sets the load's data.
+bool font_finish(font_atlas *atlas, int32_t ascent, int32_t line_height);
+
+#endif

@@ -1,0 +1,71 @@
+// Loading fonts. The files are the system's: DejaVu Sans and Cantarell.
+#include "support/swap.h"
+
+#include <graft/graft.h>
+
+#include <unistd.h>
+
+#define SET "{'modules': ['memory', 'resource', 'font'], 'content': ['.']}"
+
+static const char *const files[] = {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+                                    "/usr/share/fonts/opentype/cantarell/Cantarell-Regular.otf"};
+
+static uint8_t ink_at(const gft_font_data *font, const gft_glyph *glyph, int x, int y) {
+    return font->atlas[(uint32_t)(glyph->y + y) * font->atlas_width + (uint32_t)(glyph->x + x)];
+}
+
+static const gft_glyph *glyph_of(const gft_font_data *font, uint32_t character) {
+    const gft_glyph *glyph = gft_font_glyph(font, character);
+    REQUIRE(glyph && glyph->character == character);
+    return glyph;
+}
+
+TEST(both_formats_give_glyphs_that_stand_on_the_baseline) {
+    engine_start(SET);
+    for (size_t i = 0; i < GFT_COUNT(files); i++) {
+        const gft_font_data *font = gft_font_get(gft_font_load(files[i]));
+        const gft_glyph *ell = glyph_of(font, 'L');
+        assert_in_range(ell->height, 21, 25);
+        assert_true(ell->top == ell->height && ell->left > 0 && ell->advance >= ell->width);
+        assert_true(ink_at(font, ell, 1, 5) > 200 && ink_at(font, ell, ell->width - 2, 5) == 0);
+        assert_true(glyph_of(font, 'g')->top < glyph_of(font, 'g')->height);
+        assert_true(glyph_of(font, ' ')->width == 0 && glyph_of(font, ' ')->advance > 0);
+        assert_true(glyph_of(font, 0xc9)->top > ell->top && glyph_of(font, 0x416)->width > 0);
+        assert_null(gft_font_glyph(font, 0x4e00));
+        assert_in_range(font->line_height, font->ascent, 48);
+    }
+}
+
+TEST(the_built_in_font_stands_in_and_a_half_written_one_keeps_the_last) {
+    swap_prepare("font");
+    engine_start(SET);
+    const gft_font font = gft_font_load("a.ttf");
+    const gft_font_data *dots = gft_font_get(font);
+    assert_int_equal(dots->glyph_count, 95);
+    assert_true(ink_at(dots, glyph_of(dots, 'L'), 0, 3) &&
+                !ink_at(dots, glyph_of(dots, 'L'), 4, 3));
+    engine_await("resource.failed");
+    sandbox_copy(files[1], "a.ttf");
+    engine_await("resource.reloaded");
+    swap_module("font");
+    gft_bytes bytes = sandbox_read_bytes("a.ttf");
+    bytes.size -= 100;
+    sandbox_write_bytes("a.ttf", bytes);
+    assert_contains(engine_await("resource.failed"), "cut short");
+    assert_true(gft_font_get(font)->glyph_count > 500);
+}
+
+int main(void) {
+    if (access(TEST_MODULE_DIR "/font.so", R_OK) || access(files[0], R_OK) ||
+        access(files[1], R_OK)) {
+        print_message("it needs the font module, %s and %s\n", files[0], files[1]);
+        return TEST_SKIPPED;
+    }
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(both_formats_give_glyphs_that_stand_on_the_baseline),
+        WITH_ENGINE(the_built_in_font_stands_in_and_a_half_written_one_keeps_the_last),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+GFT_MODULE(test, uses(resource));
