@@ -17,7 +17,7 @@ enum { CHANNELS = 4, PLACEHOLDER_SIDE = 32, PLACEHOLDER_SQUARE = 8 };
 static bool make_image(gft_load *load, uint32_t width, uint32_t height, const uint8_t *pixels) {
     const size_t size = (size_t)width * height * CHANNELS;
     gft_image_data *image = gft_new(load->allocator, gft_image_data, 1);
-    uint8_t *copy = gft_memory->allocate(load->allocator, size, 0);
+    uint8_t *copy = gft_allocate(load->allocator, size, 0);
     if (!image || !copy) {
         return gft_fail(&load->error, "out of memory for %u by %u pixels", width, height);
     }
@@ -49,8 +49,8 @@ static uint8_t encode_srgb(float light, const float *halfway) {
 static bool make_hdr_image(gft_load *load, uint32_t width, uint32_t height, const float *radiance) {
     const size_t count = (size_t)width * height;
     gft_image_data *image = gft_new(load->allocator, gft_image_data, 1);
-    float *copy = gft_memory->allocate(load->allocator, count * 3 * sizeof(float), 0);
-    uint8_t *pixels = gft_memory->allocate(load->allocator, count * CHANNELS, 0);
+    float *copy = gft_allocate(load->allocator, count * 3 * sizeof(float), 0);
+    uint8_t *pixels = gft_allocate(load->allocator, count * CHANNELS, 0);
     if (!image || !copy || !pixels) {
         return gft_fail(&load->error, "out of memory for %u by %u pixels", width, height);
     }

@@ -208,6 +208,11 @@ GFT_LISTENER(note_removed_module, gft_news, news) {
 }
 
 static void init(void) {
+    const gft_allocator heap =
+        gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_RESOURCES}, NULL);
+    cache->entries.allocator = cache->by_key.allocator = cache->placeholders.allocator = heap;
+    cache->retired.allocator = cache->obituaries.allocator = cache->history.allocator = heap;
+    cache->queue.allocator = cache->runs.allocator = cache->changed_files.allocator = heap;
     cache->lock = gft_platform->create_lock();
     if (!cache->lock) {
         gft_module_fail("out of memory");

@@ -124,7 +124,7 @@ void resource_close_run(resource_run *run) {
 }
 
 bool resource_copy_bytes(resource_run *run, gft_bytes bytes) {
-    uint8_t *copy = gft_memory->allocate(run->load.scratch, bytes.size + 1, 0);
+    uint8_t *copy = gft_allocate(run->load.scratch, bytes.size + 1, 0);
     if (!copy) {
         run->failed = true;
         return gft_fail(&run->load.error, "out of memory");
