@@ -59,11 +59,9 @@ static char *restore_table_item(const gft_field *field, gft_raw_table *table, co
         gft_fail(error, "the key of a table's entry is a handle, such as \"0:1\"");
         return NULL;
     }
-    while (table->capacity <= index) {
-        if (!gft_raw_table_grow(table, field->type->size, GFT_SITE)) {
-            gft_fail(error, "out of memory");
-            return NULL;
-        }
+    if (!gft_raw_table_reserve(table, field->type->size, index + 1, GFT_SITE)) {
+        gft_fail(error, "out of memory");
+        return NULL;
     }
     if (gft_table_used(table, index)) {
         gft_fail(error, "the key is given twice");

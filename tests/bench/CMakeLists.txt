@@ -37,6 +37,13 @@ if(bench_assimp_FOUND)
     target_compile_definitions(graft_bench PRIVATE BENCH_ASSIMP)
 endif()
 
+target_sources(graft_bench PRIVATE boxes.c)
+find_package(embree 3 QUIET CONFIG)
+if(embree_FOUND)
+    target_link_libraries(graft_bench PRIVATE embree)
+    target_compile_definitions(graft_bench PRIVATE BENCH_EMBREE)
+endif()
+
 # EnTT is headers alone, and its package cannot be loaded until C++ is enabled.
 find_path(GRAFT_ENTT_INCLUDE_DIR entt/signal/dispatcher.hpp)
 if(GRAFT_ENTT_INCLUDE_DIR)

@@ -122,4 +122,4 @@ bool bench_measure(const bench_row *row, bench_result *result, gft_error *error)
 }
 
 GFT_MODULE(bench, uses(memory), uses(ecs), optional(scene), optional(resource), optional(images),
-           uses(events), uses(platform), uses(types));
+           optional(spatial), uses(events), uses(platform), uses(types));

@@ -30,6 +30,9 @@ typedef struct gft_table_slot {
 
 // The gft_handle of a new, zeroed item; null when memory runs out.
 #define gft_table_add(table) gft_raw_table_add(table, sizeof *(table)->items, GFT_SITE)
+// Makes room for this many in all, so that adding them does not move the items. False on failure.
+#define gft_table_reserve(table, total) \
+    gft_raw_table_reserve(table, sizeof *(table)->items, total, GFT_SITE)
 // These take a handle of any type. A null or stale one gives false, NULL and false.
 #define gft_table_has(table, handle) \
     ((handle).index < (table)->capacity && ((handle).generation & 1) != 0 && \
@@ -55,12 +58,14 @@ static inline void gft_raw_table_free(void *table, size_t item_size) {
     memcpy(table, &raw, sizeof raw);
 }
 
-static inline bool gft_raw_table_grow(gft_raw_table *raw, size_t item_size, const char *site) {
-    if (raw->capacity > UINT32_MAX / 2) {
+static inline bool gft_raw_table_grow(gft_raw_table *raw, size_t item_size, size_t total,
+                                      const char *site) {
+    if (raw->capacity > UINT32_MAX / 2 || total > UINT32_MAX / 2) {
         return false;
     }
     gft_raw_table grown = *raw;
     grown.capacity = raw->capacity ? raw->capacity + raw->capacity / 2 : 8;
+    grown.capacity = grown.capacity < total ? (uint32_t)total : grown.capacity;
     grown.items = gft_allocate_zeroed_at(raw->allocator, grown.capacity, item_size, site);
     grown.slots = (gft_table_slot *)gft_allocate_zeroed_at(raw->allocator, grown.capacity,
                                                            sizeof(gft_table_slot), site);
@@ -75,16 +80,26 @@ static inline bool gft_raw_table_grow(gft_raw_table *raw, size_t item_size, cons
     for (uint32_t slot = raw->capacity; slot + 1 < grown.capacity; slot++) {
         grown.slots[slot].next_free = slot + 2;
     }
+    grown.slots[grown.capacity - 1].next_free = raw->first_free;
     grown.first_free = raw->capacity + 1;
     gft_raw_table_free(raw, item_size);
     *raw = grown;
     return true;
 }
 
+static inline bool gft_raw_table_reserve(void *table, size_t item_size, size_t total,
+                                         const char *site) {
+    gft_raw_table raw;
+    memcpy(&raw, table, sizeof raw);
+    const bool ok = total <= raw.capacity || gft_raw_table_grow(&raw, item_size, total, site);
+    memcpy(table, &raw, sizeof raw);
+    return ok;
+}
+
 static inline gft_handle gft_raw_table_add(void *table, size_t item_size, const char *site) {
     gft_raw_table raw;
     memcpy(&raw, table, sizeof raw);
-    if (!raw.first_free && !gft_raw_table_grow(&raw, item_size, site)) {
+    if (!raw.first_free && !gft_raw_table_grow(&raw, item_size, 0, site)) {
         return GFT_VALUE(gft_handle, 0, 0);
     }
     const uint32_t slot = raw.first_free - 1;

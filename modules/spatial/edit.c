@@ -1,0 +1,218 @@
+// Adds, moves and removes items in place, and builds afresh when that has made the tree too slow.
+#include "tree.h"
+
+#define LIMIT 1e18f // so that areas and squared distances stay finite
+#define TOLERATED_COST 1.3
+
+static gft_box usable(gft_box box) {
+    if (!(box.min.x <= box.max.x && box.min.y <= box.max.y && box.min.z <= box.max.z)) {
+        return gft_box_empty();
+    }
+    const gft_vec3 low = {-LIMIT, -LIMIT, -LIMIT};
+    const gft_vec3 high = {LIMIT, LIMIT, LIMIT};
+    return (gft_box){gft_vec3_min(gft_vec3_max(box.min, low), high),
+                     gft_vec3_min(gft_vec3_max(box.max, low), high)};
+}
+
+double tree_cost(const spatial_tree *tree) {
+    uint32_t layers = 0;
+    const double whole =
+        tree->nodes.count ? (double)box_area(node_bounds(tree->nodes.items, &layers)) : 0;
+    return whole > 0 ? 1 + tree->area / whole : 1;
+}
+
+// A build is paid for by the changes since the last, so that it adds a constant to each. The cost
+// hides decay while the whole spreads, or beside one huge box; so in the end there is a build
+// anyway.
+static void keep_from_degrading(spatial_tree *tree, uint32_t changes) {
+    const uint32_t period = tree->items.count / 4 + LANES;
+    tree->changes += changes;
+    if (tree->changes >= period &&
+        (tree->changes / period >= 128 || tree_cost(tree) > TOLERATED_COST * tree->built_cost)) {
+        tree_build(tree);
+    }
+}
+
+static uint32_t levels_for(uint32_t count) {
+    uint32_t levels = 0;
+    for (; count > 1; count /= 2) {
+        levels++;
+    }
+    return levels;
+}
+
+static uint32_t count_below(const spatial_tree *tree, uint32_t link) {
+    uint32_t count = link != NOWHERE && !link_is_node(link);
+    for (uint32_t lane = 0; link_is_node(link) && lane < LANES; lane++) {
+        count += count_below(tree, tree->nodes.items[link].links[lane]);
+    }
+    return count;
+}
+
+// Rebuilds the lowest node above this one that is too deep for the items it holds.
+static void rebalance_above(spatial_tree *tree, uint32_t node) {
+    for (uint32_t height = 1; node != 0 && height <= 2 + levels_for(count_below(tree, node));
+         height++) {
+        node = tree->places.items[node] / LANES;
+    }
+    tree_rebalance(tree, node);
+}
+
+// The lane that grows least, or a free one if the box would be a burden to that.
+static uint32_t best_lane(const spatial_node *node, gft_box box) {
+    uint32_t best = NOWHERE;
+    uint32_t vacant = NOWHERE;
+    float least = INFINITY;
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        if (node->links[lane] == NOWHERE) {
+            vacant = lane;
+            continue;
+        }
+        const gft_box held = lane_box(node, lane);
+        const float growth = box_area(gft_box_union(held, box)) -
+                             (link_is_node(node->links[lane]) ? box_area(held) : 0);
+        if (growth < least || best == NOWHERE) {
+            least = growth;
+            best = lane;
+        }
+    }
+    const bool fits = best != NOWHERE && link_is_node(node->links[best]) &&
+                      least <= box_area(lane_box(node, best));
+    return fits || vacant == NOWHERE ? best : vacant;
+}
+
+static void insert(spatial_tree *tree, uint32_t index) {
+    const spatial_item *item = &tree->items.items[index];
+    if (gft_box_is_empty(item->box)) {
+        return;
+    }
+    uint32_t node = 0;
+    uint32_t depth = 0;
+    uint32_t lane = best_lane(tree->nodes.items, item->box);
+    for (; link_is_node(tree->nodes.items[node].links[lane]); depth++) {
+        node = tree->nodes.items[node].links[lane];
+        lane = best_lane(&tree->nodes.items[node], item->box);
+    }
+    const uint32_t occupant = tree->nodes.items[node].links[lane];
+    if (occupant != NOWHERE) {
+        const spatial_item *other = &tree->items.items[occupant & ~ITEM_BIT];
+        const uint32_t pair = node_make(tree);
+        lane_set(tree, node * LANES + lane, pair, other->box, other->layers);
+        lane_set(tree, pair * LANES, occupant, other->box, other->layers);
+        node = pair;
+        lane = 1;
+    }
+    lane_set(tree, node * LANES + lane, index | ITEM_BIT, item->box, item->layers);
+    node_refit(tree, node);
+    if (occupant != NOWHERE && depth > 4 + levels_for(tree->items.count)) {
+        rebalance_above(tree, node);
+    }
+}
+
+// A node that is left with one lane gives it to the node above, so nodes never outnumber items.
+static void extract(spatial_tree *tree, spatial_item *item) {
+    if (item->place == NOWHERE) {
+        return;
+    }
+    uint32_t index = item->place / LANES;
+    lane_set(tree, item->place, NOWHERE, gft_box_empty(), 0);
+    item->place = NOWHERE;
+    const spatial_node *node = &tree->nodes.items[index];
+    uint32_t used = 0;
+    uint32_t last = 0;
+    for (uint32_t lane = 0; lane < LANES; lane++) {
+        used += node->links[lane] != NOWHERE;
+        last = node->links[lane] != NOWHERE ? lane : last;
+    }
+    if (used == 1 && index != 0) {
+        const uint32_t place = tree->places.items[index];
+        lane_set(tree, place, node->links[last], lane_box(node, last), node->layers[last]);
+        lane_set(tree, index * LANES + last, NOWHERE, gft_box_empty(), 0);
+        node_free(tree, index);
+        index = place / LANES;
+    }
+    node_refit(tree, index);
+}
+
+void tree_open(spatial_tree *tree, gft_allocator allocator) {
+    tree->items.allocator = tree->nodes.allocator = tree->places.allocator =
+        tree->entries.allocator = tree->added.allocator = allocator;
+}
+
+static bool make_room(spatial_tree *tree, size_t total) {
+    return total <= MAX_ITEMS && gft_table_reserve(&tree->items, total) &&
+           gft_array_reserve(&tree->nodes, total + 1) &&
+           gft_array_reserve(&tree->places, tree->nodes.capacity) &&
+           gft_array_reserve(&tree->entries, total) &&
+           gft_array_reserve(&tree->added, total - tree->items.count);
+}
+
+static bool record(spatial_tree *tree, const gft_space_item *items, uint32_t count) {
+    for (tree->added.count = 0; tree->added.count < count; items++) {
+        const gft_handle handle = gft_table_add(&tree->items);
+        if (gft_is_null(handle)) {
+            for (uint32_t i = 0; i < tree->added.count; i++) {
+                gft_table_remove(&tree->items, tree->added.items[i]);
+            }
+            return false;
+        }
+        tree->items.items[handle.index] =
+            (spatial_item){items->tag, usable(items->box), items->layers, NOWHERE};
+        tree->added.items[tree->added.count++] = gft_handle_as(gft_proxy, handle);
+    }
+    return true;
+}
+
+bool tree_add(spatial_tree *tree, const gft_space_item *items, uint32_t count, gft_proxy *proxies) {
+    if (!make_room(tree, (size_t)tree->items.count + count) || !record(tree, items, count)) {
+        return false;
+    }
+    const bool many = count > tree->items.count / 4 || tree->nodes.count == 0;
+    for (uint32_t i = 0; i < count; i++) {
+        if (proxies) {
+            proxies[i] = tree->added.items[i];
+        }
+        if (!many) {
+            insert(tree, tree->added.items[i].index);
+        }
+    }
+    if (many) {
+        tree_build(tree);
+    } else {
+        keep_from_degrading(tree, count);
+    }
+    return true;
+}
+
+bool tree_update(spatial_tree *tree, gft_proxy proxy, const gft_space_item *given) {
+    spatial_item *item = gft_table_get(&tree->items, proxy);
+    if (!item) {
+        return false;
+    }
+    const spatial_item before = *item;
+    *item = (spatial_item){given->tag, usable(given->box), given->layers, item->place};
+    // A box that has left its neighbours would stretch every node above it.
+    const uint32_t node = before.place / LANES;
+    uint32_t layers = 0;
+    if (before.place != NOWHERE &&
+        boxes_meet(item->box, node_bounds(&tree->nodes.items[node], &layers))) {
+        lane_set(tree, item->place, proxy.index | ITEM_BIT, item->box, item->layers);
+        node_refit(tree, node);
+    } else {
+        extract(tree, item);
+        insert(tree, proxy.index);
+    }
+    keep_from_degrading(tree, 1);
+    return true;
+}
+
+bool tree_remove(spatial_tree *tree, gft_proxy proxy) {
+    spatial_item *item = gft_table_get(&tree->items, proxy);
+    if (!item) {
+        return false;
+    }
+    extract(tree, item);
+    gft_table_remove(&tree->items, proxy);
+    keep_from_degrading(tree, 1);
+    return true;
+}

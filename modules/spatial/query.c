@@ -1,0 +1,242 @@
+// Two walks, one for everything and one for the closest. Each is compiled with each of its tests
+// inlined, in a portable form and for AVX2.
+#include "query.h"
+
+#include "lanes.h"
+
+#include <float.h>
+
+typedef struct shape {
+    gft_box box;
+    slabs ray;
+    const gft_vec4 *planes;
+    uint32_t plane_count;
+    uint32_t mask;
+    float limit;
+} shape;
+
+typedef uint32_t (*test_fn)(const spatial_node *node, const shape *s, float limit,
+                            float *distances);
+// Takes an item's index. Returning false ends the walk.
+typedef bool (*item_fn)(uint32_t item, void *context);
+
+typedef struct pending {
+    uint32_t link;
+    float distance;
+} pending;
+
+typedef struct refiner {
+    refine_fn refine;
+    void *context;
+} refiner;
+
+GFT_INLINE uint32_t lowest_lane(uint32_t lanes) {
+#ifdef __GNUC__
+    return (uint32_t)__builtin_ctz(lanes);
+#else
+    uint32_t lane = 0;
+    while (!(lanes >> lane & 1)) {
+        lane++;
+    }
+    return lane;
+#endif
+}
+
+// A large tree is mostly out of cache, and a node's siblings can be fetched while it is visited.
+GFT_INLINE void prefetch(const spatial_tree *tree, uint32_t link) {
+#ifdef __GNUC__
+    const char *node = (const char *)&tree->nodes.items[link_is_node(link) ? link : 0];
+    for (size_t offset = 0; offset < sizeof(spatial_node); offset += 64) {
+        __builtin_prefetch(node + offset);
+    }
+#endif
+}
+
+GFT_INLINE bool walk_all(const spatial_tree *tree, const shape *s, test_fn test, item_fn visit,
+                         void *context) {
+    uint32_t stack[STACK_SIZE];
+    stack[0] = 0;
+    for (uint32_t count = tree && tree->nodes.count ? 1 : 0; count;) {
+        const spatial_node *node = &tree->nodes.items[stack[--count]];
+        float distances[LANES];
+        for (uint32_t met = test(node, s, s->limit, distances); met; met &= met - 1) {
+            const uint32_t link = node->links[lowest_lane(met)];
+            if (link_is_node(link)) {
+                stack[count++] = link;
+            } else if (!visit(link & ~ITEM_BIT, context)) {
+                return false;
+            }
+        }
+    }
+    return true;
+}
+
+// What a node adds to the stack is sorted with the nearest on top, so that an early hit rules out
+// most of the rest.
+GFT_INLINE gft_space_hit walk_closest(const spatial_tree *tree, const shape *s, test_fn test,
+                                      refiner r) {
+    pending stack[STACK_SIZE];
+    stack[0] = (pending){0, 0};
+    float limit = s->limit;
+    uint32_t best = NOWHERE;
+    for (uint32_t count = tree && tree->nodes.count ? 1 : 0; count;) {
+        const pending top = stack[--count];
+        if (top.distance > limit) {
+            continue;
+        }
+        if (!link_is_node(top.link)) {
+            const uint32_t item = top.link & ~ITEM_BIT;
+            const float distance =
+                r.refine ? r.refine(tree->items.items[item].tag, limit, r.context) : top.distance;
+            best = distance <= limit ? item : best;
+            limit = gft_min(distance, limit);
+            continue;
+        }
+        // While only one lane is met, it is followed without the stack.
+        const spatial_node *node = &tree->nodes.items[top.link];
+        float distances[LANES];
+        uint32_t met = test(node, s, limit, distances);
+        while (met && !(met & (met - 1)) && link_is_node(node->links[lowest_lane(met)])) {
+            node = &tree->nodes.items[node->links[lowest_lane(met)]];
+            met = test(node, s, limit, distances);
+        }
+        for (const uint32_t base = count; met; met &= met - 1) {
+            const pending next = {node->links[lowest_lane(met)], distances[lowest_lane(met)]};
+            prefetch(tree, next.link);
+            uint32_t at = count++;
+            for (; at > base && stack[at - 1].distance < next.distance; at--) {
+                stack[at] = stack[at - 1];
+            }
+            stack[at] = next;
+        }
+    }
+    return best == NOWHERE ? (gft_space_hit){0}
+                           : (gft_space_hit){true, limit, tree->items.items[best].tag};
+}
+
+#define DEFINE_WALKS(attribute, suffix) \
+    attribute static inline uint32_t on_ray##suffix(const spatial_node *node, const shape *s, \
+                                                    float limit, float *distances) { \
+        return lanes_on_ray##suffix(node, &s->ray, s->mask, limit, distances); \
+    } \
+    attribute static inline uint32_t near_box##suffix(const spatial_node *node, const shape *s, \
+                                                      float limit, float *distances) { \
+        return lanes_near_box##suffix(node, &s->box, s->mask, limit, distances); \
+    } \
+    attribute static inline uint32_t in_volume##suffix(const spatial_node *node, const shape *s, \
+                                                       float limit, float *distances) { \
+        uint32_t met = near_box##suffix(node, s, limit, distances); \
+        for (uint32_t i = 0; met && i < s->plane_count; i++) { \
+            met &= lanes_before_plane##suffix(node, s->planes[i], s->mask); \
+        } \
+        return met; \
+    } \
+    attribute static bool all_in_volume##suffix(const spatial_tree *tree, const shape *s, \
+                                                item_fn visit, void *context) { \
+        return walk_all(tree, s, in_volume##suffix, visit, context); \
+    } \
+    attribute static gft_space_hit first_on_ray##suffix(const spatial_tree *tree, const shape *s, \
+                                                        refiner r) { \
+        return walk_closest(tree, s, on_ray##suffix, r); \
+    } \
+    attribute static gft_space_hit nearest##suffix(const spatial_tree *tree, const shape *s) { \
+        return walk_closest(tree, s, near_box##suffix, (refiner){0}); \
+    }
+DEFINE_WALKS(, )
+DEFINE_WALKS(AVX2, _avx2)
+
+static bool is_finite(gft_vec3 v) {
+    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
+}
+
+static bool find_all(query q, shape s, item_fn visit, void *context) {
+    s.mask = q.mask;
+    return (q.avx2 ? all_in_volume_avx2 : all_in_volume)(q.tree, &s, visit, context);
+}
+
+typedef struct finder {
+    const spatial_tree *tree;
+    gft_found_fn found;
+    void *context;
+} finder;
+
+static bool report(uint32_t item, void *context) {
+    const finder *f = context;
+    return f->found(f->tree->items.items[item].tag, f->context);
+}
+
+void query_near(query q, gft_box box, float reach, gft_found_fn found, void *context) {
+    if (reach >= 0 && boxes_meet(box, box)) {
+        find_all(q, (shape){.box = box, .limit = reach * reach}, report,
+                 &(finder){q.tree, found, context});
+    }
+}
+
+void query_planes(query q, const gft_vec4 *planes, uint32_t count, gft_found_fn found,
+                  void *context) {
+    const gft_box everywhere = {gft_box_empty().max, gft_box_empty().min};
+    find_all(q, (shape){.box = everywhere, .planes = planes, .plane_count = count}, report,
+             &(finder){q.tree, found, context});
+}
+
+typedef struct pairing {
+    query first;
+    uint32_t second_mask;
+    uint32_t item;
+    gft_pair_fn found;
+    void *context;
+} pairing;
+
+// Two items that are each in both masks would be found from either side.
+static bool report_pair(uint32_t other, void *context) {
+    const pairing *p = context;
+    const spatial_item *a = &p->first.tree->items.items[p->item];
+    const spatial_item *b = &p->first.tree->items.items[other];
+    const bool mirrored = (b->layers & p->first.mask) && (a->layers & p->second_mask);
+    return (mirrored && other <= p->item) || p->found(a->tag, b->tag, p->context);
+}
+
+static bool find_partners(uint32_t item, void *context) {
+    pairing *p = context;
+    p->item = item;
+    const query second = {p->first.tree, p->second_mask, p->first.avx2};
+    return find_all(second, (shape){.box = second.tree->items.items[item].box}, report_pair, p);
+}
+
+// The items are taken in the tree's order, so that each search finds the last one's nodes in cache.
+void query_pairs(query q, uint32_t other_mask, gft_pair_fn found, void *context) {
+    const gft_box everywhere = {gft_box_empty().max, gft_box_empty().min};
+    find_all(q, (shape){.box = everywhere}, find_partners,
+             &(pairing){q, other_mask, 0, found, context});
+}
+
+gft_space_hit query_ray(query q, const gft_ray *ray, gft_vec3 half_size, refine_fn refine,
+                        void *context) {
+    if (!is_finite(ray->origin) || !is_finite(ray->direction) || !is_finite(half_size) ||
+        !(ray->reach >= 0)) {
+        return (gft_space_hit){0};
+    }
+    const float origin[] = {ray->origin.x, ray->origin.y, ray->origin.z};
+    const float direction[] = {ray->direction.x, ray->direction.y, ray->direction.z};
+    const float half[] = {gft_abs(half_size.x), gft_abs(half_size.y), gft_abs(half_size.z)};
+    shape s = {.mask = q.mask, .limit = gft_min(ray->reach, FLT_MAX)};
+    for (int axis = 0; axis < 3; axis++) {
+        s.ray.inverse[axis] = direction[axis] == 0 ? INFINITY : 1 / direction[axis];
+        const bool backwards = direction[axis] < 0;
+        s.ray.near[axis] = backwards ? axis + 3 : axis;
+        s.ray.far[axis] = backwards ? axis : axis + 3;
+        s.ray.near_origin[axis] = origin[axis] + (backwards ? -half[axis] : half[axis]);
+        s.ray.far_origin[axis] = origin[axis] - (backwards ? -half[axis] : half[axis]);
+    }
+    return (q.avx2 ? first_on_ray_avx2 : first_on_ray)(q.tree, &s, (refiner){refine, context});
+}
+
+gft_space_hit query_nearest(query q, gft_vec3 point, float reach) {
+    if (!is_finite(point) || !(reach >= 0)) {
+        return (gft_space_hit){0};
+    }
+    const shape s = {.box = {point, point}, .mask = q.mask, .limit = reach * reach};
+    gft_space_hit hit = (q.avx2 ? nearest_avx2 : nearest)(q.tree, &s);
+    hit.distance = gft_sqrt(hit.distance);
+    return hit;
+}
