@@ -79,7 +79,8 @@ static float triangle_distance(const gft_ray *ray, const gft_vec3 corners[3], gf
 // them.
 static void pick_in_mesh(const gft_ray *ray, const gft_mesh *mesh, const gft_affine *matrix,
                          gft_pick candidate, gft_pick *best) {
-    for (uint32_t i = 0; i + 2 < mesh->index_count; i += 3) {
+    for (uint32_t i = 0; mesh->topology == GFT_TOPOLOGY_TRIANGLES && i < mesh->index_count;
+         i += 3) {
         gft_vec3 corners[3];
         for (uint32_t k = 0; k < 3; k++) {
             corners[k] = gft_affine_point(matrix, mesh->vertices[mesh->indices[i + k]].position);
