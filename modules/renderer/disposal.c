@@ -16,6 +16,7 @@ static void delete_objects(renderer_object_kind kind, const uint32_t *names, uin
 }
 
 void disposal_retire(renderer_object_kind kind, uint32_t *name) {
+    renderer->retired.kinds[kind].list.allocator = renderer->models.allocator;
     if (*name && !gft_array_push(&renderer->retired.kinds[kind].list, *name)) {
         delete_objects(kind, name, 1);
     }

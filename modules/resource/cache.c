@@ -97,6 +97,7 @@ gft_handle resource_add(const gft_type *type, const char *path, const gft_name *
                             .path = gft_names->intern(path),
                             .file = places[0],
                             .state = GFT_RESOURCE_LOADING};
+    entry.places.list.allocator = entry.keys.allocator = entry.holdings.allocator = cache->heap;
     if (!entry.path.text || !gft_array_resize(&entry.places.list, count)) {
         return (gft_handle){0};
     }

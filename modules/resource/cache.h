@@ -78,6 +78,7 @@ GFT_STRUCT(resource_run_slot, (foreign(resource_run), run));
 // Only the main thread changes this. Other threads count references, under the lock, which the main
 // thread therefore takes to add or remove an entry.
 GFT_STATE(resource_cache, cache,
+    (gft_allocator, heap),
     (foreign(gft_lock), lock),
     (table(resource_entry), entries),
     (map(gft_handle), by_key),
@@ -103,7 +104,7 @@ GFT_STATE(resource_cache, cache,
     (bool, needs_trim),
     (bool, has_new_code), // a loader has been registered
     (bool, started)); // the first frame has begun, so no loader is
-                                                    // still to come
+                                                     // still to come
 
 // AUTO is WAIT under `--frames`, and otherwise STREAM.
 GFT_ENUM(resource_pacing, RESOURCE_PACING_AUTO, RESOURCE_PACING_STREAM, RESOURCE_PACING_WAIT);

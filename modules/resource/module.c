@@ -210,6 +210,7 @@ GFT_LISTENER(note_removed_module, gft_news, news) {
 static void init(void) {
     const gft_allocator heap =
         gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_RESOURCES}, NULL);
+    cache->heap = heap;
     cache->entries.allocator = cache->by_key.allocator = cache->placeholders.allocator = heap;
     cache->retired.allocator = cache->obituaries.allocator = cache->history.allocator = heap;
     cache->queue.allocator = cache->runs.allocator = cache->changed_files.allocator = heap;

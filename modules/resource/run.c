@@ -20,7 +20,7 @@ static bool copy_surroundings(resource_run *run, const resource_entry *entry) {
     while (gft_host->content_folder(count)) {
         count++;
     }
-    const char **folders = gft_new((gft_allocator){0}, const char *, count + 1);
+    const char **folders = gft_new(cache->heap, const char *, count + 1);
     for (uint32_t i = 0; folders && i < count; i++) {
         folders[i] = gft_host->content_folder(i);
     }
@@ -38,10 +38,13 @@ static bool copy_surroundings(resource_run *run, const resource_entry *entry) {
 
 resource_run *resource_open_run(gft_handle resource, resource_run *parent) {
     resource_entry *entry = resource_at(resource);
-    resource_run *run = gft_new((gft_allocator){0}, resource_run, 1);
+    resource_run *run = gft_new(cache->heap, resource_run, 1);
     if (!run) {
         return NULL;
     }
+    run->places.list.allocator = run->earlier.allocator = run->warnings.allocator = cache->heap;
+    run->sources.watched.allocator = run->sources.sightings.allocator = cache->heap;
+    run->version.uses.allocator = cache->heap;
     run->load.resource = resource;
     run->load.path = entry ? entry->path.text : "";
     run->load.allocator = run->version.allocator = create_arena("resource");
@@ -94,11 +97,11 @@ static void free_run(void *data) {
     while (run->origin.folders && run->origin.folders[count]) {
         count++;
     }
-    gft_free((gft_allocator){0}, (void *)run->origin.folders, (count + 1) * sizeof(char *));
+    gft_free(cache->heap, (void *)run->origin.folders, (count + 1) * sizeof(char *));
     gft_array_free(&run->places.list);
     gft_array_free(&run->earlier);
     gft_array_free(&run->warnings);
-    gft_delete((gft_allocator){0}, run, 1);
+    gft_delete(cache->heap, run, 1);
 }
 
 void resource_close_run(resource_run *run) {

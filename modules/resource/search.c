@@ -61,6 +61,7 @@ static bool look_in(const char *folder, resource_origin origin, const char *path
             return true;
         }
     }
+    places->list.allocator = places->list.items ? places->list.allocator : cache->heap;
     return (place.text && gft_array_push(&places->list, place)) || gft_fail(error, "out of memory");
 }
 
