@@ -237,9 +237,9 @@ TEST(observers_that_never_stop_are_stopped) {
 GFT_STRUCT(Poster, (int, size), (gft_image, image));
 GFT_STRUCT(Album, (array(gft_image), pages));
 
-static bool is_loaded(gft_image image) {
+static bool is_held(gft_image image) {
     engine_step(1);
-    return gft_resource->info(gft_handle_of(image)).state != GFT_RESOURCE_MISSING;
+    return gft_resource->info(gft_handle_of(image)).references != 0;
 }
 
 TEST(a_resource_is_held_as_long_as_a_component_names_it) {
@@ -248,12 +248,12 @@ TEST(a_resource_is_held_as_long_as_a_component_names_it) {
     const gft_entity wall = gft_ecs->create(), shelf = gft_ecs->create();
     gft_add(wall, Poster)->image = image;
     gft_resource->release(gft_handle_of(image));
-    assert_true(is_loaded(image) && is_loaded(image));
+    assert_true(is_held(image) && is_held(image));
     REQUIRE(gft_array_push(&gft_add(shelf, Album)->pages, image));
     gft_get(wall, Poster)->image = (gft_image){0};
-    assert_true(is_loaded(image));
+    assert_true(is_held(image));
     gft_ecs->destroy(shelf);
-    assert_false(is_loaded(image));
+    assert_false(is_held(image));
 }
 
 int main(void) {

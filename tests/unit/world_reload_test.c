@@ -261,7 +261,7 @@ TEST(a_components_resource_outlasts_a_migration_and_goes_with_its_module) {
     sandbox_write_json("graft.json", "{" MODULES "]}");
     engine_await("module.removed");
     engine_step(1);
-    assert_int_equal(gft_resource->info(file).state, GFT_RESOURCE_MISSING);
+    assert_int_equal(gft_resource->info(file).references, 0);
 }
 
 int main(void) {
