@@ -47,8 +47,19 @@ static struct {
     uint64_t next_poll;
 } watcher;
 
+// Four hashes side by side, since each step of one has to wait for the last.
 static uint64_t content_of(const gft_file *file) {
-    return gft_hash_bytes(file->data, file->size) | 1;
+    uint64_t lanes[5] = {0};
+    uint64_t words[4];
+    size_t done = 0;
+    for (; file->size - done >= sizeof words; done += sizeof words) {
+        memcpy(words, file->data + done, sizeof words);
+        for (size_t i = 0; i < GFT_COUNT(words); i++) {
+            lanes[i] = gft_hash_add(lanes[i], words[i]);
+        }
+    }
+    lanes[4] = gft_hash_bytes(file->data + done, file->size - done);
+    return gft_hash_bytes(lanes, sizeof lanes) | 1;
 }
 
 static sighting look_at(const char *path) {
