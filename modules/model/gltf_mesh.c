@@ -132,12 +132,31 @@ static uint32_t count_indices(uint32_t mode, uint32_t corners) {
     return counts[mode];
 }
 
+// The usual case for a large mesh, in a loop that the compiler can vectorise.
+static bool copy_plain_indices(const vertex_sources *from, uint32_t count, uint32_t *out) {
+    const uint8_t *bytes = from->indices.data;
+    if (!bytes || from->indices.component_type != GLTF_UNSIGNED_INT ||
+        from->indices.stride != sizeof *out) {
+        return false;
+    }
+    uint32_t largest = 0;
+    for (size_t i = 0; i < count; i++) {
+        uint32_t index;
+        memcpy(&index, bytes + i * sizeof index, sizeof index);
+        largest = index > largest ? index : largest;
+        out[i] = index;
+    }
+    return largest < from->positions.count;
+}
+
 static bool add_indices(gltf_file *file, const vertex_sources *from, uint32_t mode, uint32_t count,
                         model_geometry *geometry) {
     if (!gft_array_reserve(&geometry->indices, count)) {
         return model_out_of_memory(file->load);
     }
-    for (uint32_t i = 0; i < count; i++) {
+    const bool copied =
+        mode == TRIANGLES && copy_plain_indices(from, count, geometry->indices.items);
+    for (uint32_t i = 0; !copied && i < count; i++) {
         const uint32_t corner = mode == TRIANGLES ? i : source_corner(mode, i, count_corners(from));
         const uint32_t index = from->indices.data ? gltf_index_at(&from->indices, corner) : corner;
         if (index >= from->positions.count) {
@@ -172,21 +191,28 @@ static bool add_flat_vertices(gltf_file *file, const vertex_sources *from,
 // Takes only the vertices that are used, since primitives may share one large accessor.
 static bool add_shared_vertices(gltf_file *file, const vertex_sources *from,
                                 model_geometry *geometry) {
-    uint32_t *taken = gft_new(file->load->scratch, uint32_t, from->positions.count); // index + 1
-    if (!taken) {
+    const uint32_t count = from->positions.count;
+    uint32_t *places = gft_new(file->load->scratch, uint32_t, count);
+    if (!places) {
         return model_out_of_memory(file->load);
     }
-    for (uint32_t i = 0; i < geometry->indices.count; i++) {
-        const uint32_t index = geometry->indices.items[i];
-        if (!taken[index]) {
-            if (!add_vertex(file, from, index, geometry)) {
+    uint32_t *indices = geometry->indices.items;
+    const uint32_t index_count = geometry->indices.count;
+    for (uint32_t i = 0; i < index_count; i++) {
+        places[indices[i]] = 1;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (places[i]) {
+            places[i] = geometry->vertices.count;
+            if (!add_vertex(file, from, i, geometry)) {
                 return false;
             }
-            taken[index] = geometry->vertices.count;
         }
-        geometry->indices.items[i] = taken[index] - 1;
     }
-    gft_delete(file->load->scratch, taken, from->positions.count);
+    for (uint32_t i = 0; geometry->vertices.count < count && i < index_count; i++) {
+        indices[i] = places[indices[i]];
+    }
+    gft_delete(file->load->scratch, places, count);
     return true;
 }
 

@@ -74,6 +74,9 @@ static size_t wide_blank(const char *at) {
 }
 
 static const char *after_line_break(const char *at) {
+    if (*at == '\n') {
+        return at + 1;
+    }
     const char *returns = at + strspn(at, "\r");
     return *returns == '\n' ? returns + 1 : at + (*at != '\0');
 }
@@ -101,9 +104,20 @@ static void skip_blanks(model_lines *lines) {
     }
 }
 
+// No rule about comments, continued lines or wide blanks applies to such a character.
+static bool is_plain(char c) {
+    return c > '#' && (unsigned char)c < 0x80 && c != '\\';
+}
+
 bool model_next_word(model_lines *lines, model_word *word) {
-    skip_blanks(lines);
+    lines->at += *lines->at == ' ';
+    if (!is_plain(*lines->at) && *lines->at != '\n') {
+        skip_blanks(lines);
+    }
     const char *end = lines->at;
+    while (is_plain(*end)) {
+        end++;
+    }
     while ((unsigned char)*end > ' ' && *end != '#' && !continuation(end) && !wide_blank(end)) {
         end++;
     }
@@ -113,7 +127,7 @@ bool model_next_word(model_lines *lines, model_word *word) {
 }
 
 static void skip_line(model_lines *lines) {
-    for (;;) {
+    while (*lines->at != '\n') {
         lines->at += strcspn(lines->at, "\r\n#\\");
         if (*lines->at != '\\') {
             break;
@@ -207,8 +221,33 @@ bool model_parse_number(model_word word, float *number) {
     return true;
 }
 
+// Takes " -12.5" and the like in one scan, with the same result. False, having taken nothing, for
+// any other spelling.
+static bool take_plain_number(model_lines *lines, float *number) {
+    static const double powers[] = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9};
+    if (*lines->at != ' ') {
+        return false;
+    }
+    const bool negative = lines->at[1] == '-';
+    const char *at = lines->at + 1 + negative;
+    uint64_t digits = 0;
+    const size_t whole = model_take_digits(&at, &digits);
+    at += *at == '.';
+    const size_t fraction = model_take_digits(&at, &digits);
+    if (whole == 0 || whole > 8 || fraction >= GFT_COUNT(powers) || (unsigned char)*at > ' ') {
+        return false;
+    }
+    const double size = (double)(int64_t)digits / powers[fraction];
+    *number = (float)(negative ? -size : size);
+    lines->at = at;
+    return true;
+}
+
 uint32_t model_read_numbers(model_lines *lines, float *numbers, uint32_t fewest, uint32_t most) {
     uint32_t count = 0;
+    while (count < most && take_plain_number(lines, &numbers[count])) {
+        count++;
+    }
     for (model_word word; count < most && model_next_word(lines, &word); count++) {
         if (!model_parse_number(word, &numbers[count])) {
             model_report_line(lines, "\"%.*s\" is not a finite number%s", MODEL_WORD(word),

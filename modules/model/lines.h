@@ -54,6 +54,18 @@ static inline bool model_word_is(model_word word, const char *keyword) {
     return keyword[word.length] == '\0';
 }
 
+// Appends the digits at `at` to `number`, which may wrap round, and returns how many there were.
+static inline size_t model_take_digits(const char **at, uint64_t *number) {
+    const char *start = *at, *end = start;
+    uint64_t value = *number;
+    for (; *end >= '0' && *end <= '9'; end++) {
+        value = value * 10 + (uint64_t)(*end - '0');
+    }
+    *number = value;
+    *at = end;
+    return (size_t)(end - start);
+}
+
 // A name's hash, in which every kind of blank is the same.
 uint64_t model_name_key(const char *name);
 

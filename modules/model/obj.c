@@ -11,7 +11,8 @@ typedef struct obj_reader {
     model_lines lines;
     obj_mesher mesher;
     mtl_library library;
-    uint8_t linear[256]; // for each sRGB byte; filled when the first colour is met
+    uint8_t linear[256];     // for each sRGB byte; filled when the first colour is met
+    uint32_t expected_faces; // if they all seem to have one material; else 0
     // The second pass:
     obj_corner passed;             // how many of each have been passed, for negative indices
     GFT_ARRAY(obj_corner) corners; // of the face being read
@@ -76,6 +77,33 @@ static bool next_statement(obj_reader *reader, model_word *keyword) {
            model_next_statement(&reader->lines, keyword);
 }
 
+// Makes room by the look of the lines, since growing large arrays costs more than this glance.
+// Nothing relies on it, so a file that is written otherwise is only slower.
+static void make_room(obj_reader *reader) {
+    uint32_t points = 0, uvs = 0, normals = 0, materials = 0;
+    for (const char *line = reader->lines.at; line; line = strchr(line + 1, '\n')) {
+        const char *start = line + (*line == '\n');
+        if (*start == 'v') {
+            points += start[1] == ' ';
+            uvs += start[1] == 't';
+            normals += start[1] == 'n';
+        }
+        reader->expected_faces += *start == 'f';
+        materials += *start == 'u';
+        if (!*line) {
+            break;
+        }
+    }
+    obj_mesher *mesher = &reader->mesher;
+    const bool fits =
+        points <= MODEL_MAX_VERTICES && uvs <= MODEL_MAX_VERTICES &&
+        normals <= MODEL_MAX_VERTICES && reader->expected_faces <= MODEL_MAX_TRIANGLES &&
+        gft_array_reserve(&mesher->points, points) && gft_array_reserve(&mesher->uvs, uvs) &&
+        gft_array_reserve(&mesher->normals, normals) &&
+        gft_array_reserve(&mesher->uses, normals ? points : 0);
+    reader->expected_faces = fits && materials <= 1 ? reader->expected_faces : 0;
+}
+
 static bool read_definitions(obj_reader *reader) {
     bool read = true;
     for (model_word keyword; read && next_statement(reader, &keyword);) {
@@ -131,18 +159,46 @@ static bool read_corner(obj_reader *reader, model_word word, obj_corner *corner)
                            MODEL_WORD(word));
 }
 
+// Takes a corner of positive indices that are in range, in one scan. False, having taken nothing,
+// for any other.
+static bool take_plain_corner(obj_reader *reader, obj_corner *corner) {
+    const obj_mesher *mesher = &reader->mesher;
+    const uint32_t totals[] = {mesher->points.count, mesher->uvs.count, mesher->normals.count};
+    uint32_t indices[] = {OBJ_NONE, OBJ_NONE, OBJ_NONE};
+    const char *at = reader->lines.at;
+    for (size_t i = 0; i < GFT_COUNT(indices) && *at == (i ? '/' : ' '); i++) {
+        uint64_t number = 0;
+        at++;
+        const size_t digits = model_take_digits(&at, &number);
+        if (digits > 9 || (digits && number - 1 >= totals[i])) {
+            return false;
+        }
+        indices[i] = digits ? (uint32_t)number - 1 : OBJ_NONE;
+    }
+    if (indices[0] == OBJ_NONE || (unsigned char)*at > ' ') {
+        return false;
+    }
+    *corner = (obj_corner){indices[0], indices[1], indices[2]};
+    reader->lines.at = at;
+    return true;
+}
+
 static bool read_corners(obj_reader *reader, gft_topology topology) {
     if (reader->mesher.points.count == 0) {
         return model_line_fail(&reader->lines, "there is a face, but the file has no vertices");
     }
     reader->corners.count = 0;
-    for (model_word word; model_next_word(&reader->lines, &word);) {
+    for (;;) {
         obj_corner corner;
+        model_word word = {0};
+        if (!take_plain_corner(reader, &corner) && !model_next_word(&reader->lines, &word)) {
+            break;
+        }
         if (reader->corners.count == MAX_CORNERS && topology == GFT_TOPOLOGY_TRIANGLES) {
             return model_line_fail(&reader->lines, "a face may have at most %d corners",
                                    MAX_CORNERS);
         }
-        if (!read_corner(reader, word, &corner)) {
+        if (word.length && !read_corner(reader, word, &corner)) {
             return false;
         }
         if (!gft_array_push(&reader->corners, corner)) {
@@ -168,6 +224,12 @@ static bool read_shape(obj_reader *reader, gft_topology topology) {
             return false;
         }
         *geometry = mesher->geometries.count;
+        model_geometry *added = &gft_array_last(&mesher->geometries);
+        if (topology == GFT_TOPOLOGY_TRIANGLES && reader->expected_faces &&
+            !(gft_array_reserve(&added->indices, (size_t)reader->expected_faces * 3) &&
+              gft_array_reserve(&added->vertices, mesher->points.count))) {
+            return model_out_of_memory(reader->load);
+        }
     }
     const obj_corner *corners = reader->corners.items;
     return topology == GFT_TOPOLOGY_TRIANGLES
@@ -239,6 +301,7 @@ bool obj_decode(gft_load *load) {
         return false;
     }
     reader.lines = start;
+    make_room(&reader);
     if (!read_definitions(&reader)) {
         return false;
     }
