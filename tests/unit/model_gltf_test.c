@@ -414,6 +414,32 @@ TEST(running_out_of_memory_anywhere_in_a_load_is_an_error_that_leaves_nothing_be
     load_with_growing_room("a.obj");
 }
 
+GFT_STRUCT(scenery, (gft_model, model), (gft_material, material));
+
+TEST(a_requested_scene_is_ready_only_with_its_model_material_and_images) {
+    engine_start_with("{'extends': 'check', 'content': ['.'],"
+                      " 'settings': {'resource': {'pacing': 'stream'}}}",
+                      (gft_options){.threads = 2});
+    sandbox_write_bytes("a b.bin", (gft_bytes){(const uint8_t *)&square, sizeof square});
+    sandbox_write_bytes("a.glb", make_glb(10));
+    write_png("b.png", 20);
+    sandbox_write_json("b.material.json", "{'normal_texture': {'image': 'b.png'}}");
+    sandbox_write_json("a.scene.json", "{'entities': [{'scenery':"
+                                       " {'model': 'a.glb', 'material': 'b.material.json'}}]}");
+    const gft_handle scene = gft_resource->request(NULL, "a.scene.json");
+    engine_step_until(gft_resource->info(scene).state != GFT_RESOURCE_LOADING);
+    assert_null(gft_resource->info(scene).error);
+    int ready = 0;
+    for (gft_handle at = gft_resource->next((gft_handle){0}); !gft_is_null(at);
+         at = gft_resource->next(at)) {
+        ready += gft_resource->info(at).state == GFT_RESOURCE_READY;
+    }
+    assert_int_equal(ready, 5);
+    gft_resource->release(scene);
+    engine_step(1);
+    assert_true(gft_is_null(gft_resource->next((gft_handle){0})));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(interleaved_and_normalized_attributes_become_vertices),
@@ -432,6 +458,7 @@ int main(void) {
         WITH_ENGINE(skinned_and_morphing_models_are_at_rest_with_a_notice),
         WITH_ENGINE(
             running_out_of_memory_anywhere_in_a_load_is_an_error_that_leaves_nothing_behind),
+        WITH_ENGINE(a_requested_scene_is_ready_only_with_its_model_material_and_images),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

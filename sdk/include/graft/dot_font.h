@@ -6,11 +6,10 @@
 
 enum { GFT_DOT_FONT_WIDTH = 5, GFT_DOT_FONT_HEIGHT = 9 };
 
-// Whether the dot, counted from the glyph's top left, is inked. Other characters are blank.
-static inline bool gft_dot_font_inks(char character, uint32_t x, uint32_t y) {
-    // Drawn in bands of twelve glyphs, from the space on.
-    enum { BAND_GLYPHS = 12, PITCH = GFT_DOT_FONT_WIDTH + 2 };
-    static const char bands[][GFT_DOT_FONT_HEIGHT][BAND_GLYPHS * PITCH] = {
+// Drawn in bands of twelve glyphs, from the space on.
+enum { GFT_DOT_FONT_BAND = 12, GFT_DOT_FONT_PITCH = GFT_DOT_FONT_WIDTH + 2 };
+static const char
+    gft_dot_font_bands[][GFT_DOT_FONT_HEIGHT][GFT_DOT_FONT_BAND * GFT_DOT_FONT_PITCH] = {
         {".....  ..#..  .#.#.  .#.#.  ..#..  ##..#  .##..  ..#..  ...#.  .#...  .....  .....",
          ".....  ..#..  .#.#.  .#.#.  .####  ##..#  #..#.  ..#..  ..#..  ..#..  ..#..  ..#..",
          ".....  ..#..  .#.#.  #####  #.#..  ...#.  #..#.  ..#..  .#...  ...#.  #.#.#  ..#..",
@@ -83,12 +82,16 @@ static inline bool gft_dot_font_inks(char character, uint32_t x, uint32_t y) {
          "..###  .####  ..#..  .#.#.  #...#  .####  #####  ..#..  ..#..  ..#..  .....  .....",
          ".....  .....  .....  .....  .....  ....#  .....  ...##  ..#..  ##...  .....  .....",
          ".....  .....  .....  .....  .....  .###.  .....  .....  .....  .....  .....  ....."},
-    };
+};
+
+// Whether the dot, counted from the glyph's top left, is inked. Other characters are blank.
+static inline bool gft_dot_font_inks(char character, uint32_t x, uint32_t y) {
     if (character < ' ' || character > '~') {
         return false;
     }
     const uint32_t glyph = (uint32_t)(character - ' ');
-    return bands[glyph / BAND_GLYPHS][y][glyph % BAND_GLYPHS * PITCH + x] == '#';
+    return gft_dot_font_bands[glyph / GFT_DOT_FONT_BAND][y]
+                             [glyph % GFT_DOT_FONT_BAND * GFT_DOT_FONT_PITCH + x] == '#';
 }
 
 #endif
