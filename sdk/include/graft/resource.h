@@ -61,9 +61,9 @@ typedef enum gft_resource_link_kind {
 // One edge of the graph of who uses whom.
 typedef struct gft_resource_link {
     gft_resource_link_kind kind;
+    uint32_t references;
     const char *name;
     gft_handle resource; // at the other end, if that is one
-    uint32_t references;
 } gft_resource_link;
 
 // One run of a loader. It writes only to the two allocators and to the members after them.
