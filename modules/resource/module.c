@@ -207,9 +207,10 @@ GFT_LISTENER(note_removed_module, gft_news, news) {
     }
 }
 
+// The tables are outside the budget for resources, so that a load beyond it still gets its handle.
 static void init(void) {
     const gft_allocator heap =
-        gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_RESOURCES}, NULL);
+        gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_GENERAL}, NULL);
     cache->heap = heap;
     cache->entries.allocator = cache->by_key.allocator = cache->placeholders.allocator = heap;
     cache->retired.allocator = cache->obituaries.allocator = cache->history.allocator = heap;
