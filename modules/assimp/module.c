@@ -80,4 +80,5 @@ static void shutdown(void) {
     gft_platform->destroy_lock(importer->lock);
 }
 
-GFT_MODULE(assimp, uses(resource), uses(platform), state(importer), init, attach, shutdown);
+GFT_MODULE(assimp, uses(resource), uses(platform), state(importer), not_saved, init, attach,
+           shutdown);

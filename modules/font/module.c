@@ -163,5 +163,5 @@ static void shutdown(void) {
     gft_platform->destroy_lock(fonts->lock);
 }
 
-GFT_MODULE(font, uses(resource), uses(platform), state(fonts), settings(settings), init, attach,
-           shutdown);
+GFT_MODULE(font, uses(resource), uses(platform), state(fonts), not_saved, settings(settings), init,
+           attach, shutdown);

@@ -134,4 +134,4 @@ static void attach(void) {
 }
 
 GFT_MODULE(spatial, provides(spatial, api), uses(memory), uses(events), uses(frame), uses(platform),
-           uses(types), optional(ecs), optional(resource), state(spatial), init, attach);
+           uses(types), optional(ecs), optional(resource), state(spatial), not_saved, init, attach);
