@@ -77,10 +77,17 @@ TEST(a_broken_library_is_rejected_and_the_old_code_runs_on) {
     changed[offsetof(Elf64_Ehdr, e_machine)] = EM_RISCV;
     sandbox_write_bytes("game.so", (gft_bytes){changed, whole.size});
     assert_rejected("wrong architecture");
-    // As a linker leaves it that has sized the file and not yet written the code.
-    memset((uint8_t *)memcpy(changed, whole.data, whole.size) + 4096, 0, 8192);
-    sandbox_write_bytes("game.so", (gft_bytes){changed, whole.size});
-    assert_rejected("still being written");
+    // As a linker leaves it that has sized the file, and has yet to write the page in which the
+    // relocations or the code begin.
+    const Elf64_Ehdr *header = (const Elf64_Ehdr *)whole.data;
+    const Elf64_Shdr *sections = (const Elf64_Shdr *)(whole.data + header->e_shoff);
+    for (const Elf64_Shdr *s = sections; s < sections + header->e_shnum; s++) {
+        if (s->sh_type == SHT_RELA || s->sh_flags & SHF_EXECINSTR) {
+            memset((uint8_t *)memcpy(changed, whole.data, whole.size) + s->sh_offset, 0, 4096);
+            sandbox_write_bytes("game.so", (gft_bytes){changed, whole.size});
+            assert_rejected("still being written");
+        }
+    }
 
     compile("game", COUNTER("", "2") PLAIN_MODULE);
     engine_await("module.reloaded");

@@ -37,8 +37,13 @@ static const char *string_at(gft_bytes image, Elf64_Shdr strings, uint32_t offse
     return memchr(text, 0, strings.sh_size - offset) ? text : "";
 }
 
-static bool all_zero(const uint8_t *bytes, size_t size) {
-    return size > 0 && bytes[0] == 0 && memcmp(bytes, bytes + 1, size - 1) == 0;
+// Whether they are all zero, or hold a run of that many zeros.
+static bool has_hole(const uint8_t *bytes, size_t size, size_t hole) {
+    size_t run = 0;
+    for (size_t at = 0; at < size && run < hole; at++) {
+        run = bytes[at] ? 0 : run + 1;
+    }
+    return run >= hole || (size > 0 && run == size);
 }
 
 static bool segments_are_whole(gft_bytes image, const Elf64_Ehdr *header) {
@@ -50,23 +55,24 @@ static bool segments_are_whole(gft_bytes image, const Elf64_Ehdr *header) {
             return false;
         }
         if (segment.p_type == PT_DYNAMIC) {
-            dynamic = !all_zero(image.data + segment.p_offset, segment.p_filesz);
+            dynamic = !has_hole(image.data + segment.p_offset, segment.p_filesz, SIZE_MAX);
         }
     }
     return dynamic && within(image, header->e_phoff, header->e_phnum * sizeof(Elf64_Phdr));
 }
 
 // A linker may give the file its full size first and fill it in any order. What it has not
-// written yet is zero, which these sections never are; the build id comes last of all.
+// written yet is zero, which these sections never are for long; the build id comes last of all.
 static bool is_unwritten(gft_bytes image, Elf64_Shdr item, const char *name) {
     const size_t note_header = 16;
     const uint8_t *bytes = image.data + item.sh_offset;
     if (strcmp(name, ".note.gnu.build-id") == 0 && item.sh_size > note_header) {
-        return all_zero(bytes + note_header, item.sh_size - note_header);
+        return has_hole(bytes + note_header, item.sh_size - note_header, SIZE_MAX);
     }
-    const bool never_zero =
-        item.sh_flags & SHF_EXECINSTR || item.sh_type == SHT_RELA || item.sh_type == SHT_DYNSYM;
-    return never_zero && all_zero(bytes, item.sh_size);
+    if (item.sh_type == SHT_RELA || item.sh_type == SHT_DYNSYM) {
+        return has_hole(bytes, item.sh_size, 1024);
+    }
+    return item.sh_flags & SHF_EXECINSTR && has_hole(bytes, item.sh_size, 4096);
 }
 
 static bool sections_are_whole(gft_bytes image, const Elf64_Ehdr *header) {

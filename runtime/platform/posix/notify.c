@@ -27,11 +27,11 @@ int os_notify_add(const char *folder, bool writes) {
 }
 
 static os_hint_kind kind_of(uint32_t mask) {
-    return mask & (IN_Q_OVERFLOW | IN_UNMOUNT)     ? OS_HINT_OVERFLOW
-           : mask & (IN_CLOSE_WRITE | IN_MOVED_TO) ? OS_HINT_FINISHED
-           : mask & IN_MODIFY                      ? OS_HINT_WRITING
-           : mask & IN_CREATE                      ? OS_HINT_CREATED
-                                                   : OS_HINT_TOUCHED;
+    return (mask & (IN_Q_OVERFLOW | IN_UNMOUNT))     ? OS_HINT_OVERFLOW
+           : (mask & (IN_CLOSE_WRITE | IN_MOVED_TO)) ? OS_HINT_FINISHED
+           : (mask & IN_MODIFY)                      ? OS_HINT_WRITING
+           : (mask & IN_CREATE)                      ? OS_HINT_CREATED
+                                                     : OS_HINT_TOUCHED;
 }
 
 void os_notify_read(void (*visit)(const os_hint *hint)) {

@@ -74,7 +74,9 @@ void os_own_stack(uintptr_t *begin, uintptr_t *size) {
     void *lowest = NULL;
     size_t bytes = 0;
     if (pthread_getattr_np(pthread_self(), &attributes) == 0) {
-        pthread_attr_getstack(&attributes, &lowest, &bytes);
+        if (pthread_attr_getstack(&attributes, &lowest, &bytes) != 0) {
+            bytes = 0;
+        }
         pthread_attr_destroy(&attributes);
     }
     *size = bytes < STACK_BYTES ? bytes : STACK_BYTES;
