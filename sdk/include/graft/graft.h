@@ -20,6 +20,7 @@
 #include <graft/registry.h>
 #include <graft/renderer.h>
 #include <graft/scene.h>
+#include <graft/sound.h>
 #include <graft/spatial.h>
 #include <graft/stock.h>
 #include <graft/system.h>
