@@ -61,12 +61,12 @@ static bool look_in(const char *folder, resource_origin origin, const char *path
             return true;
         }
     }
-    places->list.allocator = places->list.items ? places->list.allocator : cache->heap;
     return (place.text && gft_array_push(&places->list, place)) || gft_fail(error, "out of memory");
 }
 
 bool resource_search(resource_origin origin, const char *path, resource_paths *places,
                      gft_error *error) {
+    places->list.allocator = cache->heap;
     if (!path || !*path) {
         return gft_fail(error, "the path is empty");
     }

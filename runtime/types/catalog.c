@@ -201,6 +201,7 @@ static const gft_type *describe(const gft_type_decl *decl) {
 
 static void drop_from(uint32_t first_index) {
     for (uint32_t slot = 0; slot < by_identity.capacity; slot++) {
+        // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): removing a key refills or empties its slot
         while (gft_map_used(&by_identity, slot) && by_identity.items[slot]->index >= first_index) {
             gft_type *dropped = by_identity.items[slot];
             gft_map_remove(&by_identity, by_identity.keys[slot]);
