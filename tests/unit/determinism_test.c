@@ -59,7 +59,10 @@ TEST(the_dump_is_the_same_with_every_module_reloaded_on_the_way) {
 
 int main(void) {
     // Mesa's driver that draws nothing: the world does not depend on pixels, and they are slow.
+    // That driver never frees a buffer, so a build that looks for leaks takes the real one.
+#ifndef __SANITIZE_ADDRESS__
     setenv("GALLIUM_NOOP", "1", 1);
+#endif
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(the_dump_is_the_same_with_every_module_reloaded_on_the_way),
     };
