@@ -115,7 +115,7 @@ static void take_hint(const os_hint *hint) {
             hint->kind == OS_HINT_CREATED && os_file_status(file->path.text).size == 0;
         file->open =
             begun || hint->kind == OS_HINT_WRITING || (file->open && hint->kind == OS_HINT_TOUCHED);
-        suspect(file, hint->kind == OS_HINT_FINISHED);
+        suspect(file, !file->open); // also after a linker's chmod, which follows its close
     }
     watcher.reshaped = watcher.reshaped || match.reshaping;
 }
