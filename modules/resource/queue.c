@@ -4,9 +4,10 @@
 #include "stages.h"
 
 #include <graft/host.h>
+#include <graft/jobs.h>
 
 // A load holds its whole file from when it is read until it is committed.
-enum { MAX_WORKING = 64 };
+enum { MAX_WORKING = 64, SAVE_PATIENCE_NANOSECONDS = 15000000 };
 
 typedef struct budget {
     uint64_t last; // when the last step ended
@@ -138,6 +139,23 @@ static void finish_everything(void) {
     cache->queue.count = 0;
 }
 
+// Someone who has saved one file is looking at the screen, so the frame waits a little for it
+// rather than showing it a frame later.
+static void stream_saved_file(uint64_t start) {
+    uint64_t now = start;
+    do {
+        stream(now);
+        now = gft_platform->now();
+    } while (cache->runs.count && now - start < SAVE_PATIENCE_NANOSECONDS);
+}
+
+static bool is_one_saved_file(void) {
+    const resource_entry *entry =
+        cache->queue.count == 1 ? resource_at(cache->queue.items[0]) : NULL;
+    return entry && entry->occasion == RESOURCE_FILE_CHANGED && cache->runs.count == 0 &&
+           gft_jobs->workers() > 1;
+}
+
 void resource_pump(void) {
     cache->main_seconds = 0;
     if (!cache->runs.count && !cache->queue.count) {
@@ -148,6 +166,8 @@ void resource_pump(void) {
     if (settings->pacing == RESOURCE_PACING_AUTO ? gft_host->options()->frames != 0
                                                  : settings->pacing == RESOURCE_PACING_WAIT) {
         finish_everything();
+    } else if (is_one_saved_file()) {
+        stream_saved_file(start);
     } else {
         stream(start);
     }
