@@ -16,8 +16,10 @@ target_compile_definitions(test_support PUBLIC _GNU_SOURCE
 
 add_subdirectory(fixtures)
 
+# ASan guesses the bounds of a loaded library's thread-locals from their address. Now and then it
+# guesses wrongly, and the leak check crashes; without the guess it still scans them.
 set(environment
-    "ASAN_OPTIONS=allocator_may_return_null=1"
+    "ASAN_OPTIONS=allocator_may_return_null=1:intercept_tls_get_addr=0"
     "LSAN_OPTIONS=suppressions=${CMAKE_CURRENT_SOURCE_DIR}/support/leaks.supp:print_suppressions=0"
     "TSAN_OPTIONS=halt_on_error=1:allocator_may_return_null=1"
     "UBSAN_OPTIONS=print_stacktrace=1")
