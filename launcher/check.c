@@ -1,15 +1,10 @@
 // graft check
 #include "commands.h"
+#include "trial.h"
 #include "verdict.h"
 
 #include <graft/graft.h>
 #include <graft/runtime.h>
-
-// What a set logged while it ran its first frame.
-typedef struct findings {
-    gft_error error;
-    char warnings[8192];
-} findings;
 
 typedef struct checker {
     gft_runtime *runtime; // of the check set, kept from file to file
@@ -17,34 +12,19 @@ typedef struct checker {
     gft_error error; // why that could not start
 } checker;
 
-static void note_line(gft_log_level level, const char *module, const char *message, void *context) {
-    findings *found = context;
-    if (found && level == GFT_LOG_ERROR && !found->error.message[0]) {
-        gft_fail(&found->error, "%s: %s", module, message);
-    } else if (found) {
-        const size_t length = strlen(found->warnings);
-        (void)snprintf(found->warnings + length, sizeof found->warnings - length, "%s: %s\n",
-                       module, message);
-    }
-}
-
-static gft_runtime *start(const char *set, findings *found, gft_error *error) {
-    const gft_runtime_desc desc = {
-        .set = set,
-        .host = gft_module_entry,
-        .log_level = GFT_LOG_WARNING,
-        .log = note_line,
-        .log_context = found,
-        .options = {.headless = true, .no_watch = true, .frames = UINT64_MAX}};
-    gft_runtime *runtime = gft_runtime_create(&desc, error);
-    if (runtime) {
-        gft_runtime_step(runtime);
-    }
-    return runtime;
+static void ignore(gft_log_level level, const char *module, const char *message, void *context) {
+    (void)level, (void)module, (void)message, (void)context;
 }
 
 static bool open_checker(checker *c) {
-    c->runtime = c->runtime ? c->runtime : start(GFT_BUILT_IN("check"), NULL, &c->error);
+    const gft_runtime_desc desc = {
+        .set = GFT_BUILT_IN("check"),
+        .host = gft_module_entry,
+        .log = ignore,
+        .options = {.headless = true, .no_watch = true, .lockstep = true}};
+    if (!c->runtime && (c->runtime = gft_runtime_create(&desc, &c->error))) {
+        gft_runtime_step(c->runtime);
+    }
     return c->runtime != NULL;
 }
 
@@ -81,16 +61,15 @@ static bool names_a_set(const char *path) {
            (gft_path_ends_with(path, ".json") && has_set_keys(path));
 }
 
-static bool check_set(checker *c, const char *path) {
+static bool names_a_library(const char *path) {
+    return gft_path_ends_with(path, ".so") || gft_path_ends_with(path, ".dll");
+}
+
+static bool check_code(checker *c, const char *path) {
     findings found = {0};
-    gft_error refusal;
     close_checker(c);
-    gft_runtime *runtime = start(path, &found, &refusal);
-    const bool ran = runtime && gft_runtime_destroy(runtime);
-    const char *error = found.error.message[0] ? found.error.message
-                        : !runtime             ? refusal.message
-                        : ran                  ? NULL
-                                               : "it ended in failure";
+    (names_a_library(path) ? trial_of_library : trial_of_set)(path, &found);
+    const char *error = found.error.message[0] ? found.error.message : NULL;
     if (open_checker(c)) {
         verdict_print(&(verdict){.path = path, .error = error, .warnings = found.warnings},
                       c->as_json);
@@ -141,8 +120,8 @@ static int check(int count, char **arguments) {
     }
     bool all_ok = true;
     for (int i = 0; i < files && open_checker(&c); i++) {
-        const bool is_set = names_a_set(arguments[i]);
-        all_ok = (is_set ? check_set(&c, arguments[i]) : check_file(&c, arguments[i])) && all_ok;
+        const bool is_code = names_a_library(arguments[i]) || names_a_set(arguments[i]);
+        all_ok = (is_code ? check_code(&c, arguments[i]) : check_file(&c, arguments[i])) && all_ok;
         if (!gft_resource) {
             close_checker(&c); // a fault has suspended it, and the next file deserves a fresh one
         }
@@ -154,7 +133,10 @@ static int check(int count, char **arguments) {
 }
 
 const command check_command = {
-    "check", "[--json] FILE...", "Load files or sets with no window, and report what is wrong",
-    "A set is run for one frame, offscreen. The exit status is 1 if any FILE fails.\n\n"
+    "check", "[--json] FILE...",
+    "Load files, sets or modules with no window, and report what is wrong",
+    "A set is run for one frame, offscreen. A module's library has its exports and descriptor\n"
+    "checked, is run and reloaded twice, and must leave no memory behind.\n"
+    "The exit status is 1 if any FILE fails.\n\n"
     "Options:\n  --json  print one JSON object a line\n",
     check};

@@ -15,8 +15,10 @@ typedef struct command {
 } command;
 
 extern const command run_command, view_command, check_command, list_command, new_command,
-    reset_command;
+    bundle_command, reset_command;
 
+// Names the program, and its subcommand or NULL, in the messages that follow.
+void report_as(const char *program, const char *subcommand);
 // Each prints its message to standard error, and returns the status for it.
 GFT_PRINTF(1, 2) int report_usage(const char *format, ...);
 int report_failure(const char *message);
@@ -24,6 +26,10 @@ int report_failure(const char *message);
 // Whether the argument looks like an option. A lone "-" does not.
 static inline bool is_option(const char *argument) {
     return argument[0] == '-' && argument[1];
+}
+
+static inline bool asks_for_help(const char *argument) {
+    return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
 }
 
 // Reads a whole number in the range, with nothing after it but `terminator`.

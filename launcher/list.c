@@ -15,7 +15,7 @@ static void print_set(const gft_catalog_entry *set, void *context) {
 // Every module has these, so they say nothing.
 static bool is_implicit(const char *interface) {
     return !strcmp(interface, "log") || !strcmp(interface, "host") || !strcmp(interface, "names") ||
-           !strcmp(interface, "alloc");
+           !strcmp(interface, "alloc") || !strcmp(interface, "profile");
 }
 
 static void print_role(const gft_module_desc *module, gft_role role, const char *label) {

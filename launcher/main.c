@@ -4,40 +4,15 @@
 #include <graft/runtime.h>
 
 static const command *const commands[] = {&run_command,  &view_command, &check_command,
-                                          &list_command, &new_command,  &reset_command};
-static const command *current;
-
-int report_usage(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    (void)fputs("graft: ", stderr);
-    (void)vfprintf(stderr, format, arguments);
-    va_end(arguments);
-    (void)fprintf(stderr, "\nTry `graft %s%s--help`.\n", current ? current->name : "",
-                  current ? " " : "");
-    return STATUS_USAGE;
-}
-
-int report_failure(const char *message) {
-    (void)fprintf(stderr, "graft: %s\n", message);
-    return STATUS_FAILED;
-}
-
-bool parse_number(const char *text, char terminator, uint64_t least, uint64_t most,
-                  uint64_t *value) {
-    const char *c = text;
-    for (*value = 0; *c >= '0' && *c <= '9' && *value <= most / 10; c++) {
-        *value = *value * 10 + (uint64_t)(*c - '0');
-    }
-    return c > text && *c == terminator && *value >= least && *value <= most;
-}
+                                          &list_command, &new_command,  &bundle_command,
+                                          &reset_command};
 
 static void print_overview(FILE *stream) {
     (void)fputs("Graft is a game-engine runtime that you never restart.\n\nUsage: graft COMMAND "
                 "[ARGUMENTS]\n\n",
                 stream);
     for (size_t i = 0; i < GFT_COUNT(commands); i++) {
-        (void)fprintf(stream, "  %-5s %-18s %s\n", commands[i]->name, commands[i]->arguments,
+        (void)fprintf(stream, "  %-6s %-18s %s\n", commands[i]->name, commands[i]->arguments,
                       commands[i]->summary);
     }
     (void)fputs("\n`graft COMMAND --help` lists a command's options; `graft --version` prints the "
@@ -46,11 +21,7 @@ static void print_overview(FILE *stream) {
                 stream);
 }
 
-static bool asks_for_help(const char *argument) {
-    return strcmp(argument, "--help") == 0 || strcmp(argument, "-h") == 0;
-}
-
-static int dispatch(int count, char **arguments) {
+static int dispatch(const command *current, int count, char **arguments) {
     for (int i = 0; i < count && strcmp(arguments[i], "--") != 0; i++) {
         if (asks_for_help(arguments[i])) {
             (void)printf("Usage: graft %s %s\n\n%s.\n%s", current->name, current->arguments,
@@ -62,6 +33,7 @@ static int dispatch(int count, char **arguments) {
 }
 
 int main(int count, char **arguments) {
+    arguments = gft_runtime_prepare_program(arguments);
     if (count < 2) {
         print_overview(stderr);
         return STATUS_USAGE;
@@ -77,8 +49,8 @@ int main(int count, char **arguments) {
     }
     for (size_t i = 0; i < GFT_COUNT(commands); i++) {
         if (strcmp(name, commands[i]->name) == 0) {
-            current = commands[i];
-            return dispatch(count - 2, arguments + 2);
+            report_as("graft", name);
+            return dispatch(commands[i], count - 2, arguments + 2);
         }
     }
     return report_usage("unknown %s \"%s\"", is_option(name) ? "option" : "command", name);

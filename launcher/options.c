@@ -5,6 +5,15 @@
 
 enum { LONGEST_SIDE = 16384, HIGHEST_FPS = 1000000 };
 
+bool parse_number(const char *text, char terminator, uint64_t least, uint64_t most,
+                  uint64_t *value) {
+    const char *c = text;
+    for (*value = 0; *c >= '0' && *c <= '9' && *value <= most / 10; c++) {
+        *value = *value * 10 + (uint64_t)(*c - '0');
+    }
+    return c > text && *c == terminator && *value >= least && *value <= most;
+}
+
 bool session_override(session *s, const char *setting) {
     if (s->desc.override_count == MAX_OVERRIDES) {
         return false;
@@ -75,6 +84,31 @@ static bool take_events(session *s, const char *value) {
     return *(s->desc.events_file = value) != '\0';
 }
 
+static bool take_record(session *s, const char *value) {
+    return *(s->desc.record_file = value) != '\0' && !s->desc.replay_file;
+}
+
+static bool take_replay(session *s, const char *value) {
+    return *(s->desc.replay_file = value) != '\0' && !s->desc.record_file;
+}
+
+static bool take_seed(session *s, const char *value) {
+    return parse_number(value, '\0', 1, INT64_MAX, &s->desc.options.seed);
+}
+
+static bool take_trace(session *s, const char *value) {
+    return *(s->desc.trace_file = value) != '\0';
+}
+
+// The built-in set "inspect" names the modules, so the runtime need not.
+static bool take_inspect(session *s, const char *value) {
+    uint64_t port = 0;
+    s->desc.extra_set = GFT_BUILT_IN("inspect");
+    return parse_number(value, '\0', 0, UINT16_MAX, &port) &&
+           snprintf(s->port_setting, sizeof s->port_setting, "http.port=%u", (unsigned)port) > 0 &&
+           session_override(s, s->port_setting);
+}
+
 static bool take_setting(session *s, const char *value) {
     const size_t name = strcspn(value, ".=");
     return name && value[name] == '.' && strchr(value, '=') && session_override(s, value);
@@ -99,6 +133,11 @@ static const valued_option valued_options[] = {
     {"--screenshot", take_screenshot, "a file name"},
     {"--dump", take_dump, "a file name"},
     {"--events", take_events, "a file name"},
+    {"--record", take_record, "a file name, and no --replay"},
+    {"--replay", take_replay, "a file name, and no --record"},
+    {"--seed", take_seed, "a whole number, 1 or more"},
+    {"--trace", take_trace, "a file name"},
+    {"--inspect", take_inspect, "a port from 1 to 65535, or 0 for any free one"},
     {"--set", take_setting, "MODULE.KEY=VALUE, at most 256 times"},
     {"--eye", take_eye, "X,Y,Z"},
 };

@@ -15,9 +15,10 @@ typedef struct session {
     const char *screenshot;
     const char *dump;
     const char *eye;
+    char port_setting[32];
 } session;
 
-#define SESSION_HELP \
+#define PLAYER_HELP \
     "\nOptions:\n" \
     "  --headless             no display and no sound device; render offscreen\n" \
     "  --frames N             run N frames of exactly one fixed step each, then exit\n" \
@@ -26,12 +27,19 @@ typedef struct session {
     "  --screenshot FILE.png  save the last frame\n" \
     "  --dump FILE            at exit, write the world as a scene file\n" \
     "  --events FILE          write the runtime's news as JSON lines\n" \
+    "  --record FILE          write all that is needed to replay the run\n" \
+    "  --replay FILE          run a recording again; with --headless, at full speed\n" \
+    "  --seed N               the seed of the game's random numbers\n" \
+    "  --trace FILE           write a trace that Perfetto opens\n" \
     "  --set MODULE.KEY=VALUE override a setting; the value is JSON, or else text\n" \
     "  --threads N            threads in all (the default is one a core)\n" \
-    "  --no-watch             reload nothing\n" \
-    "  --poll                 find changed files by polling, as network drives need\n" \
     "  --no-avx2              take the portable paths\n" \
     "  --quiet, --verbose     log only warnings and errors, or details too\n"
+#define SESSION_HELP \
+    PLAYER_HELP \
+    "  --inspect PORT         serve the web inspector on this machine; 0 is any free port\n" \
+    "  --no-watch             reload nothing\n" \
+    "  --poll                 find changed files by polling, as network drives need\n"
 
 // Returns STATUS_OK, or reports the wrong usage.
 int session_parse(session *s, int count, char **arguments, bool takes_eye);

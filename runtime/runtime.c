@@ -4,17 +4,22 @@
 #include "modules/reset.h"
 #include "modules/roster.h"
 #include "modules/tables.h"
+#include "modules/trial.h"
 #include "platform/run_folder.h"
 #include "platform/system.h"
 #include "remote.h"
 #include "services/background.h"
+#include "services/clock.h"
 #include "services/events.h"
 #include "services/frame.h"
 #include "services/host.h"
 #include "services/jobs.h"
+#include "services/journal.h"
 #include "services/log.h"
+#include "services/profile.h"
 #include "services/registry.h"
 #include "sets/install.h"
+#include "shipping/manifest.h"
 #include "watch/watch.h"
 
 // A request to quit is noticed within this long, however low the frame rate.
@@ -32,6 +37,8 @@ static bool close_all(void) {
     const bool failed = host_failed();
     reset_close();
     jobs_close();
+    journal_close();
+    const bool traced = profile_close();
     watch_close();
     events_close();
     registry_close();
@@ -46,7 +53,7 @@ static bool close_all(void) {
     host_close();
     log_open(GFT_LOG_INFO, NULL, NULL);
     the_runtime = (gft_runtime){0};
-    return !failed;
+    return !failed && traced;
 }
 
 static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
@@ -58,16 +65,29 @@ static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
     events_open();
     frame_open();
     jobs_open(desc->options.threads);
-    gft_path folder;
-    if (!host_open(&desc->options, desc->events_file, error) || !tables_open(error) ||
-        !install_locate(error) || !os_run_folder_open(&folder, error)) {
+    gft_options options = desc->options;
+    options.no_watch = options.no_watch || options.shipped;
+    if (!tables_open(error) || !profile_open(desc->trace_file, error) ||
+        !journal_open(desc->record_file, desc->replay_file, &options, error) ||
+        !host_open(&options, desc->events_file, error) || !install_locate(error)) {
         return false;
     }
-    generations_open(folder.text);
-    if (!roster_open(desc, error)) {
+    generations_open(gft_host->run_folder());
+    gft_runtime_desc chosen = *desc;
+    gft_name bundled_set = {0};
+    if (options.shipped && !manifest_start(&bundled_set, error)) {
         return false;
     }
-    remote_open(folder.text);
+    chosen.set = options.shipped ? bundled_set.text : desc->set;
+    gft_path trial_set;
+    if (desc->library && !trial_write_set(desc->library, desc->set, &trial_set, error)) {
+        return false;
+    }
+    chosen.set = desc->library ? trial_set.text : chosen.set;
+    if (!roster_open(&chosen, error)) {
+        return false;
+    }
+    remote_open(gft_host->run_folder());
     return true;
 }
 
@@ -88,17 +108,18 @@ gft_runtime *gft_runtime_create(const gft_runtime_desc *given, gft_error *error)
 
 static bool is_over(void) {
     const uint64_t frames = gft_host->options()->frames;
-    return host_quitting() || (frames && frame_number() >= frames);
+    return host_quitting() || journal_is_spent() || (frames && frame_number() >= frames);
 }
 
 bool gft_runtime_step(gft_runtime *runtime) {
     GFT_ASSERT(runtime->exists);
-    for (uint64_t left = frame_time_left(); left && !is_over(); left = frame_time_left()) {
+    for (uint64_t left = clock_time_left(); left && !is_over(); left = clock_time_left()) {
         os_sleep(left < LONGEST_NAP ? left : LONGEST_NAP);
     }
     if (is_over()) {
         return false;
     }
+    profile_begin_frame();
     background_pump();
     reload_recover();
     const name_list *changed = watch_poll();
@@ -107,6 +128,7 @@ bool gft_runtime_step(gft_runtime *runtime) {
     reset_apply();
     frame_run();
     reload_recover();
+    profile_end_frame();
     if (frame_number() == 1) {
         gft_host->announce("runtime.started", gft_host->set_file(), NULL);
     }
@@ -125,6 +147,10 @@ void gft_runtime_request_quit(void) {
 
 bool gft_runtime_absolute_path(gft_path *out, const char *path) {
     return gft_platform->absolute_path(out, path);
+}
+
+char **gft_runtime_prepare_program(char **arguments) {
+    return os_prepare_program(arguments);
 }
 
 const char *gft_runtime_version(void) {

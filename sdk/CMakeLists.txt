@@ -12,10 +12,17 @@ target_include_directories(graft_sdk INTERFACE
     $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>)
 # Fused multiply-adds would make results depend on the processor. The next two flags change no
 # result: they let loops with square roots and comparisons be vectorised.
+foreach(compiler GNU Clang MSVC)
+    set(is_${compiler} $<OR:$<COMPILE_LANG_AND_ID:C,${compiler}>,$<COMPILE_LANG_AND_ID:CXX,${compiler}>>)
+endforeach()
 target_compile_options(graft_sdk INTERFACE
-    "$<$<C_COMPILER_ID:GNU,Clang>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
-    "$<$<C_COMPILER_ID:GNU>:-ftrack-macro-expansion=0>"
-    "$<$<C_COMPILER_ID:MSVC>:/Zc:preprocessor>")
+    "$<$<OR:${is_GNU},${is_Clang}>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
+    "$<${is_GNU}:-ftrack-macro-expansion=0>"
+    "$<${is_MSVC}:/Zc:preprocessor>")
+# On Windows, GCC stores AVX registers to the stack as if it were aligned for them, and it is not.
+set(windows_flag -Wa,-muse-unaligned-vector-move)
+target_compile_options(graft_sdk INTERFACE
+    "$<$<AND:$<PLATFORM_ID:Windows>,${is_GNU}>:${windows_flag}>")
 target_link_libraries(graft_sdk INTERFACE $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
 
 set(package ${PROJECT_BINARY_DIR}/${GRAFT_PACKAGE_DIR})
@@ -30,3 +37,14 @@ install(EXPORT graftTargets NAMESPACE graft:: DESTINATION ${GRAFT_PACKAGE_DIR})
 install(FILES cmake/graftConfig.cmake cmake/graftModule.cmake ${package}/graftConfigVersion.cmake
     DESTINATION ${GRAFT_PACKAGE_DIR})
 install(DIRECTORY include/graft TYPE INCLUDE)
+
+# graft.pc finds the rest from its own place, so that the tree can be moved.
+file(RELATIVE_PATH pc_to_prefix /${CMAKE_INSTALL_LIBDIR}/pkgconfig /)
+string(REGEX REPLACE "/$" "" pc_to_prefix ${pc_to_prefix})
+if(MINGW)
+    set(pc_flags ${windows_flag})
+else()
+    set(pc_flags -fPIC)
+endif()
+configure_file(graft.pc.in graft.pc @ONLY)
+install(FILES ${CMAKE_CURRENT_BINARY_DIR}/graft.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)

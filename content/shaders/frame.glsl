@@ -18,7 +18,10 @@ layout(std140) uniform View {
     vec3 right;   float lights_start; // `right` and `up` lead from `forward` to the picture's edges
     vec3 up;      float lights_scale; // these two map the depths that lights reach to 0 to 1
     vec2 pixel_size;                  // as a fraction of the picture
-    mat4 sun_view_projection;
+    vec2 clip;                        // the near and the far
+    vec4 panorama;                    // the cosine and sine of its turn, its brightness, its blur
+    vec4 cascades[3];                 // from the widest shadow map to each: an offset and a scale
+    mat4 sun_view_projection;         // of the widest
 } view;
 
 // llvmpipe fetches a uniform anew for every pixel, but a flat input once for eight. So at the fast
@@ -56,6 +59,34 @@ vec3 sky_gradient(float height, float blur) {
     vec3 gathered = mix(frame.ground, mix(frame.horizon, frame.zenith, 0.6), 0.5 + 0.5 * height);
     return mix(mix(gathered, frame.horizon, 0.15), seen, sharp * sharp);
 }
+
+#ifdef PANORAMA
+// Levels 0 to 4 are for roughnesses of (level / 4)^2, and level 5 is the light of half the sky.
+uniform samplerCube environment;
+
+vec3 into_panorama(vec3 direction) {
+    vec2 turn = view.panorama.xy;
+    return vec3(turn.x * direction.x - turn.y * direction.z, direction.y,
+                turn.y * direction.x + turn.x * direction.z);
+}
+
+vec3 sky_mirrored(vec3 direction, float roughness) {
+    return view.panorama.z * textureLod(environment, into_panorama(direction), 4.0 * sqrt(roughness)).rgb;
+}
+
+vec3 sky_gathered(vec3 normal) {
+    return view.panorama.z * textureLod(environment, into_panorama(normal), 5.0).rgb;
+}
+#else
+// The sky as a surface of this roughness mirrors it, and as a matt one gathers it.
+vec3 sky_mirrored(vec3 direction, float roughness) {
+    return sky_gradient(direction.y, roughness) + sun_haze(direction) * (1.0 - roughness);
+}
+
+vec3 sky_gathered(vec3 normal) {
+    return sky_gradient(normal.y, 1.0);
+}
+#endif
 
 // For exposed light. Colours below the knee stay as they are. Brighter ones keep their hue as they
 // near 1, and the brightest pale to white.

@@ -1,16 +1,18 @@
 // Metallic-roughness lighting of a Surface: by the sky, the sun, and the lights of the pixel's cell.
+#include "shadow.glsl"
 
-const vec3 light_cells = vec3(40.0, 24.0, 24.0); // columns, rows and slices, as in the renderer
-
-uniform samplerBuffer light_list;
-uniform sampler2DShadow shadow_map;
+// The roughest surface hides this much of what it mirrors from itself. A metal passes that light on
+// from facet to facet, and gives it off evenly.
+const float hidden_share = 0.6;
 
 // What stays the same from one light to the next.
 struct Reflector {
+    vec3 position;
     vec3 normal;
     vec3 toward_eye;
     vec3 diffuse;
-    vec3 specular; // at this angle of view
+    vec3 head_on;  // how much it mirrors when it is seen square on
+    vec3 specular; // the same at this angle of view
     float facing;  // the cosine between the normal and the eye
     float spread;  // roughness squared
 };
@@ -26,69 +28,98 @@ vec3 reflected(Reflector r, vec3 toward_light) {
     float peak = between - aligned + aligned * r.spread * r.spread;
     float hidden = mix(4.0 * incidence * r.facing, 2.0 * (incidence + r.facing), r.spread);
     float highlight = square(r.spread * between) / (peak * peak * hidden + 1e-20);
-    return (r.diffuse + r.specular * highlight) * incidence;
-}
-
-vec3 sky_light(Reflector r, float roughness) {
-    vec3 mirrored = 2.0 * r.facing * r.normal - r.toward_eye;
-    vec3 seen = sky_gradient(mirrored.y, roughness) + sun_haze(mirrored) * (1.0 - roughness);
-    return frame.ambient * (r.diffuse * sky_gradient(r.normal.y, 1.0) + r.specular * seen);
-}
-
-// From 0 in shadow to 1 in the sun.
-float sunshine() {
-#ifdef SHADOWED
-    vec3 place = min(0.5 + 0.5 * seen_by_sun, 1.0);
 #ifdef FINE
-    vec3 aside = vec3(0.6, -0.6, 0.0) / float(textureSize(shadow_map, 0).x);
-    float lit = 0.25 * (texture(shadow_map, place + aside.xxz) + texture(shadow_map, place + aside.xyz) +
-                        texture(shadow_map, place + aside.yxz) + texture(shadow_map, place + aside.yyz));
+    // Schlick's Fresnel term for each light; the fast quality takes it once, at the normal.
+    float slant = max(1.0 - 0.5 * sqrt(between), 0.0);
+    vec3 specular = mix(r.head_on, vec3(1.0), square(slant * slant) * slant);
 #else
-    float lit = texture(shadow_map, place);
+    vec3 specular = r.specular;
 #endif
-    // Shadows fade out toward the edge of the map.
-    return max(lit, clamp(10.0 * max(abs(seen_by_sun.x), abs(seen_by_sun.y)) - 9.0, 0.0, 1.0));
-#else
-    return 1.0;
-#endif
+    return (r.diffuse + specular * highlight) * incidence;
 }
+
+vec3 sky_light(Reflector r, float roughness, float occlusion) {
+    vec3 mirrored = mix(2.0 * r.facing * r.normal - r.toward_eye, r.normal, r.spread * r.spread);
+    vec3 specular = r.specular * (1.0 - hidden_share * r.spread);
+    return frame.ambient * occlusion * (r.diffuse * sky_gathered(r.normal) +
+                                        specular * sky_mirrored(mirrored, roughness));
+}
+
+// The w of `place` is 1 / range^2, or 0 for a directional light.
+vec3 lamp_light(Reflector r, vec4 place, vec3 color, vec4 cone) {
+    vec3 offset = place.xyz - r.position * float(place.w > 0.0);
+    float distance_2 = dot(offset, offset) + 1e-4;
+    float nearness = inversesqrt(distance_2);
+    float fade = max(1.0 - square(distance_2 * place.w), 0.0) * nearness;
+#ifdef SPOTS
+    fade *= clamp(dot(cone.xyz, offset) * nearness + cone.w, 0.0, 1.0);
+#endif
+    return color * (fade * fade) * reflected(r, offset * nearness);
+}
+
+#if defined(UNBINNED)
+layout(std140) uniform Lights { vec4 lights[3 * 257]; };
+
+vec3 lamps_light(Reflector r) {
+    vec3 sum = vec3(0.0);
+    int end = 3 * int(lights[1].w);
+    for (int i = 3; i <= end; i += 3) {
+        sum += lamp_light(r, lights[i], lights[i + 1].rgb, lights[i + 2]);
+    }
+    return sum;
+}
+#elif defined(LIGHTS)
+const vec3 cell_counts = vec3(48.0, 28.0, 24.0); // columns, rows and slices, as in the renderer
+uniform usamplerBuffer light_cells;
+uniform samplerBuffer light_list;
 
 // Each cell has a list of at least one light. The test is at the end of the loop because a software
 // renderer runs the rest of the body once more after a test that fails.
-vec3 cell_light(Reflector r, vec3 point) {
-    vec3 sum = vec3(0.0);
-#ifdef LIGHTS
+vec3 lamps_light(Reflector r) {
     vec3 place_in_grid = vec3(gl_FragCoord.xy * pixel_size, sqrt(max(light_depth, 0.0)));
-    vec3 cell = floor(min(place_in_grid * light_cells, light_cells - 1.0));
-    int entry = int((cell.z * light_cells.y + cell.y) * light_cells.x + cell.x);
+    vec3 cell = floor(min(place_in_grid * cell_counts, cell_counts - 1.0));
+    int next = int((cell.z * cell_counts.y + cell.y) * cell_counts.x + cell.x);
+    vec3 sum = vec3(0.0);
     do {
-        vec4 place = texelFetch(light_list, 2 * entry); // w is 1 / range^2, or 0 if directional
-        vec4 color = texelFetch(light_list, 2 * entry + 1); // w is the next entry
-        vec3 offset = place.xyz - point * float(place.w > 0.0);
-        float distance_2 = dot(offset, offset) + 1e-4;
-        float nearness = inversesqrt(distance_2);
-        float fade = max(1.0 - square(distance_2 * place.w), 0.0) * nearness;
-        sum += color.rgb * (fade * fade) * reflected(r, offset * nearness);
-        entry = int(color.w);
-    } while (entry != 0);
-#endif
+        uint link = texelFetch(light_cells, next).x;
+        int first = 3 * int(link & 4095u);
+        sum += lamp_light(r, texelFetch(light_list, first), texelFetch(light_list, first + 1).rgb,
+                          texelFetch(light_list, first + 2));
+        next = int(link >> 12);
+    } while (next != 0);
     return sum;
 }
+#else
+vec3 lamps_light(Reflector r) {
+    return vec3(0.0);
+}
+#endif
 
-// The light that reaches the eye, exposed.
-vec3 illuminate(Surface surface) {
-    float roughness = clamp(surface.roughness, 0.08, 1.0);
+Reflector reflector_of(Surface surface) {
+    float roughness = clamp(surface.roughness, 0.0, 1.0);
     Reflector r;
+    r.position = surface.position;
     r.normal = surface.normal;
     r.toward_eye = surface.toward_eye;
-    r.diffuse = surface.color * (1.0 - surface.metallic);
     r.facing = clamp(dot(r.normal, r.toward_eye), 1e-3, 1.0);
-    r.spread = roughness * roughness;
+    r.spread = square(max(roughness, 0.08)); // or a lamp's highlight would fall between the pixels
+    r.head_on = mix(vec3(0.04), surface.color, surface.metallic);
     float grazing = square(square(1.0 - r.facing) * (1.0 - roughness));
-    r.specular = mix(mix(vec3(0.04), surface.color, surface.metallic), vec3(1.0), grazing);
+    r.specular = mix(r.head_on, vec3(1.0), grazing);
+    r.diffuse = surface.color * mix(1.0 - r.specular * (1.0 - r.spread), hidden_share * r.spread * surface.color,
+                                    surface.metallic);
+    return r;
+}
 
-    vec3 light = surface.emissive + sky_light(r, roughness) + cell_light(r, surface.position) +
-                 frame.sun_color * sunshine() * reflected(r, frame.toward_sun);
+// The light that leaves the surface toward the eye.
+vec3 given_off(Surface surface) {
+    Reflector r = reflector_of(surface);
+    return surface.emissive + sky_light(r, clamp(surface.roughness, 0.0, 1.0), surface.occlusion) +
+           lamps_light(r) + frame.sun_color * sunshine() * reflected(r, frame.toward_sun);
+}
+
+// What of it reaches the eye, exposed.
+vec3 through_air(Surface surface, vec3 light) {
     float clear = 1.0 / (1.0 + square(surface.range * frame.fog));
     return mix(frame.horizon + sun_haze(-surface.toward_eye), light, clear) * frame.exposure;
 }

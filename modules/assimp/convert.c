@@ -175,7 +175,7 @@ bool assimp_convert(gft_load *load, const struct aiScene *scene) {
     bool converted = true;
     for (uint32_t i = 0; converted && i < scene->mNumMeshes; i++) {
         converted = convert_mesh(load, scene->mMeshes[i], &meshes[i]);
-        parts[i] = (gft_model_part){i, gft_affine_identity()};
+        parts[i] = (gft_model_part){.mesh = i, .transform = gft_affine_identity()};
         model->bounds = gft_box_union(model->bounds, meshes[i].bounds);
         model->triangles +=
             meshes[i].topology == GFT_TOPOLOGY_TRIANGLES ? meshes[i].index_count / 3 : 0;

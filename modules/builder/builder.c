@@ -114,9 +114,8 @@ GFT_LISTENER(on_save, gft_file_change, change) {
 }
 
 // A renderer that has started afresh has lost the banner.
-GFT_LISTENER(on_news, gft_news, news) {
-    builder->errors_shown =
-        builder->errors_shown && strcmp(news->event.text, "module.removed") != 0;
+GFT_LISTENER(on_module_change, gft_module_change, change) {
+    builder->errors_shown = builder->errors_shown && change->event != GFT_MODULE_REMOVED;
 }
 
 static void forget_sources(uint32_t count) {
@@ -199,7 +198,7 @@ static void init(void) {
 
 static void attach(void) {
     gft_events->listen(&on_save);
-    gft_events->listen(&on_news);
+    gft_events->listen(&on_module_change);
     apply_settings();
 }
 
@@ -220,4 +219,4 @@ static void update(void) {
 }
 
 GFT_MODULE(builder, uses(events), uses(platform), uses(watch), optional(renderer), state(builder),
-           settings(settings), init, attach, update, shutdown, not_saved);
+           settings(settings), init, attach, update, shutdown, not_saved, not_shipped);

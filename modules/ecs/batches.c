@@ -132,7 +132,8 @@ static void give_ids(uint32_t index, uint32_t count) {
 
 // The rows stay where they are until the drain, but an observer's new entities may grow a table
 // that has no components, and so none to observe but sparse ones.
-static void announce(uint32_t table, uint32_t first, const gft_batch *batch, gft_change change) {
+static void announce(uint32_t table, uint32_t first, const gft_batch *batch,
+                     gft_observer_kind change) {
     for (uint32_t i = 0; i < batch->column_count; i++) {
         const uint32_t component = ecs_component_named(batch->columns[i].type);
         if (!ecs_is_observed(component, change) ||

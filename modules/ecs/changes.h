@@ -73,10 +73,10 @@ bool ecs_may_change(const char *action);
 void ecs_observer_add(const gft_observer *desc);
 // Calls the observers. No row moves, but the tables and the components may. Call ecs_drain when the
 // change is complete.
-void ecs_notify(uint32_t component, gft_change change, const gft_entity *entities, void *values,
-                uint32_t count);
+void ecs_notify(uint32_t component, gft_observer_kind change, const gft_entity *entities,
+                void *values, uint32_t count);
 
-static inline bool ecs_is_observed(uint32_t component, gft_change change) {
+static inline bool ecs_is_observed(uint32_t component, gft_observer_kind change) {
     return ecs_component_at(component)->observed >> change & 1;
 }
 

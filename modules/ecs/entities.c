@@ -131,7 +131,7 @@ gft_entity ecs_create(void) {
     return ecs_create_for(gft_host->caller());
 }
 
-static void notify(gft_entity entity, uint32_t component, gft_change change) {
+static void notify(gft_entity entity, uint32_t component, gft_observer_kind change) {
     if (ecs_is_observed(component, change)) {
         ecs_notify(component, change, &entity,
                    ecs_value_at(entity, ecs_record(entity.index), component), 1);

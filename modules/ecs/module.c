@@ -48,6 +48,12 @@ static gft_entity vacancy(uint32_t skipped) {
     return skipped < world->vacant.count ? ecs_upcoming(skipped) : (gft_entity){0};
 }
 
+static gft_entity entity_at(uint32_t index) {
+    return index < world->records.count && ecs_record(index).table != ECS_VACANT
+               ? (gft_entity){index, ecs_record(index).generation}
+               : (gft_entity){0};
+}
+
 static const gft_ecs_api api = {
     .create = ecs_create,
     .create_with = ecs_create_with,
@@ -80,13 +86,12 @@ static const gft_ecs_api api = {
     .index_limit = index_limit,
     .vacancy = vacancy,
     .rewind = ecs_rewind,
+    .entity_at = entity_at,
 };
 
-GFT_LISTENER(on_news, gft_news, news) {
-    if (strstr(gft_name_text(news->event), "module.")) {
-        ecs_components_reclaim();
-        ecs_destroy_ownerless();
-    }
+GFT_LISTENER(on_module_change, gft_module_change, change) {
+    ecs_components_reclaim();
+    ecs_destroy_ownerless();
 }
 
 static void init(void) {
@@ -117,10 +122,10 @@ static void before_render(void) {
 }
 
 static void attach(void) {
-    static const gft_store_desc store = {sizeof store, "components", ecs_migrate, ecs_settle,
-                                         ecs_each_value};
+    static const gft_store store = {sizeof store, "components", ecs_migrate, ecs_settle,
+                                    ecs_each_value};
     gft_types->store(&store);
-    gft_events->listen(&on_news);
+    gft_events->listen(&on_module_change);
     gft_frame->hook(GFT_PHASE_INPUT, "input systems", ecs_systems_run);
     gft_frame->hook(GFT_PHASE_STEP, "step systems", ecs_systems_run);
     gft_frame->hook(GFT_PHASE_UPDATE, "update systems", ecs_systems_run);

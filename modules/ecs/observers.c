@@ -18,8 +18,8 @@ static gft_registration_list observers(void) {
     return gft_registry->list(gft_self, gft_type_of(ecs_observer));
 }
 
-void ecs_notify(uint32_t component, gft_change change, const gft_entity *entities, void *values,
-                uint32_t count) {
+void ecs_notify(uint32_t component, gft_observer_kind change, const gft_entity *entities,
+                void *values, uint32_t count) {
     notice news = {entities, values, count};
     bool heard = false;
     const uint32_t deferrals = world->deferrals;

@@ -81,8 +81,11 @@ bool ecs_system_at(uint32_t index, gft_system_info *info) {
     }
     const ecs_turn turn = world->schedule.items[index];
     const ecs_system *system = gft_registry->data(turn.system);
-    *info = (gft_system_info){gft_registry->name(turn.system), gft_registry->owner(turn.system),
-                              turn.phase, turn.wave, system->nanoseconds};
+    *info = (gft_system_info){.name = gft_registry->name(turn.system),
+                              .owner = gft_registry->owner(turn.system),
+                              .phase = turn.phase,
+                              .wave = turn.wave,
+                              .nanoseconds = system->nanoseconds};
     return true;
 }
 

@@ -50,7 +50,7 @@ GFT_STRUCT(ecs_component,
     (uint32_t, size), // of a stored value: 0 for a tag
     (bool, sparse),
     (bool, watched),    // its writes are stamped
-    (uint8_t, observed), // a bit for each gft_change
+    (uint8_t, observed), // a bit for each gft_observer_kind
     (array(ecs_page), pages),
     (gft_entity, singleton), // the last one found
     (uint64_t, written_in),  // the number of the last run with a system that writes it

@@ -1,1 +1,2 @@
-graft_builtin_module(image PACKAGES stb)
+graft_builtin_module(image)
+target_link_libraries(image_module PRIVATE graft::stb)

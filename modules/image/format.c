@@ -56,7 +56,7 @@ bool image_has_signature(gft_bytes bytes) {
     return is_png(bytes) || is_jpeg(bytes) || is_bmp(bytes) || image_is_hdr(bytes);
 }
 
-static bool check_size(int64_t width, int64_t height, gft_error *error) {
+bool image_check_size(int64_t width, int64_t height, gft_error *error) {
     return (width >= 1 && width <= MAX_SIDE && height >= 1 && height <= MAX_SIDE) ||
            gft_fail(error, "it is %lld by %lld pixels, and each side must be from 1 to %d",
                     (long long)width, (long long)height, MAX_SIDE);
@@ -77,7 +77,7 @@ static bool check_png(gft_bytes bytes, gft_error *error) {
         }
         const uint8_t *name = bytes.data + at + 4;
         if (memcmp(name, "IHDR", 4) == 0 &&
-            !check_size(big_endian(bytes, at + 8, 4), big_endian(bytes, at + 12, 4), error)) {
+            !image_check_size(big_endian(bytes, at + 8, 4), big_endian(bytes, at + 12, 4), error)) {
             return false;
         }
         ended = memcmp(name, "IEND", 4) == 0;
@@ -93,7 +93,7 @@ static bool check_jpeg(gft_bytes bytes, gft_error *error) {
     while (at + 1 < bytes.size && !(bytes.data[at] == 0xff && bytes.data[at + 1] == END)) {
         const uint8_t marker = bytes.data[at] == 0xff ? bytes.data[at + 1] : 0;
         if (marker >= FIRST_FRAME && marker <= LAST_FRAME && at + 9 <= bytes.size &&
-            !check_size(big_endian(bytes, at + 7, 2), big_endian(bytes, at + 5, 2), error)) {
+            !image_check_size(big_endian(bytes, at + 7, 2), big_endian(bytes, at + 5, 2), error)) {
             return false;
         }
         const bool has_length =
@@ -110,7 +110,7 @@ static bool check_bmp(gft_bytes bytes, gft_error *error) {
     const uint64_t pixel_bits = little_endian(bytes, 20 + 2 * field, 2);
     const uint32_t compression = field == 4 ? little_endian(bytes, 30, 4) : 0;
     if (!check_length(bytes, 14 + (uint64_t)little_endian(bytes, 14, 4), error) ||
-        !check_size(width, height, error)) {
+        !image_check_size(width, height, error)) {
         return false;
     }
     if (compression != 0 && compression != 3) {
@@ -138,7 +138,8 @@ static bool check_tga(gft_bytes bytes, gft_error *error) {
         end += 1 + (packet & 128 ? 1 : count) * pixel_size;
         done += count;
     }
-    return check_size((int64_t)width, (int64_t)height, error) && check_length(bytes, end, error);
+    return image_check_size((int64_t)width, (int64_t)height, error) &&
+           check_length(bytes, end, error);
 }
 
 // A packed row is a mark of four bytes, and then runs for each of the four channels in turn.
@@ -176,7 +177,7 @@ static bool check_hdr(gft_bytes bytes, gft_error *error) {
     }
     const int64_t width = strtoll(rest + 4, NULL, 10);
     uint64_t at = (uint64_t)(end + 1 - text);
-    bool whole = check_size(width, height, error);
+    bool whole = image_check_size(width, height, error);
     if (whole && (width < 8 || big_endian(bytes, at, 3) >> 7 != 0x020200 >> 7)) {
         return check_length(bytes, at + (uint64_t)(width * height) * 4, error);
     }

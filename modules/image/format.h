@@ -8,6 +8,7 @@
 bool image_has_signature(gft_bytes bytes);
 bool image_is_hdr(gft_bytes bytes);
 
+bool image_check_size(int64_t width, int64_t height, gft_error *error);
 // Fails unless the file is in one of the five formats, within the limits on size, and complete.
 bool image_check(gft_bytes bytes, gft_error *error);
 

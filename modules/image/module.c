@@ -21,12 +21,20 @@ static bool make_image(gft_load *load, uint32_t width, uint32_t height, const ui
     if (!image || !copy) {
         return gft_fail(&load->error, "out of memory for %u by %u pixels", width, height);
     }
-    memcpy(copy, pixels, size);
+    if (pixels) {
+        memcpy(copy, pixels, size);
+    } else {
+        memset(copy, 0, size);
+    }
     uint8_t alphas = 255;
     for (size_t i = CHANNELS - 1; i < size; i += CHANNELS) {
         alphas &= copy[i];
     }
-    *image = (gft_image_data){width, height, copy, alphas == 255, NULL};
+    *image = (gft_image_data){.width = width,
+                              .height = height,
+                              .pixels = copy,
+                              .opaque = alphas == 255,
+                              .radiance = NULL};
     load->data = image;
     return true;
 }
@@ -62,7 +70,8 @@ static bool make_hdr_image(gft_load *load, uint32_t width, uint32_t height, cons
     for (size_t i = 0; i < count * CHANNELS; i++) {
         pixels[i] = i % CHANNELS == 3 ? 255 : encode_srgb(copy[i - i / CHANNELS], halfway);
     }
-    *image = (gft_image_data){width, height, pixels, true, copy};
+    *image = (gft_image_data){
+        .width = width, .height = height, .pixels = pixels, .opaque = true, .radiance = copy};
     load->data = image;
     return true;
 }
@@ -107,6 +116,23 @@ static bool make_checker(gft_load *load) {
     return make_image(load, PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, pixels);
 }
 
+// The load's bytes are a gft_image_data.
+static bool copy_image(gft_load *load) {
+    gft_image_data given;
+    memcpy(&given, load->bytes.data, sizeof given);
+    if (!image_check_size(given.width, given.height, &load->error)) {
+        return false;
+    }
+    return given.radiance ? make_hdr_image(load, given.width, given.height, given.radiance)
+                          : make_image(load, given.width, given.height, given.pixels);
+}
+
+static gft_image create(const char *name, const gft_image_data *image) {
+    const gft_bytes bytes = {(const uint8_t *)image, sizeof *image};
+    const gft_handle made = gft_resource->create(gft_type_of(gft_image), name, bytes, copy_image);
+    return gft_handle_as(gft_image, made);
+}
+
 typedef struct png_output {
     const char *path;
     gft_error cause;
@@ -145,6 +171,6 @@ static void attach(void) {
     });
 }
 
-static const gft_images_api api = {.save_png = save_png};
+static const gft_images_api api = {save_png, create};
 
 GFT_MODULE(image, provides(images, api), uses(resource), uses(memory), uses(platform), attach);

@@ -1,4 +1,5 @@
 // The material module: loaders for material files and shaders. It needs no GPU.
+#include "parameters.h"
 #include "shader.h"
 
 #include <graft/json.h>
@@ -37,12 +38,17 @@ static bool load_material(gft_load *load) {
                                     .document = document,
                                     .allocator = load->allocator,
                                     .holder = load->resource};
-    const bool loaded = gft_json->check_version(document, MATERIAL_VERSION, error) &&
-                        gft_json->read(&reader, gft_json->root(document),
-                                       gft_type_of(gft_material_data), material, error) &&
-                        check_fraction(document, "metallic", material->metallic, error) &&
-                        check_fraction(document, "roughness", material->roughness, error) &&
-                        check_fraction(document, "alpha_cutoff", material->alpha_cutoff, error);
+    const bool loaded =
+        gft_json->check_version(document, MATERIAL_VERSION, error) &&
+        gft_json->read(&reader, gft_json->root(document), gft_type_of(gft_material_data), material,
+                       error) &&
+        check_fraction(document, "metallic", material->metallic, error) &&
+        check_fraction(document, "roughness", material->roughness, error) &&
+        check_fraction(document, "alpha_cutoff", material->alpha_cutoff, error) &&
+        check_fraction(document, "transmission", material->transmission, error) &&
+        check_fraction(document, "clearcoat", material->clearcoat, error) &&
+        check_fraction(document, "clearcoat_roughness", material->clearcoat_roughness, error) &&
+        parameters_read(load, &reader, material);
     gft_json->close(document);
     return loaded;
 }

@@ -31,10 +31,14 @@ static uint32_t line_number_of(const char *text, const char *place) {
     return number;
 }
 
-// Turns comments and carriage returns into spaces, so that lines and columns stay as they were.
+// Turns comments into spaces and all line ends into "\n", so that lines and columns stay as they
+// were.
 static bool blank_comments(char *text, gft_name file, gft_error *error) {
+    for (char *next = strchr(text, '\r'); next; next = strchr(next + 1, '\r')) {
+        *next = next[1] == '\n' ? ' ' : '\n';
+    }
     for (char *next = text; *next;) {
-        size_t length = *next == '\r';
+        size_t length = 0;
         if (strncmp(next, "//", 2) == 0) {
             length = strcspn(next, "\n");
         } else if (strncmp(next, "/*", 2) == 0) {

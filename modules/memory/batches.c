@@ -10,7 +10,7 @@ bool memory_allocate_batch(gft_allocator handle, size_t size, size_t alignment, 
     for (size_t done = 0; done < count;) {
         const size_t taken =
             memory_allocate_run(handle, size, alignment, blocks + done, count - done);
-        if (!taken && (blocks[done] = memory_allocate_at(handle, size, alignment, site)) == NULL) {
+        if (!taken && (blocks[done] = memory_allocate(handle, size, alignment, site)) == NULL) {
             while (done-- > 0) {
                 memory_release(handle, blocks[done], size, alignment);
             }
@@ -32,7 +32,7 @@ static void *take_piece(gft_stock *stock) {
     }
     const size_t stride = memory_round_up(stock->size, MEMORY_ALIGNMENT);
     const size_t size = LARGEST_PIECE / stride * stride;
-    uint8_t *piece = memory_allocate(stock->allocator, size, 0);
+    uint8_t *piece = memory_allocate(stock->allocator, size, 0, NULL);
     if (piece) {
         stock->next = piece + stride;
         stock->end = piece + size;
@@ -50,7 +50,7 @@ void *memory_refill_stock(gft_stock *stock, const char *site) {
                                                             stock->blocks, stock->limit)
                                       : 0;
     if (!taken) {
-        return memory_allocate_at(stock->allocator, stock->size, 0, site);
+        return memory_allocate(stock->allocator, stock->size, 0, site);
     }
     stock->count = (uint32_t)taken - 1;
     return stock->blocks[stock->count];

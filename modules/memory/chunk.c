@@ -35,7 +35,7 @@ void *memory_chunks_allocate(memory_account *account, memory_list *chunks, size_
         return NULL;
     }
     uint8_t *base = mapped ? gft_platform->map_pages(total)
-                           : gft_alloc->resize((gft_allocator){0}, NULL, 0, total);
+                           : gft_alloc->resize((gft_allocator){0}, NULL, 0, total, NULL);
     if (!base) {
         memory_refund(account, total);
         return NULL;

@@ -146,6 +146,18 @@ gft_allocator memory_create(const gft_allocator_desc *desc, memory_role role, gf
     return handle;
 }
 
+// For a module whose own part cannot be made: another is charged.
+static gft_allocator any_shared_part(gft_allocator_kind kind) {
+    gft_allocator found = MEMORY_REFUSING;
+    uint32_t index = 0;
+    gft_platform->lock(directory->lock);
+    for (const memory_allocator *made; (made = memory_next(&index)) != NULL;) {
+        found = made->role == MEMORY_SHARED && made->kind == kind ? memory_handle_of(made) : found;
+    }
+    gft_platform->unlock(directory->lock);
+    return found;
+}
+
 // Shared parts are never destroyed, so a hint may be followed with no lock.
 gft_allocator memory_share(gft_allocator_kind kind) {
     const gft_module caller = gft_host->caller();
@@ -161,7 +173,7 @@ gft_allocator memory_share(gft_allocator_kind kind) {
                                      .domain = frame ? GFT_DOMAIN_FRAME : GFT_DOMAIN_GENERAL};
     const gft_allocator part = memory_create(&desc, MEMORY_SHARED, NULL);
     *hint = gft_is_null(part) ? 0 : part.index + 1;
-    return part;
+    return gft_is_null(part) ? any_shared_part(kind) : part;
 }
 
 // Makes the handle stale, and moves the counts to the ledgers.

@@ -17,20 +17,11 @@ GFT_QUEUE(memory_scratch_queue, gft_allocator);
 
 GFT_STRUCT(memory_site, (gft_name, name), (size_t, live), (size_t, peak), (uint64_t, allocations));
 
-// The totals that health figures are worked out from.
-GFT_STRUCT(memory_sample,
-    (uint64_t, frame),
-    (uint64_t, live),
-    (uint64_t, committed),
-    (uint64_t, allocated),
-    (uint64_t, allocations),
-    (uint64_t, large));
-
 GFT_STRUCT(memory_health,
     (uint64_t, started), // on the clock, as is the last line
     (uint64_t, written),
-    (memory_sample, at_last_line),
-    (memory_sample, latest));
+    (gft_memory_sample, at_last_line),
+    (gft_memory_sample, latest));
 
 GFT_STRUCT(memory_domain_setting,
     (gft_name, name),
@@ -41,12 +32,14 @@ GFT_STRUCT(memory_domain_setting,
 GFT_SETTINGS(memory_settings, settings,
     (array(memory_domain_setting), domains),
     (bool, track_sites),
+    (bool, count_sites),
     (gft_name, health_file),
     (double, health_seconds, 300));
 
 GFT_STATE(memory_directory, directory,
     (bool, has_checker), // AddressSanitizer or Valgrind
     (bool, tracks_sites),
+    (bool, hunts_bugs), // sites are tracked in full, not merely counted
     (size_t, guard),
     (fixed(memory_shelf, MEMORY_SHELVES), shelves),
     // By module index and kind: the slot, plus one, of the shared part that was asked for last.
@@ -75,6 +68,10 @@ static inline memory_allocator *memory_slot(uint32_t index) {
 static inline gft_allocator memory_handle_of(const memory_allocator *allocator) {
     return (gft_allocator){allocator->account.slot, allocator->generation};
 }
+
+// A handle that is always stale. It stands in for an allocator that could not be made, where the
+// null one would hand out blocks that nobody frees.
+#define MEMORY_REFUSING ((gft_allocator){0, 2})
 
 // NULL for a null or stale handle.
 static inline memory_allocator *memory_find(gft_allocator handle) {

@@ -6,7 +6,7 @@
 enum { WORTH_TRIMMING = 256 << 10 };
 
 static void *allocate(memory_allocator *frame, memory_lane *lane, size_t size, size_t alignment) {
-    if (directory->tracks_sites && !lane->current.next_size) {
+    if (directory->hunts_bugs && !lane->current.next_size) {
         lane->current.next_size = MEMORY_SMALLEST_MAPPING; // whole pages, for `quarantine`
     }
     return memory_region_take(&frame->account, &lane->current,
@@ -59,7 +59,7 @@ void memory_frame_turn(memory_allocator *frame) {
     end_quarantines(frame, false);
     for (memory_lane *lane = frame->lanes; lane < frame->lanes + frame->lane_count; lane++) {
         memory_region expired = lane->previous;
-        if (directory->tracks_sites) {
+        if (directory->hunts_bugs) {
             quarantine(frame, &expired);
         }
         memory_region_rewind(&expired);

@@ -8,12 +8,6 @@ enum { ALLOCATORS_SAMPLED_A_FRAME = 1024 };
 
 #define SECOND 1e9
 
-typedef struct figure {
-    const char *key;
-    double value;
-    double limit;
-} figure;
-
 typedef struct line {
     char text[512];
     size_t length;
@@ -50,29 +44,42 @@ static void save(const line *finished) {
     }
 }
 
+static void work_out(gft_memory_sample before, gft_memory_sample now,
+                     gft_health_figure figures[GFT_HEALTH_FIGURES]) {
+    const uint64_t unused = now.committed > now.live ? now.committed - now.live : 0;
+    figures[0] = (gft_health_figure){gft_names->intern("fragmentation").text,
+                                     ratio(unused, now.committed), 0.3};
+    figures[1] = (gft_health_figure){
+        gft_names->intern("bytes_a_frame").text,
+        ratio(now.allocated - before.allocated, now.frame - before.frame), 2 << 20};
+    figures[2] = (gft_health_figure){
+        gft_names->intern("large_share").text,
+        ratio(now.large - before.large, now.allocations - before.allocations), 0.01};
+}
+
+void memory_health_since(gft_memory_sample *since, gft_health_figure figures[GFT_HEALTH_FIGURES]) {
+    const gft_memory_sample now = memory_take_sample();
+    // An earlier run of this module may have counted further.
+    work_out(since->allocated > now.allocated ? (gft_memory_sample){0} : *since, now, figures);
+    *since = now;
+}
+
 static void write_line(uint64_t moment) {
     memory_health *health = &directory->health;
-    const memory_sample now = health->latest;
-    const memory_sample before = health->at_last_line;
-    const uint64_t unused = now.committed > now.live ? now.committed - now.live : 0;
-    const figure figures[] = {
-        {"fragmentation", ratio(unused, now.committed), 0.3},
-        {"bytes_a_frame", ratio(now.allocated - before.allocated, now.frame - before.frame),
-         2 << 20},
-        {"large_share", ratio(now.large - before.large, now.allocations - before.allocations),
-         0.01},
-    };
+    const gft_memory_sample now = health->latest;
+    gft_health_figure figures[GFT_HEALTH_FIGURES];
+    work_out(health->at_last_line, now, figures);
     line written = {0};
     append(&written, "{\"frame\": %llu, \"live\": %llu, \"committed\": %llu, ",
            (unsigned long long)now.frame, (unsigned long long)now.live,
            (unsigned long long)now.committed);
     append_number(&written, "seconds", (double)(moment - health->started) / SECOND);
     line warnings = {0};
-    for (const figure *f = figures; f < figures + GFT_COUNT(figures); f++) {
-        append_number(&written, f->key, f->value);
+    for (const gft_health_figure *f = figures; f < figures + GFT_COUNT(figures); f++) {
+        append_number(&written, f->name, f->value);
         if (f->value > f->limit) {
-            append(&warnings, "%s\"%s\"", warnings.length ? ", " : "", f->key);
-            gft_log_warning("health: %s is %.7g, above %.7g", f->key, f->value, f->limit);
+            append(&warnings, "%s\"%s\"", warnings.length ? ", " : "", f->name);
+            gft_log_warning("health: %s is %.7g, above %.7g", f->name, f->value, f->limit);
         }
     }
     append(&written, "\"warnings\": [%s]}\n", warnings.text);

@@ -139,7 +139,7 @@ static size_t stack_size(const memory_bin *bin) {
 
 static bool open_bin(memory_bin *bin, uint32_t size) {
     bin->limit = BIN_BYTES / size < MOST_IN_BIN ? BIN_BYTES / size : MOST_IN_BIN;
-    bin->blocks = gft_alloc->resize((gft_allocator){0}, NULL, 0, stack_size(bin));
+    bin->blocks = gft_alloc->resize((gft_allocator){0}, NULL, 0, stack_size(bin), NULL);
     bin->limit = bin->blocks ? bin->limit : 0;
     return bin->blocks != NULL;
 }

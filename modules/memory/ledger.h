@@ -36,6 +36,7 @@ GFT_STRUCT(memory_ledger,
     (memory_tally, retired), // the counts of allocators that are gone
     (memory_counter, budget),
     (memory_counter, refusals),
+    (uint32_t, place), // in the list that memory_ledgers is filling
     (bool, warned), // of the refusals
     (bool, used));
 

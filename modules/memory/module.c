@@ -35,7 +35,8 @@ static gft_allocator open_scratch(void) {
                                      .name = "scratch",
                                      .domain = GFT_DOMAIN_FRAME,
                                      .owner = gft_self};
-    return memory_create(&desc, MEMORY_SCRATCH, NULL);
+    arena = memory_create(&desc, MEMORY_SCRATCH, NULL);
+    return gft_is_null(arena) ? MEMORY_REFUSING : arena;
 }
 
 // The arena comes back under a new handle, so that the closed scope's is stale.
@@ -56,14 +57,13 @@ static void close_scratch(gft_allocator scratch) {
 
 // A departed module's allocators last until the frame ends, since other listeners may still read
 // what is in them.
-GFT_LISTENER(hear_news, gft_news, news) {
+GFT_LISTENER(on_module_change, gft_module_change, change) {
     static const char marker[] = "(address ";
-    const char *event = gft_name_text(news->event);
-    const char *address = strstr(news->reason, marker);
-    if (strcmp(event, "module.removed") == 0) {
+    const char *address = strstr(gft_name_text(change->reason), marker);
+    if (change->event == GFT_MODULE_REMOVED) {
         directory->has_orphans = true;
-    } else if (directory->tracks_sites && strcmp(event, "module.faulted") == 0 && address) {
-        memory_explain_fault(gft_name_text(news->name),
+    } else if (directory->hunts_bugs && change->event == GFT_MODULE_FAULTED && address) {
+        memory_explain_fault(gft_name_text(change->name),
                              (uintptr_t)strtoull(address + strlen(marker), NULL, 16));
     }
 }
@@ -82,7 +82,8 @@ static void destroy_locks(void) {
 
 static void init(void) {
     directory->has_checker = memory_detect_checker();
-    directory->tracks_sites = settings->track_sites;
+    directory->hunts_bugs = settings->track_sites;
+    directory->tracks_sites = settings->track_sites || settings->count_sites;
     directory->guard = directory->has_checker || directory->tracks_sites ? MEMORY_GUARD : 0;
     directory->health.started = directory->health.written = gft_platform->now();
     directory->lock = gft_platform->create_lock();
@@ -101,17 +102,18 @@ static void attach(void) {
     } else if (!memory_apply_domain_settings(&error)) {
         gft_module_fail("%s", error.message);
     }
-    if (settings->track_sites != directory->tracks_sites) {
-        gft_log_warning("a change to track_sites takes effect with the next run");
+    if (settings->track_sites != directory->hunts_bugs ||
+        (settings->track_sites || settings->count_sites) != directory->tracks_sites) {
+        gft_log_warning("a change to track_sites or count_sites takes effect with the next run");
     }
-    gft_events->listen(&hear_news);
+    gft_events->listen(&on_module_change);
     gft_frame->hook(GFT_PHASE_RESET, "end_frame", end_frame);
 }
 
 static void shutdown(void) {
     memory_close_health();
     memory_warn_of_domains();
-    if (directory->tracks_sites) {
+    if (directory->hunts_bugs) {
         memory_report();
     }
     memory_destroy_all();
@@ -127,7 +129,6 @@ static const gft_memory_api api = {
     .reset = memory_reset,
     .trim = memory_trim,
     .allocate = memory_allocate,
-    .allocate_at = memory_allocate_at,
     .allocate_batch = memory_allocate_batch,
     .release = memory_release,
     .resize = memory_resize,
@@ -141,6 +142,9 @@ static const gft_memory_api api = {
     .module_usage = memory_module_usage,
     .top_sites = memory_top_sites,
     .report = memory_report,
+    .ledgers = memory_ledgers,
+    .live = memory_live,
+    .health = memory_health_since,
 };
 
 GFT_MODULE(memory, provides(memory, api), uses(platform), uses(jobs), uses(frame), uses(events),

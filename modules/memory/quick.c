@@ -116,7 +116,7 @@ static inline bool is_ordinary(size_t size, size_t alignment) {
     return size - 1 < MEMORY_LARGEST_CLASS && (alignment & ~(size_t)MEMORY_ALIGNMENT) == 0;
 }
 
-GFT_INLINE void *allocate(gft_allocator handle, size_t size, size_t alignment, const char *site) {
+void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const char *site) {
     memory_allocator *allocator = memory_find(handle);
     if (allocator && is_ordinary(size, alignment)) {
         const memory_path path = allocator->path;
@@ -142,14 +142,6 @@ GFT_INLINE void *allocate(gft_allocator handle, size_t size, size_t alignment, c
         }
     }
     return memory_allocate_in_full(allocator, size, alignment, site);
-}
-
-void *memory_allocate(gft_allocator handle, size_t size, size_t alignment) {
-    return allocate(handle, size, alignment, NULL);
-}
-
-void *memory_allocate_at(gft_allocator handle, size_t size, size_t alignment, const char *site) {
-    return allocate(handle, size, alignment, site);
 }
 
 void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment) {

@@ -186,7 +186,7 @@ static bool resize_in_place(const memory_claim *claim, size_t size, const char *
 void *memory_resize(gft_allocator handle, void *block, size_t old_size, size_t size,
                     const char *site) {
     if (!block) {
-        return memory_allocate_at(handle, size, 0, site);
+        return memory_allocate(handle, size, 0, site);
     }
     if (size == 0) {
         memory_release(handle, block, old_size, 0);
@@ -199,7 +199,7 @@ void *memory_resize(gft_allocator handle, void *block, size_t old_size, size_t s
     if (resize_in_place(&claim, size, site)) {
         return block;
     }
-    void *moved = memory_allocate_at(handle, size, 0, site);
+    void *moved = memory_allocate(handle, size, 0, site);
     if (moved) {
         memcpy(moved, block, claim.size < size ? claim.size : size);
         free_claimed(&claim);

@@ -4,8 +4,7 @@
 
 #include "directory.h"
 
-void *memory_allocate(gft_allocator handle, size_t size, size_t alignment);
-void *memory_allocate_at(gft_allocator handle, size_t size, size_t alignment, const char *site);
+void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const char *site);
 void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment);
 
 // `allocator` may be NULL.

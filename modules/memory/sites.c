@@ -20,8 +20,10 @@ static uint32_t rank(const memory_site *site, gft_site_usage *best, uint32_t cou
         }
     }
     if (place < capacity) {
-        best[place] =
-            (gft_site_usage){gft_name_text(site->name), site->live, site->peak, site->allocations};
+        best[place] = (gft_site_usage){.site = gft_name_text(site->name),
+                                       .live = site->live,
+                                       .peak = site->peak,
+                                       .allocations = site->allocations};
     }
     return count + (count < capacity);
 }
@@ -55,7 +57,7 @@ static void gather_leaks(const memory_allocator *allocator, site_map *leaks) {
 }
 
 void memory_report_leaks(const memory_allocator *allocator) {
-    if (!directory->tracks_sites || allocator->freed_whole ||
+    if (!directory->hunts_bugs || allocator->freed_whole ||
         allocator->kind == GFT_ALLOCATOR_ARENA || allocator->kind == GFT_ALLOCATOR_FRAME) {
         return;
     }

@@ -79,7 +79,65 @@ gft_allocator_usage memory_module_usage(const char *module) {
     return named_usage(&directory->modules, module);
 }
 
-memory_sample memory_take_sample(void) {
+static void add_to_usage(gft_allocator_usage *usage, const memory_tally *tally) {
+    usage->live += memory_tally_live(tally);
+    usage->allocations += memory_read(&tally->allocations);
+    usage->releases += memory_read(&tally->releases);
+}
+
+static uint32_t list_ledgers(memory_ledger *first, gft_memory_ledger *out, uint32_t count,
+                             uint32_t capacity) {
+    for (memory_ledger *ledger = first; ledger; ledger = ledger->next) {
+        ledger->place = count;
+        if (count < capacity) {
+            out[count] = (gft_memory_ledger){ledger->name.text,
+                                             first == directory->modules,
+                                             {.committed = ledger->gauge.committed,
+                                              .peak = ledger->gauge.peak,
+                                              .budget = ledger->budget}};
+            add_to_usage(&out[count++].usage, &ledger->retired);
+        }
+    }
+    return count;
+}
+
+// One pass over the allocators serves them all, as it may be made ten times a second.
+uint32_t memory_ledgers(gft_memory_ledger *ledgers, uint32_t capacity) {
+    gft_platform->lock(directory->lock);
+    uint32_t count = list_ledgers(directory->domains, ledgers, 0, capacity);
+    count = list_ledgers(directory->modules, ledgers, count, capacity);
+    uint32_t index = 0;
+    for (const memory_allocator *allocator; (allocator = memory_next(&index)) != NULL;) {
+        memory_tally sum = {0};
+        memory_add_tallies(&sum, allocator);
+        const uint32_t places[] = {allocator->account.domain->place,
+                                   allocator->account.module->place};
+        for (size_t i = 0; i < GFT_COUNT(places); i++) {
+            if (places[i] < count) {
+                add_to_usage(&ledgers[places[i]].usage, &sum);
+            }
+        }
+    }
+    gft_platform->unlock(directory->lock);
+    for (uint32_t i = 0; i < count; i++) {
+        gft_allocator_usage *usage = &ledgers[i].usage;
+        usage->live = (ptrdiff_t)usage->live > 0 ? usage->live : 0; // as in memory_usage_of
+        usage->peak = usage->live > usage->peak ? usage->live : usage->peak;
+    }
+    return count;
+}
+
+size_t memory_live(void) {
+    uint64_t live = 0;
+    gft_platform->lock(directory->lock);
+    for (const memory_ledger *domain = directory->domains; domain; domain = domain->next) {
+        live += memory_read(&domain->gauge.live);
+    }
+    gft_platform->unlock(directory->lock);
+    return (int64_t)live > 0 ? live : 0;
+}
+
+gft_memory_sample memory_take_sample(void) {
     memory_tally sum = {0};
     memory_gauge gauge = {0};
     gft_platform->lock(directory->lock);
@@ -93,8 +151,8 @@ memory_sample memory_take_sample(void) {
     }
     gft_platform->unlock(directory->lock);
     const gft_allocator_usage usage = memory_usage_of(&gauge, &sum);
-    return (memory_sample){directory->frames, usage.live,        usage.committed,
-                           sum.allocated,     usage.allocations, sum.large};
+    return (gft_memory_sample){directory->frames, usage.live,        usage.committed,
+                               sum.allocated,     usage.allocations, sum.large};
 }
 
 static void log_ledgers(const char *what, memory_ledger *first) {

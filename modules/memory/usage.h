@@ -8,8 +8,10 @@ void memory_add_tallies(memory_tally *sum, const memory_allocator *allocator);
 gft_allocator_usage memory_usage(gft_allocator handle);
 gft_allocator_usage memory_domain_usage(const char *domain);
 gft_allocator_usage memory_module_usage(const char *module);
+uint32_t memory_ledgers(gft_memory_ledger *ledgers, uint32_t capacity);
+size_t memory_live(void);
 // Of all domains together.
-memory_sample memory_take_sample(void);
+gft_memory_sample memory_take_sample(void);
 void memory_report(void);
 
 #endif

@@ -65,7 +65,8 @@ bool model_add_part(model_builder *builder, uint32_t mesh, const gft_affine *tra
     if (!model_is_finite(reach.min) || !model_is_finite(reach.max)) {
         return gft_fail(&builder->load->error, "a mesh reaches beyond the range of a float");
     }
-    return gft_array_push(&builder->parts, (gft_model_part){mesh, *transform}) ||
+    return gft_array_push(&builder->parts,
+                          (gft_model_part){.mesh = mesh, .transform = *transform}) ||
            model_out_of_memory(builder->load);
 }
 
@@ -100,8 +101,8 @@ static void divide_among_scenes(const model_builder *builder) {
 
 static gft_box placed_bounds(const gft_mesh *mesh, const gft_affine *transform) {
     const gft_affine identity = gft_affine_identity();
-    // NOLINTNEXTLINE(bugprone-suspicious-memory-comparison): a miss only takes the longer way
-    if (memcmp(transform, &identity, sizeof identity) == 0) {
+    // By its bytes, since a miss only takes the longer way.
+    if (memcmp((const char *)transform, (const char *)&identity, sizeof identity) == 0) {
         return mesh->bounds;
     }
     gft_box bounds = gft_box_empty();

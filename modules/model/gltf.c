@@ -15,6 +15,7 @@ static const char *const list_keys[GLTF_LIST_COUNT] = {
 static const char *const known_extensions[] = {
     "EXT_mesh_gpu_instancing", "KHR_materials_emissive_strength", "KHR_materials_unlit",
     "KHR_mesh_quantization",   "KHR_texture_transform",           "KHR_lights_punctual",
+    "KHR_materials_clearcoat",
 };
 
 GFT_STRUCT(gltf_asset, (text(32), version), (text(32), minVersion, "2.0"));
@@ -171,8 +172,8 @@ bool gltf_decode(gft_load *load) {
                                     .skip_unknown_keys = true};
     const gft_json_value root = gft_json->root(document);
     const bool loaded = check_version(&file, root) && check_extensions(&file, root) &&
-                        gather_lists(&file, root) && gltf_read_scenes(&file, root) &&
-                        model_finish(&file.builder);
+                        gather_lists(&file, root) && gltf_claim_meshes(&file) &&
+                        gltf_read_scenes(&file, root) && model_finish(&file.builder);
     gft_json->close(document);
     return loaded;
 }

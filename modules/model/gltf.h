@@ -93,6 +93,8 @@ bool gltf_read_view(gltf_file *file, int32_t index, gft_json_value referrer, gft
 // `index` may be GLTF_NONE.
 bool gltf_read_material(gltf_file *file, int32_t index, gft_json_value referrer,
                         gltf_surface *surface);
+// Refuses a file whose meshes are too large together, before memory is taken for any.
+bool gltf_claim_meshes(gltf_file *file);
 bool gltf_read_mesh(gltf_file *file, int32_t index, gft_json_value referrer,
                     gltf_mesh_range *meshes);
 // Adds the camera and the light that a node may have.

@@ -31,6 +31,16 @@ bool gltf_read_accessor(gltf_file *file, int32_t index, gft_json_value referrer,
 bool gltf_read_index_accessor(gltf_file *file, int32_t index, gft_json_value referrer,
                               gltf_elements *elements);
 
+typedef struct gltf_morphs {
+    const gft_json_value *targets;
+    const float *weights;
+    uint32_t count;
+} gltf_morphs;
+
+// Adds each target's offsets for the attribute, by its weight. Absent elements stay so.
+bool gltf_morph(gltf_file *file, const gltf_morphs *morphs, const char *attribute,
+                gltf_elements *elements);
+
 // Components that the accessor lacks are 1, which is an opaque alpha.
 gft_vec4 gltf_vec4_at(const gltf_elements *elements, uint32_t index);
 

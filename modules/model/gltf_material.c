@@ -35,9 +35,20 @@ GFT_STRUCT(gltf_emissive_strength, (float, emissiveStrength, 1));
 
 GFT_STRUCT(gltf_sheen, (gft_vec3, sheenColorFactor), (gft_json_value, sheenColorTexture));
 
+GFT_STRUCT(gltf_transmission, (float, transmissionFactor), (gft_json_value, transmissionTexture));
+
+GFT_STRUCT(gltf_clearcoat,
+    (float, clearcoatFactor),
+    (gft_json_value, clearcoatTexture),
+    (float, clearcoatRoughnessFactor),
+    (gft_json_value, clearcoatRoughnessTexture),
+    (gft_json_value, clearcoatNormalTexture));
+
 GFT_STRUCT(gltf_material_extensions,
+    (gltf_clearcoat, KHR_materials_clearcoat),
     (gft_json_value, KHR_materials_unlit),
     (gltf_emissive_strength, KHR_materials_emissive_strength),
+    (gltf_transmission, KHR_materials_transmission),
     (gltf_sheen, KHR_materials_sheen));
 
 GFT_STRUCT(gltf_material,
@@ -124,6 +135,8 @@ static bool read_texture_use(gltf_file *file, gft_json_value json, gft_material_
     if (slot == MODEL_SLOT(normal)) {
         material->normal_scale = use.scale;
         surface->needs_tangents = true;
+    } else if (slot == MODEL_SLOT(clearcoat_normal)) {
+        material->clearcoat_normal_scale = use.scale;
     } else if (slot == MODEL_SLOT(occlusion)) {
         material->occlusion_strength = use.strength;
     }
@@ -132,6 +145,7 @@ static bool read_texture_use(gltf_file *file, gft_json_value json, gft_material_
 
 static bool read_textures(gltf_file *file, const gltf_material *source, gft_material_data *material,
                           gltf_surface *surface) {
+    const gltf_clearcoat *coat = &source->extensions.KHR_materials_clearcoat;
     const struct {
         gft_json_value json;
         size_t slot;
@@ -141,6 +155,9 @@ static bool read_textures(gltf_file *file, const gltf_material *source, gft_mate
         {source->normalTexture, MODEL_SLOT(normal)},
         {source->occlusionTexture, MODEL_SLOT(occlusion)},
         {source->emissiveTexture, MODEL_SLOT(emissive)},
+        {coat->clearcoatTexture, MODEL_SLOT(clearcoat)},
+        {coat->clearcoatRoughnessTexture, MODEL_SLOT(clearcoat_roughness)},
+        {coat->clearcoatNormalTexture, MODEL_SLOT(clearcoat_normal)},
     };
     bool read = true;
     for (size_t i = 0; read && i < GFT_COUNT(uses); i++) {
@@ -190,6 +207,13 @@ static bool convert(gltf_file *file, gft_json_value json, gft_material_data *mat
     material->alpha_cutoff = source.alphaCutoff;
     material->double_sided = source.doubleSided;
     material->unlit = source.extensions.KHR_materials_unlit != NULL;
+    // Where a texture says which parts are glass, it is safer to see through none than through all.
+    const gltf_transmission *glass = &source.extensions.KHR_materials_transmission;
+    material->transmission =
+        glass->transmissionTexture ? 0 : gft_clamp(glass->transmissionFactor, 0, 1);
+    const gltf_clearcoat *coat = &source.extensions.KHR_materials_clearcoat;
+    material->clearcoat = gft_clamp(coat->clearcoatFactor, 0, 1);
+    material->clearcoat_roughness = gft_clamp(coat->clearcoatRoughnessFactor, 0, 1);
     tint_with_sheen(&source.extensions.KHR_materials_sheen, &material->base_color);
     return read_alpha_mode(file, json, source.alphaMode, &material->alpha_mode) &&
            read_textures(file, &source, material, surface);
@@ -205,7 +229,7 @@ bool gltf_read_material(gltf_file *file, int32_t index, gft_json_value referrer,
     if (!item->done) {
         gft_material_data material = gft_defaults(gft_material_data);
         item->surface = (gltf_surface){0};
-        if ((item->json && !convert(file, item->json, &material, &item->surface)) ||
+        if (!convert(file, item->json, &material, &item->surface) ||
             !model_add_material(&file->builder, &material, &item->surface.material)) {
             return false;
         }

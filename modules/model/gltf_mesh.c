@@ -8,9 +8,9 @@ GFT_STRUCT(gltf_primitive,
     (int32_t, indices, GLTF_NONE),
     (int32_t, material, GLTF_NONE),
     (uint32_t, mode, TRIANGLES),
-    (gft_json_value, targets));
+    (array(gft_json_value), targets));
 
-GFT_STRUCT(gltf_mesh, (array(gft_json_value), primitives));
+GFT_STRUCT(gltf_mesh, (array(gft_json_value), primitives), (array(float), weights));
 
 // What a primitive's vertices are made from. One that it lacks has no `data`.
 typedef struct vertex_sources {
@@ -226,6 +226,10 @@ static bool reserve_vertices(gft_load *load, const vertex_sources *from, uint32_
            model_out_of_memory(load);
 }
 
+static uint32_t count_vertices(uint32_t positions, uint32_t indices, bool flat) {
+    return !flat && positions < indices ? positions : indices;
+}
+
 static bool add_shapes(gltf_file *file, const vertex_sources *from, uint32_t mode) {
     const uint32_t indices = count_indices(mode, count_corners(from));
     if (indices == 0) {
@@ -233,16 +237,14 @@ static bool add_shapes(gltf_file *file, const vertex_sources *from, uint32_t mod
     }
     const bool solid = mode >= TRIANGLES;
     const bool flat = solid && !from->normals.data;
-    const uint32_t vertices =
-        !flat && from->positions.count < indices ? from->positions.count : indices;
+    const uint32_t vertices = count_vertices(from->positions.count, indices, flat);
     model_geometry geometry = model_begin_geometry(&file->builder, from->surface.material);
     geometry.topology = solid            ? GFT_TOPOLOGY_TRIANGLES
                         : mode == POINTS ? GFT_TOPOLOGY_POINTS
                                          : GFT_TOPOLOGY_LINES;
     const bool lacks_tangents = solid && from->surface.needs_tangents && !from->tangents.data;
     const gft_material_data *material = &file->builder.materials.items[geometry.material];
-    return model_claim(&file->builder, vertices, (indices + 2) / 3) &&
-           add_indices(file, from, mode, indices, &geometry) &&
+    return add_indices(file, from, mode, indices, &geometry) &&
            reserve_vertices(file->load, from, vertices, &geometry) &&
            (flat ? add_flat_vertices : add_shared_vertices)(file, from, &geometry) &&
            (!lacks_tangents ||
@@ -250,7 +252,7 @@ static bool add_shapes(gltf_file *file, const vertex_sources *from, uint32_t mod
            model_add_mesh(&file->builder, &geometry);
 }
 
-static bool read_primitive(gltf_file *file, gft_json_value json) {
+static bool read_primitive(gltf_file *file, const gltf_mesh *mesh, gft_json_value json) {
     gltf_primitive primitive;
     if (!gltf_read(file, json, gft_type_of(gltf_primitive), &primitive)) {
         return false;
@@ -262,11 +264,61 @@ static bool read_primitive(gltf_file *file, gft_json_value json) {
         model_warn(file->load, "a primitive with no POSITION is left out");
         return true;
     }
-    if (primitive.targets) {
-        model_warn(file->load, "morph targets are not applied; the model is shown at rest");
+    const uint32_t targets = primitive.targets.count, weights = mesh->weights.count;
+    const gltf_morphs morphs = {primitive.targets.items, mesh->weights.items,
+                                targets < weights ? targets : weights};
+    if (targets) {
+        model_warn(file->load, "morph targets are not animated; they stay at the mesh's weights");
     }
     vertex_sources from = {0};
-    return read_sources(file, &primitive, json, &from) && add_shapes(file, &from, primitive.mode);
+    return read_sources(file, &primitive, json, &from) &&
+           gltf_morph(file, &morphs, "POSITION", &from.positions) &&
+           gltf_morph(file, &morphs, "NORMAL", &from.normals) &&
+           gltf_morph(file, &morphs, "TANGENT", &from.tangents) &&
+           add_shapes(file, &from, primitive.mode);
+}
+
+// `otherwise` where it is absent or wrong, which is reported when the mesh is read.
+static uint32_t peek(gltf_file *file, gft_json_value object, const char *key, uint32_t otherwise) {
+    const gft_json_value json = gft_json->member(object, key);
+    uint32_t number = 0;
+    return json && gft_json->read(&file->reader, json, gft_type_of(uint32_t), &number, NULL)
+               ? number
+               : otherwise;
+}
+
+static uint32_t peek_count(gltf_file *file, gft_json_value object, const char *key,
+                           uint32_t otherwise) {
+    const uint32_t index = peek(file, object, key, UINT32_MAX);
+    return index < file->lists[GLTF_ACCESSORS].count
+               ? peek(file, file->lists[GLTF_ACCESSORS].items[index].json, "count", 0)
+               : otherwise;
+}
+
+static bool claim_primitive(gltf_file *file, gft_json_value primitive) {
+    const gft_json_value attributes = gft_json->member(primitive, "attributes");
+    const uint32_t mode = peek(file, primitive, "mode", TRIANGLES);
+    const uint32_t positions = peek_count(file, attributes, "POSITION", 0);
+    const uint32_t corners = peek_count(file, primitive, "indices", positions);
+    if (corners > 3 * MODEL_MAX_TRIANGLES) {
+        return model_claim(&file->builder, 0, corners);
+    }
+    const uint32_t indices = mode <= TRIANGLE_FAN ? count_indices(mode, corners) : 0;
+    const bool flat = mode >= TRIANGLES && !gft_json->member(attributes, "NORMAL");
+    return model_claim(&file->builder, count_vertices(positions, indices, flat), (indices + 2) / 3);
+}
+
+bool gltf_claim_meshes(gltf_file *file) {
+    for (uint32_t i = 0; i < file->lists[GLTF_MESHES].count; i++) {
+        const gft_json_value list =
+            gft_json->member(file->lists[GLTF_MESHES].items[i].json, "primitives");
+        for (gft_json_value item = gft_json->first(list); item; item = gft_json->next(item)) {
+            if (!claim_primitive(file, item)) {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 bool gltf_read_mesh(gltf_file *file, int32_t index, gft_json_value referrer,
@@ -282,7 +334,7 @@ bool gltf_read_mesh(gltf_file *file, int32_t index, gft_json_value referrer,
         }
         const uint32_t first = file->builder.meshes.count;
         for (uint32_t i = 0; i < mesh.primitives.count; i++) {
-            if (!read_primitive(file, mesh.primitives.items[i])) {
+            if (!read_primitive(file, &mesh, mesh.primitives.items[i])) {
                 return false;
             }
         }

@@ -2,7 +2,7 @@
 #ifndef MODEL_LOADERS_H
 #define MODEL_LOADERS_H
 
-#include <graft/resource.h>
+#include <graft/model.h>
 
 bool gltf_is_binary(gft_bytes bytes);
 bool gltf_decode(gft_load *load);
@@ -11,5 +11,6 @@ bool obj_decode(gft_load *load);
 bool model_load_images(gft_load *load);
 // A magenta cube of one metre.
 bool model_make_placeholder(gft_load *load);
+gft_model model_create(const char *name, const gft_mesh *mesh);
 
 #endif

@@ -26,4 +26,6 @@ static void attach(void) {
     });
 }
 
-GFT_MODULE(model, uses(resource), uses(json), attach);
+static const gft_models_api functions = {model_create};
+
+GFT_MODULE(model, provides(models, functions), uses(resource), uses(json), attach);

@@ -1,1 +1,1 @@
-graft_builtin_module(renderer PACKAGES epoxy cglm)
+graft_builtin_module(renderer PACKAGES epoxy)

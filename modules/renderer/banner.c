@@ -139,7 +139,12 @@ static uint32_t cells_in(uint32_t dots, uint32_t cell) {
     return dots > 2 * MARGIN ? (dots - 2 * MARGIN) / cell : 0;
 }
 
+uint32_t banner_height(void) {
+    return renderer->banner_height;
+}
+
 bool banner_draw(void) {
+    renderer->banner_height = 0;
     if (renderer->banners.count == 0 ||
         (gft_host->options()->headless && !settings->headless_banners)) {
         return true;
@@ -162,5 +167,6 @@ bool banner_draw(void) {
     }
     write_banners(&sheet);
     target_overwrite_top(sheet.pixels, sheet.height);
+    renderer->banner_height = sheet.height;
     return true;
 }

@@ -9,5 +9,6 @@ void banner_set(const char *topic, const char *text);
 void banner_follow_news(void);
 // After target_resolve. False if memory ran out.
 bool banner_draw(void);
+uint32_t banner_height(void);
 
 #endif

@@ -5,14 +5,34 @@
 
 enum { LOG_BYTES = 4096, MAX_COMPLAINTS = 4 };
 
-static const char *const feature_names[] = {"TEXTURED", "MASKED",   "BLENDED", "UNLIT",
-                                            "LIGHTS",   "SHADOWED", "FINE",    "DEPTH_ONLY"};
+static const char *const feature_names[] = {"TEXTURED",
+                                            "FINISH_MAP",
+                                            "EMISSIVE_MAP",
+                                            "NORMAL_MAP",
+                                            "OCCLUSION_MAP",
+                                            "COAT_MAP",
+                                            "COAT_ROUGHNESS_MAP",
+                                            "COAT_NORMAL_MAP",
+                                            "TANGENTS",
+                                            "MASKED",
+                                            "BLENDED",
+                                            "UNLIT",
+                                            "LIGHTS",
+                                            "SPOTS",
+                                            "UNBINNED",
+                                            "SHADOWED",
+                                            "PANORAMA",
+                                            "FINE",
+                                            "DEPTH_ONLY",
+                                            "LIVE",
+                                            "GLASS",
+                                            "COATED"};
 
 // The version, the stage, and a line for each feature whether it is on or not.
 enum { PRELUDE_LINES = 2 + GFT_COUNT(feature_names) };
 
 typedef struct prelude {
-    char text[256];
+    char text[640];
 } prelude;
 
 static prelude write_prelude(GLenum stage, uint32_t features) {

@@ -4,19 +4,33 @@
 
 #include "state.h"
 
-// What a shader is compiled for. It sees each as a macro, without the prefix.
+// Each is a macro of the same name in the shader. The maps are in the order of their units.
 enum {
-    FEATURE_TEXTURED = 1 << 0,
-    FEATURE_MASKED = 1 << 1,
-    FEATURE_BLENDED = 1 << 2,
-    FEATURE_UNLIT = 1 << 3,
-    FEATURE_LIGHTS = 1 << 4, // besides the sun
-    FEATURE_SHADOWED = 1 << 5,
-    FEATURE_FINE = 1 << 6,
-    FEATURE_DEPTH_ONLY = 1 << 7,
+    FEATURE_TEXTURED = 1 << UNIT_BASE_COLOR,
+    FEATURE_FINISH_MAP = 1 << UNIT_FINISH,
+    FEATURE_EMISSIVE_MAP = 1 << UNIT_EMISSIVE,
+    FEATURE_NORMAL_MAP = 1 << UNIT_NORMAL,
+    FEATURE_OCCLUSION_MAP = 1 << UNIT_OCCLUSION,
+    FEATURE_COAT_MAP = 1 << UNIT_COAT,
+    FEATURE_COAT_ROUGHNESS_MAP = 1 << UNIT_COAT_ROUGHNESS,
+    FEATURE_COAT_NORMAL_MAP = 1 << UNIT_COAT_NORMAL,
+    FEATURE_TANGENTS = 1 << 8,
+    FEATURE_MASKED = 1 << 9,
+    FEATURE_BLENDED = 1 << 10,
+    FEATURE_UNLIT = 1 << 11,
+    FEATURE_LIGHTS = 1 << 12,
+    FEATURE_SPOTS = 1 << 13,
+    FEATURE_UNBINNED = 1 << 14,
+    FEATURE_SHADOWED = 1 << 15,
+    FEATURE_PANORAMA = 1 << 16,
+    FEATURE_FINE = 1 << 17,
+    FEATURE_DEPTH_ONLY = 1 << 18,
+    FEATURE_LIVE = 1 << 19,
+    FEATURE_GLASS = 1 << 20,
+    FEATURE_COATED = 1 << 21,
 };
 
-// The linked program, or 0.
+// 0 on failure.
 GLuint compiler_build(const gft_shader_data *shader, uint32_t features, gft_error *error);
 
 #endif

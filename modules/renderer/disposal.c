@@ -16,14 +16,14 @@ static void delete_objects(renderer_object_kind kind, const uint32_t *names, uin
 }
 
 void disposal_retire(renderer_object_kind kind, uint32_t *name) {
-    renderer->retired.kinds[kind].list.allocator = renderer->models.allocator;
+    renderer->retired.kinds[kind].list.allocator = renderer->heap;
     if (*name && !gft_array_push(&renderer->retired.kinds[kind].list, *name)) {
         delete_objects(kind, name, 1);
     }
     *name = 0;
 }
 
-static void delete_batch(renderer_batch *group) {
+static void delete_batch(renderer_refuse *group) {
     for (size_t kind = 0; kind < GFT_COUNT(group->kinds); kind++) {
         renderer_names *names = &group->kinds[kind];
         delete_objects((renderer_object_kind)kind, names->list.items, names->list.count);
@@ -31,7 +31,7 @@ static void delete_batch(renderer_batch *group) {
     }
 }
 
-static uint32_t count_of(const renderer_batch *group) {
+static uint32_t count_of(const renderer_refuse *group) {
     uint32_t count = 0;
     for (size_t kind = 0; kind < GFT_COUNT(group->kinds); kind++) {
         count += group->kinds[kind].list.count;

@@ -1,158 +1,217 @@
-// What there is to draw this frame, and the order in which one view draws it.
+// What one view sees, in the order in which it is drawn. The workers first give each instance a
+// bucket, by depth or as unseen, and then deal each batch out by bucket.
 #include "draw_list.h"
 
-#include <graft/scene.h>
+#include <graft/jobs.h>
+#include <graft/sort.h>
 
-enum { BATCH_BITS = 23, FLOAT_FRACTION_BITS = 23 };
+enum { DEPTHS = 64, MIRRORED = DEPTHS, UNSEEN = 2 * DEPTHS };
+enum { BITS_OF_ONE = 0x3f800000 };
+enum { PLANES = 6, INSTANCES_PER_JOB = 2048, DEALING_JOBS = 16, FEW = 16, STRIP = 64 };
 
-// A drawable's resources, which are looked up once for each run of entities that share them.
-typedef struct appearance {
-    gft_drawable drawable;
-    const gft_model_data *model;
-    const gft_material_data *material; // NULL for the model's own
-} appearance;
+typedef struct building {
+    draw_list *list;
+    const gft_vec4 *planes;
+    uint32_t plane_count;
+    gft_vec4 ahead; // the plane that depth is measured from
+    bool for_shadows;
+    uint8_t *buckets; // by instance
+} building;
 
-// Non-negative floats are in the same order as their bits.
-static uint32_t ordered_bits(float value) {
-    const float positive = gft_max(value, 0);
-    uint32_t bits;
-    memcpy(&bits, &positive, sizeof bits);
-    return bits;
+static float depth_of(gft_vec4 ahead, gft_vec3 at) {
+    return ahead.x * at.x + ahead.y * at.y + ahead.z * at.z + ahead.w;
 }
 
-static bool casts_shadow(const gft_material_data *material) {
-    return material->casts_shadow && material->alpha_mode != GFT_ALPHA_BLEND;
+// Six or so buckets to each doubling of the depth, from 1 metre to 1,000.
+static int32_t bucket_of(float depth) {
+    const float from_one = depth + 1;
+    int32_t bits;
+    memcpy(&bits, &from_one, sizeof bits);
+    const int32_t bucket = ((bits >> 16) - (BITS_OF_ONE >> 16)) * 13 >> 8;
+    return bucket < 0 ? 0 : bucket < DEPTHS ? bucket : DEPTHS - 1;
 }
 
-static bool find_batch(draw_list *list, batch wanted, draw_item *item) {
-    uint64_t hash = gft_hash_add(gft_handle_key(wanted.model), wanted.mesh);
-    hash = gft_hash_add(hash, (uintptr_t)wanted.material | wanted.mirrored);
-    hash = gft_hash_add(hash, gft_handle_key(wanted.image));
-    uint32_t *number = gft_map_put(&list->batch_numbers, hash);
-    if (!number) {
+// Some instances' bounds side by side, so that the compiler tests several in one instruction.
+typedef struct strip {
+    float x[STRIP], y[STRIP], z[STRIP];
+    float half_x[STRIP], half_y[STRIP], half_z[STRIP];
+} strip;
+
+static void cull_strip(const building *work, const renderer_bounds *bounds, size_t count,
+                       uint8_t *out) {
+    strip s;
+    int32_t buckets[STRIP];
+    const gft_vec4 ahead = work->ahead;
+    for (size_t i = 0; i < count; i++) {
+        s.x[i] = bounds[i].center.x;
+        s.y[i] = bounds[i].center.y;
+        s.z[i] = bounds[i].center.z;
+        s.half_x[i] = bounds[i].half_size.x;
+        s.half_y[i] = bounds[i].half_size.y;
+        s.half_z[i] = bounds[i].half_size.z;
+        buckets[i] = MIRRORED * (bounds[i].determinant < 0);
+    }
+    if (!work->for_shadows) {
+        for (size_t i = 0; i < count; i++) {
+            buckets[i] += bucket_of(depth_of(ahead, (gft_vec3){s.x[i], s.y[i], s.z[i]}));
+        }
+    }
+    for (uint32_t p = 0; p < work->plane_count; p++) {
+        const gft_vec4 plane = work->planes[p];
+        const gft_vec3 lean = {gft_abs(plane.x), gft_abs(plane.y), gft_abs(plane.z)};
+        for (size_t i = 0; i < count; i++) {
+            const float reach = lean.x * s.half_x[i] + lean.y * s.half_y[i] + lean.z * s.half_z[i];
+            const float height = depth_of(plane, (gft_vec3){s.x[i], s.y[i], s.z[i]});
+            buckets[i] |= height + reach >= 0 ? 0 : UNSEEN;
+        }
+    }
+    for (size_t i = 0; i < count; i++) {
+        out[i] = (uint8_t)(buckets[i] < UNSEEN ? buckets[i] : UNSEEN);
+    }
+}
+
+static void cull_instances(gft_range range, void *context) {
+    const building *work = context;
+    for (uint32_t first = range.begin; first < range.end; first += STRIP) {
+        cull_strip(work, renderer->roster.bounds.items + first,
+                   range.end - first < STRIP ? range.end - first : STRIP, work->buckets + first);
+    }
+}
+
+// These two fill `out` with the plain instances and then the mirrored, and count both.
+static void deal_in_order(const uint8_t *buckets, const uint32_t *order, uint32_t count,
+                          uint32_t *out, draw_run *runs) {
+    uint32_t dealt = 0, met = 0;
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t number = order[i], bucket = buckets[number];
+        out[dealt] = number;
+        dealt += bucket < MIRRORED;
+        met |= bucket;
+    }
+    runs[0].count = dealt;
+    for (uint32_t i = 0; met & MIRRORED && i < count; i++) {
+        if (buckets[order[i]] & MIRRORED) {
+            out[dealt++] = order[i];
+        }
+    }
+    runs[1].count = dealt - runs[0].count;
+}
+
+static void deal_by_depth(const uint8_t *buckets, const uint32_t *order, uint32_t count,
+                          uint32_t *out, draw_run *runs) {
+    uint32_t starts[UNSEEN + 1] = {0};
+    for (uint32_t i = 0; i < count; i++) {
+        starts[buckets[order[i]]]++;
+    }
+    for (uint32_t bucket = 0, total = 0; bucket <= UNSEEN; bucket++) {
+        const uint32_t size = starts[bucket];
+        starts[bucket] = total;
+        total += size;
+    }
+    runs[0].count = starts[MIRRORED];
+    runs[1].count = starts[UNSEEN] - starts[MIRRORED];
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t number = order[i];
+        out[starts[buckets[number]]++] = number;
+    }
+}
+
+// The mirrored runs follow all the plain ones.
+static void deal_batches(gft_range range, void *context) {
+    const building *work = context;
+    const renderer_roster *roster = &renderer->roster;
+    const uint32_t *order =
+        work->for_shadows ? roster->shadow_order.items : roster->batch_order.items;
+    for (uint32_t i = range.begin; i < range.end; i++) {
+        const renderer_batch *batch = &renderer->looks.batches.items[order[i]];
+        const uint32_t drawn_as = work->for_shadows ? batch->twin : order[i];
+        draw_run runs[] = {{.batch = drawn_as, .first = batch->first},
+                           {.batch = drawn_as, .mirrored = true}};
+        if (!work->for_shadows || batch->casts_shadow) {
+            (work->for_shadows || batch->count <= FEW ? deal_in_order : deal_by_depth)(
+                work->buckets, roster->order.items + batch->first, batch->count,
+                work->list->instances + batch->first, runs);
+        }
+        runs[1].first = batch->first + runs[0].count;
+        work->list->runs.items[i] = runs[0];
+        work->list->runs.items[work->list->opaque_runs / 2 + i] = runs[1];
+    }
+}
+
+// They follow all the places of the material order.
+static bool add_blended(const building *work, uint32_t opaque_batches, uint32_t total) {
+    const renderer_roster *roster = &renderer->roster;
+    gft_sort_item *items = frame_items(gft_sort_item, 2 * (size_t)total);
+    uint32_t count = 0;
+    for (uint32_t i = opaque_batches; items && i < roster->batch_order.count; i++) {
+        const renderer_batch *batch = &renderer->looks.batches.items[roster->batch_order.items[i]];
+        for (uint32_t place = batch->first; place < batch->first + batch->count; place++) {
+            const uint32_t number = roster->order.items[place];
+            const float depth = depth_of(work->ahead, roster->bounds.items[number].center);
+            items[count] = (gft_sort_item){gft_sort_key_of(-depth), number};
+            count += work->buckets[number] != UNSEEN;
+        }
+    }
+    draw_list *list = work->list;
+    if (!items || !gft_array_reserve(&list->runs, (size_t)list->runs.count + count)) {
         return false;
     }
-    if (!*number) {
-        const float size = gft_vec3_length(gft_box_size(item->bounds));
-        wanted.size_class = (uint8_t)(ordered_bits(size) >> FLOAT_FRACTION_BITS);
-        if (list->batches.count == 1u << BATCH_BITS || !gft_array_push(&list->batches, wanted)) {
-            return false;
+    items = gft_sort(items, items + total, count);
+    for (uint32_t i = 0; i < count; i++) {
+        const renderer_bounds *bounds = &roster->bounds.items[items[i].value];
+        const draw_run run = {bounds->batch, list->length, 1, bounds->determinant < 0};
+        draw_run *last = i ? &gft_array_last(&list->runs) : NULL;
+        if (last && last->batch == run.batch && last->mirrored == run.mirrored) {
+            last->count++;
+        } else {
+            list->runs.items[list->runs.count++] = run;
         }
-        *number = list->batches.count;
-    }
-    item->batch = *number - 1;
-    return true;
-}
-
-static bool add_part(draw_list *list, const appearance *look, const gft_model_part *part,
-                     const gft_affine *place) {
-    const gft_mesh *mesh = &look->model->meshes[part->mesh];
-    draw_item item = {.data = {gft_affine_mul(place, &part->transform), look->drawable.tint}};
-    item.bounds = gft_affine_box(&item.data.placement, mesh->bounds);
-    const gft_vec3 size = gft_box_size(item.bounds);
-    if (!isfinite(size.x + size.y + size.z)) {
-        return true;
-    }
-    const gft_material_data *material =
-        look->material ? look->material : &look->model->materials[mesh->material];
-    const gft_image image = look->drawable.image;
-    const batch wanted = {.model = look->drawable.model,
-                          .mesh = part->mesh,
-                          .material = material,
-                          .image = gft_is_null(image) ? material->base_color_texture.image : image,
-                          .mirrored = gft_affine_determinant(&item.data.placement) < 0};
-    if (casts_shadow(material)) {
-        list->casters = gft_box_union(list->casters, item.bounds);
-    }
-    return find_batch(list, wanted, &item) && gft_array_push(&list->items, item);
-}
-
-static void look_up(appearance *look, const gft_drawable *drawable) {
-    if (!look->model || !gft_same(drawable->model, look->drawable.model)) {
-        look->model = gft_model_get(drawable->model);
-    }
-    if (!gft_same(drawable->material, look->drawable.material)) {
-        look->material =
-            gft_is_null(drawable->material) ? NULL : gft_material_get(drawable->material);
-    }
-    look->drawable = *drawable;
-}
-
-bool draw_list_gather(draw_list *list) {
-    const gft_allocator frame = gft_memory->frame();
-    *list = (draw_list){.items.allocator = frame,
-                        .batches.allocator = frame,
-                        .batch_numbers.allocator = frame,
-                        .casters = gft_box_empty()};
-    const gft_term terms[] = {GFT_TERM(READ, gft_drawable), GFT_TERM(READ, gft_world_transform)};
-    const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
-    appearance look = {0};
-    for (gft_block block = {0}; gft_ecs->next(query, &block);) {
-        const gft_drawable *drawables = gft_column(&block, gft_drawable, 0);
-        const gft_world_transform *places = gft_column(&block, gft_world_transform, 1);
-        for (uint32_t i = 0; i < block.count; i++) {
-            look_up(&look, &drawables[i]);
-            for (uint32_t part = 0; look.model && part < look.model->part_count; part++) {
-                if (!add_part(list, &look, &look.model->parts[part], &places[i].matrix)) {
-                    return false;
-                }
-            }
-        }
+        list->instances[list->length++] = items[i].value;
     }
     return true;
 }
 
-// Small things go before large ones, which they tend to hide: the ground comes last.
-static uint64_t key_of(const draw_item *item, const batch *group, const view *from) {
-    const gft_vec3 offset = gft_vec3_sub(gft_box_center(item->bounds), from->eye);
-    const uint32_t depth =
-        ordered_bits(gft_vec3_dot(offset, from->forward) - from->camera.near_clip);
-    if (group->material->alpha_mode == GFT_ALPHA_BLEND) {
-        return (uint64_t)1 << 63 | (uint32_t)~depth;
+// Waking the workers costs more than a small loop does.
+static bool share_out(uint32_t count, uint32_t block_size, gft_range_fn run, building *work) {
+    if (renderer->roster.order.count > INSTANCES_PER_JOB) {
+        return gft_jobs->parallel_for(count, block_size, run, work);
     }
-    return ((uint64_t)group->size_class << BATCH_BITS | item->batch) << 32 | depth;
-}
-
-// A radix sort, which keeps equal keys in order and, unlike qsort, takes only frame memory.
-static bool sort_entries(draw_order *order) {
-    const uint32_t count = order->entries.count;
-    draw_entry *from = order->entries.items;
-    draw_entry *to = gft_allocate(order->entries.allocator, count * sizeof *to, 0);
-    if (!to) {
-        return count == 0;
-    }
-    for (uint32_t shift = 0; shift < 64; shift += 8) {
-        uint32_t starts[UINT8_MAX + 2] = {0};
-        for (uint32_t i = 0; i < count; i++) {
-            starts[(from[i].key >> shift & UINT8_MAX) + 1]++;
-        }
-        for (uint32_t digit = 0; digit < UINT8_MAX; digit++) {
-            starts[digit + 1] += starts[digit];
-        }
-        for (uint32_t i = 0; i < count; i++) {
-            to[starts[from[i].key >> shift & UINT8_MAX]++] = from[i];
-        }
-        draw_entry *const sorted = to; // eight passes end where they began
-        to = from;
-        from = sorted;
-    }
+    run((gft_range){.end = count}, work);
     return true;
 }
 
-bool draw_list_order(const draw_list *list, const view *from, bool casters_only,
-                     draw_order *order) {
-    *order = (draw_order){.entries.allocator = gft_memory->frame()};
-    if (!gft_array_reserve(&order->entries, list->items.count)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < list->items.count; i++) {
-        const draw_item *item = &list->items.items[i];
-        const batch *group = &list->batches.items[item->batch];
-        if ((!casters_only || casts_shadow(group->material)) && view_sees(from, item->bounds)) {
-            order->entries.items[order->entries.count++] =
-                (draw_entry){key_of(item, group, from), i};
-            order->opaque_count += group->material->alpha_mode != GFT_ALPHA_BLEND;
+bool draw_list_build(draw_list *list, const gft_view *from, bool for_shadows) {
+    const renderer_roster *roster = &renderer->roster;
+    uint32_t opaque_batches = roster->batch_order.count, blended = 0;
+    for (; opaque_batches > 0; opaque_batches--) {
+        const renderer_batch *batch =
+            &renderer->looks.batches.items[roster->batch_order.items[opaque_batches - 1]];
+        if (!batch->blended) {
+            break;
         }
+        blended += batch->count;
     }
-    return sort_entries(order);
+    *list = (draw_list){.instances = frame_items(uint32_t, (size_t)roster->order.count + blended),
+                        .length = roster->order.count,
+                        .runs.allocator = gft_memory->frame(),
+                        .opaque_runs = 2 * opaque_batches};
+    // The near plane is the last, and what is before it still casts a shadow.
+    building work = {list,
+                     from->planes,
+                     PLANES - (uint32_t)for_shadows,
+                     from->planes[PLANES - 1],
+                     for_shadows,
+                     frame_items(uint8_t, roster->bounds.count)};
+    const bool built =
+        list->instances && work.buckets && gft_array_resize(&list->runs, list->opaque_runs) &&
+        share_out(roster->bounds.count, INSTANCES_PER_JOB, cull_instances, &work) &&
+        share_out(opaque_batches, opaque_batches / DEALING_JOBS + 1, deal_batches, &work) &&
+        (for_shadows || !blended || add_blended(&work, opaque_batches, blended));
+    if (!built) {
+        *list = (draw_list){0};
+    }
+    for (uint32_t i = 0; i < list->runs.count; i++) {
+        list->seen += list->runs.items[i].count;
+    }
+    return built;
 }

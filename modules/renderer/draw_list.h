@@ -1,52 +1,28 @@
-// What there is to draw this frame, and the order in which one view draws it. No GL is called here,
-// and all memory is the frame's.
+// What one view sees, in the order in which it is drawn. No GL is called here, and all memory is
+// the frame's.
 #ifndef RENDERER_DRAW_LIST_H
 #define RENDERER_DRAW_LIST_H
 
-#include "view.h"
+#include "state.h"
 
-// Four attributes from AT_INSTANCE on.
-typedef struct instance {
-    gft_affine placement;
-    gft_color tint;
-} instance;
-
-// All that instances must share to be drawn in one call.
-typedef struct batch {
-    gft_model model;
-    uint32_t mesh;
-    const gft_material_data *material;
-    gft_image image;
-    bool mirrored;
-    uint8_t size_class; // of its first instance: the exponent of its size
-} batch;
-
-typedef struct draw_item {
-    instance data;
-    gft_box bounds;
+// Instances that are drawn in one call.
+typedef struct draw_run {
     uint32_t batch;
-} draw_item;
+    uint32_t first; // in the list's instances
+    uint32_t count; // may be 0
+    bool mirrored;
+} draw_run;
 
+// Opaque instances by batch and roughly from near to far, and then blended ones from far to near.
 typedef struct draw_list {
-    GFT_ARRAY(draw_item) items;
-    GFT_ARRAY(batch) batches;
-    GFT_MAP(uint32_t) batch_numbers; // each plus one, by a hash of the batch
-    gft_box casters;                 // around all that casts a shadow
+    uint32_t *instances; // with gaps between the runs
+    uint32_t length;
+    GFT_ARRAY(draw_run) runs;
+    uint32_t opaque_runs;
+    uint32_t seen;
 } draw_list;
 
-typedef struct draw_entry {
-    uint64_t key;
-    uint32_t item;
-} draw_entry;
-
-// Opaque items by batch and from near to far, and then blended ones from far to near.
-typedef struct draw_order {
-    GFT_ARRAY(draw_entry) entries;
-    uint32_t opaque_count;
-} draw_order;
-
-// Both return false if memory ran out.
-bool draw_list_gather(draw_list *list);
-bool draw_list_order(const draw_list *list, const view *from, bool casters_only, draw_order *order);
+// For shadows it takes only what casts one, also before the near plane. False if memory ran out.
+bool draw_list_build(draw_list *list, const gft_view *from, bool for_shadows);
 
 #endif

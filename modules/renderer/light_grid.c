@@ -1,166 +1,216 @@
 // Bins lights into cells of the view: columns and rows of the picture, and slices of depth.
 //
-// Each cell has a linked list of the lights that reach it, and the first entries of the buffer are
-// the lists' heads. A pixel thus finds its first light without a look-up, and an empty cell holds
-// one black light. The slices span just the depths that lights reach, and are thinner near the eye.
+// Each cell has a linked list of the lights that reach it. A link is one word: a light's number,
+// and above it the index of the next link. The first words are the lists' heads, so a pixel finds
+// its first light at once; an empty cell names light 0, which is black. The slices span just the
+// depths that lights reach, and are thinner near the eye.
 #include "light_grid.h"
 
+#include "compiler.h"
+#include "stream.h"
+
 // As in content/shaders/lighting.glsl.
-enum { COLUMNS = 40, ROWS = 24, SLICES = 24, CELLS = COLUMNS * ROWS * SLICES };
-enum { MAX_ENTRIES = 1 << 20 };
+enum { COLUMNS = 48, ROWS = 28, SLICES = 24, CELLS = COLUMNS * ROWS * SLICES };
+enum { LIGHT_BITS = 12, MAX_LIGHTS = (1 << LIGHT_BITS) - 1, MAX_LINKS = 1 << (32 - LIGHT_BITS) };
+enum { MAX_UNBINNED = 256 };
 
-// Two texels of the buffer.
-typedef struct entry {
-    gft_vec3 place;
-    float inverse_range_2; // zero for a directional light
-    gft_vec3 color;
-    float next; // the index of the cell's next entry; zero at the end
-} entry;
-
-typedef struct grid {
-    const view *from;
-    light_slices slices;
-    GFT_ARRAY(entry) entries;
+typedef struct binning {
+    const gft_view *from;
+    light_grid grid;
+    GFT_ARRAY(uint32_t) links;
     uint32_t limit;
-    bool complete;
-} grid;
+} binning;
 
-// Cells from `first` to `last`, both included.
+// Cells from `begin` up to, not including, `end`.
 typedef struct span {
-    int first, last;
+    uint32_t begin, end;
 } span;
 
-static void add_to_cell(grid *bins, int cell, entry light) {
-    const entry head = bins->entries.items[cell];
-    if (gft_vec3_dot(head.color, head.color) > 0) {
-        light.next = (float)bins->entries.count;
-        if (bins->entries.count >= bins->limit || !gft_array_push(&bins->entries, head)) {
-            bins->complete = false;
-            return;
+static void add_to_cells(binning *bins, span columns, span rows, uint32_t slice, uint32_t light) {
+    if (columns.begin >= columns.end || rows.begin >= rows.end) {
+        return;
+    }
+    uint32_t count = bins->links.count;
+    const uint32_t most = count + (columns.end - columns.begin) * (rows.end - rows.begin);
+    if (most > bins->limit || !gft_array_reserve(&bins->links, most)) {
+        bins->grid.complete = false;
+        return;
+    }
+    uint32_t *links = bins->links.items;
+    for (uint32_t row = rows.begin; row < rows.end; row++) {
+        uint32_t *heads = links + (slice * ROWS + row) * COLUMNS;
+        for (uint32_t column = columns.begin; column < columns.end; column++) {
+            const uint32_t head = heads[column], taken = head != 0;
+            links[count] = head;
+            heads[column] = light | (count * taken) << LIGHT_BITS;
+            count += taken;
         }
     }
-    bins->entries.items[cell] = light;
-}
-
-static void add_to_cells(grid *bins, span columns, span rows, int slice, entry light) {
-    for (int row = rows.first; row <= rows.last; row++) {
-        for (int column = columns.first; column <= columns.last; column++) {
-            add_to_cell(bins, (slice * ROWS + row) * COLUMNS + column, light);
-        }
-    }
+    bins->links.count = count;
 }
 
 // Of `count` cells that cover 0 to 1, those between the two places.
-static span span_between(float low, float high, int count) {
-    const float cells = (float)count;
-    return (span){(int)gft_clamp(low * cells, 0, cells),
-                  (int)gft_clamp(high * cells + 1, 0, cells) - 1};
+static span span_between(float low, float high, float count) {
+    return (span){(uint32_t)(int)gft_clamp(low * count, 0, count),
+                  (uint32_t)(int)gft_clamp(high * count + 1, 0, count)};
 }
 
-// The columns, or the rows, in which all within `radius` of `across` shows at these two depths.
-static span span_across(float across, float radius, gft_vec2 depths, float reach, int count) {
-    const float low = gft_min((across - radius) / depths.x, (across - radius) / depths.y);
-    const float high = gft_max((across + radius) / depths.x, (across + radius) / depths.y);
-    return span_between(0.5f + low / (2 * reach), 0.5f + high / (2 * reach), count);
+// The columns, or the rows, in which all within `radius` of `across` shows. Each of `shrink` turns
+// metres into parts of the picture, at one end of a slice.
+static span span_across(float across, float radius, gft_vec2 shrink, float count) {
+    const float low = gft_min((across - radius) * shrink.x, (across - radius) * shrink.y);
+    const float high = gft_max((across + radius) * shrink.x, (across + radius) * shrink.y);
+    return span_between(0.5f + low, 0.5f + high, count);
 }
 
-static float depth_of(const view *from, gft_vec3 place) {
+static float depth_of(const gft_view *from, gft_vec3 place) {
     return gft_vec3_dot(gft_vec3_sub(place, from->eye), from->forward);
 }
 
-static float depth_of_slice(light_slices slices, int slice) {
-    const float root = (float)slice / SLICES;
-    return slices.start + root * root / slices.scale;
+static float root_of_depth(const light_grid *grid, float depth) {
+    return gft_sqrt(gft_max((depth - grid->start) * grid->scale, 0));
 }
 
-static void add_point_light(grid *bins, grid_light light) {
-    const view *from = bins->from;
-    const gft_vec3 offset = gft_vec3_sub(light.place, from->eye);
-    const float depth = depth_of(from, light.place);
-    const float range_2 = light.range * light.range;
-    for (int slice = 0; slice < SLICES - 1; slice++) {
-        gft_vec2 depths = {gft_max(depth_of_slice(bins->slices, slice), depth - light.range),
-                           gft_min(depth_of_slice(bins->slices, slice + 1), depth + light.range)};
-        if (!(depths.x < depths.y)) {
+static void add_lamp(binning *bins, const lamp *light, uint32_t number) {
+    const gft_view *from = bins->from;
+    const gft_vec3 offset = gft_vec3_sub(light->center, from->eye);
+    const float x = gft_vec3_dot(offset, from->right), y = gft_vec3_dot(offset, from->up);
+    const float depth = depth_of(from, light->center), reach = light->radius;
+    const float step = 1 / (bins->grid.scale * SLICES * SLICES);
+    const gft_vec2 fit = {0.5f / from->reach.x, 0.5f / from->reach.y};
+    const span slices = span_between(root_of_depth(&bins->grid, depth - reach),
+                                     root_of_depth(&bins->grid, depth + reach), SLICES);
+    for (uint32_t slice = slices.begin; slice < slices.end; slice++) {
+        const float front = bins->grid.start + (float)(slice * slice) * step;
+        const float back = bins->grid.start + (float)((slice + 1) * (slice + 1)) * step;
+        const gft_vec2 depths = {gft_max(front, depth - reach), gft_min(back, depth + reach)};
+        if (!(depths.x < depths.y) || slice == SLICES - 1) {
             continue;
         }
         // The widest that the light's sphere is within the slice.
         const float apart = gft_clamp(depth, depths.x, depths.y) - depth;
-        const float radius = gft_sqrt(gft_max(range_2 - apart * apart, 0));
-        if (from->camera.projection == GFT_PROJECTION_ORTHOGRAPHIC) {
-            depths = (gft_vec2){1, 1};
-        }
-        add_to_cells(
-            bins,
-            span_across(gft_vec3_dot(offset, from->right), radius, depths, from->reach.x, COLUMNS),
-            span_across(gft_vec3_dot(offset, from->up), radius, depths, from->reach.y, ROWS), slice,
-            (entry){light.place, 1 / range_2, light.color, 0});
+        const float radius = gft_sqrt(gft_max(reach * reach - apart * apart, 0));
+        const gft_vec2 shrink = gft_view_is_perspective(from)
+                                    ? (gft_vec2){1 / depths.x, 1 / depths.y}
+                                    : (gft_vec2){1, 1};
+        add_to_cells(bins, span_across(x, radius, gft_vec2_scale(shrink, fit.x), COLUMNS),
+                     span_across(y, radius, gft_vec2_scale(shrink, fit.y), ROWS), slice, number);
     }
 }
 
-static bool is_seen_point_light(const view *from, grid_light light) {
-    const gft_vec3 extent = {light.range, light.range, light.range};
-    const gft_box bounds = {gft_vec3_sub(light.place, extent), gft_vec3_add(light.place, extent)};
-    return light.range > 0 && view_sees(from, bounds);
-}
-
-// The last slice holds all that lies beyond the point lights.
-static light_slices fit_slices(const grid_lights *lights, const view *from) {
+// The last slice holds all that lies beyond the lamps.
+static void fit_slices(light_grid *grid, const lamp *const *seen, uint32_t count,
+                       const gft_view *from) {
     float nearest = from->camera.far_clip, farthest = from->camera.near_clip;
-    for (uint32_t i = 0; i < lights->count; i++) {
-        const grid_light light = lights->items[i];
-        if (is_seen_point_light(from, light)) {
-            nearest = gft_min(nearest, depth_of(from, light.place) - light.range);
-            farthest = gft_max(farthest, depth_of(from, light.place) + light.range);
+    for (uint32_t i = 0; i < count; i++) {
+        if (seen[i]->radius > 0) {
+            nearest = gft_min(nearest, depth_of(from, seen[i]->center) - seen[i]->radius);
+            farthest = gft_max(farthest, depth_of(from, seen[i]->center) + seen[i]->radius);
         }
     }
-    const float start = gft_max(nearest, from->camera.near_clip);
-    const float length = gft_min(farthest, from->camera.far_clip) - start;
+    grid->start = gft_max(nearest, from->camera.near_clip);
+    const float length = gft_min(farthest, from->camera.far_clip) - grid->start;
     const float last = (float)(SLICES - 1) / SLICES;
-    return (light_slices){start, length > 0 ? last * last / length : 1};
+    grid->scale = length > 0 ? last * last / length : 1;
 }
 
-static void upload(const grid *bins) {
-    if (!renderer->light_buffer) {
-        glGenBuffers(1, &renderer->light_buffer);
-        glGenTextures(1, &renderer->light_texture);
+// Directional lights are the tail that every list shares.
+static bool begin_lists(binning *bins, const lamp *const *seen, uint32_t count) {
+    if (!gft_array_reserve(&bins->links, 2 * CELLS + count)) {
+        return false;
     }
-    glBindBuffer(GL_TEXTURE_BUFFER, renderer->light_buffer);
-    glBufferData(GL_TEXTURE_BUFFER, (GLsizeiptr)(bins->entries.count * sizeof(entry)),
-                 bins->entries.items, GL_STREAM_DRAW);
-    glActiveTexture(GL_TEXTURE0 + UNIT_LIGHTS);
-    glBindTexture(GL_TEXTURE_BUFFER, renderer->light_texture);
-    glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, renderer->light_buffer);
+    uint32_t head = 0;
+    bins->links.count = CELLS;
+    for (uint32_t i = 0; i < count; i++) {
+        if (seen[i]->radius == 0) {
+            const uint32_t next = head ? bins->links.count++ : 0;
+            bins->links.items[next] = head;
+            head = (i + 1) | next << LIGHT_BITS;
+        }
+    }
+    for (uint32_t cell = 0; cell < CELLS; cell++) {
+        bins->links.items[cell] = head;
+    }
+    return true;
 }
 
-grid_outcome light_grid_build(const grid_lights *lights, const view *from, light_slices *slices) {
-    GLint texels = 0;
-    glGetIntegerv(GL_MAX_TEXTURE_BUFFER_SIZE, &texels);
-    *slices = fit_slices(lights, from);
-    grid bins = {.from = from,
-                 .slices = *slices,
-                 .entries.allocator = gft_memory->frame(),
-                 .limit = texels / 2 < MAX_ENTRIES ? (uint32_t)texels / 2 : MAX_ENTRIES,
-                 .complete = true};
-    if (!gft_array_reserve(&bins.entries, 2 * CELLS)) {
-        return GRID_ABSENT;
+// The first is black, and holds the number of the others. `room` is for so many of those.
+static GLuint send_lights(const lamp *const *seen, uint32_t count, uint32_t room) {
+    light_data *mapped = stream_open((room + 1) * sizeof *mapped);
+    if (!mapped) {
+        return 0;
     }
-    memset(bins.entries.items, 0, CELLS * sizeof(entry));
-    bins.entries.count = CELLS;
-    for (uint32_t i = 0; i < lights->count; i++) {
-        const grid_light light = lights->items[i];
-        if (is_seen_point_light(from, light)) {
-            add_point_light(&bins, light);
-        }
-        for (int cell = 0; light.range == 0 && cell < CELLS; cell++) {
-            add_to_cell(&bins, cell, (entry){.place = light.place, .color = light.color});
+    mapped[0] = (light_data){.place = GFT_UP, .count = (float)count};
+    for (uint32_t i = 0; i < count; i++) {
+        mapped[i + 1] = seen[i]->data;
+    }
+    return stream_close();
+}
+
+static bool bind_texels(GLuint unit, uint32_t *texture, GLenum format, GLuint buffer) {
+    if (!*texture) {
+        glGenTextures(1, texture);
+    }
+    bind_to_unit(unit, GL_TEXTURE_BUFFER, *texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, format, buffer);
+    return buffer != 0;
+}
+
+static bool bin(binning *bins, const lamp *const *seen, uint32_t count) {
+    fit_slices(&bins->grid, seen, count, bins->from);
+    if (!begin_lists(bins, seen, count)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (seen[i]->radius > 0) {
+            add_lamp(bins, seen[i], i + 1);
         }
     }
-    upload(&bins);
-    return bins.complete ? GRID_COMPLETE : GRID_PARTIAL;
+    return bind_texels(UNIT_CELLS, &renderer->cell_texture, GL_R32UI,
+                       stream_copy(bins->links.items, bins->links.count * sizeof(uint32_t))) &&
+           bind_texels(UNIT_LIGHTS, &renderer->light_texture, GL_RGBA32F,
+                       send_lights(seen, count, count));
+}
+
+static bool is_seen(const gft_view *from, const lamp *light) {
+    const gft_vec3 extent = {light->radius, light->radius, light->radius};
+    const gft_box bounds = {gft_vec3_sub(light->center, extent),
+                            gft_vec3_add(light->center, extent)};
+    return light->radius == 0 || gft_view_sees(from, bounds);
+}
+
+light_grid light_grid_build(const lighting *light, const gft_view *from) {
+    binning bins = {.from = from,
+                    .grid = {.complete = true},
+                    .links.allocator = gft_memory->frame(),
+                    .limit = renderer->max_texels < MAX_LINKS ? renderer->max_texels : MAX_LINKS};
+    // Lights out of sight count too, so that turning the camera compiles no shader.
+    if (light->lamps.count == 0) {
+        return bins.grid;
+    }
+    const lamp **seen = frame_items(const lamp *, light->lamps.count);
+    if (!seen) {
+        return (light_grid){0};
+    }
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < light->lamps.count; i++) {
+        seen[count] = &light->lamps.items[i];
+        count += is_seen(from, seen[count]);
+    }
+    renderer->counting.lights += count;
+    bins.grid.complete = count <= MAX_LIGHTS;
+    bins.grid.features = FEATURE_LIGHTS | (light->has_spots ? FEATURE_SPOTS : 0u);
+    if (settings->bin_lights || count > MAX_UNBINNED) {
+        return bin(&bins, seen, bins.grid.complete ? count : MAX_LIGHTS) ? bins.grid
+                                                                         : (light_grid){0};
+    }
+    const GLuint buffer = send_lights(seen, count, MAX_UNBINNED);
+    glBindBufferBase(GL_UNIFORM_BUFFER, BINDING_LIGHTS, buffer);
+    bins.grid.features |= FEATURE_UNBINNED;
+    return buffer ? bins.grid : (light_grid){0};
 }
 
 void light_grid_free(void) {
+    glDeleteTextures(1, &renderer->cell_texture);
     glDeleteTextures(1, &renderer->light_texture);
-    glDeleteBuffers(1, &renderer->light_buffer);
 }

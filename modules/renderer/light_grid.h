@@ -2,26 +2,17 @@
 #ifndef RENDERER_LIGHT_GRID_H
 #define RENDERER_LIGHT_GRID_H
 
-#include "view.h"
+#include "lights.h"
 
-typedef struct grid_light {
-    gft_vec3 place; // or the direction toward a directional light
-    float range;    // zero for a directional light
-    gft_vec3 color; // times its intensity, and not black
-} grid_light;
-
-typedef GFT_ARRAY(grid_light) grid_lights;
-
-// `(depth - start) * scale` runs from 0 to 1 through the grid's slices.
-typedef struct light_slices {
-    float start;
+typedef struct light_grid {
+    uint32_t features; // that its readers need; none if it could not be made
+    float start;       // `(depth - start) * scale` runs from 0 to 1 through the slices
     float scale;
-} light_slices;
+    bool complete; // false if memory or room in the grid ran out
+} light_grid;
 
-typedef enum grid_outcome { GRID_COMPLETE, GRID_PARTIAL, GRID_ABSENT } grid_outcome;
-
-// Binds the grid to UNIT_LIGHTS. It falls short only if memory or room in the grid runs out.
-grid_outcome light_grid_build(const grid_lights *lights, const view *from, light_slices *slices);
+// Binds what the shaders read.
+light_grid light_grid_build(const lighting *light, const gft_view *from);
 void light_grid_free(void);
 
 #endif

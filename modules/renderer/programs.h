@@ -4,16 +4,17 @@
 
 #include "compiler.h"
 
-// Its `name` is 0 if the shader has not loaded or does not compile, which is reported once.
-renderer_program programs_find(gft_shader shader, uint32_t features);
+// Valid until the next call. NULL if the shader has not loaded or does not compile, which is
+// reported once. The program in use stays the same.
+const renderer_program *programs_find(gft_shader shader, uint32_t features);
 // Plain magenta, from no file.
-renderer_program programs_error(void);
+const renderer_program *programs_error(void);
 
 // A gft_verify_fn: the shader must compile with every set of features that it is in use with.
 bool programs_verify(gft_handle resource, const void *data, gft_error *error);
 
-// Frees the programs of shaders that have gone.
-void programs_sweep(void);
-void programs_free(void);
+gft_gpu_copy programs_describe(gft_handle shader);
+// Retires the programs of shaders that have gone, or all.
+void programs_sweep(bool all);
 
 #endif

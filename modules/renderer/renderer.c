@@ -1,17 +1,33 @@
 // The renderer module: a forward renderer on OpenGL 3.3 core, and the only caller of GL.
 #include "banner.h"
+#include "counts.h"
 #include "disposal.h"
+#include "flat.h"
+#include "instances.h"
+#include "light_grid.h"
+#include "meshes.h"
+#include "panorama.h"
 #include "passes.h"
 #include "programs.h"
+#include "roster.h"
+#include "screen.h"
+#include "shadow.h"
+#include "stream.h"
 #include "target.h"
-#include "uploads.h"
 
-#include <graft/events.h>
-#include <graft/scene.h>
+#include <graft/jobs.h>
+
+enum { POINT_PIXELS = 3 };
 
 static bool is_software(const char *driver) {
     return strstr(driver, "llvmpipe") || strstr(driver, "softpipe") ||
            strstr(driver, "SwiftShader") || strstr(driver, "Software Renderer");
+}
+
+static GLint limit_of(GLenum what) {
+    GLint limit = 0;
+    glGetIntegerv(what, &limit);
+    return limit;
 }
 
 static void init(void) {
@@ -22,33 +38,107 @@ static void init(void) {
     }
     gft_log_debug("drawing with %s", driver);
     renderer->software = is_software(driver);
-    const gft_allocator heap =
+    renderer->max_texels = (uint32_t)limit_of(GL_MAX_TEXTURE_BUFFER_SIZE);
+    renderer->max_side = (uint32_t)limit_of(GL_MAX_TEXTURE_SIZE);
+    renderer->max_samples = limit_of(GL_MAX_SAMPLES);
+    const gft_allocator heap = renderer->heap =
         gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_RESOURCES}, NULL);
     renderer->models.allocator = renderer->images.allocator = renderer->banners.allocator = heap;
     renderer->programs.allocator = renderer->samplers.allocator = heap;
+    renderer->image_targets.allocator = heap;
     renderer->standard_shader = gft_shader_load("shaders/standard.glsl");
     renderer->sky_shader = gft_shader_load("shaders/sky.glsl");
-    passes_create();
+    glGenVertexArrays(1, &renderer->empty_layout);
+}
+
+// False if part of it is missing.
+static bool draw_picture(const gft_view *view) {
+    const gft_draw_list *flat =
+        gft_draw ? gft_draw->compose(renderer->target.width, renderer->target.height,
+                                     view->view_projection)
+                 : &(gft_draw_list){.complete = true};
+    glEnable(GL_FRAMEBUFFER_SRGB);
+    scenery world = passes_begin();
+    passes_draw_images(&world);
+    if (flat->backdrop.a >= 1) {
+        passes_clear(&world, view, &renderer->target, flat->backdrop);
+    } else {
+        passes_draw(&world, view, &renderer->target);
+    }
+    bool complete = world.complete;
+    complete &= screen_run_passes(false);
+    complete &= flat_draw(flat);
+    complete &= screen_run_passes(true);
+    complete &= banner_draw();
+    return complete;
+}
+
+// Drivers queue frames without end where nothing is swapped. Waiting for the one before keeps both
+// sides busy, what is shown at most one frame old, and that frame's buffers free to be written.
+static void hand_over(void) {
+    GLsync previous = renderer->last_frame;
+    renderer->last_frame = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
+    glFlush();
+    if (previous) {
+        glClientWaitSync(previous, 0, UINT64_MAX);
+        glDeleteSync(previous);
+    }
+    passes_sweep(false);
+    stream_end_frame();
+    renderer->counted = renderer->counting;
+    renderer->counting = (gft_render_counts){0};
+    renderer->bytes_sent = 0;
 }
 
 static void render(void) {
-    if (!target_begin(gft_window->size())) {
+    if (gft_frame->time()->unseen) {
+        if (stream_is_in_use()) { // by an image that the game has updated
+            hand_over();
+        }
         return;
     }
-    bool complete = passes_draw();
-    target_resolve();
-    complete &= banner_draw();
-    target_present();
-    if (!complete && !renderer->starved) {
-        gft_log_error("part of the picture is missing: memory ran out, or too many lights overlap");
+    const gft_window_size size = gft_window->size();
+    const gft_view view = gft_view_of_world((gft_vec2){(float)size.width, (float)size.height});
+    // A screenshot needs a picture, even of a window that has never been seen.
+    const bool wanted = !gft_window->minimized() || !renderer->target.complete;
+    if (wanted && target_begin(&renderer->target, view.size)) {
+        const bool complete = draw_picture(&view);
+        target_present();
+        if (!complete && !renderer->starved) {
+            gft_log_error("part of the picture is missing: memory ran out, or there are more "
+                          "lights or objects than docs/rendering.md allows");
+        }
+        renderer->starved = !complete;
     }
-    renderer->starved = !complete;
+    hand_over();
+}
+
+static void sweep(bool all) {
+    meshes_sweep(all);
+    textures_sweep(all);
+    programs_sweep(all);
 }
 
 static void release(void) {
-    uploads_sweep();
-    programs_sweep();
+    if (renderer->swept != gft_resource->revision()) {
+        renderer->swept = gft_resource->revision();
+        sweep(false);
+    }
     disposal_step();
+}
+
+// Each pass leaves these as they are here. A build that faulted may have stopped anywhere.
+static void set_standing_state(void) {
+    glDisable(GL_DEPTH_TEST);
+    glDisable(GL_DEPTH_CLAMP);
+    glDisable(GL_POLYGON_OFFSET_FILL);
+    glDisable(GL_BLEND);
+    glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
+    glDepthMask(GL_TRUE);
+    glDepthFunc(GL_LEQUAL);
+    glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); // shaders multiply by alpha themselves
+    glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
+    glPointSize(POINT_PIXELS);
 }
 
 static void attach(void) {
@@ -56,29 +146,31 @@ static void attach(void) {
     gft_frame->hook(GFT_PHASE_RENDER, "render", render);
     gft_frame->hook(GFT_PHASE_RELEASE, "release", release);
     banner_follow_news();
+    set_standing_state();
+    roster_clear(); // the new code may write instances differently
 }
 
 static void shutdown(void) {
     glFinish();
-    programs_free();
-    uploads_free();
+    sweep(true);
     disposal_free_all();
-    passes_free();
-    target_free();
+    passes_sweep(true);
+    target_free(&renderer->target);
+    bindings_free();
+    instances_free();
+    stream_free();
+    shadow_free();
+    light_grid_free();
+    panorama_free();
+    flat_free();
+    glDeleteVertexArrays(1, &renderer->empty_layout);
+    glDeleteSync(renderer->last_frame);
 }
 
-static void count(gft_render_counts *counts) {
-    *counts = (gft_render_counts){.triangles = renderer->triangles,
-                                  .instances = renderer->instances,
-                                  .draws = renderer->draws,
-                                  .models = renderer->models.count,
-                                  .images = renderer->images.count,
-                                  .programs = renderer->programs.count,
-                                  .retired = disposal_count()};
-}
-
-static const gft_renderer_api functions = {target_save, banner_set, count};
+static const gft_renderer_api functions = {target_save,     banner_set,      counts_read,
+                                           counts_describe, textures_update, meshes_update,
+                                           banner_height};
 
 GFT_MODULE(renderer, uses(memory), uses(resource), uses(images), uses(ecs), uses(window),
-           uses(frame), uses(events), provides(renderer, functions), state(renderer),
-           settings(settings), init, attach, shutdown, not_saved);
+           uses(frame), uses(events), uses(jobs), optional(draw), provides(renderer, functions),
+           state(renderer), settings(settings), init, attach, shutdown, not_saved);

@@ -1,14 +1,20 @@
-// The sun's shadow map.
+// The sun's shadow maps, fitted around what lies before the camera.
 #ifndef RENDERER_SHADOW_H
 #define RENDERER_SHADOW_H
 
-#include "draw_list.h"
 #include "lights.h"
 
-// Sizes the map, and gives the sun's view of what lies within its range before the camera.
-view shadow_prepare(const view *camera, const lighting *light, const draw_list *list);
-// Draws the map and binds it to UNIT_SHADOW. False if memory ran out.
-bool shadow_draw(const view *sun, const draw_list *list);
+enum { MAX_CASCADES = 3 };
+
+// Each takes in a third of the width of the one before.
+typedef struct cascades {
+    gft_view views[MAX_CASCADES];
+    int count; // 0 if there are no shadows
+} cascades;
+
+cascades shadow_fit(const gft_view *camera, const lighting *light);
+// Draws them, and binds them to UNIT_SHADOW. False if memory ran out.
+bool shadow_draw(const cascades *maps);
 void shadow_free(void);
 
 #endif

@@ -1,20 +1,23 @@
-// Turns an ordered draw list into instanced draw calls.
+// Turns a draw list into instanced draw calls.
 #ifndef RENDERER_SUBMIT_H
 #define RENDERER_SUBMIT_H
 
+#include "bindings.h"
 #include "draw_list.h"
 
-// One view's items, whose instances are in the instance buffer.
 typedef struct submission {
-    const draw_list *list;
-    const view *from;
+    const gft_view *from;
     uint32_t features; // those that the pass sets; each material adds its own
-    draw_order order;
+    draw_list list;
+    GLuint instances; // the list's, in a buffer
+    bindings bound;   // `starved` there tells of all that went missing
+    uint64_t style;   // these two: of the material that is bound, if any
+    bool double_sided;
 } submission;
 
-// Culls, orders and uploads. Each of these returns false if memory ran out.
-bool submit_prepare(submission *pass);
-bool submit_opaque(const submission *pass);
-bool submit_blended(const submission *pass);
+// Culls, orders and uploads.
+void submit_prepare(submission *pass);
+void submit_opaque(submission *pass);
+void submit_blended(submission *pass);
 
 #endif

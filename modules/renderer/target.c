@@ -1,14 +1,22 @@
-// The framebuffer that frames are drawn into. It stores sRGB, so shaders and blending are linear.
+// The framebuffers that a camera draws into. They store sRGB, so shaders and blending are linear.
 #include "target.h"
+
+#include "textures.h"
 
 enum { FINE_SAMPLES = 4, PIXEL_BYTES = 4 };
 
-static void free_buffers(renderer_target *target) {
+static void free_picture(const renderer_picture *picture) {
+    glDeleteFramebuffers(1, &picture->framebuffer);
+    glDeleteTextures(1, &picture->texture);
+}
+
+void target_free(renderer_target *target) {
     glDeleteFramebuffers(1, &target->drawn);
-    glDeleteFramebuffers(1, &target->finished);
-    glDeleteTextures(1, &target->picture);
     glDeleteRenderbuffers(1, &target->sampled_color);
-    glDeleteRenderbuffers(1, &target->depth);
+    glDeleteRenderbuffers(1, &target->sampled_depth);
+    free_picture(&target->pictures[0]);
+    free_picture(&target->pictures[1]);
+    free_picture(&target->depth);
     *target = (renderer_target){0};
 }
 
@@ -17,6 +25,10 @@ static GLuint bind_new_framebuffer(void) {
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
     return framebuffer;
+}
+
+static void attach(GLenum attachment, GLuint texture) {
+    glFramebufferTexture2D(GL_FRAMEBUFFER, attachment, GL_TEXTURE_2D, texture, 0);
 }
 
 static GLuint attach_storage(const renderer_target *target, GLenum attachment, GLenum format) {
@@ -29,79 +41,129 @@ static GLuint attach_storage(const renderer_target *target, GLenum attachment, G
     return storage;
 }
 
-static void bind_picture(const renderer_target *target) {
-    glActiveTexture(GL_TEXTURE0 + UNIT_BASE_COLOR);
-    glBindTexture(GL_TEXTURE_2D, target->picture);
+static renderer_picture make_picture(const renderer_target *target, bool depth) {
+    renderer_picture picture = {.framebuffer = bind_new_framebuffer()};
+    glGenTextures(1, &picture.texture);
+    bind_to_unit(UNIT_UPLOADS, GL_TEXTURE_2D, picture.texture);
+    glTexImage2D(GL_TEXTURE_2D, 0, depth ? GL_DEPTH_COMPONENT32F : GL_SRGB8_ALPHA8,
+                 (GLsizei)target->width, (GLsizei)target->height, 0,
+                 depth ? GL_DEPTH_COMPONENT : GL_RGBA, depth ? GL_FLOAT : GL_UNSIGNED_BYTE, NULL);
+    attach(depth ? GL_DEPTH_ATTACHMENT : GL_COLOR_ATTACHMENT0, picture.texture);
+    if (depth) {
+        glDrawBuffer(GL_NONE);
+        glReadBuffer(GL_NONE);
+    }
+    return picture;
 }
 
 static void make_buffers(renderer_target *target) {
-    glGenTextures(1, &target->picture);
-    bind_picture(target);
-    glTexImage2D(GL_TEXTURE_2D, 0, GL_SRGB8_ALPHA8, (GLsizei)target->width, (GLsizei)target->height,
-                 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
-    glBindTexture(GL_TEXTURE_2D, 0);
-    target->drawn = target->finished = bind_new_framebuffer();
-    glFramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, target->picture, 0);
-    if (target->samples) {
-        target->drawn = bind_new_framebuffer();
-        target->sampled_color = attach_storage(target, GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8);
+    target->pictures[0] = make_picture(target, false);
+    if (!target->samples) {
+        target->depth = make_picture(target, true);
     }
-    target->depth = attach_storage(target, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
+    target->drawn = bind_new_framebuffer();
+    if (target->samples) {
+        target->sampled_color = attach_storage(target, GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8);
+        target->sampled_depth = attach_storage(target, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
+    } else {
+        attach(GL_COLOR_ATTACHMENT0, target->pictures[0].texture);
+        attach(GL_DEPTH_ATTACHMENT, target->depth.texture);
+    }
     target->complete = glCheckFramebufferStatus(GL_FRAMEBUFFER) == GL_FRAMEBUFFER_COMPLETE;
 }
 
-bool target_begin(gft_window_size size) {
-    renderer_target *target = &renderer->target;
-    const int samples = fine_quality() ? FINE_SAMPLES : 0;
-    if (target->width != size.width || target->height != size.height ||
-        target->samples != samples) {
-        free_buffers(target);
-        *target = (renderer_target){.width = size.width, .height = size.height, .samples = samples};
+bool target_begin(renderer_target *target, gft_vec2 size) {
+    const uint32_t width = (uint32_t)size.x, height = (uint32_t)size.y;
+    const int wanted = settings->samples ? settings->samples : fine_quality() ? FINE_SAMPLES : 1;
+    const int most = wanted < renderer->max_samples ? wanted : renderer->max_samples;
+    const int samples = most > 1 ? most : 0;
+    if (target->width != width || target->height != height || target->samples != samples) {
+        target_free(target);
+        *target = (renderer_target){.width = width, .height = height, .samples = samples};
         make_buffers(target);
         if (!target->complete) {
-            gft_log_error("the GPU cannot hold a picture of %ux%u; make it smaller", size.width,
-                          size.height);
+            gft_log_error("the GPU cannot hold a picture of %ux%u; make it smaller", width, height);
         }
     }
-    glEnable(GL_FRAMEBUFFER_SRGB);
+    target->turned = false;
+    target->frame = renderer->frame;
     return target->complete;
 }
 
-static void copy(const renderer_target *target, GLuint from, GLuint to) {
+static const renderer_picture *latest(const renderer_target *target) {
+    return &target->pictures[target->turned];
+}
+
+static void copy(const renderer_target *target, GLuint from, GLuint to, GLbitfield what) {
     const GLint width = (GLint)target->width, height = (GLint)target->height;
     glBindFramebuffer(GL_READ_FRAMEBUFFER, from);
     glBindFramebuffer(GL_DRAW_FRAMEBUFFER, to);
-    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glBlitFramebuffer(0, 0, width, height, 0, 0, width, height, what, GL_NEAREST);
 }
 
-void target_resolve(void) {
-    const renderer_target *target = &renderer->target;
+void target_resolve(const renderer_target *target) {
     if (target->samples) {
-        copy(target, target->drawn, target->finished);
+        copy(target, target->drawn, latest(target)->framebuffer, GL_COLOR_BUFFER_BIT);
     }
-    glDisable(GL_FRAMEBUFFER_SRGB);
+}
+
+void target_bind(const renderer_target *target) {
+    glBindFramebuffer(GL_FRAMEBUFFER, latest(target)->framebuffer);
+    glViewport(0, 0, (GLsizei)target->width, (GLsizei)target->height);
+}
+
+GLuint target_turn(renderer_target *target) {
+    const GLuint before = latest(target)->texture;
+    if (!target->pictures[1].texture) {
+        target->pictures[1] = make_picture(target, false);
+    }
+    target->turned = !target->turned;
+    target_bind(target);
+    return before;
+}
+
+GLuint target_depth(renderer_target *target) {
+    if (!target->depth.texture) {
+        target->depth = make_picture(target, true);
+    }
+    if (target->samples) {
+        copy(target, target->drawn, target->depth.framebuffer, GL_DEPTH_BUFFER_BIT);
+    }
+    return target->depth.texture;
+}
+
+// The copy turns it over, and lets a camera see a surface that shows its own last picture.
+bool target_copy_to_image(const renderer_target *target, gft_image image) {
+    const GLuint texture = textures_change(image);
+    if (!texture) {
+        return false;
+    }
+    const GLint width = (GLint)target->width, height = (GLint)target->height;
+    const GLuint framebuffer = bind_new_framebuffer();
+    attach(GL_COLOR_ATTACHMENT0, texture);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, latest(target)->framebuffer);
+    glBlitFramebuffer(0, 0, width, height, 0, height, width, 0, GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    glDeleteFramebuffers(1, &framebuffer);
+    return true;
+}
+
+uint64_t target_bytes(const renderer_target *target) {
+    const int layers = 2 * target->samples + (target->pictures[0].texture != 0) +
+                       (target->pictures[1].texture != 0) + (target->depth.texture != 0);
+    return (uint64_t)target->width * target->height * PIXEL_BYTES * (uint64_t)layers;
 }
 
 void target_overwrite_top(const uint8_t *pixels, uint32_t height) {
     const renderer_target *target = &renderer->target;
-    bind_picture(target);
+    bind_to_unit(UNIT_UPLOADS, GL_TEXTURE_2D, latest(target)->texture);
     glTexSubImage2D(GL_TEXTURE_2D, 0, 0, (GLint)(target->height - height), (GLsizei)target->width,
                     (GLsizei)height, GL_RGBA, GL_UNSIGNED_BYTE, pixels);
-    glBindTexture(GL_TEXTURE_2D, 0);
 }
 
 void target_present(void) {
     if (!gft_host->options()->headless) {
-        copy(&renderer->target, renderer->target.finished, 0);
-    }
-    // Drivers queue frames without end where nothing is swapped. Waiting for the one before keeps
-    // both sides busy, and what is shown at most one frame old.
-    GLsync previous = renderer->last_frame;
-    renderer->last_frame = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
-    glFlush();
-    if (previous) {
-        glClientWaitSync(previous, 0, UINT64_MAX);
-        glDeleteSync(previous);
+        glDisable(GL_FRAMEBUFFER_SRGB);
+        copy(&renderer->target, latest(&renderer->target)->framebuffer, 0, GL_COLOR_BUFFER_BIT);
     }
 }
 
@@ -127,20 +189,19 @@ bool target_save(const char *path, gft_error *error) {
     if (!pixels) {
         return gft_fail(error, "%s: out of memory", path);
     }
-    glBindFramebuffer(GL_READ_FRAMEBUFFER, target->finished);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, latest(target)->framebuffer);
     glReadPixels(0, 0, (GLsizei)target->width, (GLsizei)target->height, GL_RGBA, GL_UNSIGNED_BYTE,
                  pixels);
     turn_over(pixels, row_bytes, target->height);
     for (size_t alpha = PIXEL_BYTES - 1; alpha < size; alpha += PIXEL_BYTES) {
         pixels[alpha] = UINT8_MAX;
     }
-    const gft_image_data image = {target->width, target->height, pixels, true, NULL};
+    const gft_image_data image = {.width = target->width,
+                                  .height = target->height,
+                                  .pixels = pixels,
+                                  .opaque = true,
+                                  .radiance = NULL};
     const bool saved = gft_images->save_png(path, &image, error);
     gft_free(gft_memory->heap(), pixels, size);
     return saved;
-}
-
-void target_free(void) {
-    free_buffers(&renderer->target);
-    glDeleteSync(renderer->last_frame);
 }

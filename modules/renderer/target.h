@@ -1,21 +1,26 @@
-// The framebuffer that frames are drawn into, and from which they are shown and saved.
+// The framebuffers that a camera draws into. They store sRGB, so shaders and blending are linear.
 #ifndef RENDERER_TARGET_H
 #define RENDERER_TARGET_H
 
 #include "state.h"
 
-#include <graft/window.h>
+// Makes it of this size. False, with an error in the log, if the GPU cannot hold it.
+bool target_begin(renderer_target *target, gft_vec2 size);
+// Turns what the world's passes drew into the picture.
+void target_resolve(const renderer_target *target);
+// Binds the latest picture, to draw over it.
+void target_bind(const renderer_target *target);
+// Binds the other picture, which becomes the latest, and returns the texture of the one before.
+GLuint target_turn(renderer_target *target);
+GLuint target_depth(renderer_target *target);
+// False if memory ran out.
+bool target_copy_to_image(const renderer_target *target, gft_image image);
+uint64_t target_bytes(const renderer_target *target);
+void target_free(renderer_target *target);
 
-// Starts a frame of this size. False, with an error logged once, if the GPU cannot hold one.
-bool target_begin(gft_window_size size);
-// Ends the drawing: the frame is now in `picture`.
-void target_resolve(void);
-// Writes sRGB pixels, whose rows run from the bottom, over the top of the picture.
+// These three are for the window's. `pixels` has the picture's width, and rows from the bottom.
 void target_overwrite_top(const uint8_t *pixels, uint32_t height);
-// Copies the picture to the window, if there is one to see.
 void target_present(void);
-
 bool target_save(const char *path, gft_error *error);
-void target_free(void);
 
 #endif

@@ -124,6 +124,7 @@ bool resource_remove(gft_handle handle, bool forced) {
     if (goes) {
         *resource_entry_of(handle) = (resource_entry){0};
         gft_table_remove(&cache->entries, handle);
+        cache->revision++;
         resource_obituary *obituary = gft_map_put(&cache->obituaries, handle.index);
         if (obituary) {
             *obituary = (resource_obituary){handle, entry.path, entry.last_holder};

@@ -3,6 +3,7 @@
 #define RESOURCE_CACHE_H
 
 #include <graft/array.h>
+#include <graft/journal.h>
 #include <graft/map.h>
 #include <graft/module.h>
 #include <graft/platform.h>
@@ -62,6 +63,7 @@ GFT_STRUCT(resource_entry,
     (gft_name, last_holder),
     (bool, touched), // a module has let go of it since the last sweep
     (uint64_t, last_used),
+    (float, load_seconds),
     (uint32_t, verifiers_passed), // those with a serial up to this have judged it
     (uint32_t, visit),            // of the last walk of the graph that came by
     (bool, lacks_loader),         // it, or a file embedded in it, awaits a loader
@@ -87,6 +89,7 @@ GFT_STATE(resource_cache, cache,
     (map(resource_obituary), obituaries),  // by slot; under the lock
     (array(gft_resource_record), history), // a ring
     (uint64_t, load_count),
+    (uint64_t, revision),
     (array(gft_handle), queue),
     (array(resource_run_slot), runs), // oldest first; none outlasts this code
     (map(uint64_t), changed_files),   // for each, the `change_count` at its last change
@@ -104,9 +107,9 @@ GFT_STATE(resource_cache, cache,
     (bool, needs_trim),
     (bool, has_new_code), // a loader has been registered
     (bool, started)); // the first frame has begun, so no loader is
-                                                     // still to come
+                                                      // still to come
 
-// AUTO is WAIT under `--frames`, and otherwise STREAM.
+// AUTO is WAIT in lockstep, and otherwise STREAM.
 GFT_ENUM(resource_pacing, RESOURCE_PACING_AUTO, RESOURCE_PACING_STREAM, RESOURCE_PACING_WAIT);
 
 GFT_SETTINGS(resource_settings, settings,

@@ -79,6 +79,8 @@ static void remember(const resource_run *run) {
                                         .frame = gft_frame->time()->frame,
                                         .seconds =
                                             (float)(gft_platform->now() - run->began) / 1e9f};
+    resource_entry_of(run->load.resource)->load_seconds = record.seconds;
+    gft_profile->mark("load", gft_name_text(record.path), run->began);
     if (cache->history.count == GFT_RESOURCE_HISTORY) {
         cache->history.items[cache->load_count++ % GFT_RESOURCE_HISTORY] = record;
     } else if (gft_array_push(&cache->history, record)) {
@@ -102,6 +104,7 @@ static void replace_version(resource_entry *entry, resource_version version) {
     }
     entry->current = version;
     entry->version++;
+    cache->revision++;
     entry->verifiers_passed = cache->verifier_count;
 }
 

@@ -147,10 +147,15 @@ static void add_uses_and_users(link_list *list, gft_handle handle) {
         gft_handle used;
         for (uint32_t slot = 0; resource_next_use(&entry->current, &slot, &used);) {
             if (gft_same(used, handle)) {
-                add_link(list, (gft_resource_link){GFT_LINK_USED_BY, 1, entry->path.text, user});
+                add_link(list, (gft_resource_link){.kind = GFT_LINK_USED_BY,
+                                                   .references = 1,
+                                                   .name = entry->path.text,
+                                                   .resource = user});
             } else if (gft_same(user, handle)) {
-                add_link(list, (gft_resource_link){GFT_LINK_USES, 1,
-                                                   resource_entry_of(used)->path.text, used});
+                add_link(list, (gft_resource_link){.kind = GFT_LINK_USES,
+                                                   .references = 1,
+                                                   .name = resource_entry_of(used)->path.text,
+                                                   .resource = used});
             }
         }
     }
@@ -165,7 +170,8 @@ uint32_t resource_links(gft_handle handle, gft_resource_link *links, uint32_t ca
     gft_platform->lock(cache->lock);
     for (uint32_t i = 0; i < entry->holdings.count; i++) {
         const resource_holding *holding = &entry->holdings.items[i];
-        add_link(&list, (gft_resource_link){GFT_LINK_HELD_BY, holding->count,
+        add_link(&list, (gft_resource_link){.kind = GFT_LINK_HELD_BY,
+                                            .references = holding->count,
                                             .name = gft_name_text(holding->name)});
     }
     gft_platform->unlock(cache->lock);

@@ -41,6 +41,17 @@ static gft_resource_info info(gft_handle resource) {
     };
 }
 
+static uint64_t revision(void) {
+    return cache->revision;
+}
+
+static gft_resource_cost cost(gft_handle resource) {
+    const resource_entry *entry = resource_at(resource);
+    return entry ? (gft_resource_cost){.bytes = gft_memory->usage(entry->current.allocator).live,
+                                       .seconds = entry->load_seconds}
+                 : (gft_resource_cost){0};
+}
+
 static void reload(gft_handle resource) {
     resource_enqueue(resource, RESOURCE_FILE_CHANGED);
 }
@@ -201,8 +212,8 @@ GFT_LISTENER(note_changed_file, gft_file_change, change) {
     }
 }
 
-GFT_LISTENER(note_removed_module, gft_news, news) {
-    if (strcmp(gft_name_text(news->event), "module.removed") == 0) {
+GFT_LISTENER(note_removed_module, gft_module_change, change) {
+    if (change->event == GFT_MODULE_REMOVED) {
         resource_drop_departed_modules();
     }
 }
@@ -261,8 +272,10 @@ static const gft_resource_api api = {
     .trim = trim,
     .history = resource_history,
     .links = resource_links,
+    .cost = cost,
+    .revision = revision,
 };
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),
-           uses(registry), uses(events), uses(frame), uses(json), state(cache), settings(settings),
-           init, attach, detach, shutdown, not_saved);
+           uses(journal), uses(registry), uses(events), uses(frame), uses(json), state(cache),
+           settings(settings), init, attach, detach, shutdown, not_saved);

@@ -9,6 +9,9 @@
 // A load holds its whole file from when it is read until it is committed.
 enum { MAX_WORKING = 64, SAVE_PATIENCE_NANOSECONDS = 15000000 };
 
+// The frame in which a load ends depends on the machine, so a recording keeps it.
+GFT_STRUCT(resource_loaded, (gft_name, path));
+
 typedef struct budget {
     uint64_t last; // when the last step ended
     uint64_t longest_step;
@@ -73,7 +76,11 @@ static bool has_room(const budget *left) {
 
 static bool take_step(budget *left, resource_run *run) {
     const resource_stage before = run->stage;
+    const resource_loaded loaded = {resource_entry_of(run->load.resource)->path};
     const bool finished = resource_drive(run, RESOURCE_BACKGROUND);
+    if (finished) {
+        gft_journal->note(gft_type_of(resource_loaded), &loaded);
+    }
     const uint64_t now = gft_platform->now();
     left->longest_step =
         now - left->last > left->longest_step ? now - left->last : left->longest_step;
@@ -139,6 +146,20 @@ static void finish_everything(void) {
     cache->queue.count = 0;
 }
 
+static void finish_as_recorded(void) {
+    for (resource_loaded loaded; gft_journal->recall(gft_type_of(resource_loaded), &loaded);) {
+        for (uint32_t i = 0; i < cache->queue.count; i++) {
+            const gft_handle handle = cache->queue.items[i];
+            const resource_entry *entry = resource_at(handle);
+            if (entry && entry->queued && entry->path.text == loaded.path.text) {
+                gft_array_remove(&cache->queue, i);
+                resource_complete(handle, RESOURCE_BLOCKING);
+                break;
+            }
+        }
+    }
+}
+
 // Someone who has saved one file is looking at the screen, so the frame waits a little for it
 // rather than showing it a frame later.
 static void stream_saved_file(uint64_t start) {
@@ -163,9 +184,11 @@ void resource_pump(void) {
     }
     const uint64_t start = gft_platform->now();
     close_abandoned_runs(false);
-    if (settings->pacing == RESOURCE_PACING_AUTO ? gft_host->options()->frames != 0
+    if (settings->pacing == RESOURCE_PACING_AUTO ? gft_host->options()->lockstep
                                                  : settings->pacing == RESOURCE_PACING_WAIT) {
         finish_everything();
+    } else if (gft_journal->mode() == GFT_JOURNAL_REPLAYING) {
+        finish_as_recorded();
     } else if (is_one_saved_file()) {
         stream_saved_file(start);
     } else {
@@ -179,6 +202,9 @@ gft_resource_progress resource_progress(void) {
     for (uint32_t i = 0; i < cache->runs.count; i++) {
         running += !cache->runs.items[i].run->abandoned;
     }
-    return (gft_resource_progress){cache->loads_done, cache->loads_total, running,
-                                   cache->main_seconds, cache->cached_bytes};
+    return (gft_resource_progress){.done = cache->loads_done,
+                                   .total = cache->loads_total,
+                                   .running = running,
+                                   .main_seconds = cache->main_seconds,
+                                   .cached_bytes = cache->cached_bytes};
 }

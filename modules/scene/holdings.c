@@ -39,3 +39,29 @@ void scene_let_go(scene_holdings *holdings) {
     }
     gft_map_free(&holdings->resources);
 }
+
+static void drop_broken(uint32_t index) {
+    gft_resource->release(stage->broken_uses.items[index].prefab);
+    gft_array_remove(&stage->broken_uses, index);
+}
+
+void scene_hold_broken(scene_broken_use use) {
+    if (!gft_array_push(&stage->broken_uses, use)) {
+        return;
+    }
+    gft_resource->retain(use.prefab);
+    for (uint32_t i = stage->broken_uses.count - 1; i-- > 0;) {
+        if (gft_same(stage->broken_uses.items[i].user, use.user)) {
+            drop_broken(i);
+        }
+    }
+}
+
+void scene_let_go_of_mended(void) {
+    for (uint32_t i = stage->broken_uses.count; i-- > 0;) {
+        const gft_resource_state state = gft_resource->info(stage->broken_uses.items[i].user).state;
+        if (state == GFT_RESOURCE_READY || state == GFT_RESOURCE_MISSING) {
+            drop_broken(i);
+        }
+    }
+}

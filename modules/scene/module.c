@@ -40,18 +40,17 @@ static const gft_scene_api api = {
     .snapshot = scene_snapshot_make,
     .restore = scene_snapshot_restore,
     .discard = scene_snapshot_discard,
+    .next_child = scene_next_child,
 };
 
 // Applied files follow each edit of a struct as the world does, because a field's former name is
 // known for only one edit. If memory runs out here, the next save of the file tries again.
-GFT_LISTENER(on_news, gft_news, news) {
-    if (strstr(gft_name_text(news->event), "module.")) {
-        scene_unload_ownerless();
-        scene_discard_ownerless();
-        scene_retry_files(": unknown ");
-        for (uint32_t i = 0; i < stage->instances.count; i++) {
-            scene_outline_migrate(&stage->instances.items[i].applied);
-        }
+GFT_LISTENER(on_module_change, gft_module_change, change) {
+    scene_unload_ownerless();
+    scene_discard_ownerless();
+    scene_retry_files(": unknown ");
+    for (uint32_t i = 0; i < stage->instances.count; i++) {
+        scene_outline_migrate(&stage->instances.items[i].applied);
     }
 }
 
@@ -68,6 +67,7 @@ static void on_reload(void) {
     stage->save_document = NULL;
     stage->writing_save = false;
     scene_follow_files();
+    scene_let_go_of_mended();
 }
 
 static void init(void) {
@@ -77,6 +77,7 @@ static void init(void) {
     stage->levels.allocator = stage->motions.allocator = stage->allocator;
     stage->instances.allocator = stage->snapshots.allocator = stage->allocator;
     stage->kept.resources.allocator = stage->absent_states.allocator = stage->allocator;
+    stage->broken_uses.allocator = stage->allocator;
     gft_ecs->make_sparse(gft_type_of(scene_order));
 }
 
@@ -94,7 +95,7 @@ static void attach(void) {
                                   .write = scene_write_reference};
     gft_resource->loader(&loader);
     gft_json->codec(&codec);
-    gft_events->listen(&on_news);
+    gft_events->listen(&on_module_change);
     gft_events->listen(&on_change);
     stage->errands = gft_registry->add(&(gft_registration_desc){
         .provider = gft_self, .kind = gft_type_of(scene_errand), .name = "scene", .patient = true});

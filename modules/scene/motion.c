@@ -4,9 +4,9 @@
 
 #include <graft/system.h>
 
-// With --frames each frame is exactly one step, and there is nothing in between.
+// In lockstep each frame is exactly one step, and there is nothing in between.
 bool scene_interpolates(void) {
-    return settings->interpolate && !gft_host->options()->frames;
+    return settings->interpolate && !gft_host->options()->lockstep;
 }
 
 static scene_motion *motion_of(gft_entity entity) {

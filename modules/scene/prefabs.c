@@ -1,8 +1,10 @@
 // Writes prefabs out into the file that uses them, so that an edit of either is one difference.
 #include "parser.h"
 
+#include <graft/path.h>
+
 // Prefabs within prefabs multiply, so a few short files could otherwise fill the memory.
-enum { MAX_ENTRIES = 1 << 22 };
+enum { MAX_ENTRIES = 1 << 21, MAX_PREFAB_ENTRIES = 1 << 16 };
 
 static bool note_use(parser *from, scene_prefab_use use) {
     for (uint32_t i = from->file.prefabs.count; i-- > 0;) {
@@ -19,7 +21,9 @@ static const scene_outline *open_prefab(parser *from, const char *path) {
     const gft_handle prefab = gft_resource->depend(from->load, gft_type_of(gft_scene_file), path);
     const gft_resource_info info = gft_resource->info(prefab);
     if (gft_is_null(prefab)) {
-        gft_fail(error, "the prefab \"%s\" contains this file, or is outside the content folders",
+        gft_fail(error,
+                 "the prefab \"%s\" contains this file, or is outside the content folders, or its "
+                 "path is too long, or prefabs nest more than 32 deep",
                  path);
         return NULL;
     }
@@ -27,13 +31,19 @@ static const scene_outline *open_prefab(parser *from, const char *path) {
         &gft_scene_file_get(gft_handle_as(gft_scene_file, prefab))->outline;
     if (!scene_outline_is_prefab(outline)) {
         // A load that fails holds nothing, and the prefab must be watched until it is mended.
-        scene_hold(&stage->kept, prefab);
+        scene_hold_broken((scene_broken_use){from->load->resource, prefab});
         gft_fail(error, "the prefab \"%s\" cannot be used: %s", path,
                  info.error ? info.error : "it must have exactly one entity at the top");
         return NULL;
     }
-    if ((uint64_t)from->sources.count + outline->entries.count > MAX_ENTRIES) {
-        gft_fail(error, "with its prefabs the file has more than %d entities", MAX_ENTRIES);
+    const int most =
+        gft_path_ends_with(from->load->path, ".prefab.json") ? MAX_PREFAB_ENTRIES : MAX_ENTRIES;
+    if (outline->entries.count > MAX_PREFAB_ENTRIES) {
+        gft_fail(error, "the prefab \"%s\" has more than %d entities", path, MAX_PREFAB_ENTRIES);
+        return NULL;
+    }
+    if (from->sources.count + outline->entries.count > (uint32_t)most) {
+        gft_fail(error, "with its prefabs the file has more than %d entities", most);
         return NULL;
     }
     return note_use(from, (scene_prefab_use){prefab, info.version}) ? outline : NULL;

@@ -1,5 +1,5 @@
 // Entities as text: a path of names such as "ship/turret", or "#12" for a file's twelfth entity.
-// In a save it is the id, as "INDEX:GENERATION".
+// In a save it is the id, as "INDEX:GENERATION"; outside files too, where no path leads to it.
 #include "stage.h"
 
 #include <stdlib.h>
@@ -118,7 +118,9 @@ bool scene_read_reference(const gft_json_reader *reader, GFT_UNUSED const gft_ty
     }
     const gft_entity entity = scene_find(text);
     *handle = gft_handle_of(entity);
-    return !gft_is_null(entity) || gft_fail(error, "there is no entity \"%s\" in the world", text);
+    return !gft_is_null(entity) ||
+           (read_id(text, handle, NULL) && gft_ecs->alive(gft_handle_as(gft_entity, *handle))) ||
+           gft_fail(error, "there is no entity \"%s\" in the world", text);
 }
 
 // The names from the top down, whether or not they lead back to the entity.
@@ -137,11 +139,15 @@ static bool spell_path(gft_entity entity, char *text, size_t capacity) {
     return true;
 }
 
+static bool spell_id(gft_entity entity, char *text, size_t capacity) {
+    return snprintf(text, capacity, "%u:%u", entity.index, entity.generation) > 0;
+}
+
 bool scene_write_reference(GFT_UNUSED const gft_type *type, gft_handle handle, char *text,
                            size_t capacity) {
     const gft_entity entity = gft_handle_as(gft_entity, handle);
     if (stage->writing_save) {
-        return snprintf(text, capacity, "%u:%u", entity.index, entity.generation) > 0;
+        return spell_id(entity, text, capacity);
     }
     if (!gft_ecs->alive(entity)) {
         return false;
@@ -150,7 +156,7 @@ bool scene_write_reference(GFT_UNUSED const gft_type *type, gft_handle handle, c
     const scene_directory *directory = stage->directory;
     if (!directory || entity.index >= directory->number_of.count) {
         const gft_entity found = scene_find(spelt ? text : NULL);
-        return gft_same(found, entity);
+        return gft_same(found, entity) || (!directory && spell_id(entity, text, capacity));
     }
     const uint32_t number = directory->number_of.items[entity.index];
     if (!spelt || scene_directory_find(directory, 0, text, NULL) != number) {

@@ -62,6 +62,9 @@ GFT_STRUCT(scene_instance,
     (bool, is_prefab),   // it goes with its top entity
     (scene_outline, applied));
 
+// A prefab that is held because a file failed to load for want of it.
+GFT_STRUCT(scene_broken_use, (gft_handle, user), (gft_handle, prefab));
+
 GFT_STATE(scene_stage, stage,
     (gft_allocator, allocator),
     (gft_registration, errands),
@@ -82,7 +85,8 @@ GFT_STATE(scene_stage, stage,
     (gft_scene_file, first_file),
     (gft_scene_file, next_file), // that will replace it
     (bool, awaiting_file),       // the setting names a file that has yet to load
-    (scene_holdings, kept),      // broken prefabs, and the resources in restored state
+    (scene_holdings, kept),      // the resources in restored state
+    (array(scene_broken_use), broken_uses),
     (table(scene_snapshot), snapshots),
     (array(scene_state), absent_states), // from the last restoration, for the next save
     (bool, writing_save),
@@ -132,6 +136,7 @@ void scene_destroy(gft_entity entity);
 gft_entity scene_find(const char *path);
 const char *scene_name(gft_entity entity);
 gft_entity scene_parent(gft_entity entity);
+gft_entity scene_next_child(gft_entity parent, gft_entity previous);
 bool scene_set_parent(gft_entity entity, gft_entity parent, gft_error *error);
 void scene_snap(gft_entity entity);
 void scene_attach_tree(void);
@@ -211,5 +216,8 @@ bool scene_dump(const char *path, gft_error *error);
 bool scene_hold(scene_holdings *holdings, gft_handle resource);
 bool scene_hold_all_in(scene_holdings *holdings, scene_values values);
 void scene_let_go(scene_holdings *holdings);
+// Keeps the prefab until its user loads, goes, or fails over another.
+void scene_hold_broken(scene_broken_use use);
+void scene_let_go_of_mended(void);
 
 #endif

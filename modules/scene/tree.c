@@ -88,6 +88,16 @@ gft_entity scene_parent(gft_entity entity) {
                                : scene_node_at(scene_node_at(number)->parent)->entity;
 }
 
+gft_entity scene_next_child(gft_entity parent, gft_entity previous) {
+    const uint32_t above = scene_node_of(parent);
+    const uint32_t before = scene_node_of(previous);
+    if (above == SCENE_TOP || (!gft_is_null(previous) && scene_node_at(before)->parent != above)) {
+        return (gft_entity){0};
+    }
+    return scene_node_at(before ? scene_node_at(before)->next : scene_node_at(above)->first_child)
+        ->entity;
+}
+
 // Climbs from the node, but for no more steps than the root has nodes below it, so that building a
 // chain from either end takes linear time.
 static bool is_within(uint32_t number, uint32_t root) {
@@ -113,6 +123,7 @@ static bool reparent(gft_entity entity, gft_entity parent, gft_error *error) {
     }
     if (scene_node_at(number)->parent != above) {
         scene_node_move(number, above);
+        (void)gft_get(entity, gft_transform); // counts as changed, since it now means another place
     }
     return true;
 }

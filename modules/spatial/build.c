@@ -1,265 +1,252 @@
 // Builds a tree from the top by the surface-area heuristic: a ray meets a box about as often as the
 // box's area says, so the best split has the least sum of area times items.
-#include "tree.h"
+#include "quad.h"
 
 #include <stdlib.h>
-
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
 
 // A split is chosen from an even sample of the range, which is as good and many times quicker.
 enum { MOST_BINS = 16, SAMPLE = 64 };
 
-typedef struct bounds {
-    float min[4];
-    float max[4];
-} bounds;
-
 typedef struct range {
     spatial_entry *entries;
     uint32_t count;
-    bounds bounds;
+    float area; // as far as a sample tells
 } range;
 
 typedef struct binning {
-    int axis;
+    size_t axis; // in bytes
     float start;
     float scale; // 0 if the centres coincide
     int bins;
     uint32_t stride; // of the sample
 } binning;
 
-static const bounds nothing = {{INFINITY, INFINITY, INFINITY, INFINITY},
-                               {-INFINITY, -INFINITY, -INFINITY, -INFINITY}};
-
-// `min` and `max` are four floats each. Compilers do not find these two instructions reliably.
-static inline void merge(bounds *into, const float *min, const float *max) {
-#ifdef __x86_64__
-    _mm_storeu_ps(into->min, _mm_min_ps(_mm_loadu_ps(into->min), _mm_loadu_ps(min)));
-    _mm_storeu_ps(into->max, _mm_max_ps(_mm_loadu_ps(into->max), _mm_loadu_ps(max)));
-#else
-    for (int i = 0; i < 4; i++) {
-        into->min[i] = gft_min(into->min[i], min[i]);
-        into->max[i] = gft_max(into->max[i], max[i]);
-    }
-#endif
-}
-
-static inline gft_box box_of(const float *min, const float *max) {
-    return (gft_box){{min[0], min[1], min[2]}, {max[0], max[1], max[2]}};
-}
-
-static inline float area_of(const range *r) {
-    return box_area(box_of(r->bounds.min, r->bounds.max));
-}
-
-static inline void join(range *into, const range *other) {
-    merge(&into->bounds, other->bounds.min, other->bounds.max);
-    into->count += other->count;
-}
-
-static range range_of(spatial_entry *entries, uint32_t count) {
-    bounds all = nothing;
-    for (uint32_t i = 0; i < count; i++) {
-        merge(&all, entries[i].min, entries[i].max);
-    }
-    return (range){entries, count, all};
-}
-
-// Along the axis on which the centres are furthest apart. Centres are kept doubled.
-static binning binning_for(const range *r, uint32_t stride) {
-    bounds centres = nothing;
-    for (uint32_t i = 0; i < r->count; i += stride) {
-        float centre[4];
-        for (int k = 0; k < 4; k++) {
-            centre[k] = r->entries[i].min[k] + r->entries[i].max[k];
-        }
-        merge(&centres, centre, centre);
-    }
-    int axis = 0;
-    for (int k = 1; k < 3; k++) {
-        axis = centres.max[k] - centres.min[k] > centres.max[axis] - centres.min[axis] ? k : axis;
-    }
-    const float width = centres.max[axis] - centres.min[axis];
-    const int bins = r->count > 8 * SAMPLE ? MOST_BINS : r->count > SAMPLE ? 8 : 4;
-    return (binning){axis, centres.min[axis], width > 1e-18f ? ((float)bins - 0.01f) / width : 0,
-                     bins, stride};
+// Doubled.
+static inline float centre_of(const spatial_entry *entry, size_t axis) {
+    float low, high;
+    memcpy(&low, (const char *)&entry->min + axis, sizeof low);
+    memcpy(&high, (const char *)&entry->max + axis, sizeof high);
+    return low + high;
 }
 
 static inline float position_of(const spatial_entry *entry, binning along) {
-    return (entry->min[along.axis] + entry->max[along.axis] - along.start) * along.scale;
+    return (centre_of(entry, along.axis) - along.start) * along.scale;
 }
 
-static void cut(const range *r, uint32_t left, range halves[2]) {
-    halves[0] = range_of(r->entries, left);
-    halves[1] = range_of(r->entries + left, r->count - left);
+// Along the axis on which the centres are furthest apart.
+static inline binning binning_for(range r, uint32_t stride) {
+    bounds centres = bounds_empty();
+    for (uint32_t i = 0; i < r.count; i += stride) {
+        const bounds box = bounds_of(&r.entries[i]);
+        const quad centre = quad_add(box.min, box.max);
+        centres = bounds_union(centres, (bounds){centre, centre});
+    }
+    const gft_vec3 low = quad_xyz(centres.min), size = quad_xyz(quad_sub(centres.max, centres.min));
+    const float starts[] = {low.x, low.y, low.z};
+    const float width = gft_max(gft_max(size.x, size.y), size.z);
+    const size_t axis = (size_t)(size.x < width) + (size_t)(gft_max(size.x, size.y) < width);
+    const int bins = r.count > 8 * SAMPLE ? MOST_BINS : 8;
+    return (binning){axis * sizeof(float), starts[axis],
+                     width > 1e-18f ? ((float)bins - 0.01f) / width : 0, bins, stride};
 }
 
-static int by_key(const void *a, const void *b) {
-    const float left = ((const spatial_entry *)a)->min[3];
-    const float right = ((const spatial_entry *)b)->min[3];
-    return (left > right) - (left < right);
+static int by_centre(const spatial_entry *a, const spatial_entry *b, size_t axis) {
+    const float left = centre_of(a, axis), right = centre_of(b, axis);
+    return left != right ? (left > right) - (left < right)
+                         : (a->item > b->item) - (a->item < b->item);
 }
 
-static void split_in_half(const range *r, range halves[2]) {
+static int by_x(const void *a, const void *b) {
+    return by_centre(a, b, offsetof(gft_vec3, x));
+}
+
+static int by_y(const void *a, const void *b) {
+    return by_centre(a, b, offsetof(gft_vec3, y));
+}
+
+static int by_z(const void *a, const void *b) {
+    return by_centre(a, b, offsetof(gft_vec3, z));
+}
+
+static void split_in_half(range r, range halves[2]) {
     const binning along = binning_for(r, 1);
     if (along.scale > 0) {
-        for (uint32_t i = 0; i < r->count; i++) {
-            r->entries[i].min[3] = position_of(&r->entries[i], along);
-        }
-        qsort(r->entries, r->count, sizeof *r->entries, by_key);
+        qsort(r.entries, r.count, sizeof *r.entries,
+              along.axis == offsetof(gft_vec3, x)   ? by_x
+              : along.axis == offsetof(gft_vec3, y) ? by_y
+                                                    : by_z);
     }
-    cut(r, r->count / 2, halves);
+    halves[0] = (range){r.entries, r.count / 2, r.area / 2};
+    halves[1] = (range){r.entries + r.count / 2, r.count - r.count / 2, r.area / 2};
 }
 
-// The first bin of the right half. The first and the last are never empty, so neither half is.
-static int best_split(const range *r, binning along) {
-    range bins[MOST_BINS] = {0};
-    for (int b = 0; b < along.bins; b++) {
-        bins[b] = (range){NULL, 0, nothing};
+// Items are tested a node at a time, so where they have been counted exactly, it is nodes that
+// cost.
+static inline uint32_t weight_of(uint32_t count, binning along) {
+    return along.stride == 1 ? (count + LANES - 1) / LANES : count;
+}
+
+// Returns the first bin of the right half, and gives the halves their areas. The first bin and the
+// last are never empty, so neither half is.
+static inline int best_split(range r, binning along, range halves[2]) {
+    bounds bins[MOST_BINS];
+    uint32_t counts[MOST_BINS] = {0};
+    for (int b = 0; b < MOST_BINS; b++) {
+        bins[b] = bounds_empty();
     }
-    for (uint32_t i = 0; i < r->count; i += along.stride) {
-        range *bin = &bins[(int)position_of(&r->entries[i], along)];
-        merge(&bin->bounds, r->entries[i].min, r->entries[i].max);
-        bin->count++;
+    uint32_t right = 0;
+    for (uint32_t i = 0; i < r.count; i += along.stride, right++) {
+        const int b = (int)position_of(&r.entries[i], along);
+        bins[b] = bounds_union(bins[b], bounds_of(&r.entries[i]));
+        counts[b]++;
     }
-    double right_costs[MOST_BINS] = {0};
-    range side = {NULL, 0, nothing};
-    for (int b = along.bins - 1; b > 0; b--) {
-        join(&side, &bins[b]);
-        right_costs[b] = (double)area_of(&side) * side.count;
+    float left_areas[MOST_BINS] = {0}, right_areas[MOST_BINS] = {0};
+    bounds from_left = bounds_empty(), from_right = from_left;
+    for (int b = 1; b < along.bins; b++) {
+        from_left = bounds_union(from_left, bins[b - 1]);
+        from_right = bounds_union(from_right, bins[along.bins - b]);
+        left_areas[b] = bounds_area(from_left);
+        right_areas[along.bins - b] = bounds_area(from_right);
     }
-    side = (range){NULL, 0, nothing};
     double least = INFINITY;
     int best = 1;
+    uint32_t left = 0;
     for (int b = 1; b < along.bins; b++) {
-        join(&side, &bins[b - 1]);
-        const double cost = (double)area_of(&side) * side.count + right_costs[b];
-        best = cost < least ? b : best;
+        left += counts[b - 1];
+        right -= counts[b - 1];
+        const double cost = (double)left_areas[b] * weight_of(left, along) +
+                            (double)right_areas[b] * weight_of(right, along);
+        best += (b - best) * (cost < least);
         least = cost < least ? cost : least;
     }
+    halves[0].area = left_areas[best];
+    halves[1].area = right_areas[best];
     return best;
 }
 
-static void split_by_area(const range *r, range halves[2]) {
-    const binning along = binning_for(r, r->count / SAMPLE + 1);
+static void split_by_area(range r, range halves[2]) {
+    const binning along = binning_for(r, r.count / SAMPLE + 1);
     if (along.scale == 0) {
         split_in_half(r, halves);
         return;
     }
     // With no branch on the entry's side, since that would be mispredicted half of the time.
-    const float first_right = (float)best_split(r, along);
-    spatial_entry *const entries = r->entries;
-    uint32_t left = 0;
-    for (uint32_t i = 0, count = r->count; i < count; i++) {
-        const bool goes_left = position_of(&entries[i], along) < first_right;
-        const spatial_entry entry = entries[i];
-        entries[i] = entries[left];
-        entries[left] = entry;
+    const float first_right = (float)best_split(r, along, halves);
+    spatial_entry *left = r.entries;
+    for (spatial_entry *next = r.entries; next < r.entries + r.count; next++) {
+        const bool goes_left = position_of(next, along) < first_right;
+        entries_swap(next, left);
         left += goes_left;
     }
-    cut(r, left, halves);
+    halves[0].entries = r.entries;
+    halves[0].count = (uint32_t)(left - r.entries);
+    halves[1].entries = left;
+    halves[1].count = r.count - halves[0].count;
 }
 
-// The next range to split: the one of most area among those too many for a node, else the fullest.
-static uint32_t most_urgent(const range *ranges, uint32_t count, bool by_area) {
-    uint32_t best = 0;
-    double highest = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        const bool by_count = !by_area || ranges[i].count <= LANES;
-        const double urgency = by_count ? -1.0 / ranges[i].count : (double)area_of(&ranges[i]);
-        if (i == 0 || urgency > highest) {
-            highest = urgency;
-            best = i;
-        }
-    }
-    return best;
-}
-
+// Splits the range of most area, or else the fullest, again and again. One that fits in a node is
+// left alone, since splitting it would only make emptier nodes.
 static uint32_t divide(range whole, bool by_area, range ranges[LANES]) {
     ranges[0] = whole;
     for (uint32_t count = 1; count < LANES; count++) {
-        const uint32_t chosen = most_urgent(ranges, count, by_area);
-        const range r = ranges[chosen];
-        if (r.count <= LANES) {
-            return count; // each is one node of items, and splitting it would only make emptier
-                          // ones
+        uint32_t chosen = 0;
+        float highest = -1;
+        for (uint32_t i = 0; i < count; i++) {
+            const float size = by_area ? ranges[i].area : (float)ranges[i].count;
+            const float urgency = (size + 1) * (float)(ranges[i].count > LANES) - 1;
+            chosen += (i - chosen) * (urgency > highest);
+            highest = gft_max(urgency, highest);
         }
-        range halves[2] = {0};
-        (by_area ? split_by_area : split_in_half)(&r, halves);
+        if (highest < 0) {
+            return count;
+        }
+        range halves[2];
+        if (by_area) {
+            split_by_area(ranges[chosen], halves);
+        } else {
+            split_in_half(ranges[chosen], halves);
+        }
         ranges[chosen] = halves[0];
         ranges[count] = halves[1];
     }
     return LANES;
 }
 
-static void place_item(spatial_tree *tree, uint32_t place, const spatial_entry *entry) {
-    lane_set(tree, place, entry->item | ITEM_BIT, box_of(entry->min, entry->max), entry->layers);
+// All that is below a lane.
+typedef struct contents {
+    bounds bounds;
+    uint32_t layers;
+} contents;
+
+static inline contents place_item(spatial_tree *tree, uint32_t place, const spatial_entry *entry) {
+    lane_write(&tree->nodes.items[place / LANES], place % LANES, entry->item | ITEM_BIT,
+               entry_box(*entry), entry->layers);
+    tree->items.items[entry->item].place = place;
+    return (contents){bounds_of(entry), entry->layers};
 }
 
-static void fill_node(spatial_tree *tree, uint32_t node, range whole, uint32_t depth) {
+static inline contents join(contents a, contents b) {
+    return (contents){bounds_union(a.bounds, b.bounds), a.layers | b.layers};
+}
+
+// The node's lanes are empty.
+static contents fill_node(spatial_tree *tree, uint32_t node, range whole, uint32_t depth) {
+    contents all = {bounds_empty(), 0};
     if (whole.count <= LANES) {
         for (uint32_t lane = 0; lane < whole.count; lane++) {
-            place_item(tree, node * LANES + lane, &whole.entries[lane]);
+            all = join(all, place_item(tree, node * LANES + lane, &whole.entries[lane]));
         }
-        return;
+        return all;
     }
     range ranges[LANES];
     const uint32_t count = divide(whole, depth < AREA_DEPTH, ranges);
     for (uint32_t lane = 0; lane < count; lane++) {
         if (ranges[lane].count == 1) {
-            place_item(tree, node * LANES + lane, ranges[lane].entries);
+            all = join(all, place_item(tree, node * LANES + lane, ranges[lane].entries));
             continue;
         }
         const uint32_t below = node_make(tree);
-        fill_node(tree, below, ranges[lane], depth + 1);
-        uint32_t layers = 0;
-        for (uint32_t i = 0; i < LANES; i++) {
-            layers |= tree->nodes.items[below].layers[i];
-        }
+        const contents held = fill_node(tree, below, ranges[lane], depth + 1);
         lane_set(tree, node * LANES + lane, below,
-                 box_of(ranges[lane].bounds.min, ranges[lane].bounds.max), layers);
+                 (gft_box){quad_xyz(held.bounds.min), quad_xyz(held.bounds.max)}, held.layers);
+        all = join(all, held);
     }
+    return all;
 }
 
-static void add_entry(spatial_tree *tree, uint32_t item) {
-    const gft_box box = tree->items.items[item].box;
-    tree->entries.items[tree->entries.count++] =
-        (spatial_entry){{box.min.x, box.min.y, box.min.z, 0},
-                        {box.max.x, box.max.y, box.max.z, 0},
-                        item,
-                        tree->items.items[item].layers};
-}
-
-void tree_build(spatial_tree *tree) {
-    tree->entries.count = 0;
-    for (uint32_t slot = 0; slot < tree->items.capacity; slot++) {
-        if (gft_table_used(&tree->items, slot) && !gft_box_is_empty(tree->items.items[slot].box)) {
-            add_entry(tree, slot);
-        }
-    }
-    tree->nodes.count = tree->places.count = tree->free_count = tree->changes = 0;
-    tree->area = 0;
-    fill_node(tree, node_make(tree), range_of(tree->entries.items, tree->entries.count), 0);
-    tree->built_cost = tree_cost(tree);
-}
-
+// Empties the node into `entries`, and frees those below it.
 static void dismantle(spatial_tree *tree, uint32_t node) {
     for (uint32_t lane = 0; lane < LANES; lane++) {
         const uint32_t link = tree->nodes.items[node].links[lane];
-        lane_set(tree, node * LANES + lane, NOWHERE, gft_box_empty(), 0);
         if (link_is_node(link)) {
             dismantle(tree, link);
             node_free(tree, link);
         } else if (link != NOWHERE) {
-            add_entry(tree, link & ~ITEM_BIT);
+            tree->entries.items[tree->entries.count++] = entry_at(tree, node * LANES + lane);
         }
+        lane_set(tree, node * LANES + lane, NOWHERE, gft_box_empty(), 0);
     }
+}
+
+void tree_build(spatial_tree *tree, const spatial_entry *more, uint32_t count) {
+    tree->entries.count = 0;
+    if (tree->nodes.count) {
+        dismantle(tree, 0);
+    }
+    range whole = {tree->entries.items, tree->entries.count, 0};
+    for (uint32_t i = 0; i < count; i++) {
+        const spatial_entry entry = more[i];
+        whole.entries[whole.count] = entry;
+        whole.count += !gft_box_is_empty(entry_box(entry));
+    }
+    tree->nodes.count = tree->places.count = tree->free_count = tree->changes = 0;
+    tree->area = 0;
+    fill_node(tree, node_make(tree), whole, 0);
+    tree->built_cost = tree_cost(tree);
 }
 
 void tree_rebalance(spatial_tree *tree, uint32_t node) {
     tree->entries.count = 0;
     dismantle(tree, node);
-    fill_node(tree, node, range_of(tree->entries.items, tree->entries.count), AREA_DEPTH);
+    fill_node(tree, node, (range){tree->entries.items, tree->entries.count, 0}, AREA_DEPTH);
 }

@@ -29,7 +29,7 @@ static void keep_from_degrading(spatial_tree *tree, uint32_t changes) {
     tree->changes += changes;
     if (tree->changes >= period &&
         (tree->changes / period >= 128 || tree_cost(tree) > TOLERATED_COST * tree->built_cost)) {
-        tree_build(tree);
+        tree_build(tree, NULL, 0);
     }
 }
 
@@ -81,28 +81,28 @@ static uint32_t best_lane(const spatial_node *node, gft_box box) {
     return fits || vacant == NOWHERE ? best : vacant;
 }
 
-static void insert(spatial_tree *tree, uint32_t index) {
-    const spatial_item *item = &tree->items.items[index];
-    if (gft_box_is_empty(item->box)) {
+static void insert(spatial_tree *tree, spatial_entry entry) {
+    const gft_box box = entry_box(entry);
+    if (gft_box_is_empty(box)) {
         return;
     }
     uint32_t node = 0;
     uint32_t depth = 0;
-    uint32_t lane = best_lane(tree->nodes.items, item->box);
+    uint32_t lane = best_lane(tree->nodes.items, box);
     for (; link_is_node(tree->nodes.items[node].links[lane]); depth++) {
         node = tree->nodes.items[node].links[lane];
-        lane = best_lane(&tree->nodes.items[node], item->box);
+        lane = best_lane(&tree->nodes.items[node], box);
     }
     const uint32_t occupant = tree->nodes.items[node].links[lane];
     if (occupant != NOWHERE) {
-        const spatial_item *other = &tree->items.items[occupant & ~ITEM_BIT];
+        const spatial_entry other = entry_at(tree, node * LANES + lane);
         const uint32_t pair = node_make(tree);
-        lane_set(tree, node * LANES + lane, pair, other->box, other->layers);
-        lane_set(tree, pair * LANES, occupant, other->box, other->layers);
+        lane_set(tree, node * LANES + lane, pair, entry_box(other), other.layers);
+        lane_set(tree, pair * LANES, occupant, entry_box(other), other.layers);
         node = pair;
         lane = 1;
     }
-    lane_set(tree, node * LANES + lane, index | ITEM_BIT, item->box, item->layers);
+    lane_set(tree, node * LANES + lane, entry.item | ITEM_BIT, box, entry.layers);
     node_refit(tree, node);
     if (occupant != NOWHERE && depth > 4 + levels_for(tree->items.count)) {
         rebalance_above(tree, node);
@@ -136,51 +136,58 @@ static void extract(spatial_tree *tree, spatial_item *item) {
 
 void tree_open(spatial_tree *tree, gft_allocator allocator) {
     tree->items.allocator = tree->nodes.allocator = tree->places.allocator =
-        tree->entries.allocator = tree->added.allocator = allocator;
+        tree->entries.allocator = allocator;
 }
 
 static bool make_room(spatial_tree *tree, size_t total) {
     return total <= MAX_ITEMS && gft_table_reserve(&tree->items, total) &&
            gft_array_reserve(&tree->nodes, total + 1) &&
            gft_array_reserve(&tree->places, tree->nodes.capacity) &&
-           gft_array_reserve(&tree->entries, total) &&
-           gft_array_reserve(&tree->added, total - tree->items.count);
+           gft_array_reserve(&tree->entries, total + 1);
 }
 
-static bool record(spatial_tree *tree, const gft_space_item *items, uint32_t count) {
-    for (tree->added.count = 0; tree->added.count < count; items++) {
+static spatial_entry entry_of(const gft_space_item *item, uint32_t index) {
+    const gft_box box = usable(item->box);
+    return (spatial_entry){box.min, index, box.max, item->layers};
+}
+
+static bool record(spatial_tree *tree, const gft_space_item *items, uint32_t count,
+                   spatial_entry *added) {
+    for (uint32_t i = 0; i < count; i++) {
         const gft_handle handle = gft_table_add(&tree->items);
         if (gft_is_null(handle)) {
-            for (uint32_t i = 0; i < tree->added.count; i++) {
-                gft_table_remove(&tree->items, tree->added.items[i]);
+            for (uint32_t k = 0; k < i; k++) {
+                gft_table_remove(&tree->items, gft_table_handle(&tree->items, added[k].item));
             }
             return false;
         }
-        tree->items.items[handle.index] =
-            (spatial_item){items->tag, usable(items->box), items->layers, NOWHERE};
-        tree->added.items[tree->added.count++] = gft_handle_as(gft_proxy, handle);
+        tree->items.items[handle.index] = (spatial_item){items[i].tag, NOWHERE};
+        added[i] = entry_of(&items[i], handle.index);
     }
     return true;
 }
 
 bool tree_add(spatial_tree *tree, const gft_space_item *items, uint32_t count, gft_proxy *proxies) {
-    if (!make_room(tree, (size_t)tree->items.count + count) || !record(tree, items, count)) {
+    if (!make_room(tree, (size_t)tree->items.count + count)) {
         return false;
     }
-    const bool many = count > tree->items.count / 4 || tree->nodes.count == 0;
+    // A rebalancing uses no more entries than there are items with a place, so these are safe.
+    spatial_entry *added = tree->entries.items + tree->items.count;
+    if (!record(tree, items, count, added)) {
+        return false;
+    }
+    for (uint32_t i = 0; proxies && i < count; i++) {
+        const gft_handle handle = gft_table_handle(&tree->items, added[i].item);
+        proxies[i] = gft_handle_as(gft_proxy, handle);
+    }
+    if (count > tree->items.count / 4 || tree->nodes.count == 0) {
+        tree_build(tree, added, count);
+        return true;
+    }
     for (uint32_t i = 0; i < count; i++) {
-        if (proxies) {
-            proxies[i] = tree->added.items[i];
-        }
-        if (!many) {
-            insert(tree, tree->added.items[i].index);
-        }
+        insert(tree, added[i]);
     }
-    if (many) {
-        tree_build(tree);
-    } else {
-        keep_from_degrading(tree, count);
-    }
+    keep_from_degrading(tree, count);
     return true;
 }
 
@@ -189,18 +196,18 @@ bool tree_update(spatial_tree *tree, gft_proxy proxy, const gft_space_item *give
     if (!item) {
         return false;
     }
-    const spatial_item before = *item;
-    *item = (spatial_item){given->tag, usable(given->box), given->layers, item->place};
+    item->tag = given->tag;
+    const spatial_entry entry = entry_of(given, proxy.index);
     // A box that has left its neighbours would stretch every node above it.
-    const uint32_t node = before.place / LANES;
+    const uint32_t node = item->place / LANES;
     uint32_t layers = 0;
-    if (before.place != NOWHERE &&
-        boxes_meet(item->box, node_bounds(&tree->nodes.items[node], &layers))) {
-        lane_set(tree, item->place, proxy.index | ITEM_BIT, item->box, item->layers);
+    if (item->place != NOWHERE &&
+        boxes_meet(entry_box(entry), node_bounds(&tree->nodes.items[node], &layers))) {
+        lane_set(tree, item->place, proxy.index | ITEM_BIT, entry_box(entry), entry.layers);
         node_refit(tree, node);
     } else {
         extract(tree, item);
-        insert(tree, proxy.index);
+        insert(tree, entry);
     }
     keep_from_degrading(tree, 1);
     return true;

@@ -47,12 +47,7 @@ void lane_set(spatial_tree *tree, uint32_t place, uint32_t link, gft_box box, ui
     if (link_is_node(node->links[lane])) {
         tree->area -= (double)box_area(lane_box(node, lane));
     }
-    const float sides[] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
-    for (uint32_t side = 0; side < 6; side++) {
-        node->sides[side * LANES + lane] = sides[side];
-    }
-    node->layers[lane] = layers;
-    node->links[lane] = link;
+    lane_write(node, lane, link, box, layers);
     if (link_is_node(link)) {
         tree->area += (double)box_area(box);
         tree->places.items[link] = place;

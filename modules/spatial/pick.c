@@ -13,9 +13,13 @@ typedef struct picking {
 
 static bool is_unchanged(gft_proxy proxy, const gft_space_item *item) {
     const spatial_item *held = gft_table_get(&spatial->drawables.items, proxy);
-    return held && held->layers == item->layers &&
-           gft_vec3_length(gft_vec3_sub(held->box.min, item->box.min)) == 0 &&
-           gft_vec3_length(gft_vec3_sub(held->box.max, item->box.max)) == 0;
+    if (!held || held->place == NOWHERE) {
+        return false;
+    }
+    const spatial_entry entry = entry_at(&spatial->drawables, held->place);
+    return entry.layers == item->layers &&
+           gft_vec3_length(gft_vec3_sub(entry.min, item->box.min)) == 0 &&
+           gft_vec3_length(gft_vec3_sub(entry.max, item->box.max)) == 0;
 }
 
 static void note_drawable(gft_entity entity, const gft_drawable *drawable,

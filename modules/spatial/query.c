@@ -20,10 +20,8 @@ typedef uint32_t (*test_fn)(const spatial_node *node, const shape *s, float limi
 // Takes an item's index. Returning false ends the walk.
 typedef bool (*item_fn)(uint32_t item, void *context);
 
-typedef struct pending {
-    uint32_t link;
-    float distance;
-} pending;
+// A link, with the bits of its distance above it. No distance is negative, so these sort by it.
+typedef uint64_t pending;
 
 typedef struct refiner {
     refine_fn refine;
@@ -71,43 +69,69 @@ GFT_INLINE bool walk_all(const spatial_tree *tree, const shape *s, test_fn test,
     return true;
 }
 
-// What a node adds to the stack is sorted with the nearest on top, so that an early hit rules out
-// most of the rest.
+GFT_INLINE pending take_lane(const spatial_tree *tree, const spatial_node *node,
+                             const float *distances, uint32_t *met) {
+    const uint32_t lane = lowest_lane(*met);
+    uint32_t bits;
+    memcpy(&bits, &distances[lane], sizeof bits);
+    *met &= *met - 1;
+    prefetch(tree, node->links[lane]);
+    return (pending)bits << 32 | node->links[lane];
+}
+
+GFT_INLINE float distance_of(pending p) {
+    const uint32_t bits = (uint32_t)(p >> 32);
+    float distance;
+    memcpy(&distance, &bits, sizeof distance);
+    return distance;
+}
+
+// Leaves the further in `a`, with no branch.
+GFT_INLINE void order(pending *a, pending *b) {
+    const pending first = *a, second = *b;
+    *a = first > second ? first : second;
+    *b = first ^ second ^ *a;
+}
+
+// Returns the nearest of the lanes that were met. The others go on the stack with the nearest on
+// top, so that an early hit rules out most of the rest.
+GFT_INLINE pending sort_lanes(const spatial_tree *tree, const spatial_node *node,
+                              const float *distances, uint32_t met, pending **top) {
+    pending nearest = take_lane(tree, node, distances, &met);
+    for (pending *const base = *top; met; ++*top) {
+        pending next = take_lane(tree, node, distances, &met);
+        order(&next, &nearest);
+        for (pending *further = base; further < *top; further++) {
+            order(further, &next);
+        }
+        **top = next;
+    }
+    return nearest;
+}
+
 GFT_INLINE gft_space_hit walk_closest(const spatial_tree *tree, const shape *s, test_fn test,
                                       refiner r) {
     pending stack[STACK_SIZE];
-    stack[0] = (pending){0, 0};
+    stack[0] = 0;
     float limit = s->limit;
     uint32_t best = NOWHERE;
-    for (uint32_t count = tree && tree->nodes.count ? 1 : 0; count;) {
-        const pending top = stack[--count];
-        if (top.distance > limit) {
-            continue;
+    for (pending *top = stack + (tree && tree->nodes.count); top > stack;) {
+        pending next = *--top;
+        bool reached = distance_of(next) <= limit;
+        while (reached && link_is_node((uint32_t)next)) {
+            const spatial_node *node = &tree->nodes.items[(uint32_t)next];
+            float distances[LANES];
+            const uint32_t met = test(node, s, limit, distances);
+            reached = met != 0;
+            next = reached ? sort_lanes(tree, node, distances, met, &top) : next;
         }
-        if (!link_is_node(top.link)) {
-            const uint32_t item = top.link & ~ITEM_BIT;
-            const float distance =
-                r.refine ? r.refine(tree->items.items[item].tag, limit, r.context) : top.distance;
+        if (reached) {
+            const uint32_t item = (uint32_t)next & ~ITEM_BIT;
+            const float distance = r.refine
+                                       ? r.refine(tree->items.items[item].tag, limit, r.context)
+                                       : distance_of(next);
             best = distance <= limit ? item : best;
             limit = gft_min(distance, limit);
-            continue;
-        }
-        // While only one lane is met, it is followed without the stack.
-        const spatial_node *node = &tree->nodes.items[top.link];
-        float distances[LANES];
-        uint32_t met = test(node, s, limit, distances);
-        while (met && !(met & (met - 1)) && link_is_node(node->links[lowest_lane(met)])) {
-            node = &tree->nodes.items[node->links[lowest_lane(met)]];
-            met = test(node, s, limit, distances);
-        }
-        for (const uint32_t base = count; met; met &= met - 1) {
-            const pending next = {node->links[lowest_lane(met)], distances[lowest_lane(met)]};
-            prefetch(tree, next.link);
-            uint32_t at = count++;
-            for (; at > base && stack[at - 1].distance < next.distance; at--) {
-                stack[at] = stack[at - 1];
-            }
-            stack[at] = next;
         }
     }
     return best == NOWHERE ? (gft_space_hit){0}
@@ -192,7 +216,8 @@ static bool report_pair(uint32_t other, void *context) {
     const pairing *p = context;
     const spatial_item *a = &p->first.tree->items.items[p->item];
     const spatial_item *b = &p->first.tree->items.items[other];
-    const bool mirrored = (b->layers & p->first.mask) && (a->layers & p->second_mask);
+    const bool mirrored = (entry_at(p->first.tree, b->place).layers & p->first.mask) &&
+                          (entry_at(p->first.tree, a->place).layers & p->second_mask);
     return (mirrored && other <= p->item) || p->found(a->tag, b->tag, p->context);
 }
 
@@ -200,7 +225,8 @@ static bool find_partners(uint32_t item, void *context) {
     pairing *p = context;
     p->item = item;
     const query second = {p->first.tree, p->second_mask, p->first.avx2};
-    return find_all(second, (shape){.box = second.tree->items.items[item].box}, report_pair, p);
+    const gft_box box = entry_box(entry_at(second.tree, second.tree->items.items[item].place));
+    return find_all(second, (shape){.box = box}, report_pair, p);
 }
 
 // The items are taken in the tree's order, so that each search finds the last one's nodes in cache.

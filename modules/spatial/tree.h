@@ -22,14 +22,11 @@ GFT_STRUCT(spatial_node,
     (fixed(uint32_t, LANES), layers), // of all below; 0 in an empty lane
     (fixed(uint32_t, LANES), links)); // a node, an item with ITEM_BIT, or NOWHERE
 
-GFT_STRUCT(spatial_item, (uint64_t, tag), (gft_box, box), (uint32_t, layers), (uint32_t, place));
+// Its box and its layers are in its lane. One whose box is empty has no place.
+GFT_STRUCT(spatial_item, (uint64_t, tag), (uint32_t, place));
 
-// What a build sorts.
-GFT_STRUCT(spatial_entry,
-    (fixed(float, 4), min),
-    (fixed(float, 4), max),
-    (uint32_t, item),
-    (uint32_t, layers));
+// What a build sorts. Each half fills a vector register.
+GFT_STRUCT(spatial_entry, (gft_vec3, min), (uint32_t, item), (gft_vec3, max), (uint32_t, layers));
 
 // Room for a whole build is reserved as items are added, so nothing after that can fail.
 GFT_STRUCT(spatial_tree,
@@ -37,7 +34,6 @@ GFT_STRUCT(spatial_tree,
     (array(spatial_node), nodes), // the root is the first
     (array(uint32_t), places), // by node: the lane that holds it; for a free one, the next free
     (array(spatial_entry), entries),
-    (array(gft_proxy), added), // by the call in progress
     (uint32_t, first_free),
     (uint32_t, free_count),
     (uint32_t, changes), // since the last build
@@ -53,6 +49,28 @@ static inline gft_box lane_box(const spatial_node *node, uint32_t lane) {
     return (gft_box){
         {lane_side(node, 0, lane), lane_side(node, 1, lane), lane_side(node, 2, lane)},
         {lane_side(node, 3, lane), lane_side(node, 4, lane), lane_side(node, 5, lane)}};
+}
+
+// Of the item at this place.
+static inline spatial_entry entry_at(const spatial_tree *tree, uint32_t place) {
+    const spatial_node *node = &tree->nodes.items[place / LANES];
+    const uint32_t lane = place % LANES;
+    const gft_box box = lane_box(node, lane);
+    return (spatial_entry){box.min, node->links[lane] & ~ITEM_BIT, box.max, node->layers[lane]};
+}
+
+static inline gft_box entry_box(spatial_entry entry) {
+    return (gft_box){entry.min, entry.max};
+}
+
+static inline void lane_write(spatial_node *node, uint32_t lane, uint32_t link, gft_box box,
+                              uint32_t layers) {
+    const float sides[] = {box.min.x, box.min.y, box.min.z, box.max.x, box.max.y, box.max.z};
+    for (uint32_t side = 0; side < 6; side++) {
+        node->sides[side * LANES + lane] = sides[side];
+    }
+    node->layers[lane] = layers;
+    node->links[lane] = link;
 }
 
 static inline bool link_is_node(uint32_t link) {
@@ -82,7 +100,9 @@ void node_refit(spatial_tree *tree, uint32_t node);
 
 // build.c
 
-void tree_build(spatial_tree *tree);
+// From the items that have a place, and from `count` more, which lie in the room of `entries`
+// behind as many as the tree has others.
+void tree_build(spatial_tree *tree, const spatial_entry *more, uint32_t count);
 // Builds again what is below the node, as shallow as it can be.
 void tree_rebalance(spatial_tree *tree, uint32_t node);
 

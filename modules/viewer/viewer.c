@@ -90,10 +90,10 @@ static void show_material(gft_drawable *drawable) {
 static void show_subject(gft_resource_info info) {
     gft_sky *sky = gft_add(viewer->subject, gft_sky);
     if (sky) {
-        *sky = (gft_sky){.zenith = {0.62f, 0.62f, 0.62f, 1},
-                         .horizon = {0.42f, 0.42f, 0.42f, 1},
-                         .ground = {0.12f, 0.12f, 0.12f, 1},
-                         .ambient = 0.8f};
+        *sky = (gft_sky){.zenith = {0.6f, 0.6f, 0.6f, 1},
+                         .horizon = {0.75f, 0.75f, 0.75f, 1},
+                         .ground = {0.16f, 0.16f, 0.16f, 1},
+                         .ambient = 0.85f};
     }
     gft_drawable *drawable = gft_add(viewer->subject, gft_drawable);
     if (!drawable) {

@@ -8,36 +8,30 @@
 
 #include <SDL.h>
 
-// What one clock, the frames or the fixed steps, has yet to see. A count of n is seen by n ticks
-// from `tick` on, and movement by `tick` alone.
-GFT_STRUCT(window_account,
-    (uint64_t, tick),
-    (fixed(uint8_t, GFT_KEY_COUNT), presses),
-    (fixed(uint8_t, GFT_KEY_COUNT), releases),
-    (gft_vec2, motion),
-    (float, wheel));
+GFT_STRUCT(window_pad, (foreign(SDL_GameController), controller), (int32_t, id));
 
 GFT_STATE(window_state, window,
     (foreign(SDL_Window), handle),
     (foreign(void), context),
     (uint32_t, width),
     (uint32_t, height),
-    (fixed(bool, GFT_KEY_COUNT), down),
-    (gft_vec2, pointer),
-    (window_account, frames),
-    (window_account, steps),
-    (gft_name, title_setting)); // as last applied, so that a game's own title is left alone
+    (fixed(window_pad, GFT_MAX_PADS), pads),
+    (bool, has_pads), // SDL looks for them
+    (bool, relative),
+    (bool, fullscreen_setting), // these two: as last applied, so that a game's own choice stays
+    (gft_name, title_setting));
 
 GFT_SETTINGS(window_settings, settings,
     (text(128), title, "Graft"),
-    (uint32_t, width, 1280), // at the start
-    (uint32_t, height, 720),
+    (uint32_t, width, GFT_USUAL_WIDTH), // at the start, in the desktop's units
+    (uint32_t, height, GFT_USUAL_HEIGHT),
+    (bool, fullscreen),
     (bool, vsync, true));
 
-extern const gft_input_api input_functions;
-
-// Drops what both clocks have seen. Call it once a frame, before that frame's events.
-void input_settle(void);
-void input_receive(const SDL_Event *event);
+// These pass SDL's events on to the input module.
+void window_forward(const SDL_Event *event);
+void window_forward_pad(const SDL_Event *event);
+void window_open_pads(void);
+void window_close_pads(void);
 
 #endif

@@ -3,12 +3,27 @@
 #include "state.h"
 
 #include <graft/frame.h>
+#include <graft/journal.h>
+
+// What a click hits depends on the picture's size, so a recording keeps that.
+GFT_STRUCT(window_resized, (int, width), (int, height));
 
 static void measure(void) {
-    int width = 0, height = 0;
-    SDL_GL_GetDrawableSize(window->handle, &width, &height);
-    window->width = (uint32_t)SDL_clamp(width, 1, GFT_MAX_WINDOW_SIZE);
-    window->height = (uint32_t)SDL_clamp(height, 1, GFT_MAX_WINDOW_SIZE);
+    window_resized now = {(int)window->width, (int)window->height};
+    const bool recalled = gft_journal->recall(gft_type_of(window_resized), &now);
+    if (gft_journal->mode() != GFT_JOURNAL_REPLAYING || (!recalled && !window->width)) {
+        SDL_GL_GetDrawableSize(window->handle, &now.width, &now.height);
+    }
+    now.width = SDL_clamp(now.width, 1, GFT_MAX_WINDOW_SIZE);
+    now.height = SDL_clamp(now.height, 1, GFT_MAX_WINDOW_SIZE);
+    if (now.width != (int)window->width || now.height != (int)window->height) {
+        gft_journal->note(gft_type_of(window_resized), &now);
+    }
+    if (recalled) {
+        SDL_SetWindowSize(window->handle, now.width, now.height);
+    }
+    window->width = (uint32_t)now.width;
+    window->height = (uint32_t)now.height;
 }
 
 // With no display SDL falls back on drivers that show nothing, which nobody who wants a window
@@ -16,6 +31,11 @@ static void measure(void) {
 static bool shows_nothing(const char *driver) {
     return strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0 ||
            strcmp(driver, "evdev") == 0;
+}
+
+// Windows has no EGL to draw offscreen with, so there a headless run has a hidden window.
+static bool has_offscreen_driver(void) {
+    return strcmp(SDL_GetPlatform(), "Windows") != 0;
 }
 
 // Video and the GL driver stay loaded until the process ends, and serve a later run of the same
@@ -33,6 +53,7 @@ static bool start_video(bool headless, gft_error *error) {
     // returns to the game counts.
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
+    SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1"); // or Windows would stretch a small picture
     if (headless) {
         SDL_SetHintWithPriority("SDL_VIDEODRIVER", "offscreen", SDL_HINT_OVERRIDE);
     }
@@ -57,7 +78,7 @@ static bool open_window(const gft_options *options, gft_error *error) {
         return gft_fail(error, "a picture cannot be %ux%u; each side is from 1 to %d pixels", width,
                         height, GFT_MAX_WINDOW_SIZE);
     }
-    if (!start_video(options->headless, error)) {
+    if (!start_video(options->headless && has_offscreen_driver(), error)) {
         return false;
     }
     SDL_GL_SetAttribute(SDL_GL_CONTEXT_MAJOR_VERSION, 3);
@@ -69,7 +90,8 @@ static bool open_window(const gft_options *options, gft_error *error) {
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0); // the renderer brings its own
     window->handle = SDL_CreateWindow(
         settings->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, (int)width, (int)height,
-        SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI);
+        SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
+            (options->headless && !has_offscreen_driver() ? SDL_WINDOW_HIDDEN : 0));
     window->context = window->handle ? SDL_GL_CreateContext(window->handle) : NULL;
     if (!window->context) {
         return gft_fail(error,
@@ -83,6 +105,7 @@ static bool open_window(const gft_options *options, gft_error *error) {
 }
 
 static void shutdown(void) {
+    window_close_pads();
     if (window->context) {
         SDL_GL_DeleteContext(window->context);
     }
@@ -99,20 +122,74 @@ static void init(void) {
     }
 }
 
+static void follow_relative(void) {
+    const bool relative =
+        gft_input && gft_input->captures_pointer() && !gft_host->options()->headless;
+    if (relative != window->relative &&
+        SDL_SetRelativeMouseMode(relative ? SDL_TRUE : SDL_FALSE) != 0) {
+        gft_log_warning("the pointer cannot be kept in the window: %s", SDL_GetError());
+    }
+    window->relative = relative;
+}
+
+static bool is_minimized(void) {
+    return (SDL_GetWindowFlags(window->handle) & SDL_WINDOW_MINIMIZED) != 0;
+}
+
+static bool is_fullscreen(void) {
+    return (SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN) != 0;
+}
+
+static void set_fullscreen(bool fullscreen) {
+    if (!gft_host->options()->headless &&
+        SDL_SetWindowFullscreen(window->handle, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0)) {
+        gft_log_warning("the window cannot fill the screen: %s", SDL_GetError());
+    }
+}
+
+static bool is_alt_enter(const SDL_Event *event) {
+    return event->type == SDL_KEYDOWN && event->key.keysym.sym == SDLK_RETURN &&
+           event->key.keysym.mod & KMOD_ALT;
+}
+
 static void poll_events(void) {
-    input_settle();
+    follow_relative();
+    // Looking for gamepads can take a tenth of a second, for which the first picture need not wait.
+    if (!window->has_pads && gft_input && !gft_host->options()->headless &&
+        gft_frame->time()->frame > 0) {
+        window_open_pads();
+    }
     for (SDL_Event event; SDL_PollEvent(&event);) {
         if (event.type == SDL_QUIT) {
             gft_host->quit(true);
-        } else {
-            input_receive(&event);
+        } else if (is_alt_enter(&event)) {
+            set_fullscreen(is_fullscreen() == (event.key.repeat != 0));
+        } else if (gft_input) {
+            window_forward(&event);
         }
     }
     measure();
 }
 
 static void present(void) {
-    SDL_GL_SwapWindow(window->handle);
+    // With nothing shown, the display no longer sets the pace.
+    if (!is_minimized()) {
+        SDL_GL_SwapWindow(window->handle);
+    } else if (!gft_host->options()->lockstep) {
+        SDL_Delay(1000 / GFT_STEPS_PER_SECOND);
+    }
+}
+
+static float density(void) {
+    int width = 0, pixels = 0;
+    SDL_GetWindowSize(window->handle, &width, NULL);
+    SDL_GL_GetDrawableSize(window->handle, &pixels, NULL);
+    return width > 0 && pixels > 0 ? (float)pixels / (float)width : 1;
+}
+
+static void resize(gft_window_size wanted) {
+    SDL_SetWindowSize(window->handle, (int)SDL_clamp(wanted.width, 1, GFT_MAX_WINDOW_SIZE),
+                      (int)SDL_clamp(wanted.height, 1, GFT_MAX_WINDOW_SIZE));
 }
 
 static gft_window_size size(void) {
@@ -129,16 +206,20 @@ static void attach(void) {
         window->title_setting = title;
         set_title(settings->title);
     }
-    gft_frame->hook(GFT_PHASE_INPUT, "poll_events", poll_events);
+    if (settings->fullscreen != window->fullscreen_setting) {
+        window->fullscreen_setting = settings->fullscreen;
+        set_fullscreen(settings->fullscreen);
+    }
+    gft_frame->bracket(GFT_PHASE_INPUT, "poll_events", poll_events, NULL);
     if (!gft_host->options()->headless) {
         // A run of so many frames has no speed limit but its own.
-        SDL_GL_SetSwapInterval(settings->vsync && !gft_host->options()->frames);
+        SDL_GL_SetSwapInterval(settings->vsync && !gft_host->options()->lockstep);
         gft_frame->hook(GFT_PHASE_PRESENT, "present", present);
     }
 }
 
-static const gft_window_api window_functions = {size, set_title};
+static const gft_window_api window_functions = {
+    size, set_title, density, is_minimized, is_fullscreen, set_fullscreen, resize};
 
-GFT_MODULE(window, uses(frame), provides(window, window_functions),
-           provides(input, input_functions), state(window), settings(settings), init, attach,
-           shutdown, not_saved);
+GFT_MODULE(window, uses(frame), uses(journal), optional(input), provides(window, window_functions),
+           state(window), settings(settings), init, attach, shutdown, not_saved);

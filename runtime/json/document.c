@@ -174,4 +174,6 @@ const gft_json_api *gft_json = &(const gft_json_api){
     .write_text = json_write_text,
     .finish = json_finish,
     .codec = json_add_codec,
+    .open_text = json_open_text,
+    .write_field = json_write_field,
 };

@@ -1,4 +1,4 @@
-// Prints described values as JSON. The stream remembers a failed write, for the writer to report.
+// Prints described values as JSON. The sink remembers a failed write, for the writer to report.
 #include "types/fields.h"
 #include "types/number.h"
 #include "json/codec.h"
@@ -18,14 +18,50 @@ typedef struct keyed_slot {
     uint32_t slot;
 } keyed_slot;
 
-static void put(FILE *stream, const char *text) {
-    (void)fputs(text, stream);
+void json_put(json_sink *sink, const char *bytes, size_t count) {
+    if (!sink->text) {
+        (void)fwrite(bytes, 1, count, sink->stream);
+        return;
+    }
+    const size_t total = sink->text->count + count;
+    sink->full = sink->full || total > sink->limit || !gft_array_reserve(sink->text, total + 1);
+    if (!sink->full) {
+        memcpy(sink->text->items + sink->text->count, bytes, count);
+        sink->text->count = (uint32_t)total;
+        sink->text->items[total] = '\0';
+    }
+}
+
+// For numbers and escapes, which are short.
+GFT_PRINTF(2, 3) static void put_formatted(json_sink *sink, const char *format, ...) {
+    char text[64];
+    va_list arguments;
+    va_start(arguments, format);
+    (void)vsnprintf(text, sizeof text, format, arguments);
+    va_end(arguments);
+    json_put_text(sink, text);
+}
+
+// The length of the start of the text that needs no escaping and is ASCII.
+static size_t plain_length(const char *text, size_t most) {
+    size_t length = 0;
+    while (length < most && (uint8_t)text[length] >= ' ' && (uint8_t)text[length] < 0x80 &&
+           text[length] != '"' && text[length] != '\\') {
+        length++;
+    }
+    return length;
 }
 
 // Bytes that are not UTF-8 become U+FFFD, so that the output can always be read.
-void json_print_text(FILE *stream, const char *text, size_t most) {
-    put(stream, "\"");
+void json_print_text(json_sink *sink, const char *text, size_t most) {
+    json_put_text(sink, "\"");
     for (size_t at = 0; at < most && text[at];) {
+        const size_t plain = plain_length(text + at, most - at);
+        if (plain) {
+            json_put(sink, text + at, plain);
+            at += plain;
+            continue;
+        }
         const uint8_t c = (uint8_t)text[at];
         char character[5] = "";
         for (size_t i = 0; i < 4 && i < most - at && text[at + i]; i++) {
@@ -33,21 +69,21 @@ void json_print_text(FILE *stream, const char *text, size_t most) {
         }
         const size_t length = json_character_length(character);
         if (c == '"' || c == '\\' || c == '\n') {
-            (void)fprintf(stream, "\\%c", c == '\n' ? 'n' : c);
+            put_formatted(sink, "\\%c", c == '\n' ? 'n' : c);
         } else if (c < ' ' || length == 0) {
-            (void)fprintf(stream, "\\u%04x", length ? c : 0xfffdu);
+            put_formatted(sink, "\\u%04x", length ? c : 0xfffdu);
         } else {
-            (void)fwrite(character, 1, length, stream);
+            json_put(sink, character, length);
         }
         at += length ? length : 1;
     }
-    put(stream, "\"");
+    json_put_text(sink, "\"");
 }
 
 // The fewest digits that read back exactly, whatever the locale's decimal mark.
-static void print_real(FILE *stream, double real, bool single) {
+static void print_real(json_sink *sink, double real, bool single) {
     if (!isfinite(real)) {
-        put(stream, isnan(real) ? "\"nan\"" : real < 0 ? "\"-inf\"" : "\"inf\"");
+        json_put_text(sink, isnan(real) ? "\"nan\"" : real < 0 ? "\"-inf\"" : "\"inf\"");
         return;
     }
     char text[40];
@@ -59,55 +95,56 @@ static void print_real(FILE *stream, double real, bool single) {
         }
     }
     const size_t whole = strspn(text, "0123456789+-e");
-    (void)fprintf(stream, "%.*s%s%s", (int)whole, text, text[whole] ? "." : "",
+    put_formatted(sink, "%.*s%s%s", (int)whole, text, text[whole] ? "." : "",
                   text + whole + strcspn(text + whole, "0123456789"));
 }
 
-static void print_number(FILE *stream, const gft_type *type, const void *value) {
+static void print_number(json_sink *sink, const gft_type *type, const void *value) {
     const number n = number_load(type, value);
     if (n.kind == GFT_KIND_FLOAT) {
-        print_real(stream, n.real, type->size == sizeof(float));
+        print_real(sink, n.real, type->size == sizeof(float));
         return;
     }
     const bool negative = n.kind == GFT_KIND_INT;
     const uint64_t size = negative ? 0 - n.natural : n.natural;
     const char *quote = size >= (uint64_t)1 << 53 ? "\"" : "";
-    (void)fprintf(stream, "%s%s%" PRIu64 "%s", quote, negative ? "-" : "", size, quote);
+    put_formatted(sink, "%s%s%" PRIu64 "%s", quote, negative ? "-" : "", size, quote);
 }
 
-static void print_floats(FILE *stream, const float *floats, size_t count) {
+static void print_floats(json_sink *sink, const float *floats, size_t count) {
     for (size_t i = 0; i < count; i++) {
-        put(stream, i ? ", " : "[");
-        print_real(stream, (double)floats[i], true);
+        json_put_text(sink, i ? ", " : "[");
+        print_real(sink, (double)floats[i], true);
     }
-    put(stream, "]");
+    json_put_text(sink, "]");
 }
 
-static void print_constant(FILE *stream, const gft_type *type, int value) {
+static void print_constant(json_sink *sink, const gft_type *type, int value) {
     if (value < 0 || (uint32_t)value >= type->count) {
-        (void)fprintf(stream, "%d", value);
+        put_formatted(sink, "%d", value);
         return;
     }
-    put(stream, "\"");
+    json_put_text(sink, "\"");
     for (const char *c = json_short_constant(type, (uint32_t)value); *c; c++) {
-        (void)fputc(*c >= 'A' && *c <= 'Z' ? *c | 32 : *c, stream);
+        const char lower = (char)(*c >= 'A' && *c <= 'Z' ? *c | 32 : *c);
+        json_put(sink, &lower, 1);
     }
-    put(stream, "\"");
+    json_put_text(sink, "\"");
 }
 
-static void print_handle(FILE *stream, const gft_type *type, gft_handle handle) {
+static void print_handle(json_sink *sink, const gft_type *type, gft_handle handle) {
     gft_path spelt;
     if (json_spell_handle(type, handle, spelt.text, sizeof spelt.text)) {
-        json_print_text(stream, spelt.text, sizeof spelt.text);
+        json_print_text(sink, spelt.text, sizeof spelt.text);
     } else {
-        put(stream, "null");
+        json_put_text(sink, "null");
     }
 }
 
-static bool print_unread(FILE *stream, gft_json_value node) {
+static bool print_unread(json_sink *sink, gft_json_value node) {
     char *text = node ? cJSON_PrintUnformatted(json_item(node)) : NULL;
     const bool ok = text || !node;
-    put(stream, text ? text : "null");
+    json_put_text(sink, text ? text : "null");
     cJSON_free(text);
     return ok;
 }
@@ -119,7 +156,7 @@ static int by_key(const void *a, const void *b) {
 }
 
 // In the order of their keys, since a map's own order depends on its past.
-static bool print_keyed(FILE *stream, const field_items *items) {
+static bool print_keyed(json_sink *sink, const field_items *items) {
     const bool is_map = items->field->form == GFT_FORM_MAP;
     keyed_slot *order = malloc(((size_t)items->slots + 1) * sizeof *order);
     if (!order) {
@@ -133,81 +170,83 @@ static bool print_keyed(FILE *stream, const field_items *items) {
     }
     qsort(order, count, sizeof *order, by_key);
     bool ok = true;
-    put(stream, "{");
-    for (uint32_t i = 0; ok && i < count; i++) {
-        (void)fprintf(stream, "%s\"%" PRIu64, i ? ", " : "", order[i].key);
+    json_put_text(sink, "{");
+    for (uint32_t i = 0; ok && !sink->full && i < count; i++) {
+        put_formatted(sink, "%s\"%" PRIu64, i ? ", " : "", order[i].key);
         if (!is_map) {
-            (void)fprintf(stream, ":%u", items->raw.table.slots[order[i].slot].generation);
+            put_formatted(sink, ":%u", items->raw.table.slots[order[i].slot].generation);
         }
-        put(stream, "\": ");
-        ok = json_print(stream, items->field->type, field_item(items, order[i].slot));
+        json_put_text(sink, "\": ");
+        ok = json_print(sink, items->field->type, field_item(items, order[i].slot));
     }
-    put(stream, "}");
+    json_put_text(sink, "}");
     free(order);
     return ok;
 }
 
-static bool print_field(FILE *stream, const gft_field *field, const char *value) {
+bool json_print_field(json_sink *sink, const gft_field *field, const char *value) {
     if (field->form == GFT_FORM_TEXT) {
-        json_print_text(stream, value, field->size - 1);
+        json_print_text(sink, value, field->size - 1);
         return true;
     }
     if (field->form == GFT_FORM_PLAIN) {
-        return json_print(stream, field->type, value);
+        return json_print(sink, field->type, value);
     }
     const field_items items = field_items_of(field, value);
     if (field->form == GFT_FORM_MAP || field->form == GFT_FORM_TABLE) {
-        return print_keyed(stream, &items);
+        return print_keyed(sink, &items);
     }
     bool ok = true;
-    put(stream, "[");
-    for (uint32_t slot = 0; ok && slot < items.slots; slot++) {
-        put(stream, slot ? ", " : "");
-        ok = json_print(stream, field->type, field_item(&items, slot));
+    json_put_text(sink, "[");
+    for (uint32_t slot = 0; ok && !sink->full && slot < items.slots; slot++) {
+        json_put_text(sink, slot ? ", " : "");
+        ok = json_print(sink, field->type, field_item(&items, slot));
     }
-    put(stream, "]");
+    json_put_text(sink, "]");
     return ok;
 }
 
-static bool print_struct(FILE *stream, const gft_type *type, const char *value) {
+static bool print_struct(json_sink *sink, const gft_type *type, const char *value) {
     bool ok = true;
-    put(stream, "{");
+    json_put_text(sink, "{");
     for (uint32_t f = 0, printed = 0; ok && f < type->count; f++) {
         const gft_field *field = &type->fields[f];
         if (!field->target) {
-            (void)fprintf(stream, "%s\"%s\": ", printed++ ? ", " : "", field->name);
-            ok = print_field(stream, field, value + field->offset);
+            json_put_text(sink, printed++ ? ", \"" : "\"");
+            json_put_text(sink, field->name);
+            json_put_text(sink, "\": ");
+            ok = json_print_field(sink, field, value + field->offset);
         }
     }
-    put(stream, "}");
+    json_put_text(sink, "}");
     return ok;
 }
 
-bool json_print(FILE *stream, const gft_type *type, const void *value) {
+bool json_print(json_sink *sink, const gft_type *type, const void *value) {
     switch (type->kind) {
     case GFT_KIND_STRUCT:
-        return print_struct(stream, type, value);
+        return print_struct(sink, type, value);
     case GFT_KIND_JSON:
-        return print_unread(stream, *(const gft_json_value *)value);
+        return print_unread(sink, *(const gft_json_value *)value);
     case GFT_KIND_BOOL:
-        put(stream, *(const uint8_t *)value ? "true" : "false");
+        json_put_text(sink, *(const uint8_t *)value ? "true" : "false");
         break;
     case GFT_KIND_ENUM:
-        print_constant(stream, type, *(const int *)value);
+        print_constant(sink, type, *(const int *)value);
         break;
     case GFT_KIND_VECTOR:
     case GFT_KIND_QUAT:
     case GFT_KIND_COLOR:
-        print_floats(stream, value, type->size / sizeof(float));
+        print_floats(sink, value, type->size / sizeof(float));
         break;
     case GFT_KIND_NAME:
-        json_print_text(stream, gft_name_text(*(const gft_name *)value), SIZE_MAX);
+        json_print_text(sink, gft_name_text(*(const gft_name *)value), SIZE_MAX);
         break;
     case GFT_KIND_HANDLE:
-        print_handle(stream, type, *(const gft_handle *)value);
+        print_handle(sink, type, *(const gft_handle *)value);
         break;
     default:
-        print_number(stream, type, value);
+        print_number(sink, type, value);
     }
     return true;
 }

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 struct gft_json_writer {
-    FILE *stream;
+    json_sink sink;
     bool to_file;
     bool empty; // nothing has been written at this depth yet
     uint32_t depth;
@@ -19,8 +19,16 @@ struct gft_json_writer {
 gft_json_writer *json_open_line(FILE *stream) {
     gft_json_writer *writer = calloc(1, sizeof *writer);
     if (writer) {
-        writer->stream = stream;
+        writer->sink.stream = stream;
         writer->empty = true;
+    }
+    return writer;
+}
+
+gft_json_writer *json_open_text(gft_json_text *text, size_t limit) {
+    gft_json_writer *writer = json_open_line(NULL);
+    if (writer) {
+        writer->sink = (json_sink){.text = text, .limit = limit};
     }
     return writer;
 }
@@ -34,14 +42,14 @@ gft_json_writer *json_open_writer(const char *path, gft_error *error) {
         return NULL;
     }
     if (path) {
-        writer->stream = writer->file.stream;
+        writer->sink.stream = writer->file.stream;
         writer->to_file = true;
     }
     return writer;
 }
 
 static void break_line(const gft_json_writer *writer) {
-    (void)fprintf(writer->stream, "\n%*s", (int)writer->depth * 2, "");
+    (void)fprintf(writer->sink.stream, "\n%*s", (int)writer->depth * 2, "");
 }
 
 // Writes all that goes before a value. False if the writer has failed.
@@ -50,14 +58,14 @@ static bool begin_value(gft_json_writer *writer, const char *key) {
         return false;
     }
     if (!writer->empty) {
-        (void)fputs(writer->to_file ? "," : ", ", writer->stream);
+        json_put_text(&writer->sink, writer->to_file ? "," : ", ");
     }
     if (writer->to_file && writer->depth) {
         break_line(writer);
     }
     if (key) {
-        json_print_text(writer->stream, key, SIZE_MAX);
-        (void)fputs(": ", writer->stream);
+        json_print_text(&writer->sink, key, SIZE_MAX);
+        json_put_text(&writer->sink, ": ");
     }
     writer->empty = false;
     return true;
@@ -68,7 +76,7 @@ static void begin_list(gft_json_writer *writer, const char *key, const char brac
         writer->problem = "it is nested too deeply to be read back";
     }
     if (begin_value(writer, key)) {
-        (void)fputc(brackets[0], writer->stream);
+        json_put(&writer->sink, brackets, 1);
         writer->closers[writer->depth++] = brackets[1];
         writer->empty = true;
     }
@@ -94,20 +102,36 @@ void json_end(gft_json_writer *writer) {
     if (writer->to_file && !writer->empty) {
         break_line(writer);
     }
-    (void)fputc(writer->closers[writer->depth], writer->stream);
+    json_put(&writer->sink, &writer->closers[writer->depth], 1);
     writer->empty = false;
 }
 
 void json_write(gft_json_writer *writer, const char *key, const gft_type *type, const void *value) {
-    if (begin_value(writer, key) && !json_print(writer->stream, type, value)) {
+    if (begin_value(writer, key) && !json_print(&writer->sink, type, value)) {
+        writer->problem = "out of memory";
+    }
+}
+
+void json_write_field(gft_json_writer *writer, const char *key, const gft_field *field,
+                      const void *value) {
+    if (begin_value(writer, key) && !json_print_field(&writer->sink, field, value)) {
         writer->problem = "out of memory";
     }
 }
 
 void json_write_text(gft_json_writer *writer, const char *key, const char *text) {
     if (begin_value(writer, key)) {
-        json_print_text(writer->stream, text ? text : "", SIZE_MAX);
+        json_print_text(&writer->sink, text ? text : "", SIZE_MAX);
     }
+}
+
+static bool finish_text(gft_json_writer *writer, gft_error *error) {
+    const bool ok =
+        writer->sink.full
+            ? gft_fail(error, "it is longer than %zu bytes, or memory ran out", writer->sink.limit)
+            : !writer->problem || gft_fail(error, "%s", writer->problem);
+    free(writer);
+    return ok;
 }
 
 bool json_finish(gft_json_writer *writer, gft_error *error) {
@@ -117,11 +141,14 @@ bool json_finish(gft_json_writer *writer, gft_error *error) {
     if (writer->depth && !writer->problem) {
         writer->problem = "the writer was given an `end` too few";
     }
+    if (writer->sink.text) {
+        return finish_text(writer, error);
+    }
     gft_error cause;
     gft_fail(&cause, "%s", writer->problem ? writer->problem : "it is closed, or its disk is full");
-    (void)fputc('\n', writer->stream);
+    (void)fputc('\n', writer->sink.stream);
     const bool ok = writer->to_file ? os_replacement_end(&writer->file, !writer->problem, &cause)
-                                    : fflush(writer->stream) == 0 && !writer->problem;
+                                    : fflush(writer->sink.stream) == 0 && !writer->problem;
     if (!ok) {
         gft_fail(error, "cannot write %s: %s",
                  writer->to_file ? writer->file.path.text : "the output", cause.message);

@@ -4,6 +4,21 @@
 
 #include <graft/json.h>
 
+// Where text goes: to a stream, which remembers a failed write, or else to memory.
+typedef struct json_sink {
+    FILE *stream;
+    gft_json_text *text;
+    size_t limit;
+    bool full; // the text has reached its limit, or memory ran out
+} json_sink;
+
+void json_put(json_sink *sink, const char *bytes, size_t count);
+
+static inline void json_put_text(json_sink *sink, const char *text) {
+    json_put(sink, text, strlen(text));
+}
+
+gft_json_writer *json_open_text(gft_json_text *text, size_t limit);
 gft_json_writer *json_open_writer(const char *path, gft_error *error);
 // A writer of one line, to a stream that stays open.
 gft_json_writer *json_open_line(FILE *stream);
@@ -11,11 +26,14 @@ void json_begin_object(gft_json_writer *writer, const char *key);
 void json_begin_array(gft_json_writer *writer, const char *key);
 void json_end(gft_json_writer *writer);
 void json_write(gft_json_writer *writer, const char *key, const gft_type *type, const void *value);
+void json_write_field(gft_json_writer *writer, const char *key, const gft_field *field,
+                      const void *value);
 void json_write_text(gft_json_writer *writer, const char *key, const char *text);
 bool json_finish(gft_json_writer *writer, gft_error *error);
 
 // The text of one value, on one line. False if memory ran out.
-bool json_print(FILE *stream, const gft_type *type, const void *value);
-void json_print_text(FILE *stream, const char *text, size_t most);
+bool json_print(json_sink *sink, const gft_type *type, const void *value);
+bool json_print_field(json_sink *sink, const gft_field *field, const char *value);
+void json_print_text(json_sink *sink, const char *text, size_t most);
 
 #endif

@@ -48,15 +48,21 @@ static void each_module(const module_set *set, gft_catalog_fn visit, void *conte
     gft_array_free(&names);
 }
 
+bool catalog_provides(const gft_module_desc *module, const char *interface) {
+    for (uint32_t i = 0; i < module->interface_count; i++) {
+        const gft_interface_use *use = &module->interfaces[i];
+        if (use->role == GFT_ROLE_PROVIDES && strcmp(use->describe()->name, interface) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static void check_provider(const gft_catalog_entry *entry, void *context) {
     provider_search *search = context;
-    for (uint32_t i = 0; entry->module && !search->found.text && i < entry->module->interface_count;
-         i++) {
-        const gft_interface_use *use = &entry->module->interfaces[i];
-        if (use->role == GFT_ROLE_PROVIDES &&
-            strcmp(use->describe()->name, search->interface) == 0) {
-            search->found = gft_names->intern(entry->name);
-        }
+    if (entry->module && !search->found.text &&
+        catalog_provides(entry->module, search->interface)) {
+        search->found = gft_names->intern(entry->name);
     }
 }
 
@@ -70,7 +76,7 @@ bool gft_runtime_list_modules(gft_runtime *runtime, const char *set_name, gft_ca
                               void *context, gft_error *error) {
     (void)runtime;
     module_set set;
-    if (!set_read(&set, set_name, NULL, error)) {
+    if (!set_read(&set, set_name, NULL, NULL, error)) {
         return false;
     }
     each_module(&set, visit, context);
@@ -85,7 +91,7 @@ static void visit_set(const char *name, gft_catalog_fn visit, void *context) {
     module_set set;
     gft_error problem;
     name_list members = {0};
-    const bool ok = set_read(&set, path, NULL, &problem);
+    const bool ok = set_read(&set, path, NULL, NULL, &problem);
     for (uint32_t i = 0; i < set.entries.count; i++) {
         name_list_add(&members, set.entries.items[i].name);
     }

@@ -4,6 +4,9 @@
 
 #include "sets/set.h"
 
+#include <graft/module.h>
+
+bool catalog_provides(const gft_module_desc *module, const char *interface);
 // A module in the set's folders that provides the interface; empty if there is none.
 gft_name catalog_provider(const module_set *set, const char *interface);
 

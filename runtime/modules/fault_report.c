@@ -1,6 +1,9 @@
 // Turns a fault into a message with a stack trace.
 #include "modules/fault_report.h"
 
+#include "modules/status.h"
+#include "shipping/crash_report.h"
+
 #include <inttypes.h>
 
 enum { FRAMES_WITHOUT_OWNER = 6 };
@@ -31,19 +34,26 @@ static void begin(report *r, const guard_call *call, const char *cause) {
     }
 }
 
+static _Noreturn void die(const report *r) {
+    if (gft_host->options()->shipped) {
+        crash_report_and_exit(r->text);
+    }
+    os_die(r->text);
+}
+
 void fault_give_up(const guard_call *call) {
     report r;
     begin(&r, call,
           "endless loop outside its own code, where it cannot be stopped safely. The run ends "
           "here.\n");
-    os_die(r.text);
+    die(&r);
 }
 
 // The trace ends with the outermost call that is the module's own; beyond is the runtime.
 static void append_trace(report *r, const os_fault *fault, const os_library *library) {
-    uint32_t count =
-        fault->frame_count < FRAMES_WITHOUT_OWNER ? fault->frame_count : FRAMES_WITHOUT_OWNER;
-    for (uint32_t i = 0; i < fault->frame_count; i++) {
+    uint32_t count = !library || fault->frame_count < FRAMES_WITHOUT_OWNER ? fault->frame_count
+                                                                           : FRAMES_WITHOUT_OWNER;
+    for (uint32_t i = 0; library && i < fault->frame_count; i++) {
         count = os_library_holds(library, fault->frames[i]) ? i + 1 : count;
     }
     for (uint32_t i = 0; i < count; i++) {
@@ -60,13 +70,38 @@ static void append_trace(report *r, const os_fault *fault, const os_library *lib
     }
 }
 
-void fault_report(const guard_call *call, const os_fault *fault, bool holds_lock) {
-    report r;
-    begin(&r, call, fault->cause);
+static void append_address(report *r, const os_fault *fault) {
     if (fault->has_address) {
         char address[40];
         (void)snprintf(address, sizeof address, " (address 0x%" PRIxPTR ")", fault->address);
-        append(&r, address);
+        append(r, address);
+    }
+}
+
+// The cause is on the disk before the trace is tried, which needs a heap that works.
+static _Noreturn void end_shipped_run(report *r, const os_fault *fault, const os_library *library) {
+    os_die_unless_heap_works(crash_report_write(r->text));
+    append_trace(r, fault, library);
+    append(r, "\n");
+    crash_report_and_exit(r->text);
+}
+
+void fault_report_stray(const os_fault *fault) {
+    if (gft_host->options()->shipped) {
+        report r = {0};
+        append(&r, "[runtime] error: a fault outside any module's call: ");
+        append(&r, fault->cause);
+        append_address(&r, fault);
+        end_shipped_run(&r, fault, NULL);
+    }
+}
+
+void fault_report(const guard_call *call, const os_fault *fault, bool holds_lock) {
+    report r;
+    begin(&r, call, fault->cause);
+    append_address(&r, fault);
+    if (gft_host->options()->shipped) {
+        end_shipped_run(&r, fault, &call->owner->code->library);
     }
     report fatal = r;
     append(&fatal,
@@ -78,10 +113,10 @@ void fault_report(const guard_call *call, const os_fault *fault, bool holds_lock
     append_trace(&r, fault, &call->owner->code->library);
     if (holds_lock) {
         append(&r, "\nIt held a lock, so going on would hang. The run ends here.\n");
-        os_die(r.text);
+        die(&r);
     }
     const char *message = strstr(r.text, "the module");
     gft_log_error("%s", message);
-    gft_host->announce("module.faulted", call->owner->name.text, message);
+    status_tell(call->owner, GFT_MODULE_FAULTED, message);
     gft_fail(call->failure, "it faulted: %s", fault->cause);
 }

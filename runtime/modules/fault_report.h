@@ -10,5 +10,7 @@
 void fault_report(const guard_call *call, const os_fault *fault, bool holds_lock);
 // Ends the process over a call that cannot be unwound. Safe in a signal handler.
 _Noreturn void fault_give_up(const guard_call *call);
+// In a bundle, this reports the crash and ends the process. Elsewhere it is left to the debugger.
+void fault_report_stray(const os_fault *fault);
 
 #endif

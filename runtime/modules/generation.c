@@ -21,6 +21,15 @@ void generation_bind(void *bound, const void *address) {
     }
 }
 
+bool generation_provides_any(const generation *code) {
+    for (uint32_t i = 0; i < code->desc.interface_count; i++) {
+        if (code->desc.interfaces[i].role == GFT_ROLE_PROVIDES) {
+            return true;
+        }
+    }
+    return false;
+}
+
 static bool check_tables(const gft_module_desc *desc, gft_error *error) {
     for (uint32_t i = 0; i < desc->interface_count; i++) {
         const gft_interface_use *use = &desc->interfaces[i];
@@ -74,10 +83,8 @@ static void note_variable(const char *name, uintptr_t offset, void *context) {
     }
 }
 
-static bool open_image(generation *code, gft_bytes image, const char *name, gft_error *error) {
-    if (!os_library_check(image, error)) {
-        return false;
-    }
+static bool copy_image(generation *code, gft_bytes image, const char *path, const char *name,
+                       gft_error *error) {
     const size_t size = strlen(private_folder.text) + strlen(name) + 32;
     code->copy = malloc(size);
     if (!code->copy) {
@@ -85,7 +92,15 @@ static bool open_image(generation *code, gft_bytes image, const char *name, gft_
     }
     (void)snprintf(code->copy, size, "%s/%s-%u" OS_LIBRARY_SUFFIX, private_folder.text, name,
                    ++copies_made);
-    if (!os_library_open(&code->library, code->copy, image, error)) {
+    return os_library_copy(code->copy, image, path, error);
+}
+
+// Nothing rebuilds a bundle's libraries, and a player's temporary folder may forbid running code.
+static bool open_image(generation *code, gft_bytes image, const char *path, const char *name,
+                       gft_error *error) {
+    if (!os_library_check(image, error) ||
+        !(gft_host->options()->shipped || copy_image(code, image, path, name, error)) ||
+        !os_library_open(&code->library, code->copy ? code->copy : path, path, error)) {
         return false;
     }
     const gft_function entry = os_library_function(&code->library, "gft_module_entry");
@@ -110,7 +125,7 @@ generation *generation_load(const char *path, const char *name, gft_error *error
         return NULL;
     }
     generation *code = calloc(1, sizeof *code);
-    const bool ok = code ? open_image(code, gft_file_bytes(file), name, error)
+    const bool ok = code ? open_image(code, gft_file_bytes(file), path, name, error)
                          : gft_fail(error, "out of memory");
     gft_file_free(&file);
     if (!ok) {

@@ -28,6 +28,9 @@ generation *generation_of_host(gft_module_entry_fn entry, gft_error *error);
 // Code that has run stays mapped, since something may still point into it. NULL is accepted.
 void generation_free(generation *code);
 
+// Whether it provides an interface.
+bool generation_provides_any(const generation *code);
+
 // Stores an address in one of the generation's bound pointers, if it has that one.
 void generation_bind(void *bound, const void *address);
 

@@ -3,6 +3,7 @@
 
 #include "modules/fault_report.h"
 #include "platform/threads.h"
+#include "services/profile.h"
 
 // A patient call gets this many times the watchdog's limit. A call that cannot be unwound, because
 // it is never in its own code, gets GIVE_UP_FACTOR times its limit and then ends the process.
@@ -14,13 +15,17 @@ typedef struct frame {
     volatile uint32_t ticks;
 } frame;
 
-static OS_THREAD_LOCAL frame *volatile innermost;
-static OS_THREAD_LOCAL volatile uint32_t hurried; // quick ticks since a call became overdue
+typedef struct thread_calls {
+    frame *volatile innermost;
+    volatile uint32_t hurried; // quick ticks since a call became overdue
+} thread_calls;
+
+static OS_THREAD_LOCAL thread_calls own;
 static _Atomic uint32_t limit_ticks;
 static module *_Atomic host;
 
 static bool on_crash(void) {
-    return innermost && innermost->call.owner;
+    return own.innermost && own.innermost->call.owner;
 }
 
 // The time counts for the innermost call and for those around it that are as patient.
@@ -34,49 +39,62 @@ static const frame *count_tick(frame *first, uint32_t limit) {
     return overdue;
 }
 
+static void forget_ticks(frame *first) {
+    for (frame *f = first; f; f = f->outer) {
+        f->ticks = 0;
+    }
+}
+
 // Only the owner's own code can be left at any instruction: elsewhere a lock may be held or a table
 // half changed. So once a call is overdue, the ticks come quickly, to catch it there.
-static bool on_tick(uintptr_t program_counter) {
-    frame *current = innermost;
+static os_verdict on_tick(void *thread_context, uintptr_t program_counter) {
+    thread_calls *thread = thread_context;
+    frame *current = thread->innermost;
     const guard_patience patience = current ? current->call.patience : PATIENCE_ENDLESS;
     const uint32_t limit = patience == PATIENCE_ENDLESS
                                ? 0
                                : limit_ticks * (patience == PATIENCE_LONG ? LONG_FACTOR : 1);
     const frame *overdue =
-        limit ? count_tick(current, hurried ? limit * HURRIED_TICKS : limit) : NULL;
+        limit ? count_tick(current, thread->hurried ? limit * HURRIED_TICKS : limit) : NULL;
     if (!overdue || !overdue->call.owner || os_is_debugged()) {
-        if (hurried) {
-            hurried = 0;
-            os_hurry_ticks(false);
-            guard_reassure();
+        if (thread->hurried) {
+            thread->hurried = 0;
+            forget_ticks(current);
         }
-        return false;
+        return OS_VERDICT_GO_ON;
     }
-    if (hurried++ == 0) {
+    if (thread->hurried++ == 0) {
         for (frame *f = current; f; f = f->outer) {
             f->ticks *= HURRIED_TICKS;
         }
-        os_hurry_ticks(true);
     }
     if (overdue == current &&
         os_library_holds(&current->call.owner->code->library, program_counter)) {
-        return true;
+        return OS_VERDICT_UNWIND;
     }
-    if (hurried > limit * HURRIED_TICKS * GIVE_UP_FACTOR) {
+    if (thread->hurried > limit * HURRIED_TICKS * GIVE_UP_FACTOR) {
         fault_give_up(&overdue->call);
     }
-    return false;
+    return OS_VERDICT_HURRY;
+}
+
+void guard_enter_thread(void) {
+    os_faults_enter_thread(&own);
+}
+
+void guard_leave_thread(void) {
+    os_faults_leave_thread();
 }
 
 void guard_open(void) {
-    os_faults_start(&(os_fault_handlers){on_crash, on_tick});
-    os_faults_enter_thread();
+    os_faults_start(&(os_fault_handlers){on_crash, fault_report_stray, on_tick});
+    guard_enter_thread();
 }
 
 void guard_close(void) {
-    os_faults_leave_thread();
+    guard_leave_thread();
     os_faults_stop();
-    innermost = NULL;
+    own.innermost = NULL;
     host = NULL;
 }
 
@@ -89,31 +107,31 @@ void guard_set_host(module *m) {
 }
 
 void guard_reassure(void) {
-    for (frame *f = innermost; f; f = f->outer) {
-        f->ticks = 0;
-    }
+    forget_ticks(own.innermost);
 }
 
 guard_call guard_current(void) {
-    const frame *current = innermost;
-    return current ? current->call
-                   : (guard_call){.owner = host, .what = "main", .patience = PATIENCE_USUAL};
+    const frame *current = own.innermost;
+    return current ? current->call : (guard_call){.owner = host, .what = "main", .kind = "call"};
 }
 
 bool guard_run(const guard_call *call, void (*run)(void *context), void *context) {
-    frame entered = {.outer = innermost, .call = *call};
+    frame entered = {.outer = own.innermost, .call = *call};
     if (entered.outer && entered.outer->call.patience > call->patience) {
         entered.call.patience = entered.outer->call.patience;
     }
     const uint32_t locks = os_locks_held;
+    const uint32_t span =
+        profile_enter(call->owner ? call->owner->name.text : "runtime", call->what, call->kind);
     atomic_signal_fence(memory_order_seq_cst);
-    innermost = &entered;
+    own.innermost = &entered;
     const os_fault *fault = os_try(run, context);
     if (fault) {
         entered.call.patience = PATIENCE_ENDLESS; // the report may take a while
         fault_report(call, fault, os_locks_held != locks);
         guard_reassure();
     }
-    innermost = entered.outer;
+    own.innermost = entered.outer;
+    profile_leave(span);
     return !fault;
 }

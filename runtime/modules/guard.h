@@ -13,11 +13,14 @@ typedef struct guard_call {
     const char *what; // the callback's name, for the report
     guard_patience patience;
     gft_error *failure; // receives gft_module_fail's reason; NULL where a call cannot fail
+    const char *kind;   // of call, for the profile
 } guard_call;
 
-// These two are for the main thread; other threads use os_faults_enter_thread and its twin.
+// First and last on the main thread, and likewise on every other that calls into modules.
 void guard_open(void);
 void guard_close(void);
+void guard_enter_thread(void);
+void guard_leave_thread(void);
 // 0 turns the watchdog off.
 void guard_set_watchdog(float seconds);
 // Whom this thread stands for outside every call.

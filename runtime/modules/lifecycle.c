@@ -3,6 +3,7 @@
 
 #include "modules/guard.h"
 #include "modules/hazards.h"
+#include "modules/status.h"
 #include "modules/tables.h"
 #include "modules/wiring.h"
 #include "services/background.h"
@@ -23,7 +24,8 @@ static bool call(module *m, const char *what, gft_function function, guard_patie
     m->code->has_run = true;
     const bool returned =
         !function ||
-        guard_run(&(guard_call){m, what, patience, error ? &failure : NULL}, call_plain, &function);
+        guard_run(&(guard_call){m, what, patience, error ? &failure : NULL, "lifecycle"},
+                  call_plain, &function);
     return (returned && !m->faulted && !failure.message[0]) ||
            gft_fail(error, "its `%s` failed: %s", what,
                     failure.message[0] ? failure.message : "it faulted");
@@ -47,6 +49,22 @@ void lifecycle_refresh(void) {
     }
     for (uint32_t i = 0; i < modules.count; i++) {
         tables_bind(modules.items[i]);
+    }
+}
+
+// After `m` has started or stopped. One that provides nothing changes no other module's tables,
+// which keeps a large set from being bound anew for each of its modules.
+static void refresh_after(module *m) {
+    bool others_change = generation_provides_any(m->code);
+    for (uint32_t i = 0; i < modules.count && !others_change; i++) {
+        const module *other = modules.items[i];
+        others_change = other != m && other->runnable != (other->attached && !other->broken);
+    }
+    if (others_change) {
+        lifecycle_refresh();
+    } else {
+        m->runnable = m->attached && !m->broken && providers_run(m);
+        tables_bind(m);
     }
 }
 
@@ -93,9 +111,9 @@ static void free_belongings(module *m, bool run_goes_on) {
     value_delete(m->code->state_type, m->state);
     m->state = NULL;
     module_renew_handle(m);
-    lifecycle_refresh();
+    refresh_after(m);
     if (run_goes_on) {
-        gft_host->announce("module.removed", m->name.text, NULL);
+        status_tell(m, GFT_MODULE_REMOVED, NULL);
         events_deliver();
     }
 }
@@ -133,7 +151,7 @@ void lifecycle_suspend(module *m) {
                      other->name.text);
         }
     }
-    gft_host->announce("module.suspended", m->name.text, NULL);
+    status_tell(m, GFT_MODULE_SUSPENDED, NULL);
     if (gft_host->options()->no_watch) {
         gft_log_error(
             "the module \"%s\" cannot go on, and no new build is watched for, so the run ends",
@@ -165,8 +183,8 @@ static bool start(module *m, gft_error *error) {
     gft_error cause;
     if ((m->initialized || initialize(m, &cause)) && lifecycle_attach(m, &cause)) {
         registry_sweep(m->handle);
-        lifecycle_refresh();
-        return !is_new || introduce(m, error);
+        refresh_after(m);
+        return !is_new || !generation_provides_any(m->code) || introduce(m, error);
     }
     const bool crashed = m->faulted;
     if (!m->initialized) {
@@ -177,7 +195,7 @@ static bool start(module *m, gft_error *error) {
     }
     if (!crashed) {
         gft_log_error("the module \"%s\" cannot start: %s", m->name.text, cause.message);
-        gft_host->announce("module.rejected", m->name.text, cause.message);
+        status_tell(m, GFT_MODULE_REJECTED, cause.message);
     }
     lifecycle_suspend(m);
     return true;

@@ -20,6 +20,11 @@ typedef struct module {
     void *settings;
     uint32_t swap;      // the number of the swap that brought `code`
     uint64_t complaint; // the hash of the last reason given for keeping `waiting` out
+    uint32_t reloads;   // these five as in gft_module_status
+    uint64_t reloaded_in;
+    gft_name refusal;
+    const char *_Atomic fault;
+    _Atomic uint64_t faulted_in;
     bool initialized;
     bool attached;
     bool broken;          // suspended until its next build

@@ -2,9 +2,11 @@
 #include "modules/reload.h"
 
 #include "modules/lifecycle.h"
+#include "modules/status.h"
 #include "modules/swap.h"
 #include "platform/system.h"
 #include "services/background.h"
+#include "services/profile.h"
 
 #include <graft/hash.h>
 
@@ -16,10 +18,10 @@ static bool worth_trying;
 static uint64_t waiting_since;
 static uint32_t swaps_made;
 
-static void reject(const module *m, const char *reason) {
+static void reject(module *m, const char *reason) {
     gft_log_error("the new build of \"%s\" is rejected, and the old one %s: %s", m->name.text,
                   m->broken ? "stays suspended" : "runs on", reason);
-    gft_host->announce("module.rejected", m->name.text, reason);
+    status_tell(m, GFT_MODULE_REJECTED, reason);
 }
 
 void reload_offer(module *m) {
@@ -33,7 +35,9 @@ void reload_offer(module *m) {
         return;
     }
     gft_error error;
+    const uint32_t span = profile_enter(m->name.text, "load library", "reload");
     m->waiting = generation_load(m->path.text, m->name.text, &error);
+    profile_leave(span);
     if (!m->waiting) {
         gft_fail(&error, "%s: %s", m->path.text, error.message);
         reject(m, error.message);
@@ -76,7 +80,7 @@ static module *hold_back(const wiring_problem *problem) {
     if (complaint != m->complaint && problem->is_layout && other) {
         gft_log_warning("the new build of \"%s\" waits until \"%s\" is rebuilt too: %s",
                         m->name.text, other->name.text, problem->error.message);
-        gft_host->announce("module.waiting", m->name.text, problem->error.message);
+        status_tell(m, GFT_MODULE_WAITING, problem->error.message);
     } else if (complaint != m->complaint) {
         reject(m, problem->error.message);
     }
@@ -90,10 +94,7 @@ static bool jobs_are_in_the_way(bool wait) {
     bool busy = false;
     for (uint32_t i = 0; i < modules.count; i++) {
         const module *m = modules.items[i];
-        bool provides = false;
-        for (uint32_t u = 0; u < m->code->desc.interface_count; u++) {
-            provides = provides || m->code->desc.interfaces[u].role == GFT_ROLE_PROVIDES;
-        }
+        const bool provides = generation_provides_any(m->code);
         const module *owner = provides && m->planned->state_type != m->code->state_type ? NULL : m;
         if (m->planned != m->code && wait) {
             background_drain(owner);
@@ -126,7 +127,7 @@ static void accept_builds(void) {
         m->swap = swaps_made;
         m->broken = false;
         gft_log_info("reloaded %s", m->name.text);
-        gft_host->announce("module.reloaded", m->name.text, NULL);
+        status_tell(m, GFT_MODULE_RELOADED, NULL);
     }
 }
 
@@ -209,7 +210,7 @@ static void recover(module *m) {
         other->previous = NULL;
         gft_log_warning("the module \"%s\" is back on its previous build, with its current data",
                         other->name.text);
-        gft_host->announce("module.rolled_back", other->name.text, NULL);
+        status_tell(other, GFT_MODULE_ROLLED_BACK, NULL);
     }
     clear_plan();
     if (!rolled_back && m->previous) {

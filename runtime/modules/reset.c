@@ -4,9 +4,10 @@
 #include "modules/lifecycle.h"
 #include "modules/reload.h"
 #include "modules/roster.h"
+#include "modules/status.h"
 #include "modules/wiring.h"
+#include "services/clock.h"
 #include "services/events.h"
-#include "services/frame.h"
 
 static name_list requested;
 static bool everything;
@@ -70,14 +71,14 @@ void reset_apply(void) {
     }
     if (whole) {
         events_discard();
-        frame_restart_time();
+        clock_restart();
     }
     roster_forget_unused_types();
     // With their data gone, builds that could not be migrated to can come in.
     reload_retry();
     reload_apply();
     for (uint32_t i = 0; i < chosen.count; i++) {
-        gft_host->announce("module.reset", chosen.items[i].text, NULL);
+        status_tell(module_named(&modules, chosen.items[i]), GFT_MODULE_RESET, NULL);
     }
     gft_log_info("reset %s", whole ? "the game" : chosen.count ? chosen.items[0].text : "nothing");
     gft_array_free(&chosen);

@@ -5,6 +5,7 @@
 #include "modules/lifecycle.h"
 #include "modules/lineup.h"
 #include "modules/reload.h"
+#include "modules/status.h"
 #include "modules/tables.h"
 #include "modules/wiring.h"
 #include "services/background.h"
@@ -101,7 +102,7 @@ static void take_over(lineup *l, bool announce) {
             tables_publish(m);
             if (announce) {
                 gft_log_info("added %s", m->name.text);
-                gft_host->announce("module.added", m->name.text, NULL);
+                status_tell(m, GFT_MODULE_ADDED, NULL);
             }
         }
     }
@@ -136,7 +137,7 @@ static bool admit_host(gft_module_entry_fn entry, gft_error *error) {
 }
 
 bool roster_open(const gft_runtime_desc *desc, gft_error *error) {
-    return set_read(&roster.set, desc->set, &roster.files, error) &&
+    return set_read(&roster.set, desc->set, desc->extra_set, &roster.files, error) &&
            settings_open(&roster.set, desc->overrides, desc->override_count, error) &&
            (!desc->host || admit_host(desc->host, error)) &&
            enlist(&roster.set, true, false, error) && lifecycle_resume(error) &&
@@ -160,7 +161,7 @@ static void follow_moved_libraries(void) {
 static void reread_set(bool saved) {
     module_set next;
     gft_error error;
-    if (!set_read(&next, roster.set.path.text, &roster.files, &error) ||
+    if (!set_read(&next, roster.set.path.text, roster.set.extra_path.text, &roster.files, &error) ||
         !enlist(&next, false, true, &error)) {
         const uint64_t complaint = gft_hash_text(error.message) | 1;
         if (saved || complaint != roster.complaint) {

@@ -6,6 +6,7 @@
 #include "modules/lifecycle.h"
 #include "modules/roster.h"
 #include "modules/tables.h"
+#include "services/profile.h"
 #include "services/registry.h"
 #include "services/types.h"
 #include "sets/settings.h"
@@ -215,6 +216,7 @@ bool swap_run(wiring_problem *problem) {
         gft_array_free(&s.members);
         return false;
     }
+    const uint32_t span = profile_enter("runtime", "swap", "reload");
     detach_all(&s);
     const bool migrated = migrate(&s);
     if (migrated) {
@@ -234,5 +236,6 @@ bool swap_run(wiring_problem *problem) {
     }
     gft_array_free(&s.members);
     gft_array_free(&s.changes);
+    profile_leave(span);
     return ok;
 }

@@ -14,27 +14,35 @@ typedef struct os_fault {
     uintptr_t frames[OS_TRACE_FRAMES]; // innermost first, each within its instruction
 } os_fault;
 
-// Both run on the thread concerned, as signal handlers do.
+typedef enum os_verdict {
+    OS_VERDICT_GO_ON,
+    OS_VERDICT_HURRY,  // go on, with the next tick after some 4 ms
+    OS_VERDICT_UNWIND, // the innermost os_try
+} os_verdict;
+
+// Comes for every tenth of a second that a thread has spent computing, so a machine that is busy,
+// asleep or stopped gives none. That thread stands still meanwhile; the call may be on another.
+typedef os_verdict (*os_tick_fn)(void *thread_context, uintptr_t program_counter);
+
+// Each may interrupt anything, as a signal handler does.
 typedef struct os_fault_handlers {
-    // Whether a crash is to unwind the innermost os_try. If not, it takes its usual course.
+    // Whether a crash on this thread is to unwind the innermost os_try.
     bool (*on_crash)(void);
-    // Comes for every tenth of a second that the thread has spent computing, so a machine that is
-    // busy, asleep or stopped gives none. True unwinds the innermost os_try.
-    bool (*on_tick)(uintptr_t program_counter);
+    // Comes for any other crash. If it returns, the crash takes its usual course.
+    void (*on_stray_crash)(const os_fault *fault);
+    os_tick_fn on_tick;
 } os_fault_handlers;
 
 void os_faults_start(const os_fault_handlers *wanted);
 void os_faults_stop(void);
 // Every thread that calls os_try does these two, first and last.
-void os_faults_enter_thread(void);
+void os_faults_enter_thread(void *context);
 void os_faults_leave_thread(void);
 
 // Runs `call`. Returns NULL, or what cut it short; that lasts until the thread's next fault.
 const os_fault *os_try(void (*call)(void *context), void *context);
 // Cuts the innermost os_try short, or aborts if there is none.
 _Noreturn void os_unwind(const char *cause);
-// Makes this thread's ticks come as fast as the system allows, or at their usual pace again.
-void os_hurry_ticks(bool hurry);
 
 bool os_is_debugged(void);
 // Ends the process with status 1 and this message, running none of its code.

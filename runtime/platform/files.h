@@ -21,16 +21,26 @@ bool os_absolute_path(gft_path *out, const char *path);
 bool os_real_path(gft_path *out, const char *path);
 // Where a symbolic link points, as an absolute path. False if the path is no link.
 bool os_link_target(gft_path *out, const char *path);
-// Makes the folder and those above it.
+bool os_user_folder(gft_path *out);
 bool os_append_file(const char *path, gft_bytes bytes, gft_error *error);
 bool os_map_file(const char *path, gft_bytes *bytes, gft_error *error);
 void os_unmap_file(gft_bytes bytes);
+// Makes the folder and those above it.
 bool os_make_folder(const char *path, gft_error *error);
 void os_remove_file(const char *path);
+// Only an empty one.
+bool os_remove_folder(const char *path);
+// Renames a file or a folder. A file takes the place of one that has the new name.
+bool os_move(const char *from, const char *to, gft_error *error);
+void os_make_executable(const char *path);
+// Whether another program keeps the file from being read just now, as is possible on Windows.
+bool os_file_is_locked(const char *path);
 void os_freshen_file(const char *path, uint64_t moment);
 
 // For output that is read while it grows.
 FILE *os_create_file(const char *path, gft_error *error);
+// Waits until what has been flushed is on the disk.
+bool os_sync_file(FILE *stream);
 
 // A file that takes the place of another only when it is whole.
 typedef struct os_replacement {

@@ -2,12 +2,18 @@
 #ifndef PLATFORM_LIBRARY_H
 #define PLATFORM_LIBRARY_H
 
-#include <graft/path.h>
+#include <graft/platform.h>
 
 #ifdef _WIN32
 #define OS_LIBRARY_SUFFIX ".dll"
+#define OS_PROGRAM_SUFFIX ".exe"
+#define OS_BUNDLED_LIBRARIES "." // where a bundle's program finds the runtime, from its own folder
+#define OS_BUNDLE_ROOT "."       // and the way back
 #else
 #define OS_LIBRARY_SUFFIX ".so"
+#define OS_PROGRAM_SUFFIX ""
+#define OS_BUNDLED_LIBRARIES "lib"
+#define OS_BUNDLE_ROOT ".."
 #endif
 
 typedef struct os_library {
@@ -24,8 +30,16 @@ bool os_library_check(gft_bytes image, gft_error *error);
 typedef void (*os_variable_fn)(const char *name, uintptr_t offset, void *context);
 void os_library_variables(gft_bytes image, os_variable_fn visit, void *context);
 
-// Writes the image to `path`, a new file, and loads it with every symbol resolved.
-bool os_library_open(os_library *library, const char *path, gft_bytes image, gft_error *error);
+// Visits the names of the libraries that it is linked with.
+void os_library_needs(gft_bytes image, gft_entry_fn visit, void *context);
+// Visits the names that it offers to other libraries.
+void os_library_exports(gft_bytes image, gft_entry_fn visit, void *context);
+
+// Writes the image of the library `original` to `path`, a new file, such that loading and debugging
+// the copy leaves the next build free to overwrite all of its files.
+bool os_library_copy(const char *path, gft_bytes image, const char *original, gft_error *error);
+// Loads the library at `path`, which may be `original` itself, with every symbol resolved.
+bool os_library_open(os_library *library, const char *path, const char *original, gft_error *error);
 gft_function os_library_function(const os_library *library, const char *name);
 void os_library_close(os_library *library);
 
@@ -35,5 +49,19 @@ static inline bool os_library_holds(const os_library *library, uintptr_t address
 
 // The file that the runtime's own code was loaded from.
 bool os_runtime_path(gft_path *out);
+
+// Whether another person's machine will have a library.
+typedef enum os_origin {
+    OS_ORIGIN_UNKNOWN, // it is not loaded
+    OS_ORIGIN_SYSTEM,  // surely, and no other copy will do
+    OS_ORIGIN_DESKTOP, // probably, and then that copy is the one which suits its drivers
+    OS_ORIGIN_EXTRA,   // probably not
+} os_origin;
+
+// Finds a loaded library by the name under which another needs it.
+os_origin os_library_origin(gft_path *out, const char *name);
+// Makes the library at `path` serve those that are loaded later and need one of its name; with
+// `as_fallback`, only if the system has none. What it needs itself must have gone before.
+bool os_library_preload(const char *path, bool as_fallback, gft_error *error);
 
 #endif

@@ -28,7 +28,11 @@ enum {
 // that is the same for every path to that folder, or one of the two failures.
 int os_notify_add(const char *folder, bool writes);
 // Visits the hints that have come. It does not wait.
-void os_notify_read(void (*visit)(const os_hint *hint));
+// `visit` returns whether the hint is about a file that it follows.
+typedef bool (*os_hint_fn)(const os_hint *hint);
+void os_notify_read(os_hint_fn visit);
+// A hash that is equal for the names that the system takes for the same.
+uint64_t os_notify_name_key(const char *name);
 // Ends every watch.
 void os_notify_close(void);
 

@@ -18,6 +18,12 @@ uint64_t os_now(void);
 // A signal may cut it short.
 void os_sleep(uint64_t nanoseconds);
 
+bool os_random_bytes(uint8_t *bytes, size_t count);
+
+int os_process_id(void);
+// Makes the standard streams take UTF-8 and bytes as they are, and gives main's arguments as UTF-8.
+char **os_prepare_program(char **arguments);
+
 // The cores that this process may run on.
 uint32_t os_core_count(void);
 bool os_has_avx2(void);

@@ -10,8 +10,8 @@ void alloc_route(const gft_memory_api *memory) {
     provider = memory;
 }
 
-static void *resize_at(gft_allocator allocator, void *block, size_t old_size, size_t size,
-                       const char *site) {
+static void *resize(gft_allocator allocator, void *block, size_t old_size, size_t size,
+                    const char *site) {
     if (!gft_is_null(allocator)) {
         const gft_memory_api *memory = provider;
         return memory ? memory->resize(allocator, block, old_size, size, site) : NULL;
@@ -23,8 +23,4 @@ static void *resize_at(gft_allocator allocator, void *block, size_t old_size, si
     return realloc(block, size);
 }
 
-static void *resize(gft_allocator allocator, void *block, size_t old_size, size_t size) {
-    return resize_at(allocator, block, old_size, size, NULL);
-}
-
-const gft_alloc_api *gft_alloc = &(const gft_alloc_api){resize, resize_at};
+const gft_alloc_api *gft_alloc = &(const gft_alloc_api){resize};

@@ -2,7 +2,6 @@
 #include "services/background.h"
 
 #include "modules/guard.h"
-#include "platform/fault.h"
 #include "platform/threads.h"
 
 #include <graft/table.h>
@@ -48,7 +47,8 @@ static bool try_to_run(gft_job handle) {
     j->begun = true;
     job taken = *j;
     os_unlock(&background.lock);
-    guard_run(&(guard_call){taken.owner, taken.name, PATIENCE_ENDLESS, NULL}, run_job, &taken);
+    guard_run(&(guard_call){taken.owner, taken.name, PATIENCE_ENDLESS, NULL, "job"}, run_job,
+              &taken);
     os_lock(&background.lock);
     gft_table_remove(&background.jobs, handle);
     os_wake_all(&background.changed);
@@ -66,7 +66,7 @@ static bool run_next(void) {
 
 static void work(uint32_t index) {
     (void)index;
-    os_faults_enter_thread();
+    guard_enter_thread();
     os_lock(&background.lock);
     while (!background.closing) {
         if (!run_next()) {
@@ -74,7 +74,7 @@ static void work(uint32_t index) {
         }
     }
     os_unlock(&background.lock);
-    os_faults_leave_thread();
+    guard_leave_thread();
 }
 
 static gft_job enqueue(const job *wanted) {

@@ -4,6 +4,7 @@
 
 #include "platform/threads.h"
 #include "services/event_queue.h"
+#include "services/event_tally.h"
 #include "services/listeners.h"
 #include "types/catalog.h"
 
@@ -109,8 +110,9 @@ void events_deliver(void) {
     event_queue_seal(&delivering);
     for (uint32_t i = 0; i < delivering.runs.count; i++) {
         const event_run *run = &delivering.runs.items[i];
-        listeners_receive(run->type, delivering.bytes + run->begin,
-                          (run->end - run->begin) / run->type->size);
+        const size_t count = (run->end - run->begin) / run->type->size;
+        event_tally_add(run->type, delivering.bytes + run->begin, count);
+        listeners_receive(run->type, delivering.bytes + run->begin, count);
     }
     event_queue_clear(&delivering);
     // Keeping to one buffer, when the listeners have posted nothing, keeps it in cache.
@@ -186,7 +188,9 @@ void events_close(void) {
     }
     gft_array_free(&merging);
     listeners_close();
+    event_tally_close();
 }
 
 gft_outbox *gft_main_outbox = &pending.queue.tail;
-const gft_events_api *gft_events = &(const gft_events_api){listeners_add, post, reserve};
+const gft_events_api *gft_events =
+    &(const gft_events_api){listeners_add, post, reserve, event_tally_at};

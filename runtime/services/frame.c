@@ -1,139 +1,119 @@
-// The frame interface: phases, the fixed step, and pacing.
+// The frame interface: the phases, and the hooks on them.
 #include "services/frame.h"
 
-#include "platform/system.h"
+#include "services/clock.h"
 #include "services/events.h"
+#include "services/host.h"
+#include "services/journal.h"
 
-#include <graft/host.h>
 #include <graft/registry.h>
 
 #include <stdatomic.h>
 
-GFT_STRUCT(frame_hook, (gft_phase, phase));
+// A bracket has two functions, either of which may be NULL.
+GFT_STRUCT(frame_hook, (gft_phase, phase), (bool, bracket));
 
-// A frame that is later than MOST_STEPS slows the game down, instead of making the next one later
-// still. Where a display sets the pace, the limit is only there in case it does not.
-enum { MOST_STEPS = 8, DISPLAY_LIMIT = 240 };
-
-#define STEP_SECONDS (1.0 / GFT_STEPS_PER_SECOND)
-
-static gft_time now;
 static _Atomic uint64_t frames_done;
-static uint64_t last_start;
-static uint64_t next_start;
-static double steps_owed;
 static bool presents; // some module hooks GFT_PHASE_PRESENT
 
-static void hook(gft_phase phase, const char *name, void (*call)(void)) {
-    GFT_ASSERT(name && call && (unsigned)phase <= GFT_PHASE_RESET);
+static void add_hook(const char *name, frame_hook kind, gft_function first, gft_function second) {
+    GFT_ASSERT(name && (first || second) && (unsigned)kind.phase <= GFT_PHASE_RESET);
     frame_hook *data = gft_registry->data(gft_registry->add(&(gft_registration_desc){
-        .kind = gft_type_of(frame_hook), .name = name, .functions = {call}}));
+        .kind = gft_type_of(frame_hook), .name = name, .functions = {first, second}}));
     if (data) {
-        data->phase = phase;
+        *data = kind;
     }
 }
 
+static void hook(gft_phase phase, const char *name, void (*call)(void)) {
+    add_hook(name, (frame_hook){phase, false}, call, NULL);
+}
+
+static void bracket(gft_phase phase, const char *name, void (*before)(void), void (*after)(void)) {
+    add_hook(name, (frame_hook){phase, true}, before, after);
+}
+
 static const gft_time *time_now(void) {
-    return &now;
+    return &clock_time;
 }
 
-static void set_step(uint64_t step) {
-    now.step = step;
-    now.seconds = (double)step / GFT_STEPS_PER_SECOND;
-}
-
-static void call_hook(const gft_function *functions, void *context) {
+static void call_first(const gft_function *functions, void *context) {
     (void)context;
-    functions[0]();
+    if (functions[0]) {
+        functions[0]();
+    }
 }
 
-static void run_phase(gft_phase phase) {
-    now.phase = phase;
+static void call_second(const gft_function *functions, void *context) {
+    (void)context;
+    if (functions[1]) {
+        functions[1]();
+    }
+}
+
+static void run_hooks(gft_phase phase, bool brackets, gft_invoke_fn call) {
     gft_registration_list hooks = gft_registry->list(gft_self, gft_type_of(frame_hook));
     for (uint32_t i = 0; i < hooks.count; i++) {
-        if (((const frame_hook *)gft_registry->data(hooks.items[i]))->phase == phase) {
+        const frame_hook *kind = gft_registry->data(hooks.items[i]);
+        if (kind->phase == phase && kind->bracket == brackets) {
             presents = presents || phase == GFT_PHASE_PRESENT;
-            gft_registry->invoke(hooks.items[i], call_hook, NULL);
+            gft_registry->invoke(hooks.items[i], call, NULL);
             hooks = gft_registry->list(gft_self, gft_type_of(frame_hook)); // it may have added one
         }
     }
 }
 
-static uint32_t frame_limit(void) {
-    const gft_options *options = gft_host->options();
-    if (options->fps || options->frames) {
-        return options->fps;
-    }
-    return presents && !options->headless ? DISPLAY_LIMIT : GFT_STEPS_PER_SECOND;
+static void run_phase(gft_phase phase) {
+    clock_time.phase = phase;
+    run_hooks(phase, true, call_first);
+    run_hooks(phase, false, call_first);
+    run_hooks(phase, true, call_second);
 }
 
-uint64_t frame_time_left(void) {
-    const uint64_t moment = next_start ? os_now() : 0;
-    return next_start > moment ? next_start - moment : 0;
-}
-
-// Returns the seconds that this frame covers.
-static double advance_clock(void) {
-    const uint32_t limit = frame_limit();
-    const uint64_t start = limit ? os_now() : 0;
-    if (limit) {
-        // Counted from when this frame was due, so that oversleeping does not add up.
-        const uint64_t period = OS_SECOND / limit;
-        next_start = (next_start && start < next_start + period ? next_start : start) + period;
-    }
-    const bool measured = !gft_host->options()->frames && last_start;
-    const double steps =
-        measured ? (double)(start - last_start) / OS_SECOND * GFT_STEPS_PER_SECOND : 1;
-    last_start = start;
-    steps_owed += steps < MOST_STEPS ? steps : MOST_STEPS;
-    return (steps < MOST_STEPS ? steps : MOST_STEPS) * STEP_SECONDS;
-}
-
-static void run_steps(void) {
-    now.dt = (float)STEP_SECONDS;
-    while (steps_owed >= 1) {
-        steps_owed -= 1;
-        run_phase(GFT_PHASE_STEP);
-        events_deliver();
-        set_step(now.step + 1);
-    }
-    now.blend = (float)steps_owed;
+static bool is_last_frame(void) {
+    const uint64_t frames = gft_host->options()->frames;
+    return host_quitting() || journal_is_spent() || (frames && clock_time.frame + 1 >= frames);
 }
 
 void frame_run(void) {
-    const float dt = (float)advance_clock();
-    now.dt = dt;
-    now.phase = GFT_PHASE_RELOAD;
+    clock_begin_frame(presents);
+    clock_time.phase = GFT_PHASE_RELOAD;
     events_deliver();
     run_phase(GFT_PHASE_RELOAD);
+    clock_begin_input();
     run_phase(GFT_PHASE_INPUT);
     events_deliver();
-    run_steps();
-    now.dt = dt;
+    for (clock_begin_steps(); clock_take_step(); clock_end_step()) {
+        run_phase(GFT_PHASE_STEP);
+        events_deliver();
+    }
     run_phase(GFT_PHASE_UPDATE);
     events_deliver();
     presents = false;
+    clock_time.unseen = gft_journal->mode() == GFT_JOURNAL_REPLAYING &&
+                        gft_host->options()->headless && !is_last_frame();
     for (int phase = GFT_PHASE_TRANSFORMS; phase <= GFT_PHASE_RESET; phase++) {
         run_phase((gft_phase)phase);
     }
-    frames_done = ++now.frame;
+    frames_done = ++clock_time.frame;
 }
 
 uint64_t frame_number(void) {
     return frames_done;
 }
 
-void frame_restart_time(void) {
-    now = (gft_time){.frame = now.frame};
-    steps_owed = 0;
-    last_start = 0;
-}
-
 void frame_open(void) {
-    frames_done = now.frame = 0;
-    next_start = 0;
+    frames_done = 0;
     presents = false;
-    frame_restart_time();
+    clock_open();
 }
 
-const gft_frame_api *gft_frame = &(const gft_frame_api){hook, time_now, set_step};
+const gft_frame_api *gft_frame = &(const gft_frame_api){
+    .hook = hook,
+    .time = time_now,
+    .set_step = clock_set_step,
+    .bracket = bracket,
+    .set_paused = clock_set_paused,
+    .single_step = clock_single_step,
+    .set_scale = clock_set_scale,
+};

@@ -2,17 +2,22 @@
 #include "services/host.h"
 
 #include "modules/guard.h"
+#include "modules/reload.h"
 #include "modules/reset.h"
 #include "modules/roster.h"
+#include "modules/status.h"
 #include "platform/files.h"
+#include "platform/run_folder.h"
 #include "platform/threads.h"
 #include "services/frame.h"
+#include "services/trace.h"
 #include "sets/install.h"
 #include "json/writer.h"
 
 #include <graft/events.h>
 
 static gft_options options;
+static gft_path private_folder;
 static FILE *news_file;
 static gft_lock news_lock;
 static atomic_bool quitting;
@@ -34,6 +39,10 @@ static const char *set_file(void) {
 
 static const char *package_folder(void) {
     return install_paths()->package.text;
+}
+
+static const char *run_folder(void) {
+    return private_folder.text;
 }
 
 static gft_module caller(void) {
@@ -76,6 +85,7 @@ static void announce(const char *event, const char *name, const char *reason) {
         build_failed = true;
     }
     gft_events->post(gft_type_of(gft_news), &news);
+    trace_mark(event, name, 0);
     if (news_file) {
         write_news(&news);
     }
@@ -93,17 +103,29 @@ static bool module_at(uint32_t index, gft_module_info *info) {
         return false;
     }
     const module *m = modules.items[index];
-    *info = (gft_module_info){m->handle, m->name.text, m->initialized ? m->code->state_type : NULL,
-                              m->state, m->code->desc.not_saved};
+    *info = (gft_module_info){.module = m->handle,
+                              .name = m->name.text,
+                              .state_type = m->initialized ? m->code->state_type : NULL,
+                              .state = m->state,
+                              .not_saved = m->code->desc.not_saved};
     return true;
+}
+
+static void reload(gft_module handle) {
+    module *m = module_of(handle);
+    if (m && m->path.text) {
+        reload_offer(m);
+    }
 }
 
 bool host_open(const gft_options *given, const char *events_file, gft_error *error) {
     options = *given;
     gft_error cause;
     news_file = events_file ? os_create_file(events_file, &cause) : NULL;
-    return news_file || !events_file ||
-           gft_fail(error, "cannot write %s: %s", events_file, cause.message);
+    if (events_file && !news_file) {
+        return gft_fail(error, "cannot write %s: %s", events_file, cause.message);
+    }
+    return os_run_folder_open(&private_folder, error);
 }
 
 void host_close(void) {
@@ -140,4 +162,8 @@ const gft_host_api *gft_host = &(const gft_host_api){
     .reset = reset_request,
     .quit = quit,
     .module_at = module_at,
+    .run_folder = run_folder,
+    .module_status = status_of,
+    .module_link = status_link,
+    .reload = reload,
 };

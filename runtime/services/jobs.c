@@ -5,7 +5,6 @@
 #include "services/jobs.h"
 
 #include "modules/guard.h"
-#include "platform/fault.h"
 #include "platform/system.h"
 #include "platform/threads.h"
 #include "services/background.h"
@@ -122,7 +121,7 @@ static void wake_workers(void) {
 
 static void work(uint32_t index) {
     own_number = index + 1;
-    os_faults_enter_thread();
+    guard_enter_thread();
     for (uint32_t seen = await_loop(0); !pool.closing; seen = await_loop(seen)) {
         // Counted in before looking, so that the main thread never waits for one that is asleep.
         pool.inside++;
@@ -131,7 +130,7 @@ static void work(uint32_t index) {
         }
         pool.inside--;
     }
-    os_faults_leave_thread();
+    guard_leave_thread();
 }
 
 static bool run_on_all(const loop *l) {
@@ -161,6 +160,7 @@ static bool run_on_all(const loop *l) {
 static bool parallel_for(uint32_t count, uint32_t block_size, gft_range_fn run, void *context) {
     loop l = {guard_current(), run, context, count, block_size ? block_size : 1};
     l.call.failure = NULL;
+    l.call.kind = "job";
     if (worker_index() == 0 && !in_loop && pool.count > 1 && block_count(&l) > 1) {
         return run_on_all(&l);
     }
@@ -198,6 +198,10 @@ void jobs_close(void) {
     in_loop = false;
 }
 
+static bool is_in_loop(void) {
+    return in_loop;
+}
+
 const gft_jobs_api *gft_jobs = &(const gft_jobs_api){
     .workers = worker_count,
     .worker = worker_index,
@@ -205,4 +209,5 @@ const gft_jobs_api *gft_jobs = &(const gft_jobs_api){
     .start = background_start,
     .finished = background_finished,
     .wait = background_wait,
+    .in_loop = is_in_loop,
 };

@@ -3,6 +3,7 @@
 
 #include "platform/fault.h"
 #include "platform/threads.h"
+#include "services/frame.h"
 
 #include <stdlib.h>
 
@@ -11,6 +12,8 @@ static struct {
     gft_log_level threshold;
     gft_log_fn sink;
     void *context;
+    uint64_t count;
+    gft_log_line kept[GFT_LOG_KEPT];
 } logger;
 
 static void to_standard_error(gft_log_level level, const char *module, const char *message,
@@ -34,12 +37,42 @@ static void to_standard_error(gft_log_level level, const char *module, const cha
         }
     }
     (void)fwrite(line, 1, length, stderr);
+    (void)fflush(stderr); // Windows buffers it when it is a file or a pipe
 }
 
 void log_open(gft_log_level threshold, gft_log_fn sink, void *context) {
     logger.threshold = threshold;
     logger.sink = sink;
     logger.context = context;
+    logger.count = 0;
+}
+
+static void keep(gft_log_level level, const char *module, const char *message) {
+    gft_log_line *line = &logger.kept[++logger.count % GFT_LOG_KEPT];
+    const size_t length = strlen(message);
+    const size_t kept = length < sizeof line->text ? length : sizeof line->text - 1;
+    line->number = logger.count;
+    line->frame = frame_number();
+    line->level = level;
+    line->module = module;
+    memcpy(line->text, message, kept);
+    line->text[kept] = '\0';
+}
+
+static uint64_t count_lines(void) {
+    os_lock(&logger.lock);
+    const uint64_t count = logger.count;
+    os_unlock(&logger.lock);
+    return count;
+}
+
+static bool recall(uint64_t number, gft_log_line *line) {
+    os_lock(&logger.lock);
+    const gft_log_line found = logger.kept[number % GFT_LOG_KEPT];
+    const bool is_kept = number && number <= logger.count && found.number == number;
+    os_unlock(&logger.lock);
+    *line = found;
+    return is_kept;
 }
 
 // The message is formatted before the lock is taken: a bad argument then crashes with none held.
@@ -62,6 +95,7 @@ static void write_line(gft_module from, gft_log_level level, const char *format,
     os_lock(&logger.lock);
     (logger.sink ? logger.sink : to_standard_error)(level, module ? module : "runtime",
                                                     whole ? whole : brief, logger.context);
+    keep(level, module ? module : "runtime", brief);
     os_unlock(&logger.lock);
     free(whole);
 }
@@ -74,5 +108,5 @@ static void assertion(gft_module from, const char *condition, const char *file, 
     os_unwind(cause);
 }
 
-const gft_log_api *gft_log = &(const gft_log_api){write_line, assertion};
+const gft_log_api *gft_log = &(const gft_log_api){write_line, assertion, count_lines, recall};
 gft_module gft_self;

@@ -28,6 +28,26 @@ static void destroy_rwlock(gft_rwlock *lock) {
     free(lock);
 }
 
+struct gft_condition {
+    os_condition own;
+};
+
+static gft_condition *create_condition(void) {
+    return calloc(1, sizeof(gft_condition));
+}
+
+static void destroy_condition(gft_condition *condition) {
+    free(condition);
+}
+
+static void wait_for(gft_condition *condition, gft_lock *lock) {
+    os_wait(&condition->own, lock);
+}
+
+static void wake_all(gft_condition *condition) {
+    os_wake_all(&condition->own);
+}
+
 static bool has_avx2(void) {
     return !gft_host->options()->no_avx2 && os_has_avx2();
 }
@@ -69,4 +89,11 @@ const gft_platform_api *gft_platform = &(const gft_platform_api){
     .has_avx2 = has_avx2,
     .real_path = os_real_path,
     .fingerprint = os_file_fingerprint,
+    .user_folder = os_user_folder,
+    .remove_file = os_remove_file,
+    .random_bytes = os_random_bytes,
+    .create_condition = create_condition,
+    .destroy_condition = destroy_condition,
+    .wait = wait_for,
+    .wake_all = wake_all,
 };

@@ -159,9 +159,10 @@ bool registry_force(gft_registration registration, gft_invoke_fn call, void *con
     }
     invocation i = {.call = call, .context = context};
     memcpy(i.functions, e->functions, sizeof i.functions);
-    return guard_run(
-        &(guard_call){e->owner, e->name.text, e->patient ? PATIENCE_LONG : PATIENCE_USUAL, NULL},
-        run, &i);
+    return guard_run(&(guard_call){e->owner, e->name.text,
+                                   e->patient ? PATIENCE_LONG : PATIENCE_USUAL, NULL,
+                                   e->data.type->name},
+                     run, &i);
 }
 
 static const entry *callable(gft_registration registration) {

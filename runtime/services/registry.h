@@ -10,7 +10,7 @@ void registry_sweep(gft_module owner);
 // Drops those that the module made, and those that were made with it.
 void registry_drop(gft_module leaving);
 
-// The provider's data follows an edit to its struct, as with gft_store_desc.
+// The provider's data follows an edit to its struct, as with gft_store.
 bool registry_migrate(gft_module provider, const gft_type *from, const gft_type *to);
 void registry_settle(bool succeeded);
 

@@ -57,8 +57,8 @@ static const gft_type *find(const char *name, gft_spelling *spelling) {
     return NULL;
 }
 
-static void add_store(const gft_store_desc *given) {
-    gft_store_desc store;
+static void add_store(const gft_store *given) {
+    gft_store store;
     gft_desc_copy(&store, sizeof store, given);
     GFT_ASSERT(store.migrate && store.settle);
     gft_registry->add(&(gft_registration_desc){
@@ -73,12 +73,12 @@ static void add_store(const gft_store_desc *given) {
 
 static void call_migrate(const gft_function *functions, void *context) {
     store_call *call = context;
-    const gft_store_desc store = {.migrate = (GFT_TYPEOF(store.migrate))functions[MIGRATE]};
+    const gft_store store = {.migrate = (GFT_TYPEOF(store.migrate))functions[MIGRATE]};
     call->ok = store.migrate(call->from, call->to, call->error);
 }
 
 static void call_settle(const gft_function *functions, void *context) {
-    const gft_store_desc store = {.settle = (GFT_TYPEOF(store.settle))functions[SETTLE]};
+    const gft_store store = {.settle = (GFT_TYPEOF(store.settle))functions[SETTLE]};
     store.settle(*(const bool *)context);
 }
 
@@ -114,7 +114,7 @@ void stores_settle(bool succeeded) {
 
 static void call_each(const gft_function *functions, void *context) {
     const each_call *call = context;
-    const gft_store_desc store = {.each = (GFT_TYPEOF(store.each))functions[EACH]};
+    const gft_store store = {.each = (GFT_TYPEOF(store.each))functions[EACH]};
     if (store.each) {
         store.each(call->type, call->visit, call->context);
     }

@@ -10,6 +10,9 @@ typedef struct install {
     gft_name package;
     gft_name content;
     gft_name sets;
+    gft_name player; // the program that bundles get
+    gft_name licences;
+    gft_name bundle; // its folder, if the runtime is in one
 } install;
 
 bool install_locate(gft_error *error);

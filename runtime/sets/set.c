@@ -1,6 +1,7 @@
 // Reads set files.
 #include "sets/set.h"
 
+#include "modules/module.h"
 #include "platform/files.h"
 #include "platform/library.h"
 #include "sets/install.h"
@@ -94,6 +95,11 @@ static bool add_modules(const reading *r, const char *key, bool is_tool) {
         }
         if (known && known->document == r->document) {
             return gft_fail(r->error, "the module \"%s\" is listed twice", entry.name.text) ||
+                   at(r, node);
+        }
+        if (!known && r->set->entries.count + 1 >= MAX_MODULES) {
+            return gft_fail(r->error, "a run has at most %d modules, the program's own among them",
+                            MAX_MODULES) ||
                    at(r, node);
         }
         if (known) {
@@ -236,20 +242,23 @@ static bool read_layer(reading r) {
     return ok;
 }
 
-bool set_read(module_set *set, const char *name, name_list *files, gft_error *error) {
-    *set = (module_set){.watchdog = DEFAULT_WATCHDOG};
+static bool read_named(module_set *set, const char *name, gft_name *path, name_list *files,
+                       gft_error *error) {
     gft_path working;
-    if (name) {
-        set->path = find_set(os_absolute_path(&working, "") ? working.text : "/", name,
-                             (gft_name){0}, error);
-    }
-    const bool ok =
-        (!name ||
-         (set->path.text &&
-          read_layer((reading){.set = set, .files = files, .path = set->path, .error = error}))) &&
-        ((name_list_add(&set->content, install_paths()->content) &&
-          name_list_add(&set->module_folders, install_paths()->modules)) ||
-         gft_fail(error, "out of memory"));
+    *path =
+        find_set(os_absolute_path(&working, "") ? working.text : "/", name, (gft_name){0}, error);
+    return path->text &&
+           read_layer((reading){.set = set, .files = files, .path = *path, .error = error});
+}
+
+bool set_read(module_set *set, const char *name, const char *extra, name_list *files,
+              gft_error *error) {
+    *set = (module_set){.watchdog = DEFAULT_WATCHDOG};
+    const bool ok = (!name || read_named(set, name, &set->path, files, error)) &&
+                    (!extra || read_named(set, extra, &set->extra_path, files, error)) &&
+                    ((name_list_add(&set->content, install_paths()->content) &&
+                      name_list_add(&set->module_folders, install_paths()->modules)) ||
+                     gft_fail(error, "out of memory"));
     if (!ok) {
         set_free(set);
     }

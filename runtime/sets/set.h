@@ -21,6 +21,7 @@ typedef struct set_layer {
 
 typedef struct module_set {
     gft_name path;
+    gft_name extra_path;
     gft_name description;
     GFT_ARRAY(set_layer) layers; // the most basic first
     GFT_ARRAY(set_entry) entries;
@@ -30,9 +31,10 @@ typedef struct module_set {
     float watchdog;
 } module_set;
 
-// `name` is as in gft_runtime_desc. The files that it reads are watched, and added to `files` even
-// if it fails. `files` may be NULL.
-bool set_read(module_set *set, const char *name, name_list *files, gft_error *error);
+// `name` and `extra` are as in gft_runtime_desc. The files that it reads are watched, and added to
+// `files` even if it fails. `files` may be NULL.
+bool set_read(module_set *set, const char *name, const char *extra, name_list *files,
+              gft_error *error);
 void set_free(module_set *set);
 
 const set_entry *set_entry_named(const module_set *set, gft_name name);

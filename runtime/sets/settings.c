@@ -10,8 +10,6 @@ typedef struct override {
     const char *value;
 } override;
 
-typedef GFT_ARRAY(char) text_buffer;
-
 static GFT_ARRAY(override) overrides;
 
 static bool add_override(const module_set *set, const char *text, gft_error *error) {
@@ -48,7 +46,7 @@ void settings_close(void) {
     gft_array_free(&overrides);
 }
 
-static bool append(text_buffer *buffer, const char *text, size_t length, bool escaped) {
+static bool append(gft_json_text *buffer, const char *text, size_t length, bool escaped) {
     bool ok = true;
     for (size_t i = 0; ok && i < length; i++) {
         const bool special = escaped && (text[i] == '"' || text[i] == '\\' || text[i] == '\n');
@@ -60,7 +58,7 @@ static bool append(text_buffer *buffer, const char *text, size_t length, bool es
 
 // "a.b=1" is the document {"a":{"b":1}}.
 static gft_json_document *document_of(const override *o, bool as_text, gft_error *error) {
-    text_buffer text = {0};
+    gft_json_text text = {0};
     bool ok = true;
     size_t depth = 0;
     for (const char *key = o->keys; ok && key < o->value; depth++) {
@@ -104,8 +102,8 @@ static bool apply_override(const override *o, const gft_type *type, void *value,
     return gft_fail(error, "the setting %s: %s", o->whole.text, causes[is_json ? 0 : 1].message);
 }
 
-static bool read_all(const module_set *set, gft_name module, const gft_type *type, void *value,
-                     gft_error *error) {
+bool settings_read_over(const module_set *set, gft_name module, const gft_type *type, void *value,
+                        gft_error *error) {
     for (uint32_t i = 0; i < set->layers.count; i++) {
         const set_layer *layer = &set->layers.items[i];
         gft_json_value node = gft_json->member(layer->settings, module.text);
@@ -135,7 +133,7 @@ bool settings_read(const module_set *set, gft_name module, const gft_type *type,
     if (type && !*value) {
         return gft_fail(error, "out of memory");
     }
-    if (!read_all(set, module, type, *value, error)) {
+    if (!settings_read_over(set, module, type, *value, error)) {
         value_delete(type, *value);
         *value = NULL;
         return false;

@@ -13,7 +13,7 @@ static GFT_MAP(gft_name) trees;   // by what os_notify_add gave
 static bool exhausted;
 
 static uint64_t entry_key(int folder, const char *name) {
-    return gft_hash_add(gft_hash_text(name), (uint64_t)folder);
+    return gft_hash_add(os_notify_name_key(name), (uint64_t)folder);
 }
 
 static void add_entry(const char *path, gft_name file, int links);

@@ -95,7 +95,7 @@ static void suspect(watched *file, bool finished) {
     file->stamp = finished ? 0 : os_file_status(file->path.text).stamp;
 }
 
-static void take_hint(const os_hint *hint) {
+static bool take_hint(const os_hint *hint) {
     const interest match = interests_match(hint);
     watched *file = gft_map_get(&watcher.files, gft_name_key(match.file));
     gft_path path;
@@ -118,6 +118,7 @@ static void take_hint(const os_hint *hint) {
         suspect(file, !file->open); // also after a linker's chmod, which follows its close
     }
     watcher.reshaped = watcher.reshaped || match.reshaping;
+    return file != NULL;
 }
 
 static void arm_folder(gft_name path) {
@@ -166,7 +167,8 @@ static bool examine(watched *file, uint64_t now) {
         return false;
     }
     const os_status status = os_file_status(file->path.text);
-    if (file->due ? status.stamp != file->stamp : status.size == 0) {
+    if ((file->due ? status.stamp != file->stamp : status.size == 0) ||
+        os_file_is_locked(file->path.text)) {
         suspect(file, false);
         return false;
     }

@@ -1,7 +1,7 @@
 # graft_add_module(NAME SOURCE... [TARGET name] [FOLDER path])
 #
-# Builds the module NAME as the library NAME.so, in FOLDER (by default the current binary folder).
-# The CMake target is called NAME too, unless TARGET says otherwise.
+# Builds the module NAME as the library NAME.so (NAME.dll on Windows), in FOLDER, which by default
+# is the current binary folder. The CMake target is called NAME too, unless TARGET says otherwise.
 function(graft_add_module name)
     cmake_parse_arguments(PARSE_ARGV 1 module "" "TARGET;FOLDER" "")
     if(NOT module_TARGET)
@@ -15,7 +15,7 @@ function(graft_add_module name)
     set_target_properties(${module_TARGET} PROPERTIES
         PREFIX ""
         OUTPUT_NAME ${name}
-        LIBRARY_OUTPUT_DIRECTORY "${module_FOLDER}"
+        LIBRARY_OUTPUT_DIRECTORY "${module_FOLDER}$<0:>"
         C_VISIBILITY_PRESET hidden
         CXX_VISIBILITY_PRESET hidden
         CXX_STANDARD 20)
@@ -25,5 +25,9 @@ function(graft_add_module name)
         -Werror=int-conversion)
     target_compile_options(${module_TARGET} PRIVATE
         "$<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:${errors}>")
-    target_link_options(${module_TARGET} PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:-z,defs>")
+    # Clang leaves a sanitizer's symbols for the program to define.
+    get_directory_property(options COMPILE_OPTIONS)
+    if(NOT "${CMAKE_C_COMPILER_ID} ${CMAKE_C_FLAGS} ${options}" MATCHES "^Clang .*-fsanitize")
+        target_link_options(${module_TARGET} PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:-z,defs>")
+    endif()
 endfunction()

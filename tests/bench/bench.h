@@ -24,6 +24,7 @@ typedef struct bench_row {
     // Optional, for a row that edits files: makes a set in a fresh folder, which the run watches.
     void (*make_set)(const char *folder);
     uint32_t fps;            // 0 is no limit
+    uint32_t width, height;  // optional: of the picture, in place of 320 by 180
     const bench_side *rival; // optional: a second peer, of which the better counts
     const char *set;         // optional: in place of bench.json
     bool scalable;           // its items are entities, and `--entities` sets their number
@@ -31,6 +32,7 @@ typedef struct bench_row {
     bool at_peak;            // of that memory, the most that there was during the run
     int rounds;              // optional: fewer runs than usual, for a slow row
     double (*figure)(void);  // optional: our cost after all runs, in place of their time
+    double (*clock)(void);   // optional: the cost of the last run, where each side times itself
 } bench_row;
 
 #ifdef BENCH_FLECS

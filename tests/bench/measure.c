@@ -3,6 +3,7 @@
 #include "workshop.h"
 
 #include <graft/graft.h>
+#include <graft/http.h>
 #include <graft/runtime.h>
 
 #include <malloc.h>
@@ -29,7 +30,8 @@ static void time_run(const bench_row *row, const bench_side *side, double *best)
     }
     const uint64_t start = gft_platform->now();
     side->run();
-    *best = fmin(*best, (double)(gft_platform->now() - start) / row->items);
+    const double cost = (double)(gft_platform->now() - start) / row->items;
+    *best = fmin(*best, row->clock ? row->clock() : cost);
 }
 
 // With what the C library has freed but kept given back first, which only the peers gain by.
@@ -104,8 +106,8 @@ bool bench_measure(const bench_row *row, bench_result *result, gft_error *error)
                                    .log_level = GFT_LOG_WARNING,
                                    .options = {.headless = true,
                                                .no_watch = !row->make_set,
-                                               .width = 320,
-                                               .height = 180,
+                                               .width = row->width ? row->width : 320,
+                                               .height = row->height ? row->height : 180,
                                                .fps = row->fps,
                                                .threads = row->threads,
                                                .frames = UINT64_MAX}};
@@ -122,4 +124,5 @@ bool bench_measure(const bench_row *row, bench_result *result, gft_error *error)
 }
 
 GFT_MODULE(bench, uses(memory), uses(ecs), optional(scene), optional(resource), optional(images),
-           optional(spatial), uses(events), uses(platform), uses(types));
+           optional(spatial), optional(inspect), uses(frame), optional(http), uses(events),
+           uses(platform), uses(types));

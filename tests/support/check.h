@@ -7,6 +7,7 @@
 #include <stdarg.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,9 +20,13 @@ enum { TEST_SKIPPED = 77 };
 #define TEST(name) static void name(__attribute__((unused)) void **cmocka_state)
 
 // Unlike cmocka's own assertions, these tell the static analyser that a failure does not return.
+// They format with our printf: on Windows cmocka's lacks %zu.
 #define FAIL(...) \
     do { \
-        fail_msg(__VA_ARGS__); \
+        (void)fputs("ERROR: ", stderr); \
+        (void)fprintf(stderr, __VA_ARGS__); \
+        (void)fputs("\n", stderr); \
+        fail(); \
         abort(); \
     } while (0)
 

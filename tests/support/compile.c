@@ -7,9 +7,9 @@ outcome try_compile(const char *name, const char *source, const char *flag) {
     sandbox_write(file, sandbox_format("#include <graft/graft.h>\n%s", source));
     const outcome result =
         run("cc", "-std=c17", "-g1", "-shared", "-fPIC", "-fvisibility=hidden",
-            "-Werror=incompatible-pointer-types", include, file, "-o", ".library", "-lm", flag);
+            "-Werror=incompatible-pointer-types", include, file, "-o", ".library.new", "-lm", flag);
     if (result.status == 0) {
-        REQUIRE(rename(sandbox_path(".library"), sandbox_path(sandbox_format("%s.so", name))) == 0);
+        sandbox_move(".library.new", sandbox_format("%s" DOT_LIBRARY, name));
     }
     return result;
 }

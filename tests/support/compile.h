@@ -7,8 +7,8 @@
 // C source as a string, without the quotes and escapes.
 #define CODE(...) #__VA_ARGS__ "\n"
 
-// Builds NAME.so in the sandbox from NAME.c, which is `source` after an include of the SDK, so
-// the source begins on line 2. The library is renamed into place.
+// Builds the library NAME in the sandbox from NAME.c, which is `source` after an include of the
+// SDK, so the source begins on line 2. The library is renamed into place.
 void compile(const char *name, const char *source);
 // The same with one more flag, giving the compiler's outcome instead of requiring success.
 outcome try_compile(const char *name, const char *source, const char *flag);

@@ -22,27 +22,30 @@ static void record(gft_log_level level, const char *module, const char *message,
     pthread_mutex_unlock(&log_lock);
 }
 
-static bool start(const char *set, gft_options options, gft_error *error) {
+static bool start(const char *set, gft_runtime_desc desc, gft_error *error) {
     REQUIRE(!runtime);
     engine_clear_log();
     sandbox_write_json("graft.json", set);
     news_open(&news, sandbox_path(".events"));
-    options.headless = true;
-    options.frames = options.frames ? options.frames : UINT64_MAX;
-    const gft_runtime_desc desc = {.set = sandbox_path("graft.json"),
-                                   .events_file = news.path,
-                                   .host = gft_module_entry,
-                                   .log = record,
-                                   .options = options};
+    desc.options.headless = true;
+    desc.options.frames = desc.options.frames ? desc.options.frames : UINT64_MAX;
+    desc.set = sandbox_path("graft.json");
+    desc.events_file = news.path;
+    desc.host = gft_module_entry;
+    desc.log = record;
     runtime = gft_runtime_create(&desc, error);
     return runtime != NULL;
 }
 
-void engine_start_with(const char *set, gft_options options) {
+void engine_start_as(const char *set, gft_runtime_desc desc) {
     gft_error error;
-    if (!start(set, options, &error)) {
+    if (!start(set, desc, &error)) {
         FAIL("%s\n%s", error.message, engine_log());
     }
+}
+
+void engine_start_with(const char *set, gft_options options) {
+    engine_start_as(set, (gft_runtime_desc){.options = options});
 }
 
 void engine_start(const char *set) {
@@ -51,7 +54,7 @@ void engine_start(const char *set) {
 
 const char *engine_refuses(const char *set) {
     gft_error error;
-    if (start(set, (gft_options){0}, &error)) {
+    if (start(set, (gft_runtime_desc){0}, &error)) {
         FAIL("this set started: %s", set);
     }
     return sandbox_format("%s", error.message);

@@ -14,6 +14,7 @@ int engine_close(void **cmocka_state);
 // Writes `set` (JSON with ' for ") to the sandbox as graft.json, and starts it headless.
 void engine_start(const char *set);
 void engine_start_with(const char *set, gft_options options);
+void engine_start_as(const char *set, gft_runtime_desc desc);
 // The same, for a set that must not start. Returns the error.
 const char *engine_refuses(const char *set);
 // What gft_runtime_destroy returns.

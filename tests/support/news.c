@@ -9,7 +9,7 @@ void news_open(news_reader *reader, const char *path) {
 }
 
 const char *news_take(news_reader *reader, const char *event) {
-    FILE *file = fopen(reader->path, "rb");
+    FILE *file = machine_open(reader->path, "rb");
     if (!file) {
         return NULL;
     }

@@ -89,7 +89,7 @@ double picture_share_of_hue(picture image, char hue) {
 }
 
 void picture_limit_driver(void) {
-    setenv("MESA_GL_VERSION_OVERRIDE", "3.3", 1);
-    setenv("MESA_GLSL_VERSION_OVERRIDE", "330", 1);
-    setenv("LIBGL_ALWAYS_SOFTWARE", "1", 1);
+    machine_set_variable("MESA_GL_VERSION_OVERRIDE", "3.3");
+    machine_set_variable("MESA_GLSL_VERSION_OVERRIDE", "330");
+    machine_set_variable("LIBGL_ALWAYS_SOFTWARE", "1");
 }

@@ -1,20 +1,15 @@
 // The real launcher, and other programs, as child processes that start in the sandbox.
 #include "support/process.h"
 
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <spawn.h>
-#include <sys/wait.h>
-#include <unistd.h>
+enum { MAX_CHILDREN = 16, MAX_ARGUMENTS = 64 };
 
-// A wait looks at its file every two milliseconds, and gives up after about two minutes.
-enum { MAX_CHILDREN = 16, MAX_ARGUMENTS = 64, LOOK_MILLISECONDS = 2, MAX_LOOKS = 60000 };
+// A wait gives up after about two minutes. Under Wine, each look at its file is costly.
+enum { LOOK_MILLISECONDS = TEST_ON_WINDOWS ? 20 : 2, MAX_LOOKS = 120000 / LOOK_MILLISECONDS };
 
-static pid_t children[MAX_CHILDREN];
+static int children[MAX_CHILDREN];
 static int started;
 
-static void replace_child(pid_t old_id, pid_t new_id) {
+static void replace_child(int old_id, int new_id) {
     for (int i = 0; i < MAX_CHILDREN; i++) {
         if (children[i] == old_id) {
             children[i] = new_id;
@@ -27,8 +22,8 @@ static void replace_child(pid_t old_id, pid_t new_id) {
 int process_close(void **cmocka_state) {
     for (int i = 0; i < MAX_CHILDREN; i++) {
         if (children[i]) {
-            kill(children[i], SIGKILL);
-            waitpid(children[i], NULL, 0);
+            machine_kill(children[i]);
+            machine_wait(children[i]);
             children[i] = 0;
         }
     }
@@ -39,28 +34,15 @@ process process_start(const char *const *arguments) {
     started++;
     process child = {.out_path = sandbox_path(sandbox_format(".out%d", started)),
                      .err_path = sandbox_path(sandbox_format(".err%d", started))};
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addchdir_np(&actions, sandbox_path("."));
-    posix_spawn_file_actions_addopen(&actions, 0, "/dev/null", O_RDONLY, 0);
-    posix_spawn_file_actions_addopen(&actions, 1, child.out_path, O_WRONLY | O_CREAT, 0666);
-    posix_spawn_file_actions_addopen(&actions, 2, child.err_path, O_WRONLY | O_CREAT, 0666);
-    const int failure =
-        posix_spawnp(&child.id, arguments[0], &actions, NULL, (char *const *)arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (failure) {
-        FAIL("cannot start %s: %s", arguments[0], strerror(failure));
-    }
+    child.id = machine_start(arguments, sandbox_path("."), child.out_path, child.err_path);
     replace_child(0, child.id);
     return child;
 }
 
 outcome process_wait(process *child) {
-    int status = 0;
-    REQUIRE(waitpid(child->id, &status, 0) == child->id);
+    const int status = machine_wait(child->id);
     replace_child(child->id, 0);
-    return (outcome){WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status),
-                     sandbox_read(child->out_path), sandbox_read(child->err_path)};
+    return (outcome){status, sandbox_read(child->out_path), sandbox_read(child->err_path)};
 }
 
 outcome process_run(const char *const *arguments) {
@@ -94,18 +76,13 @@ process process_launch(const char *const *arguments) {
 }
 
 outcome process_stop(process *child) {
-    REQUIRE(kill(child->id, SIGTERM) == 0);
+    machine_terminate(child->id);
     return process_wait(child);
-}
-
-static bool has_ended(const process *child) {
-    siginfo_t info = {0};
-    return waitid(P_PID, (id_t)child->id, &info, WEXITED | WNOHANG | WNOWAIT) != 0 || info.si_pid;
 }
 
 static const char *await(process *child, const char *wanted, bool in_log) {
     for (int looks = 0; looks < MAX_LOOKS; looks++) {
-        const bool ended = has_ended(child);
+        const bool ended = machine_has_ended(child->id);
         const char *found = in_log ? strstr(sandbox_read(child->err_path), wanted)
                                    : news_take(&child->news, wanted);
         if (found) {
@@ -114,7 +91,7 @@ static const char *await(process *child, const char *wanted, bool in_log) {
         if (ended) {
             break;
         }
-        poll(NULL, 0, LOOK_MILLISECONDS);
+        machine_nap(LOOK_MILLISECONDS);
     }
     (void)fputs(sandbox_read(child->err_path), stderr);
     FAIL("\"%s\" never came", wanted);

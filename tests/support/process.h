@@ -5,7 +5,7 @@
 #include "support/news.h"
 #include "support/sandbox.h"
 
-#define GRAFT (TEST_BINARY_DIR "/bin/graft")
+#define GRAFT (TEST_BINARY_DIR "/bin/graft" DOT_PROGRAM)
 
 typedef struct outcome {
     int status; // the exit status, or 128 plus the signal that ended it
@@ -36,7 +36,7 @@ outcome process_wait(process *child);
 outcome process_run(const char *const *arguments);
 outcome process_succeeded(outcome result);
 process process_launch(const char *const *arguments);
-// Sends SIGTERM and waits for the end.
+// Asks it to end, as SIGTERM does, and waits for the end.
 outcome process_stop(process *child);
 
 // Waits for news of this kind that no earlier call has taken, and returns its line.

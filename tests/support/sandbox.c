@@ -1,9 +1,6 @@
 // A fresh folder for each test, and files in it.
 #include "support/sandbox.h"
 
-#include <ftw.h>
-#include <sys/stat.h>
-
 static char *folder;
 static char **kept;
 static size_t kept_count;
@@ -19,16 +16,15 @@ static char *keep(char *text) {
 
 int sandbox_open(void **cmocka_state) {
     (void)cmocka_state;
-    const char *temporary = getenv("TMPDIR");
-    char *pattern =
-        keep(strdup(sandbox_format("%s/graft test-XXXXXX", temporary ? temporary : "/tmp")));
-    REQUIRE(mkdtemp(pattern));
-    folder = keep(realpath(pattern, NULL));
+    gft_path made;
+    machine_make_sandbox(&made);
+    folder = keep(strdup(made.text));
     return 0;
 }
 
 int sandbox_close(void **cmocka_state) {
     (void)cmocka_state;
+    machine_close_funnel();
     sandbox_remove(folder);
     while (kept_count) {
         free(kept[--kept_count]);
@@ -50,17 +46,17 @@ const char *sandbox_format(const char *format, ...) {
 }
 
 const char *sandbox_path(const char *name) {
-    return name[0] == '/' ? name : sandbox_format("%s/%s", folder, name);
+    return gft_path_root(name) ? name : sandbox_format("%s/%s", folder, name);
 }
 
 void sandbox_write_bytes(const char *name, gft_bytes bytes) {
     char *path = keep(strdup(sandbox_path(name)));
     for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
-        (void)mkdir(path, 0777); // fopen reports a folder that could not be made
+        machine_make_folder(path);
         *slash = '/';
     }
-    FILE *file = fopen(path, "wb");
+    FILE *file = machine_open(path, "wb");
     REQUIRE(file);
     REQUIRE(bytes.size == 0 || fwrite(bytes.data, bytes.size, 1, file) == 1);
     REQUIRE(fclose(file) == 0);
@@ -97,28 +93,27 @@ void sandbox_edit(const char *name, const char *old_text, const char *new_text) 
 }
 
 void sandbox_install(const char *module, int variant) {
-    sandbox_copy(sandbox_format(TEST_FIXTURE_DIR "/%s-%d/%s.so", module, variant, module),
-                 sandbox_format("%s.so", module));
+    sandbox_copy(sandbox_format(TEST_FIXTURE_DIR "/%s-%d/%s" DOT_LIBRARY, module, variant, module),
+                 sandbox_format("%s" DOT_LIBRARY, module));
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    return remove(path);
+void sandbox_move(const char *from, const char *to) {
+    REQUIRE(machine_move(sandbox_path(from), sandbox_path(to)));
 }
 
 void sandbox_remove(const char *name) {
-    assert_int_equal(nftw(sandbox_path(name), remove_entry, 16, FTW_DEPTH | FTW_PHYS), 0);
+    assert_true(machine_remove(sandbox_path(name)));
 }
 
 gft_bytes sandbox_read_bytes(const char *name) {
-    FILE *file = fopen(sandbox_path(name), "rb");
+    FILE *file = machine_open(sandbox_path(name), "rb");
     if (!file) {
         return gft_bytes_of("");
     }
-    struct stat status;
-    REQUIRE(fstat(fileno(file), &status) == 0);
-    char *data = keep(calloc((size_t)status.st_size + 1, 1));
-    const size_t size = fread(data, 1, (size_t)status.st_size, file);
+    const long length = fseek(file, 0, SEEK_END) == 0 ? ftell(file) : -1;
+    REQUIRE(length >= 0 && fseek(file, 0, SEEK_SET) == 0);
+    char *data = keep(calloc((size_t)length + 1, 1));
+    const size_t size = fread(data, 1, (size_t)length, file);
     REQUIRE(fclose(file) == 0);
     return (gft_bytes){(const uint8_t *)data, size};
 }

@@ -3,9 +3,7 @@
 #ifndef TEST_SANDBOX_H
 #define TEST_SANDBOX_H
 
-#include "support/check.h"
-
-#include <graft/base.h>
+#include "support/machine.h"
 
 // cmocka's setup and teardown.
 int sandbox_open(void **cmocka_state);
@@ -23,8 +21,9 @@ void sandbox_write_json(const char *name, const char *text);
 void sandbox_copy(const char *from, const char *to);
 // Replaces the first `old_text` in the file, which must be there.
 void sandbox_edit(const char *name, const char *old_text, const char *new_text);
-// Puts a build of tests/fixtures/MODULE.c in the sandbox as MODULE.so.
+// Puts a build of tests/fixtures/MODULE.c in the sandbox as a library of that name.
 void sandbox_install(const char *module, int variant);
+void sandbox_move(const char *from, const char *to);
 // Removes a file, or a folder with all in it.
 void sandbox_remove(const char *name);
 

@@ -1,8 +1,6 @@
 // The `graft` command: its contract, and one clear message for each bad set.
 #include "support/compile.h"
 
-#include <signal.h>
-
 static void assert_one_message(const char *set, const char *message) {
     sandbox_write_json("graft.json", set);
     const outcome result = run(GRAFT, "run", ".", "--headless", "--frames", "1");
@@ -59,7 +57,7 @@ TEST(a_bad_set_file_is_refused_with_its_place) {
     assert_one_message(
         "{'modules': ['memroy']}",
         "graft.json:1:14: modules[0]: there is no module \"memroy\"; did you mean \"memory\"?");
-    assert_one_message("{'modules': ['unheard_of']}", "unheard_of.so is not in");
+    assert_one_message("{'modules': ['unheard_of']}", "unheard_of" DOT_LIBRARY " is not in");
     assert_one_message("{'modules': ['memory' 'ecs']}", "graft.json:1:23: expected ',' or ']'");
     assert_one_message(
         "{\n'modulse': []}",
@@ -97,13 +95,13 @@ TEST(modules_that_do_not_fit_together_are_refused_before_any_starts) {
 
 TEST(a_library_that_is_no_usable_module_is_refused) {
     compile("plain", "int nothing;");
-    assert_one_message("{'modules': ['plain']}", "plain.so: it is not a Graft module");
+    assert_one_message("{'modules': ['plain']}", "plain" DOT_LIBRARY ": it is not a Graft module");
     compile("future", "#undef GFT_SDK_VERSION\n#define GFT_SDK_VERSION 99\nGFT_MODULE(future);");
     assert_one_message("{'modules': ['future']}", "built for SDK version 99, which is newer");
     compile("gappy", "GFT_INTERFACE(a, 1, (void, f, (void))); static const gft_a_api a = {0}; "
                      "GFT_MODULE(gappy, provides(a, a));");
     assert_one_message("{'modules': ['gappy']}", "lacks the function `f`");
-    sandbox_write("text.so", "hello");
+    sandbox_write("text" DOT_LIBRARY, "hello");
     assert_one_message("{'modules': ['text']}", "it is not a shared library");
 }
 
@@ -149,12 +147,12 @@ TEST(settings_come_from_defaults_then_sets_then_the_command_line) {
 TEST(a_signal_ends_the_run_in_order) {
     build_talker("one", "uses(frame)", "");
     sandbox_write_json("graft.json", "{'modules': ['memory', 'one']}");
-    const int signals[] = {SIGINT, SIGTERM};
+    void (*const signals[])(int child) = {machine_interrupt, machine_terminate};
     for (size_t i = 0; i < GFT_COUNT(signals); i++) {
         process child = launch(GRAFT, "run", ".", "--headless", "--fps", "1");
         assert_contains(sandbox_read(child.news.path),
                         "{\"event\": \"runtime.started\", \"frame\": 1, \"name\": ");
-        kill(child.id, signals[i]);
+        signals[i](child.id);
         assert_contains(process_succeeded(process_wait(&child)).err, "[one] shutdown");
     }
 }
@@ -172,14 +170,15 @@ TEST(an_output_that_cannot_be_made_is_refused_at_the_start) {
 
 TEST(list_shows_sets_and_what_each_module_provides_and_needs) {
     build_talker("one", "provides(a, a), uses(b), optional(ecs)", "");
-    sandbox_write("junk.so", "junk");
+    sandbox_write("junk" DOT_LIBRARY, "junk");
     sandbox_write_json("graft.json", "{}");
     const outcome result = run_ok(GRAFT, "list", ".");
     assert_contains(result.out, "  server ");
     assert_contains(result.out, "provides: memory\n");
     assert_contains(
         result.out,
-        "one.so\n             provides: a\n             needs: b\n             can use: ecs\n");
+        "one" DOT_LIBRARY
+        "\n             provides: a\n             needs: b\n             can use: ecs\n");
     assert_contains(result.out, "unusable: it is not a shared library");
     assert_string_equal(result.err, "");
 }

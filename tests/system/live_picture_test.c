@@ -1,4 +1,5 @@
 // Files are saved under a running launcher, and the picture follows.
+// Labels: needs-renderer
 #include "support/picture.h"
 #include "support/process.h"
 
@@ -82,7 +83,8 @@ TEST(a_model_changes_and_survives_a_broken_save) {
 }
 
 TEST(the_modules_behind_the_picture_are_swapped_in_mid_run) {
-    static const char *const files[] = {"window.so", "renderer.so", "material.so", "viewer.so"};
+    static const char *const files[] = {"window" DOT_LIBRARY, "renderer" DOT_LIBRARY,
+                                        "material" DOT_LIBRARY, "viewer" DOT_LIBRARY};
     for (size_t i = 0; i < GFT_COUNT(files); i++) {
         sandbox_copy(sandbox_format(TEST_MODULE_DIR "/%s", files[i]), files[i]);
     }

@@ -1,4 +1,5 @@
 // Valgrind's memcheck: the server set runs clean under it, and it sees into every allocator.
+// Labels: only-linux
 #include "support/compile.h"
 
 #define MEMCHECK "valgrind", "--error-exitcode=9", "--keep-debuginfo=yes"

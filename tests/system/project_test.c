@@ -1,4 +1,5 @@
 // A user's project: `graft new`, the build on each save, the examples, and the tutorial's edits.
+// Labels: only-linux
 #include "support/process.h"
 
 #include <fcntl.h>

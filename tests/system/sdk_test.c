@@ -1,4 +1,5 @@
 // The SDK as the compiler sees it: mistakes fail the build, and the headers stand alone.
+// Labels: only-linux
 #include "support/compile.h"
 
 #include <dirent.h>

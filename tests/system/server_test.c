@@ -24,6 +24,9 @@ TEST(the_dump_is_the_same_on_any_threads_with_and_without_avx2) {
 }
 
 TEST(it_runs_without_sdl_or_gl_and_stops_in_order) {
+    if (TEST_ON_WINDOWS) {
+        skip(); // there the test of a bundle shows which libraries this set needs
+    }
     process server = launch(GRAFT, "run", "server");
     // By another program, since this file has no size to read it by.
     const char *libraries = run_ok("/bin/cat", sandbox_format("/proc/%d/maps", server.id)).out;

@@ -1,4 +1,5 @@
 // What only a whole process shows: its private files, its end, and being stopped or debugged.
+// Labels: only-linux
 #include "support/compile.h"
 
 #include <signal.h>

@@ -1,4 +1,5 @@
 // `graft view` on well-known models, which are found through GRAFT_CORPUS.
+// Labels: needs-renderer
 #include "support/picture.h"
 #include "support/process.h"
 
@@ -17,7 +18,7 @@ TEST(suzanne_is_dark_with_golden_eyes) {
     const picture shot = view("gltf/sample-assets/Suzanne/glTF/Suzanne.gltf");
     assert_near(1 - picture_share_near(shot, GREY, 0), 0.2, 0.1);
     assert_hue(shot, 0.5, 0.4, '-');
-    assert_near(picture_share_near(shot, 0xd8bc80, 24), 0.004, 0.003);
+    assert_near(picture_share_near(shot, 0x877750, 16), 0.002, 0.0015);
 }
 
 TEST(the_sofa_is_navy) {

@@ -1,4 +1,5 @@
 // `graft view`: each kind of file, framed on grey.
+// Labels: needs-renderer
 #include "support/picture.h"
 #include "support/process.h"
 

@@ -1,39 +1,8 @@
 // A real window, on an X server of the test's own, with xdotool at the keyboard and the mouse.
+// Labels: only-linux
+// Shifted: window renderer
+#include "display.h"
 #include "support/picture.h"
-#include "support/process.h"
-
-static process server;
-
-// Leaves the launcher no desktop but the one that a test gives it.
-static void leave_desktop(void) {
-    unsetenv("DISPLAY");
-    setenv("SDL_VIDEODRIVER", "x11,offscreen", 1);
-    setenv("DBUS_SESSION_BUS_ADDRESS", "disabled:", 1);
-    setenv("DBUS_SYSTEM_BUS_ADDRESS", "disabled:", 1);
-}
-
-static void start_display(void) {
-    if (run("sh", "-c", "command -v Xvfb && command -v xdotool").status != 0) {
-        skip();
-    }
-    server =
-        process_start((const char *const[]){"Xvfb", "-displayfd", "2", "-screen", "0", "640x480x24",
-                                            "-noreset", "-nolisten", "tcp", NULL});
-    process_await_log(&server, "\n");
-    setenv("DISPLAY", sandbox_format(":%ld", strtol(sandbox_read(server.err_path), NULL, 10)), 1);
-    run_ok("xdotool", "mousemove", "320", "240");
-}
-
-// An X server that is killed outright leaves its socket behind.
-static int close_display(void **cmocka_state) {
-    if (server.id) {
-        process_stop(&server);
-        server.id = 0;
-    }
-    leave_desktop();
-    return process_close(cmocka_state);
-}
-#define WITH_DISPLAY(test) cmocka_unit_test_setup_teardown(test, sandbox_open, close_display)
 
 // Runs `base` with tests/fixtures/input_log.c.
 static process start_logged(const char *base, const char *fps) {

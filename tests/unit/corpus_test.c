@@ -4,8 +4,6 @@
 
 #include <graft/graft.h>
 
-#include <glob.h>
-
 #define SET "{'modules': ['memory', 'resource', 'image', 'model']}"
 
 GFT_STRUCT(expectation,
@@ -92,15 +90,19 @@ static void check_png(const char *path) {
     gft_json->close(document);
 }
 
+static void check_if_png(const char *name, void *count) {
+    if (gft_path_ends_with(name, ".png")) {
+        check_png(sandbox_format("%s/png/%s", corpus, name));
+        ++*(int *)count;
+    }
+}
+
 TEST(every_pngsuite_image_is_within_one_of_its_pixels) {
     engine_start_with(SET, (gft_options){.no_watch = true});
-    glob_t found;
-    REQUIRE(glob(sandbox_format("%s/png/*.png", corpus), 0, NULL, &found) == 0);
-    for (size_t i = 0; i < found.gl_pathc; i++) {
-        check_png(found.gl_pathv[i]);
-    }
-    print_message("%zu images\n", found.gl_pathc);
-    globfree(&found);
+    int count = 0;
+    REQUIRE(gft_platform->list_folder(sandbox_format("%s/png", corpus), check_if_png, &count));
+    print_message("%d images\n", count);
+    assert_true(count > 0);
 }
 
 int main(void) {
@@ -109,12 +111,11 @@ int main(void) {
         print_message("GRAFT_CORPUS is not set\n");
         return TEST_SKIPPED;
     }
-    static char absolute[4096];
-    corpus = realpath(named, absolute);
-    if (!corpus) {
-        print_error("GRAFT_CORPUS names %s, which is not there\n", named);
+    static gft_path absolute;
+    if (!gft_runtime_absolute_path(&absolute, named)) {
         return 1;
     }
+    corpus = absolute.text;
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(every_model_has_the_expected_triangles_and_bounds),
         WITH_ENGINE(every_pngsuite_image_is_within_one_of_its_pixels),
@@ -122,4 +123,4 @@ int main(void) {
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(resource), uses(json));
+GFT_MODULE(test, uses(resource), uses(json), uses(platform));

@@ -1,4 +1,5 @@
 // The demo: what it shows, and that nothing but the number of steps decides its world.
+// Labels: needs-renderer
 #include "support/engine.h"
 
 #include "support/picture.h"
@@ -33,11 +34,11 @@ TEST(a_thousand_things_are_drawn_in_colour_and_move) {
 }
 
 TEST(threads_instructions_and_a_rebuild_leave_the_world_the_same) {
-    sandbox_copy(TEST_MODULE_DIR "/demo.so", "demo.so");
+    sandbox_copy(TEST_MODULE_DIR "/demo" DOT_LIBRARY, "demo" DOT_LIBRARY);
     start(3, false);
     engine_step(5);
-    const gft_bytes library = sandbox_read_bytes("demo.so"); // which a zero follows
-    sandbox_write_bytes("demo.so", (gft_bytes){library.data, library.size + 1});
+    const gft_bytes library = sandbox_read_bytes("demo" DOT_LIBRARY); // which a zero follows
+    sandbox_write_bytes("demo" DOT_LIBRARY, (gft_bytes){library.data, library.size + 1});
     engine_await("module.reloaded");
     const uint64_t steps = gft_frame->time()->step + 5;
     const char *rebuilt = world_at(steps);

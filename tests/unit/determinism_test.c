@@ -1,4 +1,6 @@
 // The demo's world is the same, byte for byte, whatever is reloaded on the way.
+// Labels: needs-renderer
+// Shifted: memory resource image model material ecs scene input window renderer demo
 #include "support/engine.h"
 
 #include <graft/graft.h>
@@ -7,11 +9,12 @@ enum { FRAMES = 600 };
 
 #define SET "{'extends': 'demo'}"
 
-static const char *const names[] = {"memory", "resource", "image",  "model",    "material",
-                                    "ecs",    "scene",    "window", "renderer", "demo"};
+static const char *const names[] = {"memory", "resource", "image",  "model",    "material", "ecs",
+                                    "scene",  "input",    "window", "renderer", "demo"};
 
 static void install(const char *folder, const char *name) {
-    sandbox_copy(sandbox_format("%s/%s.so", folder, name), sandbox_format("%s.so", name));
+    sandbox_copy(sandbox_format("%s/%s" DOT_LIBRARY, folder, name),
+                 sandbox_format("%s" DOT_LIBRARY, name));
 }
 
 static void start(uint32_t threads, bool no_avx2) {
@@ -61,7 +64,7 @@ int main(void) {
     // Mesa's driver that draws nothing: the world does not depend on pixels, and they are slow.
     // That driver never frees a buffer, so a build that looks for leaks takes the real one.
 #ifndef __SANITIZE_ADDRESS__
-    setenv("GALLIUM_NOOP", "1", 1);
+    machine_set_variable("GALLIUM_NOOP", "1");
 #endif
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(the_dump_is_the_same_with_every_module_reloaded_on_the_way),

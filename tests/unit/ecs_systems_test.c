@@ -1,5 +1,5 @@
 // Systems: their order, their threads, and what they may not do.
-// Labels: threaded
+// Labels: threaded arm64
 #include "support/engine.h"
 
 #include <graft/graft.h>
@@ -30,7 +30,7 @@ static void start_with_crowd(gft_options options) {
     }
 }
 
-GFT_SYSTEM(triple, write(Tally, tally), every_frame) {
+GFT_SYSTEM(triple, write(Tally, tally), phase(UPDATE)) {
     tally->value *= 3;
 }
 

@@ -1,4 +1,5 @@
 // A thousand reloads, between builds whose code and layouts differ, leak nothing.
+// Labels: only-linux
 #include "support/engine.h"
 #include "support/probe.h"
 
@@ -38,7 +39,22 @@ static void count_copies(const char *name, void *count) {
     }
 }
 
+// glibc counts as in use the few freed blocks of each small size that it keeps at hand. With that
+// store full, it counts the same each time.
+static void fill_store_of_freed_blocks(void) {
+    for (size_t size = 24; size <= 1032; size += 16) {
+        void *volatile blocks[8];
+        for (size_t i = 0; i < GFT_COUNT(blocks); i++) {
+            blocks[i] = malloc(size);
+        }
+        for (size_t i = 0; i < GFT_COUNT(blocks); i++) {
+            free(blocks[i]);
+        }
+    }
+}
+
 static holdings measure(void) {
+    fill_store_of_freed_blocks();
     const struct mallinfo2 heap = mallinfo2();
     holdings now = {heap.uordblks + heap.hblkhd, gft_memory->domain_usage(GFT_DOMAIN_GENERAL).live,
                     entries_of("/proc/self/fd"), entries_of("/proc/self/task"), 0};

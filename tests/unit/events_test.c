@@ -1,5 +1,5 @@
 // The event bus: order, batches, and posting from any thread.
-// Labels: threaded
+// Labels: threaded arm64
 #include "support/engine.h"
 
 #include <graft/graft.h>

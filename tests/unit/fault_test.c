@@ -1,4 +1,5 @@
 // Mistakes in a module's code, and how the run goes on.
+// Labels: arm64
 #include "support/engine.h"
 #include "support/probe.h"
 
@@ -37,11 +38,13 @@ enum { NOWHERE, UPDATE, LISTENER, SYSTEM, WORKER, BACKGROUND, INIT, ATTACH, DETA
 #define LOOP "while (!*zero) {}"
 
 static void build(int place, const char *mistake) {
-    compile("game",
-            sandbox_format("#include <stdlib.h>\nstatic void mistake(volatile int *zero) { %s; "
-                           "}\nenum { PLACE = %d };"
-                           "GFT_STATE(Game, game, %s(int, build), (int, kept), (int, zero));%s",
-                           mistake, place, place == NOWHERE ? "" : "(double, more), ", game));
+    compile(
+        "game",
+        sandbox_format(
+            "#include <stdlib.h>\n#include <time.h>\nstatic void mistake(volatile int *zero) { %s; "
+            "}\nenum { PLACE = %d };"
+            "GFT_STATE(Game, game, %s(int, build), (int, kept), (int, zero));%s",
+            mistake, place, place == NOWHERE ? "" : "(double, more), ", game));
 }
 
 static void start_sound(void) {
@@ -56,7 +59,7 @@ static void assert_survives(int place, const char *mistake, const char *report) 
     build(place, mistake);
     const char *news = engine_await("module.faulted");
     assert_contains(news, report);
-    assert_contains(news, "game.c:3");
+    assert_contains(news, "game.c:4");
     engine_await(place == ATTACH ? "module.rejected" : "module.rolled_back");
     engine_step(2);
     assert_string_equal(probe_state(), "{'build': 0, 'kept': 42, 'zero': 0}");
@@ -145,8 +148,9 @@ TEST(a_crash_in_detach_does_not_keep_the_mended_build_out) {
 
 // It computes for three times the watchdog's limit, by the processor's own count.
 TEST(the_watchdog_is_patient_with_init) {
-    build(INIT, "long clock(void); const long end = clock() + 600000; while (clock() < end) { for "
-                "(int i = 0; i < 99999; i++) { (void)*zero; } }");
+    build(INIT,
+          "const clock_t end = clock() + CLOCKS_PER_SEC * 6 / 10; while (clock() < end) { for "
+          "(int i = 0; i < 99999; i++) { (void)*zero; } }");
     engine_start(SET);
     engine_step(1);
     assert_lacks(engine_log(), "faulted");

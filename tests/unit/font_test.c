@@ -1,4 +1,5 @@
 // Loading fonts. The files are the system's: DejaVu Sans and Cantarell.
+// Labels: needs-font
 #include "support/swap.h"
 
 #include <graft/graft.h>
@@ -7,7 +8,8 @@
 
 #define SET "{'modules': ['memory', 'resource', 'font'], 'content': ['.']}"
 
-static const char *const files[] = {"/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+static const char *const files[] = {TEST_DRIVE "/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf",
+                                    TEST_DRIVE
                                     "/usr/share/fonts/opentype/cantarell/Cantarell-Regular.otf"};
 
 static uint8_t ink_at(const gft_font_data *font, const gft_glyph *glyph, int x, int y) {
@@ -56,7 +58,7 @@ TEST(the_built_in_font_stands_in_and_a_half_written_one_keeps_the_last) {
 }
 
 int main(void) {
-    if (access(TEST_MODULE_DIR "/font.so", R_OK) || access(files[0], R_OK) ||
+    if (access(TEST_MODULE_DIR "/font" DOT_LIBRARY, R_OK) || access(files[0], R_OK) ||
         access(files[1], R_OK)) {
         print_message("it needs the font module, %s and %s\n", files[0], files[1]);
         return TEST_SKIPPED;

@@ -1,4 +1,5 @@
 // The order of a frame, the fixed step, and the log.
+// Labels: arm64
 #include "support/engine.h"
 
 #include <graft/graft.h>

@@ -99,7 +99,11 @@ TEST(the_placeholder_is_a_magenta_and_black_checker) {
 TEST(a_saved_png_reloads_exactly_also_after_a_swap_of_the_module) {
     swap_prepare("image");
     engine_start(SET);
-    gft_image_data saved = {WIDTH, HEIGHT, gradient(4, 128), false, NULL};
+    gft_image_data saved = {.width = WIDTH,
+                            .height = HEIGHT,
+                            .pixels = gradient(4, 128),
+                            .opaque = false,
+                            .radiance = NULL};
     gft_error error;
     REQUIRE(gft_images->save_png(sandbox_path("a.png"), &saved, &error));
     const gft_image image = gft_image_load("a.png");

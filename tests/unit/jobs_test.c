@@ -1,5 +1,5 @@
 // Parallel loops and background jobs.
-// Labels: threaded
+// Labels: threaded arm64
 #include "support/engine.h"
 
 #include <graft/graft.h>

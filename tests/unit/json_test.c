@@ -1,4 +1,5 @@
 // Reading and writing described values as JSON, and what is said about bad text.
+// Labels: arm64
 #include "support/engine.h"
 #include "support/json_text.h"
 
@@ -179,7 +180,9 @@ TEST(a_failed_write_leaves_the_old_file) {
     gft_json->begin_object(writer, NULL);
     assert_false(gft_json->finish(writer, &error));
     assert_string_equal(sandbox_read("out.json"), "old");
-
+    if (TEST_ON_WINDOWS) {
+        return; // it has no device that is always full
+    }
     writer = gft_json->open_writer("/dev/full", &error);
     gft_json->write_text(writer, NULL, "text");
     assert_false(gft_json->finish(writer, &error));

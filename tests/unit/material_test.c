@@ -79,10 +79,10 @@ TEST(includes_are_expanded_and_every_line_knows_its_origin) {
 
 TEST(comments_marks_and_carriage_returns_are_blanked) {
     sandbox_write("main.glsl", "\xef\xbb\xbf"
-                               "a//é\r\n/*\n#include \"no.glsl\"*/b\r\n");
+                               "a//é\r\n/*\n#include \"no.glsl\"*/b\r\n//\rc");
     start();
     assert_string_equal(gft_shader_get(gft_shader_load("main.glsl"))->source,
-                        "a     \n  \n                    b \n");
+                        "a     \n  \n                    b \n  \nc\n");
 }
 
 TEST(a_bad_shader_is_explained) {

@@ -1,4 +1,5 @@
 // The deterministic maths, against libm's doubles and against known values.
+// Labels: arm64
 #include "support/check.h"
 
 #include <graft/hash.h>

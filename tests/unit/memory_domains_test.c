@@ -88,7 +88,8 @@ TEST(the_engine_keeps_its_data_in_domains_and_leaks_none) {
                      gft_memory->module_usage("ecs").live + gft_memory->module_usage("scene").live);
     assert_true(gft_memory->domain_usage("resources").live > 0);
     assert_true(engine_stop());
-    assert_contains(engine_log(), "site " TEST_SOURCE_DIR "/modules/");
+    assert_contains(engine_log(),
+                    sandbox_format("site %s/modules/", &TEST_SOURCE_DIR[strlen(TEST_DRIVE)]));
     assert_lacks(engine_log(), "warning");
     assert_lacks(engine_log(), "error");
 }
@@ -313,7 +314,7 @@ TEST(stale_frame_memory_is_reported_when_it_is_resized_or_read) {
     uint8_t *block = ALLOCATE(gft_memory->frame(), 40);
     engine_step(2);
     assert_lacks(engine_log(), "error");
-    assert_null(gft_alloc->resize(gft_memory->frame(), block, 40, 80));
+    assert_null(gft_alloc->resize(gft_memory->frame(), block, 40, 80, NULL));
     assert_reported("frame memory used after its frame");
     engine_await("module.faulted");
     engine_step(1);

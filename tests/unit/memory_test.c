@@ -1,11 +1,8 @@
 // The memory module's allocators.
-// Labels: threaded
+// Labels: threaded arm64
 #include "support/swap.h"
 
 #include <graft/graft.h>
-
-#include <sys/mman.h>
-#include <sys/resource.h>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/asan_interface.h>
@@ -28,7 +25,7 @@ static gft_allocator create(gft_allocator_kind kind, size_t block_size) {
 }
 
 static block take(gft_allocator allocator, size_t size, size_t alignment, uint8_t fill) {
-    const block taken = {gft_memory->allocate(allocator, size, alignment), size, alignment, fill};
+    const block taken = {gft_allocate(allocator, size, alignment), size, alignment, fill};
     REQUIRE(taken.bytes && (uintptr_t)taken.bytes % (alignment ? alignment : 16) == 0);
     memset(taken.bytes, fill, size);
     return taken;
@@ -39,7 +36,7 @@ static bool is_intact(block kept) {
 }
 
 static void resize(gft_allocator allocator, block *kept, size_t size) {
-    kept->bytes = gft_alloc->resize(allocator, kept->bytes, kept->size, size);
+    kept->bytes = gft_alloc->resize(allocator, kept->bytes, kept->size, size, NULL);
     REQUIRE(kept->bytes);
     kept->size = size < kept->size ? size : kept->size;
     REQUIRE(is_intact(*kept));
@@ -178,11 +175,6 @@ TEST(pools_and_slabs_take_any_alignment) {
     }
 }
 
-static bool is_resident(void *page) {
-    unsigned char resident = 0;
-    return mincore(page, 1, &resident) == 0 && (resident & 1);
-}
-
 TEST(pages_are_reserved_committed_and_released) {
     engine_start(SET);
     const size_t page = gft_platform->page_size();
@@ -191,9 +183,9 @@ TEST(pages_are_reserved_committed_and_released) {
     uint8_t *const first = kept.bytes;
     assert_int_equal(gft_memory->usage(pages).committed, page);
     resize(pages, &kept, 100 * page);
-    assert_true(kept.bytes == first && is_resident(first + 50 * page));
+    assert_true(kept.bytes == first && machine_page_is_resident(first + 50 * page));
     resize(pages, &kept, 100);
-    assert_true(kept.bytes == first && !is_resident(first + 50 * page));
+    assert_true(kept.bytes == first && !machine_page_is_resident(first + 50 * page));
     assert_int_equal(gft_memory->usage(pages).committed, page);
 
     const gft_allocator huge = gft_memory->create(
@@ -240,17 +232,17 @@ TEST(when_the_system_refuses_memory_every_allocator_stays_usable) {
     skip();
 #endif
     engine_start_with(SET, (gft_options){.threads = 1});
-    struct rlimit usual;
-    REQUIRE(getrlimit(RLIMIT_AS, &usual) == 0);
     for (int kind = GFT_ALLOCATOR_HEAP; kind <= GFT_ALLOCATOR_PAGES; kind++) {
         const gft_allocator allocator = create((gft_allocator_kind)kind, 64 << 10);
         const block kept = take(allocator, 10000, 0, 7);
         size_t served = 1;
-        REQUIRE(setrlimit(RLIMIT_AS, &(struct rlimit){0, usual.rlim_max}) == 0);
+        if (!machine_refuse_memory(true)) {
+            skip();
+        }
         while (served < 1000 && gft_allocate(allocator, 10000, 0)) {
             served++;
         }
-        REQUIRE(setrlimit(RLIMIT_AS, &usual) == 0);
+        machine_refuse_memory(false);
         assert_true(served < 1000);
         assert_int_equal(gft_memory->usage(allocator).live, served * 10000);
         assert_true(is_intact(take(allocator, 10000, 0, 8)) && is_intact(kept));
@@ -286,14 +278,14 @@ TEST(impossible_requests_give_null_and_harm_nothing) {
         const gft_allocator allocator =
             create((gft_allocator_kind)kind, kind == GFT_ALLOCATOR_BUDDY ? 0 : 48);
         const block kept = take(allocator, 48, 0, 7);
-        assert_null(gft_memory->allocate(allocator, SIZE_MAX, 0));
-        assert_null(gft_memory->allocate(allocator, (size_t)1 << 60, 0));
-        assert_null(gft_memory->allocate(allocator, 16, 24));
+        assert_null(gft_allocate(allocator, SIZE_MAX, 0));
+        assert_null(gft_allocate(allocator, (size_t)1 << 60, 0));
+        assert_null(gft_allocate(allocator, 16, 24));
         assert_null(gft_memory->resize(allocator, kept.bytes, 48, (size_t)1 << 60, NULL));
         assert_true(is_intact(kept) && is_intact(take(allocator, 48, 0, 8)));
         assert_int_equal(gft_memory->usage(allocator).live, 96);
     }
-    assert_null(gft_memory->allocate(create(GFT_ALLOCATOR_POOL, 48), 49, 0));
+    assert_null(gft_allocate(create(GFT_ALLOCATOR_POOL, 48), 49, 0));
     gft_error error;
     const gft_allocator_desc sizeless = {.name = "bullets", .kind = GFT_ALLOCATOR_POOL};
     assert_true(gft_is_null(gft_memory->create(&sizeless, &error)));
@@ -309,7 +301,7 @@ TEST(a_destroyed_allocator_is_not_mistaken_for_its_successor) {
     take(successor, 64, 0, 2);
     gft_free(old, gone.bytes, 64);
     gft_memory->destroy(old);
-    assert_null(gft_memory->allocate(old, 64, 0));
+    assert_null(gft_allocate(old, 64, 0));
     assert_int_equal(gft_memory->usage(successor).live, 64);
 }
 
@@ -434,7 +426,7 @@ TEST(address_sanitizer_sees_overruns_and_freed_blocks) {
         assert_true(__asan_address_is_poisoned(bytes + 64));
         gft_free(allocator, bytes, 64);
         engine_step(kind == GFT_ALLOCATOR_FRAME ? 2 : 0);
-        assert_true(kind == GFT_ALLOCATOR_PAGES ? !is_resident(bytes)
+        assert_true(kind == GFT_ALLOCATOR_PAGES ? !machine_page_is_resident(bytes)
                                                 : __asan_address_is_poisoned(bytes) &&
                                                       __asan_address_is_poisoned(bytes + 63));
     }

@@ -1,4 +1,5 @@
 // State follows the code: each test edits a struct, rebuilds, and looks at the data.
+// Labels: arm64
 #include "support/engine.h"
 #include "support/probe.h"
 

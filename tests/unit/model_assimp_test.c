@@ -1,4 +1,5 @@
 // The formats that the optional assimp module adds.
+// Labels: only-linux
 #include "model_checks.h"
 
 #include <unistd.h>

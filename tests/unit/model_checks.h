@@ -53,8 +53,11 @@ static inline float front_area(const gft_mesh *mesh) {
 static inline void write_png(const char *name, uint8_t red) {
     const uint8_t pixel[] = {red, 0, 0, 255};
     sandbox_write(name, "");
-    REQUIRE(
-        gft_images->save_png(sandbox_path(name), &(gft_image_data){1, 1, pixel, true, NULL}, NULL));
+    REQUIRE(gft_images->save_png(
+        sandbox_path(name),
+        &(gft_image_data){
+            .width = 1, .height = 1, .pixels = pixel, .opaque = true, .radiance = NULL},
+        NULL));
 }
 
 #endif

@@ -363,8 +363,17 @@ TEST(skinned_and_morphing_models_are_at_rest_with_a_notice) {
     const char *name = edited("{'mesh': 0}", "{'mesh': 0, 'skin': 0}", "'indices': 2",
                               "'indices': 2, 'targets': [{'POSITION': 1}]");
     assert_vec3(model_from(name)->bounds.max, 1, 1, 0);
-    assert_contains(model_info(name).warnings, "morph targets are not applied");
+    assert_contains(model_info(name).warnings, "morph targets are not animated");
     assert_contains(model_info(name).warnings, "skins are not applied");
+}
+
+TEST(morph_targets_are_added_by_the_weights_of_their_mesh) {
+    start();
+    const char *name =
+        edited("'indices': 2}]", "'indices': 2, 'targets': [{'POSITION': 1},"
+                                 " {'POSITION': 0}, {'POSITION': 0}]}], 'weights': [0.25, 2]");
+    assert_vec3(model_from(name)->bounds.min, 0, 0, 0.5f);
+    assert_vec3(model_from(name)->bounds.max, 3, 3, 0.5f);
 }
 
 // Loads the file with a little more room each time, until it and all that it uses have loaded.
@@ -455,6 +464,7 @@ int main(void) {
         WITH_ENGINE(points_lines_loops_and_strips_become_lists),
         WITH_ENGINE(tangents_are_read_or_else_made_for_a_normal_texture),
         WITH_ENGINE(every_scene_has_its_parts_cameras_and_lights),
+        WITH_ENGINE(morph_targets_are_added_by_the_weights_of_their_mesh),
         WITH_ENGINE(skinned_and_morphing_models_are_at_rest_with_a_notice),
         WITH_ENGINE(
             running_out_of_memory_anywhere_in_a_load_is_an_error_that_leaves_nothing_behind),

@@ -1,10 +1,9 @@
 // Swapping code: what is kept, what is refused, and modules that must change together.
+// Labels: arm64
 #include "support/engine.h"
 #include "support/probe.h"
 
 #include <graft/graft.h>
-
-#include <elf.h>
 
 #define COUNTER(more, step) \
     "GFT_STATE(Game, game, (int, count)" more ");\n" PROBE \
@@ -61,32 +60,25 @@ TEST(a_registration_made_again_keeps_its_place_and_the_others_go) {
 
 TEST(a_broken_library_is_rejected_and_the_old_code_runs_on) {
     start_counter();
-    const gft_bytes whole = sandbox_read_bytes("game.so");
-    uint8_t *changed = (uint8_t *)sandbox_read_bytes("game.so").data;
+    const gft_bytes whole = sandbox_read_bytes("game" DOT_LIBRARY);
+    uint8_t *changed = (uint8_t *)sandbox_read_bytes("game" DOT_LIBRARY).data;
     const size_t cuts[] = {3, 63, 500, whole.size / 2, whole.size - 1};
     for (size_t i = 0; i < GFT_COUNT(cuts); i++) {
-        sandbox_write_bytes("game.so", (gft_bytes){whole.data, cuts[i]});
+        sandbox_write_bytes("game" DOT_LIBRARY, (gft_bytes){whole.data, cuts[i]});
         assert_rejected("truncated");
     }
-    sandbox_write("game.so", "");
+    sandbox_write("game" DOT_LIBRARY, "");
     assert_rejected("the file is empty");
-    sandbox_remove("game.so");
+    sandbox_remove("game" DOT_LIBRARY);
     assert_rejected("No such file");
-    sandbox_write("game.so", "#!/bin/sh");
+    sandbox_write("game" DOT_LIBRARY, "#!/bin/sh");
     assert_rejected("not a shared library");
-    changed[offsetof(Elf64_Ehdr, e_machine)] = EM_RISCV;
-    sandbox_write_bytes("game.so", (gft_bytes){changed, whole.size});
+    machine_make_foreign(changed);
+    sandbox_write_bytes("game" DOT_LIBRARY, (gft_bytes){changed, whole.size});
     assert_rejected("wrong architecture");
-    // As a linker leaves it that has sized the file, and has yet to write the page in which the
-    // relocations or the code begin.
-    const Elf64_Ehdr *header = (const Elf64_Ehdr *)whole.data;
-    const Elf64_Shdr *sections = (const Elf64_Shdr *)(whole.data + header->e_shoff);
-    for (const Elf64_Shdr *s = sections; s < sections + header->e_shnum; s++) {
-        if (s->sh_type == SHT_RELA || s->sh_flags & SHF_EXECINSTR) {
-            memset((uint8_t *)memcpy(changed, whole.data, whole.size) + s->sh_offset, 0, 4096);
-            sandbox_write_bytes("game.so", (gft_bytes){changed, whole.size});
-            assert_rejected("still being written");
-        }
+    for (int part = 0; machine_unwrite(memcpy(changed, whole.data, whole.size), part); part++) {
+        sandbox_write_bytes("game" DOT_LIBRARY, (gft_bytes){changed, whole.size});
+        assert_rejected("still being written");
     }
 
     compile("game", COUNTER("", "2") PLAIN_MODULE);
@@ -96,8 +88,10 @@ TEST(a_broken_library_is_rejected_and_the_old_code_runs_on) {
 
 TEST(a_library_that_does_not_fit_the_run_is_rejected) {
     start_counter();
-    compile("game", "int absent(void);" COUNTER("", "absent()") PLAIN_MODULE);
-    assert_rejected("undefined symbol: absent");
+    if (!TEST_ON_WINDOWS) { // where it does not link
+        compile("game", "int absent(void);" COUNTER("", "absent()") PLAIN_MODULE);
+        assert_rejected("undefined symbol: absent");
+    }
     compile("game", "int something;");
     assert_rejected("not a Graft module");
     compile("game", COUNTER("", "2") "GFT_MODULE(other, update, state(game));");

@@ -1,79 +1,6 @@
 // The renderer, driven through its components and judged by its pixels.
-#include "support/engine.h"
-
-#include "support/picture.h"
-
-#include <graft/graft.h>
-
-enum { BLACK = 0x000000, WHITE = 0xffffff, RED = 0xff0000, GREEN = 0x00ff00, BLUE = 0x0000ff };
-
-static void start_with(const char *renderer_settings) {
-    engine_start_with(sandbox_format("{'extends': 'game', 'content': ['.'],"
-                                     " 'settings': {'renderer': {%s}}}",
-                                     renderer_settings),
-                      (gft_options){.width = 200, .height = 200});
-}
-
-// A camera that sees from -5 to 5 each way, on black, under a sky that gives no light.
-static gft_entity start_stage_with(const char *renderer_settings) {
-    start_with(renderer_settings);
-    const gft_entity stage = gft_scene->spawn("stage");
-    gft_get(stage, gft_transform)->position.z = 10;
-    gft_add(stage, gft_sky)->ambient = 0;
-    gft_camera *camera = gft_add(stage, gft_camera);
-    camera->projection = GFT_PROJECTION_ORTHOGRAPHIC;
-    camera->background = (gft_color){0, 0, 0, 1};
-    return stage;
-}
-
-static gft_entity start_stage(void) {
-    return start_stage_with("'quality': 'fast'");
-}
-
-static gft_material make_material(const char *keys) {
-    static int count;
-    const char *name = sandbox_format("%d.material.json", count++);
-    sandbox_write_json(name, sandbox_format("{%s}", keys));
-    return gft_material_load(name);
-}
-
-static gft_entity add_quad(gft_material material, gft_vec3 position, float size, uint32_t tint) {
-    const gft_entity quad = gft_scene->spawn(NULL);
-    *gft_get(quad, gft_transform) = (gft_transform){position, {0, 0, 0, 1}, {size, size, size}};
-    const gft_drawable look = {.model = gft_model_load("models/quad.obj"),
-                               .material = material,
-                               .tint = gft_color_hex(tint)};
-    *gft_add(quad, gft_drawable) = look;
-    return quad;
-}
-
-static void add_wall(void) {
-    add_quad(make_material("'roughness': 1"), (gft_vec3){0}, 20, WHITE);
-}
-
-static gft_entity add_light(gft_vec3 position, gft_light light) {
-    const gft_entity entity = gft_scene->spawn(NULL);
-    gft_get(entity, gft_transform)->position = position;
-    gft_look_at(gft_get(entity, gft_transform), (gft_vec3){0});
-    *gft_add(entity, gft_light) = light;
-    return entity;
-}
-
-static picture shoot(void) {
-    engine_step(1);
-    gft_error error;
-    if (!gft_renderer->screenshot(sandbox_path("shot.png"), &error)) {
-        FAIL("%s", error.message);
-    }
-    return picture_read("shot.png");
-}
-
-static gft_render_counts count_frame(void) {
-    engine_step(1);
-    gft_render_counts counts;
-    gft_renderer->counts(&counts);
-    return counts;
-}
+// Labels: needs-renderer
+#include "stage.h"
 
 TEST(a_bare_cube_shows_three_differently_lit_faces) {
     start_with("'quality': 'auto'");
@@ -112,7 +39,7 @@ TEST(equal_things_are_one_draw_and_unseen_things_are_culled) {
 TEST(lighting_is_linear_and_directional_lights_add_up) {
     start_stage();
     add_wall();
-    const gft_light dim = {GFT_LIGHT_DIRECTIONAL, {1, 1, 1, 1}, 0.25f, 0, false};
+    const gft_light dim = sun_of(0.25f, 0);
     add_light((gft_vec3){0, 0, 1}, dim);
     // A quarter and a half in sRGB, with the little that a rough surface mirrors.
     assert_near(color_brightness(picture_at(shoot(), 0.5, 0.5)), 138, 2);
@@ -153,7 +80,7 @@ static void check_shadows(const char *quality) {
     add_wall();
     add_quad(make_material(""), (gft_vec3){-2, 2, 3}, 2, WHITE);
     add_quad(make_material("'casts_shadow': false"), (gft_vec3){-2, -2, 3}, 2, WHITE);
-    add_light((gft_vec3){-1, 0, 1}, (gft_light){GFT_LIGHT_DIRECTIONAL, {1, 1, 1, 1}, 1, 24, true});
+    add_light((gft_vec3){-1, 0, 1}, sun_of(1, 24));
     const picture shot = shoot();
     assert_pixel(shot, 0.6, 0.3, BLACK);
     assert_true(color_brightness(picture_at(shot, 0.6, 0.7)) > 200);
@@ -171,8 +98,7 @@ TEST(the_sun_casts_shadows_at_fine_quality) {
 
 TEST(backs_are_hidden_unless_double_sided_and_mirrors_keep_their_fronts) {
     start_stage();
-    add_light((gft_vec3){0, 0, 1},
-              (gft_light){GFT_LIGHT_DIRECTIONAL, {1, 1, 1, 1}, 0.5f, 0, false});
+    add_light((gft_vec3){0, 0, 1}, sun_of(0.5f, 0));
     const gft_material one = make_material(""), two = make_material("'double_sided': true");
     gft_turn(gft_get(add_quad(one, (gft_vec3){-3, 0, 0}, 1, RED), gft_transform), GFT_UP, 180);
     gft_turn(gft_get(add_quad(two, (gft_vec3){-1, 0, 0}, 1, RED), gft_transform), GFT_UP, 180);

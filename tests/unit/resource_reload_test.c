@@ -172,7 +172,7 @@ TEST(resources_live_through_swaps_of_the_modules_beneath_them) {
 }
 
 static void move(const char *from, const char *to) {
-    REQUIRE(rename(sandbox_path(from), sandbox_path(to)) == 0);
+    sandbox_move(from, to);
 }
 
 #define await_path(handle, wanted) engine_step_until(strcmp(info_of(handle).path, wanted) == 0)

@@ -1,8 +1,6 @@
 // Finding, loading, sharing and freeing resources.
 #include "resource_notes.h"
 
-#include <unistd.h>
-
 GFT_RESOURCE(memo, note_data);
 GFT_STRUCT(letter, (note, body));
 GFT_STRUCT(tenant_holdings, (gft_allocator, allocator), (gft_handle, resource));
@@ -165,7 +163,7 @@ TEST(paths_that_leave_the_content_folders_are_refused) {
     sandbox_write("outside.note", "outside");
     sandbox_write("first/climbs.note", "read:../outside.note");
     sandbox_write("first/absolute.note", "use:/outside.note");
-    REQUIRE(symlink(sandbox_path("outside.note"), sandbox_path("first/link.note")) == 0);
+    const bool linked = machine_link(sandbox_path("outside.note"), sandbox_path("first/link.note"));
     start_notes(SET);
     const note climbs = note_load("climbs.note");
     const note absolute = note_load("absolute.note");
@@ -173,7 +171,9 @@ TEST(paths_that_leave_the_content_folders_are_refused) {
     assert_contains(info_of(absolute).warnings, "\"/outside.note\" leaves the content folders");
     assert_true(gft_is_null(note_load("../outside.note")));
     assert_true(gft_is_null(note_load("")));
-    assert_string_equal(note_get(note_load("link.note"))->text, "outside");
+    if (linked) {
+        assert_string_equal(note_get(note_load("link.note"))->text, "outside");
+    }
 }
 
 TEST(a_file_named_by_code_may_refer_within_its_own_folder) {
@@ -254,7 +254,9 @@ TEST(in_json_a_handle_is_its_path) {
 
 TEST(links_and_the_wrong_letter_case_lead_to_the_same_resource) {
     sandbox_write("second/Deep/Caf\u00e9.note", "hello");
-    REQUIRE(symlink(sandbox_path("second/Deep"), sandbox_path("second/link")) == 0);
+    if (!machine_link(sandbox_path("second/Deep"), sandbox_path("second/link"))) {
+        skip();
+    }
     start_notes(SET);
     const note a = note_load("deep/CAF\u00c9.NOTE");
     assert_contains(info_of(a).warnings, "wrong letter case; the file is Deep/Caf\u00e9.note");
@@ -270,6 +272,9 @@ TEST(links_and_the_wrong_letter_case_lead_to_the_same_resource) {
 }
 
 TEST(files_that_differ_only_in_case_stay_two) {
+    if (TEST_ON_WINDOWS) {
+        skip(); // where there are no such files
+    }
     sandbox_write("first/ab.note", "lower");
     sandbox_write("first/AB.note", "upper");
     start_notes(SET);

@@ -114,7 +114,8 @@ TEST(a_broken_save_is_placed_and_explained_and_leaves_the_world_alone) {
         engine_clear_log();
         save(sandbox_format("{'entities': [\n{'name': 'hero'},\n%s]}", cases[i][0]),
              "resource.failed");
-        assert_contains(engine_log(), "level.scene.json:3:");
+        engine_step_until(
+            strstr(engine_log(), "level.scene.json:3:")); // a prefab's news may be first
         assert_contains(engine_log(), cases[i][1]);
         assert_string_equal(dump(), before);
     }
@@ -261,6 +262,24 @@ TEST(a_bad_prefab_is_explained_and_the_scene_appears_when_it_is_mended) {
     assert_int_equal(gft_ecs->count(), 2);
 }
 
+static bool is_loaded(const char *path) {
+    gft_handle at = {0};
+    do {
+        at = gft_resource->next(at);
+    } while (!gft_is_null(at) && strcmp(gft_resource->info(at).path, path) != 0);
+    return !gft_is_null(at);
+}
+
+TEST(a_misspelt_prefab_is_let_go_when_the_scene_no_longer_names_it) {
+    start_with("{'entities': [{'prefab': 'first.prefab.json'}]}", "");
+    engine_step(2);
+    assert_true(is_loaded("first.prefab.json"));
+    sandbox_write_json("level.scene.json", "{'entities': [{'prefab': 'second.prefab.json'}]}");
+    engine_step_until(!is_loaded("first.prefab.json") && is_loaded("second.prefab.json"));
+    sandbox_write_json("level.scene.json", "{'entities': []}");
+    engine_step_until(!is_loaded("second.prefab.json"));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_file_gives_components_children_and_references_in_both_directions),
@@ -273,6 +292,7 @@ int main(void) {
         WITH_ENGINE(a_dump_loads_back_to_an_equal_dump),
         WITH_ENGINE(prefabs_nest_take_overrides_and_keep_their_references_apart),
         WITH_ENGINE(an_edit_of_an_inner_prefab_reaches_every_instance_as_a_difference),
+        WITH_ENGINE(a_misspelt_prefab_is_let_go_when_the_scene_no_longer_names_it),
         WITH_ENGINE(a_bad_prefab_is_explained_and_the_scene_appears_when_it_is_mended),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -3,10 +3,6 @@
 
 #include <graft/graft.h>
 
-#include <signal.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 GFT_ENUM(Mood, MOOD_CALM, MOOD_ANGRY);
 GFT_DECLARE(Quest);
 GFT_STRUCT(Quest, (text(16), title), (Mood, mood), (array(Quest), steps));
@@ -146,17 +142,20 @@ TEST(a_run_that_is_killed_while_it_saves_leaves_a_save_that_opens) {
     engine_step(1);
     assert_succeeds(gft_scene->save(SAVE, &error));
     const uint32_t count = gft_ecs->count();
-    const pid_t saver = fork();
-    REQUIRE(saver >= 0);
+    const int saver = machine_fork();
+    if (saver < 0) {
+        skip();
+    }
     if (saver == 0) {
         while (gft_scene->save(SAVE, NULL)) {
         }
-        _exit(1);
+        _Exit(1);
     }
     for (const double give_up = engine_clock() + 60; !partial_writes && engine_clock() < give_up;) {
         gft_platform->list_folder(sandbox_path("."), count_partial, NULL);
     }
-    REQUIRE(kill(saver, SIGKILL) == 0 && waitpid(saver, NULL, 0) == saver && partial_writes);
+    machine_kill(saver);
+    REQUIRE(machine_wait(saver) > 128 && partial_writes);
     gft_ecs->create();
     assert_succeeds(gft_scene->open_save(SAVE, &error));
     assert_int_equal(gft_ecs->count(), count);

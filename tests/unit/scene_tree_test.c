@@ -1,5 +1,5 @@
 // Names, the hierarchy and world transforms.
-// Labels: threaded
+// Labels: threaded arm64
 #include "support/engine.h"
 
 #include <graft/graft.h>

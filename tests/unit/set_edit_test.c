@@ -1,4 +1,5 @@
 // Editing the set file of a running game, and resets.
+// Labels: arm64
 #include "support/engine.h"
 #include "support/probe.h"
 
@@ -62,10 +63,10 @@ TEST(a_module_that_others_need_can_be_replaced_but_not_removed) {
 TEST(a_module_taken_from_another_file_keeps_its_state) {
     build_game("uses");
     build_shop("shop", 30);
-    sandbox_copy("shop.so", "other/shop.so");
+    sandbox_copy("shop" DOT_LIBRARY, "other/shop" DOT_LIBRARY);
     build_shop("shop", 10);
     engine_start("{'modules': ['game', 'shop']}");
-    save_set("{'modules': ['game', 'other/shop.so']}", "module.reloaded");
+    save_set("{'modules': ['game', 'other/shop" DOT_LIBRARY "']}", "module.reloaded");
     assert_string_equal(probe_state(), "{'price': 30, 'attached': 1}");
     assert_lacks(engine_log(), "closed");
 }

@@ -1,4 +1,5 @@
 // Every spatial query against brute force, on boxes that include the awkward ones.
+// Labels: arm64
 #include "support/engine.h"
 #include "support/swap.h"
 

@@ -1,5 +1,6 @@
 // A steady frame of the demo makes no heap allocation in our code. This program stands in front of
 // the C library's allocator, and looks who is calling.
+// Labels: only-linux
 #include "support/engine.h"
 
 #include "support/picture.h"

@@ -147,15 +147,15 @@ TEST(a_component_follows_a_module_that_comes_back_edited) {
 }
 
 static void swap_builtin(const char *module) {
-    const char *file = sandbox_format("%s.so", module);
+    const char *file = sandbox_format("%s" DOT_LIBRARY, module);
     const gft_bytes library = sandbox_read_bytes(file);
     sandbox_write_bytes(file, (gft_bytes){library.data, library.size + 1}); // with its terminator
     assert_contains(engine_await("module.reloaded"), module);
 }
 
 static void start_on_private_copies(void) {
-    sandbox_copy(TEST_MODULE_DIR "/ecs.so", "ecs.so");
-    sandbox_copy(TEST_MODULE_DIR "/scene.so", "scene.so");
+    sandbox_copy(TEST_MODULE_DIR "/ecs" DOT_LIBRARY, "ecs" DOT_LIBRARY);
+    sandbox_copy(TEST_MODULE_DIR "/scene" DOT_LIBRARY, "scene" DOT_LIBRARY);
     sandbox_write_json("toys.scene.json",
                        "{'entities': [{'name': 'top', 'Toy': {}, 'transform': {'scale': 2},"
                        " 'children': [{'name': 'tip', 'transform': {'position': 1}}]}]}");

@@ -37,8 +37,16 @@ typedef struct gft_runtime_desc {
     gft_log_level log_level;
     gft_log_fn log; // instead of standard error
     void *log_context;
-    bool quit_on_signal; // SIGINT and SIGTERM end the run in order
+    bool quit_on_signal;     // SIGINT and SIGTERM end the run in order
+    const char *record_file; // receives all that is needed to replay the run
+    const char *replay_file; // gives the run its time and input, and ends it
     gft_options options;
+    const char *trace_file; // receives a trace in Chrome's format
+    // A second set, named as `set` is, which is merged into that one as if it extended it.
+    const char *extra_set;
+    // A module's library to try out. It runs in the game that lies beside or above it, without that
+    // set's tools; if none lists it, in `set`, with providers of all that it needs.
+    const char *library;
 } gft_runtime_desc;
 
 // Loads the set's modules and starts them. On failure, those that had started are stopped again.
@@ -61,6 +69,10 @@ GFT_RUNTIME_API bool gft_runtime_send_reset(int process_id, const char *module, 
 
 // As gft_platform->absolute_path, for making the arguments of a runtime that does not exist yet.
 GFT_RUNTIME_API bool gft_runtime_absolute_path(gft_path *out, const char *path);
+
+// Call this first in `main`. It gives the arguments as UTF-8, which on Windows they are not, and
+// makes the standard streams take UTF-8 and plain line ends.
+GFT_RUNTIME_API char **gft_runtime_prepare_program(char **arguments);
 
 // "MAJOR.MINOR.PATCH"
 GFT_RUNTIME_API const char *gft_runtime_version(void);
@@ -85,5 +97,24 @@ GFT_RUNTIME_API void gft_runtime_list_sets(gft_runtime *runtime, gft_catalog_fn 
 GFT_RUNTIME_API bool gft_runtime_list_modules(gft_runtime *runtime, const char *set,
                                               gft_catalog_fn visit, void *context,
                                               gft_error *error);
+
+// Reads what a set, which need not be the running one, gives as a module's settings, over `value`.
+GFT_RUNTIME_API bool gft_runtime_read_settings(gft_runtime *runtime, const char *set,
+                                               const char *module, const gft_type *type,
+                                               void *value, gft_path *set_file, gft_error *error);
+
+typedef struct gft_bundle_desc {
+    uint32_t size;
+    const char *set;    // as in gft_runtime_desc
+    const char *folder; // new, empty, or an earlier bundle
+    const char *name;   // of its program; NULL for the set's name
+    // If given, modules that the set has in the first folder are taken from the second instead.
+    const char *everyday_build;
+    const char *optimised_build;
+} gft_bundle_desc;
+
+// Writes a folder that runs the set without Graft, and gives its program's path. It builds nothing.
+GFT_RUNTIME_API bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *desc,
+                                        gft_path *program, gft_error *error);
 
 #endif

@@ -34,6 +34,8 @@ typedef struct thread_state {
     stack_t former_stack;
     timer_t timer;
     bool has_timer;
+    bool hurried;
+    void *context;
 } thread_state;
 
 static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, TICK_SIGNAL};
@@ -42,8 +44,8 @@ static os_fault_handlers handlers;
 static const char *volatile last_words;
 static OS_THREAD_LOCAL thread_state self;
 
-// Records the calls that led to `counter`, or to here if it is 0, and jumps.
-static _Noreturn void trace_and_jump(uintptr_t counter) {
+// Records the calls that led to `counter`, or to here if it is 0.
+static void trace(uintptr_t counter) {
     void *frames[OS_TRACE_FRAMES + 8];
     self.fault.frames[0] = counter;
     self.fault.frame_count = counter ? 1 : 0;
@@ -56,6 +58,10 @@ static _Noreturn void trace_and_jump(uintptr_t counter) {
         }
         reached = reached || (uintptr_t)frames[i] == counter;
     }
+}
+
+static _Noreturn void trace_and_jump(uintptr_t counter) {
+    trace(counter);
     siglongjmp(*self.innermost, 1);
 }
 
@@ -111,6 +117,15 @@ static void on_crash(int number, siginfo_t *info, void *context) {
         self.fault = describe(info, context);
         trace_and_jump((uintptr_t)PROGRAM_COUNTER((ucontext_t *)context));
     }
+    if (!from_outside) {
+        ucontext_t copy = *(ucontext_t *)context;
+        if (!self.tracing) {
+            self.fault = describe(info, &copy);
+            trace((uintptr_t)PROGRAM_COUNTER(&copy));
+        }
+        handlers.on_stray_crash(&self.fault);
+        self.tracing = false;
+    }
     for (size_t i = 0; i < GFT_COUNT(signals); i++) {
         if (signals[i] == number) {
             sigaction(number, &former_actions[i], NULL);
@@ -122,11 +137,27 @@ static void on_crash(int number, siginfo_t *info, void *context) {
     }
 }
 
+static void pace_ticks(bool hurry) {
+    const struct timespec span = {0,
+                                  (long)(hurry ? OS_MILLISECOND : OS_SECOND / OS_TICKS_PER_SECOND)};
+    self.hurried = hurry;
+    if (self.has_timer) {
+        timer_settime(self.timer, 0, &(struct itimerspec){span, span}, NULL);
+    }
+}
+
 static void on_tick(int number, siginfo_t *info, void *context) {
     (void)number, (void)info;
     const int saved_errno = errno;
     const uintptr_t counter = (uintptr_t)PROGRAM_COUNTER((ucontext_t *)context);
-    if (!self.tracing && handlers.on_tick(counter)) {
+    if (self.tracing) {
+        return;
+    }
+    const os_verdict verdict = handlers.on_tick(self.context, counter);
+    if (self.hurried != (verdict != OS_VERDICT_GO_ON)) {
+        pace_ticks(verdict != OS_VERDICT_GO_ON);
+    }
+    if (verdict == OS_VERDICT_UNWIND) {
         self.fault = (os_fault){.cause = "endless loop"};
         trace_and_jump(counter);
     }
@@ -152,15 +183,8 @@ void os_faults_stop(void) {
     }
 }
 
-void os_hurry_ticks(bool hurry) {
-    const struct timespec span = {0,
-                                  (long)(hurry ? OS_MILLISECOND : OS_SECOND / OS_TICKS_PER_SECOND)};
-    if (self.has_timer) {
-        timer_settime(self.timer, 0, &(struct itimerspec){span, span}, NULL);
-    }
-}
-
-void os_faults_enter_thread(void) {
+void os_faults_enter_thread(void *context) {
+    self.context = context;
     self.stack =
         (stack_t){.ss_sp = os_map_pages(HANDLER_STACK_BYTES), .ss_size = HANDLER_STACK_BYTES};
     if (self.stack.ss_sp) {
@@ -169,7 +193,7 @@ void os_faults_enter_thread(void) {
     struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = TICK_SIGNAL};
     event._sigev_un._tid = gettid();
     self.has_timer = timer_create(CLOCK_THREAD_CPUTIME_ID, &event, &self.timer) == 0;
-    os_hurry_ticks(false);
+    pace_ticks(false);
 }
 
 void os_faults_leave_thread(void) {

@@ -9,7 +9,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -69,8 +68,7 @@ static bool read_open_file(int descriptor, gft_file *file, gft_error *error) {
     if ((uint64_t)status.st_size > GFT_MAX_FILE_SIZE) {
         return gft_fail(error, "it is larger than the limit of 2 GiB");
     }
-    file->data =
-        gft_alloc->resize_at(file->allocator, NULL, 0, (size_t)status.st_size + 1, GFT_SITE);
+    file->data = gft_alloc->resize(file->allocator, NULL, 0, (size_t)status.st_size + 1, GFT_SITE);
     if (!file->data) {
         return gft_fail(error, "out of memory");
     }
@@ -199,8 +197,36 @@ bool os_make_folder(const char *path, gft_error *error) {
     return true;
 }
 
+bool os_user_folder(gft_path *out) {
+    const char *data = getenv("XDG_DATA_HOME");
+    const char *home = getenv("HOME");
+    return data && data[0] == '/' ? gft_path_join(out, data, ".")
+                                  : home && home[0] && gft_path_join(out, home, ".local/share");
+}
+
 void os_remove_file(const char *path) {
     unlink(path);
+}
+
+bool os_remove_folder(const char *path) {
+    return rmdir(path) == 0;
+}
+
+bool os_move(const char *from, const char *to, gft_error *error) {
+    return rename(from, to) == 0 || fail_with_errno(error);
+}
+
+// For all who may read it.
+void os_make_executable(const char *path) {
+    struct stat status;
+    if (stat(path, &status) == 0) {
+        chmod(path, status.st_mode | (status.st_mode & (S_IRUSR | S_IRGRP | S_IROTH)) >> 2);
+    }
+}
+
+bool os_file_is_locked(const char *path) {
+    (void)path;
+    return false;
 }
 
 static int64_t nanoseconds_of(struct timespec time) {
@@ -227,52 +253,6 @@ FILE *os_create_file(const char *path, gft_error *error) {
     return stream;
 }
 
-bool os_replacement_begin(os_replacement *file, const char *path, gft_error *error) {
-    static atomic_uint serial;
-    const gft_entry_kind kind = os_file_status(path).kind;
-    file->stream = NULL;
-    file->temporary.text[0] = '\0';
-    if (kind == GFT_ENTRY_OTHER || kind == GFT_ENTRY_FOLDER) {
-        (void)snprintf(file->path.text, sizeof file->path.text, "%s", path);
-        file->stream = os_create_file(path, error);
-        return file->stream != NULL;
-    }
-    char name[64];
-    (void)snprintf(name, sizeof name, ".graft-%d-%u.tmp", (int)getpid(), serial++);
-    if (!(os_real_path(&file->path, path) || os_absolute_path(&file->path, path)) ||
-        !gft_path_beside(&file->temporary, file->path.text, name)) {
-        return gft_fail(error, "the path is too long");
-    }
-    file->stream = os_create_file(file->temporary.text, error);
-    return file->stream != NULL;
-}
-
-bool os_replacement_end(os_replacement *file, bool keep, gft_error *error) {
-    const bool direct = !file->temporary.text[0];
-    bool ok = keep;
-    if (ok && (fflush(file->stream) != 0 || ferror(file->stream) ||
-               (!direct && fsync(fileno(file->stream)) != 0))) {
-        ok = fail_with_errno(error);
-    }
-    if (fclose(file->stream) != 0 && ok) {
-        ok = fail_with_errno(error);
-    }
-    if (ok && !direct && rename(file->temporary.text, file->path.text) != 0) {
-        ok = fail_with_errno(error);
-    }
-    if (!ok && !direct) {
-        unlink(file->temporary.text);
-    }
-    return ok;
-}
-
-bool os_write_file(const char *path, gft_bytes bytes, gft_error *error) {
-    os_replacement file;
-    if (!os_replacement_begin(&file, path, error)) {
-        return false;
-    }
-    if (bytes.size) {
-        (void)fwrite(bytes.data, 1, bytes.size, file.stream); // the stream remembers a failure
-    }
-    return os_replacement_end(&file, true, error);
+bool os_sync_file(FILE *stream) {
+    return fsync(fileno(stream)) == 0;
 }

@@ -1,6 +1,12 @@
 // Hints from inotify. Other POSIX systems give none, and the watcher polls.
 #include "platform/notify.h"
 
+#include <graft/hash.h>
+
+uint64_t os_notify_name_key(const char *name) {
+    return gft_hash_text(name);
+}
+
 #ifdef __linux__
 
 #include <errno.h>
@@ -34,7 +40,7 @@ static os_hint_kind kind_of(uint32_t mask) {
                                                      : OS_HINT_TOUCHED;
 }
 
-void os_notify_read(void (*visit)(const os_hint *hint)) {
+void os_notify_read(os_hint_fn visit) {
     char buffer[16384];
     ssize_t size = 0;
     while (descriptor >= 0 && (size = read(descriptor, buffer, sizeof buffer)) > 0) {
@@ -65,7 +71,7 @@ int os_notify_add(const char *folder, bool writes) {
     return OS_NOTIFY_EXHAUSTED;
 }
 
-void os_notify_read(void (*visit)(const os_hint *hint)) {
+void os_notify_read(os_hint_fn visit) {
     (void)visit;
 }
 

@@ -1,29 +1,10 @@
-// From an address to a function, file and line, by asking addr2line, which comes with the compiler.
+// Names the code at an address on POSIX.
 #include "platform/fault.h"
 #include "platform/files.h"
-#include "platform/process.h"
+#include "platform/source_lines.h"
 
 #include <dlfcn.h>
 #include <inttypes.h>
-
-static bool ask_addr2line(const char *file, uintptr_t offset, char *text, size_t capacity) {
-    char address[32];
-    (void)snprintf(address, sizeof address, "0x%" PRIxPTR, offset);
-    const char *const arguments[] = {"addr2line", "-Cfip", "-e", file, address, NULL};
-    gft_process *process = os_process_start(arguments, NULL, NULL);
-    if (!process) {
-        return false;
-    }
-    size_t length = 0;
-    for (size_t got = 1; got && length + 1 < capacity; length += got) {
-        got = os_process_read(process, text + length, capacity - length - 1, true);
-    }
-    int status = 0;
-    const bool failed = os_process_ended(process, &status) && status != 0;
-    os_process_close(process);
-    text[length && text[length - 1] == '\n' ? length - 1 : length] = '\0';
-    return !failed && length > 0 && !strstr(text, "??");
-}
 
 void os_describe_address(uintptr_t address, char *text, size_t capacity) {
     Dl_info info;
@@ -35,7 +16,7 @@ void os_describe_address(uintptr_t address, char *text, size_t capacity) {
     const bool of_the_system =
         strncmp(info.dli_fname, "/lib", 4) == 0 || strncmp(info.dli_fname, "/usr/lib", 8) == 0;
     const uintptr_t offset = address - (uintptr_t)info.dli_fbase;
-    if (of_the_system || !ask_addr2line(info.dli_fname, offset, text, capacity)) {
+    if (of_the_system || !find_source_line(info.dli_fname, offset, text, capacity)) {
         (void)snprintf(text, capacity, "%s in %s+0x%" PRIxPTR,
                        info.dli_sname ? info.dli_sname : "?", gft_path_name(info.dli_fname),
                        offset);

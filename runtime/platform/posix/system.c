@@ -76,6 +76,19 @@ void os_sleep(uint64_t nanoseconds) {
     nanosleep(&span, NULL);
 }
 
+bool os_random_bytes(uint8_t *bytes, size_t count) {
+    return getentropy(bytes, count) == 0;
+}
+
+int os_process_id(void) {
+    return (int)getpid();
+}
+
+char **os_prepare_program(char **arguments) {
+    (void)signal(SIGXFSZ, SIG_IGN); // so that a file past the user's size limit is a failed write
+    return arguments;
+}
+
 uint32_t os_core_count(void) {
     cpu_set_t allowed;
     const long count = sched_getaffinity(0, sizeof allowed, &allowed) == 0

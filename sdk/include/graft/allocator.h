@@ -15,10 +15,9 @@ GFT_HANDLE(gft_allocator);
 GFT_INTERFACE(alloc, 1,
     // Allocates (`block` is NULL), resizes, or frees (`size` is 0). Blocks are aligned to 16 bytes,
     // and new bytes are not cleared. On failure it returns NULL and `block` stays as it was.
-    (void *, resize, (gft_allocator allocator, void *block, size_t old_size, size_t size)),
-    // The same, with a GFT_SITE.
-    (void *, resize_at, (gft_allocator allocator, void *block, size_t old_size, size_t size,
-                         const char *site)));
+    // `site` is a GFT_SITE, or NULL.
+    (void *, resize, (gft_allocator allocator, void *block, size_t old_size, size_t size,
+                      const char *site)));
 
 // `count` zeroed items, or NULL if memory ran out, the size overflows or `count` is 0.
 #define gft_new(allocator, Type, count) \
@@ -31,13 +30,13 @@ static inline void *gft_allocate_zeroed_at(gft_allocator allocator, size_t count
     if (count == 0 || size == 0 || count > SIZE_MAX / size) {
         return NULL;
     }
-    void *block = gft_alloc->resize_at(allocator, NULL, 0, count * size, site);
+    void *block = gft_alloc->resize(allocator, NULL, 0, count * size, site);
     return block ? memset(block, 0, count * size) : NULL;
 }
 
 static inline void gft_free(gft_allocator allocator, void *block, size_t size) {
     if (block) {
-        gft_alloc->resize(allocator, block, size, 0);
+        gft_alloc->resize(allocator, block, size, 0, NULL);
     }
 }
 

@@ -57,8 +57,8 @@ static inline bool gft_raw_array_grow(void *array, size_t item_size, size_t tota
     if (capacity > UINT32_MAX || capacity > SIZE_MAX / item_size) {
         return false;
     }
-    raw.items = gft_alloc->resize_at(raw.allocator, raw.items, raw.capacity * item_size,
-                                     capacity * item_size, site);
+    raw.items = gft_alloc->resize(raw.allocator, raw.items, raw.capacity * item_size,
+                                  capacity * item_size, site);
     if (!raw.items) {
         return false;
     }

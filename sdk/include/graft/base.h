@@ -20,8 +20,15 @@
 #define GFT_HIDDEN __attribute__((visibility("hidden")))
 #endif
 
+// MinGW has two printf, and says which of them it has chosen.
+#ifdef __MINGW_PRINTF_FORMAT
+#define GFT_PRINTF_KIND __MINGW_PRINTF_FORMAT
+#else
+#define GFT_PRINTF_KIND printf
+#endif
+
 #ifdef __GNUC__
-#define GFT_PRINTF(format_at, rest_at) __attribute__((format(printf, format_at, rest_at)))
+#define GFT_PRINTF(format_at, rest_at) __attribute__((format(GFT_PRINTF_KIND, format_at, rest_at)))
 #define GFT_INLINE static inline __attribute__((always_inline))
 #define GFT_UNUSED __attribute__((unused))
 #define GFT_LIKELY(condition) __builtin_expect(condition, 1)
@@ -67,19 +74,41 @@ typedef struct gft_error {
     char message[1024];
 } gft_error;
 
+// Of a text that is too long it keeps both ends, which say where and why, in whole characters.
+static inline void gft_error_set(gft_error *error, const char *text) {
+    const size_t length = strlen(text), half = (sizeof error->message - sizeof " ... ") / 2;
+    if (length < sizeof error->message) {
+        memmove(error->message, text, length + 1);
+        return;
+    }
+    size_t head = half, tail = length - half;
+    while (head && (text[head] & 0xc0) == 0x80) {
+        head--;
+    }
+    while ((text[tail] & 0xc0) == 0x80) {
+        tail++;
+    }
+    (void)snprintf(error->message, sizeof error->message, "%.*s ... %.*s", (int)head, text,
+                   (int)half, text + tail);
+}
+
 // Writes the error and returns false, so that a failure is one statement. The error's own message
 // may be among the arguments, to add context to it.
 GFT_PRINTF(2, 3) static inline bool gft_fail(gft_error *error, const char *format, ...) {
     if (error) {
-        gft_error written;
+        char text[10 * sizeof error->message]; // enough for two paths and a cause
         va_list arguments;
         va_start(arguments, format);
-        (void)vsnprintf(written.message, sizeof written.message, format, arguments);
+        (void)vsnprintf(text, sizeof text, format, arguments);
         va_end(arguments);
-        memcpy(error->message, written.message, strlen(written.message) + 1);
+        gft_error_set(error, text);
     }
     return false;
 }
+
+// Room for later members in a struct whose size cannot change, because callers allocate it or it
+// stands in arrays. Leave it zero, and so initialise such a struct by its members' names.
+#define GFT_SPARE(words) uint64_t spare[words]
 
 // A descriptor is a struct of arguments in which zero means the default. Its first member,
 // `size`, lets it grow: set it to the struct's sizeof, or leave it zero for the members of SDK

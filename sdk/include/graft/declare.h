@@ -62,7 +62,11 @@ typedef struct gft_type_use {
 #pragma section("gft$a", read)
 #pragma section("gft$m", read)
 #pragma section("gft$z", read)
+#ifdef __clang__ // which would drop an entry that nothing names
+#define GFT_LISTED __declspec(allocate("gft$m")) __attribute__((used))
+#else
 #define GFT_LISTED __declspec(allocate("gft$m"))
+#endif
 #define GFT_TYPE_LIST_BOUNDS \
     __declspec(allocate("gft$a")) static const gft_type_use GFT_TYPE_LIST_BEGIN[1] = {0}; \
     __declspec(allocate("gft$z")) static const gft_type_use GFT_TYPE_LIST_END[1] = {0};

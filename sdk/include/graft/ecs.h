@@ -48,6 +48,7 @@ typedef struct gft_block {
     const gft_entity *entities;
     void *columns[GFT_MAX_TERMS];
     const gft_type *types[GFT_MAX_TERMS]; // of the columns
+    GFT_SPARE(2);
 } gft_block;
 
 typedef void (*gft_block_fn)(const gft_block *block);
@@ -73,20 +74,21 @@ typedef struct gft_system_info {
     gft_phase phase;
     uint32_t wave;        // systems with the same one run together
     uint64_t nanoseconds; // that it took when it last ran, summed over the threads
+    GFT_SPARE(2);
 } gft_system_info;
 
-typedef enum gft_change {
+typedef enum gft_observer_kind {
     GFT_ON_ADD,    // after the entity has gained the component
     GFT_ON_SET,    // after gft_set, gft_ecs->modified, or a batch that gives values
     GFT_ON_REMOVE, // before the entity loses it, or is destroyed
-} gft_change;
+} gft_observer_kind;
 
 // What GFT_OBSERVER writes.
 typedef struct gft_observer {
     uint32_t size;
     const char *name;
     const gft_type *const *type;
-    gft_change change;
+    gft_observer_kind change;
     void (*notice)(const gft_entity *entities, void *values, uint32_t count);
 } gft_observer;
 
@@ -183,7 +185,9 @@ GFT_INTERFACE(ecs, 1,
     (gft_entity, vacancy, (uint32_t skipped)),
     // Destroys every entity, unobserved, and has the next `count` creations give these ids. False,
     // with the world as it was, if an id is repeated or impossible or memory ran out.
-    (bool, rewind, (const gft_entity *ids, uint32_t count, gft_error *error)));
+    (bool, rewind, (const gft_entity *ids, uint32_t count, gft_error *error)),
+    // The entity that has this index now, or null.
+    (gft_entity, entity_at, (uint32_t index)));
 
 #define gft_add(entity, Component) ((Component *)gft_ecs->add(entity, gft_type_of(Component)))
 #define gft_get(entity, Component) ((Component *)gft_ecs->get(entity, gft_type_of(Component)))
@@ -200,6 +204,20 @@ GFT_INTERFACE(ecs, 1,
 #define gft_set(entity, Component, ...) \
     gft_ecs->set(entity, gft_type_of(Component), &(const Component){__VA_ARGS__})
 #endif
+
+// The number of entities that have the component. Main thread, outside systems.
+#define gft_how_many(Component) gft_how_many_of(&gft_type_of(Component))
+static inline uint32_t gft_how_many_of(const gft_type *const *type) {
+    const gft_term term = {type, GFT_ACCESS_WITH};
+    const gft_query matching = gft_ecs->query(&term, 1);
+    uint32_t count = 0;
+    gft_block block;
+    memset(&block, 0, sizeof block);
+    while (gft_ecs->next(matching, &block)) {
+        count += block.count;
+    }
+    return count;
+}
 
 // The column of term number `term`. Naming the wrong type fails an assertion.
 #define gft_column(block, Component, term) \

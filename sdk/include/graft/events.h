@@ -22,6 +22,18 @@ typedef struct gft_listener {
     void (*receive)(const void *events, uint32_t count);
 } gft_listener;
 
+enum { GFT_EVENTS_KEPT = 8 };
+
+// The events of one type that have been delivered, whether or not anyone listened.
+typedef struct gft_event_tally {
+    const gft_type *type;
+    uint64_t count;
+    uint32_t kept;
+    const void *latest[GFT_EVENTS_KEPT]; // the newest first; good until events are next delivered
+    uint64_t frames[GFT_EVENTS_KEPT];
+    GFT_SPARE(2);
+} gft_event_tally;
+
 GFT_INTERFACE(events, 1,
     // Call from `attach`.
     (void, listen, (const gft_listener *listener)),
@@ -30,7 +42,9 @@ GFT_INTERFACE(events, 1,
     (bool, post, (const gft_type *type, const void *event)),
     // A quick way that gft_post tries: room for one event at the end of the queue, to be
     // filled at once. Any thread; NULL means that `post` must be used.
-    (void *, reserve, (const gft_type *type)));
+    (void *, reserve, (const gft_type *type)),
+    // The types in the order in which they first came; false past the last. Main thread.
+    (bool, tally, (uint32_t index, gft_event_tally *tally)));
 
 // The end of the main thread's queue. A call through the table would cost more than all the rest of
 // posting, so gft_post writes here itself, when it finds that it is running on that thread's stack.

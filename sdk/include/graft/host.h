@@ -15,7 +15,12 @@ typedef struct gft_options {
     uint32_t height;
     uint32_t threads; // for jobs, the main one included; 0 is one a core
     uint32_t fps;     // at most this many frames a second; 0 is the default
-    uint64_t frames;  // if not 0, run this many frames of exactly one fixed step each
+    uint64_t frames;  // if not 0, run this many frames, in lockstep
+    uint64_t seed;    // for a game's random numbers. If 0 is asked for: 1 in lockstep, else any
+    bool lockstep;    // a frame is exactly one fixed step, and waits for what is loading
+    bool shipped;     // it is a bundle: a fault writes a report and ends the process
+    bool trial;       // it is `graft check`: the player's files are left alone
+    GFT_SPARE(4);
 } gft_options;
 
 // An event that carries the runtime's news, such as "module.reloaded" or "resource.failed".
@@ -24,6 +29,40 @@ GFT_STRUCT(gft_news,
     (gft_name, name),      // the module, or the resource's path
     (text(1024), reason)); // of a failure
 
+GFT_ENUM(gft_module_event,
+    GFT_MODULE_ADDED,       // to a run that was under way
+    GFT_MODULE_RELOADED,
+    GFT_MODULE_WAITING,     // its new build waits for another module's
+    GFT_MODULE_REJECTED,    // its new build cannot be used, or it cannot start
+    GFT_MODULE_FAULTED,
+    GFT_MODULE_ROLLED_BACK, // to its previous build, after a fault
+    GFT_MODULE_SUSPENDED,
+    GFT_MODULE_RESET,
+    GFT_MODULE_REMOVED); // it has been shut down, and its handle is stale
+
+// An event, posted along with the news "module.added", "module.reloaded" and so on.
+GFT_STRUCT(gft_module_change, (gft_module_event, event), (gft_name, name), (gft_name, reason));
+
+GFT_ENUM(gft_module_state,
+    GFT_MODULE_STATE_RUNNING,
+    GFT_MODULE_STATE_SUSPENDED, // until its next build
+    GFT_MODULE_STATE_BLOCKED); // a module that it needs is not running
+
+GFT_STRUCT(gft_module_status,
+    (gft_module_state, state),
+    (uint32_t, generation),  // one more than its reloads
+    (uint64_t, reloaded_in), // the frame of the last
+    (gft_name, fault),       // the last, with its stack; empty if there has been none
+    (uint64_t, faulted_in),
+    (gft_name, refusal), // why its newest build is not the one that runs
+    (gft_name, path),    // of its library; empty for the program's own module
+    (bool, reloadable));
+
+GFT_ENUM(gft_role, GFT_ROLE_USES, GFT_ROLE_OPTIONAL, GFT_ROLE_PROVIDES);
+
+// An interface in a module's descriptor. The provider is empty for the runtime's, and for none.
+GFT_STRUCT(gft_module_link, (gft_name, name), (gft_role, role), (gft_name, provider));
+
 // A module in the run. `state` is good until the frame ends.
 typedef struct gft_module_info {
     gft_module module;
@@ -31,6 +70,7 @@ typedef struct gft_module_info {
     const gft_type *state_type; // NULL if it has no state, or has not started
     void *state;
     bool not_saved;
+    GFT_SPARE(2);
 } gft_module_info;
 
 // Bound in every module. Any thread, unless it says otherwise.
@@ -57,7 +97,15 @@ GFT_INTERFACE(host, 1,
     // Ends the run after this frame. If any caller passes false, the exit status is 1.
     (void, quit, (bool success)),
     // The modules, each after those that it needs; false past the last. Main thread.
-    (bool, module_at, (uint32_t index, gft_module_info *info)));
+    (bool, module_at, (uint32_t index, gft_module_info *info)),
+    // A folder of the run's own for files, but not folders, which goes when the run ends.
+    (const char *, run_folder, (void)),
+    // These two give false for a stale module, and past its last link. Main thread.
+    (bool, module_status, (gft_module module, gft_module_status *status)),
+    (bool, module_link, (gft_module module, uint32_t index, gft_module_link *link)),
+    // Loads the module's library again, to be swapped in before the next frame as a new build
+    // would be. Main thread.
+    (void, reload, (gft_module module)));
 
 // Call this from `init` or `attach`, then return. A failed `init` gets no `shutdown`, so it undoes
 // its own work first; the containers in its state are freed for it.

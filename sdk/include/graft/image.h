@@ -12,12 +12,17 @@ typedef struct gft_image_data {
     bool opaque;           // every alpha is 255
     // Of an HDR file, else NULL: linear red, green and blue, which `pixels` has clipped, as sRGB.
     const float *radiance;
+    GFT_SPARE(2);
 } gft_image_data;
 
 GFT_RESOURCE(gft_image, gft_image_data);
 
-// Any thread.
 GFT_INTERFACE(images, 1,
-    (bool, save_png, (const char *path, const gft_image_data *image, gft_error *error)));
+    // Any thread.
+    (bool, save_png, (const char *path, const gft_image_data *image, gft_error *error)),
+    // The image "memory:NAME", of a copy of the radiance, or else of the pixels, or else transparent.
+    // It is held as one that was loaded, and replaces another of that name. A bad size is logged,
+    // and gives the placeholder. `opaque` is not read. Main thread.
+    (gft_image, create, (const char *name, const gft_image_data *image)));
 
 #endif

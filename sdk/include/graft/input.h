@@ -1,15 +1,18 @@
-// The keyboard and the mouse, from the window module.
+// The keyboard, the mouse and gamepads. <graft/actions.h> gives their keys names of your own.
 //
 //     if (gft_input->pressed(GFT_KEY_SPACE)) { ... }
 //
 // Frames and fixed steps keep separate accounts. Every press, release and movement is seen by
 // exactly one frame and by exactly one fixed step, however many steps a frame has. Two presses of a
-// key within one frame or step are seen by that one and the next.
+// key within one frame or step are seen by that one and the next. What happens in a pause is
+// for the frames alone.
 #ifndef GRAFT_INPUT_H
 #define GRAFT_INPUT_H
 
-#include <graft/interface.h>
 #include <graft/math/vector.h>
+#include <graft/name.h>
+
+enum { GFT_MAX_PADS = 8, GFT_KEYS_PER_PAD = 32 };
 
 // Keys are named by their place on a US keyboard, whatever the layout, and numbered as USB does.
 // clang-format off
@@ -29,28 +32,101 @@ typedef enum gft_key {
     GFT_KEY_PRINT_SCREEN, GFT_KEY_SCROLL_LOCK, GFT_KEY_PAUSE, GFT_KEY_INSERT, GFT_KEY_HOME,
     GFT_KEY_PAGE_UP, GFT_KEY_DELETE, GFT_KEY_END, GFT_KEY_PAGE_DOWN,
     GFT_KEY_RIGHT, GFT_KEY_LEFT, GFT_KEY_DOWN, GFT_KEY_UP,
+    GFT_KEY_NUM_LOCK, GFT_KEY_NUM_DIVIDE, GFT_KEY_NUM_MULTIPLY, GFT_KEY_NUM_MINUS, GFT_KEY_NUM_PLUS,
+    GFT_KEY_NUM_ENTER, GFT_KEY_NUM_1, GFT_KEY_NUM_2, GFT_KEY_NUM_3, GFT_KEY_NUM_4, GFT_KEY_NUM_5,
+    GFT_KEY_NUM_6, GFT_KEY_NUM_7, GFT_KEY_NUM_8, GFT_KEY_NUM_9, GFT_KEY_NUM_0, GFT_KEY_NUM_PERIOD,
     GFT_KEY_LEFT_CONTROL = 224, GFT_KEY_LEFT_SHIFT, GFT_KEY_LEFT_ALT, GFT_KEY_LEFT_SUPER,
     GFT_KEY_RIGHT_CONTROL, GFT_KEY_RIGHT_SHIFT, GFT_KEY_RIGHT_ALT, GFT_KEY_RIGHT_SUPER,
     // The mouse's buttons are keys too.
     GFT_MOUSE_LEFT = 240, GFT_MOUSE_MIDDLE, GFT_MOUSE_RIGHT, GFT_MOUSE_BACK, GFT_MOUSE_FORWARD,
-    GFT_KEY_COUNT = 256,
+    // So are the buttons, triggers and sticks of any gamepad, named as on an Xbox's.
+    GFT_PAD_A = 256, GFT_PAD_B, GFT_PAD_X, GFT_PAD_Y, GFT_PAD_BACK, GFT_PAD_GUIDE, GFT_PAD_START,
+    GFT_PAD_LEFT_STICK, GFT_PAD_RIGHT_STICK, GFT_PAD_LEFT_SHOULDER, GFT_PAD_RIGHT_SHOULDER,
+    GFT_PAD_UP, GFT_PAD_DOWN, GFT_PAD_LEFT, GFT_PAD_RIGHT,
+    GFT_PAD_LEFT_STICK_LEFT, GFT_PAD_LEFT_STICK_RIGHT, GFT_PAD_LEFT_STICK_UP, GFT_PAD_LEFT_STICK_DOWN,
+    GFT_PAD_RIGHT_STICK_LEFT, GFT_PAD_RIGHT_STICK_RIGHT, GFT_PAD_RIGHT_STICK_UP,
+    GFT_PAD_RIGHT_STICK_DOWN, GFT_PAD_LEFT_TRIGGER, GFT_PAD_RIGHT_TRIGGER,
+    GFT_KEY_COUNT = GFT_PAD_A + GFT_KEYS_PER_PAD * (1 + GFT_MAX_PADS),
 } gft_key;
 // clang-format on
 
-// Main thread; all but `set_relative` also work in systems and frame jobs.
+// A GFT_PAD_ key on one gamepad alone. Gamepads count from 0, and keep their number while plugged
+// in.
+static inline gft_key gft_pad_key(int pad, gft_key key) {
+    return (gft_key)((int)key + GFT_KEYS_PER_PAD * (1 + pad));
+}
+
+// The reverse: the same key on any gamepad. Other keys stay as they are.
+static inline gft_key gft_any_pad_key(gft_key key) {
+    return key < GFT_PAD_A ? key : (gft_key)(GFT_PAD_A + (int)key % GFT_KEYS_PER_PAD);
+}
+
+// Posted when a gamepad is plugged in or pulled out.
+GFT_STRUCT(gft_pad_change, (int, pad), (bool, connected));
+
+GFT_ENUM(gft_input_kind,
+    GFT_INPUT_KEY,    // `key` is now down by `amount`, from 0 to 1
+    GFT_INPUT_REPEAT, // `key` repeats, being held
+    GFT_INPUT_MOTION, // the pointer moved `by` so much, and is `at` there
+    GFT_INPUT_WHEEL,  // by `amount`
+    GFT_INPUT_TEXT,   // `text` was typed or pasted
+    GFT_INPUT_PAD); // gamepad number `key` came (`amount` is 1) or went (0)
+
+// What a device reports. A gamepad's keys are those of gft_pad_key.
+GFT_STRUCT(gft_input_event,
+    (gft_input_kind, kind),
+    (int, key),
+    (float, amount),
+    (gft_vec2, at),
+    (gft_vec2, by),
+    (text(32), text));
+
+// Returns true to keep the event from the game.
+typedef bool (*gft_intercept_fn)(const gft_input_event *event);
+
+// Main thread; the calls up to `pad_connected` also work in systems and frame jobs.
 GFT_INTERFACE(input, 1,
-    // Whether the key went down. A key's own repeats do not count.
+    // Whether the key went down, as a stick or a trigger does half way. Repeats do not count.
     (bool, pressed, (gft_key key)),
     // Whether it is down. The shortest tap is held for one frame, and for one step.
     (bool, held, (gft_key key)),
     (bool, released, (gft_key key)),
+    // How far it is down, from 0 to 1.
+    (float, amount, (gft_key key)),
     // Where the pointer is, in the picture's pixels from the top left.
     (gft_vec2, pointer, (void)),
     // How far the mouse moved, right and down, in the desktop's units.
     (gft_vec2, motion, (void)),
     // Notches that the wheel turned away from the user.
     (float, wheel, (void)),
+    // What was typed, in the user's layout, as UTF-8: up to 1,023 bytes, which last for the phase.
+    (const char *, text, (void)),
+    (bool, pad_connected, (int pad)),
+
     // Hides the pointer and keeps it in the window, so that `motion` has no end.
-    (void, set_relative, (bool relative)));
+    (void, set_relative, (bool relative)),
+    (bool, relative, (void)),
+    // While typing, Ctrl+V pastes the clipboard as text.
+    (void, set_typing, (bool typing)),
+    (bool, typing, (void)),
+    // Such as "left_shift", "mouse_left", "pad_a" or, on the first gamepad alone, "pad1_a". Empty
+    // for a number that is no key.
+    (gft_name, key_name, (gft_key key)),
+
+    // For a window, a test or a computer player. It takes effect in GFT_PHASE_INPUT, and is
+    // recorded; in a replay only tools see it.
+    (void, feed, (const gft_input_event *event)),
+    // Shows `take` each event before the game. A key's release and the pointer's place reach the
+    // game whatever it returns. Call from `attach`.
+    (void, intercept, (const char *name, gft_intercept_fn take)),
+
+    // For tools such as the overlay. Shows `take` each event that is fed, also during a replay and
+    // before any other interceptor. What it takes, with the release of a key that it takes, reaches
+    // neither the game nor a recording. Call from `attach`.
+    (void, intercept_for_tool, (const char *name, gft_intercept_fn take)),
+    // Frees the pointer for a tool, though the game still finds that `relative`.
+    (void, lend_pointer, (bool lent)),
+    // Whether the window is to hide the pointer and keep it.
+    (bool, captures_pointer, (void)));
 
 #endif

@@ -37,6 +37,8 @@ GFT_INTERFACE(jobs, 1,
     // Whether the job has ended, so that `data` may be read. Main thread.
     (bool, finished, (gft_job job)),
     // Returns when the job has ended, running it here if it has not begun. Main thread.
-    (void, wait, (gft_job job)));
+    (void, wait, (gft_job job)),
+    // Whether this thread is running a block of a parallel loop.
+    (bool, in_loop, (void)));
 
 #endif

@@ -5,7 +5,7 @@
 #ifndef GRAFT_JSON_H
 #define GRAFT_JSON_H
 
-#include <graft/allocator.h>
+#include <graft/array.h>
 
 typedef struct gft_json_document gft_json_document;
 typedef struct gft_json_node gft_json_node;
@@ -14,6 +14,9 @@ typedef struct gft_json_writer gft_json_writer;
 // A field of this type receives its part of the document unread, or NULL if the key is absent.
 typedef const gft_json_node *gft_json_value;
 GFT_LEAF(gft_json_value, GFT_KIND_JSON, NULL);
+
+// Text that grows. Once written to, it has a zero after its last item.
+typedef GFT_ARRAY(char) gft_json_text;
 
 typedef enum gft_json_kind {
     GFT_JSON_ABSENT, // of a NULL node
@@ -83,6 +86,13 @@ GFT_INTERFACE(json, 1,
     (bool, finish, (gft_json_writer *writer, gft_error *error)),
 
     // Call from `attach`.
-    (void, codec, (const gft_json_codec *codec)));
+    (void, codec, (const gft_json_codec *codec)),
+
+    // A writer that adds one line to `text`, and fails if that would pass `limit` bytes in all.
+    // NULL if memory ran out.
+    (gft_json_writer *, open_text, (gft_json_text *text, size_t limit)),
+    // As `write`, for one field of a struct. `value` is the field's own address.
+    (void, write_field, (gft_json_writer *writer, const char *key, const gft_field *field,
+                         const void *value)));
 
 #endif

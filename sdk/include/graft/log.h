@@ -18,11 +18,26 @@ typedef enum gft_log_level {
     GFT_LOG_ERROR,
 } gft_log_level;
 
+enum { GFT_LOG_KEPT = 512 };
+
+typedef struct gft_log_line {
+    uint64_t number; // counts from 1
+    uint64_t frame;
+    gft_log_level level;
+    const char *module; // lives as long as the runtime
+    char text[1000];    // cut short if it was longer
+    GFT_SPARE(2);
+} gft_log_line;
+
 // Bound in every module. Any thread.
 GFT_INTERFACE(log, 1,
     (void, write, (gft_module from, gft_log_level level, const char *format, va_list arguments)),
     // Reports a failed assertion and aborts. It does not return.
-    (void, assertion, (gft_module from, const char *condition, const char *file, int line)));
+    (void, assertion, (gft_module from, const char *condition, const char *file, int line)),
+    // How many lines have been written.
+    (uint64_t, count, (void)),
+    // Copies a line. False unless it is among the last GFT_LOG_KEPT.
+    (bool, recall, (uint64_t number, gft_log_line *line)));
 
 GFT_PRINTF(2, 3) static inline void gft_log_at(gft_log_level level, const char *format, ...) {
     va_list arguments;

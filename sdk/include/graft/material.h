@@ -3,6 +3,7 @@
 #define GRAFT_MATERIAL_H
 
 #include <graft/image.h>
+#include <graft/json.h>
 #include <graft/math.h>
 
 // Where a line of a shader was written.
@@ -35,6 +36,13 @@ GFT_STRUCT(gft_texture,
     (float, rotation), // in degrees, after the scale and before the offset
     (bool, second_uvs)); // it goes by the mesh's second set of coordinates
 
+// The value of one of a shader's own uniforms.
+GFT_STRUCT(gft_parameter,
+    (gft_name, name),
+    (gft_vec4, value),       // those that the file leaves out are 0
+    (gft_texture, texture),  // for a sampler2D
+    (bool, linear)); // its image holds numbers, and not sRGB colours
+
 // The keys of a material file, and what a model says of its surfaces.
 GFT_STRUCT(gft_material_data,
     (gft_shader, shader), // null is the renderer's own
@@ -53,7 +61,18 @@ GFT_STRUCT(gft_material_data,
     (gft_texture, normal_texture),
     (float, normal_scale, 1),
     (gft_texture, occlusion_texture), // in red
-    (float, occlusion_strength, 1));
+    (float, occlusion_strength, 1),
+    (float, transmission), // from 0 to 1: how clear it is, as glass, with all that it mirrors kept
+    (float, clearcoat),    // from 0 to 1: a layer of varnish over all the rest
+    (float, clearcoat_roughness),
+    (gft_texture, clearcoat_texture),           // in red
+    (gft_texture, clearcoat_roughness_texture), // in green
+    (gft_texture, clearcoat_normal_texture),    // without one, the varnish is as smooth as the mesh
+    (float, clearcoat_normal_scale, 1),
+    (gft_json_value, parameters), // the file's object of them; NULL once it has been read
+    (pointer(gft_parameter), parameter_list), // NULL, or ended by one with no name
+    (foreign(const void), spare)); // NULL. Materials stand in arrays, so
+                                                             // later keys will go behind this
 
 GFT_RESOURCE(gft_material, gft_material_data);
 

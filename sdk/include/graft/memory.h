@@ -45,6 +45,7 @@ typedef struct gft_allocator_usage {
     size_t budget;        // the most that a domain may commit; 0 is no limit
     uint64_t allocations; // ever made
     uint64_t releases;
+    GFT_SPARE(2);
 } gft_allocator_usage;
 
 typedef struct gft_site_usage {
@@ -52,7 +53,32 @@ typedef struct gft_site_usage {
     size_t live;
     size_t peak;
     uint64_t allocations;
+    GFT_SPARE(1);
 } gft_site_usage;
+
+// A domain's or a module's usage.
+typedef struct gft_memory_ledger {
+    const char *name; // interned
+    bool is_module;
+    gft_allocator_usage usage;
+} gft_memory_ledger;
+
+// The totals that health figures are worked out from.
+GFT_STRUCT(gft_memory_sample,
+    (uint64_t, frame),
+    (uint64_t, live),
+    (uint64_t, committed),
+    (uint64_t, allocated),
+    (uint64_t, allocations),
+    (uint64_t, large));
+
+enum { GFT_HEALTH_FIGURES = 3 };
+
+typedef struct gft_health_figure {
+    const char *name; // interned
+    double value;
+    double limit; // above which it is worth a look
+} gft_health_figure;
 
 typedef void (*gft_object_fn)(void *object);
 typedef struct gft_stock gft_stock;
@@ -75,17 +101,15 @@ GFT_INTERFACE(memory, 1,
     // Gives unused memory back to the system now.
     (void, trim, (gft_allocator allocator)),
 
-    // `alignment` is a power of two, or 0 for 16. The block is not cleared. Prefer gft_allocate,
-    // which tells site tracking the file and line.
-    (void *, allocate, (gft_allocator allocator, size_t size, size_t alignment)),
-    (void *, allocate_at, (gft_allocator allocator, size_t size, size_t alignment,
-                           const char *site)),
+    // `alignment` is a power of two, or 0 for 16. The block is not cleared. `site` is a GFT_SITE,
+    // which gft_allocate fills in, or NULL.
+    (void *, allocate, (gft_allocator allocator, size_t size, size_t alignment, const char *site)),
     // Fills `blocks` with `count` of them, each freed on its own; or takes none and returns false.
     (bool, allocate_batch, (gft_allocator allocator, size_t size, size_t alignment, void **blocks,
                             size_t count, const char *site)),
     // `size` and `alignment` are those it was allocated with.
     (void, release, (gft_allocator allocator, void *block, size_t size, size_t alignment)),
-    // As gft_alloc->resize_at, for blocks of the default alignment.
+    // As gft_alloc->resize, for blocks of the default alignment.
     (void *, resize, (gft_allocator allocator, void *block, size_t old_size, size_t size,
                       const char *site)),
     // The slow halves of <graft/stock.h>.
@@ -110,9 +134,15 @@ GFT_INTERFACE(memory, 1,
     // With site tracking, writes the sites of the highest peaks first, and returns how many.
     (uint32_t, top_sites, (gft_site_usage *sites, uint32_t capacity)),
     // Logs every domain's and module's usage, and the top sites. Main thread.
-    (void, report, (void)));
+    (void, report, (void)),
+    // Writes up to `capacity` ledgers, the domains' first, and returns how many it wrote.
+    (uint32_t, ledgers, (gft_memory_ledger *ledgers, uint32_t capacity)),
+    // All live bytes, quickly, and to within 32 KiB for each allocator and thread.
+    (size_t, live, (void)),
+    // The figures for the time since `*since`, which starts as zero and is moved up to now.
+    (void, health, (gft_memory_sample *since, gft_health_figure figures[GFT_HEALTH_FIGURES])));
 
 #define gft_allocate(allocator, size, alignment) \
-    gft_memory->allocate_at(allocator, size, alignment, GFT_SITE)
+    gft_memory->allocate(allocator, size, alignment, GFT_SITE)
 
 #endif

@@ -13,6 +13,7 @@
 //     settings(VARIABLE)     of GFT_SETTINGS: filled from the set and the command line
 //     not_reloadable         a rebuilt library takes effect with the next run
 //     not_saved              its state is machinery, which saves and snapshots leave alone
+//     not_shipped            it is for development, and bundles leave it out
 //     init, attach, step, update, detach, shutdown
 //                            the function of that name, a `void (void)`
 #ifndef GRAFT_MODULE_H
@@ -21,8 +22,7 @@
 #include <graft/allocator.h>
 #include <graft/events.h>
 #include <graft/host.h>
-
-typedef enum gft_role { GFT_ROLE_USES, GFT_ROLE_OPTIONAL, GFT_ROLE_PROVIDES } gft_role;
+#include <graft/profile.h>
 
 typedef struct gft_interface_use {
     gft_role role;
@@ -45,6 +45,7 @@ typedef struct gft_lifecycle {
     void (*update)(void);   // each frame
     void (*detach)(void);   // before its code is swapped, and before `shutdown`
     void (*shutdown)(void); // once, in the reverse order of `init`
+    GFT_SPARE(4);
 } gft_lifecycle;
 
 typedef struct gft_module_desc {
@@ -61,6 +62,7 @@ typedef struct gft_module_desc {
     gft_lifecycle lifecycle;
     bool not_reloadable;
     bool not_saved;
+    bool not_shipped;
 } gft_module_desc;
 
 // The one symbol that a module exports. It writes at most `size` bytes and does nothing else.
@@ -69,17 +71,23 @@ GFT_EXTERN GFT_EXPORT void gft_module_entry(gft_module_desc *desc, size_t size);
 
 // Each declares a struct and a pointer to the module's one instance of it. Put them in a header to
 // share them among the module's files. The runtime frees the containers in them after `shutdown`.
-#define GFT_STATE(Type, variable, ...) GFT_MODULE_DATA(Type, Type, variable, __VA_ARGS__)
-#define GFT_SETTINGS(Type, variable, ...) GFT_MODULE_DATA(Type, const Type, variable, __VA_ARGS__)
-#define GFT_MODULE_DATA(Type, Qualified, variable, ...) \
+#define GFT_STATE(Type, variable, ...) \
     GFT_STRUCT(Type, __VA_ARGS__); \
+    GFT_MODULE_DATA(Type, Type, variable)
+#define GFT_SETTINGS(Type, variable, ...) \
+    GFT_STRUCT(Type, __VA_ARGS__); \
+    GFT_SETTINGS_OF(Type, variable)
+// For a struct that has been declared already.
+#define GFT_SETTINGS_OF(Type, variable) GFT_MODULE_DATA(Type, const Type, variable)
+#define GFT_MODULE_DATA(Type, Qualified, variable) \
     typedef Qualified gft_data_##variable; \
     static inline const gft_type_decl *gft_describe_data_##variable(void) { \
         return gft_describe_##Type(); \
     } \
     GFT_EXTERN GFT_HIDDEN gft_data_##variable *variable
 
-#define GFT_MODULE(...) GFT_MODULE_(__VA_ARGS__, uses(log), uses(host), uses(names), uses(alloc))
+#define GFT_MODULE(...) \
+    GFT_MODULE_(__VA_ARGS__, uses(log), uses(host), uses(names), uses(alloc), uses(profile))
 #define GFT_MODULE_(module_name, ...) \
     GFT_TYPE_LIST_BOUNDS \
     GFT_EACH(GFT_CLAUSE, GFT_FIRST, __VA_ARGS__) \
@@ -123,6 +131,7 @@ GFT_EXTERN GFT_EXPORT void gft_module_entry(gft_module_desc *desc, size_t size);
 
 #define GFT_CLAUSE_not_reloadable (), (), (gft_desc.not_reloadable = true;)
 #define GFT_CLAUSE_not_saved      (), (), (gft_desc.not_saved = true;)
+#define GFT_CLAUSE_not_shipped    (), (), (gft_desc.not_shipped = true;)
 #define GFT_CLAUSE_init           (), (), (gft_desc.lifecycle.init = init;)
 #define GFT_CLAUSE_attach         (), (), (gft_desc.lifecycle.attach = attach;)
 #define GFT_CLAUSE_step           (), (), (gft_desc.lifecycle.step = step;)

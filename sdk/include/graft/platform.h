@@ -27,6 +27,7 @@ typedef enum gft_entry_kind {
 typedef void (*gft_entry_fn)(const char *name, void *context);
 
 typedef struct gft_lock gft_lock;
+typedef struct gft_condition gft_condition;
 typedef struct gft_rwlock gft_rwlock;
 typedef struct gft_process gft_process;
 typedef struct gft_claim gft_claim;
@@ -108,7 +109,23 @@ GFT_INTERFACE(platform, 1,
     (bool, real_path, (gft_path *out, const char *path)),
     // A number that stays with a file when it is renamed, and changes when it is saved. 0 if the
     // path is no file.
-    (uint64_t, fingerprint, (const char *path)));
+    (uint64_t, fingerprint, (const char *path)),
+
+    // Where this user's programs keep their data: $XDG_DATA_HOME or ~/.local/share, or %APPDATA%.
+    // It may not exist yet. False if the system names none.
+    (bool, user_folder, (gft_path *out)),
+    // If there is such a file.
+    (void, remove_file, (const char *path)),
+    // Fills up to 256 bytes from the system's source of secrets. False if it has none to give.
+    (bool, random_bytes, (uint8_t *bytes, size_t count)),
+
+    // A condition variable, or NULL. It is for the threads of a library in a module that is
+    // not_reloadable, since nothing else may be parked in a module's code.
+    (gft_condition *, create_condition, (void)),
+    (void, destroy_condition, (gft_condition *condition)),
+    // Gives up the lock while it waits. It may return without having been woken.
+    (void, wait, (gft_condition *condition, gft_lock *lock)),
+    (void, wake_all, (gft_condition *condition)));
 
 static inline gft_bytes gft_file_bytes(gft_file file) {
     return GFT_VALUE(gft_bytes, file.data, file.size);

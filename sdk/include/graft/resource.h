@@ -27,6 +27,7 @@ typedef struct gft_resource_info {
     const char *error;    // why the last load failed, or NULL
     const char *warnings; // of the data in use, a line each, or NULL
     uint32_t references;
+    GFT_SPARE(2);
 } gft_resource_info;
 
 // Posted when a resource has been loaded again or in the background, whether or not that went well.
@@ -39,7 +40,14 @@ typedef struct gft_resource_progress {
     uint32_t running;    // of those not done: begun, and so no longer in the queue
     float main_seconds;  // what they cost the main thread before this frame
     size_t cached_bytes; // of the resources that nothing holds
+    GFT_SPARE(2);
 } gft_resource_progress;
+
+typedef struct gft_resource_cost {
+    size_t bytes;  // of the data in use
+    float seconds; // that its last load took, from beginning to end
+    GFT_SPARE(2);
+} gft_resource_cost;
 
 // One past load.
 GFT_STRUCT(gft_resource_record,
@@ -64,6 +72,7 @@ typedef struct gft_resource_link {
     uint32_t references;
     const char *name;
     gft_handle resource; // at the other end, if that is one
+    GFT_SPARE(1);
 } gft_resource_link;
 
 // One run of a loader. It writes only to the two allocators and to the members after them.
@@ -151,7 +160,16 @@ GFT_INTERFACE(resource, 1,
     (void, trim, (void)),
     // These two write up to `capacity` items, and return how many there are. Newest load first.
     (uint32_t, history, (gft_resource_record *records, uint32_t capacity)),
-    (uint32_t, links, (gft_handle resource, gft_resource_link *links, uint32_t capacity)));
+    (uint32_t, links, (gft_handle resource, gft_resource_link *links, uint32_t capacity)),
+    (gft_resource_cost, cost, (gft_handle resource)),
+    // Changes whenever any resource's version does, or any resource goes.
+    (uint64_t, revision, (void)));
+
+// Whether `get` gives the resource's own data, and not the placeholder.
+static inline bool gft_resource_has_loaded(gft_handle resource) {
+    const gft_resource_state state = gft_resource->info(resource).state;
+    return state == GFT_RESOURCE_READY || state == GFT_RESOURCE_STALE;
+}
 
 // Declares the handle type of a kind of resource, with `Type_load(path)`, `Type_request(path)` and
 // `Type_get(handle)`.

@@ -63,7 +63,26 @@ GFT_INTERFACE(scene, 1,
     // the calling module leaves the run. Null on failure.
     (gft_snapshot, snapshot, (gft_error *error)),
     (bool, restore, (gft_snapshot snapshot, gft_error *error)),
-    (void, discard, (gft_snapshot snapshot)));
+    (void, discard, (gft_snapshot snapshot)),
+
+    // The parent's child after `previous`, or its first if that is null; null at the end.
+    (gft_entity, next_child, (gft_entity parent, gft_entity previous)));
+
+// gft_scene->destroy for every entity that has the component. Main thread, outside systems.
+#define gft_destroy_all(Component) gft_destroy_all_of(&gft_type_of(Component))
+static inline void gft_destroy_all_of(const gft_type *const *type) {
+    const gft_term term = {type, GFT_ACCESS_WITH};
+    const gft_query matching = gft_ecs->query(&term, 1);
+    gft_block block;
+    memset(&block, 0, sizeof block);
+    gft_ecs->defer();
+    while (gft_ecs->next(matching, &block)) {
+        for (uint32_t row = 0; row < block.count; row++) {
+            gft_scene->destroy(block.entities[row]);
+        }
+    }
+    gft_ecs->apply();
+}
 
 // Turns the transform about an axis of its parent's space.
 static inline void gft_turn(gft_transform *transform, gft_vec3 axis, float degrees) {

@@ -44,6 +44,7 @@ typedef struct gft_pick {
     gft_vec3 normal;   // of the triangle, on the ray's side
     uint32_t part;     // of the entity's model
     uint32_t triangle; // of that part's mesh
+    GFT_SPARE(2);
 } gft_pick;
 
 // Receives what a query finds, in no particular order. Returning false ends the query.

@@ -15,7 +15,6 @@
 //     singleton(T, name)   the singleton, for reading
 //     looks_up(T)          the body reads T from other entities, with gft_read
 //     phase(UPDATE)        INPUT, UPDATE, TRANSFORMS or RENDER, instead of each fixed step
-//     every_frame          the same as phase(UPDATE)
 //     before(system), after(system)
 //     serial               on the main thread alone, where it may also write to other entities
 //
@@ -90,7 +89,6 @@
 #define GFT_SYSTEM_FILTER(T, access) (), (gft_next++;), (), (GFT_TERM(access, T),), (), (), ()
 
 #define GFT_SYSTEM_phase(name)  (), (), (), (), (| GFT_PHASE_##name * 2), (), ()
-#define GFT_SYSTEM_every_frame  GFT_SYSTEM_phase(UPDATE)
 #define GFT_SYSTEM_serial       (), (), (), (), (| 1), (), ()
 #define GFT_SYSTEM_before(name) (), (), (), (), (), (#name " "), ()
 #define GFT_SYSTEM_after(name)  (), (), (), (), (), (), (#name " ")

@@ -43,6 +43,7 @@ typedef struct gft_field {
     uint32_t offset;
     uint32_t size;
     uint32_t count; // of a fixed array's elements or a text's bytes; otherwise 1
+    GFT_SPARE(2);
 } gft_field;
 
 // A description is immutable and lives as long as the runtime, so lasting state may point to it.

@@ -9,7 +9,7 @@ typedef void (*gft_values_fn)(const gft_type *type, const void *values, size_t c
 
 // A module that keeps values of other modules' types, as the ECS does, registers one of these.
 // Its calls come between frames, on the main thread.
-typedef struct gft_store_desc {
+typedef struct gft_store {
     uint32_t size;
     const char *name;
     // A reload replaces `from` with `to`, which has the same name. Convert any values of that name
@@ -21,7 +21,7 @@ typedef struct gft_store_desc {
     // Optional: shows all its values of the type's name and layout, so that any pointers in them
     // into a library that has been replaced can be warned of.
     void (*each)(const gft_type *type, gft_values_fn visit, void *context);
-} gft_store_desc;
+} gft_store;
 
 typedef void (*gft_handle_fn)(const gft_type *type, gft_handle *handle, void *context);
 
@@ -49,7 +49,7 @@ GFT_INTERFACE(types, 1,
     // Visits every handle in a value, null ones too.
     (void, each_handle, (const gft_type *type, void *value, gft_handle_fn visit, void *context)),
     // Call from `attach`.
-    (void, store, (const gft_store_desc *desc)),
+    (void, store, (const gft_store *desc)),
     // The description of a declaration made at run time, which is not needed afterwards. `find`
     // does not know it. NULL when memory runs out. Main thread.
     (const gft_type *, declare, (const gft_type_decl *decl)));

@@ -7,6 +7,8 @@
 
 // The widest and the tallest picture, in pixels.
 enum { GFT_MAX_WINDOW_SIZE = 16384 };
+// Its size where nothing says otherwise.
+enum { GFT_USUAL_WIDTH = 1280, GFT_USUAL_HEIGHT = 720 };
 
 typedef struct gft_window_size {
     uint32_t width;
@@ -18,6 +20,15 @@ GFT_INTERFACE(window, 1,
     // In pixels, and never zero. It changes only in GFT_PHASE_INPUT.
     (gft_window_size, size, (void)),
     // The text is copied.
-    (void, set_title, (const char *title)));
+    (void, set_title, (const char *title)),
+    // Pixels to one of the desktop's units: 2 on a typical high-density display.
+    (float, density, (void)),
+    // While it is, nothing is drawn, and the game goes on.
+    (bool, minimized, (void)),
+    (bool, fullscreen, (void)),
+    // At the desktop's own resolution. Alt and Enter toggle it too. A headless run ignores it.
+    (void, set_fullscreen, (bool fullscreen)),
+    // Asks for a size in the desktop's units. Each side is kept from 1 to GFT_MAX_WINDOW_SIZE.
+    (void, resize, (gft_window_size size)));
 
 #endif

@@ -1,0 +1,158 @@
+// Builds the page's elements. Whatever comes from the game goes in as text, never as markup.
+import {call} from "./link.js";
+
+/**
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {string} className
+ * @param {...(Node | string)} children
+ */
+export function make(tag, className = "", ...children) {
+    const element = document.createElement(tag);
+    element.className = className;
+    element.append(...children);
+    return element;
+}
+
+/**
+ * Leaves equal text alone, so that a selection in it lasts.
+ * @param {Node} node
+ * @param {string} text
+ */
+export function setText(node, text) {
+    if (node.textContent !== text) {
+        node.textContent = text;
+    }
+}
+
+/**
+ * @param {string} label
+ * @param {() => void} press
+ */
+export function button(label, press, className = "") {
+    return Object.assign(make("button", className, label), {onclick: press});
+}
+
+/**
+ * @param {string} type
+ * @param {string} placeholder
+ */
+export function input(type, placeholder = "") {
+    return Object.assign(
+        make("input"), {type, placeholder, ariaLabel: placeholder, spellcheck: false});
+}
+
+/**
+ * @param {string[]} options
+ * @param {(chosen: string) => void} choose
+ */
+export function select(options, choose) {
+    const element = make("select", "", ...options.map((option) => make("option", "", option)));
+    element.onchange = () => choose(element.value);
+    return element;
+}
+
+/**
+ * @param {Node | string} title
+ * @param {Node[]} tools
+ * @param {...Node} content
+ */
+export function card(title, tools, ...content) {
+    return make(
+        "section", "card", make("div", "row", make("h2", "grow", title), ...tools), ...content);
+}
+
+const notice = Object.assign(make("div"), {id: "notice", role: "status", hidden: true});
+let noticeTimer = 0;
+
+/**
+ * @param {string} text
+ * @param {"good" | "bad"} mood
+ */
+export function tell(text, mood) {
+    Object.assign(notice, {textContent: text, className: mood, hidden: false});
+    document.body.append(notice);
+    clearTimeout(noticeTimer);
+    noticeTimer = setTimeout(() => (notice.hidden = true), mood === "bad" ? 8000 : 3000);
+}
+
+/**
+ * Runs a command for the user, who is told if it fails.
+ * @param {string} name
+ * @param {import("./replies.js").Arguments} given
+ */
+export function act(name, given = {}) {
+    return call(name, given).catch((/** @type {Error} */ error) => void tell(error.message, "bad"));
+}
+
+/** @typedef {string | {text?: string, style?: string, bar?: number, swatch?: string}} Cell */
+/** @typedef {{cells: Cell[], key?: string, style?: string}} Row */
+
+/** Its rows are kept and rewritten, so that hovering and clicking work while it updates. */
+export class Table {
+    /**
+     * @param {string[]} titles those that begin with ">" are of numbers
+     * @param {(key: string) => void} [pick]
+     */
+    constructor(titles, pick) {
+        this.styles = titles.map((title) => (title.startsWith(">") ? "number" : ""));
+        const heads = titles.map((title, i) => make("th", this.styles[i], title.replace(/^>/, "")));
+        this.body = make("tbody");
+        this.root = make(
+            "div", "scroll",
+            make(
+                "table", pick ? "picks" : "", make("thead", "", make("tr", "", ...heads)),
+                this.body));
+        this.body.onclick = ({target}) => {
+            const key = target instanceof Element ? target.closest("tr")?.dataset.key : undefined;
+            key && pick?.(key);
+        };
+    }
+
+    /** @param {Row[]} rows */
+    fill(rows) {
+        while (this.body.rows.length > rows.length) {
+            this.body.deleteRow(-1);
+        }
+        rows.forEach(({cells, key = "", style = ""}, i) => {
+            const row = this.body.rows[i] ?? this.body.insertRow();
+            row.className = style;
+            row.dataset.key = key;
+            cells.forEach(
+                (cell, column) => this.write(row.cells[column] ?? row.insertCell(), cell));
+        });
+    }
+
+    /**
+     * @param {HTMLTableCellElement} element
+     * @param {Cell} cell
+     */
+    write(element, cell) {
+        const {text = "", style = "", bar, swatch} =
+            typeof cell === "string" ? {...NO_CELL, text: cell} : cell;
+        setText(element, text);
+        element.title = style.includes("clip") ? text : "";
+        element.className = [
+            this.styles[element.cellIndex], style, bar === undefined ? "" : "bar",
+            swatch ? "swatch" : ""
+        ].join(" ");
+        element.style.setProperty("--bar", String(Math.min(bar || 0, 1)));
+        element.style.setProperty("--swatch", swatch ?? "");
+    }
+}
+
+/** @type {Exclude<Cell, string>} */
+const NO_CELL = {};
+
+/** @param {number} number */
+export const count = (number) => Number(number).toLocaleString("en");
+
+/** @param {number} microseconds */
+export const milliseconds = (microseconds) =>
+    (microseconds / 1000).toFixed(microseconds < 1000 ? 3 : 2);
+
+/** @param {number} size */
+export function bytes(size) {
+    const power = Math.min(Math.floor(Math.log2(Math.max(size, 1)) / 10), 3);
+    return `${(size / 1024 ** power).toFixed(power ? 1 : 0)} ${["B", "KiB", "MiB", "GiB"][power]}`;
+}

@@ -1,0 +1,78 @@
+// All 2D drawing: each instance is a gft_quad. Colours leave here in sRGB, times their alpha.
+
+#ifdef VERTEX
+#define BETWEEN_STAGES out
+#else
+#define BETWEEN_STAGES in
+#endif
+BETWEEN_STAGES vec2 from_middle; // in pixels, along the quad's sides
+BETWEEN_STAGES vec2 uv;
+flat BETWEEN_STAGES vec4 shape;  // half its size less the radius, the radius, the thickness
+flat BETWEEN_STAGES vec4 uv_limits;
+flat BETWEEN_STAGES vec4 clip_limits;
+flat BETWEEN_STAGES vec4 color;
+flat BETWEEN_STAGES float textured;
+
+uniform sampler2D source_texture;
+
+vec3 encode(vec3 light) {
+    light = clamp(light, 0.0, 1.0);
+    return mix(12.92 * light, 1.055 * pow(light, vec3(1.0 / 2.4)) - 0.055, step(0.0031308, light));
+}
+
+#ifdef VERTEX
+
+layout(location = 0) in vec4 corner_across;
+layout(location = 1) in vec4 down_radius_thickness;
+layout(location = 2) in vec4 region;
+layout(location = 3) in vec4 clip;
+layout(location = 4) in vec4 tint;
+uniform vec4 arguments; // the picture's size
+
+void main() {
+    vec2 across = corner_across.zw, down = down_radius_thickness.xy;
+    vec2 size = vec2(length(across), length(down));
+    float least = min(size.x, size.y), thickness = down_radius_thickness.w;
+    float radius = clamp(down_radius_thickness.z, 0.0, 0.5 * least);
+    // Upright rectangles keep hard edges, so that neighbours meet without a seam.
+    bool soft = radius > 0.0 || thickness > 0.0 || least < 1.0 || abs(across.x * across.y) > 0.01 ||
+                abs(down.x * down.y) > 0.01;
+    vec2 margin = soft ? 1.0 / size : vec2(0.0);
+    vec2 at = vec2(gl_VertexID & 1, gl_VertexID >> 1) * (1.0 + 2.0 * margin) - margin;
+    from_middle = (at - 0.5) * size;
+    shape = soft ? vec4(0.5 * size - radius, radius, thickness > 0.0 ? min(thickness, least) : least)
+                 : vec4(size + 2.0, 0.0, 1e9);
+#ifdef TEXTURED
+    // Half a texel in from the region's edges, so that nothing of its neighbours is blended in.
+    vec2 texel = 1.0 / vec2(textureSize(source_texture, 0));
+    vec2 middle = region.xy + 0.5 * region.zw, reach = max(0.5 * abs(region.zw) - 0.5, 0.0);
+    uv = (region.xy + at * region.zw) * texel;
+    uv_limits = vec4(middle - reach, middle + reach) * texel.xyxy;
+    textured = float(region.z != 0.0 || region.w != 0.0);
+#endif
+    clip_limits = vec4(clip.x, arguments.y - clip.y - clip.w, clip.x + clip.z, arguments.y - clip.y);
+    color = vec4(encode(tint.rgb), 1.0) * min(tint.a, 1.0);
+    vec2 pixel = corner_across.xy + at.x * across + at.y * down;
+    gl_Position = vec4((2.0 * pixel / arguments.xy - 1.0) * vec2(1.0, -1.0), 0.0, 1.0);
+}
+
+#else
+
+out vec4 result;
+
+void main() {
+    vec2 beyond = abs(from_middle) - shape.xy;
+    float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - shape.z;
+    float cover = clamp(0.5 - outside, 0.0, 1.0) - clamp(0.5 - outside - shape.w, 0.0, 1.0);
+    vec2 kept = step(clip_limits.xy, gl_FragCoord.xy) - step(clip_limits.zw, gl_FragCoord.xy);
+    result = color * (cover * kept.x * kept.y);
+#ifdef TEXTURED
+    vec4 texel = texture(source_texture, clamp(uv, uv_limits.xy, uv_limits.zw));
+#ifdef LIVE
+    texel = vec4(encode(texel.rgb), 1.0) * texel.a;
+#endif
+    result *= mix(vec4(1.0), texel, textured);
+#endif
+}
+
+#endif

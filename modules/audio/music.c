@@ -1,0 +1,89 @@
+// The one piece of music that is playing, which SDL_mixer decodes as it goes.
+#include "state.h"
+
+static int milliseconds(float seconds) {
+    return (int)(audio_fraction(seconds / 3600) * 3600e3f);
+}
+
+void audio_close_music(void) {
+    audio_stream *stream = &audio->stream;
+    if (stream->playing) {
+        Mix_HaltMusic(); // or freeing it would wait for a fade
+        Mix_FreeMusic(stream->playing);
+    }
+    gft_free(audio->heap, stream->file, stream->size);
+    stream->playing = NULL;
+    stream->file = NULL;
+}
+
+static void open_music(float fade, double position) {
+    audio_stream *stream = &audio->stream;
+    const gft_resource_info info = gft_resource->info(gft_handle_of(stream->music));
+    const gft_music_data *data = gft_music_get(stream->music);
+    audio_close_music();
+    stream->version = info.version;
+    stream->size = data ? data->file.size : 0;
+    if (!stream->size) {
+        return; // the placeholder, until the file loads
+    }
+    stream->file = gft_new(audio->heap, uint8_t, stream->size);
+    if (stream->file) {
+        memcpy(stream->file, data->file.data, stream->size);
+        stream->playing = Mix_LoadMUS_RW(SDL_RWFromConstMem(stream->file, (int)stream->size), 1);
+    }
+    Mix_VolumeMusic((int)gft_round(audio_gain(GFT_BUS_MUSIC) * MIX_MAX_VOLUME));
+    if (!stream->playing ||
+        Mix_FadeInMusicPos(stream->playing, stream->once ? 1 : -1, milliseconds(fade),
+                           position > 0 && position < data->seconds ? position : 0) != 0) {
+        gft_log_error("cannot play %s: %s", info.path,
+                      stream->file ? Mix_GetError() : "out of memory");
+    }
+    audio_pause_music(stream->paused);
+}
+
+void audio_play_music(gft_music music, const gft_music_desc *given) {
+    if (!audio_is_in_reach()) {
+        return;
+    }
+    gft_music_desc desc;
+    gft_desc_copy(&desc, sizeof desc, given ? given : &(const gft_music_desc){0});
+    audio_stream *stream = &audio->stream;
+    stream->owner = gft_host->caller(); // also if it goes on, as when the game has been reset
+    if (!gft_same(stream->music, music) || stream->once != desc.once ||
+        (stream->playing && !Mix_PlayingMusic())) {
+        stream->music = music;
+        stream->once = desc.once;
+        stream->paused = false;
+        open_music(desc.fade, 0);
+    }
+}
+
+void audio_stop_music(float fade_seconds) {
+    if (!audio_is_in_reach()) {
+        return;
+    }
+    audio->stream.music = (gft_music){0};
+    if (audio->stream.paused || !(fade_seconds > 0) ||
+        !Mix_FadeOutMusic(milliseconds(fade_seconds))) {
+        audio_close_music();
+    }
+}
+
+void audio_pause_music(bool paused) {
+    audio->stream.paused = paused;
+    (paused ? Mix_PauseMusic : Mix_ResumeMusic)();
+}
+
+void audio_follow_music(void) {
+    const audio_stream *stream = &audio->stream;
+    const gft_resource_info info = gft_resource->info(gft_handle_of(stream->music));
+    if (stream->playing && (!Mix_PlayingMusic() || !gft_host->module_name(stream->owner))) {
+        audio_stop_music(0);
+    } else if (info.state != GFT_RESOURCE_MISSING && info.version != stream->version) {
+        open_music(0, stream->playing ? Mix_GetMusicPosition(stream->playing) : 0);
+    }
+    const int volume = (int)gft_round(audio_gain(GFT_BUS_MUSIC) * MIX_MAX_VOLUME);
+    if (stream->playing && Mix_FadingMusic() == MIX_NO_FADING && Mix_VolumeMusic(-1) != volume) {
+        Mix_VolumeMusic(volume);
+    }
+}

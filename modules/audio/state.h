@@ -1,0 +1,119 @@
+// The audio module's lasting state, and what its files share.
+//
+// SDL_mixer's thread reads only memory that this module owns, never a resource's, and holds no
+// callback into it. So both resources and this module can be replaced while sound plays.
+#ifndef AUDIO_STATE_H
+#define AUDIO_STATE_H
+
+#include <graft/audio.h>
+#include <graft/frame.h>
+#include <graft/jobs.h>
+#include <graft/map.h>
+#include <graft/memory.h>
+#include <graft/module.h>
+#include <graft/table.h>
+
+#include <SDL.h>
+#include <SDL_mixer.h>
+
+enum { LONGEST_CLIP_SECONDS = 600 };
+
+// The mix is always this, in floats; SDL converts it for the device. There are spare channels since
+// the end of a sound is still being mixed when its voice has gone.
+enum {
+    MIX_RATE = 48000,
+    MIX_FRAME_SIZE = 2 * sizeof(float),
+    MIX_CHANNEL_COUNT = 2 * GFT_MAX_VOICES
+};
+
+// A sound in the mix's format.
+GFT_STRUCT(audio_clip,
+    (gft_sound, sound),
+    (uint32_t, version),
+    (foreign(uint8_t), samples),
+    (uint32_t, size));
+
+GFT_STRUCT(audio_voice,
+    (gft_sound, sound),
+    (gft_module, owner),
+    (int, channel), // -1 if it is not being mixed
+    (float, volume),
+    (float, pan),
+    (bool, loop),
+    (float, range),
+    (gft_vec3, position),
+    (double, played),  // seconds
+    (double, length));
+
+GFT_STRUCT(audio_stream,
+    (gft_music, music),
+    (gft_module, owner),
+    (uint32_t, version),
+    (foreign(Mix_Music), playing),
+    (foreign(uint8_t), file),
+    (size_t, size),
+    (bool, once),
+    (bool, paused));
+
+GFT_STATE(audio_state, audio,
+    (gft_allocator, heap),
+    (foreign(Mix_Chunk), chunks), // what each channel plays: a clip, or the rest of one
+    (map(audio_clip), clips),     // by the sound's handle
+    (table(audio_voice), voices),
+    (audio_stream, stream),
+    (bool, has_complained),
+    (gft_vec3, ears),
+    (gft_quat, facing),
+    (fixed(float, 3), buses, {1, 1, 1}));
+
+GFT_SETTINGS(audio_settings, settings,
+    (float, volume, 1),
+    (int, buffer, 1024)); // frames that are mixed at once, at the start: fewer are heard sooner
+
+static inline float audio_gain(gft_bus bus) {
+    return gft_clamp(settings->volume, 0, 1) * audio->buses[GFT_BUS_MASTER] * audio->buses[bus];
+}
+
+// From 0 to 1, whatever it is given.
+static inline float audio_fraction(float value) {
+    return value > 0 ? gft_min(value, 1) : 0;
+}
+
+// module.c. Whether sound may be started or stopped here. The first refusal is logged.
+bool audio_is_in_reach(void);
+
+// clips.c. NULL, with an error in the log, if the sound cannot be converted.
+const audio_clip *audio_clip_of(gft_sound sound);
+// Replaces the clips whose sounds have changed, and frees those whose sounds have gone.
+void audio_follow_clips(void);
+void audio_free_clips(void);
+
+// voices.c
+void audio_advance_voices(void);
+bool audio_is_voiced(gft_sound sound);
+// Gives the sound's voices its new clip.
+void audio_restart_voices(gft_sound sound);
+
+// music.c
+void audio_follow_music(void);
+void audio_close_music(void);
+
+// rates.c. Makes an Ogg Vorbis or FLAC file say that it has the mix's rate, and returns its true
+// one. With any other file it returns 0 and changes nothing.
+uint32_t audio_relabel(uint8_t *file, size_t size);
+
+// loaders.c
+void audio_attach_loaders(void);
+
+// These are gft_audio's.
+gft_voice audio_play(gft_sound sound, const gft_voice_desc *given);
+void audio_stop(gft_voice handle);
+bool audio_playing(gft_voice handle);
+void audio_set_volume(gft_voice handle, float volume);
+void audio_set_pan(gft_voice handle, float pan);
+void audio_set_position(gft_voice handle, gft_vec3 position);
+void audio_play_music(gft_music music, const gft_music_desc *given);
+void audio_stop_music(float fade_seconds);
+void audio_pause_music(bool paused);
+
+#endif

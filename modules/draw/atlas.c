@@ -1,0 +1,137 @@
+// Inks the built-in font's letters at the sizes in use, and keeps them in one atlas. Heights are
+// moved to whole pixels, which keeps small text sharp; widths are not, so text scales evenly.
+#include "atlas.h"
+
+#include <graft/draw_list.h>
+
+static const float regular_pen = 1.7f, bold_pen = 2.7f, dot_growth = 1.35f;
+static const float monospace_advance = 11.6f, monospace_width = 8.2f;
+
+// From the units of strokes.h to pixels, with Y still up.
+typedef struct fitting {
+    float scale, x_scale, x_shift;
+    float radius;               // of the pen
+    float x_height, cap_height; // above the baseline's stroke
+} fitting;
+
+float atlas_advance(uint32_t character, bool bold, bool monospace) {
+    return monospace ? monospace_advance
+                     : letters_find(character)->advance + (bold ? bold_pen - regular_pen : 0);
+}
+
+static fitting fit(const draw_letter *letter, glyph_request request) {
+    const float scale = request.size / STROKE_LINE;
+    const float pen = gft_max((request.bold ? bold_pen : regular_pen) * scale, 0.9f);
+    const float width = request.monospace ? gft_min(letter->width, monospace_width) : letter->width;
+    const float left = request.monospace ? (monospace_advance - width) / 2
+                       : request.bold    ? letter->left + (bold_pen - regular_pen) / 2
+                                         : letter->left;
+    return (fitting){
+        .scale = scale,
+        .x_scale = width < letter->width ? scale * width / letter->width : scale,
+        .x_shift = left * scale + (float)request.phase / GLYPH_PHASES,
+        .radius = pen / 2,
+        .x_height = gft_round((STROKE_X_HEIGHT + regular_pen) * scale) - pen,
+        .cap_height = gft_round((STROKE_CAP_HEIGHT + regular_pen) * scale) - pen,
+    };
+}
+
+// In pixels from the pen, with Y down.
+static gft_vec2 place(const fitting *to, gft_vec2 point) {
+    const float small = gft_clamp(point.y, 0, STROKE_X_HEIGHT);
+    const float capital = gft_clamp(point.y, 0, STROKE_CAP_HEIGHT);
+    const float rise = small / STROKE_X_HEIGHT * to->x_height +
+                       (capital - small) / (STROKE_CAP_HEIGHT - STROKE_X_HEIGHT) *
+                           (to->cap_height - to->x_height) +
+                       (point.y - capital) * to->scale;
+    return (gft_vec2){point.x * to->x_scale + to->x_shift, -rise - to->radius};
+}
+
+// The whole pixels that come within `reach` of the box between two points.
+static gft_rect pixels_near(gft_vec2 a, gft_vec2 b, float reach) {
+    const float x = floorf(gft_min(a.x, b.x) - reach), y = floorf(gft_min(a.y, b.y) - reach);
+    return (gft_rect){x, y, ceilf(gft_max(a.x, b.x) + reach) - x,
+                      ceilf(gft_max(a.y, b.y) + reach) - y};
+}
+
+static void ink_segment(const draw_glyph *glyph, gft_vec2 from, gft_vec2 to, float radius) {
+    const gft_vec2 along = gft_vec2_sub(to, from);
+    const float length_2 = gft_vec2_dot(along, along);
+    radius *= length_2 > 0 ? 1 : dot_growth;
+    const gft_rect box = gft_rect_overlap(pixels_near(from, to, radius + 0.5f), glyph->region);
+    for (int y = (int)box.y; y < (int)(box.y + box.height); y++) {
+        uint8_t *row = drawing->atlas.pixels.items + (size_t)y * GFT_GLYPHS_SIDE;
+        for (int x = (int)box.x; x < (int)(box.x + box.width); x++) {
+            const gft_vec2 at = gft_vec2_sub((gft_vec2){(float)x + 0.5f, (float)y + 0.5f}, from);
+            const float share = gft_clamp(gft_vec2_dot(at, along) / (length_2 + 1e-9f), 0, 1);
+            const float distance = gft_vec2_length(gft_vec2_sub(at, gft_vec2_scale(along, share)));
+            const uint8_t ink = (uint8_t)(255 * gft_clamp(radius + 0.5f - distance, 0, 1) + 0.5f);
+            row[x] = ink > row[x] ? ink : row[x];
+        }
+    }
+}
+
+static gft_rect find_extent(const draw_letter *letter, const fitting *to) {
+    gft_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
+    for (uint32_t i = 0; i < 2 * letter->count; i++) {
+        const draw_segment piece = drawing->segments.items[letter->first + i / 2];
+        const gft_vec2 point = place(to, i % 2 ? piece.to : piece.from);
+        low = (gft_vec2){gft_min(low.x, point.x), gft_min(low.y, point.y)};
+        high = (gft_vec2){gft_max(high.x, point.x), gft_max(high.y, point.y)};
+    }
+    return pixels_near(low, high, to->radius * dot_growth + 1);
+}
+
+// On the last shelf, or on a new one.
+static bool find_room(draw_atlas *atlas, gft_rect *region) {
+    if (atlas->x + (uint32_t)region->width > GFT_GLYPHS_SIDE) {
+        atlas->x = 0;
+        atlas->y = atlas->rows;
+    }
+    const uint32_t bottom = atlas->y + (uint32_t)region->height;
+    const uint32_t rows = bottom > atlas->rows ? bottom : atlas->rows;
+    if (rows > GFT_GLYPHS_SIDE || !gft_array_resize(&atlas->pixels, rows * GFT_GLYPHS_SIDE)) {
+        return false;
+    }
+    region->x = (float)atlas->x;
+    region->y = (float)atlas->y;
+    atlas->x += (uint32_t)region->width;
+    atlas->rows = rows;
+    return true;
+}
+
+const draw_glyph *atlas_find(glyph_request request) {
+    draw_atlas *atlas = &drawing->atlas;
+    const uint64_t key = (uint64_t)request.character << 32 | (uint32_t)(request.size * 4) << 8 |
+                         request.phase << 2 | (uint32_t)request.bold << 1 | request.monospace;
+    draw_glyph *glyph = gft_map_get(&atlas->glyphs, key);
+    const draw_letter *letter = glyph ? NULL : letters_find(request.character);
+    if (glyph || letter->count == 0) {
+        return glyph;
+    }
+    const fitting to = fit(letter, request);
+    gft_rect region = find_extent(letter, &to);
+    const gft_vec2 offset = {region.x, region.y};
+    glyph = find_room(atlas, &region) ? gft_map_put(&atlas->glyphs, key) : NULL;
+    if (!glyph) {
+        atlas->full = true;
+        return NULL;
+    }
+    *glyph = (draw_glyph){region, offset};
+    const gft_vec2 pen = {region.x - offset.x, region.y - offset.y};
+    for (uint32_t i = 0; i < letter->count; i++) {
+        const draw_segment piece = drawing->segments.items[letter->first + i];
+        ink_segment(glyph, gft_vec2_add(pen, place(&to, piece.from)),
+                    gft_vec2_add(pen, place(&to, piece.to)), to.radius);
+    }
+    // It is a hash, so that it also tells this atlas from that of an earlier start of the module.
+    atlas->version = gft_hash_mix(gft_hash_add(atlas->version, key));
+    return glyph;
+}
+
+void atlas_clear(void) {
+    draw_atlas *atlas = &drawing->atlas;
+    gft_map_free(&atlas->glyphs);
+    atlas->pixels.count = atlas->x = atlas->y = atlas->rows = 0;
+    atlas->full = false;
+}

@@ -1,0 +1,55 @@
+// The draw module: collects 2D and debug drawing for a renderer. It calls no GL.
+#include "atlas.h"
+#include "calls.h"
+#include "canvas.h"
+#include "compose.h"
+#include "text.h"
+
+#include <graft/jobs.h>
+#include <graft/system.h>
+#include <graft/window.h>
+
+GFT_SYSTEM(turn_flipbooks, write(gft_flipbook, book), write(gft_sprite, sprite)) {
+    const float count = gft_clamp((float)book->count, 1, 1e6f);
+    book->time += dt;
+    if (book->loop && book->rate > 0 && book->time * book->rate >= count) {
+        book->time = fmodf(book->time, count / book->rate);
+    }
+    const float shown = (float)book->first + gft_clamp(book->time * book->rate, 0, count - 1);
+    sprite->frame = (int)gft_clamp(shown, 0, 1e9f);
+}
+
+static void init(void) {
+    const gft_allocator heap = gft_memory->heap();
+    const gft_options *options = gft_host->options();
+    drawing->sheets.allocator = drawing->segments.allocator = drawing->letters.allocator = heap;
+    drawing->atlas.pixels.allocator = drawing->atlas.glyphs.allocator = heap;
+    drawing->picture = (gft_vec2){(float)(options->width ? options->width : GFT_USUAL_WIDTH),
+                                  (float)(options->height ? options->height : GFT_USUAL_HEIGHT)};
+    if (!gft_array_resize(&drawing->sheets, 2 * gft_jobs->workers())) {
+        gft_module_fail("out of memory");
+        return;
+    }
+    for (uint32_t i = 0; i < drawing->sheets.count; i++) {
+        draw_sheet *sheet = &drawing->sheets.items[i];
+        sheet->commands.allocator = sheet->characters.allocator = heap;
+    }
+}
+
+static void attach(void) {
+    const gft_term canvas = GFT_TERM(READ, gft_canvas);
+    drawing->canvases = gft_ecs->query(&canvas, 1);
+    gft_ecs->system(&turn_flipbooks);
+    atlas_clear(); // the letters may have been edited
+    if (!letters_trace()) {
+        gft_module_fail("out of memory");
+    }
+}
+
+static const gft_draw_api functions = {
+    calls_pen,       calls_rect,        calls_outline, calls_line,     calls_image,
+    calls_text,      text_measure,      canvas_size,   canvas_convert, calls_debug_line,
+    calls_debug_box, calls_debug_label, compose};
+
+GFT_MODULE(draw, uses(memory), uses(resource), uses(ecs), uses(frame), uses(jobs), optional(window),
+           provides(draw, functions), state(drawing), init, attach, not_saved);

@@ -1,0 +1,172 @@
+// The input module: takes events from whoever feeds them or from a replay, past the interceptors.
+#include "state.h"
+
+#include <graft/journal.h>
+#include <graft/registry.h>
+
+GFT_STRUCT(input_interceptor, (bool, unused));
+GFT_STRUCT(input_tool, (bool, unused));
+
+typedef struct offer {
+    const gft_input_event *event;
+    bool taken;
+} offer;
+
+static void make_offer(const gft_function *functions, void *context) {
+    offer *o = context;
+    o->taken = ((gft_intercept_fn)functions[0])(o->event);
+}
+
+static bool is_possible(const gft_input_event *event) {
+    const bool key_fits = event->kind == GFT_INPUT_PAD
+                              ? event->key >= 0 && event->key < GFT_MAX_PADS
+                              : input_is_key(event->key);
+    const float sum = gft_abs(event->amount) + gft_abs(event->at.x) + gft_abs(event->at.y) +
+                      gft_abs(event->by.x) + gft_abs(event->by.y);
+    return key_fits && sum < 1e9f && (unsigned)event->kind <= GFT_INPUT_PAD &&
+           memchr(event->text, '\0', sizeof event->text);
+}
+
+static bool check(const gft_input_event *event) {
+    const bool possible = is_possible(event);
+    if (!possible) {
+        gft_log_error("an input event is dropped: its kind, key, numbers or text are impossible");
+    }
+    return possible;
+}
+
+static bool is_taken(const gft_input_event *event, const gft_type *kind) {
+    offer o = {event, false};
+    const gft_registration_list takers = gft_registry->list(gft_self, kind);
+    for (uint32_t i = 0; i < takers.count && !o.taken; i++) {
+        gft_registry->invoke(takers.items[i], make_offer, &o);
+    }
+    return o.taken;
+}
+
+// A key belongs, until it comes up, to whoever saw it go down.
+static bool goes_to_tool(const gft_input_event *event) {
+    const bool taken = is_taken(event, gft_type_of(input_tool));
+    if (event->kind == GFT_INPUT_REPEAT) {
+        return taken || input->lent[event->key];
+    }
+    if (event->kind == GFT_INPUT_PAD) { // its keys will not come up
+        memset(&input->lent[gft_pad_key(event->key, GFT_PAD_A)], 0,
+               GFT_KEYS_PER_PAD * sizeof(bool));
+    }
+    if (event->kind != GFT_INPUT_KEY) {
+        return taken;
+    }
+    const bool is_tools =
+        input->lent[event->key] || (taken && event->amount > 0 && input->amounts[event->key] == 0 &&
+                                    !input->withheld[event->key]);
+    input->lent[event->key] = is_tools && event->amount > 0;
+    return is_tools;
+}
+
+static void give_to_game(const gft_input_event *event) {
+    gft_journal->note(gft_type_of(gft_input_event), event);
+    input_enter(event, is_taken(event, gft_type_of(input_interceptor)));
+}
+
+static void receive(const gft_input_event *event) {
+    if (check(event) && !goes_to_tool(event) && gft_journal->mode() != GFT_JOURNAL_REPLAYING) {
+        give_to_game(event);
+    }
+}
+
+static void receive_waiting(void) {
+    for (uint32_t i = 0; i < input->waiting.count; i++) {
+        const gft_input_event event = input->waiting.items[i];
+        receive(&event);
+    }
+    input->waiting.count = 0;
+    for (gft_input_event event; gft_journal->recall(gft_type_of(gft_input_event), &event);) {
+        if (check(&event)) {
+            give_to_game(&event);
+        }
+    }
+}
+
+static void feed(const gft_input_event *event) {
+    if (gft_frame->time()->phase == GFT_PHASE_INPUT && input->waiting.count == 0) {
+        receive(event);
+    } else if (!gft_array_push(&input->waiting, *event)) {
+        gft_log_error("an input event is dropped: out of memory");
+    }
+}
+
+static void add_taker(const gft_type *kind, const char *name, gft_intercept_fn take) {
+    gft_registry->add(&(gft_registration_desc){
+        .provider = gft_self, .kind = kind, .name = name, .functions = {(gft_function)take}});
+}
+
+static void intercept(const char *name, gft_intercept_fn take) {
+    add_taker(gft_type_of(input_interceptor), name, take);
+}
+
+static void intercept_for_tool(const char *name, gft_intercept_fn take) {
+    add_taker(gft_type_of(input_tool), name, take);
+}
+
+static gft_vec2 pointer(void) {
+    return input->pointer;
+}
+
+static bool pad_connected(int pad) {
+    return pad >= 0 && pad < GFT_MAX_PADS && input->pads[pad];
+}
+
+static void set_relative(bool relative) {
+    input->relative = relative;
+}
+
+static bool is_relative(void) {
+    return input->relative;
+}
+
+static void lend_pointer(bool lent) {
+    input->pointer_is_lent = lent;
+}
+
+static bool captures_pointer(void) {
+    return input->relative && !input->pointer_is_lent &&
+           gft_journal->mode() != GFT_JOURNAL_REPLAYING;
+}
+
+static void set_typing(bool typing) {
+    input->typing = typing;
+}
+
+static bool is_typing(void) {
+    return input->typing;
+}
+
+static void attach(void) {
+    gft_frame->bracket(GFT_PHASE_INPUT, "receive", receive_waiting, NULL);
+}
+
+static const gft_input_api api = {
+    .pressed = input_pressed,
+    .held = input_held,
+    .released = input_released,
+    .amount = input_amount,
+    .pointer = pointer,
+    .motion = input_motion,
+    .wheel = input_wheel,
+    .text = input_text,
+    .pad_connected = pad_connected,
+    .set_relative = set_relative,
+    .relative = is_relative,
+    .set_typing = set_typing,
+    .typing = is_typing,
+    .key_name = input_key_name,
+    .feed = feed,
+    .intercept = intercept,
+    .intercept_for_tool = intercept_for_tool,
+    .lend_pointer = lend_pointer,
+    .captures_pointer = captures_pointer,
+};
+
+GFT_MODULE(input, provides(input, api), uses(frame), uses(events), uses(journal), uses(registry),
+           state(input), settings(settings), attach, not_saved);

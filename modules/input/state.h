@@ -1,0 +1,55 @@
+// The input module's lasting state and settings, and what its files share.
+#ifndef INPUT_STATE_H
+#define INPUT_STATE_H
+
+#include <graft/array.h>
+#include <graft/frame.h>
+#include <graft/input.h>
+#include <graft/module.h>
+
+// What one clock, the frames or the fixed steps, has yet to see. A count of n is seen by n ticks
+// from `tick` on, and the rest by `tick` alone.
+GFT_STRUCT(input_account,
+    (uint64_t, tick),
+    (fixed(uint8_t, GFT_KEY_COUNT), presses),
+    (fixed(uint8_t, GFT_KEY_COUNT), releases),
+    (fixed(bool, GFT_KEY_COUNT), unseen), // it went down while this clock stood still
+    (gft_vec2, motion),
+    (float, wheel),
+    (text(1024), text));
+
+GFT_STATE(input_state, input,
+    (fixed(float, GFT_KEY_COUNT), amounts),
+    (fixed(bool, GFT_KEY_COUNT), down),
+    (fixed(bool, GFT_KEY_COUNT), withheld), // it went down for an interceptor, and is not up yet
+    (fixed(bool, GFT_KEY_COUNT), lent),     // likewise, for a tool
+    (fixed(bool, GFT_MAX_PADS), pads),
+    (gft_vec2, pointer),
+    (input_account, frames),
+    (input_account, steps),
+    (array(gft_input_event), waiting), // for the next GFT_PHASE_INPUT
+    (bool, relative),
+    (bool, pointer_is_lent),
+    (bool, typing));
+
+GFT_SETTINGS(input_settings, settings,
+    (float, dead_zone, 0.2f)); // how far a stick or a trigger moves before it counts
+
+static inline bool input_is_key(int key) {
+    return key >= 0 && key < GFT_KEY_COUNT;
+}
+
+// Enters an event, of which the game is to see only what it must if it is `taken`.
+void input_enter(const gft_input_event *event, bool taken);
+
+// These are gft_input's.
+bool input_pressed(gft_key key);
+bool input_held(gft_key key);
+bool input_released(gft_key key);
+float input_amount(gft_key key);
+gft_vec2 input_motion(void);
+float input_wheel(void);
+const char *input_text(void);
+gft_name input_key_name(gft_key key);
+
+#endif

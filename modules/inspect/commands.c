@@ -1,0 +1,152 @@
+// Keeps commands in the registry, and runs them.
+#include "state.h"
+
+enum { MOST_REPLY = 4 << 20 };
+
+GFT_STRUCT(inspect_command,
+    (gft_name, summary),
+    (foreign(const gft_type), arguments),
+    (bool, read_only));
+
+typedef struct invocation {
+    gft_call call;
+    bool succeeded;
+} invocation;
+
+static gft_registration_list all_commands(void) {
+    return gft_registry->list(gft_self, gft_type_of(inspect_command));
+}
+
+static gft_registration command_named(const char *name, gft_error *error) {
+    const gft_registration_list list = all_commands();
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (strcmp(gft_registry->name(list.items[i]), name) == 0) {
+            return list.items[i];
+        }
+    }
+    gft_spelling spelling = {.wanted = name};
+    for (uint32_t i = 0; error && i < list.count; i++) {
+        gft_names->consider(&spelling, gft_registry->name(list.items[i]));
+    }
+    gft_fail(error, "there is no command \"%s\"%s", name, gft_names->hint(&spelling));
+    return (gft_registration){0};
+}
+
+static bool describe(gft_registration registration, gft_command_info *info) {
+    const inspect_command *kept = gft_registry->data(registration);
+    if (kept) {
+        *info =
+            (gft_command_info){.name = gft_registry->name(registration),
+                               .summary = gft_name_text(kept->summary),
+                               .module = gft_host->module_name(gft_registry->owner(registration)),
+                               .arguments = kept->arguments,
+                               .read_only = kept->read_only};
+    }
+    return kept != NULL;
+}
+
+void inspect_add_command(const gft_command *given) {
+    gft_command command;
+    gft_desc_copy(&command, sizeof command, given);
+    GFT_ASSERT(command.name && command.arguments && command.run);
+    const gft_module holder = gft_registry->owner(command_named(command.name, NULL));
+    const gft_module caller = gft_host->caller();
+    if (!gft_is_null(holder) && !gft_same(holder, caller)) {
+        gft_log_error("the command \"%s\" of %s is ignored: %s has one of that name", command.name,
+                      gft_host->module_name(caller), gft_host->module_name(holder));
+        return;
+    }
+    inspect_command *kept = gft_registry->data(
+        gft_registry->add(&(gft_registration_desc){.provider = gft_self,
+                                                   .kind = gft_type_of(inspect_command),
+                                                   .name = command.name,
+                                                   .functions = {(gft_function)command.run},
+                                                   .patient = true}));
+    if (kept) {
+        *kept = (inspect_command){gft_names->intern(command.summary), *command.arguments,
+                                  command.read_only};
+    }
+}
+
+// The game's come before this module's own.
+bool inspect_command_at(uint32_t index, gft_command_info *info) {
+    const gft_registration_list list = all_commands();
+    for (int own = 0; own < 2; own++) {
+        for (uint32_t i = 0; i < list.count; i++) {
+            if (gft_same(gft_registry->owner(list.items[i]), gft_self) == own && index-- == 0) {
+                return describe(list.items[i], info);
+            }
+        }
+    }
+    return false;
+}
+
+bool inspect_find_command(const char *name, gft_command_info *info, gft_error *error) {
+    return describe(command_named(name, error), info);
+}
+
+static void call_command(const gft_function *functions, void *context) {
+    invocation *i = context;
+    i->succeeded = ((bool (*)(gft_call *))functions[0])(&i->call);
+}
+
+static bool invoke(gft_registration command, invocation *i, gft_json_text *reply) {
+    gft_error *error = &i->call.error;
+    i->call.reply = gft_json->open_text(reply, MOST_REPLY);
+    if (!i->call.reply) {
+        return gft_fail(error, "out of memory");
+    }
+    gft_fail(error, "the command gave no reason");
+    gft_json->begin_object(i->call.reply, NULL);
+    if (!gft_registry->invoke(command, call_command, i)) {
+        gft_fail(error, "the command's module has faulted, or is suspended");
+    }
+    gft_json->end(i->call.reply);
+    gft_error cause;
+    const bool written = gft_json->finish(i->call.reply, &cause);
+    return i->succeeded &&
+           (written || gft_fail(error, "the reply cannot be given: %s", cause.message));
+}
+
+bool inspect_run(const char *name, const gft_json_document *document, gft_json_value arguments,
+                 gft_json_text *reply, gft_error *error) {
+    const gft_registration command = command_named(name, error);
+    gft_command_info info;
+    if (!describe(command, &info)) {
+        return false;
+    }
+    const uint32_t length = reply->count;
+    invocation i = {.call.document = document};
+    void *values =
+        inspect_edited_copy(&i.call, info.arguments, info.arguments->defaults, arguments);
+    i.call.arguments = values;
+    const bool ok = values && invoke(command, &i, reply);
+    inspect_free_value(info.arguments, values);
+    if (!ok && reply->count > length) {
+        reply->count = length;
+        reply->items[length] = '\0';
+    }
+    return ok || gft_fail(error, "%s", i.call.error.message);
+}
+
+GFT_REPORT(commands, gft_no_arguments, none,
+           "Every command, with its arguments and their defaults") {
+    gft_json->begin_array(call->reply, "commands");
+    gft_command_info info;
+    for (uint32_t i = 0; inspect_command_at(i, &info); i++) {
+        gft_json->begin_object(call->reply, NULL);
+        gft_json->write_text(call->reply, "name", info.name);
+        gft_json->write_text(call->reply, "summary", info.summary);
+        gft_json->write_text(call->reply, "module", info.module);
+        inspect_write_bool(call->reply, "read_only", info.read_only);
+        gft_json->write(call->reply, "defaults", info.arguments, info.arguments->defaults);
+        inspect_write_shape(call->reply, "shape", info.arguments);
+        gft_json->end(call->reply);
+    }
+    gft_json->end(call->reply);
+    return true;
+}
+
+void inspect_attach_commands(void) {
+    inspect_add_command(&commands_command);
+}

@@ -1,0 +1,57 @@
+// Finds what a command's arguments name.
+#include "state.h"
+
+#include <stdlib.h>
+
+bool inspect_needs(bool is_present, const char *module, gft_error *error) {
+    return is_present || gft_fail(error, "this needs a running %s module", module);
+}
+
+// A bare index stands for whichever entity has it now.
+static gft_entity entity_of_id(const char *text) {
+    char *end;
+    const unsigned long long index = strtoull(text, &end, 10);
+    const gft_entity entity =
+        end > text && index < UINT32_MAX ? gft_ecs->entity_at((uint32_t)index) : (gft_entity){0};
+    const bool is_current = *end != ':' || strtoull(end + 1, &end, 10) == entity.generation;
+    return is_current && !*end ? entity : (gft_entity){0};
+}
+
+bool inspect_entity_named(const char *text, gft_entity *entity, gft_error *error) {
+    *entity = gft_ecs ? entity_of_id(text) : (gft_entity){0};
+    if (gft_is_null(*entity) && gft_scene) {
+        *entity = gft_scene->find(text);
+    }
+    return inspect_needs(gft_ecs != NULL, "ecs", error) &&
+           (!gft_is_null(*entity) ||
+            gft_fail(error,
+                     "there is no entity \"%s\"; give an id such as \"12:1\", or a path such as "
+                     "\"ship/turret\"",
+                     text));
+}
+
+bool inspect_module_named(const char *name, gft_module_info *info, gft_error *error) {
+    gft_spelling spelling = {.wanted = name};
+    for (uint32_t i = 0; gft_host->module_at(i, info); i++) {
+        if (strcmp(info->name, name) == 0) {
+            return true;
+        }
+        gft_names->consider(&spelling, info->name);
+    }
+    return gft_fail(error, "the run has no module \"%s\"%s", name, gft_names->hint(&spelling));
+}
+
+const gft_type *inspect_type_named(gft_entity entity, const char *name, gft_error *error) {
+    const gft_type *type;
+    for (uint32_t i = 0; (type = inspect_component(entity, i)) != NULL; i++) {
+        if (strcmp(gft_type_title(type), name) == 0) {
+            return type;
+        }
+    }
+    gft_spelling spelling = {.wanted = name};
+    type = gft_types->find(name, &spelling);
+    if (!type) {
+        gft_fail(error, "there is no component \"%s\"%s", name, gft_names->hint(&spelling));
+    }
+    return type;
+}

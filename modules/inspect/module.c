@@ -1,0 +1,41 @@
+// The inspect module: all that the overlay and the web inspector share. It shows nothing itself.
+#include "state.h"
+
+static void note_last_frame(void) {
+    const uint64_t now = gft_platform->now();
+    inspect_note_frame(now);
+    inspect_note_memory(now);
+}
+
+static void attach(void) {
+    gft_frame->hook(GFT_PHASE_RELOAD, "history", note_last_frame);
+    inspect_attach_commands();
+    inspect_attach_run_reports();
+    inspect_attach_problems();
+    inspect_attach_frames();
+    inspect_attach_memory();
+    inspect_attach_resources();
+    inspect_attach_entities();
+    inspect_attach_controls();
+    inspect_attach_panels();
+}
+
+static const gft_inspect_api api = {
+    .command = inspect_add_command,
+    .panel = inspect_add_panel,
+    .command_at = inspect_command_at,
+    .panel_at = inspect_panel_at,
+    .find_command = inspect_find_command,
+    .run = inspect_run,
+    .show_panel = inspect_show_panel,
+    .frames = inspect_frames,
+    .memory = inspect_memory,
+    .problem_at = inspect_problem_at,
+    .find_entities = inspect_find_entities,
+    .component = inspect_component,
+    .edit = inspect_edit_text,
+};
+
+GFT_MODULE(inspect, provides(inspect, api), uses(frame), uses(events), uses(json), uses(types),
+           uses(platform), uses(registry), optional(memory), optional(resource), optional(ecs),
+           optional(scene), optional(renderer), state(inspect), attach, not_saved);

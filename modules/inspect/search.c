@@ -1,0 +1,110 @@
+// Searches the entities a little at a time, so that a million of them stall no frame.
+#include "state.h"
+
+#define TIME_ALLOWED (INSPECT_MILLISECOND / 2)
+
+// A small world is searched in one call, however busy the machine is.
+enum { LEAST_VISITS = 4096, VISITS_BETWEEN_CLOCKS = 256, VERDICTS = 64 };
+
+// Whether a type's name holds the text, for the last type that had each slot.
+typedef struct verdict {
+    const gft_type *type;
+    bool matches;
+} verdict;
+
+static int folded(char c) {
+    return c >= 'A' && c <= 'Z' ? c | 32 : c;
+}
+
+bool inspect_contains(const char *text, const char *part) {
+    for (;; text++) {
+        size_t same = 0;
+        while (part[same] && folded(text[same]) == folded(part[same])) {
+            same++;
+        }
+        if (!part[same] || !*text) {
+            return !part[same];
+        }
+    }
+}
+
+const gft_type *inspect_component(gft_entity entity, uint32_t index) {
+    const gft_type *type;
+    for (uint32_t i = 0; gft_ecs && (type = gft_ecs->component(entity, i)) != NULL; i++) {
+        if (!(gft_is_tag(type) && strcmp(type->name, "scene_member") == 0) && index-- == 0) {
+            return type;
+        }
+    }
+    return NULL;
+}
+
+static bool has_matching_component(gft_entity entity, const char *text, verdict *verdicts) {
+    const gft_type *type;
+    for (uint32_t i = 0; (type = gft_ecs->component(entity, i)) != NULL; i++) {
+        verdict *known = &verdicts[type->index % VERDICTS];
+        if (known->type != type) {
+            *known = (verdict){type, strcmp(type->name, "scene_member") != 0 &&
+                                         inspect_contains(gft_type_title(type), text)};
+        }
+        if (known->matches) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool matches(const gft_entity_search *search, gft_entity entity, gft_entity named,
+                    verdict *verdicts) {
+    if ((search->roots && gft_scene && !gft_is_null(gft_scene->parent(entity))) ||
+        (search->component && !gft_ecs->read(entity, search->component))) {
+        return false;
+    }
+    return !search->text || !search->text[0] || gft_same(entity, named) ||
+           (gft_scene && inspect_contains(gft_scene->name(entity), search->text)) ||
+           has_matching_component(entity, search->text, verdicts);
+}
+
+// The cursor is one more than the index of the last entity that was looked at. The result is null
+// for a vacant index.
+static gft_entity advance(gft_entity_search *search) {
+    if (gft_is_null(search->parent)) {
+        search->done = search->cursor >= gft_ecs->index_limit();
+        return search->done ? (gft_entity){0} : gft_ecs->entity_at(search->cursor++);
+    }
+    const gft_entity last =
+        search->cursor ? gft_ecs->entity_at(search->cursor - 1) : (gft_entity){0};
+    const gft_entity child = gft_scene && (!search->cursor || !gft_is_null(last))
+                                 ? gft_scene->next_child(search->parent, last)
+                                 : (gft_entity){0};
+    search->done = gft_is_null(child);
+    search->cursor = child.index + 1;
+    return child;
+}
+
+uint32_t inspect_find_entities(gft_entity_search *search, gft_entity *found, uint32_t capacity) {
+    const uint64_t deadline = gft_platform->now() + TIME_ALLOWED;
+    verdict verdicts[VERDICTS] = {0};
+    gft_entity named = {0};
+    if (search->text && search->text[0]) {
+        inspect_entity_named(search->text, &named, NULL);
+    }
+    uint32_t count = 0;
+    search->done = search->done || !gft_ecs;
+    for (uint32_t visits = 1; !search->done; visits++) {
+        const uint32_t before = search->cursor;
+        const gft_entity entity = advance(search);
+        if (!gft_is_null(entity) && matches(search, entity, named, verdicts)) {
+            // Looking one further than fits keeps a last page from being followed by an empty one.
+            if (count == capacity) {
+                search->cursor = before;
+                break;
+            }
+            found[count++] = entity;
+        }
+        if (visits >= LEAST_VISITS && visits % VISITS_BETWEEN_CLOCKS == 0 &&
+            gft_platform->now() > deadline) {
+            break;
+        }
+    }
+    return count;
+}

@@ -1,0 +1,122 @@
+// The inspect module's data, and the calls that its files make to each other. All of it is on the
+// runtime's heap, so that watching memory does not show in what is watched.
+#ifndef INSPECT_STATE_H
+#define INSPECT_STATE_H
+
+#include <graft/graft.h>
+
+#define INSPECT_MILLISECOND ((uint64_t)1000000)
+
+// One callback's or one module's nanoseconds in the frames of the present window.
+GFT_STRUCT(inspect_sum,
+    (gft_mean_timing, about),
+    (uint64_t, main),
+    (uint64_t, workers),
+    (uint64_t, worst),
+    (uint64_t, frame), // the last that added to it
+    (uint64_t, in_frame),
+    (uint64_t, module_main)); // for sorting
+
+// Moments are on the platform's clock.
+GFT_STATE(inspect_state, inspect,
+    (uint64_t, frame_count),
+    (fixed(uint32_t, GFT_HISTORY), frame_microseconds),
+    (uint64_t, timed_until),
+    (uint64_t, window_end),
+    (uint32_t, window_frames),
+    (map(inspect_sum), sums),
+    (array(inspect_sum), ranking),
+    (array(gft_mean_timing), timings),
+
+    (uint64_t, sampled_until),
+    (uint64_t, next_sample),
+    (uint64_t, sample_count),
+    (uint64_t, last_live),
+    (gft_memory_point, coming), // the growth since the last sample
+    (fixed(gft_memory_point, GFT_HISTORY), points),
+    (array(gft_memory_curve), curves),
+    (gft_memory_sample, health_since),
+    (fixed(gft_health, GFT_HEALTH_FIGURES), health),
+
+    (array(gft_problem), problems));
+
+// commands.c
+
+void inspect_add_command(const gft_command *given);
+bool inspect_command_at(uint32_t index, gft_command_info *info);
+bool inspect_find_command(const char *name, gft_command_info *info, gft_error *error);
+bool inspect_run(const char *name, const gft_json_document *document, gft_json_value arguments,
+                 gft_json_text *reply, gft_error *error);
+
+// panels.c
+
+void inspect_add_panel(const char *title, gft_sheet_fn show);
+const char *inspect_panel_at(uint32_t index);
+bool inspect_show_panel(uint32_t index, gft_sheet *view);
+
+// frame_history.c and memory_history.c
+
+void inspect_note_frame(uint64_t now);
+gft_frame_history inspect_frames(void);
+void inspect_note_memory(uint64_t now);
+gft_memory_history inspect_memory(void);
+
+// problems.c
+
+const gft_problem *inspect_problem_at(uint32_t index);
+
+// search.c
+
+uint32_t inspect_find_entities(gft_entity_search *search, gft_entity *found, uint32_t capacity);
+const gft_type *inspect_component(gft_entity entity, uint32_t index);
+// Whether `part` is in `text`, in either case.
+bool inspect_contains(const char *text, const char *part);
+
+// lookup.c. Each turns an argument into what it names, or fails with the reason.
+
+bool inspect_entity_named(const char *text, gft_entity *entity, gft_error *error);
+bool inspect_module_named(const char *name, gft_module_info *info, gft_error *error);
+// The entity's own component of that name, or else any struct's. `entity` may be null.
+const gft_type *inspect_type_named(gft_entity entity, const char *name, gft_error *error);
+bool inspect_needs(bool is_present, const char *module, gft_error *error);
+
+// values.c
+
+// A deep copy of `value` with `node` read over it; NULL on failure. Give it to inspect_free_value.
+void *inspect_edited_copy(gft_call *call, const gft_type *type, const void *value,
+                          gft_json_value node);
+void inspect_free_value(const gft_type *type, void *value);
+// Reads `node` over `value`, or leaves that as it was.
+bool inspect_edit(gft_call *call, const gft_type *type, void *value, gft_json_value node);
+bool inspect_edit_text(const gft_type *type, void *value, const char *json, gft_error *error);
+// Writes what an editor needs to know of a type.
+void inspect_write_shape(gft_json_writer *writer, const char *key, const gft_type *type);
+void inspect_write_id(gft_json_writer *writer, const char *key, gft_entity entity);
+
+static inline void inspect_write_number(gft_json_writer *writer, const char *key, uint64_t number) {
+    gft_json->write(writer, key, gft_type_of(uint64_t), &number);
+}
+
+static inline void inspect_write_bool(gft_json_writer *writer, const char *key, bool value) {
+    gft_json->write(writer, key, gft_type_of(bool), &value);
+}
+
+// The first of a ring's items to report: the one after `seen`, if that is still kept. A client that
+// has seen more than there are was talking to an earlier run.
+static inline uint64_t inspect_first_unseen(uint64_t seen, uint64_t count, uint64_t kept) {
+    const uint64_t oldest = count > kept ? count - kept : 0;
+    return seen > oldest && seen <= count ? seen : oldest;
+}
+
+// Each registers the commands of its file.
+void inspect_attach_commands(void);
+void inspect_attach_panels(void);
+void inspect_attach_frames(void);
+void inspect_attach_memory(void);
+void inspect_attach_problems(void);
+void inspect_attach_run_reports(void);
+void inspect_attach_resources(void);
+void inspect_attach_entities(void);
+void inspect_attach_controls(void);
+
+#endif

@@ -1,0 +1,68 @@
+// Decodes a URL's query.
+#include "query_string.h"
+
+#include <stdlib.h>
+
+bool text_append(gft_json_text *text, const char *more) {
+    const size_t length = strlen(more);
+    if (!gft_array_reserve(text, text->count + length + 1)) {
+        return false;
+    }
+    memcpy(text->items + text->count, more, length + 1);
+    text->count += (uint32_t)length;
+    return true;
+}
+
+// Decodes up to one of `ends`, and moves `*query` past that.
+static bool decode(const char **query, const char *ends, gft_json_text *out) {
+    out->count = 0;
+    bool ok = text_append(out, "");
+    for (; ok && **query && !strchr(ends, **query); ++*query) {
+        char character[2] = {(char)(**query == '+' ? ' ' : **query)};
+        if (**query == '%' && strspn(*query + 1, "0123456789abcdefABCDEF") >= 2) {
+            character[0] = (char)strtol((const char[]){(*query)[1], (*query)[2], 0}, NULL, 16);
+            *query += 2;
+        }
+        ok = text_append(out, character);
+    }
+    return ok;
+}
+
+bool text_append_quoted(gft_json_text *json, const char *text) {
+    gft_json_writer *writer = gft_json->open_text(json, SIZE_MAX);
+    gft_json->write_text(writer, NULL, text);
+    return gft_json->finish(writer, NULL);
+}
+
+// An unknown key's value counts as text, so that it is the key that the error is about.
+static bool is_text(const gft_type *arguments, const char *key) {
+    for (uint32_t i = 0; i < arguments->count; i++) {
+        const gft_type *type = arguments->fields[i].type;
+        if (strcmp(arguments->fields[i].name, key) == 0) {
+            return !type || type->kind == GFT_KIND_NAME || type->kind == GFT_KIND_ENUM ||
+                   type->kind == GFT_KIND_HANDLE;
+        }
+    }
+    return true;
+}
+
+bool query_string_to_json(const char *query, const gft_type *arguments, gft_json_text *json) {
+    gft_json_text key = {0}, value = {0};
+    bool ok = text_append(json, "{");
+    while (ok && *query) {
+        ok = decode(&query, "=&", &key);
+        query += *query == '=';
+        ok = ok && decode(&query, "&", &value);
+        query += *query == '&';
+        if (ok && key.count && strcmp(key.items, "token") != 0) {
+            ok = text_append_quoted(json, key.items) && text_append(json, ":") &&
+                 (is_text(arguments, key.items)
+                      ? text_append_quoted(json, value.items)
+                      : text_append(json, value.count ? value.items : "true")) &&
+                 text_append(json, ","); // a last one is accepted
+        }
+    }
+    gft_array_free(&key);
+    gft_array_free(&value);
+    return ok && text_append(json, "}");
+}

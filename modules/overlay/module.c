@@ -1,0 +1,154 @@
+// The overlay module: F12 opens panels over the game. Closed, it only looks for that key.
+#include "state.h"
+
+// The widths are in multiples of the text's size. The narrow one leaves more of the scene to pick
+// in.
+enum { WIDTH = 42, NARROW_WIDTH = 28, MARGIN = 6 };
+
+typedef struct tab {
+    const char *title;
+    void (*show)(void);
+} tab;
+
+static const tab tabs[] = {
+    [OVERLAY_FRAMES] = {"Frames", overlay_show_frames},
+    [OVERLAY_MODULES] = {"Modules", overlay_show_modules},
+    [OVERLAY_RESOURCES] = {"Resources", overlay_show_resources},
+    [OVERLAY_MEMORY] = {"Memory", overlay_show_memory},
+    [OVERLAY_ENTITIES] = {"Entities", overlay_show_entities},
+    [OVERLAY_EVENTS] = {"Events", overlay_show_events},
+    [OVERLAY_LOG] = {"Log", overlay_show_log},
+    [OVERLAY_PANELS] = {"Panels", overlay_show_panels},
+    [OVERLAY_COMMANDS] = {"Commands", overlay_show_commands},
+};
+
+static void show_tabs(void) {
+    float widths[GFT_COUNT(tabs)], whole = 0;
+    for (size_t i = 0; i < GFT_COUNT(tabs); i++) {
+        whole += widths[i] = (float)strlen(tabs[i].title) + 2;
+    }
+    for (size_t i = 0; i < GFT_COUNT(tabs); i++) {
+        widths[i] /= whole;
+    }
+    gft_ui->row(GFT_COUNT(tabs), widths);
+    for (size_t i = 0; i < GFT_COUNT(tabs); i++) {
+        if (gft_ui->option(tabs[i].title, overlay->tab == (overlay_tab)i)) {
+            overlay->tab = (overlay_tab)i;
+            overlay->complaint[0] = '\0';
+        }
+    }
+}
+
+static void show_pace(const gft_time *time) {
+    gft_ui->row(
+        5, (const float[]){overlay_em(4.5f), overlay_em(3.5f), overlay_em(3.5f), overlay_em(7), 0});
+    if (gft_ui->option(time->paused ? "Resume##pause" : "Pause##pause", time->paused)) {
+        gft_frame->set_paused(!time->paused);
+    }
+    if (gft_ui->button("Step")) {
+        gft_frame->single_step();
+    }
+    float scale = time->scale;
+    gft_ui->text("Speed", &(gft_text_style){.color = OVERLAY_FAINT, .align = GFT_ALIGN_END});
+    if (gft_ui->slider("##speed", &scale, 0, 2)) {
+        gft_frame->set_scale(gft_round(scale * 10) / 10);
+    }
+}
+
+// A replay goes at the pace of its recording.
+static void show_clock(void) {
+    const gft_time *time = gft_frame->time();
+    if (gft_journal->mode() == GFT_JOURNAL_REPLAYING) {
+        gft_ui->row(2, NULL);
+        overlay_print(OVERLAY_WARNING, "Replaying");
+    } else {
+        show_pace(time);
+    }
+    char facts[128];
+    (void)snprintf(facts, sizeof facts, "frame %llu  ·  step %llu  ·  %u entities",
+                   (unsigned long long)time->frame, (unsigned long long)time->step,
+                   gft_ecs->count());
+    gft_ui->text(facts, &(gft_text_style){.color = OVERLAY_FAINT, .align = GFT_ALIGN_END});
+}
+
+// The dock lies along the left edge, below any banner.
+static void show(void) {
+    const gft_vec2 window = gft_draw->size(GFT_PLANE_WINDOW);
+    const float top = (float)gft_renderer->banner_height() + MARGIN;
+    overlay->room = (gft_rect){MARGIN, top, gft_min(overlay_em(WIDTH), window.x - 2 * MARGIN),
+                               window.y - top - MARGIN};
+    const float head = 2 * (overlay_em(0.7f) + overlay_em(1.6f)) + overlay_em(0.3f);
+    if (overlay_begin("head", head)) {
+        show_tabs();
+        show_clock();
+        gft_ui->end();
+    }
+    if (overlay->tab == OVERLAY_ENTITIES || overlay->tab == OVERLAY_PANELS) {
+        overlay->room.width = gft_min(overlay->room.width, overlay_em(NARROW_WIDTH));
+    }
+    if (overlay->complaint[0] && overlay_begin("complaint", overlay_em(3.6f))) {
+        gft_ui->text(overlay->complaint, &(gft_text_style){.color = OVERLAY_BAD});
+        gft_ui->end();
+    }
+    if (gft_journal->mode() == GFT_JOURNAL_RECORDING &&
+        overlay_begin("recording", overlay_em(2.5f))) {
+        overlay_print(OVERLAY_WARNING, "The recording leaves out what you edit here.");
+        gft_ui->end();
+    }
+    tabs[(size_t)overlay->tab % GFT_COUNT(tabs)].show();
+}
+
+static void take_pointer(bool taken) {
+    overlay->took_pointer = taken;
+    gft_input->lend_pointer(taken);
+}
+
+// This sees what the panels have not taken.
+static bool take_event(const gft_input_event *event) {
+    const bool is_press = event->kind == GFT_INPUT_KEY && event->amount > 0;
+    if (is_press && event->key == GFT_KEY_F12) {
+        overlay->open = !overlay->open;
+        take_pointer(overlay->open && gft_input->captures_pointer());
+        return true;
+    }
+    if (event->kind == GFT_INPUT_MOTION) {
+        overlay->pointer = event->at;
+        return overlay->took_pointer;
+    }
+    const bool picks = overlay->open && overlay->tab == OVERLAY_ENTITIES && is_press &&
+                       event->key == GFT_MOUSE_LEFT && !gft_input->captures_pointer();
+    overlay->clicked |= picks;
+    return picks || (overlay->took_pointer && is_press && event->key >= GFT_MOUSE_LEFT &&
+                     event->key <= GFT_MOUSE_FORWARD);
+}
+
+static void init(void) {
+    overlay->open = settings->open;
+    overlay->tab = settings->tab;
+}
+
+static void attach(void) {
+    if (!(settings->text_size >= 6 && settings->text_size <= 100)) {
+        gft_module_fail("the setting text_size must be from 6 to 100");
+        return;
+    }
+    gft_input->intercept_for_tool("overlay", take_event);
+}
+
+static void update(void) {
+    if (overlay->took_pointer && !gft_input->relative()) {
+        take_pointer(false);
+    }
+    if (overlay->open) {
+        show();
+    }
+}
+
+static void shutdown(void) {
+    take_pointer(false);
+}
+
+GFT_MODULE(overlay, uses(inspect), uses(ui), uses(draw), uses(input), uses(renderer), uses(ecs),
+           uses(scene), uses(resource), uses(memory), uses(frame), uses(events), uses(json),
+           uses(platform), uses(types), uses(journal), optional(spatial), state(overlay),
+           settings(settings), init, attach, update, shutdown, not_saved, not_shipped);

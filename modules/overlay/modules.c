@@ -1,0 +1,78 @@
+// The Modules tab: each one's status, and the chosen one's troubles and state.
+#include "state.h"
+
+static void show_frame_number(gft_color color, bool happened, uint64_t frame) {
+    if (happened) {
+        overlay_print(color, "frame %llu", (unsigned long long)frame);
+    } else {
+        overlay_print(OVERLAY_FAINT, "never");
+    }
+}
+
+static void show_row(uint32_t index) {
+    gft_module_info info;
+    gft_module_status status;
+    if (gft_host->module_at(index, &info) && gft_host->module_status(info.module, &status)) {
+        gft_ui->label(info.name);
+        overlay_print(status.state != GFT_MODULE_STATE_RUNNING ? OVERLAY_BAD
+                      : status.refusal.text                    ? OVERLAY_WARNING
+                                                               : OVERLAY_GOOD,
+                      "%s", overlay_constant(gft_type_of(gft_module_state), &status.state));
+        overlay_print(OVERLAY_PLAIN, "%u", status.generation);
+        show_frame_number(OVERLAY_PLAIN, status.generation > 1, status.reloaded_in);
+        show_frame_number(OVERLAY_BAD, status.fault.text != NULL, status.faulted_in);
+    }
+}
+
+static void show_details(const gft_module_info *info) {
+    gft_module_status status;
+    if (!gft_host->module_status(info->module, &status)) {
+        return;
+    }
+    gft_ui->row(status.reloadable ? 3 : 1, (const float[]){0, overlay_em(5), overlay_em(5)});
+    overlay_heading(info->name);
+    if (status.reloadable && gft_ui->button("Reload")) {
+        gft_host->reload(info->module);
+    }
+    if (status.reloadable && gft_ui->button("Reset")) {
+        gft_host->reset(info->name);
+    }
+    overlay_print(OVERLAY_FAINT, "%s", gft_name_text(status.path));
+    overlay_passage(OVERLAY_WARNING, status.refusal.text);
+    overlay_passage(OVERLAY_BAD, status.fault.text);
+    if (info->state_type && !info->not_saved) {
+        gft_ui->push_id(gft_handle_key(info->module));
+        overlay_edit_fields(info->state_type, info->state);
+        gft_ui->pop_id();
+    }
+}
+
+void overlay_show_modules(void) {
+    static const gft_ui_column columns[] = {
+        OVERLAY_WORDS("Module", 0), OVERLAY_WORDS("State", 6), OVERLAY_WORDS("Generation", 6),
+        OVERLAY_WORDS("Last reload", 7), OVERLAY_WORDS("Last fault", 7)};
+    gft_module_info info;
+    uint32_t count = 0;
+    int selected = -1;
+    for (; gft_host->module_at(count, &info); count++) {
+        selected = info.name == overlay->module.text ? (int)count : selected;
+    }
+    if (overlay_begin("modules", selected < 0 ? 1 : 0.55f)) {
+        const gft_ui_rows rows =
+            OVERLAY_TABLE("modules", columns, .rows = count, .selected = &selected,
+                          .reveal = overlay->reveal_module);
+        overlay->reveal_module = rows.chosen; // the table is about to shrink
+        for (uint32_t row = rows.first; row < rows.end; row++) {
+            show_row(row);
+        }
+        gft_ui->end_table();
+        gft_ui->end();
+    }
+    if (gft_host->module_at((uint32_t)selected, &info)) {
+        overlay->module.text = info.name;
+        if (overlay_begin("module", OVERLAY_FIT)) {
+            show_details(&info);
+            gft_ui->end();
+        }
+    }
+}

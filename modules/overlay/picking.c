@@ -1,0 +1,106 @@
+// Finds the entity under the pointer, and marks the chosen one in the scene.
+#include "state.h"
+
+// In its entity's own space.
+static gft_rect extent_of(const gft_sprite *sprite) {
+    gft_vec2 size = sprite->size;
+    if (size.x == 0 && size.y == 0) {
+        const gft_image_data *image = gft_image_get(sprite->image);
+        size = sprite->region.width != 0 || !image
+                   ? gft_vec2_make(gft_abs(sprite->region.width), gft_abs(sprite->region.height))
+                   : gft_vec2_make((float)image->width, (float)image->height);
+    }
+    return (gft_rect){-size.x * sprite->pivot.x, -size.y * sprite->pivot.y, size.x, size.y};
+}
+
+static bool covers(const gft_sprite *sprite, const gft_affine *place, gft_vec2 pixel) {
+    gft_affine inverse;
+    if (sprite->hidden || !gft_affine_invert(&inverse, place)) {
+        return false;
+    }
+    const gft_vec2 point = gft_draw->convert(pixel, GFT_PLANE_WINDOW, sprite->plane);
+    const gft_vec3 local =
+        gft_affine_point(&inverse, gft_vec3_make(point.x, point.y, gft_affine_position(place).z));
+    return gft_rect_contains(extent_of(sprite), gft_vec2_make(local.x, local.y));
+}
+
+static gft_entity pick_sprite(gft_vec2 pixel) {
+    const gft_term terms[] = {GFT_TERM(READ, gft_sprite), GFT_TERM(READ, gft_world_transform)};
+    const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
+    gft_entity front = {0};
+    int layer = 0;
+    for (gft_block block = {0}; gft_ecs->next(query, &block);) {
+        const gft_sprite *sprites = gft_column(&block, gft_sprite, 0);
+        const gft_world_transform *places = gft_column(&block, gft_world_transform, 1);
+        for (uint32_t i = 0; i < block.count; i++) {
+            if ((gft_is_null(front) || sprites[i].layer >= layer) &&
+                covers(&sprites[i], &places[i].matrix, pixel)) {
+                front = block.entities[i];
+                layer = sprites[i].layer;
+            }
+        }
+    }
+    return front;
+}
+
+// Sprites are drawn over the 3D picture.
+gft_entity overlay_pick(gft_vec2 pixel) {
+    const gft_entity sprite = pick_sprite(pixel);
+    if (!gft_is_null(sprite)) {
+        return sprite;
+    }
+    if (!gft_spatial) {
+        overlay_complain(&(gft_error){"Picking a model needs the spatial module in the set."});
+        return sprite;
+    }
+    const gft_view view = gft_view_of_world(gft_draw->size(GFT_PLANE_WINDOW));
+    const gft_ray ray = gft_view_ray(&view, pixel);
+    return gft_spatial->pick(&ray, GFT_ALL_LAYERS).entity;
+}
+
+static void outline_sprite(const gft_sprite *sprite, const gft_affine *place) {
+    const gft_rect rect = extent_of(sprite);
+    const gft_pen outer =
+        gft_draw->pen((gft_pen){.plane = sprite->plane, .layer = GFT_LAYER_DEBUG});
+    gft_vec2 last = {0};
+    for (int corner = 0; corner <= 4; corner++) {
+        const gft_vec3 at =
+            gft_affine_point(place, gft_vec3_make(rect.x + ((corner + 1) & 2 ? rect.width : 0),
+                                                  rect.y + (corner & 2 ? rect.height : 0), 0));
+        if (corner) {
+            gft_draw->line(last, gft_vec2_make(at.x, at.y), OVERLAY_WARNING, 2);
+        }
+        last = gft_vec2_make(at.x, at.y);
+    }
+    gft_draw->pen(outer);
+}
+
+// A corner's number has a bit for each axis.
+static void outline_box(gft_box box, const gft_affine *place) {
+    gft_vec3 corners[8];
+    for (int i = 0; i < 8; i++) {
+        corners[i] = gft_affine_point(place, gft_vec3_make(i & 1 ? box.max.x : box.min.x,
+                                                           i & 2 ? box.max.y : box.min.y,
+                                                           i & 4 ? box.max.z : box.min.z));
+        for (int axis = 1; axis <= i; axis *= 2) {
+            if (i & axis) {
+                gft_draw->debug_line(corners[i - axis], corners[i], OVERLAY_WARNING);
+            }
+        }
+    }
+}
+
+void overlay_outline(gft_entity entity) {
+    const gft_world_transform *place = gft_read(entity, gft_world_transform);
+    const gft_sprite *sprite = gft_read(entity, gft_sprite);
+    const gft_drawable *drawable = gft_read(entity, gft_drawable);
+    const gft_model_data *model = drawable ? gft_model_get(drawable->model) : NULL;
+    if (place && sprite) {
+        outline_sprite(sprite, &place->matrix);
+    } else if (place && model) {
+        outline_box(model->bounds, &place->matrix);
+    } else if (place) {
+        gft_draw->debug_label(gft_affine_position(&place->matrix), gft_scene->name(entity),
+                              OVERLAY_WARNING);
+    }
+}

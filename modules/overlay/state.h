@@ -1,0 +1,123 @@
+// The overlay's data, and the calls that its files make to each other.
+#ifndef OVERLAY_STATE_H
+#define OVERLAY_STATE_H
+
+#include <graft/graft.h>
+
+GFT_ENUM(overlay_tab,
+    OVERLAY_FRAMES, OVERLAY_MODULES, OVERLAY_RESOURCES, OVERLAY_MEMORY, OVERLAY_ENTITIES,
+    OVERLAY_EVENTS, OVERLAY_LOG, OVERLAY_PANELS, OVERLAY_COMMANDS);
+
+GFT_SETTINGS(overlay_settings, settings,
+    (bool, open),       // at the start
+    (overlay_tab, tab), // likewise
+    (float, text_size, 15));
+
+GFT_STRUCT(overlay_branch, (gft_entity, entity), (uint32_t, depth));
+
+// One page of the roots, or of what a search finds. It is gathered over several frames if need be.
+GFT_STRUCT(overlay_tree,
+    (text(128), search),
+    (array(uint32_t), pages), // the cursors at which those after the first begin
+    (uint32_t, cursor),
+    (bool, gathering),
+    (bool, at_end),
+    (bool, renewing), // the last gathering's tops are shown until this one is over
+    (uint64_t, renew_at),
+    (array(gft_entity), gathered),
+    (array(gft_entity), tops),
+    (map(bool), opened),
+    (array(overlay_branch), rows),
+    (bool, reveal)); // the chosen entity is to be scrolled to
+
+GFT_STATE(overlay_state, overlay,
+    (bool, open),
+    (overlay_tab, tab),
+    (bool, took_pointer), // from a game that had it in relative mode
+    (gft_rect, room),     // that is left for panels in this frame
+    (text(1024), complaint), // about the last thing that the user tried
+    (gft_vec2, pointer),
+    (bool, clicked), // on the scene
+    (gft_entity, entity),
+    (overlay_tree, tree),
+    (gft_name, module),
+    (bool, reveal_module),
+    (gft_handle, resource),
+    (text(128), path_filter),
+    (bool, only_failures),
+    (bool, only_warnings),
+    (bool, by_module),
+    (int, event),
+    (uint64_t, line),
+    (int, command),
+    (text(512), arguments, "{}"),
+    (text(2048), reply));
+
+// dock.c
+
+#define OVERLAY_BAD gft_color_hex(0xff6b6b)
+#define OVERLAY_WARNING gft_color_hex(0xf0b95c)
+#define OVERLAY_GOOD gft_color_hex(0x5fd0a5)
+#define OVERLAY_PLAIN (gft_ui->theme()->text)
+#define OVERLAY_FAINT (gft_ui->theme()->faint)
+
+static inline float overlay_em(float count) {
+    return gft_round(count * settings->text_size);
+}
+
+// Begins a panel that takes this share of the room that is left, or with a size above 1 so many
+// pixels of it. The last may have OVERLAY_FIT. Call gft_ui->end if it gives true.
+#define OVERLAY_FIT 0.0f
+bool overlay_begin(const char *name, float size);
+// Begins a table whose columns' widths are in multiples of the text's size.
+gft_ui_rows overlay_table(const char *name, const gft_ui_column *columns, uint32_t column_count,
+                          gft_ui_table table);
+#define OVERLAY_WORDS(text, ems) \
+    { .title = (text), .width = (ems) }
+#define OVERLAY_NUMBERS(text, ems) \
+    { .title = (text), .width = (ems), .align = GFT_ALIGN_END }
+#define OVERLAY_TABLE(name, columns, ...) \
+    overlay_table(name, columns, GFT_COUNT(columns), (gft_ui_table){__VA_ARGS__})
+
+GFT_PRINTF(2, 3) void overlay_print(gft_color color, const char *format, ...);
+// At the right of its cell, as are bytes and milliseconds.
+GFT_PRINTF(2, 3) void overlay_number(gft_color color, const char *format, ...);
+// Wrapped, in a fixed-width font.
+void overlay_passage(gft_color color, const char *text);
+void overlay_heading(const char *text);
+void overlay_bytes(uint64_t bytes);
+void overlay_milliseconds(gft_color color, double microseconds);
+void overlay_complain(const gft_error *error);
+
+// editor.c
+
+// Rows that show a value and edit it in place. True if it has been changed.
+bool overlay_edit(const char *label, const gft_type *type, void *value);
+// The same for a struct's fields, with no row for the struct itself.
+bool overlay_edit_fields(const gft_type *type, void *value);
+// As JSON, until the frame ends; NULL if it is longer than a text field holds.
+const char *overlay_spell(const gft_type *type, const void *value);
+// An enum's constant as files spell it, until the frame ends.
+const char *overlay_constant(const gft_type *type, const void *value);
+
+// tree.c and picking.c
+
+void overlay_show_tree(void);
+// Chooses the entity, and opens the tree down to it.
+void overlay_choose(gft_entity entity);
+// What is drawn at this pixel, or null.
+gft_entity overlay_pick(gft_vec2 pixel);
+void overlay_outline(gft_entity entity);
+
+// The tabs.
+void overlay_show_frames(void);
+void overlay_show_memory(void);
+void overlay_show_modules(void);
+void overlay_show_resources(void);
+void overlay_show_entities(void);
+void overlay_show_events(void);
+void overlay_show_log(void);
+void overlay_show_panels(void);
+void overlay_show_commands(void);
+
+#endif

@@ -1,0 +1,63 @@
+// What the renderer tells of its work, and of what it keeps on the GPU.
+#include "counts.h"
+
+#include "disposal.h"
+#include "meshes.h"
+#include "panorama.h"
+#include "programs.h"
+#include "target.h"
+#include "textures.h"
+
+#include <graft/draw_list.h>
+
+static uint64_t bytes_of_resources(void) {
+    uint64_t bytes = 0;
+    for (uint32_t slot = 0; slot < renderer->models.capacity; slot++) {
+        if (gft_map_used(&renderer->models, slot)) {
+            bytes += meshes_describe(&renderer->models.items[slot]).bytes;
+        }
+    }
+    for (uint32_t slot = 0; slot < renderer->images.capacity; slot++) {
+        bytes += gft_map_used(&renderer->images, slot) ? renderer->images.items[slot].bytes : 0;
+    }
+    return bytes;
+}
+
+static uint64_t bytes_of_pictures(void) {
+    const renderer_shadow_map *map = &renderer->shadow_map;
+    uint64_t bytes = target_bytes(&renderer->target) + panorama_bytes() +
+                     sizeof(float) * (uint64_t)map->size * (uint64_t)(map->size * map->layers) +
+                     (renderer->glyph_texture ? GFT_GLYPHS_SIDE * GFT_GLYPHS_SIDE : 0);
+    for (uint32_t slot = 0; slot < renderer->image_targets.capacity; slot++) {
+        if (gft_map_used(&renderer->image_targets, slot)) {
+            bytes += target_bytes(&renderer->image_targets.items[slot]);
+        }
+    }
+    return bytes;
+}
+
+static uint64_t bytes_of_buffers(void) {
+    uint64_t bytes = 0;
+    for (size_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
+        bytes += renderer->instances[i].buffer.size;
+        for (uint32_t j = 0; j < renderer->streams[i].buffers.count; j++) {
+            bytes += renderer->streams[i].buffers.items[j].size;
+        }
+    }
+    return bytes;
+}
+
+void counts_read(gft_render_counts *counts) {
+    *counts = renderer->counted;
+    counts->gpu_bytes = bytes_of_resources() + bytes_of_pictures() + bytes_of_buffers();
+    counts->models = renderer->models.count;
+    counts->images = renderer->images.count;
+    counts->programs = renderer->programs.count;
+    counts->retired = disposal_count();
+}
+
+gft_gpu_copy counts_describe(gft_handle resource) {
+    const renderer_model *model = gft_map_get(&renderer->models, gft_handle_key(resource));
+    const gft_gpu_copy copy = model ? meshes_describe(model) : textures_describe(resource);
+    return copy.state == GFT_GPU_ABSENT ? programs_describe(resource) : copy;
+}

@@ -1,0 +1,10 @@
+// What the renderer tells of its work, and of what it keeps on the GPU.
+#ifndef RENDERER_COUNTS_H
+#define RENDERER_COUNTS_H
+
+#include "state.h"
+
+void counts_read(gft_render_counts *counts);
+gft_gpu_copy counts_describe(gft_handle resource);
+
+#endif

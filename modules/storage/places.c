@@ -1,0 +1,95 @@
+// Where a player's file is.
+#include "state.h"
+
+#include <graft/journal.h>
+
+enum { LONGEST_NAME = 100 };
+
+#define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
+
+// Windows takes these for devices, with any ending.
+static bool is_device(const char *name) {
+    char stem[5] = "";
+    const size_t length = strcspn(name, ".");
+    for (size_t i = 0; i < length && length < sizeof stem; i++) {
+        stem[i] = (char)(name[i] >= '0' && name[i] <= '9' ? '#' : name[i] | ' ');
+    }
+    static const char *const devices[] = {"con", "prn", "aux", "nul", "com#", "lpt#"};
+    bool found = false;
+    for (size_t i = 0; i < GFT_COUNT(devices); i++) {
+        found = found || strcmp(stem, devices[i]) == 0;
+    }
+    return found;
+}
+
+// One that means the same on every system.
+static bool check_name(const char *name, gft_error *error) {
+    const size_t length = strlen(name);
+    if (is_device(name)) {
+        return gft_fail(error, "\"%s\" cannot name a player's file: on Windows it is a device",
+                        name);
+    }
+    return (length <= LONGEST_NAME && strspn(name, LETTERS) > 0 &&
+            strspn(name, LETTERS " -_.") == length && !strchr(". ", name[length - 1])) ||
+           gft_fail(
+               error,
+               "\"%s\" cannot name a player's file: use up to %d letters, digits, spaces, `-`, "
+               "`_` and `.`, beginning with a letter or a digit",
+               name, LONGEST_NAME);
+}
+
+// "breakout" for both breakout.json and breakout/graft.json.
+static void name_of_set(gft_path *name) {
+    const char *set = gft_host->set_file();
+    if (!set || !gft_path_join(name, set, strcmp(gft_path_name(set), "graft.json") ? "." : "..")) {
+        name->text[0] = '\0';
+    }
+    const char *last = gft_path_name(name->text);
+    memmove(name->text, last, strlen(last) + 1);
+    if (gft_path_ends_with(name->text, ".json")) {
+        name->text[strlen(name->text) - strlen(".json")] = '\0';
+    }
+}
+
+static bool find_folder(gft_path *folder, gft_error *error) {
+    if (settings->folder.text) {
+        const char *set = gft_host->set_file();
+        return gft_path_beside(folder, set ? set : "", settings->folder.text) ||
+               gft_fail(error, "the setting storage.folder is too long");
+    }
+    gft_path name;
+    name_of_set(&name);
+    if (settings->name[0] && !check_name(settings->name, error)) {
+        return false;
+    }
+    return (gft_platform->user_folder(folder) && gft_path_join(folder, folder->text,
+                                                               settings->name[0] ? settings->name
+                                                               : name.text[0]    ? name.text
+                                                                                 : "graft")) ||
+           gft_fail(error, "this user has no data folder; set HOME, or the setting storage.folder");
+}
+
+bool storage_locate(const char *name, bool for_writing, gft_path *path, gft_error *error) {
+    if (gft_jobs->in_loop()) {
+        return gft_fail(
+            error, "a parallel system cannot use %s; make it `serial`, or post an event", name);
+    }
+    if (!check_name(name, error)) {
+        return false;
+    }
+    gft_path folder = {""};
+    if (gft_journal->mode() == GFT_JOURNAL_REPLAYING || gft_host->options()->trial) {
+        (void)snprintf(folder.text, sizeof folder.text, "player-%s", name);
+        if (!gft_path_join(path, gft_host->run_folder(), folder.text)) {
+            return gft_fail(error, "the path of %s is too long", name);
+        }
+    } else if (!find_folder(&folder, error)) {
+        return false;
+    } else if (!gft_path_join(path, folder.text, name)) {
+        return gft_fail(error, "the path of %s is too long", name);
+    } else if (for_writing && !gft_platform->make_folder(folder.text, error)) {
+        return gft_fail(error, "cannot make the folder %s: %s", folder.text, error->message);
+    }
+    storage_journal_file(name, path->text);
+    return true;
+}

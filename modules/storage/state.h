@@ -1,0 +1,23 @@
+// The storage module's lasting state and settings, and what its files share.
+#ifndef STORAGE_STATE_H
+#define STORAGE_STATE_H
+
+#include <graft/jobs.h>
+#include <graft/map.h>
+#include <graft/module.h>
+#include <graft/platform.h>
+
+GFT_STATE(storage_state, storage, (map(bool), met)); // by name: the journal has dealt with it
+
+GFT_SETTINGS(storage_settings, settings,
+    (text(101), name),   // of the game's folder; by default, the set's name
+    (gft_name, folder)); // in place of that folder
+
+// The file's path. The folder is made only `for_writing`.
+bool storage_locate(const char *name, bool for_writing, gft_path *path, gft_error *error);
+
+// Call before a file is first used: a recording takes a copy of it, and a replay puts that in
+// place.
+void storage_journal_file(const char *name, const char *path);
+
+#endif

@@ -1,0 +1,194 @@
+// The tuning module. Each file is a resource whose loader reads it as the struct it was asked for,
+// so that reloading, the last good version and what the values refer to are the resource module's.
+#include <graft/graft.h>
+
+enum { TUNING_VERSION = 1 };
+
+GFT_STRUCT(tuning_value, (foreign(const gft_type), type), (foreign(void), data));
+GFT_RESOURCE(tuning_file, tuning_value);
+
+GFT_STRUCT(tuning_entry,
+    (tuning_file, file),
+    (foreign(const gft_type), type), // the latest
+    // The last reading as that type, for while the file has not been read as it.
+    (tuning_value, converted),
+    (bool, has_complained));
+
+GFT_STATE(tuning_state, tuning,
+    (map(tuning_entry), entries), // by the path's hash
+    (map(bool), refused),         // likewise: those first asked for in a parallel loop
+    (foreign(const gft_type), first_type)); // of the file that is being asked for the first time
+
+GFT_STRUCT(tuning_self, (bool, unused));
+
+static const gft_type *type_wanted_of(gft_handle file) {
+    for (uint32_t slot = 0; slot < tuning->entries.capacity; slot++) {
+        if (gft_map_used(&tuning->entries, slot) &&
+            gft_same(tuning->entries.items[slot].file, file)) {
+            return tuning->entries.items[slot].type;
+        }
+    }
+    return tuning->first_type;
+}
+
+static bool make_value(gft_load *load, const gft_type *type) {
+    tuning_value *value = gft_new(load->allocator, tuning_value, 1);
+    void *data = type ? gft_allocate(load->allocator, type->size, type->alignment) : NULL;
+    if (!value || (type && !data)) {
+        return gft_fail(&load->error, "out of memory");
+    }
+    *value = (tuning_value){type, type ? memcpy(data, type->defaults, type->size) : NULL};
+    load->data = value;
+    return true;
+}
+
+static bool make_nothing(gft_load *load) {
+    return make_value(load, NULL);
+}
+
+// A struct with a `version` of its own numbers its files as it likes.
+static bool check_version(gft_json_document *document, const gft_type *type, gft_error *error) {
+    for (uint32_t i = 0; i < type->count; i++) {
+        if (strcmp(type->fields[i].name, "version") == 0) {
+            return true;
+        }
+    }
+    return gft_json->check_version(document, TUNING_VERSION, error);
+}
+
+static bool load_file(gft_load *load) {
+    const gft_type *type = type_wanted_of(load->resource);
+    gft_json_document *document = gft_json->parse(load->bytes, load->path, &load->error);
+    const gft_json_reader reader = {
+        .document = document, .allocator = load->allocator, .holder = load->resource};
+    const bool ok =
+        document && make_value(load, type) &&
+        (!type || (check_version(document, type, &load->error) &&
+                   gft_json->read(&reader, gft_json->root(document), type,
+                                  ((const tuning_value *)load->data)->data, &load->error)));
+    gft_json->close(document);
+    return ok;
+}
+
+static void free_value(tuning_value value) {
+    if (value.data) {
+        gft_types->release(value.type, value.data, 1);
+        gft_memory->release(gft_memory->heap(), value.data, value.type->size,
+                            value.type->alignment);
+    }
+}
+
+static void follow_type(tuning_entry *entry, const gft_type *type) {
+    const tuning_value *read = tuning_file_get(entry->file);
+    free_value(entry->converted);
+    entry->type = type;
+    entry->converted = (tuning_value){type, NULL};
+    void *data = read && read->type && read->type->name == type->name
+                     ? gft_allocate(gft_memory->heap(), type->size, type->alignment)
+                     : NULL;
+    if (data && gft_types->convert(type, data, read->type, read->data, 1)) {
+        entry->converted.data = data;
+    } else if (data) {
+        gft_memory->release(gft_memory->heap(), data, type->size, type->alignment);
+    }
+    gft_resource->reload(gft_handle_of(entry->file));
+}
+
+typedef struct request {
+    const char *path;
+    tuning_file file;
+} request;
+
+static void load_as_self(const gft_function *functions, void *context) {
+    (void)functions;
+    request *r = context;
+    r->file = tuning_file_load(r->path);
+}
+
+static tuning_entry *add_entry(const gft_type *type, const char *path) {
+    request r = {.path = path};
+    tuning->first_type = type;
+    gft_registry->invoke(gft_registry->list(gft_self, gft_type_of(tuning_self)).items[0],
+                         load_as_self, &r);
+    tuning->first_type = NULL;
+    tuning_entry *entry = gft_map_put(&tuning->entries, gft_hash_text(path));
+    if (entry) {
+        *entry = (tuning_entry){.file = r.file, .type = type};
+        const tuning_value *read = tuning_file_get(r.file);
+        if (read && read->type != type &&
+            gft_resource->info(gft_handle_of(r.file)).state == GFT_RESOURCE_READY) {
+            follow_type(entry, type); // it came from the cache
+        }
+    }
+    return entry;
+}
+
+// Said once, and by the main thread alone, which so needs no lock.
+static void refuse(const char *path) {
+    bool *known = gft_jobs->worker() ? NULL : gft_map_put(&tuning->refused, gft_hash_text(path));
+    if (known && !*known) {
+        *known = true;
+        gft_log_error("%s is first asked for in a parallel system, which gets the defaults; ask "
+                      "for it in `attach` too",
+                      path);
+    }
+}
+
+static const void *get(const gft_type *type, const char *path) {
+    GFT_ASSERT(type->kind == GFT_KIND_STRUCT);
+    tuning_entry *entry = gft_map_get(&tuning->entries, gft_hash_text(path));
+    if (!entry && gft_jobs->in_loop()) {
+        refuse(path);
+    } else if (!entry) {
+        entry = add_entry(type, path);
+    } else if (entry->type->name != type->name && !gft_jobs->in_loop() && !entry->has_complained) {
+        gft_log_error("%s is read as %s, and cannot also be %s", path, entry->type->name,
+                      type->name);
+        entry->has_complained = true;
+    }
+    const tuning_value *read = entry ? tuning_file_get(entry->file) : NULL;
+    if (read && read->type && read->type->name == type->name &&
+        read->type->layout == type->layout) {
+        return read->data;
+    }
+    return entry && entry->converted.type == type && entry->converted.data ? entry->converted.data
+                                                                           : type->defaults;
+}
+
+static void follow_types(void) {
+    for (uint32_t slot = 0; slot < tuning->entries.capacity; slot++) {
+        tuning_entry *entry = &tuning->entries.items[slot];
+        const gft_type *type =
+            gft_map_used(&tuning->entries, slot) ? gft_types->find(entry->type->name, NULL) : NULL;
+        if (type && type != entry->type) {
+            follow_type(entry, type);
+        }
+    }
+}
+
+static void attach(void) {
+    gft_resource->loader(&(gft_loader){.name = "tuning",
+                                       .type = gft_type_of(tuning_file),
+                                       .extensions = ".json",
+                                       .load = load_file,
+                                       .placeholder = make_nothing});
+    gft_registry->add(&(gft_registration_desc){.provider = gft_self,
+                                               .kind = gft_type_of(tuning_self),
+                                               .name = "self",
+                                               .functions = {attach},
+                                               .patient = true});
+    gft_frame->bracket(GFT_PHASE_RELOAD, "follow_types", follow_types, NULL);
+}
+
+static void shutdown(void) {
+    for (uint32_t slot = 0; slot < tuning->entries.capacity; slot++) {
+        if (gft_map_used(&tuning->entries, slot)) {
+            free_value(tuning->entries.items[slot].converted);
+        }
+    }
+}
+
+static const gft_tuning_api api = {get};
+
+GFT_MODULE(tuning, provides(tuning, api), uses(resource), uses(json), uses(types), uses(memory),
+           uses(frame), uses(jobs), uses(registry), state(tuning), attach, shutdown, not_saved);

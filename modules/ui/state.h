@@ -1,0 +1,211 @@
+// The ui module's lasting state, and what its files share.
+#ifndef UI_STATE_H
+#define UI_STATE_H
+
+#include <graft/array.h>
+#include <graft/frame.h>
+#include <graft/hash.h>
+#include <graft/input.h>
+#include <graft/map.h>
+#include <graft/module.h>
+#include <graft/ui.h>
+
+// What a key or a click asks for. A frame carries out one, and any edits that came before it.
+GFT_ENUM(ui_verb,
+    UI_NOTHING, UI_LEFT, UI_RIGHT, UI_UP, UI_DOWN, UI_NEXT, UI_PREVIOUS, UI_CONFIRM, UI_CANCEL,
+    UI_PRESS, UI_RELEASE,
+    // The edits, for a text field.
+    UI_TYPE, UI_ERASE_BEFORE, UI_ERASE_AFTER, UI_CARET_LEFT, UI_CARET_RIGHT, UI_CARET_HOME,
+    UI_CARET_END, UI_SELECT_ALL, UI_LETTER_UP, UI_LETTER_DOWN, UI_LETTER_ADD);
+
+GFT_STRUCT(ui_request, (ui_verb, verb), (gft_vec2, pointer), (text(32), text));
+
+// Rectangles in these two are in the window's pixels.
+GFT_STRUCT(ui_panel, (uint64_t, id), (gft_rect, rect), (int, layer), (bool, menu), (bool, bare));
+GFT_STRUCT(ui_control,
+    (uint64_t, id),
+    (uint64_t, panel),
+    (gft_rect, rect),
+    (gft_rect, visible),
+    (uint32_t, keeps)); // a bit for each ui_verb that it uses itself while it has the focus
+
+GFT_STRUCT(ui_screen, (array(ui_panel), panels), (array(ui_control), controls));
+
+// What is remembered of a panel or a table.
+GFT_STRUCT(ui_scroll, (uint64_t, id), (uint64_t, frame), (double, offset), (double, content));
+
+// A panel or a table that is being filled.
+GFT_STRUCT(ui_region,
+    (uint32_t, scroll), // among `scrolls`
+    (gft_rect, view),   // where its content is seen
+    (gft_rect, clip),
+    (float, top),       // of its content
+    (float, y),         // of the next line
+    (float, indent),    // from the view's sides
+    (float, bar),       // the room that a scroll bar takes
+    (float, row_height), // of a table's rows, which repeat; otherwise 0
+    (fixed(float, GFT_UI_MAX_COLUMNS), widths),
+    (uint32_t, cells),
+    (uint32_t, cell),
+    (float, cell_x),
+    (float, tallest),
+    (uint64_t, row), // of a table: the one being filled
+    (uint32_t, id_depth));
+
+GFT_STRUCT(ui_editor,
+    (uint64_t, id), // of the field that has the keyboard
+    (bool, seen),   // in this frame
+    (bool, all_selected),
+    (uint32_t, caret),
+    (float, shift), // how far the text is scrolled
+    (text(GFT_UI_MAX_TEXT), text),
+    (text(GFT_UI_MAX_TEXT), original));
+
+// The game's panels are one side, and the tools' the other, so that using a tool changes nothing
+// for the game.
+GFT_STRUCT(ui_side,
+    (ui_screen, shown), // by the last frame, and so what input is aimed at
+    (ui_screen, next),
+    (array(ui_scroll), scrolls),
+    // Input as it arrives.
+    (array(ui_request), requests),
+    (array(gft_input_event), menu_keys), // that a menu has kept from the game in this frame
+    (gft_vec2, latest_pointer),
+    (float, wheel_to_come),
+    (bool, dragging), // the left button went down on a panel
+    (fixed(bool, GFT_KEY_COUNT), down),
+    (int, repeating), // a gamepad's key, which does not repeat by itself
+    (float, repeat_in),
+    // Input for this frame.
+    (uint32_t, request_count), // those at the front of `requests`
+    (ui_verb, verb),
+    (gft_vec2, pointer),
+    (bool, pointer_moved),
+    (bool, button_down),
+    (bool, focus_moved),
+    (bool, wants_all_selected), // in the field that `wants_keyboard`
+    (float, wheel),
+    (uint64_t, hovered_panel),
+    (uint64_t, focus),
+    (uint64_t, grabbed), // the control on which the button went down
+    (float, grab_offset),
+    (ui_editor, editor),
+    (uint64_t, wants_keyboard), // a field that gets it as soon as the last one has let go
+    // The panel that is being filled.
+    (ui_panel, panel),
+    (gft_rect, frame), // its rectangle on its plane
+    (gft_plane, plane),
+    (int, layer),
+    (gft_font, font),
+    (float, text_size),
+    (bool, fits_content),
+    (bool, hidden), // it is only being measured
+    (gft_vec2, local_pointer),
+    (fixed(ui_region, GFT_UI_MAX_DEPTH), regions),
+    (uint32_t, depth),
+    (fixed(uint64_t, 64), ids),
+    (uint32_t, id_depth),
+    (gft_plane, outer_plane), // these four: the caller's pen
+    (int, outer_layer),
+    (bool, outer_clipped),
+    (gft_rect, outer_clip),
+    (bool, focus_met)); // in this frame
+
+GFT_STATE(ui_state, sides, (ui_side, game), (ui_side, tools), (bool, for_tools),
+    (bool, was_typing), (map(bool), complaints)); // by the hash of the module and its mistake
+
+// The side in hand. It is the game's, but within a tool's panel or while the tools' is attended to.
+#define ui (sides->for_tools ? &sides->tools : &sides->game)
+
+GFT_SETTINGS_OF(gft_ui_theme, theme);
+
+// A size, as a multiple of the text's, in whole units.
+static inline float ui_em(float multiple) {
+    return gft_round(ui->text_size * multiple);
+}
+#define UI_CONTROL_HEIGHT ui_em(1.6f)
+#define UI_GAP ui_em(0.3f)
+#define UI_RADIUS ui_em(0.25f)
+
+// requests.c
+bool ui_take_event(const gft_input_event *event);
+void ui_begin_requests(void);
+void ui_end_requests(void);
+// Call once `shown` is this frame's. Keys that were taken for a menu which turns out to have closed
+// reach the game in the next frame.
+void ui_return_keys(void);
+// The frontmost of the shown panels that takes the pointer there, or 0.
+uint64_t ui_panel_at(gft_vec2 point);
+
+// focus.c
+typedef struct ui_touch {
+    bool hovered;
+    bool held; // the button went down on it, and is still down or has only just come up
+    bool used; // clicked, or confirmed
+    bool focused;
+} ui_touch;
+
+uint64_t ui_id(const char *label);
+const ui_panel *ui_front_menu(void);
+void ui_move_focus(void);
+// Makes the rectangle a control. `keeps` is as in ui_control.
+ui_touch ui_interact(uint64_t id, gft_rect rect, uint32_t keeps);
+bool ui_hovers(gft_rect rect);
+gft_rect ui_to_window(gft_rect rect);
+
+// layout.c
+static inline ui_region *ui_current(void) {
+    return &ui->regions[ui->depth - 1];
+}
+ui_scroll *ui_scroll_of(uint64_t id);
+// False if regions are nested too deeply.
+bool ui_open_region(const ui_scroll *scroll, gft_rect view, float indent);
+// `content` is its whole height.
+void ui_close_region(double content);
+void ui_set_clip(gft_rect clip);
+// Scrolls the open regions so that the rectangle comes into view.
+void ui_reveal(gft_rect rect);
+void ui_row(uint32_t count, const float *widths);
+void ui_end_row(void);
+gft_rect ui_place(float height);
+// What the next widget will get, if it is alone on its line.
+float ui_line_width(void);
+void ui_push_id(uint64_t id);
+void ui_pop_id(void);
+// Reports a mistake in the calls, once for each module that makes it.
+void ui_complain(const char *mistake);
+// Whether there is a panel to put a widget in. It complains if not.
+bool ui_in_panel(void);
+
+// panels.c
+bool ui_begin(const char *name, const gft_ui_panel *panel);
+void ui_end(void);
+
+// paint.c
+gft_text_style ui_style(const gft_text_style *given);
+// The part of the label that is shown, centred from top to bottom and cut off at the sides.
+void ui_paint_label(const char *label, gft_rect rect, gft_align align, gft_color color);
+void ui_paint_line(const char *text, gft_rect rect, gft_text_style style);
+void ui_paint_control(gft_rect rect, gft_color color, ui_touch touch);
+// Draws the label, if any shows, in the left part of the rectangle, and returns the rest.
+gft_rect ui_paint_caption(const char *label, gft_rect rect);
+gft_rect ui_inset(gft_rect rect, float x, float y);
+
+// These are gft_ui's.
+void ui_separator(void);
+void ui_label(const char *text);
+void ui_text(const char *text, const gft_text_style *given);
+bool ui_button(const char *label);
+bool ui_option(const char *label, bool selected);
+bool ui_checkbox(const char *label, bool *value);
+bool ui_slider(const char *label, float *value, float low, float high);
+gft_ui_edit ui_text_field(const char *label, char *text, size_t capacity);
+bool ui_list(const char *name, const char *const *items, uint32_t count, int *selected,
+             uint32_t visible_rows);
+gft_ui_rows ui_begin_table(const char *name, const gft_ui_table *given);
+void ui_end_table(void);
+void ui_plot(const char *label, const float *values, uint32_t count, float low, float high,
+             float height);
+void ui_bar(const char *label, float fraction, gft_color color);
+
+#endif

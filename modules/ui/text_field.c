@@ -1,0 +1,185 @@
+// The text field. The one that has the keyboard is edited in a copy, so that its owner may print
+// the value afresh in each frame.
+#include "state.h"
+
+// What a gamepad's up and down go through.
+static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 -.";
+
+static bool continues(char byte) {
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+static uint32_t before(const char *text, uint32_t at) {
+    while (at && continues(text[--at])) {
+    }
+    return at;
+}
+
+static uint32_t after(const char *text, uint32_t at) {
+    while (text[at] && continues(text[++at])) {
+    }
+    return at;
+}
+
+static void erase(ui_editor *e, uint32_t from, uint32_t to) {
+    if (e->all_selected) {
+        from = 0;
+        to = (uint32_t)strlen(e->text);
+    }
+    memmove(e->text + from, e->text + to, strlen(e->text + to) + 1);
+    e->caret = from;
+    e->all_selected = false;
+}
+
+// As many whole characters as fit.
+static void insert(ui_editor *e, const char *text, size_t capacity) {
+    erase(e, e->caret, e->caret);
+    for (uint32_t at = 0, end = after(text, 0); text[at]; at = end, end = after(text, at)) {
+        const uint32_t size = end - at;
+        if ((unsigned char)text[at] >= ' ' && strlen(e->text) + size < capacity) {
+            memmove(e->text + e->caret + size, e->text + e->caret, strlen(e->text + e->caret) + 1);
+            memcpy(e->text + e->caret, text + at, size);
+            e->caret += size;
+        }
+    }
+}
+
+static void turn_letter(ui_editor *e, bool up, size_t capacity) {
+    const size_t count = sizeof letters - 1;
+    const char *found = e->caret ? strchr(letters, e->text[e->caret - 1]) : NULL;
+    const size_t next = found ? ((size_t)(found - letters) + (up ? 1 : count - 1)) % count : 0;
+    e->all_selected = false;
+    erase(e, before(e->text, e->caret), e->caret);
+    insert(e, (const char[]){letters[next], '\0'}, capacity);
+}
+
+static void apply(ui_editor *e, const ui_request *edit, size_t capacity) {
+    switch (edit->verb) {
+    case UI_TYPE:
+        insert(e, edit->text, capacity);
+        return;
+    case UI_LETTER_ADD:
+        e->all_selected = false;
+        insert(e, "A", capacity);
+        return;
+    case UI_LETTER_UP:
+    case UI_LETTER_DOWN:
+        turn_letter(e, edit->verb == UI_LETTER_UP, capacity);
+        return;
+    case UI_ERASE_BEFORE:
+        erase(e, before(e->text, e->caret), e->caret);
+        return;
+    case UI_ERASE_AFTER:
+        erase(e, e->caret, after(e->text, e->caret));
+        return;
+    case UI_CARET_LEFT:
+        e->caret = before(e->text, e->caret);
+        break;
+    case UI_CARET_RIGHT:
+        e->caret = after(e->text, e->caret);
+        break;
+    case UI_CARET_HOME:
+        e->caret = 0;
+        break;
+    case UI_CARET_END:
+    case UI_SELECT_ALL:
+        e->caret = (uint32_t)strlen(e->text);
+        break;
+    default:
+        return;
+    }
+    e->all_selected = edit->verb == UI_SELECT_ALL;
+}
+
+static float width_up_to(const char *text, uint32_t end) {
+    char part[GFT_UI_MAX_TEXT];
+    (void)snprintf(part, sizeof part, "%.*s", (int)end, text);
+    const gft_text_style style = ui_style(NULL);
+    return gft_draw->measure(part, &style).x;
+}
+
+static uint32_t caret_at(const char *text, float x) {
+    uint32_t at = 0;
+    for (float left = 0; text[at]; at = after(text, at)) {
+        const float right = width_up_to(text, after(text, at));
+        if (x < (left + right) / 2) {
+            break;
+        }
+        left = right;
+    }
+    return at;
+}
+
+static void paint_editor(ui_editor *e, gft_rect inner) {
+    const float caret = width_up_to(e->text, e->caret);
+    e->shift = gft_clamp(e->shift, gft_max(caret + 2 - inner.width, 0), caret);
+    const gft_rect line = {inner.x - e->shift, gft_round(inner.y + (inner.height - ui_em(1)) / 2),
+                           caret, ui_em(1)};
+    ui_set_clip(gft_rect_overlap(inner, ui_current()->clip));
+    if (e->all_selected) {
+        gft_draw->rect(line, theme->accent, 0);
+    }
+    const gft_text_style style = ui_style(&(gft_text_style){.vertical_align = GFT_ALIGN_CENTER});
+    gft_draw->text(e->text, (gft_vec2){line.x, inner.y + inner.height / 2}, &style);
+    gft_draw->rect((gft_rect){line.x + caret, line.y, gft_max(ui_em(0.08f), 1), line.height},
+                   theme->focus, 0);
+    ui_set_clip(ui_current()->clip);
+}
+
+static gft_ui_edit edit(ui_editor *e, ui_touch touch, char *text, size_t capacity) {
+    char last[GFT_UI_MAX_TEXT];
+    memcpy(last, e->text, sizeof last);
+    for (uint32_t i = 0; i < ui->request_count; i++) {
+        apply(e, &ui->requests.items[i], capacity);
+    }
+    const bool cancelled = ui->verb == UI_CANCEL;
+    const bool left =
+        !touch.focused || (ui->verb == UI_PRESS && !touch.held) || ui->verb == UI_CONFIRM;
+    (void)snprintf(text, capacity, "%s", cancelled ? e->original : e->text);
+    e->id = cancelled || left ? 0 : e->id;
+    e->seen = true;
+    return left ? GFT_UI_ENTERED : strcmp(last, text) != 0 ? GFT_UI_TYPED : GFT_UI_UNCHANGED;
+}
+
+gft_ui_edit ui_text_field(const char *label, char *text, size_t capacity) {
+    if (!ui_in_panel() || capacity == 0) {
+        return GFT_UI_UNCHANGED;
+    }
+    const gft_rect rect = ui_paint_caption(label, ui_inset(ui_place(0), 0, 1));
+    const gft_rect inner = ui_inset(rect, UI_GAP, 0);
+    const uint64_t id = ui_id(label);
+    const ui_touch touch = ui_interact(id, rect, 0);
+    ui_editor *e = &ui->editor;
+    gft_ui_edit result = GFT_UI_UNCHANGED;
+    const bool by_key = ui->verb == UI_CONFIRM || ui->verb == UI_NEXT;
+    if (e->id == id) {
+        result = edit(e, touch, text, capacity < sizeof e->text ? capacity : sizeof e->text);
+    } else if (touch.focused && (by_key || touch.held)) {
+        ui->wants_keyboard = id; // the field that has it may still have to give its text back
+        ui->wants_all_selected = by_key;
+    }
+    if (ui->wants_keyboard == id && !e->id && result == GFT_UI_UNCHANGED &&
+        strlen(text) < sizeof e->text) {
+        *e = (ui_editor){.id = id, .seen = true, .all_selected = ui->wants_all_selected};
+        (void)snprintf(e->text, sizeof e->text, "%s", text);
+        memcpy(e->original, e->text, sizeof e->text);
+        e->caret = (uint32_t)strlen(e->text);
+        ui->wants_keyboard = 0;
+    }
+    ui_paint_control(rect, theme->well, touch);
+    if (e->id != id) {
+        gft_draw->outline(rect,
+                          touch.focused && ui->panel.menu ? theme->focus
+                          : touch.hovered                 ? theme->faint
+                                                          : theme->control,
+                          UI_RADIUS, 1);
+        ui_paint_line(text, inner, ui_style(NULL));
+        return result;
+    }
+    if (touch.held) {
+        e->caret = caret_at(e->text, ui->local_pointer.x - inner.x + e->shift);
+        e->all_selected = false;
+    }
+    paint_editor(e, inner);
+    return result;
+}

@@ -1,0 +1,60 @@
+// Keeps each module's past, and describes its present.
+#include "modules/status.h"
+
+#include "modules/tables.h"
+#include "services/frame.h"
+
+static const char *const news_names[] = {
+    [GFT_MODULE_ADDED] = "module.added",         [GFT_MODULE_RELOADED] = "module.reloaded",
+    [GFT_MODULE_WAITING] = "module.waiting",     [GFT_MODULE_REJECTED] = "module.rejected",
+    [GFT_MODULE_FAULTED] = "module.faulted",     [GFT_MODULE_ROLLED_BACK] = "module.rolled_back",
+    [GFT_MODULE_SUSPENDED] = "module.suspended", [GFT_MODULE_RESET] = "module.reset",
+    [GFT_MODULE_REMOVED] = "module.removed",
+};
+
+void status_tell(module *m, gft_module_event event, const char *reason) {
+    const gft_name why = gft_names->intern(reason);
+    if (event == GFT_MODULE_RELOADED) {
+        m->reloads++;
+        m->reloaded_in = frame_number();
+        m->refusal = (gft_name){0};
+    } else if (event == GFT_MODULE_WAITING || event == GFT_MODULE_REJECTED) {
+        m->refusal = why;
+    } else if (event == GFT_MODULE_FAULTED) {
+        m->fault = why.text;
+        m->faulted_in = frame_number();
+    }
+    const gft_module_change change = {event, m->name, why};
+    gft_events->post(gft_type_of(gft_module_change), &change);
+    gft_host->announce(news_names[event], m->name.text, reason);
+}
+
+bool status_of(gft_module handle, gft_module_status *status) {
+    const module *m = module_of(handle);
+    if (!m) {
+        return false;
+    }
+    *status = (gft_module_status){.state = m->broken     ? GFT_MODULE_STATE_SUSPENDED
+                                           : m->runnable ? GFT_MODULE_STATE_RUNNING
+                                                         : GFT_MODULE_STATE_BLOCKED,
+                                  .generation = m->reloads + 1,
+                                  .reloaded_in = m->reloaded_in,
+                                  .fault = {m->fault},
+                                  .faulted_in = m->faulted_in,
+                                  .refusal = m->refusal,
+                                  .path = m->path,
+                                  .reloadable = m->path.text && !m->code->desc.not_reloadable};
+    return true;
+}
+
+bool status_link(gft_module handle, uint32_t index, gft_module_link *link) {
+    const module *m = module_of(handle);
+    if (!m || index >= m->code->desc.interface_count) {
+        return false;
+    }
+    const gft_interface_use *use = &m->code->desc.interfaces[index];
+    const module *provider = tables_provider(use);
+    *link = (gft_module_link){gft_names->intern(use->describe()->name), use->role,
+                              provider ? provider->name : (gft_name){0}};
+    return true;
+}

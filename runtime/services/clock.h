@@ -1,0 +1,31 @@
+// The frame's clock: pacing, pause and time scale, and the fixed steps that are due. Main thread.
+#ifndef SERVICES_CLOCK_H
+#define SERVICES_CLOCK_H
+
+#include <graft/frame.h>
+
+extern gft_time clock_time;
+
+void clock_open(void);
+// Simulated time begins again; the counts of frames and of steps run go on.
+void clock_restart(void);
+
+// Nanoseconds until the next frame may begin.
+uint64_t clock_time_left(void);
+// `displayed` says that a display may be setting the pace.
+void clock_begin_frame(bool displayed);
+// Records or replays the pace that now holds.
+void clock_begin_input(void);
+// Adds this frame's time to what the fixed steps owe, at the pace that now holds.
+void clock_begin_steps(void);
+// Whether another fixed step is to run in this frame. It sets `dt` for what follows either way.
+bool clock_take_step(void);
+void clock_end_step(void);
+
+// These are gft_frame's.
+void clock_set_step(uint64_t step);
+void clock_set_paused(bool paused);
+void clock_single_step(void);
+void clock_set_scale(float scale);
+
+#endif

@@ -1,0 +1,18 @@
+// The runtime's side of the journal. Main thread.
+#ifndef SERVICES_JOURNAL_H
+#define SERVICES_JOURNAL_H
+
+#include <graft/host.h>
+#include <graft/journal.h>
+
+// Either file may be NULL. It settles the options' `seed` and `lockstep`, which a recording keeps.
+bool journal_open(const char *record, const char *replay, gft_options *options, gft_error *error);
+void journal_close(void);
+
+// Begins a frame that covers this many fixed steps of real time, and returns how many it is to
+// cover: in a replay, what it did when it was recorded.
+float journal_begin_frame(float steps);
+// Whether a replay has no frame after the one that has begun.
+bool journal_is_spent(void);
+
+#endif

@@ -1,0 +1,241 @@
+// Makes a bundle: chooses the modules, and writes the one set file that stands for all the layers.
+#include "shipping/bundle.h"
+
+#include "modules/generation.h"
+#include "platform/files.h"
+#include "platform/library.h"
+#include "sets/install.h"
+#include "sets/search.h"
+#include "sets/settings.h"
+#include "types/values.h"
+
+#include <graft/runtime.h>
+
+// A player's machine may be far slower than the author's.
+enum { SHORTEST_WATCHDOG = 30 };
+
+typedef struct member {
+    gft_name name;
+    gft_name path;
+    generation *code;
+} member;
+
+typedef GFT_ARRAY(member) member_list;
+
+static bool choose_name(bundle *b, const module_set *set, const char *given) {
+    static const char *const taken[] = {OS_BUNDLED_LIBRARIES, BUNDLE_MODULES, BUNDLE_DATA,
+                                        BUNDLE_LICENCES, MANIFEST_FILE};
+    char name[128];
+    const char *file = gft_path_name(set->path.text);
+    if (!given && strcmp(file, "graft.json") == 0) {
+        given = gft_path_name(gft_name_text(path_name(set->path.text, "..")));
+    }
+    const size_t length =
+        given ? strlen(given) : strlen(file) - (gft_path_ends_with(file, ".json") ? 5 : 0);
+    (void)snprintf(name, sizeof name, "%.*s", (int)length, given ? given : file);
+    bool ok = length < sizeof name && name[0] && name[0] != '.' && !strpbrk(name, "/\\:");
+    for (size_t i = 0; i < GFT_COUNT(taken); i++) {
+        ok = ok && strcmp(name, taken[i]) != 0;
+    }
+    b->manifest.name = gft_names->intern(name);
+    return (ok && b->manifest.name.text) ||
+           gft_fail(b->error, "a bundle's program cannot be called \"%s\"; give it another name",
+                    name);
+}
+
+static void redirect(gft_name *path, const gft_bundle_desc *desc) {
+    const char *rest = path->text && strcmp(path->text, desc->everyday_build) != 0
+                           ? gft_path_below(desc->everyday_build, path->text)
+                           : "";
+    if (path->text && rest) {
+        *path = path_name(desc->optimised_build, rest);
+    }
+}
+
+static bool load_members(const bundle *b, module_set *set, const gft_bundle_desc *desc,
+                         member_list *members) {
+    for (uint32_t i = 0; desc->everyday_build && i < set->module_folders.count; i++) {
+        if (set->module_folders.items[i].text != install_paths()->modules.text) {
+            redirect(&set->module_folders.items[i], desc);
+        }
+    }
+    for (uint32_t i = 0; i < set->entries.count; i++) {
+        set_entry *entry = &set->entries.items[i];
+        if (entry->is_tool) {
+            continue;
+        }
+        if (desc->everyday_build) {
+            redirect(&entry->path, desc);
+        }
+        member m = {entry->name, find_library(set, entry, b->error), NULL};
+        gft_error cause;
+        m.code = m.path.text ? generation_load(m.path.text, m.name.text, &cause) : NULL;
+        if (!m.code) {
+            return m.path.text && gft_fail(b->error, "%s: %s", m.path.text, cause.message);
+        }
+        if (!gft_array_push(members, m)) {
+            generation_free(m.code);
+            return gft_fail(b->error, "out of memory");
+        }
+    }
+    return true;
+}
+
+static bool has_role(const member *m, gft_role role, const char *interface) {
+    for (uint32_t i = 0; i < m->code->desc.interface_count; i++) {
+        const gft_interface_use *use = &m->code->desc.interfaces[i];
+        if (use->role == role && strcmp(use->describe()->name, interface) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool can_leave_out(const bundle *b, const member *left, const member_list *members) {
+    for (uint32_t i = 0; i < left->code->desc.interface_count; i++) {
+        const gft_interface_use *offer = &left->code->desc.interfaces[i];
+        const char *name = offer->describe()->name;
+        for (uint32_t u = 0; offer->role == GFT_ROLE_PROVIDES && u < members->count; u++) {
+            const member *user = &members->items[u];
+            if (!user->code->desc.not_shipped && has_role(user, GFT_ROLE_USES, name)) {
+                return gft_fail(b->error,
+                                "the module \"%s\" needs \"%s\", which is for development and "
+                                "stays out of bundles; write optional(%s) in its GFT_MODULE",
+                                user->name.text, left->name.text, name);
+            }
+        }
+    }
+    return true;
+}
+
+static bool add_modules(bundle *b, const member_list *members) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < members->count; i++) {
+        const member *m = &members->items[i];
+        gft_path place;
+        (void)snprintf(place.text, sizeof place.text, BUNDLE_MODULES "/%s" OS_LIBRARY_SUFFIX,
+                       m->name.text);
+        ok = m->code->desc.not_shipped ? can_leave_out(b, m, members)
+                                       : code_add(b, m->path.text, place.text);
+    }
+    return ok;
+}
+
+static bool add_content_folders(bundle *b, const module_set *set, gft_json_writer *writer) {
+    bool ok = true;
+    gft_json->begin_array(writer, "content");
+    for (uint32_t i = 0; ok && set->content.items[i].text != install_paths()->content.text; i++) {
+        char place[64];
+        (void)(i ? snprintf(place, sizeof place, BUNDLE_DATA "/content-%u", i + 1)
+                 : snprintf(place, sizeof place, BUNDLE_DATA "/content"));
+        gft_json->write_text(writer, NULL, gft_path_name(place));
+        ok = content_add_folder(b, set->content.items[i].text, place);
+    }
+    gft_json->end(writer);
+    return ok;
+}
+
+static bool write_modules(const bundle *b, const module_set *set, const member_list *members,
+                          gft_json_writer *writer) {
+    gft_json->begin_array(writer, "modules");
+    for (uint32_t i = 0; i < members->count; i++) {
+        if (!members->items[i].code->desc.not_shipped) {
+            gft_json->write_text(writer, NULL, members->items[i].name.text);
+        }
+    }
+    gft_json->end(writer);
+    bool ok = true;
+    gft_json->begin_object(writer, "settings");
+    for (uint32_t i = 0; ok && i < members->count; i++) {
+        const member *m = &members->items[i];
+        void *value = NULL;
+        ok = settings_read(set, m->name, m->code->settings_type, &value, b->error);
+        if (value && !m->code->desc.not_shipped) {
+            gft_json->write(writer, m->name.text, m->code->settings_type, value);
+        }
+        value_delete(m->code->settings_type, value);
+    }
+    gft_json->end(writer);
+    return ok;
+}
+
+static bool add_set(bundle *b, const module_set *set, const member_list *members) {
+    gft_path place;
+    (void)snprintf(place.text, sizeof place.text, BUNDLE_DATA "/%s.json", b->manifest.name.text);
+    const gft_name path = staging_place(b, place.text);
+    gft_json_writer *writer = path.text ? gft_json->open_writer(path.text, b->error) : NULL;
+    if (!writer) {
+        return false;
+    }
+    const float watchdog =
+        set->watchdog > 0 && set->watchdog < SHORTEST_WATCHDOG ? SHORTEST_WATCHDOG : set->watchdog;
+    gft_json->begin_object(writer, NULL);
+    gft_json->write(writer, "version", gft_type_of(int), &(int){1});
+    gft_json->write(writer, "watchdog", gft_type_of(float), &watchdog);
+    const bool filled =
+        write_modules(b, set, members, writer) && add_content_folders(b, set, writer);
+    gft_json->end(writer);
+    gft_file written;
+    if (!gft_json->finish(writer, filled ? b->error : NULL) || !filled ||
+        !staging_read(b, path.text, &written)) {
+        return false;
+    }
+    content_note_names(b, gft_file_bytes(written), "");
+    gft_file_free(&written);
+    return true;
+}
+
+static bool add_program(bundle *b) {
+    gft_path place;
+    (void)snprintf(place.text, sizeof place.text, "%s" OS_PROGRAM_SUFFIX, b->manifest.name.text);
+    return code_add(b, install_paths()->player.text, place.text);
+}
+
+bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *given, gft_path *program,
+                        gft_error *error) {
+    (void)runtime;
+    gft_bundle_desc desc;
+    gft_desc_copy(&desc, sizeof desc, given);
+    module_set set;
+    if (!set_read(&set, desc.set, NULL, NULL, error)) {
+        return false;
+    }
+    bundle b = {.manifest = gft_defaults(bundle_manifest), .error = error};
+    member_list members = {0};
+    const bool ok = choose_name(&b, &set, desc.name) && staging_open(&b, desc.folder) &&
+                    load_members(&b, &set, &desc, &members) && content_list_stock(&b) &&
+                    add_program(&b) && add_modules(&b, &members) && add_set(&b, &set, &members) &&
+                    content_add_stock(&b) && licences_add(&b) && staging_commit(&b);
+    if (ok) {
+        gft_path_join(program, desc.folder, b.manifest.files.items[0].text);
+    }
+    staging_close(&b);
+    while (members.count) {
+        generation_free(gft_array_pop(&members).code);
+    }
+    gft_array_free(&members);
+    gft_array_free(&b.needs);
+    gft_array_free(&b.foreign);
+    gft_array_free(&b.unneeded);
+    gft_array_free(&b.named);
+    manifest_release(&b.manifest);
+    manifest_release(&b.former);
+    set_free(&set);
+    return ok;
+}
+
+bool gft_runtime_read_settings(gft_runtime *runtime, const char *set_name, const char *module,
+                               const gft_type *type, void *value, gft_path *set_file,
+                               gft_error *error) {
+    (void)runtime;
+    module_set set;
+    if (!set_read(&set, set_name, NULL, NULL, error)) {
+        return false;
+    }
+    const gft_name name = gft_names->intern(module);
+    gft_path_join(set_file, "", gft_name_text(set.path));
+    const bool ok =
+        !set_entry_named(&set, name) || settings_read_over(&set, name, type, value, error);
+    set_free(&set);
+    return ok;
+}

@@ -1,0 +1,82 @@
+// The bundle's program and modules, and the shared libraries that a player would lack.
+#include "platform/files.h"
+#include "platform/library.h"
+#include "platform/process.h"
+#include "sets/install.h"
+#include "shipping/bundle.h"
+
+typedef struct need_search {
+    bundle *b;
+    const char *needer;
+    bool is_fallback; // and then so are the libraries that it needs
+    bool ok;
+} need_search;
+
+// The names of functions stay, for crash reports. Without `strip` the file is merely larger.
+static void strip_debug_data(const char *path) {
+    char answer[256];
+    os_process_ask((const char *const[]){"strip", "--strip-debug", path, NULL}, answer,
+                   sizeof answer);
+}
+
+static void add_need(const char *name, void *context);
+
+static bool add_binary(bundle *b, const char *path, const char *place, bool is_fallback) {
+    gft_file file;
+    if (!staging_read(b, path, &file)) {
+        return false;
+    }
+    need_search search = {b, path, is_fallback, staging_add(b, place, gft_file_bytes(file))};
+    os_library_needs(gft_file_bytes(file), add_need, &search);
+    gft_file_free(&file);
+    const char *copy = gft_name_text(path_name(b->staging.text, place));
+    if (search.ok && !name_list_has(&b->foreign, gft_names->intern(path))) {
+        strip_debug_data(copy);
+    }
+    os_make_executable(copy);
+    return search.ok;
+}
+
+static bool is_the_runtime(const char *path) {
+    gft_path runtime;
+    return os_runtime_path(&runtime) &&
+           os_file_status(runtime.text).identity == os_file_status(path).identity;
+}
+
+static bool add_library(bundle *b, const char *name, const char *path, bool fallback) {
+    gft_path place;
+    gft_path_join(&place, fallback ? OS_BUNDLED_LIBRARIES "/fallback" : OS_BUNDLED_LIBRARIES,
+                  gft_path_name(name));
+    const bundled_library added = {gft_names->intern(place.text), fallback};
+    return (is_the_runtime(path) || name_list_add(&b->foreign, gft_names->intern(path)) ||
+            gft_fail(b->error, "out of memory")) &&
+           add_binary(b, path, place.text, fallback) &&
+           (gft_array_push(&b->manifest.libraries, added) || gft_fail(b->error, "out of memory"));
+}
+
+static void add_need(const char *name, void *context) {
+    need_search *search = context;
+    bundle *b = search->b;
+    gft_path path;
+    const os_origin origin = search->ok ? os_library_origin(&path, name) : OS_ORIGIN_SYSTEM;
+    if (origin == OS_ORIGIN_UNKNOWN) {
+        search->ok = gft_fail(b->error, "cannot find %s, which %s needs", name, search->needer);
+    } else if (origin != OS_ORIGIN_SYSTEM &&
+               !name_list_has(&b->needs, gft_names->intern(path.text))) {
+        search->ok =
+            (name_list_add(&b->needs, gft_names->intern(path.text)) ||
+             gft_fail(b->error, "out of memory")) &&
+            add_library(b, name, path.text, search->is_fallback || origin == OS_ORIGIN_DESKTOP);
+    }
+}
+
+bool code_add(bundle *b, const char *path, const char *place) {
+    gft_file stripped;
+    if (!add_binary(b, path, place, false) ||
+        !staging_read(b, gft_name_text(path_name(b->staging.text, place)), &stripped)) {
+        return false;
+    }
+    content_note_names(b, gft_file_bytes(stripped), "");
+    gft_file_free(&stripped);
+    return true;
+}

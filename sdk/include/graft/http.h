@@ -1,0 +1,37 @@
+// A web server for this machine alone. Its threads only queue requests; handlers run on the main
+// thread as a frame begins. docs/inspecting.md gives its rules and limits.
+#ifndef GRAFT_HTTP_H
+#define GRAFT_HTTP_H
+
+#include <graft/json.h>
+
+enum { GFT_HTTP_MOST_BODY = 1 << 20 };
+
+// A GET, a POST, or a message on a WebSocket, which counts as a POST to the socket's path.
+typedef struct gft_http_request {
+    bool is_post;
+    bool has_token;    // it came with the token that was printed at the start
+    const char *path;  // decoded
+    const char *query; // what follows the "?", as it came; "" if there is none
+    gft_bytes body;
+} gft_http_request;
+
+typedef struct gft_http_response {
+    int status;         // 200 unless the handler changes it
+    gft_json_text body; // the server frees it
+} gft_http_response;
+
+typedef void (*gft_http_fn)(const gft_http_request *request, gft_http_response *response);
+
+// Main thread.
+GFT_INTERFACE(http, 1,
+    // Answers the path and all below it, such as "/api" and "/api/log". Call from `attach`.
+    (void, route, (const char *path, gft_http_fn handler)),
+    // Serves the .html, .css, .js and .svg files that lie directly in this folder, with index.html
+    // as "/". NULL serves none.
+    (void, files, (const char *folder)),
+    (uint32_t, port, (void)),
+    // Keep it out of the log and out of responses, which can be read without it.
+    (const char *, token, (void)));
+
+#endif

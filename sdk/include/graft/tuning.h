@@ -1,0 +1,20 @@
+// Any JSON file as a described struct that follows the file, and the struct, as they are edited.
+//
+//     GFT_STRUCT(Weapon, (float, damage, 10), (gft_sound, bang));
+//     const Weapon *gun = gft_tuned(Weapon, "gun.json");
+//
+// Keys that the file leaves out take their defaults. A broken save keeps the last good values.
+#ifndef GRAFT_TUNING_H
+#define GRAFT_TUNING_H
+
+#include <graft/declare.h>
+#include <graft/interface.h>
+
+GFT_INTERFACE(tuning, 1,
+    // Never NULL, and valid until the frame ends: ask again instead of keeping it. A file is read as
+    // one struct only. Main thread; also in systems and frame jobs once it has been asked there.
+    (const void *, get, (const gft_type *type, const char *path)));
+
+#define gft_tuned(Type, path) ((const Type *)gft_tuning->get(gft_type_of(Type), path))
+
+#endif

@@ -1,0 +1,25 @@
+# The programs that the render rows start. The peers need a window, and so xvfb-run.
+graft_add_module(cubes cubes.c TARGET bench_cubes FOLDER ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(graft_bench bench_cubes graft_modules)
+target_sources(graft_bench PRIVATE showing.c)
+target_compile_definitions(graft_bench PRIVATE BENCH_CUBES="$<TARGET_FILE:bench_cubes>")
+
+find_program(GRAFT_XVFB_RUN xvfb-run)
+if(NOT GRAFT_XVFB_RUN)
+    return()
+endif()
+target_compile_definitions(graft_bench PRIVATE BENCH_XVFB_RUN="${GRAFT_XVFB_RUN}")
+
+find_package(raylib 5.5 QUIET CONFIG)
+if(raylib_FOUND)
+    add_executable(bench_raylib cubes_raylib.c)
+    target_link_libraries(bench_raylib PRIVATE graft::sdk raylib m)
+    add_dependencies(graft_bench bench_raylib)
+    target_compile_definitions(graft_bench PRIVATE BENCH_RAYLIB="$<TARGET_FILE:bench_raylib>")
+endif()
+
+find_program(GRAFT_GODOT NAMES godot3-runner godot3)
+if(GRAFT_GODOT)
+    target_compile_definitions(graft_bench PRIVATE BENCH_GODOT="${GRAFT_GODOT}"
+        BENCH_GODOT_PROJECT="${CMAKE_CURRENT_SOURCE_DIR}/godot")
+endif()

@@ -1,0 +1,17 @@
+// The frame of inspect.absent, with the overlay closed and the inspector waiting for a page.
+#include "onlooker.h"
+#include "workshop.h"
+
+static void make_set(GFT_UNUSED const char *folder) {
+    workshop_shell("echo '{\"extends\": \"counted\", \"remove\": [\"demo\"],"
+                   " \"modules\": [\"http\", \"inspector\"]}' >graft.json");
+}
+
+static const bench_side ours = {"Graft", onlooker_open, onlooker_run_frames, onlooker_close, NULL};
+
+const bench_row bench_inspect_closed = {.id = "inspect.closed",
+                                        .unit = "ns/frame",
+                                        .items = 1000,
+                                        .threads = 1,
+                                        .ours = &ours,
+                                        .make_set = make_set};

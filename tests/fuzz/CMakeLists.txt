@@ -1,0 +1,26 @@
+# graft-fuzz: libFuzzer on every parser of ours. Other presets only describe it to the linter.
+if(NOT TARGET graft_civetweb)
+    return()
+endif()
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_executable(graft_fuzz EXCLUDE_FROM_ALL ${sources}
+    ${PROJECT_SOURCE_DIR}/runtime/platform/posix/elf.c
+    ${PROJECT_SOURCE_DIR}/modules/http/admission.c)
+set_target_properties(graft_fuzz PROPERTIES OUTPUT_NAME graft-fuzz
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
+target_include_directories(graft_fuzz PRIVATE
+    ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/modules)
+target_compile_definitions(graft_fuzz PRIVATE _GNU_SOURCE)
+target_link_libraries(graft_fuzz PRIVATE graft::runtime graft_civetweb m)
+target_link_options(graft_fuzz PRIVATE -fsanitize=fuzzer)
+foreach(module memory resource image model material sound ecs scene draw input actions spatial
+        collision counter inspect inspector)
+    add_dependencies(graft_fuzz ${module}_module)
+endforeach()
+
+# The library check's seed: the smallest module there is.
+add_custom_command(TARGET graft_fuzz POST_BUILD VERBATIM
+    COMMAND ${CMAKE_COMMAND} -E make_directory ${CMAKE_CURRENT_BINARY_DIR}/library
+    COMMAND ${CMAKE_C_COMPILER} -shared -fPIC -nostdlib -Wl,-z,noseparate-code,-z,norelro
+        -Wl,--no-as-needed -lm -xc ${CMAKE_CURRENT_SOURCE_DIR}/seeds/library.txt
+        -o ${CMAKE_CURRENT_BINARY_DIR}/library/tiny.so)

@@ -1,0 +1,92 @@
+// A set of small numbers, one bit each. All zero is an empty set on the runtime's heap; set
+// `words.allocator` before the first number to put it elsewhere. It is a described struct, so state
+// and components may hold one.
+//
+//     gft_bits seen = {0};
+//     if (!gft_bits_add(&seen, 70)) { ... out of memory ... }
+//     for (size_t n = gft_bits_next(&seen, 0); n != GFT_NO_BIT; n = gft_bits_next(&seen, n + 1)) {}
+#ifndef GRAFT_BITS_H
+#define GRAFT_BITS_H
+
+#include <graft/array.h>
+
+GFT_STRUCT(gft_bits, (array(uint64_t), words));
+
+#define GFT_NO_BIT SIZE_MAX
+
+// These two return false, with the set unchanged, when memory runs out. After `reserve`, adding a
+// number below `total` cannot fail.
+#define gft_bits_reserve(bits, total) gft_bits_reserve_at(bits, total, GFT_SITE)
+#define gft_bits_add(bits, number) gft_bits_add_at(bits, number, GFT_SITE)
+
+// The place of the highest and of the lowest bit in a word that is not zero.
+static inline uint32_t gft_highest_bit(uint64_t word) {
+#ifdef __GNUC__
+    return 63 ^ (uint32_t)__builtin_clzll(word);
+#else
+    return word > 1 ? 1 + gft_highest_bit(word >> 1) : 0;
+#endif
+}
+
+static inline uint32_t gft_lowest_bit(uint64_t word) {
+    return gft_highest_bit(word & (0 - word));
+}
+
+static inline bool gft_bits_reserve_at(gft_bits *bits, size_t total, const char *site) {
+    const size_t words = total / 64 + (total % 64 != 0);
+    return words <= bits->words.count ||
+           gft_raw_array_resize(&bits->words, sizeof(uint64_t), words, site);
+}
+
+static inline bool gft_bits_add_at(gft_bits *bits, size_t number, const char *site) {
+    if (number / 64 >= bits->words.count &&
+        !gft_raw_array_resize(&bits->words, sizeof(uint64_t), number / 64 + 1, site)) {
+        return false;
+    }
+    bits->words.items[number / 64] |= (uint64_t)1 << number % 64;
+    return true;
+}
+
+static inline bool gft_bits_has(const gft_bits *bits, size_t number) {
+    return number / 64 < bits->words.count && (bits->words.items[number / 64] >> number % 64 & 1);
+}
+
+static inline void gft_bits_remove(gft_bits *bits, size_t number) {
+    if (number / 64 < bits->words.count) {
+        bits->words.items[number / 64] &= ~((uint64_t)1 << number % 64);
+    }
+}
+
+// The least number in the set that is not below `from`, or GFT_NO_BIT.
+static inline size_t gft_bits_next(const gft_bits *bits, size_t from) {
+    uint64_t wanted = UINT64_MAX << from % 64;
+    for (size_t at = from / 64; at < bits->words.count; at++, wanted = UINT64_MAX) {
+        if (bits->words.items[at] & wanted) {
+            return at * 64 + gft_lowest_bit(bits->words.items[at] & wanted);
+        }
+    }
+    return GFT_NO_BIT;
+}
+
+static inline size_t gft_bits_count(const gft_bits *bits) {
+    size_t count = 0;
+    for (uint32_t at = 0; at < bits->words.count; at++) {
+        for (uint64_t word = bits->words.items[at]; word; word &= word - 1) {
+            count++;
+        }
+    }
+    return count;
+}
+
+// Empties the set and keeps its memory.
+static inline void gft_bits_clear(gft_bits *bits) {
+    if (bits->words.count) {
+        memset(bits->words.items, 0, bits->words.count * sizeof(uint64_t));
+    }
+}
+
+static inline void gft_bits_free(gft_bits *bits) {
+    gft_array_free(&bits->words);
+}
+
+#endif

@@ -1,0 +1,38 @@
+// Fonts: TTF and OTF files as an atlas of glyphs in memory. All lengths are in pixels.
+#ifndef GRAFT_FONT_H
+#define GRAFT_FONT_H
+
+#include <graft/resource.h>
+
+typedef struct gft_glyph {
+    uint32_t character; // a Unicode code point
+    uint16_t x, y;      // its box in the atlas, from the top left
+    uint16_t width, height;
+    int16_t left; // of the box, to the right of the pen
+    int16_t top;  // of the box, above the baseline
+    int16_t advance;
+} gft_glyph;
+
+typedef struct gft_font_data {
+    int32_t ascent;          // from the top of a line to its baseline
+    int32_t line_height;     // from one baseline to the next
+    const gft_glyph *glyphs; // by character; at least one
+    uint32_t glyph_count;
+    uint32_t atlas_width;
+    uint32_t atlas_height;
+    const uint8_t *atlas; // how much of each pixel is inked, in rows from the top
+} gft_font_data;
+
+GFT_RESOURCE(gft_font, gft_font_data);
+
+// NULL if the font lacks the character.
+static inline const gft_glyph *gft_font_glyph(const gft_font_data *font, uint32_t character) {
+    uint32_t low = 0;
+    for (uint32_t high = font->glyph_count; high - low > 1;) {
+        const uint32_t middle = (low + high) / 2;
+        *(font->glyphs[middle].character <= character ? &low : &high) = middle;
+    }
+    return font->glyphs[low].character == character ? &font->glyphs[low] : NULL;
+}
+
+#endif

@@ -1,0 +1,79 @@
+// Materials and shaders, as data that needs no GPU.
+#ifndef GRAFT_MATERIAL_H
+#define GRAFT_MATERIAL_H
+
+#include <graft/image.h>
+#include <graft/json.h>
+#include <graft/math.h>
+
+// Where a line of a shader was written.
+typedef struct gft_shader_line {
+    gft_name file;
+    uint32_t number;
+} gft_shader_line;
+
+// One GLSL file with its includes expanded. It has no #line directives, since drivers lose track of
+// their file numbers, and all ignore those in a skipped #if.
+typedef struct gft_shader_data {
+    const char *source;
+    const gft_shader_line *lines; // one for each line of `source`
+    uint32_t line_count;
+} gft_shader_data;
+
+GFT_RESOURCE(gft_shader, gft_shader_data);
+
+GFT_ENUM(gft_wrap, GFT_WRAP_REPEAT, GFT_WRAP_CLAMP, GFT_WRAP_MIRROR);
+GFT_ENUM(gft_alpha_mode, GFT_ALPHA_OPAQUE, GFT_ALPHA_MASK, GFT_ALPHA_BLEND);
+
+// An image and how to sample it. Texture coordinates start at the top left, as in glTF.
+GFT_STRUCT(gft_texture,
+    (gft_image, image), // null is plain white
+    (gft_wrap, wrap_u),
+    (gft_wrap, wrap_v),
+    (bool, nearest),    // magnify without blending
+    (gft_vec2, scale, {1, 1}),
+    (gft_vec2, offset),
+    (float, rotation), // in degrees, after the scale and before the offset
+    (bool, second_uvs)); // it goes by the mesh's second set of coordinates
+
+// The value of one of a shader's own uniforms.
+GFT_STRUCT(gft_parameter,
+    (gft_name, name),
+    (gft_vec4, value),       // those that the file leaves out are 0
+    (gft_texture, texture),  // for a sampler2D
+    (bool, linear)); // its image holds numbers, and not sRGB colours
+
+// The keys of a material file, and what a model says of its surfaces.
+GFT_STRUCT(gft_material_data,
+    (gft_shader, shader), // null is the renderer's own
+    (gft_color, base_color, {1, 1, 1, 1}),
+    (gft_texture, base_color_texture),
+    (float, metallic),
+    (float, roughness, 0.6f),
+    (gft_color, emissive, {0, 0, 0, 1}),
+    (gft_alpha_mode, alpha_mode),
+    (float, alpha_cutoff, 0.5f),
+    (bool, double_sided),
+    (bool, unlit),               // shown in exactly its own colours
+    (bool, casts_shadow, true), // unless it is blended
+    (gft_texture, metallic_roughness_texture), // multiplies both: blue the first, green the second
+    (gft_texture, emissive_texture),
+    (gft_texture, normal_texture),
+    (float, normal_scale, 1),
+    (gft_texture, occlusion_texture), // in red
+    (float, occlusion_strength, 1),
+    (float, transmission), // from 0 to 1: how clear it is, as glass, with all that it mirrors kept
+    (float, clearcoat),    // from 0 to 1: a layer of varnish over all the rest
+    (float, clearcoat_roughness),
+    (gft_texture, clearcoat_texture),           // in red
+    (gft_texture, clearcoat_roughness_texture), // in green
+    (gft_texture, clearcoat_normal_texture),    // without one, the varnish is as smooth as the mesh
+    (float, clearcoat_normal_scale, 1),
+    (gft_json_value, parameters), // the file's object of them; NULL once it has been read
+    (pointer(gft_parameter), parameter_list), // NULL, or ended by one with no name
+    (foreign(const void), spare)); // NULL. Materials stand in arrays, so
+                                                             // later keys will go behind this
+
+GFT_RESOURCE(gft_material, gft_material_data);
+
+#endif

@@ -1,0 +1,37 @@
+// Colours, in linear light with straight alpha.
+#ifndef GRAFT_MATH_COLOR_H
+#define GRAFT_MATH_COLOR_H
+
+#include <graft/declare.h>
+
+typedef struct gft_color {
+    float r, g, b, a;
+} gft_color;
+GFT_LEAF(gft_color, GFT_KIND_COLOR, NULL);
+
+// One sRGB channel, from 0 to 1, in linear light.
+static inline float gft_srgb_to_linear(float encoded) {
+    if (encoded <= 0.04045f) {
+        return encoded / 12.92f;
+    }
+    // x^2.4 is x^2 times the fifth root of x^2, which Newton's method finds without libm.
+    const double x = ((double)encoded + 0.055) / 1.055;
+    double root = 1;
+    for (int i = 0; i < 12; i++) {
+        root = (4 * root + x * x / (root * root * root * root)) / 5;
+    }
+    return (float)(x * x * root);
+}
+
+// An opaque colour from 0xRRGGBB in sRGB, as colour pickers give it.
+static inline gft_color gft_color_hex(uint32_t rgb) {
+    return GFT_VALUE(gft_color, gft_srgb_to_linear((float)(rgb >> 16 & 255) / 255),
+                     gft_srgb_to_linear((float)(rgb >> 8 & 255) / 255),
+                     gft_srgb_to_linear((float)(rgb & 255) / 255), 1);
+}
+
+static inline gft_color gft_color_mul(gft_color a, gft_color b) {
+    return GFT_VALUE(gft_color, a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a);
+}
+
+#endif

@@ -1,0 +1,129 @@
+// Vectors and axis-aligned boxes.
+#ifndef GRAFT_MATH_VECTOR_H
+#define GRAFT_MATH_VECTOR_H
+
+#include <graft/declare.h>
+#include <graft/math/scalar.h>
+
+typedef struct gft_vec2 {
+    float x, y;
+} gft_vec2;
+
+typedef struct gft_vec3 {
+    float x, y, z;
+} gft_vec3;
+
+typedef struct gft_vec4 {
+    float x, y, z, w;
+} gft_vec4;
+
+GFT_LEAF(gft_vec2, GFT_KIND_VECTOR, NULL);
+GFT_LEAF(gft_vec3, GFT_KIND_VECTOR, NULL);
+GFT_LEAF(gft_vec4, GFT_KIND_VECTOR, NULL);
+
+GFT_STRUCT(gft_box, (gft_vec3, min), (gft_vec3, max));
+
+#define GFT_RIGHT gft_vec3_make(1, 0, 0)
+#define GFT_UP gft_vec3_make(0, 1, 0)
+#define GFT_FORWARD gft_vec3_make(0, 0, -1)
+
+static inline gft_vec2 gft_vec2_make(float x, float y) {
+    return GFT_VALUE(gft_vec2, x, y);
+}
+
+static inline gft_vec2 gft_vec2_add(gft_vec2 a, gft_vec2 b) {
+    return gft_vec2_make(a.x + b.x, a.y + b.y);
+}
+
+static inline gft_vec2 gft_vec2_sub(gft_vec2 a, gft_vec2 b) {
+    return gft_vec2_make(a.x - b.x, a.y - b.y);
+}
+
+static inline gft_vec2 gft_vec2_scale(gft_vec2 v, float factor) {
+    return gft_vec2_make(v.x * factor, v.y * factor);
+}
+
+static inline float gft_vec2_dot(gft_vec2 a, gft_vec2 b) {
+    return a.x * b.x + a.y * b.y;
+}
+
+static inline float gft_vec2_length(gft_vec2 v) {
+    return gft_sqrt(gft_vec2_dot(v, v));
+}
+
+static inline gft_vec3 gft_vec3_make(float x, float y, float z) {
+    return GFT_VALUE(gft_vec3, x, y, z);
+}
+
+static inline gft_vec3 gft_vec3_add(gft_vec3 a, gft_vec3 b) {
+    return gft_vec3_make(a.x + b.x, a.y + b.y, a.z + b.z);
+}
+
+static inline gft_vec3 gft_vec3_sub(gft_vec3 a, gft_vec3 b) {
+    return gft_vec3_make(a.x - b.x, a.y - b.y, a.z - b.z);
+}
+
+static inline gft_vec3 gft_vec3_mul(gft_vec3 a, gft_vec3 b) {
+    return gft_vec3_make(a.x * b.x, a.y * b.y, a.z * b.z);
+}
+
+static inline gft_vec3 gft_vec3_scale(gft_vec3 v, float factor) {
+    return gft_vec3_make(v.x * factor, v.y * factor, v.z * factor);
+}
+
+static inline gft_vec3 gft_vec3_lerp(gft_vec3 from, gft_vec3 to, float t) {
+    return gft_vec3_add(from, gft_vec3_scale(gft_vec3_sub(to, from), t));
+}
+
+static inline gft_vec3 gft_vec3_min(gft_vec3 a, gft_vec3 b) {
+    return gft_vec3_make(gft_min(a.x, b.x), gft_min(a.y, b.y), gft_min(a.z, b.z));
+}
+
+static inline gft_vec3 gft_vec3_max(gft_vec3 a, gft_vec3 b) {
+    return gft_vec3_make(gft_max(a.x, b.x), gft_max(a.y, b.y), gft_max(a.z, b.z));
+}
+
+static inline float gft_vec3_dot(gft_vec3 a, gft_vec3 b) {
+    return a.x * b.x + a.y * b.y + a.z * b.z;
+}
+
+static inline gft_vec3 gft_vec3_cross(gft_vec3 a, gft_vec3 b) {
+    return gft_vec3_make(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
+}
+
+static inline float gft_vec3_length(gft_vec3 v) {
+    return gft_sqrt(gft_vec3_dot(v, v));
+}
+
+// The zero vector stays zero.
+static inline gft_vec3 gft_vec3_normalize(gft_vec3 v) {
+    const float length = gft_vec3_length(v);
+    return gft_vec3_scale(v, 1 / (length > 0 ? length : 1));
+}
+
+// A box that holds nothing, to grow from.
+static inline gft_box gft_box_empty(void) {
+    return GFT_VALUE(gft_box, {INFINITY, INFINITY, INFINITY}, {-INFINITY, -INFINITY, -INFINITY});
+}
+
+static inline bool gft_box_is_empty(gft_box box) {
+    return box.min.x > box.max.x;
+}
+
+static inline gft_box gft_box_grow(gft_box box, gft_vec3 point) {
+    return GFT_VALUE(gft_box, gft_vec3_min(box.min, point), gft_vec3_max(box.max, point));
+}
+
+static inline gft_box gft_box_union(gft_box a, gft_box b) {
+    return GFT_VALUE(gft_box, gft_vec3_min(a.min, b.min), gft_vec3_max(a.max, b.max));
+}
+
+static inline gft_vec3 gft_box_center(gft_box box) {
+    return gft_vec3_lerp(box.min, box.max, 0.5f);
+}
+
+static inline gft_vec3 gft_box_size(gft_box box) {
+    return gft_vec3_sub(box.max, box.min);
+}
+
+#endif

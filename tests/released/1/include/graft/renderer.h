@@ -1,0 +1,159 @@
+// What a renderer draws: components that it finds on entities with a gft_world_transform.
+//
+//     gft_add(gft_scene->spawn("cube"), gft_drawable)->model = gft_model_load("models/cube.obj");
+//
+// That alone gives a picture: a world with no camera, no light or no sky is lent one. For 2D, see
+// <graft/draw.h>.
+#ifndef GRAFT_RENDERER_H
+#define GRAFT_RENDERER_H
+
+#include <graft/model.h>
+
+GFT_STRUCT(gft_drawable,
+    (gft_model, model),
+    (gft_material, material),        // null is the model's own
+    (gft_color, tint, {1, 1, 1, 1}), // multiplies the base colour and the emitted light
+    (gft_image, image)); // replaces the material's base colour image, unless null
+
+GFT_ENUM(gft_projection, GFT_PROJECTION_PERSPECTIVE, GFT_PROJECTION_ORTHOGRAPHIC);
+
+// Looks along its entity's -Z. Of those with no target, the window shows the one of the highest
+// priority.
+GFT_STRUCT(gft_camera,
+    (gft_projection, projection),
+    (float, field_of_view, 50), // perspective: degrees from the bottom to the top
+    (float, height, 10),        // orthographic: metres from the bottom to the top
+    (float, near_clip, 0.1f),
+    (float, far_clip, 1000),
+    (float, exposure, 1),                  // multiplies all light before tone mapping
+    (gft_color, background, {0, 0, 0, 0}), // shown in place of the sky, unless its alpha is 0
+    (int, priority),
+    (gft_image, target)); // it draws into this image in each frame, at the image's size
+
+GFT_ENUM(gft_light_kind, GFT_LIGHT_POINT, GFT_LIGHT_DIRECTIONAL, GFT_LIGHT_SPOT);
+
+// Directional and spot lights shine along their entity's -Z. The brightest directional one is the
+// sun.
+GFT_STRUCT(gft_light,
+    (gft_light_kind, kind),
+    (gft_color, color, {1, 1, 1, 1}),
+    (float, intensity, 1), // 1 turns a white surface that faces it white; a lamp's at 1 metre
+    (float, range, 10),    // where a lamp's light ends; how far from the camera shadows reach
+    (bool, shadows),       // of the sun alone
+    (float, inner_cone, 20), // these two: a spot's light fades between them, in degrees from its axis
+    (float, outer_cone, 30));
+
+// The backdrop, which also lights every surface and is mirrored in the smooth ones. It needs no
+// transform. Of several, one is used.
+GFT_STRUCT(gft_sky,
+    (gft_color, zenith, {0.13f, 0.24f, 0.48f, 1}),
+    (gft_color, horizon, {0.52f, 0.58f, 0.66f, 1}),
+    (gft_color, ground, {0.1f, 0.11f, 0.13f, 1}),
+    (float, ambient, 1), // multiplies the light that it gives
+    (float, sun_glow),   // how much of the sun's light is seen around it
+    (float, fog),        // per metre: at 1 / fog metres, a surface is half lost in the horizon
+    // In place of the three colours: an equirectangular panorama, best an HDR file. Its middle is at -Z.
+    (gft_image, image),
+    (float, brightness, 1), // these three: of the image
+    (float, rotation),      // degrees about Y
+    (float, blur)); // of the backdrop, from 0 to 1
+
+// Sends the window's whole picture through a shader that includes "shaders/screen.glsl". It needs
+// no transform.
+GFT_STRUCT(gft_screen_pass,
+    (gft_shader, shader),
+    (gft_material, material), // optional: its parameters, and its shader if `shader` is null
+    (gft_vec4, values),       // the shader's `values`, for what changes as the game runs
+    (int, order),             // lower ones come first
+    (bool, over_2d)); // it takes in sprites and text as well
+
+GFT_STRUCT(gft_render_counts,
+    // Of the last frame, in 3D, over all cameras and with shadows left out.
+    (uint64_t, triangles),
+    (uint32_t, instances),
+    (uint32_t, draws),
+    (uint32_t, culled),
+    (uint32_t, lights), // in sight, other than the sun
+    // Of the last frame.
+    (uint64_t, shadow_triangles),
+    (uint32_t, shadow_draws),
+    (uint32_t, quads), // in 2D: one for each sprite, shape and glyph
+    (uint32_t, quad_draws),
+    (uint32_t, state_changes), // of program, mesh, texture, sampler, winding or culling
+    (uint32_t, updated),       // instances whose data was written
+    (bool, sorted),            // the material order was made anew
+    (uint64_t, uploaded_bytes),
+    // On the GPU now.
+    (uint64_t, gpu_bytes), // of meshes, textures, pictures and buffers
+    (uint32_t, models),
+    (uint32_t, images),
+    (uint32_t, programs),
+    (uint32_t, retired)); // GL objects that wait for the GPU to be done with them
+
+GFT_ENUM(gft_gpu_state,
+    GFT_GPU_ABSENT,    // nothing has been drawn with it, or it is of a kind that has no copy there
+    GFT_GPU_UPLOADING, // an earlier version, if any, is shown meanwhile
+    GFT_GPU_RESIDENT,
+    GFT_GPU_FAILED); // a shader that does not compile
+
+// Of a model, an image, a font or a shader.
+typedef struct gft_gpu_copy {
+    gft_gpu_state state;
+    uint64_t bytes;
+    GFT_SPARE(1);
+} gft_gpu_copy;
+
+// A part of an image, in pixels from its top left.
+typedef struct gft_image_patch {
+    uint32_t x, y, width, height;
+    const uint8_t *pixels; // as in gft_image_data, in rows of `width`
+    GFT_SPARE(1);
+} gft_image_patch;
+
+// Main thread.
+GFT_INTERFACE(renderer, 1,
+    // Saves the last frame that was drawn, as a PNG file.
+    (bool, screenshot, (const char *path, gft_error *error)),
+    // Shows lines of text over the picture, in place of the last text on that topic. NULL clears
+    // the topic. Both are copied, the text up to 4,095 bytes.
+    (void, banner, (const char *topic, const char *text)),
+    (void, counts, (gft_render_counts *counts)),
+    (gft_gpu_copy, gpu_copy, (gft_handle resource)),
+    // These two are cheap enough for every frame. They change what is drawn until the resource is
+    // next loaded, and leave its data as it is. The mesh's `material` and `bounds` are not read.
+    (bool, update_image, (gft_image image, const gft_image_patch *patch, gft_error *error)),
+    (bool, update_mesh, (gft_model model, uint32_t index, const gft_mesh *mesh, gft_error *error)),
+    // The rows of pixels that banners covered at the top of the last frame.
+    (uint32_t, banner_height, (void)));
+
+// For renderers: whether `update_image` may be called with these.
+static inline bool gft_image_patch_check(gft_image image, const gft_image_patch *patch,
+                                         gft_error *error) {
+    const gft_resource_info info = gft_resource->info(gft_handle_of(image));
+    if (!gft_resource_has_loaded(gft_handle_of(image))) {
+        return gft_fail(error, "cannot update an image that has not loaded");
+    }
+    const gft_image_data *data = gft_image_get(image);
+    if ((uint64_t)patch->x + patch->width > data->width ||
+        (uint64_t)patch->y + patch->height > data->height) {
+        return gft_fail(error, "%s is %ux%u, so a patch of %ux%u at %u, %u does not fit", info.path,
+                        data->width, data->height, patch->width, patch->height, patch->x, patch->y);
+    }
+    return patch->pixels || gft_fail(error, "%s: the patch has no pixels", info.path);
+}
+
+// Likewise for `update_mesh`. It yields the mesh's bounds.
+static inline bool gft_mesh_update_check(gft_model model, uint32_t index, const gft_mesh *mesh,
+                                         gft_box *bounds, gft_error *error) {
+    const gft_resource_info info = gft_resource->info(gft_handle_of(model));
+    if (!gft_resource_has_loaded(gft_handle_of(model))) {
+        return gft_fail(error, "cannot update a model that has not loaded");
+    }
+    if (index >= gft_model_get(model)->mesh_count) {
+        return gft_fail(error, "%s has no mesh %u", info.path, index);
+    }
+    return gft_mesh_check(mesh, bounds, error) ||
+           gft_fail(error, "%s: %s", info.path, error ? error->message : "");
+}
+
+#endif

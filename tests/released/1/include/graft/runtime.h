@@ -1,0 +1,120 @@
+// The runtime, for programs that embed it: create, step, destroy. Modules do not include this.
+//
+// Interface calls carry no context, so a process has one runtime at a time. The thread that creates
+// it is the main thread, and makes all of these calls but gft_runtime_request_quit.
+#ifndef GRAFT_RUNTIME_H
+#define GRAFT_RUNTIME_H
+
+#include <graft/module.h>
+#include <graft/path.h>
+
+#ifdef GFT_BUILDING_RUNTIME
+#define GFT_RUNTIME_API GFT_EXTERN GFT_EXPORT
+#else
+#define GFT_RUNTIME_API GFT_EXTERN
+#endif
+
+typedef struct gft_runtime gft_runtime;
+
+// The built-in set of this name, even if the working directory has a folder of that name too.
+#define GFT_BUILT_IN(name) "graft:" name
+
+// Receives one log line at a time, on the thread that wrote it. It must not log.
+typedef void (*gft_log_fn)(gft_log_level level, const char *module, const char *message,
+                           void *context);
+
+typedef struct gft_runtime_desc {
+    uint32_t size;
+    // A built-in set's name, a set file, or a folder that holds graft.json. NULL is no set at all.
+    const char *set;
+    // Settings that override the set's, each "module.key=value". The value is JSON, or else text.
+    const char *const *overrides;
+    uint32_t override_count;
+    const char *events_file; // receives the news as JSON lines
+    // The program's own GFT_MODULE, through which it uses interfaces as any module does. Between
+    // frames, it is the calling module.
+    gft_module_entry_fn host;
+    gft_log_level log_level;
+    gft_log_fn log; // instead of standard error
+    void *log_context;
+    bool quit_on_signal;     // SIGINT and SIGTERM end the run in order
+    const char *record_file; // receives all that is needed to replay the run
+    const char *replay_file; // gives the run its time and input, and ends it
+    gft_options options;
+    const char *trace_file; // receives a trace in Chrome's format
+    // A second set, named as `set` is, which is merged into that one as if it extended it.
+    const char *extra_set;
+    // A module's library to try out. It runs in the game that lies beside or above it, without that
+    // set's tools; if none lists it, in `set`, with providers of all that it needs.
+    const char *library;
+} gft_runtime_desc;
+
+// Loads the set's modules and starts them. On failure, those that had started are stopped again.
+GFT_RUNTIME_API gft_runtime *gft_runtime_create(const gft_runtime_desc *desc, gft_error *error);
+
+// Runs one frame, first waiting if the frame rate is limited. False when the run is over: its
+// frames are done, or someone asked to quit.
+GFT_RUNTIME_API bool gft_runtime_step(gft_runtime *runtime);
+
+// Stops the modules in reverse order. False if the run is to count as a failure.
+GFT_RUNTIME_API bool gft_runtime_destroy(gft_runtime *runtime);
+
+// Ends the run before its next frame. Any thread, and signal handlers.
+GFT_RUNTIME_API void gft_runtime_request_quit(void);
+
+// Asks a run in another process to do as gft_host->reset does, and waits for its answer. With 0
+// for the id, the run must be the only one, or the only one whose set is in the working directory.
+// This needs no runtime of its own.
+GFT_RUNTIME_API bool gft_runtime_send_reset(int process_id, const char *module, gft_error *error);
+
+// As gft_platform->absolute_path, for making the arguments of a runtime that does not exist yet.
+GFT_RUNTIME_API bool gft_runtime_absolute_path(gft_path *out, const char *path);
+
+// Call this first in `main`. It gives the arguments as UTF-8, which on Windows they are not, and
+// makes the standard streams take UTF-8 and plain line ends.
+GFT_RUNTIME_API char **gft_runtime_prepare_program(char **arguments);
+
+// "MAJOR.MINOR.PATCH"
+GFT_RUNTIME_API const char *gft_runtime_version(void);
+
+// A set or a module that can be named in a run. The strings last for the call.
+typedef struct gft_catalog_entry {
+    const char *name;
+    const char *path;
+    const char *problem;           // why it cannot be used, or NULL
+    const gft_module_desc *module; // NULL for a set, and when there is a problem
+    const char *description;       // of a set
+    const gft_name *modules;       // of a set
+    uint32_t module_count;
+} gft_catalog_entry;
+
+typedef void (*gft_catalog_fn)(const gft_catalog_entry *entry, void *context);
+
+// Visit, by name, the built-in sets, and the modules in the folders that `set` (which may be NULL)
+// searches. None of them is started.
+GFT_RUNTIME_API void gft_runtime_list_sets(gft_runtime *runtime, gft_catalog_fn visit,
+                                           void *context);
+GFT_RUNTIME_API bool gft_runtime_list_modules(gft_runtime *runtime, const char *set,
+                                              gft_catalog_fn visit, void *context,
+                                              gft_error *error);
+
+// Reads what a set, which need not be the running one, gives as a module's settings, over `value`.
+GFT_RUNTIME_API bool gft_runtime_read_settings(gft_runtime *runtime, const char *set,
+                                               const char *module, const gft_type *type,
+                                               void *value, gft_path *set_file, gft_error *error);
+
+typedef struct gft_bundle_desc {
+    uint32_t size;
+    const char *set;    // as in gft_runtime_desc
+    const char *folder; // new, empty, or an earlier bundle
+    const char *name;   // of its program; NULL for the set's name
+    // If given, modules that the set has in the first folder are taken from the second instead.
+    const char *everyday_build;
+    const char *optimised_build;
+} gft_bundle_desc;
+
+// Writes a folder that runs the set without Graft, and gives its program's path. It builds nothing.
+GFT_RUNTIME_API bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *desc,
+                                        gft_path *program, gft_error *error);
+
+#endif

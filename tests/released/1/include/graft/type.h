@@ -1,0 +1,79 @@
+// A type's description as the runtime holds it: what JSON, migration and the ECS work from.
+// Types are declared with the macros of <graft/declare.h>.
+#ifndef GRAFT_TYPE_H
+#define GRAFT_TYPE_H
+
+#include <graft/base.h>
+
+typedef enum gft_kind {
+    GFT_KIND_BOOL,
+    GFT_KIND_INT,    // signed, of 1, 2, 4 or 8 bytes
+    GFT_KIND_UINT,   // unsigned, likewise
+    GFT_KIND_FLOAT,  // float or double
+    GFT_KIND_ENUM,   // an int that indexes `constants`
+    GFT_KIND_VECTOR, // floats only: the vectors and matrices
+    GFT_KIND_QUAT,
+    GFT_KIND_COLOR,
+    GFT_KIND_NAME,   // a gft_name
+    GFT_KIND_HANDLE, // laid out as a gft_handle
+    GFT_KIND_JSON,   // a gft_json_value: part of a document, left unread
+    GFT_KIND_STRUCT,
+} gft_kind;
+
+// How a field holds its type.
+typedef enum gft_form {
+    GFT_FORM_PLAIN,
+    GFT_FORM_FIXED,   // T name[count]
+    GFT_FORM_TEXT,    // char name[count], terminated
+    GFT_FORM_ARRAY,   // GFT_ARRAY(T)
+    GFT_FORM_MAP,     // GFT_MAP(T)
+    GFT_FORM_TABLE,   // GFT_TABLE(T)
+    GFT_FORM_POINTER, // T *: never saved, and T's layout may not change while the game runs
+    GFT_FORM_FOREIGN, // a pointer to something undescribed: never saved
+} gft_form;
+
+typedef struct gft_type gft_type;
+
+typedef struct gft_field {
+    const char *name;
+    const char *former_name; // or NULL
+    const gft_type *type;    // the element's; NULL for text and for both kinds of pointer
+    const char *target;      // for both kinds of pointer, the name of what they point to
+    gft_form form;
+    uint32_t offset;
+    uint32_t size;
+    uint32_t count; // of a fixed array's elements or a text's bytes; otherwise 1
+    GFT_SPARE(2);
+} gft_field;
+
+// A description is immutable and lives as long as the runtime, so lasting state may point to it.
+// Equal declarations share one; an edited declaration gets another of the same name.
+struct gft_type {
+    const char *name; // interned, as are the names in `fields` and `constants`
+    gft_kind kind;
+    uint32_t size;
+    uint32_t alignment;
+    uint32_t index;               // small and unique: good for indexing an array
+    uint64_t layout;              // equal if and only if data of one type is data of the other
+    const void *defaults;         // a whole value, with zero padding and empty containers
+    const gft_field *fields;      // of a struct
+    const char *const *constants; // of an enum
+    uint32_t count;               // of fields or constants
+    bool has_containers;          // at any depth; if not, memcpy copies a value
+    const char *family;           // of a handle: who resolves it, such as "resource"
+};
+
+// Any handle, without its type. All zero is null.
+typedef struct gft_handle {
+    uint32_t index;
+    uint32_t generation;
+} gft_handle;
+
+// These work on a handle of any type, and may evaluate it twice.
+#define gft_is_null(handle) ((handle).generation == 0)
+#define gft_same(a, b) ((a).index == (b).index && (a).generation == (b).generation)
+#define gft_handle_as(Type, handle) GFT_VALUE(Type, (handle).index, (handle).generation)
+#define gft_handle_of(handle) gft_handle_as(gft_handle, handle)
+#define gft_handle_key(handle) ((uint64_t)(handle).generation << 32 | (handle).index)
+
+#endif

@@ -1,0 +1,209 @@
+// What the inspector's server refuses, and clients that misbehave. Each test talks only to the game
+// that it has started.
+// Labels: threaded only-linux needs-http
+#include "system/inspected.h"
+
+#include <arpa/inet.h>
+#include <sys/socket.h>
+#include <unistd.h>
+
+static int connect_and_send(const char *text) {
+    const struct sockaddr_in address = {.sin_family = AF_INET,
+                                        .sin_port = htons((uint16_t)game.port),
+                                        .sin_addr.s_addr = htonl(INADDR_LOOPBACK)};
+    const int client = socket(AF_INET, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    REQUIRE(client >= 0);
+    REQUIRE(connect(client, (const struct sockaddr *)&address, sizeof address) == 0);
+    REQUIRE(send(client, text, strlen(text), MSG_NOSIGNAL) == (ssize_t)strlen(text));
+    return client;
+}
+
+// Up to and with `end`, or else all that comes.
+static const char *receive(int client, const char *end) {
+    char text[4096] = "";
+    for (size_t length = 0; length + 1 < sizeof text && !strstr(text, end) &&
+                            recv(client, text + length, 1, 0) == 1;) {
+        length += text[length] != '\0';
+    }
+    return sandbox_format("%s", text);
+}
+
+static int ask_for_socket(const char *token, const char *origin) {
+    return connect_and_send(
+        sandbox_format("GET /api?token=%s HTTP/1.1\r\nHost: 127.0.0.1:%d\r\nOrigin: %s\r\n"
+                       "Connection: Upgrade\r\nUpgrade: websocket\r\nSec-WebSocket-Version: 13\r\n"
+                       "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n",
+                       token, game.port, origin));
+}
+
+static int open_socket(void) {
+    const int client = ask_for_socket(game.token, game.address);
+    assert_contains(receive(client, "\r\n\r\n"), "HTTP/1.1 101");
+    return client;
+}
+
+static void assert_socket_refused(const char *token, const char *origin, const char *status) {
+    const int client = ask_for_socket(token, origin);
+    assert_contains(receive(client, "\r\n"), status);
+    close(client);
+}
+
+// Of under 126 bytes, with a mask of zeros.
+static void send_message(int client, const char *text) {
+    uint8_t frame[132] = {0x81, (uint8_t)(0x80 | strlen(text))};
+    const size_t size = 6 + (size_t)snprintf((char *)frame + 6, sizeof frame - 6, "%s", text);
+    REQUIRE(send(client, frame, size, MSG_NOSIGNAL) == (ssize_t)size);
+}
+
+// The local addresses of the game's listening sockets, as the kernel spells them.
+static const char *listeners(void) {
+    return run_ok("sh", "-c",
+                  sandbox_format(
+                      "for n in $(readlink /proc/%d/fd/* | sed -n 's/^socket:.//p' | tr -d ]);"
+                      " do cat /proc/net/tcp* | awk -v n=$n '$10 == n && $4 == \"0A\" {print $2}'; "
+                      "done",
+                      game.child.id))
+        .out;
+}
+
+TEST(it_listens_only_when_asked_and_only_on_loopback) {
+    game_start(NULL);
+    assert_string_equal(listeners(), sandbox_format("0100007F:%04X\n", (unsigned)game.port));
+    game_stop();
+    game.child = launch(GRAFT, "run", ".");
+    assert_string_equal(listeners(), "");
+    game_stop();
+}
+
+TEST(a_foreign_host_or_origin_is_refused) {
+    static const char *const headers[] = {"Host: game.example",
+                                          "Host: localhost.example",
+                                          "Host: 127.0.0.1.example",
+                                          "Host: localhost:80@game.example",
+                                          "Host:",
+                                          "Origin: http://game.example",
+                                          "Origin: null",
+                                          "Origin: http://127.0.0.1:1"};
+    game_start(NULL);
+    for (size_t i = 0; i < GFT_COUNT(headers); i++) {
+        assert_status(curl("/api/status", "--header", headers[i]), 403);
+        assert_status(curl("/", "--header", headers[i]), 403);
+    }
+    assert_status(curl("/", "--header", "Host: localhost:8080"), 200);
+    assert_status(curl("/", "--header", sandbox_format("Origin: %s", game.address)), 200);
+    assert_socket_refused(game.token, "http://game.example", " 403 ");
+    game_stop();
+}
+
+TEST(a_change_needs_the_token_of_this_run) {
+    game_start(NULL);
+    const char *earlier = game.token;
+    game_stop();
+    game_launch("0");
+    assert_int_equal(strlen(game.token), 32);
+    const char *const wrong[] = {"", earlier, game.token + 1, sandbox_format("%s0", game.token)};
+    for (size_t i = 0; i < GFT_COUNT(wrong); i++) {
+        assert_status(curl("/api/pause", "--data", "{}", "--header",
+                           sandbox_format("Authorization: Bearer %s", wrong[i])),
+                      401);
+        assert_socket_refused(wrong[i], game.address, " 401 ");
+    }
+    assert_status(get(sandbox_format("/api/pause?token=%s", game.token)), 405);
+    const char *batch = curl("/api", "--data", "{\"pause\": {}, \"status\": {}}");
+    assert_contains(batch, "needs the token");
+    assert_contains(batch, "'paused': false");
+    assert_lacks(curl("/api", "--data", "{\"log\": {}, \"events\": {}, \"modules\": {}}"),
+                 game.token);
+    assert_contains(get("/api/get?module=http"), "no state that is saved");
+    game_stop();
+}
+
+TEST(only_the_pages_own_files_are_served) {
+    static const char *const paths[] = {"/graft.json",
+                                        "/secret.js",
+                                        "/tsconfig.json",
+                                        "/../sets/game.json",
+                                        "/%2e%2e/%2e%2e/README.md",
+                                        "/..%5csecret.js",
+                                        "/inspector/main.js"};
+    sandbox_write("secret.js", "secret");
+    sandbox_write("inspector/main.js", "secret");
+    game_start(NULL);
+    assert_contains(curl("/", "--include"), "Content-Security-Policy: default-src 'self';");
+    assert_contains(get("/main.js"), "import {");
+    for (size_t i = 0; i < GFT_COUNT(paths); i++) {
+        assert_status(get(paths[i]), 404);
+    }
+    assert_status(curl("/main.js", "--request", "PUT"), 405);
+    assert_status(curl("/main.js", "--request", "DELETE"), 405);
+    game_stop();
+}
+
+TEST(requests_and_sockets_are_bounded) {
+    game_start(NULL);
+    const int greedy = connect_and_send(
+        "POST /api/status HTTP/1.1\r\nHost: localhost\r\nContent-Length: 1048577\r\n\r\n");
+    assert_contains(receive(greedy, "\r\n"), " 413 ");
+    close(greedy);
+    assert_status(post("status", sandbox_format("{%1048574s}", "")), 200);
+    assert_lacks(curl("/api/status", "--header", sandbox_format("Padding: %017000d", 0)), "=> 200");
+    assert_status(post("status", sandbox_format("%0200000d", 0)), 400);
+    int sockets[8];
+    for (size_t i = 0; i < GFT_COUNT(sockets); i++) {
+        sockets[i] = open_socket();
+        send_message(sockets[i], "{\"status\": {}}");
+        assert_contains(receive(sockets[i], "}}"), "\"entities\": 3");
+    }
+    assert_socket_refused(game.token, game.address, " 503 ");
+    assert_status(get("/api/status"), 200);
+    game_stop(); // with them all open
+    for (size_t i = 0; i < GFT_COUNT(sockets); i++) {
+        close(sockets[i]);
+    }
+}
+
+TEST(frames_go_on_past_clients_that_stall_or_vanish) {
+    game_start(NULL);
+    post("hatch", "{'count': 1000}");
+    const int deaf = open_socket();
+    for (int i = 0; i < 100; i++) { // far more than the connection's buffers hold
+        send_message(deaf, "{\"query\": {\"values\": true, \"limit\": 1000}}");
+    }
+    const int stalled[] = {
+        deaf, connect_and_send(""), connect_and_send("GET /api/sta"),
+        connect_and_send("POST /api HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")};
+    for (int i = 0; i < 8; i++) {
+        close(connect_and_send("GET /api/query HTTP/1.1\r\nHost: localhost\r\n\r\n"));
+    }
+    const double first = number_in(get("/api/status"), "frame");
+    while (number_in(get("/api/status"), "frame") < first + 120) {
+    }
+    assert_contains(receive(stalled[3], "\r\n"), " 408 ");
+    game_stop();
+    for (size_t i = 0; i < GFT_COUNT(stalled); i++) {
+        close(stalled[i]);
+    }
+}
+
+TEST(a_port_in_use_is_explained) {
+    game_start(NULL);
+    const outcome second =
+        run(GRAFT, "run", ".", "--frames", "1", "--inspect", sandbox_format("%d", game.port));
+    assert_int_equal(second.status, 1);
+    assert_contains(second.err, sandbox_format("127.0.0.1:%d: the port is in use", game.port));
+    assert_int_equal(run(GRAFT, "run", ".", "--inspect", "65536").status, 2);
+    game_stop();
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_PROCESSES(it_listens_only_when_asked_and_only_on_loopback),
+        WITH_PROCESSES(a_foreign_host_or_origin_is_refused),
+        WITH_PROCESSES(a_change_needs_the_token_of_this_run),
+        WITH_PROCESSES(only_the_pages_own_files_are_served),
+        WITH_PROCESSES(requests_and_sockets_are_bounded),
+        WITH_PROCESSES(frames_go_on_past_clients_that_stall_or_vanish),
+        WITH_PROCESSES(a_port_in_use_is_explained),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

@@ -1,0 +1,88 @@
+// What a release promised, in tests/released/VERSION, still holds. docs/compatibility.md says what
+// that is, and how a release is added. Nothing there is ever edited.
+// Labels: only-linux needs-audio needs-http
+#include "support/process.h"
+
+#define RELEASED TEST_SOURCE_DIR "/tests/released"
+#define DESCRIBE RELEASED "/describe"
+#define HEADERS RELEASED "/1/include"
+
+// Tables and descriptors grow at their ends, and so do those that only Graft allocates.
+#define MAY_GROW \
+    "^size gft_(\\w+_(api|desc)|loader|system|observer|batch|listener|json_reader|json_codec|" \
+    "command|store|ui_panel|ui_table|time|type|load|call|sheet|draw_list|outbox|catalog_entry|" \
+    "http_request|http_response|(model|font|shader|sound|music)_data) "
+
+// The lines of the first file that the second lacks.
+static const char *lost(const char *before, const char *now) {
+    return run_ok("sh", "-c", "sort -u \"$0\" > .before; sort -u \"$1\" | comm -23 .before -",
+                  before, now)
+        .out;
+}
+
+static const char *broken_promises(const char *sdk) {
+    run_ok("sh", "-c", "\"$0\" \"$1\" | grep -Ev \"$2\" > then.txt", DESCRIBE, HEADERS, MAY_GROW);
+    assert_true(count_of(sandbox_read("then.txt"), "\n") > 2000);
+    sandbox_write("now.txt", run_ok(DESCRIBE, sdk, TEST_SOURCE_DIR "/runtime/include").out);
+    return lost("then.txt", "now.txt");
+}
+
+TEST(tables_layouts_constants_and_functions_have_only_been_added_to) {
+    assert_string_equal(broken_promises(TEST_SOURCE_DIR "/sdk/include"), "");
+}
+
+TEST(a_change_of_any_of_those_would_be_noticed) {
+    run_ok("cp", "-r", (TEST_SOURCE_DIR "/sdk/include"), "sdk");
+    sandbox_edit("sdk/graft/frame.h", "(void, single_step, (void))",
+                 "(void, single_step, (int n))");
+    sandbox_edit("sdk/graft/frame.h", "GFT_PHASE_RELEASE,", "GFT_PHASE_NEW, GFT_PHASE_RELEASE,");
+    sandbox_edit("sdk/graft/timer.h", "(uint64_t, end)", "(uint64_t, end), (int, more)");
+    sandbox_edit("sdk/graft/scene.h", "gft_look_at(", "gft_face(");
+    const char *broken = broken_promises("sdk");
+    static const char *const noticed[] = {"single_step", "GFT_PHASE_RELEASE 7", "size gft_timer",
+                                          "gft_look_at"};
+    for (size_t i = 0; i < GFT_COUNT(noticed); i++) {
+        assert_contains(broken, noticed[i]);
+    }
+}
+
+TEST(commands_options_sets_and_the_inspectors_commands_are_all_there) {
+    sandbox_write("now.txt", run_ok(RELEASED "/describe_commands", GRAFT).out);
+    assert_string_equal(lost(RELEASED "/1/commands.txt", "now.txt"), "");
+}
+
+static void build_game(void) {
+    run_ok("cp", "-r", (RELEASED "/1/game"), "game");
+    run_ok("cc", "-shared", "-fPIC", "-fvisibility=hidden", "-ffp-contract=off", ("-I" HEADERS),
+           "game/keeper.c", "-o", "game/keeper.so");
+}
+
+static void assert_ends_as(const char *recording, const char *expected) {
+    assert_string_equal(
+        run_ok(GRAFT, "run", "game", "--headless", "--replay", recording, "--dump", "now.json").err,
+        "");
+    assert_string_equal(sandbox_read("now.json"), sandbox_read(expected));
+}
+
+TEST(a_module_of_those_headers_loads_and_its_recording_ends_in_the_same_world) {
+    build_game();
+    assert_string_equal(run_ok(GRAFT, "check", "game/keeper.so").out, "game/keeper.so: ok\n");
+    assert_ends_as("game/yard.replay", "game/played.scene.json");
+}
+
+// The recording holds the save as the player had it, and presses the key that opens it.
+TEST(its_save_opens_and_carries_on_to_the_same_world) {
+    build_game();
+    assert_ends_as("game/continue.replay", "game/continued.scene.json");
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_PROCESSES(tables_layouts_constants_and_functions_have_only_been_added_to),
+        WITH_PROCESSES(a_change_of_any_of_those_would_be_noticed),
+        WITH_PROCESSES(commands_options_sets_and_the_inspectors_commands_are_all_there),
+        WITH_PROCESSES(a_module_of_those_headers_loads_and_its_recording_ends_in_the_same_world),
+        WITH_PROCESSES(its_save_opens_and_carries_on_to_the_same_world),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

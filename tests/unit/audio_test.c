@@ -1,0 +1,261 @@
+// Sound, judged by the mix that SDL's `disk` driver captures: 48,000 stereo floats a second.
+// Labels: needs-audio
+#include "support/swap.h"
+
+#include <graft/graft.h>
+
+#define SET "{'modules': ['memory', 'resource', 'sound', 'audio']}"
+#define SOUNDS TEST_SOURCE_DIR "/tests/fixtures/sounds/"
+
+enum { RATE = 48000, WINDOW = 2400, IN_FLIGHT = 4096, WAVE_FRAMES = 8000 };
+
+static float heard[WINDOW][2];
+
+static void start_with(const char *set) {
+    machine_set_variable("SDL_AUDIODRIVER", "disk");
+    machine_set_variable("SDL_DISKAUDIOFILE", machine_open_funnel(sandbox_path("mix.raw")));
+    // SDL for Windows would take this for the file's name, so there it mixes in real time.
+    machine_set_variable("SDL_DISKAUDIODELAY", TEST_ON_WINDOWS ? NULL : "1");
+    engine_start(set);
+}
+
+static void start(void) {
+    start_with(SET);
+}
+
+// Half a second at half of full scale.
+static void tone_file(const char *name, int hertz) {
+    static const char header[] =
+        "RIFF\0\0\0\0WAVEfmt \20\0\0\0\1\0\1\0\x80\x3e\0\0\0\x7d\0\0\2\0\20\0data\x80\x3e\0";
+    uint8_t file[sizeof header + sizeof(int16_t) * WAVE_FRAMES];
+    memcpy(file, header, sizeof header);
+    file[4] = (sizeof file - 8) & 255;
+    file[5] = (sizeof file - 8) >> 8;
+    for (size_t i = 0; i < WAVE_FRAMES; i++) {
+        const int16_t sample = (int16_t)(16384 * sin((double)GFT_TAU * hertz * (double)i / 16000));
+        memcpy(file + sizeof header + i * sizeof sample, &sample, sizeof sample);
+    }
+    sandbox_write_bytes(name, (gft_bytes){file, sizeof file});
+}
+
+static gft_sound tone(const char *name, int hertz) {
+    tone_file(name, hertz);
+    return gft_sound_load(name);
+}
+
+static long captured(void) {
+    FILE *mix = machine_open(sandbox_path("mix.raw"), "rb");
+    REQUIRE(mix && fseek(mix, 0, SEEK_END) == 0);
+    const long frames = ftell(mix) / (long)sizeof heard[0];
+    (void)fclose(mix);
+    return frames;
+}
+
+// Waits for the mixer to get so far, and takes the window that begins there.
+static void hear_from(long frame) {
+    const double give_up = engine_clock() + 60;
+    while (captured() < frame + WINDOW) {
+        REQUIRE(engine_clock() < give_up);
+        machine_nap(2);
+    }
+    FILE *mix = machine_open(sandbox_path("mix.raw"), "rb");
+    REQUIRE(mix && fseek(mix, frame * (long)sizeof heard[0], SEEK_SET) == 0);
+    REQUIRE(fread(heard, sizeof heard, 1, mix) == 1);
+    (void)fclose(mix);
+}
+
+static void hear(void) {
+    engine_step(1);
+    hear_from(captured() + IN_FLIGHT);
+}
+
+static double level(int side, int hertz) {
+    double real = 0, imaginary = 0;
+    for (int i = 0; i < WINDOW; i++) {
+        real += heard[i][side] * cos((double)GFT_TAU * hertz * (double)i / RATE);
+        imaginary += heard[i][side] * sin((double)GFT_TAU * hertz * (double)i / RATE);
+    }
+    return 2 * sqrt(real * real + imaginary * imaginary) / WINDOW;
+}
+
+// Of three windows, so that the seam of a loop does not count.
+static double loudest(int side, int hertz) {
+    double most = 0;
+    for (int i = 0; i < 3; i++) {
+        hear();
+        most = fmax(most, level(side, hertz));
+    }
+    return most;
+}
+
+#define assert_levels(hertz, left, right) \
+    do { \
+        assert_near(loudest(0, hertz), left, 0.03); \
+        assert_near(loudest(1, hertz), right, 0.03); \
+    } while (0)
+
+TEST(voices_mix_with_their_own_volume_and_pan) {
+    start();
+    const gft_voice low = gft_audio->play(tone("a.wav", 400), &(gft_voice_desc){.loop = true});
+    gft_audio->play(tone("b.wav", 1200), &(gft_voice_desc){.loop = true, .volume = 0.5f, .pan = 1});
+    assert_levels(400, 0.5, 0.5);
+    assert_levels(1200, 0, 0.25);
+    gft_audio->set_pan(low, -0.5f);
+    gft_audio->set_volume(low, 0.8f);
+    gft_audio->set_bus_volume(GFT_BUS_MASTER, 0.5f);
+    assert_levels(400, 0.2, 0.1);
+    gft_audio->stop(low);
+    assert_levels(400, 0, 0);
+    assert_false(gft_audio->playing(low));
+}
+
+TEST(a_placed_voice_fades_with_distance_and_follows_the_listeners_head) {
+    start();
+    const gft_voice voice = gft_audio->play(
+        tone("a.wav", 400), &(gft_voice_desc){.loop = true, .range = 20, .position = {5, 0, 0}});
+    assert_levels(400, 0, 0.28);
+    gft_audio->set_listener((gft_vec3){-5, 0, 0}, gft_quat_from_axis(GFT_UP, GFT_TAU / 2));
+    assert_levels(400, 0.125, 0);
+    gft_audio->set_position(voice, (gft_vec3){30, 0, 0});
+    assert_levels(400, 0, 0);
+}
+
+TEST(a_sound_that_does_not_loop_is_heard_once_and_whole) {
+    start();
+    const gft_voice voice = gft_audio->play(tone("a.wav", 400), NULL);
+    engine_step(29);
+    assert_true(gft_audio->playing(voice));
+    engine_step(2);
+    assert_false(gft_audio->playing(voice));
+    double energy = 0;
+    const long end = captured() + RATE;
+    for (long frame = 0; frame < end; frame += WINDOW) {
+        hear_from(frame);
+        for (int i = 0; i < WINDOW; i++) {
+            energy += heard[i][0] * heard[i][0];
+        }
+    }
+    assert_near(energy / RATE / 0.125, 0.5, 0.004);
+}
+
+TEST(each_format_plays_as_a_sound_and_as_music) {
+    tone_file("tone.wav", 1000);
+    sandbox_copy(SOUNDS "tone.ogg", "tone.ogg");
+    sandbox_copy(SOUNDS "tone.mp3", "tone.mp3");
+    sandbox_copy(SOUNDS "tone.flac", "tone.flac");
+    start();
+    const char *const names[] = {"tone.wav", "tone.ogg", "tone.mp3", "tone.flac"};
+    for (size_t i = 0; i < GFT_COUNT(names); i++) {
+        const gft_voice voice =
+            gft_audio->play(gft_sound_load(names[i]), &(gft_voice_desc){.loop = true});
+        assert_near(loudest(0, 1000), 0.5, 0.05);
+        gft_audio->stop(voice);
+        gft_audio->play_music(gft_music_load(names[i]), NULL);
+        assert_near(loudest(1, 1000), 0.5, 0.05);
+        gft_audio->pause_music(true);
+        assert_near(loudest(1, 1000), 0, 0.001);
+        gft_audio->stop_music(0);
+    }
+    assert_lacks(engine_log(), "error");
+}
+
+TEST(a_sound_and_music_and_the_module_reload_while_they_play) {
+    swap_prepare("audio");
+    start();
+    gft_audio->play(tone("a.wav", 400), &(gft_voice_desc){.loop = true, .volume = 0.5f});
+    tone_file("m.wav", 2000);
+    gft_audio->play_music(gft_music_load("m.wav"), NULL);
+    tone_file("a.wav", 800);
+    engine_step_until(loudest(0, 800) > 0.2);
+    tone_file("m.wav", 3000);
+    engine_step_until(loudest(0, 3000) > 0.4);
+    sandbox_write("a.wav", "RIFF");
+    engine_await("resource.failed");
+    swap_module("audio");
+    assert_levels(800, 0.25, 0.25);
+    assert_near(loudest(0, 400) + loudest(0, 2000), 0, 0.03);
+}
+
+TEST(a_broken_file_is_an_error_and_silence) {
+    start();
+    const char *const names[] = {"tone.ogg", "tone.flac", "tone.mp3"};
+    for (size_t i = 0; i < GFT_COUNT(names); i++) {
+        const gft_bytes whole = sandbox_read_bytes(sandbox_format(SOUNDS "%s", names[i]));
+        sandbox_write_bytes(names[i], (gft_bytes){whole.data, 30});
+        engine_clear_log();
+        gft_audio->play(gft_sound_load(names[i]), &(gft_voice_desc){.loop = true});
+        gft_audio->play_music(gft_music_load(names[i]), NULL);
+        assert_contains(engine_log(),
+                        sandbox_format("%s, loader=music, reason=it is damaged", names[i]));
+        assert_contains(engine_log(), "loader=compressed_sound, reason=it is damaged");
+    }
+    assert_levels(1000, 0, 0);
+}
+
+TEST(the_oldest_voice_makes_way_but_a_loop_never_does) {
+    start();
+    const gft_sound sound = tone("a.wav", 400);
+    const gft_voice loop = gft_audio->play(sound, &(gft_voice_desc){.loop = true});
+    const gft_voice oldest = gft_audio->play(sound, NULL);
+    engine_step(1);
+    for (int i = 1; i < GFT_MAX_VOICES; i++) {
+        assert_true(gft_audio->playing(oldest));
+        assert_true(gft_audio->playing(gft_audio->play(sound, NULL)));
+    }
+    assert_true(gft_audio->playing(loop) && !gft_audio->playing(oldest));
+}
+
+TEST(a_compressed_sound_is_decoded_to_its_last_frame) {
+    sandbox_copy(SOUNDS "tone.ogg", "tone.ogg");
+    sandbox_copy(SOUNDS "tone.flac", "tone.flac");
+    start();
+    const char *const names[] = {"tone.ogg", "tone.flac"};
+    for (size_t i = 0; i < GFT_COUNT(names); i++) {
+        const gft_sound_data *sound = gft_sound_get(gft_sound_load(names[i]));
+        assert_int_equal(sound->rate, 22050);
+        assert_int_equal(sound->frames, 11025);
+    }
+}
+
+TEST(a_game_that_is_reset_has_its_music_and_each_loop_once) {
+    tone_file("a.wav", 400);
+    tone_file("m.wav", 2000);
+    sandbox_install("jukebox", 1);
+    start_with("{'modules': ['memory', 'resource', 'sound', 'audio', 'jukebox']}");
+    gft_music_load("m.wav"); // held here too, so that its handle stays the same
+    gft_host->reset("jukebox");
+    engine_await("module.reset");
+    assert_levels(2000, 0.5, 0.5);
+    assert_levels(400, 0.25, 0.25);
+}
+
+static void play_in_vain(GFT_UNUSED gft_range range, void *sound) {
+    gft_audio->play(*(const gft_sound *)sound, &(gft_voice_desc){.loop = true});
+}
+
+TEST(a_parallel_loop_starts_no_sound_and_is_told_so_once) {
+    start();
+    gft_sound sound = tone("a.wav", 400);
+    assert_true(gft_jobs->parallel_for(1, 1, play_in_vain, &sound));
+    assert_true(gft_jobs->parallel_for(500, 1, play_in_vain, &sound));
+    assert_int_equal(count_of(engine_log(), "a parallel system cannot start or stop sound"), 1);
+    assert_levels(400, 0, 0);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(voices_mix_with_their_own_volume_and_pan),
+        WITH_ENGINE(a_placed_voice_fades_with_distance_and_follows_the_listeners_head),
+        WITH_ENGINE(a_sound_that_does_not_loop_is_heard_once_and_whole),
+        WITH_ENGINE(each_format_plays_as_a_sound_and_as_music),
+        WITH_ENGINE(a_sound_and_music_and_the_module_reload_while_they_play),
+        WITH_ENGINE(a_broken_file_is_an_error_and_silence),
+        WITH_ENGINE(the_oldest_voice_makes_way_but_a_loop_never_does),
+        WITH_ENGINE(a_compressed_sound_is_decoded_to_its_last_frame),
+        WITH_ENGINE(a_game_that_is_reset_has_its_music_and_each_loop_once),
+        WITH_ENGINE(a_parallel_loop_starts_no_sound_and_is_told_so_once),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+GFT_MODULE(test, uses(resource), uses(audio), uses(jobs));

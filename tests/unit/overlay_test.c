@@ -1,0 +1,403 @@
+// The overlay, worked with the mouse and the keys. The test stands in for the draw module, so that
+// it can read what is on the screen and click on it.
+#include "support/swap.h"
+
+#include <graft/graft.h>
+
+enum { WIDTH = 1000, HEIGHT = 1400, MOST_TEXTS = 1024 };
+
+typedef struct screen {
+    struct {
+        char text[512];
+        gft_vec2 middle;
+    } texts[MOST_TEXTS];
+    int count;
+    int lines; // in the scene
+} screen;
+
+static screen drawn, shown;
+static gft_pen current_pen;
+static gft_module pen_holder;
+
+static gft_pen take_pen(gft_pen pen) {
+    const gft_pen before = current_pen;
+    current_pen = pen;
+    pen_holder = gft_host->caller();
+    return before;
+}
+
+static gft_vec2 measure(const char *text, const gft_text_style *style) {
+    return (gft_vec2){(float)strlen(text) * style->size / 2, style->size};
+}
+
+// A text that begins at its place is clicked just within its start.
+static void take_text(const char *text, gft_vec2 at, const gft_text_style *style) {
+    const gft_vec2 middle = {at.x + 2 - 2 * (float)style->align,
+                             at.y + (1 - (float)style->vertical_align) * style->size / 2};
+    const bool is_on_top = gft_same(pen_holder, gft_host->caller());
+    if (is_on_top && (!current_pen.clipped || gft_rect_contains(current_pen.clip, middle))) {
+        REQUIRE(drawn.count < MOST_TEXTS);
+        (void)snprintf(drawn.texts[drawn.count].text, sizeof drawn.texts[0].text, "%s",
+                       text + strspn(text, " "));
+        drawn.texts[drawn.count++].middle = middle;
+    }
+}
+
+static void take_line(GFT_UNUSED gft_vec3 from, GFT_UNUSED gft_vec3 to,
+                      GFT_UNUSED gft_color color) {
+    drawn.lines++;
+}
+
+static const gft_draw_list *compose(GFT_UNUSED uint32_t width, GFT_UNUSED uint32_t height,
+                                    GFT_UNUSED const float *view_projection) {
+    static const gft_draw_list nothing = {.complete = true};
+    shown = drawn;
+    drawn.count = drawn.lines = 0;
+    return &nothing;
+}
+
+static gft_vec2 size_of(GFT_UNUSED gft_plane plane) {
+    return (gft_vec2){WIDTH, HEIGHT};
+}
+
+static gft_vec2 convert(gft_vec2 point, GFT_UNUSED gft_plane from, GFT_UNUSED gft_plane to) {
+    return point;
+}
+
+static void skip_rect(GFT_UNUSED gft_rect rect, GFT_UNUSED gft_color color,
+                      GFT_UNUSED float radius) {
+}
+static void skip_outline(GFT_UNUSED gft_rect rect, GFT_UNUSED gft_color color,
+                         GFT_UNUSED float radius, GFT_UNUSED float thickness) {
+}
+static void skip_line(GFT_UNUSED gft_vec2 from, GFT_UNUSED gft_vec2 to, GFT_UNUSED gft_color color,
+                      GFT_UNUSED float thickness) {
+}
+static void skip_image(GFT_UNUSED gft_image image, GFT_UNUSED gft_rect rect,
+                       GFT_UNUSED const gft_image_style *style) {
+}
+static void skip_box(GFT_UNUSED gft_box box, GFT_UNUSED gft_color color) {
+}
+static void skip_label(GFT_UNUSED gft_vec3 at, GFT_UNUSED const char *text,
+                       GFT_UNUSED gft_color color) {
+}
+
+static const gft_draw_api recorder = {.pen = take_pen,
+                                      .rect = skip_rect,
+                                      .outline = skip_outline,
+                                      .line = skip_line,
+                                      .image = skip_image,
+                                      .text = take_text,
+                                      .measure = measure,
+                                      .size = size_of,
+                                      .convert = convert,
+                                      .debug_line = take_line,
+
+                                      .debug_box = skip_box,
+                                      .debug_label = skip_label,
+                                      .compose = compose};
+
+// In the order of their drawing, each followed by a "|".
+static const char *screen_text(void) {
+    static char all[MOST_TEXTS * 64];
+    size_t length = (size_t)snprintf(all, sizeof all, "|");
+    for (int i = 0; i < shown.count && length < sizeof all; i++) {
+        length += (size_t)snprintf(all + length, sizeof all - length, "%s|", shown.texts[i].text);
+    }
+    return all;
+}
+
+static void await_text(const char *part) {
+    for (const double give_up = engine_clock() + 60; !strstr(screen_text(), part); engine_step(1)) {
+        if (engine_clock() > give_up) {
+            FAIL("\"%s\" never came among %s", part, screen_text());
+        }
+    }
+}
+
+static void press(gft_key key) {
+    gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_KEY, .key = (int)key, .amount = 1});
+    gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_KEY, .key = (int)key});
+    engine_step(3);
+}
+
+static void click_at(gft_vec2 at) {
+    gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_MOTION, .at = at});
+    press(GFT_MOUSE_LEFT);
+}
+
+// So far to the right of where the text begins.
+static void click_beside(const char *text, float distance) {
+    for (int i = 0; i < shown.count; i++) {
+        if (strcmp(shown.texts[i].text, text) == 0) {
+            click_at(gft_vec2_add(shown.texts[i].middle, (gft_vec2){distance, 0}));
+            return;
+        }
+    }
+    FAIL("\"%s\" is not among %s", text, screen_text());
+}
+
+static void click(const char *text) {
+    click_beside(text, 0);
+}
+
+// Replaces what is in the text field after this label.
+static void type_in(const char *label, const char *text) {
+    click_beside(label, strlen(label) > 10 ? 200 : 140);
+    gft_input->feed(
+        &(gft_input_event){.kind = GFT_INPUT_KEY, .key = GFT_KEY_LEFT_CONTROL, .amount = 1});
+    press(GFT_KEY_A);
+    gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_KEY, .key = GFT_KEY_LEFT_CONTROL});
+    gft_input_event typed = {.kind = GFT_INPUT_TEXT};
+    (void)snprintf(typed.text, sizeof typed.text, "%s", text);
+    gft_input->feed(&typed);
+    press(GFT_KEY_ENTER);
+}
+
+static const char *reply_to(const char *command, const char *arguments) {
+    gft_error error;
+    gft_json_text reply = {0};
+    sandbox_write_json("arguments", arguments);
+    gft_json_document *document = gft_json->parse(sandbox_read_bytes("arguments"), NULL, &error);
+    if (!gft_inspect->run(command, document, gft_json->root(document), &reply, &error)) {
+        FAIL("%s", error.message);
+    }
+    gft_json->close(document);
+    const char *text = sandbox_format("%s", reply.items);
+    gft_array_free(&reply);
+    return text;
+}
+
+#define assert_queen_has(part) assert_contains(reply_to("get", "{'entity': 'queen'}"), part)
+
+static void start(gft_runtime_desc desc) {
+    sandbox_install("specimen", 1);
+    swap_prepare("overlay");
+    sandbox_write_json(
+        "main.scene.json",
+        "{'entities': [{'name': 'eye', 'transform': {'position': [0, 0, 10]}, 'camera': {}},"
+        " {'name': 'yard', 'children': [{'name': 'crate', 'transform': {'position': [2, 0, 0]},"
+        "  'drawable': {'model': 'models/cube.obj'}}]},"
+        " {'name': 'flag', 'transform': {'position': [900, 300, 0]}, 'sprite': {'size': [40, "
+        "40]}}]}");
+    desc.options = (gft_options){.width = WIDTH, .height = HEIGHT};
+    engine_start_as("{'extends': 'game', 'remove': ['window', 'renderer', 'draw'],"
+                    " 'modules': ['counter', 'specimen'],"
+                    " 'settings': {'scene': {'file': 'main.scene.json'}}}",
+                    desc);
+    engine_step(2);
+    assert_int_equal(shown.count, 0);
+}
+
+static void open_at(const char *tab) {
+    start((gft_runtime_desc){0});
+    press(GFT_KEY_F12);
+    click(tab);
+}
+
+TEST(f12_opens_it_and_closes_it_and_gives_the_pointer_back) {
+    open_at("Frames");
+    await_text("|specimen|");
+    assert_contains(screen_text(), " ms a frame");
+    press(GFT_KEY_F12);
+    assert_int_equal(shown.count, 0);
+    gft_input->set_relative(true);
+    press(GFT_KEY_F12);
+    assert_true(gft_input->relative() && !gft_input->captures_pointer());
+    gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_MOTION, .at = {900, 9}, .by = {5, 5}});
+    engine_step(1);
+    assert_near(gft_input->motion().x, 0, 0);
+    press(GFT_KEY_F12);
+    assert_true(gft_input->captures_pointer());
+}
+
+static void look_at_everything(void) {
+    static const char *const texts[] = {"Modules",  "specimen", "Resources", "cube.obj",
+                                        "Memory",   "Events",   "Log",       "Panels",
+                                        "Commands", "Entities", "queen"};
+    press(GFT_KEY_F12);
+    for (size_t i = 0; i < GFT_COUNT(texts); i++) {
+        click(texts[i]);
+    }
+    type_in("Find", "crate");
+    gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_WHEEL, .amount = -1});
+}
+
+// The player moves the mouse on to the flag, and later presses a key.
+static const char *play(gft_runtime_desc desc, bool looks) {
+    start(desc);
+    if (looks) {
+        look_at_everything();
+    }
+    engine_step(100 - (int)gft_frame->time()->frame);
+    gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_MOTION, .at = {910, 310}});
+    if (looks) {
+        press(GFT_MOUSE_LEFT);
+        assert_contains(screen_text(), "|flag ");
+    }
+    engine_step(110 - (int)gft_frame->time()->frame);
+    gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_KEY, .key = GFT_KEY_W, .amount = 1});
+    engine_step(desc.replay_file ? 1 : 3);
+    assert_true(gft_input->held(GFT_KEY_W));
+    REQUIRE(gft_scene->dump(sandbox_path("world.json"), NULL));
+    engine_stop();
+    return sandbox_read("world.json");
+}
+
+TEST(looking_changes_neither_the_recording_nor_the_world) {
+    const char *world = play((gft_runtime_desc){.record_file = sandbox_path("plain")}, false);
+    assert_string_equal(play((gft_runtime_desc){.record_file = sandbox_path("looked")}, true),
+                        world);
+    assert_int_equal(count_of(sandbox_read("plain"), "gft_input_event"), 2);
+    assert_string_equal(sandbox_read("looked"), sandbox_read("plain"));
+    assert_string_equal(play((gft_runtime_desc){.replay_file = sandbox_path("plain")}, true),
+                        world);
+}
+
+TEST(the_game_is_paused_and_stepped) {
+    open_at("Frames");
+    click("Pause");
+    const uint64_t step = gft_frame->time()->step;
+    click("Step");
+    engine_step(3);
+    assert_int_equal(gft_frame->time()->step, step + 1);
+    click("Resume");
+    assert_true(gft_frame->time()->step > step + 1);
+}
+
+TEST(every_kind_of_field_is_edited) {
+    open_at("Entities");
+    click("queen");
+    assert_contains(screen_text(), "|egg|");
+    type_in("legs", "8");
+    type_in("speed", "0");
+    type_in("motto", "say \"hi\"");
+    type_in("spots", "[1, 2]");
+    type_in("shell", "1");
+    click("calm");
+    click_beside("asleep", 120);
+    assert_queen_has(
+        "\"speed\": 0, \"legs\": 8, \"asleep\": false, \"mood\": \"angry\", \"shell\": "
+        "[1, 0.5, 0.75, 1], \"motto\": \"say \\\"hi\\\"\", \"spots\": [1, 2]");
+    type_in("position", "4");
+    type_in("rotation", "90");
+    assert_queen_has("\"position\": [4, 0, 0], \"rotation\": [0.7071");
+    type_in("legs", "many");
+    assert_contains(screen_text(), "expected");
+    assert_queen_has("\"legs\": 8");
+    type_in("Add a component", "light");
+    assert_queen_has("\"light\": {");
+    click("Destroy");
+    assert_true(gft_is_null(gft_scene->find("queen")));
+}
+
+TEST(a_click_in_the_scene_picks_a_model_or_a_sprite) {
+    open_at("Entities");
+    assert_lacks(screen_text(), "crate");
+    const gft_view view = gft_view_of_world((gft_vec2){WIDTH, HEIGHT});
+    gft_vec2 pixel;
+    REQUIRE(gft_view_project(&view, (gft_vec3){2, 0, 0}, &pixel));
+    click_at(pixel);
+    assert_contains(screen_text(), "|crate|");
+    assert_int_equal(shown.lines, 12);
+    type_in("model", "models/sphere.obj");
+    assert_contains(reply_to("get", "{'entity': 'yard/crate'}"), "models/sphere.obj");
+    engine_step(3);
+    assert_int_equal(
+        gft_resource
+            ->info(gft_handle_of(gft_read(gft_scene->find("yard/crate"), gft_drawable)->model))
+            .state,
+        GFT_RESOURCE_READY);
+    click_at((gft_vec2){910, 310});
+    assert_contains(screen_text(), "|flag ");
+    click_at((gft_vec2){990, 1390});
+    assert_contains(screen_text(), "Choose an entity");
+}
+
+TEST(a_large_world_is_paged_and_searched) {
+    open_at("Entities");
+    reply_to("hatch", "{'count': 50000}");
+    await_text("|Next|");
+    click("Next");
+    await_text("|Previous|");
+    assert_lacks(screen_text(), "queen");
+    type_in("Find", "straggler");
+    await_text("|straggler|straggler|");
+}
+
+TEST(a_modules_reloads_faults_and_state_are_shown) {
+    open_at("Modules");
+    assert_contains(screen_text(), "|specimen|running|1|never|never|");
+    sandbox_install("specimen", 2);
+    await_text("|specimen|running|2|frame ");
+    click("specimen");
+    type_in("food", "9");
+    assert_contains(reply_to("get", "{'module': 'specimen'}"), "\"food\": 9");
+    engine_await("module.reloaded");
+    swap_module("overlay");
+    click("Commands");
+    click("crash");
+    click("Run");
+    assert_contains(screen_text(), "has faulted");
+    click("Modules");
+    await_text("colony->food < 0");
+}
+
+TEST(resources_and_their_failures_are_listed) {
+    open_at("Resources");
+    assert_contains(screen_text(), "|cube.obj|model|2: ecs, main.scene.json|absent|");
+    assert_contains(screen_text(), "|models/cube.obj|");
+    click("Only failures");
+    assert_lacks(screen_text(), "|models/cube.obj|");
+    sandbox_write("main.scene.json", "{");
+    await_text("|main.scene.json:1:");
+    type_in("Find", "cube");
+    assert_lacks(screen_text(), "scene_file");
+    click("cube.obj");
+    assert_contains(screen_text(), "|Used by main.scene.json|");
+}
+
+TEST(memory_is_shown_by_domain_and_by_module) {
+    open_at("Memory");
+    assert_contains(screen_text(), "|world|");
+    reply_to("hoard", "{'count': 8388608}");
+    await_text("grew by 8.0 MiB"); // which moves what is below it
+    click("By module");
+    await_text("|specimen|8.0 MiB|");
+}
+
+TEST(a_modules_panel_events_and_log_are_shown) {
+    open_at("Panels");
+    assert_contains(screen_text(), "|Colony|build 1|");
+    type_in("food", "12");
+    click("Chirp");
+    click("Events");
+    assert_contains(screen_text(), "|Chirp|1|{\"pitch\": 440}|");
+    click("Log");
+    assert_contains(screen_text(), "|specimen|food is now 12|");
+    click("food is now 12");
+    assert_int_equal(count_of(screen_text(), "food is now 12"), 2);
+    click("food is now 12");
+    click("Only warnings and errors");
+    assert_contains(screen_text(), "|a beetle chirps|");
+    assert_lacks(screen_text(), "food is now");
+}
+
+GFT_MODULE(test, provides(draw, recorder), uses(input), uses(inspect), uses(ecs), uses(scene),
+           uses(resource), uses(frame), uses(json));
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(f12_opens_it_and_closes_it_and_gives_the_pointer_back),
+        WITH_ENGINE(looking_changes_neither_the_recording_nor_the_world),
+        WITH_ENGINE(the_game_is_paused_and_stepped),
+        WITH_ENGINE(every_kind_of_field_is_edited),
+        WITH_ENGINE(a_click_in_the_scene_picks_a_model_or_a_sprite),
+        WITH_ENGINE(a_large_world_is_paged_and_searched),
+        WITH_ENGINE(a_modules_reloads_faults_and_state_are_shown),
+        WITH_ENGINE(resources_and_their_failures_are_listed),
+        WITH_ENGINE(memory_is_shown_by_domain_and_by_module),
+        WITH_ENGINE(a_modules_panel_events_and_log_are_shown),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}

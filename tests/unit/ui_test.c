@@ -1,0 +1,238 @@
+// The widgets, used by mouse, keyboard and gamepad, and what is left of that for the game.
+#include "keys.h"
+#include "support/swap.h"
+
+#include <graft/graft.h>
+
+#define SET \
+    "{'modules': ['memory', 'resource', 'image', 'model', 'material', 'ecs', 'scene', 'draw'," \
+    " 'counter', 'input', 'ui']}"
+
+enum { BUTTON, CHECKBOX, SLIDER, FIELD, LIST, TABLE, WIDGETS };
+
+GFT_STATE(Form, form,
+    (bool, menu),
+    (bool, closed),
+    (bool, has_twin),
+    (int, clicks),
+    (bool, checked),
+    (float, amount),
+    (text(8), name, "ab"),
+    (int, entries),
+    (int, item, -1),
+    (uint32_t, first_row),
+    (uint32_t, rows_made),
+    (fixed(gft_rect, WIDGETS), above), // a thin strip just above each widget
+    (int, game_presses),
+    (float, game_wheel),
+    (int, game_letters));
+
+static void widgets(void) {
+    static const char *const items[] = {"a", "b", "c", "d", "e", "f"};
+    form->above[BUTTON] = gft_ui->place(1);
+    form->clicks += gft_ui->button("Go");
+    form->above[CHECKBOX] = gft_ui->place(1);
+    gft_ui->checkbox("On", &form->checked);
+    form->above[SLIDER] = gft_ui->place(1);
+    gft_ui->slider("##amount", &form->amount, 0, 10);
+    form->above[FIELD] = gft_ui->place(1);
+    form->entries += gft_ui->text_field("##name", form->name, sizeof form->name) == GFT_UI_ENTERED;
+    form->above[LIST] = gft_ui->place(1);
+    gft_ui->list("items", items, GFT_COUNT(items), &form->item, 3);
+    form->above[TABLE] = gft_ui->place(1);
+    const gft_ui_rows rows =
+        gft_ui->begin_table("big", &(gft_ui_table){.rows = 1000000, .visible_rows = 4});
+    for (uint32_t row = rows.first; row < rows.end; row++) {
+        gft_ui_print("%u", row);
+    }
+    gft_ui->end_table();
+    form->first_row = rows.first;
+    form->rows_made = rows.end - rows.first;
+    gft_ui->plot("plot", (const float[]){1, NAN, 3, INFINITY}, 4, 0, 0, 0);
+}
+
+static void update(void) {
+    if (!form->closed && gft_ui->begin("form", &(gft_ui_panel){.menu = form->menu})) {
+        widgets();
+        form->clicks += form->has_twin && gft_ui->button("Go");
+        gft_ui->end();
+    }
+    for (int key = GFT_KEY_A; key < GFT_KEY_COUNT; key++) {
+        form->game_presses += gft_input->pressed((gft_key)key);
+    }
+    form->game_wheel += gft_input->wheel();
+    form->game_letters += (int)strlen(gft_input->text());
+}
+
+static void start(bool menu) {
+    engine_start_with(SET, (gft_options){.width = 800, .height = 720});
+    form->menu = menu;
+    engine_step(3);
+}
+
+static void point_at(int widget, float across) {
+    const gft_rect above = form->above[widget];
+    move_pointer((gft_vec2){above.x + above.width * across, above.y + 18});
+}
+
+static void click(int widget, float across) {
+    point_at(widget, across);
+    tap_key(GFT_MOUSE_LEFT);
+    engine_step(3);
+}
+
+static void press(gft_key key, int times) {
+    for (int i = 0; i < times; i++) {
+        tap_key(key >= GFT_PAD_A ? gft_pad_key(0, key) : key);
+    }
+    engine_step(times + 1);
+}
+
+TEST(the_mouse_uses_each_widget_and_the_game_sees_none_of_it) {
+    start(false);
+    click(BUTTON, 0.5f);
+    click(CHECKBOX, 0.05f);
+    click(SLIDER, 0.3f);
+    click(LIST, 0.5f);
+    point_at(TABLE, 0.5f);
+    turn_wheel(-5);
+    engine_step(2);
+    assert_int_equal(form->clicks, 1);
+    assert_true(form->checked);
+    assert_near(form->amount, 3, 0.05);
+    assert_int_equal(form->item, 0);
+    assert_true(form->first_row >= 5);
+    assert_in_range(form->rows_made, 4, 6);
+    assert_int_equal(form->game_presses, 0);
+    assert_near(form->game_wheel, 0, 0);
+    move_pointer((gft_vec2){700, 100});
+    tap_key(GFT_MOUSE_LEFT);
+    turn_wheel(1);
+    press(GFT_KEY_ENTER, 1);
+    assert_int_equal(form->game_presses, 2);
+    assert_near(form->game_wheel, 1, 0);
+    assert_string_equal(engine_log(), "");
+}
+
+TEST(clicks_within_one_frame_all_count_and_one_that_slips_off_does_not) {
+    start(false);
+    point_at(BUTTON, 0.5f);
+    press(GFT_MOUSE_LEFT, 3);
+    engine_step(4);
+    assert_int_equal(form->clicks, 3);
+    push_key(GFT_MOUSE_LEFT, 1);
+    point_at(CHECKBOX, 0.5f);
+    push_key(GFT_MOUSE_LEFT, 0);
+    engine_step(3);
+    assert_int_equal(form->clicks, 3);
+    assert_false(form->checked);
+}
+
+static void walk_menu(gft_key confirm, gft_key down, gft_key right) {
+    start(true);
+    press(confirm, 1);
+    press(down, 1);
+    press(confirm, 1);
+    press(down, 1);
+    press(right, 3);
+    press(down, 2 + 5);
+    assert_int_equal(form->clicks, 1);
+    assert_true(form->checked);
+    assert_near(form->amount, 1.5, 1e-5);
+    assert_int_equal(form->item, 4);
+    assert_int_equal(form->game_presses, 0);
+    press(GFT_KEY_ESCAPE, 1);
+    assert_int_equal(form->game_presses, 1);
+}
+
+TEST(the_keyboard_works_a_menu) {
+    walk_menu(GFT_KEY_ENTER, GFT_KEY_DOWN, GFT_KEY_RIGHT);
+}
+
+TEST(a_gamepad_works_a_menu) {
+    walk_menu(GFT_PAD_A, GFT_PAD_LEFT_STICK_DOWN, GFT_PAD_RIGHT);
+}
+
+TEST(a_field_edits_whole_characters_within_its_room_across_a_reload) {
+    swap_prepare("ui");
+    start(false);
+    click(FIELD, 0.9f);
+    assert_true(gft_ui->has_keyboard() && gft_input->typing());
+    tap_key(GFT_KEY_E);
+    type_text("é€é");
+    engine_step(1);
+    assert_string_equal(form->name, "abé€");
+    swap_module("ui");
+    press(GFT_KEY_LEFT, 1);
+    press(GFT_KEY_BACKSPACE, 1);
+    press(GFT_KEY_ENTER, 1);
+    assert_string_equal(form->name, "ab€");
+    assert_int_equal(form->entries, 1);
+    click(FIELD, 0.9f);
+    type_text("x");
+    press(GFT_KEY_ESCAPE, 1);
+    assert_string_equal(form->name, "ab€");
+    assert_int_equal(form->game_presses + form->game_letters, 0);
+    assert_false(gft_input->typing());
+}
+
+TEST(a_gamepad_spells_in_a_field) {
+    start(true);
+    press(GFT_PAD_DOWN, 3);
+    press(GFT_PAD_A, 1);
+    press(GFT_PAD_LEFT, 1);
+    press(GFT_PAD_RIGHT, 2);
+    press(GFT_PAD_UP, 1);
+    press(GFT_PAD_A, 1);
+    assert_int_equal(strlen(form->name), 2);
+    assert_int_equal(form->name[1], form->name[0] + 1);
+    assert_int_equal(form->entries, 1);
+}
+
+TEST(a_panel_outside_the_update_is_an_error) {
+    start(false);
+    assert_false(gft_ui->begin("late", NULL));
+    assert_false(gft_ui->button("nowhere"));
+    assert_contains(engine_log(), "panels are made once a frame");
+    assert_false(gft_ui->button("nowhere"));
+    assert_int_equal(count_of(engine_log(), "not between a panel's `begin` and `end`"), 1);
+}
+
+TEST(keys_in_the_frame_after_a_menu_closes_are_the_games) {
+    start(true);
+    push_key(GFT_KEY_ENTER, 1);
+    engine_step(1);
+    assert_int_equal(form->clicks, 1);
+    form->closed = true;
+    push_key(GFT_KEY_LEFT, 1);
+    tap_key(GFT_KEY_SPACE);
+    engine_step(4);
+    assert_int_equal(form->game_presses, 2);
+    assert_true(gft_input->held(GFT_KEY_LEFT));
+    assert_false(gft_input->held(GFT_KEY_SPACE) || gft_input->held(GFT_KEY_ENTER));
+}
+
+TEST(a_key_uses_one_of_two_widgets_with_the_same_label_and_that_is_an_error) {
+    start(true);
+    form->has_twin = true;
+    press(GFT_KEY_ENTER, 1);
+    assert_int_equal(form->clicks, 1);
+    assert_int_equal(count_of(engine_log(), "two widgets of a panel have one label"), 1);
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        WITH_ENGINE(the_mouse_uses_each_widget_and_the_game_sees_none_of_it),
+        WITH_ENGINE(clicks_within_one_frame_all_count_and_one_that_slips_off_does_not),
+        WITH_ENGINE(the_keyboard_works_a_menu),
+        WITH_ENGINE(a_gamepad_works_a_menu),
+        WITH_ENGINE(a_field_edits_whole_characters_within_its_room_across_a_reload),
+        WITH_ENGINE(a_gamepad_spells_in_a_field),
+        WITH_ENGINE(a_panel_outside_the_update_is_an_error),
+        WITH_ENGINE(keys_in_the_frame_after_a_menu_closes_are_the_games),
+        WITH_ENGINE(a_key_uses_one_of_two_widgets_with_the_same_label_and_that_is_an_error),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
+
+GFT_MODULE(test, uses(input), uses(ui), state(form), update);
