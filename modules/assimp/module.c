@@ -67,7 +67,7 @@ static void init(void) {
 }
 
 static void attach(void) {
-    gft_resource->loader(&(gft_loader){.size = sizeof(gft_loader),
+    gft_resource->loader(&(gft_loader){.struct_size = sizeof(gft_loader),
                                        .name = "assimp",
                                        .type = gft_type_of(gft_model),
                                        .extensions = ".fbx .dae .stl .ply",

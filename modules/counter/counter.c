@@ -139,8 +139,8 @@ static uint32_t banner_height(void) {
     return 0;
 }
 
-static void count(gft_render_counts *counts) {
-    *counts = counter->counts;
+static gft_render_counts count(void) {
+    return counter->counts;
 }
 
 static gft_gpu_copy gpu_copy(gft_handle resource) {

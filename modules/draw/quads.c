@@ -14,7 +14,7 @@ static bool shows(const gft_quad *quad) {
 
 // A plain quad fits into any batch, and a batch of plain quads takes on any source.
 static bool join(gft_quad_batch *batch, const gft_quad_batch *source) {
-    if (source && batch->source == GFT_SOURCE_NONE) {
+    if (source && batch->source == GFT_QUAD_SOURCE_NONE) {
         *batch = (gft_quad_batch){.source = source->source,
                                   .resource = source->resource,
                                   .nearest = source->nearest,
@@ -68,7 +68,7 @@ void quads_add_image(quad_list *list, gft_quad quad, gft_image image, bool pixel
         quad.down.y = end.y - quad.corner.y;
     }
     const gft_quad_batch source = {
-        .source = GFT_SOURCE_IMAGE, .resource = gft_handle_of(image), .nearest = pixel_exact};
+        .source = GFT_QUAD_SOURCE_IMAGE, .resource = gft_handle_of(image), .nearest = pixel_exact};
     quad.region = gft_is_null(image) ? (gft_rect){0} : quad.region;
     quads_add(list, quad, gft_is_null(image) ? NULL : &source);
 }

@@ -111,7 +111,7 @@ static void set_built_in(quad_list *list, const face *with, uint32_t character, 
                               glyph->region.width * unit, glyph->region.height * unit};
         gft_quad quad = placing_quad(&pen, box, style->color);
         quad.region = glyph->region;
-        quads_add(list, quad, &(gft_quad_batch){.source = GFT_SOURCE_GLYPHS});
+        quads_add(list, quad, &(gft_quad_batch){.source = GFT_QUAD_SOURCE_GLYPHS});
     }
 }
 
@@ -133,9 +133,9 @@ static void set_from_font(quad_list *list, const face *with, uint32_t character,
                           region.height * with->unit};
     gft_quad quad = placing_quad(&pen, box, with->style->color);
     quad.region = region;
-    quads_add(
-        list, quad,
-        &(gft_quad_batch){.source = GFT_SOURCE_FONT, .resource = gft_handle_of(with->style->font)});
+    quads_add(list, quad,
+              &(gft_quad_batch){.source = GFT_QUAD_SOURCE_FONT,
+                                .resource = gft_handle_of(with->style->font)});
 }
 
 static float share_before(gft_align align) {

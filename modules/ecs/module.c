@@ -95,7 +95,7 @@ GFT_LISTENER(on_module_change, gft_module_change, change) {
 }
 
 static void init(void) {
-    const gft_allocator_desc desc = {.size = sizeof desc, .name = GFT_DOMAIN_WORLD};
+    const gft_allocator_desc desc = {.struct_size = sizeof desc, .name = GFT_DOMAIN_WORLD};
     gft_error error;
     const gft_allocator allocator = gft_memory->domain(&desc, &error);
     if (gft_is_null(allocator)) {

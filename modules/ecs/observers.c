@@ -52,7 +52,7 @@ void ecs_observer_add(const gft_observer *desc) {
         return;
     }
     const uint32_t component = ecs_component_claim(*observer.type);
-    const gft_registration_desc registration = {.size = sizeof registration,
+    const gft_registration_desc registration = {.struct_size = sizeof registration,
                                                 .provider = gft_self,
                                                 .kind = gft_type_of(ecs_observer),
                                                 .name = observer.name,

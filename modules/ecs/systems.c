@@ -114,7 +114,7 @@ void ecs_system_add(const gft_system *desc) {
         return;
     }
     const gft_registration_desc registration = {
-        .size = sizeof registration,
+        .struct_size = sizeof registration,
         .provider = gft_self,
         .kind = gft_type_of(ecs_system),
         .name = system.name,

@@ -149,7 +149,7 @@ static void init(void) {
 }
 
 static void attach(void) {
-    gft_resource->loader(&(gft_loader){.size = sizeof(gft_loader),
+    gft_resource->loader(&(gft_loader){.struct_size = sizeof(gft_loader),
                                        .name = "font",
                                        .type = gft_type_of(gft_font),
                                        .extensions = ".ttf .otf",

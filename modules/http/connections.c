@@ -59,12 +59,12 @@ static void read_body(struct mg_connection *connection, gft_json_text *body,
     const long long promised = mg_get_request_info(connection)->content_length;
     const uint64_t deadline = gft_platform->now() + LONGEST_UPLOAD;
     int got = 1;
-    while (got > 0 && promised <= GFT_HTTP_MOST_BODY && body->count <= GFT_HTTP_MOST_BODY &&
+    while (got > 0 && promised <= GFT_HTTP_MAX_BODY && body->count <= GFT_HTTP_MAX_BODY &&
            gft_platform->now() < deadline && gft_array_reserve(body, body->count + READ_AT_ONCE)) {
         got = mg_read(connection, body->items + body->count, READ_AT_ONCE);
         body->count += got > 0 ? (uint32_t)got : 0;
     }
-    if (promised > GFT_HTTP_MOST_BODY || body->count > GFT_HTTP_MOST_BODY) {
+    if (promised > GFT_HTTP_MAX_BODY || body->count > GFT_HTTP_MAX_BODY) {
         http_refuse(response, 413, "a request may have at most 1 MiB");
     } else if (got != 0 || body->count < promised) {
         http_refuse(response, 408, "the body did not arrive in time");
@@ -140,7 +140,7 @@ int http_on_socket_data(struct mg_connection *connection, int bits, char *data, 
     if (opcode == MG_WEBSOCKET_OPCODE_PING) {
         return mg_websocket_write(connection, MG_WEBSOCKET_OPCODE_PONG, data, size) >= 0;
     }
-    if (opcode != MG_WEBSOCKET_OPCODE_TEXT || !(bits & FRAME_FINAL) || size > GFT_HTTP_MOST_BODY) {
+    if (opcode != MG_WEBSOCKET_OPCODE_TEXT || !(bits & FRAME_FINAL) || size > GFT_HTTP_MAX_BODY) {
         return opcode == MG_WEBSOCKET_OPCODE_PONG;
     }
     http_exchange exchange = {.request = request_of(connection, true, true),

@@ -161,7 +161,7 @@ static bool save_png(const char *path, const gft_image_data *image, gft_error *e
 
 static void attach(void) {
     gft_resource->loader(&(gft_loader){
-        .size = sizeof(gft_loader),
+        .struct_size = sizeof(gft_loader),
         .name = "image",
         .type = gft_type_of(gft_image),
         .extensions = ".png .jpg .jpeg .tga .bmp .hdr",

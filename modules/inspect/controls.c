@@ -95,7 +95,7 @@ GFT_COMMAND(save, inspect_save, asked, "Saves the game to a file") {
            use_file(call, asked->file, gft_scene->save);
 }
 
-GFT_COMMAND(restore, inspect_save, asked, "Opens a saved game") {
+GFT_COMMAND(open_save, inspect_save, asked, "Opens a saved game") {
     return inspect_needs(gft_scene != NULL, "scene", &call->error) &&
            use_file(call, asked->file, gft_scene->open_save);
 }
@@ -106,9 +106,9 @@ GFT_COMMAND(screenshot, inspect_screenshot, asked, "Saves the last frame as a PN
 }
 
 void inspect_attach_controls(void) {
-    const gft_command *const commands[] = {&pause_command, &resume_command,  &step_command,
-                                           &speed_command, &reload_command,  &reset_command,
-                                           &save_command,  &restore_command, &screenshot_command};
+    const gft_command *const commands[] = {&pause_command, &resume_command,    &step_command,
+                                           &speed_command, &reload_command,    &reset_command,
+                                           &save_command,  &open_save_command, &screenshot_command};
     for (size_t i = 0; i < GFT_COUNT(commands); i++) {
         inspect_add_command(commands[i]);
     }

@@ -76,7 +76,7 @@ static void close_window(void) {
 void inspect_note_frame(uint64_t now) {
     const gft_frame_profile last = gft_profile->last_frame();
     if (last.nanoseconds) {
-        inspect->frame_microseconds[inspect->frame_count++ % GFT_HISTORY] =
+        inspect->frame_microseconds[inspect->frame_count++ % GFT_INSPECT_HISTORY] =
             microseconds(last.nanoseconds);
     }
     if (now > inspect->timed_until) {
@@ -105,9 +105,11 @@ gft_frame_history inspect_frames(void) {
 
 GFT_REPORT(frames, inspect_frames_after, asked, "The latest frames' times, in microseconds") {
     gft_json->begin_array(call->reply, "microseconds");
-    for (uint64_t frame = inspect_first_unseen(asked->after, inspect->frame_count, GFT_HISTORY);
+    for (uint64_t frame =
+             inspect_first_unseen(asked->after, inspect->frame_count, GFT_INSPECT_HISTORY);
          frame < inspect->frame_count; frame++) {
-        inspect_write_number(call->reply, NULL, inspect->frame_microseconds[frame % GFT_HISTORY]);
+        inspect_write_number(call->reply, NULL,
+                             inspect->frame_microseconds[frame % GFT_INSPECT_HISTORY]);
     }
     gft_json->end(call->reply);
     inspect_write_number(call->reply, "next", inspect->frame_count);

@@ -24,19 +24,11 @@ static gft_memory_curve *curve_of(const gft_memory_ledger *ledger) {
     return added;
 }
 
-static void take_health(void) {
-    gft_health_figure figures[GFT_HEALTH_FIGURES];
-    gft_memory->health(&inspect->health_since, figures);
-    for (int i = 0; i < GFT_HEALTH_FIGURES; i++) {
-        inspect->health[i] = (gft_health){{figures[i].name}, figures[i].value, figures[i].limit};
-    }
-}
-
 static void take_sample(void) {
     if (inspect->sample_count % SAMPLES_A_SECOND == 0) {
-        take_health();
+        gft_memory->health(&inspect->health_since, inspect->health);
     }
-    const size_t slot = inspect->sample_count++ % GFT_HISTORY;
+    const size_t slot = inspect->sample_count++ % GFT_INSPECT_HISTORY;
     gft_memory_point *point = &inspect->points[slot];
     *point = inspect->coming;
     inspect->coming = (gft_memory_point){0};
@@ -101,7 +93,7 @@ static void write_curves(gft_json_writer *writer, bool of_modules, uint64_t firs
         gft_json->begin_object(writer, curve->name.text);
         gft_json->begin_array(writer, "live");
         for (uint64_t sample = first; sample < end; sample++) {
-            inspect_write_number(writer, NULL, curve->live[sample % GFT_HISTORY]);
+            inspect_write_number(writer, NULL, curve->live[sample % GFT_INSPECT_HISTORY]);
         }
         gft_json->end(writer);
         inspect_write_number(writer, "committed", curve->committed);
@@ -119,12 +111,12 @@ GFT_REPORT(memory, inspect_samples, asked,
     }
     const uint64_t count = inspect_memory().count;
     const uint64_t first =
-        inspect_first_unseen(asked->after, count, asked->latest ? 1 : GFT_HISTORY);
+        inspect_first_unseen(asked->after, count, asked->latest ? 1 : GFT_INSPECT_HISTORY);
     const uint64_t end = count - first > MOST_REPORTED ? first + MOST_REPORTED : count;
     gft_json->begin_array(call->reply, "samples");
     for (uint64_t sample = first; sample < end; sample++) {
         gft_json->write(call->reply, NULL, gft_type_of(gft_memory_point),
-                        &inspect->points[sample % GFT_HISTORY]);
+                        &inspect->points[sample % GFT_INSPECT_HISTORY]);
     }
     gft_json->end(call->reply);
     write_curves(call->reply, false, first, end);
@@ -138,10 +130,10 @@ GFT_REPORT(health, gft_no_arguments, none,
     if (!inspect_needs(gft_memory != NULL, "memory", &call->error)) {
         return false;
     }
-    const gft_health *figures = inspect_memory().health;
+    const gft_health_figure *figures = inspect_memory().health;
     gft_json->begin_array(call->reply, "figures");
     for (int i = 0; i < GFT_HEALTH_FIGURES; i++) {
-        gft_json->write(call->reply, NULL, gft_type_of(gft_health), &figures[i]);
+        gft_json->write(call->reply, NULL, gft_type_of(gft_health_figure), &figures[i]);
     }
     gft_json->end(call->reply);
     gft_site_usage sites[TOP_SITES];

@@ -92,7 +92,10 @@ static void take_plot(gft_sheet *sheet, const char *label, const float *values, 
 }
 
 static remote_view view_for(gft_call *call, const inspect_use *use) {
-    return (remote_view){{take_text, take_value, take_button, take_plot}, call, use, false, false};
+    return (remote_view){
+        .sheet = {.text = take_text, .value = take_value, .button = take_button, .plot = take_plot},
+        .call = call,
+        .use = use};
 }
 
 GFT_REPORT(panels, gft_no_arguments, none, "The rows of the panels that modules have added") {

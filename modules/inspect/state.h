@@ -20,7 +20,7 @@ GFT_STRUCT(inspect_sum,
 // Moments are on the platform's clock.
 GFT_STATE(inspect_state, inspect,
     (uint64_t, frame_count),
-    (fixed(uint32_t, GFT_HISTORY), frame_microseconds),
+    (fixed(uint32_t, GFT_INSPECT_HISTORY), frame_microseconds),
     (uint64_t, timed_until),
     (uint64_t, window_end),
     (uint32_t, window_frames),
@@ -33,10 +33,10 @@ GFT_STATE(inspect_state, inspect,
     (uint64_t, sample_count),
     (uint64_t, last_live),
     (gft_memory_point, coming), // the growth since the last sample
-    (fixed(gft_memory_point, GFT_HISTORY), points),
+    (fixed(gft_memory_point, GFT_INSPECT_HISTORY), points),
     (array(gft_memory_curve), curves),
     (gft_memory_sample, health_since),
-    (fixed(gft_health, GFT_HEALTH_FIGURES), health),
+    (fixed(gft_health_figure, GFT_HEALTH_FIGURES), health),
 
     (array(gft_problem), problems));
 

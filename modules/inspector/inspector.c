@@ -6,7 +6,6 @@
 #include "query_string.h"
 
 #include <graft/graft.h>
-#include <graft/http.h>
 
 enum { MOST_IN_BATCH = 32 };
 enum { OK = 200, BAD_REQUEST = 400, NEEDS_TOKEN = 401, NOT_FOUND = 404, NEEDS_POST = 405 };

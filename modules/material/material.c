@@ -34,7 +34,7 @@ static bool load_material(gft_load *load) {
     if (!document) {
         return false;
     }
-    const gft_json_reader reader = {.size = sizeof reader,
+    const gft_json_reader reader = {.struct_size = sizeof reader,
                                     .document = document,
                                     .allocator = load->allocator,
                                     .holder = load->resource};
@@ -66,13 +66,13 @@ static bool make_error_material(gft_load *load) {
 }
 
 static void attach(void) {
-    gft_resource->loader(&(gft_loader){.size = sizeof(gft_loader),
+    gft_resource->loader(&(gft_loader){.struct_size = sizeof(gft_loader),
                                        .name = "material",
                                        .type = gft_type_of(gft_material),
                                        .extensions = ".material.json",
                                        .load = load_material,
                                        .placeholder = make_error_material});
-    gft_resource->loader(&(gft_loader){.size = sizeof(gft_loader),
+    gft_resource->loader(&(gft_loader){.struct_size = sizeof(gft_loader),
                                        .name = "shader",
                                        .type = gft_type_of(gft_shader),
                                        .extensions = ".glsl",

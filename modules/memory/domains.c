@@ -86,7 +86,7 @@ gft_allocator memory_domain(const gft_allocator_desc *desc, gft_error *error) {
         gft_fail(error, "a domain needs a name");
         return (gft_allocator){0};
     }
-    wanted.size = sizeof wanted;
+    wanted.struct_size = sizeof wanted;
     wanted.domain = wanted.name;
     const memory_domain_setting *setting = setting_for(gft_names->find(wanted.name));
     if (setting && setting->allocator.text) {

@@ -47,13 +47,13 @@ static void save(const line *finished) {
 static void work_out(gft_memory_sample before, gft_memory_sample now,
                      gft_health_figure figures[GFT_HEALTH_FIGURES]) {
     const uint64_t unused = now.committed > now.live ? now.committed - now.live : 0;
-    figures[0] = (gft_health_figure){gft_names->intern("fragmentation").text,
-                                     ratio(unused, now.committed), 0.3};
+    figures[0] =
+        (gft_health_figure){gft_names->intern("fragmentation"), ratio(unused, now.committed), 0.3};
     figures[1] = (gft_health_figure){
-        gft_names->intern("bytes_a_frame").text,
+        gft_names->intern("bytes_a_frame"),
         ratio(now.allocated - before.allocated, now.frame - before.frame), 2 << 20};
     figures[2] = (gft_health_figure){
-        gft_names->intern("large_share").text,
+        gft_names->intern("large_share"),
         ratio(now.large - before.large, now.allocations - before.allocations), 0.01};
 }
 
@@ -76,10 +76,10 @@ static void write_line(uint64_t moment) {
     append_number(&written, "seconds", (double)(moment - health->started) / SECOND);
     line warnings = {0};
     for (const gft_health_figure *f = figures; f < figures + GFT_COUNT(figures); f++) {
-        append_number(&written, f->name, f->value);
+        append_number(&written, f->name.text, f->value);
         if (f->value > f->limit) {
-            append(&warnings, "%s\"%s\"", warnings.length ? ", " : "", f->name);
-            gft_log_warning("health: %s is %.7g, above %.7g", f->name, f->value, f->limit);
+            append(&warnings, "%s\"%s\"", warnings.length ? ", " : "", f->name.text);
+            gft_log_warning("health: %s is %.7g, above %.7g", f->name.text, f->value, f->limit);
         }
     }
     append(&written, "\"warnings\": [%s]}\n", warnings.text);

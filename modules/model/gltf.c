@@ -166,7 +166,7 @@ bool gltf_decode(gft_load *load) {
     if (!document) {
         return false;
     }
-    file.reader = (gft_json_reader){.size = sizeof file.reader,
+    file.reader = (gft_json_reader){.struct_size = sizeof file.reader,
                                     .document = document,
                                     .allocator = load->scratch,
                                     .skip_unknown_keys = true};

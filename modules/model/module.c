@@ -7,7 +7,7 @@
 
 static void attach(void) {
     gft_resource->loader(&(gft_loader){
-        .size = sizeof(gft_loader),
+        .struct_size = sizeof(gft_loader),
         .name = "gltf",
         .type = gft_type_of(gft_model),
         .extensions = ".gltf .glb",
@@ -17,7 +17,7 @@ static void attach(void) {
         .placeholder = model_make_placeholder,
     });
     gft_resource->loader(&(gft_loader){
-        .size = sizeof(gft_loader),
+        .struct_size = sizeof(gft_loader),
         .name = "obj",
         .type = gft_type_of(gft_model),
         .extensions = ".obj",

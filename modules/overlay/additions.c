@@ -23,7 +23,8 @@ void overlay_show_panels(void) {
     if (!overlay_begin("panels", OVERLAY_FIT)) {
         return;
     }
-    gft_sheet sheet = {take_text, take_value, take_button, take_plot};
+    gft_sheet sheet = {
+        .text = take_text, .value = take_value, .button = take_button, .plot = take_plot};
     for (uint32_t i = 0; gft_inspect->panel_at(i); i++) {
         overlay_heading(gft_inspect->panel_at(i));
         gft_ui->push_id(i);

@@ -5,14 +5,15 @@
 enum { NOTABLE = 5 };
 
 static uint32_t kept_of(uint64_t count) {
-    return count < GFT_HISTORY ? (uint32_t)count : GFT_HISTORY;
+    return count < GFT_INSPECT_HISTORY ? (uint32_t)count : GFT_INSPECT_HISTORY;
 }
 
 static void plot_frames(const gft_frame_history *history) {
-    float times[GFT_HISTORY], sum = 0, worst = 0;
+    float times[GFT_INSPECT_HISTORY], sum = 0, worst = 0;
     const uint32_t count = kept_of(history->count);
     for (uint32_t i = 0; i < count; i++) {
-        times[i] = (float)history->microseconds[(history->count - count + i) % GFT_HISTORY] / 1000;
+        times[i] =
+            (float)history->microseconds[(history->count - count + i) % GFT_INSPECT_HISTORY] / 1000;
         sum += times[i];
         worst = gft_max(worst, times[i]);
     }
@@ -64,7 +65,7 @@ void overlay_show_frames(void) {
 }
 
 // A figure whose limit is above 1 is in bytes, and the others are shares.
-static void show_figure(const gft_health *figure) {
+static void show_figure(const gft_health_figure *figure) {
     char name[64];
     (void)snprintf(name, sizeof name, "%s", gft_name_text(figure->name));
     for (char *gap = name; (gap = strchr(gap, '_')) != NULL;) {
@@ -85,12 +86,12 @@ static void show_figure(const gft_health *figure) {
 }
 
 static void plot_memory(const gft_memory_history *history) {
-    float live[GFT_HISTORY], most = 0;
+    float live[GFT_INSPECT_HISTORY], most = 0;
     const gft_memory_point *spike = NULL;
     const uint32_t count = kept_of(history->count);
     for (uint32_t i = 0; i < count; i++) {
         const gft_memory_point *point =
-            &history->points[(history->count - count + i) % GFT_HISTORY];
+            &history->points[(history->count - count + i) % GFT_INSPECT_HISTORY];
         live[i] = (float)point->live / (1 << 20);
         most = gft_max(most, live[i]);
         spike = point->growth > GFT_MEMORY_SPIKE ? point : spike;
@@ -125,7 +126,7 @@ void overlay_show_memory(void) {
             break;
         }
     }
-    const size_t last = (history.count - 1) % GFT_HISTORY;
+    const size_t last = (history.count - 1) % GFT_INSPECT_HISTORY;
     const gft_ui_rows rows =
         OVERLAY_TABLE("ledgers", columns, .rows = listed.count, .visible_rows = listed.count);
     for (uint32_t row = rows.first; row < rows.end && row < listed.count; row++) {

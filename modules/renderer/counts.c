@@ -47,13 +47,14 @@ static uint64_t bytes_of_buffers(void) {
     return bytes;
 }
 
-void counts_read(gft_render_counts *counts) {
-    *counts = renderer->counted;
-    counts->gpu_bytes = bytes_of_resources() + bytes_of_pictures() + bytes_of_buffers();
-    counts->models = renderer->models.count;
-    counts->images = renderer->images.count;
-    counts->programs = renderer->programs.count;
-    counts->retired = disposal_count();
+gft_render_counts counts_read(void) {
+    gft_render_counts counts = renderer->counted;
+    counts.gpu_bytes = bytes_of_resources() + bytes_of_pictures() + bytes_of_buffers();
+    counts.models = renderer->models.count;
+    counts.images = renderer->images.count;
+    counts.programs = renderer->programs.count;
+    counts.retired = disposal_count();
+    return counts;
 }
 
 gft_gpu_copy counts_describe(gft_handle resource) {

@@ -4,7 +4,7 @@
 
 #include "state.h"
 
-void counts_read(gft_render_counts *counts);
+gft_render_counts counts_read(void);
 gft_gpu_copy counts_describe(gft_handle resource);
 
 #endif

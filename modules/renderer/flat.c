@@ -37,10 +37,11 @@ static GLuint find_glyphs(const gft_draw_list *list) {
 // Adds to the features that the batch needs. False if its source has yet to arrive.
 static bool bind_source(bindings *bound, const gft_draw_list *list, const gft_quad_batch *batch,
                         uint32_t *features) {
-    if (batch->source == GFT_SOURCE_NONE) {
+    if (batch->source == GFT_QUAD_SOURCE_NONE) {
         return true;
     }
-    const bool glyphs = batch->source == GFT_SOURCE_GLYPHS, font = batch->source == GFT_SOURCE_FONT;
+    const bool glyphs = batch->source == GFT_QUAD_SOURCE_GLYPHS,
+               font = batch->source == GFT_QUAD_SOURCE_FONT;
     const texture_copy copy = glyphs ? (texture_copy){.name = find_glyphs(list)}
                                      : textures_find(batch->resource, font ? USE_INK : USE_FLAT);
     bound->starved |= copy.starved;

@@ -224,7 +224,7 @@ static bool write_handle(const gft_type *type, gft_handle handle, char *text, si
 }
 
 const gft_json_codec resource_codec = {
-    .size = sizeof(gft_json_codec),
+    .struct_size = sizeof(gft_json_codec),
     .family = "resource",
     .read = read_handle,
     .write = write_handle,

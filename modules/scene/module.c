@@ -82,14 +82,14 @@ static void init(void) {
 }
 
 static void attach(void) {
-    const gft_loader loader = {.size = sizeof loader,
+    const gft_loader loader = {.struct_size = sizeof loader,
                                .name = "scene",
                                .type = gft_type_of(gft_scene_file),
                                .extensions = ".scene.json .prefab.json",
                                .recognize = scene_recognize,
                                .load = scene_parse,
                                .placeholder = scene_placeholder};
-    const gft_json_codec codec = {.size = sizeof codec,
+    const gft_json_codec codec = {.struct_size = sizeof codec,
                                   .family = gft_type_of(gft_entity)->family,
                                   .read = scene_read_reference,
                                   .write = scene_write_reference};

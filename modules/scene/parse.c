@@ -259,7 +259,7 @@ bool scene_parse(gft_load *load) {
         return false;
     }
     parser from = {.load = load,
-                   .reader = {.size = sizeof from.reader,
+                   .reader = {.struct_size = sizeof from.reader,
                               .document = document,
                               .allocator = load->allocator,
                               .holder = load->resource},

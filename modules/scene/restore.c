@@ -43,7 +43,7 @@ static bool restore_group(const scene_group *group) {
     for (uint32_t i = 0; columns && i < group->columns.count; i++) {
         columns[i] = (gft_batch_column){group->columns.items[i].type, group->columns.items[i].data};
     }
-    const gft_batch batch = {.size = sizeof batch,
+    const gft_batch batch = {.struct_size = sizeof batch,
                              .count = group->count,
                              .columns = columns,
                              .column_count = group->columns.count,

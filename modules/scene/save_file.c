@@ -221,7 +221,7 @@ bool scene_open_save(const char *path, gft_error *error) {
     if (!document) {
         return false;
     }
-    opening from = {.reader = {.size = sizeof from.reader, .document = document},
+    opening from = {.reader = {.struct_size = sizeof from.reader, .document = document},
                     .schema.allocator = stage->allocator,
                     .snapshot = scene_snapshot_blank(),
                     .error = error};

@@ -296,7 +296,7 @@ static bool build_types(builder *build, gft_json_value list, scene_schema *schem
 
 bool scene_schema_read(const gft_json_reader *reader, gft_json_value list, scene_schema *schema,
                        gft_error *error) {
-    const gft_allocator_desc desc = {.size = sizeof desc,
+    const gft_allocator_desc desc = {.struct_size = sizeof desc,
                                      .name = "types of a save",
                                      .kind = GFT_ALLOCATOR_ARENA,
                                      .owner = gft_self,

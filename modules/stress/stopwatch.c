@@ -25,8 +25,7 @@ void stopwatch_report(void) {
     for (uint32_t i = 0; i < count; i++) {
         variance += ((double)times[i] - mean) * ((double)times[i] - mean) / count;
     }
-    gft_render_counts counts;
-    gft_renderer->counts(&counts);
+    const gft_render_counts counts = gft_renderer->counts();
     gft_log_info("%u frames, in ms: mean %.3f, median %.3f, p99 %.3f, standard deviation %.3f",
                  count, mean, (double)times[count / 2], (double)times[count * 99 / 100],
                  sqrt(variance));

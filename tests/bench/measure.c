@@ -98,7 +98,7 @@ static const bench_side *compare_sides(const bench_row *row, bench_result *resul
 }
 
 bool bench_measure(const bench_row *row, bench_result *result, gft_error *error) {
-    const gft_runtime_desc desc = {.size = sizeof desc,
+    const gft_runtime_desc desc = {.struct_size = sizeof desc,
                                    .set = row->make_set ? workshop_open(row->make_set)
                                           : row->set    ? row->set
                                                         : BENCH_SET,

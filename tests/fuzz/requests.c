@@ -47,7 +47,7 @@ const gft_http_api fuzz_http = {route, files, port, token};
 
 // These commands use any path that they are given, or load code. An escape could spell them too.
 static bool could_leave_the_run(gft_bytes input) {
-    static const char *const words[] = {"save", "restore", "screenshot", "reload", "reset", "\\u"};
+    static const char *const words[] = {"save", "screenshot", "reload", "reset", "\\u"};
     bool found = false;
     for (size_t i = 0; i < GFT_COUNT(words); i++) {
         found = found || memmem(input.data, input.size, words[i], strlen(words[i]));

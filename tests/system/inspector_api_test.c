@@ -82,7 +82,7 @@ TEST(the_game_is_saved_and_restored) {
     game_start(NULL);
     assert_contains(post("save", "{'file': 'a.save.json'}"), "a.save.json'}");
     post("destroy", "{'entity': 'queen'}");
-    assert_status(post("restore", "{'file': 'a.save.json'}"), 200);
+    assert_status(post("open_save", "{'file': 'a.save.json'}"), 200);
     assert_status(get("/api/get?entity=queen/egg"), 200);
     game_stop();
 }

@@ -59,8 +59,7 @@ TEST(every_link_leads_to_a_file_and_a_heading) {
 
 // `gft_model_load` and its kind are made by GFT_RESOURCE, and `gft_input` by GFT_INTERFACE.
 TEST(every_name_of_the_sdk_that_it_mentions_exists) {
-    sandbox_write("all.c", "#include <graft/graft.h>\n#include <graft/http.h>\n"
-                           "#include <graft/runtime.h>\n");
+    sandbox_write("all.c", "#include <graft/graft.h>\n#include <graft/runtime.h>\n");
     const char *missing =
         run_ok("sh", "-c",
                ("cc -E -dD -I\"$0\"/sdk/include -I\"$0\"/runtime/include all.c > all &&"

@@ -21,8 +21,7 @@ static const char *world_at(uint64_t step) {
 TEST(a_thousand_things_are_drawn_in_colour_and_move) {
     start(0, false);
     const char *first = world_at(1);
-    gft_render_counts counts;
-    gft_renderer->counts(&counts);
+    const gft_render_counts counts = gft_renderer->counts();
     assert_true(counts.instances > 1000 && counts.draws < 20 && counts.images == 3);
     REQUIRE(gft_renderer->screenshot(sandbox_path("shot.png"), NULL));
     const picture shot = picture_read("shot.png");

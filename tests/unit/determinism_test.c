@@ -29,8 +29,7 @@ static const char *finish(void) {
     REQUIRE(gft_frame->time()->frame < FRAMES);
     engine_step(FRAMES - (int)gft_frame->time()->frame);
     REQUIRE(gft_scene->dump(sandbox_path("dump.json"), NULL));
-    gft_render_counts counts;
-    gft_renderer->counts(&counts);
+    const gft_render_counts counts = gft_renderer->counts();
     assert_true(counts.instances > 100);
     assert_lacks(engine_log(), "error");
     assert_lacks(engine_log(), "warning");

@@ -82,9 +82,7 @@ static inline picture shoot(void) {
 
 static inline gft_render_counts count_frame(void) {
     engine_step(1);
-    gft_render_counts counts;
-    gft_renderer->counts(&counts);
-    return counts;
+    return gft_renderer->counts();
 }
 
 #endif

@@ -24,7 +24,7 @@ typedef void (*gft_log_fn)(gft_log_level level, const char *module, const char *
                            void *context);
 
 typedef struct gft_runtime_desc {
-    uint32_t size;
+    uint32_t struct_size;
     // A built-in set's name, a set file, or a folder that holds graft.json. NULL is no set at all.
     const char *set;
     // Settings that override the set's, each "module.key=value". The value is JSON, or else text.
@@ -104,7 +104,7 @@ GFT_RUNTIME_API bool gft_runtime_read_settings(gft_runtime *runtime, const char 
                                                void *value, gft_path *set_file, gft_error *error);
 
 typedef struct gft_bundle_desc {
-    uint32_t size;
+    uint32_t struct_size;
     const char *set;    // as in gft_runtime_desc
     const char *folder; // new, empty, or an earlier bundle
     const char *name;   // of its program; NULL for the set's name

@@ -26,7 +26,7 @@ GFT_HANDLE(gft_voice);
 
 // Zero means the default.
 typedef struct gft_voice_desc {
-    uint32_t size;
+    uint32_t struct_size;
     float volume; // 1, which is the most
     float pan;    // from -1, the left, to 1
     bool loop;    // until it is stopped, or the calling module leaves the run
@@ -37,7 +37,7 @@ typedef struct gft_voice_desc {
 
 // Zero means the default.
 typedef struct gft_music_desc {
-    uint32_t size;
+    uint32_t struct_size;
     bool once;  // instead of over and over
     float fade; // seconds in which it fades in
 } gft_music_desc;

@@ -111,8 +111,8 @@ GFT_PRINTF(2, 3) static inline bool gft_fail(gft_error *error, const char *forma
 #define GFT_SPARE(words) uint64_t spare[words]
 
 // A descriptor is a struct of arguments in which zero means the default. Its first member,
-// `size`, lets it grow: set it to the struct's sizeof, or leave it zero for the members of SDK
-// version 1. The receiver takes its own copy with this, so members the caller lacks read as zero.
+// `struct_size`, lets it grow: set it to the struct's sizeof, or leave it zero for the members of
+// SDK version 1. The receiver takes its own copy with this, so members the caller lacks are zero.
 static inline void gft_desc_copy(void *copy, size_t copy_size, const void *desc) {
     uint32_t size;
     memcpy(&size, desc, sizeof size);

@@ -56,7 +56,7 @@ typedef void (*gft_block_visit_fn)(const gft_block *block, void *context);
 
 // What GFT_SYSTEM writes.
 typedef struct gft_system {
-    uint32_t size;
+    uint32_t struct_size;
     const char *name;
     const gft_term *terms;
     uint32_t term_count;
@@ -85,7 +85,7 @@ typedef enum gft_observer_kind {
 
 // What GFT_OBSERVER writes.
 typedef struct gft_observer {
-    uint32_t size;
+    uint32_t struct_size;
     const char *name;
     const gft_type *const *type;
     gft_observer_kind change;
@@ -99,7 +99,7 @@ typedef struct gft_batch_column {
 
 // Entities to be made at once.
 typedef struct gft_batch {
-    uint32_t size;
+    uint32_t struct_size;
     uint32_t count;
     const gft_batch_column *columns;
     uint32_t column_count;

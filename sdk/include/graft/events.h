@@ -16,7 +16,7 @@
 #include <graft/interface.h>
 
 typedef struct gft_listener {
-    uint32_t size;
+    uint32_t struct_size;
     const char *name;
     const gft_type *const *type; // &gft_type_of(Event)
     void (*receive)(const void *events, uint32_t count);

@@ -29,7 +29,7 @@ typedef enum gft_json_kind {
 } gft_json_kind;
 
 typedef struct gft_json_reader {
-    uint32_t size;
+    uint32_t struct_size;
     const gft_json_document *document;
     gft_allocator allocator; // for the containers that the document fills
     bool skip_unknown_keys;  // for other people's formats; in ours an unknown key is an error
@@ -38,7 +38,7 @@ typedef struct gft_json_reader {
 
 // How the handles of one family are spelt, as text. A null handle is always `null`.
 typedef struct gft_json_codec {
-    uint32_t size;
+    uint32_t struct_size;
     const char *family;
     // The error gives the cause; the place is added for it.
     bool (*read)(const gft_json_reader *reader, const gft_type *type, const char *text,

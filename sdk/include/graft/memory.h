@@ -5,6 +5,7 @@
 
 #include <graft/allocator.h>
 #include <graft/log.h>
+#include <graft/name.h>
 
 // Heap, frame and pages are for any thread; the others for one thread at a time.
 GFT_ENUM(gft_allocator_kind,
@@ -24,7 +25,7 @@ GFT_ENUM(gft_allocator_kind,
 #define GFT_DOMAIN_FRAME "frame"         // what lasts for a frame or a call
 
 typedef struct gft_allocator_desc {
-    uint32_t size;
+    uint32_t struct_size;
     gft_allocator_kind kind;
     const char *name;
     const char *domain; // NULL is GFT_DOMAIN_GENERAL
@@ -74,11 +75,8 @@ GFT_STRUCT(gft_memory_sample,
 
 enum { GFT_HEALTH_FIGURES = 3 };
 
-typedef struct gft_health_figure {
-    const char *name; // interned
-    double value;
-    double limit; // above which it is worth a look
-} gft_health_figure;
+// Above its limit, a value is worth a look.
+GFT_STRUCT(gft_health_figure, (gft_name, name), (double, value), (double, limit));
 
 typedef void (*gft_object_fn)(void *object);
 typedef struct gft_stock gft_stock;

@@ -15,7 +15,7 @@ GFT_HANDLE(gft_registration);
 enum { GFT_REGISTRATION_FUNCTIONS = 4 };
 
 typedef struct gft_registration_desc {
-    uint32_t size;
+    uint32_t struct_size;
     gft_module provider;  // gft_self
     const gft_type *kind; // the provider's struct
     const char *name;     // unique among the calling module's registrations of this kind

@@ -93,7 +93,7 @@ typedef struct gft_load {
 typedef bool (*gft_load_fn)(gft_load *load);
 
 typedef struct gft_loader {
-    uint32_t size;
+    uint32_t struct_size;
     const char *name;
     const gft_type *type;   // of the handles it serves: gft_type_of(gft_image)
     const char *extensions; // separated by spaces: ".jpg .jpeg"

@@ -29,7 +29,7 @@ GFT_STRUCT(gft_ui_theme,
 
 // Zero means the default.
 typedef struct gft_ui_panel {
-    uint32_t size;
+    uint32_t struct_size;
     const char *title;
     // This point of the panel lies on the same point of the screen, moved by `offset`: {0, 0} is
     // the top left, and {1, 1} the bottom right.
@@ -55,7 +55,7 @@ typedef struct gft_ui_column {
 
 // Zero means the default.
 typedef struct gft_ui_table {
-    uint32_t size;
+    uint32_t struct_size;
     const gft_ui_column *columns; // one with no title
     uint32_t column_count;
     uint32_t rows;

@@ -219,7 +219,7 @@ static void print(void) {
 
 int main(void) {
     const gft_runtime_desc desc = {
-        .size = sizeof desc,
+        .struct_size = sizeof desc,
         .set = BENCH_SET,
         .host = gft_module_entry,
         .log_level = GFT_LOG_WARNING,

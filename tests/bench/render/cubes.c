@@ -47,8 +47,7 @@ static void update(void) {
     if (frame == FIELD_WARM_FRAMES) {
         cubes->began = gft_platform->now();
     } else if (frame > FIELD_WARM_FRAMES && frame + 1 == gft_host->options()->frames) {
-        gft_render_counts counts;
-        gft_renderer->counts(&counts);
+        const gft_render_counts counts = gft_renderer->counts();
         GFT_ASSERT(counts.instances == FIELD_CUBES);
         GFT_ASSERT(counts.updated == (settings->moving ? FIELD_CUBES : 0));
         gft_log_info(FIELD_RESULT "%f", (double)(gft_platform->now() - cubes->began) / 1e6 /
