@@ -23,9 +23,8 @@ static void hear_set(gft_log_level level, const char *module, const char *messag
 // Away from its game a module may well lack content, so other modules' errors are warnings.
 static void hear_library(gft_log_level level, const char *module, const char *message,
                          void *context) {
-    const bool is_serious = (level == GFT_LOG_ERROR && strcmp(module, "runtime") == 0) ||
-                            (strcmp(module, "memory") == 0 &&
-                             (level == GFT_LOG_ERROR || strncmp(message, "leak:", 5) == 0));
+    const bool is_serious =
+        level == GFT_LOG_ERROR && (strcmp(module, "runtime") == 0 || strcmp(module, "memory") == 0);
     hear_set(is_serious ? GFT_LOG_ERROR : GFT_LOG_WARNING, module, message, context);
 }
 
@@ -88,11 +87,9 @@ static void cycle(gft_runtime *runtime, const char *path, findings *found) {
 }
 
 void trial_of_library(const char *path, findings *found) {
-    static const char *const overrides[] = {"memory.track_sites=true"};
     gft_runtime_desc desc = desc_for(GFT_BUILT_IN("check"), hear_library, found);
     desc.library = path;
-    desc.overrides = overrides;
-    desc.override_count = GFT_COUNT(overrides);
+    desc.options.audit = true;
     gft_error refusal;
     gft_runtime *runtime = gft_runtime_create(&desc, &refusal);
     if (runtime) {

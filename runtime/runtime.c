@@ -97,7 +97,7 @@ gft_runtime *gft_runtime_create(const gft_runtime_desc *given, gft_error *error)
         return NULL;
     }
     gft_runtime_desc desc;
-    gft_desc_copy(&desc, sizeof desc, given);
+    gft_desc_copy(gft_runtime_desc, &desc, given);
     the_runtime = (gft_runtime){.exists = true, .handles_signals = desc.quit_on_signal};
     if (!open_all(&desc, error)) {
         close_all();

@@ -46,7 +46,7 @@ void audio_play_music(gft_music music, const gft_music_desc *given) {
         return;
     }
     gft_music_desc desc;
-    gft_desc_copy(&desc, sizeof desc, given ? given : &(const gft_music_desc){0});
+    gft_desc_copy(gft_music_desc, &desc, given);
     audio_stream *stream = &audio->stream;
     stream->owner = gft_host->caller(); // also if it goes on, as when the game has been reset
     if (!gft_same(stream->music, music) || stream->once != desc.once ||

@@ -87,7 +87,7 @@ static void stop_oldest(void) {
 
 gft_voice audio_play(gft_sound sound, const gft_voice_desc *given) {
     gft_voice_desc desc;
-    gft_desc_copy(&desc, sizeof desc, given ? given : &(const gft_voice_desc){0});
+    gft_desc_copy(gft_voice_desc, &desc, given);
     if (!audio_is_in_reach() ||
         gft_resource->info(gft_handle_of(sound)).state == GFT_RESOURCE_MISSING) {
         return (gft_voice){0};

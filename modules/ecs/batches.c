@@ -152,7 +152,7 @@ static void announce(uint32_t table, uint32_t first, const gft_batch *batch,
 
 bool ecs_create_batch(const gft_batch *desc) {
     gft_batch batch;
-    gft_desc_copy(&batch, sizeof batch, desc);
+    gft_desc_copy(gft_batch, &batch, desc);
     batch.owner = gft_is_null(batch.owner) ? gft_host->caller() : batch.owner;
     // What the ecs module makes, as it does singletons, belongs to nobody.
     batch.owner = gft_same(batch.owner, gft_self) ? (gft_module){0} : batch.owner;

@@ -42,7 +42,7 @@ void ecs_notify(uint32_t component, gft_observer_kind change, const gft_entity *
 
 void ecs_observer_add(const gft_observer *desc) {
     gft_observer observer;
-    gft_desc_copy(&observer, sizeof observer, desc);
+    gft_desc_copy(gft_observer, &observer, desc);
     if (!ecs_may_define("gft_ecs->observe")) {
         return;
     }

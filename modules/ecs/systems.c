@@ -104,7 +104,7 @@ static bool is_sound(const gft_system *system) {
 
 void ecs_system_add(const gft_system *desc) {
     gft_system system;
-    gft_desc_copy(&system, sizeof system, desc);
+    gft_desc_copy(gft_system, &system, desc);
     if (!ecs_may_define("gft_ecs->system") || !is_sound(&system)) {
         return;
     }

@@ -47,7 +47,7 @@ static bool describe(gft_registration registration, gft_command_info *info) {
 
 void inspect_add_command(const gft_command *given) {
     gft_command command;
-    gft_desc_copy(&command, sizeof command, given);
+    gft_desc_copy(gft_command, &command, given);
     GFT_ASSERT(command.name && command.arguments && command.run);
     const gft_module holder = gft_registry->owner(command_named(command.name, NULL));
     const gft_module caller = gft_host->caller();

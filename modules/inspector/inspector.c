@@ -122,7 +122,8 @@ static void init(void) {
     gft_host->announce("inspector.listening", address, NULL);
 }
 
-// The built-in content folder is the last, so a game's own files cannot stand in for the page.
+// The built-in content folder is the last, so a game's own files cannot stand in for the page. The
+// slash makes a bundle take the whole folder.
 static void attach(void) {
     uint32_t last = 0;
     while (gft_host->content_folder(last + 1)) {
@@ -130,7 +131,7 @@ static void attach(void) {
     }
     gft_path folder;
     gft_http->files(
-        gft_path_join(&folder, gft_host->content_folder(last), "inspector") ? folder.text : NULL);
+        gft_path_join(&folder, gft_host->content_folder(last), "inspector/") ? folder.text : NULL);
     gft_http->route(prefix, answer);
     gft_inspect->memory(); // so that the curve has a past when the page opens
 }

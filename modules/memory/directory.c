@@ -122,7 +122,7 @@ static gft_allocator find_made(gft_module owner, gft_name name, memory_role role
 
 gft_allocator memory_create(const gft_allocator_desc *desc, memory_role role, gft_error *error) {
     gft_allocator_desc wanted;
-    gft_desc_copy(&wanted, sizeof wanted, desc);
+    gft_desc_copy(gft_allocator_desc, &wanted, desc);
     const gft_name name = gft_names->intern(wanted.name && *wanted.name ? wanted.name : "unnamed");
     if ((unsigned)wanted.kind >= MEMORY_KINDS) {
         gft_fail(error, "the allocator \"%s\" has the unknown kind %d", gft_name_text(name),

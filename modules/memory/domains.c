@@ -81,7 +81,7 @@ bool memory_apply_domain_settings(gft_error *error) {
 
 gft_allocator memory_domain(const gft_allocator_desc *desc, gft_error *error) {
     gft_allocator_desc wanted;
-    gft_desc_copy(&wanted, sizeof wanted, desc);
+    gft_desc_copy(gft_allocator_desc, &wanted, desc);
     if (!wanted.name || !*wanted.name) {
         gft_fail(error, "a domain needs a name");
         return (gft_allocator){0};

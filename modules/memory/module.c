@@ -80,10 +80,14 @@ static void destroy_locks(void) {
     gft_platform->destroy_lock(directory->tracker_lock);
 }
 
+static bool is_to_hunt_bugs(void) {
+    return settings->track_sites || gft_host->options()->audit;
+}
+
 static void init(void) {
     directory->has_checker = memory_detect_checker();
-    directory->hunts_bugs = settings->track_sites;
-    directory->tracks_sites = settings->track_sites || settings->count_sites;
+    directory->hunts_bugs = is_to_hunt_bugs();
+    directory->tracks_sites = is_to_hunt_bugs() || settings->count_sites;
     directory->guard = directory->has_checker || directory->tracks_sites ? MEMORY_GUARD : 0;
     directory->health.started = directory->health.written = gft_platform->now();
     directory->lock = gft_platform->create_lock();
@@ -102,8 +106,8 @@ static void attach(void) {
     } else if (!memory_apply_domain_settings(&error)) {
         gft_module_fail("%s", error.message);
     }
-    if (settings->track_sites != directory->hunts_bugs ||
-        (settings->track_sites || settings->count_sites) != directory->tracks_sites) {
+    if (is_to_hunt_bugs() != directory->hunts_bugs ||
+        (is_to_hunt_bugs() || settings->count_sites) != directory->tracks_sites) {
         gft_log_warning("a change to track_sites or count_sites takes effect with the next run");
     }
     gft_events->listen(&on_module_change);

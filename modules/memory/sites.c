@@ -70,15 +70,15 @@ void memory_report_leaks(const memory_allocator *allocator) {
             count = rank(&leaks.items[slot], worst, count, MOST_LEAKS_NAMED);
         }
     }
+    const gft_log_level level = gft_host->options()->audit ? GFT_LOG_ERROR : GFT_LOG_WARNING;
     for (uint32_t i = 0; i < count; i++) {
-        gft_log_warning("leak: \"%s\" left %zu bytes in %llu block%s of \"%s\", from %s",
-                        allocator->account.module->name.text, worst[i].live,
-                        (unsigned long long)worst[i].allocations,
-                        worst[i].allocations == 1 ? "" : "s", gft_name_text(allocator->name),
-                        worst[i].site);
+        gft_log_at(level, "leak: \"%s\" left %zu bytes in %llu block%s of \"%s\", from %s",
+                   allocator->account.module->name.text, worst[i].live,
+                   (unsigned long long)worst[i].allocations, worst[i].allocations == 1 ? "" : "s",
+                   gft_name_text(allocator->name), worst[i].site);
     }
     if (leaks.count > count) {
-        gft_log_warning("leak: and more, from %u other sites", leaks.count - count);
+        gft_log_at(level, "leak: and more, from %u other sites", leaks.count - count);
     }
     gft_map_free(&leaks);
 }

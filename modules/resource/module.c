@@ -102,7 +102,7 @@ static void retry_those_without_loader(void) {
 
 static void add_loader(const gft_loader *loader) {
     gft_loader copy;
-    gft_desc_copy(&copy, sizeof copy, loader);
+    gft_desc_copy(gft_loader, &copy, loader);
     const gft_registration added = resource_add_loader(&copy);
     if (gft_is_null(added)) {
         return;

@@ -212,7 +212,7 @@ gft_handle resource_embed(gft_load *load, const gft_type *type, const char *labe
 static bool read_handle(const gft_json_reader *reader, const gft_type *type, const char *text,
                         gft_handle *handle, gft_error *error) {
     gft_json_reader copy;
-    gft_desc_copy(&copy, sizeof copy, reader);
+    gft_desc_copy(gft_json_reader, &copy, reader);
     *handle = request_for(copy.holder, type, text, error);
     return !gft_is_null(*handle);
 }

@@ -36,7 +36,7 @@ scene_instance *scene_instance_add(const char *path, gft_module owner) {
         gft_log_error("out of memory for %s", path);
         return NULL;
     }
-    if (!scene_as_self(load_file, &request) || gft_is_null(request.file)) {
+    if (!gft_host->run_as(gft_self, load_file, &request) || gft_is_null(request.file)) {
         return NULL;
     }
     scene_instance *instance = &stage->instances.items[stage->instances.count++];
@@ -47,7 +47,7 @@ scene_instance *scene_instance_add(const char *path, gft_module owner) {
 
 void scene_instance_forget(uint32_t index) {
     scene_outline_free(&stage->instances.items[index].applied);
-    scene_as_self(release_file, &stage->instances.items[index].file);
+    gft_host->run_as(gft_self, release_file, &stage->instances.items[index].file);
     gft_array_remove(&stage->instances, index);
 }
 

@@ -5,23 +5,6 @@
 #include <graft/jobs.h>
 #include <graft/memory.h>
 #include <graft/platform.h>
-#include <graft/registry.h>
-
-GFT_STRUCT(scene_errand, (bool, unused));
-
-typedef struct errand {
-    void (*run)(void *context);
-    void *context;
-} errand;
-
-static void run_errand(GFT_UNUSED const gft_function *functions, void *context) {
-    const errand *work = context;
-    work->run(work->context);
-}
-
-bool scene_as_self(void (*run)(void *context), void *context) {
-    return gft_registry->invoke(stage->errands, run_errand, &(errand){run, context});
-}
 
 static const gft_scene_api api = {
     .spawn = scene_spawn,
@@ -97,8 +80,6 @@ static void attach(void) {
     gft_json->codec(&codec);
     gft_events->listen(&on_module_change);
     gft_events->listen(&on_change);
-    stage->errands = gft_registry->add(&(gft_registration_desc){
-        .provider = gft_self, .kind = gft_type_of(scene_errand), .name = "scene", .patient = true});
     scene_attach_tree();
     scene_attach_transforms();
     scene_attach_motion();
@@ -117,5 +98,5 @@ static void shutdown(void) {
 }
 
 GFT_MODULE(scene, provides(scene, api), uses(ecs), uses(resource), uses(memory), uses(types),
-           uses(json), uses(jobs), uses(platform), uses(frame), uses(events), uses(registry),
-           state(stage), settings(settings), init, attach, shutdown, not_saved);
+           uses(json), uses(jobs), uses(platform), uses(frame), uses(events), state(stage),
+           settings(settings), init, attach, shutdown, not_saved);

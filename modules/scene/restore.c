@@ -180,6 +180,7 @@ static void restore(void *context) {
 
 bool scene_restore(scene_snapshot *snapshot, gft_error *error) {
     restoration work = {snapshot, error, false};
-    return (scene_as_self(restore, &work) || gft_fail(error, "the scene module is suspended")) &&
+    return (gft_host->run_as(gft_self, restore, &work) ||
+            gft_fail(error, "the scene module is suspended")) &&
            work.done;
 }

@@ -199,7 +199,7 @@ static void let_go(void *context) {
 void scene_snapshot_discard(gft_snapshot handle) {
     scene_snapshot *snapshot = gft_table_get(&stage->snapshots, handle);
     if (snapshot) {
-        scene_as_self(let_go, &snapshot->held);
+        gft_host->run_as(gft_self, let_go, &snapshot->held);
         scene_snapshot_free(snapshot);
         gft_table_remove(&stage->snapshots, handle);
     }
@@ -215,8 +215,8 @@ gft_snapshot scene_snapshot_make(gft_error *error) {
     if (work.snapshot) {
         *work.snapshot = scene_snapshot_blank();
         work.snapshot->owner = gft_host->caller();
-        if (scene_snapshot_take(work.snapshot) && scene_as_self(hold_resources, &work) &&
-            work.held) {
+        if (scene_snapshot_take(work.snapshot) &&
+            gft_host->run_as(gft_self, hold_resources, &work) && work.held) {
             return handle;
         }
     }

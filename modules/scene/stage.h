@@ -6,7 +6,6 @@
 #include "snapshot.h"
 
 #include <graft/module.h>
-#include <graft/registry.h>
 #include <graft/table.h>
 
 // Marks the entities that have a node, so that their destruction is observed.
@@ -67,7 +66,6 @@ GFT_STRUCT(scene_broken_use, (gft_handle, user), (gft_handle, prefab));
 
 GFT_STATE(scene_stage, stage,
     (gft_allocator, allocator),
-    (gft_registration, errands),
     (array(scene_node), nodes),
     (map(uint32_t), by_name), // by parent and name: the first such child
     (array(scene_pose), poses),   // by node
@@ -105,11 +103,6 @@ static inline scene_node *scene_node_at(uint32_t number) {
 static inline bool scene_is_container(gft_form form) {
     return form == GFT_FORM_ARRAY || form == GFT_FORM_MAP || form == GFT_FORM_TABLE;
 }
-
-// module.c
-
-// Calls `run` on behalf of the scene module, so that the references it takes are the module's own.
-bool scene_as_self(void (*run)(void *context), void *context);
 
 // nodes.c
 

@@ -38,34 +38,18 @@ static bool check_name(const char *name, gft_error *error) {
                name, LONGEST_NAME);
 }
 
-// "breakout" for both breakout.json and breakout/graft.json.
-static void name_of_set(gft_path *name) {
-    const char *set = gft_host->set_file();
-    if (!set || !gft_path_join(name, set, strcmp(gft_path_name(set), "graft.json") ? "." : "..")) {
-        name->text[0] = '\0';
-    }
-    const char *last = gft_path_name(name->text);
-    memmove(name->text, last, strlen(last) + 1);
-    if (gft_path_ends_with(name->text, ".json")) {
-        name->text[strlen(name->text) - strlen(".json")] = '\0';
-    }
-}
-
 static bool find_folder(gft_path *folder, gft_error *error) {
     if (settings->folder.text) {
         const char *set = gft_host->set_file();
         return gft_path_beside(folder, set ? set : "", settings->folder.text) ||
                gft_fail(error, "the setting storage.folder is too long");
     }
-    gft_path name;
-    name_of_set(&name);
+    const char *name = settings->name[0] ? settings->name : gft_host->set_name();
     if (settings->name[0] && !check_name(settings->name, error)) {
         return false;
     }
-    return (gft_platform->user_folder(folder) && gft_path_join(folder, folder->text,
-                                                               settings->name[0] ? settings->name
-                                                               : name.text[0]    ? name.text
-                                                                                 : "graft")) ||
+    return (gft_platform->user_folder(folder) &&
+            gft_path_join(folder, folder->text, name ? name : "graft")) ||
            gft_fail(error, "this user has no data folder; set HOME, or the setting storage.folder");
 }
 

@@ -19,8 +19,6 @@ GFT_STATE(tuning_state, tuning,
     (map(bool), refused),         // likewise: those first asked for in a parallel loop
     (foreign(const gft_type), first_type)); // of the file that is being asked for the first time
 
-GFT_STRUCT(tuning_self, (bool, unused));
-
 static const gft_type *type_wanted_of(gft_handle file) {
     for (uint32_t slot = 0; slot < tuning->entries.capacity; slot++) {
         if (gft_map_used(&tuning->entries, slot) &&
@@ -99,8 +97,7 @@ typedef struct request {
     tuning_file file;
 } request;
 
-static void load_as_self(const gft_function *functions, void *context) {
-    (void)functions;
+static void load_as_self(void *context) {
     request *r = context;
     r->file = tuning_file_load(r->path);
 }
@@ -108,8 +105,7 @@ static void load_as_self(const gft_function *functions, void *context) {
 static tuning_entry *add_entry(const gft_type *type, const char *path) {
     request r = {.path = path};
     tuning->first_type = type;
-    gft_registry->invoke(gft_registry->list(gft_self, gft_type_of(tuning_self)).items[0],
-                         load_as_self, &r);
+    gft_host->run_as(gft_self, load_as_self, &r);
     tuning->first_type = NULL;
     tuning_entry *entry = gft_map_put(&tuning->entries, gft_hash_text(path));
     if (entry) {
@@ -172,11 +168,6 @@ static void attach(void) {
                                        .extensions = ".json",
                                        .load = load_file,
                                        .placeholder = make_nothing});
-    gft_registry->add(&(gft_registration_desc){.provider = gft_self,
-                                               .kind = gft_type_of(tuning_self),
-                                               .name = "self",
-                                               .functions = {attach},
-                                               .patient = true});
     gft_frame->bracket(GFT_PHASE_RELOAD, "follow_types", follow_types, NULL);
 }
 
@@ -191,4 +182,4 @@ static void shutdown(void) {
 static const gft_tuning_api api = {get};
 
 GFT_MODULE(tuning, provides(tuning, api), uses(resource), uses(json), uses(types), uses(memory),
-           uses(frame), uses(jobs), uses(registry), state(tuning), attach, shutdown, not_saved);
+           uses(frame), uses(jobs), state(tuning), attach, shutdown, not_saved);

@@ -54,7 +54,7 @@ bool ui_begin(const char *name, const gft_ui_panel *given) {
         ui_end();
     }
     gft_ui_panel panel;
-    gft_desc_copy(&panel, sizeof panel, given ? given : &(const gft_ui_panel){0});
+    gft_desc_copy(gft_ui_panel, &panel, given);
     sides->for_tools = panel.tool;
     take_up(name, &panel);
     const ui_scroll *scroll = ui_scroll_of(ui->panel.id);

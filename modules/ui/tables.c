@@ -78,7 +78,7 @@ static void paint_rows(const gft_ui_table *table, gft_ui_rows rows) {
 
 gft_ui_rows ui_begin_table(const char *name, const gft_ui_table *given) {
     gft_ui_table table;
-    gft_desc_copy(&table, sizeof table, given);
+    gft_desc_copy(gft_ui_table, &table, given);
     ui_scroll *scroll = ui_in_panel() ? ui_scroll_of(ui_id(name)) : NULL;
     if (!scroll) {
         return (gft_ui_rows){0};

@@ -21,7 +21,7 @@ typedef struct codec_call {
 
 void json_add_codec(const gft_json_codec *given) {
     gft_json_codec codec;
-    gft_desc_copy(&codec, sizeof codec, given);
+    gft_desc_copy(gft_json_codec, &codec, given);
     GFT_ASSERT(codec.read && codec.write);
     json_codec_entry *entry = gft_registry->data(gft_registry->add(&(gft_registration_desc){
         .kind = gft_type_of(json_codec_entry),

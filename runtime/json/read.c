@@ -212,6 +212,6 @@ static bool read_value(const reading *r, const cJSON *item, const gft_type *type
 bool json_read(const gft_json_reader *reader, gft_json_value node, const gft_type *type,
                void *value, gft_error *error) {
     reading r = {.error = error};
-    gft_desc_copy(&r.reader, sizeof r.reader, reader);
+    gft_desc_copy(gft_json_reader, &r.reader, reader);
     return !node || read_value(&r, json_item(node), type, value);
 }

@@ -37,6 +37,10 @@ static const char *set_file(void) {
     return roster_set()->path.text;
 }
 
+static const char *set_name(void) {
+    return roster_set()->name.text;
+}
+
 static const char *package_folder(void) {
     return install_paths()->package.text;
 }
@@ -48,6 +52,12 @@ static const char *run_folder(void) {
 static gft_module caller(void) {
     const module *owner = guard_current().owner;
     return owner ? owner->handle : (gft_module){0};
+}
+
+static bool run_as(gft_module self, void (*run)(void *context), void *context) {
+    module *owner = module_of(self);
+    return owner && owner->runnable && !owner->faulted &&
+           guard_run(&(guard_call){owner, "run_as", PATIENCE_LONG, NULL, "call"}, run, context);
 }
 
 static void fail_call(const char *reason) {
@@ -152,18 +162,20 @@ bool host_build_failed(void) {
 
 const gft_host_api *gft_host = &(const gft_host_api){
     .options = options_of_run,
-    .content_folder = content_folder,
     .set_file = set_file,
+    .set_name = set_name,
+    .content_folder = content_folder,
     .package_folder = package_folder,
+    .run_folder = run_folder,
     .caller = caller,
-    .module_name = module_name_of,
+    .run_as = run_as,
     .fail = fail_call,
     .announce = announce,
-    .reset = reset_request,
-    .quit = quit,
+    .module_name = module_name_of,
     .module_at = module_at,
-    .run_folder = run_folder,
     .module_status = status_of,
     .module_link = status_link,
     .reload = reload,
+    .reset = reset_request,
+    .quit = quit,
 };

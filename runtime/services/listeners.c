@@ -24,7 +24,7 @@ static uint32_t indexed_version;
 
 void listeners_add(const gft_listener *given) {
     gft_listener listener;
-    gft_desc_copy(&listener, sizeof listener, given);
+    gft_desc_copy(gft_listener, &listener, given);
     GFT_ASSERT(listener.type && listener.receive);
     gft_error error;
     if (!type_share(*listener.type, &error)) {

@@ -94,7 +94,7 @@ static gft_registration find_or_make(module *owner, const gft_registration_desc 
 
 static gft_registration add(const gft_registration_desc *given) {
     gft_registration_desc desc;
-    gft_desc_copy(&desc, sizeof desc, given);
+    gft_desc_copy(gft_registration_desc, &desc, given);
     const guard_call caller = guard_current();
     if (!caller.owner || !desc.kind || !desc.name || !desc.name[0]) {
         gft_log_error("a registration needs a name, a kind and a calling module");

@@ -59,7 +59,7 @@ static const gft_type *find(const char *name, gft_spelling *spelling) {
 
 static void add_store(const gft_store *given) {
     gft_store store;
-    gft_desc_copy(&store, sizeof store, given);
+    gft_desc_copy(gft_store, &store, given);
     GFT_ASSERT(store.migrate && store.settle);
     gft_registry->add(&(gft_registration_desc){
         .kind = gft_type_of(type_store),

@@ -251,14 +251,27 @@ static bool read_named(module_set *set, const char *name, gft_name *path, name_l
            read_layer((reading){.set = set, .files = files, .path = *path, .error = error});
 }
 
+static bool derive_name(module_set *set, gft_error *error) {
+    gft_path path;
+    const bool by_folder = strcmp(gft_path_name(set->path.text), "graft.json") == 0;
+    gft_path_join(&path, set->path.text, by_folder ? ".." : ".");
+    if (!by_folder && gft_path_ends_with(path.text, ".json")) {
+        path.text[strlen(path.text) - strlen(".json")] = '\0';
+    }
+    const char *name = gft_path_name(path.text);
+    set->name = gft_names->intern(name[0] ? name : "graft");
+    return set->name.text || gft_fail(error, "out of memory");
+}
+
 bool set_read(module_set *set, const char *name, const char *extra, name_list *files,
               gft_error *error) {
     *set = (module_set){.watchdog = DEFAULT_WATCHDOG};
-    const bool ok = (!name || read_named(set, name, &set->path, files, error)) &&
-                    (!extra || read_named(set, extra, &set->extra_path, files, error)) &&
-                    ((name_list_add(&set->content, install_paths()->content) &&
-                      name_list_add(&set->module_folders, install_paths()->modules)) ||
-                     gft_fail(error, "out of memory"));
+    const bool ok =
+        (!name || (read_named(set, name, &set->path, files, error) && derive_name(set, error))) &&
+        (!extra || read_named(set, extra, &set->extra_path, files, error)) &&
+        ((name_list_add(&set->content, install_paths()->content) &&
+          name_list_add(&set->module_folders, install_paths()->modules)) ||
+         gft_fail(error, "out of memory"));
     if (!ok) {
         set_free(set);
     }

@@ -20,6 +20,7 @@ typedef struct set_layer {
 } set_layer;
 
 typedef struct module_set {
+    gft_name name; // its file's, or for a graft.json its folder's
     gft_name path;
     gft_name extra_path;
     gft_name description;

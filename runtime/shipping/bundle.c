@@ -14,6 +14,8 @@
 // A player's machine may be far slower than the author's.
 enum { SHORTEST_WATCHDOG = 30 };
 
+enum { LONGEST_NAME = 127 };
+
 typedef struct member {
     gft_name name;
     gft_name path;
@@ -25,15 +27,8 @@ typedef GFT_ARRAY(member) member_list;
 static bool choose_name(bundle *b, const module_set *set, const char *given) {
     static const char *const taken[] = {OS_BUNDLED_LIBRARIES, BUNDLE_MODULES, BUNDLE_DATA,
                                         BUNDLE_LICENCES, MANIFEST_FILE};
-    char name[128];
-    const char *file = gft_path_name(set->path.text);
-    if (!given && strcmp(file, "graft.json") == 0) {
-        given = gft_path_name(gft_name_text(path_name(set->path.text, "..")));
-    }
-    const size_t length =
-        given ? strlen(given) : strlen(file) - (gft_path_ends_with(file, ".json") ? 5 : 0);
-    (void)snprintf(name, sizeof name, "%.*s", (int)length, given ? given : file);
-    bool ok = length < sizeof name && name[0] && name[0] != '.' && !strpbrk(name, "/\\:");
+    const char *name = given ? given : gft_name_text(set->name);
+    bool ok = strlen(name) <= LONGEST_NAME && name[0] && name[0] != '.' && !strpbrk(name, "/\\:");
     for (size_t i = 0; i < GFT_COUNT(taken); i++) {
         ok = ok && strcmp(name, taken[i]) != 0;
     }
@@ -195,7 +190,7 @@ bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *given, gft_
                         gft_error *error) {
     (void)runtime;
     gft_bundle_desc desc;
-    gft_desc_copy(&desc, sizeof desc, given);
+    gft_desc_copy(gft_bundle_desc, &desc, given);
     module_set set;
     if (!set_read(&set, desc.set, NULL, NULL, error)) {
         return false;

@@ -50,6 +50,11 @@ TEST(a_module_runs_in_its_own_game_without_its_tools_or_the_players_files) {
     assert_int_equal(sandbox_read_bytes("mine/rules.json").size, 0);
 }
 
+TEST(a_game_need_not_have_the_memory_module) {
+    sandbox_write_json("graft.json", "{'modules': ['game']}");
+    assert_string_equal(checked("GFT_MODULE(game);").out, LIBRARY ": ok\n");
+}
+
 TEST(stray_exports_statics_and_pointers_into_the_library_are_warnings) {
     const char *out = process_succeeded(
         checked(CODE(
@@ -86,6 +91,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(a_good_module_gets_what_it_needs_from_graft_and_from_beside_it),
         WITH_PROCESSES(a_module_runs_in_its_own_game_without_its_tools_or_the_players_files),
+        WITH_PROCESSES(a_game_need_not_have_the_memory_module),
         WITH_PROCESSES(stray_exports_statics_and_pointers_into_the_library_are_warnings),
         WITH_PROCESSES(a_bad_descriptor_a_fault_a_refused_reload_and_a_leak_fail),
     };

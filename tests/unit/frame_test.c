@@ -69,6 +69,43 @@ TEST(the_log_names_the_module_and_keeps_to_its_threshold) {
     assert_contains(engine_log(), " end\n");
 }
 
+typedef struct grown_desc {
+    uint32_t struct_size;
+    uint32_t first;
+    uint64_t later;
+} grown_desc;
+GFT_DESCRIPTOR(grown_desc, first);
+
+TEST(a_descriptor_that_has_grown_is_read_only_as_far_as_its_caller_knows_it) {
+    // Each size, and what it makes of the later member.
+    const uint32_t cases[][2] = {{0, 0}, {8, 0}, {sizeof(grown_desc), 2}, {1000, 2}};
+    grown_desc copy;
+    for (size_t i = 0; i < GFT_COUNT(cases); i++) {
+        const grown_desc given = {cases[i][0], 1, 2};
+        gft_desc_copy(grown_desc, &copy, &given);
+        assert_int_equal(copy.struct_size, sizeof copy);
+        assert_int_equal(copy.first, 1);
+        assert_int_equal(copy.later, cases[i][1]);
+    }
+    gft_desc_copy(grown_desc, &copy, NULL);
+    assert_int_equal(copy.first + copy.later, 0);
+}
+
+static void note_caller(void *name) {
+    *(const char **)name = gft_host->module_name(gft_host->caller());
+}
+
+TEST(a_call_can_be_made_on_behalf_of_a_module_that_runs) {
+    engine_start("{'modules': ['memory']}");
+    gft_module_info memory;
+    const char *caller = NULL;
+    assert_true(gft_host->module_at(0, &memory));
+    assert_true(gft_host->run_as(memory.module, note_caller, &caller));
+    assert_string_equal(caller, "memory");
+    assert_true(gft_same(gft_host->caller(), gft_self));
+    assert_false(gft_host->run_as((gft_module){0}, note_caller, &caller));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(phases_run_in_their_order_whatever_the_order_of_hooking),
@@ -76,6 +113,8 @@ int main(void) {
         WITH_ENGINE(in_real_time_the_steps_add_up_to_the_frames),
         WITH_ENGINE(a_process_has_one_runtime_at_a_time),
         WITH_ENGINE(the_log_names_the_module_and_keeps_to_its_threshold),
+        cmocka_unit_test(a_descriptor_that_has_grown_is_read_only_as_far_as_its_caller_knows_it),
+        WITH_ENGINE(a_call_can_be_made_on_behalf_of_a_module_that_runs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

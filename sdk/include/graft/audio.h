@@ -34,6 +34,7 @@ typedef struct gft_voice_desc {
     float range;
     gft_vec3 position;
 } gft_voice_desc;
+GFT_DESCRIPTOR(gft_voice_desc, position);
 
 // Zero means the default.
 typedef struct gft_music_desc {
@@ -41,6 +42,7 @@ typedef struct gft_music_desc {
     bool once;  // instead of over and over
     float fade; // seconds in which it fades in
 } gft_music_desc;
+GFT_DESCRIPTOR(gft_music_desc, fade);
 
 GFT_ENUM(gft_bus, GFT_BUS_MASTER, GFT_BUS_SOUNDS, GFT_BUS_MUSIC);
 

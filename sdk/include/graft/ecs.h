@@ -67,6 +67,7 @@ typedef struct gft_system {
     const char *before;    // optional: the names of systems, separated by spaces
     const char *after;
 } gft_system;
+GFT_DESCRIPTOR(gft_system, after);
 
 typedef struct gft_system_info {
     const char *name;
@@ -91,6 +92,7 @@ typedef struct gft_observer {
     gft_observer_kind change;
     void (*notice)(const gft_entity *entities, void *values, uint32_t count);
 } gft_observer;
+GFT_DESCRIPTOR(gft_observer, notice);
 
 typedef struct gft_batch_column {
     const gft_type *type;
@@ -107,6 +109,7 @@ typedef struct gft_batch {
     gft_entity *entities; // optional: receives them
     gft_module owner;     // null is the calling module
 } gft_batch;
+GFT_DESCRIPTOR(gft_batch, owner);
 
 // Main thread, systems and observers. The calls that change nothing, and `get`, also work in frame
 // jobs. In a system or an observer, and after `defer`, the calls from `create` to `modified` are

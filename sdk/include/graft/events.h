@@ -21,6 +21,7 @@ typedef struct gft_listener {
     const gft_type *const *type; // &gft_type_of(Event)
     void (*receive)(const void *events, uint32_t count);
 } gft_listener;
+GFT_DESCRIPTOR(gft_listener, receive);
 
 enum { GFT_EVENTS_KEPT = 8 };
 

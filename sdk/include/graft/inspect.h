@@ -36,6 +36,7 @@ typedef struct gft_command {
     bool read_only;                   // it changes nothing, and so needs no token
     bool (*run)(gft_call *call);
 } gft_command;
+GFT_DESCRIPTOR(gft_command, run);
 
 GFT_TAG(gft_no_arguments);
 

@@ -37,6 +37,7 @@ typedef struct gft_allocator_desc {
     bool huge_pages;  // pages: align to 2 MiB, and ask the system for pages of that size
     bool freed_whole; // its blocks are meant to go with it, so they are no leak
 } gft_allocator_desc;
+GFT_DESCRIPTOR(gft_allocator_desc, freed_whole);
 
 // Of an allocator, a domain or a module.
 typedef struct gft_allocator_usage {

@@ -107,6 +107,7 @@ typedef struct gft_loader {
     // One loader of each type has it.
     gft_load_fn placeholder;
 } gft_loader;
+GFT_DESCRIPTOR(gft_loader, placeholder);
 
 // Judges freshly loaded data before it replaces the old, as the renderer does by compiling a
 // shader. If every verifier passes it, `data` is what `get` returns from then on. A new verifier

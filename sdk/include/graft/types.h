@@ -22,6 +22,7 @@ typedef struct gft_store {
     // into a library that has been replaced can be warned of.
     void (*each)(const gft_type *type, gft_values_fn visit, void *context);
 } gft_store;
+GFT_DESCRIPTOR(gft_store, each);
 
 typedef void (*gft_handle_fn)(const gft_type *type, gft_handle *handle, void *context);
 
