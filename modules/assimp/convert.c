@@ -192,7 +192,7 @@ bool assimp_load_images(gft_load *load) {
     for (const image_wish *wish = load->draft; wish; wish = wish->next) {
         const gft_handle image = wish->bytes.size
                                      ? gft_resource->embed(load, type, wish->name, wish->bytes)
-                                     : gft_resource->depend(load, type, wish->name);
+                                     : gft_resource->depend(load, type, wish->name, NULL);
         wish->texture->image = gft_handle_as(gft_image, image);
     }
     return true;

@@ -47,7 +47,7 @@ static bool keep_music(gft_load *load, double seconds) {
     if (load->bytes.size) {
         memcpy(file, load->bytes.data, load->bytes.size);
     }
-    *music = (gft_music_data){{file, load->bytes.size}, seconds};
+    *music = (gft_music_data){.file = {file, load->bytes.size}, .seconds = seconds};
     load->data = music;
     return true;
 }
@@ -97,7 +97,8 @@ static bool load_sound(gft_load *load) {
     float *samples = sound ? gft_new(load->allocator, float, (size_t)frames * 2 + 1) : NULL;
     if (samples) {
         memcpy(samples, chunk->abuf, (size_t)frames * MIX_FRAME_SIZE);
-        *sound = (gft_sound_data){samples, frames, 2, rate};
+        *sound =
+            (gft_sound_data){.samples = samples, .frames = frames, .channels = 2, .rate = rate};
         load->data = sound;
     }
     Mix_FreeChunk(chunk);

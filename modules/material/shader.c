@@ -187,7 +187,9 @@ static bool finish(expansion *shader) {
     if (!data || !gft_array_push(&shader->source, '\0')) {
         return gft_fail(&load->error, "out of memory");
     }
-    *data = (gft_shader_data){shader->source.items, shader->lines.items, shader->lines.count};
+    *data = (gft_shader_data){.source = shader->source.items,
+                              .lines = shader->lines.items,
+                              .line_count = shader->lines.count};
     load->data = data;
     return true;
 }

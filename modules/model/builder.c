@@ -154,7 +154,7 @@ bool model_load_images(gft_load *load) {
         (void)snprintf(label, sizeof label, "image%d", wish->image.number);
         const gft_type *type = gft_type_of(gft_image);
         const gft_handle image = wish->image.path
-                                     ? gft_resource->depend(load, type, wish->image.path)
+                                     ? gft_resource->depend(load, type, wish->image.path, NULL)
                                      : gft_resource->embed(load, type, label, wish->image.bytes);
         model_texture_at(&builder->materials.items[wish->material], wish->slot)->image =
             gft_handle_as(gft_image, image);

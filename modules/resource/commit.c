@@ -13,7 +13,7 @@ void resource_report_failure(const char *path, const char *loader, const char *r
 }
 
 static void report_failure_of(gft_handle handle, gft_registration loader, const char *reason) {
-    const resource_entry *entry = &cache->entries.items[handle.index];
+    const resource_entry *entry = resource_entry_of(handle);
     if (gft_is_null(loader)) {
         loader = resource_choose_loader(entry->type, entry->path.text, (gft_bytes){0});
     }
@@ -30,7 +30,7 @@ static void append(lines *text, const char *more) {
 }
 
 void resource_gather_warnings(gft_handle handle) {
-    resource_entry *entry = &cache->entries.items[handle.index];
+    resource_entry *entry = resource_entry_of(handle);
     lines text = {0};
     append(&text, gft_name_text(entry->current.warnings));
     gft_handle use;

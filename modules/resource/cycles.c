@@ -4,7 +4,7 @@
 #include "read.h"
 
 resource_version *resource_version_of(gft_handle holder) {
-    resource_entry *entry = &cache->entries.items[holder.index];
+    resource_entry *entry = resource_entry_of(holder);
     return entry->run && entry->run->in_loader ? &entry->run->version : &entry->current;
 }
 
@@ -22,7 +22,7 @@ static bool any_use_leads_to(const resource_version *version, gft_handle holder,
 
 // Whether `from` uses `holder`, however indirectly. If so, the way is added before `chain`.
 static bool leads_to(gft_handle from, gft_handle holder, gft_error *chain) {
-    resource_entry *entry = &cache->entries.items[from.index];
+    resource_entry *entry = resource_entry_of(from);
     if (entry->visit == cache->visit) {
         return false;
     }
@@ -34,7 +34,7 @@ static bool leads_to(gft_handle from, gft_handle holder, gft_error *chain) {
     }
     gft_fail(chain, " -> %s%s", entry->path.text, chain->message);
     // The cycle may be broken in any of its files, and the holder is then to be loaded again.
-    resource_run *run = cache->entries.items[holder.index].run;
+    resource_run *run = resource_entry_of(holder)->run;
     if (run && run->in_loader && gft_is_null(entry->outer) && entry->real_file.text) {
         resource_watch_also(run, entry->file);
     }
@@ -46,7 +46,7 @@ bool resource_add_use(gft_handle holder, uint64_t key, gft_handle used, gft_erro
     cache->visit++;
     if (leads_to(used, holder, &chain)) {
         return gft_fail(error, "resources may not use each other in a cycle: %s%s",
-                        cache->entries.items[holder.index].path.text, chain.message);
+                        resource_entry_of(holder)->path.text, chain.message);
     }
     gft_handle *use = gft_map_put(&resource_version_of(holder)->uses, key);
     if (!use) {

@@ -118,12 +118,14 @@ gft_handle resource_request(const gft_type *type, const char *path) {
     return request_from_code(type, path, RESOURCE_BACKGROUND);
 }
 
-gft_handle resource_depend(gft_load *load, const gft_type *type, const char *path) {
+gft_handle resource_depend(gft_load *load, const gft_type *type, const char *path,
+                           gft_error *error) {
     GFT_ASSERT(resource_run_of(load)->in_loader);
-    gft_error error;
-    const gft_handle handle = request_for(load->resource, type, path, &error);
+    gft_error cause;
+    const gft_handle handle = request_for(load->resource, type, path, &cause);
     if (gft_is_null(handle)) {
-        resource_warn(load, error.message);
+        resource_warn(load, cause.message);
+        gft_fail(error, "%s", cause.message);
     }
     return handle;
 }

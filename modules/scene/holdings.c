@@ -41,18 +41,20 @@ void scene_let_go(scene_holdings *holdings) {
 }
 
 static void drop_broken(uint32_t index) {
-    gft_resource->release(stage->broken_uses.items[index].prefab);
+    gft_resource->release(stage->broken_uses.items[index].use.prefab);
     gft_array_remove(&stage->broken_uses, index);
 }
 
-void scene_hold_broken(scene_broken_use use) {
-    if (!gft_array_push(&stage->broken_uses, use)) {
-        return;
-    }
-    gft_resource->retain(use.prefab);
-    for (uint32_t i = stage->broken_uses.count - 1; i-- > 0;) {
-        if (gft_same(stage->broken_uses.items[i].user, use.user)) {
+void scene_hold_broken(gft_handle user, const gft_scene_file_data *failed) {
+    for (uint32_t i = stage->broken_uses.count; i-- > 0;) {
+        if (gft_same(stage->broken_uses.items[i].user, user)) {
             drop_broken(i);
+        }
+    }
+    for (uint32_t i = 0; i < failed->prefabs.count; i++) {
+        if (gft_array_push(&stage->broken_uses,
+                           (scene_broken_use){user, failed->prefabs.items[i]})) {
+            gft_resource->retain(failed->prefabs.items[i].prefab);
         }
     }
 }

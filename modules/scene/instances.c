@@ -18,8 +18,8 @@ static void release_file(void *context) {
 void scene_instance_follow(uint32_t index) {
     scene_instance *instance = &stage->instances.items[index];
     const gft_resource_info info = gft_resource->info(gft_handle_of(instance->file));
-    const bool usable = info.state == GFT_RESOURCE_READY || info.state == GFT_RESOURCE_STALE;
-    if (!usable || (instance->loaded && info.version == instance->version)) {
+    if ((instance->loaded && info.version == instance->version) ||
+        !gft_resource_has_loaded(gft_handle_of(instance->file))) {
         return;
     }
     const bool adopt = !instance->loaded;
@@ -161,22 +161,31 @@ void scene_follow_files(void) {
     scene_follow_setting();
 }
 
-static bool has_outdated_prefab(gft_handle file) {
+static bool is_outdated(scene_prefab_use use) {
+    return gft_resource->info(use.prefab).version != use.version;
+}
+
+// By its last load, good or bad.
+static bool has_outdated_prefab(gft_handle file, bool failed) {
     const gft_scene_file_data *data = gft_scene_file_get(gft_handle_as(gft_scene_file, file));
     bool outdated = false;
-    for (uint32_t i = 0; data && i < data->prefabs.count; i++) {
-        const scene_prefab_use use = data->prefabs.items[i];
-        outdated |= gft_resource->info(use.prefab).version != use.version;
+    for (uint32_t i = 0; !failed && data && i < data->prefabs.count; i++) {
+        outdated |= is_outdated(data->prefabs.items[i]);
+    }
+    for (uint32_t i = 0; failed && i < stage->broken_uses.count; i++) {
+        const scene_broken_use *broken = &stage->broken_uses.items[i];
+        outdated |= gft_same(broken->user, file) && is_outdated(broken->use);
     }
     return outdated;
 }
 
-void scene_retry_files(const char *cause) {
+void scene_retry_files(bool modules_changed) {
     for (gft_handle file = {0}; file = gft_resource->next(file), !gft_is_null(file);) {
         const gft_resource_info info = gft_resource->info(file);
         const char *complaint = info.error ? info.error : info.warnings;
         if (info.type == gft_type_of(gft_scene_file) &&
-            ((complaint && strstr(complaint, cause)) || has_outdated_prefab(file))) {
+            ((modules_changed && complaint && strstr(complaint, ": unknown ")) ||
+             has_outdated_prefab(file, info.error != NULL))) {
             gft_resource->reload(file);
         }
     }

@@ -31,7 +31,7 @@ static const gft_scene_api api = {
 GFT_LISTENER(on_module_change, gft_module_change, change) {
     scene_unload_ownerless();
     scene_discard_ownerless();
-    scene_retry_files(": unknown ");
+    scene_retry_files(true);
     for (uint32_t i = 0; i < stage->instances.count; i++) {
         scene_outline_migrate(&stage->instances.items[i].applied);
     }
@@ -40,7 +40,7 @@ GFT_LISTENER(on_module_change, gft_module_change, change) {
 GFT_LISTENER(on_change, gft_resource_change, change) {
     if (change->state == GFT_RESOURCE_READY &&
         gft_resource->info(change->resource).type == gft_type_of(gft_scene_file)) {
-        scene_retry_files("the prefab ");
+        scene_retry_files(false);
     }
 }
 

@@ -27,10 +27,7 @@ GFT_STRUCT(scene_entry,
 
 GFT_STRUCT(scene_outline, (array(scene_entry), entries), (array(scene_part), parts));
 
-typedef struct scene_prefab_use {
-    gft_handle prefab;
-    uint32_t version;
-} scene_prefab_use;
+GFT_STRUCT(scene_prefab_use, (gft_handle, prefab), (uint32_t, version));
 
 struct gft_scene_file_data {
     scene_outline outline; // with its prefabs written out

@@ -274,6 +274,9 @@ bool scene_parse(gft_load *load) {
     const bool read =
         gft_json->check_version(document, SCENE_VERSION, &load->error) && read_document(&from);
     gft_json->close(document);
+    if (!read) {
+        scene_hold_broken(load->resource, &from.file);
+    }
     from.file.outline = from.directory.outline;
     return read && publish(load, from.file);
 }

@@ -1,8 +1,6 @@
 // Writes prefabs out into the file that uses them, so that an edit of either is one difference.
 #include "parser.h"
 
-#include <graft/path.h>
-
 // Prefabs within prefabs multiply, so a few short files could otherwise fill the memory.
 enum { MAX_ENTRIES = 1 << 21, MAX_PREFAB_ENTRIES = 1 << 16 };
 
@@ -18,35 +16,28 @@ static bool note_use(parser *from, scene_prefab_use use) {
 // NULL, with the cause but not the place as the load's error, on failure.
 static const scene_outline *open_prefab(parser *from, const char *path) {
     gft_error *error = &from->load->error;
-    const gft_handle prefab = gft_resource->depend(from->load, gft_type_of(gft_scene_file), path);
+    gft_error refusal;
+    const gft_handle prefab =
+        gft_resource->depend(from->load, gft_type_of(gft_scene_file), path, &refusal);
     const gft_resource_info info = gft_resource->info(prefab);
-    if (gft_is_null(prefab)) {
-        gft_fail(error,
-                 "the prefab \"%s\" contains this file, or is outside the content folders, or its "
-                 "path is too long, or prefabs nest more than 32 deep",
-                 path);
+    if (!gft_is_null(prefab) && !note_use(from, (scene_prefab_use){prefab, info.version})) {
         return NULL;
     }
     const scene_outline *outline =
         &gft_scene_file_get(gft_handle_as(gft_scene_file, prefab))->outline;
     if (!scene_outline_is_prefab(outline)) {
-        // A load that fails holds nothing, and the prefab must be watched until it is mended.
-        scene_hold_broken((scene_broken_use){from->load->resource, prefab});
-        gft_fail(error, "the prefab \"%s\" cannot be used: %s", path,
-                 info.error ? info.error : "it must have exactly one entity at the top");
-        return NULL;
-    }
-    const int most =
-        gft_path_ends_with(from->load->path, ".prefab.json") ? MAX_PREFAB_ENTRIES : MAX_ENTRIES;
-    if (outline->entries.count > MAX_PREFAB_ENTRIES) {
+        gft_fail(error, "the prefab \"%.200s\" cannot be used: %s", path,
+                 gft_is_null(prefab) ? refusal.message
+                 : info.error        ? info.error
+                                     : "it must have exactly one entity at the top");
+    } else if (outline->entries.count > MAX_PREFAB_ENTRIES) {
         gft_fail(error, "the prefab \"%s\" has more than %d entities", path, MAX_PREFAB_ENTRIES);
-        return NULL;
+    } else if (from->sources.count + outline->entries.count > MAX_ENTRIES) {
+        gft_fail(error, "with its prefabs the file has more than %d entities", MAX_ENTRIES);
+    } else {
+        return outline;
     }
-    if (from->sources.count + outline->entries.count > (uint32_t)most) {
-        gft_fail(error, "with its prefabs the file has more than %d entities", most);
-        return NULL;
-    }
-    return note_use(from, (scene_prefab_use){prefab, info.version}) ? outline : NULL;
+    return NULL;
 }
 
 static bool note_override(parser *from, gft_json_value node, uint32_t top) {

@@ -61,8 +61,8 @@ GFT_STRUCT(scene_instance,
     (bool, is_prefab),   // it goes with its top entity
     (scene_outline, applied));
 
-// A prefab that is held because a file failed to load for want of it.
-GFT_STRUCT(scene_broken_use, (gft_handle, user), (gft_handle, prefab));
+// A prefab that a file named before it failed to load. An edit of the prefab may mend the file.
+GFT_STRUCT(scene_broken_use, (gft_handle, user), (scene_prefab_use, use));
 
 GFT_STATE(scene_stage, stage,
     (gft_allocator, allocator),
@@ -195,8 +195,9 @@ void scene_unload(gft_scene_file file);
 void scene_follow_setting(void);
 // Follows the `file` setting, and the saves of every loaded file.
 void scene_follow_files(void);
-// Has those files read again whose error holds `cause`, or whose prefabs have been edited.
-void scene_retry_files(const char *cause);
+// Has those files read again whose prefabs have been edited; after a change of the modules, also
+// those that named an unknown component or field.
+void scene_retry_files(bool modules_changed);
 void scene_unload_ownerless(void);
 
 // dump.c
@@ -209,8 +210,8 @@ bool scene_dump(const char *path, gft_error *error);
 bool scene_hold(scene_holdings *holdings, gft_handle resource);
 bool scene_hold_all_in(scene_holdings *holdings, scene_values values);
 void scene_let_go(scene_holdings *holdings);
-// Keeps the prefab until its user loads, goes, or fails over another.
-void scene_hold_broken(scene_broken_use use);
+// A load that fails holds nothing, so this keeps its prefabs until the user is next read, or goes.
+void scene_hold_broken(gft_handle user, const gft_scene_file_data *failed);
 void scene_let_go_of_mended(void);
 
 #endif

@@ -50,7 +50,7 @@ TEST(a_file_or_a_path_that_is_too_long) {
     REQUIRE(truncate(sandbox_path("huge.obj"), ((off_t)1 << 31) + 1) == 0);
     assert_refused("huge.obj", "2 GiB");
     write_repeated("path.scene.json", "{'entities': [{'prefab': '", "a/", 2048, "'}]}");
-    assert_refused("path.scene.json", "too long");
+    assert_refused("path.scene.json", "longer than 4095 bytes");
 }
 
 TEST(json_that_is_too_deep_or_has_too_long_a_number) {

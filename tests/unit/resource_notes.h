@@ -31,7 +31,7 @@ static bool obey(gft_load *load, const char *word, note_data *data) {
         const size_t length = strlen(data->text);
         (void)snprintf(data->text + length, sizeof data->text - length, "+%s", bytes.data);
     } else if (strncmp(word, "use:", 4) == 0) {
-        data->other = gft_resource->depend(load, gft_type_of(note), word + 4);
+        data->other = gft_resource->depend(load, gft_type_of(note), word + 4, NULL);
     } else if (strncmp(word, "embed:", 6) == 0) {
         data->other = gft_resource->embed(load, gft_type_of(note), "inner", gft_bytes_of(word + 6));
     } else if (strcmp(word, "warn") == 0) {

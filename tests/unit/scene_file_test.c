@@ -258,7 +258,8 @@ TEST(a_bad_prefab_is_explained_and_the_scene_appears_when_it_is_mended) {
                        "{'entities': [{'prefab': 'outer.prefab.json', 'overrides': {'gum': {}}}]}");
     engine_step_until(strstr(engine_log(), "did you mean \"gun\"?"));
     sandbox_write_json("inner.prefab.json", "{'entities': [{'prefab': 'outer.prefab.json'}]}");
-    engine_step_until(strstr(engine_log(), "contains this file"));
+    engine_step_until(
+        strstr(engine_log(), "in a cycle: inner.prefab.json -> outer.prefab.json -> inner"));
     assert_int_equal(gft_ecs->count(), 2);
 }
 
@@ -280,6 +281,22 @@ TEST(a_misspelt_prefab_is_let_go_when_the_scene_no_longer_names_it) {
     engine_step_until(!is_loaded("second.prefab.json"));
 }
 
+TEST(a_scene_appears_when_its_prefab_gains_the_entity_that_it_overrides) {
+    sandbox_write_json("a.prefab.json", "{'entities': [{'name': 'a'}]}");
+    start_with("{'entities': [{'prefab': 'a.prefab.json', 'overrides': {'b': {'Spin': {}}}}]}", "");
+    assert_contains(engine_log(), "there is no entity \"b\"");
+    engine_step(2);
+    sandbox_write_json("a.prefab.json",
+                       "{'entities': [{'name': 'a', 'children': [{'name': 'b'}]}]}");
+    engine_step_until(GET("a/b", Spin));
+}
+
+TEST(a_prefab_outside_the_content_folders_is_refused_for_that_reason) {
+    start_with("{'entities': [{'prefab': '../a.prefab.json'}]}", "");
+    assert_contains(engine_log(),
+                    "cannot be used: the path \"../a.prefab.json\" leaves the content");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_file_gives_components_children_and_references_in_both_directions),
@@ -294,6 +311,8 @@ int main(void) {
         WITH_ENGINE(an_edit_of_an_inner_prefab_reaches_every_instance_as_a_difference),
         WITH_ENGINE(a_misspelt_prefab_is_let_go_when_the_scene_no_longer_names_it),
         WITH_ENGINE(a_bad_prefab_is_explained_and_the_scene_appears_when_it_is_mended),
+        WITH_ENGINE(a_scene_appears_when_its_prefab_gains_the_entity_that_it_overrides),
+        WITH_ENGINE(a_prefab_outside_the_content_folders_is_refused_for_that_reason),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -17,6 +17,7 @@ enum { GFT_MAX_VOICES = 64 };
 typedef struct gft_music_data {
     gft_bytes file;
     double seconds; // 0 if the format does not say
+    GFT_SPARE(2);
 } gft_music_data;
 
 GFT_RESOURCE(gft_music, gft_music_data);
