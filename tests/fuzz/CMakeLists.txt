@@ -24,3 +24,14 @@ add_custom_command(TARGET graft_fuzz POST_BUILD VERBATIM
     COMMAND ${CMAKE_C_COMPILER} -shared -fPIC -nostdlib -Wl,-z,noseparate-code,-z,norelro
         -Wl,--no-as-needed -lm -xc ${CMAKE_CURRENT_SOURCE_DIR}/seeds/library.txt
         -o ${CMAKE_CURRENT_BINARY_DIR}/library/tiny.so)
+
+# And the same as a DLL.
+find_program(GRAFT_MINGW_COMPILER x86_64-w64-mingw32-gcc-posix)
+if(GRAFT_MINGW_COMPILER)
+    add_custom_command(TARGET graft_fuzz POST_BUILD VERBATIM
+        COMMAND ${CMAKE_COMMAND} -E make_directory ${CMAKE_CURRENT_BINARY_DIR}/dll
+        COMMAND ${GRAFT_MINGW_COMPILER} -shared -nostdlib
+            -Wl,--entry=gft_module_entry,--build-id,--no-insert-timestamp
+            -xc ${CMAKE_CURRENT_SOURCE_DIR}/seeds/dll.txt -lkernel32
+            -o ${CMAKE_CURRENT_BINARY_DIR}/dll/tiny.dll)
+endif()

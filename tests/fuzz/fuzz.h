@@ -67,6 +67,11 @@ void fuzz_set(gft_bytes input);
 void fuzz_replay(gft_bytes input);
 void fuzz_events(gft_bytes input);
 void fuzz_library(gft_bytes input);
+void fuzz_touch_name(const char *name, void *context);
+void fuzz_touch_variable(const char *name, uintptr_t offset, void *context);
+
+// dlls.c
+void fuzz_dll(gft_bytes input);
 
 // requests.c
 extern const gft_http_api fuzz_http;

@@ -22,6 +22,7 @@ static const fuzz_target targets[] = {
     {"sound", CONTENT, fuzz_sound},
     {"actions", CONTENT, fuzz_actions},
     {"library", NULL, fuzz_library},
+    {"dll", NULL, fuzz_dll},
     {"request", WORLD ", 'inspect', 'inspector'", fuzz_request},
 };
 

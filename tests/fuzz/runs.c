@@ -54,19 +54,19 @@ void fuzz_events(gft_bytes input) {
     }
 }
 
-static void touch_name(const char *name, GFT_UNUSED void *context) {
+void fuzz_touch_name(const char *name, GFT_UNUSED void *context) {
     fuzz_touch(name, strlen(name));
 }
 
-static void touch_variable(const char *name, GFT_UNUSED uintptr_t offset, void *context) {
-    touch_name(name, context);
+void fuzz_touch_variable(const char *name, GFT_UNUSED uintptr_t offset, void *context) {
+    fuzz_touch_name(name, context);
 }
 
 void fuzz_library(gft_bytes input) {
     gft_error error;
     if (os_library_check(input, &error)) {
-        os_library_variables(input, touch_variable, NULL);
-        os_library_exports(input, touch_name, NULL);
-        os_library_needs(input, touch_name, NULL);
+        os_library_variables(input, fuzz_touch_variable, NULL);
+        os_library_exports(input, fuzz_touch_name, NULL);
+        os_library_needs(input, fuzz_touch_name, NULL);
     }
 }

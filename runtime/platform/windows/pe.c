@@ -3,87 +3,77 @@
 
 #include "platform/image.h"
 #include "platform/library.h"
-#include "platform/windows/win32.h"
-
-enum { CODEVIEW_HEADER_BYTES = 24, SHORT_NAME = IMAGE_SIZEOF_SHORT_NAME };
+#include "platform/windows/pe_format.h"
 
 typedef struct pe_file {
     gft_bytes image;
-    IMAGE_NT_HEADERS64 headers;
+    pe_header header;
     uint64_t section_table;
     uint64_t string_table;
 } pe_file;
 
 static pe_file pe_open(gft_bytes image) {
     pe_file pe = {.image = image};
-    IMAGE_DOS_HEADER stub;
-    image_read(image, 0, 0, &stub, sizeof stub);
-    image_read(image, (uint32_t)stub.e_lfanew, 0, &pe.headers, sizeof pe.headers);
-    const IMAGE_FILE_HEADER *file = &pe.headers.FileHeader;
-    pe.section_table = (uint32_t)stub.e_lfanew + offsetof(IMAGE_NT_HEADERS64, OptionalHeader) +
-                       file->SizeOfOptionalHeader;
-    pe.string_table =
-        file->PointerToSymbolTable + (uint64_t)file->NumberOfSymbols * IMAGE_SIZEOF_SYMBOL;
+    uint32_t start;
+    image_read(image, PE_HEADER_POINTER, 0, &start, sizeof start);
+    image_read(image, start, 0, &pe.header, sizeof pe.header);
+    pe.section_table = start + offsetof(pe_header, rest) + pe.header.rest_size;
+    pe.string_table = pe.header.symbols_offset + (uint64_t)pe.header.symbol_count * PE_SYMBOL_BYTES;
     return pe;
 }
 
-static IMAGE_SECTION_HEADER section(const pe_file *pe, uint32_t index) {
-    IMAGE_SECTION_HEADER item;
+static pe_section section(const pe_file *pe, uint32_t index) {
+    pe_section item;
     image_read(pe->image, pe->section_table, index, &item, sizeof item);
     return item;
 }
 
 // Where in the file an address of the loaded library lies; beyond its end if nowhere.
-static uint64_t offset_of(const pe_file *pe, DWORD address) {
-    for (uint32_t i = 0; i < pe->headers.FileHeader.NumberOfSections; i++) {
-        const IMAGE_SECTION_HEADER item = section(pe, i);
-        if (address >= item.VirtualAddress && address - item.VirtualAddress < item.SizeOfRawData) {
-            return (uint64_t)item.PointerToRawData + (address - item.VirtualAddress);
+static uint64_t offset_of(const pe_file *pe, uint32_t address) {
+    for (uint32_t i = 0; i < pe->header.section_count; i++) {
+        const pe_section item = section(pe, i);
+        if (address >= item.address && address - item.address < item.size) {
+            return (uint64_t)item.offset + (address - item.address);
         }
     }
     return pe->image.size;
 }
 
-static IMAGE_DATA_DIRECTORY directory(const pe_file *pe, uint32_t index) {
-    const IMAGE_OPTIONAL_HEADER64 *header = &pe->headers.OptionalHeader;
-    return index < header->NumberOfRvaAndSizes ? header->DataDirectory[index]
-                                               : (IMAGE_DATA_DIRECTORY){0};
+static pe_table table_at(const pe_file *pe, uint32_t index) {
+    return index < pe->header.table_count ? pe->header.tables[index] : (pe_table){0};
 }
 
 // A linker may give the file its full size first and fill it in any order. What it has not
 // written yet is zero, which code and these tables never are for long.
 static bool is_whole(const pe_file *pe) {
     const gft_bytes image = pe->image;
-    for (uint32_t i = 0; i < pe->headers.FileHeader.NumberOfSections; i++) {
-        const IMAGE_SECTION_HEADER item = section(pe, i);
-        const DWORD used = min(item.SizeOfRawData, item.Misc.VirtualSize);
-        if (!item.Characteristics ||
-            !image_holds(image, item.PointerToRawData, item.SizeOfRawData) ||
-            (item.Characteristics & IMAGE_SCN_CNT_CODE &&
-             image_has_hole(image.data + item.PointerToRawData, used, 4096))) {
+    for (uint32_t i = 0; i < pe->header.section_count; i++) {
+        const pe_section item = section(pe, i);
+        const uint32_t used = item.size < item.loaded_size ? item.size : item.loaded_size;
+        if (!item.flags || !image_holds(image, item.offset, item.size) ||
+            (item.flags & PE_HOLDS_CODE && image_has_hole(image.data + item.offset, used, 4096))) {
             return false;
         }
     }
-    const uint32_t tables[] = {IMAGE_DIRECTORY_ENTRY_EXPORT, IMAGE_DIRECTORY_ENTRY_IMPORT,
-                               IMAGE_DIRECTORY_ENTRY_BASERELOC};
+    const uint32_t tables[] = {PE_EXPORTS, PE_IMPORTS, PE_RELOCATIONS};
     for (size_t i = 0; i < GFT_COUNT(tables); i++) {
-        const IMAGE_DATA_DIRECTORY table = directory(pe, tables[i]);
-        const uint64_t offset = offset_of(pe, table.VirtualAddress);
-        if (table.Size && (!image_holds(image, offset, table.Size) ||
-                           image_has_hole(image.data + offset, table.Size, 1024))) {
+        const pe_table table = table_at(pe, tables[i]);
+        const uint64_t offset = offset_of(pe, table.address);
+        if (table.size && (!image_holds(image, offset, table.size) ||
+                           image_has_hole(image.data + offset, table.size, 1024))) {
             return false;
         }
     }
     uint32_t string_bytes = 0;
     image_read(image, pe->string_table, 0, &string_bytes, sizeof string_bytes);
-    return !pe->headers.FileHeader.NumberOfSymbols ||
+    return !pe->header.symbol_count ||
            (string_bytes && image_holds(image, pe->string_table, string_bytes));
 }
 
-static const char *machine_name(WORD machine) {
-    return machine == IMAGE_FILE_MACHINE_I386    ? "32 bits"
-           : machine == IMAGE_FILE_MACHINE_ARM64 ? "ARM64"
-                                                 : "another processor";
+static const char *machine_name(uint16_t machine) {
+    return machine == PE_FOR_X86     ? "32 bits"
+           : machine == PE_FOR_ARM64 ? "ARM64"
+                                     : "another processor";
 }
 
 bool os_library_check(gft_bytes image, gft_error *error) {
@@ -95,15 +85,15 @@ bool os_library_check(gft_bytes image, gft_error *error) {
         return gft_fail(error, elf ? "it is built for Linux" : "it is not a shared library");
     }
     const pe_file pe = pe_open(image);
-    if (pe.headers.Signature != IMAGE_NT_SIGNATURE) {
+    if (pe.header.signature != PE_SIGNATURE) {
         return gft_fail(error, IMAGE_UNFINISHED);
     }
-    if (pe.headers.FileHeader.Machine != IMAGE_FILE_MACHINE_AMD64) {
+    if (pe.header.machine != PE_FOR_X86_64) {
         return gft_fail(error,
                         "it has the wrong architecture: it is built for %s, and this is x86-64",
-                        machine_name(pe.headers.FileHeader.Machine));
+                        machine_name(pe.header.machine));
     }
-    if (!(pe.headers.FileHeader.Characteristics & IMAGE_FILE_DLL)) {
+    if (!(pe.header.flags & PE_IS_DLL)) {
         return gft_fail(error, "it is not a shared library; link it with -shared");
     }
     return is_whole(&pe) || gft_fail(error, IMAGE_UNFINISHED);
@@ -111,25 +101,25 @@ bool os_library_check(gft_bytes image, gft_error *error) {
 
 void os_library_needs(gft_bytes image, gft_entry_fn visit, void *context) {
     const pe_file pe = pe_open(image);
-    const IMAGE_DATA_DIRECTORY imports = directory(&pe, IMAGE_DIRECTORY_ENTRY_IMPORT);
-    for (uint32_t i = 0; i < imports.Size / sizeof(IMAGE_IMPORT_DESCRIPTOR); i++) {
-        IMAGE_IMPORT_DESCRIPTOR import;
-        image_read(image, offset_of(&pe, imports.VirtualAddress), i, &import, sizeof import);
-        if (!import.Name) {
+    const pe_table imports = table_at(&pe, PE_IMPORTS);
+    for (uint32_t i = 0; i < imports.size / sizeof(pe_import); i++) {
+        pe_import import;
+        image_read(image, offset_of(&pe, imports.address), i, &import, sizeof import);
+        if (!import.name_address) {
             break;
         }
-        visit(image_text(image, offset_of(&pe, import.Name)), context);
+        visit(image_text(image, offset_of(&pe, import.name_address)), context);
     }
 }
 
 void os_library_exports(gft_bytes image, gft_entry_fn visit, void *context) {
     const pe_file pe = pe_open(image);
-    IMAGE_EXPORT_DIRECTORY exports;
-    image_read(image, offset_of(&pe, directory(&pe, IMAGE_DIRECTORY_ENTRY_EXPORT).VirtualAddress),
-               0, &exports, sizeof exports);
-    for (uint32_t i = 0; i < exports.NumberOfNames; i++) {
-        DWORD name;
-        image_read(image, offset_of(&pe, exports.AddressOfNames), i, &name, sizeof name);
+    pe_exports exports;
+    image_read(image, offset_of(&pe, table_at(&pe, PE_EXPORTS).address), 0, &exports,
+               sizeof exports);
+    for (uint32_t i = 0; i < exports.name_count; i++) {
+        uint32_t name;
+        image_read(image, offset_of(&pe, exports.names_address), i, &name, sizeof name);
         if (!name) {
             break;
         }
@@ -137,56 +127,59 @@ void os_library_exports(gft_bytes image, gft_entry_fn visit, void *context) {
     }
 }
 
+uint64_t pe_intended_base(gft_bytes image) {
+    return pe_open(image).header.intended_base;
+}
+
 size_t pe_debug_path_offset(gft_bytes image) {
     const pe_file pe = pe_open(image);
-    const IMAGE_DATA_DIRECTORY table = directory(&pe, IMAGE_DIRECTORY_ENTRY_DEBUG);
-    for (uint32_t i = 0; i < table.Size / sizeof(IMAGE_DEBUG_DIRECTORY); i++) {
-        IMAGE_DEBUG_DIRECTORY entry;
-        image_read(image, offset_of(&pe, table.VirtualAddress), i, &entry, sizeof entry);
-        const size_t path = (size_t)entry.PointerToRawData + CODEVIEW_HEADER_BYTES;
-        if (entry.Type == IMAGE_DEBUG_TYPE_CODEVIEW && image_text(image, path)[0] &&
-            memcmp(image.data + entry.PointerToRawData, "RSDS", 4) == 0) {
+    const pe_table table = table_at(&pe, PE_DEBUG);
+    const uint64_t offset = offset_of(&pe, table.address);
+    const size_t size = image_holds(image, offset, table.size) ? table.size : 0;
+    for (size_t i = 0; i < size / sizeof(pe_debug_entry); i++) {
+        pe_debug_entry entry;
+        image_read(image, offset, i, &entry, sizeof entry);
+        const size_t path = (size_t)entry.offset + PE_CODEVIEW_HEADER_BYTES;
+        if (entry.kind == PE_CODEVIEW && image_text(image, path)[0] &&
+            memcmp(image.data + entry.offset, "RSDS", 4) == 0) {
             return path;
         }
     }
     return 0;
 }
 
-static IMAGE_SYMBOL symbol_at(const pe_file *pe, uint32_t index, char *name, size_t capacity) {
-    IMAGE_SYMBOL symbol;
-    image_read(pe->image, pe->headers.FileHeader.PointerToSymbolTable, index, &symbol,
-               IMAGE_SIZEOF_SYMBOL);
-    (void)(symbol.N.Name.Short
-               ? snprintf(name, capacity, "%.*s", SHORT_NAME, (const char *)symbol.N.ShortName)
+static pe_symbol symbol_at(const pe_file *pe, uint32_t index, char *name, size_t capacity) {
+    pe_symbol symbol;
+    image_read(pe->image, pe->header.symbols_offset, index, &symbol, PE_SYMBOL_BYTES);
+    (void)(symbol.name.words[0]
+               ? snprintf(name, capacity, "%.*s", PE_SHORT_NAME, symbol.name.text)
                : snprintf(name, capacity, "%s",
-                          image_text(pe->image, pe->string_table + symbol.N.Name.Long)));
+                          image_text(pe->image, pe->string_table + symbol.name.words[1])));
     return symbol;
 }
 
 typedef struct span {
-    DWORD begin;
-    DWORD end;
+    uint32_t begin;
+    uint32_t end;
 } span;
 
 // MinGW links its start-up code before the module's own files and its library after them, and both
 // have variables. Each file's part of a section begins with a symbol of the section's name.
 static span own_part(const pe_file *pe, const char *section_name) {
-    span own = {0, MAXDWORD};
+    span own = {0, UINT32_MAX};
     char name[128];
-    char file[IMAGE_SIZEOF_SYMBOL + 1] = "";
-    IMAGE_SYMBOL symbol;
-    for (uint32_t i = 0; i < pe->headers.FileHeader.NumberOfSymbols;
-         i += 1U + symbol.NumberOfAuxSymbols) {
+    char file[PE_SYMBOL_BYTES + 1] = "";
+    pe_symbol symbol;
+    for (uint32_t i = 0; i < pe->header.symbol_count; i += 1U + symbol.continuations) {
         symbol = symbol_at(pe, i, name, sizeof name);
-        IMAGE_AUX_SYMBOL more;
-        image_read(pe->image, pe->headers.FileHeader.PointerToSymbolTable, i + 1, &more,
-                   IMAGE_SIZEOF_SYMBOL);
-        if (symbol.StorageClass == IMAGE_SYM_CLASS_FILE) {
-            memcpy(file, more.File.Name, IMAGE_SIZEOF_SYMBOL);
+        pe_continuation more;
+        image_read(pe->image, pe->header.symbols_offset, i + 1, &more, PE_SYMBOL_BYTES);
+        if (symbol.kind == PE_SYMBOL_OF_FILE) {
+            memcpy(file, more.file, PE_SYMBOL_BYTES);
         } else if (strcmp(name, section_name) == 0 && strcmp(file, "crtdll.c") == 0) {
-            own.begin = symbol.Value + more.Section.Length;
+            own.begin = symbol.value + more.section_size;
         } else if (strcmp(name, section_name) == 0 && strcmp(file, "gccmain.c") == 0) {
-            own.end = symbol.Value;
+            own.end = symbol.value;
             break;
         }
     }
@@ -195,28 +188,27 @@ static span own_part(const pe_file *pe, const char *section_name) {
 
 static void visit_section(const pe_file *pe, uint32_t index, os_variable_fn visit, void *context) {
     static const char thread_local_prefix[] = "__emutls_v.";
-    const IMAGE_SECTION_HEADER home = section(pe, index);
-    const span own = own_part(pe, (const char *)home.Name);
-    IMAGE_SYMBOL symbol;
-    for (uint32_t i = 0; i < pe->headers.FileHeader.NumberOfSymbols;
-         i += 1U + symbol.NumberOfAuxSymbols) {
+    const pe_section home = section(pe, index);
+    const span own = own_part(pe, home.name);
+    pe_symbol symbol;
+    for (uint32_t i = 0; i < pe->header.symbol_count; i += 1U + symbol.continuations) {
         char whole[128];
         char name[128];
         symbol = symbol_at(pe, i, whole, sizeof whole);
         const size_t prefix = sizeof thread_local_prefix - 1;
         const char *bare = whole + (strncmp(whole, thread_local_prefix, prefix) == 0 ? prefix : 0);
-        if (symbol.SectionNumber == (int)index + 1 && symbol.Value >= own.begin &&
-            symbol.Value < own.end && image_variable_name(name, sizeof name, bare)) {
-            visit(name, home.VirtualAddress + symbol.Value, context);
+        if (symbol.section == (int)index + 1 && symbol.value >= own.begin &&
+            symbol.value < own.end && image_variable_name(name, sizeof name, bare)) {
+            visit(name, home.address + symbol.value, context);
         }
     }
 }
 
 void os_library_variables(gft_bytes image, os_variable_fn visit, void *context) {
     const pe_file pe = pe_open(image);
-    for (uint32_t i = 0; i < pe.headers.FileHeader.NumberOfSections; i++) {
-        const IMAGE_SECTION_HEADER item = section(&pe, i);
-        if (memcmp(item.Name, ".data", 6) == 0 || memcmp(item.Name, ".bss", 5) == 0) {
+    for (uint32_t i = 0; i < pe.header.section_count; i++) {
+        const pe_section item = section(&pe, i);
+        if (memcmp(item.name, ".data", 6) == 0 || memcmp(item.name, ".bss", 5) == 0) {
             visit_section(&pe, i, visit, context);
         }
     }

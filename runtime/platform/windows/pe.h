@@ -4,6 +4,8 @@
 
 #include <graft/base.h>
 
+// The address at which its linker meant it to lie.
+uint64_t pe_intended_base(gft_bytes image);
 // Where in the image the path of its debug file (PDB) stands; 0 if it names none.
 size_t pe_debug_path_offset(gft_bytes image);
 

@@ -1,9 +1,9 @@
 // Names the code at an address on Windows.
 #include "platform/fault.h"
 #include "platform/files.h"
-#include "platform/image.h"
 #include "platform/library.h"
 #include "platform/source_lines.h"
+#include "platform/windows/pe.h"
 #include "platform/windows/win32.h"
 
 #include <inttypes.h>
@@ -12,15 +12,12 @@
 // memory, so it is read from the file.
 static uint64_t intended_base(const char *path) {
     gft_bytes image;
-    IMAGE_DOS_HEADER stub;
-    IMAGE_NT_HEADERS64 headers;
     if (!os_map_file(path, &image, NULL)) {
         return 0;
     }
-    image_read(image, 0, 0, &stub, sizeof stub);
-    image_read(image, (uint32_t)stub.e_lfanew, 0, &headers, sizeof headers);
+    const uint64_t base = pe_intended_base(image);
     os_unmap_file(image);
-    return headers.OptionalHeader.ImageBase;
+    return base;
 }
 
 void os_describe_address(uintptr_t address, char *text, size_t capacity) {
