@@ -7,6 +7,12 @@
 #include <cJSON.h>
 
 enum { JSON_MAX_DEPTH = 512 };
+#define JSON_TOO_DEEP "it is nested too deeply to be read back"
+
+// A table's indices are bounded by its entries, so that a short document cannot take much memory.
+static inline uint64_t json_highest_index(uint32_t entries) {
+    return (uint64_t)entries * 16 + 65536;
+}
 
 // Blanks the later bytes of a character in a comment, so that columns hold as well as offsets.
 #define JSON_NO_WIDTH '\v'

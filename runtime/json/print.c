@@ -52,8 +52,8 @@ static size_t plain_length(const char *text, size_t most) {
     return length;
 }
 
-// Bytes that are not UTF-8 become U+FFFD, so that the output can always be read.
-void json_print_text(json_sink *sink, const char *text, size_t most) {
+// Each byte that is not UTF-8 becomes `stand_in`, so that the output can always be read.
+static void print_text(json_sink *sink, const char *text, size_t most, const char *stand_in) {
     json_put_text(sink, "\"");
     for (size_t at = 0; at < most && text[at];) {
         const size_t plain = plain_length(text + at, most - at);
@@ -70,14 +70,32 @@ void json_print_text(json_sink *sink, const char *text, size_t most) {
         const size_t length = json_character_length(character);
         if (c == '"' || c == '\\' || c == '\n') {
             put_formatted(sink, "\\%c", c == '\n' ? 'n' : c);
-        } else if (c < ' ' || length == 0) {
-            put_formatted(sink, "\\u%04x", length ? c : 0xfffdu);
+        } else if (length == 0) {
+            json_put_text(sink, stand_in);
+        } else if (c < ' ') {
+            put_formatted(sink, "\\u%04x", c);
         } else {
             json_put(sink, character, length);
         }
         at += length ? length : 1;
     }
     json_put_text(sink, "\"");
+}
+
+void json_print_text(json_sink *sink, const char *text) {
+    print_text(sink, text, SIZE_MAX, "\\ufffd");
+}
+
+static void open_list(json_sink *sink, const char *bracket) {
+    if (++sink->depth > JSON_MAX_DEPTH) {
+        sink->unreadable = JSON_TOO_DEEP;
+    }
+    json_put_text(sink, bracket);
+}
+
+static void close_list(json_sink *sink, const char *bracket) {
+    sink->depth--;
+    json_put_text(sink, bracket);
 }
 
 // The fewest digits that read back exactly, whatever the locale's decimal mark.
@@ -112,11 +130,12 @@ static void print_number(json_sink *sink, const gft_type *type, const void *valu
 }
 
 static void print_floats(json_sink *sink, const float *floats, size_t count) {
+    open_list(sink, "[");
     for (size_t i = 0; i < count; i++) {
-        json_put_text(sink, i ? ", " : "[");
+        json_put_text(sink, i ? ", " : "");
         print_real(sink, (double)floats[i], true);
     }
-    json_put_text(sink, "]");
+    close_list(sink, "]");
 }
 
 static void print_constant(json_sink *sink, const gft_type *type, int value) {
@@ -135,7 +154,7 @@ static void print_constant(json_sink *sink, const gft_type *type, int value) {
 static void print_handle(json_sink *sink, const gft_type *type, gft_handle handle) {
     gft_path spelt;
     if (json_spell_handle(type, handle, spelt.text, sizeof spelt.text)) {
-        json_print_text(sink, spelt.text, sizeof spelt.text);
+        json_print_text(sink, spelt.text);
     } else {
         json_put_text(sink, "null");
     }
@@ -169,8 +188,12 @@ static bool print_keyed(json_sink *sink, const field_items *items) {
         }
     }
     qsort(order, count, sizeof *order, by_key);
+    if (!is_map && count && order[count - 1].key > json_highest_index(count)) {
+        sink->unreadable =
+            "a table in it has too few entries for its highest index to be read back";
+    }
     bool ok = true;
-    json_put_text(sink, "{");
+    open_list(sink, "{");
     for (uint32_t i = 0; ok && !sink->full && i < count; i++) {
         put_formatted(sink, "%s\"%" PRIu64, i ? ", " : "", order[i].key);
         if (!is_map) {
@@ -179,14 +202,14 @@ static bool print_keyed(json_sink *sink, const field_items *items) {
         json_put_text(sink, "\": ");
         ok = json_print(sink, items->field->type, field_item(items, order[i].slot));
     }
-    json_put_text(sink, "}");
+    close_list(sink, "}");
     free(order);
     return ok;
 }
 
 bool json_print_field(json_sink *sink, const gft_field *field, const char *value) {
     if (field->form == GFT_FORM_TEXT) {
-        json_print_text(sink, value, field->size - 1);
+        print_text(sink, value, field->size - 1, "?"); // a longer one might not fit when read
         return true;
     }
     if (field->form == GFT_FORM_PLAIN) {
@@ -197,18 +220,18 @@ bool json_print_field(json_sink *sink, const gft_field *field, const char *value
         return print_keyed(sink, &items);
     }
     bool ok = true;
-    json_put_text(sink, "[");
+    open_list(sink, "[");
     for (uint32_t slot = 0; ok && !sink->full && slot < items.slots; slot++) {
         json_put_text(sink, slot ? ", " : "");
         ok = json_print(sink, field->type, field_item(&items, slot));
     }
-    json_put_text(sink, "]");
+    close_list(sink, "]");
     return ok;
 }
 
 static bool print_struct(json_sink *sink, const gft_type *type, const char *value) {
     bool ok = true;
-    json_put_text(sink, "{");
+    open_list(sink, "{");
     for (uint32_t f = 0, printed = 0; ok && f < type->count; f++) {
         const gft_field *field = &type->fields[f];
         if (!field->target) {
@@ -218,7 +241,7 @@ static bool print_struct(json_sink *sink, const gft_type *type, const char *valu
             ok = json_print_field(sink, field, value + field->offset);
         }
     }
-    json_put_text(sink, "}");
+    close_list(sink, "}");
     return ok;
 }
 
@@ -240,7 +263,7 @@ bool json_print(json_sink *sink, const gft_type *type, const void *value) {
         print_floats(sink, value, type->size / sizeof(float));
         break;
     case GFT_KIND_NAME:
-        json_print_text(sink, gft_name_text(*(const gft_name *)value), SIZE_MAX);
+        json_print_text(sink, gft_name_text(*(const gft_name *)value));
         break;
     case GFT_KIND_HANDLE:
         print_handle(sink, type, *(const gft_handle *)value);

@@ -52,10 +52,9 @@ static char *restore_table_item(const gft_field *field, gft_raw_table *table, co
     uint64_t index = 0;
     uint64_t generation = 0;
     memcpy(index_text, key, length < sizeof index_text ? length : 0);
-    // The index is bounded by the document's size, so that a short one cannot take much memory.
     if (!key[length] || !json_parse_natural(index_text, &index) ||
         !json_parse_natural(key + length + 1, &generation) || generation > UINT32_MAX ||
-        generation % 2 == 0 || index > (uint64_t)entries * 16 + 65536) {
+        generation % 2 == 0 || index > json_highest_index(entries)) {
         gft_fail(error, "the key of a table's entry is a handle, such as \"0:1\"");
         return NULL;
     }

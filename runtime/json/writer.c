@@ -10,7 +10,6 @@ struct gft_json_writer {
     json_sink sink;
     bool to_file;
     bool empty; // nothing has been written at this depth yet
-    uint32_t depth;
     char closers[JSON_MAX_DEPTH];
     const char *problem;
     os_replacement file;
@@ -49,7 +48,7 @@ gft_json_writer *json_open_writer(const char *path, gft_error *error) {
 }
 
 static void break_line(const gft_json_writer *writer) {
-    (void)fprintf(writer->sink.stream, "\n%*s", (int)writer->depth * 2, "");
+    (void)fprintf(writer->sink.stream, "\n%*s", (int)writer->sink.depth * 2, "");
 }
 
 // Writes all that goes before a value. False if the writer has failed.
@@ -60,11 +59,11 @@ static bool begin_value(gft_json_writer *writer, const char *key) {
     if (!writer->empty) {
         json_put_text(&writer->sink, writer->to_file ? "," : ", ");
     }
-    if (writer->to_file && writer->depth) {
+    if (writer->to_file && writer->sink.depth) {
         break_line(writer);
     }
     if (key) {
-        json_print_text(&writer->sink, key, SIZE_MAX);
+        json_print_text(&writer->sink, key);
         json_put_text(&writer->sink, ": ");
     }
     writer->empty = false;
@@ -72,12 +71,12 @@ static bool begin_value(gft_json_writer *writer, const char *key) {
 }
 
 static void begin_list(gft_json_writer *writer, const char *key, const char brackets[2]) {
-    if (writer && writer->depth == JSON_MAX_DEPTH) {
-        writer->problem = "it is nested too deeply to be read back";
+    if (writer && writer->sink.depth == JSON_MAX_DEPTH) {
+        writer->problem = JSON_TOO_DEEP;
     }
     if (begin_value(writer, key)) {
         json_put(&writer->sink, brackets, 1);
-        writer->closers[writer->depth++] = brackets[1];
+        writer->closers[writer->sink.depth++] = brackets[1];
         writer->empty = true;
     }
 }
@@ -94,15 +93,15 @@ void json_end(gft_json_writer *writer) {
     if (!writer || writer->problem) {
         return;
     }
-    if (writer->depth == 0) {
+    if (writer->sink.depth == 0) {
         writer->problem = "the writer was given an `end` too many";
         return;
     }
-    writer->depth--;
+    writer->sink.depth--;
     if (writer->to_file && !writer->empty) {
         break_line(writer);
     }
-    json_put(&writer->sink, &writer->closers[writer->depth], 1);
+    json_put(&writer->sink, &writer->closers[writer->sink.depth], 1);
     writer->empty = false;
 }
 
@@ -121,7 +120,7 @@ void json_write_field(gft_json_writer *writer, const char *key, const gft_field 
 
 void json_write_text(gft_json_writer *writer, const char *key, const char *text) {
     if (begin_value(writer, key)) {
-        json_print_text(&writer->sink, text ? text : "", SIZE_MAX);
+        json_print_text(&writer->sink, text ? text : "");
     }
 }
 
@@ -138,8 +137,11 @@ bool json_finish(gft_json_writer *writer, gft_error *error) {
     if (!writer) {
         return false; // opening it has written the error
     }
-    if (writer->depth && !writer->problem) {
+    if (writer->sink.depth && !writer->problem) {
         writer->problem = "the writer was given an `end` too few";
+    }
+    if (writer->to_file && !writer->problem) {
+        writer->problem = writer->sink.unreadable;
     }
     if (writer->sink.text) {
         return finish_text(writer, error);

@@ -10,6 +10,8 @@ typedef struct json_sink {
     gft_json_text *text;
     size_t limit;
     bool full; // the text has reached its limit, or memory ran out
+    uint32_t depth;
+    const char *unreadable; // why what has been printed could not be read back, or NULL
 } json_sink;
 
 void json_put(json_sink *sink, const char *bytes, size_t count);
@@ -34,6 +36,6 @@ bool json_finish(gft_json_writer *writer, gft_error *error);
 // The text of one value, on one line. False if memory ran out.
 bool json_print(json_sink *sink, const gft_type *type, const void *value);
 bool json_print_field(json_sink *sink, const gft_field *field, const char *value);
-void json_print_text(json_sink *sink, const char *text, size_t most);
+void json_print_text(json_sink *sink, const char *text);
 
 #endif

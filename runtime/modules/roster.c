@@ -139,8 +139,11 @@ static bool admit_host(gft_module_entry_fn entry, gft_error *error) {
 bool roster_open(const gft_runtime_desc *desc, gft_error *error) {
     return set_read(&roster.set, desc->set, desc->extra_set, &roster.files, error) &&
            settings_open(&roster.set, desc->overrides, desc->override_count, error) &&
-           (!desc->host || admit_host(desc->host, error)) &&
-           enlist(&roster.set, true, false, error) && lifecycle_resume(error) &&
+           (!desc->host || admit_host(desc->host, error));
+}
+
+bool roster_start(gft_error *error) {
+    return enlist(&roster.set, true, false, error) && lifecycle_resume(error) &&
            enlist(&roster.set, false, false, error) && lifecycle_resume(error);
 }
 

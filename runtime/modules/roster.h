@@ -6,8 +6,10 @@
 
 #include <graft/runtime.h>
 
-// Reads the set and starts its modules: first its tools, then the rest with the host.
+// Reads the set.
 bool roster_open(const gft_runtime_desc *desc, gft_error *error);
+// Starts its modules: first its tools, then the rest with the host.
+bool roster_start(gft_error *error);
 // Stops every module, in reverse order.
 void roster_close(void);
 

@@ -49,6 +49,7 @@ typedef struct os_replacement {
     gft_path temporary; // empty if `path` is a device or a pipe, which is written directly
 } os_replacement;
 
+// It also removes the temporary files that killed processes have left in that folder.
 bool os_replacement_begin(os_replacement *file, const char *path, gft_error *error);
 // Closes the stream. If any write to it failed, or `keep` is false, the old file stays.
 bool os_replacement_end(os_replacement *file, bool keep, gft_error *error);

@@ -3,7 +3,26 @@
 #include "platform/system.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdatomic.h>
+#include <stdlib.h>
+
+// A temporary file is named PREFIX, its process's id, a hyphen, a number and SUFFIX.
+#define PREFIX ".graft-"
+#define SUFFIX ".tmp"
+
+static void remove_if_abandoned(const char *name, void *folder) {
+    if (strncmp(name, PREFIX, strlen(PREFIX)) != 0 || !gft_path_ends_with(name, SUFFIX)) {
+        return;
+    }
+    char *end = NULL;
+    const long long process_id = strtoll(name + strlen(PREFIX), &end, 10);
+    gft_path path;
+    if (process_id > 0 && process_id <= INT_MAX && *end == '-' &&
+        os_process_is_gone((int)process_id) && gft_path_join(&path, folder, name)) {
+        os_remove_file(path.text);
+    }
+}
 
 bool os_replacement_begin(os_replacement *file, const char *path, gft_error *error) {
     static atomic_uint serial;
@@ -16,11 +35,14 @@ bool os_replacement_begin(os_replacement *file, const char *path, gft_error *err
         return file->stream != NULL;
     }
     char name[64];
-    (void)snprintf(name, sizeof name, ".graft-%d-%u.tmp", os_process_id(), serial++);
+    gft_path folder;
+    (void)snprintf(name, sizeof name, PREFIX "%d-%u" SUFFIX, os_process_id(), serial++);
     if (!(os_real_path(&file->path, path) || os_absolute_path(&file->path, path)) ||
-        !gft_path_beside(&file->temporary, file->path.text, name)) {
+        !gft_path_join(&folder, file->path.text, "..") ||
+        !gft_path_join(&file->temporary, folder.text, name)) {
         return gft_fail(error, "the path is too long");
     }
+    os_list_folder(folder.text, remove_if_abandoned, folder.text);
     file->stream = os_create_file(file->temporary.text, error);
     return file->stream != NULL;
 }

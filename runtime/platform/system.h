@@ -21,6 +21,8 @@ void os_sleep(uint64_t nanoseconds);
 bool os_random_bytes(uint8_t *bytes, size_t count);
 
 int os_process_id(void);
+// Whether it is certain that no running process has this id.
+bool os_process_is_gone(int id);
 // Makes the standard streams take UTF-8 and bytes as they are, and gives main's arguments as UTF-8.
 char **os_prepare_program(char **arguments);
 

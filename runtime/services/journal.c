@@ -9,9 +9,9 @@
 #include <graft/array.h>
 #include <graft/hash.h>
 
-enum { FORMAT_VERSION = 1, LONGEST_LINE = 1 << 16, MOST_ENTRIES = 1 << 20, LONGEST_FRAME = 1000 };
+enum { FORMAT_VERSION = 1, LONGEST_LINE = 32 << 20, MOST_ENTRIES = 1 << 20, LONGEST_FRAME = 1000 };
 
-GFT_STRUCT(journal_header, (text(32), format), (uint64_t, seed), (bool, lockstep));
+GFT_STRUCT(journal_header, (text(32), format), (gft_name, set), (uint64_t, seed), (bool, lockstep));
 
 #define FORMAT_NAME "graft-replay"
 
@@ -23,8 +23,16 @@ typedef struct entry {
 static struct {
     gft_journal_mode mode;
     gft_path path;
-    FILE *stream;  // of a recording
-    gft_file file; // of a replay
+    journal_header header;
+
+    // Of a recording.
+    FILE *stream;
+    gft_json_text text; // the line that is being made
+    uint64_t size;
+    uint32_t noted; // in this frame
+
+    // Of a replay.
+    gft_file file;
     size_t at;
     uint64_t line;
     GFT_ARRAY(entry) entries; // of this frame
@@ -36,12 +44,29 @@ static gft_journal_mode mode(void) {
     return journal.mode;
 }
 
+static void end_recording(const char *cause) {
+    journal.mode = GFT_JOURNAL_OFF;
+    gft_log_error("cannot add to %s, %s; the recording ends here", journal.path.text, cause);
+}
+
+static gft_json_writer *begin_line(void) {
+    journal.text.count = 0;
+    return json_open_text(&journal.text, LONGEST_LINE);
+}
+
+// A line that a replay would refuse is not written.
 static void finish_line(gft_json_writer *line) {
-    if (!json_finish(line, NULL) && journal.mode == GFT_JOURNAL_RECORDING) {
-        journal.mode = GFT_JOURNAL_OFF;
-        gft_log_error("cannot add to %s, whose disk may be full; the recording ends here",
-                      journal.path.text);
+    if (!json_finish(line, NULL) || !gft_array_push(&journal.text, '\n')) {
+        end_recording("since an entry is longer than 32 MiB, or memory ran out");
+    } else if (journal.noted > MOST_ENTRIES) {
+        end_recording("since a frame has too many entries");
+    } else if (journal.size + journal.text.count > GFT_MAX_FILE_SIZE) {
+        end_recording("which has reached 2 GiB");
+    } else if (fwrite(journal.text.items, journal.text.count, 1, journal.stream) != 1 ||
+               fflush(journal.stream) != 0) {
+        end_recording("whose disk may be full");
     }
+    journal.size += journal.text.count;
 }
 
 static void note(const gft_type *type, const void *value) {
@@ -49,9 +74,10 @@ static void note(const gft_type *type, const void *value) {
     if (journal.mode != GFT_JOURNAL_RECORDING) {
         return;
     }
-    gft_json_writer *line = json_open_line(journal.stream);
+    gft_json_writer *line = begin_line();
     json_begin_object(line, NULL);
     json_begin_object(line, type->name);
+    journal.noted++;
     for (const gft_field *field = type->fields; field < type->fields + type->count; field++) {
         const char *held = (const char *)value + field->offset;
         const char *nonzero = held;
@@ -183,30 +209,31 @@ static bool open_replay(gft_options *options, gft_error *error) {
         gft_json->close(document);
         return gft_fail(error, "%s is not a recording; --record makes one", journal.path.text);
     }
-    journal_header header;
-    const bool ok =
-        gft_json->check_version(document, FORMAT_VERSION, error) &&
-        read_value(document, gft_json->root(document), gft_type_of(journal_header), &header, error);
+    const bool ok = gft_json->check_version(document, FORMAT_VERSION, error) &&
+                    read_value(document, gft_json->root(document), gft_type_of(journal_header),
+                               &journal.header, error);
     gft_json->close(document);
     if (!ok) {
         return blame_line(journal.line, error);
     }
-    options->seed = header.seed;
-    options->lockstep = header.lockstep;
+    options->seed = journal.header.seed;
+    options->lockstep = journal.header.lockstep;
     journal.mode = GFT_JOURNAL_REPLAYING;
     return read_frame(error);
 }
 
-static bool open_recording(const gft_options *options, gft_error *error) {
-    journal.stream = os_create_file(journal.path.text, error);
+static bool open_recording(const char *set, gft_error *error) {
+    const gft_options *options = gft_host->options();
+    gft_error cause;
+    journal.stream = os_create_file(journal.path.text, &cause);
     if (!journal.stream) {
-        return gft_fail(error, "cannot write %s: %s", journal.path.text, error->message);
+        return gft_fail(error, "cannot write %s: %s", journal.path.text, cause.message);
     }
-    journal.mode = GFT_JOURNAL_RECORDING;
-    gft_json_writer *line = json_open_line(journal.stream);
+    gft_json_writer *line = begin_line();
     json_begin_object(line, NULL);
     json_write_text(line, "format", FORMAT_NAME);
     json_write(line, "version", gft_type_of(int), &(const int){FORMAT_VERSION});
+    json_write_text(line, "set", set);
     json_write(line, "seed", gft_type_of(uint64_t), &options->seed);
     json_write(line, "lockstep", gft_type_of(bool), &options->lockstep);
     json_end(line);
@@ -226,9 +253,27 @@ bool journal_open(const char *record, const char *replay, gft_options *options, 
         return true;
     }
     (void)snprintf(journal.path.text, sizeof journal.path.text, "%s", record ? record : replay);
+    if (record) {
+        journal.mode = GFT_JOURNAL_RECORDING;
+        return true;
+    }
     gft_error cause;
-    return (record ? open_recording(options, &cause) : open_replay(options, &cause)) ||
-           gft_fail(error, "%s", cause.message);
+    return open_replay(options, &cause) || gft_fail(error, "%s", cause.message);
+}
+
+// "arena.easy" is a variant of "arena".
+static bool is_same_game(const char *a, const char *b) {
+    const size_t length = strcspn(a, ".");
+    return length == strcspn(b, ".") && strncmp(a, b, length) == 0;
+}
+
+bool journal_start(const char *set, gft_error *error) {
+    const char *recorded = journal.header.set.text;
+    if (set && recorded && !is_same_game(set, recorded)) {
+        gft_log_warning("%s is a recording of \"%s\", and this set is \"%s\"", journal.path.text,
+                        recorded, set);
+    }
+    return journal.mode != GFT_JOURNAL_RECORDING || open_recording(set, error);
 }
 
 void journal_close(void) {
@@ -237,14 +282,16 @@ void journal_close(void) {
     }
     drop_entries();
     gft_array_free(&journal.entries);
+    gft_array_free(&journal.text);
     gft_file_free(&journal.file);
     memset(&journal, 0, sizeof journal);
 }
 
 float journal_begin_frame(float steps) {
     if (journal.mode == GFT_JOURNAL_RECORDING) {
-        gft_json_writer *line = json_open_line(journal.stream);
+        gft_json_writer *line = begin_line();
         json_write(line, NULL, gft_type_of(float), &steps);
+        journal.noted = 0;
         finish_line(line);
     } else if (journal.mode == GFT_JOURNAL_REPLAYING) {
         steps = journal.next_steps;

@@ -77,7 +77,7 @@ void trace_mark(const char *kind, const char *name, uint64_t began) {
 
 static void put_text(const char *key, const char *text) {
     (void)fprintf(trace.file, "\"%s\":", key);
-    json_print_text(&(json_sink){.stream = trace.file}, text, SIZE_MAX);
+    json_print_text(&(json_sink){.stream = trace.file}, text);
 }
 
 // In microseconds, from whole numbers, since a locale could turn the point into a comma.
@@ -119,8 +119,8 @@ static void write_mark(const trace_span *mark) {
     }
     trace.marks++;
     for (int end = 0; end < 2; end++) {
-        begin_event("be"[end], mark -> kind, mark -> name, MARKS_ROW,
-                    end ? mark -> ended : mark -> began);
+        begin_event(end ? 'e' : 'b', mark->kind, mark->name, MARKS_ROW,
+                    end ? mark->ended : mark->began);
         (void)fprintf(trace.file, ",\"id\":%llu}", (unsigned long long)trace.marks);
     }
 }

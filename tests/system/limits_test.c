@@ -142,8 +142,8 @@ static void assert_replay_refused(const char *name, const char *reason) {
 }
 
 TEST(a_recording_with_too_long_a_line_or_frame) {
-    write_repeated("line.replay", "{'format': 'graft-replay'}\n", " ", 65537, "1\n");
-    assert_replay_refused("line.replay", "longer than 65536");
+    write_repeated("line.replay", "{'format': 'graft-replay'}\n", " ", 32 << 20, "1\n");
+    assert_replay_refused("line.replay", "longer than 33554432");
     write_repeated("frame.replay", "{'format': 'graft-replay'}\n", "{}\n", (1 << 20) + 1, "1\n");
     assert_replay_refused("frame.replay", "too many entries");
 }

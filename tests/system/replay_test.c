@@ -1,6 +1,6 @@
 // --record and --replay, on tests/fixtures/wanderer.c, which plays itself by the wall clock.
+#include "support/compile.h"
 #include "support/picture.h"
-#include "support/process.h"
 
 #define HEADER "{'format': 'graft-replay', 'version': 1, 'seed': 5}\n"
 #define play(...) run(GRAFT, "run", "graft.json", "--headless", __VA_ARGS__)
@@ -109,6 +109,38 @@ TEST(a_recording_that_lacks_a_players_file_is_a_warning) {
                     "warning: the recording has no copy of past.json");
 }
 
+TEST(a_recording_of_another_set_is_a_warning) {
+    static const char *const sets[] = {"pong.json", "pong.easy.json", "chess/graft.json"};
+    for (size_t i = 0; i < GFT_COUNT(sets); i++) {
+        sandbox_write(sets[i], "{}");
+    }
+    run_ok(GRAFT, "run", sets[0], "--frames", "2", "--record", "a.replay");
+    assert_string_equal(run_ok(GRAFT, "run", sets[1], "--replay", "a.replay").err, "");
+    assert_contains(run_ok(GRAFT, "run", "chess", "--replay", "a.replay").err,
+                    "a.replay is a recording of \"pong\", and this set is \"chess\"");
+}
+
+TEST(whatever_has_been_recorded_replays) {
+    compile("game", CODE(
+        GFT_STRUCT(Letter, (text(40000000), words));
+        GFT_STATE(Game, game, (Letter, letter));
+        static void update(void) {
+            const size_t length = gft_frame->time()->frame ? 39000000 : 100000;
+            if (gft_journal->mode() == GFT_JOURNAL_RECORDING) {
+                memset(game->letter.words, 'x', length);
+                gft_journal->note(gft_type_of(Letter), &game->letter);
+            } else if (gft_journal->recall(gft_type_of(Letter), &game->letter)) {
+                gft_log_info("%d bytes", (int)strlen(game->letter.words));
+            }
+        }
+        GFT_MODULE(game, uses(frame), uses(journal), state(game), update);));
+    sandbox_write_json("graft.json", "{'modules': ['game']}");
+    assert_contains(process_succeeded(play("--frames", "3", "--record", "a.replay")).err,
+                    "longer than 32 MiB");
+    assert_string_equal(process_succeeded(play("--replay", "a.replay")).err,
+                        "[game] 100000 bytes\n");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(a_replay_gives_the_same_world_and_another_run_does_not),
@@ -118,6 +150,8 @@ int main(void) {
         WITH_PROCESSES(a_recording_still_plays_with_the_line_ends_of_windows),
         WITH_PROCESSES(a_bad_recording_is_refused_with_its_line),
         WITH_PROCESSES(a_recording_that_lacks_a_players_file_is_a_warning),
+        WITH_PROCESSES(a_recording_of_another_set_is_a_warning),
+        WITH_PROCESSES(whatever_has_been_recorded_replays),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

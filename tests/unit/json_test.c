@@ -19,6 +19,7 @@ GFT_STRUCT(Enemy,
 GFT_STRUCT(Numbers, (int64_t, low), (uint64_t, high), (double, real), (float, single), (bool, flag));
 GFT_STRUCT(Looks, (gft_vec3, size), (gft_quat, turn), (gft_color, color), (gft_name, name, {"none"}));
 GFT_STRUCT(Keyed, (map(int), prices), (table(int), items));
+GFT_STRUCT(Branch, (array(Branch), branches));
 
 static const char *enemy_error(const char *text) {
     Enemy enemy = gft_defaults(Enemy);
@@ -221,6 +222,42 @@ TEST(a_patch_touches_only_what_the_edit_changed) {
     gft_types->release(type, values, 3);
 }
 
+static const char *refusal_to_write(const gft_type *type, void *value) {
+    gft_error error = {""};
+    gft_json_writer *writer = gft_json->open_writer(sandbox_path("out.json"), NULL);
+    gft_json->write(writer, NULL, type, value);
+    gft_json->finish(writer, &error);
+    gft_types->release(type, value, 1);
+    return sandbox_format("%s", error.message);
+}
+
+TEST(a_value_that_could_not_be_read_back_is_not_written) {
+    engine_start("{}");
+    Branch trunk = {0};
+    Branch *tip = &trunk;
+    for (int i = 0; i < 256; i++) {
+        REQUIRE(gft_array_push(&tip->branches, (Branch){0}));
+        tip = tip->branches.items;
+    }
+    assert_contains(refusal_to_write(gft_type_of(Branch), &trunk), "nested too deeply");
+    Keyed keyed = {0};
+    for (int i = 0; i < 70000; i++) {
+        REQUIRE(gft_table_add(&keyed.items).generation);
+    }
+    for (uint32_t i = 0; i < 69999; i++) {
+        gft_table_remove(&keyed.items, gft_table_handle(&keyed.items, i));
+    }
+    assert_contains(refusal_to_write(gft_type_of(Keyed), &keyed), "too few entries");
+    assert_string_equal(sandbox_read("out.json"), "");
+}
+
+TEST(text_that_was_cut_within_a_character_still_fits_when_it_is_read) {
+    engine_start("{}");
+    Enemy enemy = {.title = "Herkul\xc3"};
+    assert_null(json_into(gft_type_of(Enemy), &enemy, json_of(gft_type_of(Enemy), &enemy)));
+    assert_string_equal(enemy.title, "Herkul?");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(absent_keys_keep_their_defaults_at_every_depth),
@@ -234,6 +271,8 @@ int main(void) {
         WITH_ENGINE(a_failed_write_leaves_the_old_file),
         WITH_ENGINE(the_writer_indents_and_escapes),
         WITH_ENGINE(a_patch_touches_only_what_the_edit_changed),
+        WITH_ENGINE(a_value_that_could_not_be_read_back_is_not_written),
+        WITH_ENGINE(text_that_was_cut_within_a_character_still_fits_when_it_is_read),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

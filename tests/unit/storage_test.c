@@ -1,4 +1,5 @@
 // The player's files, and tuning files.
+#include "support/process.h"
 #include "support/swap.h"
 
 #include <graft/graft.h>
@@ -124,6 +125,21 @@ TEST(a_parallel_loop_is_told_that_it_cannot_open_files) {
     assert_near(damage, 25, 0);
 }
 
+TEST(a_write_removes_the_temporary_files_of_runs_that_are_gone) {
+    process other = process_start(
+        (const char *const[]){GRAFT, "run", "server", "--frames", "100000", "--fps", "10", NULL});
+    const char *temporary = sandbox_format("kept/.graft-%d-0.tmp", other.id);
+    sandbox_write(temporary, "half");
+    engine_start(SET);
+    const bool written = write_records(NULL);
+    const char *while_it_ran = sandbox_read(temporary);
+    machine_kill(other.id);
+    process_wait(&other);
+    assert_true(written && write_records(NULL));
+    assert_string_equal(while_it_ran, "half");
+    assert_string_equal(sandbox_read(temporary), "");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_value_and_a_save_come_back_in_a_later_run),
@@ -133,6 +149,7 @@ int main(void) {
         WITH_ENGINE(a_tuned_struct_follows_its_file_and_keeps_the_last_good_values),
         WITH_ENGINE(a_missing_tuning_file_gives_the_defaults_until_it_comes),
         WITH_ENGINE(a_parallel_loop_is_told_that_it_cannot_open_files),
+        WITH_ENGINE(a_write_removes_the_temporary_files_of_runs_that_are_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

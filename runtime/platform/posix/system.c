@@ -1,6 +1,7 @@
 // The machine and the process, on POSIX.
 #include "platform/system.h"
 
+#include <errno.h>
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
@@ -82,6 +83,10 @@ bool os_random_bytes(uint8_t *bytes, size_t count) {
 
 int os_process_id(void) {
     return (int)getpid();
+}
+
+bool os_process_is_gone(int id) {
+    return kill(id, 0) != 0 && errno == ESRCH;
 }
 
 char **os_prepare_program(char **arguments) {

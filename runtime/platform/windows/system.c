@@ -114,6 +114,16 @@ int os_process_id(void) {
     return (int)GetCurrentProcessId();
 }
 
+bool os_process_is_gone(int id) {
+    HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, (DWORD)id);
+    if (!process) {
+        return GetLastError() == ERROR_INVALID_PARAMETER;
+    }
+    const bool has_ended = WaitForSingleObject(process, 0) == WAIT_OBJECT_0;
+    CloseHandle(process);
+    return has_ended;
+}
+
 // This runs on a thread of its own. When the console closes, its return ends the process.
 static BOOL WINAPI on_interrupt(DWORD event) {
     uint64_t first = 0;
