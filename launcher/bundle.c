@@ -112,7 +112,7 @@ static int parse(gft_bundle_desc *desc, int count, char **arguments) {
 }
 
 static int bundle(int count, char **arguments) {
-    bundling b = {0};
+    bundling b = {.desc.extra_set = INSPECTOR_SET};
     const int status = parse(&b.desc, count, arguments);
     if (status != STATUS_OK) {
         return status;

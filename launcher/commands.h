@@ -2,7 +2,10 @@
 #ifndef LAUNCHER_COMMANDS_H
 #define LAUNCHER_COMMANDS_H
 
-#include <graft/base.h>
+#include <graft/runtime.h>
+
+// The built-in set that `--inspect` adds. It names the modules, so that the runtime need not.
+#define INSPECTOR_SET GFT_BUILT_IN("inspect")
 
 enum { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
 

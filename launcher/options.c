@@ -2,8 +2,9 @@
 #include "session.h"
 
 #include <graft/jobs.h>
+#include <graft/window.h>
 
-enum { LONGEST_SIDE = 16384, HIGHEST_FPS = 1000000 };
+enum { HIGHEST_FPS = 1000000 };
 
 bool parse_number(const char *text, char terminator, uint64_t least, uint64_t most,
                   uint64_t *value) {
@@ -66,8 +67,9 @@ static bool take_threads(session *s, const char *value) {
 
 static bool take_size(session *s, const char *value) {
     uint64_t width = 0;
-    const bool ok = parse_number(value, 'x', 1, LONGEST_SIDE, &width) &&
-                    take_count(strchr(value, 'x') + 1, LONGEST_SIDE, &s->desc.options.height);
+    const bool ok =
+        parse_number(value, 'x', 1, GFT_MAX_WINDOW_SIZE, &width) &&
+        take_count(strchr(value, 'x') + 1, GFT_MAX_WINDOW_SIZE, &s->desc.options.height);
     s->desc.options.width = (uint32_t)width;
     return ok;
 }
@@ -100,10 +102,9 @@ static bool take_trace(session *s, const char *value) {
     return *(s->desc.trace_file = value) != '\0';
 }
 
-// The built-in set "inspect" names the modules, so the runtime need not.
 static bool take_inspect(session *s, const char *value) {
     uint64_t port = 0;
-    s->desc.extra_set = GFT_BUILT_IN("inspect");
+    s->desc.extra_set = INSPECTOR_SET;
     return parse_number(value, '\0', 0, UINT16_MAX, &port) &&
            snprintf(s->port_setting, sizeof s->port_setting, "http.port=%u", (unsigned)port) > 0 &&
            session_override(s, s->port_setting);

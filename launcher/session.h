@@ -31,13 +31,13 @@ typedef struct session {
     "  --replay FILE          run a recording again; with --headless, at full speed\n" \
     "  --seed N               the seed of the game's random numbers\n" \
     "  --trace FILE           write a trace that Perfetto opens\n" \
+    "  --inspect PORT         serve the web inspector on this machine; 0 is any free port\n" \
     "  --set MODULE.KEY=VALUE override a setting; the value is JSON, or else text\n" \
     "  --threads N            threads in all (the default is one a core)\n" \
     "  --no-avx2              take the portable paths\n" \
     "  --quiet, --verbose     log only warnings and errors, or details too\n"
 #define SESSION_HELP \
     PLAYER_HELP \
-    "  --inspect PORT         serve the web inspector on this machine; 0 is any free port\n" \
     "  --no-watch             reload nothing\n" \
     "  --poll                 find changed files by polling, as network drives need\n"
 

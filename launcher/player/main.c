@@ -17,9 +17,6 @@ int main(int count, char **arguments) {
     if (status != STATUS_OK || s.operand) {
         return status != STATUS_OK ? status : report_usage("unexpected \"%s\"", s.operand);
     }
-    if (s.desc.extra_set) {
-        return report_usage("a bundle has no inspector; use `graft run --inspect` on its sources");
-    }
     s.desc.options.shipped = true;
     return session_run(&s);
 }

@@ -43,8 +43,8 @@ static bool is_file(gft_name path) {
 gft_name find_set(const char *folder, const char *name, gft_name asking, gft_error *error) {
     char file_name[256];
     const size_t prefix = strlen(GFT_BUILT_IN(""));
-    (void)snprintf(file_name, sizeof file_name, "%s.json",
-                   strncmp(name, GFT_BUILT_IN(""), prefix) == 0 ? name + prefix : name);
+    const bool is_built_in = strncmp(name, GFT_BUILT_IN(""), prefix) == 0;
+    (void)snprintf(file_name, sizeof file_name, "%s.json", is_built_in ? name + prefix : name);
     const gft_name given = path_name(folder, name);
     const gft_name candidates[] = {given, path_name(gft_name_text(given), "graft.json"),
                                    path_name(install_paths()->sets.text, file_name)};
@@ -59,7 +59,12 @@ gft_name find_set(const char *folder, const char *name, gft_name asking, gft_err
     name_list built_in = {0};
     list_stems(install_paths()->sets.text, ".json", &built_in);
     const char *hint = nearest(&spelling, &built_in);
-    if (given.text && os_file_status(given.text).kind == GFT_ENTRY_FOLDER) {
+    if (install_paths()->bundle.text && is_built_in) {
+        gft_fail(error,
+                 "this bundle was made without the modules of \"%s\"; to have them, bundle a set "
+                 "that lists them all",
+                 name + prefix);
+    } else if (given.text && os_file_status(given.text).kind == GFT_ENTRY_FOLDER) {
         gft_fail(error, "the folder %s holds no graft.json", given.text);
     } else {
         gft_fail(error, "\"%s\" is neither a set file, a folder nor a built-in set%s", name,

@@ -91,6 +91,7 @@ static bool add_modules(const reading *r, const char *key, bool is_tool) {
                    at(r, node);
         }
         if (strcmp(key, "optional_modules") == 0 && !has_library(r->set, &entry)) {
+            name_list_add(&r->set->left_out, entry.name);
             continue;
         }
         if (known && known->document == r->document) {
@@ -111,15 +112,14 @@ static bool add_modules(const reading *r, const char *key, bool is_tool) {
     return true;
 }
 
-static bool refuse_module(const reading *r, gft_json_value node, const char *name,
-                          const char *what) {
+bool set_refuse_module(const module_set *set, const char *name, const char *purpose,
+                       gft_error *error) {
     gft_spelling spelling = {.wanted = name};
-    for (uint32_t i = 0; i < r->set->entries.count; i++) {
-        gft_names->consider(&spelling, r->set->entries.items[i].name.text);
+    for (uint32_t i = 0; i < set->entries.count; i++) {
+        gft_names->consider(&spelling, set->entries.items[i].name.text);
     }
-    return gft_fail(r->error, "the set has no module \"%s\" %s%s", name, what,
-                    gft_names->hint(&spelling)) ||
-           at(r, node);
+    return gft_fail(error, "the set has no module \"%s\"%s%s", name, purpose,
+                    gft_names->hint(&spelling));
 }
 
 static bool remove_modules(const reading *r) {
@@ -127,11 +127,13 @@ static bool remove_modules(const reading *r) {
          node = gft_json->next(node)) {
         const gft_name name = gft_names->intern(gft_json->text(node));
         const set_entry *entry = set_entry_named(r->set, name);
-        if (!entry) {
-            return refuse_module(r, node, gft_json->text(node), "to remove");
+        if (entry) {
+            gft_array_remove(&r->set->entries, (uint32_t)(entry - r->set->entries.items));
+            name_list_add(&r->set->left_out, name);
+        } else if (!name_list_has(&r->set->left_out, name)) {
+            return set_refuse_module(r->set, gft_json->text(node), " to remove", r->error) ||
+                   at(r, node);
         }
-        gft_array_remove(&r->set->entries, (uint32_t)(entry - r->set->entries.items));
-        name_list_add(&r->set->removed, name);
     }
     return true;
 }
@@ -143,8 +145,10 @@ static bool check_settings(const reading *r, gft_json_value settings) {
     }
     for (gft_json_value node = gft_json->first(settings); node; node = gft_json->next(node)) {
         const gft_name name = gft_names->intern(gft_json->key(node));
-        if (!set_entry_named(r->set, name) && !name_list_has(&r->set->removed, name)) {
-            return refuse_module(r, node, gft_json->key(node), "for these settings");
+        if (!set_entry_named(r->set, name) && !name_list_has(&r->set->left_out, name)) {
+            return set_refuse_module(r->set, gft_json->key(node), " for these settings",
+                                     r->error) ||
+                   at(r, node);
         }
         if (gft_json->member(settings, name.text) != node) {
             return gft_fail(r->error, "the key \"%s\" is given twice", name.text) || at(r, node);
@@ -284,7 +288,7 @@ void set_free(module_set *set) {
     }
     gft_array_free(&set->layers);
     gft_array_free(&set->entries);
-    gft_array_free(&set->removed);
+    gft_array_free(&set->left_out);
     gft_array_free(&set->content);
     gft_array_free(&set->module_folders);
     *set = (module_set){0};

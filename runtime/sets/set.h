@@ -26,8 +26,8 @@ typedef struct module_set {
     gft_name description;
     GFT_ARRAY(set_layer) layers; // the most basic first
     GFT_ARRAY(set_entry) entries;
-    name_list removed;
-    name_list content; // these two in the order of search, ending with the built-in folder
+    name_list left_out; // modules that were removed, and optional ones that have no library
+    name_list content;  // these two in the order of search, ending with the built-in folder
     name_list module_folders;
     float watchdog;
 } module_set;
@@ -39,5 +39,8 @@ bool set_read(module_set *set, const char *name, const char *extra, name_list *f
 void set_free(module_set *set);
 
 const set_entry *set_entry_named(const module_set *set, gft_name name);
+// Fails with `the set has no module "NAME"`, then `purpose`, then the nearest name that it has.
+bool set_refuse_module(const module_set *set, const char *name, const char *purpose,
+                       gft_error *error);
 
 #endif

@@ -13,8 +13,5 @@ void settings_close(void);
 // Gives a value for value_delete; or NULL, with success, if `type` is NULL and nothing is set.
 bool settings_read(const module_set *set, gft_name module, const gft_type *type, void **value,
                    gft_error *error);
-// The same, over a value of the caller's.
-bool settings_read_over(const module_set *set, gft_name module, const gft_type *type, void *value,
-                        gft_error *error);
 
 #endif

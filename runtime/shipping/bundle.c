@@ -1,6 +1,7 @@
 // Makes a bundle: chooses the modules, and writes the one set file that stands for all the layers.
 #include "shipping/bundle.h"
 
+#include "modules/catalog.h"
 #include "modules/generation.h"
 #include "platform/files.h"
 #include "platform/library.h"
@@ -20,6 +21,8 @@ typedef struct member {
     gft_name name;
     gft_name path;
     generation *code;
+    bool starts;   // in every run of the bundle
+    bool is_extra; // a tool of the extra set
 } member;
 
 typedef GFT_ARRAY(member) member_list;
@@ -47,8 +50,20 @@ static void redirect(gft_name *path, const gft_bundle_desc *desc) {
     }
 }
 
-static bool load_members(const bundle *b, module_set *set, const gft_bundle_desc *desc,
-                         member_list *members) {
+// Leaves `extra` empty unless the set has all of its modules.
+static bool read_extra(const bundle *b, const module_set *set, const char *name,
+                       module_set *extra) {
+    const bool ok = set_read(extra, name, NULL, NULL, b->error);
+    for (uint32_t i = 0; i < extra->entries.count; i++) {
+        if (!set_entry_named(set, extra->entries.items[i].name)) {
+            set_free(extra);
+        }
+    }
+    return ok;
+}
+
+static bool load_members(const bundle *b, module_set *set, const module_set *extra,
+                         const gft_bundle_desc *desc, member_list *members) {
     for (uint32_t i = 0; desc->everyday_build && i < set->module_folders.count; i++) {
         if (set->module_folders.items[i].text != install_paths()->modules.text) {
             redirect(&set->module_folders.items[i], desc);
@@ -56,18 +71,21 @@ static bool load_members(const bundle *b, module_set *set, const gft_bundle_desc
     }
     for (uint32_t i = 0; i < set->entries.count; i++) {
         set_entry *entry = &set->entries.items[i];
-        if (entry->is_tool) {
+        const set_entry *in_extra = set_entry_named(extra, entry->name);
+        const bool is_extra = in_extra && in_extra->is_tool;
+        if (entry->is_tool && !is_extra) {
             continue;
         }
         if (desc->everyday_build) {
             redirect(&entry->path, desc);
         }
-        member m = {entry->name, find_library(set, entry, b->error), NULL};
+        member m = {entry->name, find_library(set, entry, b->error), .is_extra = is_extra};
         gft_error cause;
         m.code = m.path.text ? generation_load(m.path.text, m.name.text, &cause) : NULL;
         if (!m.code) {
             return m.path.text && gft_fail(b->error, "%s: %s", m.path.text, cause.message);
         }
+        m.starts = !entry->is_tool && !m.code->desc.not_shipped;
         if (!gft_array_push(members, m)) {
             generation_free(m.code);
             return gft_fail(b->error, "out of memory");
@@ -76,42 +94,56 @@ static bool load_members(const bundle *b, module_set *set, const gft_bundle_desc
     return true;
 }
 
-static bool has_role(const member *m, gft_role role, const char *interface) {
-    for (uint32_t i = 0; i < m->code->desc.interface_count; i++) {
-        const gft_interface_use *use = &m->code->desc.interfaces[i];
-        if (use->role == role && strcmp(use->describe()->name, interface) == 0) {
-            return true;
+// The interface that `user` has in this role and `provider` provides, or NULL.
+static const char *link_between(const member *user, gft_role role, const member *provider) {
+    for (uint32_t i = 0; i < user->code->desc.interface_count; i++) {
+        const gft_interface_use *use = &user->code->desc.interfaces[i];
+        if (use->role == role && catalog_provides(&provider->code->desc, use->describe()->name)) {
+            return use->describe()->name;
         }
     }
-    return false;
+    return NULL;
+}
+
+// The extra set's tools wait to be asked for, unless the game itself has a use for them.
+static void hold_back_extras(member_list *members) {
+    for (uint32_t i = 0; i < members->count; i++) {
+        member *m = &members->items[i];
+        bool is_used = false;
+        for (uint32_t u = 0; u < members->count; u++) {
+            const member *user = &members->items[u];
+            is_used = is_used || (user->starts && !user->is_extra &&
+                                  (link_between(user, GFT_ROLE_USES, m) ||
+                                   link_between(user, GFT_ROLE_OPTIONAL, m)));
+        }
+        m->starts = m->starts && (is_used || !m->is_extra);
+    }
 }
 
 static bool can_leave_out(const bundle *b, const member *left, const member_list *members) {
-    for (uint32_t i = 0; i < left->code->desc.interface_count; i++) {
-        const gft_interface_use *offer = &left->code->desc.interfaces[i];
-        const char *name = offer->describe()->name;
-        for (uint32_t u = 0; offer->role == GFT_ROLE_PROVIDES && u < members->count; u++) {
-            const member *user = &members->items[u];
-            if (!user->code->desc.not_shipped && has_role(user, GFT_ROLE_USES, name)) {
-                return gft_fail(b->error,
-                                "the module \"%s\" needs \"%s\", which is for development and "
-                                "stays out of bundles; write optional(%s) in its GFT_MODULE",
-                                user->name.text, left->name.text, name);
-            }
+    for (uint32_t u = 0; u < members->count; u++) {
+        const member *user = &members->items[u];
+        const char *name = user->starts ? link_between(user, GFT_ROLE_USES, left) : NULL;
+        if (name) {
+            return gft_fail(b->error,
+                            "the module \"%s\" needs \"%s\", which is for development and "
+                            "stays out of bundles; write optional(%s) in its GFT_MODULE",
+                            user->name.text, left->name.text, name);
         }
     }
     return true;
 }
 
-static bool add_modules(bundle *b, const member_list *members) {
+static bool add_modules(bundle *b, member_list *members) {
+    hold_back_extras(members);
     bool ok = true;
     for (uint32_t i = 0; ok && i < members->count; i++) {
         const member *m = &members->items[i];
         gft_path place;
         (void)snprintf(place.text, sizeof place.text, BUNDLE_MODULES "/%s" OS_LIBRARY_SUFFIX,
                        m->name.text);
-        ok = m->code->desc.not_shipped ? can_leave_out(b, m, members)
-                                       : code_add(b, m->path.text, place.text);
+        ok = (m->starts || can_leave_out(b, m, members)) &&
+             (!(m->starts || m->is_extra) || code_add(b, m->path.text, place.text));
     }
     return ok;
 }
@@ -119,7 +151,10 @@ static bool add_modules(bundle *b, const member_list *members) {
 static bool add_content_folders(bundle *b, const module_set *set, gft_json_writer *writer) {
     bool ok = true;
     gft_json->begin_array(writer, "content");
-    for (uint32_t i = 0; ok && set->content.items[i].text != install_paths()->content.text; i++) {
+    for (uint32_t i = 0; ok && i < set->content.count; i++) {
+        if (set->content.items[i].text == install_paths()->content.text) {
+            continue;
+        }
         char place[64];
         (void)(i ? snprintf(place, sizeof place, BUNDLE_DATA "/content-%u", i + 1)
                  : snprintf(place, sizeof place, BUNDLE_DATA "/content"));
@@ -134,7 +169,7 @@ static bool write_modules(const bundle *b, const module_set *set, const member_l
                           gft_json_writer *writer) {
     gft_json->begin_array(writer, "modules");
     for (uint32_t i = 0; i < members->count; i++) {
-        if (!members->items[i].code->desc.not_shipped) {
+        if (members->items[i].starts) {
             gft_json->write_text(writer, NULL, members->items[i].name.text);
         }
     }
@@ -145,7 +180,7 @@ static bool write_modules(const bundle *b, const module_set *set, const member_l
         const member *m = &members->items[i];
         void *value = NULL;
         ok = settings_read(set, m->name, m->code->settings_type, &value, b->error);
-        if (value && !m->code->desc.not_shipped) {
+        if (value && m->starts) {
             gft_json->write(writer, m->name.text, m->code->settings_type, value);
         }
         value_delete(m->code->settings_type, value);
@@ -197,9 +232,12 @@ bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *given, gft_
     }
     bundle b = {.manifest = gft_defaults(bundle_manifest), .error = error};
     member_list members = {0};
+    module_set extra = {0};
     const bool ok = choose_name(&b, &set, desc.name) && staging_open(&b, desc.folder) &&
-                    load_members(&b, &set, &desc, &members) && content_list_stock(&b) &&
+                    read_extra(&b, &set, desc.extra_set, &extra) &&
+                    load_members(&b, &set, &extra, &desc, &members) && content_list_stock(&b) &&
                     add_program(&b) && add_modules(&b, &members) && add_set(&b, &set, &members) &&
+                    (!extra.path.text || content_add_stock_set(&b, extra.path.text)) &&
                     content_add_stock(&b) && licences_add(&b) && staging_commit(&b);
     if (ok) {
         gft_path_join(program, desc.folder, b.manifest.files.items[0].text);
@@ -215,22 +253,7 @@ bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *given, gft_
     gft_array_free(&b.named);
     manifest_release(&b.manifest);
     manifest_release(&b.former);
-    set_free(&set);
-    return ok;
-}
-
-bool gft_runtime_read_settings(gft_runtime *runtime, const char *set_name, const char *module,
-                               const gft_type *type, void *value, gft_path *set_file,
-                               gft_error *error) {
-    (void)runtime;
-    module_set set;
-    if (!set_read(&set, set_name, NULL, NULL, error)) {
-        return false;
-    }
-    const gft_name name = gft_names->intern(module);
-    gft_path_join(set_file, "", gft_name_text(set.path));
-    const bool ok =
-        !set_entry_named(&set, name) || settings_read_over(&set, name, type, value, error);
+    set_free(&extra);
     set_free(&set);
     return ok;
 }

@@ -44,6 +44,7 @@ bool content_list_stock(bundle *b);
 bool content_add_folder(bundle *b, const char *folder, const char *place);
 // Notes which built-in files these bytes name. `file` is where they lie in a content folder, or "".
 void content_note_names(bundle *b, gft_bytes bytes, const char *file);
+bool content_add_stock_set(bundle *b, const char *path);
 bool content_add_stock(bundle *b);
 
 #endif

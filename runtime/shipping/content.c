@@ -155,6 +155,13 @@ void content_note_names(bundle *b, gft_bytes bytes, const char *file) {
     }
 }
 
+bool content_add_stock_set(bundle *b, const char *path) {
+    const char *root = install_paths()->content.text;
+    const char *file = gft_path_below(root, path);
+    return file ? copy_file(b, root, file, BUNDLE_STOCK)
+                : gft_fail(b->error, "%s is not a built-in set", path);
+}
+
 bool content_add_stock(bundle *b) {
     bool ok = true;
     while (ok && b->named.count) {

@@ -163,9 +163,8 @@ TEST(a_bundle_neither_watches_nor_inspects) {
     const char *program = hand_over("out", "toy");
     assert_string_equal(run_ok(program, "--frames", "1").err, "[game] no_watch 1\n");
     const outcome refusal = run(program, "--inspect", "0");
-    assert_int_equal(refusal.status, 2);
-    assert_contains(refusal.err, "a bundle has no inspector");
-    assert_lacks(run_ok(program, "--help").out, "--inspect");
+    assert_int_equal(refusal.status, 1);
+    assert_contains(refusal.err, "this bundle was made without the modules of \"inspect\"");
 }
 
 TEST(a_crash_writes_a_report_and_ends_the_game) {
@@ -247,6 +246,30 @@ TEST(a_wrong_request_is_refused_and_leaves_no_folder) {
     assert_false(machine_remove(sandbox_path("out")));
 }
 
+TEST(an_inspector_that_the_set_lists_is_off_until_it_is_asked_for) {
+    if (!exists(TEST_MODULE_DIR "/http" DOT_LIBRARY)) {
+        skip();
+    }
+    write_game("gft_module_info m; for (uint32_t i = 0; gft_host->module_at(i, &m); i++) {"
+               " gft_log_info(\"has %s\", m.name); }");
+    sandbox_edit("toy.json", "\"game\"]",
+                 "\"game\", \"http\"], \"tools\": [\"inspect\", \"inspector\"]");
+    run_ok(GRAFT, "bundle", "toy.json", "out");
+    assert_contains(manifest_of("out"), "data/stock/inspector/index.html");
+    const char *program = hand_over("out", "toy");
+    assert_string_equal(run_ok(program, "--frames", "1").err,
+                        "[game] has memory\n[game] has game\n[game] has launcher\n");
+    assert_contains(run_ok(program, "--frames", "1", "--inspect", "0").err,
+                    "[inspector] http://127.0.0.1:");
+}
+
+TEST(content_that_is_listed_after_grafts_own_ships_too) {
+    write_game("");
+    sandbox_edit("toy.json", "\"art\"", "\"" TEST_SOURCE_DIR "/content\", \"art\"");
+    run_ok(GRAFT, "bundle", "toy.json", "out");
+    assert_contains(manifest_of("out"), "/first.txt");
+}
+
 int main(void) {
     static char path[32768];
     (void)snprintf(path, sizeof path, "%s", getenv("PATH"));
@@ -264,6 +287,8 @@ int main(void) {
         WITH_HOME(bundling_again_replaces_only_what_the_last_bundle_wrote),
         WITH_HOME(a_bundle_inside_its_own_content_does_not_swallow_itself),
         WITH_HOME(a_wrong_request_is_refused_and_leaves_no_folder),
+        WITH_HOME(an_inspector_that_the_set_lists_is_off_until_it_is_asked_for),
+        WITH_HOME(content_that_is_listed_after_grafts_own_ships_too),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

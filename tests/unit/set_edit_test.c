@@ -162,6 +162,14 @@ TEST(resetting_the_game_starts_time_again_too) {
     assert_int_equal(gft_frame->time()->step, 1);
 }
 
+TEST(an_optional_module_that_is_absent_may_have_settings_and_be_removed) {
+    sandbox_write_json("base.json",
+                       "{'optional_modules': ['absent'], 'settings': {'absent': {'level': 1}}}");
+    engine_start("{'extends': 'base.json', 'remove': ['absent']}");
+    assert_contains(save_set("{'extends': 'base.json', 'remove': ['other']}", "set.rejected"),
+                    "to remove");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(modules_come_and_go_and_an_optional_interface_with_them),
@@ -175,6 +183,7 @@ int main(void) {
         WITH_ENGINE(resetting_a_module_starts_it_afresh_and_leaves_the_rest),
         WITH_ENGINE(resetting_a_provider_resets_those_that_need_it),
         WITH_ENGINE(resetting_the_game_starts_time_again_too),
+        WITH_ENGINE(an_optional_module_that_is_absent_may_have_settings_and_be_removed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
