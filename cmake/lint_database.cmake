@@ -15,6 +15,17 @@ foreach(entry IN LISTS entries)
         list(APPEND kept "${entry}")
     endif()
 endforeach()
+
+# The runtime's files for Windows are in no build here, and need only MinGW's headers.
+get_filename_component(root ${CMAKE_CURRENT_LIST_DIR} DIRECTORY)
+file(GLOB for_windows ${root}/runtime/platform/windows/*.c)
+foreach(file IN LISTS for_windows)
+    list(APPEND files "${file}")
+    list(APPEND kept "{\"directory\": \"${root}\", \"file\": \"${file}\", \"arguments\": [\"clang\",
+        \"--target=x86_64-w64-mingw32\", \"-std=c17\", \"-Wall\", \"-Wextra\", \"-Wshadow\",
+        \"-D_WIN32_WINNT=0x0A00\", \"-I${root}/runtime\", \"-I${root}/sdk/include\", \"${file}\"]}")
+endforeach()
+
 list(JOIN kept ",\n" kept)
 list(JOIN files "\n" files)
 file(WRITE ${TO}/compile_commands.json "[${kept}]\n")

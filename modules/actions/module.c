@@ -8,6 +8,8 @@
 #include <graft/module.h>
 #include <graft/platform.h>
 
+#define ENDING ".actions.json"
+
 GFT_STATE(actions_state, actions,
     (actions_file, file),
     (gft_name, wanted),  // the file to take up before the next input
@@ -96,7 +98,11 @@ static gft_vec2 vector(const char *x, const char *y) {
 }
 
 static void use(const char *path) {
-    actions->wanted = gft_names->intern(path);
+    if (path && path[0] && !gft_path_ends_with(path, ENDING)) {
+        gft_log_error("%s is passed over: the name of an actions file must end in " ENDING, path);
+    } else {
+        actions->wanted = gft_names->intern(path);
+    }
 }
 
 // In a hook, so that the reference is this module's and not its caller's.
@@ -122,11 +128,12 @@ static void init(void) {
 static void attach(void) {
     gft_resource->loader(&(gft_loader){.name = "actions",
                                        .type = gft_type_of(actions_file),
-                                       .extensions = ".actions.json",
+                                       .extensions = ENDING,
                                        .load = actions_load,
                                        .placeholder = actions_make_empty});
     if (settings->file.text != actions->setting.text) {
-        actions->wanted = actions->setting = settings->file;
+        actions->setting = settings->file;
+        use(settings->file.text);
     }
     gft_frame->bracket(GFT_PHASE_INPUT, "take_up_file", take_up_file, NULL);
 }

@@ -1,3 +1,4 @@
+// Works out which modules a library needs around it, and writes them down as a set.
 #include "modules/trial.h"
 
 #include "modules/catalog.h"
@@ -18,6 +19,18 @@ typedef struct trial {
     name_list needed;
     name_list added; // libraries
 } trial;
+
+typedef struct candidate {
+    gft_name path;
+    generation *code;
+} candidate;
+
+// The modules in a folder, loaded when the first of them is wanted.
+typedef struct shelf {
+    gft_name folder;
+    bool is_loaded;
+    GFT_ARRAY(candidate) modules;
+} shelf;
 
 typedef struct exports {
     bool has_entry;
@@ -56,53 +69,77 @@ static void note_interfaces(trial *t, const gft_module_desc *desc) {
     }
 }
 
-// With an `interface`, only if it provides that.
-static bool take(trial *t, gft_name path, const char *name, const char *interface,
-                 gft_error *error) {
+static bool take(trial *t, gft_name path, const char *name, gft_error *error) {
     generation *code = generation_load(gft_name_text(path), name, error);
-    const bool wanted = code && (!interface || catalog_provides(&code->desc, interface));
-    if (wanted) {
-        note_interfaces(t, &code->desc);
+    if (!code) {
+        return false;
     }
+    note_interfaces(t, &code->desc);
     generation_free(code);
-    return wanted;
+    return true;
 }
 
 // Loading a library runs its code, so one that is no module is not loaded.
-static bool add_provider_from(trial *t, const char *folder, const char *interface) {
+static void load_shelf(const trial *t, shelf *s) {
     name_list stems = {0};
-    list_stems(folder, OS_LIBRARY_SUFFIX, &stems);
-    bool found = false;
-    for (uint32_t i = 0; i < stems.count && !found; i++) {
+    list_stems(s->folder.text, OS_LIBRARY_SUFFIX, &stems);
+    for (uint32_t i = 0; i < stems.count; i++) {
+        const gft_name name = stems.items[i];
         char file[272];
-        gft_error unused;
-        (void)snprintf(file, sizeof file, "%s" OS_LIBRARY_SUFFIX, stems.items[i].text);
-        const gft_name path = path_name(folder, file);
-        found = exports_of(gft_name_text(path)).has_entry &&
-                take(t, path, stems.items[i].text, interface, &unused) &&
-                name_list_add(&t->added, path);
+        (void)snprintf(file, sizeof file, "%s" OS_LIBRARY_SUFFIX, name.text);
+        const gft_name path = path_name(s->folder.text, file);
+        generation *code = name.text != t->name.text && exports_of(gft_name_text(path)).has_entry
+                               ? generation_load(path.text, name.text, NULL)
+                               : NULL;
+        if (code && !gft_array_push(&s->modules, (candidate){path, code})) {
+            generation_free(code);
+        }
     }
     gft_array_free(&stems);
-    return found;
+    s->is_loaded = true;
+}
+
+static bool add_provider_from(trial *t, shelf *s, const char *interface) {
+    if (!s->is_loaded) {
+        load_shelf(t, s);
+    }
+    for (uint32_t i = 0; i < s->modules.count; i++) {
+        const candidate *found = &s->modules.items[i];
+        if (catalog_provides(&found->code->desc, interface)) {
+            note_interfaces(t, &found->code->desc);
+            return name_list_add(&t->added, found->path);
+        }
+    }
+    return false;
+}
+
+static void free_shelf(shelf *s) {
+    while (s->modules.count) {
+        generation_free(gft_array_pop(&s->modules).code);
+    }
+    gft_array_free(&s->modules);
 }
 
 // What nobody provides is left for the run to report.
 static void add_providers(trial *t) {
-    gft_error unused;
     note_interfaces(t, &tables_of_runtime()->desc);
     for (uint32_t i = 0; i < t->base.entries.count; i++) {
         const set_entry *entry = &t->base.entries.items[i];
         if (entry->name.text != t->name.text) {
-            take(t, find_library(&t->base, entry, NULL), entry->name.text, NULL, &unused);
+            take(t, find_library(&t->base, entry, NULL), entry->name.text, NULL);
         }
     }
+    shelf built_in = {.folder = install_paths()->modules};
+    shelf beside = {.folder = t->folder};
     for (uint32_t i = 0; i < t->needed.count; i++) {
         const gft_name interface = t->needed.items[i];
         if (!name_list_has(&t->provided, interface) &&
-            !add_provider_from(t, install_paths()->modules.text, interface.text)) {
-            add_provider_from(t, t->folder.text, interface.text);
+            !add_provider_from(t, &built_in, interface.text)) {
+            add_provider_from(t, &beside, interface.text);
         }
     }
+    free_shelf(&built_in);
+    free_shelf(&beside);
 }
 
 static bool read_own_game(trial *t) {
@@ -155,7 +192,7 @@ static bool examine(trial *t, const char *library, gft_error *error) {
                         "compile it with -fvisibility=hidden",
                         found.names.message, found.others > MOST_EXPORTS_NAMED ? " and more" : "");
     }
-    return take(t, t->library, gft_name_text(t->name), NULL, error);
+    return take(t, t->library, gft_name_text(t->name), error);
 }
 
 bool trial_write_set(const char *library, const char *base, gft_path *set, gft_error *error) {

@@ -225,10 +225,9 @@ const name_list *watch_poll(void) {
     watcher.said_polling = interests_exhausted();
     os_unlock(&watcher.lock);
     if (say_polling) {
-        gft_log_warning(
-            "the system's limit on file watches is reached, so changes are found by polling, which "
-            "is "
-            "slower; on Linux, raise fs.inotify.max_user_watches and max_user_instances");
+        gft_log_warning("the system's limit on file watches is reached, so changes are found by "
+                        "polling, which is slower; on Linux, raise fs.inotify.max_user_watches "
+                        "and max_user_instances");
     }
     for (uint32_t i = 0; i < watcher.changed.count; i++) {
         const gft_name path = watcher.changed.items[i];

@@ -46,6 +46,31 @@ TEST(a_change_of_any_of_those_would_be_noticed) {
     }
 }
 
+// The members of descriptors that a released caller has but a size of 0 would not cover, or that
+// lie in a released caller's padding.
+static const char *misplaced_members(const char *sdk) {
+    sandbox_write("released.txt", run_ok(DESCRIBE, HEADERS).out);
+    sandbox_write("now.txt", run_ok(DESCRIBE, sdk, TEST_SOURCE_DIR "/runtime/include").out);
+    return run_ok("awk",
+                  "NR == FNR && $1 == \"size\" { size[$2] = substr($3, 9) + 0 }"
+                  "NR == FNR && $NF == \"struct_size\" { is_descriptor[$2] = 1 }"
+                  "NR == FNR && sub(/^GFT_FIRST_SIZE_/, \"\", $2) { first[$2] = $3 }"
+                  "NR != FNR && $1 == \"member\" && is_descriptor[$2] && $3 >= first[$2] + 0 &&"
+                  "    $3 < size[$2]",
+                  "released.txt", "now.txt")
+        .out;
+}
+
+TEST(descriptors_grow_only_past_their_released_size) {
+    assert_string_equal(misplaced_members(TEST_SOURCE_DIR "/sdk/include"), "");
+    run_ok("cp", "-r", (TEST_SOURCE_DIR "/sdk/include"), "sdk");
+    sandbox_edit("sdk/graft/registry.h", "bool patient;",
+                 "bool patient; bool hidden; size_t fine;");
+    const char *misplaced = misplaced_members("sdk");
+    assert_contains(misplaced, "hidden");
+    assert_lacks(misplaced, "fine");
+}
+
 TEST(commands_options_sets_and_the_inspectors_commands_are_all_there) {
     sandbox_write("now.txt", run_ok(RELEASED "/describe_commands", GRAFT).out);
     assert_string_equal(lost(RELEASED "/1/commands.txt", "now.txt"), "");
@@ -80,6 +105,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(tables_layouts_constants_and_functions_have_only_been_added_to),
         WITH_PROCESSES(a_change_of_any_of_those_would_be_noticed),
+        WITH_PROCESSES(descriptors_grow_only_past_their_released_size),
         WITH_PROCESSES(commands_options_sets_and_the_inspectors_commands_are_all_there),
         WITH_PROCESSES(a_module_of_those_headers_loads_and_its_recording_ends_in_the_same_world),
         WITH_PROCESSES(its_save_opens_and_carries_on_to_the_same_world),

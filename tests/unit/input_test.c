@@ -216,6 +216,16 @@ TEST(an_action_with_no_file_says_which_setting_names_one) {
     assert_int_equal(count_of(engine_log(), "no action \"jump\": name a file in the setting"), 1);
 }
 
+TEST(a_file_with_the_wrong_ending_is_named_and_the_old_actions_stay) {
+    start();
+    sandbox_copy("keys.actions.json", "keys.json");
+    gft_actions->use("keys.json");
+    tap_key(GFT_KEY_SPACE);
+    engine_step(1);
+    assert_int_equal(seen->frames.jumps, 1);
+    assert_contains(engine_log(), "keys.json is passed over: the name of an actions file must end");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(nothing_is_lost_or_doubled_however_many_steps_a_frame_has),
@@ -228,6 +238,7 @@ int main(void) {
         WITH_ENGINE(a_key_that_is_tapped_within_a_pause_is_not_released_for_the_steps),
         WITH_ENGINE(a_gamepad_that_is_pulled_out_of_a_tools_hands_loses_no_later_press),
         WITH_ENGINE(an_action_with_no_file_says_which_setting_names_one),
+        WITH_ENGINE(a_file_with_the_wrong_ending_is_named_and_the_old_actions_stay),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
