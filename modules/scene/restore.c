@@ -5,12 +5,14 @@
 
 typedef struct restoration {
     scene_snapshot *snapshot;
+    bool undoable;
     gft_error *error;
     bool done;
 } restoration;
 
 static bool migrate(scene_values *values, const gft_type *type) {
-    const scene_values fresh = type == values->type ? *values : scene_values_copy(*values, type);
+    const scene_values fresh =
+        type == values->type ? *values : scene_values_copy(values->allocator, *values, type);
     if (fresh.data && fresh.data != values->data) {
         scene_values_free(*values);
         *values = fresh;
@@ -123,16 +125,18 @@ static void keep_unsaved(const gft_type *type, uint8_t *saved, const uint8_t *li
 static bool restore_state(const scene_state *state) {
     gft_module_info info;
     if (!scene_module_named(state->module, &info)) {
-        return gft_array_push(&stage->absent_states,
-                              (scene_state){state->module,
-                                            scene_values_copy(state->value, state->value.type)}) &&
-               (gft_array_last(&stage->absent_states).value.data ||
-                (stage->absent_states.count--, false));
+        const scene_state kept = {
+            state->module, scene_values_copy(stage->allocator, state->value, state->value.type)};
+        if (kept.value.data && gft_array_push(&stage->absent_states, kept)) {
+            return true;
+        }
+        scene_values_free(kept.value);
+        return false;
     }
     if (!info.state_type || info.not_saved) {
         return true;
     }
-    const scene_values saved = scene_values_copy(state->value, info.state_type);
+    const scene_values saved = scene_values_copy(stage->allocator, state->value, info.state_type);
     if (saved.data) {
         keep_unsaved(saved.type, saved.data, info.state);
     }
@@ -154,32 +158,50 @@ static bool restore_states(const scene_snapshot *snapshot) {
     return restored;
 }
 
-static void restore(void *context) {
-    restoration *work = context;
-    scene_snapshot *snapshot = work->snapshot;
-    const scene_roster *roster = &snapshot->roster;
-    if (!migrate_groups(snapshot)) {
-        gft_fail(work->error, "out of memory");
-        return;
-    }
-    scene_follow_setting(); // or the first frame would add the first scene to the restored world
-    if (!gft_ecs->rewind(roster->ids.items, roster->ids.count, work->error)) {
-        return;
-    }
+static bool rewind_to(const scene_snapshot *snapshot, gft_error *error) {
+    return gft_ecs->rewind(snapshot->roster.ids.items, snapshot->roster.ids.count, error);
+}
+
+// After `rewind_to`. False if there was no room for all of it.
+static bool fill_from(const scene_snapshot *snapshot) {
     bool whole = true;
     for (uint32_t i = 0; whole && i < snapshot->groups.count; i++) {
         whole = restore_group(&snapshot->groups.items[i]);
     }
-    whole &= restore_hierarchy(roster);
+    whole &= restore_hierarchy(&snapshot->roster);
     whole &= restore_states(snapshot);
-    whole &= restore_files(roster);
-    gft_frame->set_step(roster->step);
-    gft_host->announce("world.restored", "scene", NULL);
-    work->done = whole || gft_fail(work->error, "out of memory; only part of it has been restored");
+    whole &= restore_files(&snapshot->roster);
+    gft_frame->set_step(snapshot->roster.step);
+    return whole;
 }
 
-bool scene_restore(scene_snapshot *snapshot, gft_error *error) {
-    restoration work = {snapshot, error, false};
+// `before` is the running game, or NULL.
+static bool replace(const scene_snapshot *snapshot, const scene_snapshot *before,
+                    gft_error *error) {
+    if (!rewind_to(snapshot, error)) {
+        return false;
+    }
+    const bool whole = fill_from(snapshot);
+    if (!whole && before && rewind_to(before, NULL) && fill_from(before)) {
+        return gft_fail(error, "out of memory; the game is as it was");
+    }
+    gft_host->announce("world.restored", "scene", NULL);
+    return whole || gft_fail(error, "out of memory; only part of it has been restored");
+}
+
+static void restore(void *context) {
+    restoration *work = context;
+    scene_follow_setting(); // or the first frame would add the first scene to the restored world
+    // On the runtime's heap, so that it takes none of the world's budget.
+    scene_snapshot before = scene_snapshot_blank((gft_allocator){0});
+    work->done = migrate_groups(work->snapshot) && (!work->undoable || scene_snapshot_take(&before))
+                     ? replace(work->snapshot, work->undoable ? &before : NULL, work->error)
+                     : gft_fail(work->error, "out of memory");
+    scene_snapshot_free(&before);
+}
+
+bool scene_restore(scene_snapshot *snapshot, bool undoable, gft_error *error) {
+    restoration work = {snapshot, undoable, error, false};
     return (gft_host->run_as(gft_self, restore, &work) ||
             gft_fail(error, "the scene module is suspended")) &&
            work.done;

@@ -3,7 +3,7 @@
 
 #include <graft/platform.h>
 
-enum { SAVE_VERSION = 1 };
+enum { SAVE_VERSION = 1, MAX_VALUES_GIB = 4 };
 
 GFT_STRUCT(scene_save_keys,
     (gft_json_value, types),
@@ -13,16 +13,31 @@ GFT_STRUCT(scene_save_keys,
 GFT_STRUCT(scene_group_keys, (gft_name, owner), (uint32_t, count), (gft_json_value, components));
 GFT_STRUCT(scene_values_keys, (gft_name, module), (uint32_t, type), (gft_json_value, values));
 
+// A few bytes of a file can stand for many large values, so their sum is checked before each is
+// made.
+static bool count_bytes(uint64_t *total, const gft_type *type, uint32_t count, gft_error *error) {
+    *total += (uint64_t)count * type->size;
+    return *total <= (uint64_t)MAX_VALUES_GIB << 30 ||
+           gft_fail(error, "a save holds at most %d GiB of values", MAX_VALUES_GIB);
+}
+
+static bool list_values(scene_schema *schema, uint64_t *bytes, scene_values values,
+                        gft_error *error) {
+    return count_bytes(bytes, values.type, values.count, error) &&
+           scene_schema_add(schema, values.type, error);
+}
+
 static bool list_types(scene_schema *schema, const scene_snapshot *snapshot, gft_error *error) {
+    uint64_t bytes = 0;
     bool listed = true;
     for (uint32_t i = 0; listed && i < snapshot->groups.count; i++) {
         const scene_group *group = &snapshot->groups.items[i];
         for (uint32_t column = 0; listed && column < group->columns.count; column++) {
-            listed = scene_schema_add(schema, group->columns.items[column].type, error);
+            listed = list_values(schema, &bytes, group->columns.items[column], error);
         }
     }
     for (uint32_t i = 0; listed && i < snapshot->states.count; i++) {
-        listed = scene_schema_add(schema, snapshot->states.items[i].value.type, error);
+        listed = list_values(schema, &bytes, snapshot->states.items[i].value, error);
     }
     return listed;
 }
@@ -90,7 +105,7 @@ bool scene_save(const char *path, gft_error *error) {
     if (!scene_may_save("gft_scene->save", error)) {
         return false;
     }
-    scene_snapshot snapshot = scene_snapshot_blank();
+    scene_snapshot snapshot = scene_snapshot_blank(stage->allocator);
     scene_schema schema = {.allocator = stage->allocator};
     const bool saved =
         (scene_snapshot_take(&snapshot) || gft_fail(error, "out of memory for saving")) &&
@@ -105,6 +120,7 @@ typedef struct opening {
     scene_schema schema;
     scene_snapshot snapshot;
     uint32_t entities; // in the groups so far
+    uint64_t bytes;    // of the values so far
     gft_error *error;
 } opening;
 
@@ -114,8 +130,8 @@ static bool refuse(const opening *from, gft_json_value node, const char *cause) 
 }
 
 // An empty list stands for defaults. Even on failure, `values` is to be freed.
-static bool read_values(const opening *from, gft_json_value node, uint32_t count,
-                        scene_values *values, gft_name *module) {
+static bool read_values(opening *from, gft_json_value node, uint32_t count, scene_values *values,
+                        gft_name *module) {
     scene_values_keys keys = {0};
     if (!gft_json->read(&from->reader, node, gft_type_of(scene_values_keys), &keys, from->error)) {
         return false;
@@ -124,7 +140,11 @@ static bool read_values(const opening *from, gft_json_value node, uint32_t count
         return refuse(from, node, "\"type\" is not the number of a struct in \"types\"");
     }
     *module = keys.module;
-    *values = scene_values_make(from->schema.items[keys.type - 1], count);
+    const gft_type *type = from->schema.items[keys.type - 1];
+    if (!count_bytes(&from->bytes, type, count, from->error)) {
+        return gft_json->locate(from->reader.document, node, from->error);
+    }
+    *values = scene_values_make(stage->allocator, type, count);
     if (!values->data) {
         return gft_fail(from->error, "out of memory");
     }
@@ -181,6 +201,20 @@ static bool read_state(opening *from, gft_json_value node) {
     return read_values(from, node, 1, &state->value, &state->module);
 }
 
+// A restoration loads the scene files as code does, which may name any. So they are first read as
+// the handles of an untrusted file are.
+static bool check_files(const opening *from, gft_json_value roster) {
+    bool allowed = true;
+    for (gft_json_value node = gft_json->first(gft_json->member(roster, "files")); allowed && node;
+         node = gft_json->next(node)) {
+        const gft_json_value path = gft_json->member(node, "path");
+        gft_scene_file file = {0};
+        allowed = !path || gft_json->read(&from->reader, path, gft_type_of(gft_scene_file), &file,
+                                          from->error);
+    }
+    return allowed;
+}
+
 static bool read_save(opening *from) {
     const gft_json_value root = gft_json->root(from->reader.document);
     if (!gft_json->member(root, "roster") || !gft_json->member(root, "groups")) {
@@ -191,7 +225,8 @@ static bool read_save(opening *from) {
         gft_json->read(&from->reader, root, gft_type_of(scene_save_keys), &keys, from->error) &&
         scene_schema_read(&from->reader, keys.types, &from->schema, from->error) &&
         gft_json->read(&from->reader, keys.roster, gft_type_of(scene_roster),
-                       &from->snapshot.roster, from->error);
+                       &from->snapshot.roster, from->error) &&
+        check_files(from, keys.roster);
     for (gft_json_value node = gft_json->first(keys.groups); read && node;) {
         read = read_group(from, node);
         node = gft_json->next(node);
@@ -223,13 +258,16 @@ bool scene_open_save(const char *path, gft_error *error) {
     }
     opening from = {.reader = {.struct_size = sizeof from.reader, .document = document},
                     .schema.allocator = stage->allocator,
-                    .snapshot = scene_snapshot_blank(),
+                    .snapshot = scene_snapshot_blank(stage->allocator),
                     .error = error};
     stage->save_document = document;
     const bool read = gft_json->check_version(document, SAVE_VERSION, error) && read_save(&from);
     stage->save_document = NULL;
     gft_json->close(document);
-    const bool restored = read && scene_restore(&from.snapshot, error);
+    gft_error cause;
+    const bool restored =
+        read && (scene_restore(&from.snapshot, true, &cause) ||
+                 gft_fail(error, "cannot open the save %s: %s", path, cause.message));
     scene_snapshot_free(&from.snapshot);
     gft_array_free(&from.schema);
     return restored;

@@ -6,13 +6,13 @@
 
 // snapshots.c
 
-scene_snapshot scene_snapshot_blank(void);
+scene_snapshot scene_snapshot_blank(gft_allocator allocator);
 // False when memory runs out. Either way the snapshot is to be freed.
 bool scene_snapshot_take(scene_snapshot *snapshot);
 void scene_snapshot_free(scene_snapshot *snapshot);
 // Values at their defaults; `data` is NULL if memory ran out.
-scene_values scene_values_make(const gft_type *type, uint32_t count);
-scene_values scene_values_copy(scene_values values, const gft_type *type);
+scene_values scene_values_make(gft_allocator allocator, const gft_type *type, uint32_t count);
+scene_values scene_values_copy(gft_allocator allocator, scene_values values, const gft_type *type);
 void scene_values_free(scene_values values);
 // False if there is no module of that name in the run.
 bool scene_module_named(gft_name name, gft_module_info *info);
@@ -27,8 +27,9 @@ void scene_free_snapshots(void);
 
 // restore.c
 
-// Also brings the snapshot's values to the layouts that their types have now.
-bool scene_restore(scene_snapshot *snapshot, gft_error *error);
+// Also brings the snapshot's values to the layouts that their types have now. With `undoable` it
+// first copies the running game, to go back to if there is no room for the snapshot's.
+bool scene_restore(scene_snapshot *snapshot, bool undoable, gft_error *error);
 
 // schema.c
 

@@ -4,7 +4,15 @@
 
 #include <graft/memory.h>
 
-enum { MAX_TYPES = 1 << 14, MAX_SIZE = 1 << 24, MAX_NESTING = 64 };
+// Declaring a type takes time for all that it holds, and memory for its defaults, so the sums are
+// limited too.
+enum {
+    MAX_TYPES = 1 << 14,
+    MAX_SIZE = 1 << 24,
+    MAX_NESTING = 64,
+    MAX_TOTAL_SIZE = 1 << 28,
+    MAX_FIELDS = 1 << 18
+};
 
 // gft_kind and gft_form, with names for the file.
 GFT_ENUM(scene_kind, KIND_BOOL, KIND_INT, KIND_UINT, KIND_FLOAT, KIND_ENUM, KIND_VECTOR, KIND_QUAT,
@@ -104,6 +112,7 @@ typedef struct draft {
     gft_json_value node;
     gft_type_decl decl;
     gft_field_decl *fields;
+    uint32_t walk; // the last that came by
 } draft;
 
 // Everything that it allocates is in an arena.
@@ -111,12 +120,35 @@ typedef struct builder {
     gft_json_reader reader;
     draft *drafts;
     uint32_t count;
+    uint32_t walk;
+    uint32_t fields; // met in all walks
     gft_error *error;
 } builder;
 
 static bool refuse(const builder *build, const draft *type, const char *cause) {
     return gft_fail(build->error, "the type \"%s\" %s", gft_name_text(type->saved.name), cause) ||
            gft_json->locate(build->reader.document, type->node, build->error);
+}
+
+// Goes through all that the type holds, also in containers. Each field of each type begins a walk.
+static bool count_fields(builder *build, draft *type, uint32_t depth) {
+    if (depth > MAX_NESTING) {
+        return refuse(build, type, "is nested more than 64 deep");
+    }
+    if (depth && type->walk == build->walk) {
+        return true;
+    }
+    type->walk = build->walk;
+    bool counted = true;
+    for (uint32_t i = 0; counted && i < type->saved.fields.count; i++) {
+        const uint32_t element = type->saved.fields.items[i].type - 1;
+        build->walk += depth == 0;
+        counted =
+            (++build->fields <= MAX_FIELDS ||
+             refuse(build, type, "brings the save to more than 262144 fields")) &&
+            (element >= build->count || count_fields(build, &build->drafts[element], depth + 1));
+    }
+    return counted;
 }
 
 static bool has_fitting_size(const scene_saved_type *leaf) {
@@ -216,7 +248,7 @@ static bool lay_out(const builder *build, draft *type, uint32_t depth) {
         return true;
     }
     if (!saved->name.text || depth > MAX_NESTING) {
-        return refuse(build, type, "has no name, holds itself, or is nested too deeply");
+        return refuse(build, type, saved->name.text ? "holds itself" : "needs a name");
     }
     if (saved->kind != KIND_STRUCT) {
         return lay_out_leaf(build, type);
@@ -240,7 +272,7 @@ static bool lay_out(const builder *build, draft *type, uint32_t depth) {
         decl.size = field->offset + field->size;
         decl.alignment = alignment > decl.alignment ? alignment : decl.alignment;
         if (decl.size > MAX_SIZE) {
-            return refuse(build, type, "is too large");
+            return refuse(build, type, "is larger than 16 MiB");
         }
     }
     decl.size = round_up(decl.size, decl.alignment);
@@ -282,7 +314,14 @@ static bool build_types(builder *build, gft_json_value list, scene_schema *schem
                                &build->drafts[i].saved, build->error);
     }
     for (uint32_t i = 0; built && i < build->count; i++) {
-        built = lay_out(build, &build->drafts[i], 0);
+        built = count_fields(build, &build->drafts[i], 0);
+    }
+    for (uint32_t i = 0, total = 0; built && i < build->count; i++) {
+        draft *type = &build->drafts[i];
+        built = lay_out(build, type, 0);
+        total += type->decl.size;
+        built = built && (total <= MAX_TOTAL_SIZE ||
+                          refuse(build, type, "brings the save's types to more than 256 MiB"));
     }
     for (uint32_t i = 0; built && i < build->count; i++) {
         built = !build->drafts[i].fields || read_defaults(build, &build->drafts[i]);

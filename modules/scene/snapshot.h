@@ -10,7 +10,8 @@
 GFT_STRUCT(scene_values,
     (foreign(const gft_type), type),
     (foreign(uint8_t), data),
-    (uint32_t, count));
+    (uint32_t, count),
+    (gft_allocator, allocator));
 
 // Entities that follow each other in a table, and have the same sparse components too.
 GFT_STRUCT(scene_group, (gft_name, owner), (uint32_t, count), (array(scene_values), columns));
@@ -37,6 +38,7 @@ GFT_STRUCT(scene_roster,
 GFT_STRUCT(scene_holdings, (map(gft_handle), resources));
 
 GFT_STRUCT(scene_snapshot,
+    (gft_allocator, allocator),
     (scene_roster, roster),
     (array(scene_group), groups),
     (array(scene_state), states),

@@ -1,20 +1,20 @@
 // Copies the world, the modules' state and the time, and keeps the copies that modules ask for.
 #include "saves.h"
 
-scene_values scene_values_make(const gft_type *type, uint32_t count) {
-    const scene_values values = {type, gft_allocate_zeroed(stage->allocator, count, type->size),
-                                 count};
+scene_values scene_values_make(gft_allocator allocator, const gft_type *type, uint32_t count) {
+    const scene_values values = {type, gft_allocate_zeroed(allocator, count, type->size), count,
+                                 allocator};
     for (size_t i = 0; values.data && i < count; i++) {
         memcpy(values.data + i * type->size, type->defaults, type->size);
     }
     return values;
 }
 
-scene_values scene_values_copy(scene_values values, const gft_type *type) {
-    scene_values copy = {type, gft_allocate_zeroed(stage->allocator, values.count, type->size),
-                         values.count};
+scene_values scene_values_copy(gft_allocator allocator, scene_values values, const gft_type *type) {
+    scene_values copy = {type, gft_allocate_zeroed(allocator, values.count, type->size),
+                         values.count, allocator};
     if (copy.data && !gft_types->convert(type, copy.data, values.type, values.data, values.count)) {
-        gft_free(stage->allocator, copy.data, (size_t)copy.count * type->size);
+        gft_free(allocator, copy.data, (size_t)copy.count * type->size);
         copy.data = NULL;
     }
     return copy;
@@ -23,7 +23,7 @@ scene_values scene_values_copy(scene_values values, const gft_type *type) {
 void scene_values_free(scene_values values) {
     if (values.data) {
         gft_types->release(values.type, values.data, values.count);
-        gft_free(stage->allocator, values.data, (size_t)values.count * values.type->size);
+        gft_free(values.allocator, values.data, (size_t)values.count * values.type->size);
     }
 }
 
@@ -41,9 +41,9 @@ bool scene_may_save(const char *action, gft_error *error) {
            gft_fail(error, "%s is for the main thread, outside systems and observers", action);
 }
 
-scene_snapshot scene_snapshot_blank(void) {
-    const gft_allocator allocator = stage->allocator;
-    return (scene_snapshot){.roster = {.ids.allocator = allocator,
+scene_snapshot scene_snapshot_blank(gft_allocator allocator) {
+    return (scene_snapshot){.allocator = allocator,
+                            .roster = {.ids.allocator = allocator,
                                        .hierarchy.allocator = allocator,
                                        .files.allocator = allocator},
                             .groups.allocator = allocator,
@@ -82,13 +82,14 @@ static gft_name name_of(gft_module module) {
 
 static bool take_group(scene_snapshot *snapshot, const gft_entity *entities, uint32_t count) {
     const scene_group blank = {name_of(gft_ecs->owner(entities[0])), count,
-                               .columns.allocator = stage->allocator};
+                               .columns.allocator = snapshot->allocator};
     bool taken = gft_array_push(&snapshot->groups, blank);
     const gft_type *type;
     for (uint32_t i = 0; taken && (type = gft_ecs->component(entities[0], i)) != NULL; i++) {
         scene_group *group = &gft_array_last(&snapshot->groups);
-        taken = gft_array_push(&group->columns, scene_values_make(type, count)) &&
-                gft_array_last(&group->columns).data;
+        taken =
+            gft_array_push(&group->columns, scene_values_make(snapshot->allocator, type, count)) &&
+            gft_array_last(&group->columns).data;
         for (size_t row = 0; taken && row < count; row++) {
             uint8_t *value = gft_array_last(&group->columns).data + row * type->size;
             taken = gft_types->convert(type, value, type, gft_ecs->read(entities[row], type), 1);
@@ -136,7 +137,8 @@ static bool take_hierarchy(scene_roster *roster) {
 static bool take_file(scene_roster *roster, const scene_instance *instance) {
     const scene_bound_file blank = {
         gft_names->intern(gft_resource->info(gft_handle_of(instance->file)).path),
-        name_of(instance->owner), instance->is_prefab, .bindings.allocator = stage->allocator};
+        name_of(instance->owner), instance->is_prefab,
+        .bindings.allocator = roster->files.allocator};
     bool taken = gft_array_push(&roster->files, blank);
     for (uint32_t i = 0; taken && i < instance->applied.entries.count; i++) {
         const scene_entry *entry = &instance->applied.entries.items[i];
@@ -147,8 +149,9 @@ static bool take_file(scene_roster *roster, const scene_instance *instance) {
 }
 
 static bool take_state(scene_snapshot *snapshot, gft_name module, scene_values value) {
-    return gft_array_push(&snapshot->states,
-                          (scene_state){module, scene_values_copy(value, value.type)}) &&
+    return gft_array_push(
+               &snapshot->states,
+               (scene_state){module, scene_values_copy(snapshot->allocator, value, value.type)}) &&
            gft_array_last(&snapshot->states).value.data;
 }
 
@@ -162,7 +165,7 @@ bool scene_snapshot_take(scene_snapshot *snapshot) {
     for (uint32_t i = 0; taken && gft_host->module_at(i, &info); i++) {
         taken = !info.state_type || info.not_saved ||
                 take_state(snapshot, (gft_name){info.name},
-                           (scene_values){info.state_type, info.state, 1});
+                           (scene_values){.type = info.state_type, .data = info.state, .count = 1});
     }
     for (uint32_t i = 0; taken && i < stage->absent_states.count; i++) {
         const scene_state *state = &stage->absent_states.items[i];
@@ -213,7 +216,7 @@ gft_snapshot scene_snapshot_make(gft_error *error) {
     const gft_snapshot handle = gft_handle_as(gft_snapshot, added);
     holding work = {.snapshot = gft_table_get(&stage->snapshots, handle)};
     if (work.snapshot) {
-        *work.snapshot = scene_snapshot_blank();
+        *work.snapshot = scene_snapshot_blank(stage->allocator);
         work.snapshot->owner = gft_host->caller();
         if (scene_snapshot_take(work.snapshot) &&
             gft_host->run_as(gft_self, hold_resources, &work) && work.held) {
@@ -230,7 +233,7 @@ bool scene_snapshot_restore(gft_snapshot handle, gft_error *error) {
     if (!snapshot) {
         return gft_fail(error, "the snapshot is null, or has been discarded");
     }
-    return scene_may_save("gft_scene->restore", error) && scene_restore(snapshot, error);
+    return scene_may_save("gft_scene->restore", error) && scene_restore(snapshot, false, error);
 }
 
 void scene_discard_ownerless(void) {

@@ -7,6 +7,7 @@ GFT_ENUM(Mood, MOOD_CALM, MOOD_ANGRY);
 GFT_DECLARE(Quest);
 GFT_STRUCT(Quest, (text(16), title), (Mood, mood), (array(Quest), steps));
 GFT_STRUCT(Badge, (gft_image, image), (gft_color, tint), (fixed(int16_t, 3), stars));
+GFT_STRUCT(Letter, (text(4096), words));
 GFT_STATE(Game, game,
     (gft_entity, hero),
     (gft_entity, fallen),
@@ -116,6 +117,7 @@ TEST(a_newer_or_damaged_save_is_refused_and_changes_nothing) {
         {"\"ids\": [", "\"ids\": [\"0:9\", ", "two entities have the index 0"},
         {"\"ids\": [", "\"ids\": [\"200000000:1\", ", "no entity can have the id"},
         {"\"values\": []", "\"values\": [{}, {}]", "one value for each entity"},
+        {"\"level.scene.json\"", "\"/level.scene.json\"", "leaves the content folders"},
     };
     save_a_game();
     const char *good = sandbox_read("game.save");
@@ -178,6 +180,32 @@ TEST(a_world_made_by_workers_dumps_the_same_on_any_threads_with_and_without_avx2
     }
 }
 
+TEST(a_save_that_the_world_has_no_room_for_leaves_the_game_as_it_was) {
+    save_a_game();
+    for (int i = 0; i < 2500; i++) {
+        // In three tables, which are converted one at a time, so that the save itself fits.
+        const gft_type *const others[] = {gft_type_of(Badge), gft_type_of(Quest),
+                                          gft_type_of(gft_transform)};
+        const gft_batch_column columns[] = {{gft_type_of(Letter), NULL}, {others[i % 3], NULL}};
+        gft_ecs->create_with(columns, GFT_COUNT(columns));
+    }
+    assert_succeeds(gft_scene->save(SAVE, &error));
+    assert_true(engine_stop());
+    engine_start("{'modules': ['memory', 'resource', 'image', 'ecs', 'scene'], 'content': ['.'],"
+                 " 'settings': {'scene': {'file': 'level.scene.json'},"
+                 " 'memory': {'domains': [{'name': 'world', 'budget_mb': 16}]}}}");
+    const char *before = dump_after(5);
+    game->hero = gft_scene->find("orc");
+    gft_error error;
+    assert_false(gft_scene->open_save(SAVE, &error));
+    assert_contains(error.message, "game.save: out of memory; the game is as it was");
+    assert_string_equal(dump_after(0), before);
+    assert_string_equal(gft_scene->name(game->hero), "orc");
+    assert_true(game->scores.count == 0 && gft_frame->time()->step == 5);
+    sandbox_edit("level.scene.json", "\"orc\"", "\"troll\"");
+    engine_step_until(!gft_ecs->alive(game->hero));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_simulation_carries_on_from_a_snapshot_or_a_save_as_if_it_had_never_stopped),
@@ -185,6 +213,7 @@ int main(void) {
         WITH_ENGINE(a_newer_or_damaged_save_is_refused_and_changes_nothing),
         WITH_ENGINE(a_run_that_is_killed_while_it_saves_leaves_a_save_that_opens),
         WITH_ENGINE(a_world_made_by_workers_dumps_the_same_on_any_threads_with_and_without_avx2),
+        WITH_ENGINE(a_save_that_the_world_has_no_room_for_leaves_the_game_as_it_was),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
