@@ -5,7 +5,7 @@
 
 #include <assimp/material.h>
 
-enum { MAX_VERTICES = 50000000 };
+enum { MAX_VERTICES = 50000000, MAX_FACES = 50000000 };
 
 // A texture whose image is a file, or lies within the model's if it has bytes.
 typedef struct image_wish {
@@ -47,10 +47,8 @@ static gft_vertex vertex_at(const struct aiMesh *from, uint32_t index) {
 
 static bool convert_mesh(gft_load *load, const struct aiMesh *from, gft_mesh *mesh) {
     const uint32_t corners = from->mNumFaces ? from->mFaces[0].mNumIndices : 0;
-    if (corners < 1 || corners > 3 || from->mNumVertices > MAX_VERTICES ||
-        from->mNumFaces > MAX_VERTICES) {
-        return gft_fail(&load->error, "a mesh must have from 1 to %d vertices and faces",
-                        MAX_VERTICES);
+    if (corners < 1 || corners > 3) {
+        return gft_fail(&load->error, "a mesh has no faces that can be drawn; export it again");
     }
     gft_vertex *vertices = gft_new(load->allocator, gft_vertex, from->mNumVertices);
     uint32_t *indices = gft_new(load->allocator, uint32_t, (size_t)from->mNumFaces * corners);
@@ -61,17 +59,11 @@ static bool convert_mesh(gft_load *load, const struct aiMesh *from, gft_mesh *me
                        .indices = indices,
                        .vertex_count = from->mNumVertices,
                        .material = from->mMaterialIndex,
-                       .bounds = gft_box_empty(),
                        .topology = corners == 3   ? GFT_TOPOLOGY_TRIANGLES
                                    : corners == 2 ? GFT_TOPOLOGY_LINES
                                                   : GFT_TOPOLOGY_POINTS};
     for (uint32_t i = 0; i < from->mNumVertices; i++) {
         vertices[i] = vertex_at(from, i);
-        const gft_vec3 at = vertices[i].position;
-        if (!isfinite(at.x) || !isfinite(at.y) || !isfinite(at.z)) {
-            return gft_fail(&load->error, "position %u of a mesh is not a finite number", i);
-        }
-        mesh->bounds = gft_box_grow(mesh->bounds, at);
     }
     for (uint32_t i = 0; i < from->mNumFaces; i++) {
         if (from->mFaces[i].mNumIndices == corners) {
@@ -80,7 +72,7 @@ static bool convert_mesh(gft_load *load, const struct aiMesh *from, gft_mesh *me
             mesh->index_count += corners;
         }
     }
-    return true;
+    return gft_mesh_check(mesh, &mesh->bounds, &load->error);
 }
 
 static const char *file_name_of(const char *path) {
@@ -149,9 +141,24 @@ static bool convert_material(gft_load *load, const struct aiScene *scene,
            wish_for(load, scene, from, aiTextureType_EMISSIVE, &material->emissive_texture);
 }
 
-bool assimp_convert(gft_load *load, const struct aiScene *scene) {
+static bool check_counts(const struct aiScene *scene, gft_error *error) {
+    uint64_t vertices = 0, faces = 0;
+    for (uint32_t i = 0; i < scene->mNumMeshes; i++) {
+        vertices += scene->mMeshes[i]->mNumVertices;
+        faces += scene->mMeshes[i]->mNumFaces;
+    }
     if (scene->mNumMeshes == 0) {
-        return gft_fail(&load->error, "it has no meshes; it may be cut short");
+        return gft_fail(error, "it has no meshes; it may be cut short");
+    }
+    return (vertices <= MAX_VERTICES && faces <= MAX_FACES) ||
+           gft_fail(error,
+                    "a model may have at most %d vertices and %d triangles; split or simplify it",
+                    MAX_VERTICES, MAX_FACES);
+}
+
+bool assimp_convert(gft_load *load, const struct aiScene *scene) {
+    if (!check_counts(scene, &load->error)) {
+        return false;
     }
     gft_model_data *model = gft_new(load->allocator, gft_model_data, 1);
     gft_model_scene *only = gft_new(load->allocator, gft_model_scene, 1);
@@ -163,12 +170,12 @@ bool assimp_convert(gft_load *load, const struct aiScene *scene) {
         return out_of_memory(load);
     }
     *only = (gft_model_scene){.parts = parts, .part_count = scene->mNumMeshes};
-    *model = (gft_model_data){meshes,
-                              materials,
-                              parts,
-                              scene->mNumMeshes,
-                              scene->mNumMaterials,
-                              scene->mNumMeshes,
+    *model = (gft_model_data){.meshes = meshes,
+                              .materials = materials,
+                              .parts = parts,
+                              .mesh_count = scene->mNumMeshes,
+                              .material_count = scene->mNumMaterials,
+                              .part_count = scene->mNumMeshes,
                               .bounds = gft_box_empty(),
                               .scenes = only,
                               .scene_count = 1};

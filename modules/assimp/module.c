@@ -1,5 +1,6 @@
 // The assimp module: FBX, Collada, STL and PLY models.
 #include "convert.h"
+#include "whole.h"
 
 #include <graft/host.h>
 #include <graft/module.h>
@@ -33,7 +34,23 @@ static const char *format_of(const gft_load *load) {
     for (size_t i = 0; !format && i < GFT_COUNT(formats); i++) {
         format = gft_path_ends_with(load->path, formats[i]) ? formats[i] : NULL;
     }
-    return format;
+    return format ? format : "";
+}
+
+// assimp misreads the last number of a PLY text unless a line feed follows it.
+static bool end_last_line(gft_load *load, gft_bytes *bytes) {
+    if (strcmp(format_of(load), "ply") != 0 || bytes->data[bytes->size - 1] == '\n' ||
+        !strstr((const char *)bytes->data, "format ascii")) {
+        return true;
+    }
+    uint8_t *copy = gft_new(load->scratch, uint8_t, bytes->size + 2);
+    if (!copy) {
+        return gft_fail(&load->error, "out of memory");
+    }
+    memcpy(copy, bytes->data, bytes->size);
+    copy[bytes->size] = '\n';
+    *bytes = (gft_bytes){copy, bytes->size + 1};
+    return true;
 }
 
 static bool decode(gft_load *load) {
@@ -46,6 +63,9 @@ static bool decode(gft_load *load) {
     }
     if (bytes.size == 0) {
         return gft_fail(&load->error, "the file is empty");
+    }
+    if (!assimp_check_whole(bytes, format_of(load), &load->error) || !end_last_line(load, &bytes)) {
+        return false;
     }
     gft_platform->lock(importer->lock);
     const struct aiScene *scene = aiImportFileFromMemory(

@@ -71,8 +71,39 @@ TEST(a_broken_save_keeps_the_model_also_after_a_swap_of_the_module) {
     const gft_model model = gft_model_load("a.stl");
     swap_module("assimp");
     sandbox_write("a.stl", "sol");
-    assert_contains(engine_await("resource.failed"), "assimp cannot read it");
+    assert_contains(engine_await("resource.failed"), "cut short after 3 bytes");
     assert_int_equal(gft_model_get(model)->triangles, 1);
+}
+
+#define BINARY_PLY(order) \
+    "ply\nformat binary_" order "_endian 1.0\nelement vertex 3\nproperty uchar x\n" \
+    "property uchar y\nproperty uchar z\nelement face 1\n" \
+    "property list ushort uchar vertex_indices\nend_header\n\0\0\0\2\0\0\0\1\0"
+
+static void assert_only_whole_loads(const char *ending, const char *text, size_t size,
+                                    size_t slack) {
+    static int count;
+    for (size_t cut = 1; cut <= size; cut++) {
+        const char *name = sandbox_format("%d.%s", count++, ending);
+        sandbox_write_bytes(name, (gft_bytes){(const uint8_t *)text, cut});
+        if (cut < size - slack) {
+            assert_contains(model_info(name).error, "cut short");
+        } else {
+            assert_int_equal(model_from(name)->triangles, 1);
+        }
+    }
+}
+
+TEST(a_ply_or_stl_file_that_is_cut_short_anywhere_is_refused) {
+    static const char little[] = BINARY_PLY("little") "\3\0\0\1\2";
+    static const char big[] = BINARY_PLY("big") "\0\3\0\1\2";
+    static const char solid[134] = {'s', 'o', 'l', 'i', 'd', [80] = 1, [111] = 0x40, [127] = 0x40};
+    engine_start(ASSIMP_SET);
+    assert_only_whole_loads("ply", ply, strlen(ply), strlen("\r\n"));
+    assert_only_whole_loads("ply", little, sizeof little - 1, 0);
+    assert_only_whole_loads("ply", big, sizeof big - 1, 0);
+    assert_only_whole_loads("stl", STL, strlen(STL), strlen(" a\n"));
+    assert_only_whole_loads("stl", solid, sizeof solid, 0);
 }
 
 int main(void) {
@@ -83,6 +114,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(each_format_gives_the_same_triangle_in_metres),
         WITH_ENGINE(a_broken_save_keeps_the_model_also_after_a_swap_of_the_module),
+        WITH_ENGINE(a_ply_or_stl_file_that_is_cut_short_anywhere_is_refused),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
