@@ -80,6 +80,22 @@ static Mix_Chunk *decode_whole(gft_bytes bytes, double seconds, uint32_t *rate) 
     return decode(bytes.data, bytes.size);
 }
 
+// The chunk, or one in its place that has all `frames` of an MP3 file.
+static Mix_Chunk *recover_end(Mix_Chunk *chunk, gft_load *load, uint32_t frames) {
+    const gft_bytes bytes = load->bytes;
+    const bool lacks_end = kind_of(bytes) == MUS_MP3 && chunk->alen / MIX_FRAME_SIZE < frames;
+    uint8_t *copy = lacks_end ? gft_new(load->scratch, uint8_t, bytes.size + ENCORE_BYTES) : NULL;
+    const size_t size = copy ? audio_prolong(memcpy(copy, bytes.data, bytes.size), bytes.size) : 0;
+    Mix_Chunk *longer = size ? decode(copy, size) : NULL;
+    if (!longer || longer->alen / MIX_FRAME_SIZE < frames) {
+        Mix_FreeChunk(longer);
+        return chunk;
+    }
+    Mix_FreeChunk(chunk);
+    longer->alen = frames * MIX_FRAME_SIZE;
+    return longer;
+}
+
 static bool load_sound(gft_load *load) {
     double seconds = 0;
     if (!measure(load, &seconds)) {
@@ -91,8 +107,9 @@ static bool load_sound(gft_load *load) {
     }
     uint32_t rate = 0;
     Mix_Chunk *chunk = decode_whole(load->bytes, seconds, &rate);
-    const uint32_t frames = chunk ? chunk->alen / MIX_FRAME_SIZE : 0;
-    const bool whole = chunk && frames > (seconds - 0.25) * rate;
+    const bool whole = chunk && (double)chunk->alen / MIX_FRAME_SIZE > (seconds - 0.25) * rate;
+    chunk = whole ? recover_end(chunk, load, (uint32_t)SDL_round(seconds * rate)) : chunk;
+    const uint32_t frames = whole ? chunk->alen / MIX_FRAME_SIZE : 0;
     gft_sound_data *sound = whole ? gft_new(load->allocator, gft_sound_data, 1) : NULL;
     float *samples = sound ? gft_new(load->allocator, float, (size_t)frames * 2 + 1) : NULL;
     if (samples) {

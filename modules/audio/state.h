@@ -16,7 +16,7 @@
 #include <SDL.h>
 #include <SDL_mixer.h>
 
-enum { LONGEST_CLIP_SECONDS = 600 };
+enum { LONGEST_CLIP_SECONDS = 600, ENCORE_BYTES = 8192 };
 
 // The mix is always this, in floats; SDL converts it for the device. There are spare channels since
 // the end of a sound is still being mixed when its voice has gone.
@@ -101,6 +101,9 @@ void audio_close_music(void);
 // rates.c. Makes an Ogg Vorbis or FLAC file say that it has the mix's rate, and returns its true
 // one. With any other file it returns 0 and changes nothing.
 uint32_t audio_relabel(uint8_t *file, size_t size);
+// Repeats the start of an MP3 file after its end, in up to ENCORE_BYTES, and returns its new size.
+// 0 unless the file states its length: any other ends in the encoder's padding.
+size_t audio_prolong(uint8_t *file, size_t size);
 
 // loaders.c
 void audio_attach_loaders(void);

@@ -242,6 +242,38 @@ TEST(a_parallel_loop_starts_no_sound_and_is_told_so_once) {
     assert_levels(400, 0, 0);
 }
 
+TEST(an_mp3_that_states_its_length_is_decoded_to_its_last_frame) {
+    const gft_bytes bare = sandbox_read_bytes(SOUNDS "gapless.mp3");
+    static uint8_t tagged[8192] = {'I', 'D', '3', 3, [8] = 1};
+    REQUIRE(138 + bare.size + 128 <= sizeof tagged);
+    memcpy(tagged + 138, bare.data, bare.size);
+    memcpy(tagged + 138 + bare.size, "TAG", 4);
+    sandbox_write_bytes("bare.mp3", bare);
+    sandbox_write_bytes("tagged.mp3", (gft_bytes){tagged, 138 + bare.size + 128});
+    start();
+    for (int i = 0; i < 2; i++) {
+        const gft_sound_data *sound = gft_sound_get(gft_sound_load(i ? "tagged.mp3" : "bare.mp3"));
+        REQUIRE(sound->rate == RATE && sound->frames == RATE / 2);
+        memcpy(heard, sound->samples + 2 * (size_t)(sound->frames - WINDOW), sizeof heard);
+        assert_near(level(0, 1000), 0.5, 0.05);
+    }
+}
+
+TEST(a_sound_of_too_many_channels_or_minutes_is_not_played) {
+    // Each has 1,200 samples of a byte: in nine channels, or in one at 2 Hz.
+    static const uint8_t files[][1244] = {
+        "RIFF\0\0\0\0WAVEfmt \20\0\0\0\1\0\11\0\0\1\0\0\0\0\0\0\11\0\10\0data\xb0\4",
+        "RIFF\0\0\0\0WAVEfmt \20\0\0\0\1\0\1\0\2\0\0\0\0\0\0\0\1\0\10\0data\xb0\4"};
+    start();
+    for (size_t i = 0; i < GFT_COUNT(files); i++) {
+        const char *name = sandbox_format("%zu.wav", i);
+        sandbox_write_bytes(name, (gft_bytes){files[i], sizeof files[i]});
+        gft_audio->play(gft_sound_load(name), NULL);
+        assert_contains(engine_log(),
+                        sandbox_format("%s: the limits are 8 channels and 600 seconds", name));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(voices_mix_with_their_own_volume_and_pan),
@@ -254,6 +286,8 @@ int main(void) {
         WITH_ENGINE(a_compressed_sound_is_decoded_to_its_last_frame),
         WITH_ENGINE(a_game_that_is_reset_has_its_music_and_each_loop_once),
         WITH_ENGINE(a_parallel_loop_starts_no_sound_and_is_told_so_once),
+        WITH_ENGINE(an_mp3_that_states_its_length_is_decoded_to_its_last_frame),
+        WITH_ENGINE(a_sound_of_too_many_channels_or_minutes_is_not_played),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
