@@ -68,7 +68,7 @@ static void warn_if_unknown(gft_load *load, gft_shader shader, const char *name)
     }
     gft_spelling spelling = {.wanted = name};
     for (const char *next = gft_is_null(shader) ? "" : gft_shader_get(shader)->source;
-         (next = strstr(next, "uniform ")) != NULL;) {
+         (next = strstr(next, "uniform")) != NULL;) {
         for (const char *end = next + strcspn(next, ";"); next < end;) {
             char word[MAX_NAME + 1];
             size_t length = 0;

@@ -31,12 +31,19 @@ static uint32_t line_number_of(const char *text, const char *place) {
     return number;
 }
 
-// Turns comments into spaces and all line ends into "\n", so that lines and columns stay as they
-// were.
-static bool blank_comments(char *text, gft_name file, gft_error *error) {
-    for (char *next = strchr(text, '\r'); next; next = strchr(next + 1, '\r')) {
-        *next = next[1] == '\n' ? ' ' : '\n';
+// Nothing takes a carriage return's place, which would part a backslash from its line's end.
+static void unify_line_ends(char *text) {
+    char *out = text;
+    for (const char *next = text; *next; next++) {
+        if (next[0] != '\r' || next[1] != '\n') {
+            *out++ = *next == '\r' ? '\n' : *next;
+        }
     }
+    *out = '\0';
+}
+
+// Turns comments into spaces, so that lines and columns stay as they were.
+static bool blank_comments(char *text, gft_name file, gft_error *error) {
     for (char *next = text; *next;) {
         size_t length = 0;
         if (strncmp(next, "//", 2) == 0) {
@@ -159,6 +166,7 @@ static char *copy_text(expansion *shader, gft_name file, gft_bytes bytes) {
         return NULL;
     }
     memcpy(text, bytes.data, bytes.size);
+    unify_line_ends(text);
     return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
 }
 

@@ -79,10 +79,10 @@ TEST(includes_are_expanded_and_every_line_knows_its_origin) {
 
 TEST(comments_marks_and_carriage_returns_are_blanked) {
     sandbox_write("main.glsl", "\xef\xbb\xbf"
-                               "a//é\r\n/*\n#include \"no.glsl\"*/b\r\n//\rc");
+                               "a//é\r\n/*\n#include \"no.glsl\"*/b\\\r\n//\rc");
     start();
     assert_string_equal(gft_shader_get(gft_shader_load("main.glsl"))->source,
-                        "a     \n  \n                    b \n  \nc\n");
+                        "a    \n  \n                    b\\\n  \nc\n");
 }
 
 TEST(a_bad_shader_is_explained) {
@@ -134,6 +134,16 @@ TEST(saving_an_include_reloads_the_shader) {
     assert_string_equal(gft_shader_get(shader)->source, "new\n");
 }
 
+TEST(only_a_parameter_that_is_no_uniform_gets_a_warning) {
+    sandbox_write("a.glsl", "uniform\tfloat\tspeed;");
+    sandbox_write_json("a.material.json",
+                       "{'shader': 'a.glsl', 'parameters': {'speed': 1, 'sped': 2}}");
+    start();
+    const gft_material material = gft_material_load("a.material.json");
+    assert_string_equal(info_of(material).warnings,
+                        "the parameter \"sped\" is no uniform of a.glsl; did you mean \"speed\"?");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_material_file_sets_its_keys_and_leaves_the_rest),
@@ -145,6 +155,7 @@ int main(void) {
         WITH_ENGINE(a_cycle_of_includes_is_named),
         WITH_ENGINE(includes_are_limited_in_depth_and_number),
         WITH_ENGINE(saving_an_include_reloads_the_shader),
+        WITH_ENGINE(only_a_parameter_that_is_no_uniform_gets_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
