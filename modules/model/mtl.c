@@ -228,9 +228,14 @@ static model_word take_file_name(model_word *names) {
 bool mtl_read_files(mtl_library *library, gft_load *load, model_word names) {
     while (names.length) {
         const char *name = model_copy_word(load->scratch, take_file_name(&names));
-        if (!name) {
+        bool *named = name ? gft_map_put(&library->files, model_name_key(name)) : NULL;
+        if (!named) {
             return model_out_of_memory(load);
         }
+        if (*named) {
+            continue; // joined files name their library once for each object
+        }
+        *named = true;
         gft_bytes bytes;
         gft_error problem;
         if (!gft_resource->read(load, portable_path(name), &bytes, NULL, &problem)) {

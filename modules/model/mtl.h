@@ -24,6 +24,7 @@ typedef struct mtl_material {
 typedef struct mtl_library {
     GFT_ARRAY(mtl_material) materials;
     GFT_MAP(uint32_t) by_name; // by model_name_key
+    GFT_MAP(bool) files;       // that have been named, likewise
     bool incomplete;           // a file could not be read
 } mtl_library;
 

@@ -4,7 +4,7 @@
 #include "mtl.h"
 #include "obj_mesh.h"
 
-enum { MAX_CORNERS = 10000, TOPOLOGIES = 3, LINES_BETWEEN_CHECKS = 1 << 16 };
+enum { MAX_CORNERS = 10000, TOPOLOGIES = 3, LINES_BETWEEN_CHECKS = 1 << 16, LONG_LINE = 256 };
 
 typedef struct obj_reader {
     gft_load *load;
@@ -77,31 +77,47 @@ static bool next_statement(obj_reader *reader, model_word *keyword) {
            model_next_statement(&reader->lines, keyword);
 }
 
-// Makes room by the look of the lines, since growing large arrays costs more than this glance.
-// Nothing relies on it, so a file that is written otherwise is only slower.
-static void make_room(obj_reader *reader) {
-    uint32_t points = 0, uvs = 0, normals = 0, materials = 0;
-    for (const char *line = reader->lines.at; line; line = strchr(line + 1, '\n')) {
-        const char *start = line + (*line == '\n');
-        if (*start == 'v') {
-            points += start[1] == ' ';
-            uvs += start[1] == 't';
-            normals += start[1] == 'n';
+// Of a face's line. Only a long one is worth counting, so this may be too few.
+static uint64_t glance_at_triangles(const char *line, const char *end) {
+    uint64_t words = 0;
+    for (const char *at = line; end - line > LONG_LINE && at < end && *at != '#' && *at != '\r';
+         at++) {
+        words += at[0] == ' ' && at[1] >= '-' && at[1] <= '9';
+    }
+    return words > 3 ? words - 2 : 1;
+}
+
+// Goes by the look of the lines: refuses a file that is plainly too large, and makes room, since
+// growing large arrays costs more than this glance. A file that is written otherwise is only
+// slower.
+static bool make_room(obj_reader *reader) {
+    uint32_t points = 0, uvs = 0, normals = 0, materials = 0, faces = 0;
+    uint64_t triangles = 0;
+    for (const char *line = reader->lines.at, *end; *line; line = end + (*end != '\0')) {
+        end = strchr(line, '\n');
+        end = end ? end : line + strlen(line);
+        if (line[0] == 'v') {
+            points += line[1] == ' ';
+            uvs += line[1] == 't';
+            normals += line[1] == 'n';
+        } else if (line[0] == 'f' && line[1] == ' ') {
+            faces++;
+            triangles += glance_at_triangles(line, end);
         }
-        reader->expected_faces += *start == 'f';
-        materials += *start == 'u';
-        if (!*line) {
-            break;
-        }
+        materials += line[0] == 'u';
     }
     obj_mesher *mesher = &reader->mesher;
-    const bool fits =
-        points <= MODEL_MAX_VERTICES && uvs <= MODEL_MAX_VERTICES &&
-        normals <= MODEL_MAX_VERTICES && reader->expected_faces <= MODEL_MAX_TRIANGLES &&
-        gft_array_reserve(&mesher->points, points) && gft_array_reserve(&mesher->uvs, uvs) &&
-        gft_array_reserve(&mesher->normals, normals) &&
-        gft_array_reserve(&mesher->uses, normals ? points : 0);
-    reader->expected_faces = fits && materials <= 1 ? reader->expected_faces : 0;
+    model_builder trial = mesher->builder;
+    const uint32_t others = uvs > normals ? uvs : normals;
+    if (!model_claim(&trial, points > others ? points : others, triangles)) {
+        return false;
+    }
+    const bool fits = gft_array_reserve(&mesher->points, points) &&
+                      gft_array_reserve(&mesher->uvs, uvs) &&
+                      gft_array_reserve(&mesher->normals, normals) &&
+                      gft_array_reserve(&mesher->uses, normals ? points : 0);
+    reader->expected_faces = fits && materials <= 1 ? faces : 0;
+    return true;
 }
 
 static bool read_definitions(obj_reader *reader) {
@@ -293,7 +309,9 @@ bool obj_decode(gft_load *load) {
     obj_reader reader = {
         .load = load,
         .mesher = obj_begin_meshes(load),
-        .library = {.materials.allocator = load->scratch, .by_name.allocator = load->scratch},
+        .library = {.materials.allocator = load->scratch,
+                    .by_name.allocator = load->scratch,
+                    .files.allocator = load->scratch},
         .corners.allocator = load->scratch,
     };
     model_lines start;
@@ -301,8 +319,7 @@ bool obj_decode(gft_load *load) {
         return false;
     }
     reader.lines = start;
-    make_room(&reader);
-    if (!read_definitions(&reader)) {
+    if (!make_room(&reader) || !read_definitions(&reader)) {
         return false;
     }
     reader.lines = start;

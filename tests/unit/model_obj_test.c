@@ -202,6 +202,16 @@ TEST(lines_points_and_further_maps_are_kept) {
     assert_int_equal(gft_image_get(material->emissive_texture.image)->pixels[0], 2);
 }
 
+TEST(a_library_that_is_named_again_is_read_once) {
+    engine_start(SET);
+    sandbox_write("a.mtl", "newmtl a\nKd 1 0 0\n");
+    const gft_model model = gft_model_load(
+        obj_file("mtllib a.mtl\nmtllib a.mtl a.mtl\n" TRIANGLE "usemtl a\nf 1 2 3\n"));
+    assert_near(gft_model_get(model)->materials->base_color.g, 0, 0);
+    const uint32_t holders = 1, files = 2;
+    assert_int_equal(gft_resource->links(gft_handle_of(model), NULL, 0), holders + files);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(corners_share_vertices_only_where_all_their_parts_agree),
@@ -214,6 +224,7 @@ int main(void) {
         WITH_ENGINE(each_fault_is_named_with_its_line),
         WITH_ENGINE(a_half_written_library_keeps_the_last_good_colours),
         WITH_ENGINE(lines_points_and_further_maps_are_kept),
+        WITH_ENGINE(a_library_that_is_named_again_is_read_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
