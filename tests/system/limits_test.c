@@ -1,7 +1,7 @@
 // Input just past a limit that the manual states is refused by name, in 2 GB of address space.
 // The time that each refusal took is printed.
 // Labels: only-linux only-plain
-#include "support/process.h"
+#include "support/compile.h"
 
 #include <sys/resource.h>
 #include <unistd.h>
@@ -135,6 +135,104 @@ TEST(an_image_a_sound_or_actions_that_are_too_large) {
     assert_refused("keys.actions.json", "16 keys");
 }
 
+static void write_wave(const char *name, uint32_t rate, uint32_t samples) {
+    uint8_t header[45] = "RIFF\0\0\0\0WAVEfmt \20\0\0\0\1\0\1\0rate\0\0\0\0\1\0\10\0datasize";
+    memcpy(header + 24, &rate, sizeof rate);
+    memcpy(header + 40, &samples, sizeof samples);
+    sandbox_write_bytes(name, (gft_bytes){header, sizeof header - 1});
+    REQUIRE(truncate(sandbox_path(name), (off_t)sizeof header - 1 + samples) == 0);
+}
+
+TEST(a_sound_that_is_too_fast_or_too_long) {
+    write_wave("fast.wav", 768001, 2);
+    assert_refused("fast.wav", "768000 Hz");
+    write_wave("long.wav", 48000, (1 << 28) + 2);
+    assert_refused("long.wav", "268435456 samples");
+}
+
+// `count` copies of a text, for files that are too large to write letter by letter.
+static void write_copies(const char *name, const char *head, const char *item, int count) {
+    FILE *file = machine_open(sandbox_path(name), "wb");
+    REQUIRE(file && fputs(head, file) >= 0);
+    for (int i = 0; i < count; i++) {
+        REQUIRE(fputs(item, file) >= 0);
+    }
+    REQUIRE(fclose(file) == 0);
+}
+
+TEST(an_obj_of_too_many_vertices_or_triangles) {
+    write_copies("part", "", "vt\n", 10000);
+    write_copies("a.obj", "vt\n", sandbox_read("part"), 5000);
+    assert_refused("a.obj", "at most 50000000 vertices");
+    write_repeated("part", "f", " 1", 10000, "\n");
+    write_copies("a.obj", "v 0 0 0\n", sandbox_read("part"), 5002);
+    assert_refused("a.obj", "50000000 triangles");
+}
+
+TEST(a_shader_or_a_material_that_is_too_large) {
+    write_copies("large.glsl", " ", "    ", 1 << 20);
+    assert_refused("large.glsl", "over 4 MiB");
+    sandbox_write("part.glsl", "");
+    write_repeated("many.glsl", "", "#include 'part.glsl'\n", 1025, "");
+    assert_refused("many.glsl", "more than 1024 includes");
+    write_repeated("a.material.json", "{'parameters': {", "'p%d': 1,", 257, "}}");
+    assert_refused("a.material.json", "up to 256 values");
+}
+
+// Builds a module whose `init` has this body, which sees a `gft_error error`.
+static void compile_attempt(const char *body) {
+    compile("attempt", sandbox_format("static void init(void) { gft_error error = {\"\"}; %s\n"
+                                      "    gft_module_fail(\"%%s\", error.message); }\n"
+                                      "GFT_MODULE(attempt, uses(ecs), uses(scene), init);\n",
+                                      body));
+    sandbox_write_json("graft.json",
+                       "{'modules': ['memory', 'resource', 'ecs', 'scene', 'attempt']}");
+}
+
+static void assert_attempt_refused(const char *name, const char *reason) {
+    const double start = seconds_spent();
+    assert_refusal(name, start, run(CAPPED, "run", ".", "--headless", "--frames", "1"), reason);
+}
+
+#define SAVE "{'roster': {}, 'groups': [], 'types': [{'name': 'i', 'kind': 'int', 'size': 4},"
+#define STRUCT(fields) "{'name': 'T%d', 'kind': 'struct', 'defaults': {}, 'fields': [" fields "]},"
+#define TEXT(bytes) "{'name': 'a', 'form': 'text', 'count': " bytes "},"
+
+TEST(a_save_that_is_too_large_or_whose_types_are) {
+    static const struct {
+        const char *type;
+        int count;
+        const char *reason;
+    } cases[] = {
+        {"{},", 16384, "at most 16384 types"},
+        {STRUCT(TEXT("16777216") TEXT("1")), 1, "larger than 16 MiB"},
+        {STRUCT(TEXT("16777216")), 16000, "more than 256 MiB"},
+        {STRUCT("{'name': 'a', 'form': 'plain', 'count': 1, 'type': %n}"), 16000,
+         "more than 64 deep"},
+        {STRUCT("{'name': 'a', 'form': 'array', 'count': 1, 'type': %n}"), 16000,
+         "more than 64 deep"},
+    };
+    compile_attempt("gft_scene->open_save(\"a.save\", &error);");
+    for (size_t i = 0; i < GFT_COUNT(cases); i++) {
+        write_repeated("a.save", SAVE, cases[i].type, cases[i].count, "]}");
+        assert_attempt_refused("a.save", cases[i].reason);
+    }
+    write_repeated("a.save", SAVE "{'name': 'T', 'kind': 'struct', 'fields': [",
+                   "{'name': 'a%d', 'form': 'array', 'count': 1, 'type': 2},", 513, "]}]}");
+    assert_attempt_refused("a.save", "more than 262144 fields");
+    write_repeated("a.save", "{'types': [" STRUCT(TEXT("1048576")) "], 'roster': {'ids': [",
+                   "'%d:1',", 4097,
+                   "]}, 'groups': [{'count': 4097, 'components': [{'type': 1}]}]}");
+    assert_attempt_refused("a.save", "at most 4 GiB");
+    REQUIRE(truncate(sandbox_path("a.save"), ((off_t)1 << 31) + 1) == 0);
+    assert_attempt_refused("a.save", "2 GiB");
+}
+
+TEST(a_world_of_too_many_entities) {
+    compile_attempt("gft_ecs->create_batch(&(gft_batch){.count = 268435456});");
+    assert_attempt_refused("entities", "at most 268435455 entities");
+}
+
 static void assert_replay_refused(const char *name, const char *reason) {
     sandbox_write_json("graft.json", "{'modules': ['memory']}");
     const double start = seconds_spent();
@@ -157,6 +255,11 @@ int main(void) {
         WITH_PROCESSES(shader_includes_that_nest_too_far),
         WITH_PROCESSES(a_model_that_is_too_large),
         WITH_PROCESSES(an_image_a_sound_or_actions_that_are_too_large),
+        WITH_PROCESSES(an_obj_of_too_many_vertices_or_triangles),
+        WITH_PROCESSES(a_shader_or_a_material_that_is_too_large),
+        WITH_PROCESSES(a_save_that_is_too_large_or_whose_types_are),
+        WITH_PROCESSES(a_world_of_too_many_entities),
+        WITH_PROCESSES(a_sound_that_is_too_fast_or_too_long),
         WITH_PROCESSES(a_recording_with_too_long_a_line_or_frame),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

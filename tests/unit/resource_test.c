@@ -388,6 +388,22 @@ TEST(the_last_two_hundred_loads_are_kept) {
     assert_string_equal(records[199].path.text, "memory:10.note");
 }
 
+static bool warn_often(gft_load *load) {
+    for (int i = 0; i < 60; i++) {
+        gft_resource->warn(load, sandbox_format("gap %d", i));
+    }
+    load->data = "";
+    return true;
+}
+
+TEST(only_the_first_fifty_warnings_are_kept) {
+    start_notes(SET);
+    const gft_handle made =
+        gft_resource->create(gft_type_of(note), "a", (gft_bytes){0}, warn_often);
+    assert_int_equal(count_of(info_of(made).warnings, "gap"), 50);
+    assert_contains(info_of(made).warnings, "gap 49\nmore warnings are left out");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(one_file_is_one_resource_however_it_is_spelt),
@@ -409,6 +425,7 @@ int main(void) {
         WITH_ENGINE(unused_resources_stay_within_the_budget_and_the_oldest_go_first),
         WITH_ENGINE(holders_are_named_while_it_lives_after_it_is_freed_and_at_exit),
         WITH_ENGINE(the_last_two_hundred_loads_are_kept),
+        WITH_ENGINE(only_the_first_fifty_warnings_are_kept),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
