@@ -1,3 +1,4 @@
+// The geometry of boxes and spheres: their bounds, their overlaps, and rays.
 #include "shapes.h"
 
 #include <float.h>

@@ -101,23 +101,13 @@ GFT_LISTENER(on_docked, FerryDocked, docked) {
     }
 }
 
-static int count_afloat(void) {
-    const gft_term term = GFT_TERM(WITH, Ferry);
-    const gft_query ferries = gft_ecs->query(&term, 1);
-    int count = 0;
-    for (gft_block block = {0}; gft_ecs->next(ferries, &block);) {
-        count += (int)block.count;
-    }
-    return count;
-}
-
 static void attach(void) {
     gft_ecs->system(&sail);
     gft_events->listen(&on_docked);
 }
 
 static void step(void) {
-    int afloat = count_afloat();
+    int afloat = (int)gft_how_many(Ferry);
     while (afloat < rules->fleet && launch()) {
         afloat++;
     }

@@ -3,10 +3,6 @@
 
 #define is_a(info, Type) ((info).type && strcmp((info).type->name, gft_type_of(Type)->name) == 0)
 
-static bool has_loaded(gft_resource_info info) {
-    return info.state == GFT_RESOURCE_READY || info.state == GFT_RESOURCE_STALE;
-}
-
 static void close_file(void) {
     if (!gft_is_null(viewer->scene)) {
         gft_scene->unload(viewer->scene);
@@ -119,7 +115,7 @@ static void update(void) {
         gft_log_error("%s", error.message);
     }
     const gft_resource_info info = gft_resource->info(viewer->file);
-    if (!is_a(info, gft_scene_file) || !has_loaded(info)) {
+    if (!is_a(info, gft_scene_file) || !gft_resource_has_loaded(viewer->file)) {
         show_subject(info);
     } else if (gft_is_null(viewer->scene)) {
         gft_remove(viewer->subject, gft_drawable);
@@ -138,7 +134,7 @@ static void attach(void) {
 }
 
 static void shutdown(void) {
-    if (!has_loaded(gft_resource->info(viewer->file))) {
+    if (!gft_resource_has_loaded(viewer->file)) {
         gft_host->quit(false);
     }
 }
