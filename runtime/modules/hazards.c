@@ -18,8 +18,7 @@ void hazards_warn_of_statics(const module *m, const generation *before) {
         const gft_name name = m->code->statics.items[i];
         if (!before || !name_list_has(&before->statics, name)) {
             gft_log_warning("the module \"%s\" has the writable variable `%s`, which starts afresh "
-                            "at each reload; "
-                            "move it into GFT_STATE, or make it const",
+                            "at each reload; move it into GFT_STATE, or make it const",
                             m->name.text, name.text);
         }
     }
@@ -32,10 +31,10 @@ static void check_pointer(search *s, const gft_type *holder, const gft_field *fi
     const uint64_t key = (uintptr_t)field;
     if (os_library_holds(s->library, address) && !gft_map_get(&s->reported, key) &&
         gft_map_put(&s->reported, key)) {
-        gft_log_warning("%s.%s points into the old build of \"%s\", and will not follow the new "
-                        "one; keep text with "
-                        "gft_names->intern, and set other such pointers in `attach`",
-                        holder->name, field->name, s->m->name.text);
+        gft_log_warning(
+            "%s.%s points into the old build of \"%s\", and will not follow the new "
+            "one; keep text with gft_names->intern, and set other such pointers in `attach`",
+            holder->name, field->name, s->m->name.text);
     }
 }
 

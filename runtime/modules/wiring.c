@@ -89,12 +89,12 @@ static bool check_functions(wiring *w, module *m, const gft_interface_decl *want
         const gft_function_decl *given = &p->decl->functions[f];
         if (strcmp(used->name, given->name) != 0 ||
             !signatures_agree(used->signature, given->signature)) {
-            gft_fail(error,
-                     "function %u of the interface \"%s\" is `%s: %s` to \"%s\" but `%s: %s` to "
-                     "\"%s\"; an interface "
-                     "may only grow at its end, unless both modules are rebuilt",
-                     f + 1, wanted->name, used->name, used->signature, m->name.text, given->name,
-                     given->signature, provider);
+            gft_fail(
+                error,
+                "function %u of the interface \"%s\" is `%s: %s` to \"%s\" but `%s: %s` to "
+                "\"%s\"; an interface may only grow at its end, unless both modules are rebuilt",
+                f + 1, wanted->name, used->name, used->signature, m->name.text, given->name,
+                given->signature, provider);
             return between(w, m, p->provider);
         }
         const gft_type *conflict =

@@ -26,7 +26,7 @@ enum {
 
 // Watches the names in a folder and, with `writes`, the content of its files too. Returns a number
 // that is the same for every path to that folder, or one of the two failures.
-int os_notify_add(const char *folder, bool writes);
+int os_notify_add(const char *path, bool writes);
 // Visits the hints that have come. It does not wait.
 // `visit` returns whether the hint is about a file that it follows.
 typedef bool (*os_hint_fn)(const os_hint *hint);

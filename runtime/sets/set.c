@@ -256,7 +256,7 @@ static bool read_named(module_set *set, const char *name, gft_name *path, name_l
 }
 
 static bool derive_name(module_set *set, gft_error *error) {
-    gft_path path;
+    gft_path path = {""};
     const bool by_folder = strcmp(gft_path_name(set->path.text), "graft.json") == 0;
     gft_path_join(&path, set->path.text, by_folder ? ".." : ".");
     if (!by_folder && gft_path_ends_with(path.text, ".json")) {

@@ -15,7 +15,7 @@ uint64_t os_notify_name_key(const char *name) {
 
 static int descriptor = -1;
 
-int os_notify_add(const char *folder, bool writes) {
+int os_notify_add(const char *path, bool writes) {
     if (descriptor < 0) {
         descriptor = inotify_init1(IN_NONBLOCK | IN_CLOEXEC);
     }
@@ -25,7 +25,7 @@ int os_notify_add(const char *folder, bool writes) {
     const uint32_t names = IN_CREATE | IN_DELETE | IN_MOVED_FROM | IN_MOVED_TO;
     const uint32_t content = writes ? IN_MODIFY | IN_CLOSE_WRITE | IN_ATTRIB : 0;
     const int watch = inotify_add_watch(
-        descriptor, folder, names | content | IN_ONLYDIR | IN_MASK_ADD | IN_EXCL_UNLINK);
+        descriptor, path, names | content | IN_ONLYDIR | IN_MASK_ADD | IN_EXCL_UNLINK);
     if (watch < 0) {
         return errno == ENOSPC || errno == ENOMEM ? OS_NOTIFY_EXHAUSTED : OS_NOTIFY_UNREADABLE;
     }
@@ -66,8 +66,8 @@ void os_notify_close(void) {
 
 #else
 
-int os_notify_add(const char *folder, bool writes) {
-    (void)folder, (void)writes;
+int os_notify_add(const char *path, bool writes) {
+    (void)path, (void)writes;
     return OS_NOTIFY_EXHAUSTED;
 }
 

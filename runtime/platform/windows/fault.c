@@ -58,11 +58,10 @@ static bool trace(guarded_thread *thread, const CONTEXT *from) {
 }
 
 static void leave(guarded_thread *thread, CONTEXT *registers) {
-    const DWORD parts = CONTEXT_CONTROL | CONTEXT_INTEGER | CONTEXT_FLOATING_POINT;
     thread->tracing = false;
     thread->innermost->unwound = true;
     *registers = thread->innermost->registers;
-    registers->ContextFlags = parts;
+    registers->ContextFlags = CONTEXT_FULL; // NOLINT(misc-redundant-expression): within the macro
 }
 
 void guarded_unwind(guarded_thread *thread, CONTEXT *registers) {

@@ -174,5 +174,12 @@ char **os_prepare_program(char **arguments) {
         ok = converted[i] != NULL;
     }
     LocalFree(wide);
-    return ok ? converted : arguments;
+    if (ok) {
+        return converted;
+    }
+    for (char **argument = converted; converted && *argument; argument++) {
+        free(*argument);
+    }
+    free(converted);
+    return arguments;
 }

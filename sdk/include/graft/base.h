@@ -120,7 +120,7 @@ GFT_PRINTF(2, 3) static inline bool gft_fail(gft_error *error, const char *forma
 // The receiver takes its own copy, in which the members that the caller lacks are zero. NULL stands
 // for all the defaults.
 #define gft_desc_copy(Type, copy, given) \
-    gft_desc_copy_bytes(copy, sizeof *(copy), given, GFT_FIRST_SIZE_##Type)
+    gft_desc_copy_bytes(copy, sizeof(Type), given, GFT_FIRST_SIZE_##Type)
 
 static inline void gft_desc_copy_bytes(void *copy, uint32_t copy_size, const void *given,
                                        uint32_t first_size) {
