@@ -2,6 +2,7 @@
 // migration, save, stop. Of those that are made from one place, only the first fails,
 // unless GRAFT_THOROUGH is set.
 // Labels: only-linux only-plain
+// Shifted: ecs
 #include "failing_memory.h"
 #include "support/picture.h"
 #include "support/process.h"
