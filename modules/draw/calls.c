@@ -8,7 +8,7 @@
 
 bool calls_are_current(uint32_t sheet) {
     const gft_time *time = gft_frame->time();
-    return drawing->sheets.items[sheet].tick == (sheet % 2 ? time->frame + 1 : time->step);
+    return drawing->sheets.items[sheet].tick == (sheet % 2 ? time->frame + 1 : time->steps_run);
 }
 
 static draw_sheet *open_sheet(void) {
@@ -17,7 +17,7 @@ static draw_sheet *open_sheet(void) {
     const gft_time *time = gft_frame->time();
     const bool in_step = time->phase == GFT_PHASE_STEP;
     draw_sheet *sheet = &drawing->sheets.items[2 * worker + !in_step];
-    const uint64_t tick = (in_step ? time->step : time->frame) + 1;
+    const uint64_t tick = (in_step ? time->steps_run : time->frame) + 1;
     if (sheet->tick != tick) {
         sheet->tick = tick;
         sheet->commands.count = sheet->characters.count = 0;

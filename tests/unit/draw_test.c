@@ -230,6 +230,30 @@ TEST(debug_shapes_show_through_the_world_where_the_camera_sees_them) {
     assert_near(picture_share_near(shot, WHITE, 100), 0, 0);
 }
 
+static bool draws_in_steps;
+
+static void step(void) {
+    if (draws_in_steps) {
+        gft_draw->rect((gft_rect){0, 0, 10, 10}, gft_color_hex(RED), 0);
+    }
+}
+
+TEST(what_a_step_draws_stays_until_the_next_also_when_time_is_set_back) {
+    start_stage();
+    const gft_snapshot before = gft_scene->snapshot(NULL);
+    draws_in_steps = true;
+    const uint32_t first = count_frame().quads;
+    assert_true(gft_scene->restore(before, NULL));
+    const uint32_t again = count_frame().quads;
+    draws_in_steps = false;
+    assert_int_equal(first, 1);
+    assert_int_equal(again, 1);
+    gft_frame->set_paused(true);
+    assert_int_equal(count_frame().quads, 1);
+    gft_frame->set_paused(false);
+    assert_int_equal(count_frame().quads, 0);
+}
+
 TEST(nonsense_in_calls_spoils_nothing_else) {
     start_stage();
     const float odd[] = {NAN, INFINITY, -INFINITY, -1e30f};
@@ -283,10 +307,12 @@ int main(void) {
         WITH_ENGINE(text_in_a_loaded_font_is_too),
         WITH_ENGINE(a_text_component_lasts_and_bad_bytes_are_shown_as_something),
         WITH_ENGINE(debug_shapes_show_through_the_world_where_the_camera_sees_them),
+        WITH_ENGINE(what_a_step_draws_stays_until_the_next_also_when_time_is_set_back),
         WITH_ENGINE(nonsense_in_calls_spoils_nothing_else),
         WITH_ENGINE(the_built_in_shapes_have_their_outlines),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(resource), uses(ecs), uses(scene), uses(renderer), uses(draw));
+GFT_MODULE(test, uses(resource), uses(ecs), uses(scene), uses(renderer), uses(draw), uses(frame),
+           step);
