@@ -41,22 +41,35 @@ static void call_handler(const gft_function *functions, void *context) {
     ((gft_http_fn)functions[0])(&exchange->request, &exchange->response);
 }
 
-static void answer(http_exchange *exchange) {
+static bool leads_to(const char *prefix, const char *path) {
+    const size_t length = strlen(prefix);
+    return strncmp(path, prefix, length) == 0 &&
+           (!path[length] || path[length] == '/' || prefix[length - 1] == '/');
+}
+
+// The longest that leads there, or null.
+static gft_registration route_to(const char *path) {
     const gft_registration_list routes = gft_registry->list(gft_self, gft_type_of(http_route));
-    const char *path = exchange->request.path;
+    gft_registration best = {0};
+    size_t longest = 0;
     for (uint32_t i = 0; i < routes.count; i++) {
         const char *prefix = gft_registry->name(routes.items[i]);
-        const size_t length = strlen(prefix);
-        if (strncmp(path, prefix, length) != 0 || (path[length] && path[length] != '/')) {
-            continue;
+        if (strlen(prefix) > longest && leads_to(prefix, path)) {
+            best = routes.items[i];
+            longest = strlen(prefix);
         }
-        if (!gft_registry->invoke(routes.items[i], call_handler, exchange)) {
-            http_refuse(&exchange->response, 503,
-                        "the module that answers this has faulted, or is suspended");
-        }
-        return;
     }
-    http_refuse(&exchange->response, 404, "there is nothing at this path");
+    return best;
+}
+
+static void answer(http_exchange *exchange) {
+    const gft_registration found = route_to(exchange->request.path);
+    if (gft_is_null(found)) {
+        http_refuse(&exchange->response, 404, "there is nothing at this path");
+    } else if (!gft_registry->invoke(found, call_handler, exchange)) {
+        http_refuse(&exchange->response, 503,
+                    "the module that answers this has faulted, or is suspended");
+    }
 }
 
 static void serve(void) {

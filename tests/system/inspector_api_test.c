@@ -1,5 +1,6 @@
 // The inspector's JSON API, driven by curl.
 // Labels: threaded only-linux needs-http
+#include "support/compile.h"
 #include "support/picture.h"
 #include "system/inspected.h"
 
@@ -134,6 +135,39 @@ TEST(growing_memory_is_put_down_to_its_frame_module_and_line) {
     game_stop();
 }
 
+TEST(a_reset_mends_a_fault) {
+    game_start(NULL);
+    assert_contains(post("crash", "{}"), "has faulted");
+    get_until("/api/problems", "'event': 'module.faulted', 'name': 'specimen'");
+    assert_status(post("reset", "{'module': 'specimen'}"), 200);
+    process_await(&game.child, "module.reset");
+    get("/api/status"); // by the next frame, the news has been delivered
+    assert_contains(get("/api/problems"), "'problems': []");
+    game_stop();
+}
+
+TEST(the_longest_route_answers) {
+    game_start(NULL);
+    compile("router", CODE(
+        static void deep(const gft_http_request *request, gft_http_response *response) {
+            response->status = request->is_post ? 400 : 201;
+        }
+        static void rest(const gft_http_request *request, gft_http_response *response) {
+            response->status = request->is_post ? 400 : 202;
+        }
+        static void attach(void) {
+            gft_http->route("/", rest);
+            gft_http->route("/api/mine", deep);
+        }
+        GFT_MODULE(router, uses(http), attach);));
+    sandbox_edit("graft.json", "\"specimen\"", "\"specimen\", \"router\"");
+    process_await(&game.child, "module.added");
+    assert_status(get("/api/mine/below"), 201);
+    assert_status(get("/api/status"), 200);
+    assert_status(get("/apiary"), 202);
+    game_stop();
+}
+
 TEST(problems_are_listed_until_they_are_mended) {
     game_start(NULL);
     sandbox_write("main.scene.json", "{");
@@ -184,6 +218,8 @@ int main(void) {
         WITH_PROCESSES(a_large_world_is_read_a_page_at_a_time),
         WITH_PROCESSES(a_modules_panel_events_and_log_are_shown),
         WITH_PROCESSES(growing_memory_is_put_down_to_its_frame_module_and_line),
+        WITH_PROCESSES(a_reset_mends_a_fault),
+        WITH_PROCESSES(the_longest_route_answers),
         WITH_PROCESSES(problems_are_listed_until_they_are_mended),
         WITH_PROCESSES(the_modules_that_answer_are_reloaded_between_requests),
         WITH_PROCESSES(the_smallest_set_and_the_server_set_can_be_inspected),
