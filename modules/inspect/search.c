@@ -28,10 +28,15 @@ bool inspect_contains(const char *text, const char *part) {
     }
 }
 
+// The tag by which the scene module finds its own entities.
+static bool is_bookkeeping(const gft_type *type) {
+    return gft_is_tag(type) && strcmp(type->name, "scene_member") == 0;
+}
+
 const gft_type *inspect_component(gft_entity entity, uint32_t index) {
     const gft_type *type;
     for (uint32_t i = 0; gft_ecs && (type = gft_ecs->component(entity, i)) != NULL; i++) {
-        if (!(gft_is_tag(type) && strcmp(type->name, "scene_member") == 0) && index-- == 0) {
+        if (!is_bookkeeping(type) && index-- == 0) {
             return type;
         }
     }
@@ -43,7 +48,7 @@ static bool has_matching_component(gft_entity entity, const char *text, verdict 
     for (uint32_t i = 0; (type = gft_ecs->component(entity, i)) != NULL; i++) {
         verdict *known = &verdicts[type->index % VERDICTS];
         if (known->type != type) {
-            *known = (verdict){type, strcmp(type->name, "scene_member") != 0 &&
+            *known = (verdict){type, !is_bookkeeping(type) &&
                                          inspect_contains(gft_type_title(type), text)};
         }
         if (known->matches) {

@@ -1,4 +1,4 @@
-// Turns a draw list into instanced draw calls.
+// Turns a view's list into instanced draw calls.
 #include "submit.h"
 
 #include "materials.h"
@@ -11,7 +11,7 @@ static bool is_shadow_pass(const submission *pass) {
 }
 
 // Runs of one batch that come to lie together become one, and leave empty ones behind.
-static void pack_runs(draw_list *list, uint32_t *mapped) {
+static void pack_runs(view_list *list, uint32_t *mapped) {
     draw_run *last = NULL;
     uint32_t sent = 0;
     for (draw_run *run = list->runs.items; sent < list->seen; run++) {
@@ -31,15 +31,15 @@ static void pack_runs(draw_list *list, uint32_t *mapped) {
 }
 
 void submit_prepare(submission *pass) {
-    draw_list *list = &pass->list;
-    pass->bound.starved |= !draw_list_build(list, pass->from, is_shadow_pass(pass));
+    view_list *list = &pass->list;
+    pass->bound.starved |= !view_list_build(list, pass->from, is_shadow_pass(pass));
     if (!is_shadow_pass(pass)) {
         renderer->counting.culled += renderer->roster.order.count - list->seen;
     }
     uint32_t *mapped = list->seen ? stream_open(list->seen * sizeof *mapped) : NULL;
     if (!mapped) {
         pass->bound.starved |= list->seen > 0;
-        *list = (draw_list){0};
+        *list = (view_list){0};
         return;
     }
     pack_runs(list, mapped);

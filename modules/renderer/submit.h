@@ -1,14 +1,14 @@
-// Turns a draw list into instanced draw calls.
+// Turns a view's list into instanced draw calls.
 #ifndef RENDERER_SUBMIT_H
 #define RENDERER_SUBMIT_H
 
 #include "bindings.h"
-#include "draw_list.h"
+#include "view_list.h"
 
 typedef struct submission {
     const gft_view *from;
     uint32_t features; // those that the pass sets; each material adds its own
-    draw_list list;
+    view_list list;
     GLuint instances; // the list's, in a buffer
     bindings bound;   // `starved` there tells of all that went missing
     uint64_t style;   // these two: of the material that is bound, if any

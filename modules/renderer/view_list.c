@@ -1,6 +1,6 @@
 // What one view sees, in the order in which it is drawn. The workers first give each instance a
 // bucket, by depth or as unseen, and then deal each batch out by bucket.
-#include "draw_list.h"
+#include "view_list.h"
 
 #include <graft/jobs.h>
 #include <graft/sort.h>
@@ -10,7 +10,7 @@ enum { BITS_OF_ONE = 0x3f800000 };
 enum { PLANES = 6, INSTANCES_PER_JOB = 2048, DEALING_JOBS = 16, FEW = 16, STRIP = 64 };
 
 typedef struct building {
-    draw_list *list;
+    view_list *list;
     const gft_vec4 *planes;
     uint32_t plane_count;
     gft_vec4 ahead; // the plane that depth is measured from
@@ -152,7 +152,7 @@ static bool add_blended(const building *work, uint32_t opaque_batches, uint32_t 
             count += work->buckets[number] != UNSEEN;
         }
     }
-    draw_list *list = work->list;
+    view_list *list = work->list;
     if (!items || !gft_array_reserve(&list->runs, (size_t)list->runs.count + count)) {
         return false;
     }
@@ -180,7 +180,7 @@ static bool share_out(uint32_t count, uint32_t block_size, gft_range_fn run, bui
     return true;
 }
 
-bool draw_list_build(draw_list *list, const gft_view *from, bool for_shadows) {
+bool view_list_build(view_list *list, const gft_view *from, bool for_shadows) {
     const renderer_roster *roster = &renderer->roster;
     uint32_t opaque_batches = roster->batch_order.count, blended = 0;
     for (; opaque_batches > 0; opaque_batches--) {
@@ -191,7 +191,7 @@ bool draw_list_build(draw_list *list, const gft_view *from, bool for_shadows) {
         }
         blended += batch->count;
     }
-    *list = (draw_list){.instances = frame_items(uint32_t, (size_t)roster->order.count + blended),
+    *list = (view_list){.instances = frame_items(uint32_t, (size_t)roster->order.count + blended),
                         .length = roster->order.count,
                         .runs.allocator = gft_memory->frame(),
                         .opaque_runs = 2 * opaque_batches};
@@ -208,7 +208,7 @@ bool draw_list_build(draw_list *list, const gft_view *from, bool for_shadows) {
         share_out(opaque_batches, opaque_batches / DEALING_JOBS + 1, deal_batches, &work) &&
         (for_shadows || !blended || add_blended(&work, opaque_batches, blended));
     if (!built) {
-        *list = (draw_list){0};
+        *list = (view_list){0};
     }
     for (uint32_t i = 0; i < list->runs.count; i++) {
         list->seen += list->runs.items[i].count;

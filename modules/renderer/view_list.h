@@ -1,7 +1,7 @@
 // What one view sees, in the order in which it is drawn. No GL is called here, and all memory is
 // the frame's.
-#ifndef RENDERER_DRAW_LIST_H
-#define RENDERER_DRAW_LIST_H
+#ifndef RENDERER_VIEW_LIST_H
+#define RENDERER_VIEW_LIST_H
 
 #include "state.h"
 
@@ -14,15 +14,15 @@ typedef struct draw_run {
 } draw_run;
 
 // Opaque instances by batch and roughly from near to far, and then blended ones from far to near.
-typedef struct draw_list {
+typedef struct view_list {
     uint32_t *instances; // with gaps between the runs
     uint32_t length;
     GFT_ARRAY(draw_run) runs;
     uint32_t opaque_runs;
     uint32_t seen;
-} draw_list;
+} view_list;
 
 // For shadows it takes only what casts one, also before the near plane. False if memory ran out.
-bool draw_list_build(draw_list *list, const gft_view *from, bool for_shadows);
+bool view_list_build(view_list *list, const gft_view *from, bool for_shadows);
 
 #endif
