@@ -1,6 +1,7 @@
 // Each way of getting Graft, by a user who is not root and who has neither this checkout nor a
 // build tree. The tests share one sandbox, in which the first makes the packages from a clone.
 // Labels: only-linux only-plain install needs-renderer
+#include "support/manual.h"
 #include "support/picture.h"
 #include "support/process.h"
 
@@ -93,12 +94,13 @@ static void assert_embeds(const char *program, const char *graft) {
 }
 
 TEST(a_clone_builds_installs_and_makes_packages) {
-    run_ok("cmake", "-S", "graft-src", "-B", "build", QUICKLY, "-DGRAFT_BUILD_TESTS=OFF");
-    run_ok("cmake", "--build", "build");
+    const char *building = replaced(manual_block("installing.md", "cmake -S ."), "-S .",
+                                    "-DCMAKE_BUILD_TYPE=None -S graft-src");
+    shell("%s", replaced(building, "build/release", "build"));
     assert_string_equal(run_ok("git", "-C", "graft-src", "status", "--short").out, "");
-    run_ok("cmake", "--install", "build", "--prefix", sandbox_path("first place"));
-    run_ok("cpack", "--config", "build/CPackConfig.cmake", "-B", sandbox_path("packages"));
-    shell("rm -rf graft-src build packages/_CPack_Packages && mv 'first place' installed && "
+    shell("%s", replaced(manual_line("installing.md", "cpack "), "build/default", "build"));
+    shell("mv build/packages . && rm -rf graft-src build packages/_CPack_Packages && "
+          "mv .local installed && "
           "mkdir '" UNPACKED "' && tar -xf packages/graft-*.tar.gz -C '" UNPACKED
           "' --strip-components=1 && chmod -R a-w installed");
     assert_serves("installed");
@@ -116,7 +118,9 @@ TEST(the_debian_package_names_what_it_needs_and_serves) {
     if (run("sh", "-c", "command -v dpkg-shlibdeps").status != 0) {
         skip();
     }
-    assert_contains(shell("apt-get install --simulate ./packages/graft_*.deb").out, "Inst graft");
+    const char *line = replaced(manual_line("installing.md", "sudo apt "), "build/", "");
+    assert_contains(shell("%s", replaced(line, "sudo apt", "apt-get --simulate")).out,
+                    "Inst graft");
     const char *depends = shell("dpkg-deb --field packages/graft_*.deb Depends").out;
     const char *const needed[] = {"libc6 (>=", "libcjson1", "libsdl2-2.0-0", "libepoxy0",
                                   "libstb0",   "libgl1",    "libegl1"};

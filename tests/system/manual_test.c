@@ -1,9 +1,10 @@
 // The manual is true: its links lead somewhere, its names exist, and its samples work.
 //
 // A C sample is a whole module, or declarations and functions, or the body of `update`. A JSON or
-// GLSL sample is the file that the comment on its first line names.
+// GLSL sample, or a header, is the file that the comment on its first line names.
 // Labels: only-linux only-plain needs-audio needs-renderer needs-http
 #include "support/compile.h"
+#include "support/manual.h"
 #include "support/picture.h"
 
 typedef void (*sample_fn)(const char *page, const char *sample);
@@ -59,7 +60,8 @@ TEST(every_link_leads_to_a_file_and_a_heading) {
 
 // `gft_model_load` and its kind are made by GFT_RESOURCE, and `gft_input` by GFT_INTERFACE.
 TEST(every_name_of_the_sdk_that_it_mentions_exists) {
-    sandbox_write("all.c", "#include <graft/graft.h>\n#include <graft/runtime.h>\n");
+    sandbox_write("all.c", "#include <graft/graft.h>\n#include <graft/runtime.h>\n"
+                           "#include \"" TEST_SOURCE_DIR "/sdk/examples/interface/score.h\"\n");
     const char *missing =
         run_ok("sh", "-c",
                ("cc -E -dD -I\"$0\"/sdk/include -I\"$0\"/runtime/include all.c > all &&"
@@ -140,6 +142,10 @@ static const char *as_module(const char *sample) {
 }
 
 static void run_code(const char *page, const char *sample) {
+    if (strncmp(sample, "\n// ", 4) == 0 && gft_path_ends_with(file_of(page, sample), ".h")) {
+        sandbox_write(gft_path_name(file_of(page, sample)), sample);
+        return;
+    }
     const char *source = as_module(sample), *name = strstr(source, "\nGFT_MODULE(") + 12;
     name = sandbox_format("%.*s", (int)strcspn(name, ",)"), name);
     assert_clean(page, sample, try_compile(name, source, "-Werror=implicit-function-declaration"));
@@ -176,7 +182,6 @@ static void ask_inspector(const char *page, const char *sample) {
     process_succeeded(process_stop(&demo));
 }
 
-// The commands that build, install and bundle have tests of their own, as has the tutorial.
 static void run_commands(const char *page, const char *sample) {
     if (strstr(sample, "\ncurl ")) {
         ask_inspector(page, sample);
@@ -192,6 +197,66 @@ TEST(the_commands_that_run_and_inspect_a_game_work) {
     assert_int_equal(picture_read("now.png").width, 64);
 }
 
+// With this build as the checkout's, and the sandbox as the home folder. That is named ".", since a
+// plain $(pkg-config) cannot pass on the spaces in its name.
+static void follow(const char *page, const char *commands) {
+    const char *script = sandbox_format("HOME=.; mkdir -p build; ln -sfn '" TEST_BINARY_DIR
+                                        "' build/default\n" PRELUDE "%s",
+                                        commands);
+    assert_clean(page, commands, run("sh", "-c", script, GRAFT));
+}
+
+static const char *after_building(const char *page, const char *part) {
+    return replaced(manual_block(page, part), "./dev build\n", "");
+}
+
+// The install test fetches Graft, by the consumer's file.
+static void build_project(const char *page, const char *sample) {
+    if (strstr(sample, "FetchContent")) {
+        const char *consumer =
+            sandbox_read(TEST_SOURCE_DIR "/tests/fixtures/consumer/CMakeLists.txt");
+        for (sample = replaced(sample, "URL", "\"${GRAFT_URL}\""); *sample;) {
+            assert_contains(consumer, take_line(&sample));
+        }
+        return;
+    }
+    sandbox_write(
+        "CMakeLists.txt",
+        sandbox_format("cmake_minimum_required(VERSION 3.21)\nproject(mine C)%s", sample));
+    follow(page, "cmake -S . -B mine -G Ninja -DCMAKE_PREFIX_PATH=\"$PWD/.local\"\n"
+                 "cmake --build mine; graft check mine/mygame.so; rm mine/mygame.so");
+}
+
+TEST(an_installed_graft_is_built_against_as_described) {
+    const char *module = "#include <graft/graft.h>\nGFT_MODULE(mygame);\n";
+    sandbox_write("mygame.c", module);
+    sandbox_write("src/mygame.c", module);
+    sandbox_write("src/enemies.c", "#include <graft/graft.h>\n");
+    sandbox_copy(TEST_SOURCE_DIR "/tests/fixtures/consumer/embedder.c", "main.c");
+    follow("installing.md", after_building("installing.md", "cmake --install build/default"));
+    run_ok("sh", "-c", "test -d .local/lib || ln -s lib64 .local/lib");
+    follow("installing.md", manual_block("installing.md", "pkg-config"));
+    run_ok(sandbox_path(".local/bin/graft"), "check", "mygame.so");
+    run_ok(sandbox_path("embedder"));
+    assert_contains(sandbox_read("embedded.json"), "\"Ferry\"");
+    assert_true(each_sample("cmake", build_project) >= 3);
+}
+
+TEST(a_new_game_is_shipped_as_described) {
+    run_ok(GRAFT, "new", "mygame");
+    const char *commands = replaced(manual_block("shipping.md", "graft bundle"), "\nrelease/mygame",
+                                    "\nrelease/mygame --headless --size 64x36 --frames 1 --dump a");
+    run_ok("sh", "-c", sandbox_format(PRELUDE "%s", commands), GRAFT);
+    assert_contains(sandbox_read("a"), "\"Spin\"");
+}
+
+TEST(a_game_is_recorded_anew_as_described) {
+    sandbox_copy(TEST_SOURCE_DIR "/tests/fixtures/replays/arena.player.json",
+                 "tests/fixtures/replays/arena.player.json");
+    follow("games.md", replaced(after_building("games.md", "--record"), "30000", "30"));
+    assert_contains(sandbox_read("tests/fixtures/replays/arena.replay"), "gft_input_event");
+}
+
 int main(void) {
     picture_limit_driver();
     const struct CMUnitTest tests[] = {
@@ -200,6 +265,9 @@ int main(void) {
         WITH_PROCESSES(every_file_sample_loads),
         WITH_PROCESSES(every_c_sample_compiles_and_runs),
         WITH_PROCESSES(the_commands_that_run_and_inspect_a_game_work),
+        WITH_PROCESSES(an_installed_graft_is_built_against_as_described),
+        WITH_PROCESSES(a_new_game_is_shipped_as_described),
+        WITH_PROCESSES(a_game_is_recorded_anew_as_described),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,5 +1,6 @@
 // A user's project: `graft new`, the build on each save, the examples, and the tutorial's edits.
 // Labels: only-linux
+#include "support/manual.h"
 #include "support/process.h"
 
 #include <fcntl.h>
@@ -26,6 +27,23 @@ static const char *apply_next_diff(const char *page, const char *file) {
     return line;
 }
 
+static const char *add_the_second_module(const char *page, process *game) {
+    sandbox_write("mygame/src/score.h", manual_block("tutorial.md", "// src/score.h"));
+    sandbox_write("mygame/src/scoreboard.c", manual_block("tutorial.md", "// src/scoreboard.c"));
+    page = apply_next_diff(page, "mygame/CMakeLists.txt");
+    run_ok(GRAFT, "check", "mygame"); // which ends only when the new library is whole
+    page = apply_next_diff(page, "mygame/graft.json");
+    process_await(game, "module.added");
+    page = apply_next_diff(page, "mygame/src/mygame.c");
+    process_await_log(game, "undefined reference to `gft_score'");
+    page = apply_next_diff(page, "mygame/src/mygame.c");
+    process_await(game, "module.reloaded");
+    assert_lacks(sandbox_read(game->err_path), "the score is");
+    run_ok(GRAFT, "reset", "--pid", sandbox_format("%d", game->id));
+    process_await_log(game, "[scoreboard] the score is 10");
+    return page;
+}
+
 TEST(the_tutorial_works_as_it_is_written) {
     const char *page = source_of("docs/tutorial.md");
     assert_contains(page, "graft new mygame\ngraft run mygame\n");
@@ -40,7 +58,7 @@ TEST(the_tutorial_works_as_it_is_written) {
     }
     page = apply_next_diff(page, "mygame/content/cube.material.json");
     process_await(&game, "resource.reloaded");
-    assert_null(strstr(page, "```diff"));
+    assert_null(strstr(add_the_second_module(page, &game), "```diff"));
     const char *log = process_succeeded(process_stop(&game)).err;
     assert_contains(log, "mygame: migrated Spin: new default for speed");
     assert_contains(log, "mygame: migrated Spin: added bounce");
