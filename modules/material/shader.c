@@ -36,7 +36,7 @@ static void unify_line_ends(char *text) {
     char *out = text;
     for (const char *next = text; *next; next++) {
         if (next[0] != '\r' || next[1] != '\n') {
-            *out++ = *next == '\r' ? '\n' : *next;
+            *out++ = (char)(*next == '\r' ? '\n' : *next);
         }
     }
     *out = '\0';
