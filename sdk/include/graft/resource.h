@@ -126,7 +126,7 @@ GFT_INTERFACE(resource, 1,
     // into the cache, or is cancelled if it is still loading.
     (void, release, (gft_handle resource)),
     // The data, valid until the frame ends; or the type's placeholder, also for a null handle.
-    // NULL only if no module in the run loads this type.
+    // NULL only if no loader in the run has a placeholder for this type.
     (const void *, get, (const gft_type *type, gft_handle resource)),
     (gft_resource_info, info, (gft_handle resource)),
     // The resource after `previous` (null to begin), in no particular order; null at the end.
