@@ -102,7 +102,7 @@ static const gft_spatial_api api = {
     .pick = spatial_pick,
 };
 
-GFT_LISTENER(on_news, gft_news, news) {
+GFT_LISTENER(on_module_change, gft_module_change, change) {
     for (uint32_t slot = 0; slot < spatial->spaces.capacity; slot++) {
         if (gft_table_used(&spatial->spaces, slot) &&
             !gft_host->module_name(spatial->spaces.items[slot].owner)) {
@@ -129,7 +129,7 @@ static void init(void) {
 }
 
 static void attach(void) {
-    gft_events->listen(&on_news);
+    gft_events->listen(&on_module_change);
     gft_frame->hook(GFT_PHASE_RENDER, "outdate drawables", outdate_drawables);
 }
 

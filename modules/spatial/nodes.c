@@ -56,10 +56,6 @@ void lane_set(spatial_tree *tree, uint32_t place, uint32_t link, gft_box box, ui
     }
 }
 
-static bool same_point(gft_vec3 a, gft_vec3 b) {
-    return a.x == b.x && a.y == b.y && a.z == b.z;
-}
-
 void node_refit(spatial_tree *tree, uint32_t node) {
     for (uint32_t place = tree->places.items[node]; place != NOWHERE;
          place = tree->places.items[node]) {
@@ -67,8 +63,7 @@ void node_refit(spatial_tree *tree, uint32_t node) {
         const gft_box bounds = node_bounds(&tree->nodes.items[node], &layers);
         const spatial_node *above = &tree->nodes.items[place / LANES];
         const gft_box before = lane_box(above, place % LANES);
-        if (layers == above->layers[place % LANES] && same_point(bounds.min, before.min) &&
-            same_point(bounds.max, before.max)) {
+        if (layers == above->layers[place % LANES] && boxes_equal(bounds, before)) {
             return;
         }
         lane_set(tree, place, node, bounds, layers);

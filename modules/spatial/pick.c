@@ -17,9 +17,7 @@ static bool is_unchanged(gft_proxy proxy, const gft_space_item *item) {
         return false;
     }
     const spatial_entry entry = entry_at(&spatial->drawables, held->place);
-    return entry.layers == item->layers &&
-           gft_vec3_length(gft_vec3_sub(entry.min, item->box.min)) == 0 &&
-           gft_vec3_length(gft_vec3_sub(entry.max, item->box.max)) == 0;
+    return entry.layers == item->layers && boxes_equal(entry_box(entry), item->box);
 }
 
 static void note_drawable(gft_entity entity, const gft_drawable *drawable,
@@ -30,7 +28,7 @@ static void note_drawable(gft_entity entity, const gft_drawable *drawable,
     if (!drawn) {
         return;
     }
-    const gft_layers *layers = gft_get(entity, gft_layers);
+    const gft_layers *layers = gft_read(entity, gft_layers);
     const gft_space_item item = {gft_affine_box(matrix, model->bounds), layers ? layers->mask : 1,
                                  gft_handle_key(entity)};
     drawn->look = spatial->looks;
@@ -100,8 +98,8 @@ static void pick_in_mesh(const gft_ray *ray, const gft_mesh *mesh, const gft_aff
 static float pick_in_entity(uint64_t tag, float limit, void *context) {
     picking *p = context;
     const gft_entity entity = {(uint32_t)tag, (uint32_t)(tag >> 32)};
-    const gft_drawable *drawable = gft_get(entity, gft_drawable);
-    const gft_world_transform *world = gft_get(entity, gft_world_transform);
+    const gft_drawable *drawable = gft_read(entity, gft_drawable);
+    const gft_world_transform *world = gft_read(entity, gft_world_transform);
     const gft_model_data *model = drawable && world ? gft_model_get(drawable->model) : NULL;
     gft_pick best = {.distance = limit};
     for (uint32_t i = 0; model && i < model->part_count; i++) {

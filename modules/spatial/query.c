@@ -4,6 +4,8 @@
 
 #include "lanes.h"
 
+#include <graft/bits.h>
+
 #include <float.h>
 
 typedef struct shape {
@@ -28,18 +30,6 @@ typedef struct refiner {
     void *context;
 } refiner;
 
-GFT_INLINE uint32_t lowest_lane(uint32_t lanes) {
-#ifdef __GNUC__
-    return (uint32_t)__builtin_ctz(lanes);
-#else
-    uint32_t lane = 0;
-    while (!(lanes >> lane & 1)) {
-        lane++;
-    }
-    return lane;
-#endif
-}
-
 // A large tree is mostly out of cache, and a node's siblings can be fetched while it is visited.
 GFT_INLINE void prefetch(const spatial_tree *tree, uint32_t link) {
 #ifdef __GNUC__
@@ -58,7 +48,7 @@ GFT_INLINE bool walk_all(const spatial_tree *tree, const shape *s, test_fn test,
         const spatial_node *node = &tree->nodes.items[stack[--count]];
         float distances[LANES];
         for (uint32_t met = test(node, s, s->limit, distances); met; met &= met - 1) {
-            const uint32_t link = node->links[lowest_lane(met)];
+            const uint32_t link = node->links[gft_lowest_bit(met)];
             if (link_is_node(link)) {
                 stack[count++] = link;
             } else if (!visit(link & ~ITEM_BIT, context)) {
@@ -71,7 +61,7 @@ GFT_INLINE bool walk_all(const spatial_tree *tree, const shape *s, test_fn test,
 
 GFT_INLINE pending take_lane(const spatial_tree *tree, const spatial_node *node,
                              const float *distances, uint32_t *met) {
-    const uint32_t lane = lowest_lane(*met);
+    const uint32_t lane = gft_lowest_bit(*met);
     uint32_t bits;
     memcpy(&bits, &distances[lane], sizeof bits);
     *met &= *met - 1;

@@ -88,6 +88,11 @@ static inline bool boxes_meet(gft_box a, gft_box b) {
            b.min.y <= a.max.y && b.min.z <= a.max.z;
 }
 
+static inline bool boxes_equal(gft_box a, gft_box b) {
+    return a.min.x == b.min.x && a.min.y == b.min.y && a.min.z == b.min.z && a.max.x == b.max.x &&
+           a.max.y == b.max.y && a.max.z == b.max.z;
+}
+
 // nodes.c
 
 uint32_t node_make(spatial_tree *tree);
