@@ -1,5 +1,6 @@
 // Takes memory from the system, within the budget, and gives it back.
 #include "poison.h"
+#include "spares.h"
 
 enum { FIRST_CHUNK = 1 << 10, LARGEST_STEP = 4 << 20, OVERHEAD = 2 * MEMORY_CACHE_LINE };
 
@@ -24,6 +25,26 @@ void memory_unmap(memory_account *account, void *pages, size_t size, size_t char
     memory_refund(account, charge);
 }
 
+// `*size` has been charged. A spare mapping may be larger, though not under a budget.
+static uint8_t *map_chunk(memory_account *account, size_t *size) {
+    const memory_spare spare =
+        account->leaves_spares
+            ? memory_spares_take(*size, account->domain->budget ? *size : SIZE_MAX)
+            : (memory_spare){0};
+    if (spare.base && memory_charge(account, spare.size - *size)) {
+        *size = spare.size;
+        return spare.base;
+    }
+    if (spare.base) {
+        gft_platform->unmap_pages(spare.base, spare.size);
+    }
+    uint8_t *base = gft_platform->map_pages(*size);
+    if (!base) {
+        memory_spares_drop(true);
+    }
+    return base ? base : gft_platform->map_pages(*size);
+}
+
 // The usable bytes are whole cache lines, so that no two chunks share one.
 void *memory_chunks_allocate(memory_account *account, memory_list *chunks, size_t size,
                              size_t alignment) {
@@ -34,7 +55,7 @@ void *memory_chunks_allocate(memory_account *account, memory_list *chunks, size_
     if (!memory_charge(account, total)) {
         return NULL;
     }
-    uint8_t *base = mapped ? gft_platform->map_pages(total)
+    uint8_t *base = mapped ? map_chunk(account, &total)
                            : gft_alloc->resize((gft_allocator){0}, NULL, 0, total, NULL);
     if (!base) {
         memory_refund(account, total);
@@ -52,7 +73,10 @@ void *memory_chunks_allocate(memory_account *account, memory_list *chunks, size_
 void memory_chunks_release(memory_list *chunks, void *block) {
     const memory_chunk old = *memory_chunk_of(block);
     memory_list_remove(chunks, &old.link);
-    if (old.size >= MEMORY_SMALLEST_MAPPING) {
+    if (old.account->leaves_spares &&
+        memory_spares_keep((memory_spare){.base = old.base, .size = old.size})) {
+        memory_refund(old.account, old.size);
+    } else if (old.size >= MEMORY_SMALLEST_MAPPING) {
         memory_unmap(old.account, old.base, old.size, old.size);
     } else {
         memory_unpoison(old.base, old.size);

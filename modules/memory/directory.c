@@ -59,6 +59,7 @@ static bool assemble(memory_allocator *allocator, const char *domain, gft_error 
     account->module =
         memory_open_ledger(&directory->modules, gft_names->intern(owner ? owner : "runtime"));
     allocator->path = directory->guard ? MEMORY_PATH_NONE : kind->path;
+    account->leaves_spares = allocator->kind == GFT_ALLOCATOR_ARENA;
     allocator->lock = kind->locks ? gft_platform->create_lock() : NULL;
     allocator->lane_count = kind->has_lanes ? gft_jobs->workers() + 1 : 0;
     allocator->lanes = gft_new((gft_allocator){0}, memory_lane, allocator->lane_count);

@@ -8,12 +8,15 @@
 #include <graft/queue.h>
 
 enum { MEMORY_SHELF_SIZE = 256, MEMORY_SHELVES = 4096, MEMORY_SHARE_HINTS = 256 };
+enum { MEMORY_SPARES = 32 };
 
 // Shelves are added as needed and never move, so one thread can create an allocator while others
 // use theirs.
 GFT_STRUCT(memory_shelf, (pointer(memory_allocator), slots));
 
 GFT_QUEUE(memory_scratch_queue, gft_allocator);
+
+GFT_STRUCT(memory_spare, (foreign(uint8_t), base), (size_t, size), (uint64_t, since));
 
 GFT_STRUCT(memory_site, (gft_name, name), (size_t, live), (size_t, peak), (uint64_t, allocations));
 
@@ -55,6 +58,11 @@ GFT_STATE(memory_directory, directory,
 
     (foreign(gft_lock), tracker_lock), // taken after the one above, and before an allocator's
     (map(memory_site), sites),
+
+    (foreign(gft_lock), spares_lock), // taken last of all
+    (fixed(memory_spare, MEMORY_SPARES), spares),
+    (uint32_t, spare_count),
+    (memory_counter, spare_bytes),
 
     (uint64_t, frames),
     (bool, has_orphans), // a module has left since the last frame ended

@@ -6,10 +6,10 @@
 #include "free_list.h"
 
 enum {
-    BIN_BYTES = 256 << 10,
+    BIN_BYTES = 1 << 20,
     MOST_IN_BIN = 4096,
     MOST_IN_REFILL = 128,
-    MOST_EMPTY_SPANS = 16,
+    MOST_EMPTY_SPANS = 12,
 };
 
 GFT_STATIC_ASSERT(sizeof(memory_span) <= MEMORY_CACHE_LINE, "a span's header is one cache line");

@@ -45,6 +45,7 @@ GFT_STRUCT(memory_account,
     (memory_gauge, gauge),
     (pointer(memory_ledger), domain),
     (pointer(memory_ledger), module),
+    (bool, leaves_spares), // see spares.h
     (uint32_t, slot)); // the allocator's place in the directory
 
 static inline uint64_t memory_read(const memory_counter *counter) {

@@ -3,6 +3,7 @@
 #include "health.h"
 #include "poison.h"
 #include "requests.h"
+#include "spares.h"
 #include "tracker.h"
 #include "usage.h"
 
@@ -23,6 +24,11 @@ static gft_allocator shared_frame(void) {
 
 static gft_allocator create(const gft_allocator_desc *desc, gft_error *error) {
     return memory_create(desc, MEMORY_PRIVATE, error);
+}
+
+static void trim(gft_allocator allocator) {
+    memory_trim(allocator);
+    memory_spares_drop(true);
 }
 
 // Each scope has an arena to itself, so that an outer scope's array can grow inside an inner one.
@@ -72,12 +78,14 @@ static void end_frame(void) {
     directory->frames++;
     memory_watch_health();
     memory_tend();
+    memory_spares_drop(false);
     memory_warn_of_domains();
 }
 
 static void destroy_locks(void) {
     gft_platform->destroy_lock(directory->lock);
     gft_platform->destroy_lock(directory->tracker_lock);
+    gft_platform->destroy_lock(directory->spares_lock);
 }
 
 static bool is_to_hunt_bugs(void) {
@@ -92,7 +100,8 @@ static void init(void) {
     directory->health.started = directory->health.written = gft_platform->now();
     directory->lock = gft_platform->create_lock();
     directory->tracker_lock = gft_platform->create_lock();
-    if (!directory->lock || !directory->tracker_lock ||
+    directory->spares_lock = gft_platform->create_lock();
+    if (!directory->lock || !directory->tracker_lock || !directory->spares_lock ||
         !gft_queue_open(&directory->idle_scratch, (gft_allocator){0}, MOST_IDLE_SCRATCH)) {
         destroy_locks();
         gft_module_fail("out of memory");
@@ -121,6 +130,7 @@ static void shutdown(void) {
         memory_report();
     }
     memory_destroy_all();
+    memory_spares_drop(true);
     destroy_locks();
 }
 
@@ -131,7 +141,7 @@ static const gft_memory_api api = {
     .domain = memory_domain,
     .destroy = memory_destroy,
     .reset = memory_reset,
-    .trim = memory_trim,
+    .trim = trim,
     .allocate = memory_allocate,
     .allocate_batch = memory_allocate_batch,
     .release = memory_release,

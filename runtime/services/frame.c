@@ -14,7 +14,8 @@
 GFT_STRUCT(frame_hook, (gft_phase, phase), (bool, bracket));
 
 static _Atomic uint64_t frames_done;
-static bool presents; // some module hooks GFT_PHASE_PRESENT
+static bool presents;                            // some module hooks GFT_PHASE_PRESENT
+static bool ever_hooked[GFT_PHASE_RESET + 1][2]; // by phase, and by whether with a bracket
 
 static void add_hook(const char *name, frame_hook kind, gft_function first, gft_function second) {
     GFT_ASSERT(name && (first || second) && (unsigned)kind.phase <= GFT_PHASE_RESET);
@@ -22,6 +23,7 @@ static void add_hook(const char *name, frame_hook kind, gft_function first, gft_
         .kind = gft_type_of(frame_hook), .name = name, .functions = {first, second}}));
     if (data) {
         *data = kind;
+        ever_hooked[kind.phase][kind.bracket] = true;
     }
 }
 
@@ -52,6 +54,9 @@ static void call_second(const gft_function *functions, void *context) {
 }
 
 static void run_hooks(gft_phase phase, bool brackets, gft_invoke_fn call) {
+    if (!ever_hooked[phase][brackets]) {
+        return;
+    }
     gft_registration_list hooks = gft_registry->list(gft_self, gft_type_of(frame_hook));
     for (uint32_t i = 0; i < hooks.count; i++) {
         const frame_hook *kind = gft_registry->data(hooks.items[i]);
@@ -105,6 +110,7 @@ uint64_t frame_number(void) {
 void frame_open(void) {
     frames_done = 0;
     presents = false;
+    memset(ever_hooked, 0, sizeof ever_hooked);
     clock_open();
 }
 

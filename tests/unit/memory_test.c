@@ -435,6 +435,26 @@ TEST(address_sanitizer_sees_overruns_and_freed_blocks) {
 #endif
 }
 
+TEST(the_next_arena_gets_a_large_piece_again_until_it_is_trimmed) {
+    engine_start(SET);
+    enum { SIZE = 1 << 20 };
+    const gft_allocator first = create(GFT_ALLOCATOR_ARENA, 0);
+    const uint8_t *const bytes = take(first, SIZE, 0, 1).bytes;
+    gft_memory->destroy(first);
+    assert_int_equal(gft_memory->domain_usage("general").committed, 0);
+
+    const gft_allocator second = create(GFT_ALLOCATOR_ARENA, 0);
+    assert_ptr_not_equal(gft_allocate(second, SIZE / 2, 0), bytes);
+    uint8_t *const again = gft_allocate(second, SIZE - 10000, 0);
+    assert_ptr_equal(again, bytes);
+    assert_int_equal(again[SIZE / 2], 1);
+    assert_true(gft_memory->usage(second).committed > SIZE + SIZE / 2);
+    gft_memory->reset(second);
+    assert_int_equal(gft_memory->usage(second).committed, 0);
+    gft_memory->trim(second);
+    assert_int_equal(((const uint8_t *)gft_allocate(second, SIZE, 0))[SIZE / 2], 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(blocks_keep_their_bytes_and_alignment_through_churn),
@@ -455,6 +475,7 @@ int main(void) {
         WITH_ENGINE(threads_allocate_together_and_free_each_others_blocks),
         WITH_ENGINE(allocations_live_through_a_swap_of_the_module),
         WITH_ENGINE(address_sanitizer_sees_overruns_and_freed_blocks),
+        WITH_ENGINE(the_next_arena_gets_a_large_piece_again_until_it_is_trimmed),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
