@@ -188,6 +188,7 @@ static void cast_mold(gft_entity model, const gft_batch_column *columns, uint32_
     }
     const ecs_table *table = &world->tables.items[at.table];
     world->mold.table = ECS_NONE;
+    world->mold.simple = table->simple;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t component = ecs_component_cached(columns[i].type);
         if (!ecs_table_has(table, component) || columns[i].type->has_containers ||
@@ -213,31 +214,60 @@ ECS_RARE static gft_entity create_as_batch(const gft_batch_column *columns, uint
     return entity;
 }
 
-gft_entity ecs_create_with(const gft_batch_column *columns, uint32_t count) {
-    const gft_module owner = gft_host->caller();
-    if (!ecs_is_direct()) {
+GFT_INLINE bool fits_mold(const gft_batch_column *columns, uint32_t count) {
+    const ecs_mold *mold = &world->mold;
+    if (mold->count != count || mold->table == ECS_NONE) {
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        if (mold->columns[i].type != columns[i].type) {
+            return false;
+        }
+    }
+    const ecs_table *table = &world->tables.items[mold->table];
+    return table->count < table->capacity && ecs_has_spare_record() &&
+           gft_handle_key(mold->owner) == gft_handle_key(*gft_main->caller);
+}
+
+// The values that are not small, and the stamps.
+ECS_RARE static gft_entity finish_row(gft_entity entity, const gft_batch_column *columns) {
+    const ecs_place at = ecs_record(entity.index);
+    for (uint32_t i = 0; i < world->mold.count; i++) {
+        const ecs_mold_column column = world->mold.columns[i];
+        ecs_copy(column.data + (size_t)at.row * column.size, value_in(columns[i], 0), column.size);
+    }
+    ecs_table_stamp_row(&world->tables.items[at.table], at.row);
+    return entity;
+}
+
+// With a constant `count`, its loops unroll.
+GFT_INLINE gft_entity create_with(const gft_batch_column *columns, uint32_t count) {
+    if (!GFT_LIKELY(ecs_is_surely_direct() && fits_mold(columns, count))) {
         return create_as_batch(columns, count);
     }
     const ecs_mold *mold = &world->mold;
-    const uint32_t index = mold->table;
-    bool fits = index != ECS_NONE && mold->count == count && gft_same(mold->owner, owner) &&
-                ecs_has_spare_record();
-    for (uint32_t i = 0; fits && i < count; i++) {
-        fits = mold->columns[i].type == columns[i].type;
-    }
-    if (!fits || world->tables.items[index].count == world->tables.items[index].capacity) {
-        return create_as_batch(columns, count);
-    }
-    ecs_table *table = &world->tables.items[index];
     const gft_entity entity = ecs_record_take();
-    const size_t row = ecs_append_row(table, index, entity);
+    const size_t row = ecs_append_row(&world->tables.items[mold->table], mold->table, entity);
     world->count++;
+    if (!mold->simple) {
+        return finish_row(entity, columns);
+    }
     for (uint32_t i = 0; i < count; i++) {
         const ecs_mold_column column = mold->columns[i];
-        ecs_copy(column.data + row * column.size, value_in(columns[i], 0), column.size);
-    }
-    if (!table->plain) {
-        ecs_table_stamp_row(table, (uint32_t)row);
+        ecs_copy_small(column.data + row * column.size, value_in(columns[i], 0), column.size);
     }
     return entity;
+}
+
+gft_entity ecs_create_with(const gft_batch_column *columns, uint32_t count) {
+    switch (count) {
+    case 1:
+        return create_with(columns, 1);
+    case 2:
+        return create_with(columns, 2);
+    case 3:
+        return create_with(columns, 3);
+    default:
+        return create_with(columns, count);
+    }
 }

@@ -6,9 +6,14 @@
 
 #include <graft/jobs.h>
 
-// Whether a change asked for here can be made at once.
+// Whether a change asked for here can be made at once. The first makes no call, and may miss.
+GFT_INLINE bool ecs_is_surely_direct(void) {
+    return gft_surely_on_main() && (world->deferrals | world->backups.count) == 0;
+}
+
 static inline bool ecs_is_direct(void) {
-    return gft_jobs->worker() == 0 && (world->deferrals | world->backups.count) == 0;
+    return (GFT_LIKELY(gft_surely_on_main()) || gft_jobs->worker() == 0) &&
+           (world->deferrals | world->backups.count) == 0;
 }
 
 // entities.c: the interface's calls. Each makes its change at once, or else hands it to ecs_defer.

@@ -29,8 +29,17 @@ GFT_INLINE bool has_room(ecs_table *table) {
     return table->count < table->capacity || ecs_table_grow(table, 1);
 }
 
-// Fills a row, whose values have been moved or released, with the table's last.
-GFT_INLINE void close_row(ecs_table *table, ecs_place at) {
+GFT_INLINE void copy(uint8_t *to, const uint8_t *from, uint32_t size, bool simple) {
+    if (simple) {
+        ecs_copy_small(to, from, size);
+    } else {
+        ecs_copy(to, from, size);
+    }
+}
+
+// Fills a row, whose values have been moved or released, with the table's last. Here and below,
+// `simple` is a constant which says that the tables are known to be so, and then nothing is called.
+GFT_INLINE void close_row(ecs_table *table, ecs_place at, bool simple) {
     const uint32_t last = --table->count;
     if (at.row == last) {
         return;
@@ -40,22 +49,16 @@ GFT_INLINE void close_row(ecs_table *table, ecs_place at) {
     world->records.items[moved.index] = ecs_pack((ecs_place){moved.generation, at.table, at.row});
     const ecs_column *column = table->columns.items;
     for (uint32_t left = table->columns.count; left; left--, column++) {
-        ecs_copy(ecs_value(column, at.row), ecs_value(column, last), column->size);
+        copy(ecs_value(column, at.row), ecs_value(column, last), column->size, simple);
     }
-    if (!table->plain) {
+    if (!simple && !table->plain) {
         ecs_table_stamp_row(table, at.row);
     }
 }
 
-GFT_INLINE uint8_t *move(gft_entity entity, ecs_place at, uint32_t component) {
-    const ecs_edge edge = world->tables.items[at.table].recent[component % 2];
-    const uint32_t to =
-        edge.component == component ? edge.table : ecs_table_toggle(at.table, component);
-    if (to == ECS_NONE || !has_room(&world->tables.items[to])) {
-        gft_log_error("no room to move an entity of %s for the component %s", ecs_caller(),
-                      ecs_component_at(component)->type->name);
-        return NULL;
-    }
+// The table `to` has room.
+GFT_INLINE uint8_t *move_to(gft_entity entity, ecs_place at, uint32_t component, uint32_t to,
+                            bool simple) {
     ecs_table *source = &world->tables.items[at.table], *target = &world->tables.items[to];
     const uint32_t row = ecs_append_row(target, to, entity);
     // Both lists of columns are in one order, and differ only in the component.
@@ -64,19 +67,39 @@ GFT_INLINE uint8_t *move(gft_entity entity, ecs_place at, uint32_t component) {
     for (uint32_t left = gains ? source->columns.count : target->columns.count; left; left--) {
         from += from->component == component;
         into += into->component == component;
-        ecs_copy(ecs_value(into, row), ecs_value(from, at.row), from->size);
+        copy(ecs_value(into, row), ecs_value(from, at.row), from->size, simple);
         from++;
         into++;
     }
-    if (!target->plain) {
+    if (!simple && !target->plain) {
         ecs_table_stamp_row(target, row);
     }
-    close_row(source, at);
+    close_row(source, at, simple);
     return gains ? ecs_value(ecs_table_column(target, component), row) : target->entities.data;
 }
 
-uint8_t *ecs_move(gft_entity entity, ecs_place at, uint32_t component) {
-    return move(entity, at, component);
+GFT_INLINE uint8_t *move(gft_entity entity, ecs_place at, uint32_t component) {
+    const ecs_table *source = &world->tables.items[at.table];
+    const ecs_edge edge = source->recent[component % 2];
+    if (GFT_LIKELY(edge.component == component && source->simple)) {
+        const ecs_table *target = &world->tables.items[edge.table];
+        if (GFT_LIKELY(target->simple && target->count < target->capacity)) {
+            return move_to(entity, at, component, edge.table, true);
+        }
+    }
+    return ecs_move(entity, at, component);
+}
+
+ECS_RARE uint8_t *ecs_move(gft_entity entity, ecs_place at, uint32_t component) {
+    const ecs_edge edge = world->tables.items[at.table].recent[component % 2];
+    const uint32_t to =
+        edge.component == component ? edge.table : ecs_table_toggle(at.table, component);
+    if (to == ECS_NONE || !has_room(&world->tables.items[to])) {
+        gft_log_error("no room to move an entity of %s for the component %s", ecs_caller(),
+                      ecs_component_at(component)->type->name);
+        return NULL;
+    }
+    return move_to(entity, at, component, to, false);
 }
 
 // The entity's new value, unwritten.
@@ -172,7 +195,7 @@ GFT_INLINE bool has_sparse(gft_entity entity) {
     return has;
 }
 
-void ecs_destroy(gft_entity entity) {
+ECS_RARE static void destroy_with_care(gft_entity entity) {
     ecs_place at;
     if (gft_is_null(entity)) {
         return;
@@ -184,7 +207,7 @@ void ecs_destroy(gft_entity entity) {
         if (!plain) {
             release_components(entity, at);
         }
-        close_row(&world->tables.items[at.table], at);
+        close_row(&world->tables.items[at.table], at, false);
         ecs_record_free(entity);
         world->count--;
         world->version++;
@@ -192,6 +215,23 @@ void ecs_destroy(gft_entity entity) {
             ecs_drain();
         }
     }
+}
+
+void ecs_destroy(gft_entity entity) {
+    ecs_place at;
+    if (!GFT_LIKELY(ecs_is_surely_direct() && ecs_locate(entity, &at) &&
+                    world->tables.items[at.table].simple && !has_sparse(entity) &&
+                    entity.generation < ECS_MAX_GENERATION &&
+                    world->vacant.count < world->vacant.capacity)) {
+        destroy_with_care(entity);
+        return;
+    }
+    world->vacant.items[world->vacant.count++] = entity.index;
+    world->records.items[entity.index] =
+        ecs_pack((ecs_place){entity.generation + 1, ECS_VACANT, 0});
+    world->count--;
+    world->version++;
+    close_row(&world->tables.items[at.table], at, true);
 }
 
 // An observer may move an entity to a table that has been passed, so this goes on until none is

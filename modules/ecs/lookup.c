@@ -70,11 +70,11 @@ ECS_RARE static void *find_without_shortcut(gft_entity entity, const gft_type *t
 
 // No shortcut is for ECS_VACANT, and a table that has been cleared is reviewed before it has rows.
 GFT_INLINE void *find(gft_entity entity, const gft_type *type, bool writes) {
-    if (entity.index < world->records.count && !world->deferrals) {
+    if (GFT_LIKELY(entity.index < world->records.count && !world->deferrals)) {
         const ecs_place at = ecs_record(entity.index);
         const ecs_shortcut *shortcut = ecs_shortcut_at(at.table, type);
-        if (at.generation == entity.generation &&
-            shortcut->key == ecs_shortcut_key(at.table, type)) {
+        if (GFT_LIKELY(at.generation == entity.generation) &&
+            GFT_LIKELY(shortcut->table == at.table) && GFT_LIKELY(shortcut->type == type->index)) {
             if (writes) {
                 ecs_row_stamp(&(ecs_column){.stamps = shortcut->stamps}, at.row);
             }

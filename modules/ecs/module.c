@@ -113,6 +113,7 @@ static void init(void) {
     for (uint32_t i = 0; i < ECS_LANES; i++) {
         world->lanes[i] = world->main_lane;
     }
+    ecs_tables_review();
 }
 
 // Resources that nothing holds go in GFT_PHASE_RELEASE, so they are taken hold of before that.

@@ -70,14 +70,27 @@ static inline void ecs_row_stamp(const ecs_column *column, uint32_t row) {
     }
 }
 
-// Small values become a few moves instead of a call.
-GFT_INLINE void ecs_copy(uint8_t *to, const uint8_t *from, uint32_t size) {
-    if (size >= 8 && size <= 16) {
+static inline bool ecs_is_small(uint32_t size) {
+    return size <= 32 && size % 4 == 0;
+}
+
+// A few moves, where memcpy would be a call.
+GFT_INLINE void ecs_copy_small(uint8_t *to, const uint8_t *from, size_t size) {
+    if (GFT_LIKELY(size - 8 <= 8)) {
         memcpy(to, from, 8);
         memcpy(to + size - 8, from + size - 8, 8);
     } else if (size == 4) {
         memcpy(to, from, 4);
     } else if (size) {
+        memcpy(to, from, 16);
+        memcpy(to + size - 16, from + size - 16, 16);
+    }
+}
+
+GFT_INLINE void ecs_copy(uint8_t *to, const uint8_t *from, uint32_t size) {
+    if (ecs_is_small(size)) {
+        ecs_copy_small(to, from, size);
+    } else {
         memcpy(to, from, size);
     }
 }
@@ -109,10 +122,6 @@ void ecs_table_insert(uint32_t *list, uint32_t *count, uint32_t table);
 void ecs_tables_review(void);
 // The same for one table, whose columns have moved.
 void ecs_table_review(ecs_table *table);
-
-static inline uint64_t ecs_shortcut_key(uint32_t table, const gft_type *type) {
-    return (uint64_t)(type->index + 1) << 32 | table;
-}
 
 static inline ecs_shortcut *ecs_shortcut_at(uint32_t table, const gft_type *type) {
     return &world->shortcuts[(type->index * 65 + table) % ECS_SHORTCUTS];

@@ -46,21 +46,24 @@ static bool same_shape(const ecs_table *a, const ecs_table *b) {
 void ecs_table_review(ecs_table *table) {
     const uint32_t index = (uint32_t)(table - world->tables.items);
     world->mold.table = ECS_NONE;
-    table->plain = true;
+    table->plain = table->simple = true;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const ecs_column *column = &table->columns.items[i];
         table->plain &= !column->has_containers && !ecs_component_at(column->component)->watched &&
                         !ecs_is_observed(column->component, GFT_ON_REMOVE);
+        table->simple &= table->plain && ecs_is_small(column->size);
         const gft_type *type = ecs_component_at(column->component)->type;
         if (column->data) {
-            *ecs_shortcut_at(index, type) = (ecs_shortcut){
-                ecs_shortcut_key(index, type), column->data, column->stamps, column->size};
+            *ecs_shortcut_at(index, type) =
+                (ecs_shortcut){type->index, index, column->data, column->stamps, column->size};
         }
     }
 }
 
 void ecs_tables_review(void) {
-    memset(world->shortcuts, 0, sizeof world->shortcuts);
+    for (uint32_t i = 0; i < ECS_SHORTCUTS; i++) {
+        world->shortcuts[i].type = ECS_NONE;
+    }
     for (uint32_t i = 0; i < world->tables.count; i++) {
         ecs_table_review(&world->tables.items[i]);
     }

@@ -74,6 +74,7 @@ GFT_STRUCT(ecs_table,
     (array(ecs_column), columns), // in the order of their components' names
     (array(uint32_t), column_of), // by component: its column plus one
     (bool, plain),                // no column is watched, observed or has containers
+    (bool, simple),               // it is plain, and all its values are small
     (fixed(ecs_edge, 2), recent), // the edges last taken, by the parity of the component
     (ecs_column, entities),
     (map(uint32_t), edges), // by component: the table that differs in that one alone
@@ -152,7 +153,8 @@ GFT_STRUCT(ecs_turn, (gft_registration, system), (gft_phase, phase), (uint32_t, 
 
 // A column as one load finds it, in a cache that is written only when columns move.
 GFT_STRUCT(ecs_shortcut,
-    (uint64_t, key), // of the table and the type; 0 if unused
+    (uint32_t, type), // its index; ECS_NONE if unused
+    (uint32_t, table),
     (foreign(uint8_t), data),
     (foreign(ecs_stamp), stamps),
     (uint64_t, size));
@@ -167,6 +169,7 @@ GFT_STRUCT(ecs_mold_column,
 GFT_STRUCT(ecs_mold,
     (uint32_t, table, ECS_NONE),
     (uint32_t, count),
+    (bool, simple), // as its table
     (gft_module, owner),
     (fixed(ecs_mold_column, ECS_MOLD_COLUMNS), columns));
 

@@ -3,7 +3,7 @@
 #include "heap.h"
 #include "requests.h"
 
-#include <graft/events.h>
+#include <graft/main_thread.h>
 
 #ifdef __GNUC__
 #define APART __attribute__((noinline))
@@ -40,12 +40,6 @@ static inline void take_back(memory_allocator *allocator, memory_tally *tally, s
     if (memory_has_drifted(tally)) {
         memory_tell(&allocator->account, tally);
     }
-}
-
-// Known by its stack, as in gft_post, which spares the main thread the call that workers make.
-GFT_INLINE bool is_main_thread(void) {
-    char on_this_stack;
-    return (uintptr_t)&on_this_stack - gft_main_outbox->stack_begin < gft_main_outbox->stack_size;
 }
 
 // A frame allocator's gauges are told when it turns, which is when they are highest.
@@ -121,15 +115,15 @@ void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const
     if (allocator && is_ordinary(size, alignment)) {
         const memory_path path = allocator->path;
         if (path == MEMORY_PATH_FRAME) {
-            return is_main_thread() ? from_frame(allocator, allocator->lanes, size)
-                                    : from_own_lane(allocator, size);
+            return gft_surely_on_main() ? from_frame(allocator, allocator->lanes, size)
+                                        : from_own_lane(allocator, size);
         }
         if (path == MEMORY_PATH_POOL && allocator->freed.next && size <= allocator->block_size) {
             return hand_out(allocator, &allocator->tally, pop(&allocator->freed), size);
         }
         if (path == MEMORY_PATH_HEAP) {
-            return is_main_thread() ? from_heap(allocator, allocator->lanes, size)
-                                    : from_own_lane(allocator, size);
+            return gft_surely_on_main() ? from_heap(allocator, allocator->lanes, size)
+                                        : from_own_lane(allocator, size);
         }
         if (path == MEMORY_PATH_KIND) {
             return from_kind(allocator, size);
@@ -153,7 +147,7 @@ void memory_release(gft_allocator handle, void *block, size_t size, size_t align
         push(&allocator->freed, block);
         take_back(allocator, &allocator->tally, size);
     } else if (allocator->path == MEMORY_PATH_HEAP && is_ordinary(size, alignment)) {
-        if (is_main_thread()) {
+        if (gft_surely_on_main()) {
             to_heap(allocator, allocator->lanes, block, size);
         } else {
             to_own_lane(allocator, block, size);

@@ -3,6 +3,7 @@
 
 #include "modules/fault_report.h"
 #include "platform/threads.h"
+#include "services/events.h"
 #include "services/profile.h"
 
 // A patient call gets this many times the watchdog's limit. A call that cannot be unwound, because
@@ -18,11 +19,22 @@ typedef struct frame {
 typedef struct thread_calls {
     frame *volatile innermost;
     volatile uint32_t hurried; // quick ticks since a call became overdue
+    bool is_main;
 } thread_calls;
 
 static OS_THREAD_LOCAL thread_calls own;
 static _Atomic uint32_t limit_ticks;
 static module *_Atomic host;
+static gft_main_thread main_thread;
+const gft_main_thread *gft_main = &main_thread;
+
+static void publish_caller(void) {
+    static const gft_module nobody = {0};
+    if (own.is_main) {
+        const module *owner = guard_current().owner;
+        main_thread.caller = owner ? &owner->handle : &nobody;
+    }
+}
 
 static bool on_crash(void) {
     return own.innermost && own.innermost->call.owner;
@@ -89,13 +101,18 @@ void guard_leave_thread(void) {
 void guard_open(void) {
     os_faults_start(&(os_fault_handlers){on_crash, fault_report_stray, on_tick});
     guard_enter_thread();
+    os_own_stack(&main_thread.stack_begin, &main_thread.stack_size);
+    main_thread.outbox = events_outbox();
+    own.is_main = true;
+    publish_caller();
 }
 
 void guard_close(void) {
     guard_leave_thread();
     os_faults_stop();
     own.innermost = NULL;
-    host = NULL;
+    guard_set_host(NULL);
+    own.is_main = false;
 }
 
 void guard_set_watchdog(float seconds) {
@@ -104,6 +121,7 @@ void guard_set_watchdog(float seconds) {
 
 void guard_set_host(module *m) {
     host = m;
+    publish_caller();
 }
 
 void guard_reassure(void) {
@@ -125,6 +143,7 @@ bool guard_run(const guard_call *call, void (*run)(void *context), void *context
         profile_enter(call->owner ? call->owner->name.text : "runtime", call->what, call->kind);
     atomic_signal_fence(memory_order_seq_cst);
     own.innermost = &entered;
+    publish_caller();
     const os_fault *fault = os_try(run, context);
     if (fault) {
         entered.call.patience = PATIENCE_ENDLESS; // the report may take a while
@@ -132,6 +151,7 @@ bool guard_run(const guard_call *call, void (*run)(void *context), void *context
         guard_reassure();
     }
     own.innermost = entered.outer;
+    publish_caller();
     profile_leave(span);
     return !fault;
 }

@@ -98,7 +98,7 @@ void tables_bind(const module *m) {
                                    (t->provider && t->provider->runnable));
         generation_bind(use->bound, present ? t->functions : NULL);
     }
-    generation_bind(desc->outbox, gft_main_outbox);
+    generation_bind(desc->main_thread, gft_main);
     generation_bind(desc->state.bound, m->state);
     generation_bind(desc->settings.bound, m->settings);
     if (desc->self && !gft_same(*desc->self, m->handle)) {

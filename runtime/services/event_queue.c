@@ -55,19 +55,10 @@ bool event_queue_append(event_queue *queue, const event_queue *from, const event
     return room && memcpy(room, from->bytes + run->begin, run->end - run->begin);
 }
 
-// Other threads read the stack's bounds at any time, so those are not even written back.
-static void take_content(event_queue *queue, const event_queue *from) {
-    queue->tail.type = from->tail.type;
-    queue->tail.next = from->tail.next;
-    queue->tail.limit = from->tail.limit;
-    queue->bytes = from->bytes;
-    queue->runs = from->runs;
-}
-
 void event_queue_exchange(event_queue *a, event_queue *b) {
     const event_queue held = *a;
-    take_content(a, b);
-    take_content(b, &held);
+    *a = *b;
+    *b = held;
 }
 
 void event_queue_clear(event_queue *queue) {

@@ -25,7 +25,6 @@ char *event_queue_add(event_queue *queue, const gft_type *type, size_t size);
 void event_queue_seal(event_queue *queue);
 // Adds a run of a sealed queue.
 bool event_queue_append(event_queue *queue, const event_queue *from, const event_run *run);
-// Exchanges what the two hold. The stack that each one's tail is for stays.
 void event_queue_exchange(event_queue *a, event_queue *b);
 void event_queue_clear(event_queue *queue);
 void event_queue_free(event_queue *queue);

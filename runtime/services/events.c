@@ -173,8 +173,11 @@ void events_merge(uint32_t workers) {
     }
 }
 
+gft_outbox *events_outbox(void) {
+    return &pending.queue.tail;
+}
+
 void events_open(void) {
-    os_own_stack(&pending.queue.tail.stack_begin, &pending.queue.tail.stack_size);
     own_queue = &pending.queue;
 }
 
@@ -191,6 +194,5 @@ void events_close(void) {
     event_tally_close();
 }
 
-gft_outbox *gft_main_outbox = &pending.queue.tail;
 const gft_events_api *gft_events =
     &(const gft_events_api){listeners_add, post, reserve, event_tally_at};

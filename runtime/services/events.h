@@ -5,6 +5,7 @@
 #include <graft/events.h>
 
 // Main thread.
+gft_outbox *events_outbox(void);
 void events_open(void);
 void events_deliver(void);
 void events_discard(void);

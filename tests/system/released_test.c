@@ -10,7 +10,8 @@
 // Tables and descriptors grow at their ends, and so do those that only Graft allocates.
 #define MAY_GROW \
     "^size gft_(\\w+_(api|desc)|loader|system|observer|batch|listener|json_reader|json_codec|" \
-    "command|store|ui_panel|ui_table|time|type|load|call|draw_list|outbox|catalog_entry|" \
+    "command|store|ui_panel|ui_table|time|type|load|call|draw_list|outbox|main_thread|" \
+    "catalog_entry|" \
     "http_request|http_response|(model|font|shader|sound|music)_data) "
 
 // The lines of the first file that the second lacks.

@@ -156,9 +156,63 @@ TEST(random_changes_over_thousands_of_archetypes_agree_with_a_plain_model) {
     }
 }
 
+// Each word of each value tells its entity, its slot and its place.
+static uint32_t word_for(uint32_t number, uint32_t slot, uint32_t word) {
+    return number << 16 | slot << 8 | word;
+}
+
+static gft_entity create_numbered(uint32_t number, uint32_t first, uint32_t count) {
+    uint32_t words[SLOTS][SLOTS];
+    gft_batch_column columns[SLOTS];
+    for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t word = 0; word < SLOTS; word++) {
+            words[i][word] = word_for(number, first + i, word);
+        }
+        columns[i] = (gft_batch_column){types[first + i], words[i]};
+    }
+    return gft_ecs->create_with(columns, count);
+}
+
+static void check_numbered(gft_entity entity, uint32_t number, uint32_t first, uint32_t count) {
+    assert_true(gft_same(gft_ecs->owner(entity), gft_self));
+    for (uint32_t slot = first; slot < first + count; slot++) {
+        const uint32_t *words = gft_ecs->read(entity, types[slot]);
+        for (uint32_t word = 0; word <= slot; word++) {
+            assert_int_equal(words[word], word_for(number, slot, word));
+        }
+    }
+}
+
+// Tables that nothing watches or observes have quicker paths, for each count and size of values.
+TEST(values_of_every_size_stay_whole_as_their_neighbours_come_move_and_go) {
+    engine_start("{'modules': ['memory', 'ecs']}");
+    memcpy(types, (const gft_type *[]){EACH_SLOT(SLOT_TYPE)}, sizeof types);
+    for (uint32_t shape = 0; shape < 5 * 8; shape++) {
+        const uint32_t count = 1 + shape % 5, first = 1 + shape / 5;
+        gft_entity entities[100];
+        for (uint32_t i = 0; i < GFT_COUNT(entities); i++) {
+            entities[i] = create_numbered(i, first, count);
+        }
+        for (uint32_t i = 0; i < GFT_COUNT(entities); i += 2) {
+            gft_add(entities[i], Slot0)->words[0] = i;
+        }
+        for (uint32_t i = 0; i < GFT_COUNT(entities); i += 4) {
+            assert_int_equal(gft_read(entities[i], Slot0)->words[0], i);
+            gft_remove(entities[i], Slot0);
+        }
+        for (uint32_t i = 0; i < GFT_COUNT(entities); i++) {
+            check_numbered(entities[i], i, first, count);
+            gft_ecs->destroy(entities[i]);
+            assert_null(gft_ecs->read(entities[i], types[first]));
+        }
+        assert_int_equal(gft_ecs->count(), 0);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(random_changes_over_thousands_of_archetypes_agree_with_a_plain_model),
+        WITH_ENGINE(values_of_every_size_stay_whole_as_their_neighbours_come_move_and_go),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
