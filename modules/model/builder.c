@@ -172,7 +172,7 @@ void model_warn(gft_load *load, const char *format, ...) {
 }
 
 gft_vec3 model_unit_normal(gft_vec3 direction) {
-    if (gft_abs(gft_vec3_dot(direction, direction) - 1) < 1e-6f) {
+    if (model_is_unit(direction)) {
         return direction;
     }
     const double x = direction.x;

@@ -84,6 +84,10 @@ static inline bool model_is_finite(gft_vec3 v) {
     return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
 }
 
+static inline bool model_is_unit(gft_vec3 v) {
+    return gft_abs(gft_vec3_dot(v, v) - 1) < 1e-6f;
+}
+
 // A channel from 0 to 1 as a byte. Anything else is clamped, and NaN is 0.
 static inline uint8_t model_color_byte(float channel) {
     return (uint8_t)gft_round(gft_clamp(channel, 0, 1) * 255);

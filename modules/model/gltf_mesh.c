@@ -188,6 +188,37 @@ static bool add_flat_vertices(gltf_file *file, const vertex_sources *from,
     return true;
 }
 
+static bool is_float(const gltf_elements *elements) {
+    return elements->data && elements->component_type == GLTF_FLOAT;
+}
+
+// The usual case for a large mesh, with no choice to make for each vertex. It stops at the first
+// that needs mending, and returns how many it has added.
+static uint32_t add_plain_vertices(const vertex_sources *from, model_geometry *geometry) {
+    if (!is_float(&from->positions) || !is_float(&from->normals) || !is_float(&from->uvs) ||
+        from->second_uvs.data || from->tangents.data || from->colors.data) {
+        return 0;
+    }
+    const gltf_elements positions = from->positions, normals = from->normals, uvs = from->uvs;
+    gft_vertex *out = geometry->vertices.items;
+    uint32_t i = 0;
+    for (; i < positions.count; i++) {
+        const gft_vertex vertex = {gltf_vec3_at(&positions, i),
+                                   gltf_vec3_at(&normals, i),
+                                   gltf_vec2_at(&uvs, i),
+                                   {255, 255, 255, 255}};
+        const gft_vec3 at = vertex.position;
+        if (!isfinite(at.x + at.y + at.z + vertex.uv.x + vertex.uv.y)) {
+            break;
+        }
+        out[i] = vertex;
+        if (!model_is_unit(vertex.normal)) {
+            out[i].normal = model_unit_normal(vertex.normal);
+        }
+    }
+    return geometry->vertices.count = i;
+}
+
 // Takes only the vertices that are used, since primitives may share one large accessor.
 static bool add_shared_vertices(gltf_file *file, const vertex_sources *from,
                                 model_geometry *geometry) {
@@ -201,7 +232,11 @@ static bool add_shared_vertices(gltf_file *file, const vertex_sources *from,
     for (uint32_t i = 0; i < index_count; i++) {
         places[indices[i]] = 1;
     }
+    uint32_t used = 0;
     for (uint32_t i = 0; i < count; i++) {
+        used += places[i];
+    }
+    for (uint32_t i = used == count ? add_plain_vertices(from, geometry) : 0; i < count; i++) {
         if (places[i]) {
             places[i] = geometry->vertices.count;
             if (!add_vertex(file, from, i, geometry)) {
@@ -209,7 +244,7 @@ static bool add_shared_vertices(gltf_file *file, const vertex_sources *from,
             }
         }
     }
-    for (uint32_t i = 0; geometry->vertices.count < count && i < index_count; i++) {
+    for (uint32_t i = 0; used < count && i < index_count; i++) {
         indices[i] = places[indices[i]];
     }
     gft_delete(file->load->scratch, places, count);
