@@ -1,5 +1,6 @@
 // A glTF file as it is being read. Its objects are read when something refers to them, so what no
-// scene uses costs nothing. A call that returns false has written the load's error.
+// scene uses takes no memory, though every mesh counts towards the limits. A call that returns
+// false has written the load's error.
 //
 // Described structs spell their fields as glTF spells its keys.
 #ifndef MODEL_GLTF_H
@@ -34,6 +35,7 @@ typedef struct gltf_surface {
     uint32_t material;
     uint32_t second_uv_set; // 0 if no texture goes by another than the first
     bool needs_tangents;
+    bool tangents_by_second_uvs;
 } gltf_surface;
 
 // The model's meshes that one glTF mesh became.
@@ -47,6 +49,7 @@ typedef struct gltf_item {
     gft_json_value json;
     bool done;
     union {
+        const uint8_t *replaced; // a sparse accessor's elements, packed
         gft_bytes buffer;
         model_image image;
         uint32_t last_scene; // of a node: the last one that it was met in
@@ -62,6 +65,7 @@ typedef struct gltf_file {
     GFT_ARRAY(gltf_item) lists[GLTF_LIST_COUNT];
     gltf_item default_material;
     uint32_t node_visits;
+    uint64_t altered_elements;
     model_builder builder;
 } gltf_file;
 

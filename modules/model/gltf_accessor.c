@@ -1,6 +1,8 @@
 // Checks accessors against their buffers, and decodes their elements.
 #include "gltf_accessor.h"
 
+enum { MOST_ALTERED = 30000000 };
+
 GFT_STRUCT(gltf_accessor,
     (int32_t, bufferView, GLTF_NONE),
     (uint32_t, byteOffset),
@@ -68,10 +70,21 @@ static bool bind(gltf_file *file, gltf_elements *elements, int32_t view, uint32_
     return true;
 }
 
+bool gltf_claim_altered(gltf_file *file, const gltf_elements *elements) {
+    file->altered_elements += elements->count;
+    return file->altered_elements <= MOST_ALTERED ||
+           gltf_fail(
+               file, elements->json,
+               "sparse accessors and weighted morph targets may have at most %d elements in all",
+               MOST_ALTERED);
+}
+
 // Makes a packed copy of the elements, with the listed ones replaced.
-static bool apply_sparse(gltf_file *file, gltf_elements *elements, gft_json_value json) {
+static bool replace_elements(gltf_file *file, const gltf_elements *elements, gft_json_value json,
+                             const uint8_t **replaced) {
     gltf_sparse sparse;
-    if (!gltf_read(file, json, gft_type_of(gltf_sparse), &sparse)) {
+    if (!gltf_read(file, json, gft_type_of(gltf_sparse), &sparse) ||
+        !gltf_claim_altered(file, elements)) {
         return false;
     }
     gltf_elements indices = {.json = json,
@@ -102,9 +115,16 @@ static bool apply_sparse(gltf_file *file, gltf_elements *elements, gft_json_valu
         }
         memcpy(copy + at * size, values.data + i * values.stride, size);
     }
-    elements->data = copy;
-    elements->stride = size;
+    *replaced = copy;
     return true;
+}
+
+static bool apply_sparse(gltf_file *file, gltf_item *accessor, gft_json_value json,
+                         gltf_elements *elements) {
+    accessor->done = accessor->done || replace_elements(file, elements, json, &accessor->replaced);
+    elements->data = accessor->replaced;
+    elements->stride = element_size(elements);
+    return accessor->done;
 }
 
 bool gltf_read_accessor(gltf_file *file, int32_t index, gft_json_value referrer, uint32_t fewest,
@@ -112,8 +132,8 @@ bool gltf_read_accessor(gltf_file *file, int32_t index, gft_json_value referrer,
     static const char *const shapes[] = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
     static const uint8_t zeros[sizeof(gft_vec4)] = {0};
     gltf_accessor accessor;
-    const gltf_item *item = gltf_read_item(file, GLTF_ACCESSORS, index, referrer,
-                                           gft_type_of(gltf_accessor), &accessor);
+    gltf_item *item = gltf_read_item(file, GLTF_ACCESSORS, index, referrer,
+                                     gft_type_of(gltf_accessor), &accessor);
     if (!item) {
         return false;
     }
@@ -142,7 +162,7 @@ bool gltf_read_accessor(gltf_file *file, int32_t index, gft_json_value referrer,
     }
     return (accessor.bufferView == GLTF_NONE ||
             bind(file, elements, accessor.bufferView, accessor.byteOffset)) &&
-           (!accessor.sparse || apply_sparse(file, elements, accessor.sparse));
+           (!accessor.sparse || apply_sparse(file, item, accessor.sparse, elements));
 }
 
 bool gltf_read_index_accessor(gltf_file *file, int32_t index, gft_json_value referrer,

@@ -31,6 +31,10 @@ bool gltf_read_accessor(gltf_file *file, int32_t index, gft_json_value referrer,
 bool gltf_read_index_accessor(gltf_file *file, int32_t index, gft_json_value referrer,
                               gltf_elements *elements);
 
+// Counts the elements of a sparse accessor or a morph target, whose cost a file's size does not
+// bound.
+bool gltf_claim_altered(gltf_file *file, const gltf_elements *elements);
+
 typedef struct gltf_morphs {
     const gft_json_value *targets;
     const float *weights;

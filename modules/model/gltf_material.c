@@ -132,9 +132,13 @@ static bool read_texture_use(gltf_file *file, gft_json_value json, gft_material_
     texture->offset = transform->offset;
     texture->rotation = gft_degrees(transform->rotation);
     texture->second_uvs = set != 0;
+    if (slot == MODEL_SLOT(normal) ||
+        (slot == MODEL_SLOT(clearcoat_normal) && !surface->needs_tangents)) {
+        surface->needs_tangents = true;
+        surface->tangents_by_second_uvs = texture->second_uvs;
+    }
     if (slot == MODEL_SLOT(normal)) {
         material->normal_scale = use.scale;
-        surface->needs_tangents = true;
     } else if (slot == MODEL_SLOT(clearcoat_normal)) {
         material->clearcoat_normal_scale = use.scale;
     } else if (slot == MODEL_SLOT(occlusion)) {

@@ -1,6 +1,8 @@
 // Turns each primitive of a glTF mesh into a list of triangles, lines or points.
 #include "gltf_accessor.h"
 
+#include <graft/map.h>
+
 enum { POINTS, LINES, LINE_LOOP, LINE_STRIP, TRIANGLES, TRIANGLE_STRIP, TRIANGLE_FAN };
 
 GFT_STRUCT(gltf_primitive,
@@ -219,10 +221,35 @@ static uint32_t add_plain_vertices(const vertex_sources *from, model_geometry *g
     return geometry->vertices.count = i;
 }
 
+// For a few vertices out of many, in a time that does not depend on the many.
+static bool add_scattered_vertices(gltf_file *file, const vertex_sources *from,
+                                   model_geometry *geometry) {
+    GFT_MAP(uint32_t) places = {.allocator = file->load->scratch}; // each plus one
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < geometry->indices.count; i++) {
+        uint32_t *index = &geometry->indices.items[i];
+        uint32_t *place = gft_map_put(&places, *index);
+        if (!place) {
+            ok = model_out_of_memory(file->load);
+            break;
+        }
+        if (!*place) {
+            ok = add_vertex(file, from, *index, geometry);
+            *place = geometry->vertices.count;
+        }
+        *index = *place - 1;
+    }
+    gft_map_free(&places);
+    return ok;
+}
+
 // Takes only the vertices that are used, since primitives may share one large accessor.
 static bool add_shared_vertices(gltf_file *file, const vertex_sources *from,
                                 model_geometry *geometry) {
     const uint32_t count = from->positions.count;
+    if (count / 16 > geometry->indices.count) {
+        return add_scattered_vertices(file, from, geometry);
+    }
     uint32_t *places = gft_new(file->load->scratch, uint32_t, count);
     if (!places) {
         return model_out_of_memory(file->load);
@@ -278,12 +305,11 @@ static bool add_shapes(gltf_file *file, const vertex_sources *from, uint32_t mod
                         : mode == POINTS ? GFT_TOPOLOGY_POINTS
                                          : GFT_TOPOLOGY_LINES;
     const bool lacks_tangents = solid && from->surface.needs_tangents && !from->tangents.data;
-    const gft_material_data *material = &file->builder.materials.items[geometry.material];
     return add_indices(file, from, mode, indices, &geometry) &&
            reserve_vertices(file->load, from, vertices, &geometry) &&
            (flat ? add_flat_vertices : add_shared_vertices)(file, from, &geometry) &&
            (!lacks_tangents ||
-            model_make_tangents(file->load, &geometry, material->normal_texture.second_uvs)) &&
+            model_make_tangents(file->load, &geometry, from->surface.tangents_by_second_uvs)) &&
            model_add_mesh(&file->builder, &geometry);
 }
 

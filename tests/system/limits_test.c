@@ -116,6 +116,12 @@ TEST(a_model_that_is_too_large) {
                    "{}], 'scenes': [");
     write_repeated("nodes.gltf", sandbox_read("part"), "{'nodes': [0]},", 2000, "]}");
     assert_refused("nodes.gltf", "4000000");
+    write_repeated("morphs.gltf",
+                   GLTF("3000000") "'nodes': [{'mesh': 0}], 'meshes': [{'weights': [1, 1, 1, 1, 1, "
+                                   "1, 1, 1, 1, 1, 1],"
+                                   " 'primitives': [{'attributes': {'POSITION': 0}, 'targets': [",
+                   "{'POSITION': 0},", 11, "]}]}]}");
+    assert_refused("morphs.gltf", "30000000");
     write_repeated("face.obj", "v 0 0 0\nf", " 1", 10001, "\n");
     assert_refused("face.obj", "10000");
 }

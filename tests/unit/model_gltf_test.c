@@ -329,6 +329,12 @@ TEST(tangents_are_read_or_else_made_for_a_normal_texture) {
     // The square's coordinates grow upwards, so its texture is upside down.
     const gft_vec4 made = model->meshes->tangents[3];
     assert_true(made.x == 1 && made.y == 0 && made.z == 0 && made.w == -1);
+    model = model_from(
+        with_material("{'extensions': {'KHR_materials_clearcoat': {'clearcoatNormalTexture':"
+                      " {'index': 0, 'texCoord': 1}}}}",
+                      "{'uri': 'absent.png'}"));
+    REQUIRE(model->meshes->tangents);
+    assert_memory_equal(&model->meshes->tangents[3], &made, sizeof made);
     model = model_from(edited("'NORMAL': 1", "'NORMAL': 1, 'TANGENT': 3"));
     assert_true(model->meshes->tangents[1].y == 1 && model->meshes->tangents[1].w == 1);
 }
@@ -449,6 +455,26 @@ TEST(a_requested_scene_is_ready_only_with_its_model_material_and_images) {
     assert_true(gft_is_null(gft_resource->next((gft_handle){0})));
 }
 
+TEST(many_small_primitives_take_only_their_own_vertices_from_one_large_accessor) {
+    start();
+    const char *primitives = "";
+    for (int i = 0; i < 100; i++) {
+        primitives = sandbox_format("%s{'attributes': {'POSITION': 6, 'NORMAL': 7}, 'indices': 2},",
+                                    primitives);
+    }
+    const gft_model_data *model = model_from(
+        edited("'primitives': [", sandbox_format("'primitives': [%s", primitives), "'VEC3'}]}",
+               "'VEC3'}, {'componentType': 5126, 'count': 1000000, " SPARSE(
+                   "1") "},"
+                        " {'componentType': 5126, 'count': 1000000, 'type': 'VEC3'}]}"));
+    REQUIRE(model->mesh_count == 101);
+    const gft_mesh *mesh = &model->meshes[99];
+    assert_int_equal(mesh->vertex_count, 4);
+    assert_vec3(corner_of(mesh, 3)->position, 0, 0, 0);
+    assert_vec3(corner_of(mesh, 4)->position, 0, 0, 2);
+    assert_int_equal(mesh->indices[4], mesh->indices[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(interleaved_and_normalized_attributes_become_vertices),
@@ -469,6 +495,7 @@ int main(void) {
         WITH_ENGINE(
             running_out_of_memory_anywhere_in_a_load_is_an_error_that_leaves_nothing_behind),
         WITH_ENGINE(a_requested_scene_is_ready_only_with_its_model_material_and_images),
+        WITH_ENGINE(many_small_primitives_take_only_their_own_vertices_from_one_large_accessor),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
