@@ -174,6 +174,31 @@ static int by_key(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
+// The slots that have been emptied, in the order in which they will be used again. `printed` counts
+// the table's entries so far, and the total is returned.
+static uint32_t print_vacancies(json_sink *sink, const gft_raw_table *table, uint32_t printed) {
+    for (uint32_t next = table->first_free; next && !sink->full;
+         next = table->slots[next - 1].next_free) {
+        const uint32_t generation = table->slots[next - 1].generation;
+        if (generation) {
+            put_formatted(sink, "%s\"%u:%u\": null", printed++ ? ", " : "", next - 1, generation);
+        }
+    }
+    return printed;
+}
+
+static void finish_table(json_sink *sink, const gft_raw_table *table) {
+    const uint32_t entries = print_vacancies(sink, table, table->count);
+    uint32_t end = table->capacity;
+    while (end && !table->slots[end - 1].generation) {
+        end--;
+    }
+    if (end && !sink->full && end - 1 > json_highest_index(entries)) {
+        sink->unreadable =
+            "a table in it has too few entries for its highest index to be read back";
+    }
+}
+
 // In the order of their keys, since a map's own order depends on its past.
 static bool print_keyed(json_sink *sink, const field_items *items) {
     const bool is_map = items->field->form == GFT_FORM_MAP;
@@ -188,10 +213,6 @@ static bool print_keyed(json_sink *sink, const field_items *items) {
         }
     }
     qsort(order, count, sizeof *order, by_key);
-    if (!is_map && count && order[count - 1].key > json_highest_index(count)) {
-        sink->unreadable =
-            "a table in it has too few entries for its highest index to be read back";
-    }
     bool ok = true;
     open_list(sink, "{");
     for (uint32_t i = 0; ok && !sink->full && i < count; i++) {
@@ -201,6 +222,9 @@ static bool print_keyed(json_sink *sink, const field_items *items) {
         }
         json_put_text(sink, "\": ");
         ok = json_print(sink, items->field->type, field_item(items, order[i].slot));
+    }
+    if (ok && !is_map) {
+        finish_table(sink, &items->raw.table);
     }
     close_list(sink, "}");
     free(order);

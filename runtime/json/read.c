@@ -44,49 +44,78 @@ static bool read_fixed(const reading *r, const cJSON *list, const gft_field *fie
     return ok;
 }
 
-// An entry of a table has the key "INDEX:GENERATION", so that handles to it stay good.
-static char *restore_table_item(const gft_field *field, gft_raw_table *table, const char *key,
-                                uint32_t entries, gft_error *error) {
+// An entry of a table has the key "INDEX:GENERATION", so that handles to it stay good. One whose
+// generation is even is an emptied slot, which keeps stale handles stale.
+static bool parse_table_key(const char *key, uint32_t entries, gft_handle *handle) {
     char index_text[12] = "";
     const size_t length = strcspn(key, ":");
     uint64_t index = 0;
     uint64_t generation = 0;
     memcpy(index_text, key, length < sizeof index_text ? length : 0);
-    if (!key[length] || !json_parse_natural(index_text, &index) ||
-        !json_parse_natural(key + length + 1, &generation) || generation > UINT32_MAX ||
-        generation % 2 == 0 || index > json_highest_index(entries)) {
-        gft_fail(error, "the key of a table's entry is a handle, such as \"0:1\"");
-        return NULL;
-    }
-    if (!gft_raw_table_reserve(table, field->type->size, index + 1, GFT_SITE)) {
-        gft_fail(error, "out of memory");
-        return NULL;
-    }
-    if (gft_table_used(table, index)) {
-        gft_fail(error, "the key is given twice");
-        return NULL;
-    }
-    table->slots[index].generation = (uint32_t)generation;
-    table->count++;
-    return (char *)table->items + index * field->type->size;
+    const bool ok = key[length] && json_parse_natural(index_text, &index) &&
+                    json_parse_natural(key + length + 1, &generation) && generation > 0 &&
+                    generation <= UINT32_MAX && index <= json_highest_index(entries);
+    *handle = (gft_handle){(uint32_t)index, (uint32_t)generation};
+    return ok;
 }
 
-static void chain_free_slots(gft_raw_table *table) {
-    table->first_free = 0;
-    for (uint32_t slot = table->capacity; slot-- > 0;) {
-        if (!gft_table_used(table, slot)) {
-            table->slots[slot].next_free = table->first_free;
-            table->first_free = slot + 1;
+static bool read_table_entry(const reading *r, const cJSON *item, const gft_type *type,
+                             gft_raw_table *table, uint32_t entries) {
+    gft_handle handle;
+    const char *fault = NULL;
+    if (!parse_table_key(item->string, entries, &handle) ||
+        (handle.generation % 2 == 0 && !cJSON_IsNull(item))) {
+        fault = "the key of a table's entry is a handle, such as \"0:1\"";
+    } else if (!gft_raw_table_reserve(table, type->size, (size_t)handle.index + 1, GFT_SITE)) {
+        fault = "out of memory";
+    } else if (table->slots[handle.index].generation) {
+        fault = "the key is given twice";
+    }
+    if (fault) {
+        return gft_fail(r->error, "%s", fault) || at(r, item);
+    }
+    table->slots[handle.index].generation = handle.generation;
+    if (!gft_table_used(table, handle.index)) {
+        return true;
+    }
+    table->count++;
+    char *added = (char *)table->items + (size_t)handle.index * type->size;
+    return read_value(r, item, type, memcpy(added, type->defaults, type->size));
+}
+
+// The emptied slots come first, as they are listed, and then those that were never used.
+static void chain_free_slots(gft_raw_table *table, const cJSON *first, const cJSON *end,
+                             uint32_t entries) {
+    uint32_t *link = &table->first_free;
+    for (const cJSON *item = first; item != end; item = item->next) {
+        gft_handle handle;
+        if (parse_table_key(item->string, entries, &handle) && handle.generation % 2 == 0) {
+            *link = handle.index + 1;
+            link = &table->slots[handle.index].next_free;
         }
     }
+    for (uint32_t slot = 0; slot < table->capacity; slot++) {
+        if (!table->slots[slot].generation) {
+            *link = slot + 1;
+            link = &table->slots[slot].next_free;
+        }
+    }
+    *link = 0;
+}
+
+static bool read_table(const reading *r, const cJSON *list, const gft_type *type,
+                       gft_raw_table *table, uint32_t entries) {
+    const cJSON *item = list->child;
+    while (item && read_table_entry(r, item, type, table, entries)) {
+        item = item->next;
+    }
+    chain_free_slots(table, list->child, item, entries);
+    return !item;
 }
 
 static char *add_item(const gft_field *field, raw_container *raw, const cJSON *item,
                       uint32_t entries, gft_error *error) {
     const size_t size = field->type->size;
-    if (field->form == GFT_FORM_TABLE) {
-        return restore_table_item(field, &raw->table, item->string, entries, error);
-    }
     char *added = NULL;
     uint64_t key = 0;
     if (field->form == GFT_FORM_ARRAY) {
@@ -105,6 +134,18 @@ static char *add_item(const gft_field *field, raw_container *raw, const cJSON *i
     return added;
 }
 
+static bool read_items(const reading *r, const cJSON *list, const gft_field *field,
+                       raw_container *raw, uint32_t entries) {
+    bool ok = true;
+    for (const cJSON *item = list->child; ok && item; item = item->next) {
+        char *added = add_item(field, raw, item, entries, r->error);
+        ok = added ? read_value(r, item, field->type,
+                                memcpy(added, field->type->defaults, field->type->size))
+                   : at(r, item);
+    }
+    return ok;
+}
+
 static bool read_container(const reading *r, const cJSON *list, const gft_field *field,
                            char *value) {
     const bool is_array = field->form == GFT_FORM_ARRAY;
@@ -118,16 +159,9 @@ static bool read_container(const reading *r, const cJSON *list, const gft_field 
         raw.array.allocator = r->reader.allocator;
     }
     const uint32_t entries = (uint32_t)cJSON_GetArraySize(list);
-    bool ok = true;
-    for (const cJSON *item = list->child; ok && item; item = item->next) {
-        char *added = add_item(field, &raw, item, entries, r->error);
-        ok = added ? read_value(r, item, field->type,
-                                memcpy(added, field->type->defaults, field->type->size))
-                   : at(r, item);
-    }
-    if (field->form == GFT_FORM_TABLE) {
-        chain_free_slots(&raw.table);
-    }
+    const bool ok = field->form == GFT_FORM_TABLE
+                        ? read_table(r, list, field->type, &raw.table, entries)
+                        : read_items(r, list, field, &raw, entries);
     memcpy(value, &raw, field->size);
     return ok;
 }

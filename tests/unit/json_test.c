@@ -241,12 +241,8 @@ TEST(a_value_that_could_not_be_read_back_is_not_written) {
     }
     assert_contains(refusal_to_write(gft_type_of(Branch), &trunk), "nested too deeply");
     Keyed keyed = {0};
-    for (int i = 0; i < 70000; i++) {
-        REQUIRE(gft_table_add(&keyed.items).generation);
-    }
-    for (uint32_t i = 0; i < 69999; i++) {
-        gft_table_remove(&keyed.items, gft_table_handle(&keyed.items, i));
-    }
+    REQUIRE(gft_table_reserve(&keyed.items, 70000) && gft_table_reserve(&keyed.items, 70001));
+    assert_int_equal(gft_table_add(&keyed.items).index, 70000);
     assert_contains(refusal_to_write(gft_type_of(Keyed), &keyed), "too few entries");
     assert_string_equal(sandbox_read("out.json"), "");
 }
@@ -256,6 +252,30 @@ TEST(text_that_was_cut_within_a_character_still_fits_when_it_is_read) {
     Enemy enemy = {.title = "Herkul\xc3"};
     assert_null(json_into(gft_type_of(Enemy), &enemy, json_of(gft_type_of(Enemy), &enemy)));
     assert_string_equal(enemy.title, "Herkul?");
+}
+
+TEST(a_table_that_is_read_back_gives_the_handles_that_it_would_have_given) {
+    engine_start("{}");
+    Keyed kept = {0}, read = {0};
+    gft_handle handles[5];
+    for (size_t i = 0; i < GFT_COUNT(handles); i++) {
+        handles[i] = gft_table_add(&kept.items);
+    }
+    REQUIRE(gft_table_remove(&kept.items, handles[1]) && gft_table_remove(&kept.items, handles[4]));
+    const char *text = json_of(gft_type_of(Keyed), &kept);
+    assert_contains(text, "'3:1': 0, '4:2': null, '1:2': null}");
+    assert_null(json_into(gft_type_of(Keyed), &read, text));
+    assert_int_equal(read.items.count, 3);
+    for (int i = 0; i < 20; i++) {
+        const gft_handle expected = gft_table_add(&kept.items), got = gft_table_add(&read.items);
+        assert_true(gft_same(expected, got));
+    }
+    assert_false(gft_table_has(&read.items, handles[1]));
+    assert_contains(json_into(gft_type_of(Keyed), &read, "{'items': {'0:2': 1}}"), "is a handle");
+    assert_contains(json_into(gft_type_of(Keyed), &read, "{'items': {'0:2': null, '0:1': 1}}"),
+                    "given twice");
+    gft_types->release(gft_type_of(Keyed), &kept, 1);
+    gft_types->release(gft_type_of(Keyed), &read, 1);
 }
 
 int main(void) {
@@ -273,6 +293,7 @@ int main(void) {
         WITH_ENGINE(a_patch_touches_only_what_the_edit_changed),
         WITH_ENGINE(a_value_that_could_not_be_read_back_is_not_written),
         WITH_ENGINE(text_that_was_cut_within_a_character_still_fits_when_it_is_read),
+        WITH_ENGINE(a_table_that_is_read_back_gives_the_handles_that_it_would_have_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
