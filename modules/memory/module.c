@@ -10,8 +10,6 @@
 #include <graft/events.h>
 #include <graft/frame.h>
 
-#include <stdlib.h>
-
 enum { MOST_IDLE_SCRATCH = 32 };
 
 static gft_allocator shared_heap(void) {
@@ -64,13 +62,10 @@ static void close_scratch(gft_allocator scratch) {
 // A departed module's allocators last until the frame ends, since other listeners may still read
 // what is in them.
 GFT_LISTENER(on_module_change, gft_module_change, change) {
-    static const char marker[] = "(address ";
-    const char *address = strstr(gft_name_text(change->reason), marker);
     if (change->event == GFT_MODULE_REMOVED) {
         directory->has_orphans = true;
-    } else if (directory->hunts_bugs && change->event == GFT_MODULE_FAULTED && address) {
-        memory_explain_fault(gft_name_text(change->name),
-                             (uintptr_t)strtoull(address + strlen(marker), NULL, 16));
+    } else if (directory->hunts_bugs && change->address) {
+        memory_explain_fault(gft_name_text(change->name), (uintptr_t)change->address);
     }
 }
 

@@ -117,6 +117,6 @@ void fault_report(const guard_call *call, const os_fault *fault, bool holds_lock
     }
     const char *message = strstr(r.text, "the module");
     gft_log_error("%s", message);
-    status_tell(call->owner, GFT_MODULE_FAULTED, message);
+    status_tell_fault(call->owner, message, fault->has_address ? fault->address : 0);
     gft_fail(call->failure, "it faulted: %s", fault->cause);
 }

@@ -12,7 +12,7 @@ static const char *const news_names[] = {
     [GFT_MODULE_REMOVED] = "module.removed",
 };
 
-void status_tell(module *m, gft_module_event event, const char *reason) {
+static void tell(module *m, gft_module_event event, const char *reason, uintptr_t address) {
     const gft_name why = gft_names->intern(reason);
     if (event == GFT_MODULE_RELOADED) {
         m->reloads++;
@@ -24,9 +24,17 @@ void status_tell(module *m, gft_module_event event, const char *reason) {
         m->fault = why.text;
         m->faulted_in = frame_number();
     }
-    const gft_module_change change = {event, m->name, why};
+    const gft_module_change change = {event, m->name, why, address};
     gft_events->post(gft_type_of(gft_module_change), &change);
     gft_host->announce(news_names[event], m->name.text, reason);
+}
+
+void status_tell(module *m, gft_module_event event, const char *reason) {
+    tell(m, event, reason, 0);
+}
+
+void status_tell_fault(module *m, const char *reason, uintptr_t address) {
+    tell(m, GFT_MODULE_FAULTED, reason, address);
 }
 
 bool status_of(gft_module handle, gft_module_status *status) {

@@ -42,7 +42,11 @@ GFT_ENUM(gft_module_event,
     GFT_MODULE_REMOVED); // it has been shut down, and its handle is stale
 
 // An event, posted along with the news "module.added", "module.reloaded" and so on.
-GFT_STRUCT(gft_module_change, (gft_module_event, event), (gft_name, name), (gft_name, reason));
+GFT_STRUCT(gft_module_change,
+    (gft_module_event, event),
+    (gft_name, name),
+    (gft_name, reason),
+    (uint64_t, address)); // that a fault touched, or 0
 
 GFT_ENUM(gft_module_state,
     GFT_MODULE_STATE_RUNNING,
