@@ -17,6 +17,7 @@ enum { GFT_MAX_VOICES = 64 };
 typedef struct gft_music_data {
     gft_bytes file;
     double seconds; // 0 if the format does not say
+    GFT_SPARE(2);
 } gft_music_data;
 
 GFT_RESOURCE(gft_music, gft_music_data);
@@ -26,7 +27,7 @@ GFT_HANDLE(gft_voice);
 
 // Zero means the default.
 typedef struct gft_voice_desc {
-    uint32_t size;
+    uint32_t struct_size;
     float volume; // 1, which is the most
     float pan;    // from -1, the left, to 1
     bool loop;    // until it is stopped, or the calling module leaves the run
@@ -34,13 +35,15 @@ typedef struct gft_voice_desc {
     float range;
     gft_vec3 position;
 } gft_voice_desc;
+GFT_DESCRIPTOR(gft_voice_desc, position);
 
 // Zero means the default.
 typedef struct gft_music_desc {
-    uint32_t size;
+    uint32_t struct_size;
     bool once;  // instead of over and over
     float fade; // seconds in which it fades in
 } gft_music_desc;
+GFT_DESCRIPTOR(gft_music_desc, fade);
 
 GFT_ENUM(gft_bus, GFT_BUS_MASTER, GFT_BUS_SOUNDS, GFT_BUS_MUSIC);
 

@@ -111,13 +111,27 @@ GFT_PRINTF(2, 3) static inline bool gft_fail(gft_error *error, const char *forma
 #define GFT_SPARE(words) uint64_t spare[words]
 
 // A descriptor is a struct of arguments in which zero means the default. Its first member,
-// `size`, lets it grow: set it to the struct's sizeof, or leave it zero for the members of SDK
-// version 1. The receiver takes its own copy with this, so members the caller lacks read as zero.
-static inline void gft_desc_copy(void *copy, size_t copy_size, const void *desc) {
-    uint32_t size;
-    memcpy(&size, desc, sizeof size);
+// `uint32_t struct_size`, lets it grow. A caller sets that to the struct's sizeof, or leaves it
+// zero if it uses only the members that the struct was first released with. This line follows the
+// struct, and names the last of those for ever.
+#define GFT_DESCRIPTOR(Type, last) \
+    enum { GFT_FIRST_SIZE_##Type = offsetof(Type, last) + sizeof(((Type *)0)->last) }
+
+// The receiver takes its own copy, in which the members that the caller lacks are zero. NULL stands
+// for all the defaults.
+#define gft_desc_copy(Type, copy, given) \
+    gft_desc_copy_bytes(copy, sizeof(Type), given, GFT_FIRST_SIZE_##Type)
+
+static inline void gft_desc_copy_bytes(void *copy, uint32_t copy_size, const void *given,
+                                       uint32_t first_size) {
     memset(copy, 0, copy_size);
-    memcpy(copy, desc, size && size < copy_size ? size : copy_size);
+    if (given) {
+        uint32_t size;
+        memcpy(&size, given, sizeof size);
+        size = size ? size : first_size;
+        memcpy(copy, given, size < copy_size ? size : copy_size);
+    }
+    memcpy(copy, &copy_size, sizeof copy_size);
 }
 
 #endif

@@ -29,7 +29,11 @@ static inline uint32_t gft_highest_bit(uint64_t word) {
 }
 
 static inline uint32_t gft_lowest_bit(uint64_t word) {
+#ifdef __GNUC__
+    return (uint32_t)__builtin_ctzll(word);
+#else
     return gft_highest_bit(word & (0 - word));
+#endif
 }
 
 static inline bool gft_bits_reserve_at(gft_bits *bits, size_t total, const char *site) {

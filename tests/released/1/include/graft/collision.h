@@ -54,8 +54,8 @@ typedef struct gft_contact {
 // Equal worlds give equal answers, however they came about.
 GFT_INTERFACE(collision, 1,
     // Moves `transform`, which is that of an entity with no parent, by as much of `motion` as the
-    // entity's collider has room for. It does not pass through thin walls, and so goes at most 1,024
-    // times half its own thickness.
+    // entity's collider has room for. It does not pass through thin walls, and so goes at most about 460
+    // times its own thickness.
     (gft_slide, slide, (gft_entity entity, gft_transform *transform, gft_vec3 motion,
                         uint32_t mask)),
     // The first collider on the ray, leaving out any that it starts in.

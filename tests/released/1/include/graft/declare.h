@@ -37,6 +37,7 @@ typedef struct gft_field_decl {
     gft_describe_fn type;
     const char *target;
     const gft_type_decl *element; // in place of `type`, for declarations made at run time
+    GFT_SPARE(2);
 } gft_field_decl;
 
 struct gft_type_decl {
@@ -48,6 +49,7 @@ struct gft_type_decl {
     const gft_field_decl *fields;
     const char *const *constants;
     const char *family;
+    GFT_SPARE(2);
 };
 
 // One type that a module knows, and where the runtime is to store its description.
@@ -85,8 +87,8 @@ typedef struct gft_type_use {
 // Describes an existing type that has no fields.
 #define GFT_LEAF(Type, kind, family) \
     static inline const gft_type_decl *gft_describe_##Type(void) { \
-        static const gft_type_decl type = {#Type, kind, sizeof(Type), GFT_ALIGNOF(Type), \
-                                           0,     NULL, NULL,         family}; \
+        static const gft_type_decl type = { \
+            #Type, kind, sizeof(Type), GFT_ALIGNOF(Type), 0, NULL, NULL, family, {0}}; \
         return &type; \
     } \
     GFT_LIST_TYPE(Type)
@@ -107,8 +109,8 @@ typedef struct gft_type_use {
         static const char *const names[] = {GFT_EACH(GFT_ENUM_NAME, ~, __VA_ARGS__)}; \
         GFT_EACH(GFT_ENUM_CHECK, ~, __VA_ARGS__) \
         static const gft_type_decl type = { \
-            #Type, GFT_KIND_ENUM, sizeof(Type), GFT_ALIGNOF(Type), GFT_COUNT(names), \
-            NULL,  names,         NULL}; \
+            #Type, GFT_KIND_ENUM, sizeof(Type), GFT_ALIGNOF(Type), GFT_COUNT(names), NULL, \
+            names, NULL,          {0}}; \
         return &type; \
     } \
     GFT_LIST_TYPE(Type)
@@ -135,7 +137,8 @@ typedef struct gft_type_use {
                                            GFT_COUNT(fields), \
                                            fields, \
                                            NULL, \
-                                           NULL}; \
+                                           NULL, \
+                                           {0}}; \
         return &type; \
     } \
     GFT_LIST_TYPE(Type)
@@ -184,7 +187,7 @@ typedef struct gft_type_use {
     {GFT_QUOTE(GFT_NAME(field)), GFT_FORMER(field), offsetof(Type, GFT_NAME(field)), \
      sizeof(((Type *)0)->GFT_NAME(field)), \
      GFT_IF_DEFAULT(field, &GFT_DEFAULT_NAME(field), NULL), GFT_SHAPE_TAIL(GFT_SHAPE(field)), \
-     NULL},
+     NULL, {0}},
 // clang-format on
 
 // In C, `bool` is a macro for _Bool, so the name may arrive in either spelling.

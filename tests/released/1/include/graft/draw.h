@@ -44,7 +44,7 @@ typedef struct gft_pen {
 
 GFT_ENUM(gft_align, GFT_ALIGN_START, GFT_ALIGN_CENTER, GFT_ALIGN_END);
 
-// In these two, zero means the default.
+// In these two, zero means the default, and so a colour that is all zero is white.
 typedef struct gft_text_style {
     gft_font font;            // the built-in one
     float size;               // from one line to the next: 18

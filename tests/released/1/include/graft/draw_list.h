@@ -17,10 +17,10 @@ typedef struct gft_quad {
 } gft_quad;
 
 typedef enum gft_quad_source {
-    GFT_SOURCE_NONE,
-    GFT_SOURCE_IMAGE,
-    GFT_SOURCE_FONT,   // its atlas
-    GFT_SOURCE_GLYPHS, // the list's own
+    GFT_QUAD_SOURCE_NONE,
+    GFT_QUAD_SOURCE_IMAGE,
+    GFT_QUAD_SOURCE_FONT,   // its atlas
+    GFT_QUAD_SOURCE_GLYPHS, // the list's own
 } gft_quad_source;
 
 // Quads that follow each other and read from one source.

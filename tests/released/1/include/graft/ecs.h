@@ -56,7 +56,7 @@ typedef void (*gft_block_visit_fn)(const gft_block *block, void *context);
 
 // What GFT_SYSTEM writes.
 typedef struct gft_system {
-    uint32_t size;
+    uint32_t struct_size;
     const char *name;
     const gft_term *terms;
     uint32_t term_count;
@@ -67,6 +67,7 @@ typedef struct gft_system {
     const char *before;    // optional: the names of systems, separated by spaces
     const char *after;
 } gft_system;
+GFT_DESCRIPTOR(gft_system, after);
 
 typedef struct gft_system_info {
     const char *name;
@@ -85,12 +86,13 @@ typedef enum gft_observer_kind {
 
 // What GFT_OBSERVER writes.
 typedef struct gft_observer {
-    uint32_t size;
+    uint32_t struct_size;
     const char *name;
     const gft_type *const *type;
     gft_observer_kind change;
     void (*notice)(const gft_entity *entities, void *values, uint32_t count);
 } gft_observer;
+GFT_DESCRIPTOR(gft_observer, notice);
 
 typedef struct gft_batch_column {
     const gft_type *type;
@@ -99,7 +101,7 @@ typedef struct gft_batch_column {
 
 // Entities to be made at once.
 typedef struct gft_batch {
-    uint32_t size;
+    uint32_t struct_size;
     uint32_t count;
     const gft_batch_column *columns;
     uint32_t column_count;
@@ -107,6 +109,7 @@ typedef struct gft_batch {
     gft_entity *entities; // optional: receives them
     gft_module owner;     // null is the calling module
 } gft_batch;
+GFT_DESCRIPTOR(gft_batch, owner);
 
 // Main thread, systems and observers. The calls that change nothing, and `get`, also work in frame
 // jobs. In a system or an observer, and after `defer`, the calls from `create` to `modified` are

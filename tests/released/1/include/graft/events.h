@@ -14,13 +14,15 @@
 
 #include <graft/declare.h>
 #include <graft/interface.h>
+#include <graft/main_thread.h>
 
 typedef struct gft_listener {
-    uint32_t size;
+    uint32_t struct_size;
     const char *name;
     const gft_type *const *type; // &gft_type_of(Event)
     void (*receive)(const void *events, uint32_t count);
 } gft_listener;
+GFT_DESCRIPTOR(gft_listener, receive);
 
 enum { GFT_EVENTS_KEPT = 8 };
 
@@ -46,23 +48,9 @@ GFT_INTERFACE(events, 1,
     // The types in the order in which they first came; false past the last. Main thread.
     (bool, tally, (uint32_t index, gft_event_tally *tally)));
 
-// The end of the main thread's queue. A call through the table would cost more than all the rest of
-// posting, so gft_post writes here itself, when it finds that it is running on that thread's stack.
-typedef struct gft_outbox {
-    uintptr_t stack_begin;
-    uintptr_t stack_size;
-    const gft_type *type; // that may be added just now
-    char *next;
-    char *limit;
-} gft_outbox;
-
-GFT_EXTERN GFT_HIDDEN gft_outbox *gft_main_outbox;
-
 GFT_INLINE void *gft_event_room(const gft_type *type, size_t size) {
-    gft_outbox *const outbox = gft_main_outbox;
-    char on_this_stack;
-    if (GFT_LIKELY((uintptr_t)&on_this_stack - outbox->stack_begin < outbox->stack_size) &&
-        GFT_LIKELY(outbox->type == type) &&
+    gft_outbox *const outbox = gft_main->outbox;
+    if (GFT_LIKELY(gft_surely_on_main()) && GFT_LIKELY(outbox->type == type) &&
         GFT_LIKELY((size_t)(outbox->limit - outbox->next) >= size)) {
         outbox->next += size;
         return outbox->next - size;

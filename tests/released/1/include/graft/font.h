@@ -21,6 +21,7 @@ typedef struct gft_font_data {
     uint32_t atlas_width;
     uint32_t atlas_height;
     const uint8_t *atlas; // how much of each pixel is inked, in rows from the top
+    GFT_SPARE(4);
 } gft_font_data;
 
 GFT_RESOURCE(gft_font, gft_font_data);

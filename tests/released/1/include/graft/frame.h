@@ -36,14 +36,15 @@ typedef struct gft_time {
 
 GFT_INTERFACE(frame, 1,
     // Runs `call` in that phase, on the main thread, after the hooks that were made before it.
-    // Call from `attach`.
+    // Call from `attach`. A module's second hook of one name replaces its first, whatever their
+    // phases, and its `step` and `update` are hooks of those names.
     (void, hook, (gft_phase phase, const char *name, void (*call)(void))),
+    // As `hook`, for calls before and after all of the phase's hooks. Either may be NULL.
+    (void, bracket, (gft_phase phase, const char *name, void (*before)(void), void (*after)(void))),
     // Main thread and frame jobs.
     (const gft_time *, time, (void)),
     // Sets simulated time, as restoring a save does. Main thread.
     (void, set_step, (uint64_t step)),
-    // As `hook`, for calls before and after all of the phase's hooks. Either may be NULL.
-    (void, bracket, (gft_phase phase, const char *name, void (*before)(void), void (*after)(void))),
 
     // The rest are for the main thread. In a pause no fixed step begins, and frames go on.
     (void, set_paused, (bool paused)),

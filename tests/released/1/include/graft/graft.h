@@ -1,4 +1,4 @@
-// The whole SDK. Each header can also be included alone.
+// The whole SDK, but for <graft/dot_font.h>. Each header can also be included alone.
 #ifndef GRAFT_GRAFT_H
 #define GRAFT_GRAFT_H
 
@@ -12,6 +12,7 @@
 #include <graft/events.h>
 #include <graft/font.h>
 #include <graft/frame.h>
+#include <graft/http.h>
 #include <graft/input.h>
 #include <graft/inspect.h>
 #include <graft/jobs.h>

@@ -20,6 +20,7 @@ typedef struct gft_options {
     bool lockstep;    // a frame is exactly one fixed step, and waits for what is loading
     bool shipped;     // it is a bundle: a fault writes a report and ends the process
     bool trial;       // it is `graft check`: the player's files are left alone
+    bool audit;       // modules check their callers, however slow that is; a leak is an error
     GFT_SPARE(4);
 } gft_options;
 
@@ -41,7 +42,11 @@ GFT_ENUM(gft_module_event,
     GFT_MODULE_REMOVED); // it has been shut down, and its handle is stale
 
 // An event, posted along with the news "module.added", "module.reloaded" and so on.
-GFT_STRUCT(gft_module_change, (gft_module_event, event), (gft_name, name), (gft_name, reason));
+GFT_STRUCT(gft_module_change,
+    (gft_module_event, event),
+    (gft_name, name),
+    (gft_name, reason),
+    (uint64_t, address)); // that a fault touched, or 0
 
 GFT_ENUM(gft_module_state,
     GFT_MODULE_STATE_RUNNING,
@@ -76,36 +81,45 @@ typedef struct gft_module_info {
 // Bound in every module. Any thread, unless it says otherwise.
 GFT_INTERFACE(host, 1,
     (const gft_options *, options, (void)),
+    // The set file's absolute path, and the set's name: "breakout" for both breakout.json and
+    // breakout/graft.json. NULL if there is no set. Main thread.
+    (const char *, set_file, (void)),
+    (const char *, set_name, (void)),
     // The set's content folders, as absolute paths in the order of search; NULL past the last.
     // Main thread.
     (const char *, content_folder, (uint32_t index)),
-    // The set file's absolute path; NULL if there is none. Main thread.
-    (const char *, set_file, (void)),
     // The folder of the CMake package that belongs to this runtime: the value for graft_DIR.
     (const char *, package_folder, (void)),
+    // A folder of the run's own for files, but not folders, which goes when the run ends.
+    (const char *, run_folder, (void)),
+
     // The module on whose behalf this thread runs: the owner of the innermost callback.
     (gft_module, caller, (void)),
-    // A module's name, which lives as long as the runtime; NULL once it has left the run.
-    (const char *, module_name, (gft_module module)),
+    // Calls `run` on behalf of `self`, which is gft_self. A provider that serves a call does so to
+    // own what it takes meanwhile, such as references to resources. False if the module is
+    // suspended, or `run` did not return normally. Main thread.
+    (bool, run_as, (gft_module self, void (*run)(void *context), void *context)),
     // Makes the running `init` or `attach` fail when it returns. See gft_module_fail.
     (void, fail, (const char *reason)),
     // Posts a gft_news, and adds it to the file of `--events`. `reason` may be NULL.
     (void, announce, (const char *event, const char *name, const char *reason)),
+
+    // A module's name, which lives as long as the runtime; NULL once it has left the run.
+    (const char *, module_name, (gft_module module)),
+    // The modules, each after those that it needs; false past the last. Main thread.
+    (bool, module_at, (uint32_t index, gft_module_info *info)),
+    // These two give false for a stale module, and past its last link. Main thread.
+    (bool, module_status, (gft_module module, gft_module_status *status)),
+    (bool, module_link, (gft_module module, uint32_t index, gft_module_link *link)),
+
+    // Loads the module's library again, to be swapped in before the next frame as a new build
+    // would be. Main thread.
+    (void, reload, (gft_module module)),
     // Before the next frame, shuts down the module of that name and those that need it, and starts
     // them afresh. With NULL it is every module, and time starts again. Main thread.
     (void, reset, (const char *module)),
     // Ends the run after this frame. If any caller passes false, the exit status is 1.
-    (void, quit, (bool success)),
-    // The modules, each after those that it needs; false past the last. Main thread.
-    (bool, module_at, (uint32_t index, gft_module_info *info)),
-    // A folder of the run's own for files, but not folders, which goes when the run ends.
-    (const char *, run_folder, (void)),
-    // These two give false for a stale module, and past its last link. Main thread.
-    (bool, module_status, (gft_module module, gft_module_status *status)),
-    (bool, module_link, (gft_module module, uint32_t index, gft_module_link *link)),
-    // Loads the module's library again, to be swapped in before the next frame as a new build
-    // would be. Main thread.
-    (void, reload, (gft_module module)));
+    (void, quit, (bool success)));
 
 // Call this from `init` or `attach`, then return. A failed `init` gets no `shutdown`, so it undoes
 // its own work first; the containers in its state are freed for it.

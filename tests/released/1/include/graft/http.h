@@ -5,7 +5,7 @@
 
 #include <graft/json.h>
 
-enum { GFT_HTTP_MOST_BODY = 1 << 20 };
+enum { GFT_HTTP_MAX_BODY = 1 << 20 };
 
 // A GET, a POST, or a message on a WebSocket, which counts as a POST to the socket's path.
 typedef struct gft_http_request {
@@ -18,14 +18,15 @@ typedef struct gft_http_request {
 
 typedef struct gft_http_response {
     int status;         // 200 unless the handler changes it
-    gft_json_text body; // the server frees it
+    gft_json_text body; // JSON, which the server frees
 } gft_http_response;
 
 typedef void (*gft_http_fn)(const gft_http_request *request, gft_http_response *response);
 
 // Main thread.
 GFT_INTERFACE(http, 1,
-    // Answers the path and all below it, such as "/api" and "/api/log". Call from `attach`.
+    // Answers the path and all below it, such as "/api" and "/api/log". Of several routes the longest
+    // counts, and `files` comes before them all. Call from `attach`.
     (void, route, (const char *path, gft_http_fn handler)),
     // Serves the .html, .css, .js and .svg files that lie directly in this folder, with index.html
     // as "/". NULL serves none.

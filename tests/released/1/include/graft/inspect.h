@@ -29,13 +29,14 @@ typedef struct gft_call {
 } gft_call;
 
 typedef struct gft_command {
-    uint32_t size;
+    uint32_t struct_size;
     const char *name;
     const char *summary;
     const gft_type *const *arguments; // &gft_type_of(Arguments)
     bool read_only;                   // it changes nothing, and so needs no token
     bool (*run)(gft_call *call);
 } gft_command;
+GFT_DESCRIPTOR(gft_command, run);
 
 GFT_TAG(gft_no_arguments);
 
@@ -75,6 +76,7 @@ struct gft_sheet {
     // True if it has just been pressed.
     bool (*button)(gft_sheet *sheet, const char *label);
     void (*plot)(gft_sheet *sheet, const char *label, const float *values, uint32_t count);
+    GFT_SPARE(4);
 };
 
 typedef void (*gft_sheet_fn)(gft_sheet *sheet);
@@ -82,7 +84,7 @@ typedef void (*gft_sheet_fn)(gft_sheet *sheet);
 #define gft_sheet_value(sheet, label, Type, address) \
     (sheet)->value(sheet, label, gft_type_of(Type), 1 ? (address) : (Type *)NULL)
 
-GFT_PRINTF(2, 3) static inline void gft_sheet_text(gft_sheet *sheet, const char *format, ...) {
+GFT_PRINTF(2, 3) static inline void gft_sheet_print(gft_sheet *sheet, const char *format, ...) {
     char text[1024];
     va_list arguments;
     va_start(arguments, format);
@@ -91,8 +93,9 @@ GFT_PRINTF(2, 3) static inline void gft_sheet_text(gft_sheet *sheet, const char 
     sheet->text(sheet, text);
 }
 
-// Frames and memory samples are kept in rings of this length: number N is at N % GFT_HISTORY.
-enum { GFT_HISTORY = 600 };
+// Frames and memory samples are kept in rings of this length: number N is at N %
+// GFT_INSPECT_HISTORY.
+enum { GFT_INSPECT_HISTORY = 600 };
 
 // A gft_timing over half a second, in microseconds a frame. With no name it is the module's total.
 GFT_STRUCT(gft_mean_timing,
@@ -128,16 +131,14 @@ GFT_STRUCT(gft_memory_curve,
     (uint64_t, committed), // these three at the last sample
     (uint64_t, peak),
     (uint64_t, budget),
-    (fixed(uint64_t, GFT_HISTORY), live));
-
-GFT_STRUCT(gft_health, (gft_name, name), (double, value), (double, limit));
+    (fixed(uint64_t, GFT_INSPECT_HISTORY), live));
 
 typedef struct gft_memory_history {
     uint64_t count; // ever taken
     const gft_memory_point *points;
     const gft_memory_curve *curves;
     uint32_t curve_count;
-    const gft_health *health; // GFT_HEALTH_FIGURES of them, over the last second
+    const gft_health_figure *health; // GFT_HEALTH_FIGURES of them, over the last second
     GFT_SPARE(2);
 } gft_memory_history;
 
@@ -171,7 +172,7 @@ GFT_INTERFACE(inspect, 1,
     (bool, run, (const char *name, const gft_json_document *document, gft_json_value arguments,
                  gft_json_text *reply, gft_error *error)),
     // False if the panel's module is suspended.
-    (bool, show_panel, (uint32_t index, gft_sheet *view)),
+    (bool, show_panel, (uint32_t index, gft_sheet *sheet)),
 
     // Timings are taken for ten seconds after a call of the first, and memory is sampled for ten
     // minutes after a call of the second.

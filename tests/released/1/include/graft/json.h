@@ -29,16 +29,17 @@ typedef enum gft_json_kind {
 } gft_json_kind;
 
 typedef struct gft_json_reader {
-    uint32_t size;
+    uint32_t struct_size;
     const gft_json_document *document;
     gft_allocator allocator; // for the containers that the document fills
     bool skip_unknown_keys;  // for other people's formats; in ours an unknown key is an error
     gft_handle holder;       // the resource being loaded, if any: it holds the resources named
 } gft_json_reader;
+GFT_DESCRIPTOR(gft_json_reader, holder);
 
 // How the handles of one family are spelt, as text. A null handle is always `null`.
 typedef struct gft_json_codec {
-    uint32_t size;
+    uint32_t struct_size;
     const char *family;
     // The error gives the cause; the place is added for it.
     bool (*read)(const gft_json_reader *reader, const gft_type *type, const char *text,
@@ -46,6 +47,7 @@ typedef struct gft_json_codec {
     // False for a stale handle, which is written as `null`.
     bool (*write)(const gft_type *type, gft_handle handle, char *text, size_t capacity);
 } gft_json_codec;
+GFT_DESCRIPTOR(gft_json_codec, write);
 
 // A document or a writer is for one thread at a time. Types with handles need the main thread.
 GFT_INTERFACE(json, 1,
@@ -73,26 +75,25 @@ GFT_INTERFACE(json, 1,
     (const char *, text, (gft_json_value node)),
 
     // Streams to a temporary file that `finish` moves to `path`, indented. With a NULL path it
-    // streams to standard output, on one line. `key` is NULL outside an object. The calls between
-    // these two accept a NULL writer, and keep their failures for `finish` to report.
+    // streams to standard output, on one line. `key` is NULL outside an object. The calls up to
+    // `finish` accept a NULL writer, and keep their failures for it to report.
     (gft_json_writer *, open_writer, (const char *path, gft_error *error)),
+    // A writer that adds one line to `text`, and fails if that would pass `limit` bytes in all.
+    // NULL if memory ran out.
+    (gft_json_writer *, open_text, (gft_json_text *text, size_t limit)),
     (void, begin_object, (gft_json_writer *writer, const char *key)),
     (void, begin_array, (gft_json_writer *writer, const char *key)),
     (void, end, (gft_json_writer *writer)),
     // Equal values give equal bytes, and every number reads back exactly.
     (void, write, (gft_json_writer *writer, const char *key, const gft_type *type,
                    const void *value)),
+    // As `write`, for one field of a struct. `value` is the field's own address.
+    (void, write_field, (gft_json_writer *writer, const char *key, const gft_field *field,
+                         const void *value)),
     (void, write_text, (gft_json_writer *writer, const char *key, const char *text)),
     (bool, finish, (gft_json_writer *writer, gft_error *error)),
 
     // Call from `attach`.
-    (void, codec, (const gft_json_codec *codec)),
-
-    // A writer that adds one line to `text`, and fails if that would pass `limit` bytes in all.
-    // NULL if memory ran out.
-    (gft_json_writer *, open_text, (gft_json_text *text, size_t limit)),
-    // As `write`, for one field of a struct. `value` is the field's own address.
-    (void, write_field, (gft_json_writer *writer, const char *key, const gft_field *field,
-                         const void *value)));
+    (void, codec, (const gft_json_codec *codec)));
 
 #endif

@@ -18,6 +18,7 @@ typedef struct gft_shader_data {
     const char *source;
     const gft_shader_line *lines; // one for each line of `source`
     uint32_t line_count;
+    GFT_SPARE(2);
 } gft_shader_data;
 
 GFT_RESOURCE(gft_shader, gft_shader_data);
@@ -72,7 +73,7 @@ GFT_STRUCT(gft_material_data,
     (gft_json_value, parameters), // the file's object of them; NULL once it has been read
     (pointer(gft_parameter), parameter_list), // NULL, or ended by one with no name
     (foreign(const void), spare)); // NULL. Materials stand in arrays, so
-                                                             // later keys will go behind this
+                                                             // later keys go behind this
 
 GFT_RESOURCE(gft_material, gft_material_data);
 

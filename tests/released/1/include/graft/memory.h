@@ -5,6 +5,7 @@
 
 #include <graft/allocator.h>
 #include <graft/log.h>
+#include <graft/name.h>
 
 // Heap, frame and pages are for any thread; the others for one thread at a time.
 GFT_ENUM(gft_allocator_kind,
@@ -24,7 +25,7 @@ GFT_ENUM(gft_allocator_kind,
 #define GFT_DOMAIN_FRAME "frame"         // what lasts for a frame or a call
 
 typedef struct gft_allocator_desc {
-    uint32_t size;
+    uint32_t struct_size;
     gft_allocator_kind kind;
     const char *name;
     const char *domain; // NULL is GFT_DOMAIN_GENERAL
@@ -36,6 +37,7 @@ typedef struct gft_allocator_desc {
     bool huge_pages;  // pages: align to 2 MiB, and ask the system for pages of that size
     bool freed_whole; // its blocks are meant to go with it, so they are no leak
 } gft_allocator_desc;
+GFT_DESCRIPTOR(gft_allocator_desc, freed_whole);
 
 // Of an allocator, a domain or a module.
 typedef struct gft_allocator_usage {
@@ -74,11 +76,8 @@ GFT_STRUCT(gft_memory_sample,
 
 enum { GFT_HEALTH_FIGURES = 3 };
 
-typedef struct gft_health_figure {
-    const char *name; // interned
-    double value;
-    double limit; // above which it is worth a look
-} gft_health_figure;
+// Above its limit, a value is worth a look.
+GFT_STRUCT(gft_health_figure, (gft_name, name), (double, value), (double, limit));
 
 typedef void (*gft_object_fn)(void *object);
 typedef struct gft_stock gft_stock;

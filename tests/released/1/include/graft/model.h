@@ -98,6 +98,7 @@ typedef struct gft_model_data {
     const gft_model_scene *scenes;
     uint32_t scene_count; // at least one
     uint32_t default_scene;
+    GFT_SPARE(4);
 } gft_model_data;
 
 GFT_RESOURCE(gft_model, gft_model_data);

@@ -56,7 +56,7 @@ typedef struct gft_module_desc {
     const gft_type_use *types; // up to `types_end`; may hold repeats and empty entries
     const gft_type_use *types_end;
     gft_module *self;
-    gft_outbox **outbox;
+    const gft_main_thread **main_thread;
     gft_data_use state;
     gft_data_use settings;
     gft_lifecycle lifecycle;
@@ -103,11 +103,11 @@ GFT_EXTERN GFT_EXPORT void gft_module_entry(gft_module_desc *desc, size_t size);
         gft_desc.types = GFT_TYPE_LIST_BEGIN; \
         gft_desc.types_end = GFT_TYPE_LIST_END; \
         gft_desc.self = &gft_self; \
-        gft_desc.outbox = &gft_main_outbox; \
+        gft_desc.main_thread = &gft_main; \
         GFT_EACH(GFT_CLAUSE, GFT_THIRD, __VA_ARGS__) \
         memcpy(gft_out, &gft_desc, gft_size < sizeof gft_desc ? gft_size : sizeof gft_desc); \
     } \
-    gft_outbox *gft_main_outbox; \
+    const gft_main_thread *gft_main; \
     gft_module gft_self
 
 // A clause has three parts: (what it defines), (its row in gft_uses), (what it sets in gft_desc).

@@ -45,16 +45,26 @@ GFT_INTERFACE(platform, 1,
     // has since been cut off is a fault, so read files that may be edited with `read_file`.
     (bool, map_file, (const char *path, gft_bytes *bytes, gft_error *error)),
     (void, unmap_file, (gft_bytes bytes)),
+    // If there is such a file.
+    (void, remove_file, (const char *path)),
     // Makes the folder, and any above it that are missing.
     (bool, make_folder, (const char *path, gft_error *error)),
     // Sets the file's time to the present, unless it was modified after `moment`, a value of `now`.
     (void, freshen, (const char *path, uint64_t moment)),
     // What is at the path, following symbolic links.
     (gft_entry_kind, entry_kind, (const char *path)),
+    // A number that stays with a file when it is renamed, and changes when it is saved. 0 if the
+    // path is no file.
+    (uint64_t, fingerprint, (const char *path)),
     // Visits the names in a folder, in byte order. False if it cannot be read.
     (bool, list_folder, (const char *path, gft_entry_fn visit, void *context)),
     // `path` as seen from the working directory. It need not exist.
     (bool, absolute_path, (gft_path *out, const char *path)),
+    // With every symbolic link resolved. False if the path does not exist.
+    (bool, real_path, (gft_path *out, const char *path)),
+    // Where this user's programs keep their data: $XDG_DATA_HOME or ~/.local/share, or %APPDATA%.
+    // It may not exist yet. False if the system names none.
+    (bool, user_folder, (gft_path *out)),
 
     (size_t, page_size, (void)),
     // Zeroed, writable pages, or NULL.
@@ -71,6 +81,10 @@ GFT_INTERFACE(platform, 1,
 
     // Nanoseconds on a clock that never goes back.
     (uint64_t, now, (void)),
+    // Whether to take the AVX2 paths: the processor has it, and the run has not turned it off.
+    (bool, has_avx2, (void)),
+    // Fills up to 256 bytes from the system's source of secrets. False if it has none to give.
+    (bool, random_bytes, (uint8_t *bytes, size_t count)),
 
     // A mutex that is not recursive, or NULL. Hold none while calling into another module.
     (gft_lock *, create_lock, (void)),
@@ -85,6 +99,13 @@ GFT_INTERFACE(platform, 1,
     (void, unlock_read, (gft_rwlock *lock)),
     (void, lock_write, (gft_rwlock *lock)),
     (void, unlock_write, (gft_rwlock *lock)),
+    // A condition variable, or NULL. It is for the threads of a library in a module that is
+    // not_reloadable, since nothing else may be parked in a module's code.
+    (gft_condition *, create_condition, (void)),
+    (void, destroy_condition, (gft_condition *condition)),
+    // Gives up the lock while it waits. It may return without having been woken.
+    (void, wait, (gft_condition *condition, gft_lock *lock)),
+    (void, wake_all, (gft_condition *condition)),
 
     // A lock on a folder, among processes, which goes however its process ends. Without `wait`,
     // NULL means that another has it. Where the system has no such locks, everyone gets it.
@@ -100,32 +121,7 @@ GFT_INTERFACE(platform, 1,
     (size_t, read_process, (gft_process *process, char *text, size_t capacity, bool wait)),
     (bool, process_ended, (gft_process *process, int *status)),
     // Ends it, with all that it started, if it is still running.
-    (void, close_process, (gft_process *process)),
-
-    // Whether to take the AVX2 paths: the processor has it, and the run has not turned it off.
-    (bool, has_avx2, (void)),
-
-    // With every symbolic link resolved. False if the path does not exist.
-    (bool, real_path, (gft_path *out, const char *path)),
-    // A number that stays with a file when it is renamed, and changes when it is saved. 0 if the
-    // path is no file.
-    (uint64_t, fingerprint, (const char *path)),
-
-    // Where this user's programs keep their data: $XDG_DATA_HOME or ~/.local/share, or %APPDATA%.
-    // It may not exist yet. False if the system names none.
-    (bool, user_folder, (gft_path *out)),
-    // If there is such a file.
-    (void, remove_file, (const char *path)),
-    // Fills up to 256 bytes from the system's source of secrets. False if it has none to give.
-    (bool, random_bytes, (uint8_t *bytes, size_t count)),
-
-    // A condition variable, or NULL. It is for the threads of a library in a module that is
-    // not_reloadable, since nothing else may be parked in a module's code.
-    (gft_condition *, create_condition, (void)),
-    (void, destroy_condition, (gft_condition *condition)),
-    // Gives up the lock while it waits. It may return without having been woken.
-    (void, wait, (gft_condition *condition, gft_lock *lock)),
-    (void, wake_all, (gft_condition *condition)));
+    (void, close_process, (gft_process *process)));
 
 static inline gft_bytes gft_file_bytes(gft_file file) {
     return GFT_VALUE(gft_bytes, file.data, file.size);

@@ -15,13 +15,14 @@ GFT_HANDLE(gft_registration);
 enum { GFT_REGISTRATION_FUNCTIONS = 4 };
 
 typedef struct gft_registration_desc {
-    uint32_t size;
+    uint32_t struct_size;
     gft_module provider;  // gft_self
     const gft_type *kind; // the provider's struct
     const char *name;     // unique among the calling module's registrations of this kind
     gft_function functions[GFT_REGISTRATION_FUNCTIONS];
-    bool patient; // its calls may take long, as a loader's do: the watchdog leaves them alone
+    bool patient; // its calls may take long, as a loader's do: the watchdog waits 20 times as long
 } gft_registration_desc;
+GFT_DESCRIPTOR(gft_registration_desc, patient);
 
 // The registrations of one kind, oldest first. Valid until one of that kind is added or goes.
 typedef struct gft_registration_list {

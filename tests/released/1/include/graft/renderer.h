@@ -88,7 +88,8 @@ GFT_STRUCT(gft_render_counts,
     (uint32_t, models),
     (uint32_t, images),
     (uint32_t, programs),
-    (uint32_t, retired)); // GL objects that wait for the GPU to be done with them
+    (uint32_t, retired), // GL objects that wait for the GPU to be done with them
+    (fixed(uint64_t, 8), spare));
 
 GFT_ENUM(gft_gpu_state,
     GFT_GPU_ABSENT,    // nothing has been drawn with it, or it is of a kind that has no copy there
@@ -117,7 +118,7 @@ GFT_INTERFACE(renderer, 1,
     // Shows lines of text over the picture, in place of the last text on that topic. NULL clears
     // the topic. Both are copied, the text up to 4,095 bytes.
     (void, banner, (const char *topic, const char *text)),
-    (void, counts, (gft_render_counts *counts)),
+    (gft_render_counts, counts, (void)),
     (gft_gpu_copy, gpu_copy, (gft_handle resource)),
     // These two are cheap enough for every frame. They change what is drawn until the resource is
     // next loaded, and leave its data as it is. The mesh's `material` and `bounds` are not read.

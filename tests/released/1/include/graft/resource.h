@@ -55,7 +55,8 @@ GFT_STRUCT(gft_resource_record,
     (gft_name, loader),
     (gft_name, error), // empty if it went well
     (uint64_t, frame),
-    (float, seconds));
+    (float, seconds),
+    (foreign(const void), spare)); // NULL; later members will go behind it
 
 enum { GFT_RESOURCE_HISTORY = 200 };
 
@@ -93,7 +94,7 @@ typedef struct gft_load {
 typedef bool (*gft_load_fn)(gft_load *load);
 
 typedef struct gft_loader {
-    uint32_t size;
+    uint32_t struct_size;
     const char *name;
     const gft_type *type;   // of the handles it serves: gft_type_of(gft_image)
     const char *extensions; // separated by spaces: ".jpg .jpeg"
@@ -107,6 +108,7 @@ typedef struct gft_loader {
     // One loader of each type has it.
     gft_load_fn placeholder;
 } gft_loader;
+GFT_DESCRIPTOR(gft_loader, placeholder);
 
 // Judges freshly loaded data before it replaces the old, as the renderer does by compiling a
 // shader. If every verifier passes it, `data` is what `get` returns from then on. A new verifier
@@ -124,7 +126,7 @@ GFT_INTERFACE(resource, 1,
     // into the cache, or is cancelled if it is still loading.
     (void, release, (gft_handle resource)),
     // The data, valid until the frame ends; or the type's placeholder, also for a null handle.
-    // NULL only if no module in the run loads this type.
+    // NULL only if no loader in the run has a placeholder for this type.
     (const void *, get, (const gft_type *type, gft_handle resource)),
     (gft_resource_info, info, (gft_handle resource)),
     // The resource after `previous` (null to begin), in no particular order; null at the end.
@@ -138,9 +140,9 @@ GFT_INTERFACE(resource, 1,
     // On failure the error names the file. `found`, which may be NULL, gets its path as in `path`.
     (bool, read, (gft_load *load, const char *path, gft_bytes *bytes, gft_name *found,
                   gft_error *error)),
-    // Only from `load`. Loads another resource, which this one holds. If that fails, this one gets a warning.
-    // Null, also with a warning, if the path is refused or would close a cycle.
-    (gft_handle, depend, (gft_load *load, const gft_type *type, const char *path)),
+    // Only from `load`. Loads another resource, which this one holds. If that fails, this one gets a
+    // warning. Null, with the error also as a warning, if the path is refused or would close a cycle.
+    (gft_handle, depend, (gft_load *load, const gft_type *type, const char *path, gft_error *error)),
     // The same for a file within the file, such as a GLB's image. It is named "PATH#label".
     (gft_handle, embed, (gft_load *load, const gft_type *type, const char *label, gft_bytes bytes)),
     (void, warn, (gft_load *load, const char *message)),
@@ -172,7 +174,8 @@ static inline bool gft_resource_has_loaded(gft_handle resource) {
 }
 
 // Declares the handle type of a kind of resource, with `Type_load(path)`, `Type_request(path)` and
-// `Type_get(handle)`.
+// `Type_get(handle)`. Any module's loader may allocate a `Data`, so it can grow only into spare
+// words.
 #define GFT_RESOURCE(Type, Data) \
     GFT_HANDLE_OF(Type, "resource"); \
     GFT_UNUSED static inline Type Type##_load(const char *path) { \

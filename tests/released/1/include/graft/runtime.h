@@ -24,7 +24,7 @@ typedef void (*gft_log_fn)(gft_log_level level, const char *module, const char *
                            void *context);
 
 typedef struct gft_runtime_desc {
-    uint32_t size;
+    uint32_t struct_size;
     // A built-in set's name, a set file, or a folder that holds graft.json. NULL is no set at all.
     const char *set;
     // Settings that override the set's, each "module.key=value". The value is JSON, or else text.
@@ -48,6 +48,7 @@ typedef struct gft_runtime_desc {
     // set's tools; if none lists it, in `set`, with providers of all that it needs.
     const char *library;
 } gft_runtime_desc;
+GFT_DESCRIPTOR(gft_runtime_desc, library);
 
 // Loads the set's modules and starts them. On failure, those that had started are stopped again.
 GFT_RUNTIME_API gft_runtime *gft_runtime_create(const gft_runtime_desc *desc, gft_error *error);
@@ -104,14 +105,18 @@ GFT_RUNTIME_API bool gft_runtime_read_settings(gft_runtime *runtime, const char 
                                                void *value, gft_path *set_file, gft_error *error);
 
 typedef struct gft_bundle_desc {
-    uint32_t size;
+    uint32_t struct_size;
     const char *set;    // as in gft_runtime_desc
     const char *folder; // new, empty, or an earlier bundle
     const char *name;   // of its program; NULL for the set's name
     // If given, modules that the set has in the first folder are taken from the second instead.
     const char *everyday_build;
     const char *optimised_build;
+    // A built-in set that extends none. If `set` has all of its modules, the bundle gets it too,
+    // and its tools start only in a run that names it as gft_runtime_desc's `extra_set`.
+    const char *extra_set;
 } gft_bundle_desc;
+GFT_DESCRIPTOR(gft_bundle_desc, extra_set);
 
 // Writes a folder that runs the set without Graft, and gives its program's path. It builds nothing.
 GFT_RUNTIME_API bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *desc,

@@ -1,4 +1,4 @@
-// Sounds: WAV files as samples in memory.
+// Sounds as samples in memory. The sound module loads WAV, and the audio module adds other formats.
 #ifndef GRAFT_SOUND_H
 #define GRAFT_SOUND_H
 
@@ -9,6 +9,7 @@ typedef struct gft_sound_data {
     uint32_t frames;
     uint32_t channels;
     uint32_t rate; // frames a second
+    GFT_SPARE(2);
 } gft_sound_data;
 
 GFT_RESOURCE(gft_sound, gft_sound_data);

@@ -30,14 +30,20 @@ struct gft_stock {
 
 #define gft_stock_take(stock) gft_stock_take_at(stock, GFT_SITE)
 
+// With one store of `next` for all paths, a loop keeps it in a register.
 GFT_INLINE void *gft_stock_take_at(gft_stock *stock, const char *site) {
-    uint8_t *const next = stock->next;
+    uint8_t *next = stock->next;
+    void *block = next;
     if (next != stock->end) {
-        stock->next = next + ((stock->size + 15) & ~(size_t)15);
-        return next;
+        next += (stock->size + 15) & ~(size_t)15;
+    } else if (GFT_LIKELY(stock->count > 0)) {
+        block = stock->blocks[--stock->count];
+    } else {
+        block = gft_memory->refill_stock(stock, site);
+        next = stock->next;
     }
-    return GFT_LIKELY(stock->count > 0) ? stock->blocks[--stock->count]
-                                        : gft_memory->refill_stock(stock, site);
+    stock->next = next;
+    return block;
 }
 
 // `block` is not NULL.

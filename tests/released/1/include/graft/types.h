@@ -10,7 +10,7 @@ typedef void (*gft_values_fn)(const gft_type *type, const void *values, size_t c
 // A module that keeps values of other modules' types, as the ECS does, registers one of these.
 // Its calls come between frames, on the main thread.
 typedef struct gft_store {
-    uint32_t size;
+    uint32_t struct_size;
     const char *name;
     // A reload replaces `from` with `to`, which has the same name. Convert any values of that name
     // and layout into fresh memory and use those from now on, but keep the old ones until `settle`.
@@ -22,6 +22,7 @@ typedef struct gft_store {
     // into a library that has been replaced can be warned of.
     void (*each)(const gft_type *type, gft_values_fn visit, void *context);
 } gft_store;
+GFT_DESCRIPTOR(gft_store, each);
 
 typedef void (*gft_handle_fn)(const gft_type *type, gft_handle *handle, void *context);
 

@@ -29,7 +29,7 @@ GFT_STRUCT(gft_ui_theme,
 
 // Zero means the default.
 typedef struct gft_ui_panel {
-    uint32_t size;
+    uint32_t struct_size;
     const char *title;
     // This point of the panel lies on the same point of the screen, moved by `offset`: {0, 0} is
     // the top left, and {1, 1} the bottom right.
@@ -45,6 +45,7 @@ typedef struct gft_ui_panel {
     bool bare;       // it has no background, and takes the mouse only on its controls
     bool tool;       // it is not the game's: it has its own focus, and its input is not recorded
 } gft_ui_panel;
+GFT_DESCRIPTOR(gft_ui_panel, tool);
 
 typedef struct gft_ui_column {
     const char *title;
@@ -55,7 +56,7 @@ typedef struct gft_ui_column {
 
 // Zero means the default.
 typedef struct gft_ui_table {
-    uint32_t size;
+    uint32_t struct_size;
     const gft_ui_column *columns; // one with no title
     uint32_t column_count;
     uint32_t rows;
@@ -64,6 +65,7 @@ typedef struct gft_ui_table {
     bool follow_end;       // new rows scroll into view while the last one is in view
     bool reveal;           // the selected row scrolls into view
 } gft_ui_table;
+GFT_DESCRIPTOR(gft_ui_table, reveal);
 
 // The rows that are in view: from `first` up to, not including, `end`.
 typedef struct gft_ui_rows {
