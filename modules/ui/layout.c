@@ -53,11 +53,12 @@ static void scroll_to(ui_scroll *scroll, double offset, float height) {
     scroll->offset = scroll->offset > 0 ? scroll->offset : 0;
 }
 
-bool ui_open_region(const ui_scroll *scroll, gft_rect view, float indent) {
-    if (ui->depth == GFT_UI_MAX_DEPTH) {
-        ui_complain("tables are nested too deeply, or an `end_table` is missing");
-        return false;
-    }
+static void add_id(uint64_t id) {
+    ui->ids[ui->id_depth + 1] = gft_hash_add(ui->ids[ui->id_depth], id);
+    ui->id_depth++;
+}
+
+void ui_open_region(const ui_scroll *scroll, gft_rect view, float indent) {
     const uint32_t index = (uint32_t)(scroll - ui->scrolls.items);
     scroll_to(&ui->scrolls.items[index], scroll->offset, view.height);
     const gft_rect clip = ui->depth ? gft_rect_overlap(view, ui_current()->clip) : view;
@@ -71,9 +72,8 @@ bool ui_open_region(const ui_scroll *scroll, gft_rect view, float indent) {
                     .indent = indent,
                     .bar = scroll->content > view.height + 0.5 ? ui_em(0.5f) : 0,
                     .id_depth = ui->id_depth};
-    ui_push_id(scroll->id);
+    add_id(scroll->id);
     ui_set_clip(clip);
-    return true;
 }
 
 static void run_scroll_bar(ui_scroll *scroll, gft_rect view) {
@@ -147,7 +147,7 @@ void ui_row(uint32_t count, const float *widths) {
         return;
     }
     if (count > GFT_UI_MAX_COLUMNS) {
-        ui_complain("a row has more cells than GFT_UI_MAX_COLUMNS");
+        ui_complain("a row or a table has more than 16 columns; the rest go below");
         count = GFT_UI_MAX_COLUMNS;
     }
     ui_end_row();
@@ -193,16 +193,20 @@ gft_rect ui_place(float height) {
 }
 
 void ui_push_id(uint64_t id) {
-    if (ui->id_depth + 2 >= GFT_COUNT(ui->ids)) {
-        ui_complain("ids are nested too deeply, or a `pop_id` is missing");
-        return;
+    if (!ui->depth) {
+        ui_complain("`push_id` has no effect outside a panel");
+    } else if (ui->id_depth - ui->depth < GFT_UI_MAX_IDS) {
+        add_id(id);
+    } else {
+        ui_complain("ids are nested more than 64 deep, or a `pop_id` is missing");
+        ui_current()->excess_ids++;
     }
-    ui->ids[ui->id_depth + 1] = gft_hash_add(ui->ids[ui->id_depth], id);
-    ui->id_depth++;
 }
 
 void ui_pop_id(void) {
-    if (ui->depth && ui->id_depth > ui_current()->id_depth + 1) {
+    if (ui->depth && ui_current()->excess_ids) {
+        ui_current()->excess_ids--;
+    } else if (ui->depth && ui->id_depth > ui_current()->id_depth + 1) {
         ui->id_depth--;
     }
 }

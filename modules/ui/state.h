@@ -10,6 +10,9 @@
 #include <graft/module.h>
 #include <graft/ui.h>
 
+// The calling module's, one for each region, and those that are pushed.
+enum { UI_IDS = 1 + GFT_UI_MAX_DEPTH + GFT_UI_MAX_IDS };
+
 // What a key or a click asks for. A frame carries out one, and any edits that came before it.
 GFT_ENUM(ui_verb,
     UI_NOTHING, UI_LEFT, UI_RIGHT, UI_UP, UI_DOWN, UI_NEXT, UI_PREVIOUS, UI_CONFIRM, UI_CANCEL,
@@ -50,7 +53,9 @@ GFT_STRUCT(ui_region,
     (float, cell_x),
     (float, tallest),
     (uint64_t, row), // of a table: the one being filled
-    (uint32_t, id_depth));
+    (uint32_t, id_depth),
+    (uint32_t, excess_ids),     // these two: begun within it past a limit, and yet to be ended
+    (uint32_t, excess_tables));
 
 GFT_STRUCT(ui_editor,
     (uint64_t, id), // of the field that has the keyboard
@@ -103,7 +108,7 @@ GFT_STRUCT(ui_side,
     (gft_vec2, local_pointer),
     (fixed(ui_region, GFT_UI_MAX_DEPTH), regions),
     (uint32_t, depth),
-    (fixed(uint64_t, 64), ids),
+    (fixed(uint64_t, UI_IDS), ids),
     (uint32_t, id_depth),
     (gft_plane, outer_plane), // these four: the caller's pen
     (int, outer_layer),
@@ -158,8 +163,8 @@ static inline ui_region *ui_current(void) {
     return &ui->regions[ui->depth - 1];
 }
 ui_scroll *ui_scroll_of(uint64_t id);
-// False if regions are nested too deeply.
-bool ui_open_region(const ui_scroll *scroll, gft_rect view, float indent);
+// There must be fewer than GFT_UI_MAX_DEPTH open.
+void ui_open_region(const ui_scroll *scroll, gft_rect view, float indent);
 // `content` is its whole height.
 void ui_close_region(double content);
 void ui_set_clip(gft_rect clip);

@@ -76,10 +76,25 @@ static void paint_rows(const gft_ui_table *table, gft_ui_rows rows) {
     }
 }
 
+// NULL if the table cannot be shown. Its `end_table` then closes nothing.
+static ui_scroll *admit_table(const char *name) {
+    if (!ui_in_panel()) {
+        return NULL;
+    }
+    const bool too_deep = ui->depth == GFT_UI_MAX_DEPTH;
+    ui_scroll *scroll = too_deep ? NULL : ui_scroll_of(ui_id(name));
+    if (!scroll) {
+        ui_complain(too_deep ? "tables are nested more than 15 deep, or an `end_table` is missing"
+                             : "out of memory");
+        ui_current()->excess_tables++;
+    }
+    return scroll;
+}
+
 gft_ui_rows ui_begin_table(const char *name, const gft_ui_table *given) {
     gft_ui_table table;
     gft_desc_copy(gft_ui_table, &table, given);
-    ui_scroll *scroll = ui_in_panel() ? ui_scroll_of(ui_id(name)) : NULL;
+    ui_scroll *scroll = admit_table(name);
     if (!scroll) {
         return (gft_ui_rows){0};
     }
@@ -100,9 +115,7 @@ gft_ui_rows ui_begin_table(const char *name, const gft_ui_table *given) {
     ui_touch touch;
     gft_ui_rows rows = {.chosen = run_rows(&table, scroll, view, &touch)};
     ui_paint_control(view, theme->well, touch);
-    if (!ui_open_region(scroll, view, UI_GAP)) {
-        return rows;
-    }
+    ui_open_region(scroll, view, UI_GAP);
     const double end = (scroll->offset + view.height) / ROW_HEIGHT + 1;
     rows.first = (uint32_t)(scroll->offset / ROW_HEIGHT);
     rows.end = end < table.rows ? (uint32_t)end : table.rows;
@@ -119,7 +132,9 @@ gft_ui_rows ui_begin_table(const char *name, const gft_ui_table *given) {
 }
 
 void ui_end_table(void) {
-    if (ui->depth > 1) {
+    if (ui->depth && ui_current()->excess_tables) {
+        ui_current()->excess_tables--;
+    } else if (ui->depth > 1) {
         ui_close_region(ui->scrolls.items[ui_current()->scroll].content);
     }
 }

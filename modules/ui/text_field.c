@@ -154,6 +154,8 @@ gft_ui_edit ui_text_field(const char *label, char *text, size_t capacity) {
     const bool by_key = ui->verb == UI_CONFIRM || ui->verb == UI_NEXT;
     if (e->id == id) {
         result = edit(e, touch, text, capacity < sizeof e->text ? capacity : sizeof e->text);
+    } else if (touch.focused && (by_key || touch.held) && strlen(text) >= sizeof e->text) {
+        ui_complain("a text of more than 1,023 bytes cannot be edited in a text field");
     } else if (touch.focused && (by_key || touch.held)) {
         ui->wants_keyboard = id; // the field that has it may still have to give its text back
         ui->wants_all_selected = by_key;

@@ -51,8 +51,15 @@ static void widgets(void) {
     gft_ui->plot("plot", (const float[]){1, NAN, 3, INFINITY}, 4, 0, 0, 0);
 }
 
+// Fills a panel of its own, in place of the form.
+static void (*fill)(void);
+
 static void update(void) {
-    if (!form->closed && gft_ui->begin("form", &(gft_ui_panel){.menu = form->menu})) {
+    if (fill && gft_ui->begin("other", &(gft_ui_panel){.height = 600, .menu = true})) {
+        fill();
+        gft_ui->end();
+    }
+    if (!fill && !form->closed && gft_ui->begin("form", &(gft_ui_panel){.menu = form->menu})) {
         widgets();
         form->clicks += form->has_twin && gft_ui->button("Go");
         gft_ui->end();
@@ -65,6 +72,7 @@ static void update(void) {
 }
 
 static void start(bool menu) {
+    fill = NULL;
     engine_start_with(SET, (gft_options){.width = 800, .height = 720});
     form->menu = menu;
     engine_step(3);
@@ -220,6 +228,123 @@ TEST(a_key_uses_one_of_two_widgets_with_the_same_label_and_that_is_an_error) {
     assert_int_equal(count_of(engine_log(), "two widgets of a panel have one label"), 1);
 }
 
+static uint32_t how_many;
+static gft_rect places[GFT_UI_MAX_COLUMNS + 1];
+
+static void start_filling(void (*with)(void), uint32_t count) {
+    start(true);
+    fill = with;
+    how_many = count;
+    engine_step(3);
+}
+
+static void go_past_the_limit(const char *complaint) {
+    assert_string_equal(engine_log(), "");
+    how_many++;
+    engine_step(3);
+    assert_int_equal(count_of(engine_log(), complaint), 1);
+    assert_int_equal(count_of(engine_log(), "\n"), 1);
+}
+
+static void take_places(void) {
+    for (uint32_t i = 0; i < how_many; i++) {
+        places[i] = gft_ui->place(0);
+    }
+}
+
+static void wide_row(void) {
+    gft_ui->row(how_many, NULL);
+    take_places();
+}
+
+static void wide_table(void) {
+    const gft_ui_column columns[GFT_UI_MAX_COLUMNS + 1] = {{.title = "first"}};
+    gft_ui->begin_table("wide",
+                        &(gft_ui_table){.columns = columns, .column_count = how_many, .rows = 2});
+    take_places();
+    gft_ui->end_table();
+}
+
+static void check_columns(void (*with)(void)) {
+    start_filling(with, GFT_UI_MAX_COLUMNS);
+    go_past_the_limit("more than 16 columns");
+    assert_near(places[GFT_UI_MAX_COLUMNS - 1].y, places[0].y, 0);
+    assert_true(places[GFT_UI_MAX_COLUMNS].y > places[0].y);
+}
+
+TEST(a_cell_too_many_in_a_row_goes_below) {
+    check_columns(wide_row);
+}
+
+TEST(a_column_too_many_in_a_table_goes_below) {
+    check_columns(wide_table);
+}
+
+// Each table has two rows: the next table, and then a place.
+static void nested_tables(void) {
+    for (uint32_t i = 0; i < how_many; i++) {
+        const gft_ui_rows rows = gft_ui->begin_table("nested", &(gft_ui_table){.rows = 2});
+        form->rows_made = rows.end - rows.first;
+    }
+    for (uint32_t i = how_many; i-- > 0;) {
+        places[i] = gft_ui->place(0);
+        gft_ui->end_table();
+    }
+}
+
+TEST(a_table_nested_too_deeply_has_no_rows_and_its_end_closes_no_other) {
+    start_filling(nested_tables, GFT_UI_MAX_DEPTH - 1);
+    assert_true(form->rows_made > 0);
+    const gft_rect in_outermost = places[0];
+    go_past_the_limit("tables are nested more than 15 deep");
+    assert_int_equal(form->rows_made, 0);
+    assert_memory_equal(&places[0], &in_outermost, sizeof in_outermost);
+}
+
+// The first button is within the first id, and the second is outside them all.
+static void nested_ids(void) {
+    for (uint32_t i = 0; i < how_many; i++) {
+        gft_ui->push_id(i);
+    }
+    for (uint32_t i = 1; i < how_many; i++) {
+        gft_ui->pop_id();
+    }
+    form->clicks += gft_ui->button("Go");
+    gft_ui->pop_id();
+    form->entries += gft_ui->button("Go");
+}
+
+TEST(an_id_too_many_is_passed_over_and_so_is_its_pop) {
+    start_filling(nested_ids, GFT_UI_MAX_IDS);
+    go_past_the_limit("ids are nested more than 64 deep");
+    press(GFT_KEY_DOWN, 1);
+    press(GFT_KEY_ENTER, 1);
+    assert_int_equal(form->clicks, 0);
+    assert_int_equal(form->entries, 1);
+}
+
+static char essay[2 * GFT_UI_MAX_TEXT];
+
+static void long_field(void) {
+    gft_ui->text_field("##essay", essay, sizeof essay);
+}
+
+TEST(a_field_is_full_at_its_limit_and_leaves_a_longer_text_alone) {
+    memset(essay, 'a', GFT_UI_MAX_TEXT - 2);
+    start_filling(long_field, 0);
+    press(GFT_KEY_ENTER, 1);
+    press(GFT_KEY_END, 1);
+    type_text("bc");
+    press(GFT_KEY_ENTER, 1);
+    assert_string_equal(essay + GFT_UI_MAX_TEXT - 3, "ab");
+    assert_string_equal(engine_log(), "");
+    essay[GFT_UI_MAX_TEXT - 1] = 'z';
+    press(GFT_KEY_ENTER, 1);
+    assert_false(gft_ui->has_keyboard());
+    assert_string_equal(essay + GFT_UI_MAX_TEXT - 3, "abz");
+    assert_contains(engine_log(), "a text of more than 1,023 bytes cannot be edited");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(the_mouse_uses_each_widget_and_the_game_sees_none_of_it),
@@ -231,6 +356,11 @@ int main(void) {
         WITH_ENGINE(a_panel_outside_the_update_is_an_error),
         WITH_ENGINE(keys_in_the_frame_after_a_menu_closes_are_the_games),
         WITH_ENGINE(a_key_uses_one_of_two_widgets_with_the_same_label_and_that_is_an_error),
+        WITH_ENGINE(a_cell_too_many_in_a_row_goes_below),
+        WITH_ENGINE(a_column_too_many_in_a_table_goes_below),
+        WITH_ENGINE(a_table_nested_too_deeply_has_no_rows_and_its_end_closes_no_other),
+        WITH_ENGINE(an_id_too_many_is_passed_over_and_so_is_its_pop),
+        WITH_ENGINE(a_field_is_full_at_its_limit_and_leaves_a_longer_text_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
