@@ -1,5 +1,6 @@
 // The two games, played to their ends by the recordings in tests/fixtures/replays.
 // Labels: needs-audio needs-renderer needs-font
+#include "support/compile.h"
 #include "support/picture.h"
 #include "support/process.h"
 
@@ -41,6 +42,28 @@ TEST(breakout_is_lost_and_then_won_and_keeps_the_best_score) {
     assert_contains(sandbox_read("played.json"), "\"text\": \"1395\"");
 }
 
+// As when the mouse sweeps the paddle onto a falling ball.
+TEST(a_ball_that_is_within_the_paddle_bounces_off_it) {
+    compile("meddler", CODE(
+        GFT_STRUCT(Ball, (gft_vec2, heading), (float, speed));
+        static void init(void) {
+            const gft_entity ball = gft_scene->find("ball");
+            gft_get(ball, gft_transform)->position = (gft_vec3){640, 660, 0};
+            gft_set(ball, Ball, {0, 1}, 100);
+            gft_frame->set_paused(false);
+        }
+        static void shutdown(void) {
+            const gft_vec3 at = gft_read(gft_scene->find("ball"), gft_transform)->position;
+            gft_log_info("it is %s, at a depth of %g.", at.y < 640 ? "above" : "below", at.z);
+        }
+        GFT_MODULE(meddler, uses(ecs), uses(scene), uses(frame), init, shutdown);));
+    sandbox_write_json("graft.json",
+                       "{'extends': 'breakout', 'remove': ['window', 'renderer'], 'modules':"
+                       " ['counter', 'meddler'], 'settings': {'storage': {'folder': 'mine'}}}");
+    assert_contains(run_ok(GRAFT, "run", "graft.json", "--headless", "--frames", "20").err,
+                    "it is above, at a depth of 0.");
+}
+
 TEST(the_arena_is_lost_and_then_saved_continued_and_won) {
     assert_contains(replay("arena", "2", "replayed.json"),
                     "lost with 349 points\n[arena] continued in wave 1 with 66 points\n"
@@ -78,6 +101,7 @@ int main(void) {
     picture_limit_driver();
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(breakout_is_lost_and_then_won_and_keeps_the_best_score),
+        WITH_PROCESSES(a_ball_that_is_within_the_paddle_bounces_off_it),
         WITH_PROCESSES(the_arena_is_lost_and_then_saved_continued_and_won),
         WITH_PROCESSES(with_no_sound_device_a_game_runs_silently_with_a_notice),
         WITH_PROCESSES(a_best_score_is_kept_when_the_run_ends_in_the_middle_of_a_game),
