@@ -24,18 +24,28 @@ static bool covers(const gft_sprite *sprite, const gft_affine *place, gft_vec2 p
     return gft_rect_contains(extent_of(sprite), gft_vec2_make(local.x, local.y));
 }
 
+// Of two sprites on one layer, the draw module puts the one with the higher of these in front.
+static uint64_t rank_of(const gft_sprite *sprite, gft_entity entity) {
+    return (uint64_t)sprite->image.index << 32 | entity.index;
+}
+
 static gft_entity pick_sprite(gft_vec2 pixel) {
     const gft_term terms[] = {GFT_TERM(READ, gft_sprite), GFT_TERM(READ, gft_world_transform)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
     gft_entity front = {0};
     int layer = 0;
+    uint64_t rank = 0;
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         const gft_sprite *sprites = gft_column(&block, gft_sprite, 0);
         const gft_world_transform *places = gft_column(&block, gft_world_transform, 1);
         for (uint32_t i = 0; i < block.count; i++) {
-            if ((gft_is_null(front) || sprites[i].layer >= layer) &&
+            const uint64_t own = rank_of(&sprites[i], block.entities[i]);
+            const bool is_nearer =
+                sprites[i].layer == layer ? own > rank : sprites[i].layer > layer;
+            if ((gft_is_null(front) || is_nearer) &&
                 covers(&sprites[i], &places[i].matrix, pixel)) {
                 front = block.entities[i];
+                rank = own;
                 layer = sprites[i].layer;
             }
         }

@@ -150,6 +150,17 @@ TEST(sprites_of_one_image_are_one_draw) {
     assert_int_equal(counts.quad_draws, 2);
 }
 
+TEST(on_one_layer_sprites_are_ordered_by_image_and_then_by_entity) {
+    picture_write("dot.png", 1, 1, (const uint32_t[]){RED});
+    start_stage();
+    const gft_entity first = add_sprite((gft_image){0}, 100, 100, 40);
+    gft_get(add_sprite((gft_image){0}, 100, 100, 40), gft_sprite)->tint = gft_color_hex(BLUE);
+    gft_add(first, gft_flipbook); // which moves its row behind the other's
+    assert_pixel(shoot(), 0.5, 0.5, BLUE);
+    gft_get(first, gft_sprite)->image = gft_image_load("dot.png");
+    assert_pixel(shoot(), 0.5, 0.5, RED);
+}
+
 TEST(a_canvas_is_scaled_centred_and_scrolled) {
     start_stage();
     gft_canvas *canvas = gft_add(gft_scene->spawn(NULL), gft_canvas);
@@ -302,6 +313,7 @@ int main(void) {
         WITH_ENGINE(a_flipbook_walks_an_atlas_and_no_neighbour_bleeds_in),
         WITH_ENGINE(clear_pixels_leave_no_dark_or_coloured_fringe),
         WITH_ENGINE(sprites_of_one_image_are_one_draw),
+        WITH_ENGINE(on_one_layer_sprites_are_ordered_by_image_and_then_by_entity),
         WITH_ENGINE(a_canvas_is_scaled_centred_and_scrolled),
         WITH_ENGINE(text_in_the_built_in_font_is_measured_aligned_and_wrapped),
         WITH_ENGINE(text_in_a_loaded_font_is_too),

@@ -314,6 +314,24 @@ TEST(a_click_in_the_scene_picks_a_model_or_a_sprite) {
     assert_contains(screen_text(), "Choose an entity");
 }
 
+// tests/unit/draw_test.c shows that these are the ones that are drawn in front.
+TEST(a_click_picks_the_front_one_of_sprites_on_a_layer) {
+    open_at("Entities");
+    const gft_entity flag = gft_scene->find("flag"), badge = gft_scene->spawn("badge");
+    *gft_get(badge, gft_transform) = *gft_read(flag, gft_transform);
+    gft_add(badge, gft_sprite)->size = (gft_vec2){40, 40};
+    REQUIRE(badge.index > flag.index);
+    gft_add(flag, gft_flipbook); // which moves its row behind the other's
+    engine_step(1);
+    click_at((gft_vec2){910, 310});
+    assert_contains(screen_text(), "|badge ");
+    gft_remove(flag, gft_flipbook);
+    gft_add(badge, gft_flipbook);
+    gft_get(flag, gft_sprite)->image = gft_image_load("textures/planet.png");
+    click_at((gft_vec2){910, 310});
+    assert_contains(screen_text(), "|flag ");
+}
+
 TEST(a_large_world_is_paged_and_searched) {
     open_at("Entities");
     reply_to("hatch", "{'count': 50000}");
@@ -393,6 +411,7 @@ int main(void) {
         WITH_ENGINE(the_game_is_paused_and_stepped),
         WITH_ENGINE(every_kind_of_field_is_edited),
         WITH_ENGINE(a_click_in_the_scene_picks_a_model_or_a_sprite),
+        WITH_ENGINE(a_click_picks_the_front_one_of_sprites_on_a_layer),
         WITH_ENGINE(a_large_world_is_paged_and_searched),
         WITH_ENGINE(a_modules_reloads_faults_and_state_are_shown),
         WITH_ENGINE(resources_and_their_failures_are_listed),
