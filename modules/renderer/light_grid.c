@@ -19,6 +19,7 @@ typedef struct binning {
     light_grid grid;
     GFT_ARRAY(uint32_t) links;
     uint32_t limit;
+    bool is_full; // a light was left out of some cells, for the limit
 } binning;
 
 // Cells from `begin` up to, not including, `end`.
@@ -33,7 +34,8 @@ static void add_to_cells(binning *bins, span columns, span rows, uint32_t slice,
     uint32_t count = bins->links.count;
     const uint32_t most = count + (columns.end - columns.begin) * (rows.end - rows.begin);
     if (most > bins->limit || !gft_array_reserve(&bins->links, most)) {
-        bins->grid.complete = false;
+        bins->is_full |= most > bins->limit;
+        bins->grid.complete &= most > bins->limit;
         return;
     }
     uint32_t *links = bins->links.items;
@@ -179,6 +181,19 @@ static bool is_seen(const gft_view *from, const lamp *light) {
     return light->radius == 0 || gft_view_sees(from, bounds);
 }
 
+// Once for each spell of frames in which there are too many.
+static void report_crowd(uint32_t count, uint32_t pairs) {
+    const bool is_new = !renderer->crowded_until || renderer->frame > renderer->crowded_until;
+    renderer->crowded_until = renderer->frame + 1;
+    if (is_new && count > MAX_LIGHTS) {
+        gft_log_error("%u lights are in sight, and only %d of them shine", count, MAX_LIGHTS);
+    } else if (is_new) {
+        gft_log_error("some light is missing: the lamps reach more than %u cells of the view "
+                      "between them; shorten their ranges",
+                      pairs);
+    }
+}
+
 light_grid light_grid_build(const lighting *light, const gft_view *from) {
     binning bins = {.from = from,
                     .grid = {.complete = true},
@@ -198,11 +213,13 @@ light_grid light_grid_build(const lighting *light, const gft_view *from) {
         count += is_seen(from, seen[count]);
     }
     renderer->counting.lights += count;
-    bins.grid.complete = count <= MAX_LIGHTS;
     bins.grid.features = FEATURE_LIGHTS | (light->has_spots ? FEATURE_SPOTS : 0u);
     if (settings->bin_lights || count > MAX_UNBINNED) {
-        return bin(&bins, seen, bins.grid.complete ? count : MAX_LIGHTS) ? bins.grid
-                                                                         : (light_grid){0};
+        const bool binned = bin(&bins, seen, count < MAX_LIGHTS ? count : MAX_LIGHTS);
+        if (count > MAX_LIGHTS || bins.is_full) {
+            report_crowd(count, bins.limit);
+        }
+        return binned ? bins.grid : (light_grid){0};
     }
     const GLuint buffer = send_lights(seen, count, MAX_UNBINNED);
     glBindBufferBase(GL_UNIFORM_BUFFER, BINDING_LIGHTS, buffer);

@@ -8,7 +8,7 @@ typedef struct light_grid {
     uint32_t features; // that its readers need; none if it could not be made
     float start;       // `(depth - start) * scale` runs from 0 to 1 through the slices
     float scale;
-    bool complete; // false if memory or room in the grid ran out
+    bool complete; // false if memory ran out
 } light_grid;
 
 // Binds what the shaders read.

@@ -106,7 +106,7 @@ static void render(void) {
         target_present();
         if (!complete && !renderer->starved) {
             gft_log_error("part of the picture is missing: memory ran out, or there are more "
-                          "lights or objects than docs/rendering.md allows");
+                          "objects than docs/rendering.md allows");
         }
         renderer->starved = !complete;
     }

@@ -222,6 +222,7 @@ GFT_STATE(renderer_state, renderer,
     (uint32_t, max_side),   // of any other
     (int, max_samples),
     (bool, software), // the driver draws with the CPU
+    (uint64_t, crowded_until), // the frame after the last that had too many lights
     (bool, starved),  // memory ran out in the last frame
     (gft_render_counts, counting),
     (gft_render_counts, counted));

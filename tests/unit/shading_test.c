@@ -152,6 +152,47 @@ TEST(binned_lights_equal_unbinned) {
     }
 }
 
+static gft_entity add_red_lamp(float x, float range) {
+    return add_light((gft_vec3){x, 0, 0.1f},
+                     (gft_light){.color = {1, 0, 0, 1}, .intensity = 0.01f, .range = range});
+}
+
+TEST(the_4095th_light_in_sight_shines_and_the_next_is_reported) {
+    start_stage();
+    add_wall();
+    add_red_lamp(100, 0.5f);
+    for (int i = 0; i < 4094; i++) {
+        add_red_lamp(-3, 0.2f);
+    }
+    add_red_lamp(0, 0.5f);
+    assert_hue(shoot(), 0.5, 0.5, 'r');
+    assert_string_equal(engine_log(), "");
+    const gft_entity extra = add_red_lamp(3, 0.5f);
+    engine_step(2);
+    const picture shot = shoot();
+    assert_hue(shot, 0.5, 0.5, 'r');
+    assert_pixel(shot, 0.8, 0.5, BLACK);
+    assert_string_equal(
+        engine_log(), "[renderer] error: 4096 lights are in sight, and only 4095 of them shine\n");
+    gft_get(extra, gft_light)->intensity = 0;
+    engine_step(2);
+    gft_get(extra, gft_light)->intensity = 1;
+    engine_step(2);
+    assert_int_equal(count_of(engine_log(), "lights are in sight"), 2);
+}
+
+TEST(lamps_that_reach_too_many_cells_are_reported) {
+    start_stage();
+    add_wall();
+    for (int i = 0; i < 60; i++) {
+        add_red_lamp(-3, 50);
+    }
+    engine_step(2);
+    assert_hue(shoot(), 0.25, 0.5, 'r');
+    assert_int_equal(count_of(engine_log(), "shorten their ranges"), 1);
+    assert_lacks(engine_log(), "memory");
+}
+
 TEST(an_hdr_sky_is_seen_behind_in_metal_and_as_light) {
     const gft_entity stage = start_stage();
     gft_get(stage, gft_camera)->background.a = 0;
@@ -211,6 +252,39 @@ TEST(a_shader_takes_its_parameters_from_each_material) {
     assert_pixel(shot, 0.8, 0.5, RED);
 }
 
+// It shows the product of so many images, of which the last is blue and the rest are white.
+static gft_material make_collage(int images) {
+    const char *uniforms = "", *product = "vec4(1)", *parameters = "";
+    for (int i = 0; i < images; i++) {
+        uniforms = sandbox_format("%suniform sampler2D image%d;\n", uniforms, i);
+        product = sandbox_format("%s * texture(image%d, s.uv)", product, i);
+        parameters = sandbox_format("%s'image%d': '%s.png',", parameters, i,
+                                    i == images - 1 ? "blue" : "white");
+    }
+    const char *shader = sandbox_format("collage%d.glsl", images);
+    sandbox_write_json(shader, sandbox_format("#include 'shaders/surface.glsl'\n#ifdef FRAGMENT\n%s"
+                                              "void shade(inout Surface s) { s.color = (%s).rgb; }"
+                                              "\n#endif\n",
+                                              uniforms, product));
+    return make_material(
+        sandbox_format("'shader': '%s', 'unlit': true, 'parameters': {%s}", shader, parameters));
+}
+
+TEST(a_shader_reads_six_images_of_its_own_and_one_with_seven_is_refused) {
+    picture_write("blue.png", 1, 1, (const uint32_t[]){BLUE});
+    picture_write("white.png", 1, 1, (const uint32_t[]){WHITE});
+    start_stage();
+    add_quad(make_collage(6), (gft_vec3){-3, 0, 0}, 2, WHITE);
+    assert_pixel(shoot(), 0.2, 0.5, BLUE);
+    assert_string_equal(engine_log(), "");
+    add_quad(make_collage(7), (gft_vec3){3, 0, 0}, 2, WHITE);
+    const picture shot = shoot();
+    assert_pixel(shot, 0.2, 0.5, BLUE);
+    assert_pixel(shot, 0.8, 0.5, 0xff00ff);
+    assert_contains(engine_log(), "collage7.glsl");
+    assert_contains(engine_log(), "more than 6 samplers of its own");
+}
+
 TEST(a_shader_moves_vertices_and_their_shadow) {
     sandbox_write_json("own.glsl",
                        "#define DISPLACED\n#include 'shaders/standard.glsl'\n"
@@ -239,9 +313,12 @@ int main(void) {
         WITH_ENGINE(a_clear_coat_adds_a_highlight_where_its_map_has_it),
         WITH_ENGINE(a_spot_light_ends_at_its_cone),
         WITH_ENGINE(binned_lights_equal_unbinned),
+        WITH_ENGINE(the_4095th_light_in_sight_shines_and_the_next_is_reported),
+        WITH_ENGINE(lamps_that_reach_too_many_cells_are_reported),
         WITH_ENGINE(an_hdr_sky_is_seen_behind_in_metal_and_as_light),
         WITH_ENGINE(several_samples_soften_an_edge),
         WITH_ENGINE(a_shader_takes_its_parameters_from_each_material),
+        WITH_ENGINE(a_shader_reads_six_images_of_its_own_and_one_with_seven_is_refused),
         WITH_ENGINE(a_shader_moves_vertices_and_their_shadow),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
