@@ -162,6 +162,57 @@ TEST(requests_and_sockets_are_bounded) {
     }
 }
 
+// An object with this member so many times.
+static const char *repeated(const char *member, int count) {
+    const char *members = "";
+    for (int i = 0; i < count; i++) {
+        members = sandbox_format("%s%s,", members, member);
+    }
+    return sandbox_format("{%s}", members);
+}
+
+static const char *set_legs(int legs, int times) {
+    const char *edit = sandbox_format("'Beetle': {'legs': %d}", legs);
+    return post("set",
+                sandbox_format("{'entity': 'queen', 'components': %s}", repeated(edit, times)));
+}
+
+TEST(a_batch_a_set_or_a_page_that_is_too_long_is_refused_whole) {
+    game_start(NULL);
+    assert_int_equal(count_of(post("", repeated("'spawn': {}", 32)), "'id'"), 32);
+    const char *refusal = post("", repeated("'spawn': {}", 33));
+    assert_status(refusal, 400);
+    assert_contains(refusal, "at most 32 commands");
+    assert_near(number_in(get("/api/status"), "entities"), 3 + 32, 0);
+    assert_status(set_legs(7, 64), 200);
+    assert_contains(set_legs(8, 65), "at most 64 components");
+    assert_contains(get("/api/get?entity=queen"), "'legs': 7");
+    assert_status(get("/api/query?limit=1000"), 200);
+    assert_contains(get("/api/query?limit=1001"), "from 1 to 1000");
+    assert_status(get("/api/resources?limit=1000"), 200);
+    assert_contains(get("/api/resources?limit=1001"), "at most 1000");
+    game_stop();
+}
+
+// Each byte of the hoard takes three in a reply.
+TEST(a_reply_that_is_too_large_is_refused_and_the_rest_of_its_batch_is_answered) {
+    game_start(NULL);
+    post("hoard", "{'count': 1398000}");
+    const char *whole = get("/api/get?module=specimen");
+    assert_in_range(strlen(whole), (4 << 20) - 1000, 4 << 20);
+    post("hoard", "{'count': 1398102}");
+    const char *refusal = get("/api/get?module=specimen");
+    assert_status(refusal, 400);
+    assert_contains(refusal, "the reply cannot be given");
+    post("hoard", "{'count': 1000000}");
+    const char *batch =
+        post("", "{'get': {'module': 'specimen'}, 'get': {'module': 'specimen'}, 'status': {}}");
+    assert_int_equal(count_of(batch, "'hoard'"), 1);
+    assert_int_equal(count_of(batch, "the reply cannot be given"), 1);
+    assert_int_equal(count_of(batch, "'entities': 3"), 1);
+    game_stop();
+}
+
 TEST(frames_go_on_past_clients_that_stall_or_vanish) {
     game_start(NULL);
     post("hatch", "{'count': 1000}");
@@ -202,6 +253,8 @@ int main(void) {
         WITH_PROCESSES(a_change_needs_the_token_of_this_run),
         WITH_PROCESSES(only_the_pages_own_files_are_served),
         WITH_PROCESSES(requests_and_sockets_are_bounded),
+        WITH_PROCESSES(a_batch_a_set_or_a_page_that_is_too_long_is_refused_whole),
+        WITH_PROCESSES(a_reply_that_is_too_large_is_refused_and_the_rest_of_its_batch_is_answered),
         WITH_PROCESSES(frames_go_on_past_clients_that_stall_or_vanish),
         WITH_PROCESSES(a_port_in_use_is_explained),
     };
