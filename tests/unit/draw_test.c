@@ -155,7 +155,7 @@ TEST(on_one_layer_sprites_are_ordered_by_image_and_then_by_entity) {
     start_stage();
     const gft_entity first = add_sprite((gft_image){0}, 100, 100, 40);
     gft_get(add_sprite((gft_image){0}, 100, 100, 40), gft_sprite)->tint = gft_color_hex(BLUE);
-    gft_add(first, gft_flipbook); // which moves its row behind the other's
+    gft_add(first, gft_flipbook); // the tables that they lie in make no difference
     assert_pixel(shoot(), 0.5, 0.5, BLUE);
     gft_get(first, gft_sprite)->image = gft_image_load("dot.png");
     assert_pixel(shoot(), 0.5, 0.5, RED);

@@ -321,7 +321,7 @@ TEST(a_click_picks_the_front_one_of_sprites_on_a_layer) {
     *gft_get(badge, gft_transform) = *gft_read(flag, gft_transform);
     gft_add(badge, gft_sprite)->size = (gft_vec2){40, 40};
     REQUIRE(badge.index > flag.index);
-    gft_add(flag, gft_flipbook); // which moves its row behind the other's
+    gft_add(flag, gft_flipbook); // the tables that they lie in make no difference
     engine_step(1);
     click_at((gft_vec2){910, 310});
     assert_contains(screen_text(), "|badge ");

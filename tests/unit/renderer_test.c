@@ -265,6 +265,19 @@ TEST(a_texture_is_turned_by_its_rotation) {
     assert_pixel(shoot(), 0.25, 0.75, BLUE);
 }
 
+static gft_view make_view(void) {
+    const gft_affine place = gft_affine_identity();
+    return gft_view_make(gft_defaults(gft_camera), &place, (gft_vec2){4, 3});
+}
+
+TEST(a_view_has_zero_in_its_spare_words) {
+    start_stage();
+    gft_view (*volatile make)(void) = make_view;
+    engine_step(1); // which leaves the stack dirty
+    const gft_view view = make();
+    assert_memory_equal(view.spare, (gft_view){0}.spare, sizeof view.spare);
+}
+
 int main(void) {
     picture_limit_driver();
     const struct CMUnitTest tests[] = {
@@ -285,6 +298,7 @@ int main(void) {
         WITH_ENGINE(a_large_upload_takes_several_frames_and_the_old_picture_stays_meanwhile),
         WITH_ENGINE(lines_are_not_filled_and_a_freed_model_is_reported),
         WITH_ENGINE(a_texture_is_turned_by_its_rotation),
+        WITH_ENGINE(a_view_has_zero_in_its_spare_words),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
