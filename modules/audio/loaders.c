@@ -85,7 +85,8 @@ static Mix_Chunk *recover_end(Mix_Chunk *chunk, gft_load *load, uint32_t frames)
     const gft_bytes bytes = load->bytes;
     const bool lacks_end = kind_of(bytes) == MUS_MP3 && chunk->alen / MIX_FRAME_SIZE < frames;
     uint8_t *copy = lacks_end ? gft_new(load->scratch, uint8_t, bytes.size + ENCORE_BYTES) : NULL;
-    const size_t size = copy ? audio_prolong(memcpy(copy, bytes.data, bytes.size), bytes.size) : 0;
+    const size_t size =
+        copy ? audio_mp3_prolong(memcpy(copy, bytes.data, bytes.size), bytes.size) : 0;
     Mix_Chunk *longer = size ? decode(copy, size) : NULL;
     if (!longer || longer->alen / MIX_FRAME_SIZE < frames) {
         Mix_FreeChunk(longer);
@@ -108,12 +109,19 @@ static bool load_sound(gft_load *load) {
     uint32_t rate = 0;
     Mix_Chunk *chunk = decode_whole(load->bytes, seconds, &rate);
     const bool whole = chunk && (double)chunk->alen / MIX_FRAME_SIZE > (seconds - 0.25) * rate;
-    chunk = whole ? recover_end(chunk, load, (uint32_t)SDL_round(seconds * rate)) : chunk;
-    const uint32_t frames = whole ? chunk->alen / MIX_FRAME_SIZE : 0;
+    const audio_span span = kind_of(load->bytes) == MUS_MP3 ? audio_mp3_span(load->bytes, seconds)
+                                                            : (audio_span){0, seconds};
+    const uint32_t first = (uint32_t)SDL_round(span.begin * rate);
+    const uint32_t stated = (uint32_t)SDL_round((span.end - span.begin) * rate);
+    chunk = whole ? recover_end(chunk, load, first + stated) : chunk;
+    const uint32_t decoded = whole ? chunk->alen / MIX_FRAME_SIZE : 0;
+    const uint32_t skipped = SDL_min(first, decoded);
+    const uint32_t frames = first ? SDL_min(stated, decoded - skipped) : decoded;
     gft_sound_data *sound = whole ? gft_new(load->allocator, gft_sound_data, 1) : NULL;
     float *samples = sound ? gft_new(load->allocator, float, (size_t)frames * 2 + 1) : NULL;
     if (samples) {
-        memcpy(samples, chunk->abuf, (size_t)frames * MIX_FRAME_SIZE);
+        memcpy(samples, chunk->abuf + (size_t)skipped * MIX_FRAME_SIZE,
+               (size_t)frames * MIX_FRAME_SIZE);
         *sound =
             (gft_sound_data){.samples = samples, .frames = frames, .channels = 2, .rate = rate};
         load->data = sound;

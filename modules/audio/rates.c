@@ -1,6 +1,5 @@
 // SDL_mixer decodes only to the mix's rate, and its resampler may keep the last 512 frames back. A
 // file that claims that rate is decoded sample for sample, and clips.c can then convert all of it.
-// An MP3 file cannot claim another rate, so it is made longer instead.
 #include "state.h"
 
 enum {
@@ -9,10 +8,6 @@ enum {
     OGG_PACKET = 28, // the first page holds one packet, of one segment
     VORBIS_RATE = OGG_PACKET + 12,
     OGG_FIRST_PAGE = OGG_PACKET + 30,
-    ID3_HEADER = 10,
-    XING_LATEST = 38, // where the tag may begin in the first frame: name, flags, frames, bytes
-    XING_SIZE = 16,
-    ENCORE_FRAMES = 1000, // more than fit in ENCORE_BYTES, so that the decoder reads them all
 };
 
 static uint32_t relabel_flac(uint8_t *at) {
@@ -56,36 +51,4 @@ uint32_t audio_relabel(uint8_t *file, size_t size) {
     return memcmp(file, "OggS", 4) == 0 && memcmp(file + OGG_PACKET, "\1vorbis", 7) == 0
                ? relabel_ogg(file)
                : 0;
-}
-
-// The length of the ID3 tag that the file begins with, if any. It is given in four times seven
-// bits.
-static size_t id3_size(const uint8_t *file, size_t size) {
-    if (size < ID3_HEADER || memcmp(file, "ID3", 3) != 0) {
-        return 0;
-    }
-    return ID3_HEADER +
-           ((size_t)file[6] << 21 | (size_t)file[7] << 14 | (size_t)file[8] << 7 | file[9]);
-}
-
-static void add_big_endian(uint8_t *at, uint32_t more) {
-    uint32_t number;
-    memcpy(&number, at, sizeof number);
-    number = SDL_SwapBE32(SDL_SwapBE32(number) + more);
-    memcpy(at, &number, sizeof number);
-}
-
-size_t audio_prolong(uint8_t *file, size_t size) {
-    const size_t first = id3_size(file, size);
-    for (size_t at = first; at <= first + XING_LATEST && at + XING_SIZE <= size; at++) {
-        uint8_t *tag = file + at;
-        if ((memcmp(tag, "Xing", 4) == 0 || memcmp(tag, "Info", 4) == 0) && tag[7] & 1) {
-            const size_t added = SDL_min(size - first, (size_t)ENCORE_BYTES);
-            memcpy(file + size, file + first, added);
-            add_big_endian(tag + 8, ENCORE_FRAMES);
-            add_big_endian(tag + 12, tag[7] & 2 ? (uint32_t)added : 0);
-            return size + added;
-        }
-    }
-    return 0;
 }

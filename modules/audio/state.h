@@ -101,9 +101,20 @@ void audio_close_music(void);
 // rates.c. Makes an Ogg Vorbis or FLAC file say that it has the mix's rate, and returns its true
 // one. With any other file it returns 0 and changes nothing.
 uint32_t audio_relabel(uint8_t *file, size_t size);
+
+// mp3.c. Such a file cannot claim another rate, so it is made longer instead.
 // Repeats the start of an MP3 file after its end, in up to ENCORE_BYTES, and returns its new size.
 // 0 unless the file states its length: any other ends in the encoder's padding.
-size_t audio_prolong(uint8_t *file, size_t size);
+size_t audio_mp3_prolong(uint8_t *file, size_t size);
+
+typedef struct audio_span {
+    double begin; // both in seconds
+    double end;
+} audio_span;
+
+// The sound itself, within the `decoded` seconds. mpg123 leaves out the tag and the encoder's gaps,
+// and the decoder that SDL_mixer brings along does not.
+audio_span audio_mp3_span(gft_bytes file, double decoded);
 
 // loaders.c
 void audio_attach_loaders(void);

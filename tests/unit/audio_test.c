@@ -256,6 +256,8 @@ TEST(an_mp3_that_states_its_length_is_decoded_to_its_last_frame) {
         REQUIRE(sound->rate == RATE && sound->frames == RATE / 2);
         memcpy(heard, sound->samples + 2 * (size_t)(sound->frames - WINDOW), sizeof heard);
         assert_near(level(0, 1000), 0.5, 0.05);
+        memcpy(heard, sound->samples, sizeof heard);
+        assert_near(level(0, 1000), 0.5, 0.05);
     }
 }
 
