@@ -1,6 +1,8 @@
 // Reads signatures, as the preprocessor quoted them, a token at a time.
 #include "modules/signature.h"
 
+#include "types/fields.h"
+
 typedef struct token {
     const char *text;
     size_t length; // 0 at the end
@@ -71,7 +73,43 @@ bool signatures_agree(const char *a, const char *b) {
     }
 }
 
-const gft_type *signature_conflict(const char *signature, const type_list *a, const type_list *b) {
+static bool extends(const gft_type *given, const gft_type *used);
+
+// A container's element may be its owner's type, so only values are followed.
+static bool field_extends(const gft_field *given, const gft_field *used) {
+    if (given->name != used->name || given->target != used->target || given->form != used->form ||
+        given->offset != used->offset || given->size != used->size) {
+        return false;
+    }
+    return !used->type ||
+           (form_is_by_value(used->form) ? extends(given->type, used->type)
+                                         : given->type->layout == used->type->layout);
+}
+
+// Whether `given` is `used`, or that with constants at its end or fields in place of its last
+// field, `spare`.
+static bool extends(const gft_type *given, const gft_type *used) {
+    if (given->layout == used->layout) {
+        return true;
+    }
+    if (given->name != used->name || given->kind != used->kind || given->size != used->size ||
+        !used->count || given->count < used->count) {
+        return false;
+    }
+    if (used->constants) {
+        return memcmp(given->constants, used->constants, used->count * sizeof *used->constants) ==
+               0;
+    }
+    const bool has_spare = strcmp(used->fields[used->count - 1].name, "spare") == 0;
+    bool same = has_spare || given->count == used->count;
+    for (uint32_t i = 0; same && i < used->count - has_spare; i++) {
+        same = field_extends(&given->fields[i], &used->fields[i]);
+    }
+    return same;
+}
+
+const gft_type *signature_conflict(const char *signature, const type_list *user,
+                                   const type_list *provider) {
     tokens s = {signature, false};
     for (token t = next_token(&s); t.length; t = next_token(&s)) {
         char word[128] = "";
@@ -79,10 +117,10 @@ const gft_type *signature_conflict(const char *signature, const type_list *a, co
             continue;
         }
         const gft_name name = gft_names->find(memcpy(word, t.text, t.length));
-        const gft_type *left = type_list_find(a, name.text);
-        const gft_type *right = left ? type_list_find(b, name.text) : NULL;
-        if (right && left->layout != right->layout) {
-            return left;
+        const gft_type *used = type_list_find(user, name.text);
+        const gft_type *given = used ? type_list_find(provider, name.text) : NULL;
+        if (given && !extends(given, used)) {
+            return used;
         }
     }
     return NULL;

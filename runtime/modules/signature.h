@@ -7,7 +7,9 @@
 // Whether the two have the same types, whatever their spacing and their parameters' names.
 bool signatures_agree(const char *a, const char *b);
 
-// A described type that the signature names and the two lists lay out differently, or NULL.
-const gft_type *signature_conflict(const char *signature, const type_list *a, const type_list *b);
+// A described type that the signature names and the provider has changed other than by growth, or
+// NULL.
+const gft_type *signature_conflict(const char *signature, const type_list *user,
+                                   const type_list *provider);
 
 #endif

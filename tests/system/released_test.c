@@ -1,7 +1,7 @@
 // What a release promised, in tests/released/VERSION, still holds. docs/compatibility.md says what
 // that is, and how a release is added. Nothing there is ever edited.
 // Labels: only-linux needs-audio needs-http
-#include "support/process.h"
+#include "support/compile.h"
 
 #define RELEASED TEST_SOURCE_DIR "/tests/released"
 #define DESCRIBE RELEASED "/describe"
@@ -102,6 +102,63 @@ TEST(its_save_opens_and_carries_on_to_the_same_world) {
     assert_ends_as("game/continue.replay", "game/continued.scene.json");
 }
 
+TEST(a_module_of_those_headers_is_given_every_interface) {
+    sandbox_write(
+        "all.c",
+        CODE(
+        static void init(void) { gft_log_info("all are there"); }
+        GFT_MODULE(all, uses(actions), uses(audio), uses(collision), uses(draw), uses(ecs), uses(events), uses(frame),
+            uses(host), uses(http), uses(images), uses(input), uses(inspect), uses(jobs), uses(journal), uses(json),
+            uses(memory), uses(models), uses(platform), uses(profile), uses(registry), uses(renderer), uses(resource),
+            uses(scene), uses(spatial), uses(storage), uses(tuning), uses(types), uses(ui), uses(watch), uses(window), init);));
+    run_ok("sh", "-c",
+           "for h in \"$0\"/graft/*.h; do echo \"#include <graft/${h##*/}>\"; done > all.h",
+           HEADERS);
+    run_ok("cc", "-shared", "-fPIC", "-fvisibility=hidden", ("-I" HEADERS), "-include", "all.h",
+           "all.c", "-o", "all.so");
+    sandbox_write_json("graft.json", "{'extends': 'graft:kit', 'modules': ['http', 'all']}");
+    assert_contains(run_ok(GRAFT, "run", ".", "--headless", "--frames", "1").err, "all are there");
+}
+
+#define GAUGE "GFT_INTERFACE(gauge, 1, (Reading, read, (void)));\n"
+#define FIRST_UNIT "GFT_ENUM(Unit, METRES, FEET);\n"
+#define FIRST_READING \
+    "GFT_STRUCT(Reading, (int, value), (Unit, unit), (fixed(uint64_t, 2), spare));\n"
+
+static outcome run_with_gauge(const char *types) {
+    compile(
+        "meter",
+        sandbox_format(
+            "%s" GAUGE "%s", types,
+            CODE(
+        static Reading take(void) { return (Reading){.value = 7}; }
+        static const gft_gauge_api gauge = {take};
+        GFT_MODULE(meter, provides(gauge, gauge));)));
+    return run(GRAFT, "run", ".", "--headless", "--frames", "1");
+}
+
+TEST(a_user_keeps_an_interface_whose_types_have_only_grown) {
+    compile("user", FIRST_UNIT FIRST_READING GAUGE CODE(
+        static void init(void) { gft_log_info("it reads %d", gft_gauge->read().value); }
+        GFT_MODULE(user, uses(gauge), init);));
+    sandbox_write_json("graft.json", "{'modules': ['meter', 'user']}");
+    static const char *const grown[] = {
+        "GFT_ENUM(Unit, METRES, FEET, MILES);" FIRST_READING, FIRST_UNIT
+        "GFT_STRUCT(Reading, (int, value), (Unit, unit), (double, error), (uint64_t, spare));"};
+    static const char *const changed[] = {
+        "GFT_ENUM(Unit, MILES, METRES, FEET);" FIRST_READING,
+        "GFT_ENUM(Unit, METRES);" FIRST_READING,
+        FIRST_UNIT
+        "GFT_STRUCT(Reading, (float, value), (Unit, unit), (fixed(uint64_t, 2), spare));",
+        FIRST_UNIT "GFT_STRUCT(Reading, (int, value), (Unit, unit), (fixed(uint64_t, 3), spare));"};
+    for (size_t i = 0; i < GFT_COUNT(grown); i++) {
+        assert_contains(run_with_gauge(grown[i]).err, "it reads 7");
+    }
+    for (size_t i = 0; i < GFT_COUNT(changed); i++) {
+        assert_contains(run_with_gauge(changed[i]).err, "different layouts");
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(tables_layouts_constants_and_functions_have_only_been_added_to),
@@ -110,6 +167,8 @@ int main(void) {
         WITH_PROCESSES(commands_options_sets_and_the_inspectors_commands_are_all_there),
         WITH_PROCESSES(a_module_of_those_headers_loads_and_its_recording_ends_in_the_same_world),
         WITH_PROCESSES(its_save_opens_and_carries_on_to_the_same_world),
+        WITH_PROCESSES(a_module_of_those_headers_is_given_every_interface),
+        WITH_PROCESSES(a_user_keeps_an_interface_whose_types_have_only_grown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
