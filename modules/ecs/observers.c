@@ -46,7 +46,7 @@ void ecs_observer_add(const gft_observer *desc) {
     if (!ecs_may_define("gft_ecs->observe")) {
         return;
     }
-    if (!observer.type || !observer.notice || (unsigned)observer.change > GFT_ON_REMOVE) {
+    if (!observer.type || !observer.notice || (unsigned)observer.kind > GFT_ON_REMOVE) {
         gft_log_error("%s registered an observer without a type, a change or a `notice` function",
                       ecs_caller());
         return;
@@ -60,8 +60,8 @@ void ecs_observer_add(const gft_observer *desc) {
     ecs_observer *kept =
         component == ECS_NONE ? NULL : gft_registry->data(gft_registry->add(&registration));
     if (kept) {
-        *kept = (ecs_observer){component, observer.change};
-        ecs_component_at(component)->observed |= (uint8_t)(1u << observer.change);
+        *kept = (ecs_observer){component, observer.kind};
+        ecs_component_at(component)->observed |= (uint8_t)(1u << observer.kind);
         ecs_tables_review();
     }
 }

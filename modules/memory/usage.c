@@ -151,8 +151,12 @@ gft_memory_sample memory_take_sample(void) {
     }
     gft_platform->unlock(directory->lock);
     const gft_allocator_usage usage = memory_usage_of(&gauge, &sum);
-    return (gft_memory_sample){directory->frames, usage.live,        usage.committed,
-                               sum.allocated,     usage.allocations, sum.large};
+    return (gft_memory_sample){.frame = directory->frames,
+                               .live = usage.live,
+                               .committed = usage.committed,
+                               .allocated = sum.allocated,
+                               .allocations = usage.allocations,
+                               .large = sum.large};
 }
 
 static void log_ledgers(const char *what, memory_ledger *first) {

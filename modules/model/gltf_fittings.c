@@ -58,9 +58,9 @@ static bool add_camera(gltf_file *file, gft_json_value json, const gft_affine *t
 }
 
 static bool add_light(gltf_file *file, gft_json_value json, const gft_affine *transform) {
-    static const char *const kinds[] = {[GFT_MODEL_LIGHT_POINT] = "point",
-                                        [GFT_MODEL_LIGHT_DIRECTIONAL] = "directional",
-                                        [GFT_MODEL_LIGHT_SPOT] = "spot"};
+    static const char *const kinds[] = {[GFT_LIGHT_POINT] = "point",
+                                        [GFT_LIGHT_DIRECTIONAL] = "directional",
+                                        [GFT_LIGHT_SPOT] = "spot"};
     gltf_light source;
     if (!read_named(file, GLTF_LIGHTS, json, gft_type_of(gltf_light), &source)) {
         return false;
@@ -75,7 +75,7 @@ static bool add_light(gltf_file *file, gft_json_value json, const gft_affine *tr
     }
     const gft_model_light light = {.name = source.name,
                                    .transform = *transform,
-                                   .kind = (gft_model_light_kind)kind,
+                                   .kind = (gft_light_kind)kind,
                                    .color = {source.color.x, source.color.y, source.color.z, 1},
                                    .intensity = source.intensity,
                                    .range = source.range,

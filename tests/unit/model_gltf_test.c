@@ -359,7 +359,7 @@ TEST(every_scene_has_its_parts_cameras_and_lights) {
     assert_string_equal(lit->name.text, "lit");
     assert_near(lit->cameras->field_of_view, 90, 1e-4);
     assert_true(lit->cameras->transform.rows[2].w == 5 && lit->cameras->near_clip == 0.5f);
-    assert_true(lit->lights->kind == GFT_MODEL_LIGHT_SPOT && lit->lights->intensity == 7);
+    assert_true(lit->lights->kind == GFT_LIGHT_SPOT && lit->lights->intensity == 7);
     assert_true(lit->lights->color.g == 0 && lit->lights->range == 0);
     assert_near(lit->lights->outer_cone, 45, 1e-4);
 }

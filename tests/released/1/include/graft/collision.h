@@ -37,7 +37,7 @@ GFT_STRUCT(gft_touch_ended, (gft_entity, entity), (gft_entity, other));
 typedef struct gft_slide {
     gft_entity other; // the last thing that was in the way; null if the way was free
     gft_vec3 normal;  // of its surface
-    bool grounded;    // it stands on something that slopes by 45 degrees at most
+    bool grounded;    // it stands on something that slopes by 45 degrees at most, with +Y as up
     GFT_SPARE(2);
 } gft_slide;
 

@@ -89,7 +89,7 @@ typedef struct gft_observer {
     uint32_t struct_size;
     const char *name;
     const gft_type *const *type;
-    gft_observer_kind change;
+    gft_observer_kind kind;
     void (*notice)(const gft_entity *entities, void *values, uint32_t count);
 } gft_observer;
 GFT_DESCRIPTOR(gft_observer, notice);

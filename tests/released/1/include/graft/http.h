@@ -28,8 +28,9 @@ GFT_INTERFACE(http, 1,
     // Answers the path and all below it, such as "/api" and "/api/log". Of several routes the longest
     // counts, and `files` comes before them all. Call from `attach`.
     (void, route, (const char *path, gft_http_fn handler)),
-    // Serves the .html, .css, .js and .svg files that lie directly in this folder, with index.html
-    // as "/". NULL serves none.
+    // Serves the .html, .css, .js and .svg files that lie directly in this folder, if their names are
+    // of a-z, 0-9, `-` and `_`, with index.html as "/". It takes the place of any other module's
+    // folder, the inspector's too. NULL serves none.
     (void, files, (const char *folder)),
     (uint32_t, port, (void)),
     // Keep it out of the log and out of responses, which can be read without it.

@@ -168,7 +168,7 @@ GFT_INTERFACE(inspect, 1,
     // False, with the nearest name in the error, if there is no such command.
     (bool, find_command, (const char *name, gft_command_info *info, gft_error *error)),
     // Runs a command with the members of `arguments`, which may be NULL, and adds its reply, an
-    // object, to `reply`. On failure it adds nothing.
+    // object, to `reply`, which may come to 4 MiB in all. On failure it adds nothing.
     (bool, run, (const char *name, const gft_json_document *document, gft_json_value arguments,
                  gft_json_text *reply, gft_error *error)),
     // False if the panel's module is suspended.

@@ -72,7 +72,8 @@ GFT_STRUCT(gft_memory_sample,
     (uint64_t, committed),
     (uint64_t, allocated),
     (uint64_t, allocations),
-    (uint64_t, large));
+    (uint64_t, large),
+    (fixed(uint64_t, 2), spare));
 
 enum { GFT_HEALTH_FIGURES = 3 };
 

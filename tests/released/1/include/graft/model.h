@@ -55,17 +55,13 @@ typedef struct gft_model_camera {
     GFT_SPARE(2);
 } gft_model_camera;
 
-typedef enum gft_model_light_kind {
-    GFT_MODEL_LIGHT_POINT,
-    GFT_MODEL_LIGHT_DIRECTIONAL,
-    GFT_MODEL_LIGHT_SPOT,
-} gft_model_light_kind;
+GFT_ENUM(gft_light_kind, GFT_LIGHT_POINT, GFT_LIGHT_DIRECTIONAL, GFT_LIGHT_SPOT);
 
 // Shines along the -Z of its transform.
 typedef struct gft_model_light {
     gft_name name;
     gft_affine transform;
-    gft_model_light_kind kind;
+    gft_light_kind kind;
     gft_color color;
     float intensity;  // in candela; for a directional light, in lux
     float range;      // 0 is no limit

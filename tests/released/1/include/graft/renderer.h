@@ -30,8 +30,6 @@ GFT_STRUCT(gft_camera,
     (int, priority),
     (gft_image, target)); // it draws into this image in each frame, at the image's size
 
-GFT_ENUM(gft_light_kind, GFT_LIGHT_POINT, GFT_LIGHT_DIRECTIONAL, GFT_LIGHT_SPOT);
-
 // Directional and spot lights shine along their entity's -Z. The brightest directional one is the
 // sun.
 GFT_STRUCT(gft_light,

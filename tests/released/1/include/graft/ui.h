@@ -14,7 +14,12 @@
 
 #include <graft/draw.h>
 
-enum { GFT_UI_MAX_COLUMNS = 16, GFT_UI_MAX_DEPTH = 16, GFT_UI_MAX_TEXT = 1024 };
+enum {
+    GFT_UI_MAX_COLUMNS = 16, // of a row or a table
+    GFT_UI_MAX_DEPTH = 16,   // a panel, and the tables within each other in it
+    GFT_UI_MAX_IDS = 64,     // that `push_id` has pushed at one time
+    GFT_UI_MAX_TEXT = 1024,  // bytes of a text field or a control's label, with the zero
+};
 
 // The ui module's settings.
 GFT_STRUCT(gft_ui_theme,

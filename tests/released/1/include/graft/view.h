@@ -59,6 +59,7 @@ static inline void gft_view_fill_matrices(gft_view *view) {
 // Of a camera at `place`, for a picture of `size` pixels.
 static inline gft_view gft_view_make(gft_camera camera, const gft_affine *place, gft_vec2 size) {
     gft_view view;
+    memset(&view, 0, sizeof view);
     // Cameras are edited live, and pass through nonsense on the way to sense.
     camera.field_of_view = gft_clamp(camera.field_of_view, 0.01f, 179);
     camera.height = gft_max(camera.height, 1e-9f);
