@@ -95,7 +95,28 @@ GFT_INLINE void deliver(const ecs_member *member, const gft_block *block, gft_bl
     }
 }
 
-void ecs_plan_walk(const ecs_member *member, uint32_t begin, uint32_t end, gft_block_fn kernel) {
+void ecs_plan_foresee(const ecs_member *member, uint32_t begin, uint32_t end,
+                      ecs_lookahead *ahead) {
+    const ecs_query *query = member->query;
+    const ecs_plan *plan = member->plan;
+    const uint32_t i = span_from(plan, begin);
+    if (i == plan->spans.count || plan->spans.items[i].first > begin) {
+        return;
+    }
+    const ecs_span span = plan->spans.items[i];
+    const uint32_t row = begin - span.first;
+    const uint32_t stop = end - span.first < span.count ? end - span.first : span.count;
+    for (uint32_t term = 0; term < query->term_count; term++) {
+        const uint8_t *data = plan->starts.items[i * query->term_count + term].data;
+        if (data) {
+            const size_t size = ecs_component_at(query->terms[term].component)->size;
+            ecs_lookahead_add(ahead, data + row * size, (stop - row) * size);
+        }
+    }
+}
+
+void ecs_plan_walk(const ecs_member *member, uint32_t begin, uint32_t end, gft_block_fn kernel,
+                   ecs_lookahead *ahead) {
     const ecs_query *query = member->query;
     const ecs_plan *plan = member->plan;
     gft_block block = {.dt = world->run->dt, .since = member->since};
@@ -114,12 +135,19 @@ void ecs_plan_walk(const ecs_member *member, uint32_t begin, uint32_t end, gft_b
             }
             continue;
         }
-        block.count = stop - row;
-        block.entities = span.entities + row;
-        for (uint32_t term = 0; term < query->term_count; term++) {
-            uint8_t *data = plan->starts.items[i * query->term_count + term].data;
-            block.columns[term] = data ? data + (size_t)row * block.types[term]->size : NULL;
-        }
-        deliver(member, &block, kernel);
+        do {
+            block.count = stop - row;
+            if (ahead) {
+                block.count = block.count < ECS_SLICE_ROWS ? block.count : ECS_SLICE_ROWS;
+                ecs_lookahead_fetch(ahead);
+            }
+            block.entities = span.entities + row;
+            for (uint32_t term = 0; term < query->term_count; term++) {
+                uint8_t *data = plan->starts.items[i * query->term_count + term].data;
+                block.columns[term] = data ? data + (size_t)row * block.types[term]->size : NULL;
+            }
+            row += block.count;
+            deliver(member, &block, kernel);
+        } while (row < stop);
     }
 }

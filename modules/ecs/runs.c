@@ -12,6 +12,7 @@ typedef struct piece {
     const ecs_member *member;
     uint32_t begin;
     uint32_t end;
+    ecs_lookahead *ahead;
 } piece;
 
 ecs_seat *ecs_own_seat(void) {
@@ -23,17 +24,29 @@ static void call_system(const gft_function *functions, void *context) {
     const piece *work = context;
     const bool avx2 = world->run->avx2 && functions[ECS_RUN_AVX2];
     ecs_plan_walk(work->member, work->begin, work->end,
-                  (gft_block_fn)functions[avx2 ? ECS_RUN_AVX2 : ECS_RUN_PORTABLE]);
+                  (gft_block_fn)functions[avx2 ? ECS_RUN_AVX2 : ECS_RUN_PORTABLE], work->ahead);
 }
 
-static void run_member(ecs_member *member, uint32_t begin, uint32_t end) {
-    piece work = {member, begin, end};
+static void run_member(ecs_member *member, uint32_t begin, uint32_t end, ecs_lookahead *ahead) {
+    piece work = {member, begin, end, ahead};
     if (member->visit) {
-        ecs_plan_walk(member, begin, end, NULL);
+        ecs_plan_walk(member, begin, end, NULL, NULL);
     } else if (!atomic_load_explicit(&member->failed, memory_order_relaxed) &&
                !gft_registry->invoke(member->system, call_system, &work)) {
         atomic_store_explicit(&member->failed, true, memory_order_relaxed);
     }
+}
+
+// NULL for the last chunk of a job.
+static ecs_lookahead *foresee(const ecs_run *run, uint32_t begin, uint32_t job_end,
+                              ecs_lookahead *ahead) {
+    ahead->slices = run->member_count * CHUNK_ROWS / ECS_SLICE_ROWS;
+    ahead->count = 0;
+    for (uint32_t i = 0; begin < job_end && i < run->member_count; i++) {
+        ecs_plan_foresee(&run->members[i], begin,
+                         job_end - begin > CHUNK_ROWS ? begin + CHUNK_ROWS : job_end, ahead);
+    }
+    return ahead->count ? ahead : NULL;
 }
 
 // A lone member needs no clock of its own between its pieces, and one thread none at all.
@@ -43,17 +56,18 @@ static void run_job(gft_range range, void *context) {
     seat->lane = range.block;
     if (!run->chunk_rows) {
         seat->member = run->members;
-        run_member(run->members, range.begin, range.end);
+        run_member(run->members, range.begin, range.end, NULL);
         return;
     }
     uint64_t spent[ECS_MAX_WAVE] = {0};
     uint64_t moment = gft_platform->now();
     for (uint32_t begin = range.begin, end; begin < range.end; begin = end) {
         end = range.end - begin > run->chunk_rows ? begin + run->chunk_rows : range.end;
+        ecs_lookahead room, *ahead = foresee(run, end, range.end, &room);
         for (uint32_t i = 0; i < run->member_count; i++) {
             seat->member = &run->members[i];
             if (ecs_plan_touches(seat->member->plan, begin, end)) {
-                run_member(seat->member, begin, end);
+                run_member(seat->member, begin, end, ahead);
                 const uint64_t later = gft_platform->now();
                 spent[i] += later - moment;
                 moment = later;

@@ -3,6 +3,7 @@
 #define ECS_RUNS_H
 
 #include "changes.h"
+#include "lookahead.h"
 
 // queries.c
 
@@ -89,7 +90,11 @@ void ecs_report_refusal(const char *system, const char *module, const char *acti
 // Brings the members' plans up to date, in one numbering. False when memory runs out.
 bool ecs_plans_update(ecs_member *members, uint32_t count);
 // Visits the member's rows from `begin` up to `end`, with `kernel` or else with its `visit`.
-void ecs_plan_walk(const ecs_member *member, uint32_t begin, uint32_t end, gft_block_fn kernel);
+// `ahead` may be NULL.
+void ecs_plan_walk(const ecs_member *member, uint32_t begin, uint32_t end, gft_block_fn kernel,
+                   ecs_lookahead *ahead);
+// Adds the columns of those rows, as far as they lie in one table.
+void ecs_plan_foresee(const ecs_member *member, uint32_t begin, uint32_t end, ecs_lookahead *ahead);
 bool ecs_plan_touches(const ecs_plan *plan, uint32_t begin, uint32_t end);
 
 // schedule.c and systems.c

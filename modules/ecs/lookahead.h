@@ -1,0 +1,51 @@
+// Fetches a job's next chunk, a slice at a time, while its systems work on the present one.
+// Otherwise the first system to touch a column waits for memory, which is idle while the others
+// run.
+#ifndef ECS_LOOKAHEAD_H
+#define ECS_LOOKAHEAD_H
+
+#include <graft/base.h>
+
+// The rows that a system takes between two slices.
+enum { ECS_SLICE_ROWS = 256 };
+
+typedef struct ecs_stretch {
+    const uint8_t *bytes;
+    size_t size;
+    size_t fetched;
+    size_t slice;
+} ecs_stretch;
+
+typedef struct ecs_lookahead {
+    uint32_t slices; // that the present chunk gives time for
+    uint32_t count;
+    ecs_stretch stretches[16];
+} ecs_lookahead;
+
+// A stretch that it has already, or has no room for, is left out.
+static inline void ecs_lookahead_add(ecs_lookahead *ahead, const uint8_t *bytes, size_t size) {
+    for (uint32_t i = 0; i < ahead->count; i++) {
+        if (ahead->stretches[i].bytes == bytes) {
+            return;
+        }
+    }
+    if (ahead->count < GFT_COUNT(ahead->stretches)) {
+        ahead->stretches[ahead->count++] = (ecs_stretch){bytes, size, 0, size / ahead->slices + 1};
+    }
+}
+
+static inline void ecs_lookahead_fetch(ecs_lookahead *ahead) {
+    enum { CACHE_LINE = 64 };
+    for (ecs_stretch *s = ahead->stretches; s < ahead->stretches + ahead->count; s++) {
+        const size_t end = s->size < s->fetched + s->slice ? s->size : s->fetched + s->slice;
+        size_t at = s->fetched;
+        for (; at < end; at += CACHE_LINE) {
+#ifdef __GNUC__
+            __builtin_prefetch(s->bytes + at, 0, 2);
+#endif
+        }
+        s->fetched = at;
+    }
+}
+
+#endif
