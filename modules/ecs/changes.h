@@ -16,7 +16,8 @@ static inline bool ecs_is_direct(void) {
            (world->deferrals | world->backups.count) == 0;
 }
 
-// entities.c: the interface's calls. Each makes its change at once, or else hands it to ecs_defer.
+// entities.c and moves.c: the interface's calls. Each makes its change at once, or else hands it to
+// ecs_defer.
 
 gft_entity ecs_create(void);
 gft_entity ecs_create_for(gft_module owner);

@@ -44,9 +44,7 @@ uint8_t *ecs_sparse_reserve(ecs_component *component, uint32_t index) {
 }
 
 void ecs_sparse_erase(ecs_component *component, uint32_t index) {
-    component->pages.items[index / ECS_GROUP].present &= ~((uint64_t)1 << index % ECS_GROUP);
-    component->last_removal = world->clock;
-    world->version++;
+    ecs_sparse_unmark(component, index);
     if (component->type->has_containers) {
         gft_types->release(component->type, ecs_sparse_value(component, index), 1);
     }

@@ -165,6 +165,12 @@ static inline void ecs_sparse_mark(ecs_component *component, uint32_t index) {
     world->version++;
 }
 
+static inline void ecs_sparse_unmark(ecs_component *component, uint32_t index) {
+    component->pages.items[index / ECS_GROUP].present &= ~((uint64_t)1 << index % ECS_GROUP);
+    component->last_removal = world->clock;
+    world->version++;
+}
+
 // records.c
 
 // An unpacked record. A vacant one has ECS_VACANT as its table, and the generation that it will be

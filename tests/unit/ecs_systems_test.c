@@ -305,6 +305,36 @@ TEST(deferred_changes_and_new_ids_are_the_same_on_any_number_of_threads) {
     assert_int_equal(world_after_breeding((gft_options){.threads = 8}), alone);
 }
 
+GFT_SYSTEM(twice, write(Tally, tally)) {
+    tally->value *= 2;
+}
+
+// With so many rows, a job takes them in chunks and slices, which end within the tables.
+TEST(systems_that_run_together_visit_each_row_of_large_tables_once) {
+    enum { EACH = 100003 };
+    static gft_entity entities[3][EACH];
+    engine_start_with("{'modules': ['memory', 'ecs']}", (gft_options){.threads = 2});
+    const gft_batch_column columns[] = {
+        {gft_type_of(Tally), NULL}, {gft_type_of(Shiny), NULL}, {gft_type_of(Frozen), NULL}};
+    for (uint32_t table = 0; table < GFT_COUNT(columns); table++) {
+        REQUIRE(gft_ecs->create_batch(&(gft_batch){.count = EACH,
+                                                   .columns = columns,
+                                                   .column_count = table + 1,
+                                                   .entities = entities[table]}));
+        for (int i = 0; i < EACH; i++) {
+            gft_get(entities[table][i], Tally)->value = i;
+        }
+    }
+    gft_ecs->system(&increment);
+    gft_ecs->system(&twice);
+    engine_step(1);
+    for (uint32_t table = 0; table < GFT_COUNT(columns); table++) {
+        for (int i = 0; i < EACH; i++) {
+            assert_int_equal(gft_read(entities[table][i], Tally)->value, 2 * (i + (table < 2)));
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(systems_visit_each_match_once_in_the_order_of_phase_and_registration),
@@ -318,6 +348,7 @@ int main(void) {
         WITH_ENGINE(constraints_order_the_systems_and_lookups_part_their_waves),
         WITH_ENGINE(a_lookup_that_was_not_declared_is_caught),
         WITH_ENGINE(deferred_changes_and_new_ids_are_the_same_on_any_number_of_threads),
+        WITH_ENGINE(systems_that_run_together_visit_each_row_of_large_tables_once),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
