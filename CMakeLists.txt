@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(graft VERSION 0.1.0 LANGUAGES C
+project(graft VERSION 1.0.0 LANGUAGES C
     DESCRIPTION "A game-engine runtime that you never restart")
 
 option(GRAFT_BUILD_TESTS "Build the tests, examples and benchmarks" ${PROJECT_IS_TOP_LEVEL})

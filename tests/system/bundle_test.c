@@ -129,7 +129,7 @@ TEST(a_server_ships_without_a_window_and_gives_the_same_world) {
     assert_int_equal(damaged.status, 1);
     assert_contains(damaged.err, "ecs" DOT_LIBRARY);
     sandbox_remove(sandbox_format(ELSEWHERE "/%s%s", LIBRARIES,
-                                  TEST_ON_WINDOWS ? "libgraft.dll" : "libgraft.so.0"));
+                                  TEST_ON_WINDOWS ? "libgraft.dll" : "libgraft.so.1"));
     assert_lacks(run(program, "--help").out, "Usage"); // so Graft's own is out of its reach
 }
 
@@ -177,7 +177,7 @@ TEST(a_crash_writes_a_report_and_ends_the_game) {
     path = sandbox_format("%.*s", (int)strcspn(path, "\n"), path);
     assert_non_null(gft_path_below(sandbox_path("home/toy"), path));
     const char *report = sandbox_read(path);
-    assert_contains(report, "toy crashed, on Graft 0.");
+    assert_contains(report, "toy crashed, on Graft 1.");
     assert_contains(report, "the module \"game\" faulted in `update`: null pointer dereference");
     assert_contains(report, "game" DOT_LIBRARY);
 }

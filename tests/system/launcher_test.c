@@ -24,7 +24,7 @@ static void build_talker(const char *name, const char *clauses, const char *in_i
 TEST(help_and_version_succeed_and_wrong_usage_is_status_two) {
     assert_contains(run_ok(GRAFT, "--help").out, "Usage: graft COMMAND");
     assert_contains(run_ok(GRAFT, "run", "--help").out, "--screenshot");
-    assert_contains(run_ok(GRAFT, "--version").out, "graft 0.");
+    assert_contains(run_ok(GRAFT, "--version").out, "graft 1.");
     const char *const wrong[][4] = {
         {NULL},
         {"fly"},
