@@ -113,7 +113,7 @@ TEST(a_module_of_those_headers_is_given_every_interface) {
             uses(scene), uses(spatial), uses(storage), uses(tuning), uses(types), uses(ui), uses(watch), uses(window), init);));
     run_ok("sh", "-c",
            "for h in \"$0\"/graft/*.h; do echo \"#include <graft/${h##*/}>\"; done > all.h",
-           HEADERS);
+           (HEADERS));
     run_ok("cc", "-shared", "-fPIC", "-fvisibility=hidden", ("-I" HEADERS), "-include", "all.h",
            "all.c", "-o", "all.so");
     sandbox_write_json("graft.json", "{'extends': 'graft:kit', 'modules': ['http', 'all']}");
