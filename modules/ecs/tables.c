@@ -1,13 +1,14 @@
 // Finds or makes the table for a set of components, and remembers the ways between tables.
 #include "runs.h"
 
-static ecs_table blank_table(gft_module owner) {
+static ecs_table blank_table(gft_module owner, uint64_t owner_name) {
     return (ecs_table){.recent = {{ECS_NONE, 0}, {ECS_NONE, 0}},
                        .entities = {.size = sizeof(gft_entity), .component = ECS_NONE},
                        .columns.allocator = world->allocator,
                        .column_of.allocator = world->allocator,
                        .edges.allocator = world->allocator,
-                       .owner = owner};
+                       .owner = owner,
+                       .owner_name = owner_name};
 }
 
 static void discard(ecs_table *draft) {
@@ -28,7 +29,7 @@ static bool append_column(ecs_table *draft, uint32_t component) {
 }
 
 static uint64_t hash_table(const ecs_table *table) {
-    uint64_t hash = gft_handle_key(table->owner);
+    uint64_t hash = table->owner_name;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         hash = gft_hash_add(hash, table->columns.items[i].component);
     }
@@ -70,8 +71,7 @@ void ecs_tables_review(void) {
 }
 
 static uint64_t rank_of(const ecs_table *table) {
-    const char *owner = gft_host->module_name(table->owner);
-    uint64_t rank = gft_hash_text(owner ? owner : "");
+    uint64_t rank = table->owner_name;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const gft_type *type = ecs_component_at(table->columns.items[i].component)->type;
         rank = gft_hash_add(rank, gft_hash_text(type->name));
@@ -115,11 +115,32 @@ static bool enlist(ecs_table *draft, uint64_t key) {
     return true;
 }
 
+// A module that joins the run again has a new handle. With its first entity it takes over the
+// tables that it left, once they are empty, so that coming and going adds none.
+static bool inherit(const ecs_table *left, const ecs_table *draft) {
+    const gft_module departed = left->owner;
+    if (left->columns.count || draft->columns.count || left->owner_name != draft->owner_name ||
+        gft_is_null(departed) || !gft_host->module_name(draft->owner)) {
+        return false;
+    }
+    ecs_table *const end = world->tables.items + world->tables.count;
+    for (const ecs_table *table = world->tables.items; table < end; table++) {
+        if (gft_same(table->owner, departed) && table->count) {
+            return false;
+        }
+    }
+    for (ecs_table *table = world->tables.items; table < end; table++) {
+        table->owner = gft_same(table->owner, departed) ? draft->owner : table->owner;
+    }
+    return true;
+}
+
 // The table of the draft's shape. The draft becomes that table, or is discarded.
 static uint32_t find_or_make(ecs_table *draft) {
     uint64_t key = hash_table(draft);
     for (const uint32_t *found; (found = gft_map_get(&world->table_by_hash, key)); key++) {
-        if (same_shape(&world->tables.items[*found], draft)) {
+        const ecs_table *table = &world->tables.items[*found];
+        if (same_shape(table, draft) || inherit(table, draft)) {
             discard(draft);
             return *found;
         }
@@ -134,7 +155,8 @@ static uint32_t find_or_make(ecs_table *draft) {
 uint32_t ecs_table_empty(gft_module owner) {
     const uint32_t last = world->last_empty_table;
     if (last >= world->tables.count || !gft_same(world->tables.items[last].owner, owner)) {
-        ecs_table draft = blank_table(owner);
+        const char *name = gft_host->module_name(owner);
+        ecs_table draft = blank_table(owner, gft_hash_text(name ? name : ""));
         world->last_empty_table = find_or_make(&draft);
     }
     return world->last_empty_table;
@@ -172,7 +194,7 @@ uint32_t ecs_table_toggle(uint32_t from, uint32_t component) {
         table->recent[component % 2] = (ecs_edge){component, *edge};
         return *edge;
     }
-    ecs_table draft = blank_table(table->owner);
+    ecs_table draft = blank_table(table->owner, table->owner_name);
     if (!draft_toggled(&draft, table, component)) {
         discard(&draft);
         return ECS_NONE;

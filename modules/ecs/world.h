@@ -79,6 +79,7 @@ GFT_STRUCT(ecs_table,
     (ecs_column, entities),
     (map(uint32_t), edges), // by component: the table that differs in that one alone
     (gft_module, owner),
+    (uint64_t, owner_name), // its hash
     (uint64_t, rank)); // from names alone, so the order of tables does not depend on their history
 
 GFT_STRUCT(ecs_term, (uint32_t, component), (uint32_t, access));

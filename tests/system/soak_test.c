@@ -186,6 +186,20 @@ static level settle(gft_snapshot start) {
     return now;
 }
 
+// Arrays keep the room that they have once needed, and how far a game gets is a matter of chance.
+// So the first level is taken after a crowd larger than the last wave.
+static void gather_a_crowd(void) {
+    for (int row = 0; row < 64; row++) {
+        for (int column = 0; column < 64; column++) {
+            gft_transform *place =
+                gft_get(gft_scene->instantiate("grunt.prefab.json"), gft_transform);
+            REQUIRE(place);
+            place->position = (gft_vec3){(float)column / 2 - 16, 0.5f, (float)row / 2 - 16};
+        }
+    }
+    engine_step(3);
+}
+
 static long number_from(const char *variable, long otherwise) {
     const char *text = getenv(variable);
     return text ? strtol(text, NULL, 10) : otherwise;
@@ -198,6 +212,8 @@ TEST(memory_and_descriptors_stay_level_through_random_edits) {
     gft_platform->list_folder(TEST_SOURCE_DIR "/content/arena", add_content, NULL);
     engine_step(1);
     const gft_snapshot start = gft_scene->snapshot(NULL);
+    gather_a_crowd();
+    REQUIRE(gft_scene->restore(start, NULL));
     const double end = engine_clock() + (double)number_from("GRAFT_SOAK_SECONDS", 0);
     level first = {0};
     for (int round = 1; round <= USUAL_ROUNDS || engine_clock() < end; round++) {
@@ -229,4 +245,4 @@ int main(void) {
 }
 
 GFT_MODULE(test, uses(platform), uses(events), uses(memory), uses(resource), uses(scene),
-           uses(input), uses(inspect), attach);
+           uses(input), uses(inspect), uses(ecs), attach);

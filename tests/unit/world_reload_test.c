@@ -264,6 +264,23 @@ TEST(a_components_resource_outlasts_a_migration_and_goes_with_its_module) {
     assert_int_equal(gft_resource->info(file).references, 0);
 }
 
+TEST(a_module_that_comes_and_goes_adds_nothing_to_the_ecs) {
+    start_toybox("");
+    const uint32_t entities = gft_ecs->count();
+    size_t live[6];
+    for (size_t i = 0; i < GFT_COUNT(live); i++) {
+        sandbox_write_json("graft.json", "{" MODULES "]}");
+        engine_step_until(gft_ecs->count() == 0);
+        sandbox_write_json("graft.json", "{" MODULES ", 'toybox']}");
+        engine_step_until(gft_ecs->count() == entities);
+        engine_step(2);
+        assert_string_equal(gft_host->module_name(gft_ecs->owner(gft_scene->find("odd"))),
+                            "toybox");
+        live[i] = gft_memory->module_usage("ecs").live;
+    }
+    assert_int_equal(live[GFT_COUNT(live) - 1], live[1]);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(components_follow_an_edit_of_their_struct_by_field_name),
@@ -278,8 +295,9 @@ int main(void) {
         WITH_ENGINE(sparse_components_follow_an_edit_and_come_back_from_a_failed_one),
         WITH_ENGINE(a_save_migrates_and_keeps_the_components_of_a_module_that_was_absent),
         WITH_ENGINE(a_components_resource_outlasts_a_migration_and_goes_with_its_module),
+        WITH_ENGINE(a_module_that_comes_and_goes_adds_nothing_to_the_ecs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(ecs), uses(scene), uses(types), uses(frame), uses(resource));
+GFT_MODULE(test, uses(ecs), uses(scene), uses(types), uses(frame), uses(resource), uses(memory));
