@@ -266,13 +266,13 @@ TEST(a_components_resource_outlasts_a_migration_and_goes_with_its_module) {
 
 TEST(a_module_that_comes_and_goes_adds_nothing_to_the_ecs) {
     start_toybox("");
-    const uint32_t entities = gft_ecs->count();
     size_t live[6];
     for (size_t i = 0; i < GFT_COUNT(live); i++) {
         sandbox_write_json("graft.json", "{" MODULES "]}");
+        engine_await("module.removed");
         engine_step_until(gft_ecs->count() == 0);
-        sandbox_write_json("graft.json", "{" MODULES ", 'toybox']}");
-        engine_step_until(gft_ecs->count() == entities);
+        sandbox_write_json("graft.json", "{" MODULES ", 'toybox'], 'settings': {'toybox': {'toys': 10}}}");
+        engine_step_until(gft_ecs->count() == 10);
         engine_step(2);
         assert_string_equal(gft_host->module_name(gft_ecs->owner(gft_scene->find("odd"))),
                             "toybox");
