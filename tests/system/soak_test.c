@@ -187,13 +187,19 @@ static level settle(gft_snapshot start) {
 }
 
 // Arrays keep the room that they have once needed, and how far a game gets is a matter of chance.
-// So the first level is taken after a crowd larger than the last wave.
+// So the first level is taken after a crowd larger than the last wave, whose members notice each
+// other as an edited prefab's may.
 static void gather_a_crowd(void) {
+    push_key(GFT_KEY_ENTER, 1);
+    engine_step_until(!gft_frame->time()->paused);
+    push_key(GFT_KEY_ENTER, 0);
     for (int row = 0; row < 64; row++) {
         for (int column = 0; column < 64; column++) {
-            gft_transform *place =
-                gft_get(gft_scene->instantiate("grunt.prefab.json"), gft_transform);
-            REQUIRE(place);
+            const gft_entity grunt = gft_scene->instantiate("grunt.prefab.json");
+            gft_transform *place = gft_get(grunt, gft_transform);
+            gft_collider *collider = gft_get(grunt, gft_collider);
+            REQUIRE(place && collider);
+            collider->notices = collider->layers;
             place->position = (gft_vec3){(float)column / 2 - 16, 0.5f, (float)row / 2 - 16};
         }
     }
@@ -245,4 +251,4 @@ int main(void) {
 }
 
 GFT_MODULE(test, uses(platform), uses(events), uses(memory), uses(resource), uses(scene),
-           uses(input), uses(inspect), uses(ecs), attach);
+           uses(input), uses(inspect), uses(ecs), uses(frame), attach);
