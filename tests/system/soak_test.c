@@ -171,6 +171,7 @@ static level settle(gft_snapshot start) {
     play(20);
     engine_step_until(all_is_well());
     REQUIRE(gft_scene->restore(start, NULL));
+    engine_step(180); // until the sounds have ended, since a voice keeps its clip
     gft_resource->trim();
     engine_step(5);
     const struct mallinfo2 heap = mallinfo2();
