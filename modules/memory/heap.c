@@ -7,6 +7,7 @@
 
 enum {
     BIN_BYTES = 1 << 20,
+    FIRST_IN_BIN = 256,
     MOST_IN_BIN = 4096,
     MOST_IN_REFILL = 128,
     MOST_EMPTY_SPANS = 12,
@@ -133,22 +134,31 @@ static void remove_open_spans(memory_allocator *heap, bool all) {
 }
 
 // The spare line keeps another lane's stack off this one's cache lines.
-static size_t stack_size(const memory_bin *bin) {
-    return bin->limit * sizeof *bin->blocks + MEMORY_CACHE_LINE;
+static size_t stack_size(uint32_t limit) {
+    return limit ? limit * sizeof(void *) + MEMORY_CACHE_LINE : 0;
 }
 
-static bool open_bin(memory_bin *bin, uint32_t size) {
-    bin->limit = BIN_BYTES / size < MOST_IN_BIN ? BIN_BYTES / size : MOST_IN_BIN;
-    bin->blocks = gft_alloc->resize((gft_allocator){0}, NULL, 0, stack_size(bin), NULL);
-    bin->limit = bin->blocks ? bin->limit : 0;
-    return bin->blocks != NULL;
+// A bin starts small and doubles when it overflows, since most classes are hardly used.
+static bool widen(memory_bin *bin, uint32_t size) {
+    const uint32_t most = BIN_BYTES / size < MOST_IN_BIN ? BIN_BYTES / size : MOST_IN_BIN;
+    const uint32_t doubled = bin->limit ? 2 * bin->limit : FIRST_IN_BIN;
+    const uint32_t limit = doubled < most ? doubled : most;
+    void **blocks = limit > bin->limit
+                        ? gft_alloc->resize((gft_allocator){0}, bin->blocks, stack_size(bin->limit),
+                                            stack_size(limit), NULL)
+                        : NULL;
+    if (blocks) {
+        bin->blocks = blocks;
+        bin->limit = limit;
+    }
+    return blocks != NULL;
 }
 
 // Returns one block, and puts those beside it in the bin as long as they touch no new page.
 static void *refill(memory_allocator *heap, memory_lane *lane, uint32_t size_class) {
     memory_bin *bin = &lane->bins[size_class];
     const uint32_t size = class_size(size_class);
-    if (!bin->blocks && !open_bin(bin, size)) {
+    if (!bin->blocks && !widen(bin, size)) {
         return NULL;
     }
     memory_span *span =
@@ -186,7 +196,9 @@ static void release(memory_allocator *heap, memory_lane *lane, void *block, size
         return_to_span(heap, block);
     } else {
         memory_bin *bin = &lane->bins[size_class];
-        drain(heap, bin, bin->count < bin->limit ? bin->count : bin->limit / 2);
+        if (bin->count == bin->limit && !widen(bin, class_size(size_class))) {
+            drain(heap, bin, bin->limit / 2);
+        }
         bin->blocks[bin->count++] = block;
     }
 }
@@ -203,7 +215,7 @@ static void reset(memory_allocator *heap, GFT_UNUSED bool keep) {
     remove_open_spans(heap, true);
     for (uint32_t i = 0; i < heap->lane_count * MEMORY_CLASSES; i++) {
         memory_bin *bin = &heap->lanes[i / MEMORY_CLASSES].bins[i % MEMORY_CLASSES];
-        gft_free((gft_allocator){0}, bin->blocks, stack_size(bin));
+        gft_free((gft_allocator){0}, bin->blocks, stack_size(bin->limit));
         *bin = (memory_bin){0};
     }
 }
