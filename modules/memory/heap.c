@@ -140,13 +140,15 @@ static size_t stack_size(uint32_t limit) {
 
 // A bin starts small and doubles when it overflows, since most classes are hardly used.
 static bool widen(memory_bin *bin, uint32_t size) {
-    const uint32_t most = BIN_BYTES / size < MOST_IN_BIN ? BIN_BYTES / size : MOST_IN_BIN;
-    const uint32_t doubled = bin->limit ? 2 * bin->limit : FIRST_IN_BIN;
-    const uint32_t limit = doubled < most ? doubled : most;
-    void **blocks = limit > bin->limit
-                        ? gft_alloc->resize((gft_allocator){0}, bin->blocks, stack_size(bin->limit),
-                                            stack_size(limit), NULL)
-                        : NULL;
+    uint32_t limit = bin->limit ? 2 * bin->limit : FIRST_IN_BIN;
+    if (limit * size > BIN_BYTES) {
+        limit = BIN_BYTES / size;
+    }
+    if (limit == bin->limit || limit > MOST_IN_BIN) {
+        return false;
+    }
+    void **blocks = gft_alloc->resize((gft_allocator){0}, bin->blocks, stack_size(bin->limit),
+                                      stack_size(limit), NULL);
     if (blocks) {
         bin->blocks = blocks;
         bin->limit = limit;

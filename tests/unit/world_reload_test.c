@@ -271,7 +271,8 @@ TEST(a_module_that_comes_and_goes_adds_nothing_to_the_ecs) {
         sandbox_write_json("graft.json", "{" MODULES "]}");
         engine_await("module.removed");
         engine_step_until(gft_ecs->count() == 0);
-        sandbox_write_json("graft.json", "{" MODULES ", 'toybox'], 'settings': {'toybox': {'toys': 10}}}");
+        sandbox_write_json("graft.json",
+                           "{" MODULES ", 'toybox'], 'settings': {'toybox': {'toys': 10}}}");
         engine_step_until(gft_ecs->count() == 10);
         engine_step(2);
         assert_string_equal(gft_host->module_name(gft_ecs->owner(gft_scene->find("odd"))),
