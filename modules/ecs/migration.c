@@ -39,7 +39,7 @@ static bool migrate_pages(ecs_component *component, const ecs_backup *old) {
         ecs_page *fresh = &component->pages.items[i];
         fresh->data = page.present ? ecs_page_make(component->size) : NULL;
         for (uint32_t slot = 0; migrated && slot < ECS_GROUP; slot++) {
-            if (page.present >> slot & 1) {
+            if (ecs_page_has(&page, slot)) {
                 migrated = fresh->data &&
                            convert(component->type, ecs_page_value(*fresh, slot, component->size),
                                    old->type, ecs_page_value(page, slot, old->column.size), 1);

@@ -112,8 +112,7 @@ GFT_INLINE ecs_page *quiet_page(gft_entity entity, const gft_type *type, ecs_com
 void *ecs_add(gft_entity entity, const gft_type *type) {
     ecs_component *entry;
     const ecs_page *page = quiet_page(entity, type, &entry);
-    if (!page || !page->data || page->present >> entity.index % ECS_GROUP & 1 ||
-        !ecs_is_small(entry->size)) {
+    if (!page || !page->data || ecs_page_has(page, entity.index) || !ecs_is_small(entry->size)) {
         return add(entity, type);
     }
     uint8_t *value = ecs_page_value(*page, entity.index % ECS_GROUP, entry->size);
@@ -212,7 +211,7 @@ ECS_RARE static void take_away(gft_entity entity, const gft_type *type) {
 void ecs_remove(gft_entity entity, const gft_type *type) {
     ecs_component *entry;
     const ecs_page *page = quiet_page(entity, type, &entry);
-    if (page && page->present >> entity.index % ECS_GROUP & 1 && !type->has_containers) {
+    if (page && ecs_page_has(page, entity.index) && !type->has_containers) {
         ecs_sparse_unmark(entry, entity.index);
     } else {
         take_away(entity, type);

@@ -47,7 +47,7 @@ void ecs_observer_add(const gft_observer *desc) {
         return;
     }
     if (!observer.type || !observer.notice || (unsigned)observer.kind > GFT_ON_REMOVE) {
-        gft_log_error("%s registered an observer without a type, a change or a `notice` function",
+        gft_log_error("%s registered an observer without a `type`, a `kind` or a `notice` function",
                       ecs_caller());
         return;
     }

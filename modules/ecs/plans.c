@@ -95,6 +95,10 @@ GFT_INLINE void deliver(const ecs_member *member, const gft_block *block, gft_bl
     }
 }
 
+static uint32_t rows_before(ecs_span span, uint32_t end) {
+    return end - span.first < span.count ? end - span.first : span.count;
+}
+
 void ecs_plan_foresee(const ecs_member *member, uint32_t begin, uint32_t end,
                       ecs_lookahead *ahead) {
     const ecs_query *query = member->query;
@@ -105,7 +109,7 @@ void ecs_plan_foresee(const ecs_member *member, uint32_t begin, uint32_t end,
     }
     const ecs_span span = plan->spans.items[i];
     const uint32_t row = begin - span.first;
-    const uint32_t stop = end - span.first < span.count ? end - span.first : span.count;
+    const uint32_t stop = rows_before(span, end);
     for (uint32_t term = 0; term < query->term_count; term++) {
         const uint8_t *data = plan->starts.items[i * query->term_count + term].data;
         if (data) {
@@ -128,7 +132,7 @@ void ecs_plan_walk(const ecs_member *member, uint32_t begin, uint32_t end, gft_b
          i < plan->spans.count && plan->spans.items[i].first < end; i++) {
         const ecs_span span = plan->spans.items[i];
         uint32_t row = begin > span.first ? begin - span.first : 0;
-        const uint32_t stop = end - span.first < span.count ? end - span.first : span.count;
+        const uint32_t stop = rows_before(span, end);
         if (!plain) {
             while (ecs_block_fill(&block, query, &world->tables.items[span.table], &row, stop)) {
                 deliver(member, &block, kernel);

@@ -19,6 +19,8 @@ GFT_INLINE bool ecs_has_room(ecs_table *table) {
     return table->count < table->capacity || ecs_table_grow(table, 1);
 }
 
+// In this file, `simple` is a constant which says that the tables are known to be so, and then
+// nothing is called.
 GFT_INLINE void ecs_copy_in(uint8_t *to, const uint8_t *from, uint32_t size, bool simple) {
     if (simple) {
         ecs_copy_small(to, from, size);
@@ -27,8 +29,7 @@ GFT_INLINE void ecs_copy_in(uint8_t *to, const uint8_t *from, uint32_t size, boo
     }
 }
 
-// Fills a row, whose values have been moved or released, with the table's last. Here and below,
-// `simple` is a constant which says that the tables are known to be so, and then nothing is called.
+// Fills a row, whose values have been moved or released, with the table's last.
 GFT_INLINE void ecs_close_row(ecs_table *table, ecs_place at, bool simple) {
     const uint32_t last = --table->count;
     if (at.row == last) {

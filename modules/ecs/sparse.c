@@ -18,7 +18,7 @@ void ecs_pages_free(ecs_page *pages, uint32_t count, const gft_type *type) {
     const uint32_t size = gft_is_tag(type) ? 0 : type->size;
     for (uint32_t i = 0; i < count; i++) {
         for (uint32_t slot = 0; type->has_containers && slot < ECS_GROUP; slot++) {
-            if (pages[i].present >> slot & 1) {
+            if (ecs_page_has(&pages[i], slot)) {
                 gft_types->release(type, ecs_page_value(pages[i], slot, size), 1);
             }
         }

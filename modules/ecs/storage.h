@@ -138,9 +138,13 @@ uint8_t *ecs_page_make(uint32_t size);
 void ecs_pages_free(ecs_page *pages, uint32_t count, const gft_type *type);
 void ecs_make_sparse(const gft_type *type);
 
+static inline bool ecs_page_has(const ecs_page *page, uint32_t index) {
+    return page->present >> index % ECS_GROUP & 1;
+}
+
 static inline bool ecs_sparse_has(const ecs_component *component, uint32_t index) {
     return index / ECS_GROUP < component->pages.count &&
-           component->pages.items[index / ECS_GROUP].present >> index % ECS_GROUP & 1;
+           ecs_page_has(&component->pages.items[index / ECS_GROUP], index);
 }
 
 static inline uint8_t *ecs_page_value(ecs_page page, uint32_t slot, uint32_t size) {
@@ -181,7 +185,7 @@ typedef struct ecs_place {
     uint32_t row;
 } ecs_place;
 
-enum { ECS_VACANT = ECS_MAX_TABLES };
+enum { ECS_VACANT = ECS_TABLE_MASK };
 
 // Makes room for `more` entities' records. A refusal at the limit is logged.
 bool ecs_records_reserve(uint64_t more);
@@ -195,7 +199,7 @@ void ecs_clear(void);
 static inline ecs_place ecs_record(uint32_t index) {
     const uint64_t bits = world->records.items[index];
     return (ecs_place){(uint32_t)bits & ECS_MAX_GENERATION,
-                       (uint32_t)(bits >> ECS_GENERATION_BITS) & ECS_MAX_TABLES,
+                       (uint32_t)(bits >> ECS_GENERATION_BITS) & ECS_TABLE_MASK,
                        (uint32_t)(bits >> (ECS_GENERATION_BITS + ECS_TABLE_BITS))};
 }
 
