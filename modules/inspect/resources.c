@@ -13,7 +13,7 @@ static void write_links(gft_json_writer *writer, gft_handle resource) {
     const uint32_t count = gft_resource->links(resource, links, MOST_LINKS);
     for (size_t kind = 0; kind < GFT_COUNT(keys); kind++) {
         gft_json->begin_array(writer, keys[kind]);
-        for (uint32_t i = 0; i < count && i < MOST_LINKS; i++) {
+        for (uint32_t i = 0; i < count; i++) {
             if ((size_t)links[i].kind == kind) {
                 gft_json->write_text(writer, NULL, links[i].name);
             }
@@ -48,7 +48,7 @@ GFT_REPORT(resources, inspect_resources, asked, "A page of the resources, and wh
     gft_json->begin_array(call->reply, "resources");
     for (gft_handle at = {0}; gft_resource && (at = gft_resource->next(at), !gft_is_null(at));) {
         const gft_resource_info info = gft_resource->info(at);
-        if (!inspect_contains(info.path, asked->search)) {
+        if (!gft_path_contains(info.path, asked->search)) {
             continue;
         }
         if (total >= asked->skip && total - asked->skip < asked->limit) {

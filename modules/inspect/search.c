@@ -12,22 +12,6 @@ typedef struct verdict {
     bool matches;
 } verdict;
 
-static int folded(char c) {
-    return c >= 'A' && c <= 'Z' ? c | 32 : c;
-}
-
-bool inspect_contains(const char *text, const char *part) {
-    for (;; text++) {
-        size_t same = 0;
-        while (part[same] && folded(text[same]) == folded(part[same])) {
-            same++;
-        }
-        if (!part[same] || !*text) {
-            return !part[same];
-        }
-    }
-}
-
 // The tag by which the scene module finds its own entities.
 static bool is_bookkeeping(const gft_type *type) {
     return gft_is_tag(type) && strcmp(type->name, "scene_member") == 0;
@@ -49,7 +33,7 @@ static bool has_matching_component(gft_entity entity, const char *text, verdict 
         verdict *known = &verdicts[type->index % VERDICTS];
         if (known->type != type) {
             *known = (verdict){type, !is_bookkeeping(type) &&
-                                         inspect_contains(gft_type_title(type), text)};
+                                         gft_path_contains(gft_type_title(type), text)};
         }
         if (known->matches) {
             return true;
@@ -65,7 +49,7 @@ static bool matches(const gft_entity_search *search, gft_entity entity, gft_enti
         return false;
     }
     return !search->text || !search->text[0] || gft_same(entity, named) ||
-           (gft_scene && inspect_contains(gft_scene->name(entity), search->text)) ||
+           (gft_scene && gft_path_contains(gft_scene->name(entity), search->text)) ||
            has_matching_component(entity, search->text, verdicts);
 }
 

@@ -69,8 +69,6 @@ const gft_problem *inspect_problem_at(uint32_t index);
 
 uint32_t inspect_find_entities(gft_entity_search *search, gft_entity *found, uint32_t capacity);
 const gft_type *inspect_component(gft_entity entity, uint32_t index);
-// Whether `part` is in `text`, in either case.
-bool inspect_contains(const char *text, const char *part);
 
 // lookup.c. Each turns an argument into what it names, or fails with the reason.
 

@@ -9,7 +9,7 @@ static void list_links(gft_handle resource, gft_resource_link_kind kind,
     gft_resource_link links[MOST_LINKS];
     const uint32_t count = gft_resource->links(resource, links, MOST_LINKS);
     names->message[0] = '\0';
-    for (uint32_t i = 0; i < count && i < MOST_LINKS; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         if (links[i].kind == kind || links[i].kind == other_kind) {
             gft_fail(names, "%s%s%s", names->message, names->message[0] ? ", " : "",
                      gft_path_name(links[i].name));
@@ -46,7 +46,7 @@ static void show_table(void) {
     gft_ui->text_field("##search", overlay->path_filter, sizeof overlay->path_filter);
     for (gft_handle at = gft_resource->next((gft_handle){0}); !gft_is_null(at);
          at = gft_resource->next(at)) {
-        if (strstr(gft_resource->info(at).path, overlay->path_filter) &&
+        if (gft_path_contains(gft_resource->info(at).path, overlay->path_filter) &&
             gft_array_push(&listed, at)) {
             selected = gft_same(at, overlay->resource) ? (int)listed.count - 1 : selected;
         }

@@ -89,10 +89,11 @@ static void remember(const resource_run *run) {
 }
 
 uint32_t resource_history(gft_resource_record *records, uint32_t capacity) {
-    for (uint32_t i = 0; i < capacity && i < cache->history.count; i++) {
+    const uint32_t count = capacity < cache->history.count ? capacity : cache->history.count;
+    for (uint32_t i = 0; i < count; i++) {
         records[i] = cache->history.items[(cache->load_count - 1 - i) % GFT_RESOURCE_HISTORY];
     }
-    return cache->history.count;
+    return count;
 }
 
 // There must be room among the retired versions, unless the entry has no data.

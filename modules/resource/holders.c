@@ -135,9 +135,8 @@ typedef struct link_list {
 
 static void add_link(link_list *list, gft_resource_link link) {
     if (list->count < list->capacity) {
-        list->items[list->count] = link;
+        list->items[list->count++] = link;
     }
-    list->count++;
 }
 
 static void add_uses_and_users(link_list *list, gft_handle handle) {

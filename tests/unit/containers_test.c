@@ -154,6 +154,8 @@ TEST(paths_are_joined_and_resolved_as_text) {
     assert_null(gft_path_below("/a", "/a"));
     assert_true(gft_path_ends_with("x.PNG", ".png"));
     assert_false(gft_path_ends_with("ng", ".png"));
+    assert_true(gft_path_contains("models/CCube.obj", "cube.O") && gft_path_contains("", ""));
+    assert_false(gft_path_contains("cub", "cube") || gft_path_contains("a[", "a{"));
 }
 
 TEST(an_array_agrees_with_a_plain_one) {

@@ -209,7 +209,9 @@ TEST(a_library_that_is_named_again_is_read_once) {
         obj_file("mtllib a.mtl\nmtllib a.mtl a.mtl\n" TRIANGLE "usemtl a\nf 1 2 3\n"));
     assert_near(gft_model_get(model)->materials->base_color.g, 0, 0);
     const uint32_t holders = 1, files = 2;
-    assert_int_equal(gft_resource->links(gft_handle_of(model), NULL, 0), holders + files);
+    gft_resource_link links[8];
+    assert_int_equal(gft_resource->links(gft_handle_of(model), links, GFT_COUNT(links)),
+                     holders + files);
 }
 
 int main(void) {

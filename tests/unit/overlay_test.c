@@ -369,7 +369,7 @@ TEST(resources_and_their_failures_are_listed) {
     assert_lacks(screen_text(), "|models/cube.obj|");
     sandbox_write("main.scene.json", "{");
     await_text("|main.scene.json:1:");
-    type_in("Find", "cube");
+    type_in("Find", "Cube");
     assert_lacks(screen_text(), "scene_file");
     click("cube.obj");
     assert_contains(screen_text(), "|Used by main.scene.json|");

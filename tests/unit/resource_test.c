@@ -361,6 +361,7 @@ TEST(holders_are_named_while_it_lives_after_it_is_freed_and_at_exit) {
         listed = sandbox_format("%s%d %s,", listed, links[i].kind, gft_path_name(links[i].name));
     }
     assert_string_equal(listed, "0 test,1 a.note,2 c.note,3 b.note,3 part,");
+    assert_int_equal(gft_resource->links(b, links, 2), 2);
 
     gft_resource->release(gft_handle_of(a));
     engine_step(1);
@@ -386,6 +387,7 @@ TEST(the_last_two_hundred_loads_are_kept) {
     assert_string_equal(records[1].error.text, "it is broken");
     assert_string_equal(records[1].loader.text, "notes");
     assert_string_equal(records[199].path.text, "memory:10.note");
+    assert_int_equal(gft_resource->history(records, 3), 3);
 }
 
 static bool warn_often(gft_load *load) {

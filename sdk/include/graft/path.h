@@ -26,14 +26,29 @@ static inline const char *gft_path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+static inline bool gft_path_same_letter(char a, char b) {
+    return a == b || ((a | 32) == (b | 32) && (a | 32) >= 'a' && (a | 32) <= 'z');
+}
+
+// Whether `part` is in a path or a name, whatever the case of its ASCII letters.
+static inline bool gft_path_contains(const char *path, const char *part) {
+    for (;; path++) {
+        size_t same = 0;
+        while (part[same] && gft_path_same_letter(path[same], part[same])) {
+            same++;
+        }
+        if (!part[same] || !*path) {
+            return !part[same];
+        }
+    }
+}
+
 // Whether the path ends with `suffix`, whatever the case of its ASCII letters.
 static inline bool gft_path_ends_with(const char *path, const char *suffix) {
     const size_t length = strlen(path);
     const size_t wanted = strlen(suffix);
     for (size_t i = 1; i <= wanted; i++) {
-        const int a = i <= length ? (unsigned char)path[length - i] : 0;
-        const int b = (unsigned char)suffix[wanted - i];
-        if (a != b && !((a | 32) == (b | 32) && (b | 32) >= 'a' && (b | 32) <= 'z')) {
+        if (i > length || !gft_path_same_letter(path[length - i], suffix[wanted - i])) {
             return false;
         }
     }

@@ -160,7 +160,7 @@ GFT_INTERFACE(resource, 1,
                           gft_load_fn make)),
     // Empties the cache when the frame ends.
     (void, trim, (void)),
-    // These two write up to `capacity` items, and return how many there are. Newest load first.
+    // These two write up to `capacity` items, and return how many they wrote. Newest load first.
     (uint32_t, history, (gft_resource_record *records, uint32_t capacity)),
     (uint32_t, links, (gft_handle resource, gft_resource_link *links, uint32_t capacity)),
     (gft_resource_cost, cost, (gft_handle resource)),
