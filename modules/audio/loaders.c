@@ -2,8 +2,6 @@
 // SDL_mixer sets up its decoders as it first needs them.
 #include "state.h"
 
-enum { LARGEST_FILE = 1 << 30 };
-
 static bool begins_with(gft_bytes bytes, const char *text) {
     return bytes.size >= strlen(text) && memcmp(bytes.data, text, strlen(text)) == 0;
 }
@@ -21,9 +19,9 @@ static Mix_MusicType kind_of(gft_bytes bytes) {
 
 static bool measure(gft_load *load, double *seconds) {
     const Mix_MusicType kind = kind_of(load->bytes);
-    if (kind == MUS_NONE || load->bytes.size > LARGEST_FILE) {
+    if (kind == MUS_NONE || load->bytes.size > INT32_MAX) {
         return gft_fail(&load->error, kind == MUS_NONE ? "it is not WAV, Ogg Vorbis, MP3 or FLAC"
-                                                       : "it is larger than 1 GiB");
+                                                       : "it is not smaller than 2 GiB");
     }
     SDL_ClearError();
     Mix_Music *music =

@@ -1,6 +1,10 @@
 // Finds or makes the table for a set of components, and remembers the ways between tables.
 #include "runs.h"
 
+// Records have room for more, but each new table is inserted into sorted lists, which jobs read.
+// That takes 40 s for a million.
+enum { MAX_TABLES = 100000 };
+
 static ecs_table blank_table(gft_module owner, uint64_t owner_name) {
     return (ecs_table){.recent = {{ECS_NONE, 0}, {ECS_NONE, 0}},
                        .entities = {.size = sizeof(gft_entity), .component = ECS_NONE},
@@ -95,8 +99,8 @@ void ecs_table_insert(uint32_t *list, uint32_t *count, uint32_t table) {
 }
 
 static bool enlist(ecs_table *draft, uint64_t key) {
-    if (world->tables.count == ECS_MAX_TABLES) {
-        gft_log_error("a world holds at most %d combinations of components", ECS_MAX_TABLES);
+    if (world->tables.count == MAX_TABLES) {
+        gft_log_error("a world holds at most %d combinations of components", MAX_TABLES);
         return false;
     }
     draft->rank = rank_of(draft);

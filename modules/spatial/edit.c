@@ -140,8 +140,11 @@ void tree_open(spatial_tree *tree, gft_allocator allocator) {
 }
 
 static bool make_room(spatial_tree *tree, size_t total) {
-    return total <= MAX_ITEMS && gft_table_reserve(&tree->items, total) &&
-           gft_array_reserve(&tree->nodes, total + 1) &&
+    if (total > MAX_ITEMS) {
+        gft_log_error("a space holds at most %d boxes", MAX_ITEMS);
+        return false;
+    }
+    return gft_table_reserve(&tree->items, total) && gft_array_reserve(&tree->nodes, total + 1) &&
            gft_array_reserve(&tree->places, tree->nodes.capacity) &&
            gft_array_reserve(&tree->entries, total + 1);
 }

@@ -189,10 +189,11 @@ TEST(a_shader_or_a_material_that_is_too_large) {
 static void compile_attempt(const char *body) {
     compile("attempt", sandbox_format("static void init(void) { gft_error error = {\"\"}; %s\n"
                                       "    gft_module_fail(\"%%s\", error.message); }\n"
-                                      "GFT_MODULE(attempt, uses(ecs), uses(scene), init);\n",
+                                      "GFT_MODULE(attempt, uses(ecs), uses(scene), uses(memory), "
+                                      "uses(spatial), uses(types), init);\n",
                                       body));
     sandbox_write_json("graft.json",
-                       "{'modules': ['memory', 'resource', 'ecs', 'scene', 'attempt']}");
+                       "{'modules': ['memory', 'resource', 'ecs', 'scene', 'spatial', 'attempt']}");
 }
 
 static void assert_attempt_refused(const char *name, const char *reason) {
@@ -252,6 +253,54 @@ TEST(a_recording_with_too_long_a_line_or_frame) {
     assert_replay_refused("frame.replay", "too many entries");
 }
 
+TEST(a_compressed_sound_that_is_too_large) {
+    sandbox_write("large.ogg", "OggS");
+    REQUIRE(truncate(sandbox_path("large.ogg"), ((off_t)1 << 31) + 1) == 0);
+    assert_refused("large.ogg", "2 GiB");
+}
+
+TEST(a_space_of_too_many_boxes) {
+    compile_attempt("gft_spatial->add(gft_spatial->create(), NULL, (1 << 28) + 1, NULL);");
+    assert_attempt_refused("boxes", "at most 268435456 boxes");
+}
+
+TEST(too_many_allocators) {
+    compile_attempt(CODE(
+        const gft_allocator_desc desc = {sizeof desc, GFT_ALLOCATOR_ARENA, "one"};
+        while (!gft_is_null(gft_memory->create(&desc, &error))) {}));
+    assert_attempt_refused("allocators", "1048576 exist already");
+}
+
+// An entity walks the Gray code of 17 components, so that each step needs a new table.
+TEST(a_world_of_too_many_tables) {
+    compile_attempt(CODE(
+        const gft_type *tags[17];
+        for (int i = 0; i < 17; i++) {
+            const char name[] = {'T', (char)('a' + i), 0};
+            tags[i] = gft_types->declare(&(gft_type_decl){
+                .name = name, .kind = GFT_KIND_STRUCT, .size = 1, .alignment = 1});
+        }
+        const gft_entity entity = gft_ecs->create();
+        for (unsigned step = 1; step <= 100000; step++) {
+            const int bit = __builtin_ctz(step);
+            if ((step ^ step >> 1) >> bit & 1) {
+                gft_ecs->add(entity, tags[bit]);
+            } else {
+                gft_ecs->remove(entity, tags[bit]);
+            }
+        }));
+    assert_attempt_refused("tables", "at most 100000 combinations");
+}
+
+TEST(parts_past_the_measured_vertices_are_still_within_the_bounds) {
+    write_repeated("far.gltf",
+                   GLTF("999999") "'meshes': [{'primitives': [" PRIMITIVE "]}], 'nodes': [",
+                   "{'mesh': 0, 'translation': [1, 0, 0], 'children': [%n]},", 250, "{}]}");
+    const outcome result = run(CAPPED, "check", "--json", "far.gltf");
+    assert_int_equal(result.status, 0);
+    assert_contains(result.out, "[250, 0, 0]");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(a_file_or_a_path_that_is_too_long),
@@ -267,6 +316,11 @@ int main(void) {
         WITH_PROCESSES(a_world_of_too_many_entities),
         WITH_PROCESSES(a_sound_that_is_too_fast_or_too_long),
         WITH_PROCESSES(a_recording_with_too_long_a_line_or_frame),
+        WITH_PROCESSES(a_compressed_sound_that_is_too_large),
+        WITH_PROCESSES(a_space_of_too_many_boxes),
+        WITH_PROCESSES(too_many_allocators),
+        WITH_PROCESSES(a_world_of_too_many_tables),
+        WITH_PROCESSES(parts_past_the_measured_vertices_are_still_within_the_bounds),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -67,8 +67,8 @@ TEST(a_name_that_could_leave_the_folder_or_a_folder_that_cannot_be_made_is_an_er
     sandbox_write("kept", "a file in the way");
     engine_start(SET);
     gft_error error;
-    const char *const names[] = {"",    "../x", "a/b", "a\\b",    ".hidden",
-                                 "c:x", "x.",   "nul", "COM1.txt"};
+    const char *const names[] = {"",    "../x", "a/b", "a\\b",     ".hidden",
+                                 "c:x", "x.",   "nul", "COM1.txt", sandbox_format("%0101d", 1)};
     for (size_t i = 0; i < GFT_COUNT(names); i++) {
         assert_false(gft_storage->save(names[i], &error));
         assert_contains(error.message, "cannot name a player's file");
