@@ -50,9 +50,7 @@ if(GRAFT_SANITIZE STREQUAL "thread")
     # Mesa is not instrumented, so TSan misreads how its own threads meet.
     list(APPEND environment LP_NUM_THREADS=0 MESA_SHADER_CACHE_DISABLE=true)
 endif()
-set(seconds_allowed 300)
 if(CMAKE_CROSSCOMPILING)
-    set(seconds_allowed 900)
     include(cross.cmake)
 elseif(WIN32)
     string(REPLACE ";" "\\;" path "${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR};$ENV{PATH}")
@@ -98,7 +96,7 @@ foreach(source IN LISTS tests)
     add_test(NAME ${name} COMMAND ${name})
     set_tests_properties(${name} PROPERTIES
         LABELS "${labels}" ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77
-        TIMEOUT ${seconds_allowed})
+        TIMEOUT 900) # only to end a hang: a busy machine takes 300 s over the longest
     if("install" IN_LIST labels) # it starts first, and may take longer
         set_tests_properties(${name} PROPERTIES COST 1000 TIMEOUT 1200)
     endif()
