@@ -9,10 +9,16 @@ import {input, make, select, tell} from "./dom.js";
 /** @param {Json} value */
 const asList = (value) => (Array.isArray(value) ? value : []);
 
-/** @param {Json} value */
-const brief = (value) =>
-    (typeof value === "number" && !Number.isInteger(value) ? String(+value.toPrecision(5)) :
-                                                             String(value));
+/**
+ * Five digits, or as many as show hundredths, which are the arrow keys' least step.
+ * @param {Json} value
+ */
+function brief(value) {
+    if (typeof value !== "number" || Number.isInteger(value)) {
+        return String(value);
+    }
+    return String(+(Math.abs(value) < 1000 ? value.toPrecision(5) : value.toFixed(2)));
+}
 
 /**
  * What cannot be a number here, as "inf" and the largest integers, goes as text.
@@ -48,7 +54,8 @@ function textEditor(print, parse, change) {
 }
 
 /**
- * The arrow keys step it; by a tenth as much with Shift.
+ * The arrow keys step it, unless it is too large for that to be exact; by a tenth as much with
+ * Shift.
  * @param {Change} change
  * @param {number} stride
  */
@@ -58,7 +65,7 @@ function numberEditor(change, stride) {
         const way = Number(event.key === "ArrowUp") - Number(event.key === "ArrowDown");
         const stepped =
             Number(editor.root.value) + way * stride * (event.shiftKey && stride < 1 ? 0.1 : 1);
-        if (way && Number.isFinite(stepped)) {
+        if (way && Math.abs(stepped) <= Number.MAX_SAFE_INTEGER) {
             event.preventDefault();
             editor.root.value = brief(stepped);
             change(parseNumber(editor.root.value));

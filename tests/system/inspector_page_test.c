@@ -5,6 +5,8 @@
 
 #define LIVE "$('#connection', 'Live')"
 #define LEGS "$('[data-component=Beetle] [data-field=legs]')"
+#define SPEED "$('[data-component=Beetle] [data-field=speed]')"
+#define SEED "$('[data-field=seed]')"
 
 static void open_page(bool with_token) {
     game_start(NULL);
@@ -27,6 +29,12 @@ static void open_tab(const char *name) {
 
 static void await_row(const char *text) {
     page_await(sandbox_format("$('main tr', '%s')", text));
+}
+
+static void step_up(const char *element) {
+    page_click(element);
+    browser_call("Input.dispatchKeyEvent",
+                 "\"type\":\"keyDown\",\"key\":\"ArrowUp\",\"windowsVirtualKeyCode\":38");
 }
 
 TEST(a_field_that_is_edited_changes_the_game) {
@@ -56,6 +64,23 @@ TEST(a_field_that_is_edited_changes_the_game) {
     page_type("$('[data-field=count]')", "3");
     page_click("$('main button', 'Run')");
     get_until("/api/get?module=specimen", "'hoard': [0, 0, 0]");
+    close_page();
+}
+
+TEST(an_arrow_key_never_rounds_a_large_number) {
+    open_page(true);
+    open_tab("Entities");
+    page_click("$('.entity', 'queen')");
+    page_type(SPEED, "123456.5");
+    get_until("/api/get?entity=queen", "'speed': 123456.5");
+    page_await(SPEED ".value === '123456.5'");
+    step_up(SPEED);
+    get_until("/api/get?entity=queen", "'speed': 123456.6");
+
+    open_tab("Panels");
+    page_await(SEED "?.value === '9007199254740995'");
+    step_up(SEED);
+    assert_string_equal(page_value(SEED ".value"), "9007199254740995");
     close_page();
 }
 
@@ -136,6 +161,7 @@ static int close_all(void **cmocka_state) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_BROWSER(a_field_that_is_edited_changes_the_game),
+        WITH_BROWSER(an_arrow_key_never_rounds_a_large_number),
         WITH_BROWSER(the_curves_move_and_the_tables_fill),
         WITH_BROWSER(a_million_entities_are_paged_and_searched),
         WITH_BROWSER(names_from_content_are_shown_as_text),
