@@ -9,6 +9,9 @@
 // A patient call gets this many times the watchdog's limit. A call that cannot be unwound, because
 // it is never in its own code, gets GIVE_UP_FACTOR times its limit and then ends the process.
 enum { LONG_FACTOR = 20, GIVE_UP_FACTOR = 10, HURRIED_TICKS = 25 };
+// Whatever the limit, the process is not ended before so many quick ticks, or some 30 seconds. A
+// loop around even a cheap call into other code is caught by only about one tick in fifty.
+enum { FEWEST_TRIES = 7500 };
 
 typedef struct frame {
     struct frame *outer;
@@ -84,7 +87,8 @@ static os_verdict on_tick(void *thread_context, uintptr_t program_counter) {
         os_library_holds(&current->call.owner->code->library, program_counter)) {
         return OS_VERDICT_UNWIND;
     }
-    if (thread->hurried > limit * HURRIED_TICKS * GIVE_UP_FACTOR) {
+    if (thread->hurried > FEWEST_TRIES &&
+        thread->hurried > limit * HURRIED_TICKS * GIVE_UP_FACTOR) {
         fault_give_up(&overdue->call);
     }
     return OS_VERDICT_HURRY;

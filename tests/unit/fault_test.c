@@ -157,6 +157,17 @@ TEST(the_watchdog_is_patient_with_init) {
     assert_non_null(gft_probe);
 }
 
+// For twenty times the watchdog's limit, next to none of the loop's time is in the module's code.
+TEST(a_short_watchdog_does_not_cut_short_the_tries_to_catch_a_loop) {
+    start_sound();
+    assert_survives(UPDATE,
+                    "static char page[1 << 20]; void *(*volatile fill)(void *, int, size_t) = "
+                    "memset; const clock_t end = clock() + 4 * CLOCKS_PER_SEC; while (clock() < "
+                    "end) { fill(page, 1, sizeof page); } " LOOP,
+                    "endless loop");
+    assert_true(engine_stop());
+}
+
 TEST(modules_that_came_in_together_go_back_together) {
     const char *const versions[] = {"GFT_STRUCT(Hp, (int, now));",
                                     "GFT_STRUCT(Hp, (int, most), (int, now));"};
@@ -185,6 +196,7 @@ int main(void) {
         WITH_ENGINE(a_crashed_init_is_undone_and_run_again_by_the_next_build),
         WITH_ENGINE(a_crash_in_detach_does_not_keep_the_mended_build_out),
         WITH_ENGINE(the_watchdog_is_patient_with_init),
+        WITH_ENGINE(a_short_watchdog_does_not_cut_short_the_tries_to_catch_a_loop),
         WITH_ENGINE(modules_that_came_in_together_go_back_together),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
