@@ -5,6 +5,7 @@ static int run(int count, char **arguments) {
     session s;
     const int status = session_parse(&s, count, arguments, false);
     s.desc.set = s.operand ? s.operand : GFT_BUILT_IN("demo");
+    s.desc.options.development = true;
     return status == STATUS_OK ? session_run(&s) : status;
 }
 

@@ -67,6 +67,7 @@ static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
     jobs_open(desc->options.threads);
     gft_options options = desc->options;
     options.no_watch = options.no_watch || options.shipped;
+    options.development = (options.development || !options.no_watch) && !options.shipped;
     if (!tables_open(error) || !profile_open(desc->trace_file, error) ||
         !journal_open(desc->record_file, desc->replay_file, &options, error) ||
         !host_open(&options, desc->events_file, error) || !install_locate(error)) {

@@ -22,7 +22,10 @@ GFT_INTERFACE(alloc, 1,
 // `count` zeroed items, or NULL if memory ran out, the size overflows or `count` is 0.
 #define gft_new(allocator, Type, count) \
     ((Type *)gft_allocate_zeroed(allocator, count, sizeof(Type)))
-#define gft_delete(allocator, items, count) gft_free(allocator, items, (count) * sizeof *(items))
+// Frees what gft_new gave; NULL is passed over. A development run reports a block that is freed a
+// second time, and leaves it alone.
+#define gft_delete(allocator, items, count) \
+    gft_free_at(allocator, items, (count) * sizeof *(items), GFT_SITE)
 #define gft_allocate_zeroed(allocator, ...) gft_allocate_zeroed_at(allocator, __VA_ARGS__, GFT_SITE)
 
 static inline void *gft_allocate_zeroed_at(gft_allocator allocator, size_t count, size_t size,
@@ -34,10 +37,18 @@ static inline void *gft_allocate_zeroed_at(gft_allocator allocator, size_t count
     return block ? memset(block, 0, count * size) : NULL;
 }
 
-static inline void gft_free(gft_allocator allocator, void *block, size_t size) {
+// Frees a block of `size` bytes; NULL is passed over. `site` is a GFT_SITE or NULL, and is named if
+// the block is freed twice. Any thread that may use the allocator.
+static inline void gft_free_at(gft_allocator allocator, void *block, size_t size,
+                               const char *site) {
     if (block) {
-        gft_alloc->resize(allocator, block, size, 0, NULL);
+        gft_alloc->resize(allocator, block, size, 0, site);
     }
+}
+
+// Frees a block of `size` bytes; NULL is passed over. Any thread that may use the allocator.
+static inline void gft_free(gft_allocator allocator, void *block, size_t size) {
+    gft_free_at(allocator, block, size, NULL);
 }
 
 #endif

@@ -10,6 +10,8 @@
 #include <graft/scene.h>
 #include <graft/spatial.h>
 
+#include <stdalign.h>
+
 GFT_ENUM(gft_shape, GFT_SHAPE_BOX, GFT_SHAPE_SPHERE);
 
 // It moves, turns and scales with its entity's gft_transform, and with its parents'. A sphere takes
@@ -34,11 +36,16 @@ GFT_STRUCT(gft_touch_began,
 // They have parted, or one has lost its collider or been destroyed.
 GFT_STRUCT(gft_touch_ended, (gft_entity, entity), (gft_entity, other));
 
+// What a slide met. Normals are in the world's space.
 typedef struct gft_slide {
-    gft_entity other; // the last thing that was in the way; null if the way was free
-    gft_vec3 normal;  // of its surface
-    bool grounded;    // it stands on something that slopes by 45 degrees at most, with +Y as up
-    GFT_SPARE(2);
+    // The last thing that was in the way; null if the way was free. A surface that faces -Y, as a
+    // floor on a canvas does, goes before a wall, since `grounded` does not tell of it.
+    gft_entity other;
+    gft_vec3 normal; // of the surface of `other`
+    bool grounded;   // it stands on something that slopes by 45 degrees at most, with +Y as up
+    // The last floor or ceiling in the way, that is, within 45 degrees of level; or null.
+    alignas(8) gft_entity floor;
+    gft_entity wall; // the last steeper thing in the way, or null. A corner gives both
 } gft_slide;
 
 typedef struct gft_contact {
@@ -53,9 +60,10 @@ typedef struct gft_contact {
 // they were when the current fixed step began, or the last one ended. `mask` is the layers to see.
 // Equal worlds give equal answers, however they came about.
 GFT_INTERFACE(collision, 1,
-    // Moves `transform`, which is that of an entity with no parent, by as much of `motion` as the
-    // entity's collider has room for. It does not pass through thin walls, and so goes at most about 460
-    // times its own thickness.
+    // Moves `transform`, which is the entity's or a copy of it, by as much of `motion` as the
+    // entity's collider has room for. `motion` is in the world's space, also for an entity that has
+    // a parent. It passes through no wall, however thin, and what it passes on the way is touched
+    // for one step. It goes at most about 29,000 times the collider's thickness.
     (gft_slide, slide, (gft_entity entity, gft_transform *transform, gft_vec3 motion,
                         uint32_t mask)),
     // The first collider on the ray, leaving out any that it starts in.

@@ -21,7 +21,10 @@ typedef struct gft_options {
     bool shipped;     // it is a bundle: a fault writes a report and ends the process
     bool trial;       // it is `graft check`: the player's files are left alone
     bool audit;       // modules check their callers, however slow that is; a leak is an error
-    GFT_SPARE(4);
+    GFT_SPARE(3);
+    // Cheap checks for a game's mistakes are on, such as for a double free. `graft run` asks for
+    // this, and any run that reloads has it; a bundle never does.
+    bool development;
 } gft_options;
 
 // An event that carries the runtime's news, such as "module.reloaded" or "resource.failed".
@@ -90,7 +93,8 @@ GFT_INTERFACE(host, 1,
     (const char *, content_folder, (uint32_t index)),
     // The folder of the CMake package that belongs to this runtime: the value for graft_DIR.
     (const char *, package_folder, (void)),
-    // A folder of the run's own for files, but not folders, which goes when the run ends.
+    // A folder of the run's own for files, but not folders, which goes when the run ends. Ask for it
+    // before each use: if something has removed it, this makes it again, empty.
     (const char *, run_folder, (void)),
 
     // The module on whose behalf this thread runs: the owner of the innermost callback.
