@@ -154,7 +154,17 @@ float input_wheel(void) {
     return now.ticks == 0 ? now.account->wheel : 0;
 }
 
+bool input_text_is_read(void) {
+    const gft_time *time = gft_frame->time();
+    return (input->text_frame && input->text_frame >= time->frame) ||
+           (input->text_step && input->text_step >= time->steps_run && steps_are_running());
+}
+
 const char *input_text(void) {
+    const gft_time *time = gft_frame->time();
+    const bool in_step = time->phase == GFT_PHASE_STEP;
+    atomic_store_explicit(in_step ? &input->text_step : &input->text_frame,
+                          (in_step ? time->steps_run : time->frame) + 1, memory_order_relaxed);
     const reading now = read_account();
     return now.ticks == 0 ? now.account->text : "";
 }

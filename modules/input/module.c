@@ -142,6 +142,15 @@ static bool is_typing(void) {
     return input->typing;
 }
 
+static void set_text_area(gft_text_area area) {
+    input->text_area = area;
+}
+
+static bool wants_text(gft_text_area *area) {
+    *area = input->text_area;
+    return input->typing || input_text_is_read();
+}
+
 static void attach(void) {
     gft_frame->bracket(GFT_PHASE_INPUT, "receive", receive_waiting, NULL);
 }
@@ -166,6 +175,8 @@ static const gft_input_api api = {
     .intercept_for_tool = intercept_for_tool,
     .lend_pointer = lend_pointer,
     .captures_pointer = captures_pointer,
+    .set_text_area = set_text_area,
+    .wants_text = wants_text,
 };
 
 GFT_MODULE(input, provides(input, api), uses(frame), uses(events), uses(journal), uses(registry),

@@ -7,6 +7,12 @@
 #include <graft/input.h>
 #include <graft/module.h>
 
+#include <stdatomic.h>
+
+// A frame's or a step's number plus one; zero for none.
+typedef _Atomic uint64_t input_moment;
+GFT_LEAF(input_moment, GFT_KIND_UINT, NULL);
+
 // What one clock, the frames or the fixed steps, has yet to see. A count of n is seen by n ticks
 // from `tick` on, and the rest by `tick` alone.
 GFT_STRUCT(input_account,
@@ -30,7 +36,10 @@ GFT_STATE(input_state, input,
     (array(gft_input_event), waiting), // for the next GFT_PHASE_INPUT
     (bool, relative),
     (bool, pointer_is_lent),
-    (bool, typing));
+    (bool, typing),
+    (input_moment, text_frame), // the last frame that called `text`
+    (input_moment, text_step),  // the last fixed step that did
+    (gft_text_area, text_area));
 
 GFT_SETTINGS(input_settings, settings,
     (float, dead_zone, 0.2f)); // how far a stick or a trigger moves before it counts
@@ -41,6 +50,9 @@ static inline bool input_is_key(int key) {
 
 // Enters an event, of which the game is to see only what it must if it is `taken`.
 void input_enter(const gft_input_event *event, bool taken);
+
+// Whether the last frame or the last fixed step asked for typed text.
+bool input_text_is_read(void);
 
 // These are gft_input's.
 bool input_pressed(gft_key key);

@@ -10,12 +10,12 @@ bool overlay_begin(const char *name, float size) {
     const gft_ui_panel panel = {.offset = {room->x, room->y},
                                 .width = room->width,
                                 .height = height,
-                                .text_size = settings->text_size,
+                                .text_size = overlay_pixels(settings->text_size),
                                 .plane = GFT_PLANE_WINDOW,
                                 .layer = GFT_LAYER_OVERLAY,
                                 .tool = true};
-    room->y += height + GAP;
-    room->height -= height + GAP;
+    room->y += height + gft_round(overlay_pixels(GAP));
+    room->height -= height + gft_round(overlay_pixels(GAP));
     return has_room && gft_ui->begin(name, &panel);
 }
 

@@ -77,10 +77,11 @@ static void show_figure(const gft_health_figure *figure) {
     gft_ui->row(3, (const float[]){overlay_em(8), 0, overlay_em(13)});
     overlay_print(color, "%s", name);
     const gft_rect cell = gft_ui->place(0);
-    gft_rect bar = {cell.x, cell.y + cell.height / 2 - 3, cell.width, 6};
-    gft_draw->rect(bar, gft_ui->theme()->control, 3);
+    const float radius = overlay_pixels(3);
+    gft_rect bar = {cell.x, cell.y + cell.height / 2 - radius, cell.width, 2 * radius};
+    gft_draw->rect(bar, gft_ui->theme()->control, radius);
     bar.width *= gft_min((float)(figure->value / figure->limit), 1);
-    gft_draw->rect(bar, figure->value > figure->limit ? OVERLAY_WARNING : OVERLAY_GOOD, 3);
+    gft_draw->rect(bar, figure->value > figure->limit ? OVERLAY_WARNING : OVERLAY_GOOD, radius);
     overlay_number(color, "%.0f%s, limit %.0f%s", figure->value * scale, unit,
                    figure->limit * scale, unit);
 }

@@ -74,9 +74,10 @@ static void show_clock(void) {
 // The dock lies along the left edge, below any banner.
 static void show(void) {
     const gft_vec2 window = gft_draw->size(GFT_PLANE_WINDOW);
-    const float top = (float)gft_renderer->banner_height() + MARGIN;
-    overlay->room = (gft_rect){MARGIN, top, gft_min(overlay_em(WIDTH), window.x - 2 * MARGIN),
-                               window.y - top - MARGIN};
+    const float margin = gft_round(overlay_pixels(MARGIN));
+    const float top = (float)gft_renderer->banner_height() + margin;
+    overlay->room = (gft_rect){margin, top, gft_min(overlay_em(WIDTH), window.x - 2 * margin),
+                               window.y - top - margin};
     const float head = 2 * (overlay_em(0.7f) + overlay_em(1.6f)) + overlay_em(0.3f);
     if (overlay_begin("head", head)) {
         show_tabs();
@@ -150,5 +151,6 @@ static void shutdown(void) {
 
 GFT_MODULE(overlay, uses(inspect), uses(ui), uses(draw), uses(input), uses(renderer), uses(ecs),
            uses(scene), uses(resource), uses(memory), uses(frame), uses(events), uses(json),
-           uses(platform), uses(types), uses(journal), optional(spatial), state(overlay),
-           settings(settings), init, attach, update, shutdown, not_saved, not_shipped);
+           uses(platform), uses(types), uses(journal), optional(spatial), optional(window),
+           state(overlay), settings(settings), init, attach, update, shutdown, not_saved,
+           not_shipped);

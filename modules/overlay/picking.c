@@ -78,7 +78,7 @@ static void outline_sprite(const gft_sprite *sprite, const gft_affine *place) {
             gft_affine_point(place, gft_vec3_make(rect.x + ((corner + 1) & 2 ? rect.width : 0),
                                                   rect.y + (corner & 2 ? rect.height : 0), 0));
         if (corner) {
-            gft_draw->line(last, gft_vec2_make(at.x, at.y), OVERLAY_WARNING, 2);
+            gft_draw->line(last, gft_vec2_make(at.x, at.y), OVERLAY_WARNING, overlay_pixels(2));
         }
         last = gft_vec2_make(at.x, at.y);
     }

@@ -11,7 +11,7 @@ GFT_ENUM(overlay_tab,
 GFT_SETTINGS(overlay_settings, settings,
     (bool, open),       // at the start
     (overlay_tab, tab), // likewise
-    (float, text_size, 15));
+    (float, text_size, 15)); // in the desktop's units
 
 GFT_STRUCT(overlay_branch, (gft_entity, entity), (uint32_t, depth));
 
@@ -61,8 +61,14 @@ GFT_STATE(overlay_state, overlay,
 #define OVERLAY_PLAIN (gft_ui->theme()->text)
 #define OVERLAY_FAINT (gft_ui->theme()->faint)
 
+// So many of the desktop's units, in the picture's pixels.
+static inline float overlay_pixels(float units) {
+    return units * (gft_window ? gft_window->density() : 1);
+}
+
+// So many times the text's size, in whole pixels.
 static inline float overlay_em(float count) {
-    return gft_round(count * settings->text_size);
+    return gft_round(overlay_pixels(count * settings->text_size));
 }
 
 // Begins a panel that takes this share of the room that is left, or with a size above 1 so many

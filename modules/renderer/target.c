@@ -161,10 +161,23 @@ void target_overwrite_top(const uint8_t *pixels, uint32_t height) {
 }
 
 void target_present(void) {
-    if (!gft_host->options()->headless) {
-        glDisable(GL_FRAMEBUFFER_SRGB);
-        copy(&renderer->target, latest(&renderer->target)->framebuffer, 0, GL_COLOR_BUFFER_BIT);
+    if (gft_host->options()->headless) {
+        return;
     }
+    const renderer_target *target = &renderer->target;
+    const gft_viewport shown = gft_window->viewport();
+    const bool scaled = shown.width != target->width || shown.height != target->height;
+    glDisable(GL_FRAMEBUFFER_SRGB);
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, latest(target)->framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, 0);
+    if (scaled || shown.x != 0 || shown.y != 0) {
+        glClearColor(0, 0, 0, 1);
+        glClear(GL_COLOR_BUFFER_BIT);
+    }
+    // The viewport is in the middle, so its `y` serves from the bottom too.
+    glBlitFramebuffer(0, 0, (GLint)target->width, (GLint)target->height, shown.x, shown.y,
+                      shown.x + (GLint)shown.width, shown.y + (GLint)shown.height,
+                      GL_COLOR_BUFFER_BIT, scaled ? GL_LINEAR : GL_NEAREST);
 }
 
 // GL's rows run from the bottom, and an image's from the top.

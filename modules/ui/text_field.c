@@ -124,6 +124,8 @@ static void paint_editor(ui_editor *e, gft_rect inner) {
     gft_draw->rect((gft_rect){line.x + caret, line.y, gft_max(ui_em(0.08f), 1), line.height},
                    theme->focus, 0);
     ui_set_clip(ui_current()->clip);
+    const gft_rect area = ui_to_window((gft_rect){line.x + caret, inner.y, 1, inner.height});
+    gft_input->set_text_area((gft_text_area){{area.x, area.y}, {area.width, area.height}});
 }
 
 static gft_ui_edit edit(ui_editor *e, ui_touch touch, char *text, size_t capacity) {

@@ -6,17 +6,6 @@ GFT_STATIC_ASSERT((int)GFT_KEY_SPACE == SDL_SCANCODE_SPACE && (int)GFT_KEY_UP ==
                       (int)GFT_KEY_RIGHT_SUPER == SDL_SCANCODE_RGUI,
                   "SDL numbers keys as USB does");
 
-enum { LONGEST_PASTE = 1023 };
-
-// In pieces that end between characters.
-static void forward_text(const char *text) {
-    for (size_t at = 0; at < LONGEST_PASTE && text[at];) {
-        gft_input_event event = {.kind = GFT_INPUT_TEXT};
-        at += SDL_max(SDL_utf8strlcpy(event.text, text + at, sizeof event.text), 1);
-        gft_input->feed(&event);
-    }
-}
-
 static void forward_key(const SDL_KeyboardEvent *key) {
     if (key->keysym.scancode > SDL_SCANCODE_RGUI) {
         return;
@@ -24,22 +13,15 @@ static void forward_key(const SDL_KeyboardEvent *key) {
     gft_input->feed(&(gft_input_event){.kind = key->repeat ? GFT_INPUT_REPEAT : GFT_INPUT_KEY,
                                        .key = (int)key->keysym.scancode,
                                        .amount = key->type == SDL_KEYDOWN ? 1.0f : 0});
-    if (key->type == SDL_KEYDOWN && key->keysym.sym == SDLK_v && (key->keysym.mod & KMOD_CTRL) &&
-        gft_input->typing()) {
-        char *pasted = SDL_GetClipboardText();
-        forward_text(pasted ? pasted : "");
-        SDL_free(pasted);
+    if (key->type == SDL_KEYDOWN) {
+        window_forward_key_text(&key->keysym);
     }
 }
 
 static void forward_motion(const SDL_MouseMotionEvent *motion) {
-    // On a dense display the picture has more pixels than the window has units.
-    int units = 0;
-    SDL_GetWindowSize(window->handle, &units, NULL);
-    const float density = units > 0 ? (float)window->width / (float)units : 1;
     gft_input->feed(
         &(gft_input_event){.kind = GFT_INPUT_MOTION,
-                           .at = {(float)motion->x * density, (float)motion->y * density},
+                           .at = window_to_picture((gft_vec2){(float)motion->x, (float)motion->y}),
                            .by = {(float)motion->xrel, (float)motion->yrel}});
 }
 
@@ -50,7 +32,7 @@ void window_forward(const SDL_Event *event) {
         forward_key(&event->key);
         break;
     case SDL_TEXTINPUT:
-        forward_text(event->text.text);
+        window_forward_text(event->text.text);
         break;
     case SDL_MOUSEBUTTONDOWN:
     case SDL_MOUSEBUTTONUP:

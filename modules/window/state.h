@@ -15,6 +15,8 @@ GFT_STATE(window_state, window,
     (foreign(void), context),
     (uint32_t, width),
     (uint32_t, height),
+    (float, density), // 0 in a replay that has not recorded it
+    (gft_text_area, text_area), // as SDL was last told, in the desktop's units
     (fixed(window_pad, GFT_MAX_PADS), pads),
     (bool, has_pads), // SDL looks for them
     (bool, relative),
@@ -27,6 +29,26 @@ GFT_SETTINGS(window_settings, settings,
     (uint32_t, height, GFT_USUAL_HEIGHT),
     (bool, fullscreen),
     (bool, vsync, true));
+
+// geometry.c
+
+// Takes the picture's size and density from the window or from a replay, and records changes.
+void window_measure(void);
+// A place in the window, in the desktop's units, as one in the picture's pixels.
+gft_vec2 window_to_picture(gft_vec2 units);
+// A place in the picture's pixels, as one in the window, in the desktop's units.
+gft_vec2 window_from_picture(gft_vec2 pixels);
+float window_density(void);
+gft_viewport window_viewport(void);
+
+// text.c
+
+// Turns SDL's text input on or off as the game asks, and places the input method's window.
+void window_follow_text_input(void);
+// Passes UTF-8 text on to the input module.
+void window_forward_text(const char *text);
+// Passes on the text that a key gives where SDL sends none: a paste, or a plain character.
+void window_forward_key_text(const SDL_Keysym *key);
 
 // These pass SDL's events on to the input module.
 void window_forward(const SDL_Event *event);

@@ -5,27 +5,6 @@
 #include <graft/frame.h>
 #include <graft/journal.h>
 
-// What a click hits depends on the picture's size, so a recording keeps that.
-GFT_STRUCT(window_resized, (int, width), (int, height));
-
-static void measure(void) {
-    window_resized now = {(int)window->width, (int)window->height};
-    const bool recalled = gft_journal->recall(gft_type_of(window_resized), &now);
-    if (gft_journal->mode() != GFT_JOURNAL_REPLAYING || (!recalled && !window->width)) {
-        SDL_GL_GetDrawableSize(window->handle, &now.width, &now.height);
-    }
-    now.width = SDL_clamp(now.width, 1, GFT_MAX_WINDOW_SIZE);
-    now.height = SDL_clamp(now.height, 1, GFT_MAX_WINDOW_SIZE);
-    if (now.width != (int)window->width || now.height != (int)window->height) {
-        gft_journal->note(gft_type_of(window_resized), &now);
-    }
-    if (recalled) {
-        SDL_SetWindowSize(window->handle, now.width, now.height);
-    }
-    window->width = (uint32_t)now.width;
-    window->height = (uint32_t)now.height;
-}
-
 // With no display SDL falls back on drivers that show nothing, which nobody who wants a window
 // does.
 static bool shows_nothing(const char *driver) {
@@ -54,6 +33,9 @@ static bool start_video(bool headless, gft_error *error) {
     SDL_SetHint(SDL_HINT_VIDEO_X11_NET_WM_BYPASS_COMPOSITOR, "0");
     SDL_SetHint(SDL_HINT_MOUSE_FOCUS_CLICKTHROUGH, "1");
     SDL_SetHint("SDL_WINDOWS_DPI_SCALING", "1"); // or Windows would stretch a small picture
+    // An input method shows its own composition and candidates, since the game draws neither.
+    SDL_SetHint(SDL_HINT_IME_INTERNAL_EDITING, "1");
+    SDL_SetHint("SDL_IME_SHOW_UI", "1");
     if (headless) {
         SDL_SetHintWithPriority("SDL_VIDEODRIVER", "offscreen", SDL_HINT_OVERRIDE);
     }
@@ -100,7 +82,8 @@ static bool open_window(const gft_options *options, gft_error *error) {
                         SDL_GetError());
     }
     SDL_GL_LoadLibrary(NULL); // a reference of our own, which outlasts the window's
-    measure();
+    SDL_StopTextInput();      // SDL starts with it on
+    window_measure();
     return true;
 }
 
@@ -154,6 +137,7 @@ static bool is_alt_enter(const SDL_Event *event) {
 
 static void poll_events(void) {
     follow_relative();
+    window_follow_text_input();
     // Looking for gamepads can take a tenth of a second, for which the first picture need not wait.
     if (!window->has_pads && gft_input && !gft_host->options()->headless &&
         gft_frame->time()->frame > 0) {
@@ -168,7 +152,7 @@ static void poll_events(void) {
             window_forward(&event);
         }
     }
-    measure();
+    window_measure();
 }
 
 static void present(void) {
@@ -178,13 +162,6 @@ static void present(void) {
     } else if (!gft_host->options()->lockstep) {
         SDL_Delay(1000 / GFT_STEPS_PER_SECOND);
     }
-}
-
-static float density(void) {
-    int width = 0, pixels = 0;
-    SDL_GetWindowSize(window->handle, &width, NULL);
-    SDL_GL_GetDrawableSize(window->handle, &pixels, NULL);
-    return width > 0 && pixels > 0 ? (float)pixels / (float)width : 1;
 }
 
 static void resize(gft_window_size wanted) {
@@ -218,8 +195,9 @@ static void attach(void) {
     }
 }
 
-static const gft_window_api window_functions = {
-    size, set_title, density, is_minimized, is_fullscreen, set_fullscreen, resize};
+static const gft_window_api window_functions = {size,         set_title,      window_density,
+                                                is_minimized, is_fullscreen,  set_fullscreen,
+                                                resize,       window_viewport};
 
 GFT_MODULE(window, uses(frame), uses(journal), optional(input), provides(window, window_functions),
            state(window), settings(settings), init, attach, shutdown, not_saved);

@@ -1,6 +1,7 @@
 // The window on a desktop of the test's own: full screen, minimised, and on a dense display.
 // Labels: only-linux
 #include "display.h"
+#include "support/compile.h"
 #include "support/picture.h"
 
 // A window manager or a compositor.
@@ -71,7 +72,7 @@ TEST(a_minimised_game_goes_on_undrawn_and_comes_back_at_the_size_it_asks_for) {
 }
 
 // X11 knows no density, so this takes Wayland. Its compositor is on X, since SDL needs a keyboard.
-TEST(a_dense_display_gets_all_of_its_pixels) {
+static void start_dense_display(void) {
     need("weston");
     start_display();
     setenv("XDG_RUNTIME_DIR", sandbox_path("."), 1);
@@ -81,9 +82,95 @@ TEST(a_dense_display_gets_all_of_its_pixels) {
     process_await_log(&manager, "desktop-shell.so");
     setenv("WAYLAND_DISPLAY", "dense", 1);
     setenv("SDL_VIDEODRIVER", "wayland", 1);
+}
+
+TEST(a_dense_display_gets_all_of_its_pixels) {
+    start_dense_display();
     process child = start_window_log();
     process_await_log(&child, "640x480 at density 2, windowed, drawn");
     assert_last_picture(&child, 640, 480);
+}
+
+// Its picture is red all over. It logs how many of the window's own four corners are.
+static void write_corner_log(void) {
+    process_succeeded(try_compile(
+        "game",
+        "#include <SDL2/SDL.h>\n#include <epoxy/gl.h>\n" CODE(
+            static void look(void) {
+                int width, height, red = 0;
+                SDL_GL_GetDrawableSize(SDL_GL_GetCurrentWindow(), &width, &height);
+                glBindFramebuffer(GL_READ_FRAMEBUFFER, 0);
+                for (int i = 0; i < 4; i++) {
+                    uint8_t pixel[4] = {0};
+                    glReadPixels(i % 2 * (width - 1), i / 2 * (height - 1), 1, 1, GL_RGBA,
+                                 GL_UNSIGNED_BYTE, pixel);
+                    red += pixel[0] > 200 && pixel[1] < 50;
+                }
+                gft_log_info("%u pixels at density %g fill %d corners of %d",
+                             gft_window->size().width, gft_window->density(), red, width);
+            }
+            static void init(void) {
+                gft_add(gft_scene->spawn("eye"), gft_camera)->background = gft_color_hex(0xff0000);
+            }
+            static void attach(void) { gft_frame->bracket(GFT_PHASE_PRESENT, "look", look, NULL); }
+            GFT_MODULE(game, uses(ecs), uses(scene), uses(window), uses(frame), init, attach);),
+        "-Wl,-lSDL2,-lepoxy"));
+    sandbox_write_json("graft.json", "{'extends': 'game', 'modules': ['game']}");
+}
+
+static const char *replay_log(const char *size) {
+    const char *frames = "1\n1\n1\n1\n1\n1\n1\n1\n";
+    sandbox_write_json("a.replay",
+                       sandbox_format("{'format': 'graft-replay', 'version': 1, 'seed': 1}\n"
+                                      "{'window_resized': {%s}}\n%s",
+                                      size, frames));
+    return run_ok(GRAFT, "run", "graft.json", "--replay", "a.replay", "--size", "100x100").err;
+}
+
+TEST(a_replay_fills_the_window_of_a_dense_display) {
+    start_dense_display();
+    write_corner_log();
+    run_ok(GRAFT, "run", "graft.json", "--size", "160x120", "--frames", "8", "--record",
+           "dense.replay");
+    assert_contains(run_ok(GRAFT, "run", "graft.json", "--replay", "dense.replay").err,
+                    "320 pixels at density 2 fill 4 corners of 320");
+    assert_contains(replay_log("'width': 160, 'height': 120, 'density': 1"),
+                    "160 pixels at density 1 fill 4 corners of 320");
+    assert_contains(replay_log("'width': 160, 'height': 120"),
+                    "160 pixels at density 2 fill 4 corners of 160");
+}
+
+TEST(a_replay_from_a_dense_display_fills_the_window_of_a_plain_one) {
+    start_display();
+    write_corner_log();
+    assert_contains(replay_log("'width': 320, 'height': 240, 'density': 2"),
+                    "320 pixels at density 2 fill 4 corners of 160");
+}
+
+// How far down the picture's left edge the red begins again below the overlay's first panel.
+static double overlay_head_height(const char *size, const char *density) {
+    sandbox_write_json("a.replay",
+                       sandbox_format("{'format': 'graft-replay', 'version': 1, 'seed': 1}\n"
+                                      "{'window_resized': {%s, 'density': %s}}\n1\n1\n1\n",
+                                      size, density));
+    run_ok(GRAFT, "run", "overlay.json", "--headless", "--replay", "a.replay", "--screenshot",
+           "shot.png");
+    const picture shot = picture_read("shot.png");
+    double y = 0.05;
+    while (y < 0.9 && color_hue(picture_at(shot, 0.05, y)) != 'r') {
+        y += 0.002;
+    }
+    return y;
+}
+
+TEST(the_overlay_is_as_large_on_a_dense_display_as_on_a_plain_one) {
+    write_corner_log();
+    sandbox_write_json("overlay.json",
+                       "{'extends': 'graft.json', 'modules': ['inspect', 'ui', 'overlay'],"
+                       " 'settings': {'overlay': {'open': true}}}");
+    const double plain = overlay_head_height("'width': 400, 'height': 300", "1");
+    assert_near(plain, 0.27, 0.03);
+    assert_near(overlay_head_height("'width': 800, 'height': 600", "2"), plain, 0.015);
 }
 
 int main(void) {
@@ -93,6 +180,9 @@ int main(void) {
         WITH_DESKTOP(alt_and_enter_fill_the_screen),
         WITH_DESKTOP(a_minimised_game_goes_on_undrawn_and_comes_back_at_the_size_it_asks_for),
         WITH_DESKTOP(a_dense_display_gets_all_of_its_pixels),
+        WITH_DESKTOP(a_replay_fills_the_window_of_a_dense_display),
+        WITH_DESKTOP(a_replay_from_a_dense_display_fills_the_window_of_a_plain_one),
+        WITH_DESKTOP(the_overlay_is_as_large_on_a_dense_display_as_on_a_plain_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -37,6 +37,52 @@ TEST(text_is_typed_and_the_relative_mouse_goes_past_the_edge) {
     process_succeeded(process_wait(&child));
 }
 
+// Reads text in fixed steps between F1 and F2, of which a frame at this speed has less than one.
+TEST(text_input_is_on_only_while_the_game_asks_for_text) {
+    process child = start_with("#include <SDL2/SDL.h>\n" CODE(
+        GFT_STATE(Game, game, (bool, chatting), (int, was_on, -1), (text(64), typed));
+        static void step(void) {
+            game->chatting |= gft_input->pressed(GFT_KEY_F1);
+            if (game->chatting) {
+                strcat(game->typed, gft_input->text());
+            }
+            game->chatting &= !gft_input->pressed(GFT_KEY_F2);
+        }
+        static void update(void) {
+            if (gft_input->pressed(GFT_KEY_F3)) {
+                gft_input->set_typing(true);
+            }
+            if (game->was_on != (int)SDL_IsTextInputActive()) {
+                game->was_on = SDL_IsTextInputActive();
+                gft_log_info("input %s after <%s>", game->was_on ? "on" : "off", game->typed);
+            }
+        }
+        GFT_MODULE(game, uses(input), state(game), step, update);));
+    run_ok("xdotool", "search", "--name", "^Graft$", "windowfocus", "--sync");
+    process_await_log(&child, "input off after <>");
+    run_ok("xdotool", "key", "F1");
+    process_await_log(&child, "input on after <>");
+    run_ok("xdotool", "key", "w", "exclam", "F2");
+    process_await_log(&child, "input off after <w!>");
+    run_ok("xdotool", "key", "F3");
+    process_await_log(&child, "input on after <w!>");
+    assert_int_equal(count_of(process_succeeded(process_stop(&child)).err, "] input o"), 4);
+}
+
+TEST(a_letter_that_is_typed_before_text_input_is_on_is_not_lost) {
+    process child = start_with(CODE(
+        static void update(void) {
+            if (gft_input->pressed(GFT_KEY_Q)) {
+                gft_log_info("typed <%s>", gft_input->text());
+            }
+        }
+        GFT_MODULE(game, uses(input), update);));
+    run_ok("xdotool", "search", "--name", "^Graft$", "windowfocus", "--sync");
+    run_ok("xdotool", "key", "shift+q");
+    process_await_log(&child, "typed <Q>");
+    process_succeeded(process_stop(&child));
+}
+
 // Each thing that the game sees makes it do the next thing to one of SDL's virtual gamepads.
 TEST(a_gamepad_is_plugged_in_used_and_pulled_out) {
     process child = start_with("#include <SDL2/SDL.h>\n" CODE(
@@ -102,6 +148,8 @@ int main(void) {
     machine_set_variable("SDL_AUDIODRIVER", "dummy");
     const struct CMUnitTest tests[] = {
         WITH_DISPLAY(text_is_typed_and_the_relative_mouse_goes_past_the_edge),
+        WITH_DISPLAY(text_input_is_on_only_while_the_game_asks_for_text),
+        WITH_DISPLAY(a_letter_that_is_typed_before_text_input_is_on_is_not_lost),
         WITH_DISPLAY(a_gamepad_is_plugged_in_used_and_pulled_out),
         WITH_DISPLAY(breakout_played_in_a_window_replays_headless_to_the_same_dump),
     };

@@ -184,6 +184,18 @@ TEST(a_field_edits_whole_characters_within_its_room_across_a_reload) {
     assert_false(gft_input->typing());
 }
 
+TEST(an_input_method_is_pointed_at_the_caret) {
+    start(false);
+    click(FIELD, 0.9f);
+    gft_text_area before, after;
+    assert_true(gft_input->wants_text(&before));
+    assert_near(before.corner.y + before.size.y / 2, form->above[FIELD].y + 18, 6);
+    type_text("cd");
+    engine_step(1);
+    assert_true(gft_input->wants_text(&after));
+    assert_true(after.corner.x > before.corner.x + 10);
+}
+
 TEST(a_gamepad_spells_in_a_field) {
     start(true);
     press(GFT_PAD_DOWN, 3);
@@ -352,6 +364,7 @@ int main(void) {
         WITH_ENGINE(the_keyboard_works_a_menu),
         WITH_ENGINE(a_gamepad_works_a_menu),
         WITH_ENGINE(a_field_edits_whole_characters_within_its_room_across_a_reload),
+        WITH_ENGINE(an_input_method_is_pointed_at_the_caret),
         WITH_ENGINE(a_gamepad_spells_in_a_field),
         WITH_ENGINE(a_panel_outside_the_update_is_an_error),
         WITH_ENGINE(keys_in_the_frame_after_a_menu_closes_are_the_games),

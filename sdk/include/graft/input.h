@@ -81,6 +81,9 @@ GFT_STRUCT(gft_input_event,
     (gft_vec2, by),
     (text(32), text));
 
+// Where typed text appears, in the picture's pixels from the top left.
+GFT_STRUCT(gft_text_area, (gft_vec2, corner), (gft_vec2, size));
+
 // Returns true to keep the event from the game.
 typedef bool (*gft_intercept_fn)(const gft_input_event *event);
 
@@ -100,13 +103,15 @@ GFT_INTERFACE(input, 1,
     // Notches that the wheel turned away from the user.
     (float, wheel, (void)),
     // What was typed, in the user's layout, as UTF-8: up to 1,023 bytes, which last for the phase.
+    // Calling it keeps text input on for the next frame or step, so call it only while the player
+    // is meant to type: an input method may then take keys that the game would otherwise see.
     (const char *, text, (void)),
     (bool, pad_connected, (int pad)),
 
     // Hides the pointer and keeps it in the window, so that `motion` has no end.
     (void, set_relative, (bool relative)),
     (bool, relative, (void)),
-    // While typing, Ctrl+V pastes the clipboard as text.
+    // While typing, text input is on, and Ctrl+V pastes the clipboard as text.
     (void, set_typing, (bool typing)),
     (bool, typing, (void)),
     // Such as "left_shift", "mouse_left", "pad_a" or, on the first gamepad alone, "pad1_a". Empty
@@ -127,6 +132,13 @@ GFT_INTERFACE(input, 1,
     // Frees the pointer for a tool, though the game still finds that `relative`.
     (void, lend_pointer, (bool lent)),
     // Whether the window is to hide the pointer and keep it.
-    (bool, captures_pointer, (void)));
+    (bool, captures_pointer, (void)),
+
+    // Says where the text that is being typed is shown, so that an input method opens its window
+    // beside it. It lasts until it is set again. Main thread.
+    (void, set_text_area, (gft_text_area area)),
+    // Whether the window is to turn text input on: the game is `typing`, or has called `text` in
+    // its last frame or step. It writes what `set_text_area` was given, or zeros. Main thread.
+    (bool, wants_text, (gft_text_area *area)));
 
 #endif

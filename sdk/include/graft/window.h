@@ -15,13 +15,22 @@ typedef struct gft_window_size {
     uint32_t height;
 } gft_window_size;
 
+// A part of the window, in the display's pixels from the window's top left.
+typedef struct gft_viewport {
+    int32_t x;
+    int32_t y;
+    uint32_t width;
+    uint32_t height;
+} gft_viewport;
+
 // Main thread.
 GFT_INTERFACE(window, 1,
     // In pixels, and never zero. It changes only in GFT_PHASE_INPUT.
     (gft_window_size, size, (void)),
     // The text is copied.
     (void, set_title, (const char *title)),
-    // Pixels to one of the desktop's units: 2 on a typical high-density display.
+    // Pixels to one of the desktop's units: 2 on a typical high-density display. A replay gives
+    // the density that was recorded.
     (float, density, (void)),
     // While it is, nothing is drawn, and the game goes on.
     (bool, minimized, (void)),
@@ -29,6 +38,9 @@ GFT_INTERFACE(window, 1,
     // At the desktop's own resolution. Alt and Enter toggle it too. A headless run ignores it.
     (void, set_fullscreen, (bool fullscreen)),
     // Asks for a size in the desktop's units. Each side is kept from 1 to GFT_MAX_WINDOW_SIZE.
-    (void, resize, (gft_window_size size)));
+    (void, resize, (gft_window_size size)),
+    // Where a renderer is to show the picture. That is the whole window, except in a replay, whose
+    // picture keeps its recorded `size` and is scaled to fit, in the middle.
+    (gft_viewport, viewport, (void)));
 
 #endif

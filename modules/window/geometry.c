@@ -1,0 +1,76 @@
+// The picture's size and density, and where the picture lies in the window.
+#include "state.h"
+
+#include <graft/journal.h>
+
+// What a click hits depends on the picture's size and density, so a recording keeps both.
+GFT_STRUCT(window_resized, (int, width), (int, height), (float, density));
+
+enum { MOST_DENSITY = 16 };
+
+static float display_density(void) {
+    int units = 0, pixels = 0;
+    SDL_GetWindowSize(window->handle, &units, NULL);
+    SDL_GL_GetDrawableSize(window->handle, &pixels, NULL);
+    return units > 0 && pixels > 0 ? (float)pixels / (float)units : 1;
+}
+
+float window_density(void) {
+    return window->density > 0 ? window->density : display_density();
+}
+
+static int pixels_to_units(uint32_t pixels) {
+    return (int)gft_clamp(gft_round((float)pixels / window_density()), 1, GFT_MAX_WINDOW_SIZE);
+}
+
+void window_measure(void) {
+    window_resized now = {(int)window->width, (int)window->height, window->density};
+    const bool recalled = gft_journal->recall(gft_type_of(window_resized), &now);
+    if (gft_journal->mode() != GFT_JOURNAL_REPLAYING || (!recalled && !window->width)) {
+        SDL_GL_GetDrawableSize(window->handle, &now.width, &now.height);
+        now.density = display_density();
+    }
+    now.width = SDL_clamp(now.width, 1, GFT_MAX_WINDOW_SIZE);
+    now.height = SDL_clamp(now.height, 1, GFT_MAX_WINDOW_SIZE);
+    now.density = now.density > 0 ? gft_min(now.density, MOST_DENSITY) : 0;
+    if (now.width != (int)window->width || now.height != (int)window->height ||
+        now.density != window->density) {
+        gft_journal->note(gft_type_of(window_resized), &now);
+    }
+    window->width = (uint32_t)now.width;
+    window->height = (uint32_t)now.height;
+    window->density = now.density;
+    if (recalled) {
+        SDL_SetWindowSize(window->handle, pixels_to_units(window->width),
+                          pixels_to_units(window->height));
+    }
+}
+
+gft_viewport window_viewport(void) {
+    int width = 0, height = 0;
+    SDL_GL_GetDrawableSize(window->handle, &width, &height);
+    if (gft_journal->mode() != GFT_JOURNAL_REPLAYING || width <= 0 || height <= 0) {
+        return (gft_viewport){0, 0, window->width, window->height};
+    }
+    const float scale =
+        gft_min((float)width / (float)window->width, (float)height / (float)window->height);
+    const int across = (int)gft_max(gft_round((float)window->width * scale), 1);
+    const int down = (int)gft_max(gft_round((float)window->height * scale), 1);
+    return (gft_viewport){(width - across) / 2, (height - down) / 2, (uint32_t)across,
+                          (uint32_t)down};
+}
+
+gft_vec2 window_to_picture(gft_vec2 units) {
+    const gft_viewport shown = window_viewport();
+    const gft_vec2 place = gft_vec2_sub(gft_vec2_scale(units, display_density()),
+                                        (gft_vec2){(float)shown.x, (float)shown.y});
+    return gft_vec2_scale(place, (float)window->width / (float)shown.width);
+}
+
+gft_vec2 window_from_picture(gft_vec2 pixels) {
+    const gft_viewport shown = window_viewport();
+    const gft_vec2 place =
+        gft_vec2_add(gft_vec2_scale(pixels, (float)shown.width / (float)window->width),
+                     (gft_vec2){(float)shown.x, (float)shown.y});
+    return gft_vec2_scale(place, 1 / display_density());
+}
