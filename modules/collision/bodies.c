@@ -2,7 +2,7 @@
 #include "state.h"
 
 // From gft_transform, since gft_world_transform depends on the frame rate.
-static gft_transform pose_of(gft_entity parent, gft_transform pose) {
+gft_transform collision_pose_of(gft_entity parent, gft_transform pose) {
     for (; !gft_is_null(parent); parent = gft_scene->parent(parent)) {
         const gft_transform *above = gft_read(parent, gft_transform);
         if (above) {
@@ -16,11 +16,25 @@ static gft_transform pose_of(gft_entity parent, gft_transform pose) {
     return pose;
 }
 
+collision_frame collision_frame_of(gft_entity parent) {
+    collision_frame frame = {parent, collision_pose_of(parent, gft_defaults(gft_transform)),
+                             gft_affine_identity()};
+    for (; !gft_is_null(parent); parent = gft_scene->parent(parent)) {
+        const gft_transform *above = gft_read(parent, gft_transform);
+        if (above) {
+            const gft_affine outer =
+                gft_affine_make(above->position, above->rotation, above->scale);
+            frame.to_world = gft_affine_mul(&outer, &frame.to_world);
+        }
+    }
+    return frame;
+}
+
 static void place(gft_entity entity, const gft_collider *collider, const gft_transform *transform) {
     collision_index *index = collision->index;
     collision_body *body = &index->bodies.items[entity.index];
     const gft_entity parent = gft_scene->parent(entity);
-    const gft_transform pose = pose_of(parent, *transform);
+    const gft_transform pose = collision_pose_of(parent, *transform);
     const collision_shape shape = shape_of(collider, &pose);
     const gft_space_item item = {shape_bounds(&shape), collider->layers, entity.index};
     const gft_box before = shape_bounds(&body->shape);
@@ -36,8 +50,12 @@ static void place(gft_entity entity, const gft_collider *collider, const gft_tra
     index->lists_are_stale |= !gft_same(body->entity, entity) ||
                               body->is_child == gft_is_null(parent) ||
                               !body->collider.notices != !collider->notices;
-    *body = (collision_body){entity,    body->proxy,          shape,
-                             *collider, !gft_is_null(parent), index->census};
+    *body = (collision_body){.entity = entity,
+                             .proxy = body->proxy,
+                             .shape = shape,
+                             .collider = *collider,
+                             .is_child = !gft_is_null(parent),
+                             .census = index->census};
 }
 
 // With `since` 0 it is all of them.
@@ -89,16 +107,16 @@ static void make_lists(void) {
     for (uint32_t i = 0; i < index->bodies.count; i++) {
         const collision_body *body = &index->bodies.items[i];
         if (!gft_is_null(body->entity) &&
-            ((body->is_child && !gft_array_push(&index->children, body->entity)) ||
+            ((body->is_child &&
+              !gft_array_push(&index->children, (collision_child){.entity = body->entity})) ||
              (body->collider.notices && !gft_array_push(&index->noticing, body->entity)))) {
             index->lists_are_stale = true;
         }
     }
 }
 
-void collision_refresh(void) {
+void collision_update_bodies(void) {
     collision_index *index = collision->index;
-    GFT_ASSERT(!gft_jobs->in_loop());
     if (gft_ecs->index_limit() > index->bodies.count &&
         !gft_array_resize(&index->bodies, gft_ecs->index_limit())) {
         gft_log_error("the colliders cannot be followed: out of memory");
@@ -114,11 +132,13 @@ void collision_refresh(void) {
         make_lists();
     }
     for (uint32_t i = 0; i < index->children.count; i++) { // a parent may have moved
-        const gft_entity child = index->children.items[i];
-        const gft_collider *collider = gft_read(child, gft_collider);
-        const gft_transform *transform = gft_read(child, gft_transform);
+        collision_child *child = &index->children.items[i];
+        const gft_collider *collider = gft_read(child->entity, gft_collider);
+        const gft_transform *transform = gft_read(child->entity, gft_transform);
         if (collider && transform) {
-            place(child, collider, transform);
+            place(child->entity, collider, transform);
+            child->frame = collision_frame_of(gft_scene->parent(child->entity));
+            index->bodies.items[child->entity.index].child = i;
         }
     }
 }

@@ -10,26 +10,50 @@ static void shutdown(void) {
     gft_delete(gft_memory->heap(), collision->index, 1);
 }
 
+static bool open_index(collision_index *index, gft_allocator heap) {
+    index->bodies.allocator = index->children.allocator = index->noticing.allocator = heap;
+    index->found.allocator = index->trails.allocator = heap;
+    index->space = gft_spatial->create();
+    if (gft_is_null(index->space) || !gft_array_resize(&index->trails, gft_jobs->workers())) {
+        return false;
+    }
+    for (uint32_t i = 0; i < index->trails.count; i++) {
+        index->trails.items[i] =
+            (collision_trail){.moves.allocator = heap, .points.allocator = heap};
+    }
+    return true;
+}
+
 static void init(void) {
     const gft_allocator heap = gft_memory->heap();
     collision_index *index = collision->index = gft_new(heap, collision_index, 1);
-    if (index) {
-        index->bodies.allocator = index->children.allocator = index->noticing.allocator =
-            index->found.allocator = heap;
-        index->space = gft_spatial->create();
+    if (index && open_index(index, heap)) {
+        return;
     }
-    if (!index || gft_is_null(index->space)) {
-        gft_delete(heap, index, 1);
-        gft_module_fail("out of memory");
+    if (index && !gft_is_null(index->space)) {
+        gft_spatial->destroy(index->space);
     }
+    gft_delete(heap, index, 1);
+    gft_module_fail("out of memory");
+}
+
+static void sweep_between_steps(void) {
+    collision_sweep(false);
+}
+
+static void refresh(void) {
+    GFT_ASSERT(!gft_jobs->in_loop());
+    sweep_between_steps();
+    collision_update_bodies();
 }
 
 static void attach(void) {
-    gft_frame->bracket(GFT_PHASE_STEP, "touches", collision_refresh, collision_post_touches);
+    gft_frame->bracket(GFT_PHASE_STEP, "touches", refresh, collision_post_touches);
+    gft_frame->hook(GFT_PHASE_RELEASE, "sweep", sweep_between_steps);
 }
 
 static const gft_collision_api api = {collision_slide,  collision_ray,      collision_nearest,
-                                      collision_within, collision_touching, collision_refresh};
+                                      collision_within, collision_touching, refresh};
 
 GFT_MODULE(collision, provides(collision, api), uses(ecs), uses(scene), uses(spatial), uses(frame),
            uses(events), uses(memory), uses(types), uses(jobs), state(collision), init, attach,

@@ -33,6 +33,22 @@ collision_shape shape_of(const gft_collider *collider, const gft_transform *pose
         .half = {gft_abs(size.x) / 2, gft_abs(size.y) / 2, gft_abs(size.z) / 2}};
 }
 
+static bool is_along_z(gft_vec3 axis) {
+    return axis.x == 0 && axis.y == 0;
+}
+
+// Two shapes that are both centred on Z = 0, as on a canvas, have no nearer side along Z. They part
+// within that plane, however shallow they are.
+static bool leaves_plane(const collision_shape *a, const collision_shape *b, gft_vec3 axis) {
+    return a->center.z == 0 && b->center.z == 0 && is_along_z(axis);
+}
+
+float shape_thinnest(const collision_shape *shape, gft_vec3 motion) {
+    const float *half = shape->half;
+    const bool is_flat = shape->center.z == 0 && motion.z == 0 && is_along_z(shape->axes[2]);
+    return shape->radius + gft_min(half[0], is_flat ? half[1] : gft_min(half[1], half[2]));
+}
+
 // How far it reaches from its centre along a direction of length 1.
 static float extent(const collision_shape *shape, gft_vec3 direction) {
     float sum = shape->radius;
@@ -57,7 +73,7 @@ static collision_overlap sphere_out_of(const collision_shape *sphere,
         const float at = gft_vec3_dot(between, other->axes[i]);
         const float room = other->half[i] - gft_abs(at);
         outside = along(outside, other->axes[i], gft_max(-room, 0) * sign_of(at));
-        if (room < from_within.depth) {
+        if (room < from_within.depth && !leaves_plane(sphere, other, other->axes[i])) {
             from_within = (collision_overlap){gft_vec3_scale(other->axes[i], sign_of(at)), room};
         }
     }
@@ -76,8 +92,8 @@ static collision_overlap box_out_of_box(const collision_shape *a, const collisio
         gft_vec3 axis = i < 3   ? b->axes[i]
                         : i < 6 ? a->axes[i - 3]
                                 : gft_vec3_cross(a->axes[i % 3], b->axes[i / 3 - 2]);
-        if (gft_vec3_dot(axis, axis) < 1e-6f) {
-            continue; // parallel edges
+        if (gft_vec3_dot(axis, axis) < 1e-6f || leaves_plane(a, b, axis)) {
+            continue; // the first is from parallel edges
         }
         axis = i < 6 ? axis : gft_vec3_normalize(axis);
         const float apart = gft_vec3_dot(between, axis);

@@ -20,6 +20,8 @@ typedef struct collision_overlap {
 
 collision_shape shape_of(const gft_collider *collider, const gft_transform *pose);
 collision_shape shape_sphere(gft_vec3 center, float radius);
+// Half of its least thickness across the directions in which `motion` can take it through another.
+float shape_thinnest(const collision_shape *shape, gft_vec3 motion);
 gft_box shape_bounds(const collision_shape *shape);
 // For `a` out of `b`. A negative depth is exact unless both are boxes.
 collision_overlap shape_overlap(const collision_shape *a, const collision_shape *b);

@@ -8,6 +8,8 @@
 #include <graft/jobs.h>
 #include <graft/module.h>
 
+#include <stdatomic.h>
+
 // A collider as the queries see it. Its tag in the space is its entity's index.
 GFT_STRUCT(collision_body,
     (gft_entity, entity), // null while the slot is empty
@@ -15,7 +17,45 @@ GFT_STRUCT(collision_body,
     (collision_shape, shape),
     (gft_collider, collider),
     (bool, is_child),
-    (uint64_t, census)); // the last that counted it
+    (uint32_t, child),   // its place among the children, if it is one
+    (uint64_t, census),  // the last that counted it
+    (uint64_t, travel)); // of its slides, in COLLISION_STRIDE; zero outside a sweep
+
+// The space that a parent gives its children.
+GFT_STRUCT(collision_frame,
+    (gft_entity, parent),
+    (gft_transform, pose),   // the parent's, in the world
+    (gft_affine, to_world)); // exact also where unequal scales and turns make a shear
+
+GFT_STRUCT(collision_child, (gft_entity, entity), (collision_frame, frame));
+
+// The unit of travel: the longest stride with which a slide cannot pass through anything.
+enum { COLLISION_STRIDE = 1024 };
+
+// One call of `slide`.
+GFT_STRUCT(collision_move,
+    (gft_entity, entity),
+    (uint64_t, order),   // rises from one slide of an entity to its next
+    (gft_vec3, from),    // the transform's position before the call
+    (gft_vec3, to),      // and after it
+    (uint32_t, travel),  // in COLLISION_STRIDE
+    (uint32_t, worker),  // whose trail has its points
+    (uint32_t, first),   // among those: where its shape's centre began, then each stride's end
+    (uint32_t, count));
+
+// The slides that one worker has made since the last sweep.
+GFT_STRUCT(collision_trail,
+    (array(collision_move), moves),
+    (array(gft_vec3), points),
+    (bool, starved),           // memory ran out
+    (fixed(uint8_t, 64), gap)); // keeps the next worker off this one's cache line
+
+typedef _Atomic uint64_t collision_counter;
+GFT_LEAF(collision_counter, GFT_KIND_UINT, NULL);
+
+GFT_STRUCT(collision_touch,
+    (gft_touch_began, event),
+    (bool, passed)); // a slide came upon it, and may have gone on
 
 GFT_STRUCT(collision_pair, (gft_entity, entity), (gft_entity, other));
 
@@ -23,9 +63,11 @@ GFT_STRUCT(collision_pair, (gft_entity, entity), (gft_entity, other));
 GFT_STRUCT(collision_index,
     (gft_space, space),
     (array(collision_body), bodies), // by the entity's index
-    (array(gft_entity), children),   // the bodies that have a parent
+    (array(collision_child), children), // the bodies that have a parent
     (array(gft_entity), noticing),   // the bodies that notice any layer
-    (array(gft_touch_began), found),
+    (array(collision_touch), found),
+    (array(collision_trail), trails), // by worker
+    (collision_counter, move_count),
     (uint64_t, census),
     (uint64_t, world_version),
     (uint64_t, checkpoint),
@@ -34,20 +76,52 @@ GFT_STRUCT(collision_index,
 // The touches are saved, so that one which had begun does not begin again. They are in order.
 GFT_STATE(collision_state, collision,
     (pointer(collision_index), index),
-    (array(collision_pair), touches));
+    (array(collision_pair), touches),
+    (array(collision_touch), passes)); // of slides since the last step ended
 
 static inline uint64_t collision_rank(gft_entity entity) {
     return (uint64_t)entity.index << 32 | entity.generation;
 }
 
 // NULL if the queries do not know the entity.
-static inline const collision_body *collision_body_of(gft_entity entity) {
+static inline collision_body *collision_body_of(gft_entity entity) {
     const collision_index *index = collision->index;
-    const collision_body *body =
+    collision_body *body =
         entity.index < index->bodies.count ? &index->bodies.items[entity.index] : NULL;
     return body && !gft_is_null(entity) && gft_same(body->entity, entity) ? body : NULL;
 }
 
+// NULL for an entity that has been destroyed since the last refresh.
+static inline const collision_body *collision_live_body(uint64_t tag) {
+    const collision_body *body = &collision->index->bodies.items[tag];
+    return gft_ecs->alive(body->entity) ? body : NULL;
+}
+
+// The space gives its boxes in an order that depends on its past, so each answer is the best by
+// some measure, and among equals the one with the lowest id.
+static inline bool collision_is_better(float score, gft_entity entity, float best,
+                                       gft_entity holder) {
+    return gft_is_null(holder) || score > best || (score == best && entity.index < holder.index);
+}
+
+// bodies.c. These read the world as it is now, so they are not for parallel loops.
+
+// The pose in the world of one that is given within `parent`, which may be null.
+gft_transform collision_pose_of(gft_entity parent, gft_transform pose);
+collision_frame collision_frame_of(gft_entity parent);
+// Brings the bodies up to date with the world.
+void collision_update_bodies(void);
+
+// sweep.c
+
+// Adds to `passes` what the slides in the trails came upon, and empties the trails. Call it before
+// the bodies are updated. At the end of a step it leaves out entities that went less than a stride.
+void collision_sweep(bool ends_step);
+
+// touches.c
+
+// Puts touches in order, keeps one of each pair, and returns how many are left.
+uint32_t collision_sort_touches(collision_touch *touches, uint32_t count);
 void collision_post_touches(void);
 
 // These are gft_collision's.
@@ -58,6 +132,5 @@ gft_contact collision_nearest(gft_vec3 point, float reach, uint32_t mask);
 uint32_t collision_within(gft_vec3 center, float radius, uint32_t mask, gft_entity *entities,
                           uint32_t capacity);
 bool collision_touching(gft_entity entity, gft_entity other);
-void collision_refresh(void);
 
 #endif

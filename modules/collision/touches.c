@@ -10,12 +10,36 @@ static int compare_pairs(collision_pair a, collision_pair b) {
     return (left > right) - (left < right);
 }
 
-static collision_pair pair_of(const gft_touch_began *touch) {
-    return (collision_pair){touch->entity, touch->other};
+static collision_pair pair_of(const collision_touch *touch) {
+    return (collision_pair){touch->event.entity, touch->event.other};
 }
 
-static int order_found(const void *a, const void *b) {
-    return compare_pairs(pair_of(a), pair_of(b));
+// Within a pair, an overlap that lasts comes before those in passing. The rest of the order only
+// makes it total, so that the one which is kept does not depend on the sort.
+static int order_touches(const void *left, const void *right) {
+    const collision_touch *a = left, *b = right;
+    const float keys[2][5] = {
+        {a->passed, a->event.depth, a->event.normal.x, a->event.normal.y, a->event.normal.z},
+        {b->passed, b->event.depth, b->event.normal.x, b->event.normal.y, b->event.normal.z}};
+    int order = compare_pairs(pair_of(a), pair_of(b));
+    for (size_t i = 0; order == 0 && i < GFT_COUNT(keys[0]); i++) {
+        order = (keys[0][i] > keys[1][i]) - (keys[0][i] < keys[1][i]);
+    }
+    return order;
+}
+
+uint32_t collision_sort_touches(collision_touch *touches, uint32_t count) {
+    if (count == 0) {
+        return 0;
+    }
+    qsort(touches, count, sizeof *touches, order_touches);
+    uint32_t kept = 1;
+    for (uint32_t i = 1; i < count; i++) {
+        if (compare_pairs(pair_of(&touches[kept - 1]), pair_of(&touches[i])) != 0) {
+            touches[kept++] = touches[i];
+        }
+    }
+    return kept;
 }
 
 static int order_pairs(const void *a, const void *b) {
@@ -33,9 +57,9 @@ static bool consider(uint64_t tag, void *context) {
     const collision_body *other = &index->bodies.items[tag];
     const collision_overlap overlap = shape_overlap(&s->body->shape, &other->shape);
     if (other != s->body && overlap.depth >= 0) {
-        s->complete &=
-            gft_array_push(&index->found, (gft_touch_began){s->body->entity, other->entity,
-                                                            overlap.normal, overlap.depth});
+        const gft_touch_began event = {s->body->entity, other->entity, overlap.normal,
+                                       overlap.depth};
+        s->complete &= gft_array_push(&index->found, (collision_touch){.event = event});
     }
     return s->complete;
 }
@@ -49,25 +73,32 @@ static bool find_touches(void) {
         gft_spatial->in_box(index->space, shape_bounds(&s.body->shape), s.body->collider.notices,
                             consider, &s);
     }
-    if (index->found.count) {
-        qsort(index->found.items, index->found.count, sizeof *index->found.items, order_found);
+    for (uint32_t i = 0; i < collision->passes.count; i++) {
+        const collision_touch *pass = &collision->passes.items[i];
+        if (collision_body_of(pass->event.entity) && collision_body_of(pass->event.other)) {
+            s.complete &= gft_array_push(&index->found, *pass);
+        }
     }
+    index->found.count = collision_sort_touches(index->found.items, index->found.count);
     return s.complete;
 }
 
-// Both lists are in order, so one pass through them finds what only one of them has.
-static void post_changes(const gft_touch_began *found, uint32_t count) {
+// Both lists are in order, so one pass through them finds what only one of them has. A touch in
+// passing is always a new one.
+static void post_changes(const collision_touch *found, uint32_t count) {
     for (uint32_t old = 0, now = 0; old < collision->touches.count || now < count;) {
         const int order = now == count ? -1
                           : old == collision->touches.count
                               ? 1
                               : compare_pairs(collision->touches.items[old], pair_of(&found[now]));
-        if (order < 0) {
+        const bool renewed = order == 0 && found[now].passed;
+        if (order < 0 || renewed) {
             gft_post(gft_touch_ended, collision->touches.items[old].entity,
                      collision->touches.items[old].other);
-        } else if (order > 0) {
-            gft_post(gft_touch_began, found[now].entity, found[now].other, found[now].normal,
-                     found[now].depth);
+        }
+        if (order > 0 || renewed) {
+            const gft_touch_began *event = &found[now].event;
+            gft_post(gft_touch_began, event->entity, event->other, event->normal, event->depth);
         }
         old += order <= 0;
         now += order >= 0;
@@ -75,12 +106,14 @@ static void post_changes(const gft_touch_began *found, uint32_t count) {
 }
 
 void collision_post_touches(void) {
-    collision_refresh();
+    collision_sweep(true);
+    collision_update_bodies();
     const collision_index *index = collision->index;
     if (!find_touches() || !gft_array_reserve(&collision->touches, index->found.count)) {
         gft_log_error("this step's touches are put off: out of memory");
         return;
     }
+    collision->passes.count = 0;
     post_changes(index->found.items, index->found.count);
     for (collision->touches.count = 0; collision->touches.count < index->found.count;
          collision->touches.count++) {

@@ -202,6 +202,186 @@ TEST(a_collider_that_is_nowhere_touches_nothing_and_hides_nothing) {
     assert_lacks(engine_log(), "out of memory");
 }
 
+static gft_entity small_ball(gft_vec3 at, gft_vec3 velocity) {
+    const gft_entity entity = ball(at);
+    gft_get(entity, gft_collider)->radius = 0.05f;
+    gft_add(entity, Drift)->velocity = velocity;
+    return entity;
+}
+
+static gft_entity gate(float x) {
+    const gft_entity entity = box((gft_vec3){x, 0, 0}, (gft_vec3){0.1f, 4, 4});
+    gft_get(entity, gft_collider)->trigger = true;
+    return entity;
+}
+
+TEST(a_child_slides_in_the_world_whatever_its_parents_do) {
+    engine_start(SET);
+    const gft_entity ground = box((gft_vec3){0, -0.5f, 0}, (gft_vec3){100, 1, 100});
+    const gft_entity top = gft_scene->spawn(NULL), middle = gft_scene->spawn(NULL);
+    const gft_entity walker = ball((gft_vec3){0});
+    assert_true(gft_scene->set_parent(middle, top, NULL));
+    assert_true(gft_scene->set_parent(walker, middle, NULL));
+    *place(top) = (gft_transform){{3, 5, 0}, {0, 0, 0, 1}, {2, 1, 0.5f}};
+    gft_turn(place(top), GFT_FORWARD, 90);
+    gft_turn(place(middle), GFT_UP, 30);
+    gft_add(walker, Drift)->velocity = (gft_vec3){4, -9, 0};
+    engine_step(60);
+    const gft_contact found = gft_collision->ray(
+        &(gft_ray){.origin = {7, 9, 0}, .direction = {0, -1, 0}, .reach = 20}, 1);
+    assert_true(gft_same(found.entity, walker));
+    assert_near(found.point.y, 2, 1e-3); // it stands, with a radius of 1
+    assert_true(gft_collision->touching(walker, ground));
+}
+
+TEST(a_child_slides_at_once_under_a_parent_that_it_has_just_been_given) {
+    engine_start(SET);
+    box((gft_vec3){0, -0.5f, 0}, (gft_vec3){100, 1, 100});
+    const gft_entity carrier = gft_scene->spawn(NULL), load = ball((gft_vec3){0, 9, 0});
+    place(carrier)->position.y = -4;
+    engine_step(1);
+    assert_true(gft_scene->set_parent(load, carrier, NULL));
+    assert_true(gft_collision->slide(load, place(load), (gft_vec3){0, -20, 0}, 1).grounded);
+    assert_near(place(load)->position.y, 4.5, 1e-3);
+}
+
+TEST(a_fast_slide_touches_a_thin_trigger_once_wherever_the_steps_fall) {
+    engine_start(SET);
+    for (int i = 0; i < 10; i++) {
+        const gft_entity trigger = gate(2 + 0.05f * (float)i);
+        const gft_entity mover = small_ball((gft_vec3){0}, (gft_vec3){30, 0, 0});
+        gft_get(trigger, gft_collider)->notices = 1;
+        *seen = (Seen){0};
+        int steps_touching = 0;
+        for (int step = 0; step < 10; step++) {
+            engine_step(1);
+            steps_touching += gft_collision->touching(trigger, mover);
+        }
+        assert_int_equal(seen->began, 2);
+        assert_int_equal(seen->ended, 2);
+        assert_int_equal(steps_touching, 1);
+        gft_scene->destroy(trigger);
+        gft_scene->destroy(mover);
+    }
+}
+
+TEST(a_trigger_that_is_crossed_in_each_step_is_touched_each_time) {
+    engine_start(SET);
+    gate(0.25f);
+    const gft_entity mover = small_ball((gft_vec3){0}, (gft_vec3){30, 0, 0});
+    for (int crossing = 1; crossing <= 4; crossing++) {
+        engine_step(1);
+        assert_int_equal(seen->began, crossing);
+        assert_int_equal(seen->ended, crossing - 1);
+        assert_near(seen->last.normal.x, crossing % 2 ? -1 : 1, 1e-6);
+        gft_get(mover, Drift)->velocity.x *= -1;
+    }
+}
+
+TEST(a_crossing_between_steps_is_saved_and_touched_in_the_next) {
+    engine_start(SET);
+    gate(1);
+    const gft_entity mover = small_ball((gft_vec3){0}, (gft_vec3){0});
+    gft_frame->set_paused(true);
+    for (int i = 0; i < 50; i++) { // each too short to pass it
+        slide(mover, (gft_vec3){0.04f, 0, 0});
+    }
+    engine_step(1);
+    assert_true(gft_scene->save(sandbox_path("crossed.save"), NULL));
+    engine_stop();
+    engine_start(SET);
+    assert_true(gft_scene->open_save(sandbox_path("crossed.save"), NULL));
+    gft_frame->set_paused(false);
+    engine_step(3);
+    assert_int_equal(seen->began, 1);
+    assert_int_equal(seen->ended, 1);
+}
+
+TEST(a_slide_that_is_only_tried_and_a_teleport_touch_nothing) {
+    engine_start(SET);
+    gate(1);
+    const gft_entity mover = small_ball((gft_vec3){0}, (gft_vec3){0});
+    engine_step(1);
+    gft_transform tried = *place(mover);
+    gft_collision->slide(mover, &tried, (gft_vec3){2, 0, 0}, 1);
+    engine_step(1);
+    place(mover)->position.x = 2;
+    engine_step(1);
+    assert_int_equal(seen->began, 0);
+    tried = *place(mover);
+    gft_collision->slide(mover, &tried, (gft_vec3){-2, 0, 0}, 1);
+    gft_collision->slide(mover, &tried, (gft_vec3){0, 3, 0}, 1);
+    *place(mover) = tried;
+    engine_step(1);
+    assert_int_equal(seen->began, 1);
+}
+
+TEST(fast_movers_touch_where_they_meet_and_not_where_the_other_has_been) {
+    engine_start(SET);
+    const gft_entity movers[] = {small_ball((gft_vec3){0}, (gft_vec3){30, 0, 0}),
+                                 small_ball((gft_vec3){0.25f, 0, 0}, (gft_vec3){30, 0, 0}),
+                                 small_ball((gft_vec3){0, 5, 0}, (gft_vec3){30, 0, 0}),
+                                 small_ball((gft_vec3){1.25f, 6.25f, 0}, (gft_vec3){0, -30, 0})};
+    for (size_t i = 0; i < GFT_COUNT(movers); i++) {
+        gft_get(movers[i], gft_collider)->trigger = true;
+    }
+    engine_step(6);
+    assert_int_equal(seen->began, 2);
+    assert_true(gft_same(seen->last.entity, movers[3]) && gft_same(seen->last.other, movers[2]));
+}
+
+TEST(a_bullet_goes_its_whole_way_and_stops_at_a_sheet) {
+    engine_start(SET);
+    const gft_entity sheet = box((gft_vec3){20, 0, 0}, (gft_vec3){0.001f, 4, 4});
+    const gft_entity bullet = ball((gft_vec3){0});
+    gft_get(bullet, gft_collider)->radius = 0.004f;
+    slide(bullet, (gft_vec3){15, 0, 0});
+    assert_near(place(bullet)->position.x, 15, 0.01);
+    assert_true(gft_same(slide(bullet, (gft_vec3){15, 0, 0}).other, sheet));
+}
+
+TEST(a_corner_gives_its_floor_and_its_wall_with_either_way_up) {
+    engine_start(SET);
+    const gft_entity wall = box((gft_vec3){1, 0, 0}, (gft_vec3){1, 10, 10});
+    const gft_entity level = box((gft_vec3){0}, (gft_vec3){10, 1, 10});
+    const gft_entity hero = ball((gft_vec3){0});
+    for (int i = 0; i < 4; i++) {
+        const float up = i % 2 ? 1 : -1, fall = i / 2 ? 0.2f : 0.02f;
+        place(hero)->position = (gft_vec3){0, up, 0};
+        const gft_slide hit = slide(hero, (gft_vec3){0.1f, -up * fall, 0});
+        assert_true(gft_same(hit.floor, level) && gft_same(hit.wall, wall));
+        assert_true(up > 0 ? hit.grounded : hit.normal.y < -0.99f && gft_same(hit.other, level));
+    }
+}
+
+TEST(a_character_that_walks_into_a_sharp_corner_keeps_its_floor) {
+    engine_start(SET);
+    box((gft_vec3){0, -0.5f, 0}, (gft_vec3){100, 1, 100});
+    gft_turn(place(box((gft_vec3){0}, (gft_vec3){40, 10, 0.1f})), GFT_UP, 15);
+    gft_turn(place(box((gft_vec3){0}, (gft_vec3){40, 10, 0.1f})), GFT_UP, -15);
+    const gft_entity hero = ball((gft_vec3){-3, 0.5f, 0});
+    for (int step = 0; step < 60; step++) {
+        assert_true(slide(hero, (gft_vec3){0.1f, -0.003f, 0}).grounded);
+        assert_near(place(hero)->position.y, 0.5, 1e-3);
+    }
+    assert_true(place(hero)->position.x < -1.8f);
+}
+
+TEST(boxes_on_a_canvas_stay_in_its_plane_however_shallow_they_are) {
+    engine_start(SET);
+    for (int depth = 0; depth <= 1; depth++) {
+        const gft_entity brick = box((gft_vec3){200, 0, 0}, (gft_vec3){80, 32, (float)depth});
+        const gft_entity hero = box((gft_vec3){0}, (gft_vec3){16, 16, (float)depth});
+        assert_true(gft_same(slide(hero, (gft_vec3){500, 0, 0}).other, brick));
+        assert_near(place(hero)->position.x, 152, 1e-3);
+        place(hero)->position = (gft_vec3){200, -10, 0};
+        assert_near(slide(hero, (gft_vec3){0}).normal.y, -1, 0);
+        assert_near(place(hero)->position.z, 0, 0);
+        gft_scene->destroy(brick);
+        gft_scene->destroy(hero);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_touch_begins_and_ends_once_for_each_side_that_notices),
@@ -212,8 +392,20 @@ int main(void) {
         WITH_ENGINE(a_crowd_does_the_same_on_any_number_of_threads_and_after_a_save),
         WITH_ENGINE(a_collider_follows_the_parent_that_it_is_given_later),
         WITH_ENGINE(a_collider_that_is_nowhere_touches_nothing_and_hides_nothing),
+        WITH_ENGINE(a_child_slides_in_the_world_whatever_its_parents_do),
+        WITH_ENGINE(a_child_slides_at_once_under_a_parent_that_it_has_just_been_given),
+        WITH_ENGINE(a_fast_slide_touches_a_thin_trigger_once_wherever_the_steps_fall),
+        WITH_ENGINE(a_trigger_that_is_crossed_in_each_step_is_touched_each_time),
+        WITH_ENGINE(a_crossing_between_steps_is_saved_and_touched_in_the_next),
+        WITH_ENGINE(a_slide_that_is_only_tried_and_a_teleport_touch_nothing),
+        WITH_ENGINE(fast_movers_touch_where_they_meet_and_not_where_the_other_has_been),
+        WITH_ENGINE(a_bullet_goes_its_whole_way_and_stops_at_a_sheet),
+        WITH_ENGINE(a_corner_gives_its_floor_and_its_wall_with_either_way_up),
+        WITH_ENGINE(a_character_that_walks_into_a_sharp_corner_keeps_its_floor),
+        WITH_ENGINE(boxes_on_a_canvas_stay_in_its_plane_however_shallow_they_are),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(events), uses(ecs), uses(scene), uses(collision), state(seen), attach);
+GFT_MODULE(test, uses(events), uses(frame), uses(ecs), uses(scene), uses(collision), state(seen),
+           attach);

@@ -1,0 +1,219 @@
+// Finds what sliding entities came upon along their way, which their last place does not show.
+//
+// A slide may be only a trial on a copy of the transform, and the things that it passed may have
+// been moving too. So slides leave a trail, which is judged here once all has moved.
+#include "state.h"
+
+#include <graft/memory.h>
+
+#include <stdlib.h>
+
+// A thing that has gone farther than this, relative to a mover's path, is left to its own sweep or
+// has been teleported. Within it, the two close by less than the mover's thickness in a stride.
+#define FASTEST_OTHER 1.1f
+
+typedef GFT_ARRAY(collision_move) move_list;
+
+typedef struct path {
+    gft_entity entity;
+    gft_collider collider;
+    collision_shape shape;      // as it is now
+    GFT_ARRAY(gft_vec3) points; // of its centre, at even steps of time
+    float length;
+    gft_box bounds;
+    bool complete; // false if memory ran out
+} path;
+
+// False if it has lost its collider or its transform.
+static bool read_shape(gft_entity entity, gft_collider *collider, collision_shape *shape) {
+    const gft_collider *own = gft_read(entity, gft_collider);
+    const gft_transform *transform = gft_read(entity, gft_transform);
+    if (!own || !transform) {
+        return false;
+    }
+    const gft_transform pose = collision_pose_of(gft_scene->parent(entity), *transform);
+    *collider = *own;
+    *shape = shape_of(own, &pose);
+    return true;
+}
+
+static float distance(gft_vec3 a, gft_vec3 b) {
+    return gft_vec3_length(gft_vec3_sub(a, b));
+}
+
+static bool boxes_meet(gft_box a, gft_box b) {
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
+           a.min.z <= b.max.z && b.min.z <= a.max.z;
+}
+
+static float time_at(const path *way, uint32_t point) {
+    return (float)point / (float)(way->points.count - 1);
+}
+
+// Whether the path enters `other`, which has come by `shift` meanwhile; if so, how it first does.
+static bool enters(const path *way, collision_shape other, gft_vec3 shift,
+                   collision_overlap *overlap) {
+    const gft_vec3 end = other.center;
+    collision_shape own = way->shape;
+    bool was_clear = false;
+    for (uint32_t i = 0; i < way->points.count; i++) {
+        own.center = way->points.items[i];
+        other.center = gft_vec3_sub(end, gft_vec3_scale(shift, 1 - time_at(way, i)));
+        *overlap = shape_overlap(&own, &other);
+        if (was_clear && overlap->depth >= 0) {
+            return true;
+        }
+        was_clear = overlap->depth < 0;
+    }
+    return false;
+}
+
+static bool add_pass(gft_entity entity, gft_entity other, gft_vec3 normal, float depth) {
+    return gft_array_push(&collision->passes,
+                          (collision_touch){{entity, other, normal, depth}, true});
+}
+
+static bool consider(uint64_t tag, void *context) {
+    path *way = context;
+    const collision_body *body = &collision->index->bodies.items[tag];
+    const bool notices = (way->collider.notices & body->collider.layers) != 0;
+    const bool is_noticed = (body->collider.notices & way->collider.layers) != 0;
+    gft_collider collider;
+    collision_shape now;
+    if ((!notices && !is_noticed) || gft_same(body->entity, way->entity) ||
+        !read_shape(body->entity, &collider, &now)) {
+        return true;
+    }
+    const gft_vec3 shift = gft_vec3_sub(now.center, body->shape.center);
+    collision_overlap hit;
+    if (gft_vec3_length(shift) <= FASTEST_OTHER * way->length &&
+        boxes_meet(way->bounds, gft_box_union(shape_bounds(&now), shape_bounds(&body->shape))) &&
+        enters(way, now, shift, &hit)) {
+        way->complete &= !notices || add_pass(way->entity, body->entity, hit.normal, hit.depth);
+        way->complete &= !is_noticed || add_pass(body->entity, way->entity,
+                                                 gft_vec3_scale(hit.normal, -1), hit.depth);
+    }
+    return true;
+}
+
+// Goes back from where the entity is, and empties each move from whose end it did not go on.
+static void drop_trials(collision_move *moves, uint32_t count, gft_vec3 position) {
+    for (uint32_t i = count; i-- > 0;) {
+        if (distance(position, moves[i].to) < distance(moves[i].from, moves[i].to) / 2) {
+            position = moves[i].from;
+        } else {
+            moves[i].count = 0;
+        }
+    }
+}
+
+static void join_points(path *way, const collision_move *moves, uint32_t count) {
+    way->points.count = 0;
+    for (const collision_move *move = moves; move < moves + count; move++) {
+        const gft_vec3 *points = collision->index->trails.items[move->worker].points.items;
+        for (uint32_t i = way->points.count ? 1 : 0; i < move->count; i++) {
+            way->complete &= gft_array_push(&way->points, points[move->first + i]);
+        }
+    }
+}
+
+// What else has moved the entity, such as its parent, is spread evenly over the path.
+static void measure(path *way) {
+    const gft_vec3 drift = gft_vec3_sub(way->shape.center, gft_array_last(&way->points));
+    gft_vec3 *points = way->points.items;
+    collision_shape shape = way->shape;
+    way->length = 0;
+    way->bounds = gft_box_empty();
+    for (uint32_t i = 0; i < way->points.count; i++) {
+        shape.center = points[i] = gft_vec3_add(points[i], gft_vec3_scale(drift, time_at(way, i)));
+        way->length += i ? distance(points[i - 1], points[i]) : 0;
+        way->bounds = gft_box_union(way->bounds, shape_bounds(&shape));
+    }
+}
+
+// The moves are those of one entity, in order.
+static void sweep_entity(path *way, collision_move *moves, uint32_t count) {
+    way->entity = moves->entity;
+    if (!read_shape(way->entity, &way->collider, &way->shape)) {
+        return;
+    }
+    drop_trials(moves, count, gft_read(way->entity, gft_transform)->position);
+    join_points(way, moves, count);
+    if (way->points.count < 2) {
+        return;
+    }
+    measure(way);
+    const float reach = FASTEST_OTHER * way->length;
+    const gft_vec3 margin = {reach, reach, reach};
+    const gft_box around = {gft_vec3_sub(way->bounds.min, margin),
+                            gft_vec3_add(way->bounds.max, margin)};
+    gft_spatial->in_box(collision->index->space, around, GFT_ALL_LAYERS, consider, way);
+}
+
+static int order_moves(const void *left, const void *right) {
+    const collision_move *a = left, *b = right;
+    const bool same_entity = gft_same(a->entity, b->entity);
+    const uint64_t first = same_entity ? a->order : collision_rank(a->entity);
+    const uint64_t second = same_entity ? b->order : collision_rank(b->entity);
+    return (first > second) - (first < second);
+}
+
+typedef enum trail_pass { ADD_TRAVEL, TAKE_MOVES, CLEAR_TRAVEL } trail_pass;
+
+// Takes the moves of the entities that have gone at least so far. False if memory ran out.
+static bool gather_moves(move_list *moves, uint64_t least_travel) {
+    const collision_index *index = collision->index;
+    bool complete = true;
+    for (trail_pass pass = ADD_TRAVEL; pass <= CLEAR_TRAVEL; pass++) {
+        for (uint32_t worker = 0; worker < index->trails.count; worker++) {
+            const collision_trail *trail = &index->trails.items[worker];
+            for (uint32_t i = 0; i < trail->moves.count; i++) {
+                const collision_move *move = &trail->moves.items[i];
+                collision_body *body = collision_body_of(move->entity);
+                if (pass == TAKE_MOVES && (!body || body->travel >= least_travel)) {
+                    complete &= gft_array_push(moves, *move);
+                } else if (pass != TAKE_MOVES && body) {
+                    body->travel = pass == ADD_TRAVEL ? body->travel + move->travel : 0;
+                }
+            }
+        }
+    }
+    return complete;
+}
+
+// False if a slide could not leave its trail.
+static bool clear_trails(void) {
+    collision_index *index = collision->index;
+    bool complete = true;
+    for (uint32_t worker = 0; worker < index->trails.count; worker++) {
+        collision_trail *trail = &index->trails.items[worker];
+        complete &= !trail->starved;
+        trail->moves.count = trail->points.count = 0;
+        trail->starved = false;
+    }
+    index->move_count = 0;
+    return complete;
+}
+
+void collision_sweep(bool ends_step) {
+    if (collision->index->move_count == 0) {
+        return;
+    }
+    move_list moves = {.allocator = gft_memory->frame()};
+    path way = {.points.allocator = moves.allocator};
+    way.complete = gather_moves(&moves, ends_step ? COLLISION_STRIDE : 0);
+    if (moves.count) {
+        qsort(moves.items, moves.count, sizeof *moves.items, order_moves);
+    }
+    for (uint32_t begin = 0, end = 0; begin < moves.count; begin = end) {
+        while (end < moves.count && gft_same(moves.items[end].entity, moves.items[begin].entity)) {
+            end++;
+        }
+        sweep_entity(&way, moves.items + begin, end - begin);
+    }
+    collision->passes.count =
+        collision_sort_touches(collision->passes.items, collision->passes.count);
+    if (!clear_trails() || !way.complete) {
+        gft_log_error("touches along a slide may be missed: out of memory");
+    }
+}
