@@ -111,11 +111,11 @@ Reflector reflector_of(Surface surface) {
     return r;
 }
 
-// The light that leaves the surface toward the eye.
-vec3 given_off(Surface surface) {
+// The light that leaves the surface toward the eye. `sunlit` is what sunshine() gave.
+vec3 given_off(Surface surface, float sunlit) {
     Reflector r = reflector_of(surface);
     return surface.emissive + sky_light(r, clamp(surface.roughness, 0.0, 1.0), surface.occlusion) +
-           lamps_light(r) + frame.sun_color * sunshine() * reflected(r, frame.toward_sun);
+           lamps_light(r) + frame.sun_color * sunlit * reflected(r, frame.toward_sun);
 }
 
 // What of it reaches the eye, exposed.

@@ -210,37 +210,52 @@ Surface describe_surface() {
     return surface;
 }
 
-// The varnish is a black surface of its own. What it mirrors does not reach the one beneath.
-vec3 under_coat(Surface surface, vec3 light) {
+// The clear coat at one point.
+struct Varnish {
+    vec3 normal;
+    float strength;
+    float roughness;
+};
+
+Varnish describe_varnish() {
+    Varnish varnish = Varnish(plain_normal(), 0.0, 0.0);
 #ifdef COATED
-    float strength = coat.x;
-    surface.normal = plain_normal();
-    surface.color = surface.emissive = vec3(0.0);
-    surface.metallic = 0.0;
-    surface.roughness = coat.y;
+    varnish.strength = coat.x;
+    varnish.roughness = coat.y;
+#endif
 #ifdef COAT_MAP
-    strength *= texture(coat_texture, coat_uv).r;
+    varnish.strength *= texture(coat_texture, coat_uv).r;
 #endif
 #ifdef COAT_ROUGHNESS_MAP
-    surface.roughness *= texture(coat_roughness_texture, coat_roughness_uv).g;
+    varnish.roughness *= texture(coat_roughness_texture, coat_roughness_uv).g;
 #endif
 #ifdef COAT_NORMAL_MAP
-    surface.normal = mapped_normal(coat_normal_texture, coat_normal_uv, coat.z);
+    varnish.normal = mapped_normal(coat_normal_texture, coat_normal_uv, coat.z);
 #endif
-    Reflector varnish = reflector_of(surface);
-    light = light * (1.0 - strength * varnish.specular) + strength * given_off(surface);
+    return varnish;
+}
+
+// The varnish is a black surface of its own. What it mirrors does not reach the one beneath.
+vec3 under_coat(Surface surface, Varnish varnish, float sunlit, vec3 light) {
+#ifdef COATED
+    surface.normal = varnish.normal;
+    surface.color = surface.emissive = vec3(0.0);
+    surface.metallic = 0.0;
+    surface.roughness = varnish.roughness;
+    light = light * (1.0 - varnish.strength * reflector_of(surface).specular) +
+            varnish.strength * given_off(surface, sunlit);
 #endif
     return light;
 }
 
+// Once a neighbouring pixel has been discarded, derivatives are undefined, and so is `texture`.
+// `shade` may discard, so all maps are sampled before it, and a mask discards last of all.
 void main() {
     Surface surface = describe_surface();
+    Varnish varnish = describe_varnish();
+    float sunlit = sunshine();
     shade(surface);
-#ifdef MASKED
-    if (surface.alpha < strengths.x) {
-        discard;
-    }
-#endif
+    bool masked_out = surface.alpha < strengths.x;
 #ifndef BLENDED
     surface.alpha = 1.0;
 #endif
@@ -257,8 +272,13 @@ void main() {
 #elif defined(UNLIT)
     result = vec4(surface.color * surface.alpha + surface.glow, cover);
 #else
-    vec3 light = through_air(surface, under_coat(surface, given_off(surface)));
+    vec3 light = through_air(surface, under_coat(surface, varnish, sunlit, given_off(surface, sunlit)));
     result = vec4(tone_map(light) * surface.alpha + surface.glow, cover);
+#endif
+#ifdef MASKED
+    if (masked_out) {
+        discard;
+    }
 #endif
 }
 

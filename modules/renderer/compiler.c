@@ -96,12 +96,29 @@ static void explain(const gft_shader_data *shader, char *log, gft_error *error) 
     gft_fail(error, "%s", count ? all.message : "the driver refused it, and gave no reason");
 }
 
+// GLSL counts lines afresh in each source string, though some drivers count on. One string has the
+// same line numbers on all of them. False if memory ran out.
+static bool set_source(GLuint object, const prelude *head, const char *body) {
+    const size_t size = strlen(head->text) + strlen(body) + 1;
+    char *text = gft_new(gft_memory->heap(), char, size);
+    if (!text) {
+        return false;
+    }
+    (void)snprintf(text, size, "%s%s", head->text, body);
+    const char *const source = text;
+    glShaderSource(object, 1, &source, NULL);
+    gft_delete(gft_memory->heap(), text, size);
+    return true;
+}
+
 static bool attach_stage(GLuint program, GLenum stage, const gft_shader_data *shader,
                          uint32_t features, gft_error *error) {
     const prelude head = write_prelude(stage, features);
-    const char *const texts[] = {head.text, shader->source};
     const GLuint object = glCreateShader(stage);
-    glShaderSource(object, GFT_COUNT(texts), texts, NULL);
+    if (!set_source(object, &head, shader->source)) {
+        glDeleteShader(object);
+        return gft_fail(error, "out of memory");
+    }
     glCompileShader(object);
     GLint compiled = GL_FALSE;
     glGetShaderiv(object, GL_COMPILE_STATUS, &compiled);

@@ -129,7 +129,7 @@ void passes_clear(scenery *world, const gft_view *camera, const renderer_target 
 
 void passes_draw(scenery *world, const gft_view *camera, const renderer_target *target) {
     lights_lend_sun(&world->light, camera);
-    const light_grid grid = light_grid_build(&world->light, camera);
+    light_grid grid = light_grid_build(&world->light, camera);
     const cascades maps = world->drawable ? shadow_fit(camera, &world->light) : (cascades){0};
     const bool ready = upload_view(camera, &world->light, &grid, &maps);
     world->complete &= grid.complete && ready;
@@ -141,6 +141,7 @@ void passes_draw(scenery *world, const gft_view *camera, const renderer_target *
     const bool shows_sky = !(background.a > 0);
     clear(target, shows_sky ? world->light.sky.horizon : background);
     submission pass = {.from = camera,
+                       .lights = &grid,
                        .features = grid.features | (maps.count ? FEATURE_SHADOWED : 0u) |
                                    (world->panorama ? FEATURE_PANORAMA : 0u) |
                                    (fine_quality() ? FEATURE_FINE : 0u)};

@@ -41,6 +41,7 @@ static void init(void) {
     renderer->max_texels = (uint32_t)limit_of(GL_MAX_TEXTURE_BUFFER_SIZE);
     renderer->max_side = (uint32_t)limit_of(GL_MAX_TEXTURE_SIZE);
     renderer->max_samples = limit_of(GL_MAX_SAMPLES);
+    renderer->max_samplers = limit_of(GL_MAX_TEXTURE_IMAGE_UNITS);
     const gft_allocator heap = renderer->heap =
         gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_RESOURCES}, NULL);
     renderer->models.allocator = renderer->images.allocator = renderer->banners.allocator = heap;

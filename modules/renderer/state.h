@@ -221,6 +221,7 @@ GFT_STATE(renderer_state, renderer,
     (uint32_t, max_texels), // in a buffer texture
     (uint32_t, max_side),   // of any other
     (int, max_samples),
+    (int, max_samplers), // in a fragment shader
     (bool, software), // the driver draws with the CPU
     (uint64_t, crowded_until), // the frame after the last that had too many lights
     (bool, starved),  // memory ran out in the last frame
@@ -238,6 +239,9 @@ GFT_SETTINGS(renderer_settings, settings,
     (bool, headless_banners, true),
     (uint32_t, upload_bytes)); // in one frame; 0 is 8 MiB, or no limit under `--frames`
 
+// OpenGL 3.3 promises a fragment shader this many samplers, of which a material may have some.
+enum { LEAST_SAMPLERS = 16, OWN_SAMPLERS = 6 };
+
 // The texture units, attribute locations and block bindings that content/shaders rely on.
 enum {
     UNIT_BASE_COLOR, // a material's maps, in the order of their features
@@ -253,8 +257,9 @@ enum {
     UNIT_LIGHTS,
     UNIT_SHADOW,
     UNIT_ENVIRONMENT,
-    UNIT_OWN,                    // a shader's own samplers
-    UNIT_UPLOADS = UNIT_OWN + 6, // where textures are bound to be changed; no shader reads it
+    UNIT_OWN, // a shader's own samplers
+    UNIT_UPLOADS =
+        UNIT_OWN + OWN_SAMPLERS, // where textures are bound to be changed; no shader reads it
 };
 enum { AT_POSITION, AT_NORMAL, AT_UV, AT_COLOR, AT_SECOND_UV, AT_TANGENT, AT_INSTANCE };
 enum { BINDING_VIEW, BINDING_LIGHTS };

@@ -61,6 +61,27 @@ static uint32_t features_of(const submission *pass, const gft_material_data *mat
            (material->unlit ? pass->features & unlit_features : pass->features);
 }
 
+// The renderer's samplers in a lit fragment shader that reads the light grid.
+static int count_samplers(uint32_t features) {
+    const uint32_t maps = (FEATURE_COAT_NORMAL_MAP << 1) - 1;
+    int count = GRID_SAMPLERS;
+    for (uint32_t rest = features & (maps | FEATURE_SHADOWED | FEATURE_PANORAMA); rest;
+         rest >>= 1) {
+        count += (int)(rest & 1);
+    }
+    return count;
+}
+
+// A shader's own samplers can be counted only once it is linked, so room is left for all of them.
+static uint32_t fit_samplers(const submission *pass, const gft_material_data *material,
+                             uint32_t features) {
+    const bool may_have_own = !gft_is_null(material->shader) || material->parameter_list;
+    const bool is_crowded = may_have_own && (features & FEATURE_LIGHTS) &&
+                            count_samplers(features) + OWN_SAMPLERS > LEAST_SAMPLERS;
+    return is_crowded && light_grid_spare_samplers(pass->lights) ? features | FEATURE_UNBINNED
+                                                                 : features;
+}
+
 // False if it is not ready to be drawn.
 static bool bind_material(submission *pass, const renderer_batch *batch,
                           const renderer_mesh *mesh) {
@@ -72,7 +93,8 @@ static bool bind_material(submission *pass, const renderer_batch *batch,
         materials_of(batch->model, batch->mesh, batch->material, batch->image);
     const gft_shader shader =
         gft_is_null(material.shader) ? renderer->standard_shader : material.shader;
-    const renderer_program *program = programs_find(shader, features_of(pass, &material, mesh));
+    const renderer_program *program =
+        programs_find(shader, fit_samplers(pass, &material, features_of(pass, &material, mesh)));
     program = program ? program : programs_error();
     if (bind_program(&pass->bound, program->name)) {
         glUniformMatrix4fv(program->view_projection, 1, GL_FALSE, pass->from->view_projection);

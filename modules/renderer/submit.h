@@ -3,11 +3,13 @@
 #define RENDERER_SUBMIT_H
 
 #include "bindings.h"
+#include "light_grid.h"
 #include "view_list.h"
 
 typedef struct submission {
     const gft_view *from;
-    uint32_t features; // those that the pass sets; each material adds its own
+    uint32_t features;  // those that the pass sets; each material adds its own
+    light_grid *lights; // NULL in a shadow pass
     view_list list;
     GLuint instances; // the list's, in a buffer
     bindings bound;   // `starved` there tells of all that went missing

@@ -181,16 +181,39 @@ TEST(the_4095th_light_in_sight_shines_and_the_next_is_reported) {
     assert_int_equal(count_of(engine_log(), "lights are in sight"), 2);
 }
 
-TEST(lamps_that_reach_too_many_cells_are_reported) {
-    start_stage();
-    add_wall();
-    for (int i = 0; i < 60; i++) {
-        add_red_lamp(-3, 50);
+static picture shoot_room(bool binned) {
+    const gft_entity stage =
+        start_stage_with(sandbox_format("'bin_lights': %s", binned ? "true" : "false"));
+    gft_get(stage, gft_camera)->projection = GFT_PROJECTION_PERSPECTIVE;
+    gft_get(stage, gft_camera)->exposure = 0.2f;
+    add_quad(make_material("'roughness': 1"), (gft_vec3){0, 0, 4}, 20, WHITE);
+    for (int i = 0; i < 80; i++) {
+        gft_light lamp = gft_defaults(gft_light);
+        lamp.range = i % 4 ? lamp.range : 1.5f;
+        add_light((gft_vec3){(float)(i % 9) - 4, (float)(i % 7) - 3, 5 + (float)(i % 3)}, lamp);
     }
-    engine_step(2);
-    assert_hue(shoot(), 0.25, 0.5, 'r');
-    assert_int_equal(count_of(engine_log(), "shorten their ranges"), 1);
-    assert_lacks(engine_log(), "memory");
+    return shoot();
+}
+
+TEST(a_room_full_of_lights_with_default_values_loses_none) {
+    static uint8_t binned[PICTURE_BYTES];
+    memcpy(binned, shoot_room(true).pixels, sizeof binned);
+    assert_string_equal(engine_log(), "");
+    assert_true(engine_stop());
+    const picture plain = shoot_room(false);
+    assert_in_range(brightness_at(plain, 0.5, 0.5), 100, 250);
+    for (size_t i = 0; i < sizeof binned; i++) {
+        assert_near(binned[i], plain.pixels[i], 1);
+    }
+}
+
+TEST(all_4095_lamps_shine_whatever_their_range) {
+    const float ranges[] = {10, 1e6f};
+    for (size_t i = 0; i < GFT_COUNT(ranges); i++) {
+        start_stage();
+        assert_many_lamps_add_up(ranges[i]);
+        assert_true(engine_stop());
+    }
 }
 
 TEST(an_hdr_sky_is_seen_behind_in_metal_and_as_light) {
@@ -314,12 +337,13 @@ int main(void) {
         WITH_ENGINE(a_spot_light_ends_at_its_cone),
         WITH_ENGINE(binned_lights_equal_unbinned),
         WITH_ENGINE(the_4095th_light_in_sight_shines_and_the_next_is_reported),
-        WITH_ENGINE(lamps_that_reach_too_many_cells_are_reported),
         WITH_ENGINE(an_hdr_sky_is_seen_behind_in_metal_and_as_light),
         WITH_ENGINE(several_samples_soften_an_edge),
         WITH_ENGINE(a_shader_takes_its_parameters_from_each_material),
         WITH_ENGINE(a_shader_reads_six_images_of_its_own_and_one_with_seven_is_refused),
         WITH_ENGINE(a_shader_moves_vertices_and_their_shadow),
+        WITH_ENGINE(a_room_full_of_lights_with_default_values_loses_none),
+        WITH_ENGINE(all_4095_lamps_shine_whatever_their_range),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

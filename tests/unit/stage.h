@@ -80,6 +80,26 @@ static inline picture shoot(void) {
     return picture_read("shot.png");
 }
 
+// The most lamps that there may be light a patch as one of all their intensity does. The first is
+// the only blue one, and the last the only green one.
+static inline void assert_many_lamps_add_up(float range) {
+    enum { LAMPS = 4095 };
+    const gft_vec3 place = {0, 0, 1};
+    add_quad(make_material("'roughness': 1"), (gft_vec3){0}, 0.5f, WHITE);
+    gft_light lamp = {.color = {1, 1, 1, 1}, .intensity = 0.4f, .range = range};
+    const gft_entity single = add_light(place, lamp);
+    const uint32_t expected = picture_at(shoot(), 0.5, 0.5);
+    assert_in_range(color_brightness(expected), 150, 190);
+    gft_scene->destroy(single);
+    for (int i = 0; i < LAMPS; i++) {
+        const bool first = i == 0, last = i == LAMPS - 1;
+        lamp.color = (gft_color){first || last ? 0 : 1.0f / (LAMPS - 2), last, first, 1};
+        add_light(place, lamp);
+    }
+    assert_pixel(shoot(), 0.5, 0.5, expected);
+    assert_string_equal(engine_log(), "");
+}
+
 static inline gft_render_counts count_frame(void) {
     engine_step(1);
     return gft_renderer->counts();
