@@ -8,6 +8,7 @@
 #include "platform/run_folder.h"
 #include "platform/system.h"
 #include "remote.h"
+#include "services/alloc.h"
 #include "services/background.h"
 #include "services/clock.h"
 #include "services/events.h"
@@ -51,6 +52,7 @@ static bool close_all(void) {
         os_on_interrupt(NULL);
     }
     host_close();
+    alloc_check_frees(false);
     log_open(GFT_LOG_INFO, NULL, NULL);
     the_runtime = (gft_runtime){0};
     return !failed && traced;
@@ -68,6 +70,7 @@ static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
     gft_options options = desc->options;
     options.no_watch = options.no_watch || options.shipped;
     options.development = (options.development || !options.no_watch) && !options.shipped;
+    alloc_check_frees(options.development);
     if (!tables_open(error) || !profile_open(desc->trace_file, error) ||
         !journal_open(desc->record_file, desc->replay_file, &options, error) ||
         !host_open(&options, desc->events_file, error) || !install_locate(error)) {

@@ -67,9 +67,10 @@ GFT_STRUCT(memory_record,
     (uint64_t, turn),
     (memory_fate, fate));
 
-// Which of the paths in quick.c serves an allocator's ordinary requests.
+// Which of the paths in quick.c serves an allocator's ordinary requests. CHECKED goes past
+// frees.c, and then by the allocator's `checked_path`.
 GFT_ENUM(memory_path, MEMORY_PATH_NONE, MEMORY_PATH_POOL, MEMORY_PATH_ARENA, MEMORY_PATH_FRAME,
-    MEMORY_PATH_HEAP, MEMORY_PATH_KIND);
+    MEMORY_PATH_HEAP, MEMORY_PATH_KIND, MEMORY_PATH_CHECKED);
 
 GFT_ENUM(memory_role,
     MEMORY_PRIVATE,
@@ -80,6 +81,7 @@ GFT_ENUM(memory_role,
 GFT_STRUCT(memory_allocator,
     (memory_generation, generation), // odd while it exists
     (uint32_t, next_free),           // the index, plus one, of the next unused slot
+    (memory_counter, epoch), // of its slot: a frame's end adds one, and freeing all blocks two
     (memory_path, path),
     (uint32_t, lane_count),
     (pointer(memory_lane), lanes),
@@ -105,6 +107,7 @@ GFT_STRUCT(memory_allocator,
     (map(memory_mapping), mappings), // by address
     (map(memory_record), records),   // likewise; under the tracker's lock
     (uint64_t, turns),               // of a frame allocator
+    (memory_path, checked_path),
     (bool, huge_pages),
     (bool, freed_whole),
     (fixed(uint8_t, MEMORY_CACHE_LINE), gap));
@@ -157,6 +160,11 @@ static inline const memory_kind *memory_kind_named(gft_allocator_kind kind) {
 
 static inline const memory_kind *memory_kind_of(const memory_allocator *allocator) {
     return memory_kind_named(allocator->kind);
+}
+
+// The path that does the work, whether or not frees are checked on the way.
+static inline memory_path memory_path_of(const memory_allocator *allocator) {
+    return allocator->path == MEMORY_PATH_CHECKED ? allocator->checked_path : allocator->path;
 }
 
 // Larger blocks of an arena have a chunk each.

@@ -9,7 +9,7 @@ bool memory_allocate_batch(gft_allocator handle, size_t size, size_t alignment, 
                            size_t count, const char *site) {
     for (size_t done = 0; done < count;) {
         const size_t taken =
-            memory_allocate_run(handle, size, alignment, blocks + done, count - done);
+            memory_allocate_run(handle, size, alignment, blocks + done, count - done, site);
         if (!taken && (blocks[done] = memory_allocate(handle, size, alignment, site)) == NULL) {
             while (done-- > 0) {
                 memory_release(handle, blocks[done], size, alignment);
@@ -27,7 +27,7 @@ static void set_limit(gft_stock *stock) {
 
 static void *take_piece(gft_stock *stock) {
     const memory_allocator *frame = memory_find(stock->allocator);
-    if (!frame || frame->path != MEMORY_PATH_FRAME || stock->size - 1 >= LARGEST_PIECE) {
+    if (!frame || memory_path_of(frame) != MEMORY_PATH_FRAME || stock->size - 1 >= LARGEST_PIECE) {
         return NULL;
     }
     const size_t stride = memory_round_up(stock->size, MEMORY_ALIGNMENT);
@@ -47,7 +47,7 @@ void *memory_refill_stock(gft_stock *stock, const char *site) {
         return first;
     }
     const size_t taken = stock->limit ? memory_allocate_run(stock->allocator, stock->size, 0,
-                                                            stock->blocks, stock->limit)
+                                                            stock->blocks, stock->limit, site)
                                       : 0;
     if (!taken) {
         return memory_allocate(stock->allocator, stock->size, 0, site);

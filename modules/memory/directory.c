@@ -58,7 +58,8 @@ static bool assemble(memory_allocator *allocator, const char *domain, gft_error 
     account->domain = memory_open_ledger(&directory->domains, gft_names->intern(domain));
     account->module =
         memory_open_ledger(&directory->modules, gft_names->intern(owner ? owner : "runtime"));
-    allocator->path = directory->guard ? MEMORY_PATH_NONE : kind->path;
+    allocator->checked_path = directory->guard ? MEMORY_PATH_NONE : kind->path;
+    allocator->path = directory->checks_frees ? MEMORY_PATH_CHECKED : allocator->checked_path;
     account->leaves_spares = allocator->kind == GFT_ALLOCATOR_ARENA;
     allocator->lock = kind->locks ? gft_platform->create_lock() : NULL;
     allocator->lane_count = kind->has_lanes ? gft_jobs->workers() + 1 : 0;

@@ -8,7 +8,7 @@
 #include <graft/queue.h>
 
 enum { MEMORY_SHELF_SIZE = 256, MEMORY_SHELVES = 4096, MEMORY_SHARE_HINTS = 256 };
-enum { MEMORY_SPARES = 32 };
+enum { MEMORY_SPARES = 32, MEMORY_SHARDS = 16, MEMORY_FRAME_NOTES = 256 };
 
 // Shelves are added as needed and never move, so one thread can create an allocator while others
 // use theirs.
@@ -19,6 +19,25 @@ GFT_QUEUE(memory_scratch_queue, gft_allocator);
 GFT_STRUCT(memory_spare, (foreign(uint8_t), base), (size_t, size), (uint64_t, since));
 
 GFT_STRUCT(memory_site, (gft_name, name), (size_t, live), (size_t, peak), (uint64_t, allocations));
+
+// What the check for double frees knows of an address. The sites lie in libraries that have run,
+// and those stay mapped.
+GFT_STRUCT(memory_block_note,
+    (foreign(const char), site),
+    (foreign(const char), freed_at),
+    (size_t, size),
+    (uint64_t, expires), // the epoch of its allocator in which the block is gone
+    (uint32_t, slot),    // of its allocator
+    (bool, freed),
+    (bool, purge_next));
+
+// The notes of some of the addresses, so that threads seldom wait for each other.
+GFT_STRUCT(memory_shard,
+    (foreign(gft_lock), lock), // no other is taken under it
+    (map(memory_block_note), notes),
+    (uint32_t, purge_at), // a count of notes
+    (fixed(uint64_t, MEMORY_FRAME_NOTES), frame_addresses), // of the notes below
+    (fixed(memory_block_note, MEMORY_FRAME_NOTES), frame_notes));
 
 GFT_STRUCT(memory_health,
     (uint64_t, started), // on the clock, as is the last line
@@ -36,6 +55,7 @@ GFT_SETTINGS(memory_settings, settings,
     (array(memory_domain_setting), domains),
     (bool, track_sites),
     (bool, count_sites),
+    (bool, check_frees, true), // in a development run
     (gft_name, health_file),
     (double, health_seconds, 300));
 
@@ -43,7 +63,9 @@ GFT_STATE(memory_directory, directory,
     (bool, has_checker), // AddressSanitizer or Valgrind
     (bool, tracks_sites),
     (bool, hunts_bugs), // sites are tracked in full, not merely counted
+    (bool, checks_frees), // in place of site tracking, which checks more
     (size_t, guard),
+    (fixed(memory_shard, MEMORY_SHARDS), shards),
     (fixed(memory_shelf, MEMORY_SHELVES), shelves),
     // By module index and kind: the slot, plus one, of the shared part that was asked for last.
     (fixed(memory_generation, 2 * MEMORY_SHARE_HINTS), share_hints),

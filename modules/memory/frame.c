@@ -56,6 +56,7 @@ static void end_quarantines(memory_allocator *frame, bool all) {
 void memory_frame_turn(memory_allocator *frame) {
     memory_track_turn(frame);
     gft_platform->lock(frame->lock);
+    memory_bump(&frame->epoch, 1);
     end_quarantines(frame, false);
     for (memory_lane *lane = frame->lanes; lane < frame->lanes + frame->lane_count; lane++) {
         memory_region expired = lane->previous;

@@ -1,5 +1,6 @@
 // The memory module: its table, its lifecycle, and scratch scopes.
 #include "domains.h"
+#include "frees.h"
 #include "health.h"
 #include "poison.h"
 #include "requests.h"
@@ -81,6 +82,7 @@ static void destroy_locks(void) {
     gft_platform->destroy_lock(directory->lock);
     gft_platform->destroy_lock(directory->tracker_lock);
     gft_platform->destroy_lock(directory->spares_lock);
+    memory_frees_close();
 }
 
 static bool is_to_hunt_bugs(void) {
@@ -91,12 +93,15 @@ static void init(void) {
     directory->has_checker = memory_detect_checker();
     directory->hunts_bugs = is_to_hunt_bugs();
     directory->tracks_sites = is_to_hunt_bugs() || settings->count_sites;
+    directory->checks_frees =
+        gft_host->options()->development && settings->check_frees && !directory->tracks_sites;
     directory->guard = directory->has_checker || directory->tracks_sites ? MEMORY_GUARD : 0;
     directory->health.started = directory->health.written = gft_platform->now();
     directory->lock = gft_platform->create_lock();
     directory->tracker_lock = gft_platform->create_lock();
     directory->spares_lock = gft_platform->create_lock();
     if (!directory->lock || !directory->tracker_lock || !directory->spares_lock ||
+        !memory_frees_open() ||
         !gft_queue_open(&directory->idle_scratch, (gft_allocator){0}, MOST_IDLE_SCRATCH)) {
         destroy_locks();
         gft_module_fail("out of memory");

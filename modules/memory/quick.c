@@ -1,5 +1,6 @@
 // The ordinary requests: a small block of the default alignment that is at hand, while nothing
 // watches the blocks. These take no lock, and end with their one call to anything slower.
+#include "frees.h"
 #include "heap.h"
 #include "requests.h"
 
@@ -65,8 +66,8 @@ APART static void *from_own_lane(memory_allocator *allocator, size_t size) {
         return memory_allocate_in_full(allocator, size, 0, NULL);
     }
     memory_lane *lane = &allocator->lanes[worker];
-    return allocator->path == MEMORY_PATH_FRAME ? from_frame(allocator, lane, size)
-                                                : from_heap(allocator, lane, size);
+    return allocator->kind == GFT_ALLOCATOR_FRAME ? from_frame(allocator, lane, size)
+                                                  : from_heap(allocator, lane, size);
 }
 
 static inline bool is_from(memory_lane *lane, void *block) {
@@ -110,10 +111,12 @@ static inline bool is_ordinary(size_t size, size_t alignment) {
     return size - 1 < MEMORY_LARGEST_CLASS && (alignment & ~(size_t)MEMORY_ALIGNMENT) == 0;
 }
 
-void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const char *site) {
-    memory_allocator *allocator = memory_find(handle);
-    if (allocator && is_ordinary(size, alignment)) {
-        const memory_path path = allocator->path;
+APART static void *allocate_checked(memory_allocator *allocator, size_t size, size_t alignment,
+                                    const char *site);
+
+GFT_INLINE void *allocate_by(memory_path path, memory_allocator *allocator, size_t size,
+                             size_t alignment, const char *site) {
+    if (is_ordinary(size, alignment)) {
         if (path == MEMORY_PATH_FRAME) {
             return gft_surely_on_main() ? from_frame(allocator, allocator->lanes, size)
                                         : from_own_lane(allocator, size);
@@ -135,27 +138,65 @@ void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const
                             memory_region_cut(&allocator->region, piece), size);
         }
     }
-    return memory_allocate_in_full(allocator, size, alignment, site);
+    return path == MEMORY_PATH_CHECKED ? allocate_checked(allocator, size, alignment, site)
+                                       : memory_allocate_in_full(allocator, size, alignment, site);
 }
 
-void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment) {
-    memory_allocator *allocator = memory_find(handle);
-    if (!allocator || !block) {
-        return;
+APART static void *allocate_checked(memory_allocator *allocator, size_t size, size_t alignment,
+                                    const char *site) {
+    void *block = allocate_by(allocator->checked_path, allocator, size, alignment, site);
+    if (block) {
+        memory_note_block(allocator, block, size, site);
     }
-    if (allocator->path == MEMORY_PATH_POOL) {
+    return block;
+}
+
+void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const char *site) {
+    memory_allocator *allocator = memory_find(handle);
+    return allocator ? allocate_by(allocator->path, allocator, size, alignment, site) : NULL;
+}
+
+APART static void release_checked(memory_allocator *allocator, void *block, size_t size,
+                                  size_t alignment, const char *site);
+
+GFT_INLINE void release_by(memory_path path, memory_allocator *allocator, void *block, size_t size,
+                           size_t alignment, const char *site) {
+    if (path == MEMORY_PATH_POOL) {
         push(&allocator->freed, block);
         take_back(allocator, &allocator->tally, size);
-    } else if (allocator->path == MEMORY_PATH_HEAP && is_ordinary(size, alignment)) {
+    } else if (path == MEMORY_PATH_HEAP && is_ordinary(size, alignment)) {
         if (gft_surely_on_main()) {
             to_heap(allocator, allocator->lanes, block, size);
         } else {
             to_own_lane(allocator, block, size);
         }
-    } else if (allocator->path == MEMORY_PATH_KIND && is_ordinary(size, alignment)) {
+    } else if (path == MEMORY_PATH_KIND && is_ordinary(size, alignment)) {
         to_kind(allocator, block, size);
-    } else if (allocator->path != MEMORY_PATH_FRAME) {
+    } else if (path == MEMORY_PATH_CHECKED) {
+        release_checked(allocator, block, size, alignment, site);
+    } else if (path != MEMORY_PATH_FRAME) {
         memory_release_in_full(allocator, block, size, alignment);
+    }
+}
+
+APART static void release_checked(memory_allocator *allocator, void *block, size_t size,
+                                  size_t alignment, const char *site) {
+    if (memory_note_free(allocator, block, site)) {
+        release_by(allocator->checked_path, allocator, block, size, alignment, site);
+    }
+}
+
+void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment) {
+    memory_allocator *allocator = memory_find(handle);
+    if (allocator && block) {
+        release_by(allocator->path, allocator, block, size, alignment, NULL);
+    }
+}
+
+void memory_release_at(gft_allocator handle, void *block, size_t size, const char *site) {
+    memory_allocator *allocator = memory_find(handle);
+    if (allocator) {
+        release_by(allocator->path, allocator, block, size, 0, site);
     }
 }
 

@@ -1,6 +1,7 @@
 // Checks each request, passes it to the allocator's kind, and counts, poisons and tracks the block.
 #include "requests.h"
 
+#include "frees.h"
 #include "heap.h"
 #include "poison.h"
 #include "tracker.h"
@@ -137,7 +138,7 @@ void memory_release_in_full(memory_allocator *allocator, void *block, size_t siz
 }
 
 size_t memory_allocate_run(gft_allocator handle, size_t size, size_t alignment, void **blocks,
-                           size_t count) {
+                           size_t count, const char *site) {
     memory_allocator *allocator = memory_find(handle);
     const memory_kind *kind = allocator ? memory_kind_of(allocator) : NULL;
     if (!kind || !kind->allocate_run || directory->tracks_sites || !is_possible(size, alignment)) {
@@ -152,6 +153,9 @@ size_t memory_allocate_run(gft_allocator handle, size_t size, size_t alignment, 
     leave(&here);
     for (size_t i = 0; directory->guard && i < taken; i++) {
         open_bytes(allocator, blocks[i], size);
+    }
+    for (size_t i = 0; directory->checks_frees && i < taken; i++) {
+        memory_note_block(allocator, blocks[i], size, site);
     }
     return taken;
 }
@@ -176,7 +180,9 @@ static bool resize_in_place(const memory_claim *claim, size_t size, const char *
         memory_poison(claim->block + size, kept);
     }
     leave(&here);
-    if (stays && directory->tracks_sites) {
+    if (stays && directory->checks_frees) {
+        memory_note_block(allocator, claim->block, size, site);
+    } else if (stays && directory->tracks_sites) {
         memory_track_release(claim);
         (void)memory_track(allocator, claim->block, size, claim->alignment, site);
     }
@@ -189,11 +195,13 @@ void *memory_resize(gft_allocator handle, void *block, size_t old_size, size_t s
         return memory_allocate(handle, size, 0, site);
     }
     if (size == 0) {
-        memory_release(handle, block, old_size, 0);
+        memory_release_at(handle, block, old_size, site);
         return NULL;
     }
     memory_claim claim = {memory_find(handle), block, old_size, MEMORY_ALIGNMENT};
-    if (!claim.allocator || !is_possible(size, 0) || !identify(&claim, "resized")) {
+    if (!claim.allocator || !is_possible(size, 0) ||
+        (directory->checks_frees && !memory_may_resize(claim.allocator, block, site)) ||
+        !identify(&claim, "resized")) {
         return NULL;
     }
     if (resize_in_place(&claim, size, site)) {
@@ -202,7 +210,9 @@ void *memory_resize(gft_allocator handle, void *block, size_t old_size, size_t s
     void *moved = memory_allocate(handle, size, 0, site);
     if (moved) {
         memcpy(moved, block, claim.size < size ? claim.size : size);
-        free_claimed(&claim);
+        if (!directory->checks_frees || memory_note_free(claim.allocator, block, site)) {
+            free_claimed(&claim);
+        }
     }
     return moved;
 }
@@ -213,6 +223,7 @@ static void count_freed(memory_account *account, memory_tally *tally) {
 }
 
 void memory_count_all_freed(memory_allocator *allocator) {
+    memory_bump(&allocator->epoch, 2);
     count_freed(&allocator->account, &allocator->tally);
     for (uint32_t i = 0; i < allocator->lane_count; i++) {
         count_freed(&allocator->account, &allocator->lanes[i].tally);

@@ -5,6 +5,8 @@
 #include "directory.h"
 
 void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const char *site);
+// Frees a block, not NULL, of the default alignment. `site` is where that is asked for, or NULL.
+void memory_release_at(gft_allocator handle, void *block, size_t size, const char *site);
 void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment);
 
 // `allocator` may be NULL.
@@ -15,7 +17,7 @@ void memory_release_in_full(memory_allocator *allocator, void *block, size_t siz
 
 // Writes at most `count` blocks, and returns how many; 0 if they are to be had only one by one.
 size_t memory_allocate_run(gft_allocator handle, size_t size, size_t alignment, void **blocks,
-                           size_t count);
+                           size_t count, const char *site);
 void memory_release_run(gft_allocator handle, size_t size, void *const *blocks, size_t count);
 void *memory_refill_stock(gft_stock *stock, const char *site);
 void memory_spill_stock(gft_stock *stock, void *block);
