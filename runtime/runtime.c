@@ -21,6 +21,8 @@
 #include "services/registry.h"
 #include "sets/install.h"
 #include "shipping/manifest.h"
+#include "types/completion.h"
+#include "types/migration.h"
 #include "watch/watch.h"
 
 // A request to quit is noticed within this long, however low the frame rate.
@@ -44,6 +46,8 @@ static bool close_all(void) {
     events_close();
     registry_close();
     tables_close();
+    migration_close();
+    completions_close();
     types_close();
     names_close();
     os_run_folder_close();

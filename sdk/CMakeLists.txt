@@ -18,7 +18,7 @@ endforeach()
 target_compile_options(graft_sdk INTERFACE
     "$<$<OR:${is_GNU},${is_Clang}>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
     "$<${is_GNU}:-ftrack-macro-expansion=0>"
-    "$<${is_MSVC}:/Zc:preprocessor>")
+    "$<${is_MSVC}:/Zc:preprocessor;/Zc:inline->") # or it drops the types that nothing names
 # On Windows, GCC stores AVX registers to the stack as if it were aligned for them, and it is not.
 set(windows_flag -Wa,-muse-unaligned-vector-move)
 target_compile_options(graft_sdk INTERFACE

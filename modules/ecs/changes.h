@@ -24,6 +24,7 @@ gft_entity ecs_create_for(gft_module owner);
 void ecs_destroy(gft_entity entity);
 void *ecs_add(gft_entity entity, const gft_type *type);
 bool ecs_set(gft_entity entity, const gft_type *type, const void *value);
+bool ecs_set_fields(gft_entity entity, const gft_type *type, void *value, const char *initializer);
 void ecs_remove(gft_entity entity, const gft_type *type);
 void ecs_modified(gft_entity entity, const gft_type *type);
 // Adds or overwrites the component with a value whose containers it takes over, or frees.

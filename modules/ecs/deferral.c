@@ -4,8 +4,9 @@
 // are next in line, from the ith, so no id depends on which thread came first.
 #include "runs.h"
 
-// Observers that keep each other going are stopped after this many rounds.
-enum { MAX_ROUNDS = 1000 };
+// Observers that keep each other going are stopped after so many rounds, or when the changes that
+// wait outnumber MAX_CHANGES and FAN_OUT times the world and the first two rounds together.
+enum { MAX_ROUNDS = 1000, MAX_CHANGES = 1 << 20, FAN_OUT = 4 };
 
 static const char *const action_names[] = {[ECS_CREATE] = "gft_ecs->create",
                                            [ECS_DESTROY] = "gft_ecs->destroy",
@@ -200,20 +201,54 @@ static void carry_out(ecs_command command, bool wanted) {
     }
 }
 
-// Only the main lane grows meanwhile.
-static void apply_lane(ecs_lane *lane) {
-    uint32_t rounds = 0;
-    for (uint32_t round_end = 0; lane->applied < lane->commands.count;) {
+// Carries out commands, and those that their observers add, until none is left or a limit is
+// passed. Returns where the second round began if the limit was that of the work, and else 0.
+static uint32_t apply_within_limits(ecs_lane *lane) {
+    const uint32_t first_round_end = lane->commands.count;
+    uint64_t limit = UINT64_MAX;
+    for (uint32_t rounds = 0, round_end = 0; lane->applied < lane->commands.count;) {
         if (lane->applied == round_end) {
             round_end = lane->commands.count;
-            rounds++;
+            limit = ++rounds == 2 ? MAX_CHANGES + FAN_OUT * ((uint64_t)round_end + world->count)
+                                  : limit;
         }
-        carry_out(lane->commands.items[lane->applied++], rounds <= MAX_ROUNDS);
+        if (rounds > MAX_ROUNDS) {
+            gft_log_error("observers set each other off %d times in a row, the last being %s; the "
+                          "rest of their changes are dropped",
+                          MAX_ROUNDS, gft_name_text(world->last_observer));
+            return 0;
+        }
+        if (lane->commands.count > limit) {
+            gft_log_error(
+                "observers set each other off until they had made %u changes, the last "
+                "being %s; the rest are dropped, and the entities that they made destroyed",
+                lane->commands.count, gft_name_text(world->last_observer));
+            return first_round_end;
+        }
+        carry_out(lane->commands.items[lane->applied++], true);
     }
-    if (rounds > MAX_ROUNDS) {
-        gft_log_error("observers set each other off %d times in a row; the rest of their changes "
-                      "are dropped",
-                      MAX_ROUNDS);
+    return 0;
+}
+
+// This ends: an entity that an observer makes meanwhile never gets a component to observe.
+static void destroy_created(ecs_lane *lane, uint32_t first) {
+    for (uint32_t i = first; i < lane->commands.count; i++) {
+        const ecs_command command = lane->commands.items[i];
+        ecs_place at;
+        if (command.action == ECS_CREATE && ecs_locate(command.entity, &at)) {
+            ecs_destroy(command.entity);
+        }
+    }
+}
+
+// Only the main lane grows meanwhile.
+static void apply_lane(ecs_lane *lane) {
+    const uint32_t runaway = apply_within_limits(lane);
+    if (runaway) {
+        destroy_created(lane, runaway);
+    }
+    while (lane->applied < lane->commands.count) {
+        carry_out(lane->commands.items[lane->applied++], false);
     }
     for (uint32_t i = 0; i < lane->commands.count; i++) {
         const ecs_command *command = &lane->commands.items[i];

@@ -2,16 +2,26 @@
 // has settled, and rows may not come or go meanwhile, so going back is an exchange of pointers.
 #include "storage.h"
 
-// A tag has no values to read or to write.
-static bool convert(const gft_type *to, uint8_t *out, const gft_type *from, const uint8_t *in,
-                    uint32_t count) {
-    if (gft_is_tag(to) || count == 0) {
+bool ecs_convert(const gft_type *to, uint8_t *out, const gft_type *from, const uint8_t *in,
+                 const gft_entity *entities, uint32_t count) {
+    if (count == 0 || (gft_is_tag(to) && gft_is_tag(from))) {
         return true;
     }
-    for (size_t i = 0; gft_is_tag(from) && i < count; i++) {
-        memcpy(out + i * to->size, to->defaults, to->size);
-    }
-    return gft_is_tag(from) || gft_types->convert(to, out, from, in, count);
+    // A tag has no column, so zeros stand in for it.
+    const size_t tag_size = gft_is_tag(to) ? to->size : gft_is_tag(from) ? from->size : 0;
+    uint8_t *tags = gft_allocate_zeroed(world->allocator, count, tag_size);
+    const gft_migration migration = {.owner = gft_self,
+                                     .to = to,
+                                     .out = gft_is_tag(to) ? tags : out,
+                                     .from = from,
+                                     .in = gft_is_tag(from) ? tags : in,
+                                     .ids = (const gft_handle *)entities,
+                                     .count = count,
+                                     .kept_handle = ecs_pin_resource,
+                                     .context = ecs_component_at(ecs_component_named(to))};
+    const bool converted = (tags || !tag_size) && gft_types->migrate(&migration);
+    gft_free(world->allocator, tags, count * tag_size);
+    return converted;
 }
 
 static bool migrate_column(uint32_t index, ecs_column *column, const gft_type *from,
@@ -22,7 +32,7 @@ static bool migrate_column(uint32_t index, ecs_column *column, const gft_type *f
         !ecs_column_reserve(&fresh, 0, table->capacity)) {
         return false;
     }
-    if (!convert(to, fresh.data, from, column->data, table->count)) {
+    if (!ecs_convert(to, fresh.data, from, column->data, ecs_table_entities(table), table->count)) {
         ecs_column_free(&fresh, to, 0);
         return false;
     }
@@ -40,9 +50,12 @@ static bool migrate_pages(ecs_component *component, const ecs_backup *old) {
         fresh->data = page.present ? ecs_page_make(component->size) : NULL;
         for (uint32_t slot = 0; migrated && slot < ECS_GROUP; slot++) {
             if (ecs_page_has(&page, slot)) {
+                const uint32_t index = i * ECS_GROUP + slot;
+                const gft_entity entity = {index, ecs_record(index).generation};
                 migrated = fresh->data &&
-                           convert(component->type, ecs_page_value(*fresh, slot, component->size),
-                                   old->type, ecs_page_value(page, slot, old->column.size), 1);
+                           ecs_convert(component->type,
+                                       ecs_page_value(*fresh, slot, component->size), old->type,
+                                       ecs_page_value(page, slot, old->column.size), &entity, 1);
                 fresh->present |= (uint64_t)migrated << slot;
             }
         }

@@ -1,7 +1,9 @@
 // The ecs module: storage, queries and systems. It knows no component.
+#include "parking.h"
 #include "runs.h"
 
 #include <graft/events.h>
+#include <graft/parking.h>
 #include <graft/platform.h>
 #include <graft/resource.h>
 
@@ -87,11 +89,16 @@ static const gft_ecs_api api = {
     .vacancy = vacancy,
     .rewind = ecs_rewind,
     .entity_at = entity_at,
+    .set_fields = ecs_set_fields,
+    .park = ecs_park,
 };
 
 GFT_LISTENER(on_module_change, gft_module_change, change) {
     ecs_components_reclaim();
     ecs_destroy_ownerless();
+    if (change->event == GFT_MODULE_REMOVED) {
+        ecs_parking_end_leave();
+    }
 }
 
 static void init(void) {
@@ -126,6 +133,7 @@ static void attach(void) {
     static const gft_store store = {sizeof store, "components", ecs_migrate, ecs_settle,
                                     ecs_each_value};
     gft_types->store(&store);
+    ecs_parking_attach();
     gft_events->listen(&on_module_change);
     gft_frame->hook(GFT_PHASE_INPUT, "input systems", ecs_systems_run);
     gft_frame->hook(GFT_PHASE_STEP, "step systems", ecs_systems_run);
@@ -136,9 +144,10 @@ static void attach(void) {
 }
 
 static void shutdown(void) {
+    ecs_parking_close();
     ecs_clear();
 }
 
 GFT_MODULE(ecs, provides(ecs, api), uses(memory), uses(types), uses(registry), uses(jobs),
-           uses(platform), uses(frame), uses(events), optional(resource), state(world), init,
-           attach, shutdown, not_saved);
+           uses(platform), uses(frame), uses(events), uses(parking), optional(resource),
+           state(world), init, attach, shutdown, not_saved);

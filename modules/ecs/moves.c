@@ -160,6 +160,14 @@ bool ecs_set(gft_entity entity, const gft_type *type, const void *value) {
     return set;
 }
 
+bool ecs_set_fields(gft_entity entity, const gft_type *type, void *value, const char *initializer) {
+    if (initializer && !gft_types->complete(type, value, initializer)) {
+        gft_log_error("out of memory for a %s of %s", type->name, ecs_caller());
+        return false;
+    }
+    return ecs_set(entity, type, value);
+}
+
 void ecs_modified(gft_entity entity, const gft_type *type) {
     if (!ecs_is_direct()) {
         ecs_defer_simply(ECS_MODIFIED, entity, type);

@@ -29,6 +29,7 @@ void ecs_notify(uint32_t component, gft_observer_kind change, const gft_entity *
         const ecs_observer *observer = gft_registry->data(registration);
         if (observer->component == component && observer->change == change) {
             heard = true;
+            world->last_observer = observer->name;
             gft_registry->invoke(registration, call_observer, &news);
             world->deferrals = deferrals + 1; // in case it faulted after a `defer`
         }
@@ -57,10 +58,11 @@ void ecs_observer_add(const gft_observer *desc) {
                                                 .kind = gft_type_of(ecs_observer),
                                                 .name = observer.name,
                                                 .functions = {(gft_function)observer.notice}};
-    ecs_observer *kept =
-        component == ECS_NONE ? NULL : gft_registry->data(gft_registry->add(&registration));
+    const gft_registration added =
+        component == ECS_NONE ? (gft_registration){0} : gft_registry->add(&registration);
+    ecs_observer *kept = gft_registry->data(added);
     if (kept) {
-        *kept = (ecs_observer){component, observer.kind};
+        *kept = (ecs_observer){component, observer.kind, {gft_registry->name(added)}};
         ecs_component_at(component)->observed |= (uint8_t)(1u << observer.kind);
         ecs_tables_review();
     }

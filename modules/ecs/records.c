@@ -1,5 +1,6 @@
 // The giving and taking back of entity ids.
 #include "changes.h"
+#include "parking.h"
 
 bool ecs_records_reserve(uint64_t more) {
     const uint64_t total =
@@ -20,10 +21,12 @@ gft_entity ecs_upcoming(uint32_t skipped) {
 }
 
 // An index whose generations have run out is retired, so that no handle is ever given twice. So is
-// one that there is no memory to list.
+// one that there is no memory to list, and that of a parked entity until it returns.
 void ecs_record_free(gft_entity entity) {
-    const bool reused =
-        entity.generation < ECS_MAX_GENERATION && gft_array_push(&world->vacant, entity.index);
+    const bool parked =
+        world->leaving.count && gft_map_get(&world->leaving, gft_handle_key(entity));
+    const bool reused = !parked && entity.generation < ECS_MAX_GENERATION &&
+                        gft_array_push(&world->vacant, entity.index);
     world->records.items[entity.index] =
         ecs_pack((ecs_place){reused ? entity.generation + 1 : 0, ECS_VACANT, 0});
 }
@@ -57,7 +60,7 @@ bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error) {
     if (!ecs_may_change("gft_ecs->rewind")) {
         return gft_fail(error, "the world cannot be replaced while changes are deferred");
     }
-    uint32_t limit = 0;
+    uint32_t limit = ecs_parked_index_limit();
     if (!find_limit(ids, count, &limit, error)) {
         return false;
     }

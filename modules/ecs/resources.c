@@ -13,7 +13,7 @@ typedef struct search {
     uint32_t offset_count;
 } search;
 
-static bool is_resource(const gft_type *type) {
+bool ecs_is_resource(const gft_type *type) {
     return type->family && strcmp(type->family, "resource") == 0;
 }
 
@@ -24,7 +24,7 @@ static bool holds(const gft_type *type, const gft_type **above, uint32_t depth) 
             return false;
         }
     }
-    if (depth == MAX_DEPTH || is_resource(type)) {
+    if (depth == MAX_DEPTH || ecs_is_resource(type)) {
         return true;
     }
     above[depth] = type;
@@ -50,18 +50,27 @@ static void hold(ecs_component *component, gft_handle resource) {
     if (*seen == 0) {
         gft_resource->retain(resource);
     }
-    *seen = world->clock;
+    *seen = *seen == ECS_FOR_EVER ? ECS_FOR_EVER : world->clock;
+}
+
+void ecs_pin_resource(const gft_type *type, gft_handle *handle, void *context) {
+    ecs_component *component = context;
+    uint64_t *seen =
+        ecs_is_resource(type) ? gft_map_get(&component->held, gft_handle_key(*handle)) : NULL;
+    if (seen) {
+        *seen = ECS_FOR_EVER;
+    }
 }
 
 static void hold_if_resource(const gft_type *type, gft_handle *handle, void *context) {
-    if (!gft_is_null(*handle) && is_resource(type)) {
+    if (!gft_is_null(*handle) && ecs_is_resource(type)) {
         hold(context, *handle);
     }
 }
 
 static void note_offset(const gft_type *type, gft_handle *handle, void *context) {
     search *work = context;
-    if (is_resource(type) && work->offset_count++ < MAX_OFFSETS) {
+    if (ecs_is_resource(type) && work->offset_count++ < MAX_OFFSETS) {
         work->offsets[work->offset_count - 1] =
             (uint32_t)((const char *)handle - (const char *)work->component->type->defaults);
     }
@@ -106,8 +115,7 @@ static bool has_changed(uint32_t number) {
 
 static void release_unseen(ecs_component *component) {
     for (uint32_t slot = 0; slot < component->held.capacity; slot++) {
-        while (gft_map_used(&component->held, slot) &&
-               component->held.items[slot] != world->clock) {
+        while (gft_map_used(&component->held, slot) && component->held.items[slot] < world->clock) {
             const uint64_t key = component->held.keys[slot];
             gft_resource->release((gft_handle){(uint32_t)key, (uint32_t)(key >> 32)});
             gft_map_remove(&component->held, key);

@@ -252,6 +252,9 @@ static inline uint8_t *ecs_value_at(gft_entity entity, ecs_place at, uint32_t co
 
 // migration.c
 
+// Migrates the components of these entities, through gft_types->migrate. A tag's may be NULL.
+bool ecs_convert(const gft_type *to, uint8_t *out, const gft_type *from, const uint8_t *in,
+                 const gft_entity *entities, uint32_t count);
 bool ecs_migrate(const gft_type *from, const gft_type *to, gft_error *error);
 void ecs_settle(bool succeeded);
 // Shows every value of the type's name and layout.
@@ -259,7 +262,11 @@ void ecs_each_value(const gft_type *type, gft_values_fn visit, void *context);
 
 // resources.c
 
+bool ecs_is_resource(const gft_type *type);
 bool ecs_type_holds_resources(const gft_type *type);
+// A gft_handle_fn, whose context is a component: if that holds the resource, it does so for the
+// rest of the run.
+void ecs_pin_resource(const gft_type *type, gft_handle *handle, void *context);
 // Takes a reference to each resource that components name, and gives up the others.
 void ecs_sweep_resources(void);
 

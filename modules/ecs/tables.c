@@ -51,7 +51,8 @@ static bool same_shape(const ecs_table *a, const ecs_table *b) {
 void ecs_table_review(ecs_table *table) {
     const uint32_t index = (uint32_t)(table - world->tables.items);
     world->mold.table = ECS_NONE;
-    table->plain = table->simple = true;
+    table->plain = true;
+    table->simple = world->leaving.count == 0;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const ecs_column *column = &table->columns.items[i];
         table->plain &= !column->has_containers && !ecs_component_at(column->component)->watched &&

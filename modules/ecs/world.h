@@ -18,6 +18,9 @@
 // No component, table or column.
 #define ECS_NONE UINT32_MAX
 
+// A time that the world's clock never reaches.
+#define ECS_FOR_EVER UINT64_MAX
+
 // Keeps a rare path out of the function that calls it, so that the usual one saves no registers.
 #ifdef __GNUC__
 #define ECS_RARE __attribute__((noinline))
@@ -56,7 +59,7 @@ GFT_STRUCT(ecs_component,
     (uint64_t, written_in),  // the number of the last run with a system that writes it
     (bool, holds_resources),
     (uint64_t, last_removal), // by the clock, if it is watched
-    (map(uint64_t), held)); // by resource handle: the clock when it was last seen in a value
+    (map(uint64_t), held)); // by resource handle: the clock when it was last seen, or ECS_FOR_EVER
 
 GFT_STRUCT(ecs_column,
     (foreign(uint8_t), data),
@@ -136,7 +139,7 @@ GFT_STRUCT(ecs_lane,
     (uint32_t, applied));
 
 // An observer's registration, as it is listed for its component.
-GFT_STRUCT(ecs_observer, (uint32_t, component), (uint32_t, change));
+GFT_STRUCT(ecs_observer, (uint32_t, component), (uint32_t, change), (gft_name, name));
 // What is kept beside each system's registration.
 GFT_STRUCT(ecs_system,
     (gft_query, query),
@@ -174,6 +177,22 @@ GFT_STRUCT(ecs_mold,
     (gft_module, owner),
     (fixed(ecs_mold_column, ECS_MOLD_COLUMNS), columns));
 
+// A copy of a component, on the runtime's heap, in the layout that it had when it was copied.
+GFT_STRUCT(ecs_parked_value, (foreign(const gft_type), type), (foreign(uint8_t), data));
+GFT_STRUCT(ecs_parked_entity, (gft_entity, entity), (gft_name, owner), (array(ecs_parked_value), values));
+
+// The entities that a module's `init` left in each table.
+GFT_STRUCT(ecs_origin, (uint64_t, rank), (array(gft_entity), entities));
+GFT_STRUCT(ecs_origins, (array(ecs_origin), tables));
+
+// What is kept for a module that may be taken out of the set and put back.
+GFT_STRUCT(ecs_parking_record,
+    (gft_name, module),
+    (ecs_origins, made_by_init),
+    (bool, parked),
+    (array(ecs_parked_entity), entities),
+    (array(ecs_parked_entity), singletons)); // while its `init` runs again
+
 typedef struct ecs_run ecs_run;
 
 GFT_STATE(ecs_world, world,
@@ -202,6 +221,9 @@ GFT_STATE(ecs_world, world,
     (uint32_t, scheduled_version), // of the systems' registrations; 0 to schedule again
     (uint64_t, last_sweep),        // of resources, by the clock
     (bool, draining),
+    (gft_name, last_observer), // that was called, for the error if they never stop
+    (array(ecs_parking_record), parking),
+    (map(bool), leaving), // by handle: the entities that have been parked and are about to go
     (ecs_mold, mold),
     (fixed(ecs_shortcut, ECS_SHORTCUTS), shortcuts),
     (ecs_lane, main_lane), // for observers and `defer`

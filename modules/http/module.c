@@ -13,11 +13,13 @@ GFT_STATE(http_state, http, (foreign(http_server), server), (uint16_t, port_aske
 
 static void route(const char *path, gft_http_fn handler) {
     GFT_ASSERT(path && path[0] == '/' && handler);
-    gft_registry->add(&(gft_registration_desc){.provider = gft_self,
+    gft_registry->add(&(gft_registration_desc){.struct_size = sizeof(gft_registration_desc),
+                                               .provider = gft_self,
                                                .kind = gft_type_of(http_route),
                                                .name = path,
                                                .functions = {(gft_function)handler},
-                                               .patient = true});
+                                               .patient = true,
+                                               .unique = true});
 }
 
 static void files(const char *folder) {

@@ -57,11 +57,14 @@ void inspect_add_command(const gft_command *given) {
         return;
     }
     inspect_command *kept = gft_registry->data(
-        gft_registry->add(&(gft_registration_desc){.provider = gft_self,
+        gft_registry->add(&(gft_registration_desc){.struct_size = sizeof(gft_registration_desc),
+                                                   .provider = gft_self,
                                                    .kind = gft_type_of(inspect_command),
                                                    .name = command.name,
                                                    .functions = {(gft_function)command.run},
-                                                   .patient = true}));
+                                                   .patient = true,
+                                                   .unique = true,
+                                                   .site = command.site}));
     if (kept) {
         *kept = (inspect_command){gft_names->intern(command.summary), *command.arguments,
                                   command.read_only};

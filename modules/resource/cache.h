@@ -79,6 +79,9 @@ GFT_STRUCT(resource_run_slot, (foreign(resource_run), run));
 
 // Only the main thread changes this. Other threads count references, under the lock, which the main
 // thread therefore takes to add or remove an entry.
+// The references to one resource that a module had when it was parked.
+GFT_STRUCT(resource_parked_reference, (gft_name, module), (gft_handle, resource), (uint32_t, count));
+
 GFT_STATE(resource_cache, cache,
     (gft_allocator, heap),
     (foreign(gft_lock), lock),
@@ -88,6 +91,7 @@ GFT_STATE(resource_cache, cache,
     (array(resource_version), retired),    // replaced, but in use until the frame ends
     (map(resource_obituary), obituaries),  // by slot; under the lock
     (array(gft_resource_record), history), // a ring
+    (array(resource_parked_reference), parked),
     (uint64_t, load_count),
     (uint64_t, revision),
     (array(gft_handle), queue),
@@ -107,7 +111,7 @@ GFT_STATE(resource_cache, cache,
     (bool, needs_trim),
     (bool, has_new_code), // a loader has been registered
     (bool, started)); // the first frame has begun, so no loader is
-                                                      // still to come
+                                                       // still to come
 
 // AUTO is WAIT in lockstep, and otherwise STREAM.
 GFT_ENUM(resource_pacing, RESOURCE_PACING_AUTO, RESOURCE_PACING_STREAM, RESOURCE_PACING_WAIT);

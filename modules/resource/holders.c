@@ -18,9 +18,22 @@ static const char *caller_name(void) {
     return name ? name : "";
 }
 
+uint32_t resource_references_of(gft_handle handle, gft_module module) {
+    gft_platform->lock(cache->lock);
+    const resource_entry *entry = resource_at(handle);
+    const uint32_t index = entry ? holding_of(entry, module) : 0;
+    const uint32_t count =
+        entry && index < entry->holdings.count ? entry->holdings.items[index].count : 0;
+    gft_platform->unlock(cache->lock);
+    return count;
+}
+
 bool resource_hold(gft_handle handle) {
-    const gft_module caller = gft_host->caller();
-    const resource_holding first = {caller, {gft_host->module_name(caller)}, 0};
+    return resource_hold_for(handle, gft_host->caller());
+}
+
+bool resource_hold_for(gft_handle handle, gft_module module) {
+    const resource_holding first = {module, {gft_host->module_name(module)}, 0};
     gft_platform->lock(cache->lock);
     resource_entry *entry = resource_at(handle);
     const uint32_t index = entry ? holding_of(entry, first.module) : 0;

@@ -6,6 +6,9 @@
 
 // Any thread. A reference for the calling module; false if memory ran out or the handle is stale.
 bool resource_hold(gft_handle handle);
+// The same for another module, and how many it has.
+bool resource_hold_for(gft_handle handle, gft_module module);
+uint32_t resource_references_of(gft_handle handle, gft_module module);
 uint32_t resource_count_references(const resource_entry *entry);
 // Warns, once, if the handle is that of a resource that has been freed.
 void resource_report_stale(gft_handle handle);

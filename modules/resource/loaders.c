@@ -14,6 +14,7 @@ gft_registration resource_add_loader(const gft_loader *loader) {
         return (gft_registration){0};
     }
     const gft_registration added = gft_registry->add(&(gft_registration_desc){
+        .struct_size = sizeof(gft_registration_desc),
         .provider = gft_self,
         .kind = gft_type_of(resource_loader),
         .name = loader->name,
@@ -22,6 +23,8 @@ gft_registration resource_add_loader(const gft_loader *loader) {
                       [RESOURCE_PLACEHOLDER] = (gft_function)loader->placeholder,
                       [RESOURCE_RECOGNIZE] = (gft_function)loader->recognize},
         .patient = true,
+        .variant = gft_hash_add(gft_hash_text(loader->type->name),
+                                gft_hash_text(loader->extensions ? loader->extensions : "")),
     });
     resource_loader *kept = resource_loader_at(added);
     if (kept) {
@@ -37,11 +40,13 @@ gft_registration resource_add_loader(const gft_loader *loader) {
 
 void resource_add_verifier(const gft_type *type, const char *name, gft_verify_fn verify) {
     resource_verifier *kept = gft_registry->data(gft_registry->add(&(gft_registration_desc){
+        .struct_size = sizeof(gft_registration_desc),
         .provider = gft_self,
         .kind = gft_type_of(resource_verifier),
         .name = name,
         .functions = {(gft_function)verify},
         .patient = true,
+        .variant = type ? gft_hash_text(type->name) : 0,
     }));
     if (kept) {
         *kept = (resource_verifier){type, kept->serial ? kept->serial : ++cache->verifier_count};

@@ -1,6 +1,7 @@
 // The resource module: its interface, and the work it does between frames.
 #include "commit.h"
 #include "holders.h"
+#include "parking.h"
 #include "queue.h"
 #include "read.h"
 #include "request.h"
@@ -10,6 +11,8 @@
 #include <graft/events.h>
 #include <graft/frame.h>
 #include <graft/memory.h>
+#include <graft/parking.h>
+#include <graft/types.h>
 #include <graft/watch.h>
 
 static const void *get(const gft_type *type, gft_handle resource) {
@@ -234,6 +237,7 @@ static void init(void) {
 
 static void attach(void) {
     gft_json->codec(&resource_codec);
+    resource_parking_attach();
     gft_events->listen(&note_changed_file);
     gft_events->listen(&note_removed_module);
     gft_frame->hook(GFT_PHASE_RELOAD, "reload", begin_frame);
@@ -277,5 +281,6 @@ static const gft_resource_api api = {
 };
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),
-           uses(journal), uses(registry), uses(events), uses(frame), uses(json), state(cache),
-           settings(settings), init, attach, detach, shutdown, not_saved);
+           uses(journal), uses(registry), uses(events), uses(frame), uses(json), uses(types),
+           uses(parking), state(cache), settings(settings), init, attach, detach, shutdown,
+           not_saved);

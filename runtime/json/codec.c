@@ -24,10 +24,12 @@ void json_add_codec(const gft_json_codec *given) {
     gft_desc_copy(gft_json_codec, &codec, given);
     GFT_ASSERT(codec.read && codec.write);
     json_codec_entry *entry = gft_registry->data(gft_registry->add(&(gft_registration_desc){
+        .struct_size = sizeof(gft_registration_desc),
         .kind = gft_type_of(json_codec_entry),
         .name = codec.family,
         .functions = {[READ] = (gft_function)codec.read, [WRITE] = (gft_function)codec.write},
         .patient = true, // reading a handle may load what it names
+        .unique = true,
     }));
     if (entry) {
         entry->family = gft_names->intern(codec.family);

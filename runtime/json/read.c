@@ -186,8 +186,8 @@ static const gft_field *field_for(const gft_type *type, const char *key) {
         if (!field->target && strcmp(field->name, key) == 0) {
             return field;
         }
-        if (!field->target && field->former_name && strcmp(field->former_name, key) == 0) {
-            formerly = field;
+        for (uint32_t i = 0; !field->target && i < field->former_count; i++) {
+            formerly = strcmp(field->former_names[i], key) == 0 ? field : formerly;
         }
     }
     return formerly;

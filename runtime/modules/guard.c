@@ -95,11 +95,13 @@ static os_verdict on_tick(void *thread_context, uintptr_t program_counter) {
 }
 
 void guard_enter_thread(void) {
+    profile_enter_thread();
     os_faults_enter_thread(&own);
 }
 
 void guard_leave_thread(void) {
     os_faults_leave_thread();
+    profile_leave_thread();
 }
 
 void guard_open(void) {

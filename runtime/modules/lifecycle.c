@@ -3,12 +3,14 @@
 
 #include "modules/guard.h"
 #include "modules/hazards.h"
+#include "modules/parking.h"
 #include "modules/status.h"
 #include "modules/tables.h"
 #include "modules/wiring.h"
 #include "services/background.h"
 #include "services/events.h"
 #include "services/registry.h"
+#include "types/migration.h"
 #include "types/values.h"
 
 #include <graft/frame.h>
@@ -110,6 +112,10 @@ static void free_belongings(module *m, bool run_goes_on) {
     registry_drop(m->handle);
     value_delete(m->code->state_type, m->state);
     m->state = NULL;
+    migration_forget_pointers();
+    if (!parking_holds(m->name)) {
+        migration_forget(m->name);
+    }
     module_renew_handle(m);
     refresh_after(m);
     if (run_goes_on) {
@@ -135,7 +141,11 @@ static bool initialize(module *m, gft_error *error) {
     }
     m->runnable = true;
     tables_bind(m);
+    parking_arrive(m);
     m->initialized = call(m, "init", m->code->desc.lifecycle.init, PATIENCE_LONG, error);
+    if (m->initialized) {
+        parking_start(m);
+    }
     return m->initialized;
 }
 

@@ -2,6 +2,7 @@
 #include "modules/reset.h"
 
 #include "modules/lifecycle.h"
+#include "modules/parking.h"
 #include "modules/reload.h"
 #include "modules/roster.h"
 #include "modules/status.h"
@@ -17,9 +18,9 @@ bool reset_try_request(const char *name, gft_error *error) {
         everything = true;
         return true;
     }
-    const module *m = module_named(&modules, gft_names->find(name));
-    if (m) {
-        return name_list_add(&requested, m->name) || gft_fail(error, "out of memory");
+    const gft_name known = gft_names->find(name);
+    if (module_named(&modules, known) || parking_holds(known)) {
+        return name_list_add(&requested, known) || gft_fail(error, "out of memory");
     }
     gft_spelling spelling = {.wanted = name};
     for (uint32_t i = 0; i < modules.count; i++) {
@@ -61,6 +62,13 @@ void reset_apply(void) {
     }
     name_list chosen = with_dependants();
     const bool whole = everything;
+    const char *first = requested.count ? requested.items[0].text : "nothing";
+    for (uint32_t i = 0; i < requested.count; i++) {
+        parking_discard(requested.items[i]);
+    }
+    if (whole) {
+        parking_discard((gft_name){0});
+    }
     reset_close();
     for (uint32_t i = chosen.count; i-- > 0;) {
         module *m = module_named(&modules, chosen.items[i]);
@@ -80,7 +88,7 @@ void reset_apply(void) {
     for (uint32_t i = 0; i < chosen.count; i++) {
         status_tell(module_named(&modules, chosen.items[i]), GFT_MODULE_RESET, NULL);
     }
-    gft_log_info("reset %s", whole ? "the game" : chosen.count ? chosen.items[0].text : "nothing");
+    gft_log_info("reset %s", whole ? "the game" : chosen.count ? chosen.items[0].text : first);
     gft_array_free(&chosen);
 }
 

@@ -4,6 +4,7 @@
 #include "modules/guard.h"
 #include "modules/lifecycle.h"
 #include "modules/lineup.h"
+#include "modules/parking.h"
 #include "modules/reload.h"
 #include "modules/status.h"
 #include "modules/tables.h"
@@ -82,6 +83,8 @@ static void make_way(const lineup *l) {
         if (!module_list_has(&l->order, modules.items[i])) {
             background_drain(NULL); // any job may be calling into it
             gft_log_info("removed %s", modules.items[i]->name.text);
+            lifecycle_detach(modules.items[i]);
+            parking_leave(modules.items[i]);
             dismiss(i, true);
         }
     }
@@ -221,6 +224,7 @@ bool roster_is_whole(void) {
 
 void roster_close(void) {
     background_drain(NULL);
+    parking_discard((gft_name){0});
     while (modules.count) {
         dismiss(modules.count - 1, false);
     }

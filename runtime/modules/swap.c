@@ -11,6 +11,7 @@
 #include "services/types.h"
 #include "sets/settings.h"
 #include "types/edits.h"
+#include "types/migration.h"
 #include "types/values.h"
 
 // A module in the swap, with the data that goes with its `planned` build.
@@ -50,7 +51,9 @@ static bool change_shared_type(swap *s, const gft_type *from, const gft_type *to
 }
 
 static bool migrate_types(swap *s, const module *m) {
-    bool ok = true;
+    bool ok =
+        (migration_note_pointers(&m->code->types) && migration_note_pointers(&m->planned->types)) ||
+        out_of_memory(s);
     for (uint32_t i = 0; ok && i < m->code->types.count; i++) {
         const gft_type *from = m->code->types.items[i];
         const gft_type *to = type_list_find(&m->planned->types, from->name);
@@ -66,13 +69,13 @@ static bool migrate_types(swap *s, const module *m) {
 static bool migrate_state(const swap *s, member *entry) {
     const module *m = entry->m;
     const gft_type *to = m->planned->state_type;
-    if (!m->initialized || !to || to == m->code->state_type) {
-        entry->state = to ? m->state : NULL;
+    if (!m->initialized || to == m->code->state_type) {
+        entry->state = m->state;
         return true;
     }
-    entry->state = value_new(to);
-    return (entry->state &&
-            (!m->state || value_convert(to, entry->state, m->code->state_type, m->state, 1))) ||
+    entry->state = to ? value_new(to) : NULL;
+    return ((entry->state || !to) &&
+            migration_of_state(m->name, to, entry->state, m->code->state_type, m->state)) ||
            out_of_memory(s);
 }
 
@@ -175,6 +178,7 @@ static void settle(swap *s, bool succeeded) {
     for (uint32_t i = 0; !succeeded && i < s->changes.count; i++) {
         type_reshare(s->changes.items[i].to, s->changes.items[i].from);
     }
+    migration_settle(succeeded);
     registry_settle(succeeded);
     stores_settle(succeeded);
     for (uint32_t i = 0; i < s->members.count; i++) {
@@ -217,6 +221,7 @@ bool swap_run(wiring_problem *problem) {
         return false;
     }
     const uint32_t span = profile_enter("runtime", "swap", "reload");
+    migration_begin();
     detach_all(&s);
     const bool migrated = migrate(&s);
     if (migrated) {

@@ -4,7 +4,9 @@
 
 #include <graft/platform.h>
 
-// The runtime's library is loaded with its program, so its thread-locals can take the quick model.
+// The quick model, which is also safe in a signal handler. For a program that opens the runtime
+// with dlopen, glibc keeps only about 1,600 bytes for such variables: put anything large on the
+// heap.
 #if defined(__GNUC__) && defined(__ELF__)
 #define OS_THREAD_LOCAL _Thread_local __attribute__((tls_model("initial-exec")))
 #else

@@ -19,8 +19,12 @@ static bool ever_hooked[GFT_PHASE_RESET + 1][2]; // by phase, and by whether wit
 
 static void add_hook(const char *name, frame_hook kind, gft_function first, gft_function second) {
     GFT_ASSERT(name && (first || second) && (unsigned)kind.phase <= GFT_PHASE_RESET);
-    frame_hook *data = gft_registry->data(gft_registry->add(&(gft_registration_desc){
-        .kind = gft_type_of(frame_hook), .name = name, .functions = {first, second}}));
+    frame_hook *data = gft_registry->data(gft_registry->add(
+        &(gft_registration_desc){.struct_size = sizeof(gft_registration_desc),
+                                 .variant = (uint64_t)kind.phase * 2 + kind.bracket,
+                                 .kind = gft_type_of(frame_hook),
+                                 .name = name,
+                                 .functions = {first, second}}));
     if (data) {
         *data = kind;
         ever_hooked[kind.phase][kind.bracket] = true;

@@ -12,6 +12,8 @@
 #include <graft/jobs.h>
 #include <graft/map.h>
 
+#include <stdlib.h>
+
 enum { DEEPEST = 64 };
 
 typedef struct open_span {
@@ -30,8 +32,8 @@ static GFT_ARRAY(gft_timing) last_timings;
 static uint64_t last_nanoseconds;
 static uint64_t frame_began;
 static bool wanted;
-static OS_THREAD_LOCAL open_span stack[DEEPEST];
-static OS_THREAD_LOCAL uint32_t depth; // may pass DEEPEST: those spans count for the deepest kept
+static OS_THREAD_LOCAL open_span *stack; // DEEPEST of them; NULL on a thread that is not measured
+static OS_THREAD_LOCAL uint32_t depth;   // may pass DEEPEST: those spans count for the deepest kept
 
 static uint64_t key_of(const char *owner, const char *name, const char *kind) {
     return gft_hash_add(gft_hash_add((uintptr_t)owner, (uintptr_t)name), (uintptr_t)kind);
@@ -50,7 +52,20 @@ static void add_to(sums *sum, const gft_timing *part) {
     }
 }
 
+void profile_enter_thread(void) {
+    stack = malloc(DEEPEST * sizeof *stack);
+}
+
+void profile_leave_thread(void) {
+    free(stack);
+    stack = NULL;
+    depth = 0;
+}
+
 uint32_t profile_push(const char *owner, const char *name, const char *kind) {
+    if (!stack) {
+        return 0;
+    }
     if (depth < DEEPEST) {
         stack[depth] = (open_span){{owner, name, kind, os_now(), 0}, 0};
     }

@@ -16,6 +16,10 @@ bool profile_close(void);
 void profile_begin_frame(void);
 void profile_end_frame(void);
 
+// First and last on each thread whose spans are to be measured.
+void profile_enter_thread(void);
+void profile_leave_thread(void);
+
 uint32_t profile_push(const char *owner, const char *name, const char *kind);
 void profile_pop(uint32_t down_to);
 

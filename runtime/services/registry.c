@@ -2,7 +2,9 @@
 #include "services/registry.h"
 
 #include "modules/guard.h"
+#include "platform/fault.h"
 #include "services/background.h"
+#include "types/migration.h"
 #include "types/values.h"
 
 #include <graft/map.h>
@@ -17,6 +19,9 @@ typedef struct entry {
     module *owner;
     gft_module provider;
     gft_name name;
+    uint32_t namesakes; // how many of its name the same `attach` made before it
+    uint64_t variant;
+    const char *site;
     gft_function functions[GFT_REGISTRATION_FUNCTIONS];
     described data;
     described former_data; // these two during a swap
@@ -46,8 +51,9 @@ static uint64_t list_key(gft_module provider, const gft_type *kind) {
     return gft_hash_add(gft_handle_key(provider), gft_name_key((gft_name){kind->name}));
 }
 
-static uint64_t name_key(uint64_t list, const module *owner, gft_name name) {
-    return gft_hash_add(gft_hash_add(list, owner->handle.index), gft_name_key(name));
+static uint64_t name_key(uint64_t list, const module *owner, gft_name name, uint32_t namesakes) {
+    const uint64_t which = (uint64_t)namesakes << 32 | owner->handle.index;
+    return gft_hash_add(gft_hash_add(list, which), gft_name_key(name));
 }
 
 static void remove_entry(gft_registration registration) {
@@ -64,13 +70,47 @@ static void remove_entry(gft_registration registration) {
         }
     }
     list->version = ++last_version;
-    gft_map_remove(&by_name, name_key(key, e->owner, e->name));
+    gft_map_remove(&by_name, name_key(key, e->owner, e->name, e->namesakes));
     value_delete(e->data.type, e->data.value);
     value_delete(e->former_data.type, e->former_data.value);
     gft_table_remove(&entries, registration);
 }
 
-static gft_registration find_or_make(module *owner, const gft_registration_desc *desc) {
+// The registration of this name that the running `attach` has made already, if the one that is
+// described is a different one; NULL otherwise.
+static const entry *namesake(const module *owner, const gft_registration_desc *desc,
+                             uint32_t number) {
+    const gft_registration *known =
+        gft_map_get(&by_name, name_key(list_key(desc->provider, desc->kind), owner,
+                                       gft_names->find(desc->name), number));
+    const entry *e = known ? gft_table_get(&entries, *known) : NULL;
+    return e && !e->marked &&
+                   (e->variant != desc->variant ||
+                    memcmp(e->functions, desc->functions, sizeof e->functions) != 0)
+               ? e
+               : NULL;
+}
+
+static gft_error place_of(const char *site, gft_function function) {
+    gft_error place;
+    if (site) {
+        gft_error_set(&place, site);
+    } else {
+        os_describe_address((uintptr_t)function, place.message, sizeof place.message);
+    }
+    return place;
+}
+
+static void refuse_second(const entry *first, const gft_registration_desc *second) {
+    const gft_error one = place_of(first->site, first->functions[0]);
+    const gft_error other = place_of(second->site, second->functions[0]);
+    gft_module_fail("\"%s\" is defined twice, at %s and at %s; it is called by its name, so rename "
+                    "one of the two",
+                    second->name, one.message, other.message);
+}
+
+static gft_registration find_or_make(module *owner, const gft_registration_desc *desc,
+                                     uint32_t namesakes) {
     const uint64_t key = list_key(desc->provider, desc->kind);
     const gft_name name = gft_names->intern(desc->name);
     kind_list *list = gft_map_put(&lists, key);
@@ -78,14 +118,17 @@ static gft_registration find_or_make(module *owner, const gft_registration_desc 
         return (gft_registration){0};
     }
     list->version = ++last_version;
-    gft_registration *known = gft_map_put(&by_name, name_key(key, owner, name));
+    gft_registration *known = gft_map_put(&by_name, name_key(key, owner, name, namesakes));
     if (!known || !gft_is_null(*known)) {
         return known ? *known : (gft_registration){0};
     }
     const gft_handle handle = gft_table_add(&entries);
     if (!gft_is_null(handle)) {
-        entries.items[handle.index] = (entry){
-            .owner = owner, .provider = desc->provider, .name = name, .data.type = desc->kind};
+        entries.items[handle.index] = (entry){.owner = owner,
+                                              .provider = desc->provider,
+                                              .name = name,
+                                              .namesakes = namesakes,
+                                              .data.type = desc->kind};
         *known = gft_handle_as(gft_registration, handle);
         list->items.items[list->items.count++] = *known;
     }
@@ -105,7 +148,16 @@ static gft_registration add(const gft_registration_desc *given) {
                         "first reload; register it in `attach`",
                         caller.owner->name.text, desc.name);
     }
-    const gft_registration registration = find_or_make(caller.owner, &desc);
+    const bool in_attach = caller.failure && caller.owner->initialized;
+    uint32_t namesakes = 0;
+    for (const entry *other; in_attach && (other = namesake(caller.owner, &desc, namesakes));) {
+        if (desc.unique) {
+            refuse_second(other, &desc);
+            return (gft_registration){0};
+        }
+        namesakes++;
+    }
+    const gft_registration registration = find_or_make(caller.owner, &desc, namesakes);
     entry *e = gft_table_get(&entries, registration);
     if (e && (!e->data.value || e->data.type->layout != desc.kind->layout)) {
         value_delete(e->data.type, e->data.value);
@@ -121,6 +173,8 @@ static gft_registration add(const gft_registration_desc *given) {
         e->has_former_functions = true;
     }
     memcpy(e->functions, desc.functions, sizeof e->functions);
+    e->variant = desc.variant;
+    e->site = desc.site;
     e->patient = desc.patient;
     e->marked = false;
     return registration;
@@ -228,7 +282,14 @@ bool registry_migrate(gft_module provider, const gft_type *from, const gft_type 
     for (uint32_t i = 0; i < list.count; i++) {
         entry *e = &entries.items[list.items[i].index];
         void *value = value_new(to);
-        if (!value || !value_convert(to, value, e->data.type, e->data.value, 1)) {
+        const gft_migration migration = {.to = to,
+                                         .out = value,
+                                         .from = e->data.type,
+                                         .in = e->data.value,
+                                         .ids = &gft_handle_of(list.items[i]),
+                                         .count = 1};
+        const migration_scope scope = {{module_name_of(provider)}, to->name};
+        if (!value || !migration_run(scope, &migration)) {
             value_delete(to, value);
             return false;
         }

@@ -3,6 +3,9 @@
 
 #include "modules/module.h"
 #include "services/registry.h"
+#include "types/completion.h"
+#include "types/losses.h"
+#include "types/migration.h"
 #include "types/values.h"
 
 GFT_STRUCT(type_store, (bool, migrating));
@@ -126,6 +129,14 @@ void stores_each(const gft_type *type, gft_values_fn visit, void *context) {
     }
 }
 
+static bool migrate(const gft_migration *given) {
+    gft_migration migration;
+    gft_desc_copy(gft_migration, &migration, given);
+    const gft_name owner = {module_name_of(migration.owner)};
+    GFT_ASSERT(owner.text && migration.to && migration.from && (migration.ids || !migration.count));
+    return migration_run((migration_scope){owner, migration.to->name}, &migration);
+}
+
 const gft_types_api *gft_types = &(const gft_types_api){
     .find = find,
     .share = type_share,
@@ -136,4 +147,8 @@ const gft_types_api *gft_types = &(const gft_types_api){
     .each_handle = value_each_handle,
     .store = add_store,
     .declare = type_intern,
+    .convert_stored = value_convert_stored,
+    .migrate = migrate,
+    .copy_to_heap = value_copy_to_heap,
+    .complete = value_complete,
 };

@@ -116,14 +116,43 @@ static bool intern_names_in(const gft_field *field, char *value) {
     return ok;
 }
 
+static uint32_t count_names(const char *list) {
+    uint32_t count = list != NULL;
+    for (const char *at = list; at && *at; at++) {
+        count += *at == ',';
+    }
+    return count;
+}
+
+// Splits "gold, coins, money" into `names`, newest first and without the field's present name.
+static bool copy_former_names(gft_field *field, const char *list, const char **names) {
+    field->former_names = names;
+    for (size_t end = list ? strlen(list) : 0; end > 0;) {
+        size_t begin = end;
+        while (begin > 0 && list[begin - 1] != ',') {
+            begin--;
+        }
+        const size_t first = begin + strspn(list + begin, " ");
+        char name[256];
+        (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(list + first, ", "), list + first);
+        if (!copy_name(&names[field->former_count], name)) {
+            return false;
+        }
+        field->former_count += name[0] && names[field->former_count] != field->name;
+        end = begin ? begin - 1 : 0;
+    }
+    field->former_name = field->former_count ? names[0] : NULL;
+    return true;
+}
+
 static const gft_type *describe(const gft_type_decl *decl);
 
 static bool describe_field(gft_type *owner, gft_field *field, const gft_field_decl *decl,
-                           char *value) {
+                           char *value, const char **former_names) {
     *field = (gft_field){
         .form = decl->form, .offset = decl->offset, .size = decl->size, .count = decl->count};
     if (!copy_name(&field->name, decl->name) ||
-        !copy_name(&field->former_name, decl->former_name) ||
+        !copy_former_names(field, decl->former_name, former_names) ||
         !copy_name(&field->target, decl->target)) {
         return false;
     }
@@ -148,10 +177,15 @@ static bool describe_field(gft_type *owner, gft_field *field, const gft_field_de
     return true;
 }
 
-// One block holds the description, then its defaults, then its fields or constants.
+// One block holds the description, then its defaults, then its fields and their former names,
+// or its constants.
 static gft_type *copy_declaration(const gft_type_decl *decl) {
     const size_t defaults_size = ((size_t)decl->size + 15) / 16 * 16;
-    gft_type *type = calloc(1, sizeof *type + defaults_size + decl->count * sizeof(gft_field));
+    size_t size = sizeof(gft_type) + defaults_size + decl->count * sizeof(gft_field);
+    for (uint32_t i = 0; decl->fields && i < decl->count; i++) {
+        size += count_names(decl->fields[i].former_name) * sizeof(const char *);
+    }
+    gft_type *type = calloc(1, size);
     if (!type) {
         return NULL;
     }
@@ -169,10 +203,14 @@ static gft_type *copy_declaration(const gft_type_decl *decl) {
         *(gft_quat *)defaults = gft_quat_identity();
     }
     bool ok = copy_name(&type->name, decl->name) && copy_name(&type->family, decl->family);
-    for (uint32_t i = 0; ok && i < decl->count; i++) {
-        ok = fields ? describe_field(type, &fields[i], &decl->fields[i],
-                                     defaults + decl->fields[i].offset)
-                    : constants && copy_name(&constants[i], decl->constants[i]);
+    const char **former_names = fields ? (const char **)(fields + decl->count) : NULL;
+    for (uint32_t i = 0; ok && fields && i < decl->count; i++) {
+        ok = describe_field(type, &fields[i], &decl->fields[i], defaults + decl->fields[i].offset,
+                            former_names);
+        former_names += fields[i].former_count;
+    }
+    for (uint32_t i = 0; ok && !fields && i < decl->count; i++) {
+        ok = constants && copy_name(&constants[i], decl->constants[i]);
     }
     if (!ok) {
         free(type);

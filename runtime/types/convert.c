@@ -2,7 +2,10 @@
 //
 // It works a field at a time down a chunk of values, so that matching the fields is paid for once a
 // chunk, and the chunk stays in cache.
+#include "types/convert.h"
+
 #include "types/fields.h"
+#include "types/matching.h"
 #include "types/number.h"
 #include "types/values.h"
 
@@ -20,6 +23,7 @@ typedef struct column {
     size_t count;
     const char *out_default;
     const char *in_default;
+    convert_mode mode;
 } column;
 
 static column shifted(column c, size_t out_offset, size_t in_offset) {
@@ -28,84 +32,6 @@ static column shifted(column c, size_t out_offset, size_t in_offset) {
     c.in += in_offset;
     c.in_default += in_offset;
     return c;
-}
-
-static const gft_field *field_named(const gft_type *type, const char *name, bool formerly) {
-    for (uint32_t f = 0; name && f < type->count; f++) {
-        if ((formerly ? type->fields[f].former_name : type->fields[f].name) == name) {
-            return &type->fields[f];
-        }
-    }
-    return NULL;
-}
-
-// The field that `field` was renamed from, unless `from` has had that rename already.
-static const gft_field *rename_source(const gft_field *field, const gft_type *from) {
-    const gft_field *same = field_named(from, field->name, false);
-    return same && same->former_name == field->former_name
-               ? NULL
-               : field_named(from, field->former_name, false);
-}
-
-const gft_field *field_source(const gft_type *to, const gft_field *field, const gft_type *from) {
-    const gft_field *former = rename_source(field, from);
-    if (former) {
-        return former;
-    }
-    // A rollback follows a rename backwards.
-    const gft_field *later = field_named(from, field->name, true);
-    if (later && !field_named(to, later->name, false)) {
-        return later;
-    }
-    // A new field may take the name that a renamed one has given up.
-    const gft_field *heir = field_named(to, field->name, true);
-    return heir && rename_source(heir, from) ? NULL : field_named(from, field->name, false);
-}
-
-static bool holds_text(const gft_field *field) {
-    return field->form == GFT_FORM_TEXT ||
-           (field->form == GFT_FORM_PLAIN && field->type->kind == GFT_KIND_NAME);
-}
-
-static bool type_converts(const gft_type *to, const gft_type *from) {
-    if (to->kind != from->kind) {
-        return type_is_number(to) && type_is_number(from);
-    }
-    if (to->kind == GFT_KIND_VECTOR) {
-        return to->size == from->size ||
-               (to->size <= sizeof(gft_vec4) && from->size <= sizeof(gft_vec4));
-    }
-    return to->kind != GFT_KIND_HANDLE || to->name == from->name;
-}
-
-bool field_converts(const gft_field *to, const gft_field *from) {
-    if (holds_text(to) && holds_text(from)) {
-        return true;
-    }
-    if (to->form != from->form && !(form_is_by_value(to->form) && form_is_by_value(from->form))) {
-        return false;
-    }
-    return to->type ? type_converts(to->type, from->type) : to->target == from->target;
-}
-
-static int constant_named(const gft_type *type, const char *name) {
-    for (uint32_t i = 0; i < type->count; i++) {
-        if (type->constants[i] == name) {
-            return (int)i;
-        }
-    }
-    return -1;
-}
-
-int constant_target(const gft_type *to, const gft_type *from, int index) {
-    if (index < 0 || (uint32_t)index >= from->count) {
-        return -1;
-    }
-    const int same = constant_named(to, from->constants[index]);
-    // A new name in the very place of one that has gone is that constant, renamed.
-    const bool renamed =
-        (uint32_t)index < to->count && constant_named(from, to->constants[index]) < 0;
-    return same < 0 && renamed ? index : same;
 }
 
 GFT_INLINE void copy_each(column c, size_t size) {
@@ -153,7 +79,8 @@ static void follow_edited_default(const gft_type *to, const gft_type *from, colu
         return;
     }
     memcpy(carried, c.out_default, to->size);
-    convert_leaves(to, from, (column){carried, c.in_default, 0, 0, 1, carried, c.in_default});
+    convert_leaves(to, from,
+                   (column){carried, c.in_default, 0, 0, 1, carried, c.in_default, c.mode});
     if (memcmp(carried, c.out_default, to->size) == 0) {
         return;
     }
@@ -188,7 +115,7 @@ static bool convert_texts(const gft_field *to, const gft_field *from, column c) 
     for (size_t i = 0; ok && i < c.count; i++, c.out += c.out_stride, c.in += c.in_stride) {
         const int differs = from->form == GFT_FORM_TEXT ? strncmp(c.in, c.in_default, from->size)
                                                         : memcmp(c.in, c.in_default, from->size);
-        ok = !differs || convert_text(to, c.out, from, c.in);
+        ok = (!differs && c.mode == CONVERT_LIVE) || convert_text(to, c.out, from, c.in);
     }
     return ok;
 }
@@ -201,7 +128,8 @@ static bool convert_field(const gft_field *to, const gft_field *from, column c) 
         ok = convert_texts(to, from, c);
     } else if (form_is_container(to->form)) {
         for (size_t i = 0; ok && i < c.count; i++) {
-            ok = container_convert(to, c.out + i * c.out_stride, from, c.in + i * c.in_stride);
+            ok = container_convert(to, c.out + i * c.out_stride, from, c.in + i * c.in_stride,
+                                   c.mode);
         }
     } else if (!to->type) {
         copy_column(c, to->size);
@@ -217,7 +145,9 @@ static bool convert_field(const gft_field *to, const gft_field *from, column c) 
 static bool convert_column(const gft_type *to, const gft_type *from, column c) {
     if (to->kind != GFT_KIND_STRUCT) {
         convert_leaves(to, from, c);
-        follow_edited_default(to, from, c);
+        if (c.mode == CONVERT_LIVE) {
+            follow_edited_default(to, from, c);
+        }
         return true;
     }
     bool ok = true;
@@ -240,8 +170,22 @@ static void fill_with_defaults(const gft_type *type, char *values, size_t count)
     }
 }
 
+bool field_convert(field_view to, field_view from, convert_mode mode) {
+    return convert_field(to.field, from.field,
+                         (column){to.value, from.value, 0, 0, 1, to.defaults, from.defaults, mode});
+}
+
 bool value_convert(const gft_type *to, void *out, const gft_type *from, const void *in,
                    size_t count) {
+    return value_convert_as(CONVERT_LIVE, to, out, from, in, count);
+}
+
+bool value_copy_to_heap(const gft_type *type, void *out, const void *in, size_t count) {
+    return value_convert_as(CONVERT_TO_HEAP, type, out, type, in, count);
+}
+
+bool value_convert_as(convert_mode mode, const gft_type *to, void *out, const gft_type *from,
+                      const void *in, size_t count) {
     if (to == from && !to->has_containers && count) {
         memcpy(out, in, count * to->size);
         return true;
@@ -254,7 +198,8 @@ bool value_convert(const gft_type *to, void *out, const gft_type *from, const vo
                           from->size,
                           count - done < chunk ? count - done : chunk,
                           to->defaults,
-                          from->defaults};
+                          from->defaults,
+                          mode};
         fill_with_defaults(to, c.out, c.count);
         if (type_converts(to, from) && !convert_column(to, from, c)) {
             value_release(to, out, done + c.count);
@@ -281,9 +226,13 @@ static bool copy_index(gft_form form, raw_container *copy, const raw_container *
     return true;
 }
 
-bool container_convert(const gft_field *to, void *out, const gft_field *from, const void *in) {
+bool container_convert(const gft_field *to, void *out, const gft_field *from, const void *in,
+                       convert_mode mode) {
     const field_items source = field_items_of(from, in);
     raw_container copy = source.raw;
+    if (mode == CONVERT_TO_HEAP) {
+        copy.array.allocator = (gft_allocator){0};
+    }
     if (copy.array.capacity) {
         copy.array.items =
             gft_allocate_zeroed(copy.array.allocator, copy.array.capacity, to->type->size);
@@ -296,14 +245,15 @@ bool container_convert(const gft_field *to, void *out, const gft_field *from, co
     // From here on the copy can be released, however far the items have got.
     memcpy(out, &copy, to->size);
     if (to->form == GFT_FORM_ARRAY) {
-        return value_convert(to->type, copy.array.items, from->type, source.first, source.slots);
+        return value_convert_as(mode, to->type, copy.array.items, from->type, source.first,
+                                source.slots);
     }
     bool ok = true;
     for (uint32_t slot = 0; ok && slot < source.slots; slot++) {
         const char *item = field_item(&source, slot);
-        ok = !item ||
-             value_convert(to->type, (char *)copy.array.items + (size_t)slot * to->type->size,
-                           from->type, item, 1);
+        ok = !item || value_convert_as(mode, to->type,
+                                       (char *)copy.array.items + (size_t)slot * to->type->size,
+                                       from->type, item, 1);
     }
     return ok;
 }

@@ -2,7 +2,7 @@
 #include "types/edits.h"
 
 #include "types/fields.h"
-#include "types/values.h"
+#include "types/matching.h"
 
 typedef struct label {
     char text[160];
@@ -127,11 +127,7 @@ static bool compare_structs(report *r, const place *at, const gft_type *from,
         previous = source;
     }
     for (const gft_field *old = from->fields; old < from->fields + from->count; old++) {
-        bool kept = false;
-        for (uint32_t f = 0; !kept && f < to->count; f++) {
-            kept = field_source(to, &to->fields[f], from) == old;
-        }
-        if (!kept) {
+        if (!field_target(to, old, from)) {
             note(r, "dropped %s%s", at->path.text, old->name);
         }
     }

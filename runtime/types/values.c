@@ -1,7 +1,7 @@
 // Releases, compares, patches and walks described values.
 #include "types/values.h"
 
-#include "types/fields.h"
+#include "types/convert.h"
 
 #include <stdlib.h>
 
@@ -43,20 +43,7 @@ void value_release(const gft_type *type, void *values, size_t count) {
     }
 }
 
-// The item of `other` that has the key, handle or index that `slot` has in `items`.
-static const char *counterpart(const field_items *items, uint32_t slot, const field_items *other) {
-    const gft_field *field = items->field;
-    if (field->form == GFT_FORM_MAP) {
-        return gft_raw_map_get(&other->raw.map, field->type->size, items->raw.map.keys[slot]);
-    }
-    if (field->form == GFT_FORM_TABLE) {
-        const gft_handle handle = gft_table_handle(&items->raw.table, slot);
-        return gft_table_has(&other->raw.table, handle) ? field_item(other, slot) : NULL;
-    }
-    return field_item(other, slot);
-}
-
-static bool field_equal(const gft_field *field, const char *a, const char *b) {
+bool field_equal(const gft_field *field, const char *a, const char *b) {
     if (!field->type) {
         return (field->form == GFT_FORM_TEXT ? strncmp(a, b, field->size)
                                              : memcmp(a, b, field->size)) == 0;
@@ -67,7 +54,7 @@ static bool field_equal(const gft_field *field, const char *a, const char *b) {
     for (uint32_t slot = 0; equal && slot < left.slots; slot++) {
         const char *item = field_item(&left, slot);
         if (item) {
-            const char *other = counterpart(&left, slot, &right);
+            const char *other = field_counterpart(&left, slot, &right);
             equal = other && value_equal(field->type, item, other);
         }
     }
@@ -87,8 +74,7 @@ bool value_equal(const gft_type *type, const void *a, const void *b) {
     return true;
 }
 
-static bool field_patch(const gft_field *field, char *value, const char *before,
-                        const char *after) {
+bool field_patch(const gft_field *field, char *value, const char *before, const char *after) {
     if (form_is_by_value(field->form)) {
         bool ok = true;
         for (size_t at = 0; ok && at < field->size; at += field->type->size) {
@@ -107,7 +93,7 @@ static bool field_patch(const gft_field *field, char *value, const char *before,
     raw_container source = field_items_of(field, after).raw;
     raw_container copy = {0};
     source.array.allocator = field_items_of(field, value).raw.array.allocator;
-    if (!container_convert(field, &copy, field, &source)) {
+    if (!container_convert(field, &copy, field, &source, CONVERT_STORED)) {
         field_release(field, &copy);
         return false;
     }
@@ -146,6 +132,56 @@ void value_each_handle(const gft_type *type, void *value, gft_handle_fn visit, v
             char *item = field_item(&items, slot);
             if (item) {
                 value_each_handle(field->type, item, visit, context);
+            }
+        }
+    }
+}
+
+size_t value_container_bytes(const gft_type *type, const void *value) {
+    size_t bytes = 0;
+    for (uint32_t f = 0; type->has_containers && f < type->count; f++) {
+        const gft_field *field = &type->fields[f];
+        const field_items items = field_items_of(field, (const char *)value + field->offset);
+        if (form_is_container(field->form)) {
+            const size_t index_bytes = field->form == GFT_FORM_ARRAY ? 0 : GFT_MAP_SLOT_BYTES;
+            bytes += items.raw.array.capacity * (field->type->size + index_bytes);
+        }
+        for (uint32_t slot = 0; slot < items.slots && field->type->has_containers; slot++) {
+            const char *item = field_item(&items, slot);
+            bytes += item ? value_container_bytes(field->type, item) : 0;
+        }
+    }
+    return bytes;
+}
+
+static void copy_or_clear(void *value, const void *fresh, size_t size) {
+    if (fresh) {
+        memcpy(value, fresh, size);
+    } else {
+        memset(value, 0, size);
+    }
+}
+
+void value_refresh(const gft_type *type, void *value, const void *fresh, handle_test_fn is_valid) {
+    if (type->kind == GFT_KIND_HANDLE && is_valid && !is_valid(type)) {
+        copy_or_clear(value, fresh, type->size);
+    }
+    for (uint32_t f = 0; type->fields && f < type->count; f++) {
+        const gft_field *field = &type->fields[f];
+        const char *fresh_field = fresh ? (const char *)fresh + field->offset : NULL;
+        if (field->target) {
+            copy_or_clear((char *)value + field->offset, fresh_field, field->size);
+        }
+        if (!field->type || (field->type->kind != GFT_KIND_HANDLE && !field->type->fields)) {
+            continue;
+        }
+        const field_items items = field_items_of(field, (char *)value + field->offset);
+        const field_items others = fresh ? field_items_of(field, fresh_field) : items;
+        for (uint32_t slot = 0; slot < items.slots; slot++) {
+            char *item = field_item(&items, slot);
+            if (item) {
+                value_refresh(field->type, item,
+                              fresh ? field_counterpart(&items, slot, &others) : NULL, is_valid);
             }
         }
     }

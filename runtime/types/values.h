@@ -14,17 +14,20 @@ bool value_patch(const gft_type *type, void *value, const void *before, const vo
 void value_each_handle(const gft_type *type, void *value, gft_handle_fn visit, void *context);
 bool value_convert(const gft_type *to, void *out, const gft_type *from, const void *in,
                    size_t count);
+bool value_copy_to_heap(const gft_type *type, void *out, const void *in, size_t count);
+// The bytes that a value's containers take, at every depth.
+size_t value_container_bytes(const gft_type *type, const void *value);
+
+// Whether handles of this type are still to be trusted.
+typedef bool (*handle_test_fn)(const gft_type *type);
+// Takes the value's pointers, and the handles that `is_valid` rejects, from the same places in
+// `fresh`. Where that is NULL or lacks the place, they become null. A NULL test accepts all.
+void value_refresh(const gft_type *type, void *value, const void *fresh, handle_test_fn is_valid);
 
 // These take the address of the field itself.
 void field_release(const gft_field *field, void *value);
-// Writes a container of `to` over an empty one, from a container of the same form.
-bool container_convert(const gft_field *to, void *out, const gft_field *from, const void *in);
-
-// The field of `from` whose value `field` of `to` takes over, or NULL.
-const gft_field *field_source(const gft_type *to, const gft_field *field, const gft_type *from);
-// Whether it can: the two are alike enough at their own level.
-bool field_converts(const gft_field *to, const gft_field *from);
-// The constant of `to` that stands for constant `index` of `from`, or -1.
-int constant_target(const gft_type *to, const gft_type *from, int index);
+bool field_equal(const gft_field *field, const char *a, const char *b);
+// Makes `value` equal to `after` where that differs from `before`. False when memory runs out.
+bool field_patch(const gft_field *field, char *value, const char *before, const char *after);
 
 #endif

@@ -234,6 +234,35 @@ TEST(observers_that_never_stop_are_stopped) {
     assert_contains(engine_log(), "observers set each other off");
 }
 
+GFT_OBSERVER(breed, ADD, Armour, armour) {
+    gft_add(gft_ecs->create(), Armour);
+    gft_add(gft_ecs->create(), Armour);
+}
+
+TEST(an_observer_that_doubles_its_own_trigger_is_stopped_and_leaves_no_crowd) {
+    engine_start(SET);
+    gft_ecs->observe(&breed);
+    gft_add(gft_ecs->create(), Armour);
+    assert_contains(engine_log(), "the last being breed");
+    assert_int_equal(gft_ecs->count(), 3);
+}
+
+GFT_OBSERVER(raise_army, ADD, Health, health) {
+    for (int i = 0; i < 600000; i++) {
+        gft_add(gft_ecs->create(), Armour);
+    }
+}
+
+TEST(one_observer_may_make_more_changes_than_a_runaway_may) {
+    engine_start(SET);
+    gft_ecs->observe(&raise_army);
+    gft_ecs->defer();
+    gft_add(gft_ecs->create(), Health);
+    gft_ecs->apply();
+    assert_int_equal(gft_how_many(Armour), 600000);
+    assert_lacks(engine_log(), "error");
+}
+
 GFT_STRUCT(Poster, (int, size), (gft_image, image));
 GFT_STRUCT(Album, (array(gft_image), pages));
 
@@ -268,6 +297,8 @@ int main(void) {
         WITH_ENGINE(a_thousand_components_ten_thousand_archetypes_and_ten_million_entities_fit),
         WITH_ENGINE(observers_hear_of_each_change_and_may_make_their_own),
         WITH_ENGINE(observers_that_never_stop_are_stopped),
+        WITH_ENGINE(an_observer_that_doubles_its_own_trigger_is_stopped_and_leaves_no_crowd),
+        WITH_ENGINE(one_observer_may_make_more_changes_than_a_runaway_may),
         WITH_ENGINE(a_resource_is_held_as_long_as_a_component_names_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -103,6 +103,19 @@ TEST(an_edited_default_reaches_the_values_that_still_hold_the_old_one) {
     assert_contains(engine_log(), "new default for spins.speed");
 }
 
+TEST(a_field_may_list_all_its_former_names) {
+    begin(CODE(GFT_STATE(Game, game, (int, gold));), "{'gold': 7}");
+    assert_string_equal(
+        edit(CODE(GFT_STATE(Game, game, (int, coins, 1), (int, renamed(gold, coins, money)));)),
+                            "{'coins': 1, 'money': 7}");
+    assert_string_equal(edit(CODE(GFT_STATE(Game, game, (int, renamed(gold, coins)));)),
+                                  "{'coins': 7}");
+    assert_string_equal(edit(CODE(GFT_STATE(Game, game, (int, renamed(gold, coins, money)));)),
+                                  "{'money': 7}");
+    probe_set("{'gold': 9}");
+    assert_string_equal(probe_state(), "{'money': 9}");
+}
+
 TEST(an_edit_that_cannot_be_migrated_is_refused_by_name) {
     begin(CODE(GFT_STRUCT(Stats, (int, health)); GFT_STATE(Game, game, (array(Stats), all), (gft_entity, target));), "{'all': [{'health': 4}]}");
     assert_contains(refused(
@@ -160,6 +173,7 @@ int main(void) {
         WITH_ENGINE(a_struct_that_holds_itself_migrates_at_every_depth),
         WITH_ENGINE(enum_values_follow_their_names),
         WITH_ENGINE(an_edited_default_reaches_the_values_that_still_hold_the_old_one),
+        WITH_ENGINE(a_field_may_list_all_its_former_names),
         WITH_ENGINE(an_edit_that_cannot_be_migrated_is_refused_by_name),
         WITH_ENGINE(a_struct_behind_a_pointer_may_not_change_until_a_reset),
         WITH_ENGINE(what_cannot_survive_is_named),

@@ -241,7 +241,7 @@ TEST(a_save_migrates_and_keeps_the_components_of_a_module_that_was_absent) {
     assert_lacks(engine_log(), "error");
 }
 
-TEST(a_components_resource_outlasts_a_migration_and_goes_with_its_module) {
+TEST(a_components_resource_outlasts_a_migration_and_goes_when_its_module_cannot_return) {
     const char *source = CODE(
         GFT_STRUCT(Sign, FIELDS);
         static void init(void) {
@@ -261,11 +261,14 @@ TEST(a_components_resource_outlasts_a_migration_and_goes_with_its_module) {
     sandbox_write_json("graft.json", "{" MODULES "]}");
     engine_await("module.removed");
     engine_step(1);
+    assert_int_equal(gft_resource->info(file).references, 1);
+    gft_host->reset("signs");
+    engine_step(1);
     assert_int_equal(gft_resource->info(file).references, 0);
 }
 
 TEST(a_module_that_comes_and_goes_adds_nothing_to_the_ecs) {
-    start_toybox("");
+    start_toybox("'toybox': {'toys': 10}");
     size_t live[6];
     for (size_t i = 0; i < GFT_COUNT(live); i++) {
         sandbox_write_json("graft.json", "{" MODULES "]}");
@@ -295,7 +298,8 @@ int main(void) {
         WITH_ENGINE(a_scene_that_named_an_unknown_field_loads_when_a_rebuild_adds_it),
         WITH_ENGINE(sparse_components_follow_an_edit_and_come_back_from_a_failed_one),
         WITH_ENGINE(a_save_migrates_and_keeps_the_components_of_a_module_that_was_absent),
-        WITH_ENGINE(a_components_resource_outlasts_a_migration_and_goes_with_its_module),
+        WITH_ENGINE(
+            a_components_resource_outlasts_a_migration_and_goes_when_its_module_cannot_return),
         WITH_ENGINE(a_module_that_comes_and_goes_adds_nothing_to_the_ecs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -10,7 +10,7 @@
 #include <string.h>
 
 // A runtime loads modules built for its own SDK version or an earlier one.
-#define GFT_SDK_VERSION 1
+#define GFT_SDK_VERSION 2
 
 #ifdef _WIN32
 #define GFT_EXPORT __declspec(dllexport)

@@ -4,6 +4,7 @@
 //         (int, health, 100),              // type, name, default
 //         (gft_vec3, size, {1, 2, 1}),
 //         (float, renamed(pace, speed)),   // `speed`, which used to be `pace`
+//         (int, renamed(gold, coins, money)), // up to 16 names, oldest first
 //         (text(32), title, "grunt"),      // char title[32]
 //         (fixed(float, 4), weights),      // float weights[4]
 //         (array(gft_vec3), route),        // likewise map(T) and table(T)
@@ -28,7 +29,8 @@ typedef const gft_type_decl *(*gft_describe_fn)(void);
 
 typedef struct gft_field_decl {
     const char *name;
-    const char *former_name;
+    const char
+        *former_name; // NULL, or names with commas between, oldest first; `name` may end them
     uint32_t offset;
     uint32_t size;
     const void *initial; // `size` bytes, or NULL
@@ -73,7 +75,12 @@ typedef struct gft_type_use {
     __declspec(allocate("gft$a")) static const gft_type_use GFT_TYPE_LIST_BEGIN[1] = {0}; \
     __declspec(allocate("gft$z")) static const gft_type_use GFT_TYPE_LIST_END[1] = {0};
 #else
+// Nothing refers to an entry, so without `retain` a linker that collects garbage may drop it.
+#if defined(__ELF__) && __has_attribute(retain)
+#define GFT_LISTED __attribute__((used, retain, section("gft_type_list")))
+#else
 #define GFT_LISTED __attribute__((used, section("gft_type_list")))
+#endif
 #define GFT_TYPE_LIST_BOUNDS \
     GFT_EXTERN GFT_HIDDEN const gft_type_use GFT_TYPE_LIST_BEGIN[], GFT_TYPE_LIST_END[];
 #endif
@@ -160,9 +167,9 @@ typedef struct gft_type_use {
 #define GFT_SHAPE_TAIL_(tail) GFT_UNWRAP tail
 
 #define GFT_NAME(field) GFT_MATCH(GFT_NAME_IS_, GFT_SECOND field, GFT_SECOND field)
-#define GFT_NAME_IS_renamed(former, name) ~, name
+#define GFT_NAME_IS_renamed(...) ~, GFT_LAST(__VA_ARGS__)
 #define GFT_FORMER(field) GFT_MATCH(GFT_FORMER_IS_, GFT_SECOND field, NULL)
-#define GFT_FORMER_IS_renamed(former, name) ~, #former
+#define GFT_FORMER_IS_renamed(...) ~, #__VA_ARGS__
 
 // Chooses by whether the tuple has a third part: only the stand-in turns `()` into a comma.
 #define GFT_IF_DEFAULT(field, yes, no) \

@@ -190,7 +190,15 @@ GFT_INTERFACE(ecs, 1,
     // with the world as it was, if an id is repeated or impossible or memory ran out.
     (bool, rewind, (const gft_entity *ids, uint32_t count, gft_error *error)),
     // The entity that has this index now, or null.
-    (gft_entity, entity_at, (uint32_t index)));
+    (gft_entity, entity_at, (uint32_t index)),
+
+    // What gft_set calls: as `set`, after gft_types->complete has filled in the defaults of the
+    // fields that `initializer` leaves out. With NULL for that, it is `set`.
+    (bool, set_fields, (gft_entity entity, const gft_type *type, void *value,
+                        const char *initializer)),
+    // Has an entity go and return with a module that is leaving the run, whoever owns it. Call it
+    // only from a `leave` hook of <graft/parking.h>. False if either is stale or memory ran out.
+    (bool, park, (gft_module module, gft_entity entity)));
 
 #define gft_add(entity, Component) ((Component *)gft_ecs->add(entity, gft_type_of(Component)))
 #define gft_get(entity, Component) ((Component *)gft_ecs->get(entity, gft_type_of(Component)))
@@ -198,14 +206,28 @@ GFT_INTERFACE(ecs, 1,
     ((const Component *)gft_ecs->read(entity, gft_type_of(Component)))
 #define gft_remove(entity, Component) gft_ecs->remove(entity, gft_type_of(Component))
 #define gft_singleton(Component) ((Component *)gft_ecs->singleton(gft_type_of(Component)))
-// From an initialiser. Fields that it leaves out are zero.
+// Adds or replaces the component, from an initialiser: `gft_set(e, gft_transform, .position = p)`.
+// The fields that it leaves out take their defaults, at every depth.
 #ifdef __cplusplus
 #define gft_set(entity, Component, ...) \
-    gft_ecs->set(entity, gft_type_of(Component), \
-                 &static_cast<const Component &>(Component{__VA_ARGS__}))
+    gft_ecs->set_fields( \
+        entity, gft_type_of(Component), gft_address_of(Component{__VA_ARGS__}), \
+        sizeof gft_is_copy<Component>({{__VA_ARGS__}}, 0) > 1 ? NULL : GFT_QUOTE(__VA_ARGS__))
+template <class T> T *gft_address_of(T &&temporary) {
+    return &temporary;
+}
+// C++ also takes one whole value as an initialiser, which leaves nothing out. Only that can make a
+// gft_copy_of, and so chooses the overload whose result is larger.
+template <class T> struct gft_copy_of {
+    template <class U, char = sizeof(char[__is_base_of(T, U) ? 1 : -1])> gft_copy_of(const U &);
+};
+template <class T> struct gft_braced { T value; };
+template <class T> int gft_is_copy(gft_braced<gft_copy_of<T>>, int);
+template <class T> char gft_is_copy(gft_braced<T>, long);
 #else
 #define gft_set(entity, Component, ...) \
-    gft_ecs->set(entity, gft_type_of(Component), &(const Component){__VA_ARGS__})
+    gft_ecs->set_fields(entity, gft_type_of(Component), &(Component){__VA_ARGS__}, \
+                        GFT_QUOTE(__VA_ARGS__))
 #endif
 
 // The number of entities that have the component. Main thread, outside systems.

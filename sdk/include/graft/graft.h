@@ -23,6 +23,7 @@
 #include <graft/memory.h>
 #include <graft/model.h>
 #include <graft/module.h>
+#include <graft/parking.h>
 #include <graft/platform.h>
 #include <graft/profile.h>
 #include <graft/queue.h>

@@ -35,6 +35,7 @@ typedef struct gft_command {
     const gft_type *const *arguments; // &gft_type_of(Arguments)
     bool read_only;                   // it changes nothing, and so needs no token
     bool (*run)(gft_call *call);
+    const char *site; // optional: a GFT_SITE, for the error if another has its name
 } gft_command;
 GFT_DESCRIPTOR(gft_command, run);
 
@@ -51,8 +52,9 @@ GFT_TAG(gft_no_arguments);
     static bool name##_run(gft_call *call) { \
         return name##_with(call, (const Arguments *)call->arguments); \
     } \
-    static const gft_command name##_command = {sizeof(gft_command),     #name,     summary, \
-                                               &gft_type_of(Arguments), read_only, name##_run}; \
+    static const gft_command name##_command = { \
+        sizeof(gft_command), #name,      summary, &gft_type_of(Arguments), \
+        read_only,           name##_run, GFT_SITE}; \
     static bool name##_with(GFT_UNUSED gft_call *call, GFT_UNUSED const Arguments *given)
 
 // The names are interned.

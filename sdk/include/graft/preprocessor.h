@@ -17,6 +17,27 @@
 #define GFT_THIRD(...) GFT_THIRD_(__VA_ARGS__, ~)
 #define GFT_THIRD_(a, b, c, ...) c
 
+// The last of 1 to 16 items. It is expanded within GFT_JOIN, and so cannot use that.
+#define GFT_LAST(...) GFT_LAST_OF(GFT_LENGTH(__VA_ARGS__))(__VA_ARGS__)
+#define GFT_LAST_OF(length) GFT_LAST_OF_(length)
+#define GFT_LAST_OF_(length) GFT_LAST_##length
+#define GFT_LAST_1(x) x
+#define GFT_LAST_2(x, ...) GFT_LAST_1(__VA_ARGS__)
+#define GFT_LAST_3(x, ...) GFT_LAST_2(__VA_ARGS__)
+#define GFT_LAST_4(x, ...) GFT_LAST_3(__VA_ARGS__)
+#define GFT_LAST_5(x, ...) GFT_LAST_4(__VA_ARGS__)
+#define GFT_LAST_6(x, ...) GFT_LAST_5(__VA_ARGS__)
+#define GFT_LAST_7(x, ...) GFT_LAST_6(__VA_ARGS__)
+#define GFT_LAST_8(x, ...) GFT_LAST_7(__VA_ARGS__)
+#define GFT_LAST_9(x, ...) GFT_LAST_8(__VA_ARGS__)
+#define GFT_LAST_10(x, ...) GFT_LAST_9(__VA_ARGS__)
+#define GFT_LAST_11(x, ...) GFT_LAST_10(__VA_ARGS__)
+#define GFT_LAST_12(x, ...) GFT_LAST_11(__VA_ARGS__)
+#define GFT_LAST_13(x, ...) GFT_LAST_12(__VA_ARGS__)
+#define GFT_LAST_14(x, ...) GFT_LAST_13(__VA_ARGS__)
+#define GFT_LAST_15(x, ...) GFT_LAST_14(__VA_ARGS__)
+#define GFT_LAST_16(x, ...) GFT_LAST_15(__VA_ARGS__)
+
 // Looks `word` up among the macros that begin with `prefix`. Each of those expands to
 // `~, result`; for any other word the result is `otherwise`.
 #define GFT_MATCH(prefix, word, otherwise) GFT_SECOND(GFT_JOIN(prefix, word), otherwise)

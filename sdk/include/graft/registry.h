@@ -18,9 +18,16 @@ typedef struct gft_registration_desc {
     uint32_t struct_size;
     gft_module provider;  // gft_self
     const gft_type *kind; // the provider's struct
-    const char *name;     // unique among the calling module's registrations of this kind
+    // Registering a name again replaces the calling module's earlier one. But within one `attach`,
+    // as when two source files use one name, one with other `functions` or another `variant` stands
+    // beside it.
+    const char *name;
     gft_function functions[GFT_REGISTRATION_FUNCTIONS];
     bool patient; // its calls may take long, as a loader's do: the watchdog waits 20 times as long
+    uint64_t variant; // what else tells it from one with the same functions, such as a hook's phase
+    // It is called by its name, so two cannot stand side by side: the second fails the `attach`.
+    bool unique;
+    const char *site; // optional: a GFT_SITE for that error, which is the function's otherwise
 } gft_registration_desc;
 GFT_DESCRIPTOR(gft_registration_desc, patient);
 

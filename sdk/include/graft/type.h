@@ -36,14 +36,16 @@ typedef struct gft_type gft_type;
 
 typedef struct gft_field {
     const char *name;
-    const char *former_name; // or NULL
+    const char *former_name; // the latest of `former_names`, or NULL
     const gft_type *type;    // the element's; NULL for text and for both kinds of pointer
     const char *target;      // for both kinds of pointer, the name of what they point to
     gft_form form;
     uint32_t offset;
     uint32_t size;
-    uint32_t count; // of a fixed array's elements or a text's bytes; otherwise 1
-    GFT_SPARE(2);
+    uint32_t count;                  // of a fixed array's elements or a text's bytes; otherwise 1
+    const char *const *former_names; // every name that the field has had before, newest first
+    uint32_t former_count;           // how many of those there are
+    uint32_t spare;
 } gft_field;
 
 // A description is immutable and lives as long as the runtime, so lasting state may point to it.

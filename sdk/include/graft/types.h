@@ -2,6 +2,7 @@
 #ifndef GRAFT_TYPES_H
 #define GRAFT_TYPES_H
 
+#include <graft/log.h>
 #include <graft/name.h>
 
 typedef void (*gft_values_fn)(const gft_type *type, const void *values, size_t count,
@@ -25,6 +26,41 @@ typedef struct gft_store {
 GFT_DESCRIPTOR(gft_store, each);
 
 typedef void (*gft_handle_fn)(const gft_type *type, gft_handle *handle, void *context);
+
+// Why a conversion could not carry a field's value over.
+typedef enum gft_loss_kind {
+    GFT_LOSS_DROPPED,    // the new type has no such field
+    GFT_LOSS_MISMATCHED, // it has one of another kind, such as a gft_vec3 for an int
+    GFT_LOSS_NARROWED,   // the value was clamped, rounded or cut, or its enum constant has gone
+} gft_loss_kind;
+
+// A field whose value a conversion lost. It and its pointers are valid only during the callback.
+typedef struct gft_loss {
+    size_t index; // which of the converted values the field is in
+    gft_loss_kind kind;
+    const char *path;       // from that value to the field, by the old names: "bag.weight"
+    const gft_field *field; // the field's old description
+    const void *value;      // the old field itself
+} gft_loss;
+
+typedef void (*gft_loss_fn)(const gft_loss *loss, void *context);
+
+// The arguments of gft_types->migrate: values of the running game, whose struct has been edited.
+typedef struct gft_migration {
+    uint32_t struct_size;
+    gft_module owner; // gft_self
+    const gft_type *to;
+    void *out; // uninitialised memory for `count` values of `to`
+    const gft_type *from;
+    const void *in;
+    const gft_handle *ids; // for each value, what tells it from the owner's others of its type
+    size_t count;
+    // Optional: is shown the handles in each value that is kept, so that the owner can hold on to
+    // what they name.
+    gft_handle_fn kept_handle;
+    void *context;
+} gft_migration;
+GFT_DESCRIPTOR(gft_migration, context);
 
 // Any thread, unless it says otherwise.
 GFT_INTERFACE(types, 1,
@@ -53,6 +89,22 @@ GFT_INTERFACE(types, 1,
     (void, store, (const gft_store *desc)),
     // The description of a declaration made at run time, which is not needed afterwards. `find`
     // does not know it. NULL when memory runs out. Main thread.
-    (const gft_type *, declare, (const gft_type_decl *decl)));
+    (const gft_type *, declare, (const gft_type_decl *decl)),
+    // As `convert`, for values that a player has stored: one that equals its old default stays as
+    // it is. `lost`, which may be NULL, is called for each field whose value finds no place.
+    (bool, convert_stored, (const gft_type *to, void *out, const gft_type *from, const void *in,
+                            size_t count, gft_loss_fn lost, void *context)),
+    // As `convert`, for a store's live values. What the edit drops or narrows is kept for the rest
+    // of the run, and what earlier edits took from the same ids comes back if it has a place again
+    // and has not been changed since. False, with nothing to release, when memory runs out. Main
+    // thread.
+    (bool, migrate, (const gft_migration *migration)),
+    // As `convert` with one type on both sides, but the copy's containers are on the runtime's
+    // heap, so it may outlive the original's allocators. Free them with `release`.
+    (bool, copy_to_heap, (const gft_type *type, void *out, const void *in, size_t count)),
+    // Gives their defaults to the fields that an initialiser left out. `value` was made from it,
+    // and `initializer` is the text between its braces, in a string literal: it is read only once.
+    // False, with `value` as it was, when memory runs out.
+    (bool, complete, (const gft_type *type, void *value, const char *initializer)));
 
 #endif

@@ -1,0 +1,399 @@
+// A leaving module's entities are copied, and then destroyed as ever, but their indices are not
+// reused. So they come back with their ids, and every handle to them is good again.
+#include "parking.h"
+
+#include "changes.h"
+
+#include <graft/parking.h>
+#include <graft/resource.h>
+
+// Pairs the entities of a module's first `init` with those of a later one, in both directions.
+typedef struct pairing {
+    GFT_MAP(gft_entity) fresh_of;
+    GFT_MAP(gft_entity) original_of;
+} pairing;
+
+static ecs_parking_record *record_named(const char *name) {
+    for (uint32_t i = 0; i < world->parking.count; i++) {
+        if (world->parking.items[i].module.text == name) {
+            return &world->parking.items[i];
+        }
+    }
+    return NULL;
+}
+
+static ecs_parking_record *claim_record(const char *name) {
+    if (!record_named(name) &&
+        !gft_array_push(&world->parking, (ecs_parking_record){.module = {name}})) {
+        return NULL;
+    }
+    return record_named(name);
+}
+
+static void retain_resource(const gft_type *type, gft_handle *handle, GFT_UNUSED void *context) {
+    if (gft_resource && ecs_is_resource(type) && !gft_is_null(*handle)) {
+        gft_resource->retain(*handle);
+    }
+}
+
+static void release_resource(const gft_type *type, gft_handle *handle, GFT_UNUSED void *context) {
+    if (gft_resource && ecs_is_resource(type) && !gft_is_null(*handle)) {
+        gft_resource->release(*handle);
+    }
+}
+
+// The copy is on the runtime's heap, since the module's allocators go with it.
+static bool copy_value(ecs_parked_entity *copy, const gft_type *type) {
+    const ecs_parked_value value = {type, gft_new((gft_allocator){0}, uint8_t, type->size)};
+    if (!value.data || !gft_array_reserve(&copy->values, (size_t)copy->values.count + 1) ||
+        !gft_types->copy_to_heap(type, value.data,
+                                 gft_is_tag(type) ? type->defaults : ecs_read(copy->entity, type),
+                                 1)) {
+        gft_free((gft_allocator){0}, value.data, type->size);
+        return false;
+    }
+    gft_types->each_handle(type, value.data, retain_resource, NULL);
+    return gft_array_push(&copy->values, value);
+}
+
+static void free_value(ecs_parked_value value) {
+    if (value.data) {
+        gft_types->release(value.type, value.data, 1);
+        gft_free((gft_allocator){0}, value.data, value.type->size);
+    }
+}
+
+static void free_copy(ecs_parked_entity *copy) {
+    while (copy->values.count) {
+        const ecs_parked_value value = gft_array_pop(&copy->values);
+        gft_types->each_handle(value.type, value.data, release_resource, NULL);
+        free_value(value);
+    }
+    gft_array_free(&copy->values);
+}
+
+// A save that is opened while the module is away may give the index to another entity.
+static bool holds_its_index(gft_entity entity) {
+    return entity.index < world->records.count && ecs_record(entity.index).generation == 0;
+}
+
+static void forget_record(ecs_parking_record *record) {
+    while (record->entities.count) {
+        ecs_parked_entity copy = gft_array_pop(&record->entities);
+        if (holds_its_index(copy.entity)) {
+            ecs_record_free(copy.entity);
+        }
+        free_copy(&copy);
+    }
+    while (record->singletons.count) {
+        free_copy(&gft_array_pop(&record->singletons));
+    }
+    gft_array_free(&record->entities);
+    gft_array_free(&record->singletons);
+    record->parked = false;
+}
+
+static bool park(ecs_parking_record *record, gft_entity entity) {
+    if (gft_map_get(&world->leaving, gft_handle_key(entity))) {
+        return true;
+    }
+    ecs_parked_entity copy = {entity, {gft_host->module_name(ecs_owner(entity))}, {0}};
+    bool ok = gft_array_reserve(&record->entities, (size_t)record->entities.count + 1);
+    const gft_type *type;
+    for (uint32_t i = 0; ok && (type = ecs_component_of(entity, i)) != NULL; i++) {
+        ok = copy_value(&copy, type);
+    }
+    if (!ok || !gft_map_put(&world->leaving, gft_handle_key(entity))) {
+        free_copy(&copy);
+        return false;
+    }
+    return gft_array_push(&record->entities, copy);
+}
+
+bool ecs_park(gft_module module, gft_entity entity) {
+    const char *name = gft_host->module_name(module);
+    ecs_parking_record *record = name && ecs_alive(entity) ? claim_record(name) : NULL;
+    return record && park(record, entity);
+}
+
+static void leave(const gft_module_info *module) {
+    ecs_parking_record *record = claim_record(module->name);
+    bool ok = record != NULL;
+    for (uint32_t i = 0; ok && i < world->ranked.count; i++) {
+        const ecs_table *table = &world->tables.items[world->ranked.items[i]];
+        for (uint32_t row = 0; ok && gft_same(table->owner, module->module) && row < table->count;
+             row++) {
+            ok = park(record, ecs_table_entities(table)[row]);
+        }
+    }
+    if (record) {
+        record->parked = true;
+    }
+    if (!ok) {
+        gft_log_error("out of memory: some entities of \"%s\" will not return with it",
+                      module->name);
+    }
+    ecs_tables_review(); // so that no destruction takes the quick path, which reuses the index
+}
+
+void ecs_parking_end_leave(void) {
+    for (uint32_t i = 0; world->leaving.count && i < world->parking.count; i++) {
+        const ecs_parking_record *record = &world->parking.items[i];
+        for (uint32_t e = 0; e < record->entities.count; e++) {
+            const gft_entity entity = record->entities.items[e].entity;
+            if (gft_map_get(&world->leaving, gft_handle_key(entity)) && ecs_alive(entity)) {
+                ecs_destroy(entity);
+            }
+        }
+    }
+    if (world->leaving.capacity) {
+        gft_map_free(&world->leaving);
+        ecs_tables_review();
+    }
+}
+
+// A singleton belongs to nobody and has stayed in the world, but `init` is likely to reset it.
+static void arrive(const gft_module_info *module) {
+    ecs_parking_record *record = record_named(module->name);
+    ecs_components_reclaim();
+    for (uint32_t i = 0; record && i < world->components.count; i++) {
+        const ecs_component *component = ecs_component_at(i);
+        ecs_parked_entity copy = {.entity = component->singleton};
+        if (ecs_alive(copy.entity) && ecs_read(copy.entity, component->type) &&
+            !(copy_value(&copy, component->type) && gft_array_push(&record->singletons, copy))) {
+            gft_log_error("out of memory for keeping the singleton %s", component->type->name);
+            free_copy(&copy);
+        }
+    }
+}
+
+static void restore_singletons(const ecs_parking_record *record) {
+    for (uint32_t i = 0; i < record->singletons.count; i++) {
+        const gft_entity entity = record->singletons.items[i].entity;
+        const ecs_parked_value kept = record->singletons.items[i].values.items[0];
+        void *value = ecs_alive(entity) ? ecs_get(entity, kept.type) : NULL;
+        if (value && !gft_is_tag(kept.type)) {
+            gft_parking->refresh(kept.type, kept.data, value);
+            gft_types->patch(kept.type, value, value, kept.data);
+        }
+    }
+}
+
+// Lists the module's entities by table, for `pair_up`.
+static bool list_entities(gft_module module, ecs_origins *list) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < world->tables.count; i++) {
+        const ecs_table *table = &world->tables.items[i];
+        if (!table->count || !gft_same(table->owner, module)) {
+            continue;
+        }
+        ok = gft_array_push(&list->tables, (ecs_origin){.rank = table->rank}) &&
+             gft_array_resize(&gft_array_last(&list->tables).entities, table->count);
+        if (ok) {
+            memcpy(gft_array_last(&list->tables).entities.items, ecs_table_entities(table),
+                   table->count * sizeof(gft_entity));
+        }
+    }
+    return ok;
+}
+
+// Two runs of `init` made the same entity if it has the same components and the same row.
+static bool pair_up(pairing *pairs, const ecs_origin *original, const ecs_origin *fresh) {
+    const uint32_t count = original->entities.count < fresh->entities.count
+                               ? original->entities.count
+                               : fresh->entities.count;
+    for (uint32_t row = 0; original->rank == fresh->rank && row < count; row++) {
+        const gft_entity was = original->entities.items[row], is = fresh->entities.items[row];
+        gft_entity *forward = gft_map_put(&pairs->fresh_of, gft_handle_key(was));
+        gft_entity *backward = gft_map_put(&pairs->original_of, gft_handle_key(is));
+        if (!forward || !backward) {
+            return false;
+        }
+        *forward = is;
+        *backward = was;
+    }
+    return true;
+}
+
+// Brings a copy to the layouts that its components have now, with the pointers of its pair.
+static bool update_copy(ecs_parked_entity *out, const ecs_parked_entity *copy,
+                        const pairing *pairs) {
+    const gft_entity *fresh = gft_map_get(&pairs->fresh_of, gft_handle_key(copy->entity));
+    for (uint32_t i = 0; i < copy->values.count; i++) {
+        const ecs_parked_value old = copy->values.items[i];
+        const gft_type *type = ecs_component_at(ecs_component_named(old.type))->type;
+        const ecs_parked_value value = {type, gft_new((gft_allocator){0}, uint8_t, type->size)};
+        if (!value.data || !gft_array_push(&out->values, value)) {
+            free_value(value);
+            return false;
+        }
+        if (!ecs_convert(type, value.data, old.type, old.data, &copy->entity, 1)) {
+            return false;
+        }
+        gft_parking->refresh(type, value.data,
+                             fresh && !gft_is_tag(type) ? ecs_read(*fresh, type) : NULL);
+    }
+    return true;
+}
+
+// An entity that went with the module may be another's.
+static gft_module owner_named(gft_name name, gft_module otherwise) {
+    gft_module_info info;
+    for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
+        if (info.name == name.text) {
+            return info.module;
+        }
+    }
+    return otherwise;
+}
+
+static bool revive(const ecs_parked_entity *copy, gft_module module) {
+    if (!holds_its_index(copy->entity)) {
+        return true;
+    }
+    GFT_ARRAY(gft_batch_column) columns = {0};
+    bool ok = gft_array_reserve(&world->vacant, (size_t)world->vacant.count + 1);
+    for (uint32_t i = 0; ok && i < copy->values.count; i++) {
+        const ecs_parked_value value = copy->values.items[i];
+        ok = gft_array_push(&columns, (gft_batch_column){value.type, value.data});
+    }
+    if (ok) { // the next creation takes the id
+        world->records.items[copy->entity.index] =
+            ecs_pack((ecs_place){copy->entity.generation, ECS_VACANT, 0});
+        world->vacant.items[world->vacant.count++] = copy->entity.index;
+        ok = ecs_create_batch(&(gft_batch){.count = 1,
+                                           .columns = columns.items,
+                                           .column_count = columns.count,
+                                           .owner = owner_named(copy->owner, module)});
+    }
+    gft_array_free(&columns);
+    return ok;
+}
+
+static void redirect(const gft_type *type, gft_handle *handle, void *context) {
+    const pairing *pairs = context;
+    const gft_entity *original = type->family == gft_type_of(gft_entity)->family
+                                     ? gft_map_get(&pairs->original_of, gft_handle_key(*handle))
+                                     : NULL;
+    if (original) {
+        *handle = gft_handle_of(*original);
+    }
+}
+
+static void redirect_values(const gft_type *type, const void *values, size_t count, void *context) {
+    for (size_t i = 0; i < count; i++) {
+        gft_types->each_handle(type, (char *)values + i * type->size, redirect, context);
+    }
+}
+
+// `init` may have handed its entities to others, as when it has a camera follow the player.
+static void redirect_handles(pairing *pairs) {
+    for (uint32_t i = 0; i < world->components.count; i++) {
+        ecs_each_value(ecs_component_at(i)->type, redirect_values, pairs);
+    }
+    gft_module_info info;
+    for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
+        if (info.state_type && !info.not_saved) {
+            redirect_values(info.state_type, info.state, 1, pairs);
+        }
+    }
+}
+
+static void destroy_listed(const ecs_origins *list) {
+    for (uint32_t i = 0; i < list->tables.count; i++) {
+        const ecs_origin *table = &list->tables.items[i];
+        for (uint32_t row = table->entities.count; row-- > 0;) {
+            if (ecs_alive(table->entities.items[row])) {
+                ecs_destroy(table->entities.items[row]);
+            }
+        }
+    }
+}
+
+static bool replace_entities(const ecs_parking_record *record, const ecs_origins *fresh,
+                             gft_module module) {
+    pairing pairs = {0};
+    GFT_ARRAY(ecs_parked_entity) updated = {0};
+    bool ok = gft_array_resize(&updated, record->entities.count);
+    for (uint32_t i = 0; i < record->made_by_init.tables.count; i++) {
+        for (uint32_t j = 0; ok && j < fresh->tables.count; j++) {
+            ok = pair_up(&pairs, &record->made_by_init.tables.items[i], &fresh->tables.items[j]);
+        }
+    }
+    for (uint32_t i = 0; ok && i < updated.count; i++) {
+        const ecs_parked_entity *copy = &record->entities.items[i];
+        updated.items[i] = (ecs_parked_entity){.entity = copy->entity, .owner = copy->owner};
+        ok = update_copy(&updated.items[i], copy, &pairs);
+    }
+    if (ok) {
+        destroy_listed(fresh);
+        for (uint32_t i = 0; i < updated.count; i++) {
+            ok &= revive(&updated.items[i], module);
+        }
+        restore_singletons(record);
+        redirect_handles(&pairs);
+    }
+    for (uint32_t i = 0; i < updated.count; i++) {
+        while (updated.items[i].values.count) {
+            free_value(gft_array_pop(&updated.items[i].values));
+        }
+        gft_array_free(&updated.items[i].values);
+    }
+    gft_array_free(&updated);
+    gft_map_free(&pairs.fresh_of);
+    gft_map_free(&pairs.original_of);
+    return ok;
+}
+
+static void start(const gft_module_info *module) {
+    ecs_parking_record *record = claim_record(module->name);
+    ecs_origins fresh = {0};
+    bool ok = record && list_entities(module->module, &fresh);
+    if (record && record->parked) {
+        ecs_components_reclaim();
+        ok = ok && replace_entities(record, &fresh, module->module);
+        forget_record(record);
+    } else if (record) {
+        const ecs_origins former = record->made_by_init;
+        record->made_by_init = fresh;
+        fresh = former;
+    }
+    gft_types->release(gft_type_of(ecs_origins), &fresh, 1);
+    if (!ok) {
+        gft_log_error("out of memory for keeping the entities of \"%s\"", module->name);
+    }
+}
+
+static void discard(gft_name module) {
+    ecs_parking_record *record = record_named(module.text);
+    if (record) {
+        forget_record(record);
+    }
+}
+
+uint32_t ecs_parked_index_limit(void) {
+    uint32_t limit = 0;
+    for (uint32_t i = 0; i < world->parking.count; i++) {
+        const ecs_parking_record *record = &world->parking.items[i];
+        for (uint32_t e = 0; e < record->entities.count; e++) {
+            const uint32_t index = record->entities.items[e].entity.index;
+            limit = index < limit ? limit : index + 1;
+        }
+    }
+    return limit;
+}
+
+void ecs_parking_attach(void) {
+    gft_parking->hooks(&(gft_parking_hooks){.name = "entities",
+                                            .family = gft_type_of(gft_entity)->family,
+                                            .leave = leave,
+                                            .arrive = arrive,
+                                            .start = start,
+                                            .discard = discard});
+}
+
+void ecs_parking_close(void) {
+    for (uint32_t i = 0; i < world->parking.count; i++) {
+        forget_record(&world->parking.items[i]);
+    }
+}
