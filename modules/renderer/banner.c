@@ -1,5 +1,5 @@
 // Error texts over the top of the picture. They are painted by the CPU, so that they can be shown
-// when the error is in a shader.
+// when the error is in a shader. They are for developers, so a bundle draws none.
 #include "banner.h"
 
 #include "target.h"
@@ -66,7 +66,7 @@ static void drop_unwanted_files(void) {
 }
 
 void banner_follow_news(void) {
-    if (!gft_host->options()->headless) {
+    if (!gft_host->options()->headless && !gft_host->options()->shipped) {
         gft_events->listen(&show_failure);
         gft_frame->hook(GFT_PHASE_RELEASE, "drop_unwanted_files", drop_unwanted_files);
     }
@@ -145,7 +145,7 @@ uint32_t banner_height(void) {
 
 bool banner_draw(void) {
     renderer->banner_height = 0;
-    if (renderer->banners.count == 0 ||
+    if (renderer->banners.count == 0 || gft_host->options()->shipped ||
         (gft_host->options()->headless && !settings->headless_banners)) {
         return true;
     }
