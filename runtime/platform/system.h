@@ -31,7 +31,8 @@ uint32_t os_core_count(void);
 bool os_has_avx2(void);
 
 // Calls `handler`, perhaps from a signal handler, when the user or the system asks the process to
-// end. A request that is repeated a second or more later ends it at once. NULL undoes this.
+// end, or its terminal or a pipe that it writes to has closed. A request that is repeated a second
+// or more later ends it at once. NULL undoes this.
 void os_on_interrupt(void (*handler)(void));
 
 #endif

@@ -124,11 +124,34 @@ static void on_interrupt(int number) {
     }
 }
 
+// Every later write to the closed pipe would raise it again, also after the run has ended.
+static void on_closed_pipe(int number) {
+    (void)signal(number, SIG_IGN);
+    void (*const handler)(void) = interrupt_handler;
+    if (handler) {
+        handler();
+    }
+}
+
+static void catch_signal(int number, void (*action)(int number)) {
+    sigaction(number, &(const struct sigaction){.sa_handler = action, .sa_flags = SA_RESTART},
+              NULL);
+}
+
+// `nohup` and service managers ignore a signal so that the program outlives its terminal or its
+// log.
+static void catch_unless_ignored(int number, void (*action)(int number)) {
+    struct sigaction present;
+    if (sigaction(number, NULL, &present) == 0 && present.sa_handler != SIG_IGN) {
+        catch_signal(number, action);
+    }
+}
+
 void os_on_interrupt(void (*handler)(void)) {
     interrupt_handler = handler;
     first_interrupt = 0;
-    const struct sigaction action = {.sa_handler = handler ? on_interrupt : SIG_DFL,
-                                     .sa_flags = SA_RESTART};
-    sigaction(SIGINT, &action, NULL);
-    sigaction(SIGTERM, &action, NULL);
+    catch_signal(SIGINT, handler ? on_interrupt : SIG_DFL);
+    catch_signal(SIGTERM, handler ? on_interrupt : SIG_DFL);
+    catch_unless_ignored(SIGHUP, handler ? on_interrupt : SIG_DFL);
+    catch_unless_ignored(SIGPIPE, handler ? on_closed_pipe : SIG_DFL);
 }
