@@ -17,6 +17,7 @@
 #include "services/jobs.h"
 #include "services/journal.h"
 #include "services/log.h"
+#include "services/outputs.h"
 #include "services/profile.h"
 #include "services/registry.h"
 #include "sets/install.h"
@@ -43,6 +44,7 @@ static bool close_all(void) {
     journal_close();
     const bool traced = profile_close();
     watch_close();
+    outputs_close();
     events_close();
     registry_close();
     tables_close();
@@ -62,6 +64,16 @@ static bool close_all(void) {
     return !failed && traced;
 }
 
+// All are checked before any is opened, so a refusal leaves every file as it was.
+static bool reserve_outputs(const gft_runtime_desc *desc, gft_error *error) {
+    if (desc->replay_file) {
+        outputs_note_input(desc->replay_file);
+    }
+    return outputs_reserve(GFT_OUTPUT_EVENTS, desc->events_file, error) &&
+           outputs_reserve(GFT_OUTPUT_RECORDING, desc->record_file, error) &&
+           outputs_reserve(GFT_OUTPUT_TRACE, desc->trace_file, error);
+}
+
 static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
     log_open(desc->log_level, desc->log, desc->log_context);
     if (desc->quit_on_signal) {
@@ -75,7 +87,8 @@ static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
     options.no_watch = options.no_watch || options.shipped;
     options.development = (options.development || !options.no_watch) && !options.shipped;
     alloc_check_frees(options.development);
-    if (!tables_open(error) || !profile_open(desc->trace_file, error) ||
+    if (!tables_open(error) || !reserve_outputs(desc, error) ||
+        !profile_open(desc->trace_file, error) ||
         !journal_open(desc->record_file, desc->replay_file, &options, error) ||
         !host_open(&options, desc->events_file, error) || !install_locate(error)) {
         return false;
@@ -142,6 +155,12 @@ bool gft_runtime_step(gft_runtime *runtime) {
         gft_host->announce("runtime.started", gft_host->set_file(), NULL);
     }
     return !is_over();
+}
+
+bool gft_runtime_reserve_output(gft_runtime *runtime, gft_output_kind kind, const char *path,
+                                gft_error *error) {
+    GFT_ASSERT(runtime->exists);
+    return outputs_reserve(kind, path, error);
 }
 
 bool gft_runtime_destroy(gft_runtime *runtime) {

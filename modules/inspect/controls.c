@@ -81,28 +81,35 @@ GFT_COMMAND(reset, inspect_reset, asked, "Starts a module afresh, or with none t
     return true;
 }
 
-static bool use_file(gft_call *call, const char *file, bool (*use)(const char *, gft_error *)) {
-    gft_path path;
-    if (!file[0] || !gft_platform->absolute_path(&path, file)) {
+// Makes the argument an absolute path, and adds that to the reply.
+static bool resolve_file(gft_call *call, const char *file, gft_path *path) {
+    if (!file[0] || !gft_platform->absolute_path(path, file)) {
         return gft_fail(&call->error, "\"file\" must be a path");
     }
-    gft_json->write_text(call->reply, "file", path.text);
-    return use(path.text, &call->error);
+    gft_json->write_text(call->reply, "file", path->text);
+    return true;
 }
 
 GFT_COMMAND(save, inspect_save, asked, "Saves the game to a file") {
+    gft_path path;
     return inspect_needs(gft_scene != NULL, "scene", &call->error) &&
-           use_file(call, asked->file, gft_scene->save);
+           resolve_file(call, asked->file, &path) &&
+           gft_host->check_output(GFT_OUTPUT_SAVE, path.text, &call->error) &&
+           gft_scene->save(path.text, &call->error);
 }
 
 GFT_COMMAND(open_save, inspect_save, asked, "Opens a saved game") {
+    gft_path path;
     return inspect_needs(gft_scene != NULL, "scene", &call->error) &&
-           use_file(call, asked->file, gft_scene->open_save);
+           resolve_file(call, asked->file, &path) && gft_scene->open_save(path.text, &call->error);
 }
 
 GFT_COMMAND(screenshot, inspect_screenshot, asked, "Saves the last frame as a PNG file") {
+    gft_path path;
     return inspect_needs(gft_renderer != NULL, "renderer", &call->error) &&
-           use_file(call, asked->file, gft_renderer->screenshot);
+           resolve_file(call, asked->file, &path) &&
+           gft_host->check_output(GFT_OUTPUT_SCREENSHOT, path.text, &call->error) &&
+           gft_renderer->screenshot(path.text, &call->error);
 }
 
 void inspect_attach_controls(void) {

@@ -37,7 +37,11 @@ void os_make_executable(const char *path);
 bool os_file_is_locked(const char *path);
 void os_freshen_file(const char *path, uint64_t moment);
 
-// For output that is read while it grows.
+// Whether the path leads to the regular file that standard output or standard error goes to, as
+// /dev/stdout does after a shell's `>`.
+bool os_is_standard_stream(const char *path);
+// For output that is read while it grows. A standard stream is added to, and any other file
+// emptied.
 FILE *os_create_file(const char *path, gft_error *error);
 // Waits until what has been flushed is on the disk.
 bool os_sync_file(FILE *stream);
@@ -46,7 +50,7 @@ bool os_sync_file(FILE *stream);
 typedef struct os_replacement {
     FILE *stream;
     gft_path path;
-    gft_path temporary; // empty if `path` is a device or a pipe, which is written directly
+    gft_path temporary; // empty for a device, a pipe or a standard stream: those are written to
 } os_replacement;
 
 // It also removes the temporary files that killed processes have left in that folder.

@@ -29,7 +29,7 @@ bool os_replacement_begin(os_replacement *file, const char *path, gft_error *err
     const gft_entry_kind kind = os_file_status(path).kind;
     file->stream = NULL;
     file->temporary.text[0] = '\0';
-    if (kind == GFT_ENTRY_OTHER || kind == GFT_ENTRY_FOLDER) {
+    if (kind == GFT_ENTRY_OTHER || kind == GFT_ENTRY_FOLDER || os_is_standard_stream(path)) {
         (void)snprintf(file->path.text, sizeof file->path.text, "%s", path);
         file->stream = os_create_file(path, error);
         return file->stream != NULL;

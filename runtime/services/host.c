@@ -10,6 +10,7 @@
 #include "platform/run_folder.h"
 #include "platform/threads.h"
 #include "services/frame.h"
+#include "services/outputs.h"
 #include "services/trace.h"
 #include "sets/install.h"
 #include "json/writer.h"
@@ -178,4 +179,5 @@ const gft_host_api *gft_host = &(const gft_host_api){
     .reload = reload,
     .reset = reset_request,
     .quit = quit,
+    .check_output = outputs_check,
 };

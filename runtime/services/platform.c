@@ -3,6 +3,7 @@
 #include "platform/process.h"
 #include "platform/system.h"
 #include "platform/threads.h"
+#include "services/outputs.h"
 
 #include <graft/host.h>
 
@@ -52,11 +53,27 @@ static bool has_avx2(void) {
     return !gft_host->options()->no_avx2 && os_has_avx2();
 }
 
+static bool read_file(const char *path, gft_allocator allocator, gft_file *file, gft_error *error) {
+    const bool ok = os_read_file(path, allocator, file, error);
+    if (ok) {
+        outputs_note_input(path);
+    }
+    return ok;
+}
+
+static bool map_file(const char *path, gft_bytes *bytes, gft_error *error) {
+    const bool ok = os_map_file(path, bytes, error);
+    if (ok) {
+        outputs_note_input(path);
+    }
+    return ok;
+}
+
 const gft_platform_api *gft_platform = &(const gft_platform_api){
-    .read_file = os_read_file,
+    .read_file = read_file,
     .write_file = os_write_file,
     .append_file = os_append_file,
-    .map_file = os_map_file,
+    .map_file = map_file,
     .unmap_file = os_unmap_file,
     .make_folder = os_make_folder,
     .freshen = os_freshen_file,

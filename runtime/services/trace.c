@@ -182,7 +182,7 @@ bool trace_open(const char *path, gft_error *error) {
         return gft_fail(error, "cannot write %s: %s", path, cause.message);
     }
     trace.path = gft_names->intern(path);
-    trace.seekable = fseek(trace.file, 0, SEEK_CUR) == 0;
+    trace.seekable = !os_is_standard_stream(path) && fseek(trace.file, 0, SEEK_CUR) == 0;
     trace.began = os_now();
     (void)fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,\"tid\":1,"
                 "\"name\":\"process_name\",\"args\":{\"name\":\"graft\"}}",

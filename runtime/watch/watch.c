@@ -5,6 +5,7 @@
 #include "platform/files.h"
 #include "platform/system.h"
 #include "platform/threads.h"
+#include "services/outputs.h"
 #include "watch/interests.h"
 #include "watch/trees.h"
 
@@ -247,6 +248,9 @@ static bool read_file(const char *path, gft_allocator allocator, gft_file *out, 
 
     sighting sight = {.status = os_file_status(path)};
     const bool ok = os_read_file(path, allocator, out, error);
+    if (ok) {
+        outputs_note_input(path);
+    }
     sight.content = ok && file ? content_of(out) : 0;
 
     os_lock(&watcher.lock);

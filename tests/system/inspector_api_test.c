@@ -96,6 +96,28 @@ TEST(a_screenshot_is_of_the_running_game) {
     game_stop();
 }
 
+TEST(a_save_or_a_screenshot_replaces_only_an_earlier_one) {
+    game_start("game");
+    static const char *const others[] = {"graft.json", "main.scene.json", "specimen" DOT_LIBRARY};
+    for (size_t i = 0; i < GFT_COUNT(others); i++) {
+        const gft_bytes before = sandbox_read_bytes(others[i]);
+        assert_status(post("save", sandbox_format("{'file': '%s'}", others[i])), 400);
+        assert_status(post("screenshot", sandbox_format("{'file': '%s'}", others[i])), 400);
+        assert_int_equal(sandbox_read_bytes(others[i]).size, before.size);
+    }
+    sandbox_copy(TEST_SOURCE_DIR "/tests/released/1/game/player/yard.save", "a.save");
+    for (int i = 0; i < 2; i++) {
+        assert_status(post("save", "{'file': 'a.save'}"), 200);
+        assert_status(post("open_save", "{'file': 'a.save'}"), 200);
+        assert_status(post("screenshot", "{'file': 'a.png'}"), 200);
+    }
+    assert_contains(post("save", "{'file': 'a.png'}"), "is not an earlier save");
+    assert_status(post("screenshot", "{'file': 'a.save'}"), 400);
+    assert_contains(post("save", sandbox_format("{'file': '%s'}", game.child.news.path)),
+                    "cannot write");
+    game_stop();
+}
+
 TEST(a_large_world_is_read_a_page_at_a_time) {
     game_start(NULL);
     post("hatch", "{'count': 2500}");
@@ -215,6 +237,7 @@ int main(void) {
         WITH_PROCESSES(a_paused_game_moves_by_the_steps_that_are_asked_for),
         WITH_PROCESSES(the_game_is_saved_and_restored),
         WITH_PROCESSES(a_screenshot_is_of_the_running_game),
+        WITH_PROCESSES(a_save_or_a_screenshot_replaces_only_an_earlier_one),
         WITH_PROCESSES(a_large_world_is_read_a_page_at_a_time),
         WITH_PROCESSES(a_modules_panel_events_and_log_are_shown),
         WITH_PROCESSES(growing_memory_is_put_down_to_its_frame_module_and_line),

@@ -37,7 +37,7 @@ typedef struct gft_runtime_desc {
     gft_log_level log_level;
     gft_log_fn log; // instead of standard error
     void *log_context;
-    bool quit_on_signal;     // SIGINT and SIGTERM end the run in order
+    bool quit_on_signal;     // SIGINT, SIGTERM, SIGHUP and SIGPIPE end the run in order
     const char *record_file; // receives all that is needed to replay the run
     const char *replay_file; // gives the run its time and input, and ends it
     gft_options options;
@@ -56,6 +56,12 @@ GFT_RUNTIME_API gft_runtime *gft_runtime_create(const gft_runtime_desc *desc, gf
 // Runs one frame, first waiting if the frame rate is limited. False when the run is over: its
 // frames are done, or someone asked to quit.
 GFT_RUNTIME_API bool gft_runtime_step(gft_runtime *runtime);
+
+// Reserves a path for a file that the program will write later in the run. It fails as
+// gft_host->check_output does, which from then on refuses the path to outputs of other kinds.
+// A run has one such path for each kind. A NULL path reserves nothing, and succeeds.
+GFT_RUNTIME_API bool gft_runtime_reserve_output(gft_runtime *runtime, gft_output_kind kind,
+                                                const char *path, gft_error *error);
 
 // Stops the modules in reverse order. False if the run is to count as a failure.
 GFT_RUNTIME_API bool gft_runtime_destroy(gft_runtime *runtime);

@@ -245,10 +245,37 @@ void os_freshen_file(const char *path, uint64_t moment) {
     }
 }
 
+// The descriptor of the standard stream that goes to this regular file, or -1.
+static int standard_stream_at(const char *path) {
+    struct stat file;
+    struct stat stream;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode)) {
+        return -1;
+    }
+    for (int descriptor = STDOUT_FILENO; descriptor <= STDERR_FILENO; descriptor++) {
+        if (fstat(descriptor, &stream) == 0 && stream.st_dev == file.st_dev &&
+            stream.st_ino == file.st_ino) {
+            return descriptor;
+        }
+    }
+    return -1;
+}
+
+bool os_is_standard_stream(const char *path) {
+    return standard_stream_at(path) >= 0;
+}
+
+// Opening a standard stream's file again would empty it, and then write over the stream's own
+// lines.
 FILE *os_create_file(const char *path, gft_error *error) {
-    FILE *stream = fopen(path, "wbe");
+    const int standard = standard_stream_at(path);
+    const int copy = standard < 0 ? -1 : fcntl(standard, F_DUPFD_CLOEXEC, 0);
+    FILE *stream = standard < 0 ? fopen(path, "wbe") : fdopen(copy, "wb");
     if (!stream) {
         fail_with_errno(error);
+    }
+    if (!stream && copy >= 0) {
+        close(copy);
     }
     return stream;
 }

@@ -144,6 +144,12 @@ void os_remove_file(const char *path) {
     }
 }
 
+// Windows has no path for a standard stream.
+bool os_is_standard_stream(const char *path) {
+    (void)path;
+    return false;
+}
+
 FILE *os_create_file(const char *path, gft_error *error) {
     HANDLE file = open_file(path, GENERIC_WRITE, CREATE_ALWAYS, error);
     if (!file) {

@@ -81,6 +81,16 @@ typedef struct gft_module_info {
     GFT_SPARE(2);
 } gft_module_info;
 
+// The kinds of file that a run writes at a path which its user gives.
+typedef enum gft_output_kind {
+    GFT_OUTPUT_DUMP,
+    GFT_OUTPUT_EVENTS,
+    GFT_OUTPUT_RECORDING,
+    GFT_OUTPUT_TRACE,
+    GFT_OUTPUT_SCREENSHOT,
+    GFT_OUTPUT_SAVE,
+} gft_output_kind;
+
 // Bound in every module. Any thread, unless it says otherwise.
 GFT_INTERFACE(host, 1,
     (const gft_options *, options, (void)),
@@ -123,7 +133,13 @@ GFT_INTERFACE(host, 1,
     // them afresh. With NULL it is every module, and time starts again. Main thread.
     (void, reset, (const char *module)),
     // Ends the run after this frame. If any caller passes false, the exit status is 1.
-    (void, quit, (bool success)));
+    (void, quit, (bool success)),
+
+    // Whether a file of this kind may be written at `path`. Call it before writing to a path that a
+    // user typed. It fails, with a whole message, if that would replace a file that the run has
+    // read, another of its outputs, or anything but an empty file or an earlier output of the same
+    // kind. It writes nothing. Main thread.
+    (bool, check_output, (gft_output_kind kind, const char *path, gft_error *error)));
 
 // Call this from `init` or `attach`, then return. A failed `init` gets no `shutdown`, so it undoes
 // its own work first; the containers in its state are freed for it.
