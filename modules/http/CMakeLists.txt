@@ -11,3 +11,6 @@ target_link_libraries(graft_civetweb INTERFACE ${GRAFT_CIVETWEB_LIBRARY} $<$<BOO
 
 graft_builtin_module(http)
 target_link_libraries(http_module PRIVATE graft_civetweb)
+if(NOT WIN32)
+    target_compile_definitions(http_module PRIVATE _POSIX_C_SOURCE=200809L) # for sigaction
+endif()

@@ -28,12 +28,14 @@ const char *http_foreignness(const struct mg_connection *connection) {
 
 // Takes as long however much of it is right.
 static bool is_token(const http_server *server, const char *text) {
-    if (strlen(text) != sizeof server->token - 1) {
+    char padded[sizeof server->token] = "";
+    if (strlen(text) >= sizeof padded) {
         return false;
     }
+    memcpy(padded, text, strlen(text) + 1);
     unsigned difference = 0;
-    for (size_t i = 0; i < sizeof server->token; i++) {
-        difference |= (uint8_t)text[i] ^ (uint8_t)server->token[i];
+    for (size_t i = 0; i < sizeof padded; i++) {
+        difference |= (uint8_t)padded[i] ^ (uint8_t)server->token[i];
     }
     return difference == 0;
 }

@@ -1,6 +1,8 @@
 // Starts and stops civetweb, and passes exchanges between its threads and the main thread.
 #include "server.h"
 
+#include <stdlib.h>
+
 static const char loopback[] = "127.0.0.1";
 
 void http_refuse(gft_http_response *response, int status, const char *message) {
@@ -75,6 +77,37 @@ static bool draw_token(http_server *server) {
     return drawn;
 }
 
+// The token must fit in a header, so it has no spaces or control characters.
+static bool choose_token(http_server *server, gft_error *error) {
+    const char *given = getenv("GRAFT_TOKEN");
+    if (!given || !given[0]) {
+        return draw_token(server) || gft_fail(error, "the system has no random bytes for a token");
+    }
+    size_t length = 0;
+    while (given[length] > ' ' && given[length] <= '~') {
+        length++;
+    }
+    if (given[length] || length > HTTP_LONGEST_TOKEN) {
+        return gft_fail(error,
+                        "GRAFT_TOKEN must be at most %d ASCII letters, digits and punctuation "
+                        "marks, with no spaces; change it, or unset it for a random token",
+                        HTTP_LONGEST_TOKEN);
+    }
+    memcpy(server->token, given, length);
+    return true;
+}
+
+// Each of civetweb's threads makes the whole process ignore SIGPIPE as it starts, which would keep
+// `graft run | head` from ending. Its sends never raise that signal, so the action is put back.
+static void *restore_pipe_signal(GFT_UNUSED const struct mg_context *context,
+                                 GFT_UNUSED int thread_type) {
+#ifdef SIGPIPE
+    const http_server *server = mg_get_user_data(context);
+    sigaction(SIGPIPE, &server->pipe_action, NULL);
+#endif
+    return NULL;
+}
+
 // A client's mistakes are told to the client.
 static int keep_quiet(GFT_UNUSED const struct mg_connection *connection,
                       GFT_UNUSED const char *message) {
@@ -98,7 +131,11 @@ static bool start_listening(http_server *server, uint32_t port, gft_error *error
         NULL};
     // clang-format on
     const struct mg_callbacks callbacks = {.begin_request = http_on_request,
-                                           .log_message = keep_quiet};
+                                           .log_message = keep_quiet,
+                                           .init_thread = restore_pipe_signal};
+#ifdef SIGPIPE
+    sigaction(SIGPIPE, NULL, &server->pipe_action);
+#endif
     gft_error cause = {""};
     server->context = mg_start2(
         &(struct mg_init_data){&callbacks, server, options},
@@ -127,8 +164,7 @@ http_server *http_start(uint32_t port, gft_error *error) {
     server->lock = gft_platform->create_lock();
     server->changed = gft_platform->create_condition();
     if (((server->lock && server->changed) || gft_fail(error, "out of memory")) &&
-        (draw_token(server) || gft_fail(error, "the system has no random bytes for a token")) &&
-        start_listening(server, port, error)) {
+        choose_token(server, error) && start_listening(server, port, error)) {
         return server;
     }
     free_server(server);

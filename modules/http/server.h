@@ -6,9 +6,10 @@
 #include <graft/platform.h>
 
 #include <civetweb.h>
+#include <signal.h>
 #include <stdatomic.h>
 
-enum { HTTP_TOKEN_BYTES = 16, HTTP_MOST_SOCKETS = 8 };
+enum { HTTP_TOKEN_BYTES = 16, HTTP_LONGEST_TOKEN = 256, HTTP_MOST_SOCKETS = 8 };
 
 // A request that waits for the main thread. It lies on the stack of its connection's thread.
 typedef struct http_exchange {
@@ -21,7 +22,10 @@ typedef struct http_exchange {
 typedef struct http_server {
     struct mg_context *context;
     uint32_t port;
-    char token[2 * HTTP_TOKEN_BYTES + 1];
+    char token[HTTP_LONGEST_TOKEN + 1]; // padded with zeros
+#ifdef SIGPIPE
+    struct sigaction pipe_action; // as it was before civetweb started
+#endif
     atomic_uint sockets;
     atomic_bool has_waiting;
     bool has_answered; // the main thread's alone

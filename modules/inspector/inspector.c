@@ -3,6 +3,8 @@
 //     GET  /api/NAME?key=value   a command that changes nothing
 //     POST /api/NAME             any command, with its arguments as a JSON object
 //     POST /api                  several, as {"NAME": ARGUMENTS, ...}; also as a WebSocket
+//
+// Every request needs the token.
 #include "query_string.h"
 
 #include <graft/graft.h>
@@ -28,13 +30,6 @@ static int admit(const gft_http_request *request, const char *name, gft_command_
     if (!command->read_only && !request->is_post) {
         gft_fail(error, "\"%s\" changes the game, so it needs POST", name);
         return NEEDS_POST;
-    }
-    if (!command->read_only && !request->has_token) {
-        gft_fail(error,
-                 "\"%s\" changes the game, so it needs the token that was printed at the start, as "
-                 "\"Authorization: Bearer TOKEN\"",
-                 name);
-        return NEEDS_TOKEN;
     }
     return OK;
 }
@@ -98,13 +93,23 @@ static int answer_batch(const gft_http_request *request, gft_json_text *body, gf
     return ok && text_append(body, "}") ? OK : BAD_REQUEST;
 }
 
-static void answer(const gft_http_request *request, gft_http_response *response) {
+// The token comes first, so that a stranger does not even learn which commands there are.
+static int dispatch(const gft_http_request *request, gft_json_text *body, gft_error *error) {
+    if (!request->has_token) {
+        gft_fail(error,
+                 "this needs the token, as \"Authorization: Bearer TOKEN\"; it is "
+                 "GRAFT_TOKEN if the game was started with that, and is printed at the start");
+        return NEEDS_TOKEN;
+    }
     const char *name = request->path + strlen(prefix);
     name += *name == '/';
+    return *name || !request->is_post ? answer_one(request, *name ? name : "commands", body, error)
+                                      : answer_batch(request, body, error);
+}
+
+static void answer(const gft_http_request *request, gft_http_response *response) {
     gft_error error = {"out of memory"};
-    response->status = *name || !request->is_post
-                           ? answer_one(request, *name ? name : "commands", &response->body, &error)
-                           : answer_batch(request, &response->body, &error);
+    response->status = dispatch(request, &response->body, &error);
     if (response->status != OK) {
         response->body.count = 0;
         write_error(&response->body, &error);
@@ -113,11 +118,18 @@ static void answer(const gft_http_request *request, gft_http_response *response)
     gft_inspect->memory(); // keeps it sampled while the page shows something else
 }
 
-// The token goes past the log, which can be read without it and can be turned down.
+// The token goes past the log, which is kept in files and can be turned down.
 static void init(void) {
     char address[64];
     (void)snprintf(address, sizeof address, "http://127.0.0.1:%u/", gft_http->port());
-    (void)fprintf(stderr, "[inspector] %s#token=%s\n", address, gft_http->token());
+    gft_json_text token = {0};
+    if (!query_string_encode(gft_http->token(), &token)) {
+        gft_array_free(&token);
+        gft_module_fail("out of memory");
+        return;
+    }
+    (void)fprintf(stderr, "[inspector] %s#token=%s\n", address, token.items);
+    gft_array_free(&token);
     (void)fflush(stderr);
     gft_host->announce("inspector.listening", address, NULL);
 }

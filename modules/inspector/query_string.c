@@ -1,6 +1,7 @@
-// Decodes a URL's query.
+// Decodes a URL's query, and encodes a value for one.
 #include "query_string.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 
 bool text_append(gft_json_text *text, const char *more) {
@@ -24,6 +25,18 @@ static bool decode(const char **query, const char *ends, gft_json_text *out) {
             *query += 2;
         }
         ok = text_append(out, character);
+    }
+    return ok;
+}
+
+bool query_string_encode(const char *value, gft_json_text *encoded) {
+    bool ok = text_append(encoded, "");
+    for (; ok && *value; value++) {
+        char part[4] = {*value};
+        if (!isalnum((unsigned char)*value) && !strchr("-._~", *value)) {
+            (void)snprintf(part, sizeof part, "%%%02X", (unsigned char)*value);
+        }
+        ok = text_append(encoded, part);
     }
     return ok;
 }

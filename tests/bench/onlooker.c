@@ -37,8 +37,9 @@ const char *onlooker_ask(const char *commands, void (*note)(double time)) {
     GFT_ASSERT(client >= 0 &&
                connect(client, (const struct sockaddr *)&address, sizeof address) == 0);
     GFT_ASSERT(dprintf(client,
-                       "POST /api HTTP/1.1\r\nHost: localhost\r\nContent-Length: %zu\r\n\r\n%s",
-                       strlen(commands), commands) > 0);
+                       "POST /api HTTP/1.1\r\nHost: localhost\r\nAuthorization: Bearer %s\r\n"
+                       "Content-Length: %zu\r\n\r\n%s",
+                       gft_http->token(), strlen(commands), commands) > 0);
     do {
         note(onlooker_frame());
     } while (poll(&(struct pollfd){client, POLLIN, 0}, 1, 1) == 0);

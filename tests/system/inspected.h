@@ -66,14 +66,18 @@ static inline const char *with_apostrophes(const char *text) {
     return copy;
 }
 
+static inline const char *authorization(void) {
+    return sandbox_format("Authorization: Bearer %s", game.token);
+}
+
 static inline const char *get(const char *path) {
-    return curl(path, "--get");
+    return curl(path, "--header", authorization());
 }
 
 static inline const char *post(const char *command, const char *json) {
     sandbox_write_json(".request", json);
     return curl(sandbox_format("/api/%s", command), "--data-binary", "@.request", "--header",
-                sandbox_format("Authorization: Bearer %s", game.token));
+                authorization());
 }
 
 #define assert_status(reply, status) assert_contains(reply, " => " #status)

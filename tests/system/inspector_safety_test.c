@@ -95,7 +95,7 @@ TEST(a_foreign_host_or_origin_is_refused) {
     game_stop();
 }
 
-TEST(a_change_needs_the_token_of_this_run) {
+TEST(every_command_needs_the_token_of_this_run) {
     game_start(NULL);
     const char *earlier = game.token;
     game_stop();
@@ -106,16 +106,43 @@ TEST(a_change_needs_the_token_of_this_run) {
         assert_status(curl("/api/pause", "--data", "{}", "--header",
                            sandbox_format("Authorization: Bearer %s", wrong[i])),
                       401);
+        assert_status(curl(sandbox_format("/api/status?token=%s", wrong[i]), "--get"), 401);
         assert_socket_refused(wrong[i], game.address, " 401 ");
     }
-    assert_status(get(sandbox_format("/api/pause?token=%s", game.token)), 405);
+    static const char *const paths[] = {"/api", "/api/log", "/api/get?entity=queen", "/api/qeury"};
+    for (size_t i = 0; i < GFT_COUNT(paths); i++) {
+        assert_status(curl(paths[i], "--get"), 401);
+    }
     const char *batch = curl("/api", "--data", "{\"pause\": {}, \"status\": {}}");
-    assert_contains(batch, "needs the token");
-    assert_contains(batch, "'paused': false");
-    assert_lacks(curl("/api", "--data", "{\"log\": {}, \"events\": {}, \"modules\": {}}"),
-                 game.token);
+    assert_status(batch, 401);
+    assert_lacks(batch, "paused");
+    assert_status(get("/api/pause"), 405);
+    assert_contains(curl(sandbox_format("/api/status?token=%s", game.token), "--get"),
+                    "'paused': false");
+    assert_lacks(post("", "{'log': {}, 'events': {}, 'modules': {}}"), game.token);
     assert_contains(get("/api/get?module=http"), "no state that is saved");
     game_stop();
+}
+
+TEST(the_token_is_taken_from_the_environment) {
+    machine_set_variable("GRAFT_TOKEN", "a+b/c=");
+    game_start(NULL);
+    machine_set_variable("GRAFT_TOKEN", NULL);
+    assert_string_equal(game.token, "a%2Bb%2Fc%3D");
+    close(open_socket());
+    assert_status(curl("/api/status", "--header", "Authorization: Bearer a+b/c="), 200);
+    assert_status(curl("/api/status", "--header", "Authorization: Bearer a+b/c"), 401);
+    game_stop();
+    game_attend(launch("env", "GRAFT_TOKEN=", GRAFT, "run", ".", "--inspect", "0"));
+    assert_int_equal(strlen(game.token), 32);
+    game_stop();
+    const char *const unfit[] = {"GRAFT_TOKEN=two words", sandbox_format("GRAFT_TOKEN=%0257d", 0)};
+    for (size_t i = 0; i < GFT_COUNT(unfit); i++) {
+        const outcome result =
+            run("env", unfit[i], GRAFT, "run", ".", "--frames", "1", "--inspect", "0");
+        assert_int_equal(result.status, 1);
+        assert_contains(result.err, "GRAFT_TOKEN must be at most 256");
+    }
 }
 
 TEST(only_the_pages_own_files_are_served) {
@@ -146,7 +173,9 @@ TEST(requests_and_sockets_are_bounded) {
     assert_contains(receive(greedy, "\r\n"), " 413 ");
     close(greedy);
     assert_status(post("status", sandbox_format("{%1048574s}", "")), 200);
-    assert_lacks(curl("/api/status", "--header", sandbox_format("Padding: %017000d", 0)), "=> 200");
+    assert_lacks(curl("/api/status", "--header", authorization(), "--header",
+                      sandbox_format("Padding: %017000d", 0)),
+                 "=> 200");
     assert_status(post("status", sandbox_format("%0200000d", 0)), 400);
     int sockets[8];
     for (size_t i = 0; i < GFT_COUNT(sockets); i++) {
@@ -224,7 +253,8 @@ TEST(frames_go_on_past_clients_that_stall_or_vanish) {
         deaf, connect_and_send(""), connect_and_send("GET /api/sta"),
         connect_and_send("POST /api HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{")};
     for (int i = 0; i < 8; i++) {
-        close(connect_and_send("GET /api/query HTTP/1.1\r\nHost: localhost\r\n\r\n"));
+        close(connect_and_send(sandbox_format(
+            "GET /api/query HTTP/1.1\r\nHost: localhost\r\n%s\r\n\r\n", authorization())));
     }
     const double first = number_in(get("/api/status"), "frame");
     while (number_in(get("/api/status"), "frame") < first + 120) {
@@ -247,10 +277,12 @@ TEST(a_port_in_use_is_explained) {
 }
 
 int main(void) {
+    machine_set_variable("GRAFT_TOKEN", NULL);
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(it_listens_only_when_asked_and_only_on_loopback),
         WITH_PROCESSES(a_foreign_host_or_origin_is_refused),
-        WITH_PROCESSES(a_change_needs_the_token_of_this_run),
+        WITH_PROCESSES(every_command_needs_the_token_of_this_run),
+        WITH_PROCESSES(the_token_is_taken_from_the_environment),
         WITH_PROCESSES(only_the_pages_own_files_are_served),
         WITH_PROCESSES(requests_and_sockets_are_bounded),
         WITH_PROCESSES(a_batch_a_set_or_a_page_that_is_too_long_is_refused_whole),

@@ -170,10 +170,11 @@ TEST(every_c_sample_compiles_and_runs) {
     " *) \"$0\" \"$@\";; esac; }\n"
 
 static void ask_inspector(const char *page, const char *sample) {
-    process demo = launch(GRAFT, "run", "--headless", "--size", "64x36", "--inspect", "0");
+    process demo = launch("env", "GRAFT_TOKEN=", GRAFT, "run", "--headless", "--size", "64x36",
+                          "--inspect", "0");
     const char *address = strstr(sandbox_read(demo.err_path), "http://127.0.0.1:");
     REQUIRE(address && strstr(address, "#token="));
-    sandbox_write("ask.sh", sandbox_format("set -e; TOKEN=%.32s\n"
+    sandbox_write("ask.sh", sandbox_format("set -e; GRAFT_TOKEN=%.32s\n"
                                            "curl() { command curl -sSf --noproxy '*' \"$@\"; }%s",
                                            strstr(address, "#token=") + 7, sample));
     sandbox_edit("ask.sh", "http://127.0.0.1:8080",

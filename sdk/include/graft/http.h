@@ -10,7 +10,7 @@ enum { GFT_HTTP_MAX_BODY = 1 << 20 };
 // A GET, a POST, or a message on a WebSocket, which counts as a POST to the socket's path.
 typedef struct gft_http_request {
     bool is_post;
-    bool has_token;    // it came with the token that was printed at the start
+    bool has_token;    // it came with the run's token; the handler refuses it if need be
     const char *path;  // decoded
     const char *query; // what follows the "?", as it came; "" if there is none
     gft_bytes body;
@@ -33,7 +33,8 @@ GFT_INTERFACE(http, 1,
     // folder, the inspector's too. NULL serves none.
     (void, files, (const char *folder)),
     (uint32_t, port, (void)),
-    // Keep it out of the log and out of responses, which can be read without it.
+    // The run's token: GRAFT_TOKEN if that is set, and otherwise random. It lasts as long as this
+    // module. Keep it out of the log and out of responses.
     (const char *, token, (void)));
 
 #endif

@@ -33,7 +33,7 @@ typedef struct gft_command {
     const char *name;
     const char *summary;
     const gft_type *const *arguments; // &gft_type_of(Arguments)
-    bool read_only;                   // it changes nothing, and so needs no token
+    bool read_only;                   // it changes nothing, and so a GET may run it
     bool (*run)(gft_call *call);
     const char *site; // optional: a GFT_SITE, for the error if another has its name
 } gft_command;
