@@ -22,14 +22,18 @@ static history before_next_migration(history past) {
     return (history){past.versions + 2, past.count - 2};
 }
 
-// Whether the next migration back left the part as it is in the first version, or absent like it.
+// Whether the next migration back left the part as it is in the first version. A part that has
+// gone since, with no migration in the log to show for it, held its default when it went.
 static bool is_untouched(history past) {
     if (past.count < 3) {
         return false;
     }
     const field_view now = past.versions[0], left = past.versions[1];
-    return now.value && left.value ? leaf_gives_back(now, left, CONVERT_LIVE)
-                                   : !now.value && !left.value;
+    if (!left.value) {
+        return !now.value;
+    }
+    return now.value ? leaf_gives_back(now, left, CONVERT_LIVE)
+                     : field_equal(left.field, left.value, left.defaults);
 }
 
 static void convert_afresh(recovery *result, field_view out, field_view source) {

@@ -189,6 +189,76 @@ TEST(the_oldest_kept_values_make_way_at_the_budget) {
     assert_string_equal(edit(STATE((int, hp))), "{'hp': 0}");
 }
 
+enum { FIELDS = 4, MOST_ITEMS = 3, FIELD_BYTES = 8 * MOST_ITEMS };
+
+static uint32_t below(gft_random *random, uint32_t limit) {
+    return gft_random_bits(random) % limit;
+}
+
+static void store_number(const gft_type *type, char *at, int number) {
+    REQUIRE(gft_types->convert_stored(type, at, gft_type_of(int), &number, 1, NULL, NULL));
+}
+
+// Each field is there or not, as a number or a few, of any type and with any default.
+static const gft_type *random_struct(gft_random *random) {
+    static const char *const names[FIELDS] = {"a", "b", "c", "d"};
+    const gft_describe_fn numbers[] = {gft_describe_bool, gft_describe_int8_t, gft_describe_int,
+                                       gft_describe_uint16_t, gft_describe_double};
+    _Alignas(8) char defaults[FIELDS][FIELD_BYTES] = {0};
+    gft_field_decl fields[FIELDS];
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < FIELDS; i++) {
+        const gft_type_decl *number = numbers[below(random, GFT_COUNT(numbers))]();
+        const uint32_t items = below(random, MOST_ITEMS + 1);
+        store_number(gft_types->declare(number), defaults[i], (int)below(random, 3));
+        fields[count] = (gft_field_decl){.name = names[i],
+                                         .offset = count * FIELD_BYTES,
+                                         .size = items * number->size,
+                                         .initial = defaults[i],
+                                         .form = items > 1 ? GFT_FORM_FIXED : GFT_FORM_PLAIN,
+                                         .count = items,
+                                         .element = number};
+        count += items > 0;
+    }
+    return gft_types->declare(&(gft_type_decl){.name = "Random",
+                                               .kind = GFT_KIND_STRUCT,
+                                               .size = sizeof defaults,
+                                               .alignment = 8,
+                                               .count = count,
+                                               .fields = fields});
+}
+
+TEST(any_edits_that_end_where_they_began_leave_the_values_as_they_were) {
+    engine_start("{'modules': []}");
+    gft_random random = gft_random_seeded(1);
+    const int samples[] = {0, 1, 2, -5, 300, 70000};
+    for (uint32_t trial = 1; trial <= 2000; trial++) {
+        _Alignas(8) char original[FIELDS * FIELD_BYTES] = {0}, values[2][sizeof original];
+        const gft_type *first = random_struct(&random), *type = first;
+        for (const gft_field *field = first->fields; field < first->fields + first->count;
+             field++) {
+            for (uint32_t at = 0; at < field->size; at += field->type->size) {
+                store_number(field->type, original + field->offset + at,
+                             samples[below(&random, GFT_COUNT(samples))]);
+            }
+        }
+        memcpy(values[0], original, sizeof original);
+        const uint32_t edits = 2 + below(&random, 5);
+        for (uint32_t i = 1; i <= edits; i++) {
+            const gft_type *next = i == edits ? first : random_struct(&random);
+            REQUIRE(gft_types->migrate(&(gft_migration){.owner = gft_self,
+                                                        .to = next,
+                                                        .out = values[i % 2],
+                                                        .from = type,
+                                                        .in = values[1 - i % 2],
+                                                        .ids = &(gft_handle){trial, 1},
+                                                        .count = 1}));
+            type = next;
+        }
+        assert_string_equal(json_of(first, values[edits % 2]), json_of(first, original));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_rollback_brings_back_the_field_that_the_faulty_build_misspelt),
@@ -202,6 +272,7 @@ int main(void) {
         WITH_ENGINE(each_entity_gets_its_own_values_back),
         WITH_ENGINE(a_resource_that_a_dropped_field_named_is_still_loaded_when_it_returns),
         WITH_ENGINE(the_oldest_kept_values_make_way_at_the_budget),
+        WITH_ENGINE(any_edits_that_end_where_they_began_leave_the_values_as_they_were),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
