@@ -2,7 +2,7 @@
 // has settled, and rows may not come or go meanwhile, so going back is an exchange of pointers.
 #include "storage.h"
 
-bool ecs_convert(const gft_type *to, uint8_t *out, const gft_type *from, const uint8_t *in,
+bool ecs_convert(const gft_type *to, void *out, const gft_type *from, const void *in,
                  const gft_entity *entities, uint32_t count) {
     if (count == 0 || (gft_is_tag(to) && gft_is_tag(from))) {
         return true;

@@ -253,7 +253,7 @@ static inline uint8_t *ecs_value_at(gft_entity entity, ecs_place at, uint32_t co
 // migration.c
 
 // Migrates the components of these entities, through gft_types->migrate. A tag's may be NULL.
-bool ecs_convert(const gft_type *to, uint8_t *out, const gft_type *from, const uint8_t *in,
+bool ecs_convert(const gft_type *to, void *out, const gft_type *from, const void *in,
                  const gft_entity *entities, uint32_t count);
 bool ecs_migrate(const gft_type *from, const gft_type *to, gft_error *error);
 void ecs_settle(bool succeeded);

@@ -92,7 +92,7 @@ static const entry *namesake(const module *owner, const gft_registration_desc *d
 }
 
 static gft_error place_of(const char *site, gft_function function) {
-    gft_error place;
+    gft_error place = {""};
     if (site) {
         gft_error_set(&place, site);
     } else {
