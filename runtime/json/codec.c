@@ -39,13 +39,15 @@ void json_add_codec(const gft_json_codec *given) {
 static gft_registration codec_for(const gft_type *type) {
     const gft_registration_list codecs =
         gft_registry->list(gft_self, gft_type_of(json_codec_entry));
+    gft_registration fallback = {0};
     for (uint32_t i = 0; i < codecs.count; i++) {
         const json_codec_entry *entry = gft_registry->data(codecs.items[i]);
         if (entry->family.text == type->family) {
             return codecs.items[i];
         }
+        fallback = strcmp(gft_name_text(entry->family), "*") == 0 ? codecs.items[i] : fallback;
     }
-    return (gft_registration){0};
+    return fallback;
 }
 
 static void call_read(const gft_function *functions, void *context) {

@@ -176,4 +176,5 @@ const gft_json_api *gft_json = &(const gft_json_api){
     .codec = json_add_codec,
     .open_text = json_open_text,
     .write_field = json_write_field,
+    .abandon = json_abandon,
 };

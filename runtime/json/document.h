@@ -7,6 +7,7 @@
 #include <cJSON.h>
 
 enum { JSON_MAX_DEPTH = 512 };
+#define JSON_OUT_OF_MEMORY "out of memory"
 #define JSON_TOO_DEEP "it is nested too deeply to be read back"
 
 // A table's indices are bounded by its entries, so that a short document cannot take much memory.

@@ -198,7 +198,7 @@ static bool read_name(const cJSON *item, gft_name *name, gft_error *error) {
         return json_expected("text in quotes", item, error);
     }
     *name = gft_names->intern(item->valuestring);
-    return name->text || !item->valuestring[0] || gft_fail(error, "out of memory");
+    return name->text || !item->valuestring[0] || gft_fail(error, JSON_OUT_OF_MEMORY);
 }
 
 static bool read_handle(const gft_json_reader *reader, const cJSON *item, const gft_type *type,
@@ -235,4 +235,56 @@ bool json_read_leaf(const gft_json_reader *reader, const cJSON *item, const gft_
     default:
         return read_number(item, type, value, error);
     }
+}
+
+// A constant is written without the words that all of its enum's begin with. If `text` lacks more
+// than those, either the enum has gained a constant that begins otherwise, or the one that was
+// meant has gone and another ends alike. It is taken for the first if others share the words.
+static bool shares_omitted_words(const gft_type *type, int index, const char *text) {
+    const char *name = type->constants[index];
+    uint32_t sharing = 0;
+    for (uint32_t i = 0; i < type->count; i++) {
+        sharing += strncmp(type->constants[i], name, strlen(name) - strlen(text)) == 0;
+    }
+    return sharing > 1;
+}
+
+static void approximate(const cJSON *item, const gft_type *type, void *value) {
+    if (type_is_number(type) && (cJSON_IsNumber(item) || cJSON_IsBool(item))) {
+        const double real = cJSON_IsNumber(item) ? item->valuedouble : cJSON_IsTrue(item);
+        number_store(type, value, (number){GFT_KIND_FLOAT, .real = real});
+    }
+    number large;
+    if (type_is_number(type) && cJSON_IsString(item) &&
+        number_from_text(gft_type_of(int64_t), item->valuestring, &large)) {
+        number_store(type, value, large);
+    }
+    const cJSON *part = type->kind == GFT_KIND_VECTOR && cJSON_IsArray(item) ? item->child : NULL;
+    for (size_t at = 0; part && at < type->size; at += sizeof(float), part = part->next) {
+        approximate(part, gft_type_of(float), (char *)value + at);
+    }
+}
+
+bool json_read_nearest(const gft_json_reader *reader, const cJSON *item, const gft_type *type,
+                       void *value, gft_error *error) {
+    union {
+        gft_quat largest;
+        uint64_t aligned;
+        int constant;
+    } read = {0};
+    const bool in_place = type->kind == GFT_KIND_VECTOR; // which is read a part at a time
+    if (!json_read_leaf(reader, item, type, in_place ? value : &read, error)) {
+        approximate(item, type, value);
+        return false;
+    }
+    if (in_place) {
+        return true;
+    }
+    const bool is_doubtful =
+        type->kind == GFT_KIND_ENUM && cJSON_IsString(item) &&
+        strlen(item->valuestring) < strlen(json_short_constant(type, (uint32_t)read.constant));
+    if (!is_doubtful || shares_omitted_words(type, read.constant, item->valuestring)) {
+        memcpy(value, &read, type->size);
+    }
+    return !is_doubtful || refuse_constant(item, type, error);
 }

@@ -6,6 +6,10 @@
 
 bool json_read_leaf(const gft_json_reader *reader, const cJSON *item, const gft_type *type,
                     void *value, gft_error *error);
+// As json_read_leaf, but on failure `value` is the nearest that the type can hold, or else as it
+// was.
+bool json_read_nearest(const gft_json_reader *reader, const cJSON *item, const gft_type *type,
+                       void *value, gft_error *error);
 
 // Fails with "expected WHAT, not" and what the item is.
 bool json_expected(const char *what, const cJSON *item, gft_error *error);

@@ -7,6 +7,7 @@
 
 #include <graft/name.h>
 #include <graft/path.h>
+#include <graft/platform.h>
 
 #include <inttypes.h>
 #include <math.h>
@@ -21,6 +22,10 @@ typedef struct keyed_slot {
 void json_put(json_sink *sink, const char *bytes, size_t count) {
     if (!sink->text) {
         (void)fwrite(bytes, 1, count, sink->stream);
+        sink->streamed += count;
+        if (sink->streamed >= GFT_MAX_FILE_SIZE) {
+            sink->unreadable = "it would be larger than the limit of 2 GiB";
+        }
         return;
     }
     const size_t total = sink->text->count + count;

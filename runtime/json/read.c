@@ -15,31 +15,44 @@ static bool at(const reading *r, const cJSON *item) {
     return json_locate(r->reader.document, json_node(item), r->error);
 }
 
+// As `at`, for a value that a reader with `on_misfit` reads past.
+static bool misfit(const reading *r, const cJSON *item) {
+    if (!r->reader.on_misfit || strcmp(r->error->message, JSON_OUT_OF_MEMORY) == 0) {
+        return at(r, item);
+    }
+    r->reader.on_misfit(json_node(item), r->error->message, r->reader.context);
+    return true;
+}
+
 static bool read_text(const reading *r, const cJSON *item, const gft_field *field, char *text) {
     if (!cJSON_IsString(item)) {
-        return json_expected("text in quotes", item, r->error) || at(r, item);
+        return json_expected("text in quotes", item, r->error) || misfit(r, item);
     }
-    const size_t length = strlen(item->valuestring);
+    size_t length = strlen(item->valuestring);
     if (length >= field->size) {
-        return gft_fail(r->error, "the text has %zu bytes, and at most %u fit", length,
-                        field->size - 1) ||
-               at(r, item);
+        gft_fail(r->error, "the text has %zu bytes, and at most %u fit", length, field->size - 1);
+        if (!misfit(r, item)) {
+            return false;
+        }
+        for (length = field->size - 1; length && (item->valuestring[length] & 0xc0) == 0x80;) {
+            length--; // never half a character
+        }
     }
     memset(text, 0, field->size);
-    memcpy(text, item->valuestring, length + 1);
+    memcpy(text, item->valuestring, length);
     return true;
 }
 
 static bool read_fixed(const reading *r, const cJSON *list, const gft_field *field, char *value) {
+    bool ok = true;
     if (!cJSON_IsArray(list) || (uint32_t)cJSON_GetArraySize(list) > field->count) {
         char what[48];
         (void)snprintf(what, sizeof what, "a list of at most %u", field->count);
-        return json_expected(what, list, r->error) || at(r, list);
+        ok = json_expected(what, list, r->error) || misfit(r, list);
     }
-    bool ok = true;
-    for (const cJSON *item = list->child; ok && item;
-         item = item->next, value += field->type->size) {
-        ok = read_value(r, item, field->type, value);
+    const cJSON *item = cJSON_IsArray(list) ? list->child : NULL;
+    for (size_t i = 0; ok && item && i < field->count; i++, item = item->next) {
+        ok = read_value(r, item, field->type, value + i * field->type->size);
     }
     return ok;
 }
@@ -67,7 +80,7 @@ static bool read_table_entry(const reading *r, const cJSON *item, const gft_type
         (handle.generation % 2 == 0 && !cJSON_IsNull(item))) {
         fault = "the key of a table's entry is a handle, such as \"0:1\"";
     } else if (!gft_raw_table_reserve(table, type->size, (size_t)handle.index + 1, GFT_SITE)) {
-        fault = "out of memory";
+        fault = JSON_OUT_OF_MEMORY;
     } else if (table->slots[handle.index].generation) {
         fault = "the key is given twice";
     }
@@ -129,7 +142,7 @@ static char *add_item(const gft_field *field, raw_container *raw, const cJSON *i
         added = gft_raw_map_put(&raw->map, size, key, GFT_SITE);
     }
     if (!added) {
-        gft_fail(error, "out of memory");
+        gft_fail(error, JSON_OUT_OF_MEMORY);
     }
     return added;
 }
@@ -141,9 +154,15 @@ static bool read_items(const reading *r, const cJSON *list, const gft_field *fie
         char *added = add_item(field, raw, item, entries, r->error);
         ok = added ? read_value(r, item, field->type,
                                 memcpy(added, field->type->defaults, field->type->size))
-                   : at(r, item);
+                   : misfit(r, item);
     }
     return ok;
+}
+
+// A table's keys have a colon and a map's have none, so the first key tells the two apart.
+static bool has_keys_of(const cJSON *object, gft_form form) {
+    return !object->child ||
+           (strchr(object->child->string, ':') != NULL) == (form == GFT_FORM_TABLE);
 }
 
 static bool read_container(const reading *r, const cJSON *list, const gft_field *field,
@@ -151,7 +170,11 @@ static bool read_container(const reading *r, const cJSON *list, const gft_field 
     const bool is_array = field->form == GFT_FORM_ARRAY;
     if (is_array ? !cJSON_IsArray(list) : !cJSON_IsObject(list)) {
         return json_expected(is_array ? "a list in [ and ]" : "an object", list, r->error) ||
-               at(r, list);
+               misfit(r, list);
+    }
+    if (r->reader.on_misfit && !is_array && !has_keys_of(list, field->form)) {
+        return gft_fail(r->error, "a map cannot become a table, nor a table a map") ||
+               misfit(r, list);
     }
     field_release(field, value);
     raw_container raw = field_items_of(field, value).raw;
@@ -204,12 +227,12 @@ static bool refuse_key(const reading *r, const cJSON *item, const gft_type *type
     }
     gft_fail(r->error, "unknown key \"%s\"%s", item->string,
              spelling.nearest ? gft_names->hint(&spelling) : known.message);
-    return at(r, item);
+    return misfit(r, item);
 }
 
 static bool read_struct(const reading *r, const cJSON *object, const gft_type *type, char *value) {
     if (!cJSON_IsObject(object)) {
-        return json_expected("an object, in { and }", object, r->error) || at(r, object);
+        return json_expected("an object, in { and }", object, r->error) || misfit(r, object);
     }
     const bool versioned = object == r->reader.document->root && r->reader.document->versioned;
     uint64_t given = 0;
@@ -217,20 +240,20 @@ static bool read_struct(const reading *r, const cJSON *object, const gft_type *t
         const gft_field *field = field_for(type, item->string);
         if (!field) {
             if (!r->reader.skip_unknown_keys &&
-                !(versioned && strcmp(item->string, "version") == 0)) {
-                return refuse_key(r, item, type);
+                !(versioned && strcmp(item->string, "version") == 0) &&
+                !refuse_key(r, item, type)) {
+                return false;
             }
             continue;
         }
         const ptrdiff_t index = field - type->fields;
         const uint64_t bit = index < 64 ? (uint64_t)1 << index : 0;
-        if (given & bit) {
-            return gft_fail(r->error, "the key \"%s\" is given twice", field->name) || at(r, item);
-        }
-        given |= bit;
-        if (!read_field(r, item, field, value + field->offset)) {
+        if (given & bit ? !(gft_fail(r->error, "the key \"%s\" is given twice", field->name) ||
+                            misfit(r, item))
+                        : !read_field(r, item, field, value + field->offset)) {
             return false;
         }
+        given |= bit;
     }
     return true;
 }
@@ -239,12 +262,16 @@ static bool read_value(const reading *r, const cJSON *item, const gft_type *type
     if (type->kind == GFT_KIND_STRUCT) {
         return read_struct(r, item, type, value);
     }
-    return json_read_leaf(&r->reader, item, type, value, r->error) || at(r, item);
+    return (r->reader.on_misfit ? json_read_nearest : json_read_leaf)(&r->reader, item, type, value,
+                                                                      r->error) ||
+           misfit(r, item);
 }
 
 bool json_read(const gft_json_reader *reader, gft_json_value node, const gft_type *type,
                void *value, gft_error *error) {
     reading r = {.error = error};
     gft_desc_copy(gft_json_reader, &r.reader, reader);
+    gft_error cause;
+    r.error = r.reader.on_misfit && !error ? &cause : error;
     return !node || read_value(&r, json_item(node), type, value);
 }

@@ -47,8 +47,9 @@ gft_json_writer *json_open_writer(const char *path, gft_error *error) {
     return writer;
 }
 
-static void break_line(const gft_json_writer *writer) {
+static void break_line(gft_json_writer *writer) {
     (void)fprintf(writer->sink.stream, "\n%*s", (int)writer->sink.depth * 2, "");
+    writer->sink.streamed += 1 + writer->sink.depth * 2;
 }
 
 // Writes all that goes before a value. False if the writer has failed.
@@ -131,6 +132,13 @@ static bool finish_text(gft_json_writer *writer, gft_error *error) {
             : !writer->problem || gft_fail(error, "%s", writer->problem);
     free(writer);
     return ok;
+}
+
+void json_abandon(gft_json_writer *writer) {
+    if (writer) {
+        writer->problem = "it was abandoned";
+        json_finish(writer, NULL);
+    }
 }
 
 bool json_finish(gft_json_writer *writer, gft_error *error) {

@@ -9,7 +9,8 @@ typedef struct json_sink {
     FILE *stream;
     gft_json_text *text;
     size_t limit;
-    bool full; // the text has reached its limit, or memory ran out
+    uint64_t streamed; // bytes so far
+    bool full;         // the text has reached its limit, or memory ran out
     uint32_t depth;
     const char *unreadable; // why what has been printed could not be read back, or NULL
 } json_sink;
@@ -31,6 +32,7 @@ void json_write(gft_json_writer *writer, const char *key, const gft_type *type, 
 void json_write_field(gft_json_writer *writer, const char *key, const gft_field *field,
                       const void *value);
 void json_write_text(gft_json_writer *writer, const char *key, const char *text);
+void json_abandon(gft_json_writer *writer);
 bool json_finish(gft_json_writer *writer, gft_error *error);
 
 // The text of one value, on one line. False if memory ran out.

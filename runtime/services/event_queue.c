@@ -32,7 +32,8 @@ char *event_queue_add(event_queue *queue, const gft_type *type, size_t size) {
         event_queue_seal(queue);
         begin = (begin + 15) / 16 * 16;
         if (!make_room(queue, begin + size) ||
-            !gft_array_push(&queue->runs, (event_run){type, begin, begin, queue->block})) {
+            !gft_array_push(&queue->runs,
+                            (event_run){type, begin, begin, queue->block, queue->poster})) {
             return NULL;
         }
         queue->tail.type = type;
@@ -51,8 +52,27 @@ void event_queue_seal(event_queue *queue) {
 }
 
 bool event_queue_append(event_queue *queue, const event_queue *from, const event_run *run) {
+    queue->poster = run->poster;
     char *room = event_queue_add(queue, run->type, run->end - run->begin);
     return room && memcpy(room, from->bytes + run->begin, run->end - run->begin);
+}
+
+// The last run is left open if it stays, so that looking at a queue does not split a batch.
+void event_queue_filter(event_queue *queue, uint32_t first, gft_event_filter_fn keep,
+                        void *context) {
+    for (uint32_t i = first; i < queue->runs.count; i++) {
+        event_run *run = &queue->runs.items[i];
+        const bool is_open = queue->tail.type && i + 1 == queue->runs.count;
+        const size_t size = (is_open ? used_by(queue) : run->end) - run->begin;
+        const gft_queued_events queued = {.type = run->type,
+                                          .events = queue->bytes + run->begin,
+                                          .count = size / run->type->size,
+                                          .poster = run->poster};
+        if (queued.count && !keep(&queued, context)) {
+            run->end = run->begin;
+            queue->tail.type = is_open ? NULL : queue->tail.type;
+        }
+    }
 }
 
 void event_queue_exchange(event_queue *a, event_queue *b) {

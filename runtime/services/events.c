@@ -8,6 +8,7 @@
 #include "services/listeners.h"
 #include "types/catalog.h"
 
+#include <graft/host.h>
 #include <graft/jobs.h>
 #include <graft/log.h>
 
@@ -26,6 +27,7 @@ typedef struct posted_run {
 static worker_queue pending;
 static worker_queue worker_queues[GFT_MAX_THREADS];
 static event_queue delivering;
+static uint32_t runs_begun; // of those in `delivering`
 static event_queue inbox;
 static gft_lock inbox_lock;
 static atomic_bool inbox_has_events;
@@ -63,10 +65,12 @@ static bool post(const gft_type *type, const void *event) {
     }
     char *room = NULL;
     if (queue) {
+        queue->poster = gft_host->caller();
         room = event_queue_add(queue, type, type->size);
         room = room ? memcpy(room, event, type->size) : NULL;
     } else {
         os_lock(&inbox_lock);
+        inbox.poster = gft_host->caller();
         room = event_queue_add(&inbox, type, type->size);
         room = room ? memcpy(room, event, type->size) : NULL;
         inbox_has_events = true;
@@ -108,17 +112,24 @@ void events_deliver(void) {
     }
     event_queue_exchange(&pending.queue, &delivering);
     event_queue_seal(&delivering);
-    for (uint32_t i = 0; i < delivering.runs.count; i++) {
-        const event_run *run = &delivering.runs.items[i];
+    for (runs_begun = 0; runs_begun < delivering.runs.count;) {
+        const event_run *run = &delivering.runs.items[runs_begun++];
         const size_t count = (run->end - run->begin) / run->type->size;
-        event_tally_add(run->type, delivering.bytes + run->begin, count);
-        listeners_receive(run->type, delivering.bytes + run->begin, count);
+        if (count) {
+            event_tally_add(run->type, delivering.bytes + run->begin, count);
+            listeners_receive(run->type, delivering.bytes + run->begin, count);
+        }
     }
     event_queue_clear(&delivering);
     // Keeping to one buffer, when the listeners have posted nothing, keeps it in cache.
     if (pending.queue.runs.count == 0) {
         event_queue_exchange(&pending.queue, &delivering);
     }
+}
+
+static void filter_queued(gft_event_filter_fn keep, void *context) {
+    event_queue_filter(&delivering, runs_begun, keep, context);
+    event_queue_filter(&pending.queue, 0, keep, context);
 }
 
 void events_discard(void) {
@@ -195,4 +206,4 @@ void events_close(void) {
 }
 
 const gft_events_api *gft_events =
-    &(const gft_events_api){listeners_add, post, reserve, event_tally_at};
+    &(const gft_events_api){listeners_add, post, reserve, event_tally_at, filter_queued};

@@ -16,6 +16,7 @@ enum { SPINS_BEFORE_SLEEP = 1000, SPINS_BEFORE_YIELD = 2000 };
 typedef struct share {
     _Alignas(64) _Atomic uint64_t next;
     uint64_t end;
+    uint32_t block; // of the outermost loop: the one that this worker is running
 } share;
 
 typedef struct loop {
@@ -24,14 +25,16 @@ typedef struct loop {
     void *context;
     uint32_t count;
     uint32_t block_size;
+    bool outermost;
 } loop;
 
 static struct {
     loop current;
-    atomic_bool open;   // workers may join `current`
-    atomic_bool failed; // one of its blocks did not return
-    atomic_uint serial; // of the loop, for the workers to notice a new one
-    atomic_uint inside; // workers that have joined it and not left
+    gft_loop_position outermost; // but for the block
+    atomic_bool open;            // workers may join `current`
+    atomic_bool failed;          // one of its blocks did not return
+    atomic_uint serial;          // of the loop, for the workers to notice a new one
+    atomic_uint inside;          // workers that have joined it and not left
     atomic_uint sleepers;
     atomic_bool closing;
     uint32_t count;
@@ -59,6 +62,9 @@ static uint32_t block_count(const loop *l) {
 static void run_block(const loop *l, uint32_t block) {
     const uint32_t begin = block * l->block_size;
     const uint32_t end = l->count - begin > l->block_size ? begin + l->block_size : l->count;
+    if (l->outermost) {
+        shares[worker_index()].block = block;
+    }
     l->run((gft_range){begin, end, block, worker_index()}, l->context);
 }
 
@@ -158,10 +164,18 @@ static bool run_on_all(const loop *l) {
 }
 
 static bool parallel_for(uint32_t count, uint32_t block_size, gft_range_fn run, void *context) {
-    loop l = {guard_current(), run, context, count, block_size ? block_size : 1};
+    loop l = {guard_current(),
+              run,
+              context,
+              count,
+              block_size ? block_size : 1,
+              .outermost = worker_index() == 0 && !in_loop};
     l.call.failure = NULL;
     l.call.kind = "job";
-    if (worker_index() == 0 && !in_loop && pool.count > 1 && block_count(&l) > 1) {
+    if (l.outermost) {
+        pool.outermost = (gft_loop_position){pool.outermost.loop + 1, 0, block_count(&l)};
+    }
+    if (l.outermost && pool.count > 1 && block_count(&l) > 1) {
         return run_on_all(&l);
     }
     const bool was_in_loop = in_loop;
@@ -202,6 +216,14 @@ static bool is_in_loop(void) {
     return in_loop;
 }
 
+static gft_loop_position position(void) {
+    if (!in_loop || worker_index() == GFT_NO_WORKER) {
+        return (gft_loop_position){0};
+    }
+    return (gft_loop_position){pool.outermost.loop, shares[worker_index()].block,
+                               pool.outermost.blocks};
+}
+
 const gft_jobs_api *gft_jobs = &(const gft_jobs_api){
     .workers = worker_count,
     .worker = worker_index,
@@ -210,4 +232,5 @@ const gft_jobs_api *gft_jobs = &(const gft_jobs_api){
     .finished = background_finished,
     .wait = background_wait,
     .in_loop = is_in_loop,
+    .position = position,
 };

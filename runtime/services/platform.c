@@ -69,6 +69,31 @@ static bool map_file(const char *path, gft_bytes *bytes, gft_error *error) {
     return ok;
 }
 
+static bool file_holds(const char *path, gft_bytes bytes) {
+    gft_file file = {0};
+    const bool same = os_read_file(path, (gft_allocator){0}, &file, NULL) &&
+                      file.size == bytes.size && memcmp(file.data, bytes.data, bytes.size) == 0;
+    gft_file_free(&file);
+    return same;
+}
+
+static bool keep_copy(const char *path, const char *ending, gft_bytes bytes, gft_path *copy,
+                      gft_error *error) {
+    // A precision of 0 prints no digit for the number 0.
+    for (unsigned number = 0;; number = number ? number + 1 : 2) {
+        if ((size_t)snprintf(copy->text, sizeof copy->text, "%s.%s%.0u", path, ending, number) >=
+            sizeof copy->text) {
+            return gft_fail(error, "the path is too long");
+        }
+        if (entry_kind(copy->text) == GFT_ENTRY_MISSING) {
+            return os_write_file(copy->text, bytes, error);
+        }
+        if (file_holds(copy->text, bytes)) {
+            return true;
+        }
+    }
+}
+
 const gft_platform_api *gft_platform = &(const gft_platform_api){
     .read_file = read_file,
     .write_file = os_write_file,
@@ -113,4 +138,5 @@ const gft_platform_api *gft_platform = &(const gft_platform_api){
     .destroy_condition = destroy_condition,
     .wait = wait_for,
     .wake_all = wake_all,
+    .keep_copy = keep_copy,
 };

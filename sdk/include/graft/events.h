@@ -36,6 +36,18 @@ typedef struct gft_event_tally {
     GFT_SPARE(2);
 } gft_event_tally;
 
+// Consecutive events of one type that are waiting to be delivered.
+typedef struct gft_queued_events {
+    const gft_type *type;
+    const void *events;
+    size_t count;
+    gft_module poster; // of the first of them; null for the runtime
+    GFT_SPARE(2);
+} gft_queued_events;
+
+// Returns whether the events stay in the queue. It must not post any.
+typedef bool (*gft_event_filter_fn)(const gft_queued_events *queued, void *context);
+
 GFT_INTERFACE(events, 1,
     // Call from `attach`.
     (void, listen, (const gft_listener *listener)),
@@ -46,7 +58,11 @@ GFT_INTERFACE(events, 1,
     // filled at once. Any thread; NULL means that `post` must be used.
     (void *, reserve, (const gft_type *type)),
     // The types in the order in which they first came; false past the last. Main thread.
-    (bool, tally, (uint32_t index, gft_event_tally *tally)));
+    (bool, tally, (uint32_t index, gft_event_tally *tally)),
+    // Shows the queued events to `keep`, oldest first, and drops those that it refuses. The batch
+    // that is being delivered is not among them, nor are events that other threads have posted
+    // outside a loop since the last delivery. Main thread, outside loops.
+    (void, filter_queued, (gft_event_filter_fn keep, void *context)));
 
 GFT_INLINE void *gft_event_room(const gft_type *type, size_t size) {
     gft_outbox *const outbox = gft_main->outbox;

@@ -17,6 +17,14 @@ typedef struct gft_range {
 
 typedef void (*gft_range_fn)(gft_range range, void *context);
 
+// Where a thread is within the outermost parallel loop. None of it but `loop` depends on the thread
+// count.
+typedef struct gft_loop_position {
+    uint64_t loop;   // larger for each later loop
+    uint32_t block;  // the one that this thread is running
+    uint32_t blocks; // in the loop. A loop of one, such as a `serial` system, is on the main thread
+} gft_loop_position;
+
 GFT_HANDLE(gft_job);
 
 // What gft_jobs->worker returns on a thread that runs no frame jobs.
@@ -39,6 +47,13 @@ GFT_INTERFACE(jobs, 1,
     // Returns when the job has ended, running it here if it has not begun. Main thread.
     (void, wait, (gft_job job)),
     // Whether this thread is running a block of a parallel loop.
-    (bool, in_loop, (void)));
+    (bool, in_loop, (void)),
+    // Lets a provider put the calls that it gets from a loop in a fixed order. Any thread; all zero
+    // outside a loop, and in a background job.
+    (gft_loop_position, position, (void)));
+
+// Whether this thread is in a loop whose blocks may be on several threads, so that it must not do
+// what is for the main thread. The answer does not depend on the thread count. Any thread.
+#define gft_in_shared_loop() (gft_jobs->in_loop() && gft_jobs->position().blocks != 1)
 
 #endif

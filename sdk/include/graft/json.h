@@ -28,19 +28,27 @@ typedef enum gft_json_kind {
     GFT_JSON_OBJECT,
 } gft_json_kind;
 
+// Told of a value that could not be read exactly. `cause` lasts for the call, and has no place in
+// it: `locate` adds that.
+typedef void (*gft_json_misfit_fn)(gft_json_value node, const char *cause, void *context);
+
 typedef struct gft_json_reader {
     uint32_t struct_size;
     const gft_json_document *document;
     gft_allocator allocator; // for the containers that the document fills
     bool skip_unknown_keys;  // for other people's formats; in ours an unknown key is an error
     gft_handle holder;       // the resource being loaded, if any: it holds the resources named
+    // If set, a value that does not fit its field, or has none, is reported here and reading goes
+    // on: the field takes the nearest value that it can hold, or else stays as it was.
+    gft_json_misfit_fn on_misfit;
+    void *context; // for `on_misfit`
 } gft_json_reader;
 GFT_DESCRIPTOR(gft_json_reader, holder);
 
 // How the handles of one family are spelt, as text. A null handle is always `null`.
 typedef struct gft_json_codec {
     uint32_t struct_size;
-    const char *family;
+    const char *family; // or "*", for the families that have no codec of their own
     // The error gives the cause; the place is added for it.
     bool (*read)(const gft_json_reader *reader, const gft_type *type, const char *text,
                  gft_handle *handle, gft_error *error);
@@ -94,6 +102,9 @@ GFT_INTERFACE(json, 1,
     (bool, finish, (gft_json_writer *writer, gft_error *error)),
 
     // Call from `attach`.
-    (void, codec, (const gft_json_codec *codec)));
+    (void, codec, (const gft_json_codec *codec)),
+
+    // In place of `finish`: frees the writer, which may be NULL, and leaves its file as it was.
+    (void, abandon, (gft_json_writer *writer)));
 
 #endif

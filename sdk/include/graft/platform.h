@@ -121,7 +121,13 @@ GFT_INTERFACE(platform, 1,
     (size_t, read_process, (gft_process *process, char *text, size_t capacity, bool wait)),
     (bool, process_ended, (gft_process *process, int *status)),
     // Ends it, with all that it started, if it is still running.
-    (void, close_process, (gft_process *process)));
+    (void, close_process, (gft_process *process)),
+
+    // Writes `bytes` beside the file `path`, as PATH.ENDING, or else PATH.ENDING2 and so on, without
+    // replacing any file. One of those that already has these bytes is used again. `copy` gets its
+    // path. False if it cannot be written.
+    (bool, keep_copy, (const char *path, const char *ending, gft_bytes bytes, gft_path *copy,
+                       gft_error *error)));
 
 static inline gft_bytes gft_file_bytes(gft_file file) {
     return GFT_VALUE(gft_bytes, file.data, file.size);
