@@ -55,6 +55,11 @@ static bool load_music(gft_load *load) {
     return measure(load, &seconds) && keep_music(load, seconds);
 }
 
+static void pack_music(gft_packing *packing, const void *data) {
+    const gft_music_data *music = data;
+    gft_resource->pack_bytes(packing, music->file.data, music->file.size, 1);
+}
+
 static bool make_silence(gft_load *load) {
     return keep_music(load, 0);
 }
@@ -135,6 +140,8 @@ static bool is_compressed(gft_bytes bytes) {
 }
 
 void audio_attach_loaders(void) {
+    gft_resource->packer(
+        &(gft_packer){.type = gft_type_of(gft_music), .pack = pack_music, .unpack = load_music});
     gft_resource->loader(&(gft_loader){.name = "compressed_sound",
                                        .type = gft_type_of(gft_sound),
                                        .extensions = ".ogg .mp3 .flac",

@@ -1,5 +1,6 @@
 // The font module: draws the glyphs of TTF and OTF files through SDL2_ttf.
 #include "atlas.h"
+#include "packer.h"
 
 #include <graft/dot_font.h>
 #include <graft/host.h>
@@ -149,6 +150,7 @@ static void init(void) {
 }
 
 static void attach(void) {
+    font_attach_packer();
     gft_resource->loader(&(gft_loader){.struct_size = sizeof(gft_loader),
                                        .name = "font",
                                        .type = gft_type_of(gft_font),

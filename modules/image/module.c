@@ -14,6 +14,14 @@
 
 enum { CHANNELS = 4, PLACEHOLDER_SIDE = 32, PLACEHOLDER_SQUARE = 8 };
 
+static bool is_opaque(const uint8_t *pixels, size_t size) {
+    uint8_t alphas = 255;
+    for (size_t i = CHANNELS - 1; i < size; i += CHANNELS) {
+        alphas &= pixels[i];
+    }
+    return alphas == 255;
+}
+
 static bool make_image(gft_load *load, uint32_t width, uint32_t height, const uint8_t *pixels) {
     const size_t size = (size_t)width * height * CHANNELS;
     gft_image_data *image = gft_new(load->allocator, gft_image_data, 1);
@@ -26,14 +34,10 @@ static bool make_image(gft_load *load, uint32_t width, uint32_t height, const ui
     } else {
         memset(copy, 0, size);
     }
-    uint8_t alphas = 255;
-    for (size_t i = CHANNELS - 1; i < size; i += CHANNELS) {
-        alphas &= copy[i];
-    }
     *image = (gft_image_data){.width = width,
                               .height = height,
                               .pixels = copy,
-                              .opaque = alphas == 255,
+                              .opaque = is_opaque(copy, size),
                               .radiance = NULL};
     load->data = image;
     return true;
@@ -133,6 +137,40 @@ static gft_image create(const char *name, const gft_image_data *image) {
     return gft_handle_as(gft_image, made);
 }
 
+GFT_STRUCT(image_header, (uint32_t, width), (uint32_t, height), (bool, has_radiance));
+
+static void pack(gft_packing *packing, const void *data) {
+    const gft_image_data *image = data;
+    const image_header header = {image->width, image->height, image->radiance != NULL};
+    const size_t count = (size_t)image->width * image->height;
+    gft_resource->pack_value(packing, gft_type_of(image_header), &header);
+    gft_resource->pack_bytes(packing, image->pixels, count, CHANNELS);
+    gft_resource->pack_bytes(packing, image->radiance, image->radiance ? count : 0,
+                             3 * sizeof(float));
+}
+
+static bool unpack(gft_load *load) {
+    image_header header = {0};
+    if (!gft_resource->unpack_value(load, gft_type_of(image_header), &header) ||
+        !image_check_size(header.width, header.height, &load->error)) {
+        return false;
+    }
+    gft_image_data *image = gft_new(load->allocator, gft_image_data, 1);
+    if (!image) {
+        return gft_fail(&load->error, "out of memory");
+    }
+    const size_t count = (size_t)header.width * header.height;
+    *image = (gft_image_data){.width = header.width,
+                              .height = header.height,
+                              .pixels = gft_resource->unpack_bytes(load, count, CHANNELS)};
+    image->opaque = image->pixels && is_opaque(image->pixels, count * CHANNELS);
+    if (header.has_radiance) {
+        image->radiance = gft_resource->unpack_bytes(load, count, 3 * sizeof(float));
+    }
+    load->data = image;
+    return image->pixels && (image->radiance || !header.has_radiance);
+}
+
 typedef struct png_output {
     const char *path;
     gft_error cause;
@@ -169,6 +207,8 @@ static void attach(void) {
         .decode = decode_image,
         .placeholder = make_checker,
     });
+    gft_resource->packer(
+        &(gft_packer){.type = gft_type_of(gft_image), .pack = pack, .unpack = unpack});
 }
 
 static const gft_images_api api = {save_png, create};

@@ -65,7 +65,20 @@ static bool make_error_material(gft_load *load) {
     return true;
 }
 
+static void pack_material(gft_packing *packing, const void *data) {
+    gft_material_pack(packing, data);
+}
+
+static bool unpack_material(gft_load *load) {
+    gft_material_data *material = new_material(load);
+    return material && gft_material_unpack(load, material);
+}
+
 static void attach(void) {
+    gft_resource->packer(&(gft_packer){
+        .type = gft_type_of(gft_material), .pack = pack_material, .unpack = unpack_material});
+    gft_resource->packer(
+        &(gft_packer){.type = gft_type_of(gft_shader), .pack = shader_pack, .unpack = shader_load});
     gft_resource->loader(&(gft_loader){.struct_size = sizeof(gft_loader),
                                        .name = "material",
                                        .type = gft_type_of(gft_material),

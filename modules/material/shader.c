@@ -218,6 +218,11 @@ bool shader_load(gft_load *load) {
     return finish(&shader);
 }
 
+void shader_pack(gft_packing *packing, const void *data) {
+    const gft_shader_data *shader = data;
+    gft_resource->pack_bytes(packing, shader->source, strlen(shader->source), 1);
+}
+
 bool shader_make_empty(gft_load *load) {
     expansion shader = begin(load);
     return finish(&shader);

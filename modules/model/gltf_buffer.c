@@ -1,6 +1,8 @@
 // Where a glTF file's bytes come from: URIs, buffers and buffer views.
 #include "gltf.h"
 
+#include <graft/base64.h>
+
 GFT_STRUCT(gltf_buffer, (gft_json_value, uri), (uint32_t, byteLength));
 
 GFT_STRUCT(gltf_buffer_view,
@@ -8,46 +10,6 @@ GFT_STRUCT(gltf_buffer_view,
     (uint32_t, byteOffset),
     (uint32_t, byteLength),
     (uint32_t, byteStride));
-
-// Takes both of base64's alphabets. Negative for any other character.
-static int base64_digit(char c) {
-    if (c >= 'A' && c <= 'Z') {
-        return c - 'A';
-    }
-    if (c >= 'a' && c <= 'z') {
-        return c - 'a' + 26;
-    }
-    if (c >= '0' && c <= '9') {
-        return c - '0' + 52;
-    }
-    if (c == '+' || c == '-') {
-        return 62;
-    }
-    return c == '/' || c == '_' ? 63 : -1;
-}
-
-// In place. False at a character that does not belong.
-static bool decode_base64(char *text, size_t *size) {
-    uint32_t bits = 0;
-    uint32_t bit_count = 0;
-    size_t written = 0;
-    for (size_t i = 0; i < *size; i++) {
-        const int digit = base64_digit(text[i]);
-        if (digit < 0 && !strchr("= \t\r\n", text[i])) {
-            return false;
-        }
-        if (digit >= 0) {
-            bits = bits << 6 | (uint32_t)digit;
-            bit_count += 6;
-        }
-        if (bit_count >= 8) {
-            bit_count -= 8;
-            text[written++] = (char)(bits >> bit_count & 255);
-        }
-    }
-    *size = written;
-    return true;
-}
 
 static int hex_digit(char c) {
     const char *digits = "0123456789abcdef";
@@ -87,7 +49,7 @@ bool gltf_read_uri(gltf_file *file, gft_json_value json, gltf_uri *uri) {
         return size == strlen(decoded) || gltf_fail(file, json, "a path cannot hold %%00");
     }
     const bool is_base64 = comma - text >= 7 && strncmp(comma - 7, ";base64", 7) == 0;
-    if (is_base64 && !decode_base64(decoded, &size)) {
+    if (is_base64 && !gft_base64_decode(decoded, (uint8_t *)decoded, &size)) {
         return gltf_fail(file, json, "the data URI is not valid base64");
     }
     *uri = (gltf_uri){.bytes = {(const uint8_t *)decoded, size}};

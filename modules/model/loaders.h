@@ -12,5 +12,7 @@ bool model_load_images(gft_load *load);
 // A magenta cube of one metre.
 bool model_make_placeholder(gft_load *load);
 gft_model model_create(const char *name, const gft_mesh *mesh);
+// Lets saves hold models that were made in code.
+void model_attach_packer(void);
 
 #endif

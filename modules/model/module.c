@@ -6,6 +6,7 @@
 #include <graft/module.h>
 
 static void attach(void) {
+    model_attach_packer();
     gft_resource->loader(&(gft_loader){
         .struct_size = sizeof(gft_loader),
         .name = "gltf",

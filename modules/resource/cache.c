@@ -2,6 +2,7 @@
 #include "cache.h"
 
 #include <graft/memory.h>
+#include <graft/types.h>
 #include <graft/watch.h>
 
 bool resource_next_use(const resource_version *version, uint32_t *slot, gft_handle *used) {
@@ -137,6 +138,7 @@ bool resource_remove(gft_handle handle, bool forced) {
         resource_count_done(&entry);
         resource_free_version(&entry.current, entry.path);
         resource_free_sources(&entry.sources);
+        resource_free_package(&entry.package);
         gft_array_free(&entry.places.list);
         gft_array_free(&entry.keys);
         gft_array_free(&entry.holdings);
@@ -192,4 +194,9 @@ void resource_free_sources(resource_sources *sources) {
     }
     gft_array_free(&sources->watched);
     gft_array_free(&sources->sightings);
+}
+
+void resource_free_package(resource_package *package) {
+    gft_types->release(gft_type_of(resource_package), package, 1);
+    *package = (resource_package){0};
 }

@@ -30,12 +30,35 @@ GFT_STRUCT(resource_paths, (array(gft_name), list));
 GFT_STRUCT(resource_sighting,
     (gft_name, asked), // the first place where it is looked for
     (gft_name, file),
-    (uint64_t, fingerprint));
+    (uint64_t, fingerprint),
+    (gft_name, spelling)); // the loader's, for a file other than the resource's own
 
 // What a load met on the disk, whether or not it went well.
 GFT_STRUCT(resource_sources,
     (array(gft_name), watched), // the files that it read or looked for
     (array(resource_sighting), sightings));
+
+// A file that a loader read, under the path by which it asked.
+GFT_STRUCT(resource_packaged_file, (gft_name, asked), (gft_name, found), (array(uint8_t), bytes));
+
+// A resource that a loader named: the key of how it did so, and the name that it is saved under.
+GFT_STRUCT(resource_named_use, (uint64_t, key), (gft_name, name), (gft_name, type));
+
+// All that is needed to make a resource again without the disk. A save holds it.
+GFT_STRUCT(resource_package,
+    (bool, present),
+    (bool, packed),     // the bytes are its type's packer's, and not a file
+    (gft_name, loader), // if the name and the bytes are not to decide
+    (resource_packaged_file, own), // only its bytes
+    (array(resource_packaged_file), files),
+    (array(resource_named_use), uses));
+
+// The resources that a file being written names, and then those that each of them uses.
+GFT_STRUCT(resource_mentions,
+    (array(gft_handle), list),
+    (map(uint32_t), rounds), // by handle: the last in which it was listed
+    (uint32_t, round),       // from 1; each resource's uses are one
+    (bool, incomplete));
 
 GFT_ENUM(resource_occasion, RESOURCE_FIRST_REQUEST, RESOURCE_NEW_LOADER, RESOURCE_FILE_CHANGED);
 
@@ -50,6 +73,9 @@ GFT_STRUCT(resource_entry,
     (uint64_t, fingerprint_key),
     (resource_sources, sources),
     (resource_version, current),
+    (resource_package, package), // of one in memory, unless a function made it
+    (bool, made_at_start),       // by a function between frames, as in `init`
+    (uint32_t, opened_in),       // the opening that last made it
     (gft_resource_state, state),
     (uint32_t, version),
     (gft_name, error),
@@ -98,6 +124,9 @@ GFT_STATE(resource_cache, cache,
     (array(resource_run_slot), runs), // oldest first; none outlasts this code
     (map(uint64_t), changed_files),   // for each, the `change_count` at its last change
     (uint64_t, change_count),
+    (bool, embedding), // a file that is to open elsewhere is being written
+    (resource_mentions, mentions),
+    (uint32_t, openings), // of files with embedded resources
     (uint64_t, changes_seen),
     (uint32_t, loads_done),
     (uint32_t, loads_total),
@@ -110,8 +139,8 @@ GFT_STATE(resource_cache, cache,
     (bool, needs_sweep), // under the lock
     (bool, needs_trim),
     (bool, has_new_code), // a loader has been registered
-    (bool, started)); // the first frame has begun, so no loader is
-                                                       // still to come
+    // The first frame has begun, so no loader is still to come.
+    (bool, started));
 
 // AUTO is WAIT in lockstep, and otherwise STREAM.
 GFT_ENUM(resource_pacing, RESOURCE_PACING_AUTO, RESOURCE_PACING_STREAM, RESOURCE_PACING_WAIT);
@@ -164,5 +193,6 @@ void resource_drop_uses(resource_version *version, gft_name user);
 void resource_free_version(resource_version *version, gft_name user);
 // Stops watching the files.
 void resource_free_sources(resource_sources *sources);
+void resource_free_package(resource_package *package);
 
 #endif

@@ -3,6 +3,7 @@
 
 #include "loaders.h"
 #include "locate.h"
+#include "mounts.h"
 
 gft_handle resource_find_any(const gft_type *type, uint64_t key) {
     for (uint32_t i = 0; !type && i < resource_loaders().count; i++) {
@@ -123,6 +124,15 @@ bool resource_identify(resource_origin origin, const gft_type *type, const char 
                        resource_identity *identity, gft_error *error) {
     identity->handle = (gft_handle){0};
     identity->warning.message[0] = '\0';
+    gft_path mounted;
+    const gft_registration mount = resource_mount_named_in(path);
+    if (!gft_is_null(mount)) {
+        if (!resource_locate_in_mount(mount, path, &mounted, error)) {
+            return false;
+        }
+        path = mounted.text;
+        origin.is_code = true;
+    }
     resource_paths places = {0};
     const bool allowed = resource_search(origin, path, &places, error);
     if (allowed) {

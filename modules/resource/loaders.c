@@ -112,6 +112,33 @@ gft_registration resource_choose_loader(const gft_type *type, const char *path, 
     return by_extension;
 }
 
+gft_registration resource_loader_named(const gft_type *type, gft_name name) {
+    for (uint32_t i = 0; name.text && i < resource_loaders().count; i++) {
+        const gft_registration loader = resource_loaders().items[i];
+        if (serves(loader, type) && strcmp(gft_registry->name(loader), name.text) == 0) {
+            return loader;
+        }
+    }
+    return (gft_registration){0};
+}
+
+static void find_only_function(const gft_function *functions, void *context) {
+    const gft_function decode = functions[RESOURCE_DECODE], load = functions[RESOURCE_LOAD];
+    *(gft_load_fn *)context = decode && load ? NULL : (gft_load_fn)(decode ? decode : load);
+}
+
+gft_registration resource_loader_of(const gft_type *type, gft_load_fn function) {
+    for (uint32_t i = 0; i < resource_loaders().count; i++) {
+        const gft_registration loader = resource_loaders().items[i];
+        gft_load_fn only = NULL;
+        if (serves(loader, type) && gft_registry->invoke(loader, find_only_function, &only) &&
+            only == function) {
+            return loader;
+        }
+    }
+    return (gft_registration){0};
+}
+
 bool resource_explain_no_loader(const gft_type *type, const char *path, gft_bytes bytes,
                                 gft_error *error) {
     gft_error known = {""};

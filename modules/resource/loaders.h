@@ -42,6 +42,10 @@ gft_registration_list resource_loaders(void);
 
 // The loader for this file, among those of `type` if that is not NULL; null if there is none.
 gft_registration resource_choose_loader(const gft_type *type, const char *path, gft_bytes bytes);
+// The type's loader of that name; null if there is none.
+gft_registration resource_loader_named(const gft_type *type, gft_name name);
+// The type's loader that consists of this one function; null if there is none.
+gft_registration resource_loader_of(const gft_type *type, gft_load_fn function);
 // Says why there is none, and returns false.
 bool resource_explain_no_loader(const gft_type *type, const char *path, gft_bytes bytes,
                                 gft_error *error);

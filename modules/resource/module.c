@@ -1,6 +1,9 @@
 // The resource module: its interface, and the work it does between frames.
 #include "commit.h"
+#include "embedded.h"
 #include "holders.h"
+#include "mounts.h"
+#include "packers.h"
 #include "parking.h"
 #include "queue.h"
 #include "read.h"
@@ -187,6 +190,7 @@ static void queue_changed_files(void) {
 }
 
 static void begin_frame(void) {
+    cache->embedding = false; // in case a fault cut a save short
     if (!cache->started) {
         cache->started = true;
         retry_those_without_loader();
@@ -278,6 +282,15 @@ static const gft_resource_api api = {
     .links = resource_links,
     .cost = cost,
     .revision = revision,
+    .mount = resource_add_mount,
+    .packer = resource_add_packer,
+    .pack_value = resource_pack_value,
+    .pack_bytes = resource_pack_bytes,
+    .unpack_value = resource_unpack_value,
+    .unpack_bytes = resource_unpack_bytes,
+    .begin_embedding = resource_begin_embedding,
+    .write_embedded = resource_write_embedded,
+    .read_embedded = resource_read_embedded,
 };
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),

@@ -2,6 +2,7 @@
 #include "read.h"
 
 #include "locate.h"
+#include "package.h"
 
 #include <graft/watch.h>
 
@@ -123,12 +124,18 @@ void resource_read_own_file(void *data) {
 bool resource_read(gft_load *load, const char *path, gft_bytes *bytes, gft_name *found,
                    gft_error *error) {
     resource_run *run = resource_run_of(load);
+    if (run->from_package && resource_read_packaged(load, path, bytes, found)) {
+        return true;
+    }
     resource_paths places = {0};
     resource_sighting seen = {0};
     gft_error cause;
     bool read = resource_search(run->origin, path, &places, error);
     if (read && !read_and_note(run, &places, bytes, &seen, &cause)) {
         read = gft_fail(error, "cannot read %s: %s", path, cause.message);
+    }
+    if (read) {
+        gft_array_last(&run->sources.sightings).spelling = gft_names->intern(path);
     }
     if (read && found) {
         *found = gft_names->intern(resource_shown_path(&run->origin, gft_name_text(seen.file)));

@@ -5,6 +5,9 @@
 #include "cycles.h"
 #include "holders.h"
 #include "identity.h"
+#include "mounts.h"
+#include "package.h"
+#include "portable.h"
 #include "queue.h"
 #include "stages.h"
 
@@ -64,15 +67,16 @@ static resource_pace pace_of_use(gft_handle holder, gft_handle used) {
 static gft_handle request_for(gft_handle holder, const gft_type *type, const char *path,
                               gft_error *error) {
     if (!resource_at(holder)) {
-        return request_for_caller(resource_origin_in(holder), type, path, RESOURCE_BLOCKING, error);
+        return resource_request_untrusted(type, path ? path : "", error);
     }
     const uint64_t key = use_key(type, path);
     const gft_handle *known = gft_map_get(&resource_version_of(holder)->uses, key);
     if (known) {
         return *known;
     }
+    const char *saved = resource_packaged_use(holder, key);
     resource_identity found;
-    if (!resource_identify(resource_origin_in(holder), type, path, &found, error)) {
+    if (!resource_identify(resource_origin_in(holder), type, saved ? saved : path, &found, error)) {
         return (gft_handle){0};
     }
     const resource_pace pace = pace_of_use(holder, found.handle);
@@ -147,27 +151,69 @@ static gft_handle find_or_add_named(const gft_type *type, const char *first, con
                : handle;
 }
 
-gft_handle resource_create(const gft_type *type, const char *name, gft_bytes bytes,
-                           gft_load_fn make) {
-    GFT_ASSERT(name && (type || !make));
-    const gft_handle handle = find_or_add_named(type, RESOURCE_MEMORY_PREFIX, "", name);
-    if (!resource_hold(handle)) {
-        resource_report_failure(name, NULL, "its name is too long, or memory ran out");
-        return (gft_handle){0};
-    }
+gft_handle resource_find_or_add_in_memory(const gft_type *type, const char *name) {
+    return find_or_add_named(type, RESOURCE_MEMORY_PREFIX, "", name);
+}
+
+resource_run *resource_begin_making(gft_handle handle, gft_bytes bytes) {
     resource_complete(handle, RESOURCE_BLOCKING);
     const bool is_new = resource_entry_of(handle)->state == GFT_RESOURCE_LOADING;
     resource_run *run = resource_entry_of(handle)->run ? NULL : resource_open_run(handle, NULL);
     if (!run) {
         resource_fail(handle, "it is being made already, or memory ran out");
-        return handle;
+        return NULL;
     }
     run->stage = RESOURCE_STAGE_DECODE;
     run->occasion = is_new ? RESOURCE_FIRST_REQUEST : RESOURCE_FILE_CHANGED;
-    run->make = make;
     resource_copy_bytes(run, bytes);
-    resource_drive(run, RESOURCE_BLOCKING);
+    return run;
+}
+
+gft_handle resource_create(const gft_type *type, const char *name, gft_bytes bytes,
+                           gft_load_fn make) {
+    GFT_ASSERT(name && (type || !make));
+    const gft_handle handle = resource_find_or_add_in_memory(type, name);
+    if (!resource_hold(handle)) {
+        resource_report_failure(name, NULL, "its name is too long, or memory ran out");
+        return (gft_handle){0};
+    }
+    resource_package package;
+    if (!resource_package_given(type, bytes, make, &package)) {
+        resource_fail(handle, "out of memory");
+        return handle;
+    }
+    resource_run *run = resource_begin_making(handle, bytes);
+    if (run) {
+        run->make = make;
+        resource_drive(run, RESOURCE_BLOCKING);
+    }
+    resource_entry *entry = resource_entry_of(handle);
+    if (entry->state == GFT_RESOURCE_READY) {
+        resource_free_package(&entry->package);
+        entry->package = package;
+        entry->made_at_start = !cache->started || gft_frame->time()->phase == GFT_PHASE_RESET;
+    } else {
+        resource_free_package(&package);
+    }
     return handle;
+}
+
+gft_handle resource_request_untrusted(const gft_type *type, const char *path, gft_error *error) {
+    resource_origin origin = resource_origin_in((gft_handle){0});
+    if (gft_path_root(path)) {
+        // Such a path is safe if it makes Graft read no outside file.
+        const gft_name file = gft_names->find(path);
+        const gft_handle loaded = resource_find(type, resource_key_of(&file, 1));
+        gft_path name;
+        if (resource_name_in_mount(path, name.text, sizeof name.text)) {
+            return request_for_caller(origin, type, name.text, RESOURCE_BLOCKING, error);
+        }
+        if (resource_at(loaded) && resource_entry_of(loaded)->current.data &&
+            resource_hold(loaded)) {
+            return loaded;
+        }
+    }
+    return request_for_caller(origin, type, path, RESOURCE_BLOCKING, error);
 }
 
 static bool lies_within(gft_bytes part, gft_bytes whole) {
@@ -221,8 +267,13 @@ static bool read_handle(const gft_json_reader *reader, const gft_type *type, con
 
 static bool write_handle(const gft_type *type, gft_handle handle, char *text, size_t capacity) {
     (void)type;
-    const resource_entry *entry = resource_at(handle);
-    return entry && (size_t)snprintf(text, capacity, "%s", entry->path.text) < capacity;
+    if (!resource_at(handle)) {
+        return false;
+    }
+    if (cache->embedding) {
+        resource_mention(handle);
+    }
+    return resource_spell(handle, cache->embedding, text, capacity);
 }
 
 const gft_json_codec resource_codec = {

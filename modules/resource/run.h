@@ -31,7 +31,8 @@ struct resource_run {
     resource_occasion occasion;
     gft_job job;
     gft_registration loader;
-    gft_load_fn make; // in place of a loader
+    gft_load_fn make;  // in place of a loader
+    bool from_package; // its entry's, in place of the disk. Such a run is blocking
     resource_call call;
     bool failed;
     bool lacks_loader;

@@ -30,7 +30,9 @@ static void settle_file(resource_run *run) {
 static bool choose_loader(resource_run *run) {
     gft_load *load = &run->load;
     const gft_type *type = resource_entry_of(load->resource)->type;
-    run->loader = resource_choose_loader(type, load->path, load->bytes);
+    if (gft_is_null(run->loader)) {
+        run->loader = resource_choose_loader(type, load->path, load->bytes);
+    }
     const resource_loader *loader = resource_loader_at(run->loader);
     if (!loader) {
         run->lacks_loader = run->origin.file != NULL;

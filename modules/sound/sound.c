@@ -122,7 +122,40 @@ static bool make_silence(gft_load *load) {
                                              .rate = SILENCE_RATE}) != NULL;
 }
 
+GFT_STRUCT(sound_header, (uint32_t, frames), (uint32_t, channels), (uint32_t, rate));
+
+static void pack(gft_packing *packing, const void *data) {
+    const gft_sound_data *sound = data;
+    const sound_header header = {sound->frames, sound->channels, sound->rate};
+    gft_resource->pack_value(packing, gft_type_of(sound_header), &header);
+    gft_resource->pack_bytes(packing, sound->samples, sound->frames,
+                             sound->channels * sizeof(float));
+}
+
+static bool unpack(gft_load *load) {
+    sound_header header = {0};
+    if (!gft_resource->unpack_value(load, gft_type_of(sound_header), &header)) {
+        return false;
+    }
+    if (header.channels - 1 >= MOST_CHANNELS || header.rate - 1 >= HIGHEST_RATE) {
+        return gft_fail(&load->error, "it has %u channels at %u Hz", header.channels, header.rate);
+    }
+    gft_sound_data *sound = gft_new(load->allocator, gft_sound_data, 1);
+    if (!sound) {
+        return gft_fail(&load->error, "out of memory");
+    }
+    *sound = (gft_sound_data){
+        .samples = gft_resource->unpack_bytes(load, header.frames, header.channels * sizeof(float)),
+        .frames = header.frames,
+        .channels = header.channels,
+        .rate = header.rate};
+    load->data = sound;
+    return sound->samples != NULL;
+}
+
 static void attach(void) {
+    gft_resource->packer(
+        &(gft_packer){.type = gft_type_of(gft_sound), .pack = pack, .unpack = unpack});
     gft_resource->loader(&(gft_loader){.name = "wav",
                                        .type = gft_type_of(gft_sound),
                                        .extensions = ".wav",

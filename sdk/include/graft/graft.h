@@ -5,6 +5,7 @@
 #include <graft/actions.h>
 #include <graft/array.h>
 #include <graft/audio.h>
+#include <graft/base64.h>
 #include <graft/bits.h>
 #include <graft/collision.h>
 #include <graft/draw.h>

@@ -77,4 +77,36 @@ GFT_STRUCT(gft_material_data,
 
 GFT_RESOURCE(gft_material, gft_material_data);
 
+// For the `pack` of a gft_packer whose data holds a material: adds it, with its parameters.
+static inline void gft_material_pack(gft_packing *packing, const gft_material_data *material) {
+    uint32_t count = 0;
+    while (material->parameter_list && material->parameter_list[count].name.text) {
+        count++;
+    }
+    gft_resource->pack_value(packing, gft_type_of(gft_material_data), material);
+    gft_resource->pack_value(packing, gft_type_of(uint32_t), &count);
+    for (uint32_t i = 0; i < count; i++) {
+        gft_resource->pack_value(packing, gft_type_of(gft_parameter), &material->parameter_list[i]);
+    }
+}
+
+// For `unpack`: reads what gft_material_pack wrote. False, with the load's error, on failure.
+static inline bool gft_material_unpack(gft_load *load, gft_material_data *material) {
+    uint32_t count = 0;
+    *material = gft_defaults(gft_material_data);
+    bool read = gft_resource->unpack_value(load, gft_type_of(gft_material_data), material) &&
+                gft_resource->unpack_value(load, gft_type_of(uint32_t), &count) &&
+                (count <= load->bytes.size || gft_fail(&load->error, "it is cut short"));
+    material->parameters = NULL;
+    if (read && count) {
+        material->parameter_list = gft_new(load->allocator, gft_parameter, (size_t)count + 1);
+        read = material->parameter_list || gft_fail(&load->error, "out of memory");
+    }
+    for (uint32_t i = 0; read && i < count; i++) {
+        gft_parameter *parameter = &material->parameter_list[i];
+        read = gft_resource->unpack_value(load, gft_type_of(gft_parameter), parameter);
+    }
+    return read;
+}
+
 #endif

@@ -9,7 +9,9 @@
 #define GRAFT_RESOURCE_H
 
 #include <graft/allocator.h>
+#include <graft/json.h>
 #include <graft/name.h>
+#include <graft/path.h>
 
 GFT_ENUM(gft_resource_state,
     GFT_RESOURCE_MISSING, // the handle is null or stale
@@ -115,6 +117,34 @@ GFT_DESCRIPTOR(gft_loader, placeholder);
 // also judges, when the next frame begins, the resources that were loaded before it came.
 typedef bool (*gft_verify_fn)(gft_handle resource, const void *data, gft_error *error);
 
+// The bytes that a packer is writing.
+typedef struct gft_packing gft_packing;
+
+// Lets saves hold the resources of one type that were made by a function given to `create`, and so
+// have no file. Both calls come on the main thread.
+typedef struct gft_packer {
+    uint32_t struct_size;
+    const gft_type *type; // of the handles it serves
+    // Writes `data`, which is what `get` returns, with `pack_value` and `pack_bytes`.
+    void (*pack)(gft_packing *packing, const void *data);
+    // Makes the data again as a loader would, with `unpack_value` and `unpack_bytes` in the same
+    // order. It must check what it reads, which may come from an older release or a damaged file.
+    gft_load_fn unpack;
+} gft_packer;
+GFT_DESCRIPTOR(gft_packer, unpack);
+
+// A folder outside the content whose files are named "PREFIXname" in JSON, wherever the folder is.
+// Content and saves may name any file in it. Both calls come on the main thread.
+typedef struct gft_mount {
+    uint32_t struct_size;
+    const char *prefix; // ends with a colon: "player:"
+    // Gives the absolute path of the file of that name. False, with the cause, for a bad name.
+    bool (*locate)(const char *name, gft_path *file, gft_error *error);
+    // The end of the absolute path `file` that is its name, or NULL if it is not in the folder.
+    const char *(*name_of)(const char *file);
+} gft_mount;
+GFT_DESCRIPTOR(gft_mount, name_of);
+
 // Main thread, but `get` and `info` also work in frame jobs, and `retain` and `release` anywhere.
 GFT_INTERFACE(resource, 1,
     // A reference for the calling module, which is released when that leaves the run. A failure is
@@ -165,7 +195,38 @@ GFT_INTERFACE(resource, 1,
     (uint32_t, links, (gft_handle resource, gft_resource_link *links, uint32_t capacity)),
     (gft_resource_cost, cost, (gft_handle resource)),
     // Changes whenever any resource's version does, or any resource goes.
-    (uint64_t, revision, (void)));
+    (uint64_t, revision, (void)),
+
+    // Registers a folder with a prefix of its own. Call from `attach`.
+    (void, mount, (const gft_mount *mount)),
+    // Registers the packer of a type. Call from `attach`.
+    (void, packer, (const gft_packer *packer)),
+    // Only from `pack`. Adds a described value; the resources that it names are saved too. A
+    // failure makes the save fail.
+    (void, pack_value, (gft_packing *packing, const gft_type *type, const void *value)),
+    // Only from `pack`. Adds `count` items of `size` bytes, which hold no pointers, names or
+    // handles. A failure makes the save fail.
+    (void, pack_bytes, (gft_packing *packing, const void *items, size_t count, size_t size)),
+    // Only from `unpack`. Reads the next value over `value`, with its containers on the load's
+    // allocator. False, with the load's error, on failure.
+    (bool, unpack_value, (gft_load *load, const gft_type *type, void *value)),
+    // Only from `unpack`. Copies the next `count` items to the load's allocator. NULL, with the
+    // load's error, if there are fewer or memory ran out.
+    (void *, unpack_bytes, (gft_load *load, size_t count, size_t size)),
+
+    // For writing a file that must open in another process. Until `write_embedded`, each resource
+    // that is written as JSON gets a name that leads to no path outside the content folders.
+    (void, begin_embedding, (void)),
+    // Ends that, and writes as an array under `key` those of the resources that are in neither a
+    // content folder nor a mount, with all that they use. If no resource was named, it writes
+    // nothing. False if one cannot be embedded: then abandon the writer.
+    (bool, write_embedded, (gft_json_writer *writer, const char *key, gft_error *error)),
+    // Makes the resources of such an array, which may be absent, and holds them for the calling
+    // module. Call it before reading the values that name them: it leaves alone those that exist
+    // already. Once the file has been accepted, call it again with `replace` to give those their
+    // stored data. False if the array is malformed, or memory ran out.
+    (bool, read_embedded, (const gft_json_document *document, gft_json_value array, bool replace,
+                           gft_error *error)));
 
 // Whether `get` gives the resource's own data, and not the placeholder.
 static inline bool gft_resource_has_loaded(gft_handle resource) {

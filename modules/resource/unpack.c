@@ -1,0 +1,182 @@
+// Reads the records of a save's embedded resources, and makes the resources again.
+#include "embedded.h"
+
+#include "holders.h"
+#include "packers.h"
+#include "portable.h"
+#include "request.h"
+#include "stages.h"
+
+#include <graft/base64.h>
+#include <graft/types.h>
+
+// One with no "data" is in a content folder or a mount, and is listed for what lies within it.
+GFT_STRUCT(resource_record_keys,
+    (gft_name, name),
+    (gft_name, type),
+    (bool, packed),
+    (gft_name, loader),
+    (gft_json_value, data),
+    (gft_json_value, files),
+    (gft_json_value, uses));
+GFT_STRUCT(resource_file_keys, (gft_name, asked), (gft_name, found), (gft_json_value, data));
+
+typedef struct opening {
+    gft_json_reader reader;
+    bool replace;
+    gft_error *error;
+} opening;
+
+static bool refuse(const opening *from, gft_json_value node, const char *cause) {
+    return gft_fail(from->error, "%s", cause) ||
+           gft_json->locate(from->reader.document, node, from->error);
+}
+
+static bool read_data(const opening *from, gft_json_value node, resource_packaged_file *file) {
+    const char *text = gft_json->text(node);
+    size_t size = text ? strlen(text) : 0;
+    if (!gft_array_resize(&file->bytes, size / 4 * 3 + 3)) {
+        return gft_fail(from->error, "out of memory");
+    }
+    if (!text || !gft_base64_decode(text, file->bytes.items, &size)) {
+        return refuse(from, node, "expected \"data\" in base64");
+    }
+    file->bytes.count = (uint32_t)size;
+    return true;
+}
+
+// Even on failure, the package is to be freed.
+static bool read_package(const opening *from, const resource_record_keys *keys,
+                         resource_package *package) {
+    *package = (resource_package){.present = true, .packed = keys->packed, .loader = keys->loader};
+    bool read = read_data(from, keys->data, &package->own);
+    for (gft_json_value node = gft_json->first(keys->files); read && node;
+         node = gft_json->next(node)) {
+        resource_file_keys file = {0};
+        read = gft_json->read(&from->reader, node, gft_type_of(resource_file_keys), &file,
+                              from->error) &&
+               (gft_array_push(&package->files, (resource_packaged_file){.asked = file.asked,
+                                                                         .found = file.found}) ||
+                gft_fail(from->error, "out of memory")) &&
+               read_data(from, file.data, &gft_array_last(&package->files));
+    }
+    for (gft_json_value node = gft_json->first(keys->uses); read && node;
+         node = gft_json->next(node)) {
+        resource_named_use use = {0};
+        read = gft_json->read(&from->reader, node, gft_type_of(resource_named_use), &use,
+                              from->error) &&
+               (gft_array_push(&package->uses, use) || gft_fail(from->error, "out of memory"));
+    }
+    return read;
+}
+
+// Leaves in `package` whichever is no longer needed. One that cannot be loaded in this run stays
+// with its entry, for the next save.
+static void make_from(gft_handle handle, resource_package *package) {
+    resource_run *run = resource_begin_making(
+        handle, (gft_bytes){package->own.bytes.items, package->own.bytes.count});
+    if (!run) {
+        return;
+    }
+    resource_entry *entry = resource_entry_of(handle);
+    const resource_package former = entry->package;
+    entry->package = *package;
+    entry->opened_in = cache->openings;
+    run->from_package = true;
+    run->make = package->packed ? resource_unpack : NULL;
+    run->loader = resource_loader_named(entry->type, package->loader);
+    resource_drive(run, RESOURCE_BLOCKING);
+    entry = resource_entry_of(handle);
+    if (entry->state == GFT_RESOURCE_STALE) {
+        entry->package = former;
+        return;
+    }
+    if (entry->state == GFT_RESOURCE_READY && package->packed) {
+        resource_free_package(&entry->package); // it can be packed again
+    }
+    *package = former;
+}
+
+// Code may have loaded the very file that was embedded. Then that is used, and follows its edits.
+static void prefer_loaded_file(const gft_type *type, gft_name name) {
+    for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
+        const resource_entry *entry = resource_entry_of(at);
+        const gft_name portable = entry->current.data && gft_path_root(entry->path.text)
+                                      ? resource_portable_name(at)
+                                      : (gft_name){0};
+        const size_t length = strlen(name.text);
+        if (portable.text && strncmp(portable.text, name.text, length) == 0 &&
+            (portable.text[length] ? portable.text[length] == '#' && resource_at(entry->outer)
+                                   : resource_type_key(entry->type) == resource_type_key(type))) {
+            resource_file_under(at, resource_key_of(&portable, 1));
+        }
+    }
+}
+
+static bool read_packaged(const opening *from, const gft_type *type,
+                          const resource_record_keys *keys) {
+    if (!from->replace && strchr(keys->name.text, '/')) {
+        prefer_loaded_file(type, keys->name);
+    }
+    const gft_handle handle =
+        resource_find_or_add_in_memory(type, keys->name.text + strlen(RESOURCE_MEMORY_PREFIX));
+    if (gft_is_null(handle) || (!from->replace && !resource_hold(handle))) {
+        return gft_fail(from->error, "the name %.200s is too long, or memory ran out",
+                        keys->name.text);
+    }
+    const resource_entry *entry = resource_entry_of(handle);
+    const bool is_due =
+        resource_is_in_memory(entry->file.text) && gft_is_null(entry->outer) &&
+        (from->replace ? entry->opened_in != cache->openings : !entry->current.data);
+    resource_package package = {0};
+    // The first pass checks them all, so that the second cannot refuse the file.
+    const bool read = (from->replace && !is_due) || read_package(from, keys, &package);
+    if (read && is_due) {
+        make_from(handle, &package);
+    }
+    resource_free_package(&package);
+    return read;
+}
+
+// The same description as GFT_RESOURCE gives, whether or not a module in this run declares it.
+static const gft_type *resource_type_named(gft_name name) {
+    return gft_types->declare(&(gft_type_decl){.name = name.text,
+                                               .kind = GFT_KIND_HANDLE,
+                                               .size = sizeof(gft_handle),
+                                               .alignment = _Alignof(gft_handle),
+                                               .family = resource_codec.family});
+}
+
+static bool read_record(const opening *from, gft_json_value node) {
+    resource_record_keys keys = {0};
+    if (!gft_json->read(&from->reader, node, gft_type_of(resource_record_keys), &keys,
+                        from->error)) {
+        return false;
+    }
+    if (!keys.name.text || (keys.data && !resource_is_in_memory(keys.name.text))) {
+        return refuse(from, node,
+                      "an embedded resource needs a \"name\" that begins with \"memory:\"");
+    }
+    const gft_type *type = keys.type.text ? resource_type_named(keys.type) : NULL;
+    if (keys.type.text && !type) {
+        return gft_fail(from->error, "out of memory");
+    }
+    if (keys.data || from->replace) {
+        return !keys.data || read_packaged(from, type, &keys);
+    }
+    const gft_handle outer = resource_request_untrusted(type, keys.name.text, from->error);
+    return !gft_is_null(outer) || gft_json->locate(from->reader.document, node, from->error);
+}
+
+bool resource_read_embedded(const gft_json_document *document, gft_json_value array, bool replace,
+                            gft_error *error) {
+    const opening from = {
+        {.struct_size = sizeof from.reader, .document = document}, replace, error};
+    cache->openings += !replace;
+    bool read = !array || gft_json->kind(array) == GFT_JSON_ARRAY ||
+                refuse(&from, array, "expected an array of resources");
+    for (gft_json_value node = gft_json->first(array); read && node; node = gft_json->next(node)) {
+        read = read_record(&from, node);
+    }
+    return read;
+}
