@@ -53,8 +53,27 @@ static bool find_folder(gft_path *folder, gft_error *error) {
            gft_fail(error, "this user has no data folder; set HOME, or the setting storage.folder");
 }
 
+// A replay and a trial have copies in the run's folder, which can have no folders of its own.
+#define COPY_PREFIX "player-"
+
+static bool uses_copies(void) {
+    return gft_journal->mode() == GFT_JOURNAL_REPLAYING || gft_host->options()->trial;
+}
+
+const char *storage_name_of(const char *file) {
+    gft_path folder;
+    const bool found = uses_copies() ? gft_path_join(&folder, gft_host->run_folder(), "")
+                                     : find_folder(&folder, NULL);
+    const char *name = found ? gft_path_below(folder.text, file) : NULL;
+    if (name && uses_copies()) {
+        name = strncmp(name, COPY_PREFIX, strlen(COPY_PREFIX)) == 0 ? name + strlen(COPY_PREFIX)
+                                                                    : NULL;
+    }
+    return name && check_name(name, NULL) ? name : NULL;
+}
+
 bool storage_locate(const char *name, bool for_writing, gft_path *path, gft_error *error) {
-    if (gft_jobs->in_loop()) {
+    if (gft_in_shared_loop()) {
         return gft_fail(
             error, "a parallel system cannot use %s; make it `serial`, or post an event", name);
     }
@@ -62,8 +81,8 @@ bool storage_locate(const char *name, bool for_writing, gft_path *path, gft_erro
         return false;
     }
     gft_path folder = {""};
-    if (gft_journal->mode() == GFT_JOURNAL_REPLAYING || gft_host->options()->trial) {
-        (void)snprintf(folder.text, sizeof folder.text, "player-%s", name);
+    if (uses_copies()) {
+        (void)snprintf(folder.text, sizeof folder.text, COPY_PREFIX "%s", name);
         if (!gft_path_join(path, gft_host->run_folder(), folder.text)) {
             return gft_fail(error, "the path of %s is too long", name);
         }

@@ -7,7 +7,9 @@
 #include <graft/module.h>
 #include <graft/platform.h>
 
-GFT_STATE(storage_state, storage, (map(bool), met)); // by name: the journal has dealt with it
+GFT_STATE(storage_state, storage,
+    (map(bool), met),      // by name: the journal has dealt with it
+    (map(bool), at_risk)); // by path: it may have values that could not be read
 
 GFT_SETTINGS(storage_settings, settings,
     (text(101), name),   // of the game's folder; by default, the set's name
@@ -15,6 +17,13 @@ GFT_SETTINGS(storage_settings, settings,
 
 // The file's path. The folder is made only `for_writing`.
 bool storage_locate(const char *name, bool for_writing, gft_path *path, gft_error *error);
+// The end of the absolute path that is the name of a player's file, or NULL if it is none.
+const char *storage_name_of(const char *file);
+
+// These are gft_storage's `read` and `write`, by path. `error` is not NULL.
+bool storage_read_value(const char *path, const gft_type *type, void *value, gft_error *error);
+bool storage_write_value(const char *path, const gft_type *type, const void *value,
+                         gft_error *error);
 
 // Call before a file is first used: a recording takes a copy of it, and a replay puts that in
 // place.

@@ -2,6 +2,8 @@
 // so that reloading, the last good version and what the values refer to are the resource module's.
 #include <graft/graft.h>
 
+#include <stdlib.h>
+
 enum { TUNING_VERSION = 1 };
 
 GFT_STRUCT(tuning_value, (foreign(const gft_type), type), (foreign(void), data));
@@ -14,9 +16,13 @@ GFT_STRUCT(tuning_entry,
     (tuning_value, converted),
     (bool, has_complained));
 
+// A file that was first asked for in a parallel loop, where it cannot be loaded.
+GFT_STRUCT(tuning_wish, (gft_name, path), (foreign(const gft_type), type));
+
 GFT_STATE(tuning_state, tuning,
     (map(tuning_entry), entries), // by the path's hash
-    (map(bool), refused),         // likewise: those first asked for in a parallel loop
+    (array(tuning_wish), wishes), // under the lock
+    (foreign(gft_lock), lock),
     (foreign(const gft_type), first_type)); // of the file that is being asked for the first time
 
 static const gft_type *type_wanted_of(gft_handle file) {
@@ -119,25 +125,47 @@ static tuning_entry *add_entry(const gft_type *type, const char *path) {
     return entry;
 }
 
-// Said once, and by the main thread alone, which so needs no lock.
-static void refuse(const char *path) {
-    bool *known = gft_jobs->worker() ? NULL : gft_map_put(&tuning->refused, gft_hash_text(path));
-    if (known && !*known) {
-        *known = true;
-        gft_log_error("%s is first asked for in a parallel system, which gets the defaults; ask "
-                      "for it in `attach` too",
-                      path);
+static void wish_for(const gft_type *type, const char *path) {
+    const tuning_wish wish = {gft_names->intern(path), type};
+    gft_platform->lock(tuning->lock);
+    bool known = !wish.path.text;
+    for (uint32_t i = 0; i < tuning->wishes.count; i++) {
+        known |= tuning->wishes.items[i].path.text == wish.path.text;
+    }
+    if (!known) {
+        (void)gft_array_push(&tuning->wishes, wish); // if that fails, the next call tries again
+    }
+    gft_platform->unlock(tuning->lock);
+}
+
+static int by_path(const void *a, const void *b) {
+    return strcmp(((const tuning_wish *)a)->path.text, ((const tuning_wish *)b)->path.text);
+}
+
+// Sorted, so that no thread decides the order in which they load.
+static void grant_wishes(void) {
+    if (tuning->wishes.count) {
+        qsort(tuning->wishes.items, tuning->wishes.count, sizeof(tuning_wish), by_path);
+    }
+    while (tuning->wishes.count) {
+        const tuning_wish wish = gft_array_pop(&tuning->wishes);
+        gft_log_warning("%s was first asked for in a parallel system, which got the defaults that "
+                        "once; ask for it in `attach` too",
+                        wish.path.text);
+        if (!gft_map_get(&tuning->entries, gft_hash_text(wish.path.text))) {
+            add_entry(wish.type, wish.path.text);
+        }
     }
 }
 
 static const void *get(const gft_type *type, const char *path) {
     GFT_ASSERT(type->kind == GFT_KIND_STRUCT);
     tuning_entry *entry = gft_map_get(&tuning->entries, gft_hash_text(path));
-    if (!entry && gft_jobs->in_loop()) {
-        refuse(path);
+    if (!entry && gft_in_shared_loop()) {
+        wish_for(type, path);
     } else if (!entry) {
         entry = add_entry(type, path);
-    } else if (entry->type->name != type->name && !gft_jobs->in_loop() && !entry->has_complained) {
+    } else if (entry->type->name != type->name && !gft_in_shared_loop() && !entry->has_complained) {
         gft_log_error("%s is read as %s, and cannot also be %s", path, entry->type->name,
                       type->name);
         entry->has_complained = true;
@@ -162,16 +190,25 @@ static void follow_types(void) {
     }
 }
 
+static void init(void) {
+    tuning->lock = gft_platform->create_lock();
+    if (!tuning->lock) {
+        gft_module_fail("out of memory");
+    }
+}
+
 static void attach(void) {
     gft_resource->loader(&(gft_loader){.name = "tuning",
                                        .type = gft_type_of(tuning_file),
                                        .extensions = ".json",
                                        .load = load_file,
                                        .placeholder = make_nothing});
-    gft_frame->bracket(GFT_PHASE_RELOAD, "follow_types", follow_types, NULL);
+    gft_frame->bracket(GFT_PHASE_RELOAD, "follow_types", follow_types, grant_wishes);
+    gft_frame->bracket(GFT_PHASE_STEP, "grant_wishes", NULL, grant_wishes);
 }
 
 static void shutdown(void) {
+    gft_platform->destroy_lock(tuning->lock);
     for (uint32_t slot = 0; slot < tuning->entries.capacity; slot++) {
         if (gft_map_used(&tuning->entries, slot)) {
             free_value(tuning->entries.items[slot].converted);
@@ -182,4 +219,5 @@ static void shutdown(void) {
 static const gft_tuning_api api = {get};
 
 GFT_MODULE(tuning, provides(tuning, api), uses(resource), uses(json), uses(types), uses(memory),
-           uses(frame), uses(jobs), state(tuning), attach, shutdown, not_saved);
+           uses(frame), uses(jobs), uses(platform), state(tuning), init, attach, shutdown,
+           not_saved);

@@ -48,7 +48,7 @@ TEST(the_files_go_to_the_users_data_folder) {
 
 TEST(a_file_that_cannot_be_understood_changes_nothing_and_is_kept) {
     engine_start(SET);
-    const char *const texts[] = {"{'value': {'best': 7, 'times': [1, 'x']}}", "{'val",
+    const char *const texts[] = {"{'value': {'best': 7, 'times': [1, x]}}", "{'val",
                                  "{'version': 2, 'value': {'best': 7}}", "{}"};
     const char *const kept[] = {"damaged", "damaged2", "damaged3", "damaged4"};
     for (size_t i = 0; i < GFT_COUNT(texts); i++) {
@@ -104,25 +104,114 @@ TEST(a_missing_tuning_file_gives_the_defaults_until_it_comes) {
     assert_contains(engine_log(), "is read as Weapon, and cannot also be Records");
 }
 
-static void use_files(GFT_UNUSED gft_range range, void *damage) {
-    *(float *)damage = gft_tuned(Weapon, "gun.json")->damage;
+static void use_files(gft_range range, void *damages) {
+    ((float *)damages)[range.block] = gft_tuned(Weapon, "gun.json")->damage;
     write_records(NULL);
 }
 
-TEST(a_parallel_loop_is_told_that_it_cannot_open_files) {
+TEST(a_parallel_loop_cannot_use_the_players_files_and_gets_a_tuning_file_from_the_next_frame) {
+    sandbox_write_json("gun.json", "{'damage': 25}");
+    engine_start_with(SET, (gft_options){.threads = 4});
+    float damages[8] = {0};
+    for (int i = 0; i < 3; i++) {
+        assert_true(gft_jobs->parallel_for(GFT_COUNT(damages), 1, use_files, damages));
+    }
+    assert_near(damages[7], 10, 0);
+    assert_contains(engine_log(), "a parallel system cannot use records.json");
+    assert_false(gft_storage->exists("records.json"));
+    engine_step(1);
+    assert_int_equal(count_of(engine_log(), "gun.json was first asked for in a parallel system"),
+                     1);
+    assert_true(gft_jobs->parallel_for(GFT_COUNT(damages), 1, use_files, damages));
+    assert_near(damages[7], 25, 0);
+}
+
+TEST(a_serial_loop_uses_the_players_files_and_tuning_files) {
     sandbox_write_json("gun.json", "{'damage': 25}");
     engine_start(SET);
     float damage = 0;
-    for (int i = 0; i < 3; i++) {
-        assert_true(gft_jobs->parallel_for(1, 1, use_files, &damage));
-    }
-    assert_near(damage, 10, 0);
-    assert_int_equal(count_of(engine_log(), "gun.json is first asked for in a parallel system"), 1);
-    assert_contains(engine_log(), "a parallel system cannot use records.json");
-    assert_false(gft_storage->exists("records.json"));
-    assert_near(gft_tuned(Weapon, "gun.json")->damage, 25, 0);
     assert_true(gft_jobs->parallel_for(1, 1, use_files, &damage));
     assert_near(damage, 25, 0);
+    assert_true(gft_storage->exists("records.json"));
+}
+
+GFT_ENUM(Arm, ARM_NONE, ARM_LONG_SWORD, ARM_BOW);
+GFT_STRUCT(Profile,
+    (Arm, arm),
+    (Arm, spare),
+    (uint8_t, level),
+    (int, renamed(gold, coins, money)),
+    (text(4), title),
+    (gft_vec3, home),
+    (fixed(int, 2), slots),
+    (array(int), times),
+    (map(int), debts),
+    (bool, seen),
+    (int, lives, 100),
+    (int, best));
+
+static const char *const old_profile =
+    "{'value': {'arm': 'sword', 'spare': 'bow', 'level': 300, 'gold': 12, 'title': 'Sir Bob',"
+    " 'home': [1, 2], 'slots': [4, 5, 6], 'times': [1, 'x', 3], 'debts': {'0:1': 4}, 'seen': 1,"
+    " 'lives': 0, 'pet': 'cat', 'best': 77}}";
+
+static Profile read_profile(void) {
+    Profile profile = gft_defaults(Profile);
+    assert_true(gft_storage->read("me.json", gft_type_of(Profile), &profile, NULL));
+    return profile;
+}
+
+static bool write_and_free(Profile *profile, gft_error *error) {
+    const bool written = gft_storage->write("me.json", gft_type_of(Profile), profile, error);
+    gft_array_free(&profile->times);
+    return written;
+}
+
+TEST(a_file_is_read_field_by_field_and_kept_before_a_write_would_lose_the_rest) {
+    sandbox_write_json("kept/me.json", old_profile);
+    const char *original = sandbox_read("kept/me.json");
+    engine_start(SET);
+    Profile profile = read_profile();
+    assert_true(profile.arm == ARM_NONE && profile.spare == ARM_BOW && profile.level == 255);
+    assert_true(profile.money == 12 && profile.slots[1] == 5 && profile.seen);
+    assert_true(profile.times.count == 3 && profile.times.items[2] == 3);
+    assert_true(profile.lives == 0 && profile.best == 77);
+    assert_string_equal(profile.title, "Sir");
+    assert_near(profile.home.y, 2, 0);
+    const char *const places[] = {"arm", "level", "title", "slots", "times[1]", "debts", "pet"};
+    for (size_t i = 0; i < GFT_COUNT(places); i++) {
+        assert_contains(engine_log(), sandbox_format("value.%s: ", places[i]));
+    }
+    assert_true(write_and_free(&profile, NULL));
+    assert_string_equal(sandbox_read("kept/me.json.old"), original);
+    engine_clear_log();
+    profile = read_profile();
+    assert_true(profile.best == 77 && write_and_free(&profile, NULL));
+    assert_string_equal(engine_log(), "");
+    assert_false(gft_storage->exists("me.json.old2"));
+}
+
+TEST(reading_part_of_a_file_and_writing_all_of_it_makes_no_copy) {
+    engine_start(SET);
+    Profile profile = {.best = 8};
+    assert_true(write_and_free(&profile, NULL));
+    assert_true(gft_storage->read("me.json", gft_type_of(Records), &game->records, NULL));
+    assert_int_equal(game->records.best, 8);
+    assert_true(write_and_free(&profile, NULL));
+    assert_false(gft_storage->exists("me.json.old"));
+}
+
+TEST(no_copy_of_a_damaged_file_is_ever_replaced) {
+    enum { EARLIER = 120 };
+    sandbox_write("kept/records.json.damaged", "1");
+    for (int i = 2; i <= EARLIER; i++) {
+        sandbox_write(sandbox_format("kept/records.json.damaged%d", i), "earlier");
+    }
+    sandbox_write("kept/records.json", "{oops");
+    engine_start(SET);
+    assert_false(read_records(NULL));
+    assert_string_equal(sandbox_read("kept/records.json.damaged100"), "earlier");
+    assert_string_equal(sandbox_read("kept/records.json.damaged121"), "{oops");
 }
 
 TEST(a_write_removes_the_temporary_files_of_runs_that_are_gone) {
@@ -148,7 +237,12 @@ int main(void) {
         WITH_ENGINE(a_name_that_could_leave_the_folder_or_a_folder_that_cannot_be_made_is_an_error),
         WITH_ENGINE(a_tuned_struct_follows_its_file_and_keeps_the_last_good_values),
         WITH_ENGINE(a_missing_tuning_file_gives_the_defaults_until_it_comes),
-        WITH_ENGINE(a_parallel_loop_is_told_that_it_cannot_open_files),
+        WITH_ENGINE(
+            a_parallel_loop_cannot_use_the_players_files_and_gets_a_tuning_file_from_the_next_frame),
+        WITH_ENGINE(a_serial_loop_uses_the_players_files_and_tuning_files),
+        WITH_ENGINE(a_file_is_read_field_by_field_and_kept_before_a_write_would_lose_the_rest),
+        WITH_ENGINE(reading_part_of_a_file_and_writing_all_of_it_makes_no_copy),
+        WITH_ENGINE(no_copy_of_a_damaged_file_is_ever_replaced),
         WITH_ENGINE(a_write_removes_the_temporary_files_of_runs_that_are_gone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

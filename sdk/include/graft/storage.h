@@ -17,16 +17,18 @@
 GFT_INTERFACE(storage, 1,
     (bool, exists, (const char *name)),
     // Reads over `value`, a struct. With no such file it succeeds, and `value` stays as it is, as it
-    // does on failure. Keys that the struct lacks are passed over. A file that cannot be understood
-    // is copied to NAME.damaged, so that the next `write` loses nothing.
+    // does on failure. A value that the struct has no room for is logged, and the rest are read. A
+    // file that cannot be understood at all is a failure, and is copied to NAME.damaged.
     (bool, read, (const char *name, const gft_type *type, void *value, gft_error *error)),
-    // The file is replaced in one step.
+    // The file is replaced in one step. If it has values that `read` could not take, it is first
+    // copied to NAME.old, and if that fails, so does this.
     (bool, write, (const char *name, const gft_type *type, const void *value, gft_error *error)),
     // As gft_scene's calls of these names, for which the set needs the scene module.
     (bool, save, (const char *name, gft_error *error)),
     (bool, open_save, (const char *name, gft_error *error)),
     (void, remove, (const char *name)),
-    // Where the file is, for formats of your own. Its folder is made.
+    // Where the file is, for formats of your own. Its folder is made. JSON, and so a save, names a
+    // resource that is loaded from there "player:NAME".
     (bool, path, (const char *name, gft_path *path, gft_error *error)));
 
 #endif

@@ -1,0 +1,165 @@
+// Described values as a player's files. A file is never replaced while it is the only copy of a
+// value that could not be read.
+#include "state.h"
+
+#include <graft/json.h>
+#include <graft/memory.h>
+#include <graft/resource.h>
+#include <graft/types.h>
+
+#include <inttypes.h>
+
+enum { STORAGE_VERSION = 1, MOST_LOGGED = 100 };
+
+typedef struct reading {
+    const gft_json_document *document;
+    bool quiet;
+    uint64_t misfits;
+} reading;
+
+static void note_misfit(gft_json_value node, const char *cause, void *context) {
+    reading *work = context;
+    if (work->misfits++ < MOST_LOGGED && !work->quiet) {
+        gft_error line;
+        gft_fail(&line, "%s", cause);
+        gft_json->locate(work->document, node, &line);
+        gft_log_warning("%s", line.message);
+    }
+}
+
+static bool read_resources(const gft_json_document *document, bool replace, gft_error *error) {
+    const gft_json_value array = gft_json->member(gft_json->root(document), "resources");
+    return !gft_resource || gft_resource->read_embedded(document, array, replace, error);
+}
+
+// Into a copy, so that a failure half way changes nothing. With a NULL `value` it only counts.
+static bool read_over(reading *work, gft_json_value node, const gft_type *type, void *value,
+                      gft_error *error) {
+    const gft_json_reader reader = {.struct_size = sizeof reader,
+                                    .document = work->document,
+                                    .on_misfit = note_misfit,
+                                    .context = work};
+    const gft_allocator scratch = gft_memory->open_scratch();
+    void *copy = gft_allocate(scratch, type->size, type->alignment);
+    bool ok = copy && gft_types->convert(type, copy, type, value ? value : type->defaults, 1);
+    gft_fail(error, "out of memory");
+    if (ok) {
+        ok = gft_json->read(&reader, node, type, copy, error);
+        gft_types->release(type, ok && value ? value : copy, 1);
+    }
+    if (ok && value) {
+        memcpy(value, copy, type->size);
+    }
+    gft_memory->close_scratch(scratch);
+    return ok;
+}
+
+static bool read_bytes(const char *path, gft_bytes bytes, const gft_type *type, void *value,
+                       uint64_t *misfits, gft_error *error) {
+    gft_json_document *document = gft_json->parse(bytes, path, error);
+    if (!document) {
+        return false;
+    }
+    const gft_json_value root = gft_json->root(document), node = gft_json->member(root, "value");
+    reading work = {.document = document, .quiet = !value};
+    const bool ok = gft_json->check_version(document, STORAGE_VERSION, error) &&
+                    (node || gft_fail(error, "it has no \"value\"") ||
+                     gft_json->locate(document, root, error)) &&
+                    read_resources(document, false, error) &&
+                    read_over(&work, node, type, value, error);
+    gft_error cause;
+    if (ok && value && !read_resources(document, true, &cause)) {
+        gft_log_error("%s", cause.message);
+    }
+    gft_json->close(document);
+    *misfits = work.misfits;
+    return ok;
+}
+
+// `is_safe` becomes whether the file may be replaced without a loss.
+static bool read_path(const char *path, const gft_type *type, void *value, bool *is_safe,
+                      gft_error *error) {
+    gft_file file = {0};
+    if (!gft_platform->read_file(path, (gft_allocator){0}, &file, error)) {
+        *is_safe = gft_platform->entry_kind(path) == GFT_ENTRY_MISSING;
+        return *is_safe || gft_fail(error, "cannot read %s: %s", path, error->message);
+    }
+    uint64_t misfits = 0;
+    gft_path copy;
+    const bool ok = read_bytes(path, gft_file_bytes(file), type, value, &misfits, error);
+    *is_safe =
+        ok ? !misfits : gft_platform->keep_copy(path, "damaged", gft_file_bytes(file), &copy, NULL);
+    gft_file_free(&file);
+    if (ok && misfits) {
+        gft_log_warning("%s has no room for %" PRIu64
+                        " of the values in %s; the rest have been read",
+                        type->name, misfits, path);
+    }
+    if (!ok && *is_safe) {
+        gft_fail(error, "%s (it is kept as %s)", error->message, gft_path_name(copy.text));
+    }
+    return ok;
+}
+
+bool storage_read_value(const char *path, const gft_type *type, void *value, gft_error *error) {
+    const uint64_t key = gft_hash_text(path);
+    const bool was_at_risk = gft_map_get(&storage->at_risk, key) != NULL;
+    if (!gft_map_put(&storage->at_risk, key)) {
+        return gft_fail(error, "out of memory");
+    }
+    bool is_safe = false;
+    const bool ok = read_path(path, type, value, &is_safe, error);
+    if (is_safe && !was_at_risk) {
+        gft_map_remove(&storage->at_risk, key);
+    }
+    return ok;
+}
+
+// The file is judged again, since the struct may by now have room for all of it.
+static bool keep_if_at_risk(const char *path, const gft_type *type, gft_error *error) {
+    if (!gft_map_get(&storage->at_risk, gft_hash_text(path)) ||
+        gft_platform->entry_kind(path) != GFT_ENTRY_FILE) {
+        return true;
+    }
+    gft_file file = {0};
+    uint64_t misfits = 0;
+    gft_path copy = {""};
+    const bool kept =
+        gft_platform->read_file(path, (gft_allocator){0}, &file, error) &&
+        ((read_bytes(path, gft_file_bytes(file), type, NULL, &misfits, error) && !misfits) ||
+         gft_platform->keep_copy(path, "old", gft_file_bytes(file), &copy, error));
+    gft_file_free(&file);
+    if (kept && copy.text[0]) {
+        gft_log_warning("%s has values that could not be read, and is kept as %s", path,
+                        gft_path_name(copy.text));
+    }
+    return kept || gft_fail(error,
+                            "%s is not replaced, since it has values that could not be read and no "
+                            "copy of it can be made: %s",
+                            path, error->message);
+}
+
+bool storage_write_value(const char *path, const gft_type *type, const void *value,
+                         gft_error *error) {
+    gft_json_writer *writer =
+        keep_if_at_risk(path, type, error) ? gft_json->open_writer(path, error) : NULL;
+    if (!writer) {
+        return false;
+    }
+    if (gft_resource) {
+        gft_resource->begin_embedding();
+    }
+    gft_json->begin_object(writer, NULL);
+    gft_json->write(writer, "version", gft_type_of(int), &(const int){STORAGE_VERSION});
+    gft_json->write(writer, "value", type, value);
+    if (gft_resource && !gft_resource->write_embedded(writer, "resources", error)) {
+        gft_json->abandon(writer);
+        return gft_fail(error, "cannot write %s: %s", path, error->message);
+    }
+    gft_json->end(writer);
+    if (!gft_json->finish(writer, error)) {
+        return false;
+    }
+    gft_map_remove(&storage->at_risk, gft_hash_text(path));
+    return true;
+}
