@@ -2,18 +2,16 @@
 // that whatever the edit did not touch keeps its running state.
 #include "stage.h"
 
-// The entries of the earlier save, by identity.
-typedef GFT_MAP(const scene_entry *) entry_index;
+typedef struct difference {
+    const scene_outline *before;
+    scene_outline after;
+    scene_origin origin;
+    uint32_t *earlier; // for each entry of `after`, its number in `before`, or 0
+    bool *stays;       // for each entry of `before`
+} difference;
 
-static bool index_entries(entry_index *index, const scene_outline *outline) {
-    for (uint32_t i = 0; i < outline->entries.count; i++) {
-        const scene_entry **slot = gft_map_put(index, outline->entries.items[i].identity);
-        if (!slot) {
-            return false;
-        }
-        *slot = &outline->entries.items[i];
-    }
-    return true;
+static const scene_entry *earlier_entry(const difference *edit, uint32_t index) {
+    return edit->earlier[index] ? &edit->before->entries.items[edit->earlier[index] - 1] : NULL;
 }
 
 static void destroy_if_living(gft_entity entity) {
@@ -34,47 +32,30 @@ static bool create_entity(scene_entry *entry, const scene_outline *after) {
 }
 
 // Gives each entry its entity, old or new. On failure the new ones are gone again.
-static bool assign_entities(scene_outline *after, const entry_index *earlier) {
+static bool assign_entities(difference *edit) {
+    scene_outline *after = &edit->after;
     bool assigned = true;
     for (uint32_t i = 0; assigned && i < after->entries.count; i++) {
-        scene_entry *entry = &after->entries.items[i];
-        const scene_entry *const *old = gft_map_get(earlier, entry->identity);
+        const scene_entry *old = earlier_entry(edit, i);
         if (old) {
-            entry->entity = (*old)->entity;
+            after->entries.items[i].entity = old->entity;
+            edit->stays[edit->earlier[i] - 1] = true;
         } else {
-            assigned = create_entity(entry, after);
+            assigned = create_entity(&after->entries.items[i], after);
         }
     }
     for (uint32_t i = 0; !assigned && i < after->entries.count; i++) {
-        if (!gft_map_get(earlier, after->entries.items[i].identity)) {
+        if (!edit->earlier[i]) {
             destroy_if_living(after->entries.items[i].entity);
         }
     }
     return assigned;
 }
 
-static void resolve_reference(const gft_type *type, gft_handle *handle, void *context) {
-    const scene_outline *after = context;
-    if (type->name == gft_type_of(gft_entity)->name && handle->index - 1 < after->entries.count) {
-        *handle = gft_handle_of(after->entries.items[handle->index - 1].entity);
-    }
-}
-
-// The entry may be NULL.
-static const scene_part *find_part(const scene_outline *outline, const scene_entry *entry,
-                                   const gft_type *type) {
-    for (uint32_t i = 0; entry && i < entry->part_count; i++) {
-        const scene_part *part = &outline->parts.items[entry->first_part + i];
-        if (part->type->name == type->name) {
-            return part;
-        }
-    }
-    return NULL;
-}
-
-static bool apply_part(gft_entity entity, const scene_part *before, const scene_part *after) {
+// `before` may be NULL.
+static bool apply_value(gft_entity entity, const void *before, const scene_part *after) {
     const gft_type *type = after->type;
-    if (before && gft_types->equal(type, before->value, after->value)) {
+    if (before && gft_types->equal(type, before, after->value)) {
         return true;
     }
     void *value = gft_ecs->get(entity, type);
@@ -82,22 +63,83 @@ static bool apply_part(gft_entity entity, const scene_part *before, const scene_
         return !gft_ecs->alive(entity) || gft_ecs->set(entity, type, after->value);
     }
     const bool patched =
-        gft_types->patch(type, value, before ? before->value : type->defaults, after->value);
+        gft_types->patch(type, value, before ? before : type->defaults, after->value);
     gft_ecs->modified(entity, type);
     return patched;
 }
 
-static bool apply_entry(const scene_outline *before, const scene_entry *old,
-                        const scene_outline *after, const scene_entry *entry) {
+// For a component that has been redeclared since a save. A field that held its default then was
+// either spelt out in the file or left out, and in the second case holds the new default now. So it
+// has been edited only if it differs both from what was stored and from that with the new defaults.
+static bool apply_over_stored(gft_entity entity, const scene_part *before,
+                              const scene_part *after) {
+    enum { STORED, FOLLOWED, EDITED, BASELINE, COUNT };
+    const gft_type *type = after->type;
+    uint8_t *room = gft_allocate_zeroed(stage->allocator, COUNT, type->size);
+    if (!room) {
+        return false;
+    }
+    void *values[COUNT];
+    size_t made = 0;
+    for (bool ok = true; ok && made < COUNT; made += ok) {
+        const scene_part *from = made == BASELINE ? after : before;
+        values[made] = room + made * type->size;
+        ok = made == FOLLOWED ? gft_types->convert(type, values[made], from->type, from->value, 1)
+                              : gft_types->convert_stored(type, values[made], from->type,
+                                                          from->value, 1, NULL, NULL);
+    }
+    // EDITED comes to differ from STORED in just the edited fields, and BASELINE from `after`.
+    const bool applied = made == COUNT &&
+                         gft_types->patch(type, values[EDITED], values[FOLLOWED], after->value) &&
+                         gft_types->patch(type, values[BASELINE], values[EDITED], values[STORED]) &&
+                         apply_value(entity, values[BASELINE], after);
+    gft_types->release(type, room, made);
+    gft_free(stage->allocator, room, COUNT * (size_t)type->size);
+    return applied;
+}
+
+// Whether the file may still have this component, unread because no module declares it.
+static bool may_be_skipped(const gft_type *type) {
+    const gft_type *declared =
+        settings->skip_unknown_components ? gft_types->find(type->name, NULL) : type;
+    return !declared || declared->name != type->name;
+}
+
+// Puts the part last among the entry's, which move to the end of the outline's for that.
+static bool carry_over(scene_outline *after, scene_entry *entry, const scene_part *part) {
+    const uint32_t first = after->parts.count;
+    bool carried = true;
+    for (uint32_t i = 0; carried && i < entry->part_count; i++) {
+        const scene_part own = after->parts.items[entry->first_part + i];
+        carried = scene_outline_add_part(after, own.type, own.value);
+    }
+    if (!carried || !scene_outline_add_part(after, part->type, part->value)) {
+        return false;
+    }
+    entry->first_part = first;
+    entry->part_count++;
+    return true;
+}
+
+static bool apply_entry(difference *edit, const scene_entry *old, scene_entry *entry) {
     bool applied = true;
     for (uint32_t i = 0; i < entry->part_count; i++) {
-        const scene_part *part = &after->parts.items[entry->first_part + i];
-        applied &= apply_part(entry->entity, find_part(before, old, part->type), part);
+        const scene_part *after = &edit->after.parts.items[entry->first_part + i];
+        const scene_part *before = scene_outline_part(edit->before, old, after->type);
+        applied &= before && before->type != after->type
+                       ? apply_over_stored(entry->entity, before, after)
+                       : apply_value(entry->entity, before ? before->value : NULL, after);
     }
     for (uint32_t i = 0; old && i < old->part_count; i++) {
-        const gft_type *type = before->parts.items[old->first_part + i].type;
-        if (!find_part(after, entry, type) && gft_ecs->alive(entry->entity)) {
-            gft_ecs->remove(entry->entity, type);
+        const scene_part *before = &edit->before->parts.items[old->first_part + i];
+        if (scene_outline_part(&edit->after, entry, before->type) ||
+            !gft_ecs->alive(entry->entity)) {
+            continue;
+        }
+        if (may_be_skipped(before->type)) {
+            applied &= carry_over(&edit->after, entry, before);
+        } else {
+            gft_ecs->remove(entry->entity, scene_current_type(before->type));
         }
     }
     if (gft_read(entry->entity, gft_transform) && !gft_read(entry->entity, gft_world_transform)) {
@@ -106,43 +148,47 @@ static bool apply_entry(const scene_outline *before, const scene_entry *old,
     return applied;
 }
 
-// Leaves in `earlier` the entries that the edit took out.
-static bool apply_entries(const scene_outline *before, scene_outline *after, entry_index *earlier,
-                          bool adopt) {
-    for (uint32_t i = 0; i < after->parts.count; i++) {
-        const scene_part part = after->parts.items[i];
-        gft_types->each_handle(part.type, part.value, resolve_reference, after);
-    }
+static bool apply_entries(difference *edit) {
+    scene_outline_resolve(&edit->after);
     bool applied = true;
-    for (uint32_t i = 0; i < after->entries.count; i++) {
-        const scene_entry *entry = &after->entries.items[i];
-        const scene_entry *const *old = gft_map_get(earlier, entry->identity);
-        if (gft_ecs->alive(entry->entity) && !(old && adopt)) {
-            applied &= apply_entry(before, old ? *old : NULL, after, entry);
+    for (uint32_t i = 0; i < edit->after.entries.count; i++) {
+        scene_entry *entry = &edit->after.entries.items[i];
+        const scene_entry *old = earlier_entry(edit, i);
+        if (gft_ecs->alive(entry->entity) && !(old && edit->origin == SCENE_FROM_BINDINGS)) {
+            applied &= apply_entry(edit, old, entry);
         }
-        gft_map_remove(earlier, entry->identity);
+    }
+    for (uint32_t i = 0; i < edit->before->entries.count; i++) {
+        if (!edit->stays[i]) {
+            destroy_if_living(edit->before->entries.items[i].entity);
+        }
     }
     return applied;
 }
 
-bool scene_apply(scene_outline *applied, const scene_outline *file, bool adopt) {
-    scene_outline other = {0};
-    entry_index earlier = {.allocator = stage->allocator};
-    bool done = scene_outline_migrate(applied) && scene_outline_copy(&other, file) &&
-                index_entries(&earlier, applied) && assign_entities(&other, &earlier);
+bool scene_apply(scene_outline *applied, const scene_outline *file, scene_origin *origin) {
+    const size_t old_count = (size_t)applied->entries.count + 1,
+                 count = (size_t)file->entries.count + 1;
+    difference edit = {.before = applied,
+                       .origin = *origin,
+                       .earlier = gft_new(stage->allocator, uint32_t, count),
+                       .stays = gft_new(stage->allocator, bool, old_count)};
+    bool done = edit.earlier && edit.stays &&
+                (*origin != SCENE_FROM_FILE || scene_outline_migrate(applied)) &&
+                scene_outline_copy(&edit.after, file, stage->allocator, true) &&
+                (*origin == SCENE_FROM_BINDINGS ? scene_match_identities : scene_match_entries)(
+                    applied, &edit.after, edit.earlier) &&
+                assign_entities(&edit);
     if (done) {
-        done = apply_entries(applied, &other, &earlier, adopt);
-        for (uint32_t i = 0; i < applied->entries.count; i++) {
-            if (gft_map_get(&earlier, applied->entries.items[i].identity)) {
-                destroy_if_living(applied->entries.items[i].entity);
-            }
-        }
+        done = apply_entries(&edit);
         const scene_outline replaced = *applied;
-        *applied = other;
-        other = replaced;
+        *applied = edit.after;
+        edit.after = replaced;
+        *origin = SCENE_FROM_FILE;
     }
-    gft_map_free(&earlier);
-    scene_outline_free(&other);
+    gft_delete(stage->allocator, edit.earlier, count);
+    gft_delete(stage->allocator, edit.stays, old_count);
+    scene_outline_free(&edit.after);
     return done;
 }
 

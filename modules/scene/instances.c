@@ -22,27 +22,33 @@ void scene_instance_follow(uint32_t index) {
         !gft_resource_has_loaded(gft_handle_of(instance->file))) {
         return;
     }
-    const bool adopt = !instance->loaded;
     instance->loaded = true;
     instance->version = info.version;
-    if (!scene_apply(&instance->applied, &gft_scene_file_get(instance->file)->outline, adopt)) {
+    if (!scene_apply(&instance->applied, &gft_scene_file_get(instance->file)->outline,
+                     &instance->origin)) {
         gft_log_error("there was no room for all of %s; the world may lack some of it", info.path);
     }
 }
 
-scene_instance *scene_instance_add(const char *path, gft_module owner) {
+scene_instance *scene_instance_add(gft_scene_file file, gft_module owner) {
+    const scene_instance instance = {
+        .file = file,
+        .owner = owner,
+        .applied = {.entries.allocator = stage->allocator, .parts.allocator = stage->allocator}};
+    if (gft_array_push(&stage->instances, instance)) {
+        return &gft_array_last(&stage->instances);
+    }
+    gft_log_error("out of memory for %s", gft_resource->info(gft_handle_of(file)).path);
+    gft_host->run_as(gft_self, release_file, &file);
+    return NULL;
+}
+
+// NULL, with an error in the log, on failure.
+static scene_instance *add_for_caller(const char *path) {
     file_request request = {.path = path};
-    if (!gft_array_reserve(&stage->instances, (size_t)stage->instances.count + 1)) {
-        gft_log_error("out of memory for %s", path);
-        return NULL;
-    }
-    if (!gft_host->run_as(gft_self, load_file, &request) || gft_is_null(request.file)) {
-        return NULL;
-    }
-    scene_instance *instance = &stage->instances.items[stage->instances.count++];
-    *instance = (scene_instance){
-        .file = request.file, .owner = owner, .applied.entries.allocator = stage->allocator};
-    return instance;
+    return gft_host->run_as(gft_self, load_file, &request) && !gft_is_null(request.file)
+               ? scene_instance_add(request.file, gft_host->caller())
+               : NULL;
 }
 
 void scene_instance_forget(uint32_t index) {
@@ -52,7 +58,7 @@ void scene_instance_forget(uint32_t index) {
 }
 
 gft_scene_file scene_load(const char *path) {
-    if (!gft_ecs->may_change("gft_scene->load") || !scene_instance_add(path, gft_host->caller())) {
+    if (!gft_ecs->may_change("gft_scene->load") || !add_for_caller(path)) {
         return (gft_scene_file){0};
     }
     scene_instance_follow(stage->instances.count - 1);
@@ -60,9 +66,8 @@ gft_scene_file scene_load(const char *path) {
 }
 
 gft_entity scene_instantiate(const char *path) {
-    scene_instance *instance = gft_ecs->may_change("gft_scene->instantiate")
-                                   ? scene_instance_add(path, gft_host->caller())
-                                   : NULL;
+    scene_instance *instance =
+        gft_ecs->may_change("gft_scene->instantiate") ? add_for_caller(path) : NULL;
     if (!instance) {
         return (gft_entity){0};
     }

@@ -5,6 +5,7 @@
 #include <graft/jobs.h>
 #include <graft/memory.h>
 #include <graft/platform.h>
+#include <graft/registry.h>
 
 static const gft_scene_api api = {
     .spawn = scene_spawn,
@@ -24,6 +25,7 @@ static const gft_scene_api api = {
     .restore = scene_snapshot_restore,
     .discard = scene_snapshot_discard,
     .next_child = scene_next_child,
+    .participant = scene_add_participant,
 };
 
 // Applied files follow each edit of a struct as the world does, because a field's former name is
@@ -33,7 +35,9 @@ GFT_LISTENER(on_module_change, gft_module_change, change) {
     scene_discard_ownerless();
     scene_retry_files(true);
     for (uint32_t i = 0; i < stage->instances.count; i++) {
-        scene_outline_migrate(&stage->instances.items[i].applied);
+        if (stage->instances.items[i].origin == SCENE_FROM_FILE) {
+            scene_outline_migrate(&stage->instances.items[i].applied);
+        }
     }
 }
 
@@ -78,6 +82,8 @@ static void attach(void) {
                                   .write = scene_write_reference};
     gft_resource->loader(&loader);
     gft_json->codec(&codec);
+    gft_json->codec(&(gft_json_codec){
+        .family = "*", .read = scene_read_other_handle, .write = scene_write_other_handle});
     gft_events->listen(&on_module_change);
     gft_events->listen(&on_change);
     scene_attach_tree();
@@ -98,5 +104,5 @@ static void shutdown(void) {
 }
 
 GFT_MODULE(scene, provides(scene, api), uses(ecs), uses(resource), uses(memory), uses(types),
-           uses(json), uses(jobs), uses(platform), uses(frame), uses(events), state(stage),
-           settings(settings), init, attach, shutdown, not_saved);
+           uses(json), uses(jobs), uses(platform), uses(frame), uses(events), uses(registry),
+           state(stage), settings(settings), init, attach, shutdown, not_saved);

@@ -25,44 +25,80 @@ static const gft_type *current_type(type_cache *cache, const gft_type *type) {
     return current ? *current : NULL;
 }
 
-static bool convert_part(scene_part *out, const scene_part *in, const gft_type *type) {
-    void *value = type ? gft_allocate_zeroed(stage->allocator, 1, type->size) : NULL;
+static bool convert_part(gft_allocator allocator, scene_part *out, const scene_part *in,
+                         const gft_type *type) {
+    void *value = type ? gft_allocate_zeroed(allocator, 1, type->size) : NULL;
     if (!value) {
         return false;
     }
     if (!gft_types->convert(type, value, in->type, in->value, 1)) {
-        gft_free(stage->allocator, value, type->size);
+        gft_free(allocator, value, type->size);
         return false;
     }
     *out = (scene_part){type, value};
     return true;
 }
 
-static void free_part(scene_part part) {
+static void free_part(gft_allocator allocator, scene_part part) {
     gft_types->release(part.type, part.value, 1);
-    gft_free(stage->allocator, part.value, part.type->size);
+    gft_free(allocator, part.value, part.type->size);
 }
 
-bool scene_outline_copy(scene_outline *copy, const scene_outline *file) {
-    copy->entries.allocator = stage->allocator;
-    copy->parts.allocator = stage->allocator;
-    if (!gft_array_resize(&copy->entries, file->entries.count) ||
-        !gft_array_reserve(&copy->parts, file->parts.count)) {
+bool scene_outline_copy(scene_outline *copy, const scene_outline *original, gft_allocator allocator,
+                        bool migrate) {
+    copy->entries.allocator = copy->parts.allocator = allocator;
+    if (!gft_array_resize(&copy->entries, original->entries.count) ||
+        !gft_array_reserve(&copy->parts, original->parts.count)) {
         return false;
     }
-    for (uint32_t i = 0; i < file->entries.count; i++) {
-        copy->entries.items[i] = file->entries.items[i];
+    for (uint32_t i = 0; i < original->entries.count; i++) {
+        copy->entries.items[i] = original->entries.items[i];
     }
-    type_cache cache = {.allocator = stage->allocator};
-    for (uint32_t i = 0; i < file->parts.count; i++) {
-        const scene_part *part = &file->parts.items[i];
-        if (!convert_part(&copy->parts.items[i], part, current_type(&cache, part->type))) {
+    type_cache cache = {.allocator = allocator};
+    for (uint32_t i = 0; i < original->parts.count; i++) {
+        const scene_part *part = &original->parts.items[i];
+        if (!convert_part(allocator, &copy->parts.items[i], part,
+                          migrate ? current_type(&cache, part->type) : part->type)) {
             break;
         }
         copy->parts.count++;
     }
     gft_map_free(&cache);
-    return copy->parts.count == file->parts.count;
+    return copy->parts.count == original->parts.count;
+}
+
+bool scene_outline_add_part(scene_outline *copy, const gft_type *type, const void *value) {
+    const scene_part original = {type, (void *)value};
+    const bool added =
+        gft_array_reserve(&copy->parts, (size_t)copy->parts.count + 1) &&
+        convert_part(copy->parts.allocator, &copy->parts.items[copy->parts.count], &original, type);
+    copy->parts.count += added;
+    return added;
+}
+
+const scene_part *scene_outline_part(const scene_outline *outline, const scene_entry *entry,
+                                     const gft_type *type) {
+    for (uint32_t i = 0; entry && i < entry->part_count; i++) {
+        const scene_part *part = &outline->parts.items[entry->first_part + i];
+        if (part->type->name == type->name) {
+            return part;
+        }
+    }
+    return NULL;
+}
+
+static void resolve_reference(const gft_type *type, gft_handle *handle, void *context) {
+    const scene_outline *outline = context;
+    if (type->name == gft_type_of(gft_entity)->name && handle->index - 1 < outline->entries.count) {
+        *handle = gft_handle_of(outline->entries.items[handle->index - 1].entity);
+    }
+}
+
+void scene_outline_resolve(scene_outline *copy) {
+    for (uint32_t i = 0; i < copy->parts.count; i++) {
+        const scene_part part = copy->parts.items[i];
+        gft_types->each_handle(part.type, part.value, resolve_reference, copy);
+    }
 }
 
 bool scene_outline_migrate(scene_outline *copy) {
@@ -72,9 +108,9 @@ bool scene_outline_migrate(scene_outline *copy) {
         const scene_part old = copy->parts.items[i];
         const gft_type *type = current_type(&cache, old.type);
         if (type != old.type) {
-            migrated = convert_part(&copy->parts.items[i], &old, type);
+            migrated = convert_part(copy->parts.allocator, &copy->parts.items[i], &old, type);
             if (migrated) {
-                free_part(old);
+                free_part(copy->parts.allocator, old);
             }
         }
     }
@@ -84,7 +120,7 @@ bool scene_outline_migrate(scene_outline *copy) {
 
 void scene_outline_free(scene_outline *copy) {
     for (uint32_t i = 0; i < copy->parts.count; i++) {
-        free_part(copy->parts.items[i]);
+        free_part(copy->parts.allocator, copy->parts.items[i]);
     }
     gft_array_free(&copy->parts);
     gft_array_free(&copy->entries);

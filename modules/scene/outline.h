@@ -50,8 +50,17 @@ GFT_STRUCT(scene_directory,
 const gft_type *scene_current_type(const gft_type *type);
 // Whether the outline has exactly one entity at the top.
 bool scene_outline_is_prefab(const scene_outline *outline);
-// Copies a parsed file to an empty outline, in the layouts that the components have now.
-bool scene_outline_copy(scene_outline *copy, const scene_outline *file);
+// Copies an outline to an empty one, on that allocator. With `migrate`, the copy has the layouts
+// that the components have now. Either way it is to be freed.
+bool scene_outline_copy(scene_outline *copy, const scene_outline *original, gft_allocator allocator,
+                        bool migrate);
+// Appends a part to a copy: a deep copy of `value`, which is of that type. False if memory ran out.
+bool scene_outline_add_part(scene_outline *copy, const gft_type *type, const void *value);
+// The entry's part of the type's name, or NULL. The entry may be NULL.
+const scene_part *scene_outline_part(const scene_outline *outline, const scene_entry *entry,
+                                     const gft_type *type);
+// Turns the entries' numbers in a copy's values into those entries' entities.
+void scene_outline_resolve(scene_outline *copy);
 // Brings a copy's values to the layouts that the components have now.
 bool scene_outline_migrate(scene_outline *copy);
 void scene_outline_free(scene_outline *copy);

@@ -1,6 +1,6 @@
 // Entities as text: a path of names such as "ship/turret", or "#12" for a file's twelfth entity.
 // In a save it is the id, as "INDEX:GENERATION"; outside files too, where no path leads to it.
-#include "stage.h"
+#include "saves.h"
 
 #include <stdlib.h>
 
@@ -163,4 +163,19 @@ bool scene_write_reference(GFT_UNUSED const gft_type *type, gft_handle handle, c
         (void)snprintf(text, capacity, "#%u", number);
     }
     return true;
+}
+
+bool scene_read_other_handle(const gft_json_reader *reader, const gft_type *type, const char *text,
+                             gft_handle *handle, gft_error *error) {
+    if (!stage->save_document || stage->save_document != reader->document) {
+        return gft_fail(error, "no running module can read a %s", type->name);
+    }
+    *handle = (gft_handle){0};
+    return !scene_participant_of_handle(type) || read_id(text, handle, error);
+}
+
+bool scene_write_other_handle(const gft_type *type, gft_handle handle, char *text,
+                              size_t capacity) {
+    return stage->writing_save && scene_participant_of_handle(type) &&
+           spell_id(gft_handle_as(gft_entity, handle), text, capacity);
 }

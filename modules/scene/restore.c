@@ -1,58 +1,44 @@
-// Replaces the world, the modules' state and the time with a snapshot's.
+// Replaces the world, the modules' state, the events and the time with a snapshot's.
 #include "saves.h"
 
 #include <graft/memory.h>
 
 typedef struct restoration {
-    scene_snapshot *snapshot;
+    const scene_snapshot *snapshot;
     bool undoable;
     gft_error *error;
     bool done;
 } restoration;
 
-static bool migrate(scene_values *values, const gft_type *type) {
-    const scene_values fresh =
-        type == values->type ? *values : scene_values_copy(values->allocator, *values, type);
-    if (fresh.data && fresh.data != values->data) {
-        scene_values_free(*values);
-        *values = fresh;
-    }
-    return fresh.data != NULL;
-}
-
-static bool migrate_groups(scene_snapshot *snapshot) {
-    bool migrated = true;
-    for (uint32_t i = 0; migrated && i < snapshot->groups.count; i++) {
-        const scene_group *group = &snapshot->groups.items[i];
-        for (uint32_t column = 0; migrated && column < group->columns.count; column++) {
-            scene_values *values = &group->columns.items[column];
-            migrated = migrate(values, scene_current_type(values->type));
-        }
-    }
-    return migrated;
-}
-
-// What belonged to a module that is not in this run is the scene module's.
-static gft_module owner_named(gft_name name) {
-    gft_module_info info;
-    return scene_module_named(name.text ? name : gft_names->find("ecs"), &info) ? info.module
-                                                                                : gft_self;
-}
-
+// A column whose struct has been edited is converted for the occasion, so that the snapshot still
+// has what that edit drops.
 static bool restore_group(const scene_group *group) {
-    gft_batch_column *columns =
-        gft_new(stage->allocator, gft_batch_column, group->columns.count + 1);
-    for (uint32_t i = 0; columns && i < group->columns.count; i++) {
-        columns[i] = (gft_batch_column){group->columns.items[i].type, group->columns.items[i].data};
+    const uint32_t count = group->columns.count;
+    gft_batch_column *columns = gft_new(stage->allocator, gft_batch_column, count + 1);
+    bool restored = columns != NULL;
+    for (uint32_t i = 0; restored && i < count; i++) {
+        const scene_values values = group->columns.items[i];
+        const gft_type *type = scene_current_type(values.type);
+        const uint8_t *data = type == values.type
+                                  ? values.data
+                                  : scene_values_copy(stage->allocator, values, type).data;
+        columns[i] = (gft_batch_column){type, data};
+        restored = data != NULL;
     }
     const gft_batch batch = {.struct_size = sizeof batch,
                              .count = group->count,
                              .columns = columns,
-                             .column_count = group->columns.count,
+                             .column_count = count,
                              .unobserved = true,
-                             .owner = owner_named(group->owner)};
-    const bool restored = columns && gft_ecs->create_batch(&batch);
-    gft_delete(stage->allocator, columns, group->columns.count + 1);
+                             .owner = scene_owner_named(group->owner)};
+    restored = restored && gft_ecs->create_batch(&batch);
+    for (uint32_t i = 0; columns && i < count; i++) {
+        if (columns[i].type != group->columns.items[i].type) {
+            scene_values_free((scene_values){columns[i].type, (uint8_t *)columns[i].values,
+                                             group->count, stage->allocator});
+        }
+    }
+    gft_delete(stage->allocator, columns, count + 1);
     return restored;
 }
 
@@ -73,40 +59,13 @@ static bool restore_hierarchy(const scene_roster *roster) {
     return true;
 }
 
-static bool bind_file(const scene_bound_file *file) {
-    scene_instance *instance =
-        scene_instance_add(gft_name_text(file->path), owner_named(file->owner));
-    if (!instance) {
-        return true; // its entities are in the world all the same
-    }
-    instance->is_prefab = file->is_prefab;
-    bool bound = true;
-    for (uint32_t i = 0; bound && i < file->bindings.count; i++) {
-        const scene_binding binding = file->bindings.items[i];
-        bound =
-            gft_array_push(&instance->applied.entries,
-                           (scene_entry){.identity = binding.identity, .entity = binding.entity});
-    }
-    scene_instance_follow(stage->instances.count - 1);
-    return bound;
-}
-
-// A resource that nothing holds lasts until the frame ends, so no file is read again for this.
-static bool restore_files(const scene_roster *roster) {
-    while (stage->instances.count) {
-        scene_instance_forget(stage->instances.count - 1);
-    }
-    bool restored = true;
-    for (uint32_t i = 0; i < roster->files.count; i++) {
-        restored &= bind_file(&roster->files.items[i]);
-    }
-    return restored;
-}
-
-// Pointers, and handles to anything but entities and resources, mean something only in this run.
-static void keep_unsaved(const gft_type *type, uint8_t *saved, const uint8_t *live) {
+// Pointers, and handles to anything but entities, resources and what the snapshot has captured,
+// mean something only in this run.
+static void keep_unsaved(const scene_snapshot *snapshot, const gft_type *type, uint8_t *saved,
+                         const uint8_t *live) {
     if (type->kind == GFT_KIND_HANDLE && type->family != gft_type_of(gft_entity)->family &&
-        type->family != gft_type_of(gft_scene_file)->family) {
+        type->family != gft_type_of(gft_scene_file)->family &&
+        !scene_find_capture(snapshot, scene_participant_of_handle(type))) {
         memcpy(saved, live, type->size);
     }
     for (uint32_t i = 0; type->fields && i < type->count; i++) {
@@ -116,29 +75,31 @@ static void keep_unsaved(const gft_type *type, uint8_t *saved, const uint8_t *li
         } else if (field->type && !scene_is_container(field->form)) {
             for (size_t at = field->offset; at < field->offset + field->size;
                  at += field->type->size) {
-                keep_unsaved(field->type, saved + at, live + at);
+                keep_unsaved(snapshot, field->type, saved + at, live + at);
             }
         }
     }
 }
 
-static bool restore_state(const scene_state *state) {
-    gft_module_info info;
-    if (!scene_module_named(state->module, &info)) {
+static bool restore_state(const scene_snapshot *snapshot, const scene_state *state) {
+    if (scene_is_absent(state)) {
         const scene_state kept = {
-            state->module, scene_values_copy(stage->allocator, state->value, state->value.type)};
+            state->module, scene_values_copy(stage->allocator, state->value, state->value.type),
+            state->is_capture};
         if (kept.value.data && gft_array_push(&stage->absent_states, kept)) {
             return true;
         }
         scene_values_free(kept.value);
         return false;
     }
-    if (!info.state_type || info.not_saved) {
+    gft_module_info info;
+    if (state->is_capture || !scene_module_named(state->module, &info) || !info.state_type ||
+        info.not_saved) {
         return true;
     }
     const scene_values saved = scene_values_copy(stage->allocator, state->value, info.state_type);
     if (saved.data) {
-        keep_unsaved(saved.type, saved.data, info.state);
+        keep_unsaved(snapshot, saved.type, saved.data, info.state);
     }
     const bool restored =
         saved.data && gft_types->patch(saved.type, info.state, info.state, saved.data);
@@ -152,7 +113,7 @@ static bool restore_states(const scene_snapshot *snapshot) {
     }
     bool restored = true;
     for (uint32_t i = 0; i < snapshot->states.count; i++) {
-        restored &= restore_state(&snapshot->states.items[i]) &&
+        restored &= restore_state(snapshot, &snapshot->states.items[i]) &&
                     scene_hold_all_in(&stage->kept, snapshot->states.items[i].value);
     }
     return restored;
@@ -170,7 +131,7 @@ static bool fill_from(const scene_snapshot *snapshot) {
     }
     whole &= restore_hierarchy(&snapshot->roster);
     whole &= restore_states(snapshot);
-    whole &= restore_files(&snapshot->roster);
+    whole &= scene_restore_files(snapshot);
     gft_frame->set_step(snapshot->roster.step);
     return whole;
 }
@@ -181,11 +142,17 @@ static bool replace(const scene_snapshot *snapshot, const scene_snapshot *before
     if (!rewind_to(snapshot, error)) {
         return false;
     }
-    const bool whole = fill_from(snapshot);
+    bool whole = fill_from(snapshot);
     if (!whole && before && rewind_to(before, NULL) && fill_from(before)) {
         return gft_fail(error, "out of memory; the game is as it was");
     }
+    // The news comes first, so that modules have caught up when the restored events reach them.
     gft_host->announce("world.restored", "scene", NULL);
+    whole &= scene_restore_events(snapshot);
+    whole &= scene_restore_captures(snapshot, before);
+    for (uint32_t i = 0; i < stage->instances.count; i++) {
+        scene_instance_follow(i);
+    }
     return whole || gft_fail(error, "out of memory; only part of it has been restored");
 }
 
@@ -194,13 +161,13 @@ static void restore(void *context) {
     scene_follow_setting(); // or the first frame would add the first scene to the restored world
     // On the runtime's heap, so that it takes none of the world's budget.
     scene_snapshot before = scene_snapshot_blank((gft_allocator){0});
-    work->done = migrate_groups(work->snapshot) && (!work->undoable || scene_snapshot_take(&before))
+    work->done = !work->undoable || scene_snapshot_take(&before)
                      ? replace(work->snapshot, work->undoable ? &before : NULL, work->error)
                      : gft_fail(work->error, "out of memory");
     scene_snapshot_free(&before);
 }
 
-bool scene_restore(scene_snapshot *snapshot, bool undoable, gft_error *error) {
+bool scene_restore(const scene_snapshot *snapshot, bool undoable, gft_error *error) {
     restoration work = {snapshot, undoable, error, false};
     return (gft_host->run_as(gft_self, restore, &work) ||
             gft_fail(error, "the scene module is suspended")) &&

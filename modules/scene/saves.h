@@ -4,18 +4,28 @@
 
 #include "stage.h"
 
+typedef GFT_ARRAY(const gft_type *) scene_schema;
+typedef void (*scene_values_fn)(scene_values values, void *context);
+
 // snapshots.c
 
 scene_snapshot scene_snapshot_blank(gft_allocator allocator);
 // False when memory runs out. Either way the snapshot is to be freed.
 bool scene_snapshot_take(scene_snapshot *snapshot);
 void scene_snapshot_free(scene_snapshot *snapshot);
+// Visits the components, the states and the events.
+void scene_snapshot_each(const scene_snapshot *snapshot, bool with_captures, scene_values_fn visit,
+                         void *context);
 // Values at their defaults; `data` is NULL if memory ran out.
 scene_values scene_values_make(gft_allocator allocator, const gft_type *type, uint32_t count);
 scene_values scene_values_copy(gft_allocator allocator, scene_values values, const gft_type *type);
 void scene_values_free(scene_values values);
 // False if there is no module of that name in the run.
 bool scene_module_named(gft_name name, gft_module_info *info);
+// The module of that name. What belonged to one that is not in this run is the scene module's.
+gft_module scene_owner_named(gft_name name);
+// Whether nothing in this run takes up the state, so that it is only kept for the next save.
+bool scene_is_absent(const scene_state *state);
 // Whether the world may be read or replaced whole, here and now.
 bool scene_may_save(const char *action, gft_error *error);
 
@@ -25,15 +35,42 @@ void scene_snapshot_discard(gft_snapshot handle);
 void scene_discard_ownerless(void);
 void scene_free_snapshots(void);
 
+// sources.c. The first two give false when memory runs out.
+
+bool scene_take_files(scene_snapshot *snapshot);
+// Replaces the instances with the snapshot's, which are yet to follow their files.
+bool scene_restore_files(const scene_snapshot *snapshot);
+// After opening a save that has no sources, of which only this much is known: the fields that its
+// types lack were not in its scene files either, so they take what the files say now.
+void scene_apply_new_fields(const scene_schema *schema);
+
+// queued.c. The last two give false when memory runs out.
+
+// Whether events of this type may be saved.
+bool scene_is_world_event(const gft_type *type);
+bool scene_take_events(scene_snapshot *snapshot);
+bool scene_restore_events(const scene_snapshot *snapshot);
+
+// participants.c. The last two give false when memory runs out.
+
+void scene_add_participant(const gft_participant *given);
+// What the module's participant captures; NULL if it has none.
+const gft_type *scene_capture_type(gft_name module);
+// The name of the module whose participant restores handles of this type, or NULL.
+const char *scene_participant_of_handle(const gft_type *type);
+// NULL if the snapshot has none of that module, which may be NULL.
+const scene_state *scene_find_capture(const scene_snapshot *snapshot, const char *module);
+bool scene_take_captures(scene_snapshot *snapshot);
+// `before` is the world that has been replaced, or NULL.
+bool scene_restore_captures(const scene_snapshot *snapshot, const scene_snapshot *before);
+
 // restore.c
 
-// Also brings the snapshot's values to the layouts that their types have now. With `undoable` it
-// first copies the running game, to go back to if there is no room for the snapshot's.
-bool scene_restore(scene_snapshot *snapshot, bool undoable, gft_error *error);
+// With `undoable` it first copies the running game, to go back to if there is no room for the
+// snapshot's.
+bool scene_restore(const scene_snapshot *snapshot, bool undoable, gft_error *error);
 
 // schema.c
-
-typedef GFT_ARRAY(const gft_type *) scene_schema;
 
 // The type's number from 1, after listing it and all that it holds; 0 on failure.
 uint32_t scene_schema_add(scene_schema *schema, const gft_type *type, gft_error *error);
@@ -41,9 +78,26 @@ void scene_schema_write(gft_json_writer *writer, const char *key, scene_schema *
 bool scene_schema_read(const gft_json_reader *reader, gft_json_value list, scene_schema *schema,
                        gft_error *error);
 
+// losses.c
+
+// Brings the values of a save to the types that the game has now, and logs those that find no
+// place. If there are any, the file is copied. False when memory runs out.
+bool scene_convert_save(scene_snapshot *snapshot, const char *path);
+// Notes whether the save has values that are in neither the running game nor a copy of it.
+void scene_mark_unread(const char *path, bool unread);
+// Call before a save is replaced. False if it is unread and cannot be copied.
+bool scene_keep_if_unread(const char *path, gft_error *error);
+
 // save_file.c
 
+enum { SCENE_SAVE_VERSION = 2 };
+
+// Adds the values to a save's total. False if that passes the limit.
+bool scene_count_bytes(uint64_t *total, const gft_type *type, uint32_t count, gft_error *error);
 bool scene_save(const char *path, gft_error *error);
+
+// open_save.c
+
 bool scene_open_save(const char *path, gft_error *error);
 
 #endif

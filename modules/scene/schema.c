@@ -1,5 +1,5 @@
-// The types in a save. They are declared anew when it is opened, so its values migrate as they
-// would in a reload, and can live in the world while their module is absent.
+// The types in a save. They are declared anew when it is opened, so its values can be converted
+// by their fields' names, and can live in the world while their module is absent.
 #include "saves.h"
 
 #include <graft/memory.h>
@@ -24,7 +24,7 @@ GFT_STATIC_ASSERT((int)KIND_STRUCT == GFT_KIND_STRUCT && (int)FORM_FOREIGN == GF
 
 GFT_STRUCT(scene_saved_field,
     (gft_name, name),
-    (gft_name, formerly),
+    (gft_name, formerly), // with commas between, oldest first
     (scene_form, form),
     (uint32_t, type), // its number, or 0 for text and pointers
     (uint32_t, count),
@@ -64,6 +64,14 @@ uint32_t scene_schema_add(scene_schema *schema, const gft_type *type, gft_error 
     return number;
 }
 
+static gft_name list_former_names(const gft_field *field) {
+    gft_error list = {""};
+    for (uint32_t i = field->former_count; i-- > 0;) {
+        gft_fail(&list, "%s%s%s", list.message, field->former_names[i], i ? "," : "");
+    }
+    return gft_names->intern(list.message);
+}
+
 static void write_members(gft_json_writer *writer, const gft_type *type, scene_schema *schema) {
     gft_json->begin_array(writer, type->fields ? "fields" : "constants");
     for (uint32_t i = 0; type->constants && i < type->count; i++) {
@@ -72,7 +80,7 @@ static void write_members(gft_json_writer *writer, const gft_type *type, scene_s
     for (uint32_t i = 0; type->fields && i < type->count; i++) {
         const gft_field *field = &type->fields[i];
         const scene_saved_field saved = {{field->name},
-                                         {field->former_name},
+                                         list_former_names(field),
                                          (scene_form)field->form,
                                          field->type ? scene_schema_add(schema, field->type, NULL)
                                                      : 0,
@@ -280,7 +288,8 @@ static bool lay_out(const builder *build, draft *type, uint32_t depth) {
     return true;
 }
 
-// Migration gives an edited default to a field that still holds the old one, so it must know those.
+// They tell an edit of a scene file from an edit of a default, and serve while the module is
+// absent.
 static bool read_defaults(const builder *build, draft *type) {
     const gft_type *plain = gft_types->declare(&type->decl);
     uint8_t *value = gft_allocate_zeroed(build->reader.allocator, 1, type->decl.size);

@@ -1,4 +1,5 @@
-// A snapshot: the world, the modules' state and the time, copied. A save is one in a file.
+// A snapshot: the world, the modules' state, the queued events and the time, copied. A save is one
+// in a file.
 #ifndef SCENE_SNAPSHOT_H
 #define SCENE_SNAPSHOT_H
 
@@ -16,17 +17,29 @@ GFT_STRUCT(scene_values,
 // Entities that follow each other in a table, and have the same sparse components too.
 GFT_STRUCT(scene_group, (gft_name, owner), (uint32_t, count), (array(scene_values), columns));
 
-GFT_STRUCT(scene_state, (gft_name, module), (scene_values, value));
+// A module's GFT_STATE, or what its participant captured.
+GFT_STRUCT(scene_state, (gft_name, module), (scene_values, value), (bool, is_capture));
+
+// What a scene file said when it was last applied. Loads of one version of a file share one.
+GFT_STRUCT(scene_source,
+    (scene_outline, outline),
+    (uint32_t, version), // of the resource, if the outline is the file's in this run; else 0
+    (bool, resolved),    // its references are entities, and not entries' numbers
+    (bool, stored)); // its values have the types that they had in a save
 
 GFT_STRUCT(scene_kin, (gft_entity, entity), (gft_entity, parent), (gft_name, name));
 
 // Which entity an entry of a scene file was given.
 GFT_STRUCT(scene_binding, (uint64_t, identity), (gft_entity, entity));
 GFT_STRUCT(scene_bound_file,
-    (gft_name, path),
+    (gft_scene_file, renamed(path, file)),
     (gft_name, owner),
     (bool, is_prefab),
-    (array(scene_binding), bindings));
+    (uint32_t, source), // its number from 1, or 0 if what the file said is not known
+    (array(scene_binding), bindings)); // one for each of the source's entries
+
+// An entry of a source, in a file.
+GFT_STRUCT(scene_saved_entry, (gft_name, name), (uint32_t, parent), (uint32_t, components));
 
 // The part of a snapshot that needs no type but its own.
 GFT_STRUCT(scene_roster,
@@ -42,6 +55,8 @@ GFT_STRUCT(scene_snapshot,
     (scene_roster, roster),
     (array(scene_group), groups),
     (array(scene_state), states),
+    (array(scene_values), events), // oldest first
+    (array(scene_source), sources),
     (scene_holdings, held),
     (gft_module, owner));
 

@@ -1,4 +1,5 @@
-// Copies the world, the modules' state and the time, and keeps the copies that modules ask for.
+// Copies the world, the modules' state, the events and the time, and keeps the copies that modules
+// ask for.
 #include "saves.h"
 
 scene_values scene_values_make(gft_allocator allocator, const gft_type *type, uint32_t count) {
@@ -48,18 +49,43 @@ scene_snapshot scene_snapshot_blank(gft_allocator allocator) {
                                        .files.allocator = allocator},
                             .groups.allocator = allocator,
                             .states.allocator = allocator,
+                            .events.allocator = allocator,
+                            .sources.allocator = allocator,
                             .held.resources.allocator = allocator};
 }
 
-void scene_snapshot_free(scene_snapshot *snapshot) {
+gft_module scene_owner_named(gft_name name) {
+    gft_module_info info;
+    return scene_module_named(name.text ? name : gft_names->find("ecs"), &info) ? info.module
+                                                                                : gft_self;
+}
+
+void scene_snapshot_each(const scene_snapshot *snapshot, bool with_captures, scene_values_fn visit,
+                         void *context) {
     for (uint32_t i = 0; i < snapshot->groups.count; i++) {
         const scene_group *group = &snapshot->groups.items[i];
         for (uint32_t column = 0; column < group->columns.count; column++) {
-            scene_values_free(group->columns.items[column]);
+            visit(group->columns.items[column], context);
         }
     }
     for (uint32_t i = 0; i < snapshot->states.count; i++) {
-        scene_values_free(snapshot->states.items[i].value);
+        if (with_captures || !snapshot->states.items[i].is_capture) {
+            visit(snapshot->states.items[i].value, context);
+        }
+    }
+    for (uint32_t i = 0; i < snapshot->events.count; i++) {
+        visit(snapshot->events.items[i], context);
+    }
+}
+
+static void free_values(scene_values values, GFT_UNUSED void *context) {
+    scene_values_free(values);
+}
+
+void scene_snapshot_free(scene_snapshot *snapshot) {
+    scene_snapshot_each(snapshot, true, free_values, NULL);
+    for (uint32_t i = 0; i < snapshot->sources.count; i++) {
+        scene_outline_free(&snapshot->sources.items[i].outline);
     }
     gft_types->release(gft_type_of(scene_snapshot), snapshot, 1);
 }
@@ -134,43 +160,36 @@ static bool take_hierarchy(scene_roster *roster) {
     return taken;
 }
 
-static bool take_file(scene_roster *roster, const scene_instance *instance) {
-    const scene_bound_file blank = {
-        gft_names->intern(gft_resource->info(gft_handle_of(instance->file)).path),
-        name_of(instance->owner), instance->is_prefab,
-        .bindings.allocator = roster->files.allocator};
-    bool taken = gft_array_push(&roster->files, blank);
-    for (uint32_t i = 0; taken && i < instance->applied.entries.count; i++) {
-        const scene_entry *entry = &instance->applied.entries.items[i];
-        taken = gft_array_push(&gft_array_last(&roster->files).bindings,
-                               (scene_binding){entry->identity, entry->entity});
+static bool take_state(scene_snapshot *snapshot, scene_state state) {
+    state.value = scene_values_copy(snapshot->allocator, state.value, state.value.type);
+    if (state.value.data && gft_array_push(&snapshot->states, state)) {
+        return true;
     }
-    return taken;
+    scene_values_free(state.value);
+    return false;
 }
 
-static bool take_state(scene_snapshot *snapshot, gft_name module, scene_values value) {
-    return gft_array_push(
-               &snapshot->states,
-               (scene_state){module, scene_values_copy(snapshot->allocator, value, value.type)}) &&
-           gft_array_last(&snapshot->states).value.data;
+bool scene_is_absent(const scene_state *state) {
+    gft_module_info info;
+    return state->is_capture ? !scene_capture_type(state->module)
+                             : !scene_module_named(state->module, &info);
 }
 
 bool scene_snapshot_take(scene_snapshot *snapshot) {
     snapshot->roster.step = gft_frame->time()->step;
-    bool taken = take_entities(snapshot) && take_hierarchy(&snapshot->roster);
-    for (uint32_t i = 0; taken && i < stage->instances.count; i++) {
-        taken = take_file(&snapshot->roster, &stage->instances.items[i]);
-    }
+    bool taken = take_entities(snapshot) && take_hierarchy(&snapshot->roster) &&
+                 scene_take_files(snapshot) && scene_take_events(snapshot) &&
+                 scene_take_captures(snapshot);
     gft_module_info info;
     for (uint32_t i = 0; taken && gft_host->module_at(i, &info); i++) {
-        taken = !info.state_type || info.not_saved ||
-                take_state(snapshot, (gft_name){info.name},
-                           (scene_values){.type = info.state_type, .data = info.state, .count = 1});
+        const scene_state state = {
+            .module = {info.name},
+            .value = {.type = info.state_type, .data = info.state, .count = 1}};
+        taken = !info.state_type || info.not_saved || take_state(snapshot, state);
     }
     for (uint32_t i = 0; taken && i < stage->absent_states.count; i++) {
         const scene_state *state = &stage->absent_states.items[i];
-        taken = scene_module_named(state->module, &info) ||
-                take_state(snapshot, state->module, state->value);
+        taken = !scene_is_absent(state) || take_state(snapshot, *state);
     }
     return taken;
 }
@@ -180,18 +199,27 @@ typedef struct holding {
     bool held;
 } holding;
 
+static void hold_values(scene_values values, void *context) {
+    holding *work = context;
+    work->held &= scene_hold_all_in(&work->snapshot->held, values);
+}
+
+// Those in the sources are held too, or one that was freed and loaded again would seem an edit.
 static void hold_resources(void *context) {
     holding *work = context;
     scene_snapshot *snapshot = work->snapshot;
     work->held = true;
-    for (uint32_t i = 0; i < snapshot->groups.count; i++) {
-        const scene_group *group = &snapshot->groups.items[i];
-        for (uint32_t column = 0; column < group->columns.count; column++) {
-            work->held &= scene_hold_all_in(&snapshot->held, group->columns.items[column]);
-        }
+    scene_snapshot_each(snapshot, true, hold_values, work);
+    for (uint32_t i = 0; i < snapshot->roster.files.count; i++) {
+        work->held &=
+            scene_hold(&snapshot->held, gft_handle_of(snapshot->roster.files.items[i].file));
     }
-    for (uint32_t i = 0; i < snapshot->states.count; i++) {
-        work->held &= scene_hold_all_in(&snapshot->held, snapshot->states.items[i].value);
+    for (uint32_t i = 0; i < snapshot->sources.count; i++) {
+        const scene_outline *outline = &snapshot->sources.items[i].outline;
+        for (uint32_t n = 0; n < outline->parts.count; n++) {
+            const scene_part part = outline->parts.items[n];
+            hold_values((scene_values){.type = part.type, .data = part.value, .count = 1}, work);
+        }
     }
 }
 
@@ -229,7 +257,7 @@ gft_snapshot scene_snapshot_make(gft_error *error) {
 }
 
 bool scene_snapshot_restore(gft_snapshot handle, gft_error *error) {
-    scene_snapshot *snapshot = gft_table_get(&stage->snapshots, handle);
+    const scene_snapshot *snapshot = gft_table_get(&stage->snapshots, handle);
     if (!snapshot) {
         return gft_fail(error, "the snapshot is null, or has been discarded");
     }

@@ -52,6 +52,12 @@ GFT_STRUCT(scene_motion,
     (gft_transform, before),
     (gft_transform, after));
 
+// Where an instance's applied outline comes from.
+GFT_ENUM(scene_origin,
+    SCENE_FROM_FILE,
+    SCENE_FROM_SAVE,      // its values have the save's types
+    SCENE_FROM_BINDINGS); // a save of version 1, which has only identities and entities
+
 // One load of a scene file.
 GFT_STRUCT(scene_instance,
     (gft_scene_file, file),
@@ -59,6 +65,7 @@ GFT_STRUCT(scene_instance,
     (uint32_t, version), // of the resource, when it was last applied
     (bool, loaded),      // whether a good version ever was
     (bool, is_prefab),   // it goes with its top entity
+    (scene_origin, origin),
     (scene_outline, applied));
 
 // A prefab that a file named before it failed to load. An edit of the prefab may mend the file.
@@ -87,6 +94,7 @@ GFT_STATE(scene_stage, stage,
     (array(scene_broken_use), broken_uses),
     (table(scene_snapshot), snapshots),
     (array(scene_state), absent_states), // from the last restoration, for the next save
+    (map(bool), unread_saves), // by real path: it holds values that no copy of it has
     (bool, writing_save),
     (foreign(const gft_json_document), save_document), // being read, or NULL
     (pointer(scene_directory), directory)); // of the file being read or written, or NULL
@@ -173,19 +181,34 @@ bool scene_recognize(gft_bytes bytes);
 bool scene_read_reference(const gft_json_reader *reader, const gft_type *type, const char *text,
                           gft_handle *handle, gft_error *error);
 bool scene_write_reference(const gft_type *type, gft_handle handle, char *text, size_t capacity);
+// For the families with no codec. In a save, a participant's handles are their ids.
+bool scene_read_other_handle(const gft_json_reader *reader, const gft_type *type, const char *text,
+                             gft_handle *handle, gft_error *error);
+bool scene_write_other_handle(const gft_type *type, gft_handle handle, char *text, size_t capacity);
+
+// matching.c
+
+// For each entry of `after`, the number of the entry of `before` that is the same entity, or 0.
+// `earlier` starts as zeros. False if memory ran out.
+bool scene_match_entries(const scene_outline *before, const scene_outline *after,
+                         uint32_t *earlier);
+// The same for a `before` of which only the identities are known.
+bool scene_match_identities(const scene_outline *before, const scene_outline *after,
+                            uint32_t *earlier);
 
 // difference.c
 
-// Changes the world by what differs between `applied` and `file`, and updates `applied`. With
-// `adopt`, the entities in both are left as they are. False if memory ran out.
-bool scene_apply(scene_outline *applied, const scene_outline *file, bool adopt);
+// Changes the world by what differs between `applied` and `file`, and updates it and its origin.
+// If it is only bindings, the entities in both are left as they are. False if memory ran out.
+bool scene_apply(scene_outline *applied, const scene_outline *file, scene_origin *origin);
 // Destroys what is left of the outline's entities.
 void scene_withdraw(const scene_outline *applied);
 
 // instances.c
 
-// A last instance that has not been applied; NULL, with an error in the log, on failure.
-scene_instance *scene_instance_add(const char *path, gft_module owner);
+// A last instance that has not been applied, which takes over the scene module's reference to the
+// file. NULL, with that released, if memory ran out.
+scene_instance *scene_instance_add(gft_scene_file file, gft_module owner);
 void scene_instance_follow(uint32_t index);
 // Leaves its entities in the world.
 void scene_instance_forget(uint32_t index);

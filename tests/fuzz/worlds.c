@@ -50,5 +50,6 @@ void fuzz_save(gft_bytes input) {
     } else {
         fuzz_require(error.message[0]);
     }
+    (void)remove(fuzz_path("a.save.old")); // the copy of one with values that found no place
     fuzz_rewind();
 }

@@ -1,5 +1,5 @@
 // Saves and snapshots.
-#include "support/engine.h"
+#include "saving.h"
 
 #include <graft/graft.h>
 
@@ -15,16 +15,6 @@ GFT_STATE(Game, game,
     (map(double), scores),
     (gft_snapshot, checkpoint),
     (foreign(const void), scratch));
-
-#define SAVE sandbox_path("game.save")
-
-#define assert_succeeds(call) \
-    do { \
-        gft_error error; \
-        if (!(call)) { \
-            FAIL("%s", error.message); \
-        } \
-    } while (0)
 
 static void start_ferries(uint32_t threads) {
     engine_start_with(
@@ -109,7 +99,9 @@ TEST(a_save_holds_state_references_and_resources_and_still_follows_its_scene) {
 
 TEST(a_newer_or_damaged_save_is_refused_and_changes_nothing) {
     static const char *const cases[][3] = {
-        {"\"version\": 1", "\"version\": 2", "version"},
+        {"\"version\": 2", "\"version\": 3", "version"},
+        {"\"source\": 1", "\"source\": 2", "is not the number of one that fits"},
+        {"\"parent\": 1, \"components", "\"parent\": 2, \"components", "a parent must come before"},
         {"\"roster\"", "\"rooster\"", "this is not a save"},
         {"\"size\": 12", "\"size\": 13", "has an impossible kind or size"},
         {"\"form\": \"array\"", "\"form\": \"plain\"", "holds itself"},

@@ -234,7 +234,7 @@ TEST(a_save_migrates_and_keeps_the_components_of_a_module_that_was_absent) {
     assert_true(gft_scene->open_save(path, NULL));
     for (int i = 0; i < TOYS; i++) {
         assert_near(FIELD(double, toys[i], "ticks"), 5, 0);
-        assert_near(FIELD(float, toys[i], "speed"), i % 2 ? 12 : 5, 0);
+        assert_near(FIELD(float, toys[i], "speed"), i % 2 ? 12 : 2, 0); // not the new default
         assert_int_equal(FIELD(int, toys[i], "lives"), 3);
         assert_int_equal(FIELD(marks, toys[i], "marks").items[0], i);
     }

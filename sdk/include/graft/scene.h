@@ -23,6 +23,25 @@ GFT_RESOURCE(gft_scene_file, gft_scene_file_data);
 
 GFT_HANDLE(gft_snapshot);
 
+// How a module adds to saves and snapshots something that is not plain state, as the audio module
+// adds its voices. The calls come on the main thread, on behalf of that module.
+typedef struct gft_participant {
+    uint32_t struct_size;
+    const gft_type *type; // a struct, which is saved and migrated as state is
+    // Fills in `value`, which is at its defaults. Its containers are freed for it. False if memory
+    // ran out.
+    bool (*capture)(void *value);
+    // Takes up a captured value, which lasts for the call, after the world and all state are back.
+    void (*restore)(const void *value);
+    // Optional: a handle type of the module's whose handles `restore` makes good again. They are
+    // then saved in components and state, as entities are.
+    const gft_type *handle_type;
+    // Optional: a save that has nothing of this participant's has replaced the only components or
+    // state that held this handle.
+    void (*orphaned)(gft_handle handle);
+} gft_participant;
+GFT_DESCRIPTOR(gft_participant, orphaned);
+
 // Main thread. The calls up to `set_parent` also work in systems and observers, where their changes
 // are deferred as the ECS's are; `find`, `name` and `parent` see them once they have been applied.
 GFT_INTERFACE(scene, 1,
@@ -54,10 +73,11 @@ GFT_INTERFACE(scene, 1,
     // Has the entity drawn at its new place at once, as after a teleport.
     (void, snap, (gft_entity entity)),
 
-    // Writes the world, the modules' state and the time. The file is replaced in one step.
+    // Writes the world, the modules' state, the queued events and the time, with the resources that
+    // are in no content folder. The file is replaced in one step.
     (bool, save, (const char *path, gft_error *error)),
-    // Replaces all three with a save's, and announces "world.restored". Observers are not told. A
-    // file that is refused changes nothing.
+    // Replaces them with a save's, announces "world.restored", and applies the edits that scene
+    // files have had since. Observers are told only of those. A file that is refused changes nothing.
     (bool, open_save, (const char *path, gft_error *error)),
     // The same in memory. A snapshot can be restored many times, and lasts until it is discarded or
     // the calling module leaves the run. Null on failure.
@@ -66,7 +86,9 @@ GFT_INTERFACE(scene, 1,
     (void, discard, (gft_snapshot snapshot)),
 
     // The parent's child after `previous`, or its first if that is null; null at the end.
-    (gft_entity, next_child, (gft_entity parent, gft_entity previous)));
+    (gft_entity, next_child, (gft_entity parent, gft_entity previous)),
+    // Registers the calling module's one participant. Call from `attach`.
+    (void, participant, (const gft_participant *participant)));
 
 // gft_scene->destroy for every entity that has the component. Main thread, outside systems.
 #define gft_destroy_all(Component) gft_destroy_all_of(&gft_type_of(Component))

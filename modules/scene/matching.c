@@ -1,0 +1,188 @@
+// Decides which entries of two versions of a scene file are the same entity. They have the same
+// parent and name. Among siblings that share a name, or have none, one whose components have not
+// changed is known by them, so that adding or removing another does not shift it; order decides
+// among the rest.
+#include "stage.h"
+
+// The children of one parent that have one name, and perhaps one transform too.
+typedef struct bucket {
+    uint32_t first; // of those in the earlier version; the rest follow by `next_namesake`
+    uint32_t last;
+    uint32_t earlier_count;
+    uint32_t later_count;
+} bucket;
+
+typedef struct entry_links {
+    uint32_t first_child;
+    uint32_t next_sibling;
+    uint32_t next_namesake;
+    bool matched;
+} entry_links;
+
+// The links are by an entry's number, and 0 stands above the top.
+typedef struct version {
+    const scene_outline *outline;
+    entry_links *links;
+} version;
+
+typedef struct matcher {
+    version before;
+    version after;
+    uint32_t *earlier;
+    GFT_MAP(bucket) buckets;
+} matcher;
+
+static const scene_entry *entry_at(version file, uint32_t number) {
+    return &file.outline->entries.items[number - 1];
+}
+
+static version link_entries(const scene_outline *outline) {
+    const version file = {
+        outline, gft_new(stage->allocator, entry_links, (size_t)outline->entries.count + 1)};
+    for (uint32_t number = outline->entries.count; file.links && number; number--) {
+        entry_links *parent = &file.links[entry_at(file, number)->parent];
+        file.links[number].next_sibling = parent->first_child;
+        parent->first_child = number;
+    }
+    return file;
+}
+
+// NULL if memory ran out.
+static bucket *bucket_of(matcher *work, version file, uint32_t number, bool by_transform) {
+    const scene_entry *entry = entry_at(file, number);
+    const gft_type *type = gft_type_of(gft_transform);
+    const scene_part *part = by_transform ? scene_outline_part(file.outline, entry, type) : NULL;
+    const uint64_t place =
+        part && part->type->layout == type->layout ? gft_hash_bytes(part->value, type->size) : 0;
+    return gft_map_put(&work->buckets, gft_hash_add(gft_name_key(entry->name), place));
+}
+
+static void find_reference(const gft_type *type, gft_handle *handle, void *found) {
+    *(bool *)found |= type->name == gft_type_of(gft_entity)->name && !gft_is_null(*handle);
+}
+
+// A reference is an entity in one version and a number in the other, so a component with one is
+// taken to be equal, as is one that has been redeclared.
+static bool is_equal_part(const scene_part *before, const scene_part *after) {
+    bool has_reference = false;
+    if (before->type != after->type || gft_types->equal(after->type, before->value, after->value)) {
+        return true;
+    }
+    gft_types->each_handle(after->type, after->value, find_reference, &has_reference);
+    return has_reference;
+}
+
+static bool have_equal_parts(const matcher *work, uint32_t old, uint32_t number) {
+    const scene_entry *before = entry_at(work->before, old), *after = entry_at(work->after, number);
+    bool equal = before->part_count == after->part_count;
+    for (uint32_t i = 0; equal && i < after->part_count; i++) {
+        const scene_part *part = &work->after.outline->parts.items[after->first_part + i];
+        const scene_part *other = scene_outline_part(work->before.outline, before, part->type);
+        equal = other && is_equal_part(other, part);
+    }
+    return equal;
+}
+
+static void pair(matcher *work, uint32_t old, uint32_t number) {
+    work->earlier[number - 1] = old;
+    work->before.links[old].matched = true;
+}
+
+// `olds` and `news` are the first children of one parent in the two versions.
+static bool match_unchanged(matcher *work, uint32_t olds, uint32_t news) {
+    for (uint32_t old = olds; old; old = work->before.links[old].next_sibling) {
+        bucket *alike = bucket_of(work, work->before, old, true);
+        if (!alike) {
+            return false;
+        }
+        *alike = (bucket){.first = old, .earlier_count = alike->earlier_count + 1};
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t number = news; number; number = work->after.links[number].next_sibling) {
+            bucket *alike = bucket_of(work, work->after, number, true);
+            if (!alike) {
+                return false;
+            }
+            alike->later_count += pass == 0;
+            if (pass == 1 && alike->earlier_count == 1 && alike->later_count == 1 &&
+                have_equal_parts(work, alike->first, number)) {
+                pair(work, alike->first, number);
+            }
+        }
+    }
+    return true;
+}
+
+static bool match_in_order(matcher *work, uint32_t olds, uint32_t news) {
+    for (uint32_t old = olds; old; old = work->before.links[old].next_sibling) {
+        bucket *namesakes = bucket_of(work, work->before, old, false);
+        if (!namesakes) {
+            return false;
+        }
+        if (!work->before.links[old].matched) {
+            *(namesakes->first ? &work->before.links[namesakes->last].next_namesake
+                               : &namesakes->first) = old;
+            namesakes->last = old;
+        }
+    }
+    for (uint32_t number = news; number; number = work->after.links[number].next_sibling) {
+        bucket *namesakes = bucket_of(work, work->after, number, false);
+        if (!namesakes) {
+            return false;
+        }
+        if (!work->earlier[number - 1] && namesakes->first) {
+            pair(work, namesakes->first, number);
+            namesakes->first = work->before.links[namesakes->first].next_namesake;
+        }
+    }
+    return true;
+}
+
+static bool match_children(matcher *work, uint32_t old_parent, uint32_t parent) {
+    const uint32_t olds = work->before.links[old_parent].first_child,
+                   news = work->after.links[parent].first_child;
+    if (!olds || !news) {
+        return true;
+    }
+    bool matched = match_unchanged(work, olds, news);
+    gft_map_free(&work->buckets);
+    matched = matched && match_in_order(work, olds, news);
+    gft_map_free(&work->buckets);
+    return matched;
+}
+
+bool scene_match_entries(const scene_outline *before, const scene_outline *after,
+                         uint32_t *earlier) {
+    if (!before->entries.count) {
+        return true;
+    }
+    matcher work = {
+        link_entries(before), link_entries(after), NULL, {.allocator = stage->allocator}};
+    work.earlier = earlier;
+    bool matched = work.before.links && work.after.links && match_children(&work, 0, 0);
+    for (uint32_t number = 1; matched && number <= after->entries.count; number++) {
+        matched = !earlier[number - 1] || match_children(&work, earlier[number - 1], number);
+    }
+    gft_delete(stage->allocator, work.before.links, (size_t)before->entries.count + 1);
+    gft_delete(stage->allocator, work.after.links, (size_t)after->entries.count + 1);
+    return matched;
+}
+
+bool scene_match_identities(const scene_outline *before, const scene_outline *after,
+                            uint32_t *earlier) {
+    GFT_MAP(uint32_t) numbers = {.allocator = stage->allocator};
+    bool matched = true;
+    for (uint32_t i = 0; matched && i < before->entries.count; i++) {
+        uint32_t *number = gft_map_put(&numbers, before->entries.items[i].identity);
+        matched = number != NULL;
+        if (number) {
+            *number = i + 1;
+        }
+    }
+    for (uint32_t i = 0; matched && i < after->entries.count; i++) {
+        const uint32_t *number = gft_map_get(&numbers, after->entries.items[i].identity);
+        earlier[i] = number ? *number : 0;
+    }
+    gft_map_free(&numbers);
+    return matched;
+}
