@@ -1,6 +1,8 @@
 // The audio module: opens the sound device, or a silent stand-in, and keeps the mix up to date.
 #include "state.h"
 
+#include <graft/scene.h>
+
 // With a NULL driver, SDL chooses.
 static bool open_device(const char *driver) {
     if (driver) {
@@ -34,9 +36,12 @@ static void init(void) {
     SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_OVERRIDE);
     audio->heap = audio->clips.allocator = audio->voices.allocator = gft_memory->heap();
     audio->chunks = gft_new(audio->heap, Mix_Chunk, MIX_CHANNEL_COUNT);
-    if (!audio->chunks || !open_output()) {
-        gft_module_fail("sound cannot be mixed: %s",
-                        audio->chunks ? SDL_GetError() : "out of memory");
+    audio->backlog.lock = gft_platform->create_lock();
+    const bool has_memory =
+        audio->chunks && audio->backlog.lock && gft_array_reserve(&audio->voices, GFT_MAX_VOICES);
+    if (!has_memory || !open_output()) {
+        gft_module_fail("sound cannot be mixed: %s", has_memory ? SDL_GetError() : "out of memory");
+        gft_platform->destroy_lock(audio->backlog.lock);
         gft_delete(audio->heap, audio->chunks, MIX_CHANNEL_COUNT);
         return;
     }
@@ -48,54 +53,101 @@ static void shutdown(void) {
     audio_free_clips();
     Mix_CloseAudio();
     Mix_Quit();
+    gft_platform->destroy_lock(audio->backlog.lock);
     SDL_QuitSubSystem(SDL_INIT_AUDIO);
     gft_delete(audio->heap, audio->chunks, MIX_CHANNEL_COUNT);
 }
 
-bool audio_is_in_reach(void) {
-    if (gft_jobs->in_loop() && gft_jobs->worker() == 0 && !audio->has_complained) {
-        audio->has_complained = true;
-        gft_log_error("%s: a parallel system cannot start or stop sound; make it `serial`, or post "
-                      "an event",
-                      gft_host->module_name(gft_host->caller()));
-    }
-    return !gft_jobs->in_loop();
-}
-
 static void follow(void) {
+    audio_catch_up();
     audio_follow_clips();
     audio_advance_voices();
     audio_follow_music();
 }
 
+static gft_voice play(gft_sound sound, const gft_voice_desc *given) {
+    gft_voice_desc desc;
+    gft_desc_copy(gft_voice_desc, &desc, given);
+    if (gft_resource->info(gft_handle_of(sound)).state == GFT_RESOURCE_MISSING) {
+        return (gft_voice){0};
+    }
+    return audio_submit_voice((audio_voice){.sound = sound,
+                                            .owner = gft_host->caller(),
+                                            .volume = desc.volume == 0 ? 1 : desc.volume,
+                                            .pan = desc.pan,
+                                            .loop = desc.loop,
+                                            .range = desc.range,
+                                            .position = desc.position});
+}
+
+static void stop(gft_voice voice) {
+    audio_submit((audio_command){.verb = AUDIO_STOP, .voice.handle = voice});
+}
+
+static void set_volume(gft_voice voice, float volume) {
+    audio_submit(
+        (audio_command){.verb = AUDIO_SET_VOLUME, .voice = {.handle = voice, .volume = volume}});
+}
+
+static void set_pan(gft_voice voice, float pan) {
+    audio_submit((audio_command){.verb = AUDIO_SET_PAN, .voice = {.handle = voice, .pan = pan}});
+}
+
+static void set_position(gft_voice voice, gft_vec3 position) {
+    audio_submit((audio_command){.verb = AUDIO_SET_POSITION,
+                                 .voice = {.handle = voice, .position = position}});
+}
+
 static void set_listener(gft_vec3 position, gft_quat rotation) {
-    audio->ears = position;
-    audio->facing = gft_quat_normalize(rotation);
+    audio_submit((audio_command){
+        .verb = AUDIO_SET_LISTENER, .voice.position = position, .rotation = rotation});
+}
+
+static void play_music(gft_music music, const gft_music_desc *given) {
+    gft_music_desc desc;
+    gft_desc_copy(gft_music_desc, &desc, given);
+    audio_submit((audio_command){.verb = AUDIO_PLAY_MUSIC,
+                                 .voice.owner = gft_host->caller(),
+                                 .music = music,
+                                 .fade = desc.fade,
+                                 .once = desc.once});
+}
+
+static void stop_music(float fade_seconds) {
+    audio_submit((audio_command){.verb = AUDIO_STOP_MUSIC, .fade = fade_seconds});
+}
+
+static void pause_music(bool paused) {
+    audio_submit((audio_command){.verb = AUDIO_PAUSE_MUSIC, .paused = paused});
 }
 
 static void set_bus_volume(gft_bus bus, float volume) {
     GFT_ASSERT((unsigned)bus < GFT_COUNT(audio->buses));
-    audio->buses[bus] = audio_fraction(volume);
+    audio_submit((audio_command){.verb = AUDIO_SET_BUS_VOLUME, .voice.volume = volume, .bus = bus});
 }
 
 static void attach(void) {
     audio_attach_loaders();
+    audio_attach_capture();
+    // After each step, so that the next one finds the same however the steps fall into frames.
+    gft_frame->bracket(GFT_PHASE_STEP, "catch_up", NULL, audio_catch_up);
     gft_frame->hook(GFT_PHASE_TRANSFORMS, "follow", follow);
 }
 
 static const gft_audio_api api = {
-    .play = audio_play,
-    .stop = audio_stop,
+    .play = play,
+    .stop = stop,
     .playing = audio_playing,
-    .set_volume = audio_set_volume,
-    .set_pan = audio_set_pan,
-    .set_position = audio_set_position,
+    .set_volume = set_volume,
+    .set_pan = set_pan,
+    .set_position = set_position,
     .set_listener = set_listener,
-    .play_music = audio_play_music,
-    .stop_music = audio_stop_music,
-    .pause_music = audio_pause_music,
+    .play_music = play_music,
+    .stop_music = stop_music,
+    .pause_music = pause_music,
     .set_bus_volume = set_bus_volume,
 };
 
 GFT_MODULE(audio, provides(audio, api), uses(resource), uses(memory), uses(frame), uses(jobs),
-           state(audio), settings(settings), init, attach, shutdown, not_saved);
+           uses(platform), optional(scene), state(audio), settings(settings), init, attach,
+           shutdown, not_saved);

@@ -41,27 +41,19 @@ static void open_music(float fade, double position) {
     audio_pause_music(stream->paused);
 }
 
-void audio_play_music(gft_music music, const gft_music_desc *given) {
-    if (!audio_is_in_reach()) {
-        return;
-    }
-    gft_music_desc desc;
-    gft_desc_copy(gft_music_desc, &desc, given);
+void audio_play_music(gft_music music, gft_module owner, bool once, float fade_seconds) {
     audio_stream *stream = &audio->stream;
-    stream->owner = gft_host->caller(); // also if it goes on, as when the game has been reset
-    if (!gft_same(stream->music, music) || stream->once != desc.once ||
+    stream->owner = owner; // also if it goes on, as when the game has been reset
+    if (!gft_same(stream->music, music) || stream->once != once ||
         (stream->playing && !Mix_PlayingMusic())) {
         stream->music = music;
-        stream->once = desc.once;
+        stream->once = once;
         stream->paused = false;
-        open_music(desc.fade, 0);
+        open_music(fade_seconds, 0);
     }
 }
 
 void audio_stop_music(float fade_seconds) {
-    if (!audio_is_in_reach()) {
-        return;
-    }
     audio->stream.music = (gft_music){0};
     if (audio->stream.paused || !(fade_seconds > 0) ||
         !Mix_FadeOutMusic(milliseconds(fade_seconds))) {

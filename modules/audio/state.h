@@ -11,7 +11,7 @@
 #include <graft/map.h>
 #include <graft/memory.h>
 #include <graft/module.h>
-#include <graft/table.h>
+#include <graft/platform.h>
 
 #include <SDL.h>
 #include <SDL_mixer.h>
@@ -34,6 +34,7 @@ GFT_STRUCT(audio_clip,
     (uint32_t, size));
 
 GFT_STRUCT(audio_voice,
+    (gft_voice, handle),
     (gft_sound, sound),
     (gft_module, owner),
     (int, channel), // -1 if it is not being mixed
@@ -55,13 +56,46 @@ GFT_STRUCT(audio_stream,
     (bool, once),
     (bool, paused));
 
+GFT_ENUM(audio_verb, AUDIO_PLAY, AUDIO_STOP, AUDIO_SET_VOLUME, AUDIO_SET_PAN, AUDIO_SET_POSITION,
+    AUDIO_SET_LISTENER, AUDIO_SET_BUS_VOLUME, AUDIO_PLAY_MUSIC, AUDIO_STOP_MUSIC, AUDIO_PAUSE_MUSIC);
+
+// One call of gft_audio that changes something. Each verb uses some of the arguments.
+GFT_STRUCT(audio_command,
+    (audio_verb, verb),
+    (audio_voice, voice),
+    (gft_quat, rotation),
+    (gft_bus, bus),
+    (gft_music, music),
+    (float, fade),
+    (bool, once),
+    (bool, paused),
+    // These three put the commands of parallel loops in order.
+    (uint64_t, loop),
+    (uint32_t, block),
+    (uint32_t, number));
+
+// What the waiting commands do to a voice.
+GFT_STRUCT(audio_outlook,
+    (bool, started),
+    (uint64_t, stopped_in)); // the first loop in which a block stopped it, or 0
+
+// The commands from parallel loops that have yet to be carried out. It is all under the lock.
+GFT_STRUCT(audio_backlog,
+    (foreign(gft_lock), lock),
+    (array(audio_command), commands),
+    (map(audio_outlook), outlooks), // by voice
+    (map(bool), stops),             // by voice and block, in any of the loops
+    (uint64_t, loop),               // the last in which a voice was started
+    (map(uint32_t), starts)); // in that loop, by block
+
 GFT_STATE(audio_state, audio,
     (gft_allocator, heap),
     (foreign(Mix_Chunk), chunks), // what each channel plays: a clip, or the rest of one
     (map(audio_clip), clips),     // by the sound's handle
-    (table(audio_voice), voices),
+    (array(audio_voice), voices), // oldest first, with room for GFT_MAX_VOICES
+    (uint64_t, rounds),           // of starting voices, each a call or a loop; handles come from it
+    (audio_backlog, backlog),
     (audio_stream, stream),
-    (bool, has_complained),
     (gft_vec3, ears),
     (gft_quat, facing),
     (fixed(float, 3), buses, {1, 1, 1}));
@@ -79,8 +113,18 @@ static inline float audio_fraction(float value) {
     return value > 0 ? gft_min(value, 1) : 0;
 }
 
-// module.c. Whether sound may be started or stopped here. The first refusal is logged.
-bool audio_is_in_reach(void);
+// commands.c
+
+// Carries out the command, or in a parallel loop, keeps it until the loop is over.
+void audio_submit(audio_command command);
+// The same for a new voice, which it gives a handle.
+gft_voice audio_submit_voice(audio_voice voice);
+bool audio_playing(gft_voice handle);
+// Carries out what parallel loops have asked for. Main thread, outside those.
+void audio_catch_up(void);
+
+// capture.c. Has saves and snapshots keep the voices and the music.
+void audio_attach_capture(void);
 
 // clips.c. NULL, with an error in the log, if the sound cannot be converted.
 const audio_clip *audio_clip_of(gft_sound sound);
@@ -89,12 +133,21 @@ void audio_follow_clips(void);
 void audio_free_clips(void);
 
 // voices.c
+
+// NULL for a null or stale handle.
+audio_voice *audio_voice_of(gft_voice handle);
+// Starts it from where it has `played` to, if there is room or another can make way.
+void audio_add_voice(audio_voice voice);
+void audio_stop_voice(gft_voice handle);
 void audio_advance_voices(void);
 bool audio_is_voiced(gft_sound sound);
 // Gives the sound's voices its new clip.
 void audio_restart_voices(gft_sound sound);
 
 // music.c
+void audio_play_music(gft_music music, gft_module owner, bool once, float fade_seconds);
+void audio_stop_music(float fade_seconds);
+void audio_pause_music(bool paused);
 void audio_follow_music(void);
 void audio_close_music(void);
 
@@ -118,16 +171,5 @@ audio_span audio_mp3_span(gft_bytes file, double decoded);
 
 // loaders.c
 void audio_attach_loaders(void);
-
-// These are gft_audio's.
-gft_voice audio_play(gft_sound sound, const gft_voice_desc *given);
-void audio_stop(gft_voice handle);
-bool audio_playing(gft_voice handle);
-void audio_set_volume(gft_voice handle, float volume);
-void audio_set_pan(gft_voice handle, float pan);
-void audio_set_position(gft_voice handle, gft_vec3 position);
-void audio_play_music(gft_music music, const gft_music_desc *given);
-void audio_stop_music(float fade_seconds);
-void audio_pause_music(bool paused);
 
 #endif

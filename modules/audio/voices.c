@@ -4,8 +4,13 @@
 // Within this fraction of its range, a sound comes more and more from both sides.
 #define NEAR_EARS 0.1f
 
-static audio_voice *voice_at(uint32_t slot) {
-    return gft_table_used(&audio->voices, slot) ? &audio->voices.items[slot] : NULL;
+audio_voice *audio_voice_of(gft_voice handle) {
+    for (uint32_t i = 0; i < audio->voices.count; i++) {
+        if (gft_same(audio->voices.items[i].handle, handle)) {
+            return &audio->voices.items[i];
+        }
+    }
+    return NULL;
 }
 
 static void mix(const audio_voice *voice) {
@@ -28,9 +33,9 @@ static void mix(const audio_voice *voice) {
 // One that is idle if there is any, or else one that is finishing a sound whose voice has gone.
 static int free_channel(void) {
     bool voiced[MIX_CHANNEL_COUNT] = {false};
-    for (uint32_t slot = 0; slot < audio->voices.capacity; slot++) {
-        const audio_voice *voice = voice_at(slot);
-        if (voice && voice->channel >= 0) {
+    for (uint32_t i = 0; i < audio->voices.count; i++) {
+        const audio_voice *voice = &audio->voices.items[i];
+        if (voice->channel >= 0) {
             voiced[voice->channel] = true;
         }
     }
@@ -50,8 +55,9 @@ static void start(audio_voice *voice) {
     const audio_clip *clip = audio_clip_of(voice->sound);
     voice->channel = -1;
     voice->length = clip ? (double)clip->size / MIX_FRAME_SIZE / MIX_RATE : 0;
-    const uint64_t skipped =
-        voice->loop ? 0 : (uint64_t)(voice->played * MIX_RATE) * MIX_FRAME_SIZE;
+    const double played =
+        voice->loop || !(voice->played > 0) ? 0 : SDL_min(voice->played, LONGEST_CLIP_SECONDS);
+    const uint64_t skipped = (uint64_t)(played * MIX_RATE) * MIX_FRAME_SIZE;
     if (clip && skipped < clip->size) {
         voice->channel = free_channel();
         Mix_Chunk *chunk = &audio->chunks[voice->channel];
@@ -62,92 +68,39 @@ static void start(audio_voice *voice) {
     }
 }
 
-void audio_stop(gft_voice handle) {
-    if (!audio_is_in_reach()) {
-        return;
-    }
-    const audio_voice *voice = gft_table_get(&audio->voices, handle);
+void audio_stop_voice(gft_voice handle) {
+    const audio_voice *voice = audio_voice_of(handle);
     if (voice && voice->channel >= 0) {
         Mix_HaltChannel(voice->channel);
     }
-    gft_table_remove(&audio->voices, handle);
+    if (voice) {
+        gft_array_remove(&audio->voices, (uint32_t)(voice - audio->voices.items));
+    }
 }
 
-static void stop_oldest(void) {
-    gft_handle oldest = {0};
-    for (uint32_t slot = 0; slot < audio->voices.capacity; slot++) {
-        const audio_voice *voice = voice_at(slot);
-        if (voice && !voice->loop &&
-            (gft_is_null(oldest) || voice->played > audio->voices.items[oldest.index].played)) {
-            oldest = gft_table_handle(&audio->voices, slot);
+void audio_add_voice(audio_voice voice) {
+    if (gft_resource->info(gft_handle_of(voice.sound)).state == GFT_RESOURCE_MISSING) {
+        return;
+    }
+    for (uint32_t i = 0; audio->voices.count == GFT_MAX_VOICES && i < GFT_MAX_VOICES; i++) {
+        if (!audio->voices.items[i].loop) {
+            audio_stop_voice(audio->voices.items[i].handle);
         }
     }
-    audio_stop(gft_handle_as(gft_voice, oldest));
-}
-
-gft_voice audio_play(gft_sound sound, const gft_voice_desc *given) {
-    gft_voice_desc desc;
-    gft_desc_copy(gft_voice_desc, &desc, given);
-    if (!audio_is_in_reach() ||
-        gft_resource->info(gft_handle_of(sound)).state == GFT_RESOURCE_MISSING) {
-        return (gft_voice){0};
-    }
-    if (audio->voices.count == GFT_MAX_VOICES) {
-        stop_oldest();
-    }
-    const gft_handle handle =
-        audio->voices.count < GFT_MAX_VOICES ? gft_table_add(&audio->voices) : (gft_handle){0};
-    audio_voice *voice = gft_table_get(&audio->voices, handle);
-    if (voice) {
-        *voice = (audio_voice){.sound = sound,
-                               .owner = gft_host->caller(),
-                               .volume = desc.volume == 0 ? 1 : desc.volume,
-                               .pan = desc.pan,
-                               .loop = desc.loop,
-                               .range = desc.range,
-                               .position = desc.position};
-        start(voice);
-    }
-    return gft_handle_as(gft_voice, handle);
-}
-
-bool audio_playing(gft_voice handle) {
-    return gft_table_has(&audio->voices, handle);
-}
-
-void audio_set_volume(gft_voice handle, float volume) {
-    audio_voice *voice = gft_table_get(&audio->voices, handle);
-    if (voice) {
-        voice->volume = volume;
-    }
-}
-
-void audio_set_pan(gft_voice handle, float pan) {
-    audio_voice *voice = gft_table_get(&audio->voices, handle);
-    if (voice) {
-        voice->pan = pan;
-    }
-}
-
-void audio_set_position(gft_voice handle, gft_vec3 position) {
-    audio_voice *voice = gft_table_get(&audio->voices, handle);
-    if (voice) {
-        voice->position = position;
+    voice.channel = -1;
+    if (audio->voices.count < GFT_MAX_VOICES && gft_array_push(&audio->voices, voice)) {
+        start(&gft_array_last(&audio->voices));
     }
 }
 
 void audio_advance_voices(void) {
-    for (uint32_t slot = 0; slot < audio->voices.capacity; slot++) {
-        audio_voice *voice = voice_at(slot);
-        if (!voice) {
-            continue;
-        }
-        const gft_handle handle = gft_table_handle(&audio->voices, slot);
+    for (uint32_t i = audio->voices.count; i-- > 0;) {
+        audio_voice *voice = &audio->voices.items[i];
         voice->played += gft_frame->time()->real_dt;
         if (!voice->loop && voice->played >= voice->length) {
-            gft_table_remove(&audio->voices, handle);
+            gft_array_remove(&audio->voices, i);
         } else if (voice->loop && !gft_host->module_name(voice->owner)) {
-            audio_stop(gft_handle_as(gft_voice, handle));
+            audio_stop_voice(voice->handle);
         } else {
             mix(voice);
         }
@@ -155,9 +108,8 @@ void audio_advance_voices(void) {
 }
 
 bool audio_is_voiced(gft_sound sound) {
-    for (uint32_t slot = 0; slot < audio->voices.capacity; slot++) {
-        const audio_voice *voice = voice_at(slot);
-        if (voice && gft_same(voice->sound, sound)) {
+    for (uint32_t i = 0; i < audio->voices.count; i++) {
+        if (gft_same(audio->voices.items[i].sound, sound)) {
             return true;
         }
     }
@@ -165,10 +117,9 @@ bool audio_is_voiced(gft_sound sound) {
 }
 
 void audio_restart_voices(gft_sound sound) {
-    for (uint32_t slot = 0; slot < audio->voices.capacity; slot++) {
-        audio_voice *voice = voice_at(slot);
-        if (voice && gft_same(voice->sound, sound)) {
-            start(voice);
+    for (uint32_t i = 0; i < audio->voices.count; i++) {
+        if (gft_same(audio->voices.items[i].sound, sound)) {
+            start(&audio->voices.items[i]);
         }
     }
 }

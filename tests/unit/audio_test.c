@@ -1,8 +1,7 @@
 // Sound, judged by the mix that SDL's `disk` driver captures: 48,000 stereo floats a second.
 // Labels: needs-audio
+#include "saving.h"
 #include "support/swap.h"
-
-#include <graft/graft.h>
 
 #define SET "{'modules': ['memory', 'resource', 'sound', 'audio']}"
 #define SOUNDS TEST_SOURCE_DIR "/tests/fixtures/sounds/"
@@ -229,17 +228,139 @@ TEST(a_game_that_is_reset_has_its_music_and_each_loop_once) {
     assert_levels(400, 0.25, 0.25);
 }
 
-static void play_in_vain(GFT_UNUSED gft_range range, void *sound) {
-    gft_audio->play(*(const gft_sound *)sound, &(gft_voice_desc){.loop = true});
+GFT_STRUCT(Hum, (gft_sound, sound), (gft_voice, voice), (bool, wanted, true));
+GFT_STATE(Game, game, (gft_voice, engine));
+
+static void keep_humming(Hum *hum) {
+    if (!hum->wanted) {
+        gft_audio->stop(hum->voice);
+    } else if (!gft_audio->playing(hum->voice)) {
+        hum->voice = gft_audio->play(hum->sound, &(gft_voice_desc){.loop = true, .volume = 0.5f});
+    }
 }
 
-TEST(a_parallel_loop_starts_no_sound_and_is_told_so_once) {
-    start();
-    gft_sound sound = tone("a.wav", 400);
-    assert_true(gft_jobs->parallel_for(1, 1, play_in_vain, &sound));
-    assert_true(gft_jobs->parallel_for(500, 1, play_in_vain, &sound));
-    assert_int_equal(count_of(engine_log(), "a parallel system cannot start or stop sound"), 1);
+GFT_SYSTEM(hum_serially, write(Hum, hum), serial) {
+    keep_humming(hum);
+}
+
+static void attach(void) {
+    if (gft_ecs) {
+        gft_ecs->system(&hum_serially);
+    }
+}
+
+static gft_entity start_humming(void) {
+    start_with("{'modules': ['memory', 'resource', 'sound', 'audio', 'ecs', 'scene']}");
+    const gft_entity bee = gft_ecs->create();
+    gft_add(bee, Hum)->sound = tone("a.wav", 400);
+    engine_step(1);
+    return bee;
+}
+
+TEST(a_serial_system_starts_and_stops_a_sound) {
+    const gft_entity bee = start_humming();
+    assert_levels(400, 0.25, 0.25);
+    gft_get(bee, Hum)->wanted = false;
     assert_levels(400, 0, 0);
+    assert_lacks(engine_log(), "error");
+}
+
+enum { HUMS = 500 };
+
+static void hum_in_parallel(gft_range range, void *context) {
+    for (Hum *hum = (Hum *)context + range.begin; hum < (Hum *)context + range.end; hum++) {
+        keep_humming(hum);
+        hum->wanted &= gft_audio->playing(hum->voice);
+    }
+}
+
+static void stop_and_look(gft_range range, void *context) {
+    Hum *hums = context;
+    const bool had_seen_others = !gft_audio->playing(hums[1 - range.block].voice);
+    gft_audio->stop(hums[range.block].voice);
+    hums[range.block].wanted = had_seen_others || gft_audio->playing(hums[range.block].voice);
+}
+
+TEST(a_parallel_loop_starts_and_stops_the_same_voices_on_any_number_of_threads) {
+    static Hum hums[HUMS], first[HUMS];
+    for (uint32_t threads = 1; threads <= 8; threads *= 2) {
+        engine_start_with(SET, (gft_options){.threads = threads});
+        const gft_sound sound = tone("a.wav", 400);
+        for (int i = 0; i < HUMS; i++) {
+            hums[i] = (Hum){.sound = sound, .wanted = true};
+        }
+        assert_true(gft_jobs->parallel_for(HUMS, 7, hum_in_parallel, hums));
+        for (int i = 0; i < HUMS; i++) {
+            first[i] = threads == 1 ? hums[i] : first[i];
+            assert_true(hums[i].wanted && gft_same(hums[i].voice, first[i].voice));
+            assert_int_equal(gft_audio->playing(hums[i].voice), i < GFT_MAX_VOICES);
+        }
+        assert_true(gft_jobs->parallel_for(2, 1, stop_and_look, hums));
+        assert_false(hums[0].wanted || hums[1].wanted || gft_audio->playing(hums[1].voice));
+        assert_true(gft_audio->playing(hums[2].voice) && engine_stop());
+    }
+}
+
+TEST(what_a_parallel_loop_starts_is_heard) {
+    start();
+    Hum hums[] = {{tone("a.wav", 400), .wanted = true}, {tone("b.wav", 1200), .wanted = true}};
+    assert_true(gft_jobs->parallel_for(2, 1, hum_in_parallel, hums));
+    assert_levels(400, 0.25, 0.25);
+    assert_levels(1200, 0.25, 0.25);
+}
+
+TEST(voices_and_music_follow_the_world_that_is_restored) {
+    const gft_entity bee = start_humming();
+    const gft_voice hum = gft_read(bee, Hum)->voice;
+    const gft_voice engine = game->engine =
+        gft_audio->play(tone("b.wav", 1200), &(gft_voice_desc){.loop = true});
+    const gft_snapshot checkpoint = gft_scene->snapshot(NULL);
+    save_game();
+    const gft_sound alarm = tone("c.wav", 2000);
+    tone_file("m.wav", 3000);
+    for (int i = 0; i < GFT_MAX_VOICES + 2; i++) {
+        gft_audio->stop(game->engine);
+        game->engine = gft_audio->play(alarm, &(gft_voice_desc){.loop = true});
+        gft_audio->play_music(gft_music_load("m.wav"), NULL);
+        assert_false(gft_is_null(game->engine));
+        assert_succeeds(i % 8 ? gft_scene->open_save(SAVE, &error)
+                              : gft_scene->restore(checkpoint, &error));
+        engine_step(1);
+        assert_true(gft_same(game->engine, engine) && gft_same(gft_read(bee, Hum)->voice, hum));
+    }
+    assert_levels(400, 0.25, 0.25);
+    assert_levels(1200, 0.5, 0.5);
+    assert_near(loudest(0, 2000) + loudest(0, 3000), 0, 0.03);
+}
+
+TEST(a_saved_voice_goes_on_in_a_new_process_and_ends_on_time) {
+    const char *set = "{'modules': ['memory', 'resource', 'sound', 'audio', 'ecs', 'scene']}";
+    engine_start(set);
+    game->engine = gft_audio->play(tone("a.wav", 400), NULL);
+    engine_step(20);
+    save_game();
+    assert_true(engine_stop());
+    engine_start(set);
+    open_game();
+    engine_step(9);
+    assert_true(gft_audio->playing(game->engine));
+    engine_step(2);
+    assert_false(gft_audio->playing(game->engine));
+}
+
+TEST(a_save_without_voices_stops_those_whose_handles_it_takes_away) {
+    engine_start("{'modules': ['memory', 'resource', 'sound', 'ecs', 'scene']}");
+    gft_add(gft_ecs->create(), Hum)->sound = tone("a.wav", 400);
+    save_game();
+    assert_true(engine_stop());
+    start_humming();
+    game->engine = gft_audio->play(tone("b.wav", 1200), &(gft_voice_desc){.loop = true});
+    for (int i = 0; i < GFT_MAX_VOICES + 2; i++) {
+        open_game();
+        engine_step(1);
+    }
+    assert_true(gft_audio->playing(game->engine));
+    assert_levels(400, 0.25, 0.25);
 }
 
 TEST(an_mp3_that_states_its_length_is_decoded_to_its_last_frame) {
@@ -287,11 +408,17 @@ int main(void) {
         WITH_ENGINE(the_oldest_voice_makes_way_but_a_loop_never_does),
         WITH_ENGINE(a_compressed_sound_is_decoded_to_its_last_frame),
         WITH_ENGINE(a_game_that_is_reset_has_its_music_and_each_loop_once),
-        WITH_ENGINE(a_parallel_loop_starts_no_sound_and_is_told_so_once),
+        WITH_ENGINE(a_serial_system_starts_and_stops_a_sound),
+        WITH_ENGINE(a_parallel_loop_starts_and_stops_the_same_voices_on_any_number_of_threads),
+        WITH_ENGINE(what_a_parallel_loop_starts_is_heard),
+        WITH_ENGINE(voices_and_music_follow_the_world_that_is_restored),
+        WITH_ENGINE(a_saved_voice_goes_on_in_a_new_process_and_ends_on_time),
+        WITH_ENGINE(a_save_without_voices_stops_those_whose_handles_it_takes_away),
         WITH_ENGINE(an_mp3_that_states_its_length_is_decoded_to_its_last_frame),
         WITH_ENGINE(a_sound_of_too_many_channels_or_minutes_is_not_played),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(resource), uses(audio), uses(jobs));
+GFT_MODULE(test, uses(resource), optional(audio), uses(jobs), optional(ecs), optional(scene),
+           state(game), attach);

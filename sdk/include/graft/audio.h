@@ -22,7 +22,8 @@ typedef struct gft_music_data {
 
 GFT_RESOURCE(gft_music, gft_music_data);
 
-// One playing of a sound. It goes stale when that ends, and calls with it then do nothing.
+// One playing of a sound. It goes stale when that ends, and calls with it then do nothing. Saves
+// and snapshots keep voices, so one in a component or in state is good after a restoration.
 GFT_HANDLE(gft_voice);
 
 // Zero means the default.
@@ -47,9 +48,12 @@ GFT_DESCRIPTOR(gft_music_desc, fade);
 
 GFT_ENUM(gft_bus, GFT_BUS_MASTER, GFT_BUS_SOUNDS, GFT_BUS_MUSIC);
 
-// Main thread. A descriptor may be NULL. Sound goes on in a pause, and ignores the time scale.
+// Main thread and systems. Calls from a parallel loop take effect after it, in the order of its
+// blocks, whatever the thread count; until then, `playing` knows of the calling block's own. A
+// descriptor may be NULL. Sound goes on in a pause, and ignores the time scale.
 GFT_INTERFACE(audio, 1,
-    // With GFT_MAX_VOICES playing, the oldest that does not loop makes way. Null if none can.
+    // With GFT_MAX_VOICES playing, the oldest that does not loop makes way. If none can, the voice is
+    // null, or from a parallel loop, stale once the loop has ended.
     (gft_voice, play, (gft_sound sound, const gft_voice_desc *desc)),
     (void, stop, (gft_voice voice)),
     // This goes by the frames' clock, and so is the same in a replay.

@@ -1,0 +1,142 @@
+// Adds voices and music to saves and snapshots, so that what is heard follows the restored world.
+// Those of modules that are not saved, such as a menu's, play on.
+#include "state.h"
+
+#include <graft/scene.h>
+
+// A voice's `owner` and `channel` mean nothing in another process.
+GFT_STRUCT(audio_saved_voice, (gft_name, owner), (audio_voice, voice));
+
+GFT_STRUCT(audio_capture,
+    (array(gft_name), modules), // whose sound this is
+    (array(audio_saved_voice), voices),
+    (uint64_t, rounds),
+    (gft_vec3, ears),
+    (gft_quat, facing),
+    (gft_music, music),
+    (gft_name, music_owner),
+    (bool, music_once),
+    (bool, music_paused));
+
+static bool is_among(const audio_capture *saved, gft_module module) {
+    const char *name = gft_host->module_name(module);
+    bool found = false;
+    for (uint32_t i = 0; name && i < saved->modules.count; i++) {
+        found |= saved->modules.items[i].text == name;
+    }
+    return found;
+}
+
+static bool capture(void *value) {
+    audio_capture *saved = value;
+    audio_catch_up();
+    *saved = (audio_capture){.rounds = audio->rounds, .ears = audio->ears, .facing = audio->facing};
+    bool taken = true;
+    gft_module_info info;
+    for (uint32_t i = 0; taken && gft_host->module_at(i, &info); i++) {
+        taken = info.not_saved || gft_array_push(&saved->modules, (gft_name){info.name});
+    }
+    for (uint32_t i = 0; taken && i < audio->voices.count; i++) {
+        audio_saved_voice copy = {{gft_host->module_name(audio->voices.items[i].owner)},
+                                  audio->voices.items[i]};
+        copy.voice.owner = (gft_module){0};
+        copy.voice.channel = -1;
+        taken =
+            !is_among(saved, audio->voices.items[i].owner) || gft_array_push(&saved->voices, copy);
+    }
+    if (!gft_is_null(audio->stream.music) && is_among(saved, audio->stream.owner)) {
+        saved->music = audio->stream.music;
+        saved->music_owner = (gft_name){gft_host->module_name(audio->stream.owner)};
+        saved->music_once = audio->stream.once;
+        saved->music_paused = audio->stream.paused;
+    }
+    return taken;
+}
+
+// Null if it is not in the run.
+static gft_module module_named(gft_name name) {
+    gft_module_info info;
+    for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
+        if (info.name == name.text) {
+            return info.module;
+        }
+    }
+    return (gft_module){0};
+}
+
+// A loop that is in both worlds goes on without a gap.
+static bool goes_on(const audio_capture *saved, const audio_voice *live) {
+    bool found = false;
+    for (uint32_t i = 0; live->loop && i < saved->voices.count; i++) {
+        const audio_voice *voice = &saved->voices.items[i].voice;
+        found |= voice->loop && gft_same(voice->handle, live->handle) &&
+                 gft_same(voice->sound, live->sound);
+    }
+    return found;
+}
+
+static void restore_voices(const audio_capture *saved) {
+    for (uint32_t i = audio->voices.count; i-- > 0;) {
+        const audio_voice *live = &audio->voices.items[i];
+        if (is_among(saved, live->owner) && !goes_on(saved, live)) {
+            audio_stop_voice(live->handle);
+        }
+    }
+    for (uint32_t i = 0; i < saved->voices.count; i++) {
+        audio_voice voice = saved->voices.items[i].voice;
+        const audio_voice *live = audio_voice_of(voice.handle);
+        voice.owner = module_named(saved->voices.items[i].owner);
+        if (gft_is_null(voice.handle) || gft_is_null(voice.owner)) {
+            continue;
+        }
+        if (!live) {
+            audio_add_voice(voice);
+            continue;
+        }
+        // It goes to the end, so that the voices are in the order that they had.
+        voice.channel = live->channel;
+        voice.sound = live->sound;
+        voice.length = live->length;
+        gft_array_remove(&audio->voices, (uint32_t)(live - audio->voices.items));
+        audio->voices.items[audio->voices.count++] = voice;
+    }
+}
+
+static void restore_music(const audio_capture *saved) {
+    const gft_module owner = module_named(saved->music_owner);
+    if (!gft_is_null(audio->stream.music) && !is_among(saved, audio->stream.owner)) {
+        return;
+    }
+    if (!gft_is_null(saved->music) && !gft_is_null(owner)) {
+        audio_play_music(saved->music, owner, saved->music_once, 0);
+        audio_pause_music(saved->music_paused);
+    } else if (!gft_is_null(audio->stream.music)) {
+        audio_stop_music(0);
+    }
+}
+
+static void restore(const void *value) {
+    const audio_capture *saved = value;
+    audio_catch_up();
+    restore_voices(saved);
+    restore_music(saved);
+    audio->rounds = saved->rounds;
+    audio->ears = saved->ears;
+    audio->facing = saved->facing;
+}
+
+// Nothing could stop it any more.
+static void stop_orphan(gft_handle handle) {
+    audio_submit(
+        (audio_command){.verb = AUDIO_STOP, .voice.handle = gft_handle_as(gft_voice, handle)});
+}
+
+void audio_attach_capture(void) {
+    if (gft_scene) {
+        gft_scene->participant(&(gft_participant){.type = gft_type_of(audio_capture),
+                                                  .capture = capture,
+                                                  .restore = restore,
+                                                  .handle_type = gft_type_of(gft_voice),
+                                                  .orphaned = stop_orphan});
+    }
+}
