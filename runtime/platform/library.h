@@ -7,11 +7,13 @@
 #ifdef _WIN32
 #define OS_LIBRARY_SUFFIX ".dll"
 #define OS_PROGRAM_SUFFIX ".exe"
+#define OS_SDL3_LIBRARY "SDL3.dll"
 #define OS_BUNDLED_LIBRARIES "." // where a bundle's program finds the runtime, from its own folder
 #define OS_BUNDLE_ROOT "."       // and the way back
 #else
 #define OS_LIBRARY_SUFFIX ".so"
 #define OS_PROGRAM_SUFFIX ""
+#define OS_SDL3_LIBRARY "libSDL3.so.0"
 #define OS_BUNDLED_LIBRARIES "lib"
 #define OS_BUNDLE_ROOT ".."
 #endif
@@ -29,6 +31,10 @@ bool os_library_check(gft_bytes image, gft_error *error);
 // `offset` counts from os_library.begin. Those that the toolchain adds are left out.
 typedef void (*os_variable_fn)(const char *name, uintptr_t offset, void *context);
 void os_library_variables(gft_bytes image, os_variable_fn visit, void *context);
+
+// Visits the sections that hold a library's string literals and initial values.
+typedef void (*os_section_fn)(gft_bytes section, const void *context);
+void os_library_data(gft_bytes image, os_section_fn visit, const void *context);
 
 // Visits the names of the libraries that it is linked with.
 void os_library_needs(gft_bytes image, gft_entry_fn visit, void *context);

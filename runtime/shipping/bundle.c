@@ -10,6 +10,7 @@
 #include "sets/settings.h"
 #include "types/values.h"
 
+#include <graft/log.h>
 #include <graft/runtime.h>
 
 // A player's machine may be far slower than the author's.
@@ -17,15 +18,7 @@ enum { SHORTEST_WATCHDOG = 30 };
 
 enum { LONGEST_NAME = 127 };
 
-typedef struct member {
-    gft_name name;
-    gft_name path;
-    generation *code;
-    bool starts;   // in every run of the bundle
-    bool is_extra; // a tool of the extra set
-} member;
-
-typedef GFT_ARRAY(member) member_list;
+typedef GFT_ARRAY(bundled_module) member_list;
 
 static bool choose_name(bundle *b, const module_set *set, const char *given) {
     static const char *const taken[] = {OS_BUNDLED_LIBRARIES, BUNDLE_MODULES, BUNDLE_DATA,
@@ -79,7 +72,7 @@ static bool load_members(const bundle *b, module_set *set, const module_set *ext
         if (desc->everyday_build) {
             redirect(&entry->path, desc);
         }
-        member m = {entry->name, find_library(set, entry, b->error), .is_extra = is_extra};
+        bundled_module m = {entry->name, find_library(set, entry, b->error), .is_extra = is_extra};
         gft_error cause;
         m.code = m.path.text ? generation_load(m.path.text, m.name.text, &cause) : NULL;
         if (!m.code) {
@@ -95,7 +88,8 @@ static bool load_members(const bundle *b, module_set *set, const module_set *ext
 }
 
 // The interface that `user` has in this role and `provider` provides, or NULL.
-static const char *link_between(const member *user, gft_role role, const member *provider) {
+static const char *link_between(const bundled_module *user, gft_role role,
+                                const bundled_module *provider) {
     for (uint32_t i = 0; i < user->code->desc.interface_count; i++) {
         const gft_interface_use *use = &user->code->desc.interfaces[i];
         if (use->role == role && catalog_provides(&provider->code->desc, use->describe()->name)) {
@@ -108,10 +102,10 @@ static const char *link_between(const member *user, gft_role role, const member 
 // The extra set's tools wait to be asked for, unless the game itself has a use for them.
 static void hold_back_extras(member_list *members) {
     for (uint32_t i = 0; i < members->count; i++) {
-        member *m = &members->items[i];
+        bundled_module *m = &members->items[i];
         bool is_used = false;
         for (uint32_t u = 0; u < members->count; u++) {
-            const member *user = &members->items[u];
+            const bundled_module *user = &members->items[u];
             is_used = is_used || (user->starts && !user->is_extra &&
                                   (link_between(user, GFT_ROLE_USES, m) ||
                                    link_between(user, GFT_ROLE_OPTIONAL, m)));
@@ -120,9 +114,9 @@ static void hold_back_extras(member_list *members) {
     }
 }
 
-static bool can_leave_out(const bundle *b, const member *left, const member_list *members) {
+static bool can_leave_out(const bundle *b, const bundled_module *left, const member_list *members) {
     for (uint32_t u = 0; u < members->count; u++) {
-        const member *user = &members->items[u];
+        const bundled_module *user = &members->items[u];
         const char *name = user->starts ? link_between(user, GFT_ROLE_USES, left) : NULL;
         if (name) {
             return gft_fail(b->error,
@@ -138,17 +132,28 @@ static bool add_modules(bundle *b, member_list *members) {
     hold_back_extras(members);
     bool ok = true;
     for (uint32_t i = 0; ok && i < members->count; i++) {
-        const member *m = &members->items[i];
+        bundled_module *m = &members->items[i];
         gft_path place;
         (void)snprintf(place.text, sizeof place.text, BUNDLE_MODULES "/%s" OS_LIBRARY_SUFFIX,
                        m->name.text);
-        ok = (m->starts || can_leave_out(b, m, members)) &&
-             (!(m->starts || m->is_extra) || code_add(b, m->path.text, place.text));
+        ok = m->starts || can_leave_out(b, m, members);
+        if (ok && (m->starts || m->is_extra)) {
+            m->staged = path_name(b->staging.text, place.text);
+            ok = code_add(b, m->path.text, place.text) && module_strings_note_extensions(b, m);
+        }
     }
     return ok;
 }
 
-static bool add_content_folders(bundle *b, const module_set *set, gft_json_writer *writer) {
+static bool add_content(bundle *b, const member_list *members) {
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < members->count; i++) {
+        ok = !members->items[i].staged.text || module_strings_note_paths(b, &members->items[i]);
+    }
+    return ok && content_add(b);
+}
+
+static bool list_content_folders(bundle *b, const module_set *set, gft_json_writer *writer) {
     bool ok = true;
     gft_json->begin_array(writer, "content");
     for (uint32_t i = 0; ok && i < set->content.count; i++) {
@@ -159,7 +164,7 @@ static bool add_content_folders(bundle *b, const module_set *set, gft_json_write
         (void)(i ? snprintf(place, sizeof place, BUNDLE_DATA "/content-%u", i + 1)
                  : snprintf(place, sizeof place, BUNDLE_DATA "/content"));
         gft_json->write_text(writer, NULL, gft_path_name(place));
-        ok = content_add_folder(b, set->content.items[i].text, place);
+        ok = content_list_folder(b, set->content.items[i].text, place);
     }
     gft_json->end(writer);
     return ok;
@@ -177,7 +182,7 @@ static bool write_modules(const bundle *b, const module_set *set, const member_l
     bool ok = true;
     gft_json->begin_object(writer, "settings");
     for (uint32_t i = 0; ok && i < members->count; i++) {
-        const member *m = &members->items[i];
+        const bundled_module *m = &members->items[i];
         void *value = NULL;
         ok = settings_read(set, m->name, m->code->settings_type, &value, b->error);
         if (value && m->starts) {
@@ -203,16 +208,17 @@ static bool add_set(bundle *b, const module_set *set, const member_list *members
     gft_json->write(writer, "version", gft_type_of(int), &(int){1});
     gft_json->write(writer, "watchdog", gft_type_of(float), &watchdog);
     const bool filled =
-        write_modules(b, set, members, writer) && add_content_folders(b, set, writer);
+        write_modules(b, set, members, writer) && list_content_folders(b, set, writer);
     gft_json->end(writer);
     gft_file written;
     if (!gft_json->finish(writer, filled ? b->error : NULL) || !filled ||
         !staging_read(b, path.text, &written)) {
         return false;
     }
-    content_note_names(b, gft_file_bytes(written), "");
+    stock_note_names(b, gft_file_bytes(written), "");
+    const bool ok = references_in_settings(b, gft_file_bytes(written), set->path.text);
     gft_file_free(&written);
-    return true;
+    return ok;
 }
 
 static bool add_program(bundle *b) {
@@ -221,38 +227,56 @@ static bool add_program(bundle *b) {
     return code_add(b, install_paths()->player.text, place.text);
 }
 
+static void report(const bundle *b) {
+    content_report_left_out(b);
+    if (b->missing) {
+        gft_log_warning("the bundle lacks content: see the %u missing %s above", b->missing,
+                        b->missing == 1 ? "path" : "paths");
+    }
+}
+
+static void free_bundle(bundle *b) {
+    gft_array_free(&b->needs);
+    gft_array_free(&b->foreign);
+    gft_array_free(&b->unneeded);
+    gft_array_free(&b->named);
+    gft_array_free(&b->set_files);
+    gft_array_free(&b->content_places);
+    inventory_free(&b->content);
+    manifest_release(&b->manifest);
+    manifest_release(&b->former);
+}
+
 bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *given, gft_path *program,
                         gft_error *error) {
     (void)runtime;
     gft_bundle_desc desc;
     gft_desc_copy(gft_bundle_desc, &desc, given);
+    bundle b = {.manifest = gft_defaults(bundle_manifest), .error = error};
     module_set set;
-    if (!set_read(&set, desc.set, NULL, NULL, error)) {
+    if (!set_read(&set, desc.set, NULL, &b.set_files, error)) {
+        free_bundle(&b);
         return false;
     }
-    bundle b = {.manifest = gft_defaults(bundle_manifest), .error = error};
     member_list members = {0};
     module_set extra = {0};
     const bool ok = choose_name(&b, &set, desc.name) && staging_open(&b, desc.folder) &&
                     read_extra(&b, &set, desc.extra_set, &extra) &&
-                    load_members(&b, &set, &extra, &desc, &members) && content_list_stock(&b) &&
+                    load_members(&b, &set, &extra, &desc, &members) && stock_list(&b) &&
                     add_program(&b) && add_modules(&b, &members) && add_set(&b, &set, &members) &&
-                    (!extra.path.text || content_add_stock_set(&b, extra.path.text)) &&
-                    content_add_stock(&b) && licences_add(&b) && staging_commit(&b);
+                    add_content(&b, &members) &&
+                    (!extra.path.text || stock_add_set(&b, extra.path.text)) &&
+                    stock_add_named(&b) && licences_add(&b) && staging_commit(&b);
     if (ok) {
         gft_path_join(program, desc.folder, b.manifest.files.items[0].text);
+        report(&b);
     }
     staging_close(&b);
     while (members.count) {
         generation_free(gft_array_pop(&members).code);
     }
     gft_array_free(&members);
-    gft_array_free(&b.needs);
-    gft_array_free(&b.foreign);
-    gft_array_free(&b.unneeded);
-    gft_array_free(&b.named);
-    manifest_release(&b.manifest);
-    manifest_release(&b.former);
+    free_bundle(&b);
     set_free(&extra);
     set_free(&set);
     return ok;

@@ -2,8 +2,10 @@
 #ifndef SHIPPING_BUNDLE_H
 #define SHIPPING_BUNDLE_H
 
+#include "modules/generation.h"
 #include "services/names.h"
 #include "sets/set.h"
+#include "shipping/inventory.h"
 #include "shipping/manifest.h"
 
 #include <graft/platform.h>
@@ -16,12 +18,25 @@ typedef struct bundle {
     bool folder_is_new;
     bundle_manifest former; // of the bundle that is there, if any
     bundle_manifest manifest;
-    name_list needs;    // the libraries that have been looked at
-    name_list foreign;  // those of them that are not Graft
-    name_list unneeded; // the built-in content that nothing has named so far
-    name_list named;    // and that which is named, and has yet to be added
+    name_list needs;          // the libraries that have been looked at
+    name_list foreign;        // those of them that are not Graft
+    name_list unneeded;       // the built-in content that nothing has named so far
+    name_list named;          // and that which is named, and has yet to be added
+    name_list set_files;      // the set, and those that it extends
+    name_list content_places; // where the set's content folders go in the bundle
+    inventory content;
+    uint32_t missing; // how many paths were found to lead to no file
     gft_error *error;
 } bundle;
+
+typedef struct bundled_module {
+    gft_name name;
+    gft_name path;
+    gft_name staged; // its copy in the bundle; empty if it is left out
+    generation *code;
+    bool starts;   // in every run of the bundle
+    bool is_extra; // a tool of the extra set
+} bundled_module;
 
 // staging.c
 bool staging_open(bundle *b, const char *folder);
@@ -39,12 +54,45 @@ bool code_add(bundle *b, const char *path, const char *place);
 // licences.c
 bool licences_add(bundle *b);
 
-// content.c
-bool content_list_stock(bundle *b);
-bool content_add_folder(bundle *b, const char *folder, const char *place);
+// folders.c
+typedef struct folder_visitor folder_visitor;
+struct folder_visitor {
+    bundle *b;
+    const char *root;
+    // Gets each file, and each folder that is not entered. `is_content` is false for what no game
+    // loads. Returning false ends the walk.
+    bool (*visit)(const folder_visitor *visitor, gft_name path, bool is_content);
+    gft_name place;  // of `root` in the bundle, for `visit`
+    bool is_project; // whether `root` holds a set file, for `visit`
+};
+bool folders_walk(const folder_visitor *visitor);
+
+// stock.c: Graft's own content.
+bool stock_list(bundle *b);
 // Notes which built-in files these bytes name. `file` is where they lie in a content folder, or "".
-void content_note_names(bundle *b, gft_bytes bytes, const char *file);
-bool content_add_stock_set(bundle *b, const char *path);
-bool content_add_stock(bundle *b);
+void stock_note_names(bundle *b, gft_bytes bytes, const char *file);
+bool stock_add_set(bundle *b, const char *path);
+bool stock_add_named(bundle *b);
+
+// module_strings.c. Every module's extensions are noted before any module's paths.
+bool module_strings_note_extensions(bundle *b, const bundled_module *module);
+bool module_strings_note_paths(bundle *b, const bundled_module *module);
+
+// references.c
+// Requires what `text` names as a path or a pattern, and returns whether it is a file's path.
+// `file` is the name of the content file in which it stands, or "".
+bool references_follow(inventory *content, const char *file, const char *text);
+// Whether the text has a scheme, as "memory:" and "data:" are, and so names no file.
+bool references_is_foreign(const char *text);
+void references_report_missing(bundle *b, const char *place, const char *path);
+void references_in_file(bundle *b, const inventory_file *file, gft_bytes bytes);
+// `set` is the text of the bundle's set file, and `title` its name in messages.
+bool references_in_settings(bundle *b, gft_bytes set, const char *title);
+
+// content.c: the set's own content.
+bool content_list_folder(bundle *b, const char *folder, const char *place);
+// Copies the files that are needed, and those that they name in turn.
+bool content_add(bundle *b);
+void content_report_left_out(const bundle *b);
 
 #endif

@@ -21,6 +21,26 @@ static void strip_debug_data(const char *path) {
 
 static void add_need(const char *name, void *context);
 
+static bool holds_text(gft_bytes image, const char *text) {
+    const size_t size = strlen(text) + 1;
+    for (size_t at = 0; at + size <= image.size; at++) {
+        if (image.data[at] == (uint8_t)text[0] && memcmp(image.data + at, text, size) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Where SDL2 is sdl2-compat, it is not linked with SDL3, but opens it by name as it is loaded.
+static void add_unlinked_needs(gft_bytes image, need_search *search) {
+    gft_path path;
+    if (name_list_has(&search->b->foreign, gft_names->intern(search->needer)) &&
+        holds_text(image, OS_SDL3_LIBRARY) &&
+        os_library_origin(&path, OS_SDL3_LIBRARY) != OS_ORIGIN_UNKNOWN) {
+        add_need(OS_SDL3_LIBRARY, search);
+    }
+}
+
 static bool add_binary(bundle *b, const char *path, const char *place, bool is_fallback) {
     gft_file file;
     if (!staging_read(b, path, &file)) {
@@ -28,6 +48,7 @@ static bool add_binary(bundle *b, const char *path, const char *place, bool is_f
     }
     need_search search = {b, path, is_fallback, staging_add(b, place, gft_file_bytes(file))};
     os_library_needs(gft_file_bytes(file), add_need, &search);
+    add_unlinked_needs(gft_file_bytes(file), &search);
     gft_file_free(&file);
     const char *copy = gft_name_text(path_name(b->staging.text, place));
     if (search.ok && !name_list_has(&b->foreign, gft_names->intern(path))) {
@@ -76,7 +97,7 @@ bool code_add(bundle *b, const char *path, const char *place) {
         !staging_read(b, gft_name_text(path_name(b->staging.text, place)), &stripped)) {
         return false;
     }
-    content_note_names(b, gft_file_bytes(stripped), "");
+    stock_note_names(b, gft_file_bytes(stripped), "");
     gft_file_free(&stripped);
     return true;
 }

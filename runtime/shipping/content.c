@@ -1,172 +1,150 @@
-// The bundle's content: the set's own folders whole, and of the built-in folder only the files that
-// something in the bundle names.
+// Chooses and copies the set's own content, and lists what it leaves out. A folder that is meant
+// for content ships whole, but a project's folder gives only what the game can load or names.
 #include "platform/files.h"
+#include "services/output_kinds.h"
 #include "sets/install.h"
 #include "shipping/bundle.h"
-#include "watch/trees.h"
 
-enum { DEEPEST_FOLDER = 64, SHORTEST_PATH = 4 };
+#include <graft/log.h>
 
-typedef struct walk walk;
-struct walk {
-    bundle *b;
-    const char *root;
-    const char *place;
-    bool (*take)(const walk *w, const char *path);
-    const walk *outer;
-    const char *folder;
-    uint64_t identity;
-    int depth;
-    bool ok;
-};
+// A subfolder with more files than this, of which none ships, is listed as one line.
+enum { MOST_LISTED_IN_FOLDER = 20, LARGEST_KEY_FILE = 64 << 10 };
 
-static bool has(const char *folder, const char *name) {
-    return os_file_status(gft_name_text(path_name(folder, name))).kind != GFT_ENTRY_MISSING;
+static bool add_to_inventory(const folder_visitor *visitor, gft_name path, bool is_content) {
+    inventory *content = &visitor->b->content;
+    const bool is_the_bundle = strcmp(path.text, visitor->b->folder.text) == 0;
+    if (!is_the_bundle) {
+        inventory_add(content, (inventory_file){.path = path,
+                                                .name = gft_path_below(visitor->root, path.text),
+                                                .place = visitor->place,
+                                                .in_project = visitor->is_project,
+                                                .is_excluded = !is_content});
+    }
+    return !content->out_of_memory || gft_fail(visitor->b->error, "out of memory");
 }
 
-// A set that names no content folder has its project's folder for one.
-static bool is_the_projects(const char *name) {
-    static const char *const endings[] = {".c",  ".h",   ".cc",  ".cpp", ".hpp",  ".o",
-                                          ".so", ".dll", ".exe", ".pdb", ".cmake"};
-    static const char *const names[] = {"CMakeLists.txt", "CMakePresets.json", "Makefile",
-                                        "compile_commands.json", "graft.json"};
-    bool found = false;
-    for (size_t i = 0; i < GFT_COUNT(endings); i++) {
-        found = found || gft_path_ends_with(name, endings[i]);
+bool content_list_folder(bundle *b, const char *folder, const char *place) {
+    folder_visitor visitor = {
+        .b = b, .root = folder, .visit = add_to_inventory, .place = gft_names->intern(place)};
+    for (uint32_t i = 0; i < b->set_files.count; i++) {
+        visitor.is_project |= gft_path_below(folder, b->set_files.items[i].text) != NULL;
     }
-    for (size_t i = 0; i < GFT_COUNT(names); i++) {
-        found = found || strcmp(name, names[i]) == 0;
-    }
-    return found;
+    return (name_list_add(&b->content_places, visitor.place) ||
+            gft_fail(b->error, "out of memory")) &&
+           folders_walk(&visitor);
 }
 
-static bool is_content_folder(const walk *w, const char *path, uint64_t identity) {
-    for (const walk *above = w; above; above = above->outer) {
-        if (above->identity == identity) {
-            return false; // a link that leads round in a circle
-        }
-    }
-    return !has(path, "CMakeFiles") && !has(path, MANIFEST_FILE) && !has(path, STAGING_FOLDER);
+static bool is_core_dump(gft_bytes bytes) {
+    enum { ELF_TYPE_AT = 16, ELF_CORE = 4 };
+    return bytes.size > ELF_TYPE_AT &&
+           ((memcmp(bytes.data, "\177ELF", 4) == 0 && bytes.data[ELF_TYPE_AT] == ELF_CORE) ||
+            memcmp(bytes.data, "MDMP", 4) == 0);
 }
 
-static bool walk_folder(walk w);
-
-static void visit_entry(const char *name, void *context) {
-    walk *w = context;
-    const gft_name path = path_name(w->folder, name);
-    const os_status status = os_file_status(gft_name_text(path));
-    if (!w->ok || tree_ignores(name)) {
-        return;
-    }
-    if (status.kind == GFT_ENTRY_FILE && !is_the_projects(name)) {
-        w->ok = w->take(w, path.text);
-    } else if (status.kind == GFT_ENTRY_FOLDER &&
-               is_content_folder(w, path.text, status.identity)) {
-        walk inner = *w;
-        inner.outer = w;
-        inner.folder = path.text;
-        w->ok = walk_folder(inner);
-    }
+// The bytes of a file that was read whole are followed by a zero.
+static bool is_private_key(gft_bytes bytes) {
+    return bytes.size <= LARGEST_KEY_FILE &&
+           (strstr((const char *)bytes.data, "PRIVATE KEY-----") ||
+            strstr((const char *)bytes.data, "PRIVATE KEY BLOCK-----"));
 }
 
-static bool walk_folder(walk w) {
-    w.identity = os_file_status(w.folder).identity;
-    w.ok = true;
-    if (++w.depth > DEEPEST_FOLDER) {
-        return gft_fail(w.b->error, "%s lies more than %d folders deep", w.folder, DEEPEST_FOLDER);
-    }
-    return os_list_folder(w.folder, visit_entry, &w)
-               ? w.ok
-               : gft_fail(w.b->error, "cannot read the folder %s", w.folder);
+// Dumps and screenshots are not among these, since they serve as levels and textures too.
+static bool is_left_by_a_run(gft_bytes bytes) {
+    return output_kind_matches(GFT_OUTPUT_SAVE, bytes) ||
+           output_kind_matches(GFT_OUTPUT_RECORDING, bytes) ||
+           output_kind_matches(GFT_OUTPUT_EVENTS, bytes) ||
+           output_kind_matches(GFT_OUTPUT_TRACE, bytes);
 }
 
-static bool copy_file(bundle *b, const char *root, const char *file, const char *place) {
+// Code names the saves that it writes, so being named does not make one in a project's folder
+// content.
+static bool may_ship(const inventory_file *file, gft_bytes bytes) {
+    const bool is_named = file->need == NEED_NAMED;
+    return !is_core_dump(bytes) && (is_named || !is_private_key(bytes)) &&
+           ((is_named && !file->in_project) || !is_left_by_a_run(bytes));
+}
+
+static bool consider(bundle *b, inventory_file *file) {
     gft_file content;
-    if (!staging_read(b, gft_name_text(path_name(root, file)), &content)) {
-        return false;
+    if (file->is_shipped || !staging_read(b, file->path.text, &content)) {
+        return file->is_shipped;
     }
-    content_note_names(b, gft_file_bytes(content), file);
-    const bool ok = staging_add(b, gft_name_text(path_name(place, file)), gft_file_bytes(content));
+    const gft_bytes bytes = gft_file_bytes(content);
+    bool ok = true;
+    if (may_ship(file, bytes)) {
+        file->is_shipped = true;
+        stock_note_names(b, bytes, file->name);
+        references_in_file(b, file, bytes);
+        ok = staging_add(b, gft_name_text(path_name(file->place.text, file->name)), bytes);
+    }
     gft_file_free(&content);
     return ok;
 }
 
-static bool take_own(const walk *w, const char *path) {
-    return copy_file(w->b, w->root, gft_path_below(w->root, path), w->place);
+// A set's content folder must exist, and archives lose empty ones.
+static bool keep_folder(bundle *b, gft_name place) {
+    const char *staged = gft_name_text(path_name(b->staging.text, place.text));
+    return os_file_status(staged).kind != GFT_ENTRY_MISSING ||
+           staging_add(b, gft_name_text(path_name(place.text, "empty")), gft_bytes_of(""));
 }
 
-bool content_add_folder(bundle *b, const char *folder, const char *place) {
-    gft_path keeper;
-    // A set's content folder must exist, and archives lose empty ones.
-    return walk_folder((walk){
-               .b = b, .root = folder, .place = place, .take = take_own, .folder = folder}) &&
-           (has(b->staging.text, place) || (gft_path_join(&keeper, place, "empty") &&
-                                            staging_add(b, keeper.text, gft_bytes_of(""))));
-}
-
-static bool take_stock(const walk *w, const char *path) {
-    return gft_path_below(install_paths()->sets.text, path) ||
-           gft_array_push(&w->b->unneeded, gft_names->intern(gft_path_below(w->root, path))) ||
-           gft_fail(w->b->error, "out of memory");
-}
-
-bool content_list_stock(bundle *b) {
-    const char *root = install_paths()->content.text;
-    return walk_folder((walk){.b = b, .root = root, .take = take_stock, .folder = root}) &&
-           (gft_array_reserve(&b->named, b->unneeded.count) || gft_fail(b->error, "out of memory"));
-}
-
-// A word names a file by its path, from a content folder or from the file that it stands in. One
-// such as "levels/" or "levels/%d.json" names all that begin as it does. In a library, other bytes
-// may come before it.
-static void note_word(bundle *b, const char *word, const char *file) {
-    gft_path beside = {""};
-    const char *slash = strchr(word, '/');
-    const size_t fixed = strcspn(word, "%");
-    const bool is_pattern =
-        slash && slash < word + fixed && (word[fixed] || word[fixed - 1] == '/');
-    if (file[0]) {
-        gft_path_beside(&beside, file, word);
-    }
-    for (uint32_t i = b->unneeded.count; i-- > 0;) {
-        const gft_name stock = b->unneeded.items[i];
-        if (gft_path_ends_with(word, stock.text) || strcmp(beside.text, stock.text) == 0 ||
-            (is_pattern && strncmp(word, stock.text, fixed) == 0)) {
-            b->named.items[b->named.count++] = stock;
-            gft_array_remove(&b->unneeded, i);
+bool content_add(bundle *b) {
+    inventory *content = &b->content;
+    for (uint32_t i = 0; i < content->files.count; i++) {
+        const inventory_file *file = &content->files.items[i];
+        if (!file->in_project || inventory_has_loader(content, file->name)) {
+            inventory_require(content, i, NEED_POSSIBLE);
         }
     }
+    bool ok = true;
+    for (uint32_t next = 0; ok && next < content->waiting.count; next++) {
+        ok = consider(b, &content->files.items[content->waiting.items[next]]);
+    }
+    for (uint32_t i = 0; ok && i < b->content_places.count; i++) {
+        ok = keep_folder(b, b->content_places.items[i]);
+    }
+    return ok && (!content->out_of_memory || gft_fail(b->error, "out of memory"));
 }
 
-void content_note_names(bundle *b, gft_bytes bytes, const char *file) {
-    char word[256];
-    size_t length = 0;
-    for (size_t at = 0; at <= bytes.size; at++) {
-        const uint8_t c = at < bytes.size ? bytes.data[at] : 0;
-        if (c > ' ' && c < 127 && c != '"' && c != '#' && length + 1 < sizeof word) {
-            word[length++] = (char)c;
+// The number of files from `first` on that lie in its top subfolder, or 0 if one of them ships.
+static uint32_t count_unshipped_folder(const inventory *content, uint32_t first, size_t length) {
+    const char *folder = content->files.items[first].path.text;
+    if (first && strncmp(content->files.items[first - 1].path.text, folder, length) == 0) {
+        return 0;
+    }
+    uint32_t end = first;
+    for (; end < content->files.count &&
+           strncmp(content->files.items[end].path.text, folder, length) == 0;
+         end++) {
+        if (content->files.items[end].is_shipped) {
+            return 0;
+        }
+    }
+    return end - first;
+}
+
+void content_report_left_out(const bundle *b) {
+    const inventory *content = &b->content;
+    bool has_unnamed = false;
+    for (uint32_t i = 0; i < content->files.count; i++) {
+        const inventory_file *file = &content->files.items[i];
+        if (file->is_shipped || !file->place.text) {
             continue;
         }
-        word[length] = '\0';
-        if (length >= SHORTEST_PATH && strpbrk(word, "./")) {
-            note_word(b, word, file);
+        has_unnamed |= !file->is_excluded;
+        const char *slash = strchr(file->name, '/');
+        const size_t length = slash ? (size_t)(slash + 1 - file->path.text) : 0;
+        const uint32_t count = slash ? count_unshipped_folder(content, i, length) : 0;
+        if (count > MOST_LISTED_IN_FOLDER) {
+            gft_log_info("left out %.*s (%u files)", (int)length, file->path.text, count);
+            i += count - 1;
+        } else {
+            gft_log_info("left out %s", file->path.text);
         }
-        length = 0;
     }
-}
-
-bool content_add_stock_set(bundle *b, const char *path) {
-    const char *root = install_paths()->content.text;
-    const char *file = gft_path_below(root, path);
-    return file ? copy_file(b, root, file, BUNDLE_STOCK)
-                : gft_fail(b->error, "%s is not a built-in set", path);
-}
-
-bool content_add_stock(bundle *b) {
-    bool ok = true;
-    while (ok && b->named.count) {
-        ok = copy_file(b, install_paths()->content.text, gft_array_pop(&b->named).text,
-                       BUNDLE_STOCK);
+    if (has_unnamed) {
+        gft_log_info(
+            "if the game needs one of those, put it in a folder of its own that the set "
+            "lists under \"content\", and name it in a module, a setting or a content file");
     }
-    return ok;
 }

@@ -22,12 +22,17 @@ void crash_report_prepare(gft_name game) {
     }
 }
 
+// A crash may come before the manifest has been read.
+static const char *title(void) {
+    return game_name.text ? game_name.text : "The game";
+}
+
 static bool write_in(const char *place, const char *text) {
     char name[64];
     char heading[512];
     (void)snprintf(name, sizeof name, "crash-%" PRId64 "-%d.txt", (int64_t)time(NULL),
                    os_process_id());
-    (void)snprintf(heading, sizeof heading, "%s crashed, on Graft %s.\n\n", game_name.text,
+    (void)snprintf(heading, sizeof heading, "%s crashed, on Graft %s.\n\n", title(),
                    gft_runtime_version());
     return os_make_folder(place, NULL) && gft_path_join(&file, place, name) &&
            os_append_file(file.text, gft_bytes_of(heading), NULL) &&
@@ -39,8 +44,8 @@ const char *crash_report_write(const char *text) {
     if (file.text[0]) {
         os_remove_file(file.text);
     }
-    const bool written = write_in(folder.text, text) || write_in(".", text);
-    (void)snprintf(message, sizeof message, "%s\n%s has crashed. %s%s\n", text, game_name.text,
+    const bool written = (folder.text[0] && write_in(folder.text, text)) || write_in(".", text);
+    (void)snprintf(message, sizeof message, "%s\n%s has crashed. %s%s\n", text, title(),
                    written ? "There is a report in " : "No report could be written.",
                    written ? file.text : "");
     return message;

@@ -43,6 +43,9 @@ bool manifest_start(gft_name *set, gft_error *error) {
     const char *folder = install_paths()->bundle.text;
     bundle_manifest manifest;
     bool ok = manifest_read(&manifest, folder, error);
+    if (ok) {
+        crash_report_prepare(manifest.name); // a library may crash as it is loaded
+    }
     for (uint32_t i = 0; ok && i < manifest.libraries.count; i++) {
         const bundled_library *library = &manifest.libraries.items[i];
         ok = os_library_preload(gft_name_text(path_name(folder, gft_name_text(library->path))),
@@ -52,7 +55,6 @@ bool manifest_start(gft_name *set, gft_error *error) {
         gft_path path;
         (void)snprintf(path.text, sizeof path.text, BUNDLE_DATA "/%s.json", manifest.name.text);
         *set = path_name(folder, path.text);
-        crash_report_prepare(manifest.name);
     }
     manifest_release(&manifest);
     return ok;

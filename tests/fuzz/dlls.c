@@ -2,6 +2,7 @@
 // libraries, so it is compiled here under other names.
 #define os_library_check dll_check
 #define os_library_variables dll_variables
+#define os_library_data dll_data
 #define os_library_exports dll_exports
 #define os_library_needs dll_needs
 #include "platform/windows/pe.c" // NOLINT(bugprone-suspicious-include)

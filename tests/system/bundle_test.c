@@ -270,6 +270,155 @@ TEST(content_that_is_listed_after_grafts_own_ships_too) {
     assert_contains(manifest_of("out"), "/first.txt");
 }
 
+static void assert_left_out(const char *log, const char *const *names) {
+    for (; *names; names++) {
+        assert_lacks(manifest_of("out"), sandbox_format("data/content/%s\"", *names));
+        assert_contains(
+            log, sandbox_format("left out %s\n", sandbox_path(sandbox_format("game/%s", *names))));
+    }
+}
+
+static void assert_shipped(const char *const *names) {
+    for (; *names; names++) {
+        assert_contains(manifest_of("out"), sandbox_format("data/content/%s\"", *names));
+    }
+}
+
+#define NAMES(...) \
+    (const char *const[]) { \
+        __VA_ARGS__, NULL \
+    }
+#define LOADERS "'memory', 'resource', 'image', 'model', 'material', 'ecs', 'scene', 'tuning'"
+
+static void write_files(const char *const *names) {
+    for (; *names; names++) {
+        sandbox_write(sandbox_format("game/%s", *names), "{}");
+    }
+}
+
+static void write_private_files(void) {
+    static const uint8_t core[64] = {0x7f, 'E', 'L', 'F', 2, 1, 1, [16] = 4};
+    sandbox_write_bytes("game/core", (gft_bytes){core, sizeof core});
+    sandbox_write("game/id_rsa", "-----BEGIN OPENSSH PRIVATE KEY-----\nnone\n");
+    sandbox_write("game/signing.pem", "-----BEGIN PRIVATE KEY-----\nnone\n");
+    sandbox_copy(TEST_SOURCE_DIR "/tests/released/1/game/player/yard.save", "game/slot1.save");
+    write_files(NAMES("main.cxx", "main.hh", "makefile"));
+}
+
+#define PRIVATE_FILES \
+    "core", "id_rsa", "signing.pem", "slot1.save", "main.cxx", "main.hh", "makefile"
+
+// Optimised, so that the linker keeps ".maze" only as the end of "first.maze".
+static void write_module_that_names_files(void) {
+    process_succeeded(try_compile("toy", CODE(
+        GFT_RESOURCE(Maze, char);
+        static bool decode(gft_load *load) { return (load->data = load->path); }
+        static void attach(void) {
+            gft_resource->loader(&(gft_loader){
+                .name = "maze", .type = gft_type_of(Maze), .extensions = ".maze", .decode = decode});
+            Maze_load("first.maze");
+            gft_log_debug("levels/%d.map", 1);
+            gft_log_debug("%s/credits.txt", "");
+            gft_log_debug("%s/%s", "slot1.save", "core");
+        }
+        GFT_MODULE(toy, uses(resource), attach);), "-O2"));
+    sandbox_move("toy" DOT_LIBRARY, "game/toy" DOT_LIBRARY);
+}
+
+TEST(a_projects_folder_ships_only_what_the_game_can_load_or_names) {
+#define UNNAMED "passwords.txt", "secrets.json", "levels/notes.map", "spare.bin", "song.ogg"
+#define WANTED \
+    "first.maze", "second.maze", "levels/7.map", "credits.txt", "rules.json", "art/any.PNG", \
+        "any.material.json", "any.glsl", "any.prefab.json", "art/my mesh.bin", \
+        "art/old paint.mtl", "story.ink"
+    write_private_files();
+    write_files(NAMES(UNNAMED, WANTED));
+    write_module_that_names_files();
+    sandbox_write_json("game/art/ship.gltf", "{'buffers': [{'uri': 'my%20mesh.bin'}]}");
+    sandbox_write("game/art/boat.obj", "# see ../passwords.txt\nmtllib Old Paint.mtl\n");
+    sandbox_write_json("game/main.scene.json",
+                       "// passwords.txt\n{'entities': [{'Tale': {'text': 'story.ink'}}]}");
+    sandbox_write_json("game/graft.json", "{'modules': [" LOADERS ", 'toy'],"
+                                          " 'settings': {'scene': {'file': 'rules.json'}}}");
+    for (int i = 0; i < 21; i++) {
+        sandbox_write(sandbox_format("game/mail/%d.eml", i), "private");
+    }
+    const char *log = run_ok(GRAFT, "bundle", "game", "out").err;
+    assert_shipped(NAMES(WANTED, "art/ship.gltf", "art/boat.obj", "main.scene.json"));
+    assert_left_out(log, NAMES(PRIVATE_FILES, UNNAMED, "graft.json", "mail/ (21 files)"));
+    assert_lacks(manifest_of("out"), ".eml");
+    assert_lacks(log, "missing");
+}
+
+TEST(a_content_folder_ships_whole_but_for_sources_keys_cores_and_saves) {
+    write_private_files();
+    write_files(NAMES("unnamed.dat", "notes.txt"));
+    sandbox_copy("game/slot1.save", "game/start.save");
+    sandbox_write_json("game/index.json", "{'first': 'start.save'}");
+    sandbox_write_json("toy.json", "{'modules': ['memory'], 'content': ['game']}");
+    const char *log = run_ok(GRAFT, "bundle", "toy.json", "out").err;
+    assert_shipped(NAMES("unnamed.dat", "notes.txt", "start.save"));
+    assert_left_out(log, NAMES(PRIVATE_FILES));
+}
+
+TEST(missing_content_is_reported_and_the_bundle_draws_no_banner) {
+    compile("toy", CODE(
+        static void attach(void) {
+            gft_image_load("art/logo.png");
+            gft_renderer->banner("mine", "a banner");
+        }
+        static void update(void) { gft_log_info("banner %u", gft_renderer->banner_height()); }
+        GFT_MODULE(toy, uses(resource), uses(renderer), attach, update);));
+    sandbox_write_json("game/main.scene.json",
+                       "{'entities': [{'name': 'a.png', 'drawable': {'model': 'models/cube.obj'}},"
+                       " {'drawable': {'model': 'models/cbue.obj'}},"
+                       " {'drawable': {'model': 'cube.ojb'}}]}");
+    sandbox_write("game/boat.obj", "mtllib boat.mtl\n");
+    sandbox_write_json("toy.json", "{'extends': 'game', 'modules': ['toy'], 'content': ['game'],"
+                                   " 'settings': {'scene': {'file': 'main.scene.json'},"
+                                   " 'renderer': {'headless_banners': true}}}");
+    const char *log = run_ok(GRAFT, "bundle", "toy.json", "out").err;
+    assert_contains(log, "main.scene.json names \"models/cbue.obj\", which is missing");
+    assert_contains(log, "main.scene.json names \"cube.ojb\"");
+    assert_contains(log, "boat.obj names \"boat.mtl\"");
+    assert_contains(log, "the module \"toy\" names \"art/logo.png\"");
+    assert_int_equal(count_of(log, "which is missing"), 4);
+    assert_int_equal(
+        count_of(run_ok(GRAFT, "run", "toy.json", SMALL, "--frames", "2").err, "banner 0\n"), 1);
+    assert_int_equal(
+        count_of(run_ok(hand_over("out", "toy"), SMALL, "--frames", "2").err, "banner 0\n"), 2);
+}
+
+// As sdl2-compat does, this SDL2 opens SDL3 by name as it is loaded, and aborts if it cannot.
+TEST(sdl3_ships_with_an_sdl2_that_opens_it) {
+    if (TEST_ON_WINDOWS) {
+        skip();
+    }
+    sandbox_write("system/three.c", "int three(void) { return 3; }");
+    sandbox_write("system/two.c", "#include <dlfcn.h>\n#include <stdlib.h>\n" CODE(
+        __attribute__((constructor)) static void load(void) {
+            if (getenv("TWO_FAILS") || !dlopen("libSDL3.so.0", RTLD_LOCAL | RTLD_NOW)) { abort(); }
+        }
+        int two(void) { return 2; }));
+    sandbox_write("game.c", "#include <graft/graft.h>\n" CODE(
+        int two(void);
+        static void init(void) { gft_log_info("SDL%d", two()); }
+        GFT_MODULE(game, init);));
+    run_ok("sh", "-c",
+           "cd system && cc -shared -fPIC three.c -Wl,-soname,libSDL3.so.0 -o libSDL3.so.0 &&"
+           " cc -shared -fPIC two.c -Wl,-soname,libtwo.so -o libtwo.so -ldl &&"
+           " cc -shared -fPIC -I\"$0\" ../game.c libtwo.so -o ../game.so",
+           TEST_SOURCE_DIR "/sdk/include");
+    sandbox_write_json("toy.json", "{'modules': ['memory', 'game']}");
+    run_ok("env", sandbox_format("LD_LIBRARY_PATH=%s", sandbox_path("system")), GRAFT, "bundle",
+           "toy.json", "out");
+    sandbox_remove("system");
+    assert_string_equal(run_ok("out/toy", "--frames", "1").err, "[game] SDL2\n");
+    const outcome crash = run("env", "TWO_FAILS=1", "out/toy", "--frames", "1");
+    assert_contains(crash.err, "toy has crashed");
+    assert_contains(crash.err, sandbox_path("home/toy/crash-"));
+}
+
 int main(void) {
     static char path[32768];
     (void)snprintf(path, sizeof path, "%s", getenv("PATH"));
@@ -289,6 +438,10 @@ int main(void) {
         WITH_HOME(a_wrong_request_is_refused_and_leaves_no_folder),
         WITH_HOME(an_inspector_that_the_set_lists_is_off_until_it_is_asked_for),
         WITH_HOME(content_that_is_listed_after_grafts_own_ships_too),
+        WITH_HOME(a_projects_folder_ships_only_what_the_game_can_load_or_names),
+        WITH_HOME(a_content_folder_ships_whole_but_for_sources_keys_cores_and_saves),
+        WITH_HOME(missing_content_is_reported_and_the_bundle_draws_no_banner),
+        WITH_HOME(sdl3_ships_with_an_sdl2_that_opens_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

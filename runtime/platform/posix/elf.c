@@ -130,6 +130,20 @@ void os_library_variables(gft_bytes image, os_variable_fn visit, void *context) 
     }
 }
 
+void os_library_data(gft_bytes image, os_section_fn visit, const void *context) {
+    Elf64_Ehdr header;
+    image_read(image, 0, 0, &header, sizeof header);
+    const Elf64_Shdr names = section(image, &header, header.e_shstrndx);
+    for (uint32_t i = 1; i < header.e_shnum; i++) {
+        const Elf64_Shdr item = section(image, &header, i);
+        const char *name = string_at(image, names, item.sh_name);
+        if ((strncmp(name, ".rodata", 7) == 0 || strncmp(name, ".data", 5) == 0) &&
+            image_holds(image, item.sh_offset, item.sh_size)) {
+            visit((gft_bytes){image.data + item.sh_offset, item.sh_size}, context);
+        }
+    }
+}
+
 // The name that entry `index` of a section has, or NULL if it is of no interest.
 typedef const char *(*name_fn)(gft_bytes image, Elf64_Shdr table, uint64_t index,
                                Elf64_Shdr strings);

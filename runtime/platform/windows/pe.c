@@ -213,3 +213,14 @@ void os_library_variables(gft_bytes image, os_variable_fn visit, void *context) 
         }
     }
 }
+
+void os_library_data(gft_bytes image, os_section_fn visit, const void *context) {
+    const pe_file pe = pe_open(image);
+    for (uint32_t i = 0; i < pe.header.section_count; i++) {
+        const pe_section item = section(&pe, i);
+        if ((memcmp(item.name, ".data", 6) == 0 || memcmp(item.name, ".rdata", 7) == 0) &&
+            image_holds(image, item.offset, item.size)) {
+            visit((gft_bytes){image.data + item.offset, item.size}, context);
+        }
+    }
+}
