@@ -262,6 +262,11 @@ static bool read_handle(const gft_json_reader *reader, const gft_type *type, con
     gft_json_reader copy;
     gft_desc_copy(gft_json_reader, &copy, reader);
     *handle = request_for(copy.holder, type, text, error);
+    const resource_entry *entry = resource_at(*handle);
+    if (entry && entry->state == GFT_RESOURCE_FAILED && !resource_at(copy.holder) &&
+        !gft_is_null(copy.failure_holder) && resource_hold_for(*handle, copy.failure_holder)) {
+        resource_release(*handle);
+    }
     return !gft_is_null(*handle);
 }
 

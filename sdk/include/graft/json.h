@@ -6,6 +6,7 @@
 #define GRAFT_JSON_H
 
 #include <graft/array.h>
+#include <graft/log.h>
 
 typedef struct gft_json_document gft_json_document;
 typedef struct gft_json_node gft_json_node;
@@ -42,6 +43,9 @@ typedef struct gft_json_reader {
     // on: the field takes the nearest value that it can hold, or else stays as it was.
     gft_json_misfit_fn on_misfit;
     void *context; // for `on_misfit`
+    // With no `holder`, the resources named stay loaded for the rest of the run. If this is set, that
+    // module gets the references to those that have failed to load instead, and so can release them.
+    gft_module failure_holder;
 } gft_json_reader;
 GFT_DESCRIPTOR(gft_json_reader, holder);
 
