@@ -7,11 +7,16 @@ static void note_last_frame(void) {
     inspect_note_memory(now);
 }
 
+static void init(void) {
+    inspect->run = gft_hash_mix(gft_platform->now());
+}
+
 static void attach(void) {
     gft_frame->hook(GFT_PHASE_RELOAD, "history", note_last_frame);
     inspect_attach_commands();
     inspect_attach_run_reports();
     inspect_attach_problems();
+    inspect_attach_holdings();
     inspect_attach_frames();
     inspect_attach_memory();
     inspect_attach_resources();
@@ -38,4 +43,4 @@ static const gft_inspect_api api = {
 
 GFT_MODULE(inspect, provides(inspect, api), uses(frame), uses(events), uses(json), uses(types),
            uses(platform), uses(registry), optional(memory), optional(resource), optional(ecs),
-           optional(scene), optional(renderer), state(inspect), attach, not_saved);
+           optional(scene), optional(renderer), state(inspect), init, attach, not_saved);

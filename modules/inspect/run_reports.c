@@ -1,6 +1,8 @@
 // The commands that tell of the run as a whole: its status, modules, events and log.
 #include "state.h"
 
+#include <inttypes.h>
+
 enum { MOST_LINES = 128 };
 
 GFT_STRUCT(inspect_events, (text(128), type)); // with one, all that are kept of it
@@ -8,6 +10,9 @@ GFT_STRUCT(inspect_log, (uint64_t, after));
 
 GFT_REPORT(status, gft_no_arguments, none, "The set, the time, and the number of entities") {
     const gft_time *time = gft_frame->time();
+    char run[24];
+    (void)snprintf(run, sizeof run, "%016" PRIx64, inspect->run);
+    gft_json->write_text(call->reply, "run", run);
     gft_json->write_text(call->reply, "set", gft_host->set_file());
     inspect_write_number(call->reply, "frame", time->frame);
     inspect_write_number(call->reply, "step", time->step);

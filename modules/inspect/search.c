@@ -53,6 +53,31 @@ static bool matches(const gft_entity_search *search, gft_entity entity, gft_enti
            has_matching_component(entity, search->text, verdicts);
 }
 
+// Where to go on when the child at the cursor has gone. If the children are in the order of their
+// indices, that is the next of them. Otherwise it is the first, so that none is missed.
+static gft_entity child_after_gap(gft_entity parent, uint32_t gap) {
+    const gft_entity first = gft_scene->next_child(parent, (gft_entity){0});
+    gft_entity found = {0};
+    for (gft_entity child = first; !gft_is_null(child);) {
+        const gft_entity next = gft_scene->next_child(parent, child);
+        if (!gft_is_null(next) && next.index < child.index) {
+            return first;
+        }
+        found = gft_is_null(found) && child.index > gap ? child : found;
+        child = next;
+    }
+    return found;
+}
+
+static gft_entity next_child(const gft_entity_search *search) {
+    const gft_entity last =
+        search->cursor ? gft_ecs->entity_at(search->cursor - 1) : (gft_entity){0};
+    const bool is_gone =
+        search->cursor && (gft_is_null(last) || !gft_same(gft_scene->parent(last), search->parent));
+    return is_gone ? child_after_gap(search->parent, search->cursor - 1)
+                   : gft_scene->next_child(search->parent, last);
+}
+
 // The cursor is one more than the index of the last entity that was looked at. The result is null
 // for a vacant index.
 static gft_entity advance(gft_entity_search *search) {
@@ -60,11 +85,7 @@ static gft_entity advance(gft_entity_search *search) {
         search->done = search->cursor >= gft_ecs->index_limit();
         return search->done ? (gft_entity){0} : gft_ecs->entity_at(search->cursor++);
     }
-    const gft_entity last =
-        search->cursor ? gft_ecs->entity_at(search->cursor - 1) : (gft_entity){0};
-    const gft_entity child = gft_scene && (!search->cursor || !gft_is_null(last))
-                                 ? gft_scene->next_child(search->parent, last)
-                                 : (gft_entity){0};
+    const gft_entity child = gft_scene ? next_child(search) : (gft_entity){0};
     search->done = gft_is_null(child);
     search->cursor = child.index + 1;
     return child;

@@ -19,6 +19,8 @@ GFT_STRUCT(inspect_sum,
 
 // Moments are on the platform's clock.
 GFT_STATE(inspect_state, inspect,
+    (uint64_t, run), // differs from one start to the next
+
     (uint64_t, frame_count),
     (fixed(uint32_t, GFT_INSPECT_HISTORY), frame_microseconds),
     (uint64_t, timed_until),
@@ -38,7 +40,12 @@ GFT_STATE(inspect_state, inspect,
     (gft_memory_sample, health_since),
     (fixed(gft_health_figure, GFT_HEALTH_FIGURES), health),
 
-    (array(gft_problem), problems));
+    (array(gft_problem), problems),
+
+    (bool, may_hold_broken),
+    (map(gft_handle), unused_files), // broken ones that the present search has not found in use
+    (uint32_t, searched),            // entity indices
+    (uint32_t, frames_since_search));
 
 // commands.c
 
@@ -64,6 +71,11 @@ gft_memory_history inspect_memory(void);
 // problems.c
 
 const gft_problem *inspect_problem_at(uint32_t index);
+
+// holdings.c
+
+// Tells the search for unused files that `value` has just been edited.
+void inspect_note_edit(const gft_type *type, void *value);
 
 // search.c
 
@@ -106,12 +118,13 @@ static inline uint64_t inspect_first_unseen(uint64_t seen, uint64_t count, uint6
     return seen > oldest && seen <= count ? seen : oldest;
 }
 
-// Each registers the commands of its file.
+// Each registers the commands and the callbacks of its file.
 void inspect_attach_commands(void);
 void inspect_attach_panels(void);
 void inspect_attach_frames(void);
 void inspect_attach_memory(void);
 void inspect_attach_problems(void);
+void inspect_attach_holdings(void);
 void inspect_attach_run_reports(void);
 void inspect_attach_resources(void);
 void inspect_attach_entities(void);

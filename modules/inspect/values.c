@@ -12,8 +12,11 @@ void inspect_free_value(const gft_type *type, void *value) {
 }
 
 static bool read_over(gft_call *call, const gft_type *type, void *value, gft_json_value node) {
-    return !node || gft_json->read(&(gft_json_reader){.document = call->document}, node, type,
-                                   value, &call->error);
+    const gft_json_reader reader = {
+        .struct_size = sizeof reader, .document = call->document, .failure_holder = gft_self};
+    const bool ok = !node || gft_json->read(&reader, node, type, value, &call->error);
+    inspect_note_edit(type, value);
+    return ok;
 }
 
 void *inspect_edited_copy(gft_call *call, const gft_type *type, const void *value,

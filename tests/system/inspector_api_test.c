@@ -132,6 +132,18 @@ TEST(a_large_world_is_read_a_page_at_a_time) {
     game_stop();
 }
 
+TEST(a_cursor_among_children_outlasts_its_child) {
+    game_start(NULL);
+    post("", "{'spawn': {'name': 'grub', 'parent': 'queen'},"
+             " 'spawn': {'name': 'pupa', 'parent': 'queen'}}");
+    const double cursor = number_in(get("/api/query?parent=queen&limit=2"), "next");
+    post("destroy", "{'entity': 'queen/grub'}");
+    const char *rest = get(sandbox_format("/api/query?parent=queen&cursor=%.0f", cursor));
+    assert_contains(rest, "pupa");
+    assert_lacks(rest, "egg");
+    game_stop();
+}
+
 TEST(a_modules_panel_events_and_log_are_shown) {
     game_start(NULL);
     assert_contains(get("/api"), "'name': 'hoard', 'summary': 'Takes so many bytes'");
@@ -239,6 +251,7 @@ int main(void) {
         WITH_PROCESSES(a_screenshot_is_of_the_running_game),
         WITH_PROCESSES(a_save_or_a_screenshot_replaces_only_an_earlier_one),
         WITH_PROCESSES(a_large_world_is_read_a_page_at_a_time),
+        WITH_PROCESSES(a_cursor_among_children_outlasts_its_child),
         WITH_PROCESSES(a_modules_panel_events_and_log_are_shown),
         WITH_PROCESSES(growing_memory_is_put_down_to_its_frame_module_and_line),
         WITH_PROCESSES(a_reset_mends_a_fault),
