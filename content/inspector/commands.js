@@ -6,17 +6,25 @@ import {call} from "./link.js";
 /** @typedef {import("./replies.js").Json} Json */
 
 /**
+ * Lays an edit over a value. Only a struct is edited field by field: any other value is replaced
+ * whole, so a key that was deleted from a JSON box is gone. An emptied JSON box gives no argument.
+ * @param {import("./replies.js").Shape} shape
  * @param {Json | undefined} value
  * @param {Json} patch
  * @returns {Json}
  */
-function merge(value, patch) {
-    return patch && typeof patch === "object" && !Array.isArray(patch) ? {
-        ...Object(value),
-        ...Object.fromEntries(
-            Object.entries(patch).map(([key, part]) => [key, merge(Object(value)[key], part)]))
-    } :
-                                                                         patch;
+function merge({fields}, value, patch) {
+    if (!fields) {
+        return patch;
+    }
+    const merged = {...Object(value)};
+    for (const [name, part] of Object.entries(Object(patch))) {
+        merged[name] = merge(fields[name], merged[name], part);
+        if (part === null && ["json", "list", "map"].includes(fields[name].kind)) {
+            delete merged[name];
+        }
+    }
+    return merged;
 }
 
 /** @returns {import("./replies.js").View} */
@@ -25,22 +33,34 @@ export function commandsView() {
     let commands = [];
     /** @type {Json} only what has been edited */
     let given = {};
-    let chosen = "status", beat = 0;
+    let chosen = "status", formKey = "", picks = 0, beat = 0;
     const form = new Slot(), title = make("span"), summary = make("p", "dim"),
           reply = make("pre", "scroll");
     const table = new Table(["Command", "Module", "Does"], (name) => {
-        [chosen, given, reply.textContent] = [name, {}, ""];
+        chosen = name;
+        picks++;
+        reply.textContent = "";
         draw();
     });
-    const run = button(
-        "Run",
-        () =>
-            call(chosen, Object(given))
-                .then(
-                    (result) => Object.assign(
-                        reply, {className: "scroll", textContent: JSON.stringify(result, null, 2)}),
-                    (/** @type {Error} */ error) =>
-                        Object.assign(reply, {className: "bad", textContent: error.message})));
+    /**
+     * @param {string} textContent
+     * @param {string} className
+     */
+    const showReply = (textContent, className) => Object.assign(reply, {textContent, className});
+
+    const run = button("Run", () => {
+        const invalid = form.root.querySelector("input:invalid");
+        if (invalid instanceof HTMLInputElement) {
+            showReply(`Not run. ${invalid.validationMessage}`, "bad");
+            invalid.focus();
+            return;
+        }
+        showReply("", "");
+        call(chosen, Object(given))
+            .then(
+                (result) => showReply(JSON.stringify(result, null, 2), "scroll"),
+                (/** @type {Error} */ error) => showReply(error.message, "bad"));
+    });
 
     function draw() {
         table.fill(
@@ -52,10 +72,13 @@ export function commandsView() {
         const command = commands.find(({name}) => name === chosen);
         setText(title, chosen);
         setText(summary, command?.summary ?? "");
-        if (command) {
+        form.root.hidden = run.hidden = !command;
+        const key = JSON.stringify([picks, command?.shape, command?.defaults]);
+        if (command && key !== formKey) {
+            [formKey, given] = [key, {}];
             form.show(
-                chosen, command.shape, merge(command.defaults, given),
-                (patch) => (given = merge(given, patch)));
+                key, command.shape, command.defaults,
+                (patch) => (given = merge(command.shape, given, patch)));
         }
     }
 
@@ -63,7 +86,7 @@ export function commandsView() {
         root: make(
             "div", "columns fill", card("Commands", [], table.root),
             card(title, [run], summary, form.root, reply)),
-        wants: (slow) => ({...(slow && beat++ % 4 === 0 && {commands: {}})}),
+        wants: (slow) => ({...(slow && (beat++ % 4 === 0 || !commands.length) && {commands: {}})}),
         show(replies) {
             if (replies.commands &&
                 JSON.stringify(replies.commands.commands) !== JSON.stringify(commands)) {

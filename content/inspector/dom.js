@@ -43,6 +43,22 @@ export function input(type, placeholder = "") {
 }
 
 /**
+ * A box whose text is taken when Enter is pressed, and dropped by Escape.
+ * @param {string} placeholder
+ * @param {(text: string) => void} take
+ */
+export function entry(placeholder, take) {
+    const box = input("text", placeholder);
+    box.onkeydown = ({key}) => {
+        if (key === "Enter" || key === "Escape") {
+            key === "Enter" && box.value.trim() && take(box.value.trim());
+            box.value = "";
+        }
+    };
+    return box;
+}
+
+/**
  * @param {string[]} options
  * @param {(chosen: string) => void} choose
  */
@@ -80,9 +96,63 @@ export function tell(text, mood) {
  * Runs a command for the user, who is told if it fails.
  * @param {string} name
  * @param {import("./replies.js").Arguments} given
+ * @param {string} topic as for `call`
  */
-export function act(name, given = {}) {
-    return call(name, given).catch((/** @type {Error} */ error) => void tell(error.message, "bad"));
+export function act(name, given = {}, topic = "") {
+    return call(name, given, topic)
+        .catch((/** @type {Error} */ error) => void tell(error.message, "bad"));
+}
+
+/**
+ * Sends an editor's change. Of several to one field that wait for a slow game, the last is sent.
+ * @param {string} name
+ * @param {import("./replies.js").Arguments} target the arguments that say what is edited
+ * @param {import("./replies.js").Arguments} edit those that hold the new value
+ */
+export function actOnField(name, target, edit) {
+    const field = JSON.stringify(
+        edit,
+        (_, part) => (typeof part === "object" && !Array.isArray(part) ? part : undefined) ?? 0);
+    return void act(name, {...target, ...edit}, JSON.stringify([name, target, field]));
+}
+
+/**
+ * Lets the keyboard do in a list what the mouse does: the arrow keys move, and Enter or Space
+ * clicks.
+ * @param {HTMLElement} list
+ */
+export function steerByKeys(list) {
+    list.addEventListener("keydown", (event) => {
+        const row = event.target;
+        if (!(row instanceof HTMLElement) || row.parentNode !== list) {
+            return;
+        }
+        const next =
+            new Map([
+                ["ArrowUp", row.previousElementSibling], ["ArrowDown", row.nextElementSibling],
+                ["Home", list.firstElementChild], ["End", list.lastElementChild]
+            ]).get(event.key);
+        if (next instanceof HTMLElement) {
+            event.preventDefault();
+            next.focus();
+            setTabStop(list);
+        } else if (event.key === "Enter" || event.key === " ") {
+            event.preventDefault();
+            row.click();
+        }
+    });
+}
+
+/**
+ * Makes one row the list's stop for Tab: the one with the focus, or the chosen one, or the first.
+ * @param {HTMLElement} list
+ */
+export function setTabStop(list) {
+    const stop = list.querySelector(":scope > :focus") ?? list.querySelector(":scope > .chosen") ??
+        list.firstElementChild;
+    for (const row of list.children) {
+        row.setAttribute("tabindex", row === stop ? "0" : "-1");
+    }
 }
 
 /** @typedef {string | {text?: string, style?: string, bar?: number, swatch?: string}} Cell */
@@ -107,6 +177,8 @@ export class Table {
             const key = target instanceof Element ? target.closest("tr")?.dataset.key : undefined;
             key && pick?.(key);
         };
+        this.hasPicks = Boolean(pick);
+        this.hasPicks && steerByKeys(this.body);
     }
 
     /** @param {Row[]} rows */
@@ -121,6 +193,7 @@ export class Table {
             cells.forEach(
                 (cell, column) => this.write(row.cells[column] ?? row.insertCell(), cell));
         });
+        this.hasPicks && setTabStop(this.body);
     }
 
     /**

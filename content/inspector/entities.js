@@ -1,5 +1,5 @@
 // The entity browser, with an editor for the chosen one.
-import {act, button, card, input, make, setText} from "./dom.js";
+import {act, actOnField, button, card, entry, make, setText} from "./dom.js";
 import {makeEditor} from "./editor.js";
 import {EntityList} from "./entity_list.js";
 
@@ -11,10 +11,11 @@ import {EntityList} from "./entity_list.js";
  */
 function componentEditor({id, shapes}, name) {
     /** @param {import("./replies.js").Json} patch */
-    const change = (patch) => void act("set", {entity: id, components: {[name]: patch}});
+    const change = (patch) => actOnField("set", {entity: id}, {components: {[name]: patch}});
     const editor = makeEditor(shapes[name], change);
-    const remove =
-        Object.assign(button("×", () => change(null), "plain"), {title: `Remove ${name}`});
+    const remove = Object.assign(
+        button("×", () => act("set", {entity: id, components: {[name]: null}}), "plain"),
+        {title: `Remove ${name}`, ariaLabel: `Remove ${name}`});
     const root = make(
         "div", "component", make("div", "row", make("h2", "grow good", name), remove), editor.root);
     root.dataset.component = name;
@@ -24,7 +25,9 @@ function componentEditor({id, shapes}, name) {
 /** @returns {import("./replies.js").View} */
 export function entitiesView() {
     const title = make("span"), about = make("p", "dim"), components = make("div", "stack scroll");
-    const added = input("text", "Add a component");
+    const added = entry(
+        "Add a component",
+        (name) => restructure("set", {entity: list.chosen, components: {[name]: {}}}));
     /** @type {ReturnType<typeof componentEditor>[]} */
     let editors = [];
     let built = "", asked = "";
@@ -42,11 +45,6 @@ export function entitiesView() {
     const list =
         new EntityList((id) => list.mark(id), [button("Spawn", () => restructure("spawn", {}))]);
     const destroy = button("Destroy", () => restructure("destroy", {entity: list.chosen}));
-    added.onchange = () => {
-        added.value &&
-            restructure("set", {entity: list.chosen, components: {[added.value.trim()]: {}}});
-        added.value = "";
-    };
 
     /** @param {Entity | undefined} entity */
     function present(entity) {

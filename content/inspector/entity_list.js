@@ -1,7 +1,7 @@
 // One page of the entity tree, or of a search. The game looks for a moment at a time, so a page may
 // take many calls to fill.
-import {button, card, count, input, make, setText} from "./dom.js";
-import {call} from "./link.js";
+import {button, card, count, input, make, setTabStop, setText, steerByKeys} from "./dom.js";
+import {read} from "./link.js";
 
 /** @typedef {import("./replies.js").EntityRow} EntityRow */
 /** @typedef {{entities: EntityRow[], next?: number}} Page */
@@ -18,7 +18,9 @@ export class EntityList {
         this.chosen = "";
         this.search = input("search", "Name, component or id");
         this.search.oninput = () => this.turnTo([0]);
-        this.rows = make("div", "scroll grow");
+        this.rows =
+            Object.assign(make("div", "scroll grow"), {role: "tree", ariaLabel: "Entities"});
+        steerByKeys(this.rows);
         this.progress = make("span", "dim grow");
         this.back = button("Previous", () => this.turnTo(this.cursors.slice(0, -1)));
         this.on = button("Next", () => this.turnTo([...this.cursors, this.next ?? 0]));
@@ -28,10 +30,7 @@ export class EntityList {
         this.cursors = [0];  // of this page and those before it
         /** @type {number | undefined} */
         this.next = undefined;
-        /**
-         * @type {Map<string, number[]>} the open entities, with the cursors of their children's
-         *     pages
-         */
+        /** @type {Map<string, number>} the open entities, each with its page of children, from 0 */
         this.open = new Map();
         this.serial = 0;
         this.due = 0;
@@ -57,7 +56,7 @@ export class EntityList {
         for (let calls = 1;
              page.next !== undefined && page.entities.length < PAGE && serial === this.serial;
              calls++) {
-            const part = await call(
+            const part = await read(
                 "query", {...filter, cursor: page.next, limit: PAGE - page.entities.length});
             page.entities.push(...part.entities);
             page.next = part.next;
@@ -70,6 +69,20 @@ export class EntityList {
     }
 
     /**
+     * Pages of children are counted from the first each time, since any child may have gone. If the
+     * wanted page no longer exists, this gives the last that does.
+     * @param {string} parent
+     * @param {number} serial
+     */
+    async fetchChildren(parent, serial) {
+        let number = 0, page = await this.fetchPage({parent}, 0, serial);
+        for (; page.next && number < (this.open.get(parent) ?? 0); number++) {
+            page = await this.fetchPage({parent}, page.next, serial);
+        }
+        return {number, page};
+    }
+
+    /**
      * @param {Page} page
      * @param {number} depth
      * @param {number} serial
@@ -79,18 +92,12 @@ export class EntityList {
         const rows = [];
         for (const entity of page.entities) {
             rows.push(this.rowOf(entity, depth));
-            const cursors =
-                entity.has_children && !this.search.value ? this.open.get(entity.id) : undefined;
-            if (cursors) {
-                const children =
-                    await this.fetchPage({parent: entity.id}, cursors[cursors.length - 1], serial);
-                cursors.length > 1 &&
-                    rows.push(
-                        this.pager("Earlier children…", entity.id, cursors.slice(0, -1), depth));
+            if (entity.has_children && !this.search.value && this.open.has(entity.id)) {
+                const {number, page: children} = await this.fetchChildren(entity.id, serial);
+                number && rows.push(this.pager("Earlier children…", entity.id, number - 1, depth));
                 rows.push(...(await this.rowsOf(children, depth + 1, serial)));
                 children.next &&
-                    rows.push(this.pager(
-                        "More children…", entity.id, [...cursors, children.next], depth));
+                    rows.push(this.pager("More children…", entity.id, number + 1, depth));
             }
         }
         return rows;
@@ -99,14 +106,14 @@ export class EntityList {
     /**
      * @param {string} label
      * @param {string} id
-     * @param {number[]} cursors
+     * @param {number} number of the page that it leads to
      * @param {number} depth
      */
-    pager(label, id, cursors, depth) {
-        const row = make("div", "entity good", label);
+    pager(label, id, number, depth) {
+        const row = Object.assign(make("div", "entity good", label), {role: "treeitem"});
         row.style.setProperty("--depth", String(depth + 2.7));
-        row.dataset.cursors = String(cursors);
-        row.onclick = () => (this.open.set(id, cursors), this.load());
+        row.dataset.key = `${id} page ${number}`;
+        row.onclick = () => (this.open.set(id, number), this.load());
         return row;
     }
 
@@ -115,22 +122,22 @@ export class EntityList {
      * @param {number} depth
      */
     rowOf({id, name, has_children, components}, depth) {
-        const toggle = button(
-            !has_children || this.search.value ? "" :
-                this.open.has(id)              ? "▾" :
-                                                 "▸",
-            () => {
-                this.open.delete(id) || this.open.set(id, [0]);
-                this.load();
-            },
-            "plain");
-        toggle.disabled = !toggle.textContent;
+        const opens = has_children && !this.search.value, isOpen = this.open.has(id);
+        const flip = () => (this.open.delete(id) || this.open.set(id, 0), this.load());
+        const toggle = Object.assign(
+            button(opens ? (isOpen ? "▾" : "▸") : "", flip, "plain"),
+            {disabled: !opens, tabIndex: -1, ariaHidden: "true"});
         const row = make(
             "div", "entity", toggle, name, make("span", "dim mono", id),
             make("span", "dim grow", components.join(", ")));
+        Object.assign(
+            row,
+            {role: "treeitem", ariaLevel: depth + 1, ariaExpanded: opens ? String(isOpen) : null});
         row.style.setProperty("--depth", String(depth));
-        row.dataset.id = id;
+        row.dataset.id = row.dataset.key = id;
         row.onclick = () => this.pick(id);
+        row.onkeydown = ({key}) =>
+            void (opens && key === (isOpen ? "ArrowLeft" : "ArrowRight") && flip());
         return row;
     }
 
@@ -141,10 +148,14 @@ export class EntityList {
         try {
             const page = await this.fetchPage(
                 {search, roots: !search}, this.cursors[this.cursors.length - 1], serial);
+            if (!page.entities.length && this.cursors.length > 1 && serial === this.serial) {
+                this.turnTo(this.cursors.slice(0, -1));  // all that was on this page has gone
+                return;
+            }
             const rows = await this.rowsOf(page, 0, serial);
             serial === this.serial && this.present(page, rows);
         } catch (error) {
-            setText(this.progress, String(error));
+            setText(this.progress, error instanceof Error ? error.message : String(error));
         }
         // A page that took a long search is renewed only on request.
         this.due = serial !== this.serial ? this.due :
@@ -157,11 +168,10 @@ export class EntityList {
      * @param {HTMLElement[]} rows
      */
     present(page, rows) {
-        const wanted = rows.map((row) => `${row.textContent}${row.dataset.cursors}`).join("\n");
+        const wanted = rows.map((row) => `${row.textContent}${row.dataset.key}`).join("\n");
         if (wanted !== this.shown) {
             this.shown = wanted;
-            this.rows.replaceChildren(...rows);
-            this.mark(this.chosen);
+            this.replaceRows(rows);
         }
         this.next = page.next;
         this.on.disabled = page.next === undefined;
@@ -169,12 +179,30 @@ export class EntityList {
         setText(this.progress, rows.length ? `Page ${this.cursors.length}` : "Nothing found");
     }
 
+    /**
+     * The focus stays on its row, or in its place if that has gone.
+     * @param {HTMLElement[]} rows
+     */
+    replaceRows(rows) {
+        const former = [...this.rows.querySelectorAll("div")];
+        const place = former.findIndex((row) => row.contains(document.activeElement));
+        this.rows.replaceChildren(...rows);
+        setTabStop(this.rows);
+        if (place >= 0) {
+            const same = rows.find((row) => row.dataset.key === former[place].dataset.key);
+            (same ?? rows[Math.min(place, rows.length - 1)])?.focus({preventScroll: Boolean(same)});
+        }
+        this.mark(this.chosen);
+    }
+
     /** @param {string} id */
     mark(id) {
         this.chosen = id;
         for (const row of this.rows.querySelectorAll("div")) {
             row.classList.toggle("chosen", row.dataset.id === id);
+            row.setAttribute("aria-selected", String(row.dataset.id === id));
         }
+        setTabStop(this.rows);
     }
 
     refresh() { Date.now() >= this.due && this.load(); }

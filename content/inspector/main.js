@@ -1,10 +1,10 @@
 // The page: its header, its tabs, and the loop that feeds the tab that shows.
 import {commandsView} from "./commands.js";
-import {act, button, count, input, make, select, setText, tell} from "./dom.js";
+import {act, button, card, count, entry, make, select, setText, tell} from "./dom.js";
 import {entitiesView} from "./entities.js";
 import {eventsView} from "./events.js";
 import {framesView} from "./frames.js";
-import {mayChange, poll, setToken} from "./link.js";
+import {forgetReplies, poll, setToken, token, TokenError} from "./link.js";
 import {logView} from "./log.js";
 import {memoryView} from "./memory.js";
 import {modulesView} from "./modules.js";
@@ -12,6 +12,8 @@ import {panelsView} from "./panels.js";
 import {resourcesView} from "./resources.js";
 
 const PERIOD = 100, RETRY = 500, SLOW = 5;
+// A game that runs one frame a second still answers within this many milliseconds.
+const PATIENCE = 2000;
 
 /** @type {Record<string, () => import("./replies.js").View>} */
 const makers = {
@@ -28,15 +30,17 @@ const makers = {
 /** @type {Map<string, import("./replies.js").View>} */
 const views = new Map();
 let tab = sessionStorage.getItem("tab") ?? "Frames";
-let beat = 0, paused = false, lastFrame = 0;
+let beat = 0, paused = false, lastRun = "", lastFrame = 0;
 
 /** @param {string} command */
 const saveWith = (command) =>
     act(command).then((reply) => reply && tell(`Saved ${reply.file}`, "good"));
 
-const facts = make("span", "dim grow"), main = make("main"),
-      token = input("text", "Paste the token to edit");
-const connection = Object.assign(make("span"), {id: "connection"});
+const facts = make("span", "dim grow"), main = make("main");
+const tokenBox = entry("Token, then Enter", setToken), tokenHint = make("p");
+const tokenCard =
+    Object.assign(card("This page needs the game's token", [], tokenHint), {id: "token"});
+const connection = Object.assign(make("span"), {id: "connection", role: "status"});
 const problems = Object.assign(make("div"), {id: "problems"});
 const pause = button("Pause", () => act(paused ? "resume" : "pause"));
 const speed = select(
@@ -46,8 +50,7 @@ const controls = make(
     "div", "row", pause, button("Step", () => act("step")), speed,
     button("Save", () => saveWith("save")), button("Screenshot", () => saveWith("screenshot")));
 const tabs = Object.keys(makers).map((name) => button(name, () => open(name)));
-token.onchange = () => (setToken(token.value), (token.value = ""));
-token.hidden = controls.hidden = true;
+tokenCard.hidden = tokenBox.hidden = controls.hidden = true;
 
 /** @param {string} name */
 function open(name) {
@@ -60,15 +63,25 @@ function open(name) {
     beat = 0;
 }
 
-/**
- * @param {string} text
- * @param {string} className
- */
-function showConnection(text, className) {
-    setText(connection, `● ${text}`);
-    connection.className = className;
-    controls.hidden = className !== "good";
-    token.hidden = className !== "warning";
+const CONNECTIONS = {
+    live: {text: "Live", mood: "good"},
+    stalled: {text: "Not responding: the game is stopped or busy", mood: "warning"},
+    locked: {text: "Token needed", mood: "warning"},
+    lost: {text: "Reconnecting…", mood: "bad"},
+};
+
+/** @param {keyof CONNECTIONS} state */
+function showConnection(state) {
+    setText(connection, `● ${CONNECTIONS[state].text}`);
+    connection.className = CONNECTIONS[state].mood;
+    document.body.className = state;
+    controls.hidden = state !== "live";
+    tokenCard.hidden = tokenBox.hidden = state !== "locked";
+    setText(
+        tokenHint,
+        (token() ? "The game did not accept the token that this tab has. " : "") +
+            "Paste the address that the game printed at its start into the box above. " +
+            "Set GRAFT_TOKEN to keep one token from run to run.");
 }
 
 /** @param {import("./replies.js").Status} status */
@@ -83,32 +96,47 @@ function showStatus(status) {
     setText(pause, paused ? "Resume" : "Pause");
     pause.classList.toggle("on", paused);
     speed.value = document.activeElement === speed ? speed.value : `${status.scale}×`;
-    showConnection(mayChange() ? "Live" : "Read only", mayChange() ? "good" : "warning");
+    showConnection("live");
+}
+
+/** @param {NonNullable<import("./replies.js").Replies["problems"]>} reply */
+function showProblems(reply) {
+    const texts =
+        reply.problems.map(({event, name, reason}) => `${event}: ${name}\n${reason}`).reverse();
+    texts.join("") !== problems.textContent &&
+        problems.replaceChildren(...texts.map((text) => make("pre", "", text)));
+}
+
+/**
+ * Gives undefined if the game has not answered, and then shows why.
+ * @param {Record<string, import("./replies.js").Arguments>} commands
+ */
+function ask(commands) {
+    const timer = setTimeout(() => showConnection("stalled"), PATIENCE);
+    return poll(commands, (text) => tell(text, "bad"))
+        .catch((error) => void showConnection(error instanceof TokenError ? "locked" : "lost"))
+        .finally(() => clearTimeout(timer));
 }
 
 async function refresh() {
     const slow = beat++ % SLOW === 0, view = views.get(tab);
-    const replies = await poll(
-                        {status: {}, ...(slow && {problems: {}}), ...view?.wants(slow)},
-                        (text) => tell(text, "bad"))
-                        .catch(() => undefined);
-    if (!replies?.status) {
-        showConnection("Reconnecting…", "bad");
+    const answer = await ask({status: {}, ...(slow && {problems: {}}), ...view?.wants(slow)});
+    if (!answer?.replies.status) {
+        answer && showConnection("lost");
+        beat = 0;
         return false;
     }
-    const isNewRun = replies.status.frame < lastFrame;
-    lastFrame = replies.status.frame;
-    showStatus(replies.status);
-    if (replies.problems) {
-        const texts =
-            replies.problems.problems.map(({event, name, reason}) => `${event}: ${name}\n${reason}`)
-                .reverse();
-        texts.join("") !== problems.textContent &&
-            problems.replaceChildren(...texts.map((text) => make("pre", "", text)));
-    }
+    const {replies, isOutdated} = answer, {run, frame} = answer.replies.status;
+    const isNewRun = lastRun && (run !== lastRun || frame < lastFrame);
+    [lastRun, lastFrame] = [run, frame];
+    showStatus(answer.replies.status);
+    replies.problems && showProblems(replies.problems);
     if (isNewRun) {
+        forgetReplies();
         views.clear();
         open(tab);
+    } else if (isOutdated) {
+        beat = 0;  // showing it would put old numbers back in boxes that were just edited
     } else {
         view?.show(replies);
     }
@@ -128,7 +156,7 @@ async function loop() {
 document.body.append(
     make(
         "header", "", Object.assign(make("img"), {src: "icon.svg", alt: ""}),
-        make("h1", "", "Graft"), facts, controls, token, connection),
-    make("nav", "", ...tabs), problems, main);
+        make("h1", "", "Graft"), facts, controls, tokenBox, connection),
+    make("nav", "", ...tabs), problems, tokenCard, main);
 open(tab);
 loop();

@@ -1,5 +1,5 @@
 // The modules: their graph, their status, and the chosen one's state.
-import {act, button, card, count, make, setText, Table} from "./dom.js";
+import {act, actOnField, button, card, count, make, setText, Table} from "./dom.js";
 import {Slot} from "./editor.js";
 import {Graph} from "./graph.js";
 
@@ -31,13 +31,16 @@ export function modulesView() {
     let modules = [];
     let chosen = "", asked = "";
     /** @param {string} name */
-    const pick = (name) => ((chosen = name), draw());
+    const pick = (name) => ((chosen = name), (state.root.hidden = true), draw(), reveal());
     const graph = new Graph(pick), state = new Slot();
     const table =
         new Table(["Module", "State", ">Generation", ">Last reload", ">Last fault"], pick);
     const title = make("span"), about = make("pre", "dim"), trouble = make("pre", "bad");
     const reload = button("Reload", () => act("reload", {module: chosen}));
     const reset = button("Reset", () => act("reset", {module: chosen}));
+    const details = card(title, [reload, reset], about, trouble, state.root);
+    details.classList.add("pinned");
+    const reveal = () => details.scrollIntoView({block: "nearest"});
     const current = () => modules.find(({name}) => name === chosen);
 
     function draw() {
@@ -81,9 +84,7 @@ export function modulesView() {
             "div", "stack",
             card(
                 "Module graph", [make("span", "dim", "each needs those to its right")], graph.root),
-            make(
-                "div", "columns", card("Modules", [], table.root),
-                card(title, [reload, reset], about, trouble, state.root))),
+            make("div", "columns", card("Modules", [], table.root), details)),
         wants(slow) {
             asked = chosen;
             return {
@@ -95,10 +96,13 @@ export function modulesView() {
             const module = asked;
             modules = fresh?.modules ?? modules;
             fresh && draw();
-            state.root.hidden = !get;
-            if (get && "state" in get) {
+            const wasHidden = state.root.hidden;
+            state.root.hidden = !get || module !== chosen;
+            if (get && "state" in get && module === chosen) {
                 state.show(
-                    module, get.shape, get.state, (patch) => act("set", {module, state: patch}));
+                    module, get.shape, get.state,
+                    (patch) => actOnField("set", {module}, {state: patch}));
+                wasHidden && reveal();
             }
         },
     };

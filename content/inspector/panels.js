@@ -1,6 +1,6 @@
 // The panels that modules have added.
 import {Chart} from "./chart.js";
-import {act, button, card, make, setText} from "./dom.js";
+import {act, actOnField, button, card, make, setText} from "./dom.js";
 import {makeEditor} from "./editor.js";
 
 /** @typedef {import("./replies.js").Panel["rows"][number]} PanelRow */
@@ -31,7 +31,7 @@ function widgetOf(panel, {kind, label, shape}) {
     if (shape) {
         const editor = makeEditor(
             {kind: "struct", fields: {[label]: shape}},
-            (patch) => act("use_panel", {panel, label, value: Object(patch)[label]}));
+            (patch) => actOnField("use_panel", {panel, label}, {value: Object(patch)[label]}));
         return {root: editor.root, show: ({value}) => editor.show({[label]: value})};
     }
     const text = make("p");

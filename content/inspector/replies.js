@@ -6,6 +6,7 @@
 
 /**
  * @typedef {object} Status
+ * @property {string} run
  * @property {string} set
  * @property {number} frame
  * @property {number} step

@@ -50,6 +50,19 @@ static inline void browser_visit(const char *address) {
     browser_call("Page.navigate", sandbox_format("\"url\":\"%s\"", address));
 }
 
+// Opens a tab, to which all later calls go.
+static inline void browser_add_tab(void) {
+    browser.session = "";
+    const char *target =
+        browser_text_of(browser_call("Target.createTarget", "\"url\":\"about:blank\""), "targetId");
+    const char *attached = browser_call(
+        "Target.attachToTarget", sandbox_format("\"targetId\":\"%s\",\"flatten\":true", target));
+    browser.session =
+        sandbox_format("\"sessionId\":\"%s\",", browser_text_of(attached, "sessionId"));
+    browser_call("Runtime.enable", "");
+    browser_call("Emulation.setFocusEmulationEnabled", "\"enabled\":true");
+}
+
 // Chromium's own sandbox does not start for root, or in most containers.
 static inline void browser_open(void) {
     if (run("sh", "-c", "command -v chromium").status != 0) {
@@ -68,16 +81,8 @@ static inline void browser_open(void) {
     browser.commands = fopen(sandbox_path(".commands"), "we");
     browser.replies = fopen(sandbox_path(".replies"), "re");
     REQUIRE(browser.commands && browser.replies);
-    browser.session = "";
     browser.exception = NULL;
-    const char *target =
-        browser_text_of(browser_call("Target.createTarget", "\"url\":\"about:blank\""), "targetId");
-    const char *attached = browser_call(
-        "Target.attachToTarget", sandbox_format("\"targetId\":\"%s\",\"flatten\":true", target));
-    browser.session =
-        sandbox_format("\"sessionId\":\"%s\",", browser_text_of(attached, "sessionId"));
-    browser_call("Runtime.enable", "");
-    browser_call("Emulation.setFocusEmulationEnabled", "\"enabled\":true");
+    browser_add_tab();
 }
 
 // Chromium ends when its pipe is closed.
@@ -134,14 +139,47 @@ static inline void page_click(const char *element) {
     }
 }
 
-// Replaces what is in a text box, and presses Enter.
-static inline void page_type(const char *element, const char *text) {
+// The codes by which Chromium knows keys.
+typedef enum page_key {
+    KEY_TAB = 9,
+    KEY_ENTER = 13,
+    KEY_ESCAPE = 27,
+    KEY_UP = 38,
+    KEY_RIGHT = 39,
+    KEY_DOWN = 40,
+} page_key;
+
+static inline void page_press(page_key key) {
+    static const char *const names[] = {
+        [KEY_TAB] = "Tab",    [KEY_ENTER] = "Enter",      [KEY_ESCAPE] = "Escape",
+        [KEY_UP] = "ArrowUp", [KEY_RIGHT] = "ArrowRight", [KEY_DOWN] = "ArrowDown"};
+    browser_call("Input.dispatchKeyEvent",
+                 sandbox_format("\"type\":\"keyDown\",\"key\":\"%s\",\"text\":\"%s\","
+                                "\"windowsVirtualKeyCode\":%d",
+                                names[key], key == KEY_ENTER ? "\\r" : "", (int)key));
+}
+
+// Types where the focus is. A ' in the text stands for a ".
+static inline void page_insert(const char *text) {
+    const char *escaped = "";
+    for (; *text; text++) {
+        escaped = *text == '\'' ? sandbox_format("%s\\\"", escaped)
+                                : sandbox_format("%s%c", escaped, *text);
+    }
+    browser_call("Input.insertText", sandbox_format("\"text\":\"%s\"", escaped));
+}
+
+// Replaces what is in a text box, and leaves the focus there.
+static inline void page_fill(const char *element, const char *text) {
     page_click(element);
     page_value("document.activeElement.select()");
-    browser_call("Input.insertText", sandbox_format("\"text\":\"%s\"", text));
-    browser_call(
-        "Input.dispatchKeyEvent",
-        "\"type\":\"keyDown\",\"key\":\"Enter\",\"text\":\"\\r\",\"windowsVirtualKeyCode\":13");
+    page_insert(text);
+}
+
+// Replaces what is in a text box, and presses Enter.
+static inline void page_type(const char *element, const char *text) {
+    page_fill(element, text);
+    page_press(KEY_ENTER);
 }
 
 #endif

@@ -27,9 +27,13 @@ static inline void game_attend(process child) {
 }
 
 // Waits for the game's first frame. The port "0" is any free one.
-static inline void game_launch(const char *port) {
-    game_attend(launch(GRAFT, "run", ".", "--headless", "--size", "64x48", "--fps", "120",
+static inline void game_launch_at(const char *port, const char *fps) {
+    game_attend(launch(GRAFT, "run", ".", "--headless", "--size", "64x48", "--fps", fps,
                        "--inspect", port));
+}
+
+static inline void game_launch(const char *port) {
+    game_launch_at(port, "120");
 }
 
 // `base` is a built-in set, or NULL for the few modules that the specimen needs.
@@ -67,7 +71,8 @@ static inline const char *with_apostrophes(const char *text) {
 }
 
 static inline const char *authorization(void) {
-    return sandbox_format("Authorization: Bearer %s", game.token);
+    const char *chosen = getenv("GRAFT_TOKEN"); // the printed one has percent escapes
+    return sandbox_format("Authorization: Bearer %s", chosen && *chosen ? chosen : game.token);
 }
 
 static inline const char *get(const char *path) {

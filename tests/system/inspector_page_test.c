@@ -1,44 +1,19 @@
 // The inspector's page, used with the mouse and the keyboard in headless Chromium.
 // Labels: only-linux needs-http
-#include "system/browser.h"
-#include "system/inspected.h"
+#include "system/page.h"
 
-#define LIVE "$('#connection', 'Live')"
-#define LEGS "$('[data-component=Beetle] [data-field=legs]')"
+#include <signal.h>
+
 #define SPEED "$('[data-component=Beetle] [data-field=speed]')"
 #define SEED "$('[data-field=seed]')"
 
-static void open_page(bool with_token) {
-    game_start(NULL);
-    browser_open();
-    browser_visit(sandbox_format("%s/%s%s", game.address, with_token ? "#token=" : "",
-                                 with_token ? game.token : ""));
-    page_await(with_token ? LIVE : "$('#connection', 'Read only')");
-}
-
-static void close_page(void) {
-    if (browser.exception) {
-        FAIL("%s", browser.exception);
-    }
-    game_stop();
-}
-
-static void open_tab(const char *name) {
-    page_click(sandbox_format("$('nav button', '%s')", name));
-}
-
-static void await_row(const char *text) {
-    page_await(sandbox_format("$('main tr', '%s')", text));
-}
-
 static void step_up(const char *element) {
     page_click(element);
-    browser_call("Input.dispatchKeyEvent",
-                 "\"type\":\"keyDown\",\"key\":\"ArrowUp\",\"windowsVirtualKeyCode\":38");
+    page_press(KEY_UP);
 }
 
 TEST(a_field_that_is_edited_changes_the_game) {
-    open_page(true);
+    open_page(NULL);
     assert_string_equal(page_value("location.hash"), "");
     open_tab("Entities");
     page_click("$('.entity', 'queen')");
@@ -68,7 +43,7 @@ TEST(a_field_that_is_edited_changes_the_game) {
 }
 
 TEST(an_arrow_key_never_rounds_a_large_number) {
-    open_page(true);
+    open_page(NULL);
     open_tab("Entities");
     page_click("$('.entity', 'queen')");
     page_type(SPEED, "123456.5");
@@ -85,7 +60,7 @@ TEST(an_arrow_key_never_rounds_a_large_number) {
 }
 
 TEST(the_curves_move_and_the_tables_fill) {
-    open_page(true);
+    open_page(NULL);
     await_row("crawl");
     open_tab("Memory");
     await_row("fragmentation");
@@ -106,7 +81,7 @@ TEST(the_curves_move_and_the_tables_fill) {
 }
 
 TEST(a_million_entities_are_paged_and_searched) {
-    open_page(true);
+    open_page(NULL);
     post("hatch", "{'count': 1000000}");
     open_tab("Entities");
     page_await("$('header', '1,000,004 entities') && $('main', 'Page 1')");
@@ -120,7 +95,7 @@ TEST(a_million_entities_are_paged_and_searched) {
 
 TEST(names_from_content_are_shown_as_text) {
 #define MARKUP "<img src=x class=planted>"
-    open_page(true);
+    open_page(NULL);
     post("spawn", "{'name': '" MARKUP "'}");
     sandbox_write_json("main.scene.json", "{'entities': [{'prefab': '" MARKUP ".scene.json'}]}");
     page_await("$('#problems', '" MARKUP "')");
@@ -136,7 +111,12 @@ TEST(names_from_content_are_shown_as_text) {
 }
 
 TEST(the_page_outlasts_a_reload_and_a_restart) {
-    open_page(false);
+    game_start(NULL);
+    browser_open();
+    browser_visit(game.address);
+    page_await(LOCKED " && $('#token').checkVisibility()");
+    page_type("$('header input')", "wrong");
+    page_await("$('#token', 'did not accept')");
     page_type("$('header input')", game.token);
     page_await(LIVE);
     open_tab("Modules");
@@ -146,17 +126,125 @@ TEST(the_page_outlasts_a_reload_and_a_restart) {
     game_stop();
     page_await("$('#connection', 'Reconnecting')");
     game_launch(sandbox_format("%d", game.port));
-    page_await("$('#connection', 'Read only')");
+    page_await(LOCKED);
     page_type("$('header input')", game.token);
     page_await("$('main tr', 'inspector').cells[2].textContent === '1' && " LIVE);
     close_page();
 }
 
-static int close_all(void **cmocka_state) {
-    browser_close();
-    return process_close(cmocka_state);
+// The second run is ahead of the first when the tab is shown again, so its frame count is no clue.
+TEST(a_restart_behind_a_hidden_tab_keeps_the_token_and_clears_the_log) {
+    machine_set_variable("GRAFT_TOKEN", "a+b/c=");
+    open_page(NULL);
+    post("use_panel", "{'panel': 'Colony', 'label': 'Chirp'}");
+    open_tab("Log");
+    await_row("a beetle chirps");
+    page_value("Object.defineProperty(document, 'hidden', {configurable: true, "
+               "get: () => (window.asleep = true)})");
+    page_await("window.asleep");
+    const double frames = number_in(get("/api/status"), "frame");
+    game_stop();
+    game_launch_at(sandbox_format("%d", game.port), "1000");
+    post("use_panel", "{'panel': 'Colony', 'label': 'food', 'value': 12}");
+    while (number_in(get("/api/status"), "frame") <= frames) {
+    }
+    page_value("delete document.hidden");
+    page_await(LIVE " && $('main tr', 'food is now 12') && !$('main tr', 'a beetle chirps')");
+    close_page();
 }
-#define WITH_BROWSER(test) cmocka_unit_test_setup_teardown(test, sandbox_open, close_all)
+
+TEST(a_stopped_game_is_not_shown_as_live) {
+    open_page(NULL);
+    assert_int_equal(kill(game.child.id, SIGSTOP), 0);
+    page_await("$('#connection', 'Not responding')");
+    assert_int_equal(kill(game.child.id, SIGCONT), 0);
+    page_await(LIVE);
+    close_page();
+}
+
+TEST(a_ninth_tab_can_edit) {
+    open_page(NULL);
+    page_value("window.others = Array.from({length: 8}, () => new WebSocket("
+               "`ws://${location.host}/api?token=${sessionStorage.token}`))");
+    page_await("others.every((each) => each.readyState !== WebSocket.CONNECTING)");
+    browser_add_tab();
+    visit_page();
+    choose_entity("queen");
+    page_type(LEGS, "9");
+    process_await_log(&game.child, "the queen has 9 legs");
+    close_page();
+}
+
+#define IN_SIGHT(element) \
+    "((r) => r.height && r.top >= $('nav').getBoundingClientRect().bottom && " \
+    "r.bottom <= innerHeight)(" element ".getBoundingClientRect())"
+
+TEST(a_modules_card_opens_in_sight) {
+    open_page("game");
+    open_tab("Modules");
+    static const char *const widths[] = {"1280", "600"}; // two columns, and one
+    for (size_t i = 0; i < GFT_COUNT(widths); i++) {
+        browser_call("Emulation.setDeviceMetricsOverride",
+                     sandbox_format("\"width\":%s,\"height\":480,\"deviceScaleFactor\":1,"
+                                    "\"mobile\":false",
+                                    widths[i]));
+        page_click("$('main svg g', 'memory')");
+        page_await(IN_SIGHT("$('main h2', 'memory')"));
+        page_click("$('main tr', 'specimen')");
+        page_await(IN_SIGHT("$('main h2', 'specimen')") " && " IN_SIGHT("$('[data-field=food]')"));
+    }
+    close_page();
+}
+
+TEST(a_page_of_children_outlasts_the_child_before_it) {
+    open_page(NULL);
+    const char *children = "{'name': 'twig0'}";
+    for (int i = 1; i < 102; i++) {
+        children = sandbox_format("%s, {'name': 'twig%d'}", children, i);
+    }
+    sandbox_write_json(
+        "main.scene.json",
+        sandbox_format("{'entities': [{'name': 'tree', 'children': [%s]}]}", children));
+    open_tab("Entities");
+    page_click("$('.entity', 'tree')?.firstChild");
+    page_click("$('.entity', 'More children')");
+    page_await("$('.entity', 'twig101')");
+    post("destroy", "{'entity': 'tree/twig99'}");
+    page_await("$('.entity', 'twig101') && !$('.entity', 'twig100')");
+    post("destroy", "{'entity': 'tree/twig101'}");
+    page_await("$('.entity', 'twig100') && !$('.entity', 'children')");
+    close_page();
+}
+
+#define FOCUS "document.activeElement"
+
+TEST(an_entity_is_chosen_by_keyboard_and_every_box_has_a_label) {
+    open_page(NULL);
+    open_tab("Entities");
+    page_await("$('.entity', 'queen')");
+    page_click("$('input[type=search]')");
+    page_press(KEY_TAB);
+    page_press(KEY_TAB);
+    page_await(FOCUS ".matches('.entity')");
+    while (strcmp(page_value(FOCUS " === $('.entity', 'queen')"), "true") != 0) {
+        assert_string_equal(page_value("Boolean(" FOCUS ".nextSibling)"), "true");
+        page_press(KEY_DOWN);
+    }
+    page_press(KEY_ENTER);
+    page_await("$('main h2', 'queen') && " LEGS);
+    assert_string_equal(
+        page_value(
+            "[...document.querySelectorAll('main input, main select')].every((e) => e.ariaLabel)"),
+        "true");
+    assert_string_equal(page_value("$('[data-field=rotation]').textContent"), "pitchyawroll");
+    assert_string_equal(page_value("$('[data-field=position] input').ariaLabel"), "position x");
+    page_press(KEY_RIGHT);
+    page_await("$('.entity', 'egg')");
+    page_press(KEY_DOWN);
+    page_press(KEY_ENTER);
+    page_await("$('main h2', 'egg')");
+    close_page();
+}
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -166,6 +254,12 @@ int main(void) {
         WITH_BROWSER(a_million_entities_are_paged_and_searched),
         WITH_BROWSER(names_from_content_are_shown_as_text),
         WITH_BROWSER(the_page_outlasts_a_reload_and_a_restart),
+        WITH_BROWSER(a_restart_behind_a_hidden_tab_keeps_the_token_and_clears_the_log),
+        WITH_BROWSER(a_stopped_game_is_not_shown_as_live),
+        WITH_BROWSER(a_ninth_tab_can_edit),
+        WITH_BROWSER(a_modules_card_opens_in_sight),
+        WITH_BROWSER(a_page_of_children_outlasts_the_child_before_it),
+        WITH_BROWSER(an_entity_is_chosen_by_keyboard_and_every_box_has_a_label),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
