@@ -105,8 +105,11 @@ static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
         return false;
     }
     chosen.set = desc->library ? trial_set.text : chosen.set;
-    if (!roster_open(&chosen, error) || !journal_start(gft_host->set_name(), error) ||
-        !roster_start(error)) {
+    if (!roster_open(&chosen, error)) {
+        return false;
+    }
+    journal_start(gft_host->set_name());
+    if (!roster_start(error) || !journal_create_file(error)) {
         return false;
     }
     remote_open(gft_host->run_folder());

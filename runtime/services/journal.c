@@ -3,6 +3,7 @@
 
 #include "platform/files.h"
 #include "platform/system.h"
+#include "services/outputs.h"
 #include "json/document.h"
 #include "json/writer.h"
 
@@ -27,7 +28,8 @@ static struct {
 
     // Of a recording.
     FILE *stream;
-    gft_json_text text; // the line that is being made
+    gft_json_text text; // the line that is being made, after any that wait for the file
+    uint32_t waiting;   // the bytes of those
     uint64_t size;
     uint32_t noted; // in this frame
 
@@ -50,8 +52,22 @@ static void end_recording(const char *cause) {
 }
 
 static gft_json_writer *begin_line(void) {
-    journal.text.count = 0;
-    return json_open_text(&journal.text, LONGEST_LINE);
+    journal.text.count = journal.waiting;
+    return json_open_text(&journal.text, (size_t)journal.waiting + LONGEST_LINE);
+}
+
+// Until the file has been created, lines wait in memory.
+static void write_lines(void) {
+    if (!journal.stream) {
+        journal.waiting = journal.text.count;
+        return;
+    }
+    if (fwrite(journal.text.items, journal.text.count, 1, journal.stream) != 1 ||
+        fflush(journal.stream) != 0) {
+        end_recording("whose disk may be full");
+    }
+    journal.size += journal.text.count;
+    journal.waiting = 0;
 }
 
 // A line that a replay would refuse is not written.
@@ -62,11 +78,9 @@ static void finish_line(gft_json_writer *line) {
         end_recording("since a frame has too many entries");
     } else if (journal.size + journal.text.count > GFT_MAX_FILE_SIZE) {
         end_recording("which has reached 2 GiB");
-    } else if (fwrite(journal.text.items, journal.text.count, 1, journal.stream) != 1 ||
-               fflush(journal.stream) != 0) {
-        end_recording("whose disk may be full");
+    } else {
+        write_lines();
     }
-    journal.size += journal.text.count;
 }
 
 static void note(const gft_type *type, const void *value) {
@@ -222,13 +236,8 @@ static bool open_replay(gft_options *options, gft_error *error) {
     return read_frame(error);
 }
 
-static bool open_recording(const char *set, gft_error *error) {
+static void write_header(const char *set) {
     const gft_options *options = gft_host->options();
-    gft_error cause;
-    journal.stream = os_create_file(journal.path.text, &cause);
-    if (!journal.stream) {
-        return gft_fail(error, "cannot write %s: %s", journal.path.text, cause.message);
-    }
     gft_json_writer *line = begin_line();
     json_begin_object(line, NULL);
     json_write_text(line, "format", FORMAT_NAME);
@@ -238,7 +247,6 @@ static bool open_recording(const char *set, gft_error *error) {
     json_write(line, "lockstep", gft_type_of(bool), &options->lockstep);
     json_end(line);
     finish_line(line);
-    return true;
 }
 
 bool journal_open(const char *record, const char *replay, gft_options *options, gft_error *error) {
@@ -267,13 +275,32 @@ static bool is_same_game(const char *a, const char *b) {
     return length == strcspn(b, ".") && strncmp(a, b, length) == 0;
 }
 
-bool journal_start(const char *set, gft_error *error) {
+void journal_start(const char *set) {
     const char *recorded = journal.header.set.text;
     if (set && recorded && !is_same_game(set, recorded)) {
         gft_log_warning("%s is a recording of \"%s\", and this set is \"%s\"", journal.path.text,
                         recorded, set);
     }
-    return journal.mode != GFT_JOURNAL_RECORDING || open_recording(set, error);
+    if (journal.mode == GFT_JOURNAL_RECORDING) {
+        write_header(set);
+    }
+}
+
+bool journal_create_file(gft_error *error) {
+    if (!journal.waiting) {
+        return true;
+    }
+    if (!outputs_check(GFT_OUTPUT_RECORDING, journal.path.text, error)) {
+        return false;
+    }
+    gft_error cause;
+    journal.stream = os_create_file(journal.path.text, &cause);
+    if (!journal.stream) {
+        return gft_fail(error, "cannot write %s: %s", journal.path.text, cause.message);
+    }
+    journal.text.count = journal.waiting;
+    write_lines();
+    return true;
 }
 
 void journal_close(void) {

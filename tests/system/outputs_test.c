@@ -113,6 +113,21 @@ TEST(a_replay_is_not_written_over) {
     assert_string_equal(sandbox_read("a.replay"), recording);
 }
 
+TEST(a_recording_that_the_game_reads_is_not_recorded_over) {
+    write_project();
+    run_ok(SERVER, "--record", "ghost.replay");
+    compile("racer", CODE(
+        static void init(void) {
+            gft_file ghost;
+            if (gft_platform->read_file("ghost.replay", (gft_allocator){0}, &ghost, NULL)) {
+                gft_file_free(&ghost);
+            }
+        }
+        GFT_MODULE(racer, uses(platform), init);));
+    sandbox_edit("graft.json", "\"ecs\"", "\"ecs\", \"racer\"");
+    assert_kept("--record", "ghost.replay", "ghost.replay", "reads it as an input");
+}
+
 TEST(two_outputs_cannot_have_one_name) {
     write_project();
     static const char *const pairs[][2] = {
@@ -162,6 +177,7 @@ int main(void) {
         WITH_PROCESSES(a_dump_never_replaces_the_scene_of_its_run_by_any_name),
         WITH_PROCESSES(a_file_that_is_first_read_late_in_the_run_is_an_input_too),
         WITH_PROCESSES(a_replay_is_not_written_over),
+        WITH_PROCESSES(a_recording_that_the_game_reads_is_not_recorded_over),
         WITH_PROCESSES(two_outputs_cannot_have_one_name),
         WITH_PROCESSES(a_refusal_leaves_the_other_earlier_outputs_whole),
         WITH_PROCESSES(devices_pipes_and_the_standard_streams_are_added_to),
