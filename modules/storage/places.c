@@ -61,7 +61,7 @@ static bool uses_copies(void) {
 }
 
 const char *storage_name_of(const char *file) {
-    gft_path folder;
+    gft_path folder = {""};
     const bool found = uses_copies() ? gft_path_join(&folder, gft_host->run_folder(), "")
                                      : find_folder(&folder, NULL);
     const char *name = found ? gft_path_below(folder.text, file) : NULL;

@@ -8,8 +8,10 @@
 #include <graft/platform.h>
 
 GFT_STATE(storage_state, storage,
-    (map(bool), met),      // by name: the journal has dealt with it
-    (map(bool), at_risk)); // by path: it may have values that could not be read
+    (map(bool), met), // by name: the journal has dealt with it
+    // By the path of each file that has been read or written: the layout of a struct that can
+    // replace it without a loss, or 0.
+    (map(uint64_t), fitting));
 
 GFT_SETTINGS(storage_settings, settings,
     (text(101), name),   // of the game's folder; by default, the set's name

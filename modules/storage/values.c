@@ -76,49 +76,46 @@ static bool read_bytes(const char *path, gft_bytes bytes, const gft_type *type, 
     return ok;
 }
 
-// `is_safe` becomes whether the file may be replaced without a loss.
-static bool read_path(const char *path, const gft_type *type, void *value, bool *is_safe,
+// `fitting` becomes the layout of a struct that has room for all of the file, if one is known.
+static bool read_path(const char *path, const gft_type *type, void *value, uint64_t *fitting,
                       gft_error *error) {
     gft_file file = {0};
     if (!gft_platform->read_file(path, (gft_allocator){0}, &file, error)) {
-        *is_safe = gft_platform->entry_kind(path) == GFT_ENTRY_MISSING;
-        return *is_safe || gft_fail(error, "cannot read %s: %s", path, error->message);
+        return gft_platform->entry_kind(path) == GFT_ENTRY_MISSING ||
+               gft_fail(error, "cannot read %s: %s", path, error->message);
     }
     uint64_t misfits = 0;
     gft_path copy;
     const bool ok = read_bytes(path, gft_file_bytes(file), type, value, &misfits, error);
-    *is_safe =
-        ok ? !misfits : gft_platform->keep_copy(path, "damaged", gft_file_bytes(file), &copy, NULL);
+    const bool is_kept =
+        !ok && gft_platform->keep_copy(path, "damaged", gft_file_bytes(file), &copy, NULL);
     gft_file_free(&file);
+    if (is_kept) {
+        gft_fail(error, "%s (it is kept as %s)", error->message, gft_path_name(copy.text));
+    }
     if (ok && misfits) {
         gft_log_warning("%s has no room for %" PRIu64
                         " of the values in %s; the rest have been read",
                         type->name, misfits, path);
     }
-    if (!ok && *is_safe) {
-        gft_fail(error, "%s (it is kept as %s)", error->message, gft_path_name(copy.text));
-    }
+    *fitting = (ok ? !misfits : is_kept) ? type->layout : 0;
     return ok;
 }
 
 bool storage_read_value(const char *path, const gft_type *type, void *value, gft_error *error) {
-    const uint64_t key = gft_hash_text(path);
-    const bool was_at_risk = gft_map_get(&storage->at_risk, key) != NULL;
-    if (!gft_map_put(&storage->at_risk, key)) {
+    if (!gft_map_put(&storage->fitting, gft_hash_text(path))) {
         return gft_fail(error, "out of memory");
     }
-    bool is_safe = false;
-    const bool ok = read_path(path, type, value, &is_safe, error);
-    if (is_safe && !was_at_risk) {
-        gft_map_remove(&storage->at_risk, key);
-    }
+    uint64_t fitting = 0;
+    const bool ok = read_path(path, type, value, &fitting, error);
+    *gft_map_get(&storage->fitting, gft_hash_text(path)) = fitting;
     return ok;
 }
 
-// The file is judged again, since the struct may by now have room for all of it.
+// The struct may have lost fields since the file was read, or gained those that it lacked then.
 static bool keep_if_at_risk(const char *path, const gft_type *type, gft_error *error) {
-    if (!gft_map_get(&storage->at_risk, gft_hash_text(path)) ||
-        gft_platform->entry_kind(path) != GFT_ENTRY_FILE) {
+    const uint64_t *fitting = gft_map_get(&storage->fitting, gft_hash_text(path));
+    if (!fitting || *fitting == type->layout || gft_platform->entry_kind(path) != GFT_ENTRY_FILE) {
         return true;
     }
     gft_file file = {0};
@@ -130,8 +127,8 @@ static bool keep_if_at_risk(const char *path, const gft_type *type, gft_error *e
          gft_platform->keep_copy(path, "old", gft_file_bytes(file), &copy, error));
     gft_file_free(&file);
     if (kept && copy.text[0]) {
-        gft_log_warning("%s has values that could not be read, and is kept as %s", path,
-                        gft_path_name(copy.text));
+        gft_log_warning("%s has values that %s has no room for, and is kept as %s", path,
+                        type->name, gft_path_name(copy.text));
     }
     return kept || gft_fail(error,
                             "%s is not replaced, since it has values that could not be read and no "
@@ -160,6 +157,9 @@ bool storage_write_value(const char *path, const gft_type *type, const void *val
     if (!gft_json->finish(writer, error)) {
         return false;
     }
-    gft_map_remove(&storage->at_risk, gft_hash_text(path));
+    uint64_t *fitting = gft_map_put(&storage->fitting, gft_hash_text(path));
+    if (fitting) {
+        *fitting = type->layout;
+    }
     return true;
 }

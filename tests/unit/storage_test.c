@@ -201,6 +201,14 @@ TEST(reading_part_of_a_file_and_writing_all_of_it_makes_no_copy) {
     assert_false(gft_storage->exists("me.json.old"));
 }
 
+TEST(a_field_that_is_lost_between_reading_and_writing_leaves_a_copy) {
+    sandbox_write_json("kept/me.json", "{'value': {'best': 8, 'lives': 3}}");
+    engine_start(SET);
+    assert_int_equal(read_profile().lives, 3);
+    assert_true(gft_storage->write("me.json", gft_type_of(Records), &game->records, NULL));
+    assert_contains(sandbox_read("kept/me.json.old"), "\"lives\": 3");
+}
+
 TEST(no_copy_of_a_damaged_file_is_ever_replaced) {
     enum { EARLIER = 120 };
     sandbox_write("kept/records.json.damaged", "1");
@@ -242,6 +250,7 @@ int main(void) {
         WITH_ENGINE(a_serial_loop_uses_the_players_files_and_tuning_files),
         WITH_ENGINE(a_file_is_read_field_by_field_and_kept_before_a_write_would_lose_the_rest),
         WITH_ENGINE(reading_part_of_a_file_and_writing_all_of_it_makes_no_copy),
+        WITH_ENGINE(a_field_that_is_lost_between_reading_and_writing_leaves_a_copy),
         WITH_ENGINE(no_copy_of_a_damaged_file_is_ever_replaced),
         WITH_ENGINE(a_write_removes_the_temporary_files_of_runs_that_are_gone),
     };

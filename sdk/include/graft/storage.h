@@ -20,8 +20,8 @@ GFT_INTERFACE(storage, 1,
     // does on failure. A value that the struct has no room for is logged, and the rest are read. A
     // file that cannot be understood at all is a failure, and is copied to NAME.damaged.
     (bool, read, (const char *name, const gft_type *type, void *value, gft_error *error)),
-    // The file is replaced in one step. If it has values that `read` could not take, it is first
-    // copied to NAME.old, and if that fails, so does this.
+    // The file is replaced in one step. If this run has used it and it has values that the struct
+    // has no room for, it is first copied to NAME.old, and if that fails, so does this.
     (bool, write, (const char *name, const gft_type *type, const void *value, gft_error *error)),
     // As gft_scene's calls of these names, for which the set needs the scene module.
     (bool, save, (const char *name, gft_error *error)),
