@@ -6,7 +6,7 @@
 
 static void carry_out(const audio_command *command) {
     const audio_voice *given = &command->voice;
-    audio_voice stale;
+    audio_voice stale = {0};
     audio_voice *voice = audio_voice_of(given->handle);
     voice = voice ? voice : &stale;
     switch (command->verb) {

@@ -97,17 +97,15 @@ static void make_from(gft_handle handle, resource_package *package) {
     *package = former;
 }
 
-// Code may have loaded the very file that was embedded. Then that is used, and follows its edits.
-static void prefer_loaded_file(const gft_type *type, gft_name name) {
+// Code may have loaded the very files that were embedded. Then those are used, and follow their
+// edits.
+static void prefer_loaded_files(void) {
     for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
         const resource_entry *entry = resource_entry_of(at);
         const gft_name portable = entry->current.data && gft_path_root(entry->path.text)
                                       ? resource_portable_name(at)
                                       : (gft_name){0};
-        const size_t length = strlen(name.text);
-        if (portable.text && strncmp(portable.text, name.text, length) == 0 &&
-            (portable.text[length] ? portable.text[length] == '#' && resource_at(entry->outer)
-                                   : resource_type_key(entry->type) == resource_type_key(type))) {
+        if (portable.text && resource_is_in_memory(portable.text)) {
             resource_file_under(at, resource_key_of(&portable, 1));
         }
     }
@@ -115,9 +113,6 @@ static void prefer_loaded_file(const gft_type *type, gft_name name) {
 
 static bool read_packaged(const opening *from, const gft_type *type,
                           const resource_record_keys *keys) {
-    if (!from->replace && strchr(keys->name.text, '/')) {
-        prefer_loaded_file(type, keys->name);
-    }
     const gft_handle handle =
         resource_find_or_add_in_memory(type, keys->name.text + strlen(RESOURCE_MEMORY_PREFIX));
     if (gft_is_null(handle) || (!from->replace && !resource_hold(handle))) {
@@ -172,7 +167,10 @@ bool resource_read_embedded(const gft_json_document *document, gft_json_value ar
                             gft_error *error) {
     const opening from = {
         {.struct_size = sizeof from.reader, .document = document}, replace, error};
-    cache->openings += !replace;
+    if (!replace && gft_json->first(array)) {
+        cache->openings++;
+        prefer_loaded_files();
+    }
     bool read = !array || gft_json->kind(array) == GFT_JSON_ARRAY ||
                 refuse(&from, array, "expected an array of resources");
     for (gft_json_value node = gft_json->first(array); read && node; node = gft_json->next(node)) {

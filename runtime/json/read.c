@@ -39,7 +39,7 @@ static bool read_text(const reading *r, const cJSON *item, const gft_field *fiel
         }
     }
     memset(text, 0, field->size);
-    memcpy(text, item->valuestring, length);
+    (void)snprintf(text, length + 1, "%s", item->valuestring);
     return true;
 }
 
@@ -248,9 +248,11 @@ static bool read_struct(const reading *r, const cJSON *object, const gft_type *t
         }
         const ptrdiff_t index = field - type->fields;
         const uint64_t bit = index < 64 ? (uint64_t)1 << index : 0;
-        if (given & bit ? !(gft_fail(r->error, "the key \"%s\" is given twice", field->name) ||
-                            misfit(r, item))
-                        : !read_field(r, item, field, value + field->offset)) {
+        const bool is_repeated = (given & bit) != 0;
+        if (is_repeated) {
+            gft_fail(r->error, "the key \"%s\" is given twice", field->name);
+        }
+        if (is_repeated ? !misfit(r, item) : !read_field(r, item, field, value + field->offset)) {
             return false;
         }
         given |= bit;
@@ -271,7 +273,9 @@ bool json_read(const gft_json_reader *reader, gft_json_value node, const gft_typ
                void *value, gft_error *error) {
     reading r = {.error = error};
     gft_desc_copy(gft_json_reader, &r.reader, reader);
-    gft_error cause;
-    r.error = r.reader.on_misfit && !error ? &cause : error;
+    if (r.reader.on_misfit && !error) {
+        gft_error cause = {""};
+        return json_read(reader, node, type, value, &cause);
+    }
     return !node || read_value(&r, json_item(node), type, value);
 }

@@ -14,7 +14,8 @@
 #include <unistd.h>
 
 GFT_STRUCT(Stop, (gft_entity, at), (array(int), marks), (map(gft_name), notes));
-GFT_STATE(Trip, trip, (array(Stop), route));
+GFT_STRUCT(Whistle, (int, pitch));
+GFT_STATE(Trip, trip, (array(Stop), route), (gft_model, made), (gft_model, outside));
 
 #define SET \
     "{'modules': ['memory', 'resource', 'image', 'model', 'material', 'ecs', 'scene', 'draw'," \
@@ -113,8 +114,25 @@ static void hash_dump(void) {
     told->world = gft_hash_bytes(dump.data, dump.size);
 }
 
+// An event, a model to be packed, and one whose files are to be embedded.
+static void add_to_save(void) {
+    const gft_vertex vertex = {0};
+    const uint32_t index = 0;
+    const gft_mesh point = {.vertices = &vertex,
+                            .indices = &index,
+                            .vertex_count = 1,
+                            .index_count = 1,
+                            .topology = GFT_TOPOLOGY_POINTS};
+    gft_post(Whistle, 440);
+    if (gft_models) {
+        trip->made = gft_models->create("point", &point);
+        trip->outside = gft_model_load(TEST_SOURCE_DIR "/tests/fixtures/lid.obj");
+    }
+}
+
 static void save_and_restore(gft_runtime *runtime) {
     gft_error error = {""};
+    add_to_save();
     succeed_or_explain(gft_scene->save("a.save", &error), &error);
     succeed_or_explain(gft_scene->open_save("a.save", &error), &error);
     const gft_snapshot snapshot = gft_scene->snapshot(&error);
@@ -255,4 +273,5 @@ int main(void) {
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(memory), optional(resource), optional(scene), state(trip), init);
+GFT_MODULE(test, uses(memory), optional(resource), optional(scene), optional(models), uses(events),
+           state(trip), init);

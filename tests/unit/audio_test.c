@@ -283,6 +283,7 @@ static void stop_and_look(gft_range range, void *context) {
 
 TEST(a_parallel_loop_starts_and_stops_the_same_voices_on_any_number_of_threads) {
     static Hum hums[HUMS], first[HUMS];
+    machine_set_variable("SDL_AUDIODRIVER", "dummy");
     for (uint32_t threads = 1; threads <= 8; threads *= 2) {
         engine_start_with(SET, (gft_options){.threads = threads});
         const gft_sound sound = tone("a.wav", 400);
@@ -335,6 +336,7 @@ TEST(voices_and_music_follow_the_world_that_is_restored) {
 
 TEST(a_saved_voice_goes_on_in_a_new_process_and_ends_on_time) {
     const char *set = "{'modules': ['memory', 'resource', 'sound', 'audio', 'ecs', 'scene']}";
+    machine_set_variable("SDL_AUDIODRIVER", "dummy");
     engine_start(set);
     game->engine = gft_audio->play(tone("a.wav", 400), NULL);
     engine_step(20);
@@ -397,6 +399,29 @@ TEST(a_sound_of_too_many_channels_or_minutes_is_not_played) {
     }
 }
 
+static bool make_music(gft_load *load) {
+    gft_music_data *music = gft_new(load->allocator, gft_music_data, 1);
+    REQUIRE(music);
+    music->file = sandbox_read_bytes("m.wav");
+    load->data = music;
+    return true;
+}
+
+TEST(saved_music_plays_in_a_new_process_even_if_code_made_it) {
+    const char *set = "{'modules': ['memory', 'resource', 'sound', 'audio', 'ecs', 'scene']}";
+    tone_file("m.wav", 3000);
+    machine_set_variable("SDL_AUDIODRIVER", "dummy");
+    engine_start(set);
+    const gft_handle music =
+        gft_resource->create(gft_type_of(gft_music), "theme", (gft_bytes){0}, make_music);
+    gft_audio->play_music(gft_handle_as(gft_music, music), NULL);
+    save_game();
+    assert_true(engine_stop());
+    start_with(set);
+    open_game();
+    assert_levels(3000, 0.5, 0.5);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(voices_mix_with_their_own_volume_and_pan),
@@ -416,6 +441,7 @@ int main(void) {
         WITH_ENGINE(a_save_without_voices_stops_those_whose_handles_it_takes_away),
         WITH_ENGINE(an_mp3_that_states_its_length_is_decoded_to_its_last_frame),
         WITH_ENGINE(a_sound_of_too_many_channels_or_minutes_is_not_played),
+        WITH_ENGINE(saved_music_plays_in_a_new_process_even_if_code_made_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

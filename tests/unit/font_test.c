@@ -57,6 +57,31 @@ TEST(the_built_in_font_stands_in_and_a_half_written_one_keeps_the_last) {
     assert_true(gft_font_get(font)->glyph_count > 500);
 }
 
+GFT_STRUCT(Label, (gft_font, font));
+
+static bool copy_dot_font(gft_load *load) {
+    load->data = gft_font_get((gft_font){0});
+    return true;
+}
+
+TEST(a_font_that_was_made_in_code_comes_back_from_a_stored_value) {
+    const char *set = "{'modules': ['memory', 'resource', 'font', 'storage'], 'settings': "
+                      "{'storage': {'folder': 'kept'}}}";
+    engine_start(set);
+    const gft_handle made =
+        gft_resource->create(gft_type_of(gft_font), "dots", (gft_bytes){0}, copy_dot_font);
+    Label label = {gft_handle_as(gft_font, made)};
+    assert_true(gft_storage->write("label.json", gft_type_of(Label), &label, NULL) &&
+                engine_stop());
+    engine_start(set);
+    assert_true(gft_storage->read("label.json", gft_type_of(Label), &label, NULL));
+    const gft_font_data *font = gft_font_get(label.font), *dots = gft_font_get((gft_font){0});
+    assert_true(font != dots && font->ascent == dots->ascent &&
+                font->glyph_count == dots->glyph_count);
+    assert_int_equal(gft_font_glyph(font, 'Q')->x, gft_font_glyph(dots, 'Q')->x);
+    assert_memory_equal(font->atlas, dots->atlas, (size_t)dots->atlas_width * dots->atlas_height);
+}
+
 int main(void) {
     if (access(TEST_MODULE_DIR "/font" DOT_LIBRARY, R_OK) || access(files[0], R_OK) ||
         access(files[1], R_OK)) {
@@ -66,8 +91,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(both_formats_give_glyphs_that_stand_on_the_baseline),
         WITH_ENGINE(the_built_in_font_stands_in_and_a_half_written_one_keeps_the_last),
+        WITH_ENGINE(a_font_that_was_made_in_code_comes_back_from_a_stored_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(resource));
+GFT_MODULE(test, uses(resource), optional(storage));

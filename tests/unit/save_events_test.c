@@ -1,5 +1,6 @@
 // Queued events in saves and snapshots.
 #include "saving.h"
+#include "support/compile.h"
 
 GFT_STRUCT(Hit, (gft_entity, target), (int, damage));
 GFT_STRUCT(Heal, (int, amount));
@@ -108,12 +109,45 @@ TEST(a_save_cannot_post_the_runtimes_news) {
     assert_contains(error.message, "cannot hold events of this type");
 }
 
+TEST(a_module_that_is_not_saved_keeps_its_events_and_saves_what_its_participant_captures) {
+    compile("radio", CODE(
+        GFT_STRUCT(Heal, (int, amount));
+        GFT_STRUCT(Dial, (int, turns));
+        GFT_STATE(Radio, radio, (int, frames));
+        static bool capture(void *value) { ((Dial *)value)->turns = radio->frames; return true; }
+        static void restore(const void *value) { gft_log_info("turned %d", ((const Dial *)value)->turns); }
+        static void send(void) { if (++radio->frames <= 2) { gft_post(Heal, radio->frames); } }
+        static void attach(void) {
+            gft_scene->participant(&(gft_participant){.type = gft_type_of(Dial), .capture = capture,
+                                                      .restore = restore});
+            gft_frame->hook(GFT_PHASE_RELEASE, "send", send);
+        }
+        GFT_MODULE(radio, uses(scene), uses(events), uses(frame), state(radio), attach, not_saved);));
+    const char *set = "{'modules': ['memory', 'resource', 'ecs', 'scene', 'radio']}";
+    engine_start(set);
+    engine_step(1);
+    save_game();
+    engine_step(1);
+    open_game();
+    assert_int_equal(story_after_a_frame(), 2);
+    assert_true(engine_stop());
+    start();
+    open_game();
+    save_game();
+    assert_true(engine_stop());
+    engine_start(set);
+    open_game();
+    assert_contains(engine_log(), "turned 1");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(queued_events_come_back_in_order_in_place_of_those_of_the_abandoned_world),
         WITH_ENGINE(a_listener_captures_and_replaces_the_events_that_wait_behind_its_own),
         WITH_ENGINE(news_and_events_with_pointers_are_neither_saved_nor_dropped),
         WITH_ENGINE(a_save_cannot_post_the_runtimes_news),
+        WITH_ENGINE(
+            a_module_that_is_not_saved_keeps_its_events_and_saves_what_its_participant_captures),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

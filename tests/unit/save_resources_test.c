@@ -215,10 +215,19 @@ static bool make_material(gft_load *load) {
     REQUIRE(material && parameters);
     *material = gft_defaults(gft_material_data);
     material->metallic = 0.75f;
+    material->shader = gft_shader_load("memory:glint");
     material->parameter_list = parameters;
     parameters[0] = (gft_parameter){.name = gft_names->intern("mask"), .value = {1, 2, 3, 4}};
     memcpy(&parameters[0].texture.image, load->bytes.data, sizeof(gft_image));
     load->data = material;
+    return true;
+}
+
+static bool make_shader(gft_load *load) {
+    static const gft_shader_line line = {.number = 1};
+    static const gft_shader_data shader = {
+        .source = "float glint;\n", .lines = &line, .line_count = 1};
+    load->data = &shader;
     return true;
 }
 
@@ -243,6 +252,7 @@ static void make_looks(void) {
     const uint32_t indices[] = {0, 1, 2};
     const gft_vec2 uvs[] = {{0, 0}, {0, 0}, {0.5f, 0}};
     const gft_image mask = paint("mask", 77);
+    create(gft_type_of(gft_shader), "glint", (gft_bytes){0}, make_shader);
     const gft_handle handles[] = {
         create(gft_type_of(gft_material), "skin", (gft_bytes){(const uint8_t *)&mask, sizeof mask},
                make_material),
@@ -273,6 +283,7 @@ static void assert_made_looks(void) {
     assert_true(model->triangles == 1 && model->meshes[0].vertices[2].color[0] == 9);
     assert_near(model->bounds.max.x + model->meshes[0].second_uvs[2].x, 3.5, 0);
     assert_near(material->metallic + material->parameter_list[0].value.w, 4.75, 0);
+    assert_string_equal(gft_shader_get(material->shader)->source, "float glint;\n");
     assert_null(material->parameter_list[1].name.text);
     assert_int_equal(gft_image_get(material->parameter_list[0].texture.image)->pixels[0], 77);
     assert_near(gft_sound_get(game->looks.sound)->samples[1], -0.25, 0);
@@ -345,6 +356,42 @@ TEST(embedded_data_that_is_damaged_gives_an_error_and_the_placeholder) {
     }
 }
 
+static bool make_poem(gft_load *load) {
+    load->data = "daisies";
+    return true;
+}
+
+static void pack_poem(gft_packing *packing, const void *data) {
+    gft_resource->pack_bytes(packing, data, strlen(data), 1);
+}
+
+static void add_packer(void) {
+    gft_resource->packer(
+        &(gft_packer){.type = gft_type_of(Poem), .pack = pack_poem, .unpack = decode_poem});
+}
+
+static void make_poem_in_a_frame(void) {
+    if (gft_is_null(game->looks.poem)) {
+        const gft_handle poem = create(gft_type_of(Poem), "ode", (gft_bytes){0}, make_poem);
+        game->looks.poem = gft_handle_as(Poem, poem);
+    }
+}
+
+TEST(a_type_of_the_games_own_is_embedded_through_its_packer_and_a_warning_asks_for_one) {
+    start();
+    gft_frame->hook(GFT_PHASE_UPDATE, "make", make_poem_in_a_frame);
+    engine_step(1);
+    save_game();
+    assert_contains(engine_log(), "memory:ode is saved by its name alone");
+    add_packer();
+    save_game();
+    assert_true(engine_stop());
+    start();
+    add_packer();
+    open_game();
+    assert_string_equal(Poem_get(game->looks.poem), "daisies");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_players_file_is_named_within_its_folder_wherever_that_is),
@@ -358,9 +405,11 @@ int main(void) {
         WITH_ENGINE(a_stored_value_holds_its_resources_as_a_save_does),
         WITH_ENGINE(a_save_replaces_what_has_been_painted_since_unless_it_is_refused),
         WITH_ENGINE(embedded_data_that_is_damaged_gives_an_error_and_the_placeholder),
+        WITH_ENGINE(
+            a_type_of_the_games_own_is_embedded_through_its_packer_and_a_warning_asks_for_one),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
 GFT_MODULE(test, uses(ecs), uses(scene), uses(resource), optional(images), optional(models),
-           uses(storage), state(game), attach);
+           uses(storage), uses(frame), state(game), attach);
