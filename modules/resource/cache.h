@@ -103,6 +103,15 @@ GFT_STRUCT(resource_obituary, (gft_handle, resource), (gft_name, path), (gft_nam
 
 GFT_STRUCT(resource_run_slot, (foreign(resource_run), run));
 
+// See survey.h.
+GFT_STRUCT(resource_survey,
+    (foreign(gft_lock), lock), // for the rest
+    (uint64_t, as_of),
+    // By hash: each folder that has been listed, and its names in lower case; each search that has
+    // been made, and its fingerprints. The last have an offset into `paths`.
+    (map(uint32_t), facts),
+    (array(uint8_t), paths));
+
 // Only the main thread changes this. Other threads count references, under the lock, which the main
 // thread therefore takes to add or remove an entry.
 // The references to one resource that a module had when it was parked.
@@ -128,6 +137,7 @@ GFT_STATE(resource_cache, cache,
     (resource_mentions, mentions),
     (uint32_t, openings), // of files with embedded resources
     (uint64_t, changes_seen),
+    (resource_survey, survey),
     (uint32_t, loads_done),
     (uint32_t, loads_total),
     (float, main_seconds),

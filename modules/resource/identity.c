@@ -100,7 +100,7 @@ static gft_handle add(const resource_origin *origin, const gft_type *type, const
 
 static void identify(const resource_origin *origin, const gft_type *type, const char *path,
                      resource_paths *places, resource_identity *identity) {
-    const resource_location location = resource_locate(places);
+    const resource_location location = resource_locate(places, 0);
     const gft_name file = location.rival.text ? (gft_name){0} : location.file;
     const gft_name real_file = file.text ? resource_real_file(file) : file;
     const uint64_t spelling = key_of_places(places);

@@ -10,10 +10,12 @@ typedef struct resource_location {
     bool miscased;
 } resource_location;
 
-// The first of the places that has something in it, or else that does in another case.
-resource_location resource_locate(const resource_paths *places);
+// The first of the places that has something in it, or else that does in another case. With an
+// `as_of` other than 0 it may rely on the survey; see survey.h.
+resource_location resource_locate(const resource_paths *places, uint64_t as_of);
 // Where the file that was seen has gone, within the folders that `origin` may use; or empty.
-gft_name resource_locate_renamed(const resource_origin *origin, resource_sighting seen);
+gft_name resource_locate_renamed(const resource_origin *origin, resource_sighting seen,
+                                 uint64_t as_of);
 // Empty if memory ran out.
 gft_name resource_real_file(gft_name file);
 

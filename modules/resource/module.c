@@ -9,6 +9,7 @@
 #include "read.h"
 #include "request.h"
 #include "stages.h"
+#include "survey.h"
 #include "sweep.h"
 
 #include <graft/events.h>
@@ -58,7 +59,10 @@ static gft_resource_cost cost(gft_handle resource) {
                  : (gft_resource_cost){0};
 }
 
+// It counts as a change, so that a missing file is looked for afresh.
 static void reload(gft_handle resource) {
+    cache->changes_seen += cache->changes_seen == cache->change_count;
+    cache->change_count++;
     resource_enqueue(resource, RESOURCE_FILE_CHANGED);
 }
 
@@ -208,6 +212,9 @@ static void begin_frame(void) {
     if (cache->runs.count == 0) {
         gft_map_free(&cache->changed_files);
     }
+    if (cache->runs.count == 0 && cache->queue.count == 0) {
+        resource_survey_clear();
+    }
 }
 
 GFT_LISTENER(note_changed_file, gft_file_change, change) {
@@ -225,6 +232,11 @@ GFT_LISTENER(note_removed_module, gft_module_change, change) {
     }
 }
 
+static void destroy_locks(void) {
+    gft_platform->destroy_lock(cache->lock);
+    gft_platform->destroy_lock(cache->survey.lock);
+}
+
 // The tables are outside the budget for resources, so that a load beyond it still gets its handle.
 static void init(void) {
     const gft_allocator heap =
@@ -233,8 +245,11 @@ static void init(void) {
     cache->entries.allocator = cache->by_key.allocator = cache->placeholders.allocator = heap;
     cache->retired.allocator = cache->obituaries.allocator = cache->history.allocator = heap;
     cache->queue.allocator = cache->runs.allocator = cache->changed_files.allocator = heap;
+    cache->survey.facts.allocator = cache->survey.paths.allocator = heap;
     cache->lock = gft_platform->create_lock();
-    if (!cache->lock) {
+    cache->survey.lock = gft_platform->create_lock();
+    if (!cache->lock || !cache->survey.lock) {
+        destroy_locks();
         gft_module_fail("out of memory");
     }
 }
@@ -256,7 +271,7 @@ static void detach(void) {
 static void shutdown(void) {
     resource_report_held();
     resource_free_all();
-    gft_platform->destroy_lock(cache->lock);
+    destroy_locks();
 }
 
 static const gft_resource_api api = {

@@ -44,7 +44,8 @@ static gft_name look_further(resource_run *run, const resource_paths *places,
                              const resource_sighting *seen, gft_error *error) {
     const resource_origin *origin = &run->origin;
     const char *asked = resource_shown_path(origin, seen->asked.text);
-    const resource_location location = resource_locate(places);
+    const resource_location location =
+        resource_locate(places, seen->file.text ? run->changes_seen : 0);
     gft_error notice;
     if (location.rival.text) {
         gft_fail(error, "it could be %s or %s, which differ only in letter case; spell it as one",
@@ -58,7 +59,7 @@ static gft_name look_further(resource_run *run, const resource_paths *places,
     if (location.file.text || !seen->file.text) {
         return location.file;
     }
-    const gft_name renamed = resource_locate_renamed(origin, *seen);
+    const gft_name renamed = resource_locate_renamed(origin, *seen, run->changes_seen);
     if (renamed.text) {
         gft_fail(&notice, "%s has been renamed to %s; the old name works until the run ends", asked,
                  resource_shown_path(origin, renamed.text));

@@ -223,6 +223,74 @@ TEST(a_renamed_folder_keeps_every_handle) {
     assert_lacks(engine_log(), "Failed");
 }
 
+static gft_platform_api plain_platform;
+static int disk_calls;
+
+typedef struct counted_visit {
+    gft_entry_fn visit;
+    void *context;
+} counted_visit;
+
+static void count_entry(const char *name, void *context) {
+    const counted_visit *inner = context;
+    disk_calls++;
+    inner->visit(name, inner->context);
+}
+
+static bool count_listing(const char *path, gft_entry_fn visit, void *context) {
+    return plain_platform.list_folder(path, count_entry, &(counted_visit){visit, context});
+}
+
+static uint64_t count_fingerprint(const char *path) {
+    disk_calls++;
+    return plain_platform.fingerprint(path);
+}
+
+// All modules share the runtime's table, so the resource module calls these from now on.
+static void count_disk_calls(void) {
+    gft_platform_api *table = (gft_platform_api *)gft_platform;
+    plain_platform = *table;
+    table->list_folder = count_listing;
+    table->fingerprint = count_fingerprint;
+    disk_calls = 0;
+}
+
+TEST(files_that_are_deleted_or_renamed_together_share_one_search) {
+    enum { FILES = 400, GONE = 100 };
+    note notes[FILES];
+    for (int i = 0; i < FILES; i++) {
+        sandbox_write(sandbox_format("first/%d.note", i), "text");
+    }
+    sandbox_write("second/.keep", "");
+    engine_start_with(SET, (gft_options){.no_watch = true});
+    add_note_loader();
+    for (int i = 0; i < FILES; i++) {
+        notes[i] = note_load(sandbox_format("%d.note", i));
+    }
+    engine_step(1);
+    for (int i = 0; i < GONE; i++) {
+        const char *name = sandbox_format("first/%d.note", i);
+        sandbox_move(name, sandbox_format(i % 2 ? "second/new%d.note" : "trash%d", i));
+        gft_post(gft_file_change, gft_names->intern(sandbox_path(name)), true);
+    }
+    count_disk_calls();
+    engine_step(1);
+    *(gft_platform_api *)gft_platform = plain_platform;
+    for (int i = 0; i < GONE; i++) {
+        assert_int_equal(info_of(notes[i]).state, i % 2 ? GFT_RESOURCE_READY : GFT_RESOURCE_STALE);
+    }
+    assert_in_range(disk_calls, FILES, 3 * FILES + 4 * GONE);
+}
+
+TEST(a_file_whose_letter_case_is_changed_keeps_its_users) {
+    sandbox_write("first/a.note", "one");
+    start_notes(SET);
+    const note a = note_load("a.note");
+    sandbox_remove("first/a.note");
+    sandbox_write("first/A.note", "two");
+    await_text(a, "two");
+}
+
 TEST(a_save_by_rename_is_just_a_save_however_slow) {
     sandbox_write("first/a.note", "one");
     start_notes(SET);
@@ -251,8 +319,10 @@ int main(void) {
         WITH_ENGINE(a_renamed_file_keeps_its_users_under_both_names),
         WITH_ENGINE(a_renamed_folder_keeps_every_handle),
         WITH_ENGINE(a_save_by_rename_is_just_a_save_however_slow),
+        WITH_ENGINE(files_that_are_deleted_or_renamed_together_share_one_search),
+        WITH_ENGINE(a_file_whose_letter_case_is_changed_keeps_its_users),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(resource), uses(events));
+GFT_MODULE(test, uses(resource), uses(events), uses(platform));
