@@ -26,6 +26,7 @@ typedef struct run_search {
 } run_search;
 
 static gft_name request_path;
+static gft_name notice_path; // of the file that names the set, by which this run is found
 
 static bool write_beside(const char *file, const char *name, const char *text, gft_error *error) {
     gft_path path;
@@ -39,21 +40,38 @@ static bool read_in(const char *folder, const char *name, gft_file *file) {
            os_read_file(path.text, (gft_allocator){0}, file, NULL);
 }
 
-void remote_open(const char *run_folder) {
-    request_path = path_name(run_folder, "request");
-    if (request_path.text && gft_host->set_file() && !gft_host->options()->no_watch) {
-        watch_file(request_path.text);
-        gft_path path;
-        FILE *file =
-            gft_path_join(&path, run_folder, "set") ? os_create_file(path.text, NULL) : NULL;
-        if (file) {
-            (void)fputs(gft_host->set_file(), file);
-            (void)fclose(file); // without it, this run is merely not found
-        }
+static void follow_file(gft_name *followed, const char *folder, const char *name) {
+    const gft_name path = path_name(folder, name);
+    if (path.text && path.text != followed->text) {
+        watch_file(path.text);
+    }
+    *followed = path;
+}
+
+static void post_notice(void) {
+    const char *folder = gft_host->run_folder();
+    gft_path path;
+    FILE *file = gft_path_join(&path, folder, "set") ? os_create_file(path.text, NULL) : NULL;
+    if (file) {
+        (void)fputs(gft_host->set_file(), file);
+        (void)fclose(file); // without it, this run is merely not found
+    }
+    follow_file(&notice_path, folder, "set");
+    follow_file(&request_path, folder, "request");
+}
+
+void remote_open(void) {
+    request_path = notice_path = (gft_name){0};
+    if (gft_host->set_file() && !gft_host->options()->no_watch) {
+        post_notice();
     }
 }
 
 void remote_follow(const name_list *changed) {
+    if (name_list_has(changed, notice_path) &&
+        os_file_status(notice_path.text).kind == GFT_ENTRY_MISSING) {
+        post_notice();
+    }
     gft_file request;
     if (!name_list_has(changed, request_path) || !read_in("", request_path.text, &request)) {
         return;

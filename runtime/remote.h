@@ -4,7 +4,7 @@
 
 #include "services/names.h"
 
-void remote_open(const char *run_folder);
+void remote_open(void);
 // Answers a request, if its file is among these.
 void remote_follow(const name_list *changed);
 

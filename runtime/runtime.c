@@ -93,7 +93,6 @@ static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
         !host_open(&options, desc->events_file, error) || !install_locate(error)) {
         return false;
     }
-    generations_open(gft_host->run_folder());
     gft_runtime_desc chosen = *desc;
     gft_name bundled_set = {0};
     if (options.shipped && !manifest_start(&bundled_set, error)) {
@@ -112,7 +111,7 @@ static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
     if (!roster_start(error) || !journal_create_file(error)) {
         return false;
     }
-    remote_open(gft_host->run_folder());
+    remote_open();
     return true;
 }
 

@@ -10,7 +10,8 @@
 GFT_SETTINGS(builder_settings, settings,
     (array(gft_name), sources), // folders and files to watch
     (gft_name, cmake), // the build folder of the CMake project in the set's folder
-    (gft_name, build_type, {"Debug"}), // for that project, when it is first configured
+    (gft_name, build_type, {"Debug"}), // for that project, when it is first configured, or at each build
+    // if its generator has several configurations
     (array(gft_name), command)); // or any other program, with its arguments
 
 GFT_STATE(builder_state, builder,

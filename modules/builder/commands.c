@@ -9,30 +9,75 @@ static bool has_file(const char *build, const char *name) {
            gft_platform->entry_kind(path.text) == GFT_ENTRY_FILE;
 }
 
-// Whether the cache has a line "KEY:TYPE=value".
-static bool cache_says(const gft_file *cache, const char *key, const char *value) {
+// What a build folder holds.
+typedef struct build_tree {
+    bool has_cache;
+    bool is_configured;   // for this place and this Graft
+    bool is_multi_config; // the build type is chosen at each build
+    bool is_visual_studio;
+} build_tree;
+
+// The value on the cache's line "KEY:TYPE=value"; empty if there is none.
+static gft_path cache_value(const gft_file *cache, const char *key) {
+    gft_path value = {""};
     const char *line = strstr((const char *)cache->data, key);
     const char *given = line ? line + strcspn(line, "=") : "";
-    const size_t length = strlen(value);
-    return *given && strncmp(given + 1, value, length) == 0 && strcspn(given + 1, "\r\n") == length;
+    if (*given) {
+        (void)snprintf(value.text, sizeof value.text, "%.*s", (int)strcspn(given + 1, "\r\n"),
+                       given + 1);
+    }
+    return value;
 }
 
-// A project that has been moved, or was built for another Graft, must be configured afresh.
-static bool is_configured(const char *build, bool *has_cache) {
+// One folder has many spellings: through links, and on Windows in any case. There CMake writes the
+// cache's own folder with a small drive letter.
+static bool cache_names_folder(const gft_file *cache, const char *key, const char *folder) {
+    const gft_path value = cache_value(cache, key);
+    gft_path named, real;
+    return strcmp(value.text, folder) == 0 ||
+           (value.text[0] && gft_platform->real_path(&named, value.text) &&
+            gft_platform->real_path(&real, folder) && strcmp(named.text, real.text) == 0);
+}
+
+static void find_build_file(const char *name, void *context) {
+    static const char *const endings[] = {".sln", ".slnx", ".xcodeproj"};
+    bool *found = context;
+    *found |= strcmp(name, "build.ninja") == 0 || strcmp(name, "Makefile") == 0;
+    for (size_t i = 0; i < GFT_COUNT(endings); i++) {
+        *found |= gft_path_ends_with(name, endings[i]);
+    }
+}
+
+// A configure step that fails leaves a cache, but nothing to build with.
+static bool is_generated(const char *build) {
+    bool found = false;
+    gft_platform->list_folder(build, find_build_file, &found);
+    return found;
+}
+
+// A project that has been moved, or was built for another Graft, must be configured afresh. CMake
+// refuses a cache that was made elsewhere, so this empties one.
+static build_tree examine_tree(const char *build) {
     gft_path path;
     gft_file cache;
-    *has_cache = gft_path_join(&path, build, "CMakeCache.txt") &&
-                 gft_platform->read_file(path.text, (gft_allocator){0}, &cache, NULL);
-    if (!*has_cache) {
-        return false;
+    if (!gft_path_join(&path, build, "CMakeCache.txt") ||
+        !gft_platform->read_file(path.text, (gft_allocator){0}, &cache, NULL)) {
+        return (build_tree){0};
     }
-    const bool moved = !cache_says(&cache, "\nCMAKE_CACHEFILE_DIR:", build);
-    const bool ours = cache_says(&cache, "\ngraft_DIR:", gft_host->package_folder());
+    const bool moved = !cache_names_folder(&cache, "\nCMAKE_CACHEFILE_DIR:", build);
+    const bool ours = cache_names_folder(&cache, "\ngraft_DIR:", gft_host->package_folder());
+    const gft_path generator = cache_value(&cache, "\nCMAKE_GENERATOR:");
+    const gft_path configurations = cache_value(&cache, "\nCMAKE_CONFIGURATION_TYPES:");
     gft_file_free(&cache);
     if (moved) {
-        *has_cache = !gft_platform->write_file(path.text, gft_bytes_of(""), NULL);
+        return (build_tree){.has_cache =
+                                !gft_platform->write_file(path.text, gft_bytes_of(""), NULL)};
     }
-    return !moved && ours && (has_file(build, "build.ninja") || has_file(build, "Makefile"));
+    const bool is_visual_studio = strstr(generator.text, "Visual Studio") != NULL;
+    return (build_tree){.has_cache = true,
+                        .is_configured = ours && is_generated(build),
+                        .is_multi_config = is_visual_studio || configurations.text[0] != '\0',
+                        .is_visual_studio = is_visual_studio};
 }
 
 static bool has_ninja(void) {
@@ -67,26 +112,45 @@ static gft_process *start_configure(const char *build, bool has_cache, gft_error
     return start(arguments, error);
 }
 
+static gft_process *start_build(const char *build, build_tree tree, gft_error *error) {
+    // Going through `cmake --build` would add its own start to the wait after every save.
+    gft_process *ninja = !tree.is_multi_config && has_file(build, "build.ninja")
+                             ? start((const char *const[]){"ninja", "-C", build, NULL}, NULL)
+                             : NULL;
+    // The list ends at its first NULL. MSBuild is to print only the compiler's messages.
+    const char *const arguments[] = {"cmake",
+                                     "--build",
+                                     build,
+                                     tree.is_multi_config ? "--config" : NULL,
+                                     gft_name_text(settings->build_type),
+                                     tree.is_visual_studio ? "--" : NULL,
+                                     "-nologo",
+                                     "-verbosity:quiet",
+                                     NULL};
+    return ninja ? ninja : start(arguments, error);
+}
+
 static gft_process *start_cmake(gft_error *error) {
     gft_path build;
     if (!gft_path_join(&build, builder->folder.text, settings->cmake.text)) {
         gft_fail(error, "the build folder's path is too long");
         return NULL;
     }
-    bool has_cache = false;
-    builder->configuring = !builder->configuring && !is_configured(build.text, &has_cache);
-    if (builder->configuring) {
-        return start_configure(build.text, has_cache, error);
-    }
-    // Going through `cmake --build` would add its own start to the wait after every save.
-    gft_process *ninja = has_file(build.text, "build.ninja")
-                             ? start((const char *const[]){"ninja", "-C", build.text, NULL}, NULL)
-                             : NULL;
-    return ninja ? ninja
-                 : start((const char *const[]){"cmake", "--build", build.text, NULL}, error);
+    const build_tree tree = examine_tree(build.text);
+    builder->configuring = !builder->configuring && !tree.is_configured;
+    return builder->configuring ? start_configure(build.text, tree.has_cache, error)
+                                : start_build(build.text, tree, error);
 }
 
 gft_process *builder_start_step(gft_error *error) {
+    if (gft_platform->entry_kind(builder->folder.text) != GFT_ENTRY_FOLDER) {
+        gft_fail(
+            error,
+            "the project's folder %s has been renamed, moved or deleted; move it back to go on "
+            "with this run, or start the game again from its new place",
+            builder->folder.text);
+        return NULL;
+    }
     if (settings->cmake.text) {
         return start_cmake(error);
     }

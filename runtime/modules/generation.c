@@ -7,12 +7,7 @@
 
 #include <stdlib.h>
 
-static gft_path private_folder;
 static uint32_t copies_made;
-
-void generations_open(const char *folder) {
-    gft_path_join(&private_folder, "", folder);
-}
 
 void generation_bind(void *bound, const void *address) {
     // Other threads may be reading a pointer that is already right.
@@ -85,13 +80,13 @@ static void note_variable(const char *name, uintptr_t offset, void *context) {
 
 static bool copy_image(generation *code, gft_bytes image, const char *path, const char *name,
                        gft_error *error) {
-    const size_t size = strlen(private_folder.text) + strlen(name) + 32;
+    const char *folder = gft_host->run_folder();
+    const size_t size = strlen(folder) + strlen(name) + 32;
     code->copy = malloc(size);
     if (!code->copy) {
         return gft_fail(error, "out of memory");
     }
-    (void)snprintf(code->copy, size, "%s/%s-%u" OS_LIBRARY_SUFFIX, private_folder.text, name,
-                   ++copies_made);
+    (void)snprintf(code->copy, size, "%s/%s-%u" OS_LIBRARY_SUFFIX, folder, name, ++copies_made);
     return os_library_copy(code->copy, image, path, error);
 }
 

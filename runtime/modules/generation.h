@@ -19,9 +19,6 @@ typedef struct generation {
     bool has_run;
 } generation;
 
-// The run's private folder, where the copies go.
-void generations_open(const char *folder);
-
 // Reads, checks and loads the module `name`, and watches its file. Errors give the cause alone.
 generation *generation_load(const char *path, const char *name, gft_error *error);
 generation *generation_of_host(gft_module_entry_fn entry, gft_error *error);

@@ -25,7 +25,8 @@ enum {
 };
 
 // Watches the names in a folder and, with `writes`, the content of its files too. Returns a number
-// that is the same for every path to that folder, or one of the two failures.
+// that is the same for every path to that folder, or one of the two failures. Add the folders above
+// it first. On Windows a folder with `writes` is a root: its one watch serves all folders below it.
 int os_notify_add(const char *path, bool writes);
 // Visits the hints that have come. It does not wait.
 // `visit` returns whether the hint is about a file that it follows.

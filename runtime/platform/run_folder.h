@@ -6,6 +6,9 @@
 
 // Makes this run's folder, and removes those that killed runs have left.
 bool os_run_folder_open(gft_path *out, gft_error *error);
+// Makes it again if something has removed it, as cleaners of temporary files do. `path` is what
+// os_run_folder_open gave, and changes only if someone else has taken that name.
+void os_run_folder_renew(gft_path *path);
 // Removes it, with the files in it.
 void os_run_folder_close(void);
 

@@ -19,6 +19,7 @@
 
 static gft_options options;
 static gft_path private_folder;
+static gft_lock folder_lock;
 static FILE *news_file;
 static gft_lock news_lock;
 static atomic_bool quitting;
@@ -47,6 +48,9 @@ static const char *package_folder(void) {
 }
 
 static const char *run_folder(void) {
+    os_lock(&folder_lock);
+    os_run_folder_renew(&private_folder);
+    os_unlock(&folder_lock);
     return private_folder.text;
 }
 

@@ -68,6 +68,10 @@ void interests_add_tree(gft_name path) {
     }
 }
 
+void interests_add_root(const char *path) {
+    watch_folder(path, true, 0);
+}
+
 interest interests_match(const os_hint *hint) {
     if (hint->kind == OS_HINT_OVERFLOW) {
         return (interest){.reshaping = true};

@@ -18,6 +18,8 @@ typedef struct interest {
 void interests_add_file(gft_name path);
 // A folder in which every file matters.
 void interests_add_tree(gft_name path);
+// A folder below which files are likely to be watched, so that one watch may serve them all.
+void interests_add_root(const char *path);
 interest interests_match(const os_hint *hint);
 
 // Whether some could not be added, so that hints are not enough.

@@ -215,6 +215,9 @@ const name_list *watch_poll(void) {
         return &watcher.changed;
     }
     os_lock(&watcher.lock);
+    for (uint32_t i = 0; !gft_host->options()->poll && gft_host->content_folder(i); i++) {
+        interests_add_root(gft_host->content_folder(i));
+    }
     os_notify_read(take_hint);
     if (polling_is_due() || watcher.reshaped) {
         rescan();

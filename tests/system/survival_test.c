@@ -51,6 +51,26 @@ TEST(two_runs_of_one_game_keep_apart_and_leave_nothing_behind) {
     assert_contains(run("env", own_temporary_folder(), GRAFT, "reset").err, "no running game");
 }
 
+TEST(a_run_outlives_the_removal_of_its_private_folder) {
+    write_game("");
+    process child = launch("env", own_temporary_folder(), GRAFT, "run", ".");
+    for (int round = 0; round < 2; round++) {
+        sandbox_remove("temporary");
+        write_game(sandbox_format("gft_log_debug(\"%d\")", round));
+        process_await(&child, "module.reloaded");
+        // The sweep of another run must leave the new folder alone.
+        run_ok("env", own_temporary_folder(), GRAFT, "run", ".", "--frames", "1");
+        assert_int_equal(private_folders(), 1);
+        for (int tries = 0; run("env", own_temporary_folder(), GRAFT, "reset").status != 0;
+             tries++) {
+            REQUIRE(tries < 5000);
+        }
+        process_await(&child, "module.reset");
+    }
+    assert_lacks(process_succeeded(process_stop(&child)).err, "error");
+    assert_int_equal(private_folders(), 0);
+}
+
 TEST(the_exit_status_tells_whether_a_fault_was_recovered) {
     write_game("");
     process child = launch(GRAFT, "run", ".");
@@ -137,6 +157,7 @@ int main(void) {
         WITH_PROCESSES(the_watchdog_ignores_time_in_which_the_process_was_stopped),
         WITH_PROCESSES(the_watchdog_stays_quiet_under_a_debugger),
         WITH_PROCESSES(a_breakpoint_binds_in_the_new_code),
+        WITH_PROCESSES(a_run_outlives_the_removal_of_its_private_folder),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -137,11 +137,72 @@ TEST(reading_and_writing_outlast_a_brief_hold_and_explain_a_long_one) {
 // The hints about these names are many times what a folder's buffer holds.
 TEST(a_change_behind_a_flood_of_others_is_found) {
     start_watching("file");
-    for (int i = 0; i < 400; i++) {
+    for (int i = 0; i < 1600; i++) {
         sandbox_write(sandbox_format("%0150d", i), "noise");
     }
     sandbox_write("file", "after the flood");
     await_content("after the flood");
+}
+
+// Windows refuses to rename a folder while one below it is open. Wine allows that, but does refuse
+// to open a folder for one's own use while another handle is open on it.
+static bool is_held_open(const char *folder) {
+    HANDLE handle = CreateFileW(wide(sandbox_path(folder)).text, GENERIC_READ, 0, NULL,
+                                OPEN_EXISTING, FILE_FLAG_BACKUP_SEMANTICS, NULL);
+    return handle == INVALID_HANDLE_VALUE || !CloseHandle(handle);
+}
+
+TEST(no_folder_below_a_root_is_held_open) {
+    sandbox_write("assets/art/trees/oak", "first");
+    sandbox_write("game/src/ai/paths/find.c", "first");
+    engine_start("{}");
+    watch("assets/art/trees/oak");
+    gft_watch->folder(sandbox_path("game/src"));
+    drain();
+    const char *const folders[] = {"assets/art", "assets/art/trees", "game/src/ai",
+                                   "game/src/ai/paths"};
+    for (size_t i = 0; i < GFT_COUNT(folders); i++) {
+        assert_false(is_held_open(folders[i]));
+    }
+    assert_true(is_held_open("."));
+    sandbox_write("assets/art/trees/oak", "grown");
+    await_content("grown");
+    sandbox_move("game/src/ai", "game/src/minds");
+    engine_step_until(changes_of("game/src/minds/paths/find.c") == 1);
+    sandbox_write("game/src/minds/paths/find.c", "edited");
+    await_content("edited");
+}
+
+TEST(a_content_folder_outside_the_project_is_a_root) {
+    sandbox_write("assets/art/trees/oak", "first");
+    sandbox_write_json("game/graft.json",
+                       "{'modules': ['memory', 'resource', 'game'], 'content': ['../assets']}");
+    compile("game", CODE(
+        static void init(void) { gft_resource->load(NULL, "art/trees/oak"); }
+        static void update(void) {
+            if (gft_frame->time()->frame == 5) { gft_log_info("settled"); }
+        }
+        GFT_MODULE(game, uses(resource), uses(frame), init, update);));
+    sandbox_move("game.dll", "game/game.dll");
+    process game = launch(GRAFT, "run", "game");
+    process_await_log(&game, "settled");
+    assert_true(is_held_open("assets"));
+    assert_false(is_held_open("assets/art") || is_held_open("assets/art/trees"));
+    process_stop(&game);
+}
+
+TEST(a_cache_with_a_small_drive_letter_is_left_alone) {
+    char *build = (char *)sandbox_format("%s", sandbox_path("build"));
+    build[0] = (char)(build[0] | ' ');
+    const char *cache = sandbox_format("# A cache\nCMAKE_CACHEFILE_DIR:INTERNAL=%s\nMINE:BOOL=ON\n"
+                                       "graft_DIR:PATH=" TEST_BINARY_DIR "/lib/cmake/graft\n",
+                                       build);
+    sandbox_write("build/CMakeCache.txt", cache);
+    sandbox_write("build/build.ninja", "");
+    sandbox_write_json("graft.json",
+                       "{'tools': ['builder'], 'settings': {'builder': {'cmake': 'build'}}}");
+    assert_contains(run_ok(GRAFT, "run", ".", "--frames", "1").err, "built in");
+    assert_string_equal(sandbox_read("build/CMakeCache.txt"), cache);
 }
 
 TEST(a_path_may_have_backslashes_and_letters_in_any_case) {
@@ -222,6 +283,9 @@ int main(void) {
         WITH_PROCESSES(a_second_ctrl_c_ends_a_run_that_the_first_could_not),
         WITH_PROCESSES(a_new_game_is_built_and_rebuilt_by_child_processes),
         WITH_PROCESSES(a_module_compiled_for_microsofts_abi_lists_its_types_and_runs),
+        WITH_ENGINE(no_folder_below_a_root_is_held_open),
+        WITH_PROCESSES(a_content_folder_outside_the_project_is_a_root),
+        WITH_PROCESSES(a_cache_with_a_small_drive_letter_is_left_alone),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

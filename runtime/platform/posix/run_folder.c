@@ -67,29 +67,55 @@ void os_each_run(os_run_fn visit, void *context) {
     os_list_folder(temporary_folder(), inspect, &search);
 }
 
+static bool is_in_place(void) {
+    struct stat held, named;
+    return fstat(own_descriptor, &held) == 0 && lstat(own_path.text, &named) == 0 &&
+           held.st_dev == named.st_dev && held.st_ino == named.st_ino;
+}
+
+// Another run may take a new folder for abandoned in the moment before it is locked.
+static bool take_hold(void) {
+    own_descriptor = open_folder(own_path.text);
+    (void)flock(own_descriptor, LOCK_EX); // where locks fail, nothing is swept either
+    if (own_descriptor >= 0 && !is_in_place()) {
+        close(own_descriptor);
+        own_descriptor = -1;
+    }
+    return own_descriptor >= 0;
+}
+
 bool os_run_folder_open(gft_path *out, gft_error *error) {
     os_each_run(NULL, NULL);
     char name[64];
     (void)snprintf(name, sizeof name, PREFIX "%d-XXXXXX", (int)getpid());
-    // Another run may take the folder for abandoned in the moment before it is locked.
     for (int attempt = 0; attempt < 8; attempt++) {
-        if (!os_absolute_path(out, temporary_folder()) || !gft_path_join(out, out->text, name) ||
-            !mkdtemp(out->text)) {
+        if (!os_absolute_path(&own_path, temporary_folder()) ||
+            !gft_path_join(&own_path, own_path.text, name) || !mkdtemp(own_path.text)) {
             break;
         }
-        own_path = *out;
-        own_descriptor = open_folder(out->text);
-        if (own_descriptor >= 0) {
-            (void)flock(own_descriptor, LOCK_EX); // where locks fail, nothing is swept either
-            if (os_file_status(out->text).kind == GFT_ENTRY_FOLDER) {
-                return true;
-            }
+        if (take_hold()) {
+            *out = own_path;
+            return true;
         }
-        os_run_folder_close();
     }
     return gft_fail(error,
                     "cannot make a private folder in %s: %s; set TMPDIR to a writable folder",
                     temporary_folder(), strerror(errno));
+}
+
+void os_run_folder_renew(gft_path *path) {
+    if (is_in_place()) {
+        return;
+    }
+    if (own_descriptor >= 0) {
+        close(own_descriptor);
+        own_descriptor = -1;
+    }
+    own_path = *path;
+    os_make_folder(temporary_folder(), NULL);
+    if (mkdir(own_path.text, 0700) != 0 || !take_hold()) {
+        os_run_folder_open(path, NULL);
+    }
 }
 
 void os_run_folder_close(void) {

@@ -89,6 +89,11 @@ bool os_run_folder_open(gft_path *out, gft_error *error) {
                     temporary.text, cause.message);
 }
 
+// The lock cannot be deleted, so the name is still this run's.
+void os_run_folder_renew(gft_path *path) {
+    os_make_folder(path->text, NULL);
+}
+
 void os_run_folder_close(void) {
     if (own_lock) {
         remove_folder(&own_path);
