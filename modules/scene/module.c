@@ -4,6 +4,7 @@
 #include <graft/events.h>
 #include <graft/jobs.h>
 #include <graft/memory.h>
+#include <graft/parking.h>
 #include <graft/platform.h>
 #include <graft/registry.h>
 
@@ -28,8 +29,8 @@ static const gft_scene_api api = {
     .participant = scene_add_participant,
 };
 
-// Applied files follow each edit of a struct as the world does, because a field's former name is
-// known for only one edit. If memory runs out here, the next save of the file tries again.
+// Applied files follow each edit of a struct as the world does, so that the edit itself is no
+// difference to apply. If memory runs out here, the next save of the file tries again.
 GFT_LISTENER(on_module_change, gft_module_change, change) {
     scene_unload_ownerless();
     scene_discard_ownerless();
@@ -89,6 +90,7 @@ static void attach(void) {
     scene_attach_tree();
     scene_attach_transforms();
     scene_attach_motion();
+    scene_attach_parking();
     gft_frame->hook(GFT_PHASE_RELOAD, "files", on_reload);
 }
 
@@ -100,9 +102,10 @@ static void shutdown(void) {
     for (uint32_t i = 0; i < stage->instances.count; i++) {
         scene_outline_free(&stage->instances.items[i].applied);
     }
+    scene_free_parked();
     scene_free_snapshots();
 }
 
 GFT_MODULE(scene, provides(scene, api), uses(ecs), uses(resource), uses(memory), uses(types),
            uses(json), uses(jobs), uses(platform), uses(frame), uses(events), uses(registry),
-           state(stage), settings(settings), init, attach, shutdown, not_saved);
+           uses(parking), state(stage), settings(settings), init, attach, shutdown, not_saved);

@@ -101,17 +101,38 @@ void scene_outline_resolve(scene_outline *copy) {
     }
 }
 
+// What an edit drops comes back with its undoing, as it does for the entity's own component.
+static bool migrate_part(gft_allocator allocator, scene_part *part, const gft_type *type,
+                         gft_entity entity) {
+    void *value = type ? gft_allocate_zeroed(allocator, 1, type->size) : NULL;
+    if (!value) {
+        return false;
+    }
+    if (!gft_types->migrate(&(gft_migration){.owner = gft_self,
+                                             .to = type,
+                                             .out = value,
+                                             .from = part->type,
+                                             .in = part->value,
+                                             .ids = &gft_handle_of(entity),
+                                             .count = 1})) {
+        gft_free(allocator, value, type->size);
+        return false;
+    }
+    free_part(allocator, *part);
+    *part = (scene_part){type, value};
+    return true;
+}
+
 bool scene_outline_migrate(scene_outline *copy) {
     type_cache cache = {.allocator = stage->allocator};
     bool migrated = true;
-    for (uint32_t i = 0; migrated && i < copy->parts.count; i++) {
-        const scene_part old = copy->parts.items[i];
-        const gft_type *type = current_type(&cache, old.type);
-        if (type != old.type) {
-            migrated = convert_part(copy->parts.allocator, &copy->parts.items[i], &old, type);
-            if (migrated) {
-                free_part(copy->parts.allocator, old);
-            }
+    for (uint32_t e = 0; e < copy->entries.count; e++) {
+        const scene_entry *entry = &copy->entries.items[e];
+        for (uint32_t i = 0; migrated && i < entry->part_count; i++) {
+            scene_part *part = &copy->parts.items[entry->first_part + i];
+            const gft_type *type = current_type(&cache, part->type);
+            migrated = type == part->type ||
+                       migrate_part(copy->parts.allocator, part, type, entry->entity);
         }
     }
     gft_map_free(&cache);

@@ -71,6 +71,10 @@ GFT_STRUCT(scene_instance,
 // A prefab that a file named before it failed to load. An edit of the prefab may mend the file.
 GFT_STRUCT(scene_broken_use, (gft_handle, user), (scene_prefab_use, use));
 
+// What a module that has been taken out of the set had in the hierarchy, and the files it had
+// loaded.
+GFT_STRUCT(scene_parked, (gft_name, module), (array(scene_kin), links), (array(scene_instance), instances));
+
 GFT_STATE(scene_stage, stage,
     (gft_allocator, allocator),
     (array(scene_node), nodes),
@@ -92,6 +96,7 @@ GFT_STATE(scene_stage, stage,
     (bool, awaiting_file),       // the setting names a file that has yet to load
     (scene_holdings, kept),      // the resources in restored state
     (array(scene_broken_use), broken_uses),
+    (array(scene_parked), parked),
     (table(scene_snapshot), snapshots),
     (array(scene_state), absent_states), // from the last restoration, for the next save
     (map(bool), unread_saves), // by real path: it holds values that no copy of it has
@@ -222,6 +227,11 @@ void scene_follow_files(void);
 // those that named an unknown component or field.
 void scene_retry_files(bool modules_changed);
 void scene_unload_ownerless(void);
+
+// parking.c
+
+void scene_attach_parking(void);
+void scene_free_parked(void);
 
 // dump.c
 

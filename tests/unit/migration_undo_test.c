@@ -12,7 +12,7 @@ static void build(const char *declarations) {
 
 static void begin(const char *declarations, const char *values) {
     build(declarations);
-    engine_start("{'modules': ['memory', 'resource', 'image', 'ecs', 'game']}");
+    engine_start("{'modules': ['memory', 'resource', 'image', 'ecs', 'scene', 'game']}");
     probe_set(values);
 }
 
@@ -177,6 +177,26 @@ TEST(a_resource_that_a_dropped_field_named_is_still_loaded_when_it_returns) {
     assert_string_equal(component_of(sign, "Sign"), "{'x': 0, 'face': 'face.png'}");
 }
 
+TEST(a_scene_file_and_a_snapshot_do_not_undo_what_came_back) {
+    const char *whole = "GFT_STRUCT(Foe, (int, x), (int, hp, 9));" STATE((int, best));
+    begin(whole, "{'best': 7}");
+    sandbox_write_json("a.scene.json",
+                       "{'entities': [{'name': 'orc', 'Foe': {'x': 1, 'hp': 50}}]}");
+    gft_scene->load("a.scene.json");
+    const gft_entity orc = gft_scene->find("orc");
+    const gft_type *foe = gft_types->find("Foe", NULL);
+    assert_null(json_into(foe, gft_ecs->get(orc, foe), "{'hp': 42}"));
+    const gft_snapshot checkpoint = gft_scene->snapshot(NULL);
+    edit("GFT_STRUCT(Foe, (int, x));" STATE((int, other)));
+    assert_true(gft_scene->restore(checkpoint, NULL));
+    assert_string_equal(edit(whole), "{'best': 7}");
+    sandbox_edit("a.scene.json", "\"x\": 1", "\"x\": 2");
+    engine_step_until(strstr(component_of(orc, "Foe"), "'x': 2"));
+    assert_string_equal(component_of(orc, "Foe"), "{'x': 2, 'hp': 42}");
+    assert_true(gft_scene->restore(checkpoint, NULL));
+    assert_string_equal(component_of(orc, "Foe"), "{'x': 2, 'hp': 42}");
+}
+
 TEST(the_oldest_kept_values_make_way_at_the_budget) {
     const char *whole = STATE((int, hp), (array(uint8_t), a), (array(uint8_t), b));
     begin(whole, "{'hp': 42}");
@@ -271,10 +291,12 @@ int main(void) {
         WITH_ENGINE(a_pointer_does_not_return_to_a_struct_that_has_changed),
         WITH_ENGINE(each_entity_gets_its_own_values_back),
         WITH_ENGINE(a_resource_that_a_dropped_field_named_is_still_loaded_when_it_returns),
+        WITH_ENGINE(a_scene_file_and_a_snapshot_do_not_undo_what_came_back),
         WITH_ENGINE(the_oldest_kept_values_make_way_at_the_budget),
         WITH_ENGINE(any_edits_that_end_where_they_began_leave_the_values_as_they_were),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(json), uses(types), optional(ecs), optional(resource), optional(probe));
+GFT_MODULE(test, uses(json), uses(types), optional(ecs), optional(scene), optional(resource),
+           optional(probe));
