@@ -27,7 +27,7 @@ foreach(folder content sdk/template)
 endforeach()
 install(DIRECTORY content sdk/template DESTINATION ${GRAFT_DATA_DIR})
 install(DIRECTORY docs TYPE DOC)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
 # Copies files into the build tree, and installs them in the same place.

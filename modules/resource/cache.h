@@ -117,6 +117,9 @@ GFT_STRUCT(resource_survey,
 // The references to one resource that a module had when it was parked.
 GFT_STRUCT(resource_parked_reference, (gft_name, module), (gft_handle, resource), (uint32_t, count));
 
+// A reference of this module's own, which ends with a frame.
+GFT_STRUCT(resource_leased, (gft_handle, resource), (uint64_t, last_frame));
+
 GFT_STATE(resource_cache, cache,
     (gft_allocator, heap),
     (foreign(gft_lock), lock),
@@ -127,6 +130,7 @@ GFT_STATE(resource_cache, cache,
     (map(resource_obituary), obituaries),  // by slot; under the lock
     (array(gft_resource_record), history), // a ring
     (array(resource_parked_reference), parked),
+    (map(resource_leased), leases), // by handle
     (uint64_t, load_count),
     (uint64_t, revision),
     (array(gft_handle), queue),

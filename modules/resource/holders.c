@@ -1,6 +1,8 @@
 // Counts modules' references under the lock, and says who holds a resource.
 #include "holders.h"
 
+#include <graft/frame.h>
+
 #include <graft/host.h>
 
 // The index of the module's holding, or their count if it has none.
@@ -81,6 +83,27 @@ void resource_release(gft_handle handle) {
     if (unheld) {
         gft_log_warning("The module \"%s\" released %s, which it does not hold", caller_name(),
                         unheld);
+    }
+}
+
+void resource_lease(gft_handle handle) {
+    const uint64_t key = gft_handle_key(handle);
+    resource_leased *lease = gft_map_put(&cache->leases, key);
+    if (lease && !lease->last_frame && !resource_hold_for(handle, gft_self)) {
+        gft_map_remove(&cache->leases, key);
+    } else if (lease) { // with no memory for it, the caller's reference stays
+        *lease = (resource_leased){handle, gft_frame->time()->frame + 1};
+        resource_release(handle);
+    }
+}
+
+void resource_end_leases(void) {
+    for (uint32_t slot = 0; cache->leases.count && slot < cache->leases.capacity; slot++) {
+        while (gft_map_used(&cache->leases, slot) &&
+               cache->leases.items[slot].last_frame <= gft_frame->time()->frame) {
+            resource_release(cache->leases.items[slot].resource);
+            gft_map_remove(&cache->leases, cache->leases.keys[slot]);
+        }
     }
 }
 

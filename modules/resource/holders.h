@@ -8,6 +8,9 @@
 bool resource_hold(gft_handle handle);
 // The same for another module, and how many it has.
 bool resource_hold_for(gft_handle handle, gft_module module);
+// Turns one of the calling module's references into one that ends with the next frame.
+void resource_lease(gft_handle handle);
+void resource_end_leases(void);
 uint32_t resource_references_of(gft_handle handle, gft_module module);
 uint32_t resource_count_references(const resource_entry *entry);
 // Warns, once, if the handle is that of a resource that has been freed.

@@ -245,7 +245,7 @@ static void init(void) {
     cache->entries.allocator = cache->by_key.allocator = cache->placeholders.allocator = heap;
     cache->retired.allocator = cache->obituaries.allocator = cache->history.allocator = heap;
     cache->queue.allocator = cache->runs.allocator = cache->changed_files.allocator = heap;
-    cache->survey.facts.allocator = cache->survey.paths.allocator = heap;
+    cache->leases.allocator = cache->survey.facts.allocator = cache->survey.paths.allocator = heap;
     cache->lock = gft_platform->create_lock();
     cache->survey.lock = gft_platform->create_lock();
     if (!cache->lock || !cache->survey.lock) {
@@ -260,6 +260,7 @@ static void attach(void) {
     gft_events->listen(&note_changed_file);
     gft_events->listen(&note_removed_module);
     gft_frame->hook(GFT_PHASE_RELOAD, "reload", begin_frame);
+    gft_frame->hook(GFT_PHASE_RELEASE, "end_leases", resource_end_leases);
     gft_frame->hook(GFT_PHASE_RELEASE, "sweep", resource_sweep);
     resource_request_sweep(); // the cache's budget may be new
 }

@@ -266,6 +266,8 @@ static bool read_handle(const gft_json_reader *reader, const gft_type *type, con
     if (entry && entry->state == GFT_RESOURCE_FAILED && !resource_at(copy.holder) &&
         !gft_is_null(copy.failure_holder) && resource_hold_for(*handle, copy.failure_holder)) {
         resource_release(*handle);
+    } else if (entry && !resource_at(copy.holder) && copy.lease) {
+        resource_lease(*handle);
     }
     return !gft_is_null(*handle);
 }

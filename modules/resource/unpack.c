@@ -119,6 +119,9 @@ static bool read_packaged(const opening *from, const gft_type *type,
         return gft_fail(from->error, "the name %.200s is too long, or memory ran out",
                         keys->name.text);
     }
+    if (!from->replace && from->reader.lease) {
+        resource_lease(handle);
+    }
     const resource_entry *entry = resource_entry_of(handle);
     const bool is_due =
         resource_is_in_memory(entry->file.text) && gft_is_null(entry->outer) &&
@@ -160,13 +163,20 @@ static bool read_record(const opening *from, gft_json_value node) {
         return !keys.data || read_packaged(from, type, &keys);
     }
     const gft_handle outer = resource_request_untrusted(type, keys.name.text, from->error);
+    if (!gft_is_null(outer) && from->reader.lease) {
+        resource_lease(outer);
+    }
     return !gft_is_null(outer) || gft_json->locate(from->reader.document, node, from->error);
 }
 
-bool resource_read_embedded(const gft_json_document *document, gft_json_value array, bool replace,
+bool resource_read_embedded(const gft_json_reader *reader, gft_json_value array, bool replace,
                             gft_error *error) {
+    gft_json_reader given;
+    gft_desc_copy(gft_json_reader, &given, reader);
     const opening from = {
-        {.struct_size = sizeof from.reader, .document = document}, replace, error};
+        {.struct_size = sizeof given, .document = given.document, .lease = given.lease},
+        replace,
+        error};
     if (!replace && gft_json->first(array)) {
         cache->openings++;
         prefer_loaded_files();

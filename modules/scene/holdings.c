@@ -3,6 +3,7 @@
 
 typedef struct search {
     scene_holdings *holdings;
+    const scene_holdings *among; // if set, any other resource is passed over
     bool held;
 } search;
 
@@ -17,13 +18,18 @@ bool scene_hold(scene_holdings *holdings, gft_handle resource) {
 
 static void hold_if_resource(const gft_type *type, gft_handle *handle, void *context) {
     search *work = context;
-    if (type->family == gft_type_of(gft_scene_file)->family && !gft_is_null(*handle)) {
+    if (type->family == gft_type_of(gft_scene_file)->family && !gft_is_null(*handle) &&
+        (!work->among || gft_map_get(&work->among->resources, gft_handle_key(*handle)))) {
         work->held &= scene_hold(work->holdings, *handle);
     }
 }
 
 bool scene_hold_all_in(scene_holdings *holdings, scene_values values) {
-    search work = {holdings, true};
+    return scene_hold_again(holdings, NULL, values);
+}
+
+bool scene_hold_again(scene_holdings *holdings, const scene_holdings *among, scene_values values) {
+    search work = {holdings, among, true};
     for (size_t i = 0; i < values.count; i++) {
         gft_types->each_handle(values.type, values.data + i * values.type->size, hold_if_resource,
                                &work);

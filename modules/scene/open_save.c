@@ -223,8 +223,7 @@ static bool read_save(opening *from, scene_save_keys *keys) {
         return refuse(from, root, "this is not a save; a scene file is for gft_scene->load");
     }
     return gft_json->read(&from->reader, root, gft_type_of(scene_save_keys), keys, from->error) &&
-           gft_resource->read_embedded(from->reader.document, keys->resources, false,
-                                       from->error) &&
+           gft_resource->read_embedded(&from->reader, keys->resources, false, from->error) &&
            scene_schema_read(&from->reader, keys->types, &from->schema, from->error) &&
            gft_json->read(&from->reader, keys->roster, gft_type_of(scene_roster),
                           &from->snapshot.roster, from->error) &&
@@ -255,7 +254,7 @@ static bool restore_save(opening *from, const char *path, const scene_save_keys 
     if (!keys->sources) {
         scene_apply_new_fields(&from->schema);
     }
-    return gft_resource->read_embedded(from->reader.document, keys->resources, true, &cause) ||
+    return gft_resource->read_embedded(&from->reader, keys->resources, true, &cause) ||
            gft_fail(from->error, "only part of the save %s has been restored: %s", path,
                     cause.message);
 }
@@ -265,10 +264,11 @@ bool scene_open_save(const char *path, gft_error *error) {
         return false;
     }
     gft_json_document *document = parse_file(path, error);
-    opening from = {.reader = {.struct_size = sizeof from.reader, .document = document},
-                    .schema.allocator = stage->allocator,
-                    .snapshot = scene_snapshot_blank(stage->allocator),
-                    .error = error};
+    opening from = {
+        .reader = {.struct_size = sizeof from.reader, .document = document, .lease = true},
+        .schema.allocator = stage->allocator,
+        .snapshot = scene_snapshot_blank(stage->allocator),
+        .error = error};
     scene_save_keys keys = {0};
     stage->save_document = document;
     const bool read = document && gft_json->check_version(document, SCENE_SAVE_VERSION, error) &&

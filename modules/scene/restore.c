@@ -111,11 +111,23 @@ static bool restore_states(const scene_snapshot *snapshot) {
     while (stage->absent_states.count) {
         scene_values_free(gft_array_pop(&stage->absent_states).value);
     }
+    scene_holdings held = {.resources.allocator = stage->allocator};
     bool restored = true;
     for (uint32_t i = 0; i < snapshot->states.count; i++) {
         restored &= restore_state(snapshot, &snapshot->states.items[i]) &&
-                    scene_hold_all_in(&stage->kept, snapshot->states.items[i].value);
+                    scene_hold_all_in(&held, snapshot->states.items[i].value);
     }
+    // What an earlier restoration brought is let go, unless some state still names it.
+    gft_module_info info;
+    for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
+        restored &= !stage->kept.resources.count || !info.state_type ||
+                    gft_same(info.module, gft_self) ||
+                    scene_hold_again(
+                        &held, &stage->kept,
+                        (scene_values){.type = info.state_type, .data = info.state, .count = 1});
+    }
+    scene_let_go(&stage->kept);
+    stage->kept = held;
     return restored;
 }
 

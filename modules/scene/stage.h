@@ -242,6 +242,8 @@ bool scene_dump(const char *path, gft_error *error);
 // Takes a reference, unless it has one. False when memory runs out.
 bool scene_hold(scene_holdings *holdings, gft_handle resource);
 bool scene_hold_all_in(scene_holdings *holdings, scene_values values);
+// Holds those of the values' resources that `among` holds.
+bool scene_hold_again(scene_holdings *holdings, const scene_holdings *among, scene_values values);
 void scene_let_go(scene_holdings *holdings);
 // A load that fails holds nothing, so this keeps its prefabs until the user is next read, or goes.
 void scene_hold_broken(gft_handle user, const gft_scene_file_data *failed);

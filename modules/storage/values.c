@@ -29,7 +29,8 @@ static void note_misfit(gft_json_value node, const char *cause, void *context) {
 
 static bool read_resources(const gft_json_document *document, bool replace, gft_error *error) {
     const gft_json_value array = gft_json->member(gft_json->root(document), "resources");
-    return !gft_resource || gft_resource->read_embedded(document, array, replace, error);
+    const gft_json_reader reader = {.struct_size = sizeof reader, .document = document};
+    return !gft_resource || gft_resource->read_embedded(&reader, array, replace, error);
 }
 
 // Into a copy, so that a failure half way changes nothing. With a NULL `value` it only counts.

@@ -16,12 +16,16 @@ GFT_STRUCT(tuning_entry,
     (tuning_value, converted),
     (bool, has_complained));
 
-// A file that was first asked for in a parallel loop, where it cannot be loaded.
-GFT_STRUCT(tuning_wish, (gft_name, path), (foreign(const gft_type), type));
+// A file that was first asked for in a parallel loop, where it cannot be loaded as a resource.
+GFT_STRUCT(tuning_wish,
+    (gft_name, path),
+    (tuning_value, early), // read on the spot, but for its handles
+    (bool, lacks_handles));
 
 GFT_STATE(tuning_state, tuning,
     (map(tuning_entry), entries), // by the path's hash
     (array(tuning_wish), wishes), // under the lock
+    (array(tuning_value), expiring), // early readings, which last until the frame ends
     (foreign(gft_lock), lock),
     (foreign(const gft_type), first_type)); // of the file that is being asked for the first time
 
@@ -125,17 +129,60 @@ static tuning_entry *add_entry(const gft_type *type, const char *path) {
     return entry;
 }
 
-static void wish_for(const gft_type *type, const char *path) {
-    const tuning_wish wish = {gft_names->intern(path), type};
+static void note_handle(gft_json_value node, GFT_UNUSED const char *cause, void *wish) {
+    ((tuning_wish *)wish)->lacks_handles |= gft_json->kind(node) == GFT_JSON_TEXT;
+}
+
+static bool read_content(const char *path, gft_file *file) {
+    gft_path whole;
+    const char *folder = NULL;
+    bool found = false;
+    for (uint32_t i = 0; !found && (folder = gft_host->content_folder(i)); i++) {
+        found = gft_path_join(&whole, folder, path) &&
+                gft_platform->read_file(whole.text, (gft_allocator){0}, file, NULL);
+    }
+    return found;
+}
+
+// Any fault of the file is left for its loader to report.
+static void read_early(tuning_wish *wish) {
+    const gft_type *type = wish->early.type;
+    gft_file file;
+    if (!read_content(wish->path.text, &file)) {
+        return;
+    }
+    gft_json_document *document = gft_json->parse(gft_file_bytes(file), wish->path.text, NULL);
+    const gft_json_reader reader = {.struct_size = sizeof reader,
+                                    .document = document,
+                                    .on_misfit = note_handle,
+                                    .context = wish};
+    wish->early.data = document && check_version(document, type, NULL)
+                           ? gft_allocate(gft_memory->heap(), type->size, type->alignment)
+                           : NULL;
+    if (wish->early.data) {
+        gft_error error;
+        gft_json->read(&reader, gft_json->root(document), type,
+                       memcpy(wish->early.data, type->defaults, type->size), &error);
+    }
+    gft_json->close(document);
+    gft_file_free(&file);
+}
+
+static const void *wish_for(const gft_type *type, const char *path) {
+    const gft_name name = gft_names->intern(path);
     gft_platform->lock(tuning->lock);
-    bool known = !wish.path.text;
-    for (uint32_t i = 0; i < tuning->wishes.count; i++) {
-        known |= tuning->wishes.items[i].path.text == wish.path.text;
+    uint32_t i = 0;
+    while (i < tuning->wishes.count && tuning->wishes.items[i].path.text != name.text) {
+        i++;
     }
-    if (!known) {
-        (void)gft_array_push(&tuning->wishes, wish); // if that fails, the next call tries again
+    if (name.text && i == tuning->wishes.count &&
+        gft_array_push(&tuning->wishes, (tuning_wish){.path = name, .early.type = type})) {
+        read_early(&tuning->wishes.items[i]);
     }
+    const tuning_value early =
+        i < tuning->wishes.count ? tuning->wishes.items[i].early : (tuning_value){0};
     gft_platform->unlock(tuning->lock);
+    return early.data && early.type == type ? early.data : type->defaults;
 }
 
 static int by_path(const void *a, const void *b) {
@@ -149,12 +196,21 @@ static void grant_wishes(void) {
     }
     while (tuning->wishes.count) {
         const tuning_wish wish = gft_array_pop(&tuning->wishes);
-        gft_log_warning("%s was first asked for in a parallel system, which got the defaults that "
-                        "once; ask for it in `attach` too",
-                        wish.path.text);
+        (void)gft_array_push(&tuning->expiring, wish.early); // else it is safer left than freed
         if (!gft_map_get(&tuning->entries, gft_hash_text(wish.path.text))) {
-            add_entry(wish.type, wish.path.text);
+            add_entry(wish.early.type, wish.path.text);
         }
+        if (wish.lacks_handles) {
+            gft_log_warning("%s was first asked for in a parallel system, which cannot load the "
+                            "resources that it names; ask for it in `attach` too",
+                            wish.path.text);
+        }
+    }
+}
+
+static void free_expired(void) {
+    while (tuning->expiring.count) {
+        free_value(gft_array_pop(&tuning->expiring));
     }
 }
 
@@ -162,8 +218,9 @@ static const void *get(const gft_type *type, const char *path) {
     GFT_ASSERT(type->kind == GFT_KIND_STRUCT);
     tuning_entry *entry = gft_map_get(&tuning->entries, gft_hash_text(path));
     if (!entry && gft_in_shared_loop()) {
-        wish_for(type, path);
-    } else if (!entry) {
+        return wish_for(type, path);
+    }
+    if (!entry) {
         entry = add_entry(type, path);
     } else if (entry->type->name != type->name && !gft_in_shared_loop() && !entry->has_complained) {
         gft_log_error("%s is read as %s, and cannot also be %s", path, entry->type->name,
@@ -205,10 +262,15 @@ static void attach(void) {
                                        .placeholder = make_nothing});
     gft_frame->bracket(GFT_PHASE_RELOAD, "follow_types", follow_types, grant_wishes);
     gft_frame->bracket(GFT_PHASE_STEP, "grant_wishes", NULL, grant_wishes);
+    gft_frame->hook(GFT_PHASE_RESET, "free_expired", free_expired);
 }
 
 static void shutdown(void) {
     gft_platform->destroy_lock(tuning->lock);
+    free_expired();
+    while (tuning->wishes.count) {
+        free_value(gft_array_pop(&tuning->wishes).early);
+    }
     for (uint32_t slot = 0; slot < tuning->entries.capacity; slot++) {
         if (gft_map_used(&tuning->entries, slot)) {
             free_value(tuning->entries.items[slot].converted);

@@ -1,6 +1,7 @@
 // Finds and calls the codec for a family of handles.
 #include "json/codec.h"
 
+#include <graft/jobs.h>
 #include <graft/name.h>
 #include <graft/registry.h>
 
@@ -65,6 +66,9 @@ static void call_write(const gft_function *functions, void *context) {
 bool json_read_handle(const gft_json_reader *reader, const gft_type *type, const char *text,
                       gft_handle *handle, gft_error *error) {
     codec_call call = {.reader = reader, .type = type, .input = text, .error = error};
+    if (gft_in_shared_loop()) {
+        return gft_fail(error, "a parallel system cannot load a %s", type->name);
+    }
     if (!gft_registry->invoke(codec_for(type), call_read, &call)) {
         return gft_fail(error, "no running module can read a %s", type->name);
     }

@@ -193,12 +193,38 @@ static bool read_constant(const cJSON *item, const gft_type *type, int *value, g
            refuse_constant(item, type, error);
 }
 
-static bool read_name(const cJSON *item, gft_name *name, gft_error *error) {
-    if (!cJSON_IsString(item)) {
-        return json_expected("text in quotes", item, error);
+const char *json_read_text(const cJSON *item, char **owned, gft_error *error) {
+    *owned = NULL;
+    if (cJSON_IsString(item)) {
+        return item->valuestring;
     }
-    *name = gft_names->intern(item->valuestring);
-    return name->text || !item->valuestring[0] || gft_fail(error, JSON_OUT_OF_MEMORY);
+    const uint32_t length = length_of(item);
+    char *text = *owned = length ? calloc((size_t)length + 1, 1) : NULL;
+    if (length && !text) {
+        gft_fail(error, JSON_OUT_OF_MEMORY);
+        return NULL;
+    }
+    bool is_bytes = length > 0, is_ascii = true;
+    for (const cJSON *byte = item->child; is_bytes && byte; byte = byte->next, text++) {
+        is_bytes = read_number(byte, gft_type_of(uint8_t), text, NULL) && *text;
+        is_ascii &= (uint8_t)*text < 0x80;
+    }
+    if (!is_bytes || is_ascii) { // no writer makes such a list, so it is a mistake
+        json_expected("text in quotes", item, error);
+        return NULL;
+    }
+    return *owned;
+}
+
+static bool read_name(const cJSON *item, gft_name *name, gft_error *error) {
+    char *owned;
+    const char *text = json_read_text(item, &owned, error);
+    if (text) {
+        *name = gft_names->intern(text);
+    }
+    const bool ok = text && (name->text || !text[0] || gft_fail(error, JSON_OUT_OF_MEMORY));
+    free(owned);
+    return ok;
 }
 
 static bool read_handle(const gft_json_reader *reader, const cJSON *item, const gft_type *type,

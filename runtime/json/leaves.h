@@ -16,4 +16,8 @@ bool json_expected(const char *what, const cJSON *item, gft_error *error);
 // Reads decimal digits, and nothing else, that fit in 64 bits.
 bool json_parse_natural(const char *text, uint64_t *natural);
 
+// The text of a string, or of the list of bytes that stands for text that is not UTF-8. NULL for
+// anything else. Free `owned` afterwards, also then.
+const char *json_read_text(const cJSON *item, char **owned, gft_error *error);
+
 #endif

@@ -57,8 +57,17 @@ static size_t plain_length(const char *text, size_t most) {
     return length;
 }
 
-// Each byte that is not UTF-8 becomes `stand_in`, so that the output can always be read.
-static void print_text(json_sink *sink, const char *text, size_t most, const char *stand_in) {
+// The length of the character at the start of the text, or 0 if that is not UTF-8.
+static size_t character_length(const char *text, size_t most) {
+    char character[5] = "";
+    for (size_t i = 0; i < 4 && i < most && text[i]; i++) {
+        character[i] = text[i];
+    }
+    return json_character_length(character);
+}
+
+// Each byte that is not UTF-8 is replaced, so that the output can always be read.
+static void print_text(json_sink *sink, const char *text, size_t most) {
     json_put_text(sink, "\"");
     for (size_t at = 0; at < most && text[at];) {
         const size_t plain = plain_length(text + at, most - at);
@@ -68,19 +77,15 @@ static void print_text(json_sink *sink, const char *text, size_t most, const cha
             continue;
         }
         const uint8_t c = (uint8_t)text[at];
-        char character[5] = "";
-        for (size_t i = 0; i < 4 && i < most - at && text[at + i]; i++) {
-            character[i] = text[at + i];
-        }
-        const size_t length = json_character_length(character);
+        const size_t length = character_length(text + at, most - at);
         if (c == '"' || c == '\\' || c == '\n') {
             put_formatted(sink, "\\%c", c == '\n' ? 'n' : c);
         } else if (length == 0) {
-            json_put_text(sink, stand_in);
+            json_put_text(sink, "\\ufffd");
         } else if (c < ' ') {
             put_formatted(sink, "\\u%04x", c);
         } else {
-            json_put(sink, character, length);
+            json_put(sink, text + at, length);
         }
         at += length ? length : 1;
     }
@@ -88,7 +93,7 @@ static void print_text(json_sink *sink, const char *text, size_t most, const cha
 }
 
 void json_print_text(json_sink *sink, const char *text) {
-    print_text(sink, text, SIZE_MAX, "\\ufffd");
+    print_text(sink, text, SIZE_MAX);
 }
 
 static void open_list(json_sink *sink, const char *bracket) {
@@ -101,6 +106,23 @@ static void open_list(json_sink *sink, const char *bracket) {
 static void close_list(json_sink *sink, const char *bracket) {
     sink->depth--;
     json_put_text(sink, bracket);
+}
+
+// A value that is not UTF-8 is the list of its bytes, so that it reads back exactly.
+static void print_text_value(json_sink *sink, const char *text, size_t most) {
+    size_t at = 0;
+    for (size_t length = 1; length && at < most && text[at]; at += length) {
+        length = (uint8_t)text[at] < 0x80 ? 1 : character_length(text + at, most - at);
+    }
+    if (at == most || !text[at]) {
+        print_text(sink, text, most);
+        return;
+    }
+    open_list(sink, "[");
+    for (at = 0; at < most && text[at]; at++) {
+        put_formatted(sink, "%s%u", at ? ", " : "", (unsigned)(uint8_t)text[at]);
+    }
+    close_list(sink, "]");
 }
 
 // The fewest digits that read back exactly, whatever the locale's decimal mark.
@@ -238,7 +260,7 @@ static bool print_keyed(json_sink *sink, const field_items *items) {
 
 bool json_print_field(json_sink *sink, const gft_field *field, const char *value) {
     if (field->form == GFT_FORM_TEXT) {
-        print_text(sink, value, field->size - 1, "?"); // a longer one might not fit when read
+        print_text_value(sink, value, field->size - 1); // a longer one might not fit when read
         return true;
     }
     if (field->form == GFT_FORM_PLAIN) {
@@ -292,7 +314,7 @@ bool json_print(json_sink *sink, const gft_type *type, const void *value) {
         print_floats(sink, value, type->size / sizeof(float));
         break;
     case GFT_KIND_NAME:
-        json_print_text(sink, gft_name_text(*(const gft_name *)value));
+        print_text_value(sink, gft_name_text(*(const gft_name *)value), SIZE_MAX);
         break;
     case GFT_KIND_HANDLE:
         print_handle(sink, type, *(const gft_handle *)value);

@@ -3,6 +3,8 @@
 #include "types/values.h"
 #include "json/leaves.h"
 
+#include <stdlib.h>
+
 typedef struct reading {
     gft_json_reader reader;
     gft_error *error;
@@ -24,23 +26,29 @@ static bool misfit(const reading *r, const cJSON *item) {
     return true;
 }
 
-static bool read_text(const reading *r, const cJSON *item, const gft_field *field, char *text) {
-    if (!cJSON_IsString(item)) {
-        return json_expected("text in quotes", item, r->error) || misfit(r, item);
-    }
-    size_t length = strlen(item->valuestring);
+static bool store_text(const reading *r, const cJSON *item, const char *given,
+                       const gft_field *field, char *text) {
+    size_t length = strlen(given);
     if (length >= field->size) {
         gft_fail(r->error, "the text has %zu bytes, and at most %u fit", length, field->size - 1);
         if (!misfit(r, item)) {
             return false;
         }
-        for (length = field->size - 1; length && (item->valuestring[length] & 0xc0) == 0x80;) {
+        for (length = field->size - 1; length && (given[length] & 0xc0) == 0x80;) {
             length--; // never half a character
         }
     }
     memset(text, 0, field->size);
-    (void)snprintf(text, length + 1, "%s", item->valuestring);
+    (void)snprintf(text, length + 1, "%s", given);
     return true;
+}
+
+static bool read_text(const reading *r, const cJSON *item, const gft_field *field, char *text) {
+    char *owned;
+    const char *given = json_read_text(item, &owned, r->error);
+    const bool ok = given ? store_text(r, item, given, field, text) : misfit(r, item);
+    free(owned);
+    return ok;
 }
 
 static bool read_fixed(const reading *r, const cJSON *list, const gft_field *field, char *value) {

@@ -247,11 +247,18 @@ TEST(a_value_that_could_not_be_read_back_is_not_written) {
     assert_string_equal(sandbox_read("out.json"), "");
 }
 
-TEST(text_that_was_cut_within_a_character_still_fits_when_it_is_read) {
+TEST(text_that_is_not_utf8_reads_back_exactly) {
     engine_start("{}");
     Enemy enemy = {.title = "Herkul\xc3"};
     assert_null(json_into(gft_type_of(Enemy), &enemy, json_of(gft_type_of(Enemy), &enemy)));
-    assert_string_equal(enemy.title, "Herkul?");
+    assert_string_equal(enemy.title, "Herkul\xc3");
+    const gft_name latin = gft_names->intern("caf\xe9");
+    gft_name read = {0};
+    assert_string_equal(json_of(gft_type_of(gft_name), &latin), "[99, 97, 102, 233]");
+    assert_null(json_into(gft_type_of(gft_name), &read, "[99, 97, 102, 233]"));
+    assert_ptr_equal(read.text, latin.text);
+    assert_contains(json_into(gft_type_of(gft_name), &read, "[1, 2, 3]"), "expected text");
+    assert_contains(json_into(gft_type_of(gft_name), &read, "[200, 0]"), "expected text");
 }
 
 TEST(a_table_that_is_read_back_gives_the_handles_that_it_would_have_given) {
@@ -292,7 +299,7 @@ int main(void) {
         WITH_ENGINE(the_writer_indents_and_escapes),
         WITH_ENGINE(a_patch_touches_only_what_the_edit_changed),
         WITH_ENGINE(a_value_that_could_not_be_read_back_is_not_written),
-        WITH_ENGINE(text_that_was_cut_within_a_character_still_fits_when_it_is_read),
+        WITH_ENGINE(text_that_is_not_utf8_reads_back_exactly),
         WITH_ENGINE(a_table_that_is_read_back_gives_the_handles_that_it_would_have_given),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

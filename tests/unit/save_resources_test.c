@@ -392,6 +392,36 @@ TEST(a_type_of_the_games_own_is_embedded_through_its_packer_and_a_warning_asks_f
     assert_string_equal(Poem_get(game->looks.poem), "daisies");
 }
 
+static bool is_loaded(const char *path) {
+    gft_resource->trim();
+    engine_step(3);
+    for (gft_handle at = {0}; at = gft_resource->next(at), !gft_is_null(at);) {
+        if (strcmp(gft_resource->info(at).path, path) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+TEST(a_saves_resources_go_when_nothing_names_them) {
+    sandbox_write("content/ode.poem", "O");
+    start();
+    REQUIRE(gft_scene->save(sandbox_path("empty.save"), NULL));
+    game->looks.poem = Poem_load("ode.poem");
+    gft_add(gft_scene->spawn("sign"), Looks)->image = gft_images->create(
+        "sign", &(gft_image_data){.width = 1, .height = 1, .pixels = (const uint8_t *)"RGBA"});
+    save_game();
+    assert_true(engine_stop());
+    start();
+    open_game();
+    engine_step(3);
+    assert_true(is_loaded("ode.poem") && is_loaded("memory:sign"));
+    REQUIRE(gft_scene->open_save(sandbox_path("empty.save"), NULL));
+    engine_step(3);
+    assert_false(is_loaded("ode.poem") || is_loaded("memory:sign"));
+    assert_lacks(engine_log(), "warning");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_players_file_is_named_within_its_folder_wherever_that_is),
@@ -407,6 +437,7 @@ int main(void) {
         WITH_ENGINE(embedded_data_that_is_damaged_gives_an_error_and_the_placeholder),
         WITH_ENGINE(
             a_type_of_the_games_own_is_embedded_through_its_packer_and_a_warning_asks_for_one),
+        WITH_ENGINE(a_saves_resources_go_when_nothing_names_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -109,19 +109,19 @@ static void use_files(gft_range range, void *damages) {
     write_records(NULL);
 }
 
-TEST(a_parallel_loop_cannot_use_the_players_files_and_gets_a_tuning_file_from_the_next_frame) {
+TEST(a_parallel_loop_cannot_use_the_players_files_but_gets_a_tuning_file_at_once) {
     sandbox_write_json("gun.json", "{'damage': 25}");
     engine_start_with(SET, (gft_options){.threads = 4});
     float damages[8] = {0};
     for (int i = 0; i < 3; i++) {
         assert_true(gft_jobs->parallel_for(GFT_COUNT(damages), 1, use_files, damages));
     }
-    assert_near(damages[7], 10, 0);
+    assert_near(damages[0], 25, 0);
+    assert_near(damages[7], 25, 0);
     assert_contains(engine_log(), "a parallel system cannot use records.json");
     assert_false(gft_storage->exists("records.json"));
     engine_step(1);
-    assert_int_equal(count_of(engine_log(), "gun.json was first asked for in a parallel system"),
-                     1);
+    assert_lacks(engine_log(), "gun.json");
     assert_true(gft_jobs->parallel_for(GFT_COUNT(damages), 1, use_files, damages));
     assert_near(damages[7], 25, 0);
 }
@@ -245,8 +245,7 @@ int main(void) {
         WITH_ENGINE(a_name_that_could_leave_the_folder_or_a_folder_that_cannot_be_made_is_an_error),
         WITH_ENGINE(a_tuned_struct_follows_its_file_and_keeps_the_last_good_values),
         WITH_ENGINE(a_missing_tuning_file_gives_the_defaults_until_it_comes),
-        WITH_ENGINE(
-            a_parallel_loop_cannot_use_the_players_files_and_gets_a_tuning_file_from_the_next_frame),
+        WITH_ENGINE(a_parallel_loop_cannot_use_the_players_files_but_gets_a_tuning_file_at_once),
         WITH_ENGINE(a_serial_loop_uses_the_players_files_and_tuning_files),
         WITH_ENGINE(a_file_is_read_field_by_field_and_kept_before_a_write_would_lose_the_rest),
         WITH_ENGINE(reading_part_of_a_file_and_writing_all_of_it_makes_no_copy),

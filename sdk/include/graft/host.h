@@ -99,7 +99,7 @@ GFT_INTERFACE(host, 1,
     (const char *, set_file, (void)),
     (const char *, set_name, (void)),
     // The set's content folders, as absolute paths in the order of search; NULL past the last.
-    // Main thread.
+    // Main thread and parallel loops.
     (const char *, content_folder, (uint32_t index)),
     // The folder of the CMake package that belongs to this runtime: the value for graft_DIR.
     (const char *, package_folder, (void)),

@@ -43,9 +43,13 @@ typedef struct gft_json_reader {
     // on: the field takes the nearest value that it can hold, or else stays as it was.
     gft_json_misfit_fn on_misfit;
     void *context; // for `on_misfit`
-    // With no `holder`, the resources named stay loaded for the rest of the run. If this is set, that
-    // module gets the references to those that have failed to load instead, and so can release them.
+    // With no `holder`, the resources named stay loaded for the rest of the run. If this is set,
+    // that module gets the references to those that have failed to load instead, and so can release
+    // them.
     gft_module failure_holder;
+    // With no `holder`, the resources named stay loaded only until the next frame ends, unless a
+    // module has retained them by then or a component names them.
+    bool lease;
 } gft_json_reader;
 GFT_DESCRIPTOR(gft_json_reader, holder);
 

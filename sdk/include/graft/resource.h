@@ -222,10 +222,10 @@ GFT_INTERFACE(resource, 1,
     // nothing. False if one cannot be embedded: then abandon the writer.
     (bool, write_embedded, (gft_json_writer *writer, const char *key, gft_error *error)),
     // Makes the resources of such an array, which may be absent, and holds them for the calling
-    // module. Call it before reading the values that name them: it leaves alone those that exist
+    // module, or as the reader's `lease` says. Call it before reading the values that name them: it leaves alone those that exist
     // already. Once the file has been accepted, call it again with `replace` to give those their
     // stored data. False if the array is malformed, or memory ran out.
-    (bool, read_embedded, (const gft_json_document *document, gft_json_value array, bool replace,
+    (bool, read_embedded, (const gft_json_reader *reader, gft_json_value array, bool replace,
                            gft_error *error)));
 
 // Whether `get` gives the resource's own data, and not the placeholder.

@@ -13,7 +13,7 @@
 GFT_INTERFACE(tuning, 1,
     // Never NULL, and valid until the frame ends: ask again instead of keeping it. A file is read as
     // one struct only. Main thread and systems. A parallel loop that is the first to ask for a file
-    // gets the defaults, and the file is loaded when that step or frame has ended.
+    // gets all its values but resources, which are loaded when that step or frame has ended.
     (const void *, get, (const gft_type *type, const char *path)));
 
 #define gft_tuned(Type, path) ((const Type *)gft_tuning->get(gft_type_of(Type), path))
