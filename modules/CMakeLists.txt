@@ -1,6 +1,6 @@
 # graft_builtin_module(NAME [PACKAGES pkg-config-name...])
 #
-# Builds every C file in the current folder as the module NAME, with the target NAME_module.
+# Builds every C file in and below the current folder as the module NAME, with the target NAME_module.
 # If a package is missing, the module is left out, with a message.
 function(graft_builtin_module name)
     cmake_parse_arguments(PARSE_ARGV 1 module "" "" "PACKAGES")
@@ -11,7 +11,7 @@ function(graft_builtin_module name)
             return()
         endif()
     endif()
-    file(GLOB sources CONFIGURE_DEPENDS *.c)
+    file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
     graft_add_module(${name} ${sources}
         TARGET ${name}_module FOLDER ${PROJECT_BINARY_DIR}/${GRAFT_MODULE_DIR})
     if(module_PACKAGES)

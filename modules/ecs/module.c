@@ -1,9 +1,9 @@
-// The ecs module: storage, queries and systems. It knows no component.
-#include "parking.h"
-#include "runs.h"
+// The ecs module, which knows no component. It is built in layers, each of which calls only the
+// ones before it: world.h, storage/, changes/, and then systems/ and parking/.
+#include "parking/parking.h"
+#include "systems/systems.h"
 
 #include <graft/events.h>
-#include <graft/parking.h>
 #include <graft/platform.h>
 #include <graft/resource.h>
 
@@ -21,13 +21,13 @@ static uint64_t checkpoint(void) {
 
 // In a system everything waits already.
 static void defer(void) {
-    if (!ecs_own_seat() && ecs_may_define("gft_ecs->defer")) {
+    if (!ecs_own_worker() && ecs_may_define("gft_ecs->defer")) {
         ecs_defer_begin();
     }
 }
 
 static void apply(void) {
-    if (ecs_own_seat() || !ecs_may_define("gft_ecs->apply")) {
+    if (ecs_own_worker() || !ecs_may_define("gft_ecs->apply")) {
         return;
     }
     if (!world->deferrals) {
@@ -46,14 +46,20 @@ static uint32_t index_limit(void) {
     return world->records.count;
 }
 
-static gft_entity vacancy(uint32_t skipped) {
-    return skipped < world->vacant.count ? ecs_upcoming(skipped) : (gft_entity){0};
+static gft_entity peek_free_id(uint32_t skipped) {
+    return skipped < world->free_list.count ? ecs_peek_id(skipped) : (gft_entity){0};
 }
 
 static gft_entity entity_at(uint32_t index) {
-    return index < world->records.count && ecs_record(index).table != ECS_VACANT
+    return index < world->records.count && ecs_record(index).table != ECS_FREE
                ? (gft_entity){index, ecs_record(index).generation}
                : (gft_entity){0};
+}
+
+static bool rewind_world(const gft_entity *ids, uint32_t count, gft_error *error) {
+    return ecs_may_change("gft_ecs->rewind")
+               ? ecs_rewind(ids, count, error)
+               : gft_fail(error, "the world cannot be replaced while changes are deferred");
 }
 
 static const gft_ecs_api api = {
@@ -86,11 +92,12 @@ static const gft_ecs_api api = {
     .version = structure_version,
     .may_change = ecs_may_change,
     .index_limit = index_limit,
-    .vacancy = vacancy,
-    .rewind = ecs_rewind,
+    .vacancy = peek_free_id,
+    .rewind = rewind_world,
     .entity_at = entity_at,
     .set_fields = ecs_set_fields,
     .park = ecs_park,
+    .removed = ecs_removed,
 };
 
 GFT_LISTENER(on_module_change, gft_module_change, change) {
@@ -110,30 +117,36 @@ static void init(void) {
         return;
     }
     world->allocator = allocator;
-    world->records.allocator = world->vacant.allocator = world->backups.allocator = allocator;
+    world->records.allocator = world->free_list.allocator = world->backups.allocator = allocator;
     world->components.allocator = world->sparse.allocator = allocator;
     world->component_by_name.allocator = world->component_by_type.allocator = allocator;
     world->tables.allocator = world->table_by_hash.allocator = world->ranked.allocator = allocator;
     world->queries.allocator = world->query_by_hash.allocator = allocator;
     world->schedule.allocator = world->first_rows.allocator = allocator;
-    world->main_lane.commands.allocator = world->main_lane.latest.allocator = allocator;
-    for (uint32_t i = 0; i < ECS_LANES; i++) {
-        world->lanes[i] = world->main_lane;
+    world->main_buffer.commands.allocator = world->main_buffer.latest.allocator = allocator;
+    for (uint32_t i = 0; i < ECS_MAX_JOBS; i++) {
+        world->buffers[i] = world->main_buffer;
     }
-    ecs_tables_review();
+    ecs_tables_refresh();
 }
 
 // Resources that nothing holds go in GFT_PHASE_RELEASE, so they are taken hold of before that.
 static void before_render(void) {
     ecs_systems_run();
     ecs_sweep_resources();
+    ecs_removals_end_frame();
 }
 
 static void attach(void) {
     static const gft_store store = {sizeof store, "components", ecs_migrate, ecs_settle,
                                     ecs_each_value};
     gft_types->store(&store);
-    ecs_parking_attach();
+    gft_parking->hooks(&(gft_parking_hooks){.name = "entities",
+                                            .family = gft_type_of(gft_entity)->family,
+                                            .leave = ecs_parking_leave,
+                                            .arrive = ecs_parking_arrive,
+                                            .start = ecs_parking_start,
+                                            .discard = ecs_parking_discard});
     gft_events->listen(&on_module_change);
     gft_frame->hook(GFT_PHASE_INPUT, "input systems", ecs_systems_run);
     gft_frame->hook(GFT_PHASE_STEP, "step systems", ecs_systems_run);

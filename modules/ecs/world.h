@@ -1,7 +1,8 @@
 // The world's data.
 //
-// Entities with the same components and the same owner share a table, which has a column for each
-// component. Components, tables and queries are never removed, so an index names one for good.
+// Entities with the same components and the same owner share an archetype table, which has a column
+// for each component. Components, tables and queries are never removed, so an index names one for
+// good. The world's clock counts checkpoints and runs of systems; changes are stamped with it.
 #ifndef ECS_WORLD_H
 #define ECS_WORLD_H
 
@@ -39,13 +40,19 @@ enum {
 // Rows are stamped, and dealt out to workers, by the group, so two never write to one cache line.
 enum { ECS_COLUMN_ALIGNMENT = 64, ECS_GROUP = 64 };
 // The most jobs that a run is cut into.
-enum { ECS_LANES = 64 };
+enum { ECS_MAX_JOBS = 64 };
 
 // The world's clock when something was last written.
 typedef _Atomic uint64_t ecs_stamp;
 
 // The values of a sparse component for ECS_GROUP consecutive entity indices.
 GFT_STRUCT(ecs_page, (foreign(uint8_t), data), (uint64_t, present));
+
+// The entities that have lost a component, and when, by the world's clock.
+GFT_STRUCT(ecs_removal_log,
+    (array(gft_entity), entities),
+    (array(uint64_t), moments),
+    (uint64_t, complete_since)); // every later removal is in it
 
 // A component is known by its type's name. The type is the one whose layout its values now have.
 GFT_STRUCT(ecs_component,
@@ -59,6 +66,8 @@ GFT_STRUCT(ecs_component,
     (uint64_t, written_in),  // the number of the last run with a system that writes it
     (bool, holds_resources),
     (uint64_t, last_removal), // by the clock, if it is watched
+    (bool, logs_removals),
+    (ecs_removal_log, removals),
     (map(uint64_t), held)); // by resource handle: the clock when it was last seen, or ECS_FOR_EVER
 
 GFT_STRUCT(ecs_column,
@@ -83,7 +92,7 @@ GFT_STRUCT(ecs_table,
     (map(uint32_t), edges), // by component: the table that differs in that one alone
     (gft_module, owner),
     (uint64_t, owner_name), // its hash
-    (uint64_t, rank)); // from names alone, so the order of tables does not depend on their history
+    (uint64_t, rank)); // its sort key: a hash of names, so the order of tables has no history
 
 GFT_STRUCT(ecs_term, (uint32_t, component), (uint32_t, access));
 
@@ -131,11 +140,11 @@ GFT_STRUCT(ecs_command,
     (foreign(void), value)); // in frame memory
 
 // The changes that one job has deferred.
-GFT_STRUCT(ecs_lane,
+GFT_STRUCT(ecs_command_buffer,
     (array(ecs_command), commands),
     (map(uint32_t), latest), // by entity and type: the last command about them
     (uint32_t, created),     // entities that have ids and no rows yet
-    (uint32_t, admitted),    // commands that have been searched for those
+    (uint32_t, placed),    // commands that have been searched for those
     (uint32_t, applied));
 
 // An observer's registration, as it is listed for its component.
@@ -145,7 +154,7 @@ GFT_STRUCT(ecs_system,
     (gft_query, query),
     (gft_phase, phase),
     (bool, serial),
-    (bool, apart), // it has been caught looking up what it did not declare
+    (bool, isolated), // it has been caught looking up what it did not declare
     (bool, misuse_reported),
     (gft_name, before),
     (gft_name, after),
@@ -153,29 +162,30 @@ GFT_STRUCT(ecs_system,
     (uint64_t, nanoseconds),
     (ecs_plan, plan));
 // A system's place in the schedule.
-GFT_STRUCT(ecs_turn, (gft_registration, system), (gft_phase, phase), (uint32_t, wave));
+GFT_STRUCT(ecs_scheduled_system, (gft_registration, system), (gft_phase, phase), (uint32_t, wave));
 
-// A column as one load finds it, in a cache that is written only when columns move.
-GFT_STRUCT(ecs_shortcut,
+// Takes gft_get from a type and a table to the column in one memory access. The cache is written
+// only when columns move, so workers may read it.
+GFT_STRUCT(ecs_column_cache_entry,
     (uint32_t, type), // its index; ECS_NONE if unused
     (uint32_t, table),
     (foreign(uint8_t), data),
     (foreign(ecs_stamp), stamps),
     (uint64_t, size));
 
-enum { ECS_SHORTCUTS = 1024, ECS_MOLD_COLUMNS = 8 };
+enum { ECS_COLUMN_CACHE_SIZE = 1024, ECS_CACHED_COLUMNS = 8 };
 
-// What the last call of create_with worked out, for the next with the same columns.
-GFT_STRUCT(ecs_mold_column,
+// The table that create_with last found, for the next call with the same columns.
+GFT_STRUCT(ecs_cached_column,
     (foreign(const gft_type), type),
     (foreign(uint8_t), data),
     (uint32_t, size));
-GFT_STRUCT(ecs_mold,
+GFT_STRUCT(ecs_archetype_cache,
     (uint32_t, table, ECS_NONE),
     (uint32_t, count),
     (bool, simple), // as its table
     (gft_module, owner),
-    (fixed(ecs_mold_column, ECS_MOLD_COLUMNS), columns));
+    (fixed(ecs_cached_column, ECS_CACHED_COLUMNS), columns));
 
 // A copy of a component, on the runtime's heap, in the layout that it had when it was copied.
 GFT_STRUCT(ecs_parked_value, (foreign(const gft_type), type), (foreign(uint8_t), data));
@@ -199,7 +209,7 @@ GFT_STATE(ecs_world, world,
     (uint64_t, version, 1),
     (uint64_t, clock, 1),
     (array(uint64_t), records), // by entity index
-    (array(uint32_t), vacant),  // indices to reuse, from the last
+    (array(uint32_t), free_list),  // indices to reuse, from the last
     (uint32_t, count),
     (uint32_t, deferrals), // runs, observers and calls of `defer` in progress
     (array(ecs_backup), backups),
@@ -217,17 +227,19 @@ GFT_STATE(ecs_world, world,
     (array(uint32_t), first_rows), // by table, while a run is planned
     (array(ecs_query), queries),
     (map(uint32_t), query_by_hash),
-    (array(ecs_turn), schedule),
+    (array(ecs_scheduled_system), schedule),
     (uint32_t, scheduled_version), // of the systems' registrations; 0 to schedule again
     (uint64_t, last_sweep),        // of resources, by the clock
+    (uint64_t, removals_horizon),  // by the clock: logged removals up to then may be dropped
+    (uint64_t, next_removals_horizon),
     (bool, draining),
     (gft_name, last_observer), // that was called, for the error if they never stop
     (array(ecs_parking_record), parking),
     (map(bool), leaving), // by handle: the entities that have been parked and are about to go
-    (ecs_mold, mold),
-    (fixed(ecs_shortcut, ECS_SHORTCUTS), shortcuts),
-    (ecs_lane, main_lane), // for observers and `defer`
-    (fixed(ecs_lane, ECS_LANES), lanes));
+    (ecs_archetype_cache, archetype_cache),
+    (fixed(ecs_column_cache_entry, ECS_COLUMN_CACHE_SIZE), column_cache),
+    (ecs_command_buffer, main_buffer), // for observers and `defer`
+    (fixed(ecs_command_buffer, ECS_MAX_JOBS), buffers));
 
 // The name of the module that an error is to blame.
 static inline const char *ecs_caller(void) {

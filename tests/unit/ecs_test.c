@@ -263,6 +263,69 @@ TEST(one_observer_may_make_more_changes_than_a_runaway_may) {
     assert_lacks(engine_log(), "error");
 }
 
+// The indices of the entities that have lost their armour since then, or "unknown".
+static const char *unarmoured_since(uint64_t since) {
+    gft_entity_list list;
+    if (!gft_ecs->removed(gft_type_of(Armour), since, &list)) {
+        return "unknown";
+    }
+    const char *text = "";
+    for (uint32_t i = 0; i < list.count; i++) {
+        text = sandbox_format("%s%u:%u ", text, list.items[i].index, list.items[i].generation);
+    }
+    return text;
+}
+
+TEST(the_world_says_which_entities_lost_a_component_since_a_moment) {
+    for (int sparse = 0; sparse < 2; sparse++) {
+        engine_start(SET);
+        if (sparse) {
+            gft_ecs->make_sparse(gft_type_of(Armour));
+        }
+        gft_entity all[5];
+        for (size_t i = 0; i < GFT_COUNT(all); i++) {
+            gft_add(all[i] = gft_ecs->create(), Armour);
+        }
+        assert_string_equal(unarmoured_since(0), "unknown");
+        const uint64_t start = gft_ecs->checkpoint();
+        gft_remove(all[1], Armour);
+        gft_ecs->destroy(all[0]);
+        gft_ecs->destroy(all[1]);
+        gft_add(all[4], Health);
+        const uint64_t later = gft_ecs->checkpoint();
+        gft_ecs->defer();
+        gft_ecs->destroy(all[3]);
+        gft_remove(all[2], Armour);
+        gft_ecs->apply();
+        assert_string_equal(unarmoured_since(start), "1:1 0:1 3:1 2:1 ");
+        assert_string_equal(unarmoured_since(later), "3:1 2:1 ");
+        assert_true(gft_ecs->rewind(NULL, 0, NULL));
+        assert_string_equal(unarmoured_since(later), "unknown");
+        assert_string_equal(unarmoured_since(gft_ecs->checkpoint()), "");
+        engine_stop();
+    }
+}
+
+TEST(old_removals_are_forgotten_but_never_those_of_the_last_frames) {
+    engine_start(SET);
+    unarmoured_since(0);
+    const gft_entity entity = gft_ecs->create();
+    uint64_t moments[200];
+    for (size_t frame = 0; frame < GFT_COUNT(moments); frame++) {
+        moments[frame] = gft_ecs->checkpoint();
+        for (int i = 0; i < 100; i++) {
+            gft_add(entity, Armour);
+            gft_remove(entity, Armour);
+        }
+        gft_entity_list list;
+        assert_true(frame < 15 ||
+                    (gft_ecs->removed(gft_type_of(Armour), moments[frame - 15], &list) &&
+                     list.count == 1600));
+        engine_step(1);
+    }
+    assert_string_equal(unarmoured_since(moments[0]), "unknown");
+}
+
 GFT_STRUCT(Poster, (int, size), (gft_image, image));
 GFT_STRUCT(Album, (array(gft_image), pages));
 
@@ -299,6 +362,8 @@ int main(void) {
         WITH_ENGINE(observers_that_never_stop_are_stopped),
         WITH_ENGINE(an_observer_that_doubles_its_own_trigger_is_stopped_and_leaves_no_crowd),
         WITH_ENGINE(one_observer_may_make_more_changes_than_a_runaway_may),
+        WITH_ENGINE(the_world_says_which_entities_lost_a_component_since_a_moment),
+        WITH_ENGINE(old_removals_are_forgotten_but_never_those_of_the_last_frames),
         WITH_ENGINE(a_resource_is_held_as_long_as_a_component_names_it),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

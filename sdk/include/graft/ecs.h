@@ -94,6 +94,12 @@ typedef struct gft_observer {
 } gft_observer;
 GFT_DESCRIPTOR(gft_observer, notice);
 
+// Entities in memory that belongs to the ECS.
+typedef struct gft_entity_list {
+    const gft_entity *items;
+    uint32_t count;
+} gft_entity_list;
+
 typedef struct gft_batch_column {
     const gft_type *type;
     const void *values; // one for each entity, which are copied deeply; NULL for the defaults
@@ -198,7 +204,13 @@ GFT_INTERFACE(ecs, 1,
                         const char *initializer)),
     // Has an entity go and return with a module that is leaving the run, whoever owns it. Call it
     // only from a `leave` hook of <graft/parking.h>. False if either is stale or memory ran out.
-    (bool, park, (gft_module module, gft_entity entity)));
+    (bool, park, (gft_module module, gft_entity entity)),
+    // Lists the entities that have lost the component, or been destroyed with it, since a value of
+    // `checkpoint`. One may be listed twice, or have gained it again. False if that cannot be told:
+    // on the first call for a type, after the world was replaced, or if `since` is more than 16
+    // frames and 1,024 removals ago. Then forget what you know of the component's entities, and read
+    // them all again. The list is valid until the next removal. Main thread, outside systems.
+    (bool, removed, (const gft_type *type, uint64_t since, gft_entity_list *list)));
 
 #define gft_add(entity, Component) ((Component *)gft_ecs->add(entity, gft_type_of(Component)))
 #define gft_get(entity, Component) ((Component *)gft_ecs->get(entity, gft_type_of(Component)))

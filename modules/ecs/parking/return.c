@@ -1,11 +1,5 @@
-// A leaving module's entities are copied, and then destroyed as ever, but their indices are not
-// reused. So they come back with their ids, and every handle to them is good again.
+// Replaces the entities that a returning module's `init` has made with those that it left with.
 #include "parking.h"
-
-#include "changes.h"
-
-#include <graft/parking.h>
-#include <graft/resource.h>
 
 // Pairs the entities of a module's first `init` with those of a later one, in both directions.
 typedef struct pairing {
@@ -13,156 +7,18 @@ typedef struct pairing {
     GFT_MAP(gft_entity) original_of;
 } pairing;
 
-static ecs_parking_record *record_named(const char *name) {
-    for (uint32_t i = 0; i < world->parking.count; i++) {
-        if (world->parking.items[i].module.text == name) {
-            return &world->parking.items[i];
-        }
-    }
-    return NULL;
-}
-
-static ecs_parking_record *claim_record(const char *name) {
-    if (!record_named(name) &&
-        !gft_array_push(&world->parking, (ecs_parking_record){.module = {name}})) {
-        return NULL;
-    }
-    return record_named(name);
-}
-
-static void retain_resource(const gft_type *type, gft_handle *handle, GFT_UNUSED void *context) {
-    if (gft_resource && ecs_is_resource(type) && !gft_is_null(*handle)) {
-        gft_resource->retain(*handle);
-    }
-}
-
-static void release_resource(const gft_type *type, gft_handle *handle, GFT_UNUSED void *context) {
-    if (gft_resource && ecs_is_resource(type) && !gft_is_null(*handle)) {
-        gft_resource->release(*handle);
-    }
-}
-
-// The copy is on the runtime's heap, since the module's allocators go with it.
-static bool copy_value(ecs_parked_entity *copy, const gft_type *type) {
-    const ecs_parked_value value = {type, gft_new((gft_allocator){0}, uint8_t, type->size)};
-    if (!value.data || !gft_array_reserve(&copy->values, (size_t)copy->values.count + 1) ||
-        !gft_types->copy_to_heap(type, value.data,
-                                 gft_is_tag(type) ? type->defaults : ecs_read(copy->entity, type),
-                                 1)) {
-        gft_free((gft_allocator){0}, value.data, type->size);
-        return false;
-    }
-    gft_types->each_handle(type, value.data, retain_resource, NULL);
-    return gft_array_push(&copy->values, value);
-}
-
-static void free_value(ecs_parked_value value) {
-    if (value.data) {
-        gft_types->release(value.type, value.data, 1);
-        gft_free((gft_allocator){0}, value.data, value.type->size);
-    }
-}
-
-static void free_copy(ecs_parked_entity *copy) {
-    while (copy->values.count) {
-        const ecs_parked_value value = gft_array_pop(&copy->values);
-        gft_types->each_handle(value.type, value.data, release_resource, NULL);
-        free_value(value);
-    }
-    gft_array_free(&copy->values);
-}
-
-// A save that is opened while the module is away may give the index to another entity.
-static bool holds_its_index(gft_entity entity) {
-    return entity.index < world->records.count && ecs_record(entity.index).generation == 0;
-}
-
-static void forget_record(ecs_parking_record *record) {
-    while (record->entities.count) {
-        ecs_parked_entity copy = gft_array_pop(&record->entities);
-        if (holds_its_index(copy.entity)) {
-            ecs_record_free(copy.entity);
-        }
-        free_copy(&copy);
-    }
-    while (record->singletons.count) {
-        free_copy(&gft_array_pop(&record->singletons));
-    }
-    gft_array_free(&record->entities);
-    gft_array_free(&record->singletons);
-    record->parked = false;
-}
-
-static bool park(ecs_parking_record *record, gft_entity entity) {
-    if (gft_map_get(&world->leaving, gft_handle_key(entity))) {
-        return true;
-    }
-    ecs_parked_entity copy = {entity, {gft_host->module_name(ecs_owner(entity))}, {0}};
-    bool ok = gft_array_reserve(&record->entities, (size_t)record->entities.count + 1);
-    const gft_type *type;
-    for (uint32_t i = 0; ok && (type = ecs_component_of(entity, i)) != NULL; i++) {
-        ok = copy_value(&copy, type);
-    }
-    if (!ok || !gft_map_put(&world->leaving, gft_handle_key(entity))) {
-        free_copy(&copy);
-        return false;
-    }
-    return gft_array_push(&record->entities, copy);
-}
-
-bool ecs_park(gft_module module, gft_entity entity) {
-    const char *name = gft_host->module_name(module);
-    ecs_parking_record *record = name && ecs_alive(entity) ? claim_record(name) : NULL;
-    return record && park(record, entity);
-}
-
-static void leave(const gft_module_info *module) {
-    ecs_parking_record *record = claim_record(module->name);
-    bool ok = record != NULL;
-    for (uint32_t i = 0; ok && i < world->ranked.count; i++) {
-        const ecs_table *table = &world->tables.items[world->ranked.items[i]];
-        for (uint32_t row = 0; ok && gft_same(table->owner, module->module) && row < table->count;
-             row++) {
-            ok = park(record, ecs_table_entities(table)[row]);
-        }
-    }
-    if (record) {
-        record->parked = true;
-    }
-    if (!ok) {
-        gft_log_error("out of memory: some entities of \"%s\" will not return with it",
-                      module->name);
-    }
-    ecs_tables_review(); // so that no destruction takes the quick path, which reuses the index
-}
-
-void ecs_parking_end_leave(void) {
-    for (uint32_t i = 0; world->leaving.count && i < world->parking.count; i++) {
-        const ecs_parking_record *record = &world->parking.items[i];
-        for (uint32_t e = 0; e < record->entities.count; e++) {
-            const gft_entity entity = record->entities.items[e].entity;
-            if (gft_map_get(&world->leaving, gft_handle_key(entity)) && ecs_alive(entity)) {
-                ecs_destroy(entity);
-            }
-        }
-    }
-    if (world->leaving.capacity) {
-        gft_map_free(&world->leaving);
-        ecs_tables_review();
-    }
-}
-
 // A singleton belongs to nobody and has stayed in the world, but `init` is likely to reset it.
-static void arrive(const gft_module_info *module) {
-    ecs_parking_record *record = record_named(module->name);
+void ecs_parking_arrive(const gft_module_info *module) {
+    ecs_parking_record *record = ecs_parking_find(module->name);
     ecs_components_reclaim();
     for (uint32_t i = 0; record && i < world->components.count; i++) {
         const ecs_component *component = ecs_component_at(i);
         ecs_parked_entity copy = {.entity = component->singleton};
         if (ecs_alive(copy.entity) && ecs_read(copy.entity, component->type) &&
-            !(copy_value(&copy, component->type) && gft_array_push(&record->singletons, copy))) {
+            !(ecs_parked_add(&copy, component->type) &&
+              gft_array_push(&record->singletons, copy))) {
             gft_log_error("out of memory for keeping the singleton %s", component->type->name);
-            free_copy(&copy);
+            ecs_parked_free(&copy);
         }
     }
 }
@@ -224,7 +80,7 @@ static bool update_copy(ecs_parked_entity *out, const ecs_parked_entity *copy,
         const gft_type *type = ecs_component_at(ecs_component_named(old.type))->type;
         const ecs_parked_value value = {type, gft_new((gft_allocator){0}, uint8_t, type->size)};
         if (!value.data || !gft_array_push(&out->values, value)) {
-            free_value(value);
+            ecs_parked_value_free(value);
             return false;
         }
         if (!ecs_convert(type, value.data, old.type, old.data, &copy->entity, 1)) {
@@ -248,19 +104,19 @@ static gft_module owner_named(gft_name name, gft_module otherwise) {
 }
 
 static bool revive(const ecs_parked_entity *copy, gft_module module) {
-    if (!holds_its_index(copy->entity)) {
+    if (!ecs_holds_its_index(copy->entity)) {
         return true;
     }
     GFT_ARRAY(gft_batch_column) columns = {0};
-    bool ok = gft_array_reserve(&world->vacant, (size_t)world->vacant.count + 1);
+    bool ok = gft_array_reserve(&world->free_list, (size_t)world->free_list.count + 1);
     for (uint32_t i = 0; ok && i < copy->values.count; i++) {
         const ecs_parked_value value = copy->values.items[i];
         ok = gft_array_push(&columns, (gft_batch_column){value.type, value.data});
     }
     if (ok) { // the next creation takes the id
         world->records.items[copy->entity.index] =
-            ecs_pack((ecs_place){copy->entity.generation, ECS_VACANT, 0});
-        world->vacant.items[world->vacant.count++] = copy->entity.index;
+            ecs_pack((ecs_location){copy->entity.generation, ECS_FREE, 0});
+        world->free_list.items[world->free_list.count++] = copy->entity.index;
         ok = ecs_create_batch(&(gft_batch){.count = 1,
                                            .columns = columns.items,
                                            .column_count = columns.count,
@@ -335,7 +191,7 @@ static bool replace_entities(const ecs_parking_record *record, const ecs_origins
     }
     for (uint32_t i = 0; i < updated.count; i++) {
         while (updated.items[i].values.count) {
-            free_value(gft_array_pop(&updated.items[i].values));
+            ecs_parked_value_free(gft_array_pop(&updated.items[i].values));
         }
         gft_array_free(&updated.items[i].values);
     }
@@ -345,14 +201,14 @@ static bool replace_entities(const ecs_parking_record *record, const ecs_origins
     return ok;
 }
 
-static void start(const gft_module_info *module) {
-    ecs_parking_record *record = claim_record(module->name);
+void ecs_parking_start(const gft_module_info *module) {
+    ecs_parking_record *record = ecs_parking_claim(module->name);
     ecs_origins fresh = {0};
     bool ok = record && list_entities(module->module, &fresh);
     if (record && record->parked) {
         ecs_components_reclaim();
         ok = ok && replace_entities(record, &fresh, module->module);
-        forget_record(record);
+        ecs_parking_forget(record);
     } else if (record) {
         const ecs_origins former = record->made_by_init;
         record->made_by_init = fresh;
@@ -361,39 +217,5 @@ static void start(const gft_module_info *module) {
     gft_types->release(gft_type_of(ecs_origins), &fresh, 1);
     if (!ok) {
         gft_log_error("out of memory for keeping the entities of \"%s\"", module->name);
-    }
-}
-
-static void discard(gft_name module) {
-    ecs_parking_record *record = record_named(module.text);
-    if (record) {
-        forget_record(record);
-    }
-}
-
-uint32_t ecs_parked_index_limit(void) {
-    uint32_t limit = 0;
-    for (uint32_t i = 0; i < world->parking.count; i++) {
-        const ecs_parking_record *record = &world->parking.items[i];
-        for (uint32_t e = 0; e < record->entities.count; e++) {
-            const uint32_t index = record->entities.items[e].entity.index;
-            limit = index < limit ? limit : index + 1;
-        }
-    }
-    return limit;
-}
-
-void ecs_parking_attach(void) {
-    gft_parking->hooks(&(gft_parking_hooks){.name = "entities",
-                                            .family = gft_type_of(gft_entity)->family,
-                                            .leave = leave,
-                                            .arrive = arrive,
-                                            .start = start,
-                                            .discard = discard});
-}
-
-void ecs_parking_close(void) {
-    for (uint32_t i = 0; i < world->parking.count; i++) {
-        forget_record(&world->parking.items[i]);
     }
 }

@@ -1,14 +1,14 @@
 // Numbers the rows of a run's tables in one sequence, so that a range of it is the same entities
 // for every system in the run, and can be given to a worker.
-#include "runs.h"
+#include "systems.h"
 
 // Returns how many rows there are. Each table begins a group.
-static uint32_t number_rows(const ecs_member *members, uint32_t count) {
+static uint32_t number_rows(const ecs_task *tasks, uint32_t count) {
     uint32_t *first_rows = world->first_rows.items;
     memset(first_rows, 0, world->tables.count * sizeof *first_rows);
-    for (const ecs_member *member = members; member < members + count; member++) {
-        for (uint32_t i = 0; i < member->query->tables.count; i++) {
-            first_rows[member->query->tables.items[i]] = 1;
+    for (const ecs_task *task = tasks; task < tasks + count; task++) {
+        for (uint32_t i = 0; i < task->query->tables.count; i++) {
+            first_rows[task->query->tables.items[i]] = 1;
         }
     }
     uint32_t rows = 0;
@@ -46,10 +46,10 @@ static bool lay_out(ecs_plan *plan, const ecs_query *query) {
     return true;
 }
 
-bool ecs_plans_update(ecs_member *members, uint32_t count) {
+bool ecs_plans_update(ecs_task *tasks, uint32_t count) {
     bool current = true;
     for (uint32_t i = 0; i < count; i++) {
-        current &= members[i].plan->version == world->version;
+        current &= tasks[i].plan->version == world->version;
     }
     if (current) {
         return true;
@@ -57,13 +57,13 @@ bool ecs_plans_update(ecs_member *members, uint32_t count) {
     if (!gft_array_resize(&world->first_rows, (size_t)world->tables.count + 1)) {
         return false;
     }
-    const uint32_t rows = number_rows(members, count);
+    const uint32_t rows = number_rows(tasks, count);
     for (uint32_t i = 0; i < count; i++) {
-        if (!lay_out(members[i].plan, members[i].query)) {
+        if (!lay_out(tasks[i].plan, tasks[i].query)) {
             return false;
         }
-        members[i].plan->rows = rows;
-        members[i].plan->version = world->version;
+        tasks[i].plan->rows = rows;
+        tasks[i].plan->version = world->version;
     }
     return true;
 }
@@ -87,11 +87,11 @@ bool ecs_plan_touches(const ecs_plan *plan, uint32_t begin, uint32_t end) {
     return span < plan->spans.count && plan->spans.items[span].first < end;
 }
 
-GFT_INLINE void deliver(const ecs_member *member, const gft_block *block, gft_block_fn kernel) {
+GFT_INLINE void deliver(const ecs_task *task, const gft_block *block, gft_block_fn kernel) {
     if (kernel) {
         kernel(block);
     } else {
-        member->visit(block, member->context);
+        task->visit(block, task->context);
     }
 }
 
@@ -99,10 +99,9 @@ static uint32_t rows_before(ecs_span span, uint32_t end) {
     return end - span.first < span.count ? end - span.first : span.count;
 }
 
-void ecs_plan_foresee(const ecs_member *member, uint32_t begin, uint32_t end,
-                      ecs_lookahead *ahead) {
-    const ecs_query *query = member->query;
-    const ecs_plan *plan = member->plan;
+void ecs_plan_prefetch(const ecs_task *task, uint32_t begin, uint32_t end, ecs_prefetcher *ahead) {
+    const ecs_query *query = task->query;
+    const ecs_plan *plan = task->plan;
     const uint32_t i = span_from(plan, begin);
     if (i == plan->spans.count || plan->spans.items[i].first > begin) {
         return;
@@ -114,16 +113,16 @@ void ecs_plan_foresee(const ecs_member *member, uint32_t begin, uint32_t end,
         const uint8_t *data = plan->starts.items[i * query->term_count + term].data;
         if (data) {
             const size_t size = ecs_component_at(query->terms[term].component)->size;
-            ecs_lookahead_add(ahead, data + row * size, (stop - row) * size);
+            ecs_prefetch_add(ahead, data + row * size, (stop - row) * size);
         }
     }
 }
 
-void ecs_plan_walk(const ecs_member *member, uint32_t begin, uint32_t end, gft_block_fn kernel,
-                   ecs_lookahead *ahead) {
-    const ecs_query *query = member->query;
-    const ecs_plan *plan = member->plan;
-    gft_block block = {.dt = world->run->dt, .since = member->since};
+void ecs_plan_walk(const ecs_task *task, uint32_t begin, uint32_t end, gft_block_fn kernel,
+                   ecs_prefetcher *ahead) {
+    const ecs_query *query = task->query;
+    const ecs_plan *plan = task->plan;
+    gft_block block = {.dt = world->run->dt, .since = task->since};
     if (!ecs_block_begin(&block, query)) {
         return;
     }
@@ -135,7 +134,7 @@ void ecs_plan_walk(const ecs_member *member, uint32_t begin, uint32_t end, gft_b
         const uint32_t stop = rows_before(span, end);
         if (!plain) {
             while (ecs_block_fill(&block, query, &world->tables.items[span.table], &row, stop)) {
-                deliver(member, &block, kernel);
+                deliver(task, &block, kernel);
             }
             continue;
         }
@@ -143,7 +142,7 @@ void ecs_plan_walk(const ecs_member *member, uint32_t begin, uint32_t end, gft_b
             block.count = stop - row;
             if (ahead) {
                 block.count = block.count < ECS_SLICE_ROWS ? block.count : ECS_SLICE_ROWS;
-                ecs_lookahead_fetch(ahead);
+                ecs_prefetch_slice(ahead);
             }
             block.entities = span.entities + row;
             for (uint32_t term = 0; term < query->term_count; term++) {
@@ -151,7 +150,7 @@ void ecs_plan_walk(const ecs_member *member, uint32_t begin, uint32_t end, gft_b
                 block.columns[term] = data ? data + (size_t)row * block.types[term]->size : NULL;
             }
             row += block.count;
-            deliver(member, &block, kernel);
+            deliver(task, &block, kernel);
         } while (row < stop);
     }
 }

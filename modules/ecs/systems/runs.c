@@ -1,6 +1,6 @@
 // A run spreads rows over the workers. Each job takes its rows a chunk at a time through all the
 // run's systems, so a chunk is fetched from memory once.
-#include "runs.h"
+#include "systems.h"
 
 #include <graft/platform.h>
 
@@ -9,81 +9,76 @@
 enum { MIN_JOB_ROWS = 256, CHUNK_ROWS = 2048 };
 
 typedef struct piece {
-    const ecs_member *member;
+    const ecs_task *task;
     uint32_t begin;
     uint32_t end;
-    ecs_lookahead *ahead;
+    ecs_prefetcher *ahead;
 } piece;
-
-ecs_seat *ecs_own_seat(void) {
-    const uint32_t worker = gft_jobs->worker();
-    return worker != GFT_NO_WORKER && world->run ? &world->run->seats[worker] : NULL;
-}
 
 static void call_system(const gft_function *functions, void *context) {
     const piece *work = context;
     const bool avx2 = world->run->avx2 && functions[ECS_RUN_AVX2];
-    ecs_plan_walk(work->member, work->begin, work->end,
+    ecs_plan_walk(work->task, work->begin, work->end,
                   (gft_block_fn)functions[avx2 ? ECS_RUN_AVX2 : ECS_RUN_PORTABLE], work->ahead);
 }
 
-static void run_member(ecs_member *member, uint32_t begin, uint32_t end, ecs_lookahead *ahead) {
-    piece work = {member, begin, end, ahead};
-    if (member->visit) {
-        ecs_plan_walk(member, begin, end, NULL, NULL);
-    } else if (!atomic_load_explicit(&member->failed, memory_order_relaxed) &&
-               !gft_registry->invoke(member->system, call_system, &work)) {
-        atomic_store_explicit(&member->failed, true, memory_order_relaxed);
+static void run_task(ecs_task *task, uint32_t begin, uint32_t end, ecs_prefetcher *ahead) {
+    piece work = {task, begin, end, ahead};
+    if (task->visit) {
+        ecs_plan_walk(task, begin, end, NULL, NULL);
+    } else if (!atomic_load_explicit(&task->failed, memory_order_relaxed) &&
+               !gft_registry->invoke(task->system, call_system, &work)) {
+        atomic_store_explicit(&task->failed, true, memory_order_relaxed);
     }
 }
 
 // NULL for the last chunk of a job.
-static ecs_lookahead *foresee(const ecs_run *run, uint32_t begin, uint32_t job_end,
-                              ecs_lookahead *ahead) {
-    ahead->slices = run->member_count * CHUNK_ROWS / ECS_SLICE_ROWS;
+static ecs_prefetcher *plan_prefetch(const ecs_run *run, uint32_t begin, uint32_t job_end,
+                                     ecs_prefetcher *ahead) {
+    ahead->slices = run->task_count * CHUNK_ROWS / ECS_SLICE_ROWS;
     ahead->count = 0;
-    for (uint32_t i = 0; begin < job_end && i < run->member_count; i++) {
-        ecs_plan_foresee(&run->members[i], begin,
-                         job_end - begin > CHUNK_ROWS ? begin + CHUNK_ROWS : job_end, ahead);
+    for (uint32_t i = 0; begin < job_end && i < run->task_count; i++) {
+        ecs_plan_prefetch(&run->tasks[i], begin,
+                          job_end - begin > CHUNK_ROWS ? begin + CHUNK_ROWS : job_end, ahead);
     }
     return ahead->count ? ahead : NULL;
 }
 
-// A lone member needs no clock of its own between its pieces, and one thread none at all.
+// A lone task needs no clock of its own between its pieces, and one thread none at all.
 static void run_job(gft_range range, void *context) {
     const ecs_run *run = context;
-    ecs_seat *seat = &run->seats[range.worker];
-    seat->lane = range.block;
+    ecs_worker *worker_state = &run->workers[range.worker];
+    worker_state->buffer = range.block;
     if (!run->chunk_rows) {
-        seat->member = run->members;
-        run_member(run->members, range.begin, range.end, NULL);
+        worker_state->task = run->tasks;
+        run_task(run->tasks, range.begin, range.end, NULL);
         return;
     }
     uint64_t spent[ECS_MAX_WAVE] = {0};
     uint64_t moment = gft_platform->now();
     for (uint32_t begin = range.begin, end; begin < range.end; begin = end) {
         end = range.end - begin > run->chunk_rows ? begin + run->chunk_rows : range.end;
-        ecs_lookahead room, *ahead = foresee(run, end, range.end, &room);
-        for (uint32_t i = 0; i < run->member_count; i++) {
-            seat->member = &run->members[i];
-            if (ecs_plan_touches(seat->member->plan, begin, end)) {
-                run_member(seat->member, begin, end, ahead);
+        ecs_prefetcher room, *ahead = plan_prefetch(run, end, range.end, &room);
+        for (uint32_t i = 0; i < run->task_count; i++) {
+            worker_state->task = &run->tasks[i];
+            if (ecs_plan_touches(worker_state->task->plan, begin, end)) {
+                run_task(worker_state->task, begin, end, ahead);
                 const uint64_t later = gft_platform->now();
                 spent[i] += later - moment;
                 moment = later;
             }
         }
     }
-    for (uint32_t i = 0; i < run->member_count; i++) {
-        atomic_fetch_add_explicit(&run->members[i].nanoseconds, spent[i], memory_order_relaxed);
+    for (uint32_t i = 0; i < run->task_count; i++) {
+        atomic_fetch_add_explicit(&run->tasks[i].nanoseconds, spent[i], memory_order_relaxed);
     }
 }
 
-static void note_writes(const ecs_member *members, uint32_t count) {
+static void note_writes(const ecs_task *tasks, uint32_t count) {
     world->run_number++;
-    for (const ecs_member *member = members; member < members + count; member++) {
-        for (uint32_t i = 0; i < member->query->term_count; i++) {
-            const ecs_term term = member->query->terms[i];
+    for (const ecs_task *task = tasks; task < tasks + count; task++) {
+        for (uint32_t i = 0; i < task->query->term_count; i++) {
+            const ecs_term term = task->query->terms[i];
             if (ecs_term_writes(term)) {
                 ecs_component_at(term.component)->written_in = world->run_number;
             }
@@ -97,31 +92,31 @@ static bool filters_own_sparse_writes(const ecs_query *query) {
     return (query->changed & query->sparse) && (query->stamped & query->sparse);
 }
 
-bool ecs_execute(ecs_member *members, uint32_t count, bool serial) {
-    if (!ecs_plans_update(members, count)) {
+bool ecs_execute(ecs_task *tasks, uint32_t count, bool serial) {
+    if (!ecs_plans_update(tasks, count)) {
         gft_log_error("out of memory for running a system");
         return false;
     }
-    const uint32_t rows = members->plan->rows;
+    const uint32_t rows = tasks->plan->rows;
     if (rows == 0) {
         return true;
     }
-    serial |= filters_own_sparse_writes(members->query);
-    const uint32_t share = ((rows - 1) / (ECS_LANES * MIN_JOB_ROWS) + 1) * MIN_JOB_ROWS;
+    serial |= filters_own_sparse_writes(tasks->query);
+    const uint32_t share = ((rows - 1) / (ECS_MAX_JOBS * MIN_JOB_ROWS) + 1) * MIN_JOB_ROWS;
     const uint32_t job_rows = serial ? rows : share;
-    const bool timed_whole = count == 1 && (members->visit || gft_jobs->workers() == 1);
-    ecs_seat seats[GFT_MAX_THREADS];
-    ecs_run run = {.members = members,
-                   .member_count = count,
+    const bool timed_whole = count == 1 && (tasks->visit || gft_jobs->workers() == 1);
+    ecs_worker workers[GFT_MAX_THREADS];
+    ecs_run run = {.tasks = tasks,
+                   .task_count = count,
                    .serial = serial,
                    .avx2 = gft_platform->has_avx2(),
                    .dt = gft_frame->time()->dt,
-                   .lane_count = (rows - 1) / job_rows + 1,
+                   .job_count = (rows - 1) / job_rows + 1,
                    .chunk_rows = timed_whole  ? 0
                                  : count == 1 ? job_rows
                                               : CHUNK_ROWS,
-                   .seats = seats};
-    note_writes(members, count);
+                   .workers = workers};
+    note_writes(tasks, count);
     const uint64_t start = gft_platform->now();
     world->run = &run;
     ecs_defer_begin();
@@ -129,14 +124,14 @@ bool ecs_execute(ecs_member *members, uint32_t count, bool serial) {
     ecs_defer_end();
     world->run = NULL;
     if (timed_whole) {
-        members->nanoseconds = gft_platform->now() - start;
+        tasks->nanoseconds = gft_platform->now() - start;
     }
     // The run's own writes come before this moment, and what it deferred after.
     for (uint32_t i = 0; i < count; i++) {
-        members[i].since = world->clock;
+        tasks[i].since = world->clock;
     }
     world->clock++;
-    ecs_apply_lanes(run.lane_count);
+    ecs_apply_buffers(run.job_count);
     return returned;
 }
 
@@ -151,11 +146,11 @@ bool ecs_parallel_each(gft_query query, uint64_t since, gft_block_visit_fn visit
     if (!found) {
         return false;
     }
-    ecs_member member = {
+    ecs_task task = {
         .query = found, .plan = &found->plan, .since = since, .visit = visit, .context = context};
-    const bool returned = ecs_execute(&member, 1, false);
-    if (member.refused) {
-        ecs_report_refusal("given to parallel_each", ecs_caller(), member.refused);
+    const bool returned = ecs_execute(&task, 1, false);
+    if (task.refused) {
+        ecs_report_refusal("given to parallel_each", ecs_caller(), task.refused);
     }
     return returned;
 }

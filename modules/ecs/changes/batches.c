@@ -63,7 +63,7 @@ static void release_written(const ecs_table *table, gft_batch_column column, uin
                            count);
     }
     for (uint32_t i = 0; component->sparse && i < count; i++) {
-        ecs_sparse_erase(component, ecs_upcoming(i).index);
+        ecs_sparse_erase(component, ecs_peek_id(i).index);
     }
 }
 
@@ -82,7 +82,7 @@ static bool write_column(const ecs_table *table, gft_batch_column column, uint32
                gft_types->convert(column.type, values, column.type, column.values, count);
     }
     for (uint32_t i = 0; i < count; i++) {
-        const uint32_t index = ecs_upcoming(i).index;
+        const uint32_t index = ecs_peek_id(i).index;
         uint8_t *value = ecs_sparse_reserve(component, index);
         if (!value ||
             !gft_types->convert(column.type, value, column.type, value_in(column, i), 1)) {
@@ -110,21 +110,21 @@ static void give_ids(uint32_t index, uint32_t count) {
     ecs_table *table = &world->tables.items[index];
     gft_entity *entities = ecs_table_entities(table);
     uint64_t *records = world->records.items;
-    const uint32_t *vacant = world->vacant.items;
+    const uint32_t *free_list = world->free_list.items;
     const uint32_t end = table->count + count;
-    uint32_t row = table->count, left = world->vacant.count, fresh = world->records.count;
+    uint32_t row = table->count, left = world->free_list.count, fresh = world->records.count;
     for (; row < end && left; row++) {
-        const uint32_t reused = vacant[--left];
+        const uint32_t reused = free_list[--left];
         const uint32_t generation = (uint32_t)records[reused] & ECS_MAX_GENERATION;
         entities[row] = (gft_entity){reused, generation};
-        records[reused] = ecs_pack((ecs_place){generation, index, row});
+        records[reused] = ecs_pack((ecs_location){generation, index, row});
     }
     for (; row < end; row++, fresh++) {
         entities[row] = (gft_entity){fresh, 1};
-        records[fresh] = ecs_pack((ecs_place){1, index, row});
+        records[fresh] = ecs_pack((ecs_location){1, index, row});
     }
     table->count = end;
-    world->vacant.count = left;
+    world->free_list.count = left;
     world->records.count = fresh;
     world->count += count;
     world->version++;
@@ -181,14 +181,14 @@ bool ecs_create_batch(const gft_batch *desc) {
 }
 
 // Only for a table in which nobody need hear of a new row.
-static void cast_mold(gft_entity model, const gft_batch_column *columns, uint32_t count) {
-    ecs_place at;
-    if (!ecs_is_direct() || count > ECS_MOLD_COLUMNS || !ecs_locate(model, &at)) {
+static void cache_archetype(gft_entity model, const gft_batch_column *columns, uint32_t count) {
+    ecs_location at;
+    if (!ecs_is_direct() || count > ECS_CACHED_COLUMNS || !ecs_locate(model, &at)) {
         return;
     }
     const ecs_table *table = &world->tables.items[at.table];
-    world->mold.table = ECS_NONE;
-    world->mold.simple = table->simple;
+    world->archetype_cache.table = ECS_NONE;
+    world->archetype_cache.simple = table->simple;
     for (uint32_t i = 0; i < count; i++) {
         const uint32_t component = ecs_component_cached(columns[i].type);
         if (!ecs_table_has(table, component) || columns[i].type->has_containers ||
@@ -196,11 +196,12 @@ static void cast_mold(gft_entity model, const gft_batch_column *columns, uint32_
             return;
         }
         const ecs_column *column = ecs_table_column(table, component);
-        world->mold.columns[i] = (ecs_mold_column){columns[i].type, column->data, column->size};
+        world->archetype_cache.columns[i] =
+            (ecs_cached_column){columns[i].type, column->data, column->size};
     }
-    world->mold.table = at.table;
-    world->mold.count = count;
-    world->mold.owner = table->owner;
+    world->archetype_cache.table = at.table;
+    world->archetype_cache.count = count;
+    world->archetype_cache.owner = table->owner;
 }
 
 ECS_RARE static gft_entity create_as_batch(const gft_batch_column *columns, uint32_t count) {
@@ -210,30 +211,30 @@ ECS_RARE static gft_entity create_as_batch(const gft_batch_column *columns, uint
     if (!ecs_create_batch(&batch)) {
         return (gft_entity){0};
     }
-    cast_mold(entity, columns, count);
+    cache_archetype(entity, columns, count);
     return entity;
 }
 
-GFT_INLINE bool fits_mold(const gft_batch_column *columns, uint32_t count) {
-    const ecs_mold *mold = &world->mold;
-    if (mold->count != count || mold->table == ECS_NONE) {
+GFT_INLINE bool is_cached_archetype(const gft_batch_column *columns, uint32_t count) {
+    const ecs_archetype_cache *archetype_cache = &world->archetype_cache;
+    if (archetype_cache->count != count || archetype_cache->table == ECS_NONE) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (mold->columns[i].type != columns[i].type) {
+        if (archetype_cache->columns[i].type != columns[i].type) {
             return false;
         }
     }
-    const ecs_table *table = &world->tables.items[mold->table];
+    const ecs_table *table = &world->tables.items[archetype_cache->table];
     return table->count < table->capacity && ecs_has_spare_record() &&
-           gft_handle_key(mold->owner) == gft_handle_key(*gft_main->caller);
+           gft_handle_key(archetype_cache->owner) == gft_handle_key(*gft_main->caller);
 }
 
 // The values that are not small, and the stamps.
 ECS_RARE static gft_entity finish_row(gft_entity entity, const gft_batch_column *columns) {
-    const ecs_place at = ecs_record(entity.index);
-    for (uint32_t i = 0; i < world->mold.count; i++) {
-        const ecs_mold_column column = world->mold.columns[i];
+    const ecs_location at = ecs_record(entity.index);
+    for (uint32_t i = 0; i < world->archetype_cache.count; i++) {
+        const ecs_cached_column column = world->archetype_cache.columns[i];
         ecs_copy(column.data + (size_t)at.row * column.size, value_in(columns[i], 0), column.size);
     }
     ecs_table_stamp_row(&world->tables.items[at.table], at.row);
@@ -242,18 +243,19 @@ ECS_RARE static gft_entity finish_row(gft_entity entity, const gft_batch_column 
 
 // With a constant `count`, its loops unroll.
 GFT_INLINE gft_entity create_with(const gft_batch_column *columns, uint32_t count) {
-    if (!GFT_LIKELY(ecs_is_surely_direct() && fits_mold(columns, count))) {
+    if (!GFT_LIKELY(ecs_is_surely_direct() && is_cached_archetype(columns, count))) {
         return create_as_batch(columns, count);
     }
-    const ecs_mold *mold = &world->mold;
+    const ecs_archetype_cache *archetype_cache = &world->archetype_cache;
     const gft_entity entity = ecs_record_take();
-    const size_t row = ecs_append_row(&world->tables.items[mold->table], mold->table, entity);
+    const size_t row = ecs_append_row(&world->tables.items[archetype_cache->table],
+                                      archetype_cache->table, entity);
     world->count++;
-    if (!mold->simple) {
+    if (!archetype_cache->simple) {
         return finish_row(entity, columns);
     }
     for (uint32_t i = 0; i < count; i++) {
-        const ecs_mold_column column = mold->columns[i];
+        const ecs_cached_column column = archetype_cache->columns[i];
         ecs_copy_small(column.data + row * column.size, value_in(columns[i], 0), column.size);
     }
     return entity;

@@ -1,9 +1,11 @@
-// Finds or makes the table for a set of components, and remembers the ways between tables.
-#include "runs.h"
+// Finds or makes the table for a set of components, and caches the edges between tables.
+#include "storage.h"
 
 // Records have room for more, but each new table is inserted into sorted lists, which jobs read.
 // That takes 40 s for a million.
 enum { MAX_TABLES = 100000 };
+
+enum { FIRST_CAPACITY = 8 };
 
 static ecs_table blank_table(gft_module owner, uint64_t owner_name) {
     return (ecs_table){.recent = {{ECS_NONE, 0}, {ECS_NONE, 0}},
@@ -48,9 +50,9 @@ static bool same_shape(const ecs_table *a, const ecs_table *b) {
     return same;
 }
 
-void ecs_table_review(ecs_table *table) {
+void ecs_table_refresh(ecs_table *table) {
     const uint32_t index = (uint32_t)(table - world->tables.items);
-    world->mold.table = ECS_NONE;
+    world->archetype_cache.table = ECS_NONE;
     table->plain = true;
     table->simple = world->leaving.count == 0;
     for (uint32_t i = 0; i < table->columns.count; i++) {
@@ -60,19 +62,50 @@ void ecs_table_review(ecs_table *table) {
         table->simple &= table->plain && ecs_is_small(column->size);
         const gft_type *type = ecs_component_at(column->component)->type;
         if (column->data) {
-            *ecs_shortcut_at(index, type) =
-                (ecs_shortcut){type->index, index, column->data, column->stamps, column->size};
+            *ecs_column_cache_at(index, type) = (ecs_column_cache_entry){
+                type->index, index, column->data, column->stamps, column->size};
         }
     }
 }
 
-void ecs_tables_review(void) {
-    for (uint32_t i = 0; i < ECS_SHORTCUTS; i++) {
-        world->shortcuts[i].type = ECS_NONE;
+void ecs_tables_refresh(void) {
+    for (uint32_t i = 0; i < ECS_COLUMN_CACHE_SIZE; i++) {
+        world->column_cache[i].type = ECS_NONE;
     }
     for (uint32_t i = 0; i < world->tables.count; i++) {
-        ecs_table_review(&world->tables.items[i]);
+        ecs_table_refresh(&world->tables.items[i]);
     }
+}
+
+bool ecs_table_grow(ecs_table *table, uint32_t more) {
+    const uint32_t needed = table->count + more;
+    if (needed <= table->capacity) {
+        return true;
+    }
+    uint32_t capacity = table->capacity ? table->capacity * 2 : FIRST_CAPACITY;
+    capacity = capacity < needed ? needed : capacity;
+    // If only some columns grow, those keep their room for the next attempt. Whoever keeps pointers
+    // to the rows must hear of it all the same.
+    bool grown = ecs_column_reserve(&table->entities, table->count, capacity);
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        grown = grown && ecs_column_reserve(&table->columns.items[i], table->count, capacity);
+        ecs_column_stamp(&table->columns.items[i], 0, table->count);
+    }
+    table->capacity = grown ? capacity : table->capacity;
+    ecs_table_refresh(table);
+    return grown;
+}
+
+void ecs_table_clear(ecs_table *table) {
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        ecs_column *column = &table->columns.items[i];
+        ecs_component_at(column->component)->last_removal = world->clock;
+        ecs_column_free(column, ecs_component_at(column->component)->type, table->count);
+    }
+    ecs_column_free(&table->entities, gft_type_of(gft_entity), table->count);
+    table->count = 0;
+    table->capacity = 0;
+    world->version++;
 }
 
 static uint64_t rank_of(const ecs_table *table) {
@@ -84,22 +117,7 @@ static uint64_t rank_of(const ecs_table *table) {
     return rank;
 }
 
-void ecs_table_insert(uint32_t *list, uint32_t *count, uint32_t table) {
-    uint32_t low = 0;
-    for (uint32_t high = *count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (world->tables.items[list[middle]].rank <= world->tables.items[table].rank) {
-            low = middle + 1;
-        } else {
-            high = middle;
-        }
-    }
-    memmove(list + low + 1, list + low, (*count - low) * sizeof *list);
-    list[low] = table;
-    ++*count;
-}
-
-static bool enlist(ecs_table *draft, uint64_t key) {
+static bool add_table(ecs_table *draft, uint64_t key) {
     if (world->tables.count == MAX_TABLES) {
         gft_log_error("a world holds at most %d combinations of components", MAX_TABLES);
         return false;
@@ -110,7 +128,7 @@ static bool enlist(ecs_table *draft, uint64_t key) {
         return false;
     }
     uint32_t *entry = gft_map_put(&world->table_by_hash, key);
-    if (!entry || !ecs_queries_admit()) {
+    if (!entry || !ecs_queries_add_table()) {
         gft_map_remove(&world->table_by_hash, key);
         world->tables.count--;
         return false;
@@ -150,7 +168,7 @@ static uint32_t find_or_make(ecs_table *draft) {
             return *found;
         }
     }
-    if (!enlist(draft, key)) {
+    if (!add_table(draft, key)) {
         discard(draft);
         return ECS_NONE;
     }

@@ -90,7 +90,7 @@ bool ecs_migrate(const gft_type *from, const gft_type *to, gft_error *error) {
         migrated = !ecs_table_has(table, component) ||
                    migrate_column(i, ecs_table_column(table, component), from, to);
     }
-    ecs_tables_review();
+    ecs_tables_refresh();
     return migrated || gft_fail(error, "out of memory for migrating the component %s", to->name);
 }
 
@@ -126,7 +126,7 @@ void ecs_settle(bool succeeded) {
             ecs_column_free(&backup.column, backup.type, world->tables.items[backup.table].count);
         }
     }
-    ecs_tables_review();
+    ecs_tables_refresh();
 }
 
 void ecs_each_value(const gft_type *type, gft_values_fn visit, void *context) {

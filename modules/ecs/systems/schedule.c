@@ -1,5 +1,5 @@
 // Puts the systems in order, and groups neighbours that can run together into waves.
-#include "runs.h"
+#include "systems.h"
 
 typedef struct candidate {
     gft_registration registration;
@@ -67,7 +67,7 @@ static void place(sorter *sort, candidate *next) {
     next->on_path = false;
     next->placed = true;
     world->schedule.items[world->schedule.count++] =
-        (ecs_turn){next->registration, next->system->phase, 0};
+        (ecs_scheduled_system){next->registration, next->system->phase, 0};
 }
 
 // A name that is nobody's may be of a module that is not in this run, so only near misses are told.
@@ -106,7 +106,7 @@ static bool looks_at_writes(const ecs_query *reader, const ecs_query *writer) {
 }
 
 static bool runs_alone(const ecs_system *system) {
-    return system->serial || system->apart || ecs_query_get(system->query)->changed;
+    return system->serial || system->isolated || ecs_query_get(system->query)->changed;
 }
 
 static candidate candidate_of(gft_registration registration) {
@@ -126,16 +126,16 @@ static bool can_share(gft_registration earlier, gft_registration later) {
 }
 
 static void form_waves(void) {
-    ecs_turn *turns = world->schedule.items;
+    ecs_scheduled_system *scheduled = world->schedule.items;
     for (uint32_t i = 0, first = 0, wave = 0; i < world->schedule.count; i++) {
         bool joins = i - first < ECS_MAX_WAVE;
         for (uint32_t other = first; joins && other < i; other++) {
-            joins = can_share(turns[other].system, turns[i].system);
+            joins = can_share(scheduled[other].system, scheduled[i].system);
         }
         first = joins ? first : i;
         wave += !joins;
-        turns[i].wave = wave;
-        ((ecs_system *)gft_registry->data(turns[i].system))->plan.version = 0;
+        scheduled[i].wave = wave;
+        ((ecs_system *)gft_registry->data(scheduled[i].system))->plan.version = 0;
     }
 }
 

@@ -1,25 +1,28 @@
-// Components, columns, tables and records: where values are, and the calls that move them.
+// The lowest layer: where values are, and the calls that move them. It knows nothing of threads,
+// deferral or observers' code. Each of its files calls only those that stand above it here.
 #ifndef ECS_STORAGE_H
 #define ECS_STORAGE_H
 
-#include "world.h"
+#include "../world.h"
 
-// components.c. The first two give ECS_NONE, with an error in the log, for a type of the wrong
-// layout.
+// components.c
 
-// ECS_NONE if the world has never seen it. Changes nothing, so workers may call it.
-uint32_t ecs_component_find(const gft_type *type);
-// Makes the component on first sight.
-uint32_t ecs_component_claim(const gft_type *type);
-// Whatever its layout.
+// The component of the type's name, whatever its layout; ECS_NONE if the world has never seen it.
 uint32_t ecs_component_named(const gft_type *type);
+// The same, but a type of another layout gives ECS_NONE and an error in the log. It changes
+// nothing, so workers may call it.
+uint32_t ecs_component_find(const gft_type *type);
+bool ecs_component_has_layout(uint32_t component, const gft_type *type);
+// Remembers which component the type stands for, for ecs_component_cached.
+void ecs_component_cache(const gft_type *type, uint32_t component);
+// ECS_NONE when memory runs out.
+uint32_t ecs_component_make(const gft_type *type, gft_error *error);
 void ecs_component_set_type(uint32_t component, const gft_type *type);
-// Has the component's writes stamped from now on. False when memory runs out.
-bool ecs_component_watch(uint32_t component);
 bool ecs_component_sorts_before(uint32_t component, uint32_t other);
-// Claims each component again as it is now declared. The runtime stops sharing a type that no
-// module declares, and would not report later edits of it.
-void ecs_components_reclaim(void);
+bool ecs_is_resource(const gft_type *type);
+// A gft_handle_fn, whose context is a component: if that holds the resource, it does so for the
+// rest of the run.
+void ecs_pin_resource(const gft_type *type, gft_handle *handle, void *context);
 
 static inline ecs_component *ecs_component_at(uint32_t component) {
     return &world->components.items[component];
@@ -29,6 +32,28 @@ static inline uint32_t ecs_component_cached(const gft_type *type) {
     return type->index < world->component_by_type.count
                ? world->component_by_type.items[type->index] - 1
                : ECS_NONE;
+}
+
+static inline bool ecs_is_observed(uint32_t component, gft_observer_kind change) {
+    return ecs_component_at(component)->observed >> change & 1;
+}
+
+// removals.c
+
+// False when memory runs out.
+bool ecs_removals_start(ecs_removal_log *log);
+void ecs_removals_add(ecs_removal_log *log, gft_entity entity);
+// Empties the log, so that those who have not read it all must start over.
+void ecs_removals_forget(ecs_removal_log *log);
+// False if the log does not reach back to that moment.
+bool ecs_removals_since(const ecs_removal_log *log, uint64_t since, gft_entity_list *list);
+void ecs_removals_end_frame(void);
+
+static inline void ecs_note_removal(ecs_component *component, gft_entity entity) {
+    component->last_removal = world->clock;
+    if (component->logs_removals) {
+        ecs_removals_add(&component->removals, entity);
+    }
 }
 
 // columns.c
@@ -43,10 +68,6 @@ bool ecs_column_watch(ecs_column *column);
 void ecs_column_free(ecs_column *column, const gft_type *type, uint32_t count);
 void ecs_column_stamp(const ecs_column *column, uint32_t begin, uint32_t end);
 void ecs_table_stamp_row(const ecs_table *table, uint32_t row);
-// Makes room for `more` rows.
-bool ecs_table_grow(ecs_table *table, uint32_t more);
-// Frees all rows, leaving their entities' records as they are.
-void ecs_table_clear(ecs_table *table);
 
 static inline uint8_t *ecs_value(const ecs_column *column, uint32_t row) {
     return column->data + (size_t)row * column->size;
@@ -109,25 +130,7 @@ static inline ecs_column *ecs_table_column(const ecs_table *table, uint32_t comp
     return &table->columns.items[table->column_of.items[component] - 1];
 }
 
-// tables.c. The first two may move the tables, and give ECS_NONE when memory runs out.
-
-// The table of the owner's entities that have no components.
-uint32_t ecs_table_empty(gft_module owner);
-// The table that has the component if `from` lacks it, and lacks it if `from` has it.
-uint32_t ecs_table_toggle(uint32_t from, uint32_t component);
-// Puts a table into a list that is in the order of rank, and has room.
-void ecs_table_insert(uint32_t *list, uint32_t *count, uint32_t table);
-// Works out `plain` and the shortcuts again, after components have been watched, observed, migrated
-// or made sparse.
-void ecs_tables_review(void);
-// The same for one table, whose columns have moved.
-void ecs_table_review(ecs_table *table);
-
-static inline ecs_shortcut *ecs_shortcut_at(uint32_t table, const gft_type *type) {
-    return &world->shortcuts[(type->index * 65 + table) % ECS_SHORTCUTS];
-}
-
-// sparse.c. A page's memory begins with its stamp, and the values follow a cache line on.
+// pages.c. A page's memory begins with its stamp, and the values follow a cache line on.
 
 // Makes room for the entity's value, and leaves that unwritten. NULL when memory runs out.
 uint8_t *ecs_sparse_reserve(ecs_component *component, uint32_t index);
@@ -136,7 +139,6 @@ void ecs_sparse_erase(ecs_component *component, uint32_t index);
 uint8_t *ecs_page_make(uint32_t size);
 // Frees the pages of values of that type, though not the array.
 void ecs_pages_free(ecs_page *pages, uint32_t count, const gft_type *type);
-void ecs_make_sparse(const gft_type *type);
 
 static inline bool ecs_page_has(const ecs_page *page, uint32_t index) {
     return page->present >> index % ECS_GROUP & 1;
@@ -171,76 +173,130 @@ static inline void ecs_sparse_mark(ecs_component *component, uint32_t index) {
 
 static inline void ecs_sparse_unmark(ecs_component *component, uint32_t index) {
     component->pages.items[index / ECS_GROUP].present &= ~((uint64_t)1 << index % ECS_GROUP);
-    component->last_removal = world->clock;
+    const uint32_t generation = (uint32_t)world->records.items[index] & ECS_MAX_GENERATION;
+    ecs_note_removal(component, (gft_entity){index, generation});
     world->version++;
+}
+
+// query_cache.c
+
+// Puts a table into a list that is in the order of rank, and has room.
+void ecs_table_insert(uint32_t *list, uint32_t *count, uint32_t table);
+// NULL for a null or unknown handle.
+ecs_query *ecs_query_get(gft_query handle);
+// Lists all the tables that match the query. False when memory runs out.
+bool ecs_query_match_tables(ecs_query *query);
+// Offers the newest table to every query. If memory runs out, none keeps it.
+bool ecs_queries_add_table(void);
+// Works out the masks again, after a component has been watched.
+void ecs_queries_refresh(void);
+// Makes room for every table in the queries that name the component, and later matches them again.
+bool ecs_queries_reserve(uint32_t component);
+void ecs_queries_rematch(uint32_t component);
+
+static inline bool ecs_term_writes(ecs_term term) {
+    return term.access == GFT_ACCESS_WRITE || term.access == GFT_ACCESS_MAYBE_WRITE;
+}
+
+static inline bool ecs_term_has_column(ecs_term term) {
+    return ecs_term_writes(term) || term.access == GFT_ACCESS_READ ||
+           term.access == GFT_ACCESS_MAYBE_READ;
+}
+
+static inline bool ecs_term_is_required(ecs_term term) {
+    return term.access == GFT_ACCESS_READ || term.access == GFT_ACCESS_WRITE ||
+           term.access == GFT_ACCESS_WITH || term.access == GFT_ACCESS_CHANGED;
+}
+
+// tables.c
+
+// The table of the owner's entities that have no components; ECS_NONE when memory runs out. Making
+// one may move the others.
+uint32_t ecs_table_empty(gft_module owner);
+// The table that has the component if `from` lacks it, and lacks it if `from` has it. It fails
+// and moves the others as ecs_table_empty does.
+uint32_t ecs_table_toggle(uint32_t from, uint32_t component);
+// Makes room for `more` rows.
+bool ecs_table_grow(ecs_table *table, uint32_t more);
+// Frees all rows, leaving their entities' records as they are.
+void ecs_table_clear(ecs_table *table);
+// Works out `plain` and the column cache again, after components have been watched, observed,
+// migrated or made sparse.
+void ecs_tables_refresh(void);
+// The same for one table, whose columns have moved.
+void ecs_table_refresh(ecs_table *table);
+
+static inline ecs_column_cache_entry *ecs_column_cache_at(uint32_t table, const gft_type *type) {
+    return &world->column_cache[(type->index * 65 + table) % ECS_COLUMN_CACHE_SIZE];
 }
 
 // records.c
 
-// An unpacked record. A vacant one has ECS_VACANT as its table, and the generation that it will be
+// An unpacked record. A free one has ECS_FREE as its table, and the generation that it will be
 // given out with.
-typedef struct ecs_place {
+typedef struct ecs_location {
     uint32_t generation;
     uint32_t table;
     uint32_t row;
-} ecs_place;
+} ecs_location;
 
-enum { ECS_VACANT = ECS_TABLE_MASK };
+enum { ECS_FREE = ECS_TABLE_MASK };
 
 // Makes room for `more` entities' records. A refusal at the limit is logged.
 bool ecs_records_reserve(uint64_t more);
-// The id that the creation after `skipped` others will get. Changes nothing.
-gft_entity ecs_upcoming(uint32_t skipped);
+// Peeks at the id that would be given out after `skipped` others.
+gft_entity ecs_peek_id(uint32_t skipped);
 void ecs_record_free(gft_entity entity);
+// As gft_ecs->rewind.
 bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error);
 // Frees every value.
 void ecs_clear(void);
 
-static inline ecs_place ecs_record(uint32_t index) {
+static inline ecs_location ecs_record(uint32_t index) {
     const uint64_t bits = world->records.items[index];
-    return (ecs_place){(uint32_t)bits & ECS_MAX_GENERATION,
-                       (uint32_t)(bits >> ECS_GENERATION_BITS) & ECS_TABLE_MASK,
-                       (uint32_t)(bits >> (ECS_GENERATION_BITS + ECS_TABLE_BITS))};
+    return (ecs_location){(uint32_t)bits & ECS_MAX_GENERATION,
+                          (uint32_t)(bits >> ECS_GENERATION_BITS) & ECS_TABLE_MASK,
+                          (uint32_t)(bits >> (ECS_GENERATION_BITS + ECS_TABLE_BITS))};
 }
 
-static inline uint64_t ecs_pack(ecs_place at) {
+static inline uint64_t ecs_pack(ecs_location at) {
     return at.generation | (uint64_t)at.table << ECS_GENERATION_BITS |
            (uint64_t)at.row << (ECS_GENERATION_BITS + ECS_TABLE_BITS);
 }
 
-static inline bool ecs_locate(gft_entity entity, ecs_place *at) {
+static inline bool ecs_locate(gft_entity entity, ecs_location *at) {
     if (entity.index >= world->records.count) {
         return false;
     }
     *at = ecs_record(entity.index);
-    return at->generation == entity.generation && at->table != ECS_VACANT;
+    return at->generation == entity.generation && at->table != ECS_FREE;
 }
 
 // The table has room for it.
 GFT_INLINE uint32_t ecs_append_row(ecs_table *table, uint32_t index, gft_entity entity) {
     const uint32_t row = table->count++;
     ecs_table_entities(table)[row] = entity;
-    world->records.items[entity.index] = ecs_pack((ecs_place){entity.generation, index, row});
+    world->records.items[entity.index] = ecs_pack((ecs_location){entity.generation, index, row});
     world->version++;
     return row;
 }
 
 static inline bool ecs_has_spare_record(void) {
-    return world->vacant.count || (world->records.count < world->records.capacity &&
-                                   world->records.count < ECS_MAX_ENTITIES);
+    return world->free_list.count || (world->records.count < world->records.capacity &&
+                                      world->records.count < ECS_MAX_ENTITIES);
 }
 
 // Takes the next id, for which there is room. Its record is the caller's to write.
 static inline gft_entity ecs_record_take(void) {
-    if (!world->vacant.count) {
+    if (!world->free_list.count) {
         return (gft_entity){world->records.count++, 1};
     }
-    const uint32_t index = gft_array_pop(&world->vacant);
+    const uint32_t index = gft_array_pop(&world->free_list);
     return (gft_entity){index, ecs_record(index).generation};
 }
 
 // NULL if the entity, which is at that place, lacks the component. That may be ECS_NONE.
-static inline uint8_t *ecs_value_at(gft_entity entity, ecs_place at, uint32_t component) {
+static inline uint8_t *ecs_value_at(gft_entity entity, ecs_location at, uint32_t component) {
     const ecs_table *table = &world->tables.items[at.table];
     if (ecs_table_has(table, component)) {
         return ecs_value(ecs_table_column(table, component), at.row);
@@ -260,13 +316,19 @@ void ecs_settle(bool succeeded);
 // Shows every value of the type's name and layout.
 void ecs_each_value(const gft_type *type, gft_values_fn visit, void *context);
 
+// declarations.c
+
+// The type's component, which is made on first sight. ECS_NONE, with an error in the log, if the
+// type cannot be one.
+uint32_t ecs_component_claim(const gft_type *type);
+// Claims each component again as it is now declared. The runtime stops sharing a type that no
+// module declares, and would not report later edits of it.
+void ecs_components_reclaim(void);
+// Has the component's writes stamped from now on. False when memory runs out.
+bool ecs_component_watch(uint32_t component);
+
 // resources.c
 
-bool ecs_is_resource(const gft_type *type);
-bool ecs_type_holds_resources(const gft_type *type);
-// A gft_handle_fn, whose context is a component: if that holds the resource, it does so for the
-// rest of the run.
-void ecs_pin_resource(const gft_type *type, gft_handle *handle, void *context);
 // Takes a reference to each resource that components name, and gives up the others.
 void ecs_sweep_resources(void);
 

@@ -1,7 +1,7 @@
 // Observers: other modules' code that hears of each addition, setting or removal of a component.
 #include "changes.h"
 
-typedef void (*notice_fn)(const gft_entity *entities, void *values, uint32_t count);
+typedef void (*observer_fn)(const gft_entity *entities, void *values, uint32_t count);
 
 typedef struct notice {
     const gft_entity *entities;
@@ -10,8 +10,8 @@ typedef struct notice {
 } notice;
 
 static void call_observer(const gft_function *functions, void *context) {
-    const notice *news = context;
-    ((notice_fn)functions[0])(news->entities, news->values, news->count);
+    const notice *notification = context;
+    ((observer_fn)functions[0])(notification->entities, notification->values, notification->count);
 }
 
 static gft_registration_list observers(void) {
@@ -20,24 +20,24 @@ static gft_registration_list observers(void) {
 
 void ecs_notify(uint32_t component, gft_observer_kind change, const gft_entity *entities,
                 void *values, uint32_t count) {
-    notice news = {entities, values, count};
-    bool heard = false;
+    notice notification = {entities, values, count};
+    bool observed = false;
     const uint32_t deferrals = world->deferrals;
     ecs_defer_begin();
     for (uint32_t i = 0; i < observers().count; i++) {
         const gft_registration registration = observers().items[i];
         const ecs_observer *observer = gft_registry->data(registration);
         if (observer->component == component && observer->change == change) {
-            heard = true;
+            observed = true;
             world->last_observer = observer->name;
-            gft_registry->invoke(registration, call_observer, &news);
+            gft_registry->invoke(registration, call_observer, &notification);
             world->deferrals = deferrals + 1; // in case it faulted after a `defer`
         }
     }
     ecs_defer_end();
-    if (!heard) {
+    if (!observed) {
         ecs_component_at(component)->observed &= (uint8_t) ~(1u << change);
-        ecs_tables_review();
+        ecs_tables_refresh();
     }
 }
 
@@ -64,6 +64,6 @@ void ecs_observer_add(const gft_observer *desc) {
     if (kept) {
         *kept = (ecs_observer){component, observer.kind, {gft_registry->name(added)}};
         ecs_component_at(component)->observed |= (uint8_t)(1u << observer.kind);
-        ecs_tables_review();
+        ecs_tables_refresh();
     }
 }

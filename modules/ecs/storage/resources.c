@@ -4,7 +4,7 @@
 
 #include <graft/resource.h>
 
-enum { MAX_OFFSETS = 16, MAX_DEPTH = 8 };
+enum { MAX_OFFSETS = 16 };
 
 // The search of one component. If its handles lie at a few fixed places, only those are read.
 typedef struct search {
@@ -12,34 +12,6 @@ typedef struct search {
     uint32_t offsets[MAX_OFFSETS];
     uint32_t offset_count;
 } search;
-
-bool ecs_is_resource(const gft_type *type) {
-    return type->family && strcmp(type->family, "resource") == 0;
-}
-
-// A struct may hold arrays of itself. One that is nested too deeply to tell is taken to hold some.
-static bool holds(const gft_type *type, const gft_type **above, uint32_t depth) {
-    for (uint32_t i = 0; i < depth; i++) {
-        if (above[i] == type) {
-            return false;
-        }
-    }
-    if (depth == MAX_DEPTH || ecs_is_resource(type)) {
-        return true;
-    }
-    above[depth] = type;
-    for (uint32_t i = 0; type->fields && i < type->count; i++) {
-        if (type->fields[i].type && holds(type->fields[i].type, above, depth + 1)) {
-            return true;
-        }
-    }
-    return false;
-}
-
-bool ecs_type_holds_resources(const gft_type *type) {
-    const gft_type *above[MAX_DEPTH] = {0};
-    return holds(type, above, 0);
-}
 
 static void hold(ecs_component *component, gft_handle resource) {
     uint64_t *seen = gft_map_put(&component->held, gft_handle_key(resource));
@@ -51,15 +23,6 @@ static void hold(ecs_component *component, gft_handle resource) {
         gft_resource->retain(resource);
     }
     *seen = *seen == ECS_FOR_EVER ? ECS_FOR_EVER : world->clock;
-}
-
-void ecs_pin_resource(const gft_type *type, gft_handle *handle, void *context) {
-    ecs_component *component = context;
-    uint64_t *seen =
-        ecs_is_resource(type) ? gft_map_get(&component->held, gft_handle_key(*handle)) : NULL;
-    if (seen) {
-        *seen = ECS_FOR_EVER;
-    }
 }
 
 static void hold_if_resource(const gft_type *type, gft_handle *handle, void *context) {

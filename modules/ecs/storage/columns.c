@@ -1,8 +1,6 @@
 // The memory behind a table: one aligned block for each column, and its stamps.
 #include "storage.h"
 
-enum { FIRST_CAPACITY = 8 };
-
 ecs_column ecs_column_for(uint32_t component) {
     const ecs_component *entry = ecs_component_at(component);
     return (ecs_column){
@@ -85,35 +83,4 @@ void ecs_column_free(ecs_column *column, const gft_type *type, uint32_t count) {
     column->data = NULL;
     column->stamps = NULL;
     column->capacity = 0;
-}
-
-bool ecs_table_grow(ecs_table *table, uint32_t more) {
-    const uint32_t needed = table->count + more;
-    if (needed <= table->capacity) {
-        return true;
-    }
-    uint32_t capacity = table->capacity ? table->capacity * 2 : FIRST_CAPACITY;
-    capacity = capacity < needed ? needed : capacity;
-    // If only some columns grow, those keep their room for the next attempt. Whoever keeps pointers
-    // to the rows must hear of it all the same.
-    bool grown = ecs_column_reserve(&table->entities, table->count, capacity);
-    for (uint32_t i = 0; i < table->columns.count; i++) {
-        grown = grown && ecs_column_reserve(&table->columns.items[i], table->count, capacity);
-        ecs_column_stamp(&table->columns.items[i], 0, table->count);
-    }
-    table->capacity = grown ? capacity : table->capacity;
-    ecs_table_review(table);
-    return grown;
-}
-
-void ecs_table_clear(ecs_table *table) {
-    for (uint32_t i = 0; i < table->columns.count; i++) {
-        ecs_column *column = &table->columns.items[i];
-        ecs_component_at(column->component)->last_removal = world->clock;
-        ecs_column_free(column, ecs_component_at(column->component)->type, table->count);
-    }
-    ecs_column_free(&table->entities, gft_type_of(gft_entity), table->count);
-    table->count = 0;
-    table->capacity = 0;
-    world->version++;
 }

@@ -1,26 +1,26 @@
-// Questions about one entity.
-#include "runs.h"
+// Answers questions about one entity, counting the changes that the caller has deferred.
+#include "changes.h"
 
 bool ecs_alive(gft_entity entity) {
     const ecs_command *last = world->deferrals ? ecs_deferred(entity, NULL) : NULL;
-    ecs_place at;
+    ecs_location at;
     return last ? last->action == ECS_CREATE : ecs_locate(entity, &at);
 }
 
 // A system that reads from other entities what a neighbour in its wave writes would see a value
 // that depends on the threads.
-static void check_declared(ecs_member *member, uint32_t component) {
-    if (world->run->member_count == 1 ||
+static void check_declared(ecs_task *task, uint32_t component) {
+    if (world->run->task_count == 1 ||
         ecs_component_at(component)->written_in != world->run_number) {
         return;
     }
-    for (uint32_t i = 0; i < member->query->term_count; i++) {
-        if (member->query->terms[i].component == component &&
-            ecs_term_writes(member->query->terms[i])) {
+    for (uint32_t i = 0; i < task->query->term_count; i++) {
+        if (task->query->terms[i].component == component &&
+            ecs_term_writes(task->query->terms[i])) {
             return;
         }
     }
-    atomic_store_explicit(&member->undeclared, ecs_component_at(component)->type->name,
+    atomic_store_explicit(&task->undeclared, ecs_component_at(component)->type->name,
                           memory_order_relaxed);
 }
 
@@ -34,16 +34,16 @@ ECS_RARE static void *look_up(gft_entity entity, const gft_type *type, bool writ
             return last->value;
         }
     }
-    ecs_place at;
+    ecs_location at;
     if (!ecs_locate(entity, &at)) {
         return NULL;
     }
     uint32_t component = ecs_component_cached(type);
     component = component != ECS_NONE ? component : ecs_component_find(type);
     uint8_t *value = ecs_value_at(entity, at, component);
-    const ecs_seat *seat = value && world->run ? ecs_own_seat() : NULL;
-    if (seat && !world->run->serial) {
-        check_declared(seat->member, component);
+    const ecs_worker *worker_state = value && world->run ? ecs_own_worker() : NULL;
+    if (worker_state && !world->run->serial) {
+        check_declared(worker_state->task, component);
     } else if (value && writes && ecs_component_at(component)->sparse) {
         ecs_stamp_now(ecs_sparse_stamp(ecs_component_at(component), entity.index));
     } else if (value && writes) {
@@ -52,8 +52,8 @@ ECS_RARE static void *look_up(gft_entity entity, const gft_type *type, bool writ
     return value;
 }
 
-ECS_RARE static void *find_without_shortcut(gft_entity entity, const gft_type *type, bool writes) {
-    ecs_place at;
+ECS_RARE static void *find_uncached(gft_entity entity, const gft_type *type, bool writes) {
+    ecs_location at;
     if (!world->deferrals && ecs_locate(entity, &at)) {
         const ecs_table *table = &world->tables.items[at.table];
         const uint32_t component = ecs_component_cached(type);
@@ -68,20 +68,21 @@ ECS_RARE static void *find_without_shortcut(gft_entity entity, const gft_type *t
     return look_up(entity, type, writes);
 }
 
-// No shortcut is for ECS_VACANT, and a table that has been cleared is reviewed before it has rows.
+// No cache entry is for ECS_FREE, and a table that has been cleared is refreshed before it has
+// rows.
 GFT_INLINE void *find(gft_entity entity, const gft_type *type, bool writes) {
     if (GFT_LIKELY(entity.index < world->records.count && !world->deferrals)) {
-        const ecs_place at = ecs_record(entity.index);
-        const ecs_shortcut *shortcut = ecs_shortcut_at(at.table, type);
+        const ecs_location at = ecs_record(entity.index);
+        const ecs_column_cache_entry *cached = ecs_column_cache_at(at.table, type);
         if (GFT_LIKELY(at.generation == entity.generation) &&
-            GFT_LIKELY(shortcut->table == at.table) && GFT_LIKELY(shortcut->type == type->index)) {
+            GFT_LIKELY(cached->table == at.table) && GFT_LIKELY(cached->type == type->index)) {
             if (writes) {
-                ecs_row_stamp(&(ecs_column){.stamps = shortcut->stamps}, at.row);
+                ecs_row_stamp(&(ecs_column){.stamps = cached->stamps}, at.row);
             }
-            return shortcut->data + at.row * shortcut->size;
+            return cached->data + at.row * cached->size;
         }
     }
-    return find_without_shortcut(entity, type, writes);
+    return find_uncached(entity, type, writes);
 }
 
 void *ecs_get(gft_entity entity, const gft_type *type) {
@@ -94,7 +95,7 @@ const void *ecs_read(gft_entity entity, const gft_type *type) {
 
 // Merges the table's components with the sparse ones.
 const gft_type *ecs_component_of(gft_entity entity, uint32_t index) {
-    ecs_place at;
+    ecs_location at;
     if (!ecs_locate(entity, &at)) {
         return NULL;
     }
@@ -121,13 +122,13 @@ const gft_type *ecs_component_of(gft_entity entity, uint32_t index) {
 }
 
 gft_module ecs_owner(gft_entity entity) {
-    ecs_place at;
+    ecs_location at;
     return ecs_locate(entity, &at) ? world->tables.items[at.table].owner : (gft_module){0};
 }
 
 gft_entity ecs_singleton_find(uint32_t component) {
     const ecs_component *entry = ecs_component_at(component);
-    ecs_place at;
+    ecs_location at;
     if (ecs_locate(entry->singleton, &at) && ecs_value_at(entry->singleton, at, component)) {
         return entry->singleton;
     }
@@ -143,19 +144,4 @@ gft_entity ecs_singleton_find(uint32_t component) {
         }
     }
     return (gft_entity){0};
-}
-
-void *ecs_singleton(const gft_type *type) {
-    if (!ecs_is_direct()) {
-        const uint32_t component = ecs_component_find(type);
-        return component == ECS_NONE ? NULL : ecs_get(ecs_singleton_find(component), type);
-    }
-    const uint32_t component = ecs_component_claim(type);
-    if (component == ECS_NONE) {
-        return NULL;
-    }
-    gft_entity entity = ecs_singleton_find(component);
-    entity = gft_is_null(entity) ? ecs_create_for((gft_module){0}) : entity;
-    ecs_component_at(component)->singleton = entity;
-    return gft_is_null(entity) ? NULL : ecs_add(entity, type);
 }

@@ -1,5 +1,5 @@
 // Cuts a table's rows into the blocks that a query yields.
-#include "runs.h"
+#include "systems.h"
 
 bool ecs_block_begin(gft_block *block, const ecs_query *query) {
     for (uint32_t i = 0; i < query->term_count; i++) {
@@ -34,8 +34,6 @@ static uint32_t next_group(uint32_t row, uint32_t end) {
     const uint32_t next = (row / ECS_GROUP + 1) * ECS_GROUP;
     return next < end ? next : end;
 }
-
-// These two move `*row` to the first that matches, and return where the block ends.
 
 static uint32_t find_changed(const ecs_query *query, const ecs_table *table, uint32_t *row,
                              uint32_t end, uint64_t since) {

@@ -1,5 +1,20 @@
-// Queries, each with the list of tables that match it.
-#include "runs.h"
+// Keeps each query's list of the tables that match it.
+#include "storage.h"
+
+void ecs_table_insert(uint32_t *list, uint32_t *count, uint32_t table) {
+    uint32_t low = 0;
+    for (uint32_t high = *count; low < high;) {
+        const uint32_t middle = low + (high - low) / 2;
+        if (world->tables.items[list[middle]].rank <= world->tables.items[table].rank) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    memmove(list + low + 1, list + low, (*count - low) * sizeof *list);
+    list[low] = table;
+    ++*count;
+}
 
 static bool matches(const ecs_query *query, const ecs_table *table) {
     for (uint32_t i = 0; i < query->term_count; i++) {
@@ -14,7 +29,7 @@ static bool matches(const ecs_query *query, const ecs_table *table) {
     return true;
 }
 
-bool ecs_queries_admit(void) {
+bool ecs_queries_add_table(void) {
     const ecs_table *table = &gft_array_last(&world->tables);
     for (uint32_t i = 0; i < world->queries.count; i++) {
         ecs_query *query = &world->queries.items[i];
@@ -32,7 +47,7 @@ bool ecs_queries_admit(void) {
     return true;
 }
 
-static void review(ecs_query *query) {
+static void refresh_masks(ecs_query *query) {
     query->sparse = query->changed = query->stamped = query->singletons = 0;
     for (uint32_t i = 0; i < query->term_count; i++) {
         const ecs_term term = query->terms[i];
@@ -46,14 +61,14 @@ static void review(ecs_query *query) {
     }
 }
 
-void ecs_queries_review(void) {
+void ecs_queries_refresh(void) {
     for (uint32_t i = 0; i < world->queries.count; i++) {
-        review(&world->queries.items[i]);
+        refresh_masks(&world->queries.items[i]);
     }
 }
 
-static bool match_all(ecs_query *query) {
-    review(query);
+bool ecs_query_match_tables(ecs_query *query) {
+    refresh_masks(query);
     query->tables.count = 0;
     for (uint32_t i = 0; i < world->ranked.count; i++) {
         const uint32_t table = world->ranked.items[i];
@@ -85,73 +100,10 @@ bool ecs_queries_reserve(uint32_t component) {
 void ecs_queries_rematch(uint32_t component) {
     for (uint32_t i = 0; i < world->queries.count; i++) {
         if (names(&world->queries.items[i], component)) {
-            match_all(&world->queries.items[i]);
+            ecs_query_match_tables(&world->queries.items[i]);
         }
     }
     world->version++;
-}
-
-static bool resolve_terms(ecs_query *query, const gft_term *terms, uint32_t count) {
-    if (count > GFT_MAX_TERMS) {
-        gft_log_error("%s made a query of %u terms, and the most is %d", ecs_caller(), count,
-                      GFT_MAX_TERMS);
-        return false;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const ecs_term term = {ecs_component_claim(*terms[i].type), terms[i].access};
-        if (term.component == ECS_NONE) {
-            return false;
-        }
-        if (ecs_term_has_column(term) && !ecs_component_at(term.component)->size) {
-            gft_log_error("%s asks for a column of the tag %s, which holds nothing; use `with`",
-                          ecs_caller(), (*terms[i].type)->name);
-            return false;
-        }
-        query->terms[i] = term;
-    }
-    query->term_count = count;
-    return true;
-}
-
-static bool enlist(ecs_query *draft, uint64_t key) {
-    for (uint32_t i = 0; i < draft->term_count; i++) {
-        if (draft->terms[i].access == GFT_ACCESS_CHANGED &&
-            !ecs_component_watch(draft->terms[i].component)) {
-            return false;
-        }
-    }
-    uint32_t *entry =
-        match_all(draft) && gft_array_reserve(&world->queries, (size_t)world->queries.count + 1)
-            ? gft_map_put(&world->query_by_hash, key)
-            : NULL;
-    if (entry) {
-        *entry = world->queries.count++;
-        world->queries.items[*entry] = *draft;
-    }
-    return entry != NULL;
-}
-
-gft_query ecs_query_make(const gft_term *terms, uint32_t count) {
-    ecs_query draft = {
-        .tables.allocator = world->allocator,
-        .plan = {.spans.allocator = world->allocator, .starts.allocator = world->allocator}};
-    if (!ecs_may_define("gft_ecs->query") || !resolve_terms(&draft, terms, count)) {
-        return (gft_query){0};
-    }
-    const size_t size = count * sizeof(ecs_term);
-    uint64_t key = gft_hash_bytes(draft.terms, size);
-    for (const uint32_t *found; (found = gft_map_get(&world->query_by_hash, key)); key++) {
-        const ecs_query *known = &world->queries.items[*found];
-        if (known->term_count == count && memcmp(known->terms, draft.terms, size) == 0) {
-            return (gft_query){*found, 1};
-        }
-    }
-    if (!enlist(&draft, key)) {
-        gft_array_free(&draft.tables);
-        gft_log_error("out of memory for a query of %s", ecs_caller());
-        return (gft_query){0};
-    }
-    return (gft_query){world->queries.count - 1, 1};
 }
 
 ecs_query *ecs_query_get(gft_query handle) {

@@ -1,10 +1,9 @@
-// The giving and taking back of entity ids.
-#include "changes.h"
-#include "parking.h"
+// Gives out entity ids, and takes them back onto the free list.
+#include "storage.h"
 
 bool ecs_records_reserve(uint64_t more) {
     const uint64_t total =
-        world->records.count + (more > world->vacant.count ? more - world->vacant.count : 0);
+        world->records.count + (more > world->free_list.count ? more - world->free_list.count : 0);
     if (total > ECS_MAX_ENTITIES) {
         gft_log_error("a world holds at most %d entities", ECS_MAX_ENTITIES);
         return false;
@@ -12,11 +11,11 @@ bool ecs_records_reserve(uint64_t more) {
     return gft_array_reserve(&world->records, total);
 }
 
-gft_entity ecs_upcoming(uint32_t skipped) {
-    if (skipped >= world->vacant.count) {
-        return (gft_entity){world->records.count + (skipped - world->vacant.count), 1};
+gft_entity ecs_peek_id(uint32_t skipped) {
+    if (skipped >= world->free_list.count) {
+        return (gft_entity){world->records.count + (skipped - world->free_list.count), 1};
     }
-    const uint32_t index = world->vacant.items[world->vacant.count - 1 - skipped];
+    const uint32_t index = world->free_list.items[world->free_list.count - 1 - skipped];
     return (gft_entity){index, ecs_record(index).generation};
 }
 
@@ -26,9 +25,9 @@ void ecs_record_free(gft_entity entity) {
     const bool parked =
         world->leaving.count && gft_map_get(&world->leaving, gft_handle_key(entity));
     const bool reused = !parked && entity.generation < ECS_MAX_GENERATION &&
-                        gft_array_push(&world->vacant, entity.index);
+                        gft_array_push(&world->free_list, entity.index);
     world->records.items[entity.index] =
-        ecs_pack((ecs_place){reused ? entity.generation + 1 : 0, ECS_VACANT, 0});
+        ecs_pack((ecs_location){reused ? entity.generation + 1 : 0, ECS_FREE, 0});
 }
 
 void ecs_clear(void) {
@@ -39,6 +38,7 @@ void ecs_clear(void) {
         ecs_component *component = ecs_component_at(i);
         ecs_pages_free(component->pages.items, component->pages.count, component->type);
         component->last_removal = world->clock;
+        ecs_removals_forget(&component->removals);
     }
     world->count = 0;
 }
@@ -56,19 +56,29 @@ static bool find_limit(const gft_entity *ids, uint32_t count, uint32_t *limit, g
     return true;
 }
 
-bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error) {
-    if (!ecs_may_change("gft_ecs->rewind")) {
-        return gft_fail(error, "the world cannot be replaced while changes are deferred");
+// A parked entity keeps its index, also if the world is replaced meanwhile.
+static uint32_t parked_index_limit(void) {
+    uint32_t limit = 0;
+    for (uint32_t i = 0; i < world->parking.count; i++) {
+        const ecs_parking_record *record = &world->parking.items[i];
+        for (uint32_t e = 0; e < record->entities.count; e++) {
+            const uint32_t index = record->entities.items[e].entity.index;
+            limit = index < limit ? limit : index + 1;
+        }
     }
-    uint32_t limit = ecs_parked_index_limit();
+    return limit;
+}
+
+bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error) {
+    uint32_t limit = parked_index_limit();
     if (!find_limit(ids, count, &limit, error)) {
         return false;
     }
     GFT_TYPEOF(world->records) records = {.allocator = world->allocator};
-    if (!gft_array_reserve(&world->vacant, count) || !gft_array_resize(&records, limit)) {
+    if (!gft_array_reserve(&world->free_list, count) || !gft_array_resize(&records, limit)) {
         return gft_fail(error, "out of memory");
     }
-    const uint64_t retired = ecs_pack((ecs_place){0, ECS_VACANT, 0});
+    const uint64_t retired = ecs_pack((ecs_location){0, ECS_FREE, 0});
     for (uint32_t i = 0; i < limit; i++) {
         records.items[i] = retired;
     }
@@ -77,14 +87,14 @@ bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error) {
             gft_array_free(&records);
             return gft_fail(error, "two entities have the index %u", ids[i].index);
         }
-        records.items[ids[i].index] = ecs_pack((ecs_place){ids[i].generation, ECS_VACANT, 0});
+        records.items[ids[i].index] = ecs_pack((ecs_location){ids[i].generation, ECS_FREE, 0});
     }
     ecs_clear();
     gft_array_free(&world->records);
     world->records = records;
-    world->vacant.count = count;
+    world->free_list.count = count;
     for (uint32_t i = 0; i < count; i++) {
-        world->vacant.items[count - 1 - i] = ids[i].index;
+        world->free_list.items[count - 1 - i] = ids[i].index;
     }
     return true;
 }

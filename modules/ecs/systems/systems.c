@@ -1,16 +1,16 @@
 // Systems: their registration, and the running of each phase's waves.
-#include "runs.h"
+#include "systems.h"
 
-static void report(ecs_system *system, const ecs_member *member) {
-    const char *name = gft_registry->name(member->system);
-    const char *module = gft_host->module_name(gft_registry->owner(member->system));
-    if (member->refused && !system->misuse_reported) {
+static void report(ecs_system *system, const ecs_task *task) {
+    const char *name = gft_registry->name(task->system);
+    const char *module = gft_host->module_name(gft_registry->owner(task->system));
+    if (task->refused && !system->misuse_reported) {
         system->misuse_reported = true;
-        ecs_report_refusal(name, module, member->refused);
+        ecs_report_refusal(name, module, task->refused);
     }
-    const char *undeclared = member->undeclared;
+    const char *undeclared = task->undeclared;
     if (undeclared) {
-        system->apart = true;
+        system->isolated = true;
         world->scheduled_version = 0;
         gft_log_warning("the system %s of %s looked up %s while another system wrote it, so it "
                         "runs alone from now on; declare looks_up(%s)",
@@ -33,25 +33,25 @@ static void make_singletons(gft_query query) {
     }
 }
 
-static void run_wave(const ecs_turn *turns, uint32_t count) {
-    ecs_member members[ECS_MAX_WAVE];
-    ecs_system *systems[ECS_MAX_WAVE] = {gft_registry->data(turns->system)};
+static void run_wave(const ecs_scheduled_system *scheduled, uint32_t count) {
+    ecs_task tasks[ECS_MAX_WAVE];
+    ecs_system *systems[ECS_MAX_WAVE] = {gft_registry->data(scheduled->system)};
     for (uint32_t i = 0; i < count; i++) {
-        systems[i] = gft_registry->data(turns[i].system);
+        systems[i] = gft_registry->data(scheduled[i].system);
         make_singletons(systems[i]->query);
     }
     for (uint32_t i = 0; i < count; i++) {
-        members[i] = (ecs_member){.query = ecs_query_get(systems[i]->query),
-                                  .plan = &systems[i]->plan,
-                                  .since = systems[i]->since,
-                                  .system = turns[i].system};
+        tasks[i] = (ecs_task){.query = ecs_query_get(systems[i]->query),
+                              .plan = &systems[i]->plan,
+                              .since = systems[i]->since,
+                              .system = scheduled[i].system};
     }
-    ecs_execute(members, count, systems[0]->serial);
+    ecs_execute(tasks, count, systems[0]->serial);
     for (uint32_t i = 0; i < count; i++) {
-        systems[i]->nanoseconds = members[i].nanoseconds;
-        systems[i]->since = members[i].failed ? systems[i]->since : members[i].since;
-        if (members[i].refused || members[i].undeclared) {
-            report(systems[i], &members[i]);
+        systems[i]->nanoseconds = tasks[i].nanoseconds;
+        systems[i]->since = tasks[i].failed ? systems[i]->since : tasks[i].since;
+        if (tasks[i].refused || tasks[i].undeclared) {
+            report(systems[i], &tasks[i]);
         }
     }
 }
@@ -60,14 +60,14 @@ void ecs_systems_run(void) {
     ecs_defer_abandon();
     ecs_schedule_update();
     const gft_phase phase = gft_frame->time()->phase;
-    const ecs_turn *turns = world->schedule.items;
+    const ecs_scheduled_system *scheduled = world->schedule.items;
     for (uint32_t first = 0, count; first < world->schedule.count; first += count) {
         for (count = 1; first + count < world->schedule.count &&
-                        turns[first + count].wave == turns[first].wave;) {
+                        scheduled[first + count].wave == scheduled[first].wave;) {
             count++;
         }
-        if (turns[first].phase == phase) {
-            run_wave(turns + first, count);
+        if (scheduled[first].phase == phase) {
+            run_wave(scheduled + first, count);
         }
     }
 }
@@ -79,17 +79,17 @@ bool ecs_system_at(uint32_t index, gft_system_info *info) {
     if (index >= world->schedule.count) {
         return false;
     }
-    const ecs_turn turn = world->schedule.items[index];
-    const ecs_system *system = gft_registry->data(turn.system);
-    *info = (gft_system_info){.name = gft_registry->name(turn.system),
-                              .owner = gft_registry->owner(turn.system),
-                              .phase = turn.phase,
-                              .wave = turn.wave,
+    const ecs_scheduled_system scheduled = world->schedule.items[index];
+    const ecs_system *system = gft_registry->data(scheduled.system);
+    *info = (gft_system_info){.name = gft_registry->name(scheduled.system),
+                              .owner = gft_registry->owner(scheduled.system),
+                              .phase = scheduled.phase,
+                              .wave = scheduled.wave,
                               .nanoseconds = system->nanoseconds};
     return true;
 }
 
-static bool is_sound(const gft_system *system) {
+static bool is_valid(const gft_system *system) {
     if (!system->name || !system->run) {
         gft_log_error("%s registered a system without a name or a `run` function", ecs_caller());
         return false;
@@ -105,7 +105,7 @@ static bool is_sound(const gft_system *system) {
 void ecs_system_add(const gft_system *desc) {
     gft_system system;
     gft_desc_copy(gft_system, &system, desc);
-    if (!ecs_may_define("gft_ecs->system") || !is_sound(&system)) {
+    if (!ecs_may_define("gft_ecs->system") || !is_valid(&system)) {
         return;
     }
     const gft_query query = ecs_query_make(system.terms, system.term_count);

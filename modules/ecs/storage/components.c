@@ -1,0 +1,107 @@
+// The components that the world knows, and which one a type description stands for.
+#include "storage.h"
+
+enum { MAX_DEPTH = 8 };
+
+bool ecs_is_resource(const gft_type *type) {
+    return type->family && strcmp(type->family, "resource") == 0;
+}
+
+// A struct may hold arrays of itself. One that is nested too deeply to tell is taken to hold some.
+static bool holds(const gft_type *type, const gft_type **above, uint32_t depth) {
+    for (uint32_t i = 0; i < depth; i++) {
+        if (above[i] == type) {
+            return false;
+        }
+    }
+    if (depth == MAX_DEPTH || ecs_is_resource(type)) {
+        return true;
+    }
+    above[depth] = type;
+    for (uint32_t i = 0; type->fields && i < type->count; i++) {
+        if (type->fields[i].type && holds(type->fields[i].type, above, depth + 1)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+static bool type_holds_resources(const gft_type *type) {
+    const gft_type *above[MAX_DEPTH] = {0};
+    return holds(type, above, 0);
+}
+
+void ecs_pin_resource(const gft_type *type, gft_handle *handle, void *context) {
+    ecs_component *component = context;
+    uint64_t *seen =
+        ecs_is_resource(type) ? gft_map_get(&component->held, gft_handle_key(*handle)) : NULL;
+    if (seen) {
+        *seen = ECS_FOR_EVER;
+    }
+}
+
+static uint64_t name_key(const gft_type *type) {
+    return gft_name_key((gft_name){type->name});
+}
+
+uint32_t ecs_component_named(const gft_type *type) {
+    const uint32_t *found = gft_map_get(&world->component_by_name, name_key(type));
+    return found ? *found : ECS_NONE;
+}
+
+bool ecs_component_has_layout(uint32_t component, const gft_type *type) {
+    return world->components.items[component].type->layout == type->layout;
+}
+
+uint32_t ecs_component_find(const gft_type *type) {
+    const uint32_t component = ecs_component_named(type);
+    if (component != ECS_NONE && !ecs_component_has_layout(component, type)) {
+        gft_log_error("%s declares the component %s with other fields than the world holds; "
+                      "rebuild it with the same declaration, or rename one of the two",
+                      ecs_caller(), type->name);
+        return ECS_NONE;
+    }
+    return component;
+}
+
+// The cache only saves time, so an entry that there is no memory for is no failure.
+void ecs_component_cache(const gft_type *type, uint32_t component) {
+    if (type->index < world->component_by_type.count ||
+        gft_array_resize(&world->component_by_type, (size_t)type->index + 1)) {
+        world->component_by_type.items[type->index] = component + 1;
+    }
+}
+
+void ecs_component_set_type(uint32_t component, const gft_type *type) {
+    for (uint32_t i = 0; i < world->component_by_type.count; i++) {
+        if (world->component_by_type.items[i] == component + 1) {
+            world->component_by_type.items[i] = 0;
+        }
+    }
+    ecs_component_cache(type, component);
+    ecs_component *entry = ecs_component_at(component);
+    entry->type = type;
+    entry->size = gft_is_tag(type) ? 0 : type->size;
+    entry->holds_resources = type_holds_resources(type);
+    entry->last_removal = world->clock;
+    world->version++;
+}
+
+bool ecs_component_sorts_before(uint32_t component, uint32_t other) {
+    return strcmp(ecs_component_at(component)->type->name, ecs_component_at(other)->type->name) < 0;
+}
+
+uint32_t ecs_component_make(const gft_type *type, gft_error *error) {
+    uint32_t *named = gft_array_reserve(&world->components, (size_t)world->components.count + 1)
+                          ? gft_map_put(&world->component_by_name, name_key(type))
+                          : NULL;
+    if (!named) {
+        gft_fail(error, "out of memory");
+        return ECS_NONE;
+    }
+    *named = world->components.count++;
+    *ecs_component_at(*named) =
+        (ecs_component){.pages.allocator = world->allocator, .held.allocator = world->allocator};
+    ecs_component_set_type(*named, type);
+    return *named;
+}

@@ -1,0 +1,87 @@
+// Registers components on first use, and follows how modules declare and watch them.
+#include "storage.h"
+
+bool ecs_component_watch(uint32_t component) {
+    ecs_component *entry = ecs_component_at(component);
+    if (entry->watched) {
+        return true;
+    }
+    bool watched = true;
+    for (uint32_t i = 0; watched && i < world->tables.count; i++) {
+        const ecs_table *table = &world->tables.items[i];
+        watched = !ecs_table_has(table, component) ||
+                  ecs_column_watch(ecs_table_column(table, component));
+    }
+    for (uint32_t i = 0; i < entry->pages.count; i++) {
+        if (entry->pages.items[i].data) {
+            ecs_stamp_now(ecs_sparse_stamp(entry, i * ECS_GROUP));
+        }
+    }
+    entry->watched = watched;
+    entry->last_removal = world->clock;
+    ecs_tables_refresh();
+    ecs_queries_refresh();
+    return watched;
+}
+
+// The values can be in a layout that no module declares any more, when a module left the run and
+// came back edited. The runtime has agreed to share the new one, so they follow it.
+static bool adopt_layout(uint32_t component, const gft_type *type, gft_error *error) {
+    const bool in_reload = world->backups.count > 0;
+    const bool migrated = ecs_migrate(world->components.items[component].type, type, error);
+    if (!in_reload) {
+        ecs_settle(migrated);
+    }
+    return migrated;
+}
+
+// A type that no module declares, such as one from a save, must not stand in the way of the module
+// that it came from.
+static bool is_declared(const gft_type *type) {
+    const gft_type *declared = gft_types->find(type->name, NULL);
+    return declared && declared->name == type->name;
+}
+
+static uint32_t register_type(const gft_type *type, gft_error *error) {
+    if (type->kind != GFT_KIND_STRUCT) {
+        gft_fail(error, "it is not a struct; wrap it in a GFT_STRUCT");
+        return ECS_NONE;
+    }
+    if (is_declared(type) && !gft_types->share(type, error)) {
+        return ECS_NONE;
+    }
+    const uint32_t component = ecs_component_named(type);
+    if (component == ECS_NONE) {
+        return ecs_component_make(type, error);
+    }
+    return ecs_component_has_layout(component, type) || adopt_layout(component, type, error)
+               ? component
+               : ECS_NONE;
+}
+
+uint32_t ecs_component_claim(const gft_type *type) {
+    uint32_t component = ecs_component_cached(type);
+    if (component != ECS_NONE) {
+        return component;
+    }
+    gft_error error;
+    component = register_type(type, &error);
+    if (component == ECS_NONE) {
+        gft_log_error("%s cannot use %s as a component: %s", ecs_caller(), type->name,
+                      error.message);
+    } else {
+        ecs_component_cache(type, component);
+    }
+    return component;
+}
+
+void ecs_components_reclaim(void) {
+    world->component_by_type.count = 0;
+    for (uint32_t i = 0; i < world->components.count; i++) {
+        const char *name = world->components.items[i].type->name;
+        const gft_type *declared = gft_types->find(name, NULL);
+        if (declared && declared->name == name) {
+            ecs_component_claim(declared);
+        }
+    }
+}

@@ -1,0 +1,82 @@
+// Makes queries, and finds those that exist by their terms.
+#include "systems.h"
+
+static bool resolve_terms(ecs_query *query, const gft_term *terms, uint32_t count) {
+    if (count > GFT_MAX_TERMS) {
+        gft_log_error("%s made a query of %u terms, and the most is %d", ecs_caller(), count,
+                      GFT_MAX_TERMS);
+        return false;
+    }
+    for (uint32_t i = 0; i < count; i++) {
+        const ecs_term term = {ecs_component_claim(*terms[i].type), terms[i].access};
+        if (term.component == ECS_NONE) {
+            return false;
+        }
+        if (ecs_term_has_column(term) && !ecs_component_at(term.component)->size) {
+            gft_log_error("%s asks for a column of the tag %s, which holds nothing; use `with`",
+                          ecs_caller(), (*terms[i].type)->name);
+            return false;
+        }
+        query->terms[i] = term;
+    }
+    query->term_count = count;
+    return true;
+}
+
+static bool add_query(ecs_query *draft, uint64_t key) {
+    for (uint32_t i = 0; i < draft->term_count; i++) {
+        if (draft->terms[i].access == GFT_ACCESS_CHANGED &&
+            !ecs_component_watch(draft->terms[i].component)) {
+            return false;
+        }
+    }
+    uint32_t *entry = ecs_query_match_tables(draft) &&
+                              gft_array_reserve(&world->queries, (size_t)world->queries.count + 1)
+                          ? gft_map_put(&world->query_by_hash, key)
+                          : NULL;
+    if (entry) {
+        *entry = world->queries.count++;
+        world->queries.items[*entry] = *draft;
+    }
+    return entry != NULL;
+}
+
+gft_query ecs_query_make(const gft_term *terms, uint32_t count) {
+    ecs_query draft = {
+        .tables.allocator = world->allocator,
+        .plan = {.spans.allocator = world->allocator, .starts.allocator = world->allocator}};
+    if (!ecs_may_define("gft_ecs->query") || !resolve_terms(&draft, terms, count)) {
+        return (gft_query){0};
+    }
+    const size_t size = count * sizeof(ecs_term);
+    uint64_t key = gft_hash_bytes(draft.terms, size);
+    for (const uint32_t *found; (found = gft_map_get(&world->query_by_hash, key)); key++) {
+        const ecs_query *known = &world->queries.items[*found];
+        if (known->term_count == count && memcmp(known->terms, draft.terms, size) == 0) {
+            return (gft_query){*found, 1};
+        }
+    }
+    if (!add_query(&draft, key)) {
+        gft_array_free(&draft.tables);
+        gft_log_error("out of memory for a query of %s", ecs_caller());
+        return (gft_query){0};
+    }
+    return (gft_query){world->queries.count - 1, 1};
+}
+
+bool ecs_removed(const gft_type *type, uint64_t since, gft_entity_list *list) {
+    *list = (gft_entity_list){0};
+    const uint32_t number =
+        ecs_may_define("gft_ecs->removed") ? ecs_component_claim(type) : ECS_NONE;
+    if (number == ECS_NONE) {
+        return false;
+    }
+    ecs_component *component = ecs_component_at(number);
+    if (component->logs_removals) {
+        return ecs_removals_since(&component->removals, since, list);
+    }
+    // Only the removal of a watched component takes the path that logs it.
+    component->logs_removals =
+        ecs_component_watch(number) && ecs_removals_start(&component->removals);
+    return false;
+}
