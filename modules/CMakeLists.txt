@@ -23,7 +23,7 @@ function(graft_builtin_module name)
 endfunction()
 
 add_custom_target(graft_modules)
-file(GLOB lists CONFIGURE_DEPENDS */CMakeLists.txt)
+file(GLOB lists CONFIGURE_DEPENDS */*/CMakeLists.txt)
 foreach(list IN LISTS lists)
     get_filename_component(folder ${list} DIRECTORY)
     add_subdirectory(${folder})

@@ -79,7 +79,7 @@ static void prepare_subjects(void) {
     subject *library = &subjects[subject_count++], *set = &subjects[subject_count++];
     *library = (subject){.path = sandbox_path("arena.so")};
     for (size_t i = 0; i < GFT_COUNT(builds); i++) {
-        run_ok("cp", "-r", (TEST_SOURCE_DIR "/modules/arena/."), "source");
+        run_ok("cp", "-r", (TEST_SOURCE_DIR "/modules/samples/arena/."), "source");
         sandbox_edit(sandbox_format("source/%s", builds[i][0]), builds[i][1], builds[i][2]);
         run_ok("sh", "-c",
                "cat source/*.c | cc -xc - -shared -fPIC -Isource -I\"$0\" -o arena.so -lm",
