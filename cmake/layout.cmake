@@ -50,14 +50,13 @@ function(graft_provide_licence name)
     endforeach()
 endfunction()
 
-pkg_get_variable(cglm_prefix cglm prefix)
+# stb and MinGW have no pkg-config file, and keep their notices in the same prefix as cJSON.
+pkg_get_variable(prefix libcjson prefix)
 graft_provide_licence(graft ${PROJECT_SOURCE_DIR}/LICENSE)
-graft_provide_licence(stb ${cglm_prefix}/share/licenses/stb/LICENSE
-    ${cglm_prefix}/share/stb/copyright /usr/share/doc/libstb-dev/copyright)
-graft_provide_licence(cglm ${cglm_prefix}/share/licenses/cglm/LICENSE
-    ${cglm_prefix}/share/cglm/copyright /usr/share/doc/libcglm-dev/copyright)
+graft_provide_licence(stb ${prefix}/share/licenses/stb/LICENSE
+    ${prefix}/share/stb/copyright /usr/share/doc/libstb-dev/copyright)
 if(MINGW)
-    graft_provide_licence(mingw-w64 ${cglm_prefix}/share/licenses/crt/COPYING.MinGW-w64-runtime.txt
+    graft_provide_licence(mingw-w64 ${prefix}/share/licenses/crt/COPYING.MinGW-w64-runtime.txt
         /usr/share/doc/mingw-w64-common/copyright)
 endif()
 

@@ -59,7 +59,6 @@ static void assert_each_library_has_a_notice(const char *manifest) {
                         is_ours ? "licenses/graft.txt" : sandbox_format("\"licenses/%s/", name));
     }
     assert_true(count >= 5);
-    assert_contains(manifest, "licenses/cglm.txt");
     assert_contains(manifest, "licenses/stb.txt");
 }
 

@@ -1,5 +1,6 @@
 // The demo: an orrery on a lake at dusk. The scene file places what stands still; this module adds
 // a swarm of crystals and a ring of lamps, and moves everything in fixed steps.
+// Its set is content/sets/demo.json, and its scene content/scenes/demo.scene.json.
 // Edit a system, rebuild, and the running demo carries on with the change.
 #include "flight.h"
 

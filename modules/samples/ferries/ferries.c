@@ -1,4 +1,5 @@
 // The server set's simulation: ferries carry passengers between the ports of a scene.
+// The set is content/sets/server.json, and the scene content/scenes/ports.scene.json.
 //
 // It shows how to stay deterministic on any number of threads. The system writes only to its own
 // entity, and posts an event for everything else. Listeners run in order on the main thread, so

@@ -1,4 +1,5 @@
 // The million set's simulation: a fountain of sparks that fall, bounce, burn out and are replaced.
+// The set is content/sets/million.json.
 //
 // The systems touch only their own row, so they run as one pass over memory. The last destroys and
 // makes entities from every worker, and the world is still the same on any number of threads.

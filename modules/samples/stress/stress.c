@@ -1,4 +1,5 @@
 // The stress set: a disc of objects that heave and turn under drifting lamps, all of it in sight.
+// The set is content/sets/stress.json; the models and materials are made in code.
 #include "state.h"
 
 // In radians; with it, points spread evenly over a disc.
