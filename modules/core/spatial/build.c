@@ -1,6 +1,6 @@
 // Builds a tree from the top by the surface-area heuristic: a ray meets a box about as often as the
 // box's area says, so the best split has the least sum of area times items.
-#include "quad.h"
+#include "float4.h"
 
 #include <stdlib.h>
 

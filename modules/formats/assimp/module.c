@@ -1,6 +1,6 @@
 // The assimp module: FBX, Collada, STL and PLY models.
 #include "convert.h"
-#include "whole.h"
+#include "truncation.h"
 
 #include <graft/host.h>
 #include <graft/module.h>

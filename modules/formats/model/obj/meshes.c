@@ -1,5 +1,5 @@
 // Shares vertices among an OBJ file's faces, and makes the normals that it lacks.
-#include "obj_mesh.h"
+#include "meshes.h"
 
 // The tip of a cone has a use for each face. Looking no further back than this keeps the work
 // linear, at the price of a repeated vertex.

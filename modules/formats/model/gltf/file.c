@@ -1,7 +1,7 @@
 // Opens a glTF or GLB file, checks that we can read it, and finds its objects by index.
-#include "gltf.h"
+#include "file.h"
 
-#include "loaders.h"
+#include "../loaders.h"
 
 #include <stdlib.h>
 

@@ -3,7 +3,7 @@
 #ifndef MODEL_OBJ_MESH_H
 #define MODEL_OBJ_MESH_H
 
-#include "builder.h"
+#include "../builder.h"
 #include "polygon.h"
 
 #include <graft/map.h>

@@ -1,5 +1,5 @@
 // Checks accessors against their buffers, and decodes their elements.
-#include "gltf_accessor.h"
+#include "accessors.h"
 
 enum { MOST_ALTERED = 30000000 };
 

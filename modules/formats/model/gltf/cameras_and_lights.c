@@ -1,5 +1,5 @@
 // Reads the cameras and the punctual lights of a glTF file's nodes.
-#include "gltf.h"
+#include "file.h"
 
 GFT_STRUCT(gltf_projection,
     (float, yfov),

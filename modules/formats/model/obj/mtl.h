@@ -3,7 +3,7 @@
 #ifndef MODEL_MTL_H
 #define MODEL_MTL_H
 
-#include "builder.h"
+#include "../builder.h"
 #include "lines.h"
 
 #include <graft/map.h>

@@ -1,5 +1,5 @@
 // Gives a primitive the shape that its mesh's own weights ask of its morph targets.
-#include "gltf_accessor.h"
+#include "accessors.h"
 
 // Makes `elements` a copy as floats, which the targets can be added to.
 static gft_vec4 *copy_elements(gltf_file *file, gltf_elements *elements) {

@@ -6,7 +6,7 @@
 #ifndef MODEL_GLTF_H
 #define MODEL_GLTF_H
 
-#include "builder.h"
+#include "../builder.h"
 
 #include <graft/json.h>
 

@@ -1,5 +1,5 @@
 // Reads glTF's materials, with their textures.
-#include "gltf.h"
+#include "file.h"
 
 enum { NEAREST = 9728, REPEAT = 10497, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
 

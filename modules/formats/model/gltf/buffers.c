@@ -1,5 +1,5 @@
 // Where a glTF file's bytes come from: URIs, buffers and buffer views.
-#include "gltf.h"
+#include "file.h"
 
 #include <graft/base64.h>
 

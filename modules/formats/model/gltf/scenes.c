@@ -1,6 +1,6 @@
 // Walks the nodes of a glTF scene and places their meshes. It keeps its own stack, so a hierarchy
 // may be of any depth.
-#include "gltf_accessor.h"
+#include "accessors.h"
 
 enum { MAX_NODE_VISITS = 4000000 };
 

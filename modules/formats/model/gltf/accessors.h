@@ -2,7 +2,7 @@
 #ifndef MODEL_GLTF_ACCESSOR_H
 #define MODEL_GLTF_ACCESSOR_H
 
-#include "gltf.h"
+#include "file.h"
 
 enum {
     GLTF_BYTE = 5120,

@@ -1,6 +1,6 @@
 // assimp takes the first half of a PLY or STL file for a smaller model, and never returns from a
 // PLY file that ends within its header. A save that is caught half-way must do neither.
-#include "whole.h"
+#include "truncation.h"
 
 #include <stdlib.h>
 

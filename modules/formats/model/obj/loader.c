@@ -1,8 +1,8 @@
 // Reads an OBJ file in two passes: its vertices and material libraries, and then its faces, which
 // may therefore come before either.
-#include "loaders.h"
+#include "../loaders.h"
 #include "mtl.h"
-#include "obj_mesh.h"
+#include "meshes.h"
 
 enum { MAX_CORNERS = 10000, TOPOLOGIES = 3, LINES_BETWEEN_CHECKS = 1 << 16, LONG_LINE = 256 };
 

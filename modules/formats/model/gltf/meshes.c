@@ -1,5 +1,5 @@
 // Turns each primitive of a glTF mesh into a list of triangles, lines or points.
-#include "gltf_accessor.h"
+#include "accessors.h"
 
 #include <graft/map.h>
 
