@@ -5,7 +5,7 @@ endif()
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(graft_fuzz EXCLUDE_FROM_ALL ${sources}
     ${PROJECT_SOURCE_DIR}/runtime/platform/posix/elf.c
-    ${PROJECT_SOURCE_DIR}/modules/tools/http/admission.c)
+    ${PROJECT_SOURCE_DIR}/modules/tools/http/access.c)
 set_target_properties(graft_fuzz PROPERTIES OUTPUT_NAME graft-fuzz
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
 target_include_directories(graft_fuzz PRIVATE

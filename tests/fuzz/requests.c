@@ -92,7 +92,7 @@ void fuzz_request(gft_bytes input) {
     fuzz_require(!http_file_type(path) || (!strstr(path, "..") && !strchr(path + 1, '/')));
     if (!input.size) {
         fuzz_rewind();
-    } else if (!http_foreignness(&connection) && strncmp(path, "/api", 4) == 0 &&
+    } else if (!http_check_origin(&connection) && strncmp(path, "/api", 4) == 0 &&
                (!path[4] || path[4] == '/') && !could_leave_the_run(input)) {
         ask(&connection, (gft_bytes){(const uint8_t *)rest, input.size - (size_t)(rest - text)});
     }

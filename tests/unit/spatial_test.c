@@ -275,10 +275,14 @@ static gft_entity place(const char *path, float z) {
     return entity;
 }
 
-TEST(a_pick_goes_down_to_the_triangle) {
-    sandbox_write("corner.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv -1 0 0\nf 1 3 4\nf 1 2 3\n");
+static void start_picking(void) {
     engine_start(
         "{'modules': ['memory', 'resource', 'image', 'model', 'ecs', 'scene', 'spatial']}");
+}
+
+TEST(a_pick_goes_down_to_the_triangle) {
+    sandbox_write("corner.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nv -1 0 0\nf 1 3 4\nf 1 2 3\n");
+    start_picking();
     const gft_entity front = place("corner.obj", -2);
     const gft_entity back = place("models/cube.obj", -6);
     gft_get(back, gft_transform)->scale = gft_vec3_make(4, 4, 2);
@@ -300,12 +304,78 @@ TEST(a_pick_goes_down_to_the_triangle) {
     assert_near(gft_spatial->pick(&through, GFT_ALL_LAYERS).distance, 9, 1e-6);
 }
 
+// How far down -Z, from (x, 0.25), the next frame's pick meets something; 0 if it does not.
+static float depth_at(float x, uint32_t mask) {
+    engine_step(1);
+    return gft_spatial->pick(&(gft_ray){{x, 0.25f, 0}, {0, 0, -1}, INFINITY}, mask).distance;
+}
+
+TEST(a_pick_follows_each_kind_of_change) {
+    sandbox_write("wall.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    start_picking();
+    const gft_entity wall = place("wall.obj", -2);
+    assert_near(depth_at(0.25f, 1), 2, 0);
+    const gft_snapshot before = gft_scene->snapshot(NULL);
+    gft_add(wall, gft_layers)->mask = 2;
+    assert_near(depth_at(0.25f, 1), 0, 0);
+    gft_remove(wall, gft_layers);
+    assert_near(depth_at(0.25f, 1), 2, 0);
+    gft_get(wall, gft_transform)->position.x = 10;
+    assert_near(depth_at(10.25f, 1), 2, 0);
+    gft_remove(wall, gft_drawable);
+    assert_near(depth_at(10.25f, 1), 0, 0);
+    gft_scene->destroy(wall);
+    assert_true(gft_scene->restore(before, NULL));
+    assert_near(depth_at(0.25f, 1), 2, 0);
+    sandbox_write("wall.obj", "v 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n");
+    engine_await("resource.reloaded");
+    assert_near(depth_at(5, 1), 2, 0);
+}
+
+GFT_STRUCT(Sheet, (float, half_size, 1));
+
+static uint32_t bounds_asked;
+
+static bool sheet_bounds(const void *component, gft_box *bounds) {
+    const float half = ((const Sheet *)component)->half_size;
+    *bounds = (gft_box){{-half, -half, 0}, {half, half, 0}};
+    bounds_asked++;
+    return true;
+}
+
+static bool cast_at_sheet(GFT_UNUSED const void *component, const gft_affine *world,
+                          const gft_ray *ray, gft_pick *hit) {
+    hit->distance = ray->origin.z - gft_affine_position(world).z;
+    return true;
+}
+
+TEST(a_component_of_ones_own_is_picked_among_drawables_and_read_only_when_it_changes) {
+    start_picking();
+    gft_spatial->pickable(&(gft_pickable){
+        .type = gft_type_of(Sheet), .bounds = sheet_bounds, .cast_ray = cast_at_sheet});
+    place("models/cube.obj", -5.5f);
+    const gft_entity sheet = gft_scene->spawn(NULL);
+    gft_add(sheet, Sheet);
+    gft_get(sheet, gft_transform)->position.z = -7;
+    assert_near(depth_at(0, 1), 5, 1e-6);
+    assert_near(depth_at(0.9f, 1), 7, 0);
+    gft_get(sheet, gft_transform)->position.z = -3;
+    assert_near(depth_at(0, 1), 3, 0);
+    assert_near(depth_at(0, 1), 3, 0);
+    bounds_asked = 0;
+    assert_near(depth_at(0, 1), 3, 0);
+    assert_int_equal(bounds_asked, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(every_query_agrees_with_brute_force_through_changes_and_a_swap),
         WITH_ENGINE(a_tree_whose_boxes_drift_apart_stays_near_a_fresh_one),
         WITH_ENGINE(boxes_added_in_a_row_or_in_one_spot_are_all_found),
         WITH_ENGINE(a_pick_goes_down_to_the_triangle),
+        WITH_ENGINE(a_pick_follows_each_kind_of_change),
+        WITH_ENGINE(
+            a_component_of_ones_own_is_picked_among_drawables_and_read_only_when_it_changes),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -21,7 +21,7 @@ typedef struct binning {
     uint32_t stride; // of the sample
 } binning;
 
-// Doubled.
+// Twice the centre of the entry's box, which orders the same and needs no division.
 static inline float centre_of(const spatial_entry *entry, size_t axis) {
     float low, high;
     memcpy(&low, (const char *)&entry->min + axis, sizeof low);
@@ -38,10 +38,11 @@ static inline binning binning_for(range r, uint32_t stride) {
     bounds centres = bounds_empty();
     for (uint32_t i = 0; i < r.count; i += stride) {
         const bounds box = bounds_of(&r.entries[i]);
-        const quad centre = quad_add(box.min, box.max);
+        const float4 centre = float4_add(box.min, box.max);
         centres = bounds_union(centres, (bounds){centre, centre});
     }
-    const gft_vec3 low = quad_xyz(centres.min), size = quad_xyz(quad_sub(centres.max, centres.min));
+    const gft_vec3 low = float4_xyz(centres.min),
+                   size = float4_xyz(float4_sub(centres.max, centres.min));
     const float starts[] = {low.x, low.y, low.z};
     const float width = gft_max(gft_max(size.x, size.y), size.z);
     const size_t axis = (size_t)(size.x < width) + (size_t)(gft_max(size.x, size.y) < width);
@@ -208,18 +209,18 @@ static contents fill_node(spatial_tree *tree, uint32_t node, range whole, uint32
         const uint32_t below = node_make(tree);
         const contents held = fill_node(tree, below, ranges[lane], depth + 1);
         lane_set(tree, node * LANES + lane, below,
-                 (gft_box){quad_xyz(held.bounds.min), quad_xyz(held.bounds.max)}, held.layers);
+                 (gft_box){float4_xyz(held.bounds.min), float4_xyz(held.bounds.max)}, held.layers);
         all = join(all, held);
     }
     return all;
 }
 
 // Empties the node into `entries`, and frees those below it.
-static void dismantle(spatial_tree *tree, uint32_t node) {
+static void collect_entries(spatial_tree *tree, uint32_t node) {
     for (uint32_t lane = 0; lane < LANES; lane++) {
         const uint32_t link = tree->nodes.items[node].links[lane];
         if (link_is_node(link)) {
-            dismantle(tree, link);
+            collect_entries(tree, link);
             node_free(tree, link);
         } else if (link != NOWHERE) {
             tree->entries.items[tree->entries.count++] = entry_at(tree, node * LANES + lane);
@@ -231,7 +232,7 @@ static void dismantle(spatial_tree *tree, uint32_t node) {
 void tree_build(spatial_tree *tree, const spatial_entry *more, uint32_t count) {
     tree->entries.count = 0;
     if (tree->nodes.count) {
-        dismantle(tree, 0);
+        collect_entries(tree, 0);
     }
     range whole = {tree->entries.items, tree->entries.count, 0};
     for (uint32_t i = 0; i < count; i++) {
@@ -247,6 +248,6 @@ void tree_build(spatial_tree *tree, const spatial_entry *more, uint32_t count) {
 
 void tree_rebalance(spatial_tree *tree, uint32_t node) {
     tree->entries.count = 0;
-    dismantle(tree, node);
+    collect_entries(tree, node);
     fill_node(tree, node, (range){tree->entries.items, tree->entries.count, 0}, AREA_DEPTH);
 }

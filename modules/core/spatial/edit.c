@@ -14,17 +14,10 @@ static gft_box usable(gft_box box) {
                      gft_vec3_min(gft_vec3_max(box.max, low), high)};
 }
 
-double tree_cost(const spatial_tree *tree) {
-    uint32_t layers = 0;
-    const double whole =
-        tree->nodes.count ? (double)box_area(node_bounds(tree->nodes.items, &layers)) : 0;
-    return whole > 0 ? 1 + tree->area / whole : 1;
-}
-
 // A build is paid for by the changes since the last, so that it adds a constant to each. The cost
 // hides decay while the whole spreads, or beside one huge box; so in the end there is a build
 // anyway.
-static void keep_from_degrading(spatial_tree *tree, uint32_t changes) {
+static void rebuild_if_degraded(spatial_tree *tree, uint32_t changes) {
     const uint32_t period = tree->items.count / 4 + LANES;
     tree->changes += changes;
     if (tree->changes >= period &&
@@ -58,7 +51,7 @@ static void rebalance_above(spatial_tree *tree, uint32_t node) {
     tree_rebalance(tree, node);
 }
 
-// The lane that grows least, or a free one if the box would be a burden to that.
+// The lane that grows least, or a free one if the box would enlarge that one too much.
 static uint32_t best_lane(const spatial_node *node, gft_box box) {
     uint32_t best = NOWHERE;
     uint32_t vacant = NOWHERE;
@@ -190,7 +183,7 @@ bool tree_add(spatial_tree *tree, const gft_space_item *items, uint32_t count, g
     for (uint32_t i = 0; i < count; i++) {
         insert(tree, added[i]);
     }
-    keep_from_degrading(tree, count);
+    rebuild_if_degraded(tree, count);
     return true;
 }
 
@@ -212,7 +205,7 @@ bool tree_update(spatial_tree *tree, gft_proxy proxy, const gft_space_item *give
         extract(tree, item);
         insert(tree, entry);
     }
-    keep_from_degrading(tree, 1);
+    rebuild_if_degraded(tree, 1);
     return true;
 }
 
@@ -223,6 +216,6 @@ bool tree_remove(spatial_tree *tree, gft_proxy proxy) {
     }
     extract(tree, item);
     gft_table_remove(&tree->items, proxy);
-    keep_from_degrading(tree, 1);
+    rebuild_if_degraded(tree, 1);
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include <graft/memory.h>
 #include <graft/platform.h>
-#include <graft/resource.h>
+#include <graft/registry.h>
 #include <graft/types.h>
 
 static spatial_tree *tree_of(gft_space space) {
@@ -100,6 +100,7 @@ static const gft_spatial_api api = {
     .sweep = sweep,
     .nearest = nearest,
     .pick = spatial_pick,
+    .pickable = spatial_add_pickable,
 };
 
 GFT_LISTENER(on_module_change, gft_module_change, change) {
@@ -111,8 +112,8 @@ GFT_LISTENER(on_module_change, gft_module_change, change) {
     }
 }
 
-static void outdate_drawables(void) {
-    spatial->drawables_are_current = false;
+static void count_render(void) {
+    spatial->render_count++;
 }
 
 static void init(void) {
@@ -123,15 +124,14 @@ static void init(void) {
         gft_module_fail("%s", error.message);
         return;
     }
-    spatial->spaces.allocator = spatial->drawn.allocator = spatial->allocator;
-    tree_open(&spatial->drawables, spatial->allocator);
+    spatial->spaces.allocator = spatial->allocator;
     spatial->avx2 = gft_platform->has_avx2();
 }
 
 static void attach(void) {
     gft_events->listen(&on_module_change);
-    gft_frame->hook(GFT_PHASE_RENDER, "outdate drawables", outdate_drawables);
+    gft_frame->hook(GFT_PHASE_RENDER, "count_render", count_render);
 }
 
 GFT_MODULE(spatial, provides(spatial, api), uses(memory), uses(events), uses(frame), uses(platform),
-           uses(types), optional(ecs), optional(resource), state(spatial), not_saved, init, attach);
+           uses(types), uses(registry), optional(ecs), state(spatial), not_saved, init, attach);

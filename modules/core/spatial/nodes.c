@@ -70,3 +70,10 @@ void node_refit(spatial_tree *tree, uint32_t node) {
         node = place / LANES;
     }
 }
+
+double tree_cost(const spatial_tree *tree) {
+    uint32_t layers = 0;
+    const double whole =
+        tree->nodes.count ? (double)box_area(node_bounds(tree->nodes.items, &layers)) : 0;
+    return whole > 0 ? 1 + tree->area / whole : 1;
+}

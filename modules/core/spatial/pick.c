@@ -1,131 +1,195 @@
-// Picks among the world's drawables. Their tree is brought up to date by the first pick of a frame,
-// so a game that does not pick pays nothing.
+// Picks among entities. Other modules register the components that give an entity a shape, and
+// each such component has a tree here. The first pick of a frame brings that up to date with what
+// has changed, so a game that does not pick pays nothing.
 #include "query.h"
 #include "state.h"
 
-#include <graft/renderer.h>
+#include <graft/map.h>
+#include <graft/registry.h>
 #include <graft/scene.h>
+#include <graft/types.h>
 
-typedef struct picking {
+enum { BOUNDS, CAST_RAY, REVISION };
+
+// An entity's box in a tree.
+GFT_STRUCT(spatial_pick_proxy, (gft_proxy, proxy));
+
+// What the registry keeps beside each gft_pickable.
+GFT_STRUCT(spatial_pick_index,
+    (gft_name, component),
+    (spatial_tree, tree),
+    (map(spatial_pick_proxy), proxies), // by entity
+    (uint64_t, since),                  // the ECS's checkpoint at the last update; 0 for none
+    (uint64_t, revision),
+    (uint64_t, render_count)); // at the last update
+
+// One pick's search of one index.
+typedef struct search {
+    spatial_pick_index *index;
+    gft_pickable shape;
     const gft_ray *ray;
-    gft_pick best;
-} picking;
+    uint32_t mask;
+    gft_pick *best;
+} search;
 
-static bool is_unchanged(gft_proxy proxy, const gft_space_item *item) {
-    const spatial_item *held = gft_table_get(&spatial->drawables.items, proxy);
+static void clear(spatial_pick_index *index) {
+    const gft_name component = index->component;
+    gft_types->release(gft_type_of(spatial_pick_index), index, 1);
+    *index = (spatial_pick_index){.component = component, .proxies.allocator = spatial->allocator};
+    tree_open(&index->tree, spatial->allocator);
+}
+
+void spatial_add_pickable(const gft_pickable *given) {
+    gft_pickable shape;
+    gft_desc_copy(gft_pickable, &shape, given);
+    GFT_ASSERT(shape.type && shape.bounds && shape.cast_ray);
+    spatial_pick_index *index = gft_registry->data(gft_registry->add(&(gft_registration_desc){
+        .provider = gft_self,
+        .kind = gft_type_of(spatial_pick_index),
+        .name = shape.type->name,
+        .functions = {[BOUNDS] = (gft_function)shape.bounds,
+                      [CAST_RAY] = (gft_function)shape.cast_ray,
+                      [REVISION] = (gft_function)shape.revision},
+        .patient = true, // the first update reads the whole world
+    }));
+    if (index) {
+        index->component = gft_names->intern(shape.type->name);
+        clear(index);
+    }
+}
+
+static bool is_unchanged(const spatial_tree *tree, gft_proxy proxy, const gft_space_item *item) {
+    const spatial_item *held = gft_table_get(&tree->items, proxy);
     if (!held || held->place == NOWHERE) {
         return false;
     }
-    const spatial_entry entry = entry_at(&spatial->drawables, held->place);
+    const spatial_entry entry = entry_at(tree, held->place);
     return entry.layers == item->layers && boxes_equal(entry_box(entry), item->box);
 }
 
-static void note_drawable(gft_entity entity, const gft_drawable *drawable,
-                          const gft_affine *matrix) {
-    const gft_model_data *model =
-        gft_is_null(drawable->model) ? NULL : gft_model_get(drawable->model);
-    spatial_drawn *drawn = model ? gft_map_put(&spatial->drawn, gft_handle_key(entity)) : NULL;
-    if (!drawn) {
-        return;
+// Adds, moves or removes the entity's box. Either pointer may be NULL. False if memory ran out.
+static bool update_entity(const search *s, gft_entity entity, const void *value,
+                          const gft_world_transform *world) {
+    spatial_tree *tree = &s->index->tree;
+    const uint64_t key = gft_handle_key(entity);
+    gft_box bounds;
+    if (!value || !world || !s->shape.bounds(value, &bounds)) {
+        const spatial_pick_proxy *known = gft_map_get(&s->index->proxies, key);
+        if (known) {
+            tree_remove(tree, known->proxy);
+            gft_map_remove(&s->index->proxies, key);
+        }
+        return true;
     }
     const gft_layers *layers = gft_read(entity, gft_layers);
-    const gft_space_item item = {gft_affine_box(matrix, model->bounds), layers ? layers->mask : 1,
-                                 gft_handle_key(entity)};
-    drawn->look = spatial->looks;
-    if (!is_unchanged(drawn->proxy, &item) &&
-        !tree_update(&spatial->drawables, drawn->proxy, &item) &&
-        !tree_add(&spatial->drawables, &item, 1, &drawn->proxy)) {
-        gft_log_error("an entity cannot be picked: out of memory");
-    }
+    const gft_space_item item = {gft_affine_box(&world->matrix, bounds), layers ? layers->mask : 1,
+                                 key};
+    spatial_pick_proxy *known = gft_map_put(&s->index->proxies, key);
+    return known &&
+           (is_unchanged(tree, known->proxy, &item) || tree_update(tree, known->proxy, &item) ||
+            tree_add(tree, &item, 1, &known->proxy));
 }
 
-static void look_at_world(void) {
-    spatial->looks++;
-    const gft_term terms[] = {GFT_TERM(READ, gft_drawable), GFT_TERM(READ, gft_world_transform)};
-    const gft_query drawables = gft_ecs->query(terms, GFT_COUNT(terms));
-    for (gft_block block = {0}; gft_ecs->next(drawables, &block);) {
-        const gft_drawable *drawable = gft_column(&block, gft_drawable, 0);
+// False if the ECS cannot tell what was removed, or memory ran out.
+static bool update_removed(const search *s) {
+    const gft_type *const types[] = {s->shape.type, gft_type_of(gft_world_transform),
+                                     gft_type_of(gft_layers)};
+    bool known = true;
+    for (size_t i = 0; i < GFT_COUNT(types); i++) {
+        gft_entity_list removed = {0};
+        known &= gft_ecs->removed(types[i], s->index->since, &removed);
+        for (uint32_t k = 0; known && k < removed.count; k++) {
+            const gft_entity entity = removed.items[k];
+            known = update_entity(s, entity, gft_ecs->read(entity, s->shape.type),
+                                  gft_read(entity, gft_world_transform));
+        }
+    }
+    return known;
+}
+
+static bool update_changed(const search *s, const gft_term *terms, uint32_t term_count,
+                           uint64_t since) {
+    const gft_query changed = gft_ecs->query(terms, term_count);
+    bool updated = true;
+    for (gft_block block = {.since = since}; gft_ecs->next(changed, &block);) {
+        const uint8_t *values = block.columns[0];
         const gft_world_transform *world = gft_column(&block, gft_world_transform, 1);
         for (uint32_t i = 0; i < block.count; i++) {
-            note_drawable(block.entities[i], &drawable[i], &world[i].matrix);
+            updated &= update_entity(s, block.entities[i], values + (size_t)i * s->shape.type->size,
+                                     &world[i]);
         }
     }
-    for (uint32_t slot = 0; slot < spatial->drawn.capacity; slot++) {
-        while (gft_map_used(&spatial->drawn, slot) &&
-               spatial->drawn.items[slot].look != spatial->looks) {
-            tree_remove(&spatial->drawables, spatial->drawn.items[slot].proxy);
-            gft_map_remove(&spatial->drawn, spatial->drawn.keys[slot]);
-        }
+    return updated;
+}
+
+static void update_index(const search *s) {
+    spatial_pick_index *index = s->index;
+    if (!update_removed(s)) {
+        clear(index);
     }
-    spatial->drawables_are_current = true;
-}
-
-// Solves origin + t * direction = a + u * (b - a) + v * (c - a) by Cramer's rule. The slack keeps a
-// ray from slipping between two triangles that share an edge.
-static float triangle_distance(const gft_ray *ray, const gft_vec3 corners[3], gft_vec3 *normal) {
-    const float slack = 1e-5f;
-    const gft_vec3 ab = gft_vec3_sub(corners[1], corners[0]);
-    const gft_vec3 ac = gft_vec3_sub(corners[2], corners[0]);
-    const gft_vec3 offset = gft_vec3_sub(ray->origin, corners[0]);
-    const gft_vec3 swept = gft_vec3_cross(offset, ray->direction);
-    *normal = gft_vec3_cross(ab, ac);
-    const float facing = -gft_vec3_dot(ray->direction, *normal);
-    const float u = gft_vec3_dot(ac, swept) / facing;
-    const float v = -gft_vec3_dot(ab, swept) / facing;
-    const float t = gft_vec3_dot(offset, *normal) / facing;
-    *normal = facing < 0 ? gft_vec3_scale(*normal, -1) : *normal;
-    return u >= -slack && v >= -slack && u + v <= 1 + slack && t >= 0 ? t : INFINITY;
-}
-
-// The triangles are taken to the ray, since a flattened part has no inverse to take the ray to
-// them.
-static void pick_in_mesh(const gft_ray *ray, const gft_mesh *mesh, const gft_affine *matrix,
-                         gft_pick candidate, gft_pick *best) {
-    for (uint32_t i = 0; mesh->topology == GFT_TOPOLOGY_TRIANGLES && i < mesh->index_count;
-         i += 3) {
-        gft_vec3 corners[3];
-        for (uint32_t k = 0; k < 3; k++) {
-            corners[k] = gft_affine_point(matrix, mesh->vertices[mesh->indices[i + k]].position);
-        }
-        candidate.distance = triangle_distance(ray, corners, &candidate.normal);
-        candidate.triangle = i / 3;
-        if (candidate.distance <= best->distance) {
-            *best = candidate;
-        }
+    const uint64_t revision = s->shape.revision ? s->shape.revision() : 0;
+    const uint64_t since = revision == index->revision ? index->since : 0;
+    const gft_term own = {&s->shape.type, GFT_ACCESS_READ},
+                   world = GFT_TERM(READ, gft_world_transform);
+    const gft_term moved[] = {
+        own, world, {&s->shape.type, GFT_ACCESS_CHANGED}, GFT_TERM(CHANGED, gft_world_transform)};
+    const gft_term layered[] = {own, world, GFT_TERM(CHANGED, gft_layers)};
+    if (!update_changed(s, moved, GFT_COUNT(moved), since) ||
+        !update_changed(s, layered, GFT_COUNT(layered), since)) {
+        gft_log_error("some entities cannot be picked: out of memory");
+        index->since = 0;
+    } else {
+        index->since = gft_ecs->checkpoint();
     }
+    index->revision = revision;
+    index->render_count = spatial->render_count;
 }
 
-static float pick_in_entity(uint64_t tag, float limit, void *context) {
-    picking *p = context;
+static float cast_at_entity(uint64_t tag, float limit, void *context) {
+    const search *s = context;
     const gft_entity entity = {(uint32_t)tag, (uint32_t)(tag >> 32)};
-    const gft_drawable *drawable = gft_read(entity, gft_drawable);
+    const void *value = gft_ecs->read(entity, s->shape.type);
     const gft_world_transform *world = gft_read(entity, gft_world_transform);
-    const gft_model_data *model = drawable && world ? gft_model_get(drawable->model) : NULL;
-    gft_pick best = {.distance = limit};
-    for (uint32_t i = 0; model && i < model->part_count; i++) {
-        const gft_affine matrix = gft_affine_mul(&world->matrix, &model->parts[i].transform);
-        pick_in_mesh(p->ray, &model->meshes[model->parts[i].mesh], &matrix,
-                     (gft_pick){.entity = entity, .part = i}, &best);
-    }
-    if (gft_is_null(best.entity)) {
+    gft_pick hit = {.distance = limit};
+    if (!value || !world || !s->shape.cast_ray(value, &world->matrix, s->ray, &hit)) {
         return INFINITY;
     }
-    p->best = best;
-    return best.distance;
+    *s->best = hit;
+    s->best->entity = entity;
+    return hit.distance;
+}
+
+static void search_index(const gft_function *functions, void *context) {
+    search *s = context;
+    s->shape.bounds = (GFT_TYPEOF(s->shape.bounds))functions[BOUNDS];
+    s->shape.cast_ray = (GFT_TYPEOF(s->shape.cast_ray))functions[CAST_RAY];
+    s->shape.revision = (GFT_TYPEOF(s->shape.revision))functions[REVISION];
+    if (!s->index->since || s->index->render_count != spatial->render_count) {
+        update_index(s);
+    }
+    gft_ray remaining = *s->ray;
+    remaining.reach = gft_is_null(s->best->entity) ? remaining.reach : s->best->distance;
+    query_ray((query){&s->index->tree, s->mask, spatial->avx2}, &remaining, gft_vec3_make(0, 0, 0),
+              cast_at_entity, s);
 }
 
 gft_pick spatial_pick(const gft_ray *ray, uint32_t mask) {
-    if (!gft_ecs || !gft_resource) {
-        gft_log_error("`pick` needs the ecs and resource modules");
-        return (gft_pick){0};
+    const gft_registration_list indices =
+        gft_registry->list(gft_self, gft_type_of(spatial_pick_index));
+    gft_pick best = {0};
+    if (!gft_ecs || !indices.count) {
+        gft_log_error("`pick` needs the ecs and model modules");
+        return best;
     }
-    if (!spatial->drawables_are_current) {
-        look_at_world();
+    for (uint32_t i = 0; i < indices.count; i++) {
+        search s = {
+            .index = gft_registry->data(indices.items[i]), .ray = ray, .mask = mask, .best = &best};
+        s.shape.type = gft_types->find(s.index->component.text, NULL);
+        if (s.shape.type) {
+            gft_registry->invoke(indices.items[i], search_index, &s);
+        }
     }
-    picking p = {.ray = ray};
-    query_ray((query){&spatial->drawables, mask, spatial->avx2}, ray, gft_vec3_make(0, 0, 0),
-              pick_in_entity, &p);
-    p.best.point = gft_vec3_add(ray->origin, gft_vec3_scale(ray->direction, p.best.distance));
-    p.best.normal = gft_vec3_normalize(p.best.normal);
-    return p.best;
+    best.point = gft_vec3_add(ray->origin, gft_vec3_scale(ray->direction, best.distance));
+    best.normal = gft_vec3_normalize(best.normal);
+    return best;
 }

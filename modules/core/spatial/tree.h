@@ -102,6 +102,8 @@ gft_box node_bounds(const spatial_node *node, uint32_t *layers);
 void lane_set(spatial_tree *tree, uint32_t place, uint32_t link, gft_box box, uint32_t layers);
 // Brings the lanes above the node up to date.
 void node_refit(spatial_tree *tree, uint32_t node);
+// The surface-area cost: the nodes that a random ray is expected to visit.
+double tree_cost(const spatial_tree *tree);
 
 // build.c
 
@@ -117,6 +119,5 @@ void tree_open(spatial_tree *tree, gft_allocator allocator);
 bool tree_add(spatial_tree *tree, const gft_space_item *items, uint32_t count, gft_proxy *proxies);
 bool tree_update(spatial_tree *tree, gft_proxy proxy, const gft_space_item *item);
 bool tree_remove(spatial_tree *tree, gft_proxy proxy);
-double tree_cost(const spatial_tree *tree);
 
 #endif

@@ -1,6 +1,8 @@
 // The tag in an MP3 file's first frame that states its length, and how much of it is the encoder's.
 #include "state.h"
 
+#include <graft/endian.h>
+
 enum {
     ID3_HEADER = 10,
     XING_LATEST = 38, // where the tag may begin in the first frame: name, flags, frames, bytes
@@ -32,12 +34,8 @@ static size_t find_tag(const uint8_t *file, size_t size) {
     return 0;
 }
 
-static uint32_t big_endian(const uint8_t *at) {
-    return (uint32_t)at[0] << 24 | (uint32_t)at[1] << 16 | (uint32_t)at[2] << 8 | at[3];
-}
-
 static void add_big_endian(uint8_t *at, uint32_t more) {
-    const uint32_t number = SDL_SwapBE32(big_endian(at) + more);
+    const uint32_t number = SDL_SwapBE32(gft_big_endian(at, 4) + more);
     memcpy(at, &number, sizeof number);
 }
 
@@ -70,8 +68,8 @@ audio_span audio_mp3_span(gft_bytes file, double decoded) {
     const int version = header[1] >> 3 & 3;
     const double rate = rates[header[2] >> 2 & 3] / divisors[version];
     const double frame = version == 3 ? 1152 : 576;
-    const double samples = frame * big_endian(file.data + at + 8);
-    const uint32_t gaps = big_endian(file.data + lame + LAME_GAPS);
+    const double samples = frame * gft_big_endian(file.data + at + 8, 4);
+    const uint32_t gaps = gft_big_endian(file.data + lame + LAME_GAPS, 4);
     const uint32_t delay = gaps >> 20, padding = gaps >> 8 & 0xfff;
     const bool tag_was_played = SDL_fabs(decoded * rate - (frame + samples)) < 1;
     if (!tag_was_played || padding < DECODER_DELAY || delay + padding >= samples) {

@@ -8,12 +8,12 @@
 enum { MAX_VERTICES = 50000000, MAX_FACES = 50000000 };
 
 // A texture whose image is a file, or lies within the model's if it has bytes.
-typedef struct image_wish {
+typedef struct texture_request {
     gft_texture *texture;
     const char *name;
     gft_bytes bytes;
-    struct image_wish *next;
-} image_wish;
+    struct texture_request *next;
+} texture_request;
 
 static bool out_of_memory(gft_load *load) {
     return gft_fail(&load->error, "out of memory");
@@ -96,8 +96,9 @@ static gft_bytes find_embedded(const struct aiScene *scene, const char *path) {
 }
 
 // An absolute path is from the artist's machine. Such a file is looked for by its name.
-static bool wish_for(gft_load *load, const struct aiScene *scene, const struct aiMaterial *from,
-                     enum aiTextureType type, gft_texture *texture) {
+static bool request_texture(gft_load *load, const struct aiScene *scene,
+                            const struct aiMaterial *from, enum aiTextureType type,
+                            gft_texture *texture) {
     struct aiString path;
     if (aiGetMaterialTexture(from, type, 0, &path, NULL, NULL, NULL, NULL, NULL, NULL) !=
         aiReturn_SUCCESS) {
@@ -106,16 +107,16 @@ static bool wish_for(gft_load *load, const struct aiScene *scene, const struct a
     const gft_bytes embedded = find_embedded(scene, path.data);
     const gft_name name = gft_names->intern(
         embedded.size || gft_path_root(path.data) ? file_name_of(path.data) : path.data);
-    image_wish *wish = gft_new(load->scratch, image_wish, 1);
+    texture_request *request = gft_new(load->scratch, texture_request, 1);
     uint8_t *copy = gft_new(load->scratch, uint8_t, embedded.size);
-    if (!wish || (embedded.size && !copy)) {
+    if (!request || (embedded.size && !copy)) {
         return out_of_memory(load);
     }
     if (copy) {
         memcpy(copy, embedded.data, embedded.size);
     }
-    *wish = (image_wish){texture, gft_name_text(name), {copy, embedded.size}, load->draft};
-    load->draft = wish;
+    *request = (texture_request){texture, gft_name_text(name), {copy, embedded.size}, load->draft};
+    load->draft = request;
     return true;
 }
 
@@ -137,8 +138,9 @@ static bool convert_material(gft_load *load, const struct aiScene *scene,
         material->base_color.a = opacity;
         material->alpha_mode = GFT_ALPHA_BLEND;
     }
-    return wish_for(load, scene, from, aiTextureType_DIFFUSE, &material->base_color_texture) &&
-           wish_for(load, scene, from, aiTextureType_EMISSIVE, &material->emissive_texture);
+    return request_texture(load, scene, from, aiTextureType_DIFFUSE,
+                           &material->base_color_texture) &&
+           request_texture(load, scene, from, aiTextureType_EMISSIVE, &material->emissive_texture);
 }
 
 static bool check_counts(const struct aiScene *scene, gft_error *error) {
@@ -196,11 +198,11 @@ bool assimp_convert(gft_load *load, const struct aiScene *scene) {
 
 bool assimp_load_images(gft_load *load) {
     const gft_type *type = gft_type_of(gft_image);
-    for (const image_wish *wish = load->draft; wish; wish = wish->next) {
-        const gft_handle image = wish->bytes.size
-                                     ? gft_resource->embed(load, type, wish->name, wish->bytes)
-                                     : gft_resource->depend(load, type, wish->name, NULL);
-        wish->texture->image = gft_handle_as(gft_image, image);
+    for (const texture_request *request = load->draft; request; request = request->next) {
+        const gft_handle image =
+            request->bytes.size ? gft_resource->embed(load, type, request->name, request->bytes)
+                                : gft_resource->depend(load, type, request->name, NULL);
+        request->texture->image = gft_handle_as(gft_image, image);
     }
     return true;
 }

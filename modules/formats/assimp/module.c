@@ -17,7 +17,7 @@ static bool begins_with(gft_bytes bytes, const char *signature) {
 }
 
 // The format as its first bytes give it, or NULL.
-static const char *signed_format(gft_bytes bytes) {
+static const char *format_by_signature(gft_bytes bytes) {
     if (begins_with(bytes, "ply\n") || begins_with(bytes, "ply\r")) {
         return "ply";
     }
@@ -25,12 +25,12 @@ static const char *signed_format(gft_bytes bytes) {
 }
 
 static bool has_signature(gft_bytes bytes) {
-    return signed_format(bytes) != NULL;
+    return format_by_signature(bytes) != NULL;
 }
 
 static const char *format_of(const gft_load *load) {
     static const char *const formats[] = {"fbx", "dae", "stl", "ply"};
-    const char *format = signed_format(load->bytes);
+    const char *format = format_by_signature(load->bytes);
     for (size_t i = 0; !format && i < GFT_COUNT(formats); i++) {
         format = gft_path_ends_with(load->path, formats[i]) ? formats[i] : NULL;
     }
@@ -64,7 +64,8 @@ static bool decode(gft_load *load) {
     if (bytes.size == 0) {
         return gft_fail(&load->error, "the file is empty");
     }
-    if (!assimp_check_whole(bytes, format_of(load), &load->error) || !end_last_line(load, &bytes)) {
+    if (!assimp_check_truncation(bytes, format_of(load), &load->error) ||
+        !end_last_line(load, &bytes)) {
         return false;
     }
     gft_platform->lock(importer->lock);

@@ -2,6 +2,8 @@
 // PLY file that ends within its header. A save that is caught half-way must do neither.
 #include "truncation.h"
 
+#include <graft/endian.h>
+
 #include <stdlib.h>
 
 enum { MAX_PROPERTIES = 1024, WORD = 32, STL_HEADER = 84, STL_TRIANGLE = 50 };
@@ -49,11 +51,13 @@ static bool take_value(ply_file *file, size_t size, uint64_t *count) {
     if (size == 0 || size > (size_t)(file->end - file->at)) {
         return false;
     }
-    if (count) {
-        *count = file->is_text ? strtoull(file->at, NULL, 10) : 0;
-        for (size_t i = 0; !file->is_text && i < size; i++) {
-            *count = *count << 8 | (uint8_t)file->at[file->is_big_endian ? i : size - 1 - i];
-        }
+    const uint8_t *bytes = (const uint8_t *)file->at;
+    if (count && file->is_text) {
+        *count = strtoull(file->at, NULL, 10);
+    } else if (count && size > 4) {
+        return false; // only a `double` is wider, and that is no count
+    } else if (count) {
+        *count = file->is_big_endian ? gft_big_endian(bytes, size) : gft_little_endian(bytes, size);
     }
     file->at += size;
     return true;
@@ -130,10 +134,8 @@ static bool is_whole_ply(const char *text, size_t size) {
 
 // A binary file may begin with "solid" too, and is known by its size.
 static bool is_whole_stl(const char *text, size_t size) {
-    uint32_t triangles = 0;
-    if (size >= STL_HEADER) {
-        memcpy(&triangles, text + STL_HEADER - sizeof triangles, sizeof triangles);
-    }
+    const uint32_t triangles =
+        size >= STL_HEADER ? gft_little_endian((const uint8_t *)text + STL_HEADER - 4, 4) : 0;
     const char *last_facet = text;
     for (const char *next = text; (next = strstr(next, "endfacet")) != NULL; next++) {
         last_facet = next;
@@ -142,7 +144,7 @@ static bool is_whole_stl(const char *text, size_t size) {
            strstr(last_facet, "endsolid");
 }
 
-bool assimp_check_whole(gft_bytes bytes, const char *format, gft_error *error) {
+bool assimp_check_truncation(gft_bytes bytes, const char *format, gft_error *error) {
     const char *text = (const char *)bytes.data;
     const bool whole = strcmp(format, "ply") == 0   ? is_whole_ply(text, bytes.size)
                        : strcmp(format, "stl") == 0 ? is_whole_stl(text, bytes.size)

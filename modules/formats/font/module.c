@@ -3,6 +3,7 @@
 #include "packer.h"
 
 #include <graft/dot_font.h>
+#include <graft/endian.h>
 #include <graft/host.h>
 #include <graft/module.h>
 #include <graft/platform.h>
@@ -29,10 +30,6 @@ static bool is_font(gft_bytes bytes) {
            bytes.data[5] > 0;
 }
 
-static uint64_t word_at(const uint8_t *at) {
-    return (uint64_t)at[0] << 24 | (uint64_t)at[1] << 16 | (uint64_t)at[2] << 8 | at[3];
-}
-
 // FreeType would leave out the tables that a half-written file lacks.
 static bool check_file(gft_bytes bytes, gft_error *error) {
     if (!is_font(bytes) || bytes.size > INT32_MAX) {
@@ -41,7 +38,9 @@ static bool check_file(gft_bytes bytes, gft_error *error) {
     const size_t end = HEADER + (size_t)bytes.data[5] * TABLE_RECORD;
     bool whole = end <= bytes.size;
     for (size_t at = HEADER; whole && at < end; at += TABLE_RECORD) {
-        whole = word_at(bytes.data + at + 8) + word_at(bytes.data + at + 12) <= bytes.size;
+        whole = (uint64_t)gft_big_endian(bytes.data + at + 8, 4) +
+                    gft_big_endian(bytes.data + at + 12, 4) <=
+                bytes.size;
     }
     return whole ||
            gft_fail(error, "the file is cut short after %zu bytes; save it again", bytes.size);

@@ -2,6 +2,8 @@
 // zeros, so a save caught half-way would replace a good texture with a black one.
 #include "format.h"
 
+#include <graft/endian.h>
+
 #include <limits.h>
 #include <stdlib.h>
 
@@ -11,21 +13,13 @@ static bool starts_with(gft_bytes bytes, const char *signature) {
     return bytes.size >= strlen(signature) && memcmp(bytes.data, signature, strlen(signature)) == 0;
 }
 
-// These two read zeros past the end.
+// A field that the file has no room for reads as 0, and a later check of the length refuses it.
 static uint32_t little_endian(gft_bytes bytes, size_t at, size_t size) {
-    uint32_t value = 0;
-    for (size_t i = 0; i < size && at + i < bytes.size; i++) {
-        value |= (uint32_t)bytes.data[at + i] << 8 * i;
-    }
-    return value;
+    return at + size <= bytes.size ? gft_little_endian(bytes.data + at, size) : 0;
 }
 
 static uint32_t big_endian(gft_bytes bytes, size_t at, size_t size) {
-    uint32_t value = 0;
-    for (size_t i = 0; i < size; i++) {
-        value = value << 8 | little_endian(bytes, at + i, 1);
-    }
-    return value;
+    return at + size <= bytes.size ? gft_big_endian(bytes.data + at, size) : 0;
 }
 
 static bool is_png(gft_bytes bytes) {
@@ -147,19 +141,19 @@ static bool check_hdr_row(gft_bytes bytes, uint64_t *at, uint32_t width, gft_err
     if (!check_length(bytes, *at + 4, error)) {
         return false;
     }
-    bool is_sound = big_endian(bytes, *at, 4) == (0x02020000 | width);
+    bool is_valid = big_endian(bytes, *at, 4) == (0x02020000 | width);
     *at += 4;
-    for (uint32_t done = 0; is_sound && done < 4 * width;) {
+    for (uint32_t done = 0; is_valid && done < 4 * width;) {
         const uint32_t packet = little_endian(bytes, *at, 1);
         const uint32_t count = packet > 128 ? packet - 128 : packet;
         *at += 1 + (packet > 128 ? 1 : count);
         if (!check_length(bytes, *at, error)) {
             return false;
         }
-        is_sound = count > 0 && done % width + count <= width;
+        is_valid = count > 0 && done % width + count <= width;
         done += count;
     }
-    return is_sound || gft_fail(error, "a row of its pixels is corrupt; save it again");
+    return is_valid || gft_fail(error, "a row of its pixels is corrupt; save it again");
 }
 
 // The header ends with an empty line, and the size follows on a line of its own.

@@ -15,7 +15,7 @@ model_builder model_begin(gft_load *load) {
                            .cameras.allocator = load->allocator,
                            .lights.allocator = load->allocator,
                            .scenes.allocator = load->allocator,
-                           .wishes.allocator = load->scratch};
+                           .texture_requests.allocator = load->scratch};
 }
 
 model_geometry model_begin_geometry(const model_builder *builder, uint32_t material) {
@@ -24,11 +24,11 @@ model_geometry model_begin_geometry(const model_builder *builder, uint32_t mater
                             .material = material};
 }
 
-bool model_claim(model_builder *builder, uint64_t vertices, uint64_t triangles) {
-    builder->claimed_vertices += vertices;
-    builder->claimed_triangles += triangles;
-    return (builder->claimed_vertices <= MODEL_MAX_VERTICES &&
-            builder->claimed_triangles <= MODEL_MAX_TRIANGLES) ||
+bool model_check_limits(model_builder *builder, uint64_t vertices, uint64_t triangles) {
+    builder->counted_vertices += vertices;
+    builder->counted_triangles += triangles;
+    return (builder->counted_vertices <= MODEL_MAX_VERTICES &&
+            builder->counted_triangles <= MODEL_MAX_TRIANGLES) ||
            gft_fail(&builder->load->error,
                     "a model may have at most %d vertices and %d triangles; split or simplify it",
                     MODEL_MAX_VERTICES, MODEL_MAX_TRIANGLES);
@@ -70,8 +70,9 @@ bool model_add_part(model_builder *builder, uint32_t mesh, const gft_affine *tra
            model_out_of_memory(builder->load);
 }
 
-bool model_wish_for(model_builder *builder, size_t slot, model_image image) {
-    return gft_array_push(&builder->wishes, (model_wish){builder->materials.count, slot, image}) ||
+bool model_request_texture(model_builder *builder, size_t slot, model_image image) {
+    return gft_array_push(&builder->texture_requests,
+                          (model_texture_request){builder->materials.count, slot, image}) ||
            model_out_of_memory(builder->load);
 }
 
@@ -148,15 +149,15 @@ bool model_finish(model_builder *builder) {
 
 bool model_load_images(gft_load *load) {
     const model_builder *builder = load->draft;
-    for (uint32_t i = 0; i < builder->wishes.count; i++) {
-        const model_wish *wish = &builder->wishes.items[i];
+    for (uint32_t i = 0; i < builder->texture_requests.count; i++) {
+        const model_texture_request *request = &builder->texture_requests.items[i];
         char label[32];
-        (void)snprintf(label, sizeof label, "image%d", wish->image.number);
+        (void)snprintf(label, sizeof label, "image%d", request->image.number);
         const gft_type *type = gft_type_of(gft_image);
-        const gft_handle image = wish->image.path
-                                     ? gft_resource->depend(load, type, wish->image.path, NULL)
-                                     : gft_resource->embed(load, type, label, wish->image.bytes);
-        model_texture_at(&builder->materials.items[wish->material], wish->slot)->image =
+        const gft_handle image = request->image.path
+                                     ? gft_resource->depend(load, type, request->image.path, NULL)
+                                     : gft_resource->embed(load, type, label, request->image.bytes);
+        model_texture_at(&builder->materials.items[request->material], request->slot)->image =
             gft_handle_as(gft_image, image);
     }
     return true;

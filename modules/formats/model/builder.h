@@ -13,7 +13,7 @@ enum {
     MODEL_MAX_PARTS = 1000000,
 };
 
-// A mesh in the making.
+// A mesh that is being built.
 typedef struct model_geometry {
     GFT_ARRAY(gft_vertex) vertices;
     GFT_ARRAY(uint32_t) indices;
@@ -31,11 +31,11 @@ typedef struct model_image {
 } model_image;
 
 // A texture whose image is to be loaded on the main thread.
-typedef struct model_wish {
+typedef struct model_texture_request {
     uint32_t material;
     size_t slot; // the offset of the gft_texture in gft_material_data
     model_image image;
-} model_wish;
+} model_texture_request;
 
 typedef struct model_builder {
     gft_load *load;
@@ -46,23 +46,24 @@ typedef struct model_builder {
     GFT_ARRAY(gft_model_light) lights;
     GFT_ARRAY(gft_model_scene) scenes; // until the end, each has only the counts up to its own end
     uint32_t default_scene;
-    GFT_ARRAY(model_wish) wishes;
-    uint64_t claimed_vertices;
-    uint64_t claimed_triangles;
+    GFT_ARRAY(model_texture_request) texture_requests;
+    uint64_t counted_vertices;
+    uint64_t counted_triangles;
 } model_builder;
 
 model_builder model_begin(gft_load *load);
 model_geometry model_begin_geometry(const model_builder *builder, uint32_t material);
 
-// Counts these against the limits. Call it before taking memory for them.
-bool model_claim(model_builder *builder, uint64_t vertices, uint64_t triangles);
+// Adds these to the model's totals, and fails past the limits. Call it before taking memory for
+// them.
+bool model_check_limits(model_builder *builder, uint64_t vertices, uint64_t triangles);
 
 // The geometry has at least one shape, and its arrays become the mesh's.
 bool model_add_mesh(model_builder *builder, const model_geometry *geometry);
 bool model_add_material(model_builder *builder, const gft_material_data *material, uint32_t *index);
 bool model_add_part(model_builder *builder, uint32_t mesh, const gft_affine *transform);
 // Asks for an image for the material that will be added next.
-bool model_wish_for(model_builder *builder, size_t slot, model_image image);
+bool model_request_texture(model_builder *builder, size_t slot, model_image image);
 // Makes a scene of the parts, cameras and lights that were added since the last one.
 bool model_end_scene(model_builder *builder, gft_name name);
 // Sets the load's data, and its draft for model_load_images.

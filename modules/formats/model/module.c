@@ -4,9 +4,11 @@
 #include <graft/json.h>
 #include <graft/model.h>
 #include <graft/module.h>
+#include <graft/spatial.h>
 
 static void attach(void) {
     model_attach_packer();
+    model_attach_picking();
     gft_resource->loader(&(gft_loader){
         .struct_size = sizeof(gft_loader),
         .name = "gltf",
@@ -29,4 +31,5 @@ static void attach(void) {
 
 static const gft_models_api functions = {model_create};
 
-GFT_MODULE(model, provides(models, functions), uses(resource), uses(json), attach);
+GFT_MODULE(model, provides(models, functions), uses(resource), uses(json), optional(spatial),
+           attach);

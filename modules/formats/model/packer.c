@@ -99,7 +99,7 @@ static bool unpack_mesh(model_builder *builder) {
     gft_load *load = builder->load;
     packed_mesh header = {0};
     if (!gft_resource->unpack_value(load, gft_type_of(packed_mesh), &header) ||
-        !model_claim(builder, header.vertices, header.indices / 3)) {
+        !model_check_limits(builder, header.vertices, header.indices / 3)) {
         return false;
     }
     if (header.material >= builder->materials.count || header.topology > GFT_TOPOLOGY_POINTS ||

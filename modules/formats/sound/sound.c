@@ -1,4 +1,5 @@
 // The sound module: a loader for uncompressed WAV, and silence as its placeholder.
+#include <graft/endian.h>
 #include <graft/module.h>
 #include <graft/sound.h>
 
@@ -14,14 +15,6 @@ typedef struct wave {
     gft_sound_data sound;
 } wave;
 
-static uint32_t little_endian(const uint8_t *bytes, uint32_t count) {
-    uint32_t value = 0;
-    while (count--) {
-        value = value << 8 | bytes[count];
-    }
-    return value;
-}
-
 static bool recognize(gft_bytes bytes) {
     return bytes.size >= 12 && memcmp(bytes.data, "RIFF", 4) == 0 &&
            memcmp(bytes.data + 8, "WAVE", 4) == 0;
@@ -30,7 +23,7 @@ static bool recognize(gft_bytes bytes) {
 // A chunk is four letters, a size, and that many bytes, padded to an even count.
 static bool find_chunk(gft_bytes file, const char *name, gft_bytes *chunk, gft_error *error) {
     for (size_t at = 12; at + 8 <= file.size;) {
-        const size_t size = little_endian(file.data + at + 4, 4);
+        const size_t size = gft_little_endian(file.data + at + 4, 4);
         if (size > file.size - at - 8) {
             break;
         }
@@ -54,13 +47,13 @@ static bool read_header(gft_bytes file, wave *w, gft_error *error) {
         return false;
     }
     if (header.size >= 16) {
-        w->format = little_endian(header.data, 2);
+        w->format = gft_little_endian(header.data, 2);
         w->format = w->format == FORMAT_EXTENSIBLE && header.size >= 26
-                        ? little_endian(header.data + 24, 2)
+                        ? gft_little_endian(header.data + 24, 2)
                         : w->format;
-        w->sound.channels = little_endian(header.data + 2, 2);
-        w->sound.rate = little_endian(header.data + 4, 4);
-        w->width = (little_endian(header.data + 14, 2) + 7) / 8;
+        w->sound.channels = gft_little_endian(header.data + 2, 2);
+        w->sound.rate = gft_little_endian(header.data + 4, 4);
+        w->width = (gft_little_endian(header.data + 14, 2) + 7) / 8;
     }
     if (w->width < (w->format == FORMAT_FLOAT ? 4 : 1) || w->width > 4 ||
         (w->format != FORMAT_INTEGER && w->format != FORMAT_FLOAT)) {
@@ -80,7 +73,7 @@ static bool read_header(gft_bytes file, wave *w, gft_error *error) {
 }
 
 static float sample_at(const wave *w, size_t index) {
-    const uint32_t bits = little_endian(w->data.data + index * w->width, w->width)
+    const uint32_t bits = gft_little_endian(w->data.data + index * w->width, w->width)
                           << (32 - 8 * w->width);
     if (w->format == FORMAT_FLOAT) {
         float value;

@@ -96,7 +96,7 @@ static int relay(http_server *server, struct mg_connection *connection, bool is_
 
 // civetweb takes in a whole message, of up to 2 GiB, before anyone can refuse it. So a socket is
 // only for those who have the token. Returning 0 leaves the handshake to civetweb.
-static int admit_socket(const http_server *server, struct mg_connection *connection) {
+static int accept_socket(const http_server *server, struct mg_connection *connection) {
     if (!http_has_token(server, connection)) {
         return send_refusal(connection, 401,
                             "a WebSocket needs ?token=TOKEN, as printed at the start");
@@ -109,16 +109,16 @@ static int admit_socket(const http_server *server, struct mg_connection *connect
 int http_on_request(struct mg_connection *connection) {
     const struct mg_request_info *info = mg_get_request_info(connection);
     http_server *server = info->user_data;
-    const char *foreignness = http_foreignness(connection);
+    const char *refusal = http_check_origin(connection);
     const bool is_post = strcmp(info->request_method, "POST") == 0;
-    if (foreignness) {
-        return send_refusal(connection, 403, foreignness);
+    if (refusal) {
+        return send_refusal(connection, 403, refusal);
     }
     if (!info->local_uri || (!is_post && strcmp(info->request_method, "GET") != 0)) {
         return send_refusal(connection, 405, "use GET or POST");
     }
     if (!is_post && mg_get_header(connection, "Sec-WebSocket-Key")) {
-        return admit_socket(server, connection);
+        return accept_socket(server, connection);
     }
     const char *path = strcmp(info->local_uri, "/") == 0 ? "/index.html" : info->local_uri;
     return !is_post && http_file_type(path) ? send_file(server, connection, path)

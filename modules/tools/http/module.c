@@ -79,7 +79,7 @@ static void serve(void) {
          exchange = next) {
         next = exchange->next;
         answer(exchange);
-        http_hand_back(http->server, exchange);
+        http_complete(http->server, exchange);
     }
 }
 

@@ -1,66 +1,9 @@
-// Starts and stops civetweb, and passes exchanges between its threads and the main thread.
+// Starts and stops civetweb.
 #include "server.h"
 
 #include <stdlib.h>
 
 static const char loopback[] = "127.0.0.1";
-
-void http_refuse(gft_http_response *response, int status, const char *message) {
-    gft_error text;
-    gft_fail(&text, "{\"error\": \"%s\"}\n", message);
-    const size_t length = strlen(text.message);
-    response->status = status;
-    response->body.count = 0;
-    if (gft_array_resize(&response->body, length)) {
-        memcpy(response->body.items, text.message, length);
-    }
-}
-
-void http_await_answer(http_server *server, http_exchange *exchange) {
-    gft_platform->lock(server->lock);
-    http_exchange **end = &server->waiting;
-    while (*end) {
-        end = &(*end)->next;
-    }
-    if (!server->stopping) {
-        *end = exchange;
-        server->has_waiting = true;
-    }
-    while (!exchange->answered && !server->stopping) {
-        gft_platform->wait(server->changed, server->lock);
-    }
-    const bool answered = exchange->answered;
-    gft_platform->unlock(server->lock);
-    if (!answered) {
-        http_refuse(&exchange->response, 503, "the run is ending");
-    }
-}
-
-http_exchange *http_take_waiting(http_server *server) {
-    if (!server->has_waiting) {
-        return NULL;
-    }
-    gft_platform->lock(server->lock);
-    http_exchange *first = server->waiting;
-    server->waiting = NULL;
-    server->has_waiting = false;
-    gft_platform->unlock(server->lock);
-    return first;
-}
-
-void http_hand_back(http_server *server, http_exchange *exchange) {
-    gft_platform->lock(server->lock);
-    exchange->answered = true;
-    gft_platform->unlock(server->lock);
-    server->has_answered = true;
-}
-
-void http_send_answers(http_server *server) {
-    if (server->has_answered) {
-        server->has_answered = false;
-        gft_platform->wake_all(server->changed);
-    }
-}
 
 static void free_server(http_server *server) {
     gft_platform->destroy_condition(server->changed);
@@ -68,7 +11,7 @@ static void free_server(http_server *server) {
     gft_delete((gft_allocator){0}, server, 1);
 }
 
-static bool draw_token(http_server *server) {
+static bool generate_token(http_server *server) {
     uint8_t bytes[HTTP_TOKEN_BYTES];
     const bool drawn = gft_platform->random_bytes(bytes, sizeof bytes);
     for (size_t i = 0; drawn && i < sizeof bytes; i++) {
@@ -81,7 +24,8 @@ static bool draw_token(http_server *server) {
 static bool choose_token(http_server *server, gft_error *error) {
     const char *given = getenv("GRAFT_TOKEN");
     if (!given || !given[0]) {
-        return draw_token(server) || gft_fail(error, "the system has no random bytes for a token");
+        return generate_token(server) ||
+               gft_fail(error, "the system has no random bytes for a token");
     }
     size_t length = 0;
     while (given[length] > ' ' && given[length] <= '~') {
@@ -171,17 +115,17 @@ http_server *http_start(uint32_t port, gft_error *error) {
     return NULL;
 }
 
-static bool is_knocking(http_server *server) {
+static bool is_waking(http_server *server) {
     gft_platform->lock(server->lock);
-    const bool knocking = server->knocking;
+    const bool waking = server->waking;
     gft_platform->unlock(server->lock);
-    return knocking;
+    return waking;
 }
 
 // The thread that accepts connections looks for mg_stop only every two seconds, or when one comes.
-static void *knock(void *data) {
+static void *wake_listener(void *data) {
     http_server *server = data;
-    for (bool open = true; open && is_knocking(server);) {
+    for (bool open = true; open && is_waking(server);) {
         char unused[128];
         struct mg_connection *connection =
             mg_connect_client(loopback, (int)server->port, 0, unused, sizeof unused);
@@ -197,15 +141,15 @@ static void *knock(void *data) {
 
 void http_stop(http_server *server) {
     gft_platform->lock(server->lock);
-    server->stopping = server->knocking = true;
+    server->stopping = server->waking = true;
     server->waiting = NULL;
     gft_platform->wake_all(server->changed);
     gft_platform->unlock(server->lock);
-    const bool knocks = mg_start_thread(knock, server) == 0;
+    const bool wakes = mg_start_thread(wake_listener, server) == 0;
     mg_stop(server->context);
     gft_platform->lock(server->lock);
-    server->knocking = false;
-    while (knocks && server->port) {
+    server->waking = false;
+    while (wakes && server->port) {
         gft_platform->wait(server->changed, server->lock);
     }
     gft_platform->unlock(server->lock);

@@ -34,7 +34,7 @@ typedef struct http_server {
     http_exchange *waiting;
     gft_path folder; // "" for none
     bool stopping;
-    bool knocking;
+    bool waking; // a thread keeps connecting, so that the listener notices the stop
 } http_server;
 
 // server.c. Main thread.
@@ -42,10 +42,13 @@ typedef struct http_server {
 // With 0, the system chooses the port. NULL on failure.
 http_server *http_start(uint32_t port, gft_error *error);
 void http_stop(http_server *server);
-// The exchanges that wait, oldest first. Each is then given to http_hand_back.
+
+// exchanges.c
+
+// Main thread: the exchanges that wait, oldest first. Each is then given to http_complete.
 http_exchange *http_take_waiting(http_server *server);
-void http_hand_back(http_server *server, http_exchange *exchange);
-// Wakes the threads of those that have been handed back.
+void http_complete(http_server *server, http_exchange *exchange);
+// Wakes the threads of those that have been completed.
 void http_send_answers(http_server *server);
 
 // For a connection's thread: returns when the exchange has its response.
@@ -61,10 +64,10 @@ int http_on_socket_data(struct mg_connection *connection, int bits, char *data, 
                         void *server);
 void http_on_socket_close(const struct mg_connection *connection, void *server);
 
-// admission.c
+// access.c
 
 // Why the request may come from a page of another site, or NULL.
-const char *http_foreignness(const struct mg_connection *connection);
+const char *http_check_origin(const struct mg_connection *connection);
 bool http_has_token(const http_server *server, const struct mg_connection *connection);
 // The media type, if the path is of the shape that a served file has; otherwise NULL.
 const char *http_file_type(const char *path);

@@ -22,8 +22,8 @@ static void write_error(gft_json_text *body, const gft_error *error) {
     gft_json->finish(writer, NULL);
 }
 
-static int admit(const gft_http_request *request, const char *name, gft_command_info *command,
-                 gft_error *error) {
+static int find_command(const gft_http_request *request, const char *name,
+                        gft_command_info *command, gft_error *error) {
     if (!gft_inspect->find_command(name, command, error)) {
         return NOT_FOUND;
     }
@@ -52,7 +52,7 @@ static gft_json_document *read_arguments(const gft_http_request *request, const 
 static int answer_one(const gft_http_request *request, const char *name, gft_json_text *body,
                       gft_error *error) {
     gft_command_info command;
-    const int status = admit(request, name, &command, error);
+    const int status = find_command(request, name, &command, error);
     if (status != OK) {
         return status;
     }
@@ -84,7 +84,7 @@ static int answer_batch(const gft_http_request *request, gft_json_text *body, gf
         ok = (text_append(body, member == first ? "" : ", ") && text_append_quoted(body, name) &&
               text_append(body, ": ")) ||
              gft_fail(error, "out of memory");
-        if (ok && (admit(request, name, &command, error) != OK ||
+        if (ok && (find_command(request, name, &command, error) != OK ||
                    !gft_inspect->run(name, document, member, body, error))) {
             write_error(body, error);
         }

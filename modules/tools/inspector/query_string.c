@@ -1,8 +1,9 @@
 // Decodes a URL's query, and encodes a value for one.
 #include "query_string.h"
 
+#include <graft/percent.h>
+
 #include <ctype.h>
-#include <stdlib.h>
 
 bool text_append(gft_json_text *text, const char *more) {
     const size_t length = strlen(more);
@@ -14,19 +15,25 @@ bool text_append(gft_json_text *text, const char *more) {
     return true;
 }
 
-// Decodes up to one of `ends`, and moves `*query` past that.
+// Decodes up to one of `ends`, and moves `*query` there. No argument can hold %00, so it is
+// dropped.
 static bool decode(const char **query, const char *ends, gft_json_text *out) {
-    out->count = 0;
-    bool ok = text_append(out, "");
-    for (; ok && **query && !strchr(ends, **query); ++*query) {
-        char character[2] = {(char)(**query == '+' ? ' ' : **query)};
-        if (**query == '%' && strspn(*query + 1, "0123456789abcdefABCDEF") >= 2) {
-            character[0] = (char)strtol((const char[]){(*query)[1], (*query)[2], 0}, NULL, 16);
-            *query += 2;
-        }
-        ok = text_append(out, character);
+    const size_t encoded = strcspn(*query, ends);
+    if (!gft_array_reserve(out, encoded + 1)) {
+        return false;
     }
-    return ok;
+    for (size_t i = 0; i < encoded; i++) {
+        out->items[i] = (char)((*query)[i] == '+' ? ' ' : (*query)[i]);
+    }
+    out->items[encoded] = '\0';
+    *query += encoded;
+    const size_t decoded = gft_percent_decode(out->items);
+    out->count = 0;
+    for (size_t i = 0; i <= decoded; i++) {
+        out->items[out->count] = out->items[i];
+        out->count += out->items[i] != '\0';
+    }
+    return true;
 }
 
 bool query_string_encode(const char *value, gft_json_text *encoded) {

@@ -4,15 +4,17 @@
 
 #include <graft/resource.h>
 
+// Where one character is in a font's atlas, and how it is placed on a line.
 typedef struct gft_glyph {
     uint32_t character; // a Unicode code point
     uint16_t x, y;      // its box in the atlas, from the top left
     uint16_t width, height;
-    int16_t left; // of the box, to the right of the pen
-    int16_t top;  // of the box, above the baseline
-    int16_t advance;
+    int16_t left;    // of the box, to the right of the pen
+    int16_t top;     // of the box, above the baseline
+    int16_t advance; // how far the pen then moves to the right
 } gft_glyph;
 
+// A loaded font at one size. It belongs to the resource, and is valid until the frame ends.
 typedef struct gft_font_data {
     int32_t ascent;          // from the top of a line to its baseline
     int32_t line_height;     // from one baseline to the next
@@ -24,9 +26,12 @@ typedef struct gft_font_data {
     GFT_SPARE(4);
 } gft_font_data;
 
+// A handle to a font. This also declares gft_font_load, gft_font_request and gft_font_get; see
+// GFT_RESOURCE.
 GFT_RESOURCE(gft_font, gft_font_data);
 
-// NULL if the font lacks the character.
+// Finds the glyph for a Unicode code point, within the font's data. NULL if the font lacks it. Any
+// thread.
 static inline const gft_glyph *gft_font_glyph(const gft_font_data *font, uint32_t character) {
     uint32_t low = 0;
     for (uint32_t high = font->glyph_count; high - low > 1;) {

@@ -6,7 +6,7 @@
 #include <graft/json.h>
 #include <graft/math.h>
 
-// Where a line of a shader was written.
+// The file and line that one line of a shader's expanded source came from.
 typedef struct gft_shader_line {
     gft_name file;
     uint32_t number;
@@ -21,9 +21,13 @@ typedef struct gft_shader_data {
     GFT_SPARE(2);
 } gft_shader_data;
 
+// A handle to a shader's source. This also declares gft_shader_load, gft_shader_request and
+// gft_shader_get; see GFT_RESOURCE.
 GFT_RESOURCE(gft_shader, gft_shader_data);
 
+// How a texture is sampled outside the range from 0 to 1.
 GFT_ENUM(gft_wrap, GFT_WRAP_REPEAT, GFT_WRAP_CLAMP, GFT_WRAP_MIRROR);
+// What a material's alpha does: nothing, cut out the pixels below `alpha_cutoff`, or blend.
 GFT_ENUM(gft_alpha_mode, GFT_ALPHA_OPAQUE, GFT_ALPHA_MASK, GFT_ALPHA_BLEND);
 
 // An image and how to sample it. Texture coordinates start at the top left, as in glTF.
@@ -44,7 +48,8 @@ GFT_STRUCT(gft_parameter,
     (gft_texture, texture),  // for a sampler2D
     (bool, linear)); // its image holds numbers, and not sRGB colours
 
-// The keys of a material file, and what a model says of its surfaces.
+// How a surface looks. The fields are the keys of a material file, and mean what they do in glTF;
+// docs/rendering.md lists them.
 GFT_STRUCT(gft_material_data,
     (gft_shader, shader), // null is the renderer's own
     (gft_color, base_color, {1, 1, 1, 1}),
@@ -57,13 +62,13 @@ GFT_STRUCT(gft_material_data,
     (bool, double_sided),
     (bool, unlit),               // shown in exactly its own colours
     (bool, casts_shadow, true), // unless it is blended
-    (gft_texture, metallic_roughness_texture), // multiplies both: blue the first, green the second
+    (gft_texture, metallic_roughness_texture), // blue scales `metallic`, green `roughness`
     (gft_texture, emissive_texture),
     (gft_texture, normal_texture),
     (float, normal_scale, 1),
     (gft_texture, occlusion_texture), // in red
     (float, occlusion_strength, 1),
-    (float, transmission), // from 0 to 1: how clear it is, as glass, with all that it mirrors kept
+    (float, transmission), // from 0 to 1: how clear it is, as glass; reflections stay
     (float, clearcoat),    // from 0 to 1: a layer of varnish over all the rest
     (float, clearcoat_roughness),
     (gft_texture, clearcoat_texture),           // in red
@@ -72,12 +77,15 @@ GFT_STRUCT(gft_material_data,
     (float, clearcoat_normal_scale, 1),
     (gft_json_value, parameters), // the file's object of them; NULL once it has been read
     (pointer(gft_parameter), parameter_list), // NULL, or ended by one with no name
-    (foreign(const void), spare)); // NULL. Materials stand in arrays, so
-                                                             // later keys go behind this
+    // NULL. Materials are stored in arrays and cannot grow, so later keys will go behind this.
+    (foreign(const void), spare));
 
+// A handle to a material. This also declares gft_material_load, gft_material_request and
+// gft_material_get; see GFT_RESOURCE.
 GFT_RESOURCE(gft_material, gft_material_data);
 
-// For the `pack` of a gft_packer whose data holds a material: adds it, with its parameters.
+// Adds a material, with its parameters, to what is being packed. Call it from the `pack` of a
+// gft_packer whose data holds one.
 static inline void gft_material_pack(gft_packing *packing, const gft_material_data *material) {
     uint32_t count = 0;
     while (material->parameter_list && material->parameter_list[count].name.text) {
@@ -90,7 +98,8 @@ static inline void gft_material_pack(gft_packing *packing, const gft_material_da
     }
 }
 
-// For `unpack`: reads what gft_material_pack wrote. False, with the load's error, on failure.
+// Reads what gft_material_pack wrote, into the load's memory. Call it from the `unpack` of a
+// gft_packer. False, with the load's error set, on failure.
 static inline bool gft_material_unpack(gft_load *load, gft_material_data *material) {
     uint32_t count = 0;
     *material = gft_defaults(gft_material_data);

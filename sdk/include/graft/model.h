@@ -4,6 +4,7 @@
 
 #include <graft/material.h>
 
+// One vertex of a mesh. Texture coordinates start at the top left, as in glTF.
 typedef struct gft_vertex {
     gft_vec3 position;
     gft_vec3 normal;
@@ -11,14 +12,16 @@ typedef struct gft_vertex {
     uint8_t color[4]; // linear; white where the file has none
 } gft_vertex;
 
-// Three indices make a triangle, anticlockwise from the front; two a line; one a point.
+// What a mesh's indices describe: three make a triangle, anticlockwise from the front; two a line;
+// one a point.
 typedef enum gft_topology {
     GFT_TOPOLOGY_TRIANGLES,
     GFT_TOPOLOGY_LINES,
     GFT_TOPOLOGY_POINTS,
 } gft_topology;
 
-// Shapes of one kind and one material. Every index is in range.
+// Indexed primitives of one topology and one material. In a loaded model every index is in range,
+// and the arrays belong to the resource.
 typedef struct gft_mesh {
     const gft_vertex *vertices;
     const uint32_t *indices;
@@ -27,22 +30,21 @@ typedef struct gft_mesh {
     uint32_t material; // into the model's materials
     gft_box bounds;
     gft_topology topology;
-    // Each is NULL, or has an item for every vertex.
-    const gft_vec2 *second_uvs;
-    // From the file, or else made if the material has a normal texture. As in glTF, the texture's
-    // green points along cross(normal, xyz) * w.
+    const gft_vec2 *second_uvs; // NULL, or one for each vertex
+    // NULL, or one for each vertex: from the file, or else generated if the material has a normal
+    // texture. As in glTF, the texture's green points along cross(normal, xyz) * w.
     const gft_vec4 *tangents;
     GFT_SPARE(4);
 } gft_mesh;
 
-// One appearance of a mesh, placed by the nodes above it.
+// One instance of a mesh, given by its index, with the transforms of the nodes above it combined.
 typedef struct gft_model_part {
     uint32_t mesh;
     gft_affine transform;
     GFT_SPARE(1);
 } gft_model_part;
 
-// Looks along the -Z of its transform.
+// A camera in a model file, for a game to place. It looks along the -Z of its transform.
 typedef struct gft_model_camera {
     gft_name name;
     gft_affine transform;
@@ -55,9 +57,11 @@ typedef struct gft_model_camera {
     GFT_SPARE(2);
 } gft_model_camera;
 
+// How a light shines: from a point in all directions, in parallel rays as the sun does, or in a
+// cone.
 GFT_ENUM(gft_light_kind, GFT_LIGHT_POINT, GFT_LIGHT_DIRECTIONAL, GFT_LIGHT_SPOT);
 
-// Shines along the -Z of its transform.
+// A light in a model file, for a game to place. It shines along the -Z of its transform.
 typedef struct gft_model_light {
     gft_name name;
     gft_affine transform;
@@ -65,11 +69,12 @@ typedef struct gft_model_light {
     gft_color color;
     float intensity;  // in candela; for a directional light, in lux
     float range;      // 0 is no limit
-    float inner_cone; // these two: a spot's, in degrees from its axis
-    float outer_cone;
+    float inner_cone; // where a spot's light begins to fade, in degrees from its axis
+    float outer_cone; // where a spot's light ends, in degrees from its axis
     GFT_SPARE(2);
 } gft_model_light;
 
+// One scene of a model file, with its node hierarchy flattened.
 typedef struct gft_model_scene {
     gft_name name;
     const gft_model_part *parts;
@@ -81,7 +86,8 @@ typedef struct gft_model_scene {
     GFT_SPARE(4);
 } gft_model_scene;
 
-// At rest. The parts, triangles and bounds are those of the file's default scene.
+// A loaded model in its rest pose. The parts, triangles and bounds are those of the file's default
+// scene. All of it belongs to the resource, and is valid until the frame ends.
 typedef struct gft_model_data {
     const gft_mesh *meshes;
     const gft_material_data *materials;
@@ -97,16 +103,29 @@ typedef struct gft_model_data {
     GFT_SPARE(4);
 } gft_model_data;
 
+// A handle to a model. This also declares gft_model_load, gft_model_request and gft_model_get; see
+// GFT_RESOURCE.
 GFT_RESOURCE(gft_model, gft_model_data);
 
-// Main thread.
+// A component that shows a model at its entity's gft_world_transform. A renderer draws it, and
+// gft_spatial->pick finds it.
+GFT_STRUCT(gft_drawable,
+    (gft_model, model),              // null shows nothing
+    (gft_material, material),        // null is the model's own
+    (gft_color, tint, {1, 1, 1, 1}), // multiplies the base colour and the emitted light
+    (gft_image, image)); // replaces the material's base colour image, unless null
+
+// Models that are made in code, from the `model` module.
 GFT_INTERFACE(models, 1,
-    // The model "memory:NAME", of a copy of this one mesh in a plain material. It is held as one
-    // that was loaded, and replaces another of that name. A bad mesh is logged, and gives the
-    // placeholder. The mesh's `material` and `bounds` are not read.
+    // Makes the model "memory:NAME" from a copy of one mesh, in a plain material, or replaces the
+    // data of the one that has this name. The calling module holds a reference, as after a load. A
+    // bad mesh is logged, and gives the placeholder. The mesh's `material` and `bounds` are not
+    // read. Main thread.
     (gft_model, create, (const char *name, const gft_mesh *mesh)));
 
-// Whether a mesh that was made in code can be drawn. It yields the bounds: all zero if it is empty.
+// Checks that a mesh which was made in code can be drawn, and writes its bounds: all zero if it is
+// empty. False, with the cause in `error`, for a missing array, an index out of range or a vertex
+// that is not finite. Any thread.
 static inline bool gft_mesh_check(const gft_mesh *mesh, gft_box *bounds, gft_error *error) {
     const uint32_t corners = mesh->topology == GFT_TOPOLOGY_LINES    ? 2
                              : mesh->topology == GFT_TOPOLOGY_POINTS ? 1

@@ -9,12 +9,6 @@
 
 #include <graft/model.h>
 
-GFT_STRUCT(gft_drawable,
-    (gft_model, model),
-    (gft_material, material),        // null is the model's own
-    (gft_color, tint, {1, 1, 1, 1}), // multiplies the base colour and the emitted light
-    (gft_image, image)); // replaces the material's base colour image, unless null
-
 GFT_ENUM(gft_projection, GFT_PROJECTION_PERSPECTIVE, GFT_PROJECTION_ORTHOGRAPHIC);
 
 // Looks along its entity's -Z. Of those with no target, the window shows the one of the highest

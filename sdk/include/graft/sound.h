@@ -4,6 +4,8 @@
 
 #include <graft/resource.h>
 
+// A decoded sound, with its channels interleaved. It belongs to the resource, and is valid until
+// the frame ends.
 typedef struct gft_sound_data {
     const float *samples; // one for each channel of each frame; full scale is -1 to 1
     uint32_t frames;
@@ -12,6 +14,8 @@ typedef struct gft_sound_data {
     GFT_SPARE(2);
 } gft_sound_data;
 
+// A handle to a sound that is decoded whole when it loads. This also declares gft_sound_load,
+// gft_sound_request and gft_sound_get; see GFT_RESOURCE.
 GFT_RESOURCE(gft_sound, gft_sound_data);
 
 #endif

@@ -70,9 +70,9 @@ static bool bind(gltf_file *file, gltf_elements *elements, int32_t view, uint32_
     return true;
 }
 
-bool gltf_claim_altered(gltf_file *file, const gltf_elements *elements) {
-    file->altered_elements += elements->count;
-    return file->altered_elements <= MOST_ALTERED ||
+bool gltf_count_patched(gltf_file *file, const gltf_elements *elements) {
+    file->patched_elements += elements->count;
+    return file->patched_elements <= MOST_ALTERED ||
            gltf_fail(
                file, elements->json,
                "sparse accessors and weighted morph targets may have at most %d elements in all",
@@ -84,7 +84,7 @@ static bool replace_elements(gltf_file *file, const gltf_elements *elements, gft
                              const uint8_t **replaced) {
     gltf_sparse sparse;
     if (!gltf_read(file, json, gft_type_of(gltf_sparse), &sparse) ||
-        !gltf_claim_altered(file, elements)) {
+        !gltf_count_patched(file, elements)) {
         return false;
     }
     gltf_elements indices = {.json = json,
@@ -171,23 +171,12 @@ bool gltf_read_index_accessor(gltf_file *file, int32_t index, gft_json_value ref
            check_unsigned(file, elements);
 }
 
-static uint32_t unsigned_at(const uint8_t *bytes, size_t size) {
-    uint32_t value = bytes[0];
-    if (size > 1) {
-        value |= (uint32_t)bytes[1] << 8;
-    }
-    if (size > 2) {
-        value |= (uint32_t)bytes[2] << 16 | (uint32_t)bytes[3] << 24;
-    }
-    return value;
-}
-
 static float integer_at(const gltf_elements *elements, const uint8_t *bytes, size_t size) {
     const bool is_signed =
         elements->component_type == GLTF_BYTE || elements->component_type == GLTF_SHORT;
     const int64_t range = (int64_t)1 << 8 * size;
     const int64_t largest = (is_signed ? range / 2 : range) - 1;
-    const int64_t bits = unsigned_at(bytes, size);
+    const int64_t bits = gft_little_endian(bytes, size);
     const float value = (float)(bits > largest ? bits - range : bits);
     return elements->normalized ? gft_max(value / (float)largest, -1) : value;
 }

@@ -4,6 +4,8 @@
 
 #include "file.h"
 
+#include <graft/endian.h>
+
 enum {
     GLTF_BYTE = 5120,
     GLTF_UNSIGNED_BYTE = 5121,
@@ -27,13 +29,13 @@ typedef struct gltf_elements {
 // Opens an accessor whose elements have from `fewest` to `most` components, and at most four.
 bool gltf_read_accessor(gltf_file *file, int32_t index, gft_json_value referrer, uint32_t fewest,
                         uint32_t most, gltf_elements *elements);
-// The same, for one of unsigned integers.
+// Opens an accessor of single unsigned integers.
 bool gltf_read_index_accessor(gltf_file *file, int32_t index, gft_json_value referrer,
                               gltf_elements *elements);
 
 // Counts the elements of a sparse accessor or a morph target, whose cost a file's size does not
 // bound.
-bool gltf_claim_altered(gltf_file *file, const gltf_elements *elements);
+bool gltf_count_patched(gltf_file *file, const gltf_elements *elements);
 
 typedef struct gltf_morphs {
     const gft_json_value *targets;
@@ -48,16 +50,12 @@ bool gltf_morph(gltf_file *file, const gltf_morphs *morphs, const char *attribut
 // Components that the accessor lacks are 1, which is an opaque alpha.
 gft_vec4 gltf_vec4_at(const gltf_elements *elements, uint32_t index);
 
-// These three take the usual formats without a call.
+// The readers below are inline for the usual formats, since they run for every vertex.
 static inline uint32_t gltf_index_at(const gltf_elements *elements, uint32_t index) {
-    uint32_t value = 0;
     const uint8_t *bytes = elements->data + index * elements->stride;
-    if (elements->component_type != GLTF_UNSIGNED_INT) {
-        return elements->component_type == GLTF_UNSIGNED_BYTE ? bytes[0]
-                                                              : bytes[0] | (uint32_t)bytes[1] << 8;
-    }
-    memcpy(&value, bytes, sizeof value);
-    return value;
+    return elements->component_type == GLTF_UNSIGNED_INT    ? gft_little_endian(bytes, 4)
+           : elements->component_type == GLTF_UNSIGNED_BYTE ? bytes[0]
+                                                            : gft_little_endian(bytes, 2);
 }
 
 static inline gft_vec3 gltf_vec3_at(const gltf_elements *elements, uint32_t index) {

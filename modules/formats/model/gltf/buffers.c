@@ -2,6 +2,7 @@
 #include "file.h"
 
 #include <graft/base64.h>
+#include <graft/percent.h>
 
 GFT_STRUCT(gltf_buffer, (gft_json_value, uri), (uint32_t, byteLength));
 
@@ -10,24 +11,6 @@ GFT_STRUCT(gltf_buffer_view,
     (uint32_t, byteOffset),
     (uint32_t, byteLength),
     (uint32_t, byteStride));
-
-static int hex_digit(char c) {
-    const char *digits = "0123456789abcdef";
-    const char *found = c >= '0' ? strchr(digits, c | 32) : NULL;
-    return found ? (int)(found - digits) : -1;
-}
-
-// Returns the length. A percent sign that starts no escape stands for itself, as in "50%.png".
-static size_t decode_percents(const char *text, char *out) {
-    size_t length = 0;
-    for (; *text; text++) {
-        const int high = *text == '%' ? hex_digit(text[1]) : -1;
-        const int low = high >= 0 ? hex_digit(text[2]) : -1;
-        out[length++] = (char)(low >= 0 ? high * 16 + low : *text);
-        text += low >= 0 ? 2 : 0;
-    }
-    return length;
-}
 
 bool gltf_read_uri(gltf_file *file, gft_json_value json, gltf_uri *uri) {
     const char *text = gft_json->text(json);
@@ -39,11 +22,12 @@ bool gltf_read_uri(gltf_file *file, gft_json_value json, gltf_uri *uri) {
     if (is_data && !comma) {
         return gltf_fail(file, json, "the data URI has no comma before its data");
     }
-    char *decoded = gft_new(file->load->scratch, char, strlen(text) + 1);
+    const char *encoded = is_data ? comma + 1 : text;
+    char *decoded = gft_new(file->load->scratch, char, strlen(encoded) + 1);
     if (!decoded) {
         return model_out_of_memory(file->load);
     }
-    size_t size = decode_percents(is_data ? comma + 1 : text, decoded);
+    size_t size = gft_percent_decode(memcpy(decoded, encoded, strlen(encoded) + 1));
     if (!is_data) {
         *uri = (gltf_uri){.path = decoded};
         return size == strlen(decoded) || gltf_fail(file, json, "a path cannot hold %%00");

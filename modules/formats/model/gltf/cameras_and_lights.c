@@ -84,7 +84,7 @@ static bool add_light(gltf_file *file, gft_json_value json, const gft_affine *tr
     return gft_array_push(&file->builder.lights, light) || model_out_of_memory(file->load);
 }
 
-bool gltf_read_fittings(gltf_file *file, gft_json_value node, const gft_affine *transform) {
+bool gltf_read_camera_and_light(gltf_file *file, gft_json_value node, const gft_affine *transform) {
     const gft_json_value camera = gft_json->member(node, "camera");
     const gft_json_value light =
         gft_json->member(gltf_extension(node, "KHR_lights_punctual"), "light");

@@ -3,8 +3,8 @@
 // false has written the load's error.
 //
 // Described structs spell their fields as glTF spells its keys.
-#ifndef MODEL_GLTF_H
-#define MODEL_GLTF_H
+#ifndef MODEL_GLTF_FILE_H
+#define MODEL_GLTF_FILE_H
 
 #include "../builder.h"
 
@@ -31,12 +31,12 @@ typedef enum gltf_list {
 } gltf_list;
 
 // A material of the model, and what it needs of the meshes that use it.
-typedef struct gltf_surface {
+typedef struct gltf_material_use {
     uint32_t material;
     uint32_t second_uv_set; // 0 if no texture goes by another than the first
     bool needs_tangents;
     bool tangents_by_second_uvs;
-} gltf_surface;
+} gltf_material_use;
 
 // The model's meshes that one glTF mesh became.
 typedef struct gltf_mesh_range {
@@ -53,7 +53,7 @@ typedef struct gltf_item {
         gft_bytes buffer;
         model_image image;
         uint32_t last_scene; // of a node: the last one that it was met in
-        gltf_surface surface;
+        gltf_material_use surface;
         gltf_mesh_range meshes;
     };
 } gltf_item;
@@ -65,7 +65,7 @@ typedef struct gltf_file {
     GFT_ARRAY(gltf_item) lists[GLTF_LIST_COUNT];
     gltf_item default_material;
     uint32_t node_visits;
-    uint64_t altered_elements;
+    uint64_t patched_elements;
     model_builder builder;
 } gltf_file;
 
@@ -73,11 +73,13 @@ typedef struct gltf_file {
 GFT_PRINTF(3, 4) void gltf_report(gltf_file *file, gft_json_value json, const char *format, ...);
 #define gltf_fail(file, json, ...) (gltf_report(file, json, __VA_ARGS__), false)
 
+// Fills the file's `lists` from the arrays in its root object.
+bool gltf_gather_lists(gltf_file *file, gft_json_value root);
 // Sets `value` to its type's defaults, and reads `json` over it unless that is absent.
 bool gltf_read(gltf_file *file, gft_json_value json, const gft_type *type, void *value);
 // The item that `referrer` names; NULL, with an error, if there is none.
 gltf_item *gltf_item_at(gltf_file *file, gltf_list list, int32_t index, gft_json_value referrer);
-// Both of those.
+// Finds the item as gltf_item_at does, and reads it into `value` as gltf_read does.
 gltf_item *gltf_read_item(gltf_file *file, gltf_list list, int32_t index, gft_json_value referrer,
                           const gft_type *type, void *value);
 // The object's extension of that name, or NULL.
@@ -89,6 +91,7 @@ typedef struct gltf_uri {
     gft_bytes bytes;
 } gltf_uri;
 
+// The memory is the load's scratch.
 bool gltf_read_uri(gltf_file *file, gft_json_value json, gltf_uri *uri);
 // A buffer view's bytes, and its stride or 0.
 bool gltf_read_view(gltf_file *file, int32_t index, gft_json_value referrer, gft_bytes *bytes,
@@ -96,13 +99,13 @@ bool gltf_read_view(gltf_file *file, int32_t index, gft_json_value referrer, gft
 
 // `index` may be GLTF_NONE.
 bool gltf_read_material(gltf_file *file, int32_t index, gft_json_value referrer,
-                        gltf_surface *surface);
+                        gltf_material_use *surface);
 // Refuses a file whose meshes are too large together, before memory is taken for any.
-bool gltf_claim_meshes(gltf_file *file);
+bool gltf_check_mesh_limits(gltf_file *file);
 bool gltf_read_mesh(gltf_file *file, int32_t index, gft_json_value referrer,
                     gltf_mesh_range *meshes);
 // Adds the camera and the light that a node may have.
-bool gltf_read_fittings(gltf_file *file, gft_json_value node, const gft_affine *transform);
+bool gltf_read_camera_and_light(gltf_file *file, gft_json_value node, const gft_affine *transform);
 bool gltf_read_scenes(gltf_file *file, gft_json_value root);
 
 #endif

@@ -109,11 +109,11 @@ static bool read_texture(gltf_file *file, int32_t index, gft_json_value referrer
         model_warn(file->load, "%s is not a file; put a copy beside the model", image->image.path);
         return true;
     }
-    return model_wish_for(&file->builder, slot, image->image);
+    return model_request_texture(&file->builder, slot, image->image);
 }
 
 static bool read_texture_use(gltf_file *file, gft_json_value json, gft_material_data *material,
-                             size_t slot, gltf_surface *surface) {
+                             size_t slot, gltf_material_use *surface) {
     gltf_texture_use use;
     if (!json || !gltf_read(file, json, gft_type_of(gltf_texture_use), &use)) {
         return !json;
@@ -148,7 +148,7 @@ static bool read_texture_use(gltf_file *file, gft_json_value json, gft_material_
 }
 
 static bool read_textures(gltf_file *file, const gltf_material *source, gft_material_data *material,
-                          gltf_surface *surface) {
+                          gltf_material_use *surface) {
     const gltf_clearcoat *coat = &source->extensions.KHR_materials_clearcoat;
     const struct {
         gft_json_value json;
@@ -196,7 +196,7 @@ static bool read_alpha_mode(gltf_file *file, gft_json_value json, const char *na
 }
 
 static bool convert(gltf_file *file, gft_json_value json, gft_material_data *material,
-                    gltf_surface *surface) {
+                    gltf_material_use *surface) {
     gltf_material source;
     if (!gltf_read(file, json, gft_type_of(gltf_material), &source)) {
         return false;
@@ -224,7 +224,7 @@ static bool convert(gltf_file *file, gft_json_value json, gft_material_data *mat
 }
 
 bool gltf_read_material(gltf_file *file, int32_t index, gft_json_value referrer,
-                        gltf_surface *surface) {
+                        gltf_material_use *surface) {
     gltf_item *item = index == GLTF_NONE ? &file->default_material
                                          : gltf_item_at(file, GLTF_MATERIALS, index, referrer);
     if (!item) {
@@ -232,7 +232,7 @@ bool gltf_read_material(gltf_file *file, int32_t index, gft_json_value referrer,
     }
     if (!item->done) {
         gft_material_data material = gft_defaults(gft_material_data);
-        item->surface = (gltf_surface){0};
+        item->surface = (gltf_material_use){0};
         if (!convert(file, item->json, &material, &item->surface) ||
             !model_add_material(&file->builder, &material, &item->surface.material)) {
             return false;

@@ -23,7 +23,7 @@ typedef struct vertex_sources {
     gltf_elements tangents;
     gltf_elements colors;
     gltf_elements indices;
-    gltf_surface surface;
+    gltf_material_use surface;
 } vertex_sources;
 
 static bool read_attribute(gltf_file *file, const gltf_primitive *primitive, const char *name,
@@ -195,7 +195,7 @@ static bool is_float(const gltf_elements *elements) {
 }
 
 // The usual case for a large mesh, with no choice to make for each vertex. It stops at the first
-// that needs mending, and returns how many it has added.
+// that needs correcting, and returns how many it has added.
 static uint32_t add_plain_vertices(const vertex_sources *from, model_geometry *geometry) {
     if (!is_float(&from->positions) || !is_float(&from->normals) || !is_float(&from->uvs) ||
         from->second_uvs.data || from->tangents.data || from->colors.data) {
@@ -356,25 +356,26 @@ static uint32_t peek_count(gltf_file *file, gft_json_value object, const char *k
                : otherwise;
 }
 
-static bool claim_primitive(gltf_file *file, gft_json_value primitive) {
+static bool check_primitive_limits(gltf_file *file, gft_json_value primitive) {
     const gft_json_value attributes = gft_json->member(primitive, "attributes");
     const uint32_t mode = peek(file, primitive, "mode", TRIANGLES);
     const uint32_t positions = peek_count(file, attributes, "POSITION", 0);
     const uint32_t corners = peek_count(file, primitive, "indices", positions);
     if (corners > 3 * MODEL_MAX_TRIANGLES) {
-        return model_claim(&file->builder, 0, corners);
+        return model_check_limits(&file->builder, 0, corners);
     }
     const uint32_t indices = mode <= TRIANGLE_FAN ? count_indices(mode, corners) : 0;
     const bool flat = mode >= TRIANGLES && !gft_json->member(attributes, "NORMAL");
-    return model_claim(&file->builder, count_vertices(positions, indices, flat), (indices + 2) / 3);
+    return model_check_limits(&file->builder, count_vertices(positions, indices, flat),
+                              (indices + 2) / 3);
 }
 
-bool gltf_claim_meshes(gltf_file *file) {
+bool gltf_check_mesh_limits(gltf_file *file) {
     for (uint32_t i = 0; i < file->lists[GLTF_MESHES].count; i++) {
         const gft_json_value list =
             gft_json->member(file->lists[GLTF_MESHES].items[i].json, "primitives");
         for (gft_json_value item = gft_json->first(list); item; item = gft_json->next(item)) {
-            if (!claim_primitive(file, item)) {
+            if (!check_primitive_limits(file, item)) {
                 return false;
             }
         }

@@ -29,7 +29,7 @@ bool gltf_morph(gltf_file *file, const gltf_morphs *morphs, const char *attribut
             continue;
         }
         if (!gltf_read(file, json, gft_type_of(int32_t), &index) ||
-            !gltf_claim_altered(file, elements) ||
+            !gltf_count_patched(file, elements) ||
             !gltf_read_accessor(file, index, json, 3, 3, &offsets)) {
             return false;
         }

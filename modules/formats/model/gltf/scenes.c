@@ -149,7 +149,7 @@ static bool visit(gltf_file *file, node_stack *stack, pending_node pending) {
     const gft_affine local = local_transform(&node, item->json);
     const gft_affine transform = gft_affine_mul(&pending.parent, &local);
     return (node.mesh == GLTF_NONE || place_mesh(file, &node, item->json, &transform)) &&
-           gltf_read_fittings(file, item->json, &transform) &&
+           gltf_read_camera_and_light(file, item->json, &transform) &&
            push(file, stack, node.children.items, node.children.count, item->json, transform);
 }
 

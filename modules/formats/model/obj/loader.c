@@ -1,8 +1,8 @@
 // Reads an OBJ file in two passes: its vertices and material libraries, and then its faces, which
 // may therefore come before either.
 #include "../loaders.h"
-#include "mtl.h"
 #include "meshes.h"
+#include "mtl.h"
 
 enum { MAX_CORNERS = 10000, TOPOLOGIES = 3, LINES_BETWEEN_CHECKS = 1 << 16, LONG_LINE = 256 };
 
@@ -78,7 +78,7 @@ static bool next_statement(obj_reader *reader, model_word *keyword) {
 }
 
 // Of a face's line. Only a long one is worth counting, so this may be too few.
-static uint64_t glance_at_triangles(const char *line, const char *end) {
+static uint64_t estimate_triangles(const char *line, const char *end) {
     uint64_t words = 0;
     for (const char *at = line; end - line > LONG_LINE && at < end && *at != '#' && *at != '\r';
          at++) {
@@ -87,10 +87,10 @@ static uint64_t glance_at_triangles(const char *line, const char *end) {
     return words > 3 ? words - 2 : 1;
 }
 
-// Goes by the look of the lines: refuses a file that is plainly too large, and makes room, since
-// growing large arrays costs more than this glance. A file that is written otherwise is only
-// slower.
-static bool make_room(obj_reader *reader) {
+// A quick first scan, by each line's first letters: refuses a file that is plainly too large, and
+// makes room, since growing large arrays costs more than this scan. A file that is written
+// otherwise is only slower.
+static bool reserve_arrays(obj_reader *reader) {
     uint32_t points = 0, uvs = 0, normals = 0, materials = 0, faces = 0;
     uint64_t triangles = 0;
     for (const char *line = reader->lines.at, *end; *line; line = end + (*end != '\0')) {
@@ -102,14 +102,14 @@ static bool make_room(obj_reader *reader) {
             normals += line[1] == 'n';
         } else if (line[0] == 'f' && line[1] == ' ') {
             faces++;
-            triangles += glance_at_triangles(line, end);
+            triangles += estimate_triangles(line, end);
         }
         materials += line[0] == 'u';
     }
     obj_mesher *mesher = &reader->mesher;
     model_builder trial = mesher->builder;
     const uint32_t others = uvs > normals ? uvs : normals;
-    if (!model_claim(&trial, points > others ? points : others, triangles)) {
+    if (!model_check_limits(&trial, points > others ? points : others, triangles)) {
         return false;
     }
     const bool fits = gft_array_reserve(&mesher->points, points) &&
@@ -235,7 +235,7 @@ static bool read_shape(obj_reader *reader, gft_topology topology) {
         return false;
     }
     if (!*geometry) {
-        if (!mtl_realize(&reader->library, &mesher->builder, reader->material) ||
+        if (!mtl_add_to_model(&reader->library, &mesher->builder, reader->material) ||
             !obj_add_geometry(mesher, topology)) {
             return false;
         }
@@ -251,7 +251,7 @@ static bool read_shape(obj_reader *reader, gft_topology topology) {
     return topology == GFT_TOPOLOGY_TRIANGLES
                ? obj_add_face(mesher, *geometry - 1, reader->smoothing, corners,
                               reader->corners.count)
-               : obj_add_strokes(mesher, *geometry - 1, corners, reader->corners.count);
+               : obj_add_points_or_line(mesher, *geometry - 1, corners, reader->corners.count);
 }
 
 static bool use_material(obj_reader *reader) {
@@ -319,7 +319,7 @@ bool obj_decode(gft_load *load) {
         return false;
     }
     reader.lines = start;
-    if (!make_room(&reader) || !read_definitions(&reader)) {
+    if (!reserve_arrays(&reader) || !read_definitions(&reader)) {
         return false;
     }
     reader.lines = start;

@@ -68,7 +68,7 @@ static bool find_or_add_vertex(obj_mesher *mesher, obj_use *use, gft_vec3 facing
     model_geometry *geometry = &mesher->geometries.items[use->geometry];
     use->vertex = geometry->vertices.count;
     use->older_use = point->newest_use;
-    if (!model_claim(&mesher->builder, 1, 0)) {
+    if (!model_check_limits(&mesher->builder, 1, 0)) {
         return false;
     }
     if (!gft_array_push(&geometry->vertices, vertex) ||
@@ -92,7 +92,7 @@ bool obj_add_face(obj_mesher *mesher, uint32_t geometry, uint32_t smoothing,
                   const obj_corner *corners, uint32_t count) {
     model_geometry *target = &mesher->geometries.items[geometry];
     const uint32_t index_count = target->indices.count + (count - 2) * 3;
-    if (!model_claim(&mesher->builder, 0, count - 2)) {
+    if (!model_check_limits(&mesher->builder, 0, count - 2)) {
         return false;
     }
     if (!gft_array_reserve(&mesher->polygon, count) ||
@@ -118,8 +118,8 @@ bool obj_add_face(obj_mesher *mesher, uint32_t geometry, uint32_t smoothing,
     return true;
 }
 
-bool obj_add_strokes(obj_mesher *mesher, uint32_t geometry, const obj_corner *corners,
-                     uint32_t count) {
+bool obj_add_points_or_line(obj_mesher *mesher, uint32_t geometry, const obj_corner *corners,
+                            uint32_t count) {
     model_geometry *target = &mesher->geometries.items[geometry];
     const bool joined = target->topology == GFT_TOPOLOGY_LINES;
     for (uint32_t i = 0; i < count; i++) {
@@ -137,10 +137,10 @@ bool obj_add_strokes(obj_mesher *mesher, uint32_t geometry, const obj_corner *co
 }
 
 static bool make_tangents(obj_mesher *mesher) {
-    for (uint32_t i = 0; i < mesher->builder.wishes.count; i++) {
-        const model_wish *wish = &mesher->builder.wishes.items[i];
-        model_geometry *geometry = &mesher->geometries.items[wish->material];
-        if (wish->slot == MODEL_SLOT(normal) && geometry->topology == GFT_TOPOLOGY_TRIANGLES &&
+    for (uint32_t i = 0; i < mesher->builder.texture_requests.count; i++) {
+        const model_texture_request *request = &mesher->builder.texture_requests.items[i];
+        model_geometry *geometry = &mesher->geometries.items[request->material];
+        if (request->slot == MODEL_SLOT(normal) && geometry->topology == GFT_TOPOLOGY_TRIANGLES &&
             !model_make_tangents(mesher->builder.load, geometry, false)) {
             return false;
         }

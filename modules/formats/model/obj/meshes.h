@@ -47,8 +47,8 @@ obj_mesher obj_begin_meshes(gft_load *load);
 // Adds a geometry, at the end, for the material that the model got last. Each has its own.
 bool obj_add_geometry(obj_mesher *mesher, gft_topology topology);
 // Adds the corners to a geometry of points, or a line through them to one of lines.
-bool obj_add_strokes(obj_mesher *mesher, uint32_t geometry, const obj_corner *corners,
-                     uint32_t count);
+bool obj_add_points_or_line(obj_mesher *mesher, uint32_t geometry, const obj_corner *corners,
+                            uint32_t count);
 // Corners with no normal are flat if `smoothing` is 0, and otherwise blend within that group.
 bool obj_add_face(obj_mesher *mesher, uint32_t geometry, uint32_t smoothing,
                   const obj_corner *corners, uint32_t count);

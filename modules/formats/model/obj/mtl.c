@@ -271,7 +271,7 @@ uint32_t mtl_find(const mtl_library *library, gft_load *load, const char *name) 
     return library->materials.count;
 }
 
-bool mtl_realize(const mtl_library *library, model_builder *builder, uint32_t index) {
+bool mtl_add_to_model(const mtl_library *library, model_builder *builder, uint32_t index) {
     uint32_t added;
     if (index >= library->materials.count) {
         return model_add_material(builder, &gft_defaults(gft_material_data), &added);
@@ -293,7 +293,8 @@ bool mtl_realize(const mtl_library *library, model_builder *builder, uint32_t in
     }
     for (size_t map = 0; map < MTL_MAPS; map++) {
         if (material->maps[map] &&
-            !model_wish_for(builder, slots[map], (model_image){.path = material->maps[map]})) {
+            !model_request_texture(builder, slots[map],
+                                   (model_image){.path = material->maps[map]})) {
             return false;
         }
     }

@@ -24,7 +24,7 @@ typedef struct mtl_material {
 typedef struct mtl_library {
     GFT_ARRAY(mtl_material) materials;
     GFT_MAP(uint32_t) by_name; // by model_name_key
-    GFT_MAP(bool) files;       // that have been named, likewise
+    GFT_MAP(bool) files;       // that have been named, by model_name_key
     bool incomplete;           // a file could not be read
 } mtl_library;
 
@@ -35,6 +35,6 @@ bool mtl_read_files(mtl_library *library, gft_load *load, model_word names);
 uint32_t mtl_find(const mtl_library *library, gft_load *load, const char *name);
 
 // Adds the material to the model, as its last. For `materials.count`, the default one.
-bool mtl_realize(const mtl_library *library, model_builder *builder, uint32_t index);
+bool mtl_add_to_model(const mtl_library *library, model_builder *builder, uint32_t index);
 
 #endif

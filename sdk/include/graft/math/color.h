@@ -4,12 +4,13 @@
 
 #include <graft/declare.h>
 
+// Red, green and blue in linear light, and straight (not premultiplied) alpha. 1 is full.
 typedef struct gft_color {
     float r, g, b, a;
 } gft_color;
 GFT_LEAF(gft_color, GFT_KIND_COLOR, NULL);
 
-// One sRGB channel, from 0 to 1, in linear light.
+// Converts one sRGB channel, from 0 to 1, to linear light.
 static inline float gft_srgb_to_linear(float encoded) {
     if (encoded <= 0.04045f) {
         return encoded / 12.92f;
@@ -30,6 +31,7 @@ static inline gft_color gft_color_hex(uint32_t rgb) {
                      gft_srgb_to_linear((float)(rgb & 255) / 255), 1);
 }
 
+// Multiplies two colours channel by channel, alpha too.
 static inline gft_color gft_color_mul(gft_color a, gft_color b) {
     return GFT_VALUE(gft_color, a.r * b.r, a.g * b.g, a.b * b.b, a.a * b.a);
 }

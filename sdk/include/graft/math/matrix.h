@@ -4,17 +4,19 @@
 
 #include <graft/math/quat.h>
 
-// Each row yields one coordinate: its x, y and z weigh the point's, and its w is the translation.
+// An affine transform as a 3 by 4 matrix. Each row yields one coordinate: its x, y and z multiply
+// the point's, and its w is the translation.
 typedef struct gft_affine {
     gft_vec4 rows[3];
 } gft_affine;
 GFT_LEAF(gft_affine, GFT_KIND_VECTOR, NULL);
 
+// The transform that changes nothing.
 static inline gft_affine gft_affine_identity(void) {
     return GFT_VALUE(gft_affine, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}});
 }
 
-// Scales, then rotates, then moves.
+// The transform that scales, then rotates by the unit quaternion `q`, then moves to `position`.
 static inline gft_affine gft_affine_make(gft_vec3 position, gft_quat q, gft_vec3 scale) {
     const float xx = q.x * q.x, yy = q.y * q.y, zz = q.z * q.z;
     const float xy = q.x * q.y, xz = q.x * q.z, yz = q.y * q.z;
@@ -43,32 +45,37 @@ static inline gft_affine gft_affine_mul(const gft_affine *a, const gft_affine *b
     return m;
 }
 
-// A row without its translation.
+// Row 0, 1 or 2 of the matrix, without its translation.
 static inline gft_vec3 gft_affine_row(const gft_affine *m, int row) {
     return gft_vec3_make(m->rows[row].x, m->rows[row].y, m->rows[row].z);
 }
 
+// The translation: where the transform takes the origin.
 static inline gft_vec3 gft_affine_position(const gft_affine *m) {
     return gft_vec3_make(m->rows[0].w, m->rows[1].w, m->rows[2].w);
 }
 
+// Transforms a direction: scales and rotates it, without the translation.
 static inline gft_vec3 gft_affine_direction(const gft_affine *m, gft_vec3 v) {
     return gft_vec3_make(gft_vec3_dot(gft_affine_row(m, 0), v),
                          gft_vec3_dot(gft_affine_row(m, 1), v),
                          gft_vec3_dot(gft_affine_row(m, 2), v));
 }
 
+// Transforms a point, translation included.
 static inline gft_vec3 gft_affine_point(const gft_affine *m, gft_vec3 point) {
     return gft_vec3_add(gft_affine_direction(m, point), gft_affine_position(m));
 }
 
-// Negative if the transform mirrors, and zero if it flattens.
+// The factor by which the transform scales volumes: negative if it mirrors, and zero if it
+// flattens.
 static inline float gft_affine_determinant(const gft_affine *m) {
     return gft_vec3_dot(gft_affine_row(m, 0),
                         gft_vec3_cross(gft_affine_row(m, 1), gft_affine_row(m, 2)));
 }
 
-// False, with `out` unchanged, if the transform flattens.
+// Writes the inverse to `out`, which may be `m`. False, with `out` unchanged, if the determinant is
+// zero.
 static inline bool gft_affine_invert(gft_affine *out, const gft_affine *m) {
     const float determinant = gft_affine_determinant(m);
     if (determinant == 0) {
@@ -89,7 +96,7 @@ static inline bool gft_affine_invert(gft_affine *out, const gft_affine *m) {
     return true;
 }
 
-// The smallest box around the transformed box.
+// The smallest axis-aligned box around the transformed box.
 static inline gft_box gft_affine_box(const gft_affine *m, gft_box box) {
     const gft_vec3 center = gft_affine_point(m, gft_box_center(box));
     const gft_vec3 half = gft_vec3_scale(gft_box_size(box), 0.5f);

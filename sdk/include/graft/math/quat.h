@@ -4,16 +4,19 @@
 
 #include <graft/math/vector.h>
 
+// A rotation as a unit quaternion, with `w` as the real part.
 typedef struct gft_quat {
     float x, y, z, w;
 } gft_quat;
 GFT_LEAF(gft_quat, GFT_KIND_QUAT, NULL); // its default is no rotation
 
+// The rotation that turns nothing.
 static inline gft_quat gft_quat_identity(void) {
     return GFT_VALUE(gft_quat, 0, 0, 0, 1);
 }
 
-// Anticlockwise when `axis`, a unit vector, points at the viewer.
+// The rotation by `angle` radians about the unit vector `axis`: anticlockwise when that points at
+// the viewer.
 static inline gft_quat gft_quat_from_axis(gft_vec3 axis, float angle) {
     const gft_vec3 v = gft_vec3_scale(axis, gft_sin(angle / 2));
     return GFT_VALUE(gft_quat, v.x, v.y, v.z, gft_cos(angle / 2));
@@ -27,42 +30,47 @@ static inline gft_quat gft_quat_mul(gft_quat a, gft_quat b) {
                      a.w * b.w - a.x * b.x - a.y * b.y - a.z * b.z);
 }
 
+// The rotation that undoes the unit quaternion `q`.
 static inline gft_quat gft_quat_inverse(gft_quat q) {
     return GFT_VALUE(gft_quat, -q.x, -q.y, -q.z, q.w);
 }
 
+// The dot product of two quaternions: 1 or -1 if they are the same rotation.
 static inline float gft_quat_dot(gft_quat a, gft_quat b) {
     return a.x * b.x + a.y * b.y + a.z * b.z + a.w * b.w;
 }
 
-// All zero becomes no rotation.
+// Scales a quaternion to unit length. One that is all zero becomes the identity.
 static inline gft_quat gft_quat_normalize(gft_quat q) {
     const float length = gft_sqrt(gft_quat_dot(q, q));
     const float scale = 1 / (length > 0 ? length : 1);
     return GFT_VALUE(gft_quat, q.x * scale, q.y * scale, q.z * scale, length > 0 ? q.w * scale : 1);
 }
 
-// Roll about Z, then pitch about X, then yaw about Y.
+// The rotation that rolls about Z, then pitches about X, then yaws about Y. The angles are in
+// radians.
 static inline gft_quat gft_quat_from_euler(float pitch, float yaw, float roll) {
     const gft_quat tilt = gft_quat_mul(gft_quat_from_axis(GFT_RIGHT, pitch),
                                        gft_quat_from_axis(gft_vec3_make(0, 0, 1), roll));
     return gft_quat_mul(gft_quat_from_axis(GFT_UP, yaw), tilt);
 }
 
-// Turns GFT_FORWARD to `direction`, with no roll.
+// The rotation that turns GFT_FORWARD to `direction`, of any length, with no roll.
 static inline gft_quat gft_quat_look(gft_vec3 direction) {
     const float level = gft_sqrt(direction.x * direction.x + direction.z * direction.z);
     return gft_quat_from_euler(gft_atan2(direction.y, level), gft_atan2(-direction.x, -direction.z),
                                0);
 }
 
+// Rotates a vector by the unit quaternion `q`.
 static inline gft_vec3 gft_quat_rotate(gft_quat q, gft_vec3 v) {
     const gft_vec3 axis = gft_vec3_make(q.x, q.y, q.z);
     const gft_vec3 twice = gft_vec3_scale(gft_vec3_cross(axis, v), 2);
     return gft_vec3_add(gft_vec3_add(v, gft_vec3_scale(twice, q.w)), gft_vec3_cross(axis, twice));
 }
 
-// Blends the short way round. The speed is not quite even, which is unseen over small angles.
+// Blends two rotations the short way round, for `t` from 0 to 1 (normalised linear interpolation).
+// The speed is not quite even, which does not show over small angles.
 static inline gft_quat gft_quat_lerp(gft_quat from, gft_quat to, float t) {
     const float sign = gft_quat_dot(from, to) < 0 ? -1.0f : 1.0f;
     return gft_quat_normalize(

@@ -6,37 +6,47 @@
 
 #include <math.h>
 
+// Half a turn, in radians, as a float.
 #define GFT_PI 3.14159265358979323846f
+// A whole turn, in radians, as a float.
 #define GFT_TAU 6.28318530717958647692f
 
+// Converts degrees to radians.
 static inline float gft_radians(float degrees) {
     return degrees * (GFT_PI / 180);
 }
 
+// Converts radians to degrees.
 static inline float gft_degrees(float radians) {
     return radians * (180 / GFT_PI);
 }
 
+// The smaller of two numbers; `b` if either is NaN.
 static inline float gft_min(float a, float b) {
     return a < b ? a : b;
 }
 
+// The larger of two numbers; `b` if either is NaN.
 static inline float gft_max(float a, float b) {
     return a > b ? a : b;
 }
 
+// Limits a value to the range from `low` to `high`. NaN becomes `low`.
 static inline float gft_clamp(float value, float low, float high) {
     return gft_min(gft_max(value, low), high);
 }
 
+// Interpolates linearly: `from` where `t` is 0 and `to` where it is 1. `t` is not clamped.
 static inline float gft_lerp(float from, float to, float t) {
     return from + (to - from) * t;
 }
 
+// The absolute value.
 static inline float gft_abs(float value) {
     return fabsf(value);
 }
 
+// The square root, correctly rounded; NaN for a negative value.
 static inline float gft_sqrt(float value) {
     return sqrtf(value);
 }
@@ -48,7 +58,7 @@ static inline float gft_round(float value) {
     return shifted - 12582912.0f;
 }
 
-// sin(angle + quarters * pi/2), for 0 or 1 quarters.
+// Internal: sin(angle + quarters * pi/2), for 0 or 1 quarters.
 static inline float gft_sin_shifted(float angle, float quarters) {
     const float half_turns = gft_round(angle * (1 / GFT_PI) + quarters * 0.5f);
     const float odd = gft_abs(half_turns - 2 * gft_round(half_turns * 0.5f));
@@ -66,20 +76,24 @@ static inline float gft_sin_shifted(float angle, float quarters) {
     return (x + x * s * sum) * (1 - 2 * odd);
 }
 
-// Within 3e-7 of the true value for angles up to 10,000.
+// The sine of an angle in radians, within 3e-7 for angles up to 10,000. It has the same bits on
+// every platform.
 static inline float gft_sin(float angle) {
     return gft_sin_shifted(angle, 0);
 }
 
+// The cosine of an angle in radians, within 3e-7 for angles up to 10,000. It has the same bits on
+// every platform.
 static inline float gft_cos(float angle) {
     return gft_sin_shifted(angle, 1);
 }
 
+// The tangent of an angle in radians, as gft_sin over gft_cos.
 static inline float gft_tan(float angle) {
     return gft_sin(angle) / gft_cos(angle);
 }
 
-// The angle of the point (x, y), from -pi to pi, within 1e-6; 0 at the origin.
+// The angle of the point (x, y) in radians, from -pi to pi, within 1e-6; 0 at the origin.
 static inline float gft_atan2(float y, float x) {
     const float large = gft_max(gft_abs(x), gft_abs(y));
     const float ratio = gft_min(gft_abs(x), gft_abs(y)) / (large > 0 ? large : 1);
@@ -93,11 +107,12 @@ static inline float gft_atan2(float y, float x) {
     return y < 0 ? -angle : angle;
 }
 
-// Both clamp their argument to the range from -1 to 1.
+// The arc sine in radians, from -pi/2 to pi/2. An argument beyond -1 or 1 counts as that.
 static inline float gft_asin(float sine) {
     return gft_atan2(sine, gft_sqrt(gft_max((1 - sine) * (1 + sine), 0)));
 }
 
+// The arc cosine in radians, from 0 to pi. An argument beyond -1 or 1 counts as that.
 static inline float gft_acos(float cosine) {
     return gft_atan2(gft_sqrt(gft_max((1 - cosine) * (1 + cosine), 0)), cosine);
 }

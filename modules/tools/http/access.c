@@ -12,7 +12,7 @@ static bool is_loopback(const char *host) {
             strncmp(host, "127.0.0.1", length) == 0);
 }
 
-const char *http_foreignness(const struct mg_connection *connection) {
+const char *http_check_origin(const struct mg_connection *connection) {
     static const char scheme[] = "http://";
     const char *host = mg_get_header(connection, "Host");
     const char *origin = mg_get_header(connection, "Origin");
