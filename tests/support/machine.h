@@ -7,8 +7,11 @@
 
 #include <graft/path.h>
 
-// A new folder among the temporary files, with a space in its name.
+// A new folder among the temporary files, with a space in its name. From then on, the runs' private
+// folders go to machine_memory_folder if there is one.
 void machine_make_sandbox(gft_path *out);
+// A folder in memory that has room and from which libraries can be loaded, or NULL.
+const char *machine_memory_folder(void);
 // As fopen and mkdir, for any UTF-8 path.
 FILE *machine_open(const char *path, const char *mode);
 void machine_make_folder(const char *path);

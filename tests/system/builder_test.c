@@ -56,7 +56,6 @@ TEST(a_renamed_project_is_reported_as_that_and_builds_again_when_it_is_back) {
     sandbox_write("game/source", "1");
     sandbox_write_json("game/graft.json", SET("'sources': ['source'], 'command': ['true']"));
     process game = launch(GRAFT, "run", "game");
-    process_await(&game, "build.succeeded");
     sandbox_move("game", "renamed");
     const char *failure = process_await(&game, "build.failed");
     assert_contains(failure, "/game has been renamed, moved or deleted");

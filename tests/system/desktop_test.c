@@ -66,6 +66,7 @@ TEST(a_minimised_game_goes_on_undrawn_and_comes_back_at_the_size_it_asks_for) {
     run_ok("xdotool", "windowminimize", "--sync", id);
     process_await_log(&child, "minimised, not drawn");
     run_ok("xdotool", "windowactivate", "--sync", id);
+    run_ok("xdotool", "windowfocus", "--sync", id); // a window manager may give that later
     run_ok("xdotool", "key", "r");
     process_await_log(&child, "200x100 at density 1, windowed, drawn");
     assert_last_picture(&child, 200, 100);

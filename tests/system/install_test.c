@@ -34,7 +34,8 @@ static int become_a_user(void **cmocka_state) {
         machine_set_variable(unset[i], NULL);
     }
     machine_set_variable("HOME", sandbox_path("."));
-    machine_set_variable("TMPDIR", sandbox_path("."));
+    machine_set_variable("TMPDIR",
+                         machine_memory_folder() ? machine_memory_folder() : sandbox_path("."));
     shell("git init -q --bare -b main origin.git && export GIT_DIR=origin.git "
           "GIT_WORK_TREE='" TEST_SOURCE_DIR "' && git add -A && "
           "git -c user.name=test -c user.email=test@localhost commit -qm sources");

@@ -17,7 +17,9 @@ static const char *take_line(const char **text) {
 }
 
 static const char *pages(void) {
-    return run_ok("sh", "-c", "ls \"$0\"/README.md \"$0\"/docs/*.md", TEST_SOURCE_DIR).out;
+    return run_ok("sh", "-c", "ls \"$0\"/*.md \"$0\"/modules/*.md \"$0\"/docs/*.md",
+                  TEST_SOURCE_DIR)
+        .out;
 }
 
 static int each_sample(const char *language, sample_fn visit) {
@@ -46,7 +48,7 @@ TEST(every_link_leads_to_a_file_and_a_heading) {
             const char *anchor = at + 2 + length;
             const char *check =
                 *anchor == '#'
-                    ? "grep '^#' \"$0\" | tr -d '`,:.' | tr 'A-Z ' 'a-z-' | grep -q \"#-$1$\""
+                    ? "grep '^#' \"$0\" | tr -d \"\\`,:.'\" | tr 'A-Z ' 'a-z-' | grep -q \"#-$1$\""
                     : "test -e \"$0\"";
             if (strncmp(at + 2, "http", 4) != 0 &&
                 run("sh", "-c", check, path.text,

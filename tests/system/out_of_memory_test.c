@@ -238,7 +238,6 @@ static void write_content(void) {
 TEST(any_one_allocation_can_fail_with_no_crash_no_leak_and_no_silent_loss) {
     told = mmap(NULL, sizeof *told, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
     REQUIRE(told != MAP_FAILED && backtrace(failing.trace, 1) == 1); // which loads its library
-    machine_set_variable("TMPDIR", NULL); // the sandbox's file system may forbid running code
     write_content();
     REQUIRE(survives(0));
     assert_contains(told->log, "migrated Cargo: added mass");
@@ -265,8 +264,9 @@ TEST(any_one_allocation_can_fail_with_no_crash_no_leak_and_no_silent_loss) {
 }
 
 int main(void) {
-    if (access("/dev/shm", W_OK) == 0) {
-        machine_set_variable("TMPDIR", "/dev/shm"); // there, a save does not wait for a disk
+    if (machine_memory_folder()) {
+        machine_set_variable("TMPDIR",
+                             machine_memory_folder()); // there, a save does not wait for a disk
     }
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(any_one_allocation_can_fail_with_no_crash_no_leak_and_no_silent_loss)};

@@ -35,7 +35,7 @@ static gft_transform *place(gft_entity entity) {
 
 static gft_entity box(gft_vec3 at, gft_vec3 size) {
     const gft_entity entity = gft_scene->spawn(NULL);
-    gft_set(entity, gft_collider, .size = size, .layers = 1);
+    gft_set(entity, gft_collider, .size = size, .layers = 1, .notices = 0);
     place(entity)->position = at;
     return entity;
 }

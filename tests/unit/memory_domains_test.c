@@ -89,7 +89,7 @@ TEST(the_engine_keeps_its_data_in_domains_and_leaks_none) {
     assert_true(gft_memory->domain_usage("resources").live > 0);
     assert_true(engine_stop());
     assert_contains(engine_log(),
-                    sandbox_format("site %s/modules/", &TEST_SOURCE_DIR[strlen(TEST_DRIVE)]));
+                    sandbox_format("site %s/modules/core/", &TEST_SOURCE_DIR[strlen(TEST_DRIVE)]));
     assert_lacks(engine_log(), "warning");
     assert_lacks(engine_log(), "error");
 }

@@ -86,7 +86,7 @@ static bool spawn_stage(void) {
         !gft_set(ground, gft_drawable, gft_model_load("models/plane.obj"),
                  .tint = {0.1f, 0.1f, 0.12f, 1}) ||
         !gft_set(ground, gft_sky, {0.02f, 0.03f, 0.09f, 1}, {0.1f, 0.08f, 0.14f, 1},
-                 .ground = {0, 0, 0, 1})) {
+                 .ground = {0, 0, 0, 1}, .ambient = 0)) {
         return false;
     }
     gft_look_at(gft_get(camera, gft_transform), (gft_vec3){0, 0, 0.33f * radius});

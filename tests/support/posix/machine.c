@@ -10,16 +10,35 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 enum { MAX_ARGUMENTS = 80 };
 
+const char *machine_memory_folder(void) {
+    static const char folder[] = "/dev/shm";
+    struct statvfs disk;
+    const bool serves = access(folder, W_OK) == 0 && statvfs(folder, &disk) == 0 &&
+                        !(disk.f_flag & ST_NOEXEC) &&
+                        (uint64_t)disk.f_bavail * disk.f_frsize >= (uint64_t)1 << 30;
+    return serves ? folder : NULL;
+}
+
+// Each start of the engine copies its libraries, and a whole run of the tests starts it thousands
+// of times. So TMPDIR is moved into memory, while the sandboxes stay on the file system that users
+// have.
 void machine_make_sandbox(gft_path *out) {
-    const char *temporary = getenv("TMPDIR");
-    gft_path pattern;
-    REQUIRE(gft_path_join(&pattern, temporary ? temporary : "/tmp", "graft test-XXXXXX"));
-    REQUIRE(mkdtemp(pattern.text) && realpath(pattern.text, out->text));
+    static gft_path pattern;
+    if (!pattern.text[0]) {
+        const char *temporary = getenv("TMPDIR");
+        REQUIRE(gft_path_join(&pattern, temporary ? temporary : "/tmp", "graft test-XXXXXX"));
+    }
+    if (machine_memory_folder()) {
+        machine_set_variable("TMPDIR", machine_memory_folder());
+    }
+    gft_path made = pattern;
+    REQUIRE(mkdtemp(made.text) && realpath(made.text, out->text));
 }
 
 FILE *machine_open(const char *path, const char *mode) {

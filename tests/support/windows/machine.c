@@ -24,11 +24,20 @@ wide_text wide_long_path(const char *path) {
     return out;
 }
 
+// with_wine names one.
+const char *machine_memory_folder(void) {
+    return getenv("GRAFT_MEMORY_FOLDER");
+}
+
 void machine_make_sandbox(gft_path *out) {
     static unsigned serial;
-    wchar_t temporary[MAX_PATH];
+    static wchar_t temporary[MAX_PATH];
     char name[64];
-    REQUIRE(GetTempPathW(MAX_PATH, temporary) && GetLongPathNameW(temporary, temporary, MAX_PATH));
+    REQUIRE(temporary[0] || (GetTempPathW(MAX_PATH, temporary) &&
+                             GetLongPathNameW(temporary, temporary, MAX_PATH)));
+    if (machine_memory_folder()) {
+        machine_set_variable("TMP", machine_memory_folder());
+    }
     REQUIRE(
         WideCharToMultiByte(CP_UTF8, 0, temporary, -1, out->text, sizeof out->text, NULL, NULL));
     (void)snprintf(name, sizeof name, "graft test-%lx-%lx-%u", GetTickCount(),
