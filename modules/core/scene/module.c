@@ -1,5 +1,5 @@
 // The scene module: names, hierarchy, transforms, scene files, prefabs and saves.
-#include "saves.h"
+#include "saves/saves.h"
 
 #include <graft/events.h>
 #include <graft/jobs.h>

@@ -1,6 +1,6 @@
 // Entities as text: a path of names such as "ship/turret", or "#12" for a file's twelfth entity.
 // In a save it is the id, as "INDEX:GENERATION"; outside files too, where no path leads to it.
-#include "saves.h"
+#include "saves/saves.h"
 
 #include <stdlib.h>
 

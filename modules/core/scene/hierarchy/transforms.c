@@ -1,6 +1,6 @@
 // World transforms. First the transforms that have changed become matrices, block by block; then
 // the matrices of what has moved are multiplied by their parents', one depth at a time.
-#include "stage.h"
+#include "../state/state.h"
 
 #include <graft/jobs.h>
 #include <graft/platform.h>

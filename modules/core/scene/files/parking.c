@@ -1,6 +1,6 @@
 // Keeps a parked module's names, parents and loaded files, for when the ECS brings its entities
 // back.
-#include "stage.h"
+#include "../state/state.h"
 
 #include <graft/parking.h>
 

@@ -2,7 +2,7 @@
 #ifndef SCENE_PARSER_H
 #define SCENE_PARSER_H
 
-#include "stage.h"
+#include "../state/state.h"
 
 // Where an entry comes from: an object in the file, an entry of a prefab, or the first over the
 // second.

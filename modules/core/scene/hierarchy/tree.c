@@ -1,5 +1,5 @@
 // The interface's calls on names and the hierarchy.
-#include "stage.h"
+#include "../state/state.h"
 
 static gft_entity make(gft_name name, bool has_transform) {
     const gft_batch_column columns[] = {{gft_type_of(scene_member), NULL},

@@ -1,6 +1,6 @@
 // Smooth drawing: remembers transforms on either side of each fixed step, and blends the two. What
 // is moved outside the steps is drawn where it is.
-#include "stage.h"
+#include "../state/state.h"
 
 #include <graft/system.h>
 

@@ -1,6 +1,6 @@
 // Writes the world as a scene file. The order is that of the hierarchy, then of the indices of
 // entities outside it, so nothing depends on tables, threads or addresses.
-#include "stage.h"
+#include "../state/state.h"
 
 // Entities further down begin again at the top of the file, with a "parent" key, which keeps a
 // hierarchy of any depth within what JSON readers accept.

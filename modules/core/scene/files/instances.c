@@ -1,5 +1,5 @@
 // The scene files that are in the world: loading, unloading, and following their saves.
-#include "stage.h"
+#include "../state/state.h"
 
 typedef struct file_request {
     const char *path;

@@ -1,5 +1,5 @@
 // The hierarchy's nodes: each has a list of its children in order, and is filed under its name.
-#include "stage.h"
+#include "../state/state.h"
 
 static uint64_t name_key(uint32_t parent, gft_name name) {
     return gft_hash_add(parent, gft_name_key(name));

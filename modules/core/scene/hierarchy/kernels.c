@@ -1,6 +1,6 @@
 // The arithmetic of world transforms. The AVX2 code does the operations of gft_affine_make and
 // gft_affine_mul in their order, so it rounds as they do.
-#include "stage.h"
+#include "../state/state.h"
 
 // Whether the node's matrix is now its own transform, to be multiplied by its parent's.
 GFT_INLINE bool ready_to_join(scene_pose *poses, scene_link link, uint32_t pass) {

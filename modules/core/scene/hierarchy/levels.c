@@ -1,6 +1,6 @@
 // Keeps a flat array of the nodes at each depth, touching only those that have been given a new
 // parent and what is below them.
-#include "stage.h"
+#include "../state/state.h"
 
 void scene_level_leave(uint32_t number) {
     scene_node *node = scene_node_at(number);

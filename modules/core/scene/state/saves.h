@@ -3,7 +3,7 @@
 #ifndef SCENE_SNAPSHOT_H
 #define SCENE_SNAPSHOT_H
 
-#include "outline.h"
+#include "files.h"
 
 #include <graft/log.h>
 

@@ -1,5 +1,5 @@
 // Sets of resources that the scene module keeps loaded.
-#include "stage.h"
+#include "../state/state.h"
 
 typedef struct search {
     scene_holdings *holdings;

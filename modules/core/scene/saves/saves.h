@@ -2,7 +2,7 @@
 #ifndef SCENE_SAVES_H
 #define SCENE_SAVES_H
 
-#include "stage.h"
+#include "../state/state.h"
 
 typedef GFT_ARRAY(const gft_type *) scene_schema;
 typedef void (*scene_values_fn)(scene_values values, void *context);

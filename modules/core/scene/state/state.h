@@ -2,8 +2,8 @@
 #ifndef SCENE_STAGE_H
 #define SCENE_STAGE_H
 
-#include "outline.h"
-#include "snapshot.h"
+#include "files.h"
+#include "saves.h"
 
 #include <graft/module.h>
 #include <graft/table.h>
