@@ -1,4 +1,6 @@
-// The scene module: names, hierarchy, transforms, scene files, prefabs and saves.
+// The scene module. It is built in layers, each of which calls only the ones before it: state/ (the
+// data), hierarchy/ (names, parents and transforms), files/ (scene files and prefabs) and saves/.
+#include "references.h"
 #include "saves/saves.h"
 
 #include <graft/events.h>
@@ -35,9 +37,9 @@ GFT_LISTENER(on_module_change, gft_module_change, change) {
     scene_unload_ownerless();
     scene_discard_ownerless();
     scene_retry_files(true);
-    for (uint32_t i = 0; i < stage->instances.count; i++) {
-        if (stage->instances.items[i].origin == SCENE_FROM_FILE) {
-            scene_outline_migrate(&stage->instances.items[i].applied);
+    for (uint32_t i = 0; i < stage->files.instances.count; i++) {
+        if (stage->files.instances.items[i].origin == SCENE_FROM_FILE) {
+            scene_outline_migrate(&stage->files.instances.items[i].applied);
         }
     }
 }
@@ -51,21 +53,21 @@ GFT_LISTENER(on_change, gft_resource_change, change) {
 
 static void on_reload(void) {
     // In case a fault cut a load or a save short.
-    stage->directory = NULL;
-    stage->save_document = NULL;
-    stage->writing_save = false;
+    stage->files.directory = NULL;
+    stage->saves.save_document = NULL;
+    stage->saves.writing_save = false;
     scene_follow_files();
     scene_let_go_of_mended();
 }
 
 static void init(void) {
     stage->allocator = gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_WORLD}, NULL);
-    stage->nodes.allocator = stage->poses.allocator = stage->allocator;
-    stage->by_name.allocator = stage->displaced.allocator = stage->allocator;
-    stage->levels.allocator = stage->motions.allocator = stage->allocator;
-    stage->instances.allocator = stage->snapshots.allocator = stage->allocator;
-    stage->kept.resources.allocator = stage->absent_states.allocator = stage->allocator;
-    stage->broken_uses.allocator = stage->allocator;
+    stage->hierarchy.nodes.allocator = stage->hierarchy.poses.allocator = stage->allocator;
+    stage->hierarchy.by_name.allocator = stage->hierarchy.displaced.allocator = stage->allocator;
+    stage->hierarchy.levels.allocator = stage->hierarchy.motions.allocator = stage->allocator;
+    stage->files.instances.allocator = stage->saves.snapshots.allocator = stage->allocator;
+    stage->saves.kept.resources.allocator = stage->saves.absent_states.allocator = stage->allocator;
+    stage->files.broken_uses.allocator = stage->allocator;
     gft_ecs->make_sparse(gft_type_of(scene_order));
 }
 
@@ -95,12 +97,12 @@ static void attach(void) {
 }
 
 static void shutdown(void) {
-    if (stage->awaiting_file) {
-        gft_log_error("the scene %s never loaded", gft_name_text(stage->first_path));
+    if (stage->files.awaiting_file) {
+        gft_log_error("the scene %s never loaded", gft_name_text(stage->files.first_path));
         gft_host->quit(false);
     }
-    for (uint32_t i = 0; i < stage->instances.count; i++) {
-        scene_outline_free(&stage->instances.items[i].applied);
+    for (uint32_t i = 0; i < stage->files.instances.count; i++) {
+        scene_outline_free(&stage->files.instances.items[i].applied);
     }
     scene_free_parked();
     scene_free_snapshots();

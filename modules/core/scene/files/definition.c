@@ -1,5 +1,5 @@
 // Copies of outlines, which are kept in the layouts that their components have now.
-#include "../state/state.h"
+#include "files.h"
 
 const gft_type *scene_current_type(const gft_type *type) {
     const gft_type *declared = gft_types->find(type->name, NULL);

@@ -1,6 +1,6 @@
 // Applies a save of a scene file by comparing it with the save before, never with the world, so
 // that whatever the edit did not touch keeps its running state.
-#include "../state/state.h"
+#include "files.h"
 
 typedef struct difference {
     const scene_outline *before;

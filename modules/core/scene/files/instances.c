@@ -1,5 +1,5 @@
 // The scene files that are in the world: loading, unloading, and following their saves.
-#include "../state/state.h"
+#include "files.h"
 
 typedef struct file_request {
     const char *path;
@@ -16,7 +16,7 @@ static void release_file(void *context) {
 }
 
 void scene_instance_follow(uint32_t index) {
-    scene_instance *instance = &stage->instances.items[index];
+    scene_instance *instance = &stage->files.instances.items[index];
     const gft_resource_info info = gft_resource->info(gft_handle_of(instance->file));
     if ((instance->loaded && info.version == instance->version) ||
         !gft_resource_has_loaded(gft_handle_of(instance->file))) {
@@ -35,8 +35,8 @@ scene_instance *scene_instance_add(gft_scene_file file, gft_module owner) {
         .file = file,
         .owner = owner,
         .applied = {.entries.allocator = stage->allocator, .parts.allocator = stage->allocator}};
-    if (gft_array_push(&stage->instances, instance)) {
-        return &gft_array_last(&stage->instances);
+    if (gft_array_push(&stage->files.instances, instance)) {
+        return &gft_array_last(&stage->files.instances);
     }
     gft_log_error("out of memory for %s", gft_resource->info(gft_handle_of(file)).path);
     gft_host->run_as(gft_self, release_file, &file);
@@ -52,17 +52,17 @@ static scene_instance *add_for_caller(const char *path) {
 }
 
 void scene_instance_forget(uint32_t index) {
-    scene_outline_free(&stage->instances.items[index].applied);
-    gft_host->run_as(gft_self, release_file, &stage->instances.items[index].file);
-    gft_array_remove(&stage->instances, index);
+    scene_outline_free(&stage->files.instances.items[index].applied);
+    gft_host->run_as(gft_self, release_file, &stage->files.instances.items[index].file);
+    gft_array_remove(&stage->files.instances, index);
 }
 
 gft_scene_file scene_load(const char *path) {
     if (!gft_ecs->may_change("gft_scene->load") || !add_for_caller(path)) {
         return (gft_scene_file){0};
     }
-    scene_instance_follow(stage->instances.count - 1);
-    return gft_array_last(&stage->instances).file;
+    scene_instance_follow(stage->files.instances.count - 1);
+    return gft_array_last(&stage->files.instances).file;
 }
 
 gft_entity scene_instantiate(const char *path) {
@@ -72,13 +72,13 @@ gft_entity scene_instantiate(const char *path) {
         return (gft_entity){0};
     }
     if (scene_outline_is_prefab(&gft_scene_file_get(instance->file)->outline)) {
-        scene_instance_follow(stage->instances.count - 1);
+        scene_instance_follow(stage->files.instances.count - 1);
     }
     if (!instance->applied.entries.count) {
         const char *cause = gft_resource->info(gft_handle_of(instance->file)).error;
         gft_log_error("cannot instantiate %s: %s", path,
                       cause ? cause : "a prefab has exactly one entity at the top");
-        scene_instance_forget(stage->instances.count - 1);
+        scene_instance_forget(stage->files.instances.count - 1);
         return (gft_entity){0};
     }
     instance->is_prefab = true;
@@ -86,17 +86,17 @@ gft_entity scene_instantiate(const char *path) {
 }
 
 static void remove_instance(uint32_t index) {
-    scene_withdraw(&stage->instances.items[index].applied);
+    scene_withdraw(&stage->files.instances.items[index].applied);
     scene_instance_forget(index);
 }
 
 // The index, plus one, of the calling module's latest load of the file; 0 if it has none.
 static uint32_t find_instance(gft_scene_file file) {
     const gft_module caller = gft_host->caller();
-    uint32_t number = stage->instances.count;
-    while (number && !(!stage->instances.items[number - 1].is_prefab &&
-                       gft_same(stage->instances.items[number - 1].file, file) &&
-                       gft_same(stage->instances.items[number - 1].owner, caller))) {
+    uint32_t number = stage->files.instances.count;
+    while (number && !(!stage->files.instances.items[number - 1].is_prefab &&
+                       gft_same(stage->files.instances.items[number - 1].file, file) &&
+                       gft_same(stage->files.instances.items[number - 1].owner, caller))) {
         number--;
     }
     return number;
@@ -116,8 +116,8 @@ void scene_unload(gft_scene_file file) {
 }
 
 void scene_unload_ownerless(void) {
-    for (uint32_t i = stage->instances.count; i-- > 0;) {
-        if (!gft_host->module_name(stage->instances.items[i].owner)) {
+    for (uint32_t i = stage->files.instances.count; i-- > 0;) {
+        if (!gft_host->module_name(stage->files.instances.items[i].owner)) {
             remove_instance(i);
         }
     }
@@ -133,65 +133,35 @@ static void unload_if_loaded(gft_scene_file file) {
 // The old scene stays until the new one has loaded, so that a mistyped path does not empty the
 // world.
 void scene_follow_setting(void) {
-    if (settings->file.text != stage->first_path.text) {
-        stage->first_path = settings->file;
-        unload_if_loaded(stage->next_file);
-        stage->next_file =
+    if (settings->file.text != stage->files.first_path.text) {
+        stage->files.first_path = settings->file;
+        unload_if_loaded(stage->files.next_file);
+        stage->files.next_file =
             settings->file.text ? scene_load(settings->file.text) : (gft_scene_file){0};
-        stage->awaiting_file = true;
+        stage->files.awaiting_file = true;
     }
-    if (!stage->awaiting_file) {
+    if (!stage->files.awaiting_file) {
         return;
     }
-    const uint32_t number = find_instance(stage->next_file);
-    if (!settings->file.text || (number && stage->instances.items[number - 1].loaded)) {
-        unload_if_loaded(stage->first_file);
-        stage->first_file = stage->next_file;
-        stage->next_file = (gft_scene_file){0};
-        stage->awaiting_file = false;
+    const uint32_t number = find_instance(stage->files.next_file);
+    if (!settings->file.text || (number && stage->files.instances.items[number - 1].loaded)) {
+        unload_if_loaded(stage->files.first_file);
+        stage->files.first_file = stage->files.next_file;
+        stage->files.next_file = (gft_scene_file){0};
+        stage->files.awaiting_file = false;
     }
 }
 
 void scene_follow_files(void) {
-    for (uint32_t i = stage->instances.count; i-- > 0;) {
-        const scene_instance *instance = &stage->instances.items[i];
+    for (uint32_t i = stage->files.instances.count; i-- > 0;) {
+        const scene_instance *instance = &stage->files.instances.items[i];
         if (instance->is_prefab && (!instance->applied.entries.count ||
                                     !gft_ecs->alive(instance->applied.entries.items[0].entity))) {
             scene_instance_forget(i);
         }
     }
-    for (uint32_t i = 0; i < stage->instances.count; i++) {
+    for (uint32_t i = 0; i < stage->files.instances.count; i++) {
         scene_instance_follow(i);
     }
     scene_follow_setting();
-}
-
-static bool is_outdated(scene_prefab_use use) {
-    return gft_resource->info(use.prefab).version != use.version;
-}
-
-// By its last load, good or bad.
-static bool has_outdated_prefab(gft_handle file, bool failed) {
-    const gft_scene_file_data *data = gft_scene_file_get(gft_handle_as(gft_scene_file, file));
-    bool outdated = false;
-    for (uint32_t i = 0; !failed && data && i < data->prefabs.count; i++) {
-        outdated |= is_outdated(data->prefabs.items[i]);
-    }
-    for (uint32_t i = 0; failed && i < stage->broken_uses.count; i++) {
-        const scene_broken_use *broken = &stage->broken_uses.items[i];
-        outdated |= gft_same(broken->user, file) && is_outdated(broken->use);
-    }
-    return outdated;
-}
-
-void scene_retry_files(bool modules_changed) {
-    for (gft_handle file = {0}; file = gft_resource->next(file), !gft_is_null(file);) {
-        const gft_resource_info info = gft_resource->info(file);
-        const char *complaint = info.error ? info.error : info.warnings;
-        if (info.type == gft_type_of(gft_scene_file) &&
-            ((modules_changed && complaint && strstr(complaint, ": unknown ")) ||
-             has_outdated_prefab(file, info.error != NULL))) {
-            gft_resource->reload(file);
-        }
-    }
 }

@@ -3,17 +3,6 @@
 
 GFT_STRUCT(scene_file_keys, (gft_json_value, entities));
 
-static const char *const reserved_keys[] = {"name", "children", "parent", "prefab", "overrides"};
-
-bool scene_is_reserved(const char *key) {
-    for (size_t i = 0; i < GFT_COUNT(reserved_keys); i++) {
-        if (strcmp(key, reserved_keys[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
-
 static bool read_parent(const parser *from, source place, uint32_t *parent) {
     const gft_json_value node = gft_json->member(place.node, "parent");
     *parent = place.within;
@@ -31,12 +20,6 @@ static bool read_parent(const parser *from, source place, uint32_t *parent) {
     return *parent ||
            gft_fail(error, "a parent must come before its children: %s", error->message) ||
            blame(from, node);
-}
-
-bool scene_list_entry(parser *from, source place, scene_entry entry) {
-    return (scene_directory_add(&from->directory, entry) &&
-            gft_array_push(&from->sources, place)) ||
-           out_of_memory(from);
 }
 
 static bool list_entity(parser *from, source place) {
@@ -80,9 +63,7 @@ static bool list_entities(parser *from, gft_json_value entities) {
 
 // Fails, or if the settings allow it, warns.
 static bool pass_unknown(const parser *from, gft_json_value node, gft_spelling *spelling) {
-    for (size_t i = 0; i < GFT_COUNT(reserved_keys); i++) {
-        gft_names->consider(spelling, reserved_keys[i]);
-    }
+    scene_consider_reserved(spelling);
     // Stricter than for a hint, or a game's own "Bob" would be taken for a misspelt "box".
     const bool near_miss = spelling->nearest && spelling->distance <= strlen(spelling->wanted) / 4;
     const bool skip = settings->skip_unknown_components && !near_miss;
@@ -123,35 +104,6 @@ static bool find_type(parser *from, gft_json_value node, const gft_type **type) 
         *kept = *type;
     }
     return kept || out_of_memory(from);
-}
-
-bool scene_mark_containers(const gft_type *type, uint8_t *value, gft_allocator allocator) {
-    for (uint32_t i = 0; type->kind == GFT_KIND_STRUCT && i < type->count; i++) {
-        const gft_field *field = &type->fields[i];
-        gft_raw_array array = {.items = value + field->offset, .count = field->count};
-        if (scene_is_container(field->form)) {
-            memcpy(&array, value + field->offset, sizeof array);
-            array.allocator = allocator;
-            memcpy(value + field->offset, &array, sizeof array);
-            array.count = field->form == GFT_FORM_ARRAY ? array.count : array.capacity;
-        }
-        for (size_t item = 0; field->type && item < array.count; item++) {
-            if (!scene_mark_containers(
-                    field->type, (uint8_t *)array.items + item * field->type->size, allocator)) {
-                return false;
-            }
-        }
-    }
-    return type->kind != GFT_KIND_JSON;
-}
-
-void *scene_add_part(parser *from, const gft_type *type) {
-    const scene_part part = {type, gft_allocate_zeroed(from->load->allocator, 1, type->size)};
-    if (!part.value || !gft_array_push(&from->directory.outline.parts, part)) {
-        out_of_memory(from);
-        return NULL;
-    }
-    return memcpy(part.value, type->defaults, type->size);
 }
 
 // The place of the entry's part of that type among all parts; their count if it has none.
@@ -228,14 +180,14 @@ static bool read_document(parser *from) {
         return false;
     }
     // Naming a resource loads it, and that may be another scene.
-    scene_directory *outer = stage->directory;
-    stage->directory = &from->directory;
+    scene_directory *outer = stage->files.directory;
+    stage->files.directory = &from->directory;
     bool read = true;
     for (uint32_t i = 0; read && i < from->sources.count; i++) {
         read = read_components(from, &from->directory.outline.entries.items[i],
                                &from->sources.items[i]);
     }
-    stage->directory = outer;
+    stage->files.directory = outer;
     return read;
 }
 

@@ -2,7 +2,7 @@
 // parent and name. Among siblings that share a name, or have none, one whose components have not
 // changed is known by them, so that adding or removing another does not shift it; order decides
 // among the rest.
-#include "../state/state.h"
+#include "files.h"
 
 // The children of one parent that have one name, and perhaps one transform too.
 typedef struct bucket {

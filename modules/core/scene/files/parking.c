@@ -1,6 +1,6 @@
 // Keeps a parked module's names, parents and loaded files, for when the ECS brings its entities
 // back.
-#include "../state/state.h"
+#include "files.h"
 
 #include <graft/parking.h>
 
@@ -45,19 +45,19 @@ static bool goes_with(gft_module module, gft_entity entity, const entity_set *go
 
 static void leave(const gft_module_info *module) {
     entity_set going = {0};
-    bool parked = gft_array_push(&stage->parked, (scene_parked){.module = {module->name}});
-    for (uint32_t i = 0; parked && i < stage->instances.count; i++) {
-        const scene_instance *instance = &stage->instances.items[i];
+    bool parked = gft_array_push(&stage->files.parked, (scene_parked){.module = {module->name}});
+    for (uint32_t i = 0; parked && i < stage->files.instances.count; i++) {
+        const scene_instance *instance = &stage->files.instances.items[i];
         parked = !gft_same(instance->owner, module->module) ||
-                 park_instance(&gft_array_last(&stage->parked), instance, &going);
+                 park_instance(&gft_array_last(&stage->files.parked), instance, &going);
     }
-    for (uint32_t number = SCENE_TOP;
-         parked && stage->nodes.count && (number = scene_node_after(number, SCENE_TOP));) {
+    for (uint32_t number = SCENE_TOP; parked && stage->hierarchy.nodes.count &&
+                                      (number = scene_node_after(number, SCENE_TOP));) {
         const scene_node *node = scene_node_at(number);
         const scene_kin link = {node->entity, scene_node_at(node->parent)->entity, node->name};
         if (goes_with(module->module, link.entity, &going) ||
             goes_with(module->module, link.parent, &going)) {
-            parked = gft_array_push(&gft_array_last(&stage->parked).links, link);
+            parked = gft_array_push(&gft_array_last(&stage->files.parked).links, link);
         }
     }
     gft_map_free(&going);
@@ -69,10 +69,10 @@ static void leave(const gft_module_info *module) {
 
 // Takes the module's record out of the list. Its `module` is empty if there was none.
 static scene_parked take_record(const char *module) {
-    for (uint32_t i = 0; i < stage->parked.count; i++) {
-        const scene_parked record = stage->parked.items[i];
+    for (uint32_t i = 0; i < stage->files.parked.count; i++) {
+        const scene_parked record = stage->files.parked.items[i];
         if (record.module.text == module) {
-            gft_array_remove(&stage->parked, i);
+            gft_array_remove(&stage->files.parked, i);
             return record;
         }
     }
@@ -97,7 +97,8 @@ static bool restore_link(scene_kin link) {
         scene_node_rename(number, link.name);
     }
     if (!is_back || (!gft_is_null(link.parent) && !gft_ecs->alive(link.parent))) {
-        return !stage->parked.count || gft_array_push(&stage->parked.items[0].links, link);
+        return !stage->files.parked.count ||
+               gft_array_push(&stage->files.parked.items[0].links, link);
     }
     if (number != SCENE_TOP && scene_node_at(number)->parent == SCENE_TOP) {
         scene_set_parent(link.entity, link.parent, NULL);
@@ -108,16 +109,16 @@ static bool restore_link(scene_kin link) {
 static void start(const gft_module_info *module) {
     scene_parked record = take_record(module->name);
     // The ECS has destroyed the entities of the files that `init` loaded.
-    for (uint32_t i = stage->instances.count; record.module.text && i-- > 0;) {
-        if (gft_same(stage->instances.items[i].owner, module->module)) {
+    for (uint32_t i = stage->files.instances.count; record.module.text && i-- > 0;) {
+        if (gft_same(stage->files.instances.items[i].owner, module->module)) {
             scene_instance_forget(i);
         }
     }
-    bool restored = gft_array_reserve(&stage->instances,
-                                      (size_t)stage->instances.count + record.instances.count);
+    bool restored = gft_array_reserve(
+        &stage->files.instances, (size_t)stage->files.instances.count + record.instances.count);
     for (uint32_t i = 0; restored && i < record.instances.count; i++) {
         record.instances.items[i].owner = module->module;
-        stage->instances.items[stage->instances.count++] = record.instances.items[i];
+        stage->files.instances.items[stage->files.instances.count++] = record.instances.items[i];
     }
     record.instances.count = restored ? 0 : record.instances.count;
     for (uint32_t i = 0; i < record.links.count; i++) {
@@ -141,7 +142,7 @@ void scene_attach_parking(void) {
 }
 
 void scene_free_parked(void) {
-    while (stage->parked.count) {
-        free_record(&gft_array_pop(&stage->parked));
+    while (stage->files.parked.count) {
+        free_record(&gft_array_pop(&stage->files.parked));
     }
 }

@@ -2,7 +2,7 @@
 #ifndef SCENE_PARSER_H
 #define SCENE_PARSER_H
 
-#include "../state/state.h"
+#include "files.h"
 
 // Where an entry comes from: an object in the file, an entry of a prefab, or the first over the
 // second.
@@ -37,8 +37,11 @@ static inline bool out_of_memory(const parser *from) {
     return gft_fail(&from->load->error, "out of memory");
 }
 
-// parse.c
+// parser.c
 
+// Offers the reserved keys as corrections of a misspelt one.
+void scene_consider_reserved(gft_spelling *spelling);
+// Appends an entry, and where it comes from. False, with the load's error, when memory runs out.
 bool scene_list_entry(parser *from, source place, scene_entry entry);
 // The value of a new part, at its defaults; NULL on failure.
 void *scene_add_part(parser *from, const gft_type *type);

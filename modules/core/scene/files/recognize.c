@@ -1,7 +1,7 @@
 // Tells a scene from other JSON by the key "entities" in its outermost object. This only skims,
 // so that a large file of another kind is not parsed, and a scene with a syntax error further on
 // still reaches the loader that can say where.
-#include "../state/state.h"
+#include "files.h"
 
 typedef struct skimmer {
     gft_bytes bytes;

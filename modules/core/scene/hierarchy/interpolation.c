@@ -1,6 +1,6 @@
 // Smooth drawing: remembers transforms on either side of each fixed step, and blends the two. What
 // is moved outside the steps is drawn where it is.
-#include "../state/state.h"
+#include "hierarchy.h"
 
 #include <graft/system.h>
 
@@ -10,7 +10,9 @@ bool scene_interpolates(void) {
 }
 
 static scene_motion *motion_of(gft_entity entity) {
-    return entity.index < stage->motions.count ? &stage->motions.items[entity.index] : NULL;
+    return entity.index < stage->hierarchy.motions.count
+               ? &stage->hierarchy.motions.items[entity.index]
+               : NULL;
 }
 
 static bool same_place(const gft_transform *a, const gft_transform *b) {
@@ -30,7 +32,7 @@ GFT_SYSTEM(scene_before_step, read(gft_transform, now), changed(gft_transform)) 
 static void after_steps(const gft_block *block) {
     const uint64_t step = gft_frame->time()->step;
     const gft_transform *now = gft_column(block, gft_transform, 0);
-    for (uint32_t row = 0; step != stage->propagated_step && row < block->count; row++) {
+    for (uint32_t row = 0; step != stage->hierarchy.propagated_step && row < block->count; row++) {
         scene_motion *motion = motion_of(block->entities[row]);
         if (motion && gft_same(motion->entity, block->entities[row]) &&
             !same_place(&motion->before, &now[row])) {
@@ -54,6 +56,15 @@ bool scene_blend(gft_entity entity, const gft_transform *now, const gft_time *ti
     return true;
 }
 
+void scene_remake_matrix(uint32_t number) {
+    const gft_entity entity = scene_node_at(number)->entity;
+    const gft_transform *own = gft_read(entity, gft_transform);
+    gft_affine *matrix = &gft_get(entity, gft_world_transform)->matrix;
+    if (!scene_blend(entity, own, gft_frame->time(), matrix)) {
+        *matrix = gft_affine_make(own->position, own->rotation, own->scale);
+    }
+}
+
 void scene_forget_motion(gft_entity entity) {
     scene_motion *motion = motion_of(entity);
     if (motion && gft_same(motion->entity, entity)) {
@@ -63,8 +74,8 @@ void scene_forget_motion(gft_entity entity) {
 
 // Without the memory, the entities beyond the array are drawn at their latest step.
 static void make_room(void) {
-    if (gft_ecs->index_limit() > stage->motions.count) {
-        gft_array_resize(&stage->motions, gft_ecs->index_limit());
+    if (gft_ecs->index_limit() > stage->hierarchy.motions.count) {
+        gft_array_resize(&stage->hierarchy.motions, gft_ecs->index_limit());
     }
 }
 

@@ -1,6 +1,6 @@
 // The arithmetic of world transforms. The AVX2 code does the operations of gft_affine_make and
 // gft_affine_mul in their order, so it rounds as they do.
-#include "../state/state.h"
+#include "hierarchy.h"
 
 // Whether the node's matrix is now its own transform, to be multiplied by its parent's.
 GFT_INLINE bool ready_to_join(scene_pose *poses, scene_link link, uint32_t pass) {
@@ -108,8 +108,8 @@ AVX2 static inline void multiply_avx2(const gft_affine *parent, gft_affine *worl
 }
 
 AVX2 static uint32_t join_avx2(const scene_link *links, uint32_t count) {
-    scene_pose *poses = stage->poses.items;
-    const uint32_t pass = stage->pass;
+    scene_pose *poses = stage->hierarchy.poses.items;
+    const uint32_t pass = stage->hierarchy.pass;
     for (uint32_t i = 0; i < count; i++) {
         if (ready_to_join(poses, links[i], pass)) {
             multiply_avx2(poses[links[i].parent].world, poses[links[i].node].world);
@@ -131,8 +131,8 @@ void scene_make_matrices(gft_world_transform *out, const gft_transform *in, uint
 
 void scene_join_matrices(const scene_link *links, uint32_t count, bool avx2) {
     for (uint32_t i = avx2 ? join_avx2(links, count) : 0; i < count; i++) {
-        scene_pose *poses = stage->poses.items;
-        if (ready_to_join(poses, links[i], stage->pass)) {
+        scene_pose *poses = stage->hierarchy.poses.items;
+        if (ready_to_join(poses, links[i], stage->hierarchy.pass)) {
             gft_affine *world = poses[links[i].node].world;
             *world = gft_affine_mul(poses[links[i].parent].world, world);
         }

@@ -1,16 +1,6 @@
 // Keeps a flat array of the nodes at each depth, touching only those that have been given a new
 // parent and what is below them.
-#include "../state/state.h"
-
-void scene_level_leave(uint32_t number) {
-    scene_node *node = scene_node_at(number);
-    if (node->depth) {
-        scene_level *level = &stage->levels.items[node->depth - 1];
-        scene_node_at(gft_array_last(&level->links).node)->position = node->position;
-        gft_array_swap_remove(&level->links, node->position);
-        node->depth = 0;
-    }
-}
+#include "hierarchy.h"
 
 // Its parent is in the right level.
 static bool place(uint32_t number) {
@@ -20,18 +10,20 @@ static bool place(uint32_t number) {
         node->displaced = false;
         // Either way it counts as moved in the coming pass.
         if (!gft_get(node->entity, gft_transform) || !gft_read(node->entity, gft_world_transform)) {
-            stage->poses.items[number] = (scene_pose){.moved_in = stage->pass, .bare = true};
+            stage->hierarchy.poses.items[number] =
+                (scene_pose){.moved_in = stage->hierarchy.pass, .bare = true};
         }
     }
     if (node->parent == SCENE_TOP) {
         return true;
     }
     const uint32_t above = scene_node_at(node->parent)->depth;
-    if (above == stage->levels.count &&
-        !gft_array_push(&stage->levels, (scene_level){.links.allocator = stage->allocator})) {
+    if (above == stage->hierarchy.levels.count &&
+        !gft_array_push(&stage->hierarchy.levels,
+                        (scene_level){.links.allocator = stage->allocator})) {
         return false;
     }
-    scene_level *level = &stage->levels.items[above];
+    scene_level *level = &stage->hierarchy.levels.items[above];
     if (!gft_array_push(&level->links, (scene_link){number, node->parent})) {
         return false;
     }
@@ -49,7 +41,7 @@ static bool place_below(uint32_t root) {
 }
 
 static bool place_all(void) {
-    for (uint32_t number = 1; number < stage->nodes.count; number++) {
+    for (uint32_t number = 1; number < stage->hierarchy.nodes.count; number++) {
         scene_node *node = scene_node_at(number);
         if (gft_ecs->alive(node->entity)) {
             node->displaced = true;
@@ -57,19 +49,19 @@ static bool place_all(void) {
             scene_node_drop(number);
         }
     }
-    return stage->nodes.count == 0 || place_below(SCENE_TOP);
+    return stage->hierarchy.nodes.count == 0 || place_below(SCENE_TOP);
 }
 
 bool scene_levels_update(void) {
-    bool placed = !stage->doubtful || place_all();
-    for (uint32_t i = 0; placed && i < stage->displaced.count; i++) {
-        const uint32_t number = stage->displaced.items[i];
+    bool placed = !stage->hierarchy.doubtful || place_all();
+    for (uint32_t i = 0; placed && i < stage->hierarchy.displaced.count; i++) {
+        const uint32_t number = stage->hierarchy.displaced.items[i];
         const scene_node *node = scene_node_at(number);
         if (node->displaced && !scene_node_at(node->parent)->displaced) {
             placed = place(number) && place_below(number);
         }
     }
-    stage->displaced.count = 0;
-    stage->doubtful = !placed;
+    stage->hierarchy.displaced.count = 0;
+    stage->hierarchy.doubtful = !placed;
     return placed;
 }

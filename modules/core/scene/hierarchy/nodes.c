@@ -1,12 +1,12 @@
 // The hierarchy's nodes: each has a list of its children in order, and is filed under its name.
-#include "../state/state.h"
+#include "hierarchy.h"
 
 static uint64_t name_key(uint32_t parent, gft_name name) {
     return gft_hash_add(parent, gft_name_key(name));
 }
 
 uint32_t scene_child_named(uint32_t parent, gft_name name) {
-    const uint32_t *first = gft_map_get(&stage->by_name, name_key(parent, name));
+    const uint32_t *first = gft_map_get(&stage->hierarchy.by_name, name_key(parent, name));
     return first ? *first : SCENE_TOP;
 }
 
@@ -16,7 +16,7 @@ static void file_name(uint32_t number) {
     if (!node->name.text) {
         return;
     }
-    uint32_t *first = gft_map_put(&stage->by_name, name_key(node->parent, node->name));
+    uint32_t *first = gft_map_put(&stage->hierarchy.by_name, name_key(node->parent, node->name));
     if (!first) {
         gft_log_error("out of memory: \"%s\" cannot be found by its name", node->name.text);
     } else if (!*first) {
@@ -32,11 +32,11 @@ static void file_name(uint32_t number) {
 static void unfile_name(uint32_t number) {
     const scene_node *node = scene_node_at(number);
     const uint64_t key = name_key(node->parent, node->name);
-    uint32_t *first = node->name.text ? gft_map_get(&stage->by_name, key) : NULL;
+    uint32_t *first = node->name.text ? gft_map_get(&stage->hierarchy.by_name, key) : NULL;
     scene_node_at(node->previous_namesake)->next_namesake = node->next_namesake;
     scene_node_at(node->next_namesake)->previous_namesake = node->previous_namesake;
     if (first && *first == number && node->next_namesake == number) {
-        gft_map_remove(&stage->by_name, key);
+        gft_map_remove(&stage->hierarchy.by_name, key);
     } else if (first && *first == number) {
         *first = node->next_namesake;
     }
@@ -72,7 +72,17 @@ void scene_node_move(uint32_t number, uint32_t parent) {
     append_child(parent, number);
     if (!scene_node_at(number)->displaced) {
         scene_node_at(number)->displaced = true;
-        stage->doubtful |= !gft_array_push(&stage->displaced, number);
+        stage->hierarchy.doubtful |= !gft_array_push(&stage->hierarchy.displaced, number);
+    }
+}
+
+void scene_level_leave(uint32_t number) {
+    scene_node *node = scene_node_at(number);
+    if (node->depth) {
+        scene_level *level = &stage->hierarchy.levels.items[node->depth - 1];
+        scene_node_at(gft_array_last(&level->links).node)->position = node->position;
+        gft_array_swap_remove(&level->links, node->position);
+        node->depth = 0;
     }
 }
 
@@ -87,7 +97,7 @@ void scene_node_drop(uint32_t number) {
 
 uint32_t scene_node_of(gft_entity entity) {
     const uint32_t number = entity.index + 1;
-    return number < stage->nodes.count && !gft_is_null(entity) &&
+    return number < stage->hierarchy.nodes.count && !gft_is_null(entity) &&
                    gft_same(scene_node_at(number)->entity, entity)
                ? number
                : SCENE_TOP;
@@ -99,8 +109,10 @@ uint32_t scene_node_claim(gft_entity entity) {
         return number;
     }
     const size_t count = (size_t)number + 1;
-    if ((count > stage->poses.count && !gft_array_resize(&stage->poses, count)) ||
-        (count > stage->nodes.count && !gft_array_resize(&stage->nodes, count)) ||
+    if ((count > stage->hierarchy.poses.count &&
+         !gft_array_resize(&stage->hierarchy.poses, count)) ||
+        (count > stage->hierarchy.nodes.count &&
+         !gft_array_resize(&stage->hierarchy.nodes, count)) ||
         !gft_add(entity, scene_member)) {
         return SCENE_TOP;
     }
@@ -109,7 +121,7 @@ uint32_t scene_node_claim(gft_entity entity) {
     }
     scene_node_at(number)->entity = entity;
     append_child(SCENE_TOP, number);
-    stage->poses.items[number] = (scene_pose){.bare = true};
+    stage->hierarchy.poses.items[number] = (scene_pose){.bare = true};
     (void)gft_get(entity, gft_transform); // as a change, so that the next pass fills in the pose
     return number;
 }
@@ -125,8 +137,9 @@ uint32_t scene_node_after(uint32_t number, uint32_t root) {
 }
 
 void scene_clear_nodes(void) {
-    gft_types->release(gft_type_of(scene_level), stage->levels.items, stage->levels.count);
-    gft_map_free(&stage->by_name);
-    stage->nodes.count = stage->poses.count = stage->levels.count = 0;
-    stage->displaced.count = stage->motions.count = 0;
+    gft_types->release(gft_type_of(scene_level), stage->hierarchy.levels.items,
+                       stage->hierarchy.levels.count);
+    gft_map_free(&stage->hierarchy.by_name);
+    stage->hierarchy.nodes.count = stage->hierarchy.poses.count = stage->hierarchy.levels.count = 0;
+    stage->hierarchy.displaced.count = stage->hierarchy.motions.count = 0;
 }

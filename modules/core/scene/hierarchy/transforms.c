@@ -1,6 +1,6 @@
 // World transforms. First the transforms that have changed become matrices, block by block; then
 // the matrices of what has moved are multiplied by their parents', one depth at a time.
-#include "../state/state.h"
+#include "hierarchy.h"
 
 #include <graft/jobs.h>
 #include <graft/platform.h>
@@ -48,8 +48,8 @@ static void make_block(const gft_block *block, void *context) {
     for (uint32_t row = 0; work->time && row < block->count; row++) {
         scene_blend(block->entities[row], &transforms[row], work->time, &worlds[row].matrix);
     }
-    scene_pose *poses = stage->poses.items;
-    const uint32_t pose_count = stage->poses.count, pass = stage->pass;
+    scene_pose *poses = stage->hierarchy.poses.items;
+    const uint32_t pose_count = stage->hierarchy.poses.count, pass = stage->hierarchy.pass;
     bool moved = false;
     for (uint32_t row = 0; row < block->count; row++) {
         const uint32_t number = block->entities[row].index + 1;
@@ -63,24 +63,15 @@ static void make_block(const gft_block *block, void *context) {
     }
 }
 
-void scene_remake_matrix(uint32_t number) {
-    const gft_entity entity = scene_node_at(number)->entity;
-    const gft_transform *own = gft_read(entity, gft_transform);
-    gft_affine *matrix = &gft_get(entity, gft_world_transform)->matrix;
-    if (!scene_blend(entity, own, gft_frame->time(), matrix)) {
-        *matrix = gft_affine_make(own->position, own->rotation, own->scale);
-    }
-}
-
 static void join_range(gft_range range, void *context) {
     const sweep *work = context;
     scene_join_matrices(work->links + range.begin, range.end - range.begin, work->avx2);
 }
 
 static void join_levels(sweep *work) {
-    for (uint32_t depth = 0; depth < stage->levels.count; depth++) {
-        const uint32_t count = stage->levels.items[depth].links.count;
-        work->links = stage->levels.items[depth].links.items;
+    for (uint32_t depth = 0; depth < stage->hierarchy.levels.count; depth++) {
+        const uint32_t count = stage->hierarchy.levels.items[depth].links.count;
+        work->links = stage->hierarchy.levels.items[depth].links.items;
         if (count == 0) {
             return;
         }
@@ -94,22 +85,23 @@ static void join_levels(sweep *work) {
 
 // What moved in the last step is drawn anew in each frame until the next, and once more then.
 static uint64_t moment_to_follow(const gft_time *time) {
-    const uint64_t since = time ? stage->settled : stage->propagated;
-    if (!time || time->step != stage->propagated_step) {
-        stage->settled = stage->propagated;
+    const uint64_t since = time ? stage->hierarchy.settled : stage->hierarchy.propagated;
+    if (!time || time->step != stage->hierarchy.propagated_step) {
+        stage->hierarchy.settled = stage->hierarchy.propagated;
     }
-    stage->propagated_step = time ? time->step : 0;
+    stage->hierarchy.propagated_step = time ? time->step : 0;
     return since;
 }
 
 static void propagate(void) {
-    const bool reshaped = stage->paired_version != gft_ecs->version();
+    const bool reshaped = stage->hierarchy.paired_version != gft_ecs->version();
     if (reshaped) {
         pair_components();
-        stage->paired_version = gft_ecs->version();
+        stage->hierarchy.paired_version = gft_ecs->version();
     }
     sweep work = {.avx2 = gft_platform->has_avx2(),
-                  .moved = reshaped || stage->displaced.count || stage->doubtful,
+                  .moved =
+                      reshaped || stage->hierarchy.displaced.count || stage->hierarchy.doubtful,
                   .time = scene_interpolates() ? gft_frame->time() : NULL};
     if (!scene_levels_update()) {
         gft_log_error("out of memory for the hierarchy; world transforms stay as they were");
@@ -124,14 +116,15 @@ static void propagate(void) {
     if (work.moved) {
         join_levels(&work);
     }
-    stage->propagated = gft_ecs->checkpoint();
-    stage->pass++;
+    stage->hierarchy.propagated = gft_ecs->checkpoint();
+    stage->hierarchy.pass++;
 }
 
 GFT_OBSERVER(forget_matrix, REMOVE, gft_world_transform, world) {
     const uint32_t number = scene_node_of(entity);
     if (number != SCENE_TOP) {
-        stage->poses.items[number] = (scene_pose){.moved_in = stage->pass, .bare = true};
+        stage->hierarchy.poses.items[number] =
+            (scene_pose){.moved_in = stage->hierarchy.pass, .bare = true};
     }
 }
 

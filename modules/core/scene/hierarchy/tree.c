@@ -1,5 +1,5 @@
 // The interface's calls on names and the hierarchy.
-#include "../state/state.h"
+#include "hierarchy.h"
 
 static gft_entity make(gft_name name, bool has_transform) {
     const gft_batch_column columns[] = {{gft_type_of(scene_member), NULL},
@@ -65,8 +65,21 @@ void scene_destroy(gft_entity entity) {
     gft_ecs->destroy(entity);
 }
 
+gft_name scene_path_step(const char **path) {
+    const char *begin = *path;
+    const size_t length = strcspn(begin, "/");
+    *path += length;
+    if (length >= SCENE_MAX_NAME_BYTES) {
+        return (gft_name){0};
+    }
+    char text[SCENE_MAX_NAME_BYTES];
+    memcpy(text, begin, length);
+    text[length] = '\0';
+    return gft_names->find(text);
+}
+
 gft_entity scene_find(const char *path) {
-    if (!path || stage->nodes.count == 0) {
+    if (!path || stage->hierarchy.nodes.count == 0) {
         return (gft_entity){0};
     }
     uint32_t number = SCENE_TOP;
@@ -180,5 +193,6 @@ GFT_OBSERVER(drop_node, REMOVE, scene_member, member) {
 void scene_attach_tree(void) {
     gft_ecs->observe(&carry_out);
     gft_ecs->observe(&drop_node);
-    stage->doubtful = true; // nothing was observed while the module was suspended, if it was
+    stage->hierarchy.doubtful =
+        true; // nothing was observed while the module was suspended, if it was
 }

@@ -28,15 +28,15 @@ static uint64_t key_of(const char *path) {
 
 void scene_mark_unread(const char *path, bool unread) {
     if (!unread) {
-        gft_map_remove(&stage->unread_saves, key_of(path));
+        gft_map_remove(&stage->saves.unread_saves, key_of(path));
     } else if (gft_platform->entry_kind(path) == GFT_ENTRY_FILE &&
-               !gft_map_put(&stage->unread_saves, key_of(path))) {
+               !gft_map_put(&stage->saves.unread_saves, key_of(path))) {
         gft_log_error("out of memory: the next save to %s will replace it without a copy", path);
     }
 }
 
 bool scene_keep_if_unread(const char *path, gft_error *error) {
-    if (!gft_map_get(&stage->unread_saves, key_of(path)) ||
+    if (!gft_map_get(&stage->saves.unread_saves, key_of(path)) ||
         gft_platform->entry_kind(path) != GFT_ENTRY_FILE) {
         return true;
     }

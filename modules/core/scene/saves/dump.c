@@ -1,6 +1,6 @@
 // Writes the world as a scene file. The order is that of the hierarchy, then of the indices of
 // entities outside it, so nothing depends on tables, threads or addresses.
-#include "../state/state.h"
+#include "saves.h"
 
 // Entities further down begin again at the top of the file, with a "parent" key, which keeps a
 // hierarchy of any depth within what JSON readers accept.
@@ -13,7 +13,7 @@ typedef struct listing {
 } listing;
 
 static bool queue_children(listing *list, uint32_t parent) {
-    const scene_node *nodes = stage->nodes.items;
+    const scene_node *nodes = stage->hierarchy.nodes.items;
     for (uint32_t child = nodes[parent].first_child; child; child = nodes[child].next) {
         if (!gft_array_push(&list->heads, nodes[child].entity)) {
             return false;
@@ -51,7 +51,7 @@ static bool list_entity(listing *list, gft_entity entity, uint32_t depth) {
     const gft_entity parent = scene_parent(entity);
     const uint32_t node = scene_node_of(entity);
     const scene_entry entry = {
-        .name = node == SCENE_TOP ? (gft_name){0} : stage->nodes.items[node].name,
+        .name = node == SCENE_TOP ? (gft_name){0} : stage->hierarchy.nodes.items[node].name,
         .parent = gft_is_null(parent) ? 0 : directory->number_of.items[parent.index],
         .entity = entity};
     if (!scene_directory_add(directory, entry) || !gft_array_push(&list->depths, depth)) {
@@ -64,7 +64,7 @@ static bool list_entity(listing *list, gft_entity entity, uint32_t depth) {
     if (depth == MAX_NESTING) {
         return queue_children(list, node);
     }
-    const scene_node *nodes = stage->nodes.items;
+    const scene_node *nodes = stage->hierarchy.nodes.items;
     for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next) {
         if (!list_entity(list, nodes[child].entity, depth + 1)) {
             return false;
@@ -74,8 +74,8 @@ static bool list_entity(listing *list, gft_entity entity, uint32_t depth) {
 }
 
 static bool list_world(listing *list) {
-    bool listed =
-        (stage->nodes.count == 0 || queue_children(list, SCENE_TOP)) && queue_loose_entities(list);
+    bool listed = (stage->hierarchy.nodes.count == 0 || queue_children(list, SCENE_TOP)) &&
+                  queue_loose_entities(list);
     for (uint32_t i = 0; listed && i < list->heads.count; i++) {
         listed = list_entity(list, list->heads.items[i], 0);
     }
@@ -143,9 +143,9 @@ static bool write_file(const char *path, listing *list, gft_error *error) {
     gft_json->begin_object(writer, NULL);
     gft_json->write(writer, "version", gft_type_of(uint32_t), &version);
     gft_json->begin_array(writer, "entities");
-    stage->directory = &list->directory;
+    stage->files.directory = &list->directory;
     write_entities(writer, list);
-    stage->directory = NULL;
+    stage->files.directory = NULL;
     gft_json->end(writer);
     gft_json->end(writer);
     return gft_json->finish(writer, error);

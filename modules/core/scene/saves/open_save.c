@@ -270,10 +270,10 @@ bool scene_open_save(const char *path, gft_error *error) {
         .snapshot = scene_snapshot_blank(stage->allocator),
         .error = error};
     scene_save_keys keys = {0};
-    stage->save_document = document;
+    stage->saves.save_document = document;
     const bool read = document && gft_json->check_version(document, SCENE_SAVE_VERSION, error) &&
                       read_save(&from, &keys);
-    stage->save_document = NULL;
+    stage->saves.save_document = NULL;
     const bool restored = read && restore_save(&from, path, &keys);
     if (!restored) {
         scene_mark_unread(path, true);

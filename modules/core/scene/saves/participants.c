@@ -60,6 +60,12 @@ const gft_type *scene_capture_type(gft_name module) {
     return NULL;
 }
 
+bool scene_is_absent(const scene_state *state) {
+    gft_module_info info;
+    return state->is_capture ? !scene_capture_type(state->module)
+                             : !scene_module_named(state->module, &info);
+}
+
 const char *scene_participant_of_handle(const gft_type *type) {
     for (uint32_t i = 0; i < participants().count; i++) {
         if (participant_at(i)->family.text == type->family) {

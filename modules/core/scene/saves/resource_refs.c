@@ -1,5 +1,5 @@
 // Sets of resources that the scene module keeps loaded.
-#include "../state/state.h"
+#include "saves.h"
 
 typedef struct search {
     scene_holdings *holdings;
@@ -44,32 +44,4 @@ void scene_let_go(scene_holdings *holdings) {
         }
     }
     gft_map_free(&holdings->resources);
-}
-
-static void drop_broken(uint32_t index) {
-    gft_resource->release(stage->broken_uses.items[index].use.prefab);
-    gft_array_remove(&stage->broken_uses, index);
-}
-
-void scene_hold_broken(gft_handle user, const gft_scene_file_data *failed) {
-    for (uint32_t i = stage->broken_uses.count; i-- > 0;) {
-        if (gft_same(stage->broken_uses.items[i].user, user)) {
-            drop_broken(i);
-        }
-    }
-    for (uint32_t i = 0; i < failed->prefabs.count; i++) {
-        if (gft_array_push(&stage->broken_uses,
-                           (scene_broken_use){user, failed->prefabs.items[i]})) {
-            gft_resource->retain(failed->prefabs.items[i].prefab);
-        }
-    }
-}
-
-void scene_let_go_of_mended(void) {
-    for (uint32_t i = stage->broken_uses.count; i-- > 0;) {
-        const gft_resource_state state = gft_resource->info(stage->broken_uses.items[i].user).state;
-        if (state == GFT_RESOURCE_READY || state == GFT_RESOURCE_MISSING) {
-            drop_broken(i);
-        }
-    }
 }

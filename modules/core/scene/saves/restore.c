@@ -86,7 +86,7 @@ static bool restore_state(const scene_snapshot *snapshot, const scene_state *sta
         const scene_state kept = {
             state->module, scene_values_copy(stage->allocator, state->value, state->value.type),
             state->is_capture};
-        if (kept.value.data && gft_array_push(&stage->absent_states, kept)) {
+        if (kept.value.data && gft_array_push(&stage->saves.absent_states, kept)) {
             return true;
         }
         scene_values_free(kept.value);
@@ -108,8 +108,8 @@ static bool restore_state(const scene_snapshot *snapshot, const scene_state *sta
 }
 
 static bool restore_states(const scene_snapshot *snapshot) {
-    while (stage->absent_states.count) {
-        scene_values_free(gft_array_pop(&stage->absent_states).value);
+    while (stage->saves.absent_states.count) {
+        scene_values_free(gft_array_pop(&stage->saves.absent_states).value);
     }
     scene_holdings held = {.resources.allocator = stage->allocator};
     bool restored = true;
@@ -120,14 +120,14 @@ static bool restore_states(const scene_snapshot *snapshot) {
     // What an earlier restoration brought is let go, unless some state still names it.
     gft_module_info info;
     for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
-        restored &= !stage->kept.resources.count || !info.state_type ||
+        restored &= !stage->saves.kept.resources.count || !info.state_type ||
                     gft_same(info.module, gft_self) ||
                     scene_hold_again(
-                        &held, &stage->kept,
+                        &held, &stage->saves.kept,
                         (scene_values){.type = info.state_type, .data = info.state, .count = 1});
     }
-    scene_let_go(&stage->kept);
-    stage->kept = held;
+    scene_let_go(&stage->saves.kept);
+    stage->saves.kept = held;
     return restored;
 }
 
@@ -162,7 +162,7 @@ static bool replace(const scene_snapshot *snapshot, const scene_snapshot *before
     gft_host->announce("world.restored", "scene", NULL);
     whole &= scene_restore_events(snapshot);
     whole &= scene_restore_captures(snapshot, before);
-    for (uint32_t i = 0; i < stage->instances.count; i++) {
+    for (uint32_t i = 0; i < stage->files.instances.count; i++) {
         scene_instance_follow(i);
     }
     return whole || gft_fail(error, "out of memory; only part of it has been restored");

@@ -1,39 +1,43 @@
-// The calls that take, restore, write and read snapshots.
+// The top layer: snapshots, save files and dumps. Each of its files calls only those that are
+// listed before it here.
 #ifndef SCENE_SAVES_H
 #define SCENE_SAVES_H
 
-#include "../state/state.h"
+#include "../files/files.h"
 
 typedef GFT_ARRAY(const gft_type *) scene_schema;
 typedef void (*scene_values_fn)(scene_values values, void *context);
 
-// snapshots.c
+// values.c
 
+// Values at their defaults; `data` is NULL if memory ran out.
+scene_values scene_values_make(gft_allocator allocator, const gft_type *type, uint32_t count);
+// A deep copy, converted to `type`; `data` is NULL if memory ran out.
+scene_values scene_values_copy(gft_allocator allocator, scene_values values, const gft_type *type);
+void scene_values_free(scene_values values);
 scene_snapshot scene_snapshot_blank(gft_allocator allocator);
-// False when memory runs out. Either way the snapshot is to be freed.
-bool scene_snapshot_take(scene_snapshot *snapshot);
-void scene_snapshot_free(scene_snapshot *snapshot);
 // Visits the components, the states and the events.
 void scene_snapshot_each(const scene_snapshot *snapshot, bool with_captures, scene_values_fn visit,
                          void *context);
-// Values at their defaults; `data` is NULL if memory ran out.
-scene_values scene_values_make(gft_allocator allocator, const gft_type *type, uint32_t count);
-scene_values scene_values_copy(gft_allocator allocator, scene_values values, const gft_type *type);
-void scene_values_free(scene_values values);
+void scene_snapshot_free(scene_snapshot *snapshot);
+
+// owners.c
+
 // False if there is no module of that name in the run.
 bool scene_module_named(gft_name name, gft_module_info *info);
 // The module of that name. What belonged to one that is not in this run is the scene module's.
 gft_module scene_owner_named(gft_name name);
-// Whether nothing in this run takes up the state, so that it is only kept for the next save.
-bool scene_is_absent(const scene_state *state);
-// Whether the world may be read or replaced whole, here and now.
-bool scene_may_save(const char *action, gft_error *error);
 
-gft_snapshot scene_snapshot_make(gft_error *error);
-bool scene_snapshot_restore(gft_snapshot handle, gft_error *error);
-void scene_snapshot_discard(gft_snapshot handle);
-void scene_discard_ownerless(void);
-void scene_free_snapshots(void);
+// resource_refs.c. Call these on behalf of the scene module. They give false when memory runs out.
+
+// Takes a reference to the resource, unless the set has one.
+bool scene_hold(scene_holdings *holdings, gft_handle resource);
+// Adds every resource that the values name.
+bool scene_hold_all_in(scene_holdings *holdings, scene_values values);
+// Adds those of the values' resources that are also in `among`.
+bool scene_hold_again(scene_holdings *holdings, const scene_holdings *among, scene_values values);
+// Releases every reference, and empties the set.
+void scene_let_go(scene_holdings *holdings);
 
 // sources.c. The first two give false when memory runs out.
 
@@ -44,7 +48,7 @@ bool scene_restore_files(const scene_snapshot *snapshot);
 // types lack were not in its scene files either, so they take what the files say now.
 void scene_apply_new_fields(const scene_schema *schema);
 
-// queued.c. The last two give false when memory runs out.
+// events.c. The last two give false when memory runs out.
 
 // Whether events of this type may be saved.
 bool scene_is_world_event(const gft_type *type);
@@ -56,6 +60,9 @@ bool scene_restore_events(const scene_snapshot *snapshot);
 void scene_add_participant(const gft_participant *given);
 // What the module's participant captures; NULL if it has none.
 const gft_type *scene_capture_type(gft_name module);
+// Whether no module or participant of this run takes the state, so that it is only kept for the
+// next save.
+bool scene_is_absent(const scene_state *state);
 // The name of the module whose participant restores handles of this type, or NULL.
 const char *scene_participant_of_handle(const gft_type *type);
 // NULL if the snapshot has none of that module, which may be NULL.
@@ -64,11 +71,27 @@ bool scene_take_captures(scene_snapshot *snapshot);
 // `before` is the world that has been replaced, or NULL.
 bool scene_restore_captures(const scene_snapshot *snapshot, const scene_snapshot *before);
 
+// capture.c
+
+// Whether the world may be read or replaced whole, on this thread and at this moment.
+bool scene_may_save(const char *action, gft_error *error);
+// Fills a blank snapshot. False when memory runs out. Either way the snapshot is to be freed.
+bool scene_snapshot_take(scene_snapshot *snapshot);
+
 // restore.c
 
 // With `undoable` it first copies the running game, to go back to if there is no room for the
 // snapshot's.
 bool scene_restore(const scene_snapshot *snapshot, bool undoable, gft_error *error);
+
+// snapshots.c
+
+gft_snapshot scene_snapshot_make(gft_error *error);
+bool scene_snapshot_restore(gft_snapshot handle, gft_error *error);
+void scene_snapshot_discard(gft_snapshot handle);
+// Discards the snapshots of modules that have left the run.
+void scene_discard_ownerless(void);
+void scene_free_snapshots(void);
 
 // schema.c
 
@@ -78,7 +101,7 @@ void scene_schema_write(gft_json_writer *writer, const char *key, scene_schema *
 bool scene_schema_read(const gft_json_reader *reader, gft_json_value list, scene_schema *schema,
                        gft_error *error);
 
-// losses.c
+// conversion.c
 
 // Brings the values of a save to the types that the game has now, and logs those that find no
 // place. If there are any, the file is copied. False when memory runs out.
@@ -88,7 +111,7 @@ void scene_mark_unread(const char *path, bool unread);
 // Call before a save is replaced. False if it is unread and cannot be copied.
 bool scene_keep_if_unread(const char *path, gft_error *error);
 
-// save_file.c
+// write_save.c
 
 enum { SCENE_SAVE_VERSION = 2 };
 
@@ -99,5 +122,9 @@ bool scene_save(const char *path, gft_error *error);
 // open_save.c
 
 bool scene_open_save(const char *path, gft_error *error);
+
+// dump.c
+
+bool scene_dump(const char *path, gft_error *error);
 
 #endif

@@ -56,8 +56,8 @@ static bool take_file(scene_snapshot *snapshot, const scene_instance *instance,
 bool scene_take_files(scene_snapshot *snapshot) {
     source_index index = {.allocator = snapshot->allocator};
     bool taken = true;
-    for (uint32_t i = 0; taken && i < stage->instances.count; i++) {
-        taken = take_file(snapshot, &stage->instances.items[i], &index);
+    for (uint32_t i = 0; taken && i < stage->files.instances.count; i++) {
+        taken = take_file(snapshot, &stage->files.instances.items[i], &index);
     }
     gft_map_free(&index);
     return taken;
@@ -73,7 +73,7 @@ static bool bind_file(const scene_snapshot *snapshot, const scene_bound_file *fi
     scene_outline *applied = &instance->applied;
     if (source ? !scene_outline_copy(applied, &source->outline, stage->allocator, !source->stored)
                : !gft_array_resize(&applied->entries, file->bindings.count)) {
-        scene_instance_forget(stage->instances.count - 1);
+        scene_instance_forget(stage->files.instances.count - 1);
         return false;
     }
     for (uint32_t i = 0; i < file->bindings.count; i++) {
@@ -94,8 +94,8 @@ static bool bind_file(const scene_snapshot *snapshot, const scene_bound_file *fi
 
 // A resource that nothing holds lasts until the frame ends, so no file is read again for this.
 bool scene_restore_files(const scene_snapshot *snapshot) {
-    while (stage->instances.count) {
-        scene_instance_forget(stage->instances.count - 1);
+    while (stage->files.instances.count) {
+        scene_instance_forget(stage->files.instances.count - 1);
     }
     bool restored = true;
     for (uint32_t i = 0; i < snapshot->roster.files.count; i++) {
@@ -151,8 +151,8 @@ static void apply_new_fields_of(gft_entity entity, scene_part part, const scene_
 }
 
 void scene_apply_new_fields(const scene_schema *schema) {
-    for (uint32_t i = 0; i < stage->instances.count; i++) {
-        const scene_outline *applied = &stage->instances.items[i].applied;
+    for (uint32_t i = 0; i < stage->files.instances.count; i++) {
+        const scene_outline *applied = &stage->files.instances.items[i].applied;
         for (uint32_t number = 0; number < applied->entries.count; number++) {
             const scene_entry *entry = &applied->entries.items[number];
             for (uint32_t part = 0; gft_ecs->alive(entry->entity) && part < entry->part_count;

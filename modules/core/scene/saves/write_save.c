@@ -135,12 +135,12 @@ static bool write_save(const char *path, const scene_snapshot *snapshot, scene_s
         return false;
     }
     const uint32_t version = SCENE_SAVE_VERSION;
-    stage->writing_save = true;
+    stage->saves.writing_save = true;
     gft_resource->begin_embedding();
     gft_json->begin_object(writer, NULL);
     gft_json->write(writer, "version", gft_type_of(uint32_t), &version);
     write_snapshot(writer, schema, snapshot);
-    stage->writing_save = false;
+    stage->saves.writing_save = false;
     gft_error cause;
     if (!gft_resource->write_embedded(writer, "resources", &cause)) {
         gft_json->abandon(writer);

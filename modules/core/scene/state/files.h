@@ -1,11 +1,11 @@
-// An outline is what a scene file says: its entities in order, and their components as values.
-#ifndef SCENE_OUTLINE_H
-#define SCENE_OUTLINE_H
+// The data of scene files. A definition is what one file says: its entities in order, and their
+// components as values. An instance is one load of a file into the world.
+#ifndef SCENE_STATE_FILES_H
+#define SCENE_STATE_FILES_H
 
-#include <graft/array.h>
+#include "hierarchy.h"
+
 #include <graft/json.h>
-#include <graft/map.h>
-#include <graft/scene.h>
 #include <graft/types.h>
 
 // Of the file format.
@@ -44,40 +44,40 @@ GFT_STRUCT(scene_directory,
     (foreign(const gft_json_document), document), // when reading
     (array(uint32_t), number_of)); // when writing: by entity index
 
-// outline.c
+// Where an instance's applied outline comes from.
+GFT_ENUM(scene_origin,
+    SCENE_FROM_FILE,
+    SCENE_FROM_SAVE,      // its values have the save's types
+    SCENE_FROM_BINDINGS); // a save of version 1, which has only identities and entities
 
-// The type of this name as it is declared now, or the type itself if no module declares it.
-const gft_type *scene_current_type(const gft_type *type);
-// Whether the outline has exactly one entity at the top.
-bool scene_outline_is_prefab(const scene_outline *outline);
-// Copies an outline to an empty one, on that allocator. With `migrate`, the copy has the layouts
-// that the components have now. Either way it is to be freed.
-bool scene_outline_copy(scene_outline *copy, const scene_outline *original, gft_allocator allocator,
-                        bool migrate);
-// Appends a part to a copy: a deep copy of `value`, which is of that type. False if memory ran out.
-bool scene_outline_add_part(scene_outline *copy, const gft_type *type, const void *value);
-// The entry's part of the type's name, or NULL. The entry may be NULL.
-const scene_part *scene_outline_part(const scene_outline *outline, const scene_entry *entry,
-                                     const gft_type *type);
-// Turns the entries' numbers in a copy's values into those entries' entities.
-void scene_outline_resolve(scene_outline *copy);
-// Brings a copy's values to the layouts that the components have now.
-bool scene_outline_migrate(scene_outline *copy);
-void scene_outline_free(scene_outline *copy);
+// One load of a scene file.
+GFT_STRUCT(scene_instance,
+    (gft_scene_file, file),
+    (gft_module, owner),
+    (uint32_t, version), // of the resource, when it was last applied
+    (bool, loaded),      // whether a good version ever was
+    (bool, is_prefab),   // it goes with its top entity
+    (scene_origin, origin),
+    (scene_outline, applied));
 
-// references.c
+// A prefab that a file named before it failed to load. An edit of the prefab may mend the file.
+GFT_STRUCT(scene_broken_use, (gft_handle, user), (scene_prefab_use, use));
 
-// Appends an entry and gives it its identity. False when memory runs out.
-bool scene_directory_add(scene_directory *directory, scene_entry entry);
-// The number of the entry that a path below the entry `top`, or "#NUMBER", names; 0 on failure.
-uint32_t scene_directory_find(const scene_directory *directory, uint32_t top, const char *path,
-                              gft_error *error);
-// Interns nothing: the name is empty if nobody has it. Moves `path` to the slash or end after it.
-gft_name scene_path_step(const char **path);
+// What a module that has been taken out of the set had in the hierarchy, and the files it had
+// loaded.
+GFT_STRUCT(scene_parked,
+    (gft_name, module),
+    (array(scene_kin), links),
+    (array(scene_instance), instances));
 
-// parse.c
-
-// Whether an entity's key of this name means something other than a component.
-bool scene_is_reserved(const char *key);
+GFT_STRUCT(scene_files,
+    (array(scene_instance), instances),
+    (gft_name, first_path),       // the `file` setting, as it was last acted on
+    (gft_scene_file, first_file), // what that setting has loaded
+    (gft_scene_file, next_file),  // replaces `first_file` once it has loaded
+    (bool, awaiting_file),        // the setting names a file that has yet to load
+    (array(scene_broken_use), broken_uses),
+    (array(scene_parked), parked),
+    (pointer(scene_directory), directory)); // of the file being read or written, or NULL
 
 #endif

@@ -1,11 +1,12 @@
-// A snapshot: the world, the modules' state, the queued events and the time, copied. A save is one
-// in a file.
-#ifndef SCENE_SNAPSHOT_H
-#define SCENE_SNAPSHOT_H
+// The data of snapshots and saves. A snapshot is a copy of the world, the modules' state, the
+// queued events and the time. A save is a snapshot in a file.
+#ifndef SCENE_STATE_SAVES_H
+#define SCENE_STATE_SAVES_H
 
 #include "files.h"
 
 #include <graft/log.h>
+#include <graft/table.h>
 
 // Values of one type, in the layout that it had when they were copied.
 GFT_STRUCT(scene_values,
@@ -26,8 +27,6 @@ GFT_STRUCT(scene_source,
     (uint32_t, version), // of the resource, if the outline is the file's in this run; else 0
     (bool, resolved),    // its references are entities, and not entries' numbers
     (bool, stored)); // its values have the types that they had in a save
-
-GFT_STRUCT(scene_kin, (gft_entity, entity), (gft_entity, parent), (gft_name, name));
 
 // Which entity an entry of a scene file was given.
 GFT_STRUCT(scene_binding, (uint64_t, identity), (gft_entity, entity));
@@ -59,5 +58,13 @@ GFT_STRUCT(scene_snapshot,
     (array(scene_source), sources),
     (scene_holdings, held),
     (gft_module, owner));
+
+GFT_STRUCT(scene_saves,
+    (table(scene_snapshot), snapshots),
+    (scene_holdings, kept),              // the resources that restored module state names
+    (array(scene_state), absent_states), // of modules that are not in the run, for the next save
+    (map(bool), unread_saves), // by real path: the file has values that exist nowhere else
+    (bool, writing_save),
+    (foreign(const gft_json_document), save_document)); // being read, or NULL
 
 #endif

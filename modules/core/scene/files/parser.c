@@ -1,0 +1,54 @@
+// The steps that the loader and the expansion of prefabs share.
+#include "parser.h"
+
+static const char *const reserved_keys[] = {"name", "children", "parent", "prefab", "overrides"};
+
+bool scene_is_reserved(const char *key) {
+    for (size_t i = 0; i < GFT_COUNT(reserved_keys); i++) {
+        if (strcmp(key, reserved_keys[i]) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+void scene_consider_reserved(gft_spelling *spelling) {
+    for (size_t i = 0; i < GFT_COUNT(reserved_keys); i++) {
+        gft_names->consider(spelling, reserved_keys[i]);
+    }
+}
+
+bool scene_list_entry(parser *from, source place, scene_entry entry) {
+    return (scene_directory_add(&from->directory, entry) &&
+            gft_array_push(&from->sources, place)) ||
+           out_of_memory(from);
+}
+
+bool scene_mark_containers(const gft_type *type, uint8_t *value, gft_allocator allocator) {
+    for (uint32_t i = 0; type->kind == GFT_KIND_STRUCT && i < type->count; i++) {
+        const gft_field *field = &type->fields[i];
+        gft_raw_array array = {.items = value + field->offset, .count = field->count};
+        if (scene_is_container(field->form)) {
+            memcpy(&array, value + field->offset, sizeof array);
+            array.allocator = allocator;
+            memcpy(value + field->offset, &array, sizeof array);
+            array.count = field->form == GFT_FORM_ARRAY ? array.count : array.capacity;
+        }
+        for (size_t item = 0; field->type && item < array.count; item++) {
+            if (!scene_mark_containers(
+                    field->type, (uint8_t *)array.items + item * field->type->size, allocator)) {
+                return false;
+            }
+        }
+    }
+    return type->kind != GFT_KIND_JSON;
+}
+
+void *scene_add_part(parser *from, const gft_type *type) {
+    const scene_part part = {type, gft_allocate_zeroed(from->load->allocator, 1, type->size)};
+    if (!part.value || !gft_array_push(&from->directory.outline.parts, part)) {
+        out_of_memory(from);
+        return NULL;
+    }
+    return memcpy(part.value, type->defaults, type->size);
+}

@@ -1,0 +1,80 @@
+// The lowest layer: names, parents and transforms. It knows nothing of scene files or saves. Each
+// of its files calls only those that are listed before it here.
+#ifndef SCENE_HIERARCHY_H
+#define SCENE_HIERARCHY_H
+
+#include "../state/state.h"
+
+// The limit on one name in a path such as "ship/turret".
+enum { SCENE_MAX_NAME_BYTES = 1024 };
+
+static inline scene_node *scene_node_at(uint32_t number) {
+    return &stage->hierarchy.nodes.items[number];
+}
+
+// nodes.c
+
+// The number of the entity's node; SCENE_TOP if it has none.
+uint32_t scene_node_of(gft_entity entity);
+// A living entity's node, which is made as a root if it had none. SCENE_TOP when memory runs out.
+uint32_t scene_node_claim(gft_entity entity);
+void scene_node_rename(uint32_t number, gft_name name);
+// Makes the node the last child of `parent`.
+void scene_node_move(uint32_t number, uint32_t parent);
+// Takes the node out of its level, if it is in one.
+void scene_level_leave(uint32_t number);
+// Removes the node. Its children become roots.
+void scene_node_drop(uint32_t number);
+// The first child of that name; SCENE_TOP if there is none.
+uint32_t scene_child_named(uint32_t parent, gft_name name);
+// The node after `number` among those below `root`, parents first; SCENE_TOP after the last.
+uint32_t scene_node_after(uint32_t number, uint32_t root);
+// Removes every node, and leaves the entities.
+void scene_clear_nodes(void);
+
+// levels.c
+
+// Puts the reparented nodes, and all below them, into their levels. False when memory runs out.
+bool scene_levels_update(void);
+
+// interpolation.c
+
+bool scene_interpolates(void);
+// Whether the entity is drawn between its last two fixed steps. If so, it writes that matrix.
+bool scene_blend(gft_entity entity, const gft_transform *now, const gft_time *time,
+                 gft_affine *matrix);
+// Sets the node's world matrix to its local transform, interpolated if it is moving.
+void scene_remake_matrix(uint32_t number);
+// Has the entity drawn without interpolation until it moves in another step.
+void scene_forget_motion(gft_entity entity);
+void scene_attach_motion(void);
+
+// kernels.c. Each has an AVX2 path and a portable one, which give the same bits.
+
+void scene_make_matrices(gft_world_transform *out, const gft_transform *in, uint32_t count,
+                         bool avx2);
+// Multiplies by its parent's matrix each node that has moved in this pass, or whose parent has.
+void scene_join_matrices(const scene_link *links, uint32_t count, bool avx2);
+
+// transforms.c
+
+void scene_attach_transforms(void);
+
+// tree.c. Those without a comment are the calls of <graft/scene.h>.
+
+// A root with no transform; null on failure.
+gft_entity scene_create(gft_name name);
+// Takes the first name of a path, and moves `path` to the slash or the end after it. The result is
+// empty if that name has never been interned.
+gft_name scene_path_step(const char **path);
+gft_entity scene_spawn(const char *name);
+void scene_destroy(gft_entity entity);
+gft_entity scene_find(const char *path);
+const char *scene_name(gft_entity entity);
+gft_entity scene_parent(gft_entity entity);
+gft_entity scene_next_child(gft_entity parent, gft_entity previous);
+bool scene_set_parent(gft_entity entity, gft_entity parent, gft_error *error);
+void scene_snap(gft_entity entity);
+void scene_attach_tree(void);
+
+#endif

@@ -1,0 +1,70 @@
+// The data of the hierarchy: names, parents, and what the propagation of transforms keeps.
+#ifndef SCENE_STATE_HIERARCHY_H
+#define SCENE_STATE_HIERARCHY_H
+
+#include <graft/array.h>
+#include <graft/map.h>
+#include <graft/scene.h>
+
+// Marks the entities that have a node, so that their destruction is observed.
+GFT_TAG(scene_member);
+
+// A change of the hierarchy that was asked for in a system. Setting it on the entity has the ECS
+// defer it in order with all else, and an observer carries it out.
+GFT_ENUM(scene_verb, SCENE_NAME, SCENE_PARENT, SCENE_DESTROY, SCENE_SNAP);
+GFT_STRUCT(scene_order, (scene_verb, verb), (gft_name, name), (gft_entity, parent));
+
+// An entity's place in the hierarchy. Its number is the entity's index plus one; node SCENE_TOP
+// stands above the roots, and as a child or sibling that number means none.
+GFT_STRUCT(scene_node,
+    (gft_entity, entity), // null while the node is unused
+    (gft_name, name),
+    (uint32_t, parent),
+    (uint32_t, first_child),
+    (uint32_t, last_child),
+    (uint32_t, previous),
+    (uint32_t, next),
+    (uint32_t, previous_namesake), // a ring of the siblings with one name
+    (uint32_t, next_namesake),
+    (uint32_t, depth),    // 0 for a root, which is in no level
+    (uint32_t, position), // in its level
+    (bool, displaced)); // it has a new parent, and is not yet in the right level
+
+enum { SCENE_TOP = 0 };
+
+// What propagation needs of a node. The pointer is into the ECS, where a row that moves counts as
+// changed, so it is renewed before it is next used.
+GFT_STRUCT(scene_pose,
+    (foreign(gft_affine), world), // if bare, the nearest ancestor's, or NULL
+    (uint32_t, moved_in),         // the last pass in which it moved
+    (bool, bare)); // the entity has no transform
+
+GFT_STRUCT(scene_link, (uint32_t, node), (uint32_t, parent));
+// The nodes at one depth.
+GFT_STRUCT(scene_level, (array(scene_link), links));
+
+// An entity's transform on either side of the last fixed step.
+GFT_STRUCT(scene_motion,
+    (gft_entity, entity),
+    (uint64_t, step), // the count of steps when it was last seen to have moved
+    (gft_transform, before),
+    (gft_transform, after));
+
+// One entity's parent and name. Saves store these fields by their names.
+GFT_STRUCT(scene_kin, (gft_entity, entity), (gft_entity, parent), (gft_name, name));
+
+GFT_STRUCT(scene_hierarchy,
+    (array(scene_node), nodes),
+    (map(uint32_t), by_name),     // by parent and name: the first such child
+    (array(scene_pose), poses),   // by node
+    (array(scene_level), levels), // from depth 1
+    (array(uint32_t), displaced), // the nodes whose parent has changed since the last pass
+    (bool, doubtful),             // a destruction or a new parent may have been missed
+    (uint32_t, pass),             // counts the passes that propagate transforms
+    (uint64_t, paired_version),   // of the ECS, when each transform last had a world transform
+    (uint64_t, propagated),       // an ECS checkpoint: the end of the last pass
+    (uint64_t, settled),          // an ECS checkpoint: the end of the pass before the last step
+    (uint64_t, propagated_step),  // the count of fixed steps at the last pass
+    (array(scene_motion), motions)); // by entity index
+
+#endif
