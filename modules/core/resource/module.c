@@ -1,16 +1,16 @@
 // The resource module: its interface, and the work it does between frames.
-#include "commit.h"
-#include "embedded.h"
-#include "holders.h"
-#include "mounts.h"
-#include "packers.h"
-#include "parking.h"
-#include "queue.h"
-#include "read.h"
-#include "request.h"
-#include "stages.h"
-#include "survey.h"
-#include "sweep.h"
+#include "cache/holders.h"
+#include "cache/parking.h"
+#include "loading/commit.h"
+#include "loading/queue.h"
+#include "loading/read.h"
+#include "loading/stages.h"
+#include "loading/sweep.h"
+#include "paths/mounts.h"
+#include "paths/survey.h"
+#include "requests/requests.h"
+#include "saves/packers.h"
+#include "saves/saves.h"
 
 #include <graft/events.h>
 #include <graft/frame.h>

@@ -1,11 +1,11 @@
 // Reads the records of a save's embedded resources, and makes the resources again.
-#include "embedded.h"
+#include "saves.h"
 
-#include "holders.h"
+#include "../cache/holders.h"
+#include "../loading/stages.h"
+#include "../paths/portable.h"
+#include "../requests/requests.h"
 #include "packers.h"
-#include "portable.h"
-#include "request.h"
-#include "stages.h"
 
 #include <graft/base64.h>
 #include <graft/types.h>

@@ -2,9 +2,9 @@
 // function made, or whose files have gone, needs its type's packer.
 #include "package.h"
 
+#include "../loading/loading.h"
+#include "../paths/portable.h"
 #include "packers.h"
-#include "portable.h"
-#include "run.h"
 
 #include <graft/types.h>
 

@@ -2,7 +2,7 @@
 #ifndef RESOURCE_PACKERS_H
 #define RESOURCE_PACKERS_H
 
-#include "cache.h"
+#include "../cache/cache.h"
 
 // Whether a running module packs resources of this type.
 bool resource_has_packer(const gft_type *type);

@@ -4,7 +4,7 @@
 #include "portable.h"
 
 #include "mounts.h"
-#include "search.h"
+#include "paths.h"
 
 #include <inttypes.h>
 

@@ -3,7 +3,7 @@
 #ifndef RESOURCE_PACKAGE_H
 #define RESOURCE_PACKAGE_H
 
-#include "cache.h"
+#include "../cache/cache.h"
 
 enum { RESOURCE_MAX_EMBEDDED_BYTES = 1 << 30 };
 #define RESOURCE_TOO_LARGE_TO_EMBED \

@@ -1,8 +1,8 @@
 // Reads the file that a path stands for, wherever that has turned out to be.
 #include "read.h"
 
-#include "locate.h"
-#include "package.h"
+#include "../paths/locate.h"
+#include "../saves/package.h"
 
 #include <graft/watch.h>
 

@@ -2,7 +2,7 @@
 #ifndef RESOURCE_COMMIT_H
 #define RESOURCE_COMMIT_H
 
-#include "run.h"
+#include "loading.h"
 
 // If the run has failed, what its entry had stays.
 void resource_commit(resource_run *run);

@@ -2,7 +2,7 @@
 #ifndef RESOURCE_MOUNTS_H
 #define RESOURCE_MOUNTS_H
 
-#include "cache.h"
+#include "../cache/cache.h"
 
 #include <graft/registry.h>
 

@@ -2,7 +2,7 @@
 #ifndef RESOURCE_LOCATE_H
 #define RESOURCE_LOCATE_H
 
-#include "search.h"
+#include "paths.h"
 
 typedef struct resource_location {
     gft_name file;  // empty if there is none

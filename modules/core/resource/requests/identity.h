@@ -2,7 +2,7 @@
 #ifndef RESOURCE_IDENTITY_H
 #define RESOURCE_IDENTITY_H
 
-#include "search.h"
+#include "../paths/paths.h"
 
 typedef struct resource_identity {
     gft_handle handle; // null if the path is refused or memory ran out

@@ -1,9 +1,9 @@
 // Writes the resources that a save needs, each as a record after those that it uses.
-#include "embedded.h"
+#include "saves.h"
 
+#include "../loading/stages.h"
+#include "../paths/portable.h"
 #include "package.h"
-#include "portable.h"
-#include "stages.h"
 
 #include <graft/base64.h>
 #include <graft/types.h>

@@ -2,7 +2,7 @@
 #ifndef RESOURCE_REQUEST_H
 #define RESOURCE_REQUEST_H
 
-#include "cache.h"
+#include "../cache/cache.h"
 
 #include <graft/json.h>
 

@@ -2,7 +2,7 @@
 #ifndef RESOURCE_STAGES_H
 #define RESOURCE_STAGES_H
 
-#include "run.h"
+#include "loading.h"
 
 // Goes as far as the pace allows. True if the run has then been committed and closed.
 bool resource_drive(resource_run *run, resource_pace pace);

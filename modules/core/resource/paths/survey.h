@@ -3,7 +3,7 @@
 #ifndef RESOURCE_SURVEY_H
 #define RESOURCE_SURVEY_H
 
-#include "cache.h"
+#include "../cache/cache.h"
 
 // In these two, `as_of` is a value of the cache's `change_count`: what was learnt before that
 // change is looked at afresh.

@@ -1,6 +1,6 @@
 // Turns a path into the places where its file may be. It goes by the text alone, so a symbolic link
 // in a content folder counts as inside wherever it points.
-#include "search.h"
+#include "paths.h"
 
 #include <graft/path.h>
 

@@ -2,7 +2,7 @@
 // that leads to it.
 #include "sweep.h"
 
-#include "run.h"
+#include "loading.h"
 
 #include <graft/memory.h>
 

@@ -1,15 +1,15 @@
 // Gives the asker a reference to a resource, and has it loaded if it is new.
-#include "request.h"
+#include "requests.h"
 
-#include "commit.h"
+#include "../cache/holders.h"
+#include "../loading/commit.h"
+#include "../loading/queue.h"
+#include "../loading/stages.h"
+#include "../paths/mounts.h"
+#include "../paths/portable.h"
+#include "../saves/package.h"
 #include "cycles.h"
-#include "holders.h"
 #include "identity.h"
-#include "mounts.h"
-#include "package.h"
-#include "portable.h"
-#include "queue.h"
-#include "stages.h"
 
 #include <graft/frame.h>
 

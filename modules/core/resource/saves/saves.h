@@ -2,7 +2,7 @@
 #ifndef RESOURCE_EMBEDDED_H
 #define RESOURCE_EMBEDDED_H
 
-#include "cache.h"
+#include "../cache/cache.h"
 
 void resource_begin_embedding(void);
 bool resource_write_embedded(gft_json_writer *writer, const char *key, gft_error *error);

@@ -2,7 +2,7 @@
 #ifndef RESOURCE_LOADERS_H
 #define RESOURCE_LOADERS_H
 
-#include "cache.h"
+#include "../cache/cache.h"
 
 #include <graft/registry.h>
 

@@ -2,7 +2,7 @@
 #ifndef RESOURCE_QUEUE_H
 #define RESOURCE_QUEUE_H
 
-#include "cache.h"
+#include "../cache/cache.h"
 
 // Has the resource loaded in the background; an embedded one, with the file that it lies in.
 void resource_enqueue(gft_handle handle, resource_occasion occasion);

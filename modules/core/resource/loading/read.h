@@ -2,7 +2,7 @@
 #ifndef RESOURCE_READ_H
 #define RESOURCE_READ_H
 
-#include "run.h"
+#include "loading.h"
 
 // Gets the run its own bytes, or marks it as failed. `data` is the run.
 void resource_read_own_file(void *data);

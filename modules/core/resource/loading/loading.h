@@ -2,8 +2,8 @@
 #ifndef RESOURCE_RUN_H
 #define RESOURCE_RUN_H
 
+#include "../paths/paths.h"
 #include "loaders.h"
-#include "search.h"
 
 #include <stdatomic.h>
 

@@ -2,7 +2,7 @@
 #ifndef RESOURCE_PORTABLE_H
 #define RESOURCE_PORTABLE_H
 
-#include "cache.h"
+#include "../cache/cache.h"
 
 // Writes the name of a resource that exists. With `portable`, a file that is in neither a content
 // folder nor a mount gets the name in memory that it will have when it is embedded.

@@ -1,5 +1,5 @@
 // Opens and closes runs, and keeps their warnings.
-#include "run.h"
+#include "loading.h"
 
 #include <graft/memory.h>
 

@@ -2,7 +2,7 @@
 #ifndef RESOURCE_SEARCH_H
 #define RESOURCE_SEARCH_H
 
-#include "cache.h"
+#include "../cache/cache.h"
 
 #define RESOURCE_MEMORY_PREFIX "memory:"
 

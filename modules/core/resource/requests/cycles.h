@@ -2,7 +2,7 @@
 #ifndef RESOURCE_CYCLES_H
 #define RESOURCE_CYCLES_H
 
-#include "cache.h"
+#include "../cache/cache.h"
 
 // What a resource uses: while its loader runs, that is what the run has named so far.
 resource_version *resource_version_of(gft_handle holder);
