@@ -1,15 +1,5 @@
-// The resource module: its interface, and the work it does between frames.
-#include "cache/holders.h"
-#include "cache/parking.h"
-#include "loading/commit.h"
-#include "loading/queue.h"
-#include "loading/read.h"
-#include "loading/stages.h"
-#include "loading/sweep.h"
-#include "paths/mounts.h"
-#include "paths/survey.h"
-#include "requests/requests.h"
-#include "saves/packers.h"
+// The resource module: its interface, and the work that it does between frames. It is built in
+// layers, each of which calls only the ones before it: cache/, paths/, loading/, requests/, saves/.
 #include "saves/saves.h"
 
 #include <graft/events.h>

@@ -162,6 +162,30 @@ void resource_request_sweep(void) {
     gft_platform->unlock(cache->lock);
 }
 
+void resource_enqueue(gft_handle handle, resource_occasion occasion) {
+    while (resource_at(handle) && !gft_is_null(resource_entry_of(handle)->outer)) {
+        handle = resource_entry_of(handle)->outer;
+    }
+    resource_entry *entry = resource_at(handle);
+    if (!entry || (resource_is_in_memory(entry->file.text) && occasion != RESOURCE_FIRST_REQUEST)) {
+        return;
+    }
+    if (!entry->queued && !gft_array_push(&cache->queue, handle)) {
+        gft_log_error("Cannot load %s: out of memory", entry->path.text);
+        return;
+    }
+    if (!entry->queued ||
+        (entry->occasion != RESOURCE_FIRST_REQUEST && entry->occasion < occasion)) {
+        entry->occasion = occasion;
+    }
+    entry->queued = true;
+    if (cache->loads_done == cache->loads_total) {
+        cache->loads_done = cache->loads_total = 0;
+    }
+    cache->loads_total += !entry->counted;
+    entry->counted = true;
+}
+
 void resource_count_done(resource_entry *entry) {
     cache->loads_done += entry->counted;
     entry->counted = false;
@@ -194,6 +218,19 @@ void resource_free_sources(resource_sources *sources) {
     }
     gft_array_free(&sources->watched);
     gft_array_free(&sources->sightings);
+}
+
+bool resource_package_bytes(resource_packaged_file *file, gft_bytes bytes, gft_error *error) {
+    if (bytes.size > RESOURCE_MAX_EMBEDDED_BYTES) {
+        return gft_fail(error, RESOURCE_TOO_LARGE_TO_EMBED);
+    }
+    if (!gft_array_resize(&file->bytes, bytes.size)) {
+        return gft_fail(error, "out of memory");
+    }
+    if (bytes.size) {
+        memcpy(file->bytes.items, bytes.data, bytes.size);
+    }
+    return true;
 }
 
 void resource_free_package(resource_package *package) {

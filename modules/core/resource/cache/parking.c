@@ -1,7 +1,5 @@
 // While a module is away, this one holds the references that its state needs.
-#include "parking.h"
-
-#include "holders.h"
+#include "cache.h"
 
 #include <graft/parking.h>
 #include <graft/types.h>

@@ -1,8 +1,7 @@
 // Counts modules' references under the lock, and says who holds a resource.
-#include "holders.h"
+#include "cache.h"
 
 #include <graft/frame.h>
-
 #include <graft/host.h>
 
 // The index of the module's holding, or their count if it has none.

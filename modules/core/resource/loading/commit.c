@@ -1,7 +1,5 @@
 // Swaps a loader's result in, or keeps the last good version, and reports which.
-#include "commit.h"
-
-#include "queue.h"
+#include "loading.h"
 
 #include <graft/events.h>
 #include <graft/frame.h>

@@ -1,7 +1,5 @@
 // Keeps unused resources within the cache's budget. One is unused if no module holds it or anything
 // that leads to it.
-#include "sweep.h"
-
 #include "loading.h"
 
 #include <graft/memory.h>

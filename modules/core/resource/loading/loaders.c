@@ -1,5 +1,5 @@
 // Keeps loaders and verifiers in the runtime's registry, and calls them through it.
-#include "loaders.h"
+#include "loading.h"
 
 #include <graft/path.h>
 

@@ -1,11 +1,69 @@
-// One load of one resource. Until it is committed it changes nothing that users can see.
-#ifndef RESOURCE_RUN_H
-#define RESOURCE_RUN_H
+// The third layer: loading an entry, at once or in the background, and evicting it. Each of its
+// files calls only those that are listed before it here.
+#ifndef RESOURCE_LOADING_H
+#define RESOURCE_LOADING_H
 
 #include "../paths/paths.h"
-#include "loaders.h"
 
 #include <stdatomic.h>
+
+// loaders.c: other modules' loaders and verifiers
+
+GFT_STRUCT(resource_loader,
+    (foreign(const gft_type), type),
+    (gft_name, extensions),
+    (bool, decodes), // these three: which functions it has
+    (bool, loads),
+    (bool, stands_in),
+    (bool, renewed)); // registered again, so what it has made may no longer fit its code
+
+// A loader's functions, as they are stored.
+typedef enum resource_function {
+    RESOURCE_DECODE,
+    RESOURCE_LOAD,
+    RESOURCE_PLACEHOLDER,
+    RESOURCE_RECOGNIZE,
+} resource_function;
+
+typedef struct resource_call {
+    resource_function function;
+    gft_load *load;
+    bool returned;
+    bool succeeded;
+} resource_call;
+
+// NULL if it has gone.
+static inline resource_loader *resource_loader_at(gft_registration loader) {
+    return gft_registry->data(loader);
+}
+
+// Null, with an error in the log, if the loader cannot be kept.
+gft_registration resource_add_loader(const gft_loader *loader);
+void resource_add_verifier(const gft_type *type, const char *name, gft_verify_fn verify);
+
+gft_registration_list resource_loaders(void);
+
+// The loader for this file, among those of `type` if that is not NULL; null if there is none.
+gft_registration resource_choose_loader(const gft_type *type, const char *path, gft_bytes bytes);
+// The type's loader of that name; null if there is none.
+gft_registration resource_loader_named(const gft_type *type, gft_name name);
+// The type's loader that consists of this one function; null if there is none.
+gft_registration resource_loader_of(const gft_type *type, gft_load_fn function);
+// Says why there is none, and returns false.
+bool resource_explain_no_loader(const gft_type *type, const char *path, gft_bytes bytes,
+                                gft_error *error);
+
+// Null if the call is over already.
+gft_job resource_begin_call(resource_call *call, gft_registration loader, bool in_job);
+// Whether it went well. If not, the load's error says why.
+bool resource_end_call(const resource_call *call);
+
+// Asks the type's verifiers whose serial is above `passed`.
+bool resource_verify(gft_handle resource, const gft_type *type, const void *data, uint32_t passed,
+                     gft_error *error);
+
+// task.c. A task is one load of one resource. Until it is committed, it changes nothing that users
+// can see.
 
 // What is to be done next. Reading and decoding are jobs; the rest is for the main thread.
 typedef enum resource_stage {
@@ -74,5 +132,62 @@ bool resource_copy_bytes(resource_run *run, gft_bytes bytes);
 // As in the interface.
 void resource_warn(gft_load *load, const char *message);
 bool resource_cancelled(const gft_load *load);
+
+// read.c. Any thread.
+
+// Gets the run its own bytes, or marks it as failed. `data` is the run.
+void resource_read_own_file(void *data);
+// Makes a change to the file reload this resource, although it has no use for the bytes.
+void resource_watch_also(resource_run *run, gft_name file);
+
+// As in the interface.
+bool resource_read(gft_load *load, const char *path, gft_bytes *bytes, gft_name *found,
+                   gft_error *error);
+
+// commit.c
+
+// If the run has failed, what its entry had stays.
+void resource_commit(resource_run *run);
+// The same, for a load that could not even begin.
+void resource_fail(gft_handle handle, const char *reason);
+
+// Lets verifiers that came after the resource judge it. If one refuses it, its data goes.
+void resource_judge_again(gft_handle handle);
+
+// Lists the loader's warnings, and the resources it uses that have failed.
+void resource_gather_warnings(gft_handle handle);
+
+// Logs and announces a failure. `loader` may be NULL.
+void resource_report_failure(const char *path, const char *loader, const char *reason);
+
+// As in the interface.
+uint32_t resource_history(gft_resource_record *records, uint32_t capacity);
+
+// stages.c
+
+// Goes as far as the pace allows. True if the run has then been committed and closed.
+bool resource_drive(resource_run *run, resource_pace pace);
+// Starts the load that the entry is queued for. NULL, with the entry failed, if memory ran out.
+resource_run *resource_begin_queued(gft_handle handle);
+// Ends the entry's running and queued loads now. `pace` is not RESOURCE_BACKGROUND.
+void resource_complete(gft_handle handle, resource_pace pace);
+
+// queue.c
+
+// Does one frame's share of the loads.
+void resource_pump(void);
+// Puts the loads that have begun back in the queue, because code that they rely on is changing.
+// With `wait`, nothing is left of their runs.
+void resource_restart_loads(bool wait);
+
+// As in the interface.
+gft_resource_progress resource_progress(void);
+
+// eviction.c
+
+// Frees the retired versions, and as many unused resources as the cache has no room for. A resource
+// goes before those that it uses.
+void resource_sweep(void);
+void resource_free_all(void);
 
 #endif

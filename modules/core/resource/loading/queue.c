@@ -1,7 +1,5 @@
 // Starts queued loads and finishes those that are ready, within the frame's budget.
-#include "queue.h"
-
-#include "stages.h"
+#include "loading.h"
 
 #include <graft/host.h>
 #include <graft/jobs.h>
@@ -19,30 +17,6 @@ typedef struct budget {
     uint32_t steps;
     uint32_t finished;
 } budget;
-
-void resource_enqueue(gft_handle handle, resource_occasion occasion) {
-    while (resource_at(handle) && !gft_is_null(resource_entry_of(handle)->outer)) {
-        handle = resource_entry_of(handle)->outer;
-    }
-    resource_entry *entry = resource_at(handle);
-    if (!entry || (resource_is_in_memory(entry->file.text) && occasion != RESOURCE_FIRST_REQUEST)) {
-        return;
-    }
-    if (!entry->queued && !gft_array_push(&cache->queue, handle)) {
-        gft_log_error("Cannot load %s: out of memory", entry->path.text);
-        return;
-    }
-    if (!entry->queued ||
-        (entry->occasion != RESOURCE_FIRST_REQUEST && entry->occasion < occasion)) {
-        entry->occasion = occasion;
-    }
-    entry->queued = true;
-    if (cache->loads_done == cache->loads_total) {
-        cache->loads_done = cache->loads_total = 0;
-    }
-    cache->loads_total += !entry->counted;
-    entry->counted = true;
-}
 
 // One that is still being driven was cut short by a fault in the code that asked for it.
 static void close_abandoned_runs(bool wait) {

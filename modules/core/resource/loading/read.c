@@ -1,8 +1,5 @@
 // Reads the file that a path stands for, wherever that has turned out to be.
-#include "read.h"
-
-#include "../paths/locate.h"
-#include "../saves/package.h"
+#include "loading.h"
 
 #include <graft/watch.h>
 
@@ -122,10 +119,34 @@ void resource_read_own_file(void *data) {
     }
 }
 
+// For a load from a package: a file that its loader read before. False if there is no such file.
+static bool read_from_package(const gft_load *load, const char *path, gft_bytes *bytes,
+                              gft_name *found) {
+    const resource_package *package = &resource_entry_of(load->resource)->package;
+    for (uint32_t i = 0; path && i < package->files.count; i++) {
+        const resource_packaged_file *file = &package->files.items[i];
+        uint8_t *copy = strcmp(gft_name_text(file->asked), path) == 0
+                            ? gft_new(load->scratch, uint8_t, (size_t)file->bytes.count + 1)
+                            : NULL;
+        if (!copy) {
+            continue;
+        }
+        if (file->bytes.count) {
+            memcpy(copy, file->bytes.items, file->bytes.count);
+        }
+        *bytes = (gft_bytes){copy, file->bytes.count};
+        if (found) {
+            *found = file->found;
+        }
+        return true;
+    }
+    return false;
+}
+
 bool resource_read(gft_load *load, const char *path, gft_bytes *bytes, gft_name *found,
                    gft_error *error) {
     resource_run *run = resource_run_of(load);
-    if (run->from_package && resource_read_packaged(load, path, bytes, found)) {
+    if (run->from_package && read_from_package(load, path, bytes, found)) {
         return true;
     }
     resource_paths places = {0};

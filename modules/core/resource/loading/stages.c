@@ -1,8 +1,5 @@
 // The stages of a load. Blocking and background loads go through the same ones.
-#include "stages.h"
-
-#include "commit.h"
-#include "read.h"
+#include "loading.h"
 
 enum { MAX_DEPTH = 32 };
 

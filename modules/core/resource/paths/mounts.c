@@ -1,5 +1,5 @@
 // Keeps mounts in the runtime's registry, each under its prefix, and calls them through it.
-#include "mounts.h"
+#include "paths.h"
 
 GFT_STRUCT(resource_mount, (bool, unused));
 

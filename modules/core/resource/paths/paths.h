@@ -1,10 +1,13 @@
-// Where a path may lead, and which paths are refused.
-#ifndef RESOURCE_SEARCH_H
-#define RESOURCE_SEARCH_H
+// The second layer: from a path to a file, and from a resource back to its name. Each of its files
+// calls only those that are listed before it here.
+#ifndef RESOURCE_PATHS_H
+#define RESOURCE_PATHS_H
 
 #include "../cache/cache.h"
 
-#define RESOURCE_MEMORY_PREFIX "memory:"
+#include <graft/registry.h>
+
+// search.c: where a path may lead, and which paths are refused
 
 // Where a path was written.
 typedef struct resource_origin {
@@ -14,10 +17,6 @@ typedef struct resource_origin {
     bool follow_outside;
     const char *const *folders; // for a job: the content folders, and then NULL
 } resource_origin;
-
-static inline bool resource_is_in_memory(const char *path) {
-    return strncmp(path, RESOURCE_MEMORY_PREFIX, strlen(RESOURCE_MEMORY_PREFIX)) == 0;
-}
 
 // `holder` may be null, for content that is no resource.
 resource_origin resource_origin_in(gft_handle holder);
@@ -33,5 +32,51 @@ gft_name resource_own_folder(resource_origin origin, const char *path, const cha
 const char *resource_shown_path(const resource_origin *origin, const char *file);
 // NULL past the last.
 const char *resource_content_folder(const resource_origin *origin, uint32_t index);
+
+// locate.c. Any thread.
+
+typedef struct resource_location {
+    gft_name file;  // empty if there is none
+    gft_name rival; // a second file that differs from the path, and from `file`, only in case
+    bool miscased;
+} resource_location;
+
+// The first of the places that has something in it, or else that does in another case. With an
+// `as_of` other than 0 it may rely on the survey; see survey.h.
+resource_location resource_locate(const resource_paths *places, uint64_t as_of);
+// Where the file that was seen has gone, within the folders that `origin` may use; or empty.
+gft_name resource_locate_renamed(const resource_origin *origin, resource_sighting seen,
+                                 uint64_t as_of);
+// Empty if memory ran out.
+gft_name resource_real_file(gft_name file);
+
+void resource_explain_case(const resource_origin *origin, const char *asked, gft_name file,
+                           gft_error *warning);
+
+// Frees the index of the folders. Main thread, while no load is running.
+void resource_survey_clear(void);
+
+// mounts.c: folders outside the content whose files have a prefix, such as "player:". Main thread.
+
+void resource_add_mount(const gft_mount *given);
+// The mount whose prefix the path begins with; null if there is none.
+gft_registration resource_mount_named_in(const char *path);
+// The absolute path for one that begins with the mount's prefix.
+bool resource_locate_in_mount(gft_registration mount, const char *path, gft_path *file,
+                              gft_error *error);
+// Writes the file's name, with its prefix. False if it is in no mount.
+bool resource_name_in_mount(const char *file, char *text, size_t capacity);
+
+// portable.c: the names under which resources are written as JSON. Main thread.
+
+// Writes the name of a resource that exists. With `portable`, a file that is in neither a content
+// folder nor a mount gets the name in memory that it will have when it is embedded.
+bool resource_spell(gft_handle handle, bool portable, char *text, size_t capacity);
+// The portable name, interned; empty on failure.
+gft_name resource_portable_name(gft_handle handle);
+// A path that the resource's loader used, as it will be once the resource is embedded.
+gft_name resource_portable_path(const resource_entry *entry, const char *path);
+// Lists the resource among the mentions, once in each round.
+void resource_mention(gft_handle handle);
 
 #endif

@@ -1,9 +1,6 @@
 // Names resources so that another process finds them. An outside file is named "memory:HASH/NAME",
 // where HASH stands for the folder in which it may name other files. So relative paths between such
 // files still hold, and a save does not tell where the user keeps things.
-#include "portable.h"
-
-#include "mounts.h"
 #include "paths.h"
 
 #include <inttypes.h>

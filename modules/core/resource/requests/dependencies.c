@@ -1,7 +1,5 @@
 // Links a resource to one that it uses, after a search for the way back.
-#include "cycles.h"
-
-#include "../loading/read.h"
+#include "requests.h"
 
 resource_version *resource_version_of(gft_handle holder) {
     resource_entry *entry = resource_entry_of(holder);

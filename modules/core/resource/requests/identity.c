@@ -1,9 +1,5 @@
 // Finds the entry that a path already has, or adds one.
-#include "identity.h"
-
-#include "../loading/loaders.h"
-#include "../paths/locate.h"
-#include "../paths/mounts.h"
+#include "requests.h"
 
 gft_handle resource_find_any(const gft_type *type, uint64_t key) {
     for (uint32_t i = 0; !type && i < resource_loaders().count; i++) {

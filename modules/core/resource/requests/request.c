@@ -1,16 +1,6 @@
 // Gives the asker a reference to a resource, and has it loaded if it is new.
 #include "requests.h"
 
-#include "../cache/holders.h"
-#include "../loading/commit.h"
-#include "../loading/queue.h"
-#include "../loading/stages.h"
-#include "../paths/mounts.h"
-#include "../paths/portable.h"
-#include "../saves/package.h"
-#include "cycles.h"
-#include "identity.h"
-
 #include <graft/frame.h>
 
 // Data that is there is replaced only between frames. A saved file is then loaded before its turn,
@@ -63,6 +53,18 @@ static resource_pace pace_of_use(gft_handle holder, gft_handle used) {
     return loader && loader->decodes ? RESOURCE_BACKGROUND : RESOURCE_AT_ONCE;
 }
 
+// If `holder` is being loaded from a package, the name of what it used under this key; else NULL.
+static const char *packaged_use(gft_handle holder, uint64_t key) {
+    const resource_entry *entry = resource_entry_of(holder);
+    for (uint32_t i = 0; entry->run && entry->run->from_package && i < entry->package.uses.count;
+         i++) {
+        if (entry->package.uses.items[i].key == key) {
+            return entry->package.uses.items[i].name.text;
+        }
+    }
+    return NULL;
+}
+
 // A scene names one model thousands of times, and only the first of them is searched for.
 static gft_handle request_for(gft_handle holder, const gft_type *type, const char *path,
                               gft_error *error) {
@@ -74,7 +76,7 @@ static gft_handle request_for(gft_handle holder, const gft_type *type, const cha
     if (known) {
         return *known;
     }
-    const char *saved = resource_packaged_use(holder, key);
+    const char *saved = packaged_use(holder, key);
     resource_identity found;
     if (!resource_identify(resource_origin_in(holder), type, saved ? saved : path, &found, error)) {
         return (gft_handle){0};
@@ -169,6 +171,20 @@ resource_run *resource_begin_making(gft_handle handle, gft_bytes bytes) {
     return run;
 }
 
+// Keeps the bytes given to `create` if a loader can read them, and else leaves the package empty.
+// False if memory ran out.
+static bool package_given_bytes(const gft_type *type, gft_bytes bytes, gft_load_fn make,
+                                resource_package *package) {
+    const gft_registration loader = make ? resource_loader_of(type, make) : (gft_registration){0};
+    *package = (resource_package){0};
+    if ((make && gft_is_null(loader)) || bytes.size > RESOURCE_MAX_EMBEDDED_BYTES) {
+        return true;
+    }
+    package->present = true;
+    package->loader = gft_names->intern(gft_registry->name(loader));
+    return resource_package_bytes(&package->own, bytes, NULL);
+}
+
 gft_handle resource_create(const gft_type *type, const char *name, gft_bytes bytes,
                            gft_load_fn make) {
     GFT_ASSERT(name && (type || !make));
@@ -178,7 +194,7 @@ gft_handle resource_create(const gft_type *type, const char *name, gft_bytes byt
         return (gft_handle){0};
     }
     resource_package package;
-    if (!resource_package_given(type, bytes, make, &package)) {
+    if (!package_given_bytes(type, bytes, make, &package)) {
         resource_fail(handle, "out of memory");
         return handle;
     }

@@ -1,10 +1,31 @@
-// The ways to ask for a resource: from code, from a loader, and from JSON.
-#ifndef RESOURCE_REQUEST_H
-#define RESOURCE_REQUEST_H
+// The fourth layer: the ways to ask for a resource, from code, from a loader and from JSON. Each of
+// its files calls only those that are listed before it here.
+#ifndef RESOURCE_REQUESTS_H
+#define RESOURCE_REQUESTS_H
 
-#include "../cache/cache.h"
+#include "../loading/loading.h"
 
-#include <graft/json.h>
+// identity.c: there is one entry for each file, however its path is spelt
+
+typedef struct resource_identity {
+    gft_handle handle; // null if the path is refused or memory ran out
+    bool is_new;
+    gft_error warning; // about the path's spelling, or empty
+} resource_identity;
+
+// With no type, the file's entry is whichever one a loader has taken.
+gft_handle resource_find_any(const gft_type *type, uint64_t key);
+bool resource_identify(resource_origin origin, const gft_type *type, const char *path,
+                       resource_identity *identity, gft_error *error);
+
+// dependencies.c: the uses between resources, which may never form a cycle
+
+// What a resource uses: while its loader runs, that is what the run has named so far.
+resource_version *resource_version_of(gft_handle holder);
+// Gives the holder a reference, unless that would close a cycle, which the error then spells out.
+bool resource_add_use(gft_handle holder, uint64_t key, gft_handle used, gft_error *error);
+
+// request.c
 
 // As in the interface.
 gft_handle resource_load(const gft_type *type, const char *path);

@@ -1,8 +1,6 @@
 // Keeps packers in the runtime's registry, and gives them their format: a value is JSON text that
 // ends with a zero, and bytes are as they are.
-#include "packers.h"
-
-#include "package.h"
+#include "saves.h"
 
 #include <graft/registry.h>
 

@@ -1,12 +1,6 @@
 // Reads the records of a save's embedded resources, and makes the resources again.
 #include "saves.h"
 
-#include "../cache/holders.h"
-#include "../loading/stages.h"
-#include "../paths/portable.h"
-#include "../requests/requests.h"
-#include "packers.h"
-
 #include <graft/base64.h>
 #include <graft/types.h>
 

@@ -1,0 +1,185 @@
+// The module's state: an entry for each resource, and the keys by which it is found.
+#ifndef RESOURCE_STATE_H
+#define RESOURCE_STATE_H
+
+#include <graft/array.h>
+#include <graft/journal.h>
+#include <graft/map.h>
+#include <graft/module.h>
+#include <graft/platform.h>
+#include <graft/resource.h>
+#include <graft/table.h>
+
+typedef struct resource_run resource_run;
+
+// What one run of a loader made. It is kept or dropped whole.
+GFT_STRUCT(resource_version,
+    (gft_allocator, allocator),
+    (foreign(const void), data),
+    (map(gft_handle), uses), // a reference to each resource that it names, by how it was named
+    (gft_name, warnings),    // the loader's own
+    (uint32_t, flaws),
+    (uint64_t, fingerprint)); // of its own file
+
+GFT_STRUCT(resource_holding, (gft_module, module), (gft_name, name), (uint32_t, count));
+
+// Absolute paths, interned.
+GFT_STRUCT(resource_paths, (array(gft_name), list));
+
+// Where a file was last read, by which it is known again after a rename.
+GFT_STRUCT(resource_sighting,
+    (gft_name, asked), // the first place where it is looked for
+    (gft_name, file),
+    (uint64_t, fingerprint),
+    (gft_name, spelling)); // the loader's, for a file other than the resource's own
+
+// What a load met on the disk, whether or not it went well.
+GFT_STRUCT(resource_sources,
+    (array(gft_name), watched), // the files that it read or looked for
+    (array(resource_sighting), sightings));
+
+// A file that a loader read, under the path by which it asked.
+GFT_STRUCT(resource_packaged_file, (gft_name, asked), (gft_name, found), (array(uint8_t), bytes));
+
+// A resource that a loader named: the key of how it did so, and the name that it is saved under.
+GFT_STRUCT(resource_named_use, (uint64_t, key), (gft_name, name), (gft_name, type));
+
+// All that is needed to make a resource again without the disk. A save holds it.
+GFT_STRUCT(resource_package,
+    (bool, present),
+    (bool, packed),     // the bytes are its type's packer's, and not a file
+    (gft_name, loader), // if the name and the bytes are not to decide
+    (resource_packaged_file, own), // only its bytes
+    (array(resource_packaged_file), files),
+    (array(resource_named_use), uses));
+
+// The resources that a file being written names, and then those that each of them uses.
+GFT_STRUCT(resource_mentions,
+    (array(gft_handle), list),
+    (map(uint32_t), rounds), // by handle: the last in which it was listed
+    (uint32_t, round),       // from 1; each resource's uses are one
+    (bool, incomplete));
+
+GFT_ENUM(resource_occasion, RESOURCE_FIRST_REQUEST, RESOURCE_NEW_LOADER, RESOURCE_FILE_CHANGED);
+
+GFT_STRUCT(resource_entry,
+    (foreign(const gft_type), type),
+    (gft_name, path),         // as it is shown; written under the lock
+    (resource_paths, places), // where its file is looked for
+    (gft_name, file),         // where that was found; until then, the first of the places
+    (gft_name, real_file),    // the same without symbolic links; empty until it is found
+    (gft_name, own_folder),   // outside the content folders, where its paths may also lead
+    (array(uint64_t), keys),  // all that lead to it
+    (uint64_t, fingerprint_key),
+    (resource_sources, sources),
+    (resource_version, current),
+    (resource_package, package), // of one in memory, unless a function made it
+    (bool, made_at_start),       // by a function between frames, as in `init`
+    (uint32_t, opened_in),       // the opening that last made it
+    (gft_resource_state, state),
+    (uint32_t, version),
+    (gft_name, error),
+    (gft_name, warnings),
+    (gft_handle, loader), // the registration that last took the file
+    (gft_handle, outer),  // the resource in whose file it lies, and which loads it
+    (uint32_t, depth),    // how many resources led to it
+    (uint32_t, users),    // references by other resources
+    // These three are under the lock.
+    (array(resource_holding), holdings),
+    (gft_name, last_holder),
+    (bool, touched), // a module has let go of it since the last sweep
+    (uint64_t, last_used),
+    (float, load_seconds),
+    (uint32_t, verifiers_passed), // those with a serial up to this have judged it
+    (uint32_t, visit),            // of the last walk of the graph that came by
+    (bool, lacks_loader),         // it, or a file embedded in it, awaits a loader
+    (bool, queued),               // it is to be loaded, for `occasion`
+    (bool, counted),              // among the loads that progress tells of
+    (resource_occasion, occasion),
+    (foreign(resource_run), run));
+
+// What is remembered of a freed resource, to name it if its handle is used again.
+GFT_STRUCT(resource_obituary, (gft_handle, resource), (gft_name, path), (gft_name, holder));
+
+GFT_STRUCT(resource_run_slot, (foreign(resource_run), run));
+
+// See survey.h.
+GFT_STRUCT(resource_survey,
+    (foreign(gft_lock), lock), // for the rest
+    (uint64_t, as_of),
+    // By hash: each folder that has been listed, and its names in lower case; each search that has
+    // been made, and its fingerprints. The last have an offset into `paths`.
+    (map(uint32_t), facts),
+    (array(uint8_t), paths));
+
+// Only the main thread changes this. Other threads count references, under the lock, which the main
+// thread therefore takes to add or remove an entry.
+// The references to one resource that a module had when it was parked.
+GFT_STRUCT(resource_parked_reference, (gft_name, module), (gft_handle, resource), (uint32_t, count));
+
+// A reference of this module's own, which ends with a frame.
+GFT_STRUCT(resource_leased, (gft_handle, resource), (uint64_t, last_frame));
+
+GFT_STATE(resource_cache, cache,
+    (gft_allocator, heap),
+    (foreign(gft_lock), lock),
+    (table(resource_entry), entries),
+    (map(gft_handle), by_key),
+    (map(resource_version), placeholders), // by the name of the type
+    (array(resource_version), retired),    // replaced, but in use until the frame ends
+    (map(resource_obituary), obituaries),  // by slot; under the lock
+    (array(gft_resource_record), history), // a ring
+    (array(resource_parked_reference), parked),
+    (map(resource_leased), leases), // by handle
+    (uint64_t, load_count),
+    (uint64_t, revision),
+    (array(gft_handle), queue),
+    (array(resource_run_slot), runs), // oldest first; none outlasts this code
+    (map(uint64_t), changed_files),   // for each, the `change_count` at its last change
+    (uint64_t, change_count),
+    (bool, embedding), // a file that is to open elsewhere is being written
+    (resource_mentions, mentions),
+    (uint32_t, openings), // of files with embedded resources
+    (uint64_t, changes_seen),
+    (resource_survey, survey),
+    (uint32_t, loads_done),
+    (uint32_t, loads_total),
+    (float, main_seconds),
+    (uint64_t, cached_bytes),
+    (uint64_t, sweep),
+    (uint32_t, verifier_count),
+    (uint32_t, verifiers_caught_up),
+    (uint32_t, visit),
+    (bool, needs_sweep), // under the lock
+    (bool, needs_trim),
+    (bool, has_new_code), // a loader has been registered
+    // The first frame has begun, so no loader is still to come.
+    (bool, started));
+
+// AUTO is WAIT in lockstep, and otherwise STREAM.
+GFT_ENUM(resource_pacing, RESOURCE_PACING_AUTO, RESOURCE_PACING_STREAM, RESOURCE_PACING_WAIT);
+
+GFT_SETTINGS(resource_settings, settings,
+    (bool, follow_outside),
+    (resource_pacing, pacing),
+    (float, budget_milliseconds, 2),
+    (uint32_t, budget_count, 64),
+    (uint64_t, cache_bytes, 64 << 20),
+    (bool, report_held));
+
+// NULL for a null or stale handle. The entry moves whenever a loader or a verifier runs.
+static inline resource_entry *resource_at(gft_handle handle) {
+    return gft_table_get(&cache->entries, handle);
+}
+
+// The same, for a handle that is known to be good.
+static inline resource_entry *resource_entry_of(gft_handle handle) {
+    return &cache->entries.items[handle.index];
+}
+
+// Types are the same if their names are, and names are interned. NULL is a type of its own.
+static inline uint64_t resource_type_key(const gft_type *type) {
+    return type ? (uint64_t)(uintptr_t)type->name : 0;
+}
+
+#endif
