@@ -32,14 +32,14 @@ static const gft_scene_api api = {
 };
 
 // Applied files follow each edit of a struct as the world does, so that the edit itself is no
-// difference to apply. If memory runs out here, the next save of the file tries again.
+// difference to apply. If memory runs out here, the next edit of the file tries again.
 GFT_LISTENER(on_module_change, gft_module_change, change) {
     scene_unload_ownerless();
     scene_discard_ownerless();
     scene_retry_files(true);
-    for (uint32_t i = 0; i < stage->files.instances.count; i++) {
-        if (stage->files.instances.items[i].origin == SCENE_FROM_FILE) {
-            scene_outline_migrate(&stage->files.instances.items[i].applied);
+    for (uint32_t i = 0; i < scene->files.instances.count; i++) {
+        if (scene->files.instances.items[i].origin == SCENE_FROM_FILE) {
+            scene_definition_migrate(&scene->files.instances.items[i].applied);
         }
     }
 }
@@ -53,22 +53,22 @@ GFT_LISTENER(on_change, gft_resource_change, change) {
 
 static void on_reload(void) {
     // In case a fault cut a load or a save short.
-    stage->files.directory = NULL;
-    stage->saves.save_document = NULL;
-    stage->saves.writing_save = false;
+    scene->files.paths = NULL;
+    scene->saves.save_document = NULL;
+    scene->saves.writing_save = false;
     scene_follow_files();
-    scene_let_go_of_mended();
+    scene_release_failed_prefabs();
 }
 
 static void init(void) {
-    stage->allocator = gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_WORLD}, NULL);
-    stage->hierarchy.nodes.allocator = stage->hierarchy.poses.allocator = stage->allocator;
-    stage->hierarchy.by_name.allocator = stage->hierarchy.displaced.allocator = stage->allocator;
-    stage->hierarchy.levels.allocator = stage->hierarchy.motions.allocator = stage->allocator;
-    stage->files.instances.allocator = stage->saves.snapshots.allocator = stage->allocator;
-    stage->saves.kept.resources.allocator = stage->saves.absent_states.allocator = stage->allocator;
-    stage->files.broken_uses.allocator = stage->allocator;
-    gft_ecs->make_sparse(gft_type_of(scene_order));
+    scene->allocator = gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_WORLD}, NULL);
+    scene->hierarchy.nodes.allocator = scene->hierarchy.matrices.allocator = scene->allocator;
+    scene->hierarchy.by_name.allocator = scene->hierarchy.reparented.allocator = scene->allocator;
+    scene->hierarchy.levels.allocator = scene->hierarchy.motions.allocator = scene->allocator;
+    scene->files.instances.allocator = scene->saves.snapshots.allocator = scene->allocator;
+    scene->saves.kept.resources.allocator = scene->saves.absent_states.allocator = scene->allocator;
+    scene->files.failed_uses.allocator = scene->allocator;
+    gft_ecs->make_sparse(gft_type_of(scene_command));
 }
 
 static void attach(void) {
@@ -91,18 +91,18 @@ static void attach(void) {
     gft_events->listen(&on_change);
     scene_attach_tree();
     scene_attach_transforms();
-    scene_attach_motion();
+    scene_attach_interpolation();
     scene_attach_parking();
     gft_frame->hook(GFT_PHASE_RELOAD, "files", on_reload);
 }
 
 static void shutdown(void) {
-    if (stage->files.awaiting_file) {
-        gft_log_error("the scene %s never loaded", gft_name_text(stage->files.first_path));
+    if (scene->files.awaiting_file) {
+        gft_log_error("the scene %s never loaded", gft_name_text(scene->files.first_path));
         gft_host->quit(false);
     }
-    for (uint32_t i = 0; i < stage->files.instances.count; i++) {
-        scene_outline_free(&stage->files.instances.items[i].applied);
+    for (uint32_t i = 0; i < scene->files.instances.count; i++) {
+        scene_definition_free(&scene->files.instances.items[i].applied);
     }
     scene_free_parked();
     scene_free_snapshots();
@@ -110,4 +110,4 @@ static void shutdown(void) {
 
 GFT_MODULE(scene, provides(scene, api), uses(ecs), uses(resource), uses(memory), uses(types),
            uses(json), uses(jobs), uses(platform), uses(frame), uses(events), uses(registry),
-           uses(parking), state(stage), settings(settings), init, attach, shutdown, not_saved);
+           uses(parking), state(scene), settings(settings), init, attach, shutdown, not_saved);

@@ -1,5 +1,6 @@
-// Entities as text: a path of names such as "ship/turret", or "#12" for a file's twelfth entity.
-// In a save it is the id, as "INDEX:GENERATION"; outside files too, where no path leads to it.
+// Writes and reads entities as text: a path of names such as "ship/turret", or "#12" for a file's
+// twelfth entity. A save has the id, as "INDEX:GENERATION", and so has other JSON if no path leads
+// to the entity.
 #include "references.h"
 
 #include "saves/saves.h"
@@ -17,11 +18,11 @@ static bool read_id(const char *text, gft_handle *handle, gft_error *error) {
 
 bool scene_read_reference(const gft_json_reader *reader, GFT_UNUSED const gft_type *type,
                           const char *text, gft_handle *handle, gft_error *error) {
-    if (stage->saves.save_document && stage->saves.save_document == reader->document) {
+    if (scene->saves.save_document && scene->saves.save_document == reader->document) {
         return read_id(text, handle, error);
     }
-    if (stage->files.directory && stage->files.directory->document == reader->document) {
-        *handle = (gft_handle){scene_directory_find(stage->files.directory, 0, text, error), 1};
+    if (scene->files.paths && scene->files.paths->document == reader->document) {
+        *handle = (gft_handle){scene_path_index_find(scene->files.paths, 0, text, error), 1};
         return handle->index != 0;
     }
     const gft_entity entity = scene_find(text);
@@ -32,7 +33,7 @@ bool scene_read_reference(const gft_json_reader *reader, GFT_UNUSED const gft_ty
 }
 
 // The names from the top down, whether or not they lead back to the entity.
-static bool spell_path(gft_entity entity, char *text, size_t capacity) {
+static bool format_path(gft_entity entity, char *text, size_t capacity) {
     size_t begin = capacity;
     for (char after = '\0'; !gft_is_null(entity); entity = scene_parent(entity), after = '/') {
         const gft_bytes name = gft_bytes_of(scene_name(entity));
@@ -47,27 +48,27 @@ static bool spell_path(gft_entity entity, char *text, size_t capacity) {
     return true;
 }
 
-static bool spell_id(gft_entity entity, char *text, size_t capacity) {
+static bool format_id(gft_entity entity, char *text, size_t capacity) {
     return snprintf(text, capacity, "%u:%u", entity.index, entity.generation) > 0;
 }
 
 bool scene_write_reference(GFT_UNUSED const gft_type *type, gft_handle handle, char *text,
                            size_t capacity) {
     const gft_entity entity = gft_handle_as(gft_entity, handle);
-    if (stage->saves.writing_save) {
-        return spell_id(entity, text, capacity);
+    if (scene->saves.writing_save) {
+        return format_id(entity, text, capacity);
     }
     if (!gft_ecs->alive(entity)) {
         return false;
     }
-    const bool spelt = spell_path(entity, text, capacity);
-    const scene_directory *directory = stage->files.directory;
-    if (!directory || entity.index >= directory->number_of.count) {
-        const gft_entity found = scene_find(spelt ? text : NULL);
-        return gft_same(found, entity) || (!directory && spell_id(entity, text, capacity));
+    const bool formatted = format_path(entity, text, capacity);
+    const scene_path_index *paths = scene->files.paths;
+    if (!paths || entity.index >= paths->number_of.count) {
+        const gft_entity found = scene_find(formatted ? text : NULL);
+        return gft_same(found, entity) || (!paths && format_id(entity, text, capacity));
     }
-    const uint32_t number = directory->number_of.items[entity.index];
-    if (!spelt || scene_directory_find(directory, 0, text, NULL) != number) {
+    const uint32_t number = paths->number_of.items[entity.index];
+    if (!formatted || scene_path_index_find(paths, 0, text, NULL) != number) {
         (void)snprintf(text, capacity, "#%u", number);
     }
     return true;
@@ -75,7 +76,7 @@ bool scene_write_reference(GFT_UNUSED const gft_type *type, gft_handle handle, c
 
 bool scene_read_other_handle(const gft_json_reader *reader, const gft_type *type, const char *text,
                              gft_handle *handle, gft_error *error) {
-    if (!stage->saves.save_document || stage->saves.save_document != reader->document) {
+    if (!scene->saves.save_document || scene->saves.save_document != reader->document) {
         return gft_fail(error, "no running module can read a %s", type->name);
     }
     *handle = (gft_handle){0};
@@ -84,6 +85,6 @@ bool scene_read_other_handle(const gft_json_reader *reader, const gft_type *type
 
 bool scene_write_other_handle(const gft_type *type, gft_handle handle, char *text,
                               size_t capacity) {
-    return stage->saves.writing_save && scene_participant_of_handle(type) &&
-           spell_id(gft_handle_as(gft_entity, handle), text, capacity);
+    return scene->saves.writing_save && scene_participant_of_handle(type) &&
+           format_id(gft_handle_as(gft_entity, handle), text, capacity);
 }

@@ -1,4 +1,4 @@
-// Copies of outlines, which are kept in the layouts that their components have now.
+// Copies of definitions, which are kept in the layouts that their components have now.
 #include "files.h"
 
 const gft_type *scene_current_type(const gft_type *type) {
@@ -6,10 +6,10 @@ const gft_type *scene_current_type(const gft_type *type) {
     return declared && declared->name == type->name ? declared : type;
 }
 
-bool scene_outline_is_prefab(const scene_outline *outline) {
+bool scene_definition_is_prefab(const scene_definition *definition) {
     uint32_t tops = 0;
-    for (uint32_t i = 0; i < outline->entries.count; i++) {
-        tops += outline->entries.items[i].parent == 0;
+    for (uint32_t i = 0; i < definition->entries.count; i++) {
+        tops += definition->entries.items[i].parent == 0;
     }
     return tops == 1;
 }
@@ -25,8 +25,8 @@ static const gft_type *current_type(type_cache *cache, const gft_type *type) {
     return current ? *current : NULL;
 }
 
-static bool convert_part(gft_allocator allocator, scene_part *out, const scene_part *in,
-                         const gft_type *type) {
+static bool convert_component(gft_allocator allocator, scene_component *out,
+                              const scene_component *in, const gft_type *type) {
     void *value = type ? gft_allocate_zeroed(allocator, 1, type->size) : NULL;
     if (!value) {
         return false;
@@ -35,75 +35,80 @@ static bool convert_part(gft_allocator allocator, scene_part *out, const scene_p
         gft_free(allocator, value, type->size);
         return false;
     }
-    *out = (scene_part){type, value};
+    *out = (scene_component){type, value};
     return true;
 }
 
-static void free_part(gft_allocator allocator, scene_part part) {
-    gft_types->release(part.type, part.value, 1);
-    gft_free(allocator, part.value, part.type->size);
+static void free_component(gft_allocator allocator, scene_component component) {
+    gft_types->release(component.type, component.value, 1);
+    gft_free(allocator, component.value, component.type->size);
 }
 
-bool scene_outline_copy(scene_outline *copy, const scene_outline *original, gft_allocator allocator,
-                        bool migrate) {
-    copy->entries.allocator = copy->parts.allocator = allocator;
+bool scene_definition_copy(scene_definition *copy, const scene_definition *original,
+                           gft_allocator allocator, bool migrate) {
+    copy->entries.allocator = copy->components.allocator = allocator;
     if (!gft_array_resize(&copy->entries, original->entries.count) ||
-        !gft_array_reserve(&copy->parts, original->parts.count)) {
+        !gft_array_reserve(&copy->components, original->components.count)) {
         return false;
     }
     for (uint32_t i = 0; i < original->entries.count; i++) {
         copy->entries.items[i] = original->entries.items[i];
     }
     type_cache cache = {.allocator = allocator};
-    for (uint32_t i = 0; i < original->parts.count; i++) {
-        const scene_part *part = &original->parts.items[i];
-        if (!convert_part(allocator, &copy->parts.items[i], part,
-                          migrate ? current_type(&cache, part->type) : part->type)) {
+    for (uint32_t i = 0; i < original->components.count; i++) {
+        const scene_component *component = &original->components.items[i];
+        if (!convert_component(allocator, &copy->components.items[i], component,
+                               migrate ? current_type(&cache, component->type) : component->type)) {
             break;
         }
-        copy->parts.count++;
+        copy->components.count++;
     }
     gft_map_free(&cache);
-    return copy->parts.count == original->parts.count;
+    return copy->components.count == original->components.count;
 }
 
-bool scene_outline_add_part(scene_outline *copy, const gft_type *type, const void *value) {
-    const scene_part original = {type, (void *)value};
+bool scene_definition_add_component(scene_definition *copy, const gft_type *type,
+                                    const void *value) {
+    const scene_component original = {type, (void *)value};
     const bool added =
-        gft_array_reserve(&copy->parts, (size_t)copy->parts.count + 1) &&
-        convert_part(copy->parts.allocator, &copy->parts.items[copy->parts.count], &original, type);
-    copy->parts.count += added;
+        gft_array_reserve(&copy->components, (size_t)copy->components.count + 1) &&
+        convert_component(copy->components.allocator,
+                          &copy->components.items[copy->components.count], &original, type);
+    copy->components.count += added;
     return added;
 }
 
-const scene_part *scene_outline_part(const scene_outline *outline, const scene_entry *entry,
-                                     const gft_type *type) {
-    for (uint32_t i = 0; entry && i < entry->part_count; i++) {
-        const scene_part *part = &outline->parts.items[entry->first_part + i];
-        if (part->type->name == type->name) {
-            return part;
+const scene_component *scene_definition_component(const scene_definition *definition,
+                                                  const scene_entry *entry, const gft_type *type) {
+    for (uint32_t i = 0; entry && i < entry->component_count; i++) {
+        const scene_component *component =
+            &definition->components.items[entry->first_component + i];
+        if (component->type->name == type->name) {
+            return component;
         }
     }
     return NULL;
 }
 
 static void resolve_reference(const gft_type *type, gft_handle *handle, void *context) {
-    const scene_outline *outline = context;
-    if (type->name == gft_type_of(gft_entity)->name && handle->index - 1 < outline->entries.count) {
-        *handle = gft_handle_of(outline->entries.items[handle->index - 1].entity);
+    const scene_definition *definition = context;
+    if (type->name == gft_type_of(gft_entity)->name &&
+        handle->index - 1 < definition->entries.count) {
+        *handle = gft_handle_of(definition->entries.items[handle->index - 1].entity);
     }
 }
 
-void scene_outline_resolve(scene_outline *copy) {
-    for (uint32_t i = 0; i < copy->parts.count; i++) {
-        const scene_part part = copy->parts.items[i];
-        gft_types->each_handle(part.type, part.value, resolve_reference, copy);
+void scene_definition_resolve(scene_definition *copy) {
+    for (uint32_t i = 0; i < copy->components.count; i++) {
+        const scene_component component = copy->components.items[i];
+        gft_types->each_handle(component.type, component.value, resolve_reference, copy);
     }
 }
 
-// What an edit drops comes back with its undoing, as it does for the entity's own component.
-static bool migrate_part(gft_allocator allocator, scene_part *part, const gft_type *type,
-                         gft_entity entity) {
+// The values that an edit of the struct drops come back if that edit is undone, as they do for the
+// entity's own component.
+static bool migrate_component(gft_allocator allocator, scene_component *component,
+                              const gft_type *type, gft_entity entity) {
     void *value = type ? gft_allocate_zeroed(allocator, 1, type->size) : NULL;
     if (!value) {
         return false;
@@ -111,38 +116,38 @@ static bool migrate_part(gft_allocator allocator, scene_part *part, const gft_ty
     if (!gft_types->migrate(&(gft_migration){.owner = gft_self,
                                              .to = type,
                                              .out = value,
-                                             .from = part->type,
-                                             .in = part->value,
+                                             .from = component->type,
+                                             .in = component->value,
                                              .ids = &gft_handle_of(entity),
                                              .count = 1})) {
         gft_free(allocator, value, type->size);
         return false;
     }
-    free_part(allocator, *part);
-    *part = (scene_part){type, value};
+    free_component(allocator, *component);
+    *component = (scene_component){type, value};
     return true;
 }
 
-bool scene_outline_migrate(scene_outline *copy) {
-    type_cache cache = {.allocator = stage->allocator};
+bool scene_definition_migrate(scene_definition *copy) {
+    type_cache cache = {.allocator = scene->allocator};
     bool migrated = true;
     for (uint32_t e = 0; e < copy->entries.count; e++) {
         const scene_entry *entry = &copy->entries.items[e];
-        for (uint32_t i = 0; migrated && i < entry->part_count; i++) {
-            scene_part *part = &copy->parts.items[entry->first_part + i];
-            const gft_type *type = current_type(&cache, part->type);
-            migrated = type == part->type ||
-                       migrate_part(copy->parts.allocator, part, type, entry->entity);
+        for (uint32_t i = 0; migrated && i < entry->component_count; i++) {
+            scene_component *component = &copy->components.items[entry->first_component + i];
+            const gft_type *type = current_type(&cache, component->type);
+            migrated = type == component->type || migrate_component(copy->components.allocator,
+                                                                    component, type, entry->entity);
         }
     }
     gft_map_free(&cache);
     return migrated;
 }
 
-void scene_outline_free(scene_outline *copy) {
-    for (uint32_t i = 0; i < copy->parts.count; i++) {
-        free_part(copy->parts.allocator, copy->parts.items[i]);
+void scene_definition_free(scene_definition *copy) {
+    for (uint32_t i = 0; i < copy->components.count; i++) {
+        free_component(copy->components.allocator, copy->components.items[i]);
     }
-    gft_array_free(&copy->parts);
+    gft_array_free(&copy->components);
     gft_array_free(&copy->entries);
 }

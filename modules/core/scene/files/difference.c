@@ -1,10 +1,10 @@
-// Applies a save of a scene file by comparing it with the save before, never with the world, so
-// that whatever the edit did not touch keeps its running state.
+// Applies a new version of a scene file by comparing it with the version before, never with the
+// world, so that whatever the edit did not touch keeps its running state.
 #include "files.h"
 
 typedef struct difference {
-    const scene_outline *before;
-    scene_outline after;
+    const scene_definition *before;
+    scene_definition after;
     scene_origin origin;
     uint32_t *earlier; // for each entry of `after`, its number in `before`, or 0
     bool *stays;       // for each entry of `before`
@@ -21,7 +21,7 @@ static void destroy_if_living(gft_entity entity) {
 }
 
 // What the game has destroyed stays destroyed, and so gets no new children.
-static bool create_entity(scene_entry *entry, const scene_outline *after) {
+static bool create_entity(scene_entry *entry, const scene_definition *after) {
     const gft_entity parent =
         entry->parent ? after->entries.items[entry->parent - 1].entity : (gft_entity){0};
     if (entry->parent && !gft_ecs->alive(parent)) {
@@ -33,7 +33,7 @@ static bool create_entity(scene_entry *entry, const scene_outline *after) {
 
 // Gives each entry its entity, old or new. On failure the new ones are gone again.
 static bool assign_entities(difference *edit) {
-    scene_outline *after = &edit->after;
+    scene_definition *after = &edit->after;
     bool assigned = true;
     for (uint32_t i = 0; assigned && i < after->entries.count; i++) {
         const scene_entry *old = earlier_entry(edit, i);
@@ -53,7 +53,7 @@ static bool assign_entities(difference *edit) {
 }
 
 // `before` may be NULL.
-static bool apply_value(gft_entity entity, const void *before, const scene_part *after) {
+static bool apply_value(gft_entity entity, const void *before, const scene_component *after) {
     const gft_type *type = after->type;
     if (before && gft_types->equal(type, before, after->value)) {
         return true;
@@ -71,18 +71,18 @@ static bool apply_value(gft_entity entity, const void *before, const scene_part 
 // For a component that has been redeclared since a save. A field that held its default then was
 // either spelt out in the file or left out, and in the second case holds the new default now. So it
 // has been edited only if it differs both from what was stored and from that with the new defaults.
-static bool apply_over_stored(gft_entity entity, const scene_part *before,
-                              const scene_part *after) {
+static bool apply_over_stored(gft_entity entity, const scene_component *before,
+                              const scene_component *after) {
     enum { STORED, FOLLOWED, EDITED, BASELINE, COUNT };
     const gft_type *type = after->type;
-    uint8_t *room = gft_allocate_zeroed(stage->allocator, COUNT, type->size);
+    uint8_t *room = gft_allocate_zeroed(scene->allocator, COUNT, type->size);
     if (!room) {
         return false;
     }
     void *values[COUNT];
     size_t made = 0;
     for (bool ok = true; ok && made < COUNT; made += ok) {
-        const scene_part *from = made == BASELINE ? after : before;
+        const scene_component *from = made == BASELINE ? after : before;
         values[made] = room + made * type->size;
         ok = made == FOLLOWED ? gft_types->convert(type, values[made], from->type, from->value, 1)
                               : gft_types->convert_stored(type, values[made], from->type,
@@ -94,7 +94,7 @@ static bool apply_over_stored(gft_entity entity, const scene_part *before,
                          gft_types->patch(type, values[BASELINE], values[EDITED], values[STORED]) &&
                          apply_value(entity, values[BASELINE], after);
     gft_types->release(type, room, made);
-    gft_free(stage->allocator, room, COUNT * (size_t)type->size);
+    gft_free(scene->allocator, room, COUNT * (size_t)type->size);
     return applied;
 }
 
@@ -105,34 +105,35 @@ static bool may_be_skipped(const gft_type *type) {
     return !declared || declared->name != type->name;
 }
 
-// Puts the part last among the entry's, which move to the end of the outline's for that.
-static bool carry_over(scene_outline *after, scene_entry *entry, const scene_part *part) {
-    const uint32_t first = after->parts.count;
+// Puts the component last among the entry's, which move to the end of the definition's for that.
+static bool carry_over(scene_definition *after, scene_entry *entry,
+                       const scene_component *component) {
+    const uint32_t first = after->components.count;
     bool carried = true;
-    for (uint32_t i = 0; carried && i < entry->part_count; i++) {
-        const scene_part own = after->parts.items[entry->first_part + i];
-        carried = scene_outline_add_part(after, own.type, own.value);
+    for (uint32_t i = 0; carried && i < entry->component_count; i++) {
+        const scene_component own = after->components.items[entry->first_component + i];
+        carried = scene_definition_add_component(after, own.type, own.value);
     }
-    if (!carried || !scene_outline_add_part(after, part->type, part->value)) {
+    if (!carried || !scene_definition_add_component(after, component->type, component->value)) {
         return false;
     }
-    entry->first_part = first;
-    entry->part_count++;
+    entry->first_component = first;
+    entry->component_count++;
     return true;
 }
 
 static bool apply_entry(difference *edit, const scene_entry *old, scene_entry *entry) {
     bool applied = true;
-    for (uint32_t i = 0; i < entry->part_count; i++) {
-        const scene_part *after = &edit->after.parts.items[entry->first_part + i];
-        const scene_part *before = scene_outline_part(edit->before, old, after->type);
+    for (uint32_t i = 0; i < entry->component_count; i++) {
+        const scene_component *after = &edit->after.components.items[entry->first_component + i];
+        const scene_component *before = scene_definition_component(edit->before, old, after->type);
         applied &= before && before->type != after->type
                        ? apply_over_stored(entry->entity, before, after)
                        : apply_value(entry->entity, before ? before->value : NULL, after);
     }
-    for (uint32_t i = 0; old && i < old->part_count; i++) {
-        const scene_part *before = &edit->before->parts.items[old->first_part + i];
-        if (scene_outline_part(&edit->after, entry, before->type) ||
+    for (uint32_t i = 0; old && i < old->component_count; i++) {
+        const scene_component *before = &edit->before->components.items[old->first_component + i];
+        if (scene_definition_component(&edit->after, entry, before->type) ||
             !gft_ecs->alive(entry->entity)) {
             continue;
         }
@@ -149,7 +150,7 @@ static bool apply_entry(difference *edit, const scene_entry *old, scene_entry *e
 }
 
 static bool apply_entries(difference *edit) {
-    scene_outline_resolve(&edit->after);
+    scene_definition_resolve(&edit->after);
     bool applied = true;
     for (uint32_t i = 0; i < edit->after.entries.count; i++) {
         scene_entry *entry = &edit->after.entries.items[i];
@@ -166,33 +167,33 @@ static bool apply_entries(difference *edit) {
     return applied;
 }
 
-bool scene_apply(scene_outline *applied, const scene_outline *file, scene_origin *origin) {
+bool scene_apply(scene_definition *applied, const scene_definition *file, scene_origin *origin) {
     const size_t old_count = (size_t)applied->entries.count + 1,
                  count = (size_t)file->entries.count + 1;
     difference edit = {.before = applied,
                        .origin = *origin,
-                       .earlier = gft_new(stage->allocator, uint32_t, count),
-                       .stays = gft_new(stage->allocator, bool, old_count)};
+                       .earlier = gft_new(scene->allocator, uint32_t, count),
+                       .stays = gft_new(scene->allocator, bool, old_count)};
     bool done = edit.earlier && edit.stays &&
-                (*origin != SCENE_FROM_FILE || scene_outline_migrate(applied)) &&
-                scene_outline_copy(&edit.after, file, stage->allocator, true) &&
+                (*origin != SCENE_FROM_FILE || scene_definition_migrate(applied)) &&
+                scene_definition_copy(&edit.after, file, scene->allocator, true) &&
                 (*origin == SCENE_FROM_BINDINGS ? scene_match_identities : scene_match_entries)(
                     applied, &edit.after, edit.earlier) &&
                 assign_entities(&edit);
     if (done) {
         done = apply_entries(&edit);
-        const scene_outline replaced = *applied;
+        const scene_definition replaced = *applied;
         *applied = edit.after;
         edit.after = replaced;
         *origin = SCENE_FROM_FILE;
     }
-    gft_delete(stage->allocator, edit.earlier, count);
-    gft_delete(stage->allocator, edit.stays, old_count);
-    scene_outline_free(&edit.after);
+    gft_delete(scene->allocator, edit.earlier, count);
+    gft_delete(scene->allocator, edit.stays, old_count);
+    scene_definition_free(&edit.after);
     return done;
 }
 
-void scene_withdraw(const scene_outline *applied) {
+void scene_destroy_entries(const scene_definition *applied) {
     for (uint32_t i = 0; i < applied->entries.count; i++) {
         destroy_if_living(applied->entries.items[i].entity);
     }

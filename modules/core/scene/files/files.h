@@ -13,38 +13,40 @@ static inline bool scene_is_container(gft_form form) {
 
 // The type of this name as it is declared now, or the type itself if no module declares it.
 const gft_type *scene_current_type(const gft_type *type);
-// Whether the outline has exactly one entity at the top.
-bool scene_outline_is_prefab(const scene_outline *outline);
-// Copies an outline to an empty one, on that allocator. With `migrate`, the copy has the layouts
+// Whether the definition has exactly one entity at the top.
+bool scene_definition_is_prefab(const scene_definition *definition);
+// Copies a definition to an empty one, on that allocator. With `migrate`, the copy has the layouts
 // that the components have now. Either way it is to be freed.
-bool scene_outline_copy(scene_outline *copy, const scene_outline *original, gft_allocator allocator,
-                        bool migrate);
-// Appends a part to a copy: a deep copy of `value`, which is of that type. False if memory ran out.
-bool scene_outline_add_part(scene_outline *copy, const gft_type *type, const void *value);
-// The entry's part of the type's name, or NULL. The entry may be NULL.
-const scene_part *scene_outline_part(const scene_outline *outline, const scene_entry *entry,
-                                     const gft_type *type);
+bool scene_definition_copy(scene_definition *copy, const scene_definition *original,
+                           gft_allocator allocator, bool migrate);
+// Appends a component to a copy: a deep copy of `value`, which is of that type. False if memory ran
+// out.
+bool scene_definition_add_component(scene_definition *copy, const gft_type *type,
+                                    const void *value);
+// The entry's component of the type's name, or NULL. The entry may be NULL.
+const scene_component *scene_definition_component(const scene_definition *definition,
+                                                  const scene_entry *entry, const gft_type *type);
 // Turns the entries' numbers in a copy's values into those entries' entities.
-void scene_outline_resolve(scene_outline *copy);
+void scene_definition_resolve(scene_definition *copy);
 // Brings a copy's values to the layouts that the components have now.
-bool scene_outline_migrate(scene_outline *copy);
-void scene_outline_free(scene_outline *copy);
+bool scene_definition_migrate(scene_definition *copy);
+void scene_definition_free(scene_definition *copy);
 
 // path_index.c
 
 // Appends an entry and gives it its identity. False when memory runs out.
-bool scene_directory_add(scene_directory *directory, scene_entry entry);
+bool scene_path_index_add(scene_path_index *paths, scene_entry entry);
 // The number of the entry that a path below the entry `top`, or "#NUMBER", names; 0 on failure.
-uint32_t scene_directory_find(const scene_directory *directory, uint32_t top, const char *path,
-                              gft_error *error);
+uint32_t scene_path_index_find(const scene_path_index *paths, uint32_t top, const char *path,
+                               gft_error *error);
 
 // retry.c
 
 // A load that fails holds nothing, so this keeps its prefabs loaded until `user` is read again or
 // freed. An edit of one of them may fix it.
-void scene_hold_broken(gft_handle user, const gft_scene_file_data *failed);
+void scene_keep_failed_prefabs(gft_handle user, const gft_scene_file_data *failed);
 // Releases those prefabs, for each file that has since loaded or been freed.
-void scene_let_go_of_mended(void);
+void scene_release_failed_prefabs(void);
 // Reloads the files whose prefabs have been edited. After a change of the modules, it also reloads
 // those that named an unknown component or field.
 void scene_retry_files(bool modules_changed);
@@ -64,34 +66,38 @@ bool scene_recognize(gft_bytes bytes);
 
 // For each entry of `after`, the number of the entry of `before` that is the same entity, or 0.
 // `earlier` starts as zeros. False if memory ran out.
-bool scene_match_entries(const scene_outline *before, const scene_outline *after,
+bool scene_match_entries(const scene_definition *before, const scene_definition *after,
                          uint32_t *earlier);
-// The same for a `before` of which only the identities are known.
-bool scene_match_identities(const scene_outline *before, const scene_outline *after,
+// Matches as scene_match_entries does, for a `before` of which only the identities are known.
+bool scene_match_identities(const scene_definition *before, const scene_definition *after,
                             uint32_t *earlier);
 
 // difference.c
 
-// Changes the world by what differs between `applied` and `file`, and updates it and its origin.
-// If it is only bindings, the entities in both are left as they are. False if memory ran out.
-bool scene_apply(scene_outline *applied, const scene_outline *file, scene_origin *origin);
-// Destroys what is left of the outline's entities.
-void scene_withdraw(const scene_outline *applied);
+// Changes the world by what differs between `applied` and `file`, and then updates `applied` and
+// `origin`. If `applied` is only bindings, the entities in both are left as they are. False if
+// memory ran out.
+bool scene_apply(scene_definition *applied, const scene_definition *file, scene_origin *origin);
+// Destroys what is left of the definition's entities.
+void scene_destroy_entries(const scene_definition *applied);
 
 // instances.c
 
-// A last instance that has not been applied, which takes over the scene module's reference to the
-// file. NULL, with that released, if memory ran out.
+// Appends an instance that has not been applied yet. It takes over the scene module's reference to
+// the file. NULL, with that reference released, if memory ran out.
 scene_instance *scene_instance_add(gft_scene_file file, gft_module owner);
+// Applies the file to the instance, if it has loaded and has changed since it was last applied.
 void scene_instance_follow(uint32_t index);
-// Leaves its entities in the world.
+// Removes the instance, and leaves its entities in the world.
 void scene_instance_forget(uint32_t index);
 gft_scene_file scene_load(const char *path);
 gft_entity scene_instantiate(const char *path);
 void scene_unload(gft_scene_file file);
+// Loads the scene that the `file` setting names, in place of the one that it named before.
 void scene_follow_setting(void);
-// Follows the `file` setting, and the saves of every loaded file.
+// Follows the `file` setting, and the edits of every loaded file.
 void scene_follow_files(void);
+// Unloads the files of modules that have left the run.
 void scene_unload_ownerless(void);
 
 // parking.c

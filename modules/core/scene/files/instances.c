@@ -1,4 +1,4 @@
-// The scene files that are in the world: loading, unloading, and following their saves.
+// The scene files that are in the world: loading, unloading, and following edits of the files.
 #include "files.h"
 
 typedef struct file_request {
@@ -16,7 +16,7 @@ static void release_file(void *context) {
 }
 
 void scene_instance_follow(uint32_t index) {
-    scene_instance *instance = &stage->files.instances.items[index];
+    scene_instance *instance = &scene->files.instances.items[index];
     const gft_resource_info info = gft_resource->info(gft_handle_of(instance->file));
     if ((instance->loaded && info.version == instance->version) ||
         !gft_resource_has_loaded(gft_handle_of(instance->file))) {
@@ -24,19 +24,19 @@ void scene_instance_follow(uint32_t index) {
     }
     instance->loaded = true;
     instance->version = info.version;
-    if (!scene_apply(&instance->applied, &gft_scene_file_get(instance->file)->outline,
+    if (!scene_apply(&instance->applied, &gft_scene_file_get(instance->file)->definition,
                      &instance->origin)) {
         gft_log_error("there was no room for all of %s; the world may lack some of it", info.path);
     }
 }
 
 scene_instance *scene_instance_add(gft_scene_file file, gft_module owner) {
-    const scene_instance instance = {
-        .file = file,
-        .owner = owner,
-        .applied = {.entries.allocator = stage->allocator, .parts.allocator = stage->allocator}};
-    if (gft_array_push(&stage->files.instances, instance)) {
-        return &gft_array_last(&stage->files.instances);
+    const scene_instance instance = {.file = file,
+                                     .owner = owner,
+                                     .applied = {.entries.allocator = scene->allocator,
+                                                 .components.allocator = scene->allocator}};
+    if (gft_array_push(&scene->files.instances, instance)) {
+        return &gft_array_last(&scene->files.instances);
     }
     gft_log_error("out of memory for %s", gft_resource->info(gft_handle_of(file)).path);
     gft_host->run_as(gft_self, release_file, &file);
@@ -52,17 +52,17 @@ static scene_instance *add_for_caller(const char *path) {
 }
 
 void scene_instance_forget(uint32_t index) {
-    scene_outline_free(&stage->files.instances.items[index].applied);
-    gft_host->run_as(gft_self, release_file, &stage->files.instances.items[index].file);
-    gft_array_remove(&stage->files.instances, index);
+    scene_definition_free(&scene->files.instances.items[index].applied);
+    gft_host->run_as(gft_self, release_file, &scene->files.instances.items[index].file);
+    gft_array_remove(&scene->files.instances, index);
 }
 
 gft_scene_file scene_load(const char *path) {
     if (!gft_ecs->may_change("gft_scene->load") || !add_for_caller(path)) {
         return (gft_scene_file){0};
     }
-    scene_instance_follow(stage->files.instances.count - 1);
-    return gft_array_last(&stage->files.instances).file;
+    scene_instance_follow(scene->files.instances.count - 1);
+    return gft_array_last(&scene->files.instances).file;
 }
 
 gft_entity scene_instantiate(const char *path) {
@@ -71,14 +71,14 @@ gft_entity scene_instantiate(const char *path) {
     if (!instance) {
         return (gft_entity){0};
     }
-    if (scene_outline_is_prefab(&gft_scene_file_get(instance->file)->outline)) {
-        scene_instance_follow(stage->files.instances.count - 1);
+    if (scene_definition_is_prefab(&gft_scene_file_get(instance->file)->definition)) {
+        scene_instance_follow(scene->files.instances.count - 1);
     }
     if (!instance->applied.entries.count) {
         const char *cause = gft_resource->info(gft_handle_of(instance->file)).error;
         gft_log_error("cannot instantiate %s: %s", path,
                       cause ? cause : "a prefab has exactly one entity at the top");
-        scene_instance_forget(stage->files.instances.count - 1);
+        scene_instance_forget(scene->files.instances.count - 1);
         return (gft_entity){0};
     }
     instance->is_prefab = true;
@@ -86,17 +86,17 @@ gft_entity scene_instantiate(const char *path) {
 }
 
 static void remove_instance(uint32_t index) {
-    scene_withdraw(&stage->files.instances.items[index].applied);
+    scene_destroy_entries(&scene->files.instances.items[index].applied);
     scene_instance_forget(index);
 }
 
 // The index, plus one, of the calling module's latest load of the file; 0 if it has none.
 static uint32_t find_instance(gft_scene_file file) {
     const gft_module caller = gft_host->caller();
-    uint32_t number = stage->files.instances.count;
-    while (number && !(!stage->files.instances.items[number - 1].is_prefab &&
-                       gft_same(stage->files.instances.items[number - 1].file, file) &&
-                       gft_same(stage->files.instances.items[number - 1].owner, caller))) {
+    uint32_t number = scene->files.instances.count;
+    while (number && !(!scene->files.instances.items[number - 1].is_prefab &&
+                       gft_same(scene->files.instances.items[number - 1].file, file) &&
+                       gft_same(scene->files.instances.items[number - 1].owner, caller))) {
         number--;
     }
     return number;
@@ -116,14 +116,14 @@ void scene_unload(gft_scene_file file) {
 }
 
 void scene_unload_ownerless(void) {
-    for (uint32_t i = stage->files.instances.count; i-- > 0;) {
-        if (!gft_host->module_name(stage->files.instances.items[i].owner)) {
+    for (uint32_t i = scene->files.instances.count; i-- > 0;) {
+        if (!gft_host->module_name(scene->files.instances.items[i].owner)) {
             remove_instance(i);
         }
     }
 }
 
-// A save that was restored since may not have had it.
+// A save that has been restored since the file was loaded may not have had the file.
 static void unload_if_loaded(gft_scene_file file) {
     if (find_instance(file)) {
         scene_unload(file);
@@ -133,34 +133,34 @@ static void unload_if_loaded(gft_scene_file file) {
 // The old scene stays until the new one has loaded, so that a mistyped path does not empty the
 // world.
 void scene_follow_setting(void) {
-    if (settings->file.text != stage->files.first_path.text) {
-        stage->files.first_path = settings->file;
-        unload_if_loaded(stage->files.next_file);
-        stage->files.next_file =
+    if (settings->file.text != scene->files.first_path.text) {
+        scene->files.first_path = settings->file;
+        unload_if_loaded(scene->files.next_file);
+        scene->files.next_file =
             settings->file.text ? scene_load(settings->file.text) : (gft_scene_file){0};
-        stage->files.awaiting_file = true;
+        scene->files.awaiting_file = true;
     }
-    if (!stage->files.awaiting_file) {
+    if (!scene->files.awaiting_file) {
         return;
     }
-    const uint32_t number = find_instance(stage->files.next_file);
-    if (!settings->file.text || (number && stage->files.instances.items[number - 1].loaded)) {
-        unload_if_loaded(stage->files.first_file);
-        stage->files.first_file = stage->files.next_file;
-        stage->files.next_file = (gft_scene_file){0};
-        stage->files.awaiting_file = false;
+    const uint32_t number = find_instance(scene->files.next_file);
+    if (!settings->file.text || (number && scene->files.instances.items[number - 1].loaded)) {
+        unload_if_loaded(scene->files.first_file);
+        scene->files.first_file = scene->files.next_file;
+        scene->files.next_file = (gft_scene_file){0};
+        scene->files.awaiting_file = false;
     }
 }
 
 void scene_follow_files(void) {
-    for (uint32_t i = stage->files.instances.count; i-- > 0;) {
-        const scene_instance *instance = &stage->files.instances.items[i];
+    for (uint32_t i = scene->files.instances.count; i-- > 0;) {
+        const scene_instance *instance = &scene->files.instances.items[i];
         if (instance->is_prefab && (!instance->applied.entries.count ||
                                     !gft_ecs->alive(instance->applied.entries.items[0].entity))) {
             scene_instance_forget(i);
         }
     }
-    for (uint32_t i = 0; i < stage->files.instances.count; i++) {
+    for (uint32_t i = 0; i < scene->files.instances.count; i++) {
         scene_instance_follow(i);
     }
     scene_follow_setting();

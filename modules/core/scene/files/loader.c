@@ -10,30 +10,30 @@ static bool read_parent(const parser *from, source place, uint32_t *parent) {
         return true;
     }
     if (place.within) {
-        return refuse(from, node, "an entity among \"children\" has a parent already");
+        return fail_at(from, node, "an entity among \"children\" has a parent already");
     }
     if (gft_json->kind(node) != GFT_JSON_TEXT) {
-        return refuse(from, node, "expected the path of an entity above this one in the file");
+        return fail_at(from, node, "expected the path of an entity above this one in the file");
     }
     gft_error *error = &from->load->error;
-    *parent = scene_directory_find(&from->directory, 0, gft_json->text(node), error);
+    *parent = scene_path_index_find(&from->paths, 0, gft_json->text(node), error);
     return *parent ||
            gft_fail(error, "a parent must come before its children: %s", error->message) ||
-           blame(from, node);
+           locate_error(from, node);
 }
 
 static bool list_entity(parser *from, source place) {
     if (gft_json->kind(place.node) != GFT_JSON_OBJECT) {
-        return refuse(from, place.node, "expected an entity, such as {\"name\": \"ship\"}");
+        return fail_at(from, place.node, "expected an entity, such as {\"name\": \"ship\"}");
     }
     const gft_json_value name = gft_json->member(place.node, "name");
     const gft_json_value children = gft_json->member(place.node, "children");
     const gft_json_value prefab = gft_json->member(place.node, "prefab");
     if (children && gft_json->kind(children) != GFT_JSON_ARRAY) {
-        return refuse(from, children, "expected an array of entities");
+        return fail_at(from, children, "expected an array of entities");
     }
     if (!prefab && gft_json->member(place.node, "overrides")) {
-        return refuse(from, place.node, "\"overrides\" is for an entity that has a \"prefab\"");
+        return fail_at(from, place.node, "\"overrides\" is for an entity that has a \"prefab\"");
     }
     scene_entry entry = {0};
     if ((name && !gft_json->read(&from->reader, name, gft_type_of(gft_name), &entry.name,
@@ -62,7 +62,8 @@ static bool list_entities(parser *from, gft_json_value entities) {
 }
 
 // Fails, or if the settings allow it, warns.
-static bool pass_unknown(const parser *from, gft_json_value node, gft_spelling *spelling) {
+static bool skip_or_refuse_unknown(const parser *from, gft_json_value node,
+                                   gft_spelling *spelling) {
     scene_consider_reserved(spelling);
     // Stricter than for a hint, or a game's own "Bob" would be taken for a misspelt "box".
     const bool near_miss = spelling->nearest && spelling->distance <= strlen(spelling->wanted) / 4;
@@ -90,14 +91,14 @@ static bool find_type(parser *from, gft_json_value node, const gft_type **type) 
     }
     gft_spelling spelling = {.wanted = key};
     *type = gft_types->find(key, &spelling);
-    if (!*type && !pass_unknown(from, node, &spelling)) {
+    if (!*type && !skip_or_refuse_unknown(from, node, &spelling)) {
         return false;
     }
     if (*type && (*type)->name == gft_type_of(gft_world_transform)->name) {
-        return refuse(from, node, "a world transform is computed; set \"transform\" instead");
+        return fail_at(from, node, "a world transform is computed; set \"transform\" instead");
     }
     if (*type && !gft_types->share(*type, &from->load->error)) {
-        return blame(from, node);
+        return locate_error(from, node);
     }
     const gft_type **kept = gft_map_put(&from->types, gft_hash_text(key));
     if (kept) {
@@ -106,11 +107,12 @@ static bool find_type(parser *from, gft_json_value node, const gft_type **type) 
     return kept || out_of_memory(from);
 }
 
-// The place of the entry's part of that type among all parts; their count if it has none.
-static uint32_t find_part(const parser *from, const scene_entry *entry, const gft_type *type) {
-    const scene_outline *outline = &from->directory.outline;
-    uint32_t at = entry->first_part;
-    while (at < outline->parts.count && outline->parts.items[at].type->name != type->name) {
+// The index of the entry's component of that type among all components; their count if it has none.
+static uint32_t find_component(const parser *from, const scene_entry *entry, const gft_type *type) {
+    const scene_definition *definition = &from->paths.definition;
+    uint32_t at = entry->first_component;
+    while (at < definition->components.count &&
+           definition->components.items[at].type->name != type->name) {
         at++;
     }
     return at;
@@ -119,25 +121,26 @@ static uint32_t find_part(const parser *from, const scene_entry *entry, const gf
 // The key is read over what the entry has from its prefab, or else over the defaults.
 static bool read_component(parser *from, const scene_entry *entry, gft_json_value node,
                            const gft_type *type) {
-    scene_outline *outline = &from->directory.outline;
-    const uint32_t at = find_part(from, entry, type);
-    const bool inherited = at < outline->parts.count;
+    scene_definition *definition = &from->paths.definition;
+    const uint32_t at = find_component(from, entry, type);
+    const bool inherited = at < definition->components.count;
     if (inherited && gft_json->kind(node) == GFT_JSON_NULL) {
-        gft_array_remove(&outline->parts, at);
+        gft_array_remove(&definition->components, at);
         return true;
     }
-    void *value = inherited ? outline->parts.items[at].value : scene_add_part(from, type);
+    void *value =
+        inherited ? definition->components.items[at].value : scene_add_component(from, type);
     return value && gft_json->read(&from->reader, node, type, value, &from->load->error) &&
            (scene_mark_containers(type, value, from->load->allocator) ||
-            refuse(from, node, "a struct with a gft_json_value in it cannot be a component"));
+            fail_at(from, node, "a struct with a gft_json_value in it cannot be a component"));
 }
 
 static bool read_components(parser *from, scene_entry *entry, const source *place) {
-    const scene_outline *outline = &from->directory.outline;
-    entry->first_part = outline->parts.count;
+    const scene_definition *definition = &from->paths.definition;
+    entry->first_component = definition->components.count;
     from->seen.count = 0;
-    if (place->prefab ? !scene_inherit_parts(from, place)
-                      : !scene_add_part(from, gft_type_of(gft_transform))) {
+    if (place->prefab ? !scene_inherit_components(from, place)
+                      : !scene_add_component(from, gft_type_of(gft_transform))) {
         return false;
     }
     for (gft_json_value node = gft_json->first(place->node); node; node = gft_json->next(node)) {
@@ -147,7 +150,7 @@ static bool read_components(parser *from, scene_entry *entry, const source *plac
         }
         for (uint32_t i = 0; i < from->seen.count; i++) {
             if (from->seen.items[i] == type) {
-                return refuse(from, node, "the entity has this component already; merge the two");
+                return fail_at(from, node, "the entity has this component already; merge the two");
             }
         }
         if (type && !((gft_array_push(&from->seen, type) || out_of_memory(from)) &&
@@ -157,11 +160,11 @@ static bool read_components(parser *from, scene_entry *entry, const source *plac
     }
     // A copy of a container goes on the original's allocator, and the load's goes with this version
     // of the file. So the containers, which never change again, are marked as the runtime heap's.
-    for (uint32_t i = entry->first_part; i < outline->parts.count; i++) {
-        scene_mark_containers(outline->parts.items[i].type, outline->parts.items[i].value,
-                              (gft_allocator){0});
+    for (uint32_t i = entry->first_component; i < definition->components.count; i++) {
+        scene_mark_containers(definition->components.items[i].type,
+                              definition->components.items[i].value, (gft_allocator){0});
     }
-    entry->part_count = outline->parts.count - entry->first_part;
+    entry->component_count = definition->components.count - entry->first_component;
     return true;
 }
 
@@ -173,21 +176,21 @@ static bool read_document(parser *from) {
         return false;
     }
     if (gft_json->kind(keys.entities) != GFT_JSON_ARRAY) {
-        return refuse(from, keys.entities ? keys.entities : root,
-                      "a scene needs \"entities\" to be an array: {\"entities\": [{...}]}");
+        return fail_at(from, keys.entities ? keys.entities : root,
+                       "a scene needs \"entities\" to be an array: {\"entities\": [{...}]}");
     }
     if (!list_entities(from, keys.entities)) {
         return false;
     }
     // Naming a resource loads it, and that may be another scene.
-    scene_directory *outer = stage->files.directory;
-    stage->files.directory = &from->directory;
+    scene_path_index *outer = scene->files.paths;
+    scene->files.paths = &from->paths;
     bool read = true;
     for (uint32_t i = 0; read && i < from->sources.count; i++) {
-        read = read_components(from, &from->directory.outline.entries.items[i],
+        read = read_components(from, &from->paths.definition.entries.items[i],
                                &from->sources.items[i]);
     }
-    stage->files.directory = outer;
+    scene->files.paths = outer;
     return read;
 }
 
@@ -215,10 +218,10 @@ bool scene_parse(gft_load *load) {
                               .document = document,
                               .allocator = load->allocator,
                               .holder = load->resource},
-                   .directory = {.outline = {.entries.allocator = load->allocator,
-                                             .parts.allocator = load->allocator},
-                                 .namesakes.allocator = load->scratch,
-                                 .document = document},
+                   .paths = {.definition = {.entries.allocator = load->allocator,
+                                            .components.allocator = load->allocator},
+                             .name_groups.allocator = load->scratch,
+                             .document = document},
                    .file.prefabs.allocator = load->allocator,
                    .seen.allocator = load->scratch,
                    .sources.allocator = load->scratch,
@@ -227,8 +230,8 @@ bool scene_parse(gft_load *load) {
         gft_json->check_version(document, SCENE_VERSION, &load->error) && read_document(&from);
     gft_json->close(document);
     if (!read) {
-        scene_hold_broken(load->resource, &from.file);
+        scene_keep_failed_prefabs(load->resource, &from.file);
     }
-    from.file.outline = from.directory.outline;
+    from.file.definition = from.paths.definition;
     return read && publish(load, from.file);
 }

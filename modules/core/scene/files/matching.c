@@ -6,7 +6,7 @@
 
 // The children of one parent that have one name, and perhaps one transform too.
 typedef struct bucket {
-    uint32_t first; // of those in the earlier version; the rest follow by `next_namesake`
+    uint32_t first; // of those in the earlier version; the rest follow by `next_same_name`
     uint32_t last;
     uint32_t earlier_count;
     uint32_t later_count;
@@ -15,13 +15,13 @@ typedef struct bucket {
 typedef struct entry_links {
     uint32_t first_child;
     uint32_t next_sibling;
-    uint32_t next_namesake;
+    uint32_t next_same_name;
     bool matched;
 } entry_links;
 
 // The links are by an entry's number, and 0 stands above the top.
 typedef struct version {
-    const scene_outline *outline;
+    const scene_definition *definition;
     entry_links *links;
 } version;
 
@@ -33,13 +33,13 @@ typedef struct matcher {
 } matcher;
 
 static const scene_entry *entry_at(version file, uint32_t number) {
-    return &file.outline->entries.items[number - 1];
+    return &file.definition->entries.items[number - 1];
 }
 
-static version link_entries(const scene_outline *outline) {
+static version link_entries(const scene_definition *definition) {
     const version file = {
-        outline, gft_new(stage->allocator, entry_links, (size_t)outline->entries.count + 1)};
-    for (uint32_t number = outline->entries.count; file.links && number; number--) {
+        definition, gft_new(scene->allocator, entry_links, (size_t)definition->entries.count + 1)};
+    for (uint32_t number = definition->entries.count; file.links && number; number--) {
         entry_links *parent = &file.links[entry_at(file, number)->parent];
         file.links[number].next_sibling = parent->first_child;
         parent->first_child = number;
@@ -51,9 +51,11 @@ static version link_entries(const scene_outline *outline) {
 static bucket *bucket_of(matcher *work, version file, uint32_t number, bool by_transform) {
     const scene_entry *entry = entry_at(file, number);
     const gft_type *type = gft_type_of(gft_transform);
-    const scene_part *part = by_transform ? scene_outline_part(file.outline, entry, type) : NULL;
-    const uint64_t place =
-        part && part->type->layout == type->layout ? gft_hash_bytes(part->value, type->size) : 0;
+    const scene_component *component =
+        by_transform ? scene_definition_component(file.definition, entry, type) : NULL;
+    const uint64_t place = component && component->type->layout == type->layout
+                               ? gft_hash_bytes(component->value, type->size)
+                               : 0;
     return gft_map_put(&work->buckets, gft_hash_add(gft_name_key(entry->name), place));
 }
 
@@ -63,7 +65,7 @@ static void find_reference(const gft_type *type, gft_handle *handle, void *found
 
 // A reference is an entity in one version and a number in the other, so a component with one is
 // taken to be equal, as is one that has been redeclared.
-static bool is_equal_part(const scene_part *before, const scene_part *after) {
+static bool is_equal_component(const scene_component *before, const scene_component *after) {
     bool has_reference = false;
     if (before->type != after->type || gft_types->equal(after->type, before->value, after->value)) {
         return true;
@@ -72,13 +74,15 @@ static bool is_equal_part(const scene_part *before, const scene_part *after) {
     return has_reference;
 }
 
-static bool have_equal_parts(const matcher *work, uint32_t old, uint32_t number) {
+static bool have_equal_components(const matcher *work, uint32_t old, uint32_t number) {
     const scene_entry *before = entry_at(work->before, old), *after = entry_at(work->after, number);
-    bool equal = before->part_count == after->part_count;
-    for (uint32_t i = 0; equal && i < after->part_count; i++) {
-        const scene_part *part = &work->after.outline->parts.items[after->first_part + i];
-        const scene_part *other = scene_outline_part(work->before.outline, before, part->type);
-        equal = other && is_equal_part(other, part);
+    bool equal = before->component_count == after->component_count;
+    for (uint32_t i = 0; equal && i < after->component_count; i++) {
+        const scene_component *component =
+            &work->after.definition->components.items[after->first_component + i];
+        const scene_component *other =
+            scene_definition_component(work->before.definition, before, component->type);
+        equal = other && is_equal_component(other, component);
     }
     return equal;
 }
@@ -105,7 +109,7 @@ static bool match_unchanged(matcher *work, uint32_t olds, uint32_t news) {
             }
             alike->later_count += pass == 0;
             if (pass == 1 && alike->earlier_count == 1 && alike->later_count == 1 &&
-                have_equal_parts(work, alike->first, number)) {
+                have_equal_components(work, alike->first, number)) {
                 pair(work, alike->first, number);
             }
         }
@@ -115,24 +119,24 @@ static bool match_unchanged(matcher *work, uint32_t olds, uint32_t news) {
 
 static bool match_in_order(matcher *work, uint32_t olds, uint32_t news) {
     for (uint32_t old = olds; old; old = work->before.links[old].next_sibling) {
-        bucket *namesakes = bucket_of(work, work->before, old, false);
-        if (!namesakes) {
+        bucket *same_name = bucket_of(work, work->before, old, false);
+        if (!same_name) {
             return false;
         }
         if (!work->before.links[old].matched) {
-            *(namesakes->first ? &work->before.links[namesakes->last].next_namesake
-                               : &namesakes->first) = old;
-            namesakes->last = old;
+            *(same_name->first ? &work->before.links[same_name->last].next_same_name
+                               : &same_name->first) = old;
+            same_name->last = old;
         }
     }
     for (uint32_t number = news; number; number = work->after.links[number].next_sibling) {
-        bucket *namesakes = bucket_of(work, work->after, number, false);
-        if (!namesakes) {
+        bucket *same_name = bucket_of(work, work->after, number, false);
+        if (!same_name) {
             return false;
         }
-        if (!work->earlier[number - 1] && namesakes->first) {
-            pair(work, namesakes->first, number);
-            namesakes->first = work->before.links[namesakes->first].next_namesake;
+        if (!work->earlier[number - 1] && same_name->first) {
+            pair(work, same_name->first, number);
+            same_name->first = work->before.links[same_name->first].next_same_name;
         }
     }
     return true;
@@ -151,26 +155,26 @@ static bool match_children(matcher *work, uint32_t old_parent, uint32_t parent) 
     return matched;
 }
 
-bool scene_match_entries(const scene_outline *before, const scene_outline *after,
+bool scene_match_entries(const scene_definition *before, const scene_definition *after,
                          uint32_t *earlier) {
     if (!before->entries.count) {
         return true;
     }
     matcher work = {
-        link_entries(before), link_entries(after), NULL, {.allocator = stage->allocator}};
+        link_entries(before), link_entries(after), NULL, {.allocator = scene->allocator}};
     work.earlier = earlier;
     bool matched = work.before.links && work.after.links && match_children(&work, 0, 0);
     for (uint32_t number = 1; matched && number <= after->entries.count; number++) {
         matched = !earlier[number - 1] || match_children(&work, earlier[number - 1], number);
     }
-    gft_delete(stage->allocator, work.before.links, (size_t)before->entries.count + 1);
-    gft_delete(stage->allocator, work.after.links, (size_t)after->entries.count + 1);
+    gft_delete(scene->allocator, work.before.links, (size_t)before->entries.count + 1);
+    gft_delete(scene->allocator, work.after.links, (size_t)after->entries.count + 1);
     return matched;
 }
 
-bool scene_match_identities(const scene_outline *before, const scene_outline *after,
+bool scene_match_identities(const scene_definition *before, const scene_definition *after,
                             uint32_t *earlier) {
-    GFT_MAP(uint32_t) numbers = {.allocator = stage->allocator};
+    GFT_MAP(uint32_t) numbers = {.allocator = scene->allocator};
     bool matched = true;
     for (uint32_t i = 0; matched && i < before->entries.count; i++) {
         uint32_t *number = gft_map_put(&numbers, before->entries.items[i].identity);

@@ -21,13 +21,13 @@ static bool park_subtree(gft_module module, gft_entity entity, entity_set *going
     return parked;
 }
 
-// It is a copy, since the module's `shutdown` may yet unload the file.
+// The record gets a copy of the instance, since the module's `shutdown` may yet unload the file.
 static bool park_instance(scene_parked *record, const scene_instance *instance, entity_set *going) {
     scene_instance copy = *instance;
-    copy.applied = (scene_outline){0};
-    if (!scene_outline_copy(&copy.applied, &instance->applied, stage->allocator, false) ||
+    copy.applied = (scene_definition){0};
+    if (!scene_definition_copy(&copy.applied, &instance->applied, scene->allocator, false) ||
         !gft_array_push(&record->instances, copy)) {
-        scene_outline_free(&copy.applied);
+        scene_definition_free(&copy.applied);
         return false;
     }
     gft_resource->retain(gft_handle_of(copy.file));
@@ -45,19 +45,20 @@ static bool goes_with(gft_module module, gft_entity entity, const entity_set *go
 
 static void leave(const gft_module_info *module) {
     entity_set going = {0};
-    bool parked = gft_array_push(&stage->files.parked, (scene_parked){.module = {module->name}});
-    for (uint32_t i = 0; parked && i < stage->files.instances.count; i++) {
-        const scene_instance *instance = &stage->files.instances.items[i];
+    bool parked = gft_array_push(&scene->files.parked, (scene_parked){.module = {module->name}});
+    for (uint32_t i = 0; parked && i < scene->files.instances.count; i++) {
+        const scene_instance *instance = &scene->files.instances.items[i];
         parked = !gft_same(instance->owner, module->module) ||
-                 park_instance(&gft_array_last(&stage->files.parked), instance, &going);
+                 park_instance(&gft_array_last(&scene->files.parked), instance, &going);
     }
-    for (uint32_t number = SCENE_TOP; parked && stage->hierarchy.nodes.count &&
+    for (uint32_t number = SCENE_TOP; parked && scene->hierarchy.nodes.count &&
                                       (number = scene_node_after(number, SCENE_TOP));) {
         const scene_node *node = scene_node_at(number);
-        const scene_kin link = {node->entity, scene_node_at(node->parent)->entity, node->name};
+        const scene_parent_link link = {node->entity, scene_node_at(node->parent)->entity,
+                                        node->name};
         if (goes_with(module->module, link.entity, &going) ||
             goes_with(module->module, link.parent, &going)) {
-            parked = gft_array_push(&gft_array_last(&stage->files.parked).links, link);
+            parked = gft_array_push(&gft_array_last(&scene->files.parked).links, link);
         }
     }
     gft_map_free(&going);
@@ -69,10 +70,10 @@ static void leave(const gft_module_info *module) {
 
 // Takes the module's record out of the list. Its `module` is empty if there was none.
 static scene_parked take_record(const char *module) {
-    for (uint32_t i = 0; i < stage->files.parked.count; i++) {
-        const scene_parked record = stage->files.parked.items[i];
+    for (uint32_t i = 0; i < scene->files.parked.count; i++) {
+        const scene_parked record = scene->files.parked.items[i];
         if (record.module.text == module) {
-            gft_array_remove(&stage->files.parked, i);
+            gft_array_remove(&scene->files.parked, i);
             return record;
         }
     }
@@ -81,7 +82,7 @@ static scene_parked take_record(const char *module) {
 
 static void free_record(scene_parked *record) {
     for (uint32_t i = 0; i < record->instances.count; i++) {
-        scene_outline_free(&record->instances.items[i].applied);
+        scene_definition_free(&record->instances.items[i].applied);
         gft_resource->release(gft_handle_of(record->instances.items[i].file));
     }
     gft_array_free(&record->instances);
@@ -90,15 +91,15 @@ static void free_record(scene_parked *record) {
 
 // An entity that has been given another parent meanwhile keeps it. A link to an entity that is
 // still away waits with the next parked module.
-static bool restore_link(scene_kin link) {
+static bool restore_link(scene_parent_link link) {
     const bool is_back = gft_ecs->alive(link.entity);
-    const uint32_t number = is_back ? scene_node_claim(link.entity) : SCENE_TOP;
+    const uint32_t number = is_back ? scene_node_ensure(link.entity) : SCENE_TOP;
     if (number != SCENE_TOP && scene_node_at(number)->name.text != link.name.text) {
         scene_node_rename(number, link.name);
     }
     if (!is_back || (!gft_is_null(link.parent) && !gft_ecs->alive(link.parent))) {
-        return !stage->files.parked.count ||
-               gft_array_push(&stage->files.parked.items[0].links, link);
+        return !scene->files.parked.count ||
+               gft_array_push(&scene->files.parked.items[0].links, link);
     }
     if (number != SCENE_TOP && scene_node_at(number)->parent == SCENE_TOP) {
         scene_set_parent(link.entity, link.parent, NULL);
@@ -109,16 +110,16 @@ static bool restore_link(scene_kin link) {
 static void start(const gft_module_info *module) {
     scene_parked record = take_record(module->name);
     // The ECS has destroyed the entities of the files that `init` loaded.
-    for (uint32_t i = stage->files.instances.count; record.module.text && i-- > 0;) {
-        if (gft_same(stage->files.instances.items[i].owner, module->module)) {
+    for (uint32_t i = scene->files.instances.count; record.module.text && i-- > 0;) {
+        if (gft_same(scene->files.instances.items[i].owner, module->module)) {
             scene_instance_forget(i);
         }
     }
     bool restored = gft_array_reserve(
-        &stage->files.instances, (size_t)stage->files.instances.count + record.instances.count);
+        &scene->files.instances, (size_t)scene->files.instances.count + record.instances.count);
     for (uint32_t i = 0; restored && i < record.instances.count; i++) {
         record.instances.items[i].owner = module->module;
-        stage->files.instances.items[stage->files.instances.count++] = record.instances.items[i];
+        scene->files.instances.items[scene->files.instances.count++] = record.instances.items[i];
     }
     record.instances.count = restored ? 0 : record.instances.count;
     for (uint32_t i = 0; i < record.links.count; i++) {
@@ -142,7 +143,7 @@ void scene_attach_parking(void) {
 }
 
 void scene_free_parked(void) {
-    while (stage->files.parked.count) {
-        free_record(&gft_array_pop(&stage->files.parked));
+    while (scene->files.parked.count) {
+        free_record(&gft_array_pop(&scene->files.parked));
     }
 }

@@ -19,8 +19,7 @@ void scene_consider_reserved(gft_spelling *spelling) {
 }
 
 bool scene_list_entry(parser *from, source place, scene_entry entry) {
-    return (scene_directory_add(&from->directory, entry) &&
-            gft_array_push(&from->sources, place)) ||
+    return (scene_path_index_add(&from->paths, entry) && gft_array_push(&from->sources, place)) ||
            out_of_memory(from);
 }
 
@@ -44,11 +43,12 @@ bool scene_mark_containers(const gft_type *type, uint8_t *value, gft_allocator a
     return type->kind != GFT_KIND_JSON;
 }
 
-void *scene_add_part(parser *from, const gft_type *type) {
-    const scene_part part = {type, gft_allocate_zeroed(from->load->allocator, 1, type->size)};
-    if (!part.value || !gft_array_push(&from->directory.outline.parts, part)) {
+void *scene_add_component(parser *from, const gft_type *type) {
+    const scene_component component = {type,
+                                       gft_allocate_zeroed(from->load->allocator, 1, type->size)};
+    if (!component.value || !gft_array_push(&from->paths.definition.components, component)) {
         out_of_memory(from);
         return NULL;
     }
-    return memcpy(part.value, type->defaults, type->size);
+    return memcpy(component.value, type->defaults, type->size);
 }

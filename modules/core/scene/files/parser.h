@@ -9,7 +9,7 @@
 typedef struct source {
     gft_json_value node;
     uint32_t within; // the entry whose "children" hold it
-    const scene_outline *prefab;
+    const scene_definition *prefab;
     uint32_t original; // its number in the prefab
     uint32_t shift;    // from the prefab's numbers to the file's
 } source;
@@ -17,7 +17,7 @@ typedef struct source {
 typedef struct parser {
     gft_load *load;
     gft_json_reader reader;
-    scene_directory directory;
+    scene_path_index paths;
     gft_scene_file_data file;
     GFT_ARRAY(source) sources;        // one for each entry
     GFT_MAP(const gft_type *) types;  // by the hash of a key; NULL for one that is skipped
@@ -25,12 +25,12 @@ typedef struct parser {
 } parser;
 
 // Puts the node's place before the load's error.
-static inline bool blame(const parser *from, gft_json_value node) {
+static inline bool locate_error(const parser *from, gft_json_value node) {
     return gft_json->locate(from->reader.document, node, &from->load->error);
 }
 
-static inline bool refuse(const parser *from, gft_json_value node, const char *cause) {
-    return gft_fail(&from->load->error, "%s", cause) || blame(from, node);
+static inline bool fail_at(const parser *from, gft_json_value node, const char *cause) {
+    return gft_fail(&from->load->error, "%s", cause) || locate_error(from, node);
 }
 
 static inline bool out_of_memory(const parser *from) {
@@ -43,16 +43,17 @@ static inline bool out_of_memory(const parser *from) {
 void scene_consider_reserved(gft_spelling *spelling);
 // Appends an entry, and where it comes from. False, with the load's error, when memory runs out.
 bool scene_list_entry(parser *from, source place, scene_entry entry);
-// The value of a new part, at its defaults; NULL on failure.
-void *scene_add_part(parser *from, const gft_type *type);
-// Says whose the value's containers are, without moving them. False if it points into a document.
+// The value of a new component, at its defaults; NULL on failure.
+void *scene_add_component(parser *from, const gft_type *type);
+// Sets the allocator of each container in the value, without moving its items. False if it points
+// into a document.
 bool scene_mark_containers(const gft_type *type, uint8_t *value, gft_allocator allocator);
 
 // prefabs.c
 
 // Lists the entry as the top of its "prefab", then the rest of that, and notes its "overrides".
 bool scene_list_prefab(parser *from, source place, scene_entry entry);
-// Gives the entry in hand a copy of each of its original's parts.
-bool scene_inherit_parts(parser *from, const source *place);
+// Gives the entry in hand a copy of each of its original's components.
+bool scene_inherit_components(parser *from, const source *place);
 
 #endif

@@ -3,45 +3,44 @@
 
 #include <stdlib.h>
 
-static uint64_t namesakes_key(const scene_directory *directory, uint32_t parent, gft_name name) {
-    const uint64_t above = parent ? directory->outline.entries.items[parent - 1].identity : 0;
+static uint64_t name_group_key(const scene_path_index *paths, uint32_t parent, gft_name name) {
+    const uint64_t above = parent ? paths->definition.entries.items[parent - 1].identity : 0;
     return gft_hash_add(above, gft_hash_text(gft_name_text(name)));
 }
 
-bool scene_directory_add(scene_directory *directory, scene_entry entry) {
-    const uint64_t key = namesakes_key(directory, entry.parent, entry.name);
-    scene_namesakes *namesakes = gft_map_put(&directory->namesakes, key);
-    if (!namesakes) {
+bool scene_path_index_add(scene_path_index *paths, scene_entry entry) {
+    const uint64_t key = name_group_key(paths, entry.parent, entry.name);
+    scene_name_group *group = gft_map_put(&paths->name_groups, key);
+    if (!group) {
         return false;
     }
-    if (namesakes->count == 0) {
-        namesakes->first = directory->outline.entries.count + 1;
+    if (group->count == 0) {
+        group->first = paths->definition.entries.count + 1;
     }
-    entry.identity = gft_hash_add(key, namesakes->count++);
-    return gft_array_push(&directory->outline.entries, entry);
+    entry.identity = gft_hash_add(key, group->count++);
+    return gft_array_push(&paths->definition.entries, entry);
 }
 
-static uint32_t find_numbered(const scene_directory *directory, const char *text,
-                              gft_error *error) {
+static uint32_t find_numbered(const scene_path_index *paths, const char *text, gft_error *error) {
     const char *digits = text + 1;
     const unsigned long long number =
         digits[strspn(digits, "0123456789")] ? 0 : strtoull(digits, NULL, 10);
-    if (number == 0 || number > directory->outline.entries.count) {
+    if (number == 0 || number > paths->definition.entries.count) {
         gft_fail(error, "there is no entity \"%s\"; the numbers run from #1 to #%u", text,
-                 directory->outline.entries.count);
+                 paths->definition.entries.count);
         return 0;
     }
     return (uint32_t)number;
 }
 
-static void explain_missing(const scene_directory *directory, uint32_t parent, const char *path,
+static void explain_missing(const scene_path_index *paths, uint32_t parent, const char *path,
                             const char *step, gft_error *error) {
     char wanted[SCENE_MAX_NAME_BYTES];
     (void)snprintf(wanted, sizeof wanted, "%s", step);
     wanted[strcspn(wanted, "/")] = '\0';
     gft_spelling spelling = {.wanted = wanted};
-    for (uint32_t i = 0; i < directory->outline.entries.count; i++) {
-        const scene_entry *entry = &directory->outline.entries.items[i];
+    for (uint32_t i = 0; i < paths->definition.entries.count; i++) {
+        const scene_entry *entry = &paths->definition.entries.items[i];
         if (entry->parent == parent && entry->name.text) {
             gft_names->consider(&spelling, entry->name.text);
         }
@@ -51,22 +50,22 @@ static void explain_missing(const scene_directory *directory, uint32_t parent, c
                               : "; a path begins at the top, as in \"ship/turret\"");
 }
 
-uint32_t scene_directory_find(const scene_directory *directory, uint32_t top, const char *path,
-                              gft_error *error) {
+uint32_t scene_path_index_find(const scene_path_index *paths, uint32_t top, const char *path,
+                               gft_error *error) {
     if (path[0] == '#' && !top) {
-        return find_numbered(directory, path, error);
+        return find_numbered(paths, path, error);
     }
     uint32_t number = top;
     const char *rest = path;
     do {
         const char *step = rest;
         const gft_name name = scene_path_step(&rest);
-        const scene_namesakes *found =
-            name.text ? gft_map_get(&directory->namesakes, namesakes_key(directory, number, name))
+        const scene_name_group *found =
+            name.text ? gft_map_get(&paths->name_groups, name_group_key(paths, number, name))
                       : NULL;
         if (!found) {
             if (error) {
-                explain_missing(directory, number, path, step, error);
+                explain_missing(paths, number, path, step, error);
             }
             return 0;
         }

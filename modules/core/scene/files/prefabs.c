@@ -14,7 +14,7 @@ static bool note_use(parser *from, scene_prefab_use use) {
 }
 
 // NULL, with the cause but not the place as the load's error, on failure.
-static const scene_outline *open_prefab(parser *from, const char *path) {
+static const scene_definition *open_prefab(parser *from, const char *path) {
     gft_error *error = &from->load->error;
     gft_error refusal;
     const gft_handle prefab =
@@ -23,39 +23,39 @@ static const scene_outline *open_prefab(parser *from, const char *path) {
     if (!gft_is_null(prefab) && !note_use(from, (scene_prefab_use){prefab, info.version})) {
         return NULL;
     }
-    const scene_outline *outline =
-        &gft_scene_file_get(gft_handle_as(gft_scene_file, prefab))->outline;
-    if (!scene_outline_is_prefab(outline)) {
+    const scene_definition *definition =
+        &gft_scene_file_get(gft_handle_as(gft_scene_file, prefab))->definition;
+    if (!scene_definition_is_prefab(definition)) {
         gft_fail(error, "the prefab \"%.200s\" cannot be used: %s", path,
                  gft_is_null(prefab) ? refusal.message
                  : info.error        ? info.error
                                      : "it must have exactly one entity at the top");
-    } else if (outline->entries.count > MAX_PREFAB_ENTRIES) {
+    } else if (definition->entries.count > MAX_PREFAB_ENTRIES) {
         gft_fail(error, "the prefab \"%s\" has more than %d entities", path, MAX_PREFAB_ENTRIES);
-    } else if (from->sources.count + outline->entries.count > MAX_ENTRIES) {
+    } else if (from->sources.count + definition->entries.count > MAX_ENTRIES) {
         gft_fail(error, "with its prefabs the file has more than %d entities", MAX_ENTRIES);
     } else {
-        return outline;
+        return definition;
     }
     return NULL;
 }
 
 static bool note_override(parser *from, gft_json_value node, uint32_t top) {
     if (gft_json->kind(node) != GFT_JSON_OBJECT) {
-        return refuse(from, node, "expected components, such as {\"transform\": {\"scale\": 2}}");
+        return fail_at(from, node, "expected components, such as {\"transform\": {\"scale\": 2}}");
     }
     for (gft_json_value key = gft_json->first(node); key; key = gft_json->next(key)) {
         if (scene_is_reserved(gft_json->key(key))) {
-            return refuse(from, key, "an override holds only components");
+            return fail_at(from, key, "an override holds only components");
         }
     }
     const uint32_t number =
-        scene_directory_find(&from->directory, top, gft_json->key(node), &from->load->error);
+        scene_path_index_find(&from->paths, top, gft_json->key(node), &from->load->error);
     if (!number) {
-        return blame(from, node);
+        return locate_error(from, node);
     }
     if (from->sources.items[number - 1].node) {
-        return refuse(from, node, "this entity is overridden twice; merge the two");
+        return fail_at(from, node, "this entity is overridden twice; merge the two");
     }
     from->sources.items[number - 1].node = node;
     return true;
@@ -65,14 +65,14 @@ bool scene_list_prefab(parser *from, source place, scene_entry entry) {
     const gft_json_value path = gft_json->member(place.node, "prefab");
     const gft_json_value overrides = gft_json->member(place.node, "overrides");
     if (gft_json->kind(path) != GFT_JSON_TEXT) {
-        return refuse(from, path, "expected the path of a prefab, such as \"tree.prefab.json\"");
+        return fail_at(from, path, "expected the path of a prefab, such as \"tree.prefab.json\"");
     }
     if (overrides && gft_json->kind(overrides) != GFT_JSON_OBJECT) {
-        return refuse(from, overrides, "expected an object whose keys are paths in the prefab");
+        return fail_at(from, overrides, "expected an object whose keys are paths in the prefab");
     }
-    const scene_outline *prefab = open_prefab(from, gft_json->text(path));
+    const scene_definition *prefab = open_prefab(from, gft_json->text(path));
     if (!prefab) {
-        return blame(from, path);
+        return locate_error(from, path);
     }
     place.prefab = prefab;
     place.shift = from->sources.count;
@@ -101,17 +101,19 @@ static void shift_reference(const gft_type *type, gft_handle *handle, void *cont
     }
 }
 
-bool scene_inherit_parts(parser *from, const source *place) {
+bool scene_inherit_components(parser *from, const source *place) {
     const scene_entry *original = &place->prefab->entries.items[place->original - 1];
     uint32_t shift = place->shift;
-    for (uint32_t i = 0; i < original->part_count; i++) {
-        const scene_part part = place->prefab->parts.items[original->first_part + i];
-        const gft_type *type = scene_current_type(part.type);
-        void *value = scene_add_part(from, type);
+    for (uint32_t i = 0; i < original->component_count; i++) {
+        const scene_component component =
+            place->prefab->components.items[original->first_component + i];
+        const gft_type *type = scene_current_type(component.type);
+        void *value = scene_add_component(from, type);
         // A copy's containers go where the original's say that they are.
-        scene_mark_containers(part.type, part.value, from->load->allocator);
-        const bool copied = value && gft_types->convert(type, value, part.type, part.value, 1);
-        scene_mark_containers(part.type, part.value, (gft_allocator){0});
+        scene_mark_containers(component.type, component.value, from->load->allocator);
+        const bool copied =
+            value && gft_types->convert(type, value, component.type, component.value, 1);
+        scene_mark_containers(component.type, component.value, (gft_allocator){0});
         if (!copied) {
             return out_of_memory(from);
         }

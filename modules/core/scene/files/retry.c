@@ -1,31 +1,31 @@
 // Reloads a scene file that has not itself changed, when something that it depends on has.
 #include "files.h"
 
-static void drop_broken(uint32_t index) {
-    gft_resource->release(stage->files.broken_uses.items[index].use.prefab);
-    gft_array_remove(&stage->files.broken_uses, index);
+static void drop_failed_use(uint32_t index) {
+    gft_resource->release(scene->files.failed_uses.items[index].use.prefab);
+    gft_array_remove(&scene->files.failed_uses, index);
 }
 
-void scene_hold_broken(gft_handle user, const gft_scene_file_data *failed) {
-    for (uint32_t i = stage->files.broken_uses.count; i-- > 0;) {
-        if (gft_same(stage->files.broken_uses.items[i].user, user)) {
-            drop_broken(i);
+void scene_keep_failed_prefabs(gft_handle user, const gft_scene_file_data *failed) {
+    for (uint32_t i = scene->files.failed_uses.count; i-- > 0;) {
+        if (gft_same(scene->files.failed_uses.items[i].user, user)) {
+            drop_failed_use(i);
         }
     }
     for (uint32_t i = 0; i < failed->prefabs.count; i++) {
-        if (gft_array_push(&stage->files.broken_uses,
-                           (scene_broken_use){user, failed->prefabs.items[i]})) {
+        if (gft_array_push(&scene->files.failed_uses,
+                           (scene_failed_use){user, failed->prefabs.items[i]})) {
             gft_resource->retain(failed->prefabs.items[i].prefab);
         }
     }
 }
 
-void scene_let_go_of_mended(void) {
-    for (uint32_t i = stage->files.broken_uses.count; i-- > 0;) {
+void scene_release_failed_prefabs(void) {
+    for (uint32_t i = scene->files.failed_uses.count; i-- > 0;) {
         const gft_resource_state state =
-            gft_resource->info(stage->files.broken_uses.items[i].user).state;
+            gft_resource->info(scene->files.failed_uses.items[i].user).state;
         if (state == GFT_RESOURCE_READY || state == GFT_RESOURCE_MISSING) {
-            drop_broken(i);
+            drop_failed_use(i);
         }
     }
 }
@@ -34,16 +34,16 @@ static bool is_outdated(scene_prefab_use use) {
     return gft_resource->info(use.prefab).version != use.version;
 }
 
-// By its last load, good or bad.
+// Whether a prefab has changed since the file's last load, whether or not that succeeded.
 static bool has_outdated_prefab(gft_handle file, bool failed) {
     const gft_scene_file_data *data = gft_scene_file_get(gft_handle_as(gft_scene_file, file));
     bool outdated = false;
     for (uint32_t i = 0; !failed && data && i < data->prefabs.count; i++) {
         outdated |= is_outdated(data->prefabs.items[i]);
     }
-    for (uint32_t i = 0; failed && i < stage->files.broken_uses.count; i++) {
-        const scene_broken_use *broken = &stage->files.broken_uses.items[i];
-        outdated |= gft_same(broken->user, file) && is_outdated(broken->use);
+    for (uint32_t i = 0; failed && i < scene->files.failed_uses.count; i++) {
+        const scene_failed_use *failure = &scene->files.failed_uses.items[i];
+        outdated |= gft_same(failure->user, file) && is_outdated(failure->use);
     }
     return outdated;
 }

@@ -9,7 +9,7 @@
 enum { SCENE_MAX_NAME_BYTES = 1024 };
 
 static inline scene_node *scene_node_at(uint32_t number) {
-    return &stage->hierarchy.nodes.items[number];
+    return &scene->hierarchy.nodes.items[number];
 }
 
 // nodes.c
@@ -17,14 +17,14 @@ static inline scene_node *scene_node_at(uint32_t number) {
 // The number of the entity's node; SCENE_TOP if it has none.
 uint32_t scene_node_of(gft_entity entity);
 // A living entity's node, which is made as a root if it had none. SCENE_TOP when memory runs out.
-uint32_t scene_node_claim(gft_entity entity);
+uint32_t scene_node_ensure(gft_entity entity);
 void scene_node_rename(uint32_t number, gft_name name);
 // Makes the node the last child of `parent`.
 void scene_node_move(uint32_t number, uint32_t parent);
 // Takes the node out of its level, if it is in one.
 void scene_level_leave(uint32_t number);
 // Removes the node. Its children become roots.
-void scene_node_drop(uint32_t number);
+void scene_node_remove(uint32_t number);
 // The first child of that name; SCENE_TOP if there is none.
 uint32_t scene_child_named(uint32_t parent, gft_name name);
 // The node after `number` among those below `root`, parents first; SCENE_TOP after the last.
@@ -41,20 +41,20 @@ bool scene_levels_update(void);
 
 bool scene_interpolates(void);
 // Whether the entity is drawn between its last two fixed steps. If so, it writes that matrix.
-bool scene_blend(gft_entity entity, const gft_transform *now, const gft_time *time,
-                 gft_affine *matrix);
+bool scene_interpolate(gft_entity entity, const gft_transform *now, const gft_time *time,
+                       gft_affine *matrix);
 // Sets the node's world matrix to its local transform, interpolated if it is moving.
-void scene_remake_matrix(uint32_t number);
+void scene_set_local_matrix(uint32_t number);
 // Has the entity drawn without interpolation until it moves in another step.
 void scene_forget_motion(gft_entity entity);
-void scene_attach_motion(void);
+void scene_attach_interpolation(void);
 
 // kernels.c. Each has an AVX2 path and a portable one, which give the same bits.
 
 void scene_make_matrices(gft_world_transform *out, const gft_transform *in, uint32_t count,
                          bool avx2);
 // Multiplies by its parent's matrix each node that has moved in this pass, or whose parent has.
-void scene_join_matrices(const scene_link *links, uint32_t count, bool avx2);
+void scene_multiply_by_parents(const scene_level_entry *links, uint32_t count, bool avx2);
 
 // transforms.c
 

@@ -1,4 +1,4 @@
-// Smooth drawing: remembers transforms on either side of each fixed step, and blends the two. What
+// Interpolation: remembers transforms on either side of each fixed step, and blends the two. What
 // is moved outside the steps is drawn where it is.
 #include "hierarchy.h"
 
@@ -10,16 +10,16 @@ bool scene_interpolates(void) {
 }
 
 static scene_motion *motion_of(gft_entity entity) {
-    return entity.index < stage->hierarchy.motions.count
-               ? &stage->hierarchy.motions.items[entity.index]
+    return entity.index < scene->hierarchy.motions.count
+               ? &scene->hierarchy.motions.items[entity.index]
                : NULL;
 }
 
-static bool same_place(const gft_transform *a, const gft_transform *b) {
+static bool same_transform(const gft_transform *a, const gft_transform *b) {
     return memcmp((const uint8_t *)a, (const uint8_t *)b, sizeof *a) == 0;
 }
 
-// These two are registered before any game's, and so run first in their phases.
+// This system and `after_steps` are registered before any game's, and so run first in their phases.
 GFT_SYSTEM(scene_before_step, read(gft_transform, now), changed(gft_transform)) {
     scene_motion *motion = motion_of(entity);
     if (motion) {
@@ -32,21 +32,21 @@ GFT_SYSTEM(scene_before_step, read(gft_transform, now), changed(gft_transform)) 
 static void after_steps(const gft_block *block) {
     const uint64_t step = gft_frame->time()->step;
     const gft_transform *now = gft_column(block, gft_transform, 0);
-    for (uint32_t row = 0; step != stage->hierarchy.propagated_step && row < block->count; row++) {
+    for (uint32_t row = 0; step != scene->hierarchy.propagated_step && row < block->count; row++) {
         scene_motion *motion = motion_of(block->entities[row]);
         if (motion && gft_same(motion->entity, block->entities[row]) &&
-            !same_place(&motion->before, &now[row])) {
+            !same_transform(&motion->before, &now[row])) {
             motion->after = now[row];
             motion->step = step;
         }
     }
 }
 
-bool scene_blend(gft_entity entity, const gft_transform *now, const gft_time *time,
-                 gft_affine *matrix) {
+bool scene_interpolate(gft_entity entity, const gft_transform *now, const gft_time *time,
+                       gft_affine *matrix) {
     const scene_motion *motion = motion_of(entity);
     if (!motion || !motion->step || motion->step != time->step ||
-        !gft_same(motion->entity, entity) || !same_place(&motion->after, now)) {
+        !gft_same(motion->entity, entity) || !same_transform(&motion->after, now)) {
         return false;
     }
     const gft_transform *before = &motion->before;
@@ -56,11 +56,11 @@ bool scene_blend(gft_entity entity, const gft_transform *now, const gft_time *ti
     return true;
 }
 
-void scene_remake_matrix(uint32_t number) {
+void scene_set_local_matrix(uint32_t number) {
     const gft_entity entity = scene_node_at(number)->entity;
     const gft_transform *own = gft_read(entity, gft_transform);
     gft_affine *matrix = &gft_get(entity, gft_world_transform)->matrix;
-    if (!scene_blend(entity, own, gft_frame->time(), matrix)) {
+    if (!scene_interpolate(entity, own, gft_frame->time(), matrix)) {
         *matrix = gft_affine_make(own->position, own->rotation, own->scale);
     }
 }
@@ -72,14 +72,14 @@ void scene_forget_motion(gft_entity entity) {
     }
 }
 
-// Without the memory, the entities beyond the array are drawn at their latest step.
+// If the array cannot grow, the entities beyond it are drawn without interpolation.
 static void make_room(void) {
-    if (gft_ecs->index_limit() > stage->hierarchy.motions.count) {
-        gft_array_resize(&stage->hierarchy.motions, gft_ecs->index_limit());
+    if (gft_ecs->index_limit() > scene->hierarchy.motions.count) {
+        gft_array_resize(&scene->hierarchy.motions, gft_ecs->index_limit());
     }
 }
 
-void scene_attach_motion(void) {
+void scene_attach_interpolation(void) {
     if (!scene_interpolates()) {
         return;
     }

@@ -3,22 +3,23 @@
 #include "hierarchy.h"
 
 // Whether the node's matrix is now its own transform, to be multiplied by its parent's.
-GFT_INLINE bool ready_to_join(scene_pose *poses, scene_link link, uint32_t pass) {
-    scene_pose *pose = &poses[link.node];
-    const scene_pose *above = &poses[link.parent];
-    if (pose->moved_in != pass) {
+GFT_INLINE bool prepare_to_multiply(scene_matrix_ref *matrices, scene_level_entry link,
+                                    uint32_t pass) {
+    scene_matrix_ref *own = &matrices[link.node];
+    const scene_matrix_ref *above = &matrices[link.parent];
+    if (own->moved_in != pass) {
         if (above->moved_in != pass) {
             return false;
         }
-        pose->moved_in = pass;
-        if (!pose->bare) {
-            scene_remake_matrix(link.node);
+        own->moved_in = pass;
+        if (!own->no_transform) {
+            scene_set_local_matrix(link.node);
         }
     }
-    if (pose->bare) {
-        pose->world = above->world;
+    if (own->no_transform) {
+        own->world = above->world;
     }
-    return !pose->bare && above->world;
+    return !own->no_transform && above->world;
 }
 
 #if defined(__x86_64__) && defined(__GNUC__)
@@ -107,19 +108,19 @@ AVX2 static inline void multiply_avx2(const gft_affine *parent, gft_affine *worl
     _mm_storeu_ps(&world->rows[2].x, _mm256_castps256_ps128(lower));
 }
 
-AVX2 static uint32_t join_avx2(const scene_link *links, uint32_t count) {
-    scene_pose *poses = stage->hierarchy.poses.items;
-    const uint32_t pass = stage->hierarchy.pass;
+AVX2 static uint32_t multiply_level_avx2(const scene_level_entry *links, uint32_t count) {
+    scene_matrix_ref *matrices = scene->hierarchy.matrices.items;
+    const uint32_t pass = scene->hierarchy.pass;
     for (uint32_t i = 0; i < count; i++) {
-        if (ready_to_join(poses, links[i], pass)) {
-            multiply_avx2(poses[links[i].parent].world, poses[links[i].node].world);
+        if (prepare_to_multiply(matrices, links[i], pass)) {
+            multiply_avx2(matrices[links[i].parent].world, matrices[links[i].node].world);
         }
     }
     return count;
 }
 #else
 #define make_avx2(out, in, count) 0u
-#define join_avx2(links, count) 0u
+#define multiply_level_avx2(links, count) 0u
 #endif
 
 void scene_make_matrices(gft_world_transform *out, const gft_transform *in, uint32_t count,
@@ -129,12 +130,12 @@ void scene_make_matrices(gft_world_transform *out, const gft_transform *in, uint
     }
 }
 
-void scene_join_matrices(const scene_link *links, uint32_t count, bool avx2) {
-    for (uint32_t i = avx2 ? join_avx2(links, count) : 0; i < count; i++) {
-        scene_pose *poses = stage->hierarchy.poses.items;
-        if (ready_to_join(poses, links[i], stage->hierarchy.pass)) {
-            gft_affine *world = poses[links[i].node].world;
-            *world = gft_affine_mul(poses[links[i].parent].world, world);
+void scene_multiply_by_parents(const scene_level_entry *links, uint32_t count, bool avx2) {
+    for (uint32_t i = avx2 ? multiply_level_avx2(links, count) : 0; i < count; i++) {
+        scene_matrix_ref *matrices = scene->hierarchy.matrices.items;
+        if (prepare_to_multiply(matrices, links[i], scene->hierarchy.pass)) {
+            gft_affine *world = matrices[links[i].node].world;
+            *world = gft_affine_mul(matrices[links[i].parent].world, world);
         }
     }
 }

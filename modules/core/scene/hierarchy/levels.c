@@ -2,29 +2,29 @@
 // parent and what is below them.
 #include "hierarchy.h"
 
-// Its parent is in the right level.
+// Puts the node into the level below its parent's, which must be right already.
 static bool place(uint32_t number) {
     scene_node *node = scene_node_at(number);
     scene_level_leave(number);
-    if (node->displaced) {
-        node->displaced = false;
+    if (node->reparented) {
+        node->reparented = false;
         // Either way it counts as moved in the coming pass.
         if (!gft_get(node->entity, gft_transform) || !gft_read(node->entity, gft_world_transform)) {
-            stage->hierarchy.poses.items[number] =
-                (scene_pose){.moved_in = stage->hierarchy.pass, .bare = true};
+            scene->hierarchy.matrices.items[number] =
+                (scene_matrix_ref){.moved_in = scene->hierarchy.pass, .no_transform = true};
         }
     }
     if (node->parent == SCENE_TOP) {
         return true;
     }
     const uint32_t above = scene_node_at(node->parent)->depth;
-    if (above == stage->hierarchy.levels.count &&
-        !gft_array_push(&stage->hierarchy.levels,
-                        (scene_level){.links.allocator = stage->allocator})) {
+    if (above == scene->hierarchy.levels.count &&
+        !gft_array_push(&scene->hierarchy.levels,
+                        (scene_level){.links.allocator = scene->allocator})) {
         return false;
     }
-    scene_level *level = &stage->hierarchy.levels.items[above];
-    if (!gft_array_push(&level->links, (scene_link){number, node->parent})) {
+    scene_level *level = &scene->hierarchy.levels.items[above];
+    if (!gft_array_push(&level->links, (scene_level_entry){number, node->parent})) {
         return false;
     }
     node->depth = above + 1;
@@ -41,27 +41,27 @@ static bool place_below(uint32_t root) {
 }
 
 static bool place_all(void) {
-    for (uint32_t number = 1; number < stage->hierarchy.nodes.count; number++) {
+    for (uint32_t number = 1; number < scene->hierarchy.nodes.count; number++) {
         scene_node *node = scene_node_at(number);
         if (gft_ecs->alive(node->entity)) {
-            node->displaced = true;
+            node->reparented = true;
         } else if (!gft_is_null(node->entity)) {
-            scene_node_drop(number);
+            scene_node_remove(number);
         }
     }
-    return stage->hierarchy.nodes.count == 0 || place_below(SCENE_TOP);
+    return scene->hierarchy.nodes.count == 0 || place_below(SCENE_TOP);
 }
 
 bool scene_levels_update(void) {
-    bool placed = !stage->hierarchy.doubtful || place_all();
-    for (uint32_t i = 0; placed && i < stage->hierarchy.displaced.count; i++) {
-        const uint32_t number = stage->hierarchy.displaced.items[i];
+    bool placed = !scene->hierarchy.needs_rebuild || place_all();
+    for (uint32_t i = 0; placed && i < scene->hierarchy.reparented.count; i++) {
+        const uint32_t number = scene->hierarchy.reparented.items[i];
         const scene_node *node = scene_node_at(number);
-        if (node->displaced && !scene_node_at(node->parent)->displaced) {
+        if (node->reparented && !scene_node_at(node->parent)->reparented) {
             placed = place(number) && place_below(number);
         }
     }
-    stage->hierarchy.displaced.count = 0;
-    stage->hierarchy.doubtful = !placed;
+    scene->hierarchy.reparented.count = 0;
+    scene->hierarchy.needs_rebuild = !placed;
     return placed;
 }

@@ -7,7 +7,7 @@
 
 #include <stdatomic.h>
 
-enum { LINKS_PER_JOB = 1024 };
+enum { NODES_PER_JOB = 1024 };
 
 // Gives a world transform to each entity that has a transform, and takes it from the others.
 static void pair_components(void) {
@@ -33,28 +33,28 @@ static void pair_components(void) {
     gft_ecs->apply();
 }
 
-typedef struct sweep {
+typedef struct propagation {
     bool avx2;
-    atomic_bool moved;       // some node has
-    const gft_time *time;    // NULL unless motion is interpolated
-    const scene_link *links; // of the level in hand
-} sweep;
+    atomic_bool moved;              // whether any node has moved
+    const gft_time *time;           // NULL unless motion is interpolated
+    const scene_level_entry *links; // of the level in hand
+} propagation;
 
 static void make_block(const gft_block *block, void *context) {
-    sweep *work = context;
+    propagation *work = context;
     gft_world_transform *worlds = gft_column(block, gft_world_transform, 0);
     const gft_transform *transforms = gft_column(block, gft_transform, 1);
     scene_make_matrices(worlds, transforms, block->count, work->avx2);
     for (uint32_t row = 0; work->time && row < block->count; row++) {
-        scene_blend(block->entities[row], &transforms[row], work->time, &worlds[row].matrix);
+        scene_interpolate(block->entities[row], &transforms[row], work->time, &worlds[row].matrix);
     }
-    scene_pose *poses = stage->hierarchy.poses.items;
-    const uint32_t pose_count = stage->hierarchy.poses.count, pass = stage->hierarchy.pass;
+    scene_matrix_ref *matrices = scene->hierarchy.matrices.items;
+    const uint32_t matrix_count = scene->hierarchy.matrices.count, pass = scene->hierarchy.pass;
     bool moved = false;
     for (uint32_t row = 0; row < block->count; row++) {
         const uint32_t number = block->entities[row].index + 1;
-        if (number < pose_count) {
-            poses[number] = (scene_pose){&worlds[row].matrix, pass, false};
+        if (number < matrix_count) {
+            matrices[number] = (scene_matrix_ref){&worlds[row].matrix, pass, false};
             moved = true;
         }
     }
@@ -63,46 +63,47 @@ static void make_block(const gft_block *block, void *context) {
     }
 }
 
-static void join_range(gft_range range, void *context) {
-    const sweep *work = context;
-    scene_join_matrices(work->links + range.begin, range.end - range.begin, work->avx2);
+static void multiply_range(gft_range range, void *context) {
+    const propagation *work = context;
+    scene_multiply_by_parents(work->links + range.begin, range.end - range.begin, work->avx2);
 }
 
-static void join_levels(sweep *work) {
-    for (uint32_t depth = 0; depth < stage->hierarchy.levels.count; depth++) {
-        const uint32_t count = stage->hierarchy.levels.items[depth].links.count;
-        work->links = stage->hierarchy.levels.items[depth].links.items;
+static void multiply_levels(propagation *work) {
+    for (uint32_t depth = 0; depth < scene->hierarchy.levels.count; depth++) {
+        const uint32_t count = scene->hierarchy.levels.items[depth].links.count;
+        work->links = scene->hierarchy.levels.items[depth].links.items;
         if (count == 0) {
             return;
         }
-        if (count <= LINKS_PER_JOB) {
-            join_range((gft_range){.end = count}, work);
+        if (count <= NODES_PER_JOB) {
+            multiply_range((gft_range){.end = count}, work);
         } else {
-            gft_jobs->parallel_for(count, LINKS_PER_JOB, join_range, work);
+            gft_jobs->parallel_for(count, NODES_PER_JOB, multiply_range, work);
         }
     }
 }
 
-// What moved in the last step is drawn anew in each frame until the next, and once more then.
-static uint64_t moment_to_follow(const gft_time *time) {
-    const uint64_t since = time ? stage->hierarchy.settled : stage->hierarchy.propagated;
-    if (!time || time->step != stage->hierarchy.propagated_step) {
-        stage->hierarchy.settled = stage->hierarchy.propagated;
+// The ECS checkpoint from which changed transforms are propagated. With interpolation, what moved
+// in the last fixed step needs a new matrix in each frame until the next step, and once more then.
+static uint64_t checkpoint_to_follow(const gft_time *time) {
+    const uint64_t since = time ? scene->hierarchy.settled : scene->hierarchy.propagated;
+    if (!time || time->step != scene->hierarchy.propagated_step) {
+        scene->hierarchy.settled = scene->hierarchy.propagated;
     }
-    stage->hierarchy.propagated_step = time ? time->step : 0;
+    scene->hierarchy.propagated_step = time ? time->step : 0;
     return since;
 }
 
 static void propagate(void) {
-    const bool reshaped = stage->hierarchy.paired_version != gft_ecs->version();
+    const bool reshaped = scene->hierarchy.paired_version != gft_ecs->version();
     if (reshaped) {
         pair_components();
-        stage->hierarchy.paired_version = gft_ecs->version();
+        scene->hierarchy.paired_version = gft_ecs->version();
     }
-    sweep work = {.avx2 = gft_platform->has_avx2(),
-                  .moved =
-                      reshaped || stage->hierarchy.displaced.count || stage->hierarchy.doubtful,
-                  .time = scene_interpolates() ? gft_frame->time() : NULL};
+    propagation work = {.avx2 = gft_platform->has_avx2(),
+                        .moved = reshaped || scene->hierarchy.reparented.count ||
+                                 scene->hierarchy.needs_rebuild,
+                        .time = scene_interpolates() ? gft_frame->time() : NULL};
     if (!scene_levels_update()) {
         gft_log_error("out of memory for the hierarchy; world transforms stay as they were");
         return;
@@ -110,21 +111,21 @@ static void propagate(void) {
     const gft_term terms[] = {GFT_TERM(WRITE, gft_world_transform), GFT_TERM(READ, gft_transform),
                               GFT_TERM(CHANGED, gft_transform)};
     if (!gft_ecs->parallel_each(gft_ecs->query(terms, GFT_COUNT(terms)),
-                                moment_to_follow(work.time), make_block, &work)) {
+                                checkpoint_to_follow(work.time), make_block, &work)) {
         return;
     }
     if (work.moved) {
-        join_levels(&work);
+        multiply_levels(&work);
     }
-    stage->hierarchy.propagated = gft_ecs->checkpoint();
-    stage->hierarchy.pass++;
+    scene->hierarchy.propagated = gft_ecs->checkpoint();
+    scene->hierarchy.pass++;
 }
 
 GFT_OBSERVER(forget_matrix, REMOVE, gft_world_transform, world) {
     const uint32_t number = scene_node_of(entity);
     if (number != SCENE_TOP) {
-        stage->hierarchy.poses.items[number] =
-            (scene_pose){.moved_in = stage->hierarchy.pass, .bare = true};
+        scene->hierarchy.matrices.items[number] =
+            (scene_matrix_ref){.moved_in = scene->hierarchy.pass, .no_transform = true};
     }
 }
 

@@ -10,10 +10,10 @@ static gft_entity make(gft_name name, bool has_transform) {
         return (gft_entity){0};
     }
     if (gft_ecs->deferring()) {
-        gft_set(entity, scene_order, .verb = SCENE_NAME, .name = name);
+        gft_set(entity, scene_command, .kind = SCENE_NAME, .name = name);
         return entity;
     }
-    const uint32_t number = scene_node_claim(entity);
+    const uint32_t number = scene_node_ensure(entity);
     if (number == SCENE_TOP) {
         gft_log_error("out of memory for the entity \"%s\"", gft_name_text(name));
         gft_ecs->destroy(entity);
@@ -53,7 +53,7 @@ void scene_destroy(gft_entity entity) {
     const uint32_t root = scene_node_of(entity);
     if (gft_ecs->deferring()) {
         if (gft_ecs->alive(entity)) {
-            gft_set(entity, scene_order, .verb = SCENE_DESTROY);
+            gft_set(entity, scene_command, .kind = SCENE_DESTROY);
         }
     } else if (root != SCENE_TOP && scene_node_at(root)->first_child) {
         gft_ecs->defer();
@@ -79,7 +79,7 @@ gft_name scene_path_step(const char **path) {
 }
 
 gft_entity scene_find(const char *path) {
-    if (!path || stage->hierarchy.nodes.count == 0) {
+    if (!path || scene->hierarchy.nodes.count == 0) {
         return (gft_entity){0};
     }
     uint32_t number = SCENE_TOP;
@@ -125,8 +125,8 @@ static bool is_within(uint32_t number, uint32_t root) {
 }
 
 static bool reparent(gft_entity entity, gft_entity parent, gft_error *error) {
-    const uint32_t above = gft_is_null(parent) ? SCENE_TOP : scene_node_claim(parent);
-    const uint32_t number = scene_node_claim(entity);
+    const uint32_t above = gft_is_null(parent) ? SCENE_TOP : scene_node_ensure(parent);
+    const uint32_t number = scene_node_ensure(entity);
     if (number == SCENE_TOP || (above == SCENE_TOP && !gft_is_null(parent))) {
         return gft_fail(error, "out of memory");
     }
@@ -149,7 +149,7 @@ bool scene_set_parent(gft_entity entity, gft_entity parent, gft_error *error) {
         return gft_fail(error, "the parent is stale: it has been destroyed");
     }
     if (gft_ecs->deferring()) {
-        return gft_set(entity, scene_order, .verb = SCENE_PARENT, .parent = parent) ||
+        return gft_set(entity, scene_command, .kind = SCENE_PARENT, .parent = parent) ||
                gft_fail(error, "the change cannot be deferred here");
     }
     return reparent(entity, parent, error);
@@ -157,42 +157,42 @@ bool scene_set_parent(gft_entity entity, gft_entity parent, gft_error *error) {
 
 void scene_snap(gft_entity entity) {
     if (gft_ecs->deferring()) {
-        gft_set(entity, scene_order, .verb = SCENE_SNAP);
+        gft_set(entity, scene_command, .kind = SCENE_SNAP);
     } else {
         scene_forget_motion(entity);
     }
 }
 
 // If the parent has been destroyed meanwhile, the entity stays where it was.
-GFT_OBSERVER(carry_out, SET, scene_order, order) {
-    if (order->verb == SCENE_DESTROY && scene_node_of(entity) != SCENE_TOP) {
+GFT_OBSERVER(apply_command, SET, scene_command, command) {
+    if (command->kind == SCENE_DESTROY && scene_node_of(entity) != SCENE_TOP) {
         destroy_below(scene_node_of(entity));
     }
     if (!gft_ecs->alive(entity)) {
         return;
     }
     gft_error error;
-    if (order->verb == SCENE_NAME && scene_node_claim(entity) != SCENE_TOP) {
-        scene_node_rename(scene_node_of(entity), order->name);
-    } else if (order->verb == SCENE_SNAP) {
+    if (command->kind == SCENE_NAME && scene_node_ensure(entity) != SCENE_TOP) {
+        scene_node_rename(scene_node_of(entity), command->name);
+    } else if (command->kind == SCENE_SNAP) {
         scene_forget_motion(entity);
-    } else if (order->verb == SCENE_PARENT &&
-               (gft_is_null(order->parent) || gft_ecs->alive(order->parent)) &&
-               !reparent(entity, order->parent, &error)) {
+    } else if (command->kind == SCENE_PARENT &&
+               (gft_is_null(command->parent) || gft_ecs->alive(command->parent)) &&
+               !reparent(entity, command->parent, &error)) {
         gft_log_error("%s", error.message);
     }
-    gft_remove(entity, scene_order);
+    gft_remove(entity, scene_command);
 }
 
-GFT_OBSERVER(drop_node, REMOVE, scene_member, member) {
+GFT_OBSERVER(remove_node, REMOVE, scene_member, member) {
     if (scene_node_of(entity) != SCENE_TOP) {
-        scene_node_drop(scene_node_of(entity));
+        scene_node_remove(scene_node_of(entity));
     }
 }
 
 void scene_attach_tree(void) {
-    gft_ecs->observe(&carry_out);
-    gft_ecs->observe(&drop_node);
-    stage->hierarchy.doubtful =
+    gft_ecs->observe(&apply_command);
+    gft_ecs->observe(&remove_node);
+    scene->hierarchy.needs_rebuild =
         true; // nothing was observed while the module was suspended, if it was
 }

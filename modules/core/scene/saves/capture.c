@@ -38,7 +38,7 @@ static bool take_group(scene_snapshot *snapshot, const gft_entity *entities, uin
         }
     }
     for (uint32_t row = 0; taken && row < count; row++) {
-        taken = gft_array_push(&snapshot->roster.ids, entities[row]);
+        taken = gft_array_push(&snapshot->header.ids, entities[row]);
     }
     return taken;
 }
@@ -60,23 +60,24 @@ static bool take_entities(scene_snapshot *snapshot) {
     }
     gft_entity vacant;
     for (uint32_t i = 0; taken && (vacant = gft_ecs->vacancy(i), !gft_is_null(vacant)); i++) {
-        taken = gft_array_push(&snapshot->roster.ids, vacant);
+        taken = gft_array_push(&snapshot->header.ids, vacant);
     }
     return taken;
 }
 
-static bool take_hierarchy(scene_roster *roster) {
+static bool take_hierarchy(scene_snapshot_header *header) {
     bool taken = true;
     for (uint32_t number = SCENE_TOP;
-         taken && stage->hierarchy.nodes.count && (number = scene_node_after(number, SCENE_TOP));) {
+         taken && scene->hierarchy.nodes.count && (number = scene_node_after(number, SCENE_TOP));) {
         const scene_node *node = scene_node_at(number);
-        const scene_kin kin = {node->entity, scene_node_at(node->parent)->entity, node->name};
-        taken = gft_array_push(&roster->hierarchy, kin);
+        const scene_parent_link link = {node->entity, scene_node_at(node->parent)->entity,
+                                        node->name};
+        taken = gft_array_push(&header->hierarchy, link);
     }
     return taken;
 }
 
-static bool take_state(scene_snapshot *snapshot, scene_state state) {
+static bool take_state(scene_snapshot *snapshot, scene_module_state state) {
     state.value = scene_values_copy(snapshot->allocator, state.value, state.value.type);
     if (state.value.data && gft_array_push(&snapshot->states, state)) {
         return true;
@@ -86,19 +87,19 @@ static bool take_state(scene_snapshot *snapshot, scene_state state) {
 }
 
 bool scene_snapshot_take(scene_snapshot *snapshot) {
-    snapshot->roster.step = gft_frame->time()->step;
-    bool taken = take_entities(snapshot) && take_hierarchy(&snapshot->roster) &&
+    snapshot->header.step = gft_frame->time()->step;
+    bool taken = take_entities(snapshot) && take_hierarchy(&snapshot->header) &&
                  scene_take_files(snapshot) && scene_take_events(snapshot) &&
                  scene_take_captures(snapshot);
     gft_module_info info;
     for (uint32_t i = 0; taken && gft_host->module_at(i, &info); i++) {
-        const scene_state state = {
+        const scene_module_state state = {
             .module = {info.name},
             .value = {.type = info.state_type, .data = info.state, .count = 1}};
         taken = !info.state_type || info.not_saved || take_state(snapshot, state);
     }
-    for (uint32_t i = 0; taken && i < stage->saves.absent_states.count; i++) {
-        const scene_state *state = &stage->saves.absent_states.items[i];
+    for (uint32_t i = 0; taken && i < scene->saves.absent_states.count; i++) {
+        const scene_module_state *state = &scene->saves.absent_states.items[i];
         taken = !scene_is_absent(state) || take_state(snapshot, *state);
     }
     return taken;

@@ -1,13 +1,13 @@
-// Converts a save's values to the game's present types, and sees that none is lost in silence or
-// for good: each that finds no place is logged, and the file is copied before it can be replaced.
+// Converts a save's values to the game's present types. Each value that cannot be converted is
+// logged, and the file is then backed up before it can be overwritten.
 #include "saves.h"
 
 #include <graft/platform.h>
 
 #include <inttypes.h>
 
-// Of one field's values. The rest are counted.
-enum { MOST_LOGGED = 20, LONGEST_SHOWN = 200 };
+// The most lost values that are logged for one field. The rest are only counted.
+enum { MAX_LOGGED = 20, MAX_SHOWN_BYTES = 200 };
 
 GFT_STRUCT(scene_loss_count, (gft_name, type), (gft_name, path), (uint64_t, count));
 
@@ -28,15 +28,15 @@ static uint64_t key_of(const char *path) {
 
 void scene_mark_unread(const char *path, bool unread) {
     if (!unread) {
-        gft_map_remove(&stage->saves.unread_saves, key_of(path));
+        gft_map_remove(&scene->saves.unread_saves, key_of(path));
     } else if (gft_platform->entry_kind(path) == GFT_ENTRY_FILE &&
-               !gft_map_put(&stage->saves.unread_saves, key_of(path))) {
+               !gft_map_put(&scene->saves.unread_saves, key_of(path))) {
         gft_log_error("out of memory: the next save to %s will replace it without a copy", path);
     }
 }
 
 bool scene_keep_if_unread(const char *path, gft_error *error) {
-    if (!gft_map_get(&stage->saves.unread_saves, key_of(path)) ||
+    if (!gft_map_get(&scene->saves.unread_saves, key_of(path)) ||
         gft_platform->entry_kind(path) != GFT_ENTRY_FILE) {
         return true;
     }
@@ -69,12 +69,13 @@ static uint64_t count_loss(conversion *work, const char *path) {
     return number && *number ? ++work->counts.items[*number - 1].count : 1;
 }
 
-static void describe_entity(const scene_roster *roster, gft_entity entity, gft_error *text) {
+static void describe_entity(const scene_snapshot_header *header, gft_entity entity,
+                            gft_error *text) {
     gft_fail(text, " of the entity %u:%u", entity.index, entity.generation);
-    for (uint32_t i = 0; i < roster->hierarchy.count; i++) {
-        const scene_kin kin = roster->hierarchy.items[i];
-        if (gft_same(kin.entity, entity) && kin.name.text) {
-            gft_fail(text, " of \"%s\"", kin.name.text);
+    for (uint32_t i = 0; i < header->hierarchy.count; i++) {
+        const scene_parent_link link = header->hierarchy.items[i];
+        if (gft_same(link.entity, entity) && link.name.text) {
+            gft_fail(text, " of \"%s\"", link.name.text);
         }
     }
 }
@@ -87,15 +88,15 @@ static void log_loss(const gft_loss *loss, void *context) {
         [GFT_LOSS_NARROWED] = "does not fit the field's new type"};
     conversion *work = context;
     work->has_losses = true;
-    if (count_loss(work, loss->path) > MOST_LOGGED) {
+    if (count_loss(work, loss->path) > MAX_LOGGED) {
         return;
     }
     gft_error whose = {""};
     if (work->entities) {
-        describe_entity(&work->snapshot->roster, work->entities[loss->index], &whose);
+        describe_entity(&work->snapshot->header, work->entities[loss->index], &whose);
     }
     gft_json_text text = {0};
-    gft_json_writer *writer = gft_json->open_text(&text, LONGEST_SHOWN);
+    gft_json_writer *writer = gft_json->open_text(&text, MAX_SHOWN_BYTES);
     gft_json->write_field(writer, NULL, loss->field, loss->value);
     const bool whole = gft_json->finish(writer, NULL);
     gft_log_warning("%s: %s.%s%s was %s%s, which %s", work->file, work->type->name, loss->path,
@@ -122,7 +123,7 @@ static bool convert(conversion *work, scene_values *values, const gft_type *type
     return true;
 }
 
-static bool convert_state(conversion *work, scene_state *state) {
+static bool convert_state(conversion *work, scene_module_state *state) {
     gft_module_info info;
     if (scene_is_absent(state) || !scene_module_named(state->module, &info)) {
         return true;
@@ -141,7 +142,7 @@ static bool convert_state(conversion *work, scene_state *state) {
 
 static bool convert_all(conversion *work, scene_snapshot *snapshot) {
     bool converted = true;
-    work->entities = snapshot->roster.ids.items;
+    work->entities = snapshot->header.ids.items;
     for (uint32_t i = 0; converted && i < snapshot->groups.count; i++) {
         const scene_group *group = &snapshot->groups.items[i];
         for (uint32_t column = 0; converted && column < group->columns.count; column++) {
@@ -167,9 +168,9 @@ bool scene_convert_save(scene_snapshot *snapshot, const char *path) {
     const bool converted = convert_all(&work, snapshot);
     for (uint32_t i = 0; i < work.counts.count; i++) {
         const scene_loss_count lost = work.counts.items[i];
-        if (lost.count > MOST_LOGGED) {
+        if (lost.count > MAX_LOGGED) {
             gft_log_warning("%s: %" PRIu64 " more values of %s.%s find no place", path,
-                            lost.count - MOST_LOGGED, lost.type.text, gft_name_text(lost.path));
+                            lost.count - MAX_LOGGED, lost.type.text, gft_name_text(lost.path));
         }
     }
     gft_map_free(&work.numbers);

@@ -7,13 +7,13 @@
 enum { MAX_NESTING = 16 };
 
 typedef struct listing {
-    scene_directory directory;
+    scene_path_index paths;
     GFT_ARRAY(uint32_t) depths;  // in the file, of each entry
     GFT_ARRAY(gft_entity) heads; // the entities at the top of the file, in order
 } listing;
 
 static bool queue_children(listing *list, uint32_t parent) {
-    const scene_node *nodes = stage->hierarchy.nodes.items;
+    const scene_node *nodes = scene->hierarchy.nodes.items;
     for (uint32_t child = nodes[parent].first_child; child; child = nodes[child].next) {
         if (!gft_array_push(&list->heads, nodes[child].entity)) {
             return false;
@@ -40,31 +40,31 @@ static bool queue_loose_entities(listing *list) {
     for (uint32_t i = 0; queued && i < by_index.count; i++) {
         queued = gft_is_null(by_index.items[i]) || gft_array_push(&list->heads, by_index.items[i]);
     }
-    queued = queued && gft_array_resize(&list->directory.number_of, by_index.count);
+    queued = queued && gft_array_resize(&list->paths.number_of, by_index.count);
     gft_array_free(&by_index);
     return queued;
 }
 
 // Recurses at most MAX_NESTING deep.
 static bool list_entity(listing *list, gft_entity entity, uint32_t depth) {
-    scene_directory *directory = &list->directory;
+    scene_path_index *paths = &list->paths;
     const gft_entity parent = scene_parent(entity);
     const uint32_t node = scene_node_of(entity);
     const scene_entry entry = {
-        .name = node == SCENE_TOP ? (gft_name){0} : stage->hierarchy.nodes.items[node].name,
-        .parent = gft_is_null(parent) ? 0 : directory->number_of.items[parent.index],
+        .name = node == SCENE_TOP ? (gft_name){0} : scene->hierarchy.nodes.items[node].name,
+        .parent = gft_is_null(parent) ? 0 : paths->number_of.items[parent.index],
         .entity = entity};
-    if (!scene_directory_add(directory, entry) || !gft_array_push(&list->depths, depth)) {
+    if (!scene_path_index_add(paths, entry) || !gft_array_push(&list->depths, depth)) {
         return false;
     }
-    directory->number_of.items[entity.index] = directory->outline.entries.count;
+    paths->number_of.items[entity.index] = paths->definition.entries.count;
     if (node == SCENE_TOP) {
         return true;
     }
     if (depth == MAX_NESTING) {
         return queue_children(list, node);
     }
-    const scene_node *nodes = stage->hierarchy.nodes.items;
+    const scene_node *nodes = scene->hierarchy.nodes.items;
     for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next) {
         if (!list_entity(list, nodes[child].entity, depth + 1)) {
             return false;
@@ -74,7 +74,7 @@ static bool list_entity(listing *list, gft_entity entity, uint32_t depth) {
 }
 
 static bool list_world(listing *list) {
-    bool listed = (stage->hierarchy.nodes.count == 0 || queue_children(list, SCENE_TOP)) &&
+    bool listed = (scene->hierarchy.nodes.count == 0 || queue_children(list, SCENE_TOP)) &&
                   queue_loose_entities(list);
     for (uint32_t i = 0; listed && i < list->heads.count; i++) {
         listed = list_entity(list, list->heads.items[i], 0);
@@ -109,7 +109,7 @@ static void write_components(gft_json_writer *writer, gft_entity entity) {
 }
 
 static void write_entities(gft_json_writer *writer, const listing *list) {
-    const scene_entry *entries = list->directory.outline.entries.items;
+    const scene_entry *entries = list->paths.definition.entries.items;
     const uint32_t *depths = list->depths.items;
     for (uint32_t i = 0; i < list->depths.count; i++) {
         gft_json->begin_object(writer, NULL);
@@ -143,9 +143,9 @@ static bool write_file(const char *path, listing *list, gft_error *error) {
     gft_json->begin_object(writer, NULL);
     gft_json->write(writer, "version", gft_type_of(uint32_t), &version);
     gft_json->begin_array(writer, "entities");
-    stage->files.directory = &list->directory;
+    scene->files.paths = &list->paths;
     write_entities(writer, list);
-    stage->files.directory = NULL;
+    scene->files.paths = NULL;
     gft_json->end(writer);
     gft_json->end(writer);
     return gft_json->finish(writer, error);
@@ -153,8 +153,8 @@ static bool write_file(const char *path, listing *list, gft_error *error) {
 
 // A component called `name`, say, could not be told from the entity's name.
 static bool check_keys(const listing *list, gft_error *error) {
-    for (uint32_t i = 0; i < list->directory.outline.entries.count; i++) {
-        const gft_entity entity = list->directory.outline.entries.items[i].entity;
+    for (uint32_t i = 0; i < list->paths.definition.entries.count; i++) {
+        const gft_entity entity = list->paths.definition.entries.items[i].entity;
         const gft_type *type;
         for (uint32_t n = 0; (type = gft_ecs->component(entity, n)) != NULL; n++) {
             if (scene_is_reserved(type->name)) {
@@ -176,7 +176,7 @@ bool scene_dump(const char *path, gft_error *error) {
     const bool dumped = list_world(&list)
                             ? check_keys(&list, error) && write_file(path, &list, error)
                             : gft_fail(error, "out of memory for listing the world");
-    gft_types->release(gft_type_of(scene_directory), &list.directory, 1);
+    gft_types->release(gft_type_of(scene_path_index), &list.paths, 1);
     gft_array_free(&list.depths);
     gft_array_free(&list.heads);
     return dumped;

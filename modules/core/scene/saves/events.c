@@ -1,14 +1,14 @@
-// The queued events in a snapshot. Those of the world are taken and replaced. News of the run, and
-// what modules that are not saved have posted, stay in the queue whatever is restored.
+// Captures and restores the queued events that belong to the world. The runtime's own events, and
+// those posted by modules that are not saved, stay in the queue whatever is restored.
 #include "saves.h"
 
 #include <graft/events.h>
 #include <graft/watch.h>
 
-typedef struct taking {
+typedef struct event_capture {
     scene_snapshot *snapshot;
     bool taken;
-} taking;
+} event_capture;
 
 static bool has_pointers(const gft_type *type) {
     bool found = false;
@@ -31,7 +31,7 @@ bool scene_is_world_event(const gft_type *type) {
 }
 
 // Restored events are posted by the scene module.
-static bool is_of_the_world(const gft_queued_events *queued) {
+static bool belongs_to_world(const gft_queued_events *queued) {
     gft_module_info poster;
     return scene_is_world_event(queued->type) &&
            (gft_same(queued->poster, gft_self) ||
@@ -40,8 +40,8 @@ static bool is_of_the_world(const gft_queued_events *queued) {
 }
 
 static bool take(const gft_queued_events *queued, void *context) {
-    taking *work = context;
-    if (work->taken && is_of_the_world(queued)) {
+    event_capture *work = context;
+    if (work->taken && belongs_to_world(queued)) {
         const scene_values events = {.type = queued->type,
                                      .data = (uint8_t *)queued->events,
                                      .count = (uint32_t)queued->count};
@@ -55,17 +55,17 @@ static bool take(const gft_queued_events *queued, void *context) {
 }
 
 bool scene_take_events(scene_snapshot *snapshot) {
-    taking work = {snapshot, true};
+    event_capture work = {snapshot, true};
     gft_events->filter_queued(take, &work);
     return work.taken;
 }
 
-static bool is_of_the_run(const gft_queued_events *queued, GFT_UNUSED void *context) {
-    return !is_of_the_world(queued);
+static bool belongs_to_run(const gft_queued_events *queued, GFT_UNUSED void *context) {
+    return !belongs_to_world(queued);
 }
 
 bool scene_restore_events(const scene_snapshot *snapshot) {
-    gft_events->filter_queued(is_of_the_run, NULL);
+    gft_events->filter_queued(belongs_to_run, NULL);
     bool restored = true;
     for (uint32_t i = 0; i < snapshot->events.count; i++) {
         const scene_values events = snapshot->events.items[i];

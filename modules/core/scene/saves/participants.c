@@ -60,7 +60,7 @@ const gft_type *scene_capture_type(gft_name module) {
     return NULL;
 }
 
-bool scene_is_absent(const scene_state *state) {
+bool scene_is_absent(const scene_module_state *state) {
     gft_module_info info;
     return state->is_capture ? !scene_capture_type(state->module)
                              : !scene_module_named(state->module, &info);
@@ -75,9 +75,9 @@ const char *scene_participant_of_handle(const gft_type *type) {
     return NULL;
 }
 
-const scene_state *scene_find_capture(const scene_snapshot *snapshot, const char *module) {
+const scene_module_state *scene_find_capture(const scene_snapshot *snapshot, const char *module) {
     for (uint32_t i = 0; module && i < snapshot->states.count; i++) {
-        const scene_state *state = &snapshot->states.items[i];
+        const scene_module_state *state = &snapshot->states.items[i];
         if (state->is_capture && state->module.text == module) {
             return state;
         }
@@ -112,7 +112,7 @@ static void call_orphaned(const gft_function *functions, void *context) {
 // One that is suspended is left out.
 bool scene_take_captures(scene_snapshot *snapshot) {
     for (uint32_t i = 0; i < participants().count; i++) {
-        const scene_state state = {
+        const scene_module_state state = {
             module_at(i), scene_values_make(snapshot->allocator, participant_at(i)->type, 1), true};
         participant_call call = {state.value.data, false};
         const bool ran =
@@ -149,7 +149,8 @@ static void note_handles(scene_values values, void *search) {
     }
 }
 
-// Such a save has null for each of them, and only state can have kept one from the running game.
+// Tells a participant which of its handles have been lost to a save that lacks its capture. Such a
+// save has null for each, so only module state can have kept one from the running game.
 static void report_orphans(uint32_t index, const scene_snapshot *before) {
     handle_search search = {.family = participant_at(index)->family.text, .adding = true};
     scene_snapshot_each(before, false, note_handles, &search);
@@ -167,12 +168,12 @@ static void report_orphans(uint32_t index, const scene_snapshot *before) {
 bool scene_restore_captures(const scene_snapshot *snapshot, const scene_snapshot *before) {
     bool restored = true;
     for (uint32_t i = 0; i < participants().count; i++) {
-        const scene_state *state = scene_find_capture(snapshot, module_at(i).text);
+        const scene_module_state *state = scene_find_capture(snapshot, module_at(i).text);
         if (!state && before && participant_at(i)->family.text) {
             report_orphans(i, before);
         } else if (state) {
             const scene_values value =
-                scene_values_copy(stage->allocator, state->value, participant_at(i)->type);
+                scene_values_copy(scene->allocator, state->value, participant_at(i)->type);
             if (value.data) {
                 gft_registry->invoke(participants().items[i], call_restore, value.data);
             }

@@ -10,18 +10,18 @@ typedef struct restoration {
     bool done;
 } restoration;
 
-// A column whose struct has been edited is converted for the occasion, so that the snapshot still
-// has what that edit drops.
+// A column whose struct has been edited is converted into a temporary copy, so that the snapshot
+// still has what that edit drops.
 static bool restore_group(const scene_group *group) {
     const uint32_t count = group->columns.count;
-    gft_batch_column *columns = gft_new(stage->allocator, gft_batch_column, count + 1);
+    gft_batch_column *columns = gft_new(scene->allocator, gft_batch_column, count + 1);
     bool restored = columns != NULL;
     for (uint32_t i = 0; restored && i < count; i++) {
         const scene_values values = group->columns.items[i];
         const gft_type *type = scene_current_type(values.type);
         const uint8_t *data = type == values.type
                                   ? values.data
-                                  : scene_values_copy(stage->allocator, values, type).data;
+                                  : scene_values_copy(scene->allocator, values, type).data;
         columns[i] = (gft_batch_column){type, data};
         restored = data != NULL;
     }
@@ -35,26 +35,26 @@ static bool restore_group(const scene_group *group) {
     for (uint32_t i = 0; columns && i < count; i++) {
         if (columns[i].type != group->columns.items[i].type) {
             scene_values_free((scene_values){columns[i].type, (uint8_t *)columns[i].values,
-                                             group->count, stage->allocator});
+                                             group->count, scene->allocator});
         }
     }
-    gft_delete(stage->allocator, columns, count + 1);
+    gft_delete(scene->allocator, columns, count + 1);
     return restored;
 }
 
-static bool restore_hierarchy(const scene_roster *roster) {
+static bool restore_hierarchy(const scene_snapshot_header *header) {
     scene_clear_nodes();
-    for (uint32_t i = 0; i < roster->hierarchy.count; i++) {
-        const scene_kin kin = roster->hierarchy.items[i];
-        if (!gft_ecs->alive(kin.entity) || scene_node_of(kin.entity) != SCENE_TOP) {
+    for (uint32_t i = 0; i < header->hierarchy.count; i++) {
+        const scene_parent_link link = header->hierarchy.items[i];
+        if (!gft_ecs->alive(link.entity) || scene_node_of(link.entity) != SCENE_TOP) {
             continue;
         }
-        const uint32_t parent = scene_node_of(kin.parent), number = scene_node_claim(kin.entity);
+        const uint32_t parent = scene_node_of(link.parent), number = scene_node_ensure(link.entity);
         if (number == SCENE_TOP) {
             return false;
         }
         scene_node_move(number, parent);
-        scene_node_rename(number, kin.name);
+        scene_node_rename(number, link.name);
     }
     return true;
 }
@@ -81,12 +81,12 @@ static void keep_unsaved(const scene_snapshot *snapshot, const gft_type *type, u
     }
 }
 
-static bool restore_state(const scene_snapshot *snapshot, const scene_state *state) {
+static bool restore_state(const scene_snapshot *snapshot, const scene_module_state *state) {
     if (scene_is_absent(state)) {
-        const scene_state kept = {
-            state->module, scene_values_copy(stage->allocator, state->value, state->value.type),
+        const scene_module_state kept = {
+            state->module, scene_values_copy(scene->allocator, state->value, state->value.type),
             state->is_capture};
-        if (kept.value.data && gft_array_push(&stage->saves.absent_states, kept)) {
+        if (kept.value.data && gft_array_push(&scene->saves.absent_states, kept)) {
             return true;
         }
         scene_values_free(kept.value);
@@ -97,7 +97,7 @@ static bool restore_state(const scene_snapshot *snapshot, const scene_state *sta
         info.not_saved) {
         return true;
     }
-    const scene_values saved = scene_values_copy(stage->allocator, state->value, info.state_type);
+    const scene_values saved = scene_values_copy(scene->allocator, state->value, info.state_type);
     if (saved.data) {
         keep_unsaved(snapshot, saved.type, saved.data, info.state);
     }
@@ -108,31 +108,31 @@ static bool restore_state(const scene_snapshot *snapshot, const scene_state *sta
 }
 
 static bool restore_states(const scene_snapshot *snapshot) {
-    while (stage->saves.absent_states.count) {
-        scene_values_free(gft_array_pop(&stage->saves.absent_states).value);
+    while (scene->saves.absent_states.count) {
+        scene_values_free(gft_array_pop(&scene->saves.absent_states).value);
     }
-    scene_holdings held = {.resources.allocator = stage->allocator};
+    scene_resource_refs held = {.resources.allocator = scene->allocator};
     bool restored = true;
     for (uint32_t i = 0; i < snapshot->states.count; i++) {
         restored &= restore_state(snapshot, &snapshot->states.items[i]) &&
-                    scene_hold_all_in(&held, snapshot->states.items[i].value);
+                    scene_refs_add_all(&held, snapshot->states.items[i].value);
     }
-    // What an earlier restoration brought is let go, unless some state still names it.
+    // The resources of an earlier restoration are released, unless some state still names it.
     gft_module_info info;
     for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
-        restored &= !stage->saves.kept.resources.count || !info.state_type ||
+        restored &= !scene->saves.kept.resources.count || !info.state_type ||
                     gft_same(info.module, gft_self) ||
-                    scene_hold_again(
-                        &held, &stage->saves.kept,
+                    scene_refs_add_among(
+                        &held, &scene->saves.kept,
                         (scene_values){.type = info.state_type, .data = info.state, .count = 1});
     }
-    scene_let_go(&stage->saves.kept);
-    stage->saves.kept = held;
+    scene_refs_release(&scene->saves.kept);
+    scene->saves.kept = held;
     return restored;
 }
 
 static bool rewind_to(const scene_snapshot *snapshot, gft_error *error) {
-    return gft_ecs->rewind(snapshot->roster.ids.items, snapshot->roster.ids.count, error);
+    return gft_ecs->rewind(snapshot->header.ids.items, snapshot->header.ids.count, error);
 }
 
 // After `rewind_to`. False if there was no room for all of it.
@@ -141,10 +141,10 @@ static bool fill_from(const scene_snapshot *snapshot) {
     for (uint32_t i = 0; whole && i < snapshot->groups.count; i++) {
         whole = restore_group(&snapshot->groups.items[i]);
     }
-    whole &= restore_hierarchy(&snapshot->roster);
+    whole &= restore_hierarchy(&snapshot->header);
     whole &= restore_states(snapshot);
     whole &= scene_restore_files(snapshot);
-    gft_frame->set_step(snapshot->roster.step);
+    gft_frame->set_step(snapshot->header.step);
     return whole;
 }
 
@@ -158,11 +158,12 @@ static bool replace(const scene_snapshot *snapshot, const scene_snapshot *before
     if (!whole && before && rewind_to(before, NULL) && fill_from(before)) {
         return gft_fail(error, "out of memory; the game is as it was");
     }
-    // The news comes first, so that modules have caught up when the restored events reach them.
+    // The announcement comes first, so that modules have caught up when the restored events reach
+    // them.
     gft_host->announce("world.restored", "scene", NULL);
     whole &= scene_restore_events(snapshot);
     whole &= scene_restore_captures(snapshot, before);
-    for (uint32_t i = 0; i < stage->files.instances.count; i++) {
+    for (uint32_t i = 0; i < scene->files.instances.count; i++) {
         scene_instance_follow(i);
     }
     return whole || gft_fail(error, "out of memory; only part of it has been restored");

@@ -31,21 +31,22 @@ gft_module scene_owner_named(gft_name name);
 // resource_refs.c. Call these on behalf of the scene module. They give false when memory runs out.
 
 // Takes a reference to the resource, unless the set has one.
-bool scene_hold(scene_holdings *holdings, gft_handle resource);
+bool scene_refs_add(scene_resource_refs *refs, gft_handle resource);
 // Adds every resource that the values name.
-bool scene_hold_all_in(scene_holdings *holdings, scene_values values);
+bool scene_refs_add_all(scene_resource_refs *refs, scene_values values);
 // Adds those of the values' resources that are also in `among`.
-bool scene_hold_again(scene_holdings *holdings, const scene_holdings *among, scene_values values);
+bool scene_refs_add_among(scene_resource_refs *refs, const scene_resource_refs *among,
+                          scene_values values);
 // Releases every reference, and empties the set.
-void scene_let_go(scene_holdings *holdings);
+void scene_refs_release(scene_resource_refs *refs);
 
 // sources.c. The first two give false when memory runs out.
 
 bool scene_take_files(scene_snapshot *snapshot);
 // Replaces the instances with the snapshot's, which are yet to follow their files.
 bool scene_restore_files(const scene_snapshot *snapshot);
-// After opening a save that has no sources, of which only this much is known: the fields that its
-// types lack were not in its scene files either, so they take what the files say now.
+// Call after opening a save of version 1, which does not hold what its scene files said. The fields
+// that its types lack cannot have been in those files, so they take what the files say now.
 void scene_apply_new_fields(const scene_schema *schema);
 
 // events.c. The last two give false when memory runs out.
@@ -62,11 +63,11 @@ void scene_add_participant(const gft_participant *given);
 const gft_type *scene_capture_type(gft_name module);
 // Whether no module or participant of this run takes the state, so that it is only kept for the
 // next save.
-bool scene_is_absent(const scene_state *state);
+bool scene_is_absent(const scene_module_state *state);
 // The name of the module whose participant restores handles of this type, or NULL.
 const char *scene_participant_of_handle(const gft_type *type);
 // NULL if the snapshot has none of that module, which may be NULL.
-const scene_state *scene_find_capture(const scene_snapshot *snapshot, const char *module);
+const scene_module_state *scene_find_capture(const scene_snapshot *snapshot, const char *module);
 bool scene_take_captures(scene_snapshot *snapshot);
 // `before` is the world that has been replaced, or NULL.
 bool scene_restore_captures(const scene_snapshot *snapshot, const scene_snapshot *before);
@@ -103,12 +104,13 @@ bool scene_schema_read(const gft_json_reader *reader, gft_json_value list, scene
 
 // conversion.c
 
-// Brings the values of a save to the types that the game has now, and logs those that find no
-// place. If there are any, the file is copied. False when memory runs out.
+// Brings the values of a save to the types that the game has now, and logs those that cannot be
+// converted. If there are any, the file is copied. False when memory runs out.
 bool scene_convert_save(scene_snapshot *snapshot, const char *path);
 // Notes whether the save has values that are in neither the running game nor a copy of it.
 void scene_mark_unread(const char *path, bool unread);
-// Call before a save is replaced. False if it is unread and cannot be copied.
+// Call before a save is overwritten. It backs up one that has unread values, and is false if that
+// fails.
 bool scene_keep_if_unread(const char *path, gft_error *error);
 
 // write_save.c

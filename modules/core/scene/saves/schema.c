@@ -120,7 +120,7 @@ typedef struct draft {
     gft_json_value node;
     gft_type_decl decl;
     gft_field_decl *fields;
-    uint32_t walk; // the last that came by
+    uint32_t walk; // the last walk that visited it
 } draft;
 
 // Everything that it allocates is in an arena.
@@ -133,7 +133,7 @@ typedef struct builder {
     gft_error *error;
 } builder;
 
-static bool refuse(const builder *build, const draft *type, const char *cause) {
+static bool fail_at(const builder *build, const draft *type, const char *cause) {
     return gft_fail(build->error, "the type \"%s\" %s", gft_name_text(type->saved.name), cause) ||
            gft_json->locate(build->reader.document, type->node, build->error);
 }
@@ -141,7 +141,7 @@ static bool refuse(const builder *build, const draft *type, const char *cause) {
 // Goes through all that the type holds, also in containers. Each field of each type begins a walk.
 static bool count_fields(builder *build, draft *type, uint32_t depth) {
     if (depth > MAX_NESTING) {
-        return refuse(build, type, "is nested more than 64 deep");
+        return fail_at(build, type, "is nested more than 64 deep");
     }
     if (depth && type->walk == build->walk) {
         return true;
@@ -153,7 +153,7 @@ static bool count_fields(builder *build, draft *type, uint32_t depth) {
         build->walk += depth == 0;
         counted =
             (++build->fields <= MAX_FIELDS ||
-             refuse(build, type, "brings the save to more than 262144 fields")) &&
+             fail_at(build, type, "brings the save to more than 262144 fields")) &&
             (element >= build->count || count_fields(build, &build->drafts[element], depth + 1));
     }
     return counted;
@@ -188,13 +188,13 @@ static bool has_fitting_size(const scene_saved_type *leaf) {
 static bool lay_out_leaf(const builder *build, draft *type) {
     const scene_saved_type *saved = &type->saved;
     if (!has_fitting_size(saved)) {
-        return refuse(build, type, "has an impossible kind or size");
+        return fail_at(build, type, "has an impossible kind or size");
     }
     const uint32_t count = saved->kind == KIND_ENUM ? saved->constants.count : 0;
     const char **constants = gft_new(build->reader.allocator, const char *, count);
     for (uint32_t i = 0; i < count; i++) {
         if (!constants || !saved->constants.items[i].text) {
-            return refuse(build, type, "has a constant without a name");
+            return fail_at(build, type, "has a constant without a name");
         }
         constants[i] = saved->constants.items[i].text;
     }
@@ -220,7 +220,7 @@ static uint32_t shape_field(const builder *build, const draft *owner, scene_save
     if (!saved.name.text || (unsigned)saved.form > FORM_FOREIGN ||
         (has_type && saved.type - 1 >= build->count) || is_pointer != (saved.target.text != NULL) ||
         saved.count - 1 >= (is_counted ? MAX_SIZE : 1)) {
-        return refuse(build, owner, "has an impossible field");
+        return fail_at(build, owner, "has an impossible field");
     }
     draft *element = has_type ? &build->drafts[saved.type - 1] : NULL;
     *field = (gft_field_decl){.name = saved.name.text,
@@ -249,21 +249,21 @@ static uint32_t round_up(uint32_t size, uint32_t alignment) {
     return (size + alignment - 1) / alignment * alignment;
 }
 
-// As a C compiler would. The file gives no offsets, so it cannot give wrong ones.
+// Lays the type out as a C compiler would. The file gives no offsets, so it cannot give wrong ones.
 static bool lay_out(const builder *build, draft *type, uint32_t depth) {
     const scene_saved_type *saved = &type->saved;
     if (type->decl.size) {
         return true;
     }
     if (!saved->name.text || depth > MAX_NESTING) {
-        return refuse(build, type, saved->name.text ? "holds itself" : "needs a name");
+        return fail_at(build, type, saved->name.text ? "holds itself" : "needs a name");
     }
     if (saved->kind != KIND_STRUCT) {
         return lay_out_leaf(build, type);
     }
     type->fields = gft_new(build->reader.allocator, gft_field_decl, saved->fields.count);
     if (!type->fields) {
-        return refuse(build, type, "has no fields");
+        return fail_at(build, type, "has no fields");
     }
     gft_type_decl decl = {.name = saved->name.text,
                           .kind = GFT_KIND_STRUCT,
@@ -280,7 +280,7 @@ static bool lay_out(const builder *build, draft *type, uint32_t depth) {
         decl.size = field->offset + field->size;
         decl.alignment = alignment > decl.alignment ? alignment : decl.alignment;
         if (decl.size > MAX_SIZE) {
-            return refuse(build, type, "is larger than 16 MiB");
+            return fail_at(build, type, "is larger than 16 MiB");
         }
     }
     decl.size = round_up(decl.size, decl.alignment);
@@ -288,8 +288,8 @@ static bool lay_out(const builder *build, draft *type, uint32_t depth) {
     return true;
 }
 
-// They tell an edit of a scene file from an edit of a default, and serve while the module is
-// absent.
+// The stored defaults tell an edit of a scene file from an edit of a default, and are used while
+// the type's module is absent.
 static bool read_defaults(const builder *build, draft *type) {
     const gft_type *plain = gft_types->declare(&type->decl);
     uint8_t *value = gft_allocate_zeroed(build->reader.allocator, 1, type->decl.size);
@@ -330,7 +330,7 @@ static bool build_types(builder *build, gft_json_value list, scene_schema *schem
         built = lay_out(build, type, 0);
         total += type->decl.size;
         built = built && (total <= MAX_TOTAL_SIZE ||
-                          refuse(build, type, "brings the save's types to more than 256 MiB"));
+                          fail_at(build, type, "brings the save's types to more than 256 MiB"));
     }
     for (uint32_t i = 0; built && i < build->count; i++) {
         built = !build->drafts[i].fields || read_defaults(build, &build->drafts[i]);

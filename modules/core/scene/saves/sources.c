@@ -5,20 +5,20 @@
 // By the file's handle, the number of the source that is its present version.
 typedef GFT_MAP(uint32_t) source_index;
 
-// The file's own outline serves all its loads, unless this one is behind it or has more.
-static const scene_outline *shared_outline(const scene_instance *instance) {
-    const scene_outline *file = &gft_scene_file_get(instance->file)->outline;
+// The file's own definition serves all its loads, unless this one is behind it or has more.
+static const scene_definition *shared_definition(const scene_instance *instance) {
+    const scene_definition *file = &gft_scene_file_get(instance->file)->definition;
     return instance->loaded && instance->origin == SCENE_FROM_FILE &&
                    instance->version == gft_resource->info(gft_handle_of(instance->file)).version &&
                    file->entries.count == instance->applied.entries.count &&
-                   file->parts.count == instance->applied.parts.count
+                   file->components.count == instance->applied.components.count
                ? file
                : NULL;
 }
 
 static bool take_source(scene_snapshot *snapshot, const scene_instance *instance,
                         source_index *index, uint32_t *number) {
-    const scene_outline *shared = shared_outline(instance);
+    const scene_definition *shared = shared_definition(instance);
     uint32_t own = 0, *known = shared ? gft_map_put(index, gft_handle_key(instance->file)) : &own;
     if (!known || *known) {
         *number = known ? *known : 0;
@@ -29,9 +29,9 @@ static bool take_source(scene_snapshot *snapshot, const scene_instance *instance
                                 .stored = instance->origin == SCENE_FROM_SAVE};
     *number = *known = snapshot->sources.count + 1;
     return gft_array_push(&snapshot->sources, blank) &&
-           scene_outline_copy(&gft_array_last(&snapshot->sources).outline,
-                              shared ? shared : &instance->applied, snapshot->allocator,
-                              !blank.stored);
+           scene_definition_copy(&gft_array_last(&snapshot->sources).definition,
+                                 shared ? shared : &instance->applied, snapshot->allocator,
+                                 !blank.stored);
 }
 
 static bool take_file(scene_snapshot *snapshot, const scene_instance *instance,
@@ -40,10 +40,10 @@ static bool take_file(scene_snapshot *snapshot, const scene_instance *instance,
                                     .owner = {gft_host->module_name(instance->owner)},
                                     .is_prefab = instance->is_prefab,
                                     .bindings.allocator = snapshot->allocator};
-    if (!gft_array_push(&snapshot->roster.files, blank)) {
+    if (!gft_array_push(&snapshot->header.files, blank)) {
         return false;
     }
-    scene_bound_file *file = &gft_array_last(&snapshot->roster.files);
+    scene_bound_file *file = &gft_array_last(&snapshot->header.files);
     bool taken = instance->origin == SCENE_FROM_BINDINGS ||
                  take_source(snapshot, instance, index, &file->source);
     for (uint32_t i = 0; taken && i < instance->applied.entries.count; i++) {
@@ -56,8 +56,8 @@ static bool take_file(scene_snapshot *snapshot, const scene_instance *instance,
 bool scene_take_files(scene_snapshot *snapshot) {
     source_index index = {.allocator = snapshot->allocator};
     bool taken = true;
-    for (uint32_t i = 0; taken && i < stage->files.instances.count; i++) {
-        taken = take_file(snapshot, &stage->files.instances.items[i], &index);
+    for (uint32_t i = 0; taken && i < scene->files.instances.count; i++) {
+        taken = take_file(snapshot, &scene->files.instances.items[i], &index);
     }
     gft_map_free(&index);
     return taken;
@@ -70,10 +70,11 @@ static bool bind_file(const scene_snapshot *snapshot, const scene_bound_file *fi
         return false;
     }
     const scene_source *source = file->source ? &snapshot->sources.items[file->source - 1] : NULL;
-    scene_outline *applied = &instance->applied;
-    if (source ? !scene_outline_copy(applied, &source->outline, stage->allocator, !source->stored)
+    scene_definition *applied = &instance->applied;
+    if (source ? !scene_definition_copy(applied, &source->definition, scene->allocator,
+                                        !source->stored)
                : !gft_array_resize(&applied->entries, file->bindings.count)) {
-        scene_instance_forget(stage->files.instances.count - 1);
+        scene_instance_forget(scene->files.instances.count - 1);
         return false;
     }
     for (uint32_t i = 0; i < file->bindings.count; i++) {
@@ -81,7 +82,7 @@ static bool bind_file(const scene_snapshot *snapshot, const scene_bound_file *fi
         applied->entries.items[i].entity = file->bindings.items[i].entity;
     }
     if (source && !source->resolved) {
-        scene_outline_resolve(applied);
+        scene_definition_resolve(applied);
     }
     instance->is_prefab = file->is_prefab;
     instance->origin = !source          ? SCENE_FROM_BINDINGS
@@ -94,12 +95,12 @@ static bool bind_file(const scene_snapshot *snapshot, const scene_bound_file *fi
 
 // A resource that nothing holds lasts until the frame ends, so no file is read again for this.
 bool scene_restore_files(const scene_snapshot *snapshot) {
-    while (stage->files.instances.count) {
-        scene_instance_forget(stage->files.instances.count - 1);
+    while (scene->files.instances.count) {
+        scene_instance_forget(scene->files.instances.count - 1);
     }
     bool restored = true;
-    for (uint32_t i = 0; i < snapshot->roster.files.count; i++) {
-        const scene_bound_file *file = &snapshot->roster.files.items[i];
+    for (uint32_t i = 0; i < snapshot->header.files.count; i++) {
+        const scene_bound_file *file = &snapshot->header.files.items[i];
         restored &= gft_is_null(file->file) || bind_file(snapshot, file);
     }
     return restored;
@@ -132,32 +133,36 @@ static void copy_old_fields(const gft_type *type, const gft_type *old, uint8_t *
     }
 }
 
-static void apply_new_fields_of(gft_entity entity, scene_part part, const scene_schema *schema) {
-    const gft_type *old = part.type;
+static void apply_new_fields_of(gft_entity entity, scene_component component,
+                                const scene_schema *schema) {
+    const gft_type *old = component.type;
     for (uint32_t i = 0; i < schema->count; i++) {
-        old = schema->items[i]->name == part.type->name ? schema->items[i] : old;
+        old = schema->items[i]->name == component.type->name ? schema->items[i] : old;
     }
-    void *value = old->layout != part.type->layout ? gft_ecs->get(entity, part.type) : NULL;
-    uint8_t *before = value ? gft_allocate_zeroed(stage->allocator, 1, part.type->size) : NULL;
+    void *value =
+        old->layout != component.type->layout ? gft_ecs->get(entity, component.type) : NULL;
+    uint8_t *before = value ? gft_allocate_zeroed(scene->allocator, 1, component.type->size) : NULL;
     if (before) {
-        copy_old_fields(part.type, old, memcpy(before, part.type->defaults, part.type->size),
-                        part.value);
+        copy_old_fields(component.type, old,
+                        memcpy(before, component.type->defaults, component.type->size),
+                        component.value);
     }
-    if (value && !(before && gft_types->patch(part.type, value, before, part.value))) {
+    if (value && !(before && gft_types->patch(component.type, value, before, component.value))) {
         gft_log_error("out of memory: a %s lacks what its scene file says of its new fields",
-                      part.type->name);
+                      component.type->name);
     }
-    gft_free(stage->allocator, before, part.type->size);
+    gft_free(scene->allocator, before, component.type->size);
 }
 
 void scene_apply_new_fields(const scene_schema *schema) {
-    for (uint32_t i = 0; i < stage->files.instances.count; i++) {
-        const scene_outline *applied = &stage->files.instances.items[i].applied;
+    for (uint32_t i = 0; i < scene->files.instances.count; i++) {
+        const scene_definition *applied = &scene->files.instances.items[i].applied;
         for (uint32_t number = 0; number < applied->entries.count; number++) {
             const scene_entry *entry = &applied->entries.items[number];
-            for (uint32_t part = 0; gft_ecs->alive(entry->entity) && part < entry->part_count;
-                 part++) {
-                apply_new_fields_of(entry->entity, applied->parts.items[entry->first_part + part],
+            for (uint32_t component = 0;
+                 gft_ecs->alive(entry->entity) && component < entry->component_count; component++) {
+                apply_new_fields_of(entry->entity,
+                                    applied->components.items[entry->first_component + component],
                                     schema);
             }
         }

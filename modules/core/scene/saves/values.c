@@ -29,7 +29,7 @@ void scene_values_free(scene_values values) {
 
 scene_snapshot scene_snapshot_blank(gft_allocator allocator) {
     return (scene_snapshot){.allocator = allocator,
-                            .roster = {.ids.allocator = allocator,
+                            .header = {.ids.allocator = allocator,
                                        .hierarchy.allocator = allocator,
                                        .files.allocator = allocator},
                             .groups.allocator = allocator,
@@ -64,7 +64,7 @@ static void free_values(scene_values values, GFT_UNUSED void *context) {
 void scene_snapshot_free(scene_snapshot *snapshot) {
     scene_snapshot_each(snapshot, true, free_values, NULL);
     for (uint32_t i = 0; i < snapshot->sources.count; i++) {
-        scene_outline_free(&snapshot->sources.items[i].outline);
+        scene_definition_free(&snapshot->sources.items[i].definition);
     }
     gft_types->release(gft_type_of(scene_snapshot), snapshot, 1);
 }

@@ -29,9 +29,11 @@ static bool list_types(scene_schema *schema, const scene_snapshot *snapshot, gft
     type_listing work = {schema, 0, true, error};
     scene_snapshot_each(snapshot, true, list_values, &work);
     for (uint32_t i = 0; i < snapshot->sources.count; i++) {
-        const scene_outline *outline = &snapshot->sources.items[i].outline;
-        for (uint32_t part = 0; part < outline->parts.count; part++) {
-            list_values((scene_values){.type = outline->parts.items[part].type, .count = 1}, &work);
+        const scene_definition *definition = &snapshot->sources.items[i].definition;
+        for (uint32_t component = 0; component < definition->components.count; component++) {
+            list_values(
+                (scene_values){.type = definition->components.items[component].type, .count = 1},
+                &work);
         }
     }
     return work.listed;
@@ -75,7 +77,7 @@ static void write_states(gft_json_writer *writer, scene_schema *schema,
                          const scene_snapshot *snapshot, bool captures) {
     gft_json->begin_array(writer, captures ? "captures" : "states");
     for (uint32_t i = 0; i < snapshot->states.count; i++) {
-        const scene_state *state = &snapshot->states.items[i];
+        const scene_module_state *state = &snapshot->states.items[i];
         if (state->is_capture == captures) {
             write_values(writer, schema, gft_name_text(state->module), state->value);
         }
@@ -89,15 +91,16 @@ static void write_source(gft_json_writer *writer, scene_schema *schema,
     gft_json->begin_object(writer, NULL);
     gft_json->write(writer, "resolved", gft_type_of(bool), &source->resolved);
     gft_json->begin_array(writer, "entries");
-    for (uint32_t i = 0; i < source->outline.entries.count; i++) {
-        const scene_entry *entry = &source->outline.entries.items[i];
-        const scene_saved_entry saved = {entry->name, entry->parent, entry->part_count};
+    for (uint32_t i = 0; i < source->definition.entries.count; i++) {
+        const scene_entry *entry = &source->definition.entries.items[i];
+        const scene_saved_entry saved = {entry->name, entry->parent, entry->component_count};
         gft_json->write(writer, NULL, gft_type_of(scene_saved_entry), &saved);
-        for (uint32_t n = 0; n < entry->part_count; n++) {
-            const scene_part part = source->outline.parts.items[entry->first_part + n];
-            const uint32_t number = scene_schema_add(schema, part.type, NULL);
+        for (uint32_t n = 0; n < entry->component_count; n++) {
+            const scene_component component =
+                source->definition.components.items[entry->first_component + n];
+            const uint32_t number = scene_schema_add(schema, component.type, NULL);
             gft_json->write(writer, NULL, gft_type_of(uint32_t), &number);
-            gft_json->write(writer, NULL, part.type, part.value);
+            gft_json->write(writer, NULL, component.type, component.value);
         }
     }
     gft_json->end(writer);
@@ -107,7 +110,7 @@ static void write_source(gft_json_writer *writer, scene_schema *schema,
 static void write_snapshot(gft_json_writer *writer, scene_schema *schema,
                            const scene_snapshot *snapshot) {
     scene_schema_write(writer, "types", schema);
-    gft_json->write(writer, "roster", gft_type_of(scene_roster), &snapshot->roster);
+    gft_json->write(writer, "roster", gft_type_of(scene_snapshot_header), &snapshot->header);
     gft_json->begin_array(writer, "groups");
     for (uint32_t i = 0; i < snapshot->groups.count; i++) {
         write_group(writer, schema, &snapshot->groups.items[i]);
@@ -135,12 +138,12 @@ static bool write_save(const char *path, const scene_snapshot *snapshot, scene_s
         return false;
     }
     const uint32_t version = SCENE_SAVE_VERSION;
-    stage->saves.writing_save = true;
+    scene->saves.writing_save = true;
     gft_resource->begin_embedding();
     gft_json->begin_object(writer, NULL);
     gft_json->write(writer, "version", gft_type_of(uint32_t), &version);
     write_snapshot(writer, schema, snapshot);
-    stage->saves.writing_save = false;
+    scene->saves.writing_save = false;
     gft_error cause;
     if (!gft_resource->write_embedded(writer, "resources", &cause)) {
         gft_json->abandon(writer);
@@ -154,8 +157,8 @@ bool scene_save(const char *path, gft_error *error) {
     if (!scene_may_save("gft_scene->save", error)) {
         return false;
     }
-    scene_snapshot snapshot = scene_snapshot_blank(stage->allocator);
-    scene_schema schema = {.allocator = stage->allocator};
+    scene_snapshot snapshot = scene_snapshot_blank(scene->allocator);
+    scene_schema schema = {.allocator = scene->allocator};
     const bool saved =
         (scene_snapshot_take(&snapshot) || gft_fail(error, "out of memory for saving")) &&
         list_types(&schema, &snapshot, error) && write_save(path, &snapshot, &schema, error);

@@ -13,38 +13,40 @@ enum { SCENE_VERSION = 1 };
 
 // A component's value. A description lasts for ever, so the value stays readable however its
 // struct is edited later.
-GFT_STRUCT(scene_part, (foreign(const gft_type), type), (foreign(void), value));
+GFT_STRUCT(scene_component, (foreign(const gft_type), type), (foreign(void), value));
 
 // Entries are numbered from 1 in the order of the file, and 0 is none. A parent precedes its
-// children. In a parsed file, a gft_entity within a part holds an entry's number as its index.
+// children. In a parsed file, a gft_entity within a component holds an entry's number as its index.
 GFT_STRUCT(scene_entry,
     (gft_name, name),
     (uint32_t, parent),
-    (uint64_t, identity), // equal for the same entity in two saves of a file
-    (uint32_t, first_part),
-    (uint32_t, part_count),
+    (uint64_t, identity), // equal for the same entity in two versions of a file
+    (uint32_t, first_component),
+    (uint32_t, component_count),
     (gft_entity, entity)); // null in a parsed file
 
-GFT_STRUCT(scene_outline, (array(scene_entry), entries), (array(scene_part), parts));
+// What one scene file says.
+GFT_STRUCT(scene_definition, (array(scene_entry), entries), (array(scene_component), components));
 
+// A prefab that a file names, and the version of it that the file was read with.
 GFT_STRUCT(scene_prefab_use, (gft_handle, prefab), (uint32_t, version));
 
 struct gft_scene_file_data {
-    scene_outline outline; // with its prefabs written out
+    scene_definition definition; // with its prefabs written out
     GFT_ARRAY(scene_prefab_use) prefabs;
 };
 
 // The children of one parent that have one name.
-GFT_STRUCT(scene_namesakes, (uint32_t, first), (uint32_t, count));
+GFT_STRUCT(scene_name_group, (uint32_t, first), (uint32_t, count));
 
-// An outline being made, whose entries can be found by path.
-GFT_STRUCT(scene_directory,
-    (scene_outline, outline),
-    (map(scene_namesakes), namesakes),
+// An definition being made, whose entries can be found by path.
+GFT_STRUCT(scene_path_index,
+    (scene_definition, definition),
+    (map(scene_name_group), name_groups),
     (foreign(const gft_json_document), document), // when reading
     (array(uint32_t), number_of)); // when writing: by entity index
 
-// Where an instance's applied outline comes from.
+// Where an instance's applied definition comes from.
 GFT_ENUM(scene_origin,
     SCENE_FROM_FILE,
     SCENE_FROM_SAVE,      // its values have the save's types
@@ -58,16 +60,16 @@ GFT_STRUCT(scene_instance,
     (bool, loaded),      // whether a good version ever was
     (bool, is_prefab),   // it goes with its top entity
     (scene_origin, origin),
-    (scene_outline, applied));
+    (scene_definition, applied));
 
-// A prefab that a file named before it failed to load. An edit of the prefab may mend the file.
-GFT_STRUCT(scene_broken_use, (gft_handle, user), (scene_prefab_use, use));
+// A prefab that a file named before it failed to load. An edit of the prefab may fix the file.
+GFT_STRUCT(scene_failed_use, (gft_handle, user), (scene_prefab_use, use));
 
 // What a module that has been taken out of the set had in the hierarchy, and the files it had
 // loaded.
 GFT_STRUCT(scene_parked,
     (gft_name, module),
-    (array(scene_kin), links),
+    (array(scene_parent_link), links),
     (array(scene_instance), instances));
 
 GFT_STRUCT(scene_files,
@@ -76,8 +78,8 @@ GFT_STRUCT(scene_files,
     (gft_scene_file, first_file), // what that setting has loaded
     (gft_scene_file, next_file),  // replaces `first_file` once it has loaded
     (bool, awaiting_file),        // the setting names a file that has yet to load
-    (array(scene_broken_use), broken_uses),
+    (array(scene_failed_use), failed_uses),
     (array(scene_parked), parked),
-    (pointer(scene_directory), directory)); // of the file being read or written, or NULL
+    (pointer(scene_path_index), paths)); // of the file being read or written, or NULL
 
 #endif

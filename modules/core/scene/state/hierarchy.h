@@ -11,11 +11,11 @@ GFT_TAG(scene_member);
 
 // A change of the hierarchy that was asked for in a system. Setting it on the entity has the ECS
 // defer it in order with all else, and an observer carries it out.
-GFT_ENUM(scene_verb, SCENE_NAME, SCENE_PARENT, SCENE_DESTROY, SCENE_SNAP);
-GFT_STRUCT(scene_order, (scene_verb, verb), (gft_name, name), (gft_entity, parent));
+GFT_ENUM(scene_command_kind, SCENE_NAME, SCENE_PARENT, SCENE_DESTROY, SCENE_SNAP);
+GFT_STRUCT(scene_command, (scene_command_kind, kind), (gft_name, name), (gft_entity, parent));
 
-// An entity's place in the hierarchy. Its number is the entity's index plus one; node SCENE_TOP
-// stands above the roots, and as a child or sibling that number means none.
+// An entity's place in the hierarchy. A node's number is its entity's index plus one. Node
+// SCENE_TOP is the parent of the roots; as a child or a sibling, that number means none.
 GFT_STRUCT(scene_node,
     (gft_entity, entity), // null while the node is unused
     (gft_name, name),
@@ -24,24 +24,25 @@ GFT_STRUCT(scene_node,
     (uint32_t, last_child),
     (uint32_t, previous),
     (uint32_t, next),
-    (uint32_t, previous_namesake), // a ring of the siblings with one name
-    (uint32_t, next_namesake),
+    (uint32_t, previous_same_name), // a circular list of the siblings with one name
+    (uint32_t, next_same_name),
     (uint32_t, depth),    // 0 for a root, which is in no level
     (uint32_t, position), // in its level
-    (bool, displaced)); // it has a new parent, and is not yet in the right level
+    (bool, reparented)); // it has a new parent, and is not yet in the right level
 
 enum { SCENE_TOP = 0 };
 
-// What propagation needs of a node. The pointer is into the ECS, where a row that moves counts as
-// changed, so it is renewed before it is next used.
-GFT_STRUCT(scene_pose,
-    (foreign(gft_affine), world), // if bare, the nearest ancestor's, or NULL
+// Where a node's world matrix is. The pointer is into the ECS. A row that moves there counts as
+// changed, so the pointer is renewed before it is next used.
+GFT_STRUCT(scene_matrix_ref,
+    (foreign(gft_affine), world), // with no transform, the nearest ancestor's, or NULL
     (uint32_t, moved_in),         // the last pass in which it moved
-    (bool, bare)); // the entity has no transform
+    (bool, no_transform)); // the entity has no transform
 
-GFT_STRUCT(scene_link, (uint32_t, node), (uint32_t, parent));
+// A node in its level, by its number and its parent's.
+GFT_STRUCT(scene_level_entry, (uint32_t, node), (uint32_t, parent));
 // The nodes at one depth.
-GFT_STRUCT(scene_level, (array(scene_link), links));
+GFT_STRUCT(scene_level, (array(scene_level_entry), links));
 
 // An entity's transform on either side of the last fixed step.
 GFT_STRUCT(scene_motion,
@@ -51,15 +52,15 @@ GFT_STRUCT(scene_motion,
     (gft_transform, after));
 
 // One entity's parent and name. Saves store these fields by their names.
-GFT_STRUCT(scene_kin, (gft_entity, entity), (gft_entity, parent), (gft_name, name));
+GFT_STRUCT(scene_parent_link, (gft_entity, entity), (gft_entity, parent), (gft_name, name));
 
 GFT_STRUCT(scene_hierarchy,
     (array(scene_node), nodes),
     (map(uint32_t), by_name),     // by parent and name: the first such child
-    (array(scene_pose), poses),   // by node
+    (array(scene_matrix_ref), matrices),   // by node
     (array(scene_level), levels), // from depth 1
-    (array(uint32_t), displaced), // the nodes whose parent has changed since the last pass
-    (bool, doubtful),             // a destruction or a new parent may have been missed
+    (array(uint32_t), reparented), // the nodes whose parent has changed since the last pass
+    (bool, needs_rebuild),             // a destruction or a new parent may have been missed
     (uint32_t, pass),             // counts the passes that propagate transforms
     (uint64_t, paired_version),   // of the ECS, when each transform last had a world transform
     (uint64_t, propagated),       // an ECS checkpoint: the end of the last pass

@@ -19,17 +19,19 @@ GFT_STRUCT(scene_values,
 GFT_STRUCT(scene_group, (gft_name, owner), (uint32_t, count), (array(scene_values), columns));
 
 // A module's GFT_STATE, or what its participant captured.
-GFT_STRUCT(scene_state, (gft_name, module), (scene_values, value), (bool, is_capture));
+GFT_STRUCT(scene_module_state, (gft_name, module), (scene_values, value), (bool, is_capture));
 
 // What a scene file said when it was last applied. Loads of one version of a file share one.
 GFT_STRUCT(scene_source,
-    (scene_outline, outline),
-    (uint32_t, version), // of the resource, if the outline is the file's in this run; else 0
+    (scene_definition, definition),
+    (uint32_t, version), // of the resource, if the definition is the file's in this run; else 0
     (bool, resolved),    // its references are entities, and not entries' numbers
     (bool, stored)); // its values have the types that they had in a save
 
 // Which entity an entry of a scene file was given.
 GFT_STRUCT(scene_binding, (uint64_t, identity), (gft_entity, entity));
+
+// One load of a scene file. A save stores it, and its bindings, by their fields' names.
 GFT_STRUCT(scene_bound_file,
     (gft_scene_file, renamed(path, file)),
     (gft_name, owner),
@@ -40,29 +42,31 @@ GFT_STRUCT(scene_bound_file,
 // An entry of a source, in a file.
 GFT_STRUCT(scene_saved_entry, (gft_name, name), (uint32_t, parent), (uint32_t, components));
 
-// The part of a snapshot that needs no type but its own.
-GFT_STRUCT(scene_roster,
+// The part of a snapshot whose layout is fixed, whatever types the game has. A save stores it under
+// the key "roster", by its fields' names.
+GFT_STRUCT(scene_snapshot_header,
     (uint64_t, step),
     (array(gft_entity), ids),      // of the groups' entities in order, and then the vacant ones
-    (array(scene_kin), hierarchy), // parents first
+    (array(scene_parent_link), hierarchy), // parents first
     (array(scene_bound_file), files));
 
-GFT_STRUCT(scene_holdings, (map(gft_handle), resources));
+// One reference to each of some resources, by the keys of their handles.
+GFT_STRUCT(scene_resource_refs, (map(gft_handle), resources));
 
 GFT_STRUCT(scene_snapshot,
     (gft_allocator, allocator),
-    (scene_roster, roster),
+    (scene_snapshot_header, header),
     (array(scene_group), groups),
-    (array(scene_state), states),
+    (array(scene_module_state), states),
     (array(scene_values), events), // oldest first
     (array(scene_source), sources),
-    (scene_holdings, held),
+    (scene_resource_refs, held),
     (gft_module, owner));
 
 GFT_STRUCT(scene_saves,
     (table(scene_snapshot), snapshots),
-    (scene_holdings, kept),              // the resources that restored module state names
-    (array(scene_state), absent_states), // of modules that are not in the run, for the next save
+    (scene_resource_refs, kept),              // the resources that restored module state names
+    (array(scene_module_state), absent_states), // of modules that are not in the run, for the next save
     (map(bool), unread_saves), // by real path: the file has values that exist nowhere else
     (bool, writing_save),
     (foreign(const gft_json_document), save_document)); // being read, or NULL

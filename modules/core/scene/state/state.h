@@ -8,7 +8,7 @@
 
 #include <graft/module.h>
 
-GFT_STATE(scene_stage, stage,
+GFT_STATE(scene_state, scene,
     (gft_allocator, allocator),
     (scene_hierarchy, hierarchy),
     (scene_files, files),
