@@ -1,5 +1,5 @@
 // Applies the set's settings to the domains.
-#include "domains.h"
+#include "allocators.h"
 
 #define MEBIBYTE 1048576.0
 #define LARGEST_BUDGET_MB 1e12

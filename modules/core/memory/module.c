@@ -1,12 +1,12 @@
 // The memory module: its table, its lifecycle, and scratch scopes.
-#include "domains.h"
-#include "frees.h"
-#include "health.h"
-#include "poison.h"
-#include "requests.h"
-#include "spares.h"
-#include "tracker.h"
-#include "usage.h"
+#include "allocators.h"
+#include "base/poison.h"
+#include "base/spares.h"
+#include "requests/requests.h"
+#include "tracking/frees.h"
+#include "tracking/health.h"
+#include "tracking/tracking.h"
+#include "tracking/usage.h"
 
 #include <graft/events.h>
 #include <graft/frame.h>

@@ -2,7 +2,7 @@
 #ifndef MEMORY_POISON_H
 #define MEMORY_POISON_H
 
-#include "directory.h"
+#include "state.h"
 
 #if defined(__SANITIZE_ADDRESS__)
 #define MEMORY_ASAN

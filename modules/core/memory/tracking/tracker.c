@@ -1,7 +1,7 @@
 // Keeps the records of blocks, and checks each use of a block against its record.
-#include "tracker.h"
+#include "tracking.h"
 
-#include "poison.h"
+#include "../base/poison.h"
 
 enum { GUARD_BYTE = 0xfb };
 

@@ -1,5 +1,5 @@
 // What site tracking has gathered, by site: the top sites, and the leaks.
-#include "tracker.h"
+#include "tracking.h"
 
 enum { MOST_LEAKS_NAMED = 20 };
 

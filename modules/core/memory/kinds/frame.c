@@ -1,6 +1,6 @@
 // The frame allocator: two regions for each worker, which take turns from frame to frame.
-#include "poison.h"
-#include "tracker.h"
+#include "../base/poison.h"
+#include "../tracking/tracking.h"
 
 // A region this large is given up if a frame uses less than a quarter of it.
 enum { WORTH_TRIMMING = 256 << 10 };

@@ -2,7 +2,7 @@
 #ifndef MEMORY_DOMAINS_H
 #define MEMORY_DOMAINS_H
 
-#include "directory.h"
+#include "base/state.h"
 
 // Changes nothing if a setting is wrong.
 bool memory_apply_domain_settings(gft_error *error);

@@ -3,7 +3,7 @@
 #ifndef MEMORY_FREES_H
 #define MEMORY_FREES_H
 
-#include "directory.h"
+#include "../base/state.h"
 
 // False if memory ran out; `memory_frees_close` is then still to be called.
 bool memory_frees_open(void);

@@ -1,7 +1,7 @@
 // The pool: blocks of one size, from one free list. Blocks that come back by the batch are kept in
 // bundles, in which one free block holds the addresses of several more: following a list block by
 // block waits for memory at each step.
-#include "free_list.h"
+#include "../base/free_list.h"
 
 enum { LARGEST_BUNDLE = 16 };
 

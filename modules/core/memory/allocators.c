@@ -1,9 +1,9 @@
 // Creates, tends and destroys allocators.
-#include "directory.h"
+#include "base/state.h"
 
-#include "requests.h"
-#include "tracker.h"
-#include "usage.h"
+#include "requests/requests.h"
+#include "tracking/tracking.h"
+#include "tracking/usage.h"
 
 // Odd, so that the two halves of a frame allocator take turns to be trimmed.
 enum { FRAMES_BETWEEN_TRIMS = 255 };

@@ -1,7 +1,7 @@
 // Adds up the tallies of an allocator, a domain, a module or the whole run.
 #include "usage.h"
 
-#include "tracker.h"
+#include "tracking.h"
 
 enum { SITES_REPORTED = 10 };
 

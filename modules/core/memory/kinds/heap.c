@@ -3,7 +3,7 @@
 // A block needs no header, since whoever frees it gives its size.
 #include "heap.h"
 
-#include "free_list.h"
+#include "../base/free_list.h"
 
 enum {
     BIN_BYTES = 1 << 20,

@@ -2,7 +2,7 @@
 #ifndef MEMORY_USAGE_H
 #define MEMORY_USAGE_H
 
-#include "directory.h"
+#include "../base/state.h"
 
 void memory_add_tallies(memory_tally *sum, const memory_allocator *allocator);
 gft_allocator_usage memory_usage(gft_allocator handle);

@@ -2,7 +2,7 @@
 #ifndef MEMORY_TRACKER_H
 #define MEMORY_TRACKER_H
 
-#include "directory.h"
+#include "../base/state.h"
 
 // What a caller says of a block that it frees or resizes.
 typedef struct memory_claim {

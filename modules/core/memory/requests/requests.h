@@ -2,7 +2,7 @@
 #ifndef MEMORY_REQUESTS_H
 #define MEMORY_REQUESTS_H
 
-#include "directory.h"
+#include "../base/state.h"
 
 void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const char *site);
 // Frees a block, not NULL, of the default alignment. `site` is where that is asked for, or NULL.

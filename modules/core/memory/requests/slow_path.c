@@ -1,10 +1,10 @@
 // Checks each request, passes it to the allocator's kind, and counts, poisons and tracks the block.
 #include "requests.h"
 
-#include "frees.h"
-#include "heap.h"
-#include "poison.h"
-#include "tracker.h"
+#include "../base/poison.h"
+#include "../kinds/heap.h"
+#include "../tracking/frees.h"
+#include "../tracking/tracking.h"
 
 // This thread's use of an allocator, from `enter` to `leave`.
 typedef struct visit {

@@ -3,7 +3,7 @@
 #ifndef MEMORY_SPARES_H
 #define MEMORY_SPARES_H
 
-#include "directory.h"
+#include "state.h"
 
 // These are for any thread, and count in no account.
 

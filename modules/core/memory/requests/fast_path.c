@@ -1,7 +1,7 @@
 // The ordinary requests: a small block of the default alignment that is at hand, while nothing
 // watches the blocks. These take no lock, and end with their one call to anything slower.
-#include "frees.h"
-#include "heap.h"
+#include "../kinds/heap.h"
+#include "../tracking/frees.h"
 #include "requests.h"
 
 #include <graft/main_thread.h>
