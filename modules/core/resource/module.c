@@ -49,7 +49,7 @@ static gft_resource_cost cost(gft_handle resource) {
                  : (gft_resource_cost){0};
 }
 
-// It counts as a change, so that a missing file is looked for afresh.
+// A reload counts as a change of a file, so that a missing file is looked for afresh.
 static void reload(gft_handle resource) {
     cache->changes_seen += cache->changes_seen == cache->change_count;
     cache->change_count++;
@@ -63,28 +63,28 @@ static void trim(void) {
 // Made at once and not on first use, since `get` is also called from jobs.
 static void make_placeholder(gft_registration loader) {
     const uint64_t key = resource_type_key(resource_loader_at(loader)->type);
-    resource_run *run = resource_open_run((gft_handle){0}, NULL);
-    if (!run) {
+    resource_task *task = resource_open_task((gft_handle){0}, NULL);
+    if (!task) {
         resource_report_failure("a placeholder", gft_registry->name(loader), "out of memory");
         return;
     }
-    resource_call call = {.function = RESOURCE_PLACEHOLDER, .load = &run->load};
-    run->driven = run->in_loader = true;
+    resource_call call = {.function = RESOURCE_PLACEHOLDER, .load = &task->load};
+    task->advancing = task->in_loader = true;
     resource_begin_call(&call, loader, false);
     resource_version *kept = NULL;
     if (resource_end_call(&call)) {
-        gft_fail(&run->load.error, "out of memory");
+        gft_fail(&task->load.error, "out of memory");
         kept = gft_map_put(&cache->placeholders, key);
     }
     if (kept) {
         const resource_version old = *kept;
-        *kept = (resource_version){.allocator = run->load.allocator, .data = run->load.data};
-        run->version = old;
+        *kept = (resource_version){.allocator = task->load.allocator, .data = task->load.data};
+        task->version = old;
     } else {
         resource_report_failure("a placeholder", gft_registry->name(loader),
-                                run->load.error.message);
+                                task->load.error.message);
     }
-    resource_close_run(run);
+    resource_close_task(task);
 }
 
 static void load_for_new_code(gft_handle handle) {
@@ -108,7 +108,7 @@ static void add_loader(const gft_loader *loader) {
         return;
     }
     cache->has_new_code = true;
-    if (resource_loader_at(added)->renewed) {
+    if (resource_loader_at(added)->reloaded) {
         resource_restart_loads(false);
     }
     if (copy.placeholder && !gft_map_get(&cache->placeholders, resource_type_key(copy.type))) {
@@ -121,7 +121,7 @@ static bool has_outdated_loader(const resource_entry *entry) {
     const resource_loader *loader =
         resource_loader_at(gft_handle_as(gft_registration, entry->loader));
     if (loader || gft_is_null(entry->loader)) {
-        return loader && loader->renewed;
+        return loader && loader->reloaded;
     }
     return !gft_is_null(resource_choose_loader(entry->type, entry->path.text, (gft_bytes){0}));
 }
@@ -138,10 +138,10 @@ static void follow_rebuilt_loaders(void) {
     }
     for (uint32_t i = 0; i < resource_loaders().count; i++) {
         const gft_registration loader = resource_loaders().items[i];
-        if (resource_loader_at(loader)->renewed && resource_loader_at(loader)->stands_in) {
+        if (resource_loader_at(loader)->reloaded && resource_loader_at(loader)->has_placeholder) {
             make_placeholder(loader);
         }
-        resource_loader_at(loader)->renewed = false;
+        resource_loader_at(loader)->reloaded = false;
     }
     if (!any) {
         return;
@@ -150,23 +150,23 @@ static void follow_rebuilt_loaders(void) {
     resource_sweep();
     for (uint32_t i = 0; i < cache->queue.count; i++) {
         const resource_entry *entry = resource_at(cache->queue.items[i]);
-        if (entry && entry->queued && entry->occasion != RESOURCE_FIRST_REQUEST) {
+        if (entry && entry->queued && entry->trigger != RESOURCE_FIRST_REQUEST) {
             resource_complete(cache->queue.items[i], RESOURCE_BLOCKING);
         }
     }
 }
 
-static void consult_new_verifiers(void) {
+static void apply_new_verifiers(void) {
     cache->verifiers_caught_up = cache->verifier_count;
     for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
         const resource_entry *entry = resource_entry_of(at);
         if (entry->current.data && entry->verifiers_passed < cache->verifier_count) {
-            resource_judge_again(at);
+            resource_verify_again(at);
         }
     }
 }
 
-// The sweep frees those that were only cached, so that nobody hears of their files.
+// The sweep frees the changed resources that were only cached, so that they are not reloaded.
 static void queue_changed_files(void) {
     for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
         const resource_sources *sources = &resource_entry_of(at)->sources;
@@ -190,7 +190,7 @@ static void begin_frame(void) {
         retry_those_without_loader();
     }
     if (cache->verifiers_caught_up != cache->verifier_count) {
-        consult_new_verifiers();
+        apply_new_verifiers();
     }
     if (cache->changes_seen != cache->change_count) {
         queue_changed_files();
@@ -199,11 +199,11 @@ static void begin_frame(void) {
         follow_rebuilt_loaders();
     }
     resource_pump();
-    if (cache->runs.count == 0) {
+    if (cache->tasks.count == 0) {
         gft_map_free(&cache->changed_files);
     }
-    if (cache->runs.count == 0 && cache->queue.count == 0) {
-        resource_survey_clear();
+    if (cache->tasks.count == 0 && cache->queue.count == 0) {
+        resource_clear_folder_index();
     }
 }
 
@@ -224,7 +224,7 @@ GFT_LISTENER(note_removed_module, gft_module_change, change) {
 
 static void destroy_locks(void) {
     gft_platform->destroy_lock(cache->lock);
-    gft_platform->destroy_lock(cache->survey.lock);
+    gft_platform->destroy_lock(cache->folder_index.lock);
 }
 
 // The tables are outside the budget for resources, so that a load beyond it still gets its handle.
@@ -233,12 +233,13 @@ static void init(void) {
         gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_GENERAL}, NULL);
     cache->heap = heap;
     cache->entries.allocator = cache->by_key.allocator = cache->placeholders.allocator = heap;
-    cache->retired.allocator = cache->obituaries.allocator = cache->history.allocator = heap;
-    cache->queue.allocator = cache->runs.allocator = cache->changed_files.allocator = heap;
-    cache->leases.allocator = cache->survey.facts.allocator = cache->survey.paths.allocator = heap;
+    cache->retired.allocator = cache->tombstones.allocator = cache->history.allocator = heap;
+    cache->queue.allocator = cache->tasks.allocator = cache->changed_files.allocator = heap;
+    cache->leases.allocator = cache->folder_index.known.allocator =
+        cache->folder_index.paths.allocator = heap;
     cache->lock = gft_platform->create_lock();
-    cache->survey.lock = gft_platform->create_lock();
-    if (!cache->lock || !cache->survey.lock) {
+    cache->folder_index.lock = gft_platform->create_lock();
+    if (!cache->lock || !cache->folder_index.lock) {
         destroy_locks();
         gft_module_fail("out of memory");
     }

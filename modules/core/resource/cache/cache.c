@@ -33,22 +33,21 @@ gft_handle resource_find(const gft_type *type, uint64_t key) {
     return found ? *found : (gft_handle){0};
 }
 
-static void unfile(gft_handle handle, const gft_type *type, uint64_t key) {
+static void remove_key(gft_handle handle, const gft_type *type, uint64_t key) {
     if (gft_same(resource_find(type, key), handle)) {
         gft_map_remove(&cache->by_key, typed_key(type, key));
     }
 }
 
 static void put_key(gft_handle handle, uint64_t key) {
-    gft_handle *filed =
-        gft_map_put(&cache->by_key, typed_key(resource_entry_of(handle)->type, key));
-    if (filed) {
-        *filed = handle;
+    gft_handle *slot = gft_map_put(&cache->by_key, typed_key(resource_entry_of(handle)->type, key));
+    if (slot) {
+        *slot = handle;
     }
 }
 
 // If another entry had the key, that one lives on for its holders but is not found by it again.
-void resource_file_under(gft_handle handle, uint64_t key) {
+void resource_add_key(gft_handle handle, uint64_t key) {
     resource_entry *entry = resource_entry_of(handle);
     bool known = false;
     for (uint32_t i = 0; i < entry->keys.count; i++) {
@@ -59,30 +58,31 @@ void resource_file_under(gft_handle handle, uint64_t key) {
     }
 }
 
-void resource_settle(gft_handle handle, gft_name path, resource_sighting seen, gft_name real_file) {
+void resource_set_file(gft_handle handle, gft_name path, resource_file_info seen,
+                       gft_name real_file) {
     resource_entry *entry = resource_entry_of(handle);
     gft_platform->lock(cache->lock);
     entry->path = path;
     gft_platform->unlock(cache->lock);
     entry->file = seen.file;
     entry->real_file = real_file;
-    resource_file_under(handle, resource_key_of(&seen.file, 1));
-    resource_file_under(handle, resource_key_of(&real_file, 1));
-    unfile(handle, entry->type, entry->fingerprint_key);
+    resource_add_key(handle, resource_key_of(&seen.file, 1));
+    resource_add_key(handle, resource_key_of(&real_file, 1));
+    remove_key(handle, entry->type, entry->fingerprint_key);
     entry->fingerprint_key = seen.fingerprint;
     put_key(handle, seen.fingerprint);
 }
 
-static void unfile_all(gft_handle handle, const resource_entry *entry) {
-    unfile(handle, entry->type, entry->fingerprint_key);
+static void remove_all_keys(gft_handle handle, const resource_entry *entry) {
+    remove_key(handle, entry->type, entry->fingerprint_key);
     for (uint32_t i = 0; i < entry->keys.count; i++) {
-        unfile(handle, entry->type, entry->keys.items[i]);
+        remove_key(handle, entry->type, entry->keys.items[i]);
     }
 }
 
 void resource_set_type(gft_handle handle, const gft_type *type) {
     resource_entry *entry = resource_entry_of(handle);
-    unfile_all(handle, entry);
+    remove_all_keys(handle, entry);
     entry->type = type;
     if (entry->fingerprint_key) {
         put_key(handle, entry->fingerprint_key);
@@ -98,7 +98,7 @@ gft_handle resource_add(const gft_type *type, const char *path, const gft_name *
                             .path = gft_names->intern(path),
                             .file = places[0],
                             .state = GFT_RESOURCE_LOADING};
-    entry.places.list.allocator = entry.keys.allocator = entry.holdings.allocator = cache->heap;
+    entry.places.list.allocator = entry.keys.allocator = entry.module_refs.allocator = cache->heap;
     if (!entry.path.text || !gft_array_resize(&entry.places.list, count)) {
         return (gft_handle){0};
     }
@@ -112,7 +112,7 @@ gft_handle resource_add(const gft_type *type, const char *path, const gft_name *
     if (gft_is_null(handle)) {
         gft_array_free(&entry.places.list);
     } else {
-        resource_file_under(handle, resource_key_of(places, count));
+        resource_add_key(handle, resource_key_of(places, count));
     }
     return handle;
 }
@@ -121,27 +121,27 @@ gft_handle resource_add(const gft_type *type, const char *path, const gft_name *
 bool resource_remove(gft_handle handle, bool forced) {
     gft_platform->lock(cache->lock);
     resource_entry entry = *resource_entry_of(handle);
-    const bool goes = forced || entry.holdings.count == 0;
+    const bool goes = forced || entry.module_refs.count == 0;
     if (goes) {
         *resource_entry_of(handle) = (resource_entry){0};
         gft_table_remove(&cache->entries, handle);
         cache->revision++;
-        resource_obituary *obituary = gft_map_put(&cache->obituaries, handle.index);
-        if (obituary) {
-            *obituary = (resource_obituary){handle, entry.path, entry.last_holder};
+        resource_tombstone *tombstone = gft_map_put(&cache->tombstones, handle.index);
+        if (tombstone) {
+            *tombstone = (resource_tombstone){handle, entry.path, entry.last_holder};
         }
     }
     gft_platform->unlock(cache->lock);
     if (goes) {
         gft_log_debug("Freed %s", entry.path.text);
-        unfile_all(handle, &entry);
+        remove_all_keys(handle, &entry);
         resource_count_done(&entry);
         resource_free_version(&entry.current, entry.path);
         resource_free_sources(&entry.sources);
         resource_free_package(&entry.package);
         gft_array_free(&entry.places.list);
         gft_array_free(&entry.keys);
-        gft_array_free(&entry.holdings);
+        gft_array_free(&entry.module_refs);
     }
     return goes;
 }
@@ -162,21 +162,20 @@ void resource_request_sweep(void) {
     gft_platform->unlock(cache->lock);
 }
 
-void resource_enqueue(gft_handle handle, resource_occasion occasion) {
+void resource_enqueue(gft_handle handle, resource_trigger trigger) {
     while (resource_at(handle) && !gft_is_null(resource_entry_of(handle)->outer)) {
         handle = resource_entry_of(handle)->outer;
     }
     resource_entry *entry = resource_at(handle);
-    if (!entry || (resource_is_in_memory(entry->file.text) && occasion != RESOURCE_FIRST_REQUEST)) {
+    if (!entry || (resource_is_in_memory(entry->file.text) && trigger != RESOURCE_FIRST_REQUEST)) {
         return;
     }
     if (!entry->queued && !gft_array_push(&cache->queue, handle)) {
         gft_log_error("Cannot load %s: out of memory", entry->path.text);
         return;
     }
-    if (!entry->queued ||
-        (entry->occasion != RESOURCE_FIRST_REQUEST && entry->occasion < occasion)) {
-        entry->occasion = occasion;
+    if (!entry->queued || (entry->trigger != RESOURCE_FIRST_REQUEST && entry->trigger < trigger)) {
+        entry->trigger = trigger;
     }
     entry->queued = true;
     if (cache->loads_done == cache->loads_total) {
@@ -217,7 +216,7 @@ void resource_free_sources(resource_sources *sources) {
         gft_watch->forget(sources->watched.items[i].text);
     }
     gft_array_free(&sources->watched);
-    gft_array_free(&sources->sightings);
+    gft_array_free(&sources->files_read);
 }
 
 bool resource_package_bytes(resource_packaged_file *file, gft_bytes bytes, gft_error *error) {

@@ -23,21 +23,22 @@ bool resource_next_use(const resource_version *version, uint32_t *slot, gft_hand
 // A key stands for some places or for a fingerprint, and leads to one entry of each type.
 uint64_t resource_key_of(const gft_name *places, uint32_t count);
 gft_handle resource_find(const gft_type *type, uint64_t key);
-void resource_file_under(gft_handle handle, uint64_t key);
-// Notes where the entry's file is, and files it under that.
-void resource_settle(gft_handle handle, gft_name path, resource_sighting seen, gft_name real_file);
+void resource_add_key(gft_handle handle, uint64_t key);
+// Records where the entry's file is, and adds the keys of that path and its fingerprint.
+void resource_set_file(gft_handle handle, gft_name path, resource_file_info seen,
+                       gft_name real_file);
 void resource_set_type(gft_handle handle, const gft_type *type);
 
 // A new entry, which nobody holds yet. Null if memory ran out.
 gft_handle resource_add(const gft_type *type, const char *path, const gft_name *places,
                         uint32_t count);
-// Frees an entry that has no run. False if a module has just taken hold of it, unless `forced`.
+// Frees an entry that has no task. False if a module has just taken hold of it, unless `forced`.
 bool resource_remove(gft_handle handle, bool forced);
 gft_handle resource_next(gft_handle previous);
 
 void resource_request_sweep(void);
 // Has the resource loaded in the background; an embedded one, with the file that it lies in.
-void resource_enqueue(gft_handle handle, resource_occasion occasion);
+void resource_enqueue(gft_handle handle, resource_trigger trigger);
 // Counts the entry's background load, if it has one, as done.
 void resource_count_done(resource_entry *entry);
 void resource_drop_uses(resource_version *version, gft_name user);
@@ -52,11 +53,13 @@ void resource_free_package(resource_package *package);
 
 // Any thread. A reference for the calling module; false if memory ran out or the handle is stale.
 bool resource_hold(gft_handle handle);
-// The same for another module, and how many it has.
+// Any thread. Takes a reference for another module.
 bool resource_hold_for(gft_handle handle, gft_module module);
 // Turns one of the calling module's references into one that ends with the next frame.
 void resource_lease(gft_handle handle);
+// Releases the leases whose last frame is ending.
 void resource_end_leases(void);
+// How many references the module has to the resource.
 uint32_t resource_references_of(gft_handle handle, gft_module module);
 uint32_t resource_count_references(const resource_entry *entry);
 // Warns, once, if the handle is that of a resource that has been freed.
@@ -65,7 +68,7 @@ void resource_report_stale(gft_handle handle);
 void resource_drop_departed_modules(void);
 void resource_report_held(void);
 
-// As in the interface.
+// The calls of <graft/resource.h>.
 void resource_retain(gft_handle handle);
 void resource_release(gft_handle handle);
 uint32_t resource_links(gft_handle handle, gft_resource_link *links, uint32_t capacity);

@@ -1,4 +1,4 @@
-// While a module is away, this one holds the references that its state needs.
+// While a module is parked, the resource module holds the references that its state needs.
 #include "cache.h"
 
 #include <graft/parking.h>

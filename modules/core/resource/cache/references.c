@@ -5,10 +5,10 @@
 #include <graft/host.h>
 
 // The index of the module's holding, or their count if it has none.
-static uint32_t holding_of(const resource_entry *entry, gft_module module) {
+static uint32_t find_module_ref(const resource_entry *entry, gft_module module) {
     uint32_t index = 0;
-    while (index < entry->holdings.count &&
-           !gft_same(entry->holdings.items[index].module, module)) {
+    while (index < entry->module_refs.count &&
+           !gft_same(entry->module_refs.items[index].module, module)) {
         index++;
     }
     return index;
@@ -22,9 +22,9 @@ static const char *caller_name(void) {
 uint32_t resource_references_of(gft_handle handle, gft_module module) {
     gft_platform->lock(cache->lock);
     const resource_entry *entry = resource_at(handle);
-    const uint32_t index = entry ? holding_of(entry, module) : 0;
+    const uint32_t index = entry ? find_module_ref(entry, module) : 0;
     const uint32_t count =
-        entry && index < entry->holdings.count ? entry->holdings.items[index].count : 0;
+        entry && index < entry->module_refs.count ? entry->module_refs.items[index].count : 0;
     gft_platform->unlock(cache->lock);
     return count;
 }
@@ -34,14 +34,14 @@ bool resource_hold(gft_handle handle) {
 }
 
 bool resource_hold_for(gft_handle handle, gft_module module) {
-    const resource_holding first = {module, {gft_host->module_name(module)}, 0};
+    const resource_module_ref first = {module, {gft_host->module_name(module)}, 0};
     gft_platform->lock(cache->lock);
     resource_entry *entry = resource_at(handle);
-    const uint32_t index = entry ? holding_of(entry, first.module) : 0;
+    const uint32_t index = entry ? find_module_ref(entry, first.module) : 0;
     const bool held =
-        entry && (index < entry->holdings.count || gft_array_push(&entry->holdings, first));
+        entry && (index < entry->module_refs.count || gft_array_push(&entry->module_refs, first));
     if (held) {
-        entry->holdings.items[index].count++;
+        entry->module_refs.items[index].count++;
     }
     // The first holder may be taking it out of the cache.
     cache->needs_sweep |= !held || entry->last_holder.text;
@@ -63,20 +63,20 @@ void resource_retain(gft_handle handle) {
     }
 }
 
-static void end_holding(resource_entry *entry, uint32_t index) {
-    entry->last_holder = entry->holdings.items[index].name;
+static void remove_module_ref(resource_entry *entry, uint32_t index) {
+    entry->last_holder = entry->module_refs.items[index].name;
     entry->touched = cache->needs_sweep = true;
-    gft_array_swap_remove(&entry->holdings, index);
+    gft_array_swap_remove(&entry->module_refs, index);
 }
 
 void resource_release(gft_handle handle) {
     const gft_module caller = gft_host->caller();
     gft_platform->lock(cache->lock);
     resource_entry *entry = resource_at(handle);
-    const uint32_t index = entry ? holding_of(entry, caller) : 0;
-    const char *unheld = entry && index == entry->holdings.count ? entry->path.text : NULL;
-    if (entry && !unheld && --entry->holdings.items[index].count == 0) {
-        end_holding(entry, index);
+    const uint32_t index = entry ? find_module_ref(entry, caller) : 0;
+    const char *unheld = entry && index == entry->module_refs.count ? entry->path.text : NULL;
+    if (entry && !unheld && --entry->module_refs.items[index].count == 0) {
+        remove_module_ref(entry, index);
     }
     gft_platform->unlock(cache->lock);
     if (unheld) {
@@ -87,11 +87,11 @@ void resource_release(gft_handle handle) {
 
 void resource_lease(gft_handle handle) {
     const uint64_t key = gft_handle_key(handle);
-    resource_leased *lease = gft_map_put(&cache->leases, key);
+    resource_lease_record *lease = gft_map_put(&cache->leases, key);
     if (lease && !lease->last_frame && !resource_hold_for(handle, gft_self)) {
         gft_map_remove(&cache->leases, key);
     } else if (lease) { // with no memory for it, the caller's reference stays
-        *lease = (resource_leased){handle, gft_frame->time()->frame + 1};
+        *lease = (resource_lease_record){handle, gft_frame->time()->frame + 1};
         resource_release(handle);
     }
 }
@@ -109,8 +109,8 @@ void resource_end_leases(void) {
 uint32_t resource_count_references(const resource_entry *entry) {
     gft_platform->lock(cache->lock);
     uint32_t count = entry->users;
-    for (uint32_t i = 0; i < entry->holdings.count; i++) {
-        count += entry->holdings.items[i].count;
+    for (uint32_t i = 0; i < entry->module_refs.count; i++) {
+        count += entry->module_refs.items[i].count;
     }
     gft_platform->unlock(cache->lock);
     return count;
@@ -120,9 +120,9 @@ void resource_drop_departed_modules(void) {
     gft_platform->lock(cache->lock);
     for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
         resource_entry *entry = &cache->entries.items[slot];
-        for (uint32_t i = entry->holdings.count; i-- > 0;) {
-            if (!gft_host->module_name(entry->holdings.items[i].module)) {
-                end_holding(entry, i);
+        for (uint32_t i = entry->module_refs.count; i-- > 0;) {
+            if (!gft_host->module_name(entry->module_refs.items[i].module)) {
+                remove_module_ref(entry, i);
             }
         }
     }
@@ -131,11 +131,11 @@ void resource_drop_departed_modules(void) {
 
 void resource_report_stale(gft_handle handle) {
     gft_platform->lock(cache->lock);
-    const resource_obituary *kept = gft_map_get(&cache->obituaries, handle.index);
-    resource_obituary found = {0};
+    const resource_tombstone *kept = gft_map_get(&cache->tombstones, handle.index);
+    resource_tombstone found = {0};
     if (kept && gft_same(kept->resource, handle)) {
         found = *kept;
-        gft_map_remove(&cache->obituaries, handle.index);
+        gft_map_remove(&cache->tombstones, handle.index);
     }
     gft_platform->unlock(cache->lock);
     if (found.path.text) {
@@ -150,12 +150,12 @@ void resource_report_held(void) {
     for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
         const resource_entry *entry = &cache->entries.items[slot];
         gft_error holders = {""};
-        for (uint32_t i = 0; i < entry->holdings.count; i++) {
-            const resource_holding *holding = &entry->holdings.items[i];
+        for (uint32_t i = 0; i < entry->module_refs.count; i++) {
+            const resource_module_ref *ref = &entry->module_refs.items[i];
             gft_fail(&holders, "%s%s\"%s\" (%u)", holders.message, i ? ", " : "",
-                     gft_name_text(holding->name), holding->count);
+                     gft_name_text(ref->name), ref->count);
         }
-        if (entry->holdings.count) {
+        if (entry->module_refs.count) {
             gft_log_at(settings->report_held ? GFT_LOG_WARNING : GFT_LOG_DEBUG,
                        "%s is still held at exit, by %s", entry->path.text, holders.message);
         }
@@ -202,17 +202,17 @@ uint32_t resource_links(gft_handle handle, gft_resource_link *links, uint32_t ca
     }
     link_list list = {links, capacity, 0};
     gft_platform->lock(cache->lock);
-    for (uint32_t i = 0; i < entry->holdings.count; i++) {
-        const resource_holding *holding = &entry->holdings.items[i];
+    for (uint32_t i = 0; i < entry->module_refs.count; i++) {
+        const resource_module_ref *ref = &entry->module_refs.items[i];
         add_link(&list, (gft_resource_link){.kind = GFT_LINK_HELD_BY,
-                                            .references = holding->count,
-                                            .name = gft_name_text(holding->name)});
+                                            .references = ref->count,
+                                            .name = gft_name_text(ref->name)});
     }
     gft_platform->unlock(cache->lock);
     add_uses_and_users(&list, handle);
-    for (uint32_t i = 0; i < entry->sources.sightings.count; i++) {
+    for (uint32_t i = 0; i < entry->sources.files_read.count; i++) {
         add_link(&list, (gft_resource_link){.kind = GFT_LINK_READS,
-                                            .name = entry->sources.sightings.items[i].file.text});
+                                            .name = entry->sources.files_read.items[i].file.text});
     }
     return list.count;
 }

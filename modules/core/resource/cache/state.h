@@ -10,9 +10,9 @@
 #include <graft/resource.h>
 #include <graft/table.h>
 
-typedef struct resource_run resource_run;
+typedef struct resource_task resource_task;
 
-// What one run of a loader made. It is kept or dropped whole.
+// What one call of a loader made. It is kept or dropped whole.
 GFT_STRUCT(resource_version,
     (gft_allocator, allocator),
     (foreign(const void), data),
@@ -21,22 +21,23 @@ GFT_STRUCT(resource_version,
     (uint32_t, flaws),
     (uint64_t, fingerprint)); // of its own file
 
-GFT_STRUCT(resource_holding, (gft_module, module), (gft_name, name), (uint32_t, count));
+// How many references one module has to a resource.
+GFT_STRUCT(resource_module_ref, (gft_module, module), (gft_name, name), (uint32_t, count));
 
 // Absolute paths, interned.
 GFT_STRUCT(resource_paths, (array(gft_name), list));
 
-// Where a file was last read, by which it is known again after a rename.
-GFT_STRUCT(resource_sighting,
+// Where a file was last read, and the fingerprint by which it is recognised after a rename.
+GFT_STRUCT(resource_file_info,
     (gft_name, asked), // the first place where it is looked for
     (gft_name, file),
     (uint64_t, fingerprint),
-    (gft_name, spelling)); // the loader's, for a file other than the resource's own
+    (gft_name, asked_as)); // the loader's path, for a file other than the resource's own
 
-// What a load met on the disk, whether or not it went well.
+// The files that a load depends on, whether or not it went well.
 GFT_STRUCT(resource_sources,
     (array(gft_name), watched), // the files that it read or looked for
-    (array(resource_sighting), sightings));
+    (array(resource_file_info), files_read));
 
 // A file that a loader read, under the path by which it asked.
 GFT_STRUCT(resource_packaged_file, (gft_name, asked), (gft_name, found), (array(uint8_t), bytes));
@@ -54,13 +55,14 @@ GFT_STRUCT(resource_package,
     (array(resource_named_use), uses));
 
 // The resources that a file being written names, and then those that each of them uses.
-GFT_STRUCT(resource_mentions,
+GFT_STRUCT(resource_embed_list,
     (array(gft_handle), list),
     (map(uint32_t), rounds), // by handle: the last in which it was listed
     (uint32_t, round),       // from 1; each resource's uses are one
     (bool, incomplete));
 
-GFT_ENUM(resource_occasion, RESOURCE_FIRST_REQUEST, RESOURCE_NEW_LOADER, RESOURCE_FILE_CHANGED);
+// Why a load is queued.
+GFT_ENUM(resource_trigger, RESOURCE_FIRST_REQUEST, RESOURCE_NEW_LOADER, RESOURCE_FILE_CHANGED);
 
 GFT_STRUCT(resource_entry,
     (foreign(const gft_type), type),
@@ -75,7 +77,7 @@ GFT_STRUCT(resource_entry,
     (resource_version, current),
     (resource_package, package), // of one in memory, unless a function made it
     (bool, made_at_start),       // by a function between frames, as in `init`
-    (uint32_t, opened_in),       // the opening that last made it
+    (uint32_t, made_in_read),       // the `read_count` when a save last made it
     (gft_resource_state, state),
     (uint32_t, version),
     (gft_name, error),
@@ -85,41 +87,44 @@ GFT_STRUCT(resource_entry,
     (uint32_t, depth),    // how many resources led to it
     (uint32_t, users),    // references by other resources
     // These three are under the lock.
-    (array(resource_holding), holdings),
+    (array(resource_module_ref), module_refs),
     (gft_name, last_holder),
     (bool, touched), // a module has let go of it since the last sweep
     (uint64_t, last_used),
     (float, load_seconds),
-    (uint32_t, verifiers_passed), // those with a serial up to this have judged it
+    (uint32_t, verifiers_passed), // those with a serial up to this have checked it
     (uint32_t, visit),            // of the last walk of the graph that came by
     (bool, lacks_loader),         // it, or a file embedded in it, awaits a loader
-    (bool, queued),               // it is to be loaded, for `occasion`
+    (bool, queued),               // it is to be loaded, for `trigger`
     (bool, counted),              // among the loads that progress tells of
-    (resource_occasion, occasion),
-    (foreign(resource_run), run));
+    (resource_trigger, trigger),
+    (foreign(resource_task), task));
 
 // What is remembered of a freed resource, to name it if its handle is used again.
-GFT_STRUCT(resource_obituary, (gft_handle, resource), (gft_name, path), (gft_name, holder));
+GFT_STRUCT(resource_tombstone, (gft_handle, resource), (gft_name, path), (gft_name, holder));
 
-GFT_STRUCT(resource_run_slot, (foreign(resource_run), run));
+GFT_STRUCT(resource_task_slot, (foreign(resource_task), task));
 
-// See survey.h.
-GFT_STRUCT(resource_survey,
+// What has been learnt of the content folders while looking for missing files. See paths/locate.c.
+GFT_STRUCT(resource_folder_index,
     (foreign(gft_lock), lock), // for the rest
     (uint64_t, as_of),
     // By hash: each folder that has been listed, and its names in lower case; each search that has
     // been made, and its fingerprints. The last have an offset into `paths`.
-    (map(uint32_t), facts),
+    (map(uint32_t), known),
     (array(uint8_t), paths));
+
+// The references to one resource that a module had when it was parked.
+GFT_STRUCT(resource_parked_reference,
+    (gft_name, module),
+    (gft_handle, resource),
+    (uint32_t, count));
+
+// A reference of this module's own, which ends with a frame.
+GFT_STRUCT(resource_lease_record, (gft_handle, resource), (uint64_t, last_frame));
 
 // Only the main thread changes this. Other threads count references, under the lock, which the main
 // thread therefore takes to add or remove an entry.
-// The references to one resource that a module had when it was parked.
-GFT_STRUCT(resource_parked_reference, (gft_name, module), (gft_handle, resource), (uint32_t, count));
-
-// A reference of this module's own, which ends with a frame.
-GFT_STRUCT(resource_leased, (gft_handle, resource), (uint64_t, last_frame));
-
 GFT_STATE(resource_cache, cache,
     (gft_allocator, heap),
     (foreign(gft_lock), lock),
@@ -127,21 +132,21 @@ GFT_STATE(resource_cache, cache,
     (map(gft_handle), by_key),
     (map(resource_version), placeholders), // by the name of the type
     (array(resource_version), retired),    // replaced, but in use until the frame ends
-    (map(resource_obituary), obituaries),  // by slot; under the lock
+    (map(resource_tombstone), tombstones),  // by slot; under the lock
     (array(gft_resource_record), history), // a ring
     (array(resource_parked_reference), parked),
-    (map(resource_leased), leases), // by handle
+    (map(resource_lease_record), leases), // by handle
     (uint64_t, load_count),
     (uint64_t, revision),
     (array(gft_handle), queue),
-    (array(resource_run_slot), runs), // oldest first; none outlasts this code
+    (array(resource_task_slot), tasks), // oldest first; none outlasts this code
     (map(uint64_t), changed_files),   // for each, the `change_count` at its last change
     (uint64_t, change_count),
     (bool, embedding), // a file that is to open elsewhere is being written
-    (resource_mentions, mentions),
-    (uint32_t, openings), // of files with embedded resources
+    (resource_embed_list, embed_list),
+    (uint32_t, read_count), // how many files with embedded resources have been read
     (uint64_t, changes_seen),
-    (resource_survey, survey),
+    (resource_folder_index, folder_index),
     (uint32_t, loads_done),
     (uint32_t, loads_total),
     (float, main_seconds),
@@ -172,7 +177,7 @@ static inline resource_entry *resource_at(gft_handle handle) {
     return gft_table_get(&cache->entries, handle);
 }
 
-// The same, for a handle that is known to be good.
+// The entry of a handle that is known to be valid.
 static inline resource_entry *resource_entry_of(gft_handle handle) {
     return &cache->entries.items[handle.index];
 }

@@ -51,7 +51,7 @@ void resource_gather_warnings(gft_handle handle) {
 }
 
 // The warnings of the resources that use this one tell whether it has failed.
-static void tell_users(gft_handle handle) {
+static void update_users_warnings(gft_handle handle) {
     for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
         gft_handle used;
         for (uint32_t slot = 0; resource_next_use(&resource_entry_of(at)->current, &slot, &used);) {
@@ -65,20 +65,20 @@ static void tell_users(gft_handle handle) {
 static void publish(gft_handle handle, gft_resource_state before) {
     const gft_resource_state state = resource_entry_of(handle)->state;
     if (before == GFT_RESOURCE_FAILED || state == GFT_RESOURCE_FAILED) {
-        tell_users(handle);
+        update_users_warnings(handle);
     }
     gft_post(gft_resource_change, handle, state);
 }
 
-static void remember(const resource_run *run) {
-    const gft_resource_record record = {.path = resource_entry_of(run->load.resource)->path,
-                                        .loader = {gft_registry->name(run->loader)},
-                                        .error = resource_entry_of(run->load.resource)->error,
+static void add_to_history(const resource_task *task) {
+    const gft_resource_record record = {.path = resource_entry_of(task->load.resource)->path,
+                                        .loader = {gft_registry->name(task->loader)},
+                                        .error = resource_entry_of(task->load.resource)->error,
                                         .frame = gft_frame->time()->frame,
                                         .seconds =
-                                            (float)(gft_platform->now() - run->began) / 1e9f};
-    resource_entry_of(run->load.resource)->load_seconds = record.seconds;
-    gft_profile->mark("load", gft_name_text(record.path), run->began);
+                                            (float)(gft_platform->now() - task->began) / 1e9f};
+    resource_entry_of(task->load.resource)->load_seconds = record.seconds;
+    gft_profile->mark("load", gft_name_text(record.path), task->began);
     if (cache->history.count == GFT_RESOURCE_HISTORY) {
         cache->history.items[cache->load_count++ % GFT_RESOURCE_HISTORY] = record;
     } else if (gft_array_push(&cache->history, record)) {
@@ -112,32 +112,32 @@ static bool reserve_retirement(gft_error *error) {
            gft_fail(error, "out of memory");
 }
 
-static void commit(resource_run *run, resource_run *outermost);
+static void commit(resource_task *task, resource_task *outermost);
 
-static void accept(resource_run *run, resource_run *outermost) {
-    const gft_handle handle = run->load.resource;
+static void accept(resource_task *task, resource_task *outermost) {
+    const gft_handle handle = task->load.resource;
     resource_entry *entry = resource_entry_of(handle);
-    const bool is_news = run->occasion == RESOURCE_FILE_CHANGED || entry->error.text;
-    const bool has_new_warnings = entry->current.warnings.text != run->version.warnings.text;
-    replace_version(entry, run->version);
-    run->version = (resource_version){0};
+    const bool should_report = task->trigger == RESOURCE_FILE_CHANGED || entry->error.text;
+    const bool has_new_warnings = entry->current.warnings.text != task->version.warnings.text;
+    replace_version(entry, task->version);
+    task->version = (resource_version){0};
     entry->state = GFT_RESOURCE_READY;
     entry->error = (gft_name){0};
     for (const char *line = entry->current.warnings.text;
-         line && *line && (is_news || has_new_warnings);) {
+         line && *line && (should_report || has_new_warnings);) {
         const size_t length = strcspn(line, "\n");
-        gft_log_warning("%s: %.*s", run->load.path, (int)length, line);
+        gft_log_warning("%s: %.*s", task->load.path, (int)length, line);
         line += length + 1;
     }
-    for (resource_run *inner = run->first_embedded; inner; inner = inner->next_embedded) {
-        inner->occasion = run->occasion;
+    for (resource_task *inner = task->first_embedded; inner; inner = inner->next_embedded) {
+        inner->trigger = task->trigger;
         commit(inner, outermost);
-        run->lacks_loader |= inner->lacks_loader;
+        task->lacks_loader |= inner->lacks_loader;
     }
     resource_gather_warnings(handle);
-    if (is_news && cache->started && !run->parent && run->origin.file) {
-        gft_log_info("Reloaded %s", run->load.path);
-        gft_host->announce("resource.reloaded", run->load.path, NULL);
+    if (should_report && cache->started && !task->parent && task->origin.file) {
+        gft_log_info("Reloaded %s", task->load.path);
+        gft_host->announce("resource.reloaded", task->load.path, NULL);
     }
 }
 
@@ -148,85 +148,87 @@ static void mark_failed(gft_handle handle, gft_registration loader, const char *
     report_failure_of(handle, loader, reason);
 }
 
-// False if that changes nothing.
-static bool reject(const resource_run *run) {
-    const resource_entry *entry = resource_entry_of(run->load.resource);
+// Records the task's failure. False if there is nothing new to report.
+static bool reject(const resource_task *task) {
+    const resource_entry *entry = resource_entry_of(task->load.resource);
     const bool is_known =
-        run->occasion == RESOURCE_NEW_LOADER && entry->error.text &&
-        (run->lacks_loader || strcmp(entry->error.text, run->load.error.message) == 0);
-    if (is_known || (run->lacks_loader && !cache->started)) {
+        task->trigger == RESOURCE_NEW_LOADER && entry->error.text &&
+        (task->lacks_loader || strcmp(entry->error.text, task->load.error.message) == 0);
+    if (is_known || (task->lacks_loader && !cache->started)) {
         return false;
     }
-    mark_failed(run->load.resource, run->loader, run->load.error.message);
+    mark_failed(task->load.resource, task->loader, task->load.error.message);
     return true;
 }
 
-// A save of the resource's own file is taken as it is meant, whatever it then lacks.
-static bool is_no_worse(resource_run *run) {
-    const resource_version *current = &resource_entry_of(run->load.resource)->current;
-    const char *warnings = gft_name_text(run->version.warnings);
-    return !current->data || !current->fingerprint || run->version.flaws <= current->flaws ||
-           run->version.fingerprint != current->fingerprint ||
-           gft_fail(&run->load.error, "%.*s", (int)strcspn(warnings, "\n"), warnings);
+// A reload is refused if a change to another file has left the result with more flaws. An edit of
+// the resource's own file is always accepted.
+static bool is_no_worse(resource_task *task) {
+    const resource_version *current = &resource_entry_of(task->load.resource)->current;
+    const char *warnings = gft_name_text(task->version.warnings);
+    return !current->data || !current->fingerprint || task->version.flaws <= current->flaws ||
+           task->version.fingerprint != current->fingerprint ||
+           gft_fail(&task->load.error, "%.*s", (int)strcspn(warnings, "\n"), warnings);
 }
 
 // An embedded file is loaded again with the one that it lies in, which therefore does the watching.
-static void hand_over_watching(resource_run *run, resource_run *outermost) {
-    while (run->sources.watched.count &&
-           gft_array_push(&outermost->sources.watched, gft_array_last(&run->sources.watched))) {
-        run->sources.watched.count--;
+static void hand_over_watching(resource_task *task, resource_task *outermost) {
+    while (task->sources.watched.count &&
+           gft_array_push(&outermost->sources.watched, gft_array_last(&task->sources.watched))) {
+        task->sources.watched.count--;
     }
 }
 
-static void commit(resource_run *run, resource_run *outermost) {
-    const gft_handle handle = run->load.resource;
-    gft_error *error = &run->load.error;
+static void commit(resource_task *task, resource_task *outermost) {
+    const gft_handle handle = task->load.resource;
+    gft_error *error = &task->load.error;
     const gft_resource_state before = resource_entry_of(handle)->state;
-    run->version.warnings = gft_names->intern(run->warnings.items);
+    task->version.warnings = gft_names->intern(task->warnings.items);
     bool changed = true;
-    if (!run->failed && is_no_worse(run) &&
-        resource_verify(handle, resource_entry_of(handle)->type, run->version.data, 0, error) &&
+    if (!task->failed && is_no_worse(task) &&
+        resource_verify(handle, resource_entry_of(handle)->type, task->version.data, 0, error) &&
         reserve_retirement(error)) {
-        accept(run, outermost);
+        accept(task, outermost);
     } else {
-        changed = reject(run);
+        changed = reject(task);
     }
-    if (run->parent) {
-        hand_over_watching(run, outermost);
+    if (task->parent) {
+        hand_over_watching(task, outermost);
     }
     if (changed) {
-        remember(run);
+        add_to_history(task);
     }
-    if (changed && (run->occasion != RESOURCE_FIRST_REQUEST ||
+    if (changed && (task->trigger != RESOURCE_FIRST_REQUEST ||
                     resource_entry_of(outermost->load.resource)->counted)) {
         publish(handle, before);
     }
 }
 
-static bool has_missed_a_save(const resource_run *run) {
-    for (uint32_t i = 0; i < run->sources.watched.count; i++) {
+static bool has_missed_a_save(const resource_task *task) {
+    for (uint32_t i = 0; i < task->sources.watched.count; i++) {
         const uint64_t *change =
-            gft_map_get(&cache->changed_files, gft_name_key(run->sources.watched.items[i]));
-        if (change && *change > run->changes_seen) {
+            gft_map_get(&cache->changed_files, gft_name_key(task->sources.watched.items[i]));
+        if (change && *change > task->changes_seen) {
             return true;
         }
     }
     return false;
 }
 
-void resource_commit(resource_run *run) {
-    commit(run, run);
-    if (has_missed_a_save(run)) {
-        resource_enqueue(run->load.resource, RESOURCE_FILE_CHANGED);
+void resource_commit(resource_task *task) {
+    commit(task, task);
+    if (has_missed_a_save(task)) {
+        resource_enqueue(task->load.resource, RESOURCE_FILE_CHANGED);
     }
-    // Good or bad, the outcome depends on the files of this run alone. It closes on the old ones.
-    resource_entry *entry = resource_entry_of(run->load.resource);
-    if (run->sources.watched.count) {
+    // Whether or not the load succeeded, its outcome depends only on the files that this task read.
+    // The task takes the entry's former list, and frees it when it is closed.
+    resource_entry *entry = resource_entry_of(task->load.resource);
+    if (task->sources.watched.count) {
         const resource_sources old = entry->sources;
-        entry->sources = run->sources;
-        run->sources = old;
+        entry->sources = task->sources;
+        task->sources = old;
     }
-    entry->lacks_loader = run->lacks_loader;
+    entry->lacks_loader = task->lacks_loader;
     if (!entry->queued) {
         resource_count_done(entry);
     }
@@ -239,7 +241,7 @@ void resource_fail(gft_handle handle, const char *reason) {
     publish(handle, before);
 }
 
-void resource_judge_again(gft_handle handle) {
+void resource_verify_again(gft_handle handle) {
     resource_entry *entry = resource_entry_of(handle);
     gft_error error;
     const bool passed =

@@ -14,34 +14,34 @@ typedef struct candidate {
 
 typedef GFT_ARRAY(candidate) candidates;
 
-static void stamp(resource_entry *entry, uint64_t time);
+static void mark_used(resource_entry *entry, uint64_t time);
 
-static void stamp_uses(const resource_version *version, uint64_t time) {
+static void mark_uses(const resource_version *version, uint64_t time) {
     gft_handle used;
     for (uint32_t slot = 0; resource_next_use(version, &slot, &used);) {
-        stamp(resource_entry_of(used), time);
+        mark_used(resource_entry_of(used), time);
     }
 }
 
-// A resource is therefore never older than one that uses it.
-static void stamp(resource_entry *entry, uint64_t time) {
+// It marks all that the entry uses too, so a resource is never older than one that uses it.
+static void mark_used(resource_entry *entry, uint64_t time) {
     if (entry->last_used < time) {
         entry->last_used = time;
-        stamp_uses(&entry->current, time);
-        if (entry->run) {
-            stamp_uses(&entry->run->version, time);
+        mark_uses(&entry->current, time);
+        if (entry->task) {
+            mark_uses(&entry->task->version, time);
         }
     }
 }
 
 // Whatever is in use gets the time that this returns.
-static uint64_t stamp_all(void) {
+static uint64_t mark_all(void) {
     cache->sweep += 2;
     gft_platform->lock(cache->lock);
     for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
         resource_entry *entry = &cache->entries.items[slot];
-        if (entry->holdings.count || entry->touched) {
-            stamp(entry, entry->holdings.count ? cache->sweep : cache->sweep - 1);
+        if (entry->module_refs.count || entry->touched) {
+            mark_used(entry, entry->module_refs.count ? cache->sweep : cache->sweep - 1);
         }
         entry->touched = false;
     }
@@ -59,7 +59,7 @@ static int compare_ages(const void *left, const void *right) {
 
 // If memory runs out, some are left for the next sweep.
 static candidates list_unused(void) {
-    const uint64_t now = stamp_all();
+    const uint64_t now = mark_all();
     candidates unused = {0};
     cache->cached_bytes = 0;
     for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
@@ -77,9 +77,9 @@ static candidates list_unused(void) {
     return unused;
 }
 
-// Only what is whole, up to date, and could be asked for again.
-static bool is_worth_keeping(const resource_entry *entry) {
-    return entry->state == GFT_RESOURCE_READY && !entry->queued && !entry->run &&
+// A resource is cached only if it has loaded, is up to date, and could be asked for again.
+static bool is_cacheable(const resource_entry *entry) {
+    return entry->state == GFT_RESOURCE_READY && !entry->queued && !entry->task &&
            !resource_is_in_memory(entry->file.text);
 }
 
@@ -88,30 +88,31 @@ static bool evict(const candidate *unused) {
     if (entry->users) {
         return false;
     }
-    if (entry->run) {
-        resource_abandon(entry->run);
+    if (entry->task) {
+        resource_abandon(entry->task);
     }
     const bool removed = resource_remove(unused->handle, false);
     cache->cached_bytes -= removed ? unused->bytes : 0;
     return removed;
 }
 
-// Freeing one can set another free, so this goes round. Returns whether a worthless one is left.
+// Freeing one resource can leave another unused, so this repeats until nothing is freed. Returns
+// whether one is left that may not be cached.
 static bool evict_among(const candidate *first, uint32_t count, uint64_t budget) {
-    bool worthless_left = false;
+    bool uncacheable_left = false;
     for (bool freed = true; freed;) {
-        freed = worthless_left = false;
+        freed = uncacheable_left = false;
         for (uint32_t i = 0; i < count; i++) {
             const resource_entry *entry = resource_at(first[i].handle);
-            const bool worthless = entry && !is_worth_keeping(entry);
-            if (worthless || (entry && (cache->cached_bytes > budget || budget == 0))) {
+            const bool uncacheable = entry && !is_cacheable(entry);
+            if (uncacheable || (entry && (cache->cached_bytes > budget || budget == 0))) {
                 const bool evicted = evict(&first[i]);
                 freed |= evicted;
-                worthless_left |= worthless && !evicted;
+                uncacheable_left |= uncacheable && !evicted;
             }
         }
     }
-    return worthless_left;
+    return uncacheable_left;
 }
 
 static void free_retired(void) {
@@ -130,9 +131,9 @@ void resource_sweep(void) {
         return;
     }
     candidates unused = list_unused();
-    // A worthless one that cached ones use can go only with them.
-    const bool spoilt = evict_among(unused.items, unused.count, UINT64_MAX);
-    const uint64_t budget = spoilt || cache->needs_trim ? 0 : settings->cache_bytes;
+    // One that may not be cached, but that cached resources use, can be freed only with them.
+    const bool blocked = evict_among(unused.items, unused.count, UINT64_MAX);
+    const uint64_t budget = blocked || cache->needs_trim ? 0 : settings->cache_bytes;
     cache->needs_trim = false;
     for (uint32_t begin = 0, end = 0; begin < unused.count; begin = end) {
         while (end < unused.count && unused.items[end].last_used == unused.items[begin].last_used) {

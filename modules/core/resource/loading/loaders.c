@@ -32,8 +32,8 @@ gft_registration resource_add_loader(const gft_loader *loader) {
                                   .extensions = gft_names->intern(loader->extensions),
                                   .decodes = loader->decode != NULL,
                                   .loads = loader->load != NULL,
-                                  .stands_in = loader->placeholder != NULL,
-                                  .renewed = kept->type != NULL};
+                                  .has_placeholder = loader->placeholder != NULL,
+                                  .reloaded = kept->type != NULL};
     }
     return added;
 }
@@ -182,15 +182,15 @@ bool resource_end_call(const resource_call *call) {
                : gft_fail(&call->load->error, "the loader crashed, or its module is suspended");
 }
 
-typedef struct verdict {
+typedef struct verify_call {
     gft_handle resource;
     const void *data;
     gft_error *error;
     bool passed;
-} verdict;
+} verify_call;
 
 static void call_verifier(const gft_function *functions, void *context) {
-    verdict *call = context;
+    verify_call *call = context;
     call->passed = ((gft_verify_fn)functions[0])(call->resource, call->data, call->error);
 }
 
@@ -203,7 +203,7 @@ bool resource_verify(gft_handle resource, const gft_type *type, const void *data
         if (kept->serial <= passed || resource_type_key(kept->type) != resource_type_key(type)) {
             continue;
         }
-        verdict call = {resource, data, error, false};
+        verify_call call = {resource, data, error, false};
         gft_fail(error, "the verifier \"%s\" refused it", gft_registry->name(verifier));
         if (!gft_registry->invoke(verifier, call_verifier, &call)) {
             return gft_fail(error, "a verifier crashed, or its module is suspended");

@@ -12,10 +12,10 @@
 GFT_STRUCT(resource_loader,
     (foreign(const gft_type), type),
     (gft_name, extensions),
-    (bool, decodes), // these three: which functions it has
+    (bool, decodes), // this and the next two say which functions it has
     (bool, loads),
-    (bool, stands_in),
-    (bool, renewed)); // registered again, so what it has made may no longer fit its code
+    (bool, has_placeholder),
+    (bool, reloaded)); // registered again, so what it has made may no longer fit its code
 
 // A loader's functions, as they are stored.
 typedef enum resource_function {
@@ -75,34 +75,34 @@ typedef enum resource_stage {
     RESOURCE_STAGE_COMMIT,
 } resource_stage;
 
-typedef enum resource_pace {
+typedef enum resource_load_mode {
     RESOURCE_BLOCKING,   // it is loaded now, with all that it uses
-    RESOURCE_AT_ONCE,    // it is loaded now, and what it uses in the background
+    RESOURCE_SHALLOW,    // it is loaded now, and what it uses in the background
     RESOURCE_BACKGROUND, // it waits for nothing
-} resource_pace;
+} resource_load_mode;
 
 // While `job` runs, the main thread touches only `cancelled`, `abandoned` and the version's uses.
-struct resource_run {
-    gft_load load; // first, so that a loader's pointer to it is a pointer to the run
+struct resource_task {
+    gft_load load; // first, so that a loader's pointer to it is a pointer to the task
     resource_stage stage;
-    resource_pace pace;
-    resource_occasion occasion;
+    resource_load_mode mode;
+    resource_trigger trigger;
     gft_job job;
     gft_registration loader;
     gft_load_fn make;  // in place of a loader
-    bool from_package; // its entry's, in place of the disk. Such a run is blocking
+    bool from_package; // it reads its entry's package, not the disk, and is blocking
     resource_call call;
     bool failed;
     bool lacks_loader;
-    bool driven;    // it is being advanced, further up the stack
+    bool advancing; // it is being advanced, further up the stack
     bool in_loader; // on the main thread
     bool borrows;   // its bytes lie in its parent's, and are yet to be copied
     bool abandoned;
     atomic_bool cancelled;
     resource_origin origin;
     resource_paths places;
-    GFT_ARRAY(resource_sighting) earlier; // the last load's
-    resource_sighting own;
+    GFT_ARRAY(resource_file_info) earlier; // the last load's
+    resource_file_info own;
     gft_name real_file;
     resource_sources sources;
     resource_version version;
@@ -110,49 +110,49 @@ struct resource_run {
     uint32_t warning_count;
     uint64_t began;
     uint64_t changes_seen;
-    resource_run *parent;         // of an embedded file
-    resource_run *first_embedded; // these are committed only if this run is
-    resource_run *next_embedded;
+    resource_task *parent;         // of an embedded file
+    resource_task *first_embedded; // these are committed only if this task is
+    resource_task *next_embedded;
 };
 
-static inline resource_run *resource_run_of(gft_load *load) {
-    return (resource_run *)load;
+static inline resource_task *resource_task_of(gft_load *load) {
+    return (resource_task *)load;
 }
 
 // NULL if memory ran out. `resource` is null for a placeholder, and `parent` is usually NULL.
-resource_run *resource_open_run(gft_handle resource, resource_run *parent);
+resource_task *resource_open_task(gft_handle resource, resource_task *parent);
 // Frees whatever has not been committed, first waiting for its jobs.
-void resource_close_run(resource_run *run);
-// Parts the run from its entry. It is closed when its jobs have ended.
-void resource_abandon(resource_run *run);
-bool resource_run_is_busy(const resource_run *run);
-// Gives the run its own copy of the bytes, followed by a zero. Any thread.
-bool resource_copy_bytes(resource_run *run, gft_bytes bytes);
+void resource_close_task(resource_task *task);
+// Detaches the task from its entry, and cancels it. It is closed when its jobs have ended.
+void resource_abandon(resource_task *task);
+bool resource_task_is_busy(const resource_task *task);
+// Gives the task its own copy of the bytes, followed by a zero. Any thread.
+bool resource_copy_bytes(resource_task *task, gft_bytes bytes);
 
-// As in the interface.
+// The calls of <graft/resource.h>.
 void resource_warn(gft_load *load, const char *message);
 bool resource_cancelled(const gft_load *load);
 
 // read.c. Any thread.
 
-// Gets the run its own bytes, or marks it as failed. `data` is the run.
+// Reads the task's own file, or marks the task as failed. `data` is the task.
 void resource_read_own_file(void *data);
 // Makes a change to the file reload this resource, although it has no use for the bytes.
-void resource_watch_also(resource_run *run, gft_name file);
+void resource_watch_also(resource_task *task, gft_name file);
 
-// As in the interface.
+// The calls of <graft/resource.h>.
 bool resource_read(gft_load *load, const char *path, gft_bytes *bytes, gft_name *found,
                    gft_error *error);
 
 // commit.c
 
-// If the run has failed, what its entry had stays.
-void resource_commit(resource_run *run);
-// The same, for a load that could not even begin.
+// Makes the task's result the entry's data. If the task has failed, the entry keeps what it had.
+void resource_commit(resource_task *task);
+// Marks the entry as failed, for a load that could not even begin.
 void resource_fail(gft_handle handle, const char *reason);
 
-// Lets verifiers that came after the resource judge it. If one refuses it, its data goes.
-void resource_judge_again(gft_handle handle);
+// Lets verifiers that came after the resource check it. If one refuses it, its data goes.
+void resource_verify_again(gft_handle handle);
 
 // Lists the loader's warnings, and the resources it uses that have failed.
 void resource_gather_warnings(gft_handle handle);
@@ -160,27 +160,27 @@ void resource_gather_warnings(gft_handle handle);
 // Logs and announces a failure. `loader` may be NULL.
 void resource_report_failure(const char *path, const char *loader, const char *reason);
 
-// As in the interface.
+// The calls of <graft/resource.h>.
 uint32_t resource_history(gft_resource_record *records, uint32_t capacity);
 
 // stages.c
 
-// Goes as far as the pace allows. True if the run has then been committed and closed.
-bool resource_drive(resource_run *run, resource_pace pace);
+// Goes as far as the mode allows. True if the task has then been committed and closed.
+bool resource_advance(resource_task *task, resource_load_mode mode);
 // Starts the load that the entry is queued for. NULL, with the entry failed, if memory ran out.
-resource_run *resource_begin_queued(gft_handle handle);
-// Ends the entry's running and queued loads now. `pace` is not RESOURCE_BACKGROUND.
-void resource_complete(gft_handle handle, resource_pace pace);
+resource_task *resource_begin_queued(gft_handle handle);
+// Ends the entry's running and queued loads now. `mode` is not RESOURCE_BACKGROUND.
+void resource_complete(gft_handle handle, resource_load_mode mode);
 
 // queue.c
 
 // Does one frame's share of the loads.
 void resource_pump(void);
 // Puts the loads that have begun back in the queue, because code that they rely on is changing.
-// With `wait`, nothing is left of their runs.
+// With `wait`, their tasks are closed before it returns.
 void resource_restart_loads(bool wait);
 
-// As in the interface.
+// The calls of <graft/resource.h>.
 gft_resource_progress resource_progress(void);
 
 // eviction.c

@@ -5,7 +5,7 @@
 #include <graft/jobs.h>
 
 // A load holds its whole file from when it is read until it is committed.
-enum { MAX_WORKING = 64, SAVE_PATIENCE_NANOSECONDS = 15000000 };
+enum { MAX_WORKING = 64, SAVE_WAIT_NANOSECONDS = 15000000 };
 
 // The frame in which a load ends depends on the machine, so a recording keeps it.
 GFT_STRUCT(resource_loaded, (gft_name, path));
@@ -18,26 +18,26 @@ typedef struct budget {
     uint32_t finished;
 } budget;
 
-// One that is still being driven was cut short by a fault in the code that asked for it.
-static void close_abandoned_runs(bool wait) {
-    for (uint32_t i = cache->runs.count; i-- > 0;) {
-        resource_run *run = cache->runs.items[i].run;
-        if (run->driven || (run->abandoned && (wait || !resource_run_is_busy(run)))) {
-            resource_close_run(run);
+// A task that is still marked as advancing was cut short by a fault in the code that asked for it.
+static void close_abandoned_tasks(bool wait) {
+    for (uint32_t i = cache->tasks.count; i-- > 0;) {
+        resource_task *task = cache->tasks.items[i].task;
+        if (task->advancing || (task->abandoned && (wait || !resource_task_is_busy(task)))) {
+            resource_close_task(task);
         }
     }
 }
 
 void resource_restart_loads(bool wait) {
-    for (uint32_t i = 0; i < cache->runs.count; i++) {
-        resource_run *run = cache->runs.items[i].run;
-        if (!run->abandoned && !run->driven) {
-            resource_abandon(run);
-            resource_enqueue(run->load.resource, run->occasion);
+    for (uint32_t i = 0; i < cache->tasks.count; i++) {
+        resource_task *task = cache->tasks.items[i].task;
+        if (!task->abandoned && !task->advancing) {
+            resource_abandon(task);
+            resource_enqueue(task->load.resource, task->trigger);
         }
     }
     if (wait) {
-        close_abandoned_runs(true);
+        close_abandoned_tasks(true);
     }
 }
 
@@ -48,10 +48,10 @@ static bool has_room(const budget *left) {
            (left->last + left->longest_step < left->end && left->finished < settings->budget_count);
 }
 
-static bool take_step(budget *left, resource_run *run) {
-    const resource_stage before = run->stage;
-    const resource_loaded loaded = {resource_entry_of(run->load.resource)->path};
-    const bool finished = resource_drive(run, RESOURCE_BACKGROUND);
+static bool take_step(budget *left, resource_task *task) {
+    const resource_stage before = task->stage;
+    const resource_loaded loaded = {resource_entry_of(task->load.resource)->path};
+    const bool finished = resource_advance(task, RESOURCE_BACKGROUND);
     if (finished) {
         gft_journal->note(gft_type_of(resource_loaded), &loaded);
     }
@@ -59,13 +59,13 @@ static bool take_step(budget *left, resource_run *run) {
     left->longest_step =
         now - left->last > left->longest_step ? now - left->last : left->longest_step;
     left->last = now;
-    left->steps += finished || run->stage != before;
+    left->steps += finished || task->stage != before;
     left->finished += finished;
     return finished;
 }
 
-static bool is_working(const resource_run *run) {
-    return run->stage < RESOURCE_STAGE_USES;
+static bool is_working(const resource_task *task) {
+    return task->stage < RESOURCE_STAGE_USES;
 }
 
 static void drop_from_queue(uint32_t count) {
@@ -79,20 +79,20 @@ static void drop_from_queue(uint32_t count) {
 // One whose file changed while it was loading goes to the back until that load is over.
 static void start_queued(budget *left) {
     uint32_t working = 0;
-    for (uint32_t i = 0; i < cache->runs.count; i++) {
-        working += is_working(cache->runs.items[i].run);
+    for (uint32_t i = 0; i < cache->tasks.count; i++) {
+        working += is_working(cache->tasks.items[i].task);
     }
     uint32_t taken = 0;
     for (const uint32_t count = cache->queue.count;
          taken < count && working < MAX_WORKING && has_room(left); taken++) {
         const gft_handle handle = cache->queue.items[taken];
         const resource_entry *entry = resource_at(handle);
-        if (entry && entry->queued && entry->run && !gft_array_push(&cache->queue, handle)) {
+        if (entry && entry->queued && entry->task && !gft_array_push(&cache->queue, handle)) {
             break;
         }
-        resource_run *run =
-            entry && entry->queued && !entry->run ? resource_begin_queued(handle) : NULL;
-        working += run && !take_step(left, run) && is_working(run);
+        resource_task *task =
+            entry && entry->queued && !entry->task ? resource_begin_queued(handle) : NULL;
+        working += task && !take_step(left, task) && is_working(task);
     }
     drop_from_queue(taken);
 }
@@ -102,9 +102,9 @@ static void stream(uint64_t start) {
         settings->budget_milliseconds > 0 ? settings->budget_milliseconds : 0;
     budget left = {.last = start,
                    .end = start + (uint64_t)(milliseconds < 1e6 ? milliseconds * 1e6 : 1e12)};
-    for (uint32_t i = 0; i < cache->runs.count && has_room(&left);) {
-        resource_run *run = cache->runs.items[i].run;
-        i += run->abandoned || !take_step(&left, run);
+    for (uint32_t i = 0; i < cache->tasks.count && has_room(&left);) {
+        resource_task *task = cache->tasks.items[i].task;
+        i += task->abandoned || !take_step(&left, task);
     }
     start_queued(&left);
 }
@@ -141,23 +141,23 @@ static void stream_saved_file(uint64_t start) {
     do {
         stream(now);
         now = gft_platform->now();
-    } while (cache->runs.count && now - start < SAVE_PATIENCE_NANOSECONDS);
+    } while (cache->tasks.count && now - start < SAVE_WAIT_NANOSECONDS);
 }
 
 static bool is_one_saved_file(void) {
     const resource_entry *entry =
         cache->queue.count == 1 ? resource_at(cache->queue.items[0]) : NULL;
-    return entry && entry->occasion == RESOURCE_FILE_CHANGED && cache->runs.count == 0 &&
+    return entry && entry->trigger == RESOURCE_FILE_CHANGED && cache->tasks.count == 0 &&
            gft_jobs->workers() > 1;
 }
 
 void resource_pump(void) {
     cache->main_seconds = 0;
-    if (!cache->runs.count && !cache->queue.count) {
+    if (!cache->tasks.count && !cache->queue.count) {
         return;
     }
     const uint64_t start = gft_platform->now();
-    close_abandoned_runs(false);
+    close_abandoned_tasks(false);
     if (settings->pacing == RESOURCE_PACING_AUTO ? gft_host->options()->lockstep
                                                  : settings->pacing == RESOURCE_PACING_WAIT) {
         finish_everything();
@@ -173,8 +173,8 @@ void resource_pump(void) {
 
 gft_resource_progress resource_progress(void) {
     uint32_t running = 0;
-    for (uint32_t i = 0; i < cache->runs.count; i++) {
-        running += !cache->runs.items[i].run->abandoned;
+    for (uint32_t i = 0; i < cache->tasks.count; i++) {
+        running += !cache->tasks.items[i].task->abandoned;
     }
     return (gft_resource_progress){.done = cache->loads_done,
                                    .total = cache->loads_total,

@@ -4,81 +4,82 @@
 enum { MAX_DEPTH = 32 };
 
 // With one thread, jobs would all run before the next frame, whatever the budget.
-static bool uses_jobs(const resource_run *run) {
-    return run->pace == RESOURCE_BACKGROUND && gft_jobs->workers() > 1;
+static bool uses_jobs(const resource_task *task) {
+    return task->mode == RESOURCE_BACKGROUND && gft_jobs->workers() > 1;
 }
 
-static void begin_reading(resource_run *run) {
-    run->job = uses_jobs(run) ? gft_jobs->start(resource_read_own_file, run) : (gft_job){0};
-    if (gft_is_null(run->job)) {
-        resource_read_own_file(run);
+static void begin_reading(resource_task *task) {
+    task->job = uses_jobs(task) ? gft_jobs->start(resource_read_own_file, task) : (gft_job){0};
+    if (gft_is_null(task->job)) {
+        resource_read_own_file(task);
     }
 }
 
-static void settle_file(resource_run *run) {
-    const gft_name path = gft_names->intern(resource_shown_path(&run->origin, run->own.file.text));
+static void record_file(resource_task *task) {
+    const gft_name path =
+        gft_names->intern(resource_display_path(&task->origin, task->own.file.text));
     if (path.text) {
-        resource_settle(run->load.resource, path, run->own, run->real_file);
-        run->load.path = path.text;
-        run->version.fingerprint = run->own.fingerprint;
+        resource_set_file(task->load.resource, path, task->own, task->real_file);
+        task->load.path = path.text;
+        task->version.fingerprint = task->own.fingerprint;
     }
 }
 
-static bool choose_loader(resource_run *run) {
-    gft_load *load = &run->load;
+static bool choose_loader(resource_task *task) {
+    gft_load *load = &task->load;
     const gft_type *type = resource_entry_of(load->resource)->type;
-    if (gft_is_null(run->loader)) {
-        run->loader = resource_choose_loader(type, load->path, load->bytes);
+    if (gft_is_null(task->loader)) {
+        task->loader = resource_choose_loader(type, load->path, load->bytes);
     }
-    const resource_loader *loader = resource_loader_at(run->loader);
+    const resource_loader *loader = resource_loader_at(task->loader);
     if (!loader) {
-        run->lacks_loader = run->origin.file != NULL;
+        task->lacks_loader = task->origin.file != NULL;
         return resource_explain_no_loader(type, load->path, load->bytes, &load->error);
     }
     if (resource_type_key(type) != resource_type_key(loader->type)) {
         resource_set_type(load->resource, loader->type);
     }
     resource_entry *entry = resource_entry_of(load->resource);
-    entry->loader = gft_handle_of(run->loader);
+    entry->loader = gft_handle_of(task->loader);
     return entry->depth < MAX_DEPTH ||
            gft_fail(&load->error, "resources are nested more than %d deep", MAX_DEPTH);
 }
 
-static void begin_decoding(resource_run *run) {
-    if (run->real_file.text) {
-        settle_file(run);
+static void begin_decoding(resource_task *task) {
+    if (task->real_file.text) {
+        record_file(task);
     }
-    run->failed = run->failed || (!run->make && !choose_loader(run));
-    if (!run->failed && !run->make && resource_loader_at(run->loader)->decodes) {
-        run->call = (resource_call){.function = RESOURCE_DECODE, .load = &run->load};
-        run->job = resource_begin_call(&run->call, run->loader, uses_jobs(run));
+    task->failed = task->failed || (!task->make && !choose_loader(task));
+    if (!task->failed && !task->make && resource_loader_at(task->loader)->decodes) {
+        task->call = (resource_call){.function = RESOURCE_DECODE, .load = &task->load};
+        task->job = resource_begin_call(&task->call, task->loader, uses_jobs(task));
     }
 }
 
-static bool call_load(resource_run *run) {
-    const resource_loader *loader = resource_loader_at(run->loader);
-    if (run->make) {
-        gft_fail(&run->load.error, "the loader gave no reason");
-        return run->make(&run->load);
+static bool call_load(resource_task *task) {
+    const resource_loader *loader = resource_loader_at(task->loader);
+    if (task->make) {
+        gft_fail(&task->load.error, "the loader gave no reason");
+        return task->make(&task->load);
     }
-    if (run->call.load && !resource_end_call(&run->call)) {
+    if (task->call.load && !resource_end_call(&task->call)) {
         return false;
     }
     if (loader && !loader->loads) {
         return true;
     }
-    run->call = (resource_call){.function = RESOURCE_LOAD, .load = &run->load};
-    resource_begin_call(&run->call, run->loader, false);
-    return resource_end_call(&run->call);
+    task->call = (resource_call){.function = RESOURCE_LOAD, .load = &task->load};
+    resource_begin_call(&task->call, task->loader, false);
+    return resource_end_call(&task->call);
 }
 
-static void load_on_main_thread(resource_run *run) {
-    run->in_loader = true;
-    run->failed = run->failed || !call_load(run) ||
-                  (!run->load.data && !gft_fail(&run->load.error, "the loader gave no data"));
-    run->in_loader = false;
-    run->version.data = run->load.data;
-    run->version.flaws = run->load.flaws;
+static void load_on_main_thread(resource_task *task) {
+    task->in_loader = true;
+    task->failed = task->failed || !call_load(task) ||
+                   (!task->load.data && !gft_fail(&task->load.error, "the loader gave no data"));
+    task->in_loader = false;
+    task->version.data = task->load.data;
+    task->version.flaws = task->load.flaws;
 }
 
 // A resource that the version leads to and that is still loading, or null.
@@ -90,7 +91,7 @@ static gft_handle find_loading(const resource_version *version) {
             continue;
         }
         entry->visit = cache->visit;
-        const bool is_coming = entry->run ? !entry->run->driven : entry->queued;
+        const bool is_coming = entry->task ? !entry->task->advancing : entry->queued;
         if (entry->state == GFT_RESOURCE_LOADING && gft_is_null(entry->outer) && is_coming) {
             return used;
         }
@@ -103,11 +104,11 @@ static gft_handle find_loading(const resource_version *version) {
 }
 
 // Waiting for them keeps a placeholder from showing for a moment in place of a new texture.
-static bool has_all_it_uses(const resource_run *run) {
-    while (run->pace != RESOURCE_AT_ONCE) {
+static bool has_all_it_uses(const resource_task *task) {
+    while (task->mode != RESOURCE_SHALLOW) {
         cache->visit++;
-        const gft_handle loading = find_loading(&run->version);
-        if (gft_is_null(loading) || run->pace == RESOURCE_BACKGROUND) {
+        const gft_handle loading = find_loading(&task->version);
+        if (gft_is_null(loading) || task->mode == RESOURCE_BACKGROUND) {
             return gft_is_null(loading);
         }
         resource_complete(loading, RESOURCE_BLOCKING);
@@ -115,78 +116,78 @@ static bool has_all_it_uses(const resource_run *run) {
     return true;
 }
 
-static bool advance(resource_run *run, resource_pace pace);
+static bool run_stages(resource_task *task, resource_load_mode mode);
 
 // False if the stage has to wait.
-static bool do_stage(resource_run *run) {
+static bool do_stage(resource_task *task) {
     bool done = true;
-    if (run->stage == RESOURCE_STAGE_READ) {
-        begin_reading(run);
-    } else if (run->stage == RESOURCE_STAGE_DECODE) {
-        begin_decoding(run);
-    } else if (run->stage == RESOURCE_STAGE_LOAD) {
-        load_on_main_thread(run);
-    } else if (run->stage == RESOURCE_STAGE_EMBEDDED && !run->failed) {
-        for (resource_run *inner = run->first_embedded; inner; inner = inner->next_embedded) {
-            done &= advance(inner, run->pace);
+    if (task->stage == RESOURCE_STAGE_READ) {
+        begin_reading(task);
+    } else if (task->stage == RESOURCE_STAGE_DECODE) {
+        begin_decoding(task);
+    } else if (task->stage == RESOURCE_STAGE_LOAD) {
+        load_on_main_thread(task);
+    } else if (task->stage == RESOURCE_STAGE_EMBEDDED && !task->failed) {
+        for (resource_task *inner = task->first_embedded; inner; inner = inner->next_embedded) {
+            done &= run_stages(inner, task->mode);
         }
-    } else if (!run->failed) {
-        done = has_all_it_uses(run);
+    } else if (!task->failed) {
+        done = has_all_it_uses(task);
     }
     return done;
 }
 
 // True if only the commit is left.
-static bool advance(resource_run *run, resource_pace pace) {
-    run->pace = pace;
-    for (; run->stage != RESOURCE_STAGE_COMMIT; run->stage++) {
-        if (!gft_is_null(run->job)) {
-            if (pace == RESOURCE_BACKGROUND && !gft_jobs->finished(run->job)) {
+static bool run_stages(resource_task *task, resource_load_mode mode) {
+    task->mode = mode;
+    for (; task->stage != RESOURCE_STAGE_COMMIT; task->stage++) {
+        if (!gft_is_null(task->job)) {
+            if (mode == RESOURCE_BACKGROUND && !gft_jobs->finished(task->job)) {
                 return false;
             }
-            gft_jobs->wait(run->job);
-            run->job = (gft_job){0};
+            gft_jobs->wait(task->job);
+            task->job = (gft_job){0};
         }
-        if (!do_stage(run)) {
+        if (!do_stage(task)) {
             return false;
         }
     }
     return true;
 }
 
-bool resource_drive(resource_run *run, resource_pace pace) {
-    run->driven = true;
-    if (!advance(run, pace)) {
-        run->driven = false;
+bool resource_advance(resource_task *task, resource_load_mode mode) {
+    task->advancing = true;
+    if (!run_stages(task, mode)) {
+        task->advancing = false;
         return false;
     }
-    resource_commit(run);
-    resource_close_run(run);
+    resource_commit(task);
+    resource_close_task(task);
     return true;
 }
 
-resource_run *resource_begin_queued(gft_handle handle) {
+resource_task *resource_begin_queued(gft_handle handle) {
     resource_entry *entry = resource_entry_of(handle);
     entry->queued = entry->lacks_loader = false;
-    resource_run *run = resource_open_run(handle, NULL);
-    if (run) {
-        run->occasion = entry->occasion;
+    resource_task *task = resource_open_task(handle, NULL);
+    if (task) {
+        task->trigger = entry->trigger;
     } else {
         resource_fail(handle, "out of memory");
     }
-    return run;
+    return task;
 }
 
-void resource_complete(gft_handle handle, resource_pace pace) {
-    resource_run *run = resource_entry_of(handle)->run;
-    if (run && (run->driven || run->parent)) {
+void resource_complete(gft_handle handle, resource_load_mode mode) {
+    resource_task *task = resource_entry_of(handle)->task;
+    if (task && (task->advancing || task->parent)) {
         return;
     }
-    if (run) {
-        resource_drive(run, pace);
+    if (task) {
+        resource_advance(task, mode);
     }
-    run = resource_entry_of(handle)->queued ? resource_begin_queued(handle) : NULL;
-    if (run) {
-        resource_drive(run, pace);
+    task = resource_entry_of(handle)->queued ? resource_begin_queued(handle) : NULL;
+    if (task) {
+        resource_advance(task, mode);
     }
 }

@@ -1,11 +1,12 @@
-// Opens and closes runs, and keeps their warnings.
+// Opens and closes load tasks, and keeps their warnings.
 #include "loading.h"
 
 #include <graft/memory.h>
 
 enum { MAX_WARNINGS = 50, LARGE_SCRATCH = 1 << 20 };
 
-// The arenas are this module's, since a resource can outlive the module that first asked for it.
+// The arenas belong to the resource module, since a resource can outlive the module that first
+// asked for it.
 static gft_allocator create_arena(const char *name) {
     return gft_memory->create(&(gft_allocator_desc){.name = name,
                                                     .kind = GFT_ALLOCATOR_ARENA,
@@ -15,7 +16,7 @@ static gft_allocator create_arena(const char *name) {
 }
 
 // A job may not ask the host or the entry, which can change meanwhile.
-static bool copy_surroundings(resource_run *run, const resource_entry *entry) {
+static bool copy_search_context(resource_task *task, const resource_entry *entry) {
     uint32_t count = 0;
     while (gft_host->content_folder(count)) {
         count++;
@@ -24,119 +25,119 @@ static bool copy_surroundings(resource_run *run, const resource_entry *entry) {
     for (uint32_t i = 0; folders && i < count; i++) {
         folders[i] = gft_host->content_folder(i);
     }
-    run->origin = resource_origin_in(run->load.resource);
-    run->origin.folders = folders;
+    task->origin = resource_origin_in(task->load.resource);
+    task->origin.folders = folders;
     bool copied = folders != NULL;
     for (uint32_t i = 0; entry && copied && i < entry->places.list.count; i++) {
-        copied = gft_array_push(&run->places.list, entry->places.list.items[i]);
+        copied = gft_array_push(&task->places.list, entry->places.list.items[i]);
     }
-    for (uint32_t i = 0; entry && copied && i < entry->sources.sightings.count; i++) {
-        copied = gft_array_push(&run->earlier, entry->sources.sightings.items[i]);
+    for (uint32_t i = 0; entry && copied && i < entry->sources.files_read.count; i++) {
+        copied = gft_array_push(&task->earlier, entry->sources.files_read.items[i]);
     }
     return copied;
 }
 
-resource_run *resource_open_run(gft_handle resource, resource_run *parent) {
+resource_task *resource_open_task(gft_handle resource, resource_task *parent) {
     resource_entry *entry = resource_at(resource);
-    resource_run *run = gft_new(cache->heap, resource_run, 1);
-    if (!run) {
+    resource_task *task = gft_new(cache->heap, resource_task, 1);
+    if (!task) {
         return NULL;
     }
-    run->places.list.allocator = run->earlier.allocator = run->warnings.allocator = cache->heap;
-    run->sources.watched.allocator = run->sources.sightings.allocator = cache->heap;
-    run->version.uses.allocator = cache->heap;
-    run->load.resource = resource;
-    run->load.path = entry ? entry->path.text : "";
-    run->load.allocator = run->version.allocator = create_arena("resource");
-    run->load.scratch = create_arena("load");
-    run->began = gft_platform->now();
-    run->changes_seen = cache->change_count;
-    if (gft_is_null(run->load.allocator) || gft_is_null(run->load.scratch) ||
-        !copy_surroundings(run, entry) ||
-        (!parent && !gft_array_push(&cache->runs, (resource_run_slot){run}))) {
-        resource_close_run(run);
+    task->places.list.allocator = task->earlier.allocator = task->warnings.allocator = cache->heap;
+    task->sources.watched.allocator = task->sources.files_read.allocator = cache->heap;
+    task->version.uses.allocator = cache->heap;
+    task->load.resource = resource;
+    task->load.path = entry ? entry->path.text : "";
+    task->load.allocator = task->version.allocator = create_arena("resource");
+    task->load.scratch = create_arena("load");
+    task->began = gft_platform->now();
+    task->changes_seen = cache->change_count;
+    if (gft_is_null(task->load.allocator) || gft_is_null(task->load.scratch) ||
+        !copy_search_context(task, entry) ||
+        (!parent && !gft_array_push(&cache->tasks, (resource_task_slot){task}))) {
+        resource_close_task(task);
         return NULL;
     }
     if (parent) {
-        run->parent = parent;
-        run->next_embedded = parent->first_embedded;
-        parent->first_embedded = run;
+        task->parent = parent;
+        task->next_embedded = parent->first_embedded;
+        parent->first_embedded = task;
     }
     if (entry) {
-        entry->run = run;
+        entry->task = task;
     }
-    return run;
+    return task;
 }
 
-bool resource_run_is_busy(const resource_run *run) {
-    bool busy = !gft_is_null(run->job) && !gft_jobs->finished(run->job);
-    for (const resource_run *inner = run->first_embedded; inner; inner = inner->next_embedded) {
-        busy = busy || resource_run_is_busy(inner);
+bool resource_task_is_busy(const resource_task *task) {
+    bool busy = !gft_is_null(task->job) && !gft_jobs->finished(task->job);
+    for (const resource_task *inner = task->first_embedded; inner; inner = inner->next_embedded) {
+        busy = busy || resource_task_is_busy(inner);
     }
     return busy;
 }
 
-void resource_abandon(resource_run *run) {
-    run->abandoned = true;
-    atomic_store(&run->cancelled, true);
-    for (resource_run *inner = run->first_embedded; inner; inner = inner->next_embedded) {
+void resource_abandon(resource_task *task) {
+    task->abandoned = true;
+    atomic_store(&task->cancelled, true);
+    for (resource_task *inner = task->first_embedded; inner; inner = inner->next_embedded) {
         resource_abandon(inner);
     }
-    resource_entry *entry = resource_at(run->load.resource);
-    resource_drop_uses(&run->version, entry ? entry->path : (gft_name){0});
-    if (entry && entry->run == run) {
-        entry->run = NULL;
+    resource_entry *entry = resource_at(task->load.resource);
+    resource_drop_uses(&task->version, entry ? entry->path : (gft_name){0});
+    if (entry && entry->task == task) {
+        entry->task = NULL;
     }
 }
 
-static void free_run(void *data) {
-    resource_run *run = data;
-    gft_memory->reset(run->load.scratch); // takes no lock that the main thread may need
-    gft_memory->destroy(run->load.scratch);
+static void free_task(void *data) {
+    resource_task *task = data;
+    gft_memory->reset(task->load.scratch); // takes no lock that the main thread may need
+    gft_memory->destroy(task->load.scratch);
     uint32_t count = 0;
-    while (run->origin.folders && run->origin.folders[count]) {
+    while (task->origin.folders && task->origin.folders[count]) {
         count++;
     }
-    gft_free(cache->heap, (void *)run->origin.folders, (count + 1) * sizeof(char *));
-    gft_array_free(&run->places.list);
-    gft_array_free(&run->earlier);
-    gft_array_free(&run->warnings);
-    gft_delete(cache->heap, run, 1);
+    gft_free(cache->heap, (void *)task->origin.folders, (count + 1) * sizeof(char *));
+    gft_array_free(&task->places.list);
+    gft_array_free(&task->earlier);
+    gft_array_free(&task->warnings);
+    gft_delete(cache->heap, task, 1);
 }
 
-void resource_close_run(resource_run *run) {
+void resource_close_task(resource_task *task) {
     // Giving back many pages takes longer than a frame can spare.
-    const bool may_linger = run->pace == RESOURCE_BACKGROUND && !run->abandoned;
-    resource_abandon(run);
-    gft_jobs->wait(run->job);
-    for (resource_run *inner = run->first_embedded, *next; inner; inner = next) {
+    const bool may_free_later = task->mode == RESOURCE_BACKGROUND && !task->abandoned;
+    resource_abandon(task);
+    gft_jobs->wait(task->job);
+    for (resource_task *inner = task->first_embedded, *next; inner; inner = next) {
         next = inner->next_embedded;
-        resource_close_run(inner);
+        resource_close_task(inner);
     }
-    for (uint32_t i = 0; !run->parent && i < cache->runs.count; i++) {
-        if (cache->runs.items[i].run == run) {
-            gft_array_remove(&cache->runs, i);
+    for (uint32_t i = 0; !task->parent && i < cache->tasks.count; i++) {
+        if (cache->tasks.items[i].task == task) {
+            gft_array_remove(&cache->tasks, i);
         }
     }
-    resource_free_version(&run->version, (gft_name){0});
-    resource_free_sources(&run->sources);
-    if (!may_linger || gft_memory->usage(run->load.scratch).committed < LARGE_SCRATCH ||
-        gft_is_null(gft_jobs->start(free_run, run))) {
-        free_run(run);
+    resource_free_version(&task->version, (gft_name){0});
+    resource_free_sources(&task->sources);
+    if (!may_free_later || gft_memory->usage(task->load.scratch).committed < LARGE_SCRATCH ||
+        gft_is_null(gft_jobs->start(free_task, task))) {
+        free_task(task);
     }
 }
 
-bool resource_copy_bytes(resource_run *run, gft_bytes bytes) {
-    uint8_t *copy = gft_allocate(run->load.scratch, bytes.size + 1, 0);
+bool resource_copy_bytes(resource_task *task, gft_bytes bytes) {
+    uint8_t *copy = gft_allocate(task->load.scratch, bytes.size + 1, 0);
     if (!copy) {
-        run->failed = true;
-        return gft_fail(&run->load.error, "out of memory");
+        task->failed = true;
+        return gft_fail(&task->load.error, "out of memory");
     }
     if (bytes.size) {
         memcpy(copy, bytes.data, bytes.size);
     }
     copy[bytes.size] = 0;
-    run->load.bytes = (gft_bytes){copy, bytes.size};
+    task->load.bytes = (gft_bytes){copy, bytes.size};
     return true;
 }
 
@@ -152,18 +153,19 @@ static bool has_line(const char *text, const char *line) {
 }
 
 void resource_warn(gft_load *load, const char *message) {
-    resource_run *run = resource_run_of(load);
-    if (run->warning_count > MAX_WARNINGS || has_line(run->warnings.items, message)) {
+    resource_task *task = resource_task_of(load);
+    if (task->warning_count > MAX_WARNINGS || has_line(task->warnings.items, message)) {
         return;
     }
-    const char *line = run->warning_count++ < MAX_WARNINGS ? message : "more warnings are left out";
-    const size_t end = run->warnings.count ? run->warnings.count - 1 : 0;
+    const char *line =
+        task->warning_count++ < MAX_WARNINGS ? message : "more warnings are left out";
+    const size_t end = task->warnings.count ? task->warnings.count - 1 : 0;
     const size_t added = strlen(line) + 2;
-    if (gft_array_resize(&run->warnings, end + added)) {
-        (void)snprintf(run->warnings.items + end, added, "%s\n", line);
+    if (gft_array_resize(&task->warnings, end + added)) {
+        (void)snprintf(task->warnings.items + end, added, "%s\n", line);
     }
 }
 
 bool resource_cancelled(const gft_load *load) {
-    return atomic_load(&((const resource_run *)load)->cancelled);
+    return atomic_load(&((const resource_task *)load)->cancelled);
 }

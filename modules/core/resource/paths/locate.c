@@ -39,18 +39,18 @@ static uint64_t folded_hash(const char *path) {
     return hash;
 }
 
-void resource_survey_clear(void) {
-    gft_map_free(&cache->survey.facts);
-    gft_array_free(&cache->survey.paths);
+void resource_clear_folder_index(void) {
+    gft_map_free(&cache->folder_index.known);
+    gft_array_free(&cache->folder_index.paths);
 }
 
 // The lock is held while the disk is searched, so that other loads wait for the result.
-static void enter(uint64_t as_of) {
-    resource_survey *survey = &cache->survey;
-    gft_platform->lock(survey->lock);
-    if (as_of > survey->as_of) {
-        resource_survey_clear();
-        survey->as_of = as_of;
+static void lock_index(uint64_t as_of) {
+    resource_folder_index *folder_index = &cache->folder_index;
+    gft_platform->lock(folder_index->lock);
+    if (as_of > folder_index->as_of) {
+        resource_clear_folder_index();
+        folder_index->as_of = as_of;
     }
 }
 
@@ -61,23 +61,23 @@ typedef struct listing {
 
 static void note_name(const char *name, void *context) {
     listing *folder = context;
-    folder->complete &=
-        gft_map_put(&cache->survey.facts, gft_hash_add(folder->key, folded_hash(name))) != NULL;
+    folder->complete &= gft_map_put(&cache->folder_index.known,
+                                    gft_hash_add(folder->key, folded_hash(name))) != NULL;
 }
 
 // False only if the folder surely has no entry that is the first part of `path` but for letter
 // case.
 static bool index_may_have(uint64_t as_of, const char *folder, const char *path) {
-    resource_survey *survey = &cache->survey;
+    resource_folder_index *folder_index = &cache->folder_index;
     listing names = {gft_hash_text(folder), true};
-    enter(as_of);
-    if (!gft_map_get(&survey->facts, names.key)) {
+    lock_index(as_of);
+    if (!gft_map_get(&folder_index->known, names.key)) {
         gft_platform->list_folder(folder, note_name, &names);
-        names.complete = names.complete && gft_map_put(&survey->facts, names.key);
+        names.complete = names.complete && gft_map_put(&folder_index->known, names.key);
     }
     const bool found =
-        gft_map_get(&survey->facts, gft_hash_add(names.key, folded_hash(path))) != NULL;
-    gft_platform->unlock(survey->lock);
+        gft_map_get(&folder_index->known, gft_hash_add(names.key, folded_hash(path))) != NULL;
+    gft_platform->unlock(folder_index->lock);
     return found || !names.complete;
 }
 
@@ -94,16 +94,17 @@ static void walk_folder(walk *w, const char *folder);
 
 // Of several names for one file, the first is kept.
 static bool note_file(uint64_t key, const char *path) {
-    resource_survey *survey = &cache->survey;
-    const uint32_t offset = survey->paths.count;
+    resource_folder_index *folder_index = &cache->folder_index;
+    const uint32_t offset = folder_index->paths.count;
     const size_t size = strlen(path) + 1;
-    if (gft_map_get(&survey->facts, key)) {
+    if (gft_map_get(&folder_index->known, key)) {
         return true;
     }
-    uint32_t *place =
-        gft_array_resize(&survey->paths, offset + size) ? gft_map_put(&survey->facts, key) : NULL;
+    uint32_t *place = gft_array_resize(&folder_index->paths, offset + size)
+                          ? gft_map_put(&folder_index->known, key)
+                          : NULL;
     if (place) {
-        memcpy(survey->paths.items + offset, path, size);
+        memcpy(folder_index->paths.items + offset, path, size);
         *place = offset;
     }
     return place != NULL;
@@ -141,23 +142,26 @@ static void walk_folder(walk *w, const char *folder) {
 
 // The file below `root` that has the fingerprint and the extension of the one that was seen, or its
 // name if it had no extension. Empty if there is none.
-static gft_name index_find(uint64_t as_of, const char *root, resource_sighting seen) {
-    resource_survey *survey = &cache->survey;
+static gft_name index_find(uint64_t as_of, const char *root, resource_file_info seen) {
+    resource_folder_index *folder_index = &cache->folder_index;
     const char *name = gft_path_name(seen.file.text);
     const char *dot = strrchr(name, '.');
     walk w = {.ending = dot ? dot : name, .complete = true};
     w.key = gft_hash_add(gft_hash_text(w.ending), gft_hash_text(root));
-    enter(as_of);
-    if (!gft_map_get(&survey->facts, w.key)) {
+    lock_index(as_of);
+    if (!gft_map_get(&folder_index->known, w.key)) {
         walk_folder(&w, root);
         if (w.complete) {
-            (void)gft_map_put(&survey->facts, w.key); // without it, the next search walks again
+            (void)gft_map_put(&folder_index->known,
+                              w.key); // without it, the next search walks again
         }
     }
-    const uint32_t *offset = gft_map_get(&survey->facts, gft_hash_add(w.key, seen.fingerprint));
+    const uint32_t *offset =
+        gft_map_get(&folder_index->known, gft_hash_add(w.key, seen.fingerprint));
     const gft_name found =
-        offset ? gft_names->intern((const char *)survey->paths.items + *offset) : (gft_name){0};
-    gft_platform->unlock(survey->lock);
+        offset ? gft_names->intern((const char *)folder_index->paths.items + *offset)
+               : (gft_name){0};
+    gft_platform->unlock(folder_index->lock);
     return found;
 }
 
@@ -184,7 +188,8 @@ static void try_name(const char *name, void *context) {
     if (*rest) {
         gft_platform->list_folder(path.text, try_name, &(case_search){path.text, rest, location});
     } else {
-        *(location->file.text ? &location->rival : &location->file) = gft_names->intern(path.text);
+        *(location->file.text ? &location->ambiguous : &location->file) =
+            gft_names->intern(path.text);
     }
 }
 
@@ -215,7 +220,7 @@ resource_location resource_locate(const resource_paths *places, uint64_t as_of) 
     }
     for (uint32_t i = 0; !location.file.text && i < places->list.count; i++) {
         try_other_cases(places->list.items[i].text, as_of, &location);
-        location.miscased = location.file.text != NULL;
+        location.wrong_case = location.file.text != NULL;
     }
     return location;
 }
@@ -223,7 +228,7 @@ resource_location resource_locate(const resource_paths *places, uint64_t as_of) 
 void resource_explain_case(const resource_origin *origin, const char *asked, gft_name file,
                            gft_error *warning) {
     gft_fail(warning, "the path \"%s\" is in the wrong letter case; the file is %s", asked,
-             resource_shown_path(origin, file.text));
+             resource_display_path(origin, file.text));
 }
 
 gft_name resource_real_file(gft_name file) {
@@ -231,7 +236,7 @@ gft_name resource_real_file(gft_name file) {
     return gft_platform->real_path(&real, file.text) ? gft_names->intern(real.text) : file;
 }
 
-gft_name resource_locate_renamed(const resource_origin *origin, resource_sighting seen,
+gft_name resource_locate_renamed(const resource_origin *origin, resource_file_info seen,
                                  uint64_t as_of) {
     if (gft_platform->entry_kind(seen.file.text) == GFT_ENTRY_FILE) {
         return seen.file;

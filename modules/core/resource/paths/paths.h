@@ -29,23 +29,24 @@ bool resource_search(resource_origin origin, const char *path, resource_paths *p
 gft_name resource_own_folder(resource_origin origin, const char *path, const char *file);
 
 // The part of `file` below its content folder, or else all of it.
-const char *resource_shown_path(const resource_origin *origin, const char *file);
+const char *resource_display_path(const resource_origin *origin, const char *file);
 // NULL past the last.
 const char *resource_content_folder(const resource_origin *origin, uint32_t index);
 
 // locate.c. Any thread.
 
 typedef struct resource_location {
-    gft_name file;  // empty if there is none
-    gft_name rival; // a second file that differs from the path, and from `file`, only in case
-    bool miscased;
+    gft_name file;      // empty if there is none
+    gft_name ambiguous; // a second file that differs from the path, and from `file`, only in case
+    bool wrong_case;
 } resource_location;
 
 // The first of the places that has something in it, or else that does in another case. With an
-// `as_of` other than 0 it may rely on the survey; see survey.h.
+// `as_of` other than 0 it may rely on the index of the folders, if that was made since the cache's
+// `change_count` had this value.
 resource_location resource_locate(const resource_paths *places, uint64_t as_of);
 // Where the file that was seen has gone, within the folders that `origin` may use; or empty.
-gft_name resource_locate_renamed(const resource_origin *origin, resource_sighting seen,
+gft_name resource_locate_renamed(const resource_origin *origin, resource_file_info seen,
                                  uint64_t as_of);
 // Empty if memory ran out.
 gft_name resource_real_file(gft_name file);
@@ -54,7 +55,7 @@ void resource_explain_case(const resource_origin *origin, const char *asked, gft
                            gft_error *warning);
 
 // Frees the index of the folders. Main thread, while no load is running.
-void resource_survey_clear(void);
+void resource_clear_folder_index(void);
 
 // mounts.c: folders outside the content whose files have a prefix, such as "player:". Main thread.
 
@@ -71,12 +72,12 @@ bool resource_name_in_mount(const char *file, char *text, size_t capacity);
 
 // Writes the name of a resource that exists. With `portable`, a file that is in neither a content
 // folder nor a mount gets the name in memory that it will have when it is embedded.
-bool resource_spell(gft_handle handle, bool portable, char *text, size_t capacity);
+bool resource_format_name(gft_handle handle, bool portable, char *text, size_t capacity);
 // The portable name, interned; empty on failure.
 gft_name resource_portable_name(gft_handle handle);
 // A path that the resource's loader used, as it will be once the resource is embedded.
 gft_name resource_portable_path(const resource_entry *entry, const char *path);
-// Lists the resource among the mentions, once in each round.
-void resource_mention(gft_handle handle);
+// Adds the resource to the list of those to embed, once in each round.
+void resource_list_for_embedding(gft_handle handle);
 
 #endif

@@ -5,8 +5,8 @@
 
 #include <inttypes.h>
 
-static bool spell_outside(const resource_entry *entry, const char *path, char *text,
-                          size_t capacity) {
+static bool format_outside(const resource_entry *entry, const char *path, char *text,
+                           size_t capacity) {
     const char *below =
         entry->own_folder.text ? gft_path_below(entry->own_folder.text, path) : NULL;
     const uint64_t folder = gft_hash_text(below ? entry->own_folder.text : path);
@@ -15,22 +15,22 @@ static bool spell_outside(const resource_entry *entry, const char *path, char *t
 }
 
 // It is named after the file that it lies within, whose own name may have changed since.
-static bool spell_inner(const resource_entry *entry, bool portable, char *text, size_t capacity) {
+static bool format_inner(const resource_entry *entry, bool portable, char *text, size_t capacity) {
     const char *file = resource_entry_of(entry->outer)->file.text;
     const char *label = strncmp(entry->file.text, file, strlen(file)) == 0
                             ? entry->file.text + strlen(file)
                             : strrchr(entry->file.text, '#');
-    if (!resource_spell(entry->outer, portable, text, capacity)) {
+    if (!resource_format_name(entry->outer, portable, text, capacity)) {
         return false;
     }
     const size_t room = capacity - strlen(text);
     return (size_t)snprintf(text + strlen(text), room, "%s", label) < room;
 }
 
-bool resource_spell(gft_handle handle, bool portable, char *text, size_t capacity) {
+bool resource_format_name(gft_handle handle, bool portable, char *text, size_t capacity) {
     const resource_entry *entry = resource_entry_of(handle);
     if (resource_at(entry->outer)) {
-        return spell_inner(entry, portable, text, capacity);
+        return format_inner(entry, portable, text, capacity);
     }
     const bool has_lost_its_file =
         !gft_is_null(entry->outer) && !resource_is_in_memory(entry->file.text);
@@ -38,28 +38,29 @@ bool resource_spell(gft_handle handle, bool portable, char *text, size_t capacit
         return true;
     }
     return portable && (has_lost_its_file || gft_path_root(entry->path.text))
-               ? spell_outside(entry, entry->path.text, text, capacity)
+               ? format_outside(entry, entry->path.text, text, capacity)
                : (size_t)snprintf(text, capacity, "%s", entry->path.text) < capacity;
 }
 
 gft_name resource_portable_name(gft_handle handle) {
     gft_path name;
-    return resource_spell(handle, true, name.text, sizeof name.text) ? gft_names->intern(name.text)
-                                                                     : (gft_name){0};
+    return resource_format_name(handle, true, name.text, sizeof name.text)
+               ? gft_names->intern(name.text)
+               : (gft_name){0};
 }
 
 gft_name resource_portable_path(const resource_entry *entry, const char *path) {
     gft_path name;
     return gft_names->intern(
-        gft_path_root(path) && spell_outside(entry, path, name.text, sizeof name.text) ? name.text
-                                                                                       : path);
+        gft_path_root(path) && format_outside(entry, path, name.text, sizeof name.text) ? name.text
+                                                                                        : path);
 }
 
-void resource_mention(gft_handle handle) {
-    resource_mentions *mentions = &cache->mentions;
-    uint32_t *round = gft_map_put(&mentions->rounds, gft_handle_key(handle));
-    if (round && *round != mentions->round && gft_array_push(&mentions->list, handle)) {
-        *round = mentions->round;
+void resource_list_for_embedding(gft_handle handle) {
+    resource_embed_list *embed_list = &cache->embed_list;
+    uint32_t *round = gft_map_put(&embed_list->rounds, gft_handle_key(handle));
+    if (round && *round != embed_list->round && gft_array_push(&embed_list->list, handle)) {
+        *round = embed_list->round;
     }
-    mentions->incomplete |= !round || *round != mentions->round;
+    embed_list->incomplete |= !round || *round != embed_list->round;
 }

@@ -18,7 +18,7 @@ const char *resource_content_folder(const resource_origin *origin, uint32_t inde
     return origin->folders ? origin->folders[index] : gft_host->content_folder(index);
 }
 
-const char *resource_shown_path(const resource_origin *origin, const char *file) {
+const char *resource_display_path(const resource_origin *origin, const char *file) {
     for (uint32_t i = 0; resource_content_folder(origin, i); i++) {
         const char *below = gft_path_below(resource_content_folder(origin, i), file);
         if (below) {
@@ -34,7 +34,8 @@ static bool is_in_own_folder(resource_origin origin, const char *file) {
 
 static bool is_allowed(resource_origin origin, const char *path, const char *file) {
     const bool trusted = gft_path_root(path) ? origin.is_code : origin.follow_outside;
-    return trusted || resource_shown_path(&origin, file) != file || is_in_own_folder(origin, file);
+    return trusted || resource_display_path(&origin, file) != file ||
+           is_in_own_folder(origin, file);
 }
 
 gft_name resource_own_folder(resource_origin origin, const char *path, const char *file) {

@@ -3,7 +3,7 @@
 
 resource_version *resource_version_of(gft_handle holder) {
     resource_entry *entry = resource_entry_of(holder);
-    return entry->run && entry->run->in_loader ? &entry->run->version : &entry->current;
+    return entry->task && entry->task->in_loader ? &entry->task->version : &entry->current;
 }
 
 static bool leads_to(gft_handle from, gft_handle holder, gft_error *chain);
@@ -27,14 +27,14 @@ static bool leads_to(gft_handle from, gft_handle holder, gft_error *chain) {
     entry->visit = cache->visit;
     // While a loader runs, either version may be the one that stays.
     if (!gft_same(from, holder) && !any_use_leads_to(&entry->current, holder, chain) &&
-        !(entry->run && any_use_leads_to(&entry->run->version, holder, chain))) {
+        !(entry->task && any_use_leads_to(&entry->task->version, holder, chain))) {
         return false;
     }
     gft_fail(chain, " -> %s%s", entry->path.text, chain->message);
     // The cycle may be broken in any of its files, and the holder is then to be loaded again.
-    resource_run *run = resource_entry_of(holder)->run;
-    if (run && run->in_loader && gft_is_null(entry->outer) && entry->real_file.text) {
-        resource_watch_also(run, entry->file);
+    resource_task *task = resource_entry_of(holder)->task;
+    if (task && task->in_loader && gft_is_null(entry->outer) && entry->real_file.text) {
+        resource_watch_also(task, entry->file);
     }
     return true;
 }

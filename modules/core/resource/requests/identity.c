@@ -79,16 +79,16 @@ static gft_handle find_absent(const gft_type *type, const resource_paths *places
 }
 
 static gft_handle add(const resource_origin *origin, const gft_type *type, const char *path,
-                      const resource_paths *places, resource_sighting seen, gft_name real_file) {
+                      const resource_paths *places, resource_file_info seen, gft_name real_file) {
     // A file that may yet appear in several places goes by the name it was asked for.
     const char *file = seen.file.text ? seen.file.text : places->list.items[0].text;
     const char *shown =
-        seen.file.text || places->list.count == 1 ? resource_shown_path(origin, file) : path;
+        seen.file.text || places->list.count == 1 ? resource_display_path(origin, file) : path;
     const gft_handle handle = resource_add(type, shown, places->list.items, places->list.count);
     if (!gft_is_null(handle)) {
         resource_entry_of(handle)->own_folder = resource_own_folder(*origin, path, file);
         if (real_file.text) {
-            resource_settle(handle, resource_entry_of(handle)->path, seen, real_file);
+            resource_set_file(handle, resource_entry_of(handle)->path, seen, real_file);
         }
     }
     return handle;
@@ -97,23 +97,23 @@ static gft_handle add(const resource_origin *origin, const gft_type *type, const
 static void identify(const resource_origin *origin, const gft_type *type, const char *path,
                      resource_paths *places, resource_identity *identity) {
     const resource_location location = resource_locate(places, 0);
-    const gft_name file = location.rival.text ? (gft_name){0} : location.file;
+    const gft_name file = location.ambiguous.text ? (gft_name){0} : location.file;
     const gft_name real_file = file.text ? resource_real_file(file) : file;
-    const uint64_t spelling = key_of_places(places);
+    const uint64_t path_key = key_of_places(places);
     identity->handle =
         real_file.text ? find_present(type, places, file, real_file) : find_absent(type, places);
     identity->is_new = gft_is_null(identity->handle);
     if (identity->is_new) {
-        const resource_sighting seen = {
+        const resource_file_info seen = {
             .file = file, .fingerprint = file.text ? gft_platform->fingerprint(file.text) : 0};
         identity->handle = add(origin, type, path, places, seen, real_file);
         return; // its own load warns of the case
     }
-    const bool is_known = gft_same(resource_find_any(type, spelling), identity->handle);
-    if (file.text && location.miscased && !is_known) {
+    const bool is_known = gft_same(resource_find_any(type, path_key), identity->handle);
+    if (file.text && location.wrong_case && !is_known) {
         resource_explain_case(origin, path, file, &identity->warning);
     }
-    resource_file_under(identity->handle, spelling);
+    resource_add_key(identity->handle, path_key);
 }
 
 bool resource_identify(resource_origin origin, const gft_type *type, const char *path,

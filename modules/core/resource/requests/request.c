@@ -5,9 +5,9 @@
 
 // Data that is there is replaced only between frames. A saved file is then loaded before its turn,
 // so that its user never meets the outdated one.
-static void bring_up_to_date(gft_handle handle, bool is_new, resource_pace pace) {
+static void bring_up_to_date(gft_handle handle, bool is_new, resource_load_mode mode) {
     resource_entry *entry = resource_entry_of(handle);
-    if (pace == RESOURCE_BACKGROUND) {
+    if (mode == RESOURCE_BACKGROUND) {
         if (is_new) {
             resource_enqueue(handle, RESOURCE_FIRST_REQUEST);
         }
@@ -15,12 +15,12 @@ static void bring_up_to_date(gft_handle handle, bool is_new, resource_pace pace)
     }
     entry->queued |= is_new;
     if (!entry->current.data || gft_frame->time()->phase == GFT_PHASE_RELOAD) {
-        resource_complete(handle, pace);
+        resource_complete(handle, mode);
     }
 }
 
 static gft_handle request_for_caller(resource_origin origin, const gft_type *type, const char *path,
-                                     resource_pace pace, gft_error *error) {
+                                     resource_load_mode mode, gft_error *error) {
     resource_identity found;
     if (!resource_identify(origin, type, path, &found, error)) {
         return (gft_handle){0};
@@ -33,7 +33,7 @@ static gft_handle request_for_caller(resource_origin origin, const gft_type *typ
         return (gft_handle){0};
     }
     resource_entry_of(found.handle)->depth = 0;
-    bring_up_to_date(found.handle, found.is_new, pace);
+    bring_up_to_date(found.handle, found.is_new, mode);
     return found.handle;
 }
 
@@ -41,22 +41,23 @@ static uint64_t use_key(const gft_type *type, const char *path) {
     return gft_hash_add(gft_hash_text(type ? type->name : ""), gft_hash_text(path ? path : ""));
 }
 
-// What needs the main thread anyway is loaded at once, so that a scene can look into its prefabs.
-static resource_pace pace_of_use(gft_handle holder, gft_handle used) {
-    const resource_run *run = resource_entry_of(holder)->run;
-    if (!run || !run->in_loader || run->pace == RESOURCE_BLOCKING) {
+// A resource whose loader needs the main thread anyway is loaded at once, so that a scene can look
+// into its prefabs.
+static resource_load_mode mode_for_use(gft_handle holder, gft_handle used) {
+    const resource_task *task = resource_entry_of(holder)->task;
+    if (!task || !task->in_loader || task->mode == RESOURCE_BLOCKING) {
         return RESOURCE_BLOCKING;
     }
     const resource_entry *entry = resource_entry_of(used);
     const resource_loader *loader =
         resource_loader_at(resource_choose_loader(entry->type, entry->path.text, (gft_bytes){0}));
-    return loader && loader->decodes ? RESOURCE_BACKGROUND : RESOURCE_AT_ONCE;
+    return loader && loader->decodes ? RESOURCE_BACKGROUND : RESOURCE_SHALLOW;
 }
 
 // If `holder` is being loaded from a package, the name of what it used under this key; else NULL.
 static const char *packaged_use(gft_handle holder, uint64_t key) {
     const resource_entry *entry = resource_entry_of(holder);
-    for (uint32_t i = 0; entry->run && entry->run->from_package && i < entry->package.uses.count;
+    for (uint32_t i = 0; entry->task && entry->task->from_package && i < entry->package.uses.count;
          i++) {
         if (entry->package.uses.items[i].key == key) {
             return entry->package.uses.items[i].name.text;
@@ -81,35 +82,36 @@ static gft_handle request_for(gft_handle holder, const gft_type *type, const cha
     if (!resource_identify(resource_origin_in(holder), type, saved ? saved : path, &found, error)) {
         return (gft_handle){0};
     }
-    const resource_pace pace = pace_of_use(holder, found.handle);
+    const resource_load_mode mode = mode_for_use(holder, found.handle);
     // An outdated version may use the holder although the saved one does not, so that loads first.
     // A new entry is linked first, so that a cycle through it is found while it loads.
     if (found.is_new) {
         resource_entry_of(found.handle)->depth = resource_entry_of(holder)->depth + 1;
     } else {
-        bring_up_to_date(found.handle, false, pace);
+        bring_up_to_date(found.handle, false, mode);
     }
     if (!resource_add_use(holder, key, found.handle, error)) {
         resource_request_sweep();
         return (gft_handle){0};
     }
     if (found.is_new) {
-        bring_up_to_date(found.handle, true, pace);
+        bring_up_to_date(found.handle, true, mode);
     }
-    resource_run *run = resource_entry_of(holder)->run;
-    if (!run || !run->in_loader) {
+    resource_task *task = resource_entry_of(holder)->task;
+    if (!task || !task->in_loader) {
         resource_gather_warnings(holder);
     } else if (found.warning.message[0]) {
-        resource_warn(&run->load, found.warning.message);
+        resource_warn(&task->load, found.warning.message);
     }
     return found.handle;
 }
 
-static gft_handle request_from_code(const gft_type *type, const char *path, resource_pace pace) {
+static gft_handle request_from_code(const gft_type *type, const char *path,
+                                    resource_load_mode mode) {
     resource_origin origin = resource_origin_in((gft_handle){0});
     origin.is_code = true;
     gft_error error;
-    const gft_handle handle = request_for_caller(origin, type, path, pace, &error);
+    const gft_handle handle = request_for_caller(origin, type, path, mode, &error);
     if (gft_is_null(handle)) {
         resource_report_failure(path ? path : "", NULL, error.message);
     }
@@ -126,7 +128,7 @@ gft_handle resource_request(const gft_type *type, const char *path) {
 
 gft_handle resource_depend(gft_load *load, const gft_type *type, const char *path,
                            gft_error *error) {
-    GFT_ASSERT(resource_run_of(load)->in_loader);
+    GFT_ASSERT(resource_task_of(load)->in_loader);
     gft_error cause;
     const gft_handle handle = request_for(load->resource, type, path, &cause);
     if (gft_is_null(handle)) {
@@ -148,7 +150,7 @@ static gft_handle find_or_add_named(const gft_type *type, const char *first, con
     }
     const gft_handle handle = resource_find_any(type, resource_key_of(&place, 1));
     return gft_is_null(handle)
-               ? resource_add(type, resource_shown_path(&(resource_origin){0}, text.text), &place,
+               ? resource_add(type, resource_display_path(&(resource_origin){0}, text.text), &place,
                               1)
                : handle;
 }
@@ -157,18 +159,18 @@ gft_handle resource_find_or_add_in_memory(const gft_type *type, const char *name
     return find_or_add_named(type, RESOURCE_MEMORY_PREFIX, "", name);
 }
 
-resource_run *resource_begin_making(gft_handle handle, gft_bytes bytes) {
+resource_task *resource_begin_from_bytes(gft_handle handle, gft_bytes bytes) {
     resource_complete(handle, RESOURCE_BLOCKING);
     const bool is_new = resource_entry_of(handle)->state == GFT_RESOURCE_LOADING;
-    resource_run *run = resource_entry_of(handle)->run ? NULL : resource_open_run(handle, NULL);
-    if (!run) {
+    resource_task *task = resource_entry_of(handle)->task ? NULL : resource_open_task(handle, NULL);
+    if (!task) {
         resource_fail(handle, "it is being made already, or memory ran out");
         return NULL;
     }
-    run->stage = RESOURCE_STAGE_DECODE;
-    run->occasion = is_new ? RESOURCE_FIRST_REQUEST : RESOURCE_FILE_CHANGED;
-    resource_copy_bytes(run, bytes);
-    return run;
+    task->stage = RESOURCE_STAGE_DECODE;
+    task->trigger = is_new ? RESOURCE_FIRST_REQUEST : RESOURCE_FILE_CHANGED;
+    resource_copy_bytes(task, bytes);
+    return task;
 }
 
 // Keeps the bytes given to `create` if a loader can read them, and else leaves the package empty.
@@ -198,10 +200,10 @@ gft_handle resource_create(const gft_type *type, const char *name, gft_bytes byt
         resource_fail(handle, "out of memory");
         return handle;
     }
-    resource_run *run = resource_begin_making(handle, bytes);
-    if (run) {
-        run->make = make;
-        resource_drive(run, RESOURCE_BLOCKING);
+    resource_task *task = resource_begin_from_bytes(handle, bytes);
+    if (task) {
+        task->make = make;
+        resource_advance(task, RESOURCE_BLOCKING);
     }
     resource_entry *entry = resource_entry_of(handle);
     if (entry->state == GFT_RESOURCE_READY) {
@@ -217,7 +219,7 @@ gft_handle resource_create(const gft_type *type, const char *name, gft_bytes byt
 gft_handle resource_request_untrusted(const gft_type *type, const char *path, gft_error *error) {
     resource_origin origin = resource_origin_in((gft_handle){0});
     if (gft_path_root(path)) {
-        // Such a path is safe if it makes Graft read no outside file.
+        // An absolute path is safe if it makes Graft read no outside file.
         const gft_name file = gft_names->find(path);
         const gft_handle loaded = resource_find(type, resource_key_of(&file, 1));
         gft_path name;
@@ -239,7 +241,7 @@ static bool lies_within(gft_bytes part, gft_bytes whole) {
 
 gft_handle resource_embed(gft_load *load, const gft_type *type, const char *label,
                           gft_bytes bytes) {
-    resource_run *outer = resource_run_of(load);
+    resource_task *outer = resource_task_of(load);
     GFT_ASSERT(outer->in_loader);
     const gft_handle handle =
         find_or_add_named(type, resource_entry_of(load->resource)->file.text, "#", label);
@@ -247,16 +249,16 @@ gft_handle resource_embed(gft_load *load, const gft_type *type, const char *labe
     if (gft_map_get(&outer->version.uses, key)) {
         return handle;
     }
-    resource_run *run = NULL;
+    resource_task *task = NULL;
     if (!gft_is_null(handle) && resource_add_use(load->resource, key, handle, NULL)) {
         const resource_entry *outer_entry = resource_entry_of(load->resource);
         resource_entry *entry = resource_entry_of(handle);
         entry->outer = load->resource;
         entry->own_folder = outer_entry->own_folder;
         entry->depth = outer_entry->depth + 1;
-        run = resource_open_run(handle, outer);
+        task = resource_open_task(handle, outer);
     }
-    if (!run) {
+    if (!task) {
         gft_error warning;
         gft_fail(&warning, "there is no room for the embedded file \"%s\"", label);
         resource_warn(load, warning.message);
@@ -264,11 +266,11 @@ gft_handle resource_embed(gft_load *load, const gft_type *type, const char *labe
         return (gft_handle){0};
     }
     // Bytes that will outlast the loader's call are left for a job to copy.
-    run->borrows = lies_within(bytes, load->bytes);
-    run->load.bytes = bytes;
-    if (!run->borrows) {
-        run->stage = RESOURCE_STAGE_DECODE;
-        resource_copy_bytes(run, bytes);
+    task->borrows = lies_within(bytes, load->bytes);
+    task->load.bytes = bytes;
+    if (!task->borrows) {
+        task->stage = RESOURCE_STAGE_DECODE;
+        resource_copy_bytes(task, bytes);
     }
     return handle;
 }
@@ -294,9 +296,9 @@ static bool write_handle(const gft_type *type, gft_handle handle, char *text, si
         return false;
     }
     if (cache->embedding) {
-        resource_mention(handle);
+        resource_list_for_embedding(handle);
     }
-    return resource_spell(handle, cache->embedding, text, capacity);
+    return resource_format_name(handle, cache->embedding, text, capacity);
 }
 
 const gft_json_codec resource_codec = {

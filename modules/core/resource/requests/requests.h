@@ -20,14 +20,14 @@ bool resource_identify(resource_origin origin, const gft_type *type, const char 
 
 // dependencies.c: the uses between resources, which may never form a cycle
 
-// What a resource uses: while its loader runs, that is what the run has named so far.
+// What a resource uses: while its loader runs, that is what the task has named so far.
 resource_version *resource_version_of(gft_handle holder);
 // Gives the holder a reference, unless that would close a cycle, which the error then spells out.
 bool resource_add_use(gft_handle holder, uint64_t key, gft_handle used, gft_error *error);
 
 // request.c
 
-// As in the interface.
+// The calls of <graft/resource.h>.
 gft_handle resource_load(const gft_type *type, const char *path);
 gft_handle resource_request(const gft_type *type, const char *path);
 gft_handle resource_create(const gft_type *type, const char *name, gft_bytes bytes,
@@ -43,8 +43,8 @@ extern const gft_json_codec resource_codec;
 gft_handle resource_request_untrusted(const gft_type *type, const char *path, gft_error *error);
 // The entry of "memory:NAME", which nobody may hold yet. Null if memory ran out.
 gft_handle resource_find_or_add_in_memory(const gft_type *type, const char *name);
-// A run that will replace the resource's data with what it makes of the bytes, once it is driven.
-// NULL, with the failure reported, if there can be none.
-resource_run *resource_begin_making(gft_handle handle, gft_bytes bytes);
+// A task that will replace the resource's data with what it makes of the bytes, once it is
+// advanced. NULL, with the failure reported, if there can be none.
+resource_task *resource_begin_from_bytes(gft_handle handle, gft_bytes bytes);
 
 #endif

@@ -15,32 +15,33 @@ GFT_STRUCT(resource_record_keys,
     (gft_json_value, uses));
 GFT_STRUCT(resource_file_keys, (gft_name, asked), (gft_name, found), (gft_json_value, data));
 
-typedef struct opening {
+typedef struct embedded_reader {
     gft_json_reader reader;
     bool replace;
     gft_error *error;
-} opening;
+} embedded_reader;
 
-static bool refuse(const opening *from, gft_json_value node, const char *cause) {
+static bool fail_at(const embedded_reader *from, gft_json_value node, const char *cause) {
     return gft_fail(from->error, "%s", cause) ||
            gft_json->locate(from->reader.document, node, from->error);
 }
 
-static bool read_data(const opening *from, gft_json_value node, resource_packaged_file *file) {
+static bool read_data(const embedded_reader *from, gft_json_value node,
+                      resource_packaged_file *file) {
     const char *text = gft_json->text(node);
     size_t size = text ? strlen(text) : 0;
     if (!gft_array_resize(&file->bytes, size / 4 * 3 + 3)) {
         return gft_fail(from->error, "out of memory");
     }
     if (!text || !gft_base64_decode(text, file->bytes.items, &size)) {
-        return refuse(from, node, "expected \"data\" in base64");
+        return fail_at(from, node, "expected \"data\" in base64");
     }
     file->bytes.count = (uint32_t)size;
     return true;
 }
 
 // Even on failure, the package is to be freed.
-static bool read_package(const opening *from, const resource_record_keys *keys,
+static bool read_package(const embedded_reader *from, const resource_record_keys *keys,
                          resource_package *package) {
     *package = (resource_package){.present = true, .packed = keys->packed, .loader = keys->loader};
     bool read = read_data(from, keys->data, &package->own);
@@ -67,19 +68,19 @@ static bool read_package(const opening *from, const resource_record_keys *keys,
 // Leaves in `package` whichever is no longer needed. One that cannot be loaded in this run stays
 // with its entry, for the next save.
 static void make_from(gft_handle handle, resource_package *package) {
-    resource_run *run = resource_begin_making(
+    resource_task *task = resource_begin_from_bytes(
         handle, (gft_bytes){package->own.bytes.items, package->own.bytes.count});
-    if (!run) {
+    if (!task) {
         return;
     }
     resource_entry *entry = resource_entry_of(handle);
     const resource_package former = entry->package;
     entry->package = *package;
-    entry->opened_in = cache->openings;
-    run->from_package = true;
-    run->make = package->packed ? resource_unpack : NULL;
-    run->loader = resource_loader_named(entry->type, package->loader);
-    resource_drive(run, RESOURCE_BLOCKING);
+    entry->made_in_read = cache->read_count;
+    task->from_package = true;
+    task->make = package->packed ? resource_unpack : NULL;
+    task->loader = resource_loader_named(entry->type, package->loader);
+    resource_advance(task, RESOURCE_BLOCKING);
     entry = resource_entry_of(handle);
     if (entry->state == GFT_RESOURCE_STALE) {
         entry->package = former;
@@ -100,12 +101,12 @@ static void prefer_loaded_files(void) {
                                       ? resource_portable_name(at)
                                       : (gft_name){0};
         if (portable.text && resource_is_in_memory(portable.text)) {
-            resource_file_under(at, resource_key_of(&portable, 1));
+            resource_add_key(at, resource_key_of(&portable, 1));
         }
     }
 }
 
-static bool read_packaged(const opening *from, const gft_type *type,
+static bool read_packaged(const embedded_reader *from, const gft_type *type,
                           const resource_record_keys *keys) {
     const gft_handle handle =
         resource_find_or_add_in_memory(type, keys->name.text + strlen(RESOURCE_MEMORY_PREFIX));
@@ -119,7 +120,7 @@ static bool read_packaged(const opening *from, const gft_type *type,
     const resource_entry *entry = resource_entry_of(handle);
     const bool is_due =
         resource_is_in_memory(entry->file.text) && gft_is_null(entry->outer) &&
-        (from->replace ? entry->opened_in != cache->openings : !entry->current.data);
+        (from->replace ? entry->made_in_read != cache->read_count : !entry->current.data);
     resource_package package = {0};
     // The first pass checks them all, so that the second cannot refuse the file.
     const bool read = (from->replace && !is_due) || read_package(from, keys, &package);
@@ -139,15 +140,15 @@ static const gft_type *resource_type_named(gft_name name) {
                                                .family = resource_codec.family});
 }
 
-static bool read_record(const opening *from, gft_json_value node) {
+static bool read_record(const embedded_reader *from, gft_json_value node) {
     resource_record_keys keys = {0};
     if (!gft_json->read(&from->reader, node, gft_type_of(resource_record_keys), &keys,
                         from->error)) {
         return false;
     }
     if (!keys.name.text || (keys.data && !resource_is_in_memory(keys.name.text))) {
-        return refuse(from, node,
-                      "an embedded resource needs a \"name\" that begins with \"memory:\"");
+        return fail_at(from, node,
+                       "an embedded resource needs a \"name\" that begins with \"memory:\"");
     }
     const gft_type *type = keys.type.text ? resource_type_named(keys.type) : NULL;
     if (keys.type.text && !type) {
@@ -167,16 +168,16 @@ bool resource_read_embedded(const gft_json_reader *reader, gft_json_value array,
                             gft_error *error) {
     gft_json_reader given;
     gft_desc_copy(gft_json_reader, &given, reader);
-    const opening from = {
+    const embedded_reader from = {
         {.struct_size = sizeof given, .document = given.document, .lease = given.lease},
         replace,
         error};
     if (!replace && gft_json->first(array)) {
-        cache->openings++;
+        cache->read_count++;
         prefer_loaded_files();
     }
     bool read = !array || gft_json->kind(array) == GFT_JSON_ARRAY ||
-                refuse(&from, array, "expected an array of resources");
+                fail_at(&from, array, "expected an array of resources");
     for (gft_json_value node = gft_json->first(array); read && node; node = gft_json->next(node)) {
         read = read_record(&from, node);
     }

@@ -14,7 +14,7 @@ bool resource_pack(gft_handle handle, resource_package *package, gft_error *erro
 // Makes a resource's data from packed bytes.
 bool resource_unpack(gft_load *load);
 
-// As in the interface.
+// The calls of <graft/resource.h>.
 void resource_add_packer(const gft_packer *given);
 void resource_pack_value(gft_packing *packing, const gft_type *type, const void *value);
 void resource_pack_bytes(gft_packing *packing, const void *items, size_t count, size_t size);

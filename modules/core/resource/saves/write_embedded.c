@@ -14,20 +14,20 @@ static bool copy_file(resource_packaged_file *copy, gft_name path, gft_error *er
     return copied;
 }
 
-// Those in the content folders are left to be found there.
+// Copies the resource's file and the others that it read, except those in the content folders.
 static bool gather_files(const resource_entry *entry, resource_package *package, gft_error *error) {
     if (entry->state != GFT_RESOURCE_READY) {
         return gft_fail(error, "its file is broken or gone; mend it, or stop using it");
     }
     bool gathered = copy_file(&package->own, entry->file, error);
-    for (uint32_t i = 0; gathered && i < entry->sources.sightings.count; i++) {
-        const resource_sighting seen = entry->sources.sightings.items[i];
-        if (!seen.spelling.text ||
-            !gft_path_root(resource_shown_path(&(resource_origin){0}, seen.file.text))) {
+    for (uint32_t i = 0; gathered && i < entry->sources.files_read.count; i++) {
+        const resource_file_info seen = entry->sources.files_read.items[i];
+        if (!seen.asked_as.text ||
+            !gft_path_root(resource_display_path(&(resource_origin){0}, seen.file.text))) {
             continue;
         }
         const resource_packaged_file file = {
-            .asked = resource_portable_path(entry, seen.spelling.text),
+            .asked = resource_portable_path(entry, seen.asked_as.text),
             .found = resource_portable_path(entry, seen.file.text)};
         gathered = (gft_array_push(&package->files, file) || gft_fail(error, "out of memory")) &&
                    copy_file(&gft_array_last(&package->files), seen.file, error);
@@ -57,23 +57,23 @@ static bool gather_uses(gft_handle handle, resource_package *package) {
 
 // Packed data names its uses itself. They are listed, with no key, for a run that cannot unpack it.
 static bool gather_packed(gft_handle handle, resource_package *package, gft_error *error) {
-    const uint32_t first = cache->mentions.list.count;
+    const uint32_t first = cache->embed_list.list.count;
     bool gathered = resource_pack(handle, package, error);
-    for (uint32_t i = first; gathered && i < cache->mentions.list.count; i++) {
-        gathered =
-            add_use(package, 0, cache->mentions.list.items[i]) || gft_fail(error, "out of memory");
+    for (uint32_t i = first; gathered && i < cache->embed_list.list.count; i++) {
+        gathered = add_use(package, 0, cache->embed_list.list.items[i]) ||
+                   gft_fail(error, "out of memory");
     }
     return gathered;
 }
 
 // For a package that no module in this run can load, so that the next save has all of it.
-static void mention_packaged_uses(const resource_package *package) {
+static void list_packaged_uses(const resource_package *package) {
     for (uint32_t i = 0; i < package->uses.count; i++) {
         const resource_named_use use = package->uses.items[i];
         const gft_handle used =
             resource_find(&(gft_type){.name = use.type.text}, resource_key_of(&use.name, 1));
         if (resource_at(used)) {
-            resource_mention(used);
+            resource_list_for_embedding(used);
         }
     }
 }
@@ -98,7 +98,7 @@ static bool gather_package(gft_handle handle, resource_package *package, gft_err
         return gft_fail(error, "out of memory");
     }
     if (!entry->current.data) {
-        mention_packaged_uses(package);
+        list_packaged_uses(package);
         return true;
     }
     if (package->present || (is_file && gather_files(entry, package, error))) {
@@ -121,8 +121,8 @@ typedef struct embedding {
 } embedding;
 
 void resource_begin_embedding(void) {
-    gft_types->release(gft_type_of(resource_mentions), &cache->mentions, 1);
-    cache->mentions = (resource_mentions){.round = 1};
+    gft_types->release(gft_type_of(resource_embed_list), &cache->embed_list, 1);
+    cache->embed_list = (resource_embed_list){.round = 1};
     cache->embedding = true;
 }
 
@@ -189,18 +189,18 @@ static bool gather(gft_handle handle, resource_package *package, gft_error *erro
                     cause.message);
 }
 
-// Even a file in the content may use a resource in memory.
-static void mention_uses(gft_handle handle) {
+// Even a file in a content folder may use a resource in memory.
+static void list_uses(gft_handle handle) {
     const resource_entry *entry = resource_entry_of(handle);
     gft_handle used;
     for (uint32_t slot = 0; resource_next_use(&entry->current, &slot, &used);) {
         if (!gft_same(resource_entry_of(used)->outer, handle)) {
-            resource_mention(used);
+            resource_list_for_embedding(used);
         }
     }
 }
 
-static bool visit_mentions(embedding *work, uint32_t first);
+static bool visit_listed(embedding *work, uint32_t first);
 
 static bool visit(embedding *work, gft_handle handle) {
     if (gft_map_get(&work->visited, gft_handle_key(handle))) {
@@ -213,36 +213,36 @@ static bool visit(embedding *work, gft_handle handle) {
     if (resource_at(outer)) {
         return visit(work, outer) && write_record(work, outer, NULL);
     }
-    const uint32_t first = cache->mentions.list.count;
-    cache->mentions.round++;
+    const uint32_t first = cache->embed_list.list.count;
+    cache->embed_list.round++;
     resource_package package = {0};
     bool written = gather(handle, &package, work->error);
-    mention_uses(handle);
-    written = written && visit_mentions(work, first) &&
+    list_uses(handle);
+    written = written && visit_listed(work, first) &&
               (!package.present || write_record(work, handle, &package));
     resource_free_package(&package);
     return written;
 }
 
-static bool visit_mentions(embedding *work, uint32_t first) {
-    bool written = !cache->mentions.incomplete || gft_fail(work->error, "out of memory");
-    for (uint32_t i = first; written && i < cache->mentions.list.count; i++) {
-        written = visit(work, cache->mentions.list.items[i]);
+static bool visit_listed(embedding *work, uint32_t first) {
+    bool written = !cache->embed_list.incomplete || gft_fail(work->error, "out of memory");
+    for (uint32_t i = first; written && i < cache->embed_list.list.count; i++) {
+        written = visit(work, cache->embed_list.list.items[i]);
     }
-    cache->mentions.list.count = first;
+    cache->embed_list.list.count = first;
     return written;
 }
 
 bool resource_write_embedded(gft_json_writer *writer, const char *key, gft_error *error) {
     embedding work = {.writer = writer, .error = error};
-    bool written = !cache->mentions.incomplete || gft_fail(error, "out of memory");
-    if (written && cache->mentions.list.count) {
+    bool written = !cache->embed_list.incomplete || gft_fail(error, "out of memory");
+    if (written && cache->embed_list.list.count) {
         gft_json->begin_array(writer, key);
-        written = visit_mentions(&work, 0);
+        written = visit_listed(&work, 0);
         gft_json->end(writer);
     }
     cache->embedding = false;
     gft_map_free(&work.visited);
-    gft_types->release(gft_type_of(resource_mentions), &cache->mentions, 1);
+    gft_types->release(gft_type_of(resource_embed_list), &cache->embed_list, 1);
     return written;
 }
