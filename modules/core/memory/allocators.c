@@ -1,22 +1,8 @@
 // Creates, tends and destroys allocators.
-#include "base/state.h"
-
-#include "requests/requests.h"
-#include "tracking/tracking.h"
-#include "tracking/usage.h"
+#include "allocators.h"
 
 // Odd, so that the two halves of a frame allocator take turns to be trimmed.
 enum { FRAMES_BETWEEN_TRIMS = 255 };
-
-memory_allocator *memory_next(uint32_t *index) {
-    while (*index < directory->slot_count) {
-        memory_allocator *slot = memory_slot((*index)++);
-        if (slot->generation & 1) {
-            return slot;
-        }
-    }
-    return NULL;
-}
 
 // Makes sure that `first_free` names a slot.
 static bool reserve_slot(void) {
@@ -251,6 +237,7 @@ void memory_tend(void) {
     for (uint32_t i = 0; i < directory->tended.count; i++) {
         memory_allocator *allocator = memory_slot(directory->tended.items[i].index);
         if (allocator->kind == GFT_ALLOCATOR_FRAME) {
+            memory_track_turn(allocator);
             memory_frame_turn(allocator);
         }
         if ((directory->frames + i) % FRAMES_BETWEEN_TRIMS == FRAMES_BETWEEN_TRIMS - 1) {

@@ -1,12 +1,8 @@
-// The memory module: its table, its lifecycle, and scratch scopes.
+// The memory module: its table, its lifecycle, and scratch scopes. It is built in layers, each of
+// which calls only the ones before it: base/ (the state, budgets and memory from the system),
+// kinds/, tracking/, requests/, and then allocators.c and domains.c.
 #include "allocators.h"
-#include "base/poison.h"
 #include "base/spares.h"
-#include "requests/requests.h"
-#include "tracking/frees.h"
-#include "tracking/health.h"
-#include "tracking/tracking.h"
-#include "tracking/usage.h"
 
 #include <graft/events.h>
 #include <graft/frame.h>

@@ -1,6 +1,6 @@
 // The module's state: every allocator, found by its handle without a lock.
-#ifndef MEMORY_DIRECTORY_H
-#define MEMORY_DIRECTORY_H
+#ifndef MEMORY_STATE_H
+#define MEMORY_STATE_H
 
 #include "allocator.h"
 
@@ -115,15 +115,14 @@ static inline memory_allocator *memory_find(gft_allocator handle) {
 }
 
 // The first allocator from `*index` on, which it moves past it; NULL at the end. Needs the lock.
-memory_allocator *memory_next(uint32_t *index);
-
-// An allocator of a role other than private or scratch is made only once for its owner and name.
-gft_allocator memory_create(const gft_allocator_desc *desc, memory_role role, gft_error *error);
-void memory_destroy(gft_allocator handle);
-// The calling module's part of the shared allocator of this kind.
-gft_allocator memory_share(gft_allocator_kind kind);
-// Turns the frame allocators, trims now and then, and destroys the allocators of departed modules.
-void memory_tend(void);
-void memory_destroy_all(void);
+static inline memory_allocator *memory_next(uint32_t *index) {
+    while (*index < directory->slot_count) {
+        memory_allocator *slot = memory_slot((*index)++);
+        if (slot->generation & 1) {
+            return slot;
+        }
+    }
+    return NULL;
+}
 
 #endif

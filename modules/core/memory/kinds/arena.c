@@ -1,6 +1,6 @@
 // The arena: small blocks are cut from a region and freed together. Large ones have a chunk each,
 // so that an array growing in an arena does not leave all its former copies behind.
-#include "../base/state.h"
+#include "kinds.h"
 
 // Scratch arenas are used again and again, so all but huge blocks come from the kept region.
 enum { MOST_KEPT_SCRATCH = 4 << 20 };

@@ -1,7 +1,7 @@
 // The buddy allocator: zones of `block_size` bytes are halved until a block fits, and a freed block
 // joins its other half if that is free too. A block of order n has 2^n bytes, and is aligned to
 // that.
-#include "../base/poison.h"
+#include "kinds.h"
 
 enum { SMALLEST_ORDER = 4, SMALLEST_ZONE = 64 << 10, USUAL_ZONE = 1 << 20, MOST_EMPTY_ZONES = 1 };
 

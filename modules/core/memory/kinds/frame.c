@@ -1,6 +1,5 @@
 // The frame allocator: two regions for each worker, which take turns from frame to frame.
-#include "../base/poison.h"
-#include "../tracking/tracking.h"
+#include "kinds.h"
 
 // A region this large is given up if a frame uses less than a quarter of it.
 enum { WORTH_TRIMMING = 256 << 10 };
@@ -54,7 +53,6 @@ static void end_quarantines(memory_allocator *frame, bool all) {
 }
 
 void memory_frame_turn(memory_allocator *frame) {
-    memory_track_turn(frame);
     gft_platform->lock(frame->lock);
     memory_bump(&frame->epoch, 1);
     end_quarantines(frame, false);

@@ -2,7 +2,7 @@
 #ifndef MEMORY_HEAP_H
 #define MEMORY_HEAP_H
 
-#include "../base/allocator.h"
+#include "kinds.h"
 
 enum { MEMORY_LARGEST_CLASS = 64 << 10, MEMORY_SPAN_SIZE = 256 << 10, MEMORY_SPAN_COLOURS = 32 };
 

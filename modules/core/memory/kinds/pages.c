@@ -1,6 +1,6 @@
 // The page allocator: each block reserves address space, and commits as much of it as its size
 // needs. So a block grows and shrinks without moving.
-#include "../base/poison.h"
+#include "kinds.h"
 
 static size_t granule(const memory_allocator *pages) {
     return pages->huge_pages ? GFT_HUGE_PAGE_SIZE : gft_platform->page_size();

@@ -2,6 +2,7 @@
 // bundles, in which one free block holds the addresses of several more: following a list block by
 // block waits for memory at each step.
 #include "../base/free_list.h"
+#include "kinds.h"
 
 enum { LARGEST_BUNDLE = 16 };
 

@@ -1,6 +1,6 @@
 // The slab allocator: a cache of objects that are constructed a slab at a time, and stay so while
 // they are free. A slab is full, partial or empty; partial ones are filled first.
-#include "../base/poison.h"
+#include "kinds.h"
 
 enum {
     SMALLEST_SLAB = 16 << 10,

@@ -1,7 +1,6 @@
 // The ordinary requests: a small block of the default alignment that is at hand, while nothing
 // watches the blocks. These take no lock, and end with their one call to anything slower.
 #include "../kinds/heap.h"
-#include "../tracking/frees.h"
 #include "requests.h"
 
 #include <graft/main_thread.h>

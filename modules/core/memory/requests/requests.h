@@ -1,32 +1,40 @@
-// Requests on blocks. The quick paths serve the ordinary ones, and pass the rest to the full ones.
+// The fourth layer: allocating, freeing and resizing blocks. Each of its files calls only those
+// that are listed before it here.
 #ifndef MEMORY_REQUESTS_H
 #define MEMORY_REQUESTS_H
 
-#include "../base/state.h"
+#include "../tracking/tracking.h"
 
-void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const char *site);
-// Frees a block, not NULL, of the default alignment. `site` is where that is asked for, or NULL.
-void memory_release_at(gft_allocator handle, void *block, size_t size, const char *site);
-void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment);
+// slow_path.c, which can serve any request
 
 // `allocator` may be NULL.
 void *memory_allocate_in_full(memory_allocator *allocator, size_t size, size_t alignment,
                               const char *site);
 void memory_release_in_full(memory_allocator *allocator, void *block, size_t size,
                             size_t alignment);
-
 // Writes at most `count` blocks, and returns how many; 0 if they are to be had only one by one.
 size_t memory_allocate_run(gft_allocator handle, size_t size, size_t alignment, void **blocks,
                            size_t count, const char *site);
-void memory_release_run(gft_allocator handle, size_t size, void *const *blocks, size_t count);
-void *memory_refill_stock(gft_stock *stock, const char *site);
-void memory_spill_stock(gft_stock *stock, void *block);
-bool memory_allocate_batch(gft_allocator handle, size_t size, size_t alignment, void **blocks,
-                           size_t count, const char *site);
-void *memory_resize(gft_allocator handle, void *block, size_t old_size, size_t size,
-                    const char *site);
+// Counts every block of the allocator as freed.
+void memory_count_all_freed(memory_allocator *allocator);
 void memory_reset(gft_allocator handle);
 void memory_trim(gft_allocator handle);
-void memory_count_all_freed(memory_allocator *allocator);
+
+// fast_path.c, which serves the ordinary requests and passes on the rest
+
+void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const char *site);
+void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment);
+// Frees a block, not NULL, of the default alignment. `site` is where that is asked for, or NULL.
+void memory_release_at(gft_allocator handle, void *block, size_t size, const char *site);
+void memory_release_run(gft_allocator handle, size_t size, void *const *blocks, size_t count);
+
+// resize.c and batches.c: the calls of <graft/memory.h>
+
+void *memory_resize(gft_allocator handle, void *block, size_t old_size, size_t size,
+                    const char *site);
+bool memory_allocate_batch(gft_allocator handle, size_t size, size_t alignment, void **blocks,
+                           size_t count, const char *site);
+void *memory_refill_stock(gft_stock *stock, const char *site);
+void memory_spill_stock(gft_stock *stock, void *block);
 
 #endif

@@ -1,82 +1,14 @@
 // Checks each request, passes it to the allocator's kind, and counts, poisons and tracks the block.
-#include "requests.h"
-
-#include "../base/poison.h"
-#include "../kinds/heap.h"
-#include "../tracking/frees.h"
-#include "../tracking/tracking.h"
-
-// This thread's use of an allocator, from `enter` to `leave`.
-typedef struct visit {
-    memory_allocator *allocator;
-    memory_lane *lane;
-    memory_tally *tally;
-    gft_lock *lock;
-    uint64_t committed;
-} visit;
-
-GFT_INLINE visit enter(memory_allocator *allocator) {
-    visit entered = {allocator, NULL, &allocator->tally, allocator->lock,
-                     memory_read(&allocator->account.gauge.committed)};
-    if (allocator->lanes) {
-        const uint32_t worker = gft_jobs->worker();
-        entered.lane =
-            &allocator->lanes[worker == GFT_NO_WORKER ? allocator->lane_count - 1 : worker];
-        entered.tally = &entered.lane->tally;
-        if (allocator->kind == GFT_ALLOCATOR_FRAME && worker != GFT_NO_WORKER) {
-            entered.lock = NULL;
-        }
-    }
-    if (entered.lock) {
-        gft_platform->lock(entered.lock);
-    }
-    return entered;
-}
-
-// The gauges also hear of growth, or thousands of small arenas would never count in a peak.
-GFT_INLINE void leave(const visit *ending) {
-    memory_account *account = &ending->allocator->account;
-    if (memory_has_drifted(ending->tally) ||
-        memory_read(&account->gauge.committed) != ending->committed) {
-        memory_tell(account, ending->tally);
-    }
-    if (ending->lock) {
-        gft_platform->unlock(ending->lock);
-    }
-}
+#include "steps.h"
 
 static size_t at_least_default(size_t alignment) {
     return alignment < MEMORY_ALIGNMENT ? MEMORY_ALIGNMENT : alignment;
-}
-
-static bool is_possible(size_t size, size_t alignment) {
-    return size - 1 < MEMORY_MAX_SIZE && alignment <= MEMORY_MAX_SIZE &&
-           (alignment & (alignment - 1)) == 0;
 }
 
 static void count_allocation(memory_tally *tally, size_t size) {
     memory_count_allocation(tally, size);
     if (size > MEMORY_LARGE_BLOCK) {
         memory_bump(&tally->large, 1);
-    }
-}
-
-static void open_bytes(const memory_allocator *allocator, void *bytes, size_t size) {
-    if (memory_kind_of(allocator)->keeps_values) {
-        memory_reveal(bytes, size);
-    } else {
-        memory_unpoison(bytes, size);
-    }
-}
-
-static void give_back(memory_allocator *allocator, void *block, size_t size, size_t alignment) {
-    const memory_kind *kind = memory_kind_of(allocator);
-    if (kind->release) {
-        memory_poison(block, size);
-        const visit here = enter(allocator);
-        kind->release(allocator, here.lane, block, size + directory->guard, alignment);
-        memory_count_release(here.tally, size);
-        leave(&here);
     }
 }
 
@@ -108,27 +40,6 @@ void *memory_allocate_in_full(memory_allocator *allocator, size_t size, size_t a
                                                                                           : NULL;
 }
 
-// Puts right whose the block is and, with site tracking, its size. False if it must be left alone.
-static bool identify(memory_claim *claim, const char *verb) {
-    if (directory->tracks_sites) {
-        return memory_check_claim(claim, verb);
-    }
-    const memory_allocator *named = claim->allocator;
-    if (named->role == MEMORY_SHARED && named->kind == GFT_ALLOCATOR_HEAP) {
-        const size_t size = claim->size + directory->guard;
-        claim->allocator =
-            memory_slot(memory_heap_account_of(claim->block, size, claim->alignment)->slot);
-    }
-    return true;
-}
-
-static void free_claimed(const memory_claim *claim) {
-    if (directory->tracks_sites) {
-        memory_track_release(claim);
-    }
-    give_back(claim->allocator, claim->block, claim->size, claim->alignment);
-}
-
 void memory_release_in_full(memory_allocator *allocator, void *block, size_t size,
                             size_t alignment) {
     memory_claim claim = {allocator, block, size, at_least_default(alignment)};
@@ -158,63 +69,6 @@ size_t memory_allocate_run(gft_allocator handle, size_t size, size_t alignment, 
         memory_note_block(allocator, blocks[i], size, site);
     }
     return taken;
-}
-
-static bool resize_in_place(const memory_claim *claim, size_t size, const char *site) {
-    memory_allocator *allocator = claim->allocator;
-    const memory_kind *kind = memory_kind_of(allocator);
-    if (!kind->resize_in_place || claim->alignment != MEMORY_ALIGNMENT) {
-        return false;
-    }
-    const size_t guard = directory->guard;
-    const visit here = enter(allocator);
-    const bool stays =
-        kind->resize_in_place(allocator, claim->block, claim->size + guard, size + guard);
-    if (stays && size > claim->size) {
-        memory_bump(&here.tally->allocated, size - claim->size);
-        open_bytes(allocator, claim->block + claim->size, size - claim->size);
-    } else if (stays) {
-        // The page allocator may have given up all that lies beyond the new guard's page.
-        const size_t kept = allocator->kind == GFT_ALLOCATOR_PAGES ? guard : claim->size - size;
-        memory_bump(&here.tally->freed, claim->size - size);
-        memory_poison(claim->block + size, kept);
-    }
-    leave(&here);
-    if (stays && directory->checks_frees) {
-        memory_note_block(allocator, claim->block, size, site);
-    } else if (stays && directory->tracks_sites) {
-        memory_track_release(claim);
-        (void)memory_track(allocator, claim->block, size, claim->alignment, site);
-    }
-    return stays;
-}
-
-void *memory_resize(gft_allocator handle, void *block, size_t old_size, size_t size,
-                    const char *site) {
-    if (!block) {
-        return memory_allocate(handle, size, 0, site);
-    }
-    if (size == 0) {
-        memory_release_at(handle, block, old_size, site);
-        return NULL;
-    }
-    memory_claim claim = {memory_find(handle), block, old_size, MEMORY_ALIGNMENT};
-    if (!claim.allocator || !is_possible(size, 0) ||
-        (directory->checks_frees && !memory_may_resize(claim.allocator, block, site)) ||
-        !identify(&claim, "resized")) {
-        return NULL;
-    }
-    if (resize_in_place(&claim, size, site)) {
-        return block;
-    }
-    void *moved = memory_allocate(handle, size, 0, site);
-    if (moved) {
-        memcpy(moved, block, claim.size < size ? claim.size : size);
-        if (!directory->checks_frees || memory_note_free(claim.allocator, block, site)) {
-            free_claimed(&claim);
-        }
-    }
-    return moved;
 }
 
 static void count_freed(memory_account *account, memory_tally *tally) {

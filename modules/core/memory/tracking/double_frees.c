@@ -1,5 +1,5 @@
 // Keeps a note for each address that has been handed out, and catches a second free of it.
-#include "frees.h"
+#include "tracking.h"
 
 enum { FEWEST_BETWEEN_PURGES = 1024 };
 

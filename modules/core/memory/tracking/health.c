@@ -1,7 +1,5 @@
 // Works out the health figures, and writes them.
-#include "health.h"
-
-#include "usage.h"
+#include "tracking.h"
 
 // With many allocators the samples are further apart, so that their cost a frame stays the same.
 enum { ALLOCATORS_SAMPLED_A_FRAME = 1024 };

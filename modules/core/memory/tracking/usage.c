@@ -1,6 +1,4 @@
 // Adds up the tallies of an allocator, a domain, a module or the whole run.
-#include "usage.h"
-
 #include "tracking.h"
 
 enum { SITES_REPORTED = 10 };
