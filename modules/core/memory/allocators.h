@@ -11,8 +11,8 @@ gft_allocator memory_create(const gft_allocator_desc *desc, memory_role role, gf
 void memory_destroy(gft_allocator handle);
 // The calling module's part of the shared allocator of this kind.
 gft_allocator memory_share(gft_allocator_kind kind);
-// Turns the frame allocators, trims now and then, and destroys the allocators of departed modules.
-void memory_tend(void);
+// Flips the frame allocators, trims now and then, and destroys the allocators of departed modules.
+void memory_maintain(void);
 void memory_destroy_all(void);
 
 // domains.c: what the set says of domains, which is their budgets and their kinds of allocator

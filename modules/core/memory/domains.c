@@ -63,19 +63,19 @@ bool memory_apply_domain_settings(gft_error *error) {
         }
     }
     bool opened = true;
-    gft_platform->lock(directory->lock);
+    gft_platform->lock(memory->lock);
     for (uint32_t i = 0; opened && i < settings->domains.count; i++) {
-        opened = memory_open_ledger(&directory->domains, settings->domains.items[i].name) != NULL;
+        opened = memory_open_ledger(&memory->domains, settings->domains.items[i].name) != NULL;
     }
-    for (memory_ledger *domain = directory->domains; opened && domain; domain = domain->next) {
+    for (memory_ledger *domain = memory->domains; opened && domain; domain = domain->next) {
         const memory_domain_setting *setting = setting_for(domain->name);
         const double bytes = setting ? setting->budget_mb * MEBIBYTE : 0;
         domain->budget = bytes > 0 && bytes < 1 ? 1 : (uint64_t)bytes;
         domain->refusals = 0;
         domain->warned = false;
     }
-    gft_platform->unlock(directory->lock);
-    directory->has_new_settings = true;
+    gft_platform->unlock(memory->lock);
+    memory->has_new_settings = true;
     return opened || gft_fail(error, "out of memory");
 }
 
@@ -110,7 +110,7 @@ static void warn_if_unused(const memory_ledger *domain) {
     for (size_t i = 0; i < GFT_COUNT(built_in); i++) {
         gft_names->consider(&spelling, built_in[i]);
     }
-    for (const memory_ledger *other = directory->domains; other; other = other->next) {
+    for (const memory_ledger *other = memory->domains; other; other = other->next) {
         if (other->used) {
             gft_names->consider(&spelling, other->name.text);
         }
@@ -120,9 +120,9 @@ static void warn_if_unused(const memory_ledger *domain) {
 }
 
 void memory_warn_of_domains(void) {
-    gft_platform->lock(directory->lock);
-    for (memory_ledger *domain = directory->domains; domain; domain = domain->next) {
-        if (directory->has_new_settings) {
+    gft_platform->lock(memory->lock);
+    for (memory_ledger *domain = memory->domains; domain; domain = domain->next) {
+        if (memory->has_new_settings) {
             warn_if_unused(domain);
         }
         if (domain->refusals && !domain->warned) {
@@ -132,6 +132,6 @@ void memory_warn_of_domains(void) {
                             domain->name.text, (double)domain->budget / MEBIBYTE);
         }
     }
-    gft_platform->unlock(directory->lock);
-    directory->has_new_settings = false;
+    gft_platform->unlock(memory->lock);
+    memory->has_new_settings = false;
 }

@@ -7,7 +7,7 @@
 #include <graft/events.h>
 #include <graft/frame.h>
 
-enum { MOST_IDLE_SCRATCH = 32 };
+enum { MAX_IDLE_SCRATCH = 32 };
 
 static gft_allocator shared_heap(void) {
     return memory_share(GFT_ALLOCATOR_HEAP);
@@ -29,7 +29,7 @@ static void trim(gft_allocator allocator) {
 // Each scope has an arena to itself, so that an outer scope's array can grow inside an inner one.
 static gft_allocator open_scratch(void) {
     gft_allocator arena;
-    if (gft_queue_pop(&directory->idle_scratch, &arena)) {
+    if (gft_queue_pop(&memory->idle_scratch, &arena)) {
         return arena;
     }
     const gft_allocator_desc desc = {.kind = GFT_ALLOCATOR_ARENA,
@@ -37,7 +37,7 @@ static gft_allocator open_scratch(void) {
                                      .domain = GFT_DOMAIN_FRAME,
                                      .owner = gft_self};
     arena = memory_create(&desc, MEMORY_SCRATCH, NULL);
-    return gft_is_null(arena) ? MEMORY_REFUSING : arena;
+    return gft_is_null(arena) ? MEMORY_STALE_HANDLE : arena;
 }
 
 // The arena comes back under a new handle, so that the closed scope's is stale.
@@ -51,7 +51,7 @@ static void close_scratch(gft_allocator scratch) {
     const bool renewable = scratch.generation < UINT32_MAX - 2;
     scratch.generation += renewable ? 2 : 0;
     atomic_store_explicit(&arena->generation, scratch.generation, memory_order_release);
-    if (!renewable || !gft_queue_push(&directory->idle_scratch, &scratch)) {
+    if (!renewable || !gft_queue_push(&memory->idle_scratch, &scratch)) {
         memory_destroy(scratch);
     }
 }
@@ -60,45 +60,45 @@ static void close_scratch(gft_allocator scratch) {
 // what is in them.
 GFT_LISTENER(on_module_change, gft_module_change, change) {
     if (change->event == GFT_MODULE_REMOVED) {
-        directory->has_orphans = true;
-    } else if (directory->hunts_bugs && change->address) {
+        memory->has_orphans = true;
+    } else if (memory->full_tracking && change->address) {
         memory_explain_fault(gft_name_text(change->name), (uintptr_t)change->address);
     }
 }
 
 static void end_frame(void) {
-    directory->frames++;
-    memory_watch_health();
-    memory_tend();
+    memory->frames++;
+    memory_update_health();
+    memory_maintain();
     memory_spares_drop(false);
     memory_warn_of_domains();
 }
 
 static void destroy_locks(void) {
-    gft_platform->destroy_lock(directory->lock);
-    gft_platform->destroy_lock(directory->tracker_lock);
-    gft_platform->destroy_lock(directory->spares_lock);
-    memory_frees_close();
+    gft_platform->destroy_lock(memory->lock);
+    gft_platform->destroy_lock(memory->tracker_lock);
+    gft_platform->destroy_lock(memory->spares_lock);
+    memory_double_frees_close();
 }
 
-static bool is_to_hunt_bugs(void) {
+static bool wants_full_tracking(void) {
     return settings->track_sites || gft_host->options()->audit;
 }
 
 static void init(void) {
-    directory->has_checker = memory_detect_checker();
-    directory->hunts_bugs = is_to_hunt_bugs();
-    directory->tracks_sites = is_to_hunt_bugs() || settings->count_sites;
-    directory->checks_frees =
-        gft_host->options()->development && settings->check_frees && !directory->tracks_sites;
-    directory->guard = directory->has_checker || directory->tracks_sites ? MEMORY_GUARD : 0;
-    directory->health.started = directory->health.written = gft_platform->now();
-    directory->lock = gft_platform->create_lock();
-    directory->tracker_lock = gft_platform->create_lock();
-    directory->spares_lock = gft_platform->create_lock();
-    if (!directory->lock || !directory->tracker_lock || !directory->spares_lock ||
-        !memory_frees_open() ||
-        !gft_queue_open(&directory->idle_scratch, (gft_allocator){0}, MOST_IDLE_SCRATCH)) {
+    memory->has_checker = memory_detect_checker();
+    memory->full_tracking = wants_full_tracking();
+    memory->tracks_sites = wants_full_tracking() || settings->count_sites;
+    memory->checks_frees =
+        gft_host->options()->development && settings->check_frees && !memory->tracks_sites;
+    memory->guard = memory->has_checker || memory->tracks_sites ? MEMORY_GUARD : 0;
+    memory->health.started = memory->health.written = gft_platform->now();
+    memory->lock = gft_platform->create_lock();
+    memory->tracker_lock = gft_platform->create_lock();
+    memory->spares_lock = gft_platform->create_lock();
+    if (!memory->lock || !memory->tracker_lock || !memory->spares_lock ||
+        !memory_double_frees_open() ||
+        !gft_queue_open(&memory->idle_scratch, (gft_allocator){0}, MAX_IDLE_SCRATCH)) {
         destroy_locks();
         gft_module_fail("out of memory");
     }
@@ -111,8 +111,8 @@ static void attach(void) {
     } else if (!memory_apply_domain_settings(&error)) {
         gft_module_fail("%s", error.message);
     }
-    if (is_to_hunt_bugs() != directory->hunts_bugs ||
-        (is_to_hunt_bugs() || settings->count_sites) != directory->tracks_sites) {
+    if (wants_full_tracking() != memory->full_tracking ||
+        (wants_full_tracking() || settings->count_sites) != memory->tracks_sites) {
         gft_log_warning("a change to track_sites or count_sites takes effect with the next run");
     }
     gft_events->listen(&on_module_change);
@@ -122,7 +122,7 @@ static void attach(void) {
 static void shutdown(void) {
     memory_close_health();
     memory_warn_of_domains();
-    if (directory->hunts_bugs) {
+    if (memory->full_tracking) {
         memory_report();
     }
     memory_destroy_all();
@@ -158,4 +158,4 @@ static const gft_memory_api api = {
 };
 
 GFT_MODULE(memory, provides(memory, api), uses(platform), uses(jobs), uses(frame), uses(events),
-           uses(registry), state(directory), settings(settings), init, attach, shutdown, not_saved);
+           uses(registry), state(memory), settings(settings), init, attach, shutdown, not_saved);

@@ -10,8 +10,8 @@
 #include <graft/platform.h>
 #include <graft/registry.h>
 
-// While anything watches the blocks, MEMORY_GUARD bytes follow each, for an overrun to land in.
-enum { MEMORY_GUARD = 16, MEMORY_CLASSES = 44, MEMORY_SPAN_NOTES = 512, MEMORY_ORDERS = 31 };
+// With a sanitizer or site tracking, MEMORY_GUARD bytes follow each, for an overrun to land in.
+enum { MEMORY_GUARD = 16, MEMORY_CLASSES = 44, MEMORY_SPAN_HINTS = 512, MEMORY_ORDERS = 31 };
 
 typedef _Atomic uint32_t memory_generation;
 GFT_LEAF(memory_generation, GFT_KIND_UINT, NULL);
@@ -27,15 +27,16 @@ GFT_STRUCT(memory_bin,
     (uint32_t, limit),
     (memory_list, spans));
 
-// One worker's part of a heap or a frame allocator. All other threads share a last lane.
-GFT_STRUCT(memory_lane,
+// One worker's part of a heap or a frame allocator. The threads that are not workers share one
+// more, which comes last.
+GFT_STRUCT(memory_thread_cache,
     (memory_tally, tally),
     (memory_region, current), // a frame allocator's two halves
     (memory_region, previous),
-    (uint64_t, turned_bytes), // the tally when they last changed places
-    (uint64_t, turned_blocks),
+    (uint64_t, flipped_bytes), // the tally when they were last flipped
+    (uint64_t, flipped_blocks),
     (fixed(memory_bin, MEMORY_CLASSES), bins),
-    (fixed(memory_counter, MEMORY_SPAN_NOTES), own_spans), // some of them: see memory_span_note
+    (fixed(memory_counter, MEMORY_SPAN_HINTS), own_spans), // some of them: see memory_span_hint
     (fixed(uint8_t, MEMORY_CACHE_LINE), gap)); // keeps the next worker off this one's cache lines
 
 GFT_STRUCT(memory_buddy,
@@ -54,9 +55,9 @@ GFT_STRUCT(memory_mapping,
     (foreign(uint8_t), base),
     (size_t, reserved),
     (size_t, committed),
-    (uint64_t, expired)); // the turn in which it did
+    (uint64_t, expired)); // the flip at which it expired
 
-GFT_ENUM(memory_fate, MEMORY_LIVE, MEMORY_FREED, MEMORY_EXPIRED);
+GFT_ENUM(memory_block_status, MEMORY_LIVE, MEMORY_FREED, MEMORY_EXPIRED);
 
 // What site tracking knows of a block.
 GFT_STRUCT(memory_record,
@@ -64,11 +65,11 @@ GFT_STRUCT(memory_record,
     (size_t, size),
     (size_t, alignment),
     (gft_name, site),
-    (uint64_t, turn),
-    (memory_fate, fate));
+    (uint64_t, flip),
+    (memory_block_status, status));
 
-// Which of the paths in quick.c serves an allocator's ordinary requests. CHECKED goes past
-// frees.c, and then by the allocator's `checked_path`.
+// Which branch of the fast path serves an allocator's ordinary requests. CHECKED runs the check for
+// double frees, and then takes the allocator's `checked_path`.
 GFT_ENUM(memory_path, MEMORY_PATH_NONE, MEMORY_PATH_POOL, MEMORY_PATH_ARENA, MEMORY_PATH_FRAME,
     MEMORY_PATH_HEAP, MEMORY_PATH_KIND, MEMORY_PATH_CHECKED);
 
@@ -83,12 +84,12 @@ GFT_STRUCT(memory_allocator,
     (uint32_t, next_free),           // the index, plus one, of the next unused slot
     (memory_counter, epoch), // of its slot: a frame's end adds one, and freeing all blocks two
     (memory_path, path),
-    (uint32_t, lane_count),
-    (pointer(memory_lane), lanes),
+    (uint32_t, thread_count),
+    (pointer(memory_thread_cache), threads),
     (size_t, block_size),
     (memory_free_list, freed), // of a pool
-    (memory_free_list, bundles), // of a pool too: see pool.c
-    (memory_tally, tally),     // of the kinds without lanes
+    (memory_free_list, magazines), // of a pool too: see pool.c
+    (memory_tally, tally),     // of the kinds without thread caches
     (memory_region, region),   // of a pool or an arena
     (gft_allocator_kind, kind),
     (memory_role, role),
@@ -105,8 +106,8 @@ GFT_STRUCT(memory_allocator,
     (memory_slabs, slabs),
     (pointer(memory_buddy), buddy),
     (map(memory_mapping), mappings), // by address
-    (map(memory_record), records),   // likewise; under the tracker's lock
-    (uint64_t, turns),               // of a frame allocator
+    (map(memory_record), records),   // by address; under the tracker's lock
+    (uint64_t, flips),               // of a frame allocator
     (memory_path, checked_path),
     (bool, huge_pages),
     (bool, freed_whole),

@@ -13,7 +13,7 @@ enum {
     MEMORY_SMALLEST_MAPPING = 32 << 10,
 };
 
-// Sizes and alignments above this are refused at the door, so that no sum of them overflows.
+// Sizes and alignments above this are refused at once, so that no sum of them overflows.
 #define MEMORY_MAX_SIZE (SIZE_MAX / 8)
 
 // The first member of whatever is kept in a doubly linked list.

@@ -12,10 +12,10 @@ static void move_gauge(memory_gauge *gauge, uint64_t change) {
     raise_peak(gauge, atomic_fetch_add(&gauge->live, change) + change);
 }
 
-void memory_tell(memory_account *account, memory_tally *tally) {
-    const uint64_t change = memory_tally_live(tally) - tally->told;
+void memory_flush_tally(memory_account *account, memory_tally *tally) {
+    const uint64_t change = memory_tally_live(tally) - tally->flushed;
     if (change) {
-        tally->told += change;
+        tally->flushed += change;
         move_gauge(&account->gauge, change);
         move_gauge(&account->domain->gauge, change);
         move_gauge(&account->module->gauge, change);
@@ -24,18 +24,18 @@ void memory_tell(memory_account *account, memory_tally *tally) {
 
 void memory_count_expiry(memory_account *account, memory_tally *tally, uint64_t bytes,
                          uint64_t blocks) {
-    memory_tell(account, tally);
+    memory_flush_tally(account, tally);
     atomic_store_explicit(&tally->freed, bytes, memory_order_relaxed);
     atomic_store_explicit(&tally->releases, blocks, memory_order_relaxed);
-    memory_tell(account, tally);
+    memory_flush_tally(account, tally);
 }
 
 void memory_tally_add(memory_tally *sum, const memory_tally *tally) {
-    memory_bump(&sum->freed, memory_read(&tally->freed));
-    memory_bump(&sum->releases, memory_read(&tally->releases));
-    memory_bump(&sum->allocated, memory_read(&tally->allocated));
-    memory_bump(&sum->allocations, memory_read(&tally->allocations));
-    memory_bump(&sum->large, memory_read(&tally->large));
+    memory_add(&sum->freed, memory_read(&tally->freed));
+    memory_add(&sum->releases, memory_read(&tally->releases));
+    memory_add(&sum->allocated, memory_read(&tally->allocated));
+    memory_add(&sum->allocations, memory_read(&tally->allocations));
+    memory_add(&sum->large, memory_read(&tally->large));
 }
 
 gft_allocator_usage memory_usage_of(memory_gauge *gauge, const memory_tally *sum) {

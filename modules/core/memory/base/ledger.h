@@ -1,6 +1,6 @@
-// Who holds how much. Each thread counts in a tally of its own, and tells the shared gauges only
-// when its count has drifted, so that counting costs no atomic operation and no time between
-// frames.
+// Counts who holds how much memory. Each thread counts in a tally of its own, and flushes it to the
+// shared gauges only when it has changed by MEMORY_FLUSH_BYTES. So counting needs no atomic
+// read-modify-write, and no work between frames.
 #ifndef MEMORY_LEDGER_H
 #define MEMORY_LEDGER_H
 
@@ -9,7 +9,7 @@
 
 #include <stdatomic.h>
 
-enum { MEMORY_DRIFT = 32 << 10, MEMORY_LARGE_BLOCK = 1 << 20 };
+enum { MEMORY_FLUSH_BYTES = 32 << 10, MEMORY_LARGE_BLOCK = 1 << 20 };
 
 typedef _Atomic uint64_t memory_counter;
 GFT_LEAF(memory_counter, GFT_KIND_UINT, NULL);
@@ -21,14 +21,14 @@ GFT_STRUCT(memory_tally,
     (memory_counter, freed),
     (memory_counter, releases),
     (memory_counter, large), // allocations over MEMORY_LARGE_BLOCK
-    (uint64_t, told)); // the live bytes that the gauges know of
+    (uint64_t, flushed)); // the live bytes that the gauges know of
 
 GFT_STRUCT(memory_gauge,
-    (memory_counter, live), // to within MEMORY_DRIFT for each tally
+    (memory_counter, live), // to within MEMORY_FLUSH_BYTES for each tally
     (memory_counter, peak),
     (memory_counter, committed));
 
-// Of a domain or a module. Ledgers last as long as the memory module.
+// The totals of a domain or a module. Ledgers last as long as the memory module.
 GFT_STRUCT(memory_ledger,
     (pointer(memory_ledger), next),
     (gft_name, name),
@@ -45,38 +45,39 @@ GFT_STRUCT(memory_account,
     (memory_gauge, gauge),
     (pointer(memory_ledger), domain),
     (pointer(memory_ledger), module),
-    (bool, leaves_spares), // see spares.h
-    (uint32_t, slot)); // the allocator's place in the directory
+    (bool, leaves_spares), // its large mappings are kept for reuse: see spares.h
+    (uint32_t, slot)); // the allocator's slot
 
 static inline uint64_t memory_read(const memory_counter *counter) {
     return atomic_load_explicit(counter, memory_order_relaxed);
 }
 
 // For a counter with one writer.
-static inline void memory_bump(memory_counter *counter, uint64_t amount) {
+static inline void memory_add(memory_counter *counter, uint64_t amount) {
     atomic_store_explicit(counter, memory_read(counter) + amount, memory_order_relaxed);
 }
 
 static inline void memory_count_allocation(memory_tally *tally, size_t size) {
-    memory_bump(&tally->allocated, size);
-    memory_bump(&tally->allocations, 1);
+    memory_add(&tally->allocated, size);
+    memory_add(&tally->allocations, 1);
 }
 
 static inline void memory_count_release(memory_tally *tally, size_t size) {
-    memory_bump(&tally->freed, size);
-    memory_bump(&tally->releases, 1);
+    memory_add(&tally->freed, size);
+    memory_add(&tally->releases, 1);
 }
 
 static inline uint64_t memory_tally_live(const memory_tally *tally) {
     return memory_read(&tally->allocated) - memory_read(&tally->freed);
 }
 
-static inline bool memory_has_drifted(const memory_tally *tally) {
-    return memory_tally_live(tally) - tally->told + MEMORY_DRIFT > 2 * (uint64_t)MEMORY_DRIFT;
+static inline bool memory_needs_flush(const memory_tally *tally) {
+    return memory_tally_live(tally) - tally->flushed + MEMORY_FLUSH_BYTES >
+           2 * (uint64_t)MEMORY_FLUSH_BYTES;
 }
 
 // Brings the gauges up to date with a tally.
-void memory_tell(memory_account *account, memory_tally *tally);
+void memory_flush_tally(memory_account *account, memory_tally *tally);
 // Counts the bytes and blocks up to these totals as freed.
 void memory_count_expiry(memory_account *account, memory_tally *tally, uint64_t bytes,
                          uint64_t blocks);
@@ -90,7 +91,7 @@ void memory_refund(memory_account *account, size_t size);
 // Whether a charge would now succeed.
 bool memory_can_afford(const memory_account *account, size_t size);
 
-// These need the directory's lock. NULL if there is none, and if memory ran out.
+// These need the state's lock. NULL if there is none, and if memory ran out.
 memory_ledger *memory_find_ledger(memory_ledger *first, gft_name name);
 memory_ledger *memory_open_ledger(memory_ledger **first, gft_name name);
 void memory_free_ledgers(memory_ledger *first);

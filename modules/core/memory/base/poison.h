@@ -28,7 +28,7 @@
 #elif defined(MEMORY_VALGRIND)
 #include <valgrind/memcheck.h>
 #define memory_detect_checker() (RUNNING_ON_VALGRIND != 0)
-#define MEMORY_TELL_VALGRIND(request) (directory->has_checker ? (void)(request) : (void)0)
+#define MEMORY_TELL_VALGRIND(request) (memory->has_checker ? (void)(request) : (void)0)
 #define memory_poison(bytes, size) MEMORY_TELL_VALGRIND(VALGRIND_MAKE_MEM_NOACCESS(bytes, size))
 #define memory_unpoison(bytes, size) MEMORY_TELL_VALGRIND(VALGRIND_MAKE_MEM_UNDEFINED(bytes, size))
 #define memory_reveal(bytes, size) MEMORY_TELL_VALGRIND(VALGRIND_MAKE_MEM_DEFINED(bytes, size))

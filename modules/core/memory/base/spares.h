@@ -1,5 +1,5 @@
-// Large mappings that arenas have given up, kept a short while for the next. Touching fresh pages
-// costs more than loading a model into them, and one load is often followed by another.
+// A cache of the large mappings that arenas have freed, each kept for a short while. Touching fresh
+// pages costs more than loading a model into them, and one load is often followed by another.
 #ifndef MEMORY_SPARES_H
 #define MEMORY_SPARES_H
 

@@ -7,12 +7,12 @@
 #include <graft/module.h>
 #include <graft/queue.h>
 
-enum { MEMORY_SHELF_SIZE = 256, MEMORY_SHELVES = 4096, MEMORY_SHARE_HINTS = 256 };
+enum { MEMORY_SLOTS_PER_PAGE = 256, MEMORY_SLOT_PAGES = 4096, MEMORY_SHARE_HINTS = 256 };
 enum { MEMORY_SPARES = 32, MEMORY_SHARDS = 16, MEMORY_FRAME_NOTES = 256 };
 
-// Shelves are added as needed and never move, so one thread can create an allocator while others
-// use theirs.
-GFT_STRUCT(memory_shelf, (pointer(memory_allocator), slots));
+// Pages of slots are added as needed and never move, so one thread can create an allocator while
+// others use theirs.
+GFT_STRUCT(memory_slot_page, (pointer(memory_allocator), slots));
 
 GFT_QUEUE(memory_scratch_queue, gft_allocator);
 
@@ -40,7 +40,7 @@ GFT_STRUCT(memory_shard,
     (fixed(memory_block_note, MEMORY_FRAME_NOTES), frame_notes));
 
 GFT_STRUCT(memory_health,
-    (uint64_t, started), // on the clock, as is the last line
+    (uint64_t, started), // by the platform's clock, as `written` is
     (uint64_t, written),
     (gft_memory_sample, at_last_line),
     (gft_memory_sample, latest));
@@ -59,14 +59,14 @@ GFT_SETTINGS(memory_settings, settings,
     (gft_name, health_file),
     (double, health_seconds, 300));
 
-GFT_STATE(memory_directory, directory,
+GFT_STATE(memory_state, memory,
     (bool, has_checker), // AddressSanitizer or Valgrind
     (bool, tracks_sites),
-    (bool, hunts_bugs), // sites are tracked in full, not merely counted
+    (bool, full_tracking), // sites are tracked in full, not merely counted
     (bool, checks_frees), // in place of site tracking, which checks more
     (size_t, guard),
     (fixed(memory_shard, MEMORY_SHARDS), shards),
-    (fixed(memory_shelf, MEMORY_SHELVES), shelves),
+    (fixed(memory_slot_page, MEMORY_SLOT_PAGES), slot_pages),
     // By module index and kind: the slot, plus one, of the shared part that was asked for last.
     (fixed(memory_generation, 2 * MEMORY_SHARE_HINTS), share_hints),
     (memory_scratch_queue, idle_scratch),
@@ -74,7 +74,7 @@ GFT_STATE(memory_directory, directory,
     (foreign(gft_lock), lock), // for creating and destroying, and for all down to the next lock
     (uint32_t, slot_count),
     (uint32_t, first_free),          // an index plus one
-    (array(gft_allocator), tended), // heaps and frame allocators, which need care between frames
+    (array(gft_allocator), threaded), // those with thread caches, for memory_maintain
     (pointer(memory_ledger), domains),
     (pointer(memory_ledger), modules),
 
@@ -92,7 +92,7 @@ GFT_STATE(memory_directory, directory,
     (memory_health, health));
 
 static inline memory_allocator *memory_slot(uint32_t index) {
-    return &directory->shelves[index / MEMORY_SHELF_SIZE].slots[index % MEMORY_SHELF_SIZE];
+    return &memory->slot_pages[index / MEMORY_SLOTS_PER_PAGE].slots[index % MEMORY_SLOTS_PER_PAGE];
 }
 
 static inline gft_allocator memory_handle_of(const memory_allocator *allocator) {
@@ -101,12 +101,13 @@ static inline gft_allocator memory_handle_of(const memory_allocator *allocator) 
 
 // A handle that is always stale. It stands in for an allocator that could not be made, where the
 // null one would hand out blocks that nobody frees.
-#define MEMORY_REFUSING ((gft_allocator){0, 2})
+#define MEMORY_STALE_HANDLE ((gft_allocator){0, 2})
 
 // NULL for a null or stale handle.
 static inline memory_allocator *memory_find(gft_allocator handle) {
-    const uint32_t shelf = handle.index / MEMORY_SHELF_SIZE;
-    if (!(handle.generation & 1) || shelf >= MEMORY_SHELVES || !directory->shelves[shelf].slots) {
+    const uint32_t slot_page = handle.index / MEMORY_SLOTS_PER_PAGE;
+    if (!(handle.generation & 1) || slot_page >= MEMORY_SLOT_PAGES ||
+        !memory->slot_pages[slot_page].slots) {
         return NULL;
     }
     memory_allocator *slot = memory_slot(handle.index);
@@ -116,7 +117,7 @@ static inline memory_allocator *memory_find(gft_allocator handle) {
 
 // The first allocator from `*index` on, which it moves past it; NULL at the end. Needs the lock.
 static inline memory_allocator *memory_next(uint32_t *index) {
-    while (*index < directory->slot_count) {
+    while (*index < memory->slot_count) {
         memory_allocator *slot = memory_slot((*index)++);
         if (slot->generation & 1) {
             return slot;

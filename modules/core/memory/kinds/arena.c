@@ -3,14 +3,14 @@
 #include "kinds.h"
 
 // Scratch arenas are used again and again, so all but huge blocks come from the kept region.
-enum { MOST_KEPT_SCRATCH = 4 << 20 };
+enum { MAX_KEPT_SCRATCH = 4 << 20 };
 
 static bool is_large(const memory_allocator *arena, size_t size) {
     return size >
-           (arena->role == MEMORY_SCRATCH ? MOST_KEPT_SCRATCH / 4 : MEMORY_LARGEST_ARENA_PIECE);
+           (arena->role == MEMORY_SCRATCH ? MAX_KEPT_SCRATCH / 4 : MEMORY_LARGEST_ARENA_PIECE);
 }
 
-static void *allocate(memory_allocator *arena, GFT_UNUSED memory_lane *lane, size_t size,
+static void *allocate(memory_allocator *arena, GFT_UNUSED memory_thread_cache *thread, size_t size,
                       size_t alignment) {
     return is_large(arena, size)
                ? memory_chunks_allocate(&arena->account, &arena->large, size, alignment)
@@ -18,8 +18,8 @@ static void *allocate(memory_allocator *arena, GFT_UNUSED memory_lane *lane, siz
                                     memory_round_up(size, MEMORY_ALIGNMENT), alignment);
 }
 
-static void release(memory_allocator *arena, GFT_UNUSED memory_lane *lane, void *block, size_t size,
-                    GFT_UNUSED size_t alignment) {
+static void release(memory_allocator *arena, GFT_UNUSED memory_thread_cache *thread, void *block,
+                    size_t size, GFT_UNUSED size_t alignment) {
     if (is_large(arena, size)) {
         memory_chunks_release(&arena->large, block);
     }
@@ -27,7 +27,7 @@ static void release(memory_allocator *arena, GFT_UNUSED memory_lane *lane, void 
 
 static void reset(memory_allocator *arena, bool keep) {
     memory_chunks_clear(&arena->large);
-    if (keep && (arena->role != MEMORY_SCRATCH || arena->region.committed <= MOST_KEPT_SCRATCH)) {
+    if (keep && (arena->role != MEMORY_SCRATCH || arena->region.committed <= MAX_KEPT_SCRATCH)) {
         memory_region_rewind(&arena->region);
     } else {
         memory_region_clear(&arena->region);

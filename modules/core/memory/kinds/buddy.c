@@ -3,7 +3,7 @@
 // that.
 #include "kinds.h"
 
-enum { SMALLEST_ORDER = 4, SMALLEST_ZONE = 64 << 10, USUAL_ZONE = 1 << 20, MOST_EMPTY_ZONES = 1 };
+enum { SMALLEST_ORDER = 4, SMALLEST_ZONE = 64 << 10, DEFAULT_ZONE = 1 << 20, MAX_EMPTY_ZONES = 1 };
 
 // Lies just after the zone's blocks.
 GFT_STRUCT(memory_zone,
@@ -44,7 +44,7 @@ static void expose(const memory_link *link, bool exposed) {
 }
 
 static void expose_both(const memory_link *one, const memory_link *other, bool exposed) {
-    if (directory->has_checker) {
+    if (memory->has_checker) {
         expose(one, exposed);
         expose(other, exposed);
     }
@@ -111,7 +111,7 @@ static uint8_t *take(memory_allocator *buddy, uint32_t order) {
     return block;
 }
 
-static void *allocate(memory_allocator *buddy, GFT_UNUSED memory_lane *lane, size_t size,
+static void *allocate(memory_allocator *buddy, GFT_UNUSED memory_thread_cache *thread, size_t size,
                       size_t alignment) {
     const uint32_t order = order_for(size, alignment);
     return order > top_order(buddy)
@@ -120,8 +120,8 @@ static void *allocate(memory_allocator *buddy, GFT_UNUSED memory_lane *lane, siz
 }
 
 // Blocks in use leave no mark, so one large block can be handed out as many small ones.
-static size_t allocate_run(memory_allocator *buddy, GFT_UNUSED memory_lane *lane, size_t size,
-                           size_t alignment, void **blocks, size_t count) {
+static size_t allocate_run(memory_allocator *buddy, GFT_UNUSED memory_thread_cache *thread,
+                           size_t size, size_t alignment, void **blocks, size_t count) {
     const uint32_t order = order_for(size, alignment);
     if (order > top_order(buddy)) {
         return 0;
@@ -139,8 +139,8 @@ static size_t allocate_run(memory_allocator *buddy, GFT_UNUSED memory_lane *lane
     return taken;
 }
 
-static void release(memory_allocator *buddy, GFT_UNUSED memory_lane *lane, void *block, size_t size,
-                    size_t alignment) {
+static void release(memory_allocator *buddy, GFT_UNUSED memory_thread_cache *thread, void *block,
+                    size_t size, size_t alignment) {
     uint32_t order = order_for(size, alignment);
     const uint32_t top = top_order(buddy);
     if (order > top) {
@@ -155,7 +155,7 @@ static void release(memory_allocator *buddy, GFT_UNUSED memory_lane *lane, void 
         unlist_block(buddy, both == joined ? both + half : both, order);
         joined = both;
     }
-    if (order == top && buddy->empty_count == MOST_EMPTY_ZONES) {
+    if (order == top && buddy->empty_count == MAX_EMPTY_ZONES) {
         remove_zone(buddy, zone);
     } else {
         buddy->empty_count += order == top;
@@ -187,7 +187,7 @@ static void trim(memory_allocator *buddy) {
 }
 
 static bool open_buddy(memory_allocator *buddy, gft_error *error) {
-    const size_t size = buddy->block_size ? buddy->block_size : USUAL_ZONE;
+    const size_t size = buddy->block_size ? buddy->block_size : DEFAULT_ZONE;
     if (size < SMALLEST_ZONE || size >> MEMORY_ORDERS != 0 || (size & (size - 1)) != 0) {
         return gft_fail(
             error, "its block_size is %zu, and must be a power of two from 64 KiB to 1 GiB", size);

@@ -8,9 +8,9 @@
 enum {
     BIN_BYTES = 1 << 20,
     FIRST_IN_BIN = 256,
-    MOST_IN_BIN = 4096,
-    MOST_IN_REFILL = 128,
-    MOST_EMPTY_SPANS = 12,
+    MAX_IN_BIN = 4096,
+    MAX_IN_REFILL = 128,
+    MAX_EMPTY_SPANS = 12,
 };
 
 GFT_STATIC_ASSERT(sizeof(memory_span) <= MEMORY_CACHE_LINE, "a span's header is one cache line");
@@ -34,7 +34,7 @@ const memory_account *memory_heap_account_of(void *block, size_t size, size_t al
 }
 
 static memory_list *list_of(memory_allocator *heap, const memory_span *span) {
-    return span->full ? &heap->full : &span->lane->bins[span->size_class].spans;
+    return span->full ? &heap->full : &span->thread->bins[span->size_class].spans;
 }
 
 static void set_full(memory_allocator *heap, memory_span *span, bool full) {
@@ -43,14 +43,15 @@ static void set_full(memory_allocator *heap, memory_span *span, bool full) {
     memory_list_push(list_of(heap, span), &span->link);
 }
 
-static memory_span *add_span(memory_allocator *heap, memory_lane *lane, uint32_t size_class) {
+static memory_span *add_span(memory_allocator *heap, memory_thread_cache *thread,
+                             uint32_t size_class) {
     const size_t page = gft_platform->page_size();
     uint8_t *base = memory_map(&heap->account, MEMORY_SPAN_SIZE, MEMORY_SPAN_SIZE, page);
     if (!base) {
         return NULL;
     }
     memory_span *span = memory_span_of(base);
-    *span = (memory_span){.lane = lane,
+    *span = (memory_span){.thread = thread,
                           .account = &heap->account,
                           .size_class = size_class,
                           .cut = (uint32_t)((uint8_t *)span - base) + MEMORY_CACHE_LINE,
@@ -58,13 +59,13 @@ static memory_span *add_span(memory_allocator *heap, memory_lane *lane, uint32_t
     memory_poison(base + span->cut, MEMORY_SPAN_SIZE - span->cut);
     memory_list_push(list_of(heap, span), &span->link);
     heap->empty_count++;
-    *memory_span_note(lane, span) = memory_span_number(span);
+    *memory_span_hint(thread, span) = memory_span_number(span);
     return span;
 }
 
 static void remove_span(memory_allocator *heap, memory_span *span) {
     uint64_t noted = memory_span_number(span);
-    atomic_compare_exchange_strong(memory_span_note(span->lane, span), &noted, 0);
+    atomic_compare_exchange_strong(memory_span_hint(span->thread, span), &noted, 0);
     heap->empty_count -= span->used == 0;
     memory_list_remove(list_of(heap, span), &span->link);
     memory_unmap(&heap->account, memory_base_of(span, MEMORY_SPAN_SIZE), MEMORY_SPAN_SIZE,
@@ -101,7 +102,7 @@ static void return_to_span(memory_allocator *heap, void *block) {
     if (span->full) {
         set_full(heap, span, false);
     }
-    if (--span->used == 0 && ++heap->empty_count > MOST_EMPTY_SPANS) {
+    if (--span->used == 0 && ++heap->empty_count > MAX_EMPTY_SPANS) {
         remove_span(heap, span);
     }
 }
@@ -112,8 +113,8 @@ static void drain(memory_allocator *heap, memory_bin *bin, uint32_t kept) {
     }
 }
 
-static void drain_lane(memory_allocator *heap, memory_lane *lane) {
-    for (memory_bin *bin = lane->bins; bin < lane->bins + MEMORY_CLASSES; bin++) {
+static void drain_thread_cache(memory_allocator *heap, memory_thread_cache *thread) {
+    for (memory_bin *bin = thread->bins; bin < thread->bins + MEMORY_CLASSES; bin++) {
         drain(heap, bin, 0);
     }
 }
@@ -128,23 +129,23 @@ static void remove_spans(memory_allocator *heap, const memory_list *spans, bool 
 }
 
 static void remove_open_spans(memory_allocator *heap, bool all) {
-    for (uint32_t i = 0; i < heap->lane_count * MEMORY_CLASSES; i++) {
-        remove_spans(heap, &heap->lanes[i / MEMORY_CLASSES].bins[i % MEMORY_CLASSES].spans, all);
+    for (uint32_t i = 0; i < heap->thread_count * MEMORY_CLASSES; i++) {
+        remove_spans(heap, &heap->threads[i / MEMORY_CLASSES].bins[i % MEMORY_CLASSES].spans, all);
     }
 }
 
-// The spare line keeps another lane's stack off this one's cache lines.
+// The spare line keeps another thread's stack off this one's cache lines.
 static size_t stack_size(uint32_t limit) {
     return limit ? limit * sizeof(void *) + MEMORY_CACHE_LINE : 0;
 }
 
 // A bin starts small and doubles when it overflows, since most classes are hardly used.
-static bool widen(memory_bin *bin, uint32_t size) {
+static bool grow_bin(memory_bin *bin, uint32_t size) {
     uint32_t limit = bin->limit ? 2 * bin->limit : FIRST_IN_BIN;
     if (limit * size > BIN_BYTES) {
         limit = BIN_BYTES / size;
     }
-    if (limit == bin->limit || limit > MOST_IN_BIN) {
+    if (limit == bin->limit || limit > MAX_IN_BIN) {
         return false;
     }
     void **blocks = gft_alloc->resize((gft_allocator){0}, bin->blocks, stack_size(bin->limit),
@@ -157,16 +158,16 @@ static bool widen(memory_bin *bin, uint32_t size) {
 }
 
 // Returns one block, and puts those beside it in the bin as long as they touch no new page.
-static void *refill(memory_allocator *heap, memory_lane *lane, uint32_t size_class) {
-    memory_bin *bin = &lane->bins[size_class];
+static void *refill(memory_allocator *heap, memory_thread_cache *thread, uint32_t size_class) {
+    memory_bin *bin = &thread->bins[size_class];
     const uint32_t size = class_size(size_class);
-    if (!bin->blocks && !widen(bin, size)) {
+    if (!bin->blocks && !grow_bin(bin, size)) {
         return NULL;
     }
     memory_span *span =
-        bin->spans.first ? (memory_span *)bin->spans.first : add_span(heap, lane, size_class);
+        bin->spans.first ? (memory_span *)bin->spans.first : add_span(heap, thread, size_class);
     void *block = span ? take_from_span(heap, span) : NULL;
-    for (; block && !span->full && bin->count < bin->limit / 2 && bin->count < MOST_IN_REFILL &&
+    for (; block && !span->full && bin->count < bin->limit / 2 && bin->count < MAX_IN_REFILL &&
            (span->freed.next || span->cut + size <= span->charged);
          bin->count++) {
         bin->blocks[bin->count] = take_from_span(heap, span);
@@ -174,31 +175,32 @@ static void *refill(memory_allocator *heap, memory_lane *lane, uint32_t size_cla
     return block;
 }
 
-static void *allocate(memory_allocator *heap, memory_lane *lane, size_t size, size_t alignment) {
+static void *allocate(memory_allocator *heap, memory_thread_cache *thread, size_t size,
+                      size_t alignment) {
     const uint32_t size_class = class_for(size, alignment);
-    if (size_class < MEMORY_CLASSES && lane->bins[size_class].count) {
-        memory_bin *bin = &lane->bins[size_class];
+    if (size_class < MEMORY_CLASSES && thread->bins[size_class].count) {
+        memory_bin *bin = &thread->bins[size_class];
         return bin->blocks[--bin->count];
     }
     if (!memory_can_afford(&heap->account, size + alignment + 2 * gft_platform->page_size())) {
-        drain_lane(heap, lane);
+        drain_thread_cache(heap, thread);
         remove_open_spans(heap, false);
     }
     return size_class < MEMORY_CLASSES
-               ? refill(heap, lane, size_class)
+               ? refill(heap, thread, size_class)
                : memory_chunks_allocate(&heap->account, &heap->large, size, alignment);
 }
 
-static void release(memory_allocator *heap, memory_lane *lane, void *block, size_t size,
+static void release(memory_allocator *heap, memory_thread_cache *thread, void *block, size_t size,
                     size_t alignment) {
     const uint32_t size_class = class_for(size, alignment);
     if (size_class == MEMORY_CLASSES) {
         memory_chunks_release(&heap->large, block);
-    } else if (memory_span_of(block)->lane != lane) {
+    } else if (memory_span_of(block)->thread != thread) {
         return_to_span(heap, block);
     } else {
-        memory_bin *bin = &lane->bins[size_class];
-        if (bin->count == bin->limit && !widen(bin, class_size(size_class))) {
+        memory_bin *bin = &thread->bins[size_class];
+        if (bin->count == bin->limit && !grow_bin(bin, class_size(size_class))) {
             drain(heap, bin, bin->limit / 2);
         }
         bin->blocks[bin->count++] = block;
@@ -215,16 +217,16 @@ static void reset(memory_allocator *heap, GFT_UNUSED bool keep) {
     memory_chunks_clear(&heap->large);
     remove_spans(heap, &heap->full, true);
     remove_open_spans(heap, true);
-    for (uint32_t i = 0; i < heap->lane_count * MEMORY_CLASSES; i++) {
-        memory_bin *bin = &heap->lanes[i / MEMORY_CLASSES].bins[i % MEMORY_CLASSES];
+    for (uint32_t i = 0; i < heap->thread_count * MEMORY_CLASSES; i++) {
+        memory_bin *bin = &heap->threads[i / MEMORY_CLASSES].bins[i % MEMORY_CLASSES];
         gft_free((gft_allocator){0}, bin->blocks, stack_size(bin->limit));
         *bin = (memory_bin){0};
     }
 }
 
 static void trim(memory_allocator *heap) {
-    for (uint32_t i = 0; i < heap->lane_count; i++) {
-        drain_lane(heap, &heap->lanes[i]);
+    for (uint32_t i = 0; i < heap->thread_count; i++) {
+        drain_thread_cache(heap, &heap->threads[i]);
     }
     remove_open_spans(heap, false);
 }
@@ -233,7 +235,7 @@ const memory_kind memory_heap_kind = {
     .name = "heap",
     .path = MEMORY_PATH_HEAP,
     .locks = true,
-    .has_lanes = true,
+    .has_thread_caches = true,
     .allocate = allocate,
     .reset = reset,
     .release = release,

@@ -1,4 +1,4 @@
-// The heap's size classes and spans, which its quick paths share with the rest of it.
+// The heap's size classes and spans, which the fast path uses too.
 #ifndef MEMORY_HEAP_H
 #define MEMORY_HEAP_H
 
@@ -6,11 +6,11 @@
 
 enum { MEMORY_LARGEST_CLASS = 64 << 10, MEMORY_SPAN_SIZE = 256 << 10, MEMORY_SPAN_COLOURS = 32 };
 
-// An aligned stretch of blocks of one class, which only one lane hands out. So blocks that
+// An aligned stretch of blocks of one class, which only one thread cache hands out. So blocks that
 // different workers were given share no cache line, whoever frees them.
 GFT_STRUCT(memory_span,
     (memory_link, link), // in its bin's spans, or in the heap's full ones
-    (pointer(memory_lane), lane),
+    (pointer(memory_thread_cache), thread),
     (pointer(memory_account), account),
     (memory_free_list, freed),
     (uint32_t, size_class),
@@ -36,9 +36,10 @@ static inline uint64_t memory_span_number(const void *block) {
     return (uintptr_t)block / MEMORY_SPAN_SIZE;
 }
 
-// Where a lane notes that the block's span is its own, which spares it a look at another page.
-static inline memory_counter *memory_span_note(memory_lane *lane, const void *block) {
-    return &lane->own_spans[memory_span_number(block) % MEMORY_SPAN_NOTES];
+// Where a thread cache records that the block's span is its own, which saves reading the span's
+// header on another page.
+static inline memory_counter *memory_span_hint(memory_thread_cache *thread, const void *block) {
+    return &thread->own_spans[memory_span_number(block) % MEMORY_SPAN_HINTS];
 }
 
 // The account of the heap that a block came from.

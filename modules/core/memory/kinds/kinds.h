@@ -5,15 +5,16 @@
 
 #include "../base/poison.h"
 
-// Sizes include the guard, and sizes and alignments have been checked. Blocks come and go poisoned.
-// The caller holds the allocator's lock if it has one, except for a worker's own frame lane.
+// The functions of one kind. Sizes include the guard, and sizes and alignments have been checked. A
+// block is poisoned when a kind returns it, and when it is given back. The caller holds the
+// allocator's lock if it has one, except for a worker's own thread cache in a frame allocator.
 typedef struct memory_kind {
     const char *name;
     memory_path path;
     bool locks;
-    bool has_lanes;
+    bool has_thread_caches;
     bool keeps_values; // a new block's bytes mean something
-    void *(*allocate)(memory_allocator *allocator, memory_lane *lane, size_t size,
+    void *(*allocate)(memory_allocator *allocator, memory_thread_cache *thread, size_t size,
                       size_t alignment);
     // Frees every block, and leaves the allocator usable. With `keep`, it may keep their memory.
     void (*reset)(memory_allocator *allocator, bool keep);
@@ -21,10 +22,10 @@ typedef struct memory_kind {
     // The rest are optional. `open` makes what the kind needs beyond a zeroed allocator.
     bool (*open)(memory_allocator *allocator, gft_error *error);
     void (*close)(memory_allocator *allocator);
-    void (*release)(memory_allocator *allocator, memory_lane *lane, void *block, size_t size,
-                    size_t alignment);
+    void (*release)(memory_allocator *allocator, memory_thread_cache *thread, void *block,
+                    size_t size, size_t alignment);
     // Writes at most `count` blocks more cheaply than one by one, and returns how many.
-    size_t (*allocate_run)(memory_allocator *allocator, memory_lane *lane, size_t size,
+    size_t (*allocate_run)(memory_allocator *allocator, memory_thread_cache *thread, size_t size,
                            size_t alignment, void **blocks, size_t count);
     // Makes a block count as one of another size, if it can stay where it is.
     bool (*resize_in_place)(memory_allocator *allocator, void *block, size_t old_size, size_t size);
@@ -67,14 +68,14 @@ enum { MEMORY_LARGEST_ARENA_PIECE = 16 << 10 };
 enum { MEMORY_QUARANTINE = 16 };
 
 // Frees what a frame allocator handed out in the frame before this one.
-void memory_frame_turn(memory_allocator *frame);
+void memory_frame_flip(memory_allocator *frame);
 
 // Works out a pool's or a slab's stride and alignment.
 bool memory_fix_stride(memory_allocator *allocator, size_t largest, gft_error *error);
 // Whether one of their blocks is big enough.
 bool memory_fits_block(memory_allocator *allocator, void *block, size_t old_size, size_t size);
 
-// Only for a pool whose blocks nothing watches. The caller counts them.
+// Only for a pool that has no sanitizer or site tracking. The caller counts them.
 void memory_pool_release_run(memory_allocator *pool, void *const *blocks, size_t count);
 
 void memory_slab_hooks(gft_allocator slab, gft_object_fn construct, gft_object_fn destruct);

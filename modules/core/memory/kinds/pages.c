@@ -34,7 +34,7 @@ static void unmap(memory_allocator *pages, const memory_mapping *mapping) {
     memory_refund(&pages->account, mapping->committed);
 }
 
-static void release(memory_allocator *pages, GFT_UNUSED memory_lane *lane, void *block,
+static void release(memory_allocator *pages, GFT_UNUSED memory_thread_cache *thread, void *block,
                     GFT_UNUSED size_t size, GFT_UNUSED size_t alignment) {
     const memory_mapping *mapping = gft_map_get(&pages->mappings, (uintptr_t)block);
     if (mapping) {
@@ -43,8 +43,9 @@ static void release(memory_allocator *pages, GFT_UNUSED memory_lane *lane, void 
     }
 }
 
-static void *allocate(memory_allocator *pages, memory_lane *lane, size_t size, size_t alignment) {
-    const size_t least = pages->block_size + directory->guard;
+static void *allocate(memory_allocator *pages, memory_thread_cache *thread, size_t size,
+                      size_t alignment) {
+    const size_t least = pages->block_size + memory->guard;
     const size_t reserved = memory_round_up(size > least ? size : least, granule(pages));
     uint8_t *base = gft_platform->reserve_pages(
         reserved, alignment > granule(pages) ? alignment : granule(pages));
@@ -58,7 +59,7 @@ static void *allocate(memory_allocator *pages, memory_lane *lane, size_t size, s
     }
     *mapping = (memory_mapping){.base = base, .reserved = reserved};
     if (!commit(pages, mapping, size)) {
-        release(pages, lane, base, size, alignment);
+        release(pages, thread, base, size, alignment);
         return NULL;
     }
     return base;

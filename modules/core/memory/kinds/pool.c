@@ -1,36 +1,37 @@
 // The pool: blocks of one size, from one free list. Blocks that come back by the batch are kept in
-// bundles, in which one free block holds the addresses of several more: following a list block by
+// magazines, in which one free block holds the addresses of several more: following a list block by
 // block waits for memory at each step.
 #include "../base/free_list.h"
 #include "kinds.h"
 
-enum { LARGEST_BUNDLE = 16 };
+enum { MAX_MAGAZINE = 16 };
 
-// How many blocks a bundle is, its holder included. The holder's first word is the list's link.
-static size_t bundle_size(const memory_allocator *pool) {
+// How many blocks a magazine has, including the one that holds the others' addresses. The holder's
+// first word is the list's link.
+static size_t magazine_size(const memory_allocator *pool) {
     const size_t words = pool->stride / sizeof(void *);
-    return words < LARGEST_BUNDLE ? words : LARGEST_BUNDLE;
+    return words < MAX_MAGAZINE ? words : MAX_MAGAZINE;
 }
 
 void memory_pool_release_run(memory_allocator *pool, void *const *blocks, size_t count) {
-    const size_t size = bundle_size(pool);
+    const size_t size = magazine_size(pool);
     for (; count >= size; count -= size, blocks += size) {
         void **holder = blocks[0];
         for (size_t i = 1; i < size; i++) {
             holder[i] = blocks[i];
         }
-        memory_free_list_push(&pool->bundles, holder);
+        memory_free_list_push(&pool->magazines, holder);
     }
     while (count > 0) {
         memory_free_list_push(&pool->freed, blocks[--count]);
     }
 }
 
-static size_t open_bundles(memory_allocator *pool, void **blocks, size_t count) {
-    const size_t size = bundle_size(pool);
+static size_t take_magazines(memory_allocator *pool, void **blocks, size_t count) {
+    const size_t size = magazine_size(pool);
     size_t taken = 0;
-    for (; pool->bundles.next && taken + size <= count; taken += size) {
-        void **holder = memory_free_list_pop(&pool->bundles);
+    for (; pool->magazines.next && taken + size <= count; taken += size) {
+        void **holder = memory_free_list_pop(&pool->magazines);
         blocks[taken] = holder;
         for (size_t i = 1; i < size; i++) {
             blocks[taken + i] = holder[i];
@@ -54,58 +55,58 @@ bool memory_fix_stride(memory_allocator *allocator, size_t largest, gft_error *e
         memory_round_up(allocator->block_size, MEMORY_ALIGNMENT) | MEMORY_CACHE_LINE;
     allocator->alignment = wanted > (bits & -bits) ? wanted : bits & -bits;
     allocator->stride =
-        memory_round_up(allocator->block_size + directory->guard, allocator->alignment);
+        memory_round_up(allocator->block_size + memory->guard, allocator->alignment);
     return true;
 }
 
 bool memory_fits_block(memory_allocator *allocator, GFT_UNUSED void *block,
                        GFT_UNUSED size_t old_size, size_t size) {
-    return size <= allocator->block_size + directory->guard;
+    return size <= allocator->block_size + memory->guard;
 }
 
 static bool open_pool(memory_allocator *pool, gft_error *error) {
     return memory_fix_stride(pool, MEMORY_MAX_SIZE, error);
 }
 
-static void *allocate(memory_allocator *pool, GFT_UNUSED memory_lane *lane, size_t size,
+static void *allocate(memory_allocator *pool, GFT_UNUSED memory_thread_cache *thread, size_t size,
                       size_t alignment) {
     if (!memory_fits_block(pool, NULL, 0, size) || alignment > pool->alignment) {
         return NULL;
     }
-    void *bundle[LARGEST_BUNDLE];
-    for (size_t i = pool->freed.next ? 0 : open_bundles(pool, bundle, bundle_size(pool)); i > 0;
-         i--) {
-        memory_free_list_push(&pool->freed, bundle[i - 1]);
+    void *magazine[MAX_MAGAZINE];
+    for (size_t i = pool->freed.next ? 0 : take_magazines(pool, magazine, magazine_size(pool));
+         i > 0; i--) {
+        memory_free_list_push(&pool->freed, magazine[i - 1]);
     }
     return pool->freed.next
                ? memory_free_list_pop(&pool->freed)
                : memory_region_take(&pool->account, &pool->region, pool->stride, pool->alignment);
 }
 
-static size_t allocate_run(memory_allocator *pool, GFT_UNUSED memory_lane *lane, size_t size,
-                           size_t alignment, void **blocks, size_t count) {
+static size_t allocate_run(memory_allocator *pool, GFT_UNUSED memory_thread_cache *thread,
+                           size_t size, size_t alignment, void **blocks, size_t count) {
     if (!memory_fits_block(pool, NULL, 0, size) || alignment > pool->alignment) {
         return 0;
     }
     memory_free_list freed = pool->freed;
-    size_t taken = open_bundles(pool, blocks, count);
+    size_t taken = take_magazines(pool, blocks, count);
     while (taken < count && freed.next) {
         blocks[taken++] = memory_free_list_pop(&freed);
     }
     pool->freed = freed;
-    return taken || pool->bundles.next
+    return taken || pool->magazines.next
                ? taken
                : memory_region_cut_run(&pool->region, pool->stride, blocks, count);
 }
 
-static void release(memory_allocator *pool, GFT_UNUSED memory_lane *lane, void *block,
+static void release(memory_allocator *pool, GFT_UNUSED memory_thread_cache *thread, void *block,
                     GFT_UNUSED size_t size, GFT_UNUSED size_t alignment) {
     memory_free_list_push(&pool->freed, block);
 }
 
 static void reset(memory_allocator *pool, bool keep) {
     (keep ? memory_region_rewind : memory_region_clear)(&pool->region);
-    pool->freed.next = pool->bundles.next = NULL;
+    pool->freed.next = pool->magazines.next = NULL;
 }
 
 static void trim(memory_allocator *pool) {

@@ -4,9 +4,9 @@
 
 enum {
     SMALLEST_SLAB = 16 << 10,
-    FEWEST_OBJECTS = 8,
+    MIN_OBJECTS = 8,
     LARGEST_OBJECT = 1 << 20,
-    MOST_EMPTY_BYTES = 1 << 20,
+    MAX_EMPTY_BYTES = 1 << 20,
 };
 
 // Begins the slab, whose objects end it. Between them is a stack of the free objects' offsets,
@@ -93,7 +93,7 @@ static void move(memory_slab *slab, memory_list *from, memory_list *to) {
     memory_list_push(to, &slab->link);
 }
 
-static void *allocate(memory_allocator *cache, GFT_UNUSED memory_lane *lane, size_t size,
+static void *allocate(memory_allocator *cache, GFT_UNUSED memory_thread_cache *thread, size_t size,
                       size_t alignment) {
     memory_slabs *slabs = &cache->slabs;
     if (!memory_fits_block(cache, NULL, 0, size) || alignment > cache->alignment) {
@@ -113,7 +113,7 @@ static void *allocate(memory_allocator *cache, GFT_UNUSED memory_lane *lane, siz
     return (uint8_t *)slab + free_offsets(slab)[slab->free_count];
 }
 
-static void release(memory_allocator *cache, GFT_UNUSED memory_lane *lane, void *block,
+static void release(memory_allocator *cache, GFT_UNUSED memory_thread_cache *thread, void *block,
                     GFT_UNUSED size_t size, GFT_UNUSED size_t alignment) {
     memory_slabs *slabs = &cache->slabs;
     memory_slab *slab = (memory_slab *)memory_base_of(block, slabs->size);
@@ -122,7 +122,7 @@ static void release(memory_allocator *cache, GFT_UNUSED memory_lane *lane, void 
         move(slab, &cache->full, &slabs->partial);
     } else if (slab->free_count == slabs->capacity) {
         move(slab, &slabs->partial, &slabs->empty);
-        if (cache->empty_count++ * slabs->size >= MOST_EMPTY_BYTES) {
+        if (cache->empty_count++ * slabs->size >= MAX_EMPTY_BYTES) {
             remove_first(cache, &slabs->empty);
         }
     }
@@ -150,7 +150,7 @@ static bool open_cache(memory_allocator *cache, gft_error *error) {
     }
     const size_t each = cache->stride + sizeof(uint32_t);
     size_t size = memory_round_up(SMALLEST_SLAB, gft_platform->page_size());
-    while (size < sizeof(memory_slab) + FEWEST_OBJECTS * each) {
+    while (size < sizeof(memory_slab) + MIN_OBJECTS * each) {
         size *= 2;
     }
     cache->slabs.size = size;

@@ -22,7 +22,7 @@ bool memory_allocate_batch(gft_allocator handle, size_t size, size_t alignment, 
 }
 
 static void set_limit(gft_stock *stock) {
-    stock->limit = directory->guard ? 0 : GFT_STOCK_CAPACITY;
+    stock->limit = memory->guard ? 0 : GFT_STOCK_CAPACITY;
 }
 
 static void *take_piece(gft_stock *stock) {

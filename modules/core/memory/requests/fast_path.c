@@ -1,15 +1,16 @@
-// The ordinary requests: a small block of the default alignment that is at hand, while nothing
-// watches the blocks. These take no lock, and end with their one call to anything slower.
+// The fast path, for ordinary requests: a small block of the default alignment that is already
+// cached, while no sanitizer or site tracking is on. It takes no lock, and reaches anything slower
+// only by a tail call.
 #include "../kinds/heap.h"
 #include "requests.h"
 
 #include <graft/main_thread.h>
 
 #ifdef __GNUC__
-#define APART __attribute__((noinline))
+#define NOINLINE __attribute__((noinline))
 #define PREFETCH(address) __builtin_prefetch(address, 1)
 #else
-#define APART __declspec(noinline)
+#define NOINLINE __declspec(noinline)
 #define PREFETCH(address) (void)(address)
 #endif
 
@@ -24,84 +25,86 @@ static inline void push(memory_free_list *list, void *block) {
     list->next = block;
 }
 
-APART static void *tell_and_return(memory_allocator *allocator, memory_tally *tally, void *block) {
-    memory_tell(&allocator->account, tally);
+NOINLINE static void *flush_and_return(memory_allocator *allocator, memory_tally *tally,
+                                       void *block) {
+    memory_flush_tally(&allocator->account, tally);
     return block;
 }
 
 static inline void *hand_out(memory_allocator *allocator, memory_tally *tally, void *block,
                              size_t size) {
     memory_count_allocation(tally, size);
-    return memory_has_drifted(tally) ? tell_and_return(allocator, tally, block) : block;
+    return memory_needs_flush(tally) ? flush_and_return(allocator, tally, block) : block;
 }
 
 static inline void take_back(memory_allocator *allocator, memory_tally *tally, size_t size) {
     memory_count_release(tally, size);
-    if (memory_has_drifted(tally)) {
-        memory_tell(&allocator->account, tally);
+    if (memory_needs_flush(tally)) {
+        memory_flush_tally(&allocator->account, tally);
     }
 }
 
-// A frame allocator's gauges are told when it turns, which is when they are highest.
-GFT_INLINE void *from_frame(memory_allocator *frame, memory_lane *lane, size_t size) {
-    if (GFT_LIKELY(size <= lane->current.room)) {
-        void *block = memory_region_cut(&lane->current, memory_round_up(size, MEMORY_ALIGNMENT));
-        memory_count_allocation(&lane->tally, size);
+// A frame allocator's tallies are flushed when it flips, which is when they are highest.
+GFT_INLINE void *from_frame(memory_allocator *frame, memory_thread_cache *thread, size_t size) {
+    if (GFT_LIKELY(size <= thread->current.room)) {
+        void *block = memory_region_cut(&thread->current, memory_round_up(size, MEMORY_ALIGNMENT));
+        memory_count_allocation(&thread->tally, size);
         return block;
     }
-    return memory_allocate_in_full(frame, size, 0, NULL);
+    return memory_allocate_slowly(frame, size, 0, NULL);
 }
 
-GFT_INLINE void *from_heap(memory_allocator *heap, memory_lane *lane, size_t size) {
-    memory_bin *bin = &lane->bins[memory_class_of(size)];
+GFT_INLINE void *from_heap(memory_allocator *heap, memory_thread_cache *thread, size_t size) {
+    memory_bin *bin = &thread->bins[memory_class_of(size)];
     return GFT_LIKELY(bin->count > 0)
-               ? hand_out(heap, &lane->tally, bin->blocks[--bin->count], size)
-               : memory_allocate_in_full(heap, size, 0, NULL);
+               ? hand_out(heap, &thread->tally, bin->blocks[--bin->count], size)
+               : memory_allocate_slowly(heap, size, 0, NULL);
 }
 
-APART static void *from_own_lane(memory_allocator *allocator, size_t size) {
+NOINLINE static void *from_thread_cache(memory_allocator *allocator, size_t size) {
     const uint32_t worker = gft_jobs->worker();
     if (worker == GFT_NO_WORKER) {
-        return memory_allocate_in_full(allocator, size, 0, NULL);
+        return memory_allocate_slowly(allocator, size, 0, NULL);
     }
-    memory_lane *lane = &allocator->lanes[worker];
-    return allocator->kind == GFT_ALLOCATOR_FRAME ? from_frame(allocator, lane, size)
-                                                  : from_heap(allocator, lane, size);
+    memory_thread_cache *thread = &allocator->threads[worker];
+    return allocator->kind == GFT_ALLOCATOR_FRAME ? from_frame(allocator, thread, size)
+                                                  : from_heap(allocator, thread, size);
 }
 
-static inline bool is_from(memory_lane *lane, void *block) {
-    return GFT_LIKELY(memory_read(memory_span_note(lane, block)) == memory_span_number(block)) ||
-           memory_span_of(block)->lane == lane;
+static inline bool is_from(memory_thread_cache *thread, void *block) {
+    return GFT_LIKELY(memory_read(memory_span_hint(thread, block)) == memory_span_number(block)) ||
+           memory_span_of(block)->thread == thread;
 }
 
 // The block is the next of its class to be handed out, so it is fetched meanwhile.
-GFT_INLINE void to_heap(memory_allocator *heap, memory_lane *lane, void *block, size_t size) {
+GFT_INLINE void to_heap(memory_allocator *heap, memory_thread_cache *thread, void *block,
+                        size_t size) {
     PREFETCH(block);
-    memory_bin *bin = &lane->bins[memory_class_of(size)];
-    if (GFT_LIKELY(bin->count < bin->limit && is_from(lane, block))) {
+    memory_bin *bin = &thread->bins[memory_class_of(size)];
+    if (GFT_LIKELY(bin->count < bin->limit && is_from(thread, block))) {
         bin->blocks[bin->count++] = block;
-        take_back(heap, &lane->tally, size);
+        take_back(heap, &thread->tally, size);
     } else {
-        memory_release_in_full(heap, block, size, 0);
+        memory_release_slowly(heap, block, size, 0);
     }
 }
 
-APART static void to_own_lane(memory_allocator *heap, void *block, size_t size) {
+NOINLINE static void to_thread_cache(memory_allocator *heap, void *block, size_t size) {
     const uint32_t worker = gft_jobs->worker();
     if (worker == GFT_NO_WORKER) {
-        memory_release_in_full(heap, block, size, 0);
+        memory_release_slowly(heap, block, size, 0);
     } else {
-        to_heap(heap, &heap->lanes[worker], block, size);
+        to_heap(heap, &heap->threads[worker], block, size);
     }
 }
 
-// For the kinds that have neither a lock nor lanes.
-APART static void *from_kind(memory_allocator *allocator, size_t size) {
+// For the kinds that have neither a lock nor thread caches.
+NOINLINE static void *from_kind(memory_allocator *allocator, size_t size) {
     void *block = memory_kind_of(allocator)->allocate(allocator, NULL, size, MEMORY_ALIGNMENT);
     return block ? hand_out(allocator, &allocator->tally, block, size) : NULL;
 }
 
-APART static void to_kind(memory_allocator *allocator, void *block, size_t size) {
+NOINLINE static void to_kind(memory_allocator *allocator, void *block, size_t size) {
     take_back(allocator, &allocator->tally, size);
     memory_kind_of(allocator)->release(allocator, NULL, block, size, MEMORY_ALIGNMENT);
 }
@@ -110,22 +113,22 @@ static inline bool is_ordinary(size_t size, size_t alignment) {
     return size - 1 < MEMORY_LARGEST_CLASS && (alignment & ~(size_t)MEMORY_ALIGNMENT) == 0;
 }
 
-APART static void *allocate_checked(memory_allocator *allocator, size_t size, size_t alignment,
-                                    const char *site);
+NOINLINE static void *allocate_checked(memory_allocator *allocator, size_t size, size_t alignment,
+                                       const char *site);
 
 GFT_INLINE void *allocate_by(memory_path path, memory_allocator *allocator, size_t size,
                              size_t alignment, const char *site) {
     if (is_ordinary(size, alignment)) {
         if (path == MEMORY_PATH_FRAME) {
-            return gft_surely_on_main() ? from_frame(allocator, allocator->lanes, size)
-                                        : from_own_lane(allocator, size);
+            return gft_surely_on_main() ? from_frame(allocator, allocator->threads, size)
+                                        : from_thread_cache(allocator, size);
         }
         if (path == MEMORY_PATH_POOL && allocator->freed.next && size <= allocator->block_size) {
             return hand_out(allocator, &allocator->tally, pop(&allocator->freed), size);
         }
         if (path == MEMORY_PATH_HEAP) {
-            return gft_surely_on_main() ? from_heap(allocator, allocator->lanes, size)
-                                        : from_own_lane(allocator, size);
+            return gft_surely_on_main() ? from_heap(allocator, allocator->threads, size)
+                                        : from_thread_cache(allocator, size);
         }
         if (path == MEMORY_PATH_KIND) {
             return from_kind(allocator, size);
@@ -138,11 +141,11 @@ GFT_INLINE void *allocate_by(memory_path path, memory_allocator *allocator, size
         }
     }
     return path == MEMORY_PATH_CHECKED ? allocate_checked(allocator, size, alignment, site)
-                                       : memory_allocate_in_full(allocator, size, alignment, site);
+                                       : memory_allocate_slowly(allocator, size, alignment, site);
 }
 
-APART static void *allocate_checked(memory_allocator *allocator, size_t size, size_t alignment,
-                                    const char *site) {
+NOINLINE static void *allocate_checked(memory_allocator *allocator, size_t size, size_t alignment,
+                                       const char *site) {
     void *block = allocate_by(allocator->checked_path, allocator, size, alignment, site);
     if (block) {
         memory_note_block(allocator, block, size, site);
@@ -155,8 +158,8 @@ void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const
     return allocator ? allocate_by(allocator->path, allocator, size, alignment, site) : NULL;
 }
 
-APART static void release_checked(memory_allocator *allocator, void *block, size_t size,
-                                  size_t alignment, const char *site);
+NOINLINE static void release_checked(memory_allocator *allocator, void *block, size_t size,
+                                     size_t alignment, const char *site);
 
 GFT_INLINE void release_by(memory_path path, memory_allocator *allocator, void *block, size_t size,
                            size_t alignment, const char *site) {
@@ -165,21 +168,21 @@ GFT_INLINE void release_by(memory_path path, memory_allocator *allocator, void *
         take_back(allocator, &allocator->tally, size);
     } else if (path == MEMORY_PATH_HEAP && is_ordinary(size, alignment)) {
         if (gft_surely_on_main()) {
-            to_heap(allocator, allocator->lanes, block, size);
+            to_heap(allocator, allocator->threads, block, size);
         } else {
-            to_own_lane(allocator, block, size);
+            to_thread_cache(allocator, block, size);
         }
     } else if (path == MEMORY_PATH_KIND && is_ordinary(size, alignment)) {
         to_kind(allocator, block, size);
     } else if (path == MEMORY_PATH_CHECKED) {
         release_checked(allocator, block, size, alignment, site);
     } else if (path != MEMORY_PATH_FRAME) {
-        memory_release_in_full(allocator, block, size, alignment);
+        memory_release_slowly(allocator, block, size, alignment);
     }
 }
 
-APART static void release_checked(memory_allocator *allocator, void *block, size_t size,
-                                  size_t alignment, const char *site) {
+NOINLINE static void release_checked(memory_allocator *allocator, void *block, size_t size,
+                                     size_t alignment, const char *site) {
     if (memory_note_free(allocator, block, site)) {
         release_by(allocator->checked_path, allocator, block, size, alignment, site);
     }
@@ -208,9 +211,9 @@ void memory_release_run(gft_allocator handle, size_t size, void *const *blocks, 
         return;
     }
     memory_pool_release_run(pool, blocks, count);
-    memory_bump(&pool->tally.freed, count * size);
-    memory_bump(&pool->tally.releases, count);
-    if (memory_has_drifted(&pool->tally)) {
-        memory_tell(&pool->account, &pool->tally);
+    memory_add(&pool->tally.freed, count * size);
+    memory_add(&pool->tally.releases, count);
+    if (memory_needs_flush(&pool->tally)) {
+        memory_flush_tally(&pool->account, &pool->tally);
     }
 }

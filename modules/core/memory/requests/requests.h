@@ -8,10 +8,9 @@
 // slow_path.c, which can serve any request
 
 // `allocator` may be NULL.
-void *memory_allocate_in_full(memory_allocator *allocator, size_t size, size_t alignment,
-                              const char *site);
-void memory_release_in_full(memory_allocator *allocator, void *block, size_t size,
-                            size_t alignment);
+void *memory_allocate_slowly(memory_allocator *allocator, size_t size, size_t alignment,
+                             const char *site);
+void memory_release_slowly(memory_allocator *allocator, void *block, size_t size, size_t alignment);
 // Writes at most `count` blocks, and returns how many; 0 if they are to be had only one by one.
 size_t memory_allocate_run(gft_allocator handle, size_t size, size_t alignment, void **blocks,
                            size_t count, const char *site);

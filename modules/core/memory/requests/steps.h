@@ -5,42 +5,43 @@
 #include "../kinds/heap.h"
 #include "requests.h"
 
-// This thread's use of an allocator, from `enter` to `leave`.
-typedef struct visit {
+// This thread's use of an allocator, from `begin_use` to `end_use`.
+typedef struct allocator_use {
     memory_allocator *allocator;
-    memory_lane *lane;
+    memory_thread_cache *thread;
     memory_tally *tally;
     gft_lock *lock;
     uint64_t committed;
-} visit;
+} allocator_use;
 
-GFT_INLINE visit enter(memory_allocator *allocator) {
-    visit entered = {allocator, NULL, &allocator->tally, allocator->lock,
-                     memory_read(&allocator->account.gauge.committed)};
-    if (allocator->lanes) {
+GFT_INLINE allocator_use begin_use(memory_allocator *allocator) {
+    allocator_use use = {allocator, NULL, &allocator->tally, allocator->lock,
+                         memory_read(&allocator->account.gauge.committed)};
+    if (allocator->threads) {
         const uint32_t worker = gft_jobs->worker();
-        entered.lane =
-            &allocator->lanes[worker == GFT_NO_WORKER ? allocator->lane_count - 1 : worker];
-        entered.tally = &entered.lane->tally;
+        use.thread =
+            &allocator->threads[worker == GFT_NO_WORKER ? allocator->thread_count - 1 : worker];
+        use.tally = &use.thread->tally;
         if (allocator->kind == GFT_ALLOCATOR_FRAME && worker != GFT_NO_WORKER) {
-            entered.lock = NULL;
+            use.lock = NULL;
         }
     }
-    if (entered.lock) {
-        gft_platform->lock(entered.lock);
+    if (use.lock) {
+        gft_platform->lock(use.lock);
     }
-    return entered;
+    return use;
 }
 
-// The gauges also hear of growth, or thousands of small arenas would never count in a peak.
-GFT_INLINE void leave(const visit *ending) {
-    memory_account *account = &ending->allocator->account;
-    if (memory_has_drifted(ending->tally) ||
-        memory_read(&account->gauge.committed) != ending->committed) {
-        memory_tell(account, ending->tally);
+// Growth of the committed bytes also flushes the tally, or thousands of small arenas would never
+// count in a peak.
+GFT_INLINE void end_use(const allocator_use *use) {
+    memory_account *account = &use->allocator->account;
+    if (memory_needs_flush(use->tally) ||
+        memory_read(&account->gauge.committed) != use->committed) {
+        memory_flush_tally(account, use->tally);
     }
-    if (ending->lock) {
-        gft_platform->unlock(ending->lock);
+    if (use->lock) {
+        gft_platform->unlock(use->lock);
     }
 }
 
@@ -49,7 +50,7 @@ static inline bool is_possible(size_t size, size_t alignment) {
            (alignment & (alignment - 1)) == 0;
 }
 
-static inline void open_bytes(const memory_allocator *allocator, void *bytes, size_t size) {
+static inline void unpoison_block(const memory_allocator *allocator, void *bytes, size_t size) {
     if (memory_kind_of(allocator)->keeps_values) {
         memory_reveal(bytes, size);
     } else {
@@ -57,37 +58,38 @@ static inline void open_bytes(const memory_allocator *allocator, void *bytes, si
     }
 }
 
-static inline void give_back(memory_allocator *allocator, void *block, size_t size,
-                             size_t alignment) {
+static inline void release_to_kind(memory_allocator *allocator, void *block, size_t size,
+                                   size_t alignment) {
     const memory_kind *kind = memory_kind_of(allocator);
     if (kind->release) {
         memory_poison(block, size);
-        const visit here = enter(allocator);
-        kind->release(allocator, here.lane, block, size + directory->guard, alignment);
-        memory_count_release(here.tally, size);
-        leave(&here);
+        const allocator_use use = begin_use(allocator);
+        kind->release(allocator, use.thread, block, size + memory->guard, alignment);
+        memory_count_release(use.tally, size);
+        end_use(&use);
     }
 }
 
-// Puts right whose the block is and, with site tracking, its size. False if it must be left alone.
-static inline bool identify(memory_claim *claim, const char *verb) {
-    if (directory->tracks_sites) {
-        return memory_check_claim(claim, verb);
+// Finds the allocator that really owns the block and, with site tracking, its real size. False if
+// it must be left alone.
+static inline bool resolve_block(memory_block_ref *ref, const char *verb) {
+    if (memory->tracks_sites) {
+        return memory_check_block(ref, verb);
     }
-    const memory_allocator *named = claim->allocator;
+    const memory_allocator *named = ref->allocator;
     if (named->role == MEMORY_SHARED && named->kind == GFT_ALLOCATOR_HEAP) {
-        const size_t size = claim->size + directory->guard;
-        claim->allocator =
-            memory_slot(memory_heap_account_of(claim->block, size, claim->alignment)->slot);
+        const size_t size = ref->size + memory->guard;
+        ref->allocator =
+            memory_slot(memory_heap_account_of(ref->block, size, ref->alignment)->slot);
     }
     return true;
 }
 
-static inline void free_claimed(const memory_claim *claim) {
-    if (directory->tracks_sites) {
-        memory_track_release(claim);
+static inline void free_block(const memory_block_ref *ref) {
+    if (memory->tracks_sites) {
+        memory_track_release(ref);
     }
-    give_back(claim->allocator, claim->block, claim->size, claim->alignment);
+    release_to_kind(ref->allocator, ref->block, ref->size, ref->alignment);
 }
 
 #endif

@@ -1,29 +1,29 @@
 // Keeps a note for each address that has been handed out, and catches a second free of it.
 #include "tracking.h"
 
-enum { FEWEST_BETWEEN_PURGES = 1024 };
+enum { MIN_BETWEEN_PURGES = 1024 };
 
-bool memory_frees_open(void) {
+bool memory_double_frees_open(void) {
     bool opened = true;
-    for (size_t i = 0; directory->checks_frees && i < MEMORY_SHARDS; i++) {
-        directory->shards[i].lock = gft_platform->create_lock();
-        directory->shards[i].purge_at = FEWEST_BETWEEN_PURGES;
-        opened = opened && directory->shards[i].lock;
+    for (size_t i = 0; memory->checks_frees && i < MEMORY_SHARDS; i++) {
+        memory->shards[i].lock = gft_platform->create_lock();
+        memory->shards[i].purge_at = MIN_BETWEEN_PURGES;
+        opened = opened && memory->shards[i].lock;
     }
     return opened;
 }
 
-void memory_frees_close(void) {
+void memory_double_frees_close(void) {
     for (size_t i = 0; i < MEMORY_SHARDS; i++) {
-        if (directory->shards[i].lock) {
-            gft_platform->destroy_lock(directory->shards[i].lock);
+        if (memory->shards[i].lock) {
+            gft_platform->destroy_lock(memory->shards[i].lock);
         }
     }
 }
 
-// By the page, since each thread mostly has pages of its own.
+// The shard is chosen by the page, since each thread mostly has pages of its own.
 static memory_shard *lock_shard(const void *block) {
-    memory_shard *shard = &directory->shards[gft_hash_mix((uintptr_t)block >> 12) % MEMORY_SHARDS];
+    memory_shard *shard = &memory->shards[gft_hash_mix((uintptr_t)block >> 12) % MEMORY_SHARDS];
     gft_platform->lock(shard->lock);
     return shard;
 }
@@ -32,7 +32,7 @@ static bool has_expired(const memory_block_note *note) {
     return memory_read(&memory_slot(note->slot)->epoch) >= note->expires;
 }
 
-// Keeps the notes in proportion to the live blocks. That of a freed block outlasts one purge.
+// Keeps the notes in proportion to the live blocks. A freed block's note survives one purge.
 static void purge(memory_shard *shard) {
     uint32_t live = 0;
     for (uint32_t slot = 0; slot < shard->notes.capacity; slot++) {
@@ -43,7 +43,7 @@ static void purge(memory_shard *shard) {
         note->purge_next = note->freed;
         live += gft_map_used(&shard->notes, slot) && !note->freed;
     }
-    shard->purge_at = shard->notes.count + live + FEWEST_BETWEEN_PURGES;
+    shard->purge_at = shard->notes.count + live + MIN_BETWEEN_PURGES;
 }
 
 // A frame allocator's blocks are many, lie elsewhere in each frame, and take no harm from a second

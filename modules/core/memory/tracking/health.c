@@ -19,7 +19,7 @@ GFT_PRINTF(2, 3) static void append(line *to, const char *format, ...) {
     to->length += strlen(to->text + to->length);
 }
 
-// With whole numbers, since a locale could turn the point into a comma.
+// It prints whole numbers only, since a locale could turn the point into a comma.
 static void append_number(line *to, const char *key, double value) {
     const unsigned long long parts = (unsigned long long)(value * 10000 + 0.5);
     append(to, "\"%s\": %llu.%04llu, ", key, parts / 10000, parts % 10000);
@@ -42,8 +42,8 @@ static void save(const line *finished) {
     }
 }
 
-static void work_out(gft_memory_sample before, gft_memory_sample now,
-                     gft_health_figure figures[GFT_HEALTH_FIGURES]) {
+static void compute_figures(gft_memory_sample before, gft_memory_sample now,
+                            gft_health_figure figures[GFT_HEALTH_FIGURES]) {
     const uint64_t unused = now.committed > now.live ? now.committed - now.live : 0;
     figures[0] =
         (gft_health_figure){gft_names->intern("fragmentation"), ratio(unused, now.committed), 0.3};
@@ -58,15 +58,16 @@ static void work_out(gft_memory_sample before, gft_memory_sample now,
 void memory_health_since(gft_memory_sample *since, gft_health_figure figures[GFT_HEALTH_FIGURES]) {
     const gft_memory_sample now = memory_take_sample();
     // An earlier run of this module may have counted further.
-    work_out(since->allocated > now.allocated ? (gft_memory_sample){0} : *since, now, figures);
+    compute_figures(since->allocated > now.allocated ? (gft_memory_sample){0} : *since, now,
+                    figures);
     *since = now;
 }
 
 static void write_line(uint64_t moment) {
-    memory_health *health = &directory->health;
+    memory_health *health = &memory->health;
     const gft_memory_sample now = health->latest;
     gft_health_figure figures[GFT_HEALTH_FIGURES];
-    work_out(health->at_last_line, now, figures);
+    compute_figures(health->at_last_line, now, figures);
     line written = {0};
     append(&written, "{\"frame\": %llu, \"live\": %llu, \"committed\": %llu, ",
            (unsigned long long)now.frame, (unsigned long long)now.live,
@@ -86,17 +87,17 @@ static void write_line(uint64_t moment) {
     health->written = moment;
 }
 
-void memory_watch_health(void) {
+void memory_update_health(void) {
     if (!settings->health_file.text) {
         return;
     }
-    memory_health *health = &directory->health;
+    memory_health *health = &memory->health;
     const uint64_t moment = gft_platform->now();
     const bool due = (double)(moment - health->written) >= settings->health_seconds * SECOND;
-    gft_platform->lock(directory->lock);
-    const uint32_t spacing = 1 + directory->slot_count / ALLOCATORS_SAMPLED_A_FRAME;
-    gft_platform->unlock(directory->lock);
-    if (due || !health->latest.frame || directory->frames % spacing == 0) {
+    gft_platform->lock(memory->lock);
+    const uint32_t spacing = 1 + memory->slot_count / ALLOCATORS_SAMPLED_A_FRAME;
+    gft_platform->unlock(memory->lock);
+    if (due || !health->latest.frame || memory->frames % spacing == 0) {
         health->latest = memory_take_sample();
     }
     if (due) {

@@ -2,7 +2,7 @@
 // reports the top sites and the leaks.
 #include "tracking.h"
 
-enum { GUARD_BYTE = 0xfb, MOST_LEAKS_NAMED = 20 };
+enum { GUARD_BYTE = 0xfb, MAX_LEAKS_NAMED = 20 };
 
 static void describe(gft_error *found, const char *problem, const memory_allocator *allocator,
                      const memory_record *record) {
@@ -37,61 +37,62 @@ static bool renew_guard(const memory_record *record, bool check) {
 }
 
 static void check_guard(const memory_allocator *allocator, const memory_record *record) {
-    if (record->fate == MEMORY_LIVE && !renew_guard(record, true)) {
+    if (record->status == MEMORY_LIVE && !renew_guard(record, true)) {
         gft_error found;
         describe(&found, "overrun", allocator, record);
         gft_log_error("%s, was written past its end", found.message);
     }
 }
 
-static void end_record(memory_record *record, memory_fate fate) {
-    memory_site *site = gft_map_get(&directory->sites, gft_name_key(record->site));
-    if (record->fate == MEMORY_LIVE && site) {
+static void end_record(memory_record *record, memory_block_status status) {
+    memory_site *site = gft_map_get(&memory->sites, gft_name_key(record->site));
+    if (record->status == MEMORY_LIVE && site) {
         site->live -= record->size;
     }
-    record->fate = fate;
+    record->status = status;
 }
 
 bool memory_track(memory_allocator *allocator, uint8_t *block, size_t size, size_t alignment,
                   const char *site) {
     const gft_name name = site_name(site);
-    gft_platform->lock(directory->tracker_lock);
-    memory_site *counts = gft_map_put(&directory->sites, gft_name_key(name));
+    gft_platform->lock(memory->tracker_lock);
+    memory_site *counts = gft_map_put(&memory->sites, gft_name_key(name));
     memory_record *record = counts ? gft_map_put(&allocator->records, (uintptr_t)block) : NULL;
     if (record) {
-        *record = (memory_record){block, size, alignment, name, allocator->turns, MEMORY_LIVE};
+        *record = (memory_record){block, size, alignment, name, allocator->flips, MEMORY_LIVE};
         renew_guard(record, false);
         counts->name = name;
         counts->allocations++;
         counts->live += size;
         counts->peak = counts->live > counts->peak ? counts->live : counts->peak;
     }
-    gft_platform->unlock(directory->tracker_lock);
+    gft_platform->unlock(memory->tracker_lock);
     return record != NULL;
 }
 
-void memory_track_release(const memory_claim *claim) {
-    gft_platform->lock(directory->tracker_lock);
-    memory_record *record = gft_map_get(&claim->allocator->records, (uintptr_t)claim->block);
+void memory_track_release(const memory_block_ref *ref) {
+    gft_platform->lock(memory->tracker_lock);
+    memory_record *record = gft_map_get(&ref->allocator->records, (uintptr_t)ref->block);
     if (record) {
         end_record(record, MEMORY_FREED);
     }
-    gft_platform->unlock(directory->tracker_lock);
+    gft_platform->unlock(memory->tracker_lock);
 }
 
 // The record of the block that holds an address, in any allocator. Needs both locks.
-static const memory_record *search(uintptr_t address, memory_fate fate, memory_allocator **holder) {
+static const memory_record *search(uintptr_t address, memory_block_status status,
+                                   memory_allocator **holder) {
     uint32_t index = 0;
     while ((*holder = memory_next(&index)) != NULL) {
         const memory_record *exact = gft_map_get(&(*holder)->records, address);
-        if (exact && exact->fate == fate) {
+        if (exact && exact->status == status) {
             return exact;
         }
     }
     for (index = 0; (*holder = memory_next(&index)) != NULL;) {
         for (uint32_t slot = 0; slot < (*holder)->records.capacity; slot++) {
             const memory_record *record = &(*holder)->records.items[slot];
-            if (gft_map_used(&(*holder)->records, slot) && record->fate == fate &&
+            if (gft_map_used(&(*holder)->records, slot) && record->status == status &&
                 address - (uintptr_t)record->block < record->size) {
                 return record;
             }
@@ -100,25 +101,25 @@ static const memory_record *search(uintptr_t address, memory_fate fate, memory_a
     return NULL;
 }
 
-static bool judge(memory_claim *claim, const memory_record *record, const char *verb) {
+static bool check_record(memory_block_ref *ref, const memory_record *record, const char *verb) {
     gft_error found;
-    if (record->fate != MEMORY_LIVE) {
-        const bool freed = record->fate == MEMORY_FREED;
+    if (record->status != MEMORY_LIVE) {
+        const bool freed = record->status == MEMORY_FREED;
         describe(&found, freed ? "double free" : "frame memory used after its frame",
-                 claim->allocator, record);
+                 ref->allocator, record);
         gft_log_error("%s, was %s by \"%s\" when it was gone already", found.message, verb,
                       caller_name());
         return false;
     }
-    if (record->size != claim->size || record->alignment != claim->alignment) {
-        describe(&found, "wrong size", claim->allocator, record);
+    if (record->size != ref->size || record->alignment != ref->alignment) {
+        describe(&found, "wrong size", ref->allocator, record);
         gft_log_error("%s, aligned to %zu, was %s by \"%s\" as %zu bytes aligned to %zu",
-                      found.message, record->alignment, verb, caller_name(), claim->size,
-                      claim->alignment);
-        claim->size = record->size;
-        claim->alignment = record->alignment;
+                      found.message, record->alignment, verb, caller_name(), ref->size,
+                      ref->alignment);
+        ref->size = record->size;
+        ref->alignment = record->alignment;
     }
-    check_guard(claim->allocator, record);
+    check_guard(ref->allocator, record);
     return true;
 }
 
@@ -127,47 +128,47 @@ static bool are_parts_of_one(const memory_allocator *a, const memory_allocator *
 }
 
 // For a block that the named allocator does not have in use.
-static bool judge_stranger(memory_claim *claim, const char *verb) {
+static bool check_unknown_block(memory_block_ref *ref, const char *verb) {
     memory_allocator *holder = NULL;
     const memory_record *record = NULL;
-    for (memory_fate fate = MEMORY_LIVE; fate <= MEMORY_EXPIRED && !record; fate++) {
-        record = search((uintptr_t)claim->block, fate, &holder);
-        if (record && record->block == claim->block && are_parts_of_one(holder, claim->allocator)) {
-            claim->allocator = holder;
-            return judge(claim, record, verb);
+    for (memory_block_status status = MEMORY_LIVE; status <= MEMORY_EXPIRED && !record; status++) {
+        record = search((uintptr_t)ref->block, status, &holder);
+        if (record && record->block == ref->block && are_parts_of_one(holder, ref->allocator)) {
+            ref->allocator = holder;
+            return check_record(ref, record, verb);
         }
     }
-    const memory_record *own = gft_map_get(&claim->allocator->records, (uintptr_t)claim->block);
+    const memory_record *own = gft_map_get(&ref->allocator->records, (uintptr_t)ref->block);
     if (own) {
-        return judge(claim, own, verb);
+        return check_record(ref, own, verb);
     }
     gft_error found = {"it is in no allocator's block"};
     if (record) {
-        describe(&found, record->block == claim->block ? "it belongs elsewhere" : "it is inside",
+        describe(&found, record->block == ref->block ? "it belongs elsewhere" : "it is inside",
                  holder, record);
     }
     gft_log_error("foreign pointer: \"%s\" %s %zu bytes in \"%s\", which did not give them out; %s",
-                  caller_name(), verb, claim->size, gft_name_text(claim->allocator->name),
+                  caller_name(), verb, ref->size, gft_name_text(ref->allocator->name),
                   found.message);
     return false;
 }
 
-bool memory_check_claim(memory_claim *claim, const char *verb) {
-    gft_platform->lock(directory->lock);
-    gft_platform->lock(directory->tracker_lock);
-    const memory_record *record = gft_map_get(&claim->allocator->records, (uintptr_t)claim->block);
-    const bool valid = record && record->fate == MEMORY_LIVE ? judge(claim, record, verb)
-                                                             : judge_stranger(claim, verb);
-    gft_platform->unlock(directory->tracker_lock);
-    gft_platform->unlock(directory->lock);
+bool memory_check_block(memory_block_ref *ref, const char *verb) {
+    gft_platform->lock(memory->lock);
+    gft_platform->lock(memory->tracker_lock);
+    const memory_record *record = gft_map_get(&ref->allocator->records, (uintptr_t)ref->block);
+    const bool valid = record && record->status == MEMORY_LIVE ? check_record(ref, record, verb)
+                                                               : check_unknown_block(ref, verb);
+    gft_platform->unlock(memory->tracker_lock);
+    gft_platform->unlock(memory->lock);
     return valid;
 }
 
 void memory_track_reset(memory_allocator *allocator) {
-    if (!directory->tracks_sites) {
+    if (!memory->tracks_sites) {
         return;
     }
-    gft_platform->lock(directory->tracker_lock);
+    gft_platform->lock(memory->tracker_lock);
     for (uint32_t slot = 0; slot < allocator->records.capacity; slot++) {
         if (gft_map_used(&allocator->records, slot)) {
             check_guard(allocator, &allocator->records.items[slot]);
@@ -175,18 +176,18 @@ void memory_track_reset(memory_allocator *allocator) {
         }
     }
     gft_map_free(&allocator->records);
-    gft_platform->unlock(directory->tracker_lock);
+    gft_platform->unlock(memory->tracker_lock);
 }
 
-void memory_track_turn(memory_allocator *frame) {
-    if (!directory->tracks_sites) {
+void memory_track_flip(memory_allocator *frame) {
+    if (!memory->tracks_sites) {
         return;
     }
-    gft_platform->lock(directory->tracker_lock);
-    frame->turns++;
+    gft_platform->lock(memory->tracker_lock);
+    frame->flips++;
     for (uint32_t slot = 0; slot < frame->records.capacity;) {
         memory_record *record = &frame->records.items[slot];
-        const uint64_t age = gft_map_used(&frame->records, slot) ? frame->turns - record->turn : 0;
+        const uint64_t age = gft_map_used(&frame->records, slot) ? frame->flips - record->flip : 0;
         if (age >= 2 + MEMORY_QUARANTINE) {
             gft_map_remove(&frame->records, (uintptr_t)record->block);
             continue;
@@ -197,12 +198,12 @@ void memory_track_turn(memory_allocator *frame) {
         }
         slot++;
     }
-    gft_platform->unlock(directory->tracker_lock);
+    gft_platform->unlock(memory->tracker_lock);
 }
 
 void memory_explain_fault(const char *module, uintptr_t address) {
-    gft_platform->lock(directory->lock);
-    gft_platform->lock(directory->tracker_lock);
+    gft_platform->lock(memory->lock);
+    gft_platform->lock(memory->tracker_lock);
     memory_allocator *holder = NULL;
     const memory_record *record = search(address, MEMORY_EXPIRED, &holder);
     if (record) {
@@ -211,8 +212,8 @@ void memory_explain_fault(const char *module, uintptr_t address) {
         gft_log_error("%s, is what \"%s\" faulted on; it lasted only until the next frame ended",
                       found.message, module);
     }
-    gft_platform->unlock(directory->tracker_lock);
-    gft_platform->unlock(directory->lock);
+    gft_platform->unlock(memory->tracker_lock);
+    gft_platform->unlock(memory->lock);
 }
 
 typedef GFT_MAP(memory_site) site_map;
@@ -242,21 +243,21 @@ static uint32_t rank(const memory_site *site, gft_site_usage *best, uint32_t cou
 
 uint32_t memory_top_sites(gft_site_usage *sites, uint32_t capacity) {
     uint32_t count = 0;
-    gft_platform->lock(directory->tracker_lock);
-    for (uint32_t slot = 0; slot < directory->sites.capacity; slot++) {
-        if (gft_map_used(&directory->sites, slot)) {
-            count = rank(&directory->sites.items[slot], sites, count, capacity);
+    gft_platform->lock(memory->tracker_lock);
+    for (uint32_t slot = 0; slot < memory->sites.capacity; slot++) {
+        if (gft_map_used(&memory->sites, slot)) {
+            count = rank(&memory->sites.items[slot], sites, count, capacity);
         }
     }
-    gft_platform->unlock(directory->tracker_lock);
+    gft_platform->unlock(memory->tracker_lock);
     return count;
 }
 
 static void gather_leaks(const memory_allocator *allocator, site_map *leaks) {
-    gft_platform->lock(directory->tracker_lock);
+    gft_platform->lock(memory->tracker_lock);
     for (uint32_t slot = 0; slot < allocator->records.capacity; slot++) {
         const memory_record *record = &allocator->records.items[slot];
-        memory_site *site = gft_map_used(&allocator->records, slot) && record->fate == MEMORY_LIVE
+        memory_site *site = gft_map_used(&allocator->records, slot) && record->status == MEMORY_LIVE
                                 ? gft_map_put(leaks, gft_name_key(record->site))
                                 : NULL;
         if (site) {
@@ -265,21 +266,21 @@ static void gather_leaks(const memory_allocator *allocator, site_map *leaks) {
             site->allocations++;
         }
     }
-    gft_platform->unlock(directory->tracker_lock);
+    gft_platform->unlock(memory->tracker_lock);
 }
 
 void memory_report_leaks(const memory_allocator *allocator) {
-    if (!directory->hunts_bugs || allocator->freed_whole ||
+    if (!memory->full_tracking || allocator->freed_whole ||
         allocator->kind == GFT_ALLOCATOR_ARENA || allocator->kind == GFT_ALLOCATOR_FRAME) {
         return;
     }
     site_map leaks = {0};
     gather_leaks(allocator, &leaks);
-    gft_site_usage worst[MOST_LEAKS_NAMED];
+    gft_site_usage worst[MAX_LEAKS_NAMED];
     uint32_t count = 0;
     for (uint32_t slot = 0; slot < leaks.capacity; slot++) {
         if (gft_map_used(&leaks, slot)) {
-            count = rank(&leaks.items[slot], worst, count, MOST_LEAKS_NAMED);
+            count = rank(&leaks.items[slot], worst, count, MAX_LEAKS_NAMED);
         }
     }
     const gft_log_level level = gft_host->options()->audit ? GFT_LOG_ERROR : GFT_LOG_WARNING;

@@ -7,24 +7,25 @@
 
 // tracker.c: site tracking, whose records are on the runtime's heap
 
-// What a caller says of a block that it frees or resizes.
-typedef struct memory_claim {
+// A block as the caller that frees or resizes it describes it, which may be wrong.
+typedef struct memory_block_ref {
     memory_allocator *allocator;
     uint8_t *block;
     size_t size;
     size_t alignment;
-} memory_claim;
+} memory_block_ref;
 
-// These three are only for a run that tracks sites. False if memory ran out.
+// The next three are only for a run that tracks sites. This records a new block, and is false if
+// memory ran out.
 bool memory_track(memory_allocator *allocator, uint8_t *block, size_t size, size_t alignment,
                   const char *site);
-// Reports what is wrong, and corrects the claim. False if the block must be left alone.
-bool memory_check_claim(memory_claim *claim, const char *verb);
-void memory_track_release(const memory_claim *claim);
+// Reports what is wrong, and corrects the description. False if the block must be left alone.
+bool memory_check_block(memory_block_ref *ref, const char *verb);
+void memory_track_release(const memory_block_ref *ref);
 
-// The rest do nothing in other runs. Call these two before the blocks go.
+// The rest do nothing in other runs. Call the next two before the blocks are freed.
 void memory_track_reset(memory_allocator *allocator);
-void memory_track_turn(memory_allocator *frame);
+void memory_track_flip(memory_allocator *frame);
 // Names the expired frame block at the address of a fault, if there is one.
 void memory_explain_fault(const char *module, uintptr_t address);
 
@@ -35,9 +36,9 @@ uint32_t memory_top_sites(gft_site_usage *sites, uint32_t capacity);
 // double_frees.c: the check that a development run has. It moves no block and adds no guard, so a
 // game's memory lies as it will in a bundle.
 
-// False if memory ran out; `memory_frees_close` is then still to be called.
-bool memory_frees_open(void);
-void memory_frees_close(void);
+// False if memory ran out; `memory_double_frees_close` is then still to be called.
+bool memory_double_frees_open(void);
+void memory_double_frees_close(void);
 
 // The rest are only for a run that `checks_frees`, on any thread. A site is a GFT_SITE or NULL.
 
@@ -66,7 +67,7 @@ void memory_report(void);
 // As gft_memory->health.
 void memory_health_since(gft_memory_sample *since, gft_health_figure figures[GFT_HEALTH_FIGURES]);
 // Call at the end of each frame.
-void memory_watch_health(void);
+void memory_update_health(void);
 // The last line tells of the last frame, since by now the other modules have freed all they had.
 void memory_close_health(void);
 

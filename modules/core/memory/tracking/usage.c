@@ -5,8 +5,8 @@ enum { SITES_REPORTED = 10 };
 
 void memory_add_tallies(memory_tally *sum, const memory_allocator *allocator) {
     memory_tally_add(sum, &allocator->tally);
-    for (uint32_t i = 0; i < allocator->lane_count; i++) {
-        memory_tally_add(sum, &allocator->lanes[i].tally);
+    for (uint32_t i = 0; i < allocator->thread_count; i++) {
+        memory_tally_add(sum, &allocator->threads[i].tally);
     }
 }
 
@@ -18,9 +18,9 @@ static gft_allocator_usage own_usage(memory_allocator *allocator) {
 
 static gft_allocator_usage shared_usage(gft_allocator_kind kind) {
     gft_allocator_usage total = {0};
-    gft_platform->lock(directory->lock);
-    for (uint32_t i = 0; i < directory->tended.count; i++) {
-        memory_allocator *part = memory_slot(directory->tended.items[i].index);
+    gft_platform->lock(memory->lock);
+    for (uint32_t i = 0; i < memory->threaded.count; i++) {
+        memory_allocator *part = memory_slot(memory->threaded.items[i].index);
         if (part->role == MEMORY_SHARED && part->kind == kind) {
             const gft_allocator_usage usage = own_usage(part);
             total.live += usage.live;
@@ -30,7 +30,7 @@ static gft_allocator_usage shared_usage(gft_allocator_kind kind) {
             total.releases += usage.releases;
         }
     }
-    gft_platform->unlock(directory->lock);
+    gft_platform->unlock(memory->lock);
     return total;
 }
 
@@ -45,7 +45,7 @@ gft_allocator_usage memory_usage(gft_allocator handle) {
     return usage;
 }
 
-// Needs the directory's lock.
+// Needs the state's lock.
 static gft_allocator_usage ledger_usage(memory_ledger *ledger) {
     memory_tally sum = {0};
     memory_tally_add(&sum, &ledger->retired);
@@ -62,19 +62,19 @@ static gft_allocator_usage ledger_usage(memory_ledger *ledger) {
 
 static gft_allocator_usage named_usage(memory_ledger *const *first, const char *text) {
     const gft_name name = gft_names->find(text);
-    gft_platform->lock(directory->lock);
+    gft_platform->lock(memory->lock);
     memory_ledger *ledger = memory_find_ledger(*first, name);
     const gft_allocator_usage usage = ledger ? ledger_usage(ledger) : (gft_allocator_usage){0};
-    gft_platform->unlock(directory->lock);
+    gft_platform->unlock(memory->lock);
     return usage;
 }
 
 gft_allocator_usage memory_domain_usage(const char *domain) {
-    return named_usage(&directory->domains, domain);
+    return named_usage(&memory->domains, domain);
 }
 
 gft_allocator_usage memory_module_usage(const char *module) {
-    return named_usage(&directory->modules, module);
+    return named_usage(&memory->modules, module);
 }
 
 static void add_to_usage(gft_allocator_usage *usage, const memory_tally *tally) {
@@ -89,7 +89,7 @@ static uint32_t list_ledgers(memory_ledger *first, gft_memory_ledger *out, uint3
         ledger->place = count;
         if (count < capacity) {
             out[count] = (gft_memory_ledger){ledger->name.text,
-                                             first == directory->modules,
+                                             first == memory->modules,
                                              {.committed = ledger->gauge.committed,
                                               .peak = ledger->gauge.peak,
                                               .budget = ledger->budget}};
@@ -101,9 +101,9 @@ static uint32_t list_ledgers(memory_ledger *first, gft_memory_ledger *out, uint3
 
 // One pass over the allocators serves them all, as it may be made ten times a second.
 uint32_t memory_ledgers(gft_memory_ledger *ledgers, uint32_t capacity) {
-    gft_platform->lock(directory->lock);
-    uint32_t count = list_ledgers(directory->domains, ledgers, 0, capacity);
-    count = list_ledgers(directory->modules, ledgers, count, capacity);
+    gft_platform->lock(memory->lock);
+    uint32_t count = list_ledgers(memory->domains, ledgers, 0, capacity);
+    count = list_ledgers(memory->modules, ledgers, count, capacity);
     uint32_t index = 0;
     for (const memory_allocator *allocator; (allocator = memory_next(&index)) != NULL;) {
         memory_tally sum = {0};
@@ -116,7 +116,7 @@ uint32_t memory_ledgers(gft_memory_ledger *ledgers, uint32_t capacity) {
             }
         }
     }
-    gft_platform->unlock(directory->lock);
+    gft_platform->unlock(memory->lock);
     for (uint32_t i = 0; i < count; i++) {
         gft_allocator_usage *usage = &ledgers[i].usage;
         usage->live = (ptrdiff_t)usage->live > 0 ? usage->live : 0; // as in memory_usage_of
@@ -127,19 +127,19 @@ uint32_t memory_ledgers(gft_memory_ledger *ledgers, uint32_t capacity) {
 
 size_t memory_live(void) {
     uint64_t live = 0;
-    gft_platform->lock(directory->lock);
-    for (const memory_ledger *domain = directory->domains; domain; domain = domain->next) {
+    gft_platform->lock(memory->lock);
+    for (const memory_ledger *domain = memory->domains; domain; domain = domain->next) {
         live += memory_read(&domain->gauge.live);
     }
-    gft_platform->unlock(directory->lock);
+    gft_platform->unlock(memory->lock);
     return (int64_t)live > 0 ? live : 0;
 }
 
 gft_memory_sample memory_take_sample(void) {
     memory_tally sum = {0};
     memory_gauge gauge = {0};
-    gft_platform->lock(directory->lock);
-    for (const memory_ledger *domain = directory->domains; domain; domain = domain->next) {
+    gft_platform->lock(memory->lock);
+    for (const memory_ledger *domain = memory->domains; domain; domain = domain->next) {
         memory_tally_add(&sum, &domain->retired);
         gauge.committed += domain->gauge.committed;
     }
@@ -147,9 +147,9 @@ gft_memory_sample memory_take_sample(void) {
     for (const memory_allocator *allocator; (allocator = memory_next(&index)) != NULL;) {
         memory_add_tallies(&sum, allocator);
     }
-    gft_platform->unlock(directory->lock);
+    gft_platform->unlock(memory->lock);
     const gft_allocator_usage usage = memory_usage_of(&gauge, &sum);
-    return (gft_memory_sample){.frame = directory->frames,
+    return (gft_memory_sample){.frame = memory->frames,
                                .live = usage.live,
                                .committed = usage.committed,
                                .allocated = sum.allocated,
@@ -167,10 +167,10 @@ static void log_ledgers(const char *what, memory_ledger *first) {
 }
 
 void memory_report(void) {
-    gft_platform->lock(directory->lock);
-    log_ledgers("domain", directory->domains);
-    log_ledgers("module", directory->modules);
-    gft_platform->unlock(directory->lock);
+    gft_platform->lock(memory->lock);
+    log_ledgers("domain", memory->domains);
+    log_ledgers("module", memory->modules);
+    gft_platform->unlock(memory->lock);
     gft_site_usage sites[SITES_REPORTED];
     const uint32_t count = memory_top_sites(sites, SITES_REPORTED);
     for (uint32_t i = 0; i < count; i++) {
