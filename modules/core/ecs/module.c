@@ -19,7 +19,7 @@ static uint64_t checkpoint(void) {
     return ecs_may_define("gft_ecs->checkpoint") ? world->clock++ : 0;
 }
 
-// In a system everything waits already.
+// In a system every change is deferred already, so this does nothing there.
 static void defer(void) {
     if (!ecs_own_worker() && ecs_may_define("gft_ecs->defer")) {
         ecs_defer_begin();
@@ -101,7 +101,7 @@ static const gft_ecs_api api = {
 };
 
 GFT_LISTENER(on_module_change, gft_module_change, change) {
-    ecs_components_reclaim();
+    ecs_components_revalidate();
     ecs_destroy_ownerless();
     if (change->event == GFT_MODULE_REMOVED) {
         ecs_parking_end_leave();
@@ -120,7 +120,8 @@ static void init(void) {
     world->records.allocator = world->free_list.allocator = world->backups.allocator = allocator;
     world->components.allocator = world->sparse.allocator = allocator;
     world->component_by_name.allocator = world->component_by_type.allocator = allocator;
-    world->tables.allocator = world->table_by_hash.allocator = world->ranked.allocator = allocator;
+    world->tables.allocator = world->table_by_hash.allocator = world->sorted_tables.allocator =
+        allocator;
     world->queries.allocator = world->query_by_hash.allocator = allocator;
     world->schedule.allocator = world->first_rows.allocator = allocator;
     world->main_buffer.commands.allocator = world->main_buffer.latest.allocator = allocator;
@@ -130,7 +131,8 @@ static void init(void) {
     ecs_tables_refresh();
 }
 
-// Resources that nothing holds go in GFT_PHASE_RELEASE, so they are taken hold of before that.
+// Resources that nothing holds go in GFT_PHASE_RELEASE, so the references to them are taken before
+// that.
 static void before_render(void) {
     ecs_systems_run();
     ecs_sweep_resources();
@@ -138,7 +140,7 @@ static void before_render(void) {
 }
 
 static void attach(void) {
-    static const gft_store store = {sizeof store, "components", ecs_migrate, ecs_settle,
+    static const gft_store store = {sizeof store, "components", ecs_migrate, ecs_finish_migration,
                                     ecs_each_value};
     gft_types->store(&store);
     gft_parking->hooks(&(gft_parking_hooks){.name = "entities",
@@ -153,7 +155,7 @@ static void attach(void) {
     gft_frame->hook(GFT_PHASE_UPDATE, "update systems", ecs_systems_run);
     gft_frame->hook(GFT_PHASE_TRANSFORMS, "transform systems", ecs_systems_run);
     gft_frame->hook(GFT_PHASE_RENDER, "render systems", before_render);
-    gft_frame->hook(GFT_PHASE_RELEASE, "deferred changes", ecs_defer_abandon);
+    gft_frame->hook(GFT_PHASE_RELEASE, "deferred changes", ecs_defer_force_end);
 }
 
 static void shutdown(void) {

@@ -24,9 +24,9 @@
 
 // Keeps a rare path out of the function that calls it, so that the usual one saves no registers.
 #ifdef __GNUC__
-#define ECS_RARE __attribute__((noinline))
+#define ECS_NOINLINE __attribute__((noinline))
 #else
-#define ECS_RARE __declspec(noinline)
+#define ECS_NOINLINE __declspec(noinline)
 #endif
 
 // An entity's record packs its generation, table and row into eight bytes.
@@ -37,7 +37,8 @@ enum {
     ECS_MAX_ENTITIES = (1 << ECS_ROW_BITS) - 1,
 };
 
-// Rows are stamped, and dealt out to workers, by the group, so two never write to one cache line.
+// Rows are stamped, and dealt out to workers, in groups of ECS_GROUP, so that two workers never
+// write to one cache line.
 enum { ECS_COLUMN_ALIGNMENT = 64, ECS_GROUP = 64 };
 // The most jobs that a run is cut into.
 enum { ECS_MAX_JOBS = 64 };
@@ -59,40 +60,42 @@ GFT_STRUCT(ecs_component,
     (foreign(const gft_type), type),
     (uint32_t, size), // of a stored value: 0 for a tag
     (bool, sparse),
-    (bool, watched),    // its writes are stamped
+    (bool, tracked),    // change tracking is on, so its writes are stamped
     (uint8_t, observed), // a bit for each gft_observer_kind
     (array(ecs_page), pages),
     (gft_entity, singleton), // the last one found
     (uint64_t, written_in),  // the number of the last run with a system that writes it
     (bool, holds_resources),
-    (uint64_t, last_removal), // by the clock, if it is watched
+    (uint64_t, last_removal), // by the clock, if it is tracked
     (bool, logs_removals),
     (ecs_removal_log, removals),
     (map(uint64_t), held)); // by resource handle: the clock when it was last seen, or ECS_FOR_EVER
 
 GFT_STRUCT(ecs_column,
     (foreign(uint8_t), data),
-    (foreign(ecs_stamp), stamps), // if watched: one for the column, then one for each group
+    (foreign(ecs_stamp), stamps), // if tracked: one for the column, then one for each group
     (uint32_t, size),             // of one value
     (uint32_t, capacity),
     (uint32_t, component),
     (bool, has_containers));
 
+// An edge of the archetype graph: the table that adding or removing the component leads to.
 GFT_STRUCT(ecs_edge, (uint32_t, component, ECS_NONE), (uint32_t, table));
 
+// An archetype: the entities that have the same components and the same owner.
 GFT_STRUCT(ecs_table,
     (uint32_t, count),
     (uint32_t, capacity),         // that every column has at least
     (array(ecs_column), columns), // in the order of their components' names
     (array(uint32_t), column_of), // by component: its column plus one
-    (bool, plain),                // no column is watched, observed or has containers
+    (bool, plain),                // no column is tracked, observed or has containers
     (bool, simple),               // it is plain, and all its values are small
     (fixed(ecs_edge, 2), recent), // the edges last taken, by the parity of the component
     (ecs_column, entities),
     (map(uint32_t), edges), // by component: the table that differs in that one alone
     (gft_module, owner),
     (uint64_t, owner_name), // its hash
-    (uint64_t, rank)); // its sort key: a hash of names, so the order of tables has no history
+    (uint64_t, sort_key)); // a hash of names, so that order does not depend on history
 
 GFT_STRUCT(ecs_term, (uint32_t, component), (uint32_t, access));
 
@@ -103,14 +106,14 @@ GFT_STRUCT(ecs_span,
     (uint32_t, first),
     (uint32_t, count));
 // Where one term's column of a span begins; NULL if the term has none.
-GFT_STRUCT(ecs_start, (foreign(uint8_t), data));
+GFT_STRUCT(ecs_column_start, (foreign(uint8_t), data));
 
 // A query's rows, laid out so that a run need read no table.
 GFT_STRUCT(ecs_plan,
     (uint64_t, version), // of the world, for which it is good
     (uint32_t, rows),    // of the whole run
     (array(ecs_span), spans),
-    (array(ecs_start), starts)); // for each span, one for each term
+    (array(ecs_column_start), starts)); // for each span, one for each term
 
 // The masks have a bit for each term.
 GFT_STRUCT(ecs_query,
@@ -118,12 +121,13 @@ GFT_STRUCT(ecs_query,
     (uint32_t, term_count),
     (uint32_t, sparse),
     (uint32_t, changed),
-    (uint32_t, stamped),       // written and watched
+    (uint32_t, stamped),       // written and tracked
     (uint32_t, singletons),
-    (array(uint32_t), tables), // that match, by rank
+    (array(uint32_t), tables), // that match, by sort key
     (ecs_plan, plan)); // for parallel_each
 
-// What a migration replaced: a column, or with ECS_NONE as the table, the type and any pages.
+// What a migration replaced. It is a table's column; or, if `table` is ECS_NONE, the component's
+// type and its sparse pages.
 GFT_STRUCT(ecs_backup,
     (uint32_t, table),
     (ecs_column, column),
@@ -164,7 +168,7 @@ GFT_STRUCT(ecs_system,
 // A system's place in the schedule.
 GFT_STRUCT(ecs_scheduled_system, (gft_registration, system), (gft_phase, phase), (uint32_t, wave));
 
-// Takes gft_get from a type and a table to the column in one memory access. The cache is written
+// Lets gft_get find the column of a type and a table with one memory access. The cache is written
 // only when columns move, so workers may read it.
 GFT_STRUCT(ecs_column_cache_entry,
     (uint32_t, type), // its index; ECS_NONE if unused
@@ -175,11 +179,12 @@ GFT_STRUCT(ecs_column_cache_entry,
 
 enum { ECS_COLUMN_CACHE_SIZE = 1024, ECS_CACHED_COLUMNS = 8 };
 
-// The table that create_with last found, for the next call with the same columns.
+// One column of the cached archetype.
 GFT_STRUCT(ecs_cached_column,
     (foreign(const gft_type), type),
     (foreign(uint8_t), data),
     (uint32_t, size));
+// The table that create_with last found, for the next call with the same columns.
 GFT_STRUCT(ecs_archetype_cache,
     (uint32_t, table, ECS_NONE),
     (uint32_t, count),
@@ -189,16 +194,19 @@ GFT_STRUCT(ecs_archetype_cache,
 
 // A copy of a component, on the runtime's heap, in the layout that it had when it was copied.
 GFT_STRUCT(ecs_parked_value, (foreign(const gft_type), type), (foreign(uint8_t), data));
-GFT_STRUCT(ecs_parked_entity, (gft_entity, entity), (gft_name, owner), (array(ecs_parked_value), values));
+GFT_STRUCT(ecs_parked_entity,
+    (gft_entity, entity),
+    (gft_name, owner),
+    (array(ecs_parked_value), values));
 
 // The entities that a module's `init` left in each table.
-GFT_STRUCT(ecs_origin, (uint64_t, rank), (array(gft_entity), entities));
-GFT_STRUCT(ecs_origins, (array(ecs_origin), tables));
+GFT_STRUCT(ecs_init_table, (uint64_t, sort_key), (array(gft_entity), entities));
+GFT_STRUCT(ecs_init_entities, (array(ecs_init_table), tables));
 
 // What is kept for a module that may be taken out of the set and put back.
 GFT_STRUCT(ecs_parking_record,
     (gft_name, module),
-    (ecs_origins, made_by_init),
+    (ecs_init_entities, made_by_init),
     (bool, parked),
     (array(ecs_parked_entity), entities),
     (array(ecs_parked_entity), singletons)); // while its `init` runs again
@@ -223,7 +231,7 @@ GFT_STATE(ecs_world, world,
     (gft_allocator, allocator),
     (map(uint32_t), component_by_name),
     (map(uint32_t), table_by_hash),
-    (array(uint32_t), ranked),     // all tables
+    (array(uint32_t), sorted_tables),     // all tables
     (array(uint32_t), first_rows), // by table, while a run is planned
     (array(ecs_query), queries),
     (map(uint32_t), query_by_hash),

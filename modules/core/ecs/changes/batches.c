@@ -29,7 +29,7 @@ static bool defer_batch(const gft_batch *batch) {
 static uint32_t final_table(const gft_batch *batch) {
     uint32_t table = ecs_table_empty(batch->owner);
     for (uint32_t i = 0; table != ECS_NONE && i < batch->column_count; i++) {
-        const uint32_t component = ecs_component_claim(batch->columns[i].type);
+        const uint32_t component = ecs_component_ensure(batch->columns[i].type);
         for (uint32_t earlier = 0; earlier < i; earlier++) {
             if (batch->columns[earlier].type->name == batch->columns[i].type->name) {
                 gft_log_error("a batch names %s twice", batch->columns[i].type->name);
@@ -106,7 +106,7 @@ static bool write_columns(const ecs_table *table, const gft_batch *batch) {
     return true;
 }
 
-static void give_ids(uint32_t index, uint32_t count) {
+static void assign_ids(uint32_t index, uint32_t count) {
     ecs_table *table = &world->tables.items[index];
     gft_entity *entities = ecs_table_entities(table);
     uint64_t *records = world->records.items;
@@ -130,8 +130,9 @@ static void give_ids(uint32_t index, uint32_t count) {
     world->version++;
 }
 
-// The rows stay where they are until the drain, but an observer's new entities may grow a table
-// that has no components, and so none to observe but sparse ones.
+// Calls the observers of a batch. Its rows stay where they are until the drain, with one exception:
+// an observer's new entities may grow the table that has no columns. So the entities are looked up
+// afresh for each sparse component.
 static void announce(uint32_t table, uint32_t first, const gft_batch *batch,
                      gft_observer_kind change) {
     for (uint32_t i = 0; i < batch->column_count; i++) {
@@ -167,7 +168,7 @@ bool ecs_create_batch(const gft_batch *desc) {
         return false;
     }
     const uint32_t first = world->tables.items[table].count;
-    give_ids(table, batch.count);
+    assign_ids(table, batch.count);
     if (batch.entities) {
         memcpy(batch.entities, ecs_table_entities(&world->tables.items[table]) + first,
                batch.count * sizeof(gft_entity));
@@ -180,7 +181,7 @@ bool ecs_create_batch(const gft_batch *desc) {
     return true;
 }
 
-// Only for a table in which nobody need hear of a new row.
+// Caches the table for the next create_with, unless its components have observers or containers.
 static void cache_archetype(gft_entity model, const gft_batch_column *columns, uint32_t count) {
     ecs_location at;
     if (!ecs_is_direct() || count > ECS_CACHED_COLUMNS || !ecs_locate(model, &at)) {
@@ -204,7 +205,7 @@ static void cache_archetype(gft_entity model, const gft_batch_column *columns, u
     world->archetype_cache.owner = table->owner;
 }
 
-ECS_RARE static gft_entity create_as_batch(const gft_batch_column *columns, uint32_t count) {
+ECS_NOINLINE static gft_entity create_as_batch(const gft_batch_column *columns, uint32_t count) {
     gft_entity entity = {0};
     const gft_batch batch = {
         .count = 1, .columns = columns, .column_count = count, .entities = &entity};
@@ -230,8 +231,8 @@ GFT_INLINE bool is_cached_archetype(const gft_batch_column *columns, uint32_t co
            gft_handle_key(archetype_cache->owner) == gft_handle_key(*gft_main->caller);
 }
 
-// The values that are not small, and the stamps.
-ECS_RARE static gft_entity finish_row(gft_entity entity, const gft_batch_column *columns) {
+// Writes the new row of a table that is not `simple`: its values, and their stamps.
+ECS_NOINLINE static gft_entity finish_row(gft_entity entity, const gft_batch_column *columns) {
     const ecs_location at = ecs_record(entity.index);
     for (uint32_t i = 0; i < world->archetype_cache.count; i++) {
         const ecs_cached_column column = world->archetype_cache.columns[i];

@@ -9,7 +9,8 @@
 
 // context.c
 
-// A system, or a function given to parallel_each, within a run.
+// A system, or a function given to parallel_each, within a run. A run is one parallel loop over
+// rows.
 typedef struct ecs_task {
     const ecs_query *query;
     ecs_plan *plan;
@@ -61,7 +62,8 @@ static inline uint64_t ecs_command_key(gft_entity entity, const gft_type *type) 
     return (uint64_t)entity.index << 32 | (type ? type->index + 1 : 0);
 }
 
-// Whether a change asked for here can be made at once. The first makes no call, and may miss.
+// Whether a change asked for here can be made at once. ecs_is_surely_direct calls no function, and
+// may say false when ecs_is_direct would say true.
 GFT_INLINE bool ecs_is_surely_direct(void) {
     return gft_surely_on_main() && (world->deferrals | world->backups.count) == 0;
 }
@@ -87,7 +89,7 @@ gft_entity ecs_singleton_find(uint32_t component);
 // value of an ECS_ADD. False, with an error in the log, if it cannot be made.
 bool ecs_defer(ecs_command *command, const void *value);
 // Defers a change that has no value. For an ECS_ADD it returns the value that will be added.
-void *ecs_defer_simply(ecs_action action, gft_entity entity, const gft_type *type);
+void *ecs_defer_action(ecs_action action, gft_entity entity, const gft_type *type);
 // Gives the buffers' new entities their rows, before anything else can take their ids.
 void ecs_place_created(ecs_command_buffer *buffers, uint32_t count);
 void ecs_defer_begin(void);
@@ -119,7 +121,7 @@ void ecs_apply_buffers(uint32_t count);
 // Carries out what observers have deferred, unless an outer call is going to.
 void ecs_drain(void);
 // Ends any `defer` whose `apply` never came.
-void ecs_defer_abandon(void);
+void ecs_defer_force_end(void);
 
 // entities.c, sparse.c and batches.c: the calls of <graft/ecs.h>
 

@@ -11,7 +11,7 @@ static const char *const action_names[] = {[ECS_CREATE] = "gft_ecs->create",
                                            [ECS_REMOVE] = "gft_remove",
                                            [ECS_MODIFIED] = "gft_ecs->modified"};
 
-static bool give_id(const ecs_command_buffer *buffer, ecs_command *command) {
+static bool assign_id(const ecs_command_buffer *buffer, ecs_command *command) {
     const ecs_worker *worker_state = ecs_own_worker();
     const uint64_t skipped =
         worker_state ? (uint64_t)buffer->created * world->run->job_count + worker_state->buffer
@@ -24,18 +24,18 @@ static bool give_id(const ecs_command_buffer *buffer, ecs_command *command) {
     return true;
 }
 
-static bool stage_value(ecs_command *command, const void *value) {
+static bool copy_value(ecs_command *command, const void *value) {
     const gft_type *type = command->type;
     command->value = gft_allocate(gft_memory->frame(), type->size, 0);
     return command->value &&
            gft_types->convert(type, command->value, type, value ? value : type->defaults, 1);
 }
 
-static bool note(ecs_command_buffer *buffer, ecs_command *command, const void *value) {
+static bool record_command(ecs_command_buffer *buffer, ecs_command *command, const void *value) {
     const bool has_value = command->action == ECS_ADD || command->action == ECS_SET;
     if (!gft_array_reserve(&buffer->commands, (size_t)buffer->commands.count + 1) ||
-        (command->action == ECS_CREATE && !give_id(buffer, command)) ||
-        (has_value && !stage_value(command, value))) {
+        (command->action == ECS_CREATE && !assign_id(buffer, command)) ||
+        (has_value && !copy_value(command, value))) {
         return false;
     }
     if (command->action != ECS_MODIFIED) {
@@ -68,14 +68,14 @@ bool ecs_defer(ecs_command *command, const void *value) {
         return false;
     }
     command->value = command->action == ECS_ADD ? ecs_get(command->entity, command->type) : NULL;
-    if (command->value || note(buffer, command, value)) {
+    if (command->value || record_command(buffer, command, value)) {
         return true;
     }
     gft_log_error("no room to note a call of %s by %s", action, ecs_caller());
     return false;
 }
 
-ECS_RARE void *ecs_defer_simply(ecs_action action, gft_entity entity, const gft_type *type) {
+ECS_NOINLINE void *ecs_defer_action(ecs_action action, gft_entity entity, const gft_type *type) {
     ecs_command command = {.action = action, .entity = entity, .type = type};
     return ecs_defer(&command, NULL) ? command.value : NULL;
 }

@@ -61,7 +61,7 @@ const ecs_command *ecs_deferred(gft_entity entity, const gft_type *type) {
     return gft_same(command->entity, entity) ? command : NULL;
 }
 
-ECS_RARE void ecs_report_stale(const char *action, gft_entity entity) {
+ECS_NOINLINE void ecs_report_stale(const char *action, gft_entity entity) {
     gft_log_error("%s called %s with %s; test it with gft_ecs->alive first", ecs_caller(), action,
                   gft_is_null(entity) ? "a null entity"
                                       : "a stale entity, which has been destroyed");

@@ -2,7 +2,7 @@
 // to apply.
 #include "rows.h"
 
-ECS_RARE uint8_t *ecs_move(gft_entity entity, ecs_location at, uint32_t component) {
+ECS_NOINLINE uint8_t *ecs_move(gft_entity entity, ecs_location at, uint32_t component) {
     const ecs_edge edge = world->tables.items[at.table].recent[component % 2];
     const uint32_t to =
         edge.component == component ? edge.table : ecs_table_toggle(at.table, component);
@@ -17,9 +17,9 @@ ECS_RARE uint8_t *ecs_move(gft_entity entity, ecs_location at, uint32_t componen
 bool ecs_put(gft_entity entity, const gft_type *type, void *value, bool is_set) {
     ecs_location at;
     const uint32_t component =
-        ecs_locate_for("gft_set", entity, &at) ? ecs_claim_quickly(type) : ECS_NONE;
+        ecs_locate_for("gft_set", entity, &at) ? ecs_ensure_quickly(type) : ECS_NONE;
     uint8_t *old = component == ECS_NONE ? NULL : ecs_get(entity, type);
-    uint8_t *stored = old || component == ECS_NONE ? old : ecs_gain(entity, at, component);
+    uint8_t *stored = old || component == ECS_NONE ? old : ecs_add_unwritten(entity, at, component);
     if (type->has_containers && (old || !stored)) {
         gft_types->release(type, old ? old : value, 1);
     }
@@ -53,7 +53,7 @@ void ecs_remove_observed(gft_entity entity, ecs_location at, uint32_t component)
 }
 
 // Every observer sees the entity whole, before anything in it is released.
-ECS_RARE static void release_components(gft_entity entity, ecs_location at) {
+ECS_NOINLINE static void release_components(gft_entity entity, ecs_location at) {
     for (uint32_t i = 0; i < world->tables.items[at.table].columns.count; i++) {
         ecs_notify_one(entity, world->tables.items[at.table].columns.items[i].component,
                        GFT_ON_REMOVE);
@@ -83,7 +83,7 @@ void ecs_destroy_at(gft_entity entity, ecs_location at) {
     if (!world->tables.items[at.table].plain || ecs_has_sparse(entity)) {
         release_components(entity, at);
     }
-    ecs_close_row(&world->tables.items[at.table], at, false);
+    ecs_swap_remove_row(&world->tables.items[at.table], at, false);
     ecs_record_free(entity);
     world->count--;
     world->version++;

@@ -18,13 +18,13 @@ gft_entity ecs_create(void) {
     return ecs_create_for(gft_host->caller());
 }
 
-ECS_RARE static void destroy_slowly(gft_entity entity) {
+ECS_NOINLINE static void destroy_slowly(gft_entity entity) {
     ecs_location at;
     if (gft_is_null(entity)) {
         return;
     }
     if (!ecs_is_direct()) {
-        ecs_defer_simply(ECS_DESTROY, entity, NULL);
+        ecs_defer_action(ECS_DESTROY, entity, NULL);
     } else if (ecs_locate_for("gft_ecs->destroy", entity, &at)) {
         ecs_destroy_at(entity, at);
         ecs_drain();
@@ -60,26 +60,26 @@ void ecs_destroy_ownerless(void) {
 }
 
 // The observers' own changes may move the value, or take it away again.
-ECS_RARE static void *announce_addition(gft_entity entity, uint32_t component) {
+ECS_NOINLINE static void *announce_addition(gft_entity entity, uint32_t component) {
     ecs_notify_one(entity, component, GFT_ON_ADD);
     ecs_drain();
     return ecs_get(entity, ecs_component_at(component)->type);
 }
 
-ECS_RARE static void *add(gft_entity entity, const gft_type *type) {
+ECS_NOINLINE static void *add(gft_entity entity, const gft_type *type) {
     ecs_location at;
     if (!ecs_is_direct()) {
-        return ecs_defer_simply(ECS_ADD, entity, type);
+        return ecs_defer_action(ECS_ADD, entity, type);
     }
     const uint32_t component =
-        ecs_locate_for("gft_add", entity, &at) ? ecs_claim_quickly(type) : ECS_NONE;
+        ecs_locate_for("gft_add", entity, &at) ? ecs_ensure_quickly(type) : ECS_NONE;
     if (component == ECS_NONE) {
         return NULL;
     }
     if (ecs_value_at(entity, at, component)) {
         return ecs_get(entity, type);
     }
-    uint8_t *value = ecs_gain(entity, at, component);
+    uint8_t *value = ecs_add_unwritten(entity, at, component);
     if (!value) {
         return NULL;
     }
@@ -147,17 +147,17 @@ bool ecs_set_fields(gft_entity entity, const gft_type *type, void *value, const 
 
 void ecs_modified(gft_entity entity, const gft_type *type) {
     if (!ecs_is_direct()) {
-        ecs_defer_simply(ECS_MODIFIED, entity, type);
+        ecs_defer_action(ECS_MODIFIED, entity, type);
     } else if (ecs_get(entity, type)) {
         ecs_notify_one(entity, ecs_component_named(type), GFT_ON_SET);
         ecs_drain();
     }
 }
 
-ECS_RARE static void remove_slowly(gft_entity entity, const gft_type *type) {
+ECS_NOINLINE static void remove_slowly(gft_entity entity, const gft_type *type) {
     ecs_location at;
     if (!ecs_is_direct()) {
-        ecs_defer_simply(ECS_REMOVE, entity, type);
+        ecs_defer_action(ECS_REMOVE, entity, type);
     } else if (ecs_locate_for("gft_remove", entity, &at) && ecs_remove_at(entity, at, type)) {
         ecs_drain();
     }
@@ -178,7 +178,7 @@ void *ecs_singleton(const gft_type *type) {
         const uint32_t component = ecs_component_find(type);
         return component == ECS_NONE ? NULL : ecs_get(ecs_singleton_find(component), type);
     }
-    const uint32_t component = ecs_component_claim(type);
+    const uint32_t component = ecs_component_ensure(type);
     if (component == ECS_NONE) {
         return NULL;
     }

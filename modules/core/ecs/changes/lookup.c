@@ -24,7 +24,7 @@ static void check_declared(ecs_task *task, uint32_t component) {
                           memory_order_relaxed);
 }
 
-ECS_RARE static void *look_up(gft_entity entity, const gft_type *type, bool writes) {
+ECS_NOINLINE static void *look_up(gft_entity entity, const gft_type *type, bool writes) {
     if (world->deferrals) {
         const ecs_command *life = ecs_deferred(entity, NULL), *last = ecs_deferred(entity, type);
         if (life && life->action == ECS_DESTROY) {
@@ -52,7 +52,7 @@ ECS_RARE static void *look_up(gft_entity entity, const gft_type *type, bool writ
     return value;
 }
 
-ECS_RARE static void *find_uncached(gft_entity entity, const gft_type *type, bool writes) {
+ECS_NOINLINE static void *find_uncached(gft_entity entity, const gft_type *type, bool writes) {
     ecs_location at;
     if (!world->deferrals && ecs_locate(entity, &at)) {
         const ecs_table *table = &world->tables.items[at.table];
@@ -132,8 +132,8 @@ gft_entity ecs_singleton_find(uint32_t component) {
     if (ecs_locate(entry->singleton, &at) && ecs_value_at(entry->singleton, at, component)) {
         return entry->singleton;
     }
-    for (uint32_t i = 0; i < world->ranked.count; i++) {
-        const ecs_table *table = &world->tables.items[world->ranked.items[i]];
+    for (uint32_t i = 0; i < world->sorted_tables.count; i++) {
+        const ecs_table *table = &world->tables.items[world->sorted_tables.items[i]];
         if (table->count && ecs_table_has(table, component)) {
             return ecs_table_entities(table)[0];
         }

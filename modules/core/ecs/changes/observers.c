@@ -1,16 +1,16 @@
-// Observers: other modules' code that hears of each addition, setting or removal of a component.
+// Observers: other modules' callbacks for each addition, setting or removal of a component.
 #include "changes.h"
 
 typedef void (*observer_fn)(const gft_entity *entities, void *values, uint32_t count);
 
-typedef struct notice {
+typedef struct observer_call {
     const gft_entity *entities;
     void *values;
     uint32_t count;
-} notice;
+} observer_call;
 
 static void call_observer(const gft_function *functions, void *context) {
-    const notice *notification = context;
+    const observer_call *notification = context;
     ((observer_fn)functions[0])(notification->entities, notification->values, notification->count);
 }
 
@@ -20,7 +20,7 @@ static gft_registration_list observers(void) {
 
 void ecs_notify(uint32_t component, gft_observer_kind change, const gft_entity *entities,
                 void *values, uint32_t count) {
-    notice notification = {entities, values, count};
+    observer_call notification = {entities, values, count};
     bool observed = false;
     const uint32_t deferrals = world->deferrals;
     ecs_defer_begin();
@@ -52,7 +52,7 @@ void ecs_observer_add(const gft_observer *desc) {
                       ecs_caller());
         return;
     }
-    const uint32_t component = ecs_component_claim(*observer.type);
+    const uint32_t component = ecs_component_ensure(*observer.type);
     const gft_registration_desc registration = {.struct_size = sizeof registration,
                                                 .provider = gft_self,
                                                 .kind = gft_type_of(ecs_observer),

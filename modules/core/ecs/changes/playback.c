@@ -6,7 +6,7 @@
 enum { MAX_ROUNDS = 1000, MAX_CHANGES = 1 << 20, FAN_OUT = 4 };
 
 // Two jobs may both destroy an entity, or change one that the other has destroyed.
-static void carry_out(ecs_command command, bool wanted) {
+static void apply_command(ecs_command command, bool wanted) {
     ecs_location at;
     if (!wanted || !ecs_locate(command.entity, &at)) {
         if (command.value) {
@@ -50,12 +50,13 @@ static uint32_t apply_within_limits(ecs_command_buffer *buffer) {
                 buffer->commands.count, gft_name_text(world->last_observer));
             return first_round_end;
         }
-        carry_out(buffer->commands.items[buffer->applied++], true);
+        apply_command(buffer->commands.items[buffer->applied++], true);
     }
     return 0;
 }
 
-// This ends: an entity that an observer makes meanwhile never gets a component to observe.
+// Destroys what runaway observers made. The loop ends, because an entity that an observer makes
+// meanwhile never gets a component to observe.
 static void destroy_created(ecs_command_buffer *buffer, uint32_t first) {
     for (uint32_t i = first; i < buffer->commands.count; i++) {
         const ecs_command command = buffer->commands.items[i];
@@ -73,7 +74,7 @@ static void apply_buffer(ecs_command_buffer *buffer) {
         destroy_created(buffer, runaway);
     }
     while (buffer->applied < buffer->commands.count) {
-        carry_out(buffer->commands.items[buffer->applied++], false);
+        apply_command(buffer->commands.items[buffer->applied++], false);
     }
     for (uint32_t i = 0; i < buffer->commands.count; i++) {
         const ecs_command *command = &buffer->commands.items[i];
@@ -97,7 +98,7 @@ void ecs_drain(void) {
     }
 }
 
-void ecs_defer_abandon(void) {
+void ecs_defer_force_end(void) {
     if (world->deferrals) {
         gft_log_error("gft_ecs->defer was called without its gft_ecs->apply");
         world->deferrals = 1;

@@ -15,8 +15,8 @@ GFT_INLINE bool ecs_has_room(ecs_table *table) {
     return table->count < table->capacity || ecs_table_grow(table, 1);
 }
 
-// In this file, `simple` is a constant which says that the tables are known to be so, and then
-// nothing is called.
+// In this file, the argument `simple` is a compile-time constant. True promises that the tables are
+// `simple` (see ecs_table), and the inlined code then calls no function.
 GFT_INLINE void ecs_copy_in(uint8_t *to, const uint8_t *from, uint32_t size, bool simple) {
     if (simple) {
         ecs_copy_small(to, from, size);
@@ -26,7 +26,7 @@ GFT_INLINE void ecs_copy_in(uint8_t *to, const uint8_t *from, uint32_t size, boo
 }
 
 // Fills a row, whose values have been moved or released, with the table's last.
-GFT_INLINE void ecs_close_row(ecs_table *table, ecs_location at, bool simple) {
+GFT_INLINE void ecs_swap_remove_row(ecs_table *table, ecs_location at, bool simple) {
     const uint32_t last = --table->count;
     if (at.row == last) {
         return;
@@ -67,9 +67,9 @@ GFT_INLINE bool ecs_place_entity(gft_entity entity, gft_module owner) {
     return true;
 }
 
-GFT_INLINE uint32_t ecs_claim_quickly(const gft_type *type) {
+GFT_INLINE uint32_t ecs_ensure_quickly(const gft_type *type) {
     const uint32_t component = ecs_component_cached(type);
-    return component != ECS_NONE ? component : ecs_component_claim(type);
+    return component != ECS_NONE ? component : ecs_component_ensure(type);
 }
 
 // The table `to` has room.
@@ -90,7 +90,7 @@ GFT_INLINE uint8_t *ecs_move_to(gft_entity entity, ecs_location at, uint32_t com
     if (!simple && !target->plain) {
         ecs_table_stamp_row(target, row);
     }
-    ecs_close_row(source, at, simple);
+    ecs_swap_remove_row(source, at, simple);
     return gains ? ecs_value(ecs_table_column(target, component), row) : target->entities.data;
 }
 
@@ -106,8 +106,8 @@ GFT_INLINE uint8_t *ecs_move_quickly(gft_entity entity, ecs_location at, uint32_
     return ecs_move(entity, at, component);
 }
 
-// The entity's new value, unwritten.
-GFT_INLINE uint8_t *ecs_gain(gft_entity entity, ecs_location at, uint32_t component) {
+// Adds the component, and returns its value uninitialised. NULL when memory runs out.
+GFT_INLINE uint8_t *ecs_add_unwritten(gft_entity entity, ecs_location at, uint32_t component) {
     ecs_component *entry = ecs_component_at(component);
     if (!entry->sparse) {
         return ecs_move_quickly(entity, at, component);
@@ -143,7 +143,7 @@ GFT_INLINE bool ecs_destroy_simple(gft_entity entity, ecs_location at) {
         ecs_pack((ecs_location){entity.generation + 1, ECS_FREE, 0});
     world->count--;
     world->version++;
-    ecs_close_row(&world->tables.items[at.table], at, true);
+    ecs_swap_remove_row(&world->tables.items[at.table], at, true);
     return true;
 }
 

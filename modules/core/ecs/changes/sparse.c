@@ -25,7 +25,7 @@ static void evict(uint32_t from, uint32_t component) {
     }
 }
 
-static bool holds(uint32_t table, uint32_t component) {
+static bool has_rows_with(uint32_t table, uint32_t component) {
     return world->tables.items[table].count &&
            ecs_table_has(&world->tables.items[table], component);
 }
@@ -41,21 +41,21 @@ static void list_as_sparse(uint32_t component) {
 
 void ecs_make_sparse(const gft_type *type) {
     const uint32_t component =
-        ecs_may_define("gft_ecs->make_sparse") ? ecs_component_claim(type) : ECS_NONE;
+        ecs_may_define("gft_ecs->make_sparse") ? ecs_component_ensure(type) : ECS_NONE;
     if (component == ECS_NONE || ecs_component_at(component)->sparse ||
         !ecs_may_change("gft_ecs->make_sparse")) {
         return;
     }
     bool ready = gft_array_reserve(&world->sparse, (size_t)world->sparse.count + 1);
     for (uint32_t i = 0; ready && i < world->tables.count; i++) {
-        ready = !holds(i, component) || prepare_to_evict(i, component);
+        ready = !has_rows_with(i, component) || prepare_to_evict(i, component);
     }
     if (!ready || !ecs_queries_reserve(component)) {
         gft_log_error("out of memory for making %s sparse; it stays in the tables", type->name);
         return;
     }
     for (uint32_t i = 0; i < world->tables.count; i++) {
-        if (holds(i, component)) {
+        if (has_rows_with(i, component)) {
             evict(i, component);
         }
     }

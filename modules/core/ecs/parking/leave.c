@@ -1,4 +1,4 @@
-// A leaving module's entities are copied, and then destroyed as ever, but their indices are not
+// A leaving module's entities are copied, and then destroyed as usual, but their indices are not
 // reused. So they come back with their ids, and every handle to them is good again.
 #include "parking.h"
 
@@ -13,7 +13,7 @@ ecs_parking_record *ecs_parking_find(const char *name) {
     return NULL;
 }
 
-ecs_parking_record *ecs_parking_claim(const char *name) {
+ecs_parking_record *ecs_parking_ensure(const char *name) {
     if (!ecs_parking_find(name) &&
         !gft_array_push(&world->parking, (ecs_parking_record){.module = {name}})) {
         return NULL;
@@ -103,15 +103,15 @@ static bool park(ecs_parking_record *record, gft_entity entity) {
 
 bool ecs_park(gft_module module, gft_entity entity) {
     const char *name = gft_host->module_name(module);
-    ecs_parking_record *record = name && ecs_alive(entity) ? ecs_parking_claim(name) : NULL;
+    ecs_parking_record *record = name && ecs_alive(entity) ? ecs_parking_ensure(name) : NULL;
     return record && park(record, entity);
 }
 
 void ecs_parking_leave(const gft_module_info *module) {
-    ecs_parking_record *record = ecs_parking_claim(module->name);
+    ecs_parking_record *record = ecs_parking_ensure(module->name);
     bool ok = record != NULL;
-    for (uint32_t i = 0; ok && i < world->ranked.count; i++) {
-        const ecs_table *table = &world->tables.items[world->ranked.items[i]];
+    for (uint32_t i = 0; ok && i < world->sorted_tables.count; i++) {
+        const ecs_table *table = &world->tables.items[world->sorted_tables.items[i]];
         for (uint32_t row = 0; ok && gft_same(table->owner, module->module) && row < table->count;
              row++) {
             ok = park(record, ecs_table_entities(table)[row]);

@@ -10,8 +10,9 @@
 
 // The record of the module with this interned name; NULL if it has none.
 ecs_parking_record *ecs_parking_find(const char *name);
-// The same, made if there is none. NULL when memory runs out.
-ecs_parking_record *ecs_parking_claim(const char *name);
+// The record of the module with this interned name, made if there is none. NULL when memory runs
+// out.
+ecs_parking_record *ecs_parking_ensure(const char *name);
 // Frees the record's copies, and the indices that they hold.
 void ecs_parking_forget(ecs_parking_record *record);
 // Appends a copy of one of the entity's components, which keeps its resources loaded.

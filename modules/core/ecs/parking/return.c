@@ -10,7 +10,7 @@ typedef struct pairing {
 // A singleton belongs to nobody and has stayed in the world, but `init` is likely to reset it.
 void ecs_parking_arrive(const gft_module_info *module) {
     ecs_parking_record *record = ecs_parking_find(module->name);
-    ecs_components_reclaim();
+    ecs_components_revalidate();
     for (uint32_t i = 0; record && i < world->components.count; i++) {
         const ecs_component *component = ecs_component_at(i);
         ecs_parked_entity copy = {.entity = component->singleton};
@@ -36,14 +36,14 @@ static void restore_singletons(const ecs_parking_record *record) {
 }
 
 // Lists the module's entities by table, for `pair_up`.
-static bool list_entities(gft_module module, ecs_origins *list) {
+static bool list_entities(gft_module module, ecs_init_entities *list) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < world->tables.count; i++) {
         const ecs_table *table = &world->tables.items[i];
         if (!table->count || !gft_same(table->owner, module)) {
             continue;
         }
-        ok = gft_array_push(&list->tables, (ecs_origin){.rank = table->rank}) &&
+        ok = gft_array_push(&list->tables, (ecs_init_table){.sort_key = table->sort_key}) &&
              gft_array_resize(&gft_array_last(&list->tables).entities, table->count);
         if (ok) {
             memcpy(gft_array_last(&list->tables).entities.items, ecs_table_entities(table),
@@ -54,11 +54,11 @@ static bool list_entities(gft_module module, ecs_origins *list) {
 }
 
 // Two runs of `init` made the same entity if it has the same components and the same row.
-static bool pair_up(pairing *pairs, const ecs_origin *original, const ecs_origin *fresh) {
+static bool pair_up(pairing *pairs, const ecs_init_table *original, const ecs_init_table *fresh) {
     const uint32_t count = original->entities.count < fresh->entities.count
                                ? original->entities.count
                                : fresh->entities.count;
-    for (uint32_t row = 0; original->rank == fresh->rank && row < count; row++) {
+    for (uint32_t row = 0; original->sort_key == fresh->sort_key && row < count; row++) {
         const gft_entity was = original->entities.items[row], is = fresh->entities.items[row];
         gft_entity *forward = gft_map_put(&pairs->fresh_of, gft_handle_key(was));
         gft_entity *backward = gft_map_put(&pairs->original_of, gft_handle_key(is));
@@ -71,7 +71,8 @@ static bool pair_up(pairing *pairs, const ecs_origin *original, const ecs_origin
     return true;
 }
 
-// Brings a copy to the layouts that its components have now, with the pointers of its pair.
+// Brings a copy to the layouts that its components have now. Its pointers come from the entity that
+// the new `init` made in its place.
 static bool update_copy(ecs_parked_entity *out, const ecs_parked_entity *copy,
                         const pairing *pairs) {
     const gft_entity *fresh = gft_map_get(&pairs->fresh_of, gft_handle_key(copy->entity));
@@ -103,7 +104,7 @@ static gft_module owner_named(gft_name name, gft_module otherwise) {
     return otherwise;
 }
 
-static bool revive(const ecs_parked_entity *copy, gft_module module) {
+static bool recreate(const ecs_parked_entity *copy, gft_module module) {
     if (!ecs_holds_its_index(copy->entity)) {
         return true;
     }
@@ -155,9 +156,9 @@ static void redirect_handles(pairing *pairs) {
     }
 }
 
-static void destroy_listed(const ecs_origins *list) {
+static void destroy_listed(const ecs_init_entities *list) {
     for (uint32_t i = 0; i < list->tables.count; i++) {
-        const ecs_origin *table = &list->tables.items[i];
+        const ecs_init_table *table = &list->tables.items[i];
         for (uint32_t row = table->entities.count; row-- > 0;) {
             if (ecs_alive(table->entities.items[row])) {
                 ecs_destroy(table->entities.items[row]);
@@ -166,7 +167,7 @@ static void destroy_listed(const ecs_origins *list) {
     }
 }
 
-static bool replace_entities(const ecs_parking_record *record, const ecs_origins *fresh,
+static bool replace_entities(const ecs_parking_record *record, const ecs_init_entities *fresh,
                              gft_module module) {
     pairing pairs = {0};
     GFT_ARRAY(ecs_parked_entity) updated = {0};
@@ -184,7 +185,7 @@ static bool replace_entities(const ecs_parking_record *record, const ecs_origins
     if (ok) {
         destroy_listed(fresh);
         for (uint32_t i = 0; i < updated.count; i++) {
-            ok &= revive(&updated.items[i], module);
+            ok &= recreate(&updated.items[i], module);
         }
         restore_singletons(record);
         redirect_handles(&pairs);
@@ -202,19 +203,19 @@ static bool replace_entities(const ecs_parking_record *record, const ecs_origins
 }
 
 void ecs_parking_start(const gft_module_info *module) {
-    ecs_parking_record *record = ecs_parking_claim(module->name);
-    ecs_origins fresh = {0};
+    ecs_parking_record *record = ecs_parking_ensure(module->name);
+    ecs_init_entities fresh = {0};
     bool ok = record && list_entities(module->module, &fresh);
     if (record && record->parked) {
-        ecs_components_reclaim();
+        ecs_components_revalidate();
         ok = ok && replace_entities(record, &fresh, module->module);
         ecs_parking_forget(record);
     } else if (record) {
-        const ecs_origins former = record->made_by_init;
+        const ecs_init_entities former = record->made_by_init;
         record->made_by_init = fresh;
         fresh = former;
     }
-    gft_types->release(gft_type_of(ecs_origins), &fresh, 1);
+    gft_types->release(gft_type_of(ecs_init_entities), &fresh, 1);
     if (!ok) {
         gft_log_error("out of memory for keeping the entities of \"%s\"", module->name);
     }

@@ -38,7 +38,7 @@ void ecs_table_stamp_row(const ecs_table *table, uint32_t row) {
     }
 }
 
-bool ecs_column_watch(ecs_column *column) {
+bool ecs_column_track(ecs_column *column) {
     if (!column->data || column->stamps) {
         return true;
     }
@@ -58,9 +58,9 @@ bool ecs_column_reserve(ecs_column *column, uint32_t count, uint32_t capacity) {
     grown.capacity = capacity;
     grown.stamps = NULL;
     grown.data = gft_allocate(world->allocator, bytes_of(&grown), ECS_COLUMN_ALIGNMENT);
-    const bool watched =
-        column->component != ECS_NONE && ecs_component_at(column->component)->watched;
-    if (!grown.data || (watched && !ecs_column_watch(&grown))) {
+    const bool tracked =
+        column->component != ECS_NONE && ecs_component_at(column->component)->tracked;
+    if (!grown.data || (tracked && !ecs_column_track(&grown))) {
         free_blocks(&grown);
         return false;
     }

@@ -8,7 +8,7 @@ bool ecs_is_resource(const gft_type *type) {
 }
 
 // A struct may hold arrays of itself. One that is nested too deeply to tell is taken to hold some.
-static bool holds(const gft_type *type, const gft_type **above, uint32_t depth) {
+static bool contains_resource(const gft_type *type, const gft_type **above, uint32_t depth) {
     for (uint32_t i = 0; i < depth; i++) {
         if (above[i] == type) {
             return false;
@@ -19,7 +19,7 @@ static bool holds(const gft_type *type, const gft_type **above, uint32_t depth) 
     }
     above[depth] = type;
     for (uint32_t i = 0; type->fields && i < type->count; i++) {
-        if (type->fields[i].type && holds(type->fields[i].type, above, depth + 1)) {
+        if (type->fields[i].type && contains_resource(type->fields[i].type, above, depth + 1)) {
             return true;
         }
     }
@@ -28,7 +28,7 @@ static bool holds(const gft_type *type, const gft_type **above, uint32_t depth) 
 
 static bool type_holds_resources(const gft_type *type) {
     const gft_type *above[MAX_DEPTH] = {0};
-    return holds(type, above, 0);
+    return contains_resource(type, above, 0);
 }
 
 void ecs_pin_resource(const gft_type *type, gft_handle *handle, void *context) {

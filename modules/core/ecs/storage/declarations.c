@@ -1,27 +1,27 @@
-// Registers components on first use, and follows how modules declare and watch them.
+// Registers components on first use, and follows how modules declare them and track their changes.
 #include "storage.h"
 
-bool ecs_component_watch(uint32_t component) {
+bool ecs_component_track(uint32_t component) {
     ecs_component *entry = ecs_component_at(component);
-    if (entry->watched) {
+    if (entry->tracked) {
         return true;
     }
-    bool watched = true;
-    for (uint32_t i = 0; watched && i < world->tables.count; i++) {
+    bool tracked = true;
+    for (uint32_t i = 0; tracked && i < world->tables.count; i++) {
         const ecs_table *table = &world->tables.items[i];
-        watched = !ecs_table_has(table, component) ||
-                  ecs_column_watch(ecs_table_column(table, component));
+        tracked = !ecs_table_has(table, component) ||
+                  ecs_column_track(ecs_table_column(table, component));
     }
     for (uint32_t i = 0; i < entry->pages.count; i++) {
         if (entry->pages.items[i].data) {
             ecs_stamp_now(ecs_sparse_stamp(entry, i * ECS_GROUP));
         }
     }
-    entry->watched = watched;
+    entry->tracked = tracked;
     entry->last_removal = world->clock;
     ecs_tables_refresh();
     ecs_queries_refresh();
-    return watched;
+    return tracked;
 }
 
 // The values can be in a layout that no module declares any more, when a module left the run and
@@ -30,7 +30,7 @@ static bool adopt_layout(uint32_t component, const gft_type *type, gft_error *er
     const bool in_reload = world->backups.count > 0;
     const bool migrated = ecs_migrate(world->components.items[component].type, type, error);
     if (!in_reload) {
-        ecs_settle(migrated);
+        ecs_finish_migration(migrated);
     }
     return migrated;
 }
@@ -59,7 +59,7 @@ static uint32_t register_type(const gft_type *type, gft_error *error) {
                : ECS_NONE;
 }
 
-uint32_t ecs_component_claim(const gft_type *type) {
+uint32_t ecs_component_ensure(const gft_type *type) {
     uint32_t component = ecs_component_cached(type);
     if (component != ECS_NONE) {
         return component;
@@ -75,13 +75,13 @@ uint32_t ecs_component_claim(const gft_type *type) {
     return component;
 }
 
-void ecs_components_reclaim(void) {
+void ecs_components_revalidate(void) {
     world->component_by_type.count = 0;
     for (uint32_t i = 0; i < world->components.count; i++) {
         const char *name = world->components.items[i].type->name;
         const gft_type *declared = gft_types->find(name, NULL);
         if (declared && declared->name == name) {
-            ecs_component_claim(declared);
+            ecs_component_ensure(declared);
         }
     }
 }

@@ -106,14 +106,14 @@ static void restore(ecs_backup *backup) {
         const ecs_column replaced = *column;
         *column = backup->column;
         backup->column = replaced;
-        if (ecs_component_at(component)->watched && !ecs_column_watch(column)) {
+        if (ecs_component_at(component)->tracked && !ecs_column_track(column)) {
             gft_log_error("out of memory: changes of %s may go unnoticed", newer->name);
         }
     }
     backup->type = newer;
 }
 
-void ecs_settle(bool succeeded) {
+void ecs_finish_migration(bool succeeded) {
     while (world->backups.count) {
         ecs_backup backup = gft_array_pop(&world->backups);
         if (!succeeded) {

@@ -5,7 +5,7 @@ void ecs_table_insert(uint32_t *list, uint32_t *count, uint32_t table) {
     uint32_t low = 0;
     for (uint32_t high = *count; low < high;) {
         const uint32_t middle = low + (high - low) / 2;
-        if (world->tables.items[list[middle]].rank <= world->tables.items[table].rank) {
+        if (world->tables.items[list[middle]].sort_key <= world->tables.items[table].sort_key) {
             low = middle + 1;
         } else {
             high = middle;
@@ -56,7 +56,7 @@ static void refresh_masks(ecs_query *query) {
             term.access != GFT_ACCESS_SINGLETON && term.access != GFT_ACCESS_LOOKS_UP;
         query->sparse |= (uint32_t)(component->sparse && of_own_entity) << i;
         query->changed |= (uint32_t)(term.access == GFT_ACCESS_CHANGED) << i;
-        query->stamped |= (uint32_t)(component->watched && ecs_term_writes(term)) << i;
+        query->stamped |= (uint32_t)(component->tracked && ecs_term_writes(term)) << i;
         query->singletons |= (uint32_t)(term.access == GFT_ACCESS_SINGLETON) << i;
     }
 }
@@ -70,8 +70,8 @@ void ecs_queries_refresh(void) {
 bool ecs_query_match_tables(ecs_query *query) {
     refresh_masks(query);
     query->tables.count = 0;
-    for (uint32_t i = 0; i < world->ranked.count; i++) {
-        const uint32_t table = world->ranked.items[i];
+    for (uint32_t i = 0; i < world->sorted_tables.count; i++) {
+        const uint32_t table = world->sorted_tables.items[i];
         if (matches(query, &world->tables.items[table]) && !gft_array_push(&query->tables, table)) {
             return false;
         }

@@ -43,7 +43,8 @@ void ecs_clear(void) {
     world->count = 0;
 }
 
-// Retired indices make gaps, but a short list must not take much memory.
+// Checks the ids, and raises `limit` above their indices. Retired indices leave gaps, but a short
+// list must not be able to claim much memory.
 static bool find_limit(const gft_entity *ids, uint32_t count, uint32_t *limit, gft_error *error) {
     for (uint32_t i = 0; i < count; i++) {
         if (ids[i].generation - 1 >= ECS_MAX_GENERATION || ids[i].index >= ECS_MAX_ENTITIES ||

@@ -1,5 +1,5 @@
-// Keeps the resources that components name. Handles are written through plain pointers, so once a
-// frame the components that may have changed are searched for them.
+// Keeps loaded the resources that components name. Handles are written through plain pointers, so
+// once a frame the components that may have changed are searched for them.
 #include "storage.h"
 
 #include <graft/resource.h>
@@ -92,7 +92,7 @@ void ecs_sweep_resources(void) {
         if (!gft_resource) {
             gft_map_free(&component->held);
         } else if ((component->holds_resources || component->held.count) &&
-                   (!ecs_component_watch(i) || has_changed(i))) {
+                   (!ecs_component_track(i) || has_changed(i))) {
             search work = {.component = component};
             gft_types->each_handle(component->type, (void *)component->type->defaults, note_offset,
                                    &work);

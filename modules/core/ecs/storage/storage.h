@@ -9,8 +9,8 @@
 
 // The component of the type's name, whatever its layout; ECS_NONE if the world has never seen it.
 uint32_t ecs_component_named(const gft_type *type);
-// The same, but a type of another layout gives ECS_NONE and an error in the log. It changes
-// nothing, so workers may call it.
+// The component of the type's name, but a type of another layout gives ECS_NONE and an error in the
+// log. It changes nothing, so workers may call it.
 uint32_t ecs_component_find(const gft_type *type);
 bool ecs_component_has_layout(uint32_t component, const gft_type *type);
 // Remembers which component the type stands for, for ecs_component_cached.
@@ -20,8 +20,8 @@ uint32_t ecs_component_make(const gft_type *type, gft_error *error);
 void ecs_component_set_type(uint32_t component, const gft_type *type);
 bool ecs_component_sorts_before(uint32_t component, uint32_t other);
 bool ecs_is_resource(const gft_type *type);
-// A gft_handle_fn, whose context is a component: if that holds the resource, it does so for the
-// rest of the run.
+// A gft_handle_fn whose context is a component. If that holds the resource, it keeps its reference
+// for the rest of the run.
 void ecs_pin_resource(const gft_type *type, gft_handle *handle, void *context);
 
 static inline ecs_component *ecs_component_at(uint32_t component) {
@@ -63,7 +63,7 @@ ecs_column ecs_column_for(uint32_t component);
 // Makes room for `capacity` values, keeping the first `count`, which then count as changed.
 bool ecs_column_reserve(ecs_column *column, uint32_t count, uint32_t capacity);
 // Gives a column that has memory its stamps, if it lacks them.
-bool ecs_column_watch(ecs_column *column);
+bool ecs_column_track(ecs_column *column);
 // Frees the column's memory, and the containers in its first `count` values.
 void ecs_column_free(ecs_column *column, const gft_type *type, uint32_t count);
 void ecs_column_stamp(const ecs_column *column, uint32_t begin, uint32_t end);
@@ -165,7 +165,7 @@ static inline ecs_stamp *ecs_sparse_stamp(const ecs_component *component, uint32
 // The page has room, from ecs_sparse_reserve.
 static inline void ecs_sparse_mark(ecs_component *component, uint32_t index) {
     component->pages.items[index / ECS_GROUP].present |= (uint64_t)1 << index % ECS_GROUP;
-    if (component->watched) {
+    if (component->tracked) {
         ecs_stamp_now(ecs_sparse_stamp(component, index));
     }
     world->version++;
@@ -180,7 +180,7 @@ static inline void ecs_sparse_unmark(ecs_component *component, uint32_t index) {
 
 // query_cache.c
 
-// Puts a table into a list that is in the order of rank, and has room.
+// Puts a table into a list that is in the order of sort keys, and has room.
 void ecs_table_insert(uint32_t *list, uint32_t *count, uint32_t table);
 // NULL for a null or unknown handle.
 ecs_query *ecs_query_get(gft_query handle);
@@ -188,7 +188,7 @@ ecs_query *ecs_query_get(gft_query handle);
 bool ecs_query_match_tables(ecs_query *query);
 // Offers the newest table to every query. If memory runs out, none keeps it.
 bool ecs_queries_add_table(void);
-// Works out the masks again, after a component has been watched.
+// Works out the masks again, after a component has been tracked.
 void ecs_queries_refresh(void);
 // Makes room for every table in the queries that name the component, and later matches them again.
 bool ecs_queries_reserve(uint32_t component);
@@ -220,10 +220,10 @@ uint32_t ecs_table_toggle(uint32_t from, uint32_t component);
 bool ecs_table_grow(ecs_table *table, uint32_t more);
 // Frees all rows, leaving their entities' records as they are.
 void ecs_table_clear(ecs_table *table);
-// Works out `plain` and the column cache again, after components have been watched, observed,
+// Works out `plain` and the column cache again, after components have been tracked, observed,
 // migrated or made sparse.
 void ecs_tables_refresh(void);
-// The same for one table, whose columns have moved.
+// Works out `plain` and the column cache for one table, whose columns have moved.
 void ecs_table_refresh(ecs_table *table);
 
 static inline ecs_column_cache_entry *ecs_column_cache_at(uint32_t table, const gft_type *type) {
@@ -312,20 +312,20 @@ static inline uint8_t *ecs_value_at(gft_entity entity, ecs_location at, uint32_t
 bool ecs_convert(const gft_type *to, void *out, const gft_type *from, const void *in,
                  const gft_entity *entities, uint32_t count);
 bool ecs_migrate(const gft_type *from, const gft_type *to, gft_error *error);
-void ecs_settle(bool succeeded);
-// Shows every value of the type's name and layout.
+void ecs_finish_migration(bool succeeded);
+// Visits every value of the type's name and layout.
 void ecs_each_value(const gft_type *type, gft_values_fn visit, void *context);
 
 // declarations.c
 
 // The type's component, which is made on first sight. ECS_NONE, with an error in the log, if the
 // type cannot be one.
-uint32_t ecs_component_claim(const gft_type *type);
-// Claims each component again as it is now declared. The runtime stops sharing a type that no
+uint32_t ecs_component_ensure(const gft_type *type);
+// Looks each component up again as it is now declared. The runtime stops sharing a type that no
 // module declares, and would not report later edits of it.
-void ecs_components_reclaim(void);
+void ecs_components_revalidate(void);
 // Has the component's writes stamped from now on. False when memory runs out.
-bool ecs_component_watch(uint32_t component);
+bool ecs_component_track(uint32_t component);
 
 // resources.c
 

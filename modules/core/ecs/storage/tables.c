@@ -1,8 +1,8 @@
 // Finds or makes the table for a set of components, and caches the edges between tables.
 #include "storage.h"
 
-// Records have room for more, but each new table is inserted into sorted lists, which jobs read.
-// That takes 40 s for a million.
+// An entity's record could name more tables than this, but each new table is inserted into sorted
+// lists, and for a million tables that takes 40 s.
 enum { MAX_TABLES = 100000 };
 
 enum { FIRST_CAPACITY = 8 };
@@ -57,7 +57,7 @@ void ecs_table_refresh(ecs_table *table) {
     table->simple = world->leaving.count == 0;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const ecs_column *column = &table->columns.items[i];
-        table->plain &= !column->has_containers && !ecs_component_at(column->component)->watched &&
+        table->plain &= !column->has_containers && !ecs_component_at(column->component)->tracked &&
                         !ecs_is_observed(column->component, GFT_ON_REMOVE);
         table->simple &= table->plain && ecs_is_small(column->size);
         const gft_type *type = ecs_component_at(column->component)->type;
@@ -84,8 +84,8 @@ bool ecs_table_grow(ecs_table *table, uint32_t more) {
     }
     uint32_t capacity = table->capacity ? table->capacity * 2 : FIRST_CAPACITY;
     capacity = capacity < needed ? needed : capacity;
-    // If only some columns grow, those keep their room for the next attempt. Whoever keeps pointers
-    // to the rows must hear of it all the same.
+    // If only some columns grow, those keep their room for the next attempt. The rows are stamped
+    // either way, for those who keep pointers to them.
     bool grown = ecs_column_reserve(&table->entities, table->count, capacity);
     for (uint32_t i = 0; i < table->columns.count; i++) {
         grown = grown && ecs_column_reserve(&table->columns.items[i], table->count, capacity);
@@ -108,13 +108,13 @@ void ecs_table_clear(ecs_table *table) {
     world->version++;
 }
 
-static uint64_t rank_of(const ecs_table *table) {
-    uint64_t rank = table->owner_name;
+static uint64_t sort_key_of(const ecs_table *table) {
+    uint64_t sort_key = table->owner_name;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const gft_type *type = ecs_component_at(table->columns.items[i].component)->type;
-        rank = gft_hash_add(rank, gft_hash_text(type->name));
+        sort_key = gft_hash_add(sort_key, gft_hash_text(type->name));
     }
-    return rank;
+    return sort_key;
 }
 
 static bool add_table(ecs_table *draft, uint64_t key) {
@@ -122,8 +122,8 @@ static bool add_table(ecs_table *draft, uint64_t key) {
         gft_log_error("a world holds at most %d combinations of components", MAX_TABLES);
         return false;
     }
-    draft->rank = rank_of(draft);
-    if (!gft_array_reserve(&world->ranked, (size_t)world->ranked.count + 1) ||
+    draft->sort_key = sort_key_of(draft);
+    if (!gft_array_reserve(&world->sorted_tables, (size_t)world->sorted_tables.count + 1) ||
         !gft_array_push(&world->tables, *draft)) {
         return false;
     }
@@ -134,7 +134,7 @@ static bool add_table(ecs_table *draft, uint64_t key) {
         return false;
     }
     *entry = world->tables.count - 1;
-    ecs_table_insert(world->ranked.items, &world->ranked.count, *entry);
+    ecs_table_insert(world->sorted_tables.items, &world->sorted_tables.count, *entry);
     return true;
 }
 

@@ -12,8 +12,8 @@ static uint32_t number_rows(const ecs_task *tasks, uint32_t count) {
         }
     }
     uint32_t rows = 0;
-    for (uint32_t i = 0; i < world->ranked.count; i++) {
-        const uint32_t table = world->ranked.items[i];
+    for (uint32_t i = 0; i < world->sorted_tables.count; i++) {
+        const uint32_t table = world->sorted_tables.items[i];
         if (first_rows[table]) {
             first_rows[table] = rows;
             rows += (world->tables.items[table].count + ECS_GROUP - 1) / ECS_GROUP * ECS_GROUP;

@@ -8,7 +8,7 @@ static bool resolve_terms(ecs_query *query, const gft_term *terms, uint32_t coun
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        const ecs_term term = {ecs_component_claim(*terms[i].type), terms[i].access};
+        const ecs_term term = {ecs_component_ensure(*terms[i].type), terms[i].access};
         if (term.component == ECS_NONE) {
             return false;
         }
@@ -26,7 +26,7 @@ static bool resolve_terms(ecs_query *query, const gft_term *terms, uint32_t coun
 static bool add_query(ecs_query *draft, uint64_t key) {
     for (uint32_t i = 0; i < draft->term_count; i++) {
         if (draft->terms[i].access == GFT_ACCESS_CHANGED &&
-            !ecs_component_watch(draft->terms[i].component)) {
+            !ecs_component_track(draft->terms[i].component)) {
             return false;
         }
     }
@@ -67,7 +67,7 @@ gft_query ecs_query_make(const gft_term *terms, uint32_t count) {
 bool ecs_removed(const gft_type *type, uint64_t since, gft_entity_list *list) {
     *list = (gft_entity_list){0};
     const uint32_t number =
-        ecs_may_define("gft_ecs->removed") ? ecs_component_claim(type) : ECS_NONE;
+        ecs_may_define("gft_ecs->removed") ? ecs_component_ensure(type) : ECS_NONE;
     if (number == ECS_NONE) {
         return false;
     }
@@ -75,8 +75,8 @@ bool ecs_removed(const gft_type *type, uint64_t since, gft_entity_list *list) {
     if (component->logs_removals) {
         return ecs_removals_since(&component->removals, since, list);
     }
-    // Only the removal of a watched component takes the path that logs it.
+    // Only the removal of a tracked component takes the path that logs it.
     component->logs_removals =
-        ecs_component_watch(number) && ecs_removals_start(&component->removals);
+        ecs_component_track(number) && ecs_removals_start(&component->removals);
     return false;
 }

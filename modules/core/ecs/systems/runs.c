@@ -8,22 +8,22 @@
 // that they make does not depend on the thread count.
 enum { MIN_JOB_ROWS = 256, CHUNK_ROWS = 2048 };
 
-typedef struct piece {
+typedef struct system_call {
     const ecs_task *task;
     uint32_t begin;
     uint32_t end;
     ecs_prefetcher *ahead;
-} piece;
+} system_call;
 
 static void call_system(const gft_function *functions, void *context) {
-    const piece *work = context;
+    const system_call *work = context;
     const bool avx2 = world->run->avx2 && functions[ECS_RUN_AVX2];
     ecs_plan_walk(work->task, work->begin, work->end,
                   (gft_block_fn)functions[avx2 ? ECS_RUN_AVX2 : ECS_RUN_PORTABLE], work->ahead);
 }
 
 static void run_task(ecs_task *task, uint32_t begin, uint32_t end, ecs_prefetcher *ahead) {
-    piece work = {task, begin, end, ahead};
+    system_call work = {task, begin, end, ahead};
     if (task->visit) {
         ecs_plan_walk(task, begin, end, NULL, NULL);
     } else if (!atomic_load_explicit(&task->failed, memory_order_relaxed) &&
@@ -44,7 +44,8 @@ static ecs_prefetcher *plan_prefetch(const ecs_run *run, uint32_t begin, uint32_
     return ahead->count ? ahead : NULL;
 }
 
-// A lone task needs no clock of its own between its pieces, and one thread none at all.
+// With `chunk_rows` of 0, the run has one task and is timed as a whole, so the clock is not read
+// here.
 static void run_job(gft_range range, void *context) {
     const ecs_run *run = context;
     ecs_worker *worker_state = &run->workers[range.worker];

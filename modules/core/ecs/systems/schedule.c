@@ -70,7 +70,8 @@ static void place(sorter *sort, candidate *next) {
         (ecs_scheduled_system){next->registration, next->system->phase, 0};
 }
 
-// A name that is nobody's may be of a module that is not in this run, so only near misses are told.
+// An unknown name may belong to a module that is not in this run, so only near misses get a
+// warning.
 static void check_names(const sorter *sort, const candidate *asker, gft_name list) {
     for (const char *word = gft_name_text(list); *(word += strspn(word, " "));) {
         char name[128];
@@ -115,7 +116,8 @@ static candidate candidate_of(gft_registration registration) {
                        .system = gft_registry->data(registration)};
 }
 
-// Accesses to a system's own row never keep two apart, since each row meets them in order.
+// Whether two systems can be in one wave. Access to their own rows never prevents that, since each
+// row goes through the systems in order.
 static bool can_share(gft_registration earlier, gft_registration later) {
     const candidate first = candidate_of(earlier), second = candidate_of(later);
     const ecs_query *a = ecs_query_get(first.system->query),

@@ -18,7 +18,7 @@ static void report(ecs_system *system, const ecs_task *task) {
     }
 }
 
-// Making one may call observers, and they may make queries.
+// Making a singleton may call observers, and they may make queries.
 static void make_singletons(gft_query query) {
     for (uint32_t i = 0; ecs_query_get(query)->singletons >> i; i++) {
         const ecs_term term = ecs_query_get(query)->terms[i];
@@ -57,7 +57,7 @@ static void run_wave(const ecs_scheduled_system *scheduled, uint32_t count) {
 }
 
 void ecs_systems_run(void) {
-    ecs_defer_abandon();
+    ecs_defer_force_end();
     ecs_schedule_update();
     const gft_phase phase = gft_frame->time()->phase;
     const ecs_scheduled_system *scheduled = world->schedule.items;
