@@ -66,7 +66,7 @@ GFT_STRUCT(scene_snapshot,
 GFT_STRUCT(scene_saves,
     (table(scene_snapshot), snapshots),
     (scene_resource_refs, kept),              // the resources that restored module state names
-    (array(scene_module_state), absent_states), // of modules that are not in the run, for the next save
+    (array(scene_module_state), absent_states), // of absent modules, for the next save
     (map(bool), unread_saves), // by real path: the file has values that exist nowhere else
     (bool, writing_save),
     (foreign(const gft_json_document), save_document)); // being read, or NULL
