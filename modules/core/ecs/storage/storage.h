@@ -223,8 +223,6 @@ void ecs_table_clear(ecs_table *table);
 // Works out `plain` and the column cache again, after components have been tracked, observed,
 // migrated or made sparse.
 void ecs_tables_refresh(void);
-// Works out `plain` and the column cache for one table, whose columns have moved.
-void ecs_table_refresh(ecs_table *table);
 
 static inline ecs_column_cache_entry *ecs_column_cache_at(uint32_t table, const gft_type *type) {
     return &world->column_cache[(type->index * 65 + table) % ECS_COLUMN_CACHE_SIZE];

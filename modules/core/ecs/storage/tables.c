@@ -50,7 +50,8 @@ static bool same_shape(const ecs_table *a, const ecs_table *b) {
     return same;
 }
 
-void ecs_table_refresh(ecs_table *table) {
+// Works out `plain`, `simple` and the column cache for one table.
+static void refresh_table(ecs_table *table) {
     const uint32_t index = (uint32_t)(table - world->tables.items);
     world->archetype_cache.table = ECS_NONE;
     table->plain = true;
@@ -73,7 +74,7 @@ void ecs_tables_refresh(void) {
         world->column_cache[i].type = ECS_NONE;
     }
     for (uint32_t i = 0; i < world->tables.count; i++) {
-        ecs_table_refresh(&world->tables.items[i]);
+        refresh_table(&world->tables.items[i]);
     }
 }
 
@@ -92,7 +93,7 @@ bool ecs_table_grow(ecs_table *table, uint32_t more) {
         ecs_column_stamp(&table->columns.items[i], 0, table->count);
     }
     table->capacity = grown ? capacity : table->capacity;
-    ecs_table_refresh(table);
+    refresh_table(table);
     return grown;
 }
 
