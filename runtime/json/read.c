@@ -233,6 +233,9 @@ static bool refuse_key(const reading *r, const cJSON *item, const gft_type *type
             gft_fail(&known, "%s%s %s", known.message, listed++ ? "," : "", type->fields[f].name);
         }
     }
+    if (r->reader.unknown_keys) {
+        ++*r->reader.unknown_keys;
+    }
     gft_fail(r->error, "unknown key \"%s\"%s", item->string,
              spelling.nearest ? gft_names->hint(&spelling) : known.message);
     return misfit(r, item);

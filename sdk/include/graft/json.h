@@ -50,6 +50,8 @@ typedef struct gft_json_reader {
     // With no `holder`, the resources named stay loaded only until the next frame ends, unless a
     // module has retained them by then or a component names them.
     bool lease;
+    // Optional: reading adds one to this for each key that it refuses for naming no field.
+    uint32_t *unknown_keys;
 } gft_json_reader;
 GFT_DESCRIPTOR(gft_json_reader, holder);
 
