@@ -203,6 +203,35 @@ TEST(a_scene_that_named_an_unknown_field_loads_when_a_rebuild_adds_it) {
     assert_int_equal(FIELD(int, gft_scene->find("top"), "lives"), 9);
 }
 
+static gft_resource_info info_of(gft_scene_file file) {
+    return gft_resource->info(gft_handle_of(file));
+}
+
+TEST(a_scene_whose_prefab_named_an_unknown_field_loads_when_a_rebuild_adds_it) {
+    sandbox_write_json("toy.prefab.json", "{'entities': [{'name': 'top', 'Toy': {'lives': 9}}]}");
+    sandbox_write_json("toys.scene.json", "{'entities': [{'prefab': 'toy.prefab.json'}]}");
+    start_toybox("'scene': {'file': 'toys.scene.json'}");
+    engine_await("resource.failed");
+    swap_toybox(2, "module.reloaded");
+    engine_step_until(gft_ecs->count() == 1);
+    assert_int_equal(FIELD(int, gft_scene->find("top"), "lives"), 9);
+}
+
+TEST(a_rebuild_reloads_the_scenes_with_unknown_components_whatever_their_errors_say) {
+    sandbox_write_json("skips.scene.json", "{'entities': [{'Teleporter': {}}]}");
+    sandbox_write_json("lost.scene.json", "{'entities': [{'parent': 'a: unknown place'}]}");
+    start_toybox("'scene': {'skip_unknown_components': true}");
+    engine_step(1);
+    const gft_scene_file skips = gft_scene->load("skips.scene.json");
+    const gft_scene_file lost = gft_scene->load("lost.scene.json");
+    assert_contains(info_of(lost).error, ": unknown ");
+    const uint32_t version = info_of(skips).version;
+    swap_toybox(2, "module.reloaded");
+    engine_step_until(info_of(skips).version != version &&
+                      gft_resource->progress().done == gft_resource->progress().total);
+    assert_int_equal(count_of(engine_log(), "Failed to load lost.scene.json"), 1);
+}
+
 TEST(sparse_components_follow_an_edit_and_come_back_from_a_failed_one) {
     start_toybox("'toybox': {'toys': 100}");
     gft_entity toys[TOYS] = {0};
@@ -296,6 +325,8 @@ int main(void) {
         WITH_ENGINE(swapping_ecs_and_scene_changes_no_byte_of_the_dump),
         WITH_ENGINE(swapped_ecs_and_scene_still_follow_saves_and_migrate),
         WITH_ENGINE(a_scene_that_named_an_unknown_field_loads_when_a_rebuild_adds_it),
+        WITH_ENGINE(a_scene_whose_prefab_named_an_unknown_field_loads_when_a_rebuild_adds_it),
+        WITH_ENGINE(a_rebuild_reloads_the_scenes_with_unknown_components_whatever_their_errors_say),
         WITH_ENGINE(sparse_components_follow_an_edit_and_come_back_from_a_failed_one),
         WITH_ENGINE(a_save_migrates_and_keeps_the_components_of_a_module_that_was_absent),
         WITH_ENGINE(

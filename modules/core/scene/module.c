@@ -67,7 +67,7 @@ static void init(void) {
     scene->hierarchy.levels.allocator = scene->hierarchy.motions.allocator = scene->allocator;
     scene->files.instances.allocator = scene->saves.snapshots.allocator = scene->allocator;
     scene->saves.kept.resources.allocator = scene->saves.absent_states.allocator = scene->allocator;
-    scene->files.failed_uses.allocator = scene->allocator;
+    scene->files.failed_uses.allocator = scene->files.retries.allocator = scene->allocator;
     gft_ecs->make_sparse(gft_type_of(scene_command));
 }
 

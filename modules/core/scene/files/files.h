@@ -47,6 +47,9 @@ uint32_t scene_path_index_find(const scene_path_index *paths, uint32_t top, cons
 void scene_keep_failed_prefabs(gft_handle user, const gft_scene_file_data *failed);
 // Releases those prefabs, for each file that has since loaded or been freed.
 void scene_release_failed_prefabs(void);
+// Records what the file's latest load met that no module declares.
+void scene_set_unknown(gft_handle file, scene_unknown unknown);
+scene_unknown scene_unknown_of(gft_handle file);
 // Reloads the files whose prefabs have been edited. After a change of the modules, it also reloads
 // those that named an unknown component or field.
 void scene_retry_files(bool modules_changed);

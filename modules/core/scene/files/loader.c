@@ -62,12 +62,12 @@ static bool list_entities(parser *from, gft_json_value entities) {
 }
 
 // Fails, or if the settings allow it, warns.
-static bool skip_or_refuse_unknown(const parser *from, gft_json_value node,
-                                   gft_spelling *spelling) {
+static bool skip_or_refuse_unknown(parser *from, gft_json_value node, gft_spelling *spelling) {
     scene_consider_reserved(spelling);
     // Stricter than for a hint, or a game's own "Bob" would be taken for a misspelt "box".
     const bool near_miss = spelling->nearest && spelling->distance <= strlen(spelling->wanted) / 4;
     const bool skip = settings->skip_unknown_components && !near_miss;
+    from->unknown = skip ? SCENE_UNKNOWN_SKIPPED : SCENE_UNKNOWN_COMPONENT;
     gft_error warning = {""};
     gft_error *error = skip ? &warning : &from->load->error;
     gft_fail(error, "unknown component \"%s\"%s", spelling->wanted,
@@ -118,6 +118,17 @@ static uint32_t find_component(const parser *from, const scene_entry *entry, con
     return at;
 }
 
+static bool read_value(parser *from, gft_json_value node, const gft_type *type, void *value) {
+    uint32_t unknown_keys = 0;
+    gft_json_reader reader = from->reader;
+    reader.unknown_keys = &unknown_keys;
+    const bool read = gft_json->read(&reader, node, type, value, &from->load->error);
+    if (unknown_keys) {
+        from->unknown = SCENE_UNKNOWN_FIELD;
+    }
+    return read;
+}
+
 // The key is read over what the entry has from its prefab, or else over the defaults.
 static bool read_component(parser *from, const scene_entry *entry, gft_json_value node,
                            const gft_type *type) {
@@ -130,7 +141,7 @@ static bool read_component(parser *from, const scene_entry *entry, gft_json_valu
     }
     void *value =
         inherited ? definition->components.items[at].value : scene_add_component(from, type);
-    return value && gft_json->read(&from->reader, node, type, value, &from->load->error) &&
+    return value && read_value(from, node, type, value) &&
            (scene_mark_containers(type, value, from->load->allocator) ||
             fail_at(from, node, "a struct with a gft_json_value in it cannot be a component"));
 }
@@ -209,6 +220,7 @@ bool scene_placeholder(gft_load *load) {
 }
 
 bool scene_parse(gft_load *load) {
+    scene_set_unknown(load->resource, SCENE_UNKNOWN_NOTHING);
     gft_json_document *document = gft_json->parse(load->bytes, load->path, &load->error);
     if (!document) {
         return false;
@@ -229,6 +241,10 @@ bool scene_parse(gft_load *load) {
     const bool read =
         gft_json->check_version(document, SCENE_VERSION, &load->error) && read_document(&from);
     gft_json->close(document);
+    // Declaring a skipped component does not help a file that has failed for another reason.
+    if (read || from.unknown != SCENE_UNKNOWN_SKIPPED) {
+        scene_set_unknown(load->resource, from.unknown);
+    }
     if (!read) {
         scene_keep_failed_prefabs(load->resource, &from.file);
     }

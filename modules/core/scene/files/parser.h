@@ -22,6 +22,7 @@ typedef struct parser {
     GFT_ARRAY(source) sources;        // one for each entry
     GFT_MAP(const gft_type *) types;  // by the hash of a key; NULL for one that is skipped
     GFT_ARRAY(const gft_type *) seen; // among the keys of the entity in hand
+    scene_unknown unknown;
 } parser;
 
 // Puts the node's place before the load's error.

@@ -26,6 +26,7 @@ static const scene_definition *open_prefab(parser *from, const char *path) {
     const scene_definition *definition =
         &gft_scene_file_get(gft_handle_as(gft_scene_file, prefab))->definition;
     if (!scene_definition_is_prefab(definition)) {
+        from->unknown = info.error ? scene_unknown_of(prefab) : SCENE_UNKNOWN_NOTHING;
         gft_fail(error, "the prefab \"%.200s\" cannot be used: %s", path,
                  gft_is_null(prefab) ? refusal.message
                  : info.error        ? info.error

@@ -30,6 +30,25 @@ void scene_release_failed_prefabs(void) {
     }
 }
 
+void scene_set_unknown(gft_handle file, scene_unknown unknown) {
+    if (unknown == SCENE_UNKNOWN_NOTHING) {
+        gft_map_remove(&scene->files.retries, file.index);
+        return;
+    }
+    scene_retry *retry = gft_map_put(&scene->files.retries, file.index);
+    if (retry) {
+        *retry = (scene_retry){file, unknown};
+    } else {
+        gft_log_error("out of memory: %s will not be read again when a module changes",
+                      gft_resource->info(file).path);
+    }
+}
+
+scene_unknown scene_unknown_of(gft_handle file) {
+    const scene_retry *retry = gft_map_get(&scene->files.retries, file.index);
+    return retry && gft_same(retry->file, file) ? retry->unknown : SCENE_UNKNOWN_NOTHING;
+}
+
 static bool is_outdated(scene_prefab_use use) {
     return gft_resource->info(use.prefab).version != use.version;
 }
@@ -51,10 +70,10 @@ static bool has_outdated_prefab(gft_handle file, bool failed) {
 void scene_retry_files(bool modules_changed) {
     for (gft_handle file = {0}; file = gft_resource->next(file), !gft_is_null(file);) {
         const gft_resource_info info = gft_resource->info(file);
-        const char *complaint = info.error ? info.error : info.warnings;
         if (info.type == gft_type_of(gft_scene_file) &&
-            ((modules_changed && complaint && strstr(complaint, ": unknown ")) ||
+            ((modules_changed && scene_unknown_of(file) != SCENE_UNKNOWN_NOTHING) ||
              has_outdated_prefab(file, info.error != NULL))) {
+            scene_set_unknown(file, SCENE_UNKNOWN_NOTHING); // the reload sets it, if it is parsed
             gft_resource->reload(file);
         }
     }

@@ -65,6 +65,16 @@ GFT_STRUCT(scene_instance,
 // A prefab that a file named before it failed to load. An edit of the prefab may fix the file.
 GFT_STRUCT(scene_failed_use, (gft_handle, user), (scene_prefab_use, use));
 
+// What a load met that no module declares, and that a rebuilt or added module may declare.
+GFT_ENUM(scene_unknown,
+    SCENE_UNKNOWN_NOTHING,
+    SCENE_UNKNOWN_SKIPPED,   // a component, which was left out with a warning
+    SCENE_UNKNOWN_COMPONENT, // the load failed on a component, here or in a prefab
+    SCENE_UNKNOWN_FIELD); // the load failed on a component's field, here or in a prefab
+
+// A file to reload when the modules change, and why.
+GFT_STRUCT(scene_retry, (gft_handle, file), (scene_unknown, unknown));
+
 // What a module that has been taken out of the set had in the hierarchy, and the files it had
 // loaded.
 GFT_STRUCT(scene_parked,
@@ -79,6 +89,7 @@ GFT_STRUCT(scene_files,
     (gft_scene_file, next_file),  // replaces `first_file` once it has loaded
     (bool, awaiting_file),        // the setting names a file that has yet to load
     (array(scene_failed_use), failed_uses),
+    (map(scene_retry), retries), // by the index of the file's handle
     (array(scene_parked), parked),
     (pointer(scene_path_index), paths)); // of the file being read or written, or NULL
 
