@@ -166,6 +166,75 @@ TEST(other_json_is_a_scene_if_its_outermost_object_has_entities) {
     assert_false(is_taken_for_a_scene("d.json", "{'kind': 'entities', 'entities2': []}"));
 }
 
+// A long member, so that what follows it is beyond a file's first bytes.
+static const char *padding(void) {
+    return sandbox_format("'note': '%05000d'", 0);
+}
+
+static gft_resource_info load_any(const char *name) {
+    return gft_resource->info(gft_resource->load(NULL, name));
+}
+
+TEST(other_json_is_a_scene_wherever_its_key_stands) {
+    start_with("{'entities': []}", "");
+    assert_true(is_taken_for_a_scene("a.json", sandbox_format("{%s, 'entities': []}", padding())));
+    assert_true(is_taken_for_a_scene("b.json", "{'extras': {'entities': 1}, 'entities': []}"));
+    assert_true(is_taken_for_a_scene("c.level", "// 'entities'\n{'entities': []}"));
+    assert_false(is_taken_for_a_scene("d.json", "{} // 'entities'"));
+    assert_false(is_taken_for_a_scene("e.txt", "A scene has {'entities': []}"));
+}
+
+TEST(a_broken_scene_of_another_name_gets_the_place_of_its_error) {
+    start_with("{'entities': []}", "");
+    sandbox_write_json("before.json", "{'version': 1\n 'entities': []}");
+    sandbox_write_json("after.json", "{'entities': [\n{} {}]}");
+    assert_contains(load_any("before.json").error, "before.json:2:2: ");
+    assert_contains(load_any("after.json").error, "after.json:2:4: ");
+}
+
+// Writes ASCII text as UTF-16, with a byte-order mark.
+static void write_utf16(const char *name, const char *text, bool big_endian) {
+    uint8_t bytes[128] = {big_endian ? 0xfe : 0xff, big_endian ? 0xff : 0xfe};
+    const size_t size = 2 + 2 * strlen(text);
+    REQUIRE(size <= sizeof bytes);
+    for (size_t i = 0; text[i]; i++) {
+        bytes[2 + 2 * i + big_endian] = (uint8_t)text[i];
+    }
+    sandbox_write_bytes(name, (gft_bytes){bytes, size});
+}
+
+TEST(a_scene_of_another_name_may_be_utf16) {
+    start_with("{'entities': []}", "");
+    write_utf16("little.json", "{\"entities\": [{}]}", false);
+    write_utf16("big.json", "{\"entities\": [{}]}", true);
+    write_utf16("broken.json", "{\"version\": 1\n \"entities\": []}", true);
+    gft_scene->load("little.json");
+    gft_scene->load("big.json");
+    assert_int_equal(gft_ecs->count(), 2);
+    assert_contains(load_any("broken.json").error, "broken.json:2:2: ");
+}
+
+GFT_RESOURCE(Blob, char);
+
+static bool load_blob(gft_load *load) {
+    load->data = gft_new(load->allocator, char, 1);
+    return load->data != NULL;
+}
+
+TEST(another_formats_extension_decides_unless_it_is_plain_json) {
+    start_with("{'entities': []}", "");
+    gft_resource->loader(&(gft_loader){.name = "blobs",
+                                       .type = gft_type_of(Blob),
+                                       .extensions = ".gltf .json",
+                                       .load = load_blob});
+    const char *broken = "{'extras': {'entities': []} 'nodes': []}";
+    assert_false(is_taken_for_a_scene("a.gltf", broken));
+    assert_true(is_taken_for_a_scene("a.json", broken));
+    assert_true(is_taken_for_a_scene("b.gltf", "{'entities': []}"));
+    assert_true(is_taken_for_a_scene("b.json", sandbox_format("{%s, 'entities': []}", padding())));
+    assert_false(is_taken_for_a_scene("c.json", "{'extras': {'entities': []}}"));
+}
+
 // Everything that has no plain path, and a hierarchy deeper than JSON can nest.
 static void make_awkward_world(void) {
     const gft_entity targets[] = {gft_ecs->create(),        gft_scene->spawn("twin"),
@@ -306,6 +375,10 @@ int main(void) {
         WITH_ENGINE(unknown_components_can_be_skipped_but_near_misses_cannot),
         WITH_ENGINE(each_load_makes_entities_of_its_own_until_it_is_unloaded),
         WITH_ENGINE(other_json_is_a_scene_if_its_outermost_object_has_entities),
+        WITH_ENGINE(other_json_is_a_scene_wherever_its_key_stands),
+        WITH_ENGINE(a_broken_scene_of_another_name_gets_the_place_of_its_error),
+        WITH_ENGINE(a_scene_of_another_name_may_be_utf16),
+        WITH_ENGINE(another_formats_extension_decides_unless_it_is_plain_json),
         WITH_ENGINE(a_dump_loads_back_to_an_equal_dump),
         WITH_ENGINE(prefabs_nest_take_overrides_and_keep_their_references_apart),
         WITH_ENGINE(an_edit_of_an_inner_prefab_reaches_every_instance_as_a_difference),

@@ -78,7 +78,8 @@ static void attach(void) {
                                .extensions = ".scene.json .prefab.json",
                                .recognize = scene_recognize,
                                .load = scene_parse,
-                               .placeholder = scene_placeholder};
+                               .placeholder = scene_placeholder,
+                               .probe = scene_probe};
     const gft_json_codec codec = {.struct_size = sizeof codec,
                                   .family = gft_type_of(gft_entity)->family,
                                   .read = scene_read_reference,

@@ -109,6 +109,11 @@ typedef struct gft_loader {
     // Makes what stands in for a resource of this type that has not loaded. `bytes` is empty.
     // One loader of each type has it.
     gft_load_fn placeholder;
+    // Optional: whether a file is this format's, by a test that may read all of it. It is called on
+    // the main thread, and only if no loader has recognised the file and its extension does not
+    // decide: no loader has it, or it is only the ending of one of this loader's own, as ".json" is
+    // of ".scene.json". Set `struct_size` to use it.
+    bool (*probe)(gft_bytes bytes);
 } gft_loader;
 GFT_DESCRIPTOR(gft_loader, placeholder);
 

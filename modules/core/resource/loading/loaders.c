@@ -3,8 +3,28 @@
 
 #include <graft/path.h>
 
+enum { MAX_EXTENSION = 64 };
+
 // Serials count from one, in the order in which verifiers first appeared.
 GFT_STRUCT(resource_verifier, (foreign(const gft_type), type), (uint32_t, serial));
+
+// A loader's `probe` is a registration of its own, since the loader's has no room for more
+// functions.
+GFT_STRUCT(resource_probe, (gft_registration, loader));
+
+static void add_probe(gft_registration loader, bool (*probe)(gft_bytes bytes)) {
+    resource_probe *kept = gft_registry->data(gft_registry->add(&(gft_registration_desc){
+        .provider = gft_self,
+        .kind = gft_type_of(resource_probe),
+        .name = gft_registry->name(loader),
+        .functions = {[RESOURCE_RECOGNIZE] = (gft_function)probe},
+        .patient = true,
+        .variant = gft_handle_key(loader),
+    }));
+    if (kept) {
+        kept->loader = loader;
+    }
+}
 
 gft_registration resource_add_loader(const gft_loader *loader) {
     if (!loader->name || !loader->type || (!loader->load && !loader->decode)) {
@@ -34,6 +54,9 @@ gft_registration resource_add_loader(const gft_loader *loader) {
                                   .loads = loader->load != NULL,
                                   .has_placeholder = loader->placeholder != NULL,
                                   .reloaded = kept->type != NULL};
+    }
+    if (kept && loader->probe) {
+        add_probe(added, loader->probe);
     }
     return added;
 }
@@ -76,19 +99,59 @@ static void call_recognize(const gft_function *functions, void *context) {
                        ((bool (*)(gft_bytes))functions[RESOURCE_RECOGNIZE])(call->bytes);
 }
 
+// Calls a loader's `recognize`, or a probe.
+static bool recognizes(gft_registration registration, gft_bytes bytes) {
+    recognition call = {.bytes = bytes};
+    return bytes.size && gft_registry->invoke(registration, call_recognize, &call) &&
+           call.recognized;
+}
+
+// Copies the first extension of a list, and moves `list` past it. False at the end.
+static bool take_extension(const char **list, char extension[MAX_EXTENSION]) {
+    *list += strspn(*list, " ");
+    const size_t length = strcspn(*list, " ");
+    (void)snprintf(extension, MAX_EXTENSION, "%.*s", (int)length, *list);
+    *list += length;
+    return length > 0;
+}
+
 // The length of the loader's longest extension that the path ends with.
 static size_t matching_extension(gft_registration loader, const char *path) {
     size_t longest = 0;
-    for (const char *next = extensions_of(loader); *next; next += strspn(next, " ")) {
-        char extension[64];
-        const size_t length = strcspn(next, " ");
-        (void)snprintf(extension, sizeof extension, "%.*s", (int)length, next);
-        if (length > longest && gft_path_ends_with(path, extension)) {
-            longest = length;
+    char extension[MAX_EXTENSION];
+    for (const char *list = extensions_of(loader); take_extension(&list, extension);) {
+        if (strlen(extension) > longest && gft_path_ends_with(path, extension)) {
+            longest = strlen(extension);
         }
-        next += length;
     }
     return longest;
+}
+
+// Whether one of the loader's extensions is longer than `ending`, and ends with it.
+static bool extends(gft_registration loader, const char *ending) {
+    char extension[MAX_EXTENSION];
+    for (const char *list = extensions_of(loader); take_extension(&list, extension);) {
+        if (strlen(extension) > strlen(ending) && gft_path_ends_with(extension, ending)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// The loader whose probe takes the file, or null. `ending` is the longest extension of the file
+// that a loader has, and may be empty.
+static gft_registration probe_file(const gft_type *type, const char *ending, gft_bytes bytes) {
+    const gft_type *kind = gft_type_of(resource_probe);
+    for (uint32_t i = 0; bytes.size && i < gft_registry->list(gft_self, kind).count; i++) {
+        const gft_registration probe = gft_registry->list(gft_self, kind).items[i];
+        const resource_probe *kept = gft_registry->data(probe);
+        const gft_registration loader = kept->loader;
+        if (resource_loader_at(loader) && serves(loader, type) &&
+            (!*ending || extends(loader, ending)) && recognizes(probe, bytes)) {
+            return loader;
+        }
+    }
+    return (gft_registration){0};
 }
 
 gft_registration resource_choose_loader(const gft_type *type, const char *path, gft_bytes bytes) {
@@ -100,8 +163,7 @@ gft_registration resource_choose_loader(const gft_type *type, const char *path, 
             continue;
         }
         const size_t length = matching_extension(loader, path);
-        recognition call = {.bytes = bytes};
-        if (bytes.size && gft_registry->invoke(loader, call_recognize, &call) && call.recognized) {
+        if (recognizes(loader, bytes)) {
             return loader;
         }
         if (length > longest) {
@@ -109,7 +171,8 @@ gft_registration resource_choose_loader(const gft_type *type, const char *path, 
             by_extension = loader;
         }
     }
-    return by_extension;
+    const gft_registration probed = probe_file(type, path + strlen(path) - longest, bytes);
+    return gft_is_null(probed) ? by_extension : probed;
 }
 
 gft_registration resource_loader_named(const gft_type *type, gft_name name) {

@@ -63,7 +63,10 @@ bool scene_is_reserved(const char *key);
 
 bool scene_parse(gft_load *load);
 bool scene_placeholder(gft_load *load);
+// Whether the first few kilobytes show that the file is a scene.
 bool scene_recognize(gft_bytes bytes);
+// Whether the whole file is a scene, or broken JSON that may be meant as one.
+bool scene_probe(gft_bytes bytes);
 
 // matching.c
 

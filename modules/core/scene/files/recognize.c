@@ -1,69 +1,61 @@
-// Tells a scene from other JSON by the key "entities" in its outermost object. This only skims,
-// so that a large file of another kind is not parsed, and a scene with a syntax error further on
-// still reaches the loader that can say where.
+// Tells a scene from other JSON by the key "entities" in its outermost object. To avoid parsing a
+// large file twice, it finds the key as plain text, and has the parser check only what leads to it.
 #include "files.h"
 
-typedef struct skimmer {
-    gft_bytes bytes;
-    size_t at;
-} skimmer;
+#define KEY "entities"
+#define QUOTED_KEY "\"" KEY "\""
+// Completes a document that is cut off after a key of its outermost object.
+#define ENDING ":0}"
 
-// 0 at the end. Passing over zeros and bytes beyond ASCII is all that UTF-16 and byte-order marks
-// need here.
-static char take(skimmer *text) {
-    while (text->at < text->bytes.size) {
-        const uint8_t byte = text->bytes.data[text->at++];
-        if (byte != 0 && byte < 0x80) {
-            return (char)byte;
-        }
+enum { FIRST_BYTES = 4096 };
+
+// Copies the ASCII characters, which are all that the syntax and the key consist of. That leaves
+// out byte-order marks and the zeros of UTF-16. `text` has room for the bytes and ENDING. Returns
+// where the key first ends in `text`; NULL if it is absent, or the text cannot be an object.
+static char *find_key(gft_bytes bytes, char *text) {
+    size_t length = 0;
+    for (size_t i = 0; i < bytes.size; i++) {
+        text[length] = (char)bytes.data[i];
+        length += bytes.data[i] != 0 && bytes.data[i] < 0x80;
     }
-    return 0;
+    text[length] = '\0';
+    const char first = text[strspn(text, " \t\r\n")];
+    char *key = first == '{' || first == '/' ? strstr(text, QUOTED_KEY) : NULL;
+    return key ? key + strlen(QUOTED_KEY) : NULL;
 }
 
-// After the first slash.
-static void skip_comment(skimmer *text) {
-    const bool block = take(text) == '*';
-    for (char previous = 0, c; (c = take(text)) != 0; previous = c) {
-        if (block ? previous == '*' && c == '/' : c == '\n' || c == '\r') {
-            return;
-        }
-    }
+// Whether the outermost object has the key; `if_broken` if the text is not valid JSON.
+static bool has_key(gft_bytes text, bool if_broken) {
+    gft_json_document *document = gft_json->parse(text, NULL, NULL);
+    const bool found =
+        document ? gft_json->member(gft_json->root(document), KEY) != NULL : if_broken;
+    gft_json->close(document);
+    return found;
 }
 
-static char take_token(skimmer *text) {
-    for (;;) {
-        const char c = take(text);
-        if (c == '/') {
-            skip_comment(text);
-        } else if (c == 0 || !strchr(" \t\r\n", c)) {
-            return c;
-        }
-    }
-}
-
-// Moves from a string's opening quote to past its closing one.
-static bool take_string_equal_to(skimmer *text, const char *wanted) {
-    for (char c; (c = take(text)) != 0 && c != '"';) {
-        wanted = wanted && *wanted == c ? wanted + 1 : NULL;
-        if (c == '\\') {
-            take(text);
-        }
-    }
-    return wanted && !*wanted;
+// Whatever follows the key is cut off, so a syntax error there is left for the loader to explain.
+static bool leads_to_key(char *text, char *key_end) {
+    memcpy(key_end, ENDING, sizeof ENDING);
+    return has_key(gft_bytes_of(text), false);
 }
 
 bool scene_recognize(gft_bytes bytes) {
-    skimmer text = {bytes, 0};
-    bool after_key = false;
-    char c = take_token(&text);
-    for (size_t depth = c == '{'; depth > 0 && c != 0;) {
-        c = take_token(&text);
-        if (after_key && c == ':') {
-            return true;
-        }
-        after_key = c == '"' && take_string_equal_to(&text, "entities") && depth == 1;
-        depth += c == '{' || c == '[';
-        depth -= c == '}' || c == ']';
+    char text[FIRST_BYTES + sizeof ENDING];
+    char *key_end = find_key(
+        (gft_bytes){bytes.data, bytes.size < FIRST_BYTES ? bytes.size : FIRST_BYTES}, text);
+    return key_end && leads_to_key(text, key_end);
+}
+
+// A broken file that has the key anywhere is taken too, since the loader can say where it is
+// broken.
+bool scene_probe(gft_bytes bytes) {
+    const size_t size = bytes.size + sizeof ENDING;
+    char *text = gft_new((gft_allocator){0}, char, size);
+    if (!text) {
+        return has_key(bytes, false);
     }
-    return false;
+    char *key_end = find_key(bytes, text);
+    const bool is_scene = key_end && (leads_to_key(text, key_end) || has_key(bytes, true));
+    gft_delete((gft_allocator){0}, text, size);
+    return is_scene;
 }
