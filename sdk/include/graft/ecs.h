@@ -6,69 +6,81 @@
 #include <graft/frame.h>
 #include <graft/log.h>
 
+// An entity. The handle is stale once the entity has been destroyed, and zero is null.
 GFT_HANDLE(gft_entity);
+// A cached query, from gft_ecs->query. It lasts as long as the world, and is never freed.
 GFT_HANDLE(gft_query);
 
-// A component that holds nothing, and takes no memory.
+// Declares a tag: a component that holds nothing, and takes no memory. Use it at file scope.
 #define GFT_TAG(Type) GFT_STRUCT(Type, (foreign(struct gft_tag), unused))
 
+// Whether the type was declared with GFT_TAG.
 static inline bool gft_is_tag(const gft_type *type) {
     return type->count == 1 && type->fields && type->fields[0].target &&
            strcmp(type->fields[0].target, "struct gft_tag") == 0;
 }
 
+// The most terms that a query or a system may have.
 enum { GFT_MAX_TERMS = 16 };
 
+// What a term of a query asks of a component.
 typedef enum gft_access {
-    GFT_ACCESS_READ,
-    GFT_ACCESS_WRITE,
+    GFT_ACCESS_READ,        // the entity has it, and its column is read
+    GFT_ACCESS_WRITE,       // the entity has it, and its column is written
     GFT_ACCESS_WITH,        // the entity has it, and it is not looked at
     GFT_ACCESS_WITHOUT,     // the entity lacks it
-    GFT_ACCESS_MAYBE_READ,  // the column is NULL where the entities lack it
-    GFT_ACCESS_MAYBE_WRITE, // likewise
-    GFT_ACCESS_CHANGED,     // as WITH, and it may have changed; of several such terms, any one
+    GFT_ACCESS_MAYBE_READ,  // optional, for reading: the column is NULL where entities lack it
+    GFT_ACCESS_MAYBE_WRITE, // optional, for writing: the column is NULL where entities lack it
+    GFT_ACCESS_CHANGED,     // the entity has it, and it or another CHANGED one may have changed
     GFT_ACCESS_SINGLETON,   // the column is the singleton's one value, for reading
-    GFT_ACCESS_LOOKS_UP,    // matches all: a system reads it from other entities
+    GFT_ACCESS_LOOKS_UP,    // matches every entity: a system reads it from other entities
 } gft_access;
 
+// One condition of a query: a component, and how it is used. GFT_TERM makes one.
 typedef struct gft_term {
     const gft_type *const *type; // &gft_type_of(Component)
     gft_access access;
 } gft_term;
 
+// The initialiser of a gft_term. `access` is a gft_access without its prefix: `GFT_TERM(READ,
+// gft_transform)`.
 #define GFT_TERM(access, Component) \
     { &gft_type_of(Component), GFT_ACCESS_##access }
 
-// Entities that lie together, with a column for each term that is read or written.
+// Entities that match a query and lie together in memory, with a column for each term that is read
+// or written. The ECS owns what it points to, which is valid until gft_ecs->version changes.
 typedef struct gft_block {
     uint32_t count;
-    float dt;        // in a system: the time that its phase covers
-    uint64_t cursor; // where the query goes on; 0 to begin
-    uint64_t since;  // for CHANGED terms: a value of gft_ecs->checkpoint, or 0 for all
-    const gft_entity *entities;
-    void *columns[GFT_MAX_TERMS];
+    float dt;                     // in a system: the time that its phase covers
+    uint64_t cursor;              // where the query goes on; 0 to begin
+    uint64_t since;               // for CHANGED terms: a value of gft_ecs->checkpoint, or 0 for all
+    const gft_entity *entities;   // `count` of them
+    void *columns[GFT_MAX_TERMS]; // by term; gft_column gives one its type
     const gft_type *types[GFT_MAX_TERMS]; // of the columns
     GFT_SPARE(2);
 } gft_block;
 
+// A system's loop over one block. It runs on any worker, unless the system is serial.
 typedef void (*gft_block_fn)(const gft_block *block);
+// What gft_ecs->parallel_each calls for each block, on any worker, with the caller's `context`.
 typedef void (*gft_block_visit_fn)(const gft_block *block, void *context);
 
-// What GFT_SYSTEM writes.
+// Describes a system for gft_ecs->system. GFT_SYSTEM, in <graft/system.h>, writes one for you.
 typedef struct gft_system {
     uint32_t struct_size;
     const char *name;
     const gft_term *terms;
     uint32_t term_count;
-    gft_block_fn run;
+    gft_block_fn run;      // called for each block that matches the terms
     gft_block_fn run_avx2; // optional: the same results, compiled for AVX2
     gft_phase phase;       // from GFT_PHASE_INPUT to GFT_PHASE_RENDER; zero is GFT_PHASE_STEP
     bool serial;           // run on the main thread alone, in order
-    const char *before;    // optional: the names of systems, separated by spaces
-    const char *after;
+    const char *before;    // optional: the systems that this one runs before, separated by spaces
+    const char *after;     // optional: the systems that this one runs after, separated by spaces
 } gft_system;
 GFT_DESCRIPTOR(gft_system, after);
 
+// What gft_ecs->system_at reports of one system.
 typedef struct gft_system_info {
     const char *name;
     gft_module owner;
@@ -78,165 +90,241 @@ typedef struct gft_system_info {
     GFT_SPARE(2);
 } gft_system_info;
 
+// The change of a component that an observer is called for.
 typedef enum gft_observer_kind {
     GFT_ON_ADD,    // after the entity has gained the component
     GFT_ON_SET,    // after gft_set, gft_ecs->modified, or a batch that gives values
     GFT_ON_REMOVE, // before the entity loses it, or is destroyed
 } gft_observer_kind;
 
-// What GFT_OBSERVER writes.
+// Describes an observer for gft_ecs->observe. GFT_OBSERVER writes one for you.
 typedef struct gft_observer {
     uint32_t struct_size;
     const char *name;
-    const gft_type *const *type;
+    const gft_type *const *type; // &gft_type_of(Component)
     gft_observer_kind kind;
+    // Called on the main thread with `count` entities and an array of their values, which last for
+    // the call. Its changes to the world are deferred until it has returned.
     void (*notice)(const gft_entity *entities, void *values, uint32_t count);
 } gft_observer;
 GFT_DESCRIPTOR(gft_observer, notice);
 
-// Entities in memory that belongs to the ECS.
+// A list of entities, in memory that belongs to the ECS.
 typedef struct gft_entity_list {
     const gft_entity *items;
     uint32_t count;
 } gft_entity_list;
 
+// One component of the entities that gft_ecs->create_batch or gft_ecs->create_with makes.
 typedef struct gft_batch_column {
     const gft_type *type;
     const void *values; // one for each entity, which are copied deeply; NULL for the defaults
 } gft_batch_column;
 
-// Entities to be made at once.
+// Describes the entities that gft_ecs->create_batch makes. They all have the same components.
 typedef struct gft_batch {
     uint32_t struct_size;
     uint32_t count;
     const gft_batch_column *columns;
     uint32_t column_count;
-    bool unobserved;      // observers are not told
-    gft_entity *entities; // optional: receives them
+    bool unobserved;      // observers are not called
+    gft_entity *entities; // optional: receives the `count` new entities
     gft_module owner;     // null is the calling module
 } gft_batch;
 GFT_DESCRIPTOR(gft_batch, owner);
 
-// Main thread, systems and observers. The calls that change nothing, and `get`, also work in frame
-// jobs. In a system or an observer, and after `defer`, the calls from `create` to `modified` are
-// noted and carried out afterwards; whoever made them sees their result at once in `alive`, `get`
-// and `read`.
-// A pointer to a component lasts until an entity or component is next made or removed.
+// The world: its entities, their components, and the systems and observers that work on them. A
+// module gets it with `uses(ecs)`. A call that is made where it is not allowed logs an error, and
+// fails.
 GFT_INTERFACE(ecs, 1,
-    // An entity that belongs to the calling module; null if memory ran out.
+    // Makes an entity with no components. It belongs to the calling module, and leaves the run with
+    // it. Null, with an error in the log, if memory ran out. Main thread, systems and observers; it
+    // may be deferred (see gft_ecs->defer).
     (gft_entity, create, (void)),
-    // The same, straight into its final table, with one value or the defaults for each column.
+    // Makes an entity with `count` components, each from one value or from its defaults. That is
+    // quicker than adding them one by one. It belongs to the calling module. Null, with an error in
+    // the log, if a component is named twice or memory ran out. Main thread, systems and observers;
+    // it may be deferred (see gft_ecs->defer).
     (gft_entity, create_with, (const gft_batch_column *columns, uint32_t count)),
-    // Makes all of them in their final table, or none if memory ran out.
+    // Makes many entities with the same components. False, with an error in the log, if a component
+    // is named twice or memory ran out; then none has been made, unless the call was deferred. Main
+    // thread, systems and observers; it may be deferred (see gft_ecs->defer).
     (bool, create_batch, (const gft_batch *batch)),
-    // A null entity is passed over; a stale one is an error in the log, as it is for `remove`.
+    // Destroys the entity, and frees the containers in its components. Its children become roots;
+    // gft_scene->destroy destroys them too. A null entity is ignored, and a stale one logs an
+    // error. Main thread, systems and observers; it may be deferred (see gft_ecs->defer).
     (void, destroy, (gft_entity entity)),
-    // The component, added with its defaults if the entity lacked it. NULL, with an error in the
-    // log, if the entity is stale or memory ran out.
+    // Returns the entity's component, first adding it with its defaults if the entity lacks it. The
+    // pointer is valid until an entity or a component is next made or removed. NULL, with an error
+    // in the log, if the entity is stale or memory ran out. Main thread, systems and observers; it
+    // may be deferred (see gft_ecs->defer).
     (void *, add, (gft_entity entity, const gft_type *type)),
-    // Adds or replaces the component with a deep copy of `value`, which is not itself in the world.
+    // Adds or replaces the component with a deep copy of `value`, which must not point into the
+    // world, and calls its GFT_ON_SET observers. False, with an error in the log, if the entity is
+    // stale or memory ran out. Main thread, systems and observers; it may be deferred (see
+    // gft_ecs->defer).
     (bool, set, (gft_entity entity, const gft_type *type, const void *value)),
+    // Removes the component, if the entity has it, and frees the containers in it. A null or stale
+    // entity logs an error. Main thread, systems and observers; it may be deferred (see
+    // gft_ecs->defer).
     (void, remove, (gft_entity entity, const gft_type *type)),
-    // Tells the component's GFT_ON_SET observers of a write through a pointer.
+    // Calls the component's GFT_ON_SET observers, after you have written to it through a pointer.
+    // It does nothing if the entity lacks the component. Main thread, systems and observers; it may
+    // be deferred (see gft_ecs->defer).
     (void, modified, (gft_entity entity, const gft_type *type)),
 
+    // Whether the entity exists, counting the changes that the caller has deferred. False for null.
+    // Main thread, systems and frame jobs.
     (bool, alive, (gft_entity entity)),
-    // NULL if the entity lacks it or is stale. `get` counts as a change of the component, so write
-    // through its pointer at once, and do not keep it for a later frame.
+    // The entity's component, for writing; NULL if the entity lacks it or is stale. The call counts
+    // as a change, so write at once, and do not keep the pointer for a later frame. It is valid
+    // until an entity or a component is next made or removed. Main thread, systems and frame jobs.
     (void *, get, (gft_entity entity, const gft_type *type)),
+    // The entity's component, for reading; NULL if the entity lacks it or is stale. The pointer is
+    // valid until an entity or a component is next made or removed. Main thread, systems and frame
+    // jobs.
     (const void *, read, (gft_entity entity, const gft_type *type)),
-    // The type of the entity's component number `index`, in the order of their names; NULL past the
-    // last.
+    // The type of the entity's component number `index`, in the order of their names. NULL past the
+    // last, or if the entity is stale. Deferred changes do not count. Main thread, systems and
+    // frame jobs.
     (const gft_type *, component, (gft_entity entity, uint32_t index)),
-    // Null for a stale entity.
+    // The module that the entity belongs to. Null if the entity is stale, or belongs to no module.
+    // Main thread, systems and frame jobs.
     (gft_module, owner, (gft_entity entity)),
+    // The number of entities in the world. Deferred changes do not count. Main thread, systems and
+    // frame jobs.
     (uint32_t, count, (void)),
-    // The component of the one entity that has it. If none has, one is made, which no module owns;
-    // but while changes are deferred the result is then NULL.
+    // The component of the one entity that has it, for writing. If none has it, an entity is made,
+    // which no module owns. The pointer is valid until an entity or a component is next made or
+    // removed. NULL if memory ran out, or if there is none and changes are being deferred. Main
+    // thread, systems and observers.
     (void *, singleton, (const gft_type *type)),
-    // Keeps the component outside the tables from now on, which makes adding and removing it quick,
-    // and queries of it slower. Call from `init` or `attach`.
+    // Stores the component outside the archetype tables from now on. That makes adding and removing
+    // it quick, and queries of it slower. If memory runs out, it logs an error and the component
+    // stays in the tables. Call it from `init` or `attach`.
     (void, make_sparse, (const gft_type *type)),
 
-    // A cached query, which lasts as long as the world. Equal terms give the same one. With no
-    // terms it matches every entity.
+    // The cached query for these terms, which are copied. Equal terms give the same query, and no
+    // terms match every entity. Null, with an error in the log, if there are more than
+    // GFT_MAX_TERMS, a term reads or writes a tag, or memory ran out. Main thread, outside systems.
     (gft_query, query, (const gft_term *terms, uint32_t count)),
     // Fills in the next block that matches: `for (gft_block b = {0}; gft_ecs->next(query, &b);)`.
+    // False after the last, and for a null query. To add or remove entities or components in such a
+    // loop, put it between `defer` and `apply`. Main thread, systems and frame jobs.
     (bool, next, (gft_query query, gft_block *block)),
-    // Visits every block that matches, now, on all workers and under the rules of a system. `since`
-    // is as in gft_block. False if a visit did not return normally.
+    // Calls `visit` for every block that matches, on all workers and under the rules of a system,
+    // and returns when all are done. CHANGED terms match what has changed after `since`, which is a
+    // value of `checkpoint`, or 0 for everything. False if the query is null, a visit faulted or
+    // memory ran out. Main thread, outside systems, observers and `defer`.
     (bool, parallel_each, (gft_query query, uint64_t since, gft_block_visit_fn visit,
                            void *context)),
-    // A moment, for asking later what has changed since.
+    // Marks this moment, for asking later what has changed or been removed since. Pass the result
+    // as a `since`. Main thread, outside systems.
     (uint64_t, checkpoint, (void)),
 
-    // Call these two from `attach`.
+    // Registers a system of the calling module, which then runs in each of its phases. The
+    // descriptor is copied. An invalid one logs an error, and does not run. Call it from `attach`,
+    // so that each new build registers it again.
     (void, system, (const gft_system *system)),
+    // Registers an observer of the calling module. The descriptor is copied. An invalid one logs an
+    // error, and is never called. Call it from `attach`, so that each new build registers it again.
     (void, observe, (const gft_observer *observer)),
-    // The systems in the order they run; false past the last.
+    // Describes system number `index`, in the order in which they run. False past the last. Main
+    // thread.
     (bool, system_at, (uint32_t index, gft_system_info *info)),
 
-    // Changes made between these two wait for `apply`, so a loop over `next` may make them. The
-    // pairs nest. Main thread.
+    // Starts deferring changes until the matching `apply`; the pairs nest. Creating, destroying,
+    // adding, setting and removing are then recorded and carried out later, as they always are in
+    // systems and observers. Whoever made a change sees it at once through `alive`, `get` and
+    // `read`. Main thread; in a system it does nothing.
     (void, defer, (void)),
+    // Ends a `defer`. The outermost one carries out the deferred changes, in order. With no `defer`
+    // to end, it logs an error. Main thread; in a system it does nothing.
     (void, apply, (void)),
+    // Whether a change that was asked for here would not be made at once, as in a system, in an
+    // observer, or after `defer`. Main thread, systems and frame jobs.
     (bool, deferring, (void)),
-    // Changes whenever entities or components come, go or move. While it stays the same, pointers
-    // to components stay good.
+    // A number that changes whenever entities or components are made, removed or moved. While it
+    // stays the same, pointers to components stay valid. Main thread, systems and frame jobs.
     (uint64_t, version, (void)),
-    // Whether the world's structure may be changed here and at once. If not, an error that names
-    // `action`, a string literal, is logged. For modules that keep structure of their own.
+    // Whether entities and components may be made or removed here, and at once. If not, it logs an
+    // error that names `action`, which must be a string literal. It is for modules that keep
+    // structure of their own in step with the world. Any thread.
     (bool, may_change, (const char *action)),
 
-    // For saves. Every entity's index is below this.
+    // A number above the index of every entity, for sizing an array that is indexed by entity. Main
+    // thread, systems and frame jobs.
     (uint32_t, index_limit, (void)),
-    // The id that the creation after `skipped` others will reuse; null if it will take a new index.
+    // Peeks at the free list: the id that would be reused after `skipped` others. Null if the list
+    // is not that long. Saves use it. Main thread.
     (gft_entity, vacancy, (uint32_t skipped)),
-    // Destroys every entity, unobserved, and has the next `count` creations give these ids. False,
-    // with the world as it was, if an id is repeated or impossible or memory ran out.
+    // Destroys every entity without calling observers, and has the next `count` creations return
+    // these ids, in order. Restoring a save uses it. False, with the world as it was, if an id is
+    // repeated or impossible, or memory ran out. Main thread, outside systems, observers and
+    // `defer`.
     (bool, rewind, (const gft_entity *ids, uint32_t count, gft_error *error)),
-    // The entity that has this index now, or null.
+    // The living entity that has this index; null if there is none. Main thread, systems and frame
+    // jobs.
     (gft_entity, entity_at, (uint32_t index)),
 
-    // What gft_set calls: as `set`, after gft_types->complete has filled in the defaults of the
-    // fields that `initializer` leaves out. With NULL for that, it is `set`.
+    // What gft_set calls. It gives their defaults to the fields of `value` that the source text
+    // `initializer` leaves out, and then does what `set` does. With a NULL `initializer` it uses
+    // `value` as it is. False, with an error in the log, if the entity is stale or memory ran out.
+    // Main thread, systems and observers; it may be deferred (see gft_ecs->defer).
     (bool, set_fields, (gft_entity entity, const gft_type *type, void *value,
                         const char *initializer)),
-    // Has an entity go and return with a module that is leaving the run, whoever owns it. Call it
-    // only from a `leave` hook of <graft/parking.h>. False if either is stale or memory ran out.
+    // Has an entity leave and return with a module that is leaving the run, whoever owns the
+    // entity. False if either is stale, or memory ran out. Call it only from a `leave` hook of
+    // <graft/parking.h>.
     (bool, park, (gft_module module, gft_entity entity)),
     // Lists the entities that have lost the component, or been destroyed with it, since a value of
     // `checkpoint`. One may be listed twice, or have gained it again. False if that cannot be told:
     // on the first call for a type, after the world was replaced, or if `since` is more than 16
-    // frames and 1,024 removals ago. Then forget what you know of the component's entities, and read
-    // them all again. The list is valid until the next removal. Main thread, outside systems.
+    // frames and 1,024 removals ago. Then forget what you know of those entities, and read them all
+    // again. The list is valid until the next removal. Main thread, outside systems.
     (bool, removed, (const gft_type *type, uint64_t since, gft_entity_list *list)));
 
+// Returns the entity's `Component *`, first adding it with its defaults if the entity lacks it.
+// NULL if the entity is stale or memory ran out. See gft_ecs->add.
 #define gft_add(entity, Component) ((Component *)gft_ecs->add(entity, gft_type_of(Component)))
+// The entity's `Component *`, for writing at once; NULL if it lacks one. See gft_ecs->get.
 #define gft_get(entity, Component) ((Component *)gft_ecs->get(entity, gft_type_of(Component)))
+// The entity's `const Component *`; NULL if it lacks one. See gft_ecs->read.
 #define gft_read(entity, Component) \
     ((const Component *)gft_ecs->read(entity, gft_type_of(Component)))
+// Removes the component, if the entity has it. See gft_ecs->remove.
 #define gft_remove(entity, Component) gft_ecs->remove(entity, gft_type_of(Component))
+// The `Component *` of the one entity that has it, which is made if there is none. See
+// gft_ecs->singleton.
 #define gft_singleton(Component) ((Component *)gft_ecs->singleton(gft_type_of(Component)))
-// Adds or replaces the component, from an initialiser: `gft_set(e, gft_transform, .position = p)`.
-// The fields that it leaves out take their defaults, at every depth.
+
 #ifdef __cplusplus
+// Adds or replaces the component, from an initialiser: `gft_set(e, gft_transform, .position = p)`.
+// The fields that it leaves out take their defaults, at every depth. False if the entity is stale
+// or memory ran out. See gft_ecs->set.
 #define gft_set(entity, Component, ...) \
     gft_ecs->set_fields( \
         entity, gft_type_of(Component), gft_address_of(Component{__VA_ARGS__}), \
         sizeof gft_is_copy<Component>({{__VA_ARGS__}}, 0) > 1 ? NULL : GFT_QUOTE(__VA_ARGS__))
+// Internal to gft_set: the address of a temporary, which lasts until the statement ends.
 template <class T> T *gft_address_of(T &&temporary) {
     return &temporary;
 }
-// C++ also takes one whole value as an initialiser, which leaves nothing out. Only that can make a
-// gft_copy_of, and so chooses the overload whose result is larger.
+// Internal to gft_set: can be made only from a whole T. C++ takes one whole value as an initialiser
+// too, and then no field is left out.
 template <class T> struct gft_copy_of {
     template <class U, char = sizeof(char[__is_base_of(T, U) ? 1 : -1])> gft_copy_of(const U &);
 };
+// Internal to gft_set: lets an initialiser in braces be tried as a T.
 template <class T> struct gft_braced { T value; };
+// Internal to gft_set: the overload for a whole value, which is known by its larger result.
 template <class T> int gft_is_copy(gft_braced<gft_copy_of<T>>, int);
+// Internal to gft_set: the overload for a list of fields.
 template <class T> char gft_is_copy(gft_braced<T>, long);
 #else
+// Adds or replaces the component, from an initialiser: `gft_set(e, gft_transform, .position = p)`.
+// The fields that it leaves out take their defaults, at every depth. False if the entity is stale
+// or memory ran out. See gft_ecs->set.
 #define gft_set(entity, Component, ...) \
     gft_ecs->set_fields(entity, gft_type_of(Component), &(Component){__VA_ARGS__}, \
                         GFT_QUOTE(__VA_ARGS__))
@@ -244,6 +332,8 @@ template <class T> char gft_is_copy(gft_braced<T>, long);
 
 // The number of entities that have the component. Main thread, outside systems.
 #define gft_how_many(Component) gft_how_many_of(&gft_type_of(Component))
+// What gft_how_many calls: counts the entities that have the component `*type`. Main thread,
+// outside systems.
 static inline uint32_t gft_how_many_of(const gft_type *const *type) {
     const gft_term term = {type, GFT_ACCESS_WITH};
     const gft_query matching = gft_ecs->query(&term, 1);
@@ -256,13 +346,15 @@ static inline uint32_t gft_how_many_of(const gft_type *const *type) {
     return count;
 }
 
-// The column of term number `term`. Naming the wrong type fails an assertion.
+// The block's array of `Component` for term number `term`, with one item for each entity. It is
+// NULL for an optional component that the entities lack. Naming the wrong type fails an assertion.
 #define gft_column(block, Component, term) \
     (GFT_ASSERT((block)->types[term]->layout == gft_type_of(Component)->layout), \
      (Component *)(block)->columns[term])
 
 // Defines the observer `name`, where `change` is ADD, SET or REMOVE. The body that follows sees
-// `entity` and `Component *value`.
+// `entity` and `Component *value`, and runs on the main thread with its changes deferred. Register
+// it in `attach`, with `gft_ecs->observe(&name)`.
 #define GFT_OBSERVER(name, change, Component, value) \
     GFT_INLINE void name##_one(gft_entity entity, Component *value); \
     static void name##_batch(const gft_entity *entities, void *values, uint32_t count) { \

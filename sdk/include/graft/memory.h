@@ -7,7 +7,8 @@
 #include <graft/log.h>
 #include <graft/name.h>
 
-// Heap, frame and pages are for any thread; the others for one thread at a time.
+// How an allocator manages its memory. A heap, a frame allocator and a page allocator are for any
+// thread; each of the others is for one thread at a time.
 GFT_ENUM(gft_allocator_kind,
     GFT_ALLOCATOR_HEAP,   // any size, freed in any order and from any thread
     GFT_ALLOCATOR_POOL,   // blocks up to one size, in constant time
@@ -17,17 +18,22 @@ GFT_ENUM(gft_allocator_kind,
     GFT_ALLOCATOR_SLAB,   // objects of one type, which stay constructed while they are free
     GFT_ALLOCATOR_PAGES); // zeroed pages, straight from the system
 
-// A domain is a name under which allocators are counted together, and which a set can give a
-// budget.
+// The domain of an allocator that names none. A domain is a name under which allocators are counted
+// together, and which a set can give a budget.
 #define GFT_DOMAIN_GENERAL "general"
-#define GFT_DOMAIN_WORLD "world"         // entities, and what lasts as long as they do
-#define GFT_DOMAIN_RESOURCES "resources" // what is loaded from files
-#define GFT_DOMAIN_FRAME "frame"         // what lasts for a frame or a call
+// The domain of entities, and of what lasts as long as they do.
+#define GFT_DOMAIN_WORLD "world"
+// The domain of what is loaded from files.
+#define GFT_DOMAIN_RESOURCES "resources"
+// The domain of what lasts for a frame or a call.
+#define GFT_DOMAIN_FRAME "frame"
 
+// Describes an allocator for gft_memory->create or gft_memory->domain. Zero is each member's
+// default.
 typedef struct gft_allocator_desc {
     uint32_t struct_size;
     gft_allocator_kind kind;
-    const char *name;
+    const char *name;   // for reports; it is copied
     const char *domain; // NULL is GFT_DOMAIN_GENERAL
     // Pool and slab: a block's size. Buddy: the size that it splits, 1 MiB if 0. Pages: the address
     // space reserved for each block, within which `resize` never moves it.
@@ -39,109 +45,147 @@ typedef struct gft_allocator_desc {
 } gft_allocator_desc;
 GFT_DESCRIPTOR(gft_allocator_desc, freed_whole);
 
-// Of an allocator, a domain or a module.
+// How much memory an allocator, a domain or a module uses.
 typedef struct gft_allocator_usage {
     size_t live;          // bytes handed out and not yet freed
     size_t committed;     // bytes taken from the system
     size_t peak;          // of `live`
     size_t budget;        // the most that a domain may commit; 0 is no limit
     uint64_t allocations; // ever made
-    uint64_t releases;
+    uint64_t releases;    // blocks ever freed
     GFT_SPARE(2);
 } gft_allocator_usage;
 
+// How much memory one line of source code has allocated, as site tracking counts it.
 typedef struct gft_site_usage {
     const char *site; // "FILE:LINE"; lives as long as the runtime
-    size_t live;
-    size_t peak;
+    size_t live;      // bytes handed out and not yet freed
+    size_t peak;      // of `live`
     uint64_t allocations;
     GFT_SPARE(1);
 } gft_site_usage;
 
-// A domain's or a module's usage.
+// The usage of one domain or one module, from gft_memory->ledgers.
 typedef struct gft_memory_ledger {
     const char *name; // interned
-    bool is_module;
+    bool is_module;   // false for a domain
     gft_allocator_usage usage;
 } gft_memory_ledger;
 
-// The totals that health figures are worked out from.
+// The totals of all domains at one moment, from which gft_memory->health works out its figures.
 GFT_STRUCT(gft_memory_sample,
-    (uint64_t, frame),
-    (uint64_t, live),
-    (uint64_t, committed),
-    (uint64_t, allocated),
-    (uint64_t, allocations),
-    (uint64_t, large),
+    (uint64_t, frame), // how many frames had ended
+    (uint64_t, live), // bytes handed out and not yet freed
+    (uint64_t, committed), // bytes taken from the system
+    (uint64_t, allocated), // bytes ever handed out
+    (uint64_t, allocations), // blocks ever handed out
+    (uint64_t, large), // how many of those blocks were over 1 MiB
     (fixed(uint64_t, 2), spare));
 
+// How many figures gft_memory->health writes.
 enum { GFT_HEALTH_FIGURES = 3 };
 
-// Above its limit, a value is worth a look.
+// One measure of how well memory is used. A value above its limit is worth investigating.
 GFT_STRUCT(gft_health_figure, (gft_name, name), (double, value), (double, limit));
 
+// The constructor or the destructor of one object of a slab allocator. See gft_memory->slab_hooks.
 typedef void (*gft_object_fn)(void *object);
+// A cache of blocks of one size, for a tight loop. <graft/stock.h> defines it.
 typedef struct gft_stock gft_stock;
 
-// Running out of memory or of budget, an impossible size and a stale allocator all give NULL.
-// A call on an allocator is for the threads that its kind allows.
+// Allocators, their budgets and their statistics. A module gets it with `uses(memory)`.
 GFT_INTERFACE(memory, 1,
-    // The calling module's part of the shared heap and of the shared frame allocator. The handles
-    // never go stale, and any part frees the blocks of any other. Any thread.
+    // The calling module's part of the shared heap. The handle never goes stale, and must not be
+    // destroyed. Any module's part can free the blocks of any other's. Any thread.
     (gft_allocator, heap, (void)),
+    // The calling module's part of the shared frame allocator, whose blocks last until the next
+    // frame ends and need no freeing. The handle never goes stale, and must not be destroyed. Any
+    // thread.
     (gft_allocator, frame, (void)),
-    // An allocator that goes when its owner leaves the run; null on failure. Any thread.
+    // Makes an allocator, which lasts until it is destroyed or its owner leaves the run. Null if
+    // the descriptor is invalid or memory ran out. Any thread.
     (gft_allocator, create, (const gft_allocator_desc *desc, gft_error *error)),
-    // The owner's allocator for the domain `desc->name`, created the first time. Any thread.
+    // The owner's allocator for the domain `desc->name`. The first call makes it, and the set may
+    // choose its kind and block size. It lasts until it is destroyed or its owner leaves the run.
+    // Null if there is no name, the descriptor is invalid or memory ran out. Any thread.
     (gft_allocator, domain, (const gft_allocator_desc *desc, gft_error *error)),
-    // Frees every block. Freeing one of them later does nothing.
+    // Frees the allocator and all its blocks; freeing one of them later does nothing. A null or
+    // stale handle is ignored, and a shared allocator fails an assertion. Any thread, while no
+    // other uses the allocator.
     (void, destroy, (gft_allocator allocator)),
-    // Frees every block and keeps the allocator. This and `trim` need the allocator to themselves.
+    // Frees all the allocator's blocks, and keeps it usable. A null or stale handle is ignored. Any
+    // thread, while no other uses the allocator.
     (void, reset, (gft_allocator allocator)),
-    // Gives unused memory back to the system now.
+    // Gives the allocator's unused memory back to the system now. Any thread, while no other uses
+    // the allocator.
     (void, trim, (gft_allocator allocator)),
 
-    // `alignment` is a power of two, or 0 for 16. The block is not cleared. `site` is a GFT_SITE,
-    // which gft_allocate fills in, or NULL.
+    // Allocates a block, which is not cleared. `alignment` is a power of two, or 0 for 16. `site`
+    // is a GFT_SITE, which gft_allocate fills in, or NULL. NULL if memory or the budget ran out,
+    // the size is 0 or impossible, or the allocator is null or stale. Call it on a thread that the
+    // allocator's kind allows.
     (void *, allocate, (gft_allocator allocator, size_t size, size_t alignment, const char *site)),
-    // Fills `blocks` with `count` of them, each freed on its own; or takes none and returns false.
+    // Fills `blocks` with `count` blocks of one size, each of which is freed on its own.
+    // `alignment` is a power of two, or 0 for 16, and `site` is a GFT_SITE or NULL. If it cannot
+    // allocate them all, it keeps none and returns false. Call it on a thread that the allocator's
+    // kind allows.
     (bool, allocate_batch, (gft_allocator allocator, size_t size, size_t alignment, void **blocks,
                             size_t count, const char *site)),
-    // `size` and `alignment` are those it was allocated with.
+    // Frees a block. `size` and `alignment` must be those that it was allocated with. A NULL block
+    // and a stale allocator are ignored. Call it on a thread that the allocator's kind allows.
     (void, release, (gft_allocator allocator, void *block, size_t size, size_t alignment)),
-    // As gft_alloc->resize, for blocks of the default alignment.
+    // Changes the size of a block of the default alignment, and returns where it now is. With a
+    // NULL block it allocates, and with a `size` of 0 it frees and returns NULL. On failure it
+    // returns NULL, and the block stays as it was. Call it on a thread that the allocator's kind
+    // allows.
     (void *, resize, (gft_allocator allocator, void *block, size_t old_size, size_t size,
                       const char *site)),
-    // The slow halves of <graft/stock.h>.
+    // Internal to gft_stock_take: refills an empty stock, and returns one block, or NULL if memory
+    // ran out.
     (void *, refill_stock, (gft_stock *stock, const char *site)),
+    // Internal to gft_stock_give and gft_stock_empty: frees the stock's blocks, and then takes
+    // `block`, which may be NULL.
     (void, spill_stock, (gft_stock *stock, void *block)),
 
-    // An arena for this thread's use until it is closed, which frees its blocks. Scopes may nest,
-    // and close in any order. Any thread.
+    // Opens a scratch scope: an arena for this thread's use until `close_scratch`. Scopes may nest,
+    // and close in any order. If memory ran out, every allocation from the result fails. Any
+    // thread.
     (gft_allocator, open_scratch, (void)),
+    // Closes a scope from `open_scratch`, which frees all its blocks and makes its handle stale. A
+    // stale handle is ignored. Any thread.
     (void, close_scratch, (gft_allocator scratch)),
 
-    // A slab's objects start as zero, are constructed when their slab is made, and are destructed
-    // when it goes. Either function may be NULL. Call from `attach`. The slab is from then on for
-    // the main thread and frame jobs, and is destroyed on the main thread.
+    // Gives a slab allocator a constructor and a destructor, either of which may be NULL. Its
+    // objects start as zero, are constructed when their slab is made, and are destructed when that
+    // is freed. From then on the allocator is for the main thread and frame jobs, and is destroyed
+    // on the main thread. Another kind of allocator logs an error. Call it from `attach`.
     (void, slab_hooks, (gft_allocator slab, gft_object_fn construct, gft_object_fn destruct)),
 
-    // All zero for what does not exist. The usage of a shared allocator is that of all its parts.
-    // Any thread.
+    // The usage of an allocator; all zero if it is null or stale. That of a shared allocator is the
+    // sum of all its parts. Any thread.
     (gft_allocator_usage, usage, (gft_allocator allocator)),
+    // The usage of all the allocators in a domain; all zero if there is no such domain. Any thread.
     (gft_allocator_usage, domain_usage, (const char *domain)),
+    // The usage of all the allocators that a module owns; all zero if it has never had one. Any
+    // thread.
     (gft_allocator_usage, module_usage, (const char *module)),
-    // With site tracking, writes the sites of the highest peaks first, and returns how many.
+    // Writes up to `capacity` allocation sites, the highest peak first, and returns how many it
+    // wrote. There are none unless sites are tracked or counted. Any thread.
     (uint32_t, top_sites, (gft_site_usage *sites, uint32_t capacity)),
-    // Logs every domain's and module's usage, and the top sites. Main thread.
+    // Logs the usage of every domain and module, and the top sites. Main thread.
     (void, report, (void)),
-    // Writes up to `capacity` ledgers, the domains' first, and returns how many it wrote.
+    // Writes the usage of up to `capacity` domains and modules, the domains first, and returns how
+    // many it wrote. Any thread.
     (uint32_t, ledgers, (gft_memory_ledger *ledgers, uint32_t capacity)),
-    // All live bytes, quickly, and to within 32 KiB for each allocator and thread.
+    // The live bytes of all allocators. It is quick, and exact to within 32 KiB for each allocator
+    // and thread. Any thread.
     (size_t, live, (void)),
-    // The figures for the time since `*since`, which starts as zero and is moved up to now.
+    // Writes the health figures for the time since `*since`, and then moves that up to now. Start
+    // it as zero. Main thread.
     (void, health, (gft_memory_sample *since, gft_health_figure figures[GFT_HEALTH_FIGURES])));
 
+// Allocates an uncleared block, and records the caller's file and line for site tracking.
+// `alignment` is a power of two, or 0 for 16. NULL on failure. See gft_memory->allocate.
 #define gft_allocate(allocator, size, alignment) \
     gft_memory->allocate(allocator, size, alignment, GFT_SITE)
 

@@ -13,14 +13,16 @@
 #include <graft/name.h>
 #include <graft/path.h>
 
+// Whether a resource has loaded, and so what gft_resource->get returns for it.
 GFT_ENUM(gft_resource_state,
     GFT_RESOURCE_MISSING, // the handle is null or stale
     GFT_RESOURCE_LOADING, // the placeholder stands in
-    GFT_RESOURCE_READY,
-    GFT_RESOURCE_STALE,   // the last save is broken, and the last good version stands in
+    GFT_RESOURCE_READY, // its data is that of the file as it was last read
+    GFT_RESOURCE_STALE, // the last reload failed, and the last good version stands in
     GFT_RESOURCE_FAILED); // it has never loaded, and the placeholder stands in
 
-// Its strings last until the resource is next loaded or released.
+// What gft_resource->info reports of a resource. The strings belong to the resource module, and
+// last until the resource is next loaded or released.
 typedef struct gft_resource_info {
     gft_resource_state state;
     uint32_t version;     // changes whenever `get` would return other data
@@ -28,86 +30,99 @@ typedef struct gft_resource_info {
     const char *path;     // below its content folder, or else absolute
     const char *error;    // why the last load failed, or NULL
     const char *warnings; // of the data in use, a line each, or NULL
-    uint32_t references;
+    uint32_t references;  // by modules and by other resources
     GFT_SPARE(2);
 } gft_resource_info;
 
-// Posted when a resource has been loaded again or in the background, whether or not that went well.
+// The event that is posted when a resource has been reloaded, or loaded in the background, whether
+// or not that succeeded.
 GFT_STRUCT(gft_resource_change, (gft_handle, resource), (gft_resource_state, state));
 
-// Of the background loads since there last were none. They are over when `done` is `total`.
+// The progress of the background loads since there last were none. They are over when `done` equals
+// `total`.
 typedef struct gft_resource_progress {
-    uint32_t done;
-    uint32_t total;
+    uint32_t done;       // loads that have ended, well or badly
+    uint32_t total;      // loads that have been asked for
     uint32_t running;    // of those not done: begun, and so no longer in the queue
     float main_seconds;  // what they cost the main thread before this frame
     size_t cached_bytes; // of the resources that nothing holds
     GFT_SPARE(2);
 } gft_resource_progress;
 
+// What one resource costs, from gft_resource->cost.
 typedef struct gft_resource_cost {
     size_t bytes;  // of the data in use
     float seconds; // that its last load took, from beginning to end
     GFT_SPARE(2);
 } gft_resource_cost;
 
-// One past load.
+// One past load, from gft_resource->history.
 GFT_STRUCT(gft_resource_record,
     (gft_name, path),
     (gft_name, loader),
     (gft_name, error), // empty if it went well
-    (uint64_t, frame),
-    (float, seconds),
+    (uint64_t, frame), // in which it ended
+    (float, seconds),  // from its beginning to its end
     (foreign(const void), spare)); // NULL; later members will go behind it
 
+// How many past loads gft_resource->history keeps.
 enum { GFT_RESOURCE_HISTORY = 200 };
 
+// How a resource is related to what a gft_resource_link names.
 typedef enum gft_resource_link_kind {
-    GFT_LINK_HELD_BY, // a module
-    GFT_LINK_USED_BY, // a resource
-    GFT_LINK_USES,    // a resource
-    GFT_LINK_READS,   // a file, by its absolute path
+    GFT_LINK_HELD_BY, // a module holds references to the resource
+    GFT_LINK_USED_BY, // another resource uses this one
+    GFT_LINK_USES,    // this resource uses another
+    GFT_LINK_READS,   // its last load read a file, which is named by its absolute path
 } gft_resource_link_kind;
 
-// One edge of the graph of who uses whom.
+// One edge of the graph of who uses whom, from gft_resource->links.
 typedef struct gft_resource_link {
     gft_resource_link_kind kind;
-    uint32_t references;
-    const char *name;
+    uint32_t references; // how many this edge stands for; 0 for a file
+    const char *name;    // of the module, resource or file at the other end
     gft_handle resource; // at the other end, if that is one
     GFT_SPARE(1);
 } gft_resource_link;
 
-// One run of a loader. It writes only to the two allocators and to the members after them.
+// The input and output of one load. The resource module owns it, and it lasts for the load. A
+// loader allocates from the two allocators, and writes only to the members after them.
 typedef struct gft_load {
     gft_handle resource;
-    const char *path;        // as in gft_resource_info
+    const char *path;        // below its content folder, or else absolute
     gft_bytes bytes;         // followed by a zero; gone after the load
     gft_allocator allocator; // for the result: freed with it, or at once if the load fails
     gft_allocator scratch;   // freed after the load
     const void *data;        // the result
     void *draft;             // what `decode` leaves for `load`
-    // How much the result lacks because of the other files that it read. A save of those that adds
-    // to this counts as broken, and the first warning as the reason.
+    // How many things the result lacks because of the other files that it read. An edit of one of
+    // those files that raises this counts as broken, with the first warning as the reason.
     uint32_t flaws;
-    gft_error error;
+    gft_error error; // why it failed
 } gft_load;
 
+// One step of a loader. It sets `load->data` or `load->draft` and returns true, or writes
+// `load->error` and returns false.
 typedef bool (*gft_load_fn)(gft_load *load);
 
+// Describes the loader of one file format, for gft_resource->loader. It needs a `name`, a `type`,
+// and `decode` or `load` or both.
 typedef struct gft_loader {
     uint32_t struct_size;
     const char *name;
     const gft_type *type;   // of the handles it serves: gft_type_of(gft_image)
     const char *extensions; // separated by spaces: ".jpg .jpeg"
-    // Optional: whether the file's first bytes are surely this format's. Tried before extensions.
+    // Optional: whether the file's first bytes are surely this format's. It is called on the main
+    // thread, before extensions are compared.
     bool (*recognize)(gft_bytes bytes);
-    // A loader has either of these two, or both. `decode` comes first, on any thread, where it may
-    // `read` and `warn` but not read handles from JSON. `load` is on the main thread.
+    // The first step, on any thread. It may call `read`, `warn` and `cancelled`, but may not read
+    // handles from JSON. Optional if there is a `load`.
     gft_load_fn decode;
+    // The second step, on the main thread. It may also call `depend` and `embed`, and read handles
+    // from JSON. Optional if there is a `decode`.
     gft_load_fn load;
-    // Makes what stands in for a resource of this type that has not loaded. `bytes` is empty.
-    // One loader of each type has it.
+    // Optional: makes what stands in for a resource of this type that has not loaded. It is called
+    // on the main thread, with empty `bytes`. One loader of each type should have it.
     gft_load_fn placeholder;
     // Optional: whether a file is this format's, by a test that may read all of it. It is called on
     // the main thread, and only if no loader has recognised the file and its extension does not
@@ -117,12 +132,13 @@ typedef struct gft_loader {
 } gft_loader;
 GFT_DESCRIPTOR(gft_loader, placeholder);
 
-// Judges freshly loaded data before it replaces the old, as the renderer does by compiling a
-// shader. If every verifier passes it, `data` is what `get` returns from then on. A new verifier
-// also judges, when the next frame begins, the resources that were loaded before it came.
+// Checks freshly loaded data before it replaces the old, as the renderer does by compiling a
+// shader. Return false, with the error, to refuse it. If every verifier passes it, `data` is what
+// `get` returns from then on. It is called on the main thread.
 typedef bool (*gft_verify_fn)(gft_handle resource, const void *data, gft_error *error);
 
-// The bytes that a packer is writing.
+// The bytes that a packer is writing. The resource module owns it, and it lasts for the call of
+// `pack`.
 typedef struct gft_packing gft_packing;
 
 // Lets saves hold the resources of one type that were made by a function given to `create`, and so
@@ -143,105 +159,150 @@ GFT_DESCRIPTOR(gft_packer, unpack);
 typedef struct gft_mount {
     uint32_t struct_size;
     const char *prefix; // ends with a colon: "player:"
-    // Gives the absolute path of the file of that name. False, with the cause, for a bad name.
+    // Writes the absolute path of the file of that name. False, with the cause, for a bad name.
     bool (*locate)(const char *name, gft_path *file, gft_error *error);
     // The end of the absolute path `file` that is its name, or NULL if it is not in the folder.
     const char *(*name_of)(const char *file);
 } gft_mount;
 GFT_DESCRIPTOR(gft_mount, name_of);
 
-// Main thread, but `get` and `info` also work in frame jobs, and `retain` and `release` anywhere.
+// Loads, caches and reloads resources. A module gets it with `uses(resource)`.
 GFT_INTERFACE(resource, 1,
-    // A reference for the calling module, which is released when that leaves the run. A failure is
-    // logged and leaves a placeholder. With a NULL type the file decides. Null only if memory ran
-    // out or the path is refused.
+    // Loads a file and all that it uses, unless it is loaded already, and gives the calling module
+    // a reference. That lasts until `release`, or until the module leaves the run. With a NULL
+    // `type`, the file decides it. If the load fails, that is logged and the handle gives the
+    // placeholder. Null only if the path is refused or memory ran out. Main thread.
     (gft_handle, load, (const gft_type *type, const char *path)),
+    // Gives the calling module one more reference to the resource, which lasts until `release`, or
+    // until the module leaves the run. A null handle is ignored, and a stale one may log a warning.
+    // Any thread.
     (void, retain, (gft_handle resource)),
-    // Gives up one of the calling module's references. As the frame ends, what nothing holds goes
-    // into the cache, or is cancelled if it is still loading.
+    // Gives up one of the calling module's references; if it has none, that logs a warning. When
+    // the frame ends, a resource that nothing holds goes into the cache, or is cancelled if it is
+    // still loading. A null or stale handle is ignored. Any thread.
     (void, release, (gft_handle resource)),
-    // The data, valid until the frame ends; or the type's placeholder, also for a null handle.
-    // NULL only if no loader in the run has a placeholder for this type.
+    // The resource's data, which is valid until the frame ends. If the resource has not loaded, or
+    // the handle is null, stale or of another type, it gives the type's placeholder, or NULL if no
+    // loader has one. Main thread and frame jobs.
     (const void *, get, (const gft_type *type, gft_handle resource)),
+    // The resource's state, path and errors. The state is GFT_RESOURCE_MISSING for a null or stale
+    // handle. Main thread and frame jobs.
     (gft_resource_info, info, (gft_handle resource)),
-    // The resource after `previous` (null to begin), in no particular order; null at the end.
+    // The resource after `previous`, or the first if that is null, in no particular order. Null
+    // after the last. It takes no reference. Main thread.
     (gft_handle, next, (gft_handle previous)),
 
-    // Call these two from `attach`.
+    // Registers a loader of the calling module, and tries again the files that had no loader. The
+    // descriptor is copied. An incomplete one is ignored, with an error in the log. Call it from
+    // `attach`.
     (void, loader, (const gft_loader *loader)),
+    // Registers a check of every resource of `type`, which runs after each load. When the next
+    // frame begins, a new verifier also checks the resources that were loaded before it. Call it
+    // from `attach`.
     (void, verifier, (const gft_type *type, const char *name, gft_verify_fn verify)),
 
-    // For loaders. Reads another file into `scratch`; a change to it reloads this resource.
-    // On failure the error names the file. `found`, which may be NULL, gets its path as in `path`.
+    // Reads another file for a loader, into the load's `scratch`. A change to that file reloads
+    // this resource. `found`, which may be NULL, receives the file's path as gft_resource_info
+    // spells one. False, with an error that names the file, if it cannot be read. Call it only from
+    // a loader's `decode` or `load`.
     (bool, read, (gft_load *load, const char *path, gft_bytes *bytes, gft_name *found,
                   gft_error *error)),
-    // Only from `load`. Loads another resource, which this one holds. If that fails, this one gets a
-    // warning. Null, with the error also as a warning, if the path is refused or would close a cycle.
-    (gft_handle, depend, (gft_load *load, const gft_type *type, const char *path, gft_error *error)),
-    // The same for a file within the file, such as a GLB's image. It is named "PATH#label".
+    // Loads another resource, which the one being loaded then holds. If that one fails to load,
+    // this one gets a warning. Null, with the error also as a warning, if the path is refused or
+    // would close a cycle. Call it only from a loader's `load`.
+    (gft_handle, depend, (gft_load *load, const gft_type *type, const char *path,
+                          gft_error *error)),
+    // Loads a file that lies within the one being loaded, such as a GLB's image, as the resource
+    // "PATH#label". The outer resource holds it, and it is loaded after the loader has returned.
+    // The caller need not keep `bytes`. Null, with a warning, if the name is too long or memory ran
+    // out. Call it only from a loader's `load`.
     (gft_handle, embed, (gft_load *load, const gft_type *type, const char *label, gft_bytes bytes)),
+    // Adds a warning to the resource that is being loaded. The message is copied. Repeats are
+    // dropped, and so are all after the 50th. Call it only from a loader's functions.
     (void, warn, (gft_load *load, const char *message)),
 
-    // Loads it again, as if its file had been saved.
+    // Has the resource loaded again in the background, as if its file had been saved. It does
+    // nothing for a stale handle or a resource in memory. Main thread.
     (void, reload, (gft_handle resource)),
-    // As `load`, but in the background. It is LOADING until it and all that it uses have loaded.
+    // Starts loading a file in the background, unless it is loaded already, and gives the calling
+    // module a reference to release. It is GFT_RESOURCE_LOADING until it and all that it uses have
+    // loaded. With a NULL `type`, the file decides it. Null, with an error in the log, if the path
+    // is refused or memory ran out. Main thread.
     (gft_handle, request, (const gft_type *type, const char *path)),
+    // How far the background loads have got, as for a loading screen. Main thread.
     (gft_resource_progress, progress, (void)),
-    // For a long `decode`: whether nobody wants the result any more.
+    // Whether nobody wants the result of this load any more, so that a long `decode` can stop
+    // early. Call it from a loader's functions, on any thread.
     (bool, cancelled, (const gft_load *load)),
-    // As `load`, for the resource "memory:NAME", whose data it replaces if there is one. `make`
-    // gets the bytes as a loader would; if it is NULL, they are a file that NAME might be.
+    // Makes the resource "memory:NAME" from bytes, or replaces its data, and gives the calling
+    // module a reference to release. `make` gets a copy of the bytes as a loader would, and needs a
+    // `type`. If it is NULL, the bytes are loaded as a file called NAME would be. A failure is
+    // logged, and leaves the former data or the placeholder. Null if the name is too long or memory
+    // ran out. Main thread.
     (gft_handle, create, (const gft_type *type, const char *name, gft_bytes bytes,
                           gft_load_fn make)),
-    // Empties the cache when the frame ends.
+    // Frees all the cached resources that nothing holds, when the frame ends. Main thread.
     (void, trim, (void)),
-    // These two write up to `capacity` items, and return how many they wrote. Newest load first.
+    // Writes up to `capacity` of the latest loads, the newest first, and returns how many it wrote.
+    // Main thread.
     (uint32_t, history, (gft_resource_record *records, uint32_t capacity)),
+    // Writes up to `capacity` links of the resource: who holds it, what it uses and which files it
+    // read. Returns how many it wrote, which is 0 for a stale handle. Main thread.
     (uint32_t, links, (gft_handle resource, gft_resource_link *links, uint32_t capacity)),
+    // The resource's memory and load time; all zero for a null or stale handle. Main thread.
     (gft_resource_cost, cost, (gft_handle resource)),
-    // Changes whenever any resource's version does, or any resource goes.
+    // A number that changes whenever any resource's version does, or any resource is freed. Main
+    // thread.
     (uint64_t, revision, (void)),
 
-    // Registers a folder with a prefix of its own. Call from `attach`.
+    // Registers a folder whose files are named by a prefix. The descriptor is copied; an incomplete
+    // one fails an assertion. Call it from `attach`.
     (void, mount, (const gft_mount *mount)),
-    // Registers the packer of a type. Call from `attach`.
+    // Registers the packer of a resource type. The descriptor is copied; an incomplete one fails an
+    // assertion. Call it from `attach`.
     (void, packer, (const gft_packer *packer)),
-    // Only from `pack`. Adds a described value; the resources that it names are saved too. A
-    // failure makes the save fail.
+    // Adds a described value to the packed bytes. The resources that it names are saved too. A
+    // failure makes the save fail. Call it only from a packer's `pack`.
     (void, pack_value, (gft_packing *packing, const gft_type *type, const void *value)),
-    // Only from `pack`. Adds `count` items of `size` bytes, which hold no pointers, names or
-    // handles. A failure makes the save fail.
+    // Adds `count` items of `size` bytes to the packed bytes. They must hold no pointers, names or
+    // handles. The save fails if memory runs out or the total passes 1 GiB. Call it only from a
+    // packer's `pack`.
     (void, pack_bytes, (gft_packing *packing, const void *items, size_t count, size_t size)),
-    // Only from `unpack`. Reads the next value over `value`, with its containers on the load's
-    // allocator. False, with the load's error, on failure.
+    // Reads the next packed value over `value`, with its containers on the load's allocator. False,
+    // with the load's error, if it is missing or malformed. Call it only from a packer's `unpack`.
     (bool, unpack_value, (gft_load *load, const gft_type *type, void *value)),
-    // Only from `unpack`. Copies the next `count` items to the load's allocator. NULL, with the
-    // load's error, if there are fewer or memory ran out.
+    // Copies the next `count` packed items to the load's allocator, and returns them. NULL, with
+    // the load's error, if there are fewer or memory ran out. Call it only from a packer's
+    // `unpack`.
     (void *, unpack_bytes, (gft_load *load, size_t count, size_t size)),
 
-    // For writing a file that must open in another process. Until `write_embedded`, each resource
-    // that is written as JSON gets a name that leads to no path outside the content folders.
+    // Begins writing a file that must open in another process. Until `write_embedded`, each
+    // resource that is written as JSON is noted, and gets a name that leads to no path outside the
+    // content folders. Main thread.
     (void, begin_embedding, (void)),
-    // Ends that, and writes as an array under `key` those of the resources that are in neither a
-    // content folder nor a mount, with all that they use. If no resource was named, it writes
-    // nothing. False if one cannot be embedded: then abandon the writer.
+    // Ends what `begin_embedding` began. It writes, as an array under `key`, the noted resources
+    // that are in neither a content folder nor a mount, with all that they use. If none was noted,
+    // it writes nothing. False if one cannot be embedded; then abandon the writer. Main thread.
     (bool, write_embedded, (gft_json_writer *writer, const char *key, gft_error *error)),
-    // Makes the resources of such an array, which may be absent, and holds them for the calling
-    // module, or as the reader's `lease` says. Call it before reading the values that name them: it leaves alone those that exist
-    // already. Once the file has been accepted, call it again with `replace` to give those their
-    // stored data. False if the array is malformed, or memory ran out.
+    // Makes the resources of an array from `write_embedded`, which may be NULL, and holds them for
+    // the calling module, or as the reader's `lease` says. Call it without `replace` before reading
+    // the values that name them; that leaves alone those that exist already. Once the file has been
+    // accepted, call it with `replace` to give those their stored data. False if the array is
+    // malformed, or memory ran out. Main thread.
     (bool, read_embedded, (const gft_json_reader *reader, gft_json_value array, bool replace,
                            gft_error *error)));
 
-// Whether `get` gives the resource's own data, and not the placeholder.
+// Whether gft_resource->get gives the resource's own data, and not the placeholder. Main thread and
+// frame jobs.
 static inline bool gft_resource_has_loaded(gft_handle resource) {
     const gft_resource_state state = gft_resource->info(resource).state;
     return state == GFT_RESOURCE_READY || state == GFT_RESOURCE_STALE;
 }
 
-// Declares the handle type of a kind of resource, with `Type_load(path)`, `Type_request(path)` and
-// `Type_get(handle)`. Any module's loader may allocate a `Data`, so it can grow only into spare
-// words.
+// Declares `Type`, the handle of a kind of resource whose data is a `Data`. It also defines
+// `Type_load(path)`, `Type_request(path)` and `Type_get(handle)`, which are the typed forms of
+// those calls of gft_resource. Any module's loader may allocate a `Data`, so that struct can grow
+// only into spare words.
 #define GFT_RESOURCE(Type, Data) \
     GFT_HANDLE_OF(Type, "resource"); \
     GFT_UNUSED static inline Type Type##_load(const char *path) { \

@@ -6,21 +6,24 @@
 #include <graft/math.h>
 #include <graft/resource.h>
 
-// Where an entity is, within its parent.
+// The component that says where an entity is, relative to its parent.
 GFT_STRUCT(gft_transform,
     (gft_vec3, position),
     (gft_quat, rotation),
     (gft_vec3, scale, {1, 1, 1}));
 
-// Where it is drawn, as of the last GFT_PHASE_TRANSFORMS: between its places in the last two fixed
-// steps. Every entity with a gft_transform is given one. Read it, and leave the writing to the
-// scene module.
-GFT_STRUCT(gft_world_transform, (gft_affine, matrix, {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}));
+// The component that says where an entity is drawn, in world space, as of the last
+// GFT_PHASE_TRANSFORMS. It is interpolated between the last two fixed steps. Every entity with a
+// gft_transform is given one. Read it, and leave the writing to the scene module.
+GFT_STRUCT(gft_world_transform,
+    (gft_affine, matrix, {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}));
 
 // A scene file, parsed. Only the scene module looks inside.
 typedef struct gft_scene_file_data gft_scene_file_data;
+// A scene file or a prefab, as a resource. Loading it makes no entities; gft_scene->load does.
 GFT_RESOURCE(gft_scene_file, gft_scene_file_data);
 
+// A copy of the game in memory, from gft_scene->snapshot.
 GFT_HANDLE(gft_snapshot);
 
 // How a module adds to saves and snapshots something that is not plain state, as the audio module
@@ -28,70 +31,109 @@ GFT_HANDLE(gft_snapshot);
 typedef struct gft_participant {
     uint32_t struct_size;
     const gft_type *type; // a struct, which is saved and migrated as state is
-    // Fills in `value`, which is at its defaults. Its containers are freed for it. False if memory
-    // ran out.
+    // Fills in `value`, which is a `type` at its defaults. The scene module frees its containers.
+    // Return false if memory ran out, which fails the save or snapshot.
     bool (*capture)(void *value);
-    // Takes up a captured value, which lasts for the call, after the world and all state are back.
+    // Puts a captured value back into effect, after the world and all module state have been
+    // restored. `value` lasts only for the call.
     void (*restore)(const void *value);
-    // Optional: a handle type of the module's whose handles `restore` makes good again. They are
+    // Optional: a handle type of the module's whose handles `restore` makes valid again. They are
     // then saved in components and state, as entities are.
     const gft_type *handle_type;
-    // Optional: a save that has nothing of this participant's has replaced the only components or
-    // state that held this handle.
+    // Optional: called for each handle of `handle_type` that the game has lost, because a save with
+    // no capture of this participant's has replaced the components or state that held it.
     void (*orphaned)(gft_handle handle);
 } gft_participant;
 GFT_DESCRIPTOR(gft_participant, orphaned);
 
-// Main thread. The calls up to `set_parent` also work in systems and observers, where their changes
-// are deferred as the ECS's are; `find`, `name` and `parent` see them once they have been applied.
+// Names, the hierarchy, scene files and saves. A module gets it with `uses(scene)`.
 GFT_INTERFACE(scene, 1,
-    // An entity with a gft_transform and no parent. The name is copied, and may be NULL.
+    // Makes a root entity with a gft_transform, which belongs to the calling module. The name is
+    // copied, and may be NULL. Null, with an error in the log, if memory ran out. Main thread,
+    // systems and observers; it may be deferred, as the changes of the ECS are.
     (gft_entity, spawn, (const char *name)),
-    // Destroys the entity and all below it. (After gft_ecs->destroy, its children are roots.)
+    // Destroys the entity and all its descendants, whereas gft_ecs->destroy makes its children
+    // roots. A null entity is ignored, and a stale one logs an error. Main thread, systems and
+    // observers; it may be deferred, as the changes of the ECS are.
     (void, destroy, (gft_entity entity)),
-    // By its names from the top, such as "ship/turret"; null if there is none.
+    // The entity at a path of names from a root, such as "ship/turret"; null if there is none. Of
+    // siblings with one name, it takes the first. Deferred changes do not count. Main thread,
+    // systems and observers.
     (gft_entity, find, (const char *path)),
-    // "" if it has none.
+    // The entity's name, which lasts as long as the runtime; "" if it has none or is stale.
+    // Deferred changes do not count. Main thread, systems and observers.
     (const char *, name, (gft_entity entity)),
+    // The entity's parent; null if it is a root or is stale. Deferred changes do not count. Main
+    // thread, systems and observers.
     (gft_entity, parent, (gft_entity entity)),
-    // A null parent makes it a root. Its gft_transform stays as it is. Refuses a cycle; if the
-    // call is deferred, with an error in the log.
+    // Makes the entity a child of `parent`, or a root if that is null. Its gft_transform stays as
+    // it is, and is then relative to the new parent. False if either is stale, it would make a
+    // cycle, or memory ran out; a deferred call logs a cycle later instead. Main thread, systems
+    // and observers; it may be deferred, as the changes of the ECS are.
     (bool, set_parent, (gft_entity entity, gft_entity parent, gft_error *error)),
 
-    // Makes the file's entities, and applies each later save of it as a difference. If it is
-    // missing or broken, they appear when it is mended. Each call makes a set of its own, which
-    // goes when the calling module leaves the run.
+    // Makes the entities of a scene file, and applies each later edit of the file as a difference.
+    // If the file is missing or broken, that is logged, and they appear when it is fixed. Each call
+    // makes entities of its own, which go with `unload` or when the calling module leaves the run.
+    // The scene module holds the resource. Null if the path is refused or memory ran out. Main
+    // thread, outside systems, observers and `defer`.
     (gft_scene_file, load, (const char *path)),
-    // Undoes the calling module's latest `load` of the file.
+    // Undoes the calling module's latest `load` of the file, and destroys those entities. A null
+    // file is ignored, and one that the module has not loaded logs an error. Main thread, outside
+    // systems, observers and `defer`.
     (void, unload, (gft_scene_file file)),
-    // Writes the whole world as a scene file. Equal worlds give equal bytes.
+    // Writes the whole world as a scene file. Equal worlds give equal bytes. False if the file
+    // cannot be written, a component's name is a key that scene files reserve, or memory ran out.
+    // Main thread, outside systems, observers and `defer`.
     (bool, dump, (const char *path, gft_error *error)),
 
-    // Loads a prefab, and returns its top entity, which follows edits of the file until it is
-    // destroyed. Null, with an error in the log, if the file is missing or broken.
+    // Makes the entities of a prefab, and returns the top one, which belongs to the calling module.
+    // They follow edits of the file until it is destroyed. Null, with an error in the log, if the
+    // file is missing or broken, or has not exactly one entity at the top. Main thread, outside
+    // systems, observers and `defer`.
     (gft_entity, instantiate, (const char *path)),
-    // Has the entity drawn at its new place at once, as after a teleport.
+    // Has the entity drawn at its new place at once, with no interpolation, as after a teleport.
+    // Main thread, systems and observers; it may be deferred, as the changes of the ECS are.
     (void, snap, (gft_entity entity)),
 
-    // Writes the world, the modules' state, the queued events and the time, with the resources that
-    // are in no content folder. The file is replaced in one step.
+    // Writes the world, the modules' state, the queued events and the time to a file, with the
+    // resources that are in no content folder. The file is replaced in one step. False, with the
+    // file as it was, if it cannot be written, a resource cannot be embedded, or memory ran out.
+    // Main thread, outside systems, observers and `defer`.
     (bool, save, (const char *path, gft_error *error)),
-    // Replaces them with a save's, announces "world.restored", and applies the edits that scene
-    // files have had since. Observers are told only of those. A file that is refused changes nothing.
+    // Replaces the world, the modules' state, the queued events and the time with those of a save
+    // file, and announces "world.restored". It then applies the edits that scene files have had
+    // since; observers are called only for those. False if the file is missing, damaged or too new,
+    // which changes nothing, or if memory ran out. Main thread, outside systems, observers and
+    // `defer`.
     (bool, open_save, (const char *path, gft_error *error)),
-    // The same in memory. A snapshot can be restored many times, and lasts until it is discarded or
-    // the calling module leaves the run. Null on failure.
+    // Copies the world, the modules' state, the queued events and the time into memory, and keeps
+    // their resources loaded. The copy lasts until it is discarded or the calling module leaves the
+    // run. Null if memory ran out. Main thread, outside systems, observers and `defer`.
     (gft_snapshot, snapshot, (gft_error *error)),
+    // Replaces the world, the modules' state, the queued events and the time with a snapshot's, and
+    // announces "world.restored". It then applies the edits that scene files have had since. The
+    // snapshot stays, and can be restored again. False if it is null or discarded, or if memory ran
+    // out, which may leave only part of it restored. Main thread, outside systems, observers and
+    // `defer`.
     (bool, restore, (gft_snapshot snapshot, gft_error *error)),
+    // Frees a snapshot, and releases its resources. A null or discarded one is ignored. Main
+    // thread.
     (void, discard, (gft_snapshot snapshot)),
 
-    // The parent's child after `previous`, or its first if that is null; null at the end.
+    // The parent's child after `previous`, or its first child if that is null. Null after the last,
+    // or if `previous` is not its child. Main thread.
     (gft_entity, next_child, (gft_entity parent, gft_entity previous)),
-    // Registers the calling module's one participant. Call from `attach`.
+    // Registers the calling module's one participant in saves and snapshots. The descriptor is
+    // copied; one without a struct `type`, `capture` or `restore` fails an assertion. Call it from
+    // `attach`.
     (void, participant, (const gft_participant *participant)));
 
-// gft_scene->destroy for every entity that has the component. Main thread, outside systems.
+// Destroys every entity that has the component, with all its descendants. Main thread, outside
+// systems.
 #define gft_destroy_all(Component) gft_destroy_all_of(&gft_type_of(Component))
+// What gft_destroy_all calls: destroys every entity that has the component `*type`, with all its
+// descendants. Main thread, outside systems.
 static inline void gft_destroy_all_of(const gft_type *const *type) {
     const gft_term term = {type, GFT_ACCESS_WITH};
     const gft_query matching = gft_ecs->query(&term, 1);
@@ -112,6 +154,7 @@ static inline void gft_turn(gft_transform *transform, gft_vec3 axis, float degre
     transform->rotation = gft_quat_normalize(gft_quat_mul(turn, transform->rotation));
 }
 
+// Rotates the transform so that it faces `target`, which is a point in its parent's space.
 static inline void gft_look_at(gft_transform *transform, gft_vec3 target) {
     transform->rotation = gft_quat_look(gft_vec3_sub(target, transform->position));
 }
