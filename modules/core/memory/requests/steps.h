@@ -1,4 +1,5 @@
-// The inline steps that the slow path and resizing share.
+// The steps that the slow path and resizing share. The larger ones are not marked inline, which
+// keeps their callers small.
 #ifndef MEMORY_STEPS_H
 #define MEMORY_STEPS_H
 
@@ -50,7 +51,7 @@ static inline bool is_possible(size_t size, size_t alignment) {
            (alignment & (alignment - 1)) == 0;
 }
 
-static inline void unpoison_block(const memory_allocator *allocator, void *bytes, size_t size) {
+static void unpoison_block(const memory_allocator *allocator, void *bytes, size_t size) {
     if (memory_kind_of(allocator)->keeps_values) {
         memory_reveal(bytes, size);
     } else {
@@ -58,7 +59,7 @@ static inline void unpoison_block(const memory_allocator *allocator, void *bytes
     }
 }
 
-static inline void release_to_kind(memory_allocator *allocator, void *block, size_t size,
+static void release_to_kind(memory_allocator *allocator, void *block, size_t size,
                                    size_t alignment) {
     const memory_kind *kind = memory_kind_of(allocator);
     if (kind->release) {
