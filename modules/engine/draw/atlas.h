@@ -2,7 +2,7 @@
 #ifndef DRAW_ATLAS_H
 #define DRAW_ATLAS_H
 
-#include "letters.h"
+#include "stroke_font.h"
 
 // A pixel has this many places at which a glyph can begin.
 enum { GLYPH_PHASES = 4, GLYPH_MAX_SIZE = 256 };

@@ -2,8 +2,8 @@
 #include "compose.h"
 
 #include "atlas.h"
-#include "calls.h"
-#include "painters.h"
+#include "commands.h"
+#include "tessellate.h"
 
 #include <graft/scene.h>
 #include <graft/sort.h>

@@ -1,7 +1,7 @@
 // The draw module: collects 2D and debug drawing for a renderer. It calls no GL.
 #include "atlas.h"
-#include "calls.h"
 #include "canvas.h"
+#include "commands.h"
 #include "compose.h"
 #include "text.h"
 

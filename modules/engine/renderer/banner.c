@@ -2,7 +2,7 @@
 // when the error is in a shader. They are for developers, so a bundle draws none.
 #include "banner.h"
 
-#include "target.h"
+#include "gpu/target.h"
 
 #include <graft/dot_font.h>
 #include <graft/events.h>

@@ -1,12 +1,12 @@
 // What the renderer tells of its work, and of what it keeps on the GPU.
 #include "counts.h"
 
-#include "disposal.h"
-#include "meshes.h"
-#include "panorama.h"
-#include "programs.h"
-#include "target.h"
-#include "textures.h"
+#include "gpu/deletion_queue.h"
+#include "gpu/meshes.h"
+#include "gpu/programs.h"
+#include "gpu/target.h"
+#include "gpu/textures.h"
+#include "passes/environment.h"
 
 #include <graft/draw_list.h>
 

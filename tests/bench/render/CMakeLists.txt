@@ -1,7 +1,7 @@
 # The programs that the render rows start. The peers need a window, and so xvfb-run.
 graft_add_module(cubes cubes.c TARGET bench_cubes FOLDER ${CMAKE_CURRENT_BINARY_DIR})
 add_dependencies(graft_bench bench_cubes graft_modules)
-target_sources(graft_bench PRIVATE showing.c)
+target_sources(graft_bench PRIVATE render_run.c)
 target_compile_definitions(graft_bench PRIVATE BENCH_CUBES="$<TARGET_FILE:bench_cubes>")
 
 find_program(GRAFT_XVFB_RUN xvfb-run)

@@ -1,5 +1,5 @@
 // A frame of an empty game with no overlay and no inspector, for inspect.closed to be set beside.
-#include "onlooker.h"
+#include "tool_client.h"
 #include "workshop.h"
 
 static void make_set(GFT_UNUSED const char *folder) {

@@ -1,5 +1,5 @@
 // The frame of inspect.absent, with the overlay closed and the inspector waiting for a page.
-#include "onlooker.h"
+#include "tool_client.h"
 #include "workshop.h"
 
 static void make_set(GFT_UNUSED const char *folder) {

@@ -1,7 +1,7 @@
 // The longest whole frame while first the page and then the overlay search a million entities for
 // the last one's name. The demo is running too.
 #include "crowd.h"
-#include "onlooker.h"
+#include "tool_client.h"
 
 #include <graft/graft.h>
 

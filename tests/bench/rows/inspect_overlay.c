@@ -1,6 +1,6 @@
 // What the overlay's dearest tab adds to the demo's mean frame, up to the list of quads that a
 // renderer is given.
-#include "onlooker.h"
+#include "tool_client.h"
 
 #include <math.h>
 

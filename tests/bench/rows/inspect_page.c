@@ -1,7 +1,7 @@
 // What the page's dearest tab adds to the demo's mean frame, at 60 frames a second. The requests
 // are those of content/inspector: one in every sixth frame, and a longer one every fifth time.
 // Frames without any come before each tab, for comparison.
-#include "onlooker.h"
+#include "tool_client.h"
 
 #include <graft/frame.h>
 

@@ -1,6 +1,6 @@
 // A whole frame of 10,000 cubes under one sun, drawn by llvmpipe. Godot draws them as one MultiMesh
 // and as a node each, and the quicker counts.
-#include "render/showing.h"
+#include "render/render_run.h"
 
 enum { FRAMES = 8 };
 

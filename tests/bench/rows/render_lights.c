@@ -1,5 +1,5 @@
 // The same frame with 128 lamps, against Graft's own shader with every lamp at every pixel.
-#include "render/showing.h"
+#include "render/render_run.h"
 
 enum { FRAMES = 6 };
 

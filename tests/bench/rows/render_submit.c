@@ -1,6 +1,6 @@
 // What a frame of 10,000 moving cubes costs with a driver that draws nothing. At the end each side
 // draws them in earnest, and the pictures are compared.
-#include "render/showing.h"
+#include "render/render_run.h"
 
 static const showing timed = {.frames = 100, .moving = true};
 

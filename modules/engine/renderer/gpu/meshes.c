@@ -1,0 +1,209 @@
+// The GPU's copies of models: made at first use, and again when the resource changes.
+#include "meshes.h"
+
+#include "deletion_queue.h"
+#include "stream.h"
+#include "upload_budget.h"
+
+// The first three lie one after another in the vertex buffer.
+enum { SPAN_VERTICES, SPAN_SECOND_UVS, SPAN_TANGENTS, SPAN_INDICES, SPANS };
+
+typedef struct span {
+    const void *data;
+    size_t offset;
+    size_t size;
+} span;
+
+static void find_spans(const gft_mesh *mesh, span *spans) {
+    const size_t count = mesh->vertex_count, plain = count * sizeof(gft_vertex);
+    const size_t second = mesh->second_uvs ? count * sizeof(gft_vec2) : 0;
+    spans[SPAN_VERTICES] = (span){mesh->vertices, 0, plain};
+    spans[SPAN_SECOND_UVS] = (span){mesh->second_uvs, plain, second};
+    spans[SPAN_TANGENTS] =
+        (span){mesh->tangents, plain + second, mesh->tangents ? count * sizeof(gft_vec4) : 0};
+    spans[SPAN_INDICES] = (span){mesh->indices, 0, mesh->index_count * sizeof(uint32_t)};
+}
+
+static void describe_attribute(GLuint location, GLint count, GLsizei stride, size_t offset) {
+    const bool bytes = location == AT_COLOR;
+    glEnableVertexAttribArray(location);
+    glVertexAttribPointer(location, count, bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, bytes, stride,
+                          buffer_offset(offset));
+}
+
+// Gives the copy fresh storage for the mesh.
+static void shape(renderer_mesh *copy, const gft_mesh *mesh, const span *spans, GLenum usage) {
+    copy->index_count = mesh->index_count;
+    copy->mode = mesh->topology == GFT_TOPOLOGY_LINES    ? GL_LINES
+                 : mesh->topology == GFT_TOPOLOGY_POINTS ? GL_POINTS
+                                                         : GL_TRIANGLES;
+    copy->tangents = mesh->tangents != NULL;
+    buffer_allocate(&copy->vertices, spans[SPAN_TANGENTS].offset + spans[SPAN_TANGENTS].size,
+                    usage);
+    buffer_allocate(&copy->indices, spans[SPAN_INDICES].size, usage);
+    if (!copy->layout) {
+        glGenVertexArrays(1, &copy->layout);
+    }
+    glBindVertexArray(copy->layout);
+    glBindBuffer(GL_ARRAY_BUFFER, copy->vertices.name);
+    glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, copy->indices.name);
+    const GLsizei stride = sizeof(gft_vertex);
+    describe_attribute(AT_POSITION, 3, stride, offsetof(gft_vertex, position));
+    describe_attribute(AT_NORMAL, 3, stride, offsetof(gft_vertex, normal));
+    describe_attribute(AT_UV, 2, stride, offsetof(gft_vertex, uv));
+    describe_attribute(AT_COLOR, 4, stride, offsetof(gft_vertex, color));
+    describe_attribute(AT_SECOND_UV, 2, mesh->second_uvs ? 0 : stride,
+                       mesh->second_uvs ? spans[SPAN_SECOND_UVS].offset : offsetof(gft_vertex, uv));
+    describe_attribute(AT_TANGENT, 4, 0, mesh->tangents ? spans[SPAN_TANGENTS].offset : 0);
+    glEnableVertexAttribArray(AT_INSTANCE);
+    glVertexAttribDivisor(AT_INSTANCE, 1);
+}
+
+static bool send_part(const renderer_mesh *copy, const span *spans, size_t which, size_t done,
+                      size_t size) {
+    const renderer_buffer *buffer = which == SPAN_INDICES ? &copy->indices : &copy->vertices;
+    void *mapped = size ? buffer_map(buffer, spans[which].offset + done, size) : NULL;
+    if (mapped) {
+        memcpy(mapped, (const uint8_t *)spans[which].data + done, size);
+        buffer_unmap();
+        renderer->counting.uploaded_bytes += size;
+    }
+    return mapped || !size;
+}
+
+static void retire_mesh(renderer_mesh *mesh) {
+    disposal_retire(RENDERER_LAYOUT, &mesh->layout);
+    disposal_retire(RENDERER_BUFFER, &mesh->vertices.name);
+    disposal_retire(RENDERER_BUFFER, &mesh->indices.name);
+    *mesh = (renderer_mesh){0};
+}
+
+// False if memory ran out.
+static bool send_more(renderer_mesh_copy *copy, const gft_mesh *mesh) {
+    span spans[SPANS];
+    find_spans(mesh, spans);
+    if (!copy->coming.layout) {
+        shape(&copy->coming, mesh, spans, GL_STATIC_DRAW);
+    }
+    size_t start = 0;
+    for (size_t i = 0; i < SPANS; start += spans[i++].size) {
+        const size_t done = copy->bytes_sent - start;
+        const size_t size = done < spans[i].size ? budget_claim(spans[i].size - done, 1) : 0;
+        if (!send_part(&copy->coming, spans, i, done, size)) {
+            return false;
+        }
+        copy->bytes_sent += size;
+        if (done + size < spans[i].size) {
+            return true;
+        }
+    }
+    retire_mesh(&copy->shown);
+    *copy = (renderer_mesh_copy){.shown = copy->coming, .current = true, .grown = mesh->bounds};
+    return true;
+}
+
+// The first `kept` meshes go on being shown.
+static void outdate_model(renderer_model *model, uint32_t kept) {
+    for (uint32_t i = 0; i < model->meshes.count; i++) {
+        renderer_mesh_copy *copy = &model->meshes.items[i];
+        retire_mesh(&copy->coming);
+        copy->bytes_sent = 0;
+        copy->current = false;
+        if (i >= kept) {
+            retire_mesh(&copy->shown);
+        }
+    }
+}
+
+static renderer_mesh_copy *find_copy(gft_model model, uint32_t mesh) {
+    const renderer_source now = revision_of(gft_handle_of(model));
+    renderer_model *copies = gft_map_put(&renderer->models, gft_handle_key(now.resource));
+    if (copies && (copies->version != now.version || mesh >= copies->meshes.count)) {
+        const uint32_t count = gft_model_get(model)->mesh_count;
+        outdate_model(copies, count);
+        copies->resource = now.resource;
+        copies->version = now.version;
+        copies->meshes.allocator = renderer->heap;
+        if (!gft_array_resize(&copies->meshes, count)) {
+            return NULL;
+        }
+    }
+    return copies && mesh < copies->meshes.count ? &copies->meshes.items[mesh] : NULL;
+}
+
+const renderer_mesh *meshes_find(gft_model model, uint32_t mesh, bool *rebound) {
+    renderer_mesh_copy *copy = find_copy(model, mesh);
+    *rebound = copy && !copy->current;
+    if (!copy || (!copy->current && !send_more(copy, &gft_model_get(model)->meshes[mesh]))) {
+        return NULL;
+    }
+    return &copy->shown;
+}
+
+gft_box meshes_bounds(gft_model model, uint32_t index, const gft_mesh *mesh) {
+    const renderer_model *copies = gft_map_get(&renderer->models, gft_handle_key(model));
+    const bool known = copies && copies->version == revision_of(gft_handle_of(model)).version &&
+                       index < copies->meshes.count && copies->meshes.items[index].current;
+    return known ? copies->meshes.items[index].grown : mesh->bounds;
+}
+
+static bool contains(gft_box outer, gft_box inner) {
+    return inner.min.x >= outer.min.x && inner.min.y >= outer.min.y && inner.min.z >= outer.min.z &&
+           inner.max.x <= outer.max.x && inner.max.y <= outer.max.y && inner.max.z <= outer.max.z;
+}
+
+bool meshes_update(gft_model model, uint32_t index, const gft_mesh *mesh, gft_error *error) {
+    gft_box bounds = {0};
+    if (!gft_mesh_update_check(model, index, mesh, &bounds, error)) {
+        return false;
+    }
+    const gft_box held = meshes_bounds(model, index, &gft_model_get(model)->meshes[index]);
+    renderer_mesh_copy *copy = find_copy(model, index);
+    if (!copy) {
+        return gft_fail(error, "out of memory");
+    }
+    retire_mesh(&copy->coming);
+    *copy = (renderer_mesh_copy){.shown = copy->shown, .current = true, .grown = held};
+    // New bounds have every instance written anew, so they are given room to spare.
+    if (!contains(held, bounds)) {
+        const gft_box both = gft_box_union(held, bounds);
+        const float spare = gft_vec3_length(gft_box_size(both)) / 4;
+        const gft_vec3 margin = {spare, spare, spare};
+        copy->grown = (gft_box){gft_vec3_sub(both.min, margin), gft_vec3_add(both.max, margin)};
+        renderer->looks.outdated = true;
+    }
+    span spans[SPANS];
+    find_spans(mesh, spans);
+    shape(&copy->shown, mesh, spans, GL_STREAM_DRAW);
+    for (size_t i = 0; i < SPANS; i++) {
+        if (!send_part(&copy->shown, spans, i, 0, spans[i].size)) {
+            copy->shown.index_count = 0;
+            return gft_fail(error, "the GPU has no room for a mesh of %u vertices",
+                            mesh->vertex_count);
+        }
+    }
+    return true;
+}
+
+gft_gpu_copy meshes_describe(const renderer_model *model) {
+    gft_gpu_copy described = {.state = GFT_GPU_RESIDENT, .bytes = 0};
+    for (uint32_t i = 0; i < model->meshes.count; i++) {
+        const renderer_mesh_copy *copy = &model->meshes.items[i];
+        described.state = copy->coming.layout ? GFT_GPU_UPLOADING : described.state;
+        described.bytes += copy->shown.vertices.size + copy->shown.indices.size +
+                           copy->coming.vertices.size + copy->coming.indices.size;
+    }
+    return described;
+}
+
+// A removal may move a later entry into the slot, so each slot is looked at until it can stay.
+void meshes_sweep(bool all) {
+    for (uint32_t slot = 0; slot < renderer->models.capacity; slot++) {
+        renderer_model *model = &renderer->models.items[slot];
+        while (gft_map_used(&renderer->models, slot) && (all || is_gone(model->resource))) {
+            outdate_model(model, 0);
+            gft_array_free(&model->meshes);
+            gft_map_remove(&renderer->models, renderer->models.keys[slot]);
+        }
+    }
+}

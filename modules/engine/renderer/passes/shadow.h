@@ -1,0 +1,20 @@
+// The sun's shadow maps, fitted around what lies before the camera.
+#ifndef RENDERER_SHADOW_H
+#define RENDERER_SHADOW_H
+
+#include "../world/lights.h"
+
+enum { MAX_CASCADES = 3 };
+
+// Each takes in a third of the width of the one before.
+typedef struct cascades {
+    gft_view views[MAX_CASCADES];
+    int count; // 0 if there are no shadows
+} cascades;
+
+cascades shadow_fit(const gft_view *camera, const lighting *light);
+// Draws them, and binds them to UNIT_SHADOW. False if memory ran out.
+bool shadow_draw(const cascades *maps);
+void shadow_free(void);
+
+#endif

@@ -1,0 +1,161 @@
+// Turns a view's list into instanced draw calls.
+#include "submit.h"
+
+#include "../gpu/materials.h"
+#include "../gpu/meshes.h"
+#include "../gpu/programs.h"
+#include "../gpu/stream.h"
+
+static bool is_shadow_pass(const submission *pass) {
+    return (pass->features & FEATURE_DEPTH_ONLY) != 0;
+}
+
+// Runs of one batch that come to lie together become one, and leave empty ones behind.
+static void pack_runs(view_list *list, uint32_t *mapped) {
+    draw_run *last = NULL;
+    uint32_t sent = 0;
+    for (draw_run *run = list->runs.items; sent < list->seen; run++) {
+        if (run->count == 0) {
+            continue;
+        }
+        memcpy(mapped + sent, list->instances + run->first, run->count * sizeof *mapped);
+        run->first = sent;
+        sent += run->count;
+        if (last && last->batch == run->batch && last->mirrored == run->mirrored) {
+            last->count += run->count;
+            run->count = 0;
+        } else {
+            last = run;
+        }
+    }
+}
+
+void submit_prepare(submission *pass) {
+    view_list *list = &pass->list;
+    pass->bound.starved |= !view_list_build(list, pass->from, is_shadow_pass(pass));
+    if (!is_shadow_pass(pass)) {
+        renderer->counting.culled += renderer->roster.order.count - list->seen;
+    }
+    uint32_t *mapped = list->seen ? stream_open(list->seen * sizeof *mapped) : NULL;
+    if (!mapped) {
+        pass->bound.starved |= list->seen > 0;
+        *list = (view_list){0};
+        return;
+    }
+    pack_runs(list, mapped);
+    pass->instances = stream_close();
+}
+
+static uint32_t features_of(const submission *pass, const gft_material_data *material,
+                            const renderer_mesh *mesh) {
+    const uint32_t own = materials_features(material);
+    if (is_shadow_pass(pass)) {
+        return FEATURE_DEPTH_ONLY |
+               (own & FEATURE_MASKED ? own & (FEATURE_MASKED | FEATURE_TEXTURED) : 0);
+    }
+    const uint32_t unlit_features = FEATURE_FINE | FEATURE_PANORAMA;
+    return own |
+           (own & (FEATURE_NORMAL_MAP | FEATURE_COAT_NORMAL_MAP) && mesh->tangents
+                ? FEATURE_TANGENTS
+                : 0) |
+           (material->unlit ? pass->features & unlit_features : pass->features);
+}
+
+// The renderer's samplers in a lit fragment shader that reads the light grid.
+static int count_samplers(uint32_t features) {
+    const uint32_t maps = (FEATURE_COAT_NORMAL_MAP << 1) - 1;
+    int count = GRID_SAMPLERS;
+    for (uint32_t rest = features & (maps | FEATURE_SHADOWED | FEATURE_PANORAMA); rest;
+         rest >>= 1) {
+        count += (int)(rest & 1);
+    }
+    return count;
+}
+
+// A shader's own samplers can be counted only once it is linked, so room is left for all of them.
+static uint32_t fit_samplers(const submission *pass, const gft_material_data *material,
+                             uint32_t features) {
+    const bool may_have_own = !gft_is_null(material->shader) || material->parameter_list;
+    const bool is_crowded = may_have_own && (features & FEATURE_LIGHTS) &&
+                            count_samplers(features) + OWN_SAMPLERS > LEAST_SAMPLERS;
+    return is_crowded && light_grid_spare_samplers(pass->lights) ? features | FEATURE_UNBINNED
+                                                                 : features;
+}
+
+// False if it is not ready to be drawn.
+static bool bind_material(submission *pass, const renderer_batch *batch,
+                          const renderer_mesh *mesh) {
+    const uint64_t style = gft_hash_add(batch->style, mesh->tangents);
+    if (style == pass->style) {
+        return true;
+    }
+    const gft_material_data material =
+        materials_of(batch->model, batch->mesh, batch->material, batch->image);
+    const gft_shader shader =
+        gft_is_null(material.shader) ? renderer->standard_shader : material.shader;
+    const renderer_program *program =
+        programs_find(shader, fit_samplers(pass, &material, features_of(pass, &material, mesh)));
+    program = program ? program : programs_error();
+    if (bind_program(&pass->bound, program->name)) {
+        glUniformMatrix4fv(program->view_projection, 1, GL_FALSE, pass->from->view_projection);
+    }
+    const bool ready = materials_bind(&pass->bound, program, &material);
+    pass->style = ready ? style : 0;
+    pass->double_sided = material.double_sided;
+    return ready;
+}
+
+static void count_draw(const submission *pass, const renderer_mesh *mesh, uint32_t instances) {
+    gft_render_counts *counts = &renderer->counting;
+    const uint64_t triangles =
+        mesh->mode == GL_TRIANGLES ? (uint64_t)instances * (mesh->index_count / 3) : 0;
+    if (is_shadow_pass(pass)) {
+        counts->shadow_draws++;
+        counts->shadow_triangles += triangles;
+    } else {
+        counts->draws++;
+        counts->instances += instances;
+        counts->triangles += triangles;
+    }
+}
+
+static void draw(submission *pass, const draw_run *run) {
+    const renderer_batch *batch = &renderer->looks.batches.items[run->batch];
+    bool rebound;
+    const renderer_mesh *mesh = meshes_find(batch->model, batch->mesh, &rebound);
+    pass->bound.layout = rebound ? 0 : pass->bound.layout;
+    pass->bound.starved |= !mesh;
+    // It appears when it has all been uploaded.
+    if (!mesh || !mesh->index_count || !bind_material(pass, batch, mesh)) {
+        return;
+    }
+    bind_faces(&pass->bound, run->mirrored, pass->double_sided);
+    bind_layout(&pass->bound, mesh->layout);
+    // GL 3.3 cannot start a draw at a later instance, so the attribute is pointed there.
+    glBindBuffer(GL_ARRAY_BUFFER, pass->instances);
+    glVertexAttribIPointer(AT_INSTANCE, 1, GL_INT, 0, buffer_offset(run->first * sizeof(uint32_t)));
+    glDrawElementsInstanced(mesh->mode, (GLsizei)mesh->index_count, GL_UNSIGNED_INT, NULL,
+                            (GLsizei)run->count);
+    count_draw(pass, mesh, run->count);
+}
+
+static void draw_runs(submission *pass, uint32_t begin, uint32_t end) {
+    pass->style = 0;
+    for (uint32_t i = begin; i < end; i++) {
+        if (pass->list.runs.items[i].count) {
+            draw(pass, &pass->list.runs.items[i]);
+        }
+    }
+}
+
+void submit_opaque(submission *pass) {
+    draw_runs(pass, 0, pass->list.opaque_runs);
+}
+
+void submit_blended(submission *pass) {
+    glEnable(GL_BLEND);
+    glDepthMask(GL_FALSE);
+    draw_runs(pass, pass->list.opaque_runs, pass->list.runs.count);
+    glDepthMask(GL_TRUE);
+    glDisable(GL_BLEND);
+}

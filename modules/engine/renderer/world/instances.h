@@ -1,0 +1,11 @@
+// Every instance's placement and colours, kept on the GPU, and its bounds, kept here.
+#ifndef RENDERER_INSTANCES_H
+#define RENDERER_INSTANCES_H
+
+#include "../state.h"
+
+// Brings this frame's copy up to date, and binds it to UNIT_INSTANCES. False if memory ran out.
+bool instances_update(void);
+void instances_free(void);
+
+#endif

@@ -1,0 +1,134 @@
+// Starts the programs of the render rows, and compares their pictures.
+#include "render_run.h"
+
+#include "field.h"
+#include "workshop.h"
+
+#include <stdlib.h>
+
+#ifdef BENCH_XVFB_RUN
+#define ON_DISPLAY "'" BENCH_XVFB_RUN "' -a -s '-screen 0 1280x720x24 -nolisten tcp' "
+#define WINDOWED ""
+#else
+#define ON_DISPLAY ""
+#define WINDOWED " --headless"
+#endif
+
+enum { PIXELS = FIELD_WIDTH * FIELD_HEIGHT, CHANNELS = 4 };
+
+static double milliseconds;
+
+void showing_make_set(const char *folder) {
+    (void)folder;
+    workshop_shell("cp '" BENCH_CUBES "' . && echo '{\"extends\": \"game\", \"modules\": "
+                   "[\"cubes\"]}' > cubes.json && echo '{\"modules\": [\"memory\", \"ecs\", "
+                   "\"resource\", \"image\"], \"content\": [\".\"]}' > graft.json");
+}
+
+void showing_open(void) {
+    milliseconds = INFINITY;
+}
+
+double showing_milliseconds(void) {
+    return milliseconds;
+}
+
+static void show(showing how, const char *command) {
+    workshop_shell("SDL_VIDEODRIVER=x11 LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_NOOP=%d "
+                   "XDG_DATA_HOME=\"$PWD\" " ON_DISPLAY
+                   "timeout 120 %s > log 2>&1 || { cat log >&2; false; }",
+                   how.screenshot == NULL, command);
+    gft_file log;
+    GFT_ASSERT(gft_platform->read_file(workshop_path("log").text, gft_memory->heap(), &log, NULL));
+    const char *result = strstr((const char *)log.data, FIELD_RESULT);
+    GFT_ASSERT(result);
+    milliseconds = strtod(result + strlen(FIELD_RESULT), NULL);
+    gft_file_free(&log);
+}
+
+static const char *truth(bool value) {
+    return value ? "true" : "false";
+}
+
+void show_graft(showing how) {
+    char command[2 * sizeof(gft_path)];
+    (void)snprintf(command, sizeof command,
+                   "'" BENCH_LAUNCHER "' run cubes.json" WINDOWED
+                   " --no-watch --threads 1 --size %dx%d "
+                   "--frames %d --set cubes.moving=%s --set cubes.lamps=%s --set "
+                   "renderer.bin_lights=%s --set renderer.quality=fast %s %s",
+                   FIELD_WIDTH, FIELD_HEIGHT, FIELD_WARM_FRAMES + how.frames + 1, truth(how.moving),
+                   truth(how.lamps), truth(!how.unbinned), how.screenshot ? "--screenshot" : "",
+                   how.screenshot ? how.screenshot : "");
+    show(how, command);
+}
+
+#ifdef BENCH_RAYLIB
+void show_raylib(showing how) {
+    char command[2 * sizeof(gft_path)];
+    (void)snprintf(command, sizeof command, "'" BENCH_RAYLIB "' %d %s", how.frames,
+                   how.screenshot ? how.screenshot : "");
+    show(how, command);
+}
+#endif
+
+#ifdef BENCH_GODOT
+void show_godot(showing how) {
+    FILE *out = fopen(workshop_path("field.json").text, "w");
+    GFT_ASSERT(out);
+    const gft_quat tilt = field_tilt();
+    (void)fprintf(out,
+                  "{\"instanced\": %s, \"warm_frames\": %d, \"frames\": %d, \"degrees\": %d, "
+                  "\"distance\": %d, \"screenshot\": \"%s\", \"result\": \"" FIELD_RESULT "\", "
+                  "\"tilt\": [%f, %f, %f, %f], \"cubes\": [",
+                  truth(how.instanced), FIELD_WARM_FRAMES, how.frames, FIELD_DEGREES,
+                  FIELD_DISTANCE, workshop_path(how.screenshot).text, (double)tilt.x,
+                  (double)tilt.y, (double)tilt.z, (double)tilt.w);
+    for (uint32_t i = 0; i < FIELD_CUBES; i++) {
+        const gft_vec3 at = field_cube(i);
+        const gft_color color = field_color(i);
+        (void)fprintf(out, "%s[%f, %f, %f, %f, %f]", i ? ", " : "", (double)at.x, (double)at.y,
+                      (double)color.r, (double)color.g, (double)color.b);
+    }
+    GFT_ASSERT(fputs("]}", out) >= 0 && fclose(out) == 0);
+    show(how, "env FIELD=\"$PWD/field.json\" '" BENCH_GODOT "' --audio-driver Dummy --path "
+              "'" BENCH_GODOT_PROJECT "' --script cubes.gd");
+}
+#endif
+
+static const uint8_t *pixels_of(const char *name) {
+    const gft_image_data *image = gft_image_get(gft_image_load(name));
+    GFT_ASSERT(image->width == FIELD_WIDTH && image->height == FIELD_HEIGHT);
+    return image->pixels;
+}
+
+// 0 for black, or else 1 and up for the strongest channel.
+static int hue_of(const uint8_t *pixel) {
+    int strongest = 0;
+    for (int i = 1; i < 3; i++) {
+        strongest = pixel[i] > pixel[strongest] ? i : strongest;
+    }
+    return pixel[strongest] ? 1 + strongest : 0;
+}
+
+uint64_t showing_is_filled(void) {
+    const uint8_t *pixels = pixels_of("graft.png");
+    size_t filled = 0;
+    for (size_t i = 0; i < PIXELS; i++) {
+        filled += hue_of(pixels + i * CHANNELS) != 0;
+    }
+    return filled > PIXELS / 2 ? 1 : 2;
+}
+
+// Two engines may give a pixel on an edge to different sides of it.
+uint64_t showing_agrees(const char *screenshot, bool exactly) {
+    const uint8_t *ours = pixels_of("graft.png"), *theirs = pixels_of(screenshot);
+    size_t differing = 0;
+    for (size_t i = 0; i < (size_t)PIXELS * CHANNELS; i += CHANNELS) {
+        differing += !exactly && hue_of(ours + i) != hue_of(theirs + i);
+        for (size_t channel = 0; exactly && channel < 3; channel++) {
+            differing += abs(ours[i + channel] - theirs[i + channel]) > 1;
+        }
+    }
+    return differing <= (exactly ? 0 : PIXELS / 50);
+}
