@@ -1,4 +1,4 @@
-// Blurs a sky's image into one face of one level of the cube that frame.glsl reads.
+// Prefilters the sky's image into one face of one level of the cube map that frame.glsl reads.
 #include "shaders/panorama.glsl"
 
 uniform vec4 arguments; // the face, the level, and its width in pixels
@@ -20,8 +20,8 @@ void main() {
 in vec3 ray;
 out vec4 result;
 
-// Sample `i` of `count`, on a spiral about +Z, as thick as a matt surface gathers light or as one
-// of this spread mirrors it. Its w is the solid angle that it stands for.
+// Importance sampling: sample `i` of `count`, on a spiral about +Z. The density is that of diffuse
+// reflection, or of a specular lobe of this spread. Its w is the solid angle that it stands for.
 vec4 sample_direction(float i, float count, float spread, bool matt) {
     float share = (i + 0.5) / count, turn = 2.39996323 * i, spread_2 = spread * spread;
     float half_2 = (1.0 - share) / (1.0 + (spread_2 - 1.0) * share);

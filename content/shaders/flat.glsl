@@ -1,4 +1,4 @@
-// All 2D drawing: each instance is a gft_quad. Colours leave here in sRGB, times their alpha.
+// All 2D drawing: each instance is a gft_quad. The output is sRGB, with premultiplied alpha.
 
 #ifdef VERTEX
 #define BETWEEN_STAGES out

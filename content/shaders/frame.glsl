@@ -1,4 +1,4 @@
-// What every shader knows of the frame, and the sky that follows from it. Colours are linear.
+// The per-frame uniforms that every shader has, and the sky's light. Colours are linear.
 #ifndef FRAME_GLSL
 #define FRAME_GLSL
 
@@ -16,7 +16,7 @@ layout(std140) uniform View {
     vec3 eye;     float perspective;  // 1, or 0 for an orthographic camera
     vec3 forward; float shadow_texel; // in metres
     vec3 right;   float lights_start; // `right` and `up` lead from `forward` to the picture's edges
-    vec3 up;      float lights_scale; // these two map the depths that lights reach to 0 to 1
+    vec3 up;      float lights_scale; // with lights_start, maps the lit depths to 0..1
     vec2 pixel_size;                  // as a fraction of the picture
     vec2 clip;                        // the near and the far
     vec4 panorama;                    // the cosine and sine of its turn, its brightness, its blur
@@ -50,7 +50,7 @@ vec3 sun_haze(vec3 direction) {
     return frame.sun_color * (frame.sun_glow / square(1.0 + 12.0 * apart));
 }
 
-// The sky without the sun. `blur` runs from 0 to 1, where it is the light of half the sky.
+// The sky without the sun. `blur` runs from 0, which is sharp, to 1, which is diffuse irradiance.
 vec3 sky_gradient(float height, float blur) {
     float sharp = 1.0 - blur;
     float above = 1.0 - square(square(square(1.0 - clamp(height, 0.0, 1.0))));
@@ -61,7 +61,7 @@ vec3 sky_gradient(float height, float blur) {
 }
 
 #ifdef PANORAMA
-// Levels 0 to 4 are for roughnesses of (level / 4)^2, and level 5 is the light of half the sky.
+// Levels 0 to 4 are for roughnesses of (level / 4)^2, and level 5 is diffuse irradiance.
 uniform samplerCube environment;
 
 vec3 into_panorama(vec3 direction) {
@@ -78,7 +78,7 @@ vec3 sky_gathered(vec3 normal) {
     return view.panorama.z * textureLod(environment, into_panorama(normal), 5.0).rgb;
 }
 #else
-// The sky as a surface of this roughness mirrors it, and as a matt one gathers it.
+// The sky's specular light at this roughness, and its diffuse light.
 vec3 sky_mirrored(vec3 direction, float roughness) {
     return sky_gradient(direction.y, roughness) + sun_haze(direction) * (1.0 - roughness);
 }
@@ -88,8 +88,8 @@ vec3 sky_gathered(vec3 normal) {
 }
 #endif
 
-// For exposed light. Colours below the knee stay as they are. Brighter ones keep their hue as they
-// near 1, and the brightest pale to white.
+// Tone mapping, applied after exposure. Colours below the knee stay as they are. Brighter ones keep
+// their hue as they near 1, and the brightest fade to white.
 vec3 tone_map(vec3 color) {
     const float knee = 0.7;
     float peak = max(max(color.r, color.g), max(color.b, knee));

@@ -1,8 +1,8 @@
 // Metallic-roughness lighting of a Surface: by the sky, the sun, and the lights of the pixel's cell.
 #include "shadow.glsl"
 
-// The roughest surface hides this much of what it mirrors from itself. A metal passes that light on
-// from facet to facet, and gives it off evenly.
+// The share of specular light that the roughest surface loses to self-shadowing. A metal gets it
+// back as multiple scattering, which is given off evenly.
 const float hidden_share = 0.6;
 
 // What stays the same from one light to the next.
@@ -11,8 +11,8 @@ struct Reflector {
     vec3 normal;
     vec3 toward_eye;
     vec3 diffuse;
-    vec3 head_on;  // how much it mirrors when it is seen square on
-    vec3 specular; // the same at this angle of view
+    vec3 head_on;  // F0: its reflectance at normal incidence
+    vec3 specular; // its reflectance at this angle of view
     float facing;  // the cosine between the normal and the eye
     float spread;  // roughness squared
 };
@@ -118,7 +118,7 @@ vec3 given_off(Surface surface, float sunlit) {
            lamps_light(r) + frame.sun_color * sunlit * reflected(r, frame.toward_sun);
 }
 
-// What of it reaches the eye, exposed.
+// The part of that light which reaches the eye, after exposure.
 vec3 through_air(Surface surface, vec3 light) {
     float clear = 1.0 / (1.0 + square(surface.range * frame.fog));
     return mix(frame.horizon + sun_haze(-surface.toward_eye), light, clear) * frame.exposure;

@@ -3,7 +3,7 @@
 const float pi = 3.14159265;
 uniform sampler2D source_texture;
 
-// Its mean over a solid angle about a direction of unit length.
+// The image's mean over a solid angle about a direction of unit length.
 vec3 panorama_at(vec3 direction, float solid_angle) {
     vec2 uv = vec2(0.5 + atan(direction.x, 1e-9 - direction.z) / (2.0 * pi),
                    acos(clamp(direction.y, -1.0, 1.0)) / pi);

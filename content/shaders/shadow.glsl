@@ -17,11 +17,11 @@ vec2 into_cascade(vec2 place, int cascade) {
     return place * view.cascades[cascade].z + view.cascades[cascade].xy;
 }
 
-// From the finest map that takes in the point, over nine samples.
+// Percentage-closer filtering: nine samples from the finest cascade that contains the point.
 float sample_shadow() {
     int cascade = outwardness(into_cascade(seen_by_sun.xy, 2)) < 0.98   ? 2
                   : outwardness(into_cascade(seen_by_sun.xy, 1)) < 0.98 ? 1 : 0;
-    // The step along the normal keeps a surface from shadowing itself.
+    // The offset along the normal prevents shadow acne.
     vec3 outward = normalize(normal) * (gl_FrontFacing ? 1.0 : -1.0);
     vec3 lift = outward * (2.2 * view.shadow_texel / view.cascades[cascade].z);
     vec3 seen = seen_by_sun + mat3(view.sun_view_projection) * lift;

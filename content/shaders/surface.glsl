@@ -38,7 +38,8 @@ layout(location = 3) in vec4 vertex_color;
 layout(location = 4) in vec2 vertex_second_uv;
 layout(location = 5) in vec4 vertex_tangent;
 layout(location = 6) in int instance;
-// Five texels each: the rows of its transform, its colour, and its emitted light with its finish.
+// Five texels for each instance: three rows of its transform, its colour, and its emitted light
+// with its packed metallic and roughness.
 uniform samplerBuffer instances;
 uniform mat4 view_projection;
 // `strengths`, `coat`, and for each map two rows that take a vertex's coordinates to the map's.
@@ -121,7 +122,7 @@ void main() {
 #ifdef FINE
     vec3 lifted = position;
 #else
-    // The step toward the sun's side keeps a surface from shadowing itself.
+    // The offset toward the sun's side prevents shadow acne.
     vec3 lifted = position + 1.2 * view.shadow_texel * normal * sign(dot(normal, frame.toward_sun));
 #endif
     seen_by_sun = (view.sun_view_projection * vec4(lifted, 1.0)).xyz;
@@ -235,7 +236,7 @@ Varnish describe_varnish() {
     return varnish;
 }
 
-// The varnish is a black surface of its own. What it mirrors does not reach the one beneath.
+// The clear coat is lit as a black surface of its own. What it reflects does not reach the base.
 vec3 under_coat(Surface surface, Varnish varnish, float sunlit, vec3 light) {
 #ifdef COATED
     surface.normal = varnish.normal;
@@ -261,7 +262,7 @@ void main() {
 #endif
     float cover = surface.alpha;
 #ifdef GLASS
-    // What it would have scattered passes through, unbent and untinted. Rough glass is milky.
+    // The diffuse light passes through, without refraction or tint. Rough glass is milky.
     float clear = min(strengths.w, 1.0) * (1.0 - surface.metallic) * (1.0 - square(surface.roughness));
     float slant = 1.0 - abs(dot(surface.normal, surface.toward_eye));
     cover *= 1.0 - clear * dot(surface.color, vec3(0.32)) * (1.0 - square(slant * slant));

@@ -1,4 +1,4 @@
-// A client of the run's own inspector, and a hand on its overlay.
+// A client of the run's own inspector, which also drives its overlay.
 #include "tool_client.h"
 
 #include "workshop.h"
@@ -11,7 +11,7 @@
 #include <time.h>
 #include <unistd.h>
 
-void onlooker_make_set(GFT_UNUSED const char *folder) {
+void tool_client_make_set(GFT_UNUSED const char *folder) {
     workshop_shell("echo '{\"extends\": \"counted\", \"modules\": [\"http\", \"inspector\"],"
                    " \"settings\": {\"memory\": {\"count_sites\": true}}}' >graft.json");
 }
@@ -22,13 +22,13 @@ static double thread_time(void) {
     return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
-double onlooker_frame(void) {
+double tool_client_frame(void) {
     const double start = thread_time();
     bench_frame();
     return thread_time() - start;
 }
 
-const char *onlooker_ask(const char *commands, void (*note)(double time)) {
+const char *tool_client_request(const char *commands, void (*note)(double time)) {
     static char reply[1 << 20];
     const struct sockaddr_in address = {.sin_family = AF_INET,
                                         .sin_port = htons((uint16_t)gft_http->port()),
@@ -41,7 +41,7 @@ const char *onlooker_ask(const char *commands, void (*note)(double time)) {
                        "Content-Length: %zu\r\n\r\n%s",
                        gft_http->token(), strlen(commands), commands) > 0);
     do {
-        note(onlooker_frame());
+        note(tool_client_frame());
     } while (poll(&(struct pollfd){client, POLLIN, 0}, 1, 1) == 0);
     const ssize_t size = recv(client, reply, sizeof reply - 1, MSG_WAITALL);
     GFT_ASSERT(size > 0 && close(client) == 0);
@@ -50,7 +50,7 @@ const char *onlooker_ask(const char *commands, void (*note)(double time)) {
     return reply;
 }
 
-void onlooker_steer_overlay(const char *json) {
+void tool_client_set_overlay(const char *json) {
     gft_module_info info;
     for (uint32_t i = 0; gft_host->module_at(i, &info) && strcmp(info.name, "overlay") != 0;) {
         i++;
@@ -58,18 +58,18 @@ void onlooker_steer_overlay(const char *json) {
     GFT_ASSERT(gft_inspect->edit(info.state_type, info.state, json, NULL));
 }
 
-// Until the scene has come.
-void onlooker_open(void) {
+// Runs frames until the scene has loaded.
+void tool_client_open(void) {
     for (int i = 0; i < 10; i++) {
         bench_frame();
     }
 }
 
-uint64_t onlooker_close(void) {
+uint64_t tool_client_close(void) {
     return 0;
 }
 
-void onlooker_run_frames(void) {
+void tool_client_run_frames(void) {
     for (uint32_t i = 0; i < bench_items(); i++) {
         bench_frame();
     }

@@ -206,7 +206,7 @@ TEST(text_in_the_built_in_font_is_measured_aligned_and_wrapped) {
     check_text((gft_text_style){0});
 }
 
-TEST(text_in_a_loaded_font_is_too) {
+TEST(text_in_a_loaded_font_is_measured_aligned_and_wrapped) {
     start_stage();
     const gft_text_style style = {
         .font = gft_font_load("/usr/share/fonts/truetype/dejavu/DejaVuSans.ttf")};
@@ -316,7 +316,7 @@ int main(void) {
         WITH_ENGINE(on_one_layer_sprites_are_ordered_by_image_and_then_by_entity),
         WITH_ENGINE(a_canvas_is_scaled_centred_and_scrolled),
         WITH_ENGINE(text_in_the_built_in_font_is_measured_aligned_and_wrapped),
-        WITH_ENGINE(text_in_a_loaded_font_is_too),
+        WITH_ENGINE(text_in_a_loaded_font_is_measured_aligned_and_wrapped),
         WITH_ENGINE(a_text_component_lasts_and_bad_bytes_are_shown_as_something),
         WITH_ENGINE(debug_shapes_show_through_the_world_where_the_camera_sees_them),
         WITH_ENGINE(what_a_step_draws_stays_until_the_next_also_when_time_is_set_back),

@@ -196,7 +196,7 @@ TEST(a_key_that_is_tapped_within_a_pause_is_not_released_for_the_steps) {
     assert_int_equal(seen->steps.presses + seen->steps.releases, 0);
 }
 
-TEST(a_gamepad_that_is_pulled_out_of_a_tools_hands_loses_no_later_press) {
+TEST(a_gamepad_unplugged_while_a_tool_holds_its_key_loses_no_later_press) {
     start();
     seen->tool_is_open = true;
     push_key(gft_pad_key(0, GFT_PAD_A), 1);
@@ -236,7 +236,7 @@ int main(void) {
         WITH_ENGINE(the_actions_follow_their_file_and_outlast_a_broken_save),
         WITH_ENGINE(an_unknown_action_is_reported_once_with_the_nearest_name),
         WITH_ENGINE(a_key_that_is_tapped_within_a_pause_is_not_released_for_the_steps),
-        WITH_ENGINE(a_gamepad_that_is_pulled_out_of_a_tools_hands_loses_no_later_press),
+        WITH_ENGINE(a_gamepad_unplugged_while_a_tool_holds_its_key_loses_no_later_press),
         WITH_ENGINE(an_action_with_no_file_says_which_setting_names_one),
         WITH_ENGINE(a_file_with_the_wrong_ending_is_named_and_the_old_actions_stay),
     };

@@ -1,4 +1,4 @@
-// A test's hands: events for the input module, which take effect in the next frame.
+// Simulated input for tests. The events take effect in the next frame.
 #ifndef TEST_KEYS_H
 #define TEST_KEYS_H
 

@@ -73,24 +73,24 @@ TEST(the_picture_follows_entities_as_they_come_change_and_go) {
     gft_entity entities[100] = {0};
     uint32_t colors[100] = {0};
     for (uint32_t turn = 0; turn < 1200; turn++) {
-        const uint64_t dice = gft_hash_mix(turn + 1);
-        const uint32_t at = (uint32_t)(dice % 100), row = at / 10, deed = (dice >> 32) % 4;
+        const uint64_t random = gft_hash_mix(turn + 1);
+        const uint32_t at = (uint32_t)(random % 100), row = at / 10, action = (random >> 32) % 4;
         const gft_vec3 place = {(float)(at % 10) - 4.5f, 4.5f - (float)row, 0};
         if (colors[at] == BLACK) {
             entities[at] = add_unlit(place, 1, colors[at] = RED);
-        } else if (deed < 2) {
+        } else if (action < 2) {
             gft_drawable *drawable = gft_get(entities[at], gft_drawable);
-            drawable->image = deed ? green : (gft_image){0};
-            drawable->tint = gft_color_hex(deed ? WHITE : BLUE);
-            colors[at] = deed ? GREEN : BLUE;
-        } else if (deed == 2) {
+            drawable->image = action ? green : (gft_image){0};
+            drawable->tint = gft_color_hex(action ? WHITE : BLUE);
+            colors[at] = action ? GREEN : BLUE;
+        } else if (action == 2) {
             gft_scene->destroy(entities[at]);
             colors[at] = BLACK;
         } else {
             gft_remove(entities[at], gft_drawable);
             colors[at] = BLACK;
         }
-        if ((dice >> 40) % 20 == 0) {
+        if ((random >> 40) % 20 == 0) {
             const picture shot = shoot();
             for (int i = 0; i < 100; i++) {
                 assert_pixel(shot, (i % 10 + 0.5) / 10, (i - i % 10 + 5) / 100.0, colors[i]);

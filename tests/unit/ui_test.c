@@ -153,11 +153,11 @@ static void walk_menu(gft_key confirm, gft_key down, gft_key right) {
     assert_int_equal(form->game_presses, 1);
 }
 
-TEST(the_keyboard_works_a_menu) {
+TEST(the_keyboard_navigates_a_menu) {
     walk_menu(GFT_KEY_ENTER, GFT_KEY_DOWN, GFT_KEY_RIGHT);
 }
 
-TEST(a_gamepad_works_a_menu) {
+TEST(a_gamepad_navigates_a_menu) {
     walk_menu(GFT_PAD_A, GFT_PAD_LEFT_STICK_DOWN, GFT_PAD_RIGHT);
 }
 
@@ -196,7 +196,7 @@ TEST(an_input_method_is_pointed_at_the_caret) {
     assert_true(after.corner.x > before.corner.x + 10);
 }
 
-TEST(a_gamepad_spells_in_a_field) {
+TEST(a_gamepad_enters_text_in_a_field) {
     start(true);
     press(GFT_PAD_DOWN, 3);
     press(GFT_PAD_A, 1);
@@ -361,11 +361,11 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(the_mouse_uses_each_widget_and_the_game_sees_none_of_it),
         WITH_ENGINE(clicks_within_one_frame_all_count_and_one_that_slips_off_does_not),
-        WITH_ENGINE(the_keyboard_works_a_menu),
-        WITH_ENGINE(a_gamepad_works_a_menu),
+        WITH_ENGINE(the_keyboard_navigates_a_menu),
+        WITH_ENGINE(a_gamepad_navigates_a_menu),
         WITH_ENGINE(a_field_edits_whole_characters_within_its_room_across_a_reload),
         WITH_ENGINE(an_input_method_is_pointed_at_the_caret),
-        WITH_ENGINE(a_gamepad_spells_in_a_field),
+        WITH_ENGINE(a_gamepad_enters_text_in_a_field),
         WITH_ENGINE(a_panel_outside_the_update_is_an_error),
         WITH_ENGINE(keys_in_the_frame_after_a_menu_closes_are_the_games),
         WITH_ENGINE(a_key_uses_one_of_two_widgets_with_the_same_label_and_that_is_an_error),

@@ -1,3 +1,4 @@
+// Loads an actions file: the keys that each action and axis is bound to.
 #include "bindings.h"
 
 #include <graft/json.h>
@@ -13,14 +14,15 @@ typedef struct parser {
     gft_error *error;
 } parser;
 
-static bool blame(const parser *p, gft_json_value node) {
+static bool locate_error(const parser *p, gft_json_value node) {
     return gft_json->locate(p->reader.document, node, p->error);
 }
 
 static bool read_key(const parser *p, gft_json_value node, uint16_t *key) {
     gft_spelling spelling = {.wanted = gft_json->text(node)};
     if (!spelling.wanted) {
-        return gft_fail(p->error, "expected a key's name, such as \"space\"") || blame(p, node);
+        return gft_fail(p->error, "expected a key's name, such as \"space\"") ||
+               locate_error(p, node);
     }
     for (*key = 0; *key < GFT_KEY_COUNT; ++*key) {
         const char *name = gft_input->key_name((gft_key)*key).text;
@@ -33,7 +35,7 @@ static bool read_key(const parser *p, gft_json_value node, uint16_t *key) {
     }
     return gft_fail(p->error, "there is no key \"%s\"%s", spelling.wanted,
                     gft_names->hint(&spelling)) ||
-           blame(p, node);
+           locate_error(p, node);
 }
 
 // A list of names, or one alone.
@@ -42,8 +44,9 @@ static bool read_keys(const parser *p, gft_json_value node, actions_keys *keys) 
         return !node || read_key(p, node, &keys->items[keys->count++]);
     }
     for (gft_json_value item = gft_json->first(node); item; item = gft_json->next(item)) {
-        if (keys->count == MOST_KEYS) {
-            return gft_fail(p->error, "there are more than %d keys", MOST_KEYS) || blame(p, item);
+        if (keys->count == MAX_KEYS) {
+            return gft_fail(p->error, "there are more than %d keys", MAX_KEYS) ||
+                   locate_error(p, item);
         }
         if (!read_key(p, item, &keys->items[keys->count++])) {
             return false;
@@ -54,12 +57,13 @@ static bool read_keys(const parser *p, gft_json_value node, actions_keys *keys) 
 
 static bool read_group(const parser *p, gft_json_value group, bool axes) {
     if (group && gft_json->kind(group) != GFT_JSON_OBJECT) {
-        return gft_fail(p->error, "expected an object, with a name for each") || blame(p, group);
+        return gft_fail(p->error, "expected an object, with a name for each") ||
+               locate_error(p, group);
     }
     for (gft_json_value node = gft_json->first(group); node; node = gft_json->next(node)) {
         if (actions_find(p->bindings, gft_json->key(node))) {
             return gft_fail(p->error, "\"%s\" is named twice", gft_json->key(node)) ||
-                   blame(p, node);
+                   locate_error(p, node);
         }
         actions_binding *binding = &p->bindings->items[p->bindings->count++];
         binding->name = gft_names->intern(gft_json->key(node));
@@ -102,8 +106,8 @@ bool actions_load(gft_load *load) {
               gft_json->read(&p.reader, gft_json->root(document), gft_type_of(actions_document),
                              &groups, p.error);
     const size_t count = count_members(groups.actions) + count_members(groups.axes);
-    if (ok && count > MOST_BINDINGS) {
-        ok = gft_fail(p.error, "it has more than %d actions and axes", MOST_BINDINGS);
+    if (ok && count > MAX_BINDINGS) {
+        ok = gft_fail(p.error, "it has more than %d actions and axes", MAX_BINDINGS);
     }
     p.bindings = ok ? make_bindings(load, count) : NULL;
     ok = p.bindings && read_group(&p, groups.actions, false) && read_group(&p, groups.axes, true);

@@ -5,9 +5,9 @@
 #include <graft/input.h>
 #include <graft/resource.h>
 
-enum { MOST_KEYS = 16, MOST_BINDINGS = 1024 };
+enum { MAX_KEYS = 16, MAX_BINDINGS = 1024 };
 
-GFT_STRUCT(actions_keys, (fixed(uint16_t, MOST_KEYS), items), (uint32_t, count));
+GFT_STRUCT(actions_keys, (fixed(uint16_t, MAX_KEYS), items), (uint32_t, count));
 
 // An action has `more` alone.
 GFT_STRUCT(actions_binding, (gft_name, name), (actions_keys, less), (actions_keys, more));

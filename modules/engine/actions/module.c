@@ -12,7 +12,7 @@
 
 GFT_STATE(actions_state, actions,
     (actions_file, file),
-    (gft_name, wanted),  // the file to take up before the next input
+    (gft_name, wanted),  // the file to switch to before the next input
     (gft_name, setting), // as last applied
     (foreign(gft_lock), lock),
     (map(uint32_t), reported)); // by unknown name, the file's version plus one; under the lock
@@ -23,12 +23,12 @@ static void report_unknown(const actions_bindings *bindings, const char *name) {
     const gft_resource_info file = gft_resource->info(gft_handle_of(actions->file));
     gft_platform->lock(actions->lock);
     uint32_t *reported = gft_map_put(&actions->reported, gft_hash_text(name));
-    const bool is_news = reported && *reported != file.version + 1;
-    if (is_news) {
+    const bool is_new = reported && *reported != file.version + 1;
+    if (is_new) {
         *reported = file.version + 1;
     }
     gft_platform->unlock(actions->lock);
-    if (!is_news || file.state == GFT_RESOURCE_FAILED) {
+    if (!is_new || file.state == GFT_RESOURCE_FAILED) {
         return;
     }
     gft_spelling spelling = {.wanted = name};
@@ -56,7 +56,7 @@ static const actions_binding *binding_of(const char *name) {
 static bool any_key(const char *name, bool (*is)(gft_key)) {
     const actions_binding *binding = binding_of(name);
     bool found = false;
-    for (uint32_t i = 0; i < MOST_KEYS; i++) {
+    for (uint32_t i = 0; i < MAX_KEYS; i++) {
         found = found || (i < binding->more.count && is((gft_key)binding->more.items[i])) ||
                 (i < binding->less.count && is((gft_key)binding->less.items[i]));
     }
@@ -105,8 +105,8 @@ static void use(const char *path) {
     }
 }
 
-// In a hook, so that the reference is this module's and not its caller's.
-static void take_up_file(void) {
+// Runs in a hook, so that the resource's reference belongs to this module and not to its caller.
+static void switch_file(void) {
     if (actions->wanted.text) {
         const actions_file old = actions->file;
         actions->file = actions_file_load(actions->wanted.text);
@@ -135,7 +135,7 @@ static void attach(void) {
         actions->setting = settings->file;
         use(settings->file.text);
     }
-    gft_frame->bracket(GFT_PHASE_INPUT, "take_up_file", take_up_file, NULL);
+    gft_frame->bracket(GFT_PHASE_INPUT, "switch_file", switch_file, NULL);
 }
 
 static void shutdown(void) {

@@ -1,7 +1,7 @@
 // Keeps the bodies, and the space that holds their bounds, in step with the world's colliders.
 #include "state.h"
 
-// From gft_transform, since gft_world_transform depends on the frame rate.
+// Uses gft_transform, since gft_world_transform depends on the frame rate.
 gft_transform collision_pose_of(gft_entity parent, gft_transform pose) {
     for (; !gft_is_null(parent); parent = gft_scene->parent(parent)) {
         const gft_transform *above = gft_read(parent, gft_transform);
@@ -16,9 +16,9 @@ gft_transform collision_pose_of(gft_entity parent, gft_transform pose) {
     return pose;
 }
 
-collision_frame collision_frame_of(gft_entity parent) {
-    collision_frame frame = {parent, collision_pose_of(parent, gft_defaults(gft_transform)),
-                             gft_affine_identity()};
+collision_parent_space collision_parent_space_of(gft_entity parent) {
+    collision_parent_space frame = {parent, collision_pose_of(parent, gft_defaults(gft_transform)),
+                                    gft_affine_identity()};
     for (; !gft_is_null(parent); parent = gft_scene->parent(parent)) {
         const gft_transform *above = gft_read(parent, gft_transform);
         if (above) {
@@ -137,7 +137,7 @@ void collision_update_bodies(void) {
         const gft_transform *transform = gft_read(child->entity, gft_transform);
         if (collider && transform) {
             place(child->entity, collider, transform);
-            child->frame = collision_frame_of(gft_scene->parent(child->entity));
+            child->frame = collision_parent_space_of(gft_scene->parent(child->entity));
             index->bodies.items[child->entity.index].child = i;
         }
     }

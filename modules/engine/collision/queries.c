@@ -1,4 +1,4 @@
-// Rays and spheres.
+// Ray casts and sphere queries.
 #include "state.h"
 
 typedef struct closest {
@@ -75,15 +75,15 @@ gft_contact collision_ray(const gft_ray *ray, uint32_t mask) {
     return first.contact;
 }
 
-typedef struct gathering {
+typedef struct sphere_query {
     collision_shape sphere;
     gft_entity *entities;
     uint32_t count;
     uint32_t capacity;
-} gathering;
+} sphere_query;
 
 static bool gather(uint64_t tag, void *context) {
-    gathering *g = context;
+    sphere_query *g = context;
     const collision_body *body = collision_live_body(tag);
     if (!body || !(shape_overlap(&g->sphere, &body->shape).depth >= 0)) {
         return true;
@@ -102,7 +102,7 @@ static bool gather(uint64_t tag, void *context) {
 
 uint32_t collision_within(gft_vec3 center, float radius, uint32_t mask, gft_entity *entities,
                           uint32_t capacity) {
-    gathering g = {.sphere = shape_sphere(center, radius), .capacity = capacity};
+    sphere_query g = {.sphere = shape_sphere(center, radius), .capacity = capacity};
     g.entities = entities;
     gft_spatial->in_sphere(collision->index->space, center, radius, mask, gather, &g);
     return g.count;

@@ -37,9 +37,9 @@ static bool is_along_z(gft_vec3 axis) {
     return axis.x == 0 && axis.y == 0;
 }
 
-// Two shapes that are both centred on Z = 0, as on a canvas, have no nearer side along Z. They part
-// within that plane, however shallow they are.
-static bool leaves_plane(const collision_shape *a, const collision_shape *b, gft_vec3 axis) {
+// Two shapes that are both centred on Z = 0, as on a canvas, are separated within that plane,
+// however thin they are along Z.
+static bool is_out_of_plane(const collision_shape *a, const collision_shape *b, gft_vec3 axis) {
     return a->center.z == 0 && b->center.z == 0 && is_along_z(axis);
 }
 
@@ -73,7 +73,7 @@ static collision_overlap sphere_out_of(const collision_shape *sphere,
         const float at = gft_vec3_dot(between, other->axes[i]);
         const float room = other->half[i] - gft_abs(at);
         outside = along(outside, other->axes[i], gft_max(-room, 0) * sign_of(at));
-        if (room < from_within.depth && !leaves_plane(sphere, other, other->axes[i])) {
+        if (room < from_within.depth && !is_out_of_plane(sphere, other, other->axes[i])) {
             from_within = (collision_overlap){gft_vec3_scale(other->axes[i], sign_of(at)), room};
         }
     }
@@ -84,7 +84,7 @@ static collision_overlap sphere_out_of(const collision_shape *sphere,
     return (collision_overlap){gft_vec3_scale(outside, 1 / distance), radii - distance};
 }
 
-// Of the fifteen directions that can separate two boxes, the one in which they overlap least.
+// The separating axis test: of the fifteen candidate axes, finds the one of least overlap.
 static collision_overlap box_out_of_box(const collision_shape *a, const collision_shape *b) {
     const gft_vec3 between = gft_vec3_sub(a->center, b->center);
     collision_overlap least = {GFT_UP, FLT_MAX};
@@ -92,7 +92,7 @@ static collision_overlap box_out_of_box(const collision_shape *a, const collisio
         gft_vec3 axis = i < 3   ? b->axes[i]
                         : i < 6 ? a->axes[i - 3]
                                 : gft_vec3_cross(a->axes[i % 3], b->axes[i / 3 - 2]);
-        if (gft_vec3_dot(axis, axis) < 1e-6f || leaves_plane(a, b, axis)) {
+        if (gft_vec3_dot(axis, axis) < 1e-6f || is_out_of_plane(a, b, axis)) {
             continue; // the first is from parallel edges
         }
         axis = i < 6 ? axis : gft_vec3_normalize(axis);

@@ -1,10 +1,11 @@
-// Moves a collider in strides too short to pass through anything, pushing it out after each.
+// Collide and slide: moves a collider in substeps that are too short to tunnel through anything,
+// and resolves penetration after each.
 #include "state.h"
 
-enum { MOST_STRIDES = 1 << 16, MOST_PUSHES = 4 };
+enum { MAX_SUBSTEPS = 1 << 16, MAX_PUSHES = 4 };
 
-#define STEEPEST_GROUND 0.7071f // the normal's Y
-#define SLACK 1e-4f // an overlap that a slide leaves alone, and so what keeps a touch going
+#define MIN_GROUND_NORMAL_Y 0.7071f // 45 degrees
+#define SKIN 1e-4f // the overlap that a slide leaves, so that a resting contact persists
 
 typedef struct mover {
     collision_shape shape;
@@ -17,7 +18,7 @@ typedef struct mover {
 } mover;
 
 static bool is_level(gft_vec3 normal) {
-    return gft_abs(normal.y) >= STEEPEST_GROUND;
+    return gft_abs(normal.y) >= MIN_GROUND_NORMAL_Y;
 }
 
 static bool keep_deepest(uint64_t tag, void *context) {
@@ -25,7 +26,7 @@ static bool keep_deepest(uint64_t tag, void *context) {
     const collision_body *body = collision_live_body(tag);
     if (body && !gft_same(body->entity, m->self) && !body->collider.trigger) {
         const collision_overlap overlap = shape_overlap(&m->shape, &body->shape);
-        if (overlap.depth >= 2 * SLACK && (!m->level_only || is_level(overlap.normal)) &&
+        if (overlap.depth >= 2 * SKIN && (!m->level_only || is_level(overlap.normal)) &&
             collision_is_better(overlap.depth, body->entity, m->overlap.depth, m->obstacle)) {
             m->obstacle = body->entity;
             m->overlap = overlap;
@@ -37,8 +38,8 @@ static bool keep_deepest(uint64_t tag, void *context) {
 static void report_obstacle(mover *m) {
     gft_slide *result = &m->result;
     const gft_vec3 normal = m->overlap.normal;
-    const bool is_ground = normal.y >= STEEPEST_GROUND;
-    const bool hides_floor = !is_level(normal) && result->normal.y <= -STEEPEST_GROUND;
+    const bool is_ground = normal.y >= MIN_GROUND_NORMAL_Y;
+    const bool hides_floor = !is_level(normal) && result->normal.y <= -MIN_GROUND_NORMAL_Y;
     *(is_level(normal) ? &result->floor : &result->wall) = m->obstacle;
     result->grounded = result->grounded || is_ground;
     if (!hides_floor && !(m->level_only && is_ground)) {
@@ -57,8 +58,8 @@ static bool push_out_of_deepest(mover *m, bool level_only) {
     }
     // Ground pushes straight up, or what stands on a slope would creep down it.
     const gft_vec3 normal = m->overlap.normal;
-    const float depth = m->overlap.depth - SLACK;
-    m->shape.center = gft_vec3_add(m->shape.center, normal.y >= STEEPEST_GROUND
+    const float depth = m->overlap.depth - SKIN;
+    m->shape.center = gft_vec3_add(m->shape.center, normal.y >= MIN_GROUND_NORMAL_Y
                                                         ? gft_vec3_make(0, depth / normal.y, 0)
                                                         : gft_vec3_scale(normal, depth));
     report_obstacle(m);
@@ -66,12 +67,12 @@ static bool push_out_of_deepest(mover *m, bool level_only) {
 }
 
 static void push_out(mover *m) {
-    for (int push = 0; push < MOST_PUSHES; push++) {
+    for (int push = 0; push < MAX_PUSHES; push++) {
         if (!push_out_of_deepest(m, false)) {
             return;
         }
     }
-    // The walls of a sharp corner pass it to and fro, and can use up all of those pushes.
+    // The walls of a sharp corner push it back and forth, and can use up every iteration.
     push_out_of_deepest(m, true);
 }
 
@@ -90,7 +91,7 @@ static collision_move *begin_move(gft_entity entity, uint32_t point_count) {
         .first = trail->points.count};
     if (!gft_array_resize(&trail->points, (size_t)move.first + point_count) ||
         !gft_array_push(&trail->moves, move)) {
-        trail->starved = true;
+        trail->out_of_memory = true;
         return NULL;
     }
     return &gft_array_last(&trail->moves);
@@ -104,22 +105,22 @@ static void add_point(collision_move *move, gft_vec3 point) {
 }
 
 // Returns the move that it has left in the trail, or NULL.
-static collision_move *stride_along(mover *m, gft_vec3 motion) {
+static collision_move *move_in_substeps(mover *m, gft_vec3 motion) {
     const float length = gft_vec3_length(motion);
     const float longest = gft_max(shape_thinnest(&m->shape, motion), 0.001f) * 0.9f;
-    const float travel = gft_min(length / longest, MOST_STRIDES);
-    const uint32_t strides = (uint32_t)gft_min(travel + 1, MOST_STRIDES);
-    const gft_vec3 stride = gft_vec3_scale(
-        motion, length > longest * MOST_STRIDES ? longest / length : 1 / (float)strides);
-    collision_move *move = begin_move(m->self, strides + 1);
+    const float travel = gft_min(length / longest, MAX_SUBSTEPS);
+    const uint32_t substeps = (uint32_t)gft_min(travel + 1, MAX_SUBSTEPS);
+    const gft_vec3 substep = gft_vec3_scale(
+        motion, length > longest * MAX_SUBSTEPS ? longest / length : 1 / (float)substeps);
+    collision_move *move = begin_move(m->self, substeps + 1);
     add_point(move, m->shape.center);
-    for (uint32_t i = 0; i < strides; i++) {
-        m->shape.center = gft_vec3_add(m->shape.center, stride);
+    for (uint32_t i = 0; i < substeps; i++) {
+        m->shape.center = gft_vec3_add(m->shape.center, substep);
         push_out(m);
         add_point(move, m->shape.center);
     }
     if (move) {
-        move->travel = (uint32_t)(travel * COLLISION_STRIDE);
+        move->travel = (uint32_t)(travel * COLLISION_SUBSTEP);
     }
     return move;
 }
@@ -128,14 +129,14 @@ static collision_move *slide_root(mover *m, const gft_collider *collider, gft_tr
                                   gft_vec3 motion) {
     m->shape = shape_of(collider, transform);
     const gft_vec3 offset = gft_vec3_sub(transform->position, m->shape.center);
-    collision_move *move = stride_along(m, motion);
+    collision_move *move = move_in_substeps(m, motion);
     transform->position = gft_vec3_add(m->shape.center, offset);
     return move;
 }
 
-// A parent is taken where its own collider is seen: as of the last refresh. False in a parallel
-// loop if it has become the parent since, as other workers may be writing its transform.
-static bool find_frame(gft_entity entity, gft_entity parent, collision_frame *frame) {
+// Uses the parent's transform as of the last refresh, as queries do. False in a parallel loop if
+// the parent was set since then, because other workers may be writing its transform.
+static bool find_parent_space(gft_entity entity, gft_entity parent, collision_parent_space *frame) {
     const collision_index *index = collision->index;
     const collision_body *body = collision_body_of(entity);
     if (body && body->is_child && body->child < index->children.count &&
@@ -146,15 +147,15 @@ static bool find_frame(gft_entity entity, gft_entity parent, collision_frame *fr
     if (gft_jobs->in_loop()) {
         return false;
     }
-    *frame = collision_frame_of(parent);
+    *frame = collision_parent_space_of(parent);
     return true;
 }
 
 static collision_move *slide_child(mover *m, const gft_collider *collider, gft_transform *transform,
                                    gft_vec3 motion) {
-    collision_frame frame;
+    collision_parent_space frame;
     gft_affine from_world;
-    if (!find_frame(m->self, gft_scene->parent(m->self), &frame) ||
+    if (!find_parent_space(m->self, gft_scene->parent(m->self), &frame) ||
         !gft_affine_invert(&from_world, &frame.to_world)) {
         return NULL;
     }
@@ -163,7 +164,7 @@ static collision_move *slide_child(mover *m, const gft_collider *collider, gft_t
                                 gft_vec3_mul(frame.pose.scale, transform->scale)};
     m->shape = shape_of(collider, &pose);
     const gft_vec3 start = m->shape.center;
-    collision_move *move = stride_along(m, motion);
+    collision_move *move = move_in_substeps(m, motion);
     transform->position =
         gft_vec3_add(transform->position,
                      gft_affine_direction(&from_world, gft_vec3_sub(m->shape.center, start)));

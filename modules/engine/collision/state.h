@@ -19,18 +19,18 @@ GFT_STRUCT(collision_body,
     (bool, is_child),
     (uint32_t, child),   // its place among the children, if it is one
     (uint64_t, census),  // the last that counted it
-    (uint64_t, travel)); // of its slides, in COLLISION_STRIDE; zero outside a sweep
+    (uint64_t, travel)); // of its slides, in COLLISION_SUBSTEP; zero outside a sweep
 
 // The space that a parent gives its children.
-GFT_STRUCT(collision_frame,
+GFT_STRUCT(collision_parent_space,
     (gft_entity, parent),
     (gft_transform, pose),   // the parent's, in the world
     (gft_affine, to_world)); // exact also where unequal scales and turns make a shear
 
-GFT_STRUCT(collision_child, (gft_entity, entity), (collision_frame, frame));
+GFT_STRUCT(collision_child, (gft_entity, entity), (collision_parent_space, frame));
 
-// The unit of travel: the longest stride with which a slide cannot pass through anything.
-enum { COLLISION_STRIDE = 1024 };
+// The unit of `travel`: this much is the longest substep that cannot tunnel through anything.
+enum { COLLISION_SUBSTEP = 1024 };
 
 // One call of `slide`.
 GFT_STRUCT(collision_move,
@@ -38,16 +38,16 @@ GFT_STRUCT(collision_move,
     (uint64_t, order),   // rises from one slide of an entity to its next
     (gft_vec3, from),    // the transform's position before the call
     (gft_vec3, to),      // and after it
-    (uint32_t, travel),  // in COLLISION_STRIDE
+    (uint32_t, travel),  // in COLLISION_SUBSTEP
     (uint32_t, worker),  // whose trail has its points
-    (uint32_t, first),   // among those: where its shape's centre began, then each stride's end
+    (uint32_t, first),   // its first point there: the start, then each substep's end
     (uint32_t, count));
 
 // The slides that one worker has made since the last sweep.
 GFT_STRUCT(collision_trail,
     (array(collision_move), moves),
     (array(gft_vec3), points),
-    (bool, starved),           // memory ran out
+    (bool, out_of_memory),           // memory ran out
     (fixed(uint8_t, 64), gap)); // keeps the next worker off this one's cache line
 
 typedef _Atomic uint64_t collision_counter;
@@ -55,7 +55,7 @@ GFT_LEAF(collision_counter, GFT_KIND_UINT, NULL);
 
 GFT_STRUCT(collision_touch,
     (gft_touch_began, event),
-    (bool, passed)); // a slide came upon it, and may have gone on
+    (bool, passed)); // a slide entered it, and may have left it again
 
 GFT_STRUCT(collision_pair, (gft_entity, entity), (gft_entity, other));
 
@@ -97,8 +97,8 @@ static inline const collision_body *collision_live_body(uint64_t tag) {
     return gft_ecs->alive(body->entity) ? body : NULL;
 }
 
-// The space gives its boxes in an order that depends on its past, so each answer is the best by
-// some measure, and among equals the one with the lowest id.
+// The spatial index yields boxes in an order that depends on its history. To stay deterministic,
+// each query picks the best by some score, and among equals the lowest entity index.
 static inline bool collision_is_better(float score, gft_entity entity, float best,
                                        gft_entity holder) {
     return gft_is_null(holder) || score > best || (score == best && entity.index < holder.index);
@@ -108,14 +108,14 @@ static inline bool collision_is_better(float score, gft_entity entity, float bes
 
 // The pose in the world of one that is given within `parent`, which may be null.
 gft_transform collision_pose_of(gft_entity parent, gft_transform pose);
-collision_frame collision_frame_of(gft_entity parent);
+collision_parent_space collision_parent_space_of(gft_entity parent);
 // Brings the bodies up to date with the world.
 void collision_update_bodies(void);
 
 // sweep.c
 
-// Adds to `passes` what the slides in the trails came upon, and empties the trails. Call it before
-// the bodies are updated. At the end of a step it leaves out entities that went less than a stride.
+// Adds to `passes` what the recorded slides entered, and empties the trails. Call it before the
+// bodies are updated. At the end of a step it skips entities that went less than a substep.
 void collision_sweep(bool ends_step);
 
 // touches.c

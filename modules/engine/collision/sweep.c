@@ -1,16 +1,16 @@
-// Finds what sliding entities came upon along their way, which their last place does not show.
+// Swept tests: finds what sliding entities passed through, which their final positions do not show.
 //
-// A slide may be only a trial on a copy of the transform, and the things that it passed may have
-// been moving too. So slides leave a trail, which is judged here once all has moved.
+// A slide may be only a trial on a copy of the transform, and what it passed may have been moving
+// too. So each slide records a trail, which is tested here once everything has moved.
 #include "state.h"
 
 #include <graft/memory.h>
 
 #include <stdlib.h>
 
-// A thing that has gone farther than this, relative to a mover's path, is left to its own sweep or
-// has been teleported. Within it, the two close by less than the mover's thickness in a stride.
-#define FASTEST_OTHER 1.1f
+// A body that has moved more than this multiple of a mover's path is left to its own sweep, or has
+// been teleported. Below it, the two approach by less than the mover's thickness in a substep.
+#define MAX_RELATIVE_TRAVEL 1.1f
 
 typedef GFT_ARRAY(collision_move) move_list;
 
@@ -50,7 +50,7 @@ static float time_at(const path *way, uint32_t point) {
     return (float)point / (float)(way->points.count - 1);
 }
 
-// Whether the path enters `other`, which has come by `shift` meanwhile; if so, how it first does.
+// Whether the path enters `other`, which has moved by `shift` meanwhile. Writes the first overlap.
 static bool enters(const path *way, collision_shape other, gft_vec3 shift,
                    collision_overlap *overlap) {
     const gft_vec3 end = other.center;
@@ -86,7 +86,7 @@ static bool consider(uint64_t tag, void *context) {
     }
     const gft_vec3 shift = gft_vec3_sub(now.center, body->shape.center);
     collision_overlap hit;
-    if (gft_vec3_length(shift) <= FASTEST_OTHER * way->length &&
+    if (gft_vec3_length(shift) <= MAX_RELATIVE_TRAVEL * way->length &&
         boxes_meet(way->bounds, gft_box_union(shape_bounds(&now), shape_bounds(&body->shape))) &&
         enters(way, now, shift, &hit)) {
         way->complete &= !notices || add_pass(way->entity, body->entity, hit.normal, hit.depth);
@@ -96,8 +96,8 @@ static bool consider(uint64_t tag, void *context) {
     return true;
 }
 
-// Goes back from where the entity is, and empties each move from whose end it did not go on.
-static void drop_trials(collision_move *moves, uint32_t count, gft_vec3 position) {
+// Walks back from the entity's position, and empties each move that it did not continue from.
+static void drop_trial_moves(collision_move *moves, uint32_t count, gft_vec3 position) {
     for (uint32_t i = count; i-- > 0;) {
         if (distance(position, moves[i].to) < distance(moves[i].from, moves[i].to) / 2) {
             position = moves[i].from;
@@ -137,13 +137,13 @@ static void sweep_entity(path *way, collision_move *moves, uint32_t count) {
     if (!read_shape(way->entity, &way->collider, &way->shape)) {
         return;
     }
-    drop_trials(moves, count, gft_read(way->entity, gft_transform)->position);
+    drop_trial_moves(moves, count, gft_read(way->entity, gft_transform)->position);
     join_points(way, moves, count);
     if (way->points.count < 2) {
         return;
     }
     measure(way);
-    const float reach = FASTEST_OTHER * way->length;
+    const float reach = MAX_RELATIVE_TRAVEL * way->length;
     const gft_vec3 margin = {reach, reach, reach};
     const gft_box around = {gft_vec3_sub(way->bounds.min, margin),
                             gft_vec3_add(way->bounds.max, margin)};
@@ -160,7 +160,8 @@ static int order_moves(const void *left, const void *right) {
 
 typedef enum trail_pass { ADD_TRAVEL, TAKE_MOVES, CLEAR_TRAVEL } trail_pass;
 
-// Takes the moves of the entities that have gone at least so far. False if memory ran out.
+// Collects the moves of the entities that have gone at least `least_travel`. False if memory ran
+// out.
 static bool gather_moves(move_list *moves, uint64_t least_travel) {
     const collision_index *index = collision->index;
     bool complete = true;
@@ -187,9 +188,9 @@ static bool clear_trails(void) {
     bool complete = true;
     for (uint32_t worker = 0; worker < index->trails.count; worker++) {
         collision_trail *trail = &index->trails.items[worker];
-        complete &= !trail->starved;
+        complete &= !trail->out_of_memory;
         trail->moves.count = trail->points.count = 0;
-        trail->starved = false;
+        trail->out_of_memory = false;
     }
     index->move_count = 0;
     return complete;
@@ -201,7 +202,7 @@ void collision_sweep(bool ends_step) {
     }
     move_list moves = {.allocator = gft_memory->frame()};
     path way = {.points.allocator = moves.allocator};
-    way.complete = gather_moves(&moves, ends_step ? COLLISION_STRIDE : 0);
+    way.complete = gather_moves(&moves, ends_step ? COLLISION_SUBSTEP : 0);
     if (moves.count) {
         qsort(moves.items, moves.count, sizeof *moves.items, order_moves);
     }

@@ -1,4 +1,4 @@
-// Finds what touches at the end of a fixed step, and posts how that differs from the step before.
+// Finds the contacts at the end of a fixed step, and posts events for those that began or ended.
 #include "state.h"
 
 #include <stdlib.h>

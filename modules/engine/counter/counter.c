@@ -41,26 +41,26 @@ static void count_drawable(tally *sum, const gft_view *view, const gft_drawable 
         const gft_model_part *part = &model->parts[i];
         const counter_mesh mesh =
             measure_mesh(drawable->model, part->mesh, &model->meshes[part->mesh]);
-        const gft_affine placed = gft_affine_mul(place, &part->transform);
-        if (!gft_view_sees(view, gft_affine_box(&placed, mesh.bounds))) {
+        const gft_affine transformed = gft_affine_mul(place, &part->transform);
+        if (!gft_view_sees(view, gft_affine_box(&transformed, mesh.bounds))) {
             sum->counts.culled++;
             continue;
         }
-        const uint64_t look =
+        const uint64_t surface =
             gft_hash_add(gft_handle_key(drawable->material), gft_handle_key(drawable->image));
-        gft_map_put(&sum->draws, gft_hash_add(look, key_of(drawable->model, part->mesh)));
+        gft_map_put(&sum->draws, gft_hash_add(surface, key_of(drawable->model, part->mesh)));
         sum->counts.instances++;
         sum->counts.triangles += mesh.triangles;
     }
 }
 
-static gft_query placed(const gft_type *const *type) {
+static gft_query transformed(const gft_type *const *type) {
     const gft_term terms[] = {{type, GFT_ACCESS_READ}, GFT_TERM(READ, gft_world_transform)};
     return gft_ecs->query(terms, GFT_COUNT(terms));
 }
 
 static void count_lights(tally *sum, const gft_view *view) {
-    const gft_query query = placed(&gft_type_of(gft_light));
+    const gft_query query = transformed(&gft_type_of(gft_light));
     uint32_t directional = 0;
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         for (uint32_t i = 0; i < block.count; i++) {
@@ -77,7 +77,7 @@ static void count_lights(tally *sum, const gft_view *view) {
 }
 
 static void count_view(tally *sum, const gft_view *view) {
-    const gft_query query = placed(&gft_type_of(gft_drawable));
+    const gft_query query = transformed(&gft_type_of(gft_drawable));
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         const gft_drawable *drawables = gft_column(&block, gft_drawable, 0);
         const gft_world_transform *places = gft_column(&block, gft_world_transform, 1);
@@ -91,7 +91,7 @@ static void count_view(tally *sum, const gft_view *view) {
 }
 
 static void count_other_cameras(tally *sum) {
-    const gft_query query = placed(&gft_type_of(gft_camera));
+    const gft_query query = transformed(&gft_type_of(gft_camera));
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         for (uint32_t i = 0; i < block.count; i++) {
             gft_view view;

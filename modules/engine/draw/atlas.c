@@ -1,5 +1,5 @@
-// Inks the built-in font's letters at the sizes in use, and keeps them in one atlas. Heights are
-// moved to whole pixels, which keeps small text sharp; widths are not, so text scales evenly.
+// Rasterises the built-in font's glyphs at the sizes in use, and keeps them in one atlas. Heights
+// snap to whole pixels, which keeps small text sharp. Widths do not, so text scales evenly.
 #include "atlas.h"
 
 #include <graft/draw_list.h>
@@ -7,28 +7,29 @@
 static const float regular_pen = 1.7f, bold_pen = 2.7f, dot_growth = 1.35f;
 static const float monospace_advance = 11.6f, monospace_width = 8.2f;
 
-// From the units of strokes.h to pixels, with Y still up.
-typedef struct fitting {
+// Maps the font units of stroke_paths.h to pixels, with Y still up.
+typedef struct glyph_scaling {
     float scale, x_scale, x_shift;
     float radius;               // of the pen
     float x_height, cap_height; // above the baseline's stroke
-} fitting;
+} glyph_scaling;
 
 float atlas_advance(uint32_t character, bool bold, bool monospace) {
     return monospace ? monospace_advance
-                     : letters_find(character)->advance + (bold ? bold_pen - regular_pen : 0);
+                     : stroke_font_find(character)->advance + (bold ? bold_pen - regular_pen : 0);
 }
 
-static fitting fit(const draw_letter *letter, glyph_request request) {
+static glyph_scaling fit(const draw_stroke_glyph *outline, glyph_request request) {
     const float scale = request.size / STROKE_LINE;
     const float pen = gft_max((request.bold ? bold_pen : regular_pen) * scale, 0.9f);
-    const float width = request.monospace ? gft_min(letter->width, monospace_width) : letter->width;
+    const float width =
+        request.monospace ? gft_min(outline->width, monospace_width) : outline->width;
     const float left = request.monospace ? (monospace_advance - width) / 2
-                       : request.bold    ? letter->left + (bold_pen - regular_pen) / 2
-                                         : letter->left;
-    return (fitting){
+                       : request.bold    ? outline->left + (bold_pen - regular_pen) / 2
+                                         : outline->left;
+    return (glyph_scaling){
         .scale = scale,
-        .x_scale = width < letter->width ? scale * width / letter->width : scale,
+        .x_scale = width < outline->width ? scale * width / outline->width : scale,
         .x_shift = left * scale + (float)request.phase / GLYPH_PHASES,
         .radius = pen / 2,
         .x_height = gft_round((STROKE_X_HEIGHT + regular_pen) * scale) - pen,
@@ -37,7 +38,7 @@ static fitting fit(const draw_letter *letter, glyph_request request) {
 }
 
 // In pixels from the pen, with Y down.
-static gft_vec2 place(const fitting *to, gft_vec2 point) {
+static gft_vec2 place(const glyph_scaling *to, gft_vec2 point) {
     const float small = gft_clamp(point.y, 0, STROKE_X_HEIGHT);
     const float capital = gft_clamp(point.y, 0, STROKE_CAP_HEIGHT);
     const float rise = small / STROKE_X_HEIGHT * to->x_height +
@@ -54,7 +55,7 @@ static gft_rect pixels_near(gft_vec2 a, gft_vec2 b, float reach) {
                       ceilf(gft_max(a.y, b.y) + reach) - y};
 }
 
-static void ink_segment(const draw_glyph *glyph, gft_vec2 from, gft_vec2 to, float radius) {
+static void rasterize_segment(const draw_glyph *glyph, gft_vec2 from, gft_vec2 to, float radius) {
     const gft_vec2 along = gft_vec2_sub(to, from);
     const float length_2 = gft_vec2_dot(along, along);
     radius *= length_2 > 0 ? 1 : dot_growth;
@@ -65,16 +66,17 @@ static void ink_segment(const draw_glyph *glyph, gft_vec2 from, gft_vec2 to, flo
             const gft_vec2 at = gft_vec2_sub((gft_vec2){(float)x + 0.5f, (float)y + 0.5f}, from);
             const float share = gft_clamp(gft_vec2_dot(at, along) / (length_2 + 1e-9f), 0, 1);
             const float distance = gft_vec2_length(gft_vec2_sub(at, gft_vec2_scale(along, share)));
-            const uint8_t ink = (uint8_t)(255 * gft_clamp(radius + 0.5f - distance, 0, 1) + 0.5f);
-            row[x] = ink > row[x] ? ink : row[x];
+            const uint8_t coverage =
+                (uint8_t)(255 * gft_clamp(radius + 0.5f - distance, 0, 1) + 0.5f);
+            row[x] = coverage > row[x] ? coverage : row[x];
         }
     }
 }
 
-static gft_rect find_extent(const draw_letter *letter, const fitting *to) {
+static gft_rect find_extent(const draw_stroke_glyph *outline, const glyph_scaling *to) {
     gft_vec2 low = {INFINITY, INFINITY}, high = {-INFINITY, -INFINITY};
-    for (uint32_t i = 0; i < 2 * letter->count; i++) {
-        const draw_segment piece = drawing->segments.items[letter->first + i / 2];
+    for (uint32_t i = 0; i < 2 * outline->count; i++) {
+        const draw_segment piece = drawing->segments.items[outline->first + i / 2];
         const gft_vec2 point = place(to, i % 2 ? piece.to : piece.from);
         low = (gft_vec2){gft_min(low.x, point.x), gft_min(low.y, point.y)};
         high = (gft_vec2){gft_max(high.x, point.x), gft_max(high.y, point.y)};
@@ -82,7 +84,7 @@ static gft_rect find_extent(const draw_letter *letter, const fitting *to) {
     return pixels_near(low, high, to->radius * dot_growth + 1);
 }
 
-// On the last shelf, or on a new one.
+// Shelf packing: places the region on the last shelf, or on a new one.
 static bool find_room(draw_atlas *atlas, gft_rect *region) {
     if (atlas->x + (uint32_t)region->width > GFT_GLYPHS_SIDE) {
         atlas->x = 0;
@@ -105,12 +107,12 @@ const draw_glyph *atlas_find(glyph_request request) {
     const uint64_t key = (uint64_t)request.character << 32 | (uint32_t)(request.size * 4) << 8 |
                          request.phase << 2 | (uint32_t)request.bold << 1 | request.monospace;
     draw_glyph *glyph = gft_map_get(&atlas->glyphs, key);
-    const draw_letter *letter = glyph ? NULL : letters_find(request.character);
-    if (glyph || letter->count == 0) {
+    const draw_stroke_glyph *outline = glyph ? NULL : stroke_font_find(request.character);
+    if (glyph || outline->count == 0) {
         return glyph;
     }
-    const fitting to = fit(letter, request);
-    gft_rect region = find_extent(letter, &to);
+    const glyph_scaling to = fit(outline, request);
+    gft_rect region = find_extent(outline, &to);
     const gft_vec2 offset = {region.x, region.y};
     glyph = find_room(atlas, &region) ? gft_map_put(&atlas->glyphs, key) : NULL;
     if (!glyph) {
@@ -119,10 +121,10 @@ const draw_glyph *atlas_find(glyph_request request) {
     }
     *glyph = (draw_glyph){region, offset};
     const gft_vec2 pen = {region.x - offset.x, region.y - offset.y};
-    for (uint32_t i = 0; i < letter->count; i++) {
-        const draw_segment piece = drawing->segments.items[letter->first + i];
-        ink_segment(glyph, gft_vec2_add(pen, place(&to, piece.from)),
-                    gft_vec2_add(pen, place(&to, piece.to)), to.radius);
+    for (uint32_t i = 0; i < outline->count; i++) {
+        const draw_segment piece = drawing->segments.items[outline->first + i];
+        rasterize_segment(glyph, gft_vec2_add(pen, place(&to, piece.from)),
+                          gft_vec2_add(pen, place(&to, piece.to)), to.radius);
     }
     // It is a hash, so that it also tells this atlas from that of an earlier start of the module.
     atlas->version = gft_hash_mix(gft_hash_add(atlas->version, key));

@@ -1,10 +1,10 @@
-// Inks the built-in font's letters at the sizes in use, and keeps them in one atlas.
+// Rasterises the built-in font's glyphs at the sizes in use, and keeps them in one atlas.
 #ifndef DRAW_ATLAS_H
 #define DRAW_ATLAS_H
 
 #include "stroke_font.h"
 
-// A pixel has this many places at which a glyph can begin.
+// A glyph can begin at GLYPH_PHASES subpixel positions.
 enum { GLYPH_PHASES = 4, GLYPH_MAX_SIZE = 256 };
 
 typedef struct glyph_request {
@@ -15,9 +15,10 @@ typedef struct glyph_request {
     bool monospace;
 } glyph_request;
 
-// In the units of strokes.h.
+// How far the pen advances, in the font units of stroke_paths.h.
 float atlas_advance(uint32_t character, bool bold, bool monospace);
-// Its offset is from the pen, on the baseline. NULL if it has no ink, or the atlas is now `full`.
+// Finds or rasterises the glyph. Its offset is from the pen, on the baseline. NULL if it is blank,
+// or if it does not fit, which sets the atlas's `full`.
 const draw_glyph *atlas_find(glyph_request request);
 void atlas_clear(void);
 

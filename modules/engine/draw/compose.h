@@ -1,4 +1,4 @@
-// Puts the frame's sprites, texts and calls in order, and has them painted.
+// Sorts the frame's sprites, texts and commands, and builds the draw list from them.
 #ifndef DRAW_COMPOSE_H
 #define DRAW_COMPOSE_H
 

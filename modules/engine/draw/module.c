@@ -22,17 +22,17 @@ GFT_SYSTEM(turn_flipbooks, write(gft_flipbook, book), write(gft_sprite, sprite))
 static void init(void) {
     const gft_allocator heap = gft_memory->heap();
     const gft_options *options = gft_host->options();
-    drawing->sheets.allocator = drawing->segments.allocator = drawing->letters.allocator = heap;
+    drawing->buffers.allocator = drawing->segments.allocator = drawing->letters.allocator = heap;
     drawing->atlas.pixels.allocator = drawing->atlas.glyphs.allocator = heap;
     drawing->picture = (gft_vec2){(float)(options->width ? options->width : GFT_USUAL_WIDTH),
                                   (float)(options->height ? options->height : GFT_USUAL_HEIGHT)};
-    if (!gft_array_resize(&drawing->sheets, 2 * gft_jobs->workers())) {
+    if (!gft_array_resize(&drawing->buffers, 2 * gft_jobs->workers())) {
         gft_module_fail("out of memory");
         return;
     }
-    for (uint32_t i = 0; i < drawing->sheets.count; i++) {
-        draw_sheet *sheet = &drawing->sheets.items[i];
-        sheet->commands.allocator = sheet->characters.allocator = heap;
+    for (uint32_t i = 0; i < drawing->buffers.count; i++) {
+        draw_command_buffer *buffer = &drawing->buffers.items[i];
+        buffer->commands.allocator = buffer->characters.allocator = heap;
     }
 }
 
@@ -40,16 +40,16 @@ static void attach(void) {
     const gft_term canvas = GFT_TERM(READ, gft_canvas);
     drawing->canvases = gft_ecs->query(&canvas, 1);
     gft_ecs->system(&turn_flipbooks);
-    atlas_clear(); // the letters may have been edited
-    if (!letters_trace()) {
+    atlas_clear(); // the new build may have other glyphs
+    if (!stroke_font_build()) {
         gft_module_fail("out of memory");
     }
 }
 
 static const gft_draw_api functions = {
-    calls_pen,       calls_rect,        calls_outline, calls_line,     calls_image,
-    calls_text,      text_measure,      canvas_size,   canvas_convert, calls_debug_line,
-    calls_debug_box, calls_debug_label, compose};
+    commands_pen,       commands_rect,        commands_outline, commands_line,  commands_image,
+    commands_text,      text_measure,         canvas_size,      canvas_convert, commands_debug_line,
+    commands_debug_box, commands_debug_label, compose};
 
 GFT_MODULE(draw, uses(memory), uses(resource), uses(ecs), uses(frame), uses(jobs), optional(window),
            provides(draw, functions), state(drawing), init, attach, not_saved);

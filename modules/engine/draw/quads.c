@@ -33,10 +33,10 @@ void quads_add(quad_list *list, gft_quad quad, const gft_quad_batch *source) {
     if (list->batches.count == 0 || !join(&gft_array_last(&list->batches), source)) {
         gft_quad_batch batch = {.first = list->quads.count};
         join(&batch, source);
-        list->starved |= !gft_array_push(&list->batches, batch);
+        list->out_of_memory |= !gft_array_push(&list->batches, batch);
     }
-    list->starved = list->starved || !gft_array_push(&list->quads, quad);
-    if (!list->starved) {
+    list->out_of_memory = list->out_of_memory || !gft_array_push(&list->quads, quad);
+    if (!list->out_of_memory) {
         gft_array_last(&list->batches).count++;
     }
 }
@@ -45,9 +45,9 @@ void quads_add_line(quad_list *list, gft_vec2 from, gft_vec2 to, gft_color color
     const gft_vec2 along = gft_vec2_sub(to, from);
     const float length = gft_vec2_length(along), half = thickness / 2;
     const gft_vec2 unit = length > 0 ? gft_vec2_scale(along, 1 / length) : (gft_vec2){1, 0};
-    const placing at = {from, unit, {-unit.y, unit.x}};
+    const transform_2d at = {from, unit, {-unit.y, unit.x}};
     gft_quad quad =
-        placing_quad(&at, (gft_rect){-half, -half, length + thickness, thickness}, color);
+        transform_quad(&at, (gft_rect){-half, -half, length + thickness, thickness}, color);
     quad.radius = half;
     if (thickness > 0) {
         quads_add(list, quad, NULL);

@@ -10,14 +10,14 @@ typedef struct quad_list {
     GFT_ARRAY(gft_quad) quads;
     GFT_ARRAY(gft_quad_batch) batches;
     gft_rect clip;       // for the quads to come
-    float largest_glyph; // built-in text of a greater size is inked at this one, and stretched
-    bool starved;
+    float largest_glyph; // larger built-in text is rasterised at this size, and stretched
+    bool out_of_memory;
 } quad_list;
 
-// A frame of reference in the picture: a point is at `origin + x * across + y * down`.
-typedef struct placing {
+// A 2D affine transform: the point (x, y) is at `origin + x * across + y * down` in the picture.
+typedef struct transform_2d {
     gft_vec2 origin, across, down;
-} placing;
+} transform_2d;
 
 // Leaves out what is wholly clipped, transparent or not finite. `source` may be NULL.
 void quads_add(quad_list *list, gft_quad quad, const gft_quad_batch *source);
@@ -26,13 +26,13 @@ void quads_add_line(quad_list *list, gft_vec2 from, gft_vec2 to, gft_color color
 // `quad.region` is in the image's pixels.
 void quads_add_image(quad_list *list, gft_quad quad, gft_image image, bool pixel_exact);
 
-static inline gft_vec2 placing_point(const placing *at, float x, float y) {
+static inline gft_vec2 transform_point(const transform_2d *at, float x, float y) {
     return (gft_vec2){at->origin.x + x * at->across.x + y * at->down.x,
                       at->origin.y + x * at->across.y + y * at->down.y};
 }
 
-static inline gft_quad placing_quad(const placing *at, gft_rect rect, gft_color color) {
-    return (gft_quad){.corner = placing_point(at, rect.x, rect.y),
+static inline gft_quad transform_quad(const transform_2d *at, gft_rect rect, gft_color color) {
+    return (gft_quad){.corner = transform_point(at, rect.x, rect.y),
                       .across = gft_vec2_scale(at->across, rect.width),
                       .down = gft_vec2_scale(at->down, rect.height),
                       .color = color};

@@ -1,4 +1,4 @@
-// The draw module's lasting state: the calls that have been noted, and the built-in font.
+// The draw module's state: the recorded commands, and the built-in font.
 #ifndef DRAW_STATE_H
 #define DRAW_STATE_H
 
@@ -9,7 +9,8 @@
 #include <graft/memory.h>
 #include <graft/module.h>
 
-GFT_ENUM(draw_kind, DRAW_SHAPE, DRAW_LINE, DRAW_IMAGE, DRAW_TEXT, DRAW_DEBUG_LINE, DRAW_DEBUG_LABEL);
+GFT_ENUM(draw_kind,
+    DRAW_SHAPE, DRAW_LINE, DRAW_IMAGE, DRAW_TEXT, DRAW_DEBUG_LINE, DRAW_DEBUG_LABEL);
 
 // One call, with the members that its kind needs.
 GFT_STRUCT(draw_command,
@@ -27,7 +28,7 @@ GFT_STRUCT(draw_command,
     (gft_rect, region),
     (float, rotation),
     (bool, pixel_exact),
-    (uint32_t, text), // where it begins in the sheet's characters
+    (uint32_t, text), // an offset into the buffer's `characters`
     (float, size),
     (float, wrap),
     (gft_align, align),
@@ -36,25 +37,26 @@ GFT_STRUCT(draw_command,
     (bool, monospace));
 
 // What one thread has drawn in one frame, or in one fixed step.
-GFT_STRUCT(draw_sheet,
+GFT_STRUCT(draw_command_buffer,
     (uint64_t, tick), // the number of that frame or step, plus one
     (array(draw_command), commands),
     (array(uint8_t), characters),
     (draw_command, pen), // its first members, up to `clip`
     (gft_module, pen_holder),
-    (bool, starved));
+    (bool, out_of_memory));
 
-// A straight piece of a pen stroke, in the units of strokes.h.
+// A line segment of a glyph, in the font units of stroke_paths.h.
 GFT_STRUCT(draw_segment, (gft_vec2, from), (gft_vec2, to));
 
-GFT_STRUCT(draw_letter,
+// A glyph of the built-in font, at no particular size.
+GFT_STRUCT(draw_stroke_glyph,
     (uint32_t, first), // of its segments, whose x runs from 0 to `width`
     (uint32_t, count),
     (float, width),
     (float, left), // from the pen to x = 0
     (float, advance));
 
-// A letter at one size, in the atlas.
+// A glyph that has been rasterised at one size, in the atlas.
 GFT_STRUCT(draw_glyph, (gft_rect, region), (gft_vec2, offset));
 
 GFT_STRUCT(draw_atlas,
@@ -67,9 +69,9 @@ GFT_STRUCT(draw_atlas,
     (bool, full));
 
 GFT_STATE(draw_state, drawing,
-    (array(draw_sheet), sheets), // for each worker: its steps', then its frames'
+    (array(draw_command_buffer), buffers), // two for each worker: for steps, then for frames
     (array(draw_segment), segments),
-    (map(draw_letter), letters),
+    (map(draw_stroke_glyph), letters),
     (draw_atlas, atlas),
     (gft_query, canvases),
     (gft_vec2, picture),     // its size when it was last composed

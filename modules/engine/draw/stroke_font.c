@@ -1,15 +1,15 @@
-// The built-in font's letters as straight segments, with the room that each needs beside it.
+// Flattens the built-in font's paths into line segments, and works out each glyph's side bearings.
 #include "stroke_font.h"
 
 enum { CURVE_PIECES = 8, REPLACEMENT = 0xfffd, NO_BREAK_SPACE = 0xa0 };
 
 static const float space_advance = 5.6f, digit_advance = 11.8f;
-// Beside an upright stem. A side that falls away gets less.
+// The side bearing of an upright stem. A curved or slanted side gets less.
 static const float bearing = 2.25f;
-// How far along its tangents an arc is drawn out; a little fuller than a circle's 0.552.
-static const float fullness = 0.58f;
+// The length of an arc's Bezier handles: a little more than a circle's 0.552.
+static const float arc_tension = 0.58f;
 
-uint32_t take_character(const char **text) {
+uint32_t utf8_next(const char **text) {
     const uint8_t lead = (uint8_t) * (*text)++;
     if (lead < 0x80) {
         return lead;
@@ -24,7 +24,7 @@ uint32_t take_character(const char **text) {
 }
 
 // A number with at most one decimal. strtof would go by the locale.
-static float take_number(const char **path) {
+static float parse_number(const char **path) {
     const char *next = *path + strspn(*path, " ");
     const float sign = *next == '-' ? -1 : 1;
     float value = 0;
@@ -39,9 +39,9 @@ static float take_number(const char **path) {
     return sign * value;
 }
 
-static gft_vec2 take_point(const char **path, gft_vec2 shift) {
-    const float x = take_number(path);
-    return gft_vec2_add(gft_vec2_make(x, take_number(path)), shift);
+static gft_vec2 parse_point(const char **path, gft_vec2 shift) {
+    const float x = parse_number(path);
+    return gft_vec2_add(gft_vec2_make(x, parse_number(path)), shift);
 }
 
 static gft_vec2 toward(gft_vec2 from, gft_vec2 to, float share) {
@@ -69,23 +69,23 @@ static bool add_path(const char *path, gft_vec2 shift) {
     bool added = true;
     for (gft_vec2 at = {0}; added && *path;) {
         const char verb = *path++;
-        const gft_vec2 first = take_point(&path, shift);
-        const gft_vec2 to = verb == 'Q' ? take_point(&path, shift) : first;
+        const gft_vec2 first = parse_point(&path, shift);
+        const gft_vec2 to = verb == 'Q' ? parse_point(&path, shift) : first;
         if (verb == 'L' || verb == 'D') {
             added = gft_array_push(&drawing->segments, (draw_segment){verb == 'L' ? at : to, to});
         } else if (verb == 'Q') {
             added = add_curve(at, first, to, 2.0f / 3);
         } else if (verb != 'M') {
             const gft_vec2 corner = {verb == 'H' ? to.x : at.x, verb == 'H' ? at.y : to.y};
-            added = add_curve(at, corner, to, fullness);
+            added = add_curve(at, corner, to, arc_tension);
         }
         at = to;
     }
     return added;
 }
 
-// How far the ink keeps from the left and from the right edge, on average over its height.
-static gft_vec2 find_hollows(const draw_letter *letter, float top) {
+// The mean gaps between the strokes and the glyph's left and right edges.
+static gft_vec2 find_side_gaps(const draw_stroke_glyph *letter, float top) {
     enum { LEVELS = 10 };
     const float deepest = gft_min(letter->width, 2.2f);
     gft_vec2 sum = {0};
@@ -105,16 +105,16 @@ static gft_vec2 find_hollows(const draw_letter *letter, float top) {
     return gft_vec2_scale(sum, 1.0f / LEVELS);
 }
 
-static bool keep_letter(uint32_t character, draw_letter letter) {
-    draw_letter *kept = gft_map_put(&drawing->letters, character);
+static bool store_glyph(uint32_t character, draw_stroke_glyph letter) {
+    draw_stroke_glyph *kept = gft_map_put(&drawing->letters, character);
     if (kept) {
         *kept = letter;
     }
     return kept != NULL;
 }
 
-static bool add_letter(const stroke_letter *source) {
-    draw_letter letter = {.first = drawing->segments.count};
+static bool add_glyph(const stroke_path *source) {
+    draw_stroke_glyph letter = {.first = drawing->segments.count};
     if (!add_path(source->path, (gft_vec2){0})) {
         return false;
     }
@@ -124,19 +124,19 @@ static bool add_letter(const stroke_letter *source) {
         letter.width = gft_max(letter.width, gft_max(piece.from.x, piece.to.x));
     }
     const bool capital = source->character >= 'A' && source->character <= 'Z';
-    const gft_vec2 hollows = find_hollows(&letter, capital ? STROKE_CAP_HEIGHT : STROKE_X_HEIGHT);
+    const gft_vec2 gaps = find_side_gaps(&letter, capital ? STROKE_CAP_HEIGHT : STROKE_X_HEIGHT);
     const float room = bearing + (capital ? 0.2f : 0);
-    letter.left = room - 0.55f * hollows.x;
-    letter.advance = letter.left + letter.width + room - 0.55f * hollows.y;
+    letter.left = room - 0.55f * gaps.x;
+    letter.advance = letter.left + letter.width + room - 0.55f * gaps.y;
     if (source->character >= '0' && source->character <= '9') { // so that numbers line up
         letter.left = (digit_advance - letter.width) / 2;
         letter.advance = digit_advance;
     }
-    return keep_letter(source->character, letter);
+    return store_glyph(source->character, letter);
 }
 
 static bool add_accented(uint32_t character, uint32_t base, const char *mark) {
-    draw_letter letter = *letters_find(base);
+    draw_stroke_glyph letter = *stroke_font_find(base);
     const uint32_t first = drawing->segments.count;
     for (uint32_t i = 0; i < letter.count; i++) {
         const draw_segment piece = drawing->segments.items[letter.first + i];
@@ -145,32 +145,32 @@ static bool add_accented(uint32_t character, uint32_t base, const char *mark) {
         }
     }
     const char *start = mark + 1;
-    const bool raised = base <= 'Z' && take_point(&start, (gft_vec2){0}).y > 0;
+    const bool raised = base <= 'Z' && parse_point(&start, (gft_vec2){0}).y > 0;
     if (!add_path(mark, (gft_vec2){letter.width / 2, raised ? 3.6f : 0})) {
         return false;
     }
     letter.first = first;
     letter.count = drawing->segments.count - first;
-    return keep_letter(character, letter);
+    return store_glyph(character, letter);
 }
 
-bool letters_trace(void) {
+bool stroke_font_build(void) {
     drawing->segments.count = 0;
-    const draw_letter space = {.advance = space_advance};
-    bool traced = keep_letter(' ', space) && keep_letter(NO_BREAK_SPACE, space);
-    for (uint32_t i = 0; traced && strokes_letter(i); i++) {
-        traced = add_letter(strokes_letter(i));
+    const draw_stroke_glyph space = {.advance = space_advance};
+    bool traced = store_glyph(' ', space) && store_glyph(NO_BREAK_SPACE, space);
+    for (uint32_t i = 0; traced && stroke_path_at(i); i++) {
+        traced = add_glyph(stroke_path_at(i));
     }
-    for (uint32_t i = 0; traced && strokes_accent(i); i++) {
-        const stroke_accent *accent = strokes_accent(i);
+    for (uint32_t i = 0; traced && stroke_accent_at(i); i++) {
+        const stroke_accent *accent = stroke_accent_at(i);
         for (const char *next = accent->characters, *base = accent->bases; traced && *next;) {
-            traced = add_accented(take_character(&next), take_character(&base), accent->path);
+            traced = add_accented(utf8_next(&next), utf8_next(&base), accent->path);
         }
     }
     return traced;
 }
 
-const draw_letter *letters_find(uint32_t character) {
-    const draw_letter *letter = gft_map_get(&drawing->letters, character);
+const draw_stroke_glyph *stroke_font_find(uint32_t character) {
+    const draw_stroke_glyph *letter = gft_map_get(&drawing->letters, character);
     return letter ? letter : gft_map_get(&drawing->letters, 0);
 }

@@ -1,15 +1,15 @@
-// The built-in font's letters as straight segments, with the room that each needs beside it.
-#ifndef DRAW_LETTERS_H
-#define DRAW_LETTERS_H
+// Flattens the built-in font's paths into line segments, and works out each glyph's side bearings.
+#ifndef DRAW_STROKE_FONT_H
+#define DRAW_STROKE_FONT_H
 
 #include "stroke_paths.h"
 
 // False if memory ran out.
-bool letters_trace(void);
-// The letter for missing characters if there is none.
-const draw_letter *letters_find(uint32_t character);
+bool stroke_font_build(void);
+// The character's glyph, or the one for missing characters.
+const draw_stroke_glyph *stroke_font_find(uint32_t character);
 
-// The next character of a UTF-8 text, which is then passed over. Bad bytes give U+FFFD.
-uint32_t take_character(const char **text);
+// Decodes the next character of a UTF-8 text, and advances `*text` past it. Bad bytes give U+FFFD.
+uint32_t utf8_next(const char **text);
 
 #endif

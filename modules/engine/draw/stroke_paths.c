@@ -1,7 +1,7 @@
 // The built-in font, as the paths of a round pen.
 #include "stroke_paths.h"
 
-static const stroke_letter letters[] = {
+static const stroke_path letters[] = {
     {0, "M0 0 L0 14 L8 14 L8 0 L0 0"},
     {'a', "M0.7 9 Q2 10 3.8 10 H7.2 6.8 L7.2 0 M7.2 5.7 L4 5.5 H0 2.7 V3 0 H7.2 3.6"},
     {'b', "M0 15 L0 0 M0 5 V4.1 10 H8 5 V4.1 0 H0 5"},
@@ -157,10 +157,10 @@ static const stroke_accent accents[] = {
     {"ąęĄĘ", "aeAE", "M3.2 0 Q1.4 -1.2 1.4 -2.4 V3.6 -3.8"},
 };
 
-const stroke_letter *strokes_letter(uint32_t index) {
+const stroke_path *stroke_path_at(uint32_t index) {
     return index < GFT_COUNT(letters) ? &letters[index] : NULL;
 }
 
-const stroke_accent *strokes_accent(uint32_t index) {
+const stroke_accent *stroke_accent_at(uint32_t index) {
     return index < GFT_COUNT(accents) ? &accents[index] : NULL;
 }

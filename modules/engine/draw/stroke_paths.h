@@ -1,30 +1,31 @@
 // The built-in font, as the paths of a round pen.
-#ifndef DRAW_STROKES_H
-#define DRAW_STROKES_H
+#ifndef DRAW_STROKE_PATHS_H
+#define DRAW_STROKE_PATHS_H
 
 #include "state.h"
 
-// Y is up, and these are where the middle of the pen goes.
+// Font units, with Y up. These two heights are those of the middle of the pen.
 enum { STROKE_X_HEIGHT = 10, STROKE_CAP_HEIGHT = 14 };
-// A line of text, and how far below its top the letters stand.
+// The line height, and the distance from a line's top to its baseline.
 enum { STROKE_LINE = 24, STROKE_ASCENT = 19 };
 
-// A path is letters, each followed by x and y: M moves, L draws a line, D a dot, H a quarter of an
-// ellipse that sets out level, V one that sets out upright, and Q a curve by way of a first point.
-typedef struct stroke_letter {
+// A path is a list of commands, each a letter followed by x and y. M moves, L draws a line and D a
+// dot. H and V draw a quarter ellipse that starts horizontally or vertically. Q draws a quadratic
+// curve, and takes its control point first.
+typedef struct stroke_path {
     uint32_t character;
     const char *path;
-} stroke_letter;
+} stroke_path;
 
-// Letters that are another with a mark. Each text is UTF-8, and the two are in step.
+// Accented letters. The Nth of `characters` is the Nth of `bases` with the accent. Both are UTF-8.
 typedef struct stroke_accent {
     const char *characters;
     const char *bases;
-    const char *path; // about x = 0, for a small letter
+    const char *path; // of the accent, centred on x = 0, at the height for a small letter
 } stroke_accent;
 
 // NULL past the last. Character 0 stands for those that are missing.
-const stroke_letter *strokes_letter(uint32_t index);
-const stroke_accent *strokes_accent(uint32_t index);
+const stroke_path *stroke_path_at(uint32_t index);
+const stroke_accent *stroke_accent_at(uint32_t index);
 
 #endif

@@ -1,4 +1,4 @@
-// Breaks text into lines, and sets its glyphs.
+// Text layout: breaks text into lines, and places its glyphs.
 #include "text.h"
 
 #include "atlas.h"
@@ -55,7 +55,7 @@ static line take_line(const face *with, const char *start) {
     const char *next = start;
     while (*next && *next != '\n') {
         const char *here = next;
-        const uint32_t character = take_character(&next);
+        const uint32_t character = utf8_next(&next);
         const float advance = advance_of(with, character);
         if (character == ' ') {
             at_space = at_space.next == here ? (line){at_space.end, next, at_space.width}
@@ -84,12 +84,13 @@ gft_vec2 text_measure(const char *text, const gft_text_style *style) {
     return measure(&with, text ? text : "");
 }
 
-static bool is_upright(const placing *at) {
+static bool is_upright(const transform_2d *at) {
     return at->across.y == 0 && at->down.x == 0 && at->across.x == at->down.y && at->down.y > 0;
 }
 
-// In these two, the origin of `pen` is on the baseline.
-static void set_built_in(quad_list *list, const face *with, uint32_t character, placing pen) {
+// The origin of `pen` is on the baseline.
+static void add_built_in_glyph(quad_list *list, const face *with, uint32_t character,
+                               transform_2d pen) {
     const gft_text_style *style = with->style;
     const float pixels = style->size * gft_vec2_length(pen.down);
     glyph_request request = {.character = character,
@@ -102,20 +103,22 @@ static void set_built_in(quad_list *list, const face *with, uint32_t character, 
         const float step = pixels < 48 ? 1.0f / GLYPH_PHASES : 1;
         const float x = floorf(pen.origin.x / step + 0.5f) * step;
         request.phase = (uint32_t)gft_clamp((x - floorf(x)) * GLYPH_PHASES, 0, GLYPH_PHASES - 1);
-        pen = (placing){{floorf(x), floorf(pen.origin.y + 0.5f)}, {1, 0}, {0, 1}};
+        pen = (transform_2d){{floorf(x), floorf(pen.origin.y + 0.5f)}, {1, 0}, {0, 1}};
         unit = 1;
     }
     const draw_glyph *glyph = atlas_find(request);
     if (glyph) {
         const gft_rect box = {glyph->offset.x * unit, glyph->offset.y * unit,
                               glyph->region.width * unit, glyph->region.height * unit};
-        gft_quad quad = placing_quad(&pen, box, style->color);
+        gft_quad quad = transform_quad(&pen, box, style->color);
         quad.region = glyph->region;
         quads_add(list, quad, &(gft_quad_batch){.source = GFT_QUAD_SOURCE_GLYPHS});
     }
 }
 
-static void set_from_font(quad_list *list, const face *with, uint32_t character, placing pen) {
+// The origin of `pen` is on the baseline.
+static void add_font_glyph(quad_list *list, const face *with, uint32_t character,
+                           transform_2d pen) {
     const gft_glyph *glyph = glyph_in(with->font, character);
     if (!glyph || glyph->width == 0) {
         return;
@@ -131,7 +134,7 @@ static void set_from_font(quad_list *list, const face *with, uint32_t character,
     const gft_rect box = {(float)(glyph->left - 1) * with->unit,
                           (float)(-glyph->top - 1) * with->unit, region.width * with->unit,
                           region.height * with->unit};
-    gft_quad quad = placing_quad(&pen, box, with->style->color);
+    gft_quad quad = transform_quad(&pen, box, with->style->color);
     quad.region = region;
     quads_add(list, quad,
               &(gft_quad_batch){.source = GFT_QUAD_SOURCE_FONT,
@@ -150,7 +153,7 @@ static bool is_near_clip(const quad_list *list, gft_vec2 pen, float reach) {
         pen);
 }
 
-void text_set(quad_list *list, const char *text, const gft_text_style *style, placing at) {
+void text_layout(quad_list *list, const char *text, const gft_text_style *style, transform_2d at) {
     const face with = face_of(style);
     const float reach = style->size * (gft_vec2_length(at.across) + gft_vec2_length(at.down));
     float y = with.unit * (float)(with.font ? with.font->ascent : STROKE_ASCENT);
@@ -161,10 +164,10 @@ void text_set(quad_list *list, const char *text, const gft_text_style *style, pl
         const line taken = take_line(&with, text);
         float x = -taken.width * share_before(style->align);
         while (text < taken.end) {
-            const uint32_t character = take_character(&text);
-            const placing pen = {placing_point(&at, x, y), at.across, at.down};
+            const uint32_t character = utf8_next(&text);
+            const transform_2d pen = {transform_point(&at, x, y), at.across, at.down};
             if (character > ' ' && is_near_clip(list, pen.origin, reach)) {
-                (with.font ? set_from_font : set_built_in)(list, &with, character, pen);
+                (with.font ? add_font_glyph : add_built_in_glyph)(list, &with, character, pen);
             }
             x += advance_of(&with, character);
         }

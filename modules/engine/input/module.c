@@ -1,4 +1,5 @@
-// The input module: takes events from whoever feeds them or from a replay, past the interceptors.
+// The input module: receives events from `feed` or a replay, and passes them through the
+// interceptors to the game.
 #include "state.h"
 
 #include <graft/journal.h>
@@ -7,13 +8,13 @@
 GFT_STRUCT(input_interceptor, (bool, unused));
 GFT_STRUCT(input_tool, (bool, unused));
 
-typedef struct offer {
+typedef struct interception {
     const gft_input_event *event;
     bool taken;
-} offer;
+} interception;
 
-static void make_offer(const gft_function *functions, void *context) {
-    offer *o = context;
+static void call_interceptor(const gft_function *functions, void *context) {
+    interception *o = context;
     o->taken = ((gft_intercept_fn)functions[0])(o->event);
 }
 
@@ -36,37 +37,37 @@ static bool check(const gft_input_event *event) {
 }
 
 static bool is_taken(const gft_input_event *event, const gft_type *kind) {
-    offer o = {event, false};
-    const gft_registration_list takers = gft_registry->list(gft_self, kind);
-    for (uint32_t i = 0; i < takers.count && !o.taken; i++) {
-        gft_registry->invoke(takers.items[i], make_offer, &o);
+    interception o = {event, false};
+    const gft_registration_list interceptors = gft_registry->list(gft_self, kind);
+    for (uint32_t i = 0; i < interceptors.count && !o.taken; i++) {
+        gft_registry->invoke(interceptors.items[i], call_interceptor, &o);
     }
     return o.taken;
 }
 
-// A key belongs, until it comes up, to whoever saw it go down.
+// A key's release goes to whichever of the tool and the game got its press.
 static bool goes_to_tool(const gft_input_event *event) {
     const bool taken = is_taken(event, gft_type_of(input_tool));
     if (event->kind == GFT_INPUT_REPEAT) {
-        return taken || input->lent[event->key];
+        return taken || input->held_by_tool[event->key];
     }
     if (event->kind == GFT_INPUT_PAD) { // its keys will not come up
-        memset(&input->lent[gft_pad_key(event->key, GFT_PAD_A)], 0,
+        memset(&input->held_by_tool[gft_pad_key(event->key, GFT_PAD_A)], 0,
                GFT_KEYS_PER_PAD * sizeof(bool));
     }
     if (event->kind != GFT_INPUT_KEY) {
         return taken;
     }
-    const bool is_tools =
-        input->lent[event->key] || (taken && event->amount > 0 && input->amounts[event->key] == 0 &&
-                                    !input->withheld[event->key]);
-    input->lent[event->key] = is_tools && event->amount > 0;
+    const bool is_tools = input->held_by_tool[event->key] ||
+                          (taken && event->amount > 0 && input->amounts[event->key] == 0 &&
+                           !input->withheld[event->key]);
+    input->held_by_tool[event->key] = is_tools && event->amount > 0;
     return is_tools;
 }
 
 static void give_to_game(const gft_input_event *event) {
     gft_journal->note(gft_type_of(gft_input_event), event);
-    input_enter(event, is_taken(event, gft_type_of(input_interceptor)));
+    input_apply(event, is_taken(event, gft_type_of(input_interceptor)));
 }
 
 static void receive(const gft_input_event *event) {
@@ -75,12 +76,12 @@ static void receive(const gft_input_event *event) {
     }
 }
 
-static void receive_waiting(void) {
-    for (uint32_t i = 0; i < input->waiting.count; i++) {
-        const gft_input_event event = input->waiting.items[i];
+static void receive_queued(void) {
+    for (uint32_t i = 0; i < input->queue.count; i++) {
+        const gft_input_event event = input->queue.items[i];
         receive(&event);
     }
-    input->waiting.count = 0;
+    input->queue.count = 0;
     for (gft_input_event event; gft_journal->recall(gft_type_of(gft_input_event), &event);) {
         if (check(&event)) {
             give_to_game(&event);
@@ -89,24 +90,24 @@ static void receive_waiting(void) {
 }
 
 static void feed(const gft_input_event *event) {
-    if (gft_frame->time()->phase == GFT_PHASE_INPUT && input->waiting.count == 0) {
+    if (gft_frame->time()->phase == GFT_PHASE_INPUT && input->queue.count == 0) {
         receive(event);
-    } else if (!gft_array_push(&input->waiting, *event)) {
+    } else if (!gft_array_push(&input->queue, *event)) {
         gft_log_error("an input event is dropped: out of memory");
     }
 }
 
-static void add_taker(const gft_type *kind, const char *name, gft_intercept_fn take) {
+static void add_interceptor(const gft_type *kind, const char *name, gft_intercept_fn take) {
     gft_registry->add(&(gft_registration_desc){
         .provider = gft_self, .kind = kind, .name = name, .functions = {(gft_function)take}});
 }
 
 static void intercept(const char *name, gft_intercept_fn take) {
-    add_taker(gft_type_of(input_interceptor), name, take);
+    add_interceptor(gft_type_of(input_interceptor), name, take);
 }
 
 static void intercept_for_tool(const char *name, gft_intercept_fn take) {
-    add_taker(gft_type_of(input_tool), name, take);
+    add_interceptor(gft_type_of(input_tool), name, take);
 }
 
 static gft_vec2 pointer(void) {
@@ -152,7 +153,7 @@ static bool wants_text(gft_text_area *area) {
 }
 
 static void attach(void) {
-    gft_frame->bracket(GFT_PHASE_INPUT, "receive", receive_waiting, NULL);
+    gft_frame->bracket(GFT_PHASE_INPUT, "receive", receive_queued, NULL);
 }
 
 static const gft_input_api api = {

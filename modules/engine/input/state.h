@@ -10,16 +10,17 @@
 #include <stdatomic.h>
 
 // A frame's or a step's number plus one; zero for none.
-typedef _Atomic uint64_t input_moment;
-GFT_LEAF(input_moment, GFT_KIND_UINT, NULL);
+typedef _Atomic uint64_t input_tick;
+GFT_LEAF(input_tick, GFT_KIND_UINT, NULL);
 
-// What one clock, the frames or the fixed steps, has yet to see. A count of n is seen by n ticks
-// from `tick` on, and the rest by `tick` alone.
-GFT_STRUCT(input_account,
+// The input that one clock, the frames or the fixed steps, has yet to see. Each tick from `tick` on
+// consumes one press and one release of a key. Motion, wheel and text are for `tick` alone.
+GFT_STRUCT(input_edge_counters,
     (uint64_t, tick),
     (fixed(uint8_t, GFT_KEY_COUNT), presses),
     (fixed(uint8_t, GFT_KEY_COUNT), releases),
-    (fixed(bool, GFT_KEY_COUNT), unseen), // it went down while this clock stood still
+    // The key went down while this clock was stopped.
+    (fixed(bool, GFT_KEY_COUNT), pressed_in_pause),
     (gft_vec2, motion),
     (float, wheel),
     (text(1024), text));
@@ -27,18 +28,18 @@ GFT_STRUCT(input_account,
 GFT_STATE(input_state, input,
     (fixed(float, GFT_KEY_COUNT), amounts),
     (fixed(bool, GFT_KEY_COUNT), down),
-    (fixed(bool, GFT_KEY_COUNT), withheld), // it went down for an interceptor, and is not up yet
-    (fixed(bool, GFT_KEY_COUNT), lent),     // likewise, for a tool
+    (fixed(bool, GFT_KEY_COUNT), withheld), // an interceptor took its press, and it is still down
+    (fixed(bool, GFT_KEY_COUNT), held_by_tool),     // a tool took its press, and it is still down
     (fixed(bool, GFT_MAX_PADS), pads),
     (gft_vec2, pointer),
-    (input_account, frames),
-    (input_account, steps),
-    (array(gft_input_event), waiting), // for the next GFT_PHASE_INPUT
+    (input_edge_counters, frames),
+    (input_edge_counters, steps),
+    (array(gft_input_event), queue), // for the next GFT_PHASE_INPUT
     (bool, relative),
     (bool, pointer_is_lent),
     (bool, typing),
-    (input_moment, text_frame), // the last frame that called `text`
-    (input_moment, text_step),  // the last fixed step that did
+    (input_tick, text_frame), // the last frame that called `text`
+    (input_tick, text_step),  // the last fixed step that did
     (gft_text_area, text_area));
 
 GFT_SETTINGS(input_settings, settings,
@@ -48,8 +49,9 @@ static inline bool input_is_key(int key) {
     return key >= 0 && key < GFT_KEY_COUNT;
 }
 
-// Enters an event, of which the game is to see only what it must if it is `taken`.
-void input_enter(const gft_input_event *event, bool taken);
+// Applies an event to the game's input. If an interceptor has `taken` it, only releases, the
+// pointer's position and gamepad connections apply.
+void input_apply(const gft_input_event *event, bool taken);
 
 // Whether the last frame or the last fixed step asked for typed text.
 bool input_text_is_read(void);

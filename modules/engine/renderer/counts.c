@@ -1,4 +1,4 @@
-// What the renderer tells of its work, and of what it keeps on the GPU.
+// The renderer's statistics: the last frame's work, and GPU memory.
 #include "counts.h"
 
 #include "gpu/deletion_queue.h"
@@ -25,7 +25,7 @@ static uint64_t bytes_of_resources(void) {
 
 static uint64_t bytes_of_pictures(void) {
     const renderer_shadow_map *map = &renderer->shadow_map;
-    uint64_t bytes = target_bytes(&renderer->target) + panorama_bytes() +
+    uint64_t bytes = target_bytes(&renderer->target) + environment_bytes() +
                      sizeof(float) * (uint64_t)map->size * (uint64_t)(map->size * map->layers) +
                      (renderer->glyph_texture ? GFT_GLYPHS_SIDE * GFT_GLYPHS_SIDE : 0);
     for (uint32_t slot = 0; slot < renderer->image_targets.capacity; slot++) {
@@ -53,7 +53,7 @@ gft_render_counts counts_read(void) {
     counts.models = renderer->models.count;
     counts.images = renderer->images.count;
     counts.programs = renderer->programs.count;
-    counts.retired = disposal_count();
+    counts.retired = deletion_queue_count();
     return counts;
 }
 

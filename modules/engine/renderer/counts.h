@@ -1,4 +1,4 @@
-// What the renderer tells of its work, and of what it keeps on the GPU.
+// The renderer's statistics: the last frame's work, and GPU memory.
 #ifndef RENDERER_COUNTS_H
 #define RENDERER_COUNTS_H
 

@@ -49,7 +49,7 @@ static void init(void) {
     renderer->image_targets.allocator = heap;
     renderer->standard_shader = gft_shader_load("shaders/standard.glsl");
     renderer->sky_shader = gft_shader_load("shaders/sky.glsl");
-    glGenVertexArrays(1, &renderer->empty_layout);
+    glGenVertexArrays(1, &renderer->empty_vertex_array);
 }
 
 // False if part of it is missing.
@@ -59,24 +59,25 @@ static bool draw_picture(const gft_view *view) {
                                      view->view_projection)
                  : &(gft_draw_list){.complete = true};
     glEnable(GL_FRAMEBUFFER_SRGB);
-    scenery world = passes_begin();
-    passes_draw_images(&world);
+    frame_scene world = forward_begin();
+    forward_draw_images(&world);
     if (flat->backdrop.a >= 1) {
-        passes_clear(&world, view, &renderer->target, flat->backdrop);
+        forward_clear(&world, view, &renderer->target, flat->backdrop);
     } else {
-        passes_draw(&world, view, &renderer->target);
+        forward_draw(&world, view, &renderer->target);
     }
     bool complete = world.complete;
-    complete &= screen_run_passes(false);
-    complete &= flat_draw(flat);
-    complete &= screen_run_passes(true);
+    complete &= post_process_run(false);
+    complete &= quads_draw(flat);
+    complete &= post_process_run(true);
     complete &= banner_draw();
     return complete;
 }
 
-// Drivers queue frames without end where nothing is swapped. Waiting for the one before keeps both
-// sides busy, what is shown at most one frame old, and that frame's buffers free to be written.
-static void hand_over(void) {
+// Without a buffer swap, drivers queue frames without limit. Waiting for the previous frame keeps
+// the CPU and the GPU busy, limits latency to one frame, and frees that frame's buffers for
+// writing.
+static void end_frame(void) {
     GLsync previous = renderer->last_frame;
     renderer->last_frame = glFenceSync(GL_SYNC_GPU_COMMANDS_COMPLETE, 0);
     glFlush();
@@ -84,7 +85,7 @@ static void hand_over(void) {
         glClientWaitSync(previous, 0, UINT64_MAX);
         glDeleteSync(previous);
     }
-    passes_sweep(false);
+    forward_free_targets(false);
     stream_end_frame();
     renderer->counted = renderer->counting;
     renderer->counting = (gft_render_counts){0};
@@ -94,7 +95,7 @@ static void hand_over(void) {
 static void render(void) {
     if (gft_frame->time()->unseen) {
         if (stream_is_in_use()) { // by an image that the game has updated
-            hand_over();
+            end_frame();
         }
         return;
     }
@@ -105,31 +106,31 @@ static void render(void) {
     if (wanted && target_begin(&renderer->target, view.size)) {
         const bool complete = draw_picture(&view);
         target_present();
-        if (!complete && !renderer->starved) {
+        if (!complete && !renderer->out_of_memory) {
             gft_log_error("part of the picture is missing: memory ran out, or there are more "
                           "objects than docs/rendering.md allows");
         }
-        renderer->starved = !complete;
+        renderer->out_of_memory = !complete;
     }
-    hand_over();
+    end_frame();
 }
 
-static void sweep(bool all) {
-    meshes_sweep(all);
-    textures_sweep(all);
-    programs_sweep(all);
+static void evict(bool all) {
+    meshes_evict(all);
+    textures_evict(all);
+    programs_evict(all);
 }
 
 static void release(void) {
-    if (renderer->swept != gft_resource->revision()) {
-        renderer->swept = gft_resource->revision();
-        sweep(false);
+    if (renderer->evicted_at != gft_resource->revision()) {
+        renderer->evicted_at = gft_resource->revision();
+        evict(false);
     }
-    disposal_step();
+    deletion_queue_step();
 }
 
 // Each pass leaves these as they are here. A build that faulted may have stopped anywhere.
-static void set_standing_state(void) {
+static void set_default_state(void) {
     glDisable(GL_DEPTH_TEST);
     glDisable(GL_DEPTH_CLAMP);
     glDisable(GL_POLYGON_OFFSET_FILL);
@@ -147,24 +148,24 @@ static void attach(void) {
     gft_frame->hook(GFT_PHASE_RENDER, "render", render);
     gft_frame->hook(GFT_PHASE_RELEASE, "release", release);
     banner_follow_news();
-    set_standing_state();
-    roster_clear(); // the new code may write instances differently
+    set_default_state();
+    proxies_clear(); // the new code may write instances differently
 }
 
 static void shutdown(void) {
     glFinish();
-    sweep(true);
-    disposal_free_all();
-    passes_sweep(true);
+    evict(true);
+    deletion_queue_flush();
+    forward_free_targets(true);
     target_free(&renderer->target);
     bindings_free();
     instances_free();
     stream_free();
     shadow_free();
     light_grid_free();
-    panorama_free();
-    flat_free();
-    glDeleteVertexArrays(1, &renderer->empty_layout);
+    environment_free();
+    quads_free();
+    glDeleteVertexArrays(1, &renderer->empty_vertex_array);
     glDeleteSync(renderer->last_frame);
 }
 

@@ -1,4 +1,7 @@
-// The renderer's lasting state and its settings. GL objects are numbers, which outlive this code.
+// The renderer's state and settings. GL objects are held by number, so they survive a hot reload.
+//
+// The files form layers, each of which calls only those before it: gpu/ wraps GL objects, world/
+// mirrors the ECS's drawables and lights, passes/ draws them, and renderer.c runs the frame.
 #ifndef RENDERER_STATE_H
 #define RENDERER_STATE_H
 
@@ -19,26 +22,28 @@ GFT_STRUCT(renderer_buffer, (uint32_t, name), (size_t, size));
 GFT_STRUCT(renderer_stream, (array(renderer_buffer), buffers), (uint32_t, used));
 
 GFT_STRUCT(renderer_mesh,
-    (uint32_t, layout), // a vertex array object
+    (uint32_t, vertex_array),
     (renderer_buffer, vertices),
     (renderer_buffer, indices),
     (uint32_t, index_count),
     (uint32_t, mode), // as in glDrawElements
     (bool, tangents));
 
-// These two show what they have until the next version is all there.
+// The GPU's copy of a mesh. `shown` is drawn until the next version, `pending`, is fully uploaded.
 GFT_STRUCT(renderer_mesh_copy,
     (renderer_mesh, shown),
-    (renderer_mesh, coming),
+    (renderer_mesh, pending),
     (uint64_t, bytes_sent),
     (bool, current),
-    (gft_box, grown)); // around all that `update_mesh` has made of it
+    (gft_box, grown)); // contains every shape that `update_mesh` has given it
 
+// The GPU's copy of an image. `shown` is drawn until the next version, `pending`, is fully
+// uploaded.
 GFT_STRUCT(renderer_image,
     (gft_handle, resource),
     (uint32_t, version),
     (uint32_t, shown),
-    (uint32_t, coming),
+    (uint32_t, pending),
     (uint32_t, rows_sent),
     (uint64_t, bytes),
     (uint32_t, changes),
@@ -49,18 +54,19 @@ GFT_STRUCT(renderer_model,
     (uint32_t, version),
     (array(renderer_mesh_copy), meshes));
 
-GFT_ENUM(renderer_object_kind, RENDERER_LAYOUT, RENDERER_BUFFER, RENDERER_TEXTURE, RENDERER_PROGRAM);
+GFT_ENUM(renderer_object_kind,
+    RENDERER_VERTEX_ARRAY, RENDERER_BUFFER, RENDERER_TEXTURE, RENDERER_PROGRAM);
 
-// GL objects that are no longer wanted.
-GFT_STRUCT(renderer_names, (array(uint32_t), list));
-GFT_STRUCT(renderer_refuse, (fixed(renderer_names, RENDERER_PROGRAM + 1), kinds));
+// GL objects that are waiting to be deleted, by kind.
+GFT_STRUCT(renderer_gl_names, (array(uint32_t), list));
+GFT_STRUCT(renderer_deletion_queue, (fixed(renderer_gl_names, RENDERER_PROGRAM + 1), kinds));
 
-// One that a material's parameters can set.
+// A uniform that a material's parameters can set.
 GFT_STRUCT(renderer_uniform,
     (gft_name, name),
     (int, location),
     (uint32_t, type),
-    (gft_vec4, initial)); // as the shader gives it; a sampler's unit
+    (gft_vec4, initial)); // its value in the shader, or a sampler's texture unit
 
 GFT_STRUCT(renderer_program,
     (gft_handle, resource),
@@ -73,19 +79,19 @@ GFT_STRUCT(renderer_program,
     (bool, reads_depth),
     (array(renderer_uniform), uniforms));
 
-// A framebuffer with nothing but this texture.
-GFT_STRUCT(renderer_picture, (uint32_t, framebuffer), (uint32_t, texture));
+// A framebuffer whose only attachment is this texture.
+GFT_STRUCT(renderer_texture_target, (uint32_t, framebuffer), (uint32_t, texture));
 
 GFT_STRUCT(renderer_target,
     (uint32_t, width),
     (uint32_t, height),
     (int, samples),
     (uint32_t, drawn), // the framebuffer that the world is drawn into
-    (uint32_t, sampled_color),
-    (uint32_t, sampled_depth),
-    (fixed(renderer_picture, 2), pictures), // a screen pass reads one and writes the other
-    (bool, turned),                         // the second is the latest
-    (renderer_picture, depth),
+    (uint32_t, multisample_color),
+    (uint32_t, multisample_depth),
+    (fixed(renderer_texture_target, 2), pictures), // a screen pass reads one and writes the other
+    (bool, swapped),                         // pictures[1] is the latest
+    (renderer_texture_target, depth),
     (uint64_t, frame), // in which it was last used
     (bool, complete));
 
@@ -95,7 +101,7 @@ GFT_STRUCT(renderer_shadow_map,
     (uint32_t, framebuffer),
     (uint32_t, texture));
 
-// A sky's image, blurred for each roughness.
+// The sky's image as a cube map, prefiltered for each roughness.
 GFT_STRUCT(renderer_environment,
     (uint32_t, cube),
     (uint64_t, source)); // a hash of what it was made from
@@ -105,7 +111,7 @@ GFT_STRUCT(renderer_banner,
     (text(4096), text));
 
 // All that instances must share to be drawn in one call. Materials that differ only in their
-// colours, metallic and roughness share a batch, for which the first of them stands.
+// colours, metallic and roughness share a batch, which names the first of them.
 GFT_STRUCT(renderer_batch,
     (gft_model, model),
     (uint32_t, mesh),
@@ -113,72 +119,75 @@ GFT_STRUCT(renderer_batch,
     (gft_image, image),
     (bool, blended),
     (bool, casts_shadow),
-    (uint32_t, twin),  // the first batch whose shadows can be drawn in one call with its own
-    (uint64_t, style), // a hash of what its material asks of a draw
+    (uint32_t, shadow_batch),  // the first batch that it can share a shadow draw call with
+    (uint64_t, material_hash), // of the features, textures and uniforms that its material sets
     (uint32_t, rank),  // a hash of its program and textures
-    (uint32_t, first), // these two: its span of the material order
+    (uint32_t, first), // its first instance in renderer_proxies.order
     (uint32_t, count));
 
-// One part of a model, as a look has it.
-GFT_STRUCT(renderer_piece,
+// One part of a model with its material applied. Each entity that shows it has an instance of it.
+GFT_STRUCT(renderer_part,
     (uint32_t, batch),
-    (bool, placed), // its transform is not the identity
+    (bool, has_transform), // `transform` is not the identity
     (gft_affine, transform),
     (gft_vec3, center),
     (gft_vec3, half_size),
     (gft_color, color),
     (gft_vec3, emissive),
-    (float, finish));
+    (float, finish)); // metallic and roughness, packed as surface.glsl expects
 
-// A model, a material and an image that some drawable has together.
-GFT_STRUCT(renderer_look,
+// A draw template: the parts that a combination of a model, a material and an image expands to. All
+// drawables with that combination share it.
+GFT_STRUCT(renderer_template,
     (gft_model, model),
     (gft_material, material),
     (gft_image, image),
-    (uint32_t, first), // of its pieces
+    (uint32_t, first), // in renderer_templates.parts
     (uint32_t, count));
 
-GFT_STRUCT(renderer_source, (gft_handle, resource), (uint32_t, version));
+GFT_STRUCT(renderer_revision, (gft_handle, resource), (uint32_t, version));
 
-GFT_STRUCT(renderer_looks,
-    (array(renderer_look), list),
-    (map(uint32_t), numbers), // these three: each plus one, by a hash
+GFT_STRUCT(renderer_templates,
+    (array(renderer_template), list),
+    // Each of the three maps takes a hash to an index plus one.
+    (map(uint32_t), numbers),
     (map(uint32_t), batch_numbers),
-    (map(uint32_t), twin_numbers),
-    (array(renderer_piece), pieces),
+    (map(uint32_t), shadow_batch_numbers),
+    (array(renderer_part), parts),
     (array(renderer_batch), batches),
-    (map(renderer_source), sources), // that they were made from
-    (uint64_t, revision),            // of all resources, when those were last looked at
+    (map(renderer_revision), sources), // the resources that the templates were made from
+    (uint64_t, revision),            // gft_resource->revision when `sources` was last checked
     (bool, outdated));
 
-// An entity that is drawn. Its instances keep their numbers while it keeps its look.
-GFT_STRUCT(renderer_member,
-    (uint32_t, generation), // 0 if there is none
-    (uint32_t, look),
+// A render proxy: the renderer's record of one drawable entity. Its instances are consecutive, and
+// keep their numbers for as long as it keeps its template.
+GFT_STRUCT(renderer_proxy,
+    (uint32_t, generation), // of the entity; 0 in an empty slot
+    (uint32_t, draw_template), // an index into renderer_templates.list
     (uint32_t, first),
     (uint32_t, seen)); // in the roll call of this number
 
-// In the world's space. A centre that is NaN is never seen.
+// An instance's bounding box in world space. One whose centre is NaN is always culled.
 GFT_STRUCT(renderer_bounds,
     (gft_vec3, center),
     (float, determinant),
     (gft_vec3, half_size),
     (uint32_t, batch));
 
-GFT_STRUCT(renderer_roster,
-    (array(renderer_member), members), // by the entity's index
+GFT_STRUCT(renderer_proxies,
+    (array(renderer_proxy), by_entity), // indexed by the entity's index
     (array(renderer_bounds), bounds),  // by instance
-    (array(uint32_t), vacant),         // instances
+    (array(uint32_t), free_instances),         // numbers that can be reused
     (array(uint32_t), order),          // of the instances, by batch
-    (array(uint32_t), batch_order),    // of those in use: the opaque, then the blended
-    (array(uint32_t), shadow_order),   // the same, with twins together
+    (array(uint32_t), batch_order),    // the batches in use: opaque, then blended
+    (array(uint32_t), shadow_order),   // the batches in use, grouped by `shadow_batch`
     (uint32_t, member_count),
     (uint32_t, roll_call),
     (uint64_t, world_version),
     (uint64_t, since),
     (bool, unsorted));
 
-// One of the copies of every instance's data.
+// The instance buffer of one frame in flight.
 GFT_STRUCT(renderer_instances,
     (renderer_buffer, buffer),
     (uint32_t, texture),
@@ -188,24 +197,24 @@ GFT_STATE(renderer_state, renderer,
     (gft_allocator, heap),
     (gft_shader, standard_shader),
     (gft_shader, sky_shader),
-    (gft_shader, flat_shader),
+    (gft_shader, quad_shader),
     (gft_shader, environment_shader),
     (map(renderer_model), models),
     (map(renderer_image), images),
     (map(uint32_t), samplers),
     (uint64_t, bytes_sent), // of models and images, in this frame
-    (uint64_t, swept),      // the revision of the resources when those that are gone were let go
-    (renderer_refuse, retired),
-    (renderer_refuse, fenced),
-    (foreign(struct __GLsync), fence), // once it has passed, the GPU is done with `fenced`
+    (uint64_t, evicted_at),      // gft_resource->revision when freed resources were last evicted
+    (renderer_deletion_queue, retired),
+    (renderer_deletion_queue, fenced),
+    (foreign(struct __GLsync), fence), // once it signals, the GPU is done with `fenced`
     (map(renderer_program), programs),
     (renderer_program, error_program),
     (renderer_target, target),
     (map(renderer_target), image_targets),
     (renderer_shadow_map, shadow_map),
     (renderer_environment, environment),
-    (renderer_looks, looks),
-    (renderer_roster, roster),
+    (renderer_templates, templates),
+    (renderer_proxies, proxies),
     (fixed(renderer_instances, FRAMES_IN_FLIGHT), instances),
     (fixed(renderer_stream, FRAMES_IN_FLIGHT), streams),
     (uint64_t, frame), // how many have been drawn
@@ -213,18 +222,18 @@ GFT_STATE(renderer_state, renderer,
     (uint32_t, light_texture),
     (uint32_t, glyph_texture),
     (uint64_t, glyph_version),
-    (uint32_t, empty_layout),
-    (uint32_t, quad_layout),
+    (uint32_t, empty_vertex_array),
+    (uint32_t, quad_vertex_array),
     (foreign(struct __GLsync), last_frame),
     (array(renderer_banner), banners),
     (uint32_t, banner_height),
     (uint32_t, max_texels), // in a buffer texture
-    (uint32_t, max_side),   // of any other
+    (uint32_t, max_side),   // of a 2D texture
     (int, max_samples),
     (int, max_samplers), // in a fragment shader
     (bool, software), // the driver draws with the CPU
-    (uint64_t, crowded_until), // the frame after the last that had too many lights
-    (bool, starved),  // memory ran out in the last frame
+    (uint64_t, too_many_lights_until), // the frame after the last that had too many lights
+    (bool, out_of_memory),  // memory ran out in the last frame
     (gft_render_counts, counting),
     (gft_render_counts, counted));
 
@@ -233,14 +242,14 @@ GFT_ENUM(renderer_quality, RENDERER_QUALITY_AUTO, RENDERER_QUALITY_FAST, RENDERE
 
 GFT_SETTINGS(renderer_settings, settings,
     (renderer_quality, quality),
-    (uint8_t, samples),      // these two: 0 leaves it to the quality
-    (uint16_t, shadow_size),
+    (uint8_t, samples),      // 0 leaves it to `quality`
+    (uint16_t, shadow_size), // 0 leaves it to `quality`
     (bool, bin_lights, true),
     (bool, headless_banners, true),
     (uint32_t, upload_bytes)); // in one frame; 0 is 8 MiB, or no limit under `--frames`
 
-// OpenGL 3.3 promises a fragment shader this many samplers, of which a material may have some.
-enum { LEAST_SAMPLERS = 16, OWN_SAMPLERS = 6 };
+// OpenGL 3.3 guarantees a fragment shader 16 samplers. A custom shader may declare 6 of its own.
+enum { GUARANTEED_SAMPLERS = 16, CUSTOM_SAMPLERS = 6 };
 
 // The texture units, attribute locations and block bindings that content/shaders rely on.
 enum {
@@ -257,11 +266,19 @@ enum {
     UNIT_LIGHTS,
     UNIT_SHADOW,
     UNIT_ENVIRONMENT,
-    UNIT_OWN, // a shader's own samplers
-    UNIT_UPLOADS =
-        UNIT_OWN + OWN_SAMPLERS, // where textures are bound to be changed; no shader reads it
+    UNIT_CUSTOM, // a shader's own samplers
+    // Textures are bound here to be changed. No shader reads this unit.
+    UNIT_UPLOADS = UNIT_CUSTOM + CUSTOM_SAMPLERS,
 };
-enum { AT_POSITION, AT_NORMAL, AT_UV, AT_COLOR, AT_SECOND_UV, AT_TANGENT, AT_INSTANCE };
+enum {
+    ATTRIBUTE_POSITION,
+    ATTRIBUTE_NORMAL,
+    ATTRIBUTE_UV,
+    ATTRIBUTE_COLOR,
+    ATTRIBUTE_SECOND_UV,
+    ATTRIBUTE_TANGENT,
+    ATTRIBUTE_INSTANCE
+};
 enum { BINDING_VIEW, BINDING_LIGHTS };
 
 static inline bool fine_quality(void) {
@@ -269,11 +286,11 @@ static inline bool fine_quality(void) {
                                                       : settings->quality == RENDERER_QUALITY_FINE;
 }
 
-// Which data a handle stands for now. All null and stale handles share the placeholder's.
-static inline renderer_source revision_of(gft_handle resource) {
+// Identifies a resource's current data. All null and stale handles share the placeholder's.
+static inline renderer_revision revision_of(gft_handle resource) {
     const gft_resource_info info = gft_resource->info(resource);
-    return info.state == GFT_RESOURCE_MISSING ? (renderer_source){{0, 0}, 0}
-                                              : (renderer_source){resource, info.version};
+    return info.state == GFT_RESOURCE_MISSING ? (renderer_revision){{0, 0}, 0}
+                                              : (renderer_revision){resource, info.version};
 }
 
 static inline bool is_gone(gft_handle resource) {

@@ -8,7 +8,7 @@
 #include <graft/storage.h>
 #include <graft/types.h>
 
-static bool conclude(bool ok, const gft_error *cause, gft_error *error) {
+static bool report_result(bool ok, const gft_error *cause, gft_error *error) {
     if (!ok && !error) {
         gft_log_error("%s", cause->message);
     }
@@ -17,53 +17,53 @@ static bool conclude(bool ok, const gft_error *cause, gft_error *error) {
 
 static bool path_of(const char *name, gft_path *path, gft_error *error) {
     gft_error cause;
-    return conclude(storage_locate(name, true, path, &cause), &cause, error);
+    return report_result(storage_locate(name, true, path, &cause), &cause, error);
 }
 
 static bool exists(const char *name) {
     gft_path path;
     gft_error cause;
-    return conclude(storage_locate(name, false, &path, &cause), &cause, NULL) &&
+    return report_result(storage_locate(name, false, &path, &cause), &cause, NULL) &&
            gft_platform->entry_kind(path.text) == GFT_ENTRY_FILE;
 }
 
 static bool read_file(const char *name, const gft_type *type, void *value, gft_error *error) {
     gft_path path;
     gft_error cause;
-    return conclude(storage_locate(name, false, &path, &cause) &&
-                        storage_read_value(path.text, type, value, &cause),
-                    &cause, error);
+    return report_result(storage_locate(name, false, &path, &cause) &&
+                             storage_read_value(path.text, type, value, &cause),
+                         &cause, error);
 }
 
 static bool write_file(const char *name, const gft_type *type, const void *value,
                        gft_error *error) {
     gft_path path;
     gft_error cause;
-    return conclude(storage_locate(name, true, &path, &cause) &&
-                        storage_write_value(path.text, type, value, &cause),
-                    &cause, error);
+    return report_result(storage_locate(name, true, &path, &cause) &&
+                             storage_write_value(path.text, type, value, &cause),
+                         &cause, error);
 }
 
-static bool through_scene(const char *name, bool saving, gft_error *error) {
+static bool save_or_open(const char *name, bool saving, gft_error *error) {
     gft_path path;
     gft_error cause = {"saves need the scene module, and this set has none"};
-    return conclude(gft_scene && storage_locate(name, saving, &path, &cause) &&
-                        (saving ? gft_scene->save : gft_scene->open_save)(path.text, &cause),
-                    &cause, error);
+    return report_result(gft_scene && storage_locate(name, saving, &path, &cause) &&
+                             (saving ? gft_scene->save : gft_scene->open_save)(path.text, &cause),
+                         &cause, error);
 }
 
 static bool save(const char *name, gft_error *error) {
-    return through_scene(name, true, error);
+    return save_or_open(name, true, error);
 }
 
 static bool open_save(const char *name, gft_error *error) {
-    return through_scene(name, false, error);
+    return save_or_open(name, false, error);
 }
 
 static void remove_file(const char *name) {
     gft_path path;
     gft_error cause;
-    if (conclude(storage_locate(name, false, &path, &cause), &cause, NULL)) {
+    if (report_result(storage_locate(name, false, &path, &cause), &cause, NULL)) {
         gft_platform->remove_file(path.text);
     }
 }

@@ -1,13 +1,13 @@
-// Where a player's file is.
+// Checks the name of a player's file, and works out its path.
 #include "state.h"
 
 #include <graft/journal.h>
 
-enum { LONGEST_NAME = 100 };
+enum { MAX_NAME_LENGTH = 100 };
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
 
-// Windows takes these for devices, with any ending.
+// Windows treats these names as devices, whatever their extension.
 static bool is_device(const char *name) {
     char stem[5] = "";
     const size_t length = strcspn(name, ".");
@@ -22,20 +22,20 @@ static bool is_device(const char *name) {
     return found;
 }
 
-// One that means the same on every system.
+// Accepts only names that mean the same on every operating system.
 static bool check_name(const char *name, gft_error *error) {
     const size_t length = strlen(name);
     if (is_device(name)) {
         return gft_fail(error, "\"%s\" cannot name a player's file: on Windows it is a device",
                         name);
     }
-    return (length <= LONGEST_NAME && strspn(name, LETTERS) > 0 &&
+    return (length <= MAX_NAME_LENGTH && strspn(name, LETTERS) > 0 &&
             strspn(name, LETTERS " -_.") == length && !strchr(". ", name[length - 1])) ||
            gft_fail(
                error,
                "\"%s\" cannot name a player's file: use up to %d letters, digits, spaces, `-`, "
                "`_` and `.`, beginning with a letter or a digit",
-               name, LONGEST_NAME);
+               name, MAX_NAME_LENGTH);
 }
 
 static bool find_folder(gft_path *folder, gft_error *error) {

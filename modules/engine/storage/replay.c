@@ -1,14 +1,14 @@
-// The copies of a player's files that a recording holds.
+// Puts copies of the player's files into a recording, and restores them in a replay.
 #include "state.h"
 
 #include <graft/journal.h>
 
 #include <stdlib.h>
 
-// A file is its pieces, the last of which has no `more`. In the text, %XX stands for a byte.
+// A file is recorded in pieces, the last of which has `more` false. In the text, %XX is a byte.
 GFT_STRUCT(storage_piece, (bool, missing), (bool, more), (text(8192), text));
 
-static void note_file(const char *path) {
+static void record_file(const char *path) {
     gft_file file = {0};
     storage_piece piece = {.missing =
                                !gft_platform->read_file(path, (gft_allocator){0}, &file, NULL)};
@@ -41,7 +41,7 @@ static gft_bytes unescape(char *text) {
     return (gft_bytes){(const uint8_t *)text, size};
 }
 
-static void recall_file(const char *name, const char *path) {
+static void replay_file(const char *name, const char *path) {
     gft_platform->remove_file(path);
     gft_error error;
     for (storage_piece piece = {.more = true}; piece.more;) {
@@ -59,13 +59,14 @@ static void recall_file(const char *name, const char *path) {
 
 void storage_journal_file(const char *name, const char *path) {
     const gft_journal_mode mode = gft_journal->mode();
-    bool *met = mode == GFT_JOURNAL_OFF ? NULL : gft_map_put(&storage->met, gft_hash_text(name));
-    if (met && !*met) {
-        *met = true;
+    bool *journaled =
+        mode == GFT_JOURNAL_OFF ? NULL : gft_map_put(&storage->journaled, gft_hash_text(name));
+    if (journaled && !*journaled) {
+        *journaled = true;
         if (mode == GFT_JOURNAL_RECORDING) {
-            note_file(path);
+            record_file(path);
         } else {
-            recall_file(name, path);
+            replay_file(name, path);
         }
     }
 }

@@ -8,10 +8,10 @@
 #include <graft/platform.h>
 
 GFT_STATE(storage_state, storage,
-    (map(bool), met), // by name: the journal has dealt with it
+    (map(bool), journaled), // by the name's hash: the file has been recorded or replayed
     // By the path of each file that has been read or written: the layout of a struct that can
     // replace it without a loss, or 0.
-    (map(uint64_t), fitting));
+    (map(uint64_t), lossless_layout));
 
 GFT_SETTINGS(storage_settings, settings,
     (text(101), name),   // of the game's folder; by default, the set's name

@@ -9,7 +9,7 @@
 
 #include <inttypes.h>
 
-enum { STORAGE_VERSION = 1, MOST_LOGGED = 100 };
+enum { STORAGE_VERSION = 1, MAX_LOGGED = 100 };
 
 typedef struct reading {
     const gft_json_document *document;
@@ -19,7 +19,7 @@ typedef struct reading {
 
 static void note_misfit(gft_json_value node, const char *cause, void *context) {
     reading *work = context;
-    if (work->misfits++ < MOST_LOGGED && !work->quiet) {
+    if (work->misfits++ < MAX_LOGGED && !work->quiet) {
         gft_error line;
         gft_fail(&line, "%s", cause);
         gft_json->locate(work->document, node, &line);
@@ -33,7 +33,7 @@ static bool read_resources(const gft_json_document *document, bool replace, gft_
     return !gft_resource || gft_resource->read_embedded(&reader, array, replace, error);
 }
 
-// Into a copy, so that a failure half way changes nothing. With a NULL `value` it only counts.
+// Reads into a copy, so that a failure changes nothing. With a NULL `value`, only counts misfits.
 static bool read_over(reading *work, gft_json_value node, const gft_type *type, void *value,
                       gft_error *error) {
     const gft_json_reader reader = {.struct_size = sizeof reader,
@@ -77,9 +77,10 @@ static bool read_bytes(const char *path, gft_bytes bytes, const gft_type *type, 
     return ok;
 }
 
-// `fitting` becomes the layout of a struct that has room for all of the file, if one is known.
-static bool read_path(const char *path, const gft_type *type, void *value, uint64_t *fitting,
-                      gft_error *error) {
+// Sets `*lossless_layout` to the type's layout if writing the type over the file would lose
+// nothing, and otherwise to 0.
+static bool read_path(const char *path, const gft_type *type, void *value,
+                      uint64_t *lossless_layout, gft_error *error) {
     gft_file file = {0};
     if (!gft_platform->read_file(path, (gft_allocator){0}, &file, error)) {
         return gft_platform->entry_kind(path) == GFT_ENTRY_MISSING ||
@@ -99,24 +100,25 @@ static bool read_path(const char *path, const gft_type *type, void *value, uint6
                         " of the values in %s; the rest have been read",
                         type->name, misfits, path);
     }
-    *fitting = (ok ? !misfits : is_kept) ? type->layout : 0;
+    *lossless_layout = (ok ? !misfits : is_kept) ? type->layout : 0;
     return ok;
 }
 
 bool storage_read_value(const char *path, const gft_type *type, void *value, gft_error *error) {
-    if (!gft_map_put(&storage->fitting, gft_hash_text(path))) {
+    if (!gft_map_put(&storage->lossless_layout, gft_hash_text(path))) {
         return gft_fail(error, "out of memory");
     }
-    uint64_t fitting = 0;
-    const bool ok = read_path(path, type, value, &fitting, error);
-    *gft_map_get(&storage->fitting, gft_hash_text(path)) = fitting;
+    uint64_t lossless_layout = 0;
+    const bool ok = read_path(path, type, value, &lossless_layout, error);
+    *gft_map_get(&storage->lossless_layout, gft_hash_text(path)) = lossless_layout;
     return ok;
 }
 
 // The struct may have lost fields since the file was read, or gained those that it lacked then.
-static bool keep_if_at_risk(const char *path, const gft_type *type, gft_error *error) {
-    const uint64_t *fitting = gft_map_get(&storage->fitting, gft_hash_text(path));
-    if (!fitting || *fitting == type->layout || gft_platform->entry_kind(path) != GFT_ENTRY_FILE) {
+static bool back_up_if_lossy(const char *path, const gft_type *type, gft_error *error) {
+    const uint64_t *lossless_layout = gft_map_get(&storage->lossless_layout, gft_hash_text(path));
+    if (!lossless_layout || *lossless_layout == type->layout ||
+        gft_platform->entry_kind(path) != GFT_ENTRY_FILE) {
         return true;
     }
     gft_file file = {0};
@@ -140,7 +142,7 @@ static bool keep_if_at_risk(const char *path, const gft_type *type, gft_error *e
 bool storage_write_value(const char *path, const gft_type *type, const void *value,
                          gft_error *error) {
     gft_json_writer *writer =
-        keep_if_at_risk(path, type, error) ? gft_json->open_writer(path, error) : NULL;
+        back_up_if_lossy(path, type, error) ? gft_json->open_writer(path, error) : NULL;
     if (!writer) {
         return false;
     }
@@ -158,9 +160,9 @@ bool storage_write_value(const char *path, const gft_type *type, const void *val
     if (!gft_json->finish(writer, error)) {
         return false;
     }
-    uint64_t *fitting = gft_map_put(&storage->fitting, gft_hash_text(path));
-    if (fitting) {
-        *fitting = type->layout;
+    uint64_t *lossless_layout = gft_map_put(&storage->lossless_layout, gft_hash_text(path));
+    if (lossless_layout) {
+        *lossless_layout = type->layout;
     }
     return true;
 }

@@ -1,5 +1,5 @@
-// The tuning module. Each file is a resource whose loader reads it as the struct it was asked for,
-// so that reloading, the last good version and what the values refer to are the resource module's.
+// The tuning module. Each file is a resource, whose loader reads it as the struct that was asked
+// for. The resource module thus provides hot reload, the last good version, and references.
 #include <graft/graft.h>
 
 #include <stdlib.h>
@@ -12,19 +12,19 @@ GFT_RESOURCE(tuning_file, tuning_value);
 GFT_STRUCT(tuning_entry,
     (tuning_file, file),
     (foreign(const gft_type), type), // the latest
-    // The last reading as that type, for while the file has not been read as it.
+    // The last value, migrated to `type`. It serves until the file has been read again as `type`.
     (tuning_value, converted),
-    (bool, has_complained));
+    (bool, mismatch_logged));
 
 // A file that was first asked for in a parallel loop, where it cannot be loaded as a resource.
-GFT_STRUCT(tuning_wish,
+GFT_STRUCT(tuning_deferred_load,
     (gft_name, path),
-    (tuning_value, early), // read on the spot, but for its handles
+    (tuning_value, early), // read at once, except for its handles
     (bool, lacks_handles));
 
 GFT_STATE(tuning_state, tuning,
     (map(tuning_entry), entries), // by the path's hash
-    (array(tuning_wish), wishes), // under the lock
+    (array(tuning_deferred_load), deferred), // under the lock
     (array(tuning_value), expiring), // early readings, which last until the frame ends
     (foreign(gft_lock), lock),
     (foreign(const gft_type), first_type)); // of the file that is being asked for the first time
@@ -50,7 +50,7 @@ static bool make_value(gft_load *load, const gft_type *type) {
     return true;
 }
 
-static bool make_nothing(gft_load *load) {
+static bool make_placeholder(gft_load *load) {
     return make_value(load, NULL);
 }
 
@@ -86,7 +86,7 @@ static void free_value(tuning_value value) {
     }
 }
 
-static void follow_type(tuning_entry *entry, const gft_type *type) {
+static void change_type(tuning_entry *entry, const gft_type *type) {
     const tuning_value *read = tuning_file_get(entry->file);
     free_value(entry->converted);
     entry->type = type;
@@ -123,14 +123,14 @@ static tuning_entry *add_entry(const gft_type *type, const char *path) {
         const tuning_value *read = tuning_file_get(r.file);
         if (read && read->type != type &&
             gft_resource->info(gft_handle_of(r.file)).state == GFT_RESOURCE_READY) {
-            follow_type(entry, type); // it came from the cache
+            change_type(entry, type); // it came from the cache
         }
     }
     return entry;
 }
 
-static void note_handle(gft_json_value node, GFT_UNUSED const char *cause, void *wish) {
-    ((tuning_wish *)wish)->lacks_handles |= gft_json->kind(node) == GFT_JSON_TEXT;
+static void note_handle(gft_json_value node, GFT_UNUSED const char *cause, void *pending) {
+    ((tuning_deferred_load *)pending)->lacks_handles |= gft_json->kind(node) == GFT_JSON_TEXT;
 }
 
 static bool read_content(const char *path, gft_file *file) {
@@ -144,66 +144,69 @@ static bool read_content(const char *path, gft_file *file) {
     return found;
 }
 
-// Any fault of the file is left for its loader to report.
-static void read_early(tuning_wish *wish) {
-    const gft_type *type = wish->early.type;
+// Errors in the file are left for its loader to report.
+static void read_early(tuning_deferred_load *pending) {
+    const gft_type *type = pending->early.type;
     gft_file file;
-    if (!read_content(wish->path.text, &file)) {
+    if (!read_content(pending->path.text, &file)) {
         return;
     }
-    gft_json_document *document = gft_json->parse(gft_file_bytes(file), wish->path.text, NULL);
+    gft_json_document *document = gft_json->parse(gft_file_bytes(file), pending->path.text, NULL);
     const gft_json_reader reader = {.struct_size = sizeof reader,
                                     .document = document,
                                     .on_misfit = note_handle,
-                                    .context = wish};
-    wish->early.data = document && check_version(document, type, NULL)
-                           ? gft_allocate(gft_memory->heap(), type->size, type->alignment)
-                           : NULL;
-    if (wish->early.data) {
+                                    .context = pending};
+    pending->early.data = document && check_version(document, type, NULL)
+                              ? gft_allocate(gft_memory->heap(), type->size, type->alignment)
+                              : NULL;
+    if (pending->early.data) {
         gft_error error;
         gft_json->read(&reader, gft_json->root(document), type,
-                       memcpy(wish->early.data, type->defaults, type->size), &error);
+                       memcpy(pending->early.data, type->defaults, type->size), &error);
     }
     gft_json->close(document);
     gft_file_free(&file);
 }
 
-static const void *wish_for(const gft_type *type, const char *path) {
+static const void *defer_load(const gft_type *type, const char *path) {
     const gft_name name = gft_names->intern(path);
     gft_platform->lock(tuning->lock);
     uint32_t i = 0;
-    while (i < tuning->wishes.count && tuning->wishes.items[i].path.text != name.text) {
+    while (i < tuning->deferred.count && tuning->deferred.items[i].path.text != name.text) {
         i++;
     }
-    if (name.text && i == tuning->wishes.count &&
-        gft_array_push(&tuning->wishes, (tuning_wish){.path = name, .early.type = type})) {
-        read_early(&tuning->wishes.items[i]);
+    if (name.text && i == tuning->deferred.count &&
+        gft_array_push(&tuning->deferred,
+                       (tuning_deferred_load){.path = name, .early.type = type})) {
+        read_early(&tuning->deferred.items[i]);
     }
     const tuning_value early =
-        i < tuning->wishes.count ? tuning->wishes.items[i].early : (tuning_value){0};
+        i < tuning->deferred.count ? tuning->deferred.items[i].early : (tuning_value){0};
     gft_platform->unlock(tuning->lock);
     return early.data && early.type == type ? early.data : type->defaults;
 }
 
 static int by_path(const void *a, const void *b) {
-    return strcmp(((const tuning_wish *)a)->path.text, ((const tuning_wish *)b)->path.text);
+    return strcmp(((const tuning_deferred_load *)a)->path.text,
+                  ((const tuning_deferred_load *)b)->path.text);
 }
 
 // Sorted, so that no thread decides the order in which they load.
-static void grant_wishes(void) {
-    if (tuning->wishes.count) {
-        qsort(tuning->wishes.items, tuning->wishes.count, sizeof(tuning_wish), by_path);
+static void run_deferred_loads(void) {
+    if (tuning->deferred.count) {
+        qsort(tuning->deferred.items, tuning->deferred.count, sizeof(tuning_deferred_load),
+              by_path);
     }
-    while (tuning->wishes.count) {
-        const tuning_wish wish = gft_array_pop(&tuning->wishes);
-        (void)gft_array_push(&tuning->expiring, wish.early); // else it is safer left than freed
-        if (!gft_map_get(&tuning->entries, gft_hash_text(wish.path.text))) {
-            add_entry(wish.early.type, wish.path.text);
+    while (tuning->deferred.count) {
+        const tuning_deferred_load pending = gft_array_pop(&tuning->deferred);
+        (void)gft_array_push(&tuning->expiring, pending.early); // else it is safer left than freed
+        if (!gft_map_get(&tuning->entries, gft_hash_text(pending.path.text))) {
+            add_entry(pending.early.type, pending.path.text);
         }
-        if (wish.lacks_handles) {
+        if (pending.lacks_handles) {
             gft_log_warning("%s was first asked for in a parallel system, which cannot load the "
                             "resources that it names; ask for it in `attach` too",
-                            wish.path.text);
+                            pending.path.text);
         }
     }
 }
@@ -218,14 +221,15 @@ static const void *get(const gft_type *type, const char *path) {
     GFT_ASSERT(type->kind == GFT_KIND_STRUCT);
     tuning_entry *entry = gft_map_get(&tuning->entries, gft_hash_text(path));
     if (!entry && gft_in_shared_loop()) {
-        return wish_for(type, path);
+        return defer_load(type, path);
     }
     if (!entry) {
         entry = add_entry(type, path);
-    } else if (entry->type->name != type->name && !gft_in_shared_loop() && !entry->has_complained) {
+    } else if (entry->type->name != type->name && !gft_in_shared_loop() &&
+               !entry->mismatch_logged) {
         gft_log_error("%s is read as %s, and cannot also be %s", path, entry->type->name,
                       type->name);
-        entry->has_complained = true;
+        entry->mismatch_logged = true;
     }
     const tuning_value *read = entry ? tuning_file_get(entry->file) : NULL;
     if (read && read->type && read->type->name == type->name &&
@@ -236,13 +240,13 @@ static const void *get(const gft_type *type, const char *path) {
                                                                            : type->defaults;
 }
 
-static void follow_types(void) {
+static void update_types(void) {
     for (uint32_t slot = 0; slot < tuning->entries.capacity; slot++) {
         tuning_entry *entry = &tuning->entries.items[slot];
         const gft_type *type =
             gft_map_used(&tuning->entries, slot) ? gft_types->find(entry->type->name, NULL) : NULL;
         if (type && type != entry->type) {
-            follow_type(entry, type);
+            change_type(entry, type);
         }
     }
 }
@@ -259,17 +263,17 @@ static void attach(void) {
                                        .type = gft_type_of(tuning_file),
                                        .extensions = ".json",
                                        .load = load_file,
-                                       .placeholder = make_nothing});
-    gft_frame->bracket(GFT_PHASE_RELOAD, "follow_types", follow_types, grant_wishes);
-    gft_frame->bracket(GFT_PHASE_STEP, "grant_wishes", NULL, grant_wishes);
+                                       .placeholder = make_placeholder});
+    gft_frame->bracket(GFT_PHASE_RELOAD, "update_types", update_types, run_deferred_loads);
+    gft_frame->bracket(GFT_PHASE_STEP, "run_deferred_loads", NULL, run_deferred_loads);
     gft_frame->hook(GFT_PHASE_RESET, "free_expired", free_expired);
 }
 
 static void shutdown(void) {
     gft_platform->destroy_lock(tuning->lock);
     free_expired();
-    while (tuning->wishes.count) {
-        free_value(gft_array_pop(&tuning->wishes).early);
+    while (tuning->deferred.count) {
+        free_value(gft_array_pop(&tuning->deferred).early);
     }
     for (uint32_t slot = 0; slot < tuning->entries.capacity; slot++) {
         if (gft_map_used(&tuning->entries, slot)) {

@@ -1,4 +1,4 @@
-// Which control the pointer and the keys are aimed at.
+// Keyboard focus and navigation, and how each control responds to the pointer and the keys.
 #include "state.h"
 
 uint64_t ui_id(const char *label) {
@@ -23,7 +23,7 @@ static const ui_control *find_control(uint64_t id) {
     return NULL;
 }
 
-// The next one of the panel's, or the one before, going round.
+// The panel's next or previous control, wrapping around.
 static const ui_control *in_order(const ui_control *from, uint64_t panel, bool forward) {
     const uint32_t count = ui->shown.controls.count;
     uint32_t at = from ? (uint32_t)(from - ui->shown.controls.items) : count - 1;
@@ -36,10 +36,10 @@ static const ui_control *in_order(const ui_control *from, uint64_t panel, bool f
     return NULL;
 }
 
-// Up and down go to the nearest line, and round the ends; left and right stay in the line.
-static const ui_control *in_direction(const ui_control *from, ui_verb verb) {
-    const bool vertical = verb == UI_UP || verb == UI_DOWN;
-    const float sign = verb == UI_DOWN || verb == UI_RIGHT ? 1 : -1;
+// Up and down go to the nearest line, and wrap around. Left and right stay within the line.
+static const ui_control *in_direction(const ui_control *from, ui_action action) {
+    const bool vertical = action == UI_UP || action == UI_DOWN;
+    const float sign = action == UI_DOWN || action == UI_RIGHT ? 1 : -1;
     const ui_control *best = NULL;
     float lowest = 0;
     for (uint32_t i = 0; i < ui->shown.controls.count; i++) {
@@ -63,16 +63,16 @@ void ui_move_focus(void) {
         from = menu ? in_order(NULL, menu->id, true) : NULL;
         ui->focus = from ? from->id : 0;
     }
-    const bool moves =
-        from && ui->verb >= UI_LEFT && ui->verb <= UI_PREVIOUS && !(from->keeps & 1u << ui->verb);
+    const bool moves = from && ui->action >= UI_LEFT && ui->action <= UI_PREVIOUS &&
+                       !(from->captured_actions & 1u << ui->action);
     ui->focus_moved = false;
     if (moves) {
-        const ui_control *to = ui->verb >= UI_NEXT
-                                   ? in_order(from, from->panel, ui->verb == UI_NEXT)
-                                   : in_direction(from, ui->verb);
+        const ui_control *to = ui->action >= UI_NEXT
+                                   ? in_order(from, from->panel, ui->action == UI_NEXT)
+                                   : in_direction(from, ui->action);
         ui->focus = to ? to->id : ui->focus;
         ui->focus_moved = to != NULL;
-        ui->verb = ui->verb >= UI_NEXT ? UI_NEXT : UI_NOTHING;
+        ui->action = ui->action >= UI_NEXT ? UI_NEXT : UI_NOTHING;
     }
 }
 
@@ -88,30 +88,32 @@ bool ui_hovers(gft_rect rect) {
            gft_rect_contains(gft_rect_overlap(rect, ui_current()->clip), ui->local_pointer);
 }
 
-ui_touch ui_interact(uint64_t id, gft_rect rect, uint32_t keeps) {
+ui_interaction ui_interact(uint64_t id, gft_rect rect, uint32_t captured_actions) {
     const ui_control control = {id, ui->panel.id, ui_to_window(rect),
-                                ui_to_window(gft_rect_overlap(rect, ui_current()->clip)), keeps};
+                                ui_to_window(gft_rect_overlap(rect, ui_current()->clip)),
+                                captured_actions};
     if (!gft_array_push(&ui->next.controls, control) || ui->hidden) {
-        return (ui_touch){0};
+        return (ui_interaction){0};
     }
     const bool over = ui_hovers(rect);
-    if (over && ui->verb == UI_PRESS) {
-        ui->grabbed = ui->focus = id;
+    if (over && ui->action == UI_PRESS) {
+        ui->active = ui->focus = id;
     } else if (over && ui->pointer_moved && ui->panel.menu && !ui->button_down && !ui->editor.id) {
         ui->focus = id;
     }
     if (ui->focus == id && ui->focus_moved) {
         ui_reveal(rect);
     }
-    const bool is_twin = ui->focus == id && ui->focus_met;
-    if (is_twin) {
-        ui_complain("two widgets of a panel have one label; tell them apart, as in \"Delete##2\"");
+    const bool is_duplicate = ui->focus == id && ui->focus_seen;
+    if (is_duplicate) {
+        ui_report_misuse(
+            "two widgets of a panel have one label; tell them apart, as in \"Delete##2\"");
     }
-    const bool held = ui->grabbed == id, focused = ui->focus == id && !is_twin;
-    ui->focus_met = ui->focus_met || focused;
-    return (ui_touch){.hovered = over && (held || !ui->button_down),
-                      .held = held,
-                      .used = (held && over && ui->verb == UI_RELEASE) ||
-                              (focused && ui->verb == UI_CONFIRM),
-                      .focused = focused};
+    const bool held = ui->active == id, focused = ui->focus == id && !is_duplicate;
+    ui->focus_seen = ui->focus_seen || focused;
+    return (ui_interaction){.hovered = over && (held || !ui->button_down),
+                            .held = held,
+                            .used = (held && over && ui->action == UI_RELEASE) ||
+                                    (focused && ui->action == UI_CONFIRM),
+                            .focused = focused};
 }

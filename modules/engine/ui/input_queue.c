@@ -1,16 +1,16 @@
-// Decides which input is the panels', and hands it to them a request at a time, so that quick
-// clicks and keys are neither lost nor reordered.
+// Decides which input events the panels take, and queues them. Each frame consumes one action, so
+// quick clicks and keys are neither lost nor reordered.
 #include "state.h"
 
-enum { MOST_REQUESTS = 256 };
+enum { MAX_QUEUED = 256 };
 
 #define FIRST_REPEAT 0.4f
 #define LATER_REPEATS 0.08f
 
 typedef struct binding {
     gft_key key;
-    ui_verb in_menu;
-    ui_verb in_field;
+    ui_action in_menu;
+    ui_action in_field;
 } binding;
 
 static const binding bindings[] = {
@@ -39,11 +39,11 @@ static const binding bindings[] = {
     {GFT_PAD_B, UI_NOTHING, UI_CANCEL},
 };
 
-static void request(ui_verb verb, const char *text) {
-    ui_request made = {verb, ui->latest_pointer, ""};
+static void enqueue(ui_action action, const char *text) {
+    ui_input made = {action, ui->latest_pointer, ""};
     (void)snprintf(made.text, sizeof made.text, "%s", text);
-    if (verb != UI_NOTHING && (ui->requests.count < MOST_REQUESTS || verb == UI_RELEASE) &&
-        !gft_array_push(&ui->requests, made)) {
+    if (action != UI_NOTHING && (ui->queue.count < MAX_QUEUED || action == UI_RELEASE) &&
+        !gft_array_push(&ui->queue, made)) {
         gft_log_error("input is lost: out of memory");
     }
 }
@@ -61,7 +61,7 @@ static bool has_control_at(uint64_t panel, gft_vec2 point) {
 uint64_t ui_panel_at(gft_vec2 point) {
     const ui_panel *front = NULL;
     const bool is_captured =
-        sides->for_tools ? gft_input->captures_pointer() : gft_input->relative();
+        contexts->for_tools ? gft_input->captures_pointer() : gft_input->relative();
     for (uint32_t i = 0; i < ui->shown.panels.count && !is_captured; i++) {
         const ui_panel *panel = &ui->shown.panels.items[i];
         if ((!front || panel->layer >= front->layer) && gft_rect_contains(panel->rect, point) &&
@@ -72,7 +72,7 @@ uint64_t ui_panel_at(gft_vec2 point) {
     return front ? front->id : 0;
 }
 
-static ui_verb verb_of(gft_key key) {
+static ui_action action_of(gft_key key) {
     const bool editing = ui->editor.id != 0;
     if (key == GFT_KEY_TAB && (ui->down[GFT_KEY_LEFT_SHIFT] || ui->down[GFT_KEY_RIGHT_SHIFT])) {
         return editing || ui_front_menu() ? UI_PREVIOUS : UI_NOTHING;
@@ -93,7 +93,7 @@ static ui_verb verb_of(gft_key key) {
 static bool take_button(gft_key key, bool down) {
     const bool on_panel = ui_panel_at(ui->latest_pointer) != 0;
     if (key == GFT_MOUSE_LEFT && (down ? on_panel || ui->editor.id : ui->dragging)) {
-        request(down ? UI_PRESS : UI_RELEASE, "");
+        enqueue(down ? UI_PRESS : UI_RELEASE, "");
         ui->dragging = down;
     }
     return on_panel;
@@ -106,19 +106,20 @@ static bool take_key(const gft_input_event *event) {
     if (key >= GFT_MOUSE_LEFT && key < GFT_PAD_A) {
         return take_button(key, down);
     }
-    const ui_verb verb = verb_of(key);
-    const bool repeats = verb != UI_CONFIRM && verb != UI_CANCEL;
+    const ui_action action = action_of(key);
+    const bool repeats = action != UI_CONFIRM && action != UI_CANCEL;
     if (down && (!was_down || (event->kind == GFT_INPUT_REPEAT && repeats))) {
-        request(verb, "");
+        enqueue(action, "");
         ui->repeating = key >= GFT_PAD_A && repeats ? (int)key : 0;
         ui->repeat_in = FIRST_REPEAT;
     }
-    if (verb != UI_NOTHING && !ui->editor.id && !sides->for_tools && event->kind == GFT_INPUT_KEY &&
-        !gft_input->held(key) && !gft_array_push(&ui->menu_keys, *event)) {
+    if (action != UI_NOTHING && !ui->editor.id && !contexts->for_tools &&
+        event->kind == GFT_INPUT_KEY && !gft_input->held(key) &&
+        !gft_array_push(&ui->menu_keys, *event)) {
         gft_log_error("input may be lost: out of memory");
     }
     const bool is_function_key = key >= GFT_KEY_F1 && key <= GFT_KEY_F12;
-    return verb != UI_NOTHING || (ui->editor.id && key < GFT_PAD_A && !is_function_key);
+    return action != UI_NOTHING || (ui->editor.id && key < GFT_PAD_A && !is_function_key);
 }
 
 static bool game_is_dragging(void) {
@@ -135,11 +136,11 @@ bool ui_take_event(const gft_input_event *event) {
         ui->latest_pointer = event->at;
         return ui->dragging || (ui_panel_at(event->at) && !game_is_dragging());
     case GFT_INPUT_WHEEL:
-        ui->wheel_to_come += event->amount;
+        ui->pending_wheel += event->amount;
         return ui_panel_at(ui->latest_pointer) != 0;
     case GFT_INPUT_TEXT:
         // A click on a field may be waiting its turn.
-        request(ui->editor.id || ui->requests.count ? UI_TYPE : UI_NOTHING, event->text);
+        enqueue(ui->editor.id || ui->queue.count ? UI_TYPE : UI_NOTHING, event->text);
         return ui->editor.id != 0;
     default:
         for (int key = GFT_PAD_A; key <= GFT_PAD_RIGHT_TRIGGER; key++) {
@@ -155,37 +156,37 @@ static void repeat_pad(void) {
         ui->repeating = 0;
     } else if (ui->repeat_in <= 0) {
         ui->repeat_in = LATER_REPEATS;
-        request(verb_of((gft_key)ui->repeating), "");
+        enqueue(action_of((gft_key)ui->repeating), "");
     }
 }
 
-void ui_begin_requests(void) {
+void ui_begin_input(void) {
     repeat_pad();
     gft_vec2 pointer = ui->latest_pointer;
-    ui->verb = UI_NOTHING;
-    for (ui->request_count = 0; ui->request_count < ui->requests.count && !ui->verb;) {
-        const ui_request *next = &ui->requests.items[ui->request_count++];
-        ui->verb = next->verb < UI_TYPE ? next->verb : UI_NOTHING;
+    ui->action = UI_NOTHING;
+    for (ui->consumed = 0; ui->consumed < ui->queue.count && !ui->action;) {
+        const ui_input *next = &ui->queue.items[ui->consumed++];
+        ui->action = next->action < UI_TYPE ? next->action : UI_NOTHING;
         pointer = next->pointer;
     }
     ui->pointer_moved = pointer.x != ui->pointer.x || pointer.y != ui->pointer.y;
     ui->pointer = pointer;
-    ui->button_down = ui->verb == UI_PRESS || (ui->button_down && ui->verb != UI_RELEASE);
-    ui->wheel = ui->wheel_to_come;
-    ui->wheel_to_come = 0;
+    ui->button_down = ui->action == UI_PRESS || (ui->button_down && ui->action != UI_RELEASE);
+    ui->wheel = ui->pending_wheel;
+    ui->pending_wheel = 0;
     ui->hovered_panel = ui_panel_at(pointer);
     ui_move_focus();
 }
 
-void ui_end_requests(void) {
-    for (; ui->request_count; ui->request_count--) {
-        gft_array_remove(&ui->requests, 0);
+void ui_end_input(void) {
+    for (; ui->consumed; ui->consumed--) {
+        gft_array_remove(&ui->queue, 0);
     }
-    ui->grabbed = ui->button_down ? ui->grabbed : 0;
-    ui->verb = UI_NOTHING;
+    ui->active = ui->button_down ? ui->active : 0;
+    ui->action = UI_NOTHING;
 }
 
-// Each is first let go, since the input module withholds a key until then.
+// Each key is released first, since the input module withholds a key until its release.
 void ui_return_keys(void) {
     const uint32_t count = ui_front_menu() ? 0 : ui->menu_keys.count;
     for (uint32_t i = 0; i < count; i++) {

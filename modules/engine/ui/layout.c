@@ -1,12 +1,12 @@
-// Hands out places within the open panel or table, and scrolls them.
+// Lays out widgets within the open panel or table, and scrolls them.
 #include "state.h"
 
 // Beyond this many, the scroll that has been out of sight the longest is forgotten.
-enum { USUAL_SCROLLS = 256 };
+enum { MAX_KEPT_SCROLLS = 256 };
 
-void ui_complain(const char *mistake) {
+void ui_report_misuse(const char *mistake) {
     const gft_module caller = gft_host->caller();
-    bool *known = gft_map_put(&sides->complaints,
+    bool *known = gft_map_put(&contexts->misuses,
                               gft_hash_add(gft_hash_text(mistake), gft_handle_key(caller)));
     if (known && !*known) {
         *known = true;
@@ -16,7 +16,8 @@ void ui_complain(const char *mistake) {
 
 bool ui_in_panel(void) {
     if (!ui->depth) {
-        ui_complain("a widget is not shown, since it is not between a panel's `begin` and `end`");
+        ui_report_misuse(
+            "a widget is not shown, since it is not between a panel's `begin` and `end`");
     }
     return ui->depth != 0;
 }
@@ -33,7 +34,7 @@ ui_scroll *ui_scroll_of(uint64_t id) {
         oldest = !oldest || scroll->frame < oldest->frame ? scroll : oldest;
     }
     const ui_scroll fresh = {.id = id, .frame = frame};
-    if (oldest && oldest->frame < frame && ui->scrolls.count >= USUAL_SCROLLS) {
+    if (oldest && oldest->frame < frame && ui->scrolls.count >= MAX_KEPT_SCROLLS) {
         *oldest = fresh;
         return oldest;
     }
@@ -84,17 +85,17 @@ static void run_scroll_bar(ui_scroll *scroll, gft_rect view) {
     const gft_rect track = {view.x + view.width - ui_em(0.6f), view.y, ui_em(0.6f), view.height};
     gft_rect thumb = {track.x, track.y + way * (float)(scroll->offset / range), track.width,
                       length};
-    if (ui->verb == UI_PRESS && ui_hovers(track)) {
-        ui->grabbed = scroll->id;
+    if (ui->action == UI_PRESS && ui_hovers(track)) {
+        ui->active = scroll->id;
         ui->grab_offset = ui_hovers(thumb) ? ui->local_pointer.y - thumb.y : length / 2;
     }
-    if (ui->grabbed == scroll->id) {
+    if (ui->active == scroll->id) {
         scroll_to(scroll, (ui->local_pointer.y - ui->grab_offset - track.y) / way * range,
                   view.height);
     }
     thumb = ui_inset(thumb, ui_em(0.15f), 2);
     gft_draw->rect(thumb,
-                   ui->grabbed == scroll->id || ui_hovers(track) ? theme->faint : theme->hover,
+                   ui->active == scroll->id || ui_hovers(track) ? theme->faint : theme->hover,
                    thumb.width / 2);
 }
 
@@ -147,7 +148,7 @@ void ui_row(uint32_t count, const float *widths) {
         return;
     }
     if (count > GFT_UI_MAX_COLUMNS) {
-        ui_complain("a row or a table has more than 16 columns; the rest go below");
+        ui_report_misuse("a row or a table has more than 16 columns; the rest go below");
         count = GFT_UI_MAX_COLUMNS;
     }
     ui_end_row();
@@ -194,11 +195,11 @@ gft_rect ui_place(float height) {
 
 void ui_push_id(uint64_t id) {
     if (!ui->depth) {
-        ui_complain("`push_id` has no effect outside a panel");
+        ui_report_misuse("`push_id` has no effect outside a panel");
     } else if (ui->id_depth - ui->depth < GFT_UI_MAX_IDS) {
         add_id(id);
     } else {
-        ui_complain("ids are nested more than 64 deep, or a `pop_id` is missing");
+        ui_report_misuse("ids are nested more than 64 deep, or a `pop_id` is missing");
         ui_current()->excess_ids++;
     }
 }

@@ -1,45 +1,45 @@
 // The ui module: immediate-mode widgets, on the draw and input modules.
 #include "state.h"
 
-// What was made in this frame is what the next one's input is aimed at.
-static void end_side(void) {
+// The next frame's input is tested against the panels and controls of this one.
+static void end_context(void) {
     if (ui->depth) {
-        ui_complain("a panel's `end` is missing");
+        ui_report_misuse("a panel's `end` is missing");
         ui->depth = 0;
     }
-    ui_end_requests();
+    ui_end_input();
     const ui_screen made = ui->next;
     ui->next = ui->shown;
     ui->shown = made;
     ui->next.panels.count = ui->next.controls.count = 0;
     ui->editor.id = ui->editor.seen ? ui->editor.id : 0;
-    ui->editor.seen = ui->focus_met = false;
+    ui->editor.seen = ui->focus_seen = false;
     ui_return_keys();
     ui->wants_keyboard = ui->wants_keyboard == ui->focus ? ui->focus : 0;
 }
 
-static void on_both_sides(void (*work)(void)) {
-    sides->for_tools = true;
+static void in_both_contexts(void (*work)(void)) {
+    contexts->for_tools = true;
     work();
-    sides->for_tools = false;
+    contexts->for_tools = false;
     work();
 }
 
 static void begin_frame(void) {
-    on_both_sides(ui_begin_requests);
+    in_both_contexts(ui_begin_input);
 }
 
 static void end_frame(void) {
-    on_both_sides(end_side);
-    if (sides->was_typing != (sides->game.editor.id || sides->tools.editor.id)) {
-        gft_input->set_typing(sides->was_typing = !sides->was_typing);
+    in_both_contexts(end_context);
+    if (contexts->was_typing != (contexts->game.editor.id || contexts->tools.editor.id)) {
+        gft_input->set_typing(contexts->was_typing = !contexts->was_typing);
     }
 }
 
 static bool take_for_tools(const gft_input_event *event) {
-    sides->for_tools = true;
+    contexts->for_tools = true;
     const bool taken = ui_take_event(event);
-    sides->for_tools = false;
+    contexts->for_tools = false;
     return taken;
 }
 
@@ -88,5 +88,5 @@ static const gft_ui_api api = {
 };
 
 #undef ui
-GFT_MODULE(ui, provides(ui, api), uses(draw), uses(input), uses(frame), state(sides),
+GFT_MODULE(ui, provides(ui, api), uses(draw), uses(input), uses(frame), state(contexts),
            settings(theme), attach, not_saved);

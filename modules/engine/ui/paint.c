@@ -1,4 +1,4 @@
-// What the widgets are drawn with.
+// Drawing helpers that the widgets share.
 #include "state.h"
 
 gft_rect ui_inset(gft_rect rect, float x, float y) {
@@ -43,9 +43,9 @@ void ui_paint_label(const char *label, gft_rect rect, gft_align align, gft_color
     ui_paint_line(shown, rect, ui_style(&(gft_text_style){.color = color, .align = align}));
 }
 
-void ui_paint_control(gft_rect rect, gft_color color, ui_touch touch) {
+void ui_paint_control(gft_rect rect, gft_color color, ui_interaction interaction) {
     gft_draw->rect(rect, color, UI_RADIUS);
-    if (touch.focused && (ui->panel.menu || ui->editor.id == ui->focus)) {
+    if (interaction.focused && (ui->panel.menu || ui->editor.id == ui->focus)) {
         gft_draw->outline(rect, theme->focus, UI_RADIUS, gft_max(ui_em(0.08f), 1));
     }
 }

@@ -1,7 +1,7 @@
 // Places a panel on the screen, and draws what is behind its widgets.
 #include "state.h"
 
-#define USUAL_TEXT_SIZE 18.0f
+#define DEFAULT_TEXT_SIZE 18.0f
 
 static float padding(void) {
     return ui->panel.bare ? 2 : ui_em(0.7f);
@@ -26,7 +26,7 @@ static void paint_background(void) {
     }
 }
 
-static void take_up(const char *name, const gft_ui_panel *panel) {
+static void set_up_panel(const char *name, const gft_ui_panel *panel) {
     const gft_pen outer = gft_draw->pen((gft_pen){0});
     ui->outer_plane = outer.plane;
     ui->outer_layer = outer.layer;
@@ -39,27 +39,27 @@ static void take_up(const char *name, const gft_ui_panel *panel) {
     ui->layer = layer + 2 * (int)ui->next.panels.count;
     ui->plane = panel->plane == GFT_PLANE_WINDOW ? GFT_PLANE_WINDOW : GFT_PLANE_FIXED;
     ui->font = panel->font;
-    ui->text_size = panel->text_size > 0 ? panel->text_size : USUAL_TEXT_SIZE;
+    ui->text_size = panel->text_size > 0 ? panel->text_size : DEFAULT_TEXT_SIZE;
     ui->local_pointer = gft_draw->convert(ui->pointer, GFT_PLANE_WINDOW, ui->plane);
 }
 
 bool ui_begin(const char *name, const gft_ui_panel *given) {
     const gft_phase phase = gft_frame->time()->phase;
     if (phase < GFT_PHASE_UPDATE || phase > GFT_PHASE_RENDER) {
-        ui_complain("panels are made once a frame, in `update`, and not in `step` or `init`");
+        ui_report_misuse("panels are made once a frame, in `update`, and not in `step` or `init`");
         return false;
     }
     if (ui->depth) {
-        ui_complain("a panel was begun before the last one's `end`");
+        ui_report_misuse("a panel was begun before the last one's `end`");
         ui_end();
     }
     gft_ui_panel panel;
     gft_desc_copy(gft_ui_panel, &panel, given);
-    sides->for_tools = panel.tool;
-    take_up(name, &panel);
+    contexts->for_tools = panel.tool;
+    set_up_panel(name, &panel);
     const ui_scroll *scroll = ui_scroll_of(ui->panel.id);
     if (!scroll) {
-        sides->for_tools = false;
+        contexts->for_tools = false;
         return false;
     }
     // Its height is the last frame's, so a new panel is measured before it is shown.
@@ -88,8 +88,8 @@ bool ui_begin(const char *name, const gft_ui_panel *given) {
 
 void ui_end(void) {
     if (ui->depth != 1) {
-        ui_complain(ui->depth ? "an `end_table` is missing"
-                              : "`end` was called with no panel open");
+        ui_report_misuse(ui->depth ? "an `end_table` is missing"
+                                   : "`end` was called with no panel open");
     }
     if (!ui->depth) {
         return;
@@ -100,11 +100,11 @@ void ui_end(void) {
     ui_close_region(gft_max(region->y - UI_GAP - region->top, 1));
     ui->panel.rect = ui_to_window(ui->frame);
     if (!gft_array_push(&ui->next.panels, ui->panel)) {
-        ui_complain("out of memory");
+        ui_report_misuse("out of memory");
     }
     gft_draw->pen((gft_pen){.plane = ui->outer_plane,
                             .layer = ui->outer_layer,
                             .clipped = ui->outer_clipped,
                             .clip = ui->outer_clip});
-    sides->for_tools = false;
+    contexts->for_tools = false;
 }

@@ -13,24 +13,24 @@
 // The calling module's, one for each region, and those that are pushed.
 enum { UI_IDS = 1 + GFT_UI_MAX_DEPTH + GFT_UI_MAX_IDS };
 
-// What a key or a click asks for. A frame carries out one, and any edits that came before it.
-GFT_ENUM(ui_verb,
+// What a key or a click means. A frame consumes one action, and any edits that came before it.
+GFT_ENUM(ui_action,
     UI_NOTHING, UI_LEFT, UI_RIGHT, UI_UP, UI_DOWN, UI_NEXT, UI_PREVIOUS, UI_CONFIRM, UI_CANCEL,
     UI_PRESS, UI_RELEASE,
     // The edits, for a text field.
     UI_TYPE, UI_ERASE_BEFORE, UI_ERASE_AFTER, UI_CARET_LEFT, UI_CARET_RIGHT, UI_CARET_HOME,
     UI_CARET_END, UI_SELECT_ALL, UI_LETTER_UP, UI_LETTER_DOWN, UI_LETTER_ADD);
 
-GFT_STRUCT(ui_request, (ui_verb, verb), (gft_vec2, pointer), (text(32), text));
+GFT_STRUCT(ui_input, (ui_action, action), (gft_vec2, pointer), (text(32), text));
 
-// Rectangles in these two are in the window's pixels.
+// The rectangles of panels and controls are in the window's pixels.
 GFT_STRUCT(ui_panel, (uint64_t, id), (gft_rect, rect), (int, layer), (bool, menu), (bool, bare));
 GFT_STRUCT(ui_control,
     (uint64_t, id),
     (uint64_t, panel),
     (gft_rect, rect),
     (gft_rect, visible),
-    (uint32_t, keeps)); // a bit for each ui_verb that it uses itself while it has the focus
+    (uint32_t, captured_actions)); // a bit for each ui_action that it handles when focused
 
 GFT_STRUCT(ui_screen, (array(ui_panel), panels), (array(ui_control), controls));
 
@@ -54,8 +54,8 @@ GFT_STRUCT(ui_region,
     (float, tallest),
     (uint64_t, row), // of a table: the one being filled
     (uint32_t, id_depth),
-    (uint32_t, excess_ids),     // these two: begun within it past a limit, and yet to be ended
-    (uint32_t, excess_tables));
+    (uint32_t, excess_ids),     // `push_id` calls past the limit, yet to be popped
+    (uint32_t, excess_tables)); // tables past the limit, yet to be ended
 
 GFT_STRUCT(ui_editor,
     (uint64_t, id), // of the field that has the keyboard
@@ -66,24 +66,23 @@ GFT_STRUCT(ui_editor,
     (text(GFT_UI_MAX_TEXT), text),
     (text(GFT_UI_MAX_TEXT), original));
 
-// The game's panels are one side, and the tools' the other, so that using a tool changes nothing
-// for the game.
-GFT_STRUCT(ui_side,
-    (ui_screen, shown), // by the last frame, and so what input is aimed at
+// The game and the tools each have a context, so that using a tool changes nothing for the game.
+GFT_STRUCT(ui_context,
+    (ui_screen, shown), // by the last frame; input is tested against it
     (ui_screen, next),
     (array(ui_scroll), scrolls),
     // Input as it arrives.
-    (array(ui_request), requests),
+    (array(ui_input), queue),
     (array(gft_input_event), menu_keys), // that a menu has kept from the game in this frame
     (gft_vec2, latest_pointer),
-    (float, wheel_to_come),
+    (float, pending_wheel),
     (bool, dragging), // the left button went down on a panel
     (fixed(bool, GFT_KEY_COUNT), down),
     (int, repeating), // a gamepad's key, which does not repeat by itself
     (float, repeat_in),
     // Input for this frame.
-    (uint32_t, request_count), // those at the front of `requests`
-    (ui_verb, verb),
+    (uint32_t, consumed), // how many at the front of `queue` this frame takes
+    (ui_action, action),
     (gft_vec2, pointer),
     (bool, pointer_moved),
     (bool, button_down),
@@ -92,7 +91,7 @@ GFT_STRUCT(ui_side,
     (float, wheel),
     (uint64_t, hovered_panel),
     (uint64_t, focus),
-    (uint64_t, grabbed), // the control on which the button went down
+    (uint64_t, active), // the control on which the button went down
     (float, grab_offset),
     (ui_editor, editor),
     (uint64_t, wants_keyboard), // a field that gets it as soon as the last one has let go
@@ -110,17 +109,18 @@ GFT_STRUCT(ui_side,
     (uint32_t, depth),
     (fixed(uint64_t, UI_IDS), ids),
     (uint32_t, id_depth),
-    (gft_plane, outer_plane), // these four: the caller's pen
+    // The caller's pen, which `end` restores.
+    (gft_plane, outer_plane),
     (int, outer_layer),
     (bool, outer_clipped),
     (gft_rect, outer_clip),
-    (bool, focus_met)); // in this frame
+    (bool, focus_seen)); // in this frame
 
-GFT_STATE(ui_state, sides, (ui_side, game), (ui_side, tools), (bool, for_tools),
-    (bool, was_typing), (map(bool), complaints)); // by the hash of the module and its mistake
+GFT_STATE(ui_state, contexts, (ui_context, game), (ui_context, tools), (bool, for_tools),
+    (bool, was_typing), (map(bool), misuses)); // by the hash of the module and its mistake
 
-// The side in hand. It is the game's, but within a tool's panel or while the tools' is attended to.
-#define ui (sides->for_tools ? &sides->tools : &sides->game)
+// The current context: the tools' within a tool's panel or while it takes input, else the game's.
+#define ui (contexts->for_tools ? &contexts->tools : &contexts->game)
 
 GFT_SETTINGS_OF(gft_ui_theme, theme);
 
@@ -132,10 +132,10 @@ static inline float ui_em(float multiple) {
 #define UI_GAP ui_em(0.3f)
 #define UI_RADIUS ui_em(0.25f)
 
-// requests.c
+// input_queue.c
 bool ui_take_event(const gft_input_event *event);
-void ui_begin_requests(void);
-void ui_end_requests(void);
+void ui_begin_input(void);
+void ui_end_input(void);
 // Call once `shown` is this frame's. Keys that were taken for a menu which turns out to have closed
 // reach the game in the next frame.
 void ui_return_keys(void);
@@ -143,18 +143,18 @@ void ui_return_keys(void);
 uint64_t ui_panel_at(gft_vec2 point);
 
 // focus.c
-typedef struct ui_touch {
+typedef struct ui_interaction {
     bool hovered;
     bool held; // the button went down on it, and is still down or has only just come up
     bool used; // clicked, or confirmed
     bool focused;
-} ui_touch;
+} ui_interaction;
 
 uint64_t ui_id(const char *label);
 const ui_panel *ui_front_menu(void);
 void ui_move_focus(void);
-// Makes the rectangle a control. `keeps` is as in ui_control.
-ui_touch ui_interact(uint64_t id, gft_rect rect, uint32_t keeps);
+// Makes the rectangle a control. `captured_actions` is as in ui_control.
+ui_interaction ui_interact(uint64_t id, gft_rect rect, uint32_t captured_actions);
 bool ui_hovers(gft_rect rect);
 gft_rect ui_to_window(gft_rect rect);
 
@@ -178,8 +178,8 @@ float ui_line_width(void);
 void ui_push_id(uint64_t id);
 void ui_pop_id(void);
 // Reports a mistake in the calls, once for each module that makes it.
-void ui_complain(const char *mistake);
-// Whether there is a panel to put a widget in. It complains if not.
+void ui_report_misuse(const char *mistake);
+// Whether there is a panel to put a widget in. If not, the misuse is reported.
 bool ui_in_panel(void);
 
 // panels.c
@@ -191,7 +191,7 @@ gft_text_style ui_style(const gft_text_style *given);
 // The part of the label that is shown, centred from top to bottom and cut off at the sides.
 void ui_paint_label(const char *label, gft_rect rect, gft_align align, gft_color color);
 void ui_paint_line(const char *text, gft_rect rect, gft_text_style style);
-void ui_paint_control(gft_rect rect, gft_color color, ui_touch touch);
+void ui_paint_control(gft_rect rect, gft_color color, ui_interaction interaction);
 // Draws the label, if any shows, in the left part of the rectangle, and returns the rest.
 gft_rect ui_paint_caption(const char *label, gft_rect rect);
 gft_rect ui_inset(gft_rect rect, float x, float y);

@@ -20,22 +20,23 @@ static void reveal_row(ui_scroll *scroll, int row, float height) {
 }
 
 // The arrows move the selection, or else scroll, and leave the table only from its ends.
-static bool run_rows(const gft_ui_table *table, ui_scroll *scroll, gft_rect view, ui_touch *touch) {
+static bool run_rows(const gft_ui_table *table, ui_scroll *scroll, gft_rect view,
+                     ui_interaction *interaction) {
     const int last = (int)table->rows - 1;
     const int row = table->selected ? *table->selected : -1;
-    const bool can_rise = table->selected ? row > 0 : scroll->offset > 0;
-    const bool can_sink =
+    const bool can_go_up = table->selected ? row > 0 : scroll->offset > 0;
+    const bool can_go_down =
         table->selected ? row < last : scroll->offset < scroll->content - view.height;
     view.width -= scroll->content > view.height ? ui_em(0.6f) : 0;
-    *touch = ui_interact(scroll->id ^ 2, view,
-                         (uint32_t)can_rise << UI_UP | (uint32_t)can_sink << UI_DOWN);
-    const int move = touch->focused ? (ui->verb == UI_DOWN) - (ui->verb == UI_UP) : 0;
+    *interaction = ui_interact(scroll->id ^ 2, view,
+                               (uint32_t)can_go_up << UI_UP | (uint32_t)can_go_down << UI_DOWN);
+    const int move = interaction->focused ? (ui->action == UI_DOWN) - (ui->action == UI_UP) : 0;
     if (!table->selected) {
         scroll->offset += (double)move * ROW_HEIGHT;
         return false;
     }
     const double under = (ui->local_pointer.y - view.y + scroll->offset) / ROW_HEIGHT;
-    if (touch->held && ui->verb == UI_PRESS && under < table->rows) {
+    if (interaction->held && ui->action == UI_PRESS && under < table->rows) {
         *table->selected = (int)under;
         return true;
     }
@@ -44,7 +45,7 @@ static bool run_rows(const gft_ui_table *table, ui_scroll *scroll, gft_rect view
         reveal_row(scroll, *table->selected, view.height);
         return true;
     }
-    return touch->focused && ui->verb == UI_CONFIRM && row >= 0 && row <= last;
+    return interaction->focused && ui->action == UI_CONFIRM && row >= 0 && row <= last;
 }
 
 static void paint_head(const gft_ui_table *table, gft_rect rect) {
@@ -77,14 +78,15 @@ static void paint_rows(const gft_ui_table *table, gft_ui_rows rows) {
 }
 
 // NULL if the table cannot be shown. Its `end_table` then closes nothing.
-static ui_scroll *admit_table(const char *name) {
+static ui_scroll *find_table_scroll(const char *name) {
     if (!ui_in_panel()) {
         return NULL;
     }
     const bool too_deep = ui->depth == GFT_UI_MAX_DEPTH;
     ui_scroll *scroll = too_deep ? NULL : ui_scroll_of(ui_id(name));
     if (!scroll) {
-        ui_complain(too_deep ? "tables are nested more than 15 deep, or an `end_table` is missing"
+        ui_report_misuse(too_deep
+                             ? "tables are nested more than 15 deep, or an `end_table` is missing"
                              : "out of memory");
         ui_current()->excess_tables++;
     }
@@ -94,7 +96,7 @@ static ui_scroll *admit_table(const char *name) {
 gft_ui_rows ui_begin_table(const char *name, const gft_ui_table *given) {
     gft_ui_table table;
     gft_desc_copy(gft_ui_table, &table, given);
-    ui_scroll *scroll = admit_table(name);
+    ui_scroll *scroll = find_table_scroll(name);
     if (!scroll) {
         return (gft_ui_rows){0};
     }
@@ -112,9 +114,9 @@ gft_ui_rows ui_begin_table(const char *name, const gft_ui_table *given) {
     if (table.reveal && table.selected && *table.selected >= 0) {
         reveal_row(scroll, *table.selected, view.height);
     }
-    ui_touch touch;
-    gft_ui_rows rows = {.chosen = run_rows(&table, scroll, view, &touch)};
-    ui_paint_control(view, theme->well, touch);
+    ui_interaction interaction;
+    gft_ui_rows rows = {.chosen = run_rows(&table, scroll, view, &interaction)};
+    ui_paint_control(view, theme->well, interaction);
     ui_open_region(scroll, view, UI_GAP);
     const double end = (scroll->offset + view.height) / ROW_HEIGHT + 1;
     rows.first = (uint32_t)(scroll->offset / ROW_HEIGHT);

@@ -44,7 +44,7 @@ static void insert(ui_editor *e, const char *text, size_t capacity) {
     }
 }
 
-static void turn_letter(ui_editor *e, bool up, size_t capacity) {
+static void cycle_letter(ui_editor *e, bool up, size_t capacity) {
     const size_t count = sizeof letters - 1;
     const char *found = e->caret ? strchr(letters, e->text[e->caret - 1]) : NULL;
     const size_t next = found ? ((size_t)(found - letters) + (up ? 1 : count - 1)) % count : 0;
@@ -53,8 +53,8 @@ static void turn_letter(ui_editor *e, bool up, size_t capacity) {
     insert(e, (const char[]){letters[next], '\0'}, capacity);
 }
 
-static void apply(ui_editor *e, const ui_request *edit, size_t capacity) {
-    switch (edit->verb) {
+static void apply(ui_editor *e, const ui_input *edit, size_t capacity) {
+    switch (edit->action) {
     case UI_TYPE:
         insert(e, edit->text, capacity);
         return;
@@ -64,7 +64,7 @@ static void apply(ui_editor *e, const ui_request *edit, size_t capacity) {
         return;
     case UI_LETTER_UP:
     case UI_LETTER_DOWN:
-        turn_letter(e, edit->verb == UI_LETTER_UP, capacity);
+        cycle_letter(e, edit->action == UI_LETTER_UP, capacity);
         return;
     case UI_ERASE_BEFORE:
         erase(e, before(e->text, e->caret), e->caret);
@@ -88,7 +88,7 @@ static void apply(ui_editor *e, const ui_request *edit, size_t capacity) {
     default:
         return;
     }
-    e->all_selected = edit->verb == UI_SELECT_ALL;
+    e->all_selected = edit->action == UI_SELECT_ALL;
 }
 
 static float width_up_to(const char *text, uint32_t end) {
@@ -128,15 +128,15 @@ static void paint_editor(ui_editor *e, gft_rect inner) {
     gft_input->set_text_area((gft_text_area){{area.x, area.y}, {area.width, area.height}});
 }
 
-static gft_ui_edit edit(ui_editor *e, ui_touch touch, char *text, size_t capacity) {
+static gft_ui_edit edit(ui_editor *e, ui_interaction interaction, char *text, size_t capacity) {
     char last[GFT_UI_MAX_TEXT];
     memcpy(last, e->text, sizeof last);
-    for (uint32_t i = 0; i < ui->request_count; i++) {
-        apply(e, &ui->requests.items[i], capacity);
+    for (uint32_t i = 0; i < ui->consumed; i++) {
+        apply(e, &ui->queue.items[i], capacity);
     }
-    const bool cancelled = ui->verb == UI_CANCEL;
-    const bool left =
-        !touch.focused || (ui->verb == UI_PRESS && !touch.held) || ui->verb == UI_CONFIRM;
+    const bool cancelled = ui->action == UI_CANCEL;
+    const bool left = !interaction.focused || (ui->action == UI_PRESS && !interaction.held) ||
+                      ui->action == UI_CONFIRM;
     (void)snprintf(text, capacity, "%s", cancelled ? e->original : e->text);
     e->id = cancelled || left ? 0 : e->id;
     e->seen = true;
@@ -150,15 +150,16 @@ gft_ui_edit ui_text_field(const char *label, char *text, size_t capacity) {
     const gft_rect rect = ui_paint_caption(label, ui_inset(ui_place(0), 0, 1));
     const gft_rect inner = ui_inset(rect, UI_GAP, 0);
     const uint64_t id = ui_id(label);
-    const ui_touch touch = ui_interact(id, rect, 0);
+    const ui_interaction interaction = ui_interact(id, rect, 0);
     ui_editor *e = &ui->editor;
     gft_ui_edit result = GFT_UI_UNCHANGED;
-    const bool by_key = ui->verb == UI_CONFIRM || ui->verb == UI_NEXT;
+    const bool by_key = ui->action == UI_CONFIRM || ui->action == UI_NEXT;
     if (e->id == id) {
-        result = edit(e, touch, text, capacity < sizeof e->text ? capacity : sizeof e->text);
-    } else if (touch.focused && (by_key || touch.held) && strlen(text) >= sizeof e->text) {
-        ui_complain("a text of more than 1,023 bytes cannot be edited in a text field");
-    } else if (touch.focused && (by_key || touch.held)) {
+        result = edit(e, interaction, text, capacity < sizeof e->text ? capacity : sizeof e->text);
+    } else if (interaction.focused && (by_key || interaction.held) &&
+               strlen(text) >= sizeof e->text) {
+        ui_report_misuse("a text of more than 1,023 bytes cannot be edited in a text field");
+    } else if (interaction.focused && (by_key || interaction.held)) {
         ui->wants_keyboard = id; // the field that has it may still have to give its text back
         ui->wants_all_selected = by_key;
     }
@@ -170,17 +171,17 @@ gft_ui_edit ui_text_field(const char *label, char *text, size_t capacity) {
         e->caret = (uint32_t)strlen(e->text);
         ui->wants_keyboard = 0;
     }
-    ui_paint_control(rect, theme->well, touch);
+    ui_paint_control(rect, theme->well, interaction);
     if (e->id != id) {
         gft_draw->outline(rect,
-                          touch.focused && ui->panel.menu ? theme->focus
-                          : touch.hovered                 ? theme->faint
-                                                          : theme->control,
+                          interaction.focused && ui->panel.menu ? theme->focus
+                          : interaction.hovered                 ? theme->faint
+                                                                : theme->control,
                           UI_RADIUS, 1);
         ui_paint_line(text, inner, ui_style(NULL));
         return result;
     }
-    if (touch.held) {
+    if (interaction.held) {
         e->caret = caret_at(e->text, ui->local_pointer.x - inner.x + e->shift);
         e->all_selected = false;
     }

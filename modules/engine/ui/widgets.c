@@ -41,15 +41,15 @@ bool ui_option(const char *label, bool selected) {
         return false;
     }
     const gft_rect rect = place_control();
-    const ui_touch touch = ui_interact(ui_id(label), rect, 0);
-    const bool lit = selected || (touch.held && touch.hovered);
+    const ui_interaction interaction = ui_interact(ui_id(label), rect, 0);
+    const bool lit = selected || (interaction.held && interaction.hovered);
     ui_paint_control(rect,
-                     lit             ? theme->accent
-                     : touch.hovered ? theme->hover
-                                     : theme->control,
-                     touch);
+                     lit                   ? theme->accent
+                     : interaction.hovered ? theme->hover
+                                           : theme->control,
+                     interaction);
     ui_paint_label(label, ui_inset(rect, 2, 0), GFT_ALIGN_CENTER, theme->text);
-    return touch.used;
+    return interaction.used;
 }
 
 bool ui_button(const char *label) {
@@ -61,15 +61,15 @@ bool ui_checkbox(const char *label, bool *value) {
         return false;
     }
     const gft_rect rect = place_control();
-    const ui_touch touch = ui_interact(ui_id(label), rect, 0);
-    *value = *value != touch.used;
+    const ui_interaction interaction = ui_interact(ui_id(label), rect, 0);
+    *value = *value != interaction.used;
     const float side = gft_min(ui_em(1.1f), rect.height);
     const gft_rect box = {rect.x, gft_round(rect.y + (rect.height - side) / 2), side, side};
     ui_paint_control(box,
-                     *value          ? theme->accent
-                     : touch.hovered ? theme->hover
-                                     : theme->control,
-                     touch);
+                     *value                ? theme->accent
+                     : interaction.hovered ? theme->hover
+                                           : theme->control,
+                     interaction);
     if (*value) {
         const gft_vec2 corner = {box.x + side * 0.42f, box.y + side * 0.72f};
         gft_draw->line((gft_vec2){box.x + side * 0.22f, box.y + side * 0.52f}, corner, theme->text,
@@ -80,7 +80,7 @@ bool ui_checkbox(const char *label, bool *value) {
     const float indent = side + 1.5f * UI_GAP;
     ui_paint_label(label, (gft_rect){rect.x + indent, rect.y, rect.width - indent, rect.height},
                    GFT_ALIGN_START, theme->text);
-    return touch.used;
+    return interaction.used;
 }
 
 bool ui_slider(const char *label, float *value, float low, float high) {
@@ -88,22 +88,23 @@ bool ui_slider(const char *label, float *value, float low, float high) {
         return false;
     }
     const gft_rect rect = ui_paint_caption(label, place_control());
-    const ui_touch touch = ui_interact(ui_id(label), rect, 1u << UI_LEFT | 1u << UI_RIGHT);
+    const ui_interaction interaction =
+        ui_interact(ui_id(label), rect, 1u << UI_LEFT | 1u << UI_RIGHT);
     const float before = *value;
     float part = high != low ? (before - low) / (high - low) : 0;
     part = part > 0 ? gft_min(part, 1) : 0;
-    const bool nudged = touch.focused && (ui->verb == UI_LEFT || ui->verb == UI_RIGHT);
+    const bool nudged = interaction.focused && (ui->action == UI_LEFT || ui->action == UI_RIGHT);
     if (nudged) {
-        part =
-            (gft_round(part * SLIDER_STEPS) + (ui->verb == UI_LEFT ? -1.0f : 1.0f)) / SLIDER_STEPS;
-    } else if (touch.held) {
+        part = (gft_round(part * SLIDER_STEPS) + (ui->action == UI_LEFT ? -1.0f : 1.0f)) /
+               SLIDER_STEPS;
+    } else if (interaction.held) {
         part = (ui->local_pointer.x - rect.x) / gft_max(rect.width, 1);
     }
-    if (nudged || touch.held) {
+    if (nudged || interaction.held) {
         part = gft_clamp(part, 0, 1);
         *value = part == 1 ? high : gft_lerp(low, high, part);
     }
-    ui_paint_control(rect, touch.hovered ? theme->hover : theme->control, touch);
+    ui_paint_control(rect, interaction.hovered ? theme->hover : theme->control, interaction);
     gft_rect filled = ui_inset(rect, 3, 3);
     filled.width *= part;
     gft_draw->rect(filled, theme->accent, gft_max(UI_RADIUS - 2, 0));
@@ -111,5 +112,5 @@ bool ui_slider(const char *label, float *value, float low, float high) {
     (void)snprintf(number, sizeof number, "%.*f", gft_abs(high - low) >= 50 ? 0 : 2,
                    (double)*value);
     ui_paint_label(number, rect, GFT_ALIGN_CENTER, theme->text);
-    return (nudged || touch.held) && *value != before;
+    return (nudged || interaction.held) && *value != before;
 }

@@ -6,7 +6,7 @@
 // What a click hits depends on the picture's size and density, so a recording keeps both.
 GFT_STRUCT(window_resized, (int, width), (int, height), (float, density));
 
-enum { MOST_DENSITY = 16 };
+enum { MAX_DENSITY = 16 };
 
 static float display_density(void) {
     int units = 0, pixels = 0;
@@ -32,7 +32,7 @@ void window_measure(void) {
     }
     now.width = SDL_clamp(now.width, 1, GFT_MAX_WINDOW_SIZE);
     now.height = SDL_clamp(now.height, 1, GFT_MAX_WINDOW_SIZE);
-    now.density = now.density > 0 ? gft_min(now.density, MOST_DENSITY) : 0;
+    now.density = now.density > 0 ? gft_min(now.density, MAX_DENSITY) : 0;
     if (now.width != (int)window->width || now.height != (int)window->height ||
         now.density != window->density) {
         gft_journal->note(gft_type_of(window_resized), &now);

@@ -18,9 +18,10 @@ GFT_STATE(window_state, window,
     (float, density), // 0 in a replay that has not recorded it
     (gft_text_area, text_area), // as SDL was last told, in the desktop's units
     (fixed(window_pad, GFT_MAX_PADS), pads),
-    (bool, has_pads), // SDL looks for them
+    (bool, has_pads), // SDL's gamepad subsystem has been started
     (bool, relative),
-    (bool, fullscreen_setting), // these two: as last applied, so that a game's own choice stays
+    // The settings as they were last applied, so that a reload does not undo the game's own choice.
+    (bool, fullscreen_setting),
     (gft_name, title_setting));
 
 GFT_SETTINGS(window_settings, settings,
@@ -44,7 +45,7 @@ gft_viewport window_viewport(void);
 // text.c
 
 // Turns SDL's text input on or off as the game asks, and places the input method's window.
-void window_follow_text_input(void);
+void window_sync_text_input(void);
 // Passes UTF-8 text on to the input module.
 void window_forward_text(const char *text);
 // Passes on the text that a key gives where SDL sends none: a paste, or a plain character.

@@ -2,7 +2,7 @@
 // takes the keys that it composes with, such as W, A, S and D, away from the game.
 #include "state.h"
 
-enum { LONGEST_PASTE = 1023, FIRST_OF_THREE_BYTES = 0x800 };
+enum { MAX_PASTE_BYTES = 1023, FIRST_OF_THREE_BYTES = 0x800 };
 
 static int whole_units(float units) {
     return isfinite(units) ? (int)gft_clamp(units, 0, GFT_MAX_WINDOW_SIZE) : 0;
@@ -21,7 +21,7 @@ static void place_input_method(gft_text_area area, bool even_if_unmoved) {
     }
 }
 
-void window_follow_text_input(void) {
+void window_sync_text_input(void) {
     gft_text_area area;
     const bool wanted = gft_input && gft_input->wants_text(&area);
     const bool active = SDL_IsTextInputActive();
@@ -35,9 +35,9 @@ void window_follow_text_input(void) {
     }
 }
 
-// In pieces that end between characters.
+// Splits the text into events at character boundaries.
 void window_forward_text(const char *text) {
-    for (size_t at = 0; at < LONGEST_PASTE && text[at];) {
+    for (size_t at = 0; at < MAX_PASTE_BYTES && text[at];) {
         gft_input_event event = {.kind = GFT_INPUT_TEXT};
         at += SDL_max(SDL_utf8strlcpy(event.text, text + at, sizeof event.text), 1);
         gft_input->feed(&event);

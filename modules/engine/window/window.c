@@ -5,8 +5,7 @@
 #include <graft/frame.h>
 #include <graft/journal.h>
 
-// With no display SDL falls back on drivers that show nothing, which nobody who wants a window
-// does.
+// With no display, SDL falls back on drivers that show nothing. A run with a window rejects those.
 static bool shows_nothing(const char *driver) {
     return strcmp(driver, "offscreen") == 0 || strcmp(driver, "dummy") == 0 ||
            strcmp(driver, "evdev") == 0;
@@ -105,7 +104,7 @@ static void init(void) {
     }
 }
 
-static void follow_relative(void) {
+static void sync_relative_mode(void) {
     const bool relative =
         gft_input && gft_input->captures_pointer() && !gft_host->options()->headless;
     if (relative != window->relative &&
@@ -136,8 +135,8 @@ static bool is_alt_enter(const SDL_Event *event) {
 }
 
 static void poll_events(void) {
-    follow_relative();
-    window_follow_text_input();
+    sync_relative_mode();
+    window_sync_text_input();
     // Looking for gamepads can take a tenth of a second, for which the first picture need not wait.
     if (!window->has_pads && gft_input && !gft_host->options()->headless &&
         gft_frame->time()->frame > 0) {
@@ -189,7 +188,7 @@ static void attach(void) {
     }
     gft_frame->bracket(GFT_PHASE_INPUT, "poll_events", poll_events, NULL);
     if (!gft_host->options()->headless) {
-        // A run of so many frames has no speed limit but its own.
+        // A run with --frames goes as fast as it can.
         SDL_GL_SetSwapInterval(settings->vsync && !gft_host->options()->lockstep);
         gft_frame->hook(GFT_PHASE_PRESENT, "present", present);
     }

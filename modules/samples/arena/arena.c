@@ -10,7 +10,7 @@ gft_vec3 hero_position(void) {
     return t ? t->position : (gft_vec3){0, HEIGHT, 0};
 }
 
-gft_entity enter(const char *prefab, gft_vec3 position) {
+gft_entity spawn_prefab(const char *prefab, gft_vec3 position) {
     const gft_entity entity = gft_scene->instantiate(prefab);
     if (gft_get(entity, gft_transform)) {
         gft_get(entity, gft_transform)->position = position;
@@ -25,7 +25,7 @@ void start_game(void) {
                     .random = game->random,
                     .records = game->records,
                     .has_save = game->has_save};
-    game->hero = enter("hero.prefab.json", (gft_vec3){0, HEIGHT, 0});
+    game->hero = spawn_prefab("hero.prefab.json", (gft_vec3){0, HEIGHT, 0});
     show_screen(PLAYING);
 }
 
@@ -36,13 +36,13 @@ GFT_SYSTEM(follow, write(gft_transform, t), read(Follow, f), serial) {
 }
 
 // From any point of a circle just inside the walls.
-static void let_in(const Wave *wave) {
+static void spawn_enemy(const Wave *wave) {
     const float angle = gft_random_float(&game->random, 0, GFT_TAU);
     const int kind = gft_random_int(&game->random, 0, (int)wave->prefabs.count - 1);
     const float distance = rules()->gate_distance;
     if (wave->prefabs.count) {
-        enter(gft_name_text(wave->prefabs.items[kind]),
-              (gft_vec3){distance * gft_sin(angle), HEIGHT, distance * gft_cos(angle)});
+        spawn_prefab(gft_name_text(wave->prefabs.items[kind]),
+                     (gft_vec3){distance * gft_sin(angle), HEIGHT, distance * gft_cos(angle)});
     }
     game->entered++;
 }
@@ -58,7 +58,7 @@ static void step(void) {
     const Wave *wave = &rules()->waves.items[game->wave];
     for (int i = 0;
          i < wave->per_step && game->entered < wave->count && !gft_timer_running(game->rest); i++) {
-        let_in(wave);
+        spawn_enemy(wave);
     }
     fight(wave);
     if (game->entered >= wave->count && gft_how_many(Enemy) == 0) {
@@ -84,7 +84,7 @@ static void attach(void) {
 }
 
 static void shutdown(void) {
-    keep_best();
+    save_best_score();
 }
 
 GFT_MODULE(arena, uses(ecs), uses(scene), uses(events), uses(frame), uses(actions), uses(collision),

@@ -4,9 +4,9 @@
 
 #include <graft/graft.h>
 
-enum { WALLS = 1, ENEMIES = 2 }; // of the colliders' layers, the solid ones
+enum { WALLS = 1, ENEMIES = 2 }; // the collision layers that are solid
 
-#define HEIGHT 0.5f // at which all that moves does so
+#define HEIGHT 0.5f // of everything that moves
 
 GFT_STRUCT(Wave,
     (array(gft_name), prefabs), // each enemy is one of these, by chance
@@ -58,14 +58,14 @@ static inline const Rules *rules(void) {
 
 // The hero's place; the middle if there is no hero.
 gft_vec3 hero_position(void);
-gft_entity enter(const char *prefab, gft_vec3 position);
+gft_entity spawn_prefab(const char *prefab, gft_vec3 position);
 void start_game(void);
 
 void attach_fight(void);
 void fight(const Wave *wave);
 
 void read_records(void);
-void keep_best(void);
+void save_best_score(void);
 void show_screen(Screen screen);
 void update_screen(void);
 

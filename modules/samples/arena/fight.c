@@ -1,7 +1,7 @@
 // The fight: how the hero and the enemies move, and how they hurt each other.
 #include "arena.h"
 
-enum { MOST_IN_NOVA = 1024, MOST_BITING = 6 };
+enum { MAX_IN_NOVA = 1024, MAX_BITING = 6 };
 
 GFT_STRUCT(Bolt, (float, speed, 32), (int, hits, 3), (float, seconds, 0.7f));
 // Grows or shrinks, dims, and then goes.
@@ -41,11 +41,11 @@ GFT_SYSTEM(speed_on, write(gft_transform, t), write(Bolt, bolt)) {
     }
 }
 
-GFT_SYSTEM(fade, write(gft_transform, t), write(Fade, f), write(gft_drawable, look),
+GFT_SYSTEM(fade, write(gft_transform, t), write(Fade, f), write(gft_drawable, drawable),
            maybe_write(gft_light, light)) {
     const float left = gft_max(1 - dt / f->seconds, 0);
     t->scale = gft_vec3_scale(t->scale, 1 + f->growth * dt);
-    look->tint.a *= left;
+    drawable->tint.a *= left;
     if (light) {
         light->intensity *= left;
     }
@@ -54,7 +54,7 @@ GFT_SYSTEM(fade, write(gft_transform, t), write(Fade, f), write(gft_drawable, lo
     }
 }
 
-static void wound(gft_entity entity, int damage) {
+static void damage_enemy(gft_entity entity, int damage) {
     Enemy *enemy = gft_get(entity, Enemy);
     if (!enemy || (enemy->health -= damage) > 0) {
         return;
@@ -80,7 +80,7 @@ GFT_LISTENER(on_touch, gft_touch_began, touch) {
         if (other->layers == WALLS || --bolt->hits <= 0) {
             gft_scene->destroy(touch->entity);
         }
-        wound(touch->other, 1);
+        damage_enemy(touch->other, 1);
     }
 }
 
@@ -95,7 +95,7 @@ static void shoot(int bolts, float sight) {
     gft_audio->play(rules()->shot, NULL);
     const gft_vec3 aim = gft_vec3_sub(gft_read(target.entity, gft_transform)->position, from);
     for (int i = 0; i < bolts; i++) {
-        gft_transform *t = gft_get(enter("bolt.prefab.json", from), gft_transform);
+        gft_transform *t = gft_get(spawn_prefab("bolt.prefab.json", from), gft_transform);
         if (t) {
             t->rotation = gft_quat_look((gft_vec3){aim.x, 0, aim.z});
             gft_turn(t, GFT_UP, rules()->spread * ((float)i - (float)(bolts - 1) / 2));
@@ -104,21 +104,21 @@ static void shoot(int bolts, float sight) {
 }
 
 static void nova(void) {
-    gft_entity caught[MOST_IN_NOVA];
+    gft_entity caught[MAX_IN_NOVA];
     const uint32_t count =
-        gft_collision->within(hero_position(), rules()->nova_radius, ENEMIES, caught, MOST_IN_NOVA);
+        gft_collision->within(hero_position(), rules()->nova_radius, ENEMIES, caught, MAX_IN_NOVA);
     for (uint32_t i = 0; i < count; i++) {
-        wound(caught[i], 4);
+        damage_enemy(caught[i], 4);
     }
-    enter("nova.prefab.json", hero_position());
+    spawn_prefab("nova.prefab.json", hero_position());
     gft_audio->play(rules()->nova, NULL);
     game->nova = gft_timer_in(rules()->nova_seconds);
 }
 
-static void suffer(Hero *hero) {
-    gft_entity biting[MOST_BITING];
+static void damage_hero(Hero *hero) {
+    gft_entity biting[MAX_BITING];
     const uint32_t count =
-        gft_collision->within(hero_position(), 0.6f, ENEMIES, biting, MOST_BITING);
+        gft_collision->within(hero_position(), 0.6f, ENEMIES, biting, MAX_BITING);
     for (uint32_t i = 0; i < count; i++) {
         const Enemy *enemy = gft_read(biting[i], Enemy);
         hero->health -= enemy ? enemy->bite * gft_frame->time()->dt : 0;
@@ -139,7 +139,7 @@ void fight(const Wave *wave) {
     if (!hero) {
         return;
     }
-    suffer(hero);
+    damage_hero(hero);
     shoot(wave->bolts, hero->sight);
     if (gft_actions->pressed("nova") && !gft_timer_running(game->nova)) {
         nova();

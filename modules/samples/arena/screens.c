@@ -12,7 +12,7 @@ static void write_records(void) {
     gft_storage->write("records.json", gft_type_of(Records), &game->records, NULL);
 }
 
-void keep_best(void) {
+void save_best_score(void) {
     if (game->score > game->records.best) {
         game->records.best = game->score;
         write_records();
@@ -23,12 +23,12 @@ void show_screen(Screen screen) {
     if (screen == WON || screen == LOST) {
         gft_log_info("%s with %d points", screen == WON ? "won" : "lost", game->score);
     }
-    keep_best();
+    save_best_score();
     game->screen = screen;
     gft_frame->set_paused(screen != PLAYING);
 }
 
-static void gauges(void) {
+static void draw_hud(void) {
     const Hero *hero = gft_read(game->hero, Hero);
     const gft_vec2 size = gft_draw->size(GFT_PLANE_FIXED);
     const gft_color red = gft_color_hex(0xe0394f), blue = gft_color_hex(0x1c8fc0);
@@ -104,7 +104,7 @@ void update_screen(void) {
         show_screen(game->screen == PLAYING ? PAUSED : PLAYING);
     }
     if (game->screen != TITLE) {
-        gauges();
+        draw_hud();
     }
     if (game->screen != PLAYING) {
         menu();

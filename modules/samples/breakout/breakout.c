@@ -2,7 +2,7 @@
 // stand is in content/breakout, and any of it can be edited during a game.
 #include "breakout.h"
 
-enum { WALLS = 1, BRICKS = 2, PADDLES = 4 }; // of the colliders' layers, the solid ones
+enum { WALLS = 1, BRICKS = 2, PADDLES = 4 }; // the collision layers that are solid
 
 GFT_STRUCT(Paddle, (float, left, 160), (float, right, 1120), (float, width, 128));
 GFT_STRUCT(Ball, (gft_vec2, heading), (float, speed)); // with no speed, it rides on the paddle
@@ -20,7 +20,7 @@ static gft_vec2 upward(float degrees) {
     return gft_vec2_make(gft_sin(gft_radians(degrees)), -gft_cos(gft_radians(degrees)));
 }
 
-static gft_entity drop(const char *prefab, gft_vec3 position) {
+static gft_entity spawn_prefab(const char *prefab, gft_vec3 position) {
     const gft_entity entity = gft_scene->instantiate(prefab);
     if (gft_get(entity, gft_transform)) {
         gft_get(entity, gft_transform)->position = position;
@@ -32,7 +32,7 @@ static void new_ball(void) {
     gft_destroy_all(Ball);
     gft_destroy_all(Gift);
     game->wide = (gft_timer){0};
-    drop("ball.prefab.json", gft_vec3_make(640, 640, 0));
+    spawn_prefab("ball.prefab.json", gft_vec3_make(640, 640, 0));
 }
 
 static void start_level(int level) {
@@ -73,7 +73,8 @@ static gft_vec2 rebound(gft_vec2 heading, float x, gft_slide hit) {
     }
     const gft_vec2 normal = {hit.normal.x, hit.normal.y};
     gft_vec2 out = gft_vec2_sub(heading, gft_vec2_scale(normal, 2 * gft_vec2_dot(heading, normal)));
-    out.y = out.y < 0 ? gft_min(out.y, -0.3f) : gft_max(out.y, 0.3f); // never to and fro for ever
+    // Never level, or it would not come down.
+    out.y = out.y < 0 ? gft_min(out.y, -0.3f) : gft_max(out.y, 0.3f);
     return gft_vec2_scale(out, 1 / gft_vec2_length(out));
 }
 
@@ -106,8 +107,9 @@ static void break_brick(gft_entity brick, gft_vec3 where) {
         gft_audio->play(rules()->fanfare, NULL);
         start_level(game->level + 1);
     } else if (gft_random_chance(&game->random, rules()->gift_chance)) {
-        drop(gft_random_chance(&game->random, 0.5f) ? "wide.prefab.json" : "balls.prefab.json",
-             where);
+        spawn_prefab(gft_random_chance(&game->random, 0.5f) ? "wide.prefab.json"
+                                                            : "balls.prefab.json",
+                     where);
     }
 }
 
@@ -135,7 +137,8 @@ static void take_gift(GiftKind kind, gft_vec3 where) {
         return;
     }
     for (int side = -1; side <= 1; side += 2) {
-        const gft_entity ball = drop("ball.prefab.json", (gft_vec3){where.x, where.y - 24, 0});
+        const gft_entity ball =
+            spawn_prefab("ball.prefab.json", (gft_vec3){where.x, where.y - 24, 0});
         gft_set(ball, Ball, upward(20 * (float)side), rules()->ball_speed);
     }
 }
@@ -183,7 +186,7 @@ static void attach(void) {
 }
 
 static void shutdown(void) {
-    keep_best();
+    save_best_score();
 }
 
 GFT_MODULE(breakout, uses(ecs), uses(scene), uses(events), uses(frame), uses(input), uses(actions),

@@ -40,7 +40,7 @@ static inline const Rules *rules(void) {
 }
 
 void start_game(void);
-void keep_best(void);
+void save_best_score(void);
 void show_screen(Screen screen);
 void update_screen(void);
 

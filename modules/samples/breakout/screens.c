@@ -1,14 +1,14 @@
 // Breakout's menus, its score board and its music.
 #include "breakout.h"
 
-static void keep_records(void) {
+static void write_records(void) {
     gft_storage->write("records.json", gft_type_of(Records), &game->records, NULL);
 }
 
-void keep_best(void) {
+void save_best_score(void) {
     if (game->score > game->records.best) {
         game->records.best = game->score;
-        keep_records();
+        write_records();
     }
 }
 
@@ -16,7 +16,7 @@ void show_screen(Screen screen) {
     if (screen == WON || screen == LOST) {
         gft_log_info("%s with %d points", screen == WON ? "won" : "lost", game->score);
     }
-    keep_best();
+    save_best_score();
     game->screen = screen;
     gft_frame->set_paused(screen != PLAYING);
 }
@@ -52,9 +52,9 @@ static void menu(void) {
     if (gft_ui->button(screen == TITLE ? "Play" : "Play again")) {
         start_game();
     }
-    const bool louder = gft_ui->slider("Volume", &game->records.volume, 0, 1);
-    if (gft_ui->checkbox("Music", &game->records.music) || louder) {
-        keep_records();
+    const bool volume_changed = gft_ui->slider("Volume", &game->records.volume, 0, 1);
+    if (gft_ui->checkbox("Music", &game->records.music) || volume_changed) {
+        write_records();
     }
     if (gft_ui->button("Quit")) {
         gft_host->quit(true);

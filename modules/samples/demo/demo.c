@@ -66,13 +66,13 @@ static gft_color palette(float along) {
 }
 
 // Null if memory ran out.
-static gft_entity spawn(gft_entity parent, gft_drawable look, float size) {
+static gft_entity spawn(gft_entity parent, gft_drawable prototype, float size) {
     const gft_entity entity = gft_scene->spawn(NULL);
     gft_drawable *drawable = gft_add(entity, gft_drawable);
     if (!drawable) {
         return (gft_entity){0};
     }
-    *drawable = look;
+    *drawable = prototype;
     gft_get(entity, gft_transform)->scale = (gft_vec3){size, size, size};
     return gft_scene->set_parent(entity, parent, NULL) ? entity : (gft_entity){0};
 }
@@ -94,13 +94,13 @@ static bool spawn_crystals(void) {
     }
     place->position.y = 4.1f;
     place->rotation = gft_quat_from_euler(gft_radians(17), 0, gft_radians(11));
-    gft_drawable look = {.model = gft_model_load("models/crystal.obj"),
-                         .material = gft_material_load("materials/crystal.material.json")};
+    gft_drawable prototype = {.model = gft_model_load("models/crystal.obj"),
+                              .material = gft_material_load("materials/crystal.material.json")};
     for (uint32_t i = 0; i < settings->crystals; i++) {
         const float along = (float)(int)(3 * gft_sqrt(chance(i, 0))) / 2;
         const float radius = 3.4f + 2.7f * along + 0.6f * scatter(i, 1);
         const float rarity = chance(i, 2) * chance(i, 3);
-        look.tint = palette(along + 0.3f * scatter(i, 4));
+        prototype.tint = palette(along + 0.3f * scatter(i, 4));
         const demo_orbit path = {.angle = GFT_TAU * chance(i, 5),
                                  .speed = 3 / (radius * gft_sqrt(radius)),
                                  .radius = radius,
@@ -108,7 +108,7 @@ static bool spawn_crystals(void) {
                                  .waves = 3,
                                  .tumbles = 2 * gft_round(2 + 3 * chance(i, 7)),
                                  .offset = GFT_TAU * chance(i, 8)};
-        if (!set_orbit(spawn(swarm, look, 0.13f + 0.3f * rarity), path)) {
+        if (!set_orbit(spawn(swarm, prototype, 0.13f + 0.3f * rarity), path)) {
             return false;
         }
     }
@@ -118,11 +118,11 @@ static bool spawn_crystals(void) {
 // Two rings that pass each other low over the floor.
 static bool spawn_lamps(void) {
     const gft_entity lamps = gft_scene->spawn("lamps");
-    gft_drawable look = {.model = gft_model_load("models/ball.obj"),
-                         .material = gft_material_load("materials/lamp.material.json")};
+    gft_drawable prototype = {.model = gft_model_load("models/ball.obj"),
+                              .material = gft_material_load("materials/lamp.material.json")};
     for (uint32_t i = 0; i < settings->lamps; i++) {
         const bool inner = i % 3 == 0;
-        look.tint = palette((float)(i * 3 % 7) / 6);
+        prototype.tint = palette((float)(i * 3 % 7) / 6);
         const demo_orbit path = {.angle = GFT_TAU * (float)i / (float)settings->lamps,
                                  .speed = inner ? -0.3f : 0.16f,
                                  .radius = inner ? 4 : 7.4f + 1.3f * (float)(i % 3 - 1),
@@ -130,12 +130,12 @@ static bool spawn_lamps(void) {
                                  .swell = 0.25f,
                                  .waves = 5,
                                  .offset = GFT_TAU * chance(i, 9)};
-        const gft_entity lamp = spawn(lamps, look, 0.9f);
+        const gft_entity lamp = spawn(lamps, prototype, 0.9f);
         gft_light *light = set_orbit(lamp, path) ? gft_add(lamp, gft_light) : NULL;
         if (!light) {
             return false;
         }
-        *light = (gft_light){.color = look.tint, .intensity = 3, .range = 2.8f};
+        *light = (gft_light){.color = prototype.tint, .intensity = 3, .range = 2.8f};
     }
     return true;
 }
@@ -146,7 +146,7 @@ static void init(void) {
         gft_module_fail("out of memory");
         return;
     }
-    flight_explain();
+    flight_log_controls();
 }
 
 static void attach(void) {

@@ -35,7 +35,7 @@ static void handle_window(void) {
     }
 }
 
-void flight_explain(void) {
+void flight_log_controls(void) {
     if (!gft_host->options()->headless) {
         gft_log_info(
             "W A S D fly, Q and E sink and rise, Shift is faster, dragging the mouse looks "

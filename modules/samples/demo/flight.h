@@ -5,7 +5,7 @@
 #include <graft/graft.h>
 
 // Logs the controls, if there is a window to use them in.
-void flight_explain(void);
+void flight_log_controls(void);
 void flight_attach(void);
 
 #endif

@@ -3,7 +3,7 @@
 
 enum { SIDE = 16, CHANNELS = 4 };
 
-gft_color wardrobe_hue(float turn) {
+gft_color hue_color(float turn) {
     float channels[3];
     for (int i = 0; i < 3; i++) {
         const float level = 0.55f + 0.45f * gft_cos(GFT_TAU * (turn - (float)i / 3));
@@ -37,7 +37,7 @@ static bool copy_material(gft_load *load) {
 static gft_material make_material(uint32_t number, float along, gft_image texture) {
     gft_random random = gft_random_seeded(number);
     gft_material_data material = gft_defaults(gft_material_data);
-    const gft_color hue = wardrobe_hue(along);
+    const gft_color hue = hue_color(along);
     material.base_color =
         (gft_color){0.25f + 0.7f * hue.r, 0.25f + 0.7f * hue.g, 0.25f + 0.7f * hue.b, 1};
     material.base_color_texture.image = texture;
@@ -51,7 +51,7 @@ static gft_material make_material(uint32_t number, float along, gft_image textur
     return gft_handle_as(gft_material, made);
 }
 
-bool wardrobe_make(gft_material *materials, uint32_t count, uint32_t textures) {
+bool materials_make(gft_material *materials, uint32_t count, uint32_t textures) {
     for (uint32_t i = 0; i < count; i++) {
         const gft_image texture =
             i < textures ? make_texture(i)

@@ -28,11 +28,11 @@ void stopwatch_attach(void);
 // Logs the frames that have been timed since the last report, if any.
 void stopwatch_report(void);
 
-// wardrobe.c
+// materials.c
 
-// Fills `materials` with so many, no two alike. False if memory ran out.
-bool wardrobe_make(gft_material *materials, uint32_t count, uint32_t textures);
-// A full colour, once around the hues as `turn` goes up by 1.
-gft_color wardrobe_hue(float turn);
+// Fills `materials` with `count` different materials. False if memory ran out.
+bool materials_make(gft_material *materials, uint32_t count, uint32_t textures);
+// A saturated colour, which goes once around the hues as `turn` goes up by 1.
+gft_color hue_color(float turn);
 
 #endif

@@ -54,9 +54,9 @@ static bool spawn_objects(const gft_material *materials, uint32_t material_count
     for (uint32_t i = 0; made && i < settings->objects; i++) {
         const gft_vec3 at = on_disc(i, settings->objects, 1);
         const gft_entity entity = spawn_at(NULL, at);
-        const uint32_t worn = (uint32_t)((uint64_t)i * material_count / settings->objects);
+        const uint32_t material = (uint32_t)((uint64_t)i * material_count / settings->objects);
         made = gft_set(entity, gft_drawable, .model = shapes[i % GFT_COUNT(shapes)],
-                       .material = materials[worn], .tint = {1, 1, 1, 1}) &&
+                       .material = materials[material], .tint = {1, 1, 1, 1}) &&
                ((float)i >= settings->moving * (float)settings->objects ||
                 gft_set(entity, stress_heave, 0.3f * gft_vec3_length(at), 1));
     }
@@ -67,7 +67,7 @@ static bool spawn_lamps(void) {
     bool made = true;
     for (uint32_t i = 0; made && i < settings->lights; i++) {
         const gft_entity entity = spawn_at(NULL, on_disc(i, settings->lights, 3.5f));
-        made = gft_set(entity, gft_light, .color = wardrobe_hue((float)i / 21), .intensity = 14,
+        made = gft_set(entity, gft_light, .color = hue_color((float)i / 21), .intensity = 14,
                        .range = 6) &&
                gft_set(entity, stress_drift, i % 2 ? 0.05f : -0.08f);
     }
@@ -98,7 +98,7 @@ static bool spawn_stage(void) {
 static void init(void) {
     const uint32_t count = settings->materials ? settings->materials : 1;
     gft_material *materials = gft_new(gft_memory->frame(), gft_material, count);
-    if (!materials || !wardrobe_make(materials, count, settings->textures) ||
+    if (!materials || !materials_make(materials, count, settings->textures) ||
         !spawn_objects(materials, count) || !spawn_lamps() || !spawn_stage()) {
         gft_module_fail("out of memory; lower stress.objects");
     }

@@ -7,7 +7,7 @@
 #include <graft/renderer.h>
 #include <graft/watch.h>
 
-enum { MOST_OUTPUT = 1 << 20 };
+enum { MAX_OUTPUT = 1 << 20 };
 
 static void set_errors(const char *text) {
     (void)snprintf(builder->errors, sizeof builder->errors, "%s", text);
@@ -56,7 +56,7 @@ static void end_build(int status) {
     builder->ended = gft_platform->now();
     char none[1] = "";
     char *messages = gft_array_push(&builder->output, 0) ? (char *)builder->output.items : none;
-    builder_keep_messages(messages);
+    builder_filter_output(messages);
     if (status != 0 && builder->wanted) {
         builder->configuring = false; // the errors are about sources that have changed since
     } else if (status != 0) {
@@ -78,13 +78,13 @@ static void take_output(bool wait) {
     for (size_t got = 1; got;) {
         got = gft_platform->read_process(builder->process, text, sizeof text, wait);
         const uint32_t count = builder->output.count;
-        if (got && count < MOST_OUTPUT && gft_array_resize(&builder->output, count + got)) {
+        if (got && count < MAX_OUTPUT && gft_array_resize(&builder->output, count + got)) {
             memcpy(builder->output.items + count, text, got);
         }
     }
 }
 
-static void follow_process(bool wait) {
+static void poll_process(bool wait) {
     int status = 0;
     take_output(wait);
     if (!gft_platform->process_ended(builder->process, &status)) {
@@ -190,7 +190,7 @@ static void init(void) {
         gft_log_info("building %s", builder->folder.text);
         begin_build(true);
         while (builder->process) {
-            follow_process(true);
+            poll_process(true);
         }
         release_folder();
     }
@@ -204,7 +204,7 @@ static void attach(void) {
 
 static void update(void) {
     if (builder->process) {
-        follow_process(false);
+        poll_process(false);
     }
     if (!builder->process) {
         release_folder();

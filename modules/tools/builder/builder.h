@@ -10,8 +10,8 @@
 GFT_SETTINGS(builder_settings, settings,
     (array(gft_name), sources), // folders and files to watch
     (gft_name, cmake), // the build folder of the CMake project in the set's folder
-    (gft_name, build_type, {"Debug"}), // for that project, when it is first configured, or at each build
-    // if its generator has several configurations
+    // Applies when the project is first configured, or at each build with a multi-config generator.
+    (gft_name, build_type, {"Debug"}),
     (array(gft_name), command)); // or any other program, with its arguments
 
 GFT_STATE(builder_state, builder,
@@ -32,7 +32,7 @@ GFT_STATE(builder_state, builder,
 // Starts the next step of a build: CMake's configure step if that is due, or the build itself.
 gft_process *builder_start_step(gft_error *error);
 
-// The part of a build's output that is for people: the compiler's messages.
-void builder_keep_messages(char *output);
+// Filters a build's output in place, leaving only the compiler's messages.
+void builder_filter_output(char *output);
 
 #endif

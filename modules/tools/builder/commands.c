@@ -1,7 +1,7 @@
 // Works out which program to run for a build.
 #include "builder.h"
 
-enum { MOST_ARGUMENTS = 256 };
+enum { MAX_ARGUMENTS = 256 };
 
 static bool has_file(const char *build, const char *name) {
     gft_path path;
@@ -154,11 +154,11 @@ gft_process *builder_start_step(gft_error *error) {
     if (settings->cmake.text) {
         return start_cmake(error);
     }
-    if (settings->command.count >= MOST_ARGUMENTS) {
-        gft_fail(error, "the command has more than %d words", MOST_ARGUMENTS - 1);
+    if (settings->command.count >= MAX_ARGUMENTS) {
+        gft_fail(error, "the command has more than %d words", MAX_ARGUMENTS - 1);
         return NULL;
     }
-    const char *arguments[MOST_ARGUMENTS] = {0};
+    const char *arguments[MAX_ARGUMENTS] = {0};
     for (uint32_t i = 0; i < settings->command.count; i++) {
         arguments[i] = gft_name_text(settings->command.items[i]);
     }

@@ -25,7 +25,7 @@ static char *copy_line(char *out, const char *line, const char *end) {
     return out + (end - line);
 }
 
-void builder_keep_messages(char *output) {
+void builder_filter_output(char *output) {
     char *out = output;
     bool is_command = false; // Ninja repeats the command after "FAILED:"
     for (const char *line = output; *line;) {

@@ -1,7 +1,7 @@
 // Keeps commands in the registry, and runs them.
 #include "state.h"
 
-enum { MOST_REPLY = 4 << 20 };
+enum { MAX_REPLY = 4 << 20 };
 
 GFT_STRUCT(inspect_command,
     (gft_name, summary),
@@ -71,7 +71,7 @@ void inspect_add_command(const gft_command *given) {
     }
 }
 
-// The game's come before this module's own.
+// The game's commands are listed before this module's own.
 bool inspect_command_at(uint32_t index, gft_command_info *info) {
     const gft_registration_list list = all_commands();
     for (int own = 0; own < 2; own++) {
@@ -95,7 +95,7 @@ static void call_command(const gft_function *functions, void *context) {
 
 static bool invoke(gft_registration command, invocation *i, gft_json_text *reply) {
     gft_error *error = &i->call.error;
-    i->call.reply = gft_json->open_text(reply, MOST_REPLY);
+    i->call.reply = gft_json->open_text(reply, MAX_REPLY);
     if (!i->call.reply) {
         return gft_fail(error, "out of memory");
     }

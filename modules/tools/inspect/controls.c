@@ -1,7 +1,7 @@
-// The commands that steer the run: time, reloads, saves and screenshots.
+// The commands that control the run: time, reloads, saves and screenshots.
 #include "state.h"
 
-enum { MOST_STEPS = 3600 };
+enum { MAX_STEPS = 3600 };
 
 GFT_STRUCT(inspect_steps, (uint32_t, count, 1));
 GFT_STRUCT(inspect_speed, (float, scale, 1));
@@ -21,8 +21,8 @@ GFT_COMMAND(resume, gft_no_arguments, none, "Ends a pause") {
 }
 
 GFT_COMMAND(step, inspect_steps, asked, "Pauses, and lets some fixed steps run") {
-    if (asked->count == 0 || asked->count > MOST_STEPS) {
-        return gft_fail(&call->error, "the count must be from 1 to %d", MOST_STEPS);
+    if (asked->count == 0 || asked->count > MAX_STEPS) {
+        return gft_fail(&call->error, "the count must be from 1 to %d", MAX_STEPS);
     }
     for (uint32_t i = 0; i < asked->count; i++) {
         gft_frame->single_step();

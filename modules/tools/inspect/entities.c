@@ -1,7 +1,7 @@
 // The commands that read and change entities, and modules' state.
 #include "state.h"
 
-enum { MOST_FOUND = 1000, MOST_EDITS = 64 };
+enum { MAX_FOUND = 1000, MAX_EDITS = 64 };
 
 GFT_STRUCT(inspect_query,
     (text(256), search),
@@ -58,8 +58,8 @@ GFT_REPORT(query, inspect_query, asked,
            "A page of entities; go on from `next` while there is one") {
     gft_entity_search search = {
         .text = asked->search, .roots = asked->roots, .cursor = asked->cursor};
-    if (asked->limit == 0 || asked->limit > MOST_FOUND) {
-        return gft_fail(&call->error, "the limit must be from 1 to %d", MOST_FOUND);
+    if (asked->limit == 0 || asked->limit > MAX_FOUND) {
+        return gft_fail(&call->error, "the limit must be from 1 to %d", MAX_FOUND);
     }
     if (asked->with[0]) {
         search.component = inspect_type_named((gft_entity){0}, asked->with, &call->error);
@@ -68,7 +68,7 @@ GFT_REPORT(query, inspect_query, asked,
         (asked->parent[0] && !inspect_entity_named(asked->parent, &search.parent, &call->error))) {
         return false;
     }
-    gft_entity found[MOST_FOUND];
+    gft_entity found[MAX_FOUND];
     const uint32_t count = inspect_find_entities(&search, found, asked->limit);
     gft_json->begin_array(call->reply, "entities");
     for (uint32_t i = 0; i < count; i++) {
@@ -83,7 +83,7 @@ GFT_REPORT(query, inspect_query, asked,
     return true;
 }
 
-// State that is not saved is machinery: large, and full of rules that an edit would break.
+// State that is not saved is internal: it is large, and has invariants that an edit would break.
 static bool find_state(const char *module, gft_module_info *info, gft_error *error) {
     return inspect_module_named(module, info, error) &&
            ((info->state_type && !info->not_saved) ||
@@ -139,14 +139,14 @@ static bool edit_components(gft_call *call, gft_entity entity, gft_json_value co
     if (components && gft_json->kind(components) != GFT_JSON_OBJECT) {
         return gft_fail(&call->error, "\"components\" must be an object with a key for each");
     }
-    edit edits[MOST_EDITS];
+    edit edits[MAX_EDITS];
     uint32_t count = 0;
     bool ok = true;
     for (gft_json_value member = gft_json->first(components); ok && member;
          member = gft_json->next(member)) {
-        ok = count < MOST_EDITS
+        ok = count < MAX_EDITS
                  ? prepare_edit(call, entity, member, &edits[count++])
-                 : gft_fail(&call->error, "at most %d components can be set at once", MOST_EDITS);
+                 : gft_fail(&call->error, "at most %d components can be set at once", MAX_EDITS);
     }
     for (const edit *e = edits; e < edits + count; e++) {
         if (ok && !e->value) {

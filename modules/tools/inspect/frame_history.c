@@ -1,10 +1,10 @@
-// Keeps the frames' times, and while anyone looks, the means of what they were spent on.
+// Records frame times and, while a view asks for them, the mean time of each module and callback.
 #include "state.h"
 
 #include <stdlib.h>
 
 #define WINDOW (500 * INSPECT_MILLISECOND)
-#define ATTENTION_SPAN (10000 * INSPECT_MILLISECOND)
+#define KEEP_MEASURING_FOR (10000 * INSPECT_MILLISECOND)
 
 GFT_STRUCT(inspect_frames_after, (uint64_t, after));
 
@@ -73,7 +73,7 @@ static void close_window(void) {
     inspect->window_frames = 0;
 }
 
-void inspect_note_frame(uint64_t now) {
+void inspect_record_frame(uint64_t now) {
     const gft_frame_profile last = gft_profile->last_frame();
     if (last.nanoseconds) {
         inspect->frame_microseconds[inspect->frame_count++ % GFT_INSPECT_HISTORY] =
@@ -96,7 +96,7 @@ void inspect_note_frame(uint64_t now) {
 }
 
 gft_frame_history inspect_frames(void) {
-    inspect->timed_until = gft_platform->now() + ATTENTION_SPAN;
+    inspect->timed_until = gft_platform->now() + KEEP_MEASURING_FOR;
     return (gft_frame_history){.count = inspect->frame_count,
                                .microseconds = inspect->frame_microseconds,
                                .timings = inspect->timings.items,

@@ -2,9 +2,9 @@
 #include "state.h"
 
 #define PERIOD (100 * INSPECT_MILLISECOND)
-#define ATTENTION_SPAN (600000 * INSPECT_MILLISECOND)
+#define KEEP_MEASURING_FOR (600000 * INSPECT_MILLISECOND)
 
-enum { MOST_LEDGERS = 256, SAMPLES_A_SECOND = 10, MOST_REPORTED = 100, TOP_SITES = 10 };
+enum { MAX_LEDGERS = 256, SAMPLES_PER_SECOND = 10, MAX_REPORTED = 100, TOP_SITES = 10 };
 
 GFT_STRUCT(inspect_samples, (uint64_t, after), (bool, latest)); // `latest`: only the last sample
 
@@ -25,18 +25,18 @@ static gft_memory_curve *curve_of(const gft_memory_ledger *ledger) {
 }
 
 static void take_sample(void) {
-    if (inspect->sample_count % SAMPLES_A_SECOND == 0) {
+    if (inspect->sample_count % SAMPLES_PER_SECOND == 0) {
         gft_memory->health(&inspect->health_since, inspect->health);
     }
     const size_t slot = inspect->sample_count++ % GFT_INSPECT_HISTORY;
     gft_memory_point *point = &inspect->points[slot];
-    *point = inspect->coming;
-    inspect->coming = (gft_memory_point){0};
+    *point = inspect->next_point;
+    inspect->next_point = (gft_memory_point){0};
     for (uint32_t i = 0; i < inspect->curves.count; i++) {
         inspect->curves.items[i].live[slot] = inspect->curves.items[i].committed = 0;
     }
-    gft_memory_ledger ledgers[MOST_LEDGERS];
-    const uint32_t count = gft_memory->ledgers(ledgers, MOST_LEDGERS);
+    gft_memory_ledger ledgers[MAX_LEDGERS];
+    const uint32_t count = gft_memory->ledgers(ledgers, MAX_LEDGERS);
     for (const gft_memory_ledger *ledger = ledgers; ledger < ledgers + count; ledger++) {
         gft_memory_curve *curve = curve_of(ledger);
         if (curve) {
@@ -50,14 +50,14 @@ static void take_sample(void) {
     }
 }
 
-void inspect_note_memory(uint64_t now) {
+void inspect_record_memory(uint64_t now) {
     if (!gft_memory || now > inspect->sampled_until) {
         return;
     }
     const uint64_t live = gft_memory->live();
-    if (live >= inspect->last_live + inspect->coming.growth) {
-        inspect->coming.growth = live - inspect->last_live;
-        inspect->coming.frame = gft_frame->time()->frame - (gft_frame->time()->frame > 0);
+    if (live >= inspect->last_live + inspect->next_point.growth) {
+        inspect->next_point.growth = live - inspect->last_live;
+        inspect->next_point.frame = gft_frame->time()->frame - (gft_frame->time()->frame > 0);
     }
     inspect->last_live = live;
     if (now >= inspect->next_sample) {
@@ -71,10 +71,10 @@ void inspect_note_memory(uint64_t now) {
 gft_memory_history inspect_memory(void) {
     const uint64_t now = gft_platform->now();
     const bool was_sampling = now <= inspect->sampled_until;
-    inspect->sampled_until = now + ATTENTION_SPAN;
+    inspect->sampled_until = now + KEEP_MEASURING_FOR;
     if (!was_sampling && gft_memory) {
         inspect->last_live = gft_memory->live();
-        inspect_note_memory(now);
+        inspect_record_memory(now);
     }
     return (gft_memory_history){.count = inspect->sample_count,
                                 .points = inspect->points,
@@ -112,7 +112,7 @@ GFT_REPORT(memory, inspect_samples, asked,
     const uint64_t count = inspect_memory().count;
     const uint64_t first =
         inspect_first_unseen(asked->after, count, asked->latest ? 1 : GFT_INSPECT_HISTORY);
-    const uint64_t end = count - first > MOST_REPORTED ? first + MOST_REPORTED : count;
+    const uint64_t end = count - first > MAX_REPORTED ? first + MAX_REPORTED : count;
     gft_json->begin_array(call->reply, "samples");
     for (uint64_t sample = first; sample < end; sample++) {
         gft_json->write(call->reply, NULL, gft_type_of(gft_memory_point),

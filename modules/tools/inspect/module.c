@@ -1,10 +1,10 @@
 // The inspect module: all that the overlay and the web inspector share. It shows nothing itself.
 #include "state.h"
 
-static void note_last_frame(void) {
+static void record_last_frame(void) {
     const uint64_t now = gft_platform->now();
-    inspect_note_frame(now);
-    inspect_note_memory(now);
+    inspect_record_frame(now);
+    inspect_record_memory(now);
 }
 
 static void init(void) {
@@ -12,11 +12,11 @@ static void init(void) {
 }
 
 static void attach(void) {
-    gft_frame->hook(GFT_PHASE_RELOAD, "history", note_last_frame);
+    gft_frame->hook(GFT_PHASE_RELOAD, "history", record_last_frame);
     inspect_attach_commands();
     inspect_attach_run_reports();
     inspect_attach_problems();
-    inspect_attach_holdings();
+    inspect_attach_failed_resources();
     inspect_attach_frames();
     inspect_attach_memory();
     inspect_attach_resources();

@@ -1,8 +1,8 @@
-// Keeps panels in the registry, and has the two commands through which a remote view works them.
-// A panel is a function, so each command shows it to a view of its own kind.
+// Keeps panels in the registry, and has the two commands that read and use them. A panel is a
+// function, so each command calls it with a sheet of its own.
 #include "state.h"
 
-enum { MOST_PLOTTED = 1000 };
+enum { MAX_PLOTTED = 1000 };
 
 GFT_STRUCT(inspect_panel, (bool, unused));
 
@@ -59,11 +59,11 @@ static bool is_used(remote_view *view, const char *label, bool has_value) {
     return used;
 }
 
-static void take_text(gft_sheet *sheet, const char *text) {
+static void sheet_text(gft_sheet *sheet, const char *text) {
     gft_json->end(begin_row(sheet, "text", text));
 }
 
-static bool take_value(gft_sheet *sheet, const char *label, const gft_type *type, void *value) {
+static bool sheet_value(gft_sheet *sheet, const char *label, const gft_type *type, void *value) {
     remote_view *view = (remote_view *)sheet;
     gft_json_writer *writer = begin_row(sheet, "value", label);
     gft_json->write(writer, "value", type, value);
@@ -76,15 +76,15 @@ static bool take_value(gft_sheet *sheet, const char *label, const gft_type *type
     return !view->refused;
 }
 
-static bool take_button(gft_sheet *sheet, const char *label) {
+static bool sheet_button(gft_sheet *sheet, const char *label) {
     gft_json->end(begin_row(sheet, "button", label));
     return is_used((remote_view *)sheet, label, false);
 }
 
-static void take_plot(gft_sheet *sheet, const char *label, const float *values, uint32_t count) {
+static void sheet_plot(gft_sheet *sheet, const char *label, const float *values, uint32_t count) {
     gft_json_writer *writer = begin_row(sheet, "plot", label);
     gft_json->begin_array(writer, "value");
-    for (uint32_t i = count > MOST_PLOTTED ? count - MOST_PLOTTED : 0; i < count; i++) {
+    for (uint32_t i = count > MAX_PLOTTED ? count - MAX_PLOTTED : 0; i < count; i++) {
         gft_json->write(writer, NULL, gft_type_of(float), &values[i]);
     }
     gft_json->end(writer);
@@ -92,10 +92,12 @@ static void take_plot(gft_sheet *sheet, const char *label, const float *values, 
 }
 
 static remote_view view_for(gft_call *call, const inspect_use *use) {
-    return (remote_view){
-        .sheet = {.text = take_text, .value = take_value, .button = take_button, .plot = take_plot},
-        .call = call,
-        .use = use};
+    return (remote_view){.sheet = {.text = sheet_text,
+                                   .value = sheet_value,
+                                   .button = sheet_button,
+                                   .plot = sheet_plot},
+                         .call = call,
+                         .use = use};
 }
 
 GFT_REPORT(panels, gft_no_arguments, none, "The rows of the panels that modules have added") {
@@ -106,7 +108,7 @@ GFT_REPORT(panels, gft_no_arguments, none, "The rows of the panels that modules 
         gft_json->write_text(call->reply, "title", inspect_panel_at(i));
         gft_json->begin_array(call->reply, "rows");
         if (!inspect_show_panel(i, &view.sheet)) {
-            take_text(&view.sheet, "Its module has faulted, or is suspended.");
+            sheet_text(&view.sheet, "Its module has faulted, or is suspended.");
         }
         gft_json->end(call->reply);
         gft_json->end(call->reply);

@@ -1,7 +1,7 @@
-// The commands that tell of resources, and of past loads.
+// The commands that report on resources, and on past loads.
 #include "state.h"
 
-enum { MOST_LISTED = 1000, MOST_LINKS = 64 };
+enum { MAX_LISTED = 1000, MAX_LINKS = 64 };
 
 GFT_STRUCT(inspect_resources, (text(256), search), (uint32_t, skip), (uint32_t, limit, 100));
 GFT_STRUCT(inspect_loads, (bool, failed)); // only those
@@ -9,8 +9,8 @@ GFT_STRUCT(inspect_loads, (bool, failed)); // only those
 static void write_links(gft_json_writer *writer, gft_handle resource) {
     static const char *const keys[] = {
         [GFT_LINK_HELD_BY] = "held_by", [GFT_LINK_USED_BY] = "used_by", [GFT_LINK_USES] = "uses"};
-    gft_resource_link links[MOST_LINKS];
-    const uint32_t count = gft_resource->links(resource, links, MOST_LINKS);
+    gft_resource_link links[MAX_LINKS];
+    const uint32_t count = gft_resource->links(resource, links, MAX_LINKS);
     for (size_t kind = 0; kind < GFT_COUNT(keys); kind++) {
         gft_json->begin_array(writer, keys[kind]);
         for (uint32_t i = 0; i < count; i++) {
@@ -41,8 +41,8 @@ static void write_resource(gft_json_writer *writer, gft_handle resource,
 }
 
 GFT_REPORT(resources, inspect_resources, asked, "A page of the resources, and who uses whom") {
-    if (asked->limit > MOST_LISTED) {
-        return gft_fail(&call->error, "the limit must be at most %d", MOST_LISTED);
+    if (asked->limit > MAX_LISTED) {
+        return gft_fail(&call->error, "the limit must be at most %d", MAX_LISTED);
     }
     uint32_t total = 0;
     gft_json->begin_array(call->reply, "resources");

@@ -1,9 +1,9 @@
-// The commands that tell of the run as a whole: its status, modules, events and log.
+// The commands that report on the run as a whole: its status, modules, events and log.
 #include "state.h"
 
 #include <inttypes.h>
 
-enum { MOST_LINES = 128 };
+enum { MAX_LINES = 128 };
 
 GFT_STRUCT(inspect_events, (text(128), type)); // with one, all that are kept of it
 GFT_STRUCT(inspect_log, (uint64_t, after));
@@ -81,7 +81,7 @@ GFT_REPORT(log, inspect_log, asked,
     uint64_t number = inspect_first_unseen(asked->after, count, GFT_LOG_KEPT);
     gft_json->begin_array(call->reply, "lines");
     gft_log_line line;
-    for (uint32_t i = 0; i < MOST_LINES && number < count; i++) {
+    for (uint32_t i = 0; i < MAX_LINES && number < count; i++) {
         if (gft_log->recall(++number, &line)) {
             gft_json->begin_object(call->reply, NULL);
             inspect_write_number(call->reply, "frame", line.frame);

@@ -1,16 +1,16 @@
 // Searches the entities a little at a time, so that a million of them stall no frame.
 #include "state.h"
 
-#define TIME_ALLOWED (INSPECT_MILLISECOND / 2)
+#define TIME_BUDGET (INSPECT_MILLISECOND / 2)
 
 // A small world is searched in one call, however busy the machine is.
-enum { LEAST_VISITS = 4096, VISITS_BETWEEN_CLOCKS = 256, VERDICTS = 64 };
+enum { MIN_VISITS = 4096, VISITS_BETWEEN_CLOCKS = 256, CACHE_SLOTS = 64 };
 
-// Whether a type's name holds the text, for the last type that had each slot.
-typedef struct verdict {
+// Caches whether a type's name contains the search text.
+typedef struct match_cache_entry {
     const gft_type *type;
     bool matches;
-} verdict;
+} match_cache_entry;
 
 // The tag by which the scene module finds its own entities.
 static bool is_bookkeeping(const gft_type *type) {
@@ -27,13 +27,13 @@ const gft_type *inspect_component(gft_entity entity, uint32_t index) {
     return NULL;
 }
 
-static bool has_matching_component(gft_entity entity, const char *text, verdict *verdicts) {
+static bool has_matching_component(gft_entity entity, const char *text, match_cache_entry *cache) {
     const gft_type *type;
     for (uint32_t i = 0; (type = gft_ecs->component(entity, i)) != NULL; i++) {
-        verdict *known = &verdicts[type->index % VERDICTS];
+        match_cache_entry *known = &cache[type->index % CACHE_SLOTS];
         if (known->type != type) {
-            *known = (verdict){type, !is_bookkeeping(type) &&
-                                         gft_path_contains(gft_type_title(type), text)};
+            *known = (match_cache_entry){type, !is_bookkeeping(type) &&
+                                                   gft_path_contains(gft_type_title(type), text)};
         }
         if (known->matches) {
             return true;
@@ -43,14 +43,14 @@ static bool has_matching_component(gft_entity entity, const char *text, verdict 
 }
 
 static bool matches(const gft_entity_search *search, gft_entity entity, gft_entity named,
-                    verdict *verdicts) {
+                    match_cache_entry *cache) {
     if ((search->roots && gft_scene && !gft_is_null(gft_scene->parent(entity))) ||
         (search->component && !gft_ecs->read(entity, search->component))) {
         return false;
     }
     return !search->text || !search->text[0] || gft_same(entity, named) ||
            (gft_scene && gft_path_contains(gft_scene->name(entity), search->text)) ||
-           has_matching_component(entity, search->text, verdicts);
+           has_matching_component(entity, search->text, cache);
 }
 
 // Where to go on when the child at the cursor has gone. If the children are in the order of their
@@ -92,8 +92,8 @@ static gft_entity advance(gft_entity_search *search) {
 }
 
 uint32_t inspect_find_entities(gft_entity_search *search, gft_entity *found, uint32_t capacity) {
-    const uint64_t deadline = gft_platform->now() + TIME_ALLOWED;
-    verdict verdicts[VERDICTS] = {0};
+    const uint64_t deadline = gft_platform->now() + TIME_BUDGET;
+    match_cache_entry cache[CACHE_SLOTS] = {0};
     gft_entity named = {0};
     if (search->text && search->text[0]) {
         inspect_entity_named(search->text, &named, NULL);
@@ -103,7 +103,7 @@ uint32_t inspect_find_entities(gft_entity_search *search, gft_entity *found, uin
     for (uint32_t visits = 1; !search->done; visits++) {
         const uint32_t before = search->cursor;
         const gft_entity entity = advance(search);
-        if (!gft_is_null(entity) && matches(search, entity, named, verdicts)) {
+        if (!gft_is_null(entity) && matches(search, entity, named, cache)) {
             // Looking one further than fits keeps a last page from being followed by an empty one.
             if (count == capacity) {
                 search->cursor = before;
@@ -111,7 +111,7 @@ uint32_t inspect_find_entities(gft_entity_search *search, gft_entity *found, uin
             }
             found[count++] = entity;
         }
-        if (visits >= LEAST_VISITS && visits % VISITS_BETWEEN_CLOCKS == 0 &&
+        if (visits >= MIN_VISITS && visits % VISITS_BETWEEN_CLOCKS == 0 &&
             gft_platform->now() > deadline) {
             break;
         }

@@ -34,7 +34,7 @@ GFT_STATE(inspect_state, inspect,
     (uint64_t, next_sample),
     (uint64_t, sample_count),
     (uint64_t, last_live),
-    (gft_memory_point, coming), // the growth since the last sample
+    (gft_memory_point, next_point), // the growth since the last sample
     (fixed(gft_memory_point, GFT_INSPECT_HISTORY), points),
     (array(gft_memory_curve), curves),
     (gft_memory_sample, health_since),
@@ -63,16 +63,16 @@ bool inspect_show_panel(uint32_t index, gft_sheet *view);
 
 // frame_history.c and memory_history.c
 
-void inspect_note_frame(uint64_t now);
+void inspect_record_frame(uint64_t now);
 gft_frame_history inspect_frames(void);
-void inspect_note_memory(uint64_t now);
+void inspect_record_memory(uint64_t now);
 gft_memory_history inspect_memory(void);
 
 // problems.c
 
 const gft_problem *inspect_problem_at(uint32_t index);
 
-// holdings.c
+// failed_resources.c
 
 // Tells the search for unused files that `value` has just been edited.
 void inspect_note_edit(const gft_type *type, void *value);
@@ -124,7 +124,7 @@ void inspect_attach_panels(void);
 void inspect_attach_frames(void);
 void inspect_attach_memory(void);
 void inspect_attach_problems(void);
-void inspect_attach_holdings(void);
+void inspect_attach_failed_resources(void);
 void inspect_attach_run_reports(void);
 void inspect_attach_resources(void);
 void inspect_attach_entities(void);

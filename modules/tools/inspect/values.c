@@ -2,7 +2,7 @@
 #include "state.h"
 
 // A struct may hold arrays of itself.
-enum { DEEPEST_SHAPE = 6 };
+enum { MAX_SHAPE_DEPTH = 6 };
 
 void inspect_free_value(const gft_type *type, void *value) {
     if (value) {
@@ -36,9 +36,9 @@ void *inspect_edited_copy(gft_call *call, const gft_type *type, const void *valu
 
 bool inspect_edit(gft_call *call, const gft_type *type, void *value, gft_json_value node) {
     void *trial = inspect_edited_copy(call, type, value, node);
-    const bool is_sound = trial != NULL;
+    const bool is_valid = trial != NULL;
     inspect_free_value(type, trial);
-    return is_sound && read_over(call, type, value, node);
+    return is_valid && read_over(call, type, value, node);
 }
 
 bool inspect_edit_text(const gft_type *type, void *value, const char *json, gft_error *error) {
@@ -75,7 +75,7 @@ static void write_shape(gft_json_writer *writer, const char *key, const gft_type
         [GFT_KIND_FLOAT] = "number",  [GFT_KIND_ENUM] = "enum",   [GFT_KIND_VECTOR] = "vector",
         [GFT_KIND_QUAT] = "rotation", [GFT_KIND_COLOR] = "color", [GFT_KIND_NAME] = "text",
         [GFT_KIND_HANDLE] = "handle", [GFT_KIND_JSON] = "json",   [GFT_KIND_STRUCT] = "struct"};
-    const bool too_deep = type->fields && depth == DEEPEST_SHAPE;
+    const bool too_deep = type->fields && depth == MAX_SHAPE_DEPTH;
     gft_json->begin_object(writer, key);
     gft_json->write_text(writer, "kind", too_deep ? "json" : kinds[type->kind]);
     if (type->constants) {

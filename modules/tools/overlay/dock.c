@@ -52,7 +52,7 @@ void overlay_number(gft_color color, const char *format, ...) {
     va_end(arguments);
 }
 
-void overlay_passage(gft_color color, const char *text) {
+void overlay_monospace(gft_color color, const char *text) {
     if (text && text[0]) {
         gft_ui->text(text, &(gft_text_style){.color = color, .monospace = true});
     }
@@ -76,6 +76,6 @@ void overlay_milliseconds(gft_color color, double microseconds) {
     overlay_number(color, "%.3f", microseconds / 1000);
 }
 
-void overlay_complain(const gft_error *error) {
-    (void)snprintf(overlay->complaint, sizeof overlay->complaint, "%s", error->message);
+void overlay_set_error(const gft_error *error) {
+    (void)snprintf(overlay->error, sizeof overlay->error, "%s", error->message);
 }

@@ -2,7 +2,7 @@
 // scene file, and refuses the rest with the same words.
 #include "state.h"
 
-enum { MOST_ITEMS_SHOWN = 256, PARTS_A_ROW = 4 };
+enum { MAX_ITEMS_SHOWN = 256, PARTS_PER_ROW = 4 };
 
 // A value of `type`; or with `field`, that field of it.
 typedef struct place {
@@ -22,7 +22,7 @@ static gft_json_text spell(place at) {
     return gft_json->finish(writer, NULL) ? text : (gft_json_text){0};
 }
 
-const char *overlay_spell(const gft_type *type, const void *value) {
+const char *overlay_to_json(const gft_type *type, const void *value) {
     return spell((place){type, (void *)value, NULL}).items;
 }
 
@@ -53,7 +53,7 @@ static bool enter(place at, const char *typed, bool is_text) {
     }
     gft_error error = {""};
     const bool ok = gft_inspect->edit(at.type, at.value, at.field ? json : value, &error);
-    overlay_complain(&error);
+    overlay_set_error(&error);
     return ok;
 }
 
@@ -65,7 +65,7 @@ static bool ask(const char *shown, char typed[GFT_UI_MAX_TEXT]) {
 }
 
 static void begin_row(const char *label, uint32_t cells) {
-    gft_ui->row(cells + 1, (const float[PARTS_A_ROW + 2]){overlay_em(7.5f)});
+    gft_ui->row(cells + 1, (const float[PARTS_PER_ROW + 2]){overlay_em(7.5f)});
     overlay_print(OVERLAY_FAINT, "%s", label);
 }
 
@@ -86,8 +86,9 @@ static bool edit_as_text(const char *label, place at, gft_json_text text) {
 static bool edit_floats(const char *label, float *parts, uint32_t count, uint32_t spare_cells) {
     bool changed = false;
     for (uint32_t i = 0; i < count; i++) {
-        if (i % PARTS_A_ROW == 0) {
-            begin_row(i ? "" : label, (count < PARTS_A_ROW ? count : PARTS_A_ROW) + spare_cells);
+        if (i % PARTS_PER_ROW == 0) {
+            begin_row(i ? "" : label,
+                      (count < PARTS_PER_ROW ? count : PARTS_PER_ROW) + spare_cells);
         }
         char shown[32], typed[GFT_UI_MAX_TEXT];
         (void)snprintf(shown, sizeof shown, "%.5g", (double)parts[i]);
@@ -167,14 +168,14 @@ static bool edit_items(const gft_field *field, void *value) {
         memcpy(&list, value, sizeof list);
     }
     bool changed = false;
-    for (uint32_t i = 0; i < list.count && i < MOST_ITEMS_SHOWN; i++) {
+    for (uint32_t i = 0; i < list.count && i < MAX_ITEMS_SHOWN; i++) {
         char label[128];
         (void)snprintf(label, sizeof label, "%s[%u]", field->name, i);
         changed |=
             overlay_edit(label, field->type, (char *)list.items + (size_t)i * field->type->size);
     }
-    if (list.count > MOST_ITEMS_SHOWN) {
-        overlay_print(OVERLAY_FAINT, "and %u more", list.count - MOST_ITEMS_SHOWN);
+    if (list.count > MAX_ITEMS_SHOWN) {
+        overlay_print(OVERLAY_FAINT, "and %u more", list.count - MAX_ITEMS_SHOWN);
     }
     return changed;
 }

@@ -29,7 +29,7 @@ static void add_component(gft_entity entity) {
     } else if (!gft_ecs->add(entity, type)) {
         gft_fail(&error, "%s cannot be added; the log says why", name);
     }
-    overlay_complain(&error);
+    overlay_set_error(&error);
 }
 
 static void show_entity(gft_entity entity) {
@@ -58,7 +58,7 @@ static void show_entity(gft_entity entity) {
 void overlay_show_entities(void) {
     if (overlay->clicked) {
         overlay->clicked = false;
-        overlay_choose(overlay_pick(overlay->pointer));
+        overlay_select(overlay_pick(overlay->pointer));
     }
     if (overlay_begin("tree", 0.4f)) {
         overlay_show_tree();

@@ -2,13 +2,15 @@
 #include "state.h"
 
 static const char *fields_of(const gft_event_tally *tally, uint32_t index) {
-    const char *text = index < tally->kept ? overlay_spell(tally->type, tally->latest[index]) : "";
+    const char *text =
+        index < tally->kept ? overlay_to_json(tally->type, tally->latest[index]) : "";
     return text ? text : "too long to show here";
 }
 
 void overlay_show_events(void) {
-    static const gft_ui_column columns[] = {OVERLAY_WORDS("Type", 10), OVERLAY_WORDS("Count", 5),
-                                            OVERLAY_WORDS("Last event", 0)};
+    static const gft_ui_column columns[] = {OVERLAY_TEXT_COLUMN("Type", 10),
+                                            OVERLAY_TEXT_COLUMN("Count", 5),
+                                            OVERLAY_TEXT_COLUMN("Last event", 0)};
     gft_event_tally tally;
     uint32_t count = 0;
     while (gft_events->tally(count, &tally)) {
@@ -30,7 +32,7 @@ void overlay_show_events(void) {
         overlay_heading(gft_type_title(tally.type));
         for (uint32_t i = 0; i < tally.kept; i++) {
             overlay_print(OVERLAY_FAINT, "frame %llu", (unsigned long long)tally.frames[i]);
-            overlay_passage(OVERLAY_PLAIN, fields_of(&tally, i));
+            overlay_monospace(OVERLAY_PLAIN, fields_of(&tally, i));
         }
         gft_ui->end();
     }
@@ -43,8 +45,9 @@ static gft_color color_of(const gft_log_line *line) {
 }
 
 static void show_lines(void) {
-    static const gft_ui_column columns[] = {
-        OVERLAY_WORDS("Frame", 3.5f), OVERLAY_WORDS("Module", 5), OVERLAY_WORDS("Message", 0)};
+    static const gft_ui_column columns[] = {OVERLAY_TEXT_COLUMN("Frame", 3.5f),
+                                            OVERLAY_TEXT_COLUMN("Module", 5),
+                                            OVERLAY_TEXT_COLUMN("Message", 0)};
     gft_ui->checkbox("Only warnings and errors", &overlay->only_warnings);
     uint64_t numbers[GFT_LOG_KEPT];
     uint32_t count = 0;
@@ -83,7 +86,7 @@ void overlay_show_log(void) {
         gft_ui->end();
     }
     if (has_chosen && overlay_begin("line", 1)) {
-        overlay_passage(color_of(&chosen), chosen.text);
+        overlay_monospace(color_of(&chosen), chosen.text);
         gft_ui->end();
     }
 }

@@ -1,21 +1,21 @@
 // The Panels and Commands tabs: what modules have added.
 #include "state.h"
 
-static void take_text(GFT_UNUSED gft_sheet *sheet, const char *text) {
+static void sheet_text(GFT_UNUSED gft_sheet *sheet, const char *text) {
     gft_ui->label(text);
 }
 
-static bool take_value(GFT_UNUSED gft_sheet *sheet, const char *label, const gft_type *type,
-                       void *value) {
+static bool sheet_value(GFT_UNUSED gft_sheet *sheet, const char *label, const gft_type *type,
+                        void *value) {
     return overlay_edit(label, type, value);
 }
 
-static bool take_button(GFT_UNUSED gft_sheet *sheet, const char *label) {
+static bool sheet_button(GFT_UNUSED gft_sheet *sheet, const char *label) {
     return gft_ui->button(label);
 }
 
-static void take_plot(GFT_UNUSED gft_sheet *sheet, const char *label, const float *values,
-                      uint32_t count) {
+static void sheet_plot(GFT_UNUSED gft_sheet *sheet, const char *label, const float *values,
+                       uint32_t count) {
     gft_ui->plot(label, values, count, 0, 0, 0);
 }
 
@@ -24,7 +24,7 @@ void overlay_show_panels(void) {
         return;
     }
     gft_sheet sheet = {
-        .text = take_text, .value = take_value, .button = take_button, .plot = take_plot};
+        .text = sheet_text, .value = sheet_value, .button = sheet_button, .plot = sheet_plot};
     for (uint32_t i = 0; gft_inspect->panel_at(i); i++) {
         overlay_heading(gft_inspect->panel_at(i));
         gft_ui->push_id(i);
@@ -49,24 +49,26 @@ static void run_command(const char *name) {
         document && gft_inspect->run(name, document, gft_json->root(document), &reply, &error);
     (void)snprintf(overlay->reply, sizeof overlay->reply, "%s", ok ? reply.items : "");
     gft_json->close(document);
-    overlay_complain(&error);
+    overlay_set_error(&error);
 }
 
 static void show_command(const gft_command_info *command) {
     overlay_heading(command->name);
     gft_ui->label(command->summary);
-    overlay_passage(OVERLAY_FAINT, overlay_spell(command->arguments, command->arguments->defaults));
+    overlay_monospace(OVERLAY_FAINT,
+                      overlay_to_json(command->arguments, command->arguments->defaults));
     gft_ui->row(2, (const float[]){0, overlay_em(5)});
     gft_ui->text_field("##arguments", overlay->arguments, sizeof overlay->arguments);
     if (gft_ui->button("Run")) {
         run_command(command->name);
     }
-    overlay_passage(OVERLAY_GOOD, overlay->reply);
+    overlay_monospace(OVERLAY_GOOD, overlay->reply);
 }
 
 void overlay_show_commands(void) {
-    static const gft_ui_column columns[] = {OVERLAY_WORDS("Command", 7), OVERLAY_WORDS("Module", 5),
-                                            OVERLAY_WORDS("Does", 0)};
+    static const gft_ui_column columns[] = {OVERLAY_TEXT_COLUMN("Command", 7),
+                                            OVERLAY_TEXT_COLUMN("Module", 5),
+                                            OVERLAY_TEXT_COLUMN("Does", 0)};
     gft_command_info command;
     uint32_t count = 0;
     while (gft_inspect->command_at(count, &command)) {

@@ -1,8 +1,8 @@
 // The Frames and Memory tabs.
 #include "state.h"
 
-// Frames' parts that never took this many microseconds are not listed.
-enum { NOTABLE = 5 };
+// Callbacks that never took this long are not listed.
+enum { MIN_LISTED_MICROSECONDS = 5 };
 
 static uint32_t kept_of(uint64_t count) {
     return count < GFT_INSPECT_HISTORY ? (uint32_t)count : GFT_INSPECT_HISTORY;
@@ -38,16 +38,16 @@ static void show_timing(const gft_mean_timing *timing, uint32_t whole) {
 
 void overlay_show_frames(void) {
     static const gft_ui_column columns[] = {
-        OVERLAY_WORDS("Module and part", 0), OVERLAY_WORDS("Kind", 4.5f),
-        OVERLAY_WORDS("Share", 7),           OVERLAY_NUMBERS("ms", 4),
-        OVERLAY_NUMBERS("Worst", 4),         OVERLAY_NUMBERS("Workers", 4)};
+        OVERLAY_TEXT_COLUMN("Module and part", 0), OVERLAY_TEXT_COLUMN("Kind", 4.5f),
+        OVERLAY_TEXT_COLUMN("Share", 7),           OVERLAY_NUMBER_COLUMN("ms", 4),
+        OVERLAY_NUMBER_COLUMN("Worst", 4),         OVERLAY_NUMBER_COLUMN("Workers", 4)};
     const gft_frame_history history = gft_inspect->frames();
     GFT_ARRAY(uint32_t) listed = {.allocator = gft_memory->frame()};
     uint32_t whole = 0;
     for (uint32_t i = 0; i < history.timing_count; i++) {
         const gft_mean_timing *timing = &history.timings[i];
         whole += timing->name.text ? 0 : timing->main;
-        if ((!timing->name.text || timing->worst + timing->workers >= NOTABLE) &&
+        if ((!timing->name.text || timing->worst + timing->workers >= MIN_LISTED_MICROSECONDS) &&
             !gft_array_push(&listed, i)) {
             break;
         }
@@ -111,8 +111,9 @@ static void plot_memory(const gft_memory_history *history) {
 
 void overlay_show_memory(void) {
     static const gft_ui_column columns[] = {
-        OVERLAY_WORDS("Name", 0),   OVERLAY_WORDS("Share", 7),       OVERLAY_NUMBERS("Live", 5),
-        OVERLAY_NUMBERS("Peak", 5), OVERLAY_NUMBERS("Committed", 5), OVERLAY_NUMBERS("Budget", 5)};
+        OVERLAY_TEXT_COLUMN("Name", 0),        OVERLAY_TEXT_COLUMN("Share", 7),
+        OVERLAY_NUMBER_COLUMN("Live", 5),      OVERLAY_NUMBER_COLUMN("Peak", 5),
+        OVERLAY_NUMBER_COLUMN("Committed", 5), OVERLAY_NUMBER_COLUMN("Budget", 5)};
     const gft_memory_history history = gft_inspect->memory();
     if (history.count == 0 || !overlay_begin("memory", OVERLAY_FIT)) {
         return;

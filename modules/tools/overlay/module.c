@@ -1,8 +1,7 @@
 // The overlay module: F12 opens panels over the game. Closed, it only looks for that key.
 #include "state.h"
 
-// The widths are in multiples of the text's size. The narrow one leaves more of the scene to pick
-// in.
+// The widths are in multiples of the text size. The narrow one leaves more of the scene visible.
 enum { WIDTH = 42, NARROW_WIDTH = 28, MARGIN = 6 };
 
 typedef struct tab {
@@ -34,12 +33,12 @@ static void show_tabs(void) {
     for (size_t i = 0; i < GFT_COUNT(tabs); i++) {
         if (gft_ui->option(tabs[i].title, overlay->tab == (overlay_tab)i)) {
             overlay->tab = (overlay_tab)i;
-            overlay->complaint[0] = '\0';
+            overlay->error[0] = '\0';
         }
     }
 }
 
-static void show_pace(const gft_time *time) {
+static void show_time_controls(const gft_time *time) {
     gft_ui->row(
         5, (const float[]){overlay_em(4.5f), overlay_em(3.5f), overlay_em(3.5f), overlay_em(7), 0});
     if (gft_ui->option(time->paused ? "Resume##pause" : "Pause##pause", time->paused)) {
@@ -55,14 +54,14 @@ static void show_pace(const gft_time *time) {
     }
 }
 
-// A replay goes at the pace of its recording.
+// A replay runs at the speed of its recording, so it has no time controls.
 static void show_clock(void) {
     const gft_time *time = gft_frame->time();
     if (gft_journal->mode() == GFT_JOURNAL_REPLAYING) {
         gft_ui->row(2, NULL);
         overlay_print(OVERLAY_WARNING, "Replaying");
     } else {
-        show_pace(time);
+        show_time_controls(time);
     }
     char facts[128];
     (void)snprintf(facts, sizeof facts, "frame %llu  ·  step %llu  ·  %u entities",
@@ -87,8 +86,8 @@ static void show(void) {
     if (overlay->tab == OVERLAY_ENTITIES || overlay->tab == OVERLAY_PANELS) {
         overlay->room.width = gft_min(overlay->room.width, overlay_em(NARROW_WIDTH));
     }
-    if (overlay->complaint[0] && overlay_begin("complaint", overlay_em(3.6f))) {
-        gft_ui->text(overlay->complaint, &(gft_text_style){.color = OVERLAY_BAD});
+    if (overlay->error[0] && overlay_begin("error", overlay_em(3.6f))) {
+        gft_ui->text(overlay->error, &(gft_text_style){.color = OVERLAY_BAD});
         gft_ui->end();
     }
     if (gft_journal->mode() == GFT_JOURNAL_RECORDING &&
@@ -104,7 +103,7 @@ static void take_pointer(bool taken) {
     gft_input->lend_pointer(taken);
 }
 
-// This sees what the panels have not taken.
+// Receives the events that no panel has taken.
 static bool take_event(const gft_input_event *event) {
     const bool is_press = event->kind == GFT_INPUT_KEY && event->amount > 0;
     if (is_press && event->key == GFT_KEY_F12) {

@@ -1,4 +1,4 @@
-// The Modules tab: each one's status, and the chosen one's troubles and state.
+// The Modules tab: each module's status, and the selected one's errors and state.
 #include "state.h"
 
 static void show_frame_number(gft_color color, bool happened, uint64_t frame) {
@@ -38,8 +38,8 @@ static void show_details(const gft_module_info *info) {
         gft_host->reset(info->name);
     }
     overlay_print(OVERLAY_FAINT, "%s", gft_name_text(status.path));
-    overlay_passage(OVERLAY_WARNING, status.refusal.text);
-    overlay_passage(OVERLAY_BAD, status.fault.text);
+    overlay_monospace(OVERLAY_WARNING, status.refusal.text);
+    overlay_monospace(OVERLAY_BAD, status.fault.text);
     if (info->state_type && !info->not_saved) {
         gft_ui->push_id(gft_handle_key(info->module));
         overlay_edit_fields(info->state_type, info->state);
@@ -49,8 +49,9 @@ static void show_details(const gft_module_info *info) {
 
 void overlay_show_modules(void) {
     static const gft_ui_column columns[] = {
-        OVERLAY_WORDS("Module", 0), OVERLAY_WORDS("State", 6), OVERLAY_WORDS("Generation", 6),
-        OVERLAY_WORDS("Last reload", 7), OVERLAY_WORDS("Last fault", 7)};
+        OVERLAY_TEXT_COLUMN("Module", 0), OVERLAY_TEXT_COLUMN("State", 6),
+        OVERLAY_TEXT_COLUMN("Generation", 6), OVERLAY_TEXT_COLUMN("Last reload", 7),
+        OVERLAY_TEXT_COLUMN("Last fault", 7)};
     gft_module_info info;
     uint32_t count = 0;
     int selected = -1;

@@ -60,7 +60,7 @@ gft_entity overlay_pick(gft_vec2 pixel) {
         return sprite;
     }
     if (!gft_spatial) {
-        overlay_complain(&(gft_error){"Picking a model needs the spatial module in the set."});
+        overlay_set_error(&(gft_error){"Picking a model needs the spatial module in the set."});
         return sprite;
     }
     const gft_view view = gft_view_of_world(gft_draw->size(GFT_PLANE_WINDOW));

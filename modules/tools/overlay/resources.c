@@ -1,13 +1,13 @@
 // The Resources tab: what is loaded, who holds the chosen one, and the latest loads.
 #include "state.h"
 
-enum { MOST_LINKS = 32 };
+enum { MAX_LINKS = 32 };
 
-// The names at the other end of the resource's links of one kind, or of either.
+// Lists the names at the other end of the resource's links of either kind.
 static void list_links(gft_handle resource, gft_resource_link_kind kind,
                        gft_resource_link_kind other_kind, gft_error *names) {
-    gft_resource_link links[MOST_LINKS];
-    const uint32_t count = gft_resource->links(resource, links, MOST_LINKS);
+    gft_resource_link links[MAX_LINKS];
+    const uint32_t count = gft_resource->links(resource, links, MAX_LINKS);
     names->message[0] = '\0';
     for (uint32_t i = 0; i < count; i++) {
         if (links[i].kind == kind || links[i].kind == other_kind) {
@@ -37,8 +37,9 @@ static void show_row(gft_handle resource) {
 
 static void show_table(void) {
     static const gft_ui_column columns[] = {
-        OVERLAY_WORDS("Name", 0),   OVERLAY_WORDS("Type", 4.5f),   OVERLAY_WORDS("References", 11),
-        OVERLAY_WORDS("GPU", 4.2f), OVERLAY_NUMBERS("Size", 4.5f), OVERLAY_NUMBERS("ms", 4)};
+        OVERLAY_TEXT_COLUMN("Name", 0),        OVERLAY_TEXT_COLUMN("Type", 4.5f),
+        OVERLAY_TEXT_COLUMN("References", 11), OVERLAY_TEXT_COLUMN("GPU", 4.2f),
+        OVERLAY_NUMBER_COLUMN("Size", 4.5f),   OVERLAY_NUMBER_COLUMN("ms", 4)};
     GFT_ARRAY(gft_handle) listed = {.allocator = gft_memory->frame()};
     int selected = -1;
     gft_ui->row(2, (const float[]){overlay_em(3.5f), 0});
@@ -72,8 +73,8 @@ static void show_details(const gft_resource_info *info) {
     overlay_heading(info->path);
     gft_ui->label(overlay_constant(gft_type_of(gft_resource_state), &info->state));
     const bool reload = gft_ui->button("Reload");
-    overlay_passage(OVERLAY_BAD, info->error);
-    overlay_passage(OVERLAY_WARNING, info->warnings);
+    overlay_monospace(OVERLAY_BAD, info->error);
+    overlay_monospace(OVERLAY_WARNING, info->warnings);
     for (size_t i = 0; i < GFT_COUNT(titles); i++) {
         gft_error names;
         list_links(overlay->resource, (gft_resource_link_kind)i, (gft_resource_link_kind)i, &names);
@@ -87,8 +88,9 @@ static void show_details(const gft_resource_info *info) {
 }
 
 static void show_history(void) {
-    static const gft_ui_column columns[] = {OVERLAY_WORDS("Frame", 3.5f), OVERLAY_WORDS("Path", 15),
-                                            OVERLAY_NUMBERS("ms", 4), OVERLAY_WORDS("  Error", 0)};
+    static const gft_ui_column columns[] = {
+        OVERLAY_TEXT_COLUMN("Frame", 3.5f), OVERLAY_TEXT_COLUMN("Path", 15),
+        OVERLAY_NUMBER_COLUMN("ms", 4), OVERLAY_TEXT_COLUMN("  Error", 0)};
     gft_ui->row(2, (const float[]){0, overlay_em(7)});
     overlay_heading("Load history");
     gft_ui->checkbox("Only failures", &overlay->only_failures);

@@ -10,10 +10,10 @@ GFT_ENUM(overlay_tab,
 
 GFT_SETTINGS(overlay_settings, settings,
     (bool, open),       // at the start
-    (overlay_tab, tab), // likewise
+    (overlay_tab, tab), // at the start
     (float, text_size, 15)); // in the desktop's units
 
-GFT_STRUCT(overlay_branch, (gft_entity, entity), (uint32_t, depth));
+GFT_STRUCT(overlay_tree_row, (gft_entity, entity), (uint32_t, depth));
 
 // One page of the roots, or of what a search finds. It is gathered over several frames if need be.
 GFT_STRUCT(overlay_tree,
@@ -22,12 +22,12 @@ GFT_STRUCT(overlay_tree,
     (uint32_t, cursor),
     (bool, gathering),
     (bool, at_end),
-    (bool, renewing), // the last gathering's tops are shown until this one is over
+    (bool, refreshing), // the previous results are shown until this search is complete
     (uint64_t, renew_at),
     (array(gft_entity), gathered),
-    (array(gft_entity), tops),
+    (array(gft_entity), top_level),
     (map(bool), opened),
-    (array(overlay_branch), rows),
+    (array(overlay_tree_row), rows),
     (bool, reveal)); // the chosen entity is to be scrolled to
 
 GFT_STATE(overlay_state, overlay,
@@ -35,7 +35,7 @@ GFT_STATE(overlay_state, overlay,
     (overlay_tab, tab),
     (bool, took_pointer), // from a game that had it in relative mode
     (gft_rect, room),     // that is left for panels in this frame
-    (text(1024), complaint), // about the last thing that the user tried
+    (text(1024), error), // about the last thing that the user tried
     (gft_vec2, pointer),
     (bool, clicked), // on the scene
     (gft_entity, entity),
@@ -61,39 +61,39 @@ GFT_STATE(overlay_state, overlay,
 #define OVERLAY_PLAIN (gft_ui->theme()->text)
 #define OVERLAY_FAINT (gft_ui->theme()->faint)
 
-// So many of the desktop's units, in the picture's pixels.
+// Converts from the desktop's units to the picture's pixels.
 static inline float overlay_pixels(float units) {
     return units * (gft_window ? gft_window->density() : 1);
 }
 
-// So many times the text's size, in whole pixels.
+// Converts from multiples of the text size to whole pixels.
 static inline float overlay_em(float count) {
     return gft_round(overlay_pixels(count * settings->text_size));
 }
 
-// Begins a panel that takes this share of the room that is left, or with a size above 1 so many
-// pixels of it. The last may have OVERLAY_FIT. Call gft_ui->end if it gives true.
+// Begins a panel. A `size` up to 1 is a share of the height that is left, and a larger one is in
+// pixels. The last panel may have OVERLAY_FIT. Call gft_ui->end if it returns true.
 #define OVERLAY_FIT 0.0f
 bool overlay_begin(const char *name, float size);
 // Begins a table whose columns' widths are in multiples of the text's size.
 gft_ui_rows overlay_table(const char *name, const gft_ui_column *columns, uint32_t column_count,
                           gft_ui_table table);
-#define OVERLAY_WORDS(text, ems) \
+#define OVERLAY_TEXT_COLUMN(text, ems) \
     { .title = (text), .width = (ems) }
-#define OVERLAY_NUMBERS(text, ems) \
+#define OVERLAY_NUMBER_COLUMN(text, ems) \
     { .title = (text), .width = (ems), .align = GFT_ALIGN_END }
 #define OVERLAY_TABLE(name, columns, ...) \
     overlay_table(name, columns, GFT_COUNT(columns), (gft_ui_table){__VA_ARGS__})
 
 GFT_PRINTF(2, 3) void overlay_print(gft_color color, const char *format, ...);
-// At the right of its cell, as are bytes and milliseconds.
+// Prints right-aligned, as overlay_bytes and overlay_milliseconds do.
 GFT_PRINTF(2, 3) void overlay_number(gft_color color, const char *format, ...);
 // Wrapped, in a fixed-width font.
-void overlay_passage(gft_color color, const char *text);
+void overlay_monospace(gft_color color, const char *text);
 void overlay_heading(const char *text);
 void overlay_bytes(uint64_t bytes);
 void overlay_milliseconds(gft_color color, double microseconds);
-void overlay_complain(const gft_error *error);
+void overlay_set_error(const gft_error *error);
 
 // editor.c
 
@@ -102,15 +102,15 @@ bool overlay_edit(const char *label, const gft_type *type, void *value);
 // The same for a struct's fields, with no row for the struct itself.
 bool overlay_edit_fields(const gft_type *type, void *value);
 // As JSON, until the frame ends; NULL if it is longer than a text field holds.
-const char *overlay_spell(const gft_type *type, const void *value);
-// An enum's constant as files spell it, until the frame ends.
+const char *overlay_to_json(const gft_type *type, const void *value);
+// An enum's constant as it is written in files. The text lasts until the frame ends.
 const char *overlay_constant(const gft_type *type, const void *value);
 
 // tree.c and picking.c
 
 void overlay_show_tree(void);
-// Chooses the entity, and opens the tree down to it.
-void overlay_choose(gft_entity entity);
+// Selects the entity, and expands the tree down to it.
+void overlay_select(gft_entity entity);
 // What is drawn at this pixel, or null.
 gft_entity overlay_pick(gft_vec2 pixel);
 void overlay_outline(gft_entity entity);

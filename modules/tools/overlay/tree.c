@@ -1,24 +1,24 @@
 // The entities as a tree, a page of roots at a time.
 #include "state.h"
 
-enum { PAGE = 1000, MOST_ROWS = 20000, DEEPEST = 32 };
+enum { PAGE = 1000, MAX_ROWS = 20000, MAX_DEPTH = 32 };
 
-#define RENEWAL_PERIOD ((uint64_t)500000000)
+#define REFRESH_PERIOD ((uint64_t)500000000)
 
-static void gather_anew(overlay_tree *tree, bool renewing) {
+static void restart_search(overlay_tree *tree, bool refreshing) {
     tree->cursor = tree->pages.count ? gft_array_last(&tree->pages) : 0;
     tree->gathered.count = 0;
     tree->gathering = true;
-    tree->renewing = renewing;
+    tree->refreshing = refreshing;
 }
 
 static void add_rows(overlay_tree *tree, gft_entity entity, uint32_t depth) {
-    if (!gft_array_push(&tree->rows, (overlay_branch){entity, depth}) || tree->search[0] ||
-        depth == DEEPEST || !gft_map_get(&tree->opened, gft_handle_key(entity))) {
+    if (!gft_array_push(&tree->rows, (overlay_tree_row){entity, depth}) || tree->search[0] ||
+        depth == MAX_DEPTH || !gft_map_get(&tree->opened, gft_handle_key(entity))) {
         return;
     }
     for (gft_entity child = gft_scene->next_child(entity, (gft_entity){0});
-         !gft_is_null(child) && tree->rows.count < MOST_ROWS;
+         !gft_is_null(child) && tree->rows.count < MAX_ROWS;
          child = gft_scene->next_child(entity, child)) {
         add_rows(tree, child, depth + 1);
     }
@@ -26,17 +26,17 @@ static void add_rows(overlay_tree *tree, gft_entity entity, uint32_t depth) {
 
 static void make_rows(overlay_tree *tree) {
     tree->rows.count = 0;
-    for (uint32_t i = 0; i < tree->tops.count; i++) {
-        add_rows(tree, tree->tops.items[i], 0);
+    for (uint32_t i = 0; i < tree->top_level.count; i++) {
+        add_rows(tree, tree->top_level.items[i], 0);
     }
 }
 
 static void gather(overlay_tree *tree) {
     if (!tree->gathering && gft_platform->now() >= tree->renew_at) {
-        gather_anew(tree, true);
+        restart_search(tree, true);
     }
     if (!tree->gathering || !gft_array_reserve(&tree->gathered, PAGE) ||
-        !gft_array_reserve(&tree->tops, PAGE)) {
+        !gft_array_reserve(&tree->top_level, PAGE)) {
         return;
     }
     gft_entity_search search = {
@@ -46,11 +46,12 @@ static void gather(overlay_tree *tree) {
         gft_inspect->find_entities(&search, tree->gathered.items + count, PAGE - count);
     tree->cursor = search.cursor;
     tree->gathering = !search.done && tree->gathered.count < PAGE;
-    if (!tree->gathering || !tree->renewing) {
-        tree->tops.count = tree->gathered.count;
-        memcpy(tree->tops.items, tree->gathered.items, tree->tops.count * sizeof(gft_entity));
+    if (!tree->gathering || !tree->refreshing) {
+        tree->top_level.count = tree->gathered.count;
+        memcpy(tree->top_level.items, tree->gathered.items,
+               tree->top_level.count * sizeof(gft_entity));
         tree->at_end = search.done;
-        tree->renew_at = gft_platform->now() + RENEWAL_PERIOD;
+        tree->renew_at = gft_platform->now() + REFRESH_PERIOD;
         make_rows(tree);
     }
 }
@@ -63,7 +64,7 @@ static void set_open(overlay_tree *tree, gft_entity entity, bool open) {
     }
 }
 
-void overlay_choose(gft_entity entity) {
+void overlay_select(gft_entity entity) {
     overlay_tree *tree = &overlay->tree;
     overlay->entity = entity;
     gft_entity root = entity;
@@ -74,12 +75,12 @@ void overlay_choose(gft_entity entity) {
     tree->search[0] = '\0';
     tree->pages.count = 0;
     tree->reveal = root.index < PAGE || gft_array_push(&tree->pages, root.index);
-    gather_anew(tree, false);
+    restart_search(tree, false);
 }
 
 static void show_controls(overlay_tree *tree) {
     gft_ui->row(4, (const float[]){overlay_em(3.5f), 0, overlay_em(4.5f), overlay_em(3.5f)});
-    overlay_print(OVERLAY_FAINT, tree->gathering && !tree->renewing ? "Find..." : "Find");
+    overlay_print(OVERLAY_FAINT, tree->gathering && !tree->refreshing ? "Find..." : "Find");
     char before[sizeof tree->search];
     memcpy(before, tree->search, sizeof before);
     gft_ui->text_field("##search", tree->search, sizeof tree->search);
@@ -90,23 +91,23 @@ static void show_controls(overlay_tree *tree) {
     } else if (gft_ui->button("Previous") || is_new) {
         tree->pages.count = is_new ? 0 : page - 1;
     }
-    if (tree->at_end || tree->tops.count < PAGE) {
+    if (tree->at_end || tree->top_level.count < PAGE) {
         gft_ui->place(0);
     } else if (gft_ui->button("Next") &&
-               !gft_array_push(&tree->pages, gft_array_last(&tree->tops).index + 1)) {
+               !gft_array_push(&tree->pages, gft_array_last(&tree->top_level).index + 1)) {
         gft_log_error("out of memory");
     }
     if (is_new || page != tree->pages.count) {
-        gather_anew(tree, false);
+        restart_search(tree, false);
     }
 }
 
-static void show_row(const overlay_tree *tree, overlay_branch row) {
-    const bool forks =
+static void show_row(const overlay_tree *tree, overlay_tree_row row) {
+    const bool has_children =
         !tree->search[0] && !gft_is_null(gft_scene->next_child(row.entity, (gft_entity){0}));
     const bool is_open = gft_map_get(&tree->opened, gft_handle_key(row.entity)) != NULL;
     const char *name = gft_scene->name(row.entity);
-    overlay_print(OVERLAY_PLAIN, "%s", !forks ? "" : is_open ? "-" : "+");
+    overlay_print(OVERLAY_PLAIN, "%s", !has_children ? "" : is_open ? "-" : "+");
     overlay_print(OVERLAY_PLAIN, "%*s%s", (int)row.depth * 4, "", name[0] ? name : "(unnamed)");
     overlay_print(OVERLAY_FAINT, "%u:%u", row.entity.index, row.entity.generation);
     gft_error components = {""};
@@ -119,8 +120,9 @@ static void show_row(const overlay_tree *tree, overlay_branch row) {
 
 // A click chooses an entity and opens it; another closes it.
 void overlay_show_tree(void) {
-    static const gft_ui_column columns[] = {OVERLAY_WORDS(NULL, 0.6f), OVERLAY_WORDS(NULL, 10),
-                                            OVERLAY_WORDS(NULL, 3.5f), OVERLAY_WORDS(NULL, 0)};
+    static const gft_ui_column columns[] = {
+        OVERLAY_TEXT_COLUMN(NULL, 0.6f), OVERLAY_TEXT_COLUMN(NULL, 10),
+        OVERLAY_TEXT_COLUMN(NULL, 3.5f), OVERLAY_TEXT_COLUMN(NULL, 0)};
     overlay_tree *tree = &overlay->tree;
     show_controls(tree);
     gather(tree);

@@ -7,10 +7,10 @@ static const float radians_per_unit = 0.008f;
 static const uint32_t grey = 0x808080;
 
 // The camera is at `target + offset`.
-typedef struct shot {
+typedef struct camera_placement {
     gft_vec3 target;
     gft_vec3 offset;
-} shot;
+} camera_placement;
 
 static gft_box world_bounds(void) {
     const gft_term terms[] = {GFT_TERM(READ, gft_drawable), GFT_TERM(READ, gft_world_transform)};
@@ -30,8 +30,9 @@ static gft_box world_bounds(void) {
     return has_size ? bounds : (gft_box){{-1, -1, -1}, {1, 1, 1}};
 }
 
-// As near as lets every corner be seen: into a room, or else from the front, right and above.
-static shot shot_of_box(gft_box bounds, float aspect) {
+// Places the camera as near as it can be with every corner in view. It looks into a room's open
+// side, or else from the front, right and above.
+static camera_placement frame_box(gft_box bounds, float aspect) {
     const gft_quat turn = gft_vec3_length(viewer->opening) > 0
                               ? gft_quat_look(gft_vec3_scale(viewer->opening, -1))
                               : gft_quat_from_euler(gft_radians(-22), gft_radians(30), 0);
@@ -44,12 +45,13 @@ static shot shot_of_box(gft_box bounds, float aspect) {
         const float aside = gft_max(gft_abs(seen.x) / aspect, gft_abs(seen.y));
         distance = gft_max(distance, seen.z + aside / slope);
     }
-    return (shot){gft_box_center(bounds), gft_quat_rotate(turn, (gft_vec3){0, 0, distance})};
+    return (camera_placement){gft_box_center(bounds),
+                              gft_quat_rotate(turn, (gft_vec3){0, 0, distance})};
 }
 
-// A scene that has a camera says for itself how it is framed. The orbit is about the point in its
-// sight that is as far away as the origin.
-static bool shot_of_scene(shot *out) {
+// Uses the scene's own camera, if it has one. The orbit is about the point straight ahead of it
+// that is as far away as the origin.
+static bool frame_scene(camera_placement *out) {
     const gft_term terms[] = {GFT_TERM(READ, gft_world_transform), GFT_TERM(WITH, gft_camera)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
@@ -91,9 +93,9 @@ void framing_update(bool flat) {
     const gft_box bounds = world_bounds();
     const bool eye_given = gft_vec3_length(settings->eye) > 0;
     const bool square_on = flat && !eye_given;
-    shot base = {.offset = square_on ? (gft_vec3){0, 0, 1} : settings->eye};
-    if (!eye_given && !flat && !shot_of_scene(&base)) {
-        base = shot_of_box(bounds, aspect);
+    camera_placement base = {.offset = square_on ? (gft_vec3){0, 0, 1} : settings->eye};
+    if (!eye_given && !flat && !frame_scene(&base)) {
+        base = frame_box(bounds, aspect);
     }
 
     const gft_vec3 back = gft_vec3_normalize(base.offset);

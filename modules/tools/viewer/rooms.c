@@ -2,7 +2,7 @@
 // that it lacks.
 #include "state.h"
 
-gft_vec3 opening_of(const gft_model_data *model) {
+gft_vec3 room_opening(const gft_model_data *model) {
     const gft_vec3 center = gft_box_center(model->bounds);
     gft_vec3 area = {0}; // sums to nothing over a closed surface
     float volume = 0;    // is negative inside a room

@@ -25,7 +25,7 @@ GFT_SETTINGS(viewer_settings, settings,
     (gft_vec3, eye)); // looks from here at the origin, unless it is the origin
 
 // The direction in which a room is open, or zero for any other model.
-gft_vec3 opening_of(const gft_model_data *model);
+gft_vec3 room_opening(const gft_model_data *model);
 
 // Moves the camera, once everything else is in its place. A flat subject is seen square on.
 void framing_update(bool flat);

@@ -58,7 +58,7 @@ static void show_model(gft_drawable *drawable, uint32_t version) {
     drawable->model = gft_handle_as(gft_model, viewer->file);
     if (viewer->opening_version != version + 1) {
         viewer->opening_version = version + 1;
-        viewer->opening = opening_of(gft_model_get(drawable->model));
+        viewer->opening = room_opening(gft_model_get(drawable->model));
     }
 }
 

@@ -18,22 +18,22 @@ enum { PIXELS = FIELD_WIDTH * FIELD_HEIGHT, CHANNELS = 4 };
 
 static double milliseconds;
 
-void showing_make_set(const char *folder) {
+void render_run_make_set(const char *folder) {
     (void)folder;
     workshop_shell("cp '" BENCH_CUBES "' . && echo '{\"extends\": \"game\", \"modules\": "
                    "[\"cubes\"]}' > cubes.json && echo '{\"modules\": [\"memory\", \"ecs\", "
                    "\"resource\", \"image\"], \"content\": [\".\"]}' > graft.json");
 }
 
-void showing_open(void) {
+void render_run_open(void) {
     milliseconds = INFINITY;
 }
 
-double showing_milliseconds(void) {
+double render_run_milliseconds(void) {
     return milliseconds;
 }
 
-static void show(showing how, const char *command) {
+static void show(render_run how, const char *command) {
     workshop_shell("SDL_VIDEODRIVER=x11 LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_NOOP=%d "
                    "XDG_DATA_HOME=\"$PWD\" " ON_DISPLAY
                    "timeout 120 %s > log 2>&1 || { cat log >&2; false; }",
@@ -50,7 +50,7 @@ static const char *truth(bool value) {
     return value ? "true" : "false";
 }
 
-void show_graft(showing how) {
+void render_run_graft(render_run how) {
     char command[2 * sizeof(gft_path)];
     (void)snprintf(command, sizeof command,
                    "'" BENCH_LAUNCHER "' run cubes.json" WINDOWED
@@ -64,7 +64,7 @@ void show_graft(showing how) {
 }
 
 #ifdef BENCH_RAYLIB
-void show_raylib(showing how) {
+void render_run_raylib(render_run how) {
     char command[2 * sizeof(gft_path)];
     (void)snprintf(command, sizeof command, "'" BENCH_RAYLIB "' %d %s", how.frames,
                    how.screenshot ? how.screenshot : "");
@@ -73,7 +73,7 @@ void show_raylib(showing how) {
 #endif
 
 #ifdef BENCH_GODOT
-void show_godot(showing how) {
+void render_run_godot(render_run how) {
     FILE *out = fopen(workshop_path("field.json").text, "w");
     GFT_ASSERT(out);
     const gft_quat tilt = field_tilt();
@@ -111,7 +111,7 @@ static int hue_of(const uint8_t *pixel) {
     return pixel[strongest] ? 1 + strongest : 0;
 }
 
-uint64_t showing_is_filled(void) {
+uint64_t render_run_is_filled(void) {
     const uint8_t *pixels = pixels_of("graft.png");
     size_t filled = 0;
     for (size_t i = 0; i < PIXELS; i++) {
@@ -121,7 +121,7 @@ uint64_t showing_is_filled(void) {
 }
 
 // Two engines may give a pixel on an edge to different sides of it.
-uint64_t showing_agrees(const char *screenshot, bool exactly) {
+uint64_t render_run_agrees(const char *screenshot, bool exactly) {
     const uint8_t *ours = pixels_of("graft.png"), *theirs = pixels_of(screenshot);
     size_t differing = 0;
     for (size_t i = 0; i < (size_t)PIXELS * CHANNELS; i += CHANNELS) {

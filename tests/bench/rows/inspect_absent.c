@@ -7,7 +7,8 @@ static void make_set(GFT_UNUSED const char *folder) {
                    " \"remove\": [\"demo\", \"overlay\", \"inspect\", \"ui\"]}' >graft.json");
 }
 
-static const bench_side ours = {"Graft", onlooker_open, onlooker_run_frames, onlooker_close, NULL};
+static const bench_side ours = {"Graft", tool_client_open, tool_client_run_frames,
+                                tool_client_close, NULL};
 
 const bench_row bench_inspect_absent = {.id = "inspect.absent",
                                         .unit = "ns/frame",

@@ -20,13 +20,13 @@ static void fill_world(void) {
     gft_ecs->create_batch(
         &(gft_batch){.count = bench_items(), .columns = &column, .column_count = 1});
     gft_scene->spawn("needle");
-    onlooker_steer_overlay("{\"open\": true, \"tab\": \"entities\"}"); // which loads its letters
-    onlooker_open();
+    tool_client_set_overlay("{\"open\": true, \"tab\": \"entities\"}"); // which loads its letters
+    tool_client_open();
 }
 
 static void search(void) {
     static const char key[] = "\"next\": ";
-    onlooker_steer_overlay("{\"open\": false}");
+    tool_client_set_overlay("{\"open\": false}");
     frames = 0;
     const char *reply = "\"next\": 0";
     while (strstr(reply, key)) {
@@ -34,12 +34,13 @@ static void search(void) {
         (void)snprintf(commands, sizeof commands,
                        "{\"query\": {\"search\": \"needle\", \"cursor\": %lu}}",
                        strtoul(strstr(reply, key) + strlen(key), NULL, 10));
-        reply = onlooker_ask(commands, note);
+        reply = tool_client_request(commands, note);
     }
     GFT_ASSERT(strstr(reply, "\"name\": \"needle\""));
-    onlooker_steer_overlay("{\"open\": true, \"tree\": {\"search\": \"needle\", \"renew_at\": 0}}");
+    tool_client_set_overlay(
+        "{\"open\": true, \"tree\": {\"search\": \"needle\", \"renew_at\": 0}}");
     for (uint32_t left = 2 * frames; left; left--) {
-        note(onlooker_frame());
+        note(tool_client_frame());
     }
 }
 
@@ -47,7 +48,7 @@ static double figure(void) {
     return longest;
 }
 
-static const bench_side ours = {"Graft", fill_world, search, onlooker_close, NULL};
+static const bench_side ours = {"Graft", fill_world, search, tool_client_close, NULL};
 
 const bench_row bench_inspect_million = {.id = "inspect.million",
                                          .unit = "ms/frame",
@@ -55,7 +56,7 @@ const bench_row bench_inspect_million = {.id = "inspect.million",
                                          .threads = 1,
                                          .scalable = true,
                                          .ours = &ours,
-                                         .make_set = onlooker_make_set,
+                                         .make_set = tool_client_make_set,
                                          .rounds = 1,
                                          .figure = figure,
                                          .width = 1280,

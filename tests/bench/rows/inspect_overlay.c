@@ -1,5 +1,5 @@
-// What the overlay's dearest tab adds to the demo's mean frame, up to the list of quads that a
-// renderer is given.
+// What the overlay's most expensive tab adds to the demo's mean frame, up to the list of quads that
+// a renderer is given.
 #include "tool_client.h"
 
 #include <math.h>
@@ -9,11 +9,11 @@ enum { FRAMES = 300 };
 static double dearest;
 
 static double mean_frame(const char *state) {
-    onlooker_steer_overlay(state);
-    onlooker_open();
+    tool_client_set_overlay(state);
+    tool_client_open();
     double sum = 0;
     for (int i = 0; i < FRAMES; i++) {
-        sum += onlooker_frame();
+        sum += tool_client_frame();
     }
     return sum / FRAMES;
 }
@@ -33,14 +33,15 @@ static double figure(void) {
     return dearest;
 }
 
-static const bench_side ours = {"Graft", onlooker_open, look_at_each_tab, onlooker_close, NULL};
+static const bench_side ours = {"Graft", tool_client_open, look_at_each_tab, tool_client_close,
+                                NULL};
 
 const bench_row bench_inspect_overlay = {.id = "inspect.overlay",
                                          .unit = "ms/frame",
                                          .items = 1,
                                          .threads = 1,
                                          .ours = &ours,
-                                         .make_set = onlooker_make_set,
+                                         .make_set = tool_client_make_set,
                                          .rounds = 1,
                                          .figure = figure,
                                          .width = 1280,

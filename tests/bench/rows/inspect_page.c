@@ -1,4 +1,4 @@
-// What the page's dearest tab adds to the demo's mean frame, at 60 frames a second. The requests
+// What the page's costliest tab adds to the demo's mean frame, at 60 frames a second. The requests
 // are those of content/inspector: one in every sixth frame, and a longer one every fifth time.
 // Frames without any come before each tab, for comparison.
 #include "tool_client.h"
@@ -39,7 +39,7 @@ static void ask(const tab *shown, bool slow) {
     (void)snprintf(commands, sizeof commands, "{\"status\": {}, %s, %s%s}",
                    shown->each_beat ? shown->each_beat : fresh, slow ? "\"problems\": {}, " : "",
                    slow ? shown->slow_beat : "");
-    onlooker_ask(commands, note);
+    tool_client_request(commands, note);
 }
 
 // With NULL, nobody looks.
@@ -50,7 +50,7 @@ static double mean_frame(const tab *shown) {
             ask(shown, beat % SLOW == 0);
         }
         while (frames < (beat + 1) * FRAMES_A_BEAT) {
-            note(onlooker_frame());
+            note(tool_client_frame());
         }
     }
     return sum / frames;
@@ -67,14 +67,15 @@ static double figure(void) {
     return dearest;
 }
 
-static const bench_side ours = {"Graft", onlooker_open, look_at_each_tab, onlooker_close, NULL};
+static const bench_side ours = {"Graft", tool_client_open, look_at_each_tab, tool_client_close,
+                                NULL};
 
 const bench_row bench_inspect_page = {.id = "inspect.page",
                                       .unit = "ms/frame",
                                       .items = 1,
                                       .threads = 1,
                                       .ours = &ours,
-                                      .make_set = onlooker_make_set,
+                                      .make_set = tool_client_make_set,
                                       .fps = 60,
                                       .rounds = 1,
                                       .figure = figure};

@@ -5,31 +5,31 @@
 enum { FRAMES = 8 };
 
 static void run_ours(void) {
-    show_graft((showing){"graft.png", .frames = FRAMES});
+    render_run_graft((render_run){"graft.png", .frames = FRAMES});
 }
 
-static const bench_side ours = {"Graft", showing_open, run_ours, showing_is_filled, NULL};
+static const bench_side ours = {"Graft", render_run_open, run_ours, render_run_is_filled, NULL};
 
 #ifdef BENCH_GODOT
 static void run_multimesh(void) {
-    show_godot((showing){"multimesh.png", FRAMES, .instanced = true});
+    render_run_godot((render_run){"multimesh.png", FRAMES, .instanced = true});
 }
 
 static uint64_t close_multimesh(void) {
-    return showing_agrees("multimesh.png", false);
+    return render_run_agrees("multimesh.png", false);
 }
 
 static void run_nodes(void) {
-    show_godot((showing){"nodes.png", .frames = FRAMES});
+    render_run_godot((render_run){"nodes.png", .frames = FRAMES});
 }
 
 static uint64_t close_nodes(void) {
-    return showing_agrees("nodes.png", false);
+    return render_run_agrees("nodes.png", false);
 }
 
-static const bench_side multimesh = {"Godot, MultiMesh", showing_open, run_multimesh,
+static const bench_side multimesh = {"Godot, MultiMesh", render_run_open, run_multimesh,
                                      close_multimesh, NULL};
-static const bench_side nodes = {"Godot, nodes", showing_open, run_nodes, close_nodes, NULL};
+static const bench_side nodes = {"Godot, nodes", render_run_open, run_nodes, close_nodes, NULL};
 #endif
 
 const bench_row bench_render_frame = {.id = "render.frame",
@@ -41,6 +41,6 @@ const bench_row bench_render_frame = {.id = "render.frame",
                                       .peer = &multimesh,
                                       .rival = &nodes,
 #endif
-                                      .clock = showing_milliseconds,
-                                      .make_set = showing_make_set,
+                                      .clock = render_run_milliseconds,
+                                      .make_set = render_run_make_set,
                                       .rounds = 3};

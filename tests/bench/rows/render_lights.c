@@ -4,19 +4,19 @@
 enum { FRAMES = 6 };
 
 static void run_binned(void) {
-    show_graft((showing){"graft.png", FRAMES, .lamps = true});
+    render_run_graft((render_run){"graft.png", FRAMES, .lamps = true});
 }
 
 static void run_unbinned(void) {
-    show_graft((showing){"unbinned.png", FRAMES, .lamps = true, .unbinned = true});
+    render_run_graft((render_run){"unbinned.png", FRAMES, .lamps = true, .unbinned = true});
 }
 
 static uint64_t close_unbinned(void) {
-    return showing_agrees("unbinned.png", true);
+    return render_run_agrees("unbinned.png", true);
 }
 
-static const bench_side binned = {"Graft", showing_open, run_binned, showing_is_filled, NULL};
-static const bench_side unbinned = {"every light at every pixel", showing_open, run_unbinned,
+static const bench_side binned = {"Graft", render_run_open, run_binned, render_run_is_filled, NULL};
+static const bench_side unbinned = {"every light at every pixel", render_run_open, run_unbinned,
                                     close_unbinned, NULL};
 
 const bench_row bench_render_lights = {.id = "render.lights",
@@ -25,6 +25,6 @@ const bench_row bench_render_lights = {.id = "render.lights",
                                        .threads = 1,
                                        .ours = &binned,
                                        .peer = &unbinned,
-                                       .clock = showing_milliseconds,
-                                       .make_set = showing_make_set,
+                                       .clock = render_run_milliseconds,
+                                       .make_set = render_run_make_set,
                                        .rounds = 3};

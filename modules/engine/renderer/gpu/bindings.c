@@ -1,4 +1,4 @@
-// Sets GL's state for a draw, leaving alone what is right already, and counts the changes.
+// A cache of GL's draw state, which skips redundant changes and counts the others.
 #include "bindings.h"
 
 enum { ANISOTROPY = 8 };
@@ -18,9 +18,9 @@ bool bind_program(bindings *bound, GLuint program) {
     return differs;
 }
 
-void bind_layout(bindings *bound, GLuint layout) {
-    if (change(&bound->layout, layout)) {
-        glBindVertexArray(layout);
+void bind_vertex_array(bindings *bound, GLuint vertex_array) {
+    if (change(&bound->vertex_array, vertex_array)) {
+        glBindVertexArray(vertex_array);
     }
 }
 
@@ -56,7 +56,7 @@ static GLuint make_sampler(sampling how, bool fine) {
                         how.unmipped         ? near_filter
                         : fine || how.smooth ? GL_LINEAR_MIPMAP_LINEAR
                                              : GL_LINEAR_MIPMAP_NEAREST);
-    // Without anisotropy a slanted surface blurs early, so it leans to the sharper mipmap.
+    // Without anisotropy a slanted surface blurs early, so the bias favours the sharper mipmap.
     glSamplerParameterf(sampler, GL_TEXTURE_LOD_BIAS, fine || how.smooth ? 0 : -0.5f);
     // Some drivers blend a magnified texture whenever anisotropy is on, and llvmpipe's is very
     // slow.
@@ -80,7 +80,7 @@ void bind_sampled(bindings *bound, GLuint unit, GLuint texture, sampling how) {
     }
     uint32_t *sampler = gft_map_put(&renderer->samplers, key);
     if (!sampler) {
-        bound->starved = true;
+        bound->out_of_memory = true;
         return;
     }
     *sampler = *sampler ? *sampler : make_sampler(how, fine);
@@ -94,20 +94,20 @@ void bind_sampled(bindings *bound, GLuint unit, GLuint texture, sampling how) {
 
 bool bind_texture(bindings *bound, GLuint unit, const gft_texture *texture, texture_use use) {
     const texture_copy copy = textures_find(gft_handle_of(texture->image), use);
-    bound->starved |= copy.starved;
+    bound->out_of_memory |= copy.out_of_memory;
     if (copy.name) {
         bind_sampled(bound, unit, copy.name,
                      (sampling){.wrap_u = texture->wrap_u,
                                 .wrap_v = texture->wrap_v,
                                 .nearest = texture->nearest,
-                                .raw = copy.live && use == USE_DATA});
+                                .raw = copy.dynamic && use == USE_DATA});
     }
     return copy.name != 0;
 }
 
-void draw_over_all(bindings *bound) {
+void draw_fullscreen_triangle(bindings *bound) {
     bind_faces(bound, false, true);
-    bind_layout(bound, renderer->empty_layout);
+    bind_vertex_array(bound, renderer->empty_vertex_array);
     glDrawArrays(GL_TRIANGLES, 0, 3);
 }
 

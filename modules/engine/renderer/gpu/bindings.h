@@ -1,15 +1,15 @@
-// Sets GL's state for a draw, leaving alone what is right already, and counts the changes.
+// A cache of GL's draw state, which skips redundant changes and counts the others.
 #ifndef RENDERER_BINDINGS_H
 #define RENDERER_BINDINGS_H
 
 #include "textures.h"
 
-// What is known to be set. All zero knows nothing, so begin each pass with that.
+// The state that is known to be set. All zero means unknown, so begin each pass with that.
 typedef struct bindings {
-    GLuint program, layout;
+    GLuint program, vertex_array;
     GLenum front, culling;
     GLuint textures[UNIT_UPLOADS], samplers[UNIT_UPLOADS];
-    bool starved;
+    bool out_of_memory;
 } bindings;
 
 typedef struct sampling {
@@ -21,16 +21,16 @@ typedef struct sampling {
     bool raw;      // sRGB is not decoded
 } sampling;
 
-// True if it was not the one in use.
+// Returns true if the program was not in use already.
 bool bind_program(bindings *bound, GLuint program);
-void bind_layout(bindings *bound, GLuint layout);
+void bind_vertex_array(bindings *bound, GLuint vertex_array);
 void bind_faces(bindings *bound, bool mirrored, bool double_sided);
 void bind_sampled(bindings *bound, GLuint unit, GLuint texture, sampling how);
 // False if the image has yet to arrive.
 bool bind_texture(bindings *bound, GLuint unit, const gft_texture *texture, texture_use use);
 
-// One triangle that covers the viewport, with the program in use.
-void draw_over_all(bindings *bound);
+// Draws one triangle that covers the viewport, with the program in use.
+void draw_fullscreen_triangle(bindings *bound);
 void bindings_free(void);
 
 #endif

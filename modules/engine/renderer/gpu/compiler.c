@@ -1,9 +1,9 @@
-// Turns a shader into a GL program, and the driver's complaints into files and lines.
+// Compiles a shader into a GL program, and maps the driver's errors to source files and lines.
 #include "compiler.h"
 
 #include <stdlib.h>
 
-enum { LOG_BYTES = 4096, MAX_COMPLAINTS = 4 };
+enum { LOG_BYTES = 4096, MAX_MESSAGES = 4 };
 
 static const char *const feature_names[] = {"TEXTURED",
                                             "FINISH_MAP",
@@ -48,10 +48,10 @@ static prelude write_prelude(GLenum stage, uint32_t features) {
     return out;
 }
 
-// Mesa writes "0:12(5): error: TEXT", NVIDIA "0(12) : error C0000: TEXT", and most others
-// "ERROR: 0:12: TEXT". Returns what follows the place, or NULL if there is none.
-static const char *read_place(const char *complaint, unsigned long *line) {
-    const char *next = complaint + (strncmp(complaint, "ERROR: ", 7) == 0 ? 7 : 0);
+// Mesa writes "0:12(5): error: TEXT", NVIDIA "0(12) : error C0000: TEXT", and most others "ERROR:
+// 0:12: TEXT". Returns what follows the location, or NULL if there is none.
+static const char *parse_location(const char *message, unsigned long *line) {
+    const char *next = message + (strncmp(message, "ERROR: ", 7) == 0 ? 7 : 0);
     if (next[0] != '0' || (next[1] != ':' && next[1] != '(')) {
         return NULL;
     }
@@ -63,12 +63,12 @@ static const char *read_place(const char *complaint, unsigned long *line) {
     return rest + strspn(rest, "): ");
 }
 
-static void add_complaint(const gft_shader_data *shader, const char *complaint, gft_error *all) {
+static void add_message(const gft_shader_data *shader, const char *message, gft_error *all) {
     const char *separator = all->message[0] ? "\n" : "";
     unsigned long line = 0;
-    const char *cause = read_place(complaint, &line);
+    const char *cause = parse_location(message, &line);
     if (!cause || line <= PRELUDE_LINES || shader->line_count == 0) {
-        gft_fail(all, "%s%s%s", all->message, separator, complaint);
+        gft_fail(all, "%s%s%s", all->message, separator, message);
         return;
     }
     // An unexpected end is reported on the line after the last.
@@ -80,15 +80,15 @@ static void add_complaint(const gft_shader_data *shader, const char *complaint, 
 }
 
 // Later errors mostly follow from the first, so only a few are kept.
-static void explain(const gft_shader_data *shader, char *log, gft_error *error) {
+static void report_log(const gft_shader_data *shader, char *log, gft_error *error) {
     gft_error all = {""};
     int count = 0;
-    for (char *line = log; *line && count < MAX_COMPLAINTS;) {
+    for (char *line = log; *line && count < MAX_MESSAGES;) {
         char *end = line + strcspn(line, "\n");
         char *next = *end ? end + 1 : end;
         *end = '\0';
         if (*line && !strstr(line, ": warning") && strncmp(line, "WARNING", 7) != 0) {
-            add_complaint(shader, line, &all);
+            add_message(shader, line, &all);
             count++;
         }
         line = next;
@@ -96,8 +96,8 @@ static void explain(const gft_shader_data *shader, char *log, gft_error *error) 
     gft_fail(error, "%s", count ? all.message : "the driver refused it, and gave no reason");
 }
 
-// GLSL counts lines afresh in each source string, though some drivers count on. One string has the
-// same line numbers on all of them. False if memory ran out.
+// GLSL restarts line numbers in each source string, but some drivers do not. A single string has
+// the same line numbers on all of them. False if memory ran out.
 static bool set_source(GLuint object, const prelude *head, const char *body) {
     const size_t size = strlen(head->text) + strlen(body) + 1;
     char *text = gft_new(gft_memory->heap(), char, size);
@@ -127,7 +127,7 @@ static bool attach_stage(GLuint program, GLenum stage, const gft_shader_data *sh
     } else {
         char log[LOG_BYTES] = "";
         glGetShaderInfoLog(object, sizeof log, NULL, log);
-        explain(shader, log, error);
+        report_log(shader, log, error);
     }
     glDeleteShader(object);
     return compiled != GL_FALSE;
@@ -140,7 +140,7 @@ static bool link_stages(GLuint program, const gft_shader_data *shader, gft_error
     if (!linked) {
         char log[LOG_BYTES] = "";
         glGetProgramInfoLog(program, sizeof log, NULL, log);
-        explain(shader, log, error);
+        report_log(shader, log, error);
     }
     return linked != GL_FALSE;
 }

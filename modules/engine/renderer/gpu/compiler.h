@@ -1,4 +1,4 @@
-// Turns a shader into a GL program, and the driver's complaints into files and lines.
+// Compiles a shader into a GL program, and maps the driver's errors to source files and lines.
 #ifndef RENDERER_COMPILER_H
 #define RENDERER_COMPILER_H
 
@@ -30,7 +30,7 @@ enum {
     FEATURE_COATED = 1 << 21,
 };
 
-// 0 on failure.
+// Returns the program's GL name, or 0 on failure.
 GLuint compiler_build(const gft_shader_data *shader, uint32_t features, gft_error *error);
 
 #endif

@@ -1,8 +1,9 @@
-// Keeps retired GL objects behind a fence. Deleting one that is in use makes some drivers wait.
+// The deletion queue holds GL objects behind a fence, since deleting one that is in use stalls some
+// drivers.
 #include "deletion_queue.h"
 
 static void delete_objects(renderer_object_kind kind, const uint32_t *names, uint32_t count) {
-    if (kind == RENDERER_LAYOUT) {
+    if (kind == RENDERER_VERTEX_ARRAY) {
         glDeleteVertexArrays((GLsizei)count, names);
     } else if (kind == RENDERER_BUFFER) {
         glDeleteBuffers((GLsizei)count, names);
@@ -15,7 +16,7 @@ static void delete_objects(renderer_object_kind kind, const uint32_t *names, uin
     }
 }
 
-void disposal_retire(renderer_object_kind kind, uint32_t *name) {
+void deletion_queue_add(renderer_object_kind kind, uint32_t *name) {
     renderer->retired.kinds[kind].list.allocator = renderer->heap;
     if (*name && !gft_array_push(&renderer->retired.kinds[kind].list, *name)) {
         delete_objects(kind, name, 1);
@@ -23,15 +24,15 @@ void disposal_retire(renderer_object_kind kind, uint32_t *name) {
     *name = 0;
 }
 
-static void delete_batch(renderer_refuse *group) {
+static void delete_batch(renderer_deletion_queue *group) {
     for (size_t kind = 0; kind < GFT_COUNT(group->kinds); kind++) {
-        renderer_names *names = &group->kinds[kind];
+        renderer_gl_names *names = &group->kinds[kind];
         delete_objects((renderer_object_kind)kind, names->list.items, names->list.count);
         gft_array_free(&names->list);
     }
 }
 
-static uint32_t count_of(const renderer_refuse *group) {
+static uint32_t count_of(const renderer_deletion_queue *group) {
     uint32_t count = 0;
     for (size_t kind = 0; kind < GFT_COUNT(group->kinds); kind++) {
         count += group->kinds[kind].list.count;
@@ -39,7 +40,7 @@ static uint32_t count_of(const renderer_refuse *group) {
     return count;
 }
 
-void disposal_step(void) {
+void deletion_queue_step(void) {
     if (renderer->fence &&
         glClientWaitSync(renderer->fence, GL_SYNC_FLUSH_COMMANDS_BIT, 0) == GL_TIMEOUT_EXPIRED) {
         return;
@@ -56,12 +57,12 @@ void disposal_step(void) {
     }
 }
 
-void disposal_free_all(void) {
+void deletion_queue_flush(void) {
     glDeleteSync(renderer->fence);
     delete_batch(&renderer->fenced);
     delete_batch(&renderer->retired);
 }
 
-uint32_t disposal_count(void) {
+uint32_t deletion_queue_count(void) {
     return count_of(&renderer->retired) + count_of(&renderer->fenced);
 }

@@ -1,15 +1,15 @@
 // Frees GL objects in batches, once the GPU is done with them.
-#ifndef RENDERER_DISPOSAL_H
-#define RENDERER_DISPOSAL_H
+#ifndef RENDERER_DELETION_QUEUE_H
+#define RENDERER_DELETION_QUEUE_H
 
 #include "../state.h"
 
-// Takes the object, if there is one, and leaves `name` as zero.
-void disposal_retire(renderer_object_kind kind, uint32_t *name);
-// Once a frame. It never waits for the GPU.
-void disposal_step(void);
-// After glFinish.
-void disposal_free_all(void);
-uint32_t disposal_count(void);
+// Queues the object for deletion, unless `*name` is zero, and sets `*name` to zero.
+void deletion_queue_add(renderer_object_kind kind, uint32_t *name);
+// Call once a frame. Deletes what the GPU is done with, and never waits for it.
+void deletion_queue_step(void);
+// Deletes everything in the queue. Call glFinish first.
+void deletion_queue_flush(void);
+uint32_t deletion_queue_count(void);
 
 #endif

@@ -1,4 +1,4 @@
-// What a material asks of a draw: features, textures and uniforms.
+// Turns a material into shader features, texture bindings and uniforms.
 #include "materials.h"
 
 #include "compiler.h"
@@ -42,7 +42,7 @@ uint32_t materials_features(const gft_material_data *material) {
     return features;
 }
 
-// Two rows that take a vertex's coordinates to the texture's. The first ends with which set it is.
+// Writes the two rows of the texture's UV transform. The first ends with the UV set to use.
 static void write_mapping(const gft_texture *texture, gft_vec4 *rows) {
     const float angle = gft_radians(texture->rotation);
     const float sine = angle == 0 ? 0 : gft_sin(angle), cosine = angle == 0 ? 1 : gft_cos(angle);
@@ -104,8 +104,8 @@ static void set_uniform(const renderer_uniform *uniform, gft_vec4 value) {
     }
 }
 
-// A uniform that the material leaves out gets back the shader's value, and a sampler the
-// placeholder.
+// A uniform that the material leaves out is reset to the shader's initial value, and a sampler to
+// the placeholder image.
 bool materials_bind_parameters(bindings *bound, const renderer_program *program,
                                const gft_parameter *parameters) {
     bool arrived = true;

@@ -25,14 +25,15 @@ static void find_spans(const gft_mesh *mesh, span *spans) {
 }
 
 static void describe_attribute(GLuint location, GLint count, GLsizei stride, size_t offset) {
-    const bool bytes = location == AT_COLOR;
+    const bool bytes = location == ATTRIBUTE_COLOR;
     glEnableVertexAttribArray(location);
     glVertexAttribPointer(location, count, bytes ? GL_UNSIGNED_BYTE : GL_FLOAT, bytes, stride,
                           buffer_offset(offset));
 }
 
 // Gives the copy fresh storage for the mesh.
-static void shape(renderer_mesh *copy, const gft_mesh *mesh, const span *spans, GLenum usage) {
+static void allocate_mesh(renderer_mesh *copy, const gft_mesh *mesh, const span *spans,
+                          GLenum usage) {
     copy->index_count = mesh->index_count;
     copy->mode = mesh->topology == GFT_TOPOLOGY_LINES    ? GL_LINES
                  : mesh->topology == GFT_TOPOLOGY_POINTS ? GL_POINTS
@@ -41,22 +42,22 @@ static void shape(renderer_mesh *copy, const gft_mesh *mesh, const span *spans, 
     buffer_allocate(&copy->vertices, spans[SPAN_TANGENTS].offset + spans[SPAN_TANGENTS].size,
                     usage);
     buffer_allocate(&copy->indices, spans[SPAN_INDICES].size, usage);
-    if (!copy->layout) {
-        glGenVertexArrays(1, &copy->layout);
+    if (!copy->vertex_array) {
+        glGenVertexArrays(1, &copy->vertex_array);
     }
-    glBindVertexArray(copy->layout);
+    glBindVertexArray(copy->vertex_array);
     glBindBuffer(GL_ARRAY_BUFFER, copy->vertices.name);
     glBindBuffer(GL_ELEMENT_ARRAY_BUFFER, copy->indices.name);
     const GLsizei stride = sizeof(gft_vertex);
-    describe_attribute(AT_POSITION, 3, stride, offsetof(gft_vertex, position));
-    describe_attribute(AT_NORMAL, 3, stride, offsetof(gft_vertex, normal));
-    describe_attribute(AT_UV, 2, stride, offsetof(gft_vertex, uv));
-    describe_attribute(AT_COLOR, 4, stride, offsetof(gft_vertex, color));
-    describe_attribute(AT_SECOND_UV, 2, mesh->second_uvs ? 0 : stride,
+    describe_attribute(ATTRIBUTE_POSITION, 3, stride, offsetof(gft_vertex, position));
+    describe_attribute(ATTRIBUTE_NORMAL, 3, stride, offsetof(gft_vertex, normal));
+    describe_attribute(ATTRIBUTE_UV, 2, stride, offsetof(gft_vertex, uv));
+    describe_attribute(ATTRIBUTE_COLOR, 4, stride, offsetof(gft_vertex, color));
+    describe_attribute(ATTRIBUTE_SECOND_UV, 2, mesh->second_uvs ? 0 : stride,
                        mesh->second_uvs ? spans[SPAN_SECOND_UVS].offset : offsetof(gft_vertex, uv));
-    describe_attribute(AT_TANGENT, 4, 0, mesh->tangents ? spans[SPAN_TANGENTS].offset : 0);
-    glEnableVertexAttribArray(AT_INSTANCE);
-    glVertexAttribDivisor(AT_INSTANCE, 1);
+    describe_attribute(ATTRIBUTE_TANGENT, 4, 0, mesh->tangents ? spans[SPAN_TANGENTS].offset : 0);
+    glEnableVertexAttribArray(ATTRIBUTE_INSTANCE);
+    glVertexAttribDivisor(ATTRIBUTE_INSTANCE, 1);
 }
 
 static bool send_part(const renderer_mesh *copy, const span *spans, size_t which, size_t done,
@@ -72,9 +73,9 @@ static bool send_part(const renderer_mesh *copy, const span *spans, size_t which
 }
 
 static void retire_mesh(renderer_mesh *mesh) {
-    disposal_retire(RENDERER_LAYOUT, &mesh->layout);
-    disposal_retire(RENDERER_BUFFER, &mesh->vertices.name);
-    disposal_retire(RENDERER_BUFFER, &mesh->indices.name);
+    deletion_queue_add(RENDERER_VERTEX_ARRAY, &mesh->vertex_array);
+    deletion_queue_add(RENDERER_BUFFER, &mesh->vertices.name);
+    deletion_queue_add(RENDERER_BUFFER, &mesh->indices.name);
     *mesh = (renderer_mesh){0};
 }
 
@@ -82,14 +83,14 @@ static void retire_mesh(renderer_mesh *mesh) {
 static bool send_more(renderer_mesh_copy *copy, const gft_mesh *mesh) {
     span spans[SPANS];
     find_spans(mesh, spans);
-    if (!copy->coming.layout) {
-        shape(&copy->coming, mesh, spans, GL_STATIC_DRAW);
+    if (!copy->pending.vertex_array) {
+        allocate_mesh(&copy->pending, mesh, spans, GL_STATIC_DRAW);
     }
     size_t start = 0;
     for (size_t i = 0; i < SPANS; start += spans[i++].size) {
         const size_t done = copy->bytes_sent - start;
-        const size_t size = done < spans[i].size ? budget_claim(spans[i].size - done, 1) : 0;
-        if (!send_part(&copy->coming, spans, i, done, size)) {
+        const size_t size = done < spans[i].size ? upload_budget_claim(spans[i].size - done, 1) : 0;
+        if (!send_part(&copy->pending, spans, i, done, size)) {
             return false;
         }
         copy->bytes_sent += size;
@@ -98,15 +99,15 @@ static bool send_more(renderer_mesh_copy *copy, const gft_mesh *mesh) {
         }
     }
     retire_mesh(&copy->shown);
-    *copy = (renderer_mesh_copy){.shown = copy->coming, .current = true, .grown = mesh->bounds};
+    *copy = (renderer_mesh_copy){.shown = copy->pending, .current = true, .grown = mesh->bounds};
     return true;
 }
 
-// The first `kept` meshes go on being shown.
+// Marks every mesh for uploading again. The first `kept` are still drawn meanwhile.
 static void outdate_model(renderer_model *model, uint32_t kept) {
     for (uint32_t i = 0; i < model->meshes.count; i++) {
         renderer_mesh_copy *copy = &model->meshes.items[i];
-        retire_mesh(&copy->coming);
+        retire_mesh(&copy->pending);
         copy->bytes_sent = 0;
         copy->current = false;
         if (i >= kept) {
@@ -116,7 +117,7 @@ static void outdate_model(renderer_model *model, uint32_t kept) {
 }
 
 static renderer_mesh_copy *find_copy(gft_model model, uint32_t mesh) {
-    const renderer_source now = revision_of(gft_handle_of(model));
+    const renderer_revision now = revision_of(gft_handle_of(model));
     renderer_model *copies = gft_map_put(&renderer->models, gft_handle_key(now.resource));
     if (copies && (copies->version != now.version || mesh >= copies->meshes.count)) {
         const uint32_t count = gft_model_get(model)->mesh_count;
@@ -162,19 +163,19 @@ bool meshes_update(gft_model model, uint32_t index, const gft_mesh *mesh, gft_er
     if (!copy) {
         return gft_fail(error, "out of memory");
     }
-    retire_mesh(&copy->coming);
+    retire_mesh(&copy->pending);
     *copy = (renderer_mesh_copy){.shown = copy->shown, .current = true, .grown = held};
-    // New bounds have every instance written anew, so they are given room to spare.
+    // New bounds make every instance be rewritten, so they get a margin.
     if (!contains(held, bounds)) {
         const gft_box both = gft_box_union(held, bounds);
         const float spare = gft_vec3_length(gft_box_size(both)) / 4;
         const gft_vec3 margin = {spare, spare, spare};
         copy->grown = (gft_box){gft_vec3_sub(both.min, margin), gft_vec3_add(both.max, margin)};
-        renderer->looks.outdated = true;
+        renderer->templates.outdated = true;
     }
     span spans[SPANS];
     find_spans(mesh, spans);
-    shape(&copy->shown, mesh, spans, GL_STREAM_DRAW);
+    allocate_mesh(&copy->shown, mesh, spans, GL_STREAM_DRAW);
     for (size_t i = 0; i < SPANS; i++) {
         if (!send_part(&copy->shown, spans, i, 0, spans[i].size)) {
             copy->shown.index_count = 0;
@@ -189,15 +190,15 @@ gft_gpu_copy meshes_describe(const renderer_model *model) {
     gft_gpu_copy described = {.state = GFT_GPU_RESIDENT, .bytes = 0};
     for (uint32_t i = 0; i < model->meshes.count; i++) {
         const renderer_mesh_copy *copy = &model->meshes.items[i];
-        described.state = copy->coming.layout ? GFT_GPU_UPLOADING : described.state;
+        described.state = copy->pending.vertex_array ? GFT_GPU_UPLOADING : described.state;
         described.bytes += copy->shown.vertices.size + copy->shown.indices.size +
-                           copy->coming.vertices.size + copy->coming.indices.size;
+                           copy->pending.vertices.size + copy->pending.indices.size;
     }
     return described;
 }
 
-// A removal may move a later entry into the slot, so each slot is looked at until it can stay.
-void meshes_sweep(bool all) {
+// A removal may move a later entry into the slot, so the slot is checked again.
+void meshes_evict(bool all) {
     for (uint32_t slot = 0; slot < renderer->models.capacity; slot++) {
         renderer_model *model = &renderer->models.items[slot];
         while (gft_map_used(&renderer->models, slot) && (all || is_gone(model->resource))) {

@@ -4,15 +4,16 @@
 
 #include "../state.h"
 
-// Valid until the next call; NULL if memory ran out. It has no layout until it has first arrived.
-// This may change which vertex array object is bound, but only if `*rebound` is then true.
+// Returns the mesh's GPU copy, valid until the next call, or NULL if memory ran out. It has no
+// vertex array until its first upload is complete. This may change which vertex array is bound, and
+// then sets `*rebound`.
 const renderer_mesh *meshes_find(gft_model model, uint32_t mesh, bool *rebound);
-// Around the mesh, and all that `meshes_update` has made of it.
+// A box that contains the mesh, and every shape that `meshes_update` has given it.
 gft_box meshes_bounds(gft_model model, uint32_t index, const gft_mesh *mesh);
 bool meshes_update(gft_model model, uint32_t index, const gft_mesh *mesh, gft_error *error);
 
 gft_gpu_copy meshes_describe(const renderer_model *model);
-// Retires the copies of models that have gone, or of all.
-void meshes_sweep(bool all);
+// Evicts the copies of models that have been freed, or all copies.
+void meshes_evict(bool all);
 
 #endif

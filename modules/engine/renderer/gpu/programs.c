@@ -55,9 +55,9 @@ static bool is_settable(GLenum type) {
            type == GL_FLOAT_VEC4 || type == GL_INT || type == GL_BOOL || type == GL_SAMPLER_2D;
 }
 
-// Of the program in use.
+// Lists the uniforms that materials can set. The program must be in use.
 static bool find_uniforms(renderer_program *program, gft_error *error) {
-    GLint count = 0, unit = UNIT_OWN;
+    GLint count = 0, unit = UNIT_CUSTOM;
     glGetProgramiv(program->name, GL_ACTIVE_UNIFORMS, &count);
     program->uniforms.allocator = renderer->heap;
     for (GLuint i = 0; i < (GLuint)count; i++) {
@@ -71,7 +71,7 @@ static bool find_uniforms(renderer_program *program, gft_error *error) {
             continue;
         }
         if (found.type == GL_SAMPLER_2D && unit == UNIT_UPLOADS) {
-            return gft_fail(error, "it has more than %d samplers of its own", unit - UNIT_OWN);
+            return gft_fail(error, "it has more than %d samplers of its own", unit - UNIT_CUSTOM);
         }
         if (found.type == GL_SAMPLER_2D) {
             glUniform1i(found.location, unit++);
@@ -95,7 +95,7 @@ static void assign_block(GLuint program, const char *name, GLuint binding) {
 }
 
 static void discard(renderer_program *program) {
-    disposal_retire(RENDERER_PROGRAM, &program->name);
+    deletion_queue_add(RENDERER_PROGRAM, &program->name);
     gft_array_free(&program->uniforms);
 }
 
@@ -114,7 +114,7 @@ static bool build(renderer_program *program, const gft_shader_data *shader, gft_
     glGetIntegerv(GL_CURRENT_PROGRAM, &before);
     glUseProgram(name);
     const bool found = find_uniforms(program, error);
-    // One that was deleted while in use has gone with the call above.
+    // A program that was deleted while in use has been freed by the glUseProgram above.
     glUseProgram(glIsProgram((GLuint)before) ? (GLuint)before : 0);
     if (!found) {
         discard(program);
@@ -135,7 +135,7 @@ static void rebuild(renderer_program *program) {
 }
 
 const renderer_program *programs_find(gft_shader shader, uint32_t features) {
-    const renderer_source now = revision_of(gft_handle_of(shader));
+    const renderer_revision now = revision_of(gft_handle_of(shader));
     const uint32_t count = renderer->programs.count;
     renderer_program *program =
         gft_map_put(&renderer->programs, gft_hash_add(gft_handle_key(now.resource), features));
@@ -178,11 +178,11 @@ static const renderer_program *next_of(gft_handle shader, uint32_t *slot) {
 bool programs_verify(gft_handle resource, const void *data, gft_error *error) {
     uint32_t slot = 0;
     const renderer_program *program = next_of(resource, &slot);
-    bool sound = program || compiles(data, FEATURE_UNLIT, error);
-    for (; sound && program; program = next_of(resource, &slot)) {
-        sound = compiles(data, program->features, error);
+    bool valid = program || compiles(data, FEATURE_UNLIT, error);
+    for (; valid && program; program = next_of(resource, &slot)) {
+        valid = compiles(data, program->features, error);
     }
-    return sound;
+    return valid;
 }
 
 gft_gpu_copy programs_describe(gft_handle shader) {
@@ -194,7 +194,7 @@ gft_gpu_copy programs_describe(gft_handle shader) {
     return (gft_gpu_copy){.state = state, .bytes = 0};
 }
 
-void programs_sweep(bool all) {
+void programs_evict(bool all) {
     for (uint32_t slot = 0; slot < renderer->programs.capacity; slot++) {
         renderer_program *program = &renderer->programs.items[slot];
         while (gft_map_used(&renderer->programs, slot) && (all || is_gone(program->resource))) {

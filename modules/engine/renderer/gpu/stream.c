@@ -1,8 +1,8 @@
-// Buffers that are written through a mapping, and read in the same frame. Frames ask for much the
-// same ones in the same order, so each request takes the next of a list, which soon stops changing.
+// Streaming buffers, which are written through a mapping and read in the same frame. Frames ask for
+// similar sizes in the same order, so each request takes the next buffer of a list.
 #include "stream.h"
 
-enum { LEAST_BYTES = 4096, SPARE_BYTES = 1 << 20 };
+enum { MIN_BYTES = 4096, SPARE_BYTES = 1 << 20 };
 
 static renderer_stream *current_stream(void) {
     return &renderer->streams[renderer->frame % FRAMES_IN_FLIGHT];
@@ -36,7 +36,7 @@ void *stream_open(size_t size) {
     }
     renderer_buffer *buffer = &stream->buffers.items[stream->used++];
     if (buffer->size < size || buffer->size > 4 * size + SPARE_BYTES) {
-        buffer_allocate(buffer, size + (size < SPARE_BYTES ? size : SPARE_BYTES) / 2 + LEAST_BYTES,
+        buffer_allocate(buffer, size + (size < SPARE_BYTES ? size : SPARE_BYTES) / 2 + MIN_BYTES,
                         GL_STREAM_DRAW);
     }
     void *mapped = buffer_map(buffer, 0, size);

@@ -6,19 +6,19 @@
 
 // Maps a buffer of at least `size` bytes, which is not 0, for writing alone. NULL if that fails.
 void *stream_open(size_t size);
-// Returns the buffer's name, which is good until the frame ends.
+// Unmaps the buffer that stream_open mapped. Returns its name, which is valid until the frame ends.
 GLuint stream_close(void);
-// Both in one; 0 on failure.
+// Copies the data into a streaming buffer, and returns its name; 0 on failure.
 GLuint stream_copy(const void *data, size_t size);
 
 // Gives the buffer fresh storage, and leaves it bound to GL_COPY_WRITE_BUFFER.
 void buffer_allocate(renderer_buffer *buffer, size_t size, GLenum usage);
-// For a range that the GPU is not reading.
+// Maps a range for writing without synchronising, so the GPU must not be reading it.
 void *buffer_map(const renderer_buffer *buffer, size_t offset, size_t size);
 void buffer_unmap(void);
 
 bool stream_is_in_use(void);
-// Call when the frame has been handed over, and the one before it is finished.
+// Call when the frame has been submitted, and the GPU has finished the one before it.
 void stream_end_frame(void);
 void stream_free(void);
 

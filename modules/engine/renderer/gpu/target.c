@@ -5,15 +5,15 @@
 
 enum { FINE_SAMPLES = 4, PIXEL_BYTES = 4 };
 
-static void free_picture(const renderer_picture *picture) {
+static void free_picture(const renderer_texture_target *picture) {
     glDeleteFramebuffers(1, &picture->framebuffer);
     glDeleteTextures(1, &picture->texture);
 }
 
 void target_free(renderer_target *target) {
     glDeleteFramebuffers(1, &target->drawn);
-    glDeleteRenderbuffers(1, &target->sampled_color);
-    glDeleteRenderbuffers(1, &target->sampled_depth);
+    glDeleteRenderbuffers(1, &target->multisample_color);
+    glDeleteRenderbuffers(1, &target->multisample_depth);
     free_picture(&target->pictures[0]);
     free_picture(&target->pictures[1]);
     free_picture(&target->depth);
@@ -41,8 +41,8 @@ static GLuint attach_storage(const renderer_target *target, GLenum attachment, G
     return storage;
 }
 
-static renderer_picture make_picture(const renderer_target *target, bool depth) {
-    renderer_picture picture = {.framebuffer = bind_new_framebuffer()};
+static renderer_texture_target make_picture(const renderer_target *target, bool depth) {
+    renderer_texture_target picture = {.framebuffer = bind_new_framebuffer()};
     glGenTextures(1, &picture.texture);
     bind_to_unit(UNIT_UPLOADS, GL_TEXTURE_2D, picture.texture);
     glTexImage2D(GL_TEXTURE_2D, 0, depth ? GL_DEPTH_COMPONENT32F : GL_SRGB8_ALPHA8,
@@ -63,8 +63,9 @@ static void make_buffers(renderer_target *target) {
     }
     target->drawn = bind_new_framebuffer();
     if (target->samples) {
-        target->sampled_color = attach_storage(target, GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8);
-        target->sampled_depth = attach_storage(target, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
+        target->multisample_color = attach_storage(target, GL_COLOR_ATTACHMENT0, GL_SRGB8_ALPHA8);
+        target->multisample_depth =
+            attach_storage(target, GL_DEPTH_ATTACHMENT, GL_DEPTH_COMPONENT32F);
     } else {
         attach(GL_COLOR_ATTACHMENT0, target->pictures[0].texture);
         attach(GL_DEPTH_ATTACHMENT, target->depth.texture);
@@ -85,13 +86,13 @@ bool target_begin(renderer_target *target, gft_vec2 size) {
             gft_log_error("the GPU cannot hold a picture of %ux%u; make it smaller", width, height);
         }
     }
-    target->turned = false;
+    target->swapped = false;
     target->frame = renderer->frame;
     return target->complete;
 }
 
-static const renderer_picture *latest(const renderer_target *target) {
-    return &target->pictures[target->turned];
+static const renderer_texture_target *latest(const renderer_target *target) {
+    return &target->pictures[target->swapped];
 }
 
 static void copy(const renderer_target *target, GLuint from, GLuint to, GLbitfield what) {
@@ -112,12 +113,12 @@ void target_bind(const renderer_target *target) {
     glViewport(0, 0, (GLsizei)target->width, (GLsizei)target->height);
 }
 
-GLuint target_turn(renderer_target *target) {
+GLuint target_swap(renderer_target *target) {
     const GLuint before = latest(target)->texture;
     if (!target->pictures[1].texture) {
         target->pictures[1] = make_picture(target, false);
     }
-    target->turned = !target->turned;
+    target->swapped = !target->swapped;
     target_bind(target);
     return before;
 }
@@ -132,7 +133,7 @@ GLuint target_depth(renderer_target *target) {
     return target->depth.texture;
 }
 
-// The copy turns it over, and lets a camera see a surface that shows its own last picture.
+// The copy flips the picture vertically, and lets a camera see a surface that shows its own image.
 bool target_copy_to_image(const renderer_target *target, gft_image image) {
     const GLuint texture = textures_change(image);
     if (!texture) {
@@ -181,7 +182,7 @@ void target_present(void) {
 }
 
 // GL's rows run from the bottom, and an image's from the top.
-static void turn_over(uint8_t *pixels, size_t row_bytes, size_t height) {
+static void flip_rows(uint8_t *pixels, size_t row_bytes, size_t height) {
     for (size_t row = 0; row < height / 2; row++) {
         uint8_t *top = pixels + row * row_bytes, *bottom = pixels + (height - 1 - row) * row_bytes;
         for (size_t i = 0; i < row_bytes; i++) {
@@ -205,7 +206,7 @@ bool target_save(const char *path, gft_error *error) {
     glBindFramebuffer(GL_READ_FRAMEBUFFER, latest(target)->framebuffer);
     glReadPixels(0, 0, (GLsizei)target->width, (GLsizei)target->height, GL_RGBA, GL_UNSIGNED_BYTE,
                  pixels);
-    turn_over(pixels, row_bytes, target->height);
+    flip_rows(pixels, row_bytes, target->height);
     for (size_t alpha = PIXEL_BYTES - 1; alpha < size; alpha += PIXEL_BYTES) {
         pixels[alpha] = UINT8_MAX;
     }

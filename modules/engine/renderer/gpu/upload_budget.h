@@ -1,11 +1,13 @@
-// Each frame sends only so many bytes of models and images, so a large one takes several.
-#ifndef RENDERER_BUDGET_H
-#define RENDERER_BUDGET_H
+// Limits the bytes of models and images that one frame uploads, so a large one takes several
+// frames.
+#ifndef RENDERER_UPLOAD_BUDGET_H
+#define RENDERER_UPLOAD_BUDGET_H
 
 #include "../state.h"
 
-// How many of the wanted pieces this frame still has room for. Its first always fits.
-static inline uint64_t budget_claim(uint64_t wanted, uint64_t piece_size) {
+// Returns how many of the wanted pieces fit in this frame's budget, and charges for them. The first
+// piece of a frame always fits.
+static inline uint64_t upload_budget_claim(uint64_t wanted, uint64_t piece_size) {
     const uint64_t usual = gft_host->options()->lockstep ? UINT64_MAX : 8 << 20;
     const uint64_t budget = settings->upload_bytes ? settings->upload_bytes : usual;
     const uint64_t sent = renderer->bytes_sent;

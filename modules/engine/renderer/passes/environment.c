@@ -1,17 +1,18 @@
-// Turns a sky's image into the light that it gives: a cube map, blurred for each roughness.
+// Image-based lighting: prefilters the sky's image into a cube map, with a level for each
+// roughness.
 #include "environment.h"
 
 #include "../gpu/programs.h"
 
-// As in content/shaders/frame.glsl: five levels of roughness, and the light of half the sky.
+// As in content/shaders/frame.glsl: five levels of roughness, and one of diffuse irradiance.
 enum { SIDE = 256, LEVELS = 6, FACES = 6, TEXEL_BYTES = 8 };
 
-void panorama_free(void) {
+void environment_free(void) {
     glDeleteTextures(1, &renderer->environment.cube);
     renderer->environment = (renderer_environment){0};
 }
 
-uint64_t panorama_bytes(void) {
+uint64_t environment_bytes(void) {
     return renderer->environment.cube ? (uint64_t)SIDE * SIDE * FACES * TEXEL_BYTES * 4 / 3 : 0;
 }
 
@@ -29,15 +30,15 @@ static GLuint make_cube(void) {
     return cube;
 }
 
-void panorama_bind_image(bindings *bound, gft_image image) {
+void environment_bind_image(bindings *bound, gft_image image) {
     bind_sampled(bound, UNIT_BASE_COLOR, textures_find(gft_handle_of(image), USE_COLOR).name,
                  (sampling){.wrap_v = GFT_WRAP_CLAMP, .smooth = true});
 }
 
-static void blur_into(GLuint cube, gft_image image, const renderer_program *program) {
+static void prefilter(GLuint cube, gft_image image, const renderer_program *program) {
     bindings bound = {0};
     bind_program(&bound, program->name);
-    panorama_bind_image(&bound, image);
+    environment_bind_image(&bound, image);
     GLuint framebuffer;
     glGenFramebuffers(1, &framebuffer);
     glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
@@ -47,16 +48,16 @@ static void blur_into(GLuint cube, gft_image image, const renderer_program *prog
                                GL_TEXTURE_CUBE_MAP_POSITIVE_X + (GLenum)face, cube, level);
         glViewport(0, 0, side, side);
         glUniform4f(program->arguments, (float)face, (float)level, (float)side, 0);
-        draw_over_all(&bound);
+        draw_fullscreen_triangle(&bound);
     }
     glDeleteFramebuffers(1, &framebuffer);
 }
 
-bool panorama_prepare(gft_image image) {
+bool environment_prepare(gft_image image) {
     renderer_environment *made = &renderer->environment;
     if (gft_is_null(image)) {
         if (made->cube) {
-            panorama_free();
+            environment_free();
         }
         return false;
     }
@@ -73,7 +74,7 @@ bool panorama_prepare(gft_image image) {
                                          (uint64_t)program->version << 32 | copy.changes);
     if (!made->cube || made->source != source) {
         *made = (renderer_environment){made->cube ? made->cube : make_cube(), source};
-        blur_into(made->cube, image, program);
+        prefilter(made->cube, image, program);
     }
     return true;
 }

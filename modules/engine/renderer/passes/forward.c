@@ -1,4 +1,5 @@
-// One picture of the world: the sun's shadows, opaque surfaces, the sky, then blended surfaces.
+// The forward pass for one camera: the sun's shadows, opaque surfaces, the sky, then blended
+// surfaces.
 #include "forward.h"
 
 #include "../gpu/programs.h"
@@ -93,23 +94,23 @@ static bool upload_view(const gft_view *camera, const lighting *light, const lig
     return buffer != 0;
 }
 
-scenery passes_begin(void) {
-    scenery world = {.drawable = roster_update() && instances_update() && roster_sort()};
+frame_scene forward_begin(void) {
+    frame_scene world = {.drawable = proxies_update() && instances_update() && proxies_sort()};
     world.complete = lights_gather(&world.light) && world.drawable;
-    world.panorama = panorama_prepare(world.light.sky.image);
+    world.panorama = environment_prepare(world.light.sky.image);
     return world;
 }
 
 // It comes after the opaque surfaces, so that only the pixels they left are shaded.
-static void draw_sky(submission *pass, const scenery *world) {
+static void draw_sky(submission *pass, const frame_scene *world) {
     const renderer_program *program =
         programs_find(renderer->sky_shader, pass->features & (FEATURE_FINE | FEATURE_PANORAMA));
     if (program) {
         bind_program(&pass->bound, program->name);
         if (world->panorama) {
-            panorama_bind_image(&pass->bound, world->light.sky.image);
+            environment_bind_image(&pass->bound, world->light.sky.image);
         }
-        draw_over_all(&pass->bound);
+        draw_fullscreen_triangle(&pass->bound);
     }
 }
 
@@ -120,15 +121,15 @@ static void clear(const renderer_target *target, gft_color color) {
     glClear(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
 }
 
-void passes_clear(scenery *world, const gft_view *camera, const renderer_target *target,
-                  gft_color color) {
+void forward_clear(frame_scene *world, const gft_view *camera, const renderer_target *target,
+                   gft_color color) {
     world->complete &= upload_view(camera, &world->light, &(light_grid){0}, &(cascades){0});
     clear(target, color);
     target_resolve(target);
 }
 
-void passes_draw(scenery *world, const gft_view *camera, const renderer_target *target) {
-    lights_lend_sun(&world->light, camera);
+void forward_draw(frame_scene *world, const gft_view *camera, const renderer_target *target) {
+    lights_aim_default_sun(&world->light, camera);
     light_grid grid = light_grid_build(&world->light, camera);
     const cascades maps = world->drawable ? shadow_fit(camera, &world->light) : (cascades){0};
     const bool ready = upload_view(camera, &world->light, &grid, &maps);
@@ -155,10 +156,10 @@ void passes_draw(scenery *world, const gft_view *camera, const renderer_target *
     submit_blended(&pass);
     glDisable(GL_DEPTH_TEST);
     target_resolve(target);
-    world->complete &= !pass.bound.starved;
+    world->complete &= !pass.bound.out_of_memory;
 }
 
-void passes_draw_images(scenery *world) {
+void forward_draw_images(frame_scene *world) {
     const gft_term terms[] = {GFT_TERM(READ, gft_camera), GFT_TERM(READ, gft_world_transform)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
@@ -173,14 +174,14 @@ void passes_draw_images(scenery *world) {
                 gft_map_put(&renderer->image_targets, gft_handle_key(cameras[i].target));
             world->complete &= target != NULL;
             if (target && target_begin(target, view.size)) {
-                passes_draw(world, &view, target);
+                forward_draw(world, &view, target);
                 world->complete &= target_copy_to_image(target, cameras[i].target);
             }
         }
     }
 }
 
-void passes_sweep(bool all) {
+void forward_free_targets(bool all) {
     for (uint32_t slot = 0; slot < renderer->image_targets.capacity; slot++) {
         renderer_target *target = &renderer->image_targets.items[slot];
         while (gft_map_used(&renderer->image_targets, slot) &&

@@ -1,25 +1,26 @@
-// One picture of the world: the sun's shadows, opaque surfaces, the sky, then blended surfaces.
-#ifndef RENDERER_PASSES_H
-#define RENDERER_PASSES_H
+// The forward pass for one camera: the sun's shadows, opaque surfaces, the sky, then blended
+// surfaces.
+#ifndef RENDERER_FORWARD_H
+#define RENDERER_FORWARD_H
 
 #include "../world/lights.h"
 
-// What all of a frame's pictures have in common.
-typedef struct scenery {
+// What all of a frame's cameras share.
+typedef struct frame_scene {
     lighting light;
     bool drawable; // the instances are on the GPU
     bool panorama;
     bool complete; // false if something is missing, for lack of memory
-} scenery;
+} frame_scene;
 
-scenery passes_begin(void);
-void passes_draw(scenery *world, const gft_view *camera, const renderer_target *target);
-// In place of that: fills the picture with one colour.
-void passes_clear(scenery *world, const gft_view *camera, const renderer_target *target,
-                  gft_color color);
+frame_scene forward_begin(void);
+void forward_draw(frame_scene *world, const gft_view *camera, const renderer_target *target);
+// Use in place of forward_draw, to fill the target with one colour.
+void forward_clear(frame_scene *world, const gft_view *camera, const renderer_target *target,
+                   gft_color color);
 // Draws each camera that has a target into its image.
-void passes_draw_images(scenery *world);
+void forward_draw_images(frame_scene *world);
 // Frees the targets of images that no camera has drawn into in this frame, or all.
-void passes_sweep(bool all);
+void forward_free_targets(bool all);
 
 #endif

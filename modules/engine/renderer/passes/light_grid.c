@@ -1,4 +1,4 @@
-// Bins lights into cells of the view: columns and rows of the picture, and slices of depth.
+// Clustered lighting: bins lights into cells of the view, by column, row and slice of depth.
 //
 // Each cell has a linked list of the lights that reach it. A link is one word: a light's number,
 // and above it the index of the next link. The first words are the lists' heads, so a pixel finds
@@ -133,13 +133,13 @@ static void add_footprints(binning *bins, const lamp *light, uint32_t number) {
 }
 
 // The last slice holds all that lies beyond the lamps.
-static void fit_slices(light_grid *grid, const lamp *const *seen, uint32_t count,
+static void fit_slices(light_grid *grid, const lamp *const *visible, uint32_t count,
                        const gft_view *from) {
     float nearest = from->camera.far_clip, farthest = from->camera.near_clip;
     for (uint32_t i = 0; i < count; i++) {
-        if (seen[i]->radius > 0) {
-            nearest = gft_min(nearest, depth_of(from, seen[i]->center) - seen[i]->radius);
-            farthest = gft_max(farthest, depth_of(from, seen[i]->center) + seen[i]->radius);
+        if (visible[i]->radius > 0) {
+            nearest = gft_min(nearest, depth_of(from, visible[i]->center) - visible[i]->radius);
+            farthest = gft_max(farthest, depth_of(from, visible[i]->center) + visible[i]->radius);
         }
     }
     grid->start = gft_max(nearest, from->camera.near_clip);
@@ -149,11 +149,11 @@ static void fit_slices(light_grid *grid, const lamp *const *seen, uint32_t count
 }
 
 // Directional lights, or all, are the tail that every list shares.
-static void begin_lists(binning *bins, const lamp *const *seen, uint32_t count, bool all) {
+static void begin_lists(binning *bins, const lamp *const *visible, uint32_t count, bool all) {
     uint32_t head = 0;
     bins->links.count = CELLS;
     for (uint32_t i = 0; i < count; i++) {
-        if (all || seen[i]->radius == 0) {
+        if (all || visible[i]->radius == 0) {
             const uint32_t next = head ? bins->links.count++ : 0;
             bins->links.items[next] = head;
             head = (i + 1) | next << LIGHT_BITS;
@@ -166,7 +166,7 @@ static void begin_lists(binning *bins, const lamp *const *seen, uint32_t count, 
 
 // Takes the smallest squares whose lists fit. If not even one list a slice does, all cells share
 // one list of all the lights, for which every driver has room.
-static bool make_lists(binning *bins, const lamp *const *seen, uint32_t count) {
+static bool make_lists(binning *bins, const lamp *const *visible, uint32_t count) {
     const size_t room =
         (renderer->max_texels < MAX_LINKS ? renderer->max_texels : MAX_LINKS) - CELLS - count;
     size_t needed = count_links(bins);
@@ -178,7 +178,7 @@ static bool make_lists(binning *bins, const lamp *const *seen, uint32_t count) {
     if (!gft_array_reserve(&bins->links, CELLS + count + (fits ? needed : 0))) {
         return false;
     }
-    begin_lists(bins, seen, count, !fits);
+    begin_lists(bins, visible, count, !fits);
     for (uint32_t i = 0; fits && i < bins->footprints.count; i++) {
         add_to_lists(bins, bins->footprints.items[i]);
     }
@@ -188,15 +188,15 @@ static bool make_lists(binning *bins, const lamp *const *seen, uint32_t count) {
     return true;
 }
 
-// The first is black, and holds the number of the others. `room` is for so many of those.
-static GLuint send_lights(const lamp *const *seen, uint32_t count, uint32_t room) {
+// Uploads the lights, after a black dummy that holds their number. The buffer has space for `room`.
+static GLuint send_lights(const lamp *const *visible, uint32_t count, uint32_t room) {
     light_data *mapped = stream_open((room + 1) * sizeof *mapped);
     if (!mapped) {
         return 0;
     }
     mapped[0] = (light_data){.place = GFT_UP, .count = (float)count};
     for (uint32_t i = 0; i < count; i++) {
-        mapped[i + 1] = seen[i]->data;
+        mapped[i + 1] = visible[i]->data;
     }
     return stream_close();
 }
@@ -210,42 +210,42 @@ static bool bind_texels(GLuint unit, uint32_t *texture, GLenum format, GLuint bu
     return buffer != 0;
 }
 
-static bool bin(binning *bins, const lamp *const *seen, uint32_t count) {
-    fit_slices(&bins->grid, seen, count, bins->from);
+static bool bin(binning *bins, const lamp *const *visible, uint32_t count) {
+    fit_slices(&bins->grid, visible, count, bins->from);
     if (!gft_array_reserve(&bins->footprints, (size_t)count * SLICES)) {
         return false;
     }
     for (uint32_t i = 0; i < count; i++) {
-        if (seen[i]->radius > 0) {
-            add_footprints(bins, seen[i], i + 1);
+        if (visible[i]->radius > 0) {
+            add_footprints(bins, visible[i], i + 1);
         }
     }
-    return make_lists(bins, seen, count) &&
+    return make_lists(bins, visible, count) &&
            bind_texels(UNIT_CELLS, &renderer->cell_texture, GL_R32UI,
                        stream_copy(bins->links.items, bins->links.count * sizeof(uint32_t))) &&
            bind_texels(UNIT_LIGHTS, &renderer->light_texture, GL_RGBA32F,
-                       send_lights(seen, count, count));
+                       send_lights(visible, count, count));
 }
 
-static bool is_seen(const gft_view *from, const lamp *light) {
+static bool is_visible(const gft_view *from, const lamp *light) {
     const gft_vec3 extent = {light->radius, light->radius, light->radius};
     const gft_box bounds = {gft_vec3_sub(light->center, extent),
                             gft_vec3_add(light->center, extent)};
     return light->radius == 0 || gft_view_sees(from, bounds);
 }
 
-// Once for each spell of frames in which there are too many.
-static void report_crowd(uint32_t count, uint32_t most, const char *where) {
-    if (!renderer->crowded_until || renderer->frame > renderer->crowded_until) {
+// Logs once for each run of consecutive frames that have too many lights.
+static void report_too_many_lights(uint32_t count, uint32_t most, const char *where) {
+    if (!renderer->too_many_lights_until || renderer->frame > renderer->too_many_lights_until) {
         gft_log_error("%u lights are in sight, and only %u of them shine%s", count, most, where);
     }
-    renderer->crowded_until = renderer->frame + 1;
+    renderer->too_many_lights_until = renderer->frame + 1;
 }
 
 static bool bind_block(light_grid *grid) {
     if (!grid->has_block) {
         const uint32_t count = grid->count < MAX_UNBINNED ? grid->count : MAX_UNBINNED;
-        const GLuint buffer = send_lights(grid->seen, count, MAX_UNBINNED);
+        const GLuint buffer = send_lights(grid->visible, count, MAX_UNBINNED);
         glBindBufferBase(GL_UNIFORM_BUFFER, BINDING_LIGHTS, buffer);
         grid->has_block = buffer != 0;
     }
@@ -253,12 +253,14 @@ static bool bind_block(light_grid *grid) {
 }
 
 bool light_grid_spare_samplers(light_grid *grid) {
-    if (grid->count > MAX_UNBINNED && renderer->max_samplers >= LEAST_SAMPLERS + GRID_SAMPLERS) {
+    if (grid->count > MAX_UNBINNED &&
+        renderer->max_samplers >= GUARANTEED_SAMPLERS + GRID_SAMPLERS) {
         return false;
     }
     if (grid->count > MAX_UNBINNED) {
-        report_crowd(grid->count, MAX_UNBINNED,
-                     " on a material that has a shader of its own and seven or eight maps");
+        report_too_many_lights(
+            grid->count, MAX_UNBINNED,
+            " on a material that has a shader of its own and seven or eight maps");
     }
     return bind_block(grid);
 }
@@ -272,26 +274,26 @@ light_grid light_grid_build(const lighting *light, const gft_view *from) {
     if (light->lamps.count == 0) {
         return bins.grid;
     }
-    const lamp **seen = frame_items(const lamp *, light->lamps.count);
-    if (!seen) {
+    const lamp **visible = frame_items(const lamp *, light->lamps.count);
+    if (!visible) {
         return (light_grid){0};
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < light->lamps.count; i++) {
-        seen[count] = &light->lamps.items[i];
-        count += is_seen(from, seen[count]);
+        visible[count] = &light->lamps.items[i];
+        count += is_visible(from, visible[count]);
     }
     renderer->counting.lights += count;
     bins.grid.features = FEATURE_LIGHTS | (light->has_spots ? FEATURE_SPOTS : 0u);
-    bins.grid.seen = seen;
+    bins.grid.visible = visible;
     bins.grid.count = count;
     if (count > MAX_LIGHTS) {
-        report_crowd(count, MAX_LIGHTS, "");
+        report_too_many_lights(count, MAX_LIGHTS, "");
     }
     const bool binned = settings->bin_lights || count > MAX_UNBINNED;
     bins.grid.features |= binned ? 0u : FEATURE_UNBINNED;
-    const bool bound =
-        binned ? bin(&bins, seen, count < MAX_LIGHTS ? count : MAX_LIGHTS) : bind_block(&bins.grid);
+    const bool bound = binned ? bin(&bins, visible, count < MAX_LIGHTS ? count : MAX_LIGHTS)
+                              : bind_block(&bins.grid);
     return bound ? bins.grid : (light_grid){0};
 }
 

@@ -1,4 +1,4 @@
-// Sends the window's picture through the world's screen passes.
+// Post-processing: sends the window's picture through the world's gft_screen_pass components.
 #include "post_process.h"
 
 #include "../gpu/materials.h"
@@ -7,7 +7,7 @@
 
 #include <graft/sort.h>
 
-// One whose shader does not compile is passed over. False if memory ran out.
+// A pass whose shader does not compile is skipped. False if memory ran out.
 static bool run_pass(const gft_screen_pass *pass) {
     const gft_material_data *material =
         gft_is_null(pass->material) ? NULL : gft_material_get(pass->material);
@@ -20,14 +20,14 @@ static bool run_pass(const gft_screen_pass *pass) {
     }
     bind_program(&bound, program->name);
     if (!materials_bind_parameters(&bound, program, material ? material->parameter_list : NULL)) {
-        return !bound.starved;
+        return !bound.out_of_memory;
     }
     const sampling plain = {GFT_WRAP_CLAMP, GFT_WRAP_CLAMP, .unmipped = true};
     if (program->reads_depth) {
         bind_sampled(&bound, UNIT_EMISSIVE, target_depth(&renderer->target),
                      (sampling){GFT_WRAP_CLAMP, GFT_WRAP_CLAMP, .nearest = true, .unmipped = true});
     }
-    const GLuint before = target_turn(&renderer->target);
+    const GLuint before = target_swap(&renderer->target);
     if (program->reads_blurred) {
         bind_sampled(&bound, UNIT_FINISH, before,
                      (sampling){GFT_WRAP_CLAMP, GFT_WRAP_CLAMP, .smooth = true});
@@ -35,11 +35,11 @@ static bool run_pass(const gft_screen_pass *pass) {
     }
     bind_sampled(&bound, UNIT_BASE_COLOR, before, plain);
     glUniform4f(program->arguments, pass->values.x, pass->values.y, pass->values.z, pass->values.w);
-    draw_over_all(&bound);
-    return !bound.starved;
+    draw_fullscreen_triangle(&bound);
+    return !bound.out_of_memory;
 }
 
-bool screen_run_passes(bool over_2d) {
+bool post_process_run(bool over_2d) {
     GFT_ARRAY(gft_screen_pass) passes = {.allocator = gft_memory->frame()};
     GFT_ARRAY(gft_sort_item) order = {.allocator = gft_memory->frame()};
     const gft_term term = GFT_TERM(READ, gft_screen_pass);

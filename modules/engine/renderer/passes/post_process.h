@@ -1,10 +1,11 @@
-// Sends the window's picture through the world's screen passes.
-#ifndef RENDERER_SCREEN_H
-#define RENDERER_SCREEN_H
+// Post-processing: sends the window's picture through the world's gft_screen_pass components.
+#ifndef RENDERER_POST_PROCESS_H
+#define RENDERER_POST_PROCESS_H
 
 #include "../state.h"
 
-// Those that come before the 2D drawing, or those after it. False if memory ran out.
-bool screen_run_passes(bool over_2d);
+// Runs the passes that come before the 2D drawing, or with `over_2d` those after it. False if
+// memory ran out.
+bool post_process_run(bool over_2d);
 
 #endif

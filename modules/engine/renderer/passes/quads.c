@@ -1,5 +1,5 @@
-// Draws the 2D list over the window's picture, a quad an instance. It is blended in sRGB, as in the
-// programs in which sprites and fonts are made.
+// Draws the 2D list over the window's picture, with one instance for each quad. It is blended in
+// sRGB, as in the programs in which sprites and fonts are made.
 #include "quads.h"
 
 #include "../gpu/bindings.h"
@@ -17,7 +17,7 @@ static GLuint find_glyphs(const gft_draw_list *list) {
         bind_to_unit(UNIT_UPLOADS, GL_TEXTURE_2D, renderer->glyph_texture);
         glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, GFT_GLYPHS_SIDE, GFT_GLYPHS_SIDE, 0, GL_RED,
                      GL_UNSIGNED_BYTE, NULL);
-        textures_make_ink();
+        textures_swizzle_coverage();
     }
     if (is_new || renderer->glyph_version != list->glyph_version) {
         const GLuint rows = stream_copy(list->glyphs, (size_t)list->glyph_rows * GFT_GLYPHS_SIDE);
@@ -43,9 +43,9 @@ static bool bind_source(bindings *bound, const gft_draw_list *list, const gft_qu
     const bool glyphs = batch->source == GFT_QUAD_SOURCE_GLYPHS,
                font = batch->source == GFT_QUAD_SOURCE_FONT;
     const texture_copy copy = glyphs ? (texture_copy){.name = find_glyphs(list)}
-                                     : textures_find(batch->resource, font ? USE_INK : USE_FLAT);
-    bound->starved |= copy.starved;
-    *features |= FEATURE_TEXTURED | (copy.live ? FEATURE_LIVE : 0u);
+                                     : textures_find(batch->resource, font ? USE_FONT : USE_2D);
+    bound->out_of_memory |= copy.out_of_memory;
+    *features |= FEATURE_TEXTURED | (copy.dynamic ? FEATURE_LIVE : 0u);
     bind_sampled(bound, UNIT_BASE_COLOR, copy.name,
                  (sampling){GFT_WRAP_CLAMP, GFT_WRAP_CLAMP, .nearest = batch->nearest,
                             .unmipped = batch->nearest || glyphs, .bordered = font,
@@ -57,7 +57,7 @@ static void draw_batch(bindings *bound, const gft_draw_list *list, const gft_qua
                        GLuint quads) {
     uint32_t features = 0;
     const renderer_program *program = bind_source(bound, list, batch, &features)
-                                          ? programs_find(renderer->flat_shader, features)
+                                          ? programs_find(renderer->quad_shader, features)
                                           : NULL;
     if (!program) {
         return;
@@ -77,7 +77,7 @@ static void draw_batch(bindings *bound, const gft_draw_list *list, const gft_qua
     renderer->counting.quad_draws++;
 }
 
-bool flat_draw(const gft_draw_list *list) {
+bool quads_draw(const gft_draw_list *list) {
     if (list->quad_count == 0) {
         return list->complete;
     }
@@ -86,16 +86,16 @@ bool flat_draw(const gft_draw_list *list) {
         return false;
     }
     bindings bound = {0};
-    if (!renderer->quad_layout) {
-        renderer->flat_shader = gft_shader_load("shaders/flat.glsl");
-        glGenVertexArrays(1, &renderer->quad_layout);
-        bind_layout(&bound, renderer->quad_layout);
+    if (!renderer->quad_vertex_array) {
+        renderer->quad_shader = gft_shader_load("shaders/flat.glsl");
+        glGenVertexArrays(1, &renderer->quad_vertex_array);
+        bind_vertex_array(&bound, renderer->quad_vertex_array);
         for (GLuint i = 0; i < ATTRIBUTES; i++) {
             glEnableVertexAttribArray(i);
             glVertexAttribDivisor(i, 1);
         }
     }
-    bind_layout(&bound, renderer->quad_layout);
+    bind_vertex_array(&bound, renderer->quad_vertex_array);
     bind_faces(&bound, false, true);
     target_bind(&renderer->target);
     glDisable(GL_FRAMEBUFFER_SRGB);
@@ -105,10 +105,10 @@ bool flat_draw(const gft_draw_list *list) {
     }
     glDisable(GL_BLEND);
     glEnable(GL_FRAMEBUFFER_SRGB);
-    return list->complete && !bound.starved;
+    return list->complete && !bound.out_of_memory;
 }
 
-void flat_free(void) {
+void quads_free(void) {
     glDeleteTextures(1, &renderer->glyph_texture);
-    glDeleteVertexArrays(1, &renderer->quad_layout);
+    glDeleteVertexArrays(1, &renderer->quad_vertex_array);
 }

@@ -1,11 +1,11 @@
-// The sun's shadow maps, fitted around what lies before the camera: one at the fast quality, and at
-// the fine one two more within it, for what is near.
+// The sun's shadow maps, fitted around what lies before the camera: one at the fast quality, and
+// three cascades at the fine one.
 #include "shadow.h"
 
 #include "../gpu/compiler.h"
 #include "submit.h"
 
-enum { FAST_SIZE = 1024, FINE_SIZE = 2048, LEAST_SIZE = 16, NARROWING = 3 };
+enum { FAST_SIZE = 1024, FINE_SIZE = 2048, MIN_SIZE = 16, CASCADE_RATIO = 3 };
 
 void shadow_free(void) {
     glDeleteFramebuffers(1, &renderer->shadow_map.framebuffer);
@@ -35,7 +35,7 @@ static gft_vec3 snap_along(gft_vec3 point, gft_vec3 axis, float step) {
     return gft_vec3_sub(point, gft_vec3_scale(axis, fmodf(gft_vec3_dot(point, axis), step)));
 }
 
-// All measure depth alike, from the plane through `middle`. Each moves only by whole pixels, so
+// Every cascade measures depth from the plane through `middle`. Each moves only by whole pixels, so
 // that shadows do not shimmer.
 static gft_view view_of_sun(const lighting *light, gft_vec3 middle, gft_vec3 center, float radius,
                             float pixels) {
@@ -59,12 +59,12 @@ static gft_view view_of_sun(const lighting *light, gft_vec3 middle, gft_vec3 cen
 
 cascades shadow_fit(const gft_view *camera, const lighting *light) {
     cascades maps = {0};
-    if (!(light->shadow_range > 0) || renderer->roster.order.count == 0) {
+    if (!(light->shadow_range > 0) || renderer->proxies.order.count == 0) {
         return maps;
     }
     const uint16_t usual = fine_quality() ? FINE_SIZE : FAST_SIZE;
     const float size = gft_clamp((float)(settings->shadow_size ? settings->shadow_size : usual),
-                                 LEAST_SIZE, (float)renderer->max_side);
+                                 MIN_SIZE, (float)renderer->max_side);
     maps.count = fine_quality() ? MAX_CASCADES : 1;
     float radius = light->shadow_range / 2;
     const gft_vec3 middle = gft_vec3_add(camera->eye, gft_vec3_scale(camera->forward, radius));
@@ -73,7 +73,7 @@ cascades shadow_fit(const gft_view *camera, const lighting *light) {
         const gft_vec3 center =
             gft_vec3_add(camera->eye, gft_vec3_scale(camera->forward, 0.9f * radius));
         maps.views[i] = view_of_sun(light, middle, center, radius, size);
-        radius /= NARROWING;
+        radius /= CASCADE_RATIO;
     }
     return maps;
 }
@@ -87,9 +87,9 @@ bool shadow_draw(const cascades *maps) {
     }
     glBindFramebuffer(GL_FRAMEBUFFER, map->framebuffer);
     glViewport(0, 0, size, size);
-    // What lies nearer the sun than the map reaches is pressed flat onto its front.
+    // Casters that are nearer to the sun than the near plane are clamped onto it.
     glEnable(GL_DEPTH_CLAMP);
-    // With the shader's step along the normal, this keeps a surface from shadowing itself.
+    // With the shader's normal offset, this prevents shadow acne.
     glEnable(GL_POLYGON_OFFSET_FILL);
     glPolygonOffset(1, 4);
     bool complete = true;
@@ -99,7 +99,7 @@ bool shadow_draw(const cascades *maps) {
         submission pass = {.from = &maps->views[i], .features = FEATURE_DEPTH_ONLY};
         submit_prepare(&pass);
         submit_opaque(&pass);
-        complete &= !pass.bound.starved;
+        complete &= !pass.bound.out_of_memory;
     }
     glDisable(GL_POLYGON_OFFSET_FILL);
     glDisable(GL_DEPTH_CLAMP);

@@ -6,14 +6,14 @@
 
 enum { MAX_CASCADES = 3 };
 
-// Each takes in a third of the width of the one before.
+// Each cascade is a third as wide as the one before.
 typedef struct cascades {
     gft_view views[MAX_CASCADES];
     int count; // 0 if there are no shadows
 } cascades;
 
 cascades shadow_fit(const gft_view *camera, const lighting *light);
-// Draws them, and binds them to UNIT_SHADOW. False if memory ran out.
+// Draws the shadow maps, and binds them to UNIT_SHADOW. False if memory ran out.
 bool shadow_draw(const cascades *maps);
 void shadow_free(void);
 

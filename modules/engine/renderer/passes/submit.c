@@ -10,11 +10,11 @@ static bool is_shadow_pass(const submission *pass) {
     return (pass->features & FEATURE_DEPTH_ONLY) != 0;
 }
 
-// Runs of one batch that come to lie together become one, and leave empty ones behind.
+// Copies the runs' instances without gaps. Adjacent runs of one batch are merged into the first.
 static void pack_runs(view_list *list, uint32_t *mapped) {
     draw_run *last = NULL;
     uint32_t sent = 0;
-    for (draw_run *run = list->runs.items; sent < list->seen; run++) {
+    for (draw_run *run = list->runs.items; sent < list->visible; run++) {
         if (run->count == 0) {
             continue;
         }
@@ -32,13 +32,13 @@ static void pack_runs(view_list *list, uint32_t *mapped) {
 
 void submit_prepare(submission *pass) {
     view_list *list = &pass->list;
-    pass->bound.starved |= !view_list_build(list, pass->from, is_shadow_pass(pass));
+    pass->bound.out_of_memory |= !view_list_build(list, pass->from, is_shadow_pass(pass));
     if (!is_shadow_pass(pass)) {
-        renderer->counting.culled += renderer->roster.order.count - list->seen;
+        renderer->counting.culled += renderer->proxies.order.count - list->visible;
     }
-    uint32_t *mapped = list->seen ? stream_open(list->seen * sizeof *mapped) : NULL;
+    uint32_t *mapped = list->visible ? stream_open(list->visible * sizeof *mapped) : NULL;
     if (!mapped) {
-        pass->bound.starved |= list->seen > 0;
+        pass->bound.out_of_memory |= list->visible > 0;
         *list = (view_list){0};
         return;
     }
@@ -76,17 +76,17 @@ static int count_samplers(uint32_t features) {
 static uint32_t fit_samplers(const submission *pass, const gft_material_data *material,
                              uint32_t features) {
     const bool may_have_own = !gft_is_null(material->shader) || material->parameter_list;
-    const bool is_crowded = may_have_own && (features & FEATURE_LIGHTS) &&
-                            count_samplers(features) + OWN_SAMPLERS > LEAST_SAMPLERS;
-    return is_crowded && light_grid_spare_samplers(pass->lights) ? features | FEATURE_UNBINNED
-                                                                 : features;
+    const bool lacks_samplers = may_have_own && (features & FEATURE_LIGHTS) &&
+                                count_samplers(features) + CUSTOM_SAMPLERS > GUARANTEED_SAMPLERS;
+    return lacks_samplers && light_grid_spare_samplers(pass->lights) ? features | FEATURE_UNBINNED
+                                                                     : features;
 }
 
 // False if it is not ready to be drawn.
 static bool bind_material(submission *pass, const renderer_batch *batch,
                           const renderer_mesh *mesh) {
-    const uint64_t style = gft_hash_add(batch->style, mesh->tangents);
-    if (style == pass->style) {
+    const uint64_t material_hash = gft_hash_add(batch->material_hash, mesh->tangents);
+    if (material_hash == pass->material_hash) {
         return true;
     }
     const gft_material_data material =
@@ -100,7 +100,7 @@ static bool bind_material(submission *pass, const renderer_batch *batch,
         glUniformMatrix4fv(program->view_projection, 1, GL_FALSE, pass->from->view_projection);
     }
     const bool ready = materials_bind(&pass->bound, program, &material);
-    pass->style = ready ? style : 0;
+    pass->material_hash = ready ? material_hash : 0;
     pass->double_sided = material.double_sided;
     return ready;
 }
@@ -120,27 +120,28 @@ static void count_draw(const submission *pass, const renderer_mesh *mesh, uint32
 }
 
 static void draw(submission *pass, const draw_run *run) {
-    const renderer_batch *batch = &renderer->looks.batches.items[run->batch];
+    const renderer_batch *batch = &renderer->templates.batches.items[run->batch];
     bool rebound;
     const renderer_mesh *mesh = meshes_find(batch->model, batch->mesh, &rebound);
-    pass->bound.layout = rebound ? 0 : pass->bound.layout;
-    pass->bound.starved |= !mesh;
-    // It appears when it has all been uploaded.
+    pass->bound.vertex_array = rebound ? 0 : pass->bound.vertex_array;
+    pass->bound.out_of_memory |= !mesh;
+    // A mesh appears once it has been fully uploaded.
     if (!mesh || !mesh->index_count || !bind_material(pass, batch, mesh)) {
         return;
     }
     bind_faces(&pass->bound, run->mirrored, pass->double_sided);
-    bind_layout(&pass->bound, mesh->layout);
+    bind_vertex_array(&pass->bound, mesh->vertex_array);
     // GL 3.3 cannot start a draw at a later instance, so the attribute is pointed there.
     glBindBuffer(GL_ARRAY_BUFFER, pass->instances);
-    glVertexAttribIPointer(AT_INSTANCE, 1, GL_INT, 0, buffer_offset(run->first * sizeof(uint32_t)));
+    glVertexAttribIPointer(ATTRIBUTE_INSTANCE, 1, GL_INT, 0,
+                           buffer_offset(run->first * sizeof(uint32_t)));
     glDrawElementsInstanced(mesh->mode, (GLsizei)mesh->index_count, GL_UNSIGNED_INT, NULL,
                             (GLsizei)run->count);
     count_draw(pass, mesh, run->count);
 }
 
 static void draw_runs(submission *pass, uint32_t begin, uint32_t end) {
-    pass->style = 0;
+    pass->material_hash = 0;
     for (uint32_t i = begin; i < end; i++) {
         if (pass->list.runs.items[i].count) {
             draw(pass, &pass->list.runs.items[i]);

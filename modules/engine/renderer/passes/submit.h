@@ -11,9 +11,9 @@ typedef struct submission {
     uint32_t features;  // those that the pass sets; each material adds its own
     light_grid *lights; // NULL in a shadow pass
     view_list list;
-    GLuint instances; // the list's, in a buffer
-    bindings bound;   // `starved` there tells of all that went missing
-    uint64_t style;   // these two: of the material that is bound, if any
+    GLuint instances;       // a buffer of the list's instance numbers
+    bindings bound;         // its `out_of_memory` covers the whole pass
+    uint64_t material_hash; // of the material that is bound; 0 if none is
     bool double_sided;
 } submission;
 

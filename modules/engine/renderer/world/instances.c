@@ -1,5 +1,5 @@
-// Every instance's placement and colours, kept on the GPU, and its bounds, kept here. The workers
-// write what has changed straight into the mapped buffer; what stands still is never touched.
+// Keeps each instance's transform and colours on the GPU, and its bounds on the CPU. The workers
+// write changed instances straight into the mapped buffer, and leave the others untouched.
 #include "instances.h"
 
 #include "../gpu/stream.h"
@@ -14,55 +14,57 @@ typedef struct instance {
     float finish;
 } instance;
 
-enum { TEXELS = sizeof(instance) / sizeof(gft_vec4), LEAST_CAPACITY = 256 };
+enum { TEXELS = sizeof(instance) / sizeof(gft_vec4), MIN_CAPACITY = 256 };
 
-typedef struct writing {
+typedef struct write_job {
     instance *mapped;
     uint32_t written[GFT_MAX_THREADS];
-} writing;
+} write_job;
 
-static void place_bounds(renderer_bounds *out, const gft_affine *m, const renderer_piece *piece) {
+static void place_bounds(renderer_bounds *out, const gft_affine *m, const renderer_part *part) {
     float center[3], half[3];
     for (int i = 0; i < 3; i++) {
         const gft_vec4 r = m->rows[i];
-        center[i] = r.x * piece->center.x + r.y * piece->center.y + r.z * piece->center.z + r.w;
-        half[i] = gft_abs(r.x) * piece->half_size.x + gft_abs(r.y) * piece->half_size.y +
-                  gft_abs(r.z) * piece->half_size.z;
+        center[i] = r.x * part->center.x + r.y * part->center.y + r.z * part->center.z + r.w;
+        half[i] = gft_abs(r.x) * part->half_size.x + gft_abs(r.y) * part->half_size.y +
+                  gft_abs(r.z) * part->half_size.z;
     }
     // This is 0, or NaN if anything is infinite.
-    const float spoilt = (center[0] + center[1] + center[2] + half[0] + half[1] + half[2]) * 0;
-    out->center = (gft_vec3){center[0] + spoilt, center[1], center[2]};
+    const float nan_if_infinite =
+        (center[0] + center[1] + center[2] + half[0] + half[1] + half[2]) * 0;
+    out->center = (gft_vec3){center[0] + nan_if_infinite, center[1], center[2]};
     out->half_size = (gft_vec3){half[0], half[1], half[2]};
     out->determinant = gft_affine_determinant(m);
 }
 
 static void write_block(const gft_block *block, void *context) {
-    writing *work = context;
+    write_job *work = context;
     const gft_drawable *drawables = gft_column(block, gft_drawable, 0);
     const gft_world_transform *places = gft_column(block, gft_world_transform, 1);
-    const renderer_member *members = renderer->roster.members.items;
-    const renderer_look *looks = renderer->looks.list.items;
-    const renderer_piece *pieces = renderer->looks.pieces.items;
-    renderer_bounds *bounds = renderer->roster.bounds.items;
+    const renderer_proxy *by_entity = renderer->proxies.by_entity.items;
+    const renderer_template *templates = renderer->templates.list.items;
+    const renderer_part *parts = renderer->templates.parts.items;
+    renderer_bounds *bounds = renderer->proxies.bounds.items;
     uint32_t written = 0;
     for (uint32_t row = 0; row < block->count; row++) {
-        const renderer_member member = members[block->entities[row].index];
-        const uint32_t first = looks[member.look].first, count = looks[member.look].count;
+        const renderer_proxy proxy = by_entity[block->entities[row].index];
+        const uint32_t first = templates[proxy.draw_template].first,
+                       count = templates[proxy.draw_template].count;
         const gft_color tint = drawables[row].tint;
         for (uint32_t i = 0; i < count; i++) {
-            const renderer_piece *piece = &pieces[first + i];
+            const renderer_part *part = &parts[first + i];
             const gft_affine *placement = &places[row].matrix;
             gft_affine joined;
-            if (piece->placed) {
-                joined = gft_affine_mul(placement, &piece->transform);
+            if (part->has_transform) {
+                joined = gft_affine_mul(placement, &part->transform);
                 placement = &joined;
             }
-            instance *out = &work->mapped[member.first + i];
+            instance *out = &work->mapped[proxy.first + i];
             out->placement = *placement;
-            out->color = gft_color_mul(piece->color, tint);
-            out->emissive = gft_vec3_mul(piece->emissive, (gft_vec3){tint.r, tint.g, tint.b});
-            out->finish = piece->finish;
-            place_bounds(&bounds[member.first + i], placement, piece);
+            out->color = gft_color_mul(part->color, tint);
+            out->emissive = gft_vec3_mul(part->emissive, (gft_vec3){tint.r, tint.g, tint.b});
+            out->finish = part->finish;
+            place_bounds(&bounds[proxy.first + i], placement, part);
         }
         written += count;
     }
@@ -79,8 +81,8 @@ static bool make_room(renderer_instances *copy, size_t count) {
     }
     bind_to_unit(UNIT_INSTANCES, GL_TEXTURE_BUFFER, copy->texture);
     const size_t capacity = copy->buffer.size / sizeof(instance);
-    if (capacity < count || capacity > 4 * (count + LEAST_CAPACITY)) {
-        const size_t wanted = count + count / 2 + LEAST_CAPACITY;
+    if (capacity < count || capacity > 4 * (count + MIN_CAPACITY)) {
+        const size_t wanted = count + count / 2 + MIN_CAPACITY;
         buffer_allocate(&copy->buffer, (wanted < limit ? wanted : limit) * sizeof(instance),
                         GL_DYNAMIC_DRAW);
         glTexBuffer(GL_TEXTURE_BUFFER, GL_RGBA32F, copy->buffer.name);
@@ -91,7 +93,7 @@ static bool make_room(renderer_instances *copy, size_t count) {
 
 bool instances_update(void) {
     renderer_instances *copy = &renderer->instances[renderer->frame % FRAMES_IN_FLIGHT];
-    const size_t count = renderer->roster.bounds.count;
+    const size_t count = renderer->proxies.bounds.count;
     if (!make_room(copy, count)) {
         return false;
     }
@@ -102,7 +104,7 @@ bool instances_update(void) {
     if (count == 0 || !gft_ecs->next(query, &(gft_block){.since = copy->since})) {
         return true;
     }
-    writing work = {.mapped = buffer_map(&copy->buffer, 0, count * sizeof(instance))};
+    write_job work = {.mapped = buffer_map(&copy->buffer, 0, count * sizeof(instance))};
     if (!work.mapped) {
         copy->buffer.size = 0;
         return false;

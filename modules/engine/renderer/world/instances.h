@@ -1,4 +1,4 @@
-// Every instance's placement and colours, kept on the GPU, and its bounds, kept here.
+// Keeps each instance's transform and colours on the GPU, and its bounds on the CPU.
 #ifndef RENDERER_INSTANCES_H
 #define RENDERER_INSTANCES_H
 

@@ -1,7 +1,8 @@
 // The frame's lighting: finds the sky and the lights, and picks the sun.
 #include "lights.h"
 
-// The brightest becomes the sun. Returns the one that is not, which may be black.
+// Keeps the brighter of `offered` and the current sun as the sun. Returns the other, which may be
+// black.
 static light_data choose_sun(lighting *out, const gft_light *light, light_data offered) {
     if (!(gft_vec3_length(offered.color) > gft_vec3_length(out->sun_color))) {
         return offered;
@@ -73,9 +74,9 @@ static gft_sky find_sky(void) {
     return gft_defaults(gft_sky);
 }
 
-// It stands above the camera's left shoulder, so that whatever is looked at is lit.
-void lights_lend_sun(lighting *light, const gft_view *from) {
-    if (light->is_lent) {
+// The default sun is above the camera's left shoulder, so that whatever the camera sees is lit.
+void lights_aim_default_sun(lighting *light, const gft_view *from) {
+    if (light->uses_default_sun) {
         const gft_vec4 toward = gft_view_plane(from, -0.45f, 0.6f, -0.8f, 0);
         light->toward_sun = gft_vec3_normalize((gft_vec3){toward.x, toward.y, toward.z});
         light->sun_color = (gft_vec3){0.7f, 0.7f, 0.7f};
@@ -97,6 +98,6 @@ bool lights_gather(lighting *out) {
             }
         }
     }
-    out->is_lent = count == 0 && gft_is_null(out->sky.image);
+    out->uses_default_sun = count == 0 && gft_is_null(out->sky.image);
     return true;
 }

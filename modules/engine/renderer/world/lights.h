@@ -9,14 +9,15 @@ typedef struct light_data {
     gft_vec3 place;        // or the direction toward a directional light
     float inverse_range_2; // zero for a directional light
     gft_vec3 color;        // times its intensity
-    float count;           // in the first of a list, which is no light: how many follow
-    gft_vec4
-        cone; // dotted with the direction toward the light, plus w, it is 1 inside and 0 outside
+    float count;           // only in a list's first entry, a dummy: how many lights follow
+    // dot(xyz, the direction toward the light) + w is 1 inside a spot's cone and 0 outside.
+    gft_vec4 cone;
 } light_data;
 
+// Any light but the sun.
 typedef struct lamp {
     light_data data;
-    gft_vec3 center; // these two: a sphere around all that it reaches
+    gft_vec3 center; // of a bounding sphere around all that it lights
     float radius;    // zero for a directional light
 } lamp;
 
@@ -27,12 +28,12 @@ typedef struct lighting {
     float shadow_range;    // zero if it casts none
     GFT_ARRAY(lamp) lamps; // all lights but the sun
     bool has_spots;
-    bool is_lent; // the world has no light
+    bool uses_default_sun; // the world has no light
 } lighting;
 
 // False if memory ran out, so that some lights are missing.
 bool lights_gather(lighting *out);
-// Puts the sun that is lent to a world with no light where it suits this view.
-void lights_lend_sun(lighting *light, const gft_view *from);
+// In a world with no light, aims the default sun to suit this view.
+void lights_aim_default_sun(lighting *light, const gft_view *from);
 
 #endif

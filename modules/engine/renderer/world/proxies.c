@@ -1,5 +1,4 @@
-// Follows the world's drawables: gives each its instances, and keeps those in material order. It
-// looks only at the rows that have changed, and at all of them only when some entity has gone.
+// Render proxies: gives each drawable entity its instances, and keeps those sorted by batch.
 #include "proxies.h"
 
 #include "templates.h"
@@ -8,199 +7,201 @@
 
 #define NO_BATCH UINT32_MAX
 
-// When this many instances are vacant, and most of all, they are numbered afresh.
-enum { MANY_VACANT = 4096 };
+// Instances are renumbered when more than this many, and more than half of all, are free.
+enum { COMPACTION_THRESHOLD = 4096 };
 
-void roster_clear(void) {
-    renderer_roster *roster = &renderer->roster;
-    looks_clear();
-    roster->members.allocator = roster->bounds.allocator = roster->vacant.allocator =
-        roster->order.allocator = roster->batch_order.allocator = roster->shadow_order.allocator =
-            renderer->heap;
-    roster->members.count = roster->bounds.count = roster->vacant.count = 0;
-    roster->order.count = roster->batch_order.count = roster->member_count = 0;
-    roster->since = 0;
-    roster->unsorted = true;
+void proxies_clear(void) {
+    renderer_proxies *proxies = &renderer->proxies;
+    templates_clear();
+    proxies->by_entity.allocator = proxies->bounds.allocator = proxies->free_instances.allocator =
+        proxies->order.allocator = proxies->batch_order.allocator =
+            proxies->shadow_order.allocator = renderer->heap;
+    proxies->by_entity.count = proxies->bounds.count = proxies->free_instances.count = 0;
+    proxies->order.count = proxies->batch_order.count = proxies->member_count = 0;
+    proxies->since = 0;
+    proxies->unsorted = true;
     for (size_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
         renderer->instances[i].since = 0;
     }
 }
 
-// `vacant` always has room for every instance.
-static void dismiss(renderer_roster *roster, renderer_member *member) {
-    for (uint32_t i = 0; i < renderer->looks.list.items[member->look].count; i++) {
-        roster->bounds.items[member->first + i].batch = NO_BATCH;
-        roster->vacant.items[roster->vacant.count++] = member->first + i;
+// `free_instances` always has room for every instance.
+static void remove_proxy(renderer_proxies *proxies, renderer_proxy *proxy) {
+    for (uint32_t i = 0; i < renderer->templates.list.items[proxy->draw_template].count; i++) {
+        proxies->bounds.items[proxy->first + i].batch = NO_BATCH;
+        proxies->free_instances.items[proxies->free_instances.count++] = proxy->first + i;
     }
-    member->generation = 0;
-    roster->member_count--;
-    roster->unsorted = true;
+    proxy->generation = 0;
+    proxies->member_count--;
+    proxies->unsorted = true;
 }
 
-// An entity's instances lie together, so only one of a single part can fill a vacancy.
-static bool admit(renderer_roster *roster, gft_entity entity, const gft_drawable *drawable) {
-    const uint32_t number = looks_find(drawable);
-    if (number == NO_LOOK) {
+// An entity's instances are consecutive, so only a model with one part can reuse a free instance.
+static bool add_proxy(renderer_proxies *proxies, gft_entity entity, const gft_drawable *drawable) {
+    const uint32_t number = templates_find(drawable);
+    if (number == NO_TEMPLATE) {
         return false;
     }
-    const renderer_look *look = &renderer->looks.list.items[number];
-    uint32_t first = roster->bounds.count;
-    const size_t total = (size_t)first + look->count;
-    if (look->count == 1 && roster->vacant.count) {
-        first = gft_array_pop(&roster->vacant);
-    } else if (!gft_array_reserve(&roster->vacant, total) ||
-               !gft_array_resize(&roster->bounds, total)) {
+    const renderer_template *draw_template = &renderer->templates.list.items[number];
+    uint32_t first = proxies->bounds.count;
+    const size_t total = (size_t)first + draw_template->count;
+    if (draw_template->count == 1 && proxies->free_instances.count) {
+        first = gft_array_pop(&proxies->free_instances);
+    } else if (!gft_array_reserve(&proxies->free_instances, total) ||
+               !gft_array_resize(&proxies->bounds, total)) {
         return false;
     }
-    for (uint32_t i = 0; i < look->count; i++) {
-        roster->bounds.items[first + i].batch = renderer->looks.pieces.items[look->first + i].batch;
+    for (uint32_t i = 0; i < draw_template->count; i++) {
+        proxies->bounds.items[first + i].batch =
+            renderer->templates.parts.items[draw_template->first + i].batch;
     }
-    roster->members.items[entity.index] = (renderer_member){entity.generation, number, first, 0};
-    roster->member_count++;
-    roster->unsorted = true;
+    proxies->by_entity.items[entity.index] = (renderer_proxy){entity.generation, number, first, 0};
+    proxies->member_count++;
+    proxies->unsorted = true;
     return true;
 }
 
-static bool follow_changes(renderer_roster *roster) {
+static bool follow_changes(renderer_proxies *proxies) {
     const gft_term terms[] = {GFT_TERM(READ, gft_drawable), GFT_TERM(WITH, gft_world_transform),
                               GFT_TERM(CHANGED, gft_drawable)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
-    for (gft_block block = {.since = roster->since}; gft_ecs->next(query, &block);) {
+    for (gft_block block = {.since = proxies->since}; gft_ecs->next(query, &block);) {
         const gft_drawable *drawables = gft_column(&block, gft_drawable, 0);
         for (uint32_t i = 0; i < block.count; i++) {
             const gft_entity entity = block.entities[i];
-            if (entity.index >= roster->members.count &&
-                !gft_array_resize(&roster->members, (size_t)entity.index + 1)) {
+            if (entity.index >= proxies->by_entity.count &&
+                !gft_array_resize(&proxies->by_entity, (size_t)entity.index + 1)) {
                 return false;
             }
-            renderer_member *member = &roster->members.items[entity.index];
-            if (member->generation == entity.generation &&
-                looks_match(&renderer->looks.list.items[member->look], &drawables[i])) {
+            renderer_proxy *proxy = &proxies->by_entity.items[entity.index];
+            if (proxy->generation == entity.generation &&
+                template_matches(&renderer->templates.list.items[proxy->draw_template],
+                                 &drawables[i])) {
                 continue;
             }
-            if (member->generation) {
-                dismiss(roster, member);
+            if (proxy->generation) {
+                remove_proxy(proxies, proxy);
             }
-            if (!admit(roster, entity, &drawables[i])) {
+            if (!add_proxy(proxies, entity, &drawables[i])) {
                 return false;
             }
         }
     }
-    roster->since = gft_ecs->checkpoint();
+    proxies->since = gft_ecs->checkpoint();
     return true;
 }
 
 // All that have come are members by now, so if the numbers agree then none has gone.
-static void call_roll(renderer_roster *roster) {
+static void call_roll(renderer_proxies *proxies) {
     const gft_term terms[] = {GFT_TERM(WITH, gft_drawable), GFT_TERM(WITH, gft_world_transform)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
     uint32_t present = 0;
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         present += block.count;
     }
-    if (present == roster->member_count) {
+    if (present == proxies->member_count) {
         return;
     }
-    roster->roll_call++;
+    proxies->roll_call++;
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         for (uint32_t i = 0; i < block.count; i++) {
-            if (block.entities[i].index < roster->members.count) {
-                roster->members.items[block.entities[i].index].seen = roster->roll_call;
+            if (block.entities[i].index < proxies->by_entity.count) {
+                proxies->by_entity.items[block.entities[i].index].seen = proxies->roll_call;
             }
         }
     }
-    for (uint32_t i = 0; i < roster->members.count; i++) {
-        renderer_member *member = &roster->members.items[i];
-        if (member->generation && member->seen != roster->roll_call) {
-            dismiss(roster, member);
+    for (uint32_t i = 0; i < proxies->by_entity.count; i++) {
+        renderer_proxy *proxy = &proxies->by_entity.items[i];
+        if (proxy->generation && proxy->seen != proxies->roll_call) {
+            remove_proxy(proxies, proxy);
         }
     }
 }
 
-bool roster_update(void) {
-    renderer_roster *roster = &renderer->roster;
-    if (looks_are_outdated() ||
-        (roster->vacant.count > MANY_VACANT && roster->vacant.count > roster->bounds.count / 2)) {
-        roster_clear();
+bool proxies_update(void) {
+    renderer_proxies *proxies = &renderer->proxies;
+    if (templates_are_outdated() || (proxies->free_instances.count > COMPACTION_THRESHOLD &&
+                                     proxies->free_instances.count > proxies->bounds.count / 2)) {
+        proxies_clear();
     }
-    if (!follow_changes(roster)) {
-        roster_clear();
+    if (!follow_changes(proxies)) {
+        proxies_clear();
         return false;
     }
-    if (roster->world_version != gft_ecs->version()) {
-        roster->world_version = gft_ecs->version();
-        call_roll(roster);
+    if (proxies->world_version != gft_ecs->version()) {
+        proxies->world_version = gft_ecs->version();
+        call_roll(proxies);
     }
     return true;
 }
 
-// Small things go before large ones, which they tend to hide: the ground comes last. Among those
-// within four times each other's size, batches of one program and one texture lie together.
-static uint64_t key_of(const renderer_roster *roster, const renderer_batch *batch) {
-    const gft_vec3 half = roster->bounds.items[roster->order.items[batch->first]].half_size;
+// Small objects are drawn before large ones, which they tend to hide, so the ground comes last.
+// Within a size class, a factor of four, batches with the same program and textures are adjacent.
+static uint64_t key_of(const renderer_proxies *proxies, const renderer_batch *batch) {
+    const gft_vec3 half = proxies->bounds.items[proxies->order.items[batch->first]].half_size;
     const uint64_t size_class = gft_sort_key_of(half.x + half.y + half.z) >> 24;
     return (uint64_t)batch->blended << 40 | size_class << 32 | batch->rank;
 }
 
 static uint64_t shadow_key_of(const renderer_batch *batch) {
-    return (uint64_t)batch->blended << 32 | batch->twin;
+    return (uint64_t)batch->blended << 32 | batch->shadow_batch;
 }
 
-static bool order_batches(renderer_roster *roster, bool for_shadows) {
-    const uint32_t total = renderer->looks.batches.count;
+static bool order_batches(renderer_proxies *proxies, bool for_shadows) {
+    const uint32_t total = renderer->templates.batches.count;
     gft_sort_item *items = frame_items(gft_sort_item, 2 * (size_t)total);
-    if (!items || !gft_array_reserve(&roster->batch_order, total) ||
-        !gft_array_reserve(&roster->shadow_order, total)) {
+    if (!items || !gft_array_reserve(&proxies->batch_order, total) ||
+        !gft_array_reserve(&proxies->shadow_order, total)) {
         return false;
     }
     uint32_t count = 0;
     for (uint32_t i = 0; i < total; i++) {
-        const renderer_batch *batch = &renderer->looks.batches.items[i];
+        const renderer_batch *batch = &renderer->templates.batches.items[i];
         if (batch->count) {
             items[count++] =
-                (gft_sort_item){for_shadows ? shadow_key_of(batch) : key_of(roster, batch), i};
+                (gft_sort_item){for_shadows ? shadow_key_of(batch) : key_of(proxies, batch), i};
         }
     }
     items = gft_sort(items, items + total, count);
-    uint32_t *order = for_shadows ? roster->shadow_order.items : roster->batch_order.items;
+    uint32_t *order = for_shadows ? proxies->shadow_order.items : proxies->batch_order.items;
     for (uint32_t i = 0; i < count; i++) {
         order[i] = items[i].value;
     }
-    roster->batch_order.count = roster->shadow_order.count = count;
+    proxies->batch_order.count = proxies->shadow_order.count = count;
     return true;
 }
 
-bool roster_sort(void) {
-    renderer_roster *roster = &renderer->roster;
-    if (!roster->unsorted) {
+bool proxies_sort(void) {
+    renderer_proxies *proxies = &renderer->proxies;
+    if (!proxies->unsorted) {
         return true;
     }
-    roster->order.count = roster->batch_order.count = 0;
-    if (!gft_array_reserve(&roster->order, roster->bounds.count)) {
+    proxies->order.count = proxies->batch_order.count = 0;
+    if (!gft_array_reserve(&proxies->order, proxies->bounds.count)) {
         return false;
     }
-    renderer_batch *batches = renderer->looks.batches.items;
-    const renderer_bounds *bounds = roster->bounds.items;
-    for (uint32_t i = 0; i < renderer->looks.batches.count; i++) {
+    renderer_batch *batches = renderer->templates.batches.items;
+    const renderer_bounds *bounds = proxies->bounds.items;
+    for (uint32_t i = 0; i < renderer->templates.batches.count; i++) {
         batches[i].count = 0;
     }
-    for (uint32_t i = 0; i < roster->bounds.count; i++) {
+    for (uint32_t i = 0; i < proxies->bounds.count; i++) {
         if (bounds[i].batch != NO_BATCH) {
             batches[bounds[i].batch].count++;
         }
     }
-    for (uint32_t i = 0; i < renderer->looks.batches.count; i++) {
-        batches[i].first = roster->order.count;
-        roster->order.count += batches[i].count;
+    for (uint32_t i = 0; i < renderer->templates.batches.count; i++) {
+        batches[i].first = proxies->order.count;
+        proxies->order.count += batches[i].count;
         batches[i].count = 0;
     }
-    for (uint32_t i = 0; i < roster->bounds.count; i++) {
+    for (uint32_t i = 0; i < proxies->bounds.count; i++) {
         if (bounds[i].batch != NO_BATCH) {
             renderer_batch *batch = &batches[bounds[i].batch];
-            roster->order.items[batch->first + batch->count++] = i;
+            proxies->order.items[batch->first + batch->count++] = i;
         }
     }
     renderer->counting.sorted = true;
-    roster->unsorted = !order_batches(roster, false) || !order_batches(roster, true);
-    return !roster->unsorted;
+    proxies->unsorted = !order_batches(proxies, false) || !order_batches(proxies, true);
+    return !proxies->unsorted;
 }

@@ -1,13 +1,15 @@
-// Follows the world's drawables: gives each its instances, and keeps those in material order.
-#ifndef RENDERER_ROSTER_H
-#define RENDERER_ROSTER_H
+// Render proxies: gives each drawable entity its instances, and keeps those sorted by batch.
+#ifndef RENDERER_PROXIES_H
+#define RENDERER_PROXIES_H
 
 #include "../state.h"
 
-// These two return false if memory ran out. The order needs the instances' bounds.
-bool roster_update(void);
-bool roster_sort(void);
+// Brings the proxies up to date with the world. False if memory ran out.
+bool proxies_update(void);
+// Sorts the instances if any came or went. Call instances_update first, since the order depends on
+// their bounds. False if memory ran out.
+bool proxies_sort(void);
 // Forgets everything, so that the next update starts from the whole world.
-void roster_clear(void);
+void proxies_clear(void);
 
 #endif

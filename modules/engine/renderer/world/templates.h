@@ -1,20 +1,23 @@
-// What each combination of a model, a material and an image comes to: pieces, in batches.
-#ifndef RENDERER_LOOKS_H
-#define RENDERER_LOOKS_H
+// Draw templates: each combination of a model, a material and an image, expanded into parts that
+// are assigned to batches.
+#ifndef RENDERER_TEMPLATES_H
+#define RENDERER_TEMPLATES_H
 
 #include "../state.h"
 
-#define NO_LOOK UINT32_MAX
+#define NO_TEMPLATE UINT32_MAX
 
-// Its number; NO_LOOK if memory ran out.
-uint32_t looks_find(const gft_drawable *drawable);
-// Whether a resource that they were made from has changed or gone.
-bool looks_are_outdated(void);
-void looks_clear(void);
+// Finds or makes the drawable's template, and returns its index; NO_TEMPLATE if memory ran out.
+uint32_t templates_find(const gft_drawable *drawable);
+// Whether a resource that a template was made from has changed or been freed.
+bool templates_are_outdated(void);
+void templates_clear(void);
 
-static inline bool looks_match(const renderer_look *look, const gft_drawable *drawable) {
-    return gft_same(look->model, drawable->model) && gft_same(look->material, drawable->material) &&
-           gft_same(look->image, drawable->image);
+static inline bool template_matches(const renderer_template *draw_template,
+                                    const gft_drawable *drawable) {
+    return gft_same(draw_template->model, drawable->model) &&
+           gft_same(draw_template->material, drawable->material) &&
+           gft_same(draw_template->image, drawable->image);
 }
 
 #endif

@@ -19,10 +19,11 @@ typedef struct view_list {
     uint32_t length;
     GFT_ARRAY(draw_run) runs;
     uint32_t opaque_runs;
-    uint32_t seen;
+    uint32_t visible;
 } view_list;
 
-// For shadows it takes only what casts one, also before the near plane. False if memory ran out.
+// For shadows, it lists only shadow casters, including those before the near plane. False if memory
+// ran out.
 bool view_list_build(view_list *list, const gft_view *from, bool for_shadows);
 
 #endif
