@@ -47,8 +47,14 @@ static void refresh(void) {
     collision_update_bodies();
 }
 
+static void end_step(void) {
+    collision_sweep(true);
+    collision_update_bodies();
+    collision_post_touches();
+}
+
 static void attach(void) {
-    gft_frame->bracket(GFT_PHASE_STEP, "touches", refresh, collision_post_touches);
+    gft_frame->bracket(GFT_PHASE_STEP, "touches", refresh, end_step);
     gft_frame->hook(GFT_PHASE_RELEASE, "sweep", sweep_between_steps);
 }
 

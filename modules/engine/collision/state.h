@@ -122,6 +122,7 @@ void collision_sweep(bool ends_step);
 
 // Puts touches in order, keeps one of each pair, and returns how many are left.
 uint32_t collision_sort_touches(collision_touch *touches, uint32_t count);
+// Posts the touches that began and ended in this step. The bodies must be up to date.
 void collision_post_touches(void);
 
 // These are gft_collision's.

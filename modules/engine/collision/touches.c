@@ -106,8 +106,6 @@ static void post_changes(const collision_touch *found, uint32_t count) {
 }
 
 void collision_post_touches(void) {
-    collision_sweep(true);
-    collision_update_bodies();
     const collision_index *index = collision->index;
     if (!find_touches() || !gft_array_reserve(&collision->touches, index->found.count)) {
         gft_log_error("this step's touches are put off: out of memory");

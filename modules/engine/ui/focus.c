@@ -83,11 +83,6 @@ gft_rect ui_to_window(gft_rect rect) {
     return (gft_rect){low.x, low.y, high.x - low.x, high.y - low.y};
 }
 
-bool ui_hovers(gft_rect rect) {
-    return ui->hovered_panel == ui->panel.id &&
-           gft_rect_contains(gft_rect_overlap(rect, ui_current()->clip), ui->local_pointer);
-}
-
 ui_interaction ui_interact(uint64_t id, gft_rect rect, uint32_t captured_actions) {
     const ui_control control = {id, ui->panel.id, ui_to_window(rect),
                                 ui_to_window(gft_rect_overlap(rect, ui_current()->clip)),

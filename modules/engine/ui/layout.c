@@ -41,11 +41,9 @@ ui_scroll *ui_scroll_of(uint64_t id) {
     return gft_array_push(&ui->scrolls, fresh) ? &gft_array_last(&ui->scrolls) : NULL;
 }
 
-void ui_set_clip(gft_rect clip) {
-    gft_draw->pen((gft_pen){.plane = ui->plane,
-                            .layer = ui->layer + 1,
-                            .clipped = true,
-                            .clip = ui->hidden ? (gft_rect){0} : clip});
+bool ui_hovers(gft_rect rect) {
+    return ui->hovered_panel == ui->panel.id &&
+           gft_rect_contains(gft_rect_overlap(rect, ui_current()->clip), ui->local_pointer);
 }
 
 static void scroll_to(ui_scroll *scroll, double offset, float height) {

@@ -1,6 +1,13 @@
 // Drawing helpers that the widgets share.
 #include "state.h"
 
+void ui_set_clip(gft_rect clip) {
+    gft_draw->pen((gft_pen){.plane = ui->plane,
+                            .layer = ui->layer + 1,
+                            .clipped = true,
+                            .clip = ui->hidden ? (gft_rect){0} : clip});
+}
+
 gft_rect ui_inset(gft_rect rect, float x, float y) {
     return (gft_rect){rect.x + x, rect.y + y, gft_max(rect.width - 2 * x, 0),
                       gft_max(rect.height - 2 * y, 0)};

@@ -1,4 +1,5 @@
-// The ui module's lasting state, and what its files share.
+// The ui module's lasting state, and what its files share. From the bottom up, the layers are
+// paint.c, layout.c, focus.c, and then the input queue, the panels and the widgets.
 #ifndef UI_STATE_H
 #define UI_STATE_H
 
@@ -155,7 +156,6 @@ const ui_panel *ui_front_menu(void);
 void ui_move_focus(void);
 // Makes the rectangle a control. `captured_actions` is as in ui_control.
 ui_interaction ui_interact(uint64_t id, gft_rect rect, uint32_t captured_actions);
-bool ui_hovers(gft_rect rect);
 gft_rect ui_to_window(gft_rect rect);
 
 // layout.c
@@ -167,7 +167,7 @@ ui_scroll *ui_scroll_of(uint64_t id);
 void ui_open_region(const ui_scroll *scroll, gft_rect view, float indent);
 // `content` is its whole height.
 void ui_close_region(double content);
-void ui_set_clip(gft_rect clip);
+bool ui_hovers(gft_rect rect);
 // Scrolls the open regions so that the rectangle comes into view.
 void ui_reveal(gft_rect rect);
 void ui_row(uint32_t count, const float *widths);
@@ -187,6 +187,7 @@ bool ui_begin(const char *name, const gft_ui_panel *panel);
 void ui_end(void);
 
 // paint.c
+void ui_set_clip(gft_rect clip);
 gft_text_style ui_style(const gft_text_style *given);
 // The part of the label that is shown, centred from top to bottom and cut off at the sides.
 void ui_paint_label(const char *label, gft_rect rect, gft_align align, gft_color color);

@@ -2,32 +2,7 @@
 // the camera on the hero. The stage, the prefabs and the rules are in content/arena.
 #include "arena.h"
 
-GFT_TAG(Cast); // what a new game clears away
 GFT_STRUCT(Follow, (gft_vec3, offset, {0, 20, 13}), (float, eagerness, 5));
-
-gft_vec3 hero_position(void) {
-    const gft_transform *t = gft_read(game->hero, gft_transform);
-    return t ? t->position : (gft_vec3){0, HEIGHT, 0};
-}
-
-gft_entity spawn_prefab(const char *prefab, gft_vec3 position) {
-    const gft_entity entity = gft_scene->instantiate(prefab);
-    if (gft_get(entity, gft_transform)) {
-        gft_get(entity, gft_transform)->position = position;
-        gft_add(entity, Cast);
-    }
-    return entity;
-}
-
-void start_game(void) {
-    gft_destroy_all(Cast);
-    *game = (Arena){.rest = gft_timer_in(rules()->rest_seconds),
-                    .random = game->random,
-                    .records = game->records,
-                    .has_save = game->has_save};
-    game->hero = spawn_prefab("hero.prefab.json", (gft_vec3){0, HEIGHT, 0});
-    show_screen(PLAYING);
-}
 
 GFT_SYSTEM(follow, write(gft_transform, t), read(Follow, f), serial) {
     const gft_vec3 wanted = gft_vec3_add(hero_position(), f->offset);

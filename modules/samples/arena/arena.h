@@ -6,6 +6,7 @@
 
 enum { WALLS = 1, ENEMIES = 2 }; // the collision layers that are solid
 
+#define SAVE "game.save"
 #define HEIGHT 0.5f // of everything that moves
 
 GFT_STRUCT(Wave,
@@ -56,17 +57,21 @@ static inline const Rules *rules(void) {
     return gft_tuned(Rules, "rules.json");
 }
 
-// The hero's place; the middle if there is no hero.
+// game.c
+// The hero's position; the middle if there is no hero.
 gft_vec3 hero_position(void);
 gft_entity spawn_prefab(const char *prefab, gft_vec3 position);
+void read_records(void);
+void write_records(void);
+void save_best_score(void);
+void show_screen(Screen screen);
 void start_game(void);
 
+// fight.c
 void attach_fight(void);
 void fight(const Wave *wave);
 
-void read_records(void);
-void save_best_score(void);
-void show_screen(Screen screen);
+// screens.c
 void update_screen(void);
 
 #endif

@@ -1,32 +1,5 @@
-// The arena's menus, its gauges, and the player's files.
+// The arena's menus and its HUD.
 #include "arena.h"
-
-#define SAVE "game.save"
-
-void read_records(void) {
-    gft_storage->read("records.json", gft_type_of(Records), &game->records, NULL);
-    game->has_save = gft_storage->exists(SAVE);
-}
-
-static void write_records(void) {
-    gft_storage->write("records.json", gft_type_of(Records), &game->records, NULL);
-}
-
-void save_best_score(void) {
-    if (game->score > game->records.best) {
-        game->records.best = game->score;
-        write_records();
-    }
-}
-
-void show_screen(Screen screen) {
-    if (screen == WON || screen == LOST) {
-        gft_log_info("%s with %d points", screen == WON ? "won" : "lost", game->score);
-    }
-    save_best_score();
-    game->screen = screen;
-    gft_frame->set_paused(screen != PLAYING);
-}
 
 static void draw_hud(void) {
     const Hero *hero = gft_read(game->hero, Hero);

@@ -12,6 +12,26 @@ GFT_STRUCT(Gift, (GiftKind, kind), (float, speed, 190));
 
 GFT_STRUCT(Bounce, (gft_entity, ball), (gft_entity, other), (float, x));
 
+void write_records(void) {
+    gft_storage->write("records.json", gft_type_of(Records), &game->records, NULL);
+}
+
+void save_best_score(void) {
+    if (game->score > game->records.best) {
+        game->records.best = game->score;
+        write_records();
+    }
+}
+
+void show_screen(Screen screen) {
+    if (screen == WON || screen == LOST) {
+        gft_log_info("%s with %d points", screen == WON ? "won" : "lost", game->score);
+    }
+    save_best_score();
+    game->screen = screen;
+    gft_frame->set_paused(screen != PLAYING);
+}
+
 static void play_at(gft_sound sound, float x) {
     gft_audio->play(sound, &(gft_voice_desc){.pan = (x - 640) / 800});
 }
@@ -168,27 +188,10 @@ GFT_LISTENER(on_touch, gft_touch_began, touch) {
     }
 }
 
-static void init(void) {
-    game->random = gft_random_seeded(gft_host->options()->seed);
-    gft_storage->read("records.json", gft_type_of(Records), &game->records, NULL);
-    gft_scene->load("table.scene.json");
-    start_game();
-    show_screen(TITLE);
-}
-
-static void attach(void) {
+void attach_play(void) {
     gft_ecs->system(&steer);
     gft_ecs->system(&fly);
     gft_ecs->system(&fall);
     gft_events->listen(&on_bounce);
     gft_events->listen(&on_touch);
-    gft_frame->hook(GFT_PHASE_UPDATE, "update_screen", update_screen);
 }
-
-static void shutdown(void) {
-    save_best_score();
-}
-
-GFT_MODULE(breakout, uses(ecs), uses(scene), uses(events), uses(frame), uses(input), uses(actions),
-           uses(collision), uses(draw), uses(ui), uses(audio), uses(tuning), uses(storage),
-           state(game), init, attach, shutdown);

@@ -1,4 +1,4 @@
-// Breakout's state and rules, and what its two files share. Lengths are in the canvas's units.
+// Breakout's state and rules, and what its files share. Lengths are in the canvas's units.
 #ifndef BREAKOUT_H
 #define BREAKOUT_H
 
@@ -39,9 +39,14 @@ static inline const Rules *rules(void) {
     return gft_tuned(Rules, "rules.json");
 }
 
-void start_game(void);
+// breakout.c
+void write_records(void);
 void save_best_score(void);
 void show_screen(Screen screen);
+void start_game(void);
+void attach_play(void);
+
+// screens.c
 void update_screen(void);
 
 #endif

@@ -1,26 +1,6 @@
 // Breakout's menus, its score board and its music.
 #include "breakout.h"
 
-static void write_records(void) {
-    gft_storage->write("records.json", gft_type_of(Records), &game->records, NULL);
-}
-
-void save_best_score(void) {
-    if (game->score > game->records.best) {
-        game->records.best = game->score;
-        write_records();
-    }
-}
-
-void show_screen(Screen screen) {
-    if (screen == WON || screen == LOST) {
-        gft_log_info("%s with %d points", screen == WON ? "won" : "lost", game->score);
-    }
-    save_best_score();
-    game->screen = screen;
-    gft_frame->set_paused(screen != PLAYING);
-}
-
 static void write_number(const char *entity, int number) {
     gft_text *text = gft_get(gft_scene->find(entity), gft_text);
     if (text) {

@@ -41,6 +41,20 @@ bool inspect_module_named(const char *name, gft_module_info *info, gft_error *er
     return gft_fail(error, "the run has no module \"%s\"%s", name, gft_names->hint(&spelling));
 }
 
+bool inspect_is_bookkeeping(const gft_type *type) {
+    return gft_is_tag(type) && strcmp(type->name, "scene_member") == 0;
+}
+
+const gft_type *inspect_component(gft_entity entity, uint32_t index) {
+    const gft_type *type;
+    for (uint32_t i = 0; gft_ecs && (type = gft_ecs->component(entity, i)) != NULL; i++) {
+        if (!inspect_is_bookkeeping(type) && index-- == 0) {
+            return type;
+        }
+    }
+    return NULL;
+}
+
 const gft_type *inspect_type_named(gft_entity entity, const char *name, gft_error *error) {
     const gft_type *type;
     for (uint32_t i = 0; (type = inspect_component(entity, i)) != NULL; i++) {

@@ -12,27 +12,12 @@ typedef struct match_cache_entry {
     bool matches;
 } match_cache_entry;
 
-// The tag by which the scene module finds its own entities.
-static bool is_bookkeeping(const gft_type *type) {
-    return gft_is_tag(type) && strcmp(type->name, "scene_member") == 0;
-}
-
-const gft_type *inspect_component(gft_entity entity, uint32_t index) {
-    const gft_type *type;
-    for (uint32_t i = 0; gft_ecs && (type = gft_ecs->component(entity, i)) != NULL; i++) {
-        if (!is_bookkeeping(type) && index-- == 0) {
-            return type;
-        }
-    }
-    return NULL;
-}
-
 static bool has_matching_component(gft_entity entity, const char *text, match_cache_entry *cache) {
     const gft_type *type;
     for (uint32_t i = 0; (type = gft_ecs->component(entity, i)) != NULL; i++) {
         match_cache_entry *known = &cache[type->index % CACHE_SLOTS];
         if (known->type != type) {
-            *known = (match_cache_entry){type, !is_bookkeeping(type) &&
+            *known = (match_cache_entry){type, !inspect_is_bookkeeping(type) &&
                                                    gft_path_contains(gft_type_title(type), text)};
         }
         if (known->matches) {

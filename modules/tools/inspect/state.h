@@ -80,10 +80,14 @@ void inspect_note_edit(const gft_type *type, void *value);
 // search.c
 
 uint32_t inspect_find_entities(gft_entity_search *search, gft_entity *found, uint32_t capacity);
+
+// lookup.c
+
+// Whether it is the tag by which the scene module finds its own entities, which views leave out.
+bool inspect_is_bookkeeping(const gft_type *type);
 const gft_type *inspect_component(gft_entity entity, uint32_t index);
 
-// lookup.c. Each turns an argument into what it names, or fails with the reason.
-
+// Each of the following turns an argument into what it names, or fails with the reason.
 bool inspect_entity_named(const char *text, gft_entity *entity, gft_error *error);
 bool inspect_module_named(const char *name, gft_module_info *info, gft_error *error);
 // The entity's own component of that name, or else any struct's. `entity` may be null.

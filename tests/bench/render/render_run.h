@@ -19,7 +19,7 @@ void render_run_make_set(const char *folder);
 void render_run_graft(render_run how);
 void render_run_raylib(render_run how);
 void render_run_godot(render_run how);
-// The mean frame time of the last run.
+// The time that the last run reported.
 double render_run_milliseconds(void);
 
 // For `open`, where there is nothing to ready.
