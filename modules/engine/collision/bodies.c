@@ -30,87 +30,126 @@ collision_parent_space collision_parent_space_of(gft_entity parent) {
     return frame;
 }
 
-static void place(gft_entity entity, const gft_collider *collider, const gft_transform *transform) {
+// In both lists, the last entry moves into the place of the one that leaves. No result depends on
+// their order. There must be room for one more.
+static void set_child(collision_body *body, bool is_child) {
+    collision_index *index = collision->index;
+    if (is_child && !body->is_child) {
+        body->child = index->children.count++;
+        index->children.items[body->child] = (collision_child){.entity = body->entity};
+    } else if (!is_child && body->is_child) {
+        const collision_child last = gft_array_pop(&index->children);
+        index->children.items[body->child] = last;
+        index->bodies.items[last.entity.index].child = body->child;
+    }
+    body->is_child = is_child;
+}
+
+static void set_noticing(collision_body *body, bool is_noticing) {
+    collision_index *index = collision->index;
+    if (is_noticing && !body->is_noticing) {
+        body->noticer = index->noticing.count++;
+        index->noticing.items[body->noticer] = body->entity;
+    } else if (!is_noticing && body->is_noticing) {
+        const gft_entity last = gft_array_pop(&index->noticing);
+        index->noticing.items[body->noticer] = last;
+        index->bodies.items[last.index].noticer = body->noticer;
+    }
+    body->is_noticing = is_noticing;
+}
+
+static void remove_body(collision_body *body) {
+    gft_spatial->remove(collision->index->space, body->proxy);
+    set_child(body, false);
+    set_noticing(body, false);
+    body->entity = (gft_entity){0};
+}
+
+// Makes or updates the entity's body. False, with nothing changed, if memory ran out.
+static bool place(gft_entity entity, const gft_collider *collider, const gft_transform *transform) {
     collision_index *index = collision->index;
     collision_body *body = &index->bodies.items[entity.index];
     const gft_entity parent = gft_scene->parent(entity);
+    const bool is_child = !gft_is_null(parent), is_noticing = collider->notices != 0;
+    if ((is_child && !body->is_child &&
+         !gft_array_reserve(&index->children, (size_t)index->children.count + 1)) ||
+        (is_noticing && !body->is_noticing &&
+         !gft_array_reserve(&index->noticing, (size_t)index->noticing.count + 1))) {
+        return false;
+    }
     const gft_transform pose = collision_pose_of(parent, *transform);
     const collision_shape shape = shape_of(collider, &pose);
     const gft_space_item item = {shape_bounds(&shape), collider->layers, entity.index};
     const gft_box before = shape_bounds(&body->shape);
     if (gft_is_null(body->entity)) {
         if (!gft_spatial->add(index->space, &item, 1, &body->proxy)) {
-            gft_log_error("a collider is left out: out of memory");
-            return;
+            return false;
         }
     } else if (memcmp((const uint8_t *)&before, (const uint8_t *)&item.box, sizeof before) != 0 ||
                body->collider.layers != collider->layers) {
         gft_spatial->update(index->space, body->proxy, &item);
     }
-    index->lists_are_stale |= !gft_same(body->entity, entity) ||
-                              body->is_child == gft_is_null(parent) ||
-                              !body->collider.notices != !collider->notices;
-    *body = (collision_body){.entity = entity,
-                             .proxy = body->proxy,
-                             .shape = shape,
-                             .collider = *collider,
-                             .is_child = !gft_is_null(parent),
-                             .census = index->census};
+    body->entity = entity;
+    body->shape = shape;
+    body->collider = *collider;
+    set_child(body, is_child);
+    set_noticing(body, is_noticing);
+    return true;
 }
 
-// With `since` 0 it is all of them.
-static void place_changed(uint64_t since) {
+// An entity that has regained the component counts as changed, and so gets a new body afterwards.
+// False if the ECS cannot tell.
+static bool follow_removals(const gft_type *type) {
+    gft_entity_list removed;
+    if (!gft_ecs->removed(type, collision->index->checkpoint, &removed)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < removed.count; i++) {
+        collision_body *body = collision_body_of(removed.items[i]);
+        if (body) {
+            remove_body(body);
+        }
+    }
+    return true;
+}
+
+static void remove_all_bodies(void) {
+    collision_index *index = collision->index;
+    for (uint32_t i = 0; i < index->bodies.count; i++) {
+        if (!gft_is_null(index->bodies.items[i].entity)) {
+            remove_body(&index->bodies.items[i]);
+        }
+    }
+    index->checkpoint = 0;
+}
+
+// False if memory ran out for any of them.
+static bool follow_changes(void) {
     const gft_term terms[] = {GFT_TERM(READ, gft_collider), GFT_TERM(READ, gft_transform),
                               GFT_TERM(CHANGED, gft_collider), GFT_TERM(CHANGED, gft_transform)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
-    for (gft_block block = {.since = since}; gft_ecs->next(query, &block);) {
+    bool complete = true;
+    for (gft_block block = {.since = collision->index->checkpoint}; gft_ecs->next(query, &block);) {
         const gft_collider *colliders = gft_column(&block, gft_collider, 0);
         const gft_transform *transforms = gft_column(&block, gft_transform, 1);
         for (uint32_t row = 0; row < block.count; row++) {
-            place(block.entities[row], &colliders[row], &transforms[row]);
+            complete &= place(block.entities[row], &colliders[row], &transforms[row]);
         }
     }
+    return complete;
 }
 
-// When entities or components have come or gone, counts the bodies that are still there, and makes
-// those that are new.
-static void take_census(void) {
+// A child moves with its parents without changing itself. This goes backwards, because one whose
+// parent has gone leaves the list.
+static void follow_parents(void) {
     collision_index *index = collision->index;
-    const gft_term terms[] = {GFT_TERM(READ, gft_collider), GFT_TERM(READ, gft_transform)};
-    const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
-    index->census++;
-    for (gft_block block = {0}; gft_ecs->next(query, &block);) {
-        for (uint32_t row = 0; row < block.count; row++) {
-            collision_body *body = &index->bodies.items[block.entities[row].index];
-            if (gft_same(body->entity, block.entities[row])) {
-                body->census = index->census;
-            } else {
-                place(block.entities[row], gft_column(&block, gft_collider, 0) + row,
-                      gft_column(&block, gft_transform, 1) + row);
-            }
-        }
-    }
-    for (uint32_t i = 0; i < index->bodies.count; i++) {
-        collision_body *body = &index->bodies.items[i];
-        if (!gft_is_null(body->entity) && body->census != index->census) {
-            gft_spatial->remove(index->space, body->proxy);
-            body->entity = (gft_entity){0};
-            index->lists_are_stale = true;
-        }
-    }
-}
-
-static void make_lists(void) {
-    collision_index *index = collision->index;
-    index->children.count = index->noticing.count = 0;
-    index->lists_are_stale = false;
-    for (uint32_t i = 0; i < index->bodies.count; i++) {
-        const collision_body *body = &index->bodies.items[i];
-        if (!gft_is_null(body->entity) &&
-            ((body->is_child &&
-              !gft_array_push(&index->children, (collision_child){.entity = body->entity})) ||
-             (body->collider.notices && !gft_array_push(&index->noticing, body->entity)))) {
-            index->lists_are_stale = true;
+    for (uint32_t i = index->children.count; i-- > 0;) {
+        const gft_entity entity = index->children.items[i].entity;
+        const gft_collider *collider = gft_read(entity, gft_collider);
+        const gft_transform *transform = gft_read(entity, gft_transform);
+        if (collider && transform && place(entity, collider, transform) &&
+            index->bodies.items[entity.index].is_child) {
+            index->children.items[i].frame = collision_parent_space_of(gft_scene->parent(entity));
         }
     }
 }
@@ -122,23 +161,17 @@ void collision_update_bodies(void) {
         gft_log_error("the colliders cannot be followed: out of memory");
         return;
     }
-    place_changed(index->checkpoint);
-    index->checkpoint = gft_ecs->checkpoint();
-    if (index->world_version != gft_ecs->version()) {
-        index->world_version = gft_ecs->version();
-        take_census();
+    // Both are always asked for, since the first request for a type starts its log.
+    bool followed = follow_removals(gft_type_of(gft_collider));
+    followed &= follow_removals(gft_type_of(gft_transform));
+    if (!followed) {
+        remove_all_bodies();
     }
-    if (index->lists_are_stale) {
-        make_lists();
+    // After a failure the checkpoint stays, so that the next update tries again.
+    if (follow_changes()) {
+        index->checkpoint = gft_ecs->checkpoint();
+    } else {
+        gft_log_error("a collider is left out: out of memory");
     }
-    for (uint32_t i = 0; i < index->children.count; i++) { // a parent may have moved
-        collision_child *child = &index->children.items[i];
-        const gft_collider *collider = gft_read(child->entity, gft_collider);
-        const gft_transform *transform = gft_read(child->entity, gft_transform);
-        if (collider && transform) {
-            place(child->entity, collider, transform);
-            child->frame = collision_parent_space_of(gft_scene->parent(child->entity));
-            index->bodies.items[child->entity.index].child = i;
-        }
-    }
+    follow_parents();
 }

@@ -139,7 +139,7 @@ static collision_move *slide_root(mover *m, const gft_collider *collider, gft_tr
 static bool find_parent_space(gft_entity entity, gft_entity parent, collision_parent_space *frame) {
     const collision_index *index = collision->index;
     const collision_body *body = collision_body_of(entity);
-    if (body && body->is_child && body->child < index->children.count &&
+    if (body && body->is_child &&
         gft_same(index->children.items[body->child].frame.parent, parent)) {
         *frame = index->children.items[body->child].frame;
         return true;

@@ -17,8 +17,9 @@ GFT_STRUCT(collision_body,
     (collision_shape, shape),
     (gft_collider, collider),
     (bool, is_child),
-    (uint32_t, child),   // its place among the children, if it is one
-    (uint64_t, census),  // the last that counted it
+    (bool, is_noticing),
+    (uint32_t, child),   // its place in collision_index.children, if `is_child`
+    (uint32_t, noticer), // its place in collision_index.noticing, if `is_noticing`
     (uint64_t, travel)); // of its slides, in COLLISION_SUBSTEP; zero outside a sweep
 
 // The space that a parent gives its children.
@@ -68,10 +69,7 @@ GFT_STRUCT(collision_index,
     (array(collision_touch), found),
     (array(collision_trail), trails), // by worker
     (collision_counter, move_count),
-    (uint64_t, census),
-    (uint64_t, world_version),
-    (uint64_t, checkpoint),
-    (bool, lists_are_stale));
+    (uint64_t, checkpoint)); // the ECS's, when the bodies were last updated
 
 // The touches are saved, so that one which had begun does not begin again. They are in order.
 GFT_STATE(collision_state, collision,

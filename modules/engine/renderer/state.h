@@ -164,8 +164,7 @@ GFT_STRUCT(renderer_templates,
 GFT_STRUCT(renderer_proxy,
     (uint32_t, generation), // of the entity; 0 in an empty slot
     (uint32_t, draw_template), // an index into renderer_templates.list
-    (uint32_t, first),
-    (uint32_t, seen)); // in the roll call of this number
+    (uint32_t, first)); // of its instances
 
 // An instance's bounding box in world space. One whose centre is NaN is always culled.
 GFT_STRUCT(renderer_bounds,
@@ -181,10 +180,7 @@ GFT_STRUCT(renderer_proxies,
     (array(uint32_t), order),          // of the instances, by batch
     (array(uint32_t), batch_order),    // the batches in use: opaque, then blended
     (array(uint32_t), shadow_order),   // the batches in use, grouped by `shadow_batch`
-    (uint32_t, member_count),
-    (uint32_t, roll_call),
-    (uint64_t, world_version),
-    (uint64_t, since),
+    (uint64_t, since), // the ECS's checkpoint at the last update
     (bool, unsorted));
 
 // The instance buffer of one frame in flight.

@@ -1,4 +1,5 @@
-// Render proxies: gives each drawable entity its instances, and keeps those sorted by batch.
+// Render proxies: gives each drawable entity its instances, and keeps those sorted by batch. An
+// update reads only what the ECS reports as changed or removed.
 #include "proxies.h"
 
 #include "templates.h"
@@ -17,7 +18,7 @@ void proxies_clear(void) {
         proxies->order.allocator = proxies->batch_order.allocator =
             proxies->shadow_order.allocator = renderer->heap;
     proxies->by_entity.count = proxies->bounds.count = proxies->free_instances.count = 0;
-    proxies->order.count = proxies->batch_order.count = proxies->member_count = 0;
+    proxies->order.count = proxies->batch_order.count = 0;
     proxies->since = 0;
     proxies->unsorted = true;
     for (size_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
@@ -32,7 +33,6 @@ static void remove_proxy(renderer_proxies *proxies, renderer_proxy *proxy) {
         proxies->free_instances.items[proxies->free_instances.count++] = proxy->first + i;
     }
     proxy->generation = 0;
-    proxies->member_count--;
     proxies->unsorted = true;
 }
 
@@ -55,8 +55,7 @@ static bool add_proxy(renderer_proxies *proxies, gft_entity entity, const gft_dr
         proxies->bounds.items[first + i].batch =
             renderer->templates.parts.items[draw_template->first + i].batch;
     }
-    proxies->by_entity.items[entity.index] = (renderer_proxy){entity.generation, number, first, 0};
-    proxies->member_count++;
+    proxies->by_entity.items[entity.index] = (renderer_proxy){entity.generation, number, first};
     proxies->unsorted = true;
     return true;
 }
@@ -91,46 +90,36 @@ static bool follow_changes(renderer_proxies *proxies) {
     return true;
 }
 
-// All that have come are members by now, so if the numbers agree then none has gone.
-static void call_roll(renderer_proxies *proxies) {
-    const gft_term terms[] = {GFT_TERM(WITH, gft_drawable), GFT_TERM(WITH, gft_world_transform)};
-    const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
-    uint32_t present = 0;
-    for (gft_block block = {0}; gft_ecs->next(query, &block);) {
-        present += block.count;
+// An entity that has regained the component keeps its proxy. False if the ECS cannot tell.
+static bool follow_removals(renderer_proxies *proxies, const gft_type *type) {
+    gft_entity_list removed;
+    if (!gft_ecs->removed(type, proxies->since, &removed)) {
+        return false;
     }
-    if (present == proxies->member_count) {
-        return;
-    }
-    proxies->roll_call++;
-    for (gft_block block = {0}; gft_ecs->next(query, &block);) {
-        for (uint32_t i = 0; i < block.count; i++) {
-            if (block.entities[i].index < proxies->by_entity.count) {
-                proxies->by_entity.items[block.entities[i].index].seen = proxies->roll_call;
-            }
+    for (uint32_t i = 0; i < removed.count; i++) {
+        const gft_entity entity = removed.items[i];
+        if (entity.index < proxies->by_entity.count &&
+            proxies->by_entity.items[entity.index].generation == entity.generation &&
+            !gft_ecs->read(entity, type)) {
+            remove_proxy(proxies, &proxies->by_entity.items[entity.index]);
         }
     }
-    for (uint32_t i = 0; i < proxies->by_entity.count; i++) {
-        renderer_proxy *proxy = &proxies->by_entity.items[i];
-        if (proxy->generation && proxy->seen != proxies->roll_call) {
-            remove_proxy(proxies, proxy);
-        }
-    }
+    return true;
 }
 
 bool proxies_update(void) {
     renderer_proxies *proxies = &renderer->proxies;
-    if (templates_are_outdated() || (proxies->free_instances.count > COMPACTION_THRESHOLD &&
-                                     proxies->free_instances.count > proxies->bounds.count / 2)) {
+    const bool fragmented = proxies->free_instances.count > COMPACTION_THRESHOLD &&
+                            proxies->free_instances.count > proxies->bounds.count / 2;
+    // Both are always asked for, since the first request for a type starts its log.
+    bool followed = follow_removals(proxies, gft_type_of(gft_drawable));
+    followed &= follow_removals(proxies, gft_type_of(gft_world_transform));
+    if (templates_are_outdated() || fragmented || !followed) {
         proxies_clear();
     }
     if (!follow_changes(proxies)) {
         proxies_clear();
         return false;
-    }
-    if (proxies->world_version != gft_ecs->version()) {
-        proxies->world_version = gft_ecs->version();
-        call_roll(proxies);
     }
     return true;
 }
