@@ -170,6 +170,21 @@ static const char *reply_to(const char *command, const char *arguments) {
 
 #define assert_queen_has(part) assert_contains(reply_to("get", "{'entity': 'queen'}"), part)
 
+GFT_STRUCT(Cell, (int, honey), (foreign(const char), keeper));
+GFT_STRUCT(Door, (int, width));
+GFT_STRUCT(Hive, (Door, door), (array(Cell), cells));
+
+static int rival_food;
+
+// It has the title and a label of the specimen's panel.
+static void show_rival(gft_sheet *sheet) {
+    (void)gft_sheet_value(sheet, "food", int, &rival_food);
+}
+
+static void add_rival_panel(GFT_UNUSED void *context) {
+    gft_inspect->panel("Colony", show_rival);
+}
+
 static void start(gft_runtime_desc desc) {
     sandbox_install("specimen", 1);
     swap_prepare("overlay");
@@ -263,6 +278,8 @@ TEST(the_game_is_paused_and_stepped) {
     assert_int_equal(gft_frame->time()->step, step + 1);
     click("Resume");
     assert_true(gft_frame->time()->step > step + 1);
+    click_beside("1.00", 30);
+    assert_in_range(gft_frame->time()->scale * 10, 14, 18);
 }
 
 TEST(every_kind_of_field_is_edited) {
@@ -289,6 +306,91 @@ TEST(every_kind_of_field_is_edited) {
     assert_queen_has("\"light\": {");
     click("Destroy");
     assert_true(gft_is_null(gft_scene->find("queen")));
+}
+
+TEST(components_are_removed_and_nested_fields_and_items_of_long_lists_are_edited) {
+    open_at("Entities");
+    const gft_entity yard = gft_scene->find("yard");
+    Hive *hive = gft_add(yard, Hive);
+    REQUIRE(gft_array_resize(&hive->cells, 200));
+    hive->cells.items[0].keeper = "Ada";
+    hive->cells.items[1].honey = 3;
+    click("yard");
+    type_in("width", "5 // a comment");
+    type_in("honey", "7");
+    hive = gft_get(yard, Hive);
+    assert_int_equal(hive->door.width, 5);
+    assert_int_equal(hive->cells.count, 200);
+    assert_true(hive->cells.items[0].honey == 7 && hive->cells.items[1].honey == 3);
+    assert_string_equal(hive->cells.items[0].keeper, "Ada");
+    type_in("width", "6}, \"transform\": {\"scale\": 2");
+    assert_int_equal(gft_read(yard, Hive)->door.width, 5);
+    assert_near(gft_read(yard, gft_transform)->scale.x, 1, 0);
+    type_in("width", "0.5");
+    assert_contains(screen_text(), "width: expected a whole number");
+    click("×");
+    assert_null(gft_read(yard, Hive));
+    type_in("Add a component", "Hiev");
+    assert_contains(screen_text(), "there is no component \"Hiev\"");
+}
+
+TEST(set_refuses_a_part_that_the_value_lacks) {
+    start((gft_runtime_desc){0});
+    reply_to("set", "{'entity': 'queen', 'components': {'Beetle': {'spots': [1, 2]}}}");
+    reply_to("set", "{'entity': 'queen', 'components': {'Beetle': 9}, 'within': 'spots[1]'}");
+    const char *const parts[] = {"spots[2]",     "spots[-1]", "spots[]", "spots[0",
+                                 "spots[0]legs", "spots",     "legs[0]", "legs.knee",
+                                 "motto[0]",     "motto",     "leg",     "."};
+    for (size_t i = 0; i < GFT_COUNT(parts); i++) {
+        const char *json = sandbox_format(
+            "{\"entity\": \"queen\", \"components\": {\"Beetle\": 4}, \"within\": \"%s\"}",
+            parts[i]);
+        gft_error error;
+        gft_json_text reply = {0};
+        gft_json_document *document = gft_json->parse(gft_bytes_of(json), NULL, &error);
+        assert_false(gft_inspect->run("set", document, gft_json->root(document), &reply, &error));
+        assert_contains(error.message, "Beetle has no part");
+        gft_json->close(document);
+        gft_array_free(&reply);
+    }
+    assert_queen_has("\"spots\": [1, 9]");
+}
+
+TEST(edit_reads_json_over_a_value_or_leaves_it_alone) {
+    start((gft_runtime_desc){0});
+    Door door = {1};
+    assert_true(gft_inspect->edit(gft_type_of(Door), &door, "{\"width\": 2}", NULL));
+    assert_false(gft_inspect->edit(gft_type_of(Door), &door, "{\"width\": 3, \"x\": 1}", NULL));
+    assert_int_equal(door.width, 2);
+}
+
+TEST(a_module_is_reloaded_and_reset_and_a_resource_reloaded) {
+    open_at("Modules");
+    click("specimen");
+    type_in("food", "9");
+    click("Reload");
+    await_text("|specimen|running|2|");
+    assert_contains(reply_to("get", "{'module': 'specimen'}"), "\"food\": 9");
+    click("Reset");
+    assert_contains(reply_to("get", "{'module': 'specimen'}"), "\"food\": 40");
+    click("Resources");
+    click("cube.obj");
+    click("Reload");
+    engine_step_until(count_of(reply_to("loads", "{}"), "models/cube.obj") == 2);
+}
+
+TEST(of_two_panels_with_one_title_the_one_that_is_used_is_changed) {
+    open_at("Panels");
+    rival_food = 0;
+    gft_host->run_as(gft_self, add_rival_panel, NULL);
+    engine_step(3);
+    // Only the rival's texts, which come last, are left to be found.
+    for (int i = 0; strcmp(shown.texts[i].text, "seed") != 0; i++) {
+        shown.texts[i].text[0] = '\0';
+    }
+    type_in("food", "3");
+    assert_int_equal(rival_food, 3);
+    assert_contains(reply_to("get", "{'module': 'specimen'}"), "\"food\": 40");
 }
 
 TEST(a_click_in_the_scene_picks_a_model_or_a_sprite) {
@@ -410,6 +512,11 @@ int main(void) {
         WITH_ENGINE(looking_changes_neither_the_recording_nor_the_world),
         WITH_ENGINE(the_game_is_paused_and_stepped),
         WITH_ENGINE(every_kind_of_field_is_edited),
+        WITH_ENGINE(components_are_removed_and_nested_fields_and_items_of_long_lists_are_edited),
+        WITH_ENGINE(set_refuses_a_part_that_the_value_lacks),
+        WITH_ENGINE(edit_reads_json_over_a_value_or_leaves_it_alone),
+        WITH_ENGINE(a_module_is_reloaded_and_reset_and_a_resource_reloaded),
+        WITH_ENGINE(of_two_panels_with_one_title_the_one_that_is_used_is_changed),
         WITH_ENGINE(a_click_in_the_scene_picks_a_model_or_a_sprite),
         WITH_ENGINE(a_click_picks_the_front_one_of_sprites_on_a_layer),
         WITH_ENGINE(a_large_world_is_paged_and_searched),

@@ -121,7 +121,7 @@ bool inspect_run(const char *name, const gft_json_document *document, gft_json_v
     const uint32_t length = reply->count;
     invocation i = {.call.document = document};
     void *values =
-        inspect_edited_copy(&i.call, info.arguments, info.arguments->defaults, arguments);
+        inspect_edited_copy(&i.call, info.arguments, info.arguments->defaults, "", arguments);
     i.call.arguments = values;
     const bool ok = values && invoke(command, &i, reply);
     inspect_free_value(info.arguments, values);

@@ -18,7 +18,8 @@ GFT_STRUCT(inspect_set,
     (text(1024), entity),
     (gft_json_value, components), // by name: the fields to change, or null to remove it
     (text(128), module),
-    (gft_json_value, state));
+    (gft_json_value, state),
+    (text(1024), within)); // optional: the part of the component or the state that is given
 
 GFT_STRUCT(inspect_spawn,
     (text(256), name),
@@ -123,19 +124,22 @@ GFT_REPORT(get, inspect_get, asked, "An entity's components, or a module's state
     return true;
 }
 
-static bool prepare_edit(gft_call *call, gft_entity entity, gft_json_value member, edit *out) {
+static bool prepare_edit(gft_call *call, gft_entity entity, gft_json_value member,
+                         const char *within, edit *out) {
     const gft_type *type = inspect_type_named(entity, gft_json->key(member), &call->error);
     *out = (edit){type, NULL};
-    if (!type || gft_json->kind(member) == GFT_JSON_NULL) {
+    if (!type || (gft_json->kind(member) == GFT_JSON_NULL && !within[0])) {
         return type != NULL;
     }
     const void *present = gft_is_tag(type) ? NULL : gft_ecs->read(entity, type);
-    out->value = inspect_edited_copy(call, type, present ? present : type->defaults, member);
+    out->value =
+        inspect_edited_copy(call, type, present ? present : type->defaults, within, member);
     return out->value != NULL;
 }
 
 // All are read before any is applied, so a mistake in one changes nothing.
-static bool edit_components(gft_call *call, gft_entity entity, gft_json_value components) {
+static bool edit_components(gft_call *call, gft_entity entity, gft_json_value components,
+                            const char *within) {
     if (components && gft_json->kind(components) != GFT_JSON_OBJECT) {
         return gft_fail(&call->error, "\"components\" must be an object with a key for each");
     }
@@ -145,7 +149,7 @@ static bool edit_components(gft_call *call, gft_entity entity, gft_json_value co
     for (gft_json_value member = gft_json->first(components); ok && member;
          member = gft_json->next(member)) {
         ok = count < MAX_EDITS
-                 ? prepare_edit(call, entity, member, &edits[count++])
+                 ? prepare_edit(call, entity, member, within, &edits[count++])
                  : gft_fail(&call->error, "at most %d components can be set at once", MAX_EDITS);
     }
     for (const edit *e = edits; e < edits + count; e++) {
@@ -168,10 +172,11 @@ GFT_COMMAND(set, inspect_set, asked,
         return gft_fail(&call->error,
                         "give either \"entity\" and \"components\", or \"module\" and \"state\"");
     }
-    return asked->module[0] ? find_state(asked->module, &info, &call->error) &&
-                                  inspect_edit(call, info.state_type, info.state, asked->state)
-                            : inspect_entity_named(asked->entity, &entity, &call->error) &&
-                                  edit_components(call, entity, asked->components);
+    return asked->module[0]
+               ? find_state(asked->module, &info, &call->error) &&
+                     inspect_edit(call, info.state_type, info.state, asked->within, asked->state)
+               : inspect_entity_named(asked->entity, &entity, &call->error) &&
+                     edit_components(call, entity, asked->components, asked->within);
 }
 
 static void destroy_entity(gft_entity entity) {
@@ -197,7 +202,7 @@ GFT_COMMAND(spawn, inspect_spawn, asked, "Makes an entity, or one from a prefab"
         return gft_fail(&call->error, "the entity cannot be made; the log says why");
     }
     if ((asked->parent[0] && !gft_scene->set_parent(entity, parent, &call->error)) ||
-        !edit_components(call, entity, asked->components)) {
+        !edit_components(call, entity, asked->components, "")) {
         destroy_entity(entity);
         return false;
     }

@@ -56,11 +56,15 @@ const gft_type *inspect_component(gft_entity entity, uint32_t index) {
 }
 
 const gft_type *inspect_type_named(gft_entity entity, const char *name, gft_error *error) {
-    const gft_type *type;
+    const gft_type *type, *by_title = NULL;
     for (uint32_t i = 0; (type = inspect_component(entity, i)) != NULL; i++) {
-        if (strcmp(gft_type_title(type), name) == 0) {
+        if (strcmp(type->name, name) == 0) {
             return type;
         }
+        by_title = strcmp(gft_type_title(type), name) == 0 ? type : by_title;
+    }
+    if (by_title) {
+        return by_title;
     }
     gft_spelling spelling = {.wanted = name};
     type = gft_types->find(name, &spelling);
@@ -68,4 +72,56 @@ const gft_type *inspect_type_named(gft_entity entity, const char *name, gft_erro
         gft_fail(error, "there is no component \"%s\"%s", name, gft_names->hint(&spelling));
     }
     return type;
+}
+
+static const gft_field *field_named(const gft_type *type, const char *name, size_t length) {
+    for (uint32_t i = 0; type->fields && i < type->count; i++) {
+        const gft_field *field = &type->fields[i];
+        if (!field->target && strlen(field->name) == length &&
+            memcmp(field->name, name, length) == 0) {
+            return field;
+        }
+    }
+    return NULL;
+}
+
+// Parses "[INDEX]" at `*text`, and returns that item of the field at `address`; NULL if there is
+// none.
+static void *parse_item(const char **text, const gft_field *field, void *address) {
+    gft_raw_array list = {.items = address,
+                          .count = field->form == GFT_FORM_FIXED ? field->count : 0};
+    if (field->form == GFT_FORM_ARRAY) {
+        memcpy(&list, address, sizeof list);
+    }
+    char *end;
+    const unsigned long long index = strtoull(*text + 1, &end, 10);
+    if (end == *text + 1 || *end != ']' || index >= list.count) {
+        return NULL;
+    }
+    *text = end + 1;
+    return (char *)list.items + index * field->type->size;
+}
+
+bool inspect_part_named(const char *path, const gft_type **type, void **value, gft_error *error) {
+    const char *whole = gft_type_title(*type);
+    for (const char *next = path; *next; next += *next == '.') {
+        const size_t length = strcspn(next, ".[");
+        const gft_field *field = field_named(*type, next, length);
+        void *address = field ? (char *)*value + field->offset : NULL;
+        next += length;
+        if (field && *next == '[') {
+            address = parse_item(&next, field, address);
+        } else if (field && field->form != GFT_FORM_PLAIN) {
+            address = NULL;
+        }
+        if (!address || (*next && *next != '.')) {
+            return gft_fail(error,
+                            "%s has no part \"%s\"; name fields and items of lists, as in "
+                            "\"legs[2].foot\"",
+                            whole, path);
+        }
+        *type = field->type;
+        *value = address;
+    }
+    return true;
 }

@@ -7,7 +7,12 @@ enum { MAX_PLOTTED = 1000 };
 GFT_STRUCT(inspect_panel, (bool, unused));
 
 // With no `value`, it presses the button of that label.
-GFT_STRUCT(inspect_use, (text(256), panel), (text(256), label), (gft_json_value, value));
+GFT_STRUCT(inspect_use,
+    (text(256), panel),
+    (text(1024), label),
+    (gft_json_value, value),
+    (text(1024), within), // optional: the part of the panel's value that is given
+    (uint32_t, skip)); // how many earlier panels of the same title to pass over
 
 typedef struct remote_view {
     gft_sheet sheet; // first, so that a pointer to it is a pointer to this
@@ -72,7 +77,7 @@ static bool sheet_value(gft_sheet *sheet, const char *label, const gft_type *typ
     if (!is_used(view, label, true)) {
         return false;
     }
-    view->refused = !inspect_edit(view->call, type, value, view->use->value);
+    view->refused = !inspect_edit(view->call, type, value, view->use->within, view->use->value);
     return !view->refused;
 }
 
@@ -119,8 +124,9 @@ GFT_REPORT(panels, gft_no_arguments, none, "The rows of the panels that modules 
 
 GFT_COMMAND(use_panel, inspect_use, asked, "Presses a panel's button, or sets one of its values") {
     remote_view view = view_for(call, asked);
-    for (uint32_t i = 0; !view.found && inspect_panel_at(i); i++) {
-        if (strcmp(inspect_panel_at(i), asked->panel) == 0 && !inspect_show_panel(i, &view.sheet)) {
+    for (uint32_t i = 0, matches = 0; !view.found && inspect_panel_at(i); i++) {
+        if (strcmp(inspect_panel_at(i), asked->panel) == 0 && matches++ >= asked->skip &&
+            !inspect_show_panel(i, &view.sheet)) {
             return gft_fail(&call->error, "the panel's module has faulted, or is suspended");
         }
     }

@@ -92,16 +92,20 @@ bool inspect_entity_named(const char *text, gft_entity *entity, gft_error *error
 bool inspect_module_named(const char *name, gft_module_info *info, gft_error *error);
 // The entity's own component of that name, or else any struct's. `entity` may be null.
 const gft_type *inspect_type_named(gft_entity entity, const char *name, gft_error *error);
+// Narrows `*type` and `*value` to their part at a path such as "legs[2].foot". "" is the whole.
+bool inspect_part_named(const char *path, const gft_type **type, void **value, gft_error *error);
 bool inspect_needs(bool is_present, const char *module, gft_error *error);
 
 // values.c
 
-// A deep copy of `value` with `node` read over it; NULL on failure. Give it to inspect_free_value.
+// A deep copy of `value`, with `node` read over its part at the path `within`; NULL on failure.
+// Give it to inspect_free_value.
 void *inspect_edited_copy(gft_call *call, const gft_type *type, const void *value,
-                          gft_json_value node);
+                          const char *within, gft_json_value node);
 void inspect_free_value(const gft_type *type, void *value);
-// Reads `node` over `value`, or leaves that as it was.
-bool inspect_edit(gft_call *call, const gft_type *type, void *value, gft_json_value node);
+// Reads `node` over the part of `value` at the path `within`. A failure changes nothing.
+bool inspect_edit(gft_call *call, const gft_type *type, void *value, const char *within,
+                  gft_json_value node);
 bool inspect_edit_text(const gft_type *type, void *value, const char *json, gft_error *error);
 // Writes what an editor needs to know of a type.
 void inspect_write_shape(gft_json_writer *writer, const char *key, const gft_type *type);

@@ -11,7 +11,11 @@ void inspect_free_value(const gft_type *type, void *value) {
     }
 }
 
-static bool read_over(gft_call *call, const gft_type *type, void *value, gft_json_value node) {
+static bool read_over(gft_call *call, const gft_type *type, void *value, const char *within,
+                      gft_json_value node) {
+    if (!inspect_part_named(within, &type, &value, &call->error)) {
+        return false;
+    }
     const gft_json_reader reader = {
         .struct_size = sizeof reader, .document = call->document, .failure_holder = gft_self};
     const bool ok = !node || gft_json->read(&reader, node, type, value, &call->error);
@@ -20,32 +24,33 @@ static bool read_over(gft_call *call, const gft_type *type, void *value, gft_jso
 }
 
 void *inspect_edited_copy(gft_call *call, const gft_type *type, const void *value,
-                          gft_json_value node) {
+                          const char *within, gft_json_value node) {
     void *copy = gft_allocate_zeroed((gft_allocator){0}, 1, type->size);
     if (!copy || !gft_types->convert(type, copy, type, value, 1)) {
         gft_free((gft_allocator){0}, copy, type->size);
         gft_fail(&call->error, "out of memory");
         return NULL;
     }
-    if (!read_over(call, type, copy, node)) {
+    if (!read_over(call, type, copy, within, node)) {
         inspect_free_value(type, copy);
         return NULL;
     }
     return copy;
 }
 
-bool inspect_edit(gft_call *call, const gft_type *type, void *value, gft_json_value node) {
-    void *trial = inspect_edited_copy(call, type, value, node);
+bool inspect_edit(gft_call *call, const gft_type *type, void *value, const char *within,
+                  gft_json_value node) {
+    void *trial = inspect_edited_copy(call, type, value, within, node);
     const bool is_valid = trial != NULL;
     inspect_free_value(type, trial);
-    return is_valid && read_over(call, type, value, node);
+    return is_valid && read_over(call, type, value, within, node);
 }
 
 bool inspect_edit_text(const gft_type *type, void *value, const char *json, gft_error *error) {
     gft_call call = {0};
     gft_json_document *document = gft_json->parse(gft_bytes_of(json), NULL, &call.error);
     call.document = document;
-    const bool ok = document && inspect_edit(&call, type, value, gft_json->root(document));
+    const bool ok = document && inspect_edit(&call, type, value, "", gft_json->root(document));
     gft_json->close(document);
     return ok || gft_fail(error, "%s", call.error.message);
 }

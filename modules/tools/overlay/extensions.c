@@ -1,17 +1,42 @@
 // The Panels and Commands tabs: what modules have added.
 #include "state.h"
 
+// Shows a panel, but never tells it of an edit or a press. The command `use_panel` does that.
+typedef struct panel_view {
+    gft_sheet sheet;   // first, so that a pointer to it is a pointer to this
+    const char *panel; // the arguments of `use_panel` that name it
+} panel_view;
+
+static const char *panel_arguments(uint32_t index) {
+    const char *title = gft_inspect->panel_at(index);
+    uint32_t skip = 0;
+    for (uint32_t i = 0; i < index; i++) {
+        skip += strcmp(gft_inspect->panel_at(i), title) == 0;
+    }
+    return overlay_format("\"panel\": %s, \"skip\": %u", overlay_quote(title), skip);
+}
+
+static const char *row_arguments(const gft_sheet *sheet, const char *label) {
+    return overlay_format("%s, \"label\": %s", ((const panel_view *)sheet)->panel,
+                          overlay_quote(label));
+}
+
 static void sheet_text(GFT_UNUSED gft_sheet *sheet, const char *text) {
     gft_ui->label(text);
 }
 
-static bool sheet_value(GFT_UNUSED gft_sheet *sheet, const char *label, const gft_type *type,
-                        void *value) {
-    return overlay_edit(label, type, value);
+static bool sheet_value(gft_sheet *sheet, const char *label, const gft_type *type, void *value) {
+    const overlay_target target = {
+        "use_panel", overlay_format("%s, \"value\": ", row_arguments(sheet, label)), ""};
+    overlay_edit(&target, label, type, value);
+    return false;
 }
 
-static bool sheet_button(GFT_UNUSED gft_sheet *sheet, const char *label) {
-    return gft_ui->button(label);
+static bool sheet_button(gft_sheet *sheet, const char *label) {
+    if (gft_ui->button(label)) {
+        overlay_queue("use_panel", "{%s}", row_arguments(sheet, label));
+    }
+    return false;
 }
 
 static void sheet_plot(GFT_UNUSED gft_sheet *sheet, const char *label, const float *values,
@@ -23,12 +48,14 @@ void overlay_show_panels(void) {
     if (!overlay_begin("panels", OVERLAY_FIT)) {
         return;
     }
-    gft_sheet sheet = {
-        .text = sheet_text, .value = sheet_value, .button = sheet_button, .plot = sheet_plot};
+    panel_view view = {
+        .sheet = {
+            .text = sheet_text, .value = sheet_value, .button = sheet_button, .plot = sheet_plot}};
     for (uint32_t i = 0; gft_inspect->panel_at(i); i++) {
         overlay_heading(gft_inspect->panel_at(i));
         gft_ui->push_id(i);
-        if (!gft_inspect->show_panel(i, &sheet)) {
+        view.panel = panel_arguments(i);
+        if (!gft_inspect->show_panel(i, &view.sheet)) {
             overlay_print(OVERLAY_BAD, "Its module has faulted, or is suspended.");
         }
         gft_ui->pop_id();
@@ -41,17 +68,6 @@ void overlay_show_panels(void) {
     gft_ui->end();
 }
 
-static void run_command(const char *name) {
-    gft_error error = {""};
-    gft_json_text reply = {.allocator = gft_memory->frame()};
-    gft_json_document *document = gft_json->parse(gft_bytes_of(overlay->arguments), NULL, &error);
-    const bool ok =
-        document && gft_inspect->run(name, document, gft_json->root(document), &reply, &error);
-    (void)snprintf(overlay->reply, sizeof overlay->reply, "%s", ok ? reply.items : "");
-    gft_json->close(document);
-    overlay_set_error(&error);
-}
-
 static void show_command(const gft_command_info *command) {
     overlay_heading(command->name);
     gft_ui->label(command->summary);
@@ -60,7 +76,8 @@ static void show_command(const gft_command_info *command) {
     gft_ui->row(2, (const float[]){0, overlay_em(5)});
     gft_ui->text_field("##arguments", overlay->arguments, sizeof overlay->arguments);
     if (gft_ui->button("Run")) {
-        run_command(command->name);
+        (void)snprintf(overlay->reply, sizeof overlay->reply, "%s",
+                       overlay_run(command->name, overlay->arguments));
     }
     overlay_monospace(OVERLAY_GOOD, overlay->reply);
 }

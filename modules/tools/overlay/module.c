@@ -42,15 +42,16 @@ static void show_time_controls(const gft_time *time) {
     gft_ui->row(
         5, (const float[]){overlay_em(4.5f), overlay_em(3.5f), overlay_em(3.5f), overlay_em(7), 0});
     if (gft_ui->option(time->paused ? "Resume##pause" : "Pause##pause", time->paused)) {
-        gft_frame->set_paused(!time->paused);
+        overlay_queue(time->paused ? "resume" : "pause", "{}");
     }
     if (gft_ui->button("Step")) {
-        gft_frame->single_step();
+        overlay_queue("step", "{}");
     }
     float scale = time->scale;
     gft_ui->text("Speed", &(gft_text_style){.color = OVERLAY_FAINT, .align = GFT_ALIGN_END});
     if (gft_ui->slider("##speed", &scale, 0, 2)) {
-        gft_frame->set_scale(gft_round(scale * 10) / 10);
+        const int tenths = (int)gft_round(scale * 10); // since "%f" would go by the locale
+        overlay_queue("speed", "{\"scale\": %d.%d}", tenths / 10, tenths % 10);
     }
 }
 
@@ -86,7 +87,7 @@ static void show(void) {
     if (overlay->tab == OVERLAY_ENTITIES || overlay->tab == OVERLAY_PANELS) {
         overlay->room.width = gft_min(overlay->room.width, overlay_em(NARROW_WIDTH));
     }
-    if (overlay->error[0] && overlay_begin("error", overlay_em(3.6f))) {
+    if (overlay->error[0] && overlay_begin("error", overlay_em(4.6f))) {
         gft_ui->text(overlay->error, &(gft_text_style){.color = OVERLAY_BAD});
         gft_ui->end();
     }
@@ -140,7 +141,9 @@ static void update(void) {
         take_pointer(false);
     }
     if (overlay->open) {
+        overlay_clear_queue();
         show();
+        overlay_run_queue();
     }
 }
 
@@ -150,6 +153,5 @@ static void shutdown(void) {
 
 GFT_MODULE(overlay, uses(inspect), uses(ui), uses(draw), uses(input), uses(renderer), uses(ecs),
            uses(scene), uses(resource), uses(memory), uses(frame), uses(events), uses(json),
-           uses(platform), uses(types), uses(journal), optional(spatial), optional(window),
-           state(overlay), settings(settings), init, attach, update, shutdown, not_saved,
-           not_shipped);
+           uses(platform), uses(journal), optional(spatial), optional(window), state(overlay),
+           settings(settings), init, attach, update, shutdown, not_saved, not_shipped);

@@ -29,20 +29,22 @@ static void show_details(const gft_module_info *info) {
     if (!gft_host->module_status(info->module, &status)) {
         return;
     }
+    const char *module = overlay_format("\"module\": %s", overlay_quote(info->name));
     gft_ui->row(status.reloadable ? 3 : 1, (const float[]){0, overlay_em(5), overlay_em(5)});
     overlay_heading(info->name);
     if (status.reloadable && gft_ui->button("Reload")) {
-        gft_host->reload(info->module);
+        overlay_queue("reload", "{%s}", module);
     }
     if (status.reloadable && gft_ui->button("Reset")) {
-        gft_host->reset(info->name);
+        overlay_queue("reset", "{%s}", module);
     }
     overlay_print(OVERLAY_FAINT, "%s", gft_name_text(status.path));
     overlay_monospace(OVERLAY_WARNING, status.refusal.text);
     overlay_monospace(OVERLAY_BAD, status.fault.text);
     if (info->state_type && !info->not_saved) {
         gft_ui->push_id(gft_handle_key(info->module));
-        overlay_edit_fields(info->state_type, info->state);
+        const overlay_target target = {"set", overlay_format("%s, \"state\": ", module), ""};
+        overlay_edit_fields(&target, info->state_type, info->state);
         gft_ui->pop_id();
     }
 }

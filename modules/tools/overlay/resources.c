@@ -72,7 +72,9 @@ static void show_details(const gft_resource_info *info) {
     gft_ui->row(3, (const float[]){0, overlay_em(4), overlay_em(5)});
     overlay_heading(info->path);
     gft_ui->label(overlay_constant(gft_type_of(gft_resource_state), &info->state));
-    const bool reload = gft_ui->button("Reload");
+    if (gft_ui->button("Reload")) {
+        overlay_queue("reload", "{\"resource\": %s}", overlay_quote(info->path));
+    }
     overlay_monospace(OVERLAY_BAD, info->error);
     overlay_monospace(OVERLAY_WARNING, info->warnings);
     for (size_t i = 0; i < GFT_COUNT(titles); i++) {
@@ -81,9 +83,6 @@ static void show_details(const gft_resource_info *info) {
         if (names.message[0]) {
             overlay_print(OVERLAY_FAINT, "%s %s", titles[i], names.message);
         }
-    }
-    if (reload) {
-        gft_resource->reload(overlay->resource);
     }
 }
 

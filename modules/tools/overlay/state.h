@@ -30,12 +30,17 @@ GFT_STRUCT(overlay_tree,
     (array(overlay_tree_row), rows),
     (bool, reveal)); // the chosen entity is to be scrolled to
 
+// A command that waits until the panels have been laid out. Its texts last for this frame only.
+GFT_STRUCT(overlay_request, (foreign(const char), command), (foreign(const char), arguments));
+
 GFT_STATE(overlay_state, overlay,
     (bool, open),
     (overlay_tab, tab),
     (bool, took_pointer), // from a game that had it in relative mode
     (gft_rect, room),     // that is left for panels in this frame
     (text(1024), error), // about the last thing that the user tried
+    (array(overlay_request), requests),
+    (bool, out_of_memory), // while this frame's requests were being made
     (gft_vec2, pointer),
     (bool, clicked), // on the scene
     (gft_entity, entity),
@@ -95,12 +100,36 @@ void overlay_bytes(uint64_t bytes);
 void overlay_milliseconds(gft_color color, double microseconds);
 void overlay_set_error(const gft_error *error);
 
+// commands.c
+
+// Formats a text that lasts until the frame ends.
+GFT_PRINTF(1, 2) const char *overlay_format(const char *format, ...);
+// The text as a JSON string, which lasts until the frame ends.
+const char *overlay_quote(const char *text);
+// Runs a command at once, and shows its error if it fails. Returns its reply, or else "".
+const char *overlay_run(const char *command, const char *arguments);
+// Queues a command, with its arguments as JSON. Running it at once could free or move the values
+// that the panels are showing.
+GFT_PRINTF(2, 3) void overlay_queue(const char *command, const char *format, ...);
+// Call before laying out the panels, since a frame that faulted leaves stale requests.
+void overlay_clear_queue(void);
+void overlay_run_queue(void);
+
 // editor.c
 
-// Rows that show a value and edit it in place. True if it has been changed.
-bool overlay_edit(const char *label, const gft_type *type, void *value);
-// The same for a struct's fields, with no row for the struct itself.
-bool overlay_edit_fields(const gft_type *type, void *value);
+// Which command applies an edit of a value. Its arguments are `arguments`, which ends where the
+// edit's JSON goes, then that JSON, and then `closing`.
+typedef struct overlay_target {
+    const char *command;
+    const char *arguments;
+    const char *closing;
+} overlay_target;
+
+// Shows a value in rows of controls, and queues a command for each edit.
+void overlay_edit(const overlay_target *target, const char *label, const gft_type *type,
+                  const void *value);
+// As overlay_edit for a struct, but with no row for the struct itself.
+void overlay_edit_fields(const overlay_target *target, const gft_type *type, const void *value);
 // As JSON, until the frame ends; NULL if it is longer than a text field holds.
 const char *overlay_to_json(const gft_type *type, const void *value);
 // An enum's constant as it is written in files. The text lasts until the frame ends.
