@@ -4,7 +4,7 @@
 
 #include "state.h"
 
-// Font units, with Y up. These two heights are those of the middle of the pen.
+// Font units, with Y up. The x-height and the cap height are measured to the middle of the pen.
 enum { STROKE_X_HEIGHT = 10, STROKE_CAP_HEIGHT = 14 };
 // The line height, and the distance from a line's top to its baseline.
 enum { STROKE_LINE = 24, STROKE_ASCENT = 19 };

@@ -11,19 +11,27 @@
 
 #include <graft/input.h>
 
-// Main thread; all but `use` also work in systems and frame jobs. They follow the accounts of
-// <graft/input.h>. A name that the file lacks is never down, and is an error in the log, once.
+// Named actions and axes. They follow the per-frame and per-step rules of <graft/input.h>. A name
+// that the file lacks reads as not down, and is logged as an error once.
 GFT_INTERFACE(actions, 1,
-    // Whether any of its keys went down.
+    // Whether any key of the action went down in this frame, or in this fixed step when called from
+    // one. False for an unknown name. Main thread, systems and frame jobs.
     (bool, pressed, (const char *action)),
+    // Whether any key of the action is down. False for an unknown name. Main thread, systems and
+    // frame jobs.
     (bool, held, (const char *action)),
-    // Whether the last of its keys came up.
+    // Whether a key of the action came up in this frame, or in this fixed step when called from
+    // one, and none of its keys is still down. Main thread, systems and frame jobs.
     (bool, released, (const char *action)),
-    // From -1 to 1; for an action, from 0 to 1.
+    // An axis's value from -1 to 1, or an action's from 0 to 1. It is 0 for an unknown name. Main
+    // thread, systems and frame jobs.
     (float, axis, (const char *axis)),
-    // Two axes, shortened to a length of 1 if they are longer, so that a diagonal is no faster.
+    // Two axes as a vector, limited to a length of 1 so that a diagonal is no faster. Main thread,
+    // systems and frame jobs.
     (gft_vec2, vector, (const char *x, const char *y)),
-    // Takes the actions from another file, from the next frame until the setting changes.
+    // Switches to another actions file, from the next frame until the setting `actions.file`
+    // changes. The path is copied. One that does not end in ".actions.json" is ignored, with an
+    // error in the log. Main thread.
     (void, use, (const char *path)));
 
 #endif

@@ -4,10 +4,12 @@
 
 #include <graft/base.h>
 
+// The size of each glyph of the dot font, in dots, with no spacing.
 enum { GFT_DOT_FONT_WIDTH = 5, GFT_DOT_FONT_HEIGHT = 9 };
 
-// Drawn in bands of twelve glyphs, from the space on.
+// Internal: the glyphs in each band of gft_dot_font_bands, and the columns from one to the next.
 enum { GFT_DOT_FONT_BAND = 12, GFT_DOT_FONT_PITCH = GFT_DOT_FONT_WIDTH + 2 };
+// Internal: the dot font's glyphs in ASCII order from the space on. Use gft_dot_font_inks.
 static const char
     gft_dot_font_bands[][GFT_DOT_FONT_HEIGHT][GFT_DOT_FONT_BAND * GFT_DOT_FONT_PITCH] = {
         {".....  ..#..  .#.#.  .#.#.  ..#..  ##..#  .##..  ..#..  ...#.  .#...  .....  .....",
@@ -84,7 +86,8 @@ static const char
          ".....  .....  .....  .....  .....  .###.  .....  .....  .....  .....  .....  ....."},
 };
 
-// Whether the dot, counted from the glyph's top left, is inked. Other characters are blank.
+// Whether the dot at (x, y) from the glyph's top left is set. They must be below GFT_DOT_FONT_WIDTH
+// and GFT_DOT_FONT_HEIGHT. Characters other than printable ASCII are blank.
 static inline bool gft_dot_font_inks(char character, uint32_t x, uint32_t y) {
     if (character < ' ' || character > '~') {
         return false;

@@ -13,27 +13,28 @@
 #include <graft/image.h>
 #include <graft/math.h>
 
+// An axis-aligned rectangle. `x` and `y` are its top left corner.
 GFT_STRUCT(gft_rect, (float, x), (float, y), (float, width), (float, height));
 
-// A logical picture, which is scaled to fit the window and centred in it. It needs no transform.
-// A world without one has a canvas that is the window, a unit to a pixel.
+// A component that gives 2D drawing a logical size, which is scaled to fit the window and centred
+// in it. It needs no transform. In a world without one, a unit is one of the window's pixels.
 GFT_STRUCT(gft_canvas,
     (gft_vec2, size, {1280, 720}),
     (gft_vec2, scroll),  // the point of the canvas plane that is at the top left
     (bool, whole_scale), // a unit is a whole number of pixels, if the window is large enough
     (gft_color, background, {0, 0, 0, 0}), // below every layer
-    (gft_color, bars, {0, 0, 0, 1})); // where the window is larger
+    (gft_color, bars, {0, 0, 0, 1})); // the letterbox, where the window is larger
 
-// What coordinates are measured on.
+// The coordinate systems that 2D drawing can use.
 GFT_ENUM(gft_plane,
     GFT_PLANE_CANVAS,  // the canvas's units, moved by its scroll
     GFT_PLANE_FIXED,   // the canvas's units, without the scroll
     GFT_PLANE_WINDOW); // the window's pixels
 
-// Layers that games leave free, above their own.
+// The 2D layers of debug drawing, the UI and the overlay. Games keep their own layers below these.
 enum { GFT_LAYER_DEBUG = 1000000, GFT_LAYER_UI = 2000000, GFT_LAYER_OVERLAY = 3000000 };
 
-// Where calls draw. All zero is layer 0 of the canvas.
+// The plane, layer and clip that gft_draw's calls use. All zero is layer 0 of the canvas.
 typedef struct gft_pen {
     gft_plane plane;
     int layer;
@@ -42,31 +43,33 @@ typedef struct gft_pen {
     GFT_SPARE(2);
 } gft_pen;
 
+// Alignment along one axis: left or top, the middle, and right or bottom.
 GFT_ENUM(gft_align, GFT_ALIGN_START, GFT_ALIGN_CENTER, GFT_ALIGN_END);
 
-// In these two, zero means the default, and so a colour that is all zero is white.
+// How text is drawn. A field that is zero takes its default.
 typedef struct gft_text_style {
-    gft_font font;            // the built-in one
-    float size;               // from one line to the next: 18
-    gft_color color;          // white
-    gft_align align;          // which part of each line is at the x that is given
-    gft_align vertical_align; // which part of the whole is at the y
+    gft_font font;            // null is the built-in font
+    float size;               // the line height; 0 is 18
+    gft_color color;          // all zero is white
+    gft_align align;          // which part of each line is at the given x
+    gft_align vertical_align; // which part of the whole text is at the given y
     float wrap;               // if not 0, lines are broken to stay within this width
-    bool bold;                // these two: of the built-in font
-    bool monospace;
+    bool bold;                // applies to the built-in font only
+    bool monospace;           // applies to the built-in font only
     GFT_SPARE(2);
 } gft_text_style;
 
+// How gft_draw->image draws. A field that is zero takes its default.
 typedef struct gft_image_style {
-    gft_rect region;  // in the image's pixels: all of it. A negative side mirrors it
-    gft_color tint;   // white
+    gft_rect region;  // in the image's pixels; all zero is all of it. A negative side mirrors it
+    gft_color tint;   // multiplies the image; all zero is white
     float rotation;   // degrees clockwise, about the centre
     bool pixel_exact; // no blending between the image's pixels, and edges on whole pixels
     GFT_SPARE(2);
 } gft_image_style;
 
-// An image at its entity's x and y, turned about Z and scaled with it. With no image it is a
-// rectangle in the tint.
+// A component that draws an image at its entity's x and y, turned about Z and scaled with it. With
+// no image it draws a rectangle in the tint.
 GFT_STRUCT(gft_sprite,
     (gft_image, image),
     (gft_rect, region), // in the image's pixels; all zero is all of it
@@ -75,79 +78,92 @@ GFT_STRUCT(gft_sprite,
     (gft_color, tint, {1, 1, 1, 1}),
     (int, layer),
     (gft_plane, plane),
-    (int, frame),    // moves the region so many of its widths right, and on into the rows below
-    (float, radius), // of the corners
+    (int, frame),    // shifts the region by this many widths, wrapping into the rows below
+    (float, radius), // of the rounded corners
     (bool, flip_x),
     (bool, flip_y),
-    (bool, pixel_exact),
+    (bool, pixel_exact), // no blending between the image's pixels, and edges on whole pixels
     (bool, hidden));
 
-// Sets its entity's gft_sprite.frame in each fixed step.
+// A component that animates its entity's sprite, by setting gft_sprite.frame in each fixed step.
 GFT_STRUCT(gft_flipbook,
-    (int, first),
-    (int, count, 1),
+    (int, first), // the animation's first frame
+    (int, count, 1), // how many frames it has
     (float, rate, 10), // frames a second
     (bool, loop, true), // or else it stays on the last
     (float, time)); // seconds since it began
 
-// UTF-8 text at its entity's x and y, turned about Z and scaled with it.
+// A component that draws UTF-8 text at its entity's x and y, turned about Z and scaled with it.
 GFT_STRUCT(gft_text,
     (text(256), text),
     (gft_font, font), // null is the built-in one
-    (float, size, 18),
+    (float, size, 18), // the line height
     (gft_color, color, {1, 1, 1, 1}),
     (gft_align, align),
     (gft_align, vertical_align),
-    (float, wrap),
+    (float, wrap), // if not 0, lines are broken to stay within this width
     (int, layer),
     (gft_plane, plane),
-    (bool, bold),
-    (bool, monospace),
+    (bool, bold), // applies to the built-in font only
+    (bool, monospace), // applies to the built-in font only
     (bool, hidden));
 
-// What a renderer gets; see <graft/draw_list.h>.
+// A frame's 2D drawing, as a renderer gets it. It is defined in <graft/draw_list.h>.
 typedef struct gft_draw_list gft_draw_list;
 
-// Main thread; the debug calls also work in systems and frame jobs. Call before GFT_PHASE_RENDER.
-// What is drawn in a fixed step stays until the next step. Texts are copied, and a style may be
-// NULL.
+// Immediate-mode 2D and debug drawing. What is drawn lasts for one frame, or until the next fixed
+// step if it is drawn in one. If memory runs out, the drawing is left out.
 GFT_INTERFACE(draw, 1,
-    // Sets the pen and returns the one before. It goes back to all zero in each frame and step, and
-    // when another module draws.
+    // Sets the plane, layer and clip of the calls that follow, and returns the previous pen. It
+    // goes back to all zero in each frame and step, and when another module draws. Main thread.
     (gft_pen, pen, (gft_pen pen)),
-    // `radius` rounds the corners; half of a square's side makes a circle.
+    // Fills a rectangle, with the current pen. `radius` rounds the corners; half of a square's side
+    // makes a circle. Main thread, before GFT_PHASE_RENDER.
     (void, rect, (gft_rect rect, gft_color color, float radius)),
-    // Just inside the rectangle's edge.
+    // Draws a border of `thickness` just inside the rectangle's edge, with the current pen.
+    // `radius` rounds the corners. Main thread, before GFT_PHASE_RENDER.
     (void, outline, (gft_rect rect, gft_color color, float radius, float thickness)),
+    // Draws a line with round ends, with the current pen. Main thread, before GFT_PHASE_RENDER.
     (void, line, (gft_vec2 from, gft_vec2 to, gft_color color, float thickness)),
-    // A rectangle of no size takes the region's.
+    // Draws an image into a rectangle, with the current pen. A rectangle of no size takes the size
+    // of the style's region. `style` may be NULL. Main thread, before GFT_PHASE_RENDER.
     (void, image, (gft_image image, gft_rect rect, const gft_image_style *style)),
-    // UTF-8, in which "\n" begins a line.
+    // Draws UTF-8 text, in which "\n" begins a line, with the current pen. The text is copied, and
+    // `style` may be NULL. Main thread, before GFT_PHASE_RENDER.
     (void, text, (const char *text, gft_vec2 at, const gft_text_style *style)),
-    // The width and height that `text` would take. Spaces at the end count.
+    // The width and height that gft_draw->text would cover. Spaces at the end count. `style` may be
+    // NULL. Main thread.
     (gft_vec2, measure, (const char *text, const gft_text_style *style)),
 
-    // The size of a plane's visible part, in its own units.
+    // The size of a plane's visible part, in its own units. Main thread.
     (gft_vec2, size, (gft_plane plane)),
-    // For the mouse: `gft_draw->convert(gft_input->pointer(), GFT_PLANE_WINDOW, GFT_PLANE_CANVAS)`.
+    // Converts a point from one plane to another. Main thread. To find the mouse on the canvas:
+    // `gft_draw->convert(gft_input->pointer(), GFT_PLANE_WINDOW, GFT_PLANE_CANVAS)`.
     (gft_vec2, convert, (gft_vec2 point, gft_plane from, gft_plane to)),
 
-    // In the 3D world, and seen through whatever is in front.
+    // Draws a line between two points of the 3D world, over whatever is in front of it. Main
+    // thread, systems and frame jobs, before GFT_PHASE_RENDER.
     (void, debug_line, (gft_vec3 from, gft_vec3 to, gft_color color)),
+    // Draws the edges of a box in the 3D world, over whatever is in front of it. Main thread,
+    // systems and frame jobs, before GFT_PHASE_RENDER.
     (void, debug_box, (gft_box box, gft_color color)),
+    // Draws text centred on a point of the 3D world, over whatever is in front of it. The text is
+    // copied. Main thread, systems and frame jobs, before GFT_PHASE_RENDER.
     (void, debug_label, (gft_vec3 at, const char *text, gft_color color)),
 
-    // For a renderer, once in GFT_PHASE_RENDER: all of the above for a picture of this size.
-    // `view_projection` is the camera's, in columns. The result lasts until the frame ends.
+    // For a renderer: turns the frame's sprites, texts and drawing calls into quads for a picture
+    // of this size. `view_projection` is the camera's matrix, in column-major order. The result is
+    // never NULL, and lasts until the frame ends. Main thread, once in GFT_PHASE_RENDER.
     (const gft_draw_list *, compose, (uint32_t width, uint32_t height,
                                       const float *view_projection)));
 
+// Whether the point is in the rectangle. Its left and top edges count, and the other two do not.
 static inline bool gft_rect_contains(gft_rect rect, gft_vec2 point) {
     return point.x >= rect.x && point.y >= rect.y && point.x < rect.x + rect.width &&
            point.y < rect.y + rect.height;
 }
 
-// The part that is in both; it has no size if there is none.
+// The intersection of two rectangles. Its width or height is zero if they do not meet.
 static inline gft_rect gft_rect_overlap(gft_rect a, gft_rect b) {
     const float x = gft_max(a.x, b.x), y = gft_max(a.y, b.y);
     return GFT_VALUE(gft_rect, x, y, gft_max(gft_min(a.x + a.width, b.x + b.width) - x, 0),

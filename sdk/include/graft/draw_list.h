@@ -4,37 +4,40 @@
 
 #include <graft/draw.h>
 
-// A parallelogram in the picture's pixels, from the top left.
+// One sprite, shape or glyph: a parallelogram in the picture's pixels, from the top left.
 typedef struct gft_quad {
     gft_vec2 corner;
     gft_vec2 across; // the side from `corner` along which the region's x runs
-    gft_vec2 down;
-    float radius;    // of the corners
+    gft_vec2 down;   // the side from `corner` along which the region's y runs
+    float radius;    // of the rounded corners
     float thickness; // of the outline; 0 fills it
     gft_rect region; // in the source's pixels; of no size if the quad is plain
-    gft_rect clip;
-    gft_color color;
+    gft_rect clip;   // in the picture's pixels; nothing is drawn outside it
+    gft_color color; // linear; it multiplies the source
 } gft_quad;
 
+// The texture that a batch of quads samples.
 typedef enum gft_quad_source {
-    GFT_QUAD_SOURCE_NONE,
-    GFT_QUAD_SOURCE_IMAGE,
-    GFT_QUAD_SOURCE_FONT,   // its atlas
-    GFT_QUAD_SOURCE_GLYPHS, // the list's own
+    GFT_QUAD_SOURCE_NONE,   // its quads are all plain
+    GFT_QUAD_SOURCE_IMAGE,  // the batch's image
+    GFT_QUAD_SOURCE_FONT,   // the atlas of the batch's font
+    GFT_QUAD_SOURCE_GLYPHS, // gft_draw_list.glyphs
 } gft_quad_source;
 
-// Quads that follow each other and read from one source.
+// Consecutive quads that sample one source, and so can be drawn in one call.
 typedef struct gft_quad_batch {
     gft_quad_source source;
     gft_handle resource; // the image or the font
-    bool nearest;
-    uint32_t first;
+    bool nearest;        // sample without filtering
+    uint32_t first;      // an index into gft_draw_list.quads
     uint32_t count;
     GFT_SPARE(1);
 } gft_quad_batch;
 
+// The width, and the greatest height, of the built-in font's atlas, in pixels.
 enum { GFT_GLYPHS_SIDE = 1024 };
 
+// A frame's 2D drawing, from gft_draw->compose. All of it lasts until the frame ends.
 struct gft_draw_list {
     const gft_quad *quads; // from the back to the front
     const gft_quad_batch *batches;
@@ -42,10 +45,10 @@ struct gft_draw_list {
     uint32_t batch_count;
     // If this is opaque it fills the picture, so there is no need to draw the world.
     gft_color backdrop;
-    // The built-in font's atlas: a byte of ink a pixel, in rows of GFT_GLYPHS_SIDE.
+    // The built-in font's atlas: one byte of coverage a pixel, in rows of GFT_GLYPHS_SIDE.
     const uint8_t *glyphs;
-    uint32_t glyph_rows;    // that are in use
-    uint64_t glyph_version; // differs whenever they do
+    uint32_t glyph_rows;    // how many rows of `glyphs` are in use
+    uint64_t glyph_version; // changes whenever `glyphs` does
     bool complete;          // false if memory ran out
 };
 

@@ -1,5 +1,5 @@
-// Commands and panels, which any module can add to the overlay and the web inspector; and what both
-// of those show over time.
+// Commands and panels, which any module can add to the overlay and the web inspector, and the
+// histories that those two views show.
 //
 //     GFT_STRUCT(Heal, (int, amount, 10));
 //     GFT_COMMAND(heal, Heal, asked, "Gives the player health") {
@@ -20,33 +20,40 @@
 #include <graft/memory.h>
 #include <graft/name.h>
 
-// One run of a command.
+// One run of a command. It and all that it points to last only for that run.
 typedef struct gft_call {
-    const void *arguments;
-    const gft_json_document *document; // that any gft_json_value among them is part of
-    gft_json_writer *reply;            // within an object: write members, or nothing
-    gft_error error;                   // for a command that returns false
+    const void *arguments;             // a value of the command's argument type
+    const gft_json_document *document; // holds any gft_json_value among the arguments
+    gft_json_writer *reply;            // an open object, to which the command may add members
+    gft_error error;                   // the reason, if the command returns false
 } gft_call;
 
+// Describes a command for gft_inspect->command. GFT_COMMAND and GFT_REPORT define one.
 typedef struct gft_command {
     uint32_t struct_size;
     const char *name;
     const char *summary;
     const gft_type *const *arguments; // &gft_type_of(Arguments)
     bool read_only;                   // it changes nothing, and so a GET may run it
-    bool (*run)(gft_call *call);
-    const char *site; // optional: a GFT_SITE, for the error if another has its name
+    bool (*run)(gft_call *call);      // called on the main thread; false on failure
+    const char *site;                 // optional: a GFT_SITE, for the error if another has its name
 } gft_command;
 GFT_DESCRIPTOR(gft_command, run);
 
+// The argument type of a command that takes none.
 GFT_TAG(gft_no_arguments);
 
-// Each defines `NAME_command`. The body that follows sees `call` and `const Arguments *arguments`,
-// and returns whether it went well. A report is a command that changes nothing.
+// Defines the gft_command `NAME_command`, to be registered with gft_inspect->command. The body that
+// follows runs on the main thread, and sees `gft_call *call` and `const Arguments *arguments`. It
+// returns true, or else false with the reason in `call->error`.
 #define GFT_COMMAND(name, Arguments, arguments, summary) \
     GFT_COMMAND_(name, Arguments, arguments, summary, false)
+// Defines the gft_command `NAME_command` for a command that changes nothing, so that an HTTP GET
+// may run it. The body that follows runs on the main thread, and sees `gft_call *call` and `const
+// Arguments *arguments`. It returns true, or else false with the reason in `call->error`.
 #define GFT_REPORT(name, Arguments, arguments, summary) \
     GFT_COMMAND_(name, Arguments, arguments, summary, true)
+// Internal: the expansion that GFT_COMMAND and GFT_REPORT share.
 #define GFT_COMMAND_(name, Arguments, given, summary, read_only) \
     static bool name##_with(gft_call *call, const Arguments *given); \
     static bool name##_run(gft_call *call) { \
@@ -57,35 +64,40 @@ GFT_TAG(gft_no_arguments);
         read_only,           name##_run, GFT_SITE}; \
     static bool name##_with(GFT_UNUSED gft_call *call, GFT_UNUSED const Arguments *given)
 
-// The names are interned.
+// Describes a registered command. Its texts are interned, and so last for the run.
 typedef struct gft_command_info {
     const char *name;
     const char *summary;
-    const char *module;
+    const char *module; // that registered it
     const gft_type *arguments;
     bool read_only;
     GFT_SPARE(2);
 } gft_command_info;
 
-// What a panel is written on, in either view. It takes rows from the top down. Labels differ within
-// a panel. A panel is shown any number of times a frame, and should change the game only where a
-// call gave true.
+// What a panel's function adds its rows to, from the top down. The overlay and the web inspector
+// each supply their own, which lasts for the call. Labels must differ within a panel.
 typedef struct gft_sheet gft_sheet;
 struct gft_sheet {
+    // Adds a row of text.
     void (*text)(gft_sheet *sheet, const char *text);
-    // Shows any described value for editing. True if it has just been changed.
+    // Adds a row that edits any described value in place. True if it has just been changed.
     bool (*value)(gft_sheet *sheet, const char *label, const gft_type *type, void *value);
-    // True if it has just been pressed.
+    // Adds a button. True if it has just been pressed.
     bool (*button)(gft_sheet *sheet, const char *label);
+    // Adds a graph of the values, the oldest first. They are not kept beyond the call.
     void (*plot)(gft_sheet *sheet, const char *label, const float *values, uint32_t count);
     GFT_SPARE(4);
 };
 
+// Fills in a panel. It is called on the main thread, any number of times a frame, so it should
+// change the game only where a call of the sheet returned true.
 typedef void (*gft_sheet_fn)(gft_sheet *sheet);
 
+// Adds a row to a panel that edits the `Type` at `address`. True if it has just been changed.
 #define gft_sheet_value(sheet, label, Type, address) \
     (sheet)->value(sheet, label, gft_type_of(Type), 1 ? (address) : (Type *)NULL)
 
+// Adds a row of text to a panel, from a printf format. It is cut to 1,023 bytes.
 GFT_PRINTF(2, 3) static inline void gft_sheet_print(gft_sheet *sheet, const char *format, ...) {
     char text[1024];
     va_list arguments;
@@ -95,49 +107,53 @@ GFT_PRINTF(2, 3) static inline void gft_sheet_print(gft_sheet *sheet, const char
     sheet->text(sheet, text);
 }
 
-// Frames and memory samples are kept in rings of this length: number N is at N %
-// GFT_INSPECT_HISTORY.
+// The length of the rings of frame times and memory samples. Number N is at the index N modulo
+// this.
 enum { GFT_INSPECT_HISTORY = 600 };
 
-// A gft_timing over half a second, in microseconds a frame. With no name it is the module's total.
+// A gft_timing averaged over half a second, in microseconds a frame. One with no name is its
+// module's total.
 GFT_STRUCT(gft_mean_timing,
     (gft_name, module),
     (gft_name, name),
     (gft_name, kind),
-    (uint32_t, main),
-    (uint32_t, workers),
+    (uint32_t, main), // on the main thread
+    (uint32_t, workers), // summed over the worker threads
     (uint32_t, worst), // on the main thread, in any one frame
     (uint32_t, calls)); // in the last frame that had any
 
+// Recent frame times, from gft_inspect->frames. What it points to lasts until the frame ends.
 typedef struct gft_frame_history {
-    uint64_t count; // ever kept
-    const uint32_t *microseconds;
-    const gft_mean_timing *timings; // the dearest module first, each followed by its parts
+    uint64_t count;                 // of all the frames that have been recorded
+    const uint32_t *microseconds;   // a ring of GFT_INSPECT_HISTORY frame times
+    const gft_mean_timing *timings; // the slowest module first, each followed by its parts
     uint32_t timing_count;
     GFT_SPARE(2);
 } gft_frame_history;
 
+// Growth of more than this many bytes in one frame is marked as a spike.
 enum { GFT_MEMORY_SPIKE = 1000000 };
 
-// One sample, of those taken every 100 ms.
+// One sample of memory use, in bytes. Samples are taken every 100 ms.
 GFT_STRUCT(gft_memory_point,
     (uint64_t, live),
     (uint64_t, committed),
-    (uint64_t, frame), // of those since the sample before, the one in which memory grew most
-    (uint64_t, growth)); // and by how many bytes; views mark those above GFT_MEMORY_SPIKE
+    (uint64_t, frame), // the frame since the previous sample in which memory grew most
+    (uint64_t, growth)); // how much it grew in that frame
 
 // The live bytes of a domain or a module at each sample.
 GFT_STRUCT(gft_memory_curve,
     (gft_name, name),
     (bool, is_module),
-    (uint64_t, committed), // these three at the last sample
-    (uint64_t, peak),
-    (uint64_t, budget),
+    (uint64_t, committed), // at the last sample
+    (uint64_t, peak), // the most that was live, as of the last sample
+    (uint64_t, budget), // at the last sample; 0 if it has none
     (fixed(uint64_t, GFT_INSPECT_HISTORY), live));
 
+// Recent memory use, from gft_inspect->memory. What it points to lasts until the frame ends.
 typedef struct gft_memory_history {
-    uint64_t count; // ever taken
-    const gft_memory_point *points;
+    uint64_t count;                 // of all the samples that have been taken
+    const gft_memory_point *points; // a ring of GFT_INSPECT_HISTORY samples
     const gft_memory_curve *curves;
     uint32_t curve_count;
     const gft_health_figure *health; // GFT_HEALTH_FIGURES of them, over the last second
@@ -147,49 +163,66 @@ typedef struct gft_memory_history {
 // A failure of a build, a module, the set or a resource, that has not been mended.
 GFT_STRUCT(gft_problem, (gft_name, event), (gft_name, name), (text(1024), reason));
 
-// A search through the entities that goes on from call to call. All zero finds them all.
+// A search through the entities, which gft_inspect->find_entities continues from call to call. All
+// zero finds every entity.
 typedef struct gft_entity_search {
-    const char *text;          // an id, or part of a name or of a component's, in either case
-    const gft_type *component; // that they have
+    const char *text;          // an id, or part of a name or of a component's name, in any case
+    const gft_type *component; // only entities that have this component
     gft_entity parent;         // only its children
     bool roots;                // only those with no parent
-    uint32_t cursor;
-    bool done;
+    uint32_t cursor;           // where the search goes on; 0 to begin
+    bool done;                 // set once the search has reached the end
     GFT_SPARE(2);
 } gft_entity_search;
 
-// Main thread. What is returned by pointer lasts until the frame ends.
+// The registry of commands and panels, and what a view such as the overlay needs to show them.
 GFT_INTERFACE(inspect, 1,
-    // Call these two from `attach`. Of two commands with one name, the first stays.
+    // Registers a command, which is copied. Call from `attach`. If another module has a command of
+    // that name, this one is ignored, with an error in the log.
     (void, command, (const gft_command *command)),
+    // Registers a panel, which `show` fills in. The title is copied. Call from `attach`.
     (void, panel, (const char *title, gft_sheet_fn show)),
 
-    // The rest are for views. False, and NULL, past the last.
+    // Describes the command at `index`; false past the last. Other modules' commands come before
+    // the built-in ones. Main thread.
     (bool, command_at, (uint32_t index, gft_command_info *info)),
+    // The title of the panel at `index`, which lasts until the frame ends; NULL past the last. Main
+    // thread.
     (const char *, panel_at, (uint32_t index)),
-    // False, with the nearest name in the error, if there is no such command.
+    // Describes the command of this name. Fails, with the nearest name in the error, if there is
+    // none. Main thread.
     (bool, find_command, (const char *name, gft_command_info *info, gft_error *error)),
-    // Runs a command with the members of `arguments`, which may be NULL, and adds its reply, an
-    // object, to `reply`, which may come to 4 MiB in all. On failure it adds nothing.
+    // Runs a command with the members of `arguments`, which may be NULL, and appends its reply, an
+    // object, to `reply`. That belongs to the caller, and may come to 4 MiB in all. Fails, and
+    // appends nothing, if there is no such command, the arguments do not fit, or the command fails
+    // or faults. Main thread.
     (bool, run, (const char *name, const gft_json_document *document, gft_json_value arguments,
                  gft_json_text *reply, gft_error *error)),
-    // False if the panel's module is suspended.
+    // Has the panel at `index` add its rows to `sheet`. False if there is no such panel, or its
+    // module has faulted or is suspended. Main thread.
     (bool, show_panel, (uint32_t index, gft_sheet *sheet)),
 
-    // Timings are taken for ten seconds after a call of the first, and memory is sampled for ten
-    // minutes after a call of the second.
+    // The recent frame times, valid until the frame ends. Timings by module are measured only for
+    // ten seconds after each call, so the first call has none. Main thread.
     (gft_frame_history, frames, (void)),
+    // The recent memory samples, valid until the frame ends. Memory is sampled only for ten minutes
+    // after each call. Main thread.
     (gft_memory_history, memory, (void)),
+    // The unresolved failure at `index`, valid until the frame ends; NULL past the last. Main
+    // thread.
     (const gft_problem *, problem_at, (uint32_t index)),
-    // Finds up to `capacity` more and returns how many. Once it has looked at 4,096, it stops
-    // early after half a millisecond.
+    // Continues a search: writes up to `capacity` more entities, and returns how many. Once it has
+    // looked at 4,096, it stops after half a millisecond, so call it until `search->done`. Main
+    // thread.
     (uint32_t, find_entities, (gft_entity_search *search, gft_entity *found, uint32_t capacity)),
-    // As gft_ecs->component, but for those that are only another module's bookkeeping.
+    // The type of the entity's component at `index`, skipping those that are only another module's
+    // bookkeeping; NULL past the last. Main thread.
     (const gft_type *, component, (gft_entity entity, uint32_t index)),
-    // Reads JSON over `value`, or on failure leaves that as it was.
+    // Reads JSON text over `value`, whose fields that it leaves out stay as they are. On failure
+    // nothing changes. Main thread.
     (bool, edit, (const gft_type *type, void *value, const char *json, gft_error *error)));
 
-// A type's name as files spell it: the SDK's own lose their `gft_`.
+// A type's name as files spell it, which for the SDK's own types lacks the `gft_`.
 static inline const char *gft_type_title(const gft_type *type) {
     return strncmp(type->name, "gft_", 4) == 0 ? type->name + 4 : type->name;
 }

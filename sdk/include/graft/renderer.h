@@ -2,17 +2,18 @@
 //
 //     gft_add(gft_scene->spawn("cube"), gft_drawable)->model = gft_model_load("models/cube.obj");
 //
-// That alone gives a picture: a world with no camera, no light or no sky is lent one. For 2D, see
-// <graft/draw.h>.
+// That alone gives a picture: a world with no camera, no light or no sky gets a default one. For
+// 2D, see <graft/draw.h>.
 #ifndef GRAFT_RENDERER_H
 #define GRAFT_RENDERER_H
 
 #include <graft/model.h>
 
+// How a gft_camera projects the world onto its picture.
 GFT_ENUM(gft_projection, GFT_PROJECTION_PERSPECTIVE, GFT_PROJECTION_ORTHOGRAPHIC);
 
-// Looks along its entity's -Z. Of those with no target, the window shows the one of the highest
-// priority.
+// A component that views the world along its entity's -Z. Of the cameras with no target, the window
+// shows the one with the highest priority.
 GFT_STRUCT(gft_camera,
     (gft_projection, projection),
     (float, field_of_view, 50), // perspective: degrees from the bottom to the top
@@ -22,21 +23,21 @@ GFT_STRUCT(gft_camera,
     (float, exposure, 1),                  // multiplies all light before tone mapping
     (gft_color, background, {0, 0, 0, 0}), // shown in place of the sky, unless its alpha is 0
     (int, priority),
-    (gft_image, target)); // it draws into this image in each frame, at the image's size
+    (gft_image, target)); // optional: it renders into this image in each frame, at the image's size
 
-// Directional and spot lights shine along their entity's -Z. The brightest directional one is the
-// sun.
+// A component that lights the world. Directional and spot lights shine along their entity's -Z. The
+// brightest directional light is the sun.
 GFT_STRUCT(gft_light,
     (gft_light_kind, kind),
     (gft_color, color, {1, 1, 1, 1}),
-    (float, intensity, 1), // 1 turns a white surface that faces it white; a lamp's at 1 metre
-    (float, range, 10),    // where a lamp's light ends; how far from the camera shadows reach
-    (bool, shadows),       // of the sun alone
-    (float, inner_cone, 20), // these two: a spot's light fades between them, in degrees from its axis
-    (float, outer_cone, 30));
+    (float, intensity, 1), // 1 lights a facing white surface fully; for a lamp, at 1 metre
+    (float, range, 10),    // where a lamp's light ends; for the sun, how far its shadows reach
+    (bool, shadows),       // only the sun casts them
+    (float, inner_cone, 20), // degrees from a spot's axis at which it begins to fade
+    (float, outer_cone, 30)); // degrees from a spot's axis at which it is dark
 
-// The backdrop, which also lights every surface and is mirrored in the smooth ones. It needs no
-// transform. Of several, one is used.
+// A component that sets the backdrop, which also lights every surface and is reflected in smooth
+// ones. It needs no transform. If there are several, only one is used.
 GFT_STRUCT(gft_sky,
     (gft_color, zenith, {0.13f, 0.24f, 0.48f, 1}),
     (gft_color, horizon, {0.52f, 0.58f, 0.66f, 1}),
@@ -44,36 +45,38 @@ GFT_STRUCT(gft_sky,
     (float, ambient, 1), // multiplies the light that it gives
     (float, sun_glow),   // how much of the sun's light is seen around it
     (float, fog),        // per metre: at 1 / fog metres, a surface is half lost in the horizon
-    // In place of the three colours: an equirectangular panorama, best an HDR file. Its middle is at -Z.
+    // Optional: an equirectangular panorama, ideally an HDR file, in place of the three colours.
+    // Its middle is at -Z.
     (gft_image, image),
-    (float, brightness, 1), // these three: of the image
-    (float, rotation),      // degrees about Y
-    (float, blur)); // of the backdrop, from 0 to 1
+    (float, brightness, 1), // multiplies the image
+    (float, rotation),      // of the image, in degrees about Y
+    (float, blur)); // of the image as a backdrop, from 0 to 1
 
-// Sends the window's whole picture through a shader that includes "shaders/screen.glsl". It needs
-// no transform.
+// A post-processing component: it sends the window's whole picture through a shader that includes
+// "shaders/screen.glsl". It needs no transform.
 GFT_STRUCT(gft_screen_pass,
     (gft_shader, shader),
     (gft_material, material), // optional: its parameters, and its shader if `shader` is null
     (gft_vec4, values),       // the shader's `values`, for what changes as the game runs
     (int, order),             // lower ones come first
-    (bool, over_2d)); // it takes in sprites and text as well
+    (bool, over_2d)); // it runs after the 2D drawing, and so affects sprites and text too
 
+// The renderer's statistics, from gft_renderer->counts.
 GFT_STRUCT(gft_render_counts,
-    // Of the last frame, in 3D, over all cameras and with shadows left out.
+    // The last frame's 3D drawing, over all cameras and without shadows.
     (uint64_t, triangles),
-    (uint32_t, instances),
-    (uint32_t, draws),
-    (uint32_t, culled),
+    (uint32_t, instances), // parts of drawables that were drawn
+    (uint32_t, draws), // draw calls
+    (uint32_t, culled), // parts of drawables that were out of sight
     (uint32_t, lights), // in sight, other than the sun
-    // Of the last frame.
+    // The last frame's other work.
     (uint64_t, shadow_triangles),
     (uint32_t, shadow_draws),
     (uint32_t, quads), // in 2D: one for each sprite, shape and glyph
     (uint32_t, quad_draws),
     (uint32_t, state_changes), // of program, mesh, texture, sampler, winding or culling
     (uint32_t, updated),       // instances whose data was written
-    (bool, sorted),            // the material order was made anew
+    (bool, sorted),            // the instances were sorted again
     (uint64_t, uploaded_bytes),
     // On the GPU now.
     (uint64_t, gpu_bytes), // of meshes, textures, pictures and buffers
@@ -83,43 +86,54 @@ GFT_STRUCT(gft_render_counts,
     (uint32_t, retired), // GL objects that wait for the GPU to be done with them
     (fixed(uint64_t, 8), spare));
 
+// Whether a resource has been uploaded to the GPU.
 GFT_ENUM(gft_gpu_state,
     GFT_GPU_ABSENT,    // nothing has been drawn with it, or it is of a kind that has no copy there
     GFT_GPU_UPLOADING, // an earlier version, if any, is shown meanwhile
-    GFT_GPU_RESIDENT,
+    GFT_GPU_RESIDENT, // it is ready to be drawn
     GFT_GPU_FAILED); // a shader that does not compile
 
-// Of a model, an image, a font or a shader.
+// The state and the size of the GPU's copy of a model, an image, a font or a shader.
 typedef struct gft_gpu_copy {
     gft_gpu_state state;
     uint64_t bytes;
     GFT_SPARE(1);
 } gft_gpu_copy;
 
-// A part of an image, in pixels from its top left.
+// New pixels for a rectangle of an image, which is measured in pixels from the image's top left.
 typedef struct gft_image_patch {
     uint32_t x, y, width, height;
     const uint8_t *pixels; // as in gft_image_data, in rows of `width`
     GFT_SPARE(1);
 } gft_image_patch;
 
-// Main thread.
+// What a game can ask of the renderer, beyond what its components say.
 GFT_INTERFACE(renderer, 1,
-    // Saves the last frame that was drawn, as a PNG file.
+    // Saves the last frame that was drawn, as a PNG file. Fails if none has been drawn, or if the
+    // file cannot be written. Main thread.
     (bool, screenshot, (const char *path, gft_error *error)),
-    // Shows lines of text over the picture, in place of the last text on that topic. NULL clears
-    // the topic. Both are copied, the text up to 4,095 bytes.
+    // Shows lines of text over the picture, in place of the last text on that topic. A NULL text
+    // clears the topic. Both are copied, the text up to 4,095 bytes. Main thread.
     (void, banner, (const char *topic, const char *text)),
+    // The last frame's statistics, and what is on the GPU now. Main thread.
     (gft_render_counts, counts, (void)),
+    // Describes the GPU's copy of a resource. Its state is GFT_GPU_ABSENT if there is none. Main
+    // thread.
     (gft_gpu_copy, gpu_copy, (gft_handle resource)),
-    // These two are cheap enough for every frame. They change what is drawn until the resource is
-    // next loaded, and leave its data as it is. The mesh's `material` and `bounds` are not read.
+    // Replaces part of the image as it is drawn, until the resource is next loaded. The pixels are
+    // copied, and the resource's own data stays as it is. It is cheap enough for every frame. Fails
+    // if the image has not loaded, the patch does not fit, or the GPU has no room. Main thread.
     (bool, update_image, (gft_image image, const gft_image_patch *patch, gft_error *error)),
+    // Replaces mesh `index` of the model as it is drawn, until the resource is next loaded. The
+    // mesh is copied, without its `material` and `bounds`, and the resource's own data stays as it
+    // is. It is cheap enough for every frame. Fails if the model has not loaded or has no such
+    // mesh, the mesh is invalid, or the GPU has no room. Main thread.
     (bool, update_mesh, (gft_model model, uint32_t index, const gft_mesh *mesh, gft_error *error)),
-    // The rows of pixels that banners covered at the top of the last frame.
+    // How many rows of pixels the banners covered at the top of the last frame. Main thread.
     (uint32_t, banner_height, (void)));
 
-// For renderers: whether `update_image` may be called with these.
+// For renderers: checks the arguments of `update_image`. Fails if the image has not loaded, or the
+// patch does not fit it or has no pixels. Main thread.
 static inline bool gft_image_patch_check(gft_image image, const gft_image_patch *patch,
                                          gft_error *error) {
     const gft_resource_info info = gft_resource->info(gft_handle_of(image));
@@ -135,7 +149,8 @@ static inline bool gft_image_patch_check(gft_image image, const gft_image_patch 
     return patch->pixels || gft_fail(error, "%s: the patch has no pixels", info.path);
 }
 
-// Likewise for `update_mesh`. It yields the mesh's bounds.
+// For renderers: checks the arguments of `update_mesh`, and writes the mesh's bounds. Fails if the
+// model has not loaded or has no such mesh, or if the mesh is invalid. Main thread.
 static inline bool gft_mesh_update_check(gft_model model, uint32_t index, const gft_mesh *mesh,
                                          gft_box *bounds, gft_error *error) {
     const gft_resource_info info = gft_resource->info(gft_handle_of(model));

@@ -10,12 +10,17 @@
 #include <graft/declare.h>
 #include <graft/interface.h>
 
+// Reads JSON files as described structs, and hot-reloads them.
 GFT_INTERFACE(tuning, 1,
-    // Never NULL, and valid until the frame ends: ask again instead of keeping it. A file is read as
-    // one struct only. Main thread and systems. A parallel loop that is the first to ask for a file
-    // gets all its values but resources, which are loaded when that step or frame has ended.
+    // The file's values as a struct of this type, or the type's defaults if it has never loaded.
+    // The result is never NULL, belongs to the module, and is valid until the frame ends: ask again
+    // instead of keeping it. A file is read as one type only. Main thread and systems. A parallel
+    // loop that is the first to ask for a file gets all its values but resources, which are loaded
+    // when that step or frame has ended.
     (const void *, get, (const gft_type *type, const char *path)));
 
+// The JSON file at `path` as a `const Type *`, which is never NULL and is valid until the frame
+// ends. Main thread and systems. See gft_tuning->get.
 #define gft_tuned(Type, path) ((const Type *)gft_tuning->get(gft_type_of(Type), path))
 
 #endif

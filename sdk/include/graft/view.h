@@ -1,4 +1,4 @@
-// What a camera sees, and the way between its pixels and the world.
+// What a camera sees, and conversions between its pixels and the world.
 //
 //     const gft_view view = gft_view_of_world(gft_draw->size(GFT_PLANE_WINDOW));
 //     const gft_ray ray = gft_view_ray(&view, gft_input->pointer());
@@ -10,22 +10,25 @@
 #include <graft/scene.h>
 #include <graft/spatial.h>
 
+// A camera's frustum and projection, for a picture of one size. gft_view_make fills it in.
 typedef struct gft_view {
-    float view_projection[16]; // by columns, to OpenGL's clip space
+    float view_projection[16]; // column-major, to OpenGL's clip space
     gft_vec4 planes[6]; // facing in, as gft_spatial->in_frustum takes them; the near one last
-    gft_vec3 eye;
+    gft_vec3 eye;       // the camera's position in the world
     gft_vec3 right, up, forward; // of unit length
-    gft_vec2 reach;              // half the picture in metres: one metre ahead, if in perspective
+    gft_vec2 reach;              // half the picture's size in metres; in perspective, 1 metre ahead
     gft_vec2 size;               // in pixels
-    gft_camera camera;           // with its numbers made usable
+    gft_camera camera;           // with its numbers clamped to usable ranges
     GFT_SPARE(2);
 } gft_view;
 
+// Whether the view is in perspective, as opposed to orthographic.
 static inline bool gft_view_is_perspective(const gft_view *view) {
     return view->camera.projection != GFT_PROJECTION_ORTHOGRAPHIC;
 }
 
-// Weighs a point's offsets from the eye along the view's three axes, and adds `constant`.
+// Converts a plane equation from the view's space to the world's. The arguments are its
+// coefficients along the view's three axes, from the eye, and its constant.
 static inline gft_vec4 gft_view_plane(const gft_view *view, float right, float up, float forward,
                                       float constant) {
     const gft_vec3 across =
@@ -34,6 +37,7 @@ static inline gft_vec4 gft_view_plane(const gft_view *view, float right, float u
     return GFT_VALUE(gft_vec4, n.x, n.y, n.z, constant - gft_vec3_dot(n, view->eye));
 }
 
+// Internal to gft_view_make: computes `view_projection` and `planes` from the view's other fields.
 static inline void gft_view_fill_matrices(gft_view *view) {
     const float lens = gft_view_is_perspective(view) ? 1.0f : 0.0f;
     const float from = view->camera.near_clip, to = view->camera.far_clip;
@@ -56,11 +60,11 @@ static inline void gft_view_fill_matrices(gft_view *view) {
     view->planes[5] = gft_view_plane(view, 0, 0, 1, -from);
 }
 
-// Of a camera at `place`, for a picture of `size` pixels.
+// The view of a camera whose world transform is `place`, for a picture of `size` pixels.
 static inline gft_view gft_view_make(gft_camera camera, const gft_affine *place, gft_vec2 size) {
     gft_view view;
     memset(&view, 0, sizeof view);
-    // Cameras are edited live, and pass through nonsense on the way to sense.
+    // Cameras are edited live, so their numbers may be out of range for a moment.
     camera.field_of_view = gft_clamp(camera.field_of_view, 0.01f, 179);
     camera.height = gft_max(camera.height, 1e-9f);
     if (camera.projection != GFT_PROJECTION_ORTHOGRAPHIC) {
@@ -83,7 +87,8 @@ static inline gft_view gft_view_make(gft_camera camera, const gft_affine *place,
     return view;
 }
 
-// Of the camera that the window shows, as of the last GFT_PHASE_TRANSFORMS. Needs `uses(ecs)`.
+// The view of the camera that the window shows, as of the last GFT_PHASE_TRANSFORMS, or a default
+// view if there is no camera. `size` is in pixels. Needs `uses(ecs)`. Main thread, outside systems.
 static inline gft_view gft_view_of_world(gft_vec2 size) {
     const gft_term terms[] = {GFT_TERM(READ, gft_camera), GFT_TERM(READ, gft_world_transform)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
@@ -102,14 +107,15 @@ static inline gft_view gft_view_of_world(gft_vec2 size) {
     if (best) {
         return gft_view_make(*best, place, size);
     }
-    // This one shows three faces of a one-metre cube at the origin.
+    // The default camera shows three faces of a one-metre cube at the origin.
     const gft_vec3 eye = {1.7f, 1.4f, 2.6f};
-    const gft_affine lent =
+    const gft_affine default_place =
         gft_affine_make(eye, gft_quat_look(gft_vec3_scale(eye, -1)), gft_vec3_make(1, 1, 1));
-    return gft_view_make(gft_defaults(gft_camera), &lent, size);
+    return gft_view_make(gft_defaults(gft_camera), &default_place, size);
 }
 
-// Of a camera that draws into an image. False if it has no target that has loaded.
+// Writes the view of a camera that renders into an image, at that image's size. False if it has no
+// target that has loaded. Needs `uses(resource)`. Main thread.
 static inline bool gft_view_of_target(const gft_camera *camera, const gft_affine *place,
                                       gft_view *view) {
     if (!gft_resource_has_loaded(gft_handle_of(camera->target))) {
@@ -120,7 +126,7 @@ static inline bool gft_view_of_target(const gft_camera *camera, const gft_affine
     return true;
 }
 
-// False only if the box is surely out of sight.
+// A conservative frustum test of a box in world space: false only if it is surely out of sight.
 static inline bool gft_view_sees(const gft_view *view, gft_box box) {
     for (size_t i = 0; i < GFT_COUNT(view->planes); i++) {
         const gft_vec4 p = view->planes[i];
@@ -133,7 +139,8 @@ static inline bool gft_view_sees(const gft_view *view, gft_box box) {
     return true;
 }
 
-// The ray through a pixel, counted from the top left. Its direction is of unit length.
+// The world-space ray through a pixel, counted from the top left. Its direction is of unit length,
+// and it ends at the far plane.
 static inline gft_ray gft_view_ray(const gft_view *view, gft_vec2 pixel) {
     const gft_vec3 aside =
         gft_vec3_add(gft_vec3_scale(view->right, (2 * pixel.x / view->size.x - 1) * view->reach.x),
@@ -148,8 +155,8 @@ static inline gft_ray gft_view_ray(const gft_view *view, gft_vec2 pixel) {
                      view->camera.far_clip * gft_vec3_length(through));
 }
 
-// The pixel that shows a point, which may lie outside the picture. False if it is behind the
-// camera.
+// Writes the pixel that shows a point of the world, which may lie outside the picture. False if the
+// point is behind the camera's near plane.
 static inline bool gft_view_project(const gft_view *view, gft_vec3 point, gft_vec2 *pixel) {
     const gft_vec3 offset = gft_vec3_sub(point, view->eye);
     const float depth = gft_vec3_dot(offset, view->forward);

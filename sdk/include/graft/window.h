@@ -5,11 +5,12 @@
 
 #include <graft/interface.h>
 
-// The widest and the tallest picture, in pixels.
+// The greatest width and height of the picture, in pixels.
 enum { GFT_MAX_WINDOW_SIZE = 16384 };
-// Its size where nothing says otherwise.
+// The window's default size.
 enum { GFT_USUAL_WIDTH = 1280, GFT_USUAL_HEIGHT = 720 };
 
+// A width and a height, in pixels unless the call says otherwise.
 typedef struct gft_window_size {
     uint32_t width;
     uint32_t height;
@@ -23,24 +24,29 @@ typedef struct gft_viewport {
     uint32_t height;
 } gft_viewport;
 
-// Main thread.
+// The game's one window.
 GFT_INTERFACE(window, 1,
-    // In pixels, and never zero. It changes only in GFT_PHASE_INPUT.
+    // The picture's size in pixels, which is never zero. It changes only in GFT_PHASE_INPUT. Main
+    // thread.
     (gft_window_size, size, (void)),
-    // The text is copied.
+    // Sets the window's title. The UTF-8 text is copied. Main thread.
     (void, set_title, (const char *title)),
-    // Pixels to one of the desktop's units: 2 on a typical high-density display. A replay gives
-    // the density that was recorded.
+    // How many pixels make one of the desktop's units: 2 on a typical high-density display. A
+    // replay gives the density that was recorded. Main thread.
     (float, density, (void)),
-    // While it is, nothing is drawn, and the game goes on.
+    // Whether the window is minimised. While it is, nothing is drawn, and the game goes on. Main
+    // thread.
     (bool, minimized, (void)),
+    // Whether the window fills the screen. Main thread.
     (bool, fullscreen, (void)),
-    // At the desktop's own resolution. Alt and Enter toggle it too. A headless run ignores it.
+    // Enters or leaves full screen, at the desktop's own resolution, as Alt+Enter does. A headless
+    // run ignores it, and a failure is a warning in the log. Main thread.
     (void, set_fullscreen, (bool fullscreen)),
-    // Asks for a size in the desktop's units. Each side is kept from 1 to GFT_MAX_WINDOW_SIZE.
+    // Asks for a window size in the desktop's units. Each side is clamped from 1 to
+    // GFT_MAX_WINDOW_SIZE. `size` follows in a later GFT_PHASE_INPUT. Main thread.
     (void, resize, (gft_window_size size)),
-    // Where a renderer is to show the picture. That is the whole window, except in a replay, whose
-    // picture keeps its recorded `size` and is scaled to fit, in the middle.
+    // Where a renderer should show the picture. That is the whole window, except in a replay, whose
+    // picture keeps its recorded `size` and is scaled to fit, in the middle. Main thread.
     (gft_viewport, viewport, (void)));
 
 #endif
