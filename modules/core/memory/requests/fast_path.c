@@ -7,10 +7,8 @@
 #include <graft/main_thread.h>
 
 #ifdef __GNUC__
-#define NOINLINE __attribute__((noinline))
 #define PREFETCH(address) __builtin_prefetch(address, 1)
 #else
-#define NOINLINE __declspec(noinline)
 #define PREFETCH(address) (void)(address)
 #endif
 

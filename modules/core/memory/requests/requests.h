@@ -5,6 +5,13 @@
 
 #include "../tracking/tracking.h"
 
+// Keeps a larger or rarer step out of its callers, so that they stay small.
+#ifdef __GNUC__
+#define NOINLINE __attribute__((noinline))
+#else
+#define NOINLINE __declspec(noinline)
+#endif
+
 // slow_path.c, which can serve any request
 
 // `allocator` may be NULL.

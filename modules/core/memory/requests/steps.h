@@ -1,5 +1,4 @@
-// The steps that the slow path and resizing share. The larger ones are not marked inline, which
-// keeps their callers small.
+// The steps that the slow path and resizing share.
 #ifndef MEMORY_STEPS_H
 #define MEMORY_STEPS_H
 
@@ -51,7 +50,7 @@ static inline bool is_possible(size_t size, size_t alignment) {
            (alignment & (alignment - 1)) == 0;
 }
 
-static void unpoison_block(const memory_allocator *allocator, void *bytes, size_t size) {
+NOINLINE static void unpoison_block(const memory_allocator *allocator, void *bytes, size_t size) {
     if (memory_kind_of(allocator)->keeps_values) {
         memory_reveal(bytes, size);
     } else {
@@ -59,8 +58,8 @@ static void unpoison_block(const memory_allocator *allocator, void *bytes, size_
     }
 }
 
-static void release_to_kind(memory_allocator *allocator, void *block, size_t size,
-                                   size_t alignment) {
+NOINLINE static void release_to_kind(memory_allocator *allocator, void *block, size_t size,
+                                     size_t alignment) {
     const memory_kind *kind = memory_kind_of(allocator);
     if (kind->release) {
         memory_poison(block, size);
