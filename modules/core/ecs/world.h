@@ -60,7 +60,7 @@ GFT_STRUCT(ecs_component,
     (foreign(const gft_type), type),
     (uint32_t, size), // of a stored value: 0 for a tag
     (bool, sparse),
-    (bool, tracked),    // change tracking is on, so its writes are stamped
+    (bool, tracked),     // change tracking is on, so its writes are stamped
     (uint8_t, observed), // a bit for each gft_observer_kind
     (array(ecs_page), pages),
     (gft_entity, singleton), // the last one found
@@ -121,7 +121,7 @@ GFT_STRUCT(ecs_query,
     (uint32_t, term_count),
     (uint32_t, sparse),
     (uint32_t, changed),
-    (uint32_t, stamped),       // written and tracked
+    (uint32_t, stamped), // written and tracked
     (uint32_t, singletons),
     (array(uint32_t), tables), // that match, by sort key
     (ecs_plan, plan)); // for parallel_each
@@ -148,7 +148,7 @@ GFT_STRUCT(ecs_command_buffer,
     (array(ecs_command), commands),
     (map(uint32_t), latest), // by entity and type: the last command about them
     (uint32_t, created),     // entities that have ids and no rows yet
-    (uint32_t, placed),    // commands that have been searched for those
+    (uint32_t, placed),      // commands that have been searched for those
     (uint32_t, applied));
 
 // An observer's registration, as it is listed for its component.
@@ -216,8 +216,8 @@ typedef struct ecs_run ecs_run;
 GFT_STATE(ecs_world, world,
     (uint64_t, version, 1),
     (uint64_t, clock, 1),
-    (array(uint64_t), records), // by entity index
-    (array(uint32_t), free_list),  // indices to reuse, from the last
+    (array(uint64_t), records),   // by entity index
+    (array(uint32_t), free_list), // indices to reuse, from the last
     (uint32_t, count),
     (uint32_t, deferrals), // runs, observers and calls of `defer` in progress
     (array(ecs_backup), backups),
@@ -231,8 +231,8 @@ GFT_STATE(ecs_world, world,
     (gft_allocator, allocator),
     (map(uint32_t), component_by_name),
     (map(uint32_t), table_by_hash),
-    (array(uint32_t), sorted_tables),     // all tables
-    (array(uint32_t), first_rows), // by table, while a run is planned
+    (array(uint32_t), sorted_tables), // all tables
+    (array(uint32_t), first_rows),    // by table, while a run is planned
     (array(ecs_query), queries),
     (map(uint32_t), query_by_hash),
     (array(ecs_scheduled_system), schedule),

@@ -87,10 +87,10 @@ GFT_STRUCT(memory_allocator,
     (uint32_t, thread_count),
     (pointer(memory_thread_cache), threads),
     (size_t, block_size),
-    (memory_free_list, freed), // of a pool
+    (memory_free_list, freed),     // of a pool
     (memory_free_list, magazines), // of a pool too: see pool.c
-    (memory_tally, tally),     // of the kinds without thread caches
-    (memory_region, region),   // of a pool or an arena
+    (memory_tally, tally),         // of the kinds without thread caches
+    (memory_region, region),       // of a pool or an arena
     (gft_allocator_kind, kind),
     (memory_role, role),
     (gft_name, name),
@@ -98,10 +98,10 @@ GFT_STRUCT(memory_allocator,
     (memory_counter, owner_key), // the same, for a shared part, where it is read with no lock
     (memory_account, account),
     (foreign(gft_lock), lock),
-    (memory_list, large),   // blocks that have a chunk each
-    (memory_list, full),    // a heap's spans or a slab's slabs with no room; all a buddy's zones
+    (memory_list, large),    // blocks that have a chunk each
+    (memory_list, full),     // a heap's spans or a slab's slabs with no room; all a buddy's zones
     (uint32_t, empty_count), // spans, slabs or zones that are kept with nothing in them
-    (size_t, alignment),    // of a pool's or a slab's blocks, and the distance between them
+    (size_t, alignment),     // of a pool's or a slab's blocks, and the distance between them
     (size_t, stride),
     (memory_slabs, slabs),
     (pointer(memory_buddy), buddy),

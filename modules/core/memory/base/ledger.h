@@ -37,7 +37,7 @@ GFT_STRUCT(memory_ledger,
     (memory_counter, budget),
     (memory_counter, refusals),
     (uint32_t, place), // in the list that memory_ledgers is filling
-    (bool, warned), // of the refusals
+    (bool, warned),    // of the refusals
     (bool, used));
 
 // An allocator's own gauge, and the ledgers that it counts in.

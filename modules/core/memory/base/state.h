@@ -35,7 +35,7 @@ GFT_STRUCT(memory_block_note,
 GFT_STRUCT(memory_shard,
     (foreign(gft_lock), lock), // no other is taken under it
     (map(memory_block_note), notes),
-    (uint32_t, purge_at), // a count of notes
+    (uint32_t, purge_at),                                   // a count of notes
     (fixed(uint64_t, MEMORY_FRAME_NOTES), frame_addresses), // of the notes below
     (fixed(memory_block_note, MEMORY_FRAME_NOTES), frame_notes));
 
@@ -63,7 +63,7 @@ GFT_STATE(memory_state, memory,
     (bool, has_checker), // AddressSanitizer or Valgrind
     (bool, tracks_sites),
     (bool, full_tracking), // sites are tracked in full, not merely counted
-    (bool, checks_frees), // in place of site tracking, which checks more
+    (bool, checks_frees),  // in place of site tracking, which checks more
     (size_t, guard),
     (fixed(memory_shard, MEMORY_SHARDS), shards),
     (fixed(memory_slot_page, MEMORY_SLOT_PAGES), slot_pages),
@@ -73,7 +73,7 @@ GFT_STATE(memory_state, memory,
 
     (foreign(gft_lock), lock), // for creating and destroying, and for all down to the next lock
     (uint32_t, slot_count),
-    (uint32_t, first_free),          // an index plus one
+    (uint32_t, first_free),           // an index plus one
     (array(gft_allocator), threaded), // those with thread caches, for memory_maintain
     (pointer(memory_ledger), domains),
     (pointer(memory_ledger), modules),

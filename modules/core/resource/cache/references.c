@@ -4,7 +4,7 @@
 #include <graft/frame.h>
 #include <graft/host.h>
 
-// The index of the module's holding, or their count if it has none.
+// The module's index in `module_refs`, or their count if it has no reference.
 static uint32_t find_module_ref(const resource_entry *entry, gft_module module) {
     uint32_t index = 0;
     while (index < entry->module_refs.count &&

@@ -48,8 +48,8 @@ GFT_STRUCT(resource_named_use, (uint64_t, key), (gft_name, name), (gft_name, typ
 // All that is needed to make a resource again without the disk. A save holds it.
 GFT_STRUCT(resource_package,
     (bool, present),
-    (bool, packed),     // the bytes are its type's packer's, and not a file
-    (gft_name, loader), // if the name and the bytes are not to decide
+    (bool, packed),                // the bytes are its type's packer's, and not a file
+    (gft_name, loader),            // if the name and the bytes are not to decide
     (resource_packaged_file, own), // only its bytes
     (array(resource_packaged_file), files),
     (array(resource_named_use), uses));
@@ -77,7 +77,7 @@ GFT_STRUCT(resource_entry,
     (resource_version, current),
     (resource_package, package), // of one in memory, unless a function made it
     (bool, made_at_start),       // by a function between frames, as in `init`
-    (uint32_t, made_in_read),       // the `read_count` when a save last made it
+    (uint32_t, made_in_read),    // the `read_count` when a save last made it
     (gft_resource_state, state),
     (uint32_t, version),
     (gft_name, error),
@@ -132,7 +132,7 @@ GFT_STATE(resource_cache, cache,
     (map(gft_handle), by_key),
     (map(resource_version), placeholders), // by the name of the type
     (array(resource_version), retired),    // replaced, but in use until the frame ends
-    (map(resource_tombstone), tombstones),  // by slot; under the lock
+    (map(resource_tombstone), tombstones), // by slot; under the lock
     (array(gft_resource_record), history), // a ring
     (array(resource_parked_reference), parked),
     (map(resource_lease_record), leases), // by handle
@@ -140,7 +140,7 @@ GFT_STATE(resource_cache, cache,
     (uint64_t, revision),
     (array(gft_handle), queue),
     (array(resource_task_slot), tasks), // oldest first; none outlasts this code
-    (map(uint64_t), changed_files),   // for each, the `change_count` at its last change
+    (map(uint64_t), changed_files),     // for each, the `change_count` at its last change
     (uint64_t, change_count),
     (bool, embedding), // a file that is to open elsewhere is being written
     (resource_embed_list, embed_list),

@@ -92,9 +92,9 @@ static void pair(matcher *work, uint32_t old, uint32_t number) {
     work->before.links[old].matched = true;
 }
 
-// `olds` and `news` are the first children of one parent in the two versions.
-static bool match_unchanged(matcher *work, uint32_t olds, uint32_t news) {
-    for (uint32_t old = olds; old; old = work->before.links[old].next_sibling) {
+// `first_old` and `first_new` are the first children of one parent in the two versions.
+static bool match_unchanged(matcher *work, uint32_t first_old, uint32_t first_new) {
+    for (uint32_t old = first_old; old; old = work->before.links[old].next_sibling) {
         bucket *alike = bucket_of(work, work->before, old, true);
         if (!alike) {
             return false;
@@ -102,7 +102,7 @@ static bool match_unchanged(matcher *work, uint32_t olds, uint32_t news) {
         *alike = (bucket){.first = old, .earlier_count = alike->earlier_count + 1};
     }
     for (int pass = 0; pass < 2; pass++) {
-        for (uint32_t number = news; number; number = work->after.links[number].next_sibling) {
+        for (uint32_t number = first_new; number; number = work->after.links[number].next_sibling) {
             bucket *alike = bucket_of(work, work->after, number, true);
             if (!alike) {
                 return false;
@@ -117,8 +117,8 @@ static bool match_unchanged(matcher *work, uint32_t olds, uint32_t news) {
     return true;
 }
 
-static bool match_in_order(matcher *work, uint32_t olds, uint32_t news) {
-    for (uint32_t old = olds; old; old = work->before.links[old].next_sibling) {
+static bool match_in_order(matcher *work, uint32_t first_old, uint32_t first_new) {
+    for (uint32_t old = first_old; old; old = work->before.links[old].next_sibling) {
         bucket *same_name = bucket_of(work, work->before, old, false);
         if (!same_name) {
             return false;
@@ -129,7 +129,7 @@ static bool match_in_order(matcher *work, uint32_t olds, uint32_t news) {
             same_name->last = old;
         }
     }
-    for (uint32_t number = news; number; number = work->after.links[number].next_sibling) {
+    for (uint32_t number = first_new; number; number = work->after.links[number].next_sibling) {
         bucket *same_name = bucket_of(work, work->after, number, false);
         if (!same_name) {
             return false;
@@ -143,14 +143,14 @@ static bool match_in_order(matcher *work, uint32_t olds, uint32_t news) {
 }
 
 static bool match_children(matcher *work, uint32_t old_parent, uint32_t parent) {
-    const uint32_t olds = work->before.links[old_parent].first_child,
-                   news = work->after.links[parent].first_child;
-    if (!olds || !news) {
+    const uint32_t first_old = work->before.links[old_parent].first_child,
+                   first_new = work->after.links[parent].first_child;
+    if (!first_old || !first_new) {
         return true;
     }
-    bool matched = match_unchanged(work, olds, news);
+    bool matched = match_unchanged(work, first_old, first_new);
     gft_map_free(&work->buckets);
-    matched = matched && match_in_order(work, olds, news);
+    matched = matched && match_in_order(work, first_old, first_new);
     gft_map_free(&work->buckets);
     return matched;
 }

@@ -54,7 +54,7 @@ void scene_attach_interpolation(void);
 void scene_make_matrices(gft_world_transform *out, const gft_transform *in, uint32_t count,
                          bool avx2);
 // Multiplies by its parent's matrix each node that has moved in this pass, or whose parent has.
-void scene_multiply_by_parents(const scene_level_entry *links, uint32_t count, bool avx2);
+void scene_multiply_by_parents(const scene_level_entry *entries, uint32_t count, bool avx2);
 
 // transforms.c
 

@@ -3,17 +3,17 @@
 #include "hierarchy.h"
 
 // Whether the node's matrix is now its own transform, to be multiplied by its parent's.
-GFT_INLINE bool prepare_to_multiply(scene_matrix_ref *matrices, scene_level_entry link,
+GFT_INLINE bool prepare_to_multiply(scene_matrix_ref *matrices, scene_level_entry entry,
                                     uint32_t pass) {
-    scene_matrix_ref *own = &matrices[link.node];
-    const scene_matrix_ref *above = &matrices[link.parent];
+    scene_matrix_ref *own = &matrices[entry.node];
+    const scene_matrix_ref *above = &matrices[entry.parent];
     if (own->moved_in != pass) {
         if (above->moved_in != pass) {
             return false;
         }
         own->moved_in = pass;
         if (!own->no_transform) {
-            scene_set_local_matrix(link.node);
+            scene_set_local_matrix(entry.node);
         }
     }
     if (own->no_transform) {
@@ -108,19 +108,19 @@ AVX2 static inline void multiply_avx2(const gft_affine *parent, gft_affine *worl
     _mm_storeu_ps(&world->rows[2].x, _mm256_castps256_ps128(lower));
 }
 
-AVX2 static uint32_t multiply_level_avx2(const scene_level_entry *links, uint32_t count) {
+AVX2 static uint32_t multiply_level_avx2(const scene_level_entry *entries, uint32_t count) {
     scene_matrix_ref *matrices = scene->hierarchy.matrices.items;
     const uint32_t pass = scene->hierarchy.pass;
     for (uint32_t i = 0; i < count; i++) {
-        if (prepare_to_multiply(matrices, links[i], pass)) {
-            multiply_avx2(matrices[links[i].parent].world, matrices[links[i].node].world);
+        if (prepare_to_multiply(matrices, entries[i], pass)) {
+            multiply_avx2(matrices[entries[i].parent].world, matrices[entries[i].node].world);
         }
     }
     return count;
 }
 #else
 #define make_avx2(out, in, count) 0u
-#define multiply_level_avx2(links, count) 0u
+#define multiply_level_avx2(entries, count) 0u
 #endif
 
 void scene_make_matrices(gft_world_transform *out, const gft_transform *in, uint32_t count,
@@ -130,12 +130,12 @@ void scene_make_matrices(gft_world_transform *out, const gft_transform *in, uint
     }
 }
 
-void scene_multiply_by_parents(const scene_level_entry *links, uint32_t count, bool avx2) {
-    for (uint32_t i = avx2 ? multiply_level_avx2(links, count) : 0; i < count; i++) {
+void scene_multiply_by_parents(const scene_level_entry *entries, uint32_t count, bool avx2) {
+    for (uint32_t i = avx2 ? multiply_level_avx2(entries, count) : 0; i < count; i++) {
         scene_matrix_ref *matrices = scene->hierarchy.matrices.items;
-        if (prepare_to_multiply(matrices, links[i], scene->hierarchy.pass)) {
-            gft_affine *world = matrices[links[i].node].world;
-            *world = gft_affine_mul(matrices[links[i].parent].world, world);
+        if (prepare_to_multiply(matrices, entries[i], scene->hierarchy.pass)) {
+            gft_affine *world = matrices[entries[i].node].world;
+            *world = gft_affine_mul(matrices[entries[i].parent].world, world);
         }
     }
 }

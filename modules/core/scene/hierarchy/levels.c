@@ -20,15 +20,15 @@ static bool place(uint32_t number) {
     const uint32_t above = scene_node_at(node->parent)->depth;
     if (above == scene->hierarchy.levels.count &&
         !gft_array_push(&scene->hierarchy.levels,
-                        (scene_level){.links.allocator = scene->allocator})) {
+                        (scene_level){.entries.allocator = scene->allocator})) {
         return false;
     }
     scene_level *level = &scene->hierarchy.levels.items[above];
-    if (!gft_array_push(&level->links, (scene_level_entry){number, node->parent})) {
+    if (!gft_array_push(&level->entries, (scene_level_entry){number, node->parent})) {
         return false;
     }
     node->depth = above + 1;
-    node->position = level->links.count - 1;
+    node->position = level->entries.count - 1;
     return true;
 }
 

@@ -80,8 +80,8 @@ void scene_level_leave(uint32_t number) {
     scene_node *node = scene_node_at(number);
     if (node->depth) {
         scene_level *level = &scene->hierarchy.levels.items[node->depth - 1];
-        scene_node_at(gft_array_last(&level->links).node)->position = node->position;
-        gft_array_swap_remove(&level->links, node->position);
+        scene_node_at(gft_array_last(&level->entries).node)->position = node->position;
+        gft_array_swap_remove(&level->entries, node->position);
         node->depth = 0;
     }
 }

@@ -35,9 +35,9 @@ static void pair_components(void) {
 
 typedef struct propagation {
     bool avx2;
-    atomic_bool moved;              // whether any node has moved
-    const gft_time *time;           // NULL unless motion is interpolated
-    const scene_level_entry *links; // of the level in hand
+    atomic_bool moved;                // whether any node has moved
+    const gft_time *time;             // NULL unless motion is interpolated
+    const scene_level_entry *entries; // of the level in hand
 } propagation;
 
 static void make_block(const gft_block *block, void *context) {
@@ -65,13 +65,13 @@ static void make_block(const gft_block *block, void *context) {
 
 static void multiply_range(gft_range range, void *context) {
     const propagation *work = context;
-    scene_multiply_by_parents(work->links + range.begin, range.end - range.begin, work->avx2);
+    scene_multiply_by_parents(work->entries + range.begin, range.end - range.begin, work->avx2);
 }
 
 static void multiply_levels(propagation *work) {
     for (uint32_t depth = 0; depth < scene->hierarchy.levels.count; depth++) {
-        const uint32_t count = scene->hierarchy.levels.items[depth].links.count;
-        work->links = scene->hierarchy.levels.items[depth].links.items;
+        const uint32_t count = scene->hierarchy.levels.items[depth].entries.count;
+        work->entries = scene->hierarchy.levels.items[depth].entries.items;
         if (count == 0) {
             return;
         }

@@ -8,10 +8,10 @@
 #include <graft/json.h>
 #include <graft/types.h>
 
-// Of the file format.
+// The newest version of the format of scene files.
 enum { SCENE_VERSION = 1 };
 
-// A component's value. A description lasts for ever, so the value stays readable however its
+// A component's value. Its type lasts for ever, so the value stays readable however its
 // struct is edited later.
 GFT_STRUCT(scene_component, (foreign(const gft_type), type), (foreign(void), value));
 
@@ -39,7 +39,7 @@ struct gft_scene_file_data {
 // The children of one parent that have one name.
 GFT_STRUCT(scene_name_group, (uint32_t, first), (uint32_t, count));
 
-// An definition being made, whose entries can be found by path.
+// A definition being made, whose entries can be found by path.
 GFT_STRUCT(scene_path_index,
     (scene_definition, definition),
     (map(scene_name_group), name_groups),

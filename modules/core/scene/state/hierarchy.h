@@ -37,12 +37,12 @@ enum { SCENE_TOP = 0 };
 GFT_STRUCT(scene_matrix_ref,
     (foreign(gft_affine), world), // with no transform, the nearest ancestor's, or NULL
     (uint32_t, moved_in),         // the last pass in which it moved
-    (bool, no_transform)); // the entity has no transform
+    (bool, no_transform));
 
 // A node in its level, by its number and its parent's.
 GFT_STRUCT(scene_level_entry, (uint32_t, node), (uint32_t, parent));
 // The nodes at one depth.
-GFT_STRUCT(scene_level, (array(scene_level_entry), links));
+GFT_STRUCT(scene_level, (array(scene_level_entry), entries));
 
 // An entity's transform on either side of the last fixed step.
 GFT_STRUCT(scene_motion,
