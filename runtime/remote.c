@@ -3,11 +3,11 @@
 // one.
 #include "remote.h"
 
+#include "install/paths.h"
 #include "modules/reset.h"
 #include "platform/files.h"
 #include "platform/run_folder.h"
 #include "platform/system.h"
-#include "sets/install.h"
 #include "watch/watch.h"
 
 #include <graft/runtime.h>

@@ -1,8 +1,8 @@
 // Looks through folders for sets and modules, without starting any.
 #include "modules/catalog.h"
 
+#include "install/paths.h"
 #include "modules/generation.h"
-#include "sets/install.h"
 #include "sets/search.h"
 
 #include <graft/runtime.h>

@@ -1,8 +1,8 @@
 // Turns a fault into a message with a stack trace.
 #include "modules/fault_report.h"
 
+#include "install/crash_report.h"
 #include "modules/status.h"
-#include "shipping/crash_report.h"
 
 #include <inttypes.h>
 

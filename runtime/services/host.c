@@ -1,6 +1,7 @@
 // The host interface, and the file of news.
 #include "services/host.h"
 
+#include "install/paths.h"
 #include "modules/guard.h"
 #include "modules/reload.h"
 #include "modules/reset.h"
@@ -12,7 +13,6 @@
 #include "services/frame.h"
 #include "services/outputs.h"
 #include "services/trace.h"
-#include "sets/install.h"
 #include "json/writer.h"
 
 #include <graft/events.h>

@@ -1,9 +1,9 @@
 // Finds set files and libraries by name.
 #include "sets/search.h"
 
+#include "install/paths.h"
 #include "platform/files.h"
 #include "platform/library.h"
-#include "sets/install.h"
 
 #include <graft/runtime.h>
 

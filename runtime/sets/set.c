@@ -1,10 +1,10 @@
 // Reads set files.
 #include "sets/set.h"
 
+#include "install/paths.h"
 #include "modules/module.h"
 #include "platform/files.h"
 #include "platform/library.h"
-#include "sets/install.h"
 #include "sets/search.h"
 
 #include <graft/types.h>

@@ -1,5 +1,5 @@
 // Looks up a set's content files by name and by pattern.
-#include "shipping/inventory.h"
+#include "tools/bundle/inventory.h"
 
 #include <graft/hash.h>
 #include <graft/path.h>

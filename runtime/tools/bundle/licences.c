@@ -1,9 +1,9 @@
 // Finds the licence notice of each bundled library: where the package manager has it, or else where
 // MSYS2, vcpkg and `make install` put such things.
+#include "install/paths.h"
 #include "platform/files.h"
 #include "platform/process.h"
-#include "sets/install.h"
-#include "shipping/bundle.h"
+#include "tools/bundle/bundle.h"
 
 #include <graft/log.h>
 

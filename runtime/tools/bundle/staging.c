@@ -1,8 +1,8 @@
 // The bundle's folder. Nothing in it changes until the new bundle is whole, and then only the files
 // that an earlier bundle listed as its own are replaced.
+#include "install/paths.h"
 #include "platform/files.h"
-#include "sets/install.h"
-#include "shipping/bundle.h"
+#include "tools/bundle/bundle.h"
 
 static void remove_entry(const char *name, void *context) {
     gft_path path;

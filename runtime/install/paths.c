@@ -1,9 +1,9 @@
 // Finds the tree that the runtime belongs to.
-#include "sets/install.h"
+#include "install/paths.h"
 
+#include "install/manifest.h"
 #include "platform/files.h"
 #include "platform/library.h"
-#include "shipping/manifest.h"
 
 #include <graft/host.h>
 

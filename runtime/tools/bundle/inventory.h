@@ -1,6 +1,6 @@
 // The files in a set's content folders, and which of them go into its bundle.
-#ifndef SHIPPING_INVENTORY_H
-#define SHIPPING_INVENTORY_H
+#ifndef TOOLS_BUNDLE_INVENTORY_H
+#define TOOLS_BUNDLE_INVENTORY_H
 
 #include "services/names.h"
 

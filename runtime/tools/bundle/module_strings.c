@@ -1,7 +1,7 @@
 // Reads the string literals in a module's library, to learn which files it names and which
 // extensions its loaders take. The module is not started, since that may need a display.
-#include "sets/install.h"
-#include "shipping/bundle.h"
+#include "install/paths.h"
+#include "tools/bundle/bundle.h"
 
 #include <ctype.h>
 
@@ -63,8 +63,9 @@ static void note_extensions(const module_scan *scan, const char *text) {
     }
 }
 
-// A linker may keep a loader's ".maze" only as the end of "first.maze". So the ending of a file that
-// a module with its own kind of resource names counts too, unless every project has such files.
+// A linker may keep a loader's ".maze" only as the end of "first.maze". So the ending of a file
+// that a module with its own kind of resource names counts too, unless every project has such
+// files.
 static void note_ending(const module_scan *scan, const char *path) {
     static const char *const common[] = {".txt", ".json", ".md", ".log", ".save", ".ini", NULL};
     const char *dot = strchr(gft_path_name(path), '.');
@@ -114,7 +115,7 @@ static module_scan scan_of(bundle *b, const bundled_module *module) {
     for (uint32_t i = 0; i < code->types.count; i++) {
         const gft_type *type = code->types.items[i];
         scan.has_own_resources |= type->family && strcmp(type->family, "resource") == 0 &&
-                               strncmp(type->name, "gft_", strlen("gft_")) != 0;
+                                  strncmp(type->name, "gft_", strlen("gft_")) != 0;
     }
     return scan;
 }

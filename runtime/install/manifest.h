@@ -1,6 +1,6 @@
 // The file that marks a folder as a bundle, and says what was put in it.
-#ifndef SHIPPING_MANIFEST_H
-#define SHIPPING_MANIFEST_H
+#ifndef INSTALL_MANIFEST_H
+#define INSTALL_MANIFEST_H
 
 #include <graft/array.h>
 #include <graft/name.h>

@@ -1,7 +1,7 @@
 // Where the built-in modules and content are. All is found from the runtime's own library, so an
 // installed tree can be moved.
-#ifndef SETS_INSTALL_H
-#define SETS_INSTALL_H
+#ifndef INSTALL_PATHS_H
+#define INSTALL_PATHS_H
 
 #include <graft/name.h>
 

@@ -1,11 +1,11 @@
 // Makes a bundle: chooses the modules, and writes the one set file that stands for all the layers.
-#include "shipping/bundle.h"
+#include "tools/bundle/bundle.h"
 
+#include "install/paths.h"
 #include "modules/catalog.h"
 #include "modules/generation.h"
 #include "platform/files.h"
 #include "platform/library.h"
-#include "sets/install.h"
 #include "sets/search.h"
 #include "sets/settings.h"
 #include "types/values.h"

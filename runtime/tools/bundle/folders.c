@@ -1,8 +1,8 @@
 // Walks a content folder, passing over what no game loads: hidden and scratch files, sources, build
 // trees and other bundles.
+#include "install/paths.h"
 #include "platform/files.h"
-#include "sets/install.h"
-#include "shipping/bundle.h"
+#include "tools/bundle/bundle.h"
 #include "watch/trees.h"
 
 enum { DEEPEST_FOLDER = 64 };

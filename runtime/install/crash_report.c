@@ -1,5 +1,5 @@
 // Writes a bundle's crash report without the heap, which the crash may have left locked.
-#include "shipping/crash_report.h"
+#include "install/crash_report.h"
 
 #include "platform/fault.h"
 #include "platform/files.h"

@@ -1,10 +1,10 @@
 // Works out which modules a library needs around it, and writes them down as a set.
-#include "modules/trial.h"
+#include "tools/trial.h"
 
+#include "install/paths.h"
 #include "modules/catalog.h"
 #include "modules/tables.h"
 #include "platform/files.h"
-#include "sets/install.h"
 #include "sets/search.h"
 #include "json/writer.h"
 

@@ -1,10 +1,10 @@
 // Reads and writes a bundle's manifest, and starts a bundle by it.
-#include "shipping/manifest.h"
+#include "install/manifest.h"
 
+#include "install/crash_report.h"
+#include "install/paths.h"
 #include "platform/files.h"
 #include "platform/library.h"
-#include "sets/install.h"
-#include "shipping/crash_report.h"
 
 #include <graft/json.h>
 #include <graft/types.h>

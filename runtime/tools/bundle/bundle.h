@@ -1,12 +1,12 @@
 // A bundle in the making, and the steps that fill it. Each step that fails has written `error`.
-#ifndef SHIPPING_BUNDLE_H
-#define SHIPPING_BUNDLE_H
+#ifndef TOOLS_BUNDLE_BUNDLE_H
+#define TOOLS_BUNDLE_BUNDLE_H
 
+#include "install/manifest.h"
 #include "modules/generation.h"
 #include "services/names.h"
 #include "sets/set.h"
-#include "shipping/inventory.h"
-#include "shipping/manifest.h"
+#include "tools/bundle/inventory.h"
 
 #include <graft/platform.h>
 

@@ -1,6 +1,6 @@
 // Finds the paths that a content file or a set's settings name, and reports those that lead
 // nowhere.
-#include "shipping/bundle.h"
+#include "tools/bundle/bundle.h"
 
 #include <graft/log.h>
 

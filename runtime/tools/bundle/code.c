@@ -1,9 +1,9 @@
 // The bundle's program and modules, and the shared libraries that a player would lack.
+#include "install/paths.h"
 #include "platform/files.h"
 #include "platform/library.h"
 #include "platform/process.h"
-#include "sets/install.h"
-#include "shipping/bundle.h"
+#include "tools/bundle/bundle.h"
 
 typedef struct need_search {
     bundle *b;

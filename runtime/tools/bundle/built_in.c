@@ -1,6 +1,6 @@
 // The bundle's built-in content: only the files that something in the bundle names.
-#include "sets/install.h"
-#include "shipping/bundle.h"
+#include "install/paths.h"
+#include "tools/bundle/bundle.h"
 
 enum { SHORTEST_PATH = 4 };
 

@@ -1,6 +1,6 @@
 // The set in which one library is tried out.
-#ifndef MODULES_TRIAL_H
-#define MODULES_TRIAL_H
+#ifndef TOOLS_TRIAL_H
+#define TOOLS_TRIAL_H
 
 #include <graft/path.h>
 

@@ -1,6 +1,6 @@
 // The file that a bundle leaves when it crashes, for the player to send to its author.
-#ifndef SHIPPING_CRASH_REPORT_H
-#define SHIPPING_CRASH_REPORT_H
+#ifndef INSTALL_CRASH_REPORT_H
+#define INSTALL_CRASH_REPORT_H
 
 #include <graft/name.h>
 
