@@ -1,7 +1,7 @@
 // graft check
+#include "check_result.h"
 #include "commands.h"
 #include "trial.h"
-#include "verdict.h"
 
 #include <graft/graft.h>
 #include <graft/runtime.h>

@@ -3,8 +3,8 @@
 
 #include "modules/fault_report.h"
 #include "platform/threads.h"
+#include "profile/profile.h"
 #include "services/events.h"
-#include "services/profile.h"
 
 // A patient call gets this many times the watchdog's limit. A call that cannot be unwound, because
 // it is never in its own code, gets GIVE_UP_FACTOR times its limit and then ends the process.

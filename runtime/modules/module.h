@@ -2,7 +2,7 @@
 #ifndef MODULES_MODULE_H
 #define MODULES_MODULE_H
 
-#include "modules/generation.h"
+#include "modules/build.h"
 
 #include <stdatomic.h>
 

@@ -2,7 +2,7 @@
 // them.
 #include "modules/tables.h"
 
-#include "services/alloc.h"
+#include "base/alloc.h"
 
 #include <graft/graft.h>
 

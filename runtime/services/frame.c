@@ -1,9 +1,9 @@
 // The frame interface: the phases, and the hooks on them.
 #include "services/frame.h"
 
+#include "run/host.h"
 #include "services/clock.h"
 #include "services/events.h"
-#include "services/host.h"
 #include "services/journal.h"
 
 #include <graft/registry.h>

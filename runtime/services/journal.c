@@ -1,9 +1,9 @@
 // Writes and reads recordings. docs/replays.md gives the format.
 #include "services/journal.h"
 
+#include "files/outputs.h"
 #include "platform/files.h"
 #include "platform/system.h"
-#include "services/outputs.h"
 #include "json/document.h"
 #include "json/writer.h"
 

@@ -2,7 +2,7 @@
 #ifndef SETS_SET_H
 #define SETS_SET_H
 
-#include "services/names.h"
+#include "base/names.h"
 
 #include <graft/json.h>
 

@@ -2,9 +2,9 @@
 #include "tools/trial.h"
 
 #include "install/paths.h"
-#include "modules/catalog.h"
 #include "modules/tables.h"
 #include "platform/files.h"
+#include "sets/catalog.h"
 #include "sets/search.h"
 #include "json/writer.h"
 

@@ -2,7 +2,7 @@
 // migrations for as long as it is still what the migration left.
 #include "types/recovery.h"
 
-#include "types/alignment.h"
+#include "types/array_matching.h"
 #include "types/losses.h"
 #include "types/matching.h"
 #include "types/values.h"

@@ -2,11 +2,11 @@
 // differs from what was last seen. It has no thread; the frame loop polls it.
 #include "watch/watch.h"
 
+#include "files/outputs.h"
 #include "platform/files.h"
 #include "platform/system.h"
 #include "platform/threads.h"
-#include "services/outputs.h"
-#include "watch/interests.h"
+#include "watch/subscriptions.h"
 #include "watch/trees.h"
 
 #include <graft/events.h>

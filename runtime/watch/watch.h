@@ -2,7 +2,7 @@
 #ifndef WATCH_WATCH_H
 #define WATCH_WATCH_H
 
-#include "services/names.h"
+#include "base/names.h"
 
 #include <graft/watch.h>
 

@@ -2,10 +2,10 @@
 #include "tools/bundle/bundle.h"
 
 #include "install/paths.h"
-#include "modules/catalog.h"
-#include "modules/generation.h"
+#include "modules/build.h"
 #include "platform/files.h"
 #include "platform/library.h"
+#include "sets/catalog.h"
 #include "sets/search.h"
 #include "sets/settings.h"
 #include "types/values.h"

@@ -2,9 +2,9 @@
 #ifndef TOOLS_BUNDLE_BUNDLE_H
 #define TOOLS_BUNDLE_BUNDLE_H
 
+#include "base/names.h"
 #include "install/manifest.h"
-#include "modules/generation.h"
-#include "services/names.h"
+#include "modules/build.h"
 #include "sets/set.h"
 #include "tools/bundle/inventory.h"
 

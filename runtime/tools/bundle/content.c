@@ -1,8 +1,8 @@
 // Chooses and copies the set's own content, and lists what it leaves out. A folder that is meant
 // for content ships whole, but a project's folder gives only what the game can load or names.
+#include "files/output_kinds.h"
 #include "install/paths.h"
 #include "platform/files.h"
-#include "services/output_kinds.h"
 #include "tools/bundle/bundle.h"
 
 #include <graft/log.h>

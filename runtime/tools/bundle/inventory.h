@@ -2,7 +2,7 @@
 #ifndef TOOLS_BUNDLE_INVENTORY_H
 #define TOOLS_BUNDLE_INVENTORY_H
 
-#include "services/names.h"
+#include "base/names.h"
 
 #include <graft/map.h>
 

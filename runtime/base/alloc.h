@@ -1,0 +1,12 @@
+// Where allocators other than the null one lead.
+#ifndef BASE_ALLOC_H
+#define BASE_ALLOC_H
+
+#include <graft/memory.h>
+
+// The runtime's table for the memory interface while someone provides it, and NULL otherwise.
+void alloc_route(const gft_memory_api *memory);
+// Turns the null allocator's check for double frees on or off, and frees the blocks that it holds.
+void alloc_check_frees(bool check);
+
+#endif

@@ -1,0 +1,232 @@
+// Which builds go into a swap, and what is said of those that do not.
+#include "reload/reload.h"
+
+#include "modules/status.h"
+#include "platform/system.h"
+#include "profile/profile.h"
+#include "reload/lifecycle.h"
+#include "reload/swap.h"
+#include "services/background.h"
+
+#include <graft/hash.h>
+
+// A module that always has a background job would never be swapped; after this long the frame
+// waits.
+#define JOB_PATIENCE (5 * OS_SECOND)
+
+static bool worth_trying;
+static uint64_t waiting_since;
+static uint32_t swaps_made;
+
+static void reject(module *m, const char *reason) {
+    gft_log_error("the new build of \"%s\" is rejected, and the old one %s: %s", m->name.text,
+                  m->broken ? "stays suspended" : "runs on", reason);
+    status_tell(m, GFT_MODULE_REJECTED, reason);
+}
+
+void reload_offer(module *m) {
+    generation_free(m->waiting);
+    m->waiting = NULL;
+    m->complaint = 0;
+    if (m->code->desc.not_reloadable) {
+        reject(
+            m,
+            "the module is declared not_reloadable, so the change takes effect with the next run");
+        return;
+    }
+    gft_error error;
+    const uint32_t span = profile_enter(m->name.text, "load library", "reload");
+    m->waiting = generation_load(m->path.text, m->name.text, &error);
+    profile_leave(span);
+    if (!m->waiting) {
+        gft_fail(&error, "%s: %s", m->path.text, error.message);
+        reject(m, error.message);
+    }
+    reload_retry();
+}
+
+void reload_retry(void) {
+    worth_trying = true;
+}
+
+static module *first_planned(void) {
+    for (uint32_t i = 0; i < modules.count; i++) {
+        if (modules.items[i]->planned != modules.items[i]->code) {
+            return modules.items[i];
+        }
+    }
+    return NULL;
+}
+
+static void clear_plan(void) {
+    for (uint32_t i = 0; i < modules.count; i++) {
+        modules.items[i]->planned = modules.items[i]->code;
+    }
+    wiring_problem unused;
+    wiring_order(&modules, &unused); // a failed swap may have left the order of its builds
+}
+
+static bool is_planned(const module *m) {
+    return m && m->planned != m->code;
+}
+
+// The build stays waiting: rebuilding another module, or editing the set, may yet let it in.
+static module *hold_back(const wiring_problem *problem) {
+    module *const *pair = problem->between;
+    module *m = is_planned(pair[0]) ? pair[0] : is_planned(pair[1]) ? pair[1] : first_planned();
+    GFT_ASSERT(m);
+    const module *other = m == pair[0] ? pair[1] : pair[0];
+    const uint64_t complaint = gft_hash_text(problem->error.message);
+    if (complaint != m->complaint && problem->is_layout && other) {
+        gft_log_warning("the new build of \"%s\" waits until \"%s\" is rebuilt too: %s",
+                        m->name.text, other->name.text, problem->error.message);
+        status_tell(m, GFT_MODULE_WAITING, problem->error.message);
+    } else if (complaint != m->complaint) {
+        reject(m, problem->error.message);
+    }
+    m->complaint = complaint;
+    m->planned = m->code;
+    return m;
+}
+
+// Other modules' jobs may be calling into a provider, which matters only if its state is to move.
+static bool jobs_are_in_the_way(bool wait) {
+    bool busy = false;
+    for (uint32_t i = 0; i < modules.count; i++) {
+        const module *m = modules.items[i];
+        const bool provides = generation_provides_any(m->code);
+        const module *owner = provides && m->planned->state_type != m->code->state_type ? NULL : m;
+        if (m->planned != m->code && wait) {
+            background_drain(owner);
+        }
+        busy = busy || (m->planned != m->code && background_busy(owner));
+    }
+    return busy;
+}
+
+static bool must_wait_for_jobs(void) {
+    const bool busy = jobs_are_in_the_way(waiting_since && os_now() - waiting_since > JOB_PATIENCE);
+    waiting_since = !busy ? 0 : waiting_since ? waiting_since : os_now();
+    return busy;
+}
+
+static void accept_builds(void) {
+    swaps_made++;
+    for (uint32_t i = 0; i < modules.count; i++) {
+        module *m = modules.items[i];
+        if (m->planned == m->code) {
+            continue;
+        }
+        generation_free(m->previous);
+        m->previous = m->broken || !m->initialized ? NULL : m->planned;
+        if (!m->previous) {
+            generation_free(m->planned);
+        }
+        m->planned = m->code;
+        m->waiting = NULL;
+        m->swap = swaps_made;
+        m->broken = false;
+        gft_log_info("reloaded %s", m->name.text);
+        status_tell(m, GFT_MODULE_RELOADED, NULL);
+    }
+}
+
+// Narrows the plan until it can be carried out, or is empty. When two new builds disagree, either
+// may suit the running code; so the one that is left out goes to `deferred`, to be tried alone.
+static bool try_plan(module_list *deferred) {
+    bool swapped = false;
+    while (!swapped && !worth_trying && first_planned()) {
+        wiring_problem problem;
+        if (!swap_check(&problem)) {
+            module *m = problem.between[0];
+            if (is_planned(m) && is_planned(problem.between[1]) && deferred &&
+                gft_array_push(deferred, m)) {
+                m->planned = m->code;
+            } else {
+                hold_back(&problem);
+            }
+        } else if (must_wait_for_jobs()) {
+            worth_trying = true;
+        } else if (swap_run(&problem)) {
+            accept_builds();
+            swapped = true;
+        } else {
+            module *failed = hold_back(&problem); // its own code has failed, so waiting is no use
+            generation_free(failed->waiting);
+            failed->waiting = NULL;
+        }
+    }
+    clear_plan();
+    return swapped;
+}
+
+bool reload_apply(void) {
+    if (!worth_trying) {
+        return false;
+    }
+    worth_trying = false;
+    for (uint32_t i = 0; i < modules.count; i++) {
+        module *m = modules.items[i];
+        m->planned = m->waiting ? m->waiting : m->code;
+    }
+    module_list deferred = {0};
+    bool swapped = try_plan(&deferred);
+    for (uint32_t i = 0; i < deferred.count; i++) {
+        deferred.items[i]->planned = deferred.items[i]->waiting;
+        swapped = try_plan(NULL) || swapped;
+    }
+    gft_array_free(&deferred);
+    lifecycle_resume(NULL);
+    return swapped;
+}
+
+// The modules that were swapped together may have to go back together.
+static bool roll_back(module *m, wiring_problem *problem) {
+    m->planned = m->previous;
+    if (!swap_check(problem)) {
+        for (uint32_t i = 0; i < modules.count; i++) {
+            module *other = modules.items[i];
+            other->planned =
+                other->swap == m->swap && other->previous ? other->previous : other->code;
+        }
+    }
+    return swap_check(problem) && !jobs_are_in_the_way(true) && swap_run(problem);
+}
+
+static void recover(module *m) {
+    wiring_problem problem;
+    const bool rolled_back = m->previous && roll_back(m, &problem);
+    for (uint32_t i = 0; rolled_back && i < modules.count; i++) {
+        module *other = modules.items[i];
+        if (other->planned == other->code) {
+            continue;
+        }
+        // A blameless build waits for the faulty one's next.
+        if (other != m && !other->waiting) {
+            other->waiting = other->planned;
+        } else {
+            generation_free(other->planned);
+        }
+        other->previous = NULL;
+        gft_log_warning("the module \"%s\" is back on its previous build, with its current data",
+                        other->name.text);
+        status_tell(other, GFT_MODULE_ROLLED_BACK, NULL);
+    }
+    clear_plan();
+    if (!rolled_back && m->previous) {
+        gft_log_warning("the module \"%s\" cannot go back to its previous build: %s", m->name.text,
+                        problem.error.message);
+    }
+    if (!rolled_back) {
+        lifecycle_suspend(m);
+    }
+    lifecycle_refresh();
+}
+
+void reload_recover(void) {
+    for (uint32_t i = 0; i < modules.count; i++) {
+        if (modules.items[i]->faulted) {
+            recover(modules.items[i]);
+        }
+    }
+}

@@ -1,0 +1,111 @@
+// Loads what a set adds to the run, and checks that the whole would work.
+#include "reload/set_plan.h"
+
+#include "modules/wiring.h"
+#include "sets/catalog.h"
+#include "sets/search.h"
+#include "sets/settings.h"
+#include "types/values.h"
+#include "watch/watch.h"
+
+static void await_library(const lineup_request *request, const set_entry *entry) {
+    gft_name path;
+    for (uint32_t i = 0; (path = library_candidate(request->set, entry, i)).text; i++) {
+        watch_file(path.text);
+        name_list_add(request->awaited, path);
+    }
+}
+
+static module *load_module(const set_entry *entry, gft_name path, gft_error *error) {
+    gft_error cause;
+    generation *code = generation_load(path.text, entry->name.text, &cause);
+    module *m = code ? module_create(path, code, &cause) : NULL;
+    if (!m) {
+        gft_fail(error, "the module \"%s\" cannot be loaded from %s: %s", entry->name.text,
+                 path.text, cause.message);
+    }
+    return m;
+}
+
+static bool add_entry(lineup *l, const lineup_request *request, const set_entry *entry,
+                      gft_error *error) {
+    if (request->host && request->host->name.text == entry->name.text) {
+        return gft_fail(error, "\"%s\" is the name of the program's own module",
+                        entry->name.text) ||
+               gft_json->locate(entry->document, entry->node, error);
+    }
+    module *m = module_named(&modules, entry->name);
+    if (!m) {
+        const gft_name path = find_library(request->set, entry, error);
+        m = path.text ? load_module(entry, path, error) : NULL;
+    }
+    if (!m) {
+        await_library(request, entry);
+        return request->may_lack_libraries && !entry->is_tool;
+    }
+    l->order.items[l->order.count++] = m;
+    return true;
+}
+
+// Names every module that needs one which the set would remove.
+static bool explain_removal(const lineup *l, const module *removed, gft_error *error) {
+    gft_error names = {""};
+    for (uint32_t i = 0; i < l->order.count; i++) {
+        if (wiring_needs(l->order.items[i]->code, removed)) {
+            gft_fail(&names, "%s%s\"%s\"", names.message, names.message[0] ? ", " : "",
+                     l->order.items[i]->name.text);
+        }
+    }
+    return gft_fail(error, "the module \"%s\" cannot be removed: it is needed by %s",
+                    removed->name.text, names.message);
+}
+
+static bool explain(const lineup *l, const module_set *set, const wiring_problem *problem,
+                    gft_error *error) {
+    gft_fail(error, "%s", problem->error.message);
+    if (problem->missing.text && problem->between[1]) {
+        explain_removal(l, problem->between[1], error);
+    } else if (problem->missing.text) {
+        const gft_name provider = catalog_provider(set, problem->missing.text);
+        if (provider.text) {
+            gft_fail(error, "%s; add \"%s\" to its modules", problem->error.message, provider.text);
+        }
+    }
+    return set->path.text && error && gft_fail(error, "%s: %s", set->path.text, error->message);
+}
+
+bool lineup_prepare(lineup *out, const lineup_request *request, gft_error *error) {
+    const module_set *set = request->set;
+    *out = (lineup){0};
+    if (!gft_array_reserve(&out->order, set->entries.count + 1) ||
+        !gft_array_resize(&out->settings, set->entries.count + 1)) {
+        return gft_fail(error, "out of memory");
+    }
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < set->entries.count; i++) {
+        const set_entry *entry = &set->entries.items[i];
+        ok = (request->tools_only && !entry->is_tool) || add_entry(out, request, entry, error);
+    }
+    if (request->host && !request->tools_only) {
+        out->order.items[out->order.count++] = request->host;
+    }
+    wiring_problem problem;
+    ok = ok && (wiring_order(&out->order, &problem) || explain(out, set, &problem, error));
+    for (uint32_t i = 0; ok && i < out->order.count; i++) {
+        const module *m = out->order.items[i];
+        ok = settings_read(set, m->name, m->code->settings_type, &out->settings.items[i], error);
+    }
+    return ok;
+}
+
+void lineup_free(lineup *l) {
+    for (uint32_t i = 0; i < l->order.count; i++) {
+        module *m = l->order.items[i];
+        value_delete(m->code->settings_type, l->settings.items[i]);
+        if (m->path.text && !module_list_has(&modules, m)) {
+            module_destroy(m);
+        }
+    }
+    gft_array_free(&l->order);
+    gft_array_free(&l->settings);
+}

@@ -1,0 +1,15 @@
+// The transaction that replaces the code of every module whose `planned` build is not its `code`.
+#ifndef RELOAD_SWAP_H
+#define RELOAD_SWAP_H
+
+#include "modules/wiring.h"
+
+// Whether the plan is sound: the modules fit together, agree on shared types, and their data can
+// be migrated. Nothing is changed.
+bool swap_check(wiring_problem *problem);
+
+// Carries out a plan that has been checked. On success each module's `planned` is its former build,
+// for the caller to keep or free. On failure the old code runs on with the old data.
+bool swap_run(wiring_problem *problem);
+
+#endif

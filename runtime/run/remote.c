@@ -1,0 +1,147 @@
+// Both ends of a reset that is asked for from outside. A request is a line that makes it unique
+// and then the module's name; the reply repeats that line, and then gives the error if there is
+// one.
+#include "run/remote.h"
+
+#include "install/paths.h"
+#include "platform/files.h"
+#include "platform/run_folder.h"
+#include "platform/system.h"
+#include "reload/reset.h"
+#include "watch/watch.h"
+
+#include <graft/runtime.h>
+
+#include <inttypes.h>
+
+#define REPLY_PATIENCE (10 * OS_SECOND)
+
+typedef struct run_search {
+    int wanted; // a process id, or 0
+    gft_path working;
+    gft_path folder; // of the best so far
+    int rank;
+    int equals;
+    gft_error listing;
+} run_search;
+
+static gft_name request_path;
+static gft_name notice_path; // of the file that names the set, by which this run is found
+
+static bool write_beside(const char *file, const char *name, const char *text, gft_error *error) {
+    gft_path path;
+    return gft_path_beside(&path, file, name) &&
+           os_write_file(path.text, gft_bytes_of(text), error);
+}
+
+static bool read_in(const char *folder, const char *name, gft_file *file) {
+    gft_path path;
+    return gft_path_join(&path, folder, name) &&
+           os_read_file(path.text, (gft_allocator){0}, file, NULL);
+}
+
+static void follow_file(gft_name *followed, const char *folder, const char *name) {
+    const gft_name path = path_name(folder, name);
+    if (path.text && path.text != followed->text) {
+        watch_file(path.text);
+    }
+    *followed = path;
+}
+
+static void post_notice(void) {
+    const char *folder = gft_host->run_folder();
+    gft_path path;
+    FILE *file = gft_path_join(&path, folder, "set") ? os_create_file(path.text, NULL) : NULL;
+    if (file) {
+        (void)fputs(gft_host->set_file(), file);
+        (void)fclose(file); // without it, this run is merely not found
+    }
+    follow_file(&notice_path, folder, "set");
+    follow_file(&request_path, folder, "request");
+}
+
+void remote_open(void) {
+    request_path = notice_path = (gft_name){0};
+    if (gft_host->set_file() && !gft_host->options()->no_watch) {
+        post_notice();
+    }
+}
+
+void remote_follow(const name_list *changed) {
+    if (name_list_has(changed, notice_path) &&
+        os_file_status(notice_path.text).kind == GFT_ENTRY_MISSING) {
+        post_notice();
+    }
+    gft_file request;
+    if (!name_list_has(changed, request_path) || !read_in("", request_path.text, &request)) {
+        return;
+    }
+    const char *text = (const char *)request.data;
+    const char *name = strchr(text, '\n');
+    gft_error reply = {""};
+    if (name) {
+        reset_try_request(name[1] ? name + 1 : NULL, &reply);
+        gft_fail(&reply, "%.*s\n%s", (int)(name - text), text, reply.message);
+        write_beside(request_path.text, "reply", reply.message, NULL);
+    }
+    gft_file_free(&request);
+}
+
+// The run of a set in the working directory, or above it, is the likeliest to be meant.
+static void consider_run(const char *folder, int process_id, void *context) {
+    run_search *search = context;
+    gft_file set;
+    gft_path home;
+    if ((search->wanted && search->wanted != process_id) || !read_in(folder, "set", &set)) {
+        return;
+    }
+    const char *set_path = (const char *)set.data;
+    const bool here =
+        gft_path_join(&home, set_path, "..") && (strcmp(home.text, search->working.text) == 0 ||
+                                                 gft_path_below(home.text, search->working.text));
+    const int rank = here ? 2 : 1;
+    if (rank >= search->rank) {
+        search->equals = rank == search->rank ? search->equals + 1 : 1;
+        search->rank = rank;
+        gft_path_join(&search->folder, "", folder);
+    }
+    gft_fail(&search->listing, "%s\n  --pid %d  %s", search->listing.message, process_id, set_path);
+    gft_file_free(&set);
+}
+
+static bool await_reply(const char *folder, const char *mark, gft_error *error) {
+    for (const uint64_t start = os_now(); os_now() - start < REPLY_PATIENCE;
+         os_sleep(5 * OS_MILLISECOND)) {
+        gft_file reply;
+        if (read_in(folder, "reply", &reply)) {
+            const char *text = (const char *)reply.data;
+            const bool ours = strncmp(text, mark, strlen(mark)) == 0;
+            const bool ok =
+                ours && (!text[strlen(mark)] || gft_fail(error, "%s", text + strlen(mark)));
+            gft_file_free(&reply);
+            if (ours) {
+                return ok;
+            }
+        }
+    }
+    return gft_fail(error, "the game has not answered; it will reset when it runs its next frame");
+}
+
+bool gft_runtime_send_reset(int process_id, const char *module, gft_error *error) {
+    run_search search = {.wanted = process_id};
+    os_absolute_path(&search.working, "");
+    os_each_run(consider_run, &search);
+    if (search.equals != 1) {
+        return search.equals ? gft_fail(error, "several games are running; say which:%s",
+                                        search.listing.message)
+                             : gft_fail(error, "found no running game that watches for changes");
+    }
+    char mark[32];
+    gft_error request;
+    gft_path path;
+    (void)snprintf(mark, sizeof mark, "%" PRIu64 "\n", os_now());
+    gft_fail(&request, "%s%s", mark, module ? module : "");
+    return gft_path_join(&path, search.folder.text, "request") &&
+           os_write_file(path.text, gft_bytes_of(request.message), error) &&
+           await_reply(search.folder.text, mark, error);
+}

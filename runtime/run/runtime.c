@@ -1,0 +1,188 @@
+// Creates, steps and destroys the runtime.
+#include "base/alloc.h"
+#include "base/log.h"
+#include "files/outputs.h"
+#include "install/manifest.h"
+#include "install/paths.h"
+#include "modules/guard.h"
+#include "modules/tables.h"
+#include "platform/run_folder.h"
+#include "platform/system.h"
+#include "profile/profile.h"
+#include "reload/manager.h"
+#include "reload/reload.h"
+#include "reload/reset.h"
+#include "run/host.h"
+#include "run/remote.h"
+#include "services/background.h"
+#include "services/clock.h"
+#include "services/events.h"
+#include "services/frame.h"
+#include "services/jobs.h"
+#include "services/journal.h"
+#include "services/registry.h"
+#include "tools/trial.h"
+#include "types/completion.h"
+#include "types/migration.h"
+#include "watch/watch.h"
+
+// A request to quit is noticed within this long, however low the frame rate.
+#define LONGEST_NAP (20 * OS_MILLISECOND)
+
+struct gft_runtime {
+    bool exists;
+    bool handles_signals;
+};
+
+static gft_runtime the_runtime;
+
+static bool close_all(void) {
+    roster_close();
+    const bool failed = host_failed();
+    reset_close();
+    jobs_close();
+    journal_close();
+    const bool traced = profile_close();
+    watch_close();
+    outputs_close();
+    events_close();
+    registry_close();
+    tables_close();
+    migration_close();
+    completions_close();
+    types_close();
+    names_close();
+    os_run_folder_close();
+    guard_close();
+    if (the_runtime.handles_signals) {
+        os_on_interrupt(NULL);
+    }
+    host_close();
+    alloc_check_frees(false);
+    log_open(GFT_LOG_INFO, NULL, NULL);
+    the_runtime = (gft_runtime){0};
+    return !failed && traced;
+}
+
+// All are checked before any is opened, so a refusal leaves every file as it was.
+static bool reserve_outputs(const gft_runtime_desc *desc, gft_error *error) {
+    if (desc->replay_file) {
+        outputs_note_input(desc->replay_file);
+    }
+    return outputs_reserve(GFT_OUTPUT_EVENTS, desc->events_file, error) &&
+           outputs_reserve(GFT_OUTPUT_RECORDING, desc->record_file, error) &&
+           outputs_reserve(GFT_OUTPUT_TRACE, desc->trace_file, error);
+}
+
+static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
+    log_open(desc->log_level, desc->log, desc->log_context);
+    if (desc->quit_on_signal) {
+        os_on_interrupt(gft_runtime_request_quit);
+    }
+    guard_open();
+    events_open();
+    frame_open();
+    jobs_open(desc->options.threads);
+    gft_options options = desc->options;
+    options.no_watch = options.no_watch || options.shipped;
+    options.development = (options.development || !options.no_watch) && !options.shipped;
+    alloc_check_frees(options.development);
+    if (!tables_open(error) || !reserve_outputs(desc, error) ||
+        !profile_open(desc->trace_file, error) ||
+        !journal_open(desc->record_file, desc->replay_file, &options, error) ||
+        !host_open(&options, desc->events_file, error) || !install_locate(error)) {
+        return false;
+    }
+    gft_runtime_desc chosen = *desc;
+    gft_name bundled_set = {0};
+    if (options.shipped && !manifest_start(&bundled_set, error)) {
+        return false;
+    }
+    chosen.set = options.shipped ? bundled_set.text : desc->set;
+    gft_path trial_set;
+    if (desc->library && !trial_write_set(desc->library, desc->set, &trial_set, error)) {
+        return false;
+    }
+    chosen.set = desc->library ? trial_set.text : chosen.set;
+    if (!roster_open(&chosen, error)) {
+        return false;
+    }
+    journal_start(gft_host->set_name());
+    if (!roster_start(error) || !journal_create_file(error)) {
+        return false;
+    }
+    remote_open();
+    return true;
+}
+
+gft_runtime *gft_runtime_create(const gft_runtime_desc *given, gft_error *error) {
+    if (the_runtime.exists) {
+        gft_fail(error, "a process can have only one runtime at a time");
+        return NULL;
+    }
+    gft_runtime_desc desc;
+    gft_desc_copy(gft_runtime_desc, &desc, given);
+    the_runtime = (gft_runtime){.exists = true, .handles_signals = desc.quit_on_signal};
+    if (!open_all(&desc, error)) {
+        close_all();
+        return NULL;
+    }
+    return &the_runtime;
+}
+
+static bool is_over(void) {
+    const uint64_t frames = gft_host->options()->frames;
+    return host_quitting() || journal_is_spent() || (frames && frame_number() >= frames);
+}
+
+bool gft_runtime_step(gft_runtime *runtime) {
+    GFT_ASSERT(runtime->exists);
+    for (uint64_t left = clock_time_left(); left && !is_over(); left = clock_time_left()) {
+        os_sleep(left < LONGEST_NAP ? left : LONGEST_NAP);
+    }
+    if (is_over()) {
+        return false;
+    }
+    profile_begin_frame();
+    background_pump();
+    reload_recover();
+    const name_list *changed = watch_poll();
+    roster_follow(changed);
+    remote_follow(changed);
+    reset_apply();
+    frame_run();
+    reload_recover();
+    profile_end_frame();
+    if (frame_number() == 1) {
+        gft_host->announce("runtime.started", gft_host->set_file(), NULL);
+    }
+    return !is_over();
+}
+
+bool gft_runtime_reserve_output(gft_runtime *runtime, gft_output_kind kind, const char *path,
+                                gft_error *error) {
+    GFT_ASSERT(runtime->exists);
+    return outputs_reserve(kind, path, error);
+}
+
+bool gft_runtime_destroy(gft_runtime *runtime) {
+    GFT_ASSERT(runtime->exists);
+    const bool whole = roster_is_whole();
+    return close_all() && whole;
+}
+
+void gft_runtime_request_quit(void) {
+    gft_host->quit(true);
+}
+
+bool gft_runtime_absolute_path(gft_path *out, const char *path) {
+    return gft_platform->absolute_path(out, path);
+}
+
+char **gft_runtime_prepare_program(char **arguments) {
+    return os_prepare_program(arguments);
+}
+
+const char *gft_runtime_version(void) {
+    return GRAFT_VERSION;
+}

@@ -1,0 +1,13 @@
+// The modules that could be named in a set.
+#ifndef SETS_CATALOG_H
+#define SETS_CATALOG_H
+
+#include "sets/set.h"
+
+#include <graft/module.h>
+
+bool catalog_provides(const gft_module_desc *module, const char *interface);
+// A module in the set's folders that provides the interface; empty if there is none.
+gft_name catalog_provider(const module_set *set, const char *interface);
+
+#endif
