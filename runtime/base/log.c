@@ -1,9 +1,11 @@
 // The log interface.
 #include "base/log.h"
 
+#include "base/progress.h"
 #include "platform/fault.h"
 #include "platform/threads.h"
-#include "services/frame.h"
+
+#include <graft/host.h>
 
 #include <stdlib.h>
 
@@ -52,7 +54,7 @@ static void keep(gft_log_level level, const char *module, const char *message) {
     const size_t length = strlen(message);
     const size_t kept = length < sizeof line->text ? length : sizeof line->text - 1;
     line->number = logger.count;
-    line->frame = frame_number();
+    line->frame = progress_frames();
     line->level = level;
     line->module = module;
     memcpy(line->text, message, kept);

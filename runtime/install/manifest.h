@@ -2,17 +2,13 @@
 #ifndef INSTALL_MANIFEST_H
 #define INSTALL_MANIFEST_H
 
+#include "install/paths.h"
+
 #include <graft/array.h>
 #include <graft/name.h>
 #include <graft/path.h>
 
 #define MANIFEST_FILE "graft-bundle.json"
-
-// The bundle's folders, besides OS_BUNDLED_LIBRARIES.
-#define BUNDLE_MODULES "modules"
-#define BUNDLE_DATA "data" // the set as NAME.json, and its content folders
-#define BUNDLE_STOCK "data/stock"
-#define BUNDLE_LICENCES "licenses"
 
 GFT_STRUCT(bundled_library,
     (gft_name, path),

@@ -1,7 +1,6 @@
 // Finds the tree that the runtime belongs to.
 #include "install/paths.h"
 
-#include "install/manifest.h"
 #include "platform/files.h"
 #include "platform/library.h"
 

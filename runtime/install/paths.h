@@ -5,6 +5,12 @@
 
 #include <graft/name.h>
 
+// A bundle's folders, besides OS_BUNDLED_LIBRARIES.
+#define BUNDLE_MODULES "modules"
+#define BUNDLE_DATA "data" // the set as NAME.json, and its content folders
+#define BUNDLE_STOCK "data/stock"
+#define BUNDLE_LICENCES "licenses"
+
 typedef struct install {
     gft_name modules;
     gft_name package;

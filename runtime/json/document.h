@@ -46,7 +46,11 @@ bool json_normalize(char *text, size_t size, size_t *offset, gft_error *error);
 // of an object, that is its key.
 size_t json_offset_of(char *text, size_t size, size_t index);
 
+// Puts "FILE:LINE:COLUMN: " for this offset in the text before the error's message. Returns false.
+bool json_locate_offset(const gft_json_document *document, size_t offset, gft_error *error);
+// Implements gft_json->locate.
 bool json_locate(const gft_json_document *document, gft_json_value node, gft_error *error);
+// Implements gft_json->read.
 bool json_read(const gft_json_reader *reader, gft_json_value node, const gft_type *type,
                void *value, gft_error *error);
 

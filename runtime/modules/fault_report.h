@@ -2,7 +2,7 @@
 #ifndef MODULES_FAULT_REPORT_H
 #define MODULES_FAULT_REPORT_H
 
-#include "modules/guard.h"
+#include "modules/call.h"
 #include "platform/fault.h"
 
 // Marks the owner as faulted and reports it, unless another thread has. If going on would hang,

@@ -4,7 +4,6 @@
 #include "modules/fault_report.h"
 #include "platform/threads.h"
 #include "profile/profile.h"
-#include "services/events.h"
 
 // A patient call gets this many times the watchdog's limit. A call that cannot be unwound, because
 // it is never in its own code, gets GIVE_UP_FACTOR times its limit and then ends the process.
@@ -104,11 +103,11 @@ void guard_leave_thread(void) {
     profile_leave_thread();
 }
 
-void guard_open(void) {
+void guard_open(gft_outbox *outbox) {
     os_faults_start(&(os_fault_handlers){on_crash, fault_report_stray, on_tick});
     guard_enter_thread();
     os_own_stack(&main_thread.stack_begin, &main_thread.stack_size);
-    main_thread.outbox = events_outbox();
+    main_thread.outbox = outbox;
     own.is_main = true;
     publish_caller();
 }

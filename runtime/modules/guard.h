@@ -3,22 +3,12 @@
 #ifndef MODULES_GUARD_H
 #define MODULES_GUARD_H
 
-#include "modules/module.h"
+#include "modules/call.h"
 
-// How long the watchdog lets a call compute. A call is at least as patient as the one it is in.
-typedef enum guard_patience { PATIENCE_USUAL, PATIENCE_LONG, PATIENCE_ENDLESS } guard_patience;
-
-typedef struct guard_call {
-    module *owner;
-    const char *what; // the callback's name, for the report
-    guard_patience patience;
-    gft_error *failure; // receives gft_module_fail's reason; NULL where a call cannot fail
-    const char *kind;   // of call, for the profile
-} guard_call;
-
-// First and last on the main thread, and likewise on every other that calls into modules.
-void guard_open(void);
+// The main thread calls these first and last. `outbox` is published to modules in `gft_main`.
+void guard_open(gft_outbox *outbox);
 void guard_close(void);
+// Every other thread that calls into modules calls these first and last.
 void guard_enter_thread(void);
 void guard_leave_thread(void);
 // 0 turns the watchdog off.

@@ -1,8 +1,8 @@
 // Keeps each module's past, and describes its present.
 #include "modules/status.h"
 
+#include "base/progress.h"
 #include "modules/tables.h"
-#include "services/frame.h"
 
 static const char *const news_names[] = {
     [GFT_MODULE_ADDED] = "module.added",         [GFT_MODULE_RELOADED] = "module.reloaded",
@@ -16,13 +16,13 @@ static void tell(module *m, gft_module_event event, const char *reason, uintptr_
     const gft_name why = gft_names->intern(reason);
     if (event == GFT_MODULE_RELOADED) {
         m->reloads++;
-        m->reloaded_in = frame_number();
+        m->reloaded_in = progress_frames();
         m->refusal = (gft_name){0};
     } else if (event == GFT_MODULE_WAITING || event == GFT_MODULE_REJECTED) {
         m->refusal = why;
     } else if (event == GFT_MODULE_FAULTED) {
         m->fault = why.text;
-        m->faulted_in = frame_number();
+        m->faulted_in = progress_frames();
     }
     const gft_module_change change = {event, m->name, why, address};
     gft_events->post(gft_type_of(gft_module_change), &change);

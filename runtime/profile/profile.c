@@ -2,10 +2,10 @@
 // its worker's sums, which need no lock, and handed to the trace.
 #include "profile/profile.h"
 
+#include "base/progress.h"
 #include "platform/system.h"
 #include "platform/threads.h"
 #include "profile/trace.h"
-#include "services/frame.h"
 
 #include <graft/array.h>
 #include <graft/host.h>
@@ -159,7 +159,7 @@ void profile_end_frame(void) {
         drain(&by_worker[worker], take_from_worker);
     }
     drain(&by_worker[0], publish);
-    trace_frame(frame_number() - 1, frame_began, moment);
+    trace_frame(progress_frames() - 1, frame_began, moment);
 }
 
 bool profile_open(const char *trace_file, gft_error *error) {

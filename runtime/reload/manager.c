@@ -5,12 +5,13 @@
 #include "modules/status.h"
 #include "modules/tables.h"
 #include "modules/wiring.h"
+#include "news/news.h"
 #include "reload/lifecycle.h"
 #include "reload/parking.h"
 #include "reload/reload.h"
 #include "reload/set_plan.h"
-#include "run/host.h"
 #include "services/background.h"
+#include "sets/active.h"
 #include "sets/search.h"
 #include "sets/settings.h"
 #include "types/values.h"
@@ -18,15 +19,10 @@
 #include <graft/hash.h>
 
 static struct {
-    module_set set;
     module *host;
     name_list files;    // the set files, and where libraries are awaited
     uint64_t complaint; // the hash of why the saved set is not the one in force; 0 if it is
 } roster;
-
-const module_set *roster_set(void) {
-    return &roster.set;
-}
 
 static bool is_declared(const gft_type *type) {
     for (uint32_t i = 0; i < modules.count; i++) {
@@ -117,7 +113,7 @@ static void take_over(lineup *l, bool announce) {
 
 // Nothing has changed if this fails. Otherwise the modules are ready for lifecycle_resume.
 static bool enlist(const module_set *set, bool tools_only, bool running, gft_error *error) {
-    const bool build_may_come = host_build_failed() && !gft_host->options()->no_watch;
+    const bool build_may_come = news_build_failed() && !gft_host->options()->no_watch;
     const lineup_request request = {set, roster.host, tools_only, build_may_come, &roster.files};
     lineup l;
     const bool ok =
@@ -140,22 +136,26 @@ static bool admit_host(gft_module_entry_fn entry, gft_error *error) {
 }
 
 bool roster_open(const gft_runtime_desc *desc, gft_error *error) {
-    return set_read(&roster.set, desc->set, desc->extra_set, &roster.files, error) &&
-           settings_open(&roster.set, desc->overrides, desc->override_count, error) &&
+    module_set set;
+    if (!set_read(&set, desc->set, desc->extra_set, &roster.files, error)) {
+        return false;
+    }
+    active_set_replace(set);
+    return settings_open(active_set(), desc->overrides, desc->override_count, error) &&
            (!desc->host || admit_host(desc->host, error));
 }
 
 bool roster_start(gft_error *error) {
-    return enlist(&roster.set, true, false, error) && lifecycle_resume(error) &&
-           enlist(&roster.set, false, false, error) && lifecycle_resume(error);
+    return enlist(active_set(), true, false, error) && lifecycle_resume(error) &&
+           enlist(active_set(), false, false, error) && lifecycle_resume(error);
 }
 
 // A module that the set now takes from another file is swapped, as for a new build.
 static void follow_moved_libraries(void) {
-    for (uint32_t i = 0; i < roster.set.entries.count; i++) {
-        const set_entry *entry = &roster.set.entries.items[i];
+    for (uint32_t i = 0; i < active_set()->entries.count; i++) {
+        const set_entry *entry = &active_set()->entries.items[i];
         module *m = module_named(&modules, entry->name);
-        const gft_name found = m ? find_library(&roster.set, entry, NULL) : (gft_name){0};
+        const gft_name found = m ? find_library(active_set(), entry, NULL) : (gft_name){0};
         const gft_name path = found.text ? found : entry->path;
         if (m && path.text && path.text != m->path.text) {
             m->path = path;
@@ -167,25 +167,25 @@ static void follow_moved_libraries(void) {
 static void reread_set(bool saved) {
     module_set next;
     gft_error error;
-    if (!set_read(&next, roster.set.path.text, roster.set.extra_path.text, &roster.files, &error) ||
+    if (!set_read(&next, active_set()->path.text, active_set()->extra_path.text, &roster.files,
+                  &error) ||
         !enlist(&next, false, true, &error)) {
         const uint64_t complaint = gft_hash_text(error.message) | 1;
         if (saved || complaint != roster.complaint) {
             gft_log_error("the set stays as it was: %s", error.message);
-            gft_host->announce("set.rejected", roster.set.path.text, error.message);
+            gft_host->announce("set.rejected", active_set()->path.text, error.message);
         }
         roster.complaint = complaint;
         set_free(&next);
         return;
     }
-    set_free(&roster.set);
-    roster.set = next;
+    active_set_replace(next);
     roster.complaint = 0;
     lifecycle_resume(NULL);
     follow_moved_libraries();
     reload_retry();
     reload_apply();
-    gft_host->announce("set.reloaded", roster.set.path.text, NULL);
+    gft_host->announce("set.reloaded", active_set()->path.text, NULL);
 }
 
 void roster_follow(const name_list *changed) {
@@ -210,8 +210,8 @@ void roster_follow(const name_list *changed) {
 
 bool roster_is_whole(void) {
     bool whole = true;
-    for (uint32_t i = 0; i < roster.set.entries.count; i++) {
-        const gft_name name = roster.set.entries.items[i].name;
+    for (uint32_t i = 0; i < active_set()->entries.count; i++) {
+        const gft_name name = active_set()->entries.items[i].name;
         const module *m = module_named(&modules, name);
         if (!m || m->broken) {
             gft_log_error("the module \"%s\" %s", name.text,
@@ -234,7 +234,7 @@ void roster_close(void) {
     }
     gft_array_free(&modules);
     gft_array_free(&roster.files);
-    set_free(&roster.set);
+    active_set_replace((module_set){0});
     settings_close();
     roster.host = NULL;
     roster.complaint = 0;

@@ -2,7 +2,7 @@
 #ifndef RELOAD_MANAGER_H
 #define RELOAD_MANAGER_H
 
-#include "sets/set.h"
+#include "base/names.h"
 
 #include <graft/runtime.h>
 
@@ -12,8 +12,6 @@ bool roster_open(const gft_runtime_desc *desc, gft_error *error);
 bool roster_start(gft_error *error);
 // Stops every module, in reverse order.
 void roster_close(void);
-
-const module_set *roster_set(void);
 
 // Follows these changed files, if they are libraries or set files. Between frames.
 void roster_follow(const name_list *changed);

@@ -2,9 +2,11 @@
 #include "reload/parking.h"
 
 #include "services/registry.h"
+#include "types/convert.h"
 #include "types/fields.h"
 #include "types/matching.h"
 #include "types/migration.h"
+#include "types/patch.h"
 #include "types/values.h"
 
 #include <graft/parking.h>

@@ -9,6 +9,7 @@
 #include "reload/reload.h"
 #include "services/clock.h"
 #include "services/events.h"
+#include "sets/active.h"
 
 static name_list requested;
 static bool everything;
@@ -42,7 +43,7 @@ static name_list with_dependants(void) {
     name_list chosen = {0};
     for (uint32_t i = 0; i < modules.count; i++) {
         const module *m = modules.items[i];
-        const set_entry *entry = set_entry_named(roster_set(), m->name);
+        const set_entry *entry = set_entry_named(active_set(), m->name);
         bool wanted =
             name_list_has(&requested, m->name) || (everything && entry && !entry->is_tool);
         for (uint32_t before = 0; !wanted && before < i; before++) {

@@ -5,10 +5,10 @@
 #include "modules/tables.h"
 #include "profile/profile.h"
 #include "reload/lifecycle.h"
-#include "reload/manager.h"
 #include "reload/warnings.h"
 #include "services/registry.h"
 #include "services/types.h"
+#include "sets/active.h"
 #include "sets/settings.h"
 #include "types/edits.h"
 #include "types/migration.h"
@@ -87,7 +87,7 @@ static bool migrate(swap *s) {
         member *entry = &s->members.items[i];
         s->problem->between[0] = entry->m;
         ok = migrate_types(s, entry->m) &&
-             settings_read(roster_set(), entry->m->name, entry->m->planned->settings_type,
+             settings_read(active_set(), entry->m->name, entry->m->planned->settings_type,
                            &entry->settings, &s->problem->error);
     }
     for (uint32_t i = s->members.count; ok && i-- > 0;) {

@@ -1,6 +1,6 @@
 // Decides whether planned builds may be swapped in.
-#include "reload/manager.h"
 #include "reload/swap.h"
+#include "sets/active.h"
 #include "sets/settings.h"
 #include "types/edits.h"
 #include "types/values.h"
@@ -52,7 +52,7 @@ static bool check_module(module *m, wiring_problem *problem) {
     }
     void *settings = NULL;
     const bool ok =
-        settings_read(roster_set(), m->name, to->settings_type, &settings, &problem->error);
+        settings_read(active_set(), m->name, to->settings_type, &settings, &problem->error);
     value_delete(to->settings_type, settings);
     return ok;
 }

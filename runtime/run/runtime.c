@@ -1,11 +1,15 @@
 // Creates, steps and destroys the runtime.
+#include "run/runtime.h"
+
 #include "base/alloc.h"
 #include "base/log.h"
+#include "base/progress.h"
 #include "files/outputs.h"
 #include "install/manifest.h"
 #include "install/paths.h"
 #include "modules/guard.h"
 #include "modules/tables.h"
+#include "news/news.h"
 #include "platform/run_folder.h"
 #include "platform/system.h"
 #include "profile/profile.h"
@@ -21,7 +25,6 @@
 #include "services/jobs.h"
 #include "services/journal.h"
 #include "services/registry.h"
-#include "tools/trial.h"
 #include "types/completion.h"
 #include "types/migration.h"
 #include "watch/watch.h"
@@ -38,7 +41,7 @@ static gft_runtime the_runtime;
 
 static bool close_all(void) {
     roster_close();
-    const bool failed = host_failed();
+    const bool failed = progress_failed();
     reset_close();
     jobs_close();
     journal_close();
@@ -57,7 +60,8 @@ static bool close_all(void) {
     if (the_runtime.handles_signals) {
         os_on_interrupt(NULL);
     }
-    host_close();
+    news_close();
+    progress_close();
     alloc_check_frees(false);
     log_open(GFT_LOG_INFO, NULL, NULL);
     the_runtime = (gft_runtime){0};
@@ -74,12 +78,12 @@ static bool reserve_outputs(const gft_runtime_desc *desc, gft_error *error) {
            outputs_reserve(GFT_OUTPUT_TRACE, desc->trace_file, error);
 }
 
-static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
+static bool open_all(const gft_runtime_desc *desc, runtime_set_writer write_set, gft_error *error) {
     log_open(desc->log_level, desc->log, desc->log_context);
     if (desc->quit_on_signal) {
         os_on_interrupt(gft_runtime_request_quit);
     }
-    guard_open();
+    guard_open(events_outbox());
     events_open();
     frame_open();
     jobs_open(desc->options.threads);
@@ -99,11 +103,11 @@ static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
         return false;
     }
     chosen.set = options.shipped ? bundled_set.text : desc->set;
-    gft_path trial_set;
-    if (desc->library && !trial_write_set(desc->library, desc->set, &trial_set, error)) {
+    gft_path written_set;
+    if (write_set && !write_set(desc, &written_set, error)) {
         return false;
     }
-    chosen.set = desc->library ? trial_set.text : chosen.set;
+    chosen.set = write_set ? written_set.text : chosen.set;
     if (!roster_open(&chosen, error)) {
         return false;
     }
@@ -115,15 +119,15 @@ static bool open_all(const gft_runtime_desc *desc, gft_error *error) {
     return true;
 }
 
-gft_runtime *gft_runtime_create(const gft_runtime_desc *given, gft_error *error) {
+gft_runtime *runtime_create(const gft_runtime_desc *desc, runtime_set_writer write_set,
+                            gft_error *error) {
     if (the_runtime.exists) {
         gft_fail(error, "a process can have only one runtime at a time");
         return NULL;
     }
-    gft_runtime_desc desc;
-    gft_desc_copy(gft_runtime_desc, &desc, given);
-    the_runtime = (gft_runtime){.exists = true, .handles_signals = desc.quit_on_signal};
-    if (!open_all(&desc, error)) {
+
+    the_runtime = (gft_runtime){.exists = true, .handles_signals = desc->quit_on_signal};
+    if (!open_all(desc, write_set, error)) {
         close_all();
         return NULL;
     }
@@ -132,7 +136,7 @@ gft_runtime *gft_runtime_create(const gft_runtime_desc *given, gft_error *error)
 
 static bool is_over(void) {
     const uint64_t frames = gft_host->options()->frames;
-    return host_quitting() || journal_is_spent() || (frames && frame_number() >= frames);
+    return progress_quitting() || journal_is_spent() || (frames && progress_frames() >= frames);
 }
 
 bool gft_runtime_step(gft_runtime *runtime) {
@@ -153,7 +157,7 @@ bool gft_runtime_step(gft_runtime *runtime) {
     frame_run();
     reload_recover();
     profile_end_frame();
-    if (frame_number() == 1) {
+    if (progress_frames() == 1) {
         gft_host->announce("runtime.started", gft_host->set_file(), NULL);
     }
     return !is_over();

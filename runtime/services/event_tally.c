@@ -1,7 +1,7 @@
 // Only the end of a batch is copied, so the cost does not grow with the number of events.
 #include "services/event_tally.h"
 
-#include "services/frame.h"
+#include "base/progress.h"
 
 #include <graft/array.h>
 #include <graft/map.h>
@@ -44,7 +44,7 @@ void event_tally_add(const gft_type *type, const char *events, size_t count) {
          i++) {
         const size_t slot = (r->count + i) % GFT_EVENTS_KEPT;
         memcpy(r->ring + slot * type->size, events + i * type->size, type->size);
-        r->frames[slot] = frame_number();
+        r->frames[slot] = progress_frames();
     }
     r->count += count;
 }

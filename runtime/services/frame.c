@@ -1,19 +1,17 @@
 // The frame interface: the phases, and the hooks on them.
 #include "services/frame.h"
 
-#include "run/host.h"
+#include "base/progress.h"
 #include "services/clock.h"
 #include "services/events.h"
 #include "services/journal.h"
 
+#include <graft/host.h>
 #include <graft/registry.h>
-
-#include <stdatomic.h>
 
 // A bracket has two functions, either of which may be NULL.
 GFT_STRUCT(frame_hook, (gft_phase, phase), (bool, bracket));
 
-static _Atomic uint64_t frames_done;
 static bool presents;                            // some module hooks GFT_PHASE_PRESENT
 static bool ever_hooked[GFT_PHASE_RESET + 1][2]; // by phase, and by whether with a bracket
 
@@ -81,7 +79,7 @@ static void run_phase(gft_phase phase) {
 
 static bool is_last_frame(void) {
     const uint64_t frames = gft_host->options()->frames;
-    return host_quitting() || journal_is_spent() || (frames && clock_time.frame + 1 >= frames);
+    return progress_quitting() || journal_is_spent() || (frames && clock_time.frame + 1 >= frames);
 }
 
 void frame_run(void) {
@@ -104,15 +102,11 @@ void frame_run(void) {
     for (int phase = GFT_PHASE_TRANSFORMS; phase <= GFT_PHASE_RESET; phase++) {
         run_phase((gft_phase)phase);
     }
-    frames_done = ++clock_time.frame;
-}
-
-uint64_t frame_number(void) {
-    return frames_done;
+    progress_set_frames(++clock_time.frame);
 }
 
 void frame_open(void) {
-    frames_done = 0;
+    progress_set_frames(0);
     presents = false;
     memset(ever_hooked, 0, sizeof ever_hooked);
     clock_open();

@@ -7,7 +7,5 @@
 void frame_open(void);
 // Runs every phase once, delivering events between them.
 void frame_run(void);
-// Any thread.
-uint64_t frame_number(void);
 
 #endif

@@ -2,7 +2,7 @@
 #include "services/listeners.h"
 
 #include "types/catalog.h"
-#include "types/values.h"
+#include "types/convert.h"
 
 #include <graft/map.h>
 #include <graft/registry.h>

@@ -4,8 +4,10 @@
 #include "modules/module.h"
 #include "services/registry.h"
 #include "types/completion.h"
+#include "types/convert.h"
 #include "types/losses.h"
 #include "types/migration.h"
+#include "types/patch.h"
 #include "types/values.h"
 
 GFT_STRUCT(type_store, (bool, migrating));

@@ -1,11 +1,8 @@
-// Looks through folders for sets and modules, without starting any.
+// Looks through a set's folders for modules, without starting any.
 #include "sets/catalog.h"
 
-#include "install/paths.h"
 #include "modules/build.h"
 #include "sets/search.h"
-
-#include <graft/runtime.h>
 
 #include <stdlib.h>
 
@@ -18,7 +15,7 @@ static int by_text(const void *a, const void *b) {
     return strcmp(((const gft_name *)a)->text, ((const gft_name *)b)->text);
 }
 
-static void each_module(const module_set *set, gft_catalog_fn visit, void *context) {
+void catalog_each_module(const module_set *set, gft_catalog_fn visit, void *context) {
     name_list names = {0};
     for (uint32_t i = 0; i < set->module_folders.count; i++) {
         list_stems(set->module_folders.items[i].text, OS_LIBRARY_SUFFIX, &names);
@@ -68,50 +65,6 @@ static void check_provider(const gft_catalog_entry *entry, void *context) {
 
 gft_name catalog_provider(const module_set *set, const char *interface) {
     provider_search search = {.interface = interface};
-    each_module(set, check_provider, &search);
+    catalog_each_module(set, check_provider, &search);
     return search.found;
-}
-
-bool gft_runtime_list_modules(gft_runtime *runtime, const char *set_name, gft_catalog_fn visit,
-                              void *context, gft_error *error) {
-    (void)runtime;
-    module_set set;
-    if (!set_read(&set, set_name, NULL, NULL, error)) {
-        return false;
-    }
-    each_module(&set, visit, context);
-    set_free(&set);
-    return true;
-}
-
-static void visit_set(const char *name, gft_catalog_fn visit, void *context) {
-    char file_name[272];
-    (void)snprintf(file_name, sizeof file_name, "%s.json", name);
-    const char *path = gft_name_text(path_name(install_paths()->sets.text, file_name));
-    module_set set;
-    gft_error problem;
-    name_list members = {0};
-    const bool ok = set_read(&set, path, NULL, NULL, &problem);
-    for (uint32_t i = 0; i < set.entries.count; i++) {
-        name_list_add(&members, set.entries.items[i].name);
-    }
-    visit(&(gft_catalog_entry){.name = name,
-                               .path = path,
-                               .problem = ok ? NULL : problem.message,
-                               .description = gft_name_text(set.description),
-                               .modules = members.items,
-                               .module_count = members.count},
-          context);
-    gft_array_free(&members);
-    set_free(&set);
-}
-
-void gft_runtime_list_sets(gft_runtime *runtime, gft_catalog_fn visit, void *context) {
-    (void)runtime;
-    name_list names = {0};
-    list_stems(install_paths()->sets.text, ".json", &names);
-    for (uint32_t i = 0; i < names.count; i++) {
-        visit_set(names.items[i].text, visit, context);
-    }
-    gft_array_free(&names);
 }

@@ -3,8 +3,6 @@
 
 #include "types/values.h"
 
-#include <graft/runtime.h>
-
 typedef struct override {
     gft_name whole;
     gft_name module;
@@ -101,8 +99,8 @@ static bool apply_override(const override *o, const gft_type *type, void *value,
     return gft_fail(error, "the setting %s: %s", o->whole.text, causes[is_json ? 0 : 1].message);
 }
 
-static bool read_all_over(const module_set *set, gft_name module, const gft_type *type, void *value,
-                          gft_error *error) {
+bool settings_read_over(const module_set *set, gft_name module, const gft_type *type, void *value,
+                        gft_error *error) {
     for (uint32_t i = 0; i < set->layers.count; i++) {
         const set_layer *layer = &set->layers.items[i];
         gft_json_value node = gft_json->member(layer->settings, module.text);
@@ -132,25 +130,10 @@ bool settings_read(const module_set *set, gft_name module, const gft_type *type,
     if (type && !*value) {
         return gft_fail(error, "out of memory");
     }
-    if (!read_all_over(set, module, type, *value, error)) {
+    if (!settings_read_over(set, module, type, *value, error)) {
         value_delete(type, *value);
         *value = NULL;
         return false;
     }
     return true;
-}
-
-bool gft_runtime_read_settings(gft_runtime *runtime, const char *set_name, const char *module,
-                               const gft_type *type, void *value, gft_path *set_file,
-                               gft_error *error) {
-    (void)runtime;
-    module_set set;
-    if (!set_read(&set, set_name, NULL, NULL, error)) {
-        return false;
-    }
-    const gft_name name = gft_names->intern(module);
-    gft_path_join(set_file, "", gft_name_text(set.path));
-    const bool ok = !set_entry_named(&set, name) || read_all_over(&set, name, type, value, error);
-    set_free(&set);
-    return ok;
 }

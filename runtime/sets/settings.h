@@ -14,4 +14,8 @@ void settings_close(void);
 bool settings_read(const module_set *set, gft_name module, const gft_type *type, void **value,
                    gft_error *error);
 
+// Reads what the set and the overrides give for the module over an existing `value`.
+bool settings_read_over(const module_set *set, gft_name module, const gft_type *type, void *value,
+                        gft_error *error);
+
 #endif

@@ -195,11 +195,11 @@ static bool examine(trial *t, const char *library, gft_error *error) {
     return take(t, t->library, gft_name_text(t->name), error);
 }
 
-bool trial_write_set(const char *library, const char *base, gft_path *set, gft_error *error) {
+bool trial_write_set(const gft_runtime_desc *desc, gft_path *set, gft_error *error) {
     trial t = {0};
-    bool ok = examine(&t, library, error);
+    bool ok = examine(&t, desc->library, error);
     if (ok && !read_own_game(&t)) {
-        ok = set_read(&t.base, base, NULL, NULL, error);
+        ok = set_read(&t.base, desc->set, NULL, NULL, error);
         add_providers(&t);
     }
     ok = ok &&

@@ -2,11 +2,11 @@
 #ifndef TOOLS_TRIAL_H
 #define TOOLS_TRIAL_H
 
-#include <graft/path.h>
+#include <graft/runtime.h>
 
-// Writes it to the run's folder. It extends the graft.json beside or above the library, without its
-// tools, if that lists the module; and otherwise `base`, with providers of all that the module
-// needs. Exports that the library should not have are warnings.
-bool trial_write_set(const char *library, const char *base, gft_path *set, gft_error *error);
+// Writes a set for `desc->library` to the run's folder. If a graft.json beside or above the library
+// lists the module, the set extends that, without its tools. Otherwise it extends `desc->set`, and
+// adds providers of all that the module needs. Needless exports are logged as warnings.
+bool trial_write_set(const gft_runtime_desc *desc, gft_path *set, gft_error *error);
 
 #endif

@@ -10,7 +10,12 @@ typedef enum convert_mode {
     CONVERT_TO_HEAP, // it stays too, and containers are copied onto the runtime's heap
 } convert_mode;
 
-// As gft_types->convert, in any mode.
+// Implements gft_types->convert.
+bool value_convert(const gft_type *to, void *out, const gft_type *from, const void *in,
+                   size_t count);
+// Implements gft_types->copy_to_heap.
+bool value_copy_to_heap(const gft_type *type, void *out, const void *in, size_t count);
+// Converts as gft_types->convert does, in any mode.
 bool value_convert_as(convert_mode mode, const gft_type *to, void *out, const gft_type *from,
                       const void *in, size_t count);
 // Converts one field over another that holds its default. False when memory runs out.

@@ -10,11 +10,9 @@ void value_delete(const gft_type *type, void *value);
 
 void value_release(const gft_type *type, void *values, size_t count);
 bool value_equal(const gft_type *type, const void *a, const void *b);
-bool value_patch(const gft_type *type, void *value, const void *before, const void *after);
+
 void value_each_handle(const gft_type *type, void *value, gft_handle_fn visit, void *context);
-bool value_convert(const gft_type *to, void *out, const gft_type *from, const void *in,
-                   size_t count);
-bool value_copy_to_heap(const gft_type *type, void *out, const void *in, size_t count);
+
 // The bytes that a value's containers take, at every depth.
 size_t value_container_bytes(const gft_type *type, const void *value);
 
@@ -27,7 +25,5 @@ void value_refresh(const gft_type *type, void *value, const void *fresh, handle_
 // These take the address of the field itself.
 void field_release(const gft_field *field, void *value);
 bool field_equal(const gft_field *field, const char *a, const char *b);
-// Makes `value` equal to `after` where that differs from `before`. False when memory runs out.
-bool field_patch(const gft_field *field, char *value, const char *before, const char *after);
 
 #endif

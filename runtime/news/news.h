@@ -1,0 +1,17 @@
+// The run's news: posted as events, marked in the trace, and written to the file of `--events`.
+#ifndef NEWS_NEWS_H
+#define NEWS_NEWS_H
+
+#include <graft/host.h>
+
+// Creates the events file, unless `events_file` is NULL.
+bool news_open(const char *events_file, gft_error *error);
+void news_close(void);
+
+// Implements gft_host->announce.
+void news_announce(const char *event, const char *name, const char *reason);
+
+// Whether a build has failed at any time in this run.
+bool news_build_failed(void);
+
+#endif
