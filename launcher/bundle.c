@@ -5,22 +5,22 @@
 #include <graft/runtime.h>
 
 // The builder's settings, which say how the set's own modules are built.
-GFT_STRUCT(build_recipe,
+GFT_STRUCT(build_settings,
     (array(gft_name), sources),
     (gft_name, cmake),
     (gft_name, build_type),
     (array(gft_name), command));
 
-typedef struct bundling {
+typedef struct bundle_job {
     gft_bundle_desc desc;
     gft_path project;
     gft_path everyday_build;
     gft_path optimised_build;
     gft_error error;
-} bundling;
+} bundle_job;
 
 // What it writes is shown only if it fails.
-static bool run_step(bundling *b, const char *const *arguments) {
+static bool run_step(bundle_job *b, const char *const *arguments) {
     gft_error cause;
     gft_process *process = gft_platform->start_process(arguments, b->project.text, &cause);
     if (!process) {
@@ -46,7 +46,7 @@ static bool run_step(bundling *b, const char *const *arguments) {
 }
 
 // In a folder of its own, so that a running game does not take these libraries for new builds.
-static bool build_with_cmake(bundling *b, const char *everyday) {
+static bool build_with_cmake(bundle_job *b, const char *everyday) {
     gft_path cache;
     char package[sizeof(gft_path) + 16];
     if (!gft_path_join(&b->everyday_build, b->project.text, everyday) ||
@@ -71,28 +71,28 @@ static bool build_with_cmake(bundling *b, const char *everyday) {
                     (const char *const[]){"cmake", "--build", folder, "--config", "Release", NULL});
 }
 
-static bool build_with_command(bundling *b, const build_recipe *recipe) {
+static bool build_with_command(bundle_job *b, const build_settings *settings) {
     const char *arguments[256] = {0};
-    if (recipe->command.count >= GFT_COUNT(arguments)) {
+    if (settings->command.count >= GFT_COUNT(arguments)) {
         return gft_fail(&b->error, "the build command has too many words");
     }
-    for (uint32_t i = 0; i < recipe->command.count; i++) {
-        arguments[i] = gft_name_text(recipe->command.items[i]);
+    for (uint32_t i = 0; i < settings->command.count; i++) {
+        arguments[i] = gft_name_text(settings->command.items[i]);
     }
     gft_log_info("building with the set's own command, which decides how optimised the game is");
     return run_step(b, arguments);
 }
 
-static bool build(bundling *b, gft_runtime *runtime) {
-    build_recipe recipe = gft_defaults(build_recipe);
+static bool build(bundle_job *b, gft_runtime *runtime) {
+    build_settings settings = gft_defaults(build_settings);
     const bool ok =
-        gft_runtime_read_settings(runtime, b->desc.set, "builder", gft_type_of(build_recipe),
-                                  &recipe, &b->project, &b->error) &&
+        gft_runtime_read_settings(runtime, b->desc.set, "builder", gft_type_of(build_settings),
+                                  &settings, &b->project, &b->error) &&
         gft_path_join(&b->project, b->project.text, "..") &&
-        (recipe.cmake.text ? build_with_cmake(b, recipe.cmake.text)
-                           : !recipe.command.count || build_with_command(b, &recipe));
-    gft_array_free(&recipe.sources);
-    gft_array_free(&recipe.command);
+        (settings.cmake.text ? build_with_cmake(b, settings.cmake.text)
+                             : !settings.command.count || build_with_command(b, &settings));
+    gft_array_free(&settings.sources);
+    gft_array_free(&settings.command);
     return ok;
 }
 
@@ -112,7 +112,7 @@ static int parse(gft_bundle_desc *desc, int count, char **arguments) {
 }
 
 static int bundle(int count, char **arguments) {
-    bundling b = {.desc.extra_set = INSPECTOR_SET};
+    bundle_job b = {.desc.extra_set = INSPECTOR_SET};
     const int status = parse(&b.desc, count, arguments);
     if (status != STATUS_OK) {
         return status;

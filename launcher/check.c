@@ -66,13 +66,13 @@ static bool names_a_library(const char *path) {
 }
 
 static bool check_code(checker *c, const char *path) {
-    findings found = {0};
+    trial_result result = {0};
     close_checker(c);
-    (names_a_library(path) ? trial_of_library : trial_of_set)(path, &found);
-    const char *error = found.error.message[0] ? found.error.message : NULL;
+    (names_a_library(path) ? trial_of_library : trial_of_set)(path, &result);
+    const char *error = result.error.message[0] ? result.error.message : NULL;
     if (open_checker(c)) {
-        verdict_print(&(verdict){.path = path, .error = error, .warnings = found.warnings},
-                      c->as_json);
+        check_result_print(
+            &(check_result){.path = path, .error = error, .warnings = result.warnings}, c->as_json);
     }
     return !error;
 }
@@ -83,16 +83,16 @@ static bool check_file(const checker *c, const char *path) {
                                     ? gft_resource->load(NULL, absolute.text)
                                     : (gft_handle){0};
     const gft_resource_info info = gft_resource->info(resource);
-    verdict v = {.path = path, .warnings = info.warnings};
+    check_result result = {.path = path, .warnings = info.warnings};
     if (info.state != GFT_RESOURCE_READY) {
-        v.error = info.error ? info.error : "the path is too long, or memory ran out";
+        result.error = info.error ? info.error : "the path is too long, or memory ran out";
     } else if (info.type == gft_type_of(gft_image)) {
-        v.image = gft_resource->get(info.type, resource);
+        result.image = gft_resource->get(info.type, resource);
     } else if (info.type == gft_type_of(gft_model)) {
-        v.model = gft_resource->get(info.type, resource);
+        result.model = gft_resource->get(info.type, resource);
     }
-    verdict_print(&v, c->as_json);
-    const bool ok = !v.error;
+    check_result_print(&result, c->as_json);
+    const bool ok = !result.error;
     if (!gft_is_null(resource)) {
         gft_resource->release(resource);
     }

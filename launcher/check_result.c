@@ -1,4 +1,4 @@
-// Prints a verdict, for people or as a JSON line.
+// Prints the result of checking one file, for people or as a JSON line.
 #include "check_result.h"
 
 #include <graft/json.h>
@@ -15,59 +15,61 @@ static const char *next_line(const char *text, gft_error *line) {
     return text + length + (text[length] ? 1 : 0);
 }
 
-static void print_json(const verdict *v) {
-    const bool ok = !v->error;
+static void print_json(const check_result *result) {
+    const bool ok = !result->error;
     gft_json_writer *out = gft_json->open_writer(NULL, NULL);
     gft_json->begin_object(out, NULL);
-    gft_json->write_text(out, "path", v->path);
+    gft_json->write_text(out, "path", result->path);
     gft_json->write(out, "ok", gft_type_of(bool), &ok);
-    if (v->error) {
-        gft_json->write_text(out, "error", v->error);
+    if (result->error) {
+        gft_json->write_text(out, "error", result->error);
     } else {
         gft_error line;
         gft_json->begin_array(out, "warnings");
-        for (const char *rest = next_line(v->warnings, &line); rest;
+        for (const char *rest = next_line(result->warnings, &line); rest;
              rest = next_line(rest, &line)) {
             gft_json->write_text(out, NULL, line.message);
         }
         gft_json->end(out);
     }
-    if (v->image) {
-        gft_json->write(out, "width", gft_type_of(uint32_t), &v->image->width);
-        gft_json->write(out, "height", gft_type_of(uint32_t), &v->image->height);
+    if (result->image) {
+        gft_json->write(out, "width", gft_type_of(uint32_t), &result->image->width);
+        gft_json->write(out, "height", gft_type_of(uint32_t), &result->image->height);
     }
-    if (v->model) {
-        gft_json->write(out, "triangles", gft_type_of(uint64_t), &v->model->triangles);
+    if (result->model) {
+        gft_json->write(out, "triangles", gft_type_of(uint64_t), &result->model->triangles);
         gft_json->begin_array(out, "bounds");
-        gft_json->write(out, NULL, gft_type_of(gft_vec3), &v->model->bounds.min);
-        gft_json->write(out, NULL, gft_type_of(gft_vec3), &v->model->bounds.max);
+        gft_json->write(out, NULL, gft_type_of(gft_vec3), &result->model->bounds.min);
+        gft_json->write(out, NULL, gft_type_of(gft_vec3), &result->model->bounds.max);
         gft_json->end(out);
     }
     gft_json->end(out);
     gft_json->finish(out, NULL);
 }
 
-static void print_text(const verdict *v) {
-    (void)printf("%s: %s%s", v->path, v->error ? "FAILED: " : "ok", v->error ? v->error : "");
-    if (v->image) {
-        (void)printf(", %ux%u", v->image->width, v->image->height);
+static void print_text(const check_result *result) {
+    (void)printf("%s: %s%s", result->path, result->error ? "FAILED: " : "ok",
+                 result->error ? result->error : "");
+    if (result->image) {
+        (void)printf(", %ux%u", result->image->width, result->image->height);
     }
-    if (v->model) {
-        const gft_vec3 size = gft_box_size(v->model->bounds);
-        (void)printf(", %" PRIu64 " triangles, %.4g x %.4g x %.4g m", v->model->triangles,
+    if (result->model) {
+        const gft_vec3 size = gft_box_size(result->model->bounds);
+        (void)printf(", %" PRIu64 " triangles, %.4g x %.4g x %.4g m", result->model->triangles,
                      (double)size.x, (double)size.y, (double)size.z);
     }
     gft_error line;
-    for (const char *rest = next_line(v->warnings, &line); rest; rest = next_line(rest, &line)) {
+    for (const char *rest = next_line(result->warnings, &line); rest;
+         rest = next_line(rest, &line)) {
         (void)printf("\n  warning: %s", line.message);
     }
     (void)putchar('\n');
 }
 
-void verdict_print(const verdict *v, bool as_json) {
+void check_result_print(const check_result *result, bool as_json) {
     if (as_json) {
-        print_json(v);
+        print_json(result);
     } else {
-        print_text(v);
+        print_text(result);
     }
 }

@@ -4,15 +4,15 @@
 
 #include <graft/model.h>
 
-typedef struct verdict {
+typedef struct check_result {
     const char *path;
     const char *error;    // NULL if it loads
     const char *warnings; // a line each, or NULL
     const gft_image_data *image;
     const gft_model_data *model;
-} verdict;
+} check_result;
 
 // JSON needs a runtime, with the launcher's module in it.
-void verdict_print(const verdict *v, bool as_json);
+void check_result_print(const check_result *result, bool as_json);
 
 #endif

@@ -12,11 +12,11 @@ typedef struct project {
 } project;
 
 // A folder of the template that is being copied.
-typedef struct copying {
+typedef struct folder_copy {
     project *p;
     const char *from;
     const char *to;
-} copying;
+} folder_copy;
 
 typedef GFT_ARRAY(char) text_buffer;
 
@@ -81,12 +81,12 @@ static void copy_entry(const char *name, void *context);
 
 static bool copy_folder(project *p, const char *from, const char *to, gft_error *error) {
     return gft_platform->make_folder(to, error) &&
-           (gft_platform->list_folder(from, copy_entry, &(copying){p, from, to}) ||
+           (gft_platform->list_folder(from, copy_entry, &(folder_copy){p, from, to}) ||
             gft_fail(error, "the template %s is missing", from));
 }
 
 static void copy_entry(const char *name, void *context) {
-    const copying *c = context;
+    const folder_copy *c = context;
     gft_path from;
     gft_path to;
     gft_error cause = {"the path is too long"};

@@ -1,3 +1,4 @@
+// Runs a set or a module's library for `check`, and collects what is logged.
 #include "trial.h"
 
 #include <graft/graft.h>
@@ -5,53 +6,54 @@
 
 enum { RELOADS = 2, FRAMES_BETWEEN = 5 };
 
-static void add_warning(findings *found, const char *module, const char *message) {
-    const size_t length = strlen(found->warnings);
-    (void)snprintf(found->warnings + length, sizeof found->warnings - length, "%s: %s\n", module,
+static void add_warning(trial_result *result, const char *module, const char *message) {
+    const size_t length = strlen(result->warnings);
+    (void)snprintf(result->warnings + length, sizeof result->warnings - length, "%s: %s\n", module,
                    message);
 }
 
-static void hear_set(gft_log_level level, const char *module, const char *message, void *context) {
-    findings *found = context;
-    if (level == GFT_LOG_ERROR && !found->error.message[0]) {
-        gft_fail(&found->error, "%s: %s", module, message);
+static void log_for_set(gft_log_level level, const char *module, const char *message,
+                        void *context) {
+    trial_result *result = context;
+    if (level == GFT_LOG_ERROR && !result->error.message[0]) {
+        gft_fail(&result->error, "%s: %s", module, message);
     } else {
-        add_warning(found, module, message);
+        add_warning(result, module, message);
     }
 }
 
 // Away from its game a module may well lack content, so other modules' errors are warnings.
-static void hear_library(gft_log_level level, const char *module, const char *message,
-                         void *context) {
+static void log_for_library(gft_log_level level, const char *module, const char *message,
+                            void *context) {
     const bool is_serious =
         level == GFT_LOG_ERROR && (strcmp(module, "runtime") == 0 || strcmp(module, "memory") == 0);
-    hear_set(is_serious ? GFT_LOG_ERROR : GFT_LOG_WARNING, module, message, context);
+    log_for_set(is_serious ? GFT_LOG_ERROR : GFT_LOG_WARNING, module, message, context);
 }
 
-static gft_runtime_desc desc_for(const char *set, gft_log_fn hear, findings *found) {
+static gft_runtime_desc desc_for(const char *set, gft_log_fn log, trial_result *result) {
     return (gft_runtime_desc){.set = set,
                               .host = gft_module_entry,
                               .log_level = GFT_LOG_WARNING,
-                              .log = hear,
-                              .log_context = found,
+                              .log = log,
+                              .log_context = result,
                               .options = {.headless = true, .lockstep = true, .trial = true}};
 }
 
-static void conclude(gft_runtime *runtime, const gft_error *refusal, findings *found) {
-    if (!(runtime && gft_runtime_destroy(runtime)) && !found->error.message[0]) {
-        gft_fail(&found->error, "%s", runtime ? "it ended in failure" : refusal->message);
+static void finish_trial(gft_runtime *runtime, const gft_error *start_error, trial_result *result) {
+    if (!(runtime && gft_runtime_destroy(runtime)) && !result->error.message[0]) {
+        gft_fail(&result->error, "%s", runtime ? "it ended in failure" : start_error->message);
     }
 }
 
-void trial_of_set(const char *set, findings *found) {
-    gft_runtime_desc desc = desc_for(set, hear_set, found);
+void trial_of_set(const char *set, trial_result *result) {
+    gft_runtime_desc desc = desc_for(set, log_for_set, result);
     desc.options.no_watch = true;
-    gft_error refusal;
-    gft_runtime *runtime = gft_runtime_create(&desc, &refusal);
+    gft_error start_error;
+    gft_runtime *runtime = gft_runtime_create(&desc, &start_error);
     if (runtime) {
         gft_runtime_step(runtime);
     }
-    conclude(runtime, &refusal, found);
+    finish_trial(runtime, &start_error, result);
 }
 
 static gft_module module_from(const char *path, gft_module_status *status) {
@@ -65,11 +67,11 @@ static gft_module module_from(const char *path, gft_module_status *status) {
     return (gft_module){0};
 }
 
-static void cycle(gft_runtime *runtime, const char *path, findings *found) {
-    for (uint32_t reloads = 0; reloads <= RELOADS && !found->error.message[0]; reloads++) {
+static void run_reloads(gft_runtime *runtime, const char *path, trial_result *result) {
+    for (uint32_t reloads = 0; reloads <= RELOADS && !result->error.message[0]; reloads++) {
         for (int frame = 0; frame < FRAMES_BETWEEN; frame++) {
             if (!gft_runtime_step(runtime)) {
-                add_warning(found, "check", "it ended the run before the check was done");
+                add_warning(result, "check", "it ended the run before the check was done");
                 return;
             }
         }
@@ -78,22 +80,22 @@ static void cycle(gft_runtime *runtime, const char *path, findings *found) {
         if (gft_is_null(module) || !status.reloadable) {
             return;
         }
-        if (status.generation != reloads + 1 && !found->error.message[0]) {
-            gft_fail(&found->error, "it did not reload: %s", gft_name_text(status.refusal));
+        if (status.generation != reloads + 1 && !result->error.message[0]) {
+            gft_fail(&result->error, "it did not reload: %s", gft_name_text(status.refusal));
         } else if (reloads < RELOADS) {
             gft_host->reload(module);
         }
     }
 }
 
-void trial_of_library(const char *path, findings *found) {
-    gft_runtime_desc desc = desc_for(GFT_BUILT_IN("check"), hear_library, found);
+void trial_of_library(const char *path, trial_result *result) {
+    gft_runtime_desc desc = desc_for(GFT_BUILT_IN("check"), log_for_library, result);
     desc.library = path;
     desc.options.audit = true;
-    gft_error refusal;
-    gft_runtime *runtime = gft_runtime_create(&desc, &refusal);
+    gft_error start_error;
+    gft_runtime *runtime = gft_runtime_create(&desc, &start_error);
     if (runtime) {
-        cycle(runtime, path, found);
+        run_reloads(runtime, path, result);
     }
-    conclude(runtime, &refusal, found);
+    finish_trial(runtime, &start_error, result);
 }

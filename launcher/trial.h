@@ -5,13 +5,13 @@
 #include <graft/base.h>
 
 // The first thing that went wrong, if any did, and the rest of what was logged.
-typedef struct findings {
+typedef struct trial_result {
     gft_error error;
     char warnings[8192];
-} findings;
+} trial_result;
 
 // These make a runtime of their own, so there must be no other.
-void trial_of_set(const char *set, findings *found);
-void trial_of_library(const char *path, findings *found);
+void trial_of_set(const char *set, trial_result *result);
+void trial_of_library(const char *path, trial_result *result);
 
 #endif

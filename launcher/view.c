@@ -6,7 +6,7 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool spell_eye(char *setting, size_t capacity, const char *text) {
+static bool format_eye(char *setting, size_t capacity, const char *text) {
     double eye[3];
     for (int i = 0; i < 3; i++) {
         char *end = NULL;
@@ -26,7 +26,7 @@ static int view(int count, char **arguments) {
         return status != STATUS_OK ? status : report_usage("which file is to be shown?");
     }
     char eye[128];
-    if (s.eye && !spell_eye(eye, sizeof eye, s.eye)) {
+    if (s.eye && !format_eye(eye, sizeof eye, s.eye)) {
         return report_usage("--eye needs three numbers, X,Y,Z, not \"%s\"", s.eye);
     }
     gft_path path;

@@ -1,4 +1,4 @@
-// Where allocators other than the null one lead.
+// Routes allocators other than the null one to the memory module.
 #ifndef BASE_ALLOC_H
 #define BASE_ALLOC_H
 

@@ -1,4 +1,4 @@
-// The lifetime of interned names.
+// Lists of interned names, and freeing all names when the runtime ends.
 #ifndef BASE_NAMES_H
 #define BASE_NAMES_H
 

@@ -12,7 +12,7 @@ enum { MOST_LINKS = 40 };
 
 // Inputs are kept by path, since the system gives a deleted file's identity to a later one.
 static struct {
-    gft_lock lock; // for the two that follow
+    gft_lock lock; // for `inputs` and `inputs_incomplete`
     GFT_MAP(gft_name) inputs;
     bool inputs_incomplete; // memory ran out while one was being recorded
     gft_name reserved[GFT_OUTPUT_SAVE + 1];

@@ -8,7 +8,7 @@
 void crash_report_prepare(gft_name game);
 // Writes the report, or writes it again. Returns the text with a line that says where it went.
 const char *crash_report_write(const char *text);
-// The same, and then says that and ends the process with status 1.
+// Writes the report, prints where it went, and ends the process with status 1.
 _Noreturn void crash_report_and_exit(const char *text);
 
 #endif

@@ -18,8 +18,8 @@ static install paths_in_bundle(const char *runtime_folder) {
     return (install){
         .modules = path_name(gft_name_text(root), BUNDLE_MODULES),
         .package = root,
-        .content = path_name(gft_name_text(root), BUNDLE_STOCK),
-        .sets = path_name(gft_name_text(root), BUNDLE_STOCK "/sets"),
+        .content = path_name(gft_name_text(root), BUNDLE_BUILT_IN),
+        .sets = path_name(gft_name_text(root), BUNDLE_BUILT_IN "/sets"),
         .bundle = root,
     };
 }

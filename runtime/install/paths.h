@@ -8,7 +8,7 @@
 // A bundle's folders, besides OS_BUNDLED_LIBRARIES.
 #define BUNDLE_MODULES "modules"
 #define BUNDLE_DATA "data" // the set as NAME.json, and its content folders
-#define BUNDLE_STOCK "data/stock"
+#define BUNDLE_BUILT_IN "data/stock"
 #define BUNDLE_LICENCES "licenses"
 
 typedef struct install {

@@ -78,7 +78,7 @@ bool json_read_handle(const gft_json_reader *reader, const gft_type *type, const
     return call.ok;
 }
 
-bool json_spell_handle(const gft_type *type, gft_handle handle, char *text, size_t capacity) {
+bool json_format_handle(const gft_type *type, gft_handle handle, char *text, size_t capacity) {
     codec_call call = {.type = type, .handle = handle, .capacity = capacity};
     call.output = text;
     return !gft_is_null(handle) && gft_registry->invoke(codec_for(type), call_write, &call) &&

@@ -160,7 +160,7 @@ const char *json_short_constant(const gft_type *type, uint32_t index) {
     return type->constants[index] + prefix;
 }
 
-static bool refuse_constant(const cJSON *item, const gft_type *type, gft_error *error) {
+static bool fail_unknown_constant(const cJSON *item, const gft_type *type, gft_error *error) {
     char what[512] = "one of";
     for (uint32_t i = 0; i < type->count; i++) {
         const size_t length = strlen(what);
@@ -190,7 +190,7 @@ static bool read_constant(const cJSON *item, const gft_type *type, int *value, g
     // A value outside the enum is written as a number.
     return shortest != SIZE_MAX ||
            (cJSON_IsNumber(item) && read_number(item, gft_type_of(int), value, NULL)) ||
-           refuse_constant(item, type, error);
+           fail_unknown_constant(item, type, error);
 }
 
 const char *json_read_text(const cJSON *item, char **owned, gft_error *error) {
@@ -312,5 +312,5 @@ bool json_read_nearest(const gft_json_reader *reader, const cJSON *item, const g
     if (!is_doubtful || shares_omitted_words(type, read.constant, item->valuestring)) {
         memcpy(value, &read, type->size);
     }
-    return !is_doubtful || refuse_constant(item, type, error);
+    return !is_doubtful || fail_unknown_constant(item, type, error);
 }

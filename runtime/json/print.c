@@ -180,7 +180,7 @@ static void print_constant(json_sink *sink, const gft_type *type, int value) {
 
 static void print_handle(json_sink *sink, const gft_type *type, gft_handle handle) {
     gft_path spelt;
-    if (json_spell_handle(type, handle, spelt.text, sizeof spelt.text)) {
+    if (json_format_handle(type, handle, spelt.text, sizeof spelt.text)) {
         json_print_text(sink, spelt.text);
     } else {
         json_put_text(sink, "null");
@@ -203,7 +203,7 @@ static int by_key(const void *a, const void *b) {
 
 // The slots that have been emptied, in the order in which they will be used again. `printed` counts
 // the table's entries so far, and the total is returned.
-static uint32_t print_vacancies(json_sink *sink, const gft_raw_table *table, uint32_t printed) {
+static uint32_t print_free_slots(json_sink *sink, const gft_raw_table *table, uint32_t printed) {
     for (uint32_t next = table->first_free; next && !sink->full;
          next = table->slots[next - 1].next_free) {
         const uint32_t generation = table->slots[next - 1].generation;
@@ -215,7 +215,7 @@ static uint32_t print_vacancies(json_sink *sink, const gft_raw_table *table, uin
 }
 
 static void finish_table(json_sink *sink, const gft_raw_table *table) {
-    const uint32_t entries = print_vacancies(sink, table, table->count);
+    const uint32_t entries = print_free_slots(sink, table, table->count);
     uint32_t end = table->capacity;
     while (end && !table->slots[end - 1].generation) {
         end--;

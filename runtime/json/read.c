@@ -224,7 +224,7 @@ static const gft_field *field_for(const gft_type *type, const char *key) {
     return formerly;
 }
 
-static bool refuse_key(const reading *r, const cJSON *item, const gft_type *type) {
+static bool fail_unknown_key(const reading *r, const cJSON *item, const gft_type *type) {
     gft_spelling spelling = {.wanted = item->string};
     gft_error known = {"; the keys are"};
     for (uint32_t f = 0, listed = 0; f < type->count; f++) {
@@ -252,7 +252,7 @@ static bool read_struct(const reading *r, const cJSON *object, const gft_type *t
         if (!field) {
             if (!r->reader.skip_unknown_keys &&
                 !(versioned && strcmp(item->string, "version") == 0) &&
-                !refuse_key(r, item, type)) {
+                !fail_unknown_key(r, item, type)) {
                 return false;
             }
             continue;

@@ -9,14 +9,14 @@
 
 static uint32_t copies_made;
 
-void generation_bind(void *bound, const void *address) {
+void build_bind(void *bound, const void *address) {
     // Other threads may be reading a pointer that is already right.
     if (bound && memcmp(bound, &address, sizeof address) != 0) {
         memcpy(bound, &address, sizeof address);
     }
 }
 
-bool generation_provides_any(const generation *code) {
+bool build_provides_any(const module_build *code) {
     for (uint32_t i = 0; i < code->desc.interface_count; i++) {
         if (code->desc.interfaces[i].role == GFT_ROLE_PROVIDES) {
             return true;
@@ -46,7 +46,7 @@ static bool describe_data(const gft_data_use *use, const gft_type **type) {
     return *type || !use->describe;
 }
 
-static bool read_descriptor(generation *code, gft_module_entry_fn entry, gft_error *error) {
+static bool read_descriptor(module_build *code, gft_module_entry_fn entry, gft_error *error) {
     gft_module_desc *desc = &code->desc;
     entry(desc, sizeof *desc);
     if (desc->sdk_version > GFT_SDK_VERSION) {
@@ -68,7 +68,7 @@ static bool read_descriptor(generation *code, gft_module_entry_fn entry, gft_err
 }
 
 static void note_variable(const char *name, uintptr_t offset, void *context) {
-    generation *code = context;
+    module_build *code = context;
     const uintptr_t address = code->library.begin + offset;
     // The prefix covers the interface pointers and the types; clang puts it after a function's
     // name.
@@ -78,7 +78,7 @@ static void note_variable(const char *name, uintptr_t offset, void *context) {
     }
 }
 
-static bool copy_image(generation *code, gft_bytes image, const char *path, const char *name,
+static bool copy_image(module_build *code, gft_bytes image, const char *path, const char *name,
                        gft_error *error) {
     const char *folder = gft_host->run_folder();
     const size_t size = strlen(folder) + strlen(name) + 32;
@@ -91,7 +91,7 @@ static bool copy_image(generation *code, gft_bytes image, const char *path, cons
 }
 
 // Nothing rebuilds a bundle's libraries, and a player's temporary folder may forbid running code.
-static bool open_image(generation *code, gft_bytes image, const char *path, const char *name,
+static bool open_image(module_build *code, gft_bytes image, const char *path, const char *name,
                        gft_error *error) {
     if (!os_library_check(image, error) ||
         !(gft_host->options()->shipped || copy_image(code, image, path, name, error)) ||
@@ -114,31 +114,31 @@ static bool open_image(generation *code, gft_bytes image, const char *path, cons
                code->desc.name);
 }
 
-generation *generation_load(const char *path, const char *name, gft_error *error) {
+module_build *build_load(const char *path, const char *name, gft_error *error) {
     gft_file file;
     if (!gft_watch->read_file(path, (gft_allocator){0}, &file, error)) {
         return NULL;
     }
-    generation *code = calloc(1, sizeof *code);
+    module_build *code = calloc(1, sizeof *code);
     const bool ok = code ? open_image(code, gft_file_bytes(file), path, name, error)
                          : gft_fail(error, "out of memory");
     gft_file_free(&file);
     if (!ok) {
-        generation_free(code);
+        build_free(code);
     }
     return ok ? code : NULL;
 }
 
-generation *generation_of_host(gft_module_entry_fn entry, gft_error *error) {
-    generation *code = calloc(1, sizeof *code);
+module_build *build_of_host(gft_module_entry_fn entry, gft_error *error) {
+    module_build *code = calloc(1, sizeof *code);
     const bool ok = code ? read_descriptor(code, entry, error) : gft_fail(error, "out of memory");
     if (!ok) {
-        generation_free(code);
+        build_free(code);
     }
     return ok ? code : NULL;
 }
 
-void generation_free(generation *code) {
+void build_free(module_build *code) {
     if (!code) {
         return;
     }

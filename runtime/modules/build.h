@@ -8,7 +8,7 @@
 
 #include <graft/module.h>
 
-typedef struct generation {
+typedef struct module_build {
     gft_module_desc desc;
     os_library library; // all zero for the host, which has none
     char *copy;         // the private copy's path
@@ -17,18 +17,19 @@ typedef struct generation {
     const gft_type *settings_type;
     name_list statics; // its writable variables, other than those the runtime binds
     bool has_run;
-} generation;
+} module_build;
 
 // Reads, checks and loads the module `name`, and watches its file. Errors give the cause alone.
-generation *generation_load(const char *path, const char *name, gft_error *error);
-generation *generation_of_host(gft_module_entry_fn entry, gft_error *error);
+module_build *build_load(const char *path, const char *name, gft_error *error);
+// Makes a build from the descriptor of the program's own module, which has no library.
+module_build *build_of_host(gft_module_entry_fn entry, gft_error *error);
 // Code that has run stays mapped, since something may still point into it. NULL is accepted.
-void generation_free(generation *code);
+void build_free(module_build *code);
 
 // Whether it provides an interface.
-bool generation_provides_any(const generation *code);
+bool build_provides_any(const module_build *code);
 
-// Stores an address in one of the generation's bound pointers, if it has that one.
-void generation_bind(void *bound, const void *address);
+// Stores an address in one of a build's bound pointers. `bound` is NULL if it lacks that pointer.
+void build_bind(void *bound, const void *address);
 
 #endif

@@ -41,7 +41,7 @@ static _Noreturn void die(const report *r) {
     os_die(r->text);
 }
 
-void fault_give_up(const guard_call *call) {
+void fault_abort_stuck_call(const guard_call *call) {
     report r;
     begin(&r, call,
           "endless loop outside its own code, where it cannot be stopped safely. The run ends "
@@ -86,7 +86,7 @@ static _Noreturn void end_shipped_run(report *r, const os_fault *fault, const os
     crash_report_and_exit(r->text);
 }
 
-void fault_report_stray(const os_fault *fault) {
+void fault_report_unowned(const os_fault *fault) {
     if (gft_host->options()->shipped) {
         report r = {0};
         append(&r, "[runtime] error: a fault outside any module's call: ");
@@ -117,6 +117,6 @@ void fault_report(const guard_call *call, const os_fault *fault, bool holds_lock
     }
     const char *message = strstr(r.text, "the module");
     gft_log_error("%s", message);
-    status_tell_fault(call->owner, message, fault->has_address ? fault->address : 0);
+    status_report_fault(call->owner, message, fault->has_address ? fault->address : 0);
     gft_fail(call->failure, "it faulted: %s", fault->cause);
 }

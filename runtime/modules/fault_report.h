@@ -1,4 +1,4 @@
-// What is said, and done at once, when a module's code does not return.
+// Reports the fault, and ends the process if it must, when a module's code does not return.
 #ifndef MODULES_FAULT_REPORT_H
 #define MODULES_FAULT_REPORT_H
 
@@ -9,8 +9,8 @@
 // as with a lock left held, it ends the process instead.
 void fault_report(const guard_call *call, const os_fault *fault, bool holds_lock);
 // Ends the process over a call that cannot be unwound. Safe in a signal handler.
-_Noreturn void fault_give_up(const guard_call *call);
+_Noreturn void fault_abort_stuck_call(const guard_call *call);
 // In a bundle, this reports the crash and ends the process. Elsewhere it is left to the debugger.
-void fault_report_stray(const os_fault *fault);
+void fault_report_unowned(const os_fault *fault);
 
 #endif

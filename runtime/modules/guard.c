@@ -5,26 +5,26 @@
 #include "platform/threads.h"
 #include "profile/profile.h"
 
-// A patient call gets this many times the watchdog's limit. A call that cannot be unwound, because
+// TIMEOUT_LONG is LONG_FACTOR times the watchdog's limit. A call that cannot be unwound, because
 // it is never in its own code, gets GIVE_UP_FACTOR times its limit and then ends the process.
-enum { LONG_FACTOR = 20, GIVE_UP_FACTOR = 10, HURRIED_TICKS = 25 };
+enum { LONG_FACTOR = 20, GIVE_UP_FACTOR = 10, FAST_TICKS = 25 };
 // Whatever the limit, the process is not ended before so many quick ticks, or some 30 seconds. A
 // loop around even a cheap call into other code is caught by only about one tick in fifty.
 enum { FEWEST_TRIES = 7500 };
 
-typedef struct frame {
-    struct frame *outer;
+typedef struct call_frame {
+    struct call_frame *outer;
     guard_call call;
     volatile uint32_t ticks;
-} frame;
+} call_frame;
 
 typedef struct thread_calls {
-    frame *volatile innermost;
-    volatile uint32_t hurried; // quick ticks since a call became overdue
+    call_frame *volatile innermost;
+    volatile uint32_t fast_ticks; // quick ticks since a call became overdue
     bool is_main;
 } thread_calls;
 
-static OS_THREAD_LOCAL thread_calls own;
+static OS_THREAD_LOCAL thread_calls this_thread;
 static _Atomic uint32_t limit_ticks;
 static module *_Atomic host;
 static gft_main_thread main_thread;
@@ -32,20 +32,20 @@ const gft_main_thread *gft_main = &main_thread;
 
 static void publish_caller(void) {
     static const gft_module nobody = {0};
-    if (own.is_main) {
+    if (this_thread.is_main) {
         const module *owner = guard_current().owner;
         main_thread.caller = owner ? &owner->handle : &nobody;
     }
 }
 
 static bool on_crash(void) {
-    return own.innermost && own.innermost->call.owner;
+    return this_thread.innermost && this_thread.innermost->call.owner;
 }
 
-// The time counts for the innermost call and for those around it that are as patient.
-static const frame *count_tick(frame *first, uint32_t limit) {
-    const frame *overdue = NULL;
-    for (frame *f = first; f && f->call.patience == first->call.patience; f = f->outer) {
+// The time counts for the innermost call and for those around it that have the same timeout.
+static const call_frame *count_tick(call_frame *first, uint32_t limit) {
+    const call_frame *overdue = NULL;
+    for (call_frame *f = first; f && f->call.timeout == first->call.timeout; f = f->outer) {
         if (++f->ticks > limit && !overdue) {
             overdue = f;
         }
@@ -53,49 +53,48 @@ static const frame *count_tick(frame *first, uint32_t limit) {
     return overdue;
 }
 
-static void forget_ticks(frame *first) {
-    for (frame *f = first; f; f = f->outer) {
+static void reset_ticks(call_frame *first) {
+    for (call_frame *f = first; f; f = f->outer) {
         f->ticks = 0;
     }
 }
 
 // Only the owner's own code can be left at any instruction: elsewhere a lock may be held or a table
 // half changed. So once a call is overdue, the ticks come quickly, to catch it there.
-static os_verdict on_tick(void *thread_context, uintptr_t program_counter) {
+static os_tick_action on_tick(void *thread_context, uintptr_t program_counter) {
     thread_calls *thread = thread_context;
-    frame *current = thread->innermost;
-    const guard_patience patience = current ? current->call.patience : PATIENCE_ENDLESS;
-    const uint32_t limit = patience == PATIENCE_ENDLESS
-                               ? 0
-                               : limit_ticks * (patience == PATIENCE_LONG ? LONG_FACTOR : 1);
-    const frame *overdue =
-        limit ? count_tick(current, thread->hurried ? limit * HURRIED_TICKS : limit) : NULL;
+    call_frame *current = thread->innermost;
+    const guard_timeout timeout = current ? current->call.timeout : TIMEOUT_NONE;
+    const uint32_t limit =
+        timeout == TIMEOUT_NONE ? 0 : limit_ticks * (timeout == TIMEOUT_LONG ? LONG_FACTOR : 1);
+    const call_frame *overdue =
+        limit ? count_tick(current, thread->fast_ticks ? limit * FAST_TICKS : limit) : NULL;
     if (!overdue || !overdue->call.owner || os_is_debugged()) {
-        if (thread->hurried) {
-            thread->hurried = 0;
-            forget_ticks(current);
+        if (thread->fast_ticks) {
+            thread->fast_ticks = 0;
+            reset_ticks(current);
         }
-        return OS_VERDICT_GO_ON;
+        return OS_TICK_CONTINUE;
     }
-    if (thread->hurried++ == 0) {
-        for (frame *f = current; f; f = f->outer) {
-            f->ticks *= HURRIED_TICKS;
+    if (thread->fast_ticks++ == 0) {
+        for (call_frame *f = current; f; f = f->outer) {
+            f->ticks *= FAST_TICKS;
         }
     }
     if (overdue == current &&
         os_library_holds(&current->call.owner->code->library, program_counter)) {
-        return OS_VERDICT_UNWIND;
+        return OS_TICK_UNWIND;
     }
-    if (thread->hurried > FEWEST_TRIES &&
-        thread->hurried > limit * HURRIED_TICKS * GIVE_UP_FACTOR) {
-        fault_give_up(&overdue->call);
+    if (thread->fast_ticks > FEWEST_TRIES &&
+        thread->fast_ticks > limit * FAST_TICKS * GIVE_UP_FACTOR) {
+        fault_abort_stuck_call(&overdue->call);
     }
-    return OS_VERDICT_HURRY;
+    return OS_TICK_FASTER;
 }
 
 void guard_enter_thread(void) {
     profile_enter_thread();
-    os_faults_enter_thread(&own);
+    os_faults_enter_thread(&this_thread);
 }
 
 void guard_leave_thread(void) {
@@ -104,20 +103,20 @@ void guard_leave_thread(void) {
 }
 
 void guard_open(gft_outbox *outbox) {
-    os_faults_start(&(os_fault_handlers){on_crash, fault_report_stray, on_tick});
+    os_faults_start(&(os_fault_handlers){on_crash, fault_report_unowned, on_tick});
     guard_enter_thread();
     os_own_stack(&main_thread.stack_begin, &main_thread.stack_size);
     main_thread.outbox = outbox;
-    own.is_main = true;
+    this_thread.is_main = true;
     publish_caller();
 }
 
 void guard_close(void) {
     guard_leave_thread();
     os_faults_stop();
-    own.innermost = NULL;
+    this_thread.innermost = NULL;
     guard_set_host(NULL);
-    own.is_main = false;
+    this_thread.is_main = false;
 }
 
 void guard_set_watchdog(float seconds) {
@@ -129,33 +128,33 @@ void guard_set_host(module *m) {
     publish_caller();
 }
 
-void guard_reassure(void) {
-    forget_ticks(own.innermost);
+void guard_reset_watchdog(void) {
+    reset_ticks(this_thread.innermost);
 }
 
 guard_call guard_current(void) {
-    const frame *current = own.innermost;
+    const call_frame *current = this_thread.innermost;
     return current ? current->call : (guard_call){.owner = host, .what = "main", .kind = "call"};
 }
 
 bool guard_run(const guard_call *call, void (*run)(void *context), void *context) {
-    frame entered = {.outer = own.innermost, .call = *call};
-    if (entered.outer && entered.outer->call.patience > call->patience) {
-        entered.call.patience = entered.outer->call.patience;
+    call_frame entered = {.outer = this_thread.innermost, .call = *call};
+    if (entered.outer && entered.outer->call.timeout > call->timeout) {
+        entered.call.timeout = entered.outer->call.timeout;
     }
     const uint32_t locks = os_locks_held;
     const uint32_t span =
         profile_enter(call->owner ? call->owner->name.text : "runtime", call->what, call->kind);
     atomic_signal_fence(memory_order_seq_cst);
-    own.innermost = &entered;
+    this_thread.innermost = &entered;
     publish_caller();
     const os_fault *fault = os_try(run, context);
     if (fault) {
-        entered.call.patience = PATIENCE_ENDLESS; // the report may take a while
+        entered.call.timeout = TIMEOUT_NONE; // the report may take a while
         fault_report(call, fault, os_locks_held != locks);
-        guard_reassure();
+        guard_reset_watchdog();
     }
-    own.innermost = entered.outer;
+    this_thread.innermost = entered.outer;
     publish_caller();
     profile_leave(span);
     return !fault;

@@ -13,13 +13,14 @@ void guard_enter_thread(void);
 void guard_leave_thread(void);
 // 0 turns the watchdog off.
 void guard_set_watchdog(float seconds);
-// Whom this thread stands for outside every call.
+// Sets the module that counts as the caller outside every guarded call.
 void guard_set_host(module *m);
 
+// Calls `run` on behalf of `call->owner`. False if it crashed or the watchdog stopped it.
 bool guard_run(const guard_call *call, void (*run)(void *context), void *context);
 // The innermost call on this thread. Outside any, its owner is the host, which may be NULL.
 guard_call guard_current(void);
 // Tells the watchdog that this thread is waiting for another, not looping.
-void guard_reassure(void);
+void guard_reset_watchdog(void);
 
 #endif

@@ -12,7 +12,7 @@ typedef struct slot {
 module_list modules;
 static slot slots[MAX_MODULES];
 
-module *module_create(gft_name path, generation *code, gft_error *error) {
+module *module_create(gft_name path, module_build *code, gft_error *error) {
     uint32_t index = 0;
     while (index < MAX_MODULES && slots[index].record) {
         index++;
@@ -21,7 +21,7 @@ module *module_create(gft_name path, generation *code, gft_error *error) {
     module *m = index < MAX_MODULES && name.text ? calloc(1, sizeof *m) : NULL;
     if (!m) {
         gft_fail(error, "out of memory, or past the limit of %d modules", MAX_MODULES);
-        generation_free(code);
+        build_free(code);
         return NULL;
     }
     m->handle.index = index;
@@ -41,9 +41,9 @@ void module_renew_handle(module *m) {
 void module_destroy(module *m) {
     module_renew_handle(m);
     slots[m->handle.index].record = NULL;
-    generation_free(m->code);
-    generation_free(m->previous);
-    generation_free(m->waiting);
+    build_free(m->code);
+    build_free(m->previous);
+    build_free(m->waiting);
     free(m);
 }
 

@@ -12,17 +12,17 @@ typedef struct module {
     gft_module handle; // renewed at each fresh start, so that what the last one owned can be freed
     gft_name name;
     gft_name path; // of its library; empty for the host
-    generation *code;
-    generation *previous; // what a fault goes back to, or NULL
-    generation *waiting;  // a newer build that has not been swapped in, or NULL
-    generation *planned;  // `code`, except while a change is being checked
+    module_build *code;
+    module_build *previous; // what a fault goes back to, or NULL
+    module_build *waiting;  // a newer build that has not been swapped in, or NULL
+    module_build *planned;  // `code`, except while a change is being checked
     void *state;
     void *settings;
-    uint32_t swap;      // the number of the swap that brought `code`
-    uint64_t complaint; // the hash of the last reason given for keeping `waiting` out
-    uint32_t reloads;   // these five as in gft_module_status
+    uint32_t swap;           // the number of the swap that brought `code`
+    uint64_t rejection_hash; // the hash of the last reason given for keeping `waiting` out
+    uint32_t reloads;        // this field and the next four are for gft_module_status
     uint64_t reloaded_in;
-    gft_name refusal;
+    gft_name rejection;
     const char *_Atomic fault;
     _Atomic uint64_t faulted_in;
     bool initialized;
@@ -38,7 +38,7 @@ typedef GFT_ARRAY(module *) module_list;
 extern module_list modules;
 
 // A record that is in no list yet; it takes over `code`. NULL at the limit.
-module *module_create(gft_name path, generation *code, gft_error *error);
+module *module_create(gft_name path, module_build *code, gft_error *error);
 void module_destroy(module *m);
 void module_renew_handle(module *m);
 

@@ -1,4 +1,4 @@
-// Keeps each module's past, and describes its present.
+// Records and reports each module's reloads, rejections and faults.
 #include "modules/status.h"
 
 #include "base/progress.h"
@@ -12,14 +12,14 @@ static const char *const news_names[] = {
     [GFT_MODULE_REMOVED] = "module.removed",
 };
 
-static void tell(module *m, gft_module_event event, const char *reason, uintptr_t address) {
+static void report(module *m, gft_module_event event, const char *reason, uintptr_t address) {
     const gft_name why = gft_names->intern(reason);
     if (event == GFT_MODULE_RELOADED) {
         m->reloads++;
         m->reloaded_in = progress_frames();
-        m->refusal = (gft_name){0};
+        m->rejection = (gft_name){0};
     } else if (event == GFT_MODULE_WAITING || event == GFT_MODULE_REJECTED) {
-        m->refusal = why;
+        m->rejection = why;
     } else if (event == GFT_MODULE_FAULTED) {
         m->fault = why.text;
         m->faulted_in = progress_frames();
@@ -29,12 +29,12 @@ static void tell(module *m, gft_module_event event, const char *reason, uintptr_
     gft_host->announce(news_names[event], m->name.text, reason);
 }
 
-void status_tell(module *m, gft_module_event event, const char *reason) {
-    tell(m, event, reason, 0);
+void status_report(module *m, gft_module_event event, const char *reason) {
+    report(m, event, reason, 0);
 }
 
-void status_tell_fault(module *m, const char *reason, uintptr_t address) {
-    tell(m, GFT_MODULE_FAULTED, reason, address);
+void status_report_fault(module *m, const char *reason, uintptr_t address) {
+    report(m, GFT_MODULE_FAULTED, reason, address);
 }
 
 bool status_of(gft_module handle, gft_module_status *status) {
@@ -49,7 +49,7 @@ bool status_of(gft_module handle, gft_module_status *status) {
                                   .reloaded_in = m->reloaded_in,
                                   .fault = {m->fault},
                                   .faulted_in = m->faulted_in,
-                                  .refusal = m->refusal,
+                                  .refusal = m->rejection,
                                   .path = m->path,
                                   .reloadable = m->path.text && !m->code->desc.not_reloadable};
     return true;

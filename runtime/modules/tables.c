@@ -1,5 +1,5 @@
-// Consumers point at these tables, never at a provider's own, so a provider can be swapped under
-// them.
+// Keeps the interface tables. Consumers point at these, never at a provider's own, so a provider
+// can be swapped under them.
 #include "modules/tables.h"
 
 #include "base/alloc.h"
@@ -15,7 +15,7 @@ typedef struct table {
 } table;
 
 static GFT_MAP(table *) tables;
-static generation runtime;
+static module_build runtime;
 
 GFT_TYPE_LIST_BOUNDS
 
@@ -28,7 +28,7 @@ static table *table_for(const gft_interface_decl *decl) {
     return slot ? *slot : NULL;
 }
 
-bool tables_reserve(const generation *code, gft_error *error) {
+bool tables_reserve(const module_build *code, gft_error *error) {
     for (uint32_t i = 0; i < code->desc.interface_count; i++) {
         const gft_interface_decl *decl = code->desc.interfaces[i].describe();
         if (decl->count > MAX_FUNCTIONS) {
@@ -53,7 +53,7 @@ static void route_allocators(void) {
     alloc_route(memory && memory->provider ? (const gft_memory_api *)memory->functions : NULL);
 }
 
-static void fill(const generation *code, module *provider) {
+static void fill(const module_build *code, module *provider) {
     for (uint32_t i = 0; i < code->desc.interface_count; i++) {
         const gft_interface_use *use = &code->desc.interfaces[i];
         table *t = use->role == GFT_ROLE_PROVIDES ? table_for(use->describe()) : NULL;
@@ -65,7 +65,7 @@ static void fill(const generation *code, module *provider) {
     }
 }
 
-static void vacate(const module *provider) {
+static void clear_provider(const module *provider) {
     for (uint32_t slot = 0; slot < tables.capacity; slot++) {
         if (gft_map_used(&tables, slot) && tables.items[slot]->provider == provider) {
             tables.items[slot]->provider = NULL;
@@ -74,13 +74,13 @@ static void vacate(const module *provider) {
 }
 
 void tables_publish(module *provider) {
-    vacate(provider);
+    clear_provider(provider);
     fill(provider->code, provider);
     route_allocators();
 }
 
 void tables_withdraw(const module *provider) {
-    vacate(provider);
+    clear_provider(provider);
     route_allocators();
 }
 
@@ -96,11 +96,11 @@ void tables_bind(const module *m) {
         const table *t = table_for(use->describe());
         const bool present = t && (use->role == GFT_ROLE_USES || t->built_in ||
                                    (t->provider && t->provider->runnable));
-        generation_bind(use->bound, present ? t->functions : NULL);
+        build_bind(use->bound, present ? t->functions : NULL);
     }
-    generation_bind(desc->main_thread, gft_main);
-    generation_bind(desc->state.bound, m->state);
-    generation_bind(desc->settings.bound, m->settings);
+    build_bind(desc->main_thread, gft_main);
+    build_bind(desc->state.bound, m->state);
+    build_bind(desc->settings.bound, m->settings);
     if (desc->self && !gft_same(*desc->self, m->handle)) {
         *desc->self = m->handle;
     }
@@ -126,7 +126,7 @@ bool tables_open(gft_error *error) {
     return true;
 }
 
-const generation *tables_of_runtime(void) {
+const module_build *tables_of_runtime(void) {
     return &runtime;
 }
 

@@ -6,17 +6,20 @@
 
 enum { MAX_FUNCTIONS = 256 };
 
-// The runtime's own services and types, in the shape of a module's build.
+// Fills the tables of the interfaces that the runtime itself provides.
 bool tables_open(gft_error *error);
-const generation *tables_of_runtime(void);
+// The runtime's own interfaces and types, in the form of a module's build.
+const module_build *tables_of_runtime(void);
 void tables_close(void);
 
+// A hash of the interface's name and version.
 uint64_t interface_key(const gft_interface_decl *decl);
 
 // Makes the tables that the build provides, so that nothing can fail from here on.
-bool tables_reserve(const generation *code, gft_error *error);
-// Copies the module's functions into them, or marks them as having no provider.
+bool tables_reserve(const module_build *code, gft_error *error);
+// Copies the module's functions into the tables that it provides.
 void tables_publish(module *provider);
+// Marks the module's tables as having no provider.
 void tables_withdraw(const module *provider);
 
 // Points the module's hidden globals at its tables, its state and its settings.

@@ -16,9 +16,9 @@ typedef struct wiring_problem {
 bool wiring_order(module_list *list, wiring_problem *problem);
 
 // Whether the build has this role for an interface that `provider` now provides.
-bool wiring_has_role(const generation *code, gft_role role, const module *provider);
+bool wiring_has_role(const module_build *code, gft_role role, const module *provider);
 
-static inline bool wiring_needs(const generation *code, const module *provider) {
+static inline bool wiring_needs(const module_build *code, const module *provider) {
     return wiring_has_role(code, GFT_ROLE_USES, provider);
 }
 

@@ -1,7 +1,7 @@
-// Runs a short program for its answer.
+// Runs a short program and captures its output.
 #include "platform/process.h"
 
-bool os_process_ask(const char *const *arguments, char *text, size_t capacity) {
+bool os_process_output(const char *const *arguments, char *text, size_t capacity) {
     text[0] = '\0';
     gft_process *process = os_process_start(arguments, NULL, NULL);
     if (!process) {

@@ -10,7 +10,7 @@ bool os_process_ended(gft_process *process, int *status);
 void os_process_close(gft_process *process);
 // Runs a program to its end, and gives the start of what it wrote, without the last line's end.
 // False if it failed.
-bool os_process_ask(const char *const *arguments, char *text, size_t capacity);
+bool os_process_output(const char *const *arguments, char *text, size_t capacity);
 
 gft_claim *os_claim_folder(const char *path, bool wait);
 void os_release_claim(gft_claim *claim);

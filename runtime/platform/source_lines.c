@@ -9,5 +9,5 @@ bool find_source_line(const char *library, uint64_t address, char *text, size_t 
     char number[32];
     (void)snprintf(number, sizeof number, "0x%" PRIx64, address);
     const char *const arguments[] = {"addr2line", "-Cfip", "-e", library, number, NULL};
-    return os_process_ask(arguments, text, capacity) && text[0] && !strstr(text, "??");
+    return os_process_output(arguments, text, capacity) && text[0] && !strstr(text, "??");
 }

@@ -48,8 +48,9 @@ os_thread *os_thread_start(const char *name, void (*run)(uint32_t index), uint32
 void os_thread_join(os_thread *thread);
 // The upper part of this thread's stack, which is surely no other thread's. It may be empty.
 void os_own_stack(uintptr_t *begin, uintptr_t *size);
-// For loops that wait: the first is a hint to the processor, the second to the scheduler.
+// Tells the processor that this is a spin loop.
 void os_pause(void);
+// Lets the scheduler run another thread.
 void os_yield(void);
 
 #endif

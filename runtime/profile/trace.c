@@ -1,4 +1,5 @@
-// Spans wait in memory until their frame has ended, so that writing them is in nobody's time.
+// Writes the trace. Spans are buffered until their frame has ended, so that writing is not
+// measured.
 #include "profile/trace.h"
 
 #include "platform/files.h"

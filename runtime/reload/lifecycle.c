@@ -20,14 +20,14 @@ static void call_plain(void *context) {
 }
 
 // `error` is given for the two calls that can fail.
-static bool call(module *m, const char *what, gft_function function, guard_patience patience,
+static bool call(module *m, const char *what, gft_function function, guard_timeout timeout,
                  gft_error *error) {
     gft_error failure = {""};
     m->code->has_run = true;
     const bool returned =
         !function ||
-        guard_run(&(guard_call){m, what, patience, error ? &failure : NULL, "lifecycle"},
-                  call_plain, &function);
+        guard_run(&(guard_call){m, what, timeout, error ? &failure : NULL, "lifecycle"}, call_plain,
+                  &function);
     return (returned && !m->faulted && !failure.message[0]) ||
            gft_fail(error, "its `%s` failed: %s", what,
                     failure.message[0] ? failure.message : "it faulted");
@@ -57,7 +57,7 @@ void lifecycle_refresh(void) {
 // After `m` has started or stopped. One that provides nothing changes no other module's tables,
 // which keeps a large set from being bound anew for each of its modules.
 static void refresh_after(module *m) {
-    bool others_change = generation_provides_any(m->code);
+    bool others_change = build_provides_any(m->code);
     for (uint32_t i = 0; i < modules.count && !others_change; i++) {
         const module *other = modules.items[i];
         others_change = other != m && other->runnable != (other->attached && !other->broken);
@@ -86,25 +86,26 @@ static void attach_hooks_and_call(void) {
 bool lifecycle_attach(module *m, gft_error *error) {
     registry_mark(m->handle);
     m->runnable = true;
-    m->attached = call(m, "attach", attach_hooks_and_call, PATIENCE_USUAL, error);
+    m->attached = call(m, "attach", attach_hooks_and_call, TIMEOUT_NORMAL, error);
     return m->attached;
 }
 
-// Code that crashes on its way out has nothing left to be rolled back or suspended for.
-static void call_last(module *m, const char *what, gft_function function, guard_patience patience) {
+// For `detach` and `shutdown`. The code is leaving, so a fault in it needs no rollback.
+static void call_ignoring_faults(module *m, const char *what, gft_function function,
+                                 guard_timeout timeout) {
     const bool had_faulted = m->faulted;
-    call(m, what, function, patience, NULL);
+    call(m, what, function, timeout, NULL);
     m->faulted = had_faulted;
 }
 
 void lifecycle_detach(module *m) {
     if (m->attached) {
         m->attached = false;
-        call_last(m, "detach", m->code->desc.lifecycle.detach, PATIENCE_USUAL);
+        call_ignoring_faults(m, "detach", m->code->desc.lifecycle.detach, TIMEOUT_NORMAL);
     }
 }
 
-static void free_belongings(module *m, bool run_goes_on) {
+static void free_owned_data(module *m, bool run_goes_on) {
     background_drain(m);
     m->initialized = false;
     m->runnable = false;
@@ -119,7 +120,7 @@ static void free_belongings(module *m, bool run_goes_on) {
     module_renew_handle(m);
     refresh_after(m);
     if (run_goes_on) {
-        status_tell(m, GFT_MODULE_REMOVED, NULL);
+        status_report(m, GFT_MODULE_REMOVED, NULL);
         events_deliver();
     }
 }
@@ -128,13 +129,13 @@ void lifecycle_stop(module *m, bool run_goes_on) {
     if (m->initialized) {
         background_drain(m);
         lifecycle_detach(m);
-        call_last(m, "shutdown", m->code->desc.lifecycle.shutdown, PATIENCE_LONG);
-        free_belongings(m, run_goes_on);
+        call_ignoring_faults(m, "shutdown", m->code->desc.lifecycle.shutdown, TIMEOUT_LONG);
+        free_owned_data(m, run_goes_on);
     }
 }
 
 static bool initialize(module *m, gft_error *error) {
-    hazards_warn_of_statics(m, NULL);
+    warn_of_statics(m, NULL);
     m->state = m->code->state_type ? value_new(m->code->state_type) : NULL;
     if (m->code->state_type && !m->state) {
         return gft_fail(error, "out of memory");
@@ -142,7 +143,7 @@ static bool initialize(module *m, gft_error *error) {
     m->runnable = true;
     tables_bind(m);
     parking_arrive(m);
-    m->initialized = call(m, "init", m->code->desc.lifecycle.init, PATIENCE_LONG, error);
+    m->initialized = call(m, "init", m->code->desc.lifecycle.init, TIMEOUT_LONG, error);
     if (m->initialized) {
         parking_start(m);
     }
@@ -161,7 +162,7 @@ void lifecycle_suspend(module *m) {
                      other->name.text);
         }
     }
-    status_tell(m, GFT_MODULE_SUSPENDED, NULL);
+    status_report(m, GFT_MODULE_SUSPENDED, NULL);
     if (gft_host->options()->no_watch) {
         gft_log_error(
             "the module \"%s\" cannot go on, and no new build is watched for, so the run ends",
@@ -176,7 +177,7 @@ void lifecycle_suspend(module *m) {
 static bool start(module *m, gft_error *error);
 
 // Those that started without an optional interface attach again when it comes, to register with it.
-static bool introduce(const module *provider, gft_error *error) {
+static bool reattach_optional_users(const module *provider, gft_error *error) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < modules.count; i++) {
         module *m = modules.items[i];
@@ -194,18 +195,18 @@ static bool start(module *m, gft_error *error) {
     if ((m->initialized || initialize(m, &cause)) && lifecycle_attach(m, &cause)) {
         registry_sweep(m->handle);
         refresh_after(m);
-        return !is_new || !generation_provides_any(m->code) || introduce(m, error);
+        return !is_new || !build_provides_any(m->code) || reattach_optional_users(m, error);
     }
     const bool crashed = m->faulted;
     if (!m->initialized) {
-        free_belongings(m, crashed || !error);
+        free_owned_data(m, crashed || !error);
     }
     if (!crashed && error) {
         return gft_fail(error, "the module \"%s\" cannot start: %s", m->name.text, cause.message);
     }
     if (!crashed) {
         gft_log_error("the module \"%s\" cannot start: %s", m->name.text, cause.message);
-        status_tell(m, GFT_MODULE_REJECTED, cause.message);
+        status_report(m, GFT_MODULE_REJECTED, cause.message);
     }
     lifecycle_suspend(m);
     return true;

@@ -20,9 +20,9 @@
 
 static struct {
     module *host;
-    name_list files;    // the set files, and where libraries are awaited
-    uint64_t complaint; // the hash of why the saved set is not the one in force; 0 if it is
-} roster;
+    name_list files;         // the set files, and where libraries are awaited
+    uint64_t rejection_hash; // the hash of why the saved set is not the one in force; 0 if it is
+} manager;
 
 static bool is_declared(const gft_type *type) {
     for (uint32_t i = 0; i < modules.count; i++) {
@@ -34,32 +34,32 @@ static bool is_declared(const gft_type *type) {
     return false;
 }
 
-void roster_forget_unused_types(void) {
+void manager_forget_unused_types(void) {
     types_unshare(is_declared);
 }
 
-static void dismiss(uint32_t index, bool run_goes_on) {
+static void remove_module(uint32_t index, bool run_goes_on) {
     module *m = modules.items[index];
     lifecycle_stop(m, run_goes_on);
     value_delete(m->code->settings_type, m->settings);
     m->settings = NULL;
     tables_withdraw(m);
     gft_array_remove(&modules, index);
-    if (m != roster.host) {
+    if (m != manager.host) {
         module_destroy(m);
     }
 }
 
 // Whether the module must attach again: its settings change, or a provider that it registered with.
-static bool is_disturbed(const module *m, const lineup *l) {
-    for (uint32_t i = 0; i < l->order.count; i++) {
-        if (l->order.items[i] == m && m->settings &&
-            !value_equal(m->code->settings_type, m->settings, l->settings.items[i])) {
+static bool must_reattach(const module *m, const set_plan *plan) {
+    for (uint32_t i = 0; i < plan->order.count; i++) {
+        if (plan->order.items[i] == m && m->settings &&
+            !value_equal(m->code->settings_type, m->settings, plan->settings.items[i])) {
             return true;
         }
     }
     for (uint32_t i = 0; i < modules.count; i++) {
-        if (!module_list_has(&l->order, modules.items[i]) &&
+        if (!module_list_has(&plan->order, modules.items[i]) &&
             wiring_needs(m->code, modules.items[i])) {
             return true;
         }
@@ -67,33 +67,33 @@ static bool is_disturbed(const module *m, const lineup *l) {
     return false;
 }
 
-static void make_way(const lineup *l) {
+static void remove_outgoing(const set_plan *plan) {
     for (uint32_t i = modules.count; i-- > 0;) {
         module *m = modules.items[i];
-        if (module_list_has(&l->order, m) && is_disturbed(m, l)) {
+        if (module_list_has(&plan->order, m) && must_reattach(m, plan)) {
             background_drain(m);
             lifecycle_detach(m);
         }
     }
     for (uint32_t i = modules.count; i-- > 0;) {
-        if (!module_list_has(&l->order, modules.items[i])) {
+        if (!module_list_has(&plan->order, modules.items[i])) {
             background_drain(NULL); // any job may be calling into it
             gft_log_info("removed %s", modules.items[i]->name.text);
             lifecycle_detach(modules.items[i]);
             parking_leave(modules.items[i]);
-            dismiss(i, true);
+            remove_module(i, true);
         }
     }
-    roster_forget_unused_types();
+    manager_forget_unused_types();
 }
 
-static void take_over(lineup *l, bool announce) {
-    for (uint32_t i = 0; i < l->order.count; i++) {
-        module *m = l->order.items[i];
+static void adopt_plan(set_plan *plan, bool announce) {
+    for (uint32_t i = 0; i < plan->order.count; i++) {
+        module *m = plan->order.items[i];
         if (!m->attached) {
             value_delete(m->code->settings_type, m->settings);
-            m->settings = l->settings.items[i];
-            l->settings.items[i] = NULL;
+            m->settings = plan->settings.items[i];
+            plan->settings.items[i] = NULL;
             // New settings may be what a module that failed to start was lacking.
             m->broken = m->broken && m->initialized;
         }
@@ -101,53 +101,54 @@ static void take_over(lineup *l, bool announce) {
             tables_publish(m);
             if (announce) {
                 gft_log_info("added %s", m->name.text);
-                status_tell(m, GFT_MODULE_ADDED, NULL);
+                status_report(m, GFT_MODULE_ADDED, NULL);
             }
         }
     }
-    modules.count = l->order.count;
-    for (uint32_t i = 0; i < l->order.count; i++) {
-        modules.items[i] = l->order.items[i];
+    modules.count = plan->order.count;
+    for (uint32_t i = 0; i < plan->order.count; i++) {
+        modules.items[i] = plan->order.items[i];
     }
 }
 
 // Nothing has changed if this fails. Otherwise the modules are ready for lifecycle_resume.
-static bool enlist(const module_set *set, bool tools_only, bool running, gft_error *error) {
+static bool apply_set(const module_set *set, bool tools_only, bool running, gft_error *error) {
     const bool build_may_come = news_build_failed() && !gft_host->options()->no_watch;
-    const lineup_request request = {set, roster.host, tools_only, build_may_come, &roster.files};
-    lineup l;
+    const set_plan_request request = {set, manager.host, tools_only, build_may_come,
+                                      &manager.files};
+    set_plan plan;
     const bool ok =
-        lineup_prepare(&l, &request, error) &&
-        (gft_array_reserve(&modules, l.order.count) || gft_fail(error, "out of memory"));
+        set_plan_prepare(&plan, &request, error) &&
+        (gft_array_reserve(&modules, plan.order.count) || gft_fail(error, "out of memory"));
     if (ok) {
-        make_way(&l);
-        take_over(&l, running);
+        remove_outgoing(&plan);
+        adopt_plan(&plan, running);
         guard_set_watchdog(set->watchdog);
     }
-    lineup_free(&l);
+    set_plan_free(&plan);
     return ok;
 }
 
-static bool admit_host(gft_module_entry_fn entry, gft_error *error) {
-    generation *code = generation_of_host(entry, error);
-    roster.host = code ? module_create((gft_name){0}, code, error) : NULL;
-    guard_set_host(roster.host);
-    return roster.host != NULL;
+static bool add_host(gft_module_entry_fn entry, gft_error *error) {
+    module_build *code = build_of_host(entry, error);
+    manager.host = code ? module_create((gft_name){0}, code, error) : NULL;
+    guard_set_host(manager.host);
+    return manager.host != NULL;
 }
 
-bool roster_open(const gft_runtime_desc *desc, gft_error *error) {
+bool manager_open(const gft_runtime_desc *desc, gft_error *error) {
     module_set set;
-    if (!set_read(&set, desc->set, desc->extra_set, &roster.files, error)) {
+    if (!set_read(&set, desc->set, desc->extra_set, &manager.files, error)) {
         return false;
     }
     active_set_replace(set);
     return settings_open(active_set(), desc->overrides, desc->override_count, error) &&
-           (!desc->host || admit_host(desc->host, error));
+           (!desc->host || add_host(desc->host, error));
 }
 
-bool roster_start(gft_error *error) {
-    return enlist(active_set(), true, false, error) && lifecycle_resume(error) &&
-           enlist(active_set(), false, false, error) && lifecycle_resume(error);
+bool manager_start(gft_error *error) {
+    return apply_set(active_set(), true, false, error) && lifecycle_resume(error) &&
+           apply_set(active_set(), false, false, error) && lifecycle_resume(error);
 }
 
 // A module that the set now takes from another file is swapped, as for a new build.
@@ -167,20 +168,20 @@ static void follow_moved_libraries(void) {
 static void reread_set(bool saved) {
     module_set next;
     gft_error error;
-    if (!set_read(&next, active_set()->path.text, active_set()->extra_path.text, &roster.files,
+    if (!set_read(&next, active_set()->path.text, active_set()->extra_path.text, &manager.files,
                   &error) ||
-        !enlist(&next, false, true, &error)) {
-        const uint64_t complaint = gft_hash_text(error.message) | 1;
-        if (saved || complaint != roster.complaint) {
+        !apply_set(&next, false, true, &error)) {
+        const uint64_t rejection_hash = gft_hash_text(error.message) | 1;
+        if (saved || rejection_hash != manager.rejection_hash) {
             gft_log_error("the set stays as it was: %s", error.message);
             gft_host->announce("set.rejected", active_set()->path.text, error.message);
         }
-        roster.complaint = complaint;
+        manager.rejection_hash = rejection_hash;
         set_free(&next);
         return;
     }
     active_set_replace(next);
-    roster.complaint = 0;
+    manager.rejection_hash = 0;
     lifecycle_resume(NULL);
     follow_moved_libraries();
     reload_retry();
@@ -188,7 +189,7 @@ static void reread_set(bool saved) {
     gft_host->announce("set.reloaded", active_set()->path.text, NULL);
 }
 
-void roster_follow(const name_list *changed) {
+void manager_follow(const name_list *changed) {
     bool set_changed = false;
     for (uint32_t c = 0; c < changed->count; c++) {
         bool is_library = false;
@@ -199,43 +200,43 @@ void roster_follow(const name_list *changed) {
             }
         }
         set_changed =
-            set_changed || (!is_library && name_list_has(&roster.files, changed->items[c]));
+            set_changed || (!is_library && name_list_has(&manager.files, changed->items[c]));
     }
     // New code may have the setting or the interface for lack of which the set was refused.
     const bool swapped = reload_apply();
-    if (set_changed || (swapped && roster.complaint)) {
+    if (set_changed || (swapped && manager.rejection_hash)) {
         reread_set(set_changed);
     }
 }
 
-bool roster_is_whole(void) {
-    bool whole = true;
+bool manager_all_running(void) {
+    bool all_running = true;
     for (uint32_t i = 0; i < active_set()->entries.count; i++) {
         const gft_name name = active_set()->entries.items[i].name;
         const module *m = module_named(&modules, name);
         if (!m || m->broken) {
             gft_log_error("the module \"%s\" %s", name.text,
                           m ? "is still suspended" : "was never built");
-            whole = false;
+            all_running = false;
         }
     }
-    return whole && !(roster.host && roster.host->broken);
+    return all_running && !(manager.host && manager.host->broken);
 }
 
-void roster_close(void) {
+void manager_close(void) {
     background_drain(NULL);
     parking_discard((gft_name){0});
     while (modules.count) {
-        dismiss(modules.count - 1, false);
+        remove_module(modules.count - 1, false);
     }
     guard_set_host(NULL);
-    if (roster.host) {
-        module_destroy(roster.host);
+    if (manager.host) {
+        module_destroy(manager.host);
     }
     gft_array_free(&modules);
-    gft_array_free(&roster.files);
+    gft_array_free(&manager.files);
     active_set_replace((module_set){0});
     settings_close();
-    roster.host = NULL;
-    roster.complaint = 0;
+    manager.host = NULL;
+    manager.rejection_hash = 0;
 }

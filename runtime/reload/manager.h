@@ -1,4 +1,4 @@
-// Keeps the modules in the run in step with the set file.
+// The module manager, which keeps the modules in the run in step with the set file.
 #ifndef RELOAD_MANAGER_H
 #define RELOAD_MANAGER_H
 
@@ -7,17 +7,17 @@
 #include <graft/runtime.h>
 
 // Reads the set.
-bool roster_open(const gft_runtime_desc *desc, gft_error *error);
+bool manager_open(const gft_runtime_desc *desc, gft_error *error);
 // Starts its modules: first its tools, then the rest with the host.
-bool roster_start(gft_error *error);
+bool manager_start(gft_error *error);
 // Stops every module, in reverse order.
-void roster_close(void);
+void manager_close(void);
 
 // Follows these changed files, if they are libraries or set files. Between frames.
-void roster_follow(const name_list *changed);
+void manager_follow(const name_list *changed);
 // Whether every module that the set names is running. If not, it says which is not.
-bool roster_is_whole(void);
+bool manager_all_running(void);
 // Lets a type take a new layout when no running module has values of the old one.
-void roster_forget_unused_types(void);
+void manager_forget_unused_types(void);
 
 #endif

@@ -135,14 +135,15 @@ static void refresh(const gft_type *type, void *value, const void *fresh) {
 
 // A field that the parked struct lacked keeps what `init` gave it. The others take the parked
 // values, and their containers the allocators that `init` chose.
-static bool lay_over(const gft_type *type, char *state, const char *kept, const gft_type *was) {
+static bool overlay_state(const gft_type *type, char *state, const char *kept,
+                          const gft_type *was) {
     bool ok = true;
     for (const gft_field *field = type->fields; field < type->fields + type->count; field++) {
         const gft_field *source = field_source(type, field, was);
         char *value = state + field->offset;
         if (source && field_converts(field, source) && field->form == GFT_FORM_PLAIN &&
             field->type->fields) {
-            ok &= lay_over(field->type, value, kept + field->offset, source->type);
+            ok &= overlay_state(field->type, value, kept + field->offset, source->type);
         } else if ((source && field_converts(field, source)) ||
                    !field_equal(field, kept + field->offset,
                                 (const char *)type->defaults + field->offset)) {
@@ -159,13 +160,13 @@ static bool restore_state(const module *m, const parked_module *p) {
     bool ok = (kept || !type) && migration_of_state(m->name, type, kept, p->state_type, p->state);
     if (ok && type && p->state_type) {
         refresh(type, kept, m->state);
-        ok = lay_over(type, m->state, kept, p->state_type);
+        ok = overlay_state(type, m->state, kept, p->state_type);
     }
     value_delete(type, kept);
     return ok;
 }
 
-static void tell_providers(int which, const module *m) {
+static void call_hooks(int which, const module *m) {
     hook_call call = call_for(which, m);
     for (uint32_t i = 0; i < all_hooks().count; i++) {
         gft_registry->invoke(all_hooks().items[i], call_hook, &call);
@@ -174,7 +175,7 @@ static void tell_providers(int which, const module *m) {
 
 void parking_arrive(const module *m) {
     if (can_be_parked(m) && parking_holds(m->name)) {
-        tell_providers(ARRIVE, m);
+        call_hooks(ARRIVE, m);
     }
 }
 
@@ -193,7 +194,7 @@ void parking_start(const module *m) {
         gft_log_error("out of memory: the module \"%s\" is back with only part of its state",
                       m->name.text);
     }
-    tell_providers(START, m);
+    call_hooks(START, m);
     returning = NULL;
     if (p) {
         free_parked(p);
@@ -207,8 +208,8 @@ void parking_discard(gft_name name) {
             continue;
         }
         for (uint32_t h = 0; h < p->hooks.count; h++) {
-            registry_force(p->hooks.items[h], call_hook,
-                           &(hook_call){DISCARD, {.name = p->name.text}});
+            registry_invoke_even_if_suspended(p->hooks.items[h], call_hook,
+                                              &(hook_call){DISCARD, {.name = p->name.text}});
         }
         migration_forget(p->name);
         free_parked(p);

@@ -8,7 +8,7 @@
 void parking_leave(const module *m);
 // Tells the providers if the module, whose `init` comes next, was parked.
 void parking_arrive(const module *m);
-// Lays whatever was parked under the module's name over what its `init` has made.
+// Restores what was parked under the module's name, in place of what its `init` has made.
 void parking_start(const module *m);
 
 bool parking_holds(gft_name name);

@@ -1,4 +1,5 @@
-// Which builds go into a swap, and what is said of those that do not.
+// Chooses the builds that go into a swap, reports those that are rejected, and recovers from
+// faults.
 #include "reload/reload.h"
 
 #include "modules/status.h"
@@ -12,22 +13,22 @@
 
 // A module that always has a background job would never be swapped; after this long the frame
 // waits.
-#define JOB_PATIENCE (5 * OS_SECOND)
+#define JOB_TIMEOUT (5 * OS_SECOND)
 
-static bool worth_trying;
+static bool retry_pending;
 static uint64_t waiting_since;
 static uint32_t swaps_made;
 
 static void reject(module *m, const char *reason) {
     gft_log_error("the new build of \"%s\" is rejected, and the old one %s: %s", m->name.text,
                   m->broken ? "stays suspended" : "runs on", reason);
-    status_tell(m, GFT_MODULE_REJECTED, reason);
+    status_report(m, GFT_MODULE_REJECTED, reason);
 }
 
 void reload_offer(module *m) {
-    generation_free(m->waiting);
+    build_free(m->waiting);
     m->waiting = NULL;
-    m->complaint = 0;
+    m->rejection_hash = 0;
     if (m->code->desc.not_reloadable) {
         reject(
             m,
@@ -36,7 +37,7 @@ void reload_offer(module *m) {
     }
     gft_error error;
     const uint32_t span = profile_enter(m->name.text, "load library", "reload");
-    m->waiting = generation_load(m->path.text, m->name.text, &error);
+    m->waiting = build_load(m->path.text, m->name.text, &error);
     profile_leave(span);
     if (!m->waiting) {
         gft_fail(&error, "%s: %s", m->path.text, error.message);
@@ -46,7 +47,7 @@ void reload_offer(module *m) {
 }
 
 void reload_retry(void) {
-    worth_trying = true;
+    retry_pending = true;
 }
 
 static module *first_planned(void) {
@@ -71,30 +72,30 @@ static bool is_planned(const module *m) {
 }
 
 // The build stays waiting: rebuilding another module, or editing the set, may yet let it in.
-static module *hold_back(const wiring_problem *problem) {
+static module *exclude_from_plan(const wiring_problem *problem) {
     module *const *pair = problem->between;
     module *m = is_planned(pair[0]) ? pair[0] : is_planned(pair[1]) ? pair[1] : first_planned();
     GFT_ASSERT(m);
     const module *other = m == pair[0] ? pair[1] : pair[0];
-    const uint64_t complaint = gft_hash_text(problem->error.message);
-    if (complaint != m->complaint && problem->is_layout && other) {
+    const uint64_t rejection_hash = gft_hash_text(problem->error.message);
+    if (rejection_hash != m->rejection_hash && problem->is_layout && other) {
         gft_log_warning("the new build of \"%s\" waits until \"%s\" is rebuilt too: %s",
                         m->name.text, other->name.text, problem->error.message);
-        status_tell(m, GFT_MODULE_WAITING, problem->error.message);
-    } else if (complaint != m->complaint) {
+        status_report(m, GFT_MODULE_WAITING, problem->error.message);
+    } else if (rejection_hash != m->rejection_hash) {
         reject(m, problem->error.message);
     }
-    m->complaint = complaint;
+    m->rejection_hash = rejection_hash;
     m->planned = m->code;
     return m;
 }
 
 // Other modules' jobs may be calling into a provider, which matters only if its state is to move.
-static bool jobs_are_in_the_way(bool wait) {
+static bool jobs_block_swap(bool wait) {
     bool busy = false;
     for (uint32_t i = 0; i < modules.count; i++) {
         const module *m = modules.items[i];
-        const bool provides = generation_provides_any(m->code);
+        const bool provides = build_provides_any(m->code);
         const module *owner = provides && m->planned->state_type != m->code->state_type ? NULL : m;
         if (m->planned != m->code && wait) {
             background_drain(owner);
@@ -105,7 +106,7 @@ static bool jobs_are_in_the_way(bool wait) {
 }
 
 static bool must_wait_for_jobs(void) {
-    const bool busy = jobs_are_in_the_way(waiting_since && os_now() - waiting_since > JOB_PATIENCE);
+    const bool busy = jobs_block_swap(waiting_since && os_now() - waiting_since > JOB_TIMEOUT);
     waiting_since = !busy ? 0 : waiting_since ? waiting_since : os_now();
     return busy;
 }
@@ -117,17 +118,17 @@ static void accept_builds(void) {
         if (m->planned == m->code) {
             continue;
         }
-        generation_free(m->previous);
+        build_free(m->previous);
         m->previous = m->broken || !m->initialized ? NULL : m->planned;
         if (!m->previous) {
-            generation_free(m->planned);
+            build_free(m->planned);
         }
         m->planned = m->code;
         m->waiting = NULL;
         m->swap = swaps_made;
         m->broken = false;
         gft_log_info("reloaded %s", m->name.text);
-        status_tell(m, GFT_MODULE_RELOADED, NULL);
+        status_report(m, GFT_MODULE_RELOADED, NULL);
     }
 }
 
@@ -135,7 +136,7 @@ static void accept_builds(void) {
 // may suit the running code; so the one that is left out goes to `deferred`, to be tried alone.
 static bool try_plan(module_list *deferred) {
     bool swapped = false;
-    while (!swapped && !worth_trying && first_planned()) {
+    while (!swapped && !retry_pending && first_planned()) {
         wiring_problem problem;
         if (!swap_check(&problem)) {
             module *m = problem.between[0];
@@ -143,16 +144,17 @@ static bool try_plan(module_list *deferred) {
                 gft_array_push(deferred, m)) {
                 m->planned = m->code;
             } else {
-                hold_back(&problem);
+                exclude_from_plan(&problem);
             }
         } else if (must_wait_for_jobs()) {
-            worth_trying = true;
+            retry_pending = true;
         } else if (swap_run(&problem)) {
             accept_builds();
             swapped = true;
         } else {
-            module *failed = hold_back(&problem); // its own code has failed, so waiting is no use
-            generation_free(failed->waiting);
+            module *failed =
+                exclude_from_plan(&problem); // its own code has failed, so waiting is no use
+            build_free(failed->waiting);
             failed->waiting = NULL;
         }
     }
@@ -161,10 +163,10 @@ static bool try_plan(module_list *deferred) {
 }
 
 bool reload_apply(void) {
-    if (!worth_trying) {
+    if (!retry_pending) {
         return false;
     }
-    worth_trying = false;
+    retry_pending = false;
     for (uint32_t i = 0; i < modules.count; i++) {
         module *m = modules.items[i];
         m->planned = m->waiting ? m->waiting : m->code;
@@ -190,7 +192,7 @@ static bool roll_back(module *m, wiring_problem *problem) {
                 other->swap == m->swap && other->previous ? other->previous : other->code;
         }
     }
-    return swap_check(problem) && !jobs_are_in_the_way(true) && swap_run(problem);
+    return swap_check(problem) && !jobs_block_swap(true) && swap_run(problem);
 }
 
 static void recover(module *m) {
@@ -201,16 +203,16 @@ static void recover(module *m) {
         if (other->planned == other->code) {
             continue;
         }
-        // A blameless build waits for the faulty one's next.
+        // A build that was only rolled back with the faulty one waits for that one's next build.
         if (other != m && !other->waiting) {
             other->waiting = other->planned;
         } else {
-            generation_free(other->planned);
+            build_free(other->planned);
         }
         other->previous = NULL;
         gft_log_warning("the module \"%s\" is back on its previous build, with its current data",
                         other->name.text);
-        status_tell(other, GFT_MODULE_ROLLED_BACK, NULL);
+        status_report(other, GFT_MODULE_ROLLED_BACK, NULL);
     }
     clear_plan();
     if (!rolled_back && m->previous) {

@@ -74,7 +74,7 @@ void reset_apply(void) {
     for (uint32_t i = chosen.count; i-- > 0;) {
         module *m = module_named(&modules, chosen.items[i]);
         lifecycle_stop(m, true);
-        generation_free(m->previous);
+        build_free(m->previous);
         m->previous = NULL;
         m->broken = false;
     }
@@ -82,12 +82,12 @@ void reset_apply(void) {
         events_discard();
         clock_restart();
     }
-    roster_forget_unused_types();
+    manager_forget_unused_types();
     // With their data gone, builds that could not be migrated to can come in.
     reload_retry();
     reload_apply();
     for (uint32_t i = 0; i < chosen.count; i++) {
-        status_tell(module_named(&modules, chosen.items[i]), GFT_MODULE_RESET, NULL);
+        status_report(module_named(&modules, chosen.items[i]), GFT_MODULE_RESET, NULL);
     }
     gft_log_info("reset %s", whole ? "the game" : chosen.count ? chosen.items[0].text : first);
     gft_array_free(&chosen);

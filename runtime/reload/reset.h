@@ -1,11 +1,12 @@
-// Fresh starts within the process.
+// Resets modules: shuts them down and starts them again within the process.
 #ifndef RELOAD_RESET_H
 #define RELOAD_RESET_H
 
 #include <graft/base.h>
 
-// As gft_host->reset. The second reports an unknown name instead of logging it.
+// Implements gft_host->reset.
 void reset_request(const char *name);
+// Requests a reset, and gives an unknown name as an error instead of logging it.
 bool reset_try_request(const char *name, gft_error *error);
 
 // Carries out the requests. Between frames.

@@ -8,7 +8,7 @@
 #include "types/values.h"
 #include "watch/watch.h"
 
-static void await_library(const lineup_request *request, const set_entry *entry) {
+static void await_library(const set_plan_request *request, const set_entry *entry) {
     gft_name path;
     for (uint32_t i = 0; (path = library_candidate(request->set, entry, i)).text; i++) {
         watch_file(path.text);
@@ -18,7 +18,7 @@ static void await_library(const lineup_request *request, const set_entry *entry)
 
 static module *load_module(const set_entry *entry, gft_name path, gft_error *error) {
     gft_error cause;
-    generation *code = generation_load(path.text, entry->name.text, &cause);
+    module_build *code = build_load(path.text, entry->name.text, &cause);
     module *m = code ? module_create(path, code, &cause) : NULL;
     if (!m) {
         gft_fail(error, "the module \"%s\" cannot be loaded from %s: %s", entry->name.text,
@@ -27,7 +27,7 @@ static module *load_module(const set_entry *entry, gft_name path, gft_error *err
     return m;
 }
 
-static bool add_entry(lineup *l, const lineup_request *request, const set_entry *entry,
+static bool add_entry(set_plan *plan, const set_plan_request *request, const set_entry *entry,
                       gft_error *error) {
     if (request->host && request->host->name.text == entry->name.text) {
         return gft_fail(error, "\"%s\" is the name of the program's own module",
@@ -43,28 +43,28 @@ static bool add_entry(lineup *l, const lineup_request *request, const set_entry 
         await_library(request, entry);
         return request->may_lack_libraries && !entry->is_tool;
     }
-    l->order.items[l->order.count++] = m;
+    plan->order.items[plan->order.count++] = m;
     return true;
 }
 
 // Names every module that needs one which the set would remove.
-static bool explain_removal(const lineup *l, const module *removed, gft_error *error) {
+static bool explain_removal(const set_plan *plan, const module *removed, gft_error *error) {
     gft_error names = {""};
-    for (uint32_t i = 0; i < l->order.count; i++) {
-        if (wiring_needs(l->order.items[i]->code, removed)) {
+    for (uint32_t i = 0; i < plan->order.count; i++) {
+        if (wiring_needs(plan->order.items[i]->code, removed)) {
             gft_fail(&names, "%s%s\"%s\"", names.message, names.message[0] ? ", " : "",
-                     l->order.items[i]->name.text);
+                     plan->order.items[i]->name.text);
         }
     }
     return gft_fail(error, "the module \"%s\" cannot be removed: it is needed by %s",
                     removed->name.text, names.message);
 }
 
-static bool explain(const lineup *l, const module_set *set, const wiring_problem *problem,
+static bool explain(const set_plan *plan, const module_set *set, const wiring_problem *problem,
                     gft_error *error) {
     gft_fail(error, "%s", problem->error.message);
     if (problem->missing.text && problem->between[1]) {
-        explain_removal(l, problem->between[1], error);
+        explain_removal(plan, problem->between[1], error);
     } else if (problem->missing.text) {
         const gft_name provider = catalog_provider(set, problem->missing.text);
         if (provider.text) {
@@ -74,9 +74,9 @@ static bool explain(const lineup *l, const module_set *set, const wiring_problem
     return set->path.text && error && gft_fail(error, "%s: %s", set->path.text, error->message);
 }
 
-bool lineup_prepare(lineup *out, const lineup_request *request, gft_error *error) {
+bool set_plan_prepare(set_plan *out, const set_plan_request *request, gft_error *error) {
     const module_set *set = request->set;
-    *out = (lineup){0};
+    *out = (set_plan){0};
     if (!gft_array_reserve(&out->order, set->entries.count + 1) ||
         !gft_array_resize(&out->settings, set->entries.count + 1)) {
         return gft_fail(error, "out of memory");
@@ -98,14 +98,14 @@ bool lineup_prepare(lineup *out, const lineup_request *request, gft_error *error
     return ok;
 }
 
-void lineup_free(lineup *l) {
-    for (uint32_t i = 0; i < l->order.count; i++) {
-        module *m = l->order.items[i];
-        value_delete(m->code->settings_type, l->settings.items[i]);
+void set_plan_free(set_plan *plan) {
+    for (uint32_t i = 0; i < plan->order.count; i++) {
+        module *m = plan->order.items[i];
+        value_delete(m->code->settings_type, plan->settings.items[i]);
         if (m->path.text && !module_list_has(&modules, m)) {
             module_destroy(m);
         }
     }
-    gft_array_free(&l->order);
-    gft_array_free(&l->settings);
+    gft_array_free(&plan->order);
+    gft_array_free(&plan->settings);
 }

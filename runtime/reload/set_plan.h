@@ -5,21 +5,22 @@
 #include "modules/module.h"
 #include "sets/set.h"
 
-typedef struct lineup_request {
+typedef struct set_plan_request {
     const module_set *set;
     module *host; // or NULL
     bool tools_only;
     bool may_lack_libraries; // they are awaited, instead of being an error
     name_list *awaited;      // receives the paths at which a missing library would do, now watched
-} lineup_request;
+} set_plan_request;
 
-typedef struct lineup {
+typedef struct set_plan {
     module_list order;          // those in the run already, and new records
     GFT_ARRAY(void *) settings; // for each of them
-} lineup;
+} set_plan;
 
-bool lineup_prepare(lineup *out, const lineup_request *request, gft_error *error);
+// Loads, orders and checks the modules, and reads their settings. Free `out` whatever the result.
+bool set_plan_prepare(set_plan *out, const set_plan_request *request, gft_error *error);
 // Frees the settings that have not been taken, and the records that have not joined the run.
-void lineup_free(lineup *l);
+void set_plan_free(set_plan *plan);
 
 #endif

@@ -15,12 +15,12 @@
 #include "types/values.h"
 
 // A module in the swap, with the data that goes with its `planned` build.
-typedef struct member {
+typedef struct swapped_module {
     module *m;
     void *state;
     void *settings;
     bool was_attached;
-} member;
+} swapped_module;
 
 typedef struct type_change {
     const gft_type *from;
@@ -28,7 +28,7 @@ typedef struct type_change {
 } type_change;
 
 typedef struct swap {
-    GFT_ARRAY(member) members;
+    GFT_ARRAY(swapped_module) modules;
     GFT_ARRAY(type_change) changes; // of shared types
     wiring_problem *problem;
 } swap;
@@ -66,7 +66,7 @@ static bool migrate_types(swap *s, const module *m) {
 }
 
 // State whose declaration has not changed stays where it is.
-static bool migrate_state(const swap *s, member *entry) {
+static bool migrate_state(const swap *s, swapped_module *entry) {
     const module *m = entry->m;
     const gft_type *to = m->planned->state_type;
     if (!m->initialized || to == m->code->state_type) {
@@ -83,25 +83,25 @@ static bool migrate_state(const swap *s, member *entry) {
 // copied.
 static bool migrate(swap *s) {
     bool ok = true;
-    for (uint32_t i = s->members.count; ok && i-- > 0;) {
-        member *entry = &s->members.items[i];
+    for (uint32_t i = s->modules.count; ok && i-- > 0;) {
+        swapped_module *entry = &s->modules.items[i];
         s->problem->between[0] = entry->m;
         ok = migrate_types(s, entry->m) &&
              settings_read(active_set(), entry->m->name, entry->m->planned->settings_type,
                            &entry->settings, &s->problem->error);
     }
-    for (uint32_t i = s->members.count; ok && i-- > 0;) {
-        ok = migrate_state(s, &s->members.items[i]);
+    for (uint32_t i = s->modules.count; ok && i-- > 0;) {
+        ok = migrate_state(s, &s->modules.items[i]);
     }
     return ok;
 }
 
 static void exchange(swap *s) {
-    for (uint32_t i = 0; i < s->members.count; i++) {
-        member *entry = &s->members.items[i];
+    for (uint32_t i = 0; i < s->modules.count; i++) {
+        swapped_module *entry = &s->modules.items[i];
         module *m = entry->m;
-        const member outgoing = {m, m->state, m->settings, entry->was_attached};
-        generation *code = m->code;
+        const swapped_module outgoing = {m, m->state, m->settings, entry->was_attached};
+        module_build *code = m->code;
         m->code = m->planned;
         m->planned = code;
         m->state = entry->state;
@@ -109,20 +109,20 @@ static void exchange(swap *s) {
         *entry = outgoing;
         tables_publish(m);
     }
-    for (uint32_t i = 0; i < s->members.count; i++) {
-        tables_bind(s->members.items[i].m);
+    for (uint32_t i = 0; i < s->modules.count; i++) {
+        tables_bind(s->modules.items[i].m);
     }
 }
 
 static void detach_all(const swap *s) {
-    for (uint32_t i = s->members.count; i-- > 0;) {
-        lifecycle_detach(s->members.items[i].m);
+    for (uint32_t i = s->modules.count; i-- > 0;) {
+        lifecycle_detach(s->modules.items[i].m);
     }
 }
 
 static bool attach_new(const swap *s) {
-    for (uint32_t i = 0; i < s->members.count; i++) {
-        module *m = s->members.items[i].m;
+    for (uint32_t i = 0; i < s->modules.count; i++) {
+        module *m = s->modules.items[i].m;
         const bool had_faulted = atomic_exchange(&m->faulted, false);
         if (m->initialized && !lifecycle_attach(m, &s->problem->error)) {
             s->problem->between[0] = m;
@@ -134,10 +134,10 @@ static bool attach_new(const swap *s) {
 }
 
 static void attach_old(const swap *s) {
-    for (uint32_t i = 0; i < s->members.count; i++) {
-        module *m = s->members.items[i].m;
+    for (uint32_t i = 0; i < s->modules.count; i++) {
+        module *m = s->modules.items[i].m;
         gft_error error;
-        if (s->members.items[i].was_attached && !m->faulted && !lifecycle_attach(m, &error)) {
+        if (s->modules.items[i].was_attached && !m->faulted && !lifecycle_attach(m, &error)) {
             gft_log_error("the module \"%s\" cannot go back to its old code: %s", m->name.text,
                           error.message);
             lifecycle_suspend(m);
@@ -153,13 +153,13 @@ static void log_edit(const module *m, const gft_type *to, const gft_type *from) 
 }
 
 static void report(const swap *s) {
-    for (uint32_t i = 0; i < s->members.count; i++) {
-        const module *m = s->members.items[i].m;
-        const generation *old = m->planned;
+    for (uint32_t i = 0; i < s->modules.count; i++) {
+        const module *m = s->modules.items[i].m;
+        const module_build *old = m->planned;
         if (m->initialized) {
             log_edit(m, m->code->state_type, old->state_type);
-            hazards_warn_of_statics(m, old);
-            hazards_warn_of_pointers(m, old);
+            warn_of_statics(m, old);
+            warn_of_stale_pointers(m, old);
         }
         if (m->initialized && old->state_type && !m->code->state_type) {
             gft_log_info("%s: dropped %s", m->name.text, old->state_type->name);
@@ -173,22 +173,22 @@ static void report(const swap *s) {
     }
 }
 
-// Frees the data of the side that has lost.
-static void settle(swap *s, bool succeeded) {
+// Frees the old data if the swap has succeeded, and the new data if it has not.
+static void finish(swap *s, bool succeeded) {
     for (uint32_t i = 0; !succeeded && i < s->changes.count; i++) {
         type_reshare(s->changes.items[i].to, s->changes.items[i].from);
     }
-    migration_settle(succeeded);
-    registry_settle(succeeded);
-    stores_settle(succeeded);
-    for (uint32_t i = 0; i < s->members.count; i++) {
-        const member *entry = &s->members.items[i];
-        const generation *loser = entry->m->planned;
-        value_delete(loser->settings_type, entry->settings);
-        generation_bind(loser->desc.settings.bound, NULL);
+    migration_end(succeeded);
+    registry_end_migration(succeeded);
+    stores_end_migration(succeeded);
+    for (uint32_t i = 0; i < s->modules.count; i++) {
+        const swapped_module *entry = &s->modules.items[i];
+        const module_build *discarded = entry->m->planned;
+        value_delete(discarded->settings_type, entry->settings);
+        build_bind(discarded->desc.settings.bound, NULL);
         if (entry->state != entry->m->state) {
-            value_delete(loser->state_type, entry->state);
-            generation_bind(loser->desc.state.bound, NULL);
+            value_delete(discarded->state_type, entry->state);
+            build_bind(discarded->desc.state.bound, NULL);
         }
     }
 }
@@ -197,27 +197,27 @@ static bool gather(swap *s) {
     for (uint32_t i = 0; i < modules.count; i++) {
         module *m = modules.items[i];
         if (m->planned != m->code &&
-            !gft_array_push(&s->members, (member){.m = m, .was_attached = m->attached})) {
+            !gft_array_push(&s->modules, (swapped_module){.m = m, .was_attached = m->attached})) {
             return out_of_memory(s);
         }
     }
     return true;
 }
 
-static void go_back(swap *s, bool exchanged) {
+static void roll_back(swap *s, bool exchanged) {
     if (exchanged) {
         detach_all(s);
         exchange(s);
         registry_restore_functions();
     }
-    settle(s, false);
+    finish(s, false);
     attach_old(s);
 }
 
 bool swap_run(wiring_problem *problem) {
     swap s = {.problem = problem};
     if (!wiring_order(&modules, problem) || !gather(&s)) {
-        gft_array_free(&s.members);
+        gft_array_free(&s.modules);
         return false;
     }
     const uint32_t span = profile_enter("runtime", "swap", "reload");
@@ -229,17 +229,17 @@ bool swap_run(wiring_problem *problem) {
     }
     const bool ok = migrated && attach_new(&s);
     if (ok) {
-        settle(&s, true);
+        finish(&s, true);
         report(&s);
     } else {
-        go_back(&s, migrated);
+        roll_back(&s, migrated);
     }
-    for (uint32_t i = 0; i < s.members.count; i++) {
-        if (s.members.items[i].m->attached) {
-            registry_sweep(s.members.items[i].m->handle);
+    for (uint32_t i = 0; i < s.modules.count; i++) {
+        if (s.modules.items[i].m->attached) {
+            registry_sweep(s.modules.items[i].m->handle);
         }
     }
-    gft_array_free(&s.members);
+    gft_array_free(&s.modules);
     gft_array_free(&s.changes);
     profile_leave(span);
     return ok;

@@ -7,7 +7,7 @@
 
 // Another module that would be left with a layout that this one gives up, or that changes it
 // differently.
-static module *holdout(const module *m, const gft_type *from, const gft_type *to) {
+static module *conflicting_module(const module *m, const gft_type *from, const gft_type *to) {
     for (uint32_t i = 0; i < modules.count; i++) {
         module *other = modules.items[i];
         const gft_type *has = type_list_find(&other->code->types, from->name);
@@ -25,7 +25,7 @@ static bool check_type(module *m, const gft_type *from, wiring_problem *problem)
     if (!to || to->layout == from->layout || !type_is_shared(from)) {
         return true;
     }
-    problem->between[1] = holdout(m, from, to);
+    problem->between[1] = conflicting_module(m, from, to);
     if (problem->between[1]) {
         problem->is_layout = true;
         return gft_fail(&problem->error, "it changes the layout of %s, which it shares with \"%s\"",
@@ -37,8 +37,8 @@ static bool check_type(module *m, const gft_type *from, wiring_problem *problem)
 }
 
 static bool check_module(module *m, wiring_problem *problem) {
-    const generation *from = m->code;
-    const generation *to = m->planned;
+    const module_build *from = m->code;
+    const module_build *to = m->planned;
     problem->between[0] = m;
     for (uint32_t i = 0; i < from->types.count; i++) {
         if (!check_type(m, from->types.items[i], problem)) {

@@ -1,4 +1,4 @@
-// Looks for data that lives in a library, or points into one.
+// Warns of data that lives in a library, or points into one, and so does not survive a reload.
 #include "reload/warnings.h"
 
 #include "services/types.h"
@@ -10,7 +10,7 @@ typedef struct search {
     GFT_MAP(bool) reported; // by field
 } search;
 
-void hazards_warn_of_statics(const module *m, const generation *before) {
+void warn_of_statics(const module *m, const module_build *before) {
     if (gft_host->options()->no_watch || m->code->desc.not_reloadable) {
         return;
     }
@@ -74,7 +74,7 @@ static bool may_hold_pointers(const gft_type *type) {
     return may;
 }
 
-void hazards_warn_of_pointers(const module *m, const generation *old) {
+void warn_of_stale_pointers(const module *m, const module_build *old) {
     search s = {m, &old->library, {0}};
     if (m->state) {
         search_struct(&s, m->code->state_type, m->state);

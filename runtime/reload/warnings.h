@@ -5,9 +5,9 @@
 #include "modules/module.h"
 
 // Names the writable variables of the module's build, other than those that `before` had too.
-void hazards_warn_of_statics(const module *m, const generation *before);
+void warn_of_statics(const module *m, const module_build *before);
 // Names the fields, of the module's state and of the components it declares, that point into the
 // build that has been replaced.
-void hazards_warn_of_pointers(const module *m, const generation *old);
+void warn_of_stale_pointers(const module *m, const module_build *old);
 
 #endif

@@ -53,7 +53,7 @@ static gft_module caller(void) {
 static bool run_as(gft_module self, void (*run)(void *context), void *context) {
     module *owner = module_of(self);
     return owner && owner->runnable && !owner->faulted &&
-           guard_run(&(guard_call){owner, "run_as", PATIENCE_LONG, NULL, "call"}, run, context);
+           guard_run(&(guard_call){owner, "run_as", TIMEOUT_LONG, NULL, "call"}, run, context);
 }
 
 static void fail_call(const char *reason) {

@@ -14,19 +14,19 @@
 
 #include <inttypes.h>
 
-#define REPLY_PATIENCE (10 * OS_SECOND)
+#define REPLY_TIMEOUT (10 * OS_SECOND)
 
 typedef struct run_search {
     int wanted; // a process id, or 0
     gft_path working;
     gft_path folder; // of the best so far
     int rank;
-    int equals;
+    int ties;
     gft_error listing;
 } run_search;
 
 static gft_name request_path;
-static gft_name notice_path; // of the file that names the set, by which this run is found
+static gft_name marker_path; // of the file that names the set, by which this run is found
 
 static bool write_beside(const char *file, const char *name, const char *text, gft_error *error) {
     gft_path path;
@@ -48,7 +48,7 @@ static void follow_file(gft_name *followed, const char *folder, const char *name
     *followed = path;
 }
 
-static void post_notice(void) {
+static void write_set_marker(void) {
     const char *folder = gft_host->run_folder();
     gft_path path;
     FILE *file = gft_path_join(&path, folder, "set") ? os_create_file(path.text, NULL) : NULL;
@@ -56,21 +56,21 @@ static void post_notice(void) {
         (void)fputs(gft_host->set_file(), file);
         (void)fclose(file); // without it, this run is merely not found
     }
-    follow_file(&notice_path, folder, "set");
+    follow_file(&marker_path, folder, "set");
     follow_file(&request_path, folder, "request");
 }
 
 void remote_open(void) {
-    request_path = notice_path = (gft_name){0};
+    request_path = marker_path = (gft_name){0};
     if (gft_host->set_file() && !gft_host->options()->no_watch) {
-        post_notice();
+        write_set_marker();
     }
 }
 
 void remote_follow(const name_list *changed) {
-    if (name_list_has(changed, notice_path) &&
-        os_file_status(notice_path.text).kind == GFT_ENTRY_MISSING) {
-        post_notice();
+    if (name_list_has(changed, marker_path) &&
+        os_file_status(marker_path.text).kind == GFT_ENTRY_MISSING) {
+        write_set_marker();
     }
     gft_file request;
     if (!name_list_has(changed, request_path) || !read_in("", request_path.text, &request)) {
@@ -101,7 +101,7 @@ static void consider_run(const char *folder, int process_id, void *context) {
                                                  gft_path_below(home.text, search->working.text));
     const int rank = here ? 2 : 1;
     if (rank >= search->rank) {
-        search->equals = rank == search->rank ? search->equals + 1 : 1;
+        search->ties = rank == search->rank ? search->ties + 1 : 1;
         search->rank = rank;
         gft_path_join(&search->folder, "", folder);
     }
@@ -110,7 +110,7 @@ static void consider_run(const char *folder, int process_id, void *context) {
 }
 
 static bool await_reply(const char *folder, const char *mark, gft_error *error) {
-    for (const uint64_t start = os_now(); os_now() - start < REPLY_PATIENCE;
+    for (const uint64_t start = os_now(); os_now() - start < REPLY_TIMEOUT;
          os_sleep(5 * OS_MILLISECOND)) {
         gft_file reply;
         if (read_in(folder, "reply", &reply)) {
@@ -131,10 +131,10 @@ bool gft_runtime_send_reset(int process_id, const char *module, gft_error *error
     run_search search = {.wanted = process_id};
     os_absolute_path(&search.working, "");
     os_each_run(consider_run, &search);
-    if (search.equals != 1) {
-        return search.equals ? gft_fail(error, "several games are running; say which:%s",
-                                        search.listing.message)
-                             : gft_fail(error, "found no running game that watches for changes");
+    if (search.ties != 1) {
+        return search.ties ? gft_fail(error, "several games are running; say which:%s",
+                                      search.listing.message)
+                           : gft_fail(error, "found no running game that watches for changes");
     }
     char mark[32];
     gft_error request;

@@ -30,7 +30,7 @@
 #include "watch/watch.h"
 
 // A request to quit is noticed within this long, however low the frame rate.
-#define LONGEST_NAP (20 * OS_MILLISECOND)
+#define LONGEST_SLEEP (20 * OS_MILLISECOND)
 
 struct gft_runtime {
     bool exists;
@@ -40,7 +40,7 @@ struct gft_runtime {
 static gft_runtime the_runtime;
 
 static bool close_all(void) {
-    roster_close();
+    manager_close();
     const bool failed = progress_failed();
     reset_close();
     jobs_close();
@@ -108,11 +108,11 @@ static bool open_all(const gft_runtime_desc *desc, runtime_set_writer write_set,
         return false;
     }
     chosen.set = write_set ? written_set.text : chosen.set;
-    if (!roster_open(&chosen, error)) {
+    if (!manager_open(&chosen, error)) {
         return false;
     }
     journal_start(gft_host->set_name());
-    if (!roster_start(error) || !journal_create_file(error)) {
+    if (!manager_start(error) || !journal_create_file(error)) {
         return false;
     }
     remote_open();
@@ -136,13 +136,13 @@ gft_runtime *runtime_create(const gft_runtime_desc *desc, runtime_set_writer wri
 
 static bool is_over(void) {
     const uint64_t frames = gft_host->options()->frames;
-    return progress_quitting() || journal_is_spent() || (frames && progress_frames() >= frames);
+    return progress_quitting() || journal_replay_ended() || (frames && progress_frames() >= frames);
 }
 
 bool gft_runtime_step(gft_runtime *runtime) {
     GFT_ASSERT(runtime->exists);
     for (uint64_t left = clock_time_left(); left && !is_over(); left = clock_time_left()) {
-        os_sleep(left < LONGEST_NAP ? left : LONGEST_NAP);
+        os_sleep(left < LONGEST_SLEEP ? left : LONGEST_SLEEP);
     }
     if (is_over()) {
         return false;
@@ -151,7 +151,7 @@ bool gft_runtime_step(gft_runtime *runtime) {
     background_pump();
     reload_recover();
     const name_list *changed = watch_poll();
-    roster_follow(changed);
+    manager_follow(changed);
     remote_follow(changed);
     reset_apply();
     frame_run();
@@ -171,7 +171,7 @@ bool gft_runtime_reserve_output(gft_runtime *runtime, gft_output_kind kind, cons
 
 bool gft_runtime_destroy(gft_runtime *runtime) {
     GFT_ASSERT(runtime->exists);
-    const bool whole = roster_is_whole();
+    const bool whole = manager_all_running();
     return close_all() && whole;
 }
 

@@ -47,8 +47,7 @@ static bool try_to_run(gft_job handle) {
     j->begun = true;
     job taken = *j;
     os_unlock(&background.lock);
-    guard_run(&(guard_call){taken.owner, taken.name, PATIENCE_ENDLESS, NULL, "job"}, run_job,
-              &taken);
+    guard_run(&(guard_call){taken.owner, taken.name, TIMEOUT_NONE, NULL, "job"}, run_job, &taken);
     os_lock(&background.lock);
     gft_table_remove(&background.jobs, handle);
     os_wake_all(&background.changed);

@@ -19,9 +19,9 @@ void background_wait(gft_job handle);
 
 // With no thread to do so, runs the jobs that are waiting.
 void background_pump(void);
-// Whether the module has jobs that have not ended, and a wait until it has none. NULL is any
-// module.
+// Whether the module has jobs that have not ended. NULL stands for any module.
 bool background_busy(const module *owner);
+// Waits until the module has no jobs. NULL stands for every module.
 void background_drain(const module *owner);
 
 #endif

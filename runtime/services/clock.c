@@ -1,3 +1,4 @@
+// Paces frames, and turns real time into fixed steps.
 #include "services/clock.h"
 
 #include "platform/system.h"
@@ -10,7 +11,8 @@ enum { MOST_STEPS = 8, DISPLAY_LIMIT = 240, PARTS = 1000, MOST_SINGLE_STEPS = 36
 
 #define STEP_SECONDS (1.0 / GFT_STEPS_PER_SECOND)
 
-// A tool may change these, so a recording keeps them: as input found them, and as the steps did.
+// A tool may change the pace, so a recording keeps it twice a frame: before input, and before the
+// fixed steps. Recordings hold the names of these two structs.
 GFT_STRUCT(clock_pace, (bool, paused), (float, scale), (uint32_t, single_steps));
 GFT_STRUCT(clock_late_pace, (clock_pace, pace));
 
@@ -20,7 +22,7 @@ static uint64_t last_start;
 static uint64_t next_start;
 static float frame_steps; // of real time that this frame covers
 static float frame_dt;
-static double steps_owed;
+static double accumulator;
 static uint32_t single_steps;
 static uint32_t single_steps_due; // in this frame
 static clock_pace journaled;
@@ -114,7 +116,7 @@ void clock_begin_steps(void) {
     scale_dt();
     single_steps_due = single_steps;
     single_steps = journaled.single_steps = 0;
-    steps_owed += clock_time.paused ? 0 : (double)frame_steps * clock_time.scale;
+    accumulator += clock_time.paused ? 0 : (double)frame_steps * clock_time.scale;
 }
 
 bool clock_take_step(void) {
@@ -123,12 +125,12 @@ bool clock_take_step(void) {
         single_steps_due--;
         return true;
     }
-    if (!clock_time.paused && steps_owed >= 1) {
-        steps_owed -= 1;
+    if (!clock_time.paused && accumulator >= 1) {
+        accumulator -= 1;
         return true;
     }
-    steps_owed -= (double)(uint32_t)steps_owed; // those that a pause cut off
-    clock_time.blend = clock_time.paused ? 1 : (float)steps_owed;
+    accumulator -= (double)(uint32_t)accumulator; // those that a pause cut off
+    clock_time.blend = clock_time.paused ? 1 : (float)accumulator;
     clock_time.dt = frame_dt;
     return false;
 }
@@ -141,7 +143,7 @@ void clock_end_step(void) {
 void clock_restart(void) {
     clock_time =
         (gft_time){.frame = clock_time.frame, .steps_run = clock_time.steps_run, .scale = 1};
-    steps_owed = 0;
+    accumulator = 0;
     single_steps = single_steps_due = 0;
     last_start = 0;
 }

@@ -16,13 +16,13 @@ uint64_t clock_time_left(void);
 void clock_begin_frame(bool displayed);
 // Records or replays the pace that now holds.
 void clock_begin_input(void);
-// Adds this frame's time to what the fixed steps owe, at the pace that now holds.
+// Adds this frame's time to the accumulator of fixed steps, at the pace that now holds.
 void clock_begin_steps(void);
 // Whether another fixed step is to run in this frame. It sets `dt` for what follows either way.
 bool clock_take_step(void);
 void clock_end_step(void);
 
-// These are gft_frame's.
+// The functions below implement those of the same names in gft_frame.
 void clock_set_step(uint64_t step);
 void clock_set_paused(bool paused);
 void clock_single_step(void);

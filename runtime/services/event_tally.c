@@ -1,4 +1,5 @@
-// Only the end of a batch is copied, so the cost does not grow with the number of events.
+// Counts delivered events by type, and keeps the latest. Only the end of a batch is copied, so the
+// cost does not grow with the number of events.
 #include "services/event_tally.h"
 
 #include "base/progress.h"

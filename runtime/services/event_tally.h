@@ -5,7 +5,7 @@
 #include <graft/events.h>
 
 void event_tally_add(const gft_type *type, const char *events, size_t count);
-// As in the interface.
+// Implements gft_events->tally.
 bool event_tally_at(uint32_t index, gft_event_tally *tally);
 void event_tally_close(void);
 

@@ -79,7 +79,8 @@ static void run_phase(gft_phase phase) {
 
 static bool is_last_frame(void) {
     const uint64_t frames = gft_host->options()->frames;
-    return progress_quitting() || journal_is_spent() || (frames && clock_time.frame + 1 >= frames);
+    return progress_quitting() || journal_replay_ended() ||
+           (frames && clock_time.frame + 1 >= frames);
 }
 
 void frame_run(void) {

@@ -91,7 +91,7 @@ static void run_shares(void *context) {
     }
 }
 
-static void take_part(void) {
+static void join_loop(void) {
     in_loop = true;
     if (!guard_run(&pool.current.call, run_shares, &pool.current)) {
         pool.failed = true;
@@ -132,7 +132,7 @@ static void work(uint32_t index) {
         // Counted in before looking, so that the main thread never waits for one that is asleep.
         pool.inside++;
         if (pool.open) {
-            take_part();
+            join_loop();
         }
         pool.inside--;
     }
@@ -149,13 +149,13 @@ static bool run_on_all(const loop *l) {
     pool.failed = false;
     pool.open = true;
     wake_workers();
-    take_part();
+    join_loop();
     pool.open = false;
     for (uint32_t spin = 0; pool.inside; spin++) {
         if (spin < SPINS_BEFORE_YIELD) {
             os_pause();
         } else {
-            guard_reassure();
+            guard_reset_watchdog();
             os_yield();
         }
     }

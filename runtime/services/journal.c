@@ -330,7 +330,7 @@ float journal_begin_frame(float steps) {
     return steps;
 }
 
-bool journal_is_spent(void) {
+bool journal_replay_ended(void) {
     return journal.mode == GFT_JOURNAL_REPLAYING && journal.next_steps < 0;
 }
 

@@ -7,7 +7,7 @@
 
 // Either file may be NULL. It settles the options' `seed` and `lockstep`, which a recording keeps.
 bool journal_open(const char *record, const char *replay, gft_options *options, gft_error *error);
-// Follows it, when the set is known and before any module starts. `set` is its name, or NULL.
+// Call this when the set is known, and before any module starts. `set` is its name, or NULL.
 void journal_start(const char *set);
 // Creates a recording's file. It comes after the modules' start, so that an earlier recording which
 // they have read, or a start that fails, leaves that file as it was.
@@ -18,6 +18,6 @@ void journal_close(void);
 // cover: in a replay, what it did when it was recorded.
 float journal_begin_frame(float steps);
 // Whether a replay has no frame after the one that has begun.
-bool journal_is_spent(void);
+bool journal_replay_ended(void);
 
 #endif

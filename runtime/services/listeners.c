@@ -11,7 +11,7 @@
 
 GFT_STRUCT(event_listener, (foreign(const gft_type), type));
 
-typedef GFT_ARRAY(gft_registration) audience;
+typedef GFT_ARRAY(gft_registration) listener_list;
 
 typedef struct batch {
     const void *events;
@@ -19,7 +19,7 @@ typedef struct batch {
 } batch;
 
 // By the event's name, as of one version of the registry's list.
-static GFT_MAP(audience) audiences;
+static GFT_MAP(listener_list) listeners_by_type;
 static uint32_t indexed_version;
 
 void listeners_add(const gft_listener *given) {
@@ -41,12 +41,12 @@ void listeners_add(const gft_listener *given) {
 }
 
 void listeners_close(void) {
-    for (uint32_t slot = 0; slot < audiences.capacity; slot++) {
-        if (gft_map_used(&audiences, slot)) {
-            gft_array_free(&audiences.items[slot]);
+    for (uint32_t slot = 0; slot < listeners_by_type.capacity; slot++) {
+        if (gft_map_used(&listeners_by_type, slot)) {
+            gft_array_free(&listeners_by_type.items[slot]);
         }
     }
-    gft_map_free(&audiences);
+    gft_map_free(&listeners_by_type);
     indexed_version = 0;
 }
 
@@ -55,7 +55,8 @@ static void index_listeners(gft_registration_list list) {
     indexed_version = list.version;
     for (uint32_t i = 0; i < list.count; i++) {
         const event_listener *listener = gft_registry->data(list.items[i]);
-        audience *members = gft_map_put(&audiences, gft_name_key((gft_name){listener->type->name}));
+        listener_list *members =
+            gft_map_put(&listeners_by_type, gft_name_key((gft_name){listener->type->name}));
         if (!members || !gft_array_push(members, list.items[i])) {
             gft_log_error("the listener \"%s\" misses events: out of memory",
                           gft_registry->name(list.items[i]));
@@ -70,7 +71,7 @@ static void call_receive(const gft_function *functions, void *context) {
 }
 
 // Events that were queued before a reload edited their struct are migrated here, on delivery.
-static void hand_over(gft_registration registration, const gft_type *type, batch b) {
+static void deliver_batch(gft_registration registration, const gft_type *type, batch b) {
     const event_listener *listener = gft_registry->data(registration);
     if (!listener || listener->type->layout == type->layout) {
         gft_registry->invoke(registration, call_receive, &b);
@@ -91,11 +92,13 @@ void listeners_receive(const gft_type *type, const char *events, size_t count) {
     if (list.version != indexed_version) {
         index_listeners(list);
     }
-    const audience *members = gft_map_get(&audiences, gft_name_key((gft_name){type->name}));
+    const listener_list *members =
+        gft_map_get(&listeners_by_type, gft_name_key((gft_name){type->name}));
     for (uint32_t i = 0; members && i < members->count; i++) {
         for (size_t done = 0; done < count; done += UINT32_MAX) {
             const size_t part = count - done < UINT32_MAX ? count - done : UINT32_MAX;
-            hand_over(members->items[i], type, (batch){events + done * type->size, (uint32_t)part});
+            deliver_batch(members->items[i], type,
+                          (batch){events + done * type->size, (uint32_t)part});
         }
     }
 }

@@ -19,12 +19,12 @@ typedef struct entry {
     module *owner;
     gft_module provider;
     gft_name name;
-    uint32_t namesakes; // how many of its name the same `attach` made before it
+    uint32_t duplicate_index; // how many of its name the same `attach` made before it
     uint64_t variant;
     const char *site;
     gft_function functions[GFT_REGISTRATION_FUNCTIONS];
     described data;
-    described former_data; // these two during a swap
+    described former_data; // during a swap, for a rollback, as is `former_functions`
     gft_function former_functions[GFT_REGISTRATION_FUNCTIONS];
     bool has_former_functions;
     bool patient;
@@ -51,8 +51,9 @@ static uint64_t list_key(gft_module provider, const gft_type *kind) {
     return gft_hash_add(gft_handle_key(provider), gft_name_key((gft_name){kind->name}));
 }
 
-static uint64_t name_key(uint64_t list, const module *owner, gft_name name, uint32_t namesakes) {
-    const uint64_t which = (uint64_t)namesakes << 32 | owner->handle.index;
+static uint64_t name_key(uint64_t list, const module *owner, gft_name name,
+                         uint32_t duplicate_index) {
+    const uint64_t which = (uint64_t)duplicate_index << 32 | owner->handle.index;
     return gft_hash_add(gft_hash_add(list, which), gft_name_key(name));
 }
 
@@ -70,7 +71,7 @@ static void remove_entry(gft_registration registration) {
         }
     }
     list->version = ++last_version;
-    gft_map_remove(&by_name, name_key(key, e->owner, e->name, e->namesakes));
+    gft_map_remove(&by_name, name_key(key, e->owner, e->name, e->duplicate_index));
     value_delete(e->data.type, e->data.value);
     value_delete(e->former_data.type, e->former_data.value);
     gft_table_remove(&entries, registration);
@@ -78,8 +79,8 @@ static void remove_entry(gft_registration registration) {
 
 // The registration of this name that the running `attach` has made already, if the one that is
 // described is a different one; NULL otherwise.
-static const entry *namesake(const module *owner, const gft_registration_desc *desc,
-                             uint32_t number) {
+static const entry *find_duplicate(const module *owner, const gft_registration_desc *desc,
+                                   uint32_t number) {
     const gft_registration *known =
         gft_map_get(&by_name, name_key(list_key(desc->provider, desc->kind), owner,
                                        gft_names->find(desc->name), number));
@@ -101,7 +102,7 @@ static gft_error place_of(const char *site, gft_function function) {
     return place;
 }
 
-static void refuse_second(const entry *first, const gft_registration_desc *second) {
+static void fail_duplicate(const entry *first, const gft_registration_desc *second) {
     const gft_error one = place_of(first->site, first->functions[0]);
     const gft_error other = place_of(second->site, second->functions[0]);
     gft_module_fail("\"%s\" is defined twice, at %s and at %s; it is called by its name, so rename "
@@ -110,7 +111,7 @@ static void refuse_second(const entry *first, const gft_registration_desc *secon
 }
 
 static gft_registration find_or_make(module *owner, const gft_registration_desc *desc,
-                                     uint32_t namesakes) {
+                                     uint32_t duplicate_index) {
     const uint64_t key = list_key(desc->provider, desc->kind);
     const gft_name name = gft_names->intern(desc->name);
     kind_list *list = gft_map_put(&lists, key);
@@ -118,7 +119,7 @@ static gft_registration find_or_make(module *owner, const gft_registration_desc 
         return (gft_registration){0};
     }
     list->version = ++last_version;
-    gft_registration *known = gft_map_put(&by_name, name_key(key, owner, name, namesakes));
+    gft_registration *known = gft_map_put(&by_name, name_key(key, owner, name, duplicate_index));
     if (!known || !gft_is_null(*known)) {
         return known ? *known : (gft_registration){0};
     }
@@ -127,7 +128,7 @@ static gft_registration find_or_make(module *owner, const gft_registration_desc 
         entries.items[handle.index] = (entry){.owner = owner,
                                               .provider = desc->provider,
                                               .name = name,
-                                              .namesakes = namesakes,
+                                              .duplicate_index = duplicate_index,
                                               .data.type = desc->kind};
         *known = gft_handle_as(gft_registration, handle);
         list->items.items[list->items.count++] = *known;
@@ -149,15 +150,16 @@ static gft_registration add(const gft_registration_desc *given) {
                         caller.owner->name.text, desc.name);
     }
     const bool in_attach = caller.failure && caller.owner->initialized;
-    uint32_t namesakes = 0;
-    for (const entry *other; in_attach && (other = namesake(caller.owner, &desc, namesakes));) {
+    uint32_t duplicate_index = 0;
+    for (const entry *other;
+         in_attach && (other = find_duplicate(caller.owner, &desc, duplicate_index));) {
         if (desc.unique) {
-            refuse_second(other, &desc);
+            fail_duplicate(other, &desc);
             return (gft_registration){0};
         }
-        namesakes++;
+        duplicate_index++;
     }
-    const gft_registration registration = find_or_make(caller.owner, &desc, namesakes);
+    const gft_registration registration = find_or_make(caller.owner, &desc, duplicate_index);
     entry *e = gft_table_get(&entries, registration);
     if (e && (!e->data.value || e->data.type->layout != desc.kind->layout)) {
         value_delete(e->data.type, e->data.value);
@@ -206,7 +208,8 @@ static void run(void *context) {
     i->call(i->functions, i->context);
 }
 
-bool registry_force(gft_registration registration, gft_invoke_fn call, void *context) {
+bool registry_invoke_even_if_suspended(gft_registration registration, gft_invoke_fn call,
+                                       void *context) {
     const entry *e = gft_table_get(&entries, registration);
     if (!e) {
         return false;
@@ -214,7 +217,7 @@ bool registry_force(gft_registration registration, gft_invoke_fn call, void *con
     invocation i = {.call = call, .context = context};
     memcpy(i.functions, e->functions, sizeof i.functions);
     return guard_run(&(guard_call){e->owner, e->name.text,
-                                   e->patient ? PATIENCE_LONG : PATIENCE_USUAL, NULL,
+                                   e->patient ? TIMEOUT_LONG : TIMEOUT_NORMAL, NULL,
                                    e->data.type->name},
                      run, &i);
 }
@@ -225,7 +228,7 @@ static const entry *callable(gft_registration registration) {
 }
 
 static bool invoke(gft_registration registration, gft_invoke_fn call, void *context) {
-    return callable(registration) && registry_force(registration, call, context);
+    return callable(registration) && registry_invoke_even_if_suspended(registration, call, context);
 }
 
 static gft_job start(gft_registration registration, gft_invoke_fn call, void *context) {
@@ -299,7 +302,7 @@ bool registry_migrate(gft_module provider, const gft_type *from, const gft_type 
     return true;
 }
 
-void registry_settle(bool succeeded) {
+void registry_end_migration(bool succeeded) {
     for (uint32_t slot = 0; slot < entries.capacity; slot++) {
         entry *e = &entries.items[slot];
         if (gft_table_used(&entries, slot) && e->former_data.value) {

@@ -4,21 +4,24 @@
 
 #include <graft/registry.h>
 
-// Around an `attach`: marks the module's registrations, then drops those that were not made again.
+// Before an `attach`: marks the module's registrations. Making one again clears its mark.
 void registry_mark(gft_module owner);
+// After an `attach`: drops the module's registrations that are still marked.
 void registry_sweep(gft_module owner);
 // Drops those that the module made, and those that were made with it.
 void registry_drop(gft_module leaving);
 
 // The provider's data follows an edit to its struct, as with gft_store.
 bool registry_migrate(gft_module provider, const gft_type *from, const gft_type *to);
-void registry_settle(bool succeeded);
+// Keeps the migrated data, or goes back to the old data.
+void registry_end_migration(bool succeeded);
 
-// Before that, after a failed swap: what the new code registered again points to the old once more.
+// After a failed swap, points what the new code registered again back to the old code.
 void registry_restore_functions(void);
 
 // As `invoke`, but also while the owner is suspended.
-bool registry_force(gft_registration registration, gft_invoke_fn call, void *context);
+bool registry_invoke_even_if_suspended(gft_registration registration, gft_invoke_fn call,
+                                       void *context);
 
 void registry_close(void);
 

@@ -96,7 +96,7 @@ bool stores_migrate(const gft_type *from, const gft_type *to, gft_error *error) 
         const gft_registration store = stores().items[i];
         store_call call = {from, to, error, false};
         ((type_store *)gft_registry->data(store))->migrating = true;
-        if (!registry_force(store, call_migrate, &call)) {
+        if (!registry_invoke_even_if_suspended(store, call_migrate, &call)) {
             return gft_fail(error, "\"%s\" faulted while migrating %s", gft_registry->name(store),
                             to->name);
         }
@@ -107,12 +107,12 @@ bool stores_migrate(const gft_type *from, const gft_type *to, gft_error *error) 
     return true;
 }
 
-void stores_settle(bool succeeded) {
+void stores_end_migration(bool succeeded) {
     for (uint32_t i = 0; i < stores().count; i++) {
         type_store *store = gft_registry->data(stores().items[i]);
         if (store->migrating) {
             store->migrating = false;
-            registry_force(stores().items[i], call_settle, &succeeded);
+            registry_invoke_even_if_suspended(stores().items[i], call_settle, &succeeded);
         }
     }
 }

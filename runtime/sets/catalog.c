@@ -31,8 +31,8 @@ void catalog_each_module(const module_set *set, gft_catalog_fn visit, void *cont
         gft_error problem;
         const gft_name path = find_library(
             set, listed ? listed : &(set_entry){.name = names.items[i]}, listed ? &problem : NULL);
-        generation *code =
-            path.text ? generation_load(path.text, names.items[i].text, &problem) : NULL;
+        module_build *code =
+            path.text ? build_load(path.text, names.items[i].text, &problem) : NULL;
         if (listed || path.text) {
             visit(&(gft_catalog_entry){.name = names.items[i].text,
                                        .path = gft_name_text(path),
@@ -40,7 +40,7 @@ void catalog_each_module(const module_set *set, gft_catalog_fn visit, void *cont
                                        .module = code ? &code->desc : NULL},
                   context);
         }
-        generation_free(code);
+        build_free(code);
     }
     gft_array_free(&names);
 }

@@ -112,8 +112,8 @@ static bool add_modules(const reading *r, const char *key, bool is_tool) {
     return true;
 }
 
-bool set_refuse_module(const module_set *set, const char *name, const char *purpose,
-                       gft_error *error) {
+bool set_fail_unknown_module(const module_set *set, const char *name, const char *purpose,
+                             gft_error *error) {
     gft_spelling spelling = {.wanted = name};
     for (uint32_t i = 0; i < set->entries.count; i++) {
         gft_names->consider(&spelling, set->entries.items[i].name.text);
@@ -131,7 +131,7 @@ static bool remove_modules(const reading *r) {
             gft_array_remove(&r->set->entries, (uint32_t)(entry - r->set->entries.items));
             name_list_add(&r->set->left_out, name);
         } else if (!name_list_has(&r->set->left_out, name)) {
-            return set_refuse_module(r->set, gft_json->text(node), " to remove", r->error) ||
+            return set_fail_unknown_module(r->set, gft_json->text(node), " to remove", r->error) ||
                    at(r, node);
         }
     }
@@ -146,8 +146,8 @@ static bool check_settings(const reading *r, gft_json_value settings) {
     for (gft_json_value node = gft_json->first(settings); node; node = gft_json->next(node)) {
         const gft_name name = gft_names->intern(gft_json->key(node));
         if (!set_entry_named(r->set, name) && !name_list_has(&r->set->left_out, name)) {
-            return set_refuse_module(r->set, gft_json->key(node), " for these settings",
-                                     r->error) ||
+            return set_fail_unknown_module(r->set, gft_json->key(node), " for these settings",
+                                           r->error) ||
                    at(r, node);
         }
         if (gft_json->member(settings, name.text) != node) {

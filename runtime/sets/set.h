@@ -26,9 +26,9 @@ typedef struct module_set {
     gft_name description;
     GFT_ARRAY(set_layer) layers; // the most basic first
     GFT_ARRAY(set_entry) entries;
-    name_list left_out; // modules that were removed, and optional ones that have no library
-    name_list content;  // these two in the order of search, ending with the built-in folder
-    name_list module_folders;
+    name_list left_out;       // modules that were removed, and optional ones that have no library
+    name_list content;        // in the order of search, ending with the built-in folder
+    name_list module_folders; // in the order of search, ending with the built-in folder
     float watchdog;
 } module_set;
 
@@ -40,7 +40,7 @@ void set_free(module_set *set);
 
 const set_entry *set_entry_named(const module_set *set, gft_name name);
 // Fails with `the set has no module "NAME"`, then `purpose`, then the nearest name that it has.
-bool set_refuse_module(const module_set *set, const char *name, const char *purpose,
-                       gft_error *error);
+bool set_fail_unknown_module(const module_set *set, const char *name, const char *purpose,
+                             gft_error *error);
 
 #endif

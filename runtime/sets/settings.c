@@ -24,7 +24,7 @@ static bool add_override(const module_set *set, const char *text, gft_error *err
                             strchr(whole.text, '=') + 1};
     if (!set_entry_named(set, added.module)) {
         gft_error cause;
-        set_refuse_module(set, name, "", &cause);
+        set_fail_unknown_module(set, name, "", &cause);
         return gft_fail(error, "the setting %s: %s", text, cause.message);
     }
     return gft_array_push(&overrides, added) || gft_fail(error, "out of memory");
@@ -82,7 +82,7 @@ static bool read_over(const gft_json_document *document, gft_json_value node, co
     return gft_json->read(&(gft_json_reader){.document = document}, node, type, value, error);
 }
 
-// The value is tried as JSON and then as text. If both fail, JSON's complaint is the better one.
+// The value is tried as JSON and then as text. If both fail, the error for JSON is reported.
 static bool apply_override(const override *o, const gft_type *type, void *value, gft_error *error) {
     gft_error causes[2];
     bool is_json = false;

@@ -22,15 +22,15 @@ typedef struct trial {
 
 typedef struct candidate {
     gft_name path;
-    generation *code;
+    module_build *code;
 } candidate;
 
 // The modules in a folder, loaded when the first of them is wanted.
-typedef struct shelf {
+typedef struct module_folder {
     gft_name folder;
     bool is_loaded;
     GFT_ARRAY(candidate) modules;
-} shelf;
+} module_folder;
 
 typedef struct exports {
     bool has_entry;
@@ -69,18 +69,18 @@ static void note_interfaces(trial *t, const gft_module_desc *desc) {
     }
 }
 
-static bool take(trial *t, gft_name path, const char *name, gft_error *error) {
-    generation *code = generation_load(gft_name_text(path), name, error);
+static bool load_interfaces(trial *t, gft_name path, const char *name, gft_error *error) {
+    module_build *code = build_load(gft_name_text(path), name, error);
     if (!code) {
         return false;
     }
     note_interfaces(t, &code->desc);
-    generation_free(code);
+    build_free(code);
     return true;
 }
 
 // Loading a library runs its code, so one that is no module is not loaded.
-static void load_shelf(const trial *t, shelf *s) {
+static void load_folder(const trial *t, module_folder *s) {
     name_list stems = {0};
     list_stems(s->folder.text, OS_LIBRARY_SUFFIX, &stems);
     for (uint32_t i = 0; i < stems.count; i++) {
@@ -88,20 +88,20 @@ static void load_shelf(const trial *t, shelf *s) {
         char file[272];
         (void)snprintf(file, sizeof file, "%s" OS_LIBRARY_SUFFIX, name.text);
         const gft_name path = path_name(s->folder.text, file);
-        generation *code = name.text != t->name.text && exports_of(gft_name_text(path)).has_entry
-                               ? generation_load(path.text, name.text, NULL)
-                               : NULL;
+        module_build *code = name.text != t->name.text && exports_of(gft_name_text(path)).has_entry
+                                 ? build_load(path.text, name.text, NULL)
+                                 : NULL;
         if (code && !gft_array_push(&s->modules, (candidate){path, code})) {
-            generation_free(code);
+            build_free(code);
         }
     }
     gft_array_free(&stems);
     s->is_loaded = true;
 }
 
-static bool add_provider_from(trial *t, shelf *s, const char *interface) {
+static bool add_provider_from(trial *t, module_folder *s, const char *interface) {
     if (!s->is_loaded) {
-        load_shelf(t, s);
+        load_folder(t, s);
     }
     for (uint32_t i = 0; i < s->modules.count; i++) {
         const candidate *found = &s->modules.items[i];
@@ -113,9 +113,9 @@ static bool add_provider_from(trial *t, shelf *s, const char *interface) {
     return false;
 }
 
-static void free_shelf(shelf *s) {
+static void free_folder(module_folder *s) {
     while (s->modules.count) {
-        generation_free(gft_array_pop(&s->modules).code);
+        build_free(gft_array_pop(&s->modules).code);
     }
     gft_array_free(&s->modules);
 }
@@ -126,11 +126,11 @@ static void add_providers(trial *t) {
     for (uint32_t i = 0; i < t->base.entries.count; i++) {
         const set_entry *entry = &t->base.entries.items[i];
         if (entry->name.text != t->name.text) {
-            take(t, find_library(&t->base, entry, NULL), entry->name.text, NULL);
+            load_interfaces(t, find_library(&t->base, entry, NULL), entry->name.text, NULL);
         }
     }
-    shelf built_in = {.folder = install_paths()->modules};
-    shelf beside = {.folder = t->folder};
+    module_folder built_in = {.folder = install_paths()->modules};
+    module_folder beside = {.folder = t->folder};
     for (uint32_t i = 0; i < t->needed.count; i++) {
         const gft_name interface = t->needed.items[i];
         if (!name_list_has(&t->provided, interface) &&
@@ -138,8 +138,8 @@ static void add_providers(trial *t) {
             add_provider_from(t, &beside, interface.text);
         }
     }
-    free_shelf(&built_in);
-    free_shelf(&beside);
+    free_folder(&built_in);
+    free_folder(&beside);
 }
 
 static bool read_own_game(trial *t) {
@@ -176,7 +176,7 @@ static bool write_set(const trial *t, const char *path, gft_error *error) {
     return json_finish(out, error);
 }
 
-static bool examine(trial *t, const char *library, gft_error *error) {
+static bool inspect_library(trial *t, const char *library, gft_error *error) {
     gft_path path;
     if (!os_absolute_path(&path, library) || !(t->library = path_name(path.text, "")).text) {
         return gft_fail(error, "the path is too long");
@@ -192,12 +192,12 @@ static bool examine(trial *t, const char *library, gft_error *error) {
                         "compile it with -fvisibility=hidden",
                         found.names.message, found.others > MOST_EXPORTS_NAMED ? " and more" : "");
     }
-    return take(t, t->library, gft_name_text(t->name), error);
+    return load_interfaces(t, t->library, gft_name_text(t->name), error);
 }
 
 bool trial_write_set(const gft_runtime_desc *desc, gft_path *set, gft_error *error) {
     trial t = {0};
-    bool ok = examine(&t, desc->library, error);
+    bool ok = inspect_library(&t, desc->library, error);
     if (ok && !read_own_game(&t)) {
         ok = set_read(&t.base, desc->set, NULL, NULL, error);
         add_providers(&t);

@@ -69,7 +69,7 @@ static uint64_t quality_of(const uint32_t *slots, uint32_t count) {
     return quality;
 }
 
-bool array_align(const field_items *now, const field_items *then, uint32_t *slots) {
+bool array_match_items(const field_items *now, const field_items *then, uint32_t *slots) {
     const gft_type *type = now->field->type, *older = then->field->type;
     const gft_field whole = field_of_type(type), older_whole = field_of_type(older);
     uint32_t *trial = malloc(((size_t)now->slots + 1) * sizeof *trial);

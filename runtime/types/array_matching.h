@@ -9,6 +9,6 @@
 // Writes, for each item of `now`, its index in `then` or NO_SLOT. Items are followed by whichever
 // field identifies most of them, such as an id. If that shows none to have moved, and the array
 // is no shorter, they are where they were. False when memory runs out.
-bool array_align(const field_items *now, const field_items *then, uint32_t *slots);
+bool array_match_items(const field_items *now, const field_items *then, uint32_t *slots);
 
 #endif

@@ -18,13 +18,13 @@ typedef struct hasher {
 } hasher;
 
 // A container field, whose element is described after the struct that holds it is complete.
-typedef struct loose_end {
+typedef struct deferred_field {
     gft_field *field;
     const gft_type_decl *element;
-} loose_end;
+} deferred_field;
 
 static GFT_MAP(gft_type *) by_identity;
-static GFT_ARRAY(loose_end) loose_ends;
+static GFT_ARRAY(deferred_field) deferred_fields;
 
 static const gft_type_decl *element_of(const gft_field_decl *field) {
     return field->type ? field->type() : field->element;
@@ -158,7 +158,7 @@ static bool describe_field(gft_type *owner, gft_field *field, const gft_field_de
     }
     if (form_is_container(decl->form)) {
         owner->has_containers = true;
-        return gft_array_push(&loose_ends, (loose_end){field, element_of(decl)});
+        return gft_array_push(&deferred_fields, (deferred_field){field, element_of(decl)});
     }
     if (form_is_by_value(decl->form)) {
         field->type = describe(element_of(decl));
@@ -251,14 +251,14 @@ static void drop_from(uint32_t first_index) {
 const gft_type *type_intern(const gft_type_decl *decl) {
     const uint32_t count_before = by_identity.count;
     const gft_type *type = describe(decl);
-    while (type && loose_ends.count) {
-        const loose_end end = gft_array_pop(&loose_ends);
+    while (type && deferred_fields.count) {
+        const deferred_field end = gft_array_pop(&deferred_fields);
         end.field->type = describe(end.element);
         type = end.field->type ? type : NULL;
     }
     if (!type) {
-        drop_from(count_before); // they may have loose ends
-        loose_ends.count = 0;
+        drop_from(count_before); // their container fields may be incomplete
+        deferred_fields.count = 0;
     }
     return type;
 }
@@ -297,5 +297,5 @@ void types_close(void) {
     types_unshare(NULL);
     drop_from(0);
     gft_map_free(&by_identity);
-    gft_array_free(&loose_ends);
+    gft_array_free(&deferred_fields);
 }

@@ -1,4 +1,6 @@
-// Each initialiser is read once, into the list of ranges to copy from the defaults. The lists are
+// Fills in the defaults that an initialiser left out.
+//
+// Each initialiser is parsed once, into the list of ranges to copy from the defaults. The lists are
 // found by the text's address, with no lock: a library that has run is never unloaded.
 #include "types/completion.h"
 
@@ -11,7 +13,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-enum { BUCKETS = 1024, MOST_READINGS = 256 };
+enum { BUCKETS = 1024, MOST_PARSES = 256 };
 
 typedef struct range {
     uint32_t offset;
@@ -25,8 +27,8 @@ typedef struct plan {
     const gft_type *type;
     const char *text;
     range_list omitted; // where the default is not zero
-    bool in_doubt;      // the text has another reading, so only zeros may be overwritten
-    // No rotation is all zero. If the one at this offset is, the second reading was the right one.
+    bool is_ambiguous;  // the text has another parse, so only zeros may be overwritten
+    // No rotation is all zero. If the one at this offset is, the second parse was the right one.
     int64_t quaternion;
     range_list otherwise;
 } plan;
@@ -58,43 +60,43 @@ static void list_if_omitted(uint32_t offset, uint32_t size, void *context) {
     }
 }
 
-static bool list_omitted(const plan *p, const initializer_reading *reading, range_list *ranges) {
-    listing list = {p->type, reading->given, ranges, !p->in_doubt, false};
+static bool list_omitted(const plan *p, const initializer_parse *parse, range_list *ranges) {
+    listing list = {p->type, parse->given, ranges, !p->is_ambiguous, false};
     initializer_each_part(p->type, list_if_omitted, &list);
     return !list.failed;
 }
 
-// Leaves the first of the readings from `first` on that fit best. Fewer names are taken for
+// Leaves the first of the parses from `first` on that fit best. Fewer names are taken for
 // numbers in an earlier one, as they are in code that compilers do not warn of.
-static void read_best(const plan *p, uint32_t first, initializer_reading *reading) {
+static void read_best(const plan *p, uint32_t first, initializer_parse *parse) {
     uint32_t best = first;
     initializer_fit best_fit = FIT_OVERFLOW;
-    for (uint32_t tried = first; tried < MOST_READINGS && best_fit != FIT_EXACT; tried++) {
-        reading->as_numbers = tried;
-        initializer_read(p->type, p->text, reading);
-        const bool is_distinct = reading->doubts >= 32 || tried >> reading->doubts == 0;
-        if (is_distinct && reading->fit < best_fit) {
+    for (uint32_t tried = first; tried < MOST_PARSES && best_fit != FIT_EXACT; tried++) {
+        parse->as_numbers = tried;
+        initializer_read(p->type, p->text, parse);
+        const bool is_distinct = parse->ambiguities >= 32 || tried >> parse->ambiguities == 0;
+        if (is_distinct && parse->fit < best_fit) {
             best = tried;
-            best_fit = reading->fit;
+            best_fit = parse->fit;
         }
     }
-    reading->as_numbers = best;
-    initializer_read(p->type, p->text, reading);
-    reading->fit = best_fit;
+    parse->as_numbers = best;
+    initializer_read(p->type, p->text, parse);
+    parse->fit = best_fit;
 }
 
-static bool fill_plan(plan *p, initializer_reading *reading) {
-    read_best(p, 0, reading);
-    p->in_doubt = reading->doubts > 0;
-    p->quaternion = reading->quaternion;
-    if (!list_omitted(p, reading, &p->omitted)) {
+static bool fill_plan(plan *p, initializer_parse *parse) {
+    read_best(p, 0, parse);
+    p->is_ambiguous = parse->ambiguities > 0;
+    p->quaternion = parse->quaternion;
+    if (!list_omitted(p, parse, &p->omitted)) {
         return false;
     }
     if (p->quaternion >= 0) {
-        read_best(p, reading->as_numbers + 1, reading);
-        p->quaternion = reading->fit == FIT_EXACT ? p->quaternion : -1;
+        read_best(p, parse->as_numbers + 1, parse);
+        p->quaternion = parse->fit == FIT_EXACT ? p->quaternion : -1;
     }
-    return p->quaternion < 0 || list_omitted(p, reading, &p->otherwise);
+    return p->quaternion < 0 || list_omitted(p, parse, &p->otherwise);
 }
 
 static void free_plan(plan *p) {
@@ -110,9 +112,9 @@ static const plan *add_plan(plan *_Atomic *bucket, const gft_type *type, const c
         return NULL;
     }
     *p = (plan){.next = atomic_load(bucket), .type = type, .text = text};
-    initializer_reading reading = {.given = malloc(type->size)};
-    const bool filled = reading.given && fill_plan(p, &reading);
-    free(reading.given);
+    initializer_parse parse = {.given = malloc(type->size)};
+    const bool filled = parse.given && fill_plan(p, &parse);
+    free(parse.given);
     if (!filled) {
         free_plan(p);
         return NULL;
@@ -138,7 +140,7 @@ bool value_complete(const gft_type *type, void *value, const char *initializer) 
                                                                                : &p->omitted;
     for (uint32_t i = 0; i < omitted->count; i++) {
         const range part = omitted->items[i];
-        if (!p->in_doubt || is_zero(bytes + part.offset, part.size)) {
+        if (!p->is_ambiguous || is_zero(bytes + part.offset, part.size)) {
             memcpy(bytes + part.offset, (const char *)type->defaults + part.offset, part.size);
         }
     }

@@ -34,7 +34,7 @@ GFT_PRINTF(2, 3) static void note(report *r, const char *format, ...) {
 }
 
 // The field's type as it is declared.
-static label spell(const gft_field *field) {
+static label format_type(const gft_field *field) {
     static const char *const forms[] = {"",    "fixed", "text",    "array",
                                         "map", "table", "pointer", "foreign"};
     const char *type = field->type ? field->type->name : field->target;
@@ -82,8 +82,8 @@ static bool compare_nested(report *r, const place *at, const gft_field *to, cons
 static bool compare_fields(report *r, const place *at, const gft_field *to, const gft_field *from,
                            const char *to_default, const char *from_default) {
     const char *path = at->path.text;
-    const label was = spell(from);
-    const label is = spell(to);
+    const label was = format_type(from);
+    const label is = format_type(to);
     if (!field_converts(to, from)) {
         return gft_fail(r->error,
                         "%s.%s%s cannot be migrated from %s to %s; give the field a new name "

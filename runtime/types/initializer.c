@@ -7,7 +7,7 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-enum { DEEPEST = 16, MOST_DOUBTS = 32 };
+enum { DEEPEST = 16, MOST_AMBIGUITIES = 32 };
 
 typedef struct span {
     const char *begin;
@@ -145,12 +145,12 @@ static bool has_designator(span item) {
            (begins_with(item, '.') && !isdigit((unsigned char)item.begin[1]));
 }
 
-static void give(initializer_reading *reading, part given) {
-    memset(reading->given + given.offset, true, given.size);
+static void give(initializer_parse *parse, part given) {
+    memset(parse->given + given.offset, true, given.size);
 }
 
-static void worsen(initializer_reading *reading, initializer_fit fit) {
-    reading->fit = fit > reading->fit ? fit : reading->fit;
+static void worsen(initializer_parse *parse, initializer_fit fit) {
+    parse->fit = fit > parse->fit ? fit : parse->fit;
 }
 
 static part current(const cursor *at) {
@@ -170,21 +170,21 @@ static void advance(cursor *at) {
     }
 }
 
-static void leave_inner_levels(cursor *at, initializer_reading *reading) {
+static void leave_inner_levels(cursor *at, initializer_parse *parse) {
     for (; at->depth > 1; at->depth--) {
-        worsen(reading, at->levels[at->depth - 1].unbraced ? FIT_PARTIAL : FIT_EXACT);
+        worsen(parse, at->levels[at->depth - 1].unbraced ? FIT_PARTIAL : FIT_EXACT);
     }
 }
 
 // Moves the cursor to the member that the item names, and leaves the item's value. False if that
 // member cannot be told: the part that holds it then counts as given, as C would have it.
-static bool follow_designators(cursor *at, span *item, initializer_reading *reading) {
-    leave_inner_levels(at, reading);
+static bool follow_designators(cursor *at, span *item, initializer_parse *parse) {
+    leave_inner_levels(at, parse);
     for (;;) {
         const part whole = at->levels[at->depth - 1].whole;
         const uint32_t member = take_designator(item, whole);
         if (member == whole.members) {
-            give(reading, whole);
+            give(parse, whole);
             at->depth -= at->depth > 1;
             return false;
         }
@@ -194,45 +194,45 @@ static bool follow_designators(cursor *at, span *item, initializer_reading *read
             return true;
         }
         if (at->depth == DEEPEST) {
-            give(reading, current(at));
+            give(parse, current(at));
             return false;
         }
         enter(at, current(at), false);
     }
 }
 
-static bool is_taken_for_number(span value, part place, initializer_reading *reading) {
+static bool is_taken_for_number(span value, part place, initializer_parse *parse) {
     if (is_surely_number(value)) {
         return true;
     }
-    const uint32_t doubt = reading->doubts++;
-    const bool as_number = doubt < MOST_DOUBTS && reading->as_numbers >> doubt & 1;
+    const uint32_t ambiguity = parse->ambiguities++;
+    const bool as_number = ambiguity < MOST_AMBIGUITIES && parse->as_numbers >> ambiguity & 1;
     if (!as_number && !place.is_array && place.type->kind == GFT_KIND_QUAT) {
-        reading->quaternion = place.offset;
+        parse->quaternion = place.offset;
     }
     return as_number;
 }
 
-static void read_list(part whole, span text, initializer_reading *reading);
+static void read_list(part whole, span text, initializer_parse *parse);
 
-static void read_value(cursor *at, span value, initializer_reading *reading) {
+static void read_value(cursor *at, span value, initializer_parse *parse) {
     if (begins_with(value, '{') && current(at).members) {
         const span inside = trimmed((span){value.begin + 1, value.end - 1});
         if (inside.end - inside.begin == 1 && *inside.begin == '0') {
-            give(reading, current(at)); // C's way to say that all of it is zero
+            give(parse, current(at)); // C's way to say that all of it is zero
         } else {
-            read_list(current(at), inside, reading);
+            read_list(current(at), inside, parse);
         }
         return;
     }
     while (current(at).members && at->depth < DEEPEST &&
-           (current(at).is_array || is_taken_for_number(value, current(at), reading))) {
+           (current(at).is_array || is_taken_for_number(value, current(at), parse))) {
         enter(at, current(at), true);
     }
-    give(reading, current(at));
+    give(parse, current(at));
 }
 
-static void read_list(part whole, span text, initializer_reading *reading) {
+static void read_list(part whole, span text, initializer_parse *parse) {
     cursor at = {.depth = 0};
     enter(&at, whole, false);
     while (text.begin < text.end) {
@@ -240,23 +240,23 @@ static void read_list(part whole, span text, initializer_reading *reading) {
         span item = trimmed((span){text.begin, comma});
         text = trimmed((span){comma + (comma < text.end), text.end});
         if (has_designator(item)) {
-            if (!follow_designators(&at, &item, reading)) {
+            if (!follow_designators(&at, &item, parse)) {
                 continue;
             }
         } else if (at.levels[0].member >= whole.members) {
-            worsen(reading, FIT_OVERFLOW);
-            give(reading, whole);
+            worsen(parse, FIT_OVERFLOW);
+            give(parse, whole);
             return;
         }
-        read_value(&at, item, reading);
+        read_value(&at, item, parse);
         advance(&at);
     }
-    leave_inner_levels(&at, reading);
+    leave_inner_levels(&at, parse);
 }
 
-void initializer_read(const gft_type *type, const char *text, initializer_reading *reading) {
-    *reading = (initializer_reading){
-        .as_numbers = reading->as_numbers, .given = reading->given, .quaternion = -1};
-    memset(reading->given, false, type->size);
-    read_list(part_of_type(type, 0), trimmed((span){text, strchr(text, 0)}), reading);
+void initializer_read(const gft_type *type, const char *text, initializer_parse *parse) {
+    *parse = (initializer_parse){
+        .as_numbers = parse->as_numbers, .given = parse->given, .quaternion = -1};
+    memset(parse->given, false, type->size);
+    read_list(part_of_type(type, 0), trimmed((span){text, strchr(text, 0)}), parse);
 }

@@ -1,4 +1,4 @@
-// A value is lost if the conversion's result, converted back, would not give it.
+// Finds lost values. A value is lost if the conversion's result, converted back, would not give it.
 #include "types/losses.h"
 
 #include "types/matching.h"
@@ -14,10 +14,10 @@ typedef struct search {
 } search;
 
 // The fields that lead from the value to the one being compared, from the inside out.
-typedef struct trail {
-    const struct trail *outer;
+typedef struct field_path {
+    const struct field_path *outer;
     const char *name;
-} trail;
+} field_path;
 
 // Values of one struct, side by side with what they were converted from.
 typedef struct pairs {
@@ -38,7 +38,7 @@ static bool same_text(gft_bytes a, gft_bytes b) {
     return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
 }
 
-bool leaf_gives_back(field_view now, field_view then, convert_mode mode) {
+bool leaf_round_trips(field_view now, field_view then, convert_mode mode) {
     if (field_holds_text(now.field)) {
         const gft_bytes text = text_at(now.field, now.value);
         const bool follows =
@@ -60,28 +60,28 @@ bool fields_are_alike(field_view a, field_view b) {
            a.field->size == b.field->size && memcmp(a.defaults, b.defaults, a.field->size) == 0;
 }
 
-static void spell_path(gft_error *path, const trail *at) {
+static void format_path(gft_error *path, const field_path *at) {
     if (at->outer) {
-        spell_path(path, at->outer);
+        format_path(path, at->outer);
     }
     const size_t length = strlen(path->message);
     (void)snprintf(path->message + length, sizeof path->message - length, "%s%s",
                    at->outer ? "." : "", at->name);
 }
 
-static void report(const search *s, gft_loss_kind kind, const trail *at, field_view in) {
+static void report(const search *s, gft_loss_kind kind, const field_path *at, field_view in) {
     gft_error path;
     path.message[0] = 0;
     if (s->mode != CONVERT_LIVE) { // the migration log needs none, and may have millions of losses
-        spell_path(&path, at);
+        format_path(&path, at);
     }
     s->lost(&(gft_loss){s->index, kind, path.message, in.field, in.value}, s->context);
 }
 
-static void compare_structs(search *s, const trail *outer, pairs values);
+static void compare_structs(search *s, const field_path *outer, pairs values);
 
 // False if an item was narrowed or cut off. Structs among the items report their own fields.
-static bool items_survive(search *s, const trail *at, field_view out, field_view in) {
+static bool items_survive(search *s, const field_path *at, field_view out, field_view in) {
     const gft_field in_item = field_of_type(in.field->type);
     const gft_field out_item = field_of_type(out.field->type);
     const field_items sources = field_items_of(in.field, in.value);
@@ -102,27 +102,27 @@ static bool items_survive(search *s, const trail *at, field_view out, field_view
         if (in_item.type->fields) {
             compare_structs(s, at, (pairs){now, then, 1});
         } else {
-            survive &= leaf_gives_back(now, then, s->mode);
+            survive &= leaf_round_trips(now, then, s->mode);
         }
     }
     return survive;
 }
 
 // `out.field` is NULL if the field has been dropped.
-static void compare_fields(search *s, const trail *at, field_view out, field_view in) {
+static void compare_fields(search *s, const field_path *at, field_view out, field_view in) {
     if (!out.field || !field_converts(out.field, in.field)) {
         if (s->mode == CONVERT_LIVE ? !field_equal(in.field, in.value, in.defaults)
                                     : !in.field->target) {
             report(s, out.field ? GFT_LOSS_MISMATCHED : GFT_LOSS_DROPPED, at, in);
         }
     } else if (out.field->type && in.field->type ? !items_survive(s, at, out, in)
-                                                 : !leaf_gives_back(out, in, s->mode)) {
+                                                 : !leaf_round_trips(out, in, s->mode)) {
         report(s, GFT_LOSS_NARROWED, at, in);
     }
 }
 
 // A field at a time, so that fields are matched once and those that are alike cost nothing.
-static void compare_structs(search *s, const trail *outer, pairs values) {
+static void compare_structs(search *s, const field_path *outer, pairs values) {
     const gft_type *to = values.out.field->type, *from = values.in.field->type;
     for (const gft_field *field = from->fields; field < from->fields + from->count; field++) {
         const gft_field *target = field_target(to, field, from);
@@ -131,7 +131,7 @@ static void compare_structs(search *s, const trail *outer, pairs values) {
         if (target && field_converts(target, field) && fields_are_alike(out, in)) {
             continue;
         }
-        const trail at = {outer, field->name};
+        const field_path at = {outer, field->name};
         for (size_t i = 0; i < values.count; i++) {
             s->index = outer ? s->index : i;
             compare_fields(s, &at, out, in);
@@ -155,7 +155,7 @@ void losses_find(convert_mode mode, const gft_type *to, const void *out, const g
         return;
     }
     for (; s.index < count; s.index++) {
-        compare_fields(&s, &(trail){NULL, from->name}, values.out, values.in);
+        compare_fields(&s, &(field_path){NULL, from->name}, values.out, values.in);
         values.out.value += to->size;
         values.in.value += from->size;
     }

@@ -17,7 +17,7 @@ bool value_convert_stored(const gft_type *to, void *out, const gft_type *from, c
 
 // Whether converting `now` back gives `then`. Both are one number, enum, vector, handle, pointer
 // or text.
-bool leaf_gives_back(field_view now, field_view then, convert_mode mode);
+bool leaf_round_trips(field_view now, field_view then, convert_mode mode);
 // Whether two fields have one type, size and default, so that converting either is copying it.
 bool fields_are_alike(field_view a, field_view b);
 

@@ -112,7 +112,8 @@ static void recover_values(work *w, const gft_field *field, field_view *versions
             recover_field(&result, out, field, past);
         }
         w->failed = result.failed;
-        // Logged, so that the older entries are not taken for the last word on the field again.
+        // Logged, so that a later migration does not restore the field from the older entries
+        // again.
         if (result.changed) {
             mark(w, i);
         }
@@ -250,7 +251,7 @@ void migration_begin(void) {
     edit_number++;
 }
 
-void migration_settle(bool succeeded) {
+void migration_end(bool succeeded) {
     while (!succeeded && entries.count && gft_array_last(&entries).edit == edit_number) {
         remove_entry(entries.count - 1);
     }

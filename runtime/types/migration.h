@@ -16,9 +16,10 @@ bool migration_run(migration_scope scope, const gft_migration *migration);
 bool migration_of_state(gft_name module, const gft_type *to, void *out, const gft_type *from,
                         const void *in);
 
-// Bracket one edit. If it fails, what was logged for it goes again.
+// Begins the migrations of one edit.
 void migration_begin(void);
-void migration_settle(bool succeeded);
+// Ends them. If the edit has failed, what was logged for it is dropped.
+void migration_end(bool succeeded);
 
 // Notes the structs that these types point to. If one has another layout than when it was last
 // noted, the pointers in the log are forgotten. False when memory runs out.

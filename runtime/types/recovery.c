@@ -32,7 +32,7 @@ static bool is_untouched(history past) {
     if (!left.value) {
         return !now.value;
     }
-    return now.value ? leaf_gives_back(now, left, CONVERT_LIVE)
+    return now.value ? leaf_round_trips(now, left, CONVERT_LIVE)
                      : field_equal(left.field, left.value, left.defaults);
 }
 
@@ -73,7 +73,7 @@ static void recover_leaf(recovery *result, field_view out, history past) {
 }
 
 // Follows the items of the first version through the others. A migration keeps them in place.
-static bool align_versions(list_version *lists, history past) {
+static bool match_versions(list_version *lists, history past) {
     const uint32_t count = lists[0].items.slots;
     const list_version *newer = &lists[0];
     bool ok = true;
@@ -85,7 +85,7 @@ static bool align_versions(list_version *lists, history past) {
         uint32_t *step = malloc(((size_t)newer->items.slots + 1) * sizeof *step);
         lists[i].slots = malloc(((size_t)count + 1) * sizeof *step);
         ok = step && lists[i].slots &&
-             (in_place || array_align(&newer->items, &lists[i].items, step));
+             (in_place || array_match_items(&newer->items, &lists[i].items, step));
         for (uint32_t item = 0; ok && item < count; item++) {
             const uint32_t slot = newer->slots ? newer->slots[item] : item;
             lists[i].slots[item] = in_place || slot == NO_SLOT ? slot : step[slot];
@@ -143,7 +143,7 @@ static void recover_items(recovery *result, field_view out, history past, list_v
             lists[i].items = field_items_of(list.field, list.value);
         }
     }
-    result->failed |= out.field->form == GFT_FORM_ARRAY && !align_versions(lists, past);
+    result->failed |= out.field->form == GFT_FORM_ARRAY && !match_versions(lists, past);
     for (uint32_t slot = 0; !result->failed && slot < outs.slots; slot++) {
         const field_view out_item = {&item, field_item(&outs, slot),
                                      field_item_defaults(out, slot)};

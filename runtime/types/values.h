@@ -4,8 +4,9 @@
 
 #include <graft/types.h>
 
-// A value on the heap that holds its defaults, or NULL. The second frees it with its containers.
+// A value on the heap that holds its defaults, or NULL.
 void *value_new(const gft_type *type);
+// Frees what value_new gave, with its containers. NULL is accepted.
 void value_delete(const gft_type *type, void *value);
 
 void value_release(const gft_type *type, void *values, size_t count);

@@ -7,7 +7,7 @@
 
 enum { MOST_LINKS = 16 };
 
-static GFT_MAP(gft_name) entries; // by folder and name: the file, or the empty name for "reshaping"
+static GFT_MAP(gft_name) entries; // by folder and name: the file, or the empty name for a rescan
 static GFT_MAP(int) folders;      // by path and depth of watching: what os_notify_add gave
 static GFT_MAP(gft_name) trees;   // by what os_notify_add gave
 static bool exhausted;
@@ -56,11 +56,11 @@ static void add_entry(const char *path, gft_name file, int links) {
     }
 }
 
-void interests_add_file(gft_name path) {
+void subscriptions_add_file(gft_name path) {
     add_entry(path.text, path, 0);
 }
 
-void interests_add_tree(gft_name path) {
+void subscriptions_add_tree(gft_name path) {
     const int folder = watch_folder(path.text, true, 0);
     gft_name *slot = folder >= 0 ? gft_map_put(&trees, (uint64_t)folder) : NULL;
     if (slot) {
@@ -68,34 +68,34 @@ void interests_add_tree(gft_name path) {
     }
 }
 
-void interests_add_root(const char *path) {
+void subscriptions_add_root(const char *path) {
     watch_folder(path, true, 0);
 }
 
-interest interests_match(const os_hint *hint) {
+subscription_match subscriptions_match(const os_hint *hint) {
     if (hint->kind == OS_HINT_OVERFLOW) {
-        return (interest){.reshaping = true};
+        return (subscription_match){.needs_rescan = true};
     }
     const gft_name *file = gft_map_get(&entries, entry_key(hint->folder, hint->name));
     const gft_name *tree = gft_map_get(&trees, (uint64_t)hint->folder);
     if (file) {
-        return (interest){.file = *file, .reshaping = !file->text};
+        return (subscription_match){.file = *file, .needs_rescan = !file->text};
     }
-    return (interest){.tree = tree ? *tree : (gft_name){0}};
+    return (subscription_match){.tree = tree ? *tree : (gft_name){0}};
 }
 
-bool interests_exhausted(void) {
+bool subscriptions_exhausted(void) {
     return exhausted;
 }
 
-void interests_clear(void) {
+void subscriptions_clear(void) {
     gft_map_free(&entries);
     gft_map_free(&folders);
     gft_map_free(&trees);
 }
 
-void interests_close(void) {
-    interests_clear();
+void subscriptions_close(void) {
+    subscriptions_clear();
     os_notify_close();
     exhausted = false;
 }

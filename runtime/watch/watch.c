@@ -14,37 +14,37 @@
 #include <graft/map.h>
 
 // A file that has been closed or renamed into place is looked at in the next frame. One that is
-// empty or gone is probably in the middle of a save, and must first stay so for QUIET. One that is
-// still open may be a linker's, which can pause for a good while.
-#define QUIET (100 * OS_MILLISECOND)
-#define QUIET_WHILE_OPEN (2 * OS_SECOND)
+// empty or gone is probably in the middle of a save, and must first stay so for DEBOUNCE. One that
+// is still open may be a linker's, which can pause for a good while.
+#define DEBOUNCE (100 * OS_MILLISECOND)
+#define DEBOUNCE_WHILE_OPEN (2 * OS_SECOND)
 #define POLL_INTERVAL (200 * OS_MILLISECOND)
 
-typedef struct sighting {
+typedef struct file_state {
     os_status status;
     uint64_t content; // its hash; 0 if it could not be read
-} sighting;
+} file_state;
 
 typedef struct watched {
     gft_name path;
-    sighting seen;
+    file_state seen;
     uint32_t users;
     bool in_tree;
-    bool open;      // for writing, by the hints
-    bool suspect;   // it is among the suspects
-    bool owed;      // a reader has seen a change before the other users were told
-    uint64_t due;   // when to look at it; 0 is at once
-    uint64_t stamp; // when the wait began
+    bool open;        // for writing, by the hints
+    bool dirty;       // it is in `dirty_files`
+    bool must_notify; // a reader has seen a change before the other users were told
+    uint64_t due;     // when to look at it; 0 is at once
+    uint64_t stamp;   // when the wait began
 } watched;
 
 static struct {
     gft_lock lock;
     GFT_MAP(watched) files;
     name_list trees; // once for each user
-    name_list suspects;
+    name_list dirty_files;
     name_list changed;
-    bool reshaped;
-    bool said_polling;
+    bool needs_rescan;
+    bool warned_of_polling;
     uint64_t next_poll;
 } watcher;
 
@@ -63,8 +63,8 @@ static uint64_t content_of(const gft_file *file) {
     return gft_hash_bytes(lanes, sizeof lanes) | 1;
 }
 
-static sighting look_at(const char *path) {
-    sighting now = {.status = os_file_status(path)};
+static file_state read_state(const char *path) {
+    file_state now = {.status = os_file_status(path)};
     gft_file file;
     if (now.status.kind == GFT_ENTRY_FILE && os_read_file(path, (gft_allocator){0}, &file, NULL)) {
         now.content = content_of(&file);
@@ -73,7 +73,7 @@ static sighting look_at(const char *path) {
     return now;
 }
 
-static void arm(gft_name path, void (*add)(gft_name path)) {
+static void subscribe(gft_name path, void (*add)(gft_name path)) {
     if (!gft_host->options()->poll) {
         add(path);
     }
@@ -83,28 +83,28 @@ static watched *entry_for(gft_name path) {
     watched *file = path.text ? gft_map_put(&watcher.files, gft_name_key(path)) : NULL;
     if (file && !file->path.text) {
         file->path = path;
-        arm(path, interests_add_file);
+        subscribe(path, subscriptions_add_file);
     }
     return file;
 }
 
-static void suspect(watched *file, bool finished) {
-    if (!file->suspect) {
-        file->suspect = gft_array_push(&watcher.suspects, file->path);
+static void mark_dirty(watched *file, bool finished) {
+    if (!file->dirty) {
+        file->dirty = gft_array_push(&watcher.dirty_files, file->path);
     }
-    file->due = finished ? 0 : os_now() + (file->open ? QUIET_WHILE_OPEN : QUIET);
+    file->due = finished ? 0 : os_now() + (file->open ? DEBOUNCE_WHILE_OPEN : DEBOUNCE);
     file->stamp = finished ? 0 : os_file_status(file->path.text).stamp;
 }
 
 static bool take_hint(const os_hint *hint) {
-    const interest match = interests_match(hint);
+    const subscription_match match = subscriptions_match(hint);
     watched *file = gft_map_get(&watcher.files, gft_name_key(match.file));
     gft_path path;
     if (match.tree.text && !tree_ignores(hint->name) &&
         gft_path_join(&path, match.tree.text, hint->name)) {
         const gft_entry_kind kind =
             hint->is_folder ? GFT_ENTRY_FOLDER : os_file_status(path.text).kind;
-        watcher.reshaped = watcher.reshaped || kind == GFT_ENTRY_FOLDER;
+        watcher.needs_rescan = watcher.needs_rescan || kind == GFT_ENTRY_FOLDER;
         file = kind == GFT_ENTRY_FILE ? entry_for(gft_names->intern(path.text)) : NULL;
         if (file) {
             file->in_tree = true;
@@ -116,14 +116,14 @@ static bool take_hint(const os_hint *hint) {
             hint->kind == OS_HINT_CREATED && os_file_status(file->path.text).size == 0;
         file->open =
             begun || hint->kind == OS_HINT_WRITING || (file->open && hint->kind == OS_HINT_TOUCHED);
-        suspect(file, !file->open); // also after a linker's chmod, which follows its close
+        mark_dirty(file, !file->open); // also after a linker's chmod, which follows its close
     }
-    watcher.reshaped = watcher.reshaped || match.reshaping;
+    watcher.needs_rescan = watcher.needs_rescan || match.needs_rescan;
     return file != NULL;
 }
 
-static void arm_folder(gft_name path) {
-    arm(path, interests_add_tree);
+static void subscribe_folder(gft_name path) {
+    subscribe(path, subscriptions_add_tree);
 }
 
 // In a tree that is walked again, a file that is new is a change.
@@ -139,68 +139,68 @@ static void found_at_first(gft_name path) {
     found_later(path);
     watched *file = gft_map_get(&watcher.files, gft_name_key(path));
     if (file && !known) {
-        file->seen = look_at(path.text);
+        file->seen = read_state(path.text);
     }
 }
 
 static void rescan(void) {
-    watcher.reshaped = false;
-    interests_clear();
+    watcher.needs_rescan = false;
+    subscriptions_clear();
     for (uint32_t i = 0; i < watcher.trees.count; i++) {
-        tree_walk(watcher.trees.items[i].text, arm_folder, found_later);
+        tree_walk(watcher.trees.items[i].text, subscribe_folder, found_later);
     }
     for (uint32_t slot = 0; slot < watcher.files.capacity; slot++) {
         watched *file = &watcher.files.items[slot];
         if (gft_map_used(&watcher.files, slot)) {
-            arm(file->path, interests_add_file);
-            if (!file->suspect &&
+            subscribe(file->path, subscriptions_add_file);
+            if (!file->dirty &&
                 (file->seen.status.recent ||
                  os_file_status(file->path.text).stamp != file->seen.status.stamp)) {
-                suspect(file, false);
+                mark_dirty(file, false);
             }
         }
     }
 }
 
 // Whether the file has been dealt with.
-static bool examine(watched *file, uint64_t now) {
+static bool check_file(watched *file, uint64_t now) {
     if (file->due > now) {
         return false;
     }
     const os_status status = os_file_status(file->path.text);
     if ((file->due ? status.stamp != file->stamp : status.size == 0) ||
         os_file_is_locked(file->path.text)) {
-        suspect(file, false);
+        mark_dirty(file, false);
         return false;
     }
-    arm(file->path, interests_add_file); // it may have become a link to somewhere else
-    const sighting sight = look_at(file->path.text);
-    if ((file->owed || sight.content != file->seen.content) &&
+    subscribe(file->path, subscriptions_add_file); // it may have become a link to somewhere else
+    const file_state current = read_state(file->path.text);
+    if ((file->must_notify || current.content != file->seen.content) &&
         !gft_array_push(&watcher.changed, file->path)) {
         return false;
     }
-    file->seen = sight;
-    file->owed = file->suspect = file->open = false;
+    file->seen = current;
+    file->must_notify = file->dirty = file->open = false;
     return true;
 }
 
-static void examine_suspects(void) {
+static void check_dirty_files(void) {
     const uint64_t now = os_now();
     uint32_t kept = 0;
-    for (uint32_t i = 0; i < watcher.suspects.count; i++) {
-        const gft_name path = watcher.suspects.items[i];
+    for (uint32_t i = 0; i < watcher.dirty_files.count; i++) {
+        const gft_name path = watcher.dirty_files.items[i];
         watched *file = gft_map_get(&watcher.files, gft_name_key(path));
-        if (file && file->suspect && !examine(file, now)) {
-            watcher.suspects.items[kept++] = path;
+        if (file && file->dirty && !check_file(file, now)) {
+            watcher.dirty_files.items[kept++] = path;
         } else if (file && !file->users && !file->seen.content) {
             gft_map_remove(&watcher.files, gft_name_key(path));
         }
     }
-    watcher.suspects.count = kept;
+    watcher.dirty_files.count = kept;
 }
 
 static bool polling_is_due(void) {
-    if (!gft_host->options()->poll && !interests_exhausted()) {
+    if (!gft_host->options()->poll && !subscriptions_exhausted()) {
         return false;
     }
     const uint64_t now = os_now();
@@ -216,19 +216,19 @@ const name_list *watch_poll(void) {
     }
     os_lock(&watcher.lock);
     for (uint32_t i = 0; !gft_host->options()->poll && gft_host->content_folder(i); i++) {
-        interests_add_root(gft_host->content_folder(i));
+        subscriptions_add_root(gft_host->content_folder(i));
     }
     os_notify_read(take_hint);
-    if (polling_is_due() || watcher.reshaped) {
+    if (polling_is_due() || watcher.needs_rescan) {
         rescan();
     }
-    if (watcher.suspects.count) {
-        examine_suspects();
+    if (watcher.dirty_files.count) {
+        check_dirty_files();
     }
-    const bool say_polling = interests_exhausted() && !watcher.said_polling;
-    watcher.said_polling = interests_exhausted();
+    const bool warn_of_polling = subscriptions_exhausted() && !watcher.warned_of_polling;
+    watcher.warned_of_polling = subscriptions_exhausted();
     os_unlock(&watcher.lock);
-    if (say_polling) {
+    if (warn_of_polling) {
         gft_log_warning("the system's limit on file watches is reached, so changes are found by "
                         "polling, which is slower; on Linux, raise fs.inotify.max_user_watches "
                         "and max_user_instances");
@@ -249,21 +249,21 @@ static bool read_file(const char *path, gft_allocator allocator, gft_file *out, 
     const bool has_others = file && (file->users++ || file->in_tree);
     os_unlock(&watcher.lock);
 
-    sighting sight = {.status = os_file_status(path)};
+    file_state current = {.status = os_file_status(path)};
     const bool ok = os_read_file(path, allocator, out, error);
     if (ok) {
         outputs_note_input(path);
     }
-    sight.content = ok && file ? content_of(out) : 0;
+    current.content = ok && file ? content_of(out) : 0;
 
     os_lock(&watcher.lock);
     file = gft_map_get(&watcher.files, gft_name_key(name));
-    if (file && has_others && sight.content != file->seen.content) {
-        file->owed = true;
-        suspect(file, false);
+    if (file && has_others && current.content != file->seen.content) {
+        file->must_notify = true;
+        mark_dirty(file, false);
     }
     if (file) {
-        file->seen = sight;
+        file->seen = current;
     }
     os_unlock(&watcher.lock);
     return ok;
@@ -280,7 +280,7 @@ static void add_folder(const char *path) {
     const gft_name root = gft_host->options()->no_watch ? (gft_name){0} : gft_names->intern(path);
     os_lock(&watcher.lock);
     if (root.text && gft_array_push(&watcher.trees, root)) {
-        tree_walk(root.text, arm_folder, found_at_first);
+        tree_walk(root.text, subscribe_folder, found_at_first);
     }
     os_unlock(&watcher.lock);
 }
@@ -301,7 +301,7 @@ static void forget_tree(uint32_t index) {
             gft_map_remove(&watcher.files, watcher.files.keys[slot]);
         }
     }
-    watcher.reshaped = true;
+    watcher.needs_rescan = true;
 }
 
 static void forget(const char *path) {
@@ -322,12 +322,12 @@ static void forget(const char *path) {
 }
 
 void watch_close(void) {
-    interests_close();
+    subscriptions_close();
     gft_map_free(&watcher.files);
     gft_array_free(&watcher.trees);
-    gft_array_free(&watcher.suspects);
+    gft_array_free(&watcher.dirty_files);
     gft_array_free(&watcher.changed);
-    watcher.reshaped = watcher.said_polling = false;
+    watcher.needs_rescan = watcher.warned_of_polling = false;
 }
 
 const gft_watch_api *gft_watch = &(const gft_watch_api){read_file, add_folder, forget};

@@ -34,14 +34,14 @@ typedef struct thread_state {
     stack_t former_stack;
     timer_t timer;
     bool has_timer;
-    bool hurried;
+    bool ticks_fast;
     void *context;
 } thread_state;
 
 static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, TICK_SIGNAL};
 static struct sigaction former_actions[GFT_COUNT(signals)];
 static os_fault_handlers handlers;
-static const char *volatile last_words;
+static const char *volatile exit_message;
 static OS_THREAD_LOCAL thread_state self;
 
 // Records the calls that led to `counter`, or to here if it is 0.
@@ -123,7 +123,7 @@ static void on_crash(int number, siginfo_t *info, void *context) {
             self.fault = describe(info, &copy);
             trace((uintptr_t)PROGRAM_COUNTER(&copy));
         }
-        handlers.on_stray_crash(&self.fault);
+        handlers.on_unowned_crash(&self.fault);
         self.tracing = false;
     }
     for (size_t i = 0; i < GFT_COUNT(signals); i++) {
@@ -137,10 +137,10 @@ static void on_crash(int number, siginfo_t *info, void *context) {
     }
 }
 
-static void pace_ticks(bool hurry) {
+static void pace_ticks(bool fast) {
     const struct timespec span = {0,
-                                  (long)(hurry ? OS_MILLISECOND : OS_SECOND / OS_TICKS_PER_SECOND)};
-    self.hurried = hurry;
+                                  (long)(fast ? OS_MILLISECOND : OS_SECOND / OS_TICKS_PER_SECOND)};
+    self.ticks_fast = fast;
     if (self.has_timer) {
         timer_settime(self.timer, 0, &(struct itimerspec){span, span}, NULL);
     }
@@ -153,11 +153,11 @@ static void on_tick(int number, siginfo_t *info, void *context) {
     if (self.tracing) {
         return;
     }
-    const os_verdict verdict = handlers.on_tick(self.context, counter);
-    if (self.hurried != (verdict != OS_VERDICT_GO_ON)) {
-        pace_ticks(verdict != OS_VERDICT_GO_ON);
+    const os_tick_action action = handlers.on_tick(self.context, counter);
+    if (self.ticks_fast != (action != OS_TICK_CONTINUE)) {
+        pace_ticks(action != OS_TICK_CONTINUE);
     }
-    if (verdict == OS_VERDICT_UNWIND) {
+    if (action == OS_TICK_UNWIND) {
         self.fault = (os_fault){.cause = "endless loop"};
         trace_and_jump(counter);
     }
@@ -250,14 +250,14 @@ void os_die(const char *message) {
 
 static void on_alarm(int number) {
     (void)number;
-    os_die(last_words);
+    os_die(exit_message);
 }
 
 void os_die_unless_heap_works(const char *message) {
     static gft_lock one_at_a_time;
     struct sigaction former;
     os_lock(&one_at_a_time);
-    last_words = message;
+    exit_message = message;
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm}, &former);
     alarm(3);
     malloc_trim(SIZE_MAX / 2); // takes the lock of every arena in turn

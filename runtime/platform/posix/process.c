@@ -11,8 +11,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-// A process may leave behind a server that holds its output open, so a wait looks up now and then.
-enum { LOOK_MILLISECONDS = 20, PATIENCE_LOOKS = 100 };
+// A process may leave behind a server that holds its output open, so a wait polls for its exit.
+enum { POLL_MILLISECONDS = 20, POLLS_BEFORE_KILL = 100 };
 
 struct gft_process {
     pid_t id;
@@ -84,7 +84,7 @@ size_t os_process_read(gft_process *process, char *text, size_t capacity, bool w
         if (got == 0) {
             reap(process, 0);
         } else {
-            poll(&(struct pollfd){.fd = process->output, .events = POLLIN}, 1, LOOK_MILLISECONDS);
+            poll(&(struct pollfd){.fd = process->output, .events = POLLIN}, 1, POLL_MILLISECONDS);
         }
     }
 }
@@ -100,8 +100,8 @@ void os_process_close(gft_process *process) {
     if (!reap(process, WNOHANG)) {
         // Asked first, make and ninja remove the files that they had half written.
         kill(-process->id, SIGTERM);
-        for (int look = 0; look < PATIENCE_LOOKS && !reap(process, WNOHANG); look++) {
-            poll(NULL, 0, LOOK_MILLISECONDS);
+        for (int look = 0; look < POLLS_BEFORE_KILL && !reap(process, WNOHANG); look++) {
+            poll(NULL, 0, POLL_MILLISECONDS);
         }
     }
     if (!process->reaped) {

@@ -74,7 +74,7 @@ static bool is_in_place(void) {
 }
 
 // Another run may take a new folder for abandoned in the moment before it is locked.
-static bool take_hold(void) {
+static bool lock_folder(void) {
     own_descriptor = open_folder(own_path.text);
     (void)flock(own_descriptor, LOCK_EX); // where locks fail, nothing is swept either
     if (own_descriptor >= 0 && !is_in_place()) {
@@ -93,7 +93,7 @@ bool os_run_folder_open(gft_path *out, gft_error *error) {
             !gft_path_join(&own_path, own_path.text, name) || !mkdtemp(own_path.text)) {
             break;
         }
-        if (take_hold()) {
+        if (lock_folder()) {
             *out = own_path;
             return true;
         }
@@ -113,7 +113,7 @@ void os_run_folder_renew(gft_path *path) {
     }
     own_path = *path;
     os_make_folder(temporary_folder(), NULL);
-    if (mkdir(own_path.text, 0700) != 0 || !take_hold()) {
+    if (mkdir(own_path.text, 0700) != 0 || !lock_folder()) {
         os_run_folder_open(path, NULL);
     }
 }

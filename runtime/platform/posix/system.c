@@ -110,7 +110,8 @@ bool os_has_avx2(void) {
 #endif
 }
 
-// `timeout` and terminals may send one request twice, which must not count as insisting.
+// `timeout` and terminals may send one request twice, which must not count as a demand to exit at
+// once.
 static void on_interrupt(int number) {
     uint64_t first = 0;
     const uint64_t now = os_now();

@@ -125,7 +125,7 @@ static LONG handle(EXCEPTION_POINTERS *exception, bool first_chance) {
         }
     }
     if (!guarded) {
-        handlers.on_stray_crash(&thread->fault);
+        handlers.on_unowned_crash(&thread->fault);
         return former_filter ? former_filter(exception) : EXCEPTION_CONTINUE_SEARCH;
     }
     leave(thread, exception->ContextRecord);
@@ -153,7 +153,7 @@ static void unwind_from_here(const char *cause) {
         leave(thread, &registers);
         RtlRestoreContext(&registers, NULL);
     }
-    handlers.on_stray_crash(&thread->fault);
+    handlers.on_unowned_crash(&thread->fault);
 }
 
 // The C library forgets a handler each time that it calls it.

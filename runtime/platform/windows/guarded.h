@@ -24,7 +24,7 @@ typedef struct guarded_thread {
     struct guarded_thread *next;
     HANDLE handle;
     void *context;
-    bool hurried;
+    bool ticks_fast;
     uint64_t computed; // its processor time at the last tick
     uint64_t seen_busy;
 } guarded_thread;

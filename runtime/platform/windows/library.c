@@ -56,17 +56,17 @@ static bool path_of_module(gft_path *out, HMODULE module) {
     return length && length < WIDE_PATH_CAPACITY && narrow_path(out, path.text);
 }
 
-typedef struct absence_search {
+typedef struct missing_library_search {
     const char *needer; // NULL for the module itself
     int depth;
     gft_error *error;
     bool found;
-} absence_search;
+} missing_library_search;
 
-static void look_for_absence(const char *path, absence_search *search);
+static void find_missing_library(const char *path, missing_library_search *search);
 
 static void check_need(const char *name, void *context) {
-    absence_search *search = context;
+    missing_library_search *search = context;
     wchar_t *wide = search->found ? NULL : widen(name);
     HMODULE loaded = wide ? LoadLibraryW(wide) : NULL;
     wide_path place;
@@ -76,8 +76,8 @@ static void check_need(const char *name, void *context) {
     } else if (wide && search->depth < DEEPEST_NEED &&
                SearchPathW(NULL, wide, NULL, WIDE_PATH_CAPACITY, place.text, NULL) &&
                narrow_path(&path, place.text)) {
-        absence_search deeper = {name, search->depth + 1, search->error, false};
-        look_for_absence(path.text, &deeper);
+        missing_library_search deeper = {name, search->depth + 1, search->error, false};
+        find_missing_library(path.text, &deeper);
         search->found = deeper.found;
     } else if (wide) {
         gft_fail(search->error,
@@ -91,7 +91,7 @@ static void check_need(const char *name, void *context) {
 }
 
 // Windows says only that "the specified module could not be found", as if it meant this one.
-static void look_for_absence(const char *path, absence_search *search) {
+static void find_missing_library(const char *path, missing_library_search *search) {
     gft_file file;
     if (os_read_file(path, (gft_allocator){0}, &file, NULL)) {
         os_library_needs(gft_file_bytes(file), check_need, search);
@@ -100,9 +100,9 @@ static void look_for_absence(const char *path, absence_search *search) {
 }
 
 static void explain_failure(const char *path, DWORD code, gft_error *error) {
-    absence_search search = {.error = error};
+    missing_library_search search = {.error = error};
     if (code == ERROR_MOD_NOT_FOUND) {
-        look_for_absence(path, &search);
+        find_missing_library(path, &search);
     }
     if (code == ERROR_PROC_NOT_FOUND) {
         gft_fail(error, "it calls a function that a DLL which it needs does not have; that DLL is "

@@ -7,8 +7,8 @@
 
 #include <inttypes.h>
 
-// A process may leave behind a server that holds its output open, so a wait looks up now and then.
-enum { LOOK_MILLISECONDS = 5, PIPE_BYTES = 1 << 20, PATIENCE_MILLISECONDS = 2000 };
+// A process may leave behind a server that holds its output open, so a wait polls for its exit.
+enum { POLL_MILLISECONDS = 5, PIPE_BYTES = 1 << 20, PATIENCE_MILLISECONDS = 2000 };
 
 struct gft_process {
     HANDLE handle;
@@ -138,7 +138,7 @@ static size_t take_waiting(const gft_process *process, char *text, size_t capaci
 }
 
 size_t os_process_read(gft_process *process, char *text, size_t capacity, bool wait) {
-    for (bool ended = ends_within(process, 0);; ended = ends_within(process, LOOK_MILLISECONDS)) {
+    for (bool ended = ends_within(process, 0);; ended = ends_within(process, POLL_MILLISECONDS)) {
         const size_t got = take_waiting(process, text, capacity);
         if (got || !wait || ended) {
             return got;
@@ -180,7 +180,7 @@ gft_claim *os_claim_folder(const char *path, bool wait) {
         !widen_path(&wide, lock.text)) {
         return claim;
     }
-    for (;; Sleep(LOOK_MILLISECONDS)) {
+    for (;; Sleep(POLL_MILLISECONDS)) {
         claim->file = CreateFileW(wide.text, GENERIC_WRITE, 0, NULL, OPEN_ALWAYS, 0, NULL);
         if (claim->file != INVALID_HANDLE_VALUE || GetLastError() != ERROR_SHARING_VIOLATION) {
             return claim;

@@ -6,7 +6,7 @@
 
 #define TICK (OS_SECOND / OS_TICKS_PER_SECOND)
 #define HURRIED_TICK (4 * OS_MILLISECOND)
-// Processor time is counted in steps of 16 ms, so a hurried thread is busy if it was so lately.
+// Processor time is counted in steps of 16 ms, so on fast ticks recent work counts as busy.
 #define LATELY (40 * OS_MILLISECOND)
 
 static gft_lock lock;
@@ -28,8 +28,8 @@ static uint64_t processor_time(HANDLE thread) {
 
 static bool tick_is_due(guarded_thread *thread) {
     const uint64_t computed = processor_time(thread->handle);
-    if (computed < thread->computed + (thread->hurried ? 1 : TICK)) {
-        return thread->hurried && os_now() - thread->seen_busy < LATELY;
+    if (computed < thread->computed + (thread->ticks_fast ? 1 : TICK)) {
+        return thread->ticks_fast && os_now() - thread->seen_busy < LATELY;
     }
     thread->computed = computed;
     thread->seen_busy = os_now();
@@ -43,9 +43,9 @@ static void tick(guarded_thread *thread) {
     }
     CONTEXT registers = {.ContextFlags = CONTEXT_FULL};
     if (GetThreadContext(thread->handle, &registers) && !thread->tracing) {
-        const os_verdict verdict = tick_handler(thread->context, registers.Rip);
-        thread->hurried = verdict != OS_VERDICT_GO_ON;
-        if (verdict == OS_VERDICT_UNWIND) {
+        const os_tick_action action = tick_handler(thread->context, registers.Rip);
+        thread->ticks_fast = action != OS_TICK_CONTINUE;
+        if (action == OS_TICK_UNWIND) {
             thread->fault = (os_fault){.cause = "endless loop"};
             guarded_unwind(thread, &registers);
             SetThreadContext(thread->handle, &registers);
@@ -54,21 +54,21 @@ static void tick(guarded_thread *thread) {
     ResumeThread(thread->handle);
 }
 
-static void keep_watch(uint32_t index) {
+static void run_watchdog(uint32_t index) {
     (void)index;
-    bool hurry = false;
-    while (WaitForSingleObject(stop_request, hurry ? 0 : (DWORD)(TICK / 4 / OS_MILLISECOND)) ==
+    bool fast = false;
+    while (WaitForSingleObject(stop_request, fast ? 0 : (DWORD)(TICK / 4 / OS_MILLISECOND)) ==
            WAIT_TIMEOUT) {
-        hurry = false;
+        fast = false;
         os_lock(&lock);
         for (guarded_thread *thread = threads; thread; thread = thread->next) {
             if (tick_is_due(thread)) {
                 tick(thread);
             }
-            hurry = hurry || (thread->hurried && os_now() - thread->seen_busy < LATELY);
+            fast = fast || (thread->ticks_fast && os_now() - thread->seen_busy < LATELY);
         }
         os_unlock(&lock);
-        if (hurry) {
+        if (fast) {
             os_sleep(HURRIED_TICK);
         }
     }
@@ -77,7 +77,7 @@ static void keep_watch(uint32_t index) {
 void watchdog_start(os_tick_fn on_tick) {
     tick_handler = on_tick;
     stop_request = CreateEventW(NULL, TRUE, FALSE, NULL);
-    watchdog = stop_request ? os_thread_start("graft watchdog", keep_watch, 0) : NULL;
+    watchdog = stop_request ? os_thread_start("graft watchdog", run_watchdog, 0) : NULL;
 }
 
 void watchdog_stop(void) {
@@ -97,7 +97,7 @@ void watchdog_add(guarded_thread *thread, void *context) {
                                     THREAD_QUERY_INFORMATION,
                                 FALSE, GetCurrentThreadId());
     thread->context = context;
-    thread->hurried = false;
+    thread->ticks_fast = false;
     thread->computed = processor_time(GetCurrentThread());
     os_lock(&lock);
     thread->next = threads;

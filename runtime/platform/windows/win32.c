@@ -62,7 +62,7 @@ char *narrow(const wchar_t *text) {
 }
 
 // The common causes read the same on every system, and in every language.
-static const char *usual_words(DWORD code) {
+static const char *portable_message(DWORD code) {
     switch (code) {
     case ERROR_FILE_NOT_FOUND:
     case ERROR_PATH_NOT_FOUND:
@@ -83,8 +83,8 @@ static const char *usual_words(DWORD code) {
 }
 
 bool fail_with_code(gft_error *error, DWORD code) {
-    if (usual_words(code)) {
-        return gft_fail(error, "%s", usual_words(code));
+    if (portable_message(code)) {
+        return gft_fail(error, "%s", portable_message(code));
     }
     wchar_t message[512];
     DWORD length = FormatMessageW(FORMAT_MESSAGE_FROM_SYSTEM | FORMAT_MESSAGE_IGNORE_INSERTS, NULL,

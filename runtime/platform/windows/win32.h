@@ -1,4 +1,4 @@
-// The Windows API, and the passage to it: our text is UTF-8 with forward slashes, and its is wide.
+// The Windows API, and conversions for it: our text is UTF-8 with forward slashes, and its is wide.
 #ifndef PLATFORM_WINDOWS_WIN32_H
 #define PLATFORM_WINDOWS_WIN32_H
 

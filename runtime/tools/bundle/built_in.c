@@ -9,9 +9,9 @@ static bool copy_file(bundle *b, const char *file) {
     if (!staging_read(b, gft_name_text(path_name(install_paths()->content.text, file)), &content)) {
         return false;
     }
-    stock_note_names(b, gft_file_bytes(content), file);
+    built_in_note_names(b, gft_file_bytes(content), file);
     const bool ok =
-        staging_add(b, gft_name_text(path_name(BUNDLE_STOCK, file)), gft_file_bytes(content));
+        staging_add(b, gft_name_text(path_name(BUNDLE_BUILT_IN, file)), gft_file_bytes(content));
     gft_file_free(&content);
     return ok;
 }
@@ -26,7 +26,7 @@ static bool list_file(const folder_visitor *visitor, gft_name path, bool is_cont
            gft_fail(visitor->b->error, "out of memory");
 }
 
-bool stock_list(bundle *b) {
+bool built_in_list(bundle *b) {
     return folders_walk(&(folder_visitor){
                .b = b, .root = install_paths()->content.text, .visit = list_file}) &&
            (gft_array_reserve(&b->named, b->unneeded.count) || gft_fail(b->error, "out of memory"));
@@ -45,16 +45,16 @@ static void note_word(bundle *b, const char *word, const char *file) {
         gft_path_beside(&beside, file, word);
     }
     for (uint32_t i = b->unneeded.count; i-- > 0;) {
-        const gft_name stock = b->unneeded.items[i];
-        if (gft_path_ends_with(word, stock.text) || strcmp(beside.text, stock.text) == 0 ||
-            (is_pattern && strncmp(word, stock.text, fixed) == 0)) {
-            b->named.items[b->named.count++] = stock;
+        const gft_name candidate = b->unneeded.items[i];
+        if (gft_path_ends_with(word, candidate.text) || strcmp(beside.text, candidate.text) == 0 ||
+            (is_pattern && strncmp(word, candidate.text, fixed) == 0)) {
+            b->named.items[b->named.count++] = candidate;
             gft_array_remove(&b->unneeded, i);
         }
     }
 }
 
-void stock_note_names(bundle *b, gft_bytes bytes, const char *file) {
+void built_in_note_names(bundle *b, gft_bytes bytes, const char *file) {
     char word[256];
     size_t length = 0;
     for (size_t at = 0; at <= bytes.size; at++) {
@@ -71,12 +71,12 @@ void stock_note_names(bundle *b, gft_bytes bytes, const char *file) {
     }
 }
 
-bool stock_add_set(bundle *b, const char *path) {
+bool built_in_add_set(bundle *b, const char *path) {
     const char *file = gft_path_below(install_paths()->content.text, path);
     return file ? copy_file(b, file) : gft_fail(b->error, "%s is not a built-in set", path);
 }
 
-bool stock_add_named(bundle *b) {
+bool built_in_add_named(bundle *b) {
     bool ok = true;
     while (ok && b->named.count) {
         ok = copy_file(b, gft_array_pop(&b->named).text);

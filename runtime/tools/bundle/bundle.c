@@ -18,7 +18,7 @@ enum { SHORTEST_WATCHDOG = 30 };
 
 enum { LONGEST_NAME = 127 };
 
-typedef GFT_ARRAY(bundled_module) member_list;
+typedef GFT_ARRAY(bundled_module) bundled_module_list;
 
 static bool choose_name(bundle *b, const module_set *set, const char *given) {
     static const char *const taken[] = {OS_BUNDLED_LIBRARIES, BUNDLE_MODULES, BUNDLE_DATA,
@@ -56,7 +56,7 @@ static bool read_extra(const bundle *b, const module_set *set, const char *name,
 }
 
 static bool load_members(const bundle *b, module_set *set, const module_set *extra,
-                         const gft_bundle_desc *desc, member_list *members) {
+                         const gft_bundle_desc *desc, bundled_module_list *members) {
     for (uint32_t i = 0; desc->everyday_build && i < set->module_folders.count; i++) {
         if (set->module_folders.items[i].text != install_paths()->modules.text) {
             redirect(&set->module_folders.items[i], desc);
@@ -74,13 +74,13 @@ static bool load_members(const bundle *b, module_set *set, const module_set *ext
         }
         bundled_module m = {entry->name, find_library(set, entry, b->error), .is_extra = is_extra};
         gft_error cause;
-        m.code = m.path.text ? generation_load(m.path.text, m.name.text, &cause) : NULL;
+        m.code = m.path.text ? build_load(m.path.text, m.name.text, &cause) : NULL;
         if (!m.code) {
             return m.path.text && gft_fail(b->error, "%s: %s", m.path.text, cause.message);
         }
         m.starts = !entry->is_tool && !m.code->desc.not_shipped;
         if (!gft_array_push(members, m)) {
-            generation_free(m.code);
+            build_free(m.code);
             return gft_fail(b->error, "out of memory");
         }
     }
@@ -100,7 +100,7 @@ static const char *link_between(const bundled_module *user, gft_role role,
 }
 
 // The extra set's tools wait to be asked for, unless the game itself has a use for them.
-static void hold_back_extras(member_list *members) {
+static void hold_back_extras(bundled_module_list *members) {
     for (uint32_t i = 0; i < members->count; i++) {
         bundled_module *m = &members->items[i];
         bool is_used = false;
@@ -114,7 +114,8 @@ static void hold_back_extras(member_list *members) {
     }
 }
 
-static bool can_leave_out(const bundle *b, const bundled_module *left, const member_list *members) {
+static bool can_leave_out(const bundle *b, const bundled_module *left,
+                          const bundled_module_list *members) {
     for (uint32_t u = 0; u < members->count; u++) {
         const bundled_module *user = &members->items[u];
         const char *name = user->starts ? link_between(user, GFT_ROLE_USES, left) : NULL;
@@ -128,7 +129,7 @@ static bool can_leave_out(const bundle *b, const bundled_module *left, const mem
     return true;
 }
 
-static bool add_modules(bundle *b, member_list *members) {
+static bool add_modules(bundle *b, bundled_module_list *members) {
     hold_back_extras(members);
     bool ok = true;
     for (uint32_t i = 0; ok && i < members->count; i++) {
@@ -145,7 +146,7 @@ static bool add_modules(bundle *b, member_list *members) {
     return ok;
 }
 
-static bool add_content(bundle *b, const member_list *members) {
+static bool add_content(bundle *b, const bundled_module_list *members) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < members->count; i++) {
         ok = !members->items[i].staged.text || module_strings_note_paths(b, &members->items[i]);
@@ -170,8 +171,8 @@ static bool list_content_folders(bundle *b, const module_set *set, gft_json_writ
     return ok;
 }
 
-static bool write_modules(const bundle *b, const module_set *set, const member_list *members,
-                          gft_json_writer *writer) {
+static bool write_modules(const bundle *b, const module_set *set,
+                          const bundled_module_list *members, gft_json_writer *writer) {
     gft_json->begin_array(writer, "modules");
     for (uint32_t i = 0; i < members->count; i++) {
         if (members->items[i].starts) {
@@ -194,7 +195,7 @@ static bool write_modules(const bundle *b, const module_set *set, const member_l
     return ok;
 }
 
-static bool add_set(bundle *b, const module_set *set, const member_list *members) {
+static bool add_set(bundle *b, const module_set *set, const bundled_module_list *members) {
     gft_path place;
     (void)snprintf(place.text, sizeof place.text, BUNDLE_DATA "/%s.json", b->manifest.name.text);
     const gft_name path = staging_place(b, place.text);
@@ -215,7 +216,7 @@ static bool add_set(bundle *b, const module_set *set, const member_list *members
         !staging_read(b, path.text, &written)) {
         return false;
     }
-    stock_note_names(b, gft_file_bytes(written), "");
+    built_in_note_names(b, gft_file_bytes(written), "");
     const bool ok = references_in_settings(b, gft_file_bytes(written), set->path.text);
     gft_file_free(&written);
     return ok;
@@ -258,22 +259,22 @@ bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *given, gft_
         free_bundle(&b);
         return false;
     }
-    member_list members = {0};
+    bundled_module_list members = {0};
     module_set extra = {0};
     const bool ok = choose_name(&b, &set, desc.name) && staging_open(&b, desc.folder) &&
                     read_extra(&b, &set, desc.extra_set, &extra) &&
-                    load_members(&b, &set, &extra, &desc, &members) && stock_list(&b) &&
+                    load_members(&b, &set, &extra, &desc, &members) && built_in_list(&b) &&
                     add_program(&b) && add_modules(&b, &members) && add_set(&b, &set, &members) &&
                     add_content(&b, &members) &&
-                    (!extra.path.text || stock_add_set(&b, extra.path.text)) &&
-                    stock_add_named(&b) && licences_add(&b) && staging_commit(&b);
+                    (!extra.path.text || built_in_add_set(&b, extra.path.text)) &&
+                    built_in_add_named(&b) && licences_add(&b) && staging_commit(&b);
     if (ok) {
         gft_path_join(program, desc.folder, b.manifest.files.items[0].text);
         report(&b);
     }
     staging_close(&b);
     while (members.count) {
-        generation_free(gft_array_pop(&members).code);
+        build_free(gft_array_pop(&members).code);
     }
     gft_array_free(&members);
     free_bundle(&b);

@@ -1,4 +1,5 @@
-// A bundle in the making, and the steps that fill it. Each step that fails has written `error`.
+// A bundle that is being made, and the steps that fill it. Each step that fails has written
+// `error`.
 #ifndef TOOLS_BUNDLE_BUNDLE_H
 #define TOOLS_BUNDLE_BUNDLE_H
 
@@ -33,7 +34,7 @@ typedef struct bundled_module {
     gft_name name;
     gft_name path;
     gft_name staged; // its copy in the bundle; empty if it is left out
-    generation *code;
+    module_build *code;
     bool starts;   // in every run of the bundle
     bool is_extra; // a tool of the extra set
 } bundled_module;
@@ -67,12 +68,12 @@ struct folder_visitor {
 };
 bool folders_walk(const folder_visitor *visitor);
 
-// stock.c: Graft's own content.
-bool stock_list(bundle *b);
+// built_in.c: Graft's own content.
+bool built_in_list(bundle *b);
 // Notes which built-in files these bytes name. `file` is where they lie in a content folder, or "".
-void stock_note_names(bundle *b, gft_bytes bytes, const char *file);
-bool stock_add_set(bundle *b, const char *path);
-bool stock_add_named(bundle *b);
+void built_in_note_names(bundle *b, gft_bytes bytes, const char *file);
+bool built_in_add_set(bundle *b, const char *path);
+bool built_in_add_named(bundle *b);
 
 // module_strings.c. Every module's extensions are noted before any module's paths.
 bool module_strings_note_extensions(bundle *b, const bundled_module *module);

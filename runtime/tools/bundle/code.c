@@ -5,21 +5,21 @@
 #include "platform/process.h"
 #include "tools/bundle/bundle.h"
 
-typedef struct need_search {
+typedef struct dependency_search {
     bundle *b;
-    const char *needer;
+    const char *dependant;
     bool is_fallback; // and then so are the libraries that it needs
     bool ok;
-} need_search;
+} dependency_search;
 
 // The names of functions stay, for crash reports. Without `strip` the file is merely larger.
 static void strip_debug_data(const char *path) {
     char answer[256];
-    os_process_ask((const char *const[]){"strip", "--strip-debug", path, NULL}, answer,
-                   sizeof answer);
+    os_process_output((const char *const[]){"strip", "--strip-debug", path, NULL}, answer,
+                      sizeof answer);
 }
 
-static void add_need(const char *name, void *context);
+static void add_dependency(const char *name, void *context);
 
 static bool holds_text(gft_bytes image, const char *text) {
     const size_t size = strlen(text) + 1;
@@ -32,12 +32,12 @@ static bool holds_text(gft_bytes image, const char *text) {
 }
 
 // Where SDL2 is sdl2-compat, it is not linked with SDL3, but opens it by name as it is loaded.
-static void add_unlinked_needs(gft_bytes image, need_search *search) {
+static void add_unlinked_dependencies(gft_bytes image, dependency_search *search) {
     gft_path path;
-    if (name_list_has(&search->b->foreign, gft_names->intern(search->needer)) &&
+    if (name_list_has(&search->b->foreign, gft_names->intern(search->dependant)) &&
         holds_text(image, OS_SDL3_LIBRARY) &&
         os_library_origin(&path, OS_SDL3_LIBRARY) != OS_ORIGIN_UNKNOWN) {
-        add_need(OS_SDL3_LIBRARY, search);
+        add_dependency(OS_SDL3_LIBRARY, search);
     }
 }
 
@@ -46,9 +46,9 @@ static bool add_binary(bundle *b, const char *path, const char *place, bool is_f
     if (!staging_read(b, path, &file)) {
         return false;
     }
-    need_search search = {b, path, is_fallback, staging_add(b, place, gft_file_bytes(file))};
-    os_library_needs(gft_file_bytes(file), add_need, &search);
-    add_unlinked_needs(gft_file_bytes(file), &search);
+    dependency_search search = {b, path, is_fallback, staging_add(b, place, gft_file_bytes(file))};
+    os_library_needs(gft_file_bytes(file), add_dependency, &search);
+    add_unlinked_dependencies(gft_file_bytes(file), &search);
     gft_file_free(&file);
     const char *copy = gft_name_text(path_name(b->staging.text, place));
     if (search.ok && !name_list_has(&b->foreign, gft_names->intern(path))) {
@@ -75,13 +75,13 @@ static bool add_library(bundle *b, const char *name, const char *path, bool fall
            (gft_array_push(&b->manifest.libraries, added) || gft_fail(b->error, "out of memory"));
 }
 
-static void add_need(const char *name, void *context) {
-    need_search *search = context;
+static void add_dependency(const char *name, void *context) {
+    dependency_search *search = context;
     bundle *b = search->b;
     gft_path path;
     const os_origin origin = search->ok ? os_library_origin(&path, name) : OS_ORIGIN_SYSTEM;
     if (origin == OS_ORIGIN_UNKNOWN) {
-        search->ok = gft_fail(b->error, "cannot find %s, which %s needs", name, search->needer);
+        search->ok = gft_fail(b->error, "cannot find %s, which %s needs", name, search->dependant);
     } else if (origin != OS_ORIGIN_SYSTEM &&
                !name_list_has(&b->needs, gft_names->intern(path.text))) {
         search->ok =
@@ -97,7 +97,7 @@ bool code_add(bundle *b, const char *path, const char *place) {
         !staging_read(b, gft_name_text(path_name(b->staging.text, place)), &stripped)) {
         return false;
     }
-    stock_note_names(b, gft_file_bytes(stripped), "");
+    built_in_note_names(b, gft_file_bytes(stripped), "");
     gft_file_free(&stripped);
     return true;
 }

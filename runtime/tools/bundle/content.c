@@ -73,7 +73,7 @@ static bool consider(bundle *b, inventory_file *file) {
     bool ok = true;
     if (may_ship(file, bytes)) {
         file->is_shipped = true;
-        stock_note_names(b, bytes, file->name);
+        built_in_note_names(b, bytes, file->name);
         references_in_file(b, file, bytes);
         ok = staging_add(b, gft_name_text(path_name(file->place.text, file->name)), bytes);
     }

@@ -19,7 +19,7 @@ static uint64_t key_of(const char *name) {
 
 void inventory_add(inventory *content, inventory_file file) {
     uint32_t *first = gft_map_put(&content->by_name, key_of(file.name));
-    file.namesake = first ? *first : 0;
+    file.next_same_name = first ? *first : 0;
     if (first && gft_array_push(&content->files, file)) {
         *first = content->files.count;
     } else {
@@ -38,7 +38,7 @@ void inventory_require(inventory *content, uint32_t index, inventory_need need) 
 bool inventory_require_named(inventory *content, const char *name) {
     const uint32_t *first = gft_map_get(&content->by_name, key_of(name));
     bool found = false;
-    for (uint32_t at = first ? *first : 0; at; at = content->files.items[at - 1].namesake) {
+    for (uint32_t at = first ? *first : 0; at; at = content->files.items[at - 1].next_same_name) {
         inventory_require(content, at - 1, NEED_NAMED);
         found = found || !content->files.items[at - 1].is_excluded;
     }

@@ -21,7 +21,8 @@ typedef struct inventory_file {
     bool is_excluded; // the walk passed over it; it may be a folder
     bool is_shipped;
     inventory_need need;
-    uint32_t namesake; // one more than the index of a file of this name in another folder, or 0
+    uint32_t
+        next_same_name; // one more than the index of a file of this name in another folder, or 0
 } inventory_file;
 
 // All zero is an empty inventory.

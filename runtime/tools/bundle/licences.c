@@ -95,7 +95,7 @@ static void stem_of(char *stem, size_t capacity, const char *name) {
     stem[length] = '\0';
 }
 
-static void add_if_namesake(const char *name, void *context) {
+static void add_if_same_stem(const char *name, void *context) {
     notice_search *search = context;
     char stem[sizeof search->stem];
     stem_of(stem, sizeof stem, name);
@@ -109,13 +109,13 @@ static void search_by_name(notice_search *search, const char *library) {
     stem_of(search->stem, sizeof search->stem, gft_path_name(library));
     for (size_t i = 0; !search->found && i < GFT_COUNT(folders); i++) {
         search->folder = gft_name_text(path_name(library, folders[i]));
-        os_list_folder(search->folder, add_if_namesake, search);
+        os_list_folder(search->folder, add_if_same_stem, search);
     }
 }
 
 // dpkg takes a good while to start, so it is asked once for all. It knows some files of /usr/lib by
 // their older place in /lib. Its answer has lines of "PACKAGE:ARCHITECTURE: PATH".
-static void ask_dpkg(const name_list *libraries, char *answer, size_t capacity) {
+static void query_dpkg(const name_list *libraries, char *answer, size_t capacity) {
     const char *arguments[2 * MOST_ASKED + 3] = {"dpkg-query", "-S"};
     size_t count = 2;
     for (uint32_t i = 0; i < libraries->count && i < MOST_ASKED; i++) {
@@ -127,11 +127,11 @@ static void ask_dpkg(const name_list *libraries, char *answer, size_t capacity) 
         }
     }
     if (count > 2) {
-        os_process_ask(arguments, answer, capacity); // it fails for one of each pair
+        os_process_output(arguments, answer, capacity); // it fails for one of each pair
     }
 }
 
-static bool find_in_dpkgs_answer(const char *answer, const char *library, gft_path *package) {
+static bool find_dpkg_package(const char *answer, const char *library, gft_path *package) {
     const char *ending = library + (gft_path_below("/usr", library) ? strlen("/usr") : 0);
     for (const char *at = strstr(answer, ending); at; at = strstr(at + 1, ending)) {
         const char *line = at;
@@ -147,16 +147,16 @@ static bool find_in_dpkgs_answer(const char *answer, const char *library, gft_pa
     return false;
 }
 
-static void ask_package_manager(notice_search *search, const char *library, const char *of_dpkg) {
+static void query_package_manager(notice_search *search, const char *library, const char *of_dpkg) {
     char answer[8192];
     gft_path package;
-    if (find_in_dpkgs_answer(of_dpkg, library, &package)) {
+    if (find_dpkg_package(of_dpkg, library, &package)) {
         add_folder(search, "/usr/share/doc", package.text);
-    } else if (os_process_ask((const char *const[]){"pacman", "-Qqo", library, NULL}, answer,
-                              sizeof answer)) {
+    } else if (os_process_output((const char *const[]){"pacman", "-Qqo", library, NULL}, answer,
+                                 sizeof answer)) {
         add_folder(search, "/usr/share/licenses", answer);
-    } else if (os_process_ask((const char *const[]){"rpm", "-qLf", library, NULL}, answer,
-                              sizeof answer)) {
+    } else if (os_process_output((const char *const[]){"rpm", "-qLf", library, NULL}, answer,
+                                 sizeof answer)) {
         for (char *line = answer; *line;) {
             const size_t length = strcspn(line, "\n");
             const bool more = line[length] != '\0';
@@ -174,7 +174,7 @@ static bool add_for_library(bundle *b, const char *library, const char *of_dpkg)
                                 gft_name_text(path_name(BUNDLE_LICENCES, gft_path_name(library))),
                             .ok = true};
     if (os_real_path(&real, library) && real.text[0] == '/') {
-        ask_package_manager(&search, real.text, of_dpkg);
+        query_package_manager(&search, real.text, of_dpkg);
     }
     search_by_name(&search, library);
     if (!search.found) {
@@ -192,7 +192,7 @@ bool licences_add(bundle *b) {
     if (!of_dpkg) {
         return gft_fail(b->error, "out of memory");
     }
-    ask_dpkg(&b->foreign, of_dpkg, ANSWER_BYTES);
+    query_dpkg(&b->foreign, of_dpkg, ANSWER_BYTES);
     bool ok = own.ok &&
               (own.found || gft_fail(b->error, "%s is missing", install_paths()->licences.text));
     for (uint32_t i = 0; ok && i < b->foreign.count; i++) {

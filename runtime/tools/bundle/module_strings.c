@@ -105,7 +105,7 @@ static void scan_section(gft_bytes section, const void *context) {
 }
 
 static module_scan scan_of(bundle *b, const bundled_module *module) {
-    const generation *code = module->code;
+    const module_build *code = module->code;
     module_scan scan = {b, module->name.text,
                         .is_built_in =
                             gft_path_below(install_paths()->modules.text, module->path.text)};

@@ -25,7 +25,7 @@ static void remove_staging(const bundle *b) {
     }
 }
 
-static void note_occupant(const char *name, void *context) {
+static void note_entry(const char *name, void *context) {
     bool *occupied = context;
     *occupied = *occupied || strcmp(name, STAGING_FOLDER) != 0;
 }
@@ -37,7 +37,7 @@ bool staging_open(bundle *b, const char *folder) {
     }
     const gft_entry_kind kind = os_file_status(path.text).kind;
     bool occupied = false;
-    if (kind != GFT_ENTRY_MISSING && !os_list_folder(path.text, note_occupant, &occupied)) {
+    if (kind != GFT_ENTRY_MISSING && !os_list_folder(path.text, note_entry, &occupied)) {
         occupied = true;
     }
     if (occupied && !manifest_read(&b->former, path.text, NULL)) {
@@ -88,7 +88,7 @@ bool staging_read(const bundle *b, const char *path, gft_file *file) {
            gft_fail(b->error, "cannot read %s: %s", path, cause.message);
 }
 
-static bool is_formers(const bundle *b, gft_name place) {
+static bool is_in_former_bundle(const bundle *b, gft_name place) {
     for (uint32_t i = 0; i < b->former.files.count; i++) {
         if (b->former.files.items[i].text == place.text) {
             return true;
@@ -126,7 +126,7 @@ bool staging_commit(bundle *b) {
     for (uint32_t i = 0; i < b->manifest.files.count; i++) {
         const gft_name place = b->manifest.files.items[i];
         const char *path = gft_name_text(path_name(b->folder.text, place.text));
-        if (os_file_status(path).kind != GFT_ENTRY_MISSING && !is_formers(b, place)) {
+        if (os_file_status(path).kind != GFT_ENTRY_MISSING && !is_in_former_bundle(b, place)) {
             return gft_fail(b->error,
                             "%s is in the way, and `graft bundle` did not make it; nothing was "
                             "written",
