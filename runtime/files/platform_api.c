@@ -1,5 +1,6 @@
 // The platform interface: the part of the platform layer that modules may use.
 #include "files/outputs.h"
+#include "files/text.h"
 #include "platform/files.h"
 #include "platform/process.h"
 #include "platform/system.h"
@@ -139,4 +140,5 @@ const gft_platform_api *gft_platform = &(const gft_platform_api){
     .wait = wait_for,
     .wake_all = wake_all,
     .keep_copy = keep_copy,
+    .decode_text = text_decode,
 };

@@ -1,6 +1,7 @@
 // The json interface: its table, and parsing and walking documents.
 #include "json/document.h"
 
+#include "files/text.h"
 #include "json/codec.h"
 #include "json/writer.h"
 
@@ -14,10 +15,29 @@ static void close_document(gft_json_document *document) {
     }
 }
 
+// The document has a terminated copy of its own, since comments are blanked out in place.
+static bool copy_text(gft_json_document *document, gft_bytes bytes, gft_error *error) {
+    gft_file converted;
+    if (!text_decode(&bytes, (gft_allocator){0}, &converted, error)) {
+        return false;
+    }
+    document->size = bytes.size;
+    document->text = malloc(bytes.size + 1);
+    if (document->text && bytes.size) {
+        memcpy(document->text, bytes.data, bytes.size);
+    }
+    gft_file_free(&converted);
+    if (!document->text) {
+        return gft_fail(error, "out of memory");
+    }
+    document->text[bytes.size] = '\0';
+    return true;
+}
+
 static bool parse_text(gft_json_document *document, gft_bytes bytes, gft_error *error) {
     size_t offset = 0;
-    document->text = json_decode(bytes, &document->size, error);
-    if (!document->text || !json_normalize(document->text, document->size, &offset, error)) {
+    if (!copy_text(document, bytes, error) ||
+        !json_normalize(document->text, document->size, &offset, error)) {
         return json_locate_offset(document, offset, error);
     }
     document->root = cJSON_ParseWithLength(document->text, document->size + 1);

@@ -36,8 +36,6 @@ static inline gft_json_value json_node(const cJSON *item) {
 
 // The length of the UTF-8 character at `text`, or 0 if it is malformed.
 size_t json_character_length(const char *text);
-// A terminated UTF-8 copy without a byte-order mark, from malloc.
-char *json_decode(gft_bytes bytes, size_t *size, gft_error *error);
 
 // Checks the syntax, which cJSON reports too vaguely, and blanks out what cJSON does not accept.
 // On failure `offset` is where.

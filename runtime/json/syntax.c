@@ -13,6 +13,27 @@ typedef struct scanner {
     gft_error *error;
 } scanner;
 
+size_t json_character_length(const char *text) {
+    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
+    const uint8_t first = (uint8_t)text[0];
+    if (first < 0x80) {
+        return 1;
+    }
+    const size_t length = first < 0xc0 || first >= 0xf8 ? 0
+                          : first < 0xe0                ? 2
+                          : first < 0xf0                ? 3
+                                                        : 4;
+    uint32_t code = first & (0x7fu >> length);
+    for (size_t i = 1; i < length; i++) {
+        if ((text[i] & 0xc0) != 0x80) {
+            return 0;
+        }
+        code = code << 6 | (text[i] & 0x3f);
+    }
+    return code < least[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0
+                                                                                        : length;
+}
+
 static bool expected(const scanner *s, const char *what) {
     if (s->at == s->end) {
         return gft_fail(s->error, "the text ends where %s should be", what);

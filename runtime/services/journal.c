@@ -2,9 +2,9 @@
 #include "services/journal.h"
 
 #include "files/outputs.h"
+#include "files/text.h"
 #include "platform/files.h"
 #include "platform/system.h"
-#include "json/document.h"
 #include "json/writer.h"
 
 #include <graft/array.h>
@@ -35,6 +35,7 @@ static struct {
 
     // Of a replay.
     gft_file file;
+    gft_bytes lines; // the text in `file`
     size_t at;
     uint64_t line;
     GFT_ARRAY(entry) entries; // of this frame
@@ -149,12 +150,12 @@ static bool recall(const gft_type *type, void *value) {
 // The next line that is not blank, or NULL at the end. A last line that is neither ended nor whole
 // was being written when its game died, and does not count.
 static bool read_line(gft_json_document **document, gft_error *error) {
-    const char *text = (const char *)journal.file.data;
+    const char *text = (const char *)journal.lines.data;
     *document = NULL;
-    while (!*document && journal.at < journal.file.size) {
+    while (!*document && journal.at < journal.lines.size) {
         const char *begin = text + journal.at;
-        const char *end = memchr(begin, '\n', journal.file.size - journal.at);
-        const size_t length = end ? (size_t)(end - begin) : journal.file.size - journal.at;
+        const char *end = memchr(begin, '\n', journal.lines.size - journal.at);
+        const size_t length = end ? (size_t)(end - begin) : journal.lines.size - journal.at;
         journal.at += length + 1;
         journal.line++;
         if (length > LONGEST_LINE) {
@@ -204,16 +205,25 @@ static bool read_frame(gft_error *error) {
     return blame_line(journal.line, error);
 }
 
-static bool open_replay(gft_options *options, gft_error *error) {
-    gft_file raw;
-    if (!os_read_file(journal.path.text, (gft_allocator){0}, &raw, error)) {
-        return gft_fail(error, "cannot read %s: %s", journal.path.text, error->message);
+static bool read_text(gft_error *error) {
+    gft_file converted;
+    if (!os_read_file(journal.path.text, (gft_allocator){0}, &journal.file, error)) {
+        return false;
     }
-    journal.file.data = (uint8_t *)json_decode(gft_file_bytes(raw), &journal.file.size, NULL);
-    if (journal.file.data) {
-        gft_file_free(&raw);
-    } else {
-        journal.file = raw; // such as one that was cut within a character
+    journal.lines = gft_file_bytes(journal.file);
+    if (!text_decode(&journal.lines, (gft_allocator){0}, &converted, error)) {
+        return false;
+    }
+    if (converted.data) {
+        gft_file_free(&journal.file);
+        journal.file = converted;
+    }
+    return true;
+}
+
+static bool open_replay(gft_options *options, gft_error *error) {
+    if (!read_text(error)) {
+        return gft_fail(error, "cannot read %s: %s", journal.path.text, error->message);
     }
     gft_json_document *document = NULL;
     const char *format = read_line(&document, error) && document

@@ -4,6 +4,7 @@
 #include <graft/json.h>
 #include <graft/model.h>
 #include <graft/module.h>
+#include <graft/platform.h>
 #include <graft/spatial.h>
 
 static void attach(void) {
@@ -31,5 +32,5 @@ static void attach(void) {
 
 static const gft_models_api functions = {model_create};
 
-GFT_MODULE(model, provides(models, functions), uses(resource), uses(json), optional(spatial),
-           attach);
+GFT_MODULE(model, provides(models, functions), uses(resource), uses(json), uses(platform),
+           optional(spatial), attach);

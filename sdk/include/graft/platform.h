@@ -127,7 +127,16 @@ GFT_INTERFACE(platform, 1,
     // replacing any file. One of those that already has these bytes is used again. `copy` gets its
     // path. False if it cannot be written.
     (bool, keep_copy, (const char *path, const char *ending, gft_bytes bytes, gft_path *copy,
-                       gft_error *error)));
+                       gft_error *error)),
+
+    // Turns `*text` from a file's bytes into UTF-8 with no byte-order mark. UTF-16 of either byte
+    // order is known by its mark, or by an ASCII character at its start, and half a surrogate pair
+    // in it becomes U+FFFD. All else is taken for UTF-8, unchecked and with no copy. Converted text
+    // ends with a zero and lies in `*converted`, taken from `allocator`; free that with
+    // gft_file_free, which does nothing if there was no need to convert. Fails, with `*text`
+    // unchanged, if memory runs out or the system cannot convert. Any thread.
+    (bool, decode_text, (gft_bytes *text, gft_allocator allocator, gft_file *converted,
+                         gft_error *error)));
 
 static inline gft_bytes gft_file_bytes(gft_file file) {
     return GFT_VALUE(gft_bytes, file.data, file.size);

@@ -2,50 +2,16 @@
 #include "lines.h"
 
 #include <graft/hash.h>
+#include <graft/platform.h>
 
 #include <float.h>
 
-static char *put_utf8(char *out, uint32_t point) {
-    static const uint8_t leads[] = {0, 0xc0, 0xe0, 0xf0};
-    const int following = (point >= 0x80) + (point >= 0x800) + (point >= 0x10000);
-    *out++ = (char)(leads[following] | point >> 6 * following);
-    for (int i = following - 1; i >= 0; i--) {
-        *out++ = (char)(0x80 | (point >> 6 * i & 0x3f));
-    }
-    return out;
-}
-
-static uint32_t unit_at(gft_bytes bytes, size_t at, bool big_endian) {
-    return at + 1 < bytes.size
-               ? (uint32_t)bytes.data[at + !big_endian] << 8 | bytes.data[at + big_endian]
-               : 0;
-}
-
-static gft_bytes from_utf16(gft_bytes bytes, bool big_endian, gft_allocator scratch) {
-    char *text = gft_new(scratch, char, bytes.size / 2 * 3 + 1);
-    char *out = text;
-    for (size_t at = 0; text && at + 1 < bytes.size; at += 2) {
-        uint32_t point = unit_at(bytes, at, big_endian);
-        const uint32_t next = unit_at(bytes, at + 2, big_endian);
-        if (point >> 10 == 0xd800 >> 10 && next >> 10 == 0xdc00 >> 10) {
-            point = 0x10000 + ((point & 0x3ff) << 10 | (next & 0x3ff));
-            at += 2;
-        }
-        out = put_utf8(out, point);
-    }
-    return (gft_bytes){(const uint8_t *)text, text ? (size_t)(out - text) : 0};
-}
-
 bool model_open_lines(model_lines *lines, gft_bytes bytes, const char *file, gft_allocator scratch,
                       gft_error *error) {
-    // UTF-16 shows by its byte-order mark, or else by the zero half of its first letter.
-    const uint32_t first = unit_at(bytes, 0, true);
-    const bool big_endian = first == 0xfeff || (first > 0 && first < 0x80);
-    if (big_endian || first == 0xfffe || (first > 0 && first % 256 == 0)) {
-        bytes = from_utf16(bytes, big_endian, scratch);
-        if (!bytes.data) {
-            return gft_fail(error, "out of memory");
-        }
+    gft_file converted; // it goes with the scratch memory
+    gft_error cause;
+    if (!gft_platform->decode_text(&bytes, scratch, &converted, &cause)) {
+        return gft_fail(error, "cannot read %s: %s", file, cause.message);
     }
     const char *text = (const char *)bytes.data;
     if (strlen(text) != bytes.size) {
