@@ -3,13 +3,18 @@
 
 #include "base/progress.h"
 #include "modules/tables.h"
+#include "news/news.h"
 
-static const char *const news_names[] = {
-    [GFT_MODULE_ADDED] = "module.added",         [GFT_MODULE_RELOADED] = "module.reloaded",
-    [GFT_MODULE_WAITING] = "module.waiting",     [GFT_MODULE_REJECTED] = "module.rejected",
-    [GFT_MODULE_FAULTED] = "module.faulted",     [GFT_MODULE_ROLLED_BACK] = "module.rolled_back",
-    [GFT_MODULE_SUSPENDED] = "module.suspended", [GFT_MODULE_RESET] = "module.reset",
-    [GFT_MODULE_REMOVED] = "module.removed",
+static const gft_news_code news_codes[] = {
+    [GFT_MODULE_ADDED] = GFT_NEWS_MODULE_ADDED,
+    [GFT_MODULE_RELOADED] = GFT_NEWS_MODULE_RELOADED,
+    [GFT_MODULE_WAITING] = GFT_NEWS_MODULE_WAITING,
+    [GFT_MODULE_REJECTED] = GFT_NEWS_MODULE_REJECTED,
+    [GFT_MODULE_FAULTED] = GFT_NEWS_MODULE_FAULTED,
+    [GFT_MODULE_ROLLED_BACK] = GFT_NEWS_MODULE_ROLLED_BACK,
+    [GFT_MODULE_SUSPENDED] = GFT_NEWS_MODULE_SUSPENDED,
+    [GFT_MODULE_RESET] = GFT_NEWS_MODULE_RESET,
+    [GFT_MODULE_REMOVED] = GFT_NEWS_MODULE_REMOVED,
 };
 
 static void report(module *m, gft_module_event event, const char *reason, uintptr_t address) {
@@ -26,7 +31,7 @@ static void report(module *m, gft_module_event event, const char *reason, uintpt
     }
     const gft_module_change change = {event, m->name, why, address};
     gft_events->post(gft_type_of(gft_module_change), &change);
-    gft_host->announce(news_names[event], m->name.text, reason);
+    news_report(news_codes[event], m->name.text, reason);
 }
 
 void status_report(module *m, gft_module_event event, const char *reason) {

@@ -1,7 +1,8 @@
-// Publishes the run's news.
+// Publishes the run's news, and updates the list of problems from it.
 #include "news/news.h"
 
 #include "base/progress.h"
+#include "news/problems.h"
 #include "platform/files.h"
 #include "platform/threads.h"
 #include "profile/trace.h"
@@ -10,6 +11,32 @@
 #include <graft/events.h>
 
 #include <stdatomic.h>
+
+typedef struct news_kind {
+    const char *event;
+    const char *subject; // the kind of thing that the news is about
+    bool resolves;       // that thing's problem
+} news_kind;
+
+static const news_kind kinds[] = {
+    [GFT_NEWS_RUNTIME_STARTED] = {"runtime.started", "runtime", false},
+    [GFT_NEWS_MODULE_ADDED] = {"module.added", "module", false},
+    [GFT_NEWS_MODULE_RELOADED] = {"module.reloaded", "module", true},
+    [GFT_NEWS_MODULE_WAITING] = {"module.waiting", "module", false},
+    [GFT_NEWS_MODULE_REJECTED] = {"module.rejected", "module", false},
+    [GFT_NEWS_MODULE_FAULTED] = {"module.faulted", "module", false},
+    [GFT_NEWS_MODULE_ROLLED_BACK] = {"module.rolled_back", "module", false},
+    [GFT_NEWS_MODULE_SUSPENDED] = {"module.suspended", "module", false},
+    [GFT_NEWS_MODULE_RESET] = {"module.reset", "module", false},
+    [GFT_NEWS_MODULE_REMOVED] = {"module.removed", "module", true},
+    [GFT_NEWS_SET_RELOADED] = {"set.reloaded", "set", true},
+    [GFT_NEWS_SET_REJECTED] = {"set.rejected", "set", false},
+    [GFT_NEWS_BUILD_SUCCEEDED] = {"build.succeeded", "build", true},
+    [GFT_NEWS_BUILD_FAILED] = {"build.failed", "build", false},
+    [GFT_NEWS_RESOURCE_RELOADED] = {"resource.reloaded", "resource", true},
+    [GFT_NEWS_RESOURCE_FAILED] = {"resource.failed", "resource", false},
+    [GFT_NEWS_WORLD_RESTORED] = {"world.restored", "world", false},
+};
 
 static FILE *news_file;
 static gft_lock news_lock;
@@ -34,17 +61,44 @@ static void write_news(const gft_news *news) {
     }
 }
 
-void news_announce(const char *event, const char *name, const char *reason) {
-    gft_news news = {gft_names->intern(event), gft_names->intern(name), ""};
+static void publish(gft_news_code code, news_kind kind, const char *name, const char *reason) {
+    gft_news news = {gft_names->intern(kind.event), gft_names->intern(name), ""};
     (void)snprintf(news.reason, sizeof news.reason, "%s", reason ? reason : "");
-    if (strcmp(event, "build.failed") == 0) {
+    if (news.reason[0]) {
+        problems_add(gft_names->intern(kind.subject), code, &news);
+    } else if (kind.resolves) {
+        problems_resolve(gft_names->intern(kind.subject), news.name);
+    }
+    if (code == GFT_NEWS_BUILD_FAILED) {
         build_failed = true;
     }
     gft_events->post(gft_type_of(gft_news), &news);
-    trace_mark(event, name, 0);
+    gft_events->post(gft_type_of(gft_coded_news), &(gft_coded_news){code, news.name});
+    trace_mark(kind.event, name, 0);
     if (news_file) {
         write_news(&news);
     }
+}
+
+void news_report(gft_news_code code, const char *name, const char *reason) {
+    GFT_ASSERT(code != GFT_NEWS_OTHER && (size_t)code < GFT_COUNT(kinds));
+    publish(code, kinds[code], name, reason);
+}
+
+// The only place that reads the name of an event. A module's own names are "SUBJECT.OUTCOME".
+void news_announce(const char *event, const char *name, const char *reason) {
+    for (size_t code = GFT_NEWS_OTHER + 1; code < GFT_COUNT(kinds); code++) {
+        if (strcmp(event, kinds[code].event) == 0) {
+            news_report((gft_news_code)code, name, reason);
+            return;
+        }
+    }
+    char subject[256];
+    const char *outcome = event + strcspn(event, ".");
+    (void)snprintf(subject, sizeof subject, "%.*s", (int)(outcome - event), event);
+    const bool resolves = strcmp(outcome, ".reloaded") == 0 || strcmp(outcome, ".removed") == 0 ||
+                          strcmp(outcome, ".succeeded") == 0;
+    publish(GFT_NEWS_OTHER, (news_kind){event, subject, resolves}, name, reason);
 }
 
 bool news_build_failed(void) {
@@ -64,4 +118,5 @@ void news_close(void) {
     }
     news_file = NULL;
     build_failed = false;
+    problems_close();
 }

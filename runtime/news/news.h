@@ -8,6 +8,8 @@
 bool news_open(const char *events_file, gft_error *error);
 void news_close(void);
 
+// Implements gft_host->report.
+void news_report(gft_news_code code, const char *name, const char *reason);
 // Implements gft_host->announce.
 void news_announce(const char *event, const char *name, const char *reason);
 

@@ -174,7 +174,7 @@ static void reread_set(bool saved) {
         const uint64_t rejection_hash = gft_hash_text(error.message) | 1;
         if (saved || rejection_hash != manager.rejection_hash) {
             gft_log_error("the set stays as it was: %s", error.message);
-            gft_host->announce("set.rejected", active_set()->path.text, error.message);
+            news_report(GFT_NEWS_SET_REJECTED, active_set()->path.text, error.message);
         }
         manager.rejection_hash = rejection_hash;
         set_free(&next);
@@ -186,7 +186,7 @@ static void reread_set(bool saved) {
     follow_moved_libraries();
     reload_retry();
     reload_apply();
-    gft_host->announce("set.reloaded", active_set()->path.text, NULL);
+    news_report(GFT_NEWS_SET_RELOADED, active_set()->path.text, NULL);
 }
 
 void manager_follow(const name_list *changed) {

@@ -3,6 +3,7 @@
 
 #include "modules/status.h"
 #include "modules/wiring.h"
+#include "news/problems.h"
 #include "reload/lifecycle.h"
 #include "reload/manager.h"
 #include "reload/parking.h"
@@ -80,6 +81,7 @@ void reset_apply(void) {
     }
     if (whole) {
         events_discard();
+        problems_dismiss_custom();
         clock_restart();
     }
     manager_forget_unused_types();

@@ -7,6 +7,7 @@
 #include "modules/guard.h"
 #include "modules/status.h"
 #include "news/news.h"
+#include "news/problems.h"
 #include "platform/run_folder.h"
 #include "platform/threads.h"
 #include "reload/reload.h"
@@ -109,4 +110,8 @@ const gft_host_api *gft_host = &(const gft_host_api){
     .reset = reset_request,
     .quit = progress_quit,
     .check_output = outputs_check,
+    .report = news_report,
+    .problem_count = problems_count,
+    .problem_at = problems_at,
+    .dismiss_problem = problems_dismiss,
 };

@@ -158,7 +158,7 @@ bool gft_runtime_step(gft_runtime *runtime) {
     reload_recover();
     profile_end_frame();
     if (progress_frames() == 1) {
-        gft_host->announce("runtime.started", gft_host->set_file(), NULL);
+        news_report(GFT_NEWS_RUNTIME_STARTED, gft_host->set_file(), NULL);
     }
     return !is_over();
 }

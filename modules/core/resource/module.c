@@ -253,6 +253,7 @@ static void attach(void) {
     gft_frame->hook(GFT_PHASE_RELOAD, "reload", begin_frame);
     gft_frame->hook(GFT_PHASE_RELEASE, "end_leases", resource_end_leases);
     gft_frame->hook(GFT_PHASE_RELEASE, "sweep", resource_sweep);
+    gft_frame->hook(GFT_PHASE_RELEASE, "dismiss_problems", resource_dismiss_problems);
     resource_request_sweep(); // the cache's budget may be new
 }
 
@@ -263,6 +264,7 @@ static void detach(void) {
 static void shutdown(void) {
     resource_report_held();
     resource_free_all();
+    resource_dismiss_problems();
     destroy_locks();
 }
 

@@ -4,11 +4,11 @@
 
 #include "state.h"
 
+// Implements gft_renderer->banner.
 void banner_set(const char *topic, const char *text);
-// In a window, failures in the news get a banner until they are mended. Call from `attach`.
-void banner_follow_news(void);
-// After target_resolve. False if memory ran out.
+// Call this after target_resolve. False if memory ran out.
 bool banner_draw(void);
+// Implements gft_renderer->banner_height.
 uint32_t banner_height(void);
 
 #endif

@@ -147,7 +147,6 @@ static void attach(void) {
     gft_resource->verifier(gft_type_of(gft_shader), "compile", programs_verify);
     gft_frame->hook(GFT_PHASE_RENDER, "render", render);
     gft_frame->hook(GFT_PHASE_RELEASE, "release", release);
-    banner_follow_news();
     set_default_state();
     proxies_clear(); // the new code may write instances differently
 }

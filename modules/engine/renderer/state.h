@@ -108,6 +108,7 @@ GFT_STRUCT(renderer_environment,
 
 GFT_STRUCT(renderer_banner,
     (gft_name, topic),
+    (uint64_t, after_problem), // the serial of the newest problem when this was set
     (text(4096), text));
 
 // All that instances must share to be drawn in one call. Materials that differ only in their

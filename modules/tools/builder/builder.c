@@ -16,7 +16,7 @@ static void set_errors(const char *text) {
 
 static void report_failure(const char *messages) {
     gft_log_error("the build failed:\n%s", messages);
-    gft_host->announce("build.failed", gft_host->set_file(), messages);
+    gft_host->report(GFT_NEWS_BUILD_FAILED, gft_host->set_file(), messages);
     set_errors(messages);
     builder->configuring = false;
 }
@@ -68,7 +68,7 @@ static void end_build(int status) {
             gft_log_warning("the build says:\n%s", messages);
         }
         gft_log_info("built in %.2f s", (double)(builder->ended - builder->started) / 1e9);
-        gft_host->announce("build.succeeded", gft_host->set_file(), NULL);
+        gft_host->report(GFT_NEWS_BUILD_SUCCEEDED, gft_host->set_file(), NULL);
         set_errors("");
     }
 }

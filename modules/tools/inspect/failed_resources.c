@@ -95,13 +95,13 @@ static void search(void) {
     }
 }
 
-GFT_LISTENER(note_failed_file, gft_news, news) {
-    inspect->may_hold_broken |= strcmp(gft_name_text(news->event), "resource.failed") == 0;
+GFT_LISTENER(note_failed_file, gft_coded_news, news) {
+    inspect->may_hold_broken |= news->code == GFT_NEWS_RESOURCE_FAILED;
 }
 
 void inspect_note_edit(const gft_type *type, void *value) {
     gft_types->each_handle(type, value, mark_in_use, NULL);
-    inspect->may_hold_broken |= inspect->problems.count > 0;
+    inspect->may_hold_broken |= gft_host->problem_count() > 0;
 }
 
 void inspect_attach_failed_resources(void) {

@@ -40,7 +40,7 @@ GFT_STATE(inspect_state, inspect,
     (gft_memory_sample, health_since),
     (fixed(gft_health_figure, GFT_HEALTH_FIGURES), health),
 
-    (array(gft_problem), problems),
+    (array(gft_problem), problems), // the copies that inspect_problem_at has returned
 
     (bool, may_hold_broken),
     (map(gft_handle), unused_files), // broken ones that the present search has not found in use

@@ -33,6 +33,43 @@ GFT_STRUCT(gft_news,
     (gft_name, name),      // the module, or the resource's path
     (text(1024), reason)); // of a failure
 
+// The kinds of news that Graft itself reports. Each comment gives the name that the kind has in
+// gft_news and in the file of `--events`, and what the news is about.
+GFT_ENUM(gft_news_code,
+    GFT_NEWS_OTHER,              // a name of a module's own, given to gft_host->announce
+    GFT_NEWS_RUNTIME_STARTED,    // "runtime.started": the set file
+    GFT_NEWS_MODULE_ADDED,       // "module.added": the module's name
+    GFT_NEWS_MODULE_RELOADED,    // "module.reloaded": the module's name
+    GFT_NEWS_MODULE_WAITING,     // "module.waiting": the module's name
+    GFT_NEWS_MODULE_REJECTED,    // "module.rejected": the module's name
+    GFT_NEWS_MODULE_FAULTED,     // "module.faulted": the module's name
+    GFT_NEWS_MODULE_ROLLED_BACK, // "module.rolled_back": the module's name
+    GFT_NEWS_MODULE_SUSPENDED,   // "module.suspended": the module's name
+    GFT_NEWS_MODULE_RESET,       // "module.reset": the module's name
+    GFT_NEWS_MODULE_REMOVED,     // "module.removed": the module's name
+    GFT_NEWS_SET_RELOADED,       // "set.reloaded": the set file
+    GFT_NEWS_SET_REJECTED,       // "set.rejected": the set file
+    GFT_NEWS_BUILD_SUCCEEDED,    // "build.succeeded": the set file
+    GFT_NEWS_BUILD_FAILED,       // "build.failed": the set file
+    GFT_NEWS_RESOURCE_RELOADED,  // "resource.reloaded": the resource's path
+    GFT_NEWS_RESOURCE_FAILED,    // "resource.failed": the resource's path
+    GFT_NEWS_WORLD_RESTORED); // "world.restored": "scene"
+
+// An event that is posted right after each gft_news. Listen to this one to act on a kind of news.
+GFT_STRUCT(gft_coded_news,
+    (gft_news_code, code),
+    (gft_name, name)); // what the news is about: a module, or a file's path
+
+// A failure that has been reported and is not yet resolved, as gft_host->problem_at copies it out.
+typedef struct gft_problem_info {
+    gft_news_code code;
+    gft_name event;    // the name of the news that reported it, such as "resource.failed"
+    gft_name name;     // what has failed: a module, or a file's path
+    uint64_t serial;   // counts from 1, and is larger for each later report
+    char reason[1024]; // cut short if it was longer
+    GFT_SPARE(2);
+} gft_problem_info;
+
 GFT_ENUM(gft_module_event,
     GFT_MODULE_ADDED,       // to a run that was under way
     GFT_MODULE_RELOADED,
@@ -139,7 +176,20 @@ GFT_INTERFACE(host, 1,
     // user typed. It fails, with a whole message, if that would replace a file that the run has
     // read, another of its outputs, or anything but an empty file or an earlier output of the same
     // kind. It writes nothing. Main thread.
-    (bool, check_output, (gft_output_kind kind, const char *path, gft_error *error)));
+    (bool, check_output, (gft_output_kind kind, const char *path, gft_error *error)),
+
+    // Publishes news of one of Graft's own kinds, which must not be GFT_NEWS_OTHER: it posts a
+    // gft_news and a gft_coded_news, and adds a line to the file of `--events`. News with a `reason`
+    // becomes a problem, in place of an earlier one about the same thing. News that the thing was
+    // reloaded, removed or built resolves its problem. The texts are copied. Any thread.
+    (void, report, (gft_news_code code, const char *name, const char *reason)),
+    // How many problems are unresolved. The runtime keeps the newest 1,024. Any thread.
+    (uint32_t, problem_count, (void)),
+    // Copies an unresolved problem, the oldest being at index 0. False past the last. Any thread.
+    (bool, problem_at, (uint32_t index, gft_problem_info *problem)),
+    // Removes the problem that has this code and name, if there is one, and publishes no news. It
+    // is for a failure that has ceased to matter, such as of a file that nobody uses. Any thread.
+    (void, dismiss_problem, (gft_news_code code, const char *name)));
 
 // Call this from `init` or `attach`, then return. A failed `init` gets no `shutdown`, so it undoes
 // its own work first; the containers in its state are freed for it.

@@ -77,4 +77,9 @@ uint32_t resource_links(gft_handle handle, gft_resource_link *links, uint32_t ca
 
 void resource_parking_attach(void);
 
+// problems.c
+
+// Removes each failure from the runtime's list whose path is not that of a resource in the cache.
+void resource_dismiss_problems(void);
+
 #endif

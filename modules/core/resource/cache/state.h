@@ -138,6 +138,7 @@ GFT_STATE(resource_cache, cache,
     (map(resource_lease_record), leases), // by handle
     (uint64_t, load_count),
     (uint64_t, revision),
+    (uint64_t, problems_checked), // a hash of the revision and the newest problem, as last compared
     (array(gft_handle), queue),
     (array(resource_task_slot), tasks), // oldest first; none outlasts this code
     (map(uint64_t), changed_files),     // for each, the `change_count` at its last change

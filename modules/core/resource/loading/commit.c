@@ -7,7 +7,7 @@
 void resource_report_failure(const char *path, const char *loader, const char *reason) {
     gft_log_error("Failed to load %s, loader=%s, reason=%s", path, loader ? loader : "none",
                   reason);
-    gft_host->announce("resource.failed", path, reason);
+    gft_host->report(GFT_NEWS_RESOURCE_FAILED, path, reason);
 }
 
 static void report_failure_of(gft_handle handle, gft_registration loader, const char *reason) {
@@ -137,7 +137,9 @@ static void accept(resource_task *task, resource_task *outermost) {
     resource_gather_warnings(handle);
     if (should_report && cache->started && !task->parent && task->origin.file) {
         gft_log_info("Reloaded %s", task->load.path);
-        gft_host->announce("resource.reloaded", task->load.path, NULL);
+        gft_host->report(GFT_NEWS_RESOURCE_RELOADED, task->load.path, NULL);
+    } else if (should_report) {
+        gft_host->dismiss_problem(GFT_NEWS_RESOURCE_FAILED, task->load.path);
     }
 }
 

@@ -20,9 +20,9 @@ static bool has_pointers(const gft_type *type) {
 }
 
 bool scene_is_world_event(const gft_type *type) {
-    const gft_type *const of_the_runtime[] = {gft_type_of(gft_news), gft_type_of(gft_module_change),
-                                              gft_type_of(gft_file_change),
-                                              gft_type_of(gft_resource_change)};
+    const gft_type *const of_the_runtime[] = {
+        gft_type_of(gft_news), gft_type_of(gft_coded_news), gft_type_of(gft_module_change),
+        gft_type_of(gft_file_change), gft_type_of(gft_resource_change)};
     for (size_t i = 0; i < GFT_COUNT(of_the_runtime); i++) {
         if (type->name == of_the_runtime[i]->name) {
             return false;

@@ -160,7 +160,7 @@ static bool replace(const scene_snapshot *snapshot, const scene_snapshot *before
     }
     // The announcement comes first, so that modules have caught up when the restored events reach
     // them.
-    gft_host->announce("world.restored", "scene", NULL);
+    gft_host->report(GFT_NEWS_WORLD_RESTORED, "scene", NULL);
     whole &= scene_restore_events(snapshot);
     whole &= scene_restore_captures(snapshot, before);
     for (uint32_t i = 0; i < scene->files.instances.count; i++) {

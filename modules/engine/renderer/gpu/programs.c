@@ -130,7 +130,7 @@ static void rebuild(renderer_program *program) {
     if (shader && shader->line_count && !build(program, shader, &error)) {
         const char *path = gft_resource->info(program->resource).path;
         gft_log_error("%s does not compile: %s", path, error.message);
-        gft_host->announce("resource.failed", path, error.message);
+        gft_host->report(GFT_NEWS_RESOURCE_FAILED, path, error.message);
     }
 }
 
