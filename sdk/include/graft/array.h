@@ -11,6 +11,8 @@
 
 #include <graft/allocator.h>
 
+// The type of a dynamic array of `Type`. All zero is an empty array on the runtime's heap. It owns
+// its items' memory until gft_array_free, and has no lock.
 #define GFT_ARRAY(Type) \
     struct { \
         Type *items; \
@@ -19,33 +21,42 @@
         gft_allocator allocator; \
     }
 
-// These three return false, with the array unchanged, when memory runs out.
+// Makes room for `total` items in all, which may move the items. False, with the array unchanged,
+// if memory ran out.
 #define gft_array_reserve(array, total) \
     ((size_t)(total) <= (size_t)(array)->capacity || \
      (gft_raw_array_grow(array, sizeof *(array)->items, total, GFT_SITE) && \
       (array)->items != NULL))
+// Appends a value, which may move the items. False, with the array unchanged, if memory ran out.
 #define gft_array_push(array, ...) \
     (gft_array_reserve(array, (size_t)(array)->count + 1) \
          ? ((array)->items[(array)->count] = (__VA_ARGS__), (array)->count++, true) \
          : false)
-// New items are zero.
+// Sets the count to `total`, which may move the items. New items are zero. False, with the array
+// unchanged, if memory ran out.
 #define gft_array_resize(array, total) \
     gft_raw_array_resize(array, sizeof *(array)->items, total, GFT_SITE)
 
+// Removes the last item and returns it. The array must not be empty.
 #define gft_array_pop(array) ((array)->items[--(array)->count])
+// The last item, which can be assigned to. The array must not be empty.
 #define gft_array_last(array) ((array)->items[(array)->count - 1])
-// Closes the gap, keeping the order.
+// Removes the item at index `at`, which must exist, and moves the later ones down to keep the
+// order.
 #define gft_array_remove(array, at) gft_raw_array_remove(array, sizeof *(array)->items, at)
-// Fills the gap with the last item.
+// Removes the item at index `at`, which must exist, by moving the last item into its place.
 #define gft_array_swap_remove(array, at) \
     ((array)->items[at] = gft_array_last(array), (void)(array)->count--)
-// Leaves an empty array on the same allocator.
+// Frees the array's memory, but nothing that its items own. It leaves an empty array on the same
+// allocator.
 #define gft_array_free(array) gft_raw_array_free(array, sizeof *(array)->items)
 
-// Any array, without its item type. The functions copy it in and out, since C does not let one
-// struct type be accessed as another.
+// An array of any item type. The gft_raw_array functions copy it in and out, since C does not let
+// one struct type be accessed as another.
 typedef GFT_ARRAY(void) gft_raw_array;
 
+// Enlarges an untyped array to hold at least `total` items, even if it has room already. False,
+// with the array unchanged, if memory ran out. Typed code uses gft_array_reserve.
 static inline bool gft_raw_array_grow(void *array, size_t item_size, size_t total,
                                       const char *site) {
     gft_raw_array raw;
@@ -67,6 +78,8 @@ static inline bool gft_raw_array_grow(void *array, size_t item_size, size_t tota
     return true;
 }
 
+// Sets the count of an untyped array, and zeroes new items. False, with the array unchanged, if
+// memory ran out. Typed code uses gft_array_resize.
 static inline bool gft_raw_array_resize(void *array, size_t item_size, size_t total,
                                         const char *site) {
     gft_raw_array raw;
@@ -82,6 +95,8 @@ static inline bool gft_raw_array_resize(void *array, size_t item_size, size_t to
     return true;
 }
 
+// Removes the item at `at` from an untyped array, keeping the order. Typed code uses
+// gft_array_remove.
 static inline void gft_raw_array_remove(void *array, size_t item_size, uint32_t at) {
     gft_raw_array raw;
     memcpy(&raw, array, sizeof raw);
@@ -91,6 +106,8 @@ static inline void gft_raw_array_remove(void *array, size_t item_size, uint32_t 
     memcpy(array, &raw, sizeof raw);
 }
 
+// Frees an untyped array, and leaves it empty on the same allocator. Typed code uses
+// gft_array_free.
 static inline void gft_raw_array_free(void *array, size_t item_size) {
     gft_raw_array raw;
     memcpy(&raw, array, sizeof raw);

@@ -4,12 +4,13 @@
 
 #include <graft/base.h>
 
-// The bytes that the text for `size` bytes takes, with its terminating zero.
+// The number of bytes that the Base64 text for `size` bytes takes, with its terminating zero.
 static inline size_t gft_base64_size(size_t size) {
     return (size + 2) / 3 * 4 + 1;
 }
 
-// Writes the padded and terminated text to `text`, which has gft_base64_size bytes.
+// Writes `bytes` as padded and terminated Base64 to `text`, which must have room for
+// gft_base64_size(bytes.size) bytes.
 static inline void gft_base64_encode(gft_bytes bytes, char *text) {
     const char *digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/=";
     for (size_t at = 0; at < bytes.size; at += 3) {
@@ -25,7 +26,8 @@ static inline void gft_base64_encode(gft_bytes bytes, char *text) {
     *text = '\0';
 }
 
-// A character's value, in either of the two alphabets. Negative for any other character.
+// The value of a Base64 character, in the standard or the URL-safe alphabet. Negative for any other
+// character.
 static inline int gft_base64_digit(char c) {
     if (c >= 'A' && c <= 'Z') {
         return c - 'A';

@@ -10,16 +10,20 @@
 
 #include <graft/array.h>
 
+// A set of small numbers, one bit each. All zero is an empty set. It owns its words until
+// gft_bits_free, and has no lock.
 GFT_STRUCT(gft_bits, (array(uint64_t), words));
 
+// What gft_bits_next returns when the set has no further number.
 #define GFT_NO_BIT SIZE_MAX
 
-// These two return false, with the set unchanged, when memory runs out. After `reserve`, adding a
-// number below `total` cannot fail.
+// Makes room, so that adding a number below `total` cannot fail. False, with the set unchanged, if
+// memory ran out.
 #define gft_bits_reserve(bits, total) gft_bits_reserve_at(bits, total, GFT_SITE)
+// Adds a number to the set. False, with the set unchanged, if memory ran out.
 #define gft_bits_add(bits, number) gft_bits_add_at(bits, number, GFT_SITE)
 
-// The place of the highest and of the lowest bit in a word that is not zero.
+// The position, from 0, of the highest bit that is set. The word must not be zero.
 static inline uint32_t gft_highest_bit(uint64_t word) {
 #ifdef __GNUC__
     return 63 ^ (uint32_t)__builtin_clzll(word);
@@ -28,6 +32,7 @@ static inline uint32_t gft_highest_bit(uint64_t word) {
 #endif
 }
 
+// The position, from 0, of the lowest bit that is set. The word must not be zero.
 static inline uint32_t gft_lowest_bit(uint64_t word) {
 #ifdef __GNUC__
     return (uint32_t)__builtin_ctzll(word);
@@ -36,12 +41,14 @@ static inline uint32_t gft_lowest_bit(uint64_t word) {
 #endif
 }
 
+// Internal: does the work of gft_bits_reserve, on behalf of a GFT_SITE.
 static inline bool gft_bits_reserve_at(gft_bits *bits, size_t total, const char *site) {
     const size_t words = total / 64 + (total % 64 != 0);
     return words <= bits->words.count ||
            gft_raw_array_resize(&bits->words, sizeof(uint64_t), words, site);
 }
 
+// Internal: does the work of gft_bits_add, on behalf of a GFT_SITE.
 static inline bool gft_bits_add_at(gft_bits *bits, size_t number, const char *site) {
     if (number / 64 >= bits->words.count &&
         !gft_raw_array_resize(&bits->words, sizeof(uint64_t), number / 64 + 1, site)) {
@@ -51,10 +58,12 @@ static inline bool gft_bits_add_at(gft_bits *bits, size_t number, const char *si
     return true;
 }
 
+// Whether the number is in the set.
 static inline bool gft_bits_has(const gft_bits *bits, size_t number) {
     return number / 64 < bits->words.count && (bits->words.items[number / 64] >> number % 64 & 1);
 }
 
+// Removes the number from the set, if it is there.
 static inline void gft_bits_remove(gft_bits *bits, size_t number) {
     if (number / 64 < bits->words.count) {
         bits->words.items[number / 64] &= ~((uint64_t)1 << number % 64);
@@ -72,6 +81,7 @@ static inline size_t gft_bits_next(const gft_bits *bits, size_t from) {
     return GFT_NO_BIT;
 }
 
+// How many numbers are in the set. It visits each of them.
 static inline size_t gft_bits_count(const gft_bits *bits) {
     size_t count = 0;
     for (uint32_t at = 0; at < bits->words.count; at++) {
@@ -89,6 +99,7 @@ static inline void gft_bits_clear(gft_bits *bits) {
     }
 }
 
+// Frees the set's memory, and leaves an empty set on the same allocator.
 static inline void gft_bits_free(gft_bits *bits) {
     gft_array_free(&bits->words);
 }

@@ -7,7 +7,7 @@
 //         (int, renamed(gold, coins, money)), // up to 16 names, oldest first
 //         (text(32), title, "grunt"),      // char title[32]
 //         (fixed(float, 4), weights),      // float weights[4]
-//         (array(gft_vec3), route),        // likewise map(T) and table(T)
+//         (array(gft_vec3), route),        // GFT_ARRAY(gft_vec3); also map(T) and table(T)
 //         (pointer(Squad), squad),         // Squad *, where Squad is described
 //         (foreign(FILE), journal));       // FILE *
 //
@@ -19,38 +19,44 @@
 #include <graft/preprocessor.h>
 #include <graft/type.h>
 
-// The runtime's description of a declared type, and a value that holds its defaults.
+// The runtime's description of a declared type, as a `const gft_type *` that lives as long as the
+// runtime. It is set when the module is loaded. Any thread.
 #define gft_type_of(Type) GFT_JOIN(gft_bound_, Type)
+// A read-only value of the declared type that holds its defaults. Any thread.
 #define gft_defaults(Type) (*(const Type *)gft_type_of(Type)->defaults)
 
-// What the macros produce. A declaration lives in its library; the runtime copies it to a gft_type.
+// A type's declaration, as the macros here produce it. It lives in its library; the runtime copies
+// it to a gft_type.
 typedef struct gft_type_decl gft_type_decl;
+// A function that returns a type's declaration. The macros here define one for each type.
 typedef const gft_type_decl *(*gft_describe_fn)(void);
 
+// One field of a declared struct. Fill these in by hand only for gft_types->declare.
 typedef struct gft_field_decl {
     const char *name;
-    const char
-        *former_name; // NULL, or names with commas between, oldest first; `name` may end them
+    // NULL, or the field's earlier names with commas between, oldest first. `name` may end them.
+    const char *former_name;
     uint32_t offset;
     uint32_t size;
     const void *initial; // `size` bytes, or NULL
     gft_form form;
-    uint32_t count;
-    gft_describe_fn type;
-    const char *target;
+    uint32_t count;       // of a fixed array's elements or a text's bytes; otherwise 1
+    gft_describe_fn type; // of the field or its elements; NULL for text and foreign pointers
+    const char *target;   // for a pointer, the name of the type that it points to
     const gft_type_decl *element; // in place of `type`, for declarations made at run time
     GFT_SPARE(2);
 } gft_field_decl;
 
+// A type's declaration. Fill one in by hand only for gft_types->declare.
 struct gft_type_decl {
     const char *name;
     gft_kind kind;
     uint32_t size;
     uint32_t alignment;
-    uint32_t count;
-    const gft_field_decl *fields;
-    const char *const *constants;
-    const char *family;
+    uint32_t count;               // of `fields` or `constants`
+    const gft_field_decl *fields; // of a struct; otherwise NULL
+    const char *const *constants; // the names of an enum's constants; otherwise NULL
+    const char *family;           // of a handle: which JSON codec reads and writes it
     GFT_SPARE(2);
 };
 
@@ -67,31 +73,41 @@ typedef struct gft_type_use {
 #pragma section("gft$m", read)
 #pragma section("gft$z", read)
 #ifdef __clang__ // which would drop an entry that nothing names
+// Internal: puts a gft_type_use in the section that lists the module's types.
 #define GFT_LISTED __declspec(allocate("gft$m")) __attribute__((used))
 #else
+// Internal: puts a gft_type_use in the section that lists the module's types.
 #define GFT_LISTED __declspec(allocate("gft$m"))
 #endif
+// Internal: declares the two ends of the module's list of types.
 #define GFT_TYPE_LIST_BOUNDS \
     __declspec(allocate("gft$a")) static const gft_type_use GFT_TYPE_LIST_BEGIN[1] = {0}; \
     __declspec(allocate("gft$z")) static const gft_type_use GFT_TYPE_LIST_END[1] = {0};
 #else
 // Nothing refers to an entry, so without `retain` a linker that collects garbage may drop it.
 #if defined(__ELF__) && __has_attribute(retain)
+// Internal: puts a gft_type_use in the section that lists the module's types.
 #define GFT_LISTED __attribute__((used, retain, section("gft_type_list")))
 #else
+// Internal: puts a gft_type_use in the section that lists the module's types.
 #define GFT_LISTED __attribute__((used, section("gft_type_list")))
 #endif
+// Internal: declares the two ends of the module's list of types.
 #define GFT_TYPE_LIST_BOUNDS \
     GFT_EXTERN GFT_HIDDEN const gft_type_use GFT_TYPE_LIST_BEGIN[], GFT_TYPE_LIST_END[];
 #endif
+// Internal: the first entry in the module's list of types.
 #define GFT_TYPE_LIST_BEGIN __start_gft_type_list
+// Internal: the address just past the module's list of types.
 #define GFT_TYPE_LIST_END __stop_gft_type_list
 
+// Internal: defines the pointer behind gft_type_of, and adds the type to the module's list.
 #define GFT_LIST_TYPE(Type) \
     static const gft_type *gft_bound_##Type; \
     GFT_LISTED static const gft_type_use gft_use_##Type = {gft_describe_##Type, &gft_bound_##Type}
 
-// Describes an existing type that has no fields.
+// Describes an existing C type that has no fields, as being of this gft_kind. `family` is for a
+// handle, and otherwise NULL. Use it at file scope.
 #define GFT_LEAF(Type, kind, family) \
     static inline const gft_type_decl *gft_describe_##Type(void) { \
         static const gft_type_decl type = { \
@@ -100,8 +116,11 @@ typedef struct gft_type_use {
     } \
     GFT_LIST_TYPE(Type)
 
-// A typed generational handle whose zero is null. Handles of one family share a JSON codec.
+// Declares and describes a typed handle: an index and a generation, of which all zero is null. It
+// is a family of its own. Use it at file scope.
 #define GFT_HANDLE(Type) GFT_HANDLE_OF(Type, #Type)
+// Declares and describes a typed handle in a family, such as "resource". The handles of one family
+// share a JSON codec. Use it at file scope.
 #define GFT_HANDLE_OF(Type, family) \
     typedef struct Type { \
         uint32_t index; \
@@ -109,7 +128,8 @@ typedef struct gft_type_use {
     } Type; \
     GFT_LEAF(Type, GFT_KIND_HANDLE, family)
 
-// An enum whose constants count from zero. They are saved and migrated by name.
+// Declares and describes an enum of up to 64 constants, which count from zero and cannot be given
+// values. They are saved and migrated by name. Use it at file scope.
 #define GFT_ENUM(Type, ...) \
     typedef enum Type { __VA_ARGS__ } Type; \
     static inline const gft_type_decl *gft_describe_##Type(void) { \
@@ -121,14 +141,19 @@ typedef struct gft_type_use {
         return &type; \
     } \
     GFT_LIST_TYPE(Type)
+// Internal: one constant's name, in GFT_ENUM's list of names.
 #define GFT_ENUM_NAME(unused, constant) #constant,
+// Internal: makes GFT_ENUM refuse a constant that is given a value.
 #define GFT_ENUM_CHECK(unused, constant) (void)sizeof(constant); // refuses `NAME = 5`
 
-// Lets pointer(Type) and the containers name a struct that is declared further down.
+// Declares a struct ahead of its GFT_STRUCT, so that pointer(Type) and the containers can name it.
 #define GFT_DECLARE(Type) \
     typedef struct Type Type; \
     static inline const gft_type_decl *gft_describe_##Type(void)
 
+// Declares a struct of up to 64 fields and describes it, so that it can be saved, migrated and
+// edited. Each field is `(type, name)` or `(type, name, default)`; the top of <graft/declare.h>
+// shows every form. Use it at file scope.
 #define GFT_STRUCT(Type, ...) \
     GFT_DECLARE(Type); \
     struct Type { \
@@ -150,46 +175,72 @@ typedef struct gft_type_use {
     } \
     GFT_LIST_TYPE(Type)
 
-// The parts of a field's tuple. A shape is (C type, what follows the name, gft_field_decl's tail).
 // clang-format off
+// Internal: the shape of a field's tuple, which is (C type, what follows the name, the end of its
+// gft_field_decl).
 #define GFT_SHAPE(field) GFT_SHAPE_OF(GFT_FIRST field)
+// Internal: the shape for a field's type, which is plain unless a macro below matches it.
 #define GFT_SHAPE_OF(T) GFT_MATCH(GFT_SHAPE_IS_, T, (T, , GFT_TAIL(PLAIN, T, 1)))
+// Internal: the shape of `fixed(T, n)`.
 #define GFT_SHAPE_IS_fixed(T, n) ~, (T, [n], GFT_TAIL(FIXED, T, n))
+// Internal: the shape of `text(n)`.
 #define GFT_SHAPE_IS_text(n)     ~, (char, [n], (GFT_FORM_TEXT, n, NULL, NULL))
+// Internal: the shape of `array(T)`.
 #define GFT_SHAPE_IS_array(T)    ~, (GFT_ARRAY(T), , GFT_TAIL(ARRAY, T, 1))
+// Internal: the shape of `map(T)`.
 #define GFT_SHAPE_IS_map(T)      ~, (GFT_MAP(T), , GFT_TAIL(MAP, T, 1))
+// Internal: the shape of `table(T)`.
 #define GFT_SHAPE_IS_table(T)    ~, (GFT_TABLE(T), , GFT_TAIL(TABLE, T, 1))
+// Internal: the shape of `pointer(T)`.
 #define GFT_SHAPE_IS_pointer(T)  ~, (T *, , (GFT_FORM_POINTER, 1, gft_describe_##T, #T))
+// Internal: the shape of `foreign(T)`.
 #define GFT_SHAPE_IS_foreign(T)  ~, (T *, , (GFT_FORM_FOREIGN, 1, NULL, #T))
+// Internal: the `form`, `count`, `type` and `target` of a gft_field_decl.
 #define GFT_TAIL(form, T, n) (GFT_FORM_##form, n, gft_describe_##T, NULL)
+// Internal: the C declaration of a variable of this shape.
 #define GFT_SHAPE_DECLARE(shape, name) GFT_FIRST shape name GFT_SECOND shape
+// Internal: a shape's part of a gft_field_decl, without its brackets.
 #define GFT_SHAPE_TAIL(shape) GFT_SHAPE_TAIL_(GFT_THIRD shape)
+// Internal: the second step of GFT_SHAPE_TAIL, once its argument is expanded.
 #define GFT_SHAPE_TAIL_(tail) GFT_UNWRAP tail
 
+// Internal: a field's present name.
 #define GFT_NAME(field) GFT_MATCH(GFT_NAME_IS_, GFT_SECOND field, GFT_SECOND field)
+// Internal: picks the present name out of `renamed(...)`.
 #define GFT_NAME_IS_renamed(...) ~, GFT_LAST(__VA_ARGS__)
+// Internal: the names of a renamed field as one string, or NULL.
 #define GFT_FORMER(field) GFT_MATCH(GFT_FORMER_IS_, GFT_SECOND field, NULL)
+// Internal: quotes the names in `renamed(...)`.
 #define GFT_FORMER_IS_renamed(...) ~, #__VA_ARGS__
 
-// Chooses by whether the tuple has a third part: only the stand-in turns `()` into a comma.
+// Internal: `yes` if the field's tuple has a default, and otherwise `no`.
 #define GFT_IF_DEFAULT(field, yes, no) \
     GFT_CHOOSE(GFT_THIRD(GFT_UNWRAP field, GFT_NO_DEFAULT, ~)(), yes, no)
+// Internal: stands in for a missing default. Only it turns `()` into a comma.
 #define GFT_NO_DEFAULT() ~, ~
+// Internal: `no` if `probe` expands to two arguments, and otherwise `yes`.
 #define GFT_CHOOSE(probe, yes, no) GFT_THIRD(probe, no, yes)
+// Internal: the default in a field's tuple.
 #define GFT_DEFAULT_VALUE(type, name, ...) __VA_ARGS__
+// Internal: the name of the constant that holds a field's default.
 #define GFT_DEFAULT_NAME(field) GFT_JOIN(default_of_, GFT_NAME(field))
 
+// Internal: a field's member in the C struct.
 #define GFT_FIELD_MEMBER(Type, field) GFT_SHAPE_DECLARE(GFT_SHAPE(field), GFT_NAME(field));
 
-// The enum refuses `(int, a[4])`, which would otherwise compile and describe one int.
+// Internal: defines a field's default, if it has one. The enum refuses `(int, a[4])`, which would
+// otherwise compile and describe one int.
 #define GFT_FIELD_DEFAULT(Type, field) \
     enum { GFT_JOIN(field_named_, GFT_NAME(field)) }; \
     GFT_IF_DEFAULT(field, GFT_DEFAULT_DEFINE, GFT_DEFAULT_SKIP)(field)
+// Internal: defines the constant that holds a field's default.
 #define GFT_DEFAULT_DEFINE(field) \
     static const GFT_SHAPE_DECLARE(GFT_SHAPE(field), GFT_DEFAULT_NAME(field)) = \
         GFT_DEFAULT_VALUE field;
+// Internal: expands to nothing, for a field with no default.
 #define GFT_DEFAULT_SKIP(field)
 
+// Internal: a field's gft_field_decl.
 #define GFT_FIELD_ROW(Type, field) \
     {GFT_QUOTE(GFT_NAME(field)), GFT_FORMER(field), offsetof(Type, GFT_NAME(field)), \
      sizeof(((Type *)0)->GFT_NAME(field)), \
@@ -197,9 +248,12 @@ typedef struct gft_type_use {
      NULL, {0}},
 // clang-format on
 
-// In C, `bool` is a macro for _Bool, so the name may arrive in either spelling.
+// Internal: in C, `bool` is a macro for _Bool, so a field's type may arrive in that spelling.
 #define gft_describe__Bool gft_describe_bool
+// Internal: lets gft_type_of(bool) work where `bool` has been expanded to _Bool.
 #define gft_bound__Bool gft_bound_bool
+
+// The C types that a field may have. Other headers describe names, vectors and typed handles.
 GFT_LEAF(bool, GFT_KIND_BOOL, NULL);
 GFT_LEAF(int, GFT_KIND_INT, NULL);
 GFT_LEAF(int8_t, GFT_KIND_INT, NULL);

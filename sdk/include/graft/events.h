@@ -1,4 +1,4 @@
-// The event bus: typed news, copied and queued, for whoever listens.
+// The event bus: typed messages, copied and queued, for whoever listens.
 //
 //     GFT_STRUCT(Hit, (gft_entity, target), (int, damage));
 //     GFT_LISTENER(on_hit, Hit, hit) { game->health -= hit->damage; }
@@ -16,23 +16,26 @@
 #include <graft/interface.h>
 #include <graft/main_thread.h>
 
+// A callback for the events of one type, for gft_events->listen. GFT_LISTENER defines one.
 typedef struct gft_listener {
     uint32_t struct_size;
-    const char *name;
+    const char *name;            // identifies it among its module's listeners, across reloads
     const gft_type *const *type; // &gft_type_of(Event)
+    // Gets a batch of events on the main thread. They are valid only during the call.
     void (*receive)(const void *events, uint32_t count);
 } gft_listener;
 GFT_DESCRIPTOR(gft_listener, receive);
 
+// How many of the latest events of each type a gft_event_tally shows.
 enum { GFT_EVENTS_KEPT = 8 };
 
 // The events of one type that have been delivered, whether or not anyone listened.
 typedef struct gft_event_tally {
     const gft_type *type;
-    uint64_t count;
-    uint32_t kept;
+    uint64_t count;                      // since the run began
+    uint32_t kept;                       // how many entries of `latest` and `frames` are set
     const void *latest[GFT_EVENTS_KEPT]; // the newest first; good until events are next delivered
-    uint64_t frames[GFT_EVENTS_KEPT];
+    uint64_t frames[GFT_EVENTS_KEPT];    // the frame in which each of `latest` was delivered
     GFT_SPARE(2);
 } gft_event_tally;
 
@@ -45,25 +48,32 @@ typedef struct gft_queued_events {
     GFT_SPARE(2);
 } gft_queued_events;
 
-// Returns whether the events stay in the queue. It must not post any.
+// The callback of gft_events->filter_queued. It returns whether the events stay in the queue, and
+// must not post any.
 typedef bool (*gft_event_filter_fn)(const gft_queued_events *queued, void *context);
 
+// The event bus. A module gets `gft_events` by listing `uses(events)` in GFT_MODULE.
 GFT_INTERFACE(events, 1,
-    // Call from `attach`.
+    // Registers a listener for the calling module, and copies the descriptor. It lasts until an
+    // `attach` of that module no longer registers it, or the module leaves. Call it from `attach`,
+    // on the main thread.
     (void, listen, (const gft_listener *listener)),
-    // Any thread. An event is plain data: it may hold names and handles, but no containers.
-    // False, with an error in the log, if it is not or if memory ran out.
+    // Copies an event into the queue. An event is plain data: it may hold names and handles, but no
+    // containers. False, with an error in the log, if it has one or if memory ran out. Any thread.
     (bool, post, (const gft_type *type, const void *event)),
-    // A quick way that gft_post tries: room for one event at the end of the queue, to be
-    // filled at once. Any thread; NULL means that `post` must be used.
+    // The fast path that gft_post tries: room for one event at the end of the queue, which the
+    // caller must fill at once. NULL means that `post` must be used. Any thread.
     (void *, reserve, (const gft_type *type)),
-    // The types in the order in which they first came; false past the last. Main thread.
+    // Fills in the count and the latest events of one type. The types are numbered in the order in
+    // which they were first delivered; false past the last. Main thread.
     (bool, tally, (uint32_t index, gft_event_tally *tally)),
     // Shows the queued events to `keep`, oldest first, and drops those that it refuses. The batch
     // that is being delivered is not among them, nor are events that other threads have posted
     // outside a loop since the last delivery. Main thread, outside loops.
     (void, filter_queued, (gft_event_filter_fn keep, void *context)));
 
+// Internal: room in the queue for the event that gft_post makes, or NULL. On the main thread it
+// usually needs no call.
 GFT_INLINE void *gft_event_room(const gft_type *type, size_t size) {
     gft_outbox *const outbox = gft_main->outbox;
     if (GFT_LIKELY(gft_surely_on_main()) && GFT_LIKELY(outbox->type == type) &&
@@ -74,7 +84,8 @@ GFT_INLINE void *gft_event_room(const gft_type *type, size_t size) {
     return gft_events->reserve(type);
 }
 
-// Posts an event made from an initialiser. Fields that it leaves out are zero.
+// Posts an event made from an initialiser; fields that it leaves out are zero. The event's type
+// must hold no containers. A failure is logged. Any thread.
 #define gft_post(Event, ...) \
     do { \
         const Event gft_event = {__VA_ARGS__}; \
@@ -87,7 +98,8 @@ GFT_INLINE void *gft_event_room(const gft_type *type, size_t size) {
         } \
     } while (0)
 
-// Defines the listener `name`. The body that follows runs for each event, as `const Event *event`.
+// Defines the listener `name`, for gft_events->listen(&name) in `attach`. The body that follows
+// runs on the main thread for each event, as `const Event *event`.
 #define GFT_LISTENER(name, Event, event) \
     GFT_INLINE void name##_one(const Event *event); \
     static void name##_batch(const void *events, uint32_t count) { \

@@ -5,52 +5,62 @@
 #include <graft/declare.h>
 #include <graft/interface.h>
 
+// How many fixed steps make one second of simulated time.
 #define GFT_STEPS_PER_SECOND 60
+// The largest scale that gft_frame->set_scale accepts.
 #define GFT_MAX_TIME_SCALE 64
 
-// In the order they run. Each runs once a frame, except for STEP.
+// The phases of a frame, in the order in which they run. Each runs once a frame, except for the
+// fixed step.
 GFT_ENUM(gft_phase,
     GFT_PHASE_RELOAD,     // changed code has been swapped in, and changed files announced
-    GFT_PHASE_INPUT,
-    GFT_PHASE_STEP,       // once for each fixed step that is due: at normal speed, from none to eight
-    GFT_PHASE_UPDATE,
-    GFT_PHASE_TRANSFORMS,
-    GFT_PHASE_RENDER,
-    GFT_PHASE_PRESENT,
+    GFT_PHASE_INPUT,      // read the devices
+    GFT_PHASE_STEP,       // once for each fixed step that is due: at normal speed, 0 to 8 times
+    GFT_PHASE_UPDATE,     // the game's work for each frame, also in a pause
+    GFT_PHASE_TRANSFORMS, // work out world transforms
+    GFT_PHASE_RENDER,     // draw the picture
+    GFT_PHASE_PRESENT,    // show the picture
     GFT_PHASE_RELEASE,    // free what the frame has stopped using
     GFT_PHASE_RESET); // frame memory is reset
 
+// The clock, as gft_frame->time gives it.
 typedef struct gft_time {
-    uint64_t frame; // frames completed
-    uint64_t step;  // fixed steps completed
-    double seconds; // simulated time: `step` over GFT_STEPS_PER_SECOND
-    float dt;       // a fixed step in the STEP phase; otherwise `real_dt`, scaled, or 0 if paused
-    float blend;    // how far time is into the next fixed step, from 0 to 1
-    gft_phase phase;
-    float real_dt; // seconds since the last frame, for what goes on in a pause
-    float scale;
-    bool paused;
-    bool unseen;        // from GFT_PHASE_TRANSFORMS on: nobody will see this frame's picture
+    uint64_t frame;  // frames completed
+    uint64_t step;   // fixed steps completed
+    double seconds;  // simulated time: `step` over GFT_STEPS_PER_SECOND
+    float dt;        // a fixed step in the STEP phase; otherwise `real_dt`, scaled, or 0 if paused
+    float blend;     // how far time is into the next fixed step, from 0 to 1
+    gft_phase phase; // the one that is running
+    float real_dt;   // seconds since the last frame, for what goes on in a pause
+    float scale;     // how fast simulated time passes; 1 is normal speed
+    bool paused;     // no fixed step begins, except through gft_frame->single_step
+    bool unseen;     // from GFT_PHASE_TRANSFORMS on: nobody will see this frame's picture
     uint64_t steps_run; // as `step`, but never set back by a save or a reset
 } gft_time;
 
+// The frame loop and its clock. A module gets `gft_frame` by listing `uses(frame)` in GFT_MODULE.
 GFT_INTERFACE(frame, 1,
-    // Runs `call` in that phase, on the main thread, after the hooks that were made before it.
-    // Call from `attach`. A module's second hook of one name replaces its first, whatever their
-    // phases, and its `step` and `update` are hooks of those names.
+    // Registers `call` to run in that phase, on the main thread, after the hooks that were
+    // registered before it. A module's `step` and `update` are hooks of those names. A later hook
+    // of the same name replaces this one, unless one `attach` registers both. Call it from
+    // `attach`, on the main thread.
     (void, hook, (gft_phase phase, const char *name, void (*call)(void))),
-    // As `hook`, for calls before and after all of the phase's hooks. Either may be NULL.
+    // Registers a pair of calls that run before and after all of the phase's hooks, on the main
+    // thread. One of them may be NULL. Call it from `attach`, on the main thread.
     (void, bracket, (gft_phase phase, const char *name, void (*before)(void), void (*after)(void))),
-    // Main thread and frame jobs.
+    // The clock. The pointer stays valid for the whole run, and its values change as frames pass.
+    // Main thread and parallel loops.
     (const gft_time *, time, (void)),
-    // Sets simulated time, as restoring a save does. Main thread.
+    // Sets simulated time to this many fixed steps, as restoring a save does. Main thread.
     (void, set_step, (uint64_t step)),
 
-    // The rest are for the main thread. In a pause no fixed step begins, and frames go on.
+    // Pauses or resumes simulated time. In a pause no fixed step begins, and frames go on. Main
+    // thread.
     (void, set_paused, (bool paused)),
-    // Pauses, and lets one more fixed step run.
+    // Pauses, and lets one more fixed step run. Main thread.
     (void, single_step, (void)),
-    // How fast simulated time passes, from 0 to GFT_MAX_TIME_SCALE. A step's length stays the same.
+    // Sets how fast simulated time passes, clamped to the range from 0 to GFT_MAX_TIME_SCALE. A
+    // step's length stays the same. Main thread.
     (void, set_scale, (float scale)));
 
 #endif

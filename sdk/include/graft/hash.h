@@ -16,6 +16,7 @@ static inline uint64_t gft_hash_add(uint64_t hash, uint64_t value) {
     return gft_hash_mix(hash + 0x9e3779b97f4a7c15u) ^ value;
 }
 
+// The hash of `size` bytes.
 static inline uint64_t gft_hash_bytes(const void *data, size_t size) {
     const char *next = (const char *)data;
     uint64_t hash = size;
@@ -31,6 +32,7 @@ static inline uint64_t gft_hash_bytes(const void *data, size_t size) {
     return gft_hash_mix(gft_hash_add(hash, rest));
 }
 
+// The hash of a string, without its terminating zero.
 static inline uint64_t gft_hash_text(const char *text) {
     return gft_hash_bytes(text, strlen(text));
 }

@@ -14,18 +14,24 @@
 #include <graft/declare.h>
 #include <graft/interface.h>
 
+// Whether the run is being recorded, is the replay of a recording, or neither.
 typedef enum gft_journal_mode {
     GFT_JOURNAL_OFF,
     GFT_JOURNAL_RECORDING,
     GFT_JOURNAL_REPLAYING,
 } gft_journal_mode;
 
-// Main thread. An entry is a struct with no containers.
+// Recording and replay of what enters a run from outside. A module gets `gft_journal` by listing
+// `uses(journal)` in GFT_MODULE.
 GFT_INTERFACE(journal, 1,
+    // Whether the run is being recorded or replayed. Main thread.
     (gft_journal_mode, mode, (void)),
-    // Adds the entry to this frame of the recording, if one is being made.
+    // Copies the entry, a struct with no containers, into this frame of the recording, if one is
+    // being made. If it cannot be written, an error is logged and the recording ends. Main thread.
     (void, note, (const gft_type *type, const void *entry)),
-    // Takes the next entry of that type that was noted in this frame. False if there is none.
+    // In a replay, takes the next entry of that type that was noted in this frame. False if there
+    // is none. An entry that cannot be read also gives false, and ends the run with an error. Main
+    // thread.
     (bool, recall, (const gft_type *type, void *entry)));
 
 #endif

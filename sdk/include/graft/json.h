@@ -8,17 +8,23 @@
 #include <graft/array.h>
 #include <graft/log.h>
 
+// A parsed document, from gft_json->parse. It is for one thread at a time.
 typedef struct gft_json_document gft_json_document;
+// One value in a document. It is valid until the document is closed.
 typedef struct gft_json_node gft_json_node;
+// A document that is being written. It is for one thread at a time.
 typedef struct gft_json_writer gft_json_writer;
 
-// A field of this type receives its part of the document unread, or NULL if the key is absent.
+// A value in a document, valid until that is closed. A field of this type receives its part of the
+// document unread, or NULL if the key is absent.
 typedef const gft_json_node *gft_json_value;
 GFT_LEAF(gft_json_value, GFT_KIND_JSON, NULL);
 
-// Text that grows. Once written to, it has a zero after its last item.
+// A growing buffer for gft_json->open_text, which its owner frees with gft_array_free. Once written
+// to, it has a zero after its last item.
 typedef GFT_ARRAY(char) gft_json_text;
 
+// What a JSON value is, as gft_json->kind gives it.
 typedef enum gft_json_kind {
     GFT_JSON_ABSENT, // of a NULL node
     GFT_JSON_NULL,
@@ -29,16 +35,17 @@ typedef enum gft_json_kind {
     GFT_JSON_OBJECT,
 } gft_json_kind;
 
-// Told of a value that could not be read exactly. `cause` lasts for the call, and has no place in
-// it: `locate` adds that.
+// A reader's callback for a value that could not be read exactly. `cause` is valid during the call,
+// and does not say where the value is: gft_json->locate adds that.
 typedef void (*gft_json_misfit_fn)(gft_json_value node, const char *cause, void *context);
 
+// The options of gft_json->read. Only `document` must be set.
 typedef struct gft_json_reader {
     uint32_t struct_size;
-    const gft_json_document *document;
-    gft_allocator allocator; // for the containers that the document fills
-    bool skip_unknown_keys;  // for other people's formats; in ours an unknown key is an error
-    gft_handle holder;       // the resource being loaded, if any: it holds the resources named
+    const gft_json_document *document; // the one that holds the node to be read
+    gft_allocator allocator;           // for the containers that the document fills
+    bool skip_unknown_keys; // for other people's formats; in ours an unknown key is an error
+    gft_handle holder;      // the resource being loaded, if any: it holds the resources named
     // If set, a value that does not fit its field, or has none, is reported here and reading goes
     // on: the field takes the nearest value that it can hold, or else stays as it was.
     gft_json_misfit_fn on_misfit;
@@ -55,66 +62,98 @@ typedef struct gft_json_reader {
 } gft_json_reader;
 GFT_DESCRIPTOR(gft_json_reader, holder);
 
-// How the handles of one family are spelt, as text. A null handle is always `null`.
+// Converts the handles of one family to and from text, for gft_json->codec. A null handle is always
+// `null`.
 typedef struct gft_json_codec {
     uint32_t struct_size;
     const char *family; // or "*", for the families that have no codec of their own
-    // The error gives the cause; the place is added for it.
+    // Finds the handle that `text` names. The error gives the cause; the place is added for it.
     bool (*read)(const gft_json_reader *reader, const gft_type *type, const char *text,
                  gft_handle *handle, gft_error *error);
-    // False for a stale handle, which is written as `null`.
+    // Writes the handle's terminated text. False for a stale handle, which is written as `null`.
     bool (*write)(const gft_type *type, gft_handle handle, char *text, size_t capacity);
 } gft_json_codec;
 GFT_DESCRIPTOR(gft_json_codec, write);
 
-// A document or a writer is for one thread at a time. Types with handles need the main thread.
+// Reading and writing JSON. A module gets `gft_json` by listing `uses(json)` in GFT_MODULE.
 GFT_INTERFACE(json, 1,
-    // `file` is the name for errors. The text is not needed afterwards.
+    // Parses a document, for the caller to free with `close`. `file` is its name in errors, or
+    // NULL; the text is not needed afterwards. NULL for a syntax error, or if memory ran out. Any
+    // thread.
     (gft_json_document *, parse, (gft_bytes text, const char *file, gft_error *error)),
+    // Frees a document, with all its nodes and their texts. NULL is ignored. Any thread.
     (void, close, (gft_json_document *document)),
+    // The document's outermost value. Any thread.
     (gft_json_value, root, (const gft_json_document *document)),
-    // Fails unless the root is an object whose "version" (1 if absent) is at most `newest`.
-    // Reading the root into a struct that has no such field then passes over that key.
+    // Fails unless the root is an object whose "version" (1 if absent) is from 1 to `newest`.
+    // Reading the root into a struct that has no such field then passes over that key. Any thread.
     (bool, check_version, (gft_json_document *document, uint32_t newest, gft_error *error)),
     // Reads `node` over `value`, which starts as the type's defaults or an earlier reading: absent
-    // keys leave their fields alone. On failure `value` is partly read, and can be released.
+    // keys leave their fields alone. The caller frees the value's containers with
+    // gft_types->release, also on failure, when it is partly read. Any thread, but a type with
+    // handles needs the main thread.
     (bool, read, (const gft_json_reader *reader, gft_json_value node, const gft_type *type,
                   void *value, gft_error *error)),
-    // Puts the node's place and path before the error's message, and returns false:
-    //     return gft_fail(error, "too large") || gft_json->locate(document, node, error);
+    // Puts the node's file, line, column and path before the error's message. It returns false, so
+    // that it can follow `gft_fail(error, ...) ||` in a return statement. Any thread.
     (bool, locate, (const gft_json_document *document, gft_json_value node, gft_error *error)),
 
-    // For walking by hand. Each accepts NULL, and gives NULL if there is no such thing.
+    // What kind of value the node is; GFT_JSON_ABSENT for NULL. Any thread.
     (gft_json_kind, kind, (gft_json_value node)),
+    // The value of an object's key. NULL if it has no such key, or is NULL or no object. Any
+    // thread.
     (gft_json_value, member, (gft_json_value object, const char *key)),
+    // The first item of an array or member of an object. NULL if there is none, or for NULL. Any
+    // thread.
     (gft_json_value, first, (gft_json_value array_or_object)),
+    // The item or member that follows this one. NULL after the last, or for NULL. Any thread.
     (gft_json_value, next, (gft_json_value node)),
+    // The key of an object's member, which the document owns. NULL for any other node, or for NULL.
+    // Any thread.
     (const char *, key, (gft_json_value member)),
+    // The text of a string, which the document owns. NULL for any other node, or for NULL. Any
+    // thread.
     (const char *, text, (gft_json_value node)),
 
-    // Streams to a temporary file that `finish` moves to `path`, indented. With a NULL path it
-    // streams to standard output, on one line. `key` is NULL outside an object. The calls up to
-    // `finish` accept a NULL writer, and keep their failures for it to report.
+    // Opens a writer of indented JSON to a temporary file, which `finish` moves to `path`. With a
+    // NULL path it writes one line to standard output. End it with `finish` or `abandon`. NULL on
+    // failure, which every call on a writer accepts. Any thread.
     (gft_json_writer *, open_writer, (const char *path, gft_error *error)),
-    // A writer that adds one line to `text`, and fails if that would pass `limit` bytes in all.
-    // NULL if memory ran out.
+    // Opens a writer that appends one line to `text`; `finish` fails if that would pass `limit`
+    // bytes in all. End it with `finish` or `abandon`. NULL if memory ran out. Any thread.
     (gft_json_writer *, open_text, (gft_json_text *text, size_t limit)),
+    // Opens an object, to be closed with `end`. `key` is NULL except within an object. A failure is
+    // kept for `finish` to report. Any thread.
     (void, begin_object, (gft_json_writer *writer, const char *key)),
+    // Opens an array, to be closed with `end`. `key` is NULL except within an object. A failure is
+    // kept for `finish` to report. Any thread.
     (void, begin_array, (gft_json_writer *writer, const char *key)),
+    // Closes the innermost open object or array. If there is none, `finish` fails. Any thread.
     (void, end, (gft_json_writer *writer)),
-    // Equal values give equal bytes, and every number reads back exactly.
+    // Writes a described value. `key` is NULL except within an object. Equal values give equal
+    // bytes, and every number reads back exactly. A failure is kept for `finish` to report. Any
+    // thread, but a type with handles needs the main thread.
     (void, write, (gft_json_writer *writer, const char *key, const gft_type *type,
                    const void *value)),
-    // As `write`, for one field of a struct. `value` is the field's own address.
+    // Writes one field of a struct; `value` is the field's own address. `key` is NULL except within
+    // an object. A failure is kept for `finish` to report. Any thread, but a field with handles
+    // needs the main thread.
     (void, write_field, (gft_json_writer *writer, const char *key, const gft_field *field,
                          const void *value)),
+    // Writes a string: NULL as "", and a byte that is not UTF-8 as U+FFFD. `key` is NULL except
+    // within an object. A failure is kept for `finish` to report. Any thread.
     (void, write_text, (gft_json_writer *writer, const char *key, const char *text)),
+    // Completes the output and frees the writer. False, with any former file left as it was, if a
+    // write failed or an object or array is still open. For a NULL writer it is false and leaves
+    // `error` alone. Any thread.
     (bool, finish, (gft_json_writer *writer, gft_error *error)),
 
-    // Call from `attach`.
+    // Registers the calling module's codec for a family of handles, and copies the descriptor. Call
+    // it from `attach`, on the main thread.
     (void, codec, (const gft_json_codec *codec)),
 
-    // In place of `finish`: frees the writer, which may be NULL, and leaves its file as it was.
+    // Frees a writer in place of `finish`, and leaves its file as it was. NULL is ignored. Any
+    // thread.
     (void, abandon, (gft_json_writer *writer)));
 
 #endif

@@ -5,25 +5,28 @@
 
 #include <graft/log.h>
 
-// The end of the main thread's queue of events, where gft_post writes.
+// The end of the main thread's queue of events, where gft_post writes. Only inline code of the SDK
+// uses it.
 typedef struct gft_outbox {
     const gft_type *type; // that may be added just now
-    char *next;
-    char *limit;
+    char *next;           // where the next event goes
+    char *limit;          // the end of the room for events
 } gft_outbox;
 
-// The pointers are the main thread's to follow.
+// What inline code of the SDK reads about the main thread. Only the main thread may follow the
+// pointers.
 typedef struct gft_main_thread {
-    uintptr_t stack_begin;
-    uintptr_t stack_size;
+    uintptr_t stack_begin; // the lowest address of a range that is surely the main thread's stack
+    uintptr_t stack_size;  // that range's length in bytes, which may be 0
     gft_outbox *outbox;
     const gft_module *caller; // as gft_host->caller
 } gft_main_thread;
 
-// Bound in every module.
+// The facts about the main thread. The runtime sets this pointer in every module.
 GFT_EXTERN GFT_HIDDEN const gft_main_thread *gft_main;
 
-// Tells the main thread by its stack. It may be false there too, as under AddressSanitizer.
+// True only on the main thread, which it tells by the stack's address. It may be false there too,
+// as under AddressSanitizer. Any thread.
 GFT_INLINE bool gft_surely_on_main(void) {
     char on_this_stack;
     return (uintptr_t)&on_this_stack - gft_main->stack_begin < gft_main->stack_size;

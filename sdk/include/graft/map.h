@@ -12,7 +12,9 @@
 #include <graft/allocator.h>
 #include <graft/hash.h>
 
-// `keys` holds `capacity` keys, and then one byte a slot that says whether it is used.
+// The type of a hash map from uint64_t to `Type`. All zero is an empty map on the runtime's heap.
+// It owns its memory until gft_map_free, and has no lock. `keys` holds `capacity` keys, and then
+// one byte for each slot that says whether it is used.
 #define GFT_MAP(Type) \
     struct { \
         Type *items; \
@@ -22,24 +24,29 @@
         uint64_t *keys; \
     }
 
-// The key's value, or NULL if it has none.
+// A pointer to the key's value, or NULL if it has none. It is valid until a key is added or
+// removed.
 #define gft_map_get(map, key) \
     ((GFT_TYPEOF((map)->items))gft_raw_map_get(map, sizeof *(map)->items, key))
-// The key's value, added as zero if it had none. NULL when memory runs out.
+// A pointer to the key's value, which is added as zero if it had none. It is valid until another
+// key is added or removed. NULL, with the map unchanged, if memory ran out.
 #define gft_map_put(map, key) \
     ((GFT_TYPEOF((map)->items))gft_raw_map_put(map, sizeof *(map)->items, key, GFT_SITE))
-// Whether the key was there.
+// Removes the key, which may move other values. Returns whether it was there.
 #define gft_map_remove(map, key) gft_raw_map_remove(map, sizeof *(map)->items, key)
+// Whether a slot, from 0 up to `capacity`, holds a key and a value.
 #define gft_map_used(map, slot) (((const uint8_t *)((map)->keys + (map)->capacity))[slot] != 0)
-// Leaves an empty map on the same allocator.
+// Frees the map's memory, but nothing that its values own. It leaves an empty map on the same
+// allocator.
 #define gft_map_free(map) gft_raw_map_free(map, sizeof *(map)->items)
 
-// Any map, without its value type.
+// A map of any value type, for the gft_raw_map functions.
 typedef GFT_MAP(void) gft_raw_map;
 
+// The bytes that each slot takes in a map's `keys`: the key, and the flag that it is used.
 enum { GFT_MAP_SLOT_BYTES = sizeof(uint64_t) + 1 };
 
-// The slot that holds `key`, or the free one where it belongs.
+// Internal: the slot that holds `key`, or the free one where it belongs. The map must have slots.
 static inline uint32_t gft_raw_map_probe(const gft_raw_map *raw, uint64_t key) {
     const uint32_t mask = raw->capacity - 1;
     uint32_t slot = (uint32_t)gft_hash_mix(key) & mask;
@@ -49,6 +56,7 @@ static inline uint32_t gft_raw_map_probe(const gft_raw_map *raw, uint64_t key) {
     return slot;
 }
 
+// The key's value in an untyped map, or NULL. Typed code uses gft_map_get.
 static inline void *gft_raw_map_get(const void *map, size_t item_size, uint64_t key) {
     gft_raw_map raw;
     memcpy(&raw, map, sizeof raw);
@@ -59,6 +67,7 @@ static inline void *gft_raw_map_get(const void *map, size_t item_size, uint64_t 
     return gft_map_used(&raw, slot) ? (char *)raw.items + slot * item_size : NULL;
 }
 
+// Frees an untyped map, and leaves it empty on the same allocator. Typed code uses gft_map_free.
 static inline void gft_raw_map_free(void *map, size_t item_size) {
     gft_raw_map raw;
     memcpy(&raw, map, sizeof raw);
@@ -68,6 +77,7 @@ static inline void gft_raw_map_free(void *map, size_t item_size) {
     memcpy(map, &raw, sizeof raw);
 }
 
+// Internal: takes a free slot for a key that is not in the map, and returns its uncleared value.
 static inline char *gft_raw_map_claim(gft_raw_map *raw, size_t item_size, uint64_t key) {
     const uint32_t slot = gft_raw_map_probe(raw, key);
     raw->keys[slot] = key;
@@ -76,6 +86,7 @@ static inline char *gft_raw_map_claim(gft_raw_map *raw, size_t item_size, uint64
     return (char *)raw->items + slot * item_size;
 }
 
+// Internal: doubles the map's capacity. False, with the map unchanged, if memory ran out.
 static inline bool gft_raw_map_grow(gft_raw_map *raw, size_t item_size, const char *site) {
     gft_raw_map grown = {NULL, 0, raw->capacity ? raw->capacity * 2 : 8, raw->allocator, NULL};
     grown.items = gft_allocate_zeroed_at(raw->allocator, grown.capacity, item_size, site);
@@ -96,6 +107,8 @@ static inline bool gft_raw_map_grow(gft_raw_map *raw, size_t item_size, const ch
     return true;
 }
 
+// The key's value in an untyped map, added as zero if it had none. NULL if memory ran out. Typed
+// code uses gft_map_put.
 static inline void *gft_raw_map_put(void *map, size_t item_size, uint64_t key, const char *site) {
     void *value = gft_raw_map_get(map, item_size, key);
     if (value) {
@@ -111,7 +124,8 @@ static inline void *gft_raw_map_put(void *map, size_t item_size, uint64_t key, c
     return value;
 }
 
-// Later keys of the same run move back into the gap, so a map never fills with tombstones.
+// Removes a key from an untyped map, and returns whether it was there. Later keys move back into
+// the gap, so a map never fills with tombstones. Typed code uses gft_map_remove.
 static inline bool gft_raw_map_remove(void *map, size_t item_size, uint64_t key) {
     if (!gft_raw_map_get(map, item_size, key)) {
         return false;

@@ -24,6 +24,7 @@
 #include <graft/host.h>
 #include <graft/profile.h>
 
+// An interface that a module uses or provides, in its descriptor. GFT_MODULE writes these.
 typedef struct gft_interface_use {
     gft_role role;
     const gft_interface_decl *(*describe)(void);
@@ -37,7 +38,8 @@ typedef struct gft_data_use {
     void *bound;
 } gft_data_use;
 
-// Every call is optional, and is made on the main thread.
+// A module's lifecycle callbacks, which GFT_MODULE fills in. Each may be NULL, and is called on the
+// main thread.
 typedef struct gft_lifecycle {
     void (*init)(void);     // once, when the module joins the run: create what outlives the code
     void (*attach)(void);   // each time its code is loaded, after `init`: only register
@@ -48,37 +50,49 @@ typedef struct gft_lifecycle {
     GFT_SPARE(4);
 } gft_lifecycle;
 
+// All that the runtime learns about a module before any of its callbacks run. GFT_MODULE writes it,
+// and its pointers lead into the module's library.
 typedef struct gft_module_desc {
-    uint32_t sdk_version;
+    uint32_t sdk_version; // the GFT_SDK_VERSION that it was built with
     uint32_t interface_count;
     const char *name;
     const gft_interface_use *interfaces;
-    const gft_type_use *types; // up to `types_end`; may hold repeats and empty entries
-    const gft_type_use *types_end;
-    gft_module *self;
-    const gft_main_thread **main_thread;
+    const gft_type_use *types;           // up to `types_end`; may hold repeats and empty entries
+    const gft_type_use *types_end;       // just past the last of `types`
+    gft_module *self;                    // where the runtime stores the module's handle: &gft_self
+    const gft_main_thread **main_thread; // where the runtime stores gft_main
     gft_data_use state;
     gft_data_use settings;
     gft_lifecycle lifecycle;
-    bool not_reloadable;
-    bool not_saved;
-    bool not_shipped;
+    bool not_reloadable; // a rebuilt library takes effect with the next run
+    bool not_saved;      // saves and snapshots leave its state alone
+    bool not_shipped;    // bundles leave it out
 } gft_module_desc;
 
-// The one symbol that a module exports. It writes at most `size` bytes and does nothing else.
+// The type of gft_module_entry, by which a program hands its own module to the runtime.
 typedef void (*gft_module_entry_fn)(gft_module_desc *desc, size_t size);
+// The one symbol that a module exports, which GFT_MODULE defines. It writes at most `size` bytes of
+// the descriptor, and does nothing else.
 GFT_EXTERN GFT_EXPORT void gft_module_entry(gft_module_desc *desc, size_t size);
 
-// Each declares a struct and a pointer to the module's one instance of it. Put them in a header to
-// share them among the module's files. The runtime frees the containers in them after `shutdown`.
+// Declares a struct, with fields as in GFT_STRUCT, and the pointer `variable` to the module's one
+// instance of it, which outlives reloads. List `state(variable)` in GFT_MODULE. The runtime
+// allocates it before `init`, and frees it with its containers after `shutdown`. Put this in a
+// header to share it among the module's files.
 #define GFT_STATE(Type, variable, ...) \
     GFT_STRUCT(Type, __VA_ARGS__); \
     GFT_MODULE_DATA(Type, Type, variable)
+// Declares a struct, with fields as in GFT_STRUCT, and the read-only pointer `variable` to the
+// module's settings. List `settings(variable)` in GFT_MODULE. The runtime owns them, and fills them
+// from the set and the command line. Put this in a header to share it among the module's files.
 #define GFT_SETTINGS(Type, variable, ...) \
     GFT_STRUCT(Type, __VA_ARGS__); \
     GFT_SETTINGS_OF(Type, variable)
-// For a struct that has been declared already.
+// Declares the read-only pointer `variable` to the module's settings, for a struct that GFT_STRUCT
+// has declared already. List `settings(variable)` in GFT_MODULE.
 #define GFT_SETTINGS_OF(Type, variable) GFT_MODULE_DATA(Type, const Type, variable)
+// Internal: declares the pointer of GFT_STATE or GFT_SETTINGS, and what GFT_MODULE needs to define
+// it.
 #define GFT_MODULE_DATA(Type, Qualified, variable) \
     typedef Qualified gft_data_##variable; \
     static inline const gft_type_decl *gft_describe_data_##variable(void) { \
@@ -86,8 +100,12 @@ GFT_EXTERN GFT_EXPORT void gft_module_entry(gft_module_desc *desc, size_t size);
     } \
     GFT_EXTERN GFT_HIDDEN gft_data_##variable *variable
 
+// Defines a module: its descriptor, its entry point and its interface pointers. Write it once in
+// each library, at file scope: the library's name, and then clauses such as `uses(ecs)`,
+// `state(game)` and `update`. The top of <graft/module.h> lists them all.
 #define GFT_MODULE(...) \
     GFT_MODULE_(__VA_ARGS__, uses(log), uses(host), uses(names), uses(alloc), uses(profile))
+// Internal: does the work of GFT_MODULE, once the interfaces that every module has are added.
 #define GFT_MODULE_(module_name, ...) \
     GFT_TYPE_LIST_BOUNDS \
     GFT_EACH(GFT_CLAUSE, GFT_FIRST, __VA_ARGS__) \
@@ -110,33 +128,51 @@ GFT_EXTERN GFT_EXPORT void gft_module_entry(gft_module_desc *desc, size_t size);
     const gft_main_thread *gft_main; \
     gft_module gft_self
 
-// A clause has three parts: (what it defines), (its row in gft_uses), (what it sets in gft_desc).
 // clang-format off
+// Internal: one of a clause's three parts, which are (what it defines), (its row in gft_uses) and
+// (what it sets in gft_desc).
 #define GFT_CLAUSE(part, clause) GFT_CLAUSE_PART(part(GFT_CLAUSE_##clause))
+// Internal: takes the brackets off a clause's part.
 #define GFT_CLAUSE_PART(part) GFT_UNWRAP part
 
+// The clause `uses(NAME)`: the module needs the interface, and starts after its provider.
 #define GFT_CLAUSE_uses(name) GFT_CLAUSE_BINDS(name, GFT_ROLE_USES)
+// The clause `optional(NAME)`: gft_NAME is NULL while nobody provides the interface.
 #define GFT_CLAUSE_optional(name) GFT_CLAUSE_BINDS(name, GFT_ROLE_OPTIONAL)
+// Internal: the parts of a clause that defines an interface's pointer.
 #define GFT_CLAUSE_BINDS(name, role) \
     (const gft_##name##_api *gft_##name;), ({role, gft_interface_##name, &gft_##name, NULL},), ()
+// The clause `provides(NAME, TABLE)`: TABLE is a const gft_NAME_api with every function set.
 #define GFT_CLAUSE_provides(name, table) \
     (), ({GFT_ROLE_PROVIDES, gft_interface_##name, NULL, &(table)},), \
     ({ const gft_##name##_api *gft_checked = &(table); (void)gft_checked; })
 
+// The clause `state(VARIABLE)`, for the pointer that GFT_STATE declares.
 #define GFT_CLAUSE_state(variable) GFT_CLAUSE_DATA(state, variable)
+// The clause `settings(VARIABLE)`, for the pointer that GFT_SETTINGS declares.
 #define GFT_CLAUSE_settings(variable) GFT_CLAUSE_DATA(settings, variable)
+// Internal: the parts of a clause that defines the pointer to state or settings.
 #define GFT_CLAUSE_DATA(member, variable) \
     (gft_data_##variable *variable;), (), \
     (gft_desc.member.describe = gft_describe_data_##variable; gft_desc.member.bound = &(variable);)
 
+// The clause `not_reloadable`: a rebuilt library takes effect with the next run.
 #define GFT_CLAUSE_not_reloadable (), (), (gft_desc.not_reloadable = true;)
+// The clause `not_saved`: saves and snapshots leave the module's state alone.
 #define GFT_CLAUSE_not_saved      (), (), (gft_desc.not_saved = true;)
+// The clause `not_shipped`: bundles leave the module out.
 #define GFT_CLAUSE_not_shipped    (), (), (gft_desc.not_shipped = true;)
+// The clause `init`: that function is called once, when the module joins the run.
 #define GFT_CLAUSE_init           (), (), (gft_desc.lifecycle.init = init;)
+// The clause `attach`: that function is called each time the module's code is loaded.
 #define GFT_CLAUSE_attach         (), (), (gft_desc.lifecycle.attach = attach;)
+// The clause `step`: that function is called in each fixed step.
 #define GFT_CLAUSE_step           (), (), (gft_desc.lifecycle.step = step;)
+// The clause `update`: that function is called in each frame.
 #define GFT_CLAUSE_update         (), (), (gft_desc.lifecycle.update = update;)
+// The clause `detach`: that function is called before a swap, and before `shutdown`.
 #define GFT_CLAUSE_detach         (), (), (gft_desc.lifecycle.detach = detach;)
+// The clause `shutdown`: that function is called once, when the module leaves the run.
 #define GFT_CLAUSE_shutdown       (), (), (gft_desc.lifecycle.shutdown = shutdown;)
 // clang-format on
 

@@ -5,7 +5,8 @@
 #include <graft/declare.h>
 #include <graft/interface.h>
 
-// Text that lives as long as the runtime. Equal names have equal pointers; zero is the empty name.
+// An interned string, which lives as long as the runtime. Equal names have equal pointers; zero is
+// the empty name, whose `text` is NULL.
 typedef struct gft_name {
     const char *text;
 } gft_name;
@@ -16,20 +17,26 @@ GFT_LEAF(gft_name, GFT_KIND_NAME, NULL);
 typedef struct gft_spelling {
     const char *wanted;
     const char *nearest; // NULL while nothing is close; points to the name as it was offered
-    uint32_t distance;
-    char hint[160];
+    uint32_t distance;   // how many edits turn `wanted` into `nearest`
+    char hint[160];      // the storage for what gft_names->hint returns
 } gft_spelling;
 
-// Bound in every module. Any thread.
+// Interned strings. Every module has `gft_names` without asking for it.
 GFT_INTERFACE(names, 1,
-    // The empty name for NULL, for "", and when memory has run out.
+    // The name for this text, which is copied if it is new and never freed. The empty name for
+    // NULL, for "", and if memory ran out. Any thread.
     (gft_name, intern, (const char *text)),
-    // The name if it was ever interned, else the empty name. Takes no memory.
+    // The name for this text if it was ever interned, and otherwise the empty name. It takes no
+    // memory. Any thread.
     (gft_name, find, (const char *text)),
+    // Offers a known name to a search, which keeps the pointer if it is the nearest so far. Any
+    // thread.
     (void, consider, (gft_spelling *spelling, const char *known)),
-    // `; did you mean "NAME"?`, or "" if nothing was close.
+    // The text `; did you mean "NAME"?`, which lies in `spelling`, or "" if nothing was close. Any
+    // thread.
     (const char *, hint, (gft_spelling *spelling)));
 
+// The name's text, which is "" and never NULL for the empty name.
 static inline const char *gft_name_text(gft_name name) {
     return name.text ? name.text : "";
 }

@@ -10,7 +10,7 @@
 // never for a module that says `not_saved` or in a run that does not watch its set.
 typedef struct gft_parking_hooks {
     uint32_t struct_size;
-    const char *name;
+    const char *name; // identifies these hooks among their module's, across reloads
     // Optional: the family of handles that these hooks keep valid while a module is away. Handles
     // of other families are treated as pointers are.
     const char *family;
@@ -27,13 +27,15 @@ typedef struct gft_parking_hooks {
 } gft_parking_hooks;
 GFT_DESCRIPTOR(gft_parking_hooks, discard);
 
-// Main thread.
+// Keeps the data of modules that are taken out of the set. A module gets `gft_parking` by listing
+// `uses(parking)` in GFT_MODULE.
 GFT_INTERFACE(parking, 1,
-    // Registers the calling module's hooks. Call it from `attach`.
+    // Registers the calling module's hooks, and copies the descriptor. `leave`, `start` and
+    // `discard` must be set. Call it from `attach`, on the main thread.
     (void, hooks, (const gft_parking_hooks *hooks)),
-    // Call it from a `start` hook for each value that comes back. Its pointers, and its handles
-    // that were not kept valid, are taken from the same places in `fresh`, which `init` made.
-    // Where that is NULL or lacks the place, they become null.
+    // Repairs a value that comes back from parking: its pointers, and its handles that were not
+    // kept valid, are taken from the same places in `fresh`, which `init` made. Where that is NULL
+    // or lacks the place, they become null. Call it from a `start` hook, on the main thread.
     (void, refresh, (const gft_type *type, void *value, const void *fresh)));
 
 #endif

@@ -4,10 +4,12 @@
 
 #include <graft/base.h>
 
+// A buffer for a path: terminated UTF-8 with forward slashes.
 typedef struct gft_path {
     char text[4096];
 } gft_path;
 
+// Whether the character is a slash or a backslash.
 static inline bool gft_path_is_slash(char c) {
     return c == '/' || c == '\\';
 }
@@ -20,12 +22,13 @@ static inline size_t gft_path_root(const char *path) {
     return path[0] && path[1] == ':' && gft_path_is_slash(path[2]) ? 3 : 0;
 }
 
-// The part after the last slash.
+// The part of the path after its last forward slash, or all of it. It points into `path`.
 static inline const char *gft_path_name(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? slash + 1 : path;
 }
 
+// Whether two characters are equal, whatever the case of ASCII letters.
 static inline bool gft_path_same_letter(char a, char b) {
     return a == b || ((a | 32) == (b | 32) && (a | 32) >= 'a' && (a | 32) <= 'z');
 }
@@ -55,7 +58,8 @@ static inline bool gft_path_ends_with(const char *path, const char *suffix) {
     return true;
 }
 
-// Applies one part of a path, such as "models" or "..", to the end of `path`.
+// Applies one part of a path, such as "models" or "..", to the end of `path`. False if the result
+// is too long.
 static inline bool gft_path_step(gft_path *path, const char *part, size_t length) {
     size_t end = strlen(path->text);
     const size_t root = gft_path_root(path->text);
@@ -80,8 +84,9 @@ static inline bool gft_path_step(gft_path *path, const char *part, size_t length
     return true;
 }
 
-// `path` as seen from `folder`, with ".", ".." and backslashes resolved. An absolute `path` ignores
-// `folder`. Either may lie in `out`. False if the result is too long.
+// Writes `path` as seen from `folder` to `out`, with ".", ".." and backslashes resolved. An
+// absolute `path` ignores `folder`. Either may lie in `out`. False, with `out` unchanged, if the
+// result is too long.
 static inline bool gft_path_join(gft_path *out, const char *folder, const char *path) {
     const char *const inputs[] = {folder, path};
     gft_path joined;
@@ -104,13 +109,15 @@ static inline bool gft_path_join(gft_path *out, const char *folder, const char *
     return true;
 }
 
-// `path` as seen from the folder that holds `file`.
+// Writes `path` as seen from the folder that holds `file` to `out`. False if the result is too
+// long.
 static inline bool gft_path_beside(gft_path *out, const char *file, const char *path) {
     gft_path folder;
     return gft_path_join(&folder, file, "..") && gft_path_join(out, folder.text, path);
 }
 
-// The rest of `path` below `folder`, or NULL if it is not below it. Both are as joined above.
+// The rest of `path` below `folder`, or NULL if it is not below it. Both must be as gft_path_join
+// gives them, and the result points into `path`.
 static inline const char *gft_path_below(const char *folder, const char *path) {
     const size_t length = strlen(folder);
     if (strncmp(folder, path, length) != 0) {

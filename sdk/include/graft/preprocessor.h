@@ -3,24 +3,39 @@
 #ifndef GRAFT_PREPROCESSOR_H
 #define GRAFT_PREPROCESSOR_H
 
+// Internal: pastes two tokens together, after expanding them.
 #define GFT_JOIN(a, b) GFT_JOIN_(a, b)
+// Internal: the second step of GFT_JOIN.
 #define GFT_JOIN_(a, b) a##b
+// Internal: makes a string of its arguments, after expanding them.
 #define GFT_QUOTE(...) GFT_QUOTE_(__VA_ARGS__)
+// Internal: the second step of GFT_QUOTE.
 #define GFT_QUOTE_(...) #__VA_ARGS__
+// Internal: takes the brackets off the tuple that follows it.
 #define GFT_UNWRAP(...) __VA_ARGS__
+// Internal: calls a macro, after expanding its arguments.
 #define GFT_CALL(macro, ...) macro(__VA_ARGS__)
 
+// Internal: the first of its arguments.
 #define GFT_FIRST(...) GFT_FIRST_(__VA_ARGS__, ~)
+// Internal: the second step of GFT_FIRST.
 #define GFT_FIRST_(a, ...) a
+// Internal: the second of its arguments.
 #define GFT_SECOND(...) GFT_SECOND_(__VA_ARGS__, ~)
+// Internal: the second step of GFT_SECOND.
 #define GFT_SECOND_(a, b, ...) b
+// Internal: the third of its arguments.
 #define GFT_THIRD(...) GFT_THIRD_(__VA_ARGS__, ~)
+// Internal: the second step of GFT_THIRD.
 #define GFT_THIRD_(a, b, c, ...) c
 
-// The last of 1 to 16 items. It is expanded within GFT_JOIN, and so cannot use that.
+// Internal: the last of 1 to 16 arguments. It is expanded within GFT_JOIN, and so cannot use that.
 #define GFT_LAST(...) GFT_LAST_OF(GFT_LENGTH(__VA_ARGS__))(__VA_ARGS__)
+// Internal: the name of the GFT_LAST_N for this many arguments.
 #define GFT_LAST_OF(length) GFT_LAST_OF_(length)
+// Internal: the second step of GFT_LAST_OF.
 #define GFT_LAST_OF_(length) GFT_LAST_##length
+// Internal: each GFT_LAST_N drops the first of its N arguments, until one is left.
 #define GFT_LAST_1(x) x
 #define GFT_LAST_2(x, ...) GFT_LAST_1(__VA_ARGS__)
 #define GFT_LAST_3(x, ...) GFT_LAST_2(__VA_ARGS__)
@@ -38,24 +53,27 @@
 #define GFT_LAST_15(x, ...) GFT_LAST_14(__VA_ARGS__)
 #define GFT_LAST_16(x, ...) GFT_LAST_15(__VA_ARGS__)
 
-// Looks `word` up among the macros that begin with `prefix`. Each of those expands to
-// `~, result`; for any other word the result is `otherwise`.
+// Internal: looks `word` up among the macros that begin with `prefix`. Each of those expands to `~,
+// result`; for any other word the result is `otherwise`.
 #define GFT_MATCH(prefix, word, otherwise) GFT_SECOND(GFT_JOIN(prefix, word), otherwise)
 
-// GFT_EACH(m, c, x, y) is m(c, x) m(c, y), for 1 to 64 items.
+// Internal: GFT_EACH(m, c, x, y) is m(c, x) m(c, y), for 1 to 64 items.
 #define GFT_EACH(m, c, ...) GFT_JOIN(GFT_EACH_, GFT_LENGTH(__VA_ARGS__))(m, c, __VA_ARGS__)
 
 // clang-format off
+// Internal: the number of its arguments, from 1 to 64.
 #define GFT_LENGTH(...) GFT_LENGTH_(__VA_ARGS__, 64, 63, 62, 61, 60, 59, 58, 57, 56, 55, 54, \
     53, 52, 51, 50, 49, 48, 47, 46, 45, 44, 43, 42, 41, 40, 39, 38, 37, 36, 35, 34, 33, 32, 31, \
     30, 29, 28, 27, 26, 25, 24, 23, 22, 21, 20, 19, 18, 17, 16, 15, 14, 13, 12, 11, 10, 9, 8, 7, \
     6, 5, 4, 3, 2, 1, ~)
+// Internal: the second step of GFT_LENGTH.
 #define GFT_LENGTH_(_1, _2, _3, _4, _5, _6, _7, _8, _9, _10, _11, _12, _13, _14, _15, _16, \
     _17, _18, _19, _20, _21, _22, _23, _24, _25, _26, _27, _28, _29, _30, _31, _32, _33, _34, \
     _35, _36, _37, _38, _39, _40, _41, _42, _43, _44, _45, _46, _47, _48, _49, _50, _51, _52, \
     _53, _54, _55, _56, _57, _58, _59, _60, _61, _62, _63, _64, length, ...) length
 // clang-format on
 
+// Internal: each GFT_EACH_N applies `m` to the first of its N items, and passes the rest on.
 #define GFT_EACH_1(m, c, x) m(c, x)
 #define GFT_EACH_2(m, c, x, ...) m(c, x) GFT_EACH_1(m, c, __VA_ARGS__)
 #define GFT_EACH_3(m, c, x, ...) m(c, x) GFT_EACH_2(m, c, __VA_ARGS__)

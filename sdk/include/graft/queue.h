@@ -14,9 +14,9 @@
 
 #include <graft/array.h>
 
-// Pushes and pops each draw tickets, which count up in 64 bits and so never repeat. A slot's turn
-// is twice the ticket that it waits for, plus one once it is filled. The gaps keep the two ends
-// off each other's cache lines.
+// Internal: the part of a queue that orders its pushes and pops. Each of those takes a ticket;
+// tickets count up in 64 bits, and so never repeat. A slot's turn is twice the ticket that it waits
+// for, plus one once it is filled. The gaps keep the two ends off each other's cache lines.
 GFT_STRUCT(gft_queue_order,
     (array(uint64_t), turns),
     (fixed(uint64_t, 8), gap),
@@ -25,28 +25,36 @@ GFT_STRUCT(gft_queue_order,
     (uint64_t, pops),
     (fixed(uint64_t, 8), gap_after));
 
-// Declares the queue type `Name`, of a described type that holds no containers.
+// Declares the lock-free queue type `Name`, whose items are of a described type that holds no
+// containers. Use it at file scope.
 #define GFT_QUEUE(Name, Type) GFT_STRUCT(Name, (array(Type), slots), (gft_queue_order, order))
 
-// For an all-zero queue that no other thread uses yet. The capacity is a power of two; false if it
-// is not, or if memory ran out.
+// Allocates `capacity` slots from the allocator `on`, for an all-zero queue that no other thread
+// uses yet. Free them with gft_queue_free. False if the capacity is not a power of two, or if
+// memory ran out.
 #define gft_queue_open(queue, on, capacity) \
     ((queue)->slots.allocator = (queue)->order.turns.allocator = (on), \
      gft_raw_queue_open(&(queue)->order, &(queue)->slots, sizeof *(queue)->slots.items, capacity, \
                         GFT_SITE))
-// These copy `*item` in and out, and return false if the queue is full or empty.
+// Copies `*item` to the back of the queue. False if it is full or not open. Any thread, and it
+// never waits.
 #define gft_queue_push(queue, item) \
     gft_raw_queue_push(&(queue)->order, (queue)->slots.items, sizeof *(queue)->slots.items, \
                        GFT_QUEUE_ITEM(queue, item))
+// Moves the front of the queue into `*item`. False if it is empty or not open. Any thread, and it
+// never waits.
 #define gft_queue_pop(queue, item) \
     gft_raw_queue_pop(&(queue)->order, (queue)->slots.items, sizeof *(queue)->slots.items, \
                       GFT_QUEUE_ITEM(queue, item))
+// Frees the queue's memory, with any items in it. No other thread may be using it.
 #define gft_queue_free(queue) \
     (gft_array_free(&(queue)->slots), gft_array_free(&(queue)->order.turns))
 
-// A pointer to another type fails to compile: the two could not be subtracted.
+// Internal: yields `item`, and fails to compile if that points to another type than the queue
+// holds.
 #define GFT_QUEUE_ITEM(queue, item) ((void)(GFT_TYPEOF((queue)->slots.items - (item)))0, (item))
 
+// Internal: does the work of gft_queue_open.
 static inline bool gft_raw_queue_open(gft_queue_order *order, void *slots, size_t item_size,
                                       size_t capacity, const char *site) {
     if (capacity == 0 || (capacity & (capacity - 1)) != 0 ||
@@ -62,7 +70,8 @@ static inline bool gft_raw_queue_open(gft_queue_order *order, void *slots, size_
     return true;
 }
 
-// Draws the next ticket for a pop, if its slot is filled, or for a push, if it is not.
+// Internal: takes the next ticket for a pop (`filled`) or a push. False if that ticket's slot is
+// not ready.
 static inline bool gft_raw_queue_draw(gft_queue_order *order, bool filled, uint64_t *ticket) {
     uint64_t *next = filled ? &order->pops : &order->pushes;
     *ticket = __atomic_load_n(next, __ATOMIC_RELAXED);
@@ -82,6 +91,7 @@ static inline bool gft_raw_queue_draw(gft_queue_order *order, bool filled, uint6
     }
 }
 
+// Internal: does the work of gft_queue_push.
 static inline bool gft_raw_queue_push(gft_queue_order *order, void *slots, size_t item_size,
                                       const void *item) {
     uint64_t ticket;
@@ -94,6 +104,7 @@ static inline bool gft_raw_queue_push(gft_queue_order *order, void *slots, size_
     return true;
 }
 
+// Internal: does the work of gft_queue_pop.
 static inline bool gft_raw_queue_pop(gft_queue_order *order, const void *slots, size_t item_size,
                                      void *item) {
     uint64_t ticket;

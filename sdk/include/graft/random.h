@@ -12,14 +12,15 @@
 #include <graft/hash.h>
 #include <graft/math.h>
 
-// All zero is a good generator too.
+// A generator of random numbers, for one thread at a time. All zero is a good generator too.
 GFT_STRUCT(gft_random, (uint64_t, state));
 
+// A generator that gives the same numbers for the same seed, on every platform.
 static inline gft_random gft_random_seeded(uint64_t seed) {
     return GFT_VALUE(gft_random, gft_hash_mix(seed));
 }
 
-// This is the PCG family's XSH RR.
+// The next 32 random bits. The algorithm is the PCG family's XSH RR.
 static inline uint32_t gft_random_bits(gft_random *random) {
     random->state = random->state * 6364136223846793005u + 1442695040888963407u;
     const uint32_t folded = (uint32_t)((random->state ^ random->state >> 18) >> 27);
@@ -27,7 +28,7 @@ static inline uint32_t gft_random_bits(gft_random *random) {
     return folded >> turn | folded << (32 - turn) % 32;
 }
 
-// From `low` to `high`, both included; `low` if `high` is below it.
+// A random integer from `low` to `high`, both included; `low` if `high` is below it.
 static inline int gft_random_int(gft_random *random, int low, int high) {
     const uint64_t count = high > low ? (uint64_t)((int64_t)high - low) + 1 : 1;
     const uint64_t fair = ((uint64_t)1 << 32) / count * count;
@@ -38,7 +39,7 @@ static inline int gft_random_int(gft_random *random, int low, int high) {
     return (int)(low + (int64_t)(bits % count));
 }
 
-// From `low` to `high`.
+// A random number from `low` to `high`, evenly spread.
 static inline float gft_random_float(gft_random *random, float low, float high) {
     return low + (high - low) * ((float)(gft_random_bits(random) >> 8) / 16777216.0f);
 }
@@ -48,7 +49,7 @@ static inline bool gft_random_chance(gft_random *random, float probability) {
     return gft_random_float(random, 0, 1) < probability;
 }
 
-// A vector of length 1, with every direction as likely.
+// A random vector of length 1, with every direction as likely.
 static inline gft_vec3 gft_random_direction(gft_random *random) {
     const float y = gft_random_float(random, -1, 1);
     const float angle = gft_random_float(random, 0, GFT_TAU);

@@ -10,10 +10,13 @@
 #include <graft/jobs.h>
 #include <graft/log.h>
 
+// A handle to a stored callback. It stays the same across reloads of its module.
 GFT_HANDLE(gft_registration);
 
+// The most functions that one registration holds.
 enum { GFT_REGISTRATION_FUNCTIONS = 4 };
 
+// The arguments of gft_registry->add. `provider`, `kind` and `name` must be set.
 typedef struct gft_registration_desc {
     uint32_t struct_size;
     gft_module provider;  // gft_self
@@ -22,10 +25,11 @@ typedef struct gft_registration_desc {
     // as when two source files use one name, one with other `functions` or another `variant` stands
     // beside it.
     const char *name;
+    // The calling module's callbacks, in an order that the provider chooses. Unused ones are NULL.
     gft_function functions[GFT_REGISTRATION_FUNCTIONS];
     bool patient; // its calls may take long, as a loader's do: the watchdog waits 20 times as long
     uint64_t variant; // what else tells it from one with the same functions, such as a hook's phase
-    // It is called by its name, so two cannot stand side by side: the second fails the `attach`.
+    // Set this if it is looked up by name: a second of that name then fails the `attach`.
     bool unique;
     const char *site; // optional: a GFT_SITE for that error, which is the function's otherwise
 } gft_registration_desc;
@@ -41,23 +45,36 @@ typedef struct gft_registration_list {
 // The provider's own function, which casts one of `functions` back to its type and calls it.
 typedef void (*gft_invoke_fn)(const gft_function *functions, void *context);
 
-// `add` and `remove` are for the main thread, outside jobs. The rest also work in frame jobs.
+// Stored callbacks. A provider gets `gft_registry` by listing `uses(registry)` in GFT_MODULE.
 GFT_INTERFACE(registry, 1,
-    // Null, with an error in the log, if memory ran out or the descriptor lacks a part.
+    // Stores a registration for the calling module, or renews its earlier one of that name. The
+    // runtime removes it when the owner or the provider leaves. Null, with an error in the log, if
+    // memory ran out or the descriptor lacks a part. Main thread, outside jobs.
     (gft_registration, add, (const gft_registration_desc *desc)),
+    // Removes a registration and frees its data. A stale handle is ignored. Main thread, outside
+    // jobs.
     (void, remove, (gft_registration registration)),
+    // The provider's registrations of one kind, oldest first. The runtime owns the list, which is
+    // valid until one of that kind is added or removed. Main thread and parallel loops.
     (gft_registration_list, list, (gft_module provider, const gft_type *kind)),
-    // The provider's struct, first set to its defaults. It moves only when the provider reloads,
-    // and its containers are freed with it. These three give NULL or null for a stale handle.
+    // The provider's struct for this registration, first set to its defaults. It moves only when
+    // the provider reloads, and the runtime frees it with its containers. NULL for a stale handle.
+    // Main thread and parallel loops.
     (void *, data, (gft_registration registration)),
+    // The registration's name, which lives as long as the runtime. NULL for a stale handle. Main
+    // thread and parallel loops.
     (const char *, name, (gft_registration registration)),
+    // The module that made the registration. Null for a stale handle. Main thread and parallel
+    // loops.
     (gft_module, owner, (gft_registration registration)),
-    // Runs `call` on behalf of the owner. Call it once a batch, with no lock held. False if the
-    // registration has gone or its code did not return normally.
+    // Runs `call` with the registration's functions, on behalf of its owner and guarded against
+    // faults. Call it once a batch, with no lock held. False if the registration has gone, its
+    // owner is not running, or its code did not return normally. Main thread and parallel loops.
     (bool, invoke, (gft_registration registration, gft_invoke_fn call, void *context)),
-    // The same as a background job, under the rules of gft_jobs->start: neither the caller nor the
-    // owner is swapped until it has ended. `call` is to note in `context` that it has returned.
-    // Null if `invoke` would refuse, or if memory ran out. Main thread.
+    // Runs `call` with the registration's functions as a background job, under the rules of
+    // gft_jobs->start: neither the caller nor the owner is swapped until it has ended. It may fault
+    // or be skipped, so have it note in `context` that it has returned. Null if the registration
+    // has gone, its owner is not running, or memory ran out. Main thread.
     (gft_job, start, (gft_registration registration, gft_invoke_fn call, void *context)));
 
 #endif

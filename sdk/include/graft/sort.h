@@ -4,20 +4,22 @@
 
 #include <graft/base.h>
 
+// One item for gft_sort: its key, and a value that goes with it, such as an index.
 typedef struct gft_sort_item {
     uint64_t key;
     uint32_t value;
 } gft_sort_item;
 
-// A key that is in the order of the numbers.
+// A key for a float, such that keys sort in the order of their numbers.
 static inline uint32_t gft_sort_key_of(float number) {
     uint32_t bits;
     memcpy(&bits, &number, sizeof bits);
     return bits >> 31 ? ~bits : bits | 0x80000000u;
 }
 
-// `spare` has room for `count` items. Returns whichever of the two holds the result. Bytes in
-// which all keys agree cost nothing, and neither do items that are in order already.
+// Sorts the items by ascending key, and keeps equal keys in their order. `spare` has room for
+// `count` items. Returns whichever of `items` and `spare` holds the result. Bytes in which all keys
+// agree cost nothing, and neither do items that are in order already.
 static inline gft_sort_item *gft_sort(gft_sort_item *items, gft_sort_item *spare, uint32_t count) {
     uint64_t differing = 0;
     bool ordered = true;

@@ -12,12 +12,15 @@
 
 #include <graft/allocator.h>
 
-// A generation is odd while its slot is used. Free slots are chained by index plus one.
+// Internal: the bookkeeping for one slot of a table. Its generation is odd while it is used. Free
+// slots are chained by index plus one.
 typedef struct gft_table_slot {
     uint32_t generation;
     uint32_t next_free;
 } gft_table_slot;
 
+// The type of a table of `Type` whose items are found by handle. All zero is an empty table on the
+// runtime's heap. It owns its memory until gft_table_free, and has no lock.
 #define GFT_TABLE(Type) \
     struct { \
         Type *items; \
@@ -28,27 +31,38 @@ typedef struct gft_table_slot {
         uint32_t first_free; \
     }
 
-// The gft_handle of a new, zeroed item; null when memory runs out.
+// Adds a zeroed item, which may move the others, and returns its gft_handle. Null if memory ran
+// out.
 #define gft_table_add(table) gft_raw_table_add(table, sizeof *(table)->items, GFT_SITE)
-// Makes room for this many in all, so that adding them does not move the items. False on failure.
+// Makes room for `total` items in all, so that adding them does not move the items. False if memory
+// ran out.
 #define gft_table_reserve(table, total) \
     gft_raw_table_reserve(table, sizeof *(table)->items, total, GFT_SITE)
-// These take a handle of any type. A null or stale one gives false, NULL and false.
+// Whether a handle, of any type, names an item of the table. False for a null or stale one.
 #define gft_table_has(table, handle) \
     ((handle).index < (table)->capacity && ((handle).generation & 1) != 0 && \
      (table)->slots[(handle).index].generation == (handle).generation)
+// A pointer to the item that a handle of any type names, valid until one is added. NULL for a null
+// or stale handle.
 #define gft_table_get(table, handle) \
     (gft_table_has(table, handle) ? &(table)->items[(handle).index] : NULL)
+// Removes the item that a handle of any type names, which makes the handle stale. False for a null
+// or stale one.
 #define gft_table_remove(table, handle) gft_raw_table_remove(table, gft_handle_of(handle))
 
+// Whether a slot, from 0 up to `capacity`, holds an item.
 #define gft_table_used(table, slot) (((table)->slots[slot].generation & 1) != 0)
+// The gft_handle of the item in a used slot.
 #define gft_table_handle(table, slot) GFT_VALUE(gft_handle, slot, (table)->slots[slot].generation)
-// Leaves an empty table on the same allocator, whose handles start afresh.
+// Frees the table's memory, but nothing that its items own. It leaves an empty table on the same
+// allocator, whose handles start afresh.
 #define gft_table_free(table) gft_raw_table_free(table, sizeof *(table)->items)
 
-// Any table, without its item type.
+// A table of any item type, for the gft_raw_table functions.
 typedef GFT_TABLE(void) gft_raw_table;
 
+// Frees an untyped table, and leaves it empty on the same allocator. Typed code uses
+// gft_table_free.
 static inline void gft_raw_table_free(void *table, size_t item_size) {
     gft_raw_table raw;
     memcpy(&raw, table, sizeof raw);
@@ -58,6 +72,8 @@ static inline void gft_raw_table_free(void *table, size_t item_size) {
     memcpy(table, &raw, sizeof raw);
 }
 
+// Internal: enlarges the table, to at least `total` slots. False, with it unchanged, if memory ran
+// out.
 static inline bool gft_raw_table_grow(gft_raw_table *raw, size_t item_size, size_t total,
                                       const char *site) {
     if (raw->capacity > UINT32_MAX / 2 || total > UINT32_MAX / 2) {
@@ -87,6 +103,8 @@ static inline bool gft_raw_table_grow(gft_raw_table *raw, size_t item_size, size
     return true;
 }
 
+// Makes room for `total` items in an untyped table. False if memory ran out. Typed code uses
+// gft_table_reserve.
 static inline bool gft_raw_table_reserve(void *table, size_t item_size, size_t total,
                                          const char *site) {
     gft_raw_table raw;
@@ -96,6 +114,7 @@ static inline bool gft_raw_table_reserve(void *table, size_t item_size, size_t t
     return ok;
 }
 
+// Adds a zeroed item to an untyped table. Null if memory ran out. Typed code uses gft_table_add.
 static inline gft_handle gft_raw_table_add(void *table, size_t item_size, const char *site) {
     gft_raw_table raw;
     memcpy(&raw, table, sizeof raw);
@@ -111,6 +130,8 @@ static inline gft_handle gft_raw_table_add(void *table, size_t item_size, const 
     return gft_table_handle(&raw, slot);
 }
 
+// Removes an item from an untyped table. False for a null or stale handle. Typed code uses
+// gft_table_remove.
 static inline bool gft_raw_table_remove(void *table, gft_handle handle) {
     gft_raw_table raw;
     memcpy(&raw, table, sizeof raw);

@@ -11,34 +11,38 @@
 
 #include <graft/frame.h>
 
-// All zero has not been started.
+// A countdown in fixed steps, as plain data. All zero has not been started.
 GFT_STRUCT(gft_timer, (uint64_t, end)); // the step in which it rings
 
-// Rounded to whole steps, and at least one.
+// A timer that runs out after this many seconds, rounded to whole steps and at least one. Main
+// thread and parallel loops.
 static inline gft_timer gft_timer_in(float seconds) {
     const double steps = (double)seconds * GFT_STEPS_PER_SECOND + 0.5;
     const uint64_t length = steps >= 1 ? (uint64_t)(steps < 1e15 ? steps : 1e15) : 1;
     return GFT_VALUE(gft_timer, gft_frame->time()->step + length);
 }
 
+// Whether the timer has been started and has not run out. Main thread and parallel loops.
 static inline bool gft_timer_running(gft_timer timer) {
     return gft_frame->time()->step < timer.end;
 }
 
-// Seconds; 0 unless it is running.
+// The seconds until the timer runs out; 0 unless it is running. Main thread and parallel loops.
 static inline float gft_timer_left(gft_timer timer) {
     const uint64_t now = gft_frame->time()->step;
     return now < timer.end ? (float)(timer.end - now) / GFT_STEPS_PER_SECOND : 0;
 }
 
-// True once, the first time that it is asked after the timer has run out.
+// True once, the first time that it is called after the timer has run out; it then clears the
+// timer. Main thread and parallel loops.
 static inline bool gft_timer_rang(gft_timer *timer) {
     const bool rang = timer->end && !gft_timer_running(*timer);
     timer->end = rang ? 0 : timer->end;
     return rang;
 }
 
-// True every so many seconds, from the first call on.
+// Starts the timer if it is not started, and returns true each time that `seconds` have passed.
+// Main thread and parallel loops.
 static inline bool gft_timer_repeat(gft_timer *timer, float seconds) {
     const bool rang = gft_timer_rang(timer);
     if (!timer->end) {

@@ -5,15 +5,16 @@
 
 #include <graft/base.h>
 
+// What sort of data a described type is.
 typedef enum gft_kind {
     GFT_KIND_BOOL,
     GFT_KIND_INT,    // signed, of 1, 2, 4 or 8 bytes
-    GFT_KIND_UINT,   // unsigned, likewise
+    GFT_KIND_UINT,   // unsigned, of 1, 2, 4 or 8 bytes
     GFT_KIND_FLOAT,  // float or double
     GFT_KIND_ENUM,   // an int that indexes `constants`
     GFT_KIND_VECTOR, // floats only: the vectors and matrices
-    GFT_KIND_QUAT,
-    GFT_KIND_COLOR,
+    GFT_KIND_QUAT,   // a gft_quat
+    GFT_KIND_COLOR,  // a gft_color
     GFT_KIND_NAME,   // a gft_name
     GFT_KIND_HANDLE, // laid out as a gft_handle
     GFT_KIND_JSON,   // a gft_json_value: part of a document, left unread
@@ -22,7 +23,7 @@ typedef enum gft_kind {
 
 // How a field holds its type.
 typedef enum gft_form {
-    GFT_FORM_PLAIN,
+    GFT_FORM_PLAIN,   // T name
     GFT_FORM_FIXED,   // T name[count]
     GFT_FORM_TEXT,    // char name[count], terminated
     GFT_FORM_ARRAY,   // GFT_ARRAY(T)
@@ -32,20 +33,22 @@ typedef enum gft_form {
     GFT_FORM_FOREIGN, // a pointer to something undescribed: never saved
 } gft_form;
 
+// The runtime's description of a type, as gft_type_of gives it. It lives as long as the runtime.
 typedef struct gft_type gft_type;
 
+// One field of a described struct. It belongs to that struct's gft_type.
 typedef struct gft_field {
     const char *name;
     const char *former_name; // the latest of `former_names`, or NULL
     const gft_type *type;    // the element's; NULL for text and for both kinds of pointer
     const char *target;      // for both kinds of pointer, the name of what they point to
     gft_form form;
-    uint32_t offset;
-    uint32_t size;
+    uint32_t offset;                 // in bytes, from the start of the struct
+    uint32_t size;                   // in bytes, of the whole field
     uint32_t count;                  // of a fixed array's elements or a text's bytes; otherwise 1
     const char *const *former_names; // every name that the field has had before, newest first
     uint32_t former_count;           // how many of those there are
-    uint32_t spare;
+    uint32_t spare;                  // room for a later member; zero
 } gft_field;
 
 // A description is immutable and lives as long as the runtime, so lasting state may point to it.
@@ -71,11 +74,16 @@ typedef struct gft_handle {
     uint32_t generation;
 } gft_handle;
 
-// These work on a handle of any type, and may evaluate it twice.
+// Whether a handle of any type is null. It does not tell whether a handle is stale.
 #define gft_is_null(handle) ((handle).generation == 0)
+// Whether two handles, of any types, are equal. It evaluates each twice.
 #define gft_same(a, b) ((a).index == (b).index && (a).generation == (b).generation)
+// Converts a handle of any type to `Type`, unchecked. It evaluates the handle twice.
 #define gft_handle_as(Type, handle) GFT_VALUE(Type, (handle).index, (handle).generation)
+// Converts a handle of any type to a gft_handle. It evaluates the handle twice.
 #define gft_handle_of(handle) gft_handle_as(gft_handle, handle)
+// A handle of any type as one uint64_t, such as for a key in GFT_MAP. It evaluates the handle
+// twice.
 #define gft_handle_key(handle) ((uint64_t)(handle).generation << 32 | (handle).index)
 
 #endif

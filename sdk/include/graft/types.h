@@ -5,14 +5,16 @@
 #include <graft/log.h>
 #include <graft/name.h>
 
+// The callback to which a gft_store shows `count` consecutive values. They are valid during the
+// call.
 typedef void (*gft_values_fn)(const gft_type *type, const void *values, size_t count,
                               void *context);
 
-// A module that keeps values of other modules' types, as the ECS does, registers one of these.
-// Its calls come between frames, on the main thread.
+// The callbacks of a module that keeps values of other modules' types, as the ECS does, for
+// gft_types->store. They are called between frames, on the main thread.
 typedef struct gft_store {
     uint32_t struct_size;
-    const char *name;
+    const char *name; // identifies it among its module's stores, across reloads
     // A reload replaces `from` with `to`, which has the same name. Convert any values of that name
     // and layout into fresh memory and use those from now on, but keep the old ones until `settle`.
     // Called once for each changed type; returning false cancels the reload.
@@ -25,6 +27,7 @@ typedef struct gft_store {
 } gft_store;
 GFT_DESCRIPTOR(gft_store, each);
 
+// A callback for each handle in a value. `type` is the handle's own, and it may change the handle.
 typedef void (*gft_handle_fn)(const gft_type *type, gft_handle *handle, void *context);
 
 // Why a conversion could not carry a field's value over.
@@ -43,26 +46,28 @@ typedef struct gft_loss {
     const void *value;      // the old field itself
 } gft_loss;
 
+// The callback of gft_types->convert_stored, for each field whose value was lost.
 typedef void (*gft_loss_fn)(const gft_loss *loss, void *context);
 
 // The arguments of gft_types->migrate: values of the running game, whose struct has been edited.
 typedef struct gft_migration {
     uint32_t struct_size;
-    gft_module owner; // gft_self
-    const gft_type *to;
-    void *out; // uninitialised memory for `count` values of `to`
-    const gft_type *from;
-    const void *in;
+    gft_module owner;      // gft_self
+    const gft_type *to;    // the edited type
+    void *out;             // uninitialised memory for `count` values of `to`
+    const gft_type *from;  // the type before the edit
+    const void *in;        // `count` values of `from`, which stay as they are
     const gft_handle *ids; // for each value, what tells it from the owner's others of its type
     size_t count;
     // Optional: is shown the handles in each value that is kept, so that the owner can hold on to
     // what they name.
     gft_handle_fn kept_handle;
-    void *context;
+    void *context; // for `kept_handle`
 } gft_migration;
 GFT_DESCRIPTOR(gft_migration, context);
 
-// Any thread, unless it says otherwise.
+// Work on values through their descriptions. A module gets `gft_types` by listing `uses(types)` in
+// GFT_MODULE.
 GFT_INTERFACE(types, 1,
     // The struct of this name that a loaded module declares, or NULL. The SDK's own are also found
     // without their `gft_`. On NULL, `spelling` (which may be NULL) has the nearest. Main thread.
@@ -73,38 +78,49 @@ GFT_INTERFACE(types, 1,
     (bool, share, (const gft_type *type, gft_error *error)),
     // Writes `count` values of type `to` into uninitialised memory, from as many of type `from`,
     // matching fields by name. Containers are copied deeply, on their own allocators. With one type
-    // on both sides it is a deep copy. False, with nothing to release, when memory runs out.
+    // on both sides it is a deep copy. False, with nothing to release, when memory runs out. The
+    // caller frees the new values' containers with `release`. Any thread that may use those
+    // allocators.
     (bool, convert, (const gft_type *to, void *out, const gft_type *from, const void *in,
                      size_t count)),
-    // Frees the containers in `count` values, leaving them empty.
+    // Frees the containers in `count` values, at any depth, and leaves them empty. Any thread that
+    // may use their allocators.
     (void, release, (const gft_type *type, void *values, size_t count)),
-    // Compares field by field, through containers, ignoring padding. Floats compare by their bits.
+    // Whether two values are equal, field by field and through containers. Padding is ignored, and
+    // floats compare by their bits. Any thread.
     (bool, equal, (const gft_type *type, const void *a, const void *b)),
     // Applies an edit: each field, at any depth, in which `after` differs from `before` is copied
-    // into `value`, and the others stay. False when memory runs out.
+    // into `value`, and the others stay. False, with `value` partly edited, if memory ran out. Any
+    // thread that may use the value's allocators.
     (bool, patch, (const gft_type *type, void *value, const void *before, const void *after)),
-    // Visits every handle in a value, null ones too.
+    // Calls `visit` for every handle in a value, at any depth, null ones too. Any thread.
     (void, each_handle, (const gft_type *type, void *value, gft_handle_fn visit, void *context)),
-    // Call from `attach`.
+    // Registers the calling module's store, so that its values follow edits to their types, and
+    // copies the descriptor. `migrate` and `settle` must be set. Call it from `attach`, on the main
+    // thread.
     (void, store, (const gft_store *desc)),
-    // The description of a declaration made at run time, which is not needed afterwards. `find`
-    // does not know it. NULL when memory runs out. Main thread.
+    // Makes the description for a declaration that was put together at run time, which is not
+    // needed afterwards. The result lives as long as the runtime, but `find` does not know it. NULL
+    // if memory ran out. Main thread.
     (const gft_type *, declare, (const gft_type_decl *decl)),
-    // As `convert`, for values that a player has stored: one that equals its old default stays as
-    // it is. `lost`, which may be NULL, is called for each field whose value finds no place.
+    // Converts values that a player has stored into uninitialised memory, matching fields by name.
+    // Unlike in `convert`, a field that equals its old default stays as it is. `lost`, which may be
+    // NULL, is called for each field whose value finds no place. False, with nothing to release, if
+    // memory ran out. Any thread that may use the values' allocators.
     (bool, convert_stored, (const gft_type *to, void *out, const gft_type *from, const void *in,
                             size_t count, gft_loss_fn lost, void *context)),
-    // As `convert`, for a store's live values. What the edit drops or narrows is kept for the rest
-    // of the run, and what earlier edits took from the same ids comes back if it has a place again
-    // and has not been changed since. False, with nothing to release, when memory runs out. Main
-    // thread.
+    // Converts a store's live values after an edit to their struct, matching fields by name. What
+    // the edit drops or narrows is kept for the rest of the run, and what earlier edits took from
+    // the same ids comes back if it has a place again and has not been changed since. False, with
+    // nothing to release, if memory ran out. Main thread.
     (bool, migrate, (const gft_migration *migration)),
-    // As `convert` with one type on both sides, but the copy's containers are on the runtime's
-    // heap, so it may outlive the original's allocators. Free them with `release`.
+    // Copies `count` values deeply into uninitialised memory, with their containers on the
+    // runtime's heap, so that the copy may outlive the original's allocators. Free those with
+    // `release`. False, with nothing to release, if memory ran out. Any thread.
     (bool, copy_to_heap, (const gft_type *type, void *out, const void *in, size_t count)),
     // Gives their defaults to the fields that an initialiser left out. `value` was made from it,
     // and `initializer` is the text between its braces, in a string literal: it is read only once.
-    // False, with `value` as it was, when memory runs out.
+    // False, with `value` as it was, when memory runs out. Any thread.
     (bool, complete, (const gft_type *type, void *value, const char *initializer)));
 
 #endif

@@ -6,20 +6,24 @@
 #include <graft/name.h>
 #include <graft/platform.h>
 
+// An event that says that a watched file's content has changed.
 GFT_STRUCT(gft_file_change,
     (gft_name, path), // as it was given to the watcher
-    (bool, missing));
+    (bool, missing)); // the file has been deleted or moved away
 
-// Any thread. Paths are absolute. With `--no-watch` nothing is watched.
+// The file watcher. A module gets `gft_watch` by listing `uses(watch)` in GFT_MODULE. With
+// `--no-watch` nothing is watched.
 GFT_INTERFACE(watch, 1,
-    // Reads the file as gft_platform->read_file does, and from then on reports when it differs from
-    // what was read, so no save can fall between the two. It is watched even if the read fails.
+    // Reads the file at an absolute path, for the caller to free with gft_file_free, and from then
+    // on reports when it differs from what was read. So no save can fall between the two. False if
+    // it cannot be read, but it is watched even then, until `forget`. Any thread.
     (bool, read_file, (const char *path, gft_allocator allocator, gft_file *file,
                        gft_error *error)),
-    // Watches every file below the folder, now or later, except hidden ones, editors' scratch files
-    // and CMake build trees.
+    // Watches every file below the folder at an absolute path, now or later, until `forget`. Hidden
+    // files, editors' scratch files and CMake build trees are left out. Any thread.
     (void, folder, (const char *path)),
-    // Undoes one `read_file` or `folder`. A path is watched until all of them are undone.
+    // Undoes one `read_file` or `folder` of this path, which is watched until all of them are
+    // undone. Any thread.
     (void, forget, (const char *path)));
 
 #endif
