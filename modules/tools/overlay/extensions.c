@@ -48,13 +48,12 @@ void overlay_show_panels(void) {
     if (!overlay_begin("panels", OVERLAY_FIT)) {
         return;
     }
-    panel_view view = {
-        .sheet = {
-            .text = sheet_text, .value = sheet_value, .button = sheet_button, .plot = sheet_plot}};
+    const gft_sheet sheet = {
+        .text = sheet_text, .value = sheet_value, .button = sheet_button, .plot = sheet_plot};
     for (uint32_t i = 0; gft_inspect->panel_at(i); i++) {
         overlay_heading(gft_inspect->panel_at(i));
         gft_ui->push_id(i);
-        view.panel = panel_arguments(i);
+        panel_view view = {sheet, panel_arguments(i)};
         if (!gft_inspect->show_panel(i, &view.sheet)) {
             overlay_print(OVERLAY_BAD, "Its module has faulted, or is suspended.");
         }
