@@ -2,6 +2,7 @@
 // Labels: only-linux
 // Shifted: window renderer
 #include "display.h"
+#include "support/compile.h"
 #include "support/picture.h"
 
 // Runs `base` with tests/fixtures/input_log.c.
@@ -142,6 +143,32 @@ TEST(compiler_errors_are_shown_in_the_window_until_they_are_mended) {
     assert_false(has_banner_after_builds(true));
 }
 
+// The screenshot of a game that sets a banner, does `between`, and sets another.
+static gft_bytes picture_of_banners(const char *between) {
+    compile("toy", sandbox_format(CODE(
+        static void init(void) {
+            gft_renderer->banner("first", "older");
+            %s;
+            gft_renderer->banner("last", "newer");
+        }
+        GFT_MODULE(toy, uses(renderer), init);), between));
+    sandbox_write_json("graft.json", "{'extends': 'game', 'modules': ['toy']}");
+    run_ok(GRAFT, "run", ".", "--size", "320x240", "--frames", "2", "--screenshot", "shot.png");
+    return sandbox_read_bytes("shot.png");
+}
+
+static bool same_bytes(gft_bytes a, gft_bytes b) {
+    return a.size == b.size && memcmp(a.data, b.data, a.size) == 0;
+}
+
+TEST(a_problem_takes_its_place_among_the_banners_by_age) {
+    start_display();
+    const gft_bytes shown = picture_of_banners(CODE(gft_host->announce("a.failed", "b", "c")));
+    assert_true(same_bytes(
+        shown, picture_of_banners(CODE(gft_renderer->banner("middle", "a.failed: b\nc")))));
+    assert_false(same_bytes(shown, picture_of_banners("")));
+}
+
 TEST(the_window_and_the_renderer_are_swapped_with_the_window_open) {
     sandbox_copy(TEST_MODULE_DIR "/window.so", "window.so");
     sandbox_copy(TEST_MODULE_DIR "/renderer.so", "renderer.so");
@@ -183,6 +210,7 @@ int main(void) {
         WITH_DISPLAY(the_picture_follows_the_size_of_the_window),
         WITH_DISPLAY(dragging_orbits_the_viewer),
         WITH_DISPLAY(a_broken_file_has_a_banner_until_it_is_mended),
+        WITH_DISPLAY(a_problem_takes_its_place_among_the_banners_by_age),
         WITH_DISPLAY(compiler_errors_are_shown_in_the_window_until_they_are_mended),
         WITH_DISPLAY(the_window_and_the_renderer_are_swapped_with_the_window_open),
         WITH_PROCESSES(no_display_is_explained),

@@ -119,7 +119,7 @@ static uint32_t write_problem(const banner_layout *layout, uint32_t line,
 static uint32_t write_banners(const banner_layout *layout) {
     uint32_t banners = renderer->banners.count;
     uint32_t problems = gft_host->problem_count();
-    gft_problem_info problem;
+    gft_problem_info problem = {0};
     bool has_problem = previous_problem(&problems, &problem);
     uint32_t line = 0;
     while ((banners || has_problem) && line < layout->lines) {
