@@ -20,16 +20,11 @@ static bool convert(gft_bytes *text, bool big_endian, gft_file *converted, gft_e
     const size_t count = text->size / 2;
     converted->size = count * OS_UTF8_BYTES_PER_UNIT;
     converted->data = gft_new(converted->allocator, uint8_t, converted->size + 1);
-    uint16_t *units = gft_new((gft_allocator){0}, uint16_t, count);
-    for (size_t i = 0; units && i < count; i++) {
-        const uint8_t *pair = text->data + 2 * i;
-        units[i] = (uint16_t)(pair[!big_endian] << 8 | pair[big_endian]);
-    }
     size_t size = 0;
-    const bool ok = units && converted->data
-                        ? os_utf16_to_utf8(units, count, (char *)converted->data, &size, error)
+    const bool ok = converted->data
+                        ? os_utf16_to_utf8((gft_bytes){text->data, count * 2}, big_endian,
+                                           (char *)converted->data, &size, error)
                         : gft_fail(error, "out of memory");
-    gft_free((gft_allocator){0}, units, count * sizeof *units);
     if (ok) {
         *text = (gft_bytes){converted->data, size};
     } else {

@@ -94,8 +94,10 @@ TEST(a_bad_shader_is_explained) {
     assert_contains(failure_of("version.glsl", "#version 330"), "version.glsl:1: remove this");
     assert_contains(failure_of("open.glsl", "\n\n/* a"), "open.glsl:3: this comment is never");
     assert_contains(failure_of("empty.glsl", ""), "the file is empty");
-    sandbox_write_bytes("wide.glsl", (gft_bytes){(const uint8_t *)"\xff\xfe#\0", 4});
-    assert_contains(failure_of("user.glsl", "#include 'wide.glsl'"), "save it as UTF-8");
+    sandbox_write_bytes("binary.glsl", (gft_bytes){(const uint8_t *)"ab\0c", 4});
+    assert_contains(failure_of("user.glsl", "#include 'binary.glsl'"), "save it as UTF-8");
+    sandbox_write_bytes("utf16.glsl", (gft_bytes){(const uint8_t *)"\xff\xfex\0;\0", 6});
+    assert_contains(gft_shader_get(gft_shader_load("utf16.glsl"))->source, "x;");
 }
 
 TEST(a_cycle_of_includes_is_named) {

@@ -4,6 +4,7 @@
 
 #include <graft/json.h>
 #include <graft/module.h>
+#include <graft/platform.h>
 
 enum { MATERIAL_VERSION = 1 };
 
@@ -93,4 +94,4 @@ static void attach(void) {
                                        .placeholder = shader_make_empty});
 }
 
-GFT_MODULE(material, uses(resource), uses(json), attach);
+GFT_MODULE(material, uses(resource), uses(json), uses(platform), attach);

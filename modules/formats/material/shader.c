@@ -3,6 +3,7 @@
 
 #include <graft/array.h>
 #include <graft/path.h>
+#include <graft/platform.h>
 
 enum { MAX_DEPTH = 16, MAX_INCLUDES = 1024, MAX_BYTES = 4 << 20 };
 
@@ -147,13 +148,17 @@ static bool expand_line(expansion *shader, char *line, gft_shader_line at) {
     return true;
 }
 
-// The file as text that may be written to, without its byte-order mark; or NULL.
+// The file as UTF-8 that may be written to; or NULL.
 static char *copy_text(expansion *shader, gft_name file, gft_bytes bytes) {
     gft_error *error = &shader->load->error;
     shader->bytes += bytes.size;
     if (shader->bytes > MAX_BYTES) {
         gft_fail(error, "%s: with its includes the shader is over %d MiB", gft_name_text(file),
                  MAX_BYTES >> 20);
+        return NULL;
+    }
+    gft_file converted; // which goes with the load's scratch
+    if (!gft_platform->decode_text(&bytes, shader->load->scratch, &converted, error)) {
         return NULL;
     }
     if (memchr(bytes.data, 0, bytes.size)) {
@@ -167,7 +172,7 @@ static char *copy_text(expansion *shader, gft_name file, gft_bytes bytes) {
     }
     memcpy(text, bytes.data, bytes.size);
     unify_line_ends(text);
-    return strncmp(text, "\xef\xbb\xbf", 3) == 0 ? text + 3 : text;
+    return text;
 }
 
 static bool expand_file(expansion *shader, gft_name file, gft_bytes bytes) {

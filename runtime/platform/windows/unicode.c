@@ -3,15 +3,28 @@
 
 #include "platform/windows/win32.h"
 
-#include <limits.h>
+#include <graft/endian.h>
 
-bool os_utf16_to_utf8(const uint16_t *units, size_t count, char *text, size_t *size,
+#include <limits.h>
+#include <stdlib.h>
+
+bool os_utf16_to_utf8(gft_bytes utf16, bool big_endian, char *text, size_t *size,
                       gft_error *error) {
+    const size_t count = utf16.size / 2, room = count * OS_UTF8_BYTES_PER_UNIT;
     if (count > INT_MAX) {
         return gft_fail(error, "it is too large to convert from UTF-16; save the file as UTF-8");
     }
-    const size_t room = count * OS_UTF8_BYTES_PER_UNIT;
+    wchar_t *units = malloc(utf16.size); // aligned, and in this machine's order
+    if (!units) {
+        return gft_fail(error, "out of memory");
+    }
+    for (size_t i = 0; i < count; i++) {
+        units[i] =
+            (wchar_t)(big_endian ? gft_big_endian : gft_little_endian)(utf16.data + 2 * i, 2);
+    }
     *size = (size_t)WideCharToMultiByte(CP_UTF8, 0, units, (int)count, text,
                                         room < INT_MAX ? (int)room : INT_MAX, NULL, NULL);
-    return *size > 0 || fail_with_code(error, GetLastError());
+    const bool converted = *size > 0 || fail_with_code(error, GetLastError());
+    free(units);
+    return converted;
 }
