@@ -229,6 +229,10 @@ static void take_change(os_hint_fn visit, const watch *w, const FILE_NOTIFY_INFO
     if (!number) {
         return;
     }
+    // Wine goes on reporting the changes in a renamed folder under its old name.
+    if (os_file_status(above.text).kind != GFT_ENTRY_FOLDER) {
+        visit(&(os_hint){.kind = OS_HINT_OVERFLOW, .name = ""});
+    }
     const int folder = *number;
     const os_hint_kind kind = change->Action == FILE_ACTION_ADDED              ? OS_HINT_CREATED
                               : change->Action == FILE_ACTION_MODIFIED         ? OS_HINT_WRITING
