@@ -9,7 +9,7 @@ add_executable(graft_fuzz EXCLUDE_FROM_ALL ${sources}
 set_target_properties(graft_fuzz PROPERTIES OUTPUT_NAME graft-fuzz
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
 target_include_directories(graft_fuzz PRIVATE
-    ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/modules)
+    ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/modules/tools)
 target_compile_definitions(graft_fuzz PRIVATE _GNU_SOURCE)
 target_link_libraries(graft_fuzz PRIVATE graft::runtime graft_civetweb m)
 target_link_options(graft_fuzz PRIVATE -fsanitize=fuzzer)
