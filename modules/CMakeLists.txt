@@ -1,3 +1,19 @@
+# Has a module list its headers' types from one of its source files alone; see that header.
+function(graft_list_types_once target)
+    if(MSVC)
+        return()
+    endif()
+    target_compile_options(${target} PRIVATE
+        "SHELL:-include \"${PROJECT_SOURCE_DIR}/cmake/list_types_once.h\"")
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        file(STRINGS ${source} descriptor REGEX "^GFT_MODULE\\(")
+        if(descriptor)
+            set_source_files_properties(${source} PROPERTIES COMPILE_DEFINITIONS IS_MAIN_SOURCE)
+        endif()
+    endforeach()
+endfunction()
+
 # graft_builtin_module(NAME [PACKAGES pkg-config-name...])
 #
 # Builds every C file in and below the current folder as the module NAME, with the target NAME_module.
@@ -14,6 +30,7 @@ function(graft_builtin_module name)
     file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
     graft_add_module(${name} ${sources}
         TARGET ${name}_module FOLDER ${PROJECT_BINARY_DIR}/${GRAFT_MODULE_DIR})
+    graft_list_types_once(${name}_module)
     if(module_PACKAGES)
         target_link_libraries(${name}_module PRIVATE PkgConfig::${name}_packages)
     endif()

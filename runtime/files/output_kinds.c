@@ -2,6 +2,8 @@
 // are told from levels and textures by the exact layout that Graft's writers give them.
 #include "files/output_kinds.h"
 
+#include <graft/endian.h>
+
 #define VERSION_KEY "{\n  \"version\": "
 
 static bool has_at(gft_bytes content, size_t offset, const char *text) {
@@ -52,11 +54,7 @@ static bool is_screenshot(gft_bytes content) {
         !has_at(content, DATA_AT, "IDAT\x78\x5e")) {
         return false;
     }
-    size_t length = 0;
-    for (size_t i = DATA_LENGTH_AT; i < DATA_AT; i++) {
-        length = length << 8 | content.data[i];
-    }
-    return content.size == length + OTHER_BYTES;
+    return content.size == (size_t)gft_big_endian(content.data + DATA_LENGTH_AT, 4) + OTHER_BYTES;
 }
 
 bool output_kind_matches(gft_output_kind kind, gft_bytes content) {

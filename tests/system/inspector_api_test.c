@@ -98,7 +98,7 @@ TEST(a_screenshot_is_of_the_running_game) {
 
 TEST(a_save_or_a_screenshot_replaces_only_an_earlier_one) {
     game_start("game");
-    static const char *const others[] = {"graft.json", "main.scene.json", "specimen" DOT_LIBRARY};
+    static const char *const others[] = {"graft.json", "main.scene.json", ("specimen" DOT_LIBRARY)};
     for (size_t i = 0; i < GFT_COUNT(others); i++) {
         const gft_bytes before = sandbox_read_bytes(others[i]);
         assert_status(post("save", sandbox_format("{'file': '%s'}", others[i])), 400);

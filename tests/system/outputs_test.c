@@ -160,9 +160,9 @@ TEST(devices_pipes_and_the_standard_streams_are_added_to) {
     write_project();
     run_ok(SERVER, "--events", "/dev/null", "--trace", "/dev/null", "--dump", "/dev/null");
 #define BOTH "\"$0\" run . --frames 1 --events /dev/stdout --dump /dev/stdout"
-    assert_contains(run_ok("sh", "-c", BOTH " | cat", GRAFT).out, "stone");
+    assert_contains(run_ok("sh", "-c", (BOTH " | cat"), GRAFT).out, "stone");
     sandbox_write("log.txt", "an earlier line\n");
-    run_ok("sh", "-c", BOTH " >> log.txt", GRAFT);
+    run_ok("sh", "-c", (BOTH " >> log.txt"), GRAFT);
     const char *log = sandbox_read("log.txt");
     assert_contains(log, "an earlier line\n{\"event\": \"runtime.started\"");
     assert_contains(log, "stone");

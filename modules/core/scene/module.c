@@ -9,6 +9,7 @@
 #include <graft/parking.h>
 #include <graft/platform.h>
 #include <graft/registry.h>
+#include <graft/watch.h>
 
 static const gft_scene_api api = {
     .spawn = scene_spawn,

@@ -5,6 +5,7 @@
 #include <graft/memory.h>
 #include <graft/platform.h>
 #include <graft/registry.h>
+#include <graft/scene.h>
 #include <graft/types.h>
 
 static spatial_tree *tree_of(gft_space space) {

@@ -6,6 +6,7 @@
 #include "text.h"
 
 #include <graft/jobs.h>
+#include <graft/scene.h>
 #include <graft/system.h>
 #include <graft/window.h>
 

@@ -2,8 +2,7 @@
 #include "state.h"
 
 #include <graft/journal.h>
-
-#include <stdlib.h>
+#include <graft/percent.h>
 
 // A file is recorded in pieces, the last of which has `more` false. In the text, %XX is a byte.
 GFT_STRUCT(storage_piece, (bool, missing), (bool, more), (text(8192), text));
@@ -31,14 +30,7 @@ static void record_file(const char *path) {
 }
 
 static gft_bytes unescape(char *text) {
-    size_t size = 0;
-    for (const char *next = text; *next; size++) {
-        const bool escaped = next[0] == '%' && next[1] && next[2];
-        text[size] =
-            (char)(escaped ? strtol((const char[]){next[1], next[2], '\0'}, NULL, 16) : *next);
-        next += escaped ? 3 : 1;
-    }
-    return (gft_bytes){(const uint8_t *)text, size};
+    return (gft_bytes){(const uint8_t *)text, gft_percent_decode(text)};
 }
 
 static void replay_file(const char *name, const char *path) {

@@ -19,7 +19,7 @@ bool text_append(gft_json_text *text, const char *more) {
 // dropped.
 static bool decode(const char **query, const char *ends, gft_json_text *out) {
     const size_t encoded = strcspn(*query, ends);
-    if (!gft_array_reserve(out, encoded + 1)) {
+    if (!gft_array_reserve(out, encoded + 1) || !out->items) {
         return false;
     }
     for (size_t i = 0; i < encoded; i++) {

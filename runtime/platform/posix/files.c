@@ -270,7 +270,7 @@ bool os_is_standard_stream(const char *path) {
 FILE *os_create_file(const char *path, gft_error *error) {
     const int standard = standard_stream_at(path);
     const int copy = standard < 0 ? -1 : fcntl(standard, F_DUPFD_CLOEXEC, 0);
-    FILE *stream = standard < 0 ? fopen(path, "wbe") : fdopen(copy, "wb");
+    FILE *stream = standard < 0 ? fopen(path, "wbe") : copy >= 0 ? fdopen(copy, "wb") : NULL;
     if (!stream) {
         fail_with_errno(error);
     }

@@ -76,8 +76,11 @@ static bool is_in_place(void) {
 // Another run may take a new folder for abandoned in the moment before it is locked.
 static bool lock_folder(void) {
     own_descriptor = open_folder(own_path.text);
+    if (own_descriptor < 0) {
+        return false;
+    }
     (void)flock(own_descriptor, LOCK_EX); // where locks fail, nothing is swept either
-    if (own_descriptor >= 0 && !is_in_place()) {
+    if (!is_in_place()) {
         close(own_descriptor);
         own_descriptor = -1;
     }

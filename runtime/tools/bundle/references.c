@@ -3,9 +3,9 @@
 #include "tools/bundle/bundle.h"
 
 #include <graft/log.h>
+#include <graft/percent.h>
 
 #include <ctype.h>
-#include <stdlib.h>
 
 enum { LONGEST_LINE = 1024, MOST_WORDS = 16 };
 
@@ -15,17 +15,6 @@ typedef struct source {
     const char *name;  // below its content folder; "" for the settings
     const char *title; // for messages
 } source;
-
-static void decode_percent_escapes(gft_path *path) {
-    char *out = path->text;
-    for (const char *in = path->text; *in; in++) {
-        const bool is_escape =
-            in[0] == '%' && isxdigit((unsigned char)in[1]) && isxdigit((unsigned char)in[2]);
-        *out++ = is_escape ? (char)strtol((const char[]){in[1], in[2], 0}, NULL, 16) : *in;
-        in += is_escape ? 2 : 0;
-    }
-    *out = '\0';
-}
 
 // As a loader does, this looks beside the naming file and in the content folders.
 static bool require_path(inventory *content, const char *file, const char *path) {
@@ -55,7 +44,7 @@ bool references_follow(inventory *content, const char *file, const char *text) {
     if (require_path(content, file, text) || require_path(content, file, path.text)) {
         return true;
     }
-    decode_percent_escapes(&path);
+    gft_percent_decode(path.text);
     return require_path(content, file, path.text);
 }
 
