@@ -15,6 +15,7 @@
 #include <inttypes.h>
 
 #define REPLY_TIMEOUT (10 * OS_SECOND)
+#define MARKER_INTERVAL (500 * OS_MILLISECOND)
 
 typedef struct run_search {
     int wanted; // a process id, or 0
@@ -27,6 +28,7 @@ typedef struct run_search {
 
 static gft_name request_path;
 static gft_name marker_path; // of the file that names the set, by which this run is found
+static uint64_t next_marker_check;
 
 static bool write_beside(const char *file, const char *name, const char *text, gft_error *error) {
     gft_path path;
@@ -40,24 +42,20 @@ static bool read_in(const char *folder, const char *name, gft_file *file) {
            os_read_file(path.text, (gft_allocator){0}, file, NULL);
 }
 
-static void follow_file(gft_name *followed, const char *folder, const char *name) {
-    const gft_name path = path_name(folder, name);
-    if (path.text && path.text != followed->text) {
-        watch_file(path.text);
-    }
-    *followed = path;
-}
-
 static void write_set_marker(void) {
     const char *folder = gft_host->run_folder();
+    const gft_name request = path_name(folder, "request");
+    if (request.text && request.text != request_path.text) {
+        watch_file(request.text);
+    }
+    request_path = request;
     gft_path path;
     FILE *file = gft_path_join(&path, folder, "set") ? os_create_file(path.text, NULL) : NULL;
     if (file) {
         (void)fputs(gft_host->set_file(), file);
         (void)fclose(file); // without it, this run is merely not found
     }
-    follow_file(&marker_path, folder, "set");
-    follow_file(&request_path, folder, "request");
+    marker_path = path_name(folder, "set");
 }
 
 void remote_open(void) {
@@ -67,11 +65,18 @@ void remote_open(void) {
     }
 }
 
-void remote_follow(const name_list *changed) {
-    if (name_list_has(changed, marker_path) &&
-        os_file_status(marker_path.text).kind == GFT_ENTRY_MISSING) {
-        write_set_marker();
+// A cleaner of temporary files may remove the marker at any moment, also right after it is written.
+static void renew_set_marker(void) {
+    if (marker_path.text && os_now() >= next_marker_check) {
+        next_marker_check = os_now() + MARKER_INTERVAL;
+        if (os_file_status(marker_path.text).kind == GFT_ENTRY_MISSING) {
+            write_set_marker();
+        }
     }
+}
+
+void remote_follow(const name_list *changed) {
+    renew_set_marker();
     gft_file request;
     if (!name_list_has(changed, request_path) || !read_in("", request_path.text, &request)) {
         return;

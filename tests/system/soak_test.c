@@ -14,10 +14,12 @@ enum { EDITS_IN_ROUND = 40, WARM_UP = 2, USUAL_ROUNDS = 5, MOST_FILES = 32 };
 // refusal.
 enum { BYTES_FOR_A_LIBRARY = 2500, SLACK = 256 << 10 };
 
+// The double-free check is off, since its tables double at moments that depend on addresses.
+// unit_double_free shows that they are bounded.
 #define SET(modules, settings) \
     "{'extends': 'arena', 'remove': ['window', 'renderer'], 'content': ['arena']," \
     " 'watchdog': 0.5, 'modules': ['counter'" modules "]," \
-    " 'settings': {'storage': {'folder': 'mine'}" settings "}}"
+    " 'settings': {'storage': {'folder': 'mine'}, 'memory': {'check_frees': false}" settings "}}"
 
 static const char *const sets[] = {SET("", ""),
                                    SET(", 'sparks'", ", 'sparks': {'count': 200}"),
@@ -160,7 +162,7 @@ static void count_entry(GFT_UNUSED const char *name, void *count) {
     ++*(int *)count;
 }
 
-// With every file mended, and the world as it was at the start.
+// With every file repaired, and the world as it was at the start.
 static level settle(gft_snapshot start) {
     for (int i = 0; i < subject_count; i++) {
         if (subjects[i].is_edited) {

@@ -5,6 +5,8 @@
 #include <graft/graft.h>
 #include <graft/stock.h>
 
+#include <malloc.h>
+
 #define SET "{'modules': ['memory']}"
 
 #define SITE_OF(line) sandbox_format("double_free_test.c:%d", line)
@@ -142,6 +144,26 @@ TEST(a_run_that_does_not_reload_has_the_check_if_it_asks) {
     delete_twice(gft_memory->heap(), 24);
 }
 
+// An arena never hands an address out again, and the check keeps a note for each that it has seen.
+TEST(the_double_free_check_forgets_blocks_that_were_freed_long_ago) {
+#ifdef __GLIBC__
+    engine_start(SET);
+    const gft_allocator arena =
+        gft_memory->create(&(gft_allocator_desc){.kind = GFT_ALLOCATOR_ARENA}, NULL);
+    const struct mallinfo2 before = mallinfo2();
+    for (int i = 0; i < 250000; i++) {
+        int *first = gft_new(arena, int, 1), *second = gft_new(arena, int, 1);
+        gft_delete(arena, first, 1);
+        gft_delete(arena, second, 1);
+    }
+    const struct mallinfo2 after = mallinfo2();
+    assert_true(gft_host->options()->development);
+    assert_in_range(after.uordblks + after.hblkhd, 0, before.uordblks + before.hblkhd + (8 << 20));
+#else
+    skip();
+#endif
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_second_delete_is_refused_with_its_sites_for_every_kind),
@@ -151,6 +173,7 @@ int main(void) {
         WITH_ENGINE(blocks_that_are_used_again_through_stocks_and_frames_are_no_double_frees),
         WITH_ENGINE(of_two_threads_that_delete_one_block_only_one_does),
         WITH_ENGINE(a_run_that_does_not_reload_has_the_check_if_it_asks),
+        WITH_ENGINE(the_double_free_check_forgets_blocks_that_were_freed_long_ago),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

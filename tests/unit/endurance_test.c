@@ -11,13 +11,13 @@
 
 enum { WARM_UP = 20, RELOADS = 1000 };
 
-typedef struct holdings {
+typedef struct usage {
     size_t heap;
     size_t module_heap;
     int descriptors;
     int threads;
     int copies;
-} holdings;
+} usage;
 
 static const char *temporary = "";
 
@@ -53,11 +53,11 @@ static void fill_store_of_freed_blocks(void) {
     }
 }
 
-static holdings measure(void) {
+static usage measure(void) {
     fill_store_of_freed_blocks();
     const struct mallinfo2 heap = mallinfo2();
-    holdings now = {heap.uordblks + heap.hblkhd, gft_memory->domain_usage(GFT_DOMAIN_GENERAL).live,
-                    entries_of("/proc/self/fd"), entries_of("/proc/self/task"), 0};
+    usage now = {heap.uordblks + heap.hblkhd, gft_memory->domain_usage(GFT_DOMAIN_GENERAL).live,
+                 entries_of("/proc/self/fd"), entries_of("/proc/self/task"), 0};
     gft_platform->list_folder(temporary, count_copies, &now.copies);
     return now;
 }
@@ -99,9 +99,9 @@ TEST(a_thousand_reloads_leak_no_heap_descriptors_threads_or_files) {
     REQUIRE(setenv("TMPDIR", temporary, 1) == 0);
     engine_start_with("{'modules': ['memory', 'ecs', 'game']}", (gft_options){.threads = 2});
     reload(path, builds, WARM_UP);
-    const holdings before = measure();
+    const usage before = measure();
     reload(path, builds, RELOADS);
-    const holdings after = measure();
+    const usage after = measure();
     assert_string_equal(probe_state(), "{'builds': 1021, 'bodies': [{'mass': 0}, {'mass': 0}]}");
     assert_int_equal(after.descriptors, before.descriptors);
     assert_int_equal(after.threads, before.threads);

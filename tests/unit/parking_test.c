@@ -161,6 +161,25 @@ TEST(a_snapshot_that_is_restored_meanwhile_leaves_parked_entities_their_ids) {
     assert_int_equal(gft_read(before.late, Foe)->hp, 42);
 }
 
+TEST(a_restored_world_reuses_the_indices_below_those_of_parked_entities) {
+    build(horde, ", update, shutdown, uses(ecs)");
+    engine_start("{'modules': [" BASE "]}");
+    const gft_snapshot empty = gft_scene->snapshot(NULL);
+    for (int i = 0; i < 100; i++) {
+        gft_ecs->create();
+    }
+    save_set(BASE ", 'game'");
+    save_set(BASE);
+    const uint32_t limit = gft_ecs->index_limit();
+    assert_true(gft_scene->restore(empty, NULL));
+    for (uint32_t i = 0; i < 100; i++) {
+        assert_int_equal(gft_ecs->create().index, i);
+    }
+    assert_in_range(gft_ecs->index_limit(), 100, limit);
+    save_set(BASE ", 'game'");
+    assert_int_equal(gft_how_many(Foe), 3);
+}
+
 TEST(handles_into_a_world_that_went_too_come_from_init) {
     start_horde("{'modules': ['memory', 'ecs', 'game']}");
     save_set("'memory'");
@@ -235,6 +254,7 @@ int main(void) {
         WITH_ENGINE(entities_return_with_their_ids_and_values_in_a_set_with_no_scene),
         WITH_ENGINE(a_reset_forgets_a_parked_module),
         WITH_ENGINE(a_snapshot_that_is_restored_meanwhile_leaves_parked_entities_their_ids),
+        WITH_ENGINE(a_restored_world_reuses_the_indices_below_those_of_parked_entities),
         WITH_ENGINE(handles_into_a_world_that_went_too_come_from_init),
         WITH_ENGINE(names_parents_and_loaded_files_return_and_go_on_following_edits),
         WITH_ENGINE(a_resource_that_the_state_names_stays_loaded_and_is_the_modules_again),

@@ -82,11 +82,13 @@ static int validate_sources(void) {
 }
 
 #define MAP(name, image) "'" name "_texture': {'image': '" image ".png'},"
+// clang-format off
 #define ALL_MAPS \
-    MAP("base_color", "white") \
-    MAP("metallic_roughness", "white") MAP("emissive", "white") MAP("normal", "flat") \
-        MAP("occlusion", "white") MAP("clearcoat", "white") MAP("clearcoat_roughness", "white") \
-            MAP("clearcoat_normal", "flat") "'clearcoat': 0.5, 'clearcoat_roughness': 0.5"
+    MAP("base_color", "white") MAP("metallic_roughness", "white") MAP("emissive", "white") \
+    MAP("normal", "flat") MAP("occlusion", "white") MAP("clearcoat", "white") \
+    MAP("clearcoat_roughness", "white") MAP("clearcoat_normal", "flat") \
+    "'clearcoat': 0.5, 'clearcoat_roughness': 0.5"
+// clang-format on
 
 // A panorama, a sun that casts shadows, a lamp and a spot light.
 static void light_in_every_way(gft_entity stage) {

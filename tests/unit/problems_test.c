@@ -111,6 +111,21 @@ TEST(a_missing_file_is_a_problem_only_while_it_is_asked_for) {
     assert_string_equal(listed(), "");
 }
 
+TEST(a_broken_file_is_no_problem_once_a_good_one_of_its_name_is_used_instead) {
+    const char *material = "{'base_color_texture': {'image': 'a.png'}}";
+    sandbox_write_json("near/a.material.json", material);
+    sandbox_write_json("far/a.material.json", material);
+    sandbox_write("near/a.png", "broken");
+    sandbox_copy(TEST_SOURCE_DIR "/content/textures/stone.png", "far/a.png");
+    engine_start(
+        "{'modules': ['memory', 'resource', 'image', 'material'], 'content': ['near', 'far']}");
+    gft_material_load("a.material.json");
+    engine_step(1);
+    assert_contains(listed(), "resource.failed a.png");
+    sandbox_remove("near/a.material.json");
+    engine_step_until(gft_host->problem_count() == 0);
+}
+
 GFT_MODULE(test, uses(events), optional(resource), state(heard), attach);
 
 int main(void) {
@@ -120,6 +135,7 @@ int main(void) {
         WITH_ENGINE(a_modules_own_news_makes_problems_that_a_reset_clears),
         WITH_ENGINE(the_oldest_problems_make_way_at_the_limit),
         WITH_ENGINE(a_missing_file_is_a_problem_only_while_it_is_asked_for),
+        WITH_ENGINE(a_broken_file_is_no_problem_once_a_good_one_of_its_name_is_used_instead),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -19,7 +19,7 @@ const gft_problem *inspect_problem_at(uint32_t index) {
     return problem;
 }
 
-GFT_REPORT(problems, gft_no_arguments, none, "The failures that have not been mended") {
+GFT_REPORT(problems, gft_no_arguments, none, "The failures that have not been fixed") {
     gft_json->begin_array(call->reply, "problems");
     const gft_problem *problem;
     for (uint32_t i = 0; (problem = inspect_problem_at(i)) != NULL; i++) {

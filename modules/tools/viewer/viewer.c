@@ -107,7 +107,7 @@ static void show_subject(gft_resource_info info) {
     }
 }
 
-// A file that no loader could make out may turn into any kind when it is mended.
+// A file that no loader could make out may turn into any kind when it is fixed.
 static void update(void) {
     gft_error error;
     if (viewer->path.text != settings->file.text && !open_file(&error)) {

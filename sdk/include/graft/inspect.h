@@ -160,7 +160,7 @@ typedef struct gft_memory_history {
     GFT_SPARE(2);
 } gft_memory_history;
 
-// A failure of a build, a module, the set or a resource, that has not been mended.
+// A failure of a build, a module, the set or a resource, that has not been fixed.
 GFT_STRUCT(gft_problem, (gft_name, event), (gft_name, name), (text(1024), reason));
 
 // A search through the entities, which gft_inspect->find_entities continues from call to call. All

@@ -8,7 +8,7 @@
 //     while (gft_queue_pop(&orders, &order)) { ... }
 //
 // No call waits. While a thread is part-way through a push, the items behind its own cannot be
-// popped yet; likewise a pop in progress keeps its slot from being pushed to.
+// popped yet. A pop in progress keeps its slot from being pushed to.
 #ifndef GRAFT_QUEUE_H
 #define GRAFT_QUEUE_H
 

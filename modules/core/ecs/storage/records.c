@@ -57,34 +57,42 @@ static bool find_limit(const gft_entity *ids, uint32_t count, uint32_t *limit, g
     return true;
 }
 
-// A parked entity keeps its index, also if the world is replaced meanwhile.
-static uint32_t parked_index_limit(void) {
-    uint32_t limit = 0;
+#define RETIRED ecs_pack((ecs_location){0, ECS_FREE, 0})
+
+// A parked entity keeps its index, also if the world is replaced meanwhile. This retires those from
+// `first` up in `records`, unless that is NULL, and returns a limit above all of them and `first`.
+static uint32_t reserve_parked(uint32_t first, uint64_t *records) {
+    uint32_t limit = first;
     for (uint32_t i = 0; i < world->parking.count; i++) {
         const ecs_parking_record *record = &world->parking.items[i];
         for (uint32_t e = 0; e < record->entities.count; e++) {
             const uint32_t index = record->entities.items[e].entity.index;
             limit = index < limit ? limit : index + 1;
+            if (records && index >= first) {
+                records[index] = RETIRED;
+            }
         }
     }
     return limit;
 }
 
 bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error) {
-    uint32_t limit = parked_index_limit();
-    if (!find_limit(ids, count, &limit, error)) {
+    uint32_t first_unused = 0;
+    if (!find_limit(ids, count, &first_unused, error)) {
         return false;
     }
+    const uint32_t limit = reserve_parked(first_unused, NULL);
     GFT_TYPEOF(world->records) records = {.allocator = world->allocator};
-    if (!gft_array_reserve(&world->free_list, count) || !gft_array_resize(&records, limit)) {
+    if (!gft_array_reserve(&world->free_list, (size_t)count + (limit - first_unused)) ||
+        !gft_array_resize(&records, limit)) {
         return gft_fail(error, "out of memory");
     }
-    const uint64_t retired = ecs_pack((ecs_location){0, ECS_FREE, 0});
     for (uint32_t i = 0; i < limit; i++) {
-        records.items[i] = retired;
+        records.items[i] = i < first_unused ? RETIRED : ecs_pack((ecs_location){1, ECS_FREE, 0});
     }
+    reserve_parked(first_unused, records.items);
     for (uint32_t i = 0; i < count; i++) {
-        if (records.items[ids[i].index] != retired) {
+        if (records.items[ids[i].index] != RETIRED) {
             gft_array_free(&records);
             return gft_fail(error, "two entities have the index %u", ids[i].index);
         }
@@ -93,9 +101,15 @@ bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error) {
     ecs_clear();
     gft_array_free(&world->records);
     world->records = records;
-    world->free_list.count = count;
-    for (uint32_t i = 0; i < count; i++) {
-        world->free_list.items[count - 1 - i] = ids[i].index;
+    // The list is taken from its end: first the ids, then the unused indices between parked ones.
+    world->free_list.count = 0;
+    for (uint32_t i = limit; i-- > first_unused;) {
+        if (records.items[i] != RETIRED) {
+            world->free_list.items[world->free_list.count++] = i;
+        }
+    }
+    for (uint32_t i = count; i-- > 0;) {
+        world->free_list.items[world->free_list.count++] = ids[i].index;
     }
     return true;
 }

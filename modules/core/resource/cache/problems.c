@@ -1,4 +1,4 @@
-// A broken or missing file is also mended by no longer asking for it, as when a mistyped path is
+// A broken or missing file is also resolved by no longer asking for it, as when a mistyped path is
 // corrected. No news says so, so this compares the runtime's problems with the cache.
 #include "cache.h"
 
@@ -30,7 +30,7 @@ void resource_dismiss_problems(void) {
         }
     }
     for (uint32_t slot = 0; unused.count && slot < cache->entries.capacity; slot++) {
-        if (gft_table_used(&cache->entries, slot)) {
+        if (gft_table_used(&cache->entries, slot) && cache->entries.items[slot].error.text) {
             gft_map_remove(&unused, gft_name_key(cache->entries.items[slot].path));
         }
     }

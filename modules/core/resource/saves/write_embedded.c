@@ -17,7 +17,7 @@ static bool copy_file(resource_packaged_file *copy, gft_name path, gft_error *er
 // Copies the resource's file and the others that it read, except those in the content folders.
 static bool gather_files(const resource_entry *entry, resource_package *package, gft_error *error) {
     if (entry->state != GFT_RESOURCE_READY) {
-        return gft_fail(error, "its file is broken or gone; mend it, or stop using it");
+        return gft_fail(error, "its file is broken or gone; fix it, or stop using it");
     }
     bool gathered = copy_file(&package->own, entry->file, error);
     for (uint32_t i = 0; gathered && i < entry->sources.files_read.count; i++) {
