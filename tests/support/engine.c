@@ -81,6 +81,14 @@ void engine_step(int frames) {
     }
 }
 
+void engine_step_while_waiting(double since) {
+    const double began = engine_clock();
+    engine_step(1);
+    if (began > since + 0.01 && engine_clock() < began + 0.001) {
+        machine_nap(1);
+    }
+}
+
 const char *engine_log(void) {
     return log_text;
 }

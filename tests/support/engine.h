@@ -27,12 +27,16 @@ void engine_clear_log(void);
 
 // Runs frames until the condition holds. It fails if that takes absurdly long.
 #define engine_step_until(condition) \
-    for (const double give_up = engine_clock() + 60; !(condition); engine_step(1)) { \
-        if (engine_clock() > give_up) { \
+    for (const double waiting_since = engine_clock(); !(condition); \
+         engine_step_while_waiting(waiting_since)) { \
+        if (engine_clock() > waiting_since + 60) { \
             FAIL("gave up waiting for %s; the log is:\n%s", #condition, engine_log()); \
         } \
     }
 double engine_clock(void);
+// Runs a frame. Once a wait has lasted a while, it also leaves the processor to others for a
+// moment.
+void engine_step_while_waiting(double since);
 
 // Runs frames until news of this kind comes that no earlier call has taken, and returns its line.
 const char *engine_await(const char *event);

@@ -18,6 +18,7 @@
 
 // While a file is being tried, a writer cannot open it. So the try waits for a lull.
 #define LULL (10 * OS_MILLISECOND)
+#define READ_INTERVAL OS_MILLISECOND // a run with `--frames` may have a hundred frames in that time
 #define AUDIT_INTERVAL (200 * OS_MILLISECOND)
 
 // The buffer is the largest that works on a network drive.
@@ -49,7 +50,7 @@ static GFT_MAP(watch_slot) watches; // those that are not retired
 static GFT_MAP(int) numbers;        // of the folders that have been added
 static GFT_MAP(open_file) open_files;
 static uint32_t watch_count; // the retired ones included
-static uint64_t next_audit;
+static uint64_t next_audit, next_read;
 
 // Windows takes names in any case.
 uint64_t os_notify_name_key(const char *name) {
@@ -283,9 +284,10 @@ static bool is_deleted(const watch *w) {
 }
 
 void os_notify_read(os_hint_fn visit) {
-    if (!port) {
+    if (!port || os_now() < next_read) {
         return;
     }
+    next_read = os_now() + READ_INTERVAL;
     OVERLAPPED_ENTRY done[COMPLETIONS_AT_ONCE];
     ULONG count = 0;
     while (GetQueuedCompletionStatusEx(port, done, COMPLETIONS_AT_ONCE, &count, 0, FALSE)) {

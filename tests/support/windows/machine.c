@@ -29,15 +29,17 @@ const char *machine_memory_folder(void) {
     return getenv("GRAFT_MEMORY_FOLDER");
 }
 
+// Under Wine the sandboxes are in memory too. Wine's server remembers some watched folders by their
+// inode numbers after they are deleted, and then ignores a new folder that gets such a number. A
+// disk reuses those numbers at once, and memory never does.
 void machine_make_sandbox(gft_path *out) {
     static unsigned serial;
-    static wchar_t temporary[MAX_PATH];
+    wchar_t temporary[MAX_PATH];
     char name[64];
-    REQUIRE(temporary[0] || (GetTempPathW(MAX_PATH, temporary) &&
-                             GetLongPathNameW(temporary, temporary, MAX_PATH)));
     if (machine_memory_folder()) {
         machine_set_variable("TMP", machine_memory_folder());
     }
+    REQUIRE(GetTempPathW(MAX_PATH, temporary) && GetLongPathNameW(temporary, temporary, MAX_PATH));
     REQUIRE(
         WideCharToMultiByte(CP_UTF8, 0, temporary, -1, out->text, sizeof out->text, NULL, NULL));
     (void)snprintf(name, sizeof name, "graft test-%lx-%lx-%u", GetTickCount(),
