@@ -12,21 +12,26 @@
 #include <graft/math.h>
 #include <graft/sound.h>
 
+// The most sounds that play at once.
 enum { GFT_MAX_VOICES = 64 };
 
+// A piece of music as its undecoded file. It belongs to the resource, and is valid until the frame
+// ends.
 typedef struct gft_music_data {
     gft_bytes file;
     double seconds; // 0 if the format does not say
     GFT_SPARE(2);
 } gft_music_data;
 
+// A handle to music, which is decoded as it plays. This also declares gft_music_load,
+// gft_music_request and gft_music_get; see GFT_RESOURCE.
 GFT_RESOURCE(gft_music, gft_music_data);
 
 // One playing of a sound. It goes stale when that ends, and calls with it then do nothing. Saves
 // and snapshots keep voices, so one in a component or in state is good after a restoration.
 GFT_HANDLE(gft_voice);
 
-// Zero means the default.
+// How gft_audio->play plays a sound. Zero means the default.
 typedef struct gft_voice_desc {
     uint32_t struct_size;
     float volume; // 1, which is the most
@@ -38,7 +43,7 @@ typedef struct gft_voice_desc {
 } gft_voice_desc;
 GFT_DESCRIPTOR(gft_voice_desc, position);
 
-// Zero means the default.
+// How gft_audio->play_music plays. Zero means the default.
 typedef struct gft_music_desc {
     uint32_t struct_size;
     bool once;  // instead of over and over
@@ -46,29 +51,46 @@ typedef struct gft_music_desc {
 } gft_music_desc;
 GFT_DESCRIPTOR(gft_music_desc, fade);
 
+// What gft_audio->set_bus_volume scales: everything, all sounds, or the music.
 GFT_ENUM(gft_bus, GFT_BUS_MASTER, GFT_BUS_SOUNDS, GFT_BUS_MUSIC);
 
 // Main thread and systems. Calls from a parallel loop take effect after it, in the order of its
 // blocks, whatever the thread count; until then, `playing` knows of the calling block's own. A
 // descriptor may be NULL. Sound goes on in a pause, and ignores the time scale.
 GFT_INTERFACE(audio, 1,
-    // With GFT_MAX_VOICES playing, the oldest that does not loop makes way. If none can, the voice is
-    // null, or from a parallel loop, stale once the loop has ended.
+    // Starts a sound. `desc` may be NULL. With GFT_MAX_VOICES playing, it replaces the oldest that
+    // does not loop. If all loop, the voice is null, or from a parallel loop, stale once the loop
+    // has ended. Main thread and systems.
     (gft_voice, play, (gft_sound sound, const gft_voice_desc *desc)),
+    // Ends a voice, which makes its handle stale. A stale voice is ignored. Main thread and
+    // systems.
     (void, stop, (gft_voice voice)),
-    // This goes by the frames' clock, and so is the same in a replay.
+    // Whether the voice has neither ended nor been stopped. This goes by the frames' clock, and so
+    // is the same in a replay. Main thread and systems.
     (bool, playing, (gft_voice voice)),
+    // Sets a voice's volume, from 0, which is silent, to 1. A stale voice is ignored. Main thread
+    // and systems.
     (void, set_volume, (gft_voice voice, float volume)),
+    // Sets a voice's pan, from -1, the left, to 1. A stale voice is ignored. Main thread and
+    // systems.
     (void, set_pan, (gft_voice voice, float pan)),
+    // Moves a voice that was started with a `range`. A stale voice is ignored. Main thread and
+    // systems.
     (void, set_position, (gft_voice voice, gft_vec3 position)),
-    // Where the ears are, facing -Z when not turned. At first that is the origin.
+    // Places the listener, who faces -Z when not turned, and starts at the origin. Main thread and
+    // systems.
     (void, set_listener, (gft_vec3 position, gft_quat rotation)),
 
-    // In place of any other music. If it is playing already, it goes on.
+    // Plays music in place of any other, until it is stopped or the calling module leaves the run.
+    // If the same music is already playing, with the same `once`, it goes on. `desc` may be NULL.
+    // Main thread and systems.
     (void, play_music, (gft_music music, const gft_music_desc *desc)),
+    // Fades the music out over so many seconds. With 0, or if it is paused, it stops at once. Main
+    // thread and systems.
     (void, stop_music, (float fade_seconds)),
+    // Pauses the music, or resumes it. Main thread and systems.
     (void, pause_music, (bool paused)),
-    // From 0 to 1, at first 1.
+    // Sets a bus's volume, from 0 to 1. Each starts at 1. Main thread and systems.
     (void, set_bus_volume, (gft_bus bus, float volume)));
 
 #endif
