@@ -20,7 +20,10 @@ target_compile_definitions(graft_bench PRIVATE BENCH_SET="${CMAKE_CURRENT_SOURCE
 target_compile_definitions(graft_bench PRIVATE _GNU_SOURCE BENCH_LAUNCHER="$<TARGET_FILE:graft>"
     BENCH_FIXTURES="${PROJECT_BINARY_DIR}/tests/fixtures")
 target_link_libraries(graft_bench PRIVATE graft::runtime ${CMAKE_DL_LIBS})
-add_dependencies(graft_bench graft test_fixtures)
+
+# The program, and all that its rows load or start.
+add_custom_target(benchmarks)
+add_dependencies(benchmarks graft_bench graft test_fixtures)
 
 if(TARGET flecs::flecs_static)
     target_link_libraries(graft_bench PRIVATE flecs::flecs_static)
@@ -52,7 +55,7 @@ if(GRAFT_ENTT_INCLUDE_DIR)
     target_sources(graft_bench PRIVATE ${sides})
     target_compile_features(graft_bench PRIVATE cxx_std_20)
     target_include_directories(graft_bench SYSTEM PRIVATE ${GRAFT_ENTT_INCLUDE_DIR})
-    target_compile_definitions(graft_bench PRIVATE BENCH_ENTT)
+    target_compile_definitions(graft_bench PRIVATE BENCH_ENTT ENTT_NO_MIXIN)
 endif()
 
 add_subdirectory(render)

@@ -1,6 +1,6 @@
 # The programs that the render rows start. The peers need a window, and so xvfb-run.
 graft_add_module(cubes cubes.c TARGET bench_cubes FOLDER ${CMAKE_CURRENT_BINARY_DIR})
-add_dependencies(graft_bench bench_cubes graft_modules)
+add_dependencies(benchmarks bench_cubes graft_modules)
 target_sources(graft_bench PRIVATE render_run.c)
 target_compile_definitions(graft_bench PRIVATE BENCH_CUBES="$<TARGET_FILE:bench_cubes>")
 
@@ -14,7 +14,7 @@ find_package(raylib 5.5 QUIET CONFIG)
 if(raylib_FOUND)
     add_executable(bench_raylib cubes_raylib.c)
     target_link_libraries(bench_raylib PRIVATE graft::sdk raylib m)
-    add_dependencies(graft_bench bench_raylib)
+    add_dependencies(benchmarks bench_raylib)
     target_compile_definitions(graft_bench PRIVATE BENCH_RAYLIB="$<TARGET_FILE:bench_raylib>")
 endif()
 
