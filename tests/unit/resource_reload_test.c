@@ -224,7 +224,8 @@ TEST(a_renamed_folder_keeps_every_handle) {
 }
 
 static gft_platform_api plain_platform;
-static int disk_calls;
+static int disk_calls; // that search folders
+static int path_calls; // that ask about one path
 
 typedef struct counted_visit {
     gft_entry_fn visit;
@@ -246,13 +247,25 @@ static uint64_t count_fingerprint(const char *path) {
     return plain_platform.fingerprint(path);
 }
 
+static gft_entry_kind count_entry_kind(const char *path) {
+    path_calls++;
+    return plain_platform.entry_kind(path);
+}
+
+static bool count_real_path(gft_path *real, const char *path) {
+    path_calls++;
+    return plain_platform.real_path(real, path);
+}
+
 // All modules share the runtime's table, so the resource module calls these from now on.
 static void count_disk_calls(void) {
     gft_platform_api *table = (gft_platform_api *)gft_platform;
     plain_platform = *table;
     table->list_folder = count_listing;
     table->fingerprint = count_fingerprint;
-    disk_calls = 0;
+    table->entry_kind = count_entry_kind;
+    table->real_path = count_real_path;
+    disk_calls = path_calls = 0;
 }
 
 TEST(files_that_are_deleted_or_renamed_together_share_one_search) {
@@ -280,6 +293,62 @@ TEST(files_that_are_deleted_or_renamed_together_share_one_search) {
         assert_int_equal(info_of(notes[i]).state, i % 2 ? GFT_RESOURCE_READY : GFT_RESOURCE_STALE);
     }
     assert_in_range(disk_calls, FILES, 3 * FILES + 4 * GONE);
+}
+
+TEST(asking_again_for_a_resource_leaves_the_disk_alone) {
+    sandbox_write("second/a.note", "one");
+    sandbox_write("second/deep/user.note", "use:b.note");
+    sandbox_write("second/b.note", "two");
+    start_notes(SET);
+    const char *const paths[] = {"a.note",         "./a.note", sandbox_path("second/a.note"),
+                                 "deep/user.note", "b.note",   "B.note",
+                                 "missing.note"};
+    note first[GFT_COUNT(paths)];
+    for (size_t i = 0; i < GFT_COUNT(paths); i++) {
+        first[i] = note_load(paths[i]);
+    }
+    engine_step(1);
+    count_disk_calls();
+    size_t same = 0;
+    for (size_t i = 0; i < GFT_COUNT(paths); i++) {
+        const note loaded = note_load(paths[i]), requested = note_request(paths[i]);
+        same += gft_same(loaded, first[i]) && gft_same(requested, first[i]);
+    }
+    *(gft_platform_api *)gft_platform = plain_platform;
+    assert_int_equal(same, GFT_COUNT(paths));
+    assert_int_equal(disk_calls + path_calls, 0);
+    assert_int_equal(info_of(first[3]).references, 3);
+}
+
+// The resource was first loaded by a path that has nothing to do with the earlier folder.
+TEST(a_path_that_was_asked_for_before_follows_a_nearer_file) {
+    sandbox_write("second/a.note", "far");
+    start_notes(SET);
+    const note far_one = note_load(sandbox_path("second/a.note"));
+    assert_true(gft_same(note_load("a.note"), far_one));
+    sandbox_write("first/a.note", "near");
+    engine_step_until(strcmp(note_get(note_load("a.note"))->text, "near") == 0);
+    assert_string_equal(text_of(far_one), "far");
+    sandbox_remove("first/a.note");
+    engine_step_until(strcmp(note_get(note_load("a.note"))->text, "far") == 0);
+}
+
+TEST(a_path_that_was_asked_for_before_follows_an_edit_of_the_content_folders) {
+    sandbox_write("second/a.note", "old");
+    sandbox_write("third/a.note", "new");
+    start_notes(SET);
+    assert_string_equal(note_get(note_load("a.note"))->text, "old");
+    sandbox_edit("graft.json", "second", "third");
+    engine_step_until(strcmp(note_get(note_load("a.note"))->text, "new") == 0);
+}
+
+TEST(a_path_that_was_asked_for_before_loads_again_once_its_resource_is_freed) {
+    sandbox_write("first/a.note", "one");
+    start_notes(SET);
+    gft_resource->release(gft_resource->load(gft_type_of(note), "a.note"));
+    engine_step(1);
+    assert_string_equal(note_get(note_load("a.note"))->text, "one");
+    assert_int_equal(note_loads, 2);
 }
 
 TEST(a_file_whose_letter_case_is_changed_keeps_its_users) {
@@ -320,6 +389,10 @@ int main(void) {
         WITH_ENGINE(a_renamed_folder_keeps_every_handle),
         WITH_ENGINE(a_save_by_rename_is_just_a_save_however_slow),
         WITH_ENGINE(files_that_are_deleted_or_renamed_together_share_one_search),
+        WITH_ENGINE(asking_again_for_a_resource_leaves_the_disk_alone),
+        WITH_ENGINE(a_path_that_was_asked_for_before_follows_a_nearer_file),
+        WITH_ENGINE(a_path_that_was_asked_for_before_follows_an_edit_of_the_content_folders),
+        WITH_ENGINE(a_path_that_was_asked_for_before_loads_again_once_its_resource_is_freed),
         WITH_ENGINE(a_file_whose_letter_case_is_changed_keeps_its_users),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -237,6 +237,7 @@ static void init(void) {
     cache->queue.allocator = cache->tasks.allocator = cache->changed_files.allocator = heap;
     cache->leases.allocator = cache->folder_index.known.allocator =
         cache->folder_index.paths.allocator = heap;
+    cache->lookups.handles.allocator = cache->lookups.watched.allocator = heap;
     cache->lock = gft_platform->create_lock();
     cache->folder_index.lock = gft_platform->create_lock();
     if (!cache->lock || !cache->folder_index.lock) {
@@ -264,6 +265,7 @@ static void detach(void) {
 static void shutdown(void) {
     resource_report_held();
     resource_free_all();
+    resource_forget_lookups();
     resource_dismiss_problems();
     destroy_locks();
 }

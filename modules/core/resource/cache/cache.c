@@ -64,6 +64,8 @@ void resource_set_file(gft_handle handle, gft_name path, resource_file_info seen
     gft_platform->lock(cache->lock);
     entry->path = path;
     gft_platform->unlock(cache->lock);
+    cache->move_count += entry->real_file.text && (entry->real_file.text != real_file.text ||
+                                                   entry->file.text != seen.file.text);
     entry->file = seen.file;
     entry->real_file = real_file;
     resource_add_key(handle, resource_key_of(&seen.file, 1));

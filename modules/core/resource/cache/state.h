@@ -114,6 +114,12 @@ GFT_STRUCT(resource_folder_index,
     (map(uint32_t), known),
     (array(uint8_t), paths));
 
+// The entries that paths have led to. See requests/lookups.c.
+GFT_STRUCT(resource_lookups,
+    (uint64_t, as_of),         // the sum of the cache's `change_count` and `move_count`
+    (map(gft_handle), handles),
+    (map(gft_name), watched)); // the places that they depend on, and that no entry watches
+
 // The references to one resource that a module had when it was parked.
 GFT_STRUCT(resource_parked_reference,
     (gft_name, module),
@@ -143,6 +149,8 @@ GFT_STATE(resource_cache, cache,
     (array(resource_task_slot), tasks), // oldest first; none outlasts this code
     (map(uint64_t), changed_files),     // for each, the `change_count` at its last change
     (uint64_t, change_count),
+    (uint64_t, move_count), // how often an entry has taken another file or other places
+    (resource_lookups, lookups),
     (bool, embedding), // a file that is to open elsewhere is being written
     (resource_embed_list, embed_list),
     (uint32_t, read_count), // how many files with embedded resources have been read

@@ -33,7 +33,8 @@ static gft_registration_list mounts(void) {
 }
 
 gft_registration resource_mount_named_in(const char *path) {
-    for (uint32_t i = 0; path && i < mounts().count; i++) {
+    const bool has_prefix = path && strchr(path, ':');
+    for (uint32_t i = 0; has_prefix && i < mounts().count; i++) {
         const char *prefix = gft_registry->name(mounts().items[i]);
         if (strncmp(path, prefix, strlen(prefix)) == 0) {
             return mounts().items[i];

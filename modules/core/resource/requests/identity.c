@@ -33,18 +33,18 @@ static bool is_among(const resource_paths *places, gft_name file) {
 }
 
 // Once a renamed file is asked for by its new name, another file of the old name is not this one.
-static void adopt_new_name(gft_handle handle, resource_paths *places, gft_name file) {
+static void adopt_new_name(gft_handle handle, const resource_paths *places, gft_name file) {
     resource_entry *entry = resource_entry_of(handle);
     const bool has_moved = !is_among(&entry->places, entry->file) ||
                            gft_platform->entry_kind(entry->file.text) == GFT_ENTRY_MISSING;
-    if (has_moved && is_among(places, file)) {
-        const resource_paths old = entry->places;
-        entry->places = *places;
-        *places = old;
+    if (has_moved && is_among(places, file) &&
+        gft_array_resize(&entry->places.list, places->list.count)) {
+        memcpy(entry->places.list.items, places->list.items, places->list.count * sizeof(gft_name));
+        cache->move_count++;
     }
 }
 
-static gft_handle find_present(const gft_type *type, resource_paths *places, gft_name file,
+static gft_handle find_present(const gft_type *type, const resource_paths *places, gft_name file,
                                gft_name real_file) {
     const gft_handle same = resource_find_any(type, resource_key_of(&real_file, 1));
     const gft_name known = gft_is_null(same) ? (gft_name){0} : resource_entry_of(same)->real_file;
@@ -94,8 +94,9 @@ static gft_handle add(const resource_origin *origin, const gft_type *type, const
     return handle;
 }
 
-static void identify(const resource_origin *origin, const gft_type *type, const char *path,
-                     resource_paths *places, resource_identity *identity) {
+// Returns the file that the places lead to, or an empty name.
+static gft_name identify(const resource_origin *origin, const gft_type *type, const char *path,
+                         const resource_paths *places, resource_identity *identity) {
     const resource_location location = resource_locate(places, 0);
     const gft_name file = location.ambiguous.text ? (gft_name){0} : location.file;
     const gft_name real_file = file.text ? resource_real_file(file) : file;
@@ -107,18 +108,38 @@ static void identify(const resource_origin *origin, const gft_type *type, const 
         const resource_file_info seen = {
             .file = file, .fingerprint = file.text ? gft_platform->fingerprint(file.text) : 0};
         identity->handle = add(origin, type, path, places, seen, real_file);
-        return; // its own load warns of the case
+        return file; // its own load warns of the case
     }
     const bool is_known = gft_same(resource_find_any(type, path_key), identity->handle);
     if (file.text && location.wrong_case && !is_known) {
         resource_explain_case(origin, path, file, &identity->warning);
     }
     resource_add_key(identity->handle, path_key);
+    return file;
+}
+
+// A path in a file is not remembered here, since its holder keeps what it has used.
+static bool look_up(const resource_origin *origin, const gft_type *type, const char *path,
+                    resource_identity *identity, gft_error *error) {
+    const uint64_t key = path && !origin->file ? resource_lookup_key(origin, type, path) : 0;
+    identity->handle = key ? resource_recall_lookup(key, type) : (gft_handle){0};
+    if (!gft_is_null(identity->handle)) {
+        return true;
+    }
+    resource_paths places = {0};
+    const bool allowed = resource_search(*origin, path, &places, error);
+    const gft_name file = allowed ? identify(origin, type, path, &places, identity) : (gft_name){0};
+    if (key && !gft_is_null(identity->handle)) {
+        resource_remember_lookup(key, identity->handle, &places, file);
+    }
+    gft_array_free(&places.list);
+    return allowed && (!gft_is_null(identity->handle) || gft_fail(error, "out of memory"));
 }
 
 bool resource_identify(resource_origin origin, const gft_type *type, const char *path,
                        resource_identity *identity, gft_error *error) {
     identity->handle = (gft_handle){0};
+    identity->is_new = false;
     identity->warning.message[0] = '\0';
     gft_path mounted;
     const gft_registration mount = resource_mount_named_in(path);
@@ -129,11 +150,5 @@ bool resource_identify(resource_origin origin, const gft_type *type, const char 
         path = mounted.text;
         origin.is_code = true;
     }
-    resource_paths places = {0};
-    const bool allowed = resource_search(origin, path, &places, error);
-    if (allowed) {
-        identify(&origin, type, path, &places, identity);
-    }
-    gft_array_free(&places.list);
-    return allowed && (!gft_is_null(identity->handle) || gft_fail(error, "out of memory"));
+    return look_up(&origin, type, path, identity, error);
 }

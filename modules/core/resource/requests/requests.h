@@ -5,6 +5,17 @@
 
 #include "../loading/loading.h"
 
+// lookups.c: what paths that were written in no file have led to
+
+uint64_t resource_lookup_key(const resource_origin *origin, const gft_type *type, const char *path);
+// Null if the path must be searched for.
+gft_handle resource_recall_lookup(uint64_t key, const gft_type *type);
+// `file` is what the search of the places found, or empty. If memory runs out, the next request
+// searches again.
+void resource_remember_lookup(uint64_t key, gft_handle handle, const resource_paths *places,
+                              gft_name file);
+void resource_forget_lookups(void);
+
 // identity.c: there is one entry for each file, however its path is spelt
 
 typedef struct resource_identity {
