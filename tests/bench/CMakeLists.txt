@@ -40,6 +40,10 @@ if(bench_assimp_FOUND)
     target_compile_definitions(graft_bench PRIVATE BENCH_ASSIMP)
 endif()
 
+target_sources(graft_bench PRIVATE yard.c)
+target_compile_definitions(graft_bench PRIVATE
+    BENCH_COLLISION_SET="${CMAKE_CURRENT_SOURCE_DIR}/collision.json")
+
 target_sources(graft_bench PRIVATE boxes.c)
 find_package(embree 3 QUIET CONFIG)
 if(embree_FOUND)

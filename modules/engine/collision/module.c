@@ -6,15 +6,21 @@
 
 static void shutdown(void) {
     gft_spatial->destroy(collision->index->space);
+    gft_spatial->destroy(collision->index->sensors);
     gft_types->release(gft_type_of(collision_index), collision->index, 1);
     gft_delete(gft_memory->heap(), collision->index, 1);
 }
 
 static bool open_index(collision_index *index, gft_allocator heap) {
-    index->bodies.allocator = index->children.allocator = index->noticing.allocator = heap;
+    collision_hierarchy *hierarchy = &index->hierarchy;
+    hierarchy->nodes.allocator = hierarchy->stale.allocator = hierarchy->bare.allocator = heap;
+    index->bodies.allocator = index->noticing.allocator = index->changes.allocator = heap;
+    index->passed.allocator = index->tested.allocator = heap;
     index->found.allocator = index->trails.allocator = heap;
     index->space = gft_spatial->create();
-    if (gft_is_null(index->space) || !gft_array_resize(&index->trails, gft_jobs->workers())) {
+    index->sensors = gft_spatial->create();
+    if (gft_is_null(index->space) || gft_is_null(index->sensors) ||
+        !gft_array_resize(&index->trails, gft_jobs->workers())) {
         return false;
     }
     for (uint32_t i = 0; i < index->trails.count; i++) {
@@ -30,8 +36,9 @@ static void init(void) {
     if (index && open_index(index, heap)) {
         return;
     }
-    if (index && !gft_is_null(index->space)) {
+    if (index) {
         gft_spatial->destroy(index->space);
+        gft_spatial->destroy(index->sensors);
     }
     gft_delete(heap, index, 1);
     gft_module_fail("out of memory");
@@ -54,6 +61,7 @@ static void end_step(void) {
 }
 
 static void attach(void) {
+    collision->index->checkpoint = 0; // the build before may have stopped anywhere
     gft_frame->bracket(GFT_PHASE_STEP, "touches", refresh, end_step);
     gft_frame->hook(GFT_PHASE_RELEASE, "sweep", sweep_between_steps);
 }

@@ -58,10 +58,22 @@ static float extent(const collision_shape *shape, gft_vec3 direction) {
     return sum;
 }
 
+// Clamps as a space does, so that two boxes find each other from either side. NaN stays.
+static gft_vec3 within_reach(gft_vec3 point) {
+    const gft_vec3 low = {-1e18f, -1e18f, -1e18f}, high = {1e18f, 1e18f, 1e18f};
+    return gft_vec3_min(high, gft_vec3_max(low, point));
+}
+
 gft_box shape_bounds(const collision_shape *shape) {
     const gft_vec3 half = {extent(shape, GFT_RIGHT), extent(shape, GFT_UP),
                            extent(shape, GFT_FORWARD)};
-    return (gft_box){gft_vec3_sub(shape->center, half), gft_vec3_add(shape->center, half)};
+    return (gft_box){within_reach(gft_vec3_sub(shape->center, half)),
+                     within_reach(gft_vec3_add(shape->center, half))};
+}
+
+bool shape_bounds_meet(gft_box a, gft_box b) {
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
+           a.min.z <= b.max.z && b.min.z <= a.max.z;
 }
 
 static collision_overlap sphere_out_of(const collision_shape *sphere,

@@ -23,6 +23,7 @@ collision_shape shape_sphere(gft_vec3 center, float radius);
 // Half of the shape's least thickness, in the directions in which `motion` could make it tunnel.
 float shape_thinnest(const collision_shape *shape, gft_vec3 motion);
 gft_box shape_bounds(const collision_shape *shape);
+bool shape_bounds_meet(gft_box a, gft_box b);
 // The normal pushes `a` out of `b`. A negative depth is exact unless both are boxes.
 collision_overlap shape_overlap(const collision_shape *a, const collision_shape *b);
 // Fills in all but the entity. False if the ray misses the shape or starts in it.

@@ -137,17 +137,12 @@ static collision_move *slide_root(mover *m, const gft_collider *collider, gft_tr
 // Uses the parent's transform as of the last refresh, as queries do. False in a parallel loop if
 // the parent was set since then, because other workers may be writing its transform.
 static bool find_parent_space(gft_entity entity, gft_entity parent, collision_parent_space *frame) {
-    const collision_index *index = collision->index;
-    const collision_body *body = collision_body_of(entity);
-    if (body && body->is_child &&
-        gft_same(index->children.items[body->child].frame.parent, parent)) {
-        *frame = index->children.items[body->child].frame;
-        return true;
-    }
-    if (gft_jobs->in_loop()) {
+    const collision_node *node = collision_body_of(entity) ? collision_node_of(entity) : NULL;
+    const bool is_known = node && gft_same(node->parent, parent);
+    if (!is_known && gft_jobs->in_loop()) {
         return false;
     }
-    *frame = collision_parent_space_of(parent);
+    *frame = collision_parent_space_of(parent, is_known ? COLLISION_LAST_REFRESH : COLLISION_NOW);
     return true;
 }
 

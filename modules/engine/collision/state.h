@@ -10,25 +10,49 @@
 
 #include <stdatomic.h>
 
-// A collider as the queries see it. Its tag in the space is its entity's index.
+// A collider as the queries see it. Its tag in its space is its entity's index.
 GFT_STRUCT(collision_body,
     (gft_entity, entity), // null while the slot is empty
+    (gft_collider, collider),
     (gft_proxy, proxy),
     (collision_shape, shape),
-    (gft_collider, collider),
-    (bool, is_child),
-    (bool, is_noticing),
-    (uint32_t, child),   // its place in collision_index.children, if `is_child`
-    (uint32_t, noticer), // its place in collision_index.noticing, if `is_noticing`
+    (uint32_t, noticer),    // its place in collision_index.noticing, if it notices any layer
+    (uint64_t, changed_in), // the last collision_index.search that the slot was listed as changed for
     (uint64_t, travel)); // of its slides, in COLLISION_SUBSTEP; zero outside a sweep
+
+// A collider's entity, or one of its ancestors, as of the last refresh. A node's number is its
+// entity's index plus one, and 0 is none.
+GFT_STRUCT(collision_node,
+    (gft_entity, entity), // null while the slot is empty
+    (gft_entity, parent),
+    (gft_transform, transform),
+    (uint32_t, bare), // if it has no transform, its place in collision_hierarchy.bare, plus one
+    (uint32_t, first_child),
+    (uint32_t, previous),
+    (uint32_t, next),
+    (uint64_t, placed_in), // the last collision_hierarchy.update that placed it and all below it
+    (bool, stale)); // it is in collision_hierarchy.stale
+
+// The branches of the scene's hierarchy that lead to colliders. Both lists have room for every
+// node.
+GFT_STRUCT(collision_hierarchy,
+    (array(collision_node), nodes), // by the entity's index
+    (array(uint32_t), stale),       // the nodes that may differ from the world
+    (array(uint32_t), bare),        // the nodes that have no transform
+    (uint32_t, child_count),        // of the nodes that have a parent
+    (uint64_t, update)); // counts the updates
 
 // The space that a parent gives its children.
 GFT_STRUCT(collision_parent_space,
-    (gft_entity, parent),
     (gft_transform, pose),   // the parent's, in the world
     (gft_affine, to_world)); // exact also where unequal scales and turns make a shear
 
-GFT_STRUCT(collision_child, (gft_entity, entity), (collision_parent_space, frame));
+// A slot whose body has come, gone or changed, and what it held at the last search for touches.
+GFT_STRUCT(collision_change,
+    (uint32_t, slot),
+    (gft_entity, entity), // null if it was empty
+    (gft_box, bounds),
+    (uint32_t, layers));
 
 // The unit of `travel`: this much is the longest substep that cannot tunnel through anything.
 enum { COLLISION_SUBSTEP = 1024 };
@@ -63,13 +87,19 @@ GFT_STRUCT(collision_pair, (gft_entity, entity), (gft_entity, other));
 // All of this follows from the world, and so is not saved.
 GFT_STRUCT(collision_index,
     (gft_space, space),
+    (gft_space, sensors), // the bodies that are on no layer, which no query of `space` would find
     (array(collision_body), bodies), // by the entity's index
-    (array(collision_child), children), // the bodies that have a parent
     (array(gft_entity), noticing),   // the bodies that notice any layer
+    (collision_hierarchy, hierarchy),
+    (uint64_t, search),                // counts the searches for touches
+    (array(collision_change), changes), // since the last search
+    (bool, has_all_changes),            // if not, the next search covers every body
+    (array(collision_pair), passed),    // the touches that the last search found only in passing
+    (array(collision_pair), tested),    // the old touches that a search of the changes has tested
     (array(collision_touch), found),
     (array(collision_trail), trails), // by worker
     (collision_counter, move_count),
-    (uint64_t, checkpoint)); // the ECS's, when the bodies were last updated
+    (uint64_t, checkpoint)); // the ECS's, when the bodies were last updated; 0 to start afresh
 
 // The touches are saved, so that one which had begun does not begin again. They are in order.
 GFT_STATE(collision_state, collision,
@@ -89,6 +119,22 @@ static inline collision_body *collision_body_of(gft_entity entity) {
     return body && !gft_is_null(entity) && gft_same(body->entity, entity) ? body : NULL;
 }
 
+static inline collision_node *collision_node_at(uint32_t number) {
+    return &collision->index->hierarchy.nodes.items[number - 1];
+}
+
+// NULL if the entity has no node.
+static inline collision_node *collision_node_of(gft_entity entity) {
+    const collision_hierarchy *hierarchy = &collision->index->hierarchy;
+    collision_node *node =
+        entity.index < hierarchy->nodes.count ? &hierarchy->nodes.items[entity.index] : NULL;
+    return node && !gft_is_null(entity) && gft_same(node->entity, entity) ? node : NULL;
+}
+
+static inline collision_pair collision_pair_of(const collision_touch *touch) {
+    return (collision_pair){touch->event.entity, touch->event.other};
+}
+
 // NULL for an entity that has been destroyed since the last refresh.
 static inline const collision_body *collision_live_body(uint64_t tag) {
     const collision_body *body = &collision->index->bodies.items[tag];
@@ -102,13 +148,46 @@ static inline bool collision_is_better(float score, gft_entity entity, float bes
     return gft_is_null(holder) || score > best || (score == best && entity.index < holder.index);
 }
 
-// bodies.c. These read the world as it is now, so they are not for parallel loops.
+// hierarchy.c
+
+// Which transforms and parents are meant. The world as it is now is not for parallel loops.
+typedef enum collision_moment { COLLISION_NOW, COLLISION_LAST_REFRESH } collision_moment;
 
 // The pose in the world of one that is given within `parent`, which may be null.
-gft_transform collision_pose_of(gft_entity parent, gft_transform pose);
-collision_parent_space collision_parent_space_of(gft_entity parent);
-// Brings the bodies up to date with the world.
+gft_transform collision_pose_of(gft_entity parent, gft_transform pose, collision_moment moment);
+collision_parent_space collision_parent_space_of(gft_entity parent, collision_moment moment);
+// Lists the entity's node as stale, and makes it if there is none.
+void collision_mark_stale(gft_entity entity);
+// Marks the nodes without a transform that have changed parents or been destroyed.
+void collision_poll_bare_nodes(void);
+// Removes the node of a destroyed entity, and marks its children.
+void collision_remove_node(collision_node *node);
+// Copies the world's transforms and parents to the stale nodes, and adds the ancestors they lack.
+void collision_read_stale_nodes(void);
+// Removes the node, and then each ancestor, for as long as it leads to no collider.
+void collision_prune(collision_node *node);
+
+// bodies.c
+
+// Brings the bodies up to date with the world. It is not for parallel loops.
 void collision_update_bodies(void);
+
+// pairs.c. Pairs are ordered by their entity, and then by the other.
+
+int collision_compare_pairs(collision_pair a, collision_pair b);
+// Each puts its items in order, keeps one of each pair, and returns how many are left.
+uint32_t collision_sort_pairs(collision_pair *pairs, uint32_t count);
+uint32_t collision_sort_touches(collision_touch *touches, uint32_t count);
+// The place of the first of the state's touches that does not come before the pair.
+uint32_t collision_touch_place(collision_pair pair);
+
+// search.c. Each fills `found`, in order, and returns false if memory ran out.
+
+// Finds every touch.
+bool collision_search_all(void);
+// Tests only the pairs that may have changed since the last search, and lists in `tested` those of
+// them that touched then.
+bool collision_search_changes(void);
 
 // sweep.c
 
@@ -118,8 +197,6 @@ void collision_sweep(bool ends_step);
 
 // touches.c
 
-// Puts touches in order, keeps one of each pair, and returns how many are left.
-uint32_t collision_sort_touches(collision_touch *touches, uint32_t count);
 // Posts the touches that began and ended in this step. The bodies must be up to date.
 void collision_post_touches(void);
 

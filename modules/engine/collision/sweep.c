@@ -31,7 +31,8 @@ static bool read_shape(gft_entity entity, gft_collider *collider, collision_shap
     if (!own || !transform) {
         return false;
     }
-    const gft_transform pose = collision_pose_of(gft_scene->parent(entity), *transform);
+    const gft_transform pose =
+        collision_pose_of(gft_scene->parent(entity), *transform, COLLISION_NOW);
     *collider = *own;
     *shape = shape_of(own, &pose);
     return true;
@@ -39,11 +40,6 @@ static bool read_shape(gft_entity entity, gft_collider *collider, collision_shap
 
 static float distance(gft_vec3 a, gft_vec3 b) {
     return gft_vec3_length(gft_vec3_sub(a, b));
-}
-
-static bool boxes_meet(gft_box a, gft_box b) {
-    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
-           a.min.z <= b.max.z && b.min.z <= a.max.z;
 }
 
 static float time_at(const path *way, uint32_t point) {
@@ -87,7 +83,8 @@ static bool consider(uint64_t tag, void *context) {
     const gft_vec3 shift = gft_vec3_sub(now.center, body->shape.center);
     collision_overlap hit;
     if (gft_vec3_length(shift) <= MAX_RELATIVE_TRAVEL * way->length &&
-        boxes_meet(way->bounds, gft_box_union(shape_bounds(&now), shape_bounds(&body->shape))) &&
+        shape_bounds_meet(way->bounds,
+                          gft_box_union(shape_bounds(&now), shape_bounds(&body->shape))) &&
         enters(way, now, shift, &hit)) {
         way->complete &= !notices || add_pass(way->entity, body->entity, hit.normal, hit.depth);
         way->complete &= !is_noticed || add_pass(body->entity, way->entity,

@@ -1,0 +1,156 @@
+// A copy of the branches of the scene's hierarchy that lead to colliders. It tells which colliders
+// an entity carries along when it moves, and where their ancestors were at the last refresh.
+#include "state.h"
+
+// Returns the entity's transform, or NULL, and steps to its parent. This does not use
+// gft_world_transform, which depends on the frame rate.
+static const gft_transform *climb(gft_entity *entity, collision_moment moment) {
+    if (moment == COLLISION_NOW) {
+        const gft_transform *transform = gft_read(*entity, gft_transform);
+        *entity = gft_scene->parent(*entity);
+        return transform;
+    }
+    const collision_node *node = collision_node_at(entity->index + 1);
+    *entity = node->parent;
+    return node->bare ? NULL : &node->transform;
+}
+
+gft_transform collision_pose_of(gft_entity parent, gft_transform pose, collision_moment moment) {
+    while (!gft_is_null(parent)) {
+        const gft_transform *above = climb(&parent, moment);
+        if (above) {
+            pose.position = gft_vec3_add(
+                above->position,
+                gft_quat_rotate(above->rotation, gft_vec3_mul(pose.position, above->scale)));
+            pose.rotation = gft_quat_mul(above->rotation, pose.rotation);
+            pose.scale = gft_vec3_mul(above->scale, pose.scale);
+        }
+    }
+    return pose;
+}
+
+collision_parent_space collision_parent_space_of(gft_entity parent, collision_moment moment) {
+    collision_parent_space frame = {collision_pose_of(parent, gft_defaults(gft_transform), moment),
+                                    gft_affine_identity()};
+    while (!gft_is_null(parent)) {
+        const gft_transform *above = climb(&parent, moment);
+        if (above) {
+            const gft_affine outer =
+                gft_affine_make(above->position, above->rotation, above->scale);
+            frame.to_world = gft_affine_mul(&outer, &frame.to_world);
+        }
+    }
+    return frame;
+}
+
+void collision_mark_stale(gft_entity entity) {
+    collision_hierarchy *hierarchy = &collision->index->hierarchy;
+    collision_node *node = collision_node_at(entity.index + 1);
+    node->entity = entity;
+    if (!node->stale) {
+        node->stale = true;
+        hierarchy->stale.items[hierarchy->stale.count++] = entity.index + 1;
+    }
+}
+
+// The ECS reports a new parent as a change of the transform, so it cannot report these nodes.
+void collision_poll_bare_nodes(void) {
+    const collision_hierarchy *hierarchy = &collision->index->hierarchy;
+    for (uint32_t i = 0; i < hierarchy->bare.count; i++) {
+        const collision_node *node = collision_node_at(hierarchy->bare.items[i]);
+        if (!gft_ecs->alive(node->entity) ||
+            !gft_same(gft_scene->parent(node->entity), node->parent)) {
+            collision_mark_stale(node->entity);
+        }
+    }
+}
+
+static void set_bare(collision_node *node, bool is_bare) {
+    collision_hierarchy *hierarchy = &collision->index->hierarchy;
+    if (is_bare && !node->bare) {
+        hierarchy->bare.items[hierarchy->bare.count++] = node->entity.index + 1;
+        node->bare = hierarchy->bare.count;
+    } else if (!is_bare && node->bare) {
+        collision_node_at(gft_array_last(&hierarchy->bare))->bare = node->bare;
+        gft_array_swap_remove(&hierarchy->bare, node->bare - 1);
+        node->bare = 0;
+    }
+}
+
+// Makes the node a root. Returns the parent that it had, or NULL.
+static collision_node *detach(collision_node *node) {
+    collision_node *above = collision_node_of(node->parent);
+    if (above) {
+        *(node->previous ? &collision_node_at(node->previous)->next : &above->first_child) =
+            node->next;
+        if (node->next) {
+            collision_node_at(node->next)->previous = node->previous;
+        }
+        node->parent = (gft_entity){0};
+        node->previous = node->next = 0;
+        collision->index->hierarchy.child_count--;
+    }
+    return above;
+}
+
+// The node is a root.
+static void attach_to(collision_node *node, gft_entity parent) {
+    if (!collision_node_of(parent)) {
+        collision_mark_stale(parent);
+    }
+    collision_node *above = collision_node_at(parent.index + 1);
+    node->parent = parent;
+    node->next = above->first_child;
+    above->first_child = node->entity.index + 1;
+    if (node->next) {
+        collision_node_at(node->next)->previous = above->first_child;
+    }
+    collision->index->hierarchy.child_count++;
+}
+
+// Empties the slot of a node that has no children. Returns the parent that it had, or NULL.
+static collision_node *remove_leaf(collision_node *node) {
+    collision_node *above = detach(node);
+    set_bare(node, false);
+    node->entity = (gft_entity){0};
+    return above;
+}
+
+void collision_prune(collision_node *node) {
+    while (node && !node->first_child && !node->stale && !collision_body_of(node->entity)) {
+        node = remove_leaf(node);
+    }
+}
+
+void collision_remove_node(collision_node *node) {
+    while (node->first_child) {
+        collision_node *child = collision_node_at(node->first_child);
+        detach(child);
+        collision_mark_stale(child->entity);
+    }
+    collision_prune(remove_leaf(node));
+}
+
+static void read_node(collision_node *node) {
+    const gft_transform *transform = gft_read(node->entity, gft_transform);
+    set_bare(node, !transform);
+    if (transform) {
+        node->transform = *transform;
+    }
+    const gft_entity parent = gft_scene->parent(node->entity);
+    if (!gft_same(parent, node->parent)) {
+        collision_node *former = detach(node);
+        if (gft_ecs->alive(parent)) {
+            attach_to(node, parent);
+        }
+        collision_prune(former);
+    }
+}
+
+// The list grows meanwhile, by the new ancestors.
+void collision_read_stale_nodes(void) {
+    const collision_hierarchy *hierarchy = &collision->index->hierarchy;
+    for (uint32_t i = 0; i < hierarchy->stale.count; i++) {
+        read_node(collision_node_at(hierarchy->stale.items[i]));
+    }
+}
