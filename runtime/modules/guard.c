@@ -12,14 +12,8 @@ enum { LONG_FACTOR = 20, GIVE_UP_FACTOR = 10, FAST_TICKS = 25 };
 // loop around even a cheap call into other code is caught by only about one tick in fifty.
 enum { FEWEST_TRIES = 7500 };
 
-typedef struct call_frame {
-    struct call_frame *outer;
-    guard_call call;
-    volatile uint32_t ticks;
-} call_frame;
-
 typedef struct thread_calls {
-    call_frame *volatile innermost;
+    guard_frame *volatile innermost;
     volatile uint32_t fast_ticks; // quick ticks since a call became overdue
     bool is_main;
 } thread_calls;
@@ -27,25 +21,31 @@ typedef struct thread_calls {
 static OS_THREAD_LOCAL thread_calls this_thread;
 static _Atomic uint32_t limit_ticks;
 static module *_Atomic host;
-static gft_main_thread main_thread;
-const gft_main_thread *gft_main = &main_thread;
+static void (*after_main_fault)(void);
+gft_main_thread guard_main_thread;
+const gft_main_thread *gft_main = &guard_main_thread;
+
+static module *current_owner(void) {
+    const guard_frame *current = this_thread.innermost;
+    return current ? current->call->owner : host;
+}
 
 static void publish_caller(void) {
     static const gft_module nobody = {0};
     if (this_thread.is_main) {
-        const module *owner = guard_current().owner;
-        main_thread.caller = owner ? &owner->handle : &nobody;
+        const module *owner = current_owner();
+        guard_main_thread.caller = owner ? &owner->handle : &nobody;
     }
 }
 
 static bool on_crash(void) {
-    return this_thread.innermost && this_thread.innermost->call.owner;
+    return this_thread.innermost && this_thread.innermost->call->owner;
 }
 
 // The time counts for the innermost call and for those around it that have the same timeout.
-static const call_frame *count_tick(call_frame *first, uint32_t limit) {
-    const call_frame *overdue = NULL;
-    for (call_frame *f = first; f && f->call.timeout == first->call.timeout; f = f->outer) {
+static const guard_frame *count_tick(guard_frame *first, uint32_t limit) {
+    const guard_frame *overdue = NULL;
+    for (guard_frame *f = first; f && f->timeout == first->timeout; f = f->outer) {
         if (++f->ticks > limit && !overdue) {
             overdue = f;
         }
@@ -53,8 +53,8 @@ static const call_frame *count_tick(call_frame *first, uint32_t limit) {
     return overdue;
 }
 
-static void reset_ticks(call_frame *first) {
-    for (call_frame *f = first; f; f = f->outer) {
+static void reset_ticks(guard_frame *first) {
+    for (guard_frame *f = first; f; f = f->outer) {
         f->ticks = 0;
     }
 }
@@ -63,13 +63,13 @@ static void reset_ticks(call_frame *first) {
 // half changed. So once a call is overdue, the ticks come quickly, to catch it there.
 static os_tick_action on_tick(void *thread_context, uintptr_t program_counter) {
     thread_calls *thread = thread_context;
-    call_frame *current = thread->innermost;
-    const guard_timeout timeout = current ? current->call.timeout : TIMEOUT_NONE;
+    guard_frame *current = thread->innermost;
+    const guard_timeout timeout = current ? current->timeout : TIMEOUT_NONE;
     const uint32_t limit =
         timeout == TIMEOUT_NONE ? 0 : limit_ticks * (timeout == TIMEOUT_LONG ? LONG_FACTOR : 1);
-    const call_frame *overdue =
+    const guard_frame *overdue =
         limit ? count_tick(current, thread->fast_ticks ? limit * FAST_TICKS : limit) : NULL;
-    if (!overdue || !overdue->call.owner || os_is_debugged()) {
+    if (!overdue || !overdue->call->owner || os_is_debugged()) {
         if (thread->fast_ticks) {
             thread->fast_ticks = 0;
             reset_ticks(current);
@@ -77,17 +77,17 @@ static os_tick_action on_tick(void *thread_context, uintptr_t program_counter) {
         return OS_TICK_CONTINUE;
     }
     if (thread->fast_ticks++ == 0) {
-        for (call_frame *f = current; f; f = f->outer) {
+        for (guard_frame *f = current; f; f = f->outer) {
             f->ticks *= FAST_TICKS;
         }
     }
     if (overdue == current &&
-        os_library_holds(&current->call.owner->code->library, program_counter)) {
+        os_library_holds(&current->call->owner->code->library, program_counter)) {
         return OS_TICK_UNWIND;
     }
     if (thread->fast_ticks > FEWEST_TRIES &&
         thread->fast_ticks > limit * FAST_TICKS * GIVE_UP_FACTOR) {
-        fault_abort_stuck_call(&overdue->call);
+        fault_abort_stuck_call(overdue->call);
     }
     return OS_TICK_FASTER;
 }
@@ -102,11 +102,12 @@ void guard_leave_thread(void) {
     profile_leave_thread();
 }
 
-void guard_open(gft_outbox *outbox) {
+void guard_open(gft_outbox *outbox, void (*repair_outbox)(void)) {
     os_faults_start(&(os_fault_handlers){on_crash, fault_report_unowned, on_tick});
     guard_enter_thread();
-    os_own_stack(&main_thread.stack_begin, &main_thread.stack_size);
-    main_thread.outbox = outbox;
+    os_own_stack(&guard_main_thread.stack_begin, &guard_main_thread.stack_size);
+    guard_main_thread.outbox = outbox;
+    after_main_fault = repair_outbox;
     this_thread.is_main = true;
     publish_caller();
 }
@@ -133,29 +134,65 @@ void guard_reset_watchdog(void) {
 }
 
 guard_call guard_current(void) {
-    const call_frame *current = this_thread.innermost;
-    return current ? current->call : (guard_call){.owner = host, .what = "main", .kind = "call"};
+    const guard_frame *current = this_thread.innermost;
+    if (!current) {
+        return (guard_call){.owner = host, .what = "main", .kind = "call"};
+    }
+    guard_call call = *current->call;
+    call.timeout = current->timeout;
+    return call;
 }
 
-bool guard_run(const guard_call *call, void (*run)(void *context), void *context) {
-    call_frame entered = {.outer = this_thread.innermost, .call = *call};
-    if (entered.outer && entered.outer->call.timeout > call->timeout) {
-        entered.call.timeout = entered.outer->call.timeout;
-    }
+gft_module guard_caller(void) {
+    const module *owner = current_owner();
+    return owner ? owner->handle : (gft_module){0};
+}
+
+// `entered` has only its call so far.
+static bool run_in_frame(guard_frame *entered, void (*run)(void *context), void *context) {
+    guard_frame *const outer = this_thread.innermost;
+    const guard_timeout timeout = entered->call->timeout;
+    entered->outer = outer;
+    entered->timeout = outer && outer->timeout > timeout ? outer->timeout : timeout;
     const uint32_t locks = os_locks_held;
-    const uint32_t span =
-        profile_enter(call->owner ? call->owner->name.text : "runtime", call->what, call->kind);
     atomic_signal_fence(memory_order_seq_cst);
-    this_thread.innermost = &entered;
+    this_thread.innermost = entered;
     publish_caller();
     const os_fault *fault = os_try(run, context);
     if (fault) {
-        entered.call.timeout = TIMEOUT_NONE; // the report may take a while
-        fault_report(call, fault, os_locks_held != locks);
+        entered->timeout = TIMEOUT_NONE; // the report may take a while
+        if (this_thread.is_main) {
+            after_main_fault();
+        }
+        fault_report(entered->call, fault, os_locks_held != locks);
         guard_reset_watchdog();
     }
-    this_thread.innermost = entered.outer;
+    this_thread.innermost = outer;
     publish_caller();
-    profile_leave(span);
     return !fault;
+}
+
+bool guard_run(const guard_call *call, void (*run)(void *context), void *context) {
+    guard_frame entered = {.call = call};
+    const uint32_t span =
+        profile_enter(call->owner ? call->owner->name.text : "runtime", call->what, call->kind);
+    const bool ok = run_in_frame(&entered, run, context);
+    profile_leave(span);
+    return ok;
+}
+
+typedef struct series {
+    guard_frame frame;
+    void (*run)(guard_frame *frame);
+} series;
+
+static void run_series(void *context) {
+    series *s = context;
+    s->run(&s->frame);
+}
+
+const guard_call *guard_run_series(void (*run)(guard_frame *frame)) {
+    static const guard_call by_nobody = {.what = "series", .kind = "call"};
+    series s = {{.call = &by_nobody}, run};
+    return run_in_frame(&s.frame, run_series, &s) ? NULL : s.frame.call;
 }

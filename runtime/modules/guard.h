@@ -5,8 +5,20 @@
 
 #include "modules/call.h"
 
-// The main thread calls these first and last. `outbox` is published to modules in `gft_main`.
-void guard_open(gft_outbox *outbox);
+// A guarded call that is under way. Signal handlers read it.
+typedef struct guard_frame {
+    struct guard_frame *outer;
+    const guard_call *volatile call;
+    guard_timeout timeout; // the call's own, or its caller's if that is longer
+    volatile uint32_t ticks;
+} guard_frame;
+
+// What `gft_main` points to.
+extern GFT_HIDDEN gft_main_thread guard_main_thread;
+
+// The main thread calls these first and last. `outbox` is published to modules in `gft_main`, and
+// `repair_outbox` is called after each fault on that thread.
+void guard_open(gft_outbox *outbox, void (*repair_outbox)(void));
 void guard_close(void);
 // Every other thread that calls into modules calls these first and last.
 void guard_enter_thread(void);
@@ -18,6 +30,22 @@ void guard_set_host(module *m);
 
 // Calls `run` on behalf of `call->owner`. False if it crashed or the watchdog stopped it.
 bool guard_run(const guard_call *call, void (*run)(void *context), void *context);
+// For many short calls on the main thread, which share one guard and are not profiled. `run` calls
+// guard_hand_over before each. Returns NULL, or the call whose fault has ended the series.
+const guard_call *guard_run_series(void (*run)(guard_frame *frame));
+
+// Makes `call` the one that is running, with the watchdog's normal time ahead of it. False if its
+// owner has faulted, and so must not be called.
+static inline bool guard_hand_over(guard_frame *frame, const guard_call *call) {
+    const module *owner = call->owner;
+    frame->ticks = 0;
+    frame->call = call;
+    guard_main_thread.caller = &owner->handle;
+    return !atomic_load_explicit(&owner->faulted, memory_order_relaxed);
+}
+
+// The owner of the innermost call on this thread, or the host. Null if there is neither.
+gft_module guard_caller(void);
 // The innermost call on this thread. Outside any, its owner is the host, which may be NULL.
 guard_call guard_current(void);
 // Tells the watchdog that this thread is waiting for another, not looping.

@@ -46,11 +46,6 @@ static const char *run_folder(void) {
     return private_folder.text;
 }
 
-static gft_module caller(void) {
-    const module *owner = guard_current().owner;
-    return owner ? owner->handle : (gft_module){0};
-}
-
 static bool run_as(gft_module self, void (*run)(void *context), void *context) {
     module *owner = module_of(self);
     return owner && owner->runnable && !owner->faulted &&
@@ -98,7 +93,7 @@ const gft_host_api *gft_host = &(const gft_host_api){
     .content_folder = content_folder,
     .package_folder = package_folder,
     .run_folder = run_folder,
-    .caller = caller,
+    .caller = guard_caller,
     .run_as = run_as,
     .fail = fail_call,
     .announce = news_announce,

@@ -83,7 +83,7 @@ static bool open_all(const gft_runtime_desc *desc, runtime_set_writer write_set,
     if (desc->quit_on_signal) {
         os_on_interrupt(gft_runtime_request_quit);
     }
-    guard_open(events_outbox());
+    guard_open(events_outbox(), events_repair);
     events_open();
     frame_open();
     jobs_open(desc->options.threads);

@@ -1,5 +1,4 @@
-// Counts delivered events by type, and keeps the latest. Only the end of a batch is copied, so the
-// cost does not grow with the number of events.
+// Counts delivered events by type, and keeps the latest.
 #include "services/event_tally.h"
 
 #include "base/progress.h"
@@ -36,18 +35,18 @@ static record *record_of(const gft_type *type) {
     return found;
 }
 
-void event_tally_add(const gft_type *type, const char *events, size_t count) {
+void event_tally_add(const gft_type *type, uint32_t count, const void *const *latest,
+                     uint32_t kept) {
     record *r = record_of(type);
     if (!r) {
         return;
     }
-    for (size_t i = count > GFT_EVENTS_KEPT ? count - GFT_EVENTS_KEPT : 0; r->ring && i < count;
-         i++) {
-        const size_t slot = (r->count + i) % GFT_EVENTS_KEPT;
-        memcpy(r->ring + slot * type->size, events + i * type->size, type->size);
+    r->count += count;
+    for (uint32_t i = 0; r->ring && i < kept; i++) {
+        const size_t slot = (r->count - 1 - i) % GFT_EVENTS_KEPT;
+        memcpy(r->ring + slot * type->size, latest[i], type->size);
         r->frames[slot] = progress_frames();
     }
-    r->count += count;
 }
 
 bool event_tally_at(uint32_t index, gft_event_tally *tally) {

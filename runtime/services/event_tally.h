@@ -4,7 +4,9 @@
 
 #include <graft/events.h>
 
-void event_tally_add(const gft_type *type, const char *events, size_t count);
+// `latest` has the last `kept` of the `count` events, the newest first.
+void event_tally_add(const gft_type *type, uint32_t count, const void *const *latest,
+                     uint32_t kept);
 // Implements gft_events->tally.
 bool event_tally_at(uint32_t index, gft_event_tally *tally);
 void event_tally_close(void);

@@ -2,133 +2,131 @@
 // queue; every other thread shares an inbox.
 #include "services/events.h"
 
+#include "modules/guard.h"
 #include "platform/threads.h"
-#include "services/event_queue.h"
+#include "services/event_delivery.h"
 #include "services/event_tally.h"
 #include "services/listeners.h"
-#include "types/catalog.h"
 
-#include <graft/host.h>
 #include <graft/jobs.h>
 #include <graft/log.h>
 
 #include <stdatomic.h>
 #include <stdlib.h>
 
+#define NO_ROOM "out of memory, or 4 GiB of events are waiting"
+
+// The runs that one block of a parallel loop has posted.
+typedef struct block_runs {
+    uint32_t block;
+    uint32_t worker;
+    uint32_t first;
+    uint32_t end;
+} block_runs;
+
 typedef struct worker_queue {
     _Alignas(64) event_queue queue;
+    GFT_ARRAY(block_runs) blocks;
+    uint32_t block;  // that is running
+    uint32_t listed; // how many runs are in `blocks`
 } worker_queue;
 
-typedef struct posted_run {
-    const event_queue *queue;
-    const event_run *run;
-} posted_run;
-
-static worker_queue pending;
+// What the main thread posts to. During a loop it changes places with the first worker's queue, so
+// that inline code finds the right one.
+static struct { _Alignas(64) event_queue queue; } pending;
 static worker_queue worker_queues[GFT_MAX_THREADS];
 static event_queue delivering;
-static uint32_t runs_begun; // of those in `delivering`
 static event_queue inbox;
 static gft_lock inbox_lock;
 static atomic_bool inbox_has_events;
-static GFT_ARRAY(posted_run) merging;
+static GFT_ARRAY(block_runs) merging;
 static OS_THREAD_LOCAL event_queue *own_queue;
 
-static void *reserve(const gft_type *type) {
-    event_queue *queue = own_queue;
-    if (!queue || queue->tail.type != type ||
-        (size_t)(queue->tail.limit - queue->tail.next) < type->size) {
-        return NULL;
-    }
-    char *room = queue->tail.next;
-    queue->tail.next = room + type->size;
-    return room;
+static void add_listener(const gft_listener *listener) {
+    listeners_add(listener);
+    event_delivery_follow_listeners();
 }
 
-static bool can_be_event(const gft_type *type) {
-    gft_error error;
+// The poster is looked up only for an event that begins a run.
+static void *room_in(event_queue *queue, const gft_type *type) {
+    gft_outbox *tail = &queue->tail;
+    if (tail->type == type && (size_t)(tail->limit - tail->next) >= type->size) {
+        tail->next += type->size;
+        return tail->next - type->size;
+    }
+    return event_queue_add(queue, type, type->size, guard_caller());
+}
+
+static void *reserve(const gft_type *type) {
+    return own_queue && !type->has_containers ? room_in(own_queue, type) : NULL;
+}
+
+static bool post_to(event_queue *queue, const gft_type *type, const void *event) {
+    void *room = room_in(queue, type);
+    return room && memcpy(room, event, type->size);
+}
+
+static bool post(const gft_type *type, const void *event) {
     if (type->has_containers) {
         gft_log_error("%s cannot be an event, because it holds a container", type->name);
         return false;
     }
-    // A listener of another layout gets a converted copy, so a disagreement is no reason to refuse.
-    if (!type_share(type, &error)) {
-        gft_log_debug("%s", error.message);
-    }
-    return true;
-}
-
-static bool post(const gft_type *type, const void *event) {
-    event_queue *queue = own_queue;
-    if ((!queue || queue->tail.type != type) && !can_be_event(type)) {
-        return false;
-    }
-    char *room = NULL;
-    if (queue) {
-        queue->poster = gft_host->caller();
-        room = event_queue_add(queue, type, type->size);
-        room = room ? memcpy(room, event, type->size) : NULL;
+    bool posted = false;
+    if (own_queue) {
+        posted = post_to(own_queue, type, event);
     } else {
         os_lock(&inbox_lock);
-        inbox.poster = gft_host->caller();
-        room = event_queue_add(&inbox, type, type->size);
-        room = room ? memcpy(room, event, type->size) : NULL;
+        posted = post_to(&inbox, type, event);
         inbox_has_events = true;
         os_unlock(&inbox_lock);
     }
-    if (!room) {
-        gft_log_error("cannot post %s: out of memory", type->name);
+    if (!posted) {
+        gft_log_error("cannot post %s: " NO_ROOM, type->name);
     }
-    return room != NULL;
+    return posted;
 }
 
-static void take_run(const event_queue *from, const event_run *run) {
-    if (!event_queue_append(&pending.queue, from, run)) {
-        gft_log_error("events of type %s were lost: out of memory", run->type->name);
+// `from` is sealed.
+static void take_runs(const event_queue *from, uint32_t first, uint32_t end) {
+    for (uint32_t i = first; i < end; i++) {
+        const gft_event_run *run = from->first_run - i;
+        char *room =
+            event_queue_add(&pending.queue, run->type, event_run_size(run), event_run_poster(run));
+        if (room) {
+            memcpy(room, event_run_events(run), event_run_size(run));
+        } else {
+            gft_log_error("events of type %s were lost: " NO_ROOM, run->type->name);
+        }
     }
-}
-
-static void take_all(event_queue *from) {
-    event_queue_seal(from);
-    for (uint32_t i = 0; i < from->runs.count; i++) {
-        take_run(from, &from->runs.items[i]);
-    }
-    event_queue_clear(from);
 }
 
 static void empty_inbox(void) {
     if (inbox_has_events) {
         os_lock(&inbox_lock);
         inbox_has_events = false;
-        take_all(&inbox);
+        event_queue_seal(&inbox);
+        take_runs(&inbox, 0, event_queue_run_count(&inbox));
+        event_queue_clear(&inbox);
         os_unlock(&inbox_lock);
     }
 }
 
 void events_deliver(void) {
     empty_inbox();
-    if (pending.queue.runs.count == 0) {
+    if (event_queue_run_count(&pending.queue) == 0) {
         return;
     }
     event_queue_exchange(&pending.queue, &delivering);
-    event_queue_seal(&delivering);
-    for (runs_begun = 0; runs_begun < delivering.runs.count;) {
-        const event_run *run = &delivering.runs.items[runs_begun++];
-        const size_t count = (run->end - run->begin) / run->type->size;
-        if (count) {
-            event_tally_add(run->type, delivering.bytes + run->begin, count);
-            listeners_receive(run->type, delivering.bytes + run->begin, count);
-        }
-    }
+    event_delivery_run(&delivering);
     event_queue_clear(&delivering);
     // Keeping to one buffer, when the listeners have posted nothing, keeps it in cache.
-    if (pending.queue.runs.count == 0) {
+    if (event_queue_run_count(&pending.queue) == 0) {
         event_queue_exchange(&pending.queue, &delivering);
     }
 }
 
 static void filter_queued(gft_event_filter_fn keep, void *context) {
-    event_queue_filter(&delivering, runs_begun, keep, context);
+    event_queue_filter(&delivering, event_delivery_progress(&delivering), keep, context);
     event_queue_filter(&pending.queue, 0, keep, context);
 }
 
@@ -137,37 +135,61 @@ void events_discard(void) {
     event_queue_clear(&pending.queue);
 }
 
-void events_enter_block(uint32_t worker, uint32_t block) {
-    if (worker == 0) {
-        event_queue_seal(&pending.queue); // which closes the outbox
+void events_repair(void) {
+    event_queue_repair(&pending.queue);
+}
+
+// If memory runs out, the runs go with the next block's: out of order is better than lost.
+static void end_block(uint32_t worker) {
+    worker_queue *own = &worker_queues[worker];
+    const block_runs runs = {own->block, worker, own->listed, event_queue_run_count(own_queue)};
+    if (runs.first < runs.end && gft_array_push(&own->blocks, runs)) {
+        own->listed = runs.end;
     }
-    own_queue = &worker_queues[worker].queue;
-    event_queue_seal(own_queue);
-    own_queue->block = block;
+    own_queue->tail.type = NULL;
+}
+
+void events_enter_loop(uint32_t worker) {
+    if (worker == 0) {
+        event_queue_exchange(&pending.queue, &worker_queues[0].queue);
+    } else {
+        own_queue = &worker_queues[worker].queue;
+    }
+}
+
+void events_enter_block(uint32_t worker, uint32_t block) {
+    end_block(worker);
+    worker_queues[worker].block = block;
 }
 
 void events_leave_loop(uint32_t worker) {
-    event_queue_seal(&worker_queues[worker].queue);
-    own_queue = worker == 0 ? &pending.queue : NULL;
+    end_block(worker);
+    if (worker == 0) {
+        event_queue_exchange(&pending.queue, &worker_queues[0].queue);
+    } else {
+        own_queue = NULL;
+    }
 }
 
-// The runs of one block lie in one queue, in order.
 static int by_block(const void *a, const void *b) {
-    const event_run *left = ((const posted_run *)a)->run;
-    const event_run *right = ((const posted_run *)b)->run;
-    if (left->block != right->block) {
-        return left->block < right->block ? -1 : 1;
-    }
-    return (left > right) - (left < right);
+    const block_runs *left = a, *right = b;
+    return (left->block > right->block) - (left->block < right->block);
+}
+
+static void take_block(block_runs runs) {
+    take_runs(&worker_queues[runs.worker].queue, runs.first, runs.end);
 }
 
 void events_merge(uint32_t workers) {
     merging.count = 0;
     for (uint32_t w = 0; w < workers; w++) {
-        const event_queue *queue = &worker_queues[w].queue;
-        for (uint32_t i = 0; i < queue->runs.count; i++) {
-            if (!gft_array_push(&merging, (posted_run){queue, &queue->runs.items[i]})) {
-                take_run(queue, &queue->runs.items[i]); // out of order is better than lost
+        worker_queue *own = &worker_queues[w];
+        if (event_queue_run_count(&own->queue)) {
+            event_queue_seal(&own->queue);
+        }
+        for (uint32_t i = 0; i < own->blocks.count; i++) {
+            if (!gft_array_push(&merging, own->blocks.items[i])) {
+                take_block(own->blocks.items[i]);
             }
         }
     }
@@ -175,11 +197,14 @@ void events_merge(uint32_t workers) {
         qsort(merging.items, merging.count, sizeof *merging.items, by_block);
     }
     for (uint32_t i = 0; i < merging.count; i++) {
-        take_run(merging.items[i].queue, merging.items[i].run);
+        take_block(merging.items[i]);
     }
     for (uint32_t w = 0; w < workers; w++) {
-        if (worker_queues[w].queue.runs.count) {
-            event_queue_clear(&worker_queues[w].queue);
+        worker_queue *own = &worker_queues[w];
+        if (event_queue_run_count(&own->queue)) {
+            take_runs(&own->queue, own->listed, event_queue_run_count(&own->queue));
+            event_queue_clear(&own->queue);
+            own->blocks.count = own->listed = 0;
         }
     }
 }
@@ -199,11 +224,13 @@ void events_close(void) {
     event_queue_free(&inbox);
     for (uint32_t w = 0; w < GFT_MAX_THREADS; w++) {
         event_queue_free(&worker_queues[w].queue);
+        gft_array_free(&worker_queues[w].blocks);
     }
     gft_array_free(&merging);
+    event_delivery_close();
     listeners_close();
     event_tally_close();
 }
 
 const gft_events_api *gft_events =
-    &(const gft_events_api){listeners_add, post, reserve, event_tally_at, filter_queued};
+    &(const gft_events_api){add_listener, post, reserve, event_tally_at, filter_queued};

@@ -92,6 +92,7 @@ static void run_shares(void *context) {
 }
 
 static void join_loop(void) {
+    events_enter_loop(worker_index());
     in_loop = true;
     if (!guard_run(&pool.current.call, run_shares, &pool.current)) {
         pool.failed = true;

@@ -1,11 +1,11 @@
 // Hands batches of events to listeners.
 #include "services/listeners.h"
 
+#include "services/registry.h"
 #include "types/catalog.h"
 #include "types/convert.h"
 
 #include <graft/map.h>
-#include <graft/registry.h>
 
 #include <stdlib.h>
 
@@ -71,7 +71,9 @@ static void call_receive(const gft_function *functions, void *context) {
 }
 
 // Events that were queued before a reload edited their struct are migrated here, on delivery.
-static void deliver_batch(gft_registration registration, const gft_type *type, batch b) {
+void listeners_receive_one(gft_registration registration, const gft_type *type, const void *events,
+                           uint32_t count) {
+    batch b = {events, count};
     const event_listener *listener = gft_registry->data(registration);
     if (!listener || listener->type->layout == type->layout) {
         gft_registry->invoke(registration, call_receive, &b);
@@ -87,18 +89,47 @@ static void deliver_batch(gft_registration registration, const gft_type *type, b
     free(converted);
 }
 
-void listeners_receive(const gft_type *type, const char *events, size_t count) {
+static listener_list listeners_of(const gft_type *type) {
     const gft_registration_list list = gft_registry->list(gft_self, gft_type_of(event_listener));
     if (list.version != indexed_version) {
         index_listeners(list);
     }
     const listener_list *members =
         gft_map_get(&listeners_by_type, gft_name_key((gft_name){type->name}));
-    for (uint32_t i = 0; members && i < members->count; i++) {
-        for (size_t done = 0; done < count; done += UINT32_MAX) {
-            const size_t part = count - done < UINT32_MAX ? count - done : UINT32_MAX;
-            deliver_batch(members->items[i], type,
-                          (batch){events + done * type->size, (uint32_t)part});
+    return members ? *members : (listener_list){0};
+}
+
+static void ignore(GFT_UNUSED const void *events, GFT_UNUSED uint32_t count) {
+}
+
+bool listeners_list_calls(const gft_type *type, listener_calls *calls) {
+    const listener_list members = listeners_of(type);
+    calls->count = 0;
+    if (!gft_array_reserve(calls, (size_t)members.count + 1)) {
+        return false;
+    }
+    for (uint32_t i = 0; i < members.count; i++) {
+        const event_listener *listener = gft_registry->data(members.items[i]);
+        if (listener->type->layout != type->layout) {
+            return false;
         }
+        listener_call *call = &calls->items[calls->count];
+        *call = (listener_call){.registration = members.items[i]};
+        call->receive =
+            (GFT_TYPEOF(call->receive))registry_prepare_call(call->registration, &call->guarded);
+        calls->count += call->receive != NULL;
+    }
+    if (calls->count == 0) {
+        static module nobody;
+        calls->items[calls->count++] = (listener_call){.guarded = {&nobody}, .receive = ignore};
+    }
+    gft_array_last(calls).is_last = true;
+    return true;
+}
+
+void listeners_receive(const gft_type *type, const void *events, uint32_t count) {
+    const listener_list members = listeners_of(type);
+    for (uint32_t i = 0; i < members.count; i++) {
+        listeners_receive_one(members.items[i], type, events, count);
     }
 }

@@ -208,6 +208,11 @@ static void run(void *context) {
     i->call(i->functions, i->context);
 }
 
+static guard_call call_of(const entry *e) {
+    return (guard_call){e->owner, e->name.text, e->patient ? TIMEOUT_LONG : TIMEOUT_NORMAL, NULL,
+                        e->data.type->name};
+}
+
 bool registry_invoke_even_if_suspended(gft_registration registration, gft_invoke_fn call,
                                        void *context) {
     const entry *e = gft_table_get(&entries, registration);
@@ -216,10 +221,8 @@ bool registry_invoke_even_if_suspended(gft_registration registration, gft_invoke
     }
     invocation i = {.call = call, .context = context};
     memcpy(i.functions, e->functions, sizeof i.functions);
-    return guard_run(&(guard_call){e->owner, e->name.text,
-                                   e->patient ? TIMEOUT_LONG : TIMEOUT_NORMAL, NULL,
-                                   e->data.type->name},
-                     run, &i);
+    const guard_call guarded = call_of(e);
+    return guard_run(&guarded, run, &i);
 }
 
 static const entry *callable(gft_registration registration) {
@@ -229,6 +232,15 @@ static const entry *callable(gft_registration registration) {
 
 static bool invoke(gft_registration registration, gft_invoke_fn call, void *context) {
     return callable(registration) && registry_invoke_even_if_suspended(registration, call, context);
+}
+
+gft_function registry_prepare_call(gft_registration registration, guard_call *call) {
+    const entry *e = callable(registration);
+    if (!e) {
+        return NULL;
+    }
+    *call = call_of(e);
+    return e->functions[0];
 }
 
 static gft_job start(gft_registration registration, gft_invoke_fn call, void *context) {

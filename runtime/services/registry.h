@@ -2,6 +2,8 @@
 #ifndef SERVICES_REGISTRY_H
 #define SERVICES_REGISTRY_H
 
+#include "modules/call.h"
+
 #include <graft/registry.h>
 
 // Before an `attach`: marks the module's registrations. Making one again clears its mark.
@@ -22,6 +24,10 @@ void registry_restore_functions(void);
 // As `invoke`, but also while the owner is suspended.
 bool registry_invoke_even_if_suspended(gft_registration registration, gft_invoke_fn call,
                                        void *context);
+
+// For a caller that brings its own guard: the registration's first function, and how to describe a
+// call of it. NULL if `invoke` would refuse.
+gft_function registry_prepare_call(gft_registration registration, guard_call *call);
 
 void registry_close(void);
 

@@ -28,6 +28,23 @@ void hits_run(void) {
     bench_frame();
 }
 
+GFT_LISTENER(on_heal, Heal, heal) {
+    heal_tally(&totals[1], heal);
+}
+
+void mixed_open(void) {
+    hits_listen(1);
+    gft_events->listen(&on_heal);
+}
+
+void mixed_run(void) {
+    for (uint32_t i = 0, pairs = bench_items() / 2; i < pairs; i++) {
+        gft_post(Hit, HIT_FIELDS(i));
+        gft_post(Heal, .target = i, .amount = 5);
+    }
+    bench_frame();
+}
+
 uint64_t hits_digest(const uint64_t sums[MAX_HIT_LISTENERS]) {
     return gft_hash_bytes(sums, MAX_HIT_LISTENERS * sizeof *sums);
 }

@@ -59,7 +59,8 @@ GFT_INTERFACE(events, 1,
     // on the main thread.
     (void, listen, (const gft_listener *listener)),
     // Copies an event into the queue. An event is plain data: it may hold names and handles, but no
-    // containers. False, with an error in the log, if it has one or if memory ran out. Any thread.
+    // containers. False, with an error in the log, if it has one, if memory ran out, or if 4 GiB
+    // of events are waiting. Any thread.
     (bool, post, (const gft_type *type, const void *event)),
     // The fast path that gft_post tries: room for one event at the end of the queue, which the
     // caller must fill at once. NULL means that `post` must be used. Any thread.
@@ -72,14 +73,45 @@ GFT_INTERFACE(events, 1,
     // outside a loop since the last delivery. Main thread, outside loops.
     (void, filter_queued, (gft_event_filter_fn keep, void *context)));
 
+// Internal: the most room that a new run takes beside its events.
+enum { GFT_EVENT_RUN_BYTES = sizeof(gft_event_run) + 15 };
+
+// Internal: where a run's events begin.
+GFT_INLINE char *gft_event_run_begin(char *previous_end) {
+    return (char *)(((uintptr_t)previous_end + 15) &
+                    ~(uintptr_t)15); // NOLINT(performance-no-int-to-ptr)
+}
+
+// Internal: begins a run in an outbox that has room for it, and returns the room for `size` bytes
+// of events. The watchdog may cut it short, and the repair relies on the order of its stores.
+GFT_INLINE char *gft_event_run_open(gft_outbox *outbox, const gft_type *type, size_t size,
+                                    gft_module poster) {
+    volatile gft_outbox *const ordered = outbox;
+    char *const limit = outbox->limit, *const next = outbox->next;
+    volatile gft_event_run *const run = (gft_event_run *)(void *)limit;
+    char *const events = gft_event_run_begin(next);
+    run->type = type;
+    run->previous_end = next;
+    run->poster = gft_handle_key(poster);
+    ordered->limit = limit - sizeof(gft_event_run);
+    ordered->next = events + size;
+    ordered->type = type;
+    return events;
+}
+
 // Internal: room in the queue for the event that gft_post makes, or NULL. On the main thread it
 // usually needs no call.
 GFT_INLINE void *gft_event_room(const gft_type *type, size_t size) {
     gft_outbox *const outbox = gft_main->outbox;
-    if (GFT_LIKELY(gft_surely_on_main()) && GFT_LIKELY(outbox->type == type) &&
-        GFT_LIKELY((size_t)(outbox->limit - outbox->next) >= size)) {
-        outbox->next += size;
-        return outbox->next - size;
+    if (GFT_LIKELY(gft_surely_on_main()) &&
+        GFT_LIKELY((size_t)(outbox->limit - outbox->next) >= size + GFT_EVENT_RUN_BYTES)) {
+        if (outbox->type == type) {
+            outbox->next += size;
+            return outbox->next - size;
+        }
+        if (GFT_LIKELY(!type->has_containers)) {
+            return gft_event_run_open(outbox, type, size, *gft_main->caller);
+        }
     }
     return gft_events->reserve(type);
 }
@@ -103,6 +135,10 @@ GFT_INLINE void *gft_event_room(const gft_type *type, size_t size) {
 #define GFT_LISTENER(name, Event, event) \
     GFT_INLINE void name##_one(const Event *event); \
     static void name##_batch(const void *events, uint32_t count) { \
+        if (GFT_LIKELY(count == 1)) { \
+            name##_one((const Event *)events); \
+            return; \
+        } \
         for (uint32_t i = 0; i < count; i++) { \
             name##_one((const Event *)events + i); \
         } \

@@ -5,12 +5,19 @@
 
 #include <graft/log.h>
 
+// The record of consecutive events of one type in a queue. Only inline code of the SDK uses it.
+typedef struct gft_event_run {
+    const gft_type *type;
+    char *previous_end; // of the run before; this one begins at the next multiple of 16
+    uint64_t poster;    // the gft_handle_key of the module that posted its first event
+} gft_event_run;
+
 // The end of the main thread's queue of events, where gft_post writes. Only inline code of the SDK
 // uses it.
 typedef struct gft_outbox {
     const gft_type *type; // that may be added just now
     char *next;           // where the next event goes
-    char *limit;          // the end of the room for events
+    char *limit;          // the end of the room for events, and the next gft_event_run
 } gft_outbox;
 
 // What inline code of the SDK reads about the main thread. Only the main thread may follow the

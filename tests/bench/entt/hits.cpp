@@ -24,6 +24,24 @@ void run() {
     dispatcher.update<Hit>();
 }
 
+void on_heal(const Heal &heal) {
+    heal_tally(&totals[1], &heal);
+}
+
+void listen_to_both() {
+    listen<0>();
+    dispatcher.sink<Heal>().connect<&on_heal>();
+}
+
+// It delivers all the hits and then all the heals, where Graft keeps their order.
+void run_mixed() {
+    for (uint32_t i = 0, pairs = bench_items() / 2; i < pairs; i++) {
+        dispatcher.enqueue(Hit{HIT_FIELDS(i)});
+        dispatcher.enqueue(Heal{i, 5});
+    }
+    dispatcher.update();
+}
+
 uint64_t finish() {
     dispatcher = entt::dispatcher{};
     return hits_digest(totals);
@@ -34,3 +52,4 @@ uint64_t finish() {
 const bench_side entt_one_listener = {"EnTT", listen<0>, run, finish, nullptr};
 const bench_side entt_eight_listeners = {"EnTT", listen<0, 1, 2, 3, 4, 5, 6, 7>, run, finish,
                                          nullptr};
+const bench_side entt_two_types = {"EnTT", listen_to_both, run_mixed, finish, nullptr};
