@@ -44,7 +44,7 @@ target_sources(graft_bench PRIVATE yard.c)
 target_compile_definitions(graft_bench PRIVATE
     BENCH_COLLISION_SET="${CMAKE_CURRENT_SOURCE_DIR}/collision.json")
 
-target_sources(graft_bench PRIVATE boxes.c)
+target_sources(graft_bench PRIVATE army.c boxes.c)
 find_package(embree 3 QUIET CONFIG)
 if(embree_FOUND)
     target_link_libraries(graft_bench PRIVATE embree)
