@@ -50,8 +50,9 @@ function(graft_provide_licence name)
     endforeach()
 endfunction()
 
-# stb and MinGW have no pkg-config file, and keep their notices in the same prefix as cJSON.
-pkg_get_variable(prefix libcjson prefix)
+# stb and MinGW have no pkg-config file, and keep their notices in the prefix of stb's headers.
+find_path(GRAFT_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
+string(REGEX REPLACE "/include(/stb)?/?$" "" prefix "${GRAFT_STB_INCLUDE_DIR}")
 graft_provide_licence(graft ${PROJECT_SOURCE_DIR}/LICENSE)
 graft_provide_licence(stb ${prefix}/share/licenses/stb/LICENSE
     ${prefix}/share/stb/copyright /usr/share/doc/libstb-dev/copyright)

@@ -1,6 +1,5 @@
 # Defines graft::stb, for stb_image and stb_image_write. Debian has them as a library. Where they
 # come as headers alone, the library is built here.
-find_path(GRAFT_STB_INCLUDE_DIR stb_image_write.h PATH_SUFFIXES stb REQUIRED)
 find_library(GRAFT_STB_LIBRARY stb)
 if(GRAFT_STB_LIBRARY)
     add_library(graft_stb INTERFACE)

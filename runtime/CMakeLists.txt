@@ -1,6 +1,4 @@
 # libgraft: the runtime.
-pkg_check_modules(cjson REQUIRED IMPORTED_TARGET libcjson)
-
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
 list(FILTER sources EXCLUDE REGEX "/platform/(posix|windows)/[^/]*$")
 file(GLOB system_sources CONFIGURE_DEPENDS platform/${GRAFT_SYSTEM}/*.c)
@@ -16,7 +14,7 @@ set_target_properties(graft_runtime PROPERTIES
 target_include_directories(graft_runtime
     PUBLIC $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
     PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(graft_runtime PUBLIC graft_sdk PRIVATE PkgConfig::cjson)
+target_link_libraries(graft_runtime PUBLIC graft_sdk)
 
 if(WIN32)
     set(home ${CMAKE_INSTALL_BINDIR})

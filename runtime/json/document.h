@@ -1,10 +1,15 @@
-// A parsed document, and the parts of the json interface that its files share.
+// A document and its nodes.
+//
+// A parsed document has a node for every value. A streamed one is checked first, which finds its
+// long arrays. Those are folded: such a node has no children, and its items are parsed one at a
+// time when they are read.
 #ifndef JSON_DOCUMENT_H
 #define JSON_DOCUMENT_H
 
-#include <graft/json.h>
+#include "json/arena.h"
+#include "json/source.h"
 
-#include <cJSON.h>
+#include <graft/json.h>
 
 enum { JSON_MAX_DEPTH = 512 };
 #define JSON_OUT_OF_MEMORY "out of memory"
@@ -15,44 +20,50 @@ static inline uint64_t json_highest_index(uint32_t entries) {
     return (uint64_t)entries * 16 + 65536;
 }
 
-// Blanks the later bytes of a character in a comment, so that columns hold as well as offsets.
-#define JSON_NO_WIDTH '\v'
+// A part of the text, by the offsets of its first byte and of the byte after its last.
+typedef struct json_span {
+    uint32_t begin, end;
+} json_span;
+
+struct gft_json_node {
+    const gft_json_node *parent;
+    const gft_json_node *next; // NULL for an item of a folded array
+    const char *key;           // of an object's member
+    union {
+        const gft_json_node *first;  // of an object, or an array that is not folded
+        gft_json_document *document; // of a folded array
+        const char *text;
+        double real;
+    };
+    union {
+        uint32_t count; // of items or members
+        float single;   // the number as a float, which is not always `real` rounded again
+        bool truth;
+    };
+    uint32_t index; // among its parent's
+    uint32_t place; // where its key begins, or else its value
+    json_span span; // of its value
+    uint8_t kind;   // a gft_json_kind
+    bool folded;
+};
+
+typedef struct json_fold {
+    json_span span;
+    uint32_t count;
+} json_fold;
 
 struct gft_json_document {
-    cJSON *root;
-    char *text; // UTF-8, with comments and trailing commas blanked out so that offsets hold
-    size_t size;
+    json_source source;
+    json_arena arena;
+    GFT_ARRAY(json_fold) folds; // in the order in which they begin
+    GFT_ARRAY(char) unescaped;  // the text that is being parsed, if it comes in pieces
+    gft_json_node root;
     bool versioned;
     char file[]; // "" for text that has no file, whose errors have no place
 };
 
-static inline const cJSON *json_item(gft_json_value node) {
-    return (const cJSON *)node;
+static inline bool json_is_list(gft_json_value node) {
+    return node->kind == GFT_JSON_ARRAY || node->kind == GFT_JSON_OBJECT;
 }
-
-static inline gft_json_value json_node(const cJSON *item) {
-    return (gft_json_value)item;
-}
-
-// The length of the UTF-8 character at `text`, or 0 if it is malformed.
-size_t json_character_length(const char *text);
-
-// Checks the syntax, which cJSON reports too vaguely, and blanks out what cJSON does not accept.
-// On failure `offset` is where.
-bool json_normalize(char *text, size_t size, size_t *offset, gft_error *error);
-// Where value number `index` of a normalised text begins, counting in reading order. For a member
-// of an object, that is its key.
-size_t json_offset_of(char *text, size_t size, size_t index);
-
-// Puts "FILE:LINE:COLUMN: " for this offset in the text before the error's message. Returns false.
-bool json_locate_offset(const gft_json_document *document, size_t offset, gft_error *error);
-// Implements gft_json->locate.
-bool json_locate(const gft_json_document *document, gft_json_value node, gft_error *error);
-// Implements gft_json->read.
-bool json_read(const gft_json_reader *reader, gft_json_value node, const gft_type *type,
-               void *value, gft_error *error);
-
-// The constant's name without the words that all of its enum's constants begin with.
-const char *json_short_constant(const gft_type *type, uint32_t index);
 
 #endif

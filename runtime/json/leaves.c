@@ -11,21 +11,21 @@
 #include <inttypes.h>
 #include <stdlib.h>
 
-bool json_expected(const char *what, const cJSON *item, gft_error *error) {
-    if (cJSON_IsString(item)) {
-        return gft_fail(error, "expected %s, not the text \"%.60s\"", what, item->valuestring);
+bool json_expected(const char *what, gft_json_value item, gft_error *error) {
+    if (item->kind == GFT_JSON_TEXT) {
+        return gft_fail(error, "expected %s, not the text \"%.60s\"", what, item->text);
     }
-    if (cJSON_IsNumber(item)) {
-        return gft_fail(error, "expected %s, not %.15g", what, item->valuedouble);
+    if (item->kind == GFT_JSON_NUMBER) {
+        return gft_fail(error, "expected %s, not %.15g", what, item->real);
     }
-    if (cJSON_IsArray(item)) {
-        return gft_fail(error, "expected %s, not a list of %d", what, cJSON_GetArraySize(item));
+    if (item->kind == GFT_JSON_ARRAY) {
+        return gft_fail(error, "expected %s, not a list of %u", what, item->count);
     }
     return gft_fail(error, "expected %s, not %s", what,
-                    cJSON_IsObject(item)  ? "an object"
-                    : cJSON_IsTrue(item)  ? "true"
-                    : cJSON_IsFalse(item) ? "false"
-                                          : "null");
+                    item->kind == GFT_JSON_OBJECT ? "an object"
+                    : item->kind == GFT_JSON_NULL ? "null"
+                    : item->truth                 ? "true"
+                                                  : "false");
 }
 
 bool json_parse_natural(const char *text, uint64_t *natural) {
@@ -54,14 +54,16 @@ static bool number_from_text(const gft_type *type, const char *text, number *n) 
     return ok && (!negative || size <= (uint64_t)INT64_MAX + 1);
 }
 
-static bool read_number(const cJSON *item, const gft_type *type, void *value, gft_error *error) {
-    number n = {GFT_KIND_FLOAT, .real = item->valuedouble};
-    const bool given = cJSON_IsNumber(item)
+static bool convert_number(gft_json_value item, const gft_type *type, void *value,
+                           gft_error *error) {
+    number n = {GFT_KIND_FLOAT, .real = item->kind == GFT_JSON_NUMBER ? item->real : 0};
+    const bool given = item->kind == GFT_JSON_NUMBER
                            ? isfinite(n.real)
-                           : cJSON_IsString(item) && number_from_text(type, item->valuestring, &n);
+                           : item->kind == GFT_JSON_TEXT && number_from_text(type, item->text, &n);
     if (type->kind == GFT_KIND_FLOAT) {
         return (given && number_store(type, value, n)) ||
-               json_expected(cJSON_IsNumber(item) ? "a smaller number" : "a number", item, error);
+               json_expected(item->kind == GFT_JSON_NUMBER ? "a smaller number" : "a number", item,
+                             error);
     }
     if (given && type->size == 8 && n.kind == GFT_KIND_FLOAT && fabs(n.real) >= 0x1p53) {
         return gft_fail(error, "a whole number this large loses digits in JSON; put it in quotes");
@@ -75,24 +77,38 @@ static bool read_number(const cJSON *item, const gft_type *type, void *value, gf
     return json_expected(what, item, error);
 }
 
-static uint32_t length_of(const cJSON *item) {
-    return cJSON_IsArray(item) ? (uint32_t)cJSON_GetArraySize(item) : 0;
+static bool read_float(gft_json_value item, float *value, gft_error *error) {
+    if (item->kind == GFT_JSON_NUMBER && isfinite(item->single)) {
+        *value = item->single;
+        return true;
+    }
+    return convert_number(item, gft_type_of(float), value, error);
 }
 
-static bool read_floats(const cJSON *list, float *floats, gft_error *error) {
-    for (const cJSON *item = list->child; item; item = item->next) {
-        if (!read_number(item, gft_type_of(float), floats++, error)) {
+static bool read_number(gft_json_value item, const gft_type *type, void *value, gft_error *error) {
+    return type->kind == GFT_KIND_FLOAT && type->size == sizeof(float)
+               ? read_float(item, value, error)
+               : convert_number(item, type, value, error);
+}
+
+static uint32_t length_of(gft_json_value item) {
+    return item->kind == GFT_JSON_ARRAY ? item->count : 0;
+}
+
+static bool read_floats(gft_json_value list, float *floats, gft_error *error) {
+    for (gft_json_value item = list->first; item; item = item->next) {
+        if (!read_float(item, floats++, error)) {
             return false;
         }
     }
     return true;
 }
 
-static bool read_vector(const cJSON *item, uint32_t count, float *floats, gft_error *error) {
-    if (cJSON_IsNumber(item) && count <= 4) {
+static bool read_vector(gft_json_value item, uint32_t count, float *floats, gft_error *error) {
+    if (item->kind == GFT_JSON_NUMBER && count <= 4) {
         bool ok = true;
         for (uint32_t i = 0; i < count; i++) {
-            ok = read_number(item, gft_type_of(float), &floats[i], error);
+            ok = read_float(item, &floats[i], error);
         }
         return ok;
     }
@@ -104,7 +120,7 @@ static bool read_vector(const cJSON *item, uint32_t count, float *floats, gft_er
     return json_expected(what, item, error);
 }
 
-static bool read_quat(const cJSON *item, gft_quat *quat, gft_error *error) {
+static bool read_quat(gft_json_value item, gft_quat *quat, gft_error *error) {
     float f[4] = {0};
     const uint32_t length = length_of(item);
     if (length != 3 && length != 4) {
@@ -134,14 +150,14 @@ static bool color_from_text(const char *text, gft_color *color) {
     return true;
 }
 
-static bool read_color(const cJSON *item, gft_color *color, gft_error *error) {
+static bool read_color(gft_json_value item, gft_color *color, gft_error *error) {
     if (length_of(item) == 3 || length_of(item) == 4) {
         float f[4] = {0, 0, 0, 1};
         const bool ok = read_floats(item, f, error);
         *color = (gft_color){f[0], f[1], f[2], f[3]};
         return ok;
     }
-    return (cJSON_IsString(item) && color_from_text(item->valuestring, color)) ||
+    return (item->kind == GFT_JSON_TEXT && color_from_text(item->text, color)) ||
            json_expected("a colour: \"#rrggbb\", \"#rrggbbaa\", or 3 or 4 linear numbers", item,
                          error);
 }
@@ -160,7 +176,7 @@ const char *json_short_constant(const gft_type *type, uint32_t index) {
     return type->constants[index] + prefix;
 }
 
-static bool fail_unknown_constant(const cJSON *item, const gft_type *type, gft_error *error) {
+static bool fail_unknown_constant(gft_json_value item, const gft_type *type, gft_error *error) {
     char what[512] = "one of";
     for (uint32_t i = 0; i < type->count; i++) {
         const size_t length = strlen(what);
@@ -175,8 +191,8 @@ static bool fail_unknown_constant(const cJSON *item, const gft_type *type, gft_e
 
 // Any ending of a constant's name will do, in either case, if it is whole words. So a file stays
 // readable when a new constant changes what all of them begin with. The shortest match wins.
-static bool read_constant(const cJSON *item, const gft_type *type, int *value, gft_error *error) {
-    const char *text = cJSON_IsString(item) ? item->valuestring : "";
+static bool read_constant(gft_json_value item, const gft_type *type, int *value, gft_error *error) {
+    const char *text = item->kind == GFT_JSON_TEXT ? item->text : "";
     size_t shortest = SIZE_MAX;
     for (uint32_t i = 0; text[0] && i < type->count; i++) {
         const char *name = type->constants[i];
@@ -189,14 +205,14 @@ static bool read_constant(const cJSON *item, const gft_type *type, int *value, g
     }
     // A value outside the enum is written as a number.
     return shortest != SIZE_MAX ||
-           (cJSON_IsNumber(item) && read_number(item, gft_type_of(int), value, NULL)) ||
+           (item->kind == GFT_JSON_NUMBER && read_number(item, gft_type_of(int), value, NULL)) ||
            fail_unknown_constant(item, type, error);
 }
 
-const char *json_read_text(const cJSON *item, char **owned, gft_error *error) {
+const char *json_read_text(gft_json_value item, char **owned, gft_error *error) {
     *owned = NULL;
-    if (cJSON_IsString(item)) {
-        return item->valuestring;
+    if (item->kind == GFT_JSON_TEXT) {
+        return item->text;
     }
     const uint32_t length = length_of(item);
     char *text = *owned = length ? calloc((size_t)length + 1, 1) : NULL;
@@ -205,7 +221,8 @@ const char *json_read_text(const cJSON *item, char **owned, gft_error *error) {
         return NULL;
     }
     bool is_bytes = length > 0, is_ascii = true;
-    for (const cJSON *byte = item->child; is_bytes && byte; byte = byte->next, text++) {
+    for (gft_json_value byte = length ? item->first : NULL; is_bytes && byte;
+         byte = byte->next, text++) {
         is_bytes = read_number(byte, gft_type_of(uint8_t), text, NULL) && *text;
         is_ascii &= (uint8_t)*text < 0x80;
     }
@@ -216,7 +233,7 @@ const char *json_read_text(const cJSON *item, char **owned, gft_error *error) {
     return *owned;
 }
 
-static bool read_name(const cJSON *item, gft_name *name, gft_error *error) {
+static bool read_name(gft_json_value item, gft_name *name, gft_error *error) {
     char *owned;
     const char *text = json_read_text(item, &owned, error);
     if (text) {
@@ -227,22 +244,22 @@ static bool read_name(const cJSON *item, gft_name *name, gft_error *error) {
     return ok;
 }
 
-static bool read_handle(const gft_json_reader *reader, const cJSON *item, const gft_type *type,
+static bool read_handle(const gft_json_reader *reader, gft_json_value item, const gft_type *type,
                         gft_handle *handle, gft_error *error) {
-    if (cJSON_IsNull(item)) {
+    if (item->kind == GFT_JSON_NULL) {
         *handle = (gft_handle){0};
         return true;
     }
-    return cJSON_IsString(item) ? json_read_handle(reader, type, item->valuestring, handle, error)
-                                : json_expected("a path in quotes, or null", item, error);
+    return item->kind == GFT_JSON_TEXT ? json_read_handle(reader, type, item->text, handle, error)
+                                       : json_expected("a path in quotes, or null", item, error);
 }
 
-bool json_read_leaf(const gft_json_reader *reader, const cJSON *item, const gft_type *type,
+bool json_read_leaf(const gft_json_reader *reader, gft_json_value item, const gft_type *type,
                     void *value, gft_error *error) {
     switch (type->kind) {
     case GFT_KIND_BOOL:
-        *(bool *)value = cJSON_IsTrue(item);
-        return cJSON_IsBool(item) || json_expected("true or false", item, error);
+        *(bool *)value = item->kind == GFT_JSON_BOOL && item->truth;
+        return item->kind == GFT_JSON_BOOL || json_expected("true or false", item, error);
     case GFT_KIND_ENUM:
         return read_constant(item, type, value, error);
     case GFT_KIND_VECTOR:
@@ -256,7 +273,7 @@ bool json_read_leaf(const gft_json_reader *reader, const cJSON *item, const gft_
     case GFT_KIND_HANDLE:
         return read_handle(reader, item, type, value, error);
     case GFT_KIND_JSON:
-        *(gft_json_value *)value = json_node(item);
+        *(gft_json_value *)value = item;
         return true;
     default:
         return read_number(item, type, value, error);
@@ -275,23 +292,24 @@ static bool shares_omitted_words(const gft_type *type, int index, const char *te
     return sharing > 1;
 }
 
-static void approximate(const cJSON *item, const gft_type *type, void *value) {
-    if (type_is_number(type) && (cJSON_IsNumber(item) || cJSON_IsBool(item))) {
-        const double real = cJSON_IsNumber(item) ? item->valuedouble : cJSON_IsTrue(item);
+static void approximate(gft_json_value item, const gft_type *type, void *value) {
+    if (type_is_number(type) && (item->kind == GFT_JSON_NUMBER || item->kind == GFT_JSON_BOOL)) {
+        const double real = item->kind == GFT_JSON_NUMBER ? item->real : item->truth;
         number_store(type, value, (number){GFT_KIND_FLOAT, .real = real});
     }
     number large;
-    if (type_is_number(type) && cJSON_IsString(item) &&
-        number_from_text(gft_type_of(int64_t), item->valuestring, &large)) {
+    if (type_is_number(type) && item->kind == GFT_JSON_TEXT &&
+        number_from_text(gft_type_of(int64_t), item->text, &large)) {
         number_store(type, value, large);
     }
-    const cJSON *part = type->kind == GFT_KIND_VECTOR && cJSON_IsArray(item) ? item->child : NULL;
+    gft_json_value part =
+        type->kind == GFT_KIND_VECTOR && item->kind == GFT_JSON_ARRAY ? item->first : NULL;
     for (size_t at = 0; part && at < type->size; at += sizeof(float), part = part->next) {
         approximate(part, gft_type_of(float), (char *)value + at);
     }
 }
 
-bool json_read_nearest(const gft_json_reader *reader, const cJSON *item, const gft_type *type,
+bool json_read_nearest(const gft_json_reader *reader, gft_json_value item, const gft_type *type,
                        void *value, gft_error *error) {
     union {
         gft_quat largest;
@@ -307,9 +325,9 @@ bool json_read_nearest(const gft_json_reader *reader, const cJSON *item, const g
         return true;
     }
     const bool is_doubtful =
-        type->kind == GFT_KIND_ENUM && cJSON_IsString(item) &&
-        strlen(item->valuestring) < strlen(json_short_constant(type, (uint32_t)read.constant));
-    if (!is_doubtful || shares_omitted_words(type, read.constant, item->valuestring)) {
+        type->kind == GFT_KIND_ENUM && item->kind == GFT_JSON_TEXT &&
+        strlen(item->text) < strlen(json_short_constant(type, (uint32_t)read.constant));
+    if (!is_doubtful || shares_omitted_words(type, read.constant, item->text)) {
         memcpy(value, &read, type->size);
     }
     return !is_doubtful || fail_unknown_constant(item, type, error);

@@ -1,58 +1,50 @@
-// Says where in a document something is: the file, line and column, and the path of keys.
-#include "json/document.h"
+// Lines are counted only when an error needs them, by reading the text again.
+#include "json/location.h"
 
-typedef struct search {
-    const cJSON *wanted;
-    size_t values_before;
-    char path[256];
-} search;
+enum { PIECE_SIZE = 4096, PATH_SIZE = 256 };
 
-bool json_locate_offset(const gft_json_document *document, size_t offset, gft_error *error) {
-    size_t line = 1;
-    size_t column = 1;
-    for (size_t i = 0; i < offset; i++) {
-        const char c = document->text[i];
-        const bool ends_line = c == '\n' || (c == '\r' && document->text[i + 1] != '\n');
-        line += ends_line;
-        column = ends_line ? 1 : column + ((c & 0xc0) != 0x80 && c != JSON_NO_WIDTH);
+bool json_locate_offset(const gft_json_document *document, uint32_t offset, gft_error *error) {
+    if (!error || !document->file[0]) {
+        return false;
     }
-    if (error && document->file[0]) {
-        gft_fail(error, "%s:%zu:%zu: %s", document->file, line, column, error->message);
-    }
-    return false;
-}
-
-// Counts the values that come before the wanted one, and spells the path to it.
-static bool find_below(search *s, const cJSON *item) {
-    if (item == s->wanted) {
-        return true;
-    }
-    s->values_before++;
-    size_t index = 0;
-    for (const cJSON *child = item->child; child; child = child->next, index++) {
-        if (find_below(s, child)) {
-            char below[sizeof s->path];
-            memcpy(below, s->path, sizeof below);
-            const int length =
-                child->string ? snprintf(s->path, sizeof s->path, ".%s%s", child->string, below)
-                              : snprintf(s->path, sizeof s->path, "[%zu]%s", index, below);
-            if (length >= (int)sizeof s->path) {
-                memcpy(s->path + sizeof s->path - 4, "...", 4);
-            }
-            return true;
+    uint32_t line = 1, column = 1;
+    char piece[PIECE_SIZE], previous = '\0';
+    for (uint32_t done = 0, size; done < offset; done += size) {
+        size = offset - done < PIECE_SIZE ? offset - done : PIECE_SIZE;
+        if (!json_source_read(&document->source, done, piece, size)) {
+            break;
+        }
+        for (uint32_t i = 0; i < size; previous = piece[i++]) {
+            const char c = piece[i];
+            line += c == '\r' || (c == '\n' && previous != '\r');
+            column = c == '\r' || c == '\n' ? 1 : column + ((c & 0xc0) != 0x80);
         }
     }
-    return false;
+    return gft_fail(error, "%s:%u:%u: %s", document->file, line, column, error->message);
+}
+
+// A path that is too long ends in dots.
+static void spell_path(gft_json_value node, char path[PATH_SIZE]) {
+    if (!node->parent) {
+        return;
+    }
+    spell_path(node->parent, path);
+    const size_t length = strlen(path), room = PATH_SIZE - length;
+    const int added = node->key ? snprintf(path + length, room, ".%s", node->key)
+                                : snprintf(path + length, room, "[%u]", node->index);
+    if (added < 0 || (size_t)added >= room) {
+        memcpy(path + PATH_SIZE - sizeof "...", "...", sizeof "...");
+    }
 }
 
 bool json_locate(const gft_json_document *document, gft_json_value node, gft_error *error) {
-    search s = {.wanted = json_item(node)};
-    if (!error || !find_below(&s, document->root)) {
+    if (!error || !node || node->place > document->source.size) {
         return json_locate_offset(document, 0, error);
     }
-    if (s.path[0]) {
-        gft_fail(error, "%s: %s", s.path + (s.path[0] == '.'), error->message);
+    char path[PATH_SIZE] = "";
+    spell_path(node, path);
+    if (path[0]) {
+        gft_fail(error, "%s: %s", path + (path[0] == '.'), error->message);
     }
-    return json_locate_offset(
-        document, json_offset_of(document->text, document->size, s.values_before), error);
+    return json_locate_offset(document, node->place, error);
 }

@@ -2,14 +2,14 @@
 #include "types/fields.h"
 #include "types/number.h"
 #include "json/codec.h"
-#include "json/document.h"
+#include "json/digits.h"
+#include "json/leaves.h"
+#include "json/syntax.h"
 #include "json/writer.h"
 
 #include <graft/name.h>
 #include <graft/path.h>
-#include <graft/platform.h>
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdlib.h>
 
@@ -19,25 +19,7 @@ typedef struct keyed_slot {
     uint32_t slot;
 } keyed_slot;
 
-void json_put(json_sink *sink, const char *bytes, size_t count) {
-    if (!sink->text) {
-        (void)fwrite(bytes, 1, count, sink->stream);
-        sink->streamed += count;
-        if (sink->streamed >= GFT_MAX_FILE_SIZE) {
-            sink->unreadable = "it would be larger than the limit of 2 GiB";
-        }
-        return;
-    }
-    const size_t total = sink->text->count + count;
-    sink->full = sink->full || total > sink->limit || !gft_array_reserve(sink->text, total + 1);
-    if (!sink->full) {
-        memcpy(sink->text->items + sink->text->count, bytes, count);
-        sink->text->count = (uint32_t)total;
-        sink->text->items[total] = '\0';
-    }
-}
-
-// For numbers and escapes, which are short.
+// For keys and escapes, which are short.
 GFT_PRINTF(2, 3) static void put_formatted(json_sink *sink, const char *format, ...) {
     char text[64];
     va_list arguments;
@@ -96,14 +78,14 @@ void json_print_text(json_sink *sink, const char *text) {
     print_text(sink, text, SIZE_MAX);
 }
 
-static void open_list(json_sink *sink, const char *bracket) {
+static inline void open_list(json_sink *sink, const char *bracket) {
     if (++sink->depth > JSON_MAX_DEPTH) {
         sink->unreadable = JSON_TOO_DEEP;
     }
     json_put_text(sink, bracket);
 }
 
-static void close_list(json_sink *sink, const char *bracket) {
+static inline void close_list(json_sink *sink, const char *bracket) {
     sink->depth--;
     json_put_text(sink, bracket);
 }
@@ -125,23 +107,19 @@ static void print_text_value(json_sink *sink, const char *text, size_t most) {
     close_list(sink, "]");
 }
 
-// The fewest digits that read back exactly, whatever the locale's decimal mark.
 static void print_real(json_sink *sink, double real, bool single) {
     if (!isfinite(real)) {
         json_put_text(sink, isnan(real) ? "\"nan\"" : real < 0 ? "\"-inf\"" : "\"inf\"");
         return;
     }
-    char text[40];
-    for (int digits = single ? 6 : 15; digits <= 17; digits++) {
-        (void)snprintf(text, sizeof text, "%.*g", digits, real);
-        const double back = strtod(text, NULL);
-        if (single ? fabs(back) < 0x1.ffffffp127 && (float)back == (float)real : back == real) {
-            break;
-        }
-    }
-    const size_t whole = strspn(text, "0123456789+-e");
-    put_formatted(sink, "%.*s%s%s", (int)whole, text, text[whole] ? "." : "",
-                  text + whole + strcspn(text + whole, "0123456789"));
+    char spare[JSON_NUMBER_ROOM], *out = json_reserve(sink, spare, sizeof spare);
+    json_commit(sink, spare, out,
+                single ? json_format_float(out, (float)real) : json_format_double(out, real));
+}
+
+static void print_natural(json_sink *sink, uint64_t natural) {
+    char spare[JSON_NUMBER_ROOM], *out = json_reserve(sink, spare, sizeof spare);
+    json_commit(sink, spare, out, json_format_natural(out, natural));
 }
 
 static void print_number(json_sink *sink, const gft_type *type, const void *value) {
@@ -152,14 +130,27 @@ static void print_number(json_sink *sink, const gft_type *type, const void *valu
     }
     const bool negative = n.kind == GFT_KIND_INT;
     const uint64_t size = negative ? 0 - n.natural : n.natural;
-    const char *quote = size >= (uint64_t)1 << 53 ? "\"" : "";
-    put_formatted(sink, "%s%s%" PRIu64 "%s", quote, negative ? "-" : "", size, quote);
+    const bool quoted = size >= (uint64_t)1 << 53;
+    if (quoted || negative) {
+        json_put_text(sink, !quoted ? "-" : negative ? "\"-" : "\"");
+    }
+    print_natural(sink, size);
+    if (quoted) {
+        json_put_text(sink, "\"");
+    }
+}
+
+// Before each item of a list but the first.
+static void print_comma(json_sink *sink, size_t index) {
+    if (index) {
+        json_put_text(sink, ", ");
+    }
 }
 
 static void print_floats(json_sink *sink, const float *floats, size_t count) {
     open_list(sink, "[");
     for (size_t i = 0; i < count; i++) {
-        json_put_text(sink, i ? ", " : "");
+        print_comma(sink, i);
         print_real(sink, (double)floats[i], true);
     }
     close_list(sink, "]");
@@ -187,12 +178,38 @@ static void print_handle(json_sink *sink, const gft_type *type, gft_handle handl
     }
 }
 
+static bool print_unread(json_sink *sink, gft_json_value node);
+
+static bool print_unread_list(json_sink *sink, gft_json_value list) {
+    bool ok = true;
+    open_list(sink, list->kind == GFT_JSON_ARRAY ? "[" : "{");
+    json_items items = json_items_of(list, NULL);
+    while (ok && json_next_item(&items)) {
+        json_put_text(sink, items.item->index ? "," : "");
+        if (items.item->key) {
+            json_print_text(sink, items.item->key);
+            json_put_text(sink, ":");
+        }
+        ok = print_unread(sink, items.item);
+    }
+    close_list(sink, list->kind == GFT_JSON_ARRAY ? "]" : "}");
+    return ok && !items.failed;
+}
+
+// With no spaces. A number beyond the range of doubles becomes null.
 static bool print_unread(json_sink *sink, gft_json_value node) {
-    char *text = node ? cJSON_PrintUnformatted(json_item(node)) : NULL;
-    const bool ok = text || !node;
-    json_put_text(sink, text ? text : "null");
-    cJSON_free(text);
-    return ok;
+    const gft_json_kind kind = node ? (gft_json_kind)node->kind : GFT_JSON_NULL;
+    if (kind == GFT_JSON_ARRAY || kind == GFT_JSON_OBJECT) {
+        return print_unread_list(sink, node);
+    }
+    if (kind == GFT_JSON_TEXT) {
+        json_print_text(sink, node->text);
+    } else if (kind == GFT_JSON_NUMBER && isfinite(node->real)) {
+        print_real(sink, node->real, false);
+    } else {
+        json_put_text(sink, kind != GFT_JSON_BOOL ? "null" : node->truth ? "true" : "false");
+    }
+    return true;
 }
 
 static int by_key(const void *a, const void *b) {
@@ -243,9 +260,12 @@ static bool print_keyed(json_sink *sink, const field_items *items) {
     bool ok = true;
     open_list(sink, "{");
     for (uint32_t i = 0; ok && !sink->full && i < count; i++) {
-        put_formatted(sink, "%s\"%" PRIu64, i ? ", " : "", order[i].key);
+        print_comma(sink, i);
+        json_put_text(sink, "\"");
+        print_natural(sink, order[i].key);
         if (!is_map) {
-            put_formatted(sink, ":%u", items->raw.table.slots[order[i].slot].generation);
+            json_put_text(sink, ":");
+            print_natural(sink, items->raw.table.slots[order[i].slot].generation);
         }
         json_put_text(sink, "\": ");
         ok = json_print(sink, items->field->type, field_item(items, order[i].slot));
@@ -273,7 +293,7 @@ bool json_print_field(json_sink *sink, const gft_field *field, const char *value
     bool ok = true;
     open_list(sink, "[");
     for (uint32_t slot = 0; ok && !sink->full && slot < items.slots; slot++) {
-        json_put_text(sink, slot ? ", " : "");
+        print_comma(sink, slot);
         ok = json_print(sink, field->type, field_item(&items, slot));
     }
     close_list(sink, "]");
@@ -286,7 +306,8 @@ static bool print_struct(json_sink *sink, const gft_type *type, const char *valu
     for (uint32_t f = 0, printed = 0; ok && f < type->count; f++) {
         const gft_field *field = &type->fields[f];
         if (!field->target) {
-            json_put_text(sink, printed++ ? ", \"" : "\"");
+            print_comma(sink, printed++);
+            json_put_text(sink, "\"");
             json_put_text(sink, field->name);
             json_put_text(sink, "\": ");
             ok = json_print_field(sink, field, value + field->offset);

@@ -1,32 +1,47 @@
 // Reads structs, and the lists, text and containers in them.
+#include "json/read.h"
+
 #include "types/fields.h"
 #include "types/values.h"
 #include "json/leaves.h"
+#include "json/location.h"
+#include "json/syntax.h"
 
 #include <stdlib.h>
 
 typedef struct reading {
     gft_json_reader reader;
     gft_error *error;
+    bool holds_nodes; // a gft_json_value has been read, which must outlast its item of a list
 } reading;
 
-static bool read_value(const reading *r, const cJSON *item, const gft_type *type, void *value);
+static bool read_value(reading *r, gft_json_value item, const gft_type *type, void *value);
 
 // For an error whose cause has been written.
-static bool at(const reading *r, const cJSON *item) {
-    return json_locate(r->reader.document, json_node(item), r->error);
+static bool at(const reading *r, gft_json_value item) {
+    return json_locate(r->reader.document, item, r->error);
 }
 
 // As `at`, for a value that a reader with `on_misfit` reads past.
-static bool misfit(const reading *r, const cJSON *item) {
+static bool misfit(const reading *r, gft_json_value item) {
     if (!r->reader.on_misfit || strcmp(r->error->message, JSON_OUT_OF_MEMORY) == 0) {
         return at(r, item);
     }
-    r->reader.on_misfit(json_node(item), r->error->message, r->reader.context);
+    r->reader.on_misfit(item, r->error->message, r->reader.context);
     return true;
 }
 
-static bool store_text(const reading *r, const cJSON *item, const char *given,
+// A notation is read from a whole list. NULL on failure.
+static gft_json_value unfolded(const reading *r, gft_json_value item) {
+    return item->folded ? json_expand(item->document, item, r->error) : item;
+}
+
+static bool next_item(const reading *r, json_items *items) {
+    items->keep = r->holds_nodes;
+    return json_next_item(items);
+}
+
+static bool store_text(const reading *r, gft_json_value item, const char *given,
                        const gft_field *field, char *text) {
     size_t length = strlen(given);
     if (length >= field->size) {
@@ -43,7 +58,11 @@ static bool store_text(const reading *r, const cJSON *item, const char *given,
     return true;
 }
 
-static bool read_text(const reading *r, const cJSON *item, const gft_field *field, char *text) {
+static bool read_text(const reading *r, gft_json_value item, const gft_field *field, char *text) {
+    item = unfolded(r, item);
+    if (!item) {
+        return false;
+    }
     char *owned;
     const char *given = json_read_text(item, &owned, r->error);
     const bool ok = given ? store_text(r, item, given, field, text) : misfit(r, item);
@@ -51,18 +70,21 @@ static bool read_text(const reading *r, const cJSON *item, const gft_field *fiel
     return ok;
 }
 
-static bool read_fixed(const reading *r, const cJSON *list, const gft_field *field, char *value) {
+static bool read_fixed(reading *r, gft_json_value list, const gft_field *field, char *value) {
     bool ok = true;
-    if (!cJSON_IsArray(list) || (uint32_t)cJSON_GetArraySize(list) > field->count) {
+    if (list->kind != GFT_JSON_ARRAY || list->count > field->count) {
         char what[48];
         (void)snprintf(what, sizeof what, "a list of at most %u", field->count);
         ok = json_expected(what, list, r->error) || misfit(r, list);
     }
-    const cJSON *item = cJSON_IsArray(list) ? list->child : NULL;
-    for (size_t i = 0; ok && item && i < field->count; i++, item = item->next) {
-        ok = read_value(r, item, field->type, value + i * field->type->size);
+    if (list->kind != GFT_JSON_ARRAY) {
+        return ok;
     }
-    return ok;
+    json_items items = json_items_of(list, r->error);
+    for (size_t i = 0; ok && i < field->count && next_item(r, &items); i++) {
+        ok = read_value(r, items.item, field->type, value + i * field->type->size);
+    }
+    return ok && !items.failed;
 }
 
 // An entry of a table has the key "INDEX:GENERATION", so that handles to it stay good. One whose
@@ -80,12 +102,12 @@ static bool parse_table_key(const char *key, uint32_t entries, gft_handle *handl
     return ok;
 }
 
-static bool read_table_entry(const reading *r, const cJSON *item, const gft_type *type,
+static bool read_table_entry(reading *r, gft_json_value item, const gft_type *type,
                              gft_raw_table *table, uint32_t entries) {
     gft_handle handle;
     const char *fault = NULL;
-    if (!parse_table_key(item->string, entries, &handle) ||
-        (handle.generation % 2 == 0 && !cJSON_IsNull(item))) {
+    if (!parse_table_key(item->key, entries, &handle) ||
+        (handle.generation % 2 == 0 && item->kind != GFT_JSON_NULL)) {
         fault = "the key of a table's entry is a handle, such as \"0:1\"";
     } else if (!gft_raw_table_reserve(table, type->size, (size_t)handle.index + 1, GFT_SITE)) {
         fault = JSON_OUT_OF_MEMORY;
@@ -105,12 +127,12 @@ static bool read_table_entry(const reading *r, const cJSON *item, const gft_type
 }
 
 // The emptied slots come first, as they are listed, and then those that were never used.
-static void chain_free_slots(gft_raw_table *table, const cJSON *first, const cJSON *end,
+static void chain_free_slots(gft_raw_table *table, gft_json_value first, gft_json_value end,
                              uint32_t entries) {
     uint32_t *link = &table->first_free;
-    for (const cJSON *item = first; item != end; item = item->next) {
+    for (gft_json_value item = first; item != end; item = item->next) {
         gft_handle handle;
-        if (parse_table_key(item->string, entries, &handle) && handle.generation % 2 == 0) {
+        if (parse_table_key(item->key, entries, &handle) && handle.generation % 2 == 0) {
             *link = handle.index + 1;
             link = &table->slots[handle.index].next_free;
         }
@@ -124,17 +146,17 @@ static void chain_free_slots(gft_raw_table *table, const cJSON *first, const cJS
     *link = 0;
 }
 
-static bool read_table(const reading *r, const cJSON *list, const gft_type *type,
-                       gft_raw_table *table, uint32_t entries) {
-    const cJSON *item = list->child;
+static bool read_table(reading *r, gft_json_value list, const gft_type *type, gft_raw_table *table,
+                       uint32_t entries) {
+    gft_json_value item = list->first;
     while (item && read_table_entry(r, item, type, table, entries)) {
         item = item->next;
     }
-    chain_free_slots(table, list->child, item, entries);
+    chain_free_slots(table, list->first, item, entries);
     return !item;
 }
 
-static char *add_item(const gft_field *field, raw_container *raw, const cJSON *item,
+static char *add_item(const gft_field *field, raw_container *raw, gft_json_value item,
                       uint32_t entries, gft_error *error) {
     const size_t size = field->type->size;
     char *added = NULL;
@@ -143,7 +165,7 @@ static char *add_item(const gft_field *field, raw_container *raw, const cJSON *i
         if (raw->array.capacity || gft_raw_array_grow(&raw->array, size, entries, GFT_SITE)) {
             added = (char *)raw->array.items + raw->array.count++ * size;
         }
-    } else if (!json_parse_natural(item->string, &key) || gft_raw_map_get(&raw->map, size, key)) {
+    } else if (!json_parse_natural(item->key, &key) || gft_raw_map_get(&raw->map, size, key)) {
         gft_fail(error, "the keys of a map are whole numbers in quotes, each given once");
         return NULL;
     } else {
@@ -155,28 +177,27 @@ static char *add_item(const gft_field *field, raw_container *raw, const cJSON *i
     return added;
 }
 
-static bool read_items(const reading *r, const cJSON *list, const gft_field *field,
-                       raw_container *raw, uint32_t entries) {
+static bool read_items(reading *r, gft_json_value list, const gft_field *field, raw_container *raw,
+                       uint32_t entries) {
     bool ok = true;
-    for (const cJSON *item = list->child; ok && item; item = item->next) {
-        char *added = add_item(field, raw, item, entries, r->error);
-        ok = added ? read_value(r, item, field->type,
+    json_items items = json_items_of(list, r->error);
+    while (ok && next_item(r, &items)) {
+        char *added = add_item(field, raw, items.item, entries, r->error);
+        ok = added ? read_value(r, items.item, field->type,
                                 memcpy(added, field->type->defaults, field->type->size))
-                   : misfit(r, item);
+                   : misfit(r, items.item);
     }
-    return ok;
+    return ok && !items.failed;
 }
 
 // A table's keys have a colon and a map's have none, so the first key tells the two apart.
-static bool has_keys_of(const cJSON *object, gft_form form) {
-    return !object->child ||
-           (strchr(object->child->string, ':') != NULL) == (form == GFT_FORM_TABLE);
+static bool has_keys_of(gft_json_value object, gft_form form) {
+    return !object->first || (strchr(object->first->key, ':') != NULL) == (form == GFT_FORM_TABLE);
 }
 
-static bool read_container(const reading *r, const cJSON *list, const gft_field *field,
-                           char *value) {
+static bool read_container(reading *r, gft_json_value list, const gft_field *field, char *value) {
     const bool is_array = field->form == GFT_FORM_ARRAY;
-    if (is_array ? !cJSON_IsArray(list) : !cJSON_IsObject(list)) {
+    if (is_array ? list->kind != GFT_JSON_ARRAY : list->kind != GFT_JSON_OBJECT) {
         return json_expected(is_array ? "a list in [ and ]" : "an object", list, r->error) ||
                misfit(r, list);
     }
@@ -189,7 +210,7 @@ static bool read_container(const reading *r, const cJSON *list, const gft_field 
     if (gft_is_null(raw.array.allocator)) {
         raw.array.allocator = r->reader.allocator;
     }
-    const uint32_t entries = (uint32_t)cJSON_GetArraySize(list);
+    const uint32_t entries = list->count;
     const bool ok = field->form == GFT_FORM_TABLE
                         ? read_table(r, list, field->type, &raw.table, entries)
                         : read_items(r, list, field, &raw, entries);
@@ -197,7 +218,7 @@ static bool read_container(const reading *r, const cJSON *list, const gft_field 
     return ok;
 }
 
-static bool read_field(const reading *r, const cJSON *item, const gft_field *field, char *value) {
+static bool read_field(reading *r, gft_json_value item, const gft_field *field, char *value) {
     switch (field->form) {
     case GFT_FORM_PLAIN:
         return read_value(r, item, field->type, value);
@@ -224,8 +245,16 @@ static const gft_field *field_for(const gft_type *type, const char *key) {
     return formerly;
 }
 
-static bool fail_unknown_key(const reading *r, const cJSON *item, const gft_type *type) {
-    gft_spelling spelling = {.wanted = item->string};
+// In a file that we wrote, the members come in the order of the fields.
+static const gft_field *field_of_member(const gft_type *type, gft_json_value member) {
+    const gft_field *likely = member->index < type->count ? &type->fields[member->index] : NULL;
+    return likely && !likely->target && strcmp(likely->name, member->key) == 0
+               ? likely
+               : field_for(type, member->key);
+}
+
+static bool fail_unknown_key(const reading *r, gft_json_value item, const gft_type *type) {
+    gft_spelling spelling = {.wanted = item->key};
     gft_error known = {"; the keys are"};
     for (uint32_t f = 0, listed = 0; f < type->count; f++) {
         if (!type->fields[f].target) {
@@ -236,22 +265,21 @@ static bool fail_unknown_key(const reading *r, const cJSON *item, const gft_type
     if (r->reader.unknown_keys) {
         ++*r->reader.unknown_keys;
     }
-    gft_fail(r->error, "unknown key \"%s\"%s", item->string,
+    gft_fail(r->error, "unknown key \"%s\"%s", item->key,
              spelling.nearest ? gft_names->hint(&spelling) : known.message);
     return misfit(r, item);
 }
 
-static bool read_struct(const reading *r, const cJSON *object, const gft_type *type, char *value) {
-    if (!cJSON_IsObject(object)) {
+static bool read_struct(reading *r, gft_json_value object, const gft_type *type, char *value) {
+    if (object->kind != GFT_JSON_OBJECT) {
         return json_expected("an object, in { and }", object, r->error) || misfit(r, object);
     }
-    const bool versioned = object == r->reader.document->root && r->reader.document->versioned;
+    const bool versioned = object == &r->reader.document->root && r->reader.document->versioned;
     uint64_t given = 0;
-    for (const cJSON *item = object->child; item; item = item->next) {
-        const gft_field *field = field_for(type, item->string);
+    for (gft_json_value item = object->first; item; item = item->next) {
+        const gft_field *field = field_of_member(type, item);
         if (!field) {
-            if (!r->reader.skip_unknown_keys &&
-                !(versioned && strcmp(item->string, "version") == 0) &&
+            if (!r->reader.skip_unknown_keys && !(versioned && strcmp(item->key, "version") == 0) &&
                 !fail_unknown_key(r, item, type)) {
                 return false;
             }
@@ -271,13 +299,15 @@ static bool read_struct(const reading *r, const cJSON *object, const gft_type *t
     return true;
 }
 
-static bool read_value(const reading *r, const cJSON *item, const gft_type *type, void *value) {
+static bool read_value(reading *r, gft_json_value item, const gft_type *type, void *value) {
     if (type->kind == GFT_KIND_STRUCT) {
         return read_struct(r, item, type, value);
     }
-    return (r->reader.on_misfit ? json_read_nearest : json_read_leaf)(&r->reader, item, type, value,
-                                                                      r->error) ||
-           misfit(r, item);
+    r->holds_nodes |= type->kind == GFT_KIND_JSON;
+    item = type->kind == GFT_KIND_JSON ? item : unfolded(r, item);
+    return item && ((r->reader.on_misfit ? json_read_nearest : json_read_leaf)(
+                        &r->reader, item, type, value, r->error) ||
+                    misfit(r, item));
 }
 
 bool json_read(const gft_json_reader *reader, gft_json_value node, const gft_type *type,
@@ -288,5 +318,5 @@ bool json_read(const gft_json_reader *reader, gft_json_value node, const gft_typ
         gft_error cause = {""};
         return json_read(reader, node, type, value, &cause);
     }
-    return !node || read_value(&r, json_item(node), type, value);
+    return !node || read_value(&r, node, type, value);
 }

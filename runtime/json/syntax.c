@@ -1,249 +1,271 @@
-// One pass over JSON text that says exactly what is wrong with it, and where.
-#include "json/document.h"
+// A recursive descent over values. It makes their nodes, or with no node to fill it only checks
+// them, and notes the arrays that are long enough to fold.
+#include "json/syntax.h"
 
 #include <stdlib.h>
 
-// cJSON copies a number into a buffer of 64 bytes.
-enum { LONGEST_NUMBER = 63 };
+// A short array costs less as nodes than to parse twice.
+enum { SHORTEST_FOLD = 1024 };
 
-typedef struct scanner {
-    char *at;
-    const char *end;
-    size_t values_left; // it stops at the value that brings this to zero
-    gft_error *error;
-} scanner;
-
-size_t json_character_length(const char *text) {
-    static const uint32_t least[] = {0, 0, 0x80, 0x800, 0x10000};
-    const uint8_t first = (uint8_t)text[0];
-    if (first < 0x80) {
-        return 1;
+// Most tokens follow at once, or after one space.
+GFT_INLINE const char *next_token(const json_parser *p, const char *at) {
+    if (!at) {
+        return NULL;
     }
-    const size_t length = first < 0xc0 || first >= 0xf8 ? 0
-                          : first < 0xe0                ? 2
-                          : first < 0xf0                ? 3
-                                                        : 4;
-    uint32_t code = first & (0x7fu >> length);
-    for (size_t i = 1; i < length; i++) {
-        if ((text[i] & 0xc0) != 0x80) {
-            return 0;
-        }
-        code = code << 6 | (text[i] & 0x3f);
-    }
-    return code < least[length] || code > 0x10ffff || (code >= 0xd800 && code < 0xe000) ? 0
-                                                                                        : length;
+    at += *at == ' ';
+    return GFT_LIKELY((uint8_t)*at > ' ' && *at != '/' && at < p->scanner.document->source.limit)
+               ? at
+               : json_skip_space(&p->scanner, at);
 }
 
-static bool expected(const scanner *s, const char *what) {
-    if (s->at == s->end) {
-        return gft_fail(s->error, "the text ends where %s should be", what);
-    }
-    if (*s->at == '\'' || strncmp(s->at, "\xe2\x80\x9c", 3) == 0 ||
-        strncmp(s->at, "\xe2\x80\x9d", 3) == 0) {
-        return gft_fail(s->error, "expected %s; JSON takes plain double quotes", what);
-    }
-    if (*s->at < ' ' || *s->at > '~') {
-        return gft_fail(s->error, "expected %s, not the byte 0x%02x", what, (uint8_t)*s->at);
-    }
-    return gft_fail(s->error, "expected %s, not '%c'", what, *s->at);
+static uint32_t offset_of(const json_parser *p, const char *at) {
+    return json_source_offset(&p->scanner.document->source, at);
 }
 
-static bool blank_comment(scanner *s) {
-    const char *end = s->at[1] == '/' ? s->at + strcspn(s->at, "\r\n") : strstr(s->at + 2, "*/");
-    if (!end) {
-        return gft_fail(s->error, "this comment is never closed");
-    }
-    for (end += s->at[1] == '*' ? 2 : 0; s->at < end; s->at++) {
-        if (*s->at != '\n' && *s->at != '\r') {
-            *s->at = (*s->at & 0xc0) == 0x80 ? JSON_NO_WIDTH : ' ';
-        }
-    }
-    return true;
+static const char *seek(const json_parser *p, uint32_t offset) {
+    return json_source_seek(&p->scanner.document->source, offset);
 }
 
-static bool skip_space(scanner *s) {
-    for (;;) {
-        const char c = *s->at;
-        if (c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == JSON_NO_WIDTH) {
-            s->at++;
-        } else if (c != '/' || (s->at[1] != '/' && s->at[1] != '*')) {
-            return true;
-        } else if (!blank_comment(s)) {
-            return false;
-        }
-    }
+static const char *fail(const json_parser *p, const char *at, const char *cause) {
+    gft_fail(p->scanner.error, "%s", cause);
+    return json_fail_at(&p->scanner, at);
 }
 
-static long escaped_unit(const char *at) {
-    char digits[5] = "";
-    if (at[0] != '\\' || at[1] != 'u' || strspn(at + 2, "0123456789abcdefABCDEF") < 4) {
-        return -1;
-    }
-    return strtol(memcpy(digits, at + 2, 4), NULL, 16);
-}
-
-static bool scan_escape(scanner *s) {
-    if (s->at[1] && strchr("\"\\/bfnrt", s->at[1])) {
-        s->at += 2;
-        return true;
-    }
-    const long unit = escaped_unit(s->at);
-    if (unit < 0) {
-        return gft_fail(s->error, "a backslash begins an escape; in a path write / or \\\\");
-    }
-    const bool pair = (unit & 0xfc00) == 0xd800 && (escaped_unit(s->at + 6) & 0xfc00) == 0xdc00;
-    if (unit == 0 || (!pair && (unit & 0xf800) == 0xd800)) {
-        return gft_fail(s->error, "\\u%04lx is not a character that text can hold",
-                        (unsigned long)unit);
-    }
-    s->at += pair ? 12 : 6;
-    return true;
-}
-
-static bool scan_string(scanner *s) {
-    char *const opening = s->at++;
-    while (*s->at != '"') {
-        const uint8_t c = (uint8_t)*s->at;
-        if (c == '\\') {
-            if (!scan_escape(s)) {
-                return false;
-            }
-        } else if (c == '\n' || c == '\r' || c == '\0') {
-            s->at = opening;
-            return gft_fail(s->error, "this text has no closing quote");
+static void pass_folds_before(json_parser *p, uint32_t offset) {
+    for (const json_fold *end = p->folds_end; p->fold != end;) {
+        const json_fold *middle = p->fold + (end - p->fold) / 2;
+        if (middle->span.begin < offset) {
+            p->fold = middle + 1;
         } else {
-            const size_t length = c < 0x80 ? 1 : json_character_length(s->at);
-            if (length == 0) {
-                return gft_fail(s->error, "the byte 0x%02x is not UTF-8; save the file as UTF-8",
-                                c);
+            end = middle;
+        }
+    }
+}
+
+static json_parser folding_parser(gft_json_document *document, gft_error *error) {
+    const json_fold *folds = document->folds.items;
+    return (json_parser){{document, error}, folds, folds ? folds + document->folds.count : NULL};
+}
+
+static const char *parse_word(const json_parser *p, const char *at, gft_json_node *node) {
+    const char *word = *at == 't' ? "true" : *at == 'f' ? "false" : "null";
+    if (strncmp(at, word, strlen(word)) != 0) {
+        return json_fail_expected(&p->scanner, at, "a value");
+    }
+    if (node) {
+        node->truth = *at == 't';
+    }
+    return at + strlen(word);
+}
+
+// Up to the member's value.
+GFT_INLINE const char *parse_key(const json_parser *p, const char *at, gft_json_node *node) {
+    if (*at != '"') {
+        return json_fail_expected(&p->scanner, at, "a key in double quotes");
+    }
+    at = next_token(p, json_scan_text(&p->scanner, at, node ? &node->key : NULL));
+    if (at && *at != ':') {
+        return json_fail_expected(&p->scanner, at, "':'");
+    }
+    return at ? next_token(p, at + 1) : NULL;
+}
+
+static const char *parse_list(json_parser *p, const char *at, uint32_t depth, gft_json_node *list);
+
+GFT_INLINE const char *parse_value(json_parser *p, const char *at, uint32_t depth,
+                                   gft_json_node *node) {
+    const uint32_t begin = offset_of(p, at);
+    const char c = *at;
+    gft_json_kind kind;
+    if (((uint8_t)(c - '0') < 10) | (c == '-')) {
+        kind = GFT_JSON_NUMBER;
+        at = json_scan_number(&p->scanner, at, node);
+    } else if (c == '"') {
+        kind = GFT_JSON_TEXT;
+        at = json_scan_text(&p->scanner, at, node ? &node->text : NULL);
+    } else if (c == '{' || c == '[') {
+        kind = c == '{' ? GFT_JSON_OBJECT : GFT_JSON_ARRAY;
+        at = parse_list(p, at, depth, node);
+    } else {
+        kind = c == 'n' ? GFT_JSON_NULL : GFT_JSON_BOOL;
+        at = parse_word(p, at, node);
+    }
+    if (node && at) {
+        node->kind = (uint8_t)kind;
+        node->span = (json_span){begin, offset_of(p, at)};
+    }
+    return at;
+}
+
+// NULL if memory ran out.
+GFT_INLINE gft_json_node *add_node(const json_parser *p, const char *at, gft_json_value parent,
+                                   uint32_t index) {
+    gft_json_node *node = json_arena_take(&p->scanner.document->arena, sizeof *node);
+    if (node) {
+        *node = (gft_json_node){.parent = parent, .index = index, .place = offset_of(p, at)};
+    }
+    return node;
+}
+
+// From after an item to the next, or to the closing bracket. A comma may come before that too.
+GFT_INLINE const char *parse_separator(const json_parser *p, const char *at, char closing) {
+    at = next_token(p, at);
+    if (!at || *at == closing) {
+        return at;
+    }
+    return *at == ','
+               ? next_token(p, at + 1)
+               : json_fail_expected(&p->scanner, at, closing == '}' ? "',' or '}'" : "',' or ']'");
+}
+
+GFT_INLINE const char *parse_items(json_parser *p, const char *at, uint32_t depth,
+                                   gft_json_node *list, uint32_t *count) {
+    const char closing = *at == '{' ? '}' : ']';
+    gft_json_value *link = list ? &list->first : NULL;
+    for (at = next_token(p, at + 1); at && *at != closing; ++*count) {
+        gft_json_node *item = NULL;
+        if (list) {
+            *link = item = add_node(p, at, list, *count);
+            if (!item) {
+                return fail(p, at, JSON_OUT_OF_MEMORY);
             }
-            s->at += length;
+            link = &item->next;
         }
+        at = closing == '}' ? parse_key(p, at, item) : at;
+        at = parse_separator(p, at ? parse_value(p, at, depth + 1, item) : NULL, closing);
     }
-    s->at++;
-    return true;
+    return at ? at + 1 : NULL;
 }
 
-static bool scan_digits(scanner *s) {
-    const char *first = s->at;
-    while (*s->at >= '0' && *s->at <= '9') {
-        s->at++;
+static const char *check_list(json_parser *p, const char *at, uint32_t depth) {
+    const bool is_array = *at == '[';
+    json_fold fold = {.span.begin = offset_of(p, at)};
+    at = parse_items(p, at, depth, NULL, &fold.count);
+    if (!at) {
+        return NULL;
     }
-    return s->at > first || expected(s, "a digit");
+    fold.span.end = offset_of(p, at);
+    const bool is_long = is_array && fold.span.end - fold.span.begin >= SHORTEST_FOLD;
+    return !is_long || gft_array_push(&p->scanner.document->folds, fold)
+               ? at
+               : fail(p, at, JSON_OUT_OF_MEMORY);
 }
 
-static bool scan_number(scanner *s) {
-    char *const first = s->at;
-    s->at += *s->at == '-';
-    bool ok = scan_digits(s);
-    if (ok && *s->at == '.') {
-        s->at++;
-        ok = scan_digits(s);
-    }
-    if (ok && (*s->at == 'e' || *s->at == 'E')) {
-        s->at += s->at[1] == '+' || s->at[1] == '-' ? 2 : 1;
-        ok = scan_digits(s);
-    }
-    if (ok && s->at - first > LONGEST_NUMBER) {
-        s->at = first;
-        return gft_fail(s->error, "a number may have at most %d characters", LONGEST_NUMBER);
-    }
-    return ok;
-}
-
-static bool scan_word(scanner *s) {
-    static const char *const words[] = {"true", "false", "null"};
-    for (size_t i = 0; i < GFT_COUNT(words); i++) {
-        if (strncmp(s->at, words[i], strlen(words[i])) == 0) {
-            s->at += strlen(words[i]);
-            return true;
-        }
-    }
-    return expected(s, "a value");
-}
-
-static bool scan_key(scanner *s) {
-    if (*s->at != '"') {
-        return expected(s, "a key in double quotes");
-    }
-    if (!scan_string(s) || !skip_space(s)) {
-        return false;
-    }
-    if (*s->at != ':') {
-        return expected(s, "':'");
-    }
-    s->at++;
-    return skip_space(s);
-}
-
-static bool scan_value(scanner *s, uint32_t depth, bool keyed);
-
-static bool scan_list(scanner *s, uint32_t depth) {
+static const char *parse_list(json_parser *p, const char *at, uint32_t depth, gft_json_node *list) {
     if (depth == JSON_MAX_DEPTH) {
-        return gft_fail(s->error, "nested deeper than the limit of %d", JSON_MAX_DEPTH);
+        gft_fail(p->scanner.error, "nested deeper than the limit of %d", JSON_MAX_DEPTH);
+        return json_fail_at(&p->scanner, at);
     }
-    const bool object = *s->at++ == '{';
-    const char closing = object ? '}' : ']';
-    char *comma = NULL;
-    for (bool more = true; skip_space(s);) {
-        if (*s->at == closing) {
-            if (comma) {
-                *comma = ' ';
-            }
-            s->at++;
-            return true;
-        }
-        if (!more) {
-            return expected(s, object ? "',' or '}'" : "',' or ']'");
-        }
-        if (!scan_value(s, depth + 1, object) || !skip_space(s)) {
-            return false;
-        }
-        more = *s->at == ',';
-        comma = more ? s->at++ : NULL;
+    if (!list) {
+        return check_list(p, at, depth);
     }
-    return false;
+    if (p->fold != p->folds_end && p->fold->span.begin == offset_of(p, at) && *at == '[') {
+        const json_fold fold = *p->fold;
+        list->folded = true;
+        list->document = p->scanner.document;
+        list->count = fold.count;
+        pass_folds_before(p, fold.span.end);
+        return seek(p, fold.span.end);
+    }
+    uint32_t count = 0;
+    at = parse_items(p, at, depth, list, &count);
+    list->count = count;
+    return at;
 }
 
-static bool scan_value(scanner *s, uint32_t depth, bool keyed) {
-    if (--s->values_left == 0 || (keyed && !scan_key(s))) {
+static const char *parse_outermost(json_parser *p, const char *at, gft_json_node *node) {
+    return at ? parse_value(p, at, 0, node) : NULL;
+}
+
+static bool parse_text(json_parser *p, gft_json_node *root) {
+    static const char lfs[] = "version https://git-lfs";
+    const json_source *source = &p->scanner.document->source;
+    const char *at = next_token(p, seek(p, 0));
+    if (at == source->end) {
+        at = fail(p, at, "the file is empty");
+    } else if (at && strncmp(at, lfs, strlen(lfs)) == 0) {
+        at = fail(p, at, "this is a Git LFS pointer; fetch the file with `git lfs pull`");
+    } else if (at && root) {
+        root->place = offset_of(p, at);
+    }
+    at = next_token(p, parse_outermost(p, at, root));
+    return at && ((at == source->end && !source->unreadable) ||
+                  json_fail_expected(&p->scanner, at, "the end of the text"));
+}
+
+static int by_beginning(const void *a, const void *b) {
+    const uint32_t left = ((const json_fold *)a)->span.begin;
+    const uint32_t right = ((const json_fold *)b)->span.begin;
+    return (left > right) - (left < right);
+}
+
+bool json_parse(gft_json_document *document, bool fold, gft_error *error) {
+    if (fold && !parse_text(&(json_parser){.scanner = {document, error}}, NULL)) {
         return false;
     }
-    const char c = *s->at;
-    if (c == '{' || c == '[') {
-        return scan_list(s, depth);
+    if (document->folds.count) {
+        qsort(document->folds.items, document->folds.count, sizeof(json_fold), by_beginning);
     }
-    return c == '"'                             ? scan_string(s)
-           : c == '-' || (c >= '0' && c <= '9') ? scan_number(s)
-                                                : scan_word(s);
+    json_parser parser = folding_parser(document, error);
+    return parse_text(&parser, &document->root);
 }
 
-static bool scan_document(scanner *s) {
-    if (!skip_space(s)) {
+gft_json_value json_expand(gft_json_document *document, gft_json_value node, gft_error *error) {
+    if (!node || !json_is_list(node) || !document->folds.count) {
+        return node;
+    }
+    json_parser parser = {.scanner = {document, error}};
+    const char *at = seek(&parser, node->span.begin);
+    gft_json_node *copy = add_node(&parser, at, node->parent, node->index);
+    if (!copy) {
+        fail(&parser, at, JSON_OUT_OF_MEMORY);
+        return NULL;
+    }
+    copy->next = node->next;
+    copy->key = node->key;
+    copy->place = node->place;
+    return parse_outermost(&parser, at, copy) ? copy : NULL;
+}
+
+json_items json_items_of(gft_json_value list, gft_error *error) {
+    json_items items = {.list = list};
+    if (list->folded) {
+        items.parser = folding_parser(list->document, error);
+        items.offset = list->span.begin + 1;
+        items.start = list->document->arena.top;
+        pass_folds_before(&items.parser, items.offset);
+    }
+    return items;
+}
+
+// The text has been checked, but its file may have been written to since.
+static const char *parse_next_item(json_items *items, uint32_t index) {
+    json_parser *p = &items->parser;
+    const char *at = seek(p, items->offset);
+    at = index ? parse_separator(p, at, ']') : next_token(p, at);
+    if (!at) {
+        return NULL;
+    }
+    gft_json_node *item = add_node(p, at, items->list, index);
+    items->item = item;
+    return item ? parse_outermost(p, at, item) : fail(p, at, JSON_OUT_OF_MEMORY);
+}
+
+bool json_next_item(json_items *items) {
+    const gft_json_value list = items->list;
+    if (!list->folded) {
+        items->item = items->item ? items->item->next : list->first;
+        return items->item != NULL;
+    }
+    const uint32_t index = items->count++;
+    if (!items->keep) {
+        list->document->arena.top = items->start;
+    }
+    if (index == list->count) {
         return false;
     }
-    if (s->at == s->end) {
-        return gft_fail(s->error, "the file is empty");
-    }
-    const char *const lfs = "version https://git-lfs";
-    if (strncmp(s->at, lfs, strlen(lfs)) == 0) {
-        return gft_fail(s->error, "this is a Git LFS pointer; fetch the file with `git lfs pull`");
-    }
-    return scan_value(s, 0, false) && skip_space(s) &&
-           (s->at == s->end || expected(s, "the end of the text"));
-}
-
-bool json_normalize(char *text, size_t size, size_t *offset, gft_error *error) {
-    scanner s = {.end = text + size, .values_left = SIZE_MAX, .error = error};
-    s.at = text;
-    const bool ok = scan_document(&s);
-    *offset = (size_t)(s.at - text);
-    return ok;
-}
-
-size_t json_offset_of(char *text, size_t size, size_t index) {
-    scanner s = {.end = text + size, .values_left = index + 1};
-    s.at = text;
-    scan_document(&s);
-    return (size_t)(s.at - text);
+    const char *end = parse_next_item(items, index);
+    items->offset = end ? offset_of(&items->parser, end) : 0;
+    items->failed = !end;
+    return end != NULL;
 }

@@ -6,6 +6,8 @@
 
 #include <stdlib.h>
 
+enum { FILE_BUFFER_SIZE = 1 << 16 };
+
 struct gft_json_writer {
     json_sink sink;
     bool to_file;
@@ -13,15 +15,21 @@ struct gft_json_writer {
     char closers[JSON_MAX_DEPTH];
     const char *problem;
     os_replacement file;
+    char buffer[]; // of a writer to a file
 };
 
-gft_json_writer *json_open_line(FILE *stream) {
-    gft_json_writer *writer = calloc(1, sizeof *writer);
+static gft_json_writer *create_writer(FILE *stream, size_t buffer_size) {
+    gft_json_writer *writer = calloc(1, sizeof *writer + buffer_size);
     if (writer) {
-        writer->sink.stream = stream;
+        writer->sink =
+            (json_sink){.stream = stream, .buffer = writer->buffer, .buffer_size = buffer_size};
         writer->empty = true;
     }
     return writer;
+}
+
+gft_json_writer *json_open_line(FILE *stream) {
+    return create_writer(stream, 0);
 }
 
 gft_json_writer *json_open_text(gft_json_text *text, size_t limit) {
@@ -33,7 +41,7 @@ gft_json_writer *json_open_text(gft_json_text *text, size_t limit) {
 }
 
 gft_json_writer *json_open_writer(const char *path, gft_error *error) {
-    gft_json_writer *writer = json_open_line(stdout);
+    gft_json_writer *writer = create_writer(stdout, path ? FILE_BUFFER_SIZE : 0);
     gft_error cause = {"out of memory"};
     if (!writer || (path && !os_replacement_begin(&writer->file, path, &cause))) {
         gft_fail(error, "cannot write %s: %s", path ? path : "the output", cause.message);
@@ -48,8 +56,10 @@ gft_json_writer *json_open_writer(const char *path, gft_error *error) {
 }
 
 static void break_line(gft_json_writer *writer) {
-    (void)fprintf(writer->sink.stream, "\n%*s", (int)writer->sink.depth * 2, "");
-    writer->sink.streamed += 1 + writer->sink.depth * 2;
+    json_put_text(&writer->sink, "\n");
+    for (uint32_t level = 0; level < writer->sink.depth; level++) {
+        json_put_text(&writer->sink, "  ");
+    }
 }
 
 // Writes all that goes before a value. False if the writer has failed.
@@ -145,6 +155,7 @@ bool json_finish(gft_json_writer *writer, gft_error *error) {
     if (!writer) {
         return false; // opening it has written the error
     }
+    json_flush(&writer->sink);
     if (writer->sink.depth && !writer->problem) {
         writer->problem = "the writer was given an `end` too few";
     }

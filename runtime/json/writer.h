@@ -2,24 +2,7 @@
 #ifndef JSON_WRITER_H
 #define JSON_WRITER_H
 
-#include <graft/json.h>
-
-// Where text goes: to a stream, which remembers a failed write, or else to memory.
-typedef struct json_sink {
-    FILE *stream;
-    gft_json_text *text;
-    size_t limit;
-    uint64_t streamed; // bytes so far
-    bool full;         // the text has reached its limit, or memory ran out
-    uint32_t depth;
-    const char *unreadable; // why what has been printed could not be read back, or NULL
-} json_sink;
-
-void json_put(json_sink *sink, const char *bytes, size_t count);
-
-static inline void json_put_text(json_sink *sink, const char *text) {
-    json_put(sink, text, strlen(text));
-}
+#include "json/sink.h"
 
 gft_json_writer *json_open_text(gft_json_text *text, size_t limit);
 gft_json_writer *json_open_writer(const char *path, gft_error *error);

@@ -40,6 +40,8 @@ void os_freshen_file(const char *path, uint64_t moment);
 // Whether the path leads to the regular file that standard output or standard error goes to, as
 // /dev/stdout does after a shell's `>`.
 bool os_is_standard_stream(const char *path);
+// A regular file, for reading, and its size.
+FILE *os_open_file(const char *path, uint64_t *size, gft_error *error);
 // For output that is read while it grows. A standard stream is added to, and any other file
 // emptied.
 FILE *os_create_file(const char *path, gft_error *error);

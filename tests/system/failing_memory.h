@@ -1,5 +1,5 @@
 // Makes one allocation fail: of the C library's, whose functions this program defines, or of the
-// memory module's, whose table it wraps. It also counts the blocks that Graft and cJSON hold.
+// memory module's, whose table it wraps. It also counts the blocks that Graft holds.
 #ifndef TEST_FAILING_MEMORY_H
 #define TEST_FAILING_MEMORY_H
 
@@ -46,8 +46,7 @@ static inline void *noted(void *block, const void *caller) {
     struct dl_find_object found;
     if (block && failing.counting && failing.block_count < MOST_BLOCKS &&
         _dl_find_object((void *)caller, &found) == 0 &&
-        (strstr(found.dlfo_link_map->l_name, "libgraft") ||
-         strstr(found.dlfo_link_map->l_name, "libcjson"))) {
+        strstr(found.dlfo_link_map->l_name, "libgraft")) {
         failing.blocks[failing.block_count++] = block;
     }
     return block;

@@ -123,8 +123,8 @@ TEST(the_debian_package_names_what_it_needs_and_serves) {
     assert_contains(shell("%s", replaced(line, "sudo apt", "apt-get --simulate")).out,
                     "Inst graft");
     const char *depends = shell("dpkg-deb --field packages/graft_*.deb Depends").out;
-    const char *const needed[] = {"libc6 (>=", "libcjson1", "libsdl2-2.0-0", "libepoxy0",
-                                  "libstb0",   "libgl1",    "libegl1"};
+    const char *const needed[] = {"libc6 (>=", "libsdl2-2.0-0", "libepoxy0",
+                                  "libstb0",   "libgl1",        "libegl1"};
     for (size_t i = 0; i < GFT_COUNT(needed); i++) {
         assert_contains(depends, needed[i]);
     }

@@ -39,7 +39,7 @@ TEST(each_header_stands_alone_and_includes_only_the_c_library) {
             const char *included = run_ok("cc", "-std=c17", "-Wall", "-Wextra", "-Wpedantic",
                                           "-Werror", "-fsyntax-only", "-H", (INCLUDE), "alone.c")
                                        .err;
-            const char *const heavy[] = {"SDL", "GL/", "epoxy", "cJSON", "intrin.h"};
+            const char *const heavy[] = {"SDL", "GL/", "epoxy", "intrin.h"};
             for (size_t i = 0; i < GFT_COUNT(heavy); i++) {
                 assert_lacks(included, heavy[i]);
             }

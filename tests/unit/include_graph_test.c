@@ -12,7 +12,7 @@ static const char *const layers[] = {"platform", "base",     "types",  "files", 
                                      "watch",    "profile",  "news",   "install", "modules",
                                      "sets",     "services", "reload", "run",     "tools"};
 
-// All that an SDK header may take from the system. So it takes no SDL, GL, cJSON or intrinsics.
+// All that an SDK header may take from the system. So it takes no SDL, GL or intrinsics.
 static const char *const standard_headers[] = {
     "assert.h", "ctype.h",   "float.h",  "inttypes.h", "limits.h", "math.h",   "stdalign.h",
     "stdarg.h", "stdbool.h", "stddef.h", "stdint.h",   "stdio.h",  "stdlib.h", "string.h"};
@@ -209,7 +209,7 @@ static void write_sample(void) {
         {"sdk/include/graft/log.h", "#include <graft/base.h>\n"},
         {"sdk/include/graft/host.h", "#include <graft/log.h>\n#include <graft/base.h>\n"},
         {"runtime/include/graft/runtime.h", "#include <graft/host.h>\n"},
-        {"runtime/base/names.h", "#include <graft/runtime.h>\n#include <cJSON.h>\n"},
+        {"runtime/base/names.h", "#include <graft/runtime.h>\n#include <stb_image.h>\n"},
         {"runtime/services/frame.h", "#include \"base/names.h\"\n"},
         {"runtime/run/runtime.h", "#include \"services/frame.h\"\n"},
         {"runtime/tools/trial.h", "#include \"run/runtime.h\"\n"},
@@ -242,7 +242,7 @@ TEST(each_kind_of_violation_is_found_in_a_sample_tree) {
         {"modules/core/ecs/a.c", "#include \"extras.h\"", "no such file"},
         {"sdk/include/graft/a.h", "#include <SDL.h>", "only standard C"},
         {"sdk/include/graft/a.h", "#include <epoxy/gl.h>", "only standard C"},
-        {"sdk/include/graft/a.h", "#include <cJSON.h>", "only standard C"},
+        {"sdk/include/graft/a.h", "#include <stb_image.h>", "only standard C"},
         {"sdk/include/graft/math/a.h", "#include <immintrin.h>", "only standard C"},
         {"sdk/include/graft/a.h", "#include <graft/runtime.h>", "only the SDK"},
         {"sdk/include/graft/a.h", "#include \"../../../modules/core/ecs/world.h\"", "only the SDK"},

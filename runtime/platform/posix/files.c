@@ -267,6 +267,25 @@ bool os_is_standard_stream(const char *path) {
 
 // Opening a standard stream's file again would empty it, and then write over the stream's own
 // lines.
+FILE *os_open_file(const char *path, uint64_t *size, gft_error *error) {
+    const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (descriptor < 0) {
+        fail_with_errno(error);
+        return NULL;
+    }
+    struct stat status;
+    FILE *stream = NULL;
+    if (is_regular(descriptor, &status, error)) {
+        *size = (uint64_t)status.st_size;
+        stream = fdopen(descriptor, "rb");
+        (void)(stream || fail_with_errno(error));
+    }
+    if (!stream) {
+        close(descriptor);
+    }
+    return stream;
+}
+
 FILE *os_create_file(const char *path, gft_error *error) {
     const int standard = standard_stream_at(path);
     const int copy = standard < 0 ? -1 : fcntl(standard, F_DUPFD_CLOEXEC, 0);

@@ -150,18 +150,30 @@ bool os_is_standard_stream(const char *path) {
     return false;
 }
 
-FILE *os_create_file(const char *path, gft_error *error) {
-    HANDLE file = open_file(path, GENERIC_WRITE, CREATE_ALWAYS, error);
-    if (!file) {
-        return NULL;
-    }
-    const int descriptor = _open_osfhandle((intptr_t)file, _O_WRONLY | _O_BINARY);
-    FILE *stream = descriptor < 0 ? NULL : _fdopen(descriptor, "wb");
+// The stream takes over the handle, which is closed on failure.
+static FILE *stream_of(HANDLE file, bool for_writing, gft_error *error) {
+    const int access = for_writing ? _O_WRONLY : _O_RDONLY;
+    const int descriptor = _open_osfhandle((intptr_t)file, access | _O_BINARY);
+    FILE *stream = descriptor < 0 ? NULL : _fdopen(descriptor, for_writing ? "wb" : "rb");
     if (!stream) {
         gft_fail(error, "%s", strerror(errno));
         (void)(descriptor < 0 ? CloseHandle(file) : _close(descriptor));
     }
     return stream;
+}
+
+FILE *os_open_file(const char *path, uint64_t *size, gft_error *error) {
+    HANDLE file = open_file(path, GENERIC_READ, OPEN_EXISTING, error);
+    if (file && !size_of_regular(file, size, error)) {
+        CloseHandle(file);
+        return NULL;
+    }
+    return file ? stream_of(file, false, error) : NULL;
+}
+
+FILE *os_create_file(const char *path, gft_error *error) {
+    HANDLE file = open_file(path, GENERIC_WRITE, CREATE_ALWAYS, error);
+    return file ? stream_of(file, true, error) : NULL;
 }
 
 bool os_sync_file(FILE *stream) {

@@ -8,7 +8,7 @@
 #include <graft/array.h>
 #include <graft/log.h>
 
-// A parsed document, from gft_json->parse. It is for one thread at a time.
+// A document, from gft_json->parse, `stream_file` or `stream_text`. It is for one thread at a time.
 typedef struct gft_json_document gft_json_document;
 // One value in a document. It is valid until the document is closed.
 typedef struct gft_json_node gft_json_node;
@@ -38,6 +38,9 @@ typedef enum gft_json_kind {
 // A reader's callback for a value that could not be read exactly. `cause` is valid during the call,
 // and does not say where the value is: gft_json->locate adds that.
 typedef void (*gft_json_misfit_fn)(gft_json_value node, const char *cause, void *context);
+
+// What gft_json->each calls for the item or member number `index`, from 0. Return false to stop.
+typedef bool (*gft_json_item_fn)(gft_json_value item, uint32_t index, void *context);
 
 // The options of gft_json->read. Only `document` must be set.
 typedef struct gft_json_reader {
@@ -103,8 +106,8 @@ GFT_INTERFACE(json, 1,
     // The value of an object's key. NULL if it has no such key, or is NULL or no object. Any
     // thread.
     (gft_json_value, member, (gft_json_value object, const char *key)),
-    // The first item of an array or member of an object. NULL if there is none, or for NULL. Any
-    // thread.
+    // The first item of an array or member of an object. NULL if there is none, or for NULL. For an
+    // array of a streamed document, use `each` or `expand` instead. Any thread.
     (gft_json_value, first, (gft_json_value array_or_object)),
     // The item or member that follows this one. NULL after the last, or for NULL. Any thread.
     (gft_json_value, next, (gft_json_value node)),
@@ -154,6 +157,29 @@ GFT_INTERFACE(json, 1,
 
     // Frees a writer in place of `finish`, and leaves its file as it was. NULL is ignored. Any
     // thread.
-    (void, abandon, (gft_json_writer *writer)));
+    (void, abandon, (gft_json_writer *writer)),
+
+    // Opens a file as a streamed document, for the caller to free with `close`. All its syntax is
+    // checked at once, but its long arrays stay in the file until `read` or `each` goes through
+    // them, an item at a time, so a large file takes little memory. NULL if it cannot be read, for
+    // a syntax error, or if memory ran out. Any thread.
+    (gft_json_document *, stream_file, (const char *path, gft_error *error)),
+    // Opens text as a streamed document, as `stream_file` does a file. The text is not copied, and
+    // must last until `close`. `file` is its name in errors, or NULL. NULL for a syntax error, or if
+    // memory ran out. Any thread.
+    (gft_json_document *, stream_text, (gft_bytes text, const char *file, gft_error *error)),
+    // The number of an array's items or an object's members. 0 for any other node, or for NULL. Any
+    // thread.
+    (uint32_t, count, (gft_json_value array_or_object)),
+    // Calls `visit` for each item of an array or member of an object, in order, and for none of any
+    // other node or of NULL. In a streamed document, the item and all nodes that are got during the
+    // visit are valid only until it returns. False if a visit was, which leaves `error` to it, or if
+    // the file could not be read or memory ran out. Any thread.
+    (bool, each, (gft_json_value array_or_object, gft_json_item_fn visit, void *context,
+                  gft_error *error)),
+    // Reads all of a streamed document's value into memory, and returns a node for it whose arrays
+    // `first` and `next` can walk. A node of any other document is returned as it is. NULL for NULL,
+    // or with the error if the file could not be read or memory ran out. Any thread.
+    (gft_json_value, expand, (gft_json_document *document, gft_json_value node, gft_error *error)));
 
 #endif
