@@ -5,12 +5,18 @@
 
 #include "saves/saves.h"
 
-#include <stdlib.h>
+// Returns what follows the digits. A number that is too large comes out above UINT32_MAX.
+static const char *read_natural(const char *text, uint64_t *natural) {
+    for (*natural = 0; *text >= '0' && *text <= '9' && *natural <= UINT32_MAX; text++) {
+        *natural = *natural * 10 + (uint64_t)(*text - '0');
+    }
+    return text;
+}
 
 static bool read_id(const char *text, gft_handle *handle, gft_error *error) {
-    char *end;
-    const unsigned long long index = strtoull(text, &end, 10);
-    const unsigned long long generation = *end == ':' ? strtoull(end + 1, &end, 10) : 0;
+    uint64_t index, generation = 0;
+    const char *end = read_natural(text, &index);
+    end = *end == ':' ? read_natural(end + 1, &generation) : end;
     *handle = (gft_handle){(uint32_t)index, (uint32_t)generation};
     return (!*end && generation && (index | generation) <= UINT32_MAX) ||
            gft_fail(error, "expected an entity's id, such as \"12:1\"");
@@ -48,8 +54,22 @@ static bool format_path(gft_entity entity, char *text, size_t capacity) {
     return true;
 }
 
+// Writes the digits so that they end at `end`, and returns where they begin.
+static char *prepend_natural(char *end, uint32_t natural) {
+    do {
+        *--end = (char)('0' + natural % 10);
+    } while (natural /= 10);
+    return end;
+}
+
+// A save has several for each entity, and printf would take a fifth of its time.
 static bool format_id(gft_entity entity, char *text, size_t capacity) {
-    return snprintf(text, capacity, "%u:%u", entity.index, entity.generation) > 0;
+    char id[sizeof "4294967295:4294967295"] = "", *const end = id + sizeof id;
+    char *begin = prepend_natural(end - 1, entity.generation);
+    *--begin = ':';
+    begin = prepend_natural(begin, entity.index);
+    const size_t size = (size_t)(end - begin);
+    return size <= capacity && memcpy(text, begin, size);
 }
 
 bool scene_write_reference(GFT_UNUSED const gft_type *type, gft_handle handle, char *text,

@@ -1,15 +1,16 @@
-// The loader of scene files. It lists all entities first, so that components can refer forwards.
+// The loader of scene files. It streams through the entities twice: it lists them all first, so
+// that components can refer forwards.
 #include "parser.h"
 
 GFT_STRUCT(scene_file_keys, (gft_json_value, entities));
 
-static bool read_parent(const parser *from, source place, uint32_t *parent) {
-    const gft_json_value node = gft_json->member(place.node, "parent");
-    *parent = place.within;
+static bool read_parent(const parser *from, gft_json_value entity, uint32_t *parent) {
+    const gft_json_value node = gft_json->member(entity, "parent");
+    *parent = from->within;
     if (!node) {
         return true;
     }
-    if (place.within) {
+    if (from->within) {
         return fail_at(from, node, "an entity among \"children\" has a parent already");
     }
     if (gft_json->kind(node) != GFT_JSON_TEXT) {
@@ -22,43 +23,40 @@ static bool read_parent(const parser *from, source place, uint32_t *parent) {
            locate_error(from, node);
 }
 
-static bool list_entity(parser *from, source place) {
-    if (gft_json->kind(place.node) != GFT_JSON_OBJECT) {
-        return fail_at(from, place.node, "expected an entity, such as {\"name\": \"ship\"}");
-    }
-    const gft_json_value name = gft_json->member(place.node, "name");
-    const gft_json_value children = gft_json->member(place.node, "children");
-    const gft_json_value prefab = gft_json->member(place.node, "prefab");
-    if (children && gft_json->kind(children) != GFT_JSON_ARRAY) {
-        return fail_at(from, children, "expected an array of entities");
-    }
-    if (!prefab && gft_json->member(place.node, "overrides")) {
-        return fail_at(from, place.node, "\"overrides\" is for an entity that has a \"prefab\"");
+// Lists the entity, and the rest of its prefab.
+static bool list_entries(parser *from, gft_json_value entity) {
+    const gft_json_value name = gft_json->member(entity, "name");
+    const gft_json_value prefab = gft_json->member(entity, "prefab");
+    if (!prefab && gft_json->member(entity, "overrides")) {
+        return fail_at(from, entity, "\"overrides\" is for an entity that has a \"prefab\"");
     }
     scene_entry entry = {0};
     if ((name && !gft_json->read(&from->reader, name, gft_type_of(gft_name), &entry.name,
                                  &from->load->error)) ||
-        !read_parent(from, place, &entry.parent)) {
+        !read_parent(from, entity, &entry.parent)) {
         return false;
     }
-    return prefab ? scene_list_prefab(from, place, entry) : scene_list_entry(from, place, entry);
+    return prefab ? scene_list_prefab(from, entity, entry)
+                  : scene_list_entry(from, (source){0}, entry);
 }
 
-static bool list_entities(parser *from, gft_json_value entities) {
-    source place = {.node = gft_json->first(entities)};
-    while (place.node) {
-        const uint32_t number = from->sources.count + 1;
-        if (!list_entity(from, place)) {
-            return false;
-        }
-        place = (source){.node = gft_json->first(gft_json->member(place.node, "children")),
-                         .within = number};
-        while (!place.node && place.within) {
-            const source above = from->sources.items[place.within - 1];
-            place = (source){.node = gft_json->next(above.node), .within = above.within};
-        }
+static bool list_entity(gft_json_value entity, GFT_UNUSED uint32_t index, void *context) {
+    parser *from = context;
+    if (gft_json->kind(entity) != GFT_JSON_OBJECT) {
+        return fail_at(from, entity, "expected an entity, such as {\"name\": \"ship\"}");
     }
-    return true;
+    const gft_json_value children = gft_json->member(entity, "children");
+    if (children && gft_json->kind(children) != GFT_JSON_ARRAY) {
+        return fail_at(from, children, "expected an array of entities");
+    }
+    const uint32_t within = from->within, number = from->sources.count + 1;
+    if (!list_entries(from, entity)) {
+        return false;
+    }
+    from->within = number;
+    const bool listed = gft_json->each(children, list_entity, from, &from->load->error);
+    from->within = within;
+    return listed;
 }
 
 // Fails, or if the settings allow it, warns.
@@ -146,15 +144,18 @@ static bool read_component(parser *from, const scene_entry *entry, gft_json_valu
             fail_at(from, node, "a struct with a gft_json_value in it cannot be a component"));
 }
 
-static bool read_components(parser *from, scene_entry *entry, const source *place) {
+// Reads the components of the next entry from an object, which may be NULL.
+static bool read_components(parser *from, gft_json_value object) {
     const scene_definition *definition = &from->paths.definition;
+    const source *place = &from->sources.items[from->entries_read];
+    scene_entry *entry = &definition->entries.items[from->entries_read++];
     entry->first_component = definition->components.count;
     from->seen.count = 0;
     if (place->prefab ? !scene_inherit_components(from, place)
                       : !scene_add_component(from, gft_type_of(gft_transform))) {
         return false;
     }
-    for (gft_json_value node = gft_json->first(place->node); node; node = gft_json->next(node)) {
+    for (gft_json_value node = gft_json->first(object); node; node = gft_json->next(node)) {
         const gft_type *type = NULL;
         if (!scene_is_reserved(gft_json->key(node)) && !find_type(from, node, &type)) {
             return false;
@@ -172,11 +173,42 @@ static bool read_components(parser *from, scene_entry *entry, const source *plac
     // A copy of a container goes on the original's allocator, and the load's goes with this version
     // of the file. So the containers, which never change again, are marked as the runtime heap's.
     for (uint32_t i = entry->first_component; i < definition->components.count; i++) {
-        scene_mark_containers(definition->components.items[i].type,
-                              definition->components.items[i].value, (gft_allocator){0});
+        const scene_component component = definition->components.items[i];
+        if (component.type->has_containers) {
+            scene_mark_containers(component.type, component.value, (gft_allocator){0});
+        }
     }
     entry->component_count = definition->components.count - entry->first_component;
     return true;
+}
+
+// Reads the entries below the top of a prefab, of which there are `count`.
+static bool read_prefab_entries(parser *from, gft_json_value overrides, uint32_t count) {
+    from->overrides.count = 0;
+    for (gft_json_value node = gft_json->first(overrides); node; node = gft_json->next(node)) {
+        if (!gft_array_push(&from->overrides, node)) {
+            return out_of_memory(from);
+        }
+    }
+    bool read = true;
+    for (uint32_t i = 0; read && i < count; i++) {
+        const uint32_t override = from->sources.items[from->entries_read].override;
+        read = read_components(from, override ? from->overrides.items[override - 1] : NULL);
+    }
+    return read;
+}
+
+static bool read_entity(gft_json_value entity, GFT_UNUSED uint32_t index, void *context) {
+    parser *from = context;
+    if (from->entries_read == from->sources.count) {
+        return fail_at(from, entity, "the file changed while it was being read");
+    }
+    const scene_definition *prefab = from->sources.items[from->entries_read].prefab;
+    return read_components(from, entity) &&
+           (!prefab || read_prefab_entries(from, gft_json->member(entity, "overrides"),
+                                           prefab->entries.count - 1)) &&
+           gft_json->each(gft_json->member(entity, "children"), read_entity, from,
+                          &from->load->error);
 }
 
 static bool read_document(parser *from) {
@@ -190,17 +222,13 @@ static bool read_document(parser *from) {
         return fail_at(from, keys.entities ? keys.entities : root,
                        "a scene needs \"entities\" to be an array: {\"entities\": [{...}]}");
     }
-    if (!list_entities(from, keys.entities)) {
+    if (!gft_json->each(keys.entities, list_entity, from, &from->load->error)) {
         return false;
     }
     // Naming a resource loads it, and that may be another scene.
     scene_path_index *outer = scene->files.paths;
     scene->files.paths = &from->paths;
-    bool read = true;
-    for (uint32_t i = 0; read && i < from->sources.count; i++) {
-        read = read_components(from, &from->paths.definition.entries.items[i],
-                               &from->sources.items[i]);
-    }
+    const bool read = gft_json->each(keys.entities, read_entity, from, &from->load->error);
     scene->files.paths = outer;
     return read;
 }
@@ -221,7 +249,7 @@ bool scene_placeholder(gft_load *load) {
 
 bool scene_parse(gft_load *load) {
     scene_set_unknown(load->resource, SCENE_UNKNOWN_NOTHING);
-    gft_json_document *document = gft_json->parse(load->bytes, load->path, &load->error);
+    gft_json_document *document = gft_json->stream_text(load->bytes, load->path, &load->error);
     if (!document) {
         return false;
     }
@@ -236,6 +264,7 @@ bool scene_parse(gft_load *load) {
                              .document = document},
                    .file.prefabs.allocator = load->allocator,
                    .seen.allocator = load->scratch,
+                   .overrides.allocator = load->scratch,
                    .sources.allocator = load->scratch,
                    .types.allocator = load->scratch};
     const bool read =

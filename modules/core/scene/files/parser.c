@@ -5,7 +5,7 @@ static const char *const reserved_keys[] = {"name", "children", "parent", "prefa
 
 bool scene_is_reserved(const char *key) {
     for (size_t i = 0; i < GFT_COUNT(reserved_keys); i++) {
-        if (strcmp(key, reserved_keys[i]) == 0) {
+        if (key[0] == reserved_keys[i][0] && strcmp(key, reserved_keys[i]) == 0) {
             return true;
         }
     }
@@ -33,7 +33,9 @@ bool scene_mark_containers(const gft_type *type, uint8_t *value, gft_allocator a
             memcpy(value + field->offset, &array, sizeof array);
             array.count = field->form == GFT_FORM_ARRAY ? array.count : array.capacity;
         }
-        for (size_t item = 0; field->type && item < array.count; item++) {
+        const bool goes_deeper =
+            field->type && (field->type->fields || field->type->kind == GFT_KIND_JSON);
+        for (size_t item = 0; goes_deeper && item < array.count; item++) {
             if (!scene_mark_containers(
                     field->type, (uint8_t *)array.items + item * field->type->size, allocator)) {
                 return false;

@@ -1,14 +1,12 @@
-// The reading of one scene file, which parse.c and prefabs.c share.
+// The reading of one scene file, which loader.c and prefabs.c share.
 #ifndef SCENE_PARSER_H
 #define SCENE_PARSER_H
 
 #include "files.h"
 
-// Where an entry comes from: an object in the file, an entry of a prefab, or the first over the
-// second.
+// The entry of a prefab that an entry of the file is made from. All zero if there is none.
 typedef struct source {
-    gft_json_value node;
-    uint32_t within; // the entry whose "children" hold it
+    uint32_t override; // the number from 1 of the member of "overrides" that is for it, or 0
     const scene_definition *prefab;
     uint32_t original; // its number in the prefab
     uint32_t shift;    // from the prefab's numbers to the file's
@@ -19,9 +17,12 @@ typedef struct parser {
     gft_json_reader reader;
     scene_path_index paths;
     gft_scene_file_data file;
-    GFT_ARRAY(source) sources;        // one for each entry
-    GFT_MAP(const gft_type *) types;  // by the hash of a key; NULL for one that is skipped
-    GFT_ARRAY(const gft_type *) seen; // among the keys of the entity in hand
+    GFT_ARRAY(source) sources;           // one for each entry
+    GFT_MAP(const gft_type *) types;     // by the hash of a key; NULL for one that is skipped
+    GFT_ARRAY(const gft_type *) seen;    // among the keys of the entity in hand
+    GFT_ARRAY(gft_json_value) overrides; // of the entity in hand
+    uint32_t within;                     // the entry whose "children" are being listed, or 0
+    uint32_t entries_read;
     scene_unknown unknown;
 } parser;
 
@@ -53,7 +54,7 @@ bool scene_mark_containers(const gft_type *type, uint8_t *value, gft_allocator a
 // prefabs.c
 
 // Lists the entry as the top of its "prefab", then the rest of that, and notes its "overrides".
-bool scene_list_prefab(parser *from, source place, scene_entry entry);
+bool scene_list_prefab(parser *from, gft_json_value entity, scene_entry entry);
 // Gives the entry in hand a copy of each of its original's components.
 bool scene_inherit_components(parser *from, const source *place);
 

@@ -41,7 +41,7 @@ static const scene_definition *open_prefab(parser *from, const char *path) {
     return NULL;
 }
 
-static bool note_override(parser *from, gft_json_value node, uint32_t top) {
+static bool note_override(parser *from, gft_json_value node, uint32_t top, uint32_t override) {
     if (gft_json->kind(node) != GFT_JSON_OBJECT) {
         return fail_at(from, node, "expected components, such as {\"transform\": {\"scale\": 2}}");
     }
@@ -55,16 +55,16 @@ static bool note_override(parser *from, gft_json_value node, uint32_t top) {
     if (!number) {
         return locate_error(from, node);
     }
-    if (from->sources.items[number - 1].node) {
+    if (from->sources.items[number - 1].override) {
         return fail_at(from, node, "this entity is overridden twice; merge the two");
     }
-    from->sources.items[number - 1].node = node;
+    from->sources.items[number - 1].override = override;
     return true;
 }
 
-bool scene_list_prefab(parser *from, source place, scene_entry entry) {
-    const gft_json_value path = gft_json->member(place.node, "prefab");
-    const gft_json_value overrides = gft_json->member(place.node, "overrides");
+bool scene_list_prefab(parser *from, gft_json_value entity, scene_entry entry) {
+    const gft_json_value path = gft_json->member(entity, "prefab");
+    const gft_json_value overrides = gft_json->member(entity, "overrides");
     if (gft_json->kind(path) != GFT_JSON_TEXT) {
         return fail_at(from, path, "expected the path of a prefab, such as \"tree.prefab.json\"");
     }
@@ -75,21 +75,20 @@ bool scene_list_prefab(parser *from, source place, scene_entry entry) {
     if (!prefab) {
         return locate_error(from, path);
     }
-    place.prefab = prefab;
-    place.shift = from->sources.count;
+    source place = {.prefab = prefab, .shift = from->sources.count};
     entry.name = entry.name.text ? entry.name : prefab->entries.items[0].name;
     for (place.original = 1; place.original <= prefab->entries.count; place.original++) {
         const scene_entry *original = &prefab->entries.items[place.original - 1];
         if (original->parent) {
             entry = (scene_entry){.name = original->name, .parent = original->parent + place.shift};
-            place.node = NULL;
         }
         if (!scene_list_entry(from, place, entry)) {
             return false;
         }
     }
+    uint32_t override = 0;
     for (gft_json_value node = gft_json->first(overrides); node; node = gft_json->next(node)) {
-        if (!note_override(from, node, place.shift + 1)) {
+        if (!note_override(from, node, place.shift + 1, ++override)) {
             return false;
         }
     }

@@ -13,7 +13,7 @@ enum { FIRST_BYTES = 4096 };
 
 // Whether the outermost object has the key; `if_broken` if the text is not valid JSON.
 static bool has_key(gft_bytes text, bool if_broken) {
-    gft_json_document *document = gft_json->parse(text, NULL, NULL);
+    gft_json_document *document = gft_json->stream_text(text, NULL, NULL);
     const bool found =
         document ? gft_json->member(gft_json->root(document), KEY) != NULL : if_broken;
     gft_json->close(document);

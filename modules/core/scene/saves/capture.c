@@ -6,56 +6,84 @@ bool scene_may_save(const char *action, gft_error *error) {
            gft_fail(error, "%s is for the main thread, outside systems and observers", action);
 }
 
-static bool have_same_components(gft_entity a, gft_entity b) {
-    for (uint32_t i = 0;; i++) {
-        const gft_type *type = gft_ecs->component(a, i);
-        if (type != gft_ecs->component(b, i)) {
+bool scene_saves_values_of(const gft_type *component) {
+    return !gft_is_tag(component) && component->name != gft_type_of(gft_world_transform)->name;
+}
+
+static bool belongs_in(const scene_group *group, gft_entity entity) {
+    for (uint32_t i = 0; i < group->columns.count; i++) {
+        if (gft_ecs->component(entity, i) != group->columns.items[i].type) {
             return false;
         }
-        if (!type) {
-            return true;
-        }
     }
+    return !gft_ecs->component(entity, group->columns.count);
 }
 
-static gft_name name_of(gft_module module) {
-    return (gft_name){gft_host->module_name(module)};
-}
-
-static bool take_group(scene_snapshot *snapshot, const gft_entity *entities, uint32_t count) {
-    const scene_group blank = {name_of(gft_ecs->owner(entities[0])), count,
+// Appends a group for the first entity and those after it that have the same components. Its
+// columns have no data yet. NULL if memory ran out.
+static scene_group *add_group(scene_snapshot *snapshot, gft_entity_list entities) {
+    const gft_entity first = entities.items[0];
+    const scene_group blank = {{gft_host->module_name(gft_ecs->owner(first))},
+                               .count = 1,
                                .columns.allocator = snapshot->allocator};
-    bool taken = gft_array_push(&snapshot->groups, blank);
-    const gft_type *type;
-    for (uint32_t i = 0; taken && (type = gft_ecs->component(entities[0], i)) != NULL; i++) {
-        scene_group *group = &gft_array_last(&snapshot->groups);
-        taken =
-            gft_array_push(&group->columns, scene_values_make(snapshot->allocator, type, count)) &&
-            gft_array_last(&group->columns).data;
-        for (size_t row = 0; taken && row < count; row++) {
-            uint8_t *value = gft_array_last(&group->columns).data + row * type->size;
-            taken = gft_types->convert(type, value, type, gft_ecs->read(entities[row], type), 1);
+    if (!gft_array_push(&snapshot->groups, blank)) {
+        return NULL;
+    }
+    scene_group *group = &gft_array_last(&snapshot->groups);
+    for (const gft_type *type; (type = gft_ecs->component(first, group->columns.count)) != NULL;) {
+        const scene_values column = {.type = type, .allocator = snapshot->allocator};
+        if (!gft_array_push(&group->columns, column)) {
+            return NULL;
         }
     }
-    for (uint32_t row = 0; taken && row < count; row++) {
-        taken = gft_array_push(&snapshot->header.ids, entities[row]);
+    while (group->count < entities.count && belongs_in(group, entities.items[group->count])) {
+        group->count++;
     }
-    return taken;
+    for (uint32_t i = 0; i < group->columns.count; i++) {
+        group->columns.items[i].count = group->count;
+    }
+    return group;
+}
+
+static bool copy_column(scene_values *column, const gft_entity *entities) {
+    const gft_type *type = column->type;
+    column->data = gft_allocate_zeroed(column->allocator, column->count, type->size);
+    bool copied = column->data != NULL;
+    for (size_t row = 0; copied && row < column->count; row++) {
+        copied = gft_types->convert(type, column->data + row * type->size, type,
+                                    gft_ecs->read(entities[row], type), 1);
+    }
+    return copied;
+}
+
+static bool take_block(scene_snapshot *snapshot, gft_entity_list rest, scene_copying copying) {
+    while (rest.count) {
+        const scene_group *group = add_group(snapshot, rest);
+        if (!group) {
+            return false;
+        }
+        for (uint32_t i = 0; copying != SCENE_COPY_NONE && i < group->columns.count; i++) {
+            scene_values *column = &group->columns.items[i];
+            if ((copying == SCENE_COPY_ALL || scene_saves_values_of(column->type)) &&
+                !copy_column(column, rest.items)) {
+                return false;
+            }
+        }
+        rest = (gft_entity_list){rest.items + group->count, rest.count - group->count};
+    }
+    return true;
 }
 
 // In the order of tables and rows, which a restoration keeps, so that systems carry on as they
 // would have.
-static bool take_entities(scene_snapshot *snapshot) {
+static bool take_entities(scene_snapshot *snapshot, scene_copying copying) {
     const gft_query everything = gft_ecs->query(NULL, 0);
-    bool taken = !gft_is_null(everything);
+    bool taken = !gft_is_null(everything) &&
+                 gft_array_reserve(&snapshot->header.ids, gft_ecs->index_limit());
     for (gft_block block = {0}; taken && gft_ecs->next(everything, &block);) {
-        for (uint32_t first = 0, end; taken && first < block.count; first = end) {
-            end = first + 1;
-            while (end < block.count &&
-                   have_same_components(block.entities[first], block.entities[end])) {
-                end++;
-            }
-            taken = take_group(snapshot, block.entities + first, end - first);
+        taken = take_block(snapshot, (gft_entity_list){block.entities, block.count}, copying);
+        for (uint32_t row = 0; taken && row < block.count; row++) {
+            taken = gft_array_push(&snapshot->header.ids, block.entities[row]);
         }
     }
     gft_entity vacant;
@@ -86,11 +114,12 @@ static bool take_state(scene_snapshot *snapshot, scene_module_state state) {
     return false;
 }
 
-bool scene_snapshot_take(scene_snapshot *snapshot) {
+// The participants come first, since nothing may change the world once its entities are listed.
+bool scene_snapshot_take(scene_snapshot *snapshot, scene_copying copying) {
     snapshot->header.step = gft_frame->time()->step;
-    bool taken = take_entities(snapshot) && take_hierarchy(&snapshot->header) &&
-                 scene_take_files(snapshot) && scene_take_events(snapshot) &&
-                 scene_take_captures(snapshot);
+    bool taken = scene_take_captures(snapshot) && take_entities(snapshot, copying) &&
+                 take_hierarchy(&snapshot->header) && scene_take_files(snapshot) &&
+                 scene_take_events(snapshot);
     gft_module_info info;
     for (uint32_t i = 0; taken && gft_host->module_at(i, &info); i++) {
         const scene_module_state state = {

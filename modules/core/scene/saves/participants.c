@@ -143,7 +143,7 @@ static void note_handle(const gft_type *type, gft_handle *handle, void *context)
 }
 
 static void note_handles(scene_values values, void *search) {
-    for (size_t i = 0; i < values.count; i++) {
+    for (size_t i = 0; values.data && i < values.count; i++) {
         gft_types->each_handle(values.type, values.data + i * values.type->size, note_handle,
                                search);
     }

@@ -5,7 +5,8 @@
 
 typedef struct restoration {
     const scene_snapshot *snapshot;
-    bool undoable;
+    scene_fill_fn fill; // for a save, and else NULL
+    void *context;
     gft_error *error;
     bool done;
 } restoration;
@@ -19,11 +20,11 @@ static bool restore_group(const scene_group *group) {
     for (uint32_t i = 0; restored && i < count; i++) {
         const scene_values values = group->columns.items[i];
         const gft_type *type = scene_current_type(values.type);
-        const uint8_t *data = type == values.type
+        const uint8_t *data = type == values.type || !values.data
                                   ? values.data
                                   : scene_values_copy(scene->allocator, values, type).data;
         columns[i] = (gft_batch_column){type, data};
-        restored = data != NULL;
+        restored = data || !values.data;
     }
     const gft_batch batch = {.struct_size = sizeof batch,
                              .count = group->count,
@@ -135,12 +136,14 @@ static bool rewind_to(const scene_snapshot *snapshot, gft_error *error) {
     return gft_ecs->rewind(snapshot->header.ids.items, snapshot->header.ids.count, error);
 }
 
-// After `rewind_to`. False if there was no room for all of it.
-static bool fill_from(const scene_snapshot *snapshot) {
+// After `rewind_to`. False if there was no room for all of it, or with the cause that `fill` gave.
+static bool fill_from(const restoration *work, gft_error *cause) {
+    const scene_snapshot *snapshot = work->snapshot;
     bool whole = true;
     for (uint32_t i = 0; whole && i < snapshot->groups.count; i++) {
         whole = restore_group(&snapshot->groups.items[i]);
     }
+    whole = whole && (!work->fill || work->fill(work->context, cause));
     whole &= restore_hierarchy(&snapshot->header);
     whole &= restore_states(snapshot);
     whole &= scene_restore_files(snapshot);
@@ -149,14 +152,16 @@ static bool fill_from(const scene_snapshot *snapshot) {
 }
 
 // `before` is the running game, or NULL.
-static bool replace(const scene_snapshot *snapshot, const scene_snapshot *before,
-                    gft_error *error) {
-    if (!rewind_to(snapshot, error)) {
+static bool replace(const restoration *work, const scene_snapshot *before) {
+    const scene_snapshot *snapshot = work->snapshot;
+    if (!rewind_to(snapshot, work->error)) {
         return false;
     }
-    bool whole = fill_from(snapshot);
-    if (!whole && before && rewind_to(before, NULL) && fill_from(before)) {
-        return gft_fail(error, "out of memory; the game is as it was");
+    gft_error cause = {"out of memory"};
+    bool whole = fill_from(work, &cause);
+    if (!whole && before && rewind_to(before, NULL) &&
+        fill_from(&(restoration){.snapshot = before}, NULL)) {
+        return gft_fail(work->error, "%s; the game is as it was", cause.message);
     }
     // The announcement comes first, so that modules have caught up when the restored events reach
     // them.
@@ -166,7 +171,7 @@ static bool replace(const scene_snapshot *snapshot, const scene_snapshot *before
     for (uint32_t i = 0; i < scene->files.instances.count; i++) {
         scene_instance_follow(i);
     }
-    return whole || gft_fail(error, "out of memory; only part of it has been restored");
+    return whole || gft_fail(work->error, "%s; only part of it has been restored", cause.message);
 }
 
 static void restore(void *context) {
@@ -174,15 +179,23 @@ static void restore(void *context) {
     scene_follow_setting(); // or the first frame would add the first scene to the restored world
     // On the runtime's heap, so that it takes none of the world's budget.
     scene_snapshot before = scene_snapshot_blank((gft_allocator){0});
-    work->done = !work->undoable || scene_snapshot_take(&before)
-                     ? replace(work->snapshot, work->undoable ? &before : NULL, work->error)
+    work->done = !work->fill || scene_snapshot_take(&before, SCENE_COPY_SAVED)
+                     ? replace(work, work->fill ? &before : NULL)
                      : gft_fail(work->error, "out of memory");
     scene_snapshot_free(&before);
 }
 
-bool scene_restore(const scene_snapshot *snapshot, bool undoable, gft_error *error) {
-    restoration work = {snapshot, undoable, error, false};
+static bool restore_as_scene(restoration work) {
     return (gft_host->run_as(gft_self, restore, &work) ||
-            gft_fail(error, "the scene module is suspended")) &&
+            gft_fail(work.error, "the scene module is suspended")) &&
            work.done;
+}
+
+bool scene_restore(const scene_snapshot *snapshot, gft_error *error) {
+    return restore_as_scene((restoration){.snapshot = snapshot, .error = error});
+}
+
+bool scene_restore_save(const scene_snapshot *snapshot, scene_fill_fn fill, void *context,
+                        gft_error *error) {
+    return restore_as_scene((restoration){snapshot, fill, context, error, false});
 }

@@ -76,14 +76,24 @@ bool scene_restore_captures(const scene_snapshot *snapshot, const scene_snapshot
 
 // Whether the world may be read or replaced whole, on this thread and at this moment.
 bool scene_may_save(const char *action, gft_error *error);
+// Whether saves hold the values of this component. World transforms are worked out again, so that a
+// save does not depend on when a frame was drawn.
+bool scene_saves_values_of(const gft_type *component);
+// Which components' values a snapshot gets a copy of.
+typedef enum scene_copying { SCENE_COPY_ALL, SCENE_COPY_SAVED, SCENE_COPY_NONE } scene_copying;
 // Fills a blank snapshot. False when memory runs out. Either way the snapshot is to be freed.
-bool scene_snapshot_take(scene_snapshot *snapshot);
+bool scene_snapshot_take(scene_snapshot *snapshot, scene_copying copying);
 
 // restore.c
 
-// With `undoable` it first copies the running game, to go back to if there is no room for the
-// snapshot's.
-bool scene_restore(const scene_snapshot *snapshot, bool undoable, gft_error *error);
+// Gives the entities, which have just been made, the values that were left in a save.
+typedef bool (*scene_fill_fn)(void *context, gft_error *error);
+
+bool scene_restore(const scene_snapshot *snapshot, gft_error *error);
+// It first copies the running game, to go back to if there is no room for the snapshot's or `fill`
+// fails.
+bool scene_restore_save(const scene_snapshot *snapshot, scene_fill_fn fill, void *context,
+                        gft_error *error);
 
 // snapshots.c
 
@@ -99,6 +109,7 @@ void scene_free_snapshots(void);
 // The type's number from 1, after listing it and all that it holds; 0 on failure.
 uint32_t scene_schema_add(scene_schema *schema, const gft_type *type, gft_error *error);
 void scene_schema_write(gft_json_writer *writer, const char *key, scene_schema *schema);
+// The list has been expanded.
 bool scene_schema_read(const gft_json_reader *reader, gft_json_value list, scene_schema *schema,
                        gft_error *error);
 

@@ -307,9 +307,7 @@ static bool read_defaults(const builder *build, draft *type) {
 }
 
 static bool build_types(builder *build, gft_json_value list, scene_schema *schema) {
-    for (gft_json_value node = gft_json->first(list); node; node = gft_json->next(node)) {
-        build->count++;
-    }
+    build->count = gft_json->count(list);
     if (build->count > MAX_TYPES) {
         return gft_fail(build->error, "a save holds at most %d types", MAX_TYPES) ||
                gft_json->locate(build->reader.document, list, build->error);

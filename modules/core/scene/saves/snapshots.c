@@ -54,7 +54,7 @@ gft_snapshot scene_snapshot_make(gft_error *error) {
     if (work.snapshot) {
         *work.snapshot = scene_snapshot_blank(scene->allocator);
         work.snapshot->owner = gft_host->caller();
-        if (scene_snapshot_take(work.snapshot) &&
+        if (scene_snapshot_take(work.snapshot, SCENE_COPY_ALL) &&
             gft_host->run_as(gft_self, hold_resources, &work) && work.held) {
             return handle;
         }
@@ -69,7 +69,7 @@ bool scene_snapshot_restore(gft_snapshot handle, gft_error *error) {
     if (!snapshot) {
         return gft_fail(error, "the snapshot is null, or has been discarded");
     }
-    return scene_may_save("gft_scene->restore", error) && scene_restore(snapshot, false, error);
+    return scene_may_save("gft_scene->restore", error) && scene_restore(snapshot, error);
 }
 
 void scene_discard_ownerless(void) {

@@ -1,4 +1,4 @@
-// Writes a snapshot as a JSON file.
+// Writes a save: a snapshot whose components are left in the world, and are written from there.
 #include "saves.h"
 
 enum { MAX_VALUES_GIB = 4 };
@@ -39,35 +39,45 @@ static bool list_types(scene_schema *schema, const scene_snapshot *snapshot, gft
     return work.listed;
 }
 
-static void write_values(gft_json_writer *writer, scene_schema *schema, const char *module,
-                         scene_values values) {
-    const uint32_t number = scene_schema_add(schema, values.type, NULL);
+static void begin_values(gft_json_writer *writer, scene_schema *schema, const char *module,
+                         const gft_type *type) {
+    const uint32_t number = scene_schema_add(schema, type, NULL);
     gft_json->begin_object(writer, NULL);
     if (module) {
         gft_json->write_text(writer, "module", module);
     }
     gft_json->write(writer, "type", gft_type_of(uint32_t), &number);
     gft_json->begin_array(writer, "values");
-    for (size_t i = 0; i < values.count; i++) {
-        gft_json->write(writer, NULL, values.type, values.data + i * values.type->size);
-    }
+}
+
+static void end_values(gft_json_writer *writer) {
     gft_json->end(writer);
     gft_json->end(writer);
 }
 
-// World transforms are worked out again, so a save does not depend on when a frame was drawn.
-static void write_group(gft_json_writer *writer, scene_schema *schema, const scene_group *group) {
+static void write_values(gft_json_writer *writer, scene_schema *schema, const char *module,
+                         scene_values values) {
+    begin_values(writer, schema, module, values.type);
+    for (size_t i = 0; i < values.count; i++) {
+        gft_json->write(writer, NULL, values.type, values.data + i * values.type->size);
+    }
+    end_values(writer);
+}
+
+static void write_group(gft_json_writer *writer, scene_schema *schema, const scene_group *group,
+                        const gft_entity *entities) {
     gft_json->begin_object(writer, NULL);
     gft_json->write(writer, "owner", gft_type_of(gft_name), &group->owner);
     gft_json->write(writer, "count", gft_type_of(uint32_t), &group->count);
     gft_json->begin_array(writer, "components");
     for (uint32_t i = 0; i < group->columns.count; i++) {
-        scene_values values = group->columns.items[i];
-        if (gft_is_tag(values.type) ||
-            values.type->name == gft_type_of(gft_world_transform)->name) {
-            values.count = 0;
+        const gft_type *type = group->columns.items[i].type;
+        const uint32_t count = scene_saves_values_of(type) ? group->count : 0;
+        begin_values(writer, schema, NULL, type);
+        for (uint32_t row = 0; row < count; row++) {
+            gft_json->write(writer, NULL, type, gft_ecs->read(entities[row], type));
         }
-        write_values(writer, schema, NULL, values);
+        end_values(writer);
     }
     gft_json->end(writer);
     gft_json->end(writer);
@@ -112,8 +122,9 @@ static void write_snapshot(gft_json_writer *writer, scene_schema *schema,
     scene_schema_write(writer, "types", schema);
     gft_json->write(writer, "roster", gft_type_of(scene_snapshot_header), &snapshot->header);
     gft_json->begin_array(writer, "groups");
-    for (uint32_t i = 0; i < snapshot->groups.count; i++) {
-        write_group(writer, schema, &snapshot->groups.items[i]);
+    for (uint32_t i = 0, first = 0; i < snapshot->groups.count; i++) {
+        write_group(writer, schema, &snapshot->groups.items[i], &snapshot->header.ids.items[first]);
+        first += snapshot->groups.items[i].count;
     }
     gft_json->end(writer);
     write_states(writer, schema, snapshot, false);
@@ -159,9 +170,10 @@ bool scene_save(const char *path, gft_error *error) {
     }
     scene_snapshot snapshot = scene_snapshot_blank(scene->allocator);
     scene_schema schema = {.allocator = scene->allocator};
-    const bool saved =
-        (scene_snapshot_take(&snapshot) || gft_fail(error, "out of memory for saving")) &&
-        list_types(&schema, &snapshot, error) && write_save(path, &snapshot, &schema, error);
+    const bool saved = (scene_snapshot_take(&snapshot, SCENE_COPY_NONE) ||
+                        gft_fail(error, "out of memory for saving")) &&
+                       list_types(&schema, &snapshot, error) &&
+                       write_save(path, &snapshot, &schema, error);
     gft_array_free(&schema);
     scene_snapshot_free(&snapshot);
     return saved;

@@ -8,7 +8,8 @@
 #include <graft/log.h>
 #include <graft/table.h>
 
-// Values of one type, in the layout that it had when they were copied.
+// Values of one type, in the layout that it had when they were copied. A group's column may have no
+// `data`: its values are then the defaults, or have been left in the world or in the save.
 GFT_STRUCT(scene_values,
     (foreign(const gft_type), type),
     (foreign(uint8_t), data),
