@@ -30,24 +30,43 @@ static bool stamped_since(const ecs_query *query, const ecs_table *table, uint32
     return false;
 }
 
-static uint32_t next_group(uint32_t row, uint32_t end) {
-    const uint32_t next = (row / ECS_GROUP + 1) * ECS_GROUP;
-    return next < end ? next : end;
+static bool any_stamped_since(const ecs_stamp *const *columns, uint32_t count, uint32_t group,
+                              uint64_t since) {
+    bool stamped = false;
+    for (uint32_t i = 0; i < count; i++) {
+        stamped |= ecs_stamp_read(&columns[i][1 + group]) > since;
+    }
+    return stamped;
 }
 
+// Moves `row` to the next run of changed groups, and returns its end.
 static uint32_t find_changed(const ecs_query *query, const ecs_table *table, uint32_t *row,
                              uint32_t end, uint64_t since) {
-    if (!stamped_since(query, table, 0, since)) {
+    const ecs_stamp *columns[GFT_MAX_TERMS];
+    uint32_t count = 0;
+    for (uint32_t i = 0, terms = query->changed; terms >> i; i++) {
+        if (terms >> i & 1) {
+            columns[count] = ecs_table_column(table, query->terms[i].component)->stamps;
+            if (!columns[count]) {
+                return end;
+            }
+            count += ecs_stamp_read(columns[count]) > since;
+        }
+    }
+    const uint32_t groups = (end - 1) / ECS_GROUP + 1;
+    uint32_t first = count ? *row / ECS_GROUP : groups;
+    while (first < groups && !any_stamped_since(columns, count, first, since)) {
+        first++;
+    }
+    if (first == groups) {
         return *row = end;
     }
-    while (*row < end && !stamped_since(query, table, 1 + *row / ECS_GROUP, since)) {
-        *row = next_group(*row, end);
+    uint32_t stop = first + 1;
+    while (stop < groups && any_stamped_since(columns, count, stop, since)) {
+        stop++;
     }
-    uint32_t stop = *row;
-    while (stop < end && stamped_since(query, table, 1 + stop / ECS_GROUP, since)) {
-        stop = next_group(stop, end);
-    }
-    return stop;
+    *row = first * ECS_GROUP > *row ? first * ECS_GROUP : *row;
+    return stop < groups ? stop * ECS_GROUP : end;
 }
 
 // The sparse terms that give the row a column, or ECS_NONE if the row does not match.
