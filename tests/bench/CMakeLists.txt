@@ -40,6 +40,10 @@ if(bench_assimp_FOUND)
     target_compile_definitions(graft_bench PRIVATE BENCH_ASSIMP)
 endif()
 
+# flecs gets the scene module's arithmetic.
+target_sources(graft_bench PRIVATE ${PROJECT_SOURCE_DIR}/modules/core/scene/hierarchy/kernels.c)
+target_include_directories(graft_bench PRIVATE ${PROJECT_SOURCE_DIR}/modules/core/scene)
+
 target_sources(graft_bench PRIVATE yard.c)
 target_compile_definitions(graft_bench PRIVATE
     BENCH_COLLISION_SET="${CMAKE_CURRENT_SOURCE_DIR}/collision.json")

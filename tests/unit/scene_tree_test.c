@@ -204,6 +204,26 @@ TEST(propagation_skips_what_has_not_moved) {
     assert_in_range(count_redone(since), 2, 128);
 }
 
+TEST(a_parent_that_only_shares_a_group_with_a_mover_leaves_its_children_alone) {
+    engine_start(SET);
+    const gft_entity mover = spawn_under(none, NULL, 0), root = spawn_under(none, NULL, 1);
+    const gft_entity branch = spawn_under(root, NULL, 2);
+    gft_entity last = none;
+    for (int i = 0; i < 5000; i++) {
+        last = spawn_under(i % 2 ? branch : root, NULL, 4);
+    }
+    count_redone(0);
+    engine_step(2);
+    const uint64_t since = gft_ecs->checkpoint();
+    gft_get(mover, gft_transform)->position.x = 1;
+    engine_step(1);
+    assert_int_equal(count_redone(since), 64);
+    gft_get(branch, gft_transform)->position.x = 3;
+    engine_step(1);
+    assert_int_equal(count_redone(since), gft_ecs->count());
+    assert_near(world_position(last).x, 8, 0);
+}
+
 static float expected_x(gft_entity entity) {
     float x = 0;
     for (; !gft_is_null(entity); entity = gft_scene->parent(entity)) {
@@ -220,6 +240,9 @@ static void edit_at_random(gft_entity *node, gft_entity other, uint64_t bits) {
         (bits & 16 ? gft_scene->destroy : gft_ecs->destroy)(*node);
     } else if (bits % 16 == 1) {
         gft_remove(*node, gft_transform);
+        if (bits & 16) {
+            gft_remove(*node, gft_world_transform);
+        }
     } else if (bits % 16 == 2) {
         gft_add(*node, Doomed);
     } else if (bits % 16 < 8) {
@@ -229,14 +252,16 @@ static void edit_at_random(gft_entity *node, gft_entity other, uint64_t bits) {
     }
 }
 
-TEST(random_edits_leave_every_world_transform_right) {
+// A frame comes after one edit in 2 to the power `rarity`.
+static void check_random_edits(uint64_t edits, int rarity) {
     enum { NODES = 700 };
     static gft_entity nodes[NODES];
+    memset(nodes, 0, sizeof nodes);
     engine_start(SET);
-    for (uint64_t edit = 1; edit < 20000; edit++) {
+    for (uint64_t edit = 1; edit < edits; edit++) {
         const uint64_t bits = gft_hash_mix(edit);
         edit_at_random(&nodes[bits % NODES], nodes[(bits >> 16) % NODES], bits >> 32);
-        if (bits >> 60 != 0) {
+        if (bits >> (64 - rarity) != 0) {
             continue;
         }
         engine_step(1);
@@ -246,6 +271,13 @@ TEST(random_edits_leave_every_world_transform_right) {
                         gft_read(nodes[i], gft_transform) ? expected_x(nodes[i]) : 0, 0);
         }
     }
+    assert_true(engine_stop());
+}
+
+// With few edits a frame only their branches are visited, and with many, whole levels.
+TEST(random_edits_leave_every_world_transform_right) {
+    check_random_edits(20000, 4);
+    check_random_edits(8000, 1);
 }
 
 GFT_SYSTEM(advance, write(gft_transform, t), with(Doomed)) {
@@ -291,6 +323,7 @@ int main(void) {
         WITH_ENGINE(a_system_can_spawn_reparent_and_destroy),
         WITH_ENGINE(of_siblings_with_one_name_the_first_is_found),
         WITH_ENGINE(propagation_skips_what_has_not_moved),
+        WITH_ENGINE(a_parent_that_only_shares_a_group_with_a_mover_leaves_its_children_alone),
         WITH_ENGINE(random_edits_leave_every_world_transform_right),
         WITH_ENGINE(drawing_is_between_the_last_two_steps),
     };

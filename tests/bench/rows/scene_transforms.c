@@ -1,6 +1,7 @@
 // World transforms for a tree with four children a node, all of which have moved. Ours is a whole
-// frame; flecs walks its `Parent` storage breadth first, with the SDK's matrix functions.
+// frame; flecs walks its `Parent` storage breadth first, and calls the scene module's own kernel.
 #include "crowd.h"
+#include "hierarchy/kernels.h"
 
 #include <graft/graft.h>
 
@@ -72,20 +73,36 @@ static void move_flecs(void) {
     }
 }
 
-static gft_affine matrix_of(const gft_transform *own) {
-    return gft_affine_make(own->position, own->rotation, own->scale);
+// A table holds one depth. Siblings lie together, so their parent is looked up once.
+static void place_table(const ecs_iter_t *it, bool avx2) {
+    gft_affine *matrices = ecs_field(it, gft_affine, 0);
+    const gft_transform *transforms = ecs_field(it, gft_transform, 1);
+    const EcsParent *parents = ecs_field(it, EcsParent, 2);
+    ecs_entity_t parent = 0;
+    const gft_affine *above = NULL;
+    scene_child_batch batch;
+    for (int32_t row = 0; row < it->count;) {
+        uint32_t count = 0;
+        for (; count < SCENE_BATCH_SIZE && row < it->count; count++, row++) {
+            if (parents[row].value != parent) {
+                parent = parents[row].value;
+                above = ecs_get(world, parent, gft_affine);
+            }
+            batch.locals[count] = &transforms[row];
+            batch.parents[count] = above;
+            batch.worlds[count] = &matrices[row];
+        }
+        batch.count = count;
+        scene_place_children(&batch, avx2);
+    }
 }
 
 static void run_flecs(void) {
-    *ecs_get_mut(world, ids[0], gft_affine) = matrix_of(ecs_get(world, ids[0], gft_transform));
+    const gft_transform *root = ecs_get(world, ids[0], gft_transform);
+    *ecs_get_mut(world, ids[0], gft_affine) =
+        gft_affine_make(root->position, root->rotation, root->scale);
     for (ecs_iter_t it = ecs_query_iter(world, query); ecs_query_next(&it);) {
-        gft_affine *matrices = ecs_field(&it, gft_affine, 0);
-        const gft_transform *transforms = ecs_field(&it, gft_transform, 1);
-        const EcsParent *parents = ecs_field(&it, EcsParent, 2);
-        for (int32_t row = 0; row < it.count; row++) {
-            const gft_affine own = matrix_of(&transforms[row]);
-            matrices[row] = gft_affine_mul(ecs_get(world, parents[row].value, gft_affine), &own);
-        }
+        place_table(&it, gft_platform->has_avx2());
     }
 }
 

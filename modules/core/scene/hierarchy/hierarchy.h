@@ -5,11 +5,36 @@
 
 #include "../state/state.h"
 
+#include <stdatomic.h>
+
 // The limit on one name in a path such as "ship/turret".
 enum { SCENE_MAX_NAME_BYTES = 1024 };
 
 static inline scene_node *scene_node_at(uint32_t number) {
     return &scene->hierarchy.nodes.items[number];
+}
+
+static inline scene_matrix_ref *scene_matrix_at(uint32_t number) {
+    return &scene->hierarchy.matrices.items[number];
+}
+
+// One pass that propagates transforms. A stale node is one that may have moved by itself.
+typedef struct scene_pass {
+    bool avx2;
+    const gft_time *time; // NULL unless motion is interpolated
+    uint32_t *stale;      // their numbers, in any order, if they are not more than the capacity
+    uint32_t stale_capacity;
+    _Atomic uint32_t stale_count;
+} scene_pass;
+
+// Adds to the pass's stale nodes, from any worker.
+static inline void scene_list_stale(scene_pass *pass, const uint32_t *numbers, uint32_t count) {
+    if (count && pass->stale_count <= pass->stale_capacity) {
+        const uint32_t first = atomic_fetch_add(&pass->stale_count, count);
+        if (first + count <= pass->stale_capacity) {
+            memcpy(pass->stale + first, numbers, count * sizeof *numbers);
+        }
+    }
 }
 
 // nodes.c
@@ -35,26 +60,22 @@ void scene_clear_nodes(void);
 // levels.c
 
 // Puts the reparented nodes, and all below them, into their levels. False when memory runs out.
-bool scene_levels_update(void);
+bool scene_levels_update(scene_pass *pass);
 
 // interpolation.c
 
 bool scene_interpolates(void);
-// Whether the entity is drawn between its last two fixed steps. If so, it writes that matrix.
+// Whether the entity is drawn between its last two fixed steps. If so, it writes that transform.
 bool scene_interpolate(gft_entity entity, const gft_transform *now, const gft_time *time,
-                       gft_affine *matrix);
-// Sets the node's world matrix to its local transform, interpolated if it is moving.
-void scene_set_local_matrix(uint32_t number);
+                       gft_transform *blend);
 // Has the entity drawn without interpolation until it moves in another step.
 void scene_forget_motion(gft_entity entity);
 void scene_attach_interpolation(void);
 
-// kernels.c. Each has an AVX2 path and a portable one, which give the same bits.
+// children.c
 
-void scene_make_matrices(gft_world_transform *out, const gft_transform *in, uint32_t count,
-                         bool avx2);
-// Multiplies by its parent's matrix each node that has moved in this pass, or whose parent has.
-void scene_multiply_by_parents(const scene_level_entry *entries, uint32_t count, bool avx2);
+// Gives their world matrices to the stale nodes that have parents, and to all below what has moved.
+void scene_place_all_children(const scene_pass *pass);
 
 // transforms.c
 

@@ -43,26 +43,17 @@ static void after_steps(const gft_block *block) {
 }
 
 bool scene_interpolate(gft_entity entity, const gft_transform *now, const gft_time *time,
-                       gft_affine *matrix) {
+                       gft_transform *blend) {
     const scene_motion *motion = motion_of(entity);
     if (!motion || !motion->step || motion->step != time->step ||
         !gft_same(motion->entity, entity) || !same_transform(&motion->after, now)) {
         return false;
     }
     const gft_transform *before = &motion->before;
-    *matrix = gft_affine_make(gft_vec3_lerp(before->position, now->position, time->blend),
-                              gft_quat_lerp(before->rotation, now->rotation, time->blend),
-                              gft_vec3_lerp(before->scale, now->scale, time->blend));
+    *blend = (gft_transform){gft_vec3_lerp(before->position, now->position, time->blend),
+                             gft_quat_lerp(before->rotation, now->rotation, time->blend),
+                             gft_vec3_lerp(before->scale, now->scale, time->blend)};
     return true;
-}
-
-void scene_set_local_matrix(uint32_t number) {
-    const gft_entity entity = scene_node_at(number)->entity;
-    const gft_transform *own = gft_read(entity, gft_transform);
-    gft_affine *matrix = &gft_get(entity, gft_world_transform)->matrix;
-    if (!scene_interpolate(entity, own, gft_frame->time(), matrix)) {
-        *matrix = gft_affine_make(own->position, own->rotation, own->scale);
-    }
 }
 
 void scene_forget_motion(gft_entity entity) {

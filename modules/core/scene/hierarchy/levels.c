@@ -2,21 +2,44 @@
 // parent and what is below them.
 #include "hierarchy.h"
 
+// Has the node count as stale in the coming pass.
+static void make_stale(scene_pass *pass, uint32_t number) {
+    const gft_entity entity = scene_node_at(number)->entity;
+    scene_matrix_ref *matrix = scene_matrix_at(number);
+    matrix->world = NULL;
+    // One with a transform is found among the changed rows.
+    matrix->no_transform =
+        !gft_get(entity, gft_transform) || !gft_read(entity, gft_world_transform);
+    if (matrix->no_transform) {
+        matrix->visited_in = scene->hierarchy.pass;
+        matrix->moved = true;
+        scene_list_stale(pass, &number, 1);
+    }
+}
+
+// Nothing is kept for a root until it has a child.
+static void make_parent(uint32_t number) {
+    scene_matrix_ref *matrix = scene_matrix_at(number);
+    if (!matrix->is_parent && !matrix->is_child) {
+        gft_world_transform *world = gft_get(scene_node_at(number)->entity, gft_world_transform);
+        matrix->world = world ? &world->matrix : NULL;
+        matrix->no_transform = !world;
+    }
+    matrix->is_parent = true;
+}
+
 // Puts the node into the level below its parent's, which must be right already.
-static bool place(uint32_t number) {
+static bool place(scene_pass *pass, uint32_t number) {
     scene_node *node = scene_node_at(number);
     scene_level_leave(number);
     if (node->reparented) {
         node->reparented = false;
-        // Either way it counts as moved in the coming pass.
-        if (!gft_get(node->entity, gft_transform) || !gft_read(node->entity, gft_world_transform)) {
-            scene->hierarchy.matrices.items[number] =
-                (scene_matrix_ref){.moved_in = scene->hierarchy.pass, .no_transform = true};
-        }
+        make_stale(pass, number);
     }
     if (node->parent == SCENE_TOP) {
         return true;
     }
+    make_parent(node->parent);
     const uint32_t above = scene_node_at(node->parent)->depth;
     if (above == scene->hierarchy.levels.count &&
         !gft_array_push(&scene->hierarchy.levels,
@@ -27,20 +50,21 @@ static bool place(uint32_t number) {
     if (!gft_array_push(&level->entries, (scene_level_entry){number, node->parent})) {
         return false;
     }
+    scene_matrix_at(number)->is_child = true;
     node->depth = above + 1;
     node->position = level->entries.count - 1;
     return true;
 }
 
-static bool place_below(uint32_t root) {
+static bool place_below(scene_pass *pass, uint32_t root) {
     bool placed = true;
     for (uint32_t number = root; placed && (number = scene_node_after(number, root));) {
-        placed = place(number);
+        placed = place(pass, number);
     }
     return placed;
 }
 
-static bool place_all(void) {
+static bool place_all(scene_pass *pass) {
     for (uint32_t number = 1; number < scene->hierarchy.nodes.count; number++) {
         scene_node *node = scene_node_at(number);
         if (gft_ecs->alive(node->entity)) {
@@ -49,16 +73,35 @@ static bool place_all(void) {
             scene_node_remove(number);
         }
     }
-    return scene->hierarchy.nodes.count == 0 || place_below(SCENE_TOP);
+    return scene->hierarchy.nodes.count == 0 || place_below(pass, SCENE_TOP);
 }
 
-bool scene_levels_update(void) {
-    bool placed = !scene->hierarchy.needs_rebuild || place_all();
+// A node that has lost its world transform is treated as if it had a new parent. The ECS is asked
+// only once there are children, since it keeps its log from then on.
+static void follow_lost_transforms(void) {
+    scene_hierarchy *hierarchy = &scene->hierarchy;
+    gft_entity_list lost = {0};
+    if ((hierarchy->levels.count || hierarchy->reparented.count) &&
+        !gft_ecs->removed(gft_type_of(gft_world_transform), hierarchy->propagated, &lost)) {
+        hierarchy->needs_rebuild |= hierarchy->levels.count > 0;
+    }
+    for (uint32_t i = 0; i < lost.count; i++) {
+        const uint32_t number = scene_node_of(lost.items[i]);
+        if (number != SCENE_TOP && !scene_node_at(number)->reparented) {
+            scene_node_at(number)->reparented = true;
+            hierarchy->needs_rebuild |= !gft_array_push(&hierarchy->reparented, number);
+        }
+    }
+}
+
+bool scene_levels_update(scene_pass *pass) {
+    follow_lost_transforms();
+    bool placed = !scene->hierarchy.needs_rebuild || place_all(pass);
     for (uint32_t i = 0; placed && i < scene->hierarchy.reparented.count; i++) {
         const uint32_t number = scene->hierarchy.reparented.items[i];
         const scene_node *node = scene_node_at(number);
         if (node->reparented && !scene_node_at(node->parent)->reparented) {
-            placed = place(number) && place_below(number);
+            placed = place(pass, number) && place_below(pass, number);
         }
     }
     scene->hierarchy.reparented.count = 0;

@@ -83,6 +83,7 @@ void scene_level_leave(uint32_t number) {
         scene_node_at(gft_array_last(&level->entries).node)->position = node->position;
         gft_array_swap_remove(&level->entries, node->position);
         node->depth = 0;
+        scene_matrix_at(number)->is_child = false;
     }
 }
 

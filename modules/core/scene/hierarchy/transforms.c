@@ -1,13 +1,13 @@
-// World transforms. First the transforms that have changed become matrices, block by block; then
-// the matrices of what has moved are multiplied by their parents', one depth at a time.
+// World transforms. First the rows whose transforms have changed are read, block by block: roots
+// get their matrices there, and children are marked as stale. Then the children are placed.
 #include "hierarchy.h"
+#include "kernels.h"
 
-#include <graft/jobs.h>
+#include <graft/memory.h>
 #include <graft/platform.h>
 
-#include <stdatomic.h>
-
-enum { NODES_PER_JOB = 1024 };
+// With more stale nodes than one in so many, it is quicker to look at every node than to list them.
+enum { NODES_PER_STALE = 16, MIN_STALE_CAPACITY = 256 };
 
 // Gives a world transform to each entity that has a transform, and takes it from the others.
 static void pair_components(void) {
@@ -33,53 +33,92 @@ static void pair_components(void) {
     gft_ecs->apply();
 }
 
-typedef struct propagation {
-    bool avx2;
-    atomic_bool moved;                // whether any node has moved
-    const gft_time *time;             // NULL unless motion is interpolated
-    const scene_level_entry *entries; // of the level in hand
-} propagation;
+// At most SCENE_BATCH_SIZE rows of a block.
+typedef struct row_batch {
+    const gft_entity *entities;
+    const gft_transform *locals;
+    gft_world_transform *worlds;
+    uint32_t count;
+} row_batch;
 
-static void make_block(const gft_block *block, void *context) {
-    propagation *work = context;
-    gft_world_transform *worlds = gft_column(block, gft_world_transform, 0);
-    const gft_transform *transforms = gft_column(block, gft_transform, 1);
-    scene_make_matrices(worlds, transforms, block->count, work->avx2);
-    for (uint32_t row = 0; work->time && row < block->count; row++) {
-        scene_interpolate(block->entities[row], &transforms[row], work->time, &worlds[row].matrix);
-    }
+// Marks the rows that have a parent or children as stale, and returns how many have a parent. Of
+// those that have only children, `parents` gets a bit each.
+static uint32_t mark_rows(row_batch rows, uint32_t *children, uint64_t *parents) {
     scene_matrix_ref *matrices = scene->hierarchy.matrices.items;
-    const uint32_t matrix_count = scene->hierarchy.matrices.count, pass = scene->hierarchy.pass;
-    bool moved = false;
-    for (uint32_t row = 0; row < block->count; row++) {
-        const uint32_t number = block->entities[row].index + 1;
-        if (number < matrix_count) {
-            matrices[number] = (scene_matrix_ref){&worlds[row].matrix, pass, false};
-            moved = true;
+    const uint32_t limit = scene->hierarchy.matrices.count, pass = scene->hierarchy.pass;
+    uint32_t count = 0;
+    for (uint32_t row = 0; row < rows.count; row++) {
+        const uint32_t number = rows.entities[row].index + 1;
+        if (number >= limit || !(matrices[number].is_child || matrices[number].is_parent)) {
+            continue;
         }
-    }
-    if (moved) {
-        atomic_store_explicit(&work->moved, true, memory_order_relaxed);
-    }
-}
-
-static void multiply_range(gft_range range, void *context) {
-    const propagation *work = context;
-    scene_multiply_by_parents(work->entries + range.begin, range.end - range.begin, work->avx2);
-}
-
-static void multiply_levels(propagation *work) {
-    for (uint32_t depth = 0; depth < scene->hierarchy.levels.count; depth++) {
-        const uint32_t count = scene->hierarchy.levels.items[depth].entries.count;
-        work->entries = scene->hierarchy.levels.items[depth].entries.items;
-        if (count == 0) {
-            return;
-        }
-        if (count <= NODES_PER_JOB) {
-            multiply_range((gft_range){.end = count}, work);
+        scene_matrix_ref *own = &matrices[number];
+        // A child that has no transform keeps the address of this matrix.
+        own->moved = own->world != &rows.worlds[row].matrix;
+        own->world = &rows.worlds[row].matrix;
+        own->local = &rows.locals[row];
+        own->visited_in = pass;
+        own->no_transform = false;
+        if (own->is_child) {
+            children[count++] = number;
         } else {
-            gft_jobs->parallel_for(count, NODES_PER_JOB, multiply_range, work);
+            *parents |= (uint64_t)1 << row;
         }
+    }
+    return count;
+}
+
+static void make_local_matrices(const scene_pass *pass, row_batch rows, gft_world_transform *out) {
+    scene_make_matrices(out, rows.locals, rows.count, pass->avx2);
+    for (uint32_t row = 0; pass->time && row < rows.count; row++) {
+        gft_transform blend;
+        if (scene_interpolate(rows.entities[row], &rows.locals[row], pass->time, &blend)) {
+            out[row].matrix = gft_affine_make(blend.position, blend.rotation, blend.scale);
+        }
+    }
+}
+
+// For rows among which are children or parents. Adds the parents that have moved to `stale`, which
+// holds the `count` children, and returns its new count.
+static uint32_t place_roots(const scene_pass *pass, row_batch rows, uint64_t parents,
+                            uint32_t *stale, uint32_t count) {
+    gft_world_transform made[SCENE_BATCH_SIZE];
+    make_local_matrices(pass, rows, made);
+    const uint32_t child_count = count;
+    for (uint32_t row = 0, child = 0; row < rows.count; row++) {
+        const uint32_t number = rows.entities[row].index + 1;
+        if (child < child_count && stale[child] == number) {
+            child++;
+        } else if (parents >> row & 1) {
+            scene_matrix_ref *own = scene_matrix_at(number);
+            own->moved |= scene_matrices_differ(own->world, &made[row].matrix);
+            rows.worlds[row] = made[row];
+            stale[count] = number;
+            count += own->moved;
+        } else {
+            rows.worlds[row] = made[row];
+        }
+    }
+    return count;
+}
+
+static void read_block(const gft_block *block, void *context) {
+    scene_pass *pass = context;
+    gft_world_transform *worlds = gft_column(block, gft_world_transform, 0);
+    const gft_transform *locals = gft_column(block, gft_transform, 1);
+    for (uint32_t first = 0; first < block->count; first += SCENE_BATCH_SIZE) {
+        const uint32_t left = block->count - first;
+        const row_batch rows = {block->entities + first, locals + first, worlds + first,
+                                left < SCENE_BATCH_SIZE ? left : SCENE_BATCH_SIZE};
+        uint32_t stale[SCENE_BATCH_SIZE];
+        uint64_t parents = 0;
+        uint32_t count = scene->hierarchy.levels.count ? mark_rows(rows, stale, &parents) : 0;
+        if (count == 0 && !parents) {
+            make_local_matrices(pass, rows, rows.worlds);
+        } else if (count < rows.count) {
+            count = place_roots(pass, rows, parents, stale, count);
+        }
+        scene_list_stale(pass, stale, count);
     }
 }
 
@@ -95,41 +134,34 @@ static uint64_t checkpoint_to_follow(const gft_time *time) {
 }
 
 static void propagate(void) {
-    const bool reshaped = scene->hierarchy.paired_version != gft_ecs->version();
-    if (reshaped) {
+    if (scene->hierarchy.paired_version != gft_ecs->version()) {
         pair_components();
         scene->hierarchy.paired_version = gft_ecs->version();
     }
-    propagation work = {.avx2 = gft_platform->has_avx2(),
-                        .moved = reshaped || scene->hierarchy.reparented.count ||
-                                 scene->hierarchy.needs_rebuild,
-                        .time = scene_interpolates() ? gft_frame->time() : NULL};
-    if (!scene_levels_update()) {
+    scene_pass pass = {.avx2 = gft_platform->has_avx2(),
+                       .time = scene_interpolates() ? gft_frame->time() : NULL};
+    if (scene->hierarchy.levels.count) {
+        const uint32_t capacity =
+            scene->hierarchy.nodes.count / NODES_PER_STALE + MIN_STALE_CAPACITY;
+        pass.stale = gft_allocate(gft_memory->frame(), capacity * sizeof *pass.stale, 0);
+        pass.stale_capacity = pass.stale ? capacity : 0;
+    }
+    if (!scene_levels_update(&pass)) {
         gft_log_error("out of memory for the hierarchy; world transforms stay as they were");
         return;
     }
     const gft_term terms[] = {GFT_TERM(WRITE, gft_world_transform), GFT_TERM(READ, gft_transform),
                               GFT_TERM(CHANGED, gft_transform)};
     if (!gft_ecs->parallel_each(gft_ecs->query(terms, GFT_COUNT(terms)),
-                                checkpoint_to_follow(work.time), make_block, &work)) {
+                                checkpoint_to_follow(pass.time), read_block, &pass)) {
+        scene->hierarchy.needs_rebuild = true;
         return;
     }
-    if (work.moved) {
-        multiply_levels(&work);
-    }
+    scene_place_all_children(&pass);
     scene->hierarchy.propagated = gft_ecs->checkpoint();
     scene->hierarchy.pass++;
 }
 
-GFT_OBSERVER(forget_matrix, REMOVE, gft_world_transform, world) {
-    const uint32_t number = scene_node_of(entity);
-    if (number != SCENE_TOP) {
-        scene->hierarchy.matrices.items[number] =
-            (scene_matrix_ref){.moved_in = scene->hierarchy.pass, .no_transform = true};
-    }
-}
-
 void scene_attach_transforms(void) {
-    gft_ecs->observe(&forget_matrix);
     gft_frame->hook(GFT_PHASE_TRANSFORMS, "transforms", propagate);
 }

@@ -32,12 +32,16 @@ GFT_STRUCT(scene_node,
 
 enum { SCENE_TOP = 0 };
 
-// Where a node's world matrix is. The pointer is into the ECS. A row that moves there counts as
-// changed, so the pointer is renewed before it is next used.
+// Where the transforms of a node that has a parent or children are. The pointers are into the ECS.
+// A row that moves there counts as changed, so they are renewed before they are next used.
 GFT_STRUCT(scene_matrix_ref,
     (foreign(gft_affine), world), // with no transform, the nearest ancestor's, or NULL
-    (uint32_t, moved_in),         // the last pass in which it moved
-    (bool, no_transform));
+    (foreign(const gft_transform), local),
+    (uint32_t, visited_in), // the last pass in which it was stale, or moved
+    (bool, moved),          // in that pass
+    (bool, no_transform),
+    (bool, is_child), // it is in a level
+    (bool, is_parent)); // or has been one
 
 // A node in its level, by its number and its parent's.
 GFT_STRUCT(scene_level_entry, (uint32_t, node), (uint32_t, parent));
