@@ -14,8 +14,10 @@
 #include "passes/shadow.h"
 #include "world/instances.h"
 #include "world/proxies.h"
+#include "world/resting.h"
 
 #include <graft/jobs.h>
+#include <graft/platform.h>
 
 enum { POINT_PIXELS = 3 };
 
@@ -159,6 +161,7 @@ static void shutdown(void) {
     target_free(&renderer->target);
     bindings_free();
     instances_free();
+    resting_clear();
     stream_free();
     shadow_free();
     light_grid_free();
@@ -173,5 +176,6 @@ static const gft_renderer_api functions = {target_save,     banner_set,      cou
                                            banner_height};
 
 GFT_MODULE(renderer, uses(memory), uses(resource), uses(images), uses(ecs), uses(window),
-           uses(frame), uses(events), uses(jobs), optional(draw), provides(renderer, functions),
-           state(renderer), settings(settings), init, attach, shutdown, not_saved);
+           uses(frame), uses(events), uses(jobs), uses(platform), optional(draw), optional(spatial),
+           provides(renderer, functions), state(renderer), settings(settings), init, attach,
+           shutdown, not_saved);

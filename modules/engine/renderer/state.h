@@ -9,10 +9,13 @@
 #include <graft/map.h>
 #include <graft/memory.h>
 #include <graft/module.h>
+#include <graft/spatial.h>
 #include <graft/view.h>
 #include <graft/window.h>
 
 #include <epoxy/gl.h>
+
+#include <stdatomic.h>
 
 // The GPU may still be reading the frame before, so what is written in each frame is kept twice.
 enum { FRAMES_IN_FLIGHT = 2 };
@@ -123,8 +126,11 @@ GFT_STRUCT(renderer_batch,
     (uint32_t, shadow_batch),  // the first batch that it can share a shadow draw call with
     (uint64_t, material_hash), // of the features, textures and uniforms that its material sets
     (uint32_t, rank),  // a hash of its program and textures
-    (uint32_t, first), // its first instance in renderer_proxies.order
-    (uint32_t, count));
+    (uint32_t, count),        // of its instances
+    (uint32_t, sample),       // one of those that it began with
+    (uint32_t, size_class),   // of that instance
+    (uint32_t, place),        // in renderer_proxies.batch_order
+    (uint32_t, shadow_place)); // in renderer_proxies.shadow_order
 
 // One part of a model with its material applied. Each entity that shows it has an instance of it.
 GFT_STRUCT(renderer_part,
@@ -178,11 +184,26 @@ GFT_STRUCT(renderer_proxies,
     (array(renderer_proxy), by_entity), // indexed by the entity's index
     (array(renderer_bounds), bounds),  // by instance
     (array(uint32_t), free_instances),         // numbers that can be reused
-    (array(uint32_t), order),          // of the instances, by batch
-    (array(uint32_t), batch_order),    // the batches in use: opaque, then blended
-    (array(uint32_t), shadow_order),   // the batches in use, grouped by `shadow_batch`
-    (uint64_t, since), // the ECS's checkpoint at the last update
-    (bool, unsorted));
+    (array(uint32_t), batch_order),    // the batches: opaque, then blended
+    (array(uint32_t), shadow_order),   // the same, grouped by `shadow_batch`
+    (uint32_t, opaque_batches),
+    (uint64_t, since)); // the ECS's checkpoint at the last update
+
+// What decides whether an instance is at rest. The frames are the low bits of renderer_state.frame.
+GFT_STRUCT(renderer_sleeper,
+    (gft_proxy, proxy), // null unless it rests, or has only just woken
+    (uint32_t, came_in),
+    (uint32_t, moved_in));
+
+typedef _Atomic uint64_t renderer_bit_word;
+GFT_LEAF(renderer_bit_word, GFT_KIND_UINT, NULL);
+
+GFT_STRUCT(renderer_resting,
+    (gft_space, space), // null until an instance rests
+    (array(renderer_sleeper), sleepers), // by instance
+    (array(uint64_t), used),             // a bit for each instance that exists
+    (array(renderer_bit_word), awake),   // a bit for each of those that does not rest
+    (uint64_t, updated_in));
 
 // The instance buffer of one frame in flight.
 GFT_STRUCT(renderer_instances,
@@ -212,6 +233,7 @@ GFT_STATE(renderer_state, renderer,
     (renderer_environment, environment),
     (renderer_templates, templates),
     (renderer_proxies, proxies),
+    (renderer_resting, resting),
     (fixed(renderer_instances, FRAMES_IN_FLIGHT), instances),
     (fixed(renderer_stream, FRAMES_IN_FLIGHT), streams),
     (uint64_t, frame), // how many have been drawn
@@ -283,6 +305,10 @@ static inline bool fine_quality(void) {
                                                       : settings->quality == RENDERER_QUALITY_FINE;
 }
 
+static inline uint32_t instance_count(void) {
+    return renderer->proxies.bounds.count - renderer->proxies.free_instances.count;
+}
+
 // Identifies a resource's current data. All null and stale handles share the placeholder's.
 static inline renderer_revision revision_of(gft_handle resource) {
     const gft_resource_info info = gft_resource->info(resource);
@@ -305,6 +331,13 @@ static inline void bind_to_unit(GLuint unit, GLenum target, GLuint texture) {
     glActiveTexture(GL_TEXTURE0 + unit);
     glBindTexture(target, texture);
 }
+
+// For a second copy of a loop, which is called if gft_platform->has_avx2.
+#if defined(__x86_64__) && defined(__GNUC__)
+#define AVX2 __attribute__((target("avx2")))
+#else
+#define AVX2
+#endif
 
 // Room for `count` items that lasts for the frame, not cleared; NULL if memory ran out.
 #define frame_items(Type, count) \

@@ -1,8 +1,10 @@
 # The programs that the render rows start. The peers need a window, and so xvfb-run.
 graft_add_module(cubes cubes.c TARGET bench_cubes FOLDER ${CMAKE_CURRENT_BINARY_DIR})
-add_dependencies(benchmarks bench_cubes graft_modules)
+graft_add_module(town town.c TARGET bench_town FOLDER ${CMAKE_CURRENT_BINARY_DIR})
+add_dependencies(benchmarks bench_cubes bench_town graft_modules)
 target_sources(graft_bench PRIVATE render_run.c)
-target_compile_definitions(graft_bench PRIVATE BENCH_CUBES="$<TARGET_FILE:bench_cubes>")
+target_compile_definitions(graft_bench PRIVATE BENCH_CUBES="$<TARGET_FILE:bench_cubes>"
+    BENCH_TOWN="$<TARGET_FILE:bench_town>")
 
 find_program(GRAFT_XVFB_RUN xvfb-run)
 if(NOT GRAFT_XVFB_RUN)
@@ -10,7 +12,7 @@ if(NOT GRAFT_XVFB_RUN)
 endif()
 target_compile_definitions(graft_bench PRIVATE BENCH_XVFB_RUN="${GRAFT_XVFB_RUN}")
 
-find_package(raylib 5.5 QUIET CONFIG)
+find_package(raylib 6.0 QUIET CONFIG)
 if(raylib_FOUND)
     add_executable(bench_raylib cubes_raylib.c)
     target_link_libraries(bench_raylib PRIVATE graft::sdk raylib m)

@@ -1,4 +1,5 @@
-// raylib's side of render.submit: `bench_raylib FRAMES [SCREENSHOT]`.
+// raylib's side of render.submit: `bench_raylib FRAMES [SCREENSHOT]`. It draws each colour in one
+// instanced call, and keeps the matrices, of which a frame writes only what changes.
 #include "field.h"
 
 #include <raylib.h>
@@ -7,15 +8,46 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static void draw(Model cube, long frame) {
+enum { COLORS = 3, MOST_OF_A_COLOR = FIELD_CUBES / COLORS + 1 };
+
+static const char vertex_shader[] =
+    "#version 330\n"
+    "in vec3 vertexPosition;\n"
+    "in mat4 instanceTransform;\n"
+    "uniform mat4 mvp;\n"
+    "void main() {\n"
+    "    gl_Position = mvp * instanceTransform * vec4(vertexPosition, 1);\n"
+    "}\n";
+static const char fragment_shader[] = "#version 330\n"
+                                      "uniform vec4 colDiffuse;\n"
+                                      "out vec4 color;\n"
+                                      "void main() { color = colDiffuse; }\n";
+
+static Matrix matrices[COLORS][MOST_OF_A_COLOR];
+static int counts[COLORS];
+
+static void place_cubes(void) {
+    const gft_quat tilt = field_tilt();
+    const Matrix turn = QuaternionToMatrix((Quaternion){tilt.x, tilt.y, tilt.z, tilt.w});
+    for (uint32_t i = 0; i < FIELD_CUBES; i++) {
+        const gft_vec3 at = field_cube(i);
+        matrices[i % COLORS][counts[i % COLORS]++] =
+            MatrixMultiply(turn, MatrixTranslate(at.x, at.y, at.z));
+    }
+}
+
+static void draw(Mesh cube, Material material, long frame) {
     BeginDrawing();
     ClearBackground(BLACK);
     BeginMode3D((Camera){.position.z = FIELD_DISTANCE, .up.y = 1, .fovy = FIELD_DEGREES});
-    for (uint32_t i = 0; i < FIELD_CUBES; i++) {
-        const gft_vec3 at = field_cube(i);
+    for (uint32_t i = 0; i < COLORS; i++) {
+        for (Matrix *m = matrices[i]; m < matrices[i] + counts[i]; m++) {
+            m->m14 = field_wave((gft_vec3){m->m12, m->m13, 0}, (float)frame / 60);
+        }
         const gft_color color = field_color(i);
-        DrawModel(cube, (Vector3){at.x, at.y, field_wave(at, (float)frame / 60)}, 1,
-                  ColorFromNormalized((Vector4){color.r, color.g, color.b, 1}));
+        material.maps[MATERIAL_MAP_DIFFUSE].color =
+            ColorFromNormalized((Vector4){color.r, color.g, color.b, 1});
+        DrawMeshInstanced(cube, material, matrices[i], counts[i]);
     }
     EndMode3D();
 }
@@ -27,17 +59,18 @@ int main(int count, char **arguments) {
     const long timed = strtol(arguments[1], NULL, 10);
     SetTraceLogLevel(LOG_WARNING);
     InitWindow(FIELD_WIDTH, FIELD_HEIGHT, "raylib");
-    Model cube = LoadModelFromMesh(GenMeshCube(1, 1, 1));
-    const gft_quat tilt = field_tilt();
-    cube.transform = QuaternionToMatrix((Quaternion){tilt.x, tilt.y, tilt.z, tilt.w});
+    const Mesh cube = GenMeshCube(1, 1, 1);
+    Material material = LoadMaterialDefault();
+    material.shader = LoadShaderFromMemory(vertex_shader, fragment_shader);
+    place_cubes();
     double began = 0;
     for (long frame = 0; frame < FIELD_WARM_FRAMES + timed; frame++) {
         began = frame == FIELD_WARM_FRAMES ? GetTime() : began;
-        draw(cube, frame);
+        draw(cube, material, frame);
         EndDrawing();
     }
     printf(FIELD_RESULT "%f\n", (GetTime() - began) * 1000 / (double)timed);
-    draw(cube, FIELD_WARM_FRAMES + timed);
+    draw(cube, material, FIELD_WARM_FRAMES + timed);
     const bool saved = count < 3 || ExportImage(LoadImageFromScreen(), arguments[2]);
     CloseWindow();
     return !saved;

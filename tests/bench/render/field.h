@@ -8,6 +8,8 @@
 enum { FIELD_COLUMNS = 125, FIELD_ROWS = 80, FIELD_CUBES = FIELD_COLUMNS * FIELD_ROWS };
 enum { FIELD_LAMP_COLUMNS = 16, FIELD_LAMPS = 128, FIELD_LAMP_RANGE = 12 };
 enum { FIELD_WIDTH = 1280, FIELD_HEIGHT = 720, FIELD_DEGREES = 50, FIELD_DISTANCE = 132 };
+// The still world has so many cubes in sight, and draws so many frames before it starts its clock.
+enum { TOWN_IN_SIGHT = 1000, TOWN_WARM_FRAMES = 20 };
 // Each side draws so many before it starts its clock, and then prints FIELD_RESULT and a time.
 enum { FIELD_WARM_FRAMES = 4 };
 #define FIELD_RESULT "ms a frame: "

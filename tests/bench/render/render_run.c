@@ -20,9 +20,11 @@ static double milliseconds;
 
 void render_run_make_set(const char *folder) {
     (void)folder;
-    workshop_shell("cp '" BENCH_CUBES "' . && echo '{\"extends\": \"game\", \"modules\": "
-                   "[\"cubes\"]}' > cubes.json && echo '{\"modules\": [\"memory\", \"ecs\", "
-                   "\"resource\", \"image\"], \"content\": [\".\"]}' > graft.json");
+    workshop_shell(
+        "cp '" BENCH_CUBES "' '" BENCH_TOWN "' . && for name in cubes town; do "
+        "echo '{\"extends\": \"game\", \"modules\": [\"'$name'\"]}' > $name.json; done && "
+        "echo '{\"modules\": [\"memory\", \"ecs\", "
+        "\"resource\", \"image\"], \"content\": [\".\"]}' > graft.json");
 }
 
 void render_run_open(void) {
@@ -50,17 +52,31 @@ static const char *truth(bool value) {
     return value ? "true" : "false";
 }
 
-void render_run_graft(render_run how) {
+static void launch(render_run how, const char *arguments, int warm_frames) {
     char command[2 * sizeof(gft_path)];
     (void)snprintf(command, sizeof command,
-                   "'" BENCH_LAUNCHER "' run cubes.json" WINDOWED
-                   " --no-watch --threads 1 --size %dx%d "
-                   "--frames %d --set cubes.moving=%s --set cubes.lamps=%s --set "
-                   "renderer.bin_lights=%s --set renderer.quality=fast %s %s",
-                   FIELD_WIDTH, FIELD_HEIGHT, FIELD_WARM_FRAMES + how.frames + 1, truth(how.moving),
-                   truth(how.lamps), truth(!how.unbinned), how.screenshot ? "--screenshot" : "",
+                   "'" BENCH_LAUNCHER "' run %s" WINDOWED " --no-watch --threads 1 --size %dx%d "
+                   "--frames %d --set renderer.bin_lights=%s --set renderer.quality=fast %s %s",
+                   arguments, FIELD_WIDTH, FIELD_HEIGHT, warm_frames + how.frames + 1,
+                   truth(!how.unbinned), how.screenshot ? "--screenshot" : "",
                    how.screenshot ? how.screenshot : "");
     show(how, command);
+}
+
+void render_run_graft(render_run how) {
+    char arguments[128];
+    (void)snprintf(arguments, sizeof arguments,
+                   "cubes.json --set cubes.moving=%s --set cubes.lamps=%s", truth(how.moving),
+                   truth(how.lamps));
+    launch(how, arguments, FIELD_WARM_FRAMES);
+}
+
+void render_run_town(render_run how, uint32_t cubes) {
+    GFT_ASSERT(cubes >= TOWN_IN_SIGHT);
+    char arguments[128];
+    (void)snprintf(arguments, sizeof arguments,
+                   "town.json --set town.cubes=%u --set town.bullets=%s", cubes, truth(how.moving));
+    launch(how, arguments, TOWN_WARM_FRAMES);
 }
 
 #ifdef BENCH_RAYLIB

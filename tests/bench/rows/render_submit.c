@@ -2,7 +2,7 @@
 // draws them with a real driver, and the pictures are compared.
 #include "render/render_run.h"
 
-static const render_run timed = {.frames = 100, .moving = true};
+static const render_run timed = {.frames = 500, .moving = true};
 
 static void run_ours(void) {
     render_run_graft(timed);
@@ -25,8 +25,8 @@ static uint64_t close_raylib(void) {
     return render_run_agrees("raylib.png", false);
 }
 
-static const bench_side raylib = {"raylib, DrawModel", render_run_open, run_raylib, close_raylib,
-                                  NULL};
+static const bench_side raylib = {"raylib, DrawMeshInstanced", render_run_open, run_raylib,
+                                  close_raylib, NULL};
 #endif
 
 const bench_row bench_render_submit = {.id = "render.submit",

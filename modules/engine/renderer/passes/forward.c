@@ -7,6 +7,7 @@
 #include "../gpu/target.h"
 #include "../world/instances.h"
 #include "../world/proxies.h"
+#include "../world/resting.h"
 #include "environment.h"
 #include "light_grid.h"
 #include "shadow.h"
@@ -96,6 +97,9 @@ static bool upload_view(const gft_view *camera, const lighting *light, const lig
 
 frame_scene forward_begin(void) {
     frame_scene world = {.drawable = proxies_update() && instances_update() && proxies_sort()};
+    if (world.drawable) {
+        resting_update();
+    }
     world.complete = lights_gather(&world.light) && world.drawable;
     world.panorama = environment_prepare(world.light.sky.image);
     return world;

@@ -59,7 +59,7 @@ static gft_view view_of_sun(const lighting *light, gft_vec3 middle, gft_vec3 cen
 
 cascades shadow_fit(const gft_view *camera, const lighting *light) {
     cascades maps = {0};
-    if (!(light->shadow_range > 0) || renderer->proxies.order.count == 0) {
+    if (!(light->shadow_range > 0) || instance_count() == 0) {
         return maps;
     }
     const uint16_t usual = fine_quality() ? FINE_SIZE : FAST_SIZE;

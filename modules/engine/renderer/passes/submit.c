@@ -10,40 +10,18 @@ static bool is_shadow_pass(const submission *pass) {
     return (pass->features & FEATURE_DEPTH_ONLY) != 0;
 }
 
-// Copies the runs' instances without gaps. Adjacent runs of one batch are merged into the first.
-static void pack_runs(view_list *list, uint32_t *mapped) {
-    draw_run *last = NULL;
-    uint32_t sent = 0;
-    for (draw_run *run = list->runs.items; sent < list->visible; run++) {
-        if (run->count == 0) {
-            continue;
-        }
-        memcpy(mapped + sent, list->instances + run->first, run->count * sizeof *mapped);
-        run->first = sent;
-        sent += run->count;
-        if (last && last->batch == run->batch && last->mirrored == run->mirrored) {
-            last->count += run->count;
-            run->count = 0;
-        } else {
-            last = run;
-        }
-    }
-}
-
 void submit_prepare(submission *pass) {
     view_list *list = &pass->list;
     pass->bound.out_of_memory |= !view_list_build(list, pass->from, is_shadow_pass(pass));
     if (!is_shadow_pass(pass)) {
-        renderer->counting.culled += renderer->proxies.order.count - list->visible;
+        renderer->counting.culled += instance_count() - list->count;
     }
-    uint32_t *mapped = list->visible ? stream_open(list->visible * sizeof *mapped) : NULL;
-    if (!mapped) {
-        pass->bound.out_of_memory |= list->visible > 0;
+    pass->instances =
+        list->count ? stream_copy(list->instances, list->count * sizeof *list->instances) : 0;
+    if (!pass->instances) {
+        pass->bound.out_of_memory |= list->count > 0;
         *list = (view_list){0};
-        return;
     }
-    pack_runs(list, mapped);
-    pass->instances = stream_close();
 }
 
 static uint32_t features_of(const submission *pass, const gft_material_data *material,
@@ -143,9 +121,7 @@ static void draw(submission *pass, const draw_run *run) {
 static void draw_runs(submission *pass, uint32_t begin, uint32_t end) {
     pass->material_hash = 0;
     for (uint32_t i = begin; i < end; i++) {
-        if (pass->list.runs.items[i].count) {
-            draw(pass, &pass->list.runs.items[i]);
-        }
+        draw(pass, &pass->list.runs.items[i]);
     }
 }
 

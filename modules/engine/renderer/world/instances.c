@@ -3,8 +3,11 @@
 #include "instances.h"
 
 #include "../gpu/stream.h"
+#include "bounds.h"
+#include "resting.h"
 
 #include <graft/jobs.h>
+#include <graft/platform.h>
 
 // Five texels, as content/shaders/surface.glsl reads them.
 typedef struct instance {
@@ -21,54 +24,60 @@ typedef struct write_job {
     uint32_t written[GFT_MAX_THREADS];
 } write_job;
 
-static void place_bounds(renderer_bounds *out, const gft_affine *m, const renderer_part *part) {
-    float center[3], half[3];
-    for (int i = 0; i < 3; i++) {
-        const gft_vec4 r = m->rows[i];
-        center[i] = r.x * part->center.x + r.y * part->center.y + r.z * part->center.z + r.w;
-        half[i] = gft_abs(r.x) * part->half_size.x + gft_abs(r.y) * part->half_size.y +
-                  gft_abs(r.z) * part->half_size.z;
+// What a block's rows are written to, read from the state once.
+typedef struct destination {
+    instance *mapped;
+    renderer_bounds *bounds;
+    renderer_resting resting;
+    uint32_t frame;
+} destination;
+
+GFT_INLINE void write_instance(const destination *to, uint32_t number, const renderer_part *part,
+                               const gft_affine *placement, const gft_color *tint) {
+    instance *out = &to->mapped[number];
+    out->placement = *placement;
+    out->color = gft_color_mul(part->color, *tint);
+    out->emissive = gft_vec3_mul(part->emissive, (gft_vec3){tint->r, tint->g, tint->b});
+    out->finish = part->finish;
+    if (bounds_place(&to->bounds[number], placement, part)) {
+        resting_wake(&to->resting, number, to->frame);
     }
-    // This is 0, or NaN if anything is infinite.
-    const float nan_if_infinite =
-        (center[0] + center[1] + center[2] + half[0] + half[1] + half[2]) * 0;
-    out->center = (gft_vec3){center[0] + nan_if_infinite, center[1], center[2]};
-    out->half_size = (gft_vec3){half[0], half[1], half[2]};
-    out->determinant = gft_affine_determinant(m);
 }
 
-static void write_block(const gft_block *block, void *context) {
-    write_job *work = context;
+GFT_INLINE void write_rows(const gft_block *block, write_job *work) {
     const gft_drawable *drawables = gft_column(block, gft_drawable, 0);
     const gft_world_transform *places = gft_column(block, gft_world_transform, 1);
     const renderer_proxy *by_entity = renderer->proxies.by_entity.items;
     const renderer_template *templates = renderer->templates.list.items;
     const renderer_part *parts = renderer->templates.parts.items;
-    renderer_bounds *bounds = renderer->proxies.bounds.items;
+    const destination to = {work->mapped, renderer->proxies.bounds.items, renderer->resting,
+                            (uint32_t)renderer->frame};
+    const gft_entity *entities = block->entities;
     uint32_t written = 0;
-    for (uint32_t row = 0; row < block->count; row++) {
-        const renderer_proxy proxy = by_entity[block->entities[row].index];
-        const uint32_t first = templates[proxy.draw_template].first,
-                       count = templates[proxy.draw_template].count;
-        const gft_color tint = drawables[row].tint;
-        for (uint32_t i = 0; i < count; i++) {
-            const renderer_part *part = &parts[first + i];
+    for (size_t row = 0, rows = block->count; row < rows; row++) {
+        const renderer_proxy proxy = by_entity[entities[row].index];
+        const renderer_part *part = &parts[templates[proxy.draw_template].first];
+        const uint32_t count = templates[proxy.draw_template].count;
+        for (uint32_t number = proxy.first; number < proxy.first + count; number++, part++) {
             const gft_affine *placement = &places[row].matrix;
             gft_affine joined;
             if (part->has_transform) {
                 joined = gft_affine_mul(placement, &part->transform);
                 placement = &joined;
             }
-            instance *out = &work->mapped[proxy.first + i];
-            out->placement = *placement;
-            out->color = gft_color_mul(part->color, tint);
-            out->emissive = gft_vec3_mul(part->emissive, (gft_vec3){tint.r, tint.g, tint.b});
-            out->finish = part->finish;
-            place_bounds(&bounds[proxy.first + i], placement, part);
+            write_instance(&to, number, part, placement, &drawables[row].tint);
         }
         written += count;
     }
     work->written[gft_jobs->worker()] += written;
+}
+
+static void write_block(const gft_block *block, void *context) {
+    write_rows(block, context);
+}
+
+AVX2 static void write_block_avx2(const gft_block *block, void *context) {
+    write_rows(block, context);
 }
 
 static bool make_room(renderer_instances *copy, size_t count) {
@@ -109,7 +118,8 @@ bool instances_update(void) {
         copy->buffer.size = 0;
         return false;
     }
-    const bool written = gft_ecs->parallel_each(query, copy->since, write_block, &work);
+    const bool written = gft_ecs->parallel_each(
+        query, copy->since, gft_platform->has_avx2() ? write_block_avx2 : write_block, &work);
     buffer_unmap();
     copy->since = written ? gft_ecs->checkpoint() : 0;
     for (uint32_t i = 0; i < gft_jobs->workers(); i++) {

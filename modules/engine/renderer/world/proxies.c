@@ -1,12 +1,11 @@
-// Render proxies: gives each drawable entity its instances, and keeps those sorted by batch. An
+// Render proxies: gives each drawable entity its instances, and keeps their batches in order. An
 // update reads only what the ECS reports as changed or removed.
 #include "proxies.h"
 
+#include "resting.h"
 #include "templates.h"
 
 #include <graft/sort.h>
-
-#define NO_BATCH UINT32_MAX
 
 // Instances are renumbered when more than this many, and more than half of all, are free.
 enum { COMPACTION_THRESHOLD = 4096 };
@@ -14,13 +13,12 @@ enum { COMPACTION_THRESHOLD = 4096 };
 void proxies_clear(void) {
     renderer_proxies *proxies = &renderer->proxies;
     templates_clear();
+    resting_clear();
     proxies->by_entity.allocator = proxies->bounds.allocator = proxies->free_instances.allocator =
-        proxies->order.allocator = proxies->batch_order.allocator =
-            proxies->shadow_order.allocator = renderer->heap;
+        proxies->batch_order.allocator = proxies->shadow_order.allocator = renderer->heap;
     proxies->by_entity.count = proxies->bounds.count = proxies->free_instances.count = 0;
-    proxies->order.count = proxies->batch_order.count = 0;
+    proxies->batch_order.count = proxies->shadow_order.count = proxies->opaque_batches = 0;
     proxies->since = 0;
-    proxies->unsorted = true;
     for (size_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
         renderer->instances[i].since = 0;
     }
@@ -29,11 +27,11 @@ void proxies_clear(void) {
 // `free_instances` always has room for every instance.
 static void remove_proxy(renderer_proxies *proxies, renderer_proxy *proxy) {
     for (uint32_t i = 0; i < renderer->templates.list.items[proxy->draw_template].count; i++) {
-        proxies->bounds.items[proxy->first + i].batch = NO_BATCH;
+        renderer->templates.batches.items[proxies->bounds.items[proxy->first + i].batch].count--;
+        resting_remove(proxy->first + i);
         proxies->free_instances.items[proxies->free_instances.count++] = proxy->first + i;
     }
     proxy->generation = 0;
-    proxies->unsorted = true;
 }
 
 // An entity's instances are consecutive, so only a model with one part can reuse a free instance.
@@ -47,16 +45,18 @@ static bool add_proxy(renderer_proxies *proxies, gft_entity entity, const gft_dr
     const size_t total = (size_t)first + draw_template->count;
     if (draw_template->count == 1 && proxies->free_instances.count) {
         first = gft_array_pop(&proxies->free_instances);
-    } else if (!gft_array_reserve(&proxies->free_instances, total) ||
+    } else if (!gft_array_reserve(&proxies->free_instances, total) || !resting_reserve(total) ||
                !gft_array_resize(&proxies->bounds, total)) {
         return false;
     }
     for (uint32_t i = 0; i < draw_template->count; i++) {
-        proxies->bounds.items[first + i].batch =
-            renderer->templates.parts.items[draw_template->first + i].batch;
+        const uint32_t index = renderer->templates.parts.items[draw_template->first + i].batch;
+        renderer_batch *batch = &renderer->templates.batches.items[index];
+        batch->sample = batch->count++ ? batch->sample : first + i;
+        proxies->bounds.items[first + i].batch = index;
+        resting_add(first + i);
     }
     proxies->by_entity.items[entity.index] = (renderer_proxy){entity.generation, number, first};
-    proxies->unsorted = true;
     return true;
 }
 
@@ -126,71 +126,50 @@ bool proxies_update(void) {
 
 // Small objects are drawn before large ones, which they tend to hide, so the ground comes last.
 // Within a size class, a factor of four, batches with the same program and textures are adjacent.
-static uint64_t key_of(const renderer_proxies *proxies, const renderer_batch *batch) {
-    const gft_vec3 half = proxies->bounds.items[proxies->order.items[batch->first]].half_size;
-    const uint64_t size_class = gft_sort_key_of(half.x + half.y + half.z) >> 24;
-    return (uint64_t)batch->blended << 40 | size_class << 32 | batch->rank;
+static uint64_t key_of(const renderer_batch *batch) {
+    return (uint64_t)batch->blended << 40 | (uint64_t)batch->size_class << 32 | batch->rank;
 }
 
 static uint64_t shadow_key_of(const renderer_batch *batch) {
     return (uint64_t)batch->blended << 32 | batch->shadow_batch;
 }
 
-static bool order_batches(renderer_proxies *proxies, bool for_shadows) {
-    const uint32_t total = renderer->templates.batches.count;
-    gft_sort_item *items = frame_items(gft_sort_item, 2 * (size_t)total);
-    if (!items || !gft_array_reserve(&proxies->batch_order, total) ||
-        !gft_array_reserve(&proxies->shadow_order, total)) {
-        return false;
+// `items` has room for twice the batches.
+static void order_batches(renderer_proxies *proxies, gft_sort_item *items, bool for_shadows) {
+    renderer_batch *batches = renderer->templates.batches.items;
+    const uint32_t count = renderer->templates.batches.count;
+    for (uint32_t i = 0; i < count; i++) {
+        items[i] =
+            (gft_sort_item){for_shadows ? shadow_key_of(&batches[i]) : key_of(&batches[i]), i};
     }
-    uint32_t count = 0;
-    for (uint32_t i = 0; i < total; i++) {
-        const renderer_batch *batch = &renderer->templates.batches.items[i];
-        if (batch->count) {
-            items[count++] =
-                (gft_sort_item){for_shadows ? shadow_key_of(batch) : key_of(proxies, batch), i};
-        }
-    }
-    items = gft_sort(items, items + total, count);
+    items = gft_sort(items, items + count, count);
     uint32_t *order = for_shadows ? proxies->shadow_order.items : proxies->batch_order.items;
     for (uint32_t i = 0; i < count; i++) {
         order[i] = items[i].value;
+        *(for_shadows ? &batches[order[i]].shadow_place : &batches[order[i]].place) = i;
     }
-    proxies->batch_order.count = proxies->shadow_order.count = count;
-    return true;
 }
 
 bool proxies_sort(void) {
     renderer_proxies *proxies = &renderer->proxies;
-    if (!proxies->unsorted) {
+    const uint32_t count = renderer->templates.batches.count;
+    if (proxies->batch_order.count == count) {
         return true;
     }
-    proxies->order.count = proxies->batch_order.count = 0;
-    if (!gft_array_reserve(&proxies->order, proxies->bounds.count)) {
+    gft_sort_item *items = frame_items(gft_sort_item, 2 * (size_t)count);
+    if (!items || !gft_array_reserve(&proxies->batch_order, count) ||
+        !gft_array_reserve(&proxies->shadow_order, count)) {
         return false;
     }
-    renderer_batch *batches = renderer->templates.batches.items;
-    const renderer_bounds *bounds = proxies->bounds.items;
-    for (uint32_t i = 0; i < renderer->templates.batches.count; i++) {
-        batches[i].count = 0;
+    for (uint32_t i = proxies->batch_order.count; i < count; i++) {
+        renderer_batch *batch = &renderer->templates.batches.items[i];
+        const gft_vec3 half = proxies->bounds.items[batch->sample].half_size;
+        batch->size_class = gft_sort_key_of(half.x + half.y + half.z) >> 24;
+        proxies->opaque_batches += !batch->blended;
     }
-    for (uint32_t i = 0; i < proxies->bounds.count; i++) {
-        if (bounds[i].batch != NO_BATCH) {
-            batches[bounds[i].batch].count++;
-        }
-    }
-    for (uint32_t i = 0; i < renderer->templates.batches.count; i++) {
-        batches[i].first = proxies->order.count;
-        proxies->order.count += batches[i].count;
-        batches[i].count = 0;
-    }
-    for (uint32_t i = 0; i < proxies->bounds.count; i++) {
-        if (bounds[i].batch != NO_BATCH) {
-            renderer_batch *batch = &batches[bounds[i].batch];
-            proxies->order.items[batch->first + batch->count++] = i;
-        }
-    }
+    order_batches(proxies, items, false);
+    order_batches(proxies, items, true);
+    proxies->batch_order.count = proxies->shadow_order.count = count;
     renderer->counting.sorted = true;
-    proxies->unsorted = !order_batches(proxies, false) || !order_batches(proxies, true);
-    return !proxies->unsorted;
+    return true;
 }

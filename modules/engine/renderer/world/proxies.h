@@ -1,4 +1,4 @@
-// Render proxies: gives each drawable entity its instances, and keeps those sorted by batch.
+// Render proxies: gives each drawable entity its instances, and keeps their batches in order.
 #ifndef RENDERER_PROXIES_H
 #define RENDERER_PROXIES_H
 
@@ -6,8 +6,8 @@
 
 // Brings the proxies up to date with the world. False if memory ran out.
 bool proxies_update(void);
-// Sorts the instances if any came or went. Call instances_update first, since the order depends on
-// their bounds. False if memory ran out.
+// Sorts the batches if there are new ones. Call instances_update first, since the order depends on
+// the instances' bounds. False if memory ran out.
 bool proxies_sort(void);
 // Forgets everything, so that the next update starts from the whole world.
 void proxies_clear(void);

@@ -9,17 +9,16 @@
 typedef struct draw_run {
     uint32_t batch;
     uint32_t first; // in the list's instances
-    uint32_t count; // may be 0
+    uint32_t count;
     bool mirrored;
 } draw_run;
 
 // Opaque instances by batch and roughly from near to far, and then blended ones from far to near.
 typedef struct view_list {
-    uint32_t *instances; // with gaps between the runs
-    uint32_t length;
+    uint32_t *instances;
+    uint32_t count;
     GFT_ARRAY(draw_run) runs;
     uint32_t opaque_runs;
-    uint32_t visible;
 } view_list;
 
 // For shadows, it lists only shadow casters, including those before the near plane. False if memory
