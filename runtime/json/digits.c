@@ -17,7 +17,7 @@ typedef struct decimal {
 
 // power * factor / 2^128, made odd if it is not whole. It then compares with even numbers as the
 // exact quotient does.
-static uint64_t scale_to_odd(uint128 power, uint64_t factor) {
+GFT_INLINE uint64_t scale_to_odd(uint128 power, uint64_t factor) {
     const uint128 product = multiply_wide(power.high, factor);
     const uint64_t fraction = product.low + multiply_wide(power.low, factor).high;
     return (product.high + (fraction < product.low)) | (fraction > 1);
@@ -50,8 +50,8 @@ GFT_INLINE decimal shortest(uint64_t significand, int exponent, bool lopsided) {
 
 // The eight digits of a number below 10^8, one a byte, with the first in the lowest. Each step
 // halves all the groups of digits at once.
-static uint64_t spread_digits(uint64_t number) {
-    const uint64_t fours = number / 10000 | number % 10000 << 32;
+GFT_INLINE uint64_t spread_digits(uint32_t number) {
+    const uint64_t fours = number / 10000 | (uint64_t)(number % 10000) << 32;
     const uint64_t hundreds = (fours * 10486 >> 20) & 0x0000007f0000007f;
     const uint64_t twos = hundreds | (fours - hundreds * 100) << 16;
     const uint64_t tens = (twos * 103 >> 10) & 0x000f000f000f000f;
@@ -65,7 +65,7 @@ static void put_digits(char *out, uint64_t spread) {
 }
 
 char *json_format_natural(char *out, uint64_t natural) {
-    const uint64_t last = spread_digits(natural % 100000000);
+    const uint64_t last = spread_digits((uint32_t)(natural % 100000000));
     if (natural >= 100000000) {
         out = json_format_natural(out, natural / 100000000);
         put_digits(out, last);
@@ -87,15 +87,15 @@ typedef struct scientific {
 // `places` is 9 or 17, and the number has at most so many digits.
 GFT_INLINE scientific to_scientific(decimal number, int places) {
     const uint64_t unit = places == 9 ? 100000000 : 10000000000000000;
-    // All but subnormal numbers are at most two digits short.
-    for (int step = 0; step < 2 || number.digits < unit; step++) {
-        const bool is_short = number.digits < unit;
-        number.digits *= 1 + 9 * (uint64_t)is_short;
-        number.exponent -= is_short;
+    for (; number.digits < unit / 100; number.exponent--) {
+        number.digits *= 10; // only for a subnormal number
     }
+    static const uint8_t factors[] = {1, 10, 100};
+    const int missing = (number.digits < unit) + (number.digits < unit / 10);
+    number = (decimal){number.digits * factors[missing], number.exponent - missing};
     const uint64_t rest = number.digits % unit;
-    const uint64_t early = spread_digits(places == 9 ? rest : rest / 100000000);
-    const uint64_t late = places == 9 ? 0 : spread_digits(rest % 100000000);
+    const uint64_t early = spread_digits((uint32_t)(places == 9 ? rest : rest / 100000000));
+    const uint64_t late = places == 9 ? 0 : spread_digits((uint32_t)(rest % 100000000));
     const uint32_t count = late    ? 10 + gft_highest_bit(late) / 8
                            : early ? 2 + gft_highest_bit(early) / 8
                                    : 1;
@@ -106,7 +106,7 @@ GFT_INLINE scientific to_scientific(decimal number, int places) {
 }
 
 // Writes all 17 places.
-static void put_places(char *out, scientific number) {
+GFT_INLINE void put_places(char *out, scientific number) {
     out[0] = number.first;
     put_digits(out + 1, number.rest[0]);
     put_digits(out + 9, number.rest[1]);
@@ -120,7 +120,7 @@ GFT_INLINE char *put_with_point(char *out, scientific number, int whole) {
     }
     out[whole] = '.';
     const int skipped = whole - 1;
-    put_digits(out + whole + 1, number.rest[skipped / 8] >> skipped % 8 * 8);
+    put_digits(out + whole + 1, (skipped < 8 ? number.rest[0] : number.rest[1]) >> skipped % 8 * 8);
     if (skipped < 8) {
         put_digits(out + 10, number.rest[1]);
     }

@@ -18,10 +18,15 @@ void json_flush(json_sink *sink) {
     }
 }
 
-void json_put_unbuffered(json_sink *sink, const char *bytes, size_t count) {
+void json_put_slowly(json_sink *sink, const char *bytes, size_t count) {
     if (!sink->text) {
         json_flush(sink);
-        write_to_stream(sink, bytes, count);
+        if (count < sink->buffer_size) {
+            memcpy(sink->buffer, bytes, count);
+            sink->buffered = count;
+        } else {
+            write_to_stream(sink, bytes, count);
+        }
         return;
     }
     const size_t total = sink->text->count + count;

@@ -18,7 +18,7 @@ typedef struct json_sink {
 
 void json_flush(json_sink *sink);
 // For bytes that the buffer has no room for.
-void json_put_unbuffered(json_sink *sink, const char *bytes, size_t count);
+void json_put_slowly(json_sink *sink, const char *bytes, size_t count);
 
 static inline void json_put(json_sink *sink, const char *bytes, size_t count) {
     if (count < sink->buffer_size - sink->buffered) {
@@ -26,7 +26,7 @@ static inline void json_put(json_sink *sink, const char *bytes, size_t count) {
         sink->buffered += count;
         memcpy(out, bytes, count);
     } else {
-        json_put_unbuffered(sink, bytes, count);
+        json_put_slowly(sink, bytes, count);
     }
 }
 

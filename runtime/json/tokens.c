@@ -18,9 +18,14 @@ static uint64_t load_word(const char *at) {
     return word;
 }
 
-// How many bytes of the word come before the first that is not zero.
-static uint32_t zero_bytes(uint64_t word) {
-    return word ? gft_lowest_bit(word) / 8 : 8;
+// How many bytes come before the first that is marked by its top bit, or 8. No other bit is set.
+static uint32_t unmarked_bytes(uint64_t marks) {
+    return (gft_lowest_bit(marks >> 7 | (uint64_t)1 << 63) + 1) / 8;
+}
+
+// How many of the word's first bytes are below `limit`, which is at most 128.
+static uint32_t bytes_below(uint64_t word, uint32_t limit) {
+    return unmarked_bytes((word | (word + EACH_BYTE(0x80 - limit))) & EACH_BYTE(0x80));
 }
 
 size_t json_character_length(const char *text) {
@@ -96,7 +101,7 @@ const char *json_skip_space(const json_scanner *s, const char *at) {
         at = look_ahead(&s->document->source, at);
         const char c = *at;
         if (c == ' ' || c == '\n' || c == '\t' || c == '\r' || c == '\v') {
-            at += 1 + zero_bytes(load_word(at + 1) ^ EACH_BYTE(' '));
+            at += 1 + bytes_below(load_word(at + 1) ^ EACH_BYTE(' '), 1);
         } else if (c == '/' && (at[1] == '/' || at[1] == '*')) {
             at = skip_comment(s, at);
         } else {
@@ -116,7 +121,7 @@ static const char *skip_plain(const char *at) {
              ((word ^ EACH_BYTE('\\')) - EACH_BYTE(1))) &
             EACH_BYTE(0x80);
         if (stops) {
-            return at + zero_bytes(stops);
+            return at + unmarked_bytes(stops);
         }
     }
 }
@@ -256,10 +261,11 @@ static uint64_t join_digits(uint64_t digits) {
 GFT_INLINE const char *scan_digits(const char *at, uint64_t *value) {
     static const uint32_t powers[] = {1,      10,      100,      1000,     10000,
                                       100000, 1000000, 10000000, 100000000};
-    for (uint32_t count = 8; count == 8 && (uint8_t)(*at - '0') < 10; at += count) {
+    while ((uint8_t)(*at - '0') < 10) {
         const uint64_t word = load_word(at) ^ EACH_BYTE('0');
-        count = zero_bytes((word | (word + EACH_BYTE(0x80 - 10))) & EACH_BYTE(0x80));
+        const uint32_t count = bytes_below(word, 10);
         *value = *value * powers[count] + join_digits(word << (64 - 8 * count));
+        at += count;
     }
     return at;
 }

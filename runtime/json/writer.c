@@ -50,6 +50,7 @@ gft_json_writer *json_open_writer(const char *path, gft_error *error) {
     }
     if (path) {
         writer->sink.stream = writer->file.stream;
+        (void)setvbuf(writer->sink.stream, NULL, _IONBF, 0); // the sink has a buffer
         writer->to_file = true;
     }
     return writer;

@@ -20,6 +20,17 @@ static double double_in(const char *text) {
     return json_into(gft_type_of(double), &value, text) ? (double)INFINITY : value;
 }
 
+// As json_of, without the wait for the disk.
+static const char *text_of(const gft_type *type, const void *value) {
+    gft_json_text text = {0};
+    gft_json_writer *writer = gft_json->open_text(&text, SIZE_MAX);
+    gft_json->write(writer, NULL, type, value);
+    REQUIRE(gft_json->finish(writer, NULL));
+    const char *kept = sandbox_format("%s", text.items);
+    gft_array_free(&text);
+    return kept;
+}
+
 static void assert_read_as(const char *text, double real, float single) {
     const double read = double_in(text);
     const float read_single = float_in(text);
@@ -47,8 +58,8 @@ static bool reads_back(const char *text, double real, bool single) {
 
 // The model tries printf with ever more digits. It can miss a shorter text that is not the nearest.
 static void assert_shortest(double real, bool single) {
-    const char *text = single ? json_of(gft_type_of(float), &(float){(float)real})
-                              : json_of(gft_type_of(double), &real);
+    const char *text = single ? text_of(gft_type_of(float), &(float){(float)real})
+                              : text_of(gft_type_of(double), &real);
     char model[320];
     int precision = single ? FLT_DIG : DBL_DIG;
     do {

@@ -5,6 +5,7 @@ enum { CROWD = 1500 };
 
 GFT_STRUCT(Walker, (float, speed, 1), (gft_entity, leader), (array(int), route));
 GFT_STRUCT(Lamp, (double, watts));
+GFT_TAG(Tired);
 GFT_STRUCT(Letter, (text(4096), words));
 
 static void start(void) {
@@ -16,12 +17,13 @@ static const char *dump(void) {
     return sandbox_read("dump.scene.json");
 }
 
-// Long and short groups, with containers, references in both directions, and long lists of
+// With sparse components, containers, references in both directions, and long lists of
 // children.
 static void spawn_crowd(void) {
     gft_random random = gft_random_seeded(1);
     gft_entity crowd[CROWD];
     gft_ecs->make_sparse(gft_type_of(Lamp));
+    gft_ecs->make_sparse(gft_type_of(Tired));
     for (int i = 0; i < CROWD; i++) {
         crowd[i] = gft_scene->spawn(i % 3 ? NULL : sandbox_format("walker%d", i));
         gft_get(crowd[i], gft_transform)->position = gft_random_direction(&random);
@@ -33,6 +35,7 @@ static void spawn_crowd(void) {
         }
     }
     for (int i = 0; i < CROWD; i++) {
+        REQUIRE(i % 100 > 70 || gft_add(crowd[i], Tired));
         Walker *walker = gft_add(crowd[i], Walker);
         walker->speed = i == CROWD - 1 ? 12345 : gft_random_float(&random, 0, 9);
         walker->leader = crowd[gft_random_int(&random, 0, CROWD - 1)];
@@ -62,6 +65,29 @@ TEST(a_save_gives_the_same_world_over_a_running_one_and_over_an_empty_one) {
     gft_destroy_all(Walker);
     open_game();
     assert_string_equal(dump(), saved);
+}
+
+// What a dump does not show.
+static uint64_t order_of_rows(void) {
+    uint64_t digest = 0;
+    const gft_query everything = gft_ecs->query(NULL, 0);
+    for (gft_block block = {0}; gft_ecs->next(everything, &block);) {
+        digest =
+            gft_hash_add(digest, gft_hash_bytes(block.entities, block.count * sizeof(gft_entity)));
+    }
+    return digest;
+}
+
+TEST(a_snapshot_keeps_sparse_components_and_the_order_of_rows) {
+    start();
+    spawn_crowd();
+    const char *saved = dump();
+    const uint64_t order = order_of_rows();
+    const gft_snapshot snapshot = gft_scene->snapshot(NULL);
+    gft_destroy_all(Lamp);
+    assert_succeeds(gft_scene->restore(snapshot, &error));
+    assert_string_equal(dump(), saved);
+    assert_int_equal(order_of_rows(), order);
 }
 
 TEST(the_keys_of_a_save_may_come_in_any_order) {
@@ -109,6 +135,28 @@ TEST(damage_deep_in_a_save_is_named_by_line_and_column_and_changes_nothing) {
                    sandbox_format("%sgroups[", place));
 }
 
+TEST(rows_of_a_sparse_component_that_do_not_fit_its_group_are_refused) {
+    start();
+    gft_ecs->make_sparse(gft_type_of(Lamp));
+    for (int i = 0; i < 4; i++) {
+        const gft_entity entity = gft_scene->spawn(NULL);
+        REQUIRE(i == 1 || gft_add(entity, Lamp));
+    }
+    save_game();
+    const char *good = sandbox_read("game.save");
+    const char *const cases[][2] = {{"[0, 3, 2]", "the rows must rise"},
+                                    {"[0, 2, 2]", "the rows must rise"},
+                                    {"[0, 2, 4]", "be below the group's"},
+                                    {"[0, 2]", "one value for each entity"},
+                                    {"[]", "one value for each entity"}};
+    for (size_t i = 0; i < GFT_COUNT(cases); i++) {
+        sandbox_write("edited.save", good);
+        sandbox_edit("edited.save", "\"rows\": [0, 2, 3]",
+                     sandbox_format("\"rows\": %s", cases[i][0]));
+        assert_refused(sandbox_read("edited.save"), cases[i][1]);
+    }
+}
+
 TEST(saving_and_opening_over_a_running_world_copy_no_components_within_its_budget) {
     start();
     const gft_batch_column column = {gft_type_of(Letter), NULL};
@@ -135,8 +183,10 @@ TEST(a_large_dump_loads_as_the_world_that_it_was) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_save_gives_the_same_world_over_a_running_one_and_over_an_empty_one),
+        WITH_ENGINE(a_snapshot_keeps_sparse_components_and_the_order_of_rows),
         WITH_ENGINE(the_keys_of_a_save_may_come_in_any_order),
         WITH_ENGINE(damage_deep_in_a_save_is_named_by_line_and_column_and_changes_nothing),
+        WITH_ENGINE(rows_of_a_sparse_component_that_do_not_fit_its_group_are_refused),
         WITH_ENGINE(saving_and_opening_over_a_running_world_copy_no_components_within_its_budget),
         WITH_ENGINE(a_large_dump_loads_as_the_world_that_it_was),
     };

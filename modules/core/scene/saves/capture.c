@@ -10,68 +10,86 @@ bool scene_saves_values_of(const gft_type *component) {
     return !gft_is_tag(component) && component->name != gft_type_of(gft_world_transform)->name;
 }
 
-static bool belongs_in(const scene_group *group, gft_entity entity) {
-    for (uint32_t i = 0; i < group->columns.count; i++) {
-        if (gft_ecs->component(entity, i) != group->columns.items[i].type) {
-            return false;
-        }
-    }
-    return !gft_ecs->component(entity, group->columns.count);
-}
-
-// Appends a group for the first entity and those after it that have the same components. Its
-// columns have no data yet. NULL if memory ran out.
-static scene_group *add_group(scene_snapshot *snapshot, gft_entity_list entities) {
-    const gft_entity first = entities.items[0];
-    const scene_group blank = {{gft_host->module_name(gft_ecs->owner(first))},
-                               .count = 1,
-                               .columns.allocator = snapshot->allocator};
-    if (!gft_array_push(&snapshot->groups, blank)) {
-        return NULL;
-    }
-    scene_group *group = &gft_array_last(&snapshot->groups);
-    for (const gft_type *type; (type = gft_ecs->component(first, group->columns.count)) != NULL;) {
-        const scene_values column = {.type = type, .allocator = snapshot->allocator};
-        if (!gft_array_push(&group->columns, column)) {
-            return NULL;
-        }
-    }
-    while (group->count < entities.count && belongs_in(group, entities.items[group->count])) {
-        group->count++;
+// Adds the column if it is new; NULL if memory ran out. It is most likely at `expected`.
+static scene_column *column_of(scene_group *group, const gft_type *type, uint32_t expected) {
+    scene_column *columns = group->columns.items;
+    if (expected < group->columns.count && columns[expected].values.type == type) {
+        return &columns[expected];
     }
     for (uint32_t i = 0; i < group->columns.count; i++) {
-        group->columns.items[i].count = group->count;
+        if (columns[i].values.type == type) {
+            return &columns[i];
+        }
     }
-    return group;
+    const gft_allocator allocator = group->columns.allocator;
+    const scene_column blank = {{.type = type, .allocator = allocator},
+                                .rows.allocator = allocator};
+    return gft_array_push(&group->columns, blank) ? &gft_array_last(&group->columns) : NULL;
 }
 
-static bool copy_column(scene_values *column, const gft_entity *entities) {
-    const gft_type *type = column->type;
-    column->data = gft_allocate_zeroed(column->allocator, column->count, type->size);
-    bool copied = column->data != NULL;
-    for (size_t row = 0; copied && row < column->count; row++) {
-        copied = gft_types->convert(type, column->data + row * type->size, type,
-                                    gft_ecs->read(entities[row], type), 1);
+// For a column that lists no rows, since it has had a value in each so far.
+static bool list_first_rows(scene_column *column) {
+    bool listed = true;
+    for (uint32_t row = column->rows.count; listed && row < column->values.count; row++) {
+        listed = gft_array_push(&column->rows, row);
+    }
+    return listed;
+}
+
+static bool add_row(scene_column *column, uint32_t row) {
+    const bool added = column->values.count == row ||
+                       (list_first_rows(column) && gft_array_push(&column->rows, row));
+    column->values.count += added;
+    return added;
+}
+
+// Gives the group a column, with no data yet, for each component that any of its entities has.
+static bool list_columns(scene_group *group, const gft_entity *entities) {
+    for (uint32_t row = 0; row < group->count; row++) {
+        const gft_type *type;
+        for (uint32_t i = 0; (type = gft_ecs->component(entities[row], i)) != NULL; i++) {
+            scene_column *column = column_of(group, type, i);
+            if (!column || !add_row(column, row)) {
+                return false;
+            }
+        }
+    }
+    bool listed = true;
+    for (uint32_t i = 0; listed && i < group->columns.count; i++) {
+        scene_column *column = &group->columns.items[i];
+        listed = column->values.count == group->count || list_first_rows(column);
+    }
+    return listed;
+}
+
+static bool copy_column(scene_column *column, const gft_entity *entities) {
+    scene_values *values = &column->values;
+    const gft_type *type = values->type;
+    values->data = gft_allocate_zeroed(values->allocator, values->count, type->size);
+    bool copied = values->data != NULL;
+    for (size_t i = 0; copied && i < values->count; i++) {
+        copied = gft_types->convert(type, values->data + i * type->size, type,
+                                    gft_ecs->read(entities[scene_column_row(column, i)], type), 1);
     }
     return copied;
 }
 
-static bool take_block(scene_snapshot *snapshot, gft_entity_list rest, scene_copying copying) {
-    while (rest.count) {
-        const scene_group *group = add_group(snapshot, rest);
-        if (!group) {
-            return false;
-        }
-        for (uint32_t i = 0; copying != SCENE_COPY_NONE && i < group->columns.count; i++) {
-            scene_values *column = &group->columns.items[i];
-            if ((copying == SCENE_COPY_ALL || scene_saves_values_of(column->type)) &&
-                !copy_column(column, rest.items)) {
-                return false;
-            }
-        }
-        rest = (gft_entity_list){rest.items + group->count, rest.count - group->count};
+static bool take_group(scene_snapshot *snapshot, const gft_block *block, scene_copying copying) {
+    const scene_group blank = {{gft_host->module_name(gft_ecs->owner(block->entities[0]))},
+                               block->count,
+                               .columns.allocator = snapshot->allocator};
+    if (!gft_array_push(&snapshot->groups, blank)) {
+        return false;
     }
-    return true;
+    scene_group *group = &gft_array_last(&snapshot->groups);
+    bool taken = list_columns(group, block->entities);
+    for (uint32_t i = 0; taken && copying != SCENE_COPY_NONE && i < group->columns.count; i++) {
+        scene_column *column = &group->columns.items[i];
+        if (copying == SCENE_COPY_ALL || scene_saves_values_of(column->values.type)) {
+            taken = copy_column(column, block->entities);
+        }
+    }
+    return taken;
 }
 
 // In the order of tables and rows, which a restoration keeps, so that systems carry on as they
@@ -81,7 +99,7 @@ static bool take_entities(scene_snapshot *snapshot, scene_copying copying) {
     bool taken = !gft_is_null(everything) &&
                  gft_array_reserve(&snapshot->header.ids, gft_ecs->index_limit());
     for (gft_block block = {0}; taken && gft_ecs->next(everything, &block);) {
-        taken = take_block(snapshot, (gft_entity_list){block.entities, block.count}, copying);
+        taken = !block.count || take_group(snapshot, &block, copying);
         for (uint32_t row = 0; taken && row < block.count; row++) {
             taken = gft_array_push(&snapshot->header.ids, block.entities[row]);
         }

@@ -16,6 +16,7 @@ typedef struct conversion {
     const char *file;
     const gft_type *type;       // of the values in hand
     const gft_entity *entities; // that have them, or NULL
+    const scene_column *column; // which says the rows of those entities
     bool has_losses;
     GFT_MAP(uint32_t) numbers; // by field: the number of its count, from 1
     GFT_ARRAY(scene_loss_count) counts;
@@ -93,7 +94,8 @@ static void log_loss(const gft_loss *loss, void *context) {
     }
     gft_error whose = {""};
     if (work->entities) {
-        describe_entity(&work->snapshot->header, work->entities[loss->index], &whose);
+        describe_entity(&work->snapshot->header,
+                        work->entities[scene_column_row(work->column, loss->index)], &whose);
     }
     gft_json_text text = {0};
     gft_json_writer *writer = gft_json->open_text(&text, MAX_SHOWN_BYTES);
@@ -146,7 +148,8 @@ static bool convert_all(conversion *work, scene_snapshot *snapshot) {
     for (uint32_t i = 0; converted && i < snapshot->groups.count; i++) {
         const scene_group *group = &snapshot->groups.items[i];
         for (uint32_t column = 0; converted && column < group->columns.count; column++) {
-            scene_values *values = &group->columns.items[column];
+            work->column = &group->columns.items[column];
+            scene_values *values = &group->columns.items[column].values;
             converted = convert(work, values, scene_current_type(values->type));
         }
         work->entities += group->count;

@@ -10,6 +10,7 @@ typedef struct listing {
     scene_path_index paths;
     GFT_ARRAY(uint32_t) depths;  // in the file, of each entry
     GFT_ARRAY(gft_entity) heads; // the entities at the top of the file, in order
+    GFT_MAP(const char *) keys;  // of components, by gft_type.index
 } listing;
 
 static bool queue_children(listing *list, uint32_t parent) {
@@ -93,22 +94,31 @@ static const char *key_of(const gft_type *type) {
     return found && found->name == type->name && !scene_is_reserved(brief) ? brief : type->name;
 }
 
-static void write_components(gft_json_writer *writer, gft_entity entity) {
+// Looking a type up by its name is slow, so each is done once if memory allows.
+static const char *cached_key_of(listing *list, const gft_type *type) {
+    const char **key = gft_map_put(&list->keys, type->index);
+    if (key && !*key) {
+        *key = key_of(type);
+    }
+    return key ? *key : key_of(type);
+}
+
+static void write_components(gft_json_writer *writer, listing *list, gft_entity entity) {
     if (!gft_read(entity, gft_transform)) {
         const gft_entity nothing = {0};
-        gft_json->write(writer, key_of(gft_type_of(gft_transform)), gft_type_of(gft_entity),
-                        &nothing);
+        gft_json->write(writer, cached_key_of(list, gft_type_of(gft_transform)),
+                        gft_type_of(gft_entity), &nothing);
     }
     const gft_type *type;
     for (uint32_t i = 0; (type = gft_ecs->component(entity, i)) != NULL; i++) {
         if (type->name != gft_type_of(gft_world_transform)->name &&
             type->name != gft_type_of(scene_member)->name) {
-            gft_json->write(writer, key_of(type), type, gft_ecs->read(entity, type));
+            gft_json->write(writer, cached_key_of(list, type), type, gft_ecs->read(entity, type));
         }
     }
 }
 
-static void write_entities(gft_json_writer *writer, const listing *list) {
+static void write_entities(gft_json_writer *writer, listing *list) {
     const scene_entry *entries = list->paths.definition.entries.items;
     const uint32_t *depths = list->depths.items;
     for (uint32_t i = 0; i < list->depths.count; i++) {
@@ -120,7 +130,7 @@ static void write_entities(gft_json_writer *writer, const listing *list) {
             gft_json->write(writer, "parent", gft_type_of(gft_entity),
                             &entries[entries[i].parent - 1].entity);
         }
-        write_components(writer, entries[i].entity);
+        write_components(writer, list, entries[i].entity);
         const uint32_t next_depth = i + 1 < list->depths.count ? depths[i + 1] : 0;
         if (next_depth > depths[i]) {
             gft_json->begin_array(writer, "children");
@@ -179,5 +189,6 @@ bool scene_dump(const char *path, gft_error *error) {
     gft_types->release(gft_type_of(scene_path_index), &list.paths, 1);
     gft_array_free(&list.depths);
     gft_array_free(&list.heads);
+    gft_map_free(&list.keys);
     return dumped;
 }

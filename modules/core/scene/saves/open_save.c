@@ -19,7 +19,11 @@ GFT_STRUCT(scene_save_keys,
     (gft_json_value, resources));
 GFT_STRUCT(scene_source_keys, (bool, resolved), (gft_json_value, entries));
 GFT_STRUCT(scene_group_keys, (gft_name, owner), (uint32_t, count), (gft_json_value, components));
-GFT_STRUCT(scene_values_keys, (gft_name, module), (uint32_t, type), (gft_json_value, values));
+GFT_STRUCT(scene_values_keys,
+    (gft_name, module), // of a state
+    (uint32_t, type),
+    (gft_json_value, rows), // of a component that only some of its group have
+    (gft_json_value, values));
 
 // How many times as many entities a save must have for the running world to count as small.
 enum { SMALL_WORLD_FACTOR = 16 };
@@ -44,8 +48,8 @@ typedef struct destination {
     const save_reader *from;
     const gft_type *type; // as the save has it
     uint8_t *data;
-    const gft_entity *entities; // or else, to their `component`
-    const gft_type *component;
+    const scene_column *column; // or else to this component, of these entities of its group
+    const gft_entity *entities;
 } destination;
 
 static bool fail_at(const save_reader *from, gft_json_value node, const char *cause) {
@@ -124,32 +128,52 @@ static bool check_values(const save_reader *from, gft_json_value list, const gft
     return read;
 }
 
-// Values that need converting are always kept, since what they lose is logged before the world is
-// replaced.
+static bool read_row(gft_json_value node, uint32_t index, void *context) {
+    const save_reader *from = context;
+    scene_column *column = &gft_array_last(&from->group->columns);
+    uint32_t row = 0;
+    return read_as(from, node, gft_type_of(uint32_t), &row) &&
+           ((row < from->group->count && (!index || row > gft_array_last(&column->rows))) ||
+            fail_at(from, node, "the rows must rise, and be below the group's \"count\"")) &&
+           (gft_array_push(&column->rows, row) || out_of_memory(from));
+}
+
+// Whether the snapshot can do without the values. Those that need converting are always kept, since
+// what they lose is logged before the world is replaced.
+static bool may_leave(const save_reader *from, gft_json_value values, const gft_type *saved,
+                      const gft_type *current) {
+    return current->layout == saved->layout &&
+           (gft_json->count(values) ? from->reads_twice
+                                    : gft_types->equal(saved, saved->defaults, current->defaults));
+}
+
 static bool read_column(gft_json_value node, GFT_UNUSED uint32_t index, void *context) {
     save_reader *from = context;
     scene_group *group = from->group;
+    const uint32_t rows = gft_json->count(gft_json->member(node, "rows"));
+    const uint32_t count = rows ? rows : group->count;
     scene_values_keys keys;
-    const gft_type *type = read_values_keys(from, node, group->count, &keys);
+    const gft_type *type = read_values_keys(from, node, count, &keys);
     if (!type) {
         return false;
     }
+    if (keys.rows && !rows) {
+        return fail_at(from, keys.rows, "expected a list of the rows that have this component");
+    }
     for (uint32_t i = 0; i < group->columns.count; i++) {
-        if (group->columns.items[i].type->name == type->name) {
+        if (group->columns.items[i].values.type->name == type->name) {
             return fail_at(from, node, "the group has this component already");
         }
     }
     const gft_type *current = scene_current_type(type);
-    const bool is_left =
-        current->layout == type->layout &&
-        (gft_json->count(keys.values) ? from->reads_twice
-                                      : gft_types->equal(type, type->defaults, current->defaults));
-    const scene_values column = {.type = is_left ? current : type, .count = group->count};
-    if (!gft_array_push(&group->columns, column)) {
-        return out_of_memory(from);
-    }
-    return is_left ? check_values(from, keys.values, type)
-                   : read_values(from, keys.values, store_value, &gft_array_last(&group->columns));
+    const bool is_left = may_leave(from, keys.values, type, current);
+    const scene_column column = {{.type = is_left ? current : type, .count = count},
+                                 .rows.allocator = scene->allocator};
+    return (gft_array_push(&group->columns, column) || out_of_memory(from)) &&
+           read_each(from, keys.rows, read_row) &&
+           (is_left ? check_values(from, keys.values, type)
+                    : read_values(from, keys.values, store_value,
+                                  &gft_array_last(&group->columns).values));
 }
 
 static bool read_group(gft_json_value node, GFT_UNUSED uint32_t index, void *context) {
@@ -316,7 +340,8 @@ static bool read_save(save_reader *from) {
 
 static bool fill_component(gft_json_value item, uint32_t index, void *context) {
     const destination *to = context;
-    void *value = gft_ecs->get(to->entities[index], to->component);
+    void *value =
+        gft_ecs->get(to->entities[scene_column_row(to->column, index)], to->column->values.type);
     return value ? read_as(to->from, item, to->type,
                            memcpy(value, to->type->defaults, to->type->size))
                  : out_of_memory(to->from);
@@ -326,15 +351,15 @@ static bool fill_component(gft_json_value item, uint32_t index, void *context) {
 
 static bool fill_column(gft_json_value node, uint32_t index, void *context) {
     save_reader *from = context;
-    const scene_values column = from->group->columns.items[index];
+    const scene_column *column = &from->group->columns.items[index];
     scene_values_keys keys;
-    if (column.data) {
+    if (column->values.data) {
         return true;
     }
-    const gft_type *type = read_values_keys(from, node, column.count, &keys);
-    destination to = {from, type, .component = column.type,
+    const gft_type *type = read_values_keys(from, node, column->values.count, &keys);
+    destination to = {from, type, .column = column,
                       .entities = &from->snapshot.header.ids.items[from->entities]};
-    return type && (type->layout == column.type->layout || fail_at(from, node, CHANGED)) &&
+    return type && (type->layout == column->values.type->layout || fail_at(from, node, CHANGED)) &&
            gft_json->each(keys.values, fill_component, &to, from->error);
 }
 

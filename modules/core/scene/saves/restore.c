@@ -11,35 +11,84 @@ typedef struct restoration {
     bool done;
 } restoration;
 
+// How far the making of a group's entities has got through one of its columns.
+typedef struct column_cursor {
+    scene_values values; // in the component's present type
+    uint32_t used;       // of those
+    bool present;        // in the entity in hand
+    uint32_t change;     // the next row that differs in that
+} column_cursor;
+
+// Call at the row of the cursor's `change`.
+static void find_next_change(column_cursor *at, const scene_column *column, uint32_t group_count) {
+    const uint32_t *rows = column->rows.items, count = column->rows.count;
+    if (at->used == count || !count) {
+        at->present = !count;
+        at->change = group_count;
+        return;
+    }
+    at->present = rows[at->used] == at->change;
+    at->change = rows[at->used];
+    for (uint32_t i = at->used; at->present && i < count && rows[i] == at->change; i++) {
+        at->change++;
+    }
+}
+
+// One batch for each run of entities that have the same components, which keeps their order.
+static bool create_runs(const scene_group *group, column_cursor *cursors,
+                        gft_batch_column *columns) {
+    gft_batch batch = {.struct_size = sizeof batch,
+                       .columns = columns,
+                       .unobserved = true,
+                       .owner = scene_owner_named(group->owner)};
+    bool created = true;
+    for (uint32_t row = 0; created && row < group->count; row += batch.count) {
+        batch.count = group->count - row;
+        batch.column_count = 0;
+        for (uint32_t i = 0; i < group->columns.count; i++) {
+            if (cursors[i].change == row) {
+                find_next_change(&cursors[i], &group->columns.items[i], group->count);
+            }
+            const uint32_t alike = cursors[i].change - row;
+            batch.count = alike < batch.count ? alike : batch.count;
+        }
+        for (column_cursor *at = cursors; at < cursors + group->columns.count; at++) {
+            const scene_values values = at->values;
+            if (at->present) {
+                columns[batch.column_count++] = (gft_batch_column){
+                    values.type,
+                    values.data ? values.data + (size_t)at->used * values.type->size : NULL};
+                at->used += batch.count;
+            }
+        }
+        created = gft_ecs->create_batch(&batch);
+    }
+    return created;
+}
+
 // A column whose struct has been edited is converted into a temporary copy, so that the snapshot
 // still has what that edit drops.
 static bool restore_group(const scene_group *group) {
     const uint32_t count = group->columns.count;
+    column_cursor *cursors = gft_new(scene->allocator, column_cursor, count + 1);
     gft_batch_column *columns = gft_new(scene->allocator, gft_batch_column, count + 1);
-    bool restored = columns != NULL;
+    bool restored = cursors && columns;
     for (uint32_t i = 0; restored && i < count; i++) {
-        const scene_values values = group->columns.items[i];
+        const scene_values values = group->columns.items[i].values;
         const gft_type *type = scene_current_type(values.type);
-        const uint8_t *data = type == values.type || !values.data
-                                  ? values.data
-                                  : scene_values_copy(scene->allocator, values, type).data;
-        columns[i] = (gft_batch_column){type, data};
-        restored = data || !values.data;
+        cursors[i].values = type == values.type || !values.data
+                                ? (scene_values){.type = type, .data = values.data}
+                                : scene_values_copy(scene->allocator, values, type);
+        restored = cursors[i].values.data || !values.data;
     }
-    const gft_batch batch = {.struct_size = sizeof batch,
-                             .count = group->count,
-                             .columns = columns,
-                             .column_count = count,
-                             .unobserved = true,
-                             .owner = scene_owner_named(group->owner)};
-    restored = restored && gft_ecs->create_batch(&batch);
-    for (uint32_t i = 0; columns && i < count; i++) {
-        if (columns[i].type != group->columns.items[i].type) {
-            scene_values_free((scene_values){columns[i].type, (uint8_t *)columns[i].values,
-                                             group->count, scene->allocator});
+    restored = restored && create_runs(group, cursors, columns);
+    for (uint32_t i = 0; cursors && i < count; i++) {
+        if (cursors[i].values.data != group->columns.items[i].values.data) {
+            scene_values_free(cursors[i].values);
         }
     }
     gft_delete(scene->allocator, columns, count + 1);
+    gft_delete(scene->allocator, cursors, count + 1);
     return restored;
 }
 

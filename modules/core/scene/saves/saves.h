@@ -8,6 +8,11 @@
 typedef GFT_ARRAY(const gft_type *) scene_schema;
 typedef void (*scene_values_fn)(scene_values values, void *context);
 
+// The row in its group of the column's value number `index`.
+static inline uint32_t scene_column_row(const scene_column *column, size_t index) {
+    return column->rows.count ? column->rows.items[index] : (uint32_t)index;
+}
+
 // values.c
 
 // Values at their defaults; `data` is NULL if memory ran out.

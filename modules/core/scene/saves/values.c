@@ -44,7 +44,7 @@ void scene_snapshot_each(const scene_snapshot *snapshot, bool with_captures, sce
     for (uint32_t i = 0; i < snapshot->groups.count; i++) {
         const scene_group *group = &snapshot->groups.items[i];
         for (uint32_t column = 0; column < group->columns.count; column++) {
-            visit(group->columns.items[column], context);
+            visit(group->columns.items[column].values, context);
         }
     }
     for (uint32_t i = 0; i < snapshot->states.count; i++) {

@@ -39,29 +39,46 @@ static bool list_types(scene_schema *schema, const scene_snapshot *snapshot, gft
     return work.listed;
 }
 
-static void begin_values(gft_json_writer *writer, scene_schema *schema, const char *module,
-                         const gft_type *type) {
+static void write_type(gft_json_writer *writer, scene_schema *schema, const gft_type *type) {
     const uint32_t number = scene_schema_add(schema, type, NULL);
-    gft_json->begin_object(writer, NULL);
-    if (module) {
-        gft_json->write_text(writer, "module", module);
-    }
     gft_json->write(writer, "type", gft_type_of(uint32_t), &number);
-    gft_json->begin_array(writer, "values");
-}
-
-static void end_values(gft_json_writer *writer) {
-    gft_json->end(writer);
-    gft_json->end(writer);
 }
 
 static void write_values(gft_json_writer *writer, scene_schema *schema, const char *module,
                          scene_values values) {
-    begin_values(writer, schema, module, values.type);
+    gft_json->begin_object(writer, NULL);
+    if (module) {
+        gft_json->write_text(writer, "module", module);
+    }
+    write_type(writer, schema, values.type);
+    gft_json->begin_array(writer, "values");
     for (size_t i = 0; i < values.count; i++) {
         gft_json->write(writer, NULL, values.type, values.data + i * values.type->size);
     }
-    end_values(writer);
+    gft_json->end(writer);
+    gft_json->end(writer);
+}
+
+static void write_column(gft_json_writer *writer, scene_schema *schema, const scene_column *column,
+                         const gft_entity *entities) {
+    const gft_type *type = column->values.type;
+    gft_json->begin_object(writer, NULL);
+    write_type(writer, schema, type);
+    if (column->rows.count) {
+        const gft_field rows = {.type = gft_type_of(uint32_t),
+                                .form = GFT_FORM_ARRAY,
+                                .size = sizeof column->rows,
+                                .count = 1};
+        gft_json->write_field(writer, "rows", &rows, &column->rows);
+    }
+    gft_json->begin_array(writer, "values");
+    const uint32_t count = scene_saves_values_of(type) ? column->values.count : 0;
+    for (uint32_t i = 0; i < count; i++) {
+        gft_json->write(writer, NULL, type,
+                        gft_ecs->read(entities[scene_column_row(column, i)], type));
+    }
+    gft_json->end(writer);
+    gft_json->end(writer);
 }
 
 static void write_group(gft_json_writer *writer, scene_schema *schema, const scene_group *group,
@@ -71,13 +88,7 @@ static void write_group(gft_json_writer *writer, scene_schema *schema, const sce
     gft_json->write(writer, "count", gft_type_of(uint32_t), &group->count);
     gft_json->begin_array(writer, "components");
     for (uint32_t i = 0; i < group->columns.count; i++) {
-        const gft_type *type = group->columns.items[i].type;
-        const uint32_t count = scene_saves_values_of(type) ? group->count : 0;
-        begin_values(writer, schema, NULL, type);
-        for (uint32_t row = 0; row < count; row++) {
-            gft_json->write(writer, NULL, type, gft_ecs->read(entities[row], type));
-        }
-        end_values(writer);
+        write_column(writer, schema, &group->columns.items[i], entities);
     }
     gft_json->end(writer);
     gft_json->end(writer);

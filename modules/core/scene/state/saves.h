@@ -8,16 +8,21 @@
 #include <graft/log.h>
 #include <graft/table.h>
 
-// Values of one type, in the layout that it had when they were copied. A group's column may have no
-// `data`: its values are then the defaults, or have been left in the world or in the save.
+// Values of one type, in the layout that it had when they were copied.
 GFT_STRUCT(scene_values,
     (foreign(const gft_type), type),
     (foreign(uint8_t), data),
     (uint32_t, count),
     (gft_allocator, allocator));
 
-// Entities that follow each other in a table, and have the same sparse components too.
-GFT_STRUCT(scene_group, (gft_name, owner), (uint32_t, count), (array(scene_values), columns));
+// One component of a group. If it has no `values.data`, they are the defaults, or have been left in
+// the world or in the save.
+GFT_STRUCT(scene_column,
+    (scene_values, values),
+    (array(uint32_t), rows)); // that have it, in order; none if all do, as in a table
+
+// Entities that follow each other in a table.
+GFT_STRUCT(scene_group, (gft_name, owner), (uint32_t, count), (array(scene_column), columns));
 
 // A module's GFT_STATE, or what its participant captured.
 GFT_STRUCT(scene_module_state, (gft_name, module), (scene_values, value), (bool, is_capture));
