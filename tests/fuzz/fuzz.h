@@ -70,6 +70,9 @@ void fuzz_library(gft_bytes input);
 void fuzz_touch_name(const char *name, void *context);
 void fuzz_touch_variable(const char *name, uintptr_t offset, void *context);
 
+// documents.c
+void fuzz_json(gft_bytes input);
+
 // dlls.c
 void fuzz_dll(gft_bytes input);
 

@@ -9,6 +9,7 @@
 #define WORLD CONTENT ", 'ecs', 'scene', 'draw', 'counter', 'spatial', 'collision'"
 
 static const fuzz_target targets[] = {
+    {"json", "'memory'", fuzz_json},
     {"set", "'memory'", fuzz_set},
     {"scene", WORLD, fuzz_scene},
     {"save", WORLD, fuzz_save},

@@ -28,8 +28,7 @@ bool scene_read_reference(const gft_json_reader *reader, GFT_UNUSED const gft_ty
         return read_id(text, handle, error);
     }
     if (scene->files.paths && scene->files.paths->document == reader->document) {
-        *handle = (gft_handle){scene_path_index_find(scene->files.paths, 0, text, error), 1};
-        return handle->index != 0;
+        return scene_path_index_refer(scene->files.paths, text, handle, error);
     }
     const gft_entity entity = scene_find(text);
     *handle = gft_handle_of(entity);

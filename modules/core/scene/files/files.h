@@ -39,6 +39,13 @@ bool scene_path_index_add(scene_path_index *paths, scene_entry entry);
 // The number of the entry that a path below the entry `top`, or "#NUMBER", names; 0 on failure.
 uint32_t scene_path_index_find(const scene_path_index *paths, uint32_t top, const char *path,
                                gft_error *error);
+// Reads a reference to the entry that a path names. While the index is growing, it gets a
+// provisional handle.
+bool scene_path_index_refer(scene_path_index *paths, const char *path, gft_handle *handle,
+                            gft_error *error);
+// Ends the growth, and turns the provisional handles in the components into entries' numbers. False
+// if a path names no entry, or several.
+bool scene_path_index_complete(scene_path_index *paths);
 
 // retry.c
 

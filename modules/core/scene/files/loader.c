@@ -1,5 +1,5 @@
-// The loader of scene files. It streams through the entities twice: it lists them all first, so
-// that components can refer forwards.
+// The loader of scene files. It streams through the entities once. References are resolved at the
+// end, so that they can lead forwards.
 #include "parser.h"
 
 GFT_STRUCT(scene_file_keys, (gft_json_value, entities));
@@ -25,6 +25,9 @@ static bool read_parent(const parser *from, gft_json_value entity, uint32_t *par
 
 // Lists the entity, and the rest of its prefab.
 static bool list_entries(parser *from, gft_json_value entity) {
+    if (gft_json->kind(entity) != GFT_JSON_OBJECT) {
+        return fail_at(from, entity, "expected an entity, such as {\"name\": \"ship\"}");
+    }
     const gft_json_value name = gft_json->member(entity, "name");
     const gft_json_value prefab = gft_json->member(entity, "prefab");
     if (!prefab && gft_json->member(entity, "overrides")) {
@@ -38,25 +41,6 @@ static bool list_entries(parser *from, gft_json_value entity) {
     }
     return prefab ? scene_list_prefab(from, entity, entry)
                   : scene_list_entry(from, (source){0}, entry);
-}
-
-static bool list_entity(gft_json_value entity, GFT_UNUSED uint32_t index, void *context) {
-    parser *from = context;
-    if (gft_json->kind(entity) != GFT_JSON_OBJECT) {
-        return fail_at(from, entity, "expected an entity, such as {\"name\": \"ship\"}");
-    }
-    const gft_json_value children = gft_json->member(entity, "children");
-    if (children && gft_json->kind(children) != GFT_JSON_ARRAY) {
-        return fail_at(from, children, "expected an array of entities");
-    }
-    const uint32_t within = from->within, number = from->sources.count + 1;
-    if (!list_entries(from, entity)) {
-        return false;
-    }
-    from->within = number;
-    const bool listed = gft_json->each(children, list_entity, from, &from->load->error);
-    from->within = within;
-    return listed;
 }
 
 // Fails, or if the settings allow it, warns.
@@ -200,15 +184,27 @@ static bool read_prefab_entries(parser *from, gft_json_value overrides, uint32_t
 
 static bool read_entity(gft_json_value entity, GFT_UNUSED uint32_t index, void *context) {
     parser *from = context;
-    if (from->entries_read == from->sources.count) {
-        return fail_at(from, entity, "the file changed while it was being read");
+    const gft_json_value children = gft_json->member(entity, "children");
+    if (children && gft_json->kind(children) != GFT_JSON_ARRAY) {
+        return fail_at(from, children, "expected an array of entities");
     }
-    const scene_definition *prefab = from->sources.items[from->entries_read].prefab;
-    return read_components(from, entity) &&
-           (!prefab || read_prefab_entries(from, gft_json->member(entity, "overrides"),
-                                           prefab->entries.count - 1)) &&
-           gft_json->each(gft_json->member(entity, "children"), read_entity, from,
-                          &from->load->error);
+    const uint32_t within = from->within, number = from->entries_read + 1;
+    if (number > from->sources.count && !list_entries(from, entity)) {
+        return false;
+    }
+    const scene_definition *prefab = from->sources.items[number - 1].prefab;
+    from->within = number;
+    const bool read = read_components(from, entity) &&
+                      (!prefab || read_prefab_entries(from, gft_json->member(entity, "overrides"),
+                                                      prefab->entries.count - 1)) &&
+                      gft_json->each(children, read_entity, from, &from->load->error);
+    from->within = within;
+    return read;
+}
+
+static bool read_entities(parser *from, gft_json_value entities) {
+    from->entries_read = from->paths.definition.components.count = 0;
+    return gft_json->each(entities, read_entity, from, &from->load->error);
 }
 
 static bool read_document(parser *from) {
@@ -222,13 +218,13 @@ static bool read_document(parser *from) {
         return fail_at(from, keys.entities ? keys.entities : root,
                        "a scene needs \"entities\" to be an array: {\"entities\": [{...}]}");
     }
-    if (!gft_json->each(keys.entities, list_entity, from, &from->load->error)) {
-        return false;
-    }
     // Naming a resource loads it, and that may be another scene.
     scene_path_index *outer = scene->files.paths;
     scene->files.paths = &from->paths;
-    const bool read = gft_json->each(keys.entities, read_entity, from, &from->load->error);
+    // If a reference leads nowhere, a second reading fails at it, and so says where it is.
+    const bool read =
+        read_entities(from, keys.entities) &&
+        (scene_path_index_complete(&from->paths) || read_entities(from, keys.entities));
     scene->files.paths = outer;
     return read;
 }
@@ -261,7 +257,9 @@ bool scene_parse(gft_load *load) {
                    .paths = {.definition = {.entries.allocator = load->allocator,
                                             .components.allocator = load->allocator},
                              .name_groups.allocator = load->scratch,
-                             .document = document},
+                             .document = document,
+                             .is_growing = true,
+                             .put_off.allocator = load->scratch},
                    .file.prefabs.allocator = load->allocator,
                    .seen.allocator = load->scratch,
                    .overrides.allocator = load->scratch,

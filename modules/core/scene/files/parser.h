@@ -21,7 +21,7 @@ typedef struct parser {
     GFT_MAP(const gft_type *) types;     // by the hash of a key; NULL for one that is skipped
     GFT_ARRAY(const gft_type *) seen;    // among the keys of the entity in hand
     GFT_ARRAY(gft_json_value) overrides; // of the entity in hand
-    uint32_t within;                     // the entry whose "children" are being listed, or 0
+    uint32_t within;                     // the entry whose "children" are being read, or 0
     uint32_t entries_read;
     scene_unknown unknown;
 } parser;

@@ -80,3 +80,43 @@ uint32_t scene_path_index_find(const scene_path_index *paths, uint32_t top, cons
     } while (*rest++);
     return number;
 }
+
+// The generation of a provisional handle, whose index is the place of its path in `put_off`.
+enum { PROVISIONAL = 2 };
+
+bool scene_path_index_refer(scene_path_index *paths, const char *path, gft_handle *handle,
+                            gft_error *error) {
+    if (!paths->is_growing) {
+        *handle = (gft_handle){scene_path_index_find(paths, 0, path, error), 1};
+        return handle->index != 0;
+    }
+    const size_t size = strlen(path) + 1;
+    *handle = (gft_handle){paths->put_off.count, PROVISIONAL};
+    return gft_array_resize(&paths->put_off, handle->index + size)
+               ? memcpy(paths->put_off.items + handle->index, path, size) != NULL
+               : gft_fail(error, "out of memory");
+}
+
+typedef struct completion {
+    scene_path_index *paths;
+    bool found;
+} completion;
+
+static void complete_reference(const gft_type *type, gft_handle *handle, void *context) {
+    completion *work = context;
+    if (type->family == gft_type_of(gft_entity)->family && handle->generation == PROVISIONAL &&
+        handle->index < work->paths->put_off.count) {
+        work->found &= scene_path_index_refer(
+            work->paths, (const char *)work->paths->put_off.items + handle->index, handle, NULL);
+    }
+}
+
+bool scene_path_index_complete(scene_path_index *paths) {
+    completion work = {paths, true};
+    paths->is_growing = false;
+    for (uint32_t i = 0; paths->put_off.count && i < paths->definition.components.count; i++) {
+        const scene_component component = paths->definition.components.items[i];
+        gft_types->each_handle(component.type, component.value, complete_reference, &work);
+    }
+    return work.found;
+}

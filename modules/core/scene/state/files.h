@@ -44,6 +44,8 @@ GFT_STRUCT(scene_path_index,
     (scene_definition, definition),
     (map(scene_name_group), name_groups),
     (foreign(const gft_json_document), document), // when reading
+    (bool, is_growing),        // entries are still being added, so references are put off
+    (array(uint8_t), put_off), // their paths, each with its zero
     (array(uint32_t), number_of)); // when writing: by entity index
 
 // Where an instance's applied definition comes from.
