@@ -55,7 +55,8 @@ static const char *truth(bool value) {
 static void launch(render_run how, const char *arguments, int warm_frames) {
     char command[2 * sizeof(gft_path)];
     (void)snprintf(command, sizeof command,
-                   "'" BENCH_LAUNCHER "' run %s" WINDOWED " --no-watch --threads 1 --size %dx%d "
+                   "'" BENCH_LAUNCHER "' run %s"
+                   " --no-watch --threads 1 --size %dx%d "
                    "--frames %d --set renderer.bin_lights=%s --set renderer.quality=fast %s %s",
                    arguments, FIELD_WIDTH, FIELD_HEIGHT, warm_frames + how.frames + 1,
                    truth(!how.unbinned), how.screenshot ? "--screenshot" : "",
@@ -66,8 +67,8 @@ static void launch(render_run how, const char *arguments, int warm_frames) {
 void render_run_graft(render_run how) {
     char arguments[128];
     (void)snprintf(arguments, sizeof arguments,
-                   "cubes.json --set cubes.moving=%s --set cubes.lamps=%s", truth(how.moving),
-                   truth(how.lamps));
+                   "cubes.json" WINDOWED " --set cubes.moving=%s --set cubes.lamps=%s",
+                   truth(how.moving), truth(how.lamps));
     launch(how, arguments, FIELD_WARM_FRAMES);
 }
 
@@ -75,7 +76,8 @@ void render_run_town(render_run how, uint32_t cubes) {
     GFT_ASSERT(cubes >= TOWN_IN_SIGHT);
     char arguments[128];
     (void)snprintf(arguments, sizeof arguments,
-                   "town.json --set town.cubes=%u --set town.bullets=%s", cubes, truth(how.moving));
+                   "town.json --headless --set town.cubes=%u --set town.bullets=%s", cubes,
+                   truth(how.moving));
     launch(how, arguments, TOWN_WARM_FRAMES);
 }
 

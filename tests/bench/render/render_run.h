@@ -17,7 +17,8 @@ typedef struct render_run {
 void render_run_make_set(const char *folder);
 
 void render_run_graft(render_run how);
-// A still world of so many cubes. With `moving`, a bullet is made and one destroyed in each frame.
+// A still world of so many cubes, with no window. With `moving`, a bullet is made and one destroyed
+// in each frame.
 void render_run_town(render_run how, uint32_t cubes);
 void render_run_raylib(render_run how);
 void render_run_godot(render_run how);

@@ -2,7 +2,7 @@
 #include "render/field.h"
 #include "render/render_run.h"
 
-static const render_run timed = {.frames = 500, .moving = true};
+static const render_run timed = {.frames = 1000, .moving = true};
 
 static void run_large(void) {
     render_run_town(timed, bench_items());
@@ -35,4 +35,4 @@ const bench_row bench_render_bullets = {.id = "render.bullets",
                                         .peer = &small,
                                         .clock = render_run_milliseconds,
                                         .make_set = render_run_make_set,
-                                        .rounds = 3};
+                                        .rounds = 5};

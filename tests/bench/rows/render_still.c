@@ -3,7 +3,7 @@
 #include "render/field.h"
 #include "render/render_run.h"
 
-static const render_run timed = {.frames = 500};
+static const render_run timed = {.frames = 1000};
 
 static void run_large(void) {
     render_run_town(timed, bench_items());
@@ -36,4 +36,4 @@ const bench_row bench_render_still = {.id = "render.still",
                                       .peer = &small,
                                       .clock = render_run_milliseconds,
                                       .make_set = render_run_make_set,
-                                      .rounds = 3};
+                                      .rounds = 5};
