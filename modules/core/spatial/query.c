@@ -30,12 +30,16 @@ typedef struct refiner {
     void *context;
 } refiner;
 
-// A large tree is mostly out of cache, and a node's siblings can be fetched while it is visited.
+// A large tree is mostly out of cache. A node's siblings can be fetched while it is visited, and an
+// item's tag while the rest of the walk goes on.
 GFT_INLINE void prefetch(const spatial_tree *tree, uint32_t link) {
 #ifdef __GNUC__
-    const char *node = (const char *)&tree->nodes.items[link_is_node(link) ? link : 0];
+    if (!link_is_node(link)) {
+        __builtin_prefetch(&tree->items.items[link & ~ITEM_BIT]);
+        return;
+    }
     for (size_t offset = 0; offset < sizeof(spatial_node); offset += 64) {
-        __builtin_prefetch(node + offset);
+        __builtin_prefetch((const char *)&tree->nodes.items[link] + offset);
     }
 #endif
 }
