@@ -332,6 +332,25 @@ TEST(a_pick_follows_each_kind_of_change) {
     assert_near(depth_at(5, 1), 2, 0);
 }
 
+TEST(a_pick_follows_removals_that_the_ecs_has_forgotten) {
+    sandbox_write("wall.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+    start_picking();
+    const gft_entity near = place("wall.obj", -2), far = place("wall.obj", -3);
+    gft_add(far, gft_layers)->mask = 2;
+    assert_near(depth_at(0.25f, 1), 2, 0);
+    const uint64_t before = gft_ecs->checkpoint();
+    gft_scene->destroy(near);
+    gft_remove(far, gft_layers);
+    for (gft_entity_list list; gft_ecs->removed(gft_type_of(gft_world_transform), before, &list);) {
+        REQUIRE(list.count < 100000);
+        for (int i = 0; i < 100; i++) {
+            gft_scene->destroy(gft_scene->spawn(NULL));
+        }
+        engine_step(1);
+    }
+    assert_near(depth_at(0.25f, 1), 3, 0);
+}
+
 GFT_STRUCT(Sheet, (float, half_size, 1));
 
 static uint32_t bounds_asked;
@@ -374,6 +393,7 @@ int main(void) {
         WITH_ENGINE(boxes_added_in_a_row_or_in_one_spot_are_all_found),
         WITH_ENGINE(a_pick_goes_down_to_the_triangle),
         WITH_ENGINE(a_pick_follows_each_kind_of_change),
+        WITH_ENGINE(a_pick_follows_removals_that_the_ecs_has_forgotten),
         WITH_ENGINE(
             a_component_of_ones_own_is_picked_among_drawables_and_read_only_when_it_changes),
     };

@@ -58,6 +58,10 @@ void spatial_add_pickable(const gft_pickable *given) {
     }
 }
 
+static gft_entity entity_of(uint64_t tag) {
+    return (gft_entity){(uint32_t)tag, (uint32_t)(tag >> 32)};
+}
+
 static bool is_unchanged(const spatial_tree *tree, gft_proxy proxy, const gft_space_item *item) {
     const spatial_item *held = gft_table_get(&tree->items, proxy);
     if (!held || held->place == NOWHERE) {
@@ -90,6 +94,11 @@ static bool update_entity(const search *s, gft_entity entity, const void *value,
             tree_add(tree, &item, 1, &known->proxy));
 }
 
+static bool read_again(const search *s, gft_entity entity) {
+    return update_entity(s, entity, gft_ecs->read(entity, s->shape.type),
+                         gft_read(entity, gft_world_transform));
+}
+
 // False if the ECS cannot tell what was removed, or memory ran out.
 static bool update_removed(const search *s) {
     const gft_type *const types[] = {s->shape.type, gft_type_of(gft_world_transform),
@@ -99,12 +108,23 @@ static bool update_removed(const search *s) {
         gft_entity_list removed = {0};
         known &= gft_ecs->removed(types[i], s->index->since, &removed);
         for (uint32_t k = 0; known && k < removed.count; k++) {
-            const gft_entity entity = removed.items[k];
-            known = update_entity(s, entity, gft_ecs->read(entity, s->shape.type),
-                                  gft_read(entity, gft_world_transform));
+            known = read_again(s, removed.items[k]);
         }
     }
     return known;
+}
+
+// Takes out every entity that has lost its shape. Picks may be too rare for the ECS's log, and this
+// is much quicker than making the tree again.
+static void sweep_removed(const search *s) {
+    const spatial_tree *tree = &s->index->tree;
+    for (uint32_t slot = 0; slot < tree->items.capacity; slot++) {
+        const gft_entity entity = entity_of(tree->items.items[slot].tag);
+        if (gft_table_used(&tree->items, slot) &&
+            (!gft_ecs->read(entity, s->shape.type) || !gft_read(entity, gft_world_transform))) {
+            update_entity(s, entity, NULL, NULL);
+        }
+    }
 }
 
 static bool update_changed(const search *s, const gft_term *terms, uint32_t term_count,
@@ -125,7 +145,8 @@ static bool update_changed(const search *s, const gft_term *terms, uint32_t term
 static void update_index(const search *s) {
     spatial_pick_index *index = s->index;
     if (!update_removed(s)) {
-        clear(index);
+        sweep_removed(s);
+        index->since = 0;
     }
     const uint64_t revision = s->shape.revision ? s->shape.revision() : 0;
     const uint64_t since = revision == index->revision ? index->since : 0;
@@ -147,7 +168,7 @@ static void update_index(const search *s) {
 
 static float cast_at_entity(uint64_t tag, float limit, void *context) {
     const search *s = context;
-    const gft_entity entity = {(uint32_t)tag, (uint32_t)(tag >> 32)};
+    const gft_entity entity = entity_of(tag);
     const void *value = gft_ecs->read(entity, s->shape.type);
     const gft_world_transform *world = gft_read(entity, gft_world_transform);
     gft_pick hit = {.distance = limit};
