@@ -46,11 +46,13 @@ static uint32_t find_changed(const ecs_query *query, const ecs_table *table, uin
     uint32_t count = 0;
     for (uint32_t i = 0, terms = query->changed; terms >> i; i++) {
         if (terms >> i & 1) {
-            columns[count] = ecs_table_column(table, query->terms[i].component)->stamps;
-            if (!columns[count]) {
+            const ecs_stamp *stamps = ecs_table_column(table, query->terms[i].component)->stamps;
+            if (!stamps) {
                 return end;
             }
-            count += ecs_stamp_read(columns[count]) > since;
+            if (ecs_stamp_read(stamps) > since) {
+                columns[count++] = stamps;
+            }
         }
     }
     const uint32_t groups = (end - 1) / ECS_GROUP + 1;
