@@ -39,10 +39,11 @@ GFT_INLINE decimal shortest(uint64_t significand, int exponent, bool lopsided) {
 
     const uint64_t below = exact / 4, ten_below = below / 10 * 10;
     const bool down_to_ten = least <= 4 * ten_below, up_to_ten = 4 * ten_below + 40 <= most;
-    const bool down = least <= 4 * below, up = 4 * below + 4 <= most;
-    const bool above_is_nearer = exact + below % 2 > 4 * below + 2;
+    const bool up = 4 * below + 4 <= most;
+    // If the one above is nearer, or is as near and even, or the one below is outside.
+    const bool rather_up = (exact + below % 2 > 4 * below + 2) | (least > 4 * below);
     // With no branches, since these cases are as good as random.
-    const uint64_t whole = below + (up & (!down | above_is_nearer));
+    const uint64_t whole = below + (up & rather_up);
     const uint64_t round = ten_below + 10 * (uint64_t)up_to_ten;
     const uint64_t use_round = 0 - (uint64_t)((below >= 10) & (down_to_ten | up_to_ten));
     return (decimal){(round & use_round) | (whole & ~use_round), tens};

@@ -14,10 +14,11 @@ bool json_locate_offset(const gft_json_document *document, uint32_t offset, gft_
         if (!json_source_read(&document->source, done, piece, size)) {
             break;
         }
-        for (uint32_t i = 0; i < size; previous = piece[i++]) {
+        for (uint32_t i = 0; i < size; i++) {
             const char c = piece[i];
             line += c == '\r' || (c == '\n' && previous != '\r');
             column = c == '\r' || c == '\n' ? 1 : column + ((c & 0xc0) != 0x80);
+            previous = c;
         }
     }
     return gft_fail(error, "%s:%u:%u: %s", document->file, line, column, error->message);

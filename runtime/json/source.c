@@ -95,7 +95,7 @@ bool json_source_read(const json_source *source, uint32_t offset, char *out, uin
         memcpy(out, source->bytes + offset, size);
     }
     return !size || source->bytes ||
-           (fseek(source->file, (long)(source->skipped + offset), SEEK_SET) == 0 &&
+           (fseek(source->file, (long)source->skipped + (long)offset, SEEK_SET) == 0 &&
             fread(out, 1, size, source->file) == size);
 }
 

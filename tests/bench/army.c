@@ -19,7 +19,8 @@ typedef struct soldier {
 
 // None is near zero, since flecs writes only ten decimal places.
 static float away_from_zero(gft_random *random, float most) {
-    return gft_random_float(random, most / 10, most) * (gft_random_chance(random, 0.5f) ? 1 : -1);
+    const float size = gft_random_float(random, most / 10, most);
+    return gft_random_chance(random, 0.5f) ? size : -size;
 }
 
 static gft_vec3 random_vector(gft_random *random, float most) {
