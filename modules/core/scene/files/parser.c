@@ -45,9 +45,25 @@ bool scene_mark_containers(const gft_type *type, uint8_t *value, gft_allocator a
     return type->kind != GFT_KIND_JSON;
 }
 
+// Values share blocks, which grow with the file, since a development run keeps a record of every
+// allocation. They all go with the load's allocator. NULL if memory ran out.
+static void *allocate_value(parser *from, const gft_type *type) {
+    enum { LARGEST_BLOCK = 1 << 16, BYTES_PER_VALUE = 16 };
+    size_t padding = (0 - (uintptr_t)from->block) & (type->alignment - 1);
+    if (padding + type->size > from->block_room) {
+        const size_t usual = (size_t)from->paths.definition.components.count * BYTES_PER_VALUE;
+        from->block_room = type->size + (usual < LARGEST_BLOCK ? usual : LARGEST_BLOCK);
+        from->block = gft_allocate_zeroed(from->load->allocator, 1, from->block_room);
+        padding = 0;
+    }
+    uint8_t *value = from->block ? from->block + padding : NULL;
+    from->block = value ? value + type->size : NULL;
+    from->block_room = value ? from->block_room - padding - type->size : 0;
+    return value;
+}
+
 void *scene_add_component(parser *from, const gft_type *type) {
-    const scene_component component = {type,
-                                       gft_allocate_zeroed(from->load->allocator, 1, type->size)};
+    const scene_component component = {type, allocate_value(from, type)};
     if (!component.value || !gft_array_push(&from->paths.definition.components, component)) {
         out_of_memory(from);
         return NULL;

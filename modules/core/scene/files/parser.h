@@ -23,6 +23,8 @@ typedef struct parser {
     GFT_ARRAY(gft_json_value) overrides; // of the entity in hand
     uint32_t within;                     // the entry whose "children" are being read, or 0
     uint32_t entries_read;
+    uint8_t *block; // where the next component's value goes
+    size_t block_room;
     scene_unknown unknown;
 } parser;
 
