@@ -9,6 +9,7 @@ GFT_STRUCT(build_settings,
     (array(gft_name), sources),
     (gft_name, cmake),
     (gft_name, build_type),
+    (bool, optimise),
     (array(gft_name), command));
 
 typedef struct bundle_job {

@@ -26,16 +26,18 @@ target_compile_options(graft_sdk INTERFACE
 target_link_libraries(graft_sdk INTERFACE $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
 
 set(package ${PROJECT_BINARY_DIR}/${GRAFT_PACKAGE_DIR})
-configure_file(cmake/graftConfig.cmake ${package}/graftConfig.cmake COPYONLY)
-configure_file(cmake/graftModule.cmake ${package}/graftModule.cmake COPYONLY)
+set(package_files graftClang.sh graftConfig.cmake graftDevelopment.cmake graftModule.cmake)
+foreach(file IN LISTS package_files)
+    configure_file(cmake/${file} ${package}/${file} COPYONLY)
+    install(FILES cmake/${file} DESTINATION ${GRAFT_PACKAGE_DIR})
+endforeach()
 write_basic_package_version_file(${package}/graftConfigVersion.cmake
     COMPATIBILITY AnyNewerVersion)
 
 install(TARGETS graft_sdk EXPORT graftTargets)
 export(EXPORT graftTargets NAMESPACE graft:: FILE ${package}/graftTargets.cmake)
 install(EXPORT graftTargets NAMESPACE graft:: DESTINATION ${GRAFT_PACKAGE_DIR})
-install(FILES cmake/graftConfig.cmake cmake/graftModule.cmake ${package}/graftConfigVersion.cmake
-    DESTINATION ${GRAFT_PACKAGE_DIR})
+install(FILES ${package}/graftConfigVersion.cmake DESTINATION ${GRAFT_PACKAGE_DIR})
 install(DIRECTORY include/graft TYPE INCLUDE)
 
 # graft.pc finds the rest from its own place, so that the tree can be moved.

@@ -1,3 +1,5 @@
+include("${CMAKE_CURRENT_LIST_DIR}/graftDevelopment.cmake")
+
 # graft_add_module(NAME SOURCE... [TARGET name] [FOLDER path])
 #
 # Builds the module NAME as the library NAME.so (NAME.dll on Windows), in FOLDER, which by default
@@ -29,5 +31,12 @@ function(graft_add_module name)
     get_directory_property(options COMPILE_OPTIONS)
     if(NOT "${CMAKE_C_COMPILER_ID} ${CMAKE_C_FLAGS} ${options}" MATCHES "^Clang .*-fsanitize")
         target_link_options(${module_TARGET} PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:-z,defs>")
+    endif()
+    # Graft's own modules are built as its build type says.
+    get_target_property(is_imported graft::sdk IMPORTED)
+    string(FIND "${CMAKE_CURRENT_SOURCE_DIR}" "${graft_SOURCE_DIR}/" graft_at)
+    if(is_imported OR NOT graft_at EQUAL 0)
+        cmake_language(EVAL CODE
+            "cmake_language(DEFER CALL _graft_set_up_development [[${module_TARGET}]])")
     endif()
 endfunction()

@@ -158,9 +158,9 @@ static bool apply_settings(void) {
         ok = watch_source(settings->sources.items[i]);
     }
     forget_sources(old_count);
-    const uint64_t hash = gft_hash_add(
-        gft_hash_bytes(settings->command.items, settings->command.count * sizeof(gft_name)),
-        gft_name_key(settings->cmake));
+    uint64_t hash =
+        gft_hash_bytes(settings->command.items, settings->command.count * sizeof(gft_name));
+    hash = gft_hash_add(gft_hash_add(hash, gft_name_key(settings->cmake)), settings->optimise);
     builder->wanted = builder->wanted || hash != builder->settings_hash;
     builder->settings_hash = hash;
     return ok;

@@ -12,6 +12,7 @@ GFT_SETTINGS(builder_settings, settings,
     (gft_name, cmake), // the build folder of the CMake project in the set's folder
     // Applies when the project is first configured, or at each build with a multi-config generator.
     (gft_name, build_type, {"Debug"}),
+    (bool, optimise, true), // a Debug build, lightly; a debugger does better without
     (array(gft_name), command)); // or any other program, with its arguments
 
 GFT_STATE(builder_state, builder,

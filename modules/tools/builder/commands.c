@@ -12,7 +12,7 @@ static bool has_file(const char *build, const char *name) {
 // What a build folder holds.
 typedef struct build_tree {
     bool has_cache;
-    bool is_configured;   // for this place and this Graft
+    bool is_configured;   // for this place, this Graft and these settings
     bool is_multi_config; // the build type is chosen at each build
     bool is_visual_studio;
 } build_tree;
@@ -68,6 +68,7 @@ static build_tree examine_tree(const char *build) {
     const bool ours = cache_names_folder(&cache, "\ngraft_DIR:", gft_host->package_folder());
     const gft_path generator = cache_value(&cache, "\nCMAKE_GENERATOR:");
     const gft_path configurations = cache_value(&cache, "\nCMAKE_CONFIGURATION_TYPES:");
+    const bool optimises = strcmp(cache_value(&cache, "\nGRAFT_OPTIMISE:").text, "OFF") != 0;
     gft_file_free(&cache);
     if (moved) {
         return (build_tree){.has_cache =
@@ -75,7 +76,8 @@ static build_tree examine_tree(const char *build) {
     }
     const bool is_visual_studio = strstr(generator.text, "Visual Studio") != NULL;
     return (build_tree){.has_cache = true,
-                        .is_configured = ours && is_generated(build),
+                        .is_configured =
+                            ours && optimises == settings->optimise && is_generated(build),
                         .is_multi_config = is_visual_studio || configurations.text[0] != '\0',
                         .is_visual_studio = is_visual_studio};
 }
@@ -103,12 +105,19 @@ static gft_process *start_configure(const char *build, bool has_cache, gft_error
     char type[128];
     (void)snprintf(package, sizeof package, "-Dgraft_DIR:PATH=%s", gft_host->package_folder());
     (void)snprintf(type, sizeof type, "-DCMAKE_BUILD_TYPE=%s", gft_name_text(settings->build_type));
+    const char *optimise = settings->optimise ? "-DGRAFT_OPTIMISE=ON" : "-DGRAFT_OPTIMISE=OFF";
     // An existing cache keeps its own type and generator. Ninja starts several times faster than
     // make.
-    const char *const arguments[] = {
-        "cmake", "-S",    builder->folder.text,    "-B",
-        build,   package, has_cache ? NULL : type, !has_cache && has_ninja() ? "-GNinja" : NULL,
-        NULL};
+    const char *const arguments[] = {"cmake",
+                                     "-S",
+                                     builder->folder.text,
+                                     "-B",
+                                     build,
+                                     package,
+                                     optimise,
+                                     has_cache ? NULL : type,
+                                     !has_cache && has_ninja() ? "-GNinja" : NULL,
+                                     NULL};
     return start(arguments, error);
 }
 

@@ -85,7 +85,17 @@ typedef struct gft_type_use {
     __declspec(allocate("gft$z")) static const gft_type_use GFT_TYPE_LIST_END[1] = {0};
 #else
 // Nothing refers to an entry, so without `retain` a linker that collects garbage may drop it.
-#if defined(__ELF__) && __has_attribute(retain)
+#ifdef GFT_PRECOMPILED_BY_CLANG
+// Internal: puts a gft_type_use in the section that lists the module's types. Clang refuses a
+// `section` attribute for a section that a precompiled header has named in one.
+#define GFT_LISTED \
+    _Pragma("clang section relro=\"gft_type_list\"") \
+        __attribute__((used, retain, no_sanitize("address")))
+// Internal: ends what GFT_LISTED began, and takes the semicolon that follows.
+#define GFT_LISTED_END \
+    ; \
+    _Pragma("clang section relro=\"\"") GFT_STATIC_ASSERT(1, "")
+#elif defined(__ELF__) && __has_attribute(retain)
 // Internal: puts a gft_type_use in the section that lists the module's types.
 #define GFT_LISTED __attribute__((used, retain, section("gft_type_list")))
 #else
@@ -96,6 +106,10 @@ typedef struct gft_type_use {
 #define GFT_TYPE_LIST_BOUNDS \
     GFT_EXTERN GFT_HIDDEN const gft_type_use GFT_TYPE_LIST_BEGIN[], GFT_TYPE_LIST_END[];
 #endif
+#ifndef GFT_LISTED_END
+// Internal: ends what GFT_LISTED began.
+#define GFT_LISTED_END
+#endif
 // Internal: the first entry in the module's list of types.
 #define GFT_TYPE_LIST_BEGIN __start_gft_type_list
 // Internal: the address just past the module's list of types.
@@ -104,12 +118,24 @@ typedef struct gft_type_use {
 // Internal: defines the pointer behind gft_type_of, and adds the type to the module's list.
 #define GFT_LIST_TYPE(Type) \
     static const gft_type *gft_bound_##Type; \
-    GFT_LISTED static const gft_type_use gft_use_##Type = {gft_describe_##Type, &gft_bound_##Type}
+    GFT_LISTED static const gft_type_use gft_use_##Type = {gft_describe_##Type, \
+                                                           &gft_bound_##Type} GFT_LISTED_END
+
+#if defined(__OPTIMIZE__) && defined(__clang__)
+// Internal: spares the optimiser a function that only returns a description. A file has a hundred.
+#define GFT_DESCRIBER __attribute__((optnone)) static inline const gft_type_decl *
+#elif defined(__OPTIMIZE__) && defined(__GNUC__)
+// Internal: spares the optimiser a function that only returns a description. A file has a hundred.
+#define GFT_DESCRIBER __attribute__((optimize(0))) static inline const gft_type_decl *
+#else
+// Internal: begins a function that only returns a description.
+#define GFT_DESCRIBER static inline const gft_type_decl *
+#endif
 
 // Describes an existing C type that has no fields, as being of this gft_kind. `family` is for a
 // handle, and otherwise NULL. Use it at file scope.
 #define GFT_LEAF(Type, kind, family) \
-    static inline const gft_type_decl *gft_describe_##Type(void) { \
+    GFT_DESCRIBER gft_describe_##Type(void) { \
         static const gft_type_decl type = { \
             #Type, kind, sizeof(Type), GFT_ALIGNOF(Type), 0, NULL, NULL, family, {0}}; \
         return &type; \
@@ -132,7 +158,7 @@ typedef struct gft_type_use {
 // values. They are saved and migrated by name. Use it at file scope.
 #define GFT_ENUM(Type, ...) \
     typedef enum Type { __VA_ARGS__ } Type; \
-    static inline const gft_type_decl *gft_describe_##Type(void) { \
+    GFT_DESCRIBER gft_describe_##Type(void) { \
         static const char *const names[] = {GFT_EACH(GFT_ENUM_NAME, ~, __VA_ARGS__)}; \
         GFT_EACH(GFT_ENUM_CHECK, ~, __VA_ARGS__) \
         static const gft_type_decl type = { \
@@ -149,7 +175,7 @@ typedef struct gft_type_use {
 // Declares a struct ahead of its GFT_STRUCT, so that pointer(Type) and the containers can name it.
 #define GFT_DECLARE(Type) \
     typedef struct Type Type; \
-    static inline const gft_type_decl *gft_describe_##Type(void)
+    GFT_DESCRIBER gft_describe_##Type(void)
 
 // Declares a struct of up to 64 fields and describes it, so that it can be saved, migrated and
 // edited. Each field is `(type, name)` or `(type, name, default)`; the top of <graft/declare.h>
@@ -159,7 +185,7 @@ typedef struct gft_type_use {
     struct Type { \
         GFT_EACH(GFT_FIELD_MEMBER, Type, __VA_ARGS__) \
     }; \
-    static inline const gft_type_decl *gft_describe_##Type(void) { \
+    GFT_DESCRIBER gft_describe_##Type(void) { \
         GFT_EACH(GFT_FIELD_DEFAULT, Type, __VA_ARGS__) \
         static const gft_field_decl fields[] = {GFT_EACH(GFT_FIELD_ROW, Type, __VA_ARGS__)}; \
         static const gft_type_decl type = {#Type, \

@@ -35,8 +35,8 @@ static uint64_t close_ours(void) {
 }
 
 static void open_peer(void) {
-    workshop_shell(
-        "mkdir -p bare/CMakeFiles/game.dir/src && ninja -C build -t commands > bare/commands");
+    workshop_shell("mkdir -p bare/CMakeFiles/game.dir/src && ninja -C build -t commands | tail -n "
+                   "2 > bare/commands");
 }
 
 static void compile_and_link(void) {
