@@ -58,12 +58,9 @@ static void put_in_quarantine(void *block, const char *site) {
     free(atomic_exchange(&quarantine[place].block, shrunk));
 }
 
-static void *resize(gft_allocator allocator, void *block, size_t old_size, size_t size,
-                    const char *site) {
-    if (!gft_is_null(allocator)) {
-        const gft_memory_api *memory = provider;
-        return memory ? memory->resize(allocator, block, old_size, size, site) : NULL;
-    }
+// Out of line, so that the way to the memory module is only a jump.
+GFT_NOINLINE static void *resize_in_libc(void *block, size_t old_size, size_t size,
+                                         const char *site) {
     const bool checked = block && checks_frees;
     if (checked && is_in_quarantine(block, old_size, site)) {
         return NULL;
@@ -79,4 +76,36 @@ static void *resize(gft_allocator allocator, void *block, size_t old_size, size_
     return NULL;
 }
 
-const gft_alloc_api *gft_alloc = &(const gft_alloc_api){resize};
+static void *resize(gft_allocator allocator, void *block, size_t old_size, size_t size,
+                    const char *site) {
+    if (gft_is_null(allocator)) {
+        return resize_in_libc(block, old_size, size, site);
+    }
+    const gft_memory_api *memory = provider;
+    return memory ? memory->resize(allocator, block, old_size, size, site) : NULL;
+}
+
+GFT_NOINLINE static void *allocate_and_clear(gft_allocator allocator, size_t size,
+                                             const char *site) {
+    void *block = resize(allocator, NULL, 0, size, site);
+    return block ? memset(block, 0, size) : NULL;
+}
+
+// A memory module that was built with an earlier SDK lacks this call and the next.
+static void *allocate_zeroed(gft_allocator allocator, size_t size, const char *site) {
+    const gft_memory_api *memory = provider;
+    return !gft_is_null(allocator) && memory && memory->allocate_zeroed
+               ? memory->allocate_zeroed(allocator, size, site)
+               : allocate_and_clear(allocator, size, site);
+}
+
+static void release(gft_allocator allocator, void *block, size_t size, const char *site) {
+    const gft_memory_api *memory = provider;
+    if (!gft_is_null(allocator) && memory && memory->release_at) {
+        memory->release_at(allocator, block, size, site);
+    } else {
+        resize(allocator, block, size, 0, site);
+    }
+}
+
+const gft_alloc_api *gft_alloc = &(const gft_alloc_api){resize, allocate_zeroed, release};

@@ -149,6 +149,7 @@ static bool run_on_all(const loop *l) {
     pool.current = *l;
     pool.failed = false;
     pool.open = true;
+    guard_main_thread.shares_loop = true;
     wake_workers();
     join_loop();
     pool.open = false;
@@ -160,6 +161,7 @@ static bool run_on_all(const loop *l) {
             os_yield();
         }
     }
+    guard_main_thread.shares_loop = false;
     events_merge(pool.count);
     return !pool.failed;
 }

@@ -28,6 +28,7 @@ typedef struct bench_row {
     const bench_side *rival; // optional: a second peer, of which the better counts
     const char *set;         // optional: in place of bench.json
     bool scalable;           // its items are entities, and `--entities` sets their number
+    bool development;        // with the checks that `graft run` has on
     bool weighed;            // the cost is the resident memory that one run adds, not its time
     bool at_peak;            // of that memory, the most that there was during the run
     int rounds;              // optional: fewer runs than usual, for a slow row

@@ -106,6 +106,7 @@ bool bench_measure(const bench_row *row, bench_result *result, gft_error *error)
                                    .log_level = GFT_LOG_WARNING,
                                    .options = {.headless = true,
                                                .no_watch = !row->make_set,
+                                               .development = row->development,
                                                .width = row->width ? row->width : 320,
                                                .height = row->height ? row->height : 180,
                                                .fps = row->fps,

@@ -98,6 +98,51 @@ TEST(a_block_that_a_reset_or_a_move_has_freed_is_not_freed_again) {
     assert_blocks_differ(heap, 4);
 }
 
+TEST(a_heaps_block_is_known_as_free_when_its_memory_has_gone_back_to_the_system) {
+    engine_start(SET);
+    const gft_allocator heap = create(GFT_ALLOCATOR_HEAP);
+    int *block = gft_new(heap, int, 1);
+    gft_delete(heap, block, 1);
+    gft_memory->trim(heap);
+    assert_int_equal(gft_memory->usage(heap).committed, 0);
+    gft_delete(heap, block, 1);
+    assert_caught_once();
+    block = gft_new(heap, int, 1);
+    gft_memory->reset(heap);
+    gft_delete(heap, block, 1);
+    assert_contains(engine_log(), "freed by a reset");
+    assert_caught_once();
+    assert_blocks_differ(heap, 4);
+}
+
+// So many sites that some must share a home in their table, and blocks of every class side by side.
+TEST(each_of_many_blocks_is_reported_with_its_own_sites) {
+    enum { COUNT = 3000 };
+    static void *blocks[COUNT];
+    static size_t sizes[COUNT];
+    engine_start(SET);
+    const gft_allocator heap = gft_memory->heap();
+    gft_random random = gft_random_seeded(1);
+    const char *names[2 * COUNT];
+    for (int i = 0; i < 2 * COUNT; i++) {
+        names[i] = gft_names->intern(sandbox_format("file:%d;", i)).text;
+    }
+    for (int i = 0; i < COUNT; i++) {
+        sizes[i] = (size_t)gft_random_int(&random, 1, 16 << i % 13);
+        blocks[i] = gft_allocate_zeroed_at(heap, 1, sizes[i], names[i]);
+    }
+    for (int i = 0; i < COUNT; i++) {
+        gft_free_at(heap, blocks[i], sizes[i], names[COUNT + i]);
+    }
+    assert_string_equal(engine_log(), "");
+    for (int i = COUNT - 1; i >= COUNT / 2; i--) {
+        gft_free(heap, blocks[i], sizes[i]);
+        assert_contains(engine_log(), names[i]);
+        assert_contains(engine_log(), names[COUNT + i]);
+        assert_caught_once();
+    }
+}
+
 TEST(blocks_that_are_used_again_through_stocks_and_frames_are_no_double_frees) {
     engine_start(SET);
     for (int kind = GFT_ALLOCATOR_HEAP; kind < GFT_ALLOCATOR_PAGES; kind++) {
@@ -170,6 +215,8 @@ int main(void) {
         WITH_ENGINE(a_second_delete_of_the_null_allocators_block_is_refused),
         WITH_ENGINE(a_block_is_known_as_free_after_frames_and_a_swap_of_the_module),
         WITH_ENGINE(a_block_that_a_reset_or_a_move_has_freed_is_not_freed_again),
+        WITH_ENGINE(a_heaps_block_is_known_as_free_when_its_memory_has_gone_back_to_the_system),
+        WITH_ENGINE(each_of_many_blocks_is_reported_with_its_own_sites),
         WITH_ENGINE(blocks_that_are_used_again_through_stocks_and_frames_are_no_double_frees),
         WITH_ENGINE(of_two_threads_that_delete_one_block_only_one_does),
         WITH_ENGINE(a_run_that_does_not_reload_has_the_check_if_it_asks),

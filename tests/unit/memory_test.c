@@ -455,8 +455,48 @@ TEST(the_next_arena_gets_a_large_piece_again_until_it_is_trimmed) {
     assert_int_equal(((const uint8_t *)gft_allocate(second, SIZE, 0))[SIZE / 2], 0);
 }
 
+static void assert_filled(const uint8_t *bytes, size_t size, uint8_t value) {
+    for (size_t i = 0; i < size; i++) {
+        assert_int_equal(bytes[i], value);
+    }
+}
+
+TEST(a_new_block_of_any_size_is_cleared_and_its_neighbours_are_not) {
+    engine_start("{'modules': ['memory']}");
+    const gft_allocator heap = gft_memory->heap();
+    for (size_t size = 1; size <= 300; size++) {
+        uint8_t *blocks[9];
+        for (size_t i = 0; i < GFT_COUNT(blocks); i++) {
+            blocks[i] = memset(gft_allocate(heap, size, 0), 0xff, size);
+        }
+        gft_delete(heap, blocks[4], size);
+        blocks[4] = gft_new(heap, uint8_t, size);
+        for (size_t i = 0; i < GFT_COUNT(blocks); i++) {
+            assert_filled(blocks[i], size, i == 4 ? 0 : 0xff);
+            gft_delete(heap, blocks[i], size);
+        }
+    }
+    assert_int_equal(gft_memory->module_usage("test").live, 0);
+}
+
+TEST(hundreds_of_heaps_each_keep_their_own_blocks_until_they_are_destroyed) {
+    engine_start("{'modules': ['memory']}");
+    gft_allocator heaps[300];
+    for (size_t i = 0; i < GFT_COUNT(heaps); i++) {
+        heaps[i] = gft_memory->create(&(gft_allocator_desc){.kind = GFT_ALLOCATOR_HEAP}, NULL);
+        REQUIRE(gft_new(heaps[i], char, i + 1) && gft_new(heaps[i], char, i + 1));
+    }
+    for (size_t i = 0; i < GFT_COUNT(heaps); i++) {
+        assert_int_equal(gft_memory->usage(heaps[i]).live, 2 * (i + 1));
+        gft_memory->destroy(heaps[i]);
+        assert_null(gft_new(heaps[i], char, i + 1));
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        WITH_ENGINE(a_new_block_of_any_size_is_cleared_and_its_neighbours_are_not),
+        WITH_ENGINE(hundreds_of_heaps_each_keep_their_own_blocks_until_they_are_destroyed),
         WITH_ENGINE(blocks_keep_their_bytes_and_alignment_through_churn),
         WITH_ENGINE(frame_blocks_of_any_size_and_alignment_last_their_two_frames),
         WITH_ENGINE(a_heap_and_a_frame_allocator_return_unused_memory_by_themselves),

@@ -58,6 +58,19 @@ static bool create_parts(memory_allocator *allocator, const char *domain, gft_er
     return !kind->open || kind->open(allocator, error);
 }
 
+static memory_shortcut *shortcut_for(const memory_allocator *allocator) {
+    return &memory->shortcuts[allocator->account.slot % MEMORY_SHORTCUTS];
+}
+
+// Of two heaps that want one place, the first keeps it.
+static void add_shortcut(const memory_allocator *heap) {
+    const gft_allocator handle = memory_handle_of(heap);
+    if (shortcut_for(heap)->handle == MEMORY_NO_SHORTCUT) {
+        shortcut_for(heap)->cache = heap->threads;
+        shortcut_for(heap)->handle = gft_handle_key(handle);
+    }
+}
+
 static gft_allocator add(const gft_allocator_desc *desc, gft_name name, memory_role role,
                          gft_error *error) {
     if (!reserve_slot() || !gft_array_reserve(&memory->threaded, memory->threaded.count + 1)) {
@@ -83,6 +96,9 @@ static gft_allocator add(const gft_allocator_desc *desc, gft_name name, memory_r
     }
     memory->first_free = allocator->next_free;
     allocator->generation++;
+    if (allocator->checked_path == MEMORY_PATH_HEAP) {
+        add_shortcut(allocator);
+    }
     if (allocator->threads) {
         memory->threaded.items[memory->threaded.count++] = memory_handle_of(allocator);
     }
@@ -172,6 +188,10 @@ static void retire(memory_allocator *allocator) {
         if (memory->threaded.items[i].index == allocator->account.slot) {
             gft_array_swap_remove(&memory->threaded, i);
         }
+    }
+    const gft_allocator handle = memory_handle_of(allocator);
+    if (shortcut_for(allocator)->handle == gft_handle_key(handle)) {
+        shortcut_for(allocator)->handle = MEMORY_NO_SHORTCUT;
     }
     allocator->generation++;
     memory_count_all_freed(allocator);

@@ -3,6 +3,7 @@
 // kinds/, tracking/, requests/, and then allocators.c and domains.c.
 #include "allocators.h"
 #include "base/spares.h"
+#include "kinds/heap.h"
 
 #include <graft/events.h>
 #include <graft/frame.h>
@@ -92,6 +93,9 @@ static void init(void) {
     memory->checks_frees =
         gft_host->options()->development && settings->check_frees && !memory->tracks_sites;
     memory->guard = memory->has_checker || memory->tracks_sites ? MEMORY_GUARD : 0;
+    for (size_t i = 0; i < MEMORY_SHORTCUTS; i++) {
+        memory->shortcuts[i].handle = MEMORY_NO_SHORTCUT;
+    }
     memory->health.started = memory->health.written = gft_platform->now();
     memory->lock = gft_platform->create_lock();
     memory->tracker_lock = gft_platform->create_lock();
@@ -127,6 +131,7 @@ static void shutdown(void) {
     }
     memory_destroy_all();
     memory_spares_drop(true);
+    memory_drop_retired_spans();
     destroy_locks();
 }
 
@@ -155,6 +160,8 @@ static const gft_memory_api api = {
     .ledgers = memory_ledgers,
     .live = memory_live,
     .health = memory_health_since,
+    .allocate_zeroed = memory_allocate_zeroed,
+    .release_at = memory_release_at,
 };
 
 GFT_MODULE(memory, provides(memory, api), uses(platform), uses(jobs), uses(frame), uses(events),

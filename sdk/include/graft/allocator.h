@@ -1,4 +1,4 @@
-// The allocator handle, and the one call through which the SDK's containers use it.
+// The allocator handle, and the calls through which the SDK's containers use it.
 #ifndef GRAFT_ALLOCATOR_H
 #define GRAFT_ALLOCATOR_H
 
@@ -13,14 +13,20 @@ GFT_HANDLE(gft_allocator);
 // reports it.
 #define GFT_SITE __FILE__ ":" GFT_QUOTE(__LINE__)
 
-// The call beneath every SDK container. Every module has `gft_alloc` without asking for it.
+// The calls beneath every SDK container. Every module has `gft_alloc` without asking for it.
 GFT_INTERFACE(alloc, 1,
     // Allocates a block (`block` is NULL), resizes it, or frees it (`size` is 0). `old_size` is the
     // size that the block has now. Blocks are aligned to 16 bytes, and new bytes are not cleared.
     // On failure it returns NULL and `block` stays as it was. `site` is a GFT_SITE, or NULL. Any
     // thread that may use the allocator.
     (void *, resize, (gft_allocator allocator, void *block, size_t old_size, size_t size,
-                      const char *site)));
+                      const char *site)),
+    // Allocates a block of `size` bytes, which is not 0, and clears it. NULL on failure. `site` is a
+    // GFT_SITE, or NULL. Any thread that may use the allocator.
+    (void *, allocate_zeroed, (gft_allocator allocator, size_t size, const char *site)),
+    // Frees a block of `size` bytes, which is not NULL. `site` is a GFT_SITE, or NULL. Any thread
+    // that may use the allocator.
+    (void, release, (gft_allocator allocator, void *block, size_t size, const char *site)));
 
 // Allocates `count` zeroed items of `Type`, for the caller to free with gft_delete. NULL if memory
 // ran out, the size overflows or `count` is 0. Any thread that may use the allocator.
@@ -44,8 +50,14 @@ static inline void *gft_allocate_zeroed_at(gft_allocator allocator, size_t count
     if (count == 0 || size == 0 || count > SIZE_MAX / size) {
         return NULL;
     }
-    void *block = gft_alloc->resize(allocator, NULL, 0, count * size, site);
-    return block ? memset(block, 0, count * size) : NULL;
+#ifdef __GNUC__
+    // A few stores clear a small block of known size.
+    if (__builtin_constant_p(count * size) && count * size <= 64) {
+        void *block = gft_alloc->resize(allocator, NULL, 0, count * size, site);
+        return block ? memset(block, 0, count * size) : NULL;
+    }
+#endif
+    return gft_alloc->allocate_zeroed(allocator, count * size, site);
 }
 
 // Frees a block of `size` bytes; NULL is passed over. `site` is a GFT_SITE or NULL, and is named if
@@ -53,7 +65,7 @@ static inline void *gft_allocate_zeroed_at(gft_allocator allocator, size_t count
 static inline void gft_free_at(gft_allocator allocator, void *block, size_t size,
                                const char *site) {
     if (block) {
-        gft_alloc->resize(allocator, block, size, 0, site);
+        gft_alloc->release(allocator, block, size, site);
     }
 }
 

@@ -41,6 +41,8 @@
 #define GFT_PRINTF(format_at, rest_at) __attribute__((format(GFT_PRINTF_KIND, format_at, rest_at)))
 // Declares a static function that is always inlined.
 #define GFT_INLINE static inline __attribute__((always_inline))
+// Keeps a function out of its callers, so that their usual path stays short.
+#define GFT_NOINLINE __attribute__((noinline))
 // Silences the warning about a parameter or variable that may go unused.
 #define GFT_UNUSED __attribute__((unused))
 // Tells the compiler that the condition is usually true, and yields it.
@@ -51,6 +53,8 @@
 #define GFT_PRINTF(format_at, rest_at)
 // Declares a static function that is always inlined.
 #define GFT_INLINE static __forceinline
+// Keeps a function out of its callers, so that their usual path stays short.
+#define GFT_NOINLINE __declspec(noinline)
 // Silences the warning about a parameter or variable that may go unused.
 #define GFT_UNUSED
 // Tells the compiler that the condition is usually true, and yields it.

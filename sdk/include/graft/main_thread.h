@@ -27,6 +27,7 @@ typedef struct gft_main_thread {
     uintptr_t stack_size;  // that range's length in bytes, which may be 0
     gft_outbox *outbox;
     const gft_module *caller; // as gft_host->caller
+    bool shares_loop; // other threads are running a parallel loop with it; for it alone to read
 } gft_main_thread;
 
 // The facts about the main thread. The runtime sets this pointer in every module.

@@ -182,7 +182,15 @@ GFT_INTERFACE(memory, 1,
     (size_t, live, (void)),
     // Writes the health figures for the time since `*since`, and then moves that up to now. Start
     // it as zero. Main thread.
-    (void, health, (gft_memory_sample *since, gft_health_figure figures[GFT_HEALTH_FIGURES])));
+    (void, health, (gft_memory_sample *since, gft_health_figure figures[GFT_HEALTH_FIGURES])),
+
+    // Allocates a block of the default alignment, as `allocate` does, and clears it. gft_new uses
+    // it. Call it on a thread that the allocator's kind allows.
+    (void *, allocate_zeroed, (gft_allocator allocator, size_t size, const char *site)),
+    // Frees a block of the default alignment, which is not NULL, as `release` does. `site` is a
+    // GFT_SITE or NULL, and is named if the block is freed twice. gft_delete uses it. Call it on a
+    // thread that the allocator's kind allows.
+    (void, release_at, (gft_allocator allocator, void *block, size_t size, const char *site)));
 
 // Allocates an uncleared block, and records the caller's file and line for site tracking.
 // `alignment` is a power of two, or 0 for 16. NULL on failure. See gft_memory->allocate.

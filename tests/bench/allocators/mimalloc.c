@@ -21,6 +21,7 @@ void mimalloc_load(void) {
     void *library = dlopen(BENCH_MIMALLOC, RTLD_NOW | RTLD_LOCAL);
     bind(library, "mi_malloc", &mimalloc.allocate);
     bind(library, "mi_malloc_small", &mimalloc.allocate_small);
+    bind(library, "mi_zalloc_small", &mimalloc.allocate_small_zeroed);
     bind(library, "mi_free", &mimalloc.release);
     bind(library, "mi_heap_new", &mimalloc.heap_new);
     bind(library, "mi_heap_malloc_small", &mimalloc.heap_allocate_small);

@@ -9,6 +9,7 @@ typedef struct mimalloc_heap mimalloc_heap;
 typedef struct mimalloc_api {
     void *(*allocate)(size_t size);
     void *(*allocate_small)(size_t size);
+    void *(*allocate_small_zeroed)(size_t size);
     void (*release)(void *block);
     mimalloc_heap *(*heap_new)(void);
     void *(*heap_allocate_small)(mimalloc_heap *heap, size_t size);

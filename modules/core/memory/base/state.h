@@ -9,10 +9,19 @@
 
 enum { MEMORY_SLOTS_PER_PAGE = 256, MEMORY_SLOT_PAGES = 4096, MEMORY_SHARE_HINTS = 256 };
 enum { MEMORY_SPARES = 32, MEMORY_SHARDS = 16, MEMORY_FRAME_NOTES = 256 };
+enum { MEMORY_RETIRED_SPANS = 64, MEMORY_SHORTCUTS = 256, MEMORY_SITE_BITS = 15 };
 
 // Pages of slots are added as needed and never move, so one thread can create an allocator while
 // others use theirs.
 GFT_STRUCT(memory_slot_page, (pointer(memory_allocator), slots));
+
+// Leads from the handle of a heap whose fast path is open straight to the main thread's cache.
+GFT_STRUCT(memory_shortcut,
+    (memory_counter, handle), // its gft_handle_key, or MEMORY_NO_SHORTCUT
+    (pointer(memory_thread_cache), cache));
+
+// The key of no handle that is ever given out.
+#define MEMORY_NO_SHORTCUT UINT64_MAX
 
 GFT_QUEUE(memory_scratch_queue, gft_allocator);
 
@@ -20,8 +29,13 @@ GFT_STRUCT(memory_spare, (foreign(uint8_t), base), (size_t, size), (uint64_t, si
 
 GFT_STRUCT(memory_site, (gft_name, name), (size_t, live), (size_t, peak), (uint64_t, allocations));
 
-// What the check for double frees knows of an address. The sites lie in libraries that have run,
-// and those stay mapped.
+typedef const char *_Atomic memory_site_place;
+
+// A span that its heap has given up, and whose notes are kept for a while. See span_notes.h.
+GFT_STRUCT(memory_retired_span, (foreign(uint8_t), base));
+
+// What the check for double frees knows of an address that is in no span. The sites lie in
+// libraries that have run, and those stay mapped.
 GFT_STRUCT(memory_block_note,
     (foreign(const char), site),
     (foreign(const char), freed_at),
@@ -65,6 +79,8 @@ GFT_STATE(memory_state, memory,
     (bool, full_tracking), // sites are tracked in full, not merely counted
     (bool, checks_frees),  // in place of site tracking, which checks more
     (size_t, guard),
+    (fixed(memory_shortcut, MEMORY_SHORTCUTS), shortcuts), // by slot; written under `lock`
+    (foreign(memory_site_place), site_places), // if it `checks_frees`: see span_notes.h
     (fixed(memory_shard, MEMORY_SHARDS), shards),
     (fixed(memory_slot_page, MEMORY_SLOT_PAGES), slot_pages),
     // By module index and kind: the slot, plus one, of the shared part that was asked for last.
@@ -85,6 +101,8 @@ GFT_STATE(memory_state, memory,
     (fixed(memory_spare, MEMORY_SPARES), spares),
     (uint32_t, spare_count),
     (memory_counter, spare_bytes),
+    (fixed(memory_retired_span, MEMORY_RETIRED_SPANS), retired_spans), // a ring
+    (uint32_t, retired_count),
 
     (uint64_t, frames),
     (bool, has_orphans), // a module has left since the last frame ended

@@ -4,6 +4,7 @@
 #include "heap.h"
 
 #include "../base/free_list.h"
+#include "span_notes.h"
 
 enum {
     BIN_BYTES = 1 << 20,
@@ -23,9 +24,8 @@ static uint32_t class_size(uint32_t size_class) {
 // MEMORY_CLASSES for a block that gets a chunk to itself. Steps are powers of two, so a multiple of
 // the alignment falls in a class that is one too.
 static uint32_t class_for(size_t size, size_t alignment) {
-    return size > MEMORY_LARGEST_CLASS || alignment > MEMORY_CACHE_LINE
-               ? MEMORY_CLASSES
-               : memory_class_of(memory_round_up(size, alignment));
+    return memory_is_in_span(size, alignment) ? memory_class_of(memory_round_up(size, alignment))
+                                              : MEMORY_CLASSES;
 }
 
 const memory_account *memory_heap_account_of(void *block, size_t size, size_t alignment) {
@@ -43,10 +43,14 @@ static void set_full(memory_allocator *heap, memory_span *span, bool full) {
     memory_list_push(list_of(heap, span), &span->link);
 }
 
+static size_t mapping_size(void) {
+    return (size_t)MEMORY_SPAN_SIZE + (memory->checks_frees ? MEMORY_SPAN_NOTE_BYTES : 0);
+}
+
 static memory_span *add_span(memory_allocator *heap, memory_thread_cache *thread,
                              uint32_t size_class) {
     const size_t page = gft_platform->page_size();
-    uint8_t *base = memory_map(&heap->account, MEMORY_SPAN_SIZE, MEMORY_SPAN_SIZE, page);
+    uint8_t *base = memory_map(&heap->account, mapping_size(), MEMORY_SPAN_SIZE, page);
     if (!base) {
         return NULL;
     }
@@ -63,13 +67,52 @@ static memory_span *add_span(memory_allocator *heap, memory_thread_cache *thread
     return span;
 }
 
+// Only a reset leaves live blocks in a span that goes.
+static void note_all_freed(const memory_span *span, uint8_t *base) {
+    const uint32_t size = class_size(span->size_class);
+    for (uint32_t at = (uint32_t)((const uint8_t *)span - base) + MEMORY_CACHE_LINE; at < span->cut;
+         at += size) {
+        memory_span_note_free(memory_span_note_of(base + at, size), MEMORY_SITE_RESET);
+    }
+}
+
+// Gives back the span's blocks, and keeps its notes in place of those that were retired first.
+static void retire_span(memory_allocator *heap, memory_span *span) {
+    uint8_t *base = memory_base_of(span, MEMORY_SPAN_SIZE);
+    if (span->used) {
+        note_all_freed(span, base);
+    }
+    memory_refund(&heap->account, span->charged);
+    memory_unpoison(base, MEMORY_SPAN_SIZE);
+    gft_platform->decommit_pages(base, MEMORY_SPAN_SIZE);
+    gft_platform->lock(memory->spares_lock);
+    memory_retired_span *place =
+        &memory->retired_spans[memory->retired_count++ % MEMORY_RETIRED_SPANS];
+    uint8_t *oldest = place->base;
+    place->base = base;
+    gft_platform->unlock(memory->spares_lock);
+    if (oldest) {
+        gft_platform->unmap_pages(oldest, mapping_size());
+    }
+}
+
+void memory_drop_retired_spans(void) {
+    for (size_t i = 0; i < MEMORY_RETIRED_SPANS && memory->retired_spans[i].base; i++) {
+        gft_platform->unmap_pages(memory->retired_spans[i].base, mapping_size());
+    }
+}
+
 static void remove_span(memory_allocator *heap, memory_span *span) {
     uint64_t noted = memory_span_number(span);
     atomic_compare_exchange_strong(memory_span_hint(span->thread, span), &noted, 0);
     heap->empty_count -= span->used == 0;
     memory_list_remove(list_of(heap, span), &span->link);
-    memory_unmap(&heap->account, memory_base_of(span, MEMORY_SPAN_SIZE), MEMORY_SPAN_SIZE,
-                 span->charged);
+    if (memory->checks_frees) {
+        retire_span(heap, span);
+    } else {
+        memory_unmap(&heap->account, memory_base_of(span, MEMORY_SPAN_SIZE), MEMORY_SPAN_SIZE,
+                     span->charged);
+    }
 }
 
 // NULL if the budget does not allow more of the span's pages to be touched.

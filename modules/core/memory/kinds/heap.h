@@ -26,6 +26,11 @@ static inline uint32_t memory_class_of(size_t size) {
     return doublings * 4 + (uint32_t)(steps >> doublings);
 }
 
+// Whether a heap's block comes from a span, and not from a chunk of its own.
+static inline bool memory_is_in_span(size_t size, size_t alignment) {
+    return size <= MEMORY_LARGEST_CLASS && alignment <= MEMORY_CACHE_LINE;
+}
+
 // Headers lie at different offsets, or they would all compete for one set of the processor's cache.
 static inline memory_span *memory_span_of(void *block) {
     const size_t colour = (uintptr_t)block / MEMORY_SPAN_SIZE % MEMORY_SPAN_COLOURS;
@@ -41,6 +46,9 @@ static inline uint64_t memory_span_number(const void *block) {
 static inline memory_counter *memory_span_hint(memory_thread_cache *thread, const void *block) {
     return &thread->own_spans[memory_span_number(block) % MEMORY_SPAN_HINTS];
 }
+
+// Unmaps the spans that were kept for their notes. Call it when no heap is left.
+void memory_drop_retired_spans(void);
 
 // The account of the heap that a block came from.
 const memory_account *memory_heap_account_of(void *block, size_t size, size_t alignment);

@@ -56,11 +56,6 @@ static inline const memory_kind *memory_kind_of(const memory_allocator *allocato
     return memory_kind_named(allocator->kind);
 }
 
-// The path that does the work, whether or not frees are checked on the way.
-static inline memory_path memory_path_of(const memory_allocator *allocator) {
-    return allocator->path == MEMORY_PATH_CHECKED ? allocator->checked_path : allocator->path;
-}
-
 // Larger blocks of an arena have a chunk each.
 enum { MEMORY_LARGEST_ARENA_PIECE = 16 << 10 };
 

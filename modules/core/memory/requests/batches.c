@@ -27,7 +27,7 @@ static void set_limit(gft_stock *stock) {
 
 static void *take_piece(gft_stock *stock) {
     const memory_allocator *frame = memory_find(stock->allocator);
-    if (!frame || memory_path_of(frame) != MEMORY_PATH_FRAME || stock->size - 1 >= LARGEST_PIECE) {
+    if (!frame || frame->checked_path != MEMORY_PATH_FRAME || stock->size - 1 >= LARGEST_PIECE) {
         return NULL;
     }
     const size_t stride = memory_round_up(stock->size, MEMORY_ALIGNMENT);

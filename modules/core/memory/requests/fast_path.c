@@ -1,16 +1,9 @@
 // The fast path, for ordinary requests: a small block of the default alignment that is already
 // cached, while no sanitizer or site tracking is on. It takes no lock, and reaches anything slower
 // only by a tail call.
-#include "../kinds/heap.h"
 #include "requests.h"
 
 #include <graft/main_thread.h>
-
-#ifdef __GNUC__
-#define PREFETCH(address) __builtin_prefetch(address, 1)
-#else
-#define PREFETCH(address) (void)(address)
-#endif
 
 static inline void *pop(memory_free_list *list) {
     memory_free_list *block = list->next;
@@ -23,8 +16,8 @@ static inline void push(memory_free_list *list, void *block) {
     list->next = block;
 }
 
-NOINLINE static void *flush_and_return(memory_allocator *allocator, memory_tally *tally,
-                                       void *block) {
+GFT_NOINLINE static void *flush_and_return(memory_allocator *allocator, memory_tally *tally,
+                                           void *block) {
     memory_flush_tally(&allocator->account, tally);
     return block;
 }
@@ -59,7 +52,7 @@ GFT_INLINE void *from_heap(memory_allocator *heap, memory_thread_cache *thread, 
                : memory_allocate_slowly(heap, size, 0, NULL);
 }
 
-NOINLINE static void *from_thread_cache(memory_allocator *allocator, size_t size) {
+GFT_NOINLINE static void *from_thread_cache(memory_allocator *allocator, size_t size) {
     const uint32_t worker = gft_jobs->worker();
     if (worker == GFT_NO_WORKER) {
         return memory_allocate_slowly(allocator, size, 0, NULL);
@@ -87,7 +80,7 @@ GFT_INLINE void to_heap(memory_allocator *heap, memory_thread_cache *thread, voi
     }
 }
 
-NOINLINE static void to_thread_cache(memory_allocator *heap, void *block, size_t size) {
+GFT_NOINLINE static void to_thread_cache(memory_allocator *heap, void *block, size_t size) {
     const uint32_t worker = gft_jobs->worker();
     if (worker == GFT_NO_WORKER) {
         memory_release_slowly(heap, block, size, 0);
@@ -97,22 +90,18 @@ NOINLINE static void to_thread_cache(memory_allocator *heap, void *block, size_t
 }
 
 // For the kinds that have neither a lock nor thread caches.
-NOINLINE static void *from_kind(memory_allocator *allocator, size_t size) {
+GFT_NOINLINE static void *from_kind(memory_allocator *allocator, size_t size) {
     void *block = memory_kind_of(allocator)->allocate(allocator, NULL, size, MEMORY_ALIGNMENT);
     return block ? hand_out(allocator, &allocator->tally, block, size) : NULL;
 }
 
-NOINLINE static void to_kind(memory_allocator *allocator, void *block, size_t size) {
+GFT_NOINLINE static void to_kind(memory_allocator *allocator, void *block, size_t size) {
     take_back(allocator, &allocator->tally, size);
     memory_kind_of(allocator)->release(allocator, NULL, block, size, MEMORY_ALIGNMENT);
 }
 
-static inline bool is_ordinary(size_t size, size_t alignment) {
-    return size - 1 < MEMORY_LARGEST_CLASS && (alignment & ~(size_t)MEMORY_ALIGNMENT) == 0;
-}
-
-NOINLINE static void *allocate_checked(memory_allocator *allocator, size_t size, size_t alignment,
-                                       const char *site);
+GFT_NOINLINE static void *allocate_checked(memory_allocator *allocator, size_t size,
+                                           size_t alignment, const char *site);
 
 GFT_INLINE void *allocate_by(memory_path path, memory_allocator *allocator, size_t size,
                              size_t alignment, const char *site) {
@@ -142,22 +131,22 @@ GFT_INLINE void *allocate_by(memory_path path, memory_allocator *allocator, size
                                        : memory_allocate_slowly(allocator, size, alignment, site);
 }
 
-NOINLINE static void *allocate_checked(memory_allocator *allocator, size_t size, size_t alignment,
-                                       const char *site) {
+GFT_NOINLINE static void *allocate_checked(memory_allocator *allocator, size_t size,
+                                           size_t alignment, const char *site) {
     void *block = allocate_by(allocator->checked_path, allocator, size, alignment, site);
     if (block) {
-        memory_note_block(allocator, block, size, site);
+        memory_note_block(&(memory_block_ref){allocator, block, size, alignment}, site);
     }
     return block;
 }
 
-void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const char *site) {
+void *memory_allocate_from(gft_allocator handle, size_t size, size_t alignment, const char *site) {
     memory_allocator *allocator = memory_find(handle);
     return allocator ? allocate_by(allocator->path, allocator, size, alignment, site) : NULL;
 }
 
-NOINLINE static void release_checked(memory_allocator *allocator, void *block, size_t size,
-                                     size_t alignment, const char *site);
+GFT_NOINLINE static void release_checked(memory_allocator *allocator, void *block, size_t size,
+                                         size_t alignment, const char *site);
 
 GFT_INLINE void release_by(memory_path path, memory_allocator *allocator, void *block, size_t size,
                            size_t alignment, const char *site) {
@@ -179,24 +168,18 @@ GFT_INLINE void release_by(memory_path path, memory_allocator *allocator, void *
     }
 }
 
-NOINLINE static void release_checked(memory_allocator *allocator, void *block, size_t size,
-                                     size_t alignment, const char *site) {
-    if (memory_note_free(allocator, block, site)) {
+GFT_NOINLINE static void release_checked(memory_allocator *allocator, void *block, size_t size,
+                                         size_t alignment, const char *site) {
+    if (memory_note_free(&(memory_block_ref){allocator, block, size, alignment}, site)) {
         release_by(allocator->checked_path, allocator, block, size, alignment, site);
     }
 }
 
-void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment) {
+void memory_release_to(gft_allocator handle, void *block, size_t size, size_t alignment,
+                       const char *site) {
     memory_allocator *allocator = memory_find(handle);
     if (allocator && block) {
-        release_by(allocator->path, allocator, block, size, alignment, NULL);
-    }
-}
-
-void memory_release_at(gft_allocator handle, void *block, size_t size, const char *site) {
-    memory_allocator *allocator = memory_find(handle);
-    if (allocator) {
-        release_by(allocator->path, allocator, block, size, 0, site);
+        release_by(allocator->path, allocator, block, size, alignment, site);
     }
 }
 
@@ -204,7 +187,7 @@ void memory_release_run(gft_allocator handle, size_t size, void *const *blocks, 
     memory_allocator *pool = memory_find(handle);
     if (!pool || pool->path != MEMORY_PATH_POOL) {
         for (size_t i = 0; i < count; i++) {
-            memory_release(handle, blocks[i], size, 0);
+            memory_release_to(handle, blocks[i], size, 0, NULL);
         }
         return;
     }

@@ -3,14 +3,19 @@
 #ifndef MEMORY_REQUESTS_H
 #define MEMORY_REQUESTS_H
 
+#include "../kinds/heap.h"
 #include "../tracking/tracking.h"
 
-// Keeps a larger or rarer step out of its callers, so that they stay small.
 #ifdef __GNUC__
-#define NOINLINE __attribute__((noinline))
+#define PREFETCH(address) __builtin_prefetch(address, 1)
 #else
-#define NOINLINE __declspec(noinline)
+#define PREFETCH(address) (void)(address)
 #endif
+
+// Whether a request is small enough for a size class, and of the default alignment.
+static inline bool is_ordinary(size_t size, size_t alignment) {
+    return size - 1 < MEMORY_LARGEST_CLASS && (alignment & ~(size_t)MEMORY_ALIGNMENT) == 0;
+}
 
 // slow_path.c, which can serve any request
 
@@ -28,14 +33,24 @@ void memory_trim(gft_allocator handle);
 
 // fast_path.c, which serves the ordinary requests and passes on the rest
 
-void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const char *site);
-void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment);
-// Frees a block, not NULL, of the default alignment. `site` is where that is asked for, or NULL.
-void memory_release_at(gft_allocator handle, void *block, size_t size, const char *site);
+void *memory_allocate_from(gft_allocator handle, size_t size, size_t alignment, const char *site);
+// `site` is where it is asked for, or NULL.
+void memory_release_to(gft_allocator handle, void *block, size_t size, size_t alignment,
+                       const char *site);
 void memory_release_run(gft_allocator handle, size_t size, void *const *blocks, size_t count);
 
-// resize.c and batches.c: the calls of <graft/memory.h>
+// resize.c
 
+// `block` is not NULL, and `size` is not 0.
+void *memory_resize_block(gft_allocator handle, void *block, size_t old_size, size_t size,
+                          const char *site);
+
+// shortcut.c and batches.c: the calls of <graft/memory.h>
+
+void *memory_allocate(gft_allocator handle, size_t size, size_t alignment, const char *site);
+void *memory_allocate_zeroed(gft_allocator handle, size_t size, const char *site);
+void memory_release(gft_allocator handle, void *block, size_t size, size_t alignment);
+void memory_release_at(gft_allocator handle, void *block, size_t size, const char *site);
 void *memory_resize(gft_allocator handle, void *block, size_t old_size, size_t size,
                     const char *site);
 bool memory_allocate_batch(gft_allocator handle, size_t size, size_t alignment, void **blocks,

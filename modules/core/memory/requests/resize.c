@@ -22,7 +22,7 @@ static bool resize_in_place(const memory_block_ref *ref, size_t size, const char
     }
     end_use(&use);
     if (stays && memory->checks_frees) {
-        memory_note_block(allocator, ref->block, size, site);
+        memory_note_block(&(memory_block_ref){allocator, ref->block, size, ref->alignment}, site);
     } else if (stays && memory->tracks_sites) {
         memory_track_release(ref);
         (void)memory_track(allocator, ref->block, size, ref->alignment, site);
@@ -30,28 +30,21 @@ static bool resize_in_place(const memory_block_ref *ref, size_t size, const char
     return stays;
 }
 
-void *memory_resize(gft_allocator handle, void *block, size_t old_size, size_t size,
-                    const char *site) {
-    if (!block) {
-        return memory_allocate(handle, size, 0, site);
-    }
-    if (size == 0) {
-        memory_release_at(handle, block, old_size, site);
-        return NULL;
-    }
+void *memory_resize_block(gft_allocator handle, void *block, size_t old_size, size_t size,
+                          const char *site) {
     memory_block_ref ref = {memory_find(handle), block, old_size, MEMORY_ALIGNMENT};
     if (!ref.allocator || !is_possible(size, 0) ||
-        (memory->checks_frees && !memory_may_resize(ref.allocator, block, site)) ||
+        (memory->checks_frees && !memory_may_resize(&ref, site)) ||
         !resolve_block(&ref, "resized")) {
         return NULL;
     }
     if (resize_in_place(&ref, size, site)) {
         return block;
     }
-    void *moved = memory_allocate(handle, size, 0, site);
+    void *moved = memory_allocate_from(handle, size, 0, site);
     if (moved) {
         memcpy(moved, block, ref.size < size ? ref.size : size);
-        if (!memory->checks_frees || memory_note_free(ref.allocator, block, site)) {
+        if (!memory->checks_frees || memory_note_free(&ref, site)) {
             free_block(&ref);
         }
     }

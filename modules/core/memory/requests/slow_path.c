@@ -68,7 +68,7 @@ size_t memory_allocate_run(gft_allocator handle, size_t size, size_t alignment, 
         unpoison_block(allocator, blocks[i], size);
     }
     for (size_t i = 0; memory->checks_frees && i < taken; i++) {
-        memory_note_block(allocator, blocks[i], size, site);
+        memory_note_block(&(memory_block_ref){allocator, blocks[i], size, alignment}, site);
     }
     return taken;
 }

@@ -50,7 +50,8 @@ static inline bool is_possible(size_t size, size_t alignment) {
            (alignment & (alignment - 1)) == 0;
 }
 
-NOINLINE static void unpoison_block(const memory_allocator *allocator, void *bytes, size_t size) {
+GFT_NOINLINE static void unpoison_block(const memory_allocator *allocator, void *bytes,
+                                        size_t size) {
     if (memory_kind_of(allocator)->keeps_values) {
         memory_reveal(bytes, size);
     } else {
@@ -58,8 +59,8 @@ NOINLINE static void unpoison_block(const memory_allocator *allocator, void *byt
     }
 }
 
-NOINLINE static void release_to_kind(memory_allocator *allocator, void *block, size_t size,
-                                     size_t alignment) {
+GFT_NOINLINE static void release_to_kind(memory_allocator *allocator, void *block, size_t size,
+                                         size_t alignment) {
     const memory_kind *kind = memory_kind_of(allocator);
     if (kind->release) {
         memory_poison(block, size);

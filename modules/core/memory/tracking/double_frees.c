@@ -1,11 +1,17 @@
-// Keeps a note for each address that has been handed out, and catches a second free of it.
+// Keeps a note for each address that has been handed out, and catches a second free of it. A
+// heap's small blocks have theirs beside their span, and all others in maps.
+#include "../kinds/span_notes.h"
 #include "tracking.h"
 
-enum { MIN_BETWEEN_PURGES = 1024 };
+enum { MIN_BETWEEN_PURGES = 1024, MAX_SITE_PROBES = 64 };
 
 bool memory_double_frees_open(void) {
-    bool opened = true;
-    for (size_t i = 0; memory->checks_frees && i < MEMORY_SHARDS; i++) {
+    if (!memory->checks_frees) {
+        return true;
+    }
+    memory->site_places = gft_new((gft_allocator){0}, memory_site_place, MEMORY_SITE_PLACES);
+    bool opened = memory->site_places != NULL;
+    for (size_t i = 0; i < MEMORY_SHARDS; i++) {
         memory->shards[i].lock = gft_platform->create_lock();
         memory->shards[i].purge_at = MIN_BETWEEN_PURGES;
         opened = opened && memory->shards[i].lock;
@@ -14,6 +20,9 @@ bool memory_double_frees_open(void) {
 }
 
 void memory_double_frees_close(void) {
+    gft_free((gft_allocator){0}, (void *)memory->site_places,
+             MEMORY_SITE_PLACES * sizeof(memory_site_place));
+    memory->site_places = NULL;
     for (size_t i = 0; i < MEMORY_SHARDS; i++) {
         if (memory->shards[i].lock) {
             gft_platform->destroy_lock(memory->shards[i].lock);
@@ -72,14 +81,44 @@ static memory_block_note *find_note(memory_shard *shard, bool is_frame, const vo
     return shard->frame_addresses[place] == (uintptr_t)block ? &shard->frame_notes[place] : NULL;
 }
 
-void memory_note_block(const memory_allocator *allocator, const void *block, size_t size,
-                       const char *site) {
+// A site that finds no place near its home goes unnamed.
+static uint32_t number_of(const char *site) {
+    for (uint32_t probe = 0; site && probe < MAX_SITE_PROBES; probe++) {
+        const uint32_t number = (memory_site_home(site) + probe) % MEMORY_SITE_PLACES;
+        const char *found = memory_site_at(number);
+        if (number > MEMORY_SITE_RESET && !found &&
+            atomic_compare_exchange_strong(&memory->site_places[number], &found, site)) {
+            return number;
+        }
+        if (found == site) {
+            return number;
+        }
+    }
+    return MEMORY_SITE_UNKNOWN;
+}
+
+// NULL for a block that is in no span.
+static memory_span_note *span_note(const memory_block_ref *ref) {
+    const size_t size = ref->size + memory->guard;
+    return ref->allocator->kind == GFT_ALLOCATOR_HEAP && memory_is_in_span(size, ref->alignment)
+               ? memory_span_note_of(ref->block,
+                                     memory_round_up(size, ref->alignment ? ref->alignment : 1))
+               : NULL;
+}
+
+void memory_note_block(const memory_block_ref *ref, const char *site) {
+    memory_span_note *in_span = span_note(ref);
+    if (in_span) {
+        atomic_store_explicit(in_span, number_of(site), memory_order_relaxed);
+        return;
+    }
+    const memory_allocator *allocator = ref->allocator;
     const bool is_frame = allocator->kind == GFT_ALLOCATOR_FRAME;
-    memory_shard *shard = lock_shard(block);
-    memory_block_note *note = add_note(shard, is_frame, block);
+    memory_shard *shard = lock_shard(ref->block);
+    memory_block_note *note = add_note(shard, is_frame, ref->block);
     if (note) {
         *note = (memory_block_note){.site = site,
-                                    .size = size,
+                                    .size = ref->size,
                                     .expires = memory_read(&allocator->epoch) + (is_frame ? 2 : 1),
                                     .slot = allocator->account.slot};
     }
@@ -107,8 +146,22 @@ static void report(const memory_allocator *allocator, const memory_block_note *n
                   note->freed_at ? note->freed_at : "");
 }
 
-static bool check(const memory_allocator *allocator, const void *block, bool frees,
-                  const char *site) {
+static bool check_in_span(const memory_block_ref *ref, memory_span_note *note, bool frees,
+                          const char *site) {
+    const uint32_t was = frees ? memory_span_note_free(note, number_of(site)) : *note;
+    if (was & MEMORY_NOTE_FREED) {
+        const uint32_t freed_at = was / MEMORY_NOTE_FREED_AT;
+        const memory_block_note found = {.site = memory_site_at(was % MEMORY_NOTE_FREED),
+                                         .freed_at = memory_site_at(freed_at),
+                                         .size = ref->size,
+                                         .freed = freed_at != MEMORY_SITE_RESET};
+        report(ref->allocator, &found, frees ? "freed" : "resized", site);
+    }
+    return !(was & MEMORY_NOTE_FREED);
+}
+
+static bool check_in_map(const memory_allocator *allocator, const void *block, bool frees,
+                         const char *site) {
     memory_shard *shard = lock_shard(block);
     memory_block_note *note = find_note(shard, allocator->kind == GFT_ALLOCATOR_FRAME, block);
     const bool gone = note && is_gone(allocator, note);
@@ -124,10 +177,16 @@ static bool check(const memory_allocator *allocator, const void *block, bool fre
     return !gone;
 }
 
-bool memory_note_free(const memory_allocator *allocator, const void *block, const char *site) {
-    return check(allocator, block, true, site);
+static bool check(const memory_block_ref *ref, bool frees, const char *site) {
+    memory_span_note *note = span_note(ref);
+    return note ? check_in_span(ref, note, frees, site)
+                : check_in_map(ref->allocator, ref->block, frees, site);
 }
 
-bool memory_may_resize(const memory_allocator *allocator, const void *block, const char *site) {
-    return check(allocator, block, false, site);
+bool memory_note_free(const memory_block_ref *ref, const char *site) {
+    return check(ref, true, site);
+}
+
+bool memory_may_resize(const memory_block_ref *ref, const char *site) {
+    return check(ref, false, site);
 }

@@ -43,12 +43,11 @@ void memory_double_frees_close(void);
 // The rest are only for a run that `checks_frees`, on any thread. A site is a GFT_SITE or NULL.
 
 // Notes a block that has been handed out. If memory runs out, the block merely goes unchecked.
-void memory_note_block(const memory_allocator *allocator, const void *block, size_t size,
-                       const char *site);
+void memory_note_block(const memory_block_ref *ref, const char *site);
 // Notes that a block is about to be freed. False, with an error in the log, if it is free already.
-bool memory_note_free(const memory_allocator *allocator, const void *block, const char *site);
+bool memory_note_free(const memory_block_ref *ref, const char *site);
 // False, with an error in the log, if the block has been freed.
-bool memory_may_resize(const memory_allocator *allocator, const void *block, const char *site);
+bool memory_may_resize(const memory_block_ref *ref, const char *site);
 
 // usage.c: exact usage, added up from the tallies when it is asked for
 
