@@ -7,6 +7,7 @@
 #include <assimp/cimport.h>
 #include <assimp/postprocess.h>
 #include <assimp/scene.h>
+#include <malloc.h>
 #endif
 
 typedef struct grid_vertex {
@@ -115,10 +116,12 @@ static uint64_t add_corner(uint64_t digest, float x, float z) {
     return gft_hash_add(digest, (uint64_t)x << 32 | (uint64_t)z);
 }
 
+// Each side gives back all that it has freed, so that every load is a first one, into fresh pages.
 static void unload_ours(void) {
     gft_resource->release(gft_handle_of(loaded));
     loaded = (gft_model){0};
     bench_frame();
+    gft_memory->trim(gft_memory->heap());
 }
 
 static void load_ours(void) {
@@ -145,6 +148,7 @@ static const struct aiScene *imported;
 static void unload_peer(void) {
     aiReleaseImport(imported);
     imported = NULL;
+    malloc_trim(0);
 }
 
 // A GLB is indexed already, so it needs no step at all.

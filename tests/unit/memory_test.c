@@ -493,8 +493,18 @@ TEST(hundreds_of_heaps_each_keep_their_own_blocks_until_they_are_destroyed) {
     }
 }
 
+TEST(an_arenas_large_block_begins_on_a_huge_page_and_is_charged_no_more_for_it) {
+    engine_start("{'modules': ['memory']}");
+    const gft_allocator arena =
+        gft_memory->create(&(gft_allocator_desc){.kind = GFT_ALLOCATOR_ARENA}, NULL);
+    const size_t size = (size_t)GFT_HUGE_PAGE_SIZE + 100000, page = gft_platform->page_size();
+    assert_in_range((uintptr_t)gft_new(arena, uint8_t, size) % GFT_HUGE_PAGE_SIZE, 1, page);
+    assert_in_range(gft_memory->usage(arena).committed, size, size + 2 * page);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        WITH_ENGINE(an_arenas_large_block_begins_on_a_huge_page_and_is_charged_no_more_for_it),
         WITH_ENGINE(a_new_block_of_any_size_is_cleared_and_its_neighbours_are_not),
         WITH_ENGINE(hundreds_of_heaps_each_keep_their_own_blocks_until_they_are_destroyed),
         WITH_ENGINE(blocks_keep_their_bytes_and_alignment_through_churn),

@@ -1,4 +1,4 @@
-// A million triangles from one GLB file, ready to draw.
+// A million triangles from one GLB file, loaded for the first time and ready to draw.
 #include "terrain.h"
 
 const bench_row bench_resource_glb = {.id = "resource.glb",

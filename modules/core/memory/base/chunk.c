@@ -25,6 +25,20 @@ void memory_unmap(memory_account *account, void *pages, size_t size, size_t char
     memory_refund(account, charge);
 }
 
+// An arena's large chunk, such as a file or a mesh, is filled at once. A fault for each small page
+// would take longer than that does.
+static uint8_t *map_fresh(const memory_account *account, size_t size) {
+    if (!account->leaves_spares || size < GFT_HUGE_PAGE_SIZE) {
+        return gft_platform->map_pages(size);
+    }
+    uint8_t *base = gft_platform->reserve_pages(size, GFT_HUGE_PAGE_SIZE);
+    if (base && !gft_platform->commit_pages(base, size, true)) {
+        gft_platform->unmap_pages(base, size);
+        return NULL;
+    }
+    return base;
+}
+
 // `*size` has been charged. A spare mapping may be larger, though not under a budget.
 static uint8_t *map_chunk(memory_account *account, size_t *size) {
     const memory_spare spare =
@@ -38,11 +52,11 @@ static uint8_t *map_chunk(memory_account *account, size_t *size) {
     if (spare.base) {
         gft_platform->unmap_pages(spare.base, spare.size);
     }
-    uint8_t *base = gft_platform->map_pages(*size);
+    uint8_t *base = map_fresh(account, *size);
     if (!base) {
         memory_spares_drop(true);
     }
-    return base ? base : gft_platform->map_pages(*size);
+    return base ? base : map_fresh(account, *size);
 }
 
 // The usable bytes are whole cache lines, so that no two chunks share one.
