@@ -26,6 +26,7 @@ typedef struct bench_row {
     uint32_t fps;            // 0 is no limit
     uint32_t width, height;  // optional: of the picture, in place of 320 by 180
     const bench_side *rival; // optional: a second peer, of which the better counts
+    const bench_side *aside; // optional: a peer whose cost is shown, and is not in the ratio
     const char *set;         // optional: in place of bench.json
     bool scalable;           // its items are entities, and `--entities` sets their number
     bool development;        // with the checks that `graft run` has on
@@ -53,6 +54,7 @@ typedef struct bench_result {
     double ours;
     double peer;
     const bench_side *against; // the better peer; NULL if none is installed
+    double aside;              // of the row's `aside`, if it has one
 } bench_result;
 
 // Starts a runtime for the row, with this program as one of its modules, and times both sides.

@@ -16,12 +16,10 @@ void *crowd_resize(void *items, size_t item_size) {
     return memset(items, 0xff, bench_items() * item_size);
 }
 
-static void open_empty(void) {
+void crowd_make_input(void) {
     crowd.positions = crowd_resize(crowd.positions, sizeof *crowd.positions);
     crowd.velocities = crowd_resize(crowd.velocities, sizeof *crowd.velocities);
     crowd.shuffled = crowd_resize(crowd.shuffled, sizeof *crowd.shuffled);
-    entities = crowd_resize(entities, sizeof *entities);
-    tally = 0;
     for (uint32_t i = 0; i < bench_items(); i++) {
         const uint32_t other = (uint32_t)(gft_hash_mix(i + 1) % (i + 1));
         crowd.shuffled[i] = crowd.shuffled[other];
@@ -31,11 +29,25 @@ static void open_empty(void) {
     }
 }
 
+static void open_empty(void) {
+    crowd_make_input();
+    entities = crowd_resize(entities, sizeof *entities);
+    tally = 0;
+}
+
 static void create(void) {
     for (uint32_t i = 0, count = bench_items(); i < count; i++) {
         const gft_batch_column columns[] = {{gft_type_of(Position), &crowd.positions[i]},
                                             {gft_type_of(Velocity), &crowd.velocities[i]}};
         entities[i] = gft_ecs->create_with(columns, GFT_COUNT(columns));
+    }
+}
+
+static void create_and_add(void) {
+    for (uint32_t i = 0, count = bench_items(); i < count; i++) {
+        const gft_entity entity = entities[i] = gft_ecs->create();
+        gft_add(entity, Position)->value = crowd.positions[i].value;
+        gft_add(entity, Velocity)->value = crowd.velocities[i].value;
     }
 }
 
@@ -114,4 +126,5 @@ const bench_side graft_crowd[CROWD_WORKS] = {
     [CROWD_TOGGLE_SPARSE] = {"Graft", open_sparse, toggle, finish, NULL},
     [CROWD_GET] = {"Graft", open_full, get, finish, NULL},
     [CROWD_MEMORY] = {"Graft", open_empty, create, finish, NULL},
+    [CROWD_ADD] = {"Graft", open_empty, create_and_add, finish, clear},
 };

@@ -20,6 +20,7 @@ enum {
     CROWD_TOGGLE_SPARSE, // the same
     CROWD_GET,
     CROWD_MEMORY,
+    CROWD_ADD, // creates, and then adds each component; a peer does CROWD_CREATE
     CROWD_WORKS,
 };
 
@@ -36,6 +37,7 @@ typedef struct crowd_input {
     uint32_t *shuffled;
 } crowd_input;
 GFT_EXTERN crowd_input crowd;
+GFT_EXTERN void crowd_make_input(void);
 
 static inline Velocity crowd_velocity(uint32_t number) {
     return GFT_VALUE(Velocity, {(float)(number % 101), (float)(number % 7) - 3, 0.25f});

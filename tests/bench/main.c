@@ -36,10 +36,14 @@ static void print_json(const bench_row *row, bench_result result) {
 static void print_line(const bench_row *row, bench_result result) {
     printf("%-20s %-12s %9.3f ", row->id, row->unit, result.ours);
     if (result.against) {
-        printf("%9.3f %7.2f  %s\n", result.peer, result.peer / result.ours, result.against->name);
+        printf("%9.3f %7.2f  %s", result.peer, result.peer / result.ours, result.against->name);
     } else {
-        printf("%9s %7s  not installed\n", "-", "-");
+        printf("%9s %7s  not installed", "-", "-");
     }
+    if (row->aside) {
+        printf("; %s takes %.3f", row->aside->name, result.aside);
+    }
+    printf("\n");
 }
 
 static int run_rows(const char *prefix, bool json, uint32_t entities) {

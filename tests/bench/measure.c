@@ -79,16 +79,28 @@ static void measure_sides(const bench_row *row, const bench_side *const *sides, 
 
 // Returns a peer whose result differs from ours, or NULL.
 static const bench_side *compare_sides(const bench_row *row, bench_result *result) {
-    const bench_side *sides[] = {row->ours, row->peer ? row->peer : row->rival, row->rival};
-    const int count = 1 + (row->peer != NULL) + (row->rival != NULL);
-    double best[] = {INFINITY, INFINITY, INFINITY};
+    const bench_side *const named[] = {row->ours, row->peer, row->rival, row->aside};
+    const bench_side *sides[GFT_COUNT(named)];
+    double best[GFT_COUNT(named)];
+    int count = 0;
     items = row->items;
-    for (int i = 0; i < count; i++) {
-        sides[i]->open();
+    for (size_t i = 0; i < GFT_COUNT(named); i++) {
+        if (named[i]) {
+            named[i]->open();
+            sides[count] = named[i];
+            best[count++] = INFINITY;
+        }
     }
     measure_sides(row, sides, count, best);
-    const int better = best[2] < best[1] ? 2 : 1;
-    *result = (bench_result){row->figure ? row->figure() : best[0], best[better], sides[better]};
+    *result = (bench_result){.ours = row->figure ? row->figure() : best[0], .peer = INFINITY};
+    for (int i = 1; i < count; i++) {
+        if (sides[i] == row->aside) {
+            result->aside = best[i];
+        } else if (best[i] < result->peer) {
+            result->peer = best[i];
+            result->against = sides[i];
+        }
+    }
     const uint64_t digest = row->ours->close();
     const bench_side *differing = NULL;
     for (int i = 1; i < count; i++) {

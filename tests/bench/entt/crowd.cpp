@@ -5,6 +5,7 @@
 #include <entt/entity/registry.hpp>
 
 #include <memory>
+#include <utility>
 #include <vector>
 
 namespace {
@@ -20,6 +21,7 @@ template <class Id> struct herd {
 
 std::unique_ptr<herd<entt::entity>> narrow;
 std::unique_ptr<herd<wide_id>> wide;
+uint64_t tally;
 
 template <class Work> void with_herd(Work work) {
     narrow ? work(*narrow) : work(*wide);
@@ -40,6 +42,14 @@ void create() {
             all.positions.emplace(id, crowd.positions[i]);
             all.velocities.emplace(id, crowd.velocities[i]);
         }
+    });
+}
+
+void bulk() {
+    with_herd([](auto &all) {
+        all.registry.create(all.ids.begin(), all.ids.end());
+        all.positions.insert(all.ids.begin(), all.ids.end(), crowd.positions);
+        all.velocities.insert(all.ids.begin(), all.ids.end(), crowd.velocities);
     });
 }
 
@@ -85,8 +95,18 @@ void toggle() {
     });
 }
 
+void get() {
+    with_herd([](auto &all) {
+        uint64_t sum = 0;
+        for (uint32_t i = 0, count = bench_items(); i < count; i++) {
+            sum += static_cast<uint32_t>(all.positions.get(all.ids[crowd.shuffled[i]]).value.x);
+        }
+        tally += sum;
+    });
+}
+
 uint64_t finish() {
-    uint64_t digest = 0;
+    uint64_t digest = std::exchange(tally, 0);
     with_herd([&](auto &all) {
         for (const auto id : all.ids) {
             if (all.registry.valid(id)) {
@@ -102,10 +122,10 @@ uint64_t finish() {
 
 } // namespace
 
-// In the order of the works. It is not the peer in those that are empty.
+// In the order of the works. EnTT has no tables, so it toggles every component in one way.
 const bench_side entt_crowd[CROWD_WORKS] = {
-    {"EnTT", open_empty, create, finish, clear},   {},
-    {"EnTT", open_empty, destroy, finish, refill}, {},
-    {"EnTT", open_full, toggle, finish, nullptr},  {},
+    {"EnTT", open_empty, create, finish, clear},   {"EnTT", open_empty, bulk, finish, clear},
+    {"EnTT", open_empty, destroy, finish, refill}, {"EnTT", open_full, toggle, finish, nullptr},
+    {"EnTT", open_full, toggle, finish, nullptr},  {"EnTT", open_full, get, finish, nullptr},
     {"EnTT", open_empty, create, finish, nullptr},
 };

@@ -7,4 +7,5 @@ const bench_row bench_ecs_bulk = {.id = "ecs.bulk",
                                   .threads = 1,
                                   .scalable = true,
                                   .ours = &graft_crowd[CROWD_BULK],
-                                  .peer = BENCH_IF_FLECS(flecs_crowd[CROWD_BULK])};
+                                  .peer = BENCH_IF_FLECS(flecs_crowd[CROWD_BULK]),
+                                  .aside = BENCH_IF_ENTT(entt_crowd[CROWD_BULK])};

@@ -89,7 +89,7 @@ static uint64_t close_ours(void) {
 static const bench_side ours = {"Graft", open_ours, bench_frame, close_ours, NULL};
 
 #ifdef BENCH_FLECS
-#include <flecs.h>
+#include "flecs_types.h"
 
 static ecs_world_t *world;
 static ecs_entity_t components[COMPONENTS];
@@ -129,9 +129,7 @@ static void open_flecs(void) {
     world = ecs_init();
     ecs_bulk_desc_t bulk = {.count = (int32_t)bench_items()};
     for (int c = 0; c < COMPONENTS; c++) {
-        bulk.ids[c] = components[c] =
-            ecs_component(world, {.type = {.size = (ecs_size_t)columns[c].type->size,
-                                           .alignment = (ecs_size_t)columns[c].type->alignment}});
+        bulk.ids[c] = components[c] = flecs_component_like(world, columns[c].type);
     }
     ids = crowd_resize(ids, sizeof *ids);
     memcpy(ids, ecs_bulk_init(world, &bulk), bench_items() * sizeof *ids);
