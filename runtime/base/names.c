@@ -5,13 +5,18 @@
 
 #include <graft/map.h>
 
+#include <stdatomic.h>
 #include <stdlib.h>
 
-enum { LONGEST_COMPARED = 128 };
+enum { LONGEST_COMPARED = 128, RECENT_BITS = 8 };
 
 static gft_rwlock lock;
 // By the text's hash; a text whose hash is taken goes under the next free one.
 static GFT_MAP(char *) interned;
+
+// By the address of the text that was asked for, which is mostly a literal: the name that it was
+// then. It saves the hash and the lock, over which a parallel system's threads would contend.
+static const char *_Atomic recent[1 << RECENT_BITS];
 
 // Leaves `*key` at the text's own key, or at the free one where it belongs.
 static gft_name look_up(const char *text, uint64_t *key) {
@@ -26,10 +31,16 @@ static gft_name find(const char *text) {
     if (!text || !text[0]) {
         return (gft_name){0};
     }
+    const char *_Atomic *guess = &recent[gft_hash_mix((uintptr_t)text) >> (64 - RECENT_BITS)];
+    gft_name name = {atomic_load_explicit(guess, memory_order_acquire)};
+    if (name.text && strcmp(name.text, text) == 0) {
+        return name;
+    }
     uint64_t key = gft_hash_text(text);
     os_lock_read(&lock);
-    const gft_name name = look_up(text, &key);
+    name = look_up(text, &key);
     os_unlock_read(&lock);
+    atomic_store_explicit(guess, name.text, memory_order_release);
     return name;
 }
 
@@ -60,6 +71,9 @@ void names_close(void) {
         }
     }
     gft_map_free(&interned);
+    for (size_t i = 0; i < GFT_COUNT(recent); i++) {
+        recent[i] = NULL;
+    }
 }
 
 bool name_list_has(const name_list *list, gft_name name) {

@@ -213,16 +213,17 @@ static guard_call call_of(const entry *e) {
                         e->data.type->name};
 }
 
-bool registry_invoke_even_if_suspended(gft_registration registration, gft_invoke_fn call,
-                                       void *context) {
-    const entry *e = gft_table_get(&entries, registration);
-    if (!e) {
-        return false;
-    }
+static bool invoke_entry(const entry *e, gft_invoke_fn call, void *context) {
     invocation i = {.call = call, .context = context};
     memcpy(i.functions, e->functions, sizeof i.functions);
     const guard_call guarded = call_of(e);
     return guard_run(&guarded, run, &i);
+}
+
+bool registry_invoke_even_if_suspended(gft_registration registration, gft_invoke_fn call,
+                                       void *context) {
+    const entry *e = gft_table_get(&entries, registration);
+    return e && invoke_entry(e, call, context);
 }
 
 static const entry *callable(gft_registration registration) {
@@ -231,7 +232,8 @@ static const entry *callable(gft_registration registration) {
 }
 
 static bool invoke(gft_registration registration, gft_invoke_fn call, void *context) {
-    return callable(registration) && registry_invoke_even_if_suspended(registration, call, context);
+    const entry *e = callable(registration);
+    return e && invoke_entry(e, call, context);
 }
 
 gft_function registry_prepare_call(gft_registration registration, guard_call *call) {

@@ -131,6 +131,10 @@ TEST(equal_texts_are_one_name) {
     const gft_name name = gft_names->intern(text);
     text[0] = 'b';
     assert_string_equal(name.text, "a name");
+    text[0] = 'a';
+    assert_ptr_equal(gft_names->find(text).text, name.text);
+    text[0] = 'b';
+    assert_null(gft_names->find(text).text);
     assert_ptr_equal(gft_names->intern("a name").text, name.text);
     assert_ptr_equal(gft_names->find("a name").text, name.text);
     assert_null(gft_names->intern("").text);

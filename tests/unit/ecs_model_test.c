@@ -29,6 +29,13 @@ GFT_OBSERVER(count_down, REMOVE, Slot0, slot) {
     observed--;
 }
 
+// As gft_read does, which must agree with the interface's call.
+static const uint32_t *read_slot(gft_entity entity, uint32_t slot) {
+    const uint32_t *found = gft_find_component(entity, types[slot], types[slot]->size, false);
+    assert_ptr_equal(found, gft_ecs->read(entity, types[slot]));
+    return found;
+}
+
 static void change(uint64_t bits) {
     modelled *one = &model[bits % MODELLED];
     const uint32_t slot = (uint32_t)(bits >> 16) % SLOTS, action = (uint32_t)(bits >> 32) % 40;
@@ -43,6 +50,9 @@ static void change(uint64_t bits) {
             (modelled){.entity = gft_ecs->create_with(&(gft_batch_column){types[slot], words}, 1)};
     } else if (action % 4 == 1) {
         memcpy(gft_ecs->add(one->entity, types[slot]), words, types[slot]->size);
+    } else if (action % 4 == 2 && one->values[slot]) {
+        memcpy(gft_find_component(one->entity, types[slot], types[slot]->size, true), words,
+               types[slot]->size);
     } else if (action % 4 == 3) {
         gft_ecs->set(one->entity, types[slot], words);
     } else {
@@ -51,7 +61,7 @@ static void change(uint64_t bits) {
     }
     one->values[slot] = words[0];
     one->written[slot] = words[0] != 0;
-    const uint32_t *seen = gft_ecs->read(one->entity, types[slot]);
+    const uint32_t *seen = read_slot(one->entity, slot);
     assert_int_equal(seen ? seen[slot] : 0, words[0]);
 }
 
@@ -103,7 +113,7 @@ static void check_entities(void) {
     for (const modelled *one = model; one < model + MODELLED; one++) {
         const char *previous = "";
         for (uint32_t slot = 0, listed = 0; slot < SLOTS; slot++) {
-            const uint32_t *words = gft_ecs->read(one->entity, types[slot]);
+            const uint32_t *words = read_slot(one->entity, slot);
             assert_int_equal(words ? words[slot] : 0, one->values[slot]);
             const gft_type *type = words ? gft_ecs->component(one->entity, listed++) : NULL;
             assert_true(!words || (type && strcmp(previous, type->name) < 0));

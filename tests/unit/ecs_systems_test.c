@@ -335,6 +335,31 @@ TEST(systems_that_run_together_visit_each_row_of_large_tables_once) {
     }
 }
 
+TEST(systems_follow_tables_that_appear_grow_empty_and_fill_again_between_frames) {
+    engine_start_with("{'modules': ['memory', 'ecs']}", (gft_options){.threads = 2});
+    gft_ecs->system(&increment);
+    static int born[CROWD];
+    memset(crowd, 0, sizeof crowd);
+    for (int frame = 0, count = 0; frame < 60; frame++) {
+        for (const int wanted = frame * frame % 20 * frame * 4; count != wanted;) {
+            if (count > wanted) {
+                gft_ecs->destroy(crowd[--count]);
+                continue;
+            }
+            born[count] = frame;
+            gft_add(crowd[count] = gft_ecs->create(), Tally);
+            if (frame > 10 && count % 3 == 0) {
+                gft_add(crowd[count], Shiny);
+            }
+            count++;
+        }
+        engine_step(1);
+        for (int i = 0; i < count; i++) {
+            assert_int_equal(gft_read(crowd[i], Tally)->value, frame + 1 - born[i]);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(systems_visit_each_match_once_in_the_order_of_phase_and_registration),
@@ -349,6 +374,7 @@ int main(void) {
         WITH_ENGINE(a_lookup_that_was_not_declared_is_caught),
         WITH_ENGINE(deferred_changes_and_new_ids_are_the_same_on_any_number_of_threads),
         WITH_ENGINE(systems_that_run_together_visit_each_row_of_large_tables_once),
+        WITH_ENGINE(systems_follow_tables_that_appear_grow_empty_and_fill_again_between_frames),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -348,6 +348,52 @@ TEST(a_resource_is_held_as_long_as_a_component_names_it) {
     assert_false(is_held(image));
 }
 
+enum { IMAGES = 3, POSTERS = 400 };
+
+// Most posters show nothing, so that an image often loses the one poster that the ECS knows it by.
+static void change_poster(gft_entity *poster, gft_image image, uint64_t bits) {
+    if (gft_is_null(*poster) || bits % 8 == 0) {
+        gft_ecs->destroy(*poster);
+        *poster = gft_ecs->create();
+    }
+    if (bits % 8 == 1) {
+        gft_add(*poster, Album);
+    } else if (bits % 8 == 2) {
+        gft_remove(*poster, Poster);
+    } else {
+        gft_add(*poster, Poster)->image = bits / 8 % 100 ? (gft_image){0} : image;
+    }
+}
+
+TEST(after_random_changes_just_the_resources_that_components_name_are_held) {
+    engine_start("{'modules': ['memory', 'resource', 'image', 'ecs']}");
+    const gft_image images[IMAGES] = {gft_image_load("textures/stone.png"),
+                                      gft_image_load("textures/floor.png"),
+                                      gft_image_load("textures/planet.png")};
+    gft_entity posters[POSTERS] = {0};
+    uint32_t outcomes[2] = {0};
+    for (uint64_t frame = 0, seed = 0; frame < 1200; frame++) {
+        if (frame == 800) {
+            gft_ecs->make_sparse(gft_type_of(Poster));
+        }
+        for (uint64_t left = frame % 5 ? 2 : 100; left; left--) {
+            const uint64_t bits = gft_hash_mix(++seed);
+            change_poster(&posters[(bits >> 32) % POSTERS], images[seed % IMAGES], (uint32_t)bits);
+        }
+        engine_step(1);
+        for (const gft_image *image = images; image < images + IMAGES; image++) {
+            bool named = false;
+            for (int i = 0; i < POSTERS; i++) {
+                const Poster *poster = gft_read(posters[i], Poster);
+                named |= poster && gft_same(poster->image, *image);
+            }
+            assert_int_equal(gft_resource->info(gft_handle_of(*image)).references, 1 + named);
+            outcomes[named]++;
+        }
+    }
+    assert_true(outcomes[0] > 100 && outcomes[1] > 100);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_component_starts_with_its_defaults_and_is_added_once),
@@ -365,6 +411,7 @@ int main(void) {
         WITH_ENGINE(the_world_says_which_entities_lost_a_component_since_a_moment),
         WITH_ENGINE(old_removals_are_forgotten_but_never_those_of_the_last_frames),
         WITH_ENGINE(a_resource_is_held_as_long_as_a_component_names_it),
+        WITH_ENGINE(after_random_changes_just_the_resources_that_components_name_are_held),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

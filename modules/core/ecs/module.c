@@ -1,5 +1,6 @@
 // The ecs module, which knows no component. It is built in layers, each of which calls only the
 // ones before it: world.h, storage/, changes/, and then systems/ and parking/.
+#include "changes/buffers.h"
 #include "parking/parking.h"
 #include "systems/systems.h"
 
@@ -62,6 +63,16 @@ static bool rewind_world(const gft_entity *ids, uint32_t count, gft_error *error
                : gft_fail(error, "the world cannot be replaced while changes are deferred");
 }
 
+static bool is_observed(const gft_type *type) {
+    const uint32_t component = ecs_component_named(type);
+    return component != ECS_NONE &&
+           (ecs_is_observed(component, GFT_ON_ADD) || ecs_is_observed(component, GFT_ON_SET));
+}
+
+static uint64_t schema_version(void) {
+    return world->schema_version;
+}
+
 static const gft_ecs_api api = {
     .create = ecs_create,
     .create_with = ecs_create_with,
@@ -98,6 +109,12 @@ static const gft_ecs_api api = {
     .set_fields = ecs_set_fields,
     .park = ecs_park,
     .removed = ecs_removed,
+    .hierarchy = ecs_hierarchy_add,
+    .enqueue = ecs_enqueue,
+    .link = ecs_link_entity,
+    .destroy_tree = ecs_destroy_tree,
+    .is_observed = is_observed,
+    .schema_version = schema_version,
 };
 
 GFT_LISTENER(on_module_change, gft_module_change, change) {
@@ -116,17 +133,23 @@ static void init(void) {
         gft_module_fail("%s", error.message);
         return;
     }
-    world->allocator = allocator;
+    world->record_view = gft_new(allocator, ecs_record_view, 1);
+    if (!world->record_view) {
+        gft_module_fail("out of memory");
+        return;
+    }
+    world->allocator = world->viewed_types.allocator = allocator;
     world->records.allocator = world->free_list.allocator = world->backups.allocator = allocator;
     world->components.allocator = world->sparse.allocator = allocator;
     world->component_by_name.allocator = world->component_by_type.allocator = allocator;
     world->tables.allocator = world->table_by_hash.allocator = world->sorted_tables.allocator =
         allocator;
     world->queries.allocator = world->query_by_hash.allocator = allocator;
-    world->schedule.allocator = world->first_rows.allocator = allocator;
-    world->main_buffer.commands.allocator = world->main_buffer.latest.allocator = allocator;
+    world->schedule.allocator = world->task_masks.allocator = allocator;
+    world->observers.allocator = world->linked.words.allocator = allocator;
+    ecs_buffer_init(&world->main_buffer);
     for (uint32_t i = 0; i < ECS_MAX_JOBS; i++) {
-        world->buffers[i] = world->main_buffer;
+        ecs_buffer_init(&world->buffers[i]);
     }
     ecs_tables_refresh();
 }
@@ -142,6 +165,10 @@ static void before_render(void) {
 static void attach(void) {
     static const gft_store store = {sizeof store, "components", ecs_migrate, ecs_finish_migration,
                                     ecs_each_value};
+    // The state may have moved.
+    ecs_forget_shortcuts();
+    ecs_views_close();
+    world->record_view->is_hidden = world->records.capacity != 0;
     gft_types->store(&store);
     gft_parking->hooks(&(gft_parking_hooks){.name = "entities",
                                             .family = gft_type_of(gft_entity)->family,
@@ -161,6 +188,11 @@ static void attach(void) {
 static void shutdown(void) {
     ecs_parking_close();
     ecs_clear();
+    ecs_buffer_free_chunks(&world->main_buffer);
+    for (uint32_t i = 0; i < ECS_MAX_JOBS; i++) {
+        ecs_buffer_free_chunks(&world->buffers[i]);
+    }
+    ecs_views_free();
 }
 
 GFT_MODULE(ecs, provides(ecs, api), uses(memory), uses(types), uses(registry), uses(jobs),

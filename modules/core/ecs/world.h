@@ -7,6 +7,7 @@
 #define ECS_WORLD_H
 
 #include <graft/array.h>
+#include <graft/bits.h>
 #include <graft/ecs.h>
 #include <graft/map.h>
 #include <graft/memory.h>
@@ -19,15 +20,11 @@
 // No component, table or column.
 #define ECS_NONE UINT32_MAX
 
+// The key of no cached move.
+#define ECS_NO_KEY UINT64_MAX
+
 // A time that the world's clock never reaches.
 #define ECS_FOR_EVER UINT64_MAX
-
-// Keeps a rare path out of the function that calls it, so that the usual one saves no registers.
-#ifdef __GNUC__
-#define ECS_NOINLINE __attribute__((noinline))
-#else
-#define ECS_NOINLINE __declspec(noinline)
-#endif
 
 // An entity's record packs its generation, table and row into eight bytes.
 enum { ECS_GENERATION_BITS = 16, ECS_TABLE_BITS = 20, ECS_ROW_BITS = 28 };
@@ -55,6 +52,27 @@ GFT_STRUCT(ecs_removal_log,
     (array(uint64_t), moments),
     (uint64_t, complete_since)); // every later removal is in it
 
+// A resource that a component's values name, and one value that did when it was last seen. In a
+// sparse component, that value's table is ECS_NONE and its row is the entity's index.
+GFT_STRUCT(ecs_held_resource,
+    (uint64_t, seen), // by the clock, or ECS_FOR_EVER
+    (uint32_t, table),
+    (uint32_t, row));
+
+enum { ECS_OBSERVER_KINDS = GFT_ON_REMOVE + 1 };
+
+// What gft_get and gft_read see of a component. It is not in the state, which may move.
+typedef struct ecs_view {
+    gft_component_view shown;
+    uint32_t capacity; // of its columns, and their count unless it is hidden
+} ecs_view;
+typedef struct ecs_record_view {
+    gft_record_view shown;
+    bool is_hidden; // since a reload of this module, which may move the records and yet be undone
+} ecs_record_view;
+// A type whose `view` has been set.
+GFT_STRUCT(ecs_viewed_type, (foreign(gft_type), type));
+
 // A component is known by its type's name. The type is the one whose layout its values now have.
 GFT_STRUCT(ecs_component,
     (foreign(const gft_type), type),
@@ -63,13 +81,14 @@ GFT_STRUCT(ecs_component,
     (bool, tracked),     // change tracking is on, so its writes are stamped
     (uint8_t, observed), // a bit for each gft_observer_kind
     (array(ecs_page), pages),
+    (foreign(ecs_view), view), // NULL if there was no memory for it
+    (fixed(uint32_t, ECS_OBSERVER_KINDS), first_observer), // in the world's list, plus one
     (gft_entity, singleton), // the last one found
     (uint64_t, written_in),  // the number of the last run with a system that writes it
     (bool, holds_resources),
-    (uint64_t, last_removal), // by the clock, if it is tracked
     (bool, logs_removals),
     (ecs_removal_log, removals),
-    (map(uint64_t), held)); // by resource handle: the clock when it was last seen, or ECS_FOR_EVER
+    (map(ecs_held_resource), held)); // by resource handle
 
 GFT_STRUCT(ecs_column,
     (foreign(uint8_t), data),
@@ -79,41 +98,54 @@ GFT_STRUCT(ecs_column,
     (uint32_t, component),
     (bool, has_containers));
 
-// An edge of the archetype graph: the table that adding or removing the component leads to.
-GFT_STRUCT(ecs_edge, (uint32_t, component, ECS_NONE), (uint32_t, table));
+// What a table has to do with one component. Each number is one more than an index, and 0 is none.
+GFT_STRUCT(ecs_link,
+    (uint32_t, column),
+    (uint32_t, neighbor)); // once it is known: the table that differs in this component alone
 
 // An archetype: the entities that have the same components and the same owner.
 GFT_STRUCT(ecs_table,
     (uint32_t, count),
     (uint32_t, capacity),         // that every column has at least
     (array(ecs_column), columns), // in the order of their components' names
-    (array(uint32_t), column_of), // by component: its column plus one
-    (bool, plain),                // no column is tracked, observed or has containers
-    (bool, simple),               // it is plain, and all its values are small
-    (fixed(ecs_edge, 2), recent), // the edges last taken, by the parity of the component
+    (array(ecs_link), links),     // by component
+    (bool, observed),             // the removal of one of its components is observed
+    (bool, plain),                // destroying an entity needs no more than moving values
     (ecs_column, entities),
-    (map(uint32_t), edges), // by component: the table that differs in that one alone
     (gft_module, owner),
     (uint64_t, owner_name), // its hash
     (uint64_t, sort_key)); // a hash of names, so that order does not depend on history
 
 GFT_STRUCT(ecs_term, (uint32_t, component), (uint32_t, access));
 
+// Where a column is. Both are NULL if the table lacks it.
+GFT_STRUCT(ecs_column_start, (foreign(uint8_t), data), (foreign(ecs_stamp), stamps));
+
+// A table of a run, with a bit for each of the run's tasks that it matches.
+GFT_STRUCT(ecs_match, (uint64_t, tasks), (uint32_t, table));
 // A table's place in a run, which numbers the rows of all its tables in one sequence.
 GFT_STRUCT(ecs_span,
-    (foreign(const gft_entity), entities),
+    (uint64_t, tasks),
+    (foreign(const ecs_column_start), starts), // its entities, and then one for each of the plan's components
     (uint32_t, table),
     (uint32_t, first),
     (uint32_t, count));
-// Where one term's column of a span begins; NULL if the term has none.
-GFT_STRUCT(ecs_column_start, (foreign(uint8_t), data));
 
-// A query's rows, laid out so that a run need read no table.
+// A term of a task that has a column.
+GFT_STRUCT(ecs_binding, (uint32_t, term), (uint32_t, start), (uint32_t, size), (bool, is_stamped));
+
+// The tables of a run, laid out so that it need read none. The spans change whenever rows come or
+// go, and the rest only when tables are made or grow.
 GFT_STRUCT(ecs_plan,
-    (uint64_t, version), // of the world, for which it is good
-    (uint32_t, rows),    // of the whole run
-    (array(ecs_span), spans),
-    (array(ecs_column_start), starts)); // for each span, one for each term
+    (uint64_t, laid_out), // the world's `layout_version` for which it is good
+    (uint64_t, numbered), // the world's `version` for which the spans are good
+    (uint32_t, rows),
+    (array(uint32_t), components),     // that any task has a column of
+    (array(ecs_binding), bindings),    // of each task in turn
+    (array(uint32_t), first_bindings), // by task, and one more
+    (array(ecs_match), matches),       // by sort key
+    (array(ecs_column_start), starts), // of each match in turn
+    (array(ecs_span), spans)); // of the matches that have rows
 
 // The masks have a bit for each term.
 GFT_STRUCT(ecs_query,
@@ -134,25 +166,61 @@ GFT_STRUCT(ecs_backup,
     (array(ecs_page), pages),
     (foreign(const gft_type), type));
 
-GFT_ENUM(ecs_action, ECS_CREATE, ECS_DESTROY, ECS_ADD, ECS_SET, ECS_REMOVE, ECS_MODIFIED);
+GFT_ENUM(ecs_action,
+    ECS_ADD,
+    ECS_SET,
+    ECS_REMOVE,
+    ECS_MODIFIED,
+    ECS_CREATE,
+    ECS_DESTROY,
+    ECS_DESTROY_TREE);
 
+// One deferred change. A buffer's commands are numbered from 1, and 0 is none.
 GFT_STRUCT(ecs_command,
-    (ecs_action, action),
     (gft_entity, entity),
-    (gft_module, owner), // of an entity to create
     (foreign(const gft_type), type),
-    (foreign(void), value)); // in frame memory
+    (foreign(uint8_t), value), // in a chunk of the buffer, or the type's defaults; for ECS_CREATE, the owner
+    (ecs_action, action),
+    (uint32_t, previous)); // the command on this entity that a lookup is to try next
+
+// A gft_hierarchy_change that waits.
+GFT_STRUCT(ecs_hierarchy_change,
+    (gft_entity, entity),
+    (gft_entity, parent),
+    (gft_name, name),
+    (uint32_t, kind),
+    (uint32_t, place)); // the number of commands before it
+
+// Memory for the values of commands. It never moves, since gft_add hands out pointers into it.
+GFT_STRUCT(ecs_chunk, (foreign(uint8_t), data), (uint64_t, size));
 
 // The changes that one job has deferred.
 GFT_STRUCT(ecs_command_buffer,
     (array(ecs_command), commands),
-    (map(uint32_t), latest), // by entity and type: the last command about them
-    (uint32_t, created),     // entities that have ids and no rows yet
-    (uint32_t, placed),      // commands that have been searched for those
-    (uint32_t, applied));
+    (uint32_t, applied), // commands that have been carried out
+    (uint32_t, settled), // commands from before the world last could change
+    (ecs_chunk, room),   // the chunk in use
+    (uint64_t, used),    // of that, in bytes
+    (uint32_t, unchecked), // the first destruction whose entity may be stale, or 0
+    (uint32_t, created), // entities whose ids have been dealt out, and are still on the free list
+    (uint32_t, taken),   // commands whose new entities' ids have been taken off it
+    (uint32_t, placed),  // commands whose new entities have been given rows ahead of their turn
+    (array(ecs_hierarchy_change), changes),
+    (uint32_t, changes_applied),
+    (array(ecs_chunk), chunks),
+    (uint32_t, chunks_used),
+    (array(uint32_t), index), // a hash table by entity, of its last command
+    (uint32_t, indexed)); // commands that are in the index
 
-// An observer's registration, as it is listed for its component.
+// What is kept beside each observer's registration.
 GFT_STRUCT(ecs_observer, (uint32_t, component), (uint32_t, change), (gft_name, name));
+// An observer in the list of those for one change of one component.
+GFT_STRUCT(ecs_listed_observer,
+    (gft_registration, registration),
+    (gft_name, name),
+    (uint32_t, next)); // plus one
+// Names the registration of gft_ecs->hierarchy, beside which nothing is kept.
+GFT_TAG(ecs_hierarchy);
 // What is kept beside each system's registration.
 GFT_STRUCT(ecs_system,
     (gft_query, query),
@@ -164,33 +232,44 @@ GFT_STRUCT(ecs_system,
     (gft_name, after),
     (uint64_t, since), // the clock when it last ran
     (uint64_t, nanoseconds),
-    (ecs_plan, plan));
+    (uint64_t, timed_in), // the frame in which the wave that it begins was last timed
+    (ecs_plan, plan)); // of the wave that it begins
 // A system's place in the schedule.
 GFT_STRUCT(ecs_scheduled_system, (gft_registration, system), (gft_phase, phase), (uint32_t, wave));
 
-// Lets gft_get find the column of a type and a table with one memory access. The cache is written
-// only when columns move, so workers may read it.
-GFT_STRUCT(ecs_column_cache_entry,
-    (uint32_t, type), // its index; ECS_NONE if unused
-    (uint32_t, table),
+enum { ECS_CACHED_ARCHETYPES = 64, ECS_CACHED_MOVES = 128 };
+enum { ECS_CACHED_COLUMNS = 16 };
+
+// A column that a new row gets a value in, and where that value comes from.
+GFT_STRUCT(ecs_transfer,
     (foreign(uint8_t), data),
     (foreign(ecs_stamp), stamps),
-    (uint64_t, size));
+    (uint64_t, size),
+    (foreign(const uint8_t), source)); // another column, or the defaults
 
-enum { ECS_COLUMN_CACHE_SIZE = 1024, ECS_CACHED_COLUMNS = 8 };
-
-// One column of the cached archetype.
-GFT_STRUCT(ecs_cached_column,
-    (foreign(const gft_type), type),
-    (foreign(uint8_t), data),
-    (uint32_t, size));
-// The table that create_with last found, for the next call with the same columns.
-GFT_STRUCT(ecs_archetype_cache,
-    (uint32_t, table, ECS_NONE),
-    (uint32_t, count),
-    (bool, simple), // as its table
+// A column of a cached archetype. Its transfer's source is the defaults.
+GFT_STRUCT(ecs_cached_column, (foreign(const gft_type), type), (ecs_transfer, transfer));
+// A table that create_with has found, for later calls with the same columns.
+GFT_STRUCT(ecs_cached_archetype,
+    (uint32_t, count, ECS_NONE),
+    (uint32_t, index),
+    (foreign(ecs_table), table),
     (gft_module, owner),
+    (bool, is_stamped),
     (fixed(ecs_cached_column, ECS_CACHED_COLUMNS), columns));
+
+// All that it takes to add or remove one component, for the entities of one table. Neither is
+// observed or logged, and the component has no containers.
+GFT_STRUCT(ecs_cached_move,
+    (uint64_t, key), // ECS_NO_KEY if unused
+    (foreign(ecs_component), sparse), // the component if it is sparse, and then there is no move
+    (foreign(ecs_table), source),
+    (foreign(ecs_table), target),
+    (uint32_t, to),
+    (uint32_t, count),
+    (uint64_t, missed), // the key that was last sought here in vain
+    (ecs_transfer, gained),
+    (fixed(ecs_transfer, ECS_CACHED_COLUMNS), transfers));
 
 // A copy of a component, on the runtime's heap, in the layout that it had when it was copied.
 GFT_STRUCT(ecs_parked_value, (foreign(const gft_type), type), (foreign(uint8_t), data));
@@ -216,6 +295,8 @@ typedef struct ecs_run ecs_run;
 GFT_STATE(ecs_world, world,
     (uint64_t, version, 1),
     (uint64_t, clock, 1),
+    (uint64_t, layout_version, 1), // changes when tables are made, or their columns move
+    (uint64_t, schema_version, 1), // changes when components' types or observers do
     (array(uint64_t), records),   // by entity index
     (array(uint32_t), free_list), // indices to reuse, from the last
     (uint32_t, count),
@@ -223,29 +304,39 @@ GFT_STATE(ecs_world, world,
     (array(ecs_backup), backups),
     (array(ecs_component), components),
     (array(uint32_t), component_by_type), // a cache by gft_type.index: the component plus one
+    (foreign(ecs_record_view), record_view),
+    (array(ecs_viewed_type), viewed_types),
     (array(ecs_table), tables),
     (array(uint32_t), sparse), // components, in the order of their names
     (uint32_t, last_empty_table, ECS_NONE),
+    (gft_bits, linked), // by entity index: the hierarchy is told of its destruction
+    (gft_registration, hierarchy),
+    (uint32_t, unplaced), // entities whose ids have been taken, and that have no rows yet
     (foreign(ecs_run), run), // in progress, or NULL
     (uint64_t, run_number),
     (gft_allocator, allocator),
     (map(uint32_t), component_by_name),
     (map(uint32_t), table_by_hash),
     (array(uint32_t), sorted_tables), // all tables
-    (array(uint32_t), first_rows),    // by table, while a run is planned
+    (array(uint64_t), task_masks),    // by table, while a run is planned
     (array(ecs_query), queries),
     (map(uint32_t), query_by_hash),
     (array(ecs_scheduled_system), schedule),
     (uint32_t, scheduled_version), // of the systems' registrations; 0 to schedule again
+    (uint64_t, timed_until),       // the frame up to which systems are timed each time they run
     (uint64_t, last_sweep),        // of resources, by the clock
+    (uint64_t, swept_version),     // the world's `version` then
     (uint64_t, removals_horizon),  // by the clock: logged removals up to then may be dropped
     (uint64_t, next_removals_horizon),
     (bool, draining),
+    (array(ecs_listed_observer), observers),
+    (bool, observers_changed), // since they were listed
     (gft_name, last_observer), // that was called, for the error if they never stop
     (array(ecs_parking_record), parking),
     (map(bool), leaving), // by handle: the entities that have been parked and are about to go
-    (ecs_archetype_cache, archetype_cache),
-    (fixed(ecs_column_cache_entry, ECS_COLUMN_CACHE_SIZE), column_cache),
+    (foreign(const ecs_cached_archetype), last_archetype), // in the cache
+    (fixed(ecs_cached_archetype, ECS_CACHED_ARCHETYPES), archetype_cache),
+    (fixed(ecs_cached_move, ECS_CACHED_MOVES), move_cache),
     (ecs_command_buffer, main_buffer), // for observers and `defer`
     (fixed(ecs_command_buffer, ECS_MAX_JOBS), buffers));
 

@@ -47,6 +47,10 @@
 #define GFT_UNUSED __attribute__((unused))
 // Tells the compiler that the condition is usually true, and yields it.
 #define GFT_LIKELY(condition) __builtin_expect(condition, 1)
+// Keeps a rare path out of the function that calls it, so that the usual one saves no registers.
+#define GFT_NOINLINE __attribute__((noinline))
+// Starts to fetch memory that will soon be needed. Any address is harmless.
+#define GFT_PREFETCH(address) __builtin_prefetch(address, 0, 2)
 #else
 // Has the compiler check a printf format. The two numbers are the positions, from 1, of the format
 // and of its first argument.
@@ -59,6 +63,10 @@
 #define GFT_UNUSED
 // Tells the compiler that the condition is usually true, and yields it.
 #define GFT_LIKELY(condition) (condition)
+// Keeps a rare path out of the function that calls it, so that the usual one saves no registers.
+#define GFT_NOINLINE __declspec(noinline)
+// Starts to fetch memory that will soon be needed. Any address is harmless.
+#define GFT_PREFETCH(address) ((void)(address))
 #endif
 
 #ifdef __cplusplus

@@ -86,7 +86,7 @@ typedef struct gft_system_info {
     gft_module owner;
     gft_phase phase;
     uint32_t wave;        // systems with the same one run together
-    uint64_t nanoseconds; // that it took when it last ran, summed over the threads
+    uint64_t nanoseconds; // that it took when it was last timed, summed over the threads
     GFT_SPARE(2);
 } gft_system_info;
 
@@ -108,6 +108,30 @@ typedef struct gft_observer {
     void (*notice)(const gft_entity *entities, void *values, uint32_t count);
 } gft_observer;
 GFT_DESCRIPTOR(gft_observer, notice);
+
+// A change of the hierarchy that gft_ecs->enqueue defers. Only the hierarchy's module gives its
+// members a meaning.
+typedef struct gft_hierarchy_change {
+    gft_entity entity;
+    gft_entity parent;
+    const char *name; // interned
+    uint32_t kind;
+} gft_hierarchy_change;
+
+// The callbacks of the one module that keeps a hierarchy of the entities, as `scene` does. Games do
+// not need this. They run on the main thread, and their changes to the world are deferred until
+// they have returned.
+typedef struct gft_hierarchy_hooks {
+    uint32_t struct_size;
+    // Carries out changes that gft_ecs->enqueue has deferred. It is called before any later
+    // destruction or observer, but later additions may have been made. An entity may have gone.
+    void (*apply)(const gft_hierarchy_change *changes, uint32_t count);
+    // Destroys what is below a linked entity that was given to gft_ecs->destroy_tree.
+    void (*destroy_below)(gft_entity entity);
+    // Is told of a linked entity that is about to go, after its observers have been.
+    void (*unlink)(gft_entity entity);
+} gft_hierarchy_hooks;
+GFT_DESCRIPTOR(gft_hierarchy_hooks, unlink);
 
 // A list of entities, in memory that belongs to the ECS.
 typedef struct gft_entity_list {
@@ -229,8 +253,8 @@ GFT_INTERFACE(ecs, 1,
     // Registers an observer of the calling module. The descriptor is copied. An invalid one logs an
     // error, and is never called. Call it from `attach`, so that each new build registers it again.
     (void, observe, (const gft_observer *observer)),
-    // Describes system number `index`, in the order in which they run. False past the last. Main
-    // thread.
+    // Describes system number `index`, in the order in which they run. False past the last. Systems
+    // are timed in one frame of 64, and in each of the 64 frames after this call. Main thread.
     (bool, system_at, (uint32_t index, gft_system_info *info)),
 
     // Starts deferring changes until the matching `apply`; the pairs nest. Creating, destroying,
@@ -282,16 +306,81 @@ GFT_INTERFACE(ecs, 1,
     // on the first call for a type, after the world was replaced, or if `since` is more than 16
     // frames and 1,024 removals ago. Then forget what you know of those entities, and read them all
     // again. The list is valid until the next removal. Main thread, outside systems.
-    (bool, removed, (const gft_type *type, uint64_t since, gft_entity_list *list)));
+    (bool, removed, (const gft_type *type, uint64_t since, gft_entity_list *list)),
+
+    // Registers the calling module as the one that keeps the hierarchy. The descriptor is copied,
+    // and one that lacks a callback fails an assertion. If another module is registered, it logs an
+    // error. Call it from `attach`.
+    (void, hierarchy, (const gft_hierarchy_hooks *hooks)),
+    // Defers a change of the hierarchy, in order with the world's. False, with an error in the log,
+    // if memory ran out. Systems, observers and after `defer`.
+    (bool, enqueue, (const gft_hierarchy_change *change)),
+    // Has the hierarchy's hooks called when this living entity is destroyed. Entities that were never
+    // linked cost the hierarchy nothing then. It is never deferred. False if memory ran out. Main
+    // thread, outside systems.
+    (bool, link, (gft_entity entity)),
+    // Does what `destroy` does, but first has the hierarchy destroy all that is below the entity.
+    // gft_scene->destroy calls it. Main thread, systems and observers; it may be deferred (see
+    // gft_ecs->defer).
+    (void, destroy_tree, (gft_entity entity)),
+    // Whether an observer may be called when an entity gains the component. Main thread.
+    (bool, is_observed, (const gft_type *type)),
+    // A number that changes whenever a component's struct is edited or an observer is registered.
+    // What was worked out from those stays right while it stays the same. Main thread.
+    (uint64_t, schema_version, (void)));
+
+// Internal to gft_get and gft_read: the entities' records. Each has the generation in its lowest 16
+// bits, the table in the next 20, and the row in the rest.
+typedef struct gft_record_view {
+    const uint64_t *records;
+    uint32_t limit; // only lower indices may be looked up here; it is read atomically
+} gft_record_view;
+
+// Internal to gft_get and gft_read: one table's column.
+typedef struct gft_column_view {
+    char *readable; // NULL if it must be asked for
+    char *writable; // the same, or NULL if writing must be noted
+} gft_column_view;
+
+// Internal to gft_get and gft_read: where a component's values are. The ECS shows only what may be
+// taken with no more ado, and is free to show nothing.
+typedef struct gft_component_view {
+    const gft_record_view *entities;
+    const gft_column_view *columns; // by table
+    uint32_t count;
+} gft_component_view;
+
+// What gft_get and gft_read call. It finds most values with no call of gft_ecs->get or `read`.
+GFT_INLINE void *gft_find_component(gft_entity entity, const gft_type *type, size_t size,
+                                    bool writes) {
+#if defined(__GNUC__) && !defined(__clang_analyzer__)
+    const gft_component_view *view = type->view;
+    if (GFT_LIKELY(view &&
+                   entity.index < __atomic_load_n(&view->entities->limit, __ATOMIC_RELAXED))) {
+        const uint64_t record = view->entities->records[entity.index];
+        const uint32_t table = (uint32_t)(record >> 16) & 0xfffff;
+        if (GFT_LIKELY((uint16_t)record == entity.generation && table < view->count)) {
+            char *column = writes ? view->columns[table].writable : view->columns[table].readable;
+            if (GFT_LIKELY(column != NULL)) {
+                return column + (record >> 36) * size;
+            }
+        }
+    }
+#endif
+    (void)size;
+    return writes ? gft_ecs->get(entity, type) : (void *)gft_ecs->read(entity, type);
+}
 
 // Returns the entity's `Component *`, first adding it with its defaults if the entity lacks it.
 // NULL if the entity is stale or memory ran out. See gft_ecs->add.
 #define gft_add(entity, Component) ((Component *)gft_ecs->add(entity, gft_type_of(Component)))
 // The entity's `Component *`, for writing at once; NULL if it lacks one. See gft_ecs->get.
-#define gft_get(entity, Component) ((Component *)gft_ecs->get(entity, gft_type_of(Component)))
+#define gft_get(entity, Component) \
+    ((Component *)gft_find_component(entity, gft_type_of(Component), sizeof(Component), true))
 // The entity's `const Component *`; NULL if it lacks one. See gft_ecs->read.
 #define gft_read(entity, Component) \
-    ((const Component *)gft_ecs->read(entity, gft_type_of(Component)))
+    ((const Component *)gft_find_component(entity, gft_type_of(Component), sizeof(Component), \
+                                           false))
 // Removes the component, if the entity has it. See gft_ecs->remove.
 #define gft_remove(entity, Component) gft_ecs->remove(entity, gft_type_of(Component))
 // The `Component *` of the one entity that has it, which is made if there is none. See

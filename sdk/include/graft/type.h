@@ -66,6 +66,9 @@ struct gft_type {
     uint32_t count;               // of fields or constants
     bool has_containers;          // at any depth; if not, memcpy copies a value
     const char *family;           // of a handle: who resolves it, such as "resource"
+    // Internal to gft_get and gft_read, and the one member that changes: the ECS sets it while the
+    // type is a component.
+    const struct gft_component_view *view;
 };
 
 // Any handle, without its type. All zero is null.

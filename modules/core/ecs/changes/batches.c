@@ -1,23 +1,14 @@
-// Makes entities, many at once or one, straight into their final table.
+// Makes entities, many at once, straight into their final table.
 #include "changes.h"
 
 enum { FILL_BYTES = 4096 };
 
-static const void *value_in(gft_batch_column column, uint32_t number) {
-    return column.values ? (const char *)column.values + (size_t)number * column.type->size
-                         : column.type->defaults;
-}
-
 static bool defer_batch(const gft_batch *batch) {
     bool made = true;
     for (uint32_t number = 0; made && number < batch->count; number++) {
-        const gft_entity entity = ecs_create_for(batch->owner);
+        const gft_entity entity =
+            ecs_defer_creation(batch->owner, batch->columns, batch->column_count, number);
         made = !gft_is_null(entity);
-        for (uint32_t i = 0; made && i < batch->column_count; i++) {
-            const gft_batch_column column = batch->columns[i];
-            made = column.values ? ecs_set(entity, column.type, value_in(column, number))
-                                 : ecs_add(entity, column.type) != NULL;
-        }
         if (batch->entities) {
             batch->entities[number] = entity;
         }
@@ -63,7 +54,7 @@ static void release_written(const ecs_table *table, gft_batch_column column, uin
                            count);
     }
     for (uint32_t i = 0; component->sparse && i < count; i++) {
-        ecs_sparse_erase(component, ecs_peek_id(i).index);
+        ecs_sparse_erase(component, ecs_peek_id(i));
     }
 }
 
@@ -74,7 +65,7 @@ static bool write_column(const ecs_table *table, gft_batch_column column, uint32
     if (!component->sparse) {
         const ecs_column *target = ecs_table_column(table, number);
         uint8_t *values = ecs_value(target, table->count);
-        ecs_column_stamp(target, table->count, table->count + count);
+        ecs_stamp_rows(target->stamps, table->count, table->count + count);
         if (target->size && !column.values) {
             fill_with_defaults(values, column.type, count);
         }
@@ -85,7 +76,7 @@ static bool write_column(const ecs_table *table, gft_batch_column column, uint32
         const uint32_t index = ecs_peek_id(i).index;
         uint8_t *value = ecs_sparse_reserve(component, index);
         if (!value ||
-            !gft_types->convert(column.type, value, column.type, value_in(column, i), 1)) {
+            !gft_types->convert(column.type, value, column.type, ecs_batch_value(column, i), 1)) {
             release_written(table, column, i);
             return false;
         }
@@ -179,98 +170,4 @@ bool ecs_create_batch(const gft_batch *desc) {
         ecs_drain();
     }
     return true;
-}
-
-// Caches the table for the next create_with, unless its components have observers or containers.
-static void cache_archetype(gft_entity model, const gft_batch_column *columns, uint32_t count) {
-    ecs_location at;
-    if (!ecs_is_direct() || count > ECS_CACHED_COLUMNS || !ecs_locate(model, &at)) {
-        return;
-    }
-    const ecs_table *table = &world->tables.items[at.table];
-    world->archetype_cache.table = ECS_NONE;
-    world->archetype_cache.simple = table->simple;
-    for (uint32_t i = 0; i < count; i++) {
-        const uint32_t component = ecs_component_cached(columns[i].type);
-        if (!ecs_table_has(table, component) || columns[i].type->has_containers ||
-            ecs_is_observed(component, GFT_ON_ADD) || ecs_is_observed(component, GFT_ON_SET)) {
-            return;
-        }
-        const ecs_column *column = ecs_table_column(table, component);
-        world->archetype_cache.columns[i] =
-            (ecs_cached_column){columns[i].type, column->data, column->size};
-    }
-    world->archetype_cache.table = at.table;
-    world->archetype_cache.count = count;
-    world->archetype_cache.owner = table->owner;
-}
-
-ECS_NOINLINE static gft_entity create_as_batch(const gft_batch_column *columns, uint32_t count) {
-    gft_entity entity = {0};
-    const gft_batch batch = {
-        .count = 1, .columns = columns, .column_count = count, .entities = &entity};
-    if (!ecs_create_batch(&batch)) {
-        return (gft_entity){0};
-    }
-    cache_archetype(entity, columns, count);
-    return entity;
-}
-
-GFT_INLINE bool is_cached_archetype(const gft_batch_column *columns, uint32_t count) {
-    const ecs_archetype_cache *archetype_cache = &world->archetype_cache;
-    if (archetype_cache->count != count || archetype_cache->table == ECS_NONE) {
-        return false;
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        if (archetype_cache->columns[i].type != columns[i].type) {
-            return false;
-        }
-    }
-    const ecs_table *table = &world->tables.items[archetype_cache->table];
-    return table->count < table->capacity && ecs_has_spare_record() &&
-           gft_handle_key(archetype_cache->owner) == gft_handle_key(*gft_main->caller);
-}
-
-// Writes the new row of a table that is not `simple`: its values, and their stamps.
-ECS_NOINLINE static gft_entity finish_row(gft_entity entity, const gft_batch_column *columns) {
-    const ecs_location at = ecs_record(entity.index);
-    for (uint32_t i = 0; i < world->archetype_cache.count; i++) {
-        const ecs_cached_column column = world->archetype_cache.columns[i];
-        ecs_copy(column.data + (size_t)at.row * column.size, value_in(columns[i], 0), column.size);
-    }
-    ecs_table_stamp_row(&world->tables.items[at.table], at.row);
-    return entity;
-}
-
-// With a constant `count`, its loops unroll.
-GFT_INLINE gft_entity create_with(const gft_batch_column *columns, uint32_t count) {
-    if (!GFT_LIKELY(ecs_is_surely_direct() && is_cached_archetype(columns, count))) {
-        return create_as_batch(columns, count);
-    }
-    const ecs_archetype_cache *archetype_cache = &world->archetype_cache;
-    const gft_entity entity = ecs_record_take();
-    const size_t row = ecs_append_row(&world->tables.items[archetype_cache->table],
-                                      archetype_cache->table, entity);
-    world->count++;
-    if (!archetype_cache->simple) {
-        return finish_row(entity, columns);
-    }
-    for (uint32_t i = 0; i < count; i++) {
-        const ecs_cached_column column = archetype_cache->columns[i];
-        ecs_copy_small(column.data + row * column.size, value_in(columns[i], 0), column.size);
-    }
-    return entity;
-}
-
-gft_entity ecs_create_with(const gft_batch_column *columns, uint32_t count) {
-    switch (count) {
-    case 1:
-        return create_with(columns, 1);
-    case 2:
-        return create_with(columns, 2);
-    case 3:
-        return create_with(columns, 3);
-    default:
-        return create_with(columns, count);
-    }
 }

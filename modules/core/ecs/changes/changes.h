@@ -13,7 +13,6 @@
 // rows.
 typedef struct ecs_task {
     const ecs_query *query;
-    ecs_plan *plan;
     uint64_t since;
     gft_registration system;
     gft_block_visit_fn visit;
@@ -27,28 +26,22 @@ typedef struct ecs_task {
 // What a worker is doing in a run.
 typedef struct ecs_worker {
     _Alignas(ECS_COLUMN_ALIGNMENT) ecs_task *task;
-    uint32_t buffer;
+    ecs_command_buffer *buffer;
 } ecs_worker;
 
 // One parallel loop over the rows of some systems.
 struct ecs_run {
     ecs_task *tasks;
     uint32_t task_count;
+    ecs_plan *plan;
     bool serial;
+    bool timed;
     bool avx2;
     float dt;
     uint32_t job_count;
-    uint32_t chunk_rows;
     ecs_worker *workers; // by worker
 };
 
-// NULL unless this thread is in a run.
-ecs_worker *ecs_own_worker(void);
-// This thread's command buffer; NULL on a thread that has none.
-ecs_command_buffer *ecs_own_buffer(void);
-// The last change that this thread has deferred of an entity's component, or with no type of its
-// existence; NULL if there is none.
-const ecs_command *ecs_deferred(gft_entity entity, const gft_type *type);
 // Whether queries and systems may be made here and now. A refusal is logged, naming `action`.
 bool ecs_may_define(const char *action);
 // Whether rows may also come and go. A refusal is logged, naming `action`.
@@ -57,9 +50,27 @@ bool ecs_may_change(const char *action);
 bool ecs_refuse_in_reload(const char *action);
 void ecs_report_stale(const char *action, gft_entity entity);
 
-// A command's key in its buffer's `latest`. The type is NULL for creating and destroying.
-static inline uint64_t ecs_command_key(gft_entity entity, const gft_type *type) {
-    return (uint64_t)entity.index << 32 | (type ? type->index + 1 : 0);
+GFT_INLINE uint32_t ecs_worker_number(void) {
+    return gft_surely_on_main() ? 0 : gft_jobs->worker();
+}
+
+GFT_INLINE gft_module ecs_calling_module(void) {
+    return gft_surely_on_main() ? *gft_main->caller : gft_host->caller();
+}
+
+// NULL unless this thread is in a run.
+GFT_INLINE ecs_worker *ecs_own_worker(void) {
+    const uint32_t worker = ecs_worker_number();
+    return worker != GFT_NO_WORKER && world->run ? &world->run->workers[worker] : NULL;
+}
+
+// This thread's command buffer; NULL on a thread that has none.
+GFT_INLINE ecs_command_buffer *ecs_own_buffer(void) {
+    const uint32_t worker = ecs_worker_number();
+    if (worker != GFT_NO_WORKER && world->run) {
+        return world->run->workers[worker].buffer;
+    }
+    return worker == 0 ? &world->main_buffer : NULL;
 }
 
 // Whether a change asked for here can be made at once. ecs_is_surely_direct calls no function, and
@@ -69,12 +80,15 @@ GFT_INLINE bool ecs_is_surely_direct(void) {
 }
 
 static inline bool ecs_is_direct(void) {
-    return (GFT_LIKELY(gft_surely_on_main()) || gft_jobs->worker() == 0) &&
-           (world->deferrals | world->backups.count) == 0;
+    return ecs_worker_number() == 0 && (world->deferrals | world->backups.count) == 0;
 }
+
+// buffers.c: see buffers.h
 
 // lookup.c
 
+// The value in the tables or pages, whatever has been deferred; NULL if there is none.
+uint8_t *ecs_stored_value(gft_entity entity, const gft_type *type, bool writes);
 bool ecs_alive(gft_entity entity);
 void *ecs_get(gft_entity entity, const gft_type *type);
 const void *ecs_read(gft_entity entity, const gft_type *type);
@@ -83,17 +97,47 @@ gft_module ecs_owner(gft_entity entity);
 // The component's singleton, or null. Changes nothing.
 gft_entity ecs_singleton_find(uint32_t component);
 
-// commands.c
+// ids.c
 
-// Records a change, for ECS_SET with its value, and fills in the entity of an ECS_CREATE and the
-// value of an ECS_ADD. False, with an error in the log, if it cannot be made.
-bool ecs_defer(ecs_command *command, const void *value);
-// Defers a change that has no value. For an ECS_ADD it returns the value that will be added.
-void *ecs_defer_action(ecs_action action, gft_entity entity, const gft_type *type);
-// Gives the buffers' new entities their rows, before anything else can take their ids.
-void ecs_place_created(ecs_command_buffer *buffers, uint32_t count);
-void ecs_defer_begin(void);
-void ecs_defer_end(void);
+// The id of the buffer's next new entity; null at the limit of entities.
+gft_entity ecs_deal_id(const ecs_command_buffer *buffer);
+// Takes the ids of the buffers' new entities, before anything else can.
+void ecs_take_dealt_ids(ecs_command_buffer *buffers, uint32_t count);
+// Gives rows to the new entities whose turn has not come, so that other modules' code finds them.
+void ecs_place_created(void);
+
+static inline void ecs_defer_begin(void) {
+    world->deferrals++;
+}
+
+static inline void ecs_defer_end(void) {
+    if (--world->deferrals == 0) {
+        world->main_buffer.settled = world->main_buffer.commands.count;
+        if (world->main_buffer.created) {
+            ecs_take_dealt_ids(&world->main_buffer, 1);
+        }
+    }
+}
+
+// commands.c. Each records a change, and fails with an error in the log if that cannot be made.
+
+// Each column that has values gets its value number `number`.
+gft_entity ecs_defer_creation(gft_module owner, const gft_batch_column *columns, uint32_t count,
+                              uint32_t number);
+// Returns the value that the entity has, or will have.
+void *ecs_defer_addition(gft_entity entity, const gft_type *type);
+bool ecs_defer_setting(gft_entity entity, const gft_type *type, const void *value);
+// For the actions that have no value.
+void ecs_defer_action(ecs_action action, gft_entity entity, const gft_type *type);
+void ecs_defer_destruction(ecs_action action, gft_entity entity);
+// Reports the stale entities among those that a task has destroyed. Call it on its behalf.
+void ecs_check_destructions(ecs_command_buffer *buffer);
+bool ecs_enqueue(const gft_hierarchy_change *change);
+
+static inline const void *ecs_batch_value(gft_batch_column column, uint32_t number) {
+    return column.values ? (const char *)column.values + (size_t)number * column.type->size
+                         : column.type->defaults;
+}
 
 // observers.c
 
@@ -102,6 +146,18 @@ void ecs_observer_add(const gft_observer *desc);
 // change is complete.
 void ecs_notify(uint32_t component, gft_observer_kind change, const gft_entity *entities,
                 void *values, uint32_t count);
+
+// hierarchy.c. Call ecs_drain after each but the first two.
+
+void ecs_hierarchy_add(const gft_hierarchy_hooks *desc);
+bool ecs_link_entity(gft_entity entity);
+void ecs_hierarchy_apply(const gft_hierarchy_change *changes, uint32_t count);
+void ecs_hierarchy_destroy_below(gft_entity entity);
+void ecs_hierarchy_unlink(gft_entity entity);
+
+static inline bool ecs_is_linked(gft_entity entity) {
+    return gft_bits_has(&world->linked, entity.index);
+}
 
 // edits.c. Call ecs_drain after each.
 
@@ -114,6 +170,12 @@ bool ecs_put(gft_entity entity, const gft_type *type, void *value, bool is_set);
 void ecs_remove_observed(gft_entity entity, ecs_location at, uint32_t component);
 void ecs_destroy_at(gft_entity entity, ecs_location at);
 
+// merge.c
+
+// Carries out, with one move between tables, the buffer's next commands up to `limit` that are on
+// one entity and that nothing can tell apart from that. Returns how many, which may be 0.
+uint32_t ecs_merge_commands(const ecs_command_buffer *buffer, uint32_t limit);
+
 // playback.c
 
 // Carries out what the jobs of a run have deferred, buffer by buffer.
@@ -123,13 +185,17 @@ void ecs_drain(void);
 // Ends any `defer` whose `apply` never came.
 void ecs_defer_force_end(void);
 
-// entities.c, sparse.c and batches.c: the calls of <graft/ecs.h>
+// entities.c, moves.c, sparse.c, batches.c and archetypes.c: the calls of <graft/ecs.h>
 
 gft_entity ecs_create(void);
 gft_entity ecs_create_for(gft_module owner);
 void ecs_destroy(gft_entity entity);
+void ecs_destroy_tree(gft_entity entity);
 // Destroys the entities of modules that have left the run.
 void ecs_destroy_ownerless(void);
+// These two are what ecs_add and ecs_remove do when they have no cached move.
+void *ecs_add_uncached(gft_entity entity, const gft_type *type);
+void ecs_remove_uncached(gft_entity entity, const gft_type *type);
 void *ecs_add(gft_entity entity, const gft_type *type);
 bool ecs_set(gft_entity entity, const gft_type *type, const void *value);
 bool ecs_set_fields(gft_entity entity, const gft_type *type, void *value, const char *initializer);

@@ -1,137 +1,206 @@
 // Records deferred changes. Each job of a run has a command buffer of its own.
-//
-// A buffer's new entities get real ids at once. With N buffers, buffer i takes every Nth of the ids
-// that are next in line, from the ith, so no id depends on which thread came first.
-#include "rows.h"
+#include "buffers.h"
 
 static const char *const action_names[] = {[ECS_CREATE] = "gft_ecs->create",
                                            [ECS_DESTROY] = "gft_ecs->destroy",
                                            [ECS_ADD] = "gft_add",
                                            [ECS_SET] = "gft_set",
                                            [ECS_REMOVE] = "gft_remove",
-                                           [ECS_MODIFIED] = "gft_ecs->modified"};
+                                           [ECS_MODIFIED] = "gft_ecs->modified",
+                                           [ECS_DESTROY_TREE] = "gft_ecs->destroy"};
 
-static bool assign_id(const ecs_command_buffer *buffer, ecs_command *command) {
-    const ecs_worker *worker_state = ecs_own_worker();
-    const uint64_t skipped =
-        worker_state ? (uint64_t)buffer->created * world->run->job_count + worker_state->buffer
-                     : buffer->created;
-    if (skipped + ECS_MAX_JOBS + world->records.count >=
-        (uint64_t)ECS_MAX_ENTITIES + world->free_list.count) {
-        return false;
+// Where a change of one entity is being recorded.
+typedef struct recording {
+    ecs_command_buffer *buffer;
+    gft_entity entity;
+    uint32_t last; // the entity's last command
+} recording;
+
+GFT_NOINLINE static void report_refusal(ecs_action action) {
+    if (ecs_own_buffer()) {
+        ecs_refuse_in_reload(action_names[action]);
+    } else {
+        ecs_may_define(action_names[action]);
     }
-    command->entity = ecs_peek_id((uint32_t)skipped);
-    return true;
 }
 
-static bool copy_value(ecs_command *command, const void *value) {
-    const gft_type *type = command->type;
-    command->value = gft_allocate(gft_memory->frame(), type->size, 0);
-    return command->value &&
-           gft_types->convert(type, command->value, type, value ? value : type->defaults, 1);
+GFT_NOINLINE static void report_no_room(ecs_action action) {
+    gft_log_error("no room to note a call of %s by %s", action_names[action], ecs_caller());
 }
 
-static bool record_command(ecs_command_buffer *buffer, ecs_command *command, const void *value) {
-    const bool has_value = command->action == ECS_ADD || command->action == ECS_SET;
-    if (!gft_array_reserve(&buffer->commands, (size_t)buffer->commands.count + 1) ||
-        (command->action == ECS_CREATE && !assign_id(buffer, command)) ||
-        (has_value && !copy_value(command, value))) {
-        return false;
-    }
-    if (command->action != ECS_MODIFIED) {
-        uint32_t *latest =
-            gft_map_put(&buffer->latest, ecs_command_key(command->entity, command->type));
-        if (!latest) {
-            if (has_value) {
-                gft_types->release(command->type, command->value, 1);
-            }
-            return false;
-        }
-        *latest = buffer->commands.count;
-    }
-    buffer->created += command->action == ECS_CREATE;
-    buffer->commands.items[buffer->commands.count++] = *command;
-    return true;
-}
-
-bool ecs_defer(ecs_command *command, const void *value) {
-    const char *action = action_names[command->action];
+// NULL, with an error in the log, if no change may be made from here.
+GFT_INLINE ecs_command_buffer *buffer_for(ecs_action action) {
     ecs_command_buffer *buffer = ecs_own_buffer();
+    if (GFT_LIKELY(buffer && !world->backups.count)) {
+        return buffer;
+    }
+    report_refusal(action);
+    return NULL;
+}
+
+GFT_INLINE bool begin(recording *to, ecs_action action, gft_entity entity) {
+    ecs_command_buffer *buffer = buffer_for(action);
     if (!buffer) {
-        return ecs_may_define(action);
-    }
-    if (ecs_refuse_in_reload(action)) {
         return false;
     }
-    if (command->action != ECS_CREATE && !ecs_alive(command->entity)) {
-        ecs_report_stale(action, command->entity);
-        return false;
-    }
-    command->value = command->action == ECS_ADD ? ecs_get(command->entity, command->type) : NULL;
-    if (command->value || record_command(buffer, command, value)) {
+    *to = (recording){buffer, entity, ecs_last_command(buffer, entity)};
+    if (GFT_LIKELY(ecs_will_live(buffer, to->last, entity))) {
         return true;
     }
-    gft_log_error("no room to note a call of %s by %s", action, ecs_caller());
+    ecs_report_stale(action_names[action], entity);
     return false;
 }
 
-ECS_NOINLINE void *ecs_defer_action(ecs_action action, gft_entity entity, const gft_type *type) {
-    ecs_command command = {.action = action, .entity = entity, .type = type};
-    return ecs_defer(&command, NULL) ? command.value : NULL;
+// The buffer has room. A command that lookups pass over stays in the chain only while it is last.
+GFT_INLINE void append(recording *to, ecs_action action, const gft_type *type, uint8_t *value) {
+    ecs_command_buffer *buffer = to->buffer;
+    const ecs_command *last = to->last ? ecs_command_at(buffer, to->last) : NULL;
+    const uint32_t previous = last && last->action == ECS_MODIFIED ? last->previous : to->last;
+    to->last = ++buffer->commands.count;
+    if (to->last == 1) {
+        ecs_views_close();
+    }
+    *ecs_command_at(buffer, to->last) = (ecs_command){to->entity, type, value, action, previous};
 }
 
-// Takes all the ids up to the last that was given out, and puts back those that were passed over.
-static bool take_ids(const ecs_command_buffer *buffers, uint32_t count) {
-    uint32_t rounds = 0;
-    for (uint32_t i = 0; i < count; i++) {
-        rounds = buffers[i].created > rounds ? buffers[i].created : rounds;
-    }
-    const uint32_t total = rounds * count, old_count = world->free_list.count;
-    if (!ecs_records_reserve(total) ||
-        (count > 1 && !gft_array_reserve(&world->free_list, (size_t)old_count + total))) {
-        return false;
-    }
-    uint32_t *free_list = world->free_list.items;
-    uint32_t unused = 0; // gathered beyond the old end of the list
-    for (uint32_t i = 0; i < total; i++) {
-        const gft_entity id = ecs_record_take();
-        world->records.items[id.index] = ecs_pack((ecs_location){id.generation, ECS_FREE, 0});
-        if (i / count >= buffers[i % count].created) {
-            free_list[old_count + total - ++unused] = id.index;
+// Takes out of the chain the command that the last one overrides, so that the chain stays short.
+static void unchain_overridden(const recording *to) {
+    ecs_command *later = ecs_command_at(to->buffer, to->last);
+    const gft_type *type = later->type;
+    while (later->previous > to->buffer->applied) {
+        ecs_command *earlier = ecs_command_at(to->buffer, later->previous);
+        if (earlier->type == type) {
+            later->previous = earlier->previous;
+        } else {
+            later = earlier;
         }
     }
-    if (unused) {
-        memmove(free_list + world->free_list.count, free_list + old_count + total - unused,
-                unused * sizeof *free_list);
-        world->free_list.count += unused;
+}
+
+// Returns the command's copy of the value; NULL, with an error in the log, when memory runs out.
+GFT_INLINE uint8_t *append_value(recording *to, ecs_action action, const gft_type *type,
+                                 const void *value) {
+    uint8_t *copy = ecs_buffer_reserve(to->buffer, type->size, type->alignment);
+    if (GFT_LIKELY(copy && !type->has_containers)) {
+        ecs_copy(copy, value, type->size);
+    } else if (!copy || !gft_types->convert(type, copy, type, value, 1)) {
+        report_no_room(action);
+        return NULL;
     }
+    append(to, action, type, copy);
+    return copy;
+}
+
+// Defaults are copied only if someone asks for the value; see ecs_deferred_value.
+GFT_INLINE bool append_column(recording *to, gft_batch_column column, uint32_t number) {
+    if (column.values || column.type->has_containers || !ecs_buffer_reserve(to->buffer, 0, 1)) {
+        return append_value(to, column.values ? ECS_SET : ECS_ADD, column.type,
+                            ecs_batch_value(column, number)) != NULL;
+    }
+    append(to, ECS_ADD, column.type, (uint8_t *)column.type->defaults);
     return true;
 }
 
-void ecs_place_created(ecs_command_buffer *buffers, uint32_t count) {
-    const bool taken = take_ids(buffers, count);
-    if (!taken) {
-        gft_log_error("no room for the entities whose creation was deferred");
+gft_entity ecs_defer_creation(gft_module owner, const gft_batch_column *columns, uint32_t count,
+                              uint32_t number) {
+    ecs_command_buffer *buffer = buffer_for(ECS_CREATE);
+    if (!buffer) {
+        return (gft_entity){0};
     }
-    for (ecs_command_buffer *buffer = buffers; buffer < buffers + count; buffer++) {
-        for (uint32_t i = buffer->placed; taken && buffer->created; i++) {
-            const ecs_command *command = &buffer->commands.items[i];
-            if (command->action == ECS_CREATE) {
-                ecs_place_entity(command->entity, command->owner);
-                buffer->created--;
-            }
+    recording to = {buffer, ecs_deal_id(buffer), 0};
+    uint8_t *kept = gft_is_null(to.entity)
+                        ? NULL
+                        : ecs_buffer_reserve(buffer, sizeof owner, _Alignof(gft_module));
+    if (!kept) {
+        report_no_room(ECS_CREATE);
+        return (gft_entity){0};
+    }
+    buffer->created++;
+    append(&to, ECS_CREATE, NULL, memcpy(kept, &owner, sizeof owner));
+    for (const gft_batch_column *column = columns; count; count--, column++) {
+        if (!append_column(&to, *column, number)) {
+            return (gft_entity){0};
         }
-        buffer->created = 0;
-        buffer->placed = buffer->commands.count;
+    }
+    return to.entity;
+}
+
+void *ecs_defer_addition(gft_entity entity, const gft_type *type) {
+    recording to;
+    if (!begin(&to, ECS_ADD, entity)) {
+        return NULL;
+    }
+    const uint32_t earlier = ecs_command_about(to.buffer, to.last, type);
+    uint8_t *value =
+        earlier ? ecs_deferred_value(to.buffer, earlier) : ecs_stored_value(entity, type, true);
+    return value ? value : append_value(&to, ECS_ADD, type, type->defaults);
+}
+
+bool ecs_defer_setting(gft_entity entity, const gft_type *type, const void *value) {
+    recording to;
+    if (!begin(&to, ECS_SET, entity) || !append_value(&to, ECS_SET, type, value)) {
+        return false;
+    }
+    unchain_overridden(&to);
+    return true;
+}
+
+void ecs_defer_action(ecs_action action, gft_entity entity, const gft_type *type) {
+    recording to;
+    if (!begin(&to, action, entity)) {
+        return;
+    }
+    if (!ecs_buffer_reserve(to.buffer, 0, 1)) {
+        report_no_room(action);
+        return;
+    }
+    append(&to, action, type, NULL);
+    if (action == ECS_REMOVE) {
+        unchain_overridden(&to);
     }
 }
 
-void ecs_defer_begin(void) {
-    world->deferrals++;
+// A system mostly destroys its own entity, whose record is far away in memory. So whether that was
+// stale is left for ecs_check_destructions, by when the record has been fetched.
+void ecs_defer_destruction(ecs_action action, gft_entity entity) {
+    ecs_command_buffer *buffer = ecs_own_buffer();
+    if (buffer && buffer != &world->main_buffer && !ecs_last_command(buffer, entity) &&
+        ecs_buffer_reserve(buffer, 0, 1)) {
+        append(&(recording){buffer, entity, 0}, action, NULL, NULL);
+        if (entity.index < world->records.count) {
+            GFT_PREFETCH(&world->records.items[entity.index]);
+        }
+        buffer->unchecked = buffer->unchecked ? buffer->unchecked : buffer->commands.count;
+    } else {
+        ecs_defer_action(action, entity, NULL);
+    }
 }
 
-void ecs_defer_end(void) {
-    if (--world->deferrals == 0 && world->main_buffer.created) {
-        ecs_place_created(&world->main_buffer, 1);
+void ecs_check_destructions(ecs_command_buffer *buffer) {
+    for (uint32_t number = buffer->unchecked; number <= buffer->commands.count; number++) {
+        const ecs_command *command = ecs_command_at(buffer, number);
+        ecs_location at;
+        if (command->action >= ECS_DESTROY && !command->previous &&
+            !ecs_locate(command->entity, &at)) {
+            ecs_report_stale(action_names[command->action], command->entity);
+        }
     }
+    buffer->unchecked = 0;
+}
+
+bool ecs_enqueue(const gft_hierarchy_change *change) {
+    ecs_command_buffer *buffer = ecs_own_buffer();
+    if (!buffer || world->backups.count) {
+        return ecs_may_define("gft_ecs->enqueue") && !ecs_refuse_in_reload("gft_ecs->enqueue");
+    }
+    GFT_ASSERT(world->deferrals);
+    if (!gft_array_push(&buffer->changes, (ecs_hierarchy_change){change->entity,
+                                                                 change->parent,
+                                                                 {change->name},
+                                                                 change->kind,
+                                                                 buffer->commands.count})) {
+        gft_log_error("no room to note a change of the hierarchy by %s", ecs_caller());
+        return false;
+    }
+    return true;
 }

@@ -1,11 +1,6 @@
 // Where a call comes from, and so whether its change is made at once, deferred or refused.
 #include "changes.h"
 
-ecs_worker *ecs_own_worker(void) {
-    const uint32_t worker = gft_jobs->worker();
-    return worker != GFT_NO_WORKER && world->run ? &world->run->workers[worker] : NULL;
-}
-
 bool ecs_may_define(const char *action) {
     const ecs_worker *worker_state = ecs_own_worker();
     if (worker_state) {
@@ -42,26 +37,7 @@ bool ecs_may_change(const char *action) {
     return world->deferrals == 0;
 }
 
-ecs_command_buffer *ecs_own_buffer(void) {
-    const ecs_worker *worker_state = ecs_own_worker();
-    if (worker_state) {
-        return &world->buffers[worker_state->buffer];
-    }
-    return gft_jobs->worker() == 0 ? &world->main_buffer : NULL;
-}
-
-const ecs_command *ecs_deferred(gft_entity entity, const gft_type *type) {
-    const ecs_command_buffer *buffer = ecs_own_buffer();
-    const uint32_t *number =
-        buffer ? gft_map_get(&buffer->latest, ecs_command_key(entity, type)) : NULL;
-    if (!number || *number < buffer->applied) {
-        return NULL;
-    }
-    const ecs_command *command = &buffer->commands.items[*number];
-    return gft_same(command->entity, entity) ? command : NULL;
-}
-
-ECS_NOINLINE void ecs_report_stale(const char *action, gft_entity entity) {
+GFT_NOINLINE void ecs_report_stale(const char *action, gft_entity entity) {
     gft_log_error("%s called %s with %s; test it with gft_ecs->alive first", ecs_caller(), action,
                   gft_is_null(entity) ? "a null entity"
                                       : "a stale entity, which has been destroyed");

@@ -1,10 +1,9 @@
 // The interface's calls that change one entity. Each makes its change at once, or defers it.
 #include "rows.h"
 
-gft_entity ecs_create_for(gft_module owner) {
+GFT_NOINLINE gft_entity ecs_create_for(gft_module owner) {
     if (!ecs_is_direct()) {
-        ecs_command command = {.action = ECS_CREATE, .owner = owner};
-        return ecs_defer(&command, NULL) ? command.entity : (gft_entity){0};
+        return ecs_defer_creation(owner, NULL, 0, 0);
     }
     if (!ecs_has_spare_record() && !ecs_records_reserve(1)) {
         gft_log_error("no room for another entity of %s", ecs_caller());
@@ -14,29 +13,60 @@ gft_entity ecs_create_for(gft_module owner) {
     return ecs_place_entity(entity, owner) ? entity : (gft_entity){0};
 }
 
-gft_entity ecs_create(void) {
-    return ecs_create_for(gft_host->caller());
+GFT_NOINLINE static gft_entity create_for_caller(void) {
+    return ecs_create_for(ecs_calling_module());
 }
 
-ECS_NOINLINE static void destroy_slowly(gft_entity entity) {
+gft_entity ecs_create(void) {
+    if (GFT_LIKELY(ecs_is_surely_direct() && world->last_empty_table != ECS_NONE)) {
+        const uint32_t index = world->last_empty_table;
+        ecs_table *table = &world->tables.items[index];
+        if (GFT_LIKELY(gft_handle_key(table->owner) == gft_handle_key(*gft_main->caller) &&
+                       table->count < table->capacity && ecs_has_spare_record())) {
+            const gft_entity entity = ecs_record_take();
+            world->count++;
+            ecs_append_row(table, index, entity);
+            return entity;
+        }
+    }
+    return create_for_caller();
+}
+
+GFT_NOINLINE static void destroy_slowly(gft_entity entity, ecs_action action) {
     ecs_location at;
     if (gft_is_null(entity)) {
         return;
     }
     if (!ecs_is_direct()) {
+        ecs_defer_destruction(action, entity);
+    } else if (!ecs_locate_for("gft_ecs->destroy", entity, &at)) {
+        return;
+    } else if (action == ECS_DESTROY_TREE && ecs_is_linked(entity)) {
+        ecs_defer_begin(); // so that the entity goes last, but before what observers then do
+        ecs_hierarchy_destroy_below(entity);
         ecs_defer_action(ECS_DESTROY, entity, NULL);
-    } else if (ecs_locate_for("gft_ecs->destroy", entity, &at)) {
+        ecs_defer_end();
+        ecs_drain();
+    } else {
         ecs_destroy_at(entity, at);
         ecs_drain();
     }
 }
 
-void ecs_destroy(gft_entity entity) {
+GFT_INLINE void destroy(gft_entity entity, ecs_action action) {
     ecs_location at;
     if (!GFT_LIKELY(ecs_is_surely_direct() && ecs_locate(entity, &at) &&
                     ecs_destroy_simple(entity, at))) {
-        destroy_slowly(entity);
+        destroy_slowly(entity, action);
     }
+}
+
+void ecs_destroy(gft_entity entity) {
+    destroy(entity, ECS_DESTROY);
+}
+
+void ecs_destroy_tree(gft_entity entity) {
+    destroy(entity, ECS_DESTROY_TREE);
 }
 
 // An observer may move an entity to a table that has been passed, so this goes on until none is
@@ -60,16 +90,16 @@ void ecs_destroy_ownerless(void) {
 }
 
 // The observers' own changes may move the value, or take it away again.
-ECS_NOINLINE static void *announce_addition(gft_entity entity, uint32_t component) {
+GFT_NOINLINE static void *announce_addition(gft_entity entity, uint32_t component) {
     ecs_notify_one(entity, component, GFT_ON_ADD);
     ecs_drain();
     return ecs_get(entity, ecs_component_at(component)->type);
 }
 
-ECS_NOINLINE static void *add(gft_entity entity, const gft_type *type) {
+void *ecs_add_uncached(gft_entity entity, const gft_type *type) {
     ecs_location at;
     if (!ecs_is_direct()) {
-        return ecs_defer_action(ECS_ADD, entity, type);
+        return ecs_defer_addition(entity, type);
     }
     const uint32_t component =
         ecs_locate_for("gft_add", entity, &at) ? ecs_ensure_quickly(type) : ECS_NONE;
@@ -87,33 +117,6 @@ ECS_NOINLINE static void *add(gft_entity entity, const gft_type *type) {
     return ecs_is_observed(component, GFT_ON_ADD) ? announce_addition(entity, component) : value;
 }
 
-// The entity's page of a sparse component that nothing observes, if it can be changed with no call.
-GFT_INLINE ecs_page *unobserved_page(gft_entity entity, const gft_type *type,
-                                     ecs_component **entry) {
-    const uint32_t component = ecs_component_cached(type);
-    if (component == ECS_NONE || !ecs_component_at(component)->sparse ||
-        entity.index / ECS_GROUP >= ecs_component_at(component)->pages.count) {
-        return NULL;
-    }
-    ecs_location at;
-    *entry = ecs_component_at(component);
-    return GFT_LIKELY(!(*entry)->observed && ecs_is_surely_direct() && ecs_locate(entity, &at))
-               ? &(*entry)->pages.items[entity.index / ECS_GROUP]
-               : NULL;
-}
-
-void *ecs_add(gft_entity entity, const gft_type *type) {
-    ecs_component *entry;
-    const ecs_page *page = unobserved_page(entity, type, &entry);
-    if (!page || !page->data || ecs_page_has(page, entity.index) || !ecs_is_small(entry->size)) {
-        return add(entity, type);
-    }
-    uint8_t *value = ecs_page_value(*page, entity.index % ECS_GROUP, entry->size);
-    ecs_sparse_mark(entry, entity.index);
-    ecs_copy_small(value, type->defaults, entry->size);
-    return value;
-}
-
 static bool put_and_drain(gft_entity entity, const gft_type *type, void *value) {
     const bool stored = ecs_put(entity, type, value, true);
     ecs_drain();
@@ -122,7 +125,7 @@ static bool put_and_drain(gft_entity entity, const gft_type *type, void *value) 
 
 bool ecs_set(gft_entity entity, const gft_type *type, const void *value) {
     if (!ecs_is_direct()) {
-        return ecs_defer(&(ecs_command){.action = ECS_SET, .entity = entity, .type = type}, value);
+        return ecs_defer_setting(entity, type, value);
     }
     if (!type->has_containers) {
         return put_and_drain(entity, type, (void *)value);
@@ -154,22 +157,12 @@ void ecs_modified(gft_entity entity, const gft_type *type) {
     }
 }
 
-ECS_NOINLINE static void remove_slowly(gft_entity entity, const gft_type *type) {
+void ecs_remove_uncached(gft_entity entity, const gft_type *type) {
     ecs_location at;
     if (!ecs_is_direct()) {
         ecs_defer_action(ECS_REMOVE, entity, type);
     } else if (ecs_locate_for("gft_remove", entity, &at) && ecs_remove_at(entity, at, type)) {
         ecs_drain();
-    }
-}
-
-void ecs_remove(gft_entity entity, const gft_type *type) {
-    ecs_component *entry;
-    const ecs_page *page = unobserved_page(entity, type, &entry);
-    if (page && ecs_page_has(page, entity.index) && !type->has_containers) {
-        ecs_sparse_unmark(entry, entity.index);
-    } else {
-        remove_slowly(entity, type);
     }
 }
 
@@ -185,5 +178,5 @@ void *ecs_singleton(const gft_type *type) {
     gft_entity entity = ecs_singleton_find(component);
     entity = gft_is_null(entity) ? ecs_create_for((gft_module){0}) : entity;
     ecs_component_at(component)->singleton = entity;
-    return gft_is_null(entity) ? NULL : ecs_add(entity, type);
+    return gft_is_null(entity) ? NULL : ecs_add_uncached(entity, type);
 }

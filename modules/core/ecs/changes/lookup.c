@@ -1,10 +1,11 @@
 // Answers questions about one entity, counting the changes that the caller has deferred.
-#include "changes.h"
+#include "buffers.h"
 
 bool ecs_alive(gft_entity entity) {
-    const ecs_command *last = world->deferrals ? ecs_deferred(entity, NULL) : NULL;
+    ecs_command_buffer *buffer = world->deferrals ? ecs_own_buffer() : NULL;
     ecs_location at;
-    return last ? last->action == ECS_CREATE : ecs_locate(entity, &at);
+    return buffer ? ecs_will_live(buffer, ecs_last_command(buffer, entity), entity)
+                  : ecs_locate(entity, &at);
 }
 
 // A system that reads from other entities what a neighbour in its wave writes would see a value
@@ -24,16 +25,7 @@ static void check_declared(ecs_task *task, uint32_t component) {
                           memory_order_relaxed);
 }
 
-ECS_NOINLINE static void *look_up(gft_entity entity, const gft_type *type, bool writes) {
-    if (world->deferrals) {
-        const ecs_command *life = ecs_deferred(entity, NULL), *last = ecs_deferred(entity, type);
-        if (life && life->action == ECS_DESTROY) {
-            return NULL;
-        }
-        if (last) {
-            return last->value;
-        }
-    }
+uint8_t *ecs_stored_value(gft_entity entity, const gft_type *type, bool writes) {
     ecs_location at;
     if (!ecs_locate(entity, &at)) {
         return NULL;
@@ -52,37 +44,34 @@ ECS_NOINLINE static void *look_up(gft_entity entity, const gft_type *type, bool 
     return value;
 }
 
-ECS_NOINLINE static void *find_uncached(gft_entity entity, const gft_type *type, bool writes) {
+GFT_NOINLINE static void *find_slowly(gft_entity entity, const gft_type *type, bool writes) {
+    ecs_command_buffer *buffer = world->deferrals ? ecs_own_buffer() : NULL;
+    const uint32_t last = buffer ? ecs_last_command(buffer, entity) : 0;
+    if (last && !ecs_will_live(buffer, last, entity)) {
+        return NULL;
+    }
+    const uint32_t deferred = last ? ecs_command_about(buffer, last, type) : 0;
+    return deferred ? ecs_deferred_value(buffer, deferred) : ecs_stored_value(entity, type, writes);
+}
+
+// gft_get and gft_read come here for what their views do not show.
+GFT_INLINE void *find(gft_entity entity, const gft_type *type, bool writes) {
     ecs_location at;
-    if (!world->deferrals && ecs_locate(entity, &at)) {
+    if (GFT_LIKELY(!world->deferrals && ecs_locate(entity, &at))) {
         const ecs_table *table = &world->tables.items[at.table];
         const uint32_t component = ecs_component_cached(type);
-        if (ecs_table_has(table, component)) {
+        if (GFT_LIKELY(ecs_table_has(table, component))) {
             const ecs_column *column = ecs_table_column(table, component);
             if (writes) {
                 ecs_row_stamp(column, at.row);
             }
+            if (!world->main_buffer.commands.count && !world->backups.count) {
+                ecs_views_open();
+            }
             return ecs_value(column, at.row);
         }
     }
-    return look_up(entity, type, writes);
-}
-
-// No cache entry is for ECS_FREE, and a table that has been cleared is refreshed before it has
-// rows.
-GFT_INLINE void *find(gft_entity entity, const gft_type *type, bool writes) {
-    if (GFT_LIKELY(entity.index < world->records.count && !world->deferrals)) {
-        const ecs_location at = ecs_record(entity.index);
-        const ecs_column_cache_entry *cached = ecs_column_cache_at(at.table, type);
-        if (GFT_LIKELY(at.generation == entity.generation) &&
-            GFT_LIKELY(cached->table == at.table) && GFT_LIKELY(cached->type == type->index)) {
-            if (writes) {
-                ecs_row_stamp(&(ecs_column){.stamps = cached->stamps}, at.row);
-            }
-            return cached->data + at.row * cached->size;
-        }
-    }
-    return find_uncached(entity, type, writes);
+    return find_slowly(entity, type, writes);
 }
 
 void *ecs_get(gft_entity entity, const gft_type *type) {

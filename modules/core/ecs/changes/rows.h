@@ -15,32 +15,33 @@ GFT_INLINE bool ecs_has_room(ecs_table *table) {
     return table->count < table->capacity || ecs_table_grow(table, 1);
 }
 
-// In this file, the argument `simple` is a compile-time constant. True promises that the tables are
-// `simple` (see ecs_table), and the inlined code then calls no function.
-GFT_INLINE void ecs_copy_in(uint8_t *to, const uint8_t *from, uint32_t size, bool simple) {
-    if (simple) {
-        ecs_copy_small(to, from, size);
-    } else {
-        ecs_copy(to, from, size);
+// Shortens the table by one, and has its last entity take the row at `at`. Returns the row that
+// entity had, whose values are the caller's to move.
+GFT_INLINE uint32_t ecs_vacate_row(ecs_table *table, ecs_location at) {
+    const uint32_t last = --table->count;
+    if (at.row != last) {
+        const gft_entity moved = ecs_table_entities(table)[last];
+        ecs_table_entities(table)[at.row] = moved;
+        world->records.items[moved.index] =
+            ecs_pack((ecs_location){moved.generation, at.table, at.row});
     }
+    return last;
+}
+
+GFT_INLINE void ecs_copy_value(const ecs_column *to, size_t to_row, const ecs_column *from,
+                               size_t from_row) {
+    const size_t size = from->size;
+    ecs_stamp *stamps = to->stamps;
+    ecs_copy(to->data + to_row * size, from->data + from_row * size, size);
+    ecs_row_stamp_alone(stamps, to_row);
 }
 
 // Fills a row, whose values have been moved or released, with the table's last.
-GFT_INLINE void ecs_swap_remove_row(ecs_table *table, ecs_location at, bool simple) {
-    const uint32_t last = --table->count;
-    if (at.row == last) {
-        return;
-    }
-    const gft_entity moved = ecs_table_entities(table)[last];
-    ecs_table_entities(table)[at.row] = moved;
-    world->records.items[moved.index] =
-        ecs_pack((ecs_location){moved.generation, at.table, at.row});
+GFT_INLINE void ecs_swap_remove_row(ecs_table *table, ecs_location at) {
+    const uint32_t last = ecs_vacate_row(table, at);
     const ecs_column *column = table->columns.items;
-    for (uint32_t left = table->columns.count; left; left--, column++) {
-        ecs_copy_in(ecs_value(column, at.row), ecs_value(column, last), column->size, simple);
-    }
-    if (!simple && !table->plain) {
-        ecs_table_stamp_row(table, at.row);
+    for (uint32_t left = at.row != last ? table->columns.count : 0; left; left--, column++) {
+        ecs_copy_value(column, at.row, column, last);
     }
 }
 
@@ -51,12 +52,18 @@ static inline void ecs_notify_one(gft_entity entity, uint32_t component, gft_obs
     }
 }
 
+// As ecs_table_empty, with no call for the owner of the call before.
+GFT_INLINE uint32_t ecs_table_of_owner(gft_module owner) {
+    const uint32_t last = world->last_empty_table;
+    return last != ECS_NONE &&
+                   gft_handle_key(world->tables.items[last].owner) == gft_handle_key(owner)
+               ? last
+               : ecs_table_empty(owner);
+}
+
 // Gives an id that has been taken a row among the owner's entities. On failure the id is freed.
 GFT_INLINE bool ecs_place_entity(gft_entity entity, gft_module owner) {
-    uint32_t table = world->last_empty_table;
-    if (table == ECS_NONE || !gft_same(world->tables.items[table].owner, owner)) {
-        table = ecs_table_empty(owner);
-    }
+    const uint32_t table = ecs_table_of_owner(owner);
     if (table == ECS_NONE || !ecs_has_room(&world->tables.items[table])) {
         gft_log_error("no room for another entity of %s", ecs_caller());
         ecs_record_free(entity);
@@ -72,45 +79,11 @@ GFT_INLINE uint32_t ecs_ensure_quickly(const gft_type *type) {
     return component != ECS_NONE ? component : ecs_component_ensure(type);
 }
 
-// The table `to` has room.
-GFT_INLINE uint8_t *ecs_move_to(gft_entity entity, ecs_location at, uint32_t component, uint32_t to,
-                                bool simple) {
-    ecs_table *source = &world->tables.items[at.table], *target = &world->tables.items[to];
-    const uint32_t row = ecs_append_row(target, to, entity);
-    // Both lists of columns are in one order, and differ only in the component.
-    const bool gains = target->columns.count > source->columns.count;
-    const ecs_column *from = source->columns.items, *into = target->columns.items;
-    for (uint32_t left = gains ? source->columns.count : target->columns.count; left; left--) {
-        from += from->component == component;
-        into += into->component == component;
-        ecs_copy_in(ecs_value(into, row), ecs_value(from, at.row), from->size, simple);
-        from++;
-        into++;
-    }
-    if (!simple && !target->plain) {
-        ecs_table_stamp_row(target, row);
-    }
-    ecs_swap_remove_row(source, at, simple);
-    return gains ? ecs_value(ecs_table_column(target, component), row) : target->entities.data;
-}
-
-GFT_INLINE uint8_t *ecs_move_quickly(gft_entity entity, ecs_location at, uint32_t component) {
-    const ecs_table *source = &world->tables.items[at.table];
-    const ecs_edge edge = source->recent[component % 2];
-    if (GFT_LIKELY(edge.component == component && source->simple)) {
-        const ecs_table *target = &world->tables.items[edge.table];
-        if (GFT_LIKELY(target->simple && target->count < target->capacity)) {
-            return ecs_move_to(entity, at, component, edge.table, true);
-        }
-    }
-    return ecs_move(entity, at, component);
-}
-
 // Adds the component, and returns its value uninitialised. NULL when memory runs out.
 GFT_INLINE uint8_t *ecs_add_unwritten(gft_entity entity, ecs_location at, uint32_t component) {
     ecs_component *entry = ecs_component_at(component);
     if (!entry->sparse) {
-        return ecs_move_quickly(entity, at, component);
+        return ecs_move(entity, at, component);
     }
     const uint32_t page = entity.index / ECS_GROUP;
     if ((page >= entry->pages.count || !entry->pages.items[page].data) &&
@@ -133,7 +106,7 @@ GFT_INLINE bool ecs_has_sparse(gft_entity entity) {
 // Destroys an entity that has nothing to release or announce, with no call. False, having done
 // nothing, for any other.
 GFT_INLINE bool ecs_destroy_simple(gft_entity entity, ecs_location at) {
-    if (!GFT_LIKELY(world->tables.items[at.table].simple && !ecs_has_sparse(entity) &&
+    if (!GFT_LIKELY(world->tables.items[at.table].plain && !ecs_has_sparse(entity) && !ecs_is_linked(entity) &&
                     entity.generation < ECS_MAX_GENERATION &&
                     world->free_list.count < world->free_list.capacity)) {
         return false;
@@ -143,7 +116,7 @@ GFT_INLINE bool ecs_destroy_simple(gft_entity entity, ecs_location at) {
         ecs_pack((ecs_location){entity.generation + 1, ECS_FREE, 0});
     world->count--;
     world->version++;
-    ecs_swap_remove_row(&world->tables.items[at.table], at, true);
+    ecs_swap_remove_row(&world->tables.items[at.table], at);
     return true;
 }
 
@@ -160,10 +133,10 @@ GFT_INLINE bool ecs_remove_at(gft_entity entity, ecs_location at, const gft_type
         return true;
     }
     if (entry->sparse) {
-        ecs_sparse_erase(entry, entity.index);
+        ecs_sparse_erase(entry, entity);
     } else {
         ecs_note_removal(entry, entity);
-        ecs_move_quickly(entity, at, component);
+        ecs_move(entity, at, component);
     }
     return false;
 }

@@ -23,18 +23,12 @@ static void free_blocks(const ecs_column *column) {
     gft_delete(world->allocator, column->stamps, stamp_count(column));
 }
 
-void ecs_column_stamp(const ecs_column *column, uint32_t begin, uint32_t end) {
-    if (column->stamps) {
-        ecs_stamp_now(&column->stamps[0]);
+void ecs_stamp_rows(ecs_stamp *stamps, uint32_t begin, uint32_t end) {
+    if (stamps) {
+        ecs_stamp_now(&stamps[0]);
         for (uint32_t group = begin / ECS_GROUP; group * ECS_GROUP < end; group++) {
-            ecs_stamp_now(&column->stamps[1 + group]);
+            ecs_stamp_now(&stamps[1 + group]);
         }
-    }
-}
-
-void ecs_table_stamp_row(const ecs_table *table, uint32_t row) {
-    for (uint32_t i = 0; i < table->columns.count; i++) {
-        ecs_row_stamp(&table->columns.items[i], row);
     }
 }
 
@@ -43,7 +37,7 @@ bool ecs_column_track(ecs_column *column) {
         return true;
     }
     column->stamps = gft_new(world->allocator, ecs_stamp, stamp_count(column));
-    ecs_column_stamp(column, 0, column->capacity);
+    ecs_stamp_rows(column->stamps, 0, column->capacity);
     return column->stamps != NULL;
 }
 

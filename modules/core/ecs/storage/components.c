@@ -3,6 +3,17 @@
 
 enum { MAX_DEPTH = 8 };
 
+void ecs_forget_shortcuts(void) {
+    world->layout_version++;
+    world->last_archetype = world->archetype_cache;
+    for (uint32_t i = 0; i < ECS_CACHED_ARCHETYPES; i++) {
+        world->archetype_cache[i].count = ECS_NONE;
+    }
+    for (uint32_t i = 0; i < ECS_CACHED_MOVES; i++) {
+        world->move_cache[i].key = ECS_NO_KEY;
+    }
+}
+
 bool ecs_is_resource(const gft_type *type) {
     return type->family && strcmp(type->family, "resource") == 0;
 }
@@ -33,10 +44,10 @@ static bool type_holds_resources(const gft_type *type) {
 
 void ecs_pin_resource(const gft_type *type, gft_handle *handle, void *context) {
     ecs_component *component = context;
-    uint64_t *seen =
+    ecs_held_resource *held =
         ecs_is_resource(type) ? gft_map_get(&component->held, gft_handle_key(*handle)) : NULL;
-    if (seen) {
-        *seen = ECS_FOR_EVER;
+    if (held) {
+        held->seen = ECS_FOR_EVER;
     }
 }
 
@@ -70,6 +81,7 @@ void ecs_component_cache(const gft_type *type, uint32_t component) {
         gft_array_resize(&world->component_by_type, (size_t)type->index + 1)) {
         world->component_by_type.items[type->index] = component + 1;
     }
+    ecs_view_bind(type, ecs_component_at(component)->view);
 }
 
 void ecs_component_set_type(uint32_t component, const gft_type *type) {
@@ -78,12 +90,14 @@ void ecs_component_set_type(uint32_t component, const gft_type *type) {
             world->component_by_type.items[i] = 0;
         }
     }
+    ecs_view_unbind(ecs_component_at(component)->view);
     ecs_component_cache(type, component);
     ecs_component *entry = ecs_component_at(component);
     entry->type = type;
     entry->size = gft_is_tag(type) ? 0 : type->size;
     entry->holds_resources = type_holds_resources(type);
-    entry->last_removal = world->clock;
+    ecs_forget_shortcuts();
+    world->schema_version++;
     world->version++;
 }
 
@@ -92,6 +106,7 @@ bool ecs_component_sorts_before(uint32_t component, uint32_t other) {
 }
 
 uint32_t ecs_component_make(const gft_type *type, gft_error *error) {
+    ecs_forget_shortcuts();
     uint32_t *named = gft_array_reserve(&world->components, (size_t)world->components.count + 1)
                           ? gft_map_put(&world->component_by_name, name_key(type))
                           : NULL;
@@ -100,8 +115,9 @@ uint32_t ecs_component_make(const gft_type *type, gft_error *error) {
         return ECS_NONE;
     }
     *named = world->components.count++;
-    *ecs_component_at(*named) =
-        (ecs_component){.pages.allocator = world->allocator, .held.allocator = world->allocator};
+    *ecs_component_at(*named) = (ecs_component){.pages.allocator = world->allocator,
+                                                .view = ecs_view_make(),
+                                                .held.allocator = world->allocator};
     ecs_component_set_type(*named, type);
     return *named;
 }

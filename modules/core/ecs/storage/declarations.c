@@ -18,7 +18,6 @@ bool ecs_component_track(uint32_t component) {
         }
     }
     entry->tracked = tracked;
-    entry->last_removal = world->clock;
     ecs_tables_refresh();
     ecs_queries_refresh();
     return tracked;
@@ -77,6 +76,7 @@ uint32_t ecs_component_ensure(const gft_type *type) {
 
 void ecs_components_revalidate(void) {
     world->component_by_type.count = 0;
+    ecs_forget_shortcuts();
     for (uint32_t i = 0; i < world->components.count; i++) {
         const char *name = world->components.items[i].type->name;
         const gft_type *declared = gft_types->find(name, NULL);

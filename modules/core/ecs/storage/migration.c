@@ -81,6 +81,7 @@ bool ecs_migrate(const gft_type *from, const gft_type *to, gft_error *error) {
                                .type = ecs_component_at(component)->type};
     bool migrated = gft_array_push(&world->backups, backup);
     if (migrated) {
+        ecs_views_close();
         ecs_component_set_type(component, to);
         exchange_pages(ecs_component_at(component), &gft_array_last(&world->backups));
         migrated = migrate_pages(ecs_component_at(component), &gft_array_last(&world->backups));

@@ -43,9 +43,10 @@ uint8_t *ecs_sparse_reserve(ecs_component *component, uint32_t index) {
     return page->data ? ecs_sparse_value(component, index) : NULL;
 }
 
-void ecs_sparse_erase(ecs_component *component, uint32_t index) {
-    ecs_sparse_unmark(component, index);
+void ecs_sparse_erase(ecs_component *component, gft_entity entity) {
+    ecs_sparse_unmark(component, entity.index);
+    ecs_note_removal(component, entity);
     if (component->type->has_containers) {
-        gft_types->release(component->type, ecs_sparse_value(component, index), 1);
+        gft_types->release(component->type, ecs_sparse_value(component, entity.index), 1);
     }
 }

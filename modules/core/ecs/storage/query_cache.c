@@ -103,6 +103,7 @@ void ecs_queries_rematch(uint32_t component) {
             ecs_query_match_tables(&world->queries.items[i]);
         }
     }
+    ecs_forget_shortcuts();
     world->version++;
 }
 

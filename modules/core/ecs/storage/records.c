@@ -8,7 +8,12 @@ bool ecs_records_reserve(uint64_t more) {
         gft_log_error("a world holds at most %d entities", ECS_MAX_ENTITIES);
         return false;
     }
-    return gft_array_reserve(&world->records, total);
+    if (total <= world->records.capacity) {
+        return true;
+    }
+    const bool reserved = gft_array_reserve(&world->records, total);
+    ecs_views_follow_records();
+    return reserved;
 }
 
 gft_entity ecs_peek_id(uint32_t skipped) {
@@ -37,9 +42,9 @@ void ecs_clear(void) {
     for (uint32_t i = 0; i < world->components.count; i++) {
         ecs_component *component = ecs_component_at(i);
         ecs_pages_free(component->pages.items, component->pages.count, component->type);
-        component->last_removal = world->clock;
         ecs_removals_forget(&component->removals);
     }
+    gft_bits_clear(&world->linked);
     world->count = 0;
 }
 
@@ -101,6 +106,7 @@ bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error) {
     ecs_clear();
     gft_array_free(&world->records);
     world->records = records;
+    ecs_views_follow_records();
     // The list is taken from its end: first the ids, then the unused indices between parked ones.
     world->free_list.count = 0;
     for (uint32_t i = limit; i-- > first_unused;) {

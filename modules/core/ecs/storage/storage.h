@@ -5,8 +5,45 @@
 
 #include "../world.h"
 
+// views.c. A view may be NULL, and then every lookup of its component is a call.
+
+ecs_view *ecs_view_make(void);
+void ecs_view_show_column(uint32_t table, const ecs_column *column);
+// Has lookups of the type, which has the component's layout, use the view.
+void ecs_view_bind(const gft_type *type, const ecs_view *view);
+void ecs_view_unbind(const ecs_view *view);
+void ecs_views_free(void);
+
+static inline _Atomic uint32_t *ecs_view_limit(void) {
+    return (_Atomic uint32_t *)&world->record_view->shown.limit;
+}
+
+// Makes every lookup a call, as it must be once a change has been deferred. Any thread.
+static inline void ecs_views_close(void) {
+    if (atomic_load_explicit(ecs_view_limit(), memory_order_relaxed)) {
+        atomic_store_explicit(ecs_view_limit(), 0, memory_order_relaxed);
+    }
+}
+
+// Shows all the records, unless a reload may have moved them. No change may be waiting. Any thread.
+static inline void ecs_views_open(void) {
+    if (!world->record_view->is_hidden &&
+        atomic_load_explicit(ecs_view_limit(), memory_order_relaxed) != world->records.count) {
+        atomic_store_explicit(ecs_view_limit(), world->records.count, memory_order_relaxed);
+    }
+}
+
+// Call it when the records may have moved.
+static inline void ecs_views_follow_records(void) {
+    ecs_views_close();
+    world->record_view->shown.records = world->records.items;
+}
+
 // components.c
 
+// Outdates the plans, and the caches of archetypes and moves, which point into the tables and the
+// components.
+void ecs_forget_shortcuts(void);
 // The component of the type's name, whatever its layout; ECS_NONE if the world has never seen it.
 uint32_t ecs_component_named(const gft_type *type);
 // The component of the type's name, but a type of another layout gives ECS_NONE and an error in the
@@ -50,7 +87,6 @@ bool ecs_removals_since(const ecs_removal_log *log, uint64_t since, gft_entity_l
 void ecs_removals_end_frame(void);
 
 static inline void ecs_note_removal(ecs_component *component, gft_entity entity) {
-    component->last_removal = world->clock;
     if (component->logs_removals) {
         ecs_removals_add(&component->removals, entity);
     }
@@ -66,8 +102,8 @@ bool ecs_column_reserve(ecs_column *column, uint32_t count, uint32_t capacity);
 bool ecs_column_track(ecs_column *column);
 // Frees the column's memory, and the containers in its first `count` values.
 void ecs_column_free(ecs_column *column, const gft_type *type, uint32_t count);
-void ecs_column_stamp(const ecs_column *column, uint32_t begin, uint32_t end);
-void ecs_table_stamp_row(const ecs_table *table, uint32_t row);
+// Stamps the rows from `begin` up to `end`. `stamps` may be NULL.
+void ecs_stamp_rows(ecs_stamp *stamps, uint32_t begin, uint32_t end);
 
 static inline uint8_t *ecs_value(const ecs_column *column, uint32_t row) {
     return column->data + (size_t)row * column->size;
@@ -91,29 +127,51 @@ static inline void ecs_row_stamp(const ecs_column *column, uint32_t row) {
     }
 }
 
-static inline bool ecs_is_small(uint32_t size) {
-    return size <= 32 && size % 4 == 0;
+// As ecs_row_stamp, where no other thread can be at work. `stamps` may be NULL.
+GFT_INLINE void ecs_row_stamp_alone(ecs_stamp *stamps, size_t row) {
+    if (stamps) {
+        const uint64_t now = world->clock;
+        atomic_store_explicit(&stamps[0], now, memory_order_relaxed);
+        atomic_store_explicit(&stamps[1 + row / ECS_GROUP], now, memory_order_relaxed);
+    }
 }
 
-// A few moves, where memcpy would be a call.
-GFT_INLINE void ecs_copy_small(uint8_t *to, const uint8_t *from, size_t size) {
-    if (GFT_LIKELY(size - 8 <= 8)) {
+// Copies one value with a few moves, where memcpy would be a call. Up to 16 bytes, no load spans
+// two of the stores that are likely to have written the value, since that stalls the processor.
+GFT_INLINE void ecs_copy(uint8_t *to, const uint8_t *from, size_t size) {
+    if (size - 8 <= 4) {
         memcpy(to, from, 8);
-        memcpy(to + size - 8, from + size - 8, 8);
+        memcpy(to + size - 4, from + size - 4, 4);
     } else if (size == 4) {
         memcpy(to, from, 4);
-    } else if (size) {
-        memcpy(to, from, 16);
+    } else if (size >= 16) {
+        for (size_t at = 0; at < size - 16; at += 16) {
+            memcpy(to + at, from + at, 16);
+        }
         memcpy(to + size - 16, from + size - 16, 16);
+    } else if (size > 12) {
+        memcpy(to, from, 8);
+        memcpy(to + size - 8, from + size - 8, 8);
+    } else if (size > 4) {
+        memcpy(to, from, 4);
+        memcpy(to + size - 4, from + size - 4, 4);
+    } else if (size) {
+        to[0] = from[0];
+        to[size / 2] = from[size / 2];
+        to[size - 1] = from[size - 1];
     }
 }
 
-GFT_INLINE void ecs_copy(uint8_t *to, const uint8_t *from, uint32_t size) {
-    if (ecs_is_small(size)) {
-        ecs_copy_small(to, from, size);
-    } else {
-        memcpy(to, from, size);
-    }
+// Gives a new row its value, and returns where that is.
+GFT_INLINE uint8_t *ecs_write_row(ecs_transfer transfer, size_t row, const uint8_t *value) {
+    uint8_t *place = transfer.data + row * transfer.size;
+    ecs_copy(place, value, transfer.size);
+    ecs_row_stamp_alone(transfer.stamps, row);
+    return place;
+}
+
+static inline ecs_transfer ecs_transfer_to(const ecs_column *column, const void *source) {
+    return (ecs_transfer){column->data, column->stamps, column->size, source};
 }
 
 static inline gft_entity *ecs_table_entities(const ecs_table *table) {
@@ -121,13 +179,18 @@ static inline gft_entity *ecs_table_entities(const ecs_table *table) {
 }
 
 // The component may be ECS_NONE.
+static inline ecs_link ecs_table_link(const ecs_table *table, uint32_t component) {
+    return component < table->links.count ? table->links.items[component] : (ecs_link){0, 0};
+}
+
+// The component may be ECS_NONE.
 static inline bool ecs_table_has(const ecs_table *table, uint32_t component) {
-    return component < table->column_of.count && table->column_of.items[component] != 0;
+    return component < table->links.count && table->links.items[component].column != 0;
 }
 
 // The table has the component.
 static inline ecs_column *ecs_table_column(const ecs_table *table, uint32_t component) {
-    return &table->columns.items[table->column_of.items[component] - 1];
+    return &table->columns.items[table->links.items[component].column - 1];
 }
 
 // pages.c. A page's memory begins with its stamp, and the values follow a cache line on.
@@ -135,7 +198,7 @@ static inline ecs_column *ecs_table_column(const ecs_table *table, uint32_t comp
 // Makes room for the entity's value, and leaves that unwritten. NULL when memory runs out.
 uint8_t *ecs_sparse_reserve(ecs_component *component, uint32_t index);
 // The entity has it. Frees the containers in the value.
-void ecs_sparse_erase(ecs_component *component, uint32_t index);
+void ecs_sparse_erase(ecs_component *component, gft_entity entity);
 uint8_t *ecs_page_make(uint32_t size);
 // Frees the pages of values of that type, though not the array.
 void ecs_pages_free(ecs_page *pages, uint32_t count, const gft_type *type);
@@ -173,8 +236,6 @@ static inline void ecs_sparse_mark(ecs_component *component, uint32_t index) {
 
 static inline void ecs_sparse_unmark(ecs_component *component, uint32_t index) {
     component->pages.items[index / ECS_GROUP].present &= ~((uint64_t)1 << index % ECS_GROUP);
-    const uint32_t generation = (uint32_t)world->records.items[index] & ECS_MAX_GENERATION;
-    ecs_note_removal(component, (gft_entity){index, generation});
     world->version++;
 }
 
@@ -220,13 +281,9 @@ uint32_t ecs_table_toggle(uint32_t from, uint32_t component);
 bool ecs_table_grow(ecs_table *table, uint32_t more);
 // Frees all rows, leaving their entities' records as they are.
 void ecs_table_clear(ecs_table *table);
-// Works out `plain` and the column cache again, after components have been tracked, observed,
-// migrated or made sparse.
+// Works out the tables' flags and the views again, after components have been tracked,
+// observed, migrated or made sparse.
 void ecs_tables_refresh(void);
-
-static inline ecs_column_cache_entry *ecs_column_cache_at(uint32_t table, const gft_type *type) {
-    return &world->column_cache[(type->index * 65 + table) % ECS_COLUMN_CACHE_SIZE];
-}
 
 // records.c
 
@@ -250,11 +307,14 @@ bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error);
 // Frees every value.
 void ecs_clear(void);
 
-static inline ecs_location ecs_record(uint32_t index) {
-    const uint64_t bits = world->records.items[index];
+static inline ecs_location ecs_unpack(uint64_t bits) {
     return (ecs_location){(uint32_t)bits & ECS_MAX_GENERATION,
                           (uint32_t)(bits >> ECS_GENERATION_BITS) & ECS_TABLE_MASK,
                           (uint32_t)(bits >> (ECS_GENERATION_BITS + ECS_TABLE_BITS))};
+}
+
+static inline ecs_location ecs_record(uint32_t index) {
+    return ecs_unpack(world->records.items[index]);
 }
 
 static inline uint64_t ecs_pack(ecs_location at) {
@@ -273,9 +333,9 @@ static inline bool ecs_locate(gft_entity entity, ecs_location *at) {
 // The table has room for it.
 GFT_INLINE uint32_t ecs_append_row(ecs_table *table, uint32_t index, gft_entity entity) {
     const uint32_t row = table->count++;
-    ecs_table_entities(table)[row] = entity;
     world->records.items[entity.index] = ecs_pack((ecs_location){entity.generation, index, row});
     world->version++;
+    memcpy(&ecs_table_entities(table)[row], &entity, sizeof entity); // in one store
     return row;
 }
 

@@ -8,11 +8,9 @@ enum { MAX_TABLES = 100000 };
 enum { FIRST_CAPACITY = 8 };
 
 static ecs_table blank_table(gft_module owner, uint64_t owner_name) {
-    return (ecs_table){.recent = {{ECS_NONE, 0}, {ECS_NONE, 0}},
-                       .entities = {.size = sizeof(gft_entity), .component = ECS_NONE},
+    return (ecs_table){.entities = {.size = sizeof(gft_entity), .component = ECS_NONE},
                        .columns.allocator = world->allocator,
-                       .column_of.allocator = world->allocator,
-                       .edges.allocator = world->allocator,
+                       .links.allocator = world->allocator,
                        .owner = owner,
                        .owner_name = owner_name};
 }
@@ -21,16 +19,19 @@ static void discard(ecs_table *draft) {
     gft_types->release(gft_type_of(ecs_table), draft, 1);
 }
 
+// NULL when memory runs out.
+static ecs_link *make_link(ecs_table *table, uint32_t component) {
+    return component < table->links.count || gft_array_resize(&table->links, (size_t)component + 1)
+               ? &table->links.items[component]
+               : NULL;
+}
+
 static bool append_column(ecs_table *draft, uint32_t component) {
-    if (component >= draft->column_of.count &&
-        !gft_array_resize(&draft->column_of, (size_t)component + 1)) {
+    ecs_link *link = make_link(draft, component);
+    if (!link || !gft_array_push(&draft->columns, ecs_column_for(component))) {
         return false;
     }
-    const ecs_column column = ecs_column_for(component);
-    if (!gft_array_push(&draft->columns, column)) {
-        return false;
-    }
-    draft->column_of.items[component] = draft->columns.count;
+    link->column = draft->columns.count;
     return true;
 }
 
@@ -50,29 +51,22 @@ static bool same_shape(const ecs_table *a, const ecs_table *b) {
     return same;
 }
 
-// Works out `plain`, `simple` and the column cache for one table.
+// Works out the flags and the views for one table.
 static void refresh_table(ecs_table *table) {
     const uint32_t index = (uint32_t)(table - world->tables.items);
-    world->archetype_cache.table = ECS_NONE;
-    table->plain = true;
-    table->simple = world->leaving.count == 0;
+    table->observed = false;
+    table->plain = world->leaving.count == 0;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const ecs_column *column = &table->columns.items[i];
-        table->plain &= !column->has_containers && !ecs_component_at(column->component)->tracked &&
-                        !ecs_is_observed(column->component, GFT_ON_REMOVE);
-        table->simple &= table->plain && ecs_is_small(column->size);
-        const gft_type *type = ecs_component_at(column->component)->type;
-        if (column->data) {
-            *ecs_column_cache_at(index, type) = (ecs_column_cache_entry){
-                type->index, index, column->data, column->stamps, column->size};
-        }
+        const ecs_component *component = ecs_component_at(column->component);
+        table->observed |= ecs_is_observed(column->component, GFT_ON_REMOVE);
+        table->plain &= !table->observed && !column->has_containers && !component->logs_removals;
+        ecs_view_show_column(index, column);
     }
 }
 
 void ecs_tables_refresh(void) {
-    for (uint32_t i = 0; i < ECS_COLUMN_CACHE_SIZE; i++) {
-        world->column_cache[i].type = ECS_NONE;
-    }
+    ecs_forget_shortcuts();
     for (uint32_t i = 0; i < world->tables.count; i++) {
         refresh_table(&world->tables.items[i]);
     }
@@ -90,9 +84,10 @@ bool ecs_table_grow(ecs_table *table, uint32_t more) {
     bool grown = ecs_column_reserve(&table->entities, table->count, capacity);
     for (uint32_t i = 0; i < table->columns.count; i++) {
         grown = grown && ecs_column_reserve(&table->columns.items[i], table->count, capacity);
-        ecs_column_stamp(&table->columns.items[i], 0, table->count);
+        ecs_stamp_rows(table->columns.items[i].stamps, 0, table->count);
     }
     table->capacity = grown ? capacity : table->capacity;
+    ecs_forget_shortcuts();
     refresh_table(table);
     return grown;
 }
@@ -100,12 +95,12 @@ bool ecs_table_grow(ecs_table *table, uint32_t more) {
 void ecs_table_clear(ecs_table *table) {
     for (uint32_t i = 0; i < table->columns.count; i++) {
         ecs_column *column = &table->columns.items[i];
-        ecs_component_at(column->component)->last_removal = world->clock;
         ecs_column_free(column, ecs_component_at(column->component)->type, table->count);
     }
     ecs_column_free(&table->entities, gft_type_of(gft_entity), table->count);
     table->count = 0;
     table->capacity = 0;
+    ecs_forget_shortcuts();
     world->version++;
 }
 
@@ -124,6 +119,7 @@ static bool add_table(ecs_table *draft, uint64_t key) {
         return false;
     }
     draft->sort_key = sort_key_of(draft);
+    ecs_forget_shortcuts();
     if (!gft_array_reserve(&world->sorted_tables, (size_t)world->sorted_tables.count + 1) ||
         !gft_array_push(&world->tables, *draft)) {
         return false;
@@ -156,6 +152,7 @@ static bool inherit(const ecs_table *left, const ecs_table *draft) {
     for (ecs_table *table = world->tables.items; table < end; table++) {
         table->owner = gft_same(table->owner, departed) ? draft->owner : table->owner;
     }
+    ecs_forget_shortcuts();
     return true;
 }
 
@@ -205,18 +202,16 @@ static bool draft_toggled(ecs_table *draft, const ecs_table *from, uint32_t comp
 
 // An edge only saves time, so one that there is no memory for is no failure.
 static void remember_edge(uint32_t from, uint32_t component, uint32_t to) {
-    uint32_t *edge = gft_map_put(&world->tables.items[from].edges, component);
-    if (edge) {
-        *edge = to;
+    ecs_link *link = make_link(&world->tables.items[from], component);
+    if (link) {
+        link->neighbor = to + 1;
     }
 }
 
 uint32_t ecs_table_toggle(uint32_t from, uint32_t component) {
-    ecs_table *table = &world->tables.items[from];
-    const uint32_t *edge = gft_map_get(&table->edges, component);
-    if (edge) {
-        table->recent[component % 2] = (ecs_edge){component, *edge};
-        return *edge;
+    const ecs_table *table = &world->tables.items[from];
+    if (ecs_table_link(table, component).neighbor) {
+        return ecs_table_link(table, component).neighbor - 1;
     }
     ecs_table draft = blank_table(table->owner, table->owner_name);
     if (!draft_toggled(&draft, table, component)) {

@@ -5,6 +5,7 @@ bool ecs_block_begin(gft_block *block, const ecs_query *query) {
     for (uint32_t i = 0; i < query->term_count; i++) {
         const uint32_t component = query->terms[i].component;
         block->types[i] = ecs_component_at(component)->type;
+        block->columns[i] = NULL;
         if (query->singletons >> i & 1) {
             const gft_entity holder = ecs_singleton_find(component);
             if (gft_is_null(holder)) {
@@ -118,7 +119,7 @@ static void *column_at(const ecs_query *query, uint32_t term, const ecs_table *t
     if (ecs_table_has(table, component)) {
         const ecs_column *column = ecs_table_column(table, component);
         if (stamped) {
-            ecs_column_stamp(column, begin, end);
+            ecs_stamp_rows(column->stamps, begin, end);
         }
         return ecs_value(column, begin);
     }
@@ -151,6 +152,15 @@ bool ecs_block_fill(gft_block *block, const ecs_query *query, const ecs_table *t
     }
     *row = end;
     return true;
+}
+
+bool ecs_query_may_yield(const ecs_query *query, uint64_t since) {
+    bool changed = !query->changed || (query->changed & query->sparse);
+    for (uint32_t i = 0; !changed && i < query->tables.count; i++) {
+        const ecs_table *table = &world->tables.items[query->tables.items[i]];
+        changed = table->count && stamped_since(query, table, 0, since);
+    }
+    return changed;
 }
 
 bool ecs_query_next(gft_query handle, gft_block *block) {

@@ -2,155 +2,121 @@
 // for every system in the run, and can be given to a worker.
 #include "systems.h"
 
-// Returns how many rows there are. Each table begins a group.
-static uint32_t number_rows(const ecs_task *tasks, uint32_t count) {
-    uint32_t *first_rows = world->first_rows.items;
-    memset(first_rows, 0, world->tables.count * sizeof *first_rows);
-    for (const ecs_task *task = tasks; task < tasks + count; task++) {
-        for (uint32_t i = 0; i < task->query->tables.count; i++) {
-            first_rows[task->query->tables.items[i]] = 1;
+void ecs_plan_init(ecs_plan *plan) {
+    plan->components.allocator = plan->bindings.allocator = world->allocator;
+    plan->first_bindings.allocator = plan->matches.allocator = world->allocator;
+    plan->starts.allocator = plan->spans.allocator = world->allocator;
+}
+
+static bool bind_term(ecs_plan *plan, const ecs_query *query, uint32_t term) {
+    const uint32_t component = query->terms[term].component;
+    uint32_t known = 0;
+    while (known < plan->components.count && plan->components.items[known] != component) {
+        known++;
+    }
+    const ecs_binding binding = {term, 1 + known, ecs_component_at(component)->size,
+                                 query->stamped >> term & 1};
+    return (known < plan->components.count || gft_array_push(&plan->components, component)) &&
+           gft_array_push(&plan->bindings, binding);
+}
+
+static bool bind_terms(ecs_plan *plan, const ecs_task *tasks, uint32_t count) {
+    plan->components.count = plan->bindings.count = plan->first_bindings.count = 0;
+    bool bound = gft_array_reserve(&plan->bindings, 1) && gft_array_push(&plan->first_bindings, 0);
+    for (const ecs_task *task = tasks; bound && task < tasks + count; task++) {
+        for (uint32_t term = 0; bound && term < task->query->term_count; term++) {
+            bound = !ecs_term_has_column(task->query->terms[term]) ||
+                    bind_term(plan, task->query, term);
+        }
+        bound = bound && gft_array_push(&plan->first_bindings, plan->bindings.count);
+    }
+    return bound;
+}
+
+static bool match_tables(ecs_plan *plan, const ecs_task *tasks, uint32_t count) {
+    world->task_masks.count = plan->matches.count = 0;
+    if (!gft_array_resize(&world->task_masks, world->tables.count)) {
+        return false;
+    }
+    for (uint32_t task = 0; task < count; task++) {
+        const ecs_query *query = tasks[task].query;
+        for (uint32_t i = 0; i < query->tables.count; i++) {
+            world->task_masks.items[query->tables.items[i]] |= (uint64_t)1 << task;
         }
     }
-    uint32_t rows = 0;
     for (uint32_t i = 0; i < world->sorted_tables.count; i++) {
         const uint32_t table = world->sorted_tables.items[i];
-        if (first_rows[table]) {
-            first_rows[table] = rows;
-            rows += (world->tables.items[table].count + ECS_GROUP - 1) / ECS_GROUP * ECS_GROUP;
-        }
-    }
-    return rows;
-}
-
-static bool lay_out(ecs_plan *plan, const ecs_query *query) {
-    plan->spans.count = plan->starts.count = 0;
-    if (!gft_array_reserve(&plan->spans, query->tables.count) ||
-        !gft_array_reserve(&plan->starts, (size_t)query->tables.count * query->term_count)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < query->tables.count; i++) {
-        const uint32_t index = query->tables.items[i];
-        const ecs_table *table = &world->tables.items[index];
-        if (!table->count) {
-            continue;
-        }
-        plan->spans.items[plan->spans.count++] = (ecs_span){
-            ecs_table_entities(table), index, world->first_rows.items[index], table->count};
-        for (const ecs_term *term = query->terms; term < query->terms + query->term_count; term++) {
-            plan->starts.items[plan->starts.count++].data =
-                ecs_term_has_column(*term) && ecs_table_has(table, term->component)
-                    ? ecs_table_column(table, term->component)->data
-                    : NULL;
-        }
-    }
-    return true;
-}
-
-bool ecs_plans_update(ecs_task *tasks, uint32_t count) {
-    bool current = true;
-    for (uint32_t i = 0; i < count; i++) {
-        current &= tasks[i].plan->version == world->version;
-    }
-    if (current) {
-        return true;
-    }
-    if (!gft_array_resize(&world->first_rows, (size_t)world->tables.count + 1)) {
-        return false;
-    }
-    const uint32_t rows = number_rows(tasks, count);
-    for (uint32_t i = 0; i < count; i++) {
-        if (!lay_out(tasks[i].plan, tasks[i].query)) {
+        const ecs_match match = {world->task_masks.items[table], table};
+        if (match.tasks && !gft_array_push(&plan->matches, match)) {
             return false;
         }
-        tasks[i].plan->rows = rows;
-        tasks[i].plan->version = world->version;
+    }
+    return gft_array_reserve(&plan->spans, plan->matches.count);
+}
+
+static bool find_columns(ecs_plan *plan) {
+    if (!gft_array_resize(&plan->starts,
+                          plan->matches.count * (1 + (size_t)plan->components.count))) {
+        return false;
+    }
+    ecs_column_start *start = plan->starts.items;
+    for (uint32_t i = 0; i < plan->matches.count; i++) {
+        const ecs_table *table = &world->tables.items[plan->matches.items[i].table];
+        *start++ = (ecs_column_start){table->entities.data, NULL};
+        for (uint32_t c = 0; c < plan->components.count; c++) {
+            const uint32_t component = plan->components.items[c];
+            const ecs_column *column =
+                ecs_table_has(table, component) ? ecs_table_column(table, component) : NULL;
+            *start++ =
+                column ? (ecs_column_start){column->data, column->stamps} : (ecs_column_start){0};
+        }
     }
     return true;
 }
 
-// The first span that ends after the row.
-static uint32_t span_from(const ecs_plan *plan, uint32_t row) {
-    uint32_t low = 0;
-    for (uint32_t high = plan->spans.count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        if (plan->spans.items[middle].first + plan->spans.items[middle].count <= row) {
-            low = middle + 1;
-        } else {
-            high = middle;
+// Each table begins a group.
+static void number_rows(ecs_plan *plan) {
+    uint32_t rows = 0, spans = 0;
+    for (uint32_t i = 0; i < plan->matches.count; i++) {
+        const ecs_match match = plan->matches.items[i];
+        const uint32_t count = world->tables.items[match.table].count;
+        const ecs_column_start *starts =
+            &plan->starts.items[i * (1 + (size_t)plan->components.count)];
+        plan->spans.items[spans] = (ecs_span){match.tasks, starts, match.table, rows, count};
+        spans += count != 0;
+        rows += (count + ECS_GROUP - 1) / ECS_GROUP * ECS_GROUP;
+    }
+    plan->spans.count = spans;
+    plan->rows = rows;
+}
+
+bool ecs_plan_update(ecs_plan *plan, const ecs_task *tasks, uint32_t count) {
+    if (plan->laid_out != world->layout_version) {
+        if (!bind_terms(plan, tasks, count) || !match_tables(plan, tasks, count) ||
+            !find_columns(plan)) {
+            return false;
         }
+        plan->laid_out = world->layout_version;
+        plan->numbered = 0;
     }
-    return low;
+    if (plan->numbered != world->version) {
+        number_rows(plan);
+        plan->numbered = world->version;
+    }
+    return true;
 }
 
-bool ecs_plan_touches(const ecs_plan *plan, uint32_t begin, uint32_t end) {
-    const uint32_t span = span_from(plan, begin);
-    return span < plan->spans.count && plan->spans.items[span].first < end;
-}
-
-GFT_INLINE void deliver(const ecs_task *task, const gft_block *block, gft_block_fn kernel) {
-    if (kernel) {
-        kernel(block);
-    } else {
-        task->visit(block, task->context);
+ecs_chunk_rows ecs_plan_chunk(const ecs_plan *plan, uint32_t begin, uint32_t end) {
+    const ecs_span *first = plan->spans.items;
+    for (uint32_t left = plan->spans.count; left > 1; left -= left / 2) {
+        first += first[left / 2].first <= begin ? left / 2 : 0;
     }
-}
-
-static uint32_t rows_before(ecs_span span, uint32_t end) {
-    return end - span.first < span.count ? end - span.first : span.count;
-}
-
-void ecs_plan_prefetch(const ecs_task *task, uint32_t begin, uint32_t end, ecs_prefetcher *ahead) {
-    const ecs_query *query = task->query;
-    const ecs_plan *plan = task->plan;
-    const uint32_t i = span_from(plan, begin);
-    if (i == plan->spans.count || plan->spans.items[i].first > begin) {
-        return;
+    ecs_chunk_rows chunk = {begin, end, first, 0, 0};
+    const ecs_span *const limit = plan->spans.items + plan->spans.count;
+    for (const ecs_span *span = first; span < limit && span->first < end; span++) {
+        const bool is_sliced =
+            span->first < begin || span->first + span->count > end || span->count >= ECS_SLICE_ROWS;
+        chunk.sliced |= (uint64_t)is_sliced << chunk.span_count++;
     }
-    const ecs_span span = plan->spans.items[i];
-    const uint32_t row = begin - span.first;
-    const uint32_t stop = rows_before(span, end);
-    for (uint32_t term = 0; term < query->term_count; term++) {
-        const uint8_t *data = plan->starts.items[i * query->term_count + term].data;
-        if (data) {
-            const size_t size = ecs_component_at(query->terms[term].component)->size;
-            ecs_prefetch_add(ahead, data + row * size, (stop - row) * size);
-        }
-    }
-}
-
-void ecs_plan_walk(const ecs_task *task, uint32_t begin, uint32_t end, gft_block_fn kernel,
-                   ecs_prefetcher *ahead) {
-    const ecs_query *query = task->query;
-    const ecs_plan *plan = task->plan;
-    gft_block block = {.dt = world->run->dt, .since = task->since};
-    if (!ecs_block_begin(&block, query)) {
-        return;
-    }
-    const bool plain = !(query->sparse | query->changed | query->stamped | query->singletons);
-    for (uint32_t i = span_from(plan, begin);
-         i < plan->spans.count && plan->spans.items[i].first < end; i++) {
-        const ecs_span span = plan->spans.items[i];
-        uint32_t row = begin > span.first ? begin - span.first : 0;
-        const uint32_t stop = rows_before(span, end);
-        if (!plain) {
-            while (ecs_block_fill(&block, query, &world->tables.items[span.table], &row, stop)) {
-                deliver(task, &block, kernel);
-            }
-            continue;
-        }
-        do {
-            block.count = stop - row;
-            if (ahead) {
-                block.count = block.count < ECS_SLICE_ROWS ? block.count : ECS_SLICE_ROWS;
-                ecs_prefetch_slice(ahead);
-            }
-            block.entities = span.entities + row;
-            for (uint32_t term = 0; term < query->term_count; term++) {
-                uint8_t *data = plan->starts.items[i * query->term_count + term].data;
-                block.columns[term] = data ? data + (size_t)row * block.types[term]->size : NULL;
-            }
-            row += block.count;
-            deliver(task, &block, kernel);
-        } while (row < stop);
-    }
+    return chunk;
 }

@@ -41,9 +41,7 @@ static inline void ecs_prefetch_slice(ecs_prefetcher *ahead) {
         const size_t end = s->size < s->fetched + s->slice ? s->size : s->fetched + s->slice;
         size_t at = s->fetched;
         for (; at < end; at += CACHE_LINE) {
-#ifdef __GNUC__
-            __builtin_prefetch(s->bytes + at, 0, 2);
-#endif
+            GFT_PREFETCH(s->bytes + at);
         }
         s->fetched = at;
     }

@@ -36,15 +36,14 @@ static bool add_query(ecs_query *draft, uint64_t key) {
                           : NULL;
     if (entry) {
         *entry = world->queries.count++;
+        ecs_plan_init(&draft->plan);
         world->queries.items[*entry] = *draft;
     }
     return entry != NULL;
 }
 
 gft_query ecs_query_make(const gft_term *terms, uint32_t count) {
-    ecs_query draft = {
-        .tables.allocator = world->allocator,
-        .plan = {.spans.allocator = world->allocator, .starts.allocator = world->allocator}};
+    ecs_query draft = {.tables.allocator = world->allocator};
     if (!ecs_may_define("gft_ecs->query") || !resolve_terms(&draft, terms, count)) {
         return (gft_query){0};
     }
@@ -75,8 +74,7 @@ bool ecs_removed(const gft_type *type, uint64_t since, gft_entity_list *list) {
     if (component->logs_removals) {
         return ecs_removals_since(&component->removals, since, list);
     }
-    // Only the removal of a tracked component takes the path that logs it.
-    component->logs_removals =
-        ecs_component_track(number) && ecs_removals_start(&component->removals);
+    component->logs_removals = ecs_removals_start(&component->removals);
+    ecs_tables_refresh();
     return false;
 }

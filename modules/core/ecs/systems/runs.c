@@ -2,86 +2,114 @@
 // run's systems, so a chunk is fetched from memory once.
 #include "systems.h"
 
+#include <graft/bits.h>
 #include <graft/platform.h>
 
 // A run is cut into jobs by its number of rows alone, so that the order of the events and changes
 // that they make does not depend on the thread count.
 enum { MIN_JOB_ROWS = 256, CHUNK_ROWS = 2048 };
 
-typedef struct system_call {
-    const ecs_task *task;
-    uint32_t begin;
-    uint32_t end;
-    ecs_prefetcher *ahead;
-} system_call;
+// A job at work.
+typedef struct job {
+    const ecs_run *run;
+    ecs_worker *worker;
+    ecs_walk walk;
+    uint64_t nanoseconds[ECS_MAX_WAVE]; // by task, if the run is timed
+} job;
+
+static void walk_chunk(job *work) {
+    ecs_chunk_walk(&work->walk);
+    if (work->worker->buffer->unchecked) {
+        ecs_check_destructions(work->worker->buffer);
+    }
+}
 
 static void call_system(const gft_function *functions, void *context) {
-    const system_call *work = context;
-    const bool avx2 = world->run->avx2 && functions[ECS_RUN_AVX2];
-    ecs_plan_walk(work->task, work->begin, work->end,
-                  (gft_block_fn)functions[avx2 ? ECS_RUN_AVX2 : ECS_RUN_PORTABLE], work->ahead);
+    job *work = context;
+    const bool avx2 = work->run->avx2 && functions[ECS_RUN_AVX2];
+    work->walk.kernel = (gft_block_fn)functions[avx2 ? ECS_RUN_AVX2 : ECS_RUN_PORTABLE];
+    walk_chunk(work);
 }
 
-static void run_task(ecs_task *task, uint32_t begin, uint32_t end, ecs_prefetcher *ahead) {
-    system_call work = {task, begin, end, ahead};
+static void run_task(job *work, uint32_t number, uint64_t spans) {
+    const ecs_plan *plan = work->run->plan;
+    ecs_task *task = &work->run->tasks[number];
+    work->walk.task = work->worker->task = task;
+    work->walk.spans = spans;
+    work->walk.bindings = plan->bindings.items + plan->first_bindings.items[number];
+    work->walk.bindings_end = plan->bindings.items + plan->first_bindings.items[number + 1];
     if (task->visit) {
-        ecs_plan_walk(task, begin, end, NULL, NULL);
+        walk_chunk(work);
     } else if (!atomic_load_explicit(&task->failed, memory_order_relaxed) &&
-               !gft_registry->invoke(task->system, call_system, &work)) {
+               !gft_registry->invoke(task->system, call_system, work)) {
         atomic_store_explicit(&task->failed, true, memory_order_relaxed);
+        work->worker->buffer->unchecked = 0;
     }
 }
 
-// NULL for the last chunk of a job.
-static ecs_prefetcher *plan_prefetch(const ecs_run *run, uint32_t begin, uint32_t job_end,
-                                     ecs_prefetcher *ahead) {
-    ahead->slices = run->task_count * CHUNK_ROWS / ECS_SLICE_ROWS;
-    ahead->count = 0;
-    for (uint32_t i = 0; begin < job_end && i < run->task_count; i++) {
-        ecs_plan_prefetch(&run->tasks[i], begin,
-                          job_end - begin > CHUNK_ROWS ? begin + CHUNK_ROWS : job_end, ahead);
-    }
-    return ahead->count ? ahead : NULL;
-}
-
-// With `chunk_rows` of 0, the run has one task and is timed as a whole, so the clock is not read
-// here.
-static void run_job(gft_range range, void *context) {
-    const ecs_run *run = context;
-    ecs_worker *worker_state = &run->workers[range.worker];
-    worker_state->buffer = range.block;
-    if (!run->chunk_rows) {
-        worker_state->task = run->tasks;
-        run_task(run->tasks, range.begin, range.end, NULL);
-        return;
-    }
-    uint64_t spent[ECS_MAX_WAVE] = {0};
-    uint64_t moment = gft_platform->now();
-    for (uint32_t begin = range.begin, end; begin < range.end; begin = end) {
-        end = range.end - begin > run->chunk_rows ? begin + run->chunk_rows : range.end;
-        ecs_prefetcher room, *ahead = plan_prefetch(run, end, range.end, &room);
-        for (uint32_t i = 0; i < run->task_count; i++) {
-            worker_state->task = &run->tasks[i];
-            if (ecs_plan_touches(worker_state->task->plan, begin, end)) {
-                run_task(worker_state->task, begin, end, ahead);
-                const uint64_t later = gft_platform->now();
-                spent[i] += later - moment;
-                moment = later;
-            }
+static void run_chunk(job *work) {
+    const ecs_run *run = work->run;
+    uint64_t spans[ECS_MAX_WAVE], tasks = 0;
+    memset(spans, 0, run->task_count * sizeof *spans);
+    for (uint32_t i = 0; i < work->walk.chunk.span_count; i++) {
+        tasks |= work->walk.chunk.spans[i].tasks;
+        for (uint64_t left = work->walk.chunk.spans[i].tasks; left; left &= left - 1) {
+            spans[gft_lowest_bit(left)] |= (uint64_t)1 << i;
         }
     }
-    for (uint32_t i = 0; i < run->task_count; i++) {
-        atomic_fetch_add_explicit(&run->tasks[i].nanoseconds, spent[i], memory_order_relaxed);
+    for (uint64_t moment = run->timed ? gft_platform->now() : 0; tasks; tasks &= tasks - 1) {
+        const uint32_t task = gft_lowest_bit(tasks);
+        run_task(work, task, spans[task]);
+        if (run->timed) {
+            const uint64_t later = gft_platform->now();
+            work->nanoseconds[task] += later - moment;
+            moment = later;
+        }
     }
 }
 
-static void note_writes(const ecs_task *tasks, uint32_t count) {
-    world->run_number++;
+static ecs_chunk_rows chunk_from(const ecs_run *run, uint32_t begin, uint32_t job_end) {
+    const uint32_t rows = run->task_count > 1 ? CHUNK_ROWS : ECS_MAX_CHUNK_ROWS;
+    return ecs_plan_chunk(run->plan, begin, job_end - begin > rows ? begin + rows : job_end);
+}
+
+static void run_job(gft_range range, void *context) {
+    const ecs_run *run = context;
+    job work = {.run = run, .worker = &run->workers[range.worker], .walk.block.dt = run->dt};
+    work.worker->buffer = &world->buffers[range.block];
+    ecs_prefetcher ahead;
+    ahead.slices = run->task_count * CHUNK_ROWS / ECS_SLICE_ROWS;
+    for (ecs_chunk_rows next = chunk_from(run, range.begin, range.end);
+         work.walk.chunk.end < range.end;) {
+        work.walk.chunk = next;
+        ahead.count = 0;
+        if (next.end < range.end) {
+            next = chunk_from(run, next.end, range.end);
+            if (run->task_count > 1) {
+                ecs_chunk_prefetch(&next, run->plan, &ahead);
+            }
+        }
+        work.walk.ahead = ahead.count ? &ahead : NULL;
+        run_chunk(&work);
+    }
+    for (uint32_t i = 0; run->timed && i < run->task_count; i++) {
+        atomic_fetch_add_explicit(&run->tasks[i].nanoseconds, work.nanoseconds[i],
+                                  memory_order_relaxed);
+    }
+}
+
+// What a run writes is hidden from the views meanwhile, so that looking it up can be checked.
+static void note_writes(const ecs_task *tasks, uint32_t count, bool begins) {
+    world->run_number += begins;
     for (const ecs_task *task = tasks; task < tasks + count; task++) {
         for (uint32_t i = 0; i < task->query->term_count; i++) {
             const ecs_term term = task->query->terms[i];
             if (ecs_term_writes(term)) {
-                ecs_component_at(term.component)->written_in = world->run_number;
+                ecs_component *component = ecs_component_at(term.component);
+                component->written_in = world->run_number;
+                if (component->view) {
+                    component->view->shown.count = begins ? 0 : component->view->capacity;
+                }
             }
         }
     }
@@ -93,46 +121,45 @@ static bool filters_own_sparse_writes(const ecs_query *query) {
     return (query->changed & query->sparse) && (query->stamped & query->sparse);
 }
 
-bool ecs_execute(ecs_task *tasks, uint32_t count, bool serial) {
-    if (!ecs_plans_update(tasks, count)) {
+static bool run_jobs(ecs_run *run) {
+    const uint32_t rows = run->plan->rows;
+    run->serial |= filters_own_sparse_writes(run->tasks->query);
+    const uint32_t share = ((rows - 1) / (ECS_MAX_JOBS * MIN_JOB_ROWS) + 1) * MIN_JOB_ROWS;
+    const uint32_t job_rows = run->serial ? rows : share;
+    ecs_worker workers[GFT_MAX_THREADS];
+    run->avx2 = gft_platform->has_avx2();
+    run->dt = gft_frame->time()->dt;
+    run->job_count = (rows - 1) / job_rows + 1;
+    run->workers = workers;
+    note_writes(run->tasks, run->task_count, true);
+    ecs_views_open();
+    world->run = run;
+    ecs_defer_begin();
+    const bool returned = gft_jobs->parallel_for(rows, job_rows, run_job, run);
+    ecs_defer_end();
+    world->run = NULL;
+    run->workers = NULL;
+    note_writes(run->tasks, run->task_count, false);
+    return returned;
+}
+
+bool ecs_execute(ecs_run *run) {
+    if (!ecs_plan_update(run->plan, run->tasks, run->task_count)) {
         gft_log_error("out of memory for running a system");
         return false;
     }
-    const uint32_t rows = tasks->plan->rows;
-    if (rows == 0) {
+    if (run->plan->rows == 0) {
         return true;
     }
-    serial |= filters_own_sparse_writes(tasks->query);
-    const uint32_t share = ((rows - 1) / (ECS_MAX_JOBS * MIN_JOB_ROWS) + 1) * MIN_JOB_ROWS;
-    const uint32_t job_rows = serial ? rows : share;
-    const bool timed_whole = count == 1 && (tasks->visit || gft_jobs->workers() == 1);
-    ecs_worker workers[GFT_MAX_THREADS];
-    ecs_run run = {.tasks = tasks,
-                   .task_count = count,
-                   .serial = serial,
-                   .avx2 = gft_platform->has_avx2(),
-                   .dt = gft_frame->time()->dt,
-                   .job_count = (rows - 1) / job_rows + 1,
-                   .chunk_rows = timed_whole  ? 0
-                                 : count == 1 ? job_rows
-                                              : CHUNK_ROWS,
-                   .workers = workers};
-    note_writes(tasks, count);
-    const uint64_t start = gft_platform->now();
-    world->run = &run;
-    ecs_defer_begin();
-    const bool returned = gft_jobs->parallel_for(rows, job_rows, run_job, &run);
-    ecs_defer_end();
-    world->run = NULL;
-    if (timed_whole) {
-        tasks->nanoseconds = gft_platform->now() - start;
-    }
+    // A task with CHANGED terms runs alone.
+    const bool returned =
+        !ecs_query_may_yield(run->tasks->query, run->tasks->since) || run_jobs(run);
     // The run's own writes come before this moment, and what it deferred after.
-    for (uint32_t i = 0; i < count; i++) {
-        tasks[i].since = world->clock;
+    for (uint32_t i = 0; i < run->task_count; i++) {
+        run->tasks[i].since = world->clock;
     }
     world->clock++;
-    ecs_apply_buffers(run.job_count);
+    ecs_apply_buffers(run->job_count);
     return returned;
 }
 
@@ -147,9 +174,9 @@ bool ecs_parallel_each(gft_query query, uint64_t since, gft_block_visit_fn visit
     if (!found) {
         return false;
     }
-    ecs_task task = {
-        .query = found, .plan = &found->plan, .since = since, .visit = visit, .context = context};
-    const bool returned = ecs_execute(&task, 1, false);
+    ecs_task task = {.query = found, .since = since, .visit = visit, .context = context};
+    const bool returned =
+        ecs_execute(&(ecs_run){.tasks = &task, .task_count = 1, .plan = &found->plan});
     if (task.refused) {
         ecs_report_refusal("given to parallel_each", ecs_caller(), task.refused);
     }

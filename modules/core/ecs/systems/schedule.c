@@ -137,7 +137,7 @@ static void form_waves(void) {
         first = joins ? first : i;
         wave += !joins;
         scheduled[i].wave = wave;
-        ((ecs_system *)gft_registry->data(scheduled[i].system))->plan.version = 0;
+        ((ecs_system *)gft_registry->data(scheduled[i].system))->plan.laid_out = 0;
     }
 }
 

@@ -1,6 +1,10 @@
 // Systems: their registration, and the running of each phase's waves.
 #include "systems.h"
 
+// Reading the clock costs as much as a small system's block. So systems are timed in one frame of
+// this many, and in each of this many frames after someone has asked for their times.
+enum { TIMING_FRAMES = 64 };
+
 static void report(ecs_system *system, const ecs_task *task) {
     const char *name = gft_registry->name(task->system);
     const char *module = gft_host->module_name(gft_registry->owner(task->system));
@@ -33,6 +37,13 @@ static void make_singletons(gft_query query) {
     }
 }
 
+// `first` begins a wave. One that is new, or has had no rows, has no times yet.
+static bool is_due_for_timing(const ecs_system *first) {
+    const uint64_t frame = gft_frame->time()->frame;
+    return frame < world->timed_until || frame - first->timed_in >= TIMING_FRAMES ||
+           !first->plan.laid_out || !first->plan.rows;
+}
+
 static void run_wave(const ecs_scheduled_system *scheduled, uint32_t count) {
     ecs_task tasks[ECS_MAX_WAVE];
     ecs_system *systems[ECS_MAX_WAVE] = {gft_registry->data(scheduled->system)};
@@ -42,13 +53,18 @@ static void run_wave(const ecs_scheduled_system *scheduled, uint32_t count) {
     }
     for (uint32_t i = 0; i < count; i++) {
         tasks[i] = (ecs_task){.query = ecs_query_get(systems[i]->query),
-                              .plan = &systems[i]->plan,
                               .since = systems[i]->since,
                               .system = scheduled[i].system};
     }
-    ecs_execute(tasks, count, systems[0]->serial);
+    ecs_run run = {.tasks = tasks,
+                   .task_count = count,
+                   .plan = &systems[0]->plan,
+                   .serial = systems[0]->serial,
+                   .timed = is_due_for_timing(systems[0])};
+    ecs_execute(&run);
+    systems[0]->timed_in = run.timed ? gft_frame->time()->frame : systems[0]->timed_in;
     for (uint32_t i = 0; i < count; i++) {
-        systems[i]->nanoseconds = tasks[i].nanoseconds;
+        systems[i]->nanoseconds = run.timed ? tasks[i].nanoseconds : systems[i]->nanoseconds;
         systems[i]->since = tasks[i].failed ? systems[i]->since : tasks[i].since;
         if (tasks[i].refused || tasks[i].undeclared) {
             report(systems[i], &tasks[i]);
@@ -58,6 +74,9 @@ static void run_wave(const ecs_scheduled_system *scheduled, uint32_t count) {
 
 void ecs_systems_run(void) {
     ecs_defer_force_end();
+    world->record_view->is_hidden = false;
+    ecs_views_follow_records();
+    ecs_views_open();
     ecs_schedule_update();
     const gft_phase phase = gft_frame->time()->phase;
     const ecs_scheduled_system *scheduled = world->schedule.items;
@@ -75,6 +94,7 @@ void ecs_systems_run(void) {
 bool ecs_system_at(uint32_t index, gft_system_info *info) {
     if (ecs_is_direct()) {
         ecs_schedule_update();
+        world->timed_until = gft_frame->time()->frame + TIMING_FRAMES;
     }
     if (index >= world->schedule.count) {
         return false;
@@ -122,7 +142,7 @@ void ecs_system_add(const gft_system *desc) {
                       [ECS_RUN_AVX2] = (gft_function)system.run_avx2}};
     ecs_system *kept = gft_registry->data(gft_registry->add(&registration));
     if (kept) {
-        kept->plan.spans.allocator = kept->plan.starts.allocator = world->allocator;
+        ecs_plan_init(&kept->plan);
         *kept = (ecs_system){.query = query,
                              .phase = system.phase ? system.phase : GFT_PHASE_STEP,
                              .serial = system.serial,
