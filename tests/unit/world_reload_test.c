@@ -118,6 +118,21 @@ TEST(a_scene_is_still_applied_as_a_difference_after_two_edits_of_a_struct) {
     assert_int_equal(FIELD(marks, top, "marks").items[0], 4);
 }
 
+TEST(a_prefabs_instances_old_and_new_follow_an_edit_of_a_struct_and_then_of_the_file) {
+    sandbox_write_json("toy.prefab.json", "{'entities': [{'Toy': {'count': 1000, 'marks': [4]}}]}");
+    start_toybox("");
+    const gft_entity old = gft_scene->instantiate("toy.prefab.json");
+    swap_toybox(2, "module.reloaded");
+    const gft_entity fresh = gft_scene->instantiate("toy.prefab.json");
+    assert_near(FIELD(double, fresh, "ticks"), 1000, 0);
+    assert_int_equal(FIELD(marks, fresh, "marks").items[0], 4);
+    sandbox_edit("toy.prefab.json", "\"count\": 1000", "\"ticks\": 1000, \"lives\": 9");
+    engine_step_until(FIELD(int, fresh, "lives") == 9);
+    assert_int_equal(FIELD(int, old, "lives"), 9);
+    assert_near(FIELD(double, old, "ticks"), 1000 + steps(), 0);
+    assert_lacks(engine_log(), "error");
+}
+
 TEST(a_module_that_leaves_takes_its_entities_and_its_scenes) {
     sandbox_write_json("toys.scene.json", "{'entities': [{'name': 'top'}]}");
     start_toybox("'toybox': {'toys': 10, 'scene': 'toys.scene.json'}");
@@ -320,6 +335,8 @@ int main(void) {
         WITH_ENGINE(a_reload_that_fails_after_migrating_puts_the_components_back),
         WITH_ENGINE(a_fault_in_a_system_leaves_the_world_usable_in_the_old_layout),
         WITH_ENGINE(a_scene_is_still_applied_as_a_difference_after_two_edits_of_a_struct),
+        WITH_ENGINE(
+            a_prefabs_instances_old_and_new_follow_an_edit_of_a_struct_and_then_of_the_file),
         WITH_ENGINE(a_module_that_leaves_takes_its_entities_and_its_scenes),
         WITH_ENGINE(a_component_follows_a_module_that_comes_back_edited),
         WITH_ENGINE(swapping_ecs_and_scene_changes_no_byte_of_the_dump),

@@ -35,6 +35,7 @@ static const gft_scene_api api = {
 // Applied files follow each edit of a struct as the world does, so that the edit itself is no
 // difference to apply. If memory runs out here, the next edit of the file tries again.
 GFT_LISTENER(on_module_change, gft_module_change, change) {
+    scene_spawners_update();
     scene_unload_ownerless();
     scene_discard_ownerless();
     scene_retry_files(true);
@@ -57,7 +58,8 @@ static void on_reload(void) {
     scene->files.paths = NULL;
     scene->saves.save_document = NULL;
     scene->saves.writing_save = false;
-    scene_follow_files();
+    scene_follow_edits();
+    scene_follow_setting();
     scene_release_failed_prefabs();
 }
 
@@ -69,7 +71,9 @@ static void init(void) {
     scene->files.instances.allocator = scene->saves.snapshots.allocator = scene->allocator;
     scene->saves.kept.resources.allocator = scene->saves.absent_states.allocator = scene->allocator;
     scene->files.failed_uses.allocator = scene->files.retries.allocator = scene->allocator;
-    gft_ecs->make_sparse(gft_type_of(scene_command));
+    scene->hierarchy.roots.list.allocator = scene->hierarchy.roots.by_name.allocator =
+        scene->allocator;
+    scene->files.spawners.allocator = scene->allocator;
 }
 
 static void attach(void) {
@@ -105,6 +109,9 @@ static void shutdown(void) {
     }
     for (uint32_t i = 0; i < scene->files.instances.count; i++) {
         scene_definition_free(&scene->files.instances.items[i].applied);
+    }
+    for (uint32_t i = 0; i < scene->files.spawners.count; i++) {
+        scene_template_free(&scene->files.spawners.items[i].prepared);
     }
     scene_free_parked();
     scene_free_snapshots();

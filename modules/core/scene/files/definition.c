@@ -98,11 +98,26 @@ static void resolve_reference(const gft_type *type, gft_handle *handle, void *co
     }
 }
 
+void scene_definition_resolve_value(const scene_definition *definition, const gft_type *type,
+                                    void *value) {
+    gft_types->each_handle(type, value, resolve_reference, (void *)definition);
+}
+
 void scene_definition_resolve(scene_definition *copy) {
     for (uint32_t i = 0; i < copy->components.count; i++) {
         const scene_component component = copy->components.items[i];
-        gft_types->each_handle(component.type, component.value, resolve_reference, copy);
+        scene_definition_resolve_value(copy, component.type, component.value);
     }
+}
+
+bool scene_definition_is_current(const scene_definition *definition) {
+    for (uint32_t i = 0; i < definition->components.count; i++) {
+        const gft_type *type = definition->components.items[i].type;
+        if (scene_current_type(type) != type) {
+            return false;
+        }
+    }
+    return true;
 }
 
 // The values that an edit of the struct drops come back if that edit is undone, as they do for the

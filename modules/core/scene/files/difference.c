@@ -52,8 +52,7 @@ static bool assign_entities(difference *edit) {
     return assigned;
 }
 
-// `before` may be NULL.
-static bool apply_value(gft_entity entity, const void *before, const scene_component *after) {
+bool scene_apply_value(gft_entity entity, const void *before, const scene_component *after) {
     const gft_type *type = after->type;
     if (before && gft_types->equal(type, before, after->value)) {
         return true;
@@ -92,7 +91,7 @@ static bool apply_over_stored(gft_entity entity, const scene_component *before,
     const bool applied = made == COUNT &&
                          gft_types->patch(type, values[EDITED], values[FOLLOWED], after->value) &&
                          gft_types->patch(type, values[BASELINE], values[EDITED], values[STORED]) &&
-                         apply_value(entity, values[BASELINE], after);
+                         scene_apply_value(entity, values[BASELINE], after);
     gft_types->release(type, room, made);
     gft_free(scene->allocator, room, COUNT * (size_t)type->size);
     return applied;
@@ -129,7 +128,7 @@ static bool apply_entry(difference *edit, const scene_entry *old, scene_entry *e
         const scene_component *before = scene_definition_component(edit->before, old, after->type);
         applied &= before && before->type != after->type
                        ? apply_over_stored(entry->entity, before, after)
-                       : apply_value(entry->entity, before ? before->value : NULL, after);
+                       : scene_apply_value(entry->entity, before ? before->value : NULL, after);
     }
     for (uint32_t i = 0; old && i < old->component_count; i++) {
         const scene_component *before = &edit->before->components.items[old->first_component + i];

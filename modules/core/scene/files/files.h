@@ -26,8 +26,13 @@ bool scene_definition_add_component(scene_definition *copy, const gft_type *type
 // The entry's component of the type's name, or NULL. The entry may be NULL.
 const scene_component *scene_definition_component(const scene_definition *definition,
                                                   const scene_entry *entry, const gft_type *type);
+// Turns the entries' numbers in a value into those entries' entities.
+void scene_definition_resolve_value(const scene_definition *definition, const gft_type *type,
+                                    void *value);
 // Turns the entries' numbers in a copy's values into those entries' entities.
 void scene_definition_resolve(scene_definition *copy);
+// Whether each component has the type that it is declared with now.
+bool scene_definition_is_current(const scene_definition *definition);
 // Brings a copy's values to the layouts that the components have now.
 bool scene_definition_migrate(scene_definition *copy);
 void scene_definition_free(scene_definition *copy);
@@ -87,12 +92,27 @@ bool scene_match_identities(const scene_definition *before, const scene_definiti
 
 // difference.c
 
+// Changes the entity's component by what differs between `before`, which may be NULL, and `after`.
+// False if memory ran out.
+bool scene_apply_value(gft_entity entity, const void *before, const scene_component *after);
 // Changes the world by what differs between `applied` and `file`, and then updates `applied` and
 // `origin`. If `applied` is only bindings, the entities in both are left as they are. False if
 // memory ran out.
 bool scene_apply(scene_definition *applied, const scene_definition *file, scene_origin *origin);
 // Destroys what is left of the definition's entities.
 void scene_destroy_entries(const scene_definition *applied);
+
+// templates.c. Those that return a bool fail when memory runs out.
+
+// Makes a template, which is to be freed either way, from a parsed file.
+bool scene_template_make(scene_template *prepared, const scene_definition *file);
+// Prepares it again, after the ECS's schema has changed but none of its own types has.
+bool scene_template_prepare(scene_template *prepared);
+// Makes the entities, and writes them into the definition's entries. On failure none is left.
+bool scene_template_build(scene_template *prepared);
+// Frees all of the template but its definition.
+scene_definition scene_template_take_definition(scene_template *prepared);
+void scene_template_free(scene_template *prepared);
 
 // instances.c
 
@@ -101,17 +121,29 @@ void scene_destroy_entries(const scene_definition *applied);
 scene_instance *scene_instance_add(gft_scene_file file, gft_module owner);
 // Applies the file to the instance, if it has loaded and has changed since it was last applied.
 void scene_instance_follow(uint32_t index);
+// Whether all that has been applied is what the file says now.
+bool scene_instance_is_as_file(const scene_instance *instance);
 // Removes the instance, and leaves its entities in the world.
 void scene_instance_forget(uint32_t index);
 gft_scene_file scene_load(const char *path);
-gft_entity scene_instantiate(const char *path);
 void scene_unload(gft_scene_file file);
 // Loads the scene that the `file` setting names, in place of the one that it named before.
 void scene_follow_setting(void);
-// Follows the `file` setting, and the edits of every loaded file.
-void scene_follow_files(void);
 // Unloads the files of modules that have left the run.
 void scene_unload_ownerless(void);
+
+// spawners.c. All but the first are called on the scene module's own behalf.
+
+gft_entity scene_instantiate(const char *path);
+// Frees the spawners that have no instances left. Those whose file, types or owner are no longer
+// as they were give their instances a scene_instance each.
+void scene_spawners_update(void);
+// Gives each prefab instance of the module, or of all if that is null, a scene_instance.
+void scene_spawners_dissolve(gft_module owner);
+// Frees every spawner, and leaves the entities in the world.
+void scene_spawners_clear(void);
+// Applies the edits of every loaded file.
+void scene_follow_edits(void);
 
 // parking.c
 

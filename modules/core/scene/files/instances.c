@@ -15,6 +15,20 @@ static void release_file(void *context) {
     gft_resource->release(gft_handle_of(*(const gft_scene_file *)context));
 }
 
+// The first time there is nothing to compare with.
+static bool build(scene_instance *instance, const scene_definition *file) {
+    scene_template prepared;
+    const bool built = scene_template_make(&prepared, file) && scene_template_build(&prepared);
+    if (built) {
+        scene_definition_free(&instance->applied);
+        instance->applied = scene_template_take_definition(&prepared);
+        instance->origin = SCENE_FROM_FILE;
+        scene_definition_resolve(&instance->applied);
+    }
+    scene_template_free(&prepared);
+    return built;
+}
+
 void scene_instance_follow(uint32_t index) {
     scene_instance *instance = &scene->files.instances.items[index];
     const gft_resource_info info = gft_resource->info(gft_handle_of(instance->file));
@@ -24,10 +38,19 @@ void scene_instance_follow(uint32_t index) {
     }
     instance->loaded = true;
     instance->version = info.version;
-    if (!scene_apply(&instance->applied, &gft_scene_file_get(instance->file)->definition,
-                     &instance->origin)) {
+    const scene_definition *file = &gft_scene_file_get(instance->file)->definition;
+    if (instance->applied.entries.count ? !scene_apply(&instance->applied, file, &instance->origin)
+                                        : !build(instance, file)) {
         gft_log_error("there was no room for all of %s; the world may lack some of it", info.path);
     }
+}
+
+bool scene_instance_is_as_file(const scene_instance *instance) {
+    const scene_definition *file = &gft_scene_file_get(instance->file)->definition;
+    return instance->loaded && instance->origin == SCENE_FROM_FILE &&
+           instance->version == gft_resource->info(gft_handle_of(instance->file)).version &&
+           file->entries.count == instance->applied.entries.count &&
+           file->components.count == instance->applied.components.count;
 }
 
 scene_instance *scene_instance_add(gft_scene_file file, gft_module owner) {
@@ -63,26 +86,6 @@ gft_scene_file scene_load(const char *path) {
     }
     scene_instance_follow(scene->files.instances.count - 1);
     return gft_array_last(&scene->files.instances).file;
-}
-
-gft_entity scene_instantiate(const char *path) {
-    scene_instance *instance =
-        gft_ecs->may_change("gft_scene->instantiate") ? add_for_caller(path) : NULL;
-    if (!instance) {
-        return (gft_entity){0};
-    }
-    if (scene_definition_is_prefab(&gft_scene_file_get(instance->file)->definition)) {
-        scene_instance_follow(scene->files.instances.count - 1);
-    }
-    if (!instance->applied.entries.count) {
-        const char *cause = gft_resource->info(gft_handle_of(instance->file)).error;
-        gft_log_error("cannot instantiate %s: %s", path,
-                      cause ? cause : "a prefab has exactly one entity at the top");
-        scene_instance_forget(scene->files.instances.count - 1);
-        return (gft_entity){0};
-    }
-    instance->is_prefab = true;
-    return instance->applied.entries.items[0].entity;
 }
 
 static void remove_instance(uint32_t index) {
@@ -150,18 +153,4 @@ void scene_follow_setting(void) {
         scene->files.next_file = (gft_scene_file){0};
         scene->files.awaiting_file = false;
     }
-}
-
-void scene_follow_files(void) {
-    for (uint32_t i = scene->files.instances.count; i-- > 0;) {
-        const scene_instance *instance = &scene->files.instances.items[i];
-        if (instance->is_prefab && (!instance->applied.entries.count ||
-                                    !gft_ecs->alive(instance->applied.entries.items[0].entity))) {
-            scene_instance_forget(i);
-        }
-    }
-    for (uint32_t i = 0; i < scene->files.instances.count; i++) {
-        scene_instance_follow(i);
-    }
-    scene_follow_setting();
 }

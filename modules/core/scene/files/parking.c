@@ -45,6 +45,7 @@ static bool goes_with(gft_module module, gft_entity entity, const entity_set *go
 
 static void leave(const gft_module_info *module) {
     entity_set going = {0};
+    scene_spawners_dissolve(module->module);
     bool parked = gft_array_push(&scene->files.parked, (scene_parked){.module = {module->name}});
     for (uint32_t i = 0; parked && i < scene->files.instances.count; i++) {
         const scene_instance *instance = &scene->files.instances.items[i];
@@ -58,7 +59,9 @@ static void leave(const gft_module_info *module) {
                                         node->name};
         if (goes_with(module->module, link.entity, &going) ||
             goes_with(module->module, link.parent, &going)) {
-            parked = gft_array_push(&gft_array_last(&scene->files.parked).links, link);
+            // The entity returns with its id, and must not find its node left behind.
+            parked = scene_node_link(number) &&
+                     gft_array_push(&gft_array_last(&scene->files.parked).links, link);
         }
     }
     gft_map_free(&going);
@@ -94,8 +97,9 @@ static void free_record(scene_parked *record) {
 static bool restore_link(scene_parent_link link) {
     const bool is_back = gft_ecs->alive(link.entity);
     const uint32_t number = is_back ? scene_node_ensure(link.entity) : SCENE_TOP;
-    if (number != SCENE_TOP && scene_node_at(number)->name.text != link.name.text) {
-        scene_node_rename(number, link.name);
+    if (number != SCENE_TOP && scene_node_at(number)->name.text != link.name.text &&
+        !scene_node_rename(number, link.name)) {
+        return false;
     }
     if (!is_back || (!gft_is_null(link.parent) && !gft_ecs->alive(link.parent))) {
         return !scene->files.parked.count ||
@@ -109,6 +113,9 @@ static bool restore_link(scene_parent_link link) {
 
 static void start(const gft_module_info *module) {
     scene_parked record = take_record(module->name);
+    if (record.module.text) {
+        scene_spawners_dissolve(module->module);
+    }
     // The ECS has destroyed the entities of the files that `init` loaded.
     for (uint32_t i = scene->files.instances.count; record.module.text && i-- > 0;) {
         if (gft_same(scene->files.instances.items[i].owner, module->module)) {

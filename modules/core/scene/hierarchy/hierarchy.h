@@ -37,15 +37,45 @@ static inline void scene_list_stale(scene_pass *pass, const uint32_t *numbers, u
     }
 }
 
+// Whether the entity is in the world, whatever has been deferred.
+static inline bool scene_exists(gft_entity entity) {
+    const gft_entity living = gft_ecs->entity_at(entity.index);
+    return !gft_is_null(entity) && gft_same(living, entity);
+}
+
+// roots.c. Those that return a uint32_t give a node's number, or SCENE_TOP for none.
+
+bool scene_roots_make_room(void);
+// Makes room for one more root or child. False when memory runs out.
+static inline bool scene_roots_reserve(void) {
+    const scene_roots *roots = &scene->hierarchy.roots;
+    return roots->list.count + roots->promised < roots->list.capacity || scene_roots_make_room();
+}
+// Appends a root, for which there is room, and returns its serial.
+uint64_t scene_root_add(gft_entity entity, gft_name name);
+void scene_root_remove(uint64_t serial);
+// The root after the one with that serial, or the first for 0. Main thread.
+uint32_t scene_root_after(uint64_t serial);
+uint32_t scene_root_named(gft_name name);
+void scene_roots_clear(void);
+
 // nodes.c
 
 // The number of the entity's node; SCENE_TOP if it has none.
 uint32_t scene_node_of(gft_entity entity);
+// As scene_node_of, but quicker, since it is only for a node that may have a parent or children.
+uint32_t scene_linked_node_of(gft_entity entity);
+// Gives a node to a new entity that has scene_member, as the last child of `parent`. SCENE_TOP when
+// memory runs out.
+uint32_t scene_node_add(gft_entity entity, gft_name name, uint32_t parent);
 // A living entity's node, which is made as a root if it had none. SCENE_TOP when memory runs out.
 uint32_t scene_node_ensure(gft_entity entity);
-void scene_node_rename(uint32_t number, gft_name name);
-// Makes the node the last child of `parent`.
-void scene_node_move(uint32_t number, uint32_t parent);
+// Has the node removed with its entity. False when memory runs out.
+bool scene_node_link(uint32_t number);
+// It becomes the last of its siblings. False when memory runs out.
+bool scene_node_rename(uint32_t number, gft_name name);
+// Makes the node the last child of `parent`. False when memory runs out.
+bool scene_node_move(uint32_t number, uint32_t parent);
 // Takes the node out of its level, if it is in one.
 void scene_level_leave(uint32_t number);
 // Removes the node. Its children become roots.
@@ -54,6 +84,8 @@ void scene_node_remove(uint32_t number);
 uint32_t scene_child_named(uint32_t parent, gft_name name);
 // The node after `number` among those below `root`, parents first; SCENE_TOP after the last.
 uint32_t scene_node_after(uint32_t number, uint32_t root);
+// The next child of the node's parent, or the next root; SCENE_TOP after the last.
+uint32_t scene_next_sibling(uint32_t number);
 // Removes every node, and leaves the entities.
 void scene_clear_nodes(void);
 

@@ -69,7 +69,7 @@ static bool place_all(scene_pass *pass) {
         scene_node *node = scene_node_at(number);
         if (gft_ecs->alive(node->entity)) {
             node->reparented = true;
-        } else if (!gft_is_null(node->entity)) {
+        } else if (node->is_linked) {
             scene_node_remove(number);
         }
     }
@@ -86,7 +86,7 @@ static void follow_lost_transforms(void) {
         hierarchy->needs_rebuild |= hierarchy->levels.count > 0;
     }
     for (uint32_t i = 0; i < lost.count; i++) {
-        const uint32_t number = scene_node_of(lost.items[i]);
+        const uint32_t number = scene_linked_node_of(lost.items[i]);
         if (number != SCENE_TOP && !scene_node_at(number)->reparented) {
             scene_node_at(number)->reparented = true;
             hierarchy->needs_rebuild |= !gft_array_push(&hierarchy->reparented, number);

@@ -1,26 +1,34 @@
 // The interface's calls on names and the hierarchy.
 #include "hierarchy.h"
 
+// The kinds of a gft_hierarchy_change.
+enum { CHANGE_NAME, CHANGE_PARENT, CHANGE_SNAP };
+
+// How many changes ahead a node is fetched.
+enum { PREFETCHED_CHANGES = 12 };
+
+// An observer of the new entity's components may have given it a node already.
+static bool name_new_entity(gft_entity entity, gft_name name) {
+    const uint32_t number = scene_node_of(entity);
+    if (number != SCENE_TOP ? !scene_node_rename(number, name)
+                            : scene_node_add(entity, name, SCENE_TOP) == SCENE_TOP) {
+        gft_log_error("out of memory for the entity \"%s\"", gft_name_text(name));
+        gft_ecs->destroy(entity);
+        return false;
+    }
+    return true;
+}
+
 static gft_entity make(gft_name name, bool has_transform) {
     const gft_batch_column columns[] = {{gft_type_of(scene_member), NULL},
                                         {gft_type_of(gft_transform), NULL},
                                         {gft_type_of(gft_world_transform), NULL}};
     const gft_entity entity = gft_ecs->create_with(columns, has_transform ? GFT_COUNT(columns) : 1);
-    if (!gft_ecs->alive(entity)) {
-        return (gft_entity){0};
-    }
-    if (gft_ecs->deferring()) {
-        gft_set(entity, scene_command, .kind = SCENE_NAME, .name = name);
-        return entity;
-    }
-    const uint32_t number = scene_node_ensure(entity);
-    if (number == SCENE_TOP) {
-        gft_log_error("out of memory for the entity \"%s\"", gft_name_text(name));
-        gft_ecs->destroy(entity);
-        return (gft_entity){0};
-    }
-    scene_node_rename(number, name);
-    return entity;
+    const gft_hierarchy_change naming = {entity, .name = name.text, .kind = CHANGE_NAME};
+    const bool made = gft_ecs->deferring()
+                          ? !gft_is_null(entity) && gft_ecs->enqueue(&naming)
+                          : gft_ecs->alive(entity) && name_new_entity(entity, name);
+    return made ? entity : (gft_entity){0};
 }
 
 gft_entity scene_create(gft_name name) {
@@ -38,9 +46,10 @@ static uint32_t first_leaf(uint32_t number) {
     return number;
 }
 
-// Children go before their parents. Changes must be deferred, so that the tree holds still.
-static void destroy_below(uint32_t root) {
-    for (uint32_t number = first_leaf(root); number != root;) {
+// Children go before their parents. Changes are deferred, so the tree holds still.
+static void destroy_below(gft_entity entity) {
+    const uint32_t root = scene_linked_node_of(entity);
+    for (uint32_t number = root != SCENE_TOP ? first_leaf(root) : root; number != root;) {
         const scene_node *node = scene_node_at(number);
         if (gft_ecs->alive(node->entity)) {
             gft_ecs->destroy(node->entity);
@@ -50,19 +59,7 @@ static void destroy_below(uint32_t root) {
 }
 
 void scene_destroy(gft_entity entity) {
-    const uint32_t root = scene_node_of(entity);
-    if (gft_ecs->deferring()) {
-        if (gft_ecs->alive(entity)) {
-            gft_set(entity, scene_command, .kind = SCENE_DESTROY);
-        }
-    } else if (root != SCENE_TOP && scene_node_at(root)->first_child) {
-        gft_ecs->defer();
-        destroy_below(root);
-        gft_ecs->destroy(entity);
-        gft_ecs->apply();
-        return;
-    }
-    gft_ecs->destroy(entity);
+    gft_ecs->destroy_tree(entity);
 }
 
 gft_name scene_path_step(const char **path) {
@@ -96,14 +93,14 @@ const char *scene_name(gft_entity entity) {
 }
 
 gft_entity scene_parent(gft_entity entity) {
-    const uint32_t number = scene_node_of(entity);
+    const uint32_t number = scene_linked_node_of(entity);
     return number == SCENE_TOP ? (gft_entity){0}
                                : scene_node_at(scene_node_at(number)->parent)->entity;
 }
 
 gft_entity scene_next_child(gft_entity parent, gft_entity previous) {
-    const uint32_t above = scene_node_of(parent);
-    const uint32_t before = scene_node_of(previous);
+    const uint32_t above = scene_linked_node_of(parent);
+    const uint32_t before = scene_linked_node_of(previous);
     if (above == SCENE_TOP || (!gft_is_null(previous) && scene_node_at(before)->parent != above)) {
         return (gft_entity){0};
     }
@@ -134,11 +131,11 @@ static bool reparent(gft_entity entity, gft_entity parent, gft_error *error) {
         return gft_fail(error, "\"%s\" cannot go under \"%s\": that would make a cycle",
                         scene_name(entity), scene_name(parent));
     }
-    if (scene_node_at(number)->parent != above) {
-        scene_node_move(number, above);
-        (void)gft_get(entity, gft_transform); // counts as changed, since it now means another place
+    if (scene_node_at(number)->parent == above) {
+        return true;
     }
-    return true;
+    (void)gft_get(entity, gft_transform); // counts as changed, since it now means another place
+    return scene_node_move(number, above) || gft_fail(error, "out of memory");
 }
 
 bool scene_set_parent(gft_entity entity, gft_entity parent, gft_error *error) {
@@ -149,7 +146,7 @@ bool scene_set_parent(gft_entity entity, gft_entity parent, gft_error *error) {
         return gft_fail(error, "the parent is stale: it has been destroyed");
     }
     if (gft_ecs->deferring()) {
-        return gft_set(entity, scene_command, .kind = SCENE_PARENT, .parent = parent) ||
+        return gft_ecs->enqueue(&(gft_hierarchy_change){entity, parent, .kind = CHANGE_PARENT}) ||
                gft_fail(error, "the change cannot be deferred here");
     }
     return reparent(entity, parent, error);
@@ -157,42 +154,49 @@ bool scene_set_parent(gft_entity entity, gft_entity parent, gft_error *error) {
 
 void scene_snap(gft_entity entity) {
     if (gft_ecs->deferring()) {
-        gft_set(entity, scene_command, .kind = SCENE_SNAP);
+        gft_ecs->enqueue(&(gft_hierarchy_change){entity, .kind = CHANGE_SNAP});
     } else {
         scene_forget_motion(entity);
     }
 }
 
-// If the parent has been destroyed meanwhile, the entity stays where it was.
-GFT_OBSERVER(apply_command, SET, scene_command, command) {
-    if (command->kind == SCENE_DESTROY && scene_node_of(entity) != SCENE_TOP) {
-        destroy_below(scene_node_of(entity));
-    }
-    if (!gft_ecs->alive(entity)) {
-        return;
-    }
+// If the entity or the parent is destroyed meanwhile, the entity stays where it was.
+static void reparent_if_living(gft_entity entity, gft_entity parent) {
     gft_error error;
-    if (command->kind == SCENE_NAME && scene_node_ensure(entity) != SCENE_TOP) {
-        scene_node_rename(scene_node_of(entity), command->name);
-    } else if (command->kind == SCENE_SNAP) {
-        scene_forget_motion(entity);
-    } else if (command->kind == SCENE_PARENT &&
-               (gft_is_null(command->parent) || gft_ecs->alive(command->parent)) &&
-               !reparent(entity, command->parent, &error)) {
+    if (gft_ecs->alive(entity) && (gft_is_null(parent) || gft_ecs->alive(parent)) &&
+        !reparent(entity, parent, &error)) {
         gft_log_error("%s", error.message);
     }
-    gft_remove(entity, scene_command);
 }
 
-GFT_OBSERVER(remove_node, REMOVE, scene_member, member) {
-    if (scene_node_of(entity) != SCENE_TOP) {
-        scene_node_remove(scene_node_of(entity));
+static void apply_changes(const gft_hierarchy_change *changes, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        const uint32_t soon =
+            i + PREFETCHED_CHANGES < count ? changes[i + PREFETCHED_CHANGES].entity.index + 1 : 0;
+        if (soon < scene->hierarchy.nodes.count) {
+            GFT_PREFETCH(scene_node_at(soon));
+            GFT_PREFETCH(&scene_node_at(soon)->reparented);
+        }
+        if (changes[i].kind == CHANGE_NAME) {
+            name_new_entity(changes[i].entity, (gft_name){changes[i].name});
+        } else if (changes[i].kind == CHANGE_PARENT) {
+            reparent_if_living(changes[i].entity, changes[i].parent);
+        } else {
+            scene_forget_motion(changes[i].entity);
+        }
+    }
+}
+
+static void unlink_entity(gft_entity entity) {
+    const uint32_t number = scene_linked_node_of(entity);
+    if (number != SCENE_TOP) {
+        scene_node_remove(number);
     }
 }
 
 void scene_attach_tree(void) {
-    gft_ecs->observe(&apply_command);
-    gft_ecs->observe(&remove_node);
-    scene->hierarchy.needs_rebuild =
-        true; // nothing was observed while the module was suspended, if it was
+    gft_ecs->hierarchy(&(gft_hierarchy_hooks){
+        .apply = apply_changes, .destroy_below = destroy_below, .unlink = unlink_entity});
+    // The hooks were not called while the module was suspended, if it was.
+    scene->hierarchy.needs_rebuild = true;
 }

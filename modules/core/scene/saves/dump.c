@@ -13,10 +13,10 @@ typedef struct listing {
     GFT_MAP(const char *) keys;  // of components, by gft_type.index
 } listing;
 
-static bool queue_children(listing *list, uint32_t parent) {
-    const scene_node *nodes = scene->hierarchy.nodes.items;
-    for (uint32_t child = nodes[parent].first_child; child; child = nodes[child].next) {
-        if (!gft_array_push(&list->heads, nodes[child].entity)) {
+// Queues the node and its later siblings.
+static bool queue_from(listing *list, uint32_t first) {
+    for (uint32_t number = first; number; number = scene_next_sibling(number)) {
+        if (!gft_array_push(&list->heads, scene_node_at(number)->entity)) {
             return false;
         }
     }
@@ -63,7 +63,7 @@ static bool list_entity(listing *list, gft_entity entity, uint32_t depth) {
         return true;
     }
     if (depth == MAX_NESTING) {
-        return queue_children(list, node);
+        return queue_from(list, scene_node_at(node)->first_child);
     }
     const scene_node *nodes = scene->hierarchy.nodes.items;
     for (uint32_t child = nodes[node].first_child; child; child = nodes[child].next) {
@@ -75,8 +75,7 @@ static bool list_entity(listing *list, gft_entity entity, uint32_t depth) {
 }
 
 static bool list_world(listing *list) {
-    bool listed = (scene->hierarchy.nodes.count == 0 || queue_children(list, SCENE_TOP)) &&
-                  queue_loose_entities(list);
+    bool listed = queue_from(list, scene_root_after(0)) && queue_loose_entities(list);
     for (uint32_t i = 0; listed && i < list->heads.count; i++) {
         listed = list_entity(list, list->heads.items[i], 0);
     }

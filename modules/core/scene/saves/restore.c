@@ -99,12 +99,10 @@ static bool restore_hierarchy(const scene_snapshot_header *header) {
         if (!gft_ecs->alive(link.entity) || scene_node_of(link.entity) != SCENE_TOP) {
             continue;
         }
-        const uint32_t parent = scene_node_of(link.parent), number = scene_node_ensure(link.entity);
-        if (number == SCENE_TOP) {
+        if (!gft_add(link.entity, scene_member) ||
+            scene_node_add(link.entity, link.name, scene_node_of(link.parent)) == SCENE_TOP) {
             return false;
         }
-        scene_node_move(number, parent);
-        scene_node_rename(number, link.name);
     }
     return true;
 }
@@ -217,9 +215,7 @@ static bool replace(const restoration *work, const scene_snapshot *before) {
     gft_host->report(GFT_NEWS_WORLD_RESTORED, "scene", NULL);
     whole &= scene_restore_events(snapshot);
     whole &= scene_restore_captures(snapshot, before);
-    for (uint32_t i = 0; i < scene->files.instances.count; i++) {
-        scene_instance_follow(i);
-    }
+    scene_follow_edits();
     return whole || gft_fail(work->error, "%s; only part of it has been restored", cause.message);
 }
 

@@ -5,20 +5,12 @@
 // By the file's handle, the number of the source that is its present version.
 typedef GFT_MAP(uint32_t) source_index;
 
-// The file's own definition serves all its loads, unless this one is behind it or has more.
-static const scene_definition *shared_definition(const scene_instance *instance) {
-    const scene_definition *file = &gft_scene_file_get(instance->file)->definition;
-    return instance->loaded && instance->origin == SCENE_FROM_FILE &&
-                   instance->version == gft_resource->info(gft_handle_of(instance->file)).version &&
-                   file->entries.count == instance->applied.entries.count &&
-                   file->components.count == instance->applied.components.count
-               ? file
-               : NULL;
-}
-
 static bool take_source(scene_snapshot *snapshot, const scene_instance *instance,
                         source_index *index, uint32_t *number) {
-    const scene_definition *shared = shared_definition(instance);
+    // The file's own definition serves all its loads, unless this one is behind it or has more.
+    const scene_definition *shared = scene_instance_is_as_file(instance)
+                                         ? &gft_scene_file_get(instance->file)->definition
+                                         : NULL;
     uint32_t own = 0, *known = shared ? gft_map_put(index, gft_handle_key(instance->file)) : &own;
     if (!known || *known) {
         *number = known ? *known : 0;
@@ -34,23 +26,56 @@ static bool take_source(scene_snapshot *snapshot, const scene_instance *instance
                                  !blank.stored);
 }
 
+// NULL when memory runs out.
+static scene_bound_file *add_file(scene_snapshot *snapshot, scene_bound_file file,
+                                  const scene_definition *definition) {
+    file.bindings.allocator = snapshot->allocator;
+    if (!gft_array_resize(&file.bindings, definition->entries.count) ||
+        !gft_array_push(&snapshot->header.files, file)) {
+        gft_array_free(&file.bindings);
+        return NULL;
+    }
+    for (uint32_t i = 0; i < definition->entries.count; i++) {
+        const scene_entry *entry = &definition->entries.items[i];
+        file.bindings.items[i] = (scene_binding){entry->identity, entry->entity};
+    }
+    return &gft_array_last(&snapshot->header.files);
+}
+
 static bool take_file(scene_snapshot *snapshot, const scene_instance *instance,
                       source_index *index) {
-    const scene_bound_file blank = {.file = instance->file,
-                                    .owner = {gft_host->module_name(instance->owner)},
-                                    .is_prefab = instance->is_prefab,
-                                    .bindings.allocator = snapshot->allocator};
-    if (!gft_array_push(&snapshot->header.files, blank)) {
-        return false;
+    scene_bound_file file = {.file = instance->file,
+                             .owner = {gft_host->module_name(instance->owner)},
+                             .is_prefab = instance->is_prefab};
+    return (instance->origin == SCENE_FROM_BINDINGS ||
+            take_source(snapshot, instance, index, &file.source)) &&
+           add_file(snapshot, file, &instance->applied);
+}
+
+static bool take_spawner(scene_snapshot *snapshot, const scene_spawner *spawner) {
+    const scene_definition *definition = &spawner->prepared.definition;
+    scene_bound_file blank = {
+        .file = spawner->file, .owner = {gft_host->module_name(spawner->owner)}, .is_prefab = true};
+    for (uint32_t at = 0; at < spawner->entities.count; at += definition->entries.count) {
+        if (!gft_ecs->alive(spawner->entities.items[at])) {
+            continue;
+        }
+        if (!blank.source &&
+            !(gft_array_push(&snapshot->sources, (scene_source){.version = spawner->version}) &&
+              scene_definition_copy(&gft_array_last(&snapshot->sources).definition, definition,
+                                    snapshot->allocator, true))) {
+            return false;
+        }
+        blank.source = snapshot->sources.count;
+        scene_bound_file *file = add_file(snapshot, blank, definition);
+        if (!file) {
+            return false;
+        }
+        for (uint32_t i = 0; i < file->bindings.count; i++) {
+            file->bindings.items[i].entity = spawner->entities.items[at + i];
+        }
     }
-    scene_bound_file *file = &gft_array_last(&snapshot->header.files);
-    bool taken = instance->origin == SCENE_FROM_BINDINGS ||
-                 take_source(snapshot, instance, index, &file->source);
-    for (uint32_t i = 0; taken && i < instance->applied.entries.count; i++) {
-        const scene_entry *entry = &instance->applied.entries.items[i];
-        taken = gft_array_push(&file->bindings, (scene_binding){entry->identity, entry->entity});
-    }
-    return taken;
+    return true;
 }
 
 bool scene_take_files(scene_snapshot *snapshot) {
@@ -58,6 +83,9 @@ bool scene_take_files(scene_snapshot *snapshot) {
     bool taken = true;
     for (uint32_t i = 0; taken && i < scene->files.instances.count; i++) {
         taken = take_file(snapshot, &scene->files.instances.items[i], &index);
+    }
+    for (uint32_t i = 0; taken && i < scene->files.spawners.count; i++) {
+        taken = take_spawner(snapshot, &scene->files.spawners.items[i]);
     }
     gft_map_free(&index);
     return taken;
@@ -95,6 +123,7 @@ static bool bind_file(const scene_snapshot *snapshot, const scene_bound_file *fi
 
 // A resource that nothing holds lasts until the frame ends, so no file is read again for this.
 bool scene_restore_files(const scene_snapshot *snapshot) {
+    scene_spawners_clear();
     while (scene->files.instances.count) {
         scene_instance_forget(scene->files.instances.count - 1);
     }
@@ -154,7 +183,12 @@ static void apply_new_fields_of(gft_entity entity, scene_component component,
     gft_free(scene->allocator, before, component.type->size);
 }
 
+static void dissolve_spawners(GFT_UNUSED void *context) {
+    scene_spawners_dissolve((gft_module){0});
+}
+
 void scene_apply_new_fields(const scene_schema *schema) {
+    gft_host->run_as(gft_self, dissolve_spawners, NULL);
     for (uint32_t i = 0; i < scene->files.instances.count; i++) {
         const scene_definition *applied = &scene->files.instances.items[i].applied;
         for (uint32_t number = 0; number < applied->entries.count; number++) {

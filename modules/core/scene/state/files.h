@@ -64,6 +64,30 @@ GFT_STRUCT(scene_instance,
     (scene_origin, origin),
     (scene_definition, applied));
 
+// What is to be done about a value of a template once all its entities exist.
+GFT_STRUCT(scene_late_value,
+    (uint32_t, entry), // its index
+    (scene_component, component),
+    (bool, has_references),
+    (bool, is_observed)); // and so the entity is made without it
+
+// A definition that is prepared for making its entities, each straight in its table.
+GFT_STRUCT(scene_template,
+    (scene_definition, definition), // its references stay unresolved
+    (foreign(gft_batch_column), columns), // of each entry in turn; they point into the definition
+    (array(uint32_t), column_counts),     // by entry
+    (array(scene_late_value), late_values),
+    (uint64_t, schema_version)); // of the ECS, when it was prepared
+
+// The instances that one module has made of a prefab, for as long as they need nothing of their own
+// but their entities.
+GFT_STRUCT(scene_spawner,
+    (gft_scene_file, file),
+    (gft_module, owner),
+    (uint32_t, version), // of the resource
+    (scene_template, prepared),
+    (array(gft_entity), entities)); // of each instance in turn, one for each entry
+
 // A prefab that a file named before it failed to load. An edit of the prefab may fix the file.
 GFT_STRUCT(scene_failed_use, (gft_handle, user), (scene_prefab_use, use));
 
@@ -86,6 +110,7 @@ GFT_STRUCT(scene_parked,
 
 GFT_STRUCT(scene_files,
     (array(scene_instance), instances),
+    (array(scene_spawner), spawners), // by path and owner's name, so that history has no say
     (gft_name, first_path),       // the `file` setting, as it was last acted on
     (gft_scene_file, first_file), // what that setting has loaded
     (gft_scene_file, next_file),  // replaces `first_file` once it has loaded

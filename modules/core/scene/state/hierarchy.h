@@ -6,31 +6,54 @@
 #include <graft/map.h>
 #include <graft/scene.h>
 
-// Marks the entities that have a node, so that their destruction is observed.
+// Marks the entities that have a node.
 GFT_TAG(scene_member);
 
-// A change of the hierarchy that was asked for in a system. Setting it on the entity has the ECS
-// defer it in order with all else, and an observer carries it out.
-GFT_ENUM(scene_command_kind, SCENE_NAME, SCENE_PARENT, SCENE_DESTROY, SCENE_SNAP);
-GFT_STRUCT(scene_command, (scene_command_kind, kind), (gft_name, name), (gft_entity, parent));
-
-// An entity's place in the hierarchy. A node's number is its entity's index plus one. Node
-// SCENE_TOP is the parent of the roots; as a child or a sibling, that number means none.
+// An entity's place in the hierarchy. A node's number is its entity's index plus one. The number
+// SCENE_TOP is the parent of the roots; as a child or a sibling, it means none.
+//
+// Only a node that has had a parent or a child is linked, in the ECS, and so removed with its
+// entity. Any other stays behind until its index is used again, so that destroying it touches
+// nothing here.
 GFT_STRUCT(scene_node,
     (gft_entity, entity), // null while the node is unused
     (gft_name, name),
+    (uint64_t, serial), // of a root: that of its scene_root
     (uint32_t, parent),
     (uint32_t, first_child),
     (uint32_t, last_child),
     (uint32_t, previous),
     (uint32_t, next),
-    (uint32_t, previous_same_name), // a circular list of the siblings with one name
+    (uint32_t, previous_same_name), // a circular list of the siblings with one name, if indexed
     (uint32_t, next_same_name),
     (uint32_t, depth),    // 0 for a root, which is in no level
     (uint32_t, position), // in its level
+    (uint8_t, child_count), // or SCENE_INDEXED: it has had so many that they are in `by_name`
+    (bool, is_linked),
+    (bool, is_first_of_name), // it is the one in `by_name`
     (bool, reparented)); // it has a new parent, and is not yet in the right level
 
-enum { SCENE_TOP = 0 };
+enum { SCENE_TOP = 0, SCENE_INDEXED = 9 };
+
+// A node that became a root. It is one still, unless its entity has been destroyed or nulled here.
+GFT_STRUCT(scene_root,
+    (gft_entity, entity),
+    (gft_name, name),
+    (uint64_t, serial), // rises along the list
+    (uint32_t, next_same_name)); // a place in the list; 0 for none
+
+// Where in the list the roots of one name are. Lookups on any thread move `first` past stale ones.
+typedef _Atomic uint32_t scene_root_cursor;
+GFT_LEAF(scene_root_cursor, GFT_KIND_UINT, NULL);
+GFT_STRUCT(scene_root_chain, (scene_root_cursor, first), (uint32_t, last));
+
+// The roots in their order. Stale entries are dropped when the list is full.
+GFT_STRUCT(scene_roots,
+    (array(scene_root), list),
+    (map(scene_root_chain), by_name),
+    (uint32_t, promised), // room that is kept for the children, so that losing a parent cannot fail
+    (uint64_t, last_serial),
+    (uint32_t, last_place)); // where the last search by serial ended
 
 // Where the transforms of a node that has a parent or children are. The pointers are into the ECS.
 // A row that moves there counts as changed, so they are renewed before they are next used.
@@ -60,6 +83,7 @@ GFT_STRUCT(scene_parent_link, (gft_entity, entity), (gft_entity, parent), (gft_n
 
 GFT_STRUCT(scene_hierarchy,
     (array(scene_node), nodes),
+    (scene_roots, roots),
     (map(uint32_t), by_name),     // by parent and name: the first such child
     (array(scene_matrix_ref), matrices),   // by node
     (array(scene_level), levels), // from depth 1
