@@ -60,6 +60,7 @@ static void place_batch(const scene_pass *work, const scene_level_entry *entries
     scene_matrix_ref *matrices = scene->hierarchy.matrices.items;
     const uint32_t pass = scene->hierarchy.pass;
     const gft_time *time = work->time;
+    const bool nearly_all_stale = work->nearly_all_stale;
     pending_children pending;
     size_t count = 0, watched = 0;
     for (const scene_level_entry *entry = entries; entry < entries + total; entry++) {
@@ -80,7 +81,9 @@ static void place_batch(const scene_pass *work, const scene_level_entry *entries
             place_alone(own, above->world, local);
             continue;
         }
-        if (own->is_parent) {
+        if (nearly_all_stale) {
+            own->moved = true;
+        } else if (own->is_parent) {
             pending.watched[watched++] = (watched_parent){*own->world, own};
         }
         pending.batch.locals[count] = local;
@@ -173,7 +176,15 @@ static void place_branches(const scene_pass *pass, const gft_sort_item *stale, u
     }
 }
 
-void scene_place_all_children(const scene_pass *pass) {
+static uint32_t count_children(void) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < scene->hierarchy.levels.count; i++) {
+        count += scene->hierarchy.levels.items[i].entries.count;
+    }
+    return count;
+}
+
+void scene_place_all_children(scene_pass *pass) {
     const uint32_t count = pass->stale_count;
     if (count == 0) {
         return;
@@ -182,6 +193,7 @@ void scene_place_all_children(const scene_pass *pass) {
                                ? gft_new(gft_memory->frame(), gft_sort_item, 2 * (size_t)count)
                                : NULL;
     if (!items) {
+        pass->nearly_all_stale = count + count / 8 >= count_children();
         place_whole_levels(pass, 1);
         return;
     }

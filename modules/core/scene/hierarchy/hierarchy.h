@@ -25,11 +25,12 @@ typedef struct scene_pass {
     uint32_t *stale;      // their numbers, in any order, if they are not more than the capacity
     uint32_t stale_capacity;
     _Atomic uint32_t stale_count;
+    bool nearly_all_stale; // so that it saves nothing to find out which parents have kept still
 } scene_pass;
 
 // Adds to the pass's stale nodes, from any worker.
 static inline void scene_list_stale(scene_pass *pass, const uint32_t *numbers, uint32_t count) {
-    if (count && pass->stale_count <= pass->stale_capacity) {
+    if (count) {
         const uint32_t first = atomic_fetch_add(&pass->stale_count, count);
         if (first + count <= pass->stale_capacity) {
             memcpy(pass->stale + first, numbers, count * sizeof *numbers);
@@ -107,7 +108,7 @@ void scene_attach_interpolation(void);
 // children.c
 
 // Gives their world matrices to the stale nodes that have parents, and to all below what has moved.
-void scene_place_all_children(const scene_pass *pass);
+void scene_place_all_children(scene_pass *pass);
 
 // transforms.c
 
