@@ -121,7 +121,7 @@ bool listeners_list_calls(const gft_type *type, listener_calls *calls) {
     }
     if (calls->count == 0) {
         static module nobody;
-        calls->items[calls->count++] = (listener_call){.guarded = {&nobody}, .receive = ignore};
+        calls->items[calls->count++] = (listener_call){.guarded.owner = &nobody, .receive = ignore};
     }
     gft_array_last(calls).is_last = true;
     return true;

@@ -24,7 +24,7 @@ begins_with_sdk() {
 for source; do
     case $source in -include* | --include* | -imacros* | --imacros*) exec "$@" ;; esac
 done
-[ -f "$source" ] && begins_with_sdk "$source" || exec "$@"
+if [ ! -f "$source" ] || ! begins_with_sdk "$source"; then exec "$@"; fi
 
 # Clang refuses a header that has gone stale, as after an upgrade of the system.
 messages=$("$@" -include-pch "$precompiled" 2>&1)

@@ -77,9 +77,9 @@ GFT_INTERFACE(events, 1,
 enum { GFT_EVENT_RUN_BYTES = sizeof(gft_event_run) + 15 };
 
 // Internal: where a run's events begin.
-GFT_INLINE char *gft_event_run_begin(char *previous_end) {
-    return (char *)(((uintptr_t)previous_end + 15) &
-                    ~(uintptr_t)15); // NOLINT(performance-no-int-to-ptr)
+GFT_INLINE char *gft_event_run_begin(const char *previous_end) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr)
+    return (char *)(((uintptr_t)previous_end + 15) & ~(uintptr_t)15);
 }
 
 // Internal: begins a run in an outbox that has room for it, and returns the room for `size` bytes
