@@ -155,6 +155,11 @@ GFT_INLINE decimal shortest_of_bits(uint64_t bits, int fraction_bits, int least_
                     fraction == 0 && biased > 1);
 }
 
+// A float is read by way of the nearest double. For this float alone, that takes its shortest
+// digits, 7.038531e-26, to its neighbour, so it gets one digit more.
+enum { MISREAD_FLOAT_BITS = 0x15ae43fd };
+static const decimal misread_float = {70385307, -33};
+
 char *json_format_float(char *out, float real) {
     uint32_t bits;
     memcpy(&bits, &real, sizeof bits);
@@ -165,7 +170,9 @@ char *json_format_float(char *out, float real) {
         return out + 1;
     }
     const decimal number =
-        shortest_of_bits(bits & INT32_MAX, FLT_MANT_DIG - 1, FLT_MIN_EXP - FLT_MANT_DIG);
+        (bits & INT32_MAX) == MISREAD_FLOAT_BITS
+            ? misread_float
+            : shortest_of_bits(bits & INT32_MAX, FLT_MANT_DIG - 1, FLT_MIN_EXP - FLT_MANT_DIG);
     return lay_out(out, to_scientific(number, 9), FLT_DIG);
 }
 

@@ -37,7 +37,6 @@ struct gft_json_node {
     };
     union {
         uint32_t count; // of items or members
-        float single;   // the number as a float, which is not always `real` rounded again
         bool truth;
     };
     uint32_t index; // among its parent's

@@ -8,6 +8,7 @@
 #include <graft/name.h>
 #include <graft/path.h>
 
+#include <float.h>
 #include <inttypes.h>
 #include <stdlib.h>
 
@@ -78,8 +79,8 @@ static bool convert_number(gft_json_value item, const gft_type *type, void *valu
 }
 
 static bool read_float(gft_json_value item, float *value, gft_error *error) {
-    if (item->kind == GFT_JSON_NUMBER && isfinite(item->single)) {
-        *value = item->single;
+    if (item->kind == GFT_JSON_NUMBER && fabs(item->real) <= (double)FLT_MAX) {
+        *value = (float)item->real;
         return true;
     }
     return convert_number(item, gft_type_of(float), value, error);

@@ -10,17 +10,8 @@
 #include <float.h>
 #include <math.h>
 
-enum { DIGITS_IN_A_WORD = 19 };
-
-// A binary format. Its numbers are a whole significand times a power of two.
-typedef struct format {
-    int precision;      // the bits of a significand
-    int least_exponent; // that of the subnormal numbers
-    double greatest;
-} format;
-
-static const format doubles = {DBL_MANT_DIG, DBL_MIN_EXP - DBL_MANT_DIG, DBL_MAX};
-static const format floats = {FLT_MANT_DIG, FLT_MIN_EXP - FLT_MANT_DIG, (double)FLT_MAX};
+// A double is a whole significand times a power of two. The least is that of the subnormal numbers.
+enum { DIGITS_IN_A_WORD = 19, LEAST_EXPONENT = DBL_MIN_EXP - DBL_MANT_DIG };
 
 static uint32_t next_digit(const char **text) {
     *text += **text == '.';
@@ -52,8 +43,7 @@ static int compare_exactly(const json_decimal *number, uint64_t significand, int
     return bignum_compare(&decimal, &binary);
 }
 
-// The nearest number of the format, which a double holds exactly.
-static double nearest(const json_decimal *number, format to) {
+static double nearest(const json_decimal *number) {
     int power;
     const uint64_t digits = leading_digits(number, &power);
     if (digits == 0 || power < LEAST_POWER_OF_TEN || power > DBL_MAX_10_EXP) {
@@ -65,8 +55,8 @@ static double nearest(const json_decimal *number, format to) {
     const int scale = log2_of_power_of_ten(power) + top - 61;
     const uint64_t doubt = power == number->exponent ? 2 : 12;
 
-    int exponent = scale + (int)gft_highest_bit(product) + 1 - to.precision;
-    exponent = exponent < to.least_exponent ? to.least_exponent : exponent;
+    int exponent = scale + (int)gft_highest_bit(product) + 1 - DBL_MANT_DIG;
+    exponent = exponent < LEAST_EXPONENT ? LEAST_EXPONENT : exponent;
     const int dropped = exponent - scale;
     if (dropped > 64) {
         return 0;
@@ -76,8 +66,7 @@ static double nearest(const json_decimal *number, format to) {
     const int side = rest > half           ? 1
                      : half - rest > doubt ? -1
                                            : compare_exactly(number, 2 * below + 1, exponent - 1);
-    const double real = ldexp((double)(below + (side > 0 || (side == 0 && below % 2))), exponent);
-    return real > to.greatest ? (double)INFINITY : real;
+    return ldexp((double)(below + (side > 0 || (side == 0 && below % 2))), exponent);
 }
 
 double json_nearest_double(const json_decimal *number) {
@@ -87,18 +76,8 @@ double json_nearest_double(const json_decimal *number) {
     const uint32_t size = (uint32_t)(number->exponent < 0 ? -number->exponent : number->exponent);
     if (number->count > DIGITS_IN_A_WORD || number->digits >> DBL_MANT_DIG ||
         size >= GFT_COUNT(exact_powers)) {
-        return nearest(number, doubles);
+        return nearest(number);
     }
     const double digits = (double)(int64_t)number->digits;
     return number->exponent < 0 ? digits / exact_powers[size] : digits * exact_powers[size];
-}
-
-// Rounding twice goes wrong only where the double lies halfway between two floats.
-float json_nearest_float(const json_decimal *number, double real) {
-    const uint64_t half = (uint64_t)1 << (DBL_MANT_DIG - FLT_MANT_DIG - 1);
-    uint64_t bits;
-    memcpy(&bits, &real, sizeof bits);
-    const bool is_normal = real >= (double)FLT_MIN && real <= (double)FLT_MAX;
-    const bool is_safe = is_normal ? (bits & (2 * half - 1)) != half : real == 0;
-    return (float)(is_safe ? real : nearest(number, floats));
 }

@@ -1,4 +1,4 @@
-// Rounds a decimal number to the nearest double and the nearest float, with ties to even.
+// Rounds a decimal number to the nearest double, with ties to even.
 #ifndef JSON_ROUNDING_H
 #define JSON_ROUNDING_H
 
@@ -17,7 +17,5 @@ typedef struct json_decimal {
 
 // Infinity if the number is too large.
 double json_nearest_double(const json_decimal *number);
-// Infinity if the number is too large. `real` is the nearest double.
-float json_nearest_float(const json_decimal *number, double real);
 
 #endif

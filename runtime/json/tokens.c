@@ -311,10 +311,8 @@ const char *json_scan_number(const json_scanner *s, const char *at, gft_json_nod
     json_decimal number = {0};
     const char *end = scan_decimal(s, at, &number);
     if (end) {
-        static const float signs[] = {1, -1};
-        const double real = json_nearest_double(&number);
-        node->real = real * (double)signs[*at == '-'];
-        node->single = json_nearest_float(&number, real) * signs[*at == '-'];
+        static const double signs[] = {1, -1};
+        node->real = json_nearest_double(&number) * signs[*at == '-'];
     }
     return end;
 }

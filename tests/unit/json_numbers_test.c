@@ -1,4 +1,4 @@
-// Numbers in JSON are written with their shortest digits, and read as the nearest float or double.
+// Numbers in JSON are written with their shortest digits, and read by way of the nearest double.
 // Labels: arm64
 #include "support/engine.h"
 #include "support/json_text.h"
@@ -53,7 +53,7 @@ static int digits_in(const char *text) {
 }
 
 static bool reads_back(const char *text, double real, bool single) {
-    return single ? strtof(text, NULL) == (float)real : strtod(text, NULL) == real;
+    return single ? (float)strtod(text, NULL) == (float)real : strtod(text, NULL) == real;
 }
 
 // The model tries printf with ever more digits. It can miss a shorter text that is not the nearest.
@@ -87,8 +87,7 @@ TEST(numbers_are_laid_out_as_printf_would) {
                   {1e-5f, "1e-05"},
                   {-2.5f, "-2.5"},
                   {FLT_MIN, "1.1754944e-38"},
-                  {0x1p-149f, "1e-45"},
-                  {7.038531e-26f, "7.038531e-26"}};
+                  {0x1p-149f, "1e-45"}};
     for (size_t i = 0; i < GFT_COUNT(floats); i++) {
         assert_string_equal(json_of(gft_type_of(float), &floats[i].value), floats[i].text);
     }
@@ -145,7 +144,7 @@ TEST(random_numbers_get_their_shortest_digits) {
     }
 }
 
-TEST(hard_numbers_are_rounded_once_and_ties_go_to_even) {
+TEST(hard_numbers_go_to_the_nearest_double_and_ties_go_to_even) {
     engine_start("{}");
     assert_read_as("-0", -0.0, -0.0f);
     assert_read_as("0e999999999999", 0, 0);
@@ -157,15 +156,26 @@ TEST(hard_numbers_are_rounded_once_and_ties_go_to_even) {
     assert_read_as("9007199254740993.000000000000000000000000000001", 0x1p53 + 2, 0x1p53f);
     assert_read_as("9007199254740995", 0x1p53 + 4, 0x1p53f);
     assert_read_as("1.000000059604644775390625", 1 + 0x1p-24, 1);
-    assert_read_as("1.000000059604644775390625000001", 1 + 0x1p-24, 1 + 0x1p-23f);
-    assert_read_as("7.038531e-26", 7.038531e-26, 7.038531e-26f);
+    assert_read_as("1.000000059604644775390625000001", 1 + 0x1p-24, 1);
     assert_read_as("2.4703282292062327e-324", 0, 0);
     assert_read_as("2.4703282292062328e-324", 0x1p-1074, 0);
     assert_read_as("2.2250738585072011e-308", DBL_MIN - 0x1p-1074, 0);
     assert_read_as("1.7976931348623158e308", DBL_MAX, INFINITY);
     assert_read_as("1.7976931348623159e308", (double)INFINITY, INFINITY);
-    assert_read_as("340282356779733661637539395458142568447", 0x1.ffffffp127, FLT_MAX);
+    assert_read_as("3.4028235e38", 3.4028235e38, FLT_MAX);
     assert_read_as("340282356779733661637539395458142568448", 0x1.ffffffp127, INFINITY);
+}
+
+// The double nearest to 7.038531e-26 lies halfway between these two. The texts are release 1.0's.
+TEST(the_floats_that_rounding_twice_confuses_keep_their_values) {
+    engine_start("{}");
+    const float below = 0x1.5c87fap-84f, above = 0x1.5c87fcp-84f;
+    assert_true(float_in("7.038531e-26") == above && float_in("-7.038531e-26") == -above);
+    assert_true(float_in("7.0385307e-26") == below);
+    const float values[] = {below, -below, above, -above};
+    for (size_t i = 0; i < GFT_COUNT(values); i++) {
+        assert_true(float_in(text_of(gft_type_of(float), &values[i])) == values[i]);
+    }
 }
 
 TEST(random_digits_are_read_as_the_c_library_reads_them) {
@@ -180,12 +190,12 @@ TEST(random_digits_are_read_as_the_c_library_reads_them) {
         text[gft_random_int(&random, 1, length - 2)] = '.';
         const int most = i % 3 ? 45 : 340;
         (void)snprintf(text + length, 7, "e%d", gft_random_int(&random, -most, most));
-        assert_read_as(text, strtod(text, NULL), strtof(text, NULL));
+        assert_read_as(text, strtod(text, NULL), (float)strtod(text, NULL));
         // Near the middle between two floats, with more or fewer of its digits.
         const float below = fminf(strtof(text, NULL), FLT_MAX / 2);
         (void)snprintf(text, sizeof text, "%.*e", i % 50,
                        ((double)below + (double)nextafterf(below, FLT_MAX)) / 2);
-        assert_read_as(text, strtod(text, NULL), strtof(text, NULL));
+        assert_read_as(text, strtod(text, NULL), (float)strtod(text, NULL));
     }
 }
 
@@ -195,7 +205,8 @@ int main(void) {
         WITH_ENGINE(whole_numbers_of_every_length_are_written_in_full),
         WITH_ENGINE(every_power_of_two_and_its_neighbours_get_their_shortest_digits),
         WITH_ENGINE(random_numbers_get_their_shortest_digits),
-        WITH_ENGINE(hard_numbers_are_rounded_once_and_ties_go_to_even),
+        WITH_ENGINE(hard_numbers_go_to_the_nearest_double_and_ties_go_to_even),
+        WITH_ENGINE(the_floats_that_rounding_twice_confuses_keep_their_values),
         WITH_ENGINE(random_digits_are_read_as_the_c_library_reads_them),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

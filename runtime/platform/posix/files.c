@@ -265,8 +265,6 @@ bool os_is_standard_stream(const char *path) {
     return standard_stream_at(path) >= 0;
 }
 
-// Opening a standard stream's file again would empty it, and then write over the stream's own
-// lines.
 FILE *os_open_file(const char *path, uint64_t *size, gft_error *error) {
     const int descriptor = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (descriptor < 0) {
@@ -286,6 +284,8 @@ FILE *os_open_file(const char *path, uint64_t *size, gft_error *error) {
     return stream;
 }
 
+// Opening a standard stream's file again would empty it, and then write over the stream's own
+// lines.
 FILE *os_create_file(const char *path, gft_error *error) {
     const int standard = standard_stream_at(path);
     const int copy = standard < 0 ? -1 : fcntl(standard, F_DUPFD_CLOEXEC, 0);
