@@ -180,6 +180,25 @@ TEST(a_large_dump_loads_as_the_world_that_it_was) {
     assert_string_equal(dump(), dumped);
 }
 
+// Such a save holds what the file said, as well as the entities. The bound leaves room for the
+// file's text, which is in another domain.
+TEST(opening_the_save_of_a_loaded_scene_takes_well_under_twice_its_world) {
+    start();
+    for (int i = 0; i < 8 * CROWD; i++) {
+        REQUIRE(gft_add(gft_scene->spawn(NULL), Lamp));
+    }
+    sandbox_write("lamps.scene.json", dump());
+    gft_destroy_all(Lamp);
+    gft_scene->load("lamps.scene.json");
+    save_game();
+    engine_stop();
+    start();
+    open_game();
+    assert_int_equal(gft_how_many(Lamp), 8 * CROWD);
+    const gft_allocator_usage usage = gft_memory->domain_usage(GFT_DOMAIN_WORLD);
+    assert_true(usage.peak < usage.live * 7 / 4);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_save_gives_the_same_world_over_a_running_one_and_over_an_empty_one),
@@ -189,6 +208,7 @@ int main(void) {
         WITH_ENGINE(rows_of_a_sparse_component_that_do_not_fit_its_group_are_refused),
         WITH_ENGINE(saving_and_opening_over_a_running_world_copy_no_components_within_its_budget),
         WITH_ENGINE(a_large_dump_loads_as_the_world_that_it_was),
+        WITH_ENGINE(opening_the_save_of_a_loaded_scene_takes_well_under_twice_its_world),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -5,9 +5,11 @@
 
 typedef struct restoration {
     const scene_snapshot *snapshot;
-    scene_fill_fn fill; // for a save, and else NULL
+    scene_snapshot *save; // the snapshot, if it is a save's, and else NULL
+    scene_fill_fn fill;   // likewise
     void *context;
     gft_error *error;
+    bool replaced; // the world, though perhaps not with all of the snapshot
     bool done;
 } restoration;
 
@@ -199,7 +201,7 @@ static bool fill_from(const restoration *work, gft_error *cause) {
 }
 
 // `before` is the running game, or NULL.
-static bool replace(const restoration *work, const scene_snapshot *before) {
+static bool replace(restoration *work, const scene_snapshot *before) {
     const scene_snapshot *snapshot = work->snapshot;
     if (!rewind_to(snapshot, work->error)) {
         return false;
@@ -215,7 +217,7 @@ static bool replace(const restoration *work, const scene_snapshot *before) {
     gft_host->report(GFT_NEWS_WORLD_RESTORED, "scene", NULL);
     whole &= scene_restore_events(snapshot);
     whole &= scene_restore_captures(snapshot, before);
-    scene_follow_edits();
+    work->replaced = true;
     return whole || gft_fail(work->error, "%s; only part of it has been restored", cause.message);
 }
 
@@ -227,7 +229,14 @@ static void restore(void *context) {
     work->done = !work->fill || scene_snapshot_take(&before, SCENE_COPY_SAVED)
                      ? replace(work, work->fill ? &before : NULL)
                      : gft_fail(work->error, "out of memory");
+    // Following a scene file takes another copy of it, so these copies go first.
     scene_snapshot_free(&before);
+    if (work->save) {
+        scene_snapshot_free(work->save);
+    }
+    if (work->replaced) {
+        scene_follow_edits();
+    }
 }
 
 static bool restore_as_scene(restoration work) {
@@ -240,7 +249,7 @@ bool scene_restore(const scene_snapshot *snapshot, gft_error *error) {
     return restore_as_scene((restoration){.snapshot = snapshot, .error = error});
 }
 
-bool scene_restore_save(const scene_snapshot *snapshot, scene_fill_fn fill, void *context,
+bool scene_restore_save(scene_snapshot *snapshot, scene_fill_fn fill, void *context,
                         gft_error *error) {
-    return restore_as_scene((restoration){snapshot, fill, context, error, false});
+    return restore_as_scene((restoration){snapshot, snapshot, fill, context, .error = error});
 }

@@ -24,6 +24,7 @@ scene_snapshot scene_snapshot_blank(gft_allocator allocator);
 // Visits the components, the states and the events.
 void scene_snapshot_each(const scene_snapshot *snapshot, bool with_captures, scene_values_fn visit,
                          void *context);
+// Leaves it blank.
 void scene_snapshot_free(scene_snapshot *snapshot);
 
 // owners.c
@@ -96,8 +97,8 @@ typedef bool (*scene_fill_fn)(void *context, gft_error *error);
 
 bool scene_restore(const scene_snapshot *snapshot, gft_error *error);
 // It first copies the running game, to go back to if there is no room for the snapshot's or `fill`
-// fails.
-bool scene_restore_save(const scene_snapshot *snapshot, scene_fill_fn fill, void *context,
+// fails. It may leave the snapshot blank.
+bool scene_restore_save(scene_snapshot *snapshot, scene_fill_fn fill, void *context,
                         gft_error *error);
 
 // snapshots.c

@@ -67,4 +67,5 @@ void scene_snapshot_free(scene_snapshot *snapshot) {
         scene_definition_free(&snapshot->sources.items[i].definition);
     }
     gft_types->release(gft_type_of(scene_snapshot), snapshot, 1);
+    *snapshot = scene_snapshot_blank(snapshot->allocator);
 }
