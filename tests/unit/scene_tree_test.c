@@ -166,6 +166,39 @@ TEST(a_system_can_spawn_reparent_and_destroy) {
     assert_lacks(engine_log(), "error");
 }
 
+GFT_TAG(Mourning);
+
+static gft_entity forge, successor;
+
+GFT_SYSTEM(strike, with(Doomed)) {
+    gft_scene->spawn("spark");
+}
+
+GFT_OBSERVER(quench, ADD, gft_transform, transform) {
+    if (gft_is_null(successor)) {
+        gft_ecs->destroy(entity);
+        gft_add(forge, Mourning);
+    }
+}
+
+GFT_OBSERVER(succeed, ADD, Mourning, mourning) {
+    successor = gft_scene->spawn("successor");
+}
+
+TEST(an_entity_that_goes_before_it_is_named_leaves_the_next_at_its_index_alone) {
+    engine_start(SET);
+    forge = gft_ecs->create();
+    gft_add(forge, Doomed);
+    gft_ecs->system(&strike);
+    gft_ecs->observe(&quench);
+    gft_ecs->observe(&succeed);
+    engine_step(1);
+    assert_int_equal(successor.index, forge.index + 1);
+    assert_string_equal(gft_scene->name(successor), "successor");
+    assert_true(same(gft_scene->find("successor"), successor));
+    assert_lacks(engine_log(), "error");
+}
+
 TEST(of_siblings_with_one_name_the_first_is_found) {
     engine_start(SET);
     const gft_entity twins[] = {spawn_under(none, "twin", 0), spawn_under(none, "twin", 0),
@@ -321,6 +354,7 @@ int main(void) {
         WITH_ENGINE(a_chain_of_a_hundred_thousand_is_propagated_and_destroyed),
         WITH_ENGINE(world_transforms_have_the_same_bits_with_and_without_avx2_on_any_threads),
         WITH_ENGINE(a_system_can_spawn_reparent_and_destroy),
+        WITH_ENGINE(an_entity_that_goes_before_it_is_named_leaves_the_next_at_its_index_alone),
         WITH_ENGINE(of_siblings_with_one_name_the_first_is_found),
         WITH_ENGINE(propagation_skips_what_has_not_moved),
         WITH_ENGINE(a_parent_that_only_shares_a_group_with_a_mover_leaves_its_children_alone),

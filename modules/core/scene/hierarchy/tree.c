@@ -160,6 +160,13 @@ void scene_snap(gft_entity entity) {
     }
 }
 
+// An observer may have destroyed the entity, and its index may be another's already.
+static void name_if_living(gft_entity entity, gft_name name) {
+    if (scene_exists(entity)) {
+        name_new_entity(entity, name);
+    }
+}
+
 // If the entity or the parent is destroyed meanwhile, the entity stays where it was.
 static void reparent_if_living(gft_entity entity, gft_entity parent) {
     gft_error error;
@@ -178,7 +185,7 @@ static void apply_changes(const gft_hierarchy_change *changes, uint32_t count) {
             GFT_PREFETCH(&scene_node_at(soon)->reparented);
         }
         if (changes[i].kind == CHANGE_NAME) {
-            name_new_entity(changes[i].entity, (gft_name){changes[i].name});
+            name_if_living(changes[i].entity, (gft_name){changes[i].name});
         } else if (changes[i].kind == CHANGE_PARENT) {
             reparent_if_living(changes[i].entity, changes[i].parent);
         } else {
