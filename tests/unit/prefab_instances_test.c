@@ -60,6 +60,21 @@ TEST(an_observer_that_is_registered_later_finds_each_new_instance_whole) {
     assert_int_equal(placed_seen, 6);
 }
 
+GFT_OBSERVER(arm, ADD, Hull, hull) {
+    gft_set(hull->turret, Turret, .range = 1);
+    gft_set(hull->turret, gft_transform, .scale = {3, 3, 3});
+}
+
+TEST(what_the_file_says_after_an_observed_component_is_put_over_what_the_observer_sets) {
+    start();
+    gft_ecs->observe(&arm);
+    const gft_entity tank = gft_scene->instantiate(TANK);
+    assert_near(turret_of(tank)->range, 20, 0);
+    const gft_transform *place = gft_read(gft_read(tank, Hull)->turret, gft_transform);
+    assert_near(place->position.y, 2, 0);
+    assert_near(place->scale.x, 3, 0);
+}
+
 enum { TANKS = 300 };
 
 // Two in three are destroyed on the way, so that the others move up in their list.
@@ -129,6 +144,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(each_instance_has_its_own_references_containers_and_world_transforms),
         WITH_ENGINE(an_observer_that_is_registered_later_finds_each_new_instance_whole),
+        WITH_ENGINE(
+            what_the_file_says_after_an_observed_component_is_put_over_what_the_observer_sets),
         WITH_ENGINE(edit_after_edit_reaches_every_living_instance_and_keeps_its_state),
         WITH_ENGINE(instances_in_a_snapshot_or_a_save_get_the_edits_since_and_those_to_come),
         WITH_ENGINE(the_file_is_held_until_its_last_instance_has_gone),

@@ -1,5 +1,6 @@
-// Makes the entities of a definition, each with one call of the ECS. Only the components that are
-// observed are set afterwards, so that their observers find names, parents and references in place.
+// Makes the entities of a definition, each with one call of the ECS. A component that is observed
+// is set afterwards, so that its observers find names, parents and references in place. So are all
+// that follow it in the file, whose fields thus go over whatever those observers have set.
 #include "files.h"
 
 // Each entry may have scene_member and gft_world_transform besides its own.
@@ -15,17 +16,20 @@ static void note_reference(const gft_type *type, gft_handle *handle, void *conte
 // Gives the component to the last entry. `next` is where the next column goes.
 static bool add_component(scene_template *prepared, gft_batch_column **next,
                           scene_component component) {
+    const bool follows_observed =
+        prepared->late_values.count && gft_array_last(&prepared->late_values).is_left_out;
     scene_late_value late = {prepared->column_counts.count - 1, component,
-                             .is_observed = gft_ecs->is_observed(component.type)};
+                             .is_left_out =
+                                 follows_observed || gft_ecs->is_observed(component.type)};
     if (component.value) {
         gft_types->each_handle(component.type, component.value, note_reference,
                                &late.has_references);
     }
-    if (!late.is_observed) {
+    if (!late.is_left_out) {
         *(*next)++ = (gft_batch_column){component.type, component.value};
         gft_array_last(&prepared->column_counts)++;
     }
-    return !(late.is_observed || late.has_references) ||
+    return !(late.is_left_out || late.has_references) ||
            gft_array_push(&prepared->late_values, late);
 }
 
@@ -100,7 +104,7 @@ static bool create_entities(scene_template *prepared) {
     return true;
 }
 
-static bool set_observed(const scene_definition *definition, scene_late_value late) {
+static bool set_left_out(const scene_definition *definition, scene_late_value late) {
     const gft_entity entity = definition->entries.items[late.entry].entity;
     const gft_type *type = late.component.type;
     if (!late.component.value) {
@@ -126,7 +130,7 @@ bool scene_template_build(scene_template *prepared) {
     const scene_definition *definition = &prepared->definition;
     for (uint32_t i = 0; i < prepared->late_values.count; i++) {
         const scene_late_value late = prepared->late_values.items[i];
-        if (!late.is_observed) {
+        if (!late.is_left_out) {
             const gft_entity entity = definition->entries.items[late.entry].entity;
             scene_definition_resolve_value(definition, late.component.type,
                                            gft_ecs->get(entity, late.component.type));
@@ -134,8 +138,8 @@ bool scene_template_build(scene_template *prepared) {
     }
     bool built = true;
     for (uint32_t i = 0; built && i < prepared->late_values.count; i++) {
-        built = !prepared->late_values.items[i].is_observed ||
-                set_observed(definition, prepared->late_values.items[i]);
+        built = !prepared->late_values.items[i].is_left_out ||
+                set_left_out(definition, prepared->late_values.items[i]);
     }
     if (!built) {
         scene_destroy_entries(definition);

@@ -69,7 +69,7 @@ GFT_STRUCT(scene_late_value,
     (uint32_t, entry), // its index
     (scene_component, component),
     (bool, has_references),
-    (bool, is_observed)); // and so the entity is made without it
+    (bool, is_left_out)); // the entity is made without it
 
 // A definition that is prepared for making its entities, each straight in its table.
 GFT_STRUCT(scene_template,
