@@ -133,6 +133,34 @@ TEST(a_prefabs_instances_old_and_new_follow_an_edit_of_a_struct_and_then_of_the_
     assert_lacks(engine_log(), "error");
 }
 
+TEST(a_prefab_is_still_applied_as_a_difference_after_two_edits_of_a_struct) {
+    sandbox_write_json("toy.prefab.json", "{'entities': [{'Toy': {'count': 1000}}]}");
+    start_toybox("");
+    const gft_entity toy = gft_scene->instantiate("toy.prefab.json");
+    swap_toybox(2, "module.reloaded");
+    engine_step(2);
+    swap_toybox(4, "module.reloaded");
+    engine_step(2);
+    sandbox_edit("toy.prefab.json", "\"count\": 1000", "\"beats\": 1000, \"lives\": 9");
+    engine_step_until(FIELD(int, toy, "lives") == 9);
+    assert_near(FIELD(double, toy, "beats"), 1000 + steps(), 0);
+}
+
+TEST(a_new_instance_has_the_defaults_of_a_module_that_came_back_edited) {
+    const char *source = CODE(GFT_STRUCT(Toy, (int, lives, LIVES)); GFT_MODULE(toys, uses(ecs)););
+    sandbox_write_json("toy.prefab.json", "{'entities': [{'Toy': {}}]}");
+    assert_int_equal(try_compile("toys", source, "-DLIVES=3").status, 0);
+    engine_start("{" MODULES ", 'toys']}");
+    assert_int_equal(FIELD(int, gft_scene->instantiate("toy.prefab.json"), "lives"), 3);
+    sandbox_write_json("graft.json", "{" MODULES "]}");
+    engine_await("module.removed");
+    assert_int_equal(try_compile("toys", source, "-DLIVES=5").status, 0);
+    sandbox_write_json("graft.json", "{" MODULES ", 'toys']}");
+    engine_step_until(gft_types->find("Toy", NULL));
+    engine_step(1);
+    assert_int_equal(FIELD(int, gft_scene->instantiate("toy.prefab.json"), "lives"), 5);
+}
+
 TEST(a_module_that_leaves_takes_its_entities_and_its_scenes) {
     sandbox_write_json("toys.scene.json", "{'entities': [{'name': 'top'}]}");
     start_toybox("'toybox': {'toys': 10, 'scene': 'toys.scene.json'}");
@@ -337,6 +365,8 @@ int main(void) {
         WITH_ENGINE(a_scene_is_still_applied_as_a_difference_after_two_edits_of_a_struct),
         WITH_ENGINE(
             a_prefabs_instances_old_and_new_follow_an_edit_of_a_struct_and_then_of_the_file),
+        WITH_ENGINE(a_prefab_is_still_applied_as_a_difference_after_two_edits_of_a_struct),
+        WITH_ENGINE(a_new_instance_has_the_defaults_of_a_module_that_came_back_edited),
         WITH_ENGINE(a_module_that_leaves_takes_its_entities_and_its_scenes),
         WITH_ENGINE(a_component_follows_a_module_that_comes_back_edited),
         WITH_ENGINE(swapping_ecs_and_scene_changes_no_byte_of_the_dump),

@@ -76,6 +76,7 @@ uint32_t ecs_component_ensure(const gft_type *type) {
 
 void ecs_components_revalidate(void) {
     world->component_by_type.count = 0;
+    world->schema_version++; // a module may have come back with other defaults in the same layout
     ecs_forget_shortcuts();
     for (uint32_t i = 0; i < world->components.count; i++) {
         const char *name = world->components.items[i].type->name;

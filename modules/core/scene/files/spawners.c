@@ -1,6 +1,7 @@
 // Instances of prefabs. Those of one file and one owner share a spawner, in which each is no more
 // than its entities. For an edit, of the file or of a struct, each gets a scene_instance and
-// follows the edit as any loaded file does. Then it goes back into a spawner.
+// follows the edit as any loaded file does. It goes back into a spawner once the file has been read
+// with the structs as they are.
 #include "files.h"
 
 static uint32_t stride_of(const scene_spawner *spawner) {
@@ -192,16 +193,32 @@ gft_entity scene_instantiate(const char *path) {
     return spawner->prepared.definition.entries.items[0].entity;
 }
 
-// False if it has more than a spawner can keep, or memory ran out.
+// The two have as many components.
+static bool have_same_types(const scene_definition *a, const scene_definition *b) {
+    for (uint32_t i = 0; i < a->components.count; i++) {
+        if (a->components.items[i].type != b->components.items[i].type) {
+            return false;
+        }
+    }
+    return true;
+}
+
+// False if it has more than a spawner can keep, or memory ran out. Values that have followed edits
+// of their structs one by one count as more, since the file's cannot be converted to them at once.
 static bool move_to_spawner(const scene_instance *instance) {
+    if (!scene_instance_is_as_file(instance) ||
+        !have_same_types(&instance->applied, &gft_scene_file_get(instance->file)->definition)) {
+        return false;
+    }
     scene_spawner *spawner = find_spawner(instance->file, instance->owner);
-    if (!scene_instance_is_as_file(instance) || (spawner && !is_up_to_date(spawner))) {
+    if (spawner && !is_up_to_date(spawner)) {
         return false;
     }
     if (!spawner && is_prefab(instance->file)) {
         spawner = add_spawner(instance->file, instance->owner);
     }
-    if (!spawner || !make_room(spawner)) {
+    if (!spawner || !have_same_types(&instance->applied, &spawner->prepared.definition) ||
+        !make_room(spawner)) {
         return false;
     }
     list_instance(spawner, &instance->applied);
