@@ -64,7 +64,7 @@ enum { ECS_OBSERVER_KINDS = GFT_ON_REMOVE + 1 };
 // What gft_get and gft_read see of a component. It is not in the state, which may move.
 typedef struct ecs_view {
     gft_component_view shown;
-    uint32_t capacity; // of its columns, and their count unless it is hidden
+    uint32_t capacity; // of its columns; `shown.count` too, but that is 0 while a run writes it
 } ecs_view;
 typedef struct ecs_record_view {
     gft_record_view shown;

@@ -1,8 +1,8 @@
 // A command buffer's memory, and the search of it for what has been deferred of one entity.
 //
-// An entity's commands are chained from the last backwards, with at most one for each component.
-// Most calls are about the entity of the call before, and so need no search for the chain. The hash
-// table that finds the other chains is filled only when one is asked for.
+// An entity's commands are chained from the last backwards, without those that a later setting or
+// removal overrides. Most calls are about the entity of the call before, and so need no search for
+// the chain. The hash table that finds the other chains is filled only when one is asked for.
 #ifndef ECS_BUFFERS_H
 #define ECS_BUFFERS_H
 

@@ -12,9 +12,9 @@ GFT_TAG(scene_member);
 // An entity's place in the hierarchy. A node's number is its entity's index plus one. The number
 // SCENE_TOP is the parent of the roots; as a child or a sibling, it means none.
 //
-// Only a node that has had a parent or a child is linked, in the ECS, and so removed with its
-// entity. Any other stays behind until its index is used again, so that destroying it touches
-// nothing here.
+// Only a node that has had a parent or a child, or is being parked, is linked in the ECS, and so
+// removed with its entity. Any other stays behind until its index is used again, so that destroying
+// it touches nothing here.
 GFT_STRUCT(scene_node,
     (gft_entity, entity), // null while the node is unused
     (gft_name, name),
@@ -35,7 +35,8 @@ GFT_STRUCT(scene_node,
 
 enum { SCENE_TOP = 0, SCENE_INDEXED = 9 };
 
-// A node that became a root. It is one still, unless its entity has been destroyed or nulled here.
+// A node that became a root. The entry is stale if `entity` has been destroyed, or is null because
+// the node has since been moved or removed.
 GFT_STRUCT(scene_root,
     (gft_entity, entity),
     (gft_name, name),
