@@ -61,6 +61,9 @@ if(GRAFT_ENTT_INCLUDE_DIR)
     enable_language(CXX)
     file(GLOB sides CONFIGURE_DEPENDS entt/*.cpp)
     target_sources(graft_bench PRIVATE ${sides})
+    # With GCC's usual limits, how much of EnTT is inlined depends on what else is in the file.
+    set_source_files_properties(${sides} PROPERTIES COMPILE_OPTIONS
+        "$<$<CXX_COMPILER_ID:GNU>:--param=inline-unit-growth=400;--param=max-inline-insns-single=400;--param=max-inline-insns-auto=200>")
     target_compile_features(graft_bench PRIVATE cxx_std_20)
     target_include_directories(graft_bench SYSTEM PRIVATE ${GRAFT_ENTT_INCLUDE_DIR})
     target_compile_definitions(graft_bench PRIVATE BENCH_ENTT ENTT_NO_MIXIN)

@@ -57,8 +57,9 @@ static double peak_bytes(void) {
     return strtod(line + strlen("VmHWM:"), NULL) * 1024;
 }
 
-static void measure_sides(const bench_row *row, const bench_side *const *sides, int count,
-                          double *best) {
+// Returns how many times it has timed each.
+static int measure_sides(const bench_row *row, const bench_side *const *sides, int count,
+                         double *best) {
     for (int i = 0; row->weighed && i < count; i++) {
         const double before = resident_bytes();
         if (row->at_peak) {
@@ -70,11 +71,13 @@ static void measure_sides(const bench_row *row, const bench_side *const *sides, 
     const uint64_t end = gft_platform->now() + ROW_NANOSECONDS;
     const int usual = row->scalable && row->items > LARGE_ROW ? MIN_LARGE_ROUNDS : MIN_ROUNDS;
     const int rounds = row->rounds ? row->rounds : usual;
-    for (int round = 0; !row->weighed && (round < rounds || gft_platform->now() < end); round++) {
+    int round = 0;
+    for (; !row->weighed && (round < rounds || gft_platform->now() < end); round++) {
         for (int i = 0; i < count; i++) {
             time_run(row, sides[i], &best[i]);
         }
     }
+    return round;
 }
 
 // Returns a peer whose result differs from ours, or NULL.
@@ -91,7 +94,11 @@ static const bench_side *compare_sides(const bench_row *row, bench_result *resul
             best[count++] = INFINITY;
         }
     }
-    measure_sides(row, sides, count, best);
+    // The aside runs afterwards, so that it does not crowd the others out of the cache.
+    const int rounds = measure_sides(row, sides, row->aside ? count - 1 : count, best);
+    for (int round = 0; row->aside && round < rounds; round++) {
+        time_run(row, row->aside, &best[count - 1]);
+    }
     *result = (bench_result){.ours = row->figure ? row->figure() : best[0], .peer = INFINITY};
     for (int i = 1; i < count; i++) {
         if (sides[i] == row->aside) {

@@ -168,7 +168,7 @@ static void attach(void) {
     // The state may have moved.
     ecs_forget_shortcuts();
     ecs_views_close();
-    world->record_view->is_hidden = world->records.capacity != 0;
+    world->record_view->is_hidden = world->records.capacity || world->components.count;
     gft_types->store(&store);
     gft_parking->hooks(&(gft_parking_hooks){.name = "entities",
                                             .family = gft_type_of(gft_entity)->family,

@@ -65,6 +65,8 @@ enum { ECS_OBSERVER_KINDS = GFT_ON_REMOVE + 1 };
 typedef struct ecs_view {
     gft_component_view shown;
     uint32_t capacity; // of its columns; `shown.count` too, but that is 0 while a run writes it
+    // The component, if it is sparse and adding or removing it needs no more than that; or NULL.
+    struct ecs_component *plain_sparse;
 } ecs_view;
 typedef struct ecs_record_view {
     gft_record_view shown;
@@ -110,6 +112,7 @@ GFT_STRUCT(ecs_table,
     (array(ecs_column), columns), // in the order of their components' names
     (array(ecs_link), links),     // by component
     (bool, observed),             // the removal of one of its components is observed
+    (bool, stamped), // changes of one of its components are tracked
     (bool, plain),                // destroying an entity needs no more than moving values
     (ecs_column, entities),
     (gft_module, owner),
@@ -255,14 +258,12 @@ GFT_STRUCT(ecs_cached_archetype,
     (uint32_t, index),
     (foreign(ecs_table), table),
     (gft_module, owner),
-    (bool, is_stamped),
     (fixed(ecs_cached_column, ECS_CACHED_COLUMNS), columns));
 
 // All that it takes to add or remove one component, for the entities of one table. Neither is
 // observed or logged, and the component has no containers.
 GFT_STRUCT(ecs_cached_move,
     (uint64_t, key), // ECS_NO_KEY if unused
-    (foreign(ecs_component), sparse), // the component if it is sparse, and then there is no move
     (foreign(ecs_table), source),
     (foreign(ecs_table), target),
     (uint32_t, to),

@@ -23,7 +23,7 @@ std::unique_ptr<herd<entt::entity>> narrow;
 std::unique_ptr<herd<wide_id>> wide;
 uint64_t tally;
 
-template <class Work> void with_herd(Work work) {
+template <class Work> [[gnu::flatten]] void with_herd(Work work) {
     narrow ? work(*narrow) : work(*wide);
 }
 

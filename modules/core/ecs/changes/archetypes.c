@@ -51,12 +51,10 @@ static bool fill_cache(ecs_cached_archetype *cached, const gft_batch_column *col
     cached->index = table;
     cached->table = &world->tables.items[table];
     cached->owner = owner;
-    cached->is_stamped = false;
     for (uint32_t i = 0; i < count; i++) {
         const gft_type *type = columns[i].type;
         const ecs_column *column = ecs_table_column(cached->table, ecs_component_cached(type));
         cached->columns[i] = (ecs_cached_column){type, ecs_transfer_to(column, type->defaults)};
-        cached->is_stamped |= column->stamps != NULL;
     }
     return true;
 }
@@ -65,17 +63,27 @@ GFT_INLINE bool has_room(const ecs_cached_archetype *cached) {
     return cached->table->count < cached->table->capacity && ecs_has_spare_record();
 }
 
+GFT_INLINE void write_column(const ecs_transfer *transfer, size_t row, const uint8_t *value) {
+    ecs_copy(transfer->data + row * transfer->size, value ? value : transfer->source,
+             transfer->size);
+}
+
 GFT_INLINE gft_entity create_in(const ecs_cached_archetype *cached, const gft_batch_column *columns,
                                 uint32_t count) {
     const gft_entity entity = ecs_record_take();
     world->count++;
     const size_t row = ecs_append_row(cached->table, cached->index, entity);
-    for (uint32_t i = 0; i < count; i++) {
-        const ecs_transfer *transfer = &cached->columns[i].transfer;
-        const uint8_t *value = columns[i].values ? columns[i].values : transfer->source;
-        ecs_copy(transfer->data + row * transfer->size, value, transfer->size);
+    // The first are not in a loop, so that the processor can learn the stride of each one's values.
+    for (uint32_t i = 2; i < count; i++) {
+        write_column(&cached->columns[i].transfer, row, columns[i].values);
     }
-    for (uint32_t i = 0; cached->is_stamped && i < count; i++) {
+    if (count > 1) {
+        write_column(&cached->columns[1].transfer, row, columns[1].values);
+    }
+    if (count > 0) {
+        write_column(&cached->columns[0].transfer, row, columns[0].values);
+    }
+    for (uint32_t i = 0; cached->table->stamped && i < count; i++) {
         ecs_row_stamp_alone(cached->columns[i].transfer.stamps, row);
     }
     return entity;
@@ -92,7 +100,8 @@ GFT_NOINLINE static gft_entity create_slowly(const gft_batch_column *columns, ui
     return ecs_create_batch(&batch) ? entity : (gft_entity){0};
 }
 
-GFT_NOINLINE static gft_entity create_another_kind(const gft_batch_column *columns, uint32_t count) {
+GFT_NOINLINE static gft_entity create_another_kind(const gft_batch_column *columns,
+                                                   uint32_t count) {
     if (!ecs_is_direct()) {
         return ecs_defer_creation(ecs_calling_module(), columns, count, 0);
     }

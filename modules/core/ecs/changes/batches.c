@@ -107,8 +107,8 @@ static void assign_ids(uint32_t index, uint32_t count) {
     for (; row < end && left; row++) {
         const uint32_t reused = free_list[--left];
         const uint32_t generation = (uint32_t)records[reused] & ECS_MAX_GENERATION;
-        entities[row] = (gft_entity){reused, generation};
         records[reused] = ecs_pack((ecs_location){generation, index, row});
+        memcpy(&entities[row], &(gft_entity){reused, generation}, sizeof *entities); // in one store
     }
     for (; row < end; row++, fresh++) {
         entities[row] = (gft_entity){fresh, 1};

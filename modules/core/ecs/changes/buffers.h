@@ -68,6 +68,13 @@ GFT_INLINE uint8_t *ecs_deferred_value(ecs_command_buffer *buffer, uint32_t numb
                                                      : command->value;
 }
 
+// Frees what a command that will not be carried out owns.
+static inline void ecs_command_drop(ecs_command command) {
+    if (command.action <= ECS_SET && command.type->has_containers) {
+        gft_types->release(command.type, command.value, 1);
+    }
+}
+
 static inline gft_module ecs_creator(const ecs_command *creation) {
     return *(const gft_module *)(const void *)creation->value;
 }

@@ -101,6 +101,13 @@ GFT_INLINE bool append_column(recording *to, gft_batch_column column, uint32_t n
     return true;
 }
 
+// Drops the last commands, which no search has seen, until `count` are left.
+GFT_NOINLINE static void take_back(ecs_command_buffer *buffer, uint32_t count) {
+    while (buffer->commands.count > count) {
+        ecs_command_drop(gft_array_pop(&buffer->commands));
+    }
+}
+
 gft_entity ecs_defer_creation(gft_module owner, const gft_batch_column *columns, uint32_t count,
                               uint32_t number) {
     ecs_command_buffer *buffer = buffer_for(ECS_CREATE);
@@ -115,13 +122,15 @@ gft_entity ecs_defer_creation(gft_module owner, const gft_batch_column *columns,
         report_no_room(ECS_CREATE);
         return (gft_entity){0};
     }
-    buffer->created++;
+    const uint32_t count_before = buffer->commands.count;
     append(&to, ECS_CREATE, NULL, memcpy(kept, &owner, sizeof owner));
     for (const gft_batch_column *column = columns; count; count--, column++) {
         if (!append_column(&to, *column, number)) {
+            take_back(buffer, count_before);
             return (gft_entity){0};
         }
     }
+    buffer->created++;
     return to.entity;
 }
 

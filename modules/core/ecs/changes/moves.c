@@ -10,19 +10,24 @@ GFT_INLINE ecs_cached_move *place_for(uint32_t table, const gft_type *type, bool
     return &world->move_cache[(table * 37 + type->index * 2 + gains) % ECS_CACHED_MOVES];
 }
 
-// NULL unless the change can be made at once, and by a cached move. No key has ECS_FREE as its
-// table.
-GFT_INLINE const ecs_cached_move *find_move(gft_entity entity, const gft_type *type, bool gains,
-                                            ecs_location *at) {
+// False unless the change can be made at once, and the entity's index has a record of its
+// generation.
+GFT_INLINE bool locate_at_once(gft_entity entity, ecs_location *at) {
     if (!GFT_LIKELY(ecs_is_surely_direct() && entity.index < world->records.count)) {
-        return NULL;
+        return false;
     }
     *at = ecs_record(entity.index);
-    const ecs_cached_move *move = place_for(at->table, type, gains);
-    return GFT_LIKELY(at->generation == entity.generation &&
-                      move->key == key_of(at->table, type, gains))
-               ? move
-               : NULL;
+    return GFT_LIKELY(at->generation == entity.generation);
+}
+
+// NULL if it is not cached. No key has ECS_FREE as its table.
+GFT_INLINE const ecs_cached_move *find_move(uint32_t table, const gft_type *type, bool gains) {
+    const ecs_cached_move *move = place_for(table, type, gains);
+    return GFT_LIKELY(move->key == key_of(table, type, gains)) ? move : NULL;
+}
+
+GFT_INLINE ecs_component *plain_sparse(const gft_type *type) {
+    return type->view ? ((const ecs_view *)(const void *)type->view)->plain_sparse : NULL;
 }
 
 static void list_transfers(ecs_cached_move *move, uint32_t component) {
@@ -44,19 +49,14 @@ static void consider_caching(uint32_t table, const gft_type *type, bool gains) {
     move->missed = key;
     const uint32_t number = missed == key ? ecs_component_cached(type) : ECS_NONE;
     ecs_component *component = number != ECS_NONE ? ecs_component_at(number) : NULL;
-    if (!component || component->observed ||
+    if (!component || component->observed || component->sparse ||
         (!gains && (component->logs_removals || type->has_containers))) {
         return;
     }
     ecs_table *source = &world->tables.items[table];
     const ecs_link link = ecs_table_link(source, number);
-    if (component->sparse) {
+    if (link.neighbor && gains == !link.column && source->columns.count <= ECS_CACHED_COLUMNS) {
         move->key = key;
-        move->sparse = component;
-    } else if (link.neighbor && gains == !link.column &&
-               source->columns.count <= ECS_CACHED_COLUMNS) {
-        move->key = key;
-        move->sparse = NULL;
         move->source = source;
         move->to = link.neighbor - 1;
         move->target = &world->tables.items[move->to];
@@ -67,6 +67,16 @@ static void consider_caching(uint32_t table, const gft_type *type, bool gains) {
     }
 }
 
+// While a reload may be undone, nothing outside the state may point into it.
+static void consider_sparse(const gft_type *type) {
+    const uint32_t number = ecs_component_cached(type);
+    ecs_component *component = number != ECS_NONE ? ecs_component_at(number) : NULL;
+    if (component && component->sparse && component->view && !component->observed &&
+        !component->logs_removals && !type->has_containers && !world->record_view->is_hidden) {
+        component->view->plain_sparse = component;
+    }
+}
+
 GFT_NOINLINE static void *add_slowly(gft_entity entity, const gft_type *type) {
     ecs_location at;
     if (!ecs_is_direct()) {
@@ -74,6 +84,7 @@ GFT_NOINLINE static void *add_slowly(gft_entity entity, const gft_type *type) {
     }
     if (ecs_locate(entity, &at)) {
         consider_caching(at.table, type, true);
+        consider_sparse(type);
     }
     return ecs_add_uncached(entity, type);
 }
@@ -82,6 +93,7 @@ GFT_NOINLINE static void remove_slowly(gft_entity entity, const gft_type *type) 
     ecs_location at;
     if (ecs_is_direct() && ecs_locate(entity, &at)) {
         consider_caching(at.table, type, false);
+        consider_sparse(type);
     }
     ecs_remove_uncached(entity, type);
 }
@@ -131,15 +143,16 @@ GFT_INLINE void *add_sparse(ecs_component *component, gft_entity entity, const g
 
 void *ecs_add(gft_entity entity, const gft_type *type) {
     ecs_location at;
-    const ecs_cached_move *move = find_move(entity, type, true, &at);
-    if (!move) {
+    if (!locate_at_once(entity, &at)) {
         return add_slowly(entity, type);
     }
-    if (move->sparse) {
-        return add_sparse(move->sparse, entity, type);
+    ecs_component *sparse = plain_sparse(type);
+    if (sparse && at.table != ECS_FREE) {
+        return add_sparse(sparse, entity, type);
     }
-    if (!GFT_LIKELY(move->target->count < move->target->capacity)) {
-        return ecs_add_uncached(entity, type);
+    const ecs_cached_move *move = find_move(at.table, type, true);
+    if (!GFT_LIKELY(move && move->target->count < move->target->capacity)) {
+        return add_slowly(entity, type);
     }
     return at.row + 1 == move->source->count
                ? gain_as_last(move, entity)
@@ -148,12 +161,17 @@ void *ecs_add(gft_entity entity, const gft_type *type) {
 
 void ecs_remove(gft_entity entity, const gft_type *type) {
     ecs_location at;
-    const ecs_cached_move *move = find_move(entity, type, false, &at);
-    if (move && move->sparse) {
-        if (ecs_sparse_has(move->sparse, entity.index)) {
-            ecs_sparse_unmark(move->sparse, entity.index);
-        }
-    } else if (GFT_LIKELY(move && move->target->count < move->target->capacity)) {
+    if (!locate_at_once(entity, &at)) {
+        remove_slowly(entity, type);
+        return;
+    }
+    ecs_component *sparse = plain_sparse(type);
+    if (sparse && ecs_sparse_has(sparse, entity.index)) {
+        ecs_sparse_unmark(sparse, entity.index);
+        return;
+    }
+    const ecs_cached_move *move = find_move(at.table, type, false);
+    if (GFT_LIKELY(move && move->target->count < move->target->capacity)) {
         lose(move, entity, world->records.items[entity.index]);
     } else {
         remove_slowly(entity, type);

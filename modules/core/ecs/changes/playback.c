@@ -10,12 +10,6 @@ enum { MAX_ROUNDS = 1000, MAX_CHANGES = 1 << 20, FAN_OUT = 4 };
 enum { PREFETCHED_COMMANDS = 24 };
 enum { HIERARCHY_BATCH = 256 };
 
-static void drop(ecs_command command) {
-    if (command.action <= ECS_SET && command.type->has_containers) {
-        gft_types->release(command.type, command.value, 1);
-    }
-}
-
 GFT_INLINE void drain_if_needed(void) {
     if (!ecs_buffer_is_empty(&world->main_buffer)) {
         ecs_drain();
@@ -51,7 +45,7 @@ GFT_NOINLINE static void apply_alone(ecs_command command) {
         drain_if_needed();
     }
     if (!ecs_locate(command.entity, &at)) {
-        drop(command);
+        ecs_command_drop(command);
     } else if (command.action >= ECS_DESTROY) {
         ecs_destroy_at(command.entity, at);
     } else if (command.value) {
@@ -144,7 +138,7 @@ static void apply_buffer(ecs_command_buffer *buffer) {
         ecs_place_created();
     }
     while (buffer->applied < buffer->commands.count) {
-        drop(buffer->commands.items[buffer->applied++]);
+        ecs_command_drop(buffer->commands.items[buffer->applied++]);
     }
     ecs_buffer_reset(buffer);
 }

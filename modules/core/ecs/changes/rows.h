@@ -39,9 +39,15 @@ GFT_INLINE void ecs_copy_value(const ecs_column *to, size_t to_row, const ecs_co
 // Fills a row, whose values have been moved or released, with the table's last.
 GFT_INLINE void ecs_swap_remove_row(ecs_table *table, ecs_location at) {
     const uint32_t last = ecs_vacate_row(table, at);
+    if (at.row == last) {
+        return;
+    }
     const ecs_column *column = table->columns.items;
-    for (uint32_t left = at.row != last ? table->columns.count : 0; left; left--, column++) {
-        ecs_copy_value(column, at.row, column, last);
+    for (uint32_t left = table->columns.count; left; left--, column++) {
+        ecs_copy(ecs_value(column, at.row), ecs_value(column, last), column->size);
+    }
+    for (uint32_t i = 0; table->stamped && i < table->columns.count; i++) {
+        ecs_row_stamp_alone(table->columns.items[i].stamps, at.row);
     }
 }
 
@@ -106,8 +112,8 @@ GFT_INLINE bool ecs_has_sparse(gft_entity entity) {
 // Destroys an entity that has nothing to release or announce, with no call. False, having done
 // nothing, for any other.
 GFT_INLINE bool ecs_destroy_simple(gft_entity entity, ecs_location at) {
-    if (!GFT_LIKELY(world->tables.items[at.table].plain && !ecs_has_sparse(entity) && !ecs_is_linked(entity) &&
-                    entity.generation < ECS_MAX_GENERATION &&
+    if (!GFT_LIKELY(world->tables.items[at.table].plain && !ecs_has_sparse(entity) &&
+                    !ecs_is_linked(entity) && entity.generation < ECS_MAX_GENERATION &&
                     world->free_list.count < world->free_list.capacity)) {
         return false;
     }

@@ -9,6 +9,12 @@ void ecs_forget_shortcuts(void) {
     for (uint32_t i = 0; i < ECS_CACHED_ARCHETYPES; i++) {
         world->archetype_cache[i].count = ECS_NONE;
     }
+    for (uint32_t i = 0; i < world->sparse.count; i++) {
+        ecs_view *view = ecs_component_at(world->sparse.items[i])->view;
+        if (view) {
+            view->plain_sparse = NULL;
+        }
+    }
     for (uint32_t i = 0; i < ECS_CACHED_MOVES; i++) {
         world->move_cache[i].key = ECS_NO_KEY;
     }

@@ -54,11 +54,12 @@ static bool same_shape(const ecs_table *a, const ecs_table *b) {
 // Works out the flags and the views for one table.
 static void refresh_table(ecs_table *table) {
     const uint32_t index = (uint32_t)(table - world->tables.items);
-    table->observed = false;
+    table->observed = table->stamped = false;
     table->plain = world->leaving.count == 0;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const ecs_column *column = &table->columns.items[i];
         const ecs_component *component = ecs_component_at(column->component);
+        table->stamped |= column->stamps != NULL;
         table->observed |= ecs_is_observed(column->component, GFT_ON_REMOVE);
         table->plain &= !table->observed && !column->has_containers && !component->logs_removals;
         ecs_view_show_column(index, column);

@@ -14,7 +14,6 @@ typedef struct job {
     const ecs_run *run;
     ecs_worker *worker;
     ecs_walk walk;
-    uint64_t nanoseconds[ECS_MAX_WAVE]; // by task, if the run is timed
 } job;
 
 static void walk_chunk(job *work) {
@@ -62,7 +61,8 @@ static void run_chunk(job *work) {
         run_task(work, task, spans[task]);
         if (run->timed) {
             const uint64_t later = gft_platform->now();
-            work->nanoseconds[task] += later - moment;
+            atomic_fetch_add_explicit(&run->tasks[task].nanoseconds, later - moment,
+                                      memory_order_relaxed);
             moment = later;
         }
     }
@@ -91,10 +91,6 @@ static void run_job(gft_range range, void *context) {
         }
         work.walk.ahead = ahead.count ? &ahead : NULL;
         run_chunk(&work);
-    }
-    for (uint32_t i = 0; run->timed && i < run->task_count; i++) {
-        atomic_fetch_add_explicit(&run->tasks[i].nanoseconds, work.nanoseconds[i],
-                                  memory_order_relaxed);
     }
 }
 

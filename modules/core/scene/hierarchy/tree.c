@@ -24,11 +24,15 @@ static gft_entity make(gft_name name, bool has_transform) {
                                         {gft_type_of(gft_transform), NULL},
                                         {gft_type_of(gft_world_transform), NULL}};
     const gft_entity entity = gft_ecs->create_with(columns, has_transform ? GFT_COUNT(columns) : 1);
+    if (!gft_ecs->deferring()) {
+        return gft_ecs->alive(entity) && name_new_entity(entity, name) ? entity : (gft_entity){0};
+    }
     const gft_hierarchy_change naming = {entity, .name = name.text, .kind = CHANGE_NAME};
-    const bool made = gft_ecs->deferring()
-                          ? !gft_is_null(entity) && gft_ecs->enqueue(&naming)
-                          : gft_ecs->alive(entity) && name_new_entity(entity, name);
-    return made ? entity : (gft_entity){0};
+    if (gft_is_null(entity) || gft_ecs->enqueue(&naming)) {
+        return entity;
+    }
+    gft_ecs->destroy(entity);
+    return (gft_entity){0};
 }
 
 gft_entity scene_create(gft_name name) {
