@@ -12,10 +12,10 @@ static const char *const names[] = {"a", "b", "c", "d", "e", ""};
 
 typedef struct modelled {
     gft_entity entity;
-    bool lives;
     const char *name;
+    uint64_t since; // when it got its parent
     int parent;
-    uint64_t since; // when it got that parent
+    bool lives;
 } modelled;
 
 static modelled model[MODELLED];
@@ -76,7 +76,7 @@ static void make_changes(void) {
         const uint32_t action = roll(number < HUBS ? 30 : 5);
         if (!model[number].lives) {
             const char *name = names[roll(GFT_COUNT(names))];
-            model[number] = (modelled){gft_scene->spawn(name), true, name, NONE, ++moment};
+            model[number] = (modelled){gft_scene->spawn(name), name, ++moment, NONE, true};
         } else if (action < 2) {
             (action ? gft_scene->destroy : gft_ecs->destroy)(model[number].entity);
             model_destroy(number, action != 0);

@@ -36,9 +36,9 @@ static bool take_chunk(ecs_command_buffer *buffer, size_t size) {
     const uint32_t next = buffer->chunks_used;
     if (next == buffer->chunks.count || buffer->chunks.items[next].size <= size) {
         free_chunks_from(buffer, next);
-        ecs_chunk chunk = {.size = next ? 2 * buffer->room.size : FIRST_CHUNK_BYTES};
-        chunk.size = chunk.size < LARGEST_CHUNK_BYTES ? chunk.size : LARGEST_CHUNK_BYTES;
-        chunk.size = chunk.size > size ? chunk.size : size + 1;
+        const uint64_t doubled = buffer->room.size ? 2 * buffer->room.size : FIRST_CHUNK_BYTES;
+        ecs_chunk chunk = {.size = doubled < LARGEST_CHUNK_BYTES ? doubled : LARGEST_CHUNK_BYTES};
+        chunk.size += chunk.size <= size ? size : 0;
         if (gft_array_reserve(&buffer->chunks, (size_t)next + 1)) {
             chunk.data = gft_allocate(world->allocator, chunk.size, ECS_COLUMN_ALIGNMENT);
         }
@@ -89,7 +89,8 @@ GFT_INLINE uint32_t *find_slot(const ecs_command_buffer *buffer, gft_entity enti
 // Only as much of its room is used as these commands need, so that it stays in the cache.
 GFT_NOINLINE static void start_larger_index(ecs_command_buffer *buffer) {
     const uint64_t wanted = FIRST_SLOTS + 4 * SLOTS_PER_COMMAND * (uint64_t)buffer->commands.count;
-    buffer->index.count = wanted < buffer->index.capacity ? (uint32_t)wanted : buffer->index.capacity;
+    buffer->index.count =
+        wanted < buffer->index.capacity ? (uint32_t)wanted : buffer->index.capacity;
     memset(buffer->index.items, 0, buffer->index.count * sizeof(uint32_t));
     buffer->indexed = 0;
 }

@@ -52,7 +52,8 @@ GFT_INLINE bool begin(recording *to, ecs_action action, gft_entity entity) {
 }
 
 // The buffer has room. A command that lookups pass over stays in the chain only while it is last.
-GFT_INLINE void append(recording *to, ecs_action action, const gft_type *type, uint8_t *value) {
+GFT_INLINE void append(recording *to, ecs_action action, const gft_type *type,
+                       const uint8_t *value) {
     ecs_command_buffer *buffer = to->buffer;
     const ecs_command *last = to->last ? ecs_command_at(buffer, to->last) : NULL;
     const uint32_t previous = last && last->action == ECS_MODIFIED ? last->previous : to->last;
@@ -60,7 +61,8 @@ GFT_INLINE void append(recording *to, ecs_action action, const gft_type *type, u
     if (to->last == 1) {
         ecs_views_close();
     }
-    *ecs_command_at(buffer, to->last) = (ecs_command){to->entity, type, value, action, previous};
+    *ecs_command_at(buffer, to->last) =
+        (ecs_command){to->entity, type, (uint8_t *)value, action, previous};
 }
 
 // Takes out of the chain the command that the last one overrides, so that the chain stays short.
@@ -97,7 +99,7 @@ GFT_INLINE bool append_column(recording *to, gft_batch_column column, uint32_t n
         return append_value(to, column.values ? ECS_SET : ECS_ADD, column.type,
                             ecs_batch_value(column, number)) != NULL;
     }
-    append(to, ECS_ADD, column.type, (uint8_t *)column.type->defaults);
+    append(to, ECS_ADD, column.type, column.type->defaults);
     return true;
 }
 

@@ -85,8 +85,7 @@ GFT_INLINE void apply_next(ecs_command_buffer *buffer, uint32_t end) {
 // passed. Returns where the second round began if the limit was that of the work, and else 0.
 static uint32_t apply_within_limits(ecs_command_buffer *buffer) {
     const uint32_t first_round_end = buffer->commands.count;
-    uint64_t limit = UINT64_MAX;
-    for (uint32_t round = 1;
+    for (uint64_t round = 1, limit = UINT64_MAX;
          buffer->applied < buffer->commands.count || has_hierarchy_changes_due(buffer); round++) {
         const uint32_t end = buffer->commands.count;
         limit = round == 2 ? MAX_CHANGES + FAN_OUT * ((uint64_t)end + world->count) : limit;

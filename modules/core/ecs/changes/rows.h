@@ -109,11 +109,16 @@ GFT_INLINE bool ecs_has_sparse(gft_entity entity) {
     return has;
 }
 
+GFT_INLINE bool ecs_has_more_than_a_row(gft_entity entity) {
+    return (world->sparse.count | world->linked.words.count) != 0 &&
+           (ecs_has_sparse(entity) || ecs_is_linked(entity));
+}
+
 // Destroys an entity that has nothing to release or announce, with no call. False, having done
 // nothing, for any other.
 GFT_INLINE bool ecs_destroy_simple(gft_entity entity, ecs_location at) {
-    if (!GFT_LIKELY(world->tables.items[at.table].plain && !ecs_has_sparse(entity) &&
-                    !ecs_is_linked(entity) && entity.generation < ECS_MAX_GENERATION &&
+    if (!GFT_LIKELY(world->tables.items[at.table].plain && !ecs_has_more_than_a_row(entity) &&
+                    entity.generation < ECS_MAX_GENERATION &&
                     world->free_list.count < world->free_list.capacity)) {
         return false;
     }

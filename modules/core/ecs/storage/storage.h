@@ -139,7 +139,7 @@ GFT_INLINE void ecs_row_stamp_alone(ecs_stamp *stamps, size_t row) {
 // Copies one value with a few moves, where memcpy would be a call. Up to 16 bytes, no load spans
 // two of the stores that are likely to have written the value, since that stalls the processor.
 GFT_INLINE void ecs_copy(uint8_t *to, const uint8_t *from, size_t size) {
-    if (size - 8 <= 4) {
+    if (size >= 8 && size <= 12) {
         memcpy(to, from, 8);
         memcpy(to + size - 4, from + size - 4, 4);
     } else if (size == 4) {

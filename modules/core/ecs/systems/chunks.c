@@ -16,8 +16,8 @@ void ecs_chunk_prefetch(const ecs_chunk_rows *chunk, const ecs_plan *plan, ecs_p
     const ecs_span *span = chunk->spans;
     const size_t begin = first_row(chunk, span), end = end_row(chunk, span);
     for (uint64_t tasks = span->tasks; tasks; tasks &= tasks - 1) {
-        const uint32_t *first = &plan->first_bindings.items[gft_lowest_bit(tasks)];
-        for (uint32_t i = first[0]; i < first[1]; i++) {
+        const uint32_t task = gft_lowest_bit(tasks), *first = plan->first_bindings.items;
+        for (uint32_t i = first[task]; i < first[task + 1]; i++) {
             const ecs_binding binding = plan->bindings.items[i];
             const uint8_t *data = span->starts[binding.start].data;
             if (data) {
