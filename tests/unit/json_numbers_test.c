@@ -52,8 +52,10 @@ static int digits_in(const char *text) {
     return count;
 }
 
+// Both readers must agree, since MinGW's strtod rounds up to a power of two from too far below it.
 static bool reads_back(const char *text, double real, bool single) {
-    return single ? (float)strtod(text, NULL) == (float)real : strtod(text, NULL) == real;
+    return single ? (float)strtod(text, NULL) == (float)real
+                  : strtod(text, NULL) == real && double_in(text) == real;
 }
 
 // The model tries printf with ever more digits. It can miss a shorter text that is not the nearest.

@@ -26,7 +26,7 @@ static void chain(uint32_t place) {
     same->last = place + 1;
 }
 
-// Leaves room for twice as many again as stay, so that the work is in proportion to the roots added.
+// Leaves room for twice as many as stay, so that the work is in proportion to the roots added.
 bool scene_roots_make_room(void) {
     scene_roots *roots = &scene->hierarchy.roots;
     uint32_t kept = 0;
