@@ -54,11 +54,7 @@ static int digits_in(const char *text) {
 
 // MinGW's strtod is off by one bit next to some powers of two, so there our own reader judges.
 static bool reads_back(const char *text, double real, bool single) {
-#ifdef TEST_ON_WINDOWS
-    const double read = double_in(text);
-#else
-    const double read = strtod(text, NULL);
-#endif
+    const double read = TEST_ON_WINDOWS ? double_in(text) : strtod(text, NULL);
     return single ? (float)read == (float)real : read == real;
 }
 
