@@ -30,14 +30,14 @@ static bool take_source(scene_snapshot *snapshot, const scene_instance *instance
 static scene_bound_file *add_file(scene_snapshot *snapshot, scene_bound_file file,
                                   const scene_definition *definition) {
     file.bindings.allocator = snapshot->allocator;
-    if (!gft_array_resize(&file.bindings, definition->entries.count) ||
-        !gft_array_push(&snapshot->header.files, file)) {
+    bool added = gft_array_reserve(&file.bindings, definition->entries.count);
+    for (uint32_t i = 0; added && i < definition->entries.count; i++) {
+        const scene_entry *entry = &definition->entries.items[i];
+        added = gft_array_push(&file.bindings, (scene_binding){entry->identity, entry->entity});
+    }
+    if (!added || !gft_array_push(&snapshot->header.files, file)) {
         gft_array_free(&file.bindings);
         return NULL;
-    }
-    for (uint32_t i = 0; i < definition->entries.count; i++) {
-        const scene_entry *entry = &definition->entries.items[i];
-        file.bindings.items[i] = (scene_binding){entry->identity, entry->entity};
     }
     return &gft_array_last(&snapshot->header.files);
 }
