@@ -93,7 +93,11 @@ foreach(source IN LISTS tests)
     foreach(module IN LISTS shifted)
         add_dependencies(${name} shifted_${module})
     endforeach()
-    add_test(NAME ${name} COMMAND ${name})
+    if(CMAKE_CROSSCOMPILING_EMULATOR STREQUAL "wine")
+        add_test(NAME ${name} COMMAND ${PROJECT_SOURCE_DIR}/cmake/cross/wine_test $<TARGET_FILE:${name}>)
+    else()
+        add_test(NAME ${name} COMMAND ${name})
+    endif()
     set_tests_properties(${name} PROPERTIES
         LABELS "${labels}" ENVIRONMENT "${environment}" SKIP_RETURN_CODE 77
         TIMEOUT 900) # only to end a hang: a busy machine takes 300 s over the longest
