@@ -24,6 +24,11 @@ void alloc_route(const gft_memory_api *memory) {
     provider = memory;
 }
 
+bool alloc_exists(gft_allocator allocator) {
+    const gft_memory_api *memory = provider;
+    return gft_is_null(allocator) || (memory && (!memory->exists || memory->exists(allocator)));
+}
+
 void alloc_check_frees(bool check) {
     checks_frees = check;
     for (size_t i = 0; i < QUARANTINE_SIZE; i++) {

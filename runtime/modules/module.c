@@ -60,6 +60,26 @@ const char *module_name_of(gft_module handle) {
     return is_current(handle) ? slots[handle.index].name : NULL;
 }
 
+// The program's own module is a tool, unless it has state to save.
+bool module_is_game(const module *m) {
+    const gft_module_desc *desc = &m->code->desc;
+    return !desc->not_saved && !desc->not_shipped && !m->is_tool &&
+           (m->path.text || m->code->state_type);
+}
+
+bool module_decides_world(const module *m) {
+    return module_is_game(m) || m->participant.type;
+}
+
+module *module_first_faulted(void) {
+    for (uint32_t i = 0; i < modules.count; i++) {
+        if (modules.items[i]->faulted) {
+            return modules.items[i];
+        }
+    }
+    return NULL;
+}
+
 module *module_named(const module_list *list, gft_name name) {
     for (uint32_t i = 0; i < list->count; i++) {
         if (list->items[i]->name.text == name.text) {

@@ -4,6 +4,8 @@
 
 #include "modules/build.h"
 
+#include <graft/capture.h>
+
 #include <stdatomic.h>
 
 enum { MAX_MODULES = 1024 };
@@ -18,13 +20,15 @@ typedef struct module {
     module_build *planned;  // `code`, except while a change is being checked
     void *state;
     void *settings;
-    uint32_t swap;           // the number of the swap that brought `code`
-    uint64_t rejection_hash; // the hash of the last reason given for keeping `waiting` out
-    uint32_t reloads;        // this field and the next four are for gft_module_status
+    gft_participant participant; // its `type` is NULL if the last `attach` registered none
+    uint32_t swap;               // the number of the swap that brought `code`
+    uint64_t rejection_hash;     // the hash of the last reason given for keeping `waiting` out
+    uint32_t reloads;            // this field and the next four are for gft_module_status
     uint64_t reloaded_in;
     gft_name rejection;
     const char *_Atomic fault;
     _Atomic uint64_t faulted_in;
+    bool is_tool; // the set lists it among its tools
     bool initialized;
     bool attached;
     bool broken;          // suspended until its next build
@@ -45,6 +49,14 @@ void module_renew_handle(module *m);
 // Any thread. NULL for a stale handle.
 module *module_of(gft_module handle);
 const char *module_name_of(gft_module handle);
+
+// Whether it is part of the game itself: no tool, and not machinery that says `not_saved`.
+bool module_is_game(const module *m);
+// Whether it is part of the game, or is machinery that keeps something of the game's.
+bool module_decides_world(const module *m);
+
+// The first of the modules that has faulted and has not been dealt with, or NULL.
+module *module_first_faulted(void);
 
 module *module_named(const module_list *list, gft_name name);
 bool module_list_has(const module_list *list, const module *m);

@@ -36,6 +36,8 @@ static const news_kind kinds[] = {
     [GFT_NEWS_RESOURCE_RELOADED] = {"resource.reloaded", "resource", true},
     [GFT_NEWS_RESOURCE_FAILED] = {"resource.failed", "resource", false},
     [GFT_NEWS_WORLD_RESTORED] = {"world.restored", "world", false},
+    [GFT_NEWS_RUNTIME_RESUMED] = {"runtime.resumed", "runtime", false},
+    [GFT_NEWS_WORLD_DIVERGED] = {"world.diverged", "module", false},
 };
 
 static FILE *news_file;
@@ -85,13 +87,32 @@ void news_report(gft_news_code code, const char *name, const char *reason) {
     publish(code, kinds[code], name, reason);
 }
 
-// The only place that reads the name of an event. A module's own names are "SUBJECT.OUTCOME".
-void news_announce(const char *event, const char *name, const char *reason) {
+static gft_news_code code_of(const char *event) {
     for (size_t code = GFT_NEWS_OTHER + 1; code < GFT_COUNT(kinds); code++) {
         if (strcmp(event, kinds[code].event) == 0) {
-            news_report((gft_news_code)code, name, reason);
-            return;
+            return (gft_news_code)code;
         }
+    }
+    return GFT_NEWS_OTHER;
+}
+
+static bool is_of_run(gft_news_code code) {
+    return code != GFT_NEWS_OTHER && code != GFT_NEWS_WORLD_RESTORED;
+}
+
+bool news_is_of_run(const gft_type *type, const void *event) {
+    if (type == gft_type_of(gft_coded_news)) {
+        return is_of_run(((const gft_coded_news *)event)->code);
+    }
+    return type == gft_type_of(gft_news) &&
+           is_of_run(code_of(gft_name_text(((const gft_news *)event)->event)));
+}
+
+// A module's own names are "SUBJECT.OUTCOME".
+void news_announce(const char *event, const char *name, const char *reason) {
+    if (code_of(event) != GFT_NEWS_OTHER) {
+        news_report(code_of(event), name, reason);
+        return;
     }
     char subject[256];
     const char *outcome = event + strcspn(event, ".");

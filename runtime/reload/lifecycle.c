@@ -1,6 +1,7 @@
 // The calls of a module's lifecycle table, and what the runtime does around each.
 #include "reload/lifecycle.h"
 
+#include "capture/snapshots.h"
 #include "modules/guard.h"
 #include "modules/status.h"
 #include "modules/tables.h"
@@ -85,6 +86,7 @@ static void attach_hooks_and_call(void) {
 
 bool lifecycle_attach(module *m, gft_error *error) {
     registry_mark(m->handle);
+    m->participant = (gft_participant){0};
     m->runnable = true;
     m->attached = call(m, "attach", attach_hooks_and_call, TIMEOUT_NORMAL, error);
     return m->attached;
@@ -107,6 +109,8 @@ void lifecycle_detach(module *m) {
 
 static void free_owned_data(module *m, bool run_goes_on) {
     background_drain(m);
+    snapshots_drop(m);
+    m->participant = (gft_participant){0};
     m->initialized = false;
     m->runnable = false;
     m->faulted = false;

@@ -43,6 +43,7 @@ static bool add_entry(set_plan *plan, const set_plan_request *request, const set
         await_library(request, entry);
         return request->may_lack_libraries && !entry->is_tool;
     }
+    m->is_tool = entry->is_tool;
     plan->order.items[plan->order.count++] = m;
     return true;
 }

@@ -70,7 +70,8 @@ static bool module_at(uint32_t index, gft_module_info *info) {
                               .name = m->name.text,
                               .state_type = m->initialized ? m->code->state_type : NULL,
                               .state = m->state,
-                              .not_saved = m->code->desc.not_saved};
+                              .not_saved = m->code->desc.not_saved,
+                              .is_game = module_is_game(m)};
     return true;
 }
 

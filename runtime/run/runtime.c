@@ -4,6 +4,8 @@
 #include "base/alloc.h"
 #include "base/log.h"
 #include "base/progress.h"
+#include "capture/chunks.h"
+#include "capture/snapshots.h"
 #include "files/outputs.h"
 #include "install/manifest.h"
 #include "install/paths.h"
@@ -41,6 +43,8 @@ static gft_runtime the_runtime;
 
 static bool close_all(void) {
     manager_close();
+    snapshots_close();
+    chunks_close();
     const bool failed = progress_failed();
     reset_close();
     jobs_close();

@@ -32,6 +32,21 @@ void clock_set_step(uint64_t step) {
     clock_time.seconds = (double)step / GFT_STEPS_PER_SECOND;
 }
 
+clock_state clock_capture(void) {
+    return (clock_state){clock_time.frame, clock_time.step, clock_time.steps_run, accumulator,
+                         clock_time.scale, single_steps,    clock_time.paused,    false};
+}
+
+void clock_restore(const clock_state *state) {
+    clock_time.frame = state->frame;
+    clock_set_step(state->step);
+    clock_time.steps_run = state->steps_run;
+    accumulator = state->accumulator;
+    clock_time.scale = state->scale;
+    single_steps = state->single_steps;
+    clock_time.paused = state->paused;
+}
+
 void clock_set_paused(bool paused) {
     clock_time.paused = paused;
     single_steps = paused ? single_steps : 0;
@@ -141,8 +156,10 @@ void clock_end_step(void) {
 }
 
 void clock_restart(void) {
-    clock_time =
-        (gft_time){.frame = clock_time.frame, .steps_run = clock_time.steps_run, .scale = 1};
+    clock_time = (gft_time){.frame = clock_time.frame,
+                            .steps_run = clock_time.steps_run,
+                            .frames_run = clock_time.frames_run,
+                            .scale = 1};
     accumulator = 0;
     single_steps = single_steps_due = 0;
     last_start = 0;

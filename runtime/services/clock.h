@@ -4,7 +4,21 @@
 
 #include <graft/frame.h>
 
+// All of the clock that decides what later frames do. Captures in files hold these names.
+GFT_STRUCT(clock_state,
+    (uint64_t, frame),
+    (uint64_t, step),
+    (uint64_t, steps_run),
+    (double, accumulator),
+    (float, scale, 1),
+    (uint32_t, single_steps),
+    (bool, paused),
+    (bool, paused_by_tool));
+
 extern gft_time clock_time;
+
+clock_state clock_capture(void);
+void clock_restore(const clock_state *state);
 
 void clock_open(void);
 // Simulated time begins again; the counts of frames and of steps run go on.

@@ -24,6 +24,7 @@ typedef struct route {
 static GFT_ARRAY(route) routes; // by the type's index
 static GFT_ARRAY(uint32_t) met; // the routes of this delivery, in the order of their first events
 static const gft_event_run *next_run;
+static const event_queue *in_delivery;
 
 // Exact, since a run's size is a multiple of its type's.
 static uint32_t count_of(const gft_event_run *run, const route *r) {
@@ -114,6 +115,7 @@ static void gather_latest(const event_queue *queue) {
 
 void event_delivery_run(event_queue *queue) {
     event_queue_seal(queue);
+    in_delivery = queue;
     const gft_event_run *const end = queue->first_run - event_queue_run_count(queue);
     for (next_run = queue->first_run; next_run != end;) {
         if (next_run->type == &event_queue_no_type) {
@@ -134,11 +136,11 @@ void event_delivery_run(event_queue *queue) {
         *r = (route){.calls = r->calls};
     }
     met.count = 0;
-    next_run = NULL;
+    in_delivery = NULL;
 }
 
 uint32_t event_delivery_progress(const event_queue *queue) {
-    return next_run ? (uint32_t)(queue->first_run - next_run) : 0;
+    return queue == in_delivery ? (uint32_t)(queue->first_run - next_run) : 0;
 }
 
 void event_delivery_follow_listeners(void) {

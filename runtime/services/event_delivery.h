@@ -6,7 +6,7 @@
 
 // Delivers and tallies all of a queue that is not empty. Nothing may be added to it meanwhile.
 void event_delivery_run(event_queue *queue);
-// How many runs of the queue that is being delivered have begun.
+// How many of the queue's runs have begun to be delivered.
 uint32_t event_delivery_progress(const event_queue *queue);
 // Has the runs that are still to come go to the listeners as they are now.
 void event_delivery_follow_listeners(void);

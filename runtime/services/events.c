@@ -36,6 +36,8 @@ typedef struct worker_queue {
 static struct { _Alignas(64) event_queue queue; } pending;
 static worker_queue worker_queues[GFT_MAX_THREADS];
 static event_queue delivering;
+static event_queue postponed; // delivered to the machinery while the game was held
+static bool is_delivering;
 static event_queue inbox;
 static gft_lock inbox_lock;
 static atomic_bool inbox_has_events;
@@ -86,18 +88,26 @@ static bool post(const gft_type *type, const void *event) {
     return posted;
 }
 
+bool events_post_as(gft_module poster, const gft_type *type, const void *events, size_t count) {
+    char *room = event_queue_add(&pending.queue, type, count * type->size, poster);
+    return room && memcpy(room, events, count * type->size);
+}
+
 // `from` is sealed.
-static void take_runs(const event_queue *from, uint32_t first, uint32_t end) {
+static void copy_runs(event_queue *to, const event_queue *from, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end; i++) {
         const gft_event_run *run = from->first_run - i;
-        char *room =
-            event_queue_add(&pending.queue, run->type, event_run_size(run), event_run_poster(run));
+        char *room = event_queue_add(to, run->type, event_run_size(run), event_run_poster(run));
         if (room) {
             memcpy(room, event_run_events(run), event_run_size(run));
         } else {
             gft_log_error("events of type %s were lost: " NO_ROOM, run->type->name);
         }
     }
+}
+
+static void take_runs(const event_queue *from, uint32_t first, uint32_t end) {
+    copy_runs(&pending.queue, from, first, end);
 }
 
 static void empty_inbox(void) {
@@ -111,27 +121,67 @@ static void empty_inbox(void) {
     }
 }
 
+static void deliver_all(event_queue *queue, listener_audience audience) {
+    if (event_queue_run_count(queue)) {
+        const listener_audience before = listeners_set_audience(audience);
+        is_delivering = true;
+        event_delivery_run(queue);
+        is_delivering = false;
+        listeners_set_audience(before);
+        event_queue_clear(queue);
+    }
+}
+
 void events_deliver(void) {
     empty_inbox();
-    if (event_queue_run_count(&pending.queue) == 0) {
+    if (event_queue_run_count(&pending.queue) == 0 && event_queue_run_count(&postponed) == 0) {
         return;
     }
     event_queue_exchange(&pending.queue, &delivering);
-    event_delivery_run(&delivering);
-    event_queue_clear(&delivering);
+    deliver_all(&postponed, AUDIENCE_GAME);
+    deliver_all(&delivering, AUDIENCE_ALL);
     // Keeping to one buffer, when the listeners have posted nothing, keeps it in cache.
     if (event_queue_run_count(&pending.queue) == 0) {
         event_queue_exchange(&pending.queue, &delivering);
     }
 }
 
+// What tools post to each other would pile up for as long as the game is held.
+static bool is_for_game(const gft_event_run *run) {
+    return run->type != &event_queue_no_type && listeners_include_game(run->type);
+}
+
+void events_deliver_held(void) {
+    empty_inbox();
+    event_queue_exchange(&pending.queue, &delivering);
+    event_queue_seal(&delivering);
+    for (uint32_t i = 0; i < event_queue_run_count(&delivering); i++) {
+        if (is_for_game(delivering.first_run - i)) {
+            copy_runs(&postponed, &delivering, i, i + 1);
+        }
+    }
+    deliver_all(&delivering, AUDIENCE_MACHINERY);
+}
+
+void events_tell_now(listener_audience audience, const gft_type *type, const void *event) {
+    const listener_audience before = listeners_set_audience(audience);
+    listeners_receive(type, event, 1);
+    listeners_set_audience(before);
+}
+
+bool events_are_being_delivered(void) {
+    return is_delivering;
+}
+
 static void filter_queued(gft_event_filter_fn keep, void *context) {
+    event_queue_filter(&postponed, event_delivery_progress(&postponed), keep, context);
     event_queue_filter(&delivering, event_delivery_progress(&delivering), keep, context);
     event_queue_filter(&pending.queue, 0, keep, context);
 }
 
 void events_discard(void) {
     empty_inbox();
+    event_queue_clear(&postponed);
     event_queue_clear(&pending.queue);
 }
 
@@ -221,6 +271,7 @@ void events_close(void) {
     own_queue = NULL;
     event_queue_free(&pending.queue);
     event_queue_free(&delivering);
+    event_queue_free(&postponed);
     event_queue_free(&inbox);
     for (uint32_t w = 0; w < GFT_MAX_THREADS; w++) {
         event_queue_free(&worker_queues[w].queue);

@@ -2,12 +2,23 @@
 #ifndef SERVICES_EVENTS_H
 #define SERVICES_EVENTS_H
 
+#include "services/listeners.h"
+
 #include <graft/events.h>
 
 // Main thread.
 gft_outbox *events_outbox(void);
 void events_open(void);
 void events_deliver(void);
+// For a frame in which the game is held: only the machinery gets the events, and the game gets them
+// at the next events_deliver.
+void events_deliver_held(void);
+// Gives one event to its listeners at once, ahead of the queue.
+void events_tell_now(listener_audience audience, const gft_type *type, const void *event);
+// Queues events as if that module had posted them. False if there is no room.
+bool events_post_as(gft_module poster, const gft_type *type, const void *events, size_t count);
+// Whether a listener is being called.
+bool events_are_being_delivered(void);
 void events_discard(void);
 // Call after a fault, which may have cut a gft_post short.
 void events_repair(void);

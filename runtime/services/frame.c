@@ -2,6 +2,7 @@
 #include "services/frame.h"
 
 #include "base/progress.h"
+#include "modules/guard.h"
 #include "services/clock.h"
 #include "services/events.h"
 #include "services/journal.h"
@@ -103,7 +104,31 @@ void frame_run(void) {
     for (int phase = GFT_PHASE_TRANSFORMS; phase <= GFT_PHASE_RESET; phase++) {
         run_phase((gft_phase)phase);
     }
+    clock_time.frames_run++;
     progress_set_frames(++clock_time.frame);
+}
+
+bool frame_run_steps(uint32_t count, gft_error *error) {
+    if (clock_time.phase == GFT_PHASE_STEP || events_are_being_delivered()) {
+        return gft_fail(error, "steps cannot be run from a fixed step or a listener");
+    }
+    const gft_time before = clock_time;
+    clock_time.resimulating = clock_time.extra_step = true;
+    clock_time.looping = false;
+    clock_time.dt = 1.0f / GFT_STEPS_PER_SECOND;
+    for (uint32_t i = 0; i < count && !module_first_faulted(); i++) {
+        run_phase(GFT_PHASE_STEP);
+        events_deliver();
+        clock_set_step(clock_time.step + 1);
+        guard_reset_watchdog();
+    }
+    clock_time.phase = before.phase;
+    clock_time.dt = before.dt;
+    clock_time.resimulating = before.resimulating;
+    clock_time.looping = before.looping;
+    clock_time.extra_step = false;
+    const module *faulted = module_first_faulted();
+    return !faulted || gft_fail(error, "the module \"%s\" has faulted", faulted->name.text);
 }
 
 void frame_open(void) {

@@ -344,4 +344,4 @@ bool journal_replay_ended(void) {
     return journal.mode == GFT_JOURNAL_REPLAYING && journal.next_steps < 0;
 }
 
-const gft_journal_api *gft_journal = &(const gft_journal_api){mode, note, recall};
+const gft_journal_api *gft_journal = &(const gft_journal_api){mode, note, recall, mode};

@@ -21,6 +21,19 @@ typedef struct batch {
 // By the event's name, as of one version of the registry's list.
 static GFT_MAP(listener_list) listeners_by_type;
 static uint32_t indexed_version;
+static listener_audience audience;
+
+listener_audience listeners_set_audience(listener_audience chosen) {
+    const listener_audience before = audience;
+    audience = chosen;
+    return before;
+}
+
+static bool is_in_audience(gft_registration listener) {
+    const module *owner =
+        audience == AUDIENCE_ALL ? NULL : module_of(gft_registry->owner(listener));
+    return !owner || module_is_game(owner) == (audience == AUDIENCE_GAME);
+}
 
 void listeners_add(const gft_listener *given) {
     gft_listener listener;
@@ -73,6 +86,9 @@ static void call_receive(const gft_function *functions, void *context) {
 // Events that were queued before a reload edited their struct are migrated here, on delivery.
 void listeners_receive_one(gft_registration registration, const gft_type *type, const void *events,
                            uint32_t count) {
+    if (!is_in_audience(registration)) {
+        return;
+    }
     batch b = {events, count};
     const event_listener *listener = gft_registry->data(registration);
     if (!listener || listener->type->layout == type->layout) {
@@ -99,6 +115,16 @@ static listener_list listeners_of(const gft_type *type) {
     return members ? *members : (listener_list){0};
 }
 
+bool listeners_include_game(const gft_type *type) {
+    const listener_list members = listeners_of(type);
+    bool found = false;
+    for (uint32_t i = 0; !found && i < members.count; i++) {
+        const module *owner = module_of(gft_registry->owner(members.items[i]));
+        found = owner && module_is_game(owner);
+    }
+    return found;
+}
+
 static void ignore(GFT_UNUSED const void *events, GFT_UNUSED uint32_t count) {
 }
 
@@ -117,7 +143,7 @@ bool listeners_list_calls(const gft_type *type, listener_calls *calls) {
         *call = (listener_call){.registration = members.items[i]};
         call->receive =
             (GFT_TYPEOF(call->receive))registry_prepare_call(call->registration, &call->guarded);
-        calls->count += call->receive != NULL;
+        calls->count += call->receive && is_in_audience(call->registration);
     }
     if (calls->count == 0) {
         static module nobody;

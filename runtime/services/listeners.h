@@ -18,10 +18,21 @@ typedef struct listener_call {
 
 typedef GFT_ARRAY(listener_call) listener_calls;
 
+// Whose listeners are called.
+typedef enum listener_audience {
+    AUDIENCE_ALL,
+    AUDIENCE_GAME,      // as module_is_game has it
+    AUDIENCE_MACHINERY, // every other module
+} listener_audience;
+
+// Returns the audience that there was.
+listener_audience listeners_set_audience(listener_audience chosen);
 void listeners_add(const gft_listener *given);
 // Lists the type's listeners that can run, in order, or else one call that does nothing. False if
 // one of them needs its events converted, or memory ran out.
 bool listeners_list_calls(const gft_type *type, listener_calls *calls);
+// Whether a module of the game listens to the type.
+bool listeners_include_game(const gft_type *type);
 // Gives a batch to one listener, converted if need be.
 void listeners_receive_one(gft_registration registration, const gft_type *type, const void *events,
                            uint32_t count);

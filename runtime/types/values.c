@@ -93,6 +93,46 @@ void value_each_handle(const gft_type *type, void *value, gft_handle_fn visit, v
     }
 }
 
+bool type_has_pointers(const gft_type *type) {
+    bool found = type->kind == GFT_KIND_JSON;
+    for (uint32_t f = 0; !found && type->fields && f < type->count; f++) {
+        const gft_field *field = &type->fields[f];
+        found = field->target || (form_is_by_value(field->form) && type_has_pointers(field->type));
+    }
+    return found;
+}
+
+static bool field_has_pointers(const gft_field *field, const char *value) {
+    if (field->target) {
+        const void *pointer = NULL;
+        memcpy(&pointer, value, sizeof pointer);
+        return pointer != NULL;
+    }
+    const field_items items = field_items_of(field, value);
+    if (field->form != GFT_FORM_MAP && field->form != GFT_FORM_TABLE) {
+        return items.slots && value_has_pointers(field->type, items.first, items.slots);
+    }
+    bool found = false;
+    for (uint32_t slot = 0; !found && slot < items.slots; slot++) {
+        const char *item = field_item(&items, slot);
+        found = item && value_has_pointers(field->type, item, 1);
+    }
+    return found;
+}
+
+bool value_has_pointers(const gft_type *type, const void *values, size_t count) {
+    bool found = false;
+    const bool may_have = type->fields && (type->has_containers || type_has_pointers(type));
+    for (size_t i = 0; may_have && !found && i < count; i++) {
+        for (uint32_t f = 0; !found && f < type->count; f++) {
+            const gft_field *field = &type->fields[f];
+            found =
+                field_has_pointers(field, (const char *)values + i * type->size + field->offset);
+        }
+    }
+    return found;
+}
+
 size_t value_container_bytes(const gft_type *type, const void *value) {
     size_t bytes = 0;
     for (uint32_t f = 0; type->has_containers && f < type->count; f++) {

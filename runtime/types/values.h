@@ -14,6 +14,11 @@ bool value_equal(const gft_type *type, const void *a, const void *b);
 
 void value_each_handle(const gft_type *type, void *value, gft_handle_fn visit, void *context);
 
+// Whether the type has a pointer or a gft_json_value, outside containers.
+bool type_has_pointers(const gft_type *type);
+// Whether any of `count` values has a pointer that is not null, at any depth.
+bool value_has_pointers(const gft_type *type, const void *values, size_t count);
+
 // The bytes that a value's containers take, at every depth.
 size_t value_container_bytes(const gft_type *type, const void *value);
 

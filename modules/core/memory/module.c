@@ -135,6 +135,10 @@ static void shutdown(void) {
     destroy_locks();
 }
 
+static bool exists(gft_allocator allocator) {
+    return memory_find(allocator) != NULL;
+}
+
 static const gft_memory_api api = {
     .heap = shared_heap,
     .frame = shared_frame,
@@ -162,6 +166,7 @@ static const gft_memory_api api = {
     .health = memory_health_since,
     .allocate_zeroed = memory_allocate_zeroed,
     .release_at = memory_release_at,
+    .exists = exists,
 };
 
 GFT_MODULE(memory, provides(memory, api), uses(platform), uses(jobs), uses(frame), uses(events),

@@ -36,6 +36,20 @@ typedef struct gft_time {
     bool paused;     // no fixed step begins, except through gft_frame->single_step
     bool unseen;     // from GFT_PHASE_TRANSFORMS on: nobody will see this frame's picture
     uint64_t steps_run; // as `step`, but never set back by a save or a reset
+    // Counts every frame that this process runs, held and repeated ones too. It is never set back,
+    // whereas a seek sets back `frame`, `step` and `steps_run`. Keep it out of the simulation.
+    uint64_t frames_run;
+    // This frame or step has been run before, or is run by gft_capture->run_steps. Do what decides
+    // the world, and nothing that the player would notice twice.
+    bool resimulating;
+    // The frame belongs to a loop on the timeline: it is `resimulating`, yet seen and heard.
+    bool looping;
+    // The timeline holds the game, and `frame` stands still. Of the game's own modules, only the
+    // hooks and systems of GFT_PHASE_RENDER and GFT_PHASE_PRESENT run, and no listener.
+    bool held;
+    // This step is run by gft_capture->run_steps. It does not count in `steps_run`, and sees the
+    // keys that are down but no presses or releases, which stay for the next ordinary step.
+    bool extra_step;
 } gft_time;
 
 // The frame loop and its clock. A module gets `gft_frame` by listing `uses(frame)` in GFT_MODULE.

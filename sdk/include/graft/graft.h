@@ -25,6 +25,7 @@
 #include <graft/timer.h>
 
 // The runtime's services, which every set has.
+#include <graft/capture.h>
 #include <graft/events.h>
 #include <graft/frame.h>
 #include <graft/host.h>
@@ -37,6 +38,7 @@
 #include <graft/platform.h>
 #include <graft/profile.h>
 #include <graft/registry.h>
+#include <graft/timeline.h>
 #include <graft/types.h>
 #include <graft/watch.h>
 

@@ -54,7 +54,9 @@ GFT_ENUM(gft_news_code,
     GFT_NEWS_BUILD_FAILED,       // "build.failed": the set file
     GFT_NEWS_RESOURCE_RELOADED,  // "resource.reloaded": the resource's path
     GFT_NEWS_RESOURCE_FAILED,    // "resource.failed": the resource's path
-    GFT_NEWS_WORLD_RESTORED); // "world.restored": "scene"
+    GFT_NEWS_WORLD_RESTORED,     // "world.restored": "scene"
+    GFT_NEWS_RUNTIME_RESUMED,    // "runtime.resumed", in a new process: the set file
+    GFT_NEWS_WORLD_DIVERGED); // "world.diverged": the module that is not deterministic
 
 // An event that is posted right after each gft_news. Listen to this one to act on a kind of news.
 GFT_STRUCT(gft_coded_news,
@@ -122,6 +124,7 @@ typedef struct gft_module_info {
     const gft_type *state_type; // NULL if it has no state, or has not started
     void *state;
     bool not_saved; // it says `not_saved` in GFT_MODULE
+    bool is_game;   // it is no tool and is saved, so it stands still while the timeline is held
     GFT_SPARE(2);
 } gft_module_info;
 

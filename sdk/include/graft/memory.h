@@ -190,7 +190,9 @@ GFT_INTERFACE(memory, 1,
     // Frees a block of the default alignment, which is not NULL, as `release` does. `site` is a
     // GFT_SITE or NULL, and is named if the block is freed twice. gft_delete uses it. Call it on a
     // thread that the allocator's kind allows.
-    (void, release_at, (gft_allocator allocator, void *block, size_t size, const char *site)));
+    (void, release_at, (gft_allocator allocator, void *block, size_t size, const char *site)),
+    // Whether the handle names an allocator that has not been destroyed. Any thread.
+    (bool, exists, (gft_allocator allocator)));
 
 // Allocates an uncleared block, and records the caller's file and line for site tracking.
 // `alignment` is a power of two, or 0 for 16. NULL on failure. See gft_memory->allocate.

@@ -2,6 +2,7 @@
 #ifndef GRAFT_SCENE_H
 #define GRAFT_SCENE_H
 
+#include <graft/capture.h>
 #include <graft/ecs.h>
 #include <graft/math.h>
 #include <graft/resource.h>
@@ -22,29 +23,6 @@ GFT_STRUCT(gft_world_transform,
 typedef struct gft_scene_file_data gft_scene_file_data;
 // A scene file or a prefab, as a resource. Loading it makes no entities; gft_scene->load does.
 GFT_RESOURCE(gft_scene_file, gft_scene_file_data);
-
-// A copy of the game in memory, from gft_scene->snapshot.
-GFT_HANDLE(gft_snapshot);
-
-// How a module adds to saves and snapshots something that is not plain state, as the audio module
-// adds its voices. The calls come on the main thread, on behalf of that module.
-typedef struct gft_participant {
-    uint32_t struct_size;
-    const gft_type *type; // a struct, which is saved and migrated as state is
-    // Fills in `value`, which is a `type` at its defaults. The scene module frees its containers.
-    // Return false if memory ran out, which fails the save or snapshot.
-    bool (*capture)(void *value);
-    // Puts a captured value back into effect, after the world and all module state have been
-    // restored. `value` lasts only for the call.
-    void (*restore)(const void *value);
-    // Optional: a handle type of the module's whose handles `restore` makes valid again. They are
-    // then saved in components and state, as entities are.
-    const gft_type *handle_type;
-    // Optional: called for each handle of `handle_type` that the game has lost, because a save with
-    // no capture of this participant's has replaced the components or state that held it.
-    void (*orphaned)(gft_handle handle);
-} gft_participant;
-GFT_DESCRIPTOR(gft_participant, orphaned);
 
 // Names, the hierarchy, scene files and saves. A module gets it with `uses(scene)`.
 GFT_INTERFACE(scene, 1,
