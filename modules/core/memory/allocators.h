@@ -20,7 +20,12 @@ void memory_destroy_all(void);
 // Changes nothing if a setting is wrong.
 bool memory_apply_domain_settings(gft_error *error);
 gft_allocator memory_domain(const gft_allocator_desc *desc, gft_error *error);
+void memory_move_to_domain(gft_allocator handle, const char *domain);
 // Warns, once, of budgets that have refused something and of settings for domains that nobody uses.
 void memory_warn_of_domains(void);
+
+// capture.c
+
+void memory_attach_capture(void);
 
 #endif

@@ -135,3 +135,14 @@ void memory_warn_of_domains(void) {
     gft_platform->unlock(memory->lock);
     memory->has_new_settings = false;
 }
+
+void memory_move_to_domain(gft_allocator handle, const char *domain) {
+    const gft_name name = gft_names->intern(domain);
+    gft_platform->lock(memory->lock);
+    memory_allocator *allocator = memory_find(handle);
+    memory_ledger *ledger = allocator ? memory_open_ledger(&memory->domains, name) : NULL;
+    if (ledger) {
+        memory_transfer(&allocator->account, ledger);
+    }
+    gft_platform->unlock(memory->lock);
+}

@@ -1,10 +1,11 @@
 // The memory module: its table, its lifecycle, and scratch scopes. It is built in layers, each of
 // which calls only the ones before it: base/ (the state, budgets and memory from the system),
-// kinds/, tracking/, requests/, and then allocators.c and domains.c.
+// kinds/, tracking/, requests/, and then allocators.c, domains.c and capture.c.
 #include "allocators.h"
 #include "base/spares.h"
 #include "kinds/heap.h"
 
+#include <graft/capture.h>
 #include <graft/events.h>
 #include <graft/frame.h>
 
@@ -119,6 +120,7 @@ static void attach(void) {
         (wants_full_tracking() || settings->count_sites) != memory->tracks_sites) {
         gft_log_warning("a change to track_sites or count_sites takes effect with the next run");
     }
+    memory_attach_capture();
     gft_events->listen(&on_module_change);
     gft_frame->hook(GFT_PHASE_RESET, "end_frame", end_frame);
 }
@@ -167,7 +169,8 @@ static const gft_memory_api api = {
     .allocate_zeroed = memory_allocate_zeroed,
     .release_at = memory_release_at,
     .exists = exists,
+    .move_to_domain = memory_move_to_domain,
 };
 
 GFT_MODULE(memory, provides(memory, api), uses(platform), uses(jobs), uses(frame), uses(events),
-           uses(registry), state(memory), settings(settings), init, attach, shutdown, not_saved);
+           uses(registry), uses(capture), state(memory), settings(settings), init, attach, shutdown, not_saved);

@@ -27,6 +27,8 @@ GFT_ENUM(gft_allocator_kind,
 #define GFT_DOMAIN_RESOURCES "resources"
 // The domain of what lasts for a frame or a call.
 #define GFT_DOMAIN_FRAME "frame"
+// The domain of what only the timeline's history needs, such as earlier versions of edited files.
+#define GFT_DOMAIN_HISTORY "history"
 
 // Describes an allocator for gft_memory->create or gft_memory->domain. Zero is each member's
 // default.
@@ -192,7 +194,11 @@ GFT_INTERFACE(memory, 1,
     // thread that the allocator's kind allows.
     (void, release_at, (gft_allocator allocator, void *block, size_t size, const char *site)),
     // Whether the handle names an allocator that has not been destroyed. Any thread.
-    (bool, exists, (gft_allocator allocator)));
+    (bool, exists, (gft_allocator allocator)),
+    // Counts an allocator and its blocks in another domain from here on, even past that one's
+    // budget. If memory runs out, it stays where it is. Any thread, while no other uses the
+    // allocator.
+    (void, move_to_domain, (gft_allocator allocator, const char *domain)));
 
 // Allocates an uncleared block, and records the caller's file and line for site tracking.
 // `alignment` is a power of two, or 0 for 16. NULL on failure. See gft_memory->allocate.

@@ -75,6 +75,15 @@ void memory_refund(memory_account *account, size_t size) {
     account->module->gauge.committed -= size;
 }
 
+void memory_transfer(memory_account *account, memory_ledger *domain) {
+    account->domain->gauge.live -= account->gauge.live;
+    account->domain->gauge.committed -= account->gauge.committed;
+    move_gauge(&domain->gauge, account->gauge.live);
+    domain->gauge.committed += account->gauge.committed;
+    account->domain = domain;
+    domain->used = true;
+}
+
 memory_ledger *memory_find_ledger(memory_ledger *first, gft_name name) {
     while (first && first->name.text != name.text) {
         first = first->next;

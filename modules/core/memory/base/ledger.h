@@ -88,6 +88,8 @@ gft_allocator_usage memory_usage_of(memory_gauge *gauge, const memory_tally *sum
 // Counts bytes as taken from the system. False, with nothing counted, if that passes the budget.
 bool memory_charge(memory_account *account, size_t size);
 void memory_refund(memory_account *account, size_t size);
+// Moves the account's gauge to another domain, whatever its budget.
+void memory_transfer(memory_account *account, memory_ledger *domain);
 // Whether a charge would now succeed.
 bool memory_can_afford(const memory_account *account, size_t size);
 
