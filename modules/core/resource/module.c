@@ -1,21 +1,22 @@
 // The resource module: its interface, and the work that it does between frames. It is built in
-// layers, each of which calls only the ones before it: cache/, paths/, loading/, requests/, saves/.
-#include "saves/saves.h"
+// layers, each of which calls only the ones before it: cache/, paths/, loading/, requests/, saves/,
+// captures/.
+#include "captures/captures.h"
 
 #include <graft/events.h>
-#include <graft/frame.h>
 #include <graft/memory.h>
 #include <graft/parking.h>
+#include <graft/timeline.h>
 #include <graft/types.h>
 #include <graft/watch.h>
 
 static const void *get(const gft_type *type, gft_handle resource) {
-    const resource_entry *entry = resource_at(resource);
+    const resource_entry *entry = resource_even_if_dormant(resource);
     const uint64_t key = resource_type_key(type || !entry ? type : entry->type);
     if (entry && entry->current.data && resource_type_key(entry->type) == key) {
         return entry->current.data;
     }
-    if (!entry && !gft_is_null(resource)) {
+    if (entry ? entry->dormant : !gft_is_null(resource)) {
         resource_report_stale(resource);
     }
     const resource_version *placeholder = gft_map_get(&cache->placeholders, key);
@@ -49,8 +50,12 @@ static gft_resource_cost cost(gft_handle resource) {
                  : (gft_resource_cost){0};
 }
 
-// A reload counts as a change of a file, so that a missing file is looked for afresh.
+// A reload counts as a change of a file, so that a missing file is looked for afresh. What
+// came of it in a frame that is being run again is in the journal.
 static void reload(gft_handle resource) {
+    if (resource_is_rerun() || !resource_at(resource)) {
+        return;
+    }
     cache->changes_seen += cache->changes_seen == cache->change_count;
     cache->change_count++;
     resource_enqueue(resource, RESOURCE_FILE_CHANGED);
@@ -117,11 +122,14 @@ static void add_loader(const gft_loader *loader) {
     retry_those_without_loader();
 }
 
+// A seek registers loaders again as it goes, and the log of edits has what they made.
 static bool has_outdated_loader(const resource_entry *entry) {
     const resource_loader *loader =
         resource_loader_at(gft_handle_as(gft_registration, entry->loader));
     if (loader || gft_is_null(entry->loader)) {
-        return loader && loader->reloaded;
+        const bool is_seeking = resource_is_rerun() || (cache->just_restored && cache->rewound);
+        return loader && ((loader->reloaded && !is_seeking) ||
+                          resource_is_of_other_build(entry, &entry->current));
     }
     return !gft_is_null(resource_choose_loader(entry->type, entry->path.text, (gft_bytes){0}));
 }
@@ -130,7 +138,7 @@ static bool has_outdated_loader(const resource_entry *entry) {
 static void follow_rebuilt_loaders(void) {
     cache->has_new_code = false;
     bool any = false;
-    for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
+    for (gft_handle at = {0}; resource_next_entry(&at);) {
         if (has_outdated_loader(resource_entry_of(at))) {
             resource_enqueue(at, RESOURCE_NEW_LOADER);
             any = true;
@@ -168,7 +176,7 @@ static void apply_new_verifiers(void) {
 
 // The sweep frees the changed resources that were only cached, so that they are not reloaded.
 static void queue_changed_files(void) {
-    for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
+    for (gft_handle at = {0}; resource_next_entry(&at);) {
         const resource_sources *sources = &resource_entry_of(at)->sources;
         for (uint32_t i = 0; i < sources->watched.count; i++) {
             const uint64_t *change =
@@ -192,6 +200,7 @@ static void begin_frame(void) {
     if (cache->verifiers_caught_up != cache->verifier_count) {
         apply_new_verifiers();
     }
+    resource_follow_edits();
     if (cache->changes_seen != cache->change_count) {
         queue_changed_files();
     }
@@ -232,6 +241,7 @@ static void init(void) {
     const gft_allocator heap =
         gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_GENERAL}, NULL);
     cache->heap = heap;
+    cache->run = gft_platform->now();
     cache->entries.allocator = cache->by_key.allocator = cache->placeholders.allocator = heap;
     cache->retired.allocator = cache->tombstones.allocator = cache->history.allocator = heap;
     cache->queue.allocator = cache->tasks.allocator = cache->changed_files.allocator = heap;
@@ -249,6 +259,7 @@ static void init(void) {
 static void attach(void) {
     gft_json->codec(&resource_codec);
     resource_parking_attach();
+    resource_captures_attach();
     gft_events->listen(&note_changed_file);
     gft_events->listen(&note_removed_module);
     gft_frame->hook(GFT_PHASE_RELOAD, "reload", begin_frame);
@@ -306,5 +317,5 @@ static const gft_resource_api api = {
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),
            uses(journal), uses(registry), uses(events), uses(frame), uses(json), uses(types),
-           uses(parking), state(cache), settings(settings), init, attach, detach, shutdown,
-           not_saved);
+           uses(parking), uses(capture), optional(timeline), state(cache), settings(settings), init,
+           attach, detach, shutdown, not_saved);

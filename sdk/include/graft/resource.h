@@ -5,6 +5,9 @@
 //
 // In JSON a resource handle is its path. A path in a file is looked for beside that file and then
 // in each content folder; a path in code, in the content folders unless it is absolute.
+//
+// A capture keeps the resources that were held when it was taken. Restoring it gives the game's own
+// modules their references back; a module that says `not_saved` looks after its own.
 #ifndef GRAFT_RESOURCE_H
 #define GRAFT_RESOURCE_H
 

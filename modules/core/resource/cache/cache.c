@@ -67,6 +67,7 @@ void resource_set_file(gft_handle handle, gft_name path, resource_file_info seen
     cache->move_count += entry->real_file.text && (entry->real_file.text != real_file.text ||
                                                    entry->file.text != seen.file.text);
     entry->file = seen.file;
+    entry->portable_name = (gft_name){0};
     entry->real_file = real_file;
     resource_add_key(handle, resource_key_of(&seen.file, 1));
     resource_add_key(handle, resource_key_of(&real_file, 1));
@@ -99,7 +100,8 @@ gft_handle resource_add(const gft_type *type, const char *path, const gft_name *
     resource_entry entry = {.type = type,
                             .path = gft_names->intern(path),
                             .file = places[0],
-                            .state = GFT_RESOURCE_LOADING};
+                            .state = GFT_RESOURCE_LOADING,
+                            .made_at_start = !cache->started};
     entry.places.list.allocator = entry.keys.allocator = entry.module_refs.allocator = cache->heap;
     if (!entry.path.text || !gft_array_resize(&entry.places.list, count)) {
         return (gft_handle){0};
@@ -119,6 +121,14 @@ gft_handle resource_add(const gft_type *type, const char *path, const gft_name *
     return handle;
 }
 
+void resource_add_tombstone(gft_handle handle, const resource_entry *entry) {
+    resource_tombstone *tombstone = gft_map_put(&cache->tombstones, handle.index);
+    if (tombstone) {
+        *tombstone = (resource_tombstone){handle, entry->path, entry->last_holder,
+                                          entry->portable_name, false};
+    }
+}
+
 // An unused slot is left all zero, so that loops over every slot find nothing to do in it.
 bool resource_remove(gft_handle handle, bool forced) {
     gft_platform->lock(cache->lock);
@@ -128,10 +138,7 @@ bool resource_remove(gft_handle handle, bool forced) {
         *resource_entry_of(handle) = (resource_entry){0};
         gft_table_remove(&cache->entries, handle);
         cache->revision++;
-        resource_tombstone *tombstone = gft_map_put(&cache->tombstones, handle.index);
-        if (tombstone) {
-            *tombstone = (resource_tombstone){handle, entry.path, entry.last_holder};
-        }
+        resource_add_tombstone(handle, &entry);
     }
     gft_platform->unlock(cache->lock);
     if (goes) {
@@ -143,16 +150,28 @@ bool resource_remove(gft_handle handle, bool forced) {
         resource_free_package(&entry.package);
         gft_array_free(&entry.places.list);
         gft_array_free(&entry.keys);
+        gft_array_free(&entry.shelf);
+        gft_map_remove(&cache->embedded, gft_handle_key(handle));
         gft_array_free(&entry.module_refs);
     }
     return goes;
 }
 
-gft_handle resource_next(gft_handle previous) {
-    for (uint32_t slot = gft_is_null(previous) ? 0 : previous.index + 1;
-         slot < cache->entries.capacity; slot++) {
+bool resource_next_entry(gft_handle *at) {
+    for (uint32_t slot = gft_is_null(*at) ? 0 : at->index + 1; slot < cache->entries.capacity;
+         slot++) {
         if (gft_table_used(&cache->entries, slot)) {
-            return gft_table_handle(&cache->entries, slot);
+            *at = gft_table_handle(&cache->entries, slot);
+            return true;
+        }
+    }
+    return false;
+}
+
+gft_handle resource_next(gft_handle previous) {
+    while (resource_next_entry(&previous)) {
+        if (!resource_entry_of(previous)->dormant) {
+            return previous;
         }
     }
     return (gft_handle){0};
@@ -165,13 +184,20 @@ void resource_request_sweep(void) {
 }
 
 void resource_enqueue(gft_handle handle, resource_trigger trigger) {
-    while (resource_at(handle) && !gft_is_null(resource_entry_of(handle)->outer)) {
+    while (resource_even_if_dormant(handle) && !gft_is_null(resource_entry_of(handle)->outer)) {
         handle = resource_entry_of(handle)->outer;
     }
-    resource_entry *entry = resource_at(handle);
-    if (!entry || (resource_is_in_memory(entry->file.text) && trigger != RESOURCE_FIRST_REQUEST)) {
+    resource_entry *entry = resource_even_if_dormant(handle);
+    const bool is_reload = trigger != RESOURCE_FIRST_REQUEST;
+    if (!entry || (is_reload ? resource_is_in_memory(entry->file.text) : entry->dormant)) {
         return;
     }
+    if (is_reload && (entry->dormant || resource_is_set_aside(entry) ||
+                      (trigger == RESOURCE_FILE_CHANGED && resource_is_rerun()))) {
+        entry->outdated = cache->has_outdated = true;
+        return;
+    }
+    cache->changes++;
     if (!entry->queued && !gft_array_push(&cache->queue, handle)) {
         gft_log_error("Cannot load %s: out of memory", entry->path.text);
         return;
@@ -190,6 +216,7 @@ void resource_enqueue(gft_handle handle, resource_trigger trigger) {
 void resource_count_done(resource_entry *entry) {
     cache->loads_done += entry->counted;
     entry->counted = false;
+    cache->changes++;
 }
 
 void resource_drop_uses(resource_version *version, gft_name user) {

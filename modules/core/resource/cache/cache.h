@@ -34,6 +34,10 @@ gft_handle resource_add(const gft_type *type, const char *path, const gft_name *
                         uint32_t count);
 // Frees an entry that has no task. False if a module has just taken hold of it, unless `forced`.
 bool resource_remove(gft_handle handle, bool forced);
+// Under the lock.
+void resource_add_tombstone(gft_handle handle, const resource_entry *entry);
+// Goes through all the entries, the dormant ones too. `at` starts as null.
+bool resource_next_entry(gft_handle *at);
 gft_handle resource_next(gft_handle previous);
 
 void resource_request_sweep(void);
@@ -59,6 +63,14 @@ bool resource_hold_for(gft_handle handle, gft_module module);
 void resource_lease(gft_handle handle);
 // Releases the leases whose last frame is ending.
 void resource_end_leases(void);
+// Gives up every lease.
+void resource_drop_leases(void);
+// Has this module hold the resource until the end of that frame. False if memory ran out.
+bool resource_lease_until(gft_handle handle, uint64_t last_frame);
+// Takes away all of a module's references.
+void resource_drop_references_of(gft_module module);
+// Raises a module's references to the resource to `count`. False if memory ran out.
+bool resource_hold_at_least(gft_handle handle, gft_module module, uint32_t count);
 // How many references the module has to the resource.
 uint32_t resource_references_of(gft_handle handle, gft_module module);
 uint32_t resource_count_references(const resource_entry *entry);
@@ -72,6 +84,53 @@ void resource_report_held(void);
 void resource_retain(gft_handle handle);
 void resource_release(gft_handle handle);
 uint32_t resource_links(gft_handle handle, gft_resource_link *links, uint32_t capacity);
+
+// shelf.c
+
+// How its last load left it, also if it has been set aside.
+resource_outcome resource_outcome_of(const resource_entry *entry);
+// The version of that number, in use or on the shelf; or NULL.
+resource_version *resource_find_version(resource_entry *entry, uint32_t number);
+// Keeps the entry's handle, and its version of that number if it has one.
+void resource_pin(gft_handle handle, uint32_t number);
+void resource_unpin(gft_handle handle, uint32_t number);
+// There must be room on the shelf.
+void resource_shelve_current(resource_entry *entry);
+// Empties the package of a version that has been replaced, onto the shelf if that is there.
+void resource_retire_package(resource_entry *entry, uint32_t number, resource_package *package);
+// Makes it look as if it had yet to load. False if memory ran out.
+bool resource_set_aside(gft_handle handle);
+// Evicts an entry that has no task, but keeps it for history. False if a module holds it, or memory
+// ran out.
+bool resource_put_to_sleep(gft_handle handle);
+// Makes a dormant entry's handle valid. It stays set aside.
+void resource_wake(gft_handle handle);
+bool resource_can_take_back(const resource_entry *entry);
+// Undoes resource_set_aside. What it uses is woken, and may still be set aside.
+void resource_take_back(gft_handle handle);
+// Gives it an earlier or later outcome. False, with nothing changed, if that version has gone.
+bool resource_show(gft_handle handle, resource_outcome outcome);
+// The number for a new version: one that it has never had, unless this is dropped data read again.
+uint32_t resource_number_version(resource_entry *entry, resource_version *version);
+// Frees what history has no need or no room for.
+void resource_tidy_shelves(void);
+void resource_empty_shelves(void);
+
+// edit_log.c
+
+// Call before a load changes the entry. If that is an edit that history needs, it returns true, and
+// resource_end_edit must follow.
+bool resource_begin_edit(gft_handle handle, resource_edit *edit);
+void resource_end_edit(resource_edit edit);
+// Whether the log goes on past the present place.
+bool resource_has_later_edits(void);
+// Turns the edits past the present place into one for each resource, under new serials.
+void resource_merge_later_edits(void);
+// Notes it in the journal, and makes it the last before the present place.
+void resource_journal_edit(const resource_edit *edit);
+void resource_drop_edit(uint32_t index);
+// Drops the edits that are older than every keyframe.
+void resource_forget_old_edits(void);
 
 // parking.c
 

@@ -39,9 +39,8 @@ static void discard(gft_name module) {
 static void start(const gft_module_info *module) {
     for (uint32_t i = 0; i < cache->parked.count; i++) {
         const resource_parked_reference reference = cache->parked.items[i];
-        bool ok = reference.module.text == module->name;
-        while (ok && resource_references_of(reference.resource, module->module) < reference.count) {
-            ok = resource_hold_for(reference.resource, module->module);
+        if (reference.module.text == module->name) {
+            resource_hold_at_least(reference.resource, module->module, reference.count);
         }
     }
     discard((gft_name){module->name});

@@ -1,7 +1,6 @@
 // Counts modules' references under the lock, and says who holds a resource.
 #include "cache.h"
 
-#include <graft/frame.h>
 #include <graft/host.h>
 
 // The module's index in `module_refs`, or their count if it has no reference.
@@ -29,11 +28,7 @@ uint32_t resource_references_of(gft_handle handle, gft_module module) {
     return count;
 }
 
-bool resource_hold(gft_handle handle) {
-    return resource_hold_for(handle, gft_host->caller());
-}
-
-bool resource_hold_for(gft_handle handle, gft_module module) {
+static bool add_references(gft_handle handle, gft_module module, uint32_t count) {
     const resource_module_ref first = {module, {gft_host->module_name(module)}, 0};
     gft_platform->lock(cache->lock);
     resource_entry *entry = resource_at(handle);
@@ -41,12 +36,26 @@ bool resource_hold_for(gft_handle handle, gft_module module) {
     const bool held =
         entry && (index < entry->module_refs.count || gft_array_push(&entry->module_refs, first));
     if (held) {
-        entry->module_refs.items[index].count++;
+        entry->module_refs.items[index].count += count;
+        cache->reference_changes++;
     }
     // The first holder may be taking it out of the cache.
     cache->needs_sweep |= !held || entry->last_holder.text;
     gft_platform->unlock(cache->lock);
     return held;
+}
+
+bool resource_hold(gft_handle handle) {
+    return add_references(handle, gft_host->caller(), 1);
+}
+
+bool resource_hold_for(gft_handle handle, gft_module module) {
+    return add_references(handle, module, 1);
+}
+
+bool resource_hold_at_least(gft_handle handle, gft_module module, uint32_t count) {
+    const uint32_t has = resource_references_of(handle, module);
+    return has >= count || add_references(handle, module, count - has);
 }
 
 void resource_retain(gft_handle handle) {
@@ -66,6 +75,7 @@ void resource_retain(gft_handle handle) {
 static void remove_module_ref(resource_entry *entry, uint32_t index) {
     entry->last_holder = entry->module_refs.items[index].name;
     entry->touched = cache->needs_sweep = true;
+    cache->reference_changes++;
     gft_array_swap_remove(&entry->module_refs, index);
 }
 
@@ -78,6 +88,7 @@ void resource_release(gft_handle handle) {
     if (entry && !unheld && --entry->module_refs.items[index].count == 0) {
         remove_module_ref(entry, index);
     }
+    cache->reference_changes++;
     gft_platform->unlock(cache->lock);
     if (unheld) {
         gft_log_warning("The module \"%s\" released %s, which it does not hold", caller_name(),
@@ -85,25 +96,53 @@ void resource_release(gft_handle handle) {
     }
 }
 
-void resource_lease(gft_handle handle) {
+bool resource_lease_until(gft_handle handle, uint64_t last_frame) {
     const uint64_t key = gft_handle_key(handle);
     resource_lease_record *lease = gft_map_put(&cache->leases, key);
-    if (lease && !lease->last_frame && !resource_hold_for(handle, gft_self)) {
+    if (!lease || (!lease->last_frame && !resource_hold_for(handle, gft_self))) {
         gft_map_remove(&cache->leases, key);
-    } else if (lease) { // with no memory for it, the caller's reference stays
-        *lease = (resource_lease_record){handle, gft_frame->time()->frame + 1};
+        return false;
+    }
+    *lease = (resource_lease_record){handle, last_frame};
+    return true;
+}
+
+// With no memory for the lease, the caller's reference stays.
+void resource_lease(gft_handle handle) {
+    if (resource_lease_until(handle, gft_frame->time()->frame + 1)) {
         resource_release(handle);
     }
 }
 
-void resource_end_leases(void) {
+static void end_leases_up_to(uint64_t frame) {
     for (uint32_t slot = 0; cache->leases.count && slot < cache->leases.capacity; slot++) {
-        while (gft_map_used(&cache->leases, slot) &&
-               cache->leases.items[slot].last_frame <= gft_frame->time()->frame) {
+        while (gft_map_used(&cache->leases, slot) && cache->leases.items[slot].last_frame <= frame) {
             resource_release(cache->leases.items[slot].resource);
             gft_map_remove(&cache->leases, cache->leases.keys[slot]);
         }
     }
+}
+
+void resource_end_leases(void) {
+    if (!gft_frame->time()->held) {
+        end_leases_up_to(gft_frame->time()->frame);
+    }
+}
+
+void resource_drop_leases(void) {
+    end_leases_up_to(UINT64_MAX);
+}
+
+void resource_drop_references_of(gft_module module) {
+    gft_platform->lock(cache->lock);
+    for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
+        resource_entry *entry = &cache->entries.items[slot];
+        const uint32_t index = find_module_ref(entry, module);
+        if (index < entry->module_refs.count) {
+            remove_module_ref(entry, index);
+        }
+    }
+    gft_platform->unlock(cache->lock);
 }
 
 uint32_t resource_count_references(const resource_entry *entry) {
@@ -131,11 +170,11 @@ void resource_drop_departed_modules(void) {
 
 void resource_report_stale(gft_handle handle) {
     gft_platform->lock(cache->lock);
-    const resource_tombstone *kept = gft_map_get(&cache->tombstones, handle.index);
+    resource_tombstone *kept = gft_map_get(&cache->tombstones, handle.index);
     resource_tombstone found = {0};
-    if (kept && gft_same(kept->resource, handle)) {
+    if (kept && gft_same(kept->resource, handle) && !kept->reported) {
         found = *kept;
-        gft_map_remove(&cache->tombstones, handle.index);
+        kept->reported = true;
     }
     gft_platform->unlock(cache->lock);
     if (found.path.text) {

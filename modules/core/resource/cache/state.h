@@ -3,6 +3,8 @@
 #define RESOURCE_STATE_H
 
 #include <graft/array.h>
+#include <graft/capture.h>
+#include <graft/frame.h>
 #include <graft/journal.h>
 #include <graft/map.h>
 #include <graft/module.h>
@@ -19,7 +21,16 @@ GFT_STRUCT(resource_version,
     (map(gft_handle), uses), // a reference to each resource that it names, by how it was named
     (gft_name, warnings),    // the loader's own
     (uint32_t, flaws),
-    (uint64_t, fingerprint)); // of its own file
+    (uint64_t, fingerprint), // of its own file
+    (uint64_t, made_by),     // the `code` of its loader
+    (uint32_t, pins));       // by keyframes and by the log of edits
+
+// How a load left a resource.
+GFT_STRUCT(resource_outcome,
+    (uint32_t, version),
+    (gft_resource_state, state),
+    (gft_name, error),
+    (gft_name, warnings));
 
 // How many references one module has to a resource.
 GFT_STRUCT(resource_module_ref, (gft_module, module), (gft_name, name), (uint32_t, count));
@@ -54,6 +65,13 @@ GFT_STRUCT(resource_package,
     (array(resource_packaged_file), files),
     (array(resource_named_use), uses));
 
+// A version that is not in use, and that history may need. Its data may have been dropped.
+GFT_STRUCT(resource_shelved,
+    (uint32_t, number),
+    (resource_version, version),
+    (resource_package, package),
+    (uint64_t, bytes));
+
 // The resources that a file being written names, and then those that each of them uses.
 GFT_STRUCT(resource_embed_list,
     (array(gft_handle), list),
@@ -76,7 +94,7 @@ GFT_STRUCT(resource_entry,
     (resource_sources, sources),
     (resource_version, current),
     (resource_package, package), // of one in memory, unless a function made it
-    (bool, made_at_start),       // by a function between frames, as in `init`
+    (bool, made_at_start),       // by code between frames, as in `init`
     (uint32_t, made_in_read),    // the `read_count` when a save last made it
     (gft_resource_state, state),
     (uint32_t, version),
@@ -98,10 +116,49 @@ GFT_STRUCT(resource_entry,
     (bool, queued),               // it is to be loaded, for `trigger`
     (bool, counted),              // among the loads that progress tells of
     (resource_trigger, trigger),
-    (foreign(resource_task), task));
+    (foreign(resource_task), task),
+    (uint32_t, highest_version),
+    (gft_name, portable_name), // once it has been asked for
+    // The rest is for captures.
+    (uint32_t, snapshots), // that list it; they keep it in use
+    (uint32_t, pins),      // by keyframes, edits and shelved versions; they keep its handle
+    (array(resource_shelved), shelf),
+    (resource_outcome, kept), // what it was before it was set aside; else all zero
+    (bool, dormant),          // it has been evicted, and only history has it; under the lock
+    (uint64_t, slept_at),     // the count of keyframes at that time
+    (bool, outdated),         // its files changed while it could not be loaded again
+    (bool, unasked),          // the game had yet to ask for it at the restored keyframe
+    (bool, translated),       // a capture from another process has its handle
+    (bool, was_ready));       // it had loaded in the process that took the restored keyframe
+
+// One load that changed a resource which had loaded or failed before.
+GFT_STRUCT(resource_edit,
+    (uint64_t, serial),
+    (gft_handle, resource),
+    (resource_outcome, before),
+    (resource_outcome, after),
+    (bool, published),   // as a gft_resource_change
+    (bool, announced),   // as news
+    (bool, is_rebuild)); // its loader had changed, and not its file
+
+// An edit in the journal. Only the process whose `run` it has can make it again.
+GFT_STRUCT(resource_edited, (gft_name, path), (uint64_t, run), (uint64_t, serial));
+
+// The progress of the background loads, as the journal and keyframes hold it.
+GFT_STRUCT(resource_counts, (uint32_t, done), (uint32_t, total), (uint32_t, running));
+
+// A keyframe that exists.
+GFT_STRUCT(resource_keyframe, (uint64_t, serial), (uint64_t, edit_position));
+
+// A resource that no other process can load, as the text that a save would embed.
+GFT_STRUCT(resource_embedded, (uint64_t, key), (uint32_t, version), (gft_chunk, text));
+
+// The last list of resources that was made for one kind of capture.
+GFT_STRUCT(resource_listing, (gft_chunk, entries), (gft_chunk, references), (uint64_t, as_of));
 
 // What is remembered of a freed resource, to name it if its handle is used again.
-GFT_STRUCT(resource_tombstone, (gft_handle, resource), (gft_name, path), (gft_name, holder));
+GFT_STRUCT(resource_tombstone, (gft_handle, resource), (gft_name, path), (gft_name, holder),
+    (gft_name, portable_name), (bool, reported));
 
 GFT_STRUCT(resource_task_slot, (foreign(resource_task), task));
 
@@ -168,7 +225,27 @@ GFT_STATE(resource_cache, cache,
     (bool, needs_trim),
     (bool, has_new_code), // a loader has been registered
     // The first frame has begun, so no loader is still to come.
-    (bool, started));
+    (bool, started),
+    (resource_counts, journaled_counts),
+    // The rest is for captures.
+    (uint64_t, run),               // tells this start of the module from any other
+    (uint64_t, changes),           // to what a capture lists, beside those of `revision`
+    (uint64_t, reference_changes), // under the lock
+    (resource_listing, for_snapshots),
+    (resource_listing, for_keyframes),
+    (map(uint32_t), listed_by),           // by a chunk of entries: how many captures have it
+    (map(resource_embedded), embedded),   // by handle
+    (array(resource_keyframe), keyframes), // in the order in which they were taken
+    (uint64_t, keyframes_taken),
+    (array(resource_edit), edits), // by serial
+    (uint64_t, edits_made),
+    (uint64_t, edit_position), // the serial of the last edit before this place on the timeline
+    (uint64_t, shelved_bytes),
+    (uint64_t, charged_bytes), // of those, to keyframes
+    (bool, needs_tidying),
+    (bool, has_outdated),
+    (bool, just_restored), // a keyframe, since the last frame ended
+    (bool, rewound));      // the last keyframe to be restored took content back with it
 
 // AUTO is WAIT in lockstep, and otherwise STREAM.
 GFT_ENUM(resource_pacing, RESOURCE_PACING_AUTO, RESOURCE_PACING_STREAM, RESOURCE_PACING_WAIT);
@@ -182,8 +259,29 @@ GFT_SETTINGS(resource_settings, settings,
     (bool, report_held));
 
 // NULL for a null or stale handle. The entry moves whenever a loader or a verifier runs.
-static inline resource_entry *resource_at(gft_handle handle) {
+static inline resource_entry *resource_even_if_dormant(gft_handle handle) {
     return gft_table_get(&cache->entries, handle);
+}
+
+// NULL for a null, stale or dormant handle.
+static inline resource_entry *resource_at(gft_handle handle) {
+    resource_entry *entry = resource_even_if_dormant(handle);
+    return entry && !entry->dormant ? entry : NULL;
+}
+
+// Whether it has loaded, but looks as if it had not.
+static inline bool resource_is_set_aside(const resource_entry *entry) {
+    return entry->kept.state != GFT_RESOURCE_MISSING;
+}
+
+static inline bool resource_same_outcome(resource_outcome a, resource_outcome b) {
+    return a.version == b.version && a.state == b.state && a.error.text == b.error.text;
+}
+
+// Whether this frame is being run again, and is to find content as it did the first time.
+static inline bool resource_is_rerun(void) {
+    const gft_time *time = gft_frame->time();
+    return time->resimulating && !time->looping && gft_journal->mode() == GFT_JOURNAL_REPLAYING;
 }
 
 // The entry of a handle that is known to be valid.

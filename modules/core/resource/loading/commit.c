@@ -2,7 +2,6 @@
 #include "loading.h"
 
 #include <graft/events.h>
-#include <graft/frame.h>
 
 void resource_report_failure(const char *path, const char *loader, const char *reason) {
     gft_log_error("Failed to load %s, loader=%s, reason=%s", path, loader ? loader : "none",
@@ -62,7 +61,7 @@ static void update_users_warnings(gft_handle handle) {
     }
 }
 
-static void publish(gft_handle handle, gft_resource_state before) {
+void resource_publish(gft_handle handle, gft_resource_state before) {
     const gft_resource_state state = resource_entry_of(handle)->state;
     if (before == GFT_RESOURCE_FAILED || state == GFT_RESOURCE_FAILED) {
         update_users_warnings(handle);
@@ -94,32 +93,46 @@ uint32_t resource_history(gft_resource_record *records, uint32_t capacity) {
     return count;
 }
 
-// There must be room among the retired versions, unless the entry has no data.
+// Call reserve_retirement first.
 static void replace_version(resource_entry *entry, resource_version version) {
-    if (entry->current.data) {
+    if (entry->current.pins) {
+        resource_shelve_current(entry);
+    } else if (entry->current.data) {
         cache->retired.items[cache->retired.count++] = entry->current;
     } else {
         resource_free_version(&entry->current, entry->path);
     }
+    entry->version = resource_number_version(entry, &version);
     entry->current = version;
-    entry->version++;
     cache->revision++;
     entry->verifiers_passed = cache->verifier_count;
 }
 
-static bool reserve_retirement(gft_error *error) {
-    return gft_array_reserve(&cache->retired, (size_t)cache->retired.count + 1) ||
+static bool reserve_retirement(resource_entry *entry, gft_error *error) {
+    return (entry->current.pins
+                ? gft_array_reserve(&entry->shelf, (size_t)entry->shelf.count + 1)
+                : gft_array_reserve(&cache->retired, (size_t)cache->retired.count + 1)) ||
            gft_fail(error, "out of memory");
+}
+
+// What it had before it was set aside has been overtaken by a load.
+static void forget_kept(resource_entry *entry) {
+    cache->needs_tidying |= resource_is_set_aside(entry);
+    entry->kept = (resource_outcome){0};
+    entry->outdated = entry->was_ready = false;
+    cache->changes++;
 }
 
 static void commit(resource_task *task, resource_task *outermost);
 
-static void accept(resource_task *task, resource_task *outermost) {
+// Returns whether it has announced a reload.
+static bool accept(resource_task *task, resource_task *outermost) {
     const gft_handle handle = task->load.resource;
     resource_entry *entry = resource_entry_of(handle);
     const bool should_report = task->trigger == RESOURCE_FILE_CHANGED || entry->error.text;
     const bool has_new_warnings = entry->current.warnings.text != task->version.warnings.text;
     replace_version(entry, task->version);
+    forget_kept(entry);
     task->version = (resource_version){0};
     entry->state = GFT_RESOURCE_READY;
     entry->error = (gft_name){0};
@@ -138,15 +151,19 @@ static void accept(resource_task *task, resource_task *outermost) {
     if (should_report && cache->started && !task->parent && task->origin.file) {
         gft_log_info("Reloaded %s", task->load.path);
         gft_host->report(GFT_NEWS_RESOURCE_RELOADED, task->load.path, NULL);
-    } else if (should_report) {
+        return true;
+    }
+    if (should_report) {
         gft_host->dismiss_problem(GFT_NEWS_RESOURCE_FAILED, task->load.path);
     }
+    return false;
 }
 
 static void mark_failed(gft_handle handle, gft_registration loader, const char *reason) {
     resource_entry *entry = resource_entry_of(handle);
     entry->state = entry->current.data ? GFT_RESOURCE_STALE : GFT_RESOURCE_FAILED;
     entry->error = gft_names->intern(reason);
+    forget_kept(entry);
     report_failure_of(handle, loader, reason);
 }
 
@@ -186,13 +203,15 @@ static void commit(resource_task *task, resource_task *outermost) {
     gft_error *error = &task->load.error;
     const gft_resource_state before = resource_entry_of(handle)->state;
     task->version.warnings = gft_names->intern(task->warnings.items);
+    resource_edit edit;
+    const bool is_edit = resource_begin_edit(handle, &edit);
     bool changed = true;
     if (!task->failed && is_no_worse(task) &&
         resource_verify(handle, resource_entry_of(handle)->type, task->version.data, 0, error) &&
-        reserve_retirement(error)) {
-        accept(task, outermost);
+        reserve_retirement(resource_entry_of(handle), error)) {
+        edit.announced = accept(task, outermost);
     } else {
-        changed = reject(task);
+        edit.announced = changed = reject(task);
     }
     if (task->parent) {
         hand_over_watching(task, outermost);
@@ -202,7 +221,14 @@ static void commit(resource_task *task, resource_task *outermost) {
     }
     if (changed && (task->trigger != RESOURCE_FIRST_REQUEST ||
                     resource_entry_of(outermost->load.resource)->counted)) {
-        publish(handle, before);
+        resource_publish(handle, before);
+    }
+    if (is_edit) {
+        // A first request tells of itself again, when it is made again.
+        edit.published = changed && before != GFT_RESOURCE_LOADING;
+        edit.announced &= edit.published;
+        edit.is_rebuild = task->trigger == RESOURCE_NEW_LOADER;
+        resource_end_edit(edit);
     }
 }
 
@@ -240,7 +266,7 @@ void resource_fail(gft_handle handle, const char *reason) {
     const gft_resource_state before = resource_entry_of(handle)->state;
     mark_failed(handle, (gft_registration){0}, reason);
     resource_count_done(resource_entry_of(handle));
-    publish(handle, before);
+    resource_publish(handle, before);
 }
 
 void resource_verify_again(gft_handle handle) {
@@ -253,7 +279,7 @@ void resource_verify_again(gft_handle handle) {
     if (passed) {
         return;
     }
-    if (reserve_retirement(NULL)) {
+    if (reserve_retirement(entry, NULL)) {
         replace_version(entry, (resource_version){0});
     }
     entry->warnings = (gft_name){0};

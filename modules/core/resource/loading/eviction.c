@@ -40,8 +40,9 @@ static uint64_t mark_all(void) {
     gft_platform->lock(cache->lock);
     for (uint32_t slot = 0; slot < cache->entries.capacity; slot++) {
         resource_entry *entry = &cache->entries.items[slot];
-        if (entry->module_refs.count || entry->touched) {
-            mark_used(entry, entry->module_refs.count ? cache->sweep : cache->sweep - 1);
+        const bool is_held = entry->module_refs.count || entry->snapshots;
+        if (is_held || entry->touched) {
+            mark_used(entry, is_held ? cache->sweep : cache->sweep - 1);
         }
         entry->touched = false;
     }
@@ -80,7 +81,7 @@ static candidates list_unused(void) {
 // A resource is cached only if it has loaded, is up to date, and could be asked for again.
 static bool is_cacheable(const resource_entry *entry) {
     return entry->state == GFT_RESOURCE_READY && !entry->queued && !entry->task &&
-           !resource_is_in_memory(entry->file.text);
+           !entry->unasked && !resource_is_in_memory(entry->file.text);
 }
 
 static bool evict(const candidate *unused) {
@@ -89,9 +90,13 @@ static bool evict(const candidate *unused) {
         return false;
     }
     if (entry->task) {
+        resource_entry_of(unused->handle)->outdated |=
+            entry->task->trigger != RESOURCE_FIRST_REQUEST;
         resource_abandon(entry->task);
     }
-    const bool removed = resource_remove(unused->handle, false);
+    const bool is_for_history = cache->keyframes.count || entry->pins || entry->shelf.count;
+    const bool removed = is_for_history ? resource_put_to_sleep(unused->handle)
+                                        : resource_remove(unused->handle, false);
     cache->cached_bytes -= removed ? unused->bytes : 0;
     return removed;
 }
@@ -121,8 +126,7 @@ static void free_retired(void) {
     }
 }
 
-void resource_sweep(void) {
-    free_retired();
+static void evict_unused(void) {
     gft_platform->lock(cache->lock);
     const bool needed = cache->needs_sweep || cache->needs_trim;
     cache->needs_sweep = false;
@@ -131,6 +135,7 @@ void resource_sweep(void) {
         return;
     }
     candidates unused = list_unused();
+    cache->changes++;
     // One that may not be cached, but that cached resources use, can be freed only with them.
     const bool blocked = evict_among(unused.items, unused.count, UINT64_MAX);
     const uint64_t budget = blocked || cache->needs_trim ? 0 : settings->cache_bytes;
@@ -144,9 +149,20 @@ void resource_sweep(void) {
     gft_array_free(&unused);
 }
 
+// After a restoration, other modules need a frame to take the references of the restored world.
+void resource_sweep(void) {
+    free_retired();
+    cache->just_restored &= gft_frame->time()->phase != GFT_PHASE_RELEASE;
+    if (!cache->just_restored) {
+        evict_unused();
+    }
+    resource_tidy_shelves();
+}
+
 void resource_free_all(void) {
     free_retired();
-    for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
+    resource_empty_shelves();
+    for (gft_handle at = {0}; resource_next_entry(&at);) {
         resource_remove(at, true);
     }
     for (uint32_t slot = 0; slot < cache->placeholders.capacity; slot++) {

@@ -50,6 +50,7 @@ gft_registration resource_add_loader(const gft_loader *loader) {
     if (kept) {
         *kept = (resource_loader){.type = loader->type,
                                   .extensions = gft_names->intern(loader->extensions),
+                                  .code = (uintptr_t)(loader->load ? loader->load : loader->decode),
                                   .decodes = loader->decode != NULL,
                                   .loads = loader->load != NULL,
                                   .has_placeholder = loader->placeholder != NULL,
@@ -222,6 +223,12 @@ bool resource_explain_no_loader(const gft_type *type, const char *path, gft_byte
     }
     return gft_fail(error, "no loader knows its first bytes or its extension; the known ones are%s",
                     known.message);
+}
+
+bool resource_is_of_other_build(const resource_entry *entry, const resource_version *version) {
+    const resource_loader *loader =
+        resource_loader_at(gft_handle_as(gft_registration, entry->loader));
+    return loader && version && version->made_by && version->made_by != loader->code;
 }
 
 static void call_function(const gft_function *functions, void *context) {

@@ -12,6 +12,7 @@
 GFT_STRUCT(resource_loader,
     (foreign(const gft_type), type),
     (gft_name, extensions),
+    (uint64_t, code), // tells one build of it from another
     (bool, decodes), // this and the next two say which functions it has
     (bool, loads),
     (bool, has_placeholder),
@@ -52,6 +53,9 @@ gft_registration resource_loader_of(const gft_type *type, gft_load_fn function);
 // Says why there is none, and returns false.
 bool resource_explain_no_loader(const gft_type *type, const char *path, gft_bytes bytes,
                                 gft_error *error);
+
+// Whether the version was made by another build of the entry's loader than the present one.
+bool resource_is_of_other_build(const resource_entry *entry, const resource_version *version);
 
 // Null if the call is over already.
 gft_job resource_begin_call(resource_call *call, gft_registration loader, bool in_job);
@@ -157,6 +161,9 @@ void resource_verify_again(gft_handle handle);
 // Lists the loader's warnings, and the resources it uses that have failed.
 void resource_gather_warnings(gft_handle handle);
 
+// Posts a gft_resource_change, and brings the warnings of its users up to date.
+void resource_publish(gft_handle handle, gft_resource_state before);
+
 // Logs and announces a failure. `loader` may be NULL.
 void resource_report_failure(const char *path, const char *loader, const char *reason);
 
@@ -171,6 +178,19 @@ bool resource_advance(resource_task *task, resource_load_mode mode);
 resource_task *resource_begin_queued(gft_handle handle);
 // Ends the entry's running and queued loads now. `mode` is not RESOURCE_BACKGROUND.
 void resource_complete(gft_handle handle, resource_load_mode mode);
+
+// Whether its queued load can end by taking back the data that it had, without reading a file.
+bool resource_can_revive(resource_entry *entry);
+// Loads now what the resource uses and has been set aside.
+void resource_revive_uses(gft_handle handle);
+
+// rewind.c: moving through the log of edits
+
+// Gives each edited resource what it had after the edit of that serial.
+void resource_rewind_content(uint64_t position);
+// Makes the edits that belong to this frame: those in the journal, if it is being run again, and in
+// a live frame those that history has been wound back over.
+void resource_follow_edits(void);
 
 // queue.c
 

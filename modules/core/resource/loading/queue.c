@@ -76,6 +76,14 @@ static void drop_from_queue(uint32_t count) {
     }
 }
 
+static void revive(budget *left, gft_handle handle) {
+    gft_journal->note(gft_type_of(resource_loaded),
+                      &(resource_loaded){resource_entry_of(handle)->path});
+    resource_complete(handle, RESOURCE_BLOCKING);
+    left->steps++;
+    left->finished++;
+}
+
 // One whose file changed while it was loading goes to the back until that load is over.
 static void start_queued(budget *left) {
     uint32_t working = 0;
@@ -89,6 +97,11 @@ static void start_queued(budget *left) {
         const resource_entry *entry = resource_at(handle);
         if (entry && entry->queued && entry->task && !gft_array_push(&cache->queue, handle)) {
             break;
+        }
+        if (entry && entry->queued && !entry->task &&
+            resource_can_revive(resource_entry_of(handle))) {
+            revive(left, handle);
+            continue;
         }
         resource_task *task =
             entry && entry->queued && !entry->task ? resource_begin_queued(handle) : NULL;
@@ -120,17 +133,79 @@ static void finish_everything(void) {
     cache->queue.count = 0;
 }
 
+// False if none of that path is queued.
+static bool finish_queued(gft_name path) {
+    for (uint32_t i = 0; i < cache->queue.count; i++) {
+        const gft_handle handle = cache->queue.items[i];
+        const resource_entry *entry = resource_at(handle);
+        if (entry && entry->queued && entry->path.text == path.text) {
+            gft_array_remove(&cache->queue, i);
+            resource_complete(handle, RESOURCE_BLOCKING);
+            return true;
+        }
+    }
+    return false;
+}
+
+// Only a loader had asked for it, and no loader runs for what history has.
+static void finish_dependency(gft_name path) {
+    for (gft_handle at = {0}; resource_next_entry(&at);) {
+        const resource_entry *entry = resource_entry_of(at);
+        if (entry->path.text == path.text && resource_is_set_aside(entry)) {
+            resource_wake(at);
+            resource_enqueue(at, RESOURCE_FIRST_REQUEST);
+            finish_queued(path);
+            return;
+        }
+    }
+}
+
 static void finish_as_recorded(void) {
     for (resource_loaded loaded; gft_journal->recall(gft_type_of(resource_loaded), &loaded);) {
-        for (uint32_t i = 0; i < cache->queue.count; i++) {
-            const gft_handle handle = cache->queue.items[i];
-            const resource_entry *entry = resource_at(handle);
-            if (entry && entry->queued && entry->path.text == loaded.path.text) {
-                gft_array_remove(&cache->queue, i);
-                resource_complete(handle, RESOURCE_BLOCKING);
-                break;
-            }
+        if (!finish_queued(loaded.path) && cache->keyframes.count) {
+            finish_dependency(loaded.path);
         }
+    }
+    for (resource_counts counts; gft_journal->recall(gft_type_of(resource_counts), &counts);) {
+        cache->journaled_counts = counts;
+        cache->loads_done = counts.done;
+        cache->loads_total = counts.total;
+    }
+}
+
+// The journal has the frame for a load that the game waits for, but not for a file that has just
+// been saved, nor for one that a loop's new code is the first to ask for.
+static void finish_unrecorded(void) {
+    for (uint32_t i = cache->tasks.count; i-- > 0;) {
+        resource_task *task = i < cache->tasks.count ? cache->tasks.items[i].task : NULL;
+        if (task && !task->abandoned && task->trigger != RESOURCE_FIRST_REQUEST) {
+            resource_advance(task, RESOURCE_BLOCKING);
+        }
+    }
+    uint32_t waiting = 0;
+    for (uint32_t i = 0; i < cache->queue.count; i++) {
+        const gft_handle handle = cache->queue.items[i];
+        const resource_entry *entry = resource_at(handle);
+        if (!entry || !entry->queued) {
+            continue;
+        }
+        if (entry->trigger != RESOURCE_FIRST_REQUEST ||
+            (gft_frame->time()->looping && !resource_is_set_aside(entry))) {
+            resource_complete(handle, RESOURCE_BLOCKING);
+        } else {
+            cache->queue.items[waiting++] = handle;
+        }
+    }
+    cache->queue.count = waiting;
+}
+
+// They count loads that a replay does not make one by one.
+static void journal_counts(void) {
+    const gft_resource_progress now = resource_progress();
+    const resource_counts counts = {now.done, now.total, now.running};
+    if (memcmp(&counts, &cache->journaled_counts, sizeof counts) != 0) {
+        cache->journaled_counts = counts;
+        gft_journal->note(gft_type_of(resource_counts), &counts);
     }
 }
 
@@ -151,29 +226,39 @@ static bool is_one_saved_file(void) {
            gft_jobs->workers() > 1;
 }
 
+static void advance_loads(uint64_t start) {
+    if (gft_frame->time()->held) {
+        finish_unrecorded();
+    } else if (settings->pacing == RESOURCE_PACING_AUTO ? gft_host->options()->lockstep
+                                                        : settings->pacing == RESOURCE_PACING_WAIT) {
+        finish_everything();
+    } else if (gft_journal->mode() != GFT_JOURNAL_REPLAYING) {
+        (is_one_saved_file() ? stream_saved_file : stream)(start);
+        journal_counts();
+    } else {
+        finish_as_recorded();
+        if (gft_frame->time()->looping) {
+            finish_unrecorded();
+        }
+    }
+}
+
 void resource_pump(void) {
     cache->main_seconds = 0;
-    if (!cache->tasks.count && !cache->queue.count) {
+    if (!cache->tasks.count && !cache->queue.count && !resource_is_rerun()) {
         return;
     }
     const uint64_t start = gft_platform->now();
     close_abandoned_tasks(false);
-    if (settings->pacing == RESOURCE_PACING_AUTO ? gft_host->options()->lockstep
-                                                 : settings->pacing == RESOURCE_PACING_WAIT) {
-        finish_everything();
-    } else if (gft_journal->mode() == GFT_JOURNAL_REPLAYING) {
-        finish_as_recorded();
-    } else if (is_one_saved_file()) {
-        stream_saved_file(start);
-    } else {
-        stream(start);
-    }
+    advance_loads(start);
     cache->main_seconds = (float)(gft_platform->now() - start) / 1e9f;
 }
 
 gft_resource_progress resource_progress(void) {
-    uint32_t running = 0;
-    for (uint32_t i = 0; i < cache->tasks.count; i++) {
+    const bool is_recalled =
+        gft_journal->mode() == GFT_JOURNAL_REPLAYING && cache->loads_done != cache->loads_total;
+    uint32_t running = is_recalled ? cache->journaled_counts.running : 0;
+    for (uint32_t i = 0; !is_recalled && i < cache->tasks.count; i++) {
         running += !cache->tasks.items[i].task->abandoned;
     }
     return (gft_resource_progress){.done = cache->loads_done,

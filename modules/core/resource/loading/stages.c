@@ -41,6 +41,7 @@ static bool choose_loader(resource_task *task) {
     }
     resource_entry *entry = resource_entry_of(load->resource);
     entry->loader = gft_handle_of(task->loader);
+    task->version.made_by = loader->code;
     return entry->depth < MAX_DEPTH ||
            gft_fail(&load->error, "resources are nested more than %d deep", MAX_DEPTH);
 }
@@ -178,6 +179,47 @@ resource_task *resource_begin_queued(gft_handle handle) {
     return task;
 }
 
+// History is to find a file as it was. A live run reads it again if it may have changed.
+bool resource_can_revive(resource_entry *entry) {
+    if (!resource_can_take_back(entry)) {
+        return false;
+    }
+    if (resource_is_in_memory(entry->file.text) || !gft_is_null(entry->outer)) {
+        return true;
+    }
+    return !resource_is_of_other_build(entry, resource_find_version(entry, entry->kept.version)) &&
+           (resource_is_rerun() || cache->just_restored ||
+            (entry->kept.state == GFT_RESOURCE_READY && !entry->outdated));
+}
+
+void resource_revive_uses(gft_handle handle) {
+    gft_handle use;
+    for (uint32_t slot = 0; resource_next_use(&resource_entry_of(handle)->current, &slot, &use);) {
+        resource_entry *used = resource_entry_of(use);
+        if (used->state == GFT_RESOURCE_LOADING) {
+            used->trigger = RESOURCE_FIRST_REQUEST;
+            used->queued |= !used->task;
+            resource_complete(use, RESOURCE_BLOCKING);
+        }
+    }
+    cache->has_new_code |=
+        resource_is_of_other_build(resource_entry_of(handle), &resource_entry_of(handle)->current);
+}
+
+static void revive(gft_handle handle) {
+    resource_entry_of(handle)->queued = false;
+    resource_take_back(handle);
+    resource_revive_uses(handle);
+    resource_entry *entry = resource_entry_of(handle);
+    if (entry->error.text) {
+        gft_host->report(GFT_NEWS_RESOURCE_FAILED, entry->path.text, entry->error.text);
+    }
+    if (entry->counted) {
+        resource_publish(handle, GFT_RESOURCE_LOADING);
+    }
+    resource_count_done(entry);
+}
+
 void resource_complete(gft_handle handle, resource_load_mode mode) {
     resource_task *task = resource_entry_of(handle)->task;
     if (task && (task->advancing || task->parent)) {
@@ -185,6 +227,9 @@ void resource_complete(gft_handle handle, resource_load_mode mode) {
     }
     if (task) {
         resource_advance(task, mode);
+    }
+    if (resource_entry_of(handle)->queued && resource_can_revive(resource_entry_of(handle))) {
+        revive(handle);
     }
     task = resource_entry_of(handle)->queued ? resource_begin_queued(handle) : NULL;
     if (task) {

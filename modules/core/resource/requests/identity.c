@@ -5,7 +5,7 @@ gft_handle resource_find_any(const gft_type *type, uint64_t key) {
     for (uint32_t i = 0; !type && i < resource_loaders().count; i++) {
         const gft_type *served = resource_loader_at(resource_loaders().items[i])->type;
         const gft_handle handle = resource_find(served, key);
-        const resource_entry *entry = resource_at(handle);
+        const resource_entry *entry = resource_even_if_dormant(handle);
         if (entry && (entry->current.data || !entry->lacks_loader)) {
             return handle;
         }
@@ -13,11 +13,26 @@ gft_handle resource_find_any(const gft_type *type, uint64_t key) {
     const gft_handle handle = resource_find(type, key);
     // A file that was asked for with no type, and is yet to be read, takes this one.
     const gft_handle untyped = gft_is_null(handle) ? resource_find(NULL, key) : (gft_handle){0};
-    if (!gft_is_null(untyped) && resource_entry_of(untyped)->state == GFT_RESOURCE_LOADING) {
+    if (!gft_is_null(untyped) &&
+        resource_outcome_of(resource_entry_of(untyped)).state == GFT_RESOURCE_LOADING) {
         resource_set_type(untyped, type);
         return untyped;
     }
     return handle;
+}
+
+bool resource_ask_afresh(gft_handle handle) {
+    resource_entry *entry = resource_entry_of(handle);
+    const bool is_afresh = entry->dormant || (entry->unasked && resource_set_aside(handle));
+    entry->unasked = false;
+    if (is_afresh) {
+        resource_wake(handle);
+        entry->trigger = RESOURCE_FIRST_REQUEST;
+    }
+    if (is_afresh && resource_is_in_memory(entry->file.text)) {
+        entry->kept = (resource_outcome){0};
+    }
+    return is_afresh;
 }
 
 static uint64_t key_of_places(const resource_paths *places) {
@@ -141,7 +156,12 @@ bool resource_identify(resource_origin origin, const gft_type *type, const char 
     identity->handle = (gft_handle){0};
     identity->is_new = false;
     identity->warning.message[0] = '\0';
-    gft_path mounted;
+    gft_path mounted, named;
+    // A mount may give out a copy of a file, for frames that are run again.
+    if (path && origin.is_code && gft_frame->time()->resimulating && gft_path_root(path) &&
+        resource_name_in_mount(path, named.text, sizeof named.text)) {
+        path = named.text;
+    }
     const gft_registration mount = resource_mount_named_in(path);
     if (!gft_is_null(mount)) {
         if (!resource_locate_in_mount(mount, path, &mounted, error)) {
@@ -150,5 +170,9 @@ bool resource_identify(resource_origin origin, const gft_type *type, const char 
         path = mounted.text;
         origin.is_code = true;
     }
-    return look_up(&origin, type, path, identity, error);
+    if (!look_up(&origin, type, path, identity, error)) {
+        return false;
+    }
+    identity->is_new |= resource_ask_afresh(identity->handle);
+    return true;
 }

@@ -1,13 +1,11 @@
 // Gives the asker a reference to a resource, and has it loaded if it is new.
 #include "requests.h"
 
-#include <graft/frame.h>
-
 // Data that is there is replaced only between frames. A saved file is then loaded before its turn,
 // so that its user never meets the outdated one.
 static void bring_up_to_date(gft_handle handle, bool is_new, resource_load_mode mode) {
     resource_entry *entry = resource_entry_of(handle);
-    if (mode == RESOURCE_BACKGROUND) {
+    if (mode == RESOURCE_BACKGROUND && !entry->was_ready) {
         if (is_new) {
             resource_enqueue(handle, RESOURCE_FIRST_REQUEST);
         }
@@ -15,7 +13,7 @@ static void bring_up_to_date(gft_handle handle, bool is_new, resource_load_mode 
     }
     entry->queued |= is_new;
     if (!entry->current.data || gft_frame->time()->phase == GFT_PHASE_RELOAD) {
-        resource_complete(handle, mode);
+        resource_complete(handle, mode == RESOURCE_BACKGROUND ? RESOURCE_BLOCKING : mode);
     }
 }
 
@@ -149,10 +147,11 @@ static gft_handle find_or_add_named(const gft_type *type, const char *first, con
         return (gft_handle){0};
     }
     const gft_handle handle = resource_find_any(type, resource_key_of(&place, 1));
-    return gft_is_null(handle)
-               ? resource_add(type, resource_display_path(&(resource_origin){0}, text.text), &place,
-                              1)
-               : handle;
+    if (gft_is_null(handle)) {
+        return resource_add(type, resource_display_path(&(resource_origin){0}, text.text), &place, 1);
+    }
+    resource_ask_afresh(handle);
+    return handle;
 }
 
 gft_handle resource_find_or_add_in_memory(const gft_type *type, const char *name) {
@@ -200,6 +199,7 @@ gft_handle resource_create(const gft_type *type, const char *name, gft_bytes byt
         resource_fail(handle, "out of memory");
         return handle;
     }
+    const uint32_t former = resource_entry_of(handle)->version;
     resource_task *task = resource_begin_from_bytes(handle, bytes);
     if (task) {
         task->make = make;
@@ -207,7 +207,7 @@ gft_handle resource_create(const gft_type *type, const char *name, gft_bytes byt
     }
     resource_entry *entry = resource_entry_of(handle);
     if (entry->state == GFT_RESOURCE_READY) {
-        resource_free_package(&entry->package);
+        resource_retire_package(entry, former, &entry->package);
         entry->package = package;
         entry->made_at_start = !cache->started || gft_frame->time()->phase == GFT_PHASE_RESET;
     } else {

@@ -26,6 +26,9 @@ typedef struct resource_identity {
 
 // With no type, the file's entry is whichever one a loader has taken.
 gft_handle resource_find_any(const gft_type *type, uint64_t key);
+// Call when the resource is asked for. If only history had it, it is then as a new entry is, and
+// this returns true.
+bool resource_ask_afresh(gft_handle handle);
 bool resource_identify(resource_origin origin, const gft_type *type, const char *path,
                        resource_identity *identity, gft_error *error);
 

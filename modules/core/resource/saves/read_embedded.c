@@ -65,7 +65,7 @@ static bool read_package(const embedded_reader *from, const resource_record_keys
     return read;
 }
 
-// Leaves in `package` whichever is no longer needed. One that cannot be loaded in this run stays
+// Takes the package over, unless the former data stays. One that cannot be loaded in this run stays
 // with its entry, for the next save.
 static void make_from(gft_handle handle, resource_package *package) {
     resource_task *task = resource_begin_from_bytes(
@@ -74,7 +74,8 @@ static void make_from(gft_handle handle, resource_package *package) {
         return;
     }
     resource_entry *entry = resource_entry_of(handle);
-    const resource_package former = entry->package;
+    resource_package former = entry->package;
+    const uint32_t former_version = entry->version;
     entry->package = *package;
     entry->made_in_read = cache->read_count;
     task->from_package = true;
@@ -89,12 +90,14 @@ static void make_from(gft_handle handle, resource_package *package) {
     if (entry->state == GFT_RESOURCE_READY && package->packed) {
         resource_free_package(&entry->package); // it can be packed again
     }
-    *package = former;
+    entry->made_at_start = false;
+    resource_retire_package(entry, former_version, &former);
+    *package = (resource_package){0};
 }
 
 // Code may have loaded the very files that were embedded. Then those are used, and follow their
 // edits.
-static void prefer_loaded_files(void) {
+void resource_prefer_loaded_files(void) {
     for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
         const resource_entry *entry = resource_entry_of(at);
         const gft_name portable = entry->current.data && gft_path_root(entry->path.text)
@@ -131,8 +134,7 @@ static bool read_packaged(const embedded_reader *from, const gft_type *type,
     return read;
 }
 
-// The same description as GFT_RESOURCE gives, whether or not a module in this run declares it.
-static const gft_type *resource_type_named(gft_name name) {
+const gft_type *resource_type_named(gft_name name) {
     return gft_types->declare(&(gft_type_decl){.name = name.text,
                                                .kind = GFT_KIND_HANDLE,
                                                .size = sizeof(gft_handle),
@@ -174,7 +176,7 @@ bool resource_read_embedded(const gft_json_reader *reader, gft_json_value array,
         error};
     if (!replace && gft_json->first(array)) {
         cache->read_count++;
-        prefer_loaded_files();
+        resource_prefer_loaded_files();
     }
     bool read = !array || gft_json->kind(array) == GFT_JSON_ARRAY ||
                 fail_at(&from, array, "expected an array of resources");
