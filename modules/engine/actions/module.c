@@ -2,6 +2,7 @@
 #include "bindings.h"
 
 #include <graft/actions.h>
+#include <graft/capture.h>
 #include <graft/frame.h>
 #include <graft/json.h>
 #include <graft/map.h>
@@ -16,6 +17,9 @@ GFT_STATE(actions_state, actions,
     (gft_name, setting), // as last applied
     (foreign(gft_lock), lock),
     (map(uint32_t), reported)); // by unknown name, the file's version plus one; under the lock
+
+// What a keyframe holds. Recordings hold this struct.
+GFT_STRUCT(actions_capture, (actions_file, file), (gft_name, wanted), (gft_name, setting));
 
 GFT_SETTINGS(actions_settings, settings, (gft_name, file));
 
@@ -105,16 +109,38 @@ static void use(const char *path) {
     }
 }
 
+// Takes over a reference to the file.
+static void take_file(actions_file file) {
+    gft_resource->release(gft_handle_of(actions->file));
+    actions->file = file;
+    gft_map_free(&actions->reported);
+}
+
 // Runs in a hook, so that the resource's reference belongs to this module and not to its caller.
 static void switch_file(void) {
-    if (actions->wanted.text) {
-        const actions_file old = actions->file;
-        actions->file = actions_file_load(actions->wanted.text);
+    if (actions->wanted.text && !gft_frame->time()->held) {
+        take_file(actions_file_load(actions->wanted.text));
         actions->wanted.text = NULL;
-        gft_map_free(&actions->reported);
-        if (!gft_is_null(old)) {
-            gft_resource->release(gft_handle_of(old));
-        }
+    }
+}
+
+static bool capture(void *value) {
+    *(actions_capture *)value = (actions_capture){actions->file, actions->wanted, actions->setting};
+    return true;
+}
+
+// A path from code is trusted, and one from another process's capture is not.
+static void restore(const void *value) {
+    const actions_capture *taken = value;
+    if (!gft_same(taken->file, actions->file)) {
+        gft_resource->retain(gft_handle_of(taken->file));
+        take_file(taken->file);
+    }
+    actions->wanted = (gft_name){0};
+    if (taken->setting.text != actions->setting.text) {
+        use(actions->setting.text);
+    } else if (!gft_capture->context()->is_foreign || !gft_path_root(gft_name_text(taken->wanted))) {
+        use(taken->wanted.text);
     }
 }
 
@@ -136,6 +162,12 @@ static void attach(void) {
         use(settings->file.text);
     }
     gft_frame->bracket(GFT_PHASE_INPUT, "switch_file", switch_file, NULL);
+    gft_capture->participant(&(gft_participant){.struct_size = sizeof(gft_participant),
+                                                .type = gft_type_of(actions_capture),
+                                                .capture = capture,
+                                                .restore = restore,
+                                                .from = GFT_CAPTURE_KEYFRAME,
+                                                .unchecked = true});
 }
 
 static void shutdown(void) {
@@ -145,4 +177,4 @@ static void shutdown(void) {
 static const gft_actions_api api = {pressed, held, released, axis, vector, use};
 
 GFT_MODULE(actions, provides(actions, api), uses(input), uses(resource), uses(json), uses(frame),
-           uses(platform), state(actions), settings(settings), init, attach, shutdown, not_saved);
+           uses(platform), uses(capture), state(actions), settings(settings), init, attach, shutdown, not_saved);

@@ -8,7 +8,7 @@
 
 bool commands_are_current(uint32_t buffer) {
     const gft_time *time = gft_frame->time();
-    return drawing->buffers.items[buffer].tick == (buffer % 2 ? time->frame + 1 : time->steps_run);
+    return drawing->buffers.items[buffer].tick == (buffer % 2 ? time->frames_run + 1 : time->steps_run);
 }
 
 static draw_command_buffer *current_buffer(void) {
@@ -17,8 +17,8 @@ static draw_command_buffer *current_buffer(void) {
     const gft_time *time = gft_frame->time();
     const bool in_step = time->phase == GFT_PHASE_STEP;
     draw_command_buffer *buffer = &drawing->buffers.items[2 * worker + !in_step];
-    const uint64_t tick = (in_step ? time->steps_run : time->frame) + 1;
-    if (buffer->tick != tick) {
+    const uint64_t tick = (in_step ? time->steps_run : time->frames_run) + 1;
+    if (buffer->tick != tick && !time->extra_step) {
         buffer->tick = tick;
         buffer->commands.count = buffer->characters.count = 0;
         buffer->out_of_memory = false;
@@ -46,7 +46,12 @@ gft_pen commands_pen(gft_pen pen) {
     return before;
 }
 
-static void record(draw_command_buffer *buffer, draw_command *command, const char *text) {
+static void record(draw_command_buffer *buffer, draw_command *command, const char *text, gft_module author) {
+    const gft_time *time = gft_frame->time();
+    if (time->extra_step) {
+        return;
+    }
+    command->author = time->phase < GFT_PHASE_RENDER ? author : (gft_module){0};
     const size_t size = text ? strlen(text) + 1 : 0;
     command->text = buffer->characters.count;
     if (!gft_array_reserve(&buffer->characters, command->text + size) ||
@@ -64,7 +69,7 @@ static void record_with_pen(draw_command command, const char *text) {
     command.layer = buffer->pen.layer;
     command.clipped = buffer->pen.clipped;
     command.clip = buffer->pen.clip;
-    record(buffer, &command, text);
+    record(buffer, &command, text, buffer->pen_holder);
 }
 
 static draw_command over_rect(draw_kind kind, gft_rect rect, gft_color color) {
@@ -130,7 +135,7 @@ void commands_text(const char *text, gft_vec2 at, const gft_text_style *style) {
 static void record_debug(draw_command command, const char *text) {
     command.plane = GFT_PLANE_WINDOW;
     command.layer = GFT_LAYER_DEBUG + (text != NULL);
-    record(current_buffer(), &command, text);
+    record(current_buffer(), &command, text, gft_host->caller());
 }
 
 void commands_debug_line(gft_vec3 from, gft_vec3 to, gft_color color) {

@@ -120,8 +120,12 @@ static gft_color tessellate_all(tessellator *out, const draw_queue *queue,
 
 const gft_draw_list *compose(uint32_t width, uint32_t height, const float *view_projection) {
     static const gft_draw_list nothing = {.complete = false};
-    const gft_allocator frame = gft_memory->frame();
+    static const gft_draw_list unseen = {.complete = true};
     drawing->picture = (gft_vec2){(float)width, (float)height};
+    if (gft_frame->time()->unseen && gft_frame->time()->resimulating) {
+        return &unseen;
+    }
+    const gft_allocator frame = gft_memory->frame();
     draw_queue queue = {.entries.allocator = frame, .order.allocator = frame};
     tessellator out = {.list = {.quads.allocator = frame,
                                 .batches.allocator = frame,

@@ -3,6 +3,7 @@
 #include "canvas.h"
 #include "commands.h"
 #include "compose.h"
+#include "held.h"
 #include "text.h"
 
 #include <graft/jobs.h>
@@ -41,6 +42,7 @@ static void attach(void) {
     const gft_term canvas = GFT_TERM(READ, gft_canvas);
     drawing->canvases = gft_ecs->query(&canvas, 1);
     gft_ecs->system(&turn_flipbooks);
+    held_attach();
     atlas_clear(); // the new build may have other glyphs
     if (!stroke_font_build()) {
         gft_module_fail("out of memory");

@@ -34,11 +34,12 @@ GFT_STRUCT(draw_command,
     (gft_align, align),
     (gft_align, vertical_align),
     (bool, bold),
-    (bool, monospace));
+    (bool, monospace),
+    (gft_module, author)); // null if it was made in a phase that also runs for a held game
 
 // What one thread has drawn in one frame, or in one fixed step.
 GFT_STRUCT(draw_command_buffer,
-    (uint64_t, tick), // the number of that frame or step, plus one
+    (uint64_t, tick), // that frame's `frames_run` or that step's `steps_run`, plus one
     (array(draw_command), commands),
     (array(uint8_t), characters),
     (draw_command, pen), // its first members, up to `clip`
@@ -74,6 +75,8 @@ GFT_STATE(draw_state, drawing,
     (map(draw_stroke_glyph), letters),
     (draw_atlas, atlas),
     (gft_query, canvases),
+    (uint64_t, updated_tick),  // of the frame buffers that have the game's latest drawing
+    (uint64_t, updated_frame), // that drew it
     (gft_vec2, picture),     // its size when it was last composed
     (uint32_t, quad_count)); // at that time
 

@@ -119,9 +119,10 @@ typedef struct reading {
 static reading current_counters(void) {
     const gft_time *time = gft_frame->time();
     if (time->phase == GFT_PHASE_STEP) {
-        return (reading){&input->steps, time->steps_run - input->steps.tick};
+        return (reading){&input->steps,
+                         time->extra_step ? UINT64_MAX : time->steps_run - input->steps.tick};
     }
-    return (reading){&input->frames, time->frame - input->frames.tick};
+    return (reading){&input->frames, time->held ? UINT64_MAX : time->frame - input->frames.tick};
 }
 
 bool input_pressed(gft_key key) {
@@ -157,7 +158,7 @@ float input_wheel(void) {
 
 bool input_text_is_read(void) {
     const gft_time *time = gft_frame->time();
-    return (input->text_frame && input->text_frame >= time->frame) ||
+    return (input->text_frame && input->text_frame >= time->frames_run) ||
            (input->text_step && input->text_step >= time->steps_run && steps_are_running());
 }
 
@@ -165,7 +166,7 @@ const char *input_text(void) {
     const gft_time *time = gft_frame->time();
     const bool in_step = time->phase == GFT_PHASE_STEP;
     atomic_store_explicit(in_step ? &input->text_step : &input->text_frame,
-                          (in_step ? time->steps_run : time->frame) + 1, memory_order_relaxed);
+                          (in_step ? time->steps_run : time->frames_run) + 1, memory_order_relaxed);
     const reading now = current_counters();
     return now.ticks == 0 ? now.counters->text : "";
 }

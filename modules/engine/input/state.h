@@ -3,6 +3,7 @@
 #define INPUT_STATE_H
 
 #include <graft/array.h>
+#include <graft/capture.h>
 #include <graft/frame.h>
 #include <graft/input.h>
 #include <graft/module.h>
@@ -25,6 +26,19 @@ GFT_STRUCT(input_edge_counters,
     (float, wheel),
     (text(1024), text));
 
+// How keys, gamepads and the pointer stand after some raw events.
+GFT_STRUCT(input_levels,
+    (fixed(float, GFT_KEY_COUNT), keys),
+    (fixed(bool, GFT_MAX_PADS), pads),
+    (gft_vec2, pointer),
+    (bool, has_pointer));
+
+// An event for the next GFT_PHASE_INPUT.
+GFT_STRUCT(input_queued,
+    (gft_input_event, event),
+    (bool, is_games), // the game's own code made it, and makes it again when its frame is run again
+    (bool, is_given_back));
+
 GFT_STATE(input_state, input,
     (fixed(float, GFT_KEY_COUNT), amounts),
     (fixed(bool, GFT_KEY_COUNT), down),
@@ -34,7 +48,11 @@ GFT_STATE(input_state, input,
     (gft_vec2, pointer),
     (input_edge_counters, frames),
     (input_edge_counters, steps),
-    (array(gft_input_event), queue), // for the next GFT_PHASE_INPUT
+    (array(input_queued), waiting),
+    (input_levels, given),   // by all that the game has got
+    (input_levels, own),     // by what it has fed itself
+    (input_levels, devices), // by all else, without what tools have taken
+    (bool, out_of_step),     // the game may have missed some of the devices' events
     (bool, relative),
     (bool, pointer_is_lent),
     (bool, typing),
@@ -48,6 +66,13 @@ GFT_SETTINGS(input_settings, settings,
 static inline bool input_is_key(int key) {
     return key >= 0 && key < GFT_KEY_COUNT;
 }
+
+// Whether the event has a kind, a key, numbers and a text that are possible.
+bool input_is_possible(const gft_input_event *event);
+void input_track(input_levels *levels, const gft_input_event *event);
+
+// capture.c
+void input_attach_capture(void);
 
 // Applies an event to the game's input. If an interceptor has `taken` it, only releases, the
 // pointer's position and gamepad connections apply.

@@ -11,10 +11,17 @@ GFT_RESOURCE(tuning_file, tuning_value);
 
 GFT_STRUCT(tuning_entry,
     (tuning_file, file),
+    (gft_name, path),
     (foreign(const gft_type), type), // the latest
     // The last value, migrated to `type`. It serves until the file has been read again as `type`.
     (tuning_value, converted),
+    (uint32_t, converted_version), // of the file
+    (bool, awaits_reload),         // to be read as `type`, once no frames are being run again
     (bool, mismatch_logged));
+
+// A keyframe lists the files that have been asked for. Recordings hold these two structs.
+GFT_STRUCT(tuning_listed, (gft_name, path), (gft_name, type));
+GFT_STRUCT(tuning_capture, (array(tuning_listed), files));
 
 // A file that was first asked for in a parallel loop, where it cannot be loaded as a resource.
 GFT_STRUCT(tuning_deferred_load,
@@ -86,11 +93,12 @@ static void free_value(tuning_value value) {
     }
 }
 
-static void change_type(tuning_entry *entry, const gft_type *type) {
+static void convert_value(tuning_entry *entry) {
+    const gft_type *type = entry->type;
     const tuning_value *read = tuning_file_get(entry->file);
     free_value(entry->converted);
-    entry->type = type;
     entry->converted = (tuning_value){type, NULL};
+    entry->converted_version = gft_resource->info(gft_handle_of(entry->file)).version;
     void *data = read && read->type && read->type->name == type->name
                      ? gft_allocate(gft_memory->heap(), type->size, type->alignment)
                      : NULL;
@@ -99,7 +107,32 @@ static void change_type(tuning_entry *entry, const gft_type *type) {
     } else if (data) {
         gft_memory->release(gft_memory->heap(), data, type->size, type->alignment);
     }
-    gft_resource->reload(gft_handle_of(entry->file));
+}
+
+// The timeline may put back a version that was read as another layout, or that needs no reload.
+static void follow_file(tuning_entry *entry) {
+    const tuning_value *read = tuning_file_get(entry->file);
+    const gft_resource_info info = gft_resource->info(gft_handle_of(entry->file));
+    const gft_time *time = gft_frame->time();
+    if (read && read->type == entry->type && info.state == GFT_RESOURCE_READY) {
+        entry->awaits_reload = false;
+        return;
+    }
+    if (read && read->type != entry->type && entry->converted_version != info.version) {
+        convert_value(entry);
+        entry->awaits_reload |= info.state == GFT_RESOURCE_READY;
+    }
+    if (entry->awaits_reload && (time->looping || !(time->resimulating || time->held))) {
+        entry->awaits_reload = false;
+        gft_resource->reload(gft_handle_of(entry->file));
+    }
+}
+
+static void change_type(tuning_entry *entry, const gft_type *type) {
+    entry->type = type;
+    entry->awaits_reload = true;
+    convert_value(entry);
+    follow_file(entry);
 }
 
 typedef struct request {
@@ -119,7 +152,7 @@ static tuning_entry *add_entry(const gft_type *type, const char *path) {
     tuning->first_type = NULL;
     tuning_entry *entry = gft_map_put(&tuning->entries, gft_hash_text(path));
     if (entry) {
-        *entry = (tuning_entry){.file = r.file, .type = type};
+        *entry = (tuning_entry){.file = r.file, .path = gft_names->intern(path), .type = type};
         const tuning_value *read = tuning_file_get(r.file);
         if (read && read->type != type &&
             gft_resource->info(gft_handle_of(r.file)).state == GFT_RESOURCE_READY) {
@@ -251,6 +284,39 @@ static void update_types(void) {
     }
 }
 
+static void finish_reloads(void) {
+    run_deferred_loads();
+    for (uint32_t slot = 0; slot < tuning->entries.capacity; slot++) {
+        if (gft_map_used(&tuning->entries, slot)) {
+            follow_file(&tuning->entries.items[slot]);
+        }
+    }
+}
+
+static bool capture(void *value) {
+    tuning_capture *taken = value;
+    bool listed = true;
+    for (uint32_t slot = 0; listed && slot < tuning->entries.capacity; slot++) {
+        const tuning_entry *entry = &tuning->entries.items[slot];
+        listed = !gft_map_used(&tuning->entries, slot) ||
+                 gft_array_push(&taken->files, (tuning_listed){entry->path, {entry->type->name}});
+    }
+    return listed;
+}
+
+// In another process, a parallel system would otherwise be the first to ask. An absolute path from
+// there is not trusted.
+static void restore(const void *value) {
+    const tuning_capture *taken = value;
+    for (uint32_t i = 0; i < taken->files.count; i++) {
+        const char *path = gft_name_text(taken->files.items[i].path);
+        const gft_type *type = gft_types->find(gft_name_text(taken->files.items[i].type), NULL);
+        if (type && !gft_path_root(path) && !gft_map_get(&tuning->entries, gft_hash_text(path))) {
+            add_entry(type, path);
+        }
+    }
+}
+
 static void init(void) {
     tuning->lock = gft_platform->create_lock();
     if (!tuning->lock) {
@@ -264,9 +330,15 @@ static void attach(void) {
                                        .extensions = ".json",
                                        .load = load_file,
                                        .placeholder = make_placeholder});
-    gft_frame->bracket(GFT_PHASE_RELOAD, "update_types", update_types, run_deferred_loads);
+    gft_frame->bracket(GFT_PHASE_RELOAD, "update_types", update_types, finish_reloads);
     gft_frame->bracket(GFT_PHASE_STEP, "run_deferred_loads", NULL, run_deferred_loads);
     gft_frame->hook(GFT_PHASE_RESET, "free_expired", free_expired);
+    gft_capture->participant(&(gft_participant){.struct_size = sizeof(gft_participant),
+                                                .type = gft_type_of(tuning_capture),
+                                                .capture = capture,
+                                                .restore = restore,
+                                                .from = GFT_CAPTURE_KEYFRAME,
+                                                .unchecked = true});
 }
 
 static void shutdown(void) {
@@ -285,5 +357,5 @@ static void shutdown(void) {
 static const gft_tuning_api api = {get};
 
 GFT_MODULE(tuning, provides(tuning, api), uses(resource), uses(json), uses(types), uses(memory),
-           uses(frame), uses(jobs), uses(platform), state(tuning), init, attach, shutdown,
+           uses(frame), uses(jobs), uses(platform), uses(capture), state(tuning), init, attach, shutdown,
            not_saved);

@@ -190,10 +190,10 @@ void ui_end_input(void) {
 void ui_return_keys(void) {
     const uint32_t count = ui_front_menu() ? 0 : ui->menu_keys.count;
     for (uint32_t i = 0; i < count; i++) {
-        gft_input->feed(&(gft_input_event){.key = ui->menu_keys.items[i].key});
+        gft_input->give_back(&(gft_input_event){.key = ui->menu_keys.items[i].key});
     }
     for (uint32_t i = 0; i < count; i++) {
-        gft_input->feed(&ui->menu_keys.items[i]);
+        gft_input->give_back(&ui->menu_keys.items[i]);
     }
     ui->menu_keys.count = 0;
 }

@@ -23,7 +23,8 @@ bool ui_in_panel(void) {
 }
 
 ui_scroll *ui_scroll_of(uint64_t id) {
-    const uint64_t frame = gft_frame->time()->frame;
+    const gft_time *time = gft_frame->time();
+    const uint64_t frame = contexts->for_tools ? time->frames_run : time->frame;
     ui_scroll *oldest = NULL;
     for (uint32_t i = 0; i < ui->scrolls.count; i++) {
         ui_scroll *scroll = &ui->scrolls.items[i];

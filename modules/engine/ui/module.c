@@ -18,19 +18,33 @@ static void end_context(void) {
     ui->wants_keyboard = ui->wants_keyboard == ui->focus ? ui->focus : 0;
 }
 
-static void in_both_contexts(void (*work)(void)) {
+// The tools' time stands still in frames that nobody sees, so that a drag outlasts a seek.
+static bool tools_are_running(void) {
+    const gft_time *time = gft_frame->time();
+    return !time->resimulating || time->looping;
+}
+
+static void for_tools(void (*work)(void)) {
     contexts->for_tools = true;
     work();
     contexts->for_tools = false;
-    work();
+}
+
+static void discard_panels(void) {
+    ui->depth = ui->next.panels.count = ui->next.controls.count = 0;
 }
 
 static void begin_frame(void) {
-    in_both_contexts(ui_begin_input);
+    if (tools_are_running()) {
+        for_tools(ui_begin_input);
+    }
+    contexts->for_tools = false;
+    (gft_frame->time()->held ? ui_hold_game : ui_begin_input)();
 }
 
 static void end_frame(void) {
-    in_both_contexts(end_context);
+    for_tools(tools_are_running() ? end_context : discard_panels);
+    (gft_frame->time()->held ? ui_release_game : end_context)();
     if (contexts->was_typing != (contexts->game.editor.id || contexts->tools.editor.id)) {
         gft_input->set_typing(contexts->was_typing = !contexts->was_typing);
     }
@@ -60,6 +74,7 @@ static void attach(void) {
     gft_input->intercept_for_tool("ui", take_for_tools);
     gft_frame->bracket(GFT_PHASE_UPDATE, "begin_frame", begin_frame, NULL);
     gft_frame->hook(GFT_PHASE_RELEASE, "end_frame", end_frame);
+    ui_attach_capture();
 }
 
 static const gft_ui_api api = {
@@ -88,5 +103,5 @@ static const gft_ui_api api = {
 };
 
 #undef ui
-GFT_MODULE(ui, provides(ui, api), uses(draw), uses(input), uses(frame), state(contexts),
+GFT_MODULE(ui, provides(ui, api), uses(draw), uses(input), uses(frame), uses(capture), uses(types), state(contexts),
            settings(theme), attach, not_saved);

@@ -32,7 +32,8 @@ static void set_up_panel(const char *name, const gft_ui_panel *panel) {
     ui->outer_layer = outer.layer;
     ui->outer_clipped = outer.clipped;
     ui->outer_clip = outer.clip;
-    ui->ids[ui->id_depth = 0] = gft_handle_key(gft_host->caller());
+    const char *caller = gft_host->module_name(gft_host->caller());
+    ui->ids[ui->id_depth = 0] = gft_hash_text(caller ? caller : "");
     const int layer = panel->layer ? panel->layer : GFT_LAYER_UI;
     ui->panel =
         (ui_panel){.id = ui_id(name), .layer = layer, .menu = panel->menu, .bare = panel->bare};

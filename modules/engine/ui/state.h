@@ -4,11 +4,13 @@
 #define UI_STATE_H
 
 #include <graft/array.h>
+#include <graft/capture.h>
 #include <graft/frame.h>
 #include <graft/hash.h>
 #include <graft/input.h>
 #include <graft/map.h>
 #include <graft/module.h>
+#include <graft/types.h>
 #include <graft/ui.h>
 
 // The calling module's, one for each region, and those that are pushed.
@@ -118,6 +120,7 @@ GFT_STRUCT(ui_context,
     (bool, focus_seen)); // in this frame
 
 GFT_STATE(ui_state, contexts, (ui_context, game), (ui_context, tools), (bool, for_tools),
+    (ui_context, held_game), (bool, is_game_held), // the game's context, as a held frame began
     (bool, was_typing), (map(bool), misuses)); // by the hash of the module and its mistake
 
 // The current context: the tools' within a tool's panel or while it takes input, else the game's.
@@ -132,6 +135,13 @@ static inline float ui_em(float multiple) {
 #define UI_CONTROL_HEIGHT ui_em(1.6f)
 #define UI_GAP ui_em(0.3f)
 #define UI_RADIUS ui_em(0.25f)
+
+// capture.c
+void ui_attach_capture(void);
+// The game's RENDER hooks may make panels while it is held. What they change between these two
+// calls is undone.
+void ui_hold_game(void);
+void ui_release_game(void);
 
 // input_queue.c
 bool ui_take_event(const gft_input_event *event);

@@ -2,6 +2,8 @@
 #ifndef WINDOW_STATE_H
 #define WINDOW_STATE_H
 
+#include <graft/capture.h>
+#include <graft/frame.h>
 #include <graft/input.h>
 #include <graft/module.h>
 #include <graft/window.h>
@@ -35,6 +37,8 @@ GFT_SETTINGS(window_settings, settings,
 
 // Takes the picture's size and density from the window or from a replay, and records changes.
 void window_measure(void);
+// Has keyframes keep the picture's size and density.
+void window_attach_capture(void);
 // A place in the window, in the desktop's units, as one in the picture's pixels.
 gft_vec2 window_to_picture(gft_vec2 units);
 // A place in the picture's pixels, as one in the window, in the desktop's units.

@@ -2,8 +2,9 @@
 // SDL holds no callback into this library, so both outlive a swap of it.
 #include "state.h"
 
-#include <graft/frame.h>
 #include <graft/journal.h>
+
+enum { RERUN_FRAMES_A_PUMP = 32 };
 
 // With no display, SDL falls back on drivers that show nothing. A run with a window rejects those.
 static bool shows_nothing(const char *driver) {
@@ -122,10 +123,16 @@ static bool is_fullscreen(void) {
     return (SDL_GetWindowFlags(window->handle) & SDL_WINDOW_FULLSCREEN) != 0;
 }
 
-static void set_fullscreen(bool fullscreen) {
+static void fill_screen(bool fullscreen) {
     if (!gft_host->options()->headless &&
         SDL_SetWindowFullscreen(window->handle, fullscreen ? SDL_WINDOW_FULLSCREEN_DESKTOP : 0)) {
         gft_log_warning("the window cannot fill the screen: %s", SDL_GetError());
+    }
+}
+
+static void set_fullscreen(bool fullscreen) {
+    if (!gft_frame->time()->resimulating) {
+        fill_screen(fullscreen);
     }
 }
 
@@ -134,27 +141,49 @@ static bool is_alt_enter(const SDL_Event *event) {
            event->key.keysym.mod & KMOD_ALT;
 }
 
-static void poll_events(void) {
+static bool is_unseen_rerun(void) {
+    return gft_frame->time()->resimulating && !gft_frame->time()->looping;
+}
+
+// Whether this is the frame of a fault, which takes its input from the journal once more.
+static bool is_second_try(void) {
+    return !gft_frame->time()->resimulating && gft_journal->mode() == GFT_JOURNAL_REPLAYING &&
+           gft_journal->file_mode() != GFT_JOURNAL_REPLAYING;
+}
+
+static void forward_events(void) {
     sync_relative_mode();
     window_sync_text_input();
     // Looking for gamepads can take a tenth of a second, for which the first picture need not wait.
     if (!window->has_pads && gft_input && !gft_host->options()->headless &&
-        gft_frame->time()->frame > 0) {
+        gft_frame->time()->frames_run > 0) {
         window_open_pads();
     }
     for (SDL_Event event; SDL_PollEvent(&event);) {
         if (event.type == SDL_QUIT) {
             gft_host->quit(true);
         } else if (is_alt_enter(&event)) {
-            set_fullscreen(is_fullscreen() == (event.key.repeat != 0));
+            fill_screen(is_fullscreen() == (event.key.repeat != 0));
         } else if (gft_input) {
             window_forward(&event);
         }
+    }
+}
+
+// While the timeline runs frames again, the events wait in SDL's queue.
+static void poll_events(void) {
+    if (!is_unseen_rerun() && !is_second_try()) {
+        forward_events();
+    } else if (gft_frame->time()->frames_run % RERUN_FRAMES_A_PUMP == 0) {
+        SDL_PumpEvents(); // or the desktop takes the window for hung
     }
     window_measure();
 }
 
 static void present(void) {
+    if (is_unseen_rerun()) {
+        return;
+    }
     // With nothing shown, the display no longer sets the pace.
     if (!is_minimized()) {
         SDL_GL_SwapWindow(window->handle);
@@ -164,6 +193,9 @@ static void present(void) {
 }
 
 static void resize(gft_window_size wanted) {
+    if (gft_frame->time()->resimulating) {
+        return;
+    }
     SDL_SetWindowSize(window->handle, (int)SDL_clamp(wanted.width, 1, GFT_MAX_WINDOW_SIZE),
                       (int)SDL_clamp(wanted.height, 1, GFT_MAX_WINDOW_SIZE));
 }
@@ -184,9 +216,10 @@ static void attach(void) {
     }
     if (settings->fullscreen != window->fullscreen_setting) {
         window->fullscreen_setting = settings->fullscreen;
-        set_fullscreen(settings->fullscreen);
+        fill_screen(settings->fullscreen);
     }
     gft_frame->bracket(GFT_PHASE_INPUT, "poll_events", poll_events, NULL);
+    window_attach_capture();
     if (!gft_host->options()->headless) {
         // A run with --frames goes as fast as it can.
         SDL_GL_SetSwapInterval(settings->vsync && !gft_host->options()->lockstep);
@@ -198,5 +231,5 @@ static const gft_window_api window_functions = {size,         set_title,      wi
                                                 is_minimized, is_fullscreen,  set_fullscreen,
                                                 resize,       window_viewport};
 
-GFT_MODULE(window, uses(frame), uses(journal), optional(input), provides(window, window_functions),
+GFT_MODULE(window, uses(frame), uses(journal), uses(capture), optional(input), provides(window, window_functions),
            state(window), settings(settings), init, attach, shutdown, not_saved);

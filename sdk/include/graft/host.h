@@ -216,6 +216,18 @@ GFT_INTERFACE(host, 1,
     // is for a failure that has ceased to matter, such as of a file that nobody uses. Any thread.
     (void, dismiss_problem, (gft_news_code code, const char *name)));
 
+// Whether the module is in the run, and is one of the game's own, as gft_module_info's `is_game`
+// says. Main thread.
+static inline bool gft_module_is_game(gft_module module) {
+    gft_module_info info;
+    for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
+        if (gft_same(info.module, module)) {
+            return info.is_game;
+        }
+    }
+    return false;
+}
+
 // Makes the running `init` or `attach` fail, with a formatted reason. Call it there, and then
 // return. A failed `init` gets no `shutdown`, so it undoes its own work first; the containers in
 // its state are freed for it.

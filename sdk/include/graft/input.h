@@ -139,8 +139,8 @@ GFT_INTERFACE(input, 1,
     (gft_name, key_name, (gft_key key)),
 
     // Injects an event, as a window, a test or a computer player does. It is copied, takes effect
-    // in GFT_PHASE_INPUT, and is recorded; in a replay only tools see it. An invalid event is
-    // dropped, with an error in the log. Main thread.
+    // in GFT_PHASE_INPUT, and is recorded; in a replay, and while the timeline is held or loops,
+    // only tools see it. An invalid event is dropped, with an error in the log. Main thread.
     (void, feed, (const gft_input_event *event)),
     // Registers `take` to see each event before the game. A key's release and the pointer's
     // position reach the game whatever it returns. Call from `attach`.
@@ -154,7 +154,7 @@ GFT_INTERFACE(input, 1,
     // notice: `relative` stays as it was. Main thread.
     (void, lend_pointer, (bool lent)),
     // Whether the window should hide and confine the pointer: relative mouse mode is on, no tool
-    // has the pointer, and this is not a replay. Main thread.
+    // has the pointer, and this is no replay, hold or loop. Main thread.
     (bool, captures_pointer, (void)),
 
     // Says where the text that is being typed is shown, so that an input method opens its window
@@ -162,6 +162,9 @@ GFT_INTERFACE(input, 1,
     (void, set_text_area, (gft_text_area area)),
     // Whether the window should turn text input on: the game is `typing`, or has called `text` in
     // its last frame or step. It writes what `set_text_area` was given, or zeros. Main thread.
-    (bool, wants_text, (gft_text_area *area)));
+    (bool, wants_text, (gft_text_area *area)),
+    // Gives the game, in the next frame, an event that one of its interceptors took and has no use
+    // for after all. It is copied and recorded, and no tool sees it. Main thread.
+    (void, give_back, (const gft_input_event *event)));
 
 #endif

@@ -45,8 +45,9 @@ GFT_INTERFACE(window, 1,
     // Asks for a window size in the desktop's units. Each side is clamped from 1 to
     // GFT_MAX_WINDOW_SIZE. `size` follows in a later GFT_PHASE_INPUT. Main thread.
     (void, resize, (gft_window_size size)),
-    // Where a renderer should show the picture. That is the whole window, except in a replay, whose
-    // picture keeps its recorded `size` and is scaled to fit, in the middle. Main thread.
+    // Where a renderer should show the picture. That is the whole window, except in a replay and
+    // on the timeline, where the picture keeps its recorded `size` and is scaled to fit, in the
+    // middle. Main thread.
     (gft_viewport, viewport, (void)));
 
 #endif
