@@ -1,4 +1,4 @@
-// Adds voices and music to saves and snapshots, so that what is heard follows the restored world.
+// Adds voices and music to captures, so that what is heard follows the restored world.
 // Those of modules that are not saved, such as a menu's, play on.
 #include "state.h"
 
@@ -16,7 +16,10 @@ GFT_STRUCT(audio_capture,
     (gft_music, music),
     (gft_name, music_owner),
     (bool, music_once),
-    (bool, music_paused));
+    (bool, music_paused),
+    // Only a keyframe has these.
+    (double, music_played),
+    (fixed(float, 3), buses));
 
 static bool is_among(const audio_capture *saved, gft_module module) {
     const char *name = gft_host->module_name(module);
@@ -49,6 +52,10 @@ static bool capture(void *value) {
         saved->music_owner = (gft_name){gft_host->module_name(audio->stream.owner)};
         saved->music_once = audio->stream.once;
         saved->music_paused = audio->stream.paused;
+    }
+    if (gft_capture->context()->kind == GFT_CAPTURE_KEYFRAME) {
+        saved->music_played = audio->stream.played;
+        memcpy(saved->buses, audio->buses, sizeof saved->buses);
     }
     return taken;
 }
@@ -115,11 +122,44 @@ static void restore_music(const audio_capture *saved) {
     }
 }
 
+// The frames that follow must find each voice as they did, also one whose sound has been freed.
+static void rewind_voices(const audio_capture *saved) {
+    for (uint32_t i = audio->voices.count; i-- > 0;) {
+        if (is_among(saved, audio->voices.items[i].owner)) {
+            gft_array_remove(&audio->voices, i);
+        }
+    }
+    for (uint32_t i = 0; i < saved->voices.count && audio->voices.count < GFT_MAX_VOICES; i++) {
+        audio_voice voice = saved->voices.items[i].voice;
+        voice.owner = module_named(saved->voices.items[i].owner);
+        voice.channel = -1;
+        if (!gft_is_null(voice.handle) && !gft_is_null(voice.owner)) {
+            audio->voices.items[audio->voices.count++] = voice;
+        }
+    }
+}
+
+static void rewind_all(const audio_capture *saved) {
+    audio_mute();
+    rewind_voices(saved);
+    restore_music(saved);
+    if (gft_same(audio->stream.music, saved->music)) {
+        audio->stream.played = saved->music_played > 0 ? SDL_min(saved->music_played, 1e9) : 0;
+    }
+    for (size_t bus = 0; bus < GFT_COUNT(audio->buses); bus++) {
+        audio->buses[bus] = audio_fraction(saved->buses[bus]);
+    }
+}
+
 static void restore(const void *value) {
     const audio_capture *saved = value;
     audio_catch_up();
-    restore_voices(saved);
-    restore_music(saved);
+    if (gft_capture->context()->kind == GFT_CAPTURE_KEYFRAME) {
+        rewind_all(saved);
+    } else {
+        restore_voices(saved);
+        restore_music(saved);
+    }
     audio->rounds = saved->rounds;
     audio->ears = saved->ears;
     audio->facing = saved->facing;
@@ -132,11 +172,12 @@ static void stop_orphan(gft_handle handle) {
 }
 
 void audio_attach_capture(void) {
-    if (gft_scene) {
-        gft_scene->participant(&(gft_participant){.type = gft_type_of(audio_capture),
-                                                  .capture = capture,
-                                                  .restore = restore,
-                                                  .handle_type = gft_type_of(gft_voice),
-                                                  .orphaned = stop_orphan});
-    }
+    (gft_scene ? gft_scene->participant : gft_capture->participant)(
+        &(gft_participant){.struct_size = sizeof(gft_participant),
+                           .type = gft_type_of(audio_capture),
+                           .capture = capture,
+                           .restore = restore,
+                           .handle_type = gft_type_of(gft_voice),
+                           .orphaned = stop_orphan,
+                           .unchecked = true});
 }

@@ -60,9 +60,21 @@ static void shutdown(void) {
 
 static void follow(void) {
     audio_catch_up();
+    if (!audio_is_heard()) {
+        audio_mute();
+    }
     audio_follow_clips();
-    audio_advance_voices();
-    audio_follow_music();
+    if (audio->muted && audio_is_heard()) {
+        audio->muted = false;
+        audio_unmute_voices();
+    }
+    if (!audio->muted) {
+        audio_follow_music();
+    }
+    if (!gft_frame->time()->held) {
+        audio_advance_voices();
+        audio_advance_music();
+    }
 }
 
 static gft_voice play(gft_sound sound, const gft_voice_desc *given) {
@@ -77,7 +89,8 @@ static gft_voice play(gft_sound sound, const gft_voice_desc *given) {
                                             .pan = desc.pan,
                                             .loop = desc.loop,
                                             .range = desc.range,
-                                            .position = desc.position});
+                                            .position = desc.position,
+                                            .silent = gft_frame->time()->extra_step});
 }
 
 static void stop(gft_voice voice) {
@@ -149,5 +162,5 @@ static const gft_audio_api api = {
 };
 
 GFT_MODULE(audio, provides(audio, api), uses(resource), uses(memory), uses(frame), uses(jobs),
-           uses(platform), optional(scene), state(audio), settings(settings), init, attach,
-           shutdown, not_saved);
+           uses(platform), uses(capture), optional(scene), state(audio), settings(settings), init,
+           attach, shutdown, not_saved);

@@ -14,6 +14,7 @@ void audio_close_music(void) {
     gft_free(audio->heap, stream->file, stream->size);
     stream->playing = NULL;
     stream->file = NULL;
+    stream->opened = (gft_music){0};
 }
 
 static void open_music(float fade, double position) {
@@ -21,6 +22,8 @@ static void open_music(float fade, double position) {
     const gft_resource_info info = gft_resource->info(gft_handle_of(stream->music));
     const gft_music_data *data = gft_music_get(stream->music);
     audio_close_music();
+    stream->opened = stream->music;
+    stream->opened_once = stream->once;
     stream->version = info.version;
     stream->size = data ? data->file.size : 0;
     if (!stream->size) {
@@ -38,36 +41,86 @@ static void open_music(float fade, double position) {
         gft_log_error("cannot play %s: %s", info.path,
                       stream->file ? Mix_GetError() : "out of memory");
     }
-    audio_pause_music(stream->paused);
+    (stream->paused ? Mix_PauseMusic : Mix_ResumeMusic)();
+}
+
+static bool is_in_mix(void) {
+    return audio_is_heard() && !audio->muted;
+}
+
+static bool is_open(void) {
+    const audio_stream *stream = &audio->stream;
+    return gft_same(stream->opened, stream->music) && stream->opened_once == stream->once;
+}
+
+static double length_of(gft_music music) {
+    const gft_music_data *data = gft_music_get(music);
+    return data ? data->seconds : 0;
 }
 
 void audio_play_music(gft_music music, gft_module owner, bool once, float fade_seconds) {
     audio_stream *stream = &audio->stream;
+    const bool has_ended = is_in_mix() && stream->playing && !Mix_PlayingMusic();
     stream->owner = owner; // also if it goes on, as when the game has been reset
-    if (!gft_same(stream->music, music) || stream->once != once ||
-        (stream->playing && !Mix_PlayingMusic())) {
-        stream->music = music;
-        stream->once = once;
-        stream->paused = false;
+    if (gft_same(stream->music, music) && stream->once == once && !has_ended) {
+        return;
+    }
+    stream->music = music;
+    stream->once = once;
+    stream->paused = false;
+    stream->played = 0;
+    if (is_in_mix() && (!is_open() || has_ended)) {
         open_music(fade_seconds, 0);
     }
 }
 
 void audio_stop_music(float fade_seconds) {
     audio->stream.music = (gft_music){0};
+    if (!is_in_mix()) {
+        return;
+    }
     if (audio->stream.paused || !(fade_seconds > 0) ||
         !Mix_FadeOutMusic(milliseconds(fade_seconds))) {
         audio_close_music();
     }
+    audio->stream.opened = (gft_music){0};
 }
 
 void audio_pause_music(bool paused) {
     audio->stream.paused = paused;
-    (paused ? Mix_PauseMusic : Mix_ResumeMusic)();
+    if (is_in_mix()) {
+        (paused ? Mix_PauseMusic : Mix_ResumeMusic)();
+    }
+}
+
+// Brings the mix to what has happened to the music while it was not heard.
+static void catch_up(void) {
+    const audio_stream *stream = &audio->stream;
+    const double length = gft_is_null(stream->music) ? 0 : length_of(stream->music);
+    if (gft_is_null(stream->music)) {
+        audio_close_music();
+    } else {
+        open_music(0, length > 0 ? SDL_fmod(stream->played, length) : 0);
+    }
+}
+
+void audio_advance_music(void) {
+    audio_stream *stream = &audio->stream;
+    stream->played += stream->paused ? 0 : gft_frame->time()->real_dt;
+    const double length =
+        stream->once && !gft_is_null(stream->music) && !is_open() ? length_of(stream->music) : 0;
+    if (length > 0 && stream->played >= length) {
+        stream->music = (gft_music){0};
+    }
 }
 
 void audio_follow_music(void) {
     const audio_stream *stream = &audio->stream;
+    if (gft_is_null(stream->music) ? !gft_is_null(stream->opened) : !is_open()) {
+        catch_up();
+    } else if (stream->playing && Mix_PausedMusic() != stream->paused) {
+        audio_pause_music(stream->paused);
+    }
     const gft_resource_info info = gft_resource->info(gft_handle_of(stream->music));
     if (stream->playing && (!Mix_PlayingMusic() || !gft_host->module_name(stream->owner))) {
         audio_stop_music(0);

@@ -6,6 +6,7 @@
 #define AUDIO_STATE_H
 
 #include <graft/audio.h>
+#include <graft/capture.h>
 #include <graft/frame.h>
 #include <graft/jobs.h>
 #include <graft/map.h>
@@ -44,11 +45,15 @@ GFT_STRUCT(audio_voice,
     (float, range),
     (gft_vec3, position),
     (double, played),  // seconds
-    (double, length));
+    (double, length),
+    (bool, silent)); // it was started by a step that is not to be heard
 
 GFT_STRUCT(audio_stream,
     (gft_music, music),
     (gft_module, owner),
+    (gft_music, opened), // what `playing` is of, which lags behind `music` while nothing is heard
+    (bool, opened_once),
+    (double, played), // seconds, by the frames' clock
     (uint32_t, version),
     (foreign(Mix_Music), playing),
     (foreign(uint8_t), file),
@@ -98,7 +103,8 @@ GFT_STATE(audio_state, audio,
     (audio_stream, stream),
     (gft_vec3, ears),
     (gft_quat, facing),
-    (fixed(float, 3), buses, {1, 1, 1}));
+    (fixed(float, 3), buses, {1, 1, 1}),
+    (bool, muted)); // the voices and the music go on, with nothing of them in the mix
 
 GFT_SETTINGS(audio_settings, settings,
     (float, volume, 1),
@@ -106,6 +112,12 @@ GFT_SETTINGS(audio_settings, settings,
 
 static inline float audio_gain(gft_bus bus) {
     return gft_clamp(settings->volume, 0, 1) * audio->buses[GFT_BUS_MASTER] * audio->buses[bus];
+}
+
+// Whether the game is to be heard at this moment.
+static inline bool audio_is_heard(void) {
+    const gft_time *time = gft_frame->time();
+    return !time->held && (!time->resimulating || time->looping);
 }
 
 // From 0 to 1, whatever it is given.
@@ -123,7 +135,7 @@ bool audio_playing(gft_voice handle);
 // Carries out what parallel loops have asked for. Main thread, outside those.
 void audio_catch_up(void);
 
-// capture.c. Has saves and snapshots keep the voices and the music.
+// capture.c. Has captures keep the voices and the music.
 void audio_attach_capture(void);
 
 // clips.c. NULL, with an error in the log, if the sound cannot be converted.
@@ -140,6 +152,10 @@ audio_voice *audio_voice_of(gft_voice handle);
 void audio_add_voice(audio_voice voice);
 void audio_stop_voice(gft_voice handle);
 void audio_advance_voices(void);
+// Takes every voice out of the mix.
+void audio_mute_voices(void);
+// Puts each voice back in the mix, from where it has got to.
+void audio_unmute_voices(void);
 bool audio_is_voiced(gft_sound sound);
 // Gives the sound's voices its new clip.
 void audio_restart_voices(gft_sound sound);
@@ -148,8 +164,19 @@ void audio_restart_voices(gft_sound sound);
 void audio_play_music(gft_music music, gft_module owner, bool once, float fade_seconds);
 void audio_stop_music(float fade_seconds);
 void audio_pause_music(bool paused);
+void audio_advance_music(void);
+// Call only while the game is heard.
 void audio_follow_music(void);
 void audio_close_music(void);
+
+// Takes the voices and the music out of the mix, until the first frame that is heard.
+static inline void audio_mute(void) {
+    if (!audio->muted) {
+        audio_mute_voices();
+        audio_close_music();
+    }
+    audio->muted = true;
+}
 
 // rates.c. Makes an Ogg Vorbis or FLAC file say that it has the mix's rate, and returns its true
 // one. With any other file it returns 0 and changes nothing.

@@ -52,13 +52,17 @@ static int free_channel(void) {
 
 // A loop begins again; anything else goes on from where it had got to.
 static void start(audio_voice *voice) {
-    const audio_clip *clip = audio_clip_of(voice->sound);
     voice->channel = -1;
+    if (!gft_map_get(&audio->clips, gft_handle_key(voice->sound)) &&
+        gft_resource->info(gft_handle_of(voice->sound)).state == GFT_RESOURCE_MISSING) {
+        return; // a keyframe has brought back a voice that had outlived its sound
+    }
+    const audio_clip *clip = audio_clip_of(voice->sound);
     voice->length = clip ? (double)clip->size / MIX_FRAME_SIZE / MIX_RATE : 0;
     const double played =
         voice->loop || !(voice->played > 0) ? 0 : SDL_min(voice->played, LONGEST_CLIP_SECONDS);
     const uint64_t skipped = (uint64_t)(played * MIX_RATE) * MIX_FRAME_SIZE;
-    if (clip && skipped < clip->size) {
+    if (clip && skipped < clip->size && audio_is_heard() && !audio->muted && !voice->silent) {
         voice->channel = free_channel();
         Mix_Chunk *chunk = &audio->chunks[voice->channel];
         *chunk =
@@ -101,9 +105,25 @@ void audio_advance_voices(void) {
             gft_array_remove(&audio->voices, i);
         } else if (voice->loop && !gft_host->module_name(voice->owner)) {
             audio_stop_voice(voice->handle);
+        } else if (voice->loop && voice->silent) {
+            voice->silent = false;
+            start(voice);
         } else {
             mix(voice);
         }
+    }
+}
+
+void audio_mute_voices(void) {
+    Mix_HaltChannel(-1);
+    for (uint32_t i = 0; i < audio->voices.count; i++) {
+        audio->voices.items[i].channel = -1;
+    }
+}
+
+void audio_unmute_voices(void) {
+    for (uint32_t i = 0; i < audio->voices.count; i++) {
+        start(&audio->voices.items[i]);
     }
 }
 

@@ -1,8 +1,6 @@
 // Checks the name of a player's file, and works out its path.
 #include "state.h"
 
-#include <graft/journal.h>
-
 enum { MAX_NAME_LENGTH = 100 };
 
 #define LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789"
@@ -23,7 +21,7 @@ static bool is_device(const char *name) {
 }
 
 // Accepts only names that mean the same on every operating system.
-static bool check_name(const char *name, gft_error *error) {
+bool storage_check_name(const char *name, gft_error *error) {
     const size_t length = strlen(name);
     if (is_device(name)) {
         return gft_fail(error, "\"%s\" cannot name a player's file: on Windows it is a device",
@@ -45,7 +43,7 @@ static bool find_folder(gft_path *folder, gft_error *error) {
                gft_fail(error, "the setting storage.folder is too long");
     }
     const char *name = settings->name[0] ? settings->name : gft_host->set_name();
-    if (settings->name[0] && !check_name(settings->name, error)) {
+    if (settings->name[0] && !storage_check_name(settings->name, error)) {
         return false;
     }
     return (gft_platform->user_folder(folder) &&
@@ -53,46 +51,53 @@ static bool find_folder(gft_path *folder, gft_error *error) {
            gft_fail(error, "this user has no data folder; set HOME, or the setting storage.folder");
 }
 
-// A replay and a trial have copies in the run's folder, which can have no folders of its own.
+// Copies are in the run's folder, which can have no folders of its own.
 #define COPY_PREFIX "player-"
+#define SPARE_PREFIX "unseen-"
 
-static bool uses_copies(void) {
-    return gft_journal->mode() == GFT_JOURNAL_REPLAYING || gft_host->options()->trial;
+bool storage_uses_only_copies(void) {
+    return gft_journal->file_mode() == GFT_JOURNAL_REPLAYING || gft_host->options()->trial;
+}
+
+static const char *name_of_copy(const char *file, const char *prefix) {
+    const char *name = gft_path_below(gft_host->run_folder(), file);
+    return name && strncmp(name, prefix, strlen(prefix)) == 0 ? name + strlen(prefix) : NULL;
 }
 
 const char *storage_name_of(const char *file) {
-    gft_path folder = {""};
-    const bool found = uses_copies() ? gft_path_join(&folder, gft_host->run_folder(), "")
-                                     : find_folder(&folder, NULL);
-    const char *name = found ? gft_path_below(folder.text, file) : NULL;
-    if (name && uses_copies()) {
-        name = strncmp(name, COPY_PREFIX, strlen(COPY_PREFIX)) == 0 ? name + strlen(COPY_PREFIX)
-                                                                    : NULL;
+    const char *name = strstr(file, COPY_PREFIX) ? name_of_copy(file, COPY_PREFIX) : NULL;
+    if (!name && strstr(file, SPARE_PREFIX)) {
+        name = name_of_copy(file, SPARE_PREFIX);
     }
-    return name && check_name(name, NULL) ? name : NULL;
+    gft_path folder = {""};
+    if (!name && !storage_uses_only_copies() && find_folder(&folder, NULL)) {
+        name = gft_path_below(folder.text, file);
+    }
+    return name && storage_check_name(name, NULL) ? name : NULL;
 }
 
-bool storage_locate(const char *name, bool for_writing, gft_path *path, gft_error *error) {
-    if (gft_in_shared_loop()) {
-        return gft_fail(
-            error, "a parallel system cannot use %s; make it `serial`, or post an event", name);
-    }
-    if (!check_name(name, error)) {
-        return false;
-    }
+bool storage_real_path(const char *name, bool make_folder, gft_path *path, gft_error *error) {
     gft_path folder = {""};
-    if (uses_copies()) {
-        (void)snprintf(folder.text, sizeof folder.text, COPY_PREFIX "%s", name);
-        if (!gft_path_join(path, gft_host->run_folder(), folder.text)) {
-            return gft_fail(error, "the path of %s is too long", name);
-        }
-    } else if (!find_folder(&folder, error)) {
-        return false;
-    } else if (!gft_path_join(path, folder.text, name)) {
-        return gft_fail(error, "the path of %s is too long", name);
-    } else if (for_writing && !gft_platform->make_folder(folder.text, error)) {
-        return gft_fail(error, "cannot make the folder %s: %s", folder.text, error->message);
-    }
-    storage_journal_file(name, path->text);
-    return true;
+    gft_error cause;
+    return find_folder(&folder, error) &&
+           (gft_path_join(path, folder.text, name) ||
+            gft_fail(error, "the path of %s is too long", name)) &&
+           (!make_folder || gft_platform->make_folder(folder.text, &cause) ||
+            gft_fail(error, "cannot make the folder %s: %s", folder.text, cause.message));
+}
+
+static bool path_in_run_folder(const char *prefix, const char *name, gft_path *path,
+                               gft_error *error) {
+    gft_path prefixed;
+    (void)snprintf(prefixed.text, sizeof prefixed.text, "%s%s", prefix, name);
+    return gft_path_join(path, gft_host->run_folder(), prefixed.text) ||
+           gft_fail(error, "the path of %s is too long", name);
+}
+
+bool storage_copy_path(const char *name, gft_path *path, gft_error *error) {
+    return path_in_run_folder(COPY_PREFIX, name, path, error);
+}
+
+bool storage_spare_path(const char *name, gft_path *path, gft_error *error) {
+    return path_in_run_folder(SPARE_PREFIX, name, path, error);
 }

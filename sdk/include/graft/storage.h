@@ -5,7 +5,8 @@
 //     gft_storage->save("slot1.save", NULL);
 //
 // A name is up to 100 letters, digits, spaces, `-`, `_` and `.`, and begins with a letter or a
-// digit. A recording keeps what the game found, and a replay leaves the player's files alone.
+// digit. A recording keeps what the game found, and neither a replay nor a frame that is run again
+// changes the player's files.
 #ifndef GRAFT_STORAGE_H
 #define GRAFT_STORAGE_H
 
@@ -38,7 +39,8 @@ GFT_INTERFACE(storage, 1,
     (void, remove, (const char *name)),
     // Writes the file's full path, for formats of your own, and makes its folder. JSON, and so a
     // save, names a resource that is loaded from there "player:NAME". Fails if the name is invalid
-    // or the folder cannot be made. With a NULL `error`, a failure is logged. Main thread.
+    // or the folder cannot be made. With a NULL `error`, a failure is logged. In a frame that is
+    // run again the path is that of a copy, so ask for it at each use. Main thread.
     (bool, path, (const char *name, gft_path *path, gft_error *error)));
 
 #endif
