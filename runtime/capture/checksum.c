@@ -53,6 +53,10 @@ static bool is_hashed_as_it_is(const module *restorer) {
     return restorer && !restorer->participant.identify && !restorer->participant.unchecked;
 }
 
+static bool is_checked(const gft_field *field) {
+    return field->name[0] != 'g' || strcmp(field->name, "gft_unchecked") != 0;
+}
+
 // Whether every byte of a value counts, and means the same in any process.
 static bool is_dense(hashing *h, const gft_type *type) {
     if (type->kind == GFT_KIND_HANDLE) {
@@ -61,7 +65,7 @@ static bool is_dense(hashing *h, const gft_type *type) {
     uint32_t size = type->fields ? 0 : type->size;
     for (uint32_t f = 0; type->fields && f < type->count; f++) {
         const gft_field *field = &type->fields[f];
-        size += form_is_by_value(field->form) && is_dense(h, field->type) ? field->size : 0;
+        size += form_is_by_value(field->form) && is_checked(field) && is_dense(h, field->type) ? field->size : 0;
     }
     return size == type->size && type->kind != GFT_KIND_NAME && type->kind != GFT_KIND_JSON;
 }
@@ -109,6 +113,9 @@ static uint64_t hash_name(hashing *h, gft_name name) {
 
 // A map's items count in any order, since their slots may depend on keys that are addresses.
 static uint64_t hash_field(hashing *h, const gft_field *field, const char *value) {
+    if (!is_checked(field)) {
+        return 0;
+    }
     if (field->form == GFT_FORM_TEXT) {
         const char *end = memchr(value, 0, field->size);
         return gft_hash_bytes(value, end ? (size_t)(end - value) : field->size);

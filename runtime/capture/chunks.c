@@ -94,6 +94,10 @@ void chunks_set_spare_limit(size_t bytes) {
     }
 }
 
+size_t chunks_spare_limit(void) {
+    return spare_limit;
+}
+
 void chunks_prepare(size_t step) {
     for (size_t done = 0; done < step && spare_bytes() < spare_limit; done += BLOCK_BYTES) {
         void *block = malloc(BLOCK_BYTES);

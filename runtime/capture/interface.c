@@ -1,8 +1,10 @@
 // The capture interface.
 #include "capture/checksum.h"
+#include "capture/chunk_lists.h"
 #include "capture/chunks.h"
 #include "capture/participants.h"
 #include "capture/restore.h"
+#include "capture/saves.h"
 #include "capture/snapshots.h"
 #include "capture/take.h"
 #include "modules/guard.h"
@@ -73,4 +75,13 @@ const gft_capture_api *gft_capture = &(const gft_capture_api){
     .read_chunk = read_chunk,
     .copy_chunk = capture_copy_chunk,
     .add_cost = capture_add_cost,
+    .add_chunks = chunk_list_add,
+    .share_chunks = chunk_list_share,
+    .count_values = chunk_list_count,
+    .copy_chunks = chunk_list_copy,
+    .keep_pointers = capture_keep_pointers,
+    .each_part = saves_each_part,
+    .restore_save = saves_restore,
+    .saved_type = saves_type_of,
+    .is_saved = saves_hold,
 };

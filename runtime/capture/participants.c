@@ -174,3 +174,14 @@ void participant_locate(module *m, const gft_type *type, void *value, gft_chunk 
         invoke_with(m, "locate", call_locate, &c, type, NULL);
     }
 }
+
+static void call_orphaned(void *context) {
+    const call *c = context;
+    c->participant->orphaned(c->handle);
+}
+
+void participant_orphaned(module *m, gft_handle handle) {
+    if (is_callable(m)) {
+        invoke(m, "orphaned", call_orphaned, &(call){.handle = handle}, NULL);
+    }
+}

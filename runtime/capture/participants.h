@@ -24,5 +24,6 @@ void participant_locate(module *m, const gft_type *type, void *value, gft_chunk 
                         uint32_t index, gft_capture_place *place);
 bool participant_finish(module *m, gft_error *error);
 uint64_t participant_identify(module *m, gft_handle handle);
+void participant_orphaned(module *m, gft_handle handle);
 
 #endif

@@ -14,6 +14,8 @@
 #include "types/convert.h"
 #include "types/values.h"
 
+#include <graft/scene.h>
+
 #include <stdlib.h>
 
 static const capture *restoring;
@@ -32,9 +34,41 @@ static bool is_restored_handle(const gft_type *type) {
     if (type->family == gft_type_of(gft_snapshot)->family) {
         return restoring->kind == GFT_CAPTURE_KEYFRAME;
     }
+    if (restoring->kind == GFT_CAPTURE_SAVE && // which has its own way to hold these
+        (type->family == gft_type_of(gft_entity)->family ||
+         type->family == gft_type_of(gft_scene_file)->family)) {
+        return true;
+    }
     const module *owner = participant_of_family(type->family);
     return owner && type->family != gft_type_of(gft_allocator)->family &&
            capture_find(restoring, PART_PARTICIPANT, owner->name);
+}
+
+static void copy_pointers(const gft_type *type, char *value, const char *live) {
+    for (uint32_t f = 0; type->fields && f < type->count; f++) {
+        const gft_field *field = &type->fields[f];
+        if (field->target) {
+            memcpy(value + field->offset, live + field->offset, field->size);
+        } else if (form_is_by_value(field->form) && field->type->fields) {
+            for (size_t at = field->offset; at < field->offset + field->size;
+                 at += field->type->size) {
+                copy_pointers(field->type, value + at, live + at);
+            }
+        }
+    }
+}
+
+void capture_keep_pointers(const gft_type *type, void *value, const void *live) {
+    GFT_ASSERT(restoring);
+    if (restoring->is_foreign) {
+        value_refresh(type, value, live, is_restored_handle);
+    } else if (live) {
+        copy_pointers(type, value, live);
+    }
+}
+
+const capture *capture_being_restored(void) {
+    return restoring;
 }
 
 // Where it can, it writes over the items that the container has, so that pointers to them hold.
@@ -138,10 +172,11 @@ static bool restore_participants(const capture *c, bool early, bool ok, gft_erro
     return ok;
 }
 
-static bool finish_participants(const capture *c, bool ok, gft_error *error) {
+static bool finish_participants(const capture *c, bool only_early, bool ok, gft_error *error) {
     for (uint32_t i = 0; i < modules.count; i++) {
-        if (participant_takes_part(modules.items[i], c->kind)) {
-            ok &= participant_finish(modules.items[i], ok ? error : NULL);
+        module *m = modules.items[i];
+        if (participant_takes_part(m, c->kind) && (m->participant.early || !only_early)) {
+            ok &= participant_finish(m, ok ? error : NULL);
         }
     }
     return ok;
@@ -171,28 +206,78 @@ static void announce_keyframe(const capture *c) {
     events_tell_now(audience, gft_type_of(gft_coded_news), &coded);
 }
 
-bool capture_restore(const capture *c, bool rewinds_content, gft_error *error) {
-    const bool is_keyframe = c->kind == GFT_CAPTURE_KEYFRAME;
+static void begin(const capture *c, bool rewinds_content) {
     capture_context = (gft_capture_context){c->kind, rewinds_content, c->is_foreign};
     restoring = c;
     capture_set_busy(true);
-    gft_error cause = {"out of memory"};
-    bool ok = restore_participants(c, true, true, &cause);
+}
+
+static void end(void) {
+    capture_set_busy(false);
+    restoring = NULL;
+}
+
+// The world, the modules' state and the clock.
+static bool restore_first_half(const capture *c, gft_error *cause) {
+    bool ok = restore_participants(c, true, true, cause);
     ok &= restore_states(c);
-    ok &= restore_clock(c);
-    ok &= !is_keyframe || snapshots_restore(c);
+    return restore_clock(c) && ok;
+}
+
+static bool restore_second_half(const capture *c, bool ok, gft_error *cause) {
     // The announcement comes first, so that modules have caught up when the restored events reach
     // them.
-    if (!is_keyframe) {
+    if (c->kind == GFT_CAPTURE_KEYFRAME) {
+        ok &= snapshots_restore(c);
+    } else {
         news_report(GFT_NEWS_WORLD_RESTORED, "scene", NULL);
     }
     ok &= queued_restore(c);
-    ok = restore_participants(c, false, ok, &cause);
-    ok = finish_participants(c, ok, &cause);
-    capture_set_busy(false);
-    restoring = NULL;
-    if (is_keyframe) {
+    ok = restore_participants(c, false, ok, cause);
+    return finish_participants(c, false, ok, cause);
+}
+
+static bool fail_in_part(gft_error *error, const gft_error *cause) {
+    return gft_fail(error, "%s; only part of it has been restored", cause->message);
+}
+
+bool capture_restore(const capture *c, bool rewinds_content, gft_error *error) {
+    gft_error cause = {"out of memory"};
+    begin(c, rewinds_content);
+    const bool ok = restore_second_half(c, restore_first_half(c, &cause), &cause);
+    end();
+    if (c->kind == GFT_CAPTURE_KEYFRAME) {
         announce_keyframe(c);
     }
-    return ok || gft_fail(error, "%s; only part of it has been restored", cause.message);
+    return ok || fail_in_part(error, &cause);
+}
+
+// Nothing of the second half has been touched, and nobody has been told.
+static bool go_back(const capture *before) {
+    begin(before, false);
+    const bool ok = finish_participants(before, true, restore_first_half(before, NULL), NULL);
+    end();
+    return ok;
+}
+
+bool capture_restore_save(const capture *c, const gft_saved_game *save, const capture *before,
+                          bool *is_replaced, gft_error *error) {
+    gft_error cause = {"out of memory"};
+    bool ok = save->fill(save->context, &cause);
+    if (ok) {
+        begin(c, false);
+        ok = restore_first_half(c, &cause);
+        end();
+    }
+    if (!ok) {
+        save->clear(save->context);
+    }
+    *is_replaced = ok || !go_back(before);
+    if (!*is_replaced) {
+        return gft_fail(error, "%s; the game is as it was", cause.message);
+    }
+    begin(c, false);
+    ok = restore_second_half(c, ok, &cause);
+    end();
+    return ok || fail_in_part(error, &cause);
 }

@@ -33,6 +33,7 @@ bool capture_is_possible(gft_capture_kind kind, const char *action, gft_error *e
     if (is_busy) {
         return gft_fail(error, "%s cannot be called while a capture is taken or restored", action);
     }
+    capture_context = (gft_capture_context){.kind = kind};
     gft_error cause;
     return participants_ready(kind, &cause) || gft_fail(error, "%s %s", action, cause.message);
 }
@@ -72,6 +73,13 @@ bool capture_share_chunk(gft_chunk handle) {
     return capture_adopt_chunk(taking, handle);
 }
 
+bool capture_adopt_filled_chunk(gft_chunk handle) {
+    const chunk *made = chunk_of(handle);
+    note_pointers_of_chunk(taking, made);
+    taking->copied_bytes += made->bytes;
+    return capture_adopt_chunk(taking, handle);
+}
+
 gft_chunk capture_add_chunk(const gft_type *type, const void *values, uint32_t count,
                             gft_chunk like) {
     GFT_ASSERT(taking);
@@ -93,9 +101,7 @@ gft_chunk capture_add_chunk(const gft_type *type, const void *values, uint32_t c
     }
     chunk_add_bytes(handle, bytes);
     made->has_pointers = value_has_pointers(type, values, count);
-    note_pointers_of_chunk(taking, made);
-    taking->copied_bytes += made->bytes;
-    return capture_adopt_chunk(taking, handle) ? handle : (gft_chunk){0};
+    return capture_adopt_filled_chunk(handle) ? handle : (gft_chunk){0};
 }
 
 void capture_add_cost(size_t bytes) {
@@ -179,6 +185,8 @@ capture *capture_take(gft_capture_kind kind, gft_error *error) {
         capture_release(c);
         return NULL;
     }
-    chunks_set_spare_limit(c->chunk_bytes);
+    if (kind != GFT_CAPTURE_SAVE) {
+        chunks_set_spare_limit(c->chunk_bytes);
+    }
     return c;
 }

@@ -19,5 +19,8 @@ gft_chunk capture_add_chunk(const gft_type *type, const void *values, uint32_t c
                             gft_chunk like);
 bool capture_share_chunk(gft_chunk handle);
 void capture_add_cost(size_t bytes);
+// Gives the capture that is being taken a chunk from chunk_create that has its values. False, with
+// the chunk released, if memory ran out.
+bool capture_adopt_filled_chunk(gft_chunk handle);
 
 #endif

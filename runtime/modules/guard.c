@@ -133,6 +133,16 @@ void guard_reset_watchdog(void) {
     reset_ticks(this_thread.innermost);
 }
 
+void guard_stop_runaway(const char *cause) {
+    static OS_THREAD_LOCAL char kept[256]; // the caller's stack is about to go
+    const guard_frame *current = this_thread.innermost;
+    if (current && current->call->owner && current->timeout == TIMEOUT_NORMAL && limit_ticks &&
+        !os_is_debugged()) {
+        (void)snprintf(kept, sizeof kept, "%s", cause);
+        os_unwind(kept);
+    }
+}
+
 guard_call guard_current(void) {
     const guard_frame *current = this_thread.innermost;
     if (!current) {

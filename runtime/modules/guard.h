@@ -50,5 +50,7 @@ gft_module guard_caller(void);
 guard_call guard_current(void);
 // Tells the watchdog that this thread is waiting for another, not looping.
 void guard_reset_watchdog(void);
+// Implements gft_registry->stop_runaway.
+void guard_stop_runaway(const char *cause);
 
 #endif

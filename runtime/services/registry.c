@@ -348,4 +348,5 @@ const gft_registry_api *gft_registry = &(const gft_registry_api){
     .owner = owner_of,
     .invoke = invoke,
     .start = start,
+    .stop_runaway = guard_stop_runaway,
 };

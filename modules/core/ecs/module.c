@@ -1,10 +1,12 @@
 // The ecs module, which knows no component. It is built in layers, each of which calls only the
-// ones before it: world.h, storage/, changes/, and then systems/ and parking/.
+// ones before it: world.h, storage/, changes/, and then systems/, parking/ and capture/.
+#include "capture/capture.h"
 #include "changes/buffers.h"
 #include "parking/parking.h"
 #include "systems/systems.h"
 
 #include <graft/events.h>
+#include <graft/json.h>
 #include <graft/platform.h>
 #include <graft/resource.h>
 
@@ -73,6 +75,12 @@ static uint64_t schema_version(void) {
     return world->schema_version;
 }
 
+static void expect(uint32_t count) {
+    if (ecs_may_change("gft_ecs->expect")) {
+        ecs_expect(count);
+    }
+}
+
 static const gft_ecs_api api = {
     .create = ecs_create,
     .create_with = ecs_create_with,
@@ -115,6 +123,7 @@ static const gft_ecs_api api = {
     .destroy_tree = ecs_destroy_tree,
     .is_observed = is_observed,
     .schema_version = schema_version,
+    .expect = expect,
 };
 
 GFT_LISTENER(on_module_change, gft_module_change, change) {
@@ -176,6 +185,7 @@ static void attach(void) {
                                             .arrive = ecs_parking_arrive,
                                             .start = ecs_parking_start,
                                             .discard = ecs_parking_discard});
+    ecs_attach_participant();
     gft_events->listen(&on_module_change);
     gft_frame->hook(GFT_PHASE_INPUT, "input systems", ecs_systems_run);
     gft_frame->hook(GFT_PHASE_STEP, "step systems", ecs_systems_run);
@@ -196,5 +206,5 @@ static void shutdown(void) {
 }
 
 GFT_MODULE(ecs, provides(ecs, api), uses(memory), uses(types), uses(registry), uses(jobs),
-           uses(platform), uses(frame), uses(events), uses(parking), optional(resource),
-           state(world), init, attach, shutdown, not_saved);
+           uses(platform), uses(frame), uses(events), uses(parking), uses(capture), uses(json), optional(resource),
+           state(world), settings(settings), init, attach, shutdown, not_saved);

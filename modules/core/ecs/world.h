@@ -8,6 +8,7 @@
 
 #include <graft/array.h>
 #include <graft/bits.h>
+#include <graft/capture.h>
 #include <graft/ecs.h>
 #include <graft/map.h>
 #include <graft/memory.h>
@@ -75,6 +76,11 @@ typedef struct ecs_record_view {
 // A type whose `view` has been set.
 GFT_STRUCT(ecs_viewed_type, (foreign(gft_type), type));
 
+// The chunks that a column's values had when they were last captured or restored.
+GFT_STRUCT(ecs_column_history,
+    (gft_chunk_list, chunks),
+    (uint64_t, moment)); // by the clock
+
 // A component is known by its type's name. The type is the one whose layout its values now have.
 GFT_STRUCT(ecs_component,
     (foreign(const gft_type), type),
@@ -90,6 +96,8 @@ GFT_STRUCT(ecs_component,
     (bool, holds_resources),
     (bool, logs_removals),
     (ecs_removal_log, removals),
+    (gft_chunk, type_chunk),                 // that last recorded its type in a capture
+    (fixed(ecs_column_history, 2), history), // if sparse: of its entities, and of its values
     (map(ecs_held_resource), held)); // by resource handle
 
 GFT_STRUCT(ecs_column,
@@ -114,9 +122,11 @@ GFT_STRUCT(ecs_table,
     (bool, observed),             // the removal of one of its components is observed
     (bool, stamped), // changes of one of its components are tracked
     (bool, plain),                // destroying an entity needs no more than moving values
+    (bool, rewritten), // since the last capture, rows may have changed that are not exposed
     (ecs_column, entities),
     (gft_module, owner),
     (uint64_t, owner_name), // its hash
+    (array(ecs_column_history), history), // of its entities, and then of each column
     (uint64_t, sort_key)); // a hash of names, so that order does not depend on history
 
 GFT_STRUCT(ecs_term, (uint32_t, component), (uint32_t, access));
@@ -208,6 +218,8 @@ GFT_STRUCT(ecs_command_buffer,
     (uint32_t, created), // entities whose ids have been dealt out, and are still on the free list
     (uint32_t, taken),   // commands whose new entities' ids have been taken off it
     (uint32_t, placed),  // commands whose new entities have been given rows ahead of their turn
+    (uint32_t, measured), // the count of commands when it was last held against the spawn limit
+    (bool, is_runaway),   // a loop with no end was stopped while it filled this buffer
     (array(ecs_hierarchy_change), changes),
     (uint32_t, changes_applied),
     (array(ecs_chunk), chunks),
@@ -231,6 +243,7 @@ GFT_STRUCT(ecs_system,
     (bool, serial),
     (bool, isolated), // it has been caught looking up what it did not declare
     (bool, misuse_reported),
+    (bool, is_game), // its module is
     (gft_name, before),
     (gft_name, after),
     (uint64_t, since), // the clock when it last ran
@@ -291,6 +304,33 @@ GFT_STRUCT(ecs_parking_record,
     (array(ecs_parked_entity), entities),
     (array(ecs_parked_entity), singletons)); // while its `init` runs again
 
+// A game's system with CHANGED terms, in a keyframe. The age of a moment is the number of such
+// systems that had run since.
+GFT_STRUCT(ecs_change_reader,
+    (gft_name, module),
+    (gft_name, system),
+    (uint32_t, age)); // of the moment just before it last ran
+
+// A group of rows, by its first entity, whose change one of those systems had yet to see.
+GFT_STRUCT(ecs_unseen_change,
+    (gft_name, component),
+    (gft_entity, entity),
+    (uint32_t, age));
+
+GFT_STRUCT(ecs_unseen_changes,
+    (array(ecs_change_reader), readers),
+    (array(ecs_unseen_change), changes));
+
+// How much the world has grown in this phase, by which a spawn loop with no end is caught.
+GFT_STRUCT(ecs_growth,
+    (bool, is_due),       // a large table has grown since the world was last measured
+    (uint64_t, baseline), // the world's bytes when it was first measured, or 0
+    (uint64_t, expected), // the count of entities up to which a load is under way
+    (uint64_t, in_bulk)); // entities that large loads and batches have made
+
+GFT_SETTINGS(ecs_settings, settings,
+    (uint32_t, spawn_limit, 400)); // MiB
+
 typedef struct ecs_run ecs_run;
 
 GFT_STATE(ecs_world, world,
@@ -312,6 +352,14 @@ GFT_STATE(ecs_world, world,
     (uint32_t, last_empty_table, ECS_NONE),
     (gft_bits, linked), // by entity index: the hierarchy is told of its destruction
     (gft_registration, hierarchy),
+    (gft_name, derived), // these three are as in gft_hierarchy_hooks
+    (gft_name, member),
+    (uint32_t, member_bytes),
+    (ecs_growth, growth),
+    (ecs_column_history, free_history), // of the free list
+    (uint64_t, free_version),           // the world's `version` when that list was last captured
+    (uint32_t, free_count),             // its length then
+    (ecs_unseen_changes, unseen),       // of the keyframe that is being restored
     (uint32_t, unplaced), // entities whose ids have been taken, and that have no rows yet
     (foreign(ecs_run), run), // in progress, or NULL
     (uint64_t, run_number),
@@ -340,6 +388,16 @@ GFT_STATE(ecs_world, world,
     (fixed(ecs_cached_move, ECS_CACHED_MOVES), move_cache),
     (ecs_command_buffer, main_buffer), // for observers and `defer`
     (fixed(ecs_command_buffer, ECS_MAX_JOBS), buffers));
+
+// False if no module in the run has that interned name.
+static inline bool ecs_module_named(const char *name, gft_module_info *info) {
+    for (uint32_t i = 0; gft_host->module_at(i, info); i++) {
+        if (info->name == name) {
+            return true;
+        }
+    }
+    return false;
+}
 
 // The name of the module that an error is to blame.
 static inline const char *ecs_caller(void) {

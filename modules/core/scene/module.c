@@ -9,7 +9,24 @@
 #include <graft/parking.h>
 #include <graft/platform.h>
 #include <graft/registry.h>
+#include <graft/timeline.h>
 #include <graft/watch.h>
+
+static gft_snapshot snapshot(gft_error *error) {
+    return gft_capture->take(error);
+}
+
+static bool restore(gft_snapshot taken, gft_error *error) {
+    return gft_capture->restore(taken, error);
+}
+
+static void discard(gft_snapshot taken) {
+    gft_capture->discard(taken);
+}
+
+static void add_participant(const gft_participant *participant) {
+    gft_capture->participant(participant);
+}
 
 static const gft_scene_api api = {
     .spawn = scene_spawn,
@@ -25,11 +42,11 @@ static const gft_scene_api api = {
     .snap = scene_snap,
     .save = scene_save,
     .open_save = scene_open_save,
-    .snapshot = scene_snapshot_make,
-    .restore = scene_snapshot_restore,
-    .discard = scene_snapshot_discard,
+    .snapshot = snapshot,
+    .restore = restore,
+    .discard = discard,
     .next_child = scene_next_child,
-    .participant = scene_add_participant,
+    .participant = add_participant,
 };
 
 // Applied files follow each edit of a struct as the world does, so that the edit itself is no
@@ -37,7 +54,6 @@ static const gft_scene_api api = {
 GFT_LISTENER(on_module_change, gft_module_change, change) {
     scene_spawners_update();
     scene_unload_ownerless();
-    scene_discard_ownerless();
     scene_retry_files(true);
     for (uint32_t i = 0; i < scene->files.instances.count; i++) {
         if (scene->files.instances.items[i].origin == SCENE_FROM_FILE) {
@@ -57,7 +73,10 @@ static void on_reload(void) {
     // In case a fault cut a load or a save short.
     scene->files.paths = NULL;
     scene->saves.save_document = NULL;
-    scene->saves.writing_save = false;
+    scene->saves.writing_save = scene->saves.opening_save = false;
+    if (gft_frame->time()->held) {
+        return;
+    }
     scene_follow_edits();
     scene_follow_setting();
     scene_release_failed_prefabs();
@@ -68,7 +87,7 @@ static void init(void) {
     scene->hierarchy.nodes.allocator = scene->hierarchy.matrices.allocator = scene->allocator;
     scene->hierarchy.by_name.allocator = scene->hierarchy.reparented.allocator = scene->allocator;
     scene->hierarchy.levels.allocator = scene->hierarchy.motions.allocator = scene->allocator;
-    scene->files.instances.allocator = scene->saves.snapshots.allocator = scene->allocator;
+    scene->files.instances.allocator = scene->allocator;
     scene->saves.kept.resources.allocator = scene->saves.absent_states.allocator = scene->allocator;
     scene->files.failed_uses.allocator = scene->files.retries.allocator = scene->allocator;
     scene->hierarchy.roots.list.allocator = scene->hierarchy.roots.by_name.allocator =
@@ -99,6 +118,7 @@ static void attach(void) {
     scene_attach_transforms();
     scene_attach_interpolation();
     scene_attach_parking();
+    scene_attach_participant();
     gft_frame->hook(GFT_PHASE_RELOAD, "files", on_reload);
 }
 
@@ -114,9 +134,9 @@ static void shutdown(void) {
         scene_template_free(&scene->files.spawners.items[i].prepared);
     }
     scene_free_parked();
-    scene_free_snapshots();
+    scene_free_absent_states();
 }
 
 GFT_MODULE(scene, provides(scene, api), uses(ecs), uses(resource), uses(memory), uses(types),
            uses(json), uses(jobs), uses(platform), uses(frame), uses(events), uses(registry),
-           uses(parking), state(scene), settings(settings), init, attach, shutdown, not_saved);
+           uses(parking), uses(capture), optional(timeline), state(scene), settings(settings), init, attach, shutdown, not_saved);

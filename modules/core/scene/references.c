@@ -99,11 +99,11 @@ bool scene_read_other_handle(const gft_json_reader *reader, const gft_type *type
         return gft_fail(error, "no running module can read a %s", type->name);
     }
     *handle = (gft_handle){0};
-    return !scene_participant_of_handle(type) || read_id(text, handle, error);
+    return !gft_capture->is_saved(type) || read_id(text, handle, error);
 }
 
 bool scene_write_other_handle(const gft_type *type, gft_handle handle, char *text,
                               size_t capacity) {
-    return scene->saves.writing_save && scene_participant_of_handle(type) &&
+    return scene->saves.writing_save && gft_capture->is_saved(type) &&
            format_id(gft_handle_as(gft_entity, handle), text, capacity);
 }

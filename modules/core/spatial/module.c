@@ -129,7 +129,15 @@ static void init(void) {
     spatial->avx2 = gft_platform->has_avx2();
 }
 
+// The next pick then finds the restored world, and not the one that it replaced.
+GFT_LISTENER(on_news, gft_coded_news, news) {
+    if (news->code == GFT_NEWS_WORLD_RESTORED) {
+        count_render();
+    }
+}
+
 static void attach(void) {
+    gft_events->listen(&on_news);
     gft_events->listen(&on_module_change);
     gft_frame->hook(GFT_PHASE_RENDER, "count_render", count_render);
 }

@@ -1,6 +1,7 @@
 // The collision module: colliders on the spatial module, brought up to date around each fixed step.
 #include "state.h"
 
+#include <graft/capture.h>
 #include <graft/memory.h>
 #include <graft/types.h>
 
@@ -44,13 +45,9 @@ static void init(void) {
     gft_module_fail("out of memory");
 }
 
-static void sweep_between_steps(void) {
-    collision_sweep(false);
-}
-
 static void refresh(void) {
     GFT_ASSERT(!gft_jobs->in_loop());
-    sweep_between_steps();
+    collision_sweep(false);
     collision_update_bodies();
 }
 
@@ -60,15 +57,36 @@ static void end_step(void) {
     collision_post_touches();
 }
 
+// The index follows from the world, and the touches are in the state, so this says only that there
+// is no more to capture.
+GFT_STRUCT(collision_capture, (bool, unused));
+
+static bool capture(GFT_UNUSED void *value) {
+    return true;
+}
+
+// The slides and the changes that have been noted led to other touches than the restored ones.
+static void restore(GFT_UNUSED const void *value) {
+    collision_clear_trails();
+    collision->index->has_all_changes = false;
+}
+
 static void attach(void) {
     collision->index->checkpoint = 0; // the build before may have stopped anywhere
     gft_frame->bracket(GFT_PHASE_STEP, "touches", refresh, end_step);
-    gft_frame->hook(GFT_PHASE_RELEASE, "sweep", sweep_between_steps);
+    // So the index is as the world between frames, and a keyframe need not hold it.
+    gft_frame->hook(GFT_PHASE_RELEASE, "refresh", refresh);
+    gft_capture->participant(&(gft_participant){.struct_size = sizeof(gft_participant),
+                                                .type = gft_type_of(collision_capture),
+                                                .capture = capture,
+                                                .restore = restore,
+                                                .from = GFT_CAPTURE_SNAPSHOT,
+                                                .finish = collision_update_bodies});
 }
 
 static const gft_collision_api api = {collision_slide,  collision_ray,      collision_nearest,
                                       collision_within, collision_touching, refresh};
 
 GFT_MODULE(collision, provides(collision, api), uses(ecs), uses(scene), uses(spatial), uses(frame),
-           uses(events), uses(memory), uses(types), uses(jobs), state(collision), init, attach,
-           shutdown);
+           uses(events), uses(memory), uses(types), uses(jobs), uses(capture), state(collision),
+           init, attach, shutdown);

@@ -194,6 +194,8 @@ bool collision_search_changes(void);
 // Adds to `passes` what the recorded slides entered, and empties the trails. Call it before the
 // bodies are updated. At the end of a step it skips entities that went less than a substep.
 void collision_sweep(bool ends_step);
+// False if a slide could not leave its trail.
+bool collision_clear_trails(void);
 
 // touches.c
 

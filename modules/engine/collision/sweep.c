@@ -179,8 +179,7 @@ static bool gather_moves(move_list *moves, uint64_t least_travel) {
     return complete;
 }
 
-// False if a slide could not leave its trail.
-static bool clear_trails(void) {
+bool collision_clear_trails(void) {
     collision_index *index = collision->index;
     bool complete = true;
     for (uint32_t worker = 0; worker < index->trails.count; worker++) {
@@ -211,7 +210,7 @@ void collision_sweep(bool ends_step) {
     }
     collision->passes.count =
         collision_sort_touches(collision->passes.items, collision->passes.count);
-    if (!clear_trails() || !way.complete) {
+    if (!collision_clear_trails() || !way.complete) {
         gft_log_error("touches along a slide may be missed: out of memory");
     }
 }

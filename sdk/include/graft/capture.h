@@ -8,10 +8,12 @@
 //     gft_capture->discard(before);
 //
 // The runtime captures module state, queued events and the time. A module that keeps anything else,
-// as the ECS keeps entities, registers a participant.
+// as the ECS keeps entities, registers a participant. Checksums leave out any field that is named
+// `gft_unchecked`, which is the place for what equal games may differ in.
 #ifndef GRAFT_CAPTURE_H
 #define GRAFT_CAPTURE_H
 
+#include <graft/array.h>
 #include <graft/host.h>
 
 // A copy of the game in memory, from gft_capture->take or gft_scene->snapshot.
@@ -102,6 +104,69 @@ typedef struct gft_chunk_view {
     uint32_t count;
 } gft_chunk_view;
 
+// The chunks that hold one sequence of values, in order.
+GFT_STRUCT(gft_chunk_list,
+    (array(gft_chunk), chunks));
+
+// Has `copy` list the chunks that `list` does. False, with `copy` as it was, if memory ran out.
+static inline bool gft_chunk_list_copy(gft_chunk_list *copy, const gft_chunk_list *list) {
+    const bool has_room = gft_array_resize(&copy->chunks, list->chunks.count);
+    for (uint32_t i = 0; has_room && i < list->chunks.count; i++) {
+        copy->chunks.items[i] = list->chunks.items[i];
+    }
+    return has_room;
+}
+
+// A sequence of values, for gft_capture->add_chunks. Its callbacks run on any worker.
+typedef struct gft_chunk_source {
+    uint32_t struct_size;
+    uint32_t count;
+    const gft_type *type;
+    const void *values; // NULL if `fill` gives them
+    // Writes `count` values, from number `first`, for a type that has no containers.
+    void (*fill)(void *out, uint32_t first, uint32_t count, const void *context);
+    // Optional: the chunks that these values last had, which are shared where they hold the same
+    // bytes. Keep it in your state. The call updates it.
+    gft_chunk_list *earlier;
+    // Optional: whether these values are sure to be as in `earlier`, which saves comparing them.
+    bool (*is_unchanged)(uint32_t first, uint32_t count, const void *context);
+    const void *context; // for the callbacks
+} gft_chunk_source;
+GFT_DESCRIPTOR(gft_chunk_source, context);
+
+// The kinds of part that the runtime keeps of a game.
+typedef enum gft_part_kind {
+    GFT_PART_STATE,       // a module's GFT_STATE
+    GFT_PART_PARTICIPANT, // the value of a module's participant
+    GFT_PART_EVENTS,      // queued events of one type
+} gft_part_kind;
+
+// One part of a save.
+typedef struct gft_part {
+    gft_part_kind kind;
+    uint32_t count;  // 1, except for events
+    gft_name module; // may be empty for events
+    const gft_type *type;
+    const void *values;
+} gft_part;
+
+// The callback of gft_capture->each_part. The part lasts for the call. Return false to fail it.
+typedef bool (*gft_part_fn)(const gft_part *part, void *context);
+
+// A save that has been read, for gft_capture->restore_save.
+typedef struct gft_saved_game {
+    uint32_t struct_size;
+    uint32_t part_count;
+    const gft_part *parts; // events are in the order of their queue
+    uint64_t step;
+    // Replaces the world with the save's. It is called before any part is restored.
+    bool (*fill)(void *context, gft_error *error);
+    // Frees what `fill` made, so that there is room to go back to the running game.
+    void (*clear)(void *context);
+    void *context; // for the callbacks
+} gft_saved_game;
+GFT_DESCRIPTOR(gft_saved_game, context);
+
 // Capturing and restoring the game. A module gets `gft_capture` by listing `uses(capture)` in
 // GFT_MODULE. It is in every run, bundles too.
 GFT_INTERFACE(capture, 1,
@@ -148,6 +213,37 @@ GFT_INTERFACE(capture, 1,
     (bool, copy_chunk, (gft_chunk chunk, const gft_type *type, void *out)),
     // Says that the capture that is being taken keeps this many bytes alive outside it, which then
     // count against the timeline's budget. Call it from a participant's `capture`.
-    (void, add_cost, (size_t bytes)));
+    (void, add_cost, (size_t bytes)),
+    // Cuts a sequence of values into chunks of the capture that is being taken, on all workers, and
+    // appends them to `list`. False if memory ran out. Call it from a participant's `capture`.
+    (bool, add_chunks, (const gft_chunk_source *source, gft_chunk_list *list)),
+    // Adds earlier chunks to the capture that is being taken, and appends them to `list`. False,
+    // with `list` as it was, if one is stale or memory ran out. Call it from a participant's
+    // `capture`.
+    (bool, share_chunks, (const gft_chunk_list *earlier, gft_chunk_list *list)),
+    // How many values the chunks hold. UINT32_MAX if they are more than that, or a chunk is stale or
+    // of a type with another name. Main thread and parallel loops.
+    (uint32_t, count_values, (const gft_chunk_list *list, const gft_type *type)),
+    // Writes the values of all the chunks one after another, as `copy_chunk` does for one. False,
+    // with nothing to release, if a chunk is stale or memory ran out. Main thread.
+    (bool, copy_chunks, (const gft_chunk_list *list, const gft_type *type, void *out)),
+    // Gives a value that is being restored the pointers of `live`, which it replaces. In a foreign
+    // capture it also gets those handles of `live` that no participant restores, or null ones if
+    // `live` is NULL. Call it from a participant's `restore`.
+    (void, keep_pointers, (const gft_type *type, void *value, const void *live)),
+
+    // Shows the parts that a save of the game would have now; or, in a participant's `restore`, the
+    // parts of the capture that is being restored. False if `visit` is, or memory ran out. Main
+    // thread, outside systems, observers and `defer`.
+    (bool, each_part, (gft_part_fn visit, void *context, gft_error *error)),
+    // Replaces the game with a save, and announces "world.restored". It takes a snapshot first, and
+    // goes back to that if `fill` fails or there is no room for the modules' state. The error says
+    // whether the game is as it was. Main thread, outside systems, observers and `defer`.
+    (bool, restore_save, (const gft_saved_game *save, gft_error *error)),
+    // The type of the value that the module's participant adds to saves, or NULL. Main thread.
+    (const gft_type *, saved_type, (gft_name module)),
+    // For a handle type, whether a participant in saves restores such handles. For a struct, whether
+    // saves hold queued events of it. Main thread.
+    (bool, is_saved, (const gft_type *type)));
 
 #endif

@@ -130,6 +130,14 @@ typedef struct gft_hierarchy_hooks {
     void (*destroy_below)(gft_entity entity);
     // Is told of a linked entity that is about to go, after its observers have been.
     void (*unlink)(gft_entity entity);
+    // Optional, and read only if `struct_size` is set: a component whose values the module works
+    // out from others. Checksums leave them out.
+    const gft_type *derived;
+    // Whether the module could work out all values of `derived` again as they are now, so that the
+    // capture that is being taken can do without them. It must be set if `derived` is.
+    bool (*can_derive)(void);
+    const gft_type *member; // optional: the tag of the entities that the module keeps data for
+    uint32_t member_bytes;  // about how much, which counts towards the `spawn_limit` setting
 } gft_hierarchy_hooks;
 GFT_DESCRIPTOR(gft_hierarchy_hooks, unlink);
 
@@ -327,7 +335,10 @@ GFT_INTERFACE(ecs, 1,
     (bool, is_observed, (const gft_type *type)),
     // A number that changes whenever a component's struct is edited or an observer is registered.
     // What was worked out from those stays right while it stays the same. Main thread.
-    (uint64_t, schema_version, (void)));
+    (uint64_t, schema_version, (void)),
+    // Says that the caller is about to make this many entities one by one, as a load does, so that
+    // it is not taken for a loop with no end. Main thread, outside systems, observers and `defer`.
+    (void, expect, (uint32_t count)));
 
 // Internal to gft_get and gft_read: the entities' records. Each has the generation in its lowest 16
 // bits, the table in the next 20, and the row in the rest.

@@ -75,6 +75,11 @@ GFT_INTERFACE(registry, 1,
     // gft_jobs->start: neither the caller nor the owner is swapped until it has ended. It may fault
     // or be skipped, so have it note in `context` that it has returned. Null if the registration
     // has gone, its owner is not running, or memory ran out. Main thread.
-    (gft_job, start, (gft_registration registration, gft_invoke_fn call, void *context)));
+    (gft_job, start, (gft_registration registration, gft_invoke_fn call, void *context)),
+    // Faults the running module call with this cause, as the watchdog would, and does not return. A
+    // provider calls it, with no lock held, when its caller is in a loop with no end. It does return
+    // where a call may take long: in `init`, in a loader, with no watchdog or under a debugger. Any
+    // thread.
+    (void, stop_runaway, (const char *cause)));
 
 #endif

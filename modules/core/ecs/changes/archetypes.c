@@ -90,6 +90,7 @@ GFT_INLINE gft_entity create_in(const ecs_cached_archetype *cached, const gft_ba
 }
 
 GFT_NOINLINE static gft_entity create_slowly(const gft_batch_column *columns, uint32_t count) {
+    ecs_watch_growth();
     ecs_cached_archetype *cached = place_for(columns, count);
     if (fill_cache(cached, columns, count) && has_room(cached)) {
         return create_in(cached, columns, count);

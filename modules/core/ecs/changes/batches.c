@@ -151,6 +151,7 @@ bool ecs_create_batch(const gft_batch *desc) {
     if (!ecs_is_direct() || batch.count == 0) {
         return defer_batch(&batch);
     }
+    ecs_expect(batch.count);
     const uint32_t table = final_table(&batch);
     if (table == ECS_NONE || !ecs_records_reserve(batch.count) ||
         !ecs_table_grow(&world->tables.items[table], batch.count) ||

@@ -13,7 +13,7 @@ void ecs_buffer_init(ecs_command_buffer *buffer) {
 void ecs_buffer_reset(ecs_command_buffer *buffer) {
     buffer->index.count = 0;
     buffer->commands.count = buffer->applied = buffer->settled = buffer->indexed = 0;
-    buffer->unchecked = buffer->taken = buffer->placed = 0;
+    buffer->unchecked = buffer->taken = buffer->placed = buffer->measured = 0;
     buffer->changes.count = buffer->changes_applied = 0;
     buffer->chunks_used = buffer->chunks.count != 0;
     buffer->room = buffer->chunks.count ? buffer->chunks.items[0] : (ecs_chunk){0};
@@ -29,6 +29,33 @@ static void free_chunks_from(ecs_command_buffer *buffer, uint32_t first) {
 
 void ecs_buffer_free_chunks(ecs_command_buffer *buffer) {
     free_chunks_from(buffer, 0);
+    ecs_buffer_reset(buffer);
+}
+
+void ecs_buffer_drop_from(ecs_command_buffer *buffer, uint32_t kept) {
+    while (buffer->commands.count > kept) {
+        const ecs_command command = gft_array_pop(&buffer->commands);
+        if (buffer->commands.count >= buffer->applied) {
+            ecs_command_drop(command);
+        }
+    }
+    while (buffer->changes.count > buffer->changes_applied &&
+           gft_array_last(&buffer->changes).place > kept) {
+        buffer->changes.count--;
+    }
+    buffer->index.count = buffer->indexed = buffer->created = buffer->measured = 0;
+    buffer->is_runaway = false;
+}
+
+void ecs_buffer_discard(ecs_command_buffer *buffer) {
+    if (buffer->is_runaway) {
+        ecs_buffer_drop_from(buffer, 0);
+        gft_array_free(&buffer->commands);
+        gft_array_free(&buffer->changes);
+        gft_array_free(&buffer->index);
+        free_chunks_from(buffer, 0);
+    }
+    ecs_buffer_drop_from(buffer, 0);
     ecs_buffer_reset(buffer);
 }
 

@@ -12,6 +12,11 @@ void ecs_buffer_init(ecs_command_buffer *buffer);
 // Forgets all commands, and keeps the memory.
 void ecs_buffer_reset(ecs_command_buffer *buffer);
 void ecs_buffer_free_chunks(ecs_command_buffer *buffer);
+// Drops the commands after the first `kept`. None of them may have had an id taken, unless the
+// records are about to be replaced.
+void ecs_buffer_drop_from(ecs_command_buffer *buffer, uint32_t kept);
+// Drops all commands, and frees the memory that a loop with no end has filled.
+void ecs_buffer_discard(ecs_command_buffer *buffer);
 // Makes room for one more command, with a value of that size. False when memory runs out.
 bool ecs_buffer_grow(ecs_command_buffer *buffer, size_t size);
 // Gives the command a value of its own. NULL, with an error in the log, when memory runs out.

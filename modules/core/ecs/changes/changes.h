@@ -20,7 +20,7 @@ typedef struct ecs_task {
     _Atomic uint64_t nanoseconds;
     _Atomic(const char *) refused;    // a call that it made and may not
     _Atomic(const char *) undeclared; // a component that it looked up while another wrote it
-    atomic_bool failed;
+    atomic_bool failed; // or is left out, so that it is not called
 } ecs_task;
 
 // What a worker is doing in a run.
@@ -85,6 +85,20 @@ static inline bool ecs_is_direct(void) {
 
 // buffers.c: see buffers.h
 
+// runaways.c. These fault the caller if it is in a spawn loop with no end, and then do not return.
+// So call them before a creation has changed anything.
+
+void ecs_check_growth(void);
+void ecs_check_buffer_growth(ecs_command_buffer *buffer);
+// As gft_ecs->expect.
+void ecs_expect(uint32_t count);
+
+static inline void ecs_watch_growth(void) {
+    if (world->growth.is_due) {
+        ecs_check_growth();
+    }
+}
+
 // lookup.c
 
 // The value in the tables or pages, whatever has been deferred; NULL if there is none.
@@ -112,10 +126,10 @@ static inline void ecs_defer_begin(void) {
 
 static inline void ecs_defer_end(void) {
     if (--world->deferrals == 0) {
-        world->main_buffer.settled = world->main_buffer.commands.count;
         if (world->main_buffer.created) {
             ecs_take_dealt_ids(&world->main_buffer, 1);
         }
+        world->main_buffer.settled = world->main_buffer.commands.count;
     }
 }
 
@@ -147,10 +161,11 @@ void ecs_observer_add(const gft_observer *desc);
 void ecs_notify(uint32_t component, gft_observer_kind change, const gft_entity *entities,
                 void *values, uint32_t count);
 
-// hierarchy.c. Call ecs_drain after each but the first two.
+// hierarchy.c. Call ecs_drain after each but the first three.
 
 void ecs_hierarchy_add(const gft_hierarchy_hooks *desc);
 bool ecs_link_entity(gft_entity entity);
+bool ecs_hierarchy_can_derive(void);
 void ecs_hierarchy_apply(const gft_hierarchy_change *changes, uint32_t count);
 void ecs_hierarchy_destroy_below(gft_entity entity);
 void ecs_hierarchy_unlink(gft_entity entity);
@@ -184,6 +199,9 @@ void ecs_apply_buffers(uint32_t count);
 void ecs_drain(void);
 // Ends any `defer` whose `apply` never came.
 void ecs_defer_force_end(void);
+// Drops all that has been deferred, and ends whatever a fault has cut short. The records must be
+// replaced next, since ids may have been taken.
+void ecs_abandon_changes(void);
 
 // entities.c, moves.c, sparse.c, batches.c and archetypes.c: the calls of <graft/ecs.h>
 
@@ -203,6 +221,8 @@ void ecs_remove(gft_entity entity, const gft_type *type);
 void ecs_modified(gft_entity entity, const gft_type *type);
 void *ecs_singleton(const gft_type *type);
 void ecs_make_sparse(const gft_type *type);
+// Undoes that, for a component that no entity has in its pages. Call ecs_queries_reserve first.
+void ecs_make_dense(uint32_t component);
 gft_entity ecs_create_with(const gft_batch_column *columns, uint32_t count);
 bool ecs_create_batch(const gft_batch *desc);
 

@@ -9,6 +9,9 @@ static const char *const action_names[] = {[ECS_CREATE] = "gft_ecs->create",
                                            [ECS_MODIFIED] = "gft_ecs->modified",
                                            [ECS_DESTROY_TREE] = "gft_ecs->destroy"};
 
+// How many commands may come between two checks of the spawn limit.
+enum { MEASURED_COMMANDS = 4096 };
+
 // Where a change of one entity is being recorded.
 typedef struct recording {
     ecs_command_buffer *buffer;
@@ -115,6 +118,9 @@ gft_entity ecs_defer_creation(gft_module owner, const gft_batch_column *columns,
     ecs_command_buffer *buffer = buffer_for(ECS_CREATE);
     if (!buffer) {
         return (gft_entity){0};
+    }
+    if (buffer->commands.count - buffer->measured > MEASURED_COMMANDS && number == 0) {
+        ecs_check_buffer_growth(buffer);
     }
     recording to = {buffer, ecs_deal_id(buffer), 0};
     uint8_t *kept = gft_is_null(to.entity)

@@ -5,6 +5,7 @@ GFT_NOINLINE gft_entity ecs_create_for(gft_module owner) {
     if (!ecs_is_direct()) {
         return ecs_defer_creation(owner, NULL, 0, 0);
     }
+    ecs_watch_growth();
     if (!ecs_has_spare_record() && !ecs_records_reserve(1)) {
         gft_log_error("no room for another entity of %s", ecs_caller());
         return (gft_entity){0};
@@ -114,6 +115,10 @@ void *ecs_add_uncached(gft_entity entity, const gft_type *type) {
         return NULL;
     }
     ecs_copy(value, type->defaults, ecs_component_at(component)->size);
+    if (ecs_component_at(component)->tracked && !ecs_component_at(component)->sparse) {
+        at = ecs_record(entity.index);
+        ecs_row_hand_out(ecs_table_column(&world->tables.items[at.table], component), at.row);
+    }
     return ecs_is_observed(component, GFT_ON_ADD) ? announce_addition(entity, component) : value;
 }
 

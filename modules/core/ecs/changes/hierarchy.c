@@ -1,7 +1,7 @@
 // The calls into the module that keeps the hierarchy.
 #include "changes.h"
 
-enum { APPLY, DESTROY_BELOW, UNLINK }; // the places of the hooks in their registration
+enum { APPLY, DESTROY_BELOW, UNLINK, CAN_DERIVE }; // the places of the hooks in their registration
 
 typedef struct hook_call {
     uint32_t hook;
@@ -13,7 +13,7 @@ typedef struct hook_call {
 void ecs_hierarchy_add(const gft_hierarchy_hooks *desc) {
     gft_hierarchy_hooks hooks;
     gft_desc_copy(gft_hierarchy_hooks, &hooks, desc);
-    GFT_ASSERT(hooks.apply && hooks.destroy_below && hooks.unlink);
+    GFT_ASSERT(hooks.apply && hooks.destroy_below && hooks.unlink && (!hooks.derived || hooks.can_derive));
     if (!ecs_may_define("gft_ecs->hierarchy")) {
         return;
     }
@@ -29,7 +29,20 @@ void ecs_hierarchy_add(const gft_hierarchy_hooks *desc) {
                                  .name = "hierarchy",
                                  .functions = {[APPLY] = (gft_function)hooks.apply,
                                                [DESTROY_BELOW] = (gft_function)hooks.destroy_below,
-                                               [UNLINK] = (gft_function)hooks.unlink}});
+                                               [UNLINK] = (gft_function)hooks.unlink,
+ [CAN_DERIVE] = (gft_function)hooks.can_derive}});
+    world->derived.text = hooks.derived ? hooks.derived->name : NULL;
+    world->member.text = hooks.member ? hooks.member->name : NULL;
+    world->member_bytes = hooks.member_bytes;
+}
+
+static void ask_can_derive(const gft_function *functions, void *answer) {
+    *(bool *)answer = ((bool (*)(void))functions[CAN_DERIVE])();
+}
+
+bool ecs_hierarchy_can_derive(void) {
+    bool can = false;
+    return world->derived.text && gft_registry->invoke(world->hierarchy, ask_can_derive, &can) && can;
 }
 
 bool ecs_link_entity(gft_entity entity) {

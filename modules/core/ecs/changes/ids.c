@@ -94,6 +94,11 @@ void ecs_place_created(void) {
 void ecs_take_dealt_ids(ecs_command_buffer *buffers, uint32_t count) {
     uint32_t rounds = 0;
     for (uint32_t i = 0; i < count; i++) {
+        if (buffers[i].is_runaway && buffers[i].settled) {
+            ecs_buffer_drop_from(&buffers[i], buffers[i].settled);
+        } else if (buffers[i].is_runaway) {
+            ecs_buffer_discard(&buffers[i]);
+        }
         rounds = buffers[i].created > rounds ? buffers[i].created : rounds;
     }
     const bool taken = rounds == 0 || take_ids(buffers, count, rounds);

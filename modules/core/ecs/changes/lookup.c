@@ -34,12 +34,18 @@ uint8_t *ecs_stored_value(gft_entity entity, const gft_type *type, bool writes) 
     component = component != ECS_NONE ? component : ecs_component_find(type);
     uint8_t *value = ecs_value_at(entity, at, component);
     const ecs_worker *worker_state = value && world->run ? ecs_own_worker() : NULL;
+    const ecs_table *table = &world->tables.items[at.table];
+    const ecs_column *written =
+        writes && ecs_table_has(table, component) ? ecs_table_column(table, component) : NULL;
     if (worker_state && !world->run->serial) {
         check_declared(worker_state->task, component);
-    } else if (value && writes && ecs_component_at(component)->sparse) {
-        ecs_stamp_now(ecs_sparse_stamp(ecs_component_at(component), entity.index));
+        if (written && written->stamps) {
+            ecs_expose(written->stamps, at.row, ecs_exposure_bit(at.row));
+        }
+    } else if (written) {
+        ecs_row_hand_out(written, at.row);
     } else if (value && writes) {
-        ecs_row_stamp(ecs_table_column(&world->tables.items[at.table], component), at.row);
+        ecs_stamp_now(ecs_sparse_stamp(ecs_component_at(component), entity.index));
     }
     return value;
 }
@@ -63,7 +69,7 @@ GFT_INLINE void *find(gft_entity entity, const gft_type *type, bool writes) {
         if (GFT_LIKELY(ecs_table_has(table, component))) {
             const ecs_column *column = ecs_table_column(table, component);
             if (writes) {
-                ecs_row_stamp(column, at.row);
+                ecs_row_hand_out(column, at.row);
             }
             if (!world->main_buffer.commands.count && !world->backups.count) {
                 ecs_views_open();

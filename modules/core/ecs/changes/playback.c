@@ -167,3 +167,21 @@ void ecs_defer_force_end(void) {
         ecs_drain();
     }
 }
+
+void ecs_abandon_changes(void) {
+    ecs_buffer_discard(&world->main_buffer);
+    for (uint32_t i = 0; i < ECS_MAX_JOBS; i++) {
+        if (!ecs_buffer_is_empty(&world->buffers[i])) {
+            ecs_buffer_discard(&world->buffers[i]);
+        }
+    }
+    for (uint32_t i = 0; world->run && i < world->components.count; i++) {
+        ecs_view *view = ecs_component_at(i)->view;
+        if (view) {
+            view->shown.count = view->capacity;
+        }
+    }
+    world->run = NULL;
+    world->deferrals = world->unplaced = 0;
+    world->draining = false;
+}

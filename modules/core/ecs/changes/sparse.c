@@ -1,4 +1,4 @@
-// Moves a component out of the tables, into pages.
+// Moves a component out of the tables into pages, and back.
 #include "changes.h"
 
 // Takes all the memory that moving the table's values out will need.
@@ -37,6 +37,18 @@ static void list_as_sparse(uint32_t component) {
     }
     world->sparse.items[at] = component;
     ecs_component_at(component)->sparse = true;
+}
+
+void ecs_make_dense(uint32_t component) {
+    uint32_t at = 0;
+    while (world->sparse.items[at] != component) {
+        at++;
+    }
+    ecs_forget_shortcuts();
+    gft_array_remove(&world->sparse, at);
+    ecs_component_at(component)->sparse = false;
+    ecs_tables_refresh();
+    ecs_queries_rematch(component);
 }
 
 void ecs_make_sparse(const gft_type *type) {

@@ -96,12 +96,7 @@ static bool update_copy(ecs_parked_entity *out, const ecs_parked_entity *copy,
 // An entity that went with the module may be another's.
 static gft_module owner_named(gft_name name, gft_module otherwise) {
     gft_module_info info;
-    for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
-        if (info.name == name.text) {
-            return info.module;
-        }
-    }
-    return otherwise;
+    return ecs_module_named(name.text, &info) ? info.module : otherwise;
 }
 
 static bool recreate(const ecs_parked_entity *copy, gft_module module) {

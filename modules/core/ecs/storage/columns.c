@@ -16,11 +16,18 @@ static size_t stamp_count(const ecs_column *column) {
     return 2 + (size_t)column->capacity / ECS_GROUP;
 }
 
+static size_t exposure_words(const ecs_column *column) {
+    return 1 + (size_t)column->capacity / ECS_EXPOSURE_ROWS;
+}
+
 static void free_blocks(const ecs_column *column) {
     if (column->data) {
         gft_memory->release(world->allocator, column->data, bytes_of(column), ECS_COLUMN_ALIGNMENT);
     }
-    gft_delete(world->allocator, column->stamps, stamp_count(column));
+    if (column->stamps) {
+        gft_delete(world->allocator, column->stamps - exposure_words(column),
+                   exposure_words(column) + stamp_count(column));
+    }
 }
 
 void ecs_stamp_rows(ecs_stamp *stamps, uint32_t begin, uint32_t end) {
@@ -32,39 +39,56 @@ void ecs_stamp_rows(ecs_stamp *stamps, uint32_t begin, uint32_t end) {
     }
 }
 
+void ecs_expose_rows(ecs_stamp *stamps, uint32_t begin, uint32_t end) {
+    for (uint32_t row = begin - begin % ECS_GROUP; stamps && row < end;) {
+        const bool whole_word = row % ECS_EXPOSURE_ROWS == 0 && end - row >= ECS_EXPOSURE_ROWS;
+        ecs_expose(stamps, row, whole_word ? UINT64_MAX : ecs_exposure_bit(row));
+        row += whole_word ? ECS_EXPOSURE_ROWS : ECS_GROUP;
+    }
+}
+
+static bool add_stamps(ecs_column *column) {
+    ecs_stamp *words =
+        gft_new(world->allocator, ecs_stamp, exposure_words(column) + stamp_count(column));
+    column->stamps = words ? words + exposure_words(column) : NULL;
+    ecs_stamp_rows(column->stamps, 0, column->capacity);
+    return words != NULL;
+}
+
 bool ecs_column_track(ecs_column *column) {
     if (!column->data || column->stamps) {
         return true;
     }
-    column->stamps = gft_new(world->allocator, ecs_stamp, stamp_count(column));
-    ecs_stamp_rows(column->stamps, 0, column->capacity);
-    return column->stamps != NULL;
+    const bool added = add_stamps(column);
+    ecs_expose_rows(column->stamps, 0, column->capacity); // nothing was noted so far
+    return added;
 }
 
 bool ecs_column_reserve(ecs_column *column, uint32_t count, uint32_t capacity) {
-    if (capacity <= column->capacity) {
-        return true;
-    }
+    return capacity <= column->capacity || ecs_column_resize(column, count, capacity);
+}
+
+bool ecs_column_resize(ecs_column *column, uint32_t count, uint32_t capacity) {
     if (column->size && capacity > SIZE_MAX / column->size) {
         return false;
     }
-    ecs_column grown = *column;
-    grown.capacity = capacity;
-    grown.stamps = NULL;
-    grown.data = gft_allocate(world->allocator, bytes_of(&grown), ECS_COLUMN_ALIGNMENT);
+    ecs_column resized = *column;
+    resized.capacity = capacity;
+    resized.stamps = NULL;
+    resized.data = gft_allocate(world->allocator, bytes_of(&resized), ECS_COLUMN_ALIGNMENT);
     const bool tracked =
         column->component != ECS_NONE && ecs_component_at(column->component)->tracked;
-    if (!grown.data || (tracked && !ecs_column_track(&grown))) {
-        free_blocks(&grown);
+    if (!resized.data || (tracked && !add_stamps(&resized))) {
+        free_blocks(&resized);
         return false;
     }
     if (!column->size) {
-        memset(grown.data, 0, ECS_COLUMN_ALIGNMENT);
+        memset(resized.data, 0, ECS_COLUMN_ALIGNMENT);
     } else if (count) {
-        memcpy(grown.data, column->data, (size_t)count * column->size);
+        memcpy(resized.data, column->data, (size_t)count * column->size);
     }
     free_blocks(column);
-    *column = grown;
+    *column = resized;
     world->version++;
     return true;
 }

@@ -61,9 +61,13 @@ static uint64_t name_key(const gft_type *type) {
     return gft_name_key((gft_name){type->name});
 }
 
-uint32_t ecs_component_named(const gft_type *type) {
-    const uint32_t *found = gft_map_get(&world->component_by_name, name_key(type));
+uint32_t ecs_component_of_name(gft_name name) {
+    const uint32_t *found = gft_map_get(&world->component_by_name, gft_name_key(name));
     return found ? *found : ECS_NONE;
+}
+
+uint32_t ecs_component_named(const gft_type *type) {
+    return ecs_component_of_name((gft_name){type->name});
 }
 
 bool ecs_component_has_layout(uint32_t component, const gft_type *type) {

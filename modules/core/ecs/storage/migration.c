@@ -137,8 +137,9 @@ void ecs_each_value(const gft_type *type, gft_values_fn visit, void *context) {
         return;
     }
     for (uint32_t i = 0; i < world->tables.count; i++) {
-        const ecs_table *table = &world->tables.items[i];
+        ecs_table *table = &world->tables.items[i];
         if (table->count && ecs_table_has(table, component)) {
+            table->rewritten = true;
             visit(type, ecs_table_column(table, component)->data, table->count, context);
         }
     }

@@ -48,12 +48,10 @@ void ecs_clear(void) {
     world->count = 0;
 }
 
-// Checks the ids, and raises `limit` above their indices. Retired indices leave gaps, but a short
-// list must not be able to claim much memory.
+// Checks the ids, and raises `limit` above their indices.
 static bool find_limit(const gft_entity *ids, uint32_t count, uint32_t *limit, gft_error *error) {
     for (uint32_t i = 0; i < count; i++) {
-        if (ids[i].generation - 1 >= ECS_MAX_GENERATION || ids[i].index >= ECS_MAX_ENTITIES ||
-            ids[i].index > (uint64_t)count * 16 + (1 << 20)) {
+        if (ids[i].generation - 1 >= ECS_MAX_GENERATION || !ecs_is_plausible_limit((uint64_t)ids[i].index + 1, count)) {
             return gft_fail(error, "no entity can have the id %u:%u", ids[i].index,
                             ids[i].generation);
         }
@@ -62,11 +60,7 @@ static bool find_limit(const gft_entity *ids, uint32_t count, uint32_t *limit, g
     return true;
 }
 
-#define RETIRED ecs_pack((ecs_location){0, ECS_FREE, 0})
-
-// A parked entity keeps its index, also if the world is replaced meanwhile. This retires those from
-// `first` up in `records`, unless that is NULL, and returns a limit above all of them and `first`.
-static uint32_t reserve_parked(uint32_t first, uint64_t *records) {
+uint32_t ecs_reserve_parked(uint32_t first, uint64_t *records) {
     uint32_t limit = first;
     for (uint32_t i = 0; i < world->parking.count; i++) {
         const ecs_parking_record *record = &world->parking.items[i];
@@ -74,7 +68,7 @@ static uint32_t reserve_parked(uint32_t first, uint64_t *records) {
             const uint32_t index = record->entities.items[e].entity.index;
             limit = index < limit ? limit : index + 1;
             if (records && index >= first) {
-                records[index] = RETIRED;
+                records[index] = ECS_RETIRED;
             }
         }
     }
@@ -86,18 +80,18 @@ bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error) {
     if (!find_limit(ids, count, &first_unused, error)) {
         return false;
     }
-    const uint32_t limit = reserve_parked(first_unused, NULL);
+    const uint32_t limit = ecs_reserve_parked(first_unused, NULL);
     GFT_TYPEOF(world->records) records = {.allocator = world->allocator};
     if (!gft_array_reserve(&world->free_list, (size_t)count + (limit - first_unused)) ||
         !gft_array_resize(&records, limit)) {
         return gft_fail(error, "out of memory");
     }
     for (uint32_t i = 0; i < limit; i++) {
-        records.items[i] = i < first_unused ? RETIRED : ecs_pack((ecs_location){1, ECS_FREE, 0});
+        records.items[i] = i < first_unused ? ECS_RETIRED : ecs_pack((ecs_location){1, ECS_FREE, 0});
     }
-    reserve_parked(first_unused, records.items);
+    ecs_reserve_parked(first_unused, records.items);
     for (uint32_t i = 0; i < count; i++) {
-        if (records.items[ids[i].index] != RETIRED) {
+        if (records.items[ids[i].index] != ECS_RETIRED) {
             gft_array_free(&records);
             return gft_fail(error, "two entities have the index %u", ids[i].index);
         }
@@ -110,7 +104,7 @@ bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error) {
     // The list is taken from its end: first the ids, then the unused indices between parked ones.
     world->free_list.count = 0;
     for (uint32_t i = limit; i-- > first_unused;) {
-        if (records.items[i] != RETIRED) {
+        if (records.items[i] != ECS_RETIRED) {
             world->free_list.items[world->free_list.count++] = i;
         }
     }

@@ -65,7 +65,9 @@ bool ecs_removals_since(const ecs_removal_log *log, uint64_t since, gft_entity_l
 }
 
 void ecs_removals_end_frame(void) {
-    if (gft_frame->time()->frame % KEPT_FRAMES == 0) {
+    // Those who only draw read nothing in a seek, and catch up after it.
+    const gft_time *time = gft_frame->time();
+    if (time->frames_run % KEPT_FRAMES == 0 && (!time->resimulating || time->looping)) {
         world->removals_horizon = world->next_removals_horizon;
         world->next_removals_horizon = world->clock;
     }

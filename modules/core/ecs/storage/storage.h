@@ -46,6 +46,7 @@ static inline void ecs_views_follow_records(void) {
 void ecs_forget_shortcuts(void);
 // The component of the type's name, whatever its layout; ECS_NONE if the world has never seen it.
 uint32_t ecs_component_named(const gft_type *type);
+uint32_t ecs_component_of_name(gft_name name);
 // The component of the type's name, but a type of another layout gives ECS_NONE and an error in the
 // log. It changes nothing, so workers may call it.
 uint32_t ecs_component_find(const gft_type *type);
@@ -98,6 +99,8 @@ static inline void ecs_note_removal(ecs_component *component, gft_entity entity)
 ecs_column ecs_column_for(uint32_t component);
 // Makes room for `capacity` values, keeping the first `count`, which then count as changed.
 bool ecs_column_reserve(ecs_column *column, uint32_t count, uint32_t capacity);
+// Moves the column into memory for exactly `capacity` values, as ecs_column_reserve does to grow.
+bool ecs_column_resize(ecs_column *column, uint32_t count, uint32_t capacity);
 // Gives a column that has memory its stamps, if it lacks them.
 bool ecs_column_track(ecs_column *column);
 // Frees the column's memory, and the containers in its first `count` values.
@@ -120,14 +123,41 @@ static inline void ecs_stamp_now(ecs_stamp *stamp) {
     }
 }
 
-static inline void ecs_row_stamp(const ecs_column *column, uint32_t row) {
-    if (column->stamps) {
-        ecs_stamp_now(&column->stamps[0]);
-        ecs_stamp_now(&column->stamps[1 + row / ECS_GROUP]);
+// A group of rows is exposed once a pointer for writing to it has been handed out. Such a pointer
+// may be kept, so the group stays exposed until its column moves, and every capture compares it. A
+// tracked column has a bit for each group, in the words before its stamps. Any other counts as
+// exposed throughout.
+enum { ECS_EXPOSURE_ROWS = 64 * ECS_GROUP };
+
+static inline uint64_t ecs_exposure_bit(uint32_t row) {
+    return (uint64_t)1 << row / ECS_GROUP % 64;
+}
+
+static inline bool ecs_is_exposed(const ecs_stamp *stamps, uint32_t row) {
+    return ecs_stamp_read(stamps - 1 - row / ECS_EXPOSURE_ROWS) & ecs_exposure_bit(row);
+}
+
+// Sets bits in the row's word. Any thread.
+static inline void ecs_expose(ecs_stamp *stamps, uint32_t row, uint64_t bits) {
+    ecs_stamp *word = stamps - 1 - row / ECS_EXPOSURE_ROWS;
+    if (~ecs_stamp_read(word) & bits) {
+        atomic_fetch_or_explicit(word, bits, memory_order_relaxed);
     }
 }
 
-// As ecs_row_stamp, where no other thread can be at work. `stamps` may be NULL.
+// Exposes the rows from `begin` up to `end`. `stamps` may be NULL. Any thread.
+void ecs_expose_rows(ecs_stamp *stamps, uint32_t begin, uint32_t end);
+
+// Stamps and exposes a row whose value is handed out for writing.
+static inline void ecs_row_hand_out(const ecs_column *column, uint32_t row) {
+    if (column->stamps) {
+        ecs_stamp_now(&column->stamps[0]);
+        ecs_stamp_now(&column->stamps[1 + row / ECS_GROUP]);
+        ecs_expose(column->stamps, row, ecs_exposure_bit(row));
+    }
+}
+
+// Stamps a row where no other thread can be at work. `stamps` may be NULL.
 GFT_INLINE void ecs_row_stamp_alone(ecs_stamp *stamps, size_t row) {
     if (stamps) {
         const uint64_t now = world->clock;
@@ -279,6 +309,8 @@ uint32_t ecs_table_empty(gft_module owner);
 uint32_t ecs_table_toggle(uint32_t from, uint32_t component);
 // Makes room for `more` rows.
 bool ecs_table_grow(ecs_table *table, uint32_t more);
+// Gives back the memory of a large table that is mostly empty.
+void ecs_table_trim(ecs_table *table);
 // Frees all rows, leaving their entities' records as they are.
 void ecs_table_clear(ecs_table *table);
 // Works out the tables' flags and the views again, after components have been tracked,
@@ -297,6 +329,9 @@ typedef struct ecs_location {
 
 enum { ECS_FREE = ECS_TABLE_MASK };
 
+// The record of an index that is not to be given out.
+#define ECS_RETIRED ecs_pack((ecs_location){0, ECS_FREE, 0})
+
 // Makes room for `more` entities' records. A refusal at the limit is logged.
 bool ecs_records_reserve(uint64_t more);
 // Peeks at the id that would be given out after `skipped` others.
@@ -304,6 +339,14 @@ gft_entity ecs_peek_id(uint32_t skipped);
 void ecs_record_free(gft_entity entity);
 // As gft_ecs->rewind.
 bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error);
+// A parked entity keeps its index, also if the world is replaced meanwhile. This retires those from
+// `first` up in `records`, unless that is NULL, and returns a limit above all of them and `first`.
+uint32_t ecs_reserve_parked(uint32_t first, uint64_t *records);
+// Whether a world with that many ids, living or free, can have that many indices. Retired indices
+// leave gaps, but a short list must not be able to claim much memory.
+static inline bool ecs_is_plausible_limit(uint64_t limit, uint64_t ids) {
+    return limit <= ECS_MAX_ENTITIES && limit <= ids * 16 + (1 << 20) + 1;
+}
 // Frees every value.
 void ecs_clear(void);
 

@@ -6,6 +6,8 @@
 enum { MAX_TABLES = 100000 };
 
 enum { FIRST_CAPACITY = 8 };
+// The capacity from which a table's growth counts for the spawn limit, and from which it is trimmed.
+enum { MEASURED_CAPACITY = 1024, TRIMMED_CAPACITY = 1 << 16 };
 
 static ecs_table blank_table(gft_module owner, uint64_t owner_name) {
     return (ecs_table){.entities = {.size = sizeof(gft_entity), .component = ECS_NONE},
@@ -55,6 +57,7 @@ static bool same_shape(const ecs_table *a, const ecs_table *b) {
 static void refresh_table(ecs_table *table) {
     const uint32_t index = (uint32_t)(table - world->tables.items);
     table->observed = table->stamped = false;
+    table->rewritten = true;
     table->plain = world->leaving.count == 0;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const ecs_column *column = &table->columns.items[i];
@@ -88,9 +91,27 @@ bool ecs_table_grow(ecs_table *table, uint32_t more) {
         ecs_stamp_rows(table->columns.items[i].stamps, 0, table->count);
     }
     table->capacity = grown ? capacity : table->capacity;
+    if (capacity >= MEASURED_CAPACITY) {
+        world->growth.is_due = true;
+        world->last_empty_table = ECS_NONE; // so that the next creation takes the slow path
+    }
     ecs_forget_shortcuts();
     refresh_table(table);
     return grown;
+}
+
+// A column that there is no memory to move keeps its room.
+void ecs_table_trim(ecs_table *table) {
+    if (table->capacity < TRIMMED_CAPACITY || table->count >= table->capacity / 8) {
+        return;
+    }
+    table->capacity = 2 * table->count + FIRST_CAPACITY;
+    ecs_column_resize(&table->entities, table->count, table->capacity);
+    for (uint32_t i = 0; i < table->columns.count; i++) {
+        ecs_column_resize(&table->columns.items[i], table->count, table->capacity);
+    }
+    ecs_forget_shortcuts();
+    refresh_table(table);
 }
 
 void ecs_table_clear(ecs_table *table) {
@@ -101,6 +122,7 @@ void ecs_table_clear(ecs_table *table) {
     ecs_column_free(&table->entities, gft_type_of(gft_entity), table->count);
     table->count = 0;
     table->capacity = 0;
+    table->rewritten = true;
     ecs_forget_shortcuts();
     world->version++;
 }

@@ -120,6 +120,7 @@ static void *column_at(const ecs_query *query, uint32_t term, const ecs_table *t
         const ecs_column *column = ecs_table_column(table, component);
         if (stamped) {
             ecs_stamp_rows(column->stamps, begin, end);
+            ecs_expose_rows(column->stamps, begin, end);
         }
         return ecs_value(column, begin);
     }

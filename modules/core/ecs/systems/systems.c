@@ -39,9 +39,14 @@ static void make_singletons(gft_query query) {
 
 // `first` begins a wave. One that is new, or has had no rows, has no times yet.
 static bool is_due_for_timing(const ecs_system *first) {
-    const uint64_t frame = gft_frame->time()->frame;
+    const uint64_t frame = gft_frame->time()->frames_run;
     return frame < world->timed_until || frame - first->timed_in >= TIMING_FRAMES ||
            !first->plan.laid_out || !first->plan.rows;
+}
+
+// While the timeline holds the game, it only draws.
+static bool is_held(const ecs_system *system) {
+    return gft_frame->time()->held && system->is_game && system->phase != GFT_PHASE_RENDER;
 }
 
 static void run_wave(const ecs_scheduled_system *scheduled, uint32_t count) {
@@ -49,12 +54,15 @@ static void run_wave(const ecs_scheduled_system *scheduled, uint32_t count) {
     ecs_system *systems[ECS_MAX_WAVE] = {gft_registry->data(scheduled->system)};
     for (uint32_t i = 0; i < count; i++) {
         systems[i] = gft_registry->data(scheduled[i].system);
-        make_singletons(systems[i]->query);
+        if (!is_held(systems[i])) {
+            make_singletons(systems[i]->query);
+        }
     }
     for (uint32_t i = 0; i < count; i++) {
         tasks[i] = (ecs_task){.query = ecs_query_get(systems[i]->query),
                               .since = systems[i]->since,
-                              .system = scheduled[i].system};
+                              .system = scheduled[i].system,
+ .failed = is_held(systems[i])};
     }
     ecs_run run = {.tasks = tasks,
                    .task_count = count,
@@ -62,7 +70,7 @@ static void run_wave(const ecs_scheduled_system *scheduled, uint32_t count) {
                    .serial = systems[0]->serial,
                    .timed = is_due_for_timing(systems[0])};
     ecs_execute(&run);
-    systems[0]->timed_in = run.timed ? gft_frame->time()->frame : systems[0]->timed_in;
+    systems[0]->timed_in = run.timed ? gft_frame->time()->frames_run : systems[0]->timed_in;
     for (uint32_t i = 0; i < count; i++) {
         systems[i]->nanoseconds = run.timed ? tasks[i].nanoseconds : systems[i]->nanoseconds;
         systems[i]->since = tasks[i].failed ? systems[i]->since : tasks[i].since;
@@ -74,6 +82,7 @@ static void run_wave(const ecs_scheduled_system *scheduled, uint32_t count) {
 
 void ecs_systems_run(void) {
     ecs_defer_force_end();
+    world->growth = (ecs_growth){0};
     world->record_view->is_hidden = false;
     ecs_views_follow_records();
     ecs_views_open();
@@ -94,7 +103,7 @@ void ecs_systems_run(void) {
 bool ecs_system_at(uint32_t index, gft_system_info *info) {
     if (ecs_is_direct()) {
         ecs_schedule_update();
-        world->timed_until = gft_frame->time()->frame + TIMING_FRAMES;
+        world->timed_until = gft_frame->time()->frames_run + TIMING_FRAMES;
     }
     if (index >= world->schedule.count) {
         return false;
@@ -142,10 +151,12 @@ void ecs_system_add(const gft_system *desc) {
                       [ECS_RUN_AVX2] = (gft_function)system.run_avx2}};
     ecs_system *kept = gft_registry->data(gft_registry->add(&registration));
     if (kept) {
+        gft_module_info owner;
         ecs_plan_init(&kept->plan);
         *kept = (ecs_system){.query = query,
                              .phase = system.phase ? system.phase : GFT_PHASE_STEP,
                              .serial = system.serial,
+ .is_game = ecs_module_named(ecs_caller(), &owner) && owner.is_game,
                              .before = gft_names->intern(system.before),
                              .after = gft_names->intern(system.after),
                              .since = gft_same(kept->query, query) ? kept->since : 0,

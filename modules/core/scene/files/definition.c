@@ -151,6 +151,9 @@ bool scene_definition_migrate(scene_definition *copy) {
         for (uint32_t i = 0; migrated && i < entry->component_count; i++) {
             scene_component *component = &copy->components.items[entry->first_component + i];
             const gft_type *type = current_type(&cache, component->type);
+            if (type != component->type) {
+                gft_array_free(&copy->chunks.chunks);
+            }
             migrated = type == component->type || migrate_component(copy->components.allocator,
                                                                     component, type, entry->entity);
         }
@@ -165,4 +168,5 @@ void scene_definition_free(scene_definition *copy) {
     }
     gft_array_free(&copy->components);
     gft_array_free(&copy->entries);
+    gft_array_free(&copy->chunks.chunks);
 }

@@ -9,6 +9,13 @@ static inline bool scene_is_container(gft_form form) {
     return form == GFT_FORM_ARRAY || form == GFT_FORM_MAP || form == GFT_FORM_TABLE;
 }
 
+// owners.c
+
+// False if there is no module of that name in the run.
+bool scene_module_named(gft_name name, gft_module_info *info);
+// The module of that name. What belonged to one that is not in this run is the scene module's.
+gft_module scene_owner_named(gft_name name);
+
 // definition.c
 
 // The type of this name as it is declared now, or the type itself if no module declares it.
@@ -135,6 +142,8 @@ void scene_unload_ownerless(void);
 // spawners.c. All but the first are called on the scene module's own behalf.
 
 gft_entity scene_instantiate(const char *path);
+// Frees a spawner and releases its file, but leaves it in its list.
+void scene_spawner_free(scene_spawner *spawner);
 // Frees the spawners that have no instances left. Those whose file, types or owner are no longer
 // as they were give their instances a scene_instance each.
 void scene_spawners_update(void);
@@ -149,5 +158,13 @@ void scene_follow_edits(void);
 
 void scene_attach_parking(void);
 void scene_free_parked(void);
+
+// capture.c
+
+// False when memory runs out.
+bool scene_capture_files(scene_captured_files *captured);
+// Replaces the instances and the spawners with the capture's, which are yet to follow their files.
+// False if one is damaged or memory ran out, and then the others have been restored.
+bool scene_restore_files(const scene_captured_files *captured, gft_error *error);
 
 #endif

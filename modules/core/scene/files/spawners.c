@@ -8,10 +8,15 @@ static uint32_t stride_of(const scene_spawner *spawner) {
     return spawner->prepared.definition.entries.count;
 }
 
-static void remove_spawner(scene_spawner *spawner) {
+void scene_spawner_free(scene_spawner *spawner) {
     gft_resource->release(gft_handle_of(spawner->file));
     scene_template_free(&spawner->prepared);
     gft_array_free(&spawner->entities);
+    gft_array_free(&spawner->entity_chunks.chunks);
+}
+
+static void remove_spawner(scene_spawner *spawner) {
+    scene_spawner_free(spawner);
     gft_array_remove(&scene->files.spawners, (uint32_t)(spawner - scene->files.spawners.items));
 }
 

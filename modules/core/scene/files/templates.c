@@ -124,6 +124,7 @@ static bool set_left_out(const scene_definition *definition, scene_late_value la
 }
 
 bool scene_template_build(scene_template *prepared) {
+    gft_ecs->expect(prepared->definition.entries.count);
     if (!create_entities(prepared)) {
         return false;
     }

@@ -103,6 +103,11 @@ bool scene_interpolate(gft_entity entity, const gft_transform *now, const gft_ti
                        gft_transform *blend);
 // Has the entity drawn without interpolation until it moves in another step.
 void scene_forget_motion(gft_entity entity);
+// Adds where the interpolated entities were before the last step. False when memory runs out.
+bool scene_capture_motions(gft_chunk_list *list);
+// After the world has been restored: interpolates only the entities in the list, as of that step.
+// False if the list is damaged, or memory ran out.
+bool scene_restore_motions(const gft_chunk_list *list, uint64_t step);
 void scene_attach_interpolation(void);
 
 // children.c
@@ -112,6 +117,14 @@ void scene_place_all_children(scene_pass *pass);
 
 // transforms.c
 
+// Whether the capture that is being taken can do without world transforms.
+bool scene_can_derive_transforms(void);
+// False when memory runs out.
+bool scene_capture_pass(scene_captured_pass *captured);
+// Call it once the tree has been restored. False if it is damaged, or memory ran out.
+bool scene_restore_pass(const scene_captured_pass *captured);
+// Notes how the world is at the end of a frame, which held frames then leave alone.
+void scene_mark_frame_end(void);
 void scene_attach_transforms(void);
 
 // tree.c. Those without a comment are the calls of <graft/scene.h>.
@@ -129,6 +142,15 @@ gft_entity scene_parent(gft_entity entity);
 gft_entity scene_next_child(gft_entity parent, gft_entity previous);
 bool scene_set_parent(gft_entity entity, gft_entity parent, gft_error *error);
 void scene_snap(gft_entity entity);
+// Whether the node is the root, or below it.
+bool scene_node_is_within(uint32_t number, uint32_t root);
 void scene_attach_tree(void);
+
+// capture.c
+
+// False when memory runs out.
+bool scene_capture_tree(scene_captured_tree *captured);
+// Call it once the world has been restored.
+bool scene_restore_tree(const scene_captured_tree *captured, gft_error *error);
 
 #endif

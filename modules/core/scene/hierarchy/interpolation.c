@@ -42,11 +42,20 @@ static void after_steps(const gft_block *block) {
     }
 }
 
+// NULL unless that step took the entity to where it is now.
+static const scene_motion *motion_in_step(gft_entity entity, const gft_transform *now,
+                                          uint64_t step) {
+    const scene_motion *motion = motion_of(entity);
+    return motion && motion->step && motion->step == step && gft_same(motion->entity, entity) &&
+                   same_transform(&motion->after, now)
+               ? motion
+               : NULL;
+}
+
 bool scene_interpolate(gft_entity entity, const gft_transform *now, const gft_time *time,
                        gft_transform *blend) {
-    const scene_motion *motion = motion_of(entity);
-    if (!motion || !motion->step || motion->step != time->step ||
-        !gft_same(motion->entity, entity) || !same_transform(&motion->after, now)) {
+    const scene_motion *motion = motion_in_step(entity, now, time->step);
+    if (!motion) {
         return false;
     }
     const gft_transform *before = &motion->before;
@@ -58,8 +67,9 @@ bool scene_interpolate(gft_entity entity, const gft_transform *now, const gft_ti
 
 void scene_forget_motion(gft_entity entity) {
     scene_motion *motion = motion_of(entity);
-    if (motion && gft_same(motion->entity, entity)) {
+    if (motion && !gft_is_null(entity) && gft_same(motion->entity, entity)) {
         motion->entity = (gft_entity){0};
+        (void)gft_get(entity, gft_transform); // so that the next step notes where it begins
     }
 }
 
@@ -68,6 +78,69 @@ static void make_room(void) {
     if (gft_ecs->index_limit() > scene->hierarchy.motions.count) {
         gft_array_resize(&scene->hierarchy.motions, gft_ecs->index_limit());
     }
+}
+
+static void fill_starts(void *out, uint32_t first, uint32_t count, const void *context) {
+    const gft_block *block = context;
+    const gft_transform *now = gft_column(block, gft_transform, 0);
+    scene_motion_start *start = out;
+    for (uint32_t row = first; row < first + count; row++, start++) {
+        const gft_entity entity = block->entities[row];
+        const scene_motion *motion =
+            motion_in_step(entity, &now[row], scene->hierarchy.propagated_step);
+        *start = motion ? (scene_motion_start){entity, motion->before} : (scene_motion_start){0};
+    }
+}
+
+bool scene_capture_motions(gft_chunk_list *list) {
+    const gft_term terms[] = {GFT_TERM(READ, gft_transform), GFT_TERM(CHANGED, gft_transform)};
+    const gft_query moved = gft_ecs->query(terms, GFT_COUNT(terms));
+    bool ok = !gft_is_null(moved);
+    for (gft_block block = {.since = scene->hierarchy.settled};
+         ok && gft_ecs->next(moved, &block);) {
+        ok = gft_capture->add_chunks(&(gft_chunk_source){.count = block.count,
+                                                         .type = gft_type_of(scene_motion_start),
+                                                         .fill = fill_starts,
+                                                         .context = &block},
+                                     list);
+    }
+    return ok;
+}
+
+// A motion may stay only if it says that its entity is at rest where it is now.
+static void forget_motions(void) {
+    for (uint32_t i = 0; i < scene->hierarchy.motions.count; i++) {
+        const scene_motion *motion = &scene->hierarchy.motions.items[i];
+        const gft_transform *now =
+            gft_is_null(motion->entity) ? NULL : gft_read(motion->entity, gft_transform);
+        if (!now || motion->step || !same_transform(&motion->before, now)) {
+            scene_forget_motion(motion->entity);
+        }
+    }
+}
+
+bool scene_restore_motions(const gft_chunk_list *list, uint64_t step) {
+    forget_motions();
+    if (!scene_interpolates() || !list->chunks.count) {
+        return true;
+    }
+    make_room();
+    const gft_type *type = gft_type_of(scene_motion_start);
+    GFT_ARRAY(scene_motion_start) starts = {0};
+    bool ok = gft_capture->count_values(list, type) <= gft_ecs->count();
+    for (uint32_t i = 0; ok && i < list->chunks.count; i++) {
+        ok = gft_array_resize(&starts, gft_capture->read_chunk(list->chunks.items[i]).count) &&
+             gft_capture->copy_chunk(list->chunks.items[i], type, starts.items);
+        for (uint32_t n = 0; ok && n < starts.count; n++) {
+            const gft_entity entity = starts.items[n].entity;
+            const gft_transform *now = gft_get(entity, gft_transform);
+            if (now && motion_of(entity)) {
+                *motion_of(entity) = (scene_motion){entity, step, starts.items[n].before, *now};
+            }
+        }
+    }
+    gft_array_free(&starts);
+    return ok;
 }
 
 void scene_attach_interpolation(void) {
@@ -81,5 +154,5 @@ void scene_attach_interpolation(void) {
                                   .term_count = GFT_COUNT(terms),
                                   .run = after_steps,
                                   .phase = GFT_PHASE_UPDATE});
-    gft_frame->hook(GFT_PHASE_INPUT, "motion", make_room);
+    gft_frame->bracket(GFT_PHASE_STEP, "motion", make_room, NULL);
 }

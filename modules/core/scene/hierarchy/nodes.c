@@ -77,6 +77,7 @@ GFT_INLINE void append_child(uint32_t parent, uint32_t number) {
         return;
     }
     scene->hierarchy.roots.promised++;
+    scene->hierarchy.children_edited = true;
     scene_node *above = scene_node_at(parent);
     if (above->child_count < SCENE_INDEXED && ++above->child_count == SCENE_INDEXED) {
         index_children(above);
@@ -96,6 +97,7 @@ static void take_from_parent(uint32_t number) {
         return;
     }
     scene->hierarchy.roots.promised--;
+    scene->hierarchy.children_edited = true;
     scene_node *above = scene_node_at(node->parent);
     *(node->previous ? &scene_node_at(node->previous)->next : &above->first_child) = node->next;
     *(node->next ? &scene_node_at(node->next)->previous : &above->last_child) = node->previous;
@@ -121,6 +123,10 @@ bool scene_node_link(uint32_t number) {
     return node->is_linked;
 }
 
+static bool link_as_parent(uint32_t number) {
+    return scene_node_link(number) && gft_bits_add(&scene->hierarchy.parents, number);
+}
+
 static void mark_reparented(uint32_t number) {
     if (!scene_node_at(number)->reparented) {
         scene_node_at(number)->reparented = true;
@@ -136,7 +142,7 @@ static void move(uint32_t number, uint32_t parent) {
 
 bool scene_node_move(uint32_t number, uint32_t parent) {
     const bool ready = scene_roots_reserve() && scene_node_link(number) &&
-                       (parent == SCENE_TOP || scene_node_link(parent));
+                       (parent == SCENE_TOP || link_as_parent(parent));
     if (ready) {
         move(number, parent);
     }
@@ -192,7 +198,7 @@ GFT_INLINE bool make_room(uint32_t number) {
 uint32_t scene_node_add(gft_entity entity, gft_name name, uint32_t parent) {
     const uint32_t number = entity.index + 1;
     const bool is_child = parent != SCENE_TOP;
-    if (!make_room(number) || (is_child && !(scene_node_link(parent) && gft_ecs->link(entity)))) {
+    if (!make_room(number) || (is_child && !(link_as_parent(parent) && gft_ecs->link(entity)))) {
         return SCENE_TOP;
     }
     if (scene_node_at(number)->is_linked) { // its entity went while the module was suspended
@@ -240,5 +246,6 @@ void scene_clear_nodes(void) {
     scene_roots_clear();
     scene->hierarchy.nodes.count = scene->hierarchy.matrices.count = scene->hierarchy.levels.count =
         0;
-    scene->hierarchy.reparented.count = scene->hierarchy.motions.count = 0;
+    scene->hierarchy.reparented.count = scene->hierarchy.roots.promised = 0;
+    scene->hierarchy.children_edited = true;
 }

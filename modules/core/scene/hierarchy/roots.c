@@ -7,6 +7,10 @@
 
 enum { FIRST_CAPACITY = 64 };
 
+static void note_edit(void) {
+    atomic_store_explicit(&scene->hierarchy.roots.is_edited, true, memory_order_relaxed);
+}
+
 // The root at that place is new, and the last of its name.
 static void chain(uint32_t place) {
     scene_roots *roots = &scene->hierarchy.roots;
@@ -35,6 +39,7 @@ bool scene_roots_make_room(void) {
         kept += scene_exists(roots->list.items[kept].entity);
     }
     if (kept < roots->list.count) {
+        note_edit();
         gft_map_free(&roots->by_name);
         roots->list.count = kept;
         for (uint32_t place = 0; place < kept; place++) {
@@ -51,6 +56,7 @@ uint64_t scene_root_add(gft_entity entity, gft_name name) {
     scene_roots *roots = &scene->hierarchy.roots;
     roots->list.items[roots->list.count] = (scene_root){entity, name, ++roots->last_serial, 0};
     chain(roots->list.count++);
+    note_edit();
     return roots->last_serial;
 }
 
@@ -74,6 +80,7 @@ void scene_root_remove(uint64_t serial) {
     const uint32_t place = place_of(serial);
     if (place < roots->list.count && roots->list.items[place].serial == serial) {
         roots->list.items[place].entity = (gft_entity){0};
+        note_edit();
     }
 }
 
@@ -98,12 +105,14 @@ uint32_t scene_root_named(gft_name name) {
         found = roots->list.items[found - 1].next_same_name;
     }
     if (found != first) {
+        note_edit();
         atomic_store_explicit(&same->first, found, memory_order_relaxed);
     }
     return found ? roots->list.items[found - 1].entity.index + 1 : SCENE_TOP;
 }
 
 void scene_roots_clear(void) {
-    scene->hierarchy.roots.list.count = scene->hierarchy.roots.promised = 0;
+    note_edit();
+    scene->hierarchy.roots.list.count = 0;
     gft_map_free(&scene->hierarchy.roots.by_name);
 }

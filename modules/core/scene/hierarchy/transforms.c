@@ -130,16 +130,13 @@ static uint64_t checkpoint_to_follow(const gft_time *time) {
         scene->hierarchy.settled = scene->hierarchy.propagated;
     }
     scene->hierarchy.propagated_step = time ? time->step : 0;
+    scene->hierarchy.propagated_blend = time ? time->blend : 0;
     return since;
 }
 
-static void propagate(void) {
-    if (scene->hierarchy.paired_version != gft_ecs->version()) {
-        pair_components();
-        scene->hierarchy.paired_version = gft_ecs->version();
-    }
+static void propagate(const gft_time *time) {
     scene_pass pass = {.avx2 = gft_platform->has_avx2(),
-                       .time = scene_interpolates() ? gft_frame->time() : NULL};
+                       .time = scene_interpolates() ? time : NULL};
     if (scene->hierarchy.levels.count) {
         const uint32_t capacity =
             scene->hierarchy.nodes.count / NODES_PER_STALE + MIN_STALE_CAPACITY;
@@ -162,6 +159,73 @@ static void propagate(void) {
     scene->hierarchy.pass++;
 }
 
+// A query that there is no memory for may have any.
+static bool has_rows(const gft_term *terms, uint32_t count, uint64_t since) {
+    const gft_query query = gft_ecs->query(terms, count);
+    return gft_is_null(query) || gft_ecs->next(query, &(gft_block){.since = since});
+}
+
+static bool has_moved_since(uint64_t checkpoint) {
+    return has_rows(&(gft_term)GFT_TERM(CHANGED, gft_transform), 1, checkpoint);
+}
+
+// A pass in a held frame would catch up with what the game did late in its last frame, and the game
+// would then go on otherwise than it did. So there is none, until a tool has changed something.
+static void on_transforms(void) {
+    scene_hierarchy *hierarchy = &scene->hierarchy;
+    if (gft_frame->time()->held && hierarchy->frame_end_version == gft_ecs->version() &&
+        !has_moved_since(hierarchy->frame_end)) {
+        return;
+    }
+    if (hierarchy->paired_version != gft_ecs->version()) {
+        pair_components();
+        hierarchy->paired_version = gft_ecs->version();
+    }
+    propagate(gft_frame->time());
+}
+
+void scene_mark_frame_end(void) {
+    scene->hierarchy.frame_end = gft_ecs->checkpoint();
+    scene->hierarchy.frame_end_version = gft_ecs->version();
+}
+
+static void on_release(void) {
+    if (!gft_frame->time()->held) {
+        scene_mark_frame_end();
+    }
+}
+
+// A game may read world transforms, so a keyframe has them unless a pass would give the same bits.
+bool scene_can_derive_transforms(void) {
+    const scene_hierarchy *hierarchy = &scene->hierarchy;
+    const gft_term surplus[] = {GFT_TERM(WITHOUT, gft_transform),
+                                GFT_TERM(WITH, gft_world_transform)};
+    return scene->saves.opening_save ||
+           (gft_capture->context()->kind == GFT_CAPTURE_KEYFRAME && !hierarchy->needs_rebuild &&
+            !hierarchy->reparented.count && !has_moved_since(hierarchy->propagated) &&
+            !has_rows(surplus, GFT_COUNT(surplus), 0));
+}
+
+bool scene_capture_pass(scene_captured_pass *captured) {
+    captured->is_left_out = scene_can_derive_transforms();
+    captured->step = scene->hierarchy.propagated_step;
+    captured->blend = scene->hierarchy.propagated_blend;
+    return gft_capture->context()->kind != GFT_CAPTURE_KEYFRAME || !scene_interpolates() ||
+           scene_capture_motions(&captured->motions);
+}
+
+bool scene_restore_pass(const scene_captured_pass *captured) {
+    const bool restored = scene_restore_motions(&captured->motions, captured->step);
+    if (gft_capture->context()->kind == GFT_CAPTURE_KEYFRAME) {
+        scene->hierarchy.propagated_step = captured->step;
+    }
+    if (captured->is_left_out) {
+        propagate(&(gft_time){.step = captured->step, .blend = captured->blend});
+    }
+    return restored;
+}
+
 void scene_attach_transforms(void) {
-    gft_frame->hook(GFT_PHASE_TRANSFORMS, "transforms", propagate);
+    gft_frame->hook(GFT_PHASE_TRANSFORMS, "transforms", on_transforms);
+    gft_frame->bracket(GFT_PHASE_RELEASE, "frame end", NULL, on_release);
 }

@@ -114,7 +114,7 @@ gft_entity scene_next_child(gft_entity parent, gft_entity previous) {
 
 // Climbs from the node, but for no more steps than the root has nodes below it, so that building a
 // chain from either end takes linear time.
-static bool is_within(uint32_t number, uint32_t root) {
+bool scene_node_is_within(uint32_t number, uint32_t root) {
     for (uint32_t below = root; below != SCENE_TOP && number != SCENE_TOP;) {
         if (number == root) {
             return true;
@@ -131,7 +131,7 @@ static bool reparent(gft_entity entity, gft_entity parent, gft_error *error) {
     if (number == SCENE_TOP || (above == SCENE_TOP && !gft_is_null(parent))) {
         return gft_fail(error, "out of memory");
     }
-    if (is_within(above, number)) {
+    if (scene_node_is_within(above, number)) {
         return gft_fail(error, "\"%s\" cannot go under \"%s\": that would make a cycle",
                         scene_name(entity), scene_name(parent));
     }
@@ -207,7 +207,14 @@ static void unlink_entity(gft_entity entity) {
 
 void scene_attach_tree(void) {
     gft_ecs->hierarchy(&(gft_hierarchy_hooks){
-        .apply = apply_changes, .destroy_below = destroy_below, .unlink = unlink_entity});
+        .struct_size = sizeof(gft_hierarchy_hooks),
+        .apply = apply_changes,
+        .destroy_below = destroy_below,
+        .unlink = unlink_entity,
+        .derived = gft_type_of(gft_world_transform),
+        .can_derive = scene_can_derive_transforms,
+        .member = gft_type_of(scene_member),
+        .member_bytes = sizeof(scene_node) + sizeof(scene_matrix_ref) + sizeof(scene_root)});
     // The hooks were not called while the module was suspended, if it was.
     scene->hierarchy.needs_rebuild = true;
 }

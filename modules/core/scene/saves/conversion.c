@@ -130,7 +130,7 @@ static bool convert_state(conversion *work, scene_module_state *state) {
     if (scene_is_absent(state) || !scene_module_named(state->module, &info)) {
         return true;
     }
-    const gft_type *type = state->is_capture ? scene_capture_type(state->module)
+    const gft_type *type = state->is_capture ? gft_capture->saved_type(state->module)
                            : info.not_saved  ? NULL
                                              : info.state_type;
     if (!type) {

@@ -181,6 +181,9 @@ bool scene_dump(const char *path, gft_error *error) {
     if (!gft_ecs->may_change("gft_scene->dump")) {
         return gft_fail(error, "the world can be dumped only on the main thread, outside systems");
     }
+    if (scene_is_repeated_write(path)) {
+        return true;
+    }
     listing list = {0};
     const bool dumped = list_world(&list)
                             ? check_keys(&list, error) && write_file(path, &list, error)

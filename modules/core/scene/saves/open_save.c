@@ -6,6 +6,7 @@
 #include "saves.h"
 
 #include <graft/platform.h>
+#include <graft/timeline.h>
 
 GFT_STRUCT(scene_save_keys,
     (gft_json_value, types),
@@ -223,7 +224,7 @@ static bool read_events(gft_json_value node, GFT_UNUSED uint32_t index, void *co
     const scene_values events = {.type = read_values_keys(from, node, count, &keys),
                                  .count = count};
     return events.type &&
-           (scene_is_world_event(events.type) ||
+           (gft_capture->is_saved(events.type) ||
             fail_at(from, node, "a save cannot hold events of this type")) &&
            (gft_array_push(&from->snapshot.events, events) || out_of_memory(from)) &&
            read_values(from, keys.values, store_value, &gft_array_last(&from->snapshot.events));
@@ -389,6 +390,9 @@ static bool restore_save(save_reader *from, const char *path) {
     if (!scene_convert_save(&from->snapshot, path) ||
         !scene_restore_save(&from->snapshot, fill_groups, from, &cause)) {
         return gft_fail(from->error, "cannot open the save %s: %s", path, cause.message);
+    }
+    if (gft_timeline) { // the file may be another when this frame is run again
+        gft_timeline->edited(gft_path_name(path));
     }
     if (!from->keys.sources) {
         scene_apply_new_fields(&from->schema);

@@ -46,3 +46,17 @@ void scene_refs_release(scene_resource_refs *refs) {
     }
     gft_map_free(&refs->resources);
 }
+
+bool scene_keep_resources(scene_resource_refs held) {
+    bool ok = true;
+    gft_module_info info;
+    for (uint32_t i = 0; scene->saves.kept.resources.count && gft_host->module_at(i, &info); i++) {
+        ok &= !info.state_type || gft_same(info.module, gft_self) ||
+              scene_refs_add_among(
+                  &held, &scene->saves.kept,
+                  (scene_values){.type = info.state_type, .data = info.state, .count = 1});
+    }
+    scene_refs_release(&scene->saves.kept);
+    scene->saves.kept = held;
+    return ok;
+}

@@ -1,15 +1,14 @@
-// Replaces the world, the modules' state, the events and the time with a snapshot's.
+// Makes the world of a save that has been read, and has the runtime restore the rest.
 #include "saves.h"
 
 #include <graft/memory.h>
 
 typedef struct restoration {
-    const scene_snapshot *snapshot;
-    scene_snapshot *save; // the snapshot, if it is a save's, and else NULL
-    scene_fill_fn fill;   // likewise
+    scene_snapshot *snapshot;
+    scene_fill_fn fill;
     void *context;
     gft_error *error;
-    bool replaced; // the world, though perhaps not with all of the snapshot
+    bool is_rewound; // the running world has gone
     bool done;
 } restoration;
 
@@ -68,27 +67,14 @@ static bool create_runs(const scene_group *group, column_cursor *cursors,
     return created;
 }
 
-// A column whose struct has been edited is converted into a temporary copy, so that the snapshot
-// still has what that edit drops.
 static bool restore_group(const scene_group *group) {
     const uint32_t count = group->columns.count;
     column_cursor *cursors = gft_new(scene->allocator, column_cursor, count + 1);
     gft_batch_column *columns = gft_new(scene->allocator, gft_batch_column, count + 1);
-    bool restored = cursors && columns;
-    for (uint32_t i = 0; restored && i < count; i++) {
-        const scene_values values = group->columns.items[i].values;
-        const gft_type *type = scene_current_type(values.type);
-        cursors[i].values = type == values.type || !values.data
-                                ? (scene_values){.type = type, .data = values.data}
-                                : scene_values_copy(scene->allocator, values, type);
-        restored = cursors[i].values.data || !values.data;
-    }
-    restored = restored && create_runs(group, cursors, columns);
     for (uint32_t i = 0; cursors && i < count; i++) {
-        if (cursors[i].values.data != group->columns.items[i].values.data) {
-            scene_values_free(cursors[i].values);
-        }
+        cursors[i].values = group->columns.items[i].values;
     }
+    const bool restored = cursors && columns && create_runs(group, cursors, columns);
     gft_delete(scene->allocator, columns, count + 1);
     gft_delete(scene->allocator, cursors, count + 1);
     return restored;
@@ -96,6 +82,7 @@ static bool restore_group(const scene_group *group) {
 
 static bool restore_hierarchy(const scene_snapshot_header *header) {
     scene_clear_nodes();
+    scene->hierarchy.motions.count = 0;
     for (uint32_t i = 0; i < header->hierarchy.count; i++) {
         const scene_parent_link link = header->hierarchy.items[i];
         if (!gft_ecs->alive(link.entity) || scene_node_of(link.entity) != SCENE_TOP) {
@@ -109,147 +96,89 @@ static bool restore_hierarchy(const scene_snapshot_header *header) {
     return true;
 }
 
-// Pointers, and handles to anything but entities, resources and what the snapshot has captured,
-// mean something only in this run.
-static void keep_unsaved(const scene_snapshot *snapshot, const gft_type *type, uint8_t *saved,
-                         const uint8_t *live) {
-    if (type->kind == GFT_KIND_HANDLE && type->family != gft_type_of(gft_entity)->family &&
-        type->family != gft_type_of(gft_scene_file)->family &&
-        !scene_find_capture(snapshot, scene_participant_of_handle(type))) {
-        memcpy(saved, live, type->size);
-    }
-    for (uint32_t i = 0; type->fields && i < type->count; i++) {
-        const gft_field *field = &type->fields[i];
-        if (field->target) {
-            memcpy(saved + field->offset, live + field->offset, field->size);
-        } else if (field->type && !scene_is_container(field->form)) {
-            for (size_t at = field->offset; at < field->offset + field->size;
-                 at += field->type->size) {
-                keep_unsaved(snapshot, field->type, saved + at, live + at);
-            }
-        }
-    }
-}
-
-static bool restore_state(const scene_snapshot *snapshot, const scene_module_state *state) {
-    if (scene_is_absent(state)) {
-        const scene_module_state kept = {
-            state->module, scene_values_copy(scene->allocator, state->value, state->value.type),
-            state->is_capture};
-        if (kept.value.data && gft_array_push(&scene->saves.absent_states, kept)) {
-            return true;
-        }
-        scene_values_free(kept.value);
-        return false;
-    }
-    gft_module_info info;
-    if (state->is_capture || !scene_module_named(state->module, &info) || !info.state_type ||
-        info.not_saved) {
-        return true;
-    }
-    const scene_values saved = scene_values_copy(scene->allocator, state->value, info.state_type);
-    if (saved.data) {
-        keep_unsaved(snapshot, saved.type, saved.data, info.state);
-    }
-    const bool restored =
-        saved.data && gft_types->patch(saved.type, info.state, info.state, saved.data);
-    scene_values_free(saved);
-    return restored;
-}
-
-static bool restore_states(const scene_snapshot *snapshot) {
-    while (scene->saves.absent_states.count) {
-        scene_values_free(gft_array_pop(&scene->saves.absent_states).value);
-    }
-    scene_resource_refs held = {.resources.allocator = scene->allocator};
-    bool restored = true;
+static bool keep_states(const scene_snapshot *snapshot) {
+    scene_free_absent_states();
+    bool kept = true;
     for (uint32_t i = 0; i < snapshot->states.count; i++) {
-        restored &= restore_state(snapshot, &snapshot->states.items[i]) &&
-                    scene_refs_add_all(&held, snapshot->states.items[i].value);
+        kept &= scene_keep_if_absent(&snapshot->states.items[i]);
     }
-    // The resources of an earlier restoration are released, unless some state still names it.
-    gft_module_info info;
-    for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
-        restored &= !scene->saves.kept.resources.count || !info.state_type ||
-                    gft_same(info.module, gft_self) ||
-                    scene_refs_add_among(
-                        &held, &scene->saves.kept,
-                        (scene_values){.type = info.state_type, .data = info.state, .count = 1});
-    }
-    scene_refs_release(&scene->saves.kept);
-    scene->saves.kept = held;
-    return restored;
+    return kept;
 }
 
-static bool rewind_to(const scene_snapshot *snapshot, gft_error *error) {
-    return gft_ecs->rewind(snapshot->header.ids.items, snapshot->header.ids.count, error);
-}
-
-// After `rewind_to`. False if there was no room for all of it, or with the cause that `fill` gave.
-static bool fill_from(const restoration *work, gft_error *cause) {
+static bool fill_world(void *context, gft_error *error) {
+    restoration *work = context;
     const scene_snapshot *snapshot = work->snapshot;
-    bool whole = true;
+    work->is_rewound =
+        gft_ecs->rewind(snapshot->header.ids.items, snapshot->header.ids.count, error);
+    bool whole = work->is_rewound;
     for (uint32_t i = 0; whole && i < snapshot->groups.count; i++) {
         whole = restore_group(&snapshot->groups.items[i]);
     }
-    whole = whole && (!work->fill || work->fill(work->context, cause));
-    whole &= restore_hierarchy(&snapshot->header);
-    whole &= restore_states(snapshot);
-    whole &= scene_restore_files(snapshot);
-    gft_frame->set_step(snapshot->header.step);
-    return whole;
+    return whole && work->fill(work->context, error) && restore_hierarchy(&snapshot->header) &&
+           keep_states(snapshot) && scene_bind_files(snapshot);
 }
 
-// `before` is the running game, or NULL.
-static bool replace(restoration *work, const scene_snapshot *before) {
+static void clear_world(void *context) {
+    const restoration *work = context;
+    if (work->is_rewound) {
+        gft_ecs->rewind(NULL, 0, NULL);
+        scene_clear_nodes();
+    }
+}
+
+static bool replace_game(restoration *work) {
     const scene_snapshot *snapshot = work->snapshot;
-    if (!rewind_to(snapshot, work->error)) {
-        return false;
+    GFT_ARRAY(gft_part) parts = {0};
+    if (!gft_array_reserve(&parts, (size_t)snapshot->states.count + snapshot->events.count)) {
+        return gft_fail(work->error, "out of memory");
     }
-    gft_error cause = {"out of memory"};
-    bool whole = fill_from(work, &cause);
-    if (!whole && before && rewind_to(before, NULL) &&
-        fill_from(&(restoration){.snapshot = before}, NULL)) {
-        return gft_fail(work->error, "%s; the game is as it was", cause.message);
+    for (uint32_t i = 0; i < snapshot->states.count; i++) {
+        const scene_module_state *state = &snapshot->states.items[i];
+        parts.items[parts.count++] =
+            (gft_part){state->is_capture ? GFT_PART_PARTICIPANT : GFT_PART_STATE, 1, state->module,
+                       state->value.type, state->value.data};
     }
-    // The announcement comes first, so that modules have caught up when the restored events reach
-    // them.
-    gft_host->report(GFT_NEWS_WORLD_RESTORED, "scene", NULL);
-    whole &= scene_restore_events(snapshot);
-    whole &= scene_restore_captures(snapshot, before);
-    work->replaced = true;
-    return whole || gft_fail(work->error, "%s; only part of it has been restored", cause.message);
+    for (uint32_t i = 0; i < snapshot->events.count; i++) {
+        const scene_values events = snapshot->events.items[i];
+        parts.items[parts.count++] =
+            (gft_part){GFT_PART_EVENTS, events.count, {0}, events.type, events.data};
+    }
+    scene->saves.opening_save = true;
+    const bool replaced = gft_capture->restore_save(&(gft_saved_game){.part_count = parts.count,
+                                                                      .parts = parts.items,
+                                                                      .step = snapshot->header.step,
+                                                                      .fill = fill_world,
+                                                                      .clear = clear_world,
+                                                                      .context = work},
+                                                    work->error);
+    scene->saves.opening_save = false;
+    gft_array_free(&parts);
+    return replaced;
+}
+
+static bool keep_resources(const scene_snapshot *snapshot) {
+    scene_resource_refs held = {.resources.allocator = scene->allocator};
+    bool kept = true;
+    for (uint32_t i = 0; i < snapshot->states.count; i++) {
+        kept &= scene_refs_add_all(&held, snapshot->states.items[i].value);
+    }
+    return scene_keep_resources(held) && kept;
 }
 
 static void restore(void *context) {
     restoration *work = context;
     scene_follow_setting(); // or the first frame would add the first scene to the restored world
-    // On the runtime's heap, so that it takes none of the world's budget.
-    scene_snapshot before = scene_snapshot_blank((gft_allocator){0});
-    work->done = !work->fill || scene_snapshot_take(&before, SCENE_COPY_SAVED)
-                     ? replace(work, work->fill ? &before : NULL)
-                     : gft_fail(work->error, "out of memory");
-    // Following a scene file takes another copy of it, so these copies go first.
-    scene_snapshot_free(&before);
-    if (work->save) {
-        scene_snapshot_free(work->save);
-    }
-    if (work->replaced) {
-        scene_follow_edits();
-    }
-}
-
-static bool restore_as_scene(restoration work) {
-    return (gft_host->run_as(gft_self, restore, &work) ||
-            gft_fail(work.error, "the scene module is suspended")) &&
-           work.done;
-}
-
-bool scene_restore(const scene_snapshot *snapshot, gft_error *error) {
-    return restore_as_scene((restoration){.snapshot = snapshot, .error = error});
+    work->done = replace_game(work) &&
+                 (keep_resources(work->snapshot) ||
+                  gft_fail(work->error, "out of memory; only part of it has been restored"));
+    scene_snapshot_free(work->snapshot); // first, since following a file takes another copy of it
+    scene_follow_edits();
 }
 
 bool scene_restore_save(scene_snapshot *snapshot, scene_fill_fn fill, void *context,
                         gft_error *error) {
-    return restore_as_scene((restoration){snapshot, snapshot, fill, context, .error = error});
+    restoration work = {snapshot, fill, context, .error = error};
+    return (gft_host->run_as(gft_self, restore, &work) ||
+            gft_fail(error, "the scene module is suspended")) &&
+           work.done;
 }

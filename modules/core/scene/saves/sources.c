@@ -122,7 +122,7 @@ static bool bind_file(const scene_snapshot *snapshot, const scene_bound_file *fi
 }
 
 // A resource that nothing holds lasts until the frame ends, so no file is read again for this.
-bool scene_restore_files(const scene_snapshot *snapshot) {
+bool scene_bind_files(const scene_snapshot *snapshot) {
     scene_spawners_clear();
     while (scene->files.instances.count) {
         scene_instance_forget(scene->files.instances.count - 1);

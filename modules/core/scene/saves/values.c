@@ -35,11 +35,10 @@ scene_snapshot scene_snapshot_blank(gft_allocator allocator) {
                             .groups.allocator = allocator,
                             .states.allocator = allocator,
                             .events.allocator = allocator,
-                            .sources.allocator = allocator,
-                            .held.resources.allocator = allocator};
+.sources.allocator = allocator};
 }
 
-void scene_snapshot_each(const scene_snapshot *snapshot, bool with_captures, scene_values_fn visit,
+void scene_snapshot_each(const scene_snapshot *snapshot, scene_values_fn visit,
                          void *context) {
     for (uint32_t i = 0; i < snapshot->groups.count; i++) {
         const scene_group *group = &snapshot->groups.items[i];
@@ -48,9 +47,7 @@ void scene_snapshot_each(const scene_snapshot *snapshot, bool with_captures, sce
         }
     }
     for (uint32_t i = 0; i < snapshot->states.count; i++) {
-        if (with_captures || !snapshot->states.items[i].is_capture) {
-            visit(snapshot->states.items[i].value, context);
-        }
+        visit(snapshot->states.items[i].value, context);
     }
     for (uint32_t i = 0; i < snapshot->events.count; i++) {
         visit(snapshot->events.items[i], context);
@@ -62,7 +59,7 @@ static void free_values(scene_values values, GFT_UNUSED void *context) {
 }
 
 void scene_snapshot_free(scene_snapshot *snapshot) {
-    scene_snapshot_each(snapshot, true, free_values, NULL);
+    scene_snapshot_each(snapshot, free_values, NULL);
     for (uint32_t i = 0; i < snapshot->sources.count; i++) {
         scene_definition_free(&snapshot->sources.items[i].definition);
     }

@@ -27,7 +27,7 @@ static void list_values(scene_values values, void *context) {
 
 static bool list_types(scene_schema *schema, const scene_snapshot *snapshot, gft_error *error) {
     type_listing work = {schema, 0, true, error};
-    scene_snapshot_each(snapshot, true, list_values, &work);
+    scene_snapshot_each(snapshot, list_values, &work);
     for (uint32_t i = 0; i < snapshot->sources.count; i++) {
         const scene_definition *definition = &snapshot->sources.items[i].definition;
         for (uint32_t component = 0; component < definition->components.count; component++) {
@@ -179,10 +179,12 @@ bool scene_save(const char *path, gft_error *error) {
     if (!scene_may_save("gft_scene->save", error)) {
         return false;
     }
+    if (scene_is_repeated_write(path)) {
+        return true;
+    }
     scene_snapshot snapshot = scene_snapshot_blank(scene->allocator);
     scene_schema schema = {.allocator = scene->allocator};
-    const bool saved = (scene_snapshot_take(&snapshot, SCENE_COPY_NONE) ||
-                        gft_fail(error, "out of memory for saving")) &&
+    const bool saved = scene_snapshot_outline(&snapshot, error) &&
                        list_types(&schema, &snapshot, error) &&
                        write_save(path, &snapshot, &schema, error);
     gft_array_free(&schema);

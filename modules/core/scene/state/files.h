@@ -26,7 +26,10 @@ GFT_STRUCT(scene_entry,
     (gft_entity, entity)); // null in a parsed file
 
 // What one scene file says.
-GFT_STRUCT(scene_definition, (array(scene_entry), entries), (array(scene_component), components));
+GFT_STRUCT(scene_definition,
+    (array(scene_entry), entries),
+    (array(scene_component), components),
+    (gft_chunk_list, chunks)); // of a copy that has not changed since it was captured
 
 // A prefab that a file names, and the version of it that the file was read with.
 GFT_STRUCT(scene_prefab_use, (gft_handle, prefab), (uint32_t, version));
@@ -86,6 +89,7 @@ GFT_STRUCT(scene_spawner,
     (gft_module, owner),
     (uint32_t, version), // of the resource
     (scene_template, prepared),
+    (gft_chunk_list, entity_chunks), // as they were last captured
     (array(gft_entity), entities)); // of each instance in turn, one for each entry
 
 // A prefab that a file named before it failed to load. An edit of the prefab may fix the file.
@@ -107,6 +111,26 @@ GFT_STRUCT(scene_parked,
     (gft_name, module),
     (array(scene_parent_link), links),
     (array(scene_instance), instances));
+
+// An instance or a spawner, in a capture. Its definition is a chunk of the entries, a chunk that has
+// for each component the number in this list of the chunk with its value, and then those chunks.
+GFT_STRUCT(scene_captured_load,
+    (gft_scene_file, file),
+    (gft_name, owner),
+    (uint32_t, version),
+    (bool, loaded),
+    (bool, is_prefab),
+    (scene_origin, origin),
+    (gft_chunk_list, definition),
+    (gft_chunk_list, entities)); // of a spawner
+
+GFT_STRUCT(scene_captured_files,
+    (array(scene_captured_load), instances),
+    (array(scene_captured_load), spawners),
+    (gft_name, first_path), // the rest are as in scene_files
+    (gft_scene_file, first_file),
+    (gft_scene_file, next_file),
+    (bool, awaiting_file));
 
 GFT_STRUCT(scene_files,
     (array(scene_instance), instances),

@@ -3,6 +3,7 @@
 #define SCENE_STATE_HIERARCHY_H
 
 #include <graft/array.h>
+#include <graft/bits.h>
 #include <graft/map.h>
 #include <graft/scene.h>
 
@@ -52,6 +53,7 @@ GFT_STRUCT(scene_root_chain, (scene_root_cursor, first), (uint32_t, last));
 GFT_STRUCT(scene_roots,
     (array(scene_root), list),
     (map(scene_root_chain), by_name),
+    (scene_root_cursor, is_edited), // since they were last listed for a capture
     (uint32_t, promised), // room that is kept for the children, so that losing a parent cannot fail
     (uint64_t, last_serial),
     (uint32_t, last_place)); // where the last search by serial ended
@@ -82,6 +84,40 @@ GFT_STRUCT(scene_motion,
 // One entity's parent and name. Saves store these fields by their names.
 GFT_STRUCT(scene_parent_link, (gft_entity, entity), (gft_entity, parent), (gft_name, name));
 
+// A root, in a capture.
+GFT_STRUCT(scene_root_name,
+    (gft_entity, entity),
+    (gft_name, name));
+
+// Where an entity that is being interpolated was before the last step, in a keyframe.
+GFT_STRUCT(scene_motion_start,
+    (gft_entity, entity), // null if it is not being interpolated
+    (gft_transform, before));
+
+// The tree as it was last listed for a capture, or restored from one.
+GFT_STRUCT(scene_tree_history,
+    (gft_chunk_list, roots),
+    (gft_chunk_list, children),
+    (uint32_t, root_count),
+    (uint64_t, ecs_version),
+    (uint64_t, revision), // equal only for captures between which no node changed
+    (uint64_t, last_revision),
+    (array(scene_root_name), listed_roots), // these two keep their memory warm
+    (array(scene_parent_link), listed_children));
+
+// The tree in a capture. Like all that a capture holds, it is read by its fields' names.
+GFT_STRUCT(scene_captured_tree,
+    (gft_chunk_list, roots),    // in their order
+    (gft_chunk_list, children), // by their parents' indices, and then in their order
+    (uint64_t, gft_unchecked)); // its revision
+
+// The last pass that propagated transforms, in a capture.
+GFT_STRUCT(scene_captured_pass,
+    (bool, is_left_out), // the capture has no world transforms
+    (uint64_t, step),
+    (float, blend),
+    (gft_chunk_list, motions));
+
 GFT_STRUCT(scene_hierarchy,
     (array(scene_node), nodes),
     (scene_roots, roots),
@@ -95,6 +131,12 @@ GFT_STRUCT(scene_hierarchy,
     (uint64_t, propagated),       // an ECS checkpoint: the end of the last pass
     (uint64_t, settled),          // an ECS checkpoint: the end of the pass before the last step
     (uint64_t, propagated_step),  // the count of fixed steps at the last pass
+    (float, propagated_blend), // and how far time was into the next
+    (uint64_t, frame_end),     // an ECS checkpoint: the end of the last frame that was not held
+    (uint64_t, frame_end_version), // of the ECS, then
+    (gft_bits, parents),       // the numbers of the nodes that may have children
+    (bool, children_edited),   // since they were last listed for a capture
+    (scene_tree_history, history),
     (array(scene_motion), motions)); // by entity index
 
 #endif

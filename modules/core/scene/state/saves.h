@@ -1,5 +1,5 @@
-// The data of snapshots and saves. A snapshot is a copy of the world, the modules' state, the
-// queued events and the time. A save is a snapshot in a file.
+// The data of saves, and the scene's part in captures. A scene_snapshot is the outline of a game
+// that is being written to a save, or has been read from one.
 #ifndef SCENE_STATE_SAVES_H
 #define SCENE_STATE_SAVES_H
 
@@ -65,16 +65,32 @@ GFT_STRUCT(scene_snapshot,
     (array(scene_group), groups),
     (array(scene_module_state), states),
     (array(scene_values), events), // oldest first
-    (array(scene_source), sources),
-    (scene_resource_refs, held),
-    (gft_module, owner));
+    (array(scene_source), sources));
+
+// The state of a module that is not in the run, in a capture.
+GFT_STRUCT(scene_captured_state,
+    (gft_name, module),
+    (bool, is_capture),
+    (gft_chunk, value));
+
+// What may differ between equal games.
+GFT_STRUCT(scene_captured_details,
+    (scene_captured_pass, pass),
+    (scene_captured_files, files),
+    (array(scene_captured_state), absent_states),
+    (array(gft_scene_file), kept)); // resources of any type
+
+// The value of the scene's participant.
+GFT_STRUCT(scene_capture,
+    (scene_captured_tree, tree),
+    (scene_captured_details, gft_unchecked));
 
 GFT_STRUCT(scene_saves,
-    (table(scene_snapshot), snapshots),
     (scene_resource_refs, kept),              // the resources that restored module state names
     (array(scene_module_state), absent_states), // of absent modules, for the next save
     (map(bool), unread_saves), // by real path: the file has values that exist nowhere else
     (bool, writing_save),
+    (bool, opening_save),
     (foreign(const gft_json_document), save_document)); // being read, or NULL
 
 #endif

@@ -1,5 +1,5 @@
-// Finds the running modules that a snapshot knows by name alone.
-#include "saves.h"
+// Finds the running modules that a capture or a save knows by name alone.
+#include "files.h"
 
 bool scene_module_named(gft_name name, gft_module_info *info) {
     for (uint32_t i = 0; gft_host->module_at(i, info); i++) {

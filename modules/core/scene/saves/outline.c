@@ -1,9 +1,20 @@
-// Copies the world, the modules' state, the events and the time into a snapshot.
+// Outlines the running game for a save: all but the components' values, which stay in the world.
 #include "saves.h"
 
 bool scene_may_save(const char *action, gft_error *error) {
     return gft_ecs->may_change(action) ||
            gft_fail(error, "%s is for the main thread, outside systems and observers", action);
+}
+
+bool scene_is_repeated_write(const char *path) {
+    gft_module_info caller;
+    if (!gft_frame->time()->resimulating ||
+        !scene_module_named((gft_name){gft_host->module_name(gft_host->caller())}, &caller) ||
+        !caller.is_game) {
+        return false;
+    }
+    const char *own_folder = gft_host->run_folder();
+    return !own_folder || strncmp(path, own_folder, strlen(own_folder)) != 0;
 }
 
 bool scene_saves_values_of(const gft_type *component) {
@@ -62,19 +73,7 @@ static bool list_columns(scene_group *group, const gft_entity *entities) {
     return listed;
 }
 
-static bool copy_column(scene_column *column, const gft_entity *entities) {
-    scene_values *values = &column->values;
-    const gft_type *type = values->type;
-    values->data = gft_allocate_zeroed(values->allocator, values->count, type->size);
-    bool copied = values->data != NULL;
-    for (size_t i = 0; copied && i < values->count; i++) {
-        copied = gft_types->convert(type, values->data + i * type->size, type,
-                                    gft_ecs->read(entities[scene_column_row(column, i)], type), 1);
-    }
-    return copied;
-}
-
-static bool take_group(scene_snapshot *snapshot, const gft_block *block, scene_copying copying) {
+static bool take_group(scene_snapshot *snapshot, const gft_block *block) {
     const scene_group blank = {{gft_host->module_name(gft_ecs->owner(block->entities[0]))},
                                block->count,
                                .columns.allocator = snapshot->allocator};
@@ -82,24 +81,17 @@ static bool take_group(scene_snapshot *snapshot, const gft_block *block, scene_c
         return false;
     }
     scene_group *group = &gft_array_last(&snapshot->groups);
-    bool taken = list_columns(group, block->entities);
-    for (uint32_t i = 0; taken && copying != SCENE_COPY_NONE && i < group->columns.count; i++) {
-        scene_column *column = &group->columns.items[i];
-        if (copying == SCENE_COPY_ALL || scene_saves_values_of(column->values.type)) {
-            taken = copy_column(column, block->entities);
-        }
-    }
-    return taken;
+    return list_columns(group, block->entities);
 }
 
 // In the order of tables and rows, which a restoration keeps, so that systems carry on as they
 // would have.
-static bool take_entities(scene_snapshot *snapshot, scene_copying copying) {
+static bool take_entities(scene_snapshot *snapshot) {
     const gft_query everything = gft_ecs->query(NULL, 0);
     bool taken = !gft_is_null(everything) &&
                  gft_array_reserve(&snapshot->header.ids, gft_ecs->index_limit());
     for (gft_block block = {0}; taken && gft_ecs->next(everything, &block);) {
-        taken = !block.count || take_group(snapshot, &block, copying);
+        taken = !block.count || take_group(snapshot, &block);
         for (uint32_t row = 0; taken && row < block.count; row++) {
             taken = gft_array_push(&snapshot->header.ids, block.entities[row]);
         }
@@ -123,31 +115,11 @@ static bool take_hierarchy(scene_snapshot_header *header) {
     return taken;
 }
 
-static bool take_state(scene_snapshot *snapshot, scene_module_state state) {
-    state.value = scene_values_copy(snapshot->allocator, state.value, state.value.type);
-    if (state.value.data && gft_array_push(&snapshot->states, state)) {
-        return true;
-    }
-    scene_values_free(state.value);
-    return false;
-}
-
 // The participants come first, since nothing may change the world once its entities are listed.
-bool scene_snapshot_take(scene_snapshot *snapshot, scene_copying copying) {
+bool scene_snapshot_outline(scene_snapshot *snapshot, gft_error *error) {
     snapshot->header.step = gft_frame->time()->step;
-    bool taken = scene_take_captures(snapshot) && take_entities(snapshot, copying) &&
-                 take_hierarchy(&snapshot->header) && scene_take_files(snapshot) &&
-                 scene_take_events(snapshot);
-    gft_module_info info;
-    for (uint32_t i = 0; taken && gft_host->module_at(i, &info); i++) {
-        const scene_module_state state = {
-            .module = {info.name},
-            .value = {.type = info.state_type, .data = info.state, .count = 1}};
-        taken = !info.state_type || info.not_saved || take_state(snapshot, state);
-    }
-    for (uint32_t i = 0; taken && i < scene->saves.absent_states.count; i++) {
-        const scene_module_state *state = &scene->saves.absent_states.items[i];
-        taken = !scene_is_absent(state) || take_state(snapshot, *state);
-    }
-    return taken;
+    gft_error cause = {"out of memory"};
+    return (scene_take_parts(snapshot, &cause) && take_entities(snapshot) &&
+            take_hierarchy(&snapshot->header) && scene_take_files(snapshot)) ||
+           gft_fail(error, "cannot save: %s", cause.message);
 }
