@@ -129,7 +129,7 @@ static bool has_outdated_loader(const resource_entry *entry) {
     if (loader || gft_is_null(entry->loader)) {
         const bool is_seeking = resource_is_rerun() || (cache->just_restored && cache->rewound);
         return loader && ((loader->reloaded && !is_seeking) ||
-                          resource_is_of_other_build(entry, &entry->current));
+                          resource_is_of_other_build(entry, resource_outcome_of(entry)));
     }
     return !gft_is_null(resource_choose_loader(entry->type, entry->path.text, (gft_bytes){0}));
 }
@@ -200,6 +200,7 @@ static void begin_frame(void) {
     if (cache->verifiers_caught_up != cache->verifier_count) {
         apply_new_verifiers();
     }
+    resource_evict_as_recorded();
     resource_follow_edits();
     if (cache->changes_seen != cache->change_count) {
         queue_changed_files();

@@ -25,11 +25,11 @@ static void copy_file(const char *from, const char *to) {
 }
 
 // The journal lacks the file, so new code is reading it, or the recording is of another game.
-static void fill_copy(storage_file *file, const char *copy) {
+static void fill_copy(storage_file *file, storage_use use, const char *copy) {
     gft_path real;
     if (!storage_uses_only_copies() && storage_real_path(file->name.text, false, &real, NULL)) {
         copy_file(real.text, copy);
-    } else if (!file->writes) {
+    } else if (!file->writes && use != STORAGE_LOAD) {
         gft_log_warning("the recording has no copy of %s: it was cut short, or is of another game "
                         "or version",
                         file->name.text);
@@ -47,7 +47,7 @@ static bool use_copy(storage_file *file, storage_use use, bool is_first_use, gft
     }
     if (!storage_recall(file, is_first_use, reads(use), path->text) && reads(use) &&
         !(file->in_copy && (!file->is_blank || use == STORAGE_CHECK))) {
-        fill_copy(file, path->text);
+        fill_copy(file, use, path->text);
     }
     return true;
 }

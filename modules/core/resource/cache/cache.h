@@ -89,8 +89,6 @@ uint32_t resource_links(gft_handle handle, gft_resource_link *links, uint32_t ca
 
 // How its last load left it, also if it has been set aside.
 resource_outcome resource_outcome_of(const resource_entry *entry);
-// The version of that number, in use or on the shelf; or NULL.
-resource_version *resource_find_version(resource_entry *entry, uint32_t number);
 // Keeps the entry's handle, and its version of that number if it has one.
 void resource_pin(gft_handle handle, uint32_t number);
 void resource_unpin(gft_handle handle, uint32_t number);

@@ -24,10 +24,11 @@ static bool has_data(resource_outcome outcome) {
 resource_outcome resource_outcome_of(const resource_entry *entry) {
     return resource_is_set_aside(entry)
                ? entry->kept
-               : (resource_outcome){entry->version, entry->state, entry->error, entry->warnings};
+               : (resource_outcome){entry->version, entry->state, entry->error, entry->warnings,
+                                    entry->loaded_by};
 }
 
-resource_version *resource_find_version(resource_entry *entry, uint32_t number) {
+static resource_version *find_version(resource_entry *entry, uint32_t number) {
     if (entry->current.data && entry->version == number) {
         return &entry->current;
     }
@@ -37,7 +38,7 @@ resource_version *resource_find_version(resource_entry *entry, uint32_t number) 
 
 void resource_pin(gft_handle handle, uint32_t number) {
     resource_entry *entry = resource_entry_of(handle);
-    resource_version *version = resource_find_version(entry, number);
+    resource_version *version = find_version(entry, number);
     entry->pins++;
     if (version) {
         version->pins++;
@@ -46,7 +47,7 @@ void resource_pin(gft_handle handle, uint32_t number) {
 
 void resource_unpin(gft_handle handle, uint32_t number) {
     resource_entry *entry = resource_entry_of(handle);
-    resource_version *version = resource_find_version(entry, number);
+    resource_version *version = find_version(entry, number);
     entry->pins--;
     if (version && version->pins) {
         version->pins--;
@@ -88,6 +89,7 @@ static void set_outcome(resource_entry *entry, resource_outcome outcome) {
     entry->state = outcome.state;
     entry->error = outcome.error;
     entry->warnings = outcome.warnings;
+    entry->loaded_by = outcome.loaded_by;
     cache->revision++;
 }
 
@@ -194,7 +196,7 @@ uint32_t resource_number_version(resource_entry *entry, resource_version *versio
         resource_is_set_aside(entry) ? find_shelved(entry, entry->kept.version) : NULL;
     if (!dropped || dropped->version.data || !version->fingerprint ||
         dropped->version.fingerprint != version->fingerprint ||
-        dropped->version.made_by != version->made_by || entry->outdated) {
+        entry->kept.loaded_by != entry->loaded_by || entry->outdated) {
         return ++entry->highest_version;
     }
     version->pins = dropped->version.pins;
@@ -229,7 +231,7 @@ static bool is_own_file(const resource_entry *entry) {
 // Frames that are run again must find a file as it was, so it stays while a keyframe is older than
 // its last use.
 static bool is_needed(const resource_entry *entry) {
-    return !entry->dormant || entry->pins ||
+    return !entry->dormant || entry->pins || entry->was_ready ||
            (is_own_file(entry) && cache->keyframes.count &&
             cache->keyframes.items[0].serial <= entry->slept_at);
 }
@@ -256,9 +258,9 @@ static resource_shelved *largest_droppable(void) {
         const resource_entry *entry = &cache->entries.items[slot];
         for (uint32_t i = 0; i < entry->shelf.count; i++) {
             resource_shelved *shelved = &entry->shelf.items[i];
-            const bool is_droppable =
-                is_kept(entry, shelved) ? is_own_file(entry)
-                                        : !resource_is_in_memory(entry->file.text);
+            const bool is_droppable = is_kept(entry, shelved)
+                                          ? is_own_file(entry)
+                                          : !resource_is_in_memory(entry->file.text);
             if (is_droppable && shelved->bytes > (largest ? largest->bytes : 0)) {
                 largest = shelved;
             }

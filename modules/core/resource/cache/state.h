@@ -22,15 +22,16 @@ GFT_STRUCT(resource_version,
     (gft_name, warnings),    // the loader's own
     (uint32_t, flaws),
     (uint64_t, fingerprint), // of its own file
-    (uint64_t, made_by),     // the `code` of its loader
-    (uint32_t, pins));       // by keyframes and by the log of edits
+    
+    (uint32_t, pins)); // by keyframes and by the log of edits
 
 // How a load left a resource.
 GFT_STRUCT(resource_outcome,
     (uint32_t, version),
     (gft_resource_state, state),
     (gft_name, error),
-    (gft_name, warnings));
+    (gft_name, warnings),
+    (uint64_t, loaded_by)); // the `code` of the loader
 
 // How many references one module has to a resource.
 GFT_STRUCT(resource_module_ref, (gft_module, module), (gft_name, name), (uint32_t, count));
@@ -117,6 +118,7 @@ GFT_STRUCT(resource_entry,
     (bool, counted),              // among the loads that progress tells of
     (resource_trigger, trigger),
     (foreign(resource_task), task),
+    (uint64_t, loaded_by), // the `code` of the loader that last tried
     (uint32_t, highest_version),
     (gft_name, portable_name), // once it has been asked for
     // The rest is for captures.
@@ -129,7 +131,8 @@ GFT_STRUCT(resource_entry,
     (bool, outdated),         // its files changed while it could not be loaded again
     (bool, unasked),          // the game had yet to ask for it at the restored keyframe
     (bool, translated),       // a capture from another process has its handle
-    (bool, was_ready));       // it had loaded in the process that took the restored keyframe
+    (bool, was_ready)); // it had loaded in the process that
+                                                               // took the restored keyframe
 
 // One load that changed a resource which had loaded or failed before.
 GFT_STRUCT(resource_edit,
@@ -244,8 +247,11 @@ GFT_STATE(resource_cache, cache,
     (uint64_t, charged_bytes), // of those, to keyframes
     (bool, needs_tidying),
     (bool, has_outdated),
+    (gft_chunk, translating), // the list of the capture from a file that was last translated
     (bool, just_restored), // a keyframe, since the last frame ended
-    (bool, rewound));      // the last keyframe to be restored took content back with it
+    (bool, rewound)); // the last keyframe to
+                                                                             // be restored took
+                                                                             // content back with it
 
 // AUTO is WAIT in lockstep, and otherwise STREAM.
 GFT_ENUM(resource_pacing, RESOURCE_PACING_AUTO, RESOURCE_PACING_STREAM, RESOURCE_PACING_WAIT);
@@ -275,7 +281,8 @@ static inline bool resource_is_set_aside(const resource_entry *entry) {
 }
 
 static inline bool resource_same_outcome(resource_outcome a, resource_outcome b) {
-    return a.version == b.version && a.state == b.state && a.error.text == b.error.text;
+    return a.version == b.version && a.state == b.state && a.error.text == b.error.text &&
+           a.loaded_by == b.loaded_by;
 }
 
 // Whether this frame is being run again, and is to find content as it did the first time.

@@ -5,7 +5,8 @@
 
 #include "../saves/saves.h"
 
-// Recordings hold these structs. A `key` is the gft_handle_key in the process that took the capture.
+// Recordings hold these structs. A `key` is the gft_handle_key in the process that took the
+// capture.
 
 // A resource, in a list that is in the order of the handles' indices.
 GFT_STRUCT(resource_listed,
@@ -15,7 +16,8 @@ GFT_STRUCT(resource_listed,
     (resource_outcome, outcome),
     (uint64_t, fingerprint),
     (uint64_t, last_used),
-    (uint64_t, leased_until));
+    (uint64_t, leased_until),
+    (bool, is_inner)); // it lies within another's file
 
 // The references that one of the game's modules has to one resource.
 GFT_STRUCT(resource_listed_reference, (uint64_t, key), (gft_name, module), (uint32_t, count));
@@ -58,15 +60,20 @@ void resource_release_capture(const void *value);
 
 // foreign.c: captures that another process took. They are not trusted.
 
-// This process's entry for a listed resource, which may be dormant. Null if its name is refused.
-gft_handle resource_find_listed(const resource_listed *listed);
-// Makes or replaces the resources that are embedded in the capture.
-void resource_read_captured(const resource_capture *capture);
+// Ends the load of a resource that has no data yet, whether or not that was queued.
+void resource_load_now(gft_handle handle);
+// This process's entry for one of the listed resources, which need not have loaded. Null if its
+// name is refused.
+gft_handle resource_find_listed(resource_chunk_values list, const resource_listed *listed);
+// Makes the resources that are embedded in the capture. With `replace`, those that exist get its
+// data too.
+void resource_read_captured(const resource_capture *capture, bool replace);
 gft_handle resource_translate(const void *value, gft_handle handle);
 
 // restore.c
 
 void resource_restore_capture(const void *value);
+void resource_finish_restoration(void);
 
 // participant.c
 

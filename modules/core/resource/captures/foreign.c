@@ -6,18 +6,49 @@ static const gft_type *type_of(const resource_listed *listed) {
     return listed->type.text ? resource_type_named(listed->type) : NULL;
 }
 
-gft_handle resource_find_listed(const resource_listed *listed) {
-    const char *name = gft_name_text(listed->name);
+void resource_load_now(gft_handle handle) {
+    resource_entry *entry = resource_entry_of(handle);
+    if (entry->state == GFT_RESOURCE_LOADING) {
+        entry->queued |= !entry->task;
+        entry->trigger = RESOURCE_FIRST_REQUEST;
+        resource_complete(handle, RESOURCE_BLOCKING);
+    }
+}
+
+static gft_handle find_named(const gft_type *type, const char *name) {
     resource_identity found;
     gft_error error;
-    if (!resource_identify(resource_origin_in((gft_handle){0}), type_of(listed), name, &found,
-                           &error)) {
+    if (!resource_identify(resource_origin_in((gft_handle){0}), type, name, &found, &error)) {
         resource_report_failure(name, NULL, error.message);
     }
     return found.handle;
 }
 
-static void read_text(gft_chunk chunk) {
+// "FILE#label" leads to its resource only once FILE has loaded.
+static void load_outer(resource_chunk_values list, const char *name) {
+    const resource_listed *listed = list.values;
+    gft_path outer;
+    (void)snprintf(outer.text, sizeof outer.text, "%.*s", (int)(strrchr(name, '#') - name), name);
+    const gft_name wanted = gft_names->find(outer.text);
+    uint32_t at = 0;
+    while (at < list.count && listed[at].name.text != wanted.text) {
+        at++;
+    }
+    const gft_handle handle = find_named(at < list.count ? type_of(&listed[at]) : NULL, outer.text);
+    if (!gft_is_null(handle)) {
+        resource_load_now(handle);
+    }
+}
+
+gft_handle resource_find_listed(resource_chunk_values list, const resource_listed *listed) {
+    const char *name = gft_name_text(listed->name);
+    if (listed->is_inner && strchr(name, '#')) {
+        load_outer(list, name);
+    }
+    return find_named(type_of(listed), name);
+}
+
+static void read_text(gft_chunk chunk, bool replace) {
     const resource_chunk_values text = resource_open_chunk(chunk, gft_type_of(uint8_t));
     gft_error error;
     gft_json_document *document =
@@ -27,16 +58,17 @@ static void read_text(gft_chunk chunk) {
     const gft_json_value array =
         document ? gft_json->member(gft_json->root(document), "resources") : NULL;
     if (!document || !resource_read_embedded(&reader, array, false, &error) ||
-        !resource_read_embedded(&reader, array, true, &error)) {
+        (replace && !resource_read_embedded(&reader, array, true, &error))) {
         gft_log_error("%s", error.message);
     }
     gft_json->close(document);
     resource_close_chunk(text);
 }
 
-void resource_read_captured(const resource_capture *capture) {
+void resource_read_captured(const resource_capture *capture, bool replace) {
+    resource_prefer_loaded_files();
     for (uint32_t i = 0; i < capture->embedded.count; i++) {
-        read_text(capture->embedded.items[i].text);
+        read_text(capture->embedded.items[i].text, replace);
     }
 }
 
@@ -61,10 +93,11 @@ gft_handle resource_translate(const void *value, gft_handle handle) {
     const resource_chunk_values list =
         resource_open_chunk(capture->entries, gft_type_of(resource_listed));
     const resource_listed *listed = find_by_key(list, gft_handle_key(handle));
-    if (listed && resource_is_in_memory(gft_name_text(listed->name))) {
-        resource_prefer_loaded_files();
+    if (!gft_same(cache->translating, capture->entries)) {
+        cache->translating = capture->entries;
+        resource_read_captured(capture, false);
     }
-    const gft_handle found = listed ? resource_find_listed(listed) : (gft_handle){0};
+    const gft_handle found = listed ? resource_find_listed(list, listed) : (gft_handle){0};
     resource_close_chunk(list);
     if (!gft_is_null(found)) {
         resource_pin(found, 0);

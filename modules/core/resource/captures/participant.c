@@ -25,6 +25,7 @@ void resource_captures_attach(void) {
                                                 .from = GFT_CAPTURE_SNAPSHOT,
                                                 .early = true,
                                                 .unchecked = true,
+                                                .finish = resource_finish_restoration,
                                                 .release = resource_release_capture,
                                                 .identify = identify,
                                                 .translate = resource_translate});

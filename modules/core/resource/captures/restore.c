@@ -17,9 +17,9 @@ static gft_handle handle_for(const restoration *work, uint64_t key) {
     return found ? *found : (gft_handle){0};
 }
 
-static void find_handles(restoration *work) {
+static void find_handles(restoration *work, resource_chunk_values list) {
     for (uint32_t i = 0; i < work->count; i++) {
-        const gft_handle handle = work->is_foreign ? resource_find_listed(&work->listed[i])
+        const gft_handle handle = work->is_foreign ? resource_find_listed(list, &work->listed[i])
                                                    : resource_handle_of_key(work->listed[i].key);
         gft_handle *kept = gft_map_put(&work->handles, work->listed[i].key);
         work->out_of_memory |= !kept;
@@ -40,17 +40,6 @@ static void cancel_loads(void) {
         entry->unasked = gft_table_used(&cache->entries, slot) && !entry->dormant;
     }
     cache->queue.count = 0;
-}
-
-static void load_now(gft_handle handle) {
-    resource_entry *entry = resource_entry_of(handle);
-    if (entry->state == GFT_RESOURCE_LOADING && !entry->task) {
-        entry->queued = true;
-        entry->trigger = RESOURCE_FIRST_REQUEST;
-    }
-    if (entry->state == GFT_RESOURCE_LOADING) {
-        resource_complete(handle, RESOURCE_BLOCKING);
-    }
 }
 
 // What the game has made in memory is part of its state, and not content.
@@ -78,32 +67,30 @@ static void match_version(const resource_listed *listed, resource_entry *entry) 
     }
 }
 
-// The file that the resource of this name lies in, or null.
-static gft_handle find_outer(const restoration *work, const char *name) {
-    const char *label = strrchr(name, '#');
-    for (uint32_t i = 0; label && i < work->count; i++) {
-        const char *other = gft_name_text(work->listed[i].name);
-        if (strncmp(other, name, (size_t)(label - name)) == 0 && !other[label - name]) {
-            return handle_for(work, work->listed[i].key);
-        }
-    }
-    return (gft_handle){0};
+static bool is_wanted_here(const resource_entry *entry) {
+    return entry->translated || resource_count_references(entry);
 }
 
-// Those that nothing here has a handle to are loaded when they are asked for, since the module that
-// held one may have to tell its loader how.
-static void load_foreign(const restoration *work, const resource_listed *listed, gft_handle handle) {
+// One that nothing here has a handle to is loaded when it is asked for, since the module that held
+// it may have to tell its loader how. One in a mount waits for that mount's module to be restored.
+static void load_foreign(const resource_listed *listed, gft_handle handle) {
     resource_entry *entry = resource_entry_of(handle);
-    if (!entry->translated && !resource_count_references(entry)) {
+    const gft_registration mount = resource_mount_named_in(gft_name_text(listed->name));
+    if (is_wanted_here(entry) && gft_is_null(mount)) {
+        resource_load_now(handle);
+        match_version(listed, resource_entry_of(handle));
+    } else {
         entry->was_ready = entry->state == GFT_RESOURCE_LOADING;
-        return;
     }
-    const gft_handle outer = find_outer(work, gft_name_text(listed->name));
-    if (!gft_is_null(outer)) {
-        load_now(outer);
+}
+
+void resource_finish_restoration(void) {
+    for (gft_handle at = {0}; gft_capture->context()->is_foreign && resource_next_entry(&at);) {
+        if (resource_entry_of(at)->was_ready && is_wanted_here(resource_entry_of(at))) {
+            resource_wake(at);
+            resource_load_now(at);
+        }
     }
-    load_now(handle);
-    match_version(listed, resource_entry_of(handle));
 }
 
 static void restore_entries(const restoration *work) {
@@ -114,9 +101,9 @@ static void restore_entries(const restoration *work) {
             continue;
         }
         if (work->is_foreign) {
-            load_foreign(work, listed, handle);
+            load_foreign(listed, handle);
         } else {
-            load_now(handle);
+            resource_load_now(handle);
             resource_revive_uses(handle);
         }
     }
@@ -135,7 +122,8 @@ static void restore_references(restoration *work) {
         for (uint32_t i = 0; module.is_game && i < list.count; i++) {
             const gft_handle handle = handle_for(work, references[i].key);
             if (references[i].module.text == module.name && !gft_is_null(handle)) {
-                const uint32_t count = references[i].count < INT32_MAX ? references[i].count : INT32_MAX;
+                const uint32_t count =
+                    references[i].count < INT32_MAX ? references[i].count : INT32_MAX;
                 work->out_of_memory |= !resource_hold_at_least(handle, module.module, count);
             }
         }
@@ -173,7 +161,8 @@ static void evict_unasked(void) {
         for (gft_handle at = {0}; resource_next_entry(&at);) {
             const resource_entry *entry = resource_entry_of(at);
             const bool is_unused = !entry->dormant && !entry->users && !entry->task;
-            evicted |= is_unused && (entry->unasked || entry->was_ready) && resource_put_to_sleep(at);
+            evicted |=
+                is_unused && (entry->unasked || entry->was_ready) && resource_put_to_sleep(at);
         }
     }
 }
@@ -199,10 +188,9 @@ void resource_restore_capture(const void *value) {
     work.listed = list.values;
     work.count = list.count;
     if (work.is_foreign) {
-        resource_prefer_loaded_files();
-        resource_read_captured(work.capture);
+        resource_read_captured(work.capture, true);
     }
-    find_handles(&work);
+    find_handles(&work, list);
     if (work.is_keyframe) {
         begin_keyframe(&work);
     }

@@ -23,15 +23,15 @@ static bool list_entry(entry_list *list, gft_handle handle) {
     const gft_name name = resource_lasting_name(handle);
     const resource_entry *entry = resource_entry_of(handle);
     const resource_lease_record *lease = gft_map_get(&cache->leases, gft_handle_key(handle));
-    return gft_array_push(
-        list, (resource_listed){.key = gft_handle_key(handle),
-                                .name = name,
-                                .type = {entry->type ? entry->type->name : NULL},
-                                .outcome = {entry->version, entry->state, entry->error,
-                                            entry->warnings},
-                                .fingerprint = entry->current.fingerprint,
-                                .last_used = entry->last_used,
-                                .leased_until = lease ? lease->last_frame : 0});
+    return gft_array_push(list, (resource_listed){.key = gft_handle_key(handle),
+                                                  .name = name,
+                                                  .type = {entry->type ? entry->type->name : NULL},
+                                                  .outcome = {entry->version, entry->state,
+                                                              entry->error, entry->warnings, 0},
+                                                  .is_inner = !gft_is_null(entry->outer),
+                                                  .fingerprint = entry->current.fingerprint,
+                                                  .last_used = entry->last_used,
+                                                  .leased_until = lease ? lease->last_frame : 0});
 }
 
 static bool list_entries(entry_list *list, bool is_keyframe) {
@@ -39,8 +39,8 @@ static bool list_entries(entry_list *list, bool is_keyframe) {
     for (gft_handle at = resource_next((gft_handle){0}); listed && !gft_is_null(at);
          at = resource_next(at)) {
         const resource_entry *entry = resource_entry_of(at);
-        const bool is_wanted = is_keyframe ? !entry->unasked
-                                           : entry->snapshots || resource_count_references(entry);
+        const bool is_wanted =
+            is_keyframe ? !entry->unasked : entry->snapshots || resource_count_references(entry);
         listed = !is_wanted || list_entry(list, at);
     }
     return listed;
@@ -53,7 +53,8 @@ static bool list_references(reference_list *list, const entry_list *entries) {
     for (uint32_t m = 0; gft_host->module_at(m, &module); m++) {
         for (uint32_t i = 0; listed && module.is_game && i < entries->count; i++) {
             const uint64_t key = entries->items[i].key;
-            const uint32_t count = resource_references_of(resource_handle_of_key(key), module.module);
+            const uint32_t count =
+                resource_references_of(resource_handle_of_key(key), module.module);
             listed = !count ||
                      gft_array_push(list, (resource_listed_reference){key, {module.name}, count});
         }
@@ -177,8 +178,9 @@ static void add_keyframe(resource_capture *capture) {
     capture->serial = ++cache->keyframes_taken;
     capture->edit_position = cache->edit_position;
     capture->counts = (resource_counts){progress.done, progress.total, progress.running};
-    capture->cost =
-        cache->shelved_bytes > cache->charged_bytes ? cache->shelved_bytes - cache->charged_bytes : 0;
+    capture->cost = cache->shelved_bytes > cache->charged_bytes
+                        ? cache->shelved_bytes - cache->charged_bytes
+                        : 0;
     cache->charged_bytes += capture->cost;
     gft_capture->add_cost(capture->cost);
     cache->keyframes.items[cache->keyframes.count++] =
@@ -190,8 +192,9 @@ bool resource_take_capture(void *value) {
     const bool is_keyframe = gft_capture->context()->kind == GFT_CAPTURE_KEYFRAME;
     resource_listing *listing = is_keyframe ? &cache->for_keyframes : &cache->for_snapshots;
     if (!add_listing(listing, is_keyframe) ||
-        (is_keyframe && !(add_loading(capture) && add_embedded(capture) &&
-                          gft_array_reserve(&cache->keyframes, (size_t)cache->keyframes.count + 1)))) {
+        (is_keyframe &&
+         !(add_loading(capture) && add_embedded(capture) &&
+           gft_array_reserve(&cache->keyframes, (size_t)cache->keyframes.count + 1)))) {
         return false;
     }
     uint32_t *sharers = gft_map_put(&cache->listed_by, gft_handle_key(listing->entries));

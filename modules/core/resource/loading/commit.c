@@ -205,6 +205,7 @@ static void commit(resource_task *task, resource_task *outermost) {
     task->version.warnings = gft_names->intern(task->warnings.items);
     resource_edit edit;
     const bool is_edit = resource_begin_edit(handle, &edit);
+    resource_entry_of(handle)->loaded_by = task->loaded_by;
     bool changed = true;
     if (!task->failed && is_no_worse(task) &&
         resource_verify(handle, resource_entry_of(handle)->type, task->version.data, 0, error) &&

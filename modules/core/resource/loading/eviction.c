@@ -6,10 +6,16 @@
 
 #include <stdlib.h>
 
+// A saved file evicts what is cached of it, and the game can tell that by asking for it again. So
+// the journal has such evictions, of the frame's start and of its end.
+GFT_STRUCT(resource_evicted, (gft_name, path), (gft_name, type));
+GFT_STRUCT(resource_evicted_late, (gft_name, path), (gft_name, type));
+
 typedef struct candidate {
     gft_handle handle;
     uint64_t last_used;
     size_t bytes;
+    bool is_journaled;
 } candidate;
 
 typedef GFT_ARRAY(candidate) candidates;
@@ -67,7 +73,7 @@ static candidates list_unused(void) {
         const resource_entry *entry = resource_entry_of(at);
         if (entry->last_used != now) {
             const size_t bytes = gft_memory->usage(entry->current.allocator).committed;
-            if (gft_array_push(&unused, (candidate){at, entry->last_used, bytes})) {
+            if (gft_array_push(&unused, (candidate){at, entry->last_used, bytes, false})) {
                 cache->cached_bytes += bytes;
             }
         }
@@ -84,19 +90,52 @@ static bool is_cacheable(const resource_entry *entry) {
            !entry->unasked && !resource_is_in_memory(entry->file.text);
 }
 
-static bool evict(const candidate *unused) {
-    const resource_entry *entry = resource_entry_of(unused->handle);
+static bool awaits_reload(const resource_entry *entry) {
+    return (entry->queued && entry->trigger != RESOURCE_FIRST_REQUEST) ||
+           (entry->task && entry->task->trigger != RESOURCE_FIRST_REQUEST);
+}
+
+static bool evict_entry(gft_handle handle) {
+    resource_entry *entry = resource_entry_of(handle);
     if (entry->users) {
         return false;
     }
+    entry->outdated |= awaits_reload(entry);
     if (entry->task) {
-        resource_entry_of(unused->handle)->outdated |=
-            entry->task->trigger != RESOURCE_FIRST_REQUEST;
         resource_abandon(entry->task);
     }
     const bool is_for_history = cache->keyframes.count || entry->pins || entry->shelf.count;
-    const bool removed = is_for_history ? resource_put_to_sleep(unused->handle)
-                                        : resource_remove(unused->handle, false);
+    return is_for_history ? resource_put_to_sleep(handle) : resource_remove(handle, false);
+}
+
+static const gft_type *journal_type(void) {
+    return gft_frame->time()->phase == GFT_PHASE_RELOAD ? gft_type_of(resource_evicted)
+                                                        : gft_type_of(resource_evicted_late);
+}
+
+static resource_evicted describe(const resource_entry *entry) {
+    return (resource_evicted){entry->path, {entry->type ? entry->type->name : NULL}};
+}
+
+void resource_evict_as_recorded(void) {
+    for (resource_evicted noted; gft_journal->recall(journal_type(), &noted);) {
+        for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at);
+             at = resource_next(at)) {
+            const resource_evicted found = describe(resource_entry_of(at));
+            if (found.path.text == noted.path.text && found.type.text == noted.type.text &&
+                !resource_entry_of(at)->snapshots && evict_entry(at)) {
+                resource_request_sweep();
+            }
+        }
+    }
+}
+
+static bool evict(const candidate *unused) {
+    const resource_evicted evicted = describe(resource_entry_of(unused->handle));
+    const bool removed = evict_entry(unused->handle);
+    if (removed && unused->is_journaled) {
+        gft_journal->note(journal_type(), &evicted);
+    }
     cache->cached_bytes -= removed ? unused->bytes : 0;
     return removed;
 }
@@ -135,6 +174,14 @@ static void evict_unused(void) {
         return;
     }
     candidates unused = list_unused();
+    bool follows_edit = false;
+    for (uint32_t i = 0; i < unused.count; i++) {
+        follows_edit |= awaits_reload(resource_entry_of(unused.items[i].handle));
+    }
+    for (uint32_t i = 0; follows_edit && !gft_frame->time()->resimulating && i < unused.count;
+         i++) {
+        unused.items[i].is_journaled = true;
+    }
     cache->changes++;
     // One that may not be cached, but that cached resources use, can be freed only with them.
     const bool blocked = evict_among(unused.items, unused.count, UINT64_MAX);
@@ -152,6 +199,9 @@ static void evict_unused(void) {
 // After a restoration, other modules need a frame to take the references of the restored world.
 void resource_sweep(void) {
     free_retired();
+    if (gft_frame->time()->phase == GFT_PHASE_RELEASE) {
+        resource_evict_as_recorded();
+    }
     cache->just_restored &= gft_frame->time()->phase != GFT_PHASE_RELEASE;
     if (!cache->just_restored) {
         evict_unused();

@@ -225,10 +225,10 @@ bool resource_explain_no_loader(const gft_type *type, const char *path, gft_byte
                     known.message);
 }
 
-bool resource_is_of_other_build(const resource_entry *entry, const resource_version *version) {
+bool resource_is_of_other_build(const resource_entry *entry, resource_outcome outcome) {
     const resource_loader *loader =
         resource_loader_at(gft_handle_as(gft_registration, entry->loader));
-    return loader && version && version->made_by && version->made_by != loader->code;
+    return loader && outcome.loaded_by && outcome.loaded_by != loader->code;
 }
 
 static void call_function(const gft_function *functions, void *context) {

@@ -54,8 +54,8 @@ gft_registration resource_loader_of(const gft_type *type, gft_load_fn function);
 bool resource_explain_no_loader(const gft_type *type, const char *path, gft_bytes bytes,
                                 gft_error *error);
 
-// Whether the version was made by another build of the entry's loader than the present one.
-bool resource_is_of_other_build(const resource_entry *entry, const resource_version *version);
+// Whether the outcome is that of another build of the entry's loader than the present one.
+bool resource_is_of_other_build(const resource_entry *entry, resource_outcome outcome);
 
 // Null if the call is over already.
 gft_job resource_begin_call(resource_call *call, gft_registration loader, bool in_job);
@@ -93,8 +93,9 @@ struct resource_task {
     resource_trigger trigger;
     gft_job job;
     gft_registration loader;
-    gft_load_fn make;  // in place of a loader
-    bool from_package; // it reads its entry's package, not the disk, and is blocking
+    uint64_t loaded_by; // that loader's `code`
+    gft_load_fn make;   // in place of a loader
+    bool from_package;  // it reads its entry's package, not the disk, and is blocking
     resource_call call;
     bool failed;
     bool lacks_loader;
@@ -208,6 +209,8 @@ gft_resource_progress resource_progress(void);
 // Frees the retired versions, and as many unused resources as the cache has no room for. A resource
 // goes before those that it uses.
 void resource_sweep(void);
+// In a replay, evicts what was evicted at this point of the frame because a file had been saved.
+void resource_evict_as_recorded(void);
 void resource_free_all(void);
 
 #endif

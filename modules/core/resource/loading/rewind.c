@@ -5,9 +5,8 @@
 
 // What a build made of a file is of no use once that build has been given up.
 static bool is_usable(const resource_edit *edit) {
-    resource_entry *entry = resource_entry_of(edit->resource);
     return !edit->is_rebuild ||
-           !resource_is_of_other_build(entry, resource_find_version(entry, edit->after.version));
+           !resource_is_of_other_build(resource_entry_of(edit->resource), edit->after);
 }
 
 // What the resource of the edit at `first`, which is its earliest, had at that position.

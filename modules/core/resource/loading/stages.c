@@ -41,7 +41,7 @@ static bool choose_loader(resource_task *task) {
     }
     resource_entry *entry = resource_entry_of(load->resource);
     entry->loader = gft_handle_of(task->loader);
-    task->version.made_by = loader->code;
+    task->loaded_by = loader->code;
     return entry->depth < MAX_DEPTH ||
            gft_fail(&load->error, "resources are nested more than %d deep", MAX_DEPTH);
 }
@@ -187,7 +187,7 @@ bool resource_can_revive(resource_entry *entry) {
     if (resource_is_in_memory(entry->file.text) || !gft_is_null(entry->outer)) {
         return true;
     }
-    return !resource_is_of_other_build(entry, resource_find_version(entry, entry->kept.version)) &&
+    return !resource_is_of_other_build(entry, entry->kept) &&
            (resource_is_rerun() || cache->just_restored ||
             (entry->kept.state == GFT_RESOURCE_READY && !entry->outdated));
 }
@@ -202,8 +202,8 @@ void resource_revive_uses(gft_handle handle) {
             resource_complete(use, RESOURCE_BLOCKING);
         }
     }
-    cache->has_new_code |=
-        resource_is_of_other_build(resource_entry_of(handle), &resource_entry_of(handle)->current);
+    const resource_entry *entry = resource_entry_of(handle);
+    cache->has_new_code |= resource_is_of_other_build(entry, resource_outcome_of(entry));
 }
 
 static void revive(gft_handle handle) {

@@ -23,7 +23,10 @@ gft_handle resource_find_any(const gft_type *type, uint64_t key) {
 
 bool resource_ask_afresh(gft_handle handle) {
     resource_entry *entry = resource_entry_of(handle);
-    const bool is_afresh = entry->dormant || (entry->unasked && resource_set_aside(handle));
+    const bool is_only_named = entry->state == GFT_RESOURCE_LOADING && !entry->queued &&
+                               !entry->task && !entry->lacks_loader && gft_is_null(entry->outer);
+    const bool is_afresh =
+        entry->dormant || is_only_named || (entry->unasked && resource_set_aside(handle));
     entry->unasked = false;
     if (is_afresh) {
         resource_wake(handle);
