@@ -2,8 +2,6 @@
 // Those of modules that are not saved, such as a menu's, play on.
 #include "state.h"
 
-#include <graft/scene.h>
-
 // A voice's `owner` and `channel` mean nothing in another process.
 GFT_STRUCT(audio_saved_voice, (gft_name, owner), (audio_voice, voice));
 
@@ -172,12 +170,11 @@ static void stop_orphan(gft_handle handle) {
 }
 
 void audio_attach_capture(void) {
-    (gft_scene ? gft_scene->participant : gft_capture->participant)(
-        &(gft_participant){.struct_size = sizeof(gft_participant),
-                           .type = gft_type_of(audio_capture),
-                           .capture = capture,
-                           .restore = restore,
-                           .handle_type = gft_type_of(gft_voice),
-                           .orphaned = stop_orphan,
-                           .unchecked = true});
+    gft_capture->participant(&(gft_participant){.struct_size = sizeof(gft_participant),
+                                                .type = gft_type_of(audio_capture),
+                                                .capture = capture,
+                                                .restore = restore,
+                                                .handle_type = gft_type_of(gft_voice),
+                                                .orphaned = stop_orphan,
+                                                .unchecked = true});
 }

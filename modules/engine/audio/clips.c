@@ -70,23 +70,14 @@ const audio_clip *audio_clip_of(gft_sound sound) {
     return clip && clip->samples ? clip : NULL;
 }
 
-void audio_follow_clips(void) {
-    for (uint32_t slot = 0; slot < audio->clips.capacity; slot++) {
-        if (!gft_map_used(&audio->clips, slot)) {
-            continue;
-        }
-        audio_clip *clip = &audio->clips.items[slot];
-        const gft_sound sound = clip->sound;
-        const gft_resource_info info = gft_resource->info(gft_handle_of(sound));
-        if (info.state != GFT_RESOURCE_MISSING && info.version != clip->version) {
-            empty(clip);
-            fill(clip);
-            audio_restart_voices(sound);
-        } else if (info.state == GFT_RESOURCE_MISSING && !audio_is_voiced(sound)) {
-            empty(clip);
-            gft_map_remove(&audio->clips, gft_handle_key(sound));
-        }
-    }
+void audio_refill_clip(audio_clip *clip) {
+    empty(clip);
+    fill(clip);
+}
+
+void audio_remove_clip(audio_clip *clip) {
+    empty(clip);
+    gft_map_remove(&audio->clips, gft_handle_key(clip->sound));
 }
 
 void audio_free_clips(void) {

@@ -1,8 +1,6 @@
 // The audio module: opens the sound device, or a silent stand-in, and keeps the mix up to date.
 #include "state.h"
 
-#include <graft/scene.h>
-
 // With a NULL driver, SDL chooses.
 static bool open_device(const char *driver) {
     if (driver) {
@@ -162,5 +160,5 @@ static const gft_audio_api api = {
 };
 
 GFT_MODULE(audio, provides(audio, api), uses(resource), uses(memory), uses(frame), uses(jobs),
-           uses(platform), uses(capture), optional(scene), state(audio), settings(settings), init,
-           attach, shutdown, not_saved);
+           uses(platform), uses(capture), state(audio), settings(settings), init, attach, shutdown,
+           not_saved);

@@ -140,8 +140,9 @@ void audio_attach_capture(void);
 
 // clips.c. NULL, with an error in the log, if the sound cannot be converted.
 const audio_clip *audio_clip_of(gft_sound sound);
-// Replaces the clips whose sounds have changed, and frees those whose sounds have gone.
-void audio_follow_clips(void);
+// Converts the sound again, as it is now.
+void audio_refill_clip(audio_clip *clip);
+void audio_remove_clip(audio_clip *clip);
 void audio_free_clips(void);
 
 // voices.c
@@ -156,9 +157,8 @@ void audio_advance_voices(void);
 void audio_mute_voices(void);
 // Puts each voice back in the mix, from where it has got to.
 void audio_unmute_voices(void);
-bool audio_is_voiced(gft_sound sound);
-// Gives the sound's voices its new clip.
-void audio_restart_voices(gft_sound sound);
+// Replaces the clips whose sounds have changed, and frees those whose sounds have gone.
+void audio_follow_clips(void);
 
 // music.c
 void audio_play_music(gft_music music, gft_module owner, bool once, float fade_seconds);

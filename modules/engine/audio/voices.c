@@ -127,7 +127,7 @@ void audio_unmute_voices(void) {
     }
 }
 
-bool audio_is_voiced(gft_sound sound) {
+static bool is_voiced(gft_sound sound) {
     for (uint32_t i = 0; i < audio->voices.count; i++) {
         if (gft_same(audio->voices.items[i].sound, sound)) {
             return true;
@@ -136,10 +136,27 @@ bool audio_is_voiced(gft_sound sound) {
     return false;
 }
 
-void audio_restart_voices(gft_sound sound) {
+static void restart_voices(gft_sound sound) {
     for (uint32_t i = 0; i < audio->voices.count; i++) {
         if (gft_same(audio->voices.items[i].sound, sound)) {
             start(&audio->voices.items[i]);
+        }
+    }
+}
+
+void audio_follow_clips(void) {
+    for (uint32_t slot = 0; slot < audio->clips.capacity; slot++) {
+        if (!gft_map_used(&audio->clips, slot)) {
+            continue;
+        }
+        audio_clip *clip = &audio->clips.items[slot];
+        const gft_sound sound = clip->sound;
+        const gft_resource_info info = gft_resource->info(gft_handle_of(sound));
+        if (info.state != GFT_RESOURCE_MISSING && info.version != clip->version) {
+            audio_refill_clip(clip);
+            restart_voices(sound);
+        } else if (info.state == GFT_RESOURCE_MISSING && !is_voiced(sound)) {
+            audio_remove_clip(clip);
         }
     }
 }
