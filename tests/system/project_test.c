@@ -1,5 +1,6 @@
 // A user's project: `graft new`, the build on each save, the examples, and the tutorial's edits.
 // Labels: only-linux
+#include "support/compile.h"
 #include "support/manual.h"
 #include "support/process.h"
 
@@ -192,6 +193,57 @@ TEST(the_recipe_for_a_third_party_library_survives_a_reload) {
     assert_lacks(log, "warning");
 }
 
+// A module beside the example takes a snapshot in frame 20, and goes back to it once.
+TEST(the_third_party_librarys_state_rewinds_through_its_participant) {
+    copy_example("third_party");
+    sandbox_write("game/undo.c", "#include <graft/graft.h>\n" CODE(
+        GFT_STATE(Undo, undo, (gft_snapshot, kept));
+        static void update(void) {
+            const uint64_t frame = gft_frame->time()->frame;
+            if (frame == 20) { undo->kept = gft_capture->take(NULL); }
+            if (frame == 70) { gft_capture->restore(undo->kept, NULL); }
+        }
+        GFT_MODULE(undo, uses(capture), uses(frame), state(undo), update);));
+    sandbox_edit("game/CMakeLists.txt", "graft_add_module(",
+                 "graft_add_module(undo undo.c)\ngraft_add_module(");
+    sandbox_edit("game/graft.json", "\"build/journal\"", "\"build/journal\", \"build/undo\"");
+    const char *log = run_ok(GRAFT, "run", "game", "--frames", "100").err;
+    assert_int_equal(count_of(log, "heard tick 1\n"), 1);
+    assert_int_equal(count_of(log, "heard tick 2\n"), 2);
+    assert_lacks(log, "tick 4");
+}
+
+static const char *frames_of_replay(int count) {
+    const char *lines = "";
+    while (count--) {
+        lines = sandbox_format("%s1\n", lines);
+    }
+    return lines;
+}
+
+// Plays the frames and entries, and returns the log. The world is then in world.json.
+static const char *play_rewind_example(const char *recording) {
+    sandbox_write_json("played.replay",
+                       sandbox_format("{'format': 'graft-replay', 'version': 1}\n%s", recording));
+    return run_ok(GRAFT, "run", "game", SMALL, "--replay", "played.replay", "--dump", "world.json")
+        .err;
+}
+
+TEST(the_rewind_example_undoes_a_kick_and_rolls_back_to_the_same_world) {
+    copy_example("rewind");
+    play_rewind_example(frames_of_replay(20));
+    const char *early = strstr(sandbox_read("world.json"), "\"Bounce\"");
+    REQUIRE(early);
+    const char *log = play_rewind_example(
+        sandbox_format("%s{'gft_input_event': {'key': 44, 'amount': 1}}\n{'gft_input_event': "
+                       "{'key': 40, 'amount': "
+                       "1}}\n%s{'gft_input_event': {'key': 21, 'amount': 1}}\n%s",
+                       frames_of_replay(25), frames_of_replay(6), frames_of_replay(10)));
+    assert_contains(log, "and then the same world again");
+    assert_contains(sandbox_read("world.json"),
+                    sandbox_format("%.*s", (int)strcspn(early, "}"), early));
+}
+
 TEST(the_example_of_a_resource_type_loads_reloads_and_keeps_its_last_good_version) {
     copy_example("resource_type");
     process game = launch(GRAFT, "run", "game");
@@ -215,6 +267,8 @@ int main(void) {
         WITH_PROCESSES(a_game_that_does_not_compile_at_first_joins_the_run_when_it_does),
         WITH_PROCESSES(two_runs_of_one_game_take_turns_to_build),
         WITH_PROCESSES(the_recipe_for_a_third_party_library_survives_a_reload),
+        WITH_PROCESSES(the_third_party_librarys_state_rewinds_through_its_participant),
+        WITH_PROCESSES(the_rewind_example_undoes_a_kick_and_rolls_back_to_the_same_world),
         WITH_PROCESSES(
             the_example_of_a_resource_type_loads_reloads_and_keeps_its_last_good_version),
     };

@@ -40,6 +40,9 @@ static void begin_frame(void) {
 }
 
 static void end_frame(void) {
+    if (gft_frame->time()->resimulating || gft_frame->time()->held) {
+        return;
+    }
     if (stress->warm_frames < WARM_UP_FRAMES) {
         stress->warm_frames++;
         return;

@@ -125,7 +125,7 @@ static void stream_tile(void) {
 }
 
 static void update(void) {
-    const uint64_t frame = gft_frame->time()->frame;
+    const uint64_t frame = gft_frame->time()->frames_run;
     const bool report = frame % REPORT_FRAMES == REPORT_FRAMES - 1;
     const Light *light = replace_light(frame);
     if (light) {
@@ -137,5 +137,7 @@ static void update(void) {
     }
 }
 
+// Its state is memory behind pointers and decides nothing in the world, so it stays out of
+// captures.
 GFT_MODULE(pipeline, uses(memory), uses(frame), uses(platform), state(pipeline), init, attach,
-           update);
+           update, not_saved);
