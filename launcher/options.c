@@ -164,7 +164,7 @@ static int take_valued(session *s, int count, char **arguments, int *at) {
 }
 
 int session_parse(session *s, int count, char **arguments, bool takes_eye) {
-    *s = (session){0};
+    *s = (session){.desc.struct_size = sizeof s->desc};
     bool options_ended = false;
     int status = STATUS_OK;
     for (int i = 0; status == STATUS_OK && i < count; i++) {

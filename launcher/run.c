@@ -6,6 +6,7 @@ static int run(int count, char **arguments) {
     const int status = session_parse(&s, count, arguments, false);
     s.desc.set = s.operand ? s.operand : GFT_BUILT_IN("demo");
     s.desc.options.development = true;
+    s.desc.timeline = true;
     return status == STATUS_OK ? session_run(&s) : status;
 }
 

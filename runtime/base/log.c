@@ -2,9 +2,11 @@
 #include "base/log.h"
 
 #include "base/progress.h"
+#include "base/repeats.h"
 #include "platform/fault.h"
 #include "platform/threads.h"
 
+#include <graft/hash.h>
 #include <graft/host.h>
 
 #include <stdlib.h>
@@ -81,7 +83,7 @@ static bool recall(uint64_t number, gft_log_line *line) {
 GFT_PRINTF(3, 0)
 static void write_line(gft_module from, gft_log_level level, const char *format,
                        va_list arguments) {
-    if (level < logger.threshold) {
+    if (level < logger.threshold || (!gft_is_null(from) && repeats_kind() == FRAME_RERUN)) {
         return;
     }
     char brief[2048];
@@ -94,11 +96,13 @@ static void write_line(gft_module from, gft_log_level level, const char *format,
     }
     va_end(again);
     const char *module = gft_host->module_name(from);
-    os_lock(&logger.lock);
-    (logger.sink ? logger.sink : to_standard_error)(level, module ? module : "runtime",
-                                                    whole ? whole : brief, logger.context);
-    keep(level, module ? module : "runtime", brief);
-    os_unlock(&logger.lock);
+    if (!module || repeats_is_new(gft_hash_text(brief))) {
+        os_lock(&logger.lock);
+        (logger.sink ? logger.sink : to_standard_error)(level, module ? module : "runtime",
+                                                        whole ? whole : brief, logger.context);
+        keep(level, module ? module : "runtime", brief);
+        os_unlock(&logger.lock);
+    }
     free(whole);
 }
 

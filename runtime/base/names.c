@@ -64,6 +64,20 @@ static gft_name intern(const char *text) {
     return name;
 }
 
+bool names_by_key(name_map *map) {
+    bool ok = true;
+    os_lock_read(&lock);
+    for (uint32_t slot = 0; ok && slot < interned.capacity; slot++) {
+        if (gft_map_used(&interned, slot)) {
+            const gft_name name = {interned.items[slot]};
+            gft_name *entry = gft_map_put(map, gft_name_key(name));
+            ok = entry && (*entry = name).text;
+        }
+    }
+    os_unlock_read(&lock);
+    return ok;
+}
+
 void names_close(void) {
     for (uint32_t slot = 0; slot < interned.capacity; slot++) {
         if (gft_map_used(&interned, slot)) {

@@ -14,6 +14,7 @@
 #include "types/convert.h"
 #include "types/values.h"
 
+#include <graft/jobs.h>
 #include <graft/scene.h>
 
 #include <stdlib.h>
@@ -31,7 +32,8 @@ bool capture_copy_chunk(gft_chunk handle, const gft_type *type, void *out) {
 
 // Any other handle names something that the restoration leaves as it is.
 static bool is_restored_handle(const gft_type *type) {
-    if (type->family == gft_type_of(gft_snapshot)->family) {
+    if (type->family == gft_type_of(gft_snapshot)->family ||
+        type->family == gft_type_of(gft_job)->family) {
         return restoring->kind == GFT_CAPTURE_KEYFRAME;
     }
     if (restoring->kind == GFT_CAPTURE_SAVE && // which has its own way to hold these

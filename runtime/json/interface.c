@@ -2,6 +2,7 @@
 #include "json/codec.h"
 #include "json/location.h"
 #include "json/read.h"
+#include "json/schema.h"
 #include "json/syntax.h"
 #include "json/writer.h"
 
@@ -162,4 +163,7 @@ const gft_json_api *gft_json = &(const gft_json_api){
     .count = count,
     .each = each,
     .expand = json_expand,
+    .add_to_schema = json_schema_add,
+    .write_schema = json_schema_write,
+    .read_schema = json_schema_read,
 };

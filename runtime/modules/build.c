@@ -138,8 +138,17 @@ module_build *build_of_host(gft_module_entry_fn entry, gft_error *error) {
     return ok ? code : NULL;
 }
 
+module_build *build_hold(module_build *code) {
+    code->holds++;
+    return code;
+}
+
 void build_free(module_build *code) {
     if (!code) {
+        return;
+    }
+    if (code->holds) {
+        code->holds--;
         return;
     }
     if (!code->has_run) {

@@ -16,6 +16,7 @@ typedef struct module_build {
     const gft_type *state_type;
     const gft_type *settings_type;
     name_list statics; // its writable variables, other than those the runtime binds
+    uint32_t holds;    // references beyond the first
     bool has_run;
 } module_build;
 
@@ -23,6 +24,8 @@ typedef struct module_build {
 module_build *build_load(const char *path, const char *name, gft_error *error);
 // Makes a build from the descriptor of the program's own module, which has no library.
 module_build *build_of_host(gft_module_entry_fn entry, gft_error *error);
+// Adds a reference, which build_free takes away, and returns the build.
+module_build *build_hold(module_build *code);
 // Code that has run stays mapped, since something may still point into it. NULL is accepted.
 void build_free(module_build *code);
 

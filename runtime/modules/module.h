@@ -15,9 +15,10 @@ typedef struct module {
     gft_name name;
     gft_name path; // of its library; empty for the host
     module_build *code;
-    module_build *previous; // what a fault goes back to, or NULL
-    module_build *waiting;  // a newer build that has not been swapped in, or NULL
-    module_build *planned;  // `code`, except while a change is being checked
+    module_build *previous;       // what a fault goes back to, or NULL
+    module_build *waiting;        // a newer build that has not been swapped in, or NULL
+    module_build *planned;        // `code`, except while a change is being checked
+    const void *planned_settings; // of `planned`, in place of what the set gives; or NULL
     void *state;
     void *settings;
     gft_participant participant; // its `type` is NULL if the last `attach` registered none

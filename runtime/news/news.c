@@ -2,6 +2,7 @@
 #include "news/news.h"
 
 #include "base/progress.h"
+#include "base/repeats.h"
 #include "news/problems.h"
 #include "platform/files.h"
 #include "platform/threads.h"
@@ -9,6 +10,7 @@
 #include "json/writer.h"
 
 #include <graft/events.h>
+#include <graft/hash.h>
 
 #include <stdatomic.h>
 
@@ -43,6 +45,7 @@ static const news_kind kinds[] = {
 static FILE *news_file;
 static gft_lock news_lock;
 static atomic_bool build_failed;
+static _Atomic uint32_t of_run_count;
 
 static void write_news(const gft_news *news) {
     const uint64_t frame = progress_frames();
@@ -63,9 +66,29 @@ static void write_news(const gft_news *news) {
     }
 }
 
+static bool is_of_run(gft_news_code code) {
+    return code != GFT_NEWS_OTHER && code != GFT_NEWS_WORLD_RESTORED;
+}
+
+// What the game and its content give rise to comes again when a frame is run again.
+static bool is_repeat(gft_news_code code, const gft_news *news) {
+    const bool of_content = code == GFT_NEWS_RESOURCE_RELOADED || code == GFT_NEWS_RESOURCE_FAILED;
+    const frame_kind kind = repeats_kind();
+    if (is_of_run(code) && (!of_content || kind == FRAME_LOOPED)) {
+        return false;
+    }
+    return kind == FRAME_RERUN || kind == FRAME_LOOPED ||
+           !repeats_is_new(gft_hash_add(gft_name_key(news->event), gft_name_key(news->name)));
+}
+
 static void publish(gft_news_code code, news_kind kind, const char *name, const char *reason) {
     gft_news news = {gft_names->intern(kind.event), gft_names->intern(name), ""};
     (void)snprintf(news.reason, sizeof news.reason, "%s", reason ? reason : "");
+    gft_events->post(gft_type_of(gft_news), &news);
+    gft_events->post(gft_type_of(gft_coded_news), &(gft_coded_news){code, news.name});
+    if (is_repeat(code, &news)) {
+        return;
+    }
     if (news.reason[0]) {
         problems_add(gft_names->intern(kind.subject), code, &news);
     } else if (kind.resolves) {
@@ -74,12 +97,15 @@ static void publish(gft_news_code code, news_kind kind, const char *name, const 
     if (code == GFT_NEWS_BUILD_FAILED) {
         build_failed = true;
     }
-    gft_events->post(gft_type_of(gft_news), &news);
-    gft_events->post(gft_type_of(gft_coded_news), &(gft_coded_news){code, news.name});
+    of_run_count += is_of_run(code);
     trace_mark(kind.event, name, 0);
     if (news_file) {
         write_news(&news);
     }
+}
+
+uint32_t news_of_run_count(void) {
+    return of_run_count;
 }
 
 void news_report(gft_news_code code, const char *name, const char *reason) {
@@ -94,10 +120,6 @@ static gft_news_code code_of(const char *event) {
         }
     }
     return GFT_NEWS_OTHER;
-}
-
-static bool is_of_run(gft_news_code code) {
-    return code != GFT_NEWS_OTHER && code != GFT_NEWS_WORLD_RESTORED;
 }
 
 bool news_is_of_run(const gft_type *type, const void *event) {

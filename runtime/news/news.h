@@ -16,6 +16,8 @@ void news_announce(const char *event, const char *name, const char *reason);
 // Whether the event is a gft_news or a gft_coded_news about the run, such as a reload, and not one
 // that the game itself has caused.
 bool news_is_of_run(const gft_type *type, const void *event);
+// Counts the news about the run.
+uint32_t news_of_run_count(void);
 // Whether a build has failed at any time in this run.
 bool news_build_failed(void);
 

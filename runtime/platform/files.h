@@ -45,6 +45,8 @@ FILE *os_open_file(const char *path, uint64_t *size, gft_error *error);
 // For output that is read while it grows. A standard stream is added to, and any other file
 // emptied.
 FILE *os_create_file(const char *path, gft_error *error);
+// Cuts a file that has been flushed to `size` bytes, and goes on writing there. False for a pipe.
+bool os_truncate_file(FILE *stream, uint64_t size);
 // Waits until what has been flushed is on the disk.
 bool os_sync_file(FILE *stream);
 

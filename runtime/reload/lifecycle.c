@@ -16,6 +16,12 @@
 
 #include <graft/frame.h>
 
+static uint64_t revision;
+
+uint64_t lifecycle_revision(void) {
+    return revision;
+}
+
 static void call_plain(void *context) {
     (*(const gft_function *)context)();
 }
@@ -85,6 +91,7 @@ static void attach_hooks_and_call(void) {
 }
 
 bool lifecycle_attach(module *m, gft_error *error) {
+    revision++;
     registry_mark(m->handle);
     m->participant = (gft_participant){0};
     m->runnable = true;
@@ -102,6 +109,7 @@ static void call_ignoring_faults(module *m, const char *what, gft_function funct
 
 void lifecycle_detach(module *m) {
     if (m->attached) {
+        revision++;
         m->attached = false;
         call_ignoring_faults(m, "detach", m->code->desc.lifecycle.detach, TIMEOUT_NORMAL);
     }
@@ -109,6 +117,7 @@ void lifecycle_detach(module *m) {
 
 static void free_owned_data(module *m, bool run_goes_on) {
     background_drain(m);
+    revision++;
     snapshots_drop(m);
     m->participant = (gft_participant){0};
     m->initialized = false;
@@ -214,6 +223,15 @@ static bool start(module *m, gft_error *error) {
     }
     lifecycle_suspend(m);
     return true;
+}
+
+void lifecycle_replace_settings(module *m, void *settings) {
+    background_drain(m);
+    lifecycle_detach(m);
+    value_delete(m->code->settings_type, m->settings);
+    m->settings = settings;
+    tables_bind(m);
+    start(m, NULL);
 }
 
 bool lifecycle_resume(gft_error *error) {

@@ -14,6 +14,11 @@ void lifecycle_detach(module *m);
 // Undoes the start, if there was one. While the run goes on, the others are told at once.
 void lifecycle_stop(module *m, bool run_goes_on);
 
+// Detaches the module, gives it these settings, which it takes over, and attaches it again.
+void lifecycle_replace_settings(module *m, void *settings);
+// Counts the times that any module has attached, detached or stopped.
+uint64_t lifecycle_revision(void);
+
 // Stops running the module, and those that need it, until its next build.
 void lifecycle_suspend(module *m);
 // Works out which modules can run, and binds every module's pointers accordingly.

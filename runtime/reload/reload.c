@@ -18,6 +18,11 @@
 static bool retry_pending;
 static uint64_t waiting_since;
 static uint32_t swaps_made;
+static reload_hooks hooks;
+
+void reload_set_hooks(reload_hooks given) {
+    hooks = given;
+}
 
 static void reject(module *m, const char *reason) {
     gft_log_error("the new build of \"%s\" is rejected, and the old one %s: %s", m->name.text,
@@ -50,6 +55,10 @@ void reload_retry(void) {
     retry_pending = true;
 }
 
+bool reload_is_pending(void) {
+    return retry_pending;
+}
+
 static module *first_planned(void) {
     for (uint32_t i = 0; i < modules.count; i++) {
         if (modules.items[i]->planned != modules.items[i]->code) {
@@ -62,6 +71,7 @@ static module *first_planned(void) {
 static void clear_plan(void) {
     for (uint32_t i = 0; i < modules.count; i++) {
         modules.items[i]->planned = modules.items[i]->code;
+        modules.items[i]->planned_settings = NULL;
     }
     wiring_problem unused;
     wiring_order(&modules, &unused); // a failed swap may have left the order of its builds
@@ -132,6 +142,17 @@ static void accept_builds(void) {
     }
 }
 
+static bool swap_in(wiring_problem *problem) {
+    if (hooks.before_swap) {
+        hooks.before_swap();
+    }
+    const bool swapped = swap_run(SWAP_FOR_EDIT, problem);
+    if (!swapped && hooks.after_failed_swap) {
+        hooks.after_failed_swap();
+    }
+    return swapped;
+}
+
 // Narrows the plan until it can be carried out, or is empty. When two new builds disagree, either
 // may suit the running code; so the one that is left out goes to `deferred`, to be tried alone.
 static bool try_plan(module_list *deferred) {
@@ -148,7 +169,7 @@ static bool try_plan(module_list *deferred) {
             }
         } else if (must_wait_for_jobs()) {
             retry_pending = true;
-        } else if (swap_run(&problem)) {
+        } else if (swap_in(&problem)) {
             accept_builds();
             swapped = true;
         } else {
@@ -183,7 +204,7 @@ bool reload_apply(void) {
 }
 
 // The modules that were swapped together may have to go back together.
-static bool roll_back(module *m, wiring_problem *problem) {
+static bool swap_back(module *m, swap_purpose purpose, wiring_problem *problem) {
     m->planned = m->previous;
     if (!swap_check(problem)) {
         for (uint32_t i = 0; i < modules.count; i++) {
@@ -192,12 +213,12 @@ static bool roll_back(module *m, wiring_problem *problem) {
                 other->swap == m->swap && other->previous ? other->previous : other->code;
         }
     }
-    return swap_check(problem) && !jobs_block_swap(true) && swap_run(problem);
+    return swap_check(problem) && !jobs_block_swap(true) && swap_run(purpose, problem);
 }
 
-static void recover(module *m) {
+bool reload_roll_back(module *m, swap_purpose purpose) {
     wiring_problem problem;
-    const bool rolled_back = m->previous && roll_back(m, &problem);
+    const bool rolled_back = m->previous && swap_back(m, purpose, &problem);
     for (uint32_t i = 0; rolled_back && i < modules.count; i++) {
         module *other = modules.items[i];
         if (other->planned == other->code) {
@@ -210,8 +231,8 @@ static void recover(module *m) {
             build_free(other->planned);
         }
         other->previous = NULL;
-        gft_log_warning("the module \"%s\" is back on its previous build, with its current data",
-                        other->name.text);
+        gft_log_warning("the module \"%s\" is back on its previous build%s", other->name.text,
+                        purpose == SWAP_FOR_EDIT ? ", with its current data" : "");
         status_report(other, GFT_MODULE_ROLLED_BACK, NULL);
     }
     clear_plan();
@@ -219,16 +240,37 @@ static void recover(module *m) {
         gft_log_warning("the module \"%s\" cannot go back to its previous build: %s", m->name.text,
                         problem.error.message);
     }
-    if (!rolled_back) {
+    lifecycle_refresh();
+    return rolled_back;
+}
+
+void reload_recover_module(module *m) {
+    if (!reload_roll_back(m, SWAP_FOR_EDIT)) {
         lifecycle_suspend(m);
     }
-    lifecycle_refresh();
 }
 
 void reload_recover(void) {
     for (uint32_t i = 0; i < modules.count; i++) {
         if (modules.items[i]->faulted) {
-            recover(modules.items[i]);
+            reload_recover_module(modules.items[i]);
         }
     }
+}
+
+bool reload_exchange(gft_error *error) {
+    wiring_problem problem;
+    const bool any = first_planned() != NULL;
+    const bool swapped = any && swap_check(&problem) && !jobs_block_swap(true) &&
+                         swap_run(SWAP_FOR_HISTORY, &problem);
+    for (uint32_t i = 0; swapped && i < modules.count; i++) {
+        module *m = modules.items[i];
+        if (m->planned != m->code) {
+            build_hold(m->code);
+            build_free(m->planned);
+        }
+    }
+    clear_plan();
+    lifecycle_refresh();
+    return swapped || !any || gft_fail(error, "%s", problem.error.message);
 }

@@ -58,8 +58,12 @@ static name_list with_dependants(void) {
     return chosen;
 }
 
+bool reset_is_pending(void) {
+    return everything || requested.count;
+}
+
 void reset_apply(void) {
-    if (!everything && requested.count == 0) {
+    if (!reset_is_pending()) {
         return;
     }
     name_list chosen = with_dependants();

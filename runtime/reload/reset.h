@@ -11,6 +11,7 @@ bool reset_try_request(const char *name, gft_error *error);
 
 // Carries out the requests. Between frames.
 void reset_apply(void);
+bool reset_is_pending(void);
 void reset_close(void);
 
 #endif

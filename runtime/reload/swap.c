@@ -10,6 +10,7 @@
 #include "services/types.h"
 #include "sets/active.h"
 #include "sets/settings.h"
+#include "types/convert.h"
 #include "types/edits.h"
 #include "types/migration.h"
 #include "types/values.h"
@@ -79,6 +80,16 @@ static bool migrate_state(const swap *s, swapped_module *entry) {
            out_of_memory(s);
 }
 
+static bool read_settings(const swap *s, swapped_module *entry) {
+    const module *m = entry->m;
+    const gft_type *type = m->planned->settings_type;
+    if (!m->planned_settings) {
+        return settings_read(active_set(), m->name, type, &entry->settings, &s->problem->error);
+    }
+    entry->settings = value_clone(type, m->planned_settings);
+    return entry->settings || out_of_memory(s);
+}
+
 // Backwards, so that the stores and the allocators have done their part before their own state is
 // copied.
 static bool migrate(swap *s) {
@@ -86,9 +97,7 @@ static bool migrate(swap *s) {
     for (uint32_t i = s->modules.count; ok && i-- > 0;) {
         swapped_module *entry = &s->modules.items[i];
         s->problem->between[0] = entry->m;
-        ok = migrate_types(s, entry->m) &&
-             settings_read(active_set(), entry->m->name, entry->m->planned->settings_type,
-                           &entry->settings, &s->problem->error);
+        ok = migrate_types(s, entry->m) && read_settings(s, entry);
     }
     for (uint32_t i = s->modules.count; ok && i-- > 0;) {
         ok = migrate_state(s, &s->modules.items[i]);
@@ -214,13 +223,14 @@ static void roll_back(swap *s, bool exchanged) {
     attach_old(s);
 }
 
-bool swap_run(wiring_problem *problem) {
+bool swap_run(swap_purpose purpose, wiring_problem *problem) {
     swap s = {.problem = problem};
     if (!wiring_order(&modules, problem) || !gather(&s)) {
         gft_array_free(&s.modules);
         return false;
     }
     const uint32_t span = profile_enter("runtime", "swap", "reload");
+    migration_set_logging(purpose == SWAP_FOR_EDIT);
     migration_begin();
     detach_all(&s);
     const bool migrated = migrate(&s);
@@ -230,10 +240,13 @@ bool swap_run(wiring_problem *problem) {
     const bool ok = migrated && attach_new(&s);
     if (ok) {
         finish(&s, true);
-        report(&s);
     } else {
         roll_back(&s, migrated);
     }
+    if (ok && purpose == SWAP_FOR_EDIT) {
+        report(&s);
+    }
+    migration_set_logging(true);
     for (uint32_t i = 0; i < s.modules.count; i++) {
         if (s.modules.items[i].m->attached) {
             registry_sweep(s.modules.items[i].m->handle);

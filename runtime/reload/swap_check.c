@@ -51,8 +51,8 @@ static bool check_module(module *m, wiring_problem *problem) {
         return false;
     }
     void *settings = NULL;
-    const bool ok =
-        settings_read(active_set(), m->name, to->settings_type, &settings, &problem->error);
+    const bool ok = m->planned_settings || settings_read(active_set(), m->name, to->settings_type,
+                                                         &settings, &problem->error);
     value_delete(to->settings_type, settings);
     return ok;
 }

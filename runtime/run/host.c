@@ -87,6 +87,10 @@ bool host_open(const gft_options *given, const char *events_file, gft_error *err
     return news_open(events_file, error) && os_run_folder_open(&private_folder, error);
 }
 
+void host_count_frames_from(uint64_t first) {
+    options.frames += options.frames && options.frames < UINT64_MAX - first ? first : 0;
+}
+
 const gft_host_api *gft_host = &(const gft_host_api){
     .options = options_of_run,
     .set_file = set_file,

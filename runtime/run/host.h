@@ -8,4 +8,7 @@
 // be NULL.
 bool host_open(const gft_options *options, const char *events_file, gft_error *error);
 
+// A replay that begins in the middle of a run has `--frames` count from there.
+void host_count_frames_from(uint64_t first);
+
 #endif

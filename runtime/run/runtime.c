@@ -27,6 +27,8 @@
 #include "services/jobs.h"
 #include "services/journal.h"
 #include "services/registry.h"
+#include "timeline/evidence.h"
+#include "timeline/timeline.h"
 #include "types/completion.h"
 #include "types/migration.h"
 #include "watch/watch.h"
@@ -37,11 +39,13 @@
 struct gft_runtime {
     bool exists;
     bool handles_signals;
+    bool has_started;
 };
 
 static gft_runtime the_runtime;
 
 static bool close_all(void) {
+    timeline_close();
     manager_close();
     snapshots_close();
     chunks_close();
@@ -95,9 +99,10 @@ static bool open_all(const gft_runtime_desc *desc, runtime_set_writer write_set,
     options.no_watch = options.no_watch || options.shipped;
     options.development = (options.development || !options.no_watch) && !options.shipped;
     alloc_check_frees(options.development);
+    const bool has_timeline = desc->timeline && !options.no_watch;
     if (!tables_open(error) || !reserve_outputs(desc, error) ||
         !profile_open(desc->trace_file, error) ||
-        !journal_open(desc->record_file, desc->replay_file, &options, error) ||
+        !journal_open(desc->record_file, desc->replay_file, has_timeline, &options, error) ||
         !host_open(&options, desc->events_file, error) || !install_locate(error)) {
         return false;
     }
@@ -116,9 +121,11 @@ static bool open_all(const gft_runtime_desc *desc, runtime_set_writer write_set,
         return false;
     }
     journal_start(gft_host->set_name());
-    if (!manager_start(error) || !journal_create_file(error)) {
+    if (!manager_start(error) || !evidence_restore(error) || !journal_end_start(error)) {
         return false;
     }
+    host_count_frames_from(progress_frames());
+    timeline_open(has_timeline);
     remote_open();
     return true;
 }
@@ -153,15 +160,17 @@ bool gft_runtime_step(gft_runtime *runtime) {
     }
     profile_begin_frame();
     background_pump();
-    reload_recover();
+    timeline_recover();
     const name_list *changed = watch_poll();
+    timeline_expect_changes(changed->count || reload_is_pending() || reset_is_pending());
     manager_follow(changed);
     remote_follow(changed);
     reset_apply();
-    frame_run();
-    reload_recover();
+    timeline_run_frame();
+    timeline_recover();
     profile_end_frame();
-    if (progress_frames() == 1) {
+    if (!runtime->has_started) {
+        runtime->has_started = true;
         news_report(GFT_NEWS_RUNTIME_STARTED, gft_host->set_file(), NULL);
     }
     return !is_over();

@@ -1,6 +1,8 @@
 // Paces frames, and turns real time into fixed steps.
 #include "services/clock.h"
 
+#include "base/progress.h"
+#include "modules/guard.h"
 #include "platform/system.h"
 #include "services/journal.h"
 
@@ -11,8 +13,8 @@ enum { MOST_STEPS = 8, DISPLAY_LIMIT = 240, PARTS = 1000, MOST_SINGLE_STEPS = 36
 
 #define STEP_SECONDS (1.0 / GFT_STEPS_PER_SECOND)
 
-// A tool may change the pace, so a recording keeps it twice a frame: before input, and before the
-// fixed steps. Recordings hold the names of these two structs.
+// When a tool has changed the pace, the journal keeps it: before input, or before the fixed steps.
+// What the game does to it comes again by itself. Recordings hold the names of these two structs.
 GFT_STRUCT(clock_pace, (bool, paused), (float, scale), (uint32_t, single_steps));
 GFT_STRUCT(clock_late_pace, (clock_pace, pace));
 
@@ -25,40 +27,116 @@ static float frame_dt;
 static double accumulator;
 static uint32_t single_steps;
 static uint32_t single_steps_due; // in this frame
-static clock_pace journaled;
+static bool paused;               // which `clock_time` shows, unless the game is held
+static bool paused_by_tool;
+static bool changed_by_tool; // since the pace was last noted
+static clock_pace recalled;  // last
+static bool (*interceptor)(clock_request request);
 
 void clock_set_step(uint64_t step) {
     clock_time.step = step;
     clock_time.seconds = (double)step / GFT_STEPS_PER_SECOND;
 }
 
-clock_state clock_capture(void) {
-    return (clock_state){clock_time.frame, clock_time.step, clock_time.steps_run, accumulator,
-                         clock_time.scale, single_steps,    clock_time.paused,    false};
-}
-
-void clock_restore(const clock_state *state) {
-    clock_time.frame = state->frame;
-    clock_set_step(state->step);
-    clock_time.steps_run = state->steps_run;
-    accumulator = state->accumulator;
-    clock_time.scale = state->scale;
-    single_steps = state->single_steps;
-    clock_time.paused = state->paused;
-}
-
-void clock_set_paused(bool paused) {
-    clock_time.paused = paused;
+static void pause_as(bool pausing, bool by_tool) {
+    paused_by_tool = pausing && by_tool && (paused_by_tool || !paused);
+    paused = pausing;
+    clock_time.paused = paused || clock_time.held;
     single_steps = paused ? single_steps : 0;
 }
 
+static void scale_by(float scale) {
+    clock_time.scale = scale > GFT_MAX_TIME_SCALE ? GFT_MAX_TIME_SCALE : scale > 0 ? scale : 0;
+}
+
+static void set_pace(clock_pace pace) {
+    pause_as(pace.paused, true);
+    scale_by(pace.scale);
+    single_steps = pace.single_steps < MOST_SINGLE_STEPS ? pace.single_steps : MOST_SINGLE_STEPS;
+}
+
+clock_state clock_capture(void) {
+    return (clock_state){clock_time.frame, clock_time.step,  clock_time.steps_run,
+                         accumulator,      clock_time.scale, single_steps,
+                         paused,           paused_by_tool};
+}
+
+// It may come from a file.
+void clock_restore(const clock_state *state) {
+    clock_time.frame = state->frame;
+    progress_set_frames(state->frame);
+    clock_set_step(state->step);
+    clock_time.steps_run = state->steps_run;
+    accumulator = state->accumulator >= 0 && state->accumulator < 1 ? state->accumulator : 0;
+    recalled = (clock_pace){state->paused, state->scale, state->single_steps};
+    set_pace(recalled);
+    paused_by_tool = state->paused_by_tool;
+    clock_time.blend = paused ? 1 : (float)accumulator;
+    changed_by_tool = false;
+    single_steps_due = 0;
+}
+
+void clock_intercept(bool (*take)(clock_request request)) {
+    interceptor = take;
+}
+
+void clock_hold(bool held) {
+    clock_time.held = held;
+    clock_time.paused = paused || held;
+    last_start = 0;
+}
+
+void clock_end_tool_pause(void) {
+    if (paused_by_tool && gft_journal->file_mode() != GFT_JOURNAL_REPLAYING) {
+        pause_as(false, true);
+        changed_by_tool = true;
+    }
+}
+
+static bool caller_is_tool(void) {
+    const module *caller = guard_current().owner;
+    return !caller || !module_decides_world(caller);
+}
+
+// The pace of a replay or a loop is that of its recording.
+static bool may_change_pace(void) {
+    if (!caller_is_tool()) {
+        return true;
+    }
+    if (clock_time.resimulating || gft_journal->file_mode() == GFT_JOURNAL_REPLAYING) {
+        return false;
+    }
+    changed_by_tool = true;
+    return true;
+}
+
+static bool is_granted(clock_request request) {
+    return !(interceptor && caller_is_tool() && interceptor(request)) && may_change_pace();
+}
+
+void clock_set_paused(bool pausing) {
+    if (is_granted(pausing ? CLOCK_PAUSE : CLOCK_RESUME)) {
+        pause_as(pausing, caller_is_tool());
+    }
+}
+
 void clock_single_step(void) {
-    clock_time.paused = true;
-    single_steps += single_steps < MOST_SINGLE_STEPS;
+    if (is_granted(CLOCK_SINGLE_STEP)) {
+        pause_as(true, caller_is_tool());
+        single_steps += single_steps < MOST_SINGLE_STEPS;
+    }
 }
 
 void clock_set_scale(float scale) {
-    clock_time.scale = scale > GFT_MAX_TIME_SCALE ? GFT_MAX_TIME_SCALE : scale > 0 ? scale : 0;
+    if (may_change_pace()) {
+        scale_by(scale);
+    }
+}
+
+bool clock_is_unpaced(void) {
+    const gft_options *options = gft_host->options();
+    return !options->fps && (gft_journal->file_mode() == GFT_JOURNAL_REPLAYING ? options->headless
+                                                                               : options->lockstep);
 }
 
 uint64_t clock_time_left(void) {
@@ -67,16 +145,16 @@ uint64_t clock_time_left(void) {
 }
 
 // The least time from this frame's start to the next one's.
-static uint64_t frame_period(bool displayed) {
+static uint64_t frame_period(frame_kind kind, bool displayed) {
     const gft_options *options = gft_host->options();
     if (options->fps) {
         return OS_SECOND / options->fps;
     }
-    if (gft_journal->mode() == GFT_JOURNAL_REPLAYING) {
-        return options->headless ? 0 : (uint64_t)((double)frame_steps * STEP_SECONDS * OS_SECOND);
-    }
-    if (options->lockstep) {
+    if (kind != FRAME_LOOPED && clock_is_unpaced()) {
         return 0;
+    }
+    if (gft_journal->mode() == GFT_JOURNAL_REPLAYING) {
+        return (uint64_t)((double)frame_steps * STEP_SECONDS * OS_SECOND);
     }
     return OS_SECOND / (displayed && !options->headless ? DISPLAY_LIMIT : GFT_STEPS_PER_SECOND);
 }
@@ -94,31 +172,50 @@ static void scale_dt(void) {
     clock_time.dt = frame_dt = (float)(steps * STEP_SECONDS);
 }
 
-void clock_begin_frame(bool displayed) {
-    const gft_options *options = gft_host->options();
-    const uint64_t start = options->lockstep && options->headless && !options->fps ? 0 : os_now();
-    frame_steps = journal_begin_frame(options->lockstep ? 1 : steps_since_last(start));
-    const uint64_t period = frame_period(displayed);
-    // Counted from when this frame was due, so that oversleeping does not add up.
+// Counted from when this frame was due, so that oversleeping does not add up.
+static void schedule_next(uint64_t start, uint64_t period) {
     next_start =
         period ? (next_start && start < next_start + period ? next_start : start) + period : 0;
+}
+
+void clock_begin_frame(frame_kind kind, bool displayed) {
+    const gft_options *options = gft_host->options();
+    const bool is_timed =
+        kind == FRAME_LOOPED ||
+        (kind == FRAME_LIVE && !(options->lockstep && options->headless && !options->fps));
+    const uint64_t start = is_timed ? os_now() : 0;
+    const bool is_measured = kind == FRAME_LIVE && !options->lockstep;
+    frame_steps =
+        journal_begin_frame(is_measured ? steps_since_last(start) : 1, kind == FRAME_AGAIN);
+    last_start = is_measured ? last_start : 0;
+    if (is_timed) {
+        schedule_next(start, frame_period(kind, displayed));
+    }
     clock_time.real_dt = (float)(frame_steps * STEP_SECONDS);
     scale_dt();
 }
 
+void clock_begin_held_frame(void) {
+    const uint32_t fps = gft_host->options()->fps;
+    const uint64_t start = os_now();
+    clock_time.real_dt = (float)(steps_since_last(start) * STEP_SECONDS);
+    clock_time.dt = 0;
+    schedule_next(start, OS_SECOND / (fps ? fps : GFT_STEPS_PER_SECOND));
+}
+
+// Version 1 of recordings has every change of the pace, the game's own too, and none that was
+// undone at once. So there the last one holds, whatever the game has done since.
 static void journal_pace(const gft_type *type) {
     if (gft_journal->mode() == GFT_JOURNAL_REPLAYING) {
-        for (clock_pace pace; gft_journal->recall(type, &pace);) {
-            journaled = pace;
+        while (gft_journal->recall(type, &recalled)) {
+            set_pace(recalled);
         }
-        clock_time.paused = journaled.paused;
-        clock_set_scale(journaled.scale);
-        single_steps =
-            journaled.single_steps < MOST_SINGLE_STEPS ? journaled.single_steps : MOST_SINGLE_STEPS;
-    } else if (journaled.paused != clock_time.paused || journaled.scale != clock_time.scale ||
-               journaled.single_steps != single_steps) {
-        journaled = (clock_pace){clock_time.paused, clock_time.scale, single_steps};
-        gft_journal->note(type, &journaled);
+        if (journal_version() == 1) {
+            set_pace(recalled);
+        }
+    } else if (changed_by_tool) {
+        changed_by_tool = false;
+        gft_journal->note(type, &(clock_pace){paused, clock_time.scale, single_steps});
     }
 }
 
@@ -130,8 +227,12 @@ void clock_begin_steps(void) {
     journal_pace(gft_type_of(clock_late_pace));
     scale_dt();
     single_steps_due = single_steps;
-    single_steps = journaled.single_steps = 0;
+    single_steps = recalled.single_steps = 0;
     accumulator += clock_time.paused ? 0 : (double)frame_steps * clock_time.scale;
+}
+
+bool clock_has_step(void) {
+    return single_steps_due || (!paused && accumulator >= 1);
 }
 
 bool clock_take_step(void) {
@@ -159,7 +260,10 @@ void clock_restart(void) {
     clock_time = (gft_time){.frame = clock_time.frame,
                             .steps_run = clock_time.steps_run,
                             .frames_run = clock_time.frames_run,
+                            .held = clock_time.held,
+                            .paused = clock_time.held,
                             .scale = 1};
+    paused = paused_by_tool = false;
     accumulator = 0;
     single_steps = single_steps_due = 0;
     last_start = 0;
@@ -168,6 +272,8 @@ void clock_restart(void) {
 void clock_open(void) {
     clock_time = (gft_time){0};
     next_start = 0;
-    journaled = (clock_pace){.scale = 1};
+    recalled = (clock_pace){.scale = 1};
+    changed_by_tool = false;
+    interceptor = NULL;
     clock_restart();
 }

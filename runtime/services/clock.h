@@ -2,6 +2,8 @@
 #ifndef SERVICES_CLOCK_H
 #define SERVICES_CLOCK_H
 
+#include "base/repeats.h"
+
 #include <graft/frame.h>
 
 // All of the clock that decides what later frames do. Captures in files hold these names.
@@ -15,25 +17,39 @@ GFT_STRUCT(clock_state,
     (bool, paused),
     (bool, paused_by_tool));
 
-extern gft_time clock_time;
+// What a tool may ask of the clock.
+typedef enum clock_request { CLOCK_PAUSE, CLOCK_RESUME, CLOCK_SINGLE_STEP } clock_request;
 
-clock_state clock_capture(void);
-void clock_restore(const clock_state *state);
+extern gft_time clock_time;
 
 void clock_open(void);
 // Simulated time begins again; the counts of frames and of steps run go on.
 void clock_restart(void);
+clock_state clock_capture(void);
+void clock_restore(const clock_state *state);
 
+// Shows each request of a tool to `take` first, and leaves the clock alone if that returns true.
+void clock_intercept(bool (*take)(clock_request request));
+// While the game is held the clock reads as paused, and its own state waits.
+void clock_hold(bool held);
+// Ends a pause, unless it is the game's own, as in its menu.
+void clock_end_tool_pause(void);
+
+// Whether frames follow each other as fast as they can.
+bool clock_is_unpaced(void);
 // Nanoseconds until the next frame may begin.
 uint64_t clock_time_left(void);
 // `displayed` says that a display may be setting the pace.
-void clock_begin_frame(bool displayed);
+void clock_begin_frame(frame_kind kind, bool displayed);
+void clock_begin_held_frame(void);
 // Records or replays the pace that now holds.
 void clock_begin_input(void);
 // Adds this frame's time to the accumulator of fixed steps, at the pace that now holds.
 void clock_begin_steps(void);
 // Whether another fixed step is to run in this frame. It sets `dt` for what follows either way.
 bool clock_take_step(void);
+// Whether clock_take_step would say so.
+bool clock_has_step(void);
 void clock_end_step(void);
 
 // The functions below implement those of the same names in gft_frame.

@@ -6,6 +6,7 @@
 #include "platform/threads.h"
 #include "services/event_delivery.h"
 #include "services/event_tally.h"
+#include "services/job_journal.h"
 #include "services/listeners.h"
 
 #include <graft/jobs.h>
@@ -39,6 +40,7 @@ static event_queue delivering;
 static event_queue postponed; // delivered to the machinery while the game was held
 static bool is_delivering;
 static event_queue inbox;
+static event_queue from_jobs; // of the game, until the journal lets them in
 static gft_lock inbox_lock;
 static atomic_bool inbox_has_events;
 static GFT_ARRAY(block_runs) merging;
@@ -88,19 +90,22 @@ static bool post(const gft_type *type, const void *event) {
     return posted;
 }
 
+static bool add_events(event_queue *to, gft_module poster, const gft_type *type, const void *events,
+                       size_t size) {
+    char *room = event_queue_add(to, type, size, poster);
+    return room && memcpy(room, events, size);
+}
+
 bool events_post_as(gft_module poster, const gft_type *type, const void *events, size_t count) {
-    char *room = event_queue_add(&pending.queue, type, count * type->size, poster);
-    return room && memcpy(room, events, count * type->size);
+    return add_events(&pending.queue, poster, type, events, count * type->size);
 }
 
 // `from` is sealed.
 static void copy_runs(event_queue *to, const event_queue *from, uint32_t first, uint32_t end) {
     for (uint32_t i = first; i < end; i++) {
         const gft_event_run *run = from->first_run - i;
-        char *room = event_queue_add(to, run->type, event_run_size(run), event_run_poster(run));
-        if (room) {
-            memcpy(room, event_run_events(run), event_run_size(run));
-        } else {
+        if (!add_events(to, event_run_poster(run), run->type, event_run_events(run),
+                        event_run_size(run))) {
             gft_log_error("events of type %s were lost: " NO_ROOM, run->type->name);
         }
     }
@@ -110,15 +115,62 @@ static void take_runs(const event_queue *from, uint32_t first, uint32_t end) {
     copy_runs(&pending.queue, from, first, end);
 }
 
-static void empty_inbox(void) {
-    if (inbox_has_events) {
-        os_lock(&inbox_lock);
-        inbox_has_events = false;
-        event_queue_seal(&inbox);
-        take_runs(&inbox, 0, event_queue_run_count(&inbox));
-        event_queue_clear(&inbox);
-        os_unlock(&inbox_lock);
+static void move_inbox(void) {
+    if (!inbox_has_events) {
+        return;
     }
+    os_lock(&inbox_lock);
+    inbox_has_events = false;
+    event_queue_seal(&inbox);
+    for (uint32_t i = 0; i < event_queue_run_count(&inbox); i++) {
+        const gft_event_run *run = inbox.first_run - i;
+        const module *poster = module_of(event_run_poster(run));
+        const bool is_gated = poster && module_is_game(poster) && job_journal_is_on();
+        copy_runs(is_gated ? &from_jobs : &pending.queue, &inbox, i, i + 1);
+    }
+    event_queue_clear(&inbox);
+    os_unlock(&inbox_lock);
+}
+
+static uint32_t count_from_jobs(void) {
+    move_inbox();
+    event_queue_seal(&from_jobs);
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < event_queue_run_count(&from_jobs); i++) {
+        const gft_event_run *run = from_jobs.first_run - i;
+        count += event_run_size(run) / run->type->size;
+    }
+    return count;
+}
+
+// Queues the first `count` of the events that the game's jobs have posted.
+static void admit_from_jobs(uint32_t count) {
+    event_queue rest = {0};
+    for (uint32_t i = 0; i < event_queue_run_count(&from_jobs); i++) {
+        const gft_event_run *run = from_jobs.first_run - i;
+        for (uint32_t at = 0; at < event_run_size(run); at += run->type->size) {
+            if (!add_events(count ? &pending.queue : &rest, event_run_poster(run), run->type,
+                            event_run_events(run) + at, run->type->size)) {
+                gft_log_error("events of type %s were lost: " NO_ROOM, run->type->name);
+            }
+            count -= count > 0;
+        }
+    }
+    event_queue_exchange(&from_jobs, &rest);
+    event_queue_free(&rest);
+}
+
+static void empty_inbox(void) {
+    move_inbox();
+    const uint32_t due = job_journal_is_on() ? job_journal_events_due(count_from_jobs) : UINT32_MAX;
+    if (due && count_from_jobs()) {
+        admit_from_jobs(due);
+    }
+}
+
+void events_discard_from_jobs(void) {
+    move_inbox();
+    event_queue_clear(&from_jobs);
 }
 
 static void deliver_all(event_queue *queue, listener_audience audience) {
@@ -152,7 +204,7 @@ static bool is_for_game(const gft_event_run *run) {
 }
 
 void events_deliver_held(void) {
-    empty_inbox();
+    move_inbox();
     event_queue_exchange(&pending.queue, &delivering);
     event_queue_seal(&delivering);
     for (uint32_t i = 0; i < event_queue_run_count(&delivering); i++) {
@@ -180,7 +232,7 @@ static void filter_queued(gft_event_filter_fn keep, void *context) {
 }
 
 void events_discard(void) {
-    empty_inbox();
+    events_discard_from_jobs();
     event_queue_clear(&postponed);
     event_queue_clear(&pending.queue);
 }
@@ -273,6 +325,7 @@ void events_close(void) {
     event_queue_free(&delivering);
     event_queue_free(&postponed);
     event_queue_free(&inbox);
+    event_queue_free(&from_jobs);
     for (uint32_t w = 0; w < GFT_MAX_THREADS; w++) {
         event_queue_free(&worker_queues[w].queue);
         gft_array_free(&worker_queues[w].blocks);

@@ -5,6 +5,7 @@
 #include "modules/guard.h"
 #include "services/clock.h"
 #include "services/events.h"
+#include "services/job_journal.h"
 #include "services/journal.h"
 
 #include <graft/host.h>
@@ -56,6 +57,27 @@ static void call_second(const gft_function *functions, void *context) {
     }
 }
 
+// A module that wraps part of the game's own logic has a checked participant, and an `update`.
+static bool acts_on_game(const module *owner, gft_registration hook) {
+    return module_is_game(owner) || (owner->participant.type && !owner->participant.unchecked &&
+                                     strcmp(gft_registry->name(hook), "update") == 0);
+}
+
+static bool takes_part(gft_registration hook, gft_phase phase) {
+    const bool is_unseen_rerun =
+        clock_time.resimulating && !clock_time.looping && !clock_time.extra_step;
+    const module *owner =
+        clock_time.held || is_unseen_rerun ? module_of(gft_registry->owner(hook)) : NULL;
+    if (!owner) {
+        return true;
+    }
+    if (is_unseen_rerun) {
+        return !owner->code->desc.not_shipped || module_decides_world(owner);
+    }
+    return phase == GFT_PHASE_RENDER || phase == GFT_PHASE_PRESENT || clock_time.extra_step ||
+           !acts_on_game(owner, hook);
+}
+
 static void run_hooks(gft_phase phase, bool brackets, gft_invoke_fn call) {
     if (!ever_hooked[phase][brackets]) {
         return;
@@ -63,7 +85,8 @@ static void run_hooks(gft_phase phase, bool brackets, gft_invoke_fn call) {
     gft_registration_list hooks = gft_registry->list(gft_self, gft_type_of(frame_hook));
     for (uint32_t i = 0; i < hooks.count; i++) {
         const frame_hook *kind = gft_registry->data(hooks.items[i]);
-        if (kind->phase == phase && kind->bracket == brackets) {
+        if (kind->phase == phase && kind->bracket == brackets &&
+            takes_part(hooks.items[i], phase)) {
             presents = presents || phase == GFT_PHASE_PRESENT;
             gft_registry->invoke(hooks.items[i], call, NULL);
             hooks = gft_registry->list(gft_self, gft_type_of(frame_hook)); // it may have added one
@@ -84,28 +107,86 @@ static bool is_last_frame(void) {
            (frames && clock_time.frame + 1 >= frames);
 }
 
-void frame_run(void) {
-    clock_begin_frame(presents);
+static void set_kind(frame_kind kind) {
+    clock_time.resimulating = kind == FRAME_RERUN || kind == FRAME_LOOPED;
+    clock_time.looping = kind == FRAME_LOOPED;
+    repeats_set_kind(kind);
+}
+
+static void run_late_phases(void) {
+    for (int phase = GFT_PHASE_TRANSFORMS; phase <= GFT_PHASE_RESET; phase++) {
+        run_phase((gft_phase)phase);
+    }
+    clock_time.frames_run++;
+}
+
+void frame_begin(frame_kind kind) {
+    if (kind == FRAME_LIVE) {
+        repeats_forget();
+    }
+    set_kind(kind);
+    clock_begin_frame(kind, presents);
+    job_journal_begin_frame();
+    clock_time.unseen = kind == FRAME_RERUN;
     clock_time.phase = GFT_PHASE_RELOAD;
     events_deliver();
     run_phase(GFT_PHASE_RELOAD);
     clock_begin_input();
     run_phase(GFT_PHASE_INPUT);
     events_deliver();
-    for (clock_begin_steps(); clock_take_step(); clock_end_step()) {
-        run_phase(GFT_PHASE_STEP);
-        events_deliver();
+    clock_begin_steps();
+}
+
+bool frame_step(void) {
+    if (!clock_take_step()) {
+        return false;
+    }
+    run_phase(GFT_PHASE_STEP);
+    events_deliver();
+    clock_end_step();
+    return true;
+}
+
+void frame_end(void) {
+    while (frame_step()) {
     }
     run_phase(GFT_PHASE_UPDATE);
     events_deliver();
     presents = false;
-    clock_time.unseen = gft_journal->mode() == GFT_JOURNAL_REPLAYING &&
-                        gft_host->options()->headless && !is_last_frame();
-    for (int phase = GFT_PHASE_TRANSFORMS; phase <= GFT_PHASE_RESET; phase++) {
-        run_phase((gft_phase)phase);
-    }
-    clock_time.frames_run++;
+    clock_time.unseen |= !clock_time.resimulating && gft_host->options()->headless &&
+                         gft_journal->file_mode() == GFT_JOURNAL_REPLAYING && !is_last_frame();
+    run_late_phases();
     progress_set_frames(++clock_time.frame);
+    set_kind(FRAME_LIVE);
+}
+
+void frame_suspend(void) {
+    set_kind(FRAME_LIVE);
+}
+
+void frame_continue(frame_kind kind) {
+    set_kind(kind);
+    clock_time.unseen = kind == FRAME_RERUN;
+}
+
+void frame_run(frame_kind kind) {
+    frame_begin(kind);
+    frame_end();
+}
+
+void frame_run_held(void) {
+    const gft_time before = clock_time;
+    clock_begin_held_frame();
+    clock_time.unseen = false;
+    clock_time.phase = GFT_PHASE_RELOAD;
+    events_deliver_held();
+    const gft_phase early[] = {GFT_PHASE_RELOAD, GFT_PHASE_INPUT, GFT_PHASE_UPDATE};
+    for (size_t i = 0; i < GFT_COUNT(early); i++) {
+        run_phase(early[i]);
+        events_deliver_held();
+    }
+    run_late_phases();
+    clock_time.real_dt = before.real_dt; // a frame that is held between two steps may go on
 }
 
 bool frame_run_steps(uint32_t count, gft_error *error) {
@@ -113,6 +194,7 @@ bool frame_run_steps(uint32_t count, gft_error *error) {
         return gft_fail(error, "steps cannot be run from a fixed step or a listener");
     }
     const gft_time before = clock_time;
+    const frame_kind kind = repeats_set_kind(FRAME_RERUN);
     clock_time.resimulating = clock_time.extra_step = true;
     clock_time.looping = false;
     clock_time.dt = 1.0f / GFT_STEPS_PER_SECOND;
@@ -127,6 +209,7 @@ bool frame_run_steps(uint32_t count, gft_error *error) {
     clock_time.resimulating = before.resimulating;
     clock_time.looping = before.looping;
     clock_time.extra_step = false;
+    repeats_set_kind(kind);
     const module *faulted = module_first_faulted();
     return !faulted || gft_fail(error, "the module \"%s\" has faulted", faulted->name.text);
 }

@@ -2,12 +2,25 @@
 #ifndef SERVICES_FRAME_H
 #define SERVICES_FRAME_H
 
+#include "base/repeats.h"
+
 #include <graft/frame.h>
 #include <graft/log.h>
 
 void frame_open(void);
 // Runs every phase once, delivering events between them.
-void frame_run(void);
+void frame_run(frame_kind kind);
+// Runs a frame in which the game is held.
+void frame_run_held(void);
+
+// A frame in parts: up to its fixed steps; one of those, if any is left; and all the rest.
+void frame_begin(frame_kind kind);
+bool frame_step(void);
+void frame_end(void);
+// Between these two, held frames may come in between two steps of a frame.
+void frame_suspend(void);
+void frame_continue(frame_kind kind);
+
 // Implements gft_capture->run_steps, once the participants have agreed to it.
 bool frame_run_steps(uint32_t count, gft_error *error);
 

@@ -9,6 +9,7 @@
 #include "platform/threads.h"
 #include "services/background.h"
 #include "services/events.h"
+#include "services/job_journal.h"
 
 // A frame's loops come in quick succession, and waking a sleeper costs more than this wait.
 enum { SPINS_BEFORE_SLEEP = 1000, SPINS_BEFORE_YIELD = 2000 };
@@ -232,7 +233,7 @@ const gft_jobs_api *gft_jobs = &(const gft_jobs_api){
     .worker = worker_index,
     .parallel_for = parallel_for,
     .start = background_start,
-    .finished = background_finished,
+    .finished = job_journal_finished,
     .wait = background_wait,
     .in_loop = is_in_loop,
     .position = position,

@@ -1,92 +1,101 @@
-// Writes and reads recordings. docs/replays.md gives the format.
+// The journal interface, and a recording's header. docs/replays.md gives the format.
 #include "services/journal.h"
 
-#include "files/outputs.h"
-#include "files/text.h"
-#include "platform/files.h"
 #include "platform/system.h"
+#include "services/tape.h"
 #include "json/writer.h"
 
 #include <graft/array.h>
 #include <graft/hash.h>
 
-enum { FORMAT_VERSION = 1, LONGEST_LINE = 32 << 20, MOST_ENTRIES = 1 << 20, LONGEST_FRAME = 1000 };
+enum { FORMAT_VERSION = 2 };
 
-GFT_STRUCT(journal_header, (text(32), format), (gft_name, set), (uint64_t, seed), (bool, lockstep));
+GFT_STRUCT(journal_header,
+    (text(32), format),
+    (uint32_t, version, 1),
+    (gft_name, set),
+    (uint64_t, seed),
+    (bool, lockstep));
 
 #define FORMAT_NAME "graft-replay"
 
-typedef struct entry {
-    gft_json_document *document; // NULL once it has been recalled
-    uint64_t line;
-} entry;
-
 static struct {
-    gft_journal_mode mode;
-    gft_path path;
     journal_header header;
-
-    // Of a recording.
-    FILE *stream;
-    gft_json_text text; // the line that is being made, after any that wait for the file
-    uint32_t waiting;   // the bytes of those
-    uint64_t size;
-    uint32_t noted; // in this frame
-
-    // Of a replay.
-    gft_file file;
-    gft_bytes lines; // the text in `file`
-    size_t at;
-    uint64_t line;
-    GFT_ARRAY(entry) entries; // of this frame
-    uint32_t first_unread;
-    float next_steps; // of the frame that follows; negative if none does
+    gft_path replay_path; // empty unless a file is being replayed
+    bool for_history;
+    bool is_replaying; // in this frame
+    bool is_amending;
+    bool is_held;
+    uint32_t noted;         // in this frame
+    gft_json_text line;     // that is being made
+    gft_json_text waiting;  // what has been noted while the game is held
+    gft_json_text prologue; // for as long as history is kept
 } journal;
 
-static gft_journal_mode mode(void) {
-    return journal.mode;
+static gft_journal_mode file_mode(void) {
+    return journal.replay_path.text[0] ? GFT_JOURNAL_REPLAYING
+           : tape_is_recording()       ? GFT_JOURNAL_RECORDING
+                                       : GFT_JOURNAL_OFF;
 }
 
-static void end_recording(const char *cause) {
-    journal.mode = GFT_JOURNAL_OFF;
-    gft_log_error("cannot add to %s, %s; the recording ends here", journal.path.text, cause);
+static gft_journal_mode mode(void) {
+    if (journal.is_replaying && !journal.is_held) {
+        return GFT_JOURNAL_REPLAYING;
+    }
+    return journal.for_history || tape_is_recording() ? GFT_JOURNAL_RECORDING : GFT_JOURNAL_OFF;
+}
+
+static gft_bytes bytes_of(const gft_json_text *text) {
+    return (gft_bytes){(const uint8_t *)text->items, text->count};
+}
+
+static bool add_to(gft_json_text *text, gft_bytes bytes) {
+    const uint32_t count = text->count;
+    if (!gft_array_resize(text, count + bytes.size)) {
+        return false;
+    }
+    if (bytes.size) {
+        memcpy(text->items + count, bytes.data, bytes.size);
+    }
+    return true;
+}
+
+// The text would no longer give the run, so nothing more is added to a file.
+static void lose_entry(const char *cause) {
+    if (tape_is_recording()) {
+        tape_end_recording(cause);
+    } else {
+        gft_log_error("the journal lacks an entry, %s", cause);
+    }
 }
 
 static gft_json_writer *begin_line(void) {
-    journal.text.count = journal.waiting;
-    return json_open_text(&journal.text, (size_t)journal.waiting + LONGEST_LINE);
-}
-
-// Until the file has been created, lines wait in memory.
-static void write_lines(void) {
-    if (!journal.stream) {
-        journal.waiting = journal.text.count;
-        return;
-    }
-    if (fwrite(journal.text.items, journal.text.count, 1, journal.stream) != 1 ||
-        fflush(journal.stream) != 0) {
-        end_recording("whose disk may be full");
-    }
-    journal.size += journal.text.count;
-    journal.waiting = 0;
+    journal.line.count = 0;
+    return json_open_text(&journal.line, PLAYBACK_LONGEST_LINE);
 }
 
 // A line that a replay would refuse is not written.
-static void finish_line(gft_json_writer *line) {
-    if (!json_finish(line, NULL) || !gft_array_push(&journal.text, '\n')) {
-        end_recording("since an entry is longer than 32 MiB, or memory ran out");
-    } else if (journal.noted > MOST_ENTRIES) {
-        end_recording("since a frame has too many entries");
-    } else if (journal.size + journal.text.count > GFT_MAX_FILE_SIZE) {
-        end_recording("which has reached 2 GiB");
-    } else {
-        write_lines();
+static void finish_line(gft_json_writer *writer) {
+    bool ok = json_finish(writer, NULL) && gft_array_push(&journal.line, '\n');
+    const gft_bytes line = bytes_of(&journal.line);
+    if (ok && journal.noted > PLAYBACK_MOST_ENTRIES) {
+        if (journal.noted == PLAYBACK_MOST_ENTRIES + 1) {
+            lose_entry("since a frame has too many entries");
+        }
+    } else if (ok && journal.is_held) {
+        ok = add_to(&journal.waiting, line);
+    } else if (ok && !(journal.is_amending && playback_has_line(line))) {
+        ok = tape_append(line);
+    }
+    if (!ok) {
+        lose_entry("since an entry is longer than 32 MiB, or memory ran out");
     }
 }
 
 static void note(const gft_type *type, const void *value) {
     GFT_ASSERT(type->kind == GFT_KIND_STRUCT && !type->has_containers);
-    if (journal.mode != GFT_JOURNAL_RECORDING) {
+    if ((mode() != GFT_JOURNAL_RECORDING && !journal.is_amending) ||
+        file_mode() == GFT_JOURNAL_REPLAYING) {
         return;
     }
     gft_json_writer *line = begin_line();
@@ -108,142 +117,65 @@ static void note(const gft_type *type, const void *value) {
     finish_line(line);
 }
 
-static bool blame_line(uint64_t line, gft_error *error) {
-    return gft_fail(error, "%s:%llu: %s", journal.path.text, (unsigned long long)line,
-                    error->message);
-}
-
-static void abandon_replay(const gft_error *error) {
-    gft_log_error("%s", error->message);
-    journal.next_steps = -1;
-    gft_host->quit(false);
-}
-
-static bool read_value(const gft_json_document *document, gft_json_value node, const gft_type *type,
-                       void *value, gft_error *error) {
-    memset(value, 0, type->size);
-    return gft_json->read(&(gft_json_reader){.document = document}, node, type, value, error);
+// The run's own text fails to be read only where a struct has been edited, or memory ran out.
+static void report_bad_line(const gft_error *error) {
+    if (file_mode() == GFT_JOURNAL_REPLAYING) {
+        gft_log_error("%s", error->message);
+        playback_stop();
+        gft_host->quit(false);
+    } else {
+        gft_log_warning("an entry of the journal is passed over: %s", error->message);
+    }
 }
 
 static bool recall(const gft_type *type, void *value) {
     GFT_ASSERT(type->kind == GFT_KIND_STRUCT && !type->has_containers);
-    for (uint32_t i = journal.first_unread; i < journal.entries.count; i++) {
-        entry *e = &journal.entries.items[i];
-        journal.first_unread += !e->document && i == journal.first_unread;
-        const gft_json_value node =
-            e->document ? gft_json->member(gft_json->root(e->document), type->name) : NULL;
-        if (node) {
-            gft_error error;
-            const bool ok =
-                read_value(e->document, node, type, value, &error) || blame_line(e->line, &error);
-            gft_json->close(e->document);
-            e->document = NULL;
-            if (!ok) {
-                abandon_replay(&error);
-            }
-            return ok;
-        }
-    }
-    return false;
-}
-
-// The next line that is not blank, or NULL at the end. A last line that is neither ended nor whole
-// was being written when its game died, and does not count.
-static bool read_line(gft_json_document **document, gft_error *error) {
-    const char *text = (const char *)journal.lines.data;
-    *document = NULL;
-    while (!*document && journal.at < journal.lines.size) {
-        const char *begin = text + journal.at;
-        const char *end = memchr(begin, '\n', journal.lines.size - journal.at);
-        const size_t length = end ? (size_t)(end - begin) : journal.lines.size - journal.at;
-        journal.at += length + 1;
-        journal.line++;
-        if (length > LONGEST_LINE) {
-            return gft_fail(error, "the line is longer than %d bytes", LONGEST_LINE);
-        }
-        if (strspn(begin, " \t\r") < length) {
-            *document = gft_json->parse((gft_bytes){(const uint8_t *)begin, length}, "", error);
-            return *document || (!end && journal.line > 1);
-        }
-    }
-    return true;
-}
-
-static void drop_entries(void) {
-    for (uint32_t i = 0; i < journal.entries.count; i++) {
-        gft_json->close(journal.entries.items[i].document);
-    }
-    journal.entries.count = journal.first_unread = 0;
-}
-
-// Reads the entries up to the next frame's line, and that.
-static bool read_frame(gft_error *error) {
-    drop_entries();
-    journal.next_steps = -1;
-    gft_json_document *document = NULL;
-    while (read_line(&document, error)) {
-        if (!document) {
-            return true;
-        }
-        const gft_json_value root = gft_json->root(document);
-        if (gft_json->kind(root) != GFT_JSON_OBJECT) {
-            float steps = 0;
-            const bool ok = read_value(document, root, gft_type_of(float), &steps, error) &&
-                            ((steps >= 0 && steps <= LONGEST_FRAME) ||
-                             gft_fail(error, "a frame covers from 0 to %d steps", LONGEST_FRAME));
-            gft_json->close(document);
-            journal.next_steps = ok ? steps : -1;
-            return ok || blame_line(journal.line, error);
-        }
-        if (journal.entries.count == MOST_ENTRIES ||
-            !gft_array_push(&journal.entries, (entry){document, journal.line})) {
-            gft_json->close(document);
-            gft_fail(error, "the frame has too many entries; %d is the most", MOST_ENTRIES);
-            break;
-        }
-    }
-    return blame_line(journal.line, error);
-}
-
-static bool read_text(gft_error *error) {
-    gft_file converted;
-    if (!os_read_file(journal.path.text, (gft_allocator){0}, &journal.file, error)) {
+    uint64_t line = 0;
+    gft_json_document *document =
+        mode() == GFT_JOURNAL_REPLAYING ? playback_take(type->name, &line) : NULL;
+    if (!document) {
         return false;
     }
-    journal.lines = gft_file_bytes(journal.file);
-    if (!text_decode(&journal.lines, (gft_allocator){0}, &converted, error)) {
-        return false;
+    gft_error error;
+    memset(value, 0, type->size);
+    const bool ok = gft_json->read(&(gft_json_reader){.document = document},
+                                   gft_json->member(gft_json->root(document), type->name), type,
+                                   value, &error) ||
+                    playback_blame(line, &error);
+    gft_json->close(document);
+    if (!ok) {
+        report_bad_line(&error);
     }
-    if (converted.data) {
-        gft_file_free(&journal.file);
-        journal.file = converted;
-    }
-    return true;
+    return ok;
 }
 
-static bool open_replay(gft_options *options, gft_error *error) {
-    if (!read_text(error)) {
-        return gft_fail(error, "cannot read %s: %s", journal.path.text, error->message);
+static bool open_replay(const char *path, gft_options *options, gft_error *error) {
+    if (!tape_load(path, error)) {
+        return gft_fail(error, "cannot read %s: %s", path, error->message);
     }
+    journal_position at = {0};
     gft_json_document *document = NULL;
-    const char *format = read_line(&document, error) && document
+    const char *format = playback_read_line(&at, &document, error) && document
                              ? gft_json->text(gft_json->member(gft_json->root(document), "format"))
                              : NULL;
     if (!format || strcmp(format, FORMAT_NAME) != 0) {
         gft_json->close(document);
-        return gft_fail(error, "%s is not a recording; --record makes one", journal.path.text);
+        return gft_fail(error, "%s is not a recording; --record makes one", path);
     }
-    const bool ok = gft_json->check_version(document, FORMAT_VERSION, error) &&
-                    read_value(document, gft_json->root(document), gft_type_of(journal_header),
-                               &journal.header, error);
+    journal.header = gft_defaults(journal_header);
+    const bool ok =
+        gft_json->check_version(document, FORMAT_VERSION, error) &&
+        gft_json->read(&(gft_json_reader){.document = document}, gft_json->root(document),
+                       gft_type_of(journal_header), &journal.header, error);
     gft_json->close(document);
     if (!ok) {
-        return blame_line(journal.line, error);
+        return playback_blame(at.line, error);
     }
     options->seed = journal.header.seed;
     options->lockstep = journal.header.lockstep;
-    journal.mode = GFT_JOURNAL_REPLAYING;
-    return read_frame(error);
+    (void)snprintf(journal.replay_path.text, sizeof journal.replay_path.text, "%s", path);
+    journal.is_replaying = true;
+    return playback_read_entries(at, error);
 }
 
 static void write_header(const char *set) {
@@ -259,7 +191,8 @@ static void write_header(const char *set) {
     finish_line(line);
 }
 
-bool journal_open(const char *record, const char *replay, gft_options *options, gft_error *error) {
+bool journal_open(const char *record, const char *replay, bool for_history, gft_options *options,
+                  gft_error *error) {
     options->lockstep = options->lockstep || options->frames;
     if (!options->seed) {
         options->seed = options->lockstep ? 1 : (gft_hash_mix(os_now()) >> 32) + 1;
@@ -267,16 +200,14 @@ bool journal_open(const char *record, const char *replay, gft_options *options, 
     if (record && replay) {
         return gft_fail(error, "a run cannot both record and replay");
     }
-    if (!record && !replay) {
-        return true;
-    }
-    (void)snprintf(journal.path.text, sizeof journal.path.text, "%s", record ? record : replay);
+    journal.for_history = for_history;
+    journal.header.version = FORMAT_VERSION;
+    playback_open(replay ? replay : "the journal");
     if (record) {
-        journal.mode = GFT_JOURNAL_RECORDING;
-        return true;
+        tape_record_to(record);
     }
     gft_error cause;
-    return open_replay(options, &cause) || gft_fail(error, "%s", cause.message);
+    return !replay || open_replay(replay, options, &cause) || gft_fail(error, "%s", cause.message);
 }
 
 // "arena.easy" is a variant of "arena".
@@ -288,60 +219,95 @@ static bool is_same_game(const char *a, const char *b) {
 void journal_start(const char *set) {
     const char *recorded = journal.header.set.text;
     if (set && recorded && !is_same_game(set, recorded)) {
-        gft_log_warning("%s is a recording of \"%s\", and this set is \"%s\"", journal.path.text,
-                        recorded, set);
+        gft_log_warning("%s is a recording of \"%s\", and this set is \"%s\"",
+                        journal.replay_path.text, recorded, set);
     }
-    if (journal.mode == GFT_JOURNAL_RECORDING) {
+    if (mode() == GFT_JOURNAL_RECORDING) {
         write_header(set);
     }
 }
 
-bool journal_create_file(gft_error *error) {
-    if (!journal.waiting) {
-        return true;
-    }
-    if (!outputs_check(GFT_OUTPUT_RECORDING, journal.path.text, error)) {
-        return false;
-    }
-    gft_error cause;
-    journal.stream = os_create_file(journal.path.text, &cause);
-    if (!journal.stream) {
-        return gft_fail(error, "cannot write %s: %s", journal.path.text, cause.message);
-    }
-    journal.text.count = journal.waiting;
-    write_lines();
-    return true;
+bool journal_end_start(gft_error *error) {
+    const gft_bytes prologue = {tape_from(0).data, (size_t)journal_tell().offset};
+    return (!journal.for_history || add_to(&journal.prologue, prologue) ||
+            gft_fail(error, "out of memory")) &&
+           tape_create_file(error);
 }
 
 void journal_close(void) {
-    if (journal.stream) {
-        (void)fclose(journal.stream); // every line has been flushed and checked
-    }
-    drop_entries();
-    gft_array_free(&journal.entries);
-    gft_array_free(&journal.text);
-    gft_file_free(&journal.file);
+    playback_close();
+    tape_close();
+    gft_array_free(&journal.line);
+    gft_array_free(&journal.waiting);
+    gft_array_free(&journal.prologue);
     memset(&journal, 0, sizeof journal);
 }
 
-float journal_begin_frame(float steps) {
-    if (journal.mode == GFT_JOURNAL_RECORDING) {
-        gft_json_writer *line = begin_line();
-        json_write(line, NULL, gft_type_of(float), &steps);
-        journal.noted = 0;
-        finish_line(line);
-    } else if (journal.mode == GFT_JOURNAL_REPLAYING) {
-        steps = journal.next_steps;
-        gft_error error;
-        if (!read_frame(&error)) {
-            abandon_replay(&error);
-        }
-    }
-    return steps;
+uint32_t journal_version(void) {
+    return journal.header.version;
+}
+
+gft_bytes journal_prologue(void) {
+    return bytes_of(&journal.prologue);
 }
 
 bool journal_replay_ended(void) {
-    return journal.mode == GFT_JOURNAL_REPLAYING && journal.next_steps < 0;
+    return file_mode() == GFT_JOURNAL_REPLAYING && playback_next_length() < 0;
 }
 
-const gft_journal_api *gft_journal = &(const gft_journal_api){mode, note, recall, mode};
+float journal_begin_frame(float steps, bool amend) {
+    journal.is_replaying = playback_next_length() >= 0 || file_mode() == GFT_JOURNAL_REPLAYING;
+    journal.is_amending = false;
+    journal.noted = 0;
+    if (journal.is_replaying) {
+        steps = playback_next_length();
+        gft_error error;
+        if (!playback_begin_frame(&error)) {
+            report_bad_line(&error);
+        }
+        journal.is_amending =
+            amend && playback_next_length() < 0 && file_mode() != GFT_JOURNAL_REPLAYING;
+    } else if (mode() == GFT_JOURNAL_RECORDING) {
+        if (!journal.for_history) {
+            tape_forget_before(tape_end());
+        }
+        gft_json_writer *line = begin_line();
+        json_write(line, NULL, gft_type_of(float), &steps);
+        finish_line(line);
+    }
+    if (journal.waiting.count && (!journal.is_replaying || journal.is_amending) &&
+        !tape_append(bytes_of(&journal.waiting))) {
+        lose_entry("since memory ran out");
+    }
+    journal.waiting.count = 0;
+    return steps;
+}
+
+void journal_hold(bool held) {
+    journal.is_held = held;
+}
+
+journal_position journal_tell(void) {
+    return playback_next_length() >= 0 || file_mode() == GFT_JOURNAL_REPLAYING
+               ? playback_position()
+               : (journal_position){.offset = tape_end()};
+}
+
+void journal_seek(journal_position at) {
+    gft_error error;
+    journal.waiting.count = 0;
+    journal.is_amending = false;
+    if (!playback_seek(at, &error)) {
+        report_bad_line(&error);
+    }
+}
+
+void journal_truncate(void) {
+    if (file_mode() != GFT_JOURNAL_REPLAYING) {
+        tape_truncate(journal_tell().offset);
+        playback_stop();
+        journal.is_replaying = false;
+    }
+}
+
+const gft_journal_api *gft_journal = &(const gft_journal_api){mode, note, recall, file_mode};

@@ -11,6 +11,7 @@
 #include <graft/watch.h>
 
 enum { SET_VERSION = 1, MOST_EXTENDS = 32, DEFAULT_WATCHDOG = 3, LONGEST_WATCHDOG = 3600 };
+enum { DEFAULT_HISTORY = 256, MOST_HISTORY = 1 << 20 }; // in MiB
 
 GFT_STRUCT(set_file,
     (gft_name, description),
@@ -22,7 +23,8 @@ GFT_STRUCT(set_file,
     (gft_json_value, settings),
     (array(gft_name), content),
     (array(gft_name), module_folders),
-    (float, watchdog));
+    (float, watchdog),
+    (uint32_t, history));
 
 // A file that is being merged, and the one that extends it.
 typedef struct reading {
@@ -217,6 +219,11 @@ static bool merge(const reading *r, set_file *file) {
                at(r, key_of(r, "watchdog"));
     }
     r->set->watchdog = key_of(r, "watchdog") ? file->watchdog : r->set->watchdog;
+    if (file->history > MOST_HISTORY) {
+        return gft_fail(r->error, "expected MiB, from 0 (no history) to %d", MOST_HISTORY) ||
+               at(r, key_of(r, "history"));
+    }
+    r->set->history = key_of(r, "history") ? file->history : r->set->history;
     r->set->description = file->description;
     return remove_modules(r) && add_modules(r, "tools", true) && add_modules(r, "modules", false) &&
            add_modules(r, "optional_modules", false) && check_settings(r, file->settings) &&
@@ -269,7 +276,7 @@ static bool derive_name(module_set *set, gft_error *error) {
 
 bool set_read(module_set *set, const char *name, const char *extra, name_list *files,
               gft_error *error) {
-    *set = (module_set){.watchdog = DEFAULT_WATCHDOG};
+    *set = (module_set){.watchdog = DEFAULT_WATCHDOG, .history = DEFAULT_HISTORY};
     const bool ok =
         (!name || (read_named(set, name, &set->path, files, error) && derive_name(set, error))) &&
         (!extra || read_named(set, extra, &set->extra_path, files, error)) &&

@@ -30,6 +30,7 @@ typedef struct module_set {
     name_list content;        // in the order of search, ending with the built-in folder
     name_list module_folders; // in the order of search, ending with the built-in folder
     float watchdog;
+    uint32_t history; // the timeline's budget, in MiB
 } module_set;
 
 // `name` and `extra` are as in gft_runtime_desc. The files that it reads are watched, and added to

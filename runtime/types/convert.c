@@ -11,6 +11,8 @@
 
 #include <graft/math.h>
 
+#include <stdlib.h>
+
 enum { CHUNK_BYTES = 16384 };
 
 // One place in each of `count` values, on both sides, and in the two sides' defaults.
@@ -182,6 +184,15 @@ bool value_convert(const gft_type *to, void *out, const gft_type *from, const vo
 
 bool value_copy_to_heap(const gft_type *type, void *out, const void *in, size_t count) {
     return value_convert_as(CONVERT_TO_HEAP, type, out, type, in, count);
+}
+
+void *value_clone(const gft_type *type, const void *value) {
+    void *copy = malloc(type->size);
+    if (copy && !value_copy_to_heap(type, copy, value, 1)) {
+        free(copy);
+        return NULL;
+    }
+    return copy;
 }
 
 bool value_convert_as(convert_mode mode, const gft_type *to, void *out, const gft_type *from,

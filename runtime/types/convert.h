@@ -15,6 +15,8 @@ bool value_convert(const gft_type *to, void *out, const gft_type *from, const vo
                    size_t count);
 // Implements gft_types->copy_to_heap.
 bool value_copy_to_heap(const gft_type *type, void *out, const void *in, size_t count);
+// A deep copy on the heap, for value_delete to free. NULL if memory ran out.
+void *value_clone(const gft_type *type, const void *value);
 // Converts as gft_types->convert does, in any mode.
 bool value_convert_as(convert_mode mode, const gft_type *to, void *out, const gft_type *from,
                       const void *in, size_t count);

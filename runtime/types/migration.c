@@ -38,6 +38,7 @@ static GFT_ARRAY(log_entry) entries;      // oldest first
 static GFT_MAP(uint64_t) pointed_layouts; // by the name of a struct that pointers lead to
 static size_t total_bytes;
 static uint64_t edit_number;
+static bool is_paused;
 
 static char *value_after(const log_entry *entry, char *pair) {
     return pair + ((size_t)entry->before.size + 15) / 16 * 16;
@@ -219,7 +220,9 @@ bool migration_run(migration_scope scope, const gft_migration *migration) {
     }
     work w = {.scope = scope, .desc = m};
     recover_edited_fields(&w);
-    if (!w.failed) {
+    if (is_paused) {
+        w.to_log.count = 0;
+    } else if (!w.failed) {
         losses_find(CONVERT_LIVE, m->to, m->out, m->from, m->in, m->count, mark_loss, &w);
     }
     w.failed = w.failed || (w.to_log.count && !open_entry(&w));
@@ -245,6 +248,10 @@ bool migration_of_state(gft_name module, const gft_type *to, void *out, const gf
                                           .from = from ? from : &empty,
                                           .in = from ? in : "",
                                           .count = 1});
+}
+
+void migration_set_logging(bool logging) {
+    is_paused = !logging;
 }
 
 void migration_begin(void) {

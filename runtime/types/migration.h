@@ -16,6 +16,9 @@ bool migration_run(migration_scope scope, const gft_migration *migration);
 bool migration_of_state(gft_name module, const gft_type *to, void *out, const gft_type *from,
                         const void *in);
 
+// While this is off, nothing is added to the log. It is for swaps that are no edits, but moves
+// through history.
+void migration_set_logging(bool logging);
 // Begins the migrations of one edit.
 void migration_begin(void);
 // Ends them. If the edit has failed, what was logged for it is dropped.

@@ -52,12 +52,17 @@ void engine_start(const char *set) {
     engine_start_with(set, (gft_options){0});
 }
 
-const char *engine_refuses(const char *set) {
+const char *engine_try_start(const char *set, gft_runtime_desc desc) {
     gft_error error;
-    if (start(set, (gft_runtime_desc){0}, &error)) {
+    return start(set, desc, &error) ? NULL : sandbox_format("%s", error.message);
+}
+
+const char *engine_refuses(const char *set) {
+    const char *error = engine_try_start(set, (gft_runtime_desc){0});
+    if (!error) {
         FAIL("this set started: %s", set);
     }
-    return sandbox_format("%s", error.message);
+    return error;
 }
 
 bool engine_stop(void) {
@@ -77,6 +82,14 @@ void engine_step(int frames) {
     for (int i = 0; i < frames; i++) {
         if (!gft_runtime_step(runtime)) {
             FAIL("the run ended; the log is:\n%s", engine_log());
+        }
+    }
+}
+
+void engine_run_to_end(void) {
+    for (const double since = engine_clock(); gft_runtime_step(runtime);) {
+        if (engine_clock() > since + 60) {
+            FAIL("the run does not end; the log is:\n%s", engine_log());
         }
     }
 }

@@ -17,10 +17,14 @@ void engine_start_with(const char *set, gft_options options);
 void engine_start_as(const char *set, gft_runtime_desc desc);
 // The same, for a set that must not start. Returns the error.
 const char *engine_refuses(const char *set);
+// The error, or NULL if it has started.
+const char *engine_try_start(const char *set, gft_runtime_desc desc);
 // What gft_runtime_destroy returns.
 bool engine_stop(void);
 
 void engine_step(int frames);
+// Runs frames until the run is over, as at the end of a replay.
+void engine_run_to_end(void);
 // Everything logged since the start or the last clear, as lines of "[module] level: message".
 const char *engine_log(void);
 void engine_clear_log(void);

@@ -19,6 +19,8 @@ int sandbox_open(void **cmocka_state) {
     gft_path made;
     machine_make_sandbox(&made);
     folder = keep(strdup(made.text));
+    // Players' files, and the recordings of faults, are not to reach the user's own folder.
+    machine_set_variable(TEST_ON_WINDOWS ? "APPDATA" : "XDG_DATA_HOME", sandbox_path(".data"));
     return 0;
 }
 

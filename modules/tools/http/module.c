@@ -75,6 +75,9 @@ static void answer(http_exchange *exchange) {
 }
 
 static void serve(void) {
+    if (gft_frame->time()->resimulating && !gft_frame->time()->looping) {
+        return;
+    }
     for (http_exchange *exchange = http_take_waiting(http->server), *next; exchange;
          exchange = next) {
         next = exchange->next;

@@ -52,6 +52,9 @@ typedef struct gft_runtime_desc {
     // A module's library to try out. It runs in the game that lies beside or above it, without that
     // set's tools; if none lists it, in `set`, with providers of all that it needs.
     const char *library;
+    // A run that watches keeps history, can be sought through <graft/timeline.h>, and goes back in
+    // time after a fault. `struct_size` must be set.
+    bool timeline;
 } gft_runtime_desc;
 GFT_DESCRIPTOR(gft_runtime_desc, library);
 

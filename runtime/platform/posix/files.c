@@ -299,6 +299,11 @@ FILE *os_create_file(const char *path, gft_error *error) {
     return stream;
 }
 
+bool os_truncate_file(FILE *stream, uint64_t size) {
+    return ftruncate(fileno(stream), (off_t)size) == 0 &&
+           fseeko(stream, (off_t)size, SEEK_SET) == 0;
+}
+
 bool os_sync_file(FILE *stream) {
     return fsync(fileno(stream)) == 0;
 }

@@ -176,6 +176,11 @@ FILE *os_create_file(const char *path, gft_error *error) {
     return file ? stream_of(file, true, error) : NULL;
 }
 
+bool os_truncate_file(FILE *stream, uint64_t size) {
+    return _chsize_s(_fileno(stream), (long long)size) == 0 &&
+           _fseeki64(stream, (long long)size, SEEK_SET) == 0;
+}
+
 bool os_sync_file(FILE *stream) {
     return _commit(_fileno(stream)) == 0;
 }

@@ -8,6 +8,9 @@
 #include <graft/array.h>
 #include <graft/log.h>
 
+// The types of a file's values, for gft_json->add_to_schema. Free it with gft_array_free.
+typedef GFT_ARRAY(const gft_type *) gft_schema;
+
 // A document, from gft_json->parse, `stream_file` or `stream_text`. It is for one thread at a time.
 typedef struct gft_json_document gft_json_document;
 // One value in a document. It is valid until the document is closed.
@@ -180,6 +183,19 @@ GFT_INTERFACE(json, 1,
     // Reads all of a streamed document's value into memory, and returns a node for it whose arrays
     // `first` and `next` can walk. A node of any other document is returned as it is. NULL for NULL,
     // or with the error if the file could not be read or memory ran out. Any thread.
-    (gft_json_value, expand, (gft_json_document *document, gft_json_value node, gft_error *error)));
+    (gft_json_value, expand, (gft_json_document *document, gft_json_value node, gft_error *error)),
+
+    // Lists the type and all that it holds, unless they are listed, and returns its number, which
+    // counts from 1. 0 if it holds a gft_json_value, the list would pass 16,384 types, one is larger
+    // than 16 MiB, or memory ran out. Any thread.
+    (uint32_t, add_to_schema, (gft_schema *schema, const gft_type *type, gft_error *error)),
+    // Writes the descriptions of the listed types as an array, so that a file can say what its values
+    // were. Main thread.
+    (void, write_schema, (gft_json_writer *writer, const char *key, gft_schema *schema)),
+    // Declares the types that `write_schema` wrote, and appends them to `schema`. `list` is not
+    // trusted, and must have been expanded. False, with the place, if they are impossible or too
+    // large. Main thread.
+    (bool, read_schema, (const gft_json_reader *reader, gft_json_value list, gft_schema *schema,
+                         gft_error *error)));
 
 #endif

@@ -5,7 +5,7 @@
 
 #include "../files/files.h"
 
-typedef GFT_ARRAY(const gft_type *) scene_schema;
+typedef gft_schema scene_schema;
 typedef void (*scene_values_fn)(scene_values values, void *context);
 
 // The row in its group of the column's value number `index`.

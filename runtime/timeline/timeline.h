@@ -1,0 +1,34 @@
+// The timeline's place in the frame loop. Between frames.
+#ifndef TIMELINE_TIMELINE_H
+#define TIMELINE_TIMELINE_H
+
+#include "capture/capture.h"
+#include "services/playback.h"
+
+// Call this when the modules have started. With no history, frames simply run, and a module that
+// faults is rolled back with its current data.
+void timeline_open(bool keeps_history);
+void timeline_close(void);
+
+// Call this before builds are swapped in, a set is applied or modules are reset, and say whether
+// any of that may happen.
+void timeline_expect_changes(bool any);
+// Carries out what has been asked for, and then runs one frame, which may be a held one.
+void timeline_run_frame(void);
+// Deals with the modules that have faulted.
+void timeline_recover(void);
+
+// What a new process is given of the run that it takes over.
+typedef struct timeline_handover {
+    const capture *keyframe;
+    journal_position journal; // of the frame after the keyframe
+    gft_bytes lines;          // the journal's text from there on, unless a file is being replayed
+    uint64_t end;             // the place after the last frame that had begun
+    module *suspect;          // if not NULL, that frame is not run until this module's next build
+} timeline_handover;
+
+// Lays the keyframe over the game that `init` has made, and runs the frames after it again. Call it
+// after timeline_open. False, with an error in the log, if the keyframe cannot be restored.
+bool timeline_resume(const timeline_handover *handover);
+
+#endif
