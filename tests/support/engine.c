@@ -28,7 +28,6 @@ static bool start(const char *set, gft_runtime_desc desc, gft_error *error) {
     sandbox_write_json("graft.json", set);
     news_open(&news, sandbox_path(".events"));
     desc.options.headless = true;
-    desc.options.frames = desc.options.frames ? desc.options.frames : UINT64_MAX;
     desc.set = sandbox_path("graft.json");
     desc.events_file = news.path;
     desc.host = gft_module_entry;
@@ -37,11 +36,20 @@ static bool start(const char *set, gft_runtime_desc desc, gft_error *error) {
     return runtime != NULL;
 }
 
-void engine_start_as(const char *set, gft_runtime_desc desc) {
+static gft_runtime_desc in_lockstep(gft_runtime_desc desc) {
+    desc.options.frames = desc.options.frames ? desc.options.frames : UINT64_MAX;
+    return desc;
+}
+
+void engine_start_in_real_time(const char *set, gft_runtime_desc desc) {
     gft_error error;
     if (!start(set, desc, &error)) {
         FAIL("%s\n%s", error.message, engine_log());
     }
+}
+
+void engine_start_as(const char *set, gft_runtime_desc desc) {
+    engine_start_in_real_time(set, in_lockstep(desc));
 }
 
 void engine_start_with(const char *set, gft_options options) {
@@ -54,7 +62,7 @@ void engine_start(const char *set) {
 
 const char *engine_try_start(const char *set, gft_runtime_desc desc) {
     gft_error error;
-    return start(set, desc, &error) ? NULL : sandbox_format("%s", error.message);
+    return start(set, in_lockstep(desc), &error) ? NULL : sandbox_format("%s", error.message);
 }
 
 const char *engine_refuses(const char *set) {

@@ -15,6 +15,8 @@ int engine_close(void **cmocka_state);
 void engine_start(const char *set);
 void engine_start_with(const char *set, gft_options options);
 void engine_start_as(const char *set, gft_runtime_desc desc);
+// The one exception: a frame has as many steps as its time is worth.
+void engine_start_in_real_time(const char *set, gft_runtime_desc desc);
 // The same, for a set that must not start. Returns the error.
 const char *engine_refuses(const char *set);
 // The error, or NULL if it has started.

@@ -19,7 +19,11 @@ static uint64_t structure_version(void) {
 }
 
 static uint64_t checkpoint(void) {
-    return ecs_may_define("gft_ecs->checkpoint") ? world->clock++ : 0;
+    return ecs_may_define("gft_ecs->checkpoint") ? ecs_checkpoint() : 0;
+}
+
+static uint64_t moment(void) {
+    return ecs_may_define("gft_ecs->moment") ? world->clock++ : 0;
 }
 
 // In a system every change is deferred already, so this does nothing there.
@@ -124,6 +128,7 @@ static const gft_ecs_api api = {
     .is_observed = is_observed,
     .schema_version = schema_version,
     .expect = expect,
+    .moment = moment,
 };
 
 GFT_LISTENER(on_module_change, gft_module_change, change) {
@@ -206,5 +211,5 @@ static void shutdown(void) {
 }
 
 GFT_MODULE(ecs, provides(ecs, api), uses(memory), uses(types), uses(registry), uses(jobs),
-           uses(platform), uses(frame), uses(events), uses(parking), uses(capture), uses(json), optional(resource),
-           state(world), settings(settings), init, attach, shutdown, not_saved);
+           uses(platform), uses(frame), uses(events), uses(parking), uses(capture), uses(json),
+           optional(resource), state(world), settings(settings), init, attach, shutdown, not_saved);

@@ -79,7 +79,9 @@ GFT_STRUCT(ecs_viewed_type, (foreign(gft_type), type));
 // The chunks that a column's values had when they were last captured or restored.
 GFT_STRUCT(ecs_column_history,
     (gft_chunk_list, chunks),
-    (uint64_t, moment)); // by the clock
+    (uint64_t, moment),  // by the clock; 0 if they are to be compared in any case
+    (uint64_t, version), // of the world
+    (uint32_t, count)); // of the rows
 
 // A component is known by its type's name. The type is the one whose layout its values now have.
 GFT_STRUCT(ecs_component,
@@ -96,6 +98,10 @@ GFT_STRUCT(ecs_component,
     (bool, holds_resources),
     (bool, logs_removals),
     (ecs_removal_log, removals),
+    (bool, is_watched),     // it is tracked only so that captures need not compare it
+    (uint32_t, watch_pause), // captures until it may be watched again
+    (uint32_t, tallied), // parts of its columns, in the capture that is being taken
+    (uint32_t, touched), // of those
     (gft_chunk, type_chunk),                 // that last recorded its type in a capture
     (fixed(ecs_column_history, 2), history), // if sparse: of its entities, and of its values
     (map(ecs_held_resource), held)); // by resource handle
@@ -122,7 +128,7 @@ GFT_STRUCT(ecs_table,
     (bool, observed),             // the removal of one of its components is observed
     (bool, stamped), // changes of one of its components are tracked
     (bool, plain),                // destroying an entity needs no more than moving values
-    (bool, rewritten), // since the last capture, rows may have changed that are not exposed
+    (bool, has_lost_rows), // since the last capture
     (ecs_column, entities),
     (gft_module, owner),
     (uint64_t, owner_name), // its hash
@@ -305,7 +311,7 @@ GFT_STRUCT(ecs_parking_record,
     (array(ecs_parked_entity), singletons)); // while its `init` runs again
 
 // A game's system with CHANGED terms, in a keyframe. The age of a moment is the number of such
-// systems that had run since.
+// systems that had run, and of the game's last checkpoints that had been made, since.
 GFT_STRUCT(ecs_change_reader,
     (gft_name, module),
     (gft_name, system),
@@ -319,7 +325,17 @@ GFT_STRUCT(ecs_unseen_change,
 
 GFT_STRUCT(ecs_unseen_changes,
     (array(ecs_change_reader), readers),
-    (array(ecs_unseen_change), changes));
+    (array(ecs_unseen_change), changes),
+    (uint64_t, checkpoints),             // that the game had made
+    (array(uint32_t), checkpoint_ages)); // of the last of those, the newest first
+
+enum { ECS_KEPT_CHECKPOINTS = 4096 };
+
+// The checkpoints that the game has made, by their numbers from 1.
+GFT_STRUCT(ecs_checkpoints,
+    (uint64_t, count),
+    (uint64_t, restored),        // those up to this one are from a keyframe
+    (array(uint64_t), moments)); // of the last ones, by number modulo ECS_KEPT_CHECKPOINTS
 
 // How much the world has grown in this phase, by which a spawn loop with no end is caught.
 GFT_STRUCT(ecs_growth,
@@ -356,6 +372,7 @@ GFT_STATE(ecs_world, world,
     (gft_name, member),
     (uint32_t, member_bytes),
     (ecs_growth, growth),
+    (ecs_checkpoints, checkpoints),
     (ecs_column_history, free_history), // of the free list
     (uint64_t, free_version),           // the world's `version` when that list was last captured
     (uint32_t, free_count),             // its length then

@@ -9,6 +9,8 @@
 #include <graft/scene.h>
 #include <graft/types.h>
 
+#include <float.h>
+
 enum { BOUNDS, CAST_RAY, REVISION };
 
 // An entity's box in a tree.
@@ -160,12 +162,20 @@ static void update_index(const search *s) {
         gft_log_error("some entities cannot be picked: out of memory");
         index->since = 0;
     } else {
-        index->since = gft_ecs->checkpoint();
+        index->since = gft_ecs->moment();
     }
     index->revision = revision;
     index->render_count = spatial->render_count;
 }
 
+// How far the search must go on to meet every hit that is as near as the best, whatever the
+// rounding.
+static float reach_of(const search *s) {
+    const float beyond = s->best->distance * (1 + 1e-5f) + FLT_MIN;
+    return !gft_is_null(s->best->entity) && beyond < s->ray->reach ? beyond : s->ray->reach;
+}
+
+// The tree's order depends on its history, so among equals the lowest entity index wins.
 static float cast_at_entity(uint64_t tag, float limit, void *context) {
     const search *s = context;
     const gft_entity entity = entity_of(tag);
@@ -175,9 +185,12 @@ static float cast_at_entity(uint64_t tag, float limit, void *context) {
     if (!value || !world || !s->shape.cast_ray(value, &world->matrix, s->ray, &hit)) {
         return INFINITY;
     }
-    *s->best = hit;
-    s->best->entity = entity;
-    return hit.distance;
+    if (gft_is_null(s->best->entity) || hit.distance < s->best->distance ||
+        (hit.distance == s->best->distance && entity.index < s->best->entity.index)) {
+        *s->best = hit;
+        s->best->entity = entity;
+    }
+    return reach_of(s);
 }
 
 static void search_index(const gft_function *functions, void *context) {
@@ -189,7 +202,7 @@ static void search_index(const gft_function *functions, void *context) {
         update_index(s);
     }
     gft_ray remaining = *s->ray;
-    remaining.reach = gft_is_null(s->best->entity) ? remaining.reach : s->best->distance;
+    remaining.reach = reach_of(s);
     query_ray((query){&s->index->tree, s->mask, spatial->avx2}, &remaining, gft_vec3_make(0, 0, 0),
               cast_at_entity, s);
 }

@@ -240,7 +240,7 @@ void collision_update_bodies(void) {
         mark_moved(false);
     }
     mark_changed_colliders();
-    index->checkpoint = gft_ecs->checkpoint();
+    index->checkpoint = gft_ecs->moment();
     collision_read_stale_nodes();
     if (!place_stale_nodes()) {
         gft_log_error("a collider is left out: out of memory");

@@ -111,6 +111,9 @@ static gft_window_size picture_size(void) {
 }
 
 static void render(void) {
+    if (gft_frame->time()->resimulating && !gft_frame->time()->looping) {
+        return;
+    }
     const gft_window_size size = picture_size();
     const gft_view view = gft_view_of_world((gft_vec2){(float)size.width, (float)size.height});
     const gft_draw_list *flat =

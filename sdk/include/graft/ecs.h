@@ -338,7 +338,11 @@ GFT_INTERFACE(ecs, 1,
     (uint64_t, schema_version, (void)),
     // Says that the caller is about to make this many entities one by one, as a load does, so that
     // it is not taken for a loop with no end. Main thread, outside systems, observers and `defer`.
-    (void, expect, (uint32_t count)));
+    (void, expect, (uint32_t count)),
+    // As `checkpoint`, for a module that keeps the result where no capture holds it. It stays good
+    // when the timeline goes back, but is another each time that a frame is run. Main thread,
+    // outside systems.
+    (uint64_t, moment, (void)));
 
 // Internal to gft_get and gft_read: the entities' records. Each has the generation in its lowest 16
 // bits, the table in the next 20, and the row in the rest.

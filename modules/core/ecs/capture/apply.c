@@ -195,7 +195,7 @@ static void remember_table(ecs_table *table, const ecs_captured_table *captured)
 static void restore_tables(ecs_restoration *work) {
     for (uint32_t i = 0; i < world->tables.count; i++) {
         release_containers(&world->tables.items[i]);
-        world->tables.items[i].rewritten = true;
+        world->tables.items[i].has_lost_rows = true;
     }
     if (work->pieces.count < FEWEST_SHARED_OUT) {
         copy_pieces((gft_range){.end = work->pieces.count}, work);

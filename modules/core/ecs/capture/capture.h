@@ -49,6 +49,17 @@ bool ecs_unseen_take(ecs_unseen_changes *unseen);
 // Has the game's systems see those changes and no others. Those that it does not list see all rows.
 void ecs_unseen_restore(const ecs_unseen_changes *unseen);
 
+// watches.c
+
+// Counts how many of a large column's chunks are not those of the capture before.
+void ecs_tally_chunks(ecs_component *component, const gft_chunk_list *before,
+                      const gft_chunk_list *after);
+// Counts how many of a watched column's groups have been stamped since that moment.
+void ecs_tally_stamps(ecs_component *component, const ecs_stamp *stamps, uint32_t rows,
+                      uint64_t moment);
+// Starts and ends watches by the tallies of the capture that is being taken.
+void ecs_review_watches(void);
+
 // take.c
 
 // False when memory runs out.

@@ -2,37 +2,34 @@
 // cannot have been written since, or else if it proves to hold the same bytes.
 #include "capture.h"
 
-typedef struct watched_column {
-    const ecs_table *table;
-    const ecs_stamp *stamps;
-    uint64_t captured_at;
-} watched_column;
+// A smaller column is always compared. That is quick, and also finds a write through a pointer that
+// has been kept for longer than it is valid.
+enum { LARGE_BYTES = 4 * GFT_CHUNK_BYTES };
+
+typedef struct stamped_column {
+    ecs_stamp *stamps;
+    ecs_column_history before;
+    bool is_derived; // so its one writer stamps all that it writes
+} stamped_column;
 
 static bool has_same_rows(GFT_UNUSED uint32_t first, GFT_UNUSED uint32_t count,
                           const void *context) {
-    const watched_column *watched = context;
-    return !watched->table->rewritten;
+    const ecs_table *table = context;
+    return !table->has_lost_rows;
 }
 
-static bool is_unexposed(uint32_t first, uint32_t count, const void *context) {
-    const watched_column *watched = context;
-    bool unexposed = watched->stamps && !watched->table->rewritten;
-    for (uint32_t row = first - first % ECS_GROUP; unexposed && row < first + count;
+// Whether no row has been stamped, and no pointer to one was valid, since the capture before.
+static bool is_unwritten(uint32_t first, uint32_t count, const void *context) {
+    const stamped_column *column = context;
+    // gft_add returns a pointer to the last row, and notes nothing of it.
+    bool unwritten = column->stamps && (column->is_derived || first + count < column->before.count);
+    for (uint32_t row = first - first % ECS_GROUP; unwritten && row < first + count;
          row += ECS_GROUP) {
-        unexposed = !ecs_is_exposed(watched->stamps, row);
+        unwritten = ecs_stamp_read(&column->stamps[1 + row / ECS_GROUP]) < column->before.moment &&
+                    (column->is_derived ||
+                     ecs_stamp_read(ecs_exposure(column->stamps, row)) < column->before.version);
     }
-    return unexposed;
-}
-
-// The derived component's one writer stamps all that it writes.
-static bool is_unstamped(uint32_t first, uint32_t count, const void *context) {
-    const watched_column *watched = context;
-    bool unstamped = watched->stamps != NULL;
-    for (uint32_t group = first / ECS_GROUP; unstamped && group * ECS_GROUP < first + count;
-         group++) {
-        unstamped = ecs_stamp_read(&watched->stamps[1 + group]) < watched->captured_at;
-    }
-    return unstamped;
+    return unwritten;
 }
 
 // NULL when memory runs out.
@@ -45,26 +42,43 @@ static ecs_captured_column *add_column(ecs_captured_table *captured, ecs_compone
                : NULL;
 }
 
+static bool take_values(const ecs_table *table, const ecs_column *column,
+                        ecs_column_history *history, gft_chunk_list *list) {
+    ecs_component *component = ecs_component_at(column->component);
+    const bool is_large = (size_t)table->count * column->size >= LARGE_BYTES;
+    const stamped_column stamped = {is_large ? column->stamps : NULL, *history,
+                                    component->type->name == world->derived.text};
+    gft_chunk_list before = {0};
+    const bool is_tallied = is_large && !component->tracked && history->moment &&
+                            gft_chunk_list_copy(&before, &history->chunks);
+    const bool ok = gft_capture->add_chunks(&(gft_chunk_source){.count = table->count,
+                                                                .type = component->type,
+                                                                .values = column->data,
+                                                                .earlier = &history->chunks,
+                                                                .is_unchanged = is_unwritten,
+                                                                .context = &stamped},
+                                            list);
+    if (is_tallied) {
+        ecs_tally_chunks(component, &before, list);
+    } else if (component->is_watched && history->moment) {
+        ecs_tally_stamps(component, column->stamps, table->count, history->moment);
+    }
+    gft_array_free(&before.chunks);
+    history->moment = world->clock;
+    history->version = world->version;
+    history->count = table->count;
+    return ok;
+}
+
 static bool take_column(ecs_captured_table *captured, ecs_table *table, uint32_t number,
                         bool with_derived) {
     const ecs_column *column = &table->columns.items[number];
     ecs_component *component = ecs_component_at(column->component);
     const bool is_derived = component->type->name == world->derived.text;
     ecs_captured_column *out = add_column(captured, component);
-    if (!out || !column->size || (is_derived && !with_derived)) {
-        return out != NULL;
-    }
-    ecs_column_history *history = &table->history.items[1 + number];
-    const watched_column watched = {table, column->stamps, history->moment};
-    history->moment = world->clock;
-    return gft_capture->add_chunks(
-        &(gft_chunk_source){.count = table->count,
-                            .type = component->type,
-                            .values = column->data,
-                            .earlier = &history->chunks,
-                            .is_unchanged = is_derived ? is_unstamped : is_unexposed,
-                            .context = &watched},
-        is_derived ? &out->gft_unchecked : &out->values);
+    return out && (!column->size || (is_derived && !with_derived) ||
+                   take_values(table, column, &table->history.items[1 + number],
+                               is_derived ? &out->gft_unchecked : &out->values));
 }
 
 static bool take_table(ecs_captured_table *captured, ecs_table *table, bool with_derived) {
@@ -75,27 +89,24 @@ static bool take_table(ecs_captured_table *captured, ecs_table *table, bool with
                                                           .values = table->entities.data,
                                                           .earlier = &table->history.items->chunks,
                                                           .is_unchanged = has_same_rows,
-                                                          .context = &(watched_column){.table = table}},
+                                                          .context = table},
                                       &captured->entities);
     for (uint32_t i = 0; ok && i < table->columns.count; i++) {
         ok = take_column(captured, table, i, with_derived);
     }
-    table->rewritten &= !ok;
+    table->has_lost_rows &= !ok;
     return ok;
 }
 
 static bool take_tables(ecs_capture *captured) {
-    const uint32_t derived = ecs_component_of_name(world->derived);
-    const bool with_derived = derived != ECS_NONE && !ecs_hierarchy_can_derive();
-    if (with_derived && gft_capture->context()->kind == GFT_CAPTURE_SNAPSHOT) {
-        ecs_component_track(derived); // without stamps, it is compared
-    }
+    const bool with_derived = !ecs_hierarchy_can_derive();
     bool ok = true;
     for (uint32_t i = 0; ok && i < world->sorted_tables.count; i++) {
         ecs_table *table = &world->tables.items[world->sorted_tables.items[i]];
         ok = !table->count || (gft_array_push(&captured->tables, (ecs_captured_table){0}) &&
                                take_table(&gft_array_last(&captured->tables), table, with_derived));
     }
+    ecs_review_watches();
     return ok;
 }
 
@@ -139,8 +150,7 @@ static bool take_sparse(ecs_capture *captured, ecs_component *component) {
 }
 
 static bool take_free_ids(ecs_capture *captured) {
-    if (world->free_version == world->version &&
-        world->free_count == world->free_list.count &&
+    if (world->free_version == world->version && world->free_count == world->free_list.count &&
         gft_capture->share_chunks(&world->free_history.chunks, &captured->free_ids)) {
         return true;
     }
@@ -168,8 +178,8 @@ bool ecs_capture_take(ecs_capture *captured) {
     for (uint32_t i = 0; ok && i < world->components.count; i++) {
         const ecs_component *component = ecs_component_at(i);
         ok = gft_is_null(component->singleton) ||
-             gft_array_push(&details->singletons,
-                            (ecs_captured_singleton){{component->type->name}, component->singleton});
+             gft_array_push(&details->singletons, (ecs_captured_singleton){{component->type->name},
+                                                                           component->singleton});
     }
     return ok && (gft_capture->context()->kind != GFT_CAPTURE_KEYFRAME ||
                   ecs_unseen_take(&details->unseen));

@@ -1,7 +1,10 @@
-// Carries through a keyframe which changes the game's systems have yet to see, so that a system with
-// CHANGED terms runs on the rows that it ran on the first time. The world's clock never goes back,
-// so only the order of the moments is kept.
+// Carries through a keyframe which changes the game has yet to see, so that a query with CHANGED
+// terms yields the rows that it did the first time. The world's clock never goes back, so only the
+// order of the moments is kept.
 #include "capture.h"
+
+// To an older checkpoint, all rows have changed once a keyframe has been restored.
+enum { CAPTURED_CHECKPOINTS = 64 };
 
 static gft_registration_list all_systems(void) {
     return gft_registry->list(gft_self, gft_type_of(ecs_system));
@@ -21,7 +24,7 @@ static ecs_change_reader names_at(uint32_t index) {
 
 typedef struct listing {
     ecs_unseen_changes *unseen;
-    GFT_ARRAY(uint64_t) moments; // when each reader last ran
+    GFT_ARRAY(uint64_t) moments; // when each reader last ran, and then of each checkpoint
     gft_bits components;         // whose changes they ask for
 } listing;
 
@@ -47,8 +50,37 @@ static bool list_readers(listing *list) {
             ok = gft_bits_add(&list->components, query->terms[gft_lowest_bit(terms)].component);
         }
     }
+    return ok;
+}
+
+// A checkpoint may be used with any component that is tracked.
+static bool list_checkpoints(listing *list) {
+    const uint64_t count = list->unseen->checkpoints = world->checkpoints.count;
+    bool ok = true;
+    for (uint64_t back = 0; ok && back < count && back < CAPTURED_CHECKPOINTS; back++) {
+        const uint64_t moment =
+            world->checkpoints.moments.count ? *ecs_checkpoint_at(count - back) : 0;
+        if (!moment) {
+            break;
+        }
+        ok = gft_array_push(&list->moments, moment);
+    }
+    for (uint32_t i = 0; ok && count && i < world->components.count; i++) {
+        ok = !ecs_component_at(i)->tracked || gft_bits_add(&list->components, i);
+    }
+    return ok;
+}
+
+static bool list_ages(const listing *list) {
+    ecs_unseen_changes *unseen = list->unseen;
+    bool ok = true;
     for (uint32_t i = 0; ok && i < list->moments.count; i++) {
-        list->unseen->readers.items[i].age = age_of(list, list->moments.items[i]);
+        const uint32_t age = age_of(list, list->moments.items[i]);
+        if (i < unseen->readers.count) {
+            unseen->readers.items[i].age = age;
+        } else {
+            ok = gft_array_push(&unseen->checkpoint_ages, age);
+        }
     }
     return ok;
 }
@@ -86,7 +118,7 @@ static bool list_changes(const listing *list, uint32_t number) {
 
 bool ecs_unseen_take(ecs_unseen_changes *unseen) {
     listing list = {.unseen = unseen};
-    bool ok = list_readers(&list);
+    bool ok = list_readers(&list) && list_checkpoints(&list) && list_ages(&list);
     for (size_t number = gft_bits_next(&list.components, 0); ok && number != GFT_NO_BIT;
          number = gft_bits_next(&list.components, number + 1)) {
         ok = list_changes(&list, (uint32_t)number);
@@ -119,10 +151,27 @@ static void restore_change(const ecs_unseen_change *change, uint64_t moment) {
     }
 }
 
+static void restore_checkpoints(const ecs_unseen_changes *unseen, uint64_t latest,
+                                uint32_t oldest) {
+    ecs_checkpoints *made = &world->checkpoints;
+    made->count = made->restored = unseen->checkpoints;
+    made->moments.count = 0;
+    if (!made->count || !gft_array_resize(&made->moments, ECS_KEPT_CHECKPOINTS)) {
+        return;
+    }
+    for (uint32_t back = 0; back < unseen->checkpoint_ages.count; back++) {
+        const uint32_t age = unseen->checkpoint_ages.items[back];
+        *ecs_checkpoint_at(made->count - back) = age <= oldest ? latest - age : 0;
+    }
+}
+
 // The readers come after every stamp of the restoration, which only other modules thus see.
 void ecs_unseen_restore(const ecs_unseen_changes *unseen) {
-    const uint32_t oldest = unseen->readers.count;
+    const uint32_t oldest = unseen->readers.count + unseen->checkpoint_ages.count;
     const uint64_t latest = world->clock + oldest;
+    if (gft_capture->context()->kind == GFT_CAPTURE_KEYFRAME) {
+        restore_checkpoints(unseen, latest, oldest);
+    }
     for (uint32_t i = 0; i < all_systems().count; i++) {
         ecs_system *system = reader_at(i);
         if (!system) {

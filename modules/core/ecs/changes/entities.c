@@ -115,10 +115,6 @@ void *ecs_add_uncached(gft_entity entity, const gft_type *type) {
         return NULL;
     }
     ecs_copy(value, type->defaults, ecs_component_at(component)->size);
-    if (ecs_component_at(component)->tracked && !ecs_component_at(component)->sparse) {
-        at = ecs_record(entity.index);
-        ecs_row_hand_out(ecs_table_column(&world->tables.items[at.table], component), at.row);
-    }
     return ecs_is_observed(component, GFT_ON_ADD) ? announce_addition(entity, component) : value;
 }
 

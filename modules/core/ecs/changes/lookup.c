@@ -40,7 +40,7 @@ uint8_t *ecs_stored_value(gft_entity entity, const gft_type *type, bool writes) 
     if (worker_state && !world->run->serial) {
         check_declared(worker_state->task, component);
         if (written && written->stamps) {
-            ecs_expose(written->stamps, at.row, ecs_exposure_bit(at.row));
+            ecs_expose(written->stamps, at.row);
         }
     } else if (written) {
         ecs_row_hand_out(written, at.row);

@@ -83,7 +83,6 @@ GFT_NOINLINE static const ecs_command *merge_changes(const ecs_command *first,
         return first;
     }
     const uint32_t row = to != at.table ? move_row(first->entity, at, to) : at.row;
-    world->tables.items[to].rewritten |= to == at.table;
     write_values(first, end, &world->tables.items[to], row);
     return end;
 }

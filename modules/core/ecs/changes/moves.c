@@ -64,7 +64,6 @@ static void consider_caching(uint32_t table, const gft_type *type, bool gains) {
                            ? ecs_transfer_to(ecs_table_column(move->target, number), type->defaults)
                            : (ecs_transfer){0};
         list_transfers(move, number);
-        ecs_expose_rows(move->gained.stamps, 0, move->target->capacity);
     }
 }
 
@@ -119,7 +118,7 @@ GFT_NOINLINE static void *gain_and_fill(const ecs_cached_move *move, gft_entity 
 }
 
 GFT_NOINLINE static void *gain_as_last(const ecs_cached_move *move, gft_entity entity) {
-    move->source->rewritten = true;
+    move->source->has_lost_rows = true;
     const size_t row = enter_target(move, entity, --move->source->count);
     return ecs_write_row(move->gained, row, move->gained.source);
 }

@@ -19,7 +19,7 @@ GFT_INLINE bool ecs_has_room(ecs_table *table) {
 // entity had, whose values are the caller's to move.
 GFT_INLINE uint32_t ecs_vacate_row(ecs_table *table, ecs_location at) {
     const uint32_t last = --table->count;
-    table->rewritten = true;
+    table->has_lost_rows = true;
     if (at.row != last) {
         const gft_entity moved = ecs_table_entities(table)[last];
         ecs_table_entities(table)[at.row] = moved;

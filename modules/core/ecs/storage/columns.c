@@ -17,17 +17,22 @@ static size_t stamp_count(const ecs_column *column) {
 }
 
 static size_t exposure_words(const ecs_column *column) {
-    return 1 + (size_t)column->capacity / ECS_EXPOSURE_ROWS;
+    return 1 + (size_t)column->capacity / ECS_GROUP;
 }
 
-static void free_blocks(const ecs_column *column) {
-    if (column->data) {
-        gft_memory->release(world->allocator, column->data, bytes_of(column), ECS_COLUMN_ALIGNMENT);
-    }
+void ecs_column_untrack(ecs_column *column) {
     if (column->stamps) {
         gft_delete(world->allocator, column->stamps - exposure_words(column),
                    exposure_words(column) + stamp_count(column));
     }
+    column->stamps = NULL;
+}
+
+static void free_blocks(ecs_column *column) {
+    if (column->data) {
+        gft_memory->release(world->allocator, column->data, bytes_of(column), ECS_COLUMN_ALIGNMENT);
+    }
+    ecs_column_untrack(column);
 }
 
 void ecs_stamp_rows(ecs_stamp *stamps, uint32_t begin, uint32_t end) {
@@ -40,10 +45,8 @@ void ecs_stamp_rows(ecs_stamp *stamps, uint32_t begin, uint32_t end) {
 }
 
 void ecs_expose_rows(ecs_stamp *stamps, uint32_t begin, uint32_t end) {
-    for (uint32_t row = begin - begin % ECS_GROUP; stamps && row < end;) {
-        const bool whole_word = row % ECS_EXPOSURE_ROWS == 0 && end - row >= ECS_EXPOSURE_ROWS;
-        ecs_expose(stamps, row, whole_word ? UINT64_MAX : ecs_exposure_bit(row));
-        row += whole_word ? ECS_EXPOSURE_ROWS : ECS_GROUP;
+    for (uint32_t row = begin - begin % ECS_GROUP; stamps && row < end; row += ECS_GROUP) {
+        ecs_expose(stamps, row);
     }
 }
 
@@ -99,6 +102,5 @@ void ecs_column_free(ecs_column *column, const gft_type *type, uint32_t count) {
     }
     free_blocks(column);
     column->data = NULL;
-    column->stamps = NULL;
     column->capacity = 0;
 }

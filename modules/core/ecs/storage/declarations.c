@@ -3,6 +3,7 @@
 
 bool ecs_component_track(uint32_t component) {
     ecs_component *entry = ecs_component_at(component);
+    entry->is_watched = false;
     if (entry->tracked) {
         return true;
     }
@@ -21,6 +22,17 @@ bool ecs_component_track(uint32_t component) {
     ecs_tables_refresh();
     ecs_queries_refresh();
     return tracked;
+}
+
+void ecs_component_untrack(uint32_t component) {
+    for (uint32_t i = 0; i < world->tables.count; i++) {
+        if (ecs_table_has(&world->tables.items[i], component)) {
+            ecs_column_untrack(ecs_table_column(&world->tables.items[i], component));
+        }
+    }
+    ecs_component_at(component)->tracked = ecs_component_at(component)->is_watched = false;
+    ecs_tables_refresh();
+    ecs_queries_refresh();
 }
 
 // The values can be in a layout that no module declares any more, when a module left the run and

@@ -107,6 +107,7 @@ static void restore(ecs_backup *backup) {
         const ecs_column replaced = *column;
         *column = backup->column;
         backup->column = replaced;
+        ecs_stamp_rows(column->stamps, 0, column->capacity);
         if (ecs_component_at(component)->tracked && !ecs_column_track(column)) {
             gft_log_error("out of memory: changes of %s may go unnoticed", newer->name);
         }
@@ -137,9 +138,9 @@ void ecs_each_value(const gft_type *type, gft_values_fn visit, void *context) {
         return;
     }
     for (uint32_t i = 0; i < world->tables.count; i++) {
-        ecs_table *table = &world->tables.items[i];
+        const ecs_table *table = &world->tables.items[i];
         if (table->count && ecs_table_has(table, component)) {
-            table->rewritten = true;
+            ecs_stamp_rows(ecs_table_column(table, component)->stamps, 0, table->count);
             visit(type, ecs_table_column(table, component)->data, table->count, context);
         }
     }

@@ -65,9 +65,10 @@ bool ecs_removals_since(const ecs_removal_log *log, uint64_t since, gft_entity_l
 }
 
 void ecs_removals_end_frame(void) {
-    // Those who only draw read nothing in a seek, and catch up after it.
+    // Those who only draw read nothing in a seek, nor the game while it is held.
     const gft_time *time = gft_frame->time();
-    if (time->frames_run % KEPT_FRAMES == 0 && (!time->resimulating || time->looping)) {
+    if (time->frames_run % KEPT_FRAMES == 0 && !time->held &&
+        (!time->resimulating || time->looping)) {
         world->removals_horizon = world->next_removals_horizon;
         world->next_removals_horizon = world->clock;
     }

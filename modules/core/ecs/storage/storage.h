@@ -103,6 +103,7 @@ bool ecs_column_reserve(ecs_column *column, uint32_t count, uint32_t capacity);
 bool ecs_column_resize(ecs_column *column, uint32_t count, uint32_t capacity);
 // Gives a column that has memory its stamps, if it lacks them.
 bool ecs_column_track(ecs_column *column);
+void ecs_column_untrack(ecs_column *column);
 // Frees the column's memory, and the containers in its first `count` values.
 void ecs_column_free(ecs_column *column, const gft_type *type, uint32_t count);
 // Stamps the rows from `begin` up to `end`. `stamps` may be NULL.
@@ -123,25 +124,17 @@ static inline void ecs_stamp_now(ecs_stamp *stamp) {
     }
 }
 
-// A group of rows is exposed once a pointer for writing to it has been handed out. Such a pointer
-// may be kept, so the group stays exposed until its column moves, and every capture compares it. A
-// tracked column has a bit for each group, in the words before its stamps. Any other counts as
-// exposed throughout.
-enum { ECS_EXPOSURE_ROWS = 64 * ECS_GROUP };
-
-static inline uint64_t ecs_exposure_bit(uint32_t row) {
-    return (uint64_t)1 << row / ECS_GROUP % 64;
+// A pointer for writing stays valid until the world's `version` changes, and may be written through
+// long after its row was stamped. So before its stamps a tracked column has, for each group, the
+// version in which such a pointer was last handed out.
+static inline ecs_stamp *ecs_exposure(ecs_stamp *stamps, uint32_t row) {
+    return stamps - 1 - row / ECS_GROUP;
 }
 
-static inline bool ecs_is_exposed(const ecs_stamp *stamps, uint32_t row) {
-    return ecs_stamp_read(stamps - 1 - row / ECS_EXPOSURE_ROWS) & ecs_exposure_bit(row);
-}
-
-// Sets bits in the row's word. Any thread.
-static inline void ecs_expose(ecs_stamp *stamps, uint32_t row, uint64_t bits) {
-    ecs_stamp *word = stamps - 1 - row / ECS_EXPOSURE_ROWS;
-    if (~ecs_stamp_read(word) & bits) {
-        atomic_fetch_or_explicit(word, bits, memory_order_relaxed);
+// Notes that a pointer for writing to the row is handed out. Any thread.
+static inline void ecs_expose(ecs_stamp *stamps, uint32_t row) {
+    if (ecs_stamp_read(ecs_exposure(stamps, row)) != world->version) {
+        atomic_store_explicit(ecs_exposure(stamps, row), world->version, memory_order_relaxed);
     }
 }
 
@@ -153,7 +146,7 @@ static inline void ecs_row_hand_out(const ecs_column *column, uint32_t row) {
     if (column->stamps) {
         ecs_stamp_now(&column->stamps[0]);
         ecs_stamp_now(&column->stamps[1 + row / ECS_GROUP]);
-        ecs_expose(column->stamps, row, ecs_exposure_bit(row));
+        ecs_expose(column->stamps, row);
     }
 }
 
@@ -427,6 +420,22 @@ uint32_t ecs_component_ensure(const gft_type *type);
 void ecs_components_revalidate(void);
 // Has the component's writes stamped from now on. False when memory runs out.
 bool ecs_component_track(uint32_t component);
+// Undoes that, for a component whose stamps nothing reads.
+void ecs_component_untrack(uint32_t component);
+
+// checkpoints.c
+
+// As gft_ecs->checkpoint.
+uint64_t ecs_checkpoint(void);
+// The clock at a value of gft_ecs->checkpoint or `moment`; 0 if that is no longer known.
+uint64_t ecs_moment_of(uint64_t since);
+// Whether the value is a checkpoint that a keyframe has brought back.
+bool ecs_is_restored_checkpoint(uint64_t since);
+
+// The moment of one of the game's last checkpoints, by its number.
+static inline uint64_t *ecs_checkpoint_at(uint64_t number) {
+    return &world->checkpoints.moments.items[number % ECS_KEPT_CHECKPOINTS];
+}
 
 // resources.c
 

@@ -57,7 +57,6 @@ static bool same_shape(const ecs_table *a, const ecs_table *b) {
 static void refresh_table(ecs_table *table) {
     const uint32_t index = (uint32_t)(table - world->tables.items);
     table->observed = table->stamped = false;
-    table->rewritten = true;
     table->plain = world->leaving.count == 0;
     for (uint32_t i = 0; i < table->columns.count; i++) {
         const ecs_column *column = &table->columns.items[i];
@@ -122,7 +121,7 @@ void ecs_table_clear(ecs_table *table) {
     ecs_column_free(&table->entities, gft_type_of(gft_entity), table->count);
     table->count = 0;
     table->capacity = 0;
-    table->rewritten = true;
+    table->has_lost_rows = true;
     ecs_forget_shortcuts();
     world->version++;
 }

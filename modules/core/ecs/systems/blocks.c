@@ -137,9 +137,9 @@ static void *column_at(const ecs_query *query, uint32_t term, const ecs_table *t
 bool ecs_block_fill(gft_block *block, const ecs_query *query, const ecs_table *table, uint32_t *row,
                     uint32_t end) {
     if (query->sparse) {
-        end = find_sparse(query, table, row, end, block->since);
+        end = find_sparse(query, table, row, end, ecs_moment_of(block->since));
     } else if (query->changed && *row < end) {
-        end = find_changed(query, table, row, end, block->since);
+        end = find_changed(query, table, row, end, ecs_moment_of(block->since));
     }
     if (*row >= end) {
         return false;

@@ -54,20 +54,6 @@ static bool match_tables(ecs_plan *plan, const ecs_task *tasks, uint32_t count) 
     return gft_array_reserve(&plan->spans, plan->matches.count);
 }
 
-// Exposing them once here costs the runs nothing.
-static void expose_written(const ecs_plan *plan, ecs_match match, const ecs_column_start *starts) {
-    const uint32_t *first = plan->first_bindings.items;
-    for (uint64_t tasks = match.tasks; tasks; tasks &= tasks - 1) {
-        const uint32_t task = gft_lowest_bit(tasks);
-        for (uint32_t i = first[task]; i < first[task + 1]; i++) {
-            if (plan->bindings.items[i].is_stamped) {
-                ecs_expose_rows(starts[plan->bindings.items[i].start].stamps, 0,
-                                world->tables.items[match.table].capacity);
-            }
-        }
-    }
-}
-
 static bool find_columns(ecs_plan *plan) {
     if (!gft_array_resize(&plan->starts,
                           plan->matches.count * (1 + (size_t)plan->components.count))) {
@@ -84,7 +70,6 @@ static bool find_columns(ecs_plan *plan) {
             *start++ =
                 column ? (ecs_column_start){column->data, column->stamps} : (ecs_column_start){0};
         }
-        expose_written(plan, plan->matches.items[i], start - 1 - plan->components.count);
     }
     return true;
 }

@@ -72,7 +72,8 @@ bool ecs_removed(const gft_type *type, uint64_t since, gft_entity_list *list) {
     }
     ecs_component *component = ecs_component_at(number);
     if (component->logs_removals) {
-        return ecs_removals_since(&component->removals, since, list);
+        return !ecs_is_restored_checkpoint(since) && // no keyframe holds the logs
+               ecs_removals_since(&component->removals, ecs_moment_of(since), list);
     }
     component->logs_removals = ecs_removals_start(&component->removals);
     ecs_tables_refresh();

@@ -170,7 +170,8 @@ bool ecs_parallel_each(gft_query query, uint64_t since, gft_block_visit_fn visit
     if (!found) {
         return false;
     }
-    ecs_task task = {.query = found, .since = since, .visit = visit, .context = context};
+    ecs_task task = {
+        .query = found, .since = ecs_moment_of(since), .visit = visit, .context = context};
     const bool returned =
         ecs_execute(&(ecs_run){.tasks = &task, .task_count = 1, .plan = &found->plan});
     if (task.refused) {

@@ -21,6 +21,7 @@ static inline scene_matrix_ref *scene_matrix_at(uint32_t number) {
 // One pass that propagates transforms. A stale node is one that may have moved by itself.
 typedef struct scene_pass {
     bool avx2;
+    bool is_restoring;    // a changed row may hold another entity's matrix
     const gft_time *time; // NULL unless motion is interpolated
     uint32_t *stale;      // their numbers, in any order, if they are not more than the capacity
     uint32_t stale_capacity;
@@ -103,6 +104,9 @@ bool scene_interpolate(gft_entity entity, const gft_transform *now, const gft_ti
                        gft_transform *blend);
 // Has the entity drawn without interpolation until it moves in another step.
 void scene_forget_motion(gft_entity entity);
+// Call it when a frame ends. It drops what is known of entities that have lost their transforms or
+// been moved since the last pass, which a keyframe does not hold.
+void scene_settle_motions(void);
 // Adds where the interpolated entities were before the last step. False when memory runs out.
 bool scene_capture_motions(gft_chunk_list *list);
 // After the world has been restored: interpolates only the entities in the list, as of that step.
@@ -116,6 +120,13 @@ void scene_attach_interpolation(void);
 void scene_place_all_children(scene_pass *pass);
 
 // transforms.c
+
+// Gives a world transform to each entity that has a transform, and takes it from the others.
+void scene_pair_transforms(void);
+// Makes a pass. Of the time, it reads the step and the blend.
+void scene_propagate(const gft_time *time, bool is_restoring);
+
+// passes.c
 
 // Whether the capture that is being taken can do without world transforms.
 bool scene_can_derive_transforms(void);

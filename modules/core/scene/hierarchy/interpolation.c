@@ -42,14 +42,19 @@ static void after_steps(const gft_block *block) {
     }
 }
 
-// NULL unless that step took the entity to where it is now.
+// NULL unless that step took the entity to where it is now. Once it has been moved from there, it
+// is not interpolated again if it is moved back.
 static const scene_motion *motion_in_step(gft_entity entity, const gft_transform *now,
                                           uint64_t step) {
-    const scene_motion *motion = motion_of(entity);
-    return motion && motion->step && motion->step == step && gft_same(motion->entity, entity) &&
-                   same_transform(&motion->after, now)
-               ? motion
-               : NULL;
+    scene_motion *motion = motion_of(entity);
+    if (!motion || !motion->step || motion->step != step || !gft_same(motion->entity, entity)) {
+        return NULL;
+    }
+    if (!same_transform(&motion->after, now)) {
+        motion->step = 0;
+        return NULL;
+    }
+    return motion;
 }
 
 bool scene_interpolate(gft_entity entity, const gft_transform *now, const gft_time *time,
@@ -80,6 +85,36 @@ static void make_room(void) {
     }
 }
 
+static gft_query moved_transforms(void) {
+    const gft_term terms[] = {GFT_TERM(READ, gft_transform), GFT_TERM(CHANGED, gft_transform)};
+    return gft_ecs->query(terms, GFT_COUNT(terms));
+}
+
+static void forget_if_bare(gft_entity entity) {
+    if (!gft_read(entity, gft_transform)) {
+        scene_forget_motion(entity);
+    }
+}
+
+void scene_settle_motions(void) {
+    gft_entity_list lost;
+    if (!gft_ecs->removed(gft_type_of(gft_transform), scene->hierarchy.frame_end, &lost)) {
+        for (uint32_t i = 0; i < scene->hierarchy.motions.count; i++) {
+            forget_if_bare(scene->hierarchy.motions.items[i].entity);
+        }
+    }
+    for (uint32_t i = 0; i < lost.count; i++) {
+        forget_if_bare(lost.items[i]);
+    }
+    const gft_query moved = moved_transforms();
+    for (gft_block block = {.since = scene->hierarchy.propagated}; gft_ecs->next(moved, &block);) {
+        const gft_transform *now = gft_column(&block, gft_transform, 0);
+        for (uint32_t row = 0; row < block.count; row++) {
+            motion_in_step(block.entities[row], &now[row], scene->hierarchy.propagated_step);
+        }
+    }
+}
+
 static void fill_starts(void *out, uint32_t first, uint32_t count, const void *context) {
     const gft_block *block = context;
     const gft_transform *now = gft_column(block, gft_transform, 0);
@@ -93,8 +128,7 @@ static void fill_starts(void *out, uint32_t first, uint32_t count, const void *c
 }
 
 bool scene_capture_motions(gft_chunk_list *list) {
-    const gft_term terms[] = {GFT_TERM(READ, gft_transform), GFT_TERM(CHANGED, gft_transform)};
-    const gft_query moved = gft_ecs->query(terms, GFT_COUNT(terms));
+    const gft_query moved = moved_transforms();
     bool ok = !gft_is_null(moved);
     for (gft_block block = {.since = scene->hierarchy.settled};
          ok && gft_ecs->next(moved, &block);) {

@@ -9,8 +9,7 @@
 // With more stale nodes than one in so many, it is quicker to look at every node than to list them.
 enum { NODES_PER_STALE = 16, MIN_STALE_CAPACITY = 256 };
 
-// Gives a world transform to each entity that has a transform, and takes it from the others.
-static void pair_components(void) {
+void scene_pair_transforms(void) {
     const gft_term lacking[] = {GFT_TERM(WITH, gft_transform),
                                 GFT_TERM(WITHOUT, gft_world_transform)};
     const gft_term surplus[] = {GFT_TERM(WITHOUT, gft_transform),
@@ -43,7 +42,8 @@ typedef struct row_batch {
 
 // Marks the rows that have a parent or children as stale, and returns how many have a parent. Of
 // those that have only children, `parents` gets a bit each.
-static uint32_t mark_rows(row_batch rows, uint32_t *children, uint64_t *parents) {
+static uint32_t mark_rows(row_batch rows, bool is_restoring, uint32_t *children,
+                          uint64_t *parents) {
     scene_matrix_ref *matrices = scene->hierarchy.matrices.items;
     const uint32_t limit = scene->hierarchy.matrices.count, pass = scene->hierarchy.pass;
     uint32_t count = 0;
@@ -54,7 +54,7 @@ static uint32_t mark_rows(row_batch rows, uint32_t *children, uint64_t *parents)
         }
         scene_matrix_ref *own = &matrices[number];
         // A child that has no transform keeps the address of this matrix.
-        own->moved = own->world != &rows.worlds[row].matrix;
+        own->moved = is_restoring || own->world != &rows.worlds[row].matrix;
         own->world = &rows.worlds[row].matrix;
         own->local = &rows.locals[row];
         own->visited_in = pass;
@@ -112,7 +112,9 @@ static void read_block(const gft_block *block, void *context) {
                                 left < SCENE_BATCH_SIZE ? left : SCENE_BATCH_SIZE};
         uint32_t stale[SCENE_BATCH_SIZE];
         uint64_t parents = 0;
-        uint32_t count = scene->hierarchy.levels.count ? mark_rows(rows, stale, &parents) : 0;
+        uint32_t count = scene->hierarchy.levels.count
+                             ? mark_rows(rows, pass->is_restoring, stale, &parents)
+                             : 0;
         if (count == 0 && !parents) {
             make_local_matrices(pass, rows, rows.worlds);
         } else if (count < rows.count) {
@@ -134,8 +136,9 @@ static uint64_t checkpoint_to_follow(const gft_time *time) {
     return since;
 }
 
-static void propagate(const gft_time *time) {
+void scene_propagate(const gft_time *time, bool is_restoring) {
     scene_pass pass = {.avx2 = gft_platform->has_avx2(),
+                       .is_restoring = is_restoring,
                        .time = scene_interpolates() ? time : NULL};
     if (scene->hierarchy.levels.count) {
         const uint32_t capacity =
@@ -155,77 +158,6 @@ static void propagate(const gft_time *time) {
         return;
     }
     scene_place_all_children(&pass);
-    scene->hierarchy.propagated = gft_ecs->checkpoint();
+    scene->hierarchy.propagated = gft_ecs->moment();
     scene->hierarchy.pass++;
-}
-
-// A query that there is no memory for may have any.
-static bool has_rows(const gft_term *terms, uint32_t count, uint64_t since) {
-    const gft_query query = gft_ecs->query(terms, count);
-    return gft_is_null(query) || gft_ecs->next(query, &(gft_block){.since = since});
-}
-
-static bool has_moved_since(uint64_t checkpoint) {
-    return has_rows(&(gft_term)GFT_TERM(CHANGED, gft_transform), 1, checkpoint);
-}
-
-// A pass in a held frame would catch up with what the game did late in its last frame, and the game
-// would then go on otherwise than it did. So there is none, until a tool has changed something.
-static void on_transforms(void) {
-    scene_hierarchy *hierarchy = &scene->hierarchy;
-    if (gft_frame->time()->held && hierarchy->frame_end_version == gft_ecs->version() &&
-        !has_moved_since(hierarchy->frame_end)) {
-        return;
-    }
-    if (hierarchy->paired_version != gft_ecs->version()) {
-        pair_components();
-        hierarchy->paired_version = gft_ecs->version();
-    }
-    propagate(gft_frame->time());
-}
-
-void scene_mark_frame_end(void) {
-    scene->hierarchy.frame_end = gft_ecs->checkpoint();
-    scene->hierarchy.frame_end_version = gft_ecs->version();
-}
-
-static void on_release(void) {
-    if (!gft_frame->time()->held) {
-        scene_mark_frame_end();
-    }
-}
-
-// A game may read world transforms, so a keyframe has them unless a pass would give the same bits.
-bool scene_can_derive_transforms(void) {
-    const scene_hierarchy *hierarchy = &scene->hierarchy;
-    const gft_term surplus[] = {GFT_TERM(WITHOUT, gft_transform),
-                                GFT_TERM(WITH, gft_world_transform)};
-    return scene->saves.opening_save ||
-           (gft_capture->context()->kind == GFT_CAPTURE_KEYFRAME && !hierarchy->needs_rebuild &&
-            !hierarchy->reparented.count && !has_moved_since(hierarchy->propagated) &&
-            !has_rows(surplus, GFT_COUNT(surplus), 0));
-}
-
-bool scene_capture_pass(scene_captured_pass *captured) {
-    captured->is_left_out = scene_can_derive_transforms();
-    captured->step = scene->hierarchy.propagated_step;
-    captured->blend = scene->hierarchy.propagated_blend;
-    return gft_capture->context()->kind != GFT_CAPTURE_KEYFRAME || !scene_interpolates() ||
-           scene_capture_motions(&captured->motions);
-}
-
-bool scene_restore_pass(const scene_captured_pass *captured) {
-    const bool restored = scene_restore_motions(&captured->motions, captured->step);
-    if (gft_capture->context()->kind == GFT_CAPTURE_KEYFRAME) {
-        scene->hierarchy.propagated_step = captured->step;
-    }
-    if (captured->is_left_out) {
-        propagate(&(gft_time){.step = captured->step, .blend = captured->blend});
-    }
-    return restored;
-}
-
-void scene_attach_transforms(void) {
-    gft_frame->hook(GFT_PHASE_TRANSFORMS, "transforms", on_transforms);
-    gft_frame->bracket(GFT_PHASE_RELEASE, "frame end", NULL, on_release);
 }

@@ -94,6 +94,19 @@ GFT_STRUCT(scene_motion_start,
     (gft_entity, entity), // null if it is not being interpolated
     (gft_transform, before));
 
+GFT_STRUCT(scene_kept_matrix,
+    (gft_entity, entity),
+    (gft_world_transform, world));
+
+// What a pass between two steps of a held frame has replaced, for when that frame goes on.
+GFT_STRUCT(scene_preview,
+    (bool, is_shown),
+    (bool, had_reparented),
+    (uint64_t, propagated), // these three are as in scene_hierarchy
+    (uint64_t, settled),
+    (uint64_t, propagated_step),
+    (array(scene_kept_matrix), matrices));
+
 // The tree as it was last listed for a capture, or restored from one.
 GFT_STRUCT(scene_tree_history,
     (gft_chunk_list, roots),
@@ -134,8 +147,10 @@ GFT_STRUCT(scene_hierarchy,
     (float, propagated_blend), // and how far time was into the next
     (uint64_t, frame_end),     // an ECS checkpoint: the end of the last frame that was not held
     (uint64_t, frame_end_version), // of the ECS, then
+    (bool, is_mid_frame), // a step has begun since
     (gft_bits, parents),       // the numbers of the nodes that may have children
     (bool, children_edited),   // since they were last listed for a capture
+    (scene_preview, preview),
     (scene_tree_history, history),
     (array(scene_motion), motions)); // by entity index
 

@@ -121,7 +121,7 @@ bool instances_update(void) {
     const bool written = gft_ecs->parallel_each(
         query, copy->since, gft_platform->has_avx2() ? write_block_avx2 : write_block, &work);
     buffer_unmap();
-    copy->since = written ? gft_ecs->checkpoint() : 0;
+    copy->since = written ? gft_ecs->moment() : 0;
     for (uint32_t i = 0; i < gft_jobs->workers(); i++) {
         renderer->counting.updated += work.written[i];
         renderer->counting.uploaded_bytes += work.written[i] * sizeof(instance);

@@ -86,7 +86,7 @@ static bool follow_changes(renderer_proxies *proxies) {
             }
         }
     }
-    proxies->since = gft_ecs->checkpoint();
+    proxies->since = gft_ecs->moment();
     return true;
 }
 
