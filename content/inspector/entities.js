@@ -2,6 +2,7 @@
 import {act, actOnField, button, card, entry, make, setText} from "./dom.js";
 import {makeEditor} from "./editor.js";
 import {EntityList} from "./entity_list.js";
+import {call} from "./link.js";
 
 /** @typedef {import("./replies.js").Entity} Entity */
 
@@ -42,8 +43,9 @@ export function entitiesView() {
         list.load();
     }
     /** @type {EntityList} */
-    const list =
-        new EntityList((id) => list.mark(id), [button("Spawn", () => restructure("spawn", {}))]);
+    const list = new EntityList(
+        (id) => (list.mark(id), call("follow", {entity: id}, "follow").catch(() => {})),
+        [button("Spawn", () => restructure("spawn", {}))]);
     const destroy = button("Destroy", () => restructure("destroy", {entity: list.chosen}));
 
     /** @param {Entity | undefined} entity */

@@ -10,6 +10,7 @@ import {memoryView} from "./memory.js";
 import {modulesView} from "./modules.js";
 import {panelsView} from "./panels.js";
 import {resourcesView} from "./resources.js";
+import {TimelineBar} from "./timeline.js";
 
 const PERIOD = 100, RETRY = 500, SLOW = 5;
 // A game that runs one frame a second still answers within this many milliseconds.
@@ -30,7 +31,7 @@ const makers = {
 /** @type {Map<string, import("./replies.js").View>} */
 const views = new Map();
 let tab = sessionStorage.getItem("tab") ?? "Frames";
-let beat = 0, paused = false, lastRun = "", lastFrame = 0;
+let beat = 0, paused = false, lastRun = "";
 
 /** @param {string} command */
 const saveWith = (command) =>
@@ -49,6 +50,7 @@ const speed = select(
 const controls = make(
     "div", "row", pause, button("Step", () => act("step")), speed,
     button("Save", () => saveWith("save")), button("Screenshot", () => saveWith("screenshot")));
+const timeline = new TimelineBar();
 const tabs = Object.keys(makers).map((name) => button(name, () => open(name)));
 tokenCard.hidden = tokenBox.hidden = controls.hidden = true;
 
@@ -120,15 +122,17 @@ function ask(commands) {
 
 async function refresh() {
     const slow = beat++ % SLOW === 0, view = views.get(tab);
-    const answer = await ask({status: {}, ...(slow && {problems: {}}), ...view?.wants(slow)});
+    const answer =
+        await ask({status: {}, timeline: {}, ...(slow && {problems: {}}), ...view?.wants(slow)});
     if (!answer?.replies.status) {
         answer && showConnection("lost");
         beat = 0;
         return false;
     }
-    const {replies, isOutdated} = answer, {run, frame} = answer.replies.status;
-    const isNewRun = lastRun && (run !== lastRun || frame < lastFrame);
-    [lastRun, lastFrame] = [run, frame];
+    const {replies, isOutdated} = answer, {run} = answer.replies.status;
+    const isNewRun = lastRun && run !== lastRun;
+    lastRun = run;
+    isOutdated || timeline.show(replies.timeline, answer.replies.status.paused);
     showStatus(answer.replies.status);
     replies.problems && showProblems(replies.problems);
     if (isNewRun) {
@@ -157,6 +161,6 @@ document.body.append(
     make(
         "header", "", Object.assign(make("img"), {src: "icon.svg", alt: ""}),
         make("h1", "", "Graft"), facts, controls, tokenBox, connection),
-    make("nav", "", ...tabs), problems, tokenCard, main);
+    make("nav", "", ...tabs), problems, tokenCard, main, timeline.root);
 open(tab);
 loop();

@@ -15,6 +15,19 @@
  * @property {number} entities
  */
 /**
+ * @typedef {object} Timeline
+ * @property {string} mode
+ * @property {number} first_frame
+ * @property {number} frame
+ * @property {number} last_frame
+ * @property {number} step
+ * @property {number} last_step
+ * @property {number} loop_from
+ * @property {number} loop_to
+ * @property {number} bytes
+ * @property {{kind: string, frame: number, name: string}[]} marks
+ */
+/**
  * @typedef {object} Timing
  * @property {string} module
  * @property {string} name
@@ -100,6 +113,7 @@
  * By command. One that was not asked for, or that failed, is absent.
  * @typedef {object} Replies
  * @property {Status} [status]
+ * @property {Timeline} [timeline]
  * @property {{problems: {event: string, name: string, reason: string}[]}} [problems]
  * @property {{microseconds: number[], next: number}} [frames]
  * @property {{timings: Timing[]}} [timings]

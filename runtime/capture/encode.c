@@ -126,11 +126,12 @@ void encode_values(encoder *e, const gft_type *type, const void *values, size_t 
 }
 
 bool encode_end(encoder *e) {
-    if (!e->has_failed && e->block.count) {
-        flush(e);
-    }
-    const bool ok = !e->has_failed &&
-                    e->sink((gft_bytes){(const uint8_t *)&e->hash, sizeof e->hash}, e->context);
+    const uint32_t size = e->block.count;
+    const uint64_t hash =
+        size ? gft_hash_add(e->hash, gft_hash_bytes(e->block.items, size)) : e->hash;
+    const bool ok = !e->has_failed && gft_array_resize(&e->block, size + sizeof hash) &&
+                    memcpy(e->block.items + size, &hash, sizeof hash) &&
+                    e->sink((gft_bytes){e->block.items, e->block.count}, e->context);
     gft_array_free(&e->block);
     gft_map_free(&e->name_numbers);
     gft_map_free(&e->all_names);

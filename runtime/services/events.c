@@ -168,6 +168,10 @@ static void empty_inbox(void) {
     }
 }
 
+bool events_await_jobs(void) {
+    return job_journal_is_busy() || count_from_jobs();
+}
+
 void events_discard_from_jobs(void) {
     move_inbox();
     event_queue_clear(&from_jobs);

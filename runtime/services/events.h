@@ -20,6 +20,9 @@ bool events_post_as(gft_module poster, const gft_type *type, const void *events,
 // Whether a listener is being called.
 bool events_are_being_delivered(void);
 void events_discard(void);
+// Whether a background job of the game has yet to end, or its events to be queued. A capture holds
+// neither.
+bool events_await_jobs(void);
 // Drops what the game's background jobs have posted and has yet to be queued.
 void events_discard_from_jobs(void);
 // Call after a fault, which may have cut a gft_post short.

@@ -6,8 +6,9 @@
 #include "services/background.h"
 #include "services/journal.h"
 
-// A job that was to have been heard from, and has not been after this long, is given up on.
+// How long to wait for a job that was to have been heard from, and for one to be out of the way.
 #define LONGEST_WAIT (5 * OS_SECOND)
+#define LONGEST_SETTLING OS_SECOND
 
 // Recordings hold the names of these two structs. The numbers count from 1 in each frame.
 GFT_STRUCT(job_finished, (uint32_t, question));
@@ -19,6 +20,7 @@ static struct {
     job_finished next_finished; // that has been recalled, and is not yet due
     job_events next_events;
 } frame;
+static bool has_lasting_job; // it has outlasted a wait, and is not waited for again
 
 bool job_journal_is_on(void) {
     return gft_journal->mode() != GFT_JOURNAL_OFF && journal_version() > 1;
@@ -37,10 +39,10 @@ bool job_journal_is_busy(void) {
 }
 
 // Lets the jobs get on for a moment. False if there is no more to wait for.
-static bool wait_a_little(uint64_t since) {
+static bool wait_a_little(uint64_t until) {
     background_pump();
     guard_reset_watchdog();
-    if (!job_journal_is_busy() || os_now() - since > LONGEST_WAIT) {
+    if (!job_journal_is_busy() || os_now() > until) {
         return false;
     }
     os_sleep(OS_MILLISECOND / 10);
@@ -48,8 +50,10 @@ static bool wait_a_little(uint64_t since) {
 }
 
 void job_journal_settle(void) {
-    for (const uint64_t start = os_now(); wait_a_little(start);) {
+    for (const uint64_t until = has_lasting_job ? 0 : os_now() + LONGEST_SETTLING;
+         wait_a_little(until);) {
     }
+    has_lasting_job = job_journal_is_busy();
 }
 
 bool job_journal_finished(gft_job job) {
@@ -71,7 +75,8 @@ bool job_journal_finished(gft_job job) {
     if (frame.next_finished.question != question.question) {
         return false;
     }
-    for (const uint64_t start = os_now(); !background_finished(job) && wait_a_little(start);) {
+    for (const uint64_t until = os_now() + LONGEST_WAIT;
+         !background_finished(job) && wait_a_little(until);) {
     }
     return background_finished(job);
 }
@@ -90,7 +95,8 @@ uint32_t job_journal_events_due(uint32_t (*available)(void)) {
     }
     const uint32_t due =
         frame.next_events.delivery == frame.deliveries ? frame.next_events.count : 0;
-    for (const uint64_t start = due ? os_now() : 0; available() < due && wait_a_little(start);) {
+    for (const uint64_t until = due ? os_now() + LONGEST_WAIT : 0;
+         available() < due && wait_a_little(until);) {
     }
     return due;
 }

@@ -16,7 +16,7 @@ uint32_t job_journal_events_due(uint32_t (*available)(void));
 
 // Whether a module of the game has a job that has not ended.
 bool job_journal_is_busy(void);
-// Waits a few seconds at most for those jobs to end.
+// Waits a second at most for those jobs to end.
 void job_journal_settle(void);
 
 #endif

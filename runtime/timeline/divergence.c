@@ -5,6 +5,7 @@
 #include "capture/difference.h"
 #include "news/news.h"
 #include "services/clock.h"
+#include "services/events.h"
 #include "services/journal.h"
 #include "timeline/marks.h"
 #include "timeline/rerun.h"
@@ -67,7 +68,9 @@ static bool differs_from_itself(capture_difference *difference) {
 static void narrow(const keyframe *from, finding *found) {
     bool goes_on = rerun_restore_keyframe(from);
     for (uint64_t frame = from->place; goes_on && frame <= found->last; frame++) {
-        if (differs_from_itself(&found->difference)) {
+        if (events_await_jobs()) {
+            rerun_until(frame + 1);
+        } else if (differs_from_itself(&found->difference)) {
             found->first = found->last = frame;
         }
         goes_on = clock_time.frame == frame + 1 && !module_first_faulted();

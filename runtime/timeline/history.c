@@ -140,6 +140,12 @@ static void drop_oldest(void) {
     marks_keep(history_first_place(), UINT64_MAX);
 }
 
+void history_forget_before(uint64_t place) {
+    while (keyframes.count > 1 && keyframes.items[1].place <= place) {
+        drop_oldest();
+    }
+}
+
 // The gap that removing a keyframe between two others would leave.
 static uint64_t gap_without(uint32_t index) {
     return keyframes.items[index + 1].place - keyframes.items[index - 1].place;

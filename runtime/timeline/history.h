@@ -53,6 +53,8 @@ bool history_add_keyframe(keyframe added);
 void history_drop_keyframes_after(uint64_t place);
 // Drops all that comes after the place.
 void history_truncate(uint64_t place);
+// Drops all that comes before the last keyframe that is no later than the place.
+void history_forget_before(uint64_t place);
 // Thins the keyframes with age, and drops what it must to take at most `budget` bytes. The last
 // keyframe stays, whatever it takes. `interval` is the usual number of frames between two.
 void history_trim(size_t budget, uint64_t interval);

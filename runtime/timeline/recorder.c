@@ -7,10 +7,9 @@
 #include "news/news.h"
 #include "platform/system.h"
 #include "profile/profile.h"
-#include "services/background.h"
 #include "services/clock.h"
+#include "services/events.h"
 #include "services/frame.h"
-#include "services/job_journal.h"
 #include "services/journal.h"
 #include "services/listeners.h"
 #include "services/tape.h"
@@ -39,6 +38,8 @@ static struct {
     uint64_t retry_place;   // after a failure, no keyframe is tried before this
     bool has_failed;
     bool is_disturbed;
+    bool is_owed;          // a keyframe, which waits for the game's jobs
+    bool began_among_jobs; // so that the first keyframe is only to serve until there is a better
     uint32_t news_count;
     uint32_t stirred_frames; // in which news or changed files may still reach listeners
     bool has_pointers;
@@ -127,7 +128,16 @@ static bool keep(capture *taken, bool is_passing) {
     if (!history_add_keyframe(added)) {
         return false;
     }
-    recorder.lasting_place = is_passing ? recorder.lasting_place : added.place;
+    if (!is_passing) {
+        recorder.lasting_place = added.place;
+        recorder.is_owed = false;
+    }
+    if (history_keyframe_count() == 1) {
+        recorder.began_among_jobs = events_await_jobs();
+    } else if (recorder.began_among_jobs && !events_await_jobs()) {
+        recorder.began_among_jobs = false;
+        history_forget_before(added.place);
+    }
     // The next keyframe is copied while all these are still there.
     const size_t room = recorder_budget() - recorder.whole_bytes;
     const size_t spare = recorder.copied_bytes < room ? recorder.copied_bytes : room;
@@ -143,7 +153,8 @@ bool recorder_take_keyframe(void) {
         return true;
     }
     const bool may_try = recorder_budget() && eras_in_force() && !module_first_faulted() &&
-                         clock_time.frame >= recorder.retry_place;
+                         clock_time.frame >= recorder.retry_place &&
+                         (!last || !events_await_jobs());
     capture *taken = may_try ? take() : NULL;
     return taken && keep(taken, false);
 }
@@ -174,8 +185,8 @@ static bool game_has_heard_news(void) {
 
 static bool is_keyframe_due(const frame_record *record) {
     const uint64_t since = clock_time.frame - recorder.lasting_place;
-    return record->is_disturbed ||
-           (since >= interval() && (since >= JOB_INTERVALS * interval() || !job_journal_is_busy()));
+    recorder.is_owed |= record->is_disturbed || since >= interval();
+    return recorder.is_owed && (since >= JOB_INTERVALS * interval() || !events_await_jobs());
 }
 
 static void capture_after(frame_record *record, frame_kind kind) {

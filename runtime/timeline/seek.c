@@ -2,6 +2,7 @@
 #include "timeline/seek.h"
 
 #include "services/clock.h"
+#include "services/events.h"
 #include "services/frame.h"
 #include "services/journal.h"
 #include "timeline/divergence.h"
@@ -22,7 +23,9 @@ static bool can_be_proved(const keyframe *from, const keyframe *to) {
 static bool prove(const keyframe *from, keyframe *to, uint64_t stop) {
     rerun_check check = divergence_begin(from);
     const bool keeps_stop = stop > from->place + RESTORE_FRAMES;
-    capture *at_stop = keeps_stop && divergence_run_until(&check, stop) ? rerun_capture() : NULL;
+    capture *at_stop = keeps_stop && divergence_run_until(&check, stop) && !events_await_jobs()
+                           ? rerun_capture()
+                           : NULL;
     const journal_position journal = journal_tell();
     bool ok = divergence_run_until(&check, to->place);
     if (ok) {

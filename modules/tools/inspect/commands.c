@@ -6,11 +6,13 @@ enum { MAX_REPLY = 4 << 20 };
 GFT_STRUCT(inspect_command,
     (gft_name, summary),
     (foreign(const gft_type), arguments),
-    (bool, read_only));
+    (bool, read_only),
+    (bool, changes_game));
 
 typedef struct invocation {
     gft_call call;
     bool succeeded;
+    bool has_returned;
 } invocation;
 
 static gft_registration_list all_commands(void) {
@@ -45,7 +47,7 @@ static bool describe(gft_registration registration, gft_command_info *info) {
     return kept != NULL;
 }
 
-void inspect_add_command(const gft_command *given) {
+static void add_command(const gft_command *given, bool is_control) {
     gft_command command;
     gft_desc_copy(gft_command, &command, given);
     GFT_ASSERT(command.name && command.arguments && command.run);
@@ -67,8 +69,16 @@ void inspect_add_command(const gft_command *given) {
                                                    .site = command.site}));
     if (kept) {
         *kept = (inspect_command){gft_names->intern(command.summary), *command.arguments,
-                                  command.read_only};
+                                  command.read_only, !command.read_only && !is_control};
     }
+}
+
+void inspect_add_command(const gft_command *given) {
+    add_command(given, false);
+}
+
+void inspect_add_control(const gft_command *given) {
+    add_command(given, true);
 }
 
 // The game's commands are listed before this module's own.
@@ -101,7 +111,8 @@ static bool invoke(gft_registration command, invocation *i, gft_json_text *reply
     }
     gft_fail(error, "the command gave no reason");
     gft_json->begin_object(i->call.reply, NULL);
-    if (!gft_registry->invoke(command, call_command, i)) {
+    i->has_returned = gft_registry->invoke(command, call_command, i);
+    if (!i->has_returned) {
         gft_fail(error, "the command's module has faulted, or is suspended");
     }
     gft_json->end(i->call.reply);
@@ -111,9 +122,22 @@ static bool invoke(gft_registration command, invocation *i, gft_json_text *reply
            (written || gft_fail(error, "the reply cannot be given: %s", cause.message));
 }
 
-bool inspect_run(const char *name, const gft_json_document *document, gft_json_value arguments,
-                 gft_json_text *reply, gft_error *error) {
-    const gft_registration command = command_named(name, error);
+// What the game itself runs, it runs again.
+static bool is_tools_edit(gft_registration command) {
+    const inspect_command *kept = gft_registry->data(command);
+    gft_module_info caller;
+    for (uint32_t i = 0; gft_host->module_at(i, &caller); i++) {
+        if (caller.is_game && gft_same(caller.module, gft_host->caller())) {
+            return false;
+        }
+    }
+    return kept && kept->changes_game;
+}
+
+// With `is_noted`, it becomes part of history.
+static bool run_command(gft_registration command, const gft_json_document *document,
+                        gft_json_value arguments, gft_json_text *reply, bool is_noted,
+                        gft_error *error) {
     gft_command_info info;
     if (!describe(command, &info)) {
         return false;
@@ -129,7 +153,51 @@ bool inspect_run(const char *name, const gft_json_document *document, gft_json_v
         reply->count = length;
         reply->items[length] = '\0';
     }
+    if (is_noted && i.has_returned) { // even one that has failed may have used up an entity's id
+        inspect_note_command(info.name, arguments);
+    }
+    if (is_noted && ok) {
+        gft_timeline->edited(info.name);
+    }
     return ok || gft_fail(error, "%s", i.call.error.message);
+}
+
+bool inspect_run(const char *name, const gft_json_document *document, gft_json_value arguments,
+                 gft_json_text *reply, gft_error *error) {
+    const gft_registration command = command_named(name, error);
+    const bool is_edit = is_tools_edit(command);
+    if (is_edit && gft_timeline->status().mode == GFT_TIMELINE_LOOPING) {
+        return gft_fail(error, "each pass of the loop begins from the recorded world, so this "
+                               "edit would not last. Edit a file, or end the loop");
+    }
+    return run_command(command, document, arguments, reply, is_edit, error);
+}
+
+// A recording is not trusted with a command that might reach a file.
+static bool may_repeat(gft_registration command, const char *name) {
+    const inspect_command *kept = gft_registry->data(command);
+    if (!kept || !kept->changes_game) {
+        return false;
+    }
+    return gft_journal->file_mode() != GFT_JOURNAL_REPLAYING ||
+           (gft_same(gft_registry->owner(command), gft_self) && strcmp(name, "open_save") != 0);
+}
+
+static void repeat_commands(void) {
+    gft_json_text text = {0}, reply = {0};
+    for (gft_name name; inspect_recall_command(&name, &text); reply.count = 0) {
+        const gft_registration command = command_named(gft_name_text(name), NULL);
+        gft_json_document *document =
+            gft_json->parse((gft_bytes){(const uint8_t *)text.items, text.count}, NULL, NULL);
+        if (document && may_repeat(command, gft_name_text(name))) {
+            run_command(command, document, gft_json->root(document), &reply, false, NULL);
+        } else {
+            gft_log_warning("the recorded command \"%s\" is not run again", gft_name_text(name));
+        }
+        gft_json->close(document);
+    }
+    gft_array_free(&text);
+    gft_array_free(&reply);
 }
 
 GFT_REPORT(commands, gft_no_arguments, none,
@@ -152,4 +220,6 @@ GFT_REPORT(commands, gft_no_arguments, none,
 
 void inspect_attach_commands(void) {
     inspect_add_command(&commands_command);
+    gft_frame->hook(GFT_PHASE_RELOAD, "repeat_commands", repeat_commands);
+    gft_frame->bracket(GFT_PHASE_UPDATE, "repeat_late_commands", NULL, repeat_commands);
 }

@@ -1,4 +1,4 @@
-// The commands that control the run: time, reloads, saves and screenshots.
+// The commands that control the run: time, reloads, saves, dumps and screenshots.
 #include "state.h"
 
 enum { MAX_STEPS = 3600 };
@@ -8,6 +8,7 @@ GFT_STRUCT(inspect_speed, (float, scale, 1));
 GFT_STRUCT(inspect_reload, (text(128), module), (text(1024), resource));
 GFT_STRUCT(inspect_reset, (text(128), module));
 GFT_STRUCT(inspect_save, (text(1024), file, "inspector.save.json"));
+GFT_STRUCT(inspect_dump, (text(1024), file, "dump.json"));
 GFT_STRUCT(inspect_screenshot, (text(1024), file, "screenshot.png"));
 
 GFT_COMMAND(pause, gft_no_arguments, none, "Stops fixed steps; frames go on") {
@@ -15,7 +16,8 @@ GFT_COMMAND(pause, gft_no_arguments, none, "Stops fixed steps; frames go on") {
     return true;
 }
 
-GFT_COMMAND(resume, gft_no_arguments, none, "Ends a pause") {
+GFT_COMMAND(resume, gft_no_arguments, none,
+            "Ends a pause, or plays on from where the game was sought") {
     gft_frame->set_paused(false);
     return true;
 }
@@ -104,6 +106,14 @@ GFT_COMMAND(open_save, inspect_save, asked, "Opens a saved game") {
            resolve_file(call, asked->file, &path) && gft_scene->open_save(path.text, &call->error);
 }
 
+GFT_COMMAND(dump, inspect_dump, asked, "Writes the whole world as a scene file, as --dump does") {
+    gft_path path;
+    return inspect_needs(gft_scene != NULL, "scene", &call->error) &&
+           resolve_file(call, asked->file, &path) &&
+           gft_host->check_output(GFT_OUTPUT_DUMP, path.text, &call->error) &&
+           gft_scene->dump(path.text, &call->error);
+}
+
 GFT_COMMAND(screenshot, inspect_screenshot, asked, "Saves the last frame as a PNG file") {
     gft_path path;
     return inspect_needs(gft_renderer != NULL, "renderer", &call->error) &&
@@ -113,10 +123,11 @@ GFT_COMMAND(screenshot, inspect_screenshot, asked, "Saves the last frame as a PN
 }
 
 void inspect_attach_controls(void) {
-    const gft_command *const commands[] = {&pause_command, &resume_command,    &step_command,
-                                           &speed_command, &reload_command,    &reset_command,
-                                           &save_command,  &open_save_command, &screenshot_command};
+    const gft_command *const commands[] = {&pause_command, &resume_command, &step_command,
+                                           &speed_command, &reload_command, &reset_command,
+                                           &save_command,  &dump_command,   &screenshot_command};
     for (size_t i = 0; i < GFT_COUNT(commands); i++) {
-        inspect_add_command(commands[i]);
+        inspect_add_control(commands[i]);
     }
+    inspect_add_command(&open_save_command);
 }

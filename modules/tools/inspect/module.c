@@ -2,6 +2,9 @@
 #include "state.h"
 
 static void record_last_frame(void) {
+    if (gft_frame->time()->resimulating && !gft_frame->time()->looping) {
+        return;
+    }
     const uint64_t now = gft_platform->now();
     inspect_record_frame(now);
     inspect_record_memory(now);
@@ -22,6 +25,8 @@ static void attach(void) {
     inspect_attach_resources();
     inspect_attach_entities();
     inspect_attach_controls();
+    inspect_attach_timeline();
+    inspect_attach_paths();
     inspect_attach_panels();
 }
 
@@ -39,8 +44,10 @@ static const gft_inspect_api api = {
     .find_entities = inspect_find_entities,
     .component = inspect_component,
     .edit = inspect_edit_text,
+    .paths = inspect_paths,
 };
 
 GFT_MODULE(inspect, provides(inspect, api), uses(frame), uses(events), uses(json), uses(types),
-           uses(platform), uses(registry), optional(memory), optional(resource), optional(ecs),
-           optional(scene), optional(renderer), state(inspect), init, attach, not_saved);
+           uses(platform), uses(registry), uses(journal), uses(timeline), uses(capture),
+           optional(memory), optional(resource), optional(ecs), optional(scene), optional(renderer),
+           state(inspect), init, attach, not_saved);

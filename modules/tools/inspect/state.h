@@ -17,6 +17,8 @@ GFT_STRUCT(inspect_sum,
     (uint64_t, in_frame),
     (uint64_t, module_main)); // for sorting
 
+GFT_STRUCT(inspect_path, (array(gft_vec3), points));
+
 // Moments are on the platform's clock.
 GFT_STATE(inspect_state, inspect,
     (uint64_t, run), // differs from one start to the next
@@ -45,11 +47,26 @@ GFT_STATE(inspect_state, inspect,
     (bool, may_hold_broken),
     (map(gft_handle), unused_files), // broken ones that the present search has not found in use
     (uint32_t, searched),            // entity indices
-    (uint32_t, frames_since_search));
+    (uint32_t, frames_since_search),
+
+    (gft_entity, followed),
+    (uint64_t, pass), // of the loop, in which `growing_path` is being traced
+    (inspect_path, growing_path),
+    (inspect_path, latest_path),
+    (inspect_path, former_path));
+
+// journal.c
+
+// Notes a command that has changed the game, so that it is run again when this frame is.
+void inspect_note_command(const char *name, gft_json_value arguments);
+// Takes the next command that is due in this phase. False if there is none. `arguments` is reused.
+bool inspect_recall_command(gft_name *name, gft_json_text *arguments);
 
 // commands.c
 
 void inspect_add_command(const gft_command *given);
+// Adds a command that acts on the run and not on the game, so that it is no part of history.
+void inspect_add_control(const gft_command *given);
 bool inspect_command_at(uint32_t index, gft_command_info *info);
 bool inspect_find_command(const char *name, gft_command_info *info, gft_error *error);
 bool inspect_run(const char *name, const gft_json_document *document, gft_json_value arguments,
@@ -67,6 +84,10 @@ void inspect_record_frame(uint64_t now);
 gft_frame_history inspect_frames(void);
 void inspect_record_memory(uint64_t now);
 gft_memory_history inspect_memory(void);
+
+// paths.c
+
+gft_loop_paths inspect_paths(void);
 
 // problems.c
 
@@ -137,5 +158,7 @@ void inspect_attach_run_reports(void);
 void inspect_attach_resources(void);
 void inspect_attach_entities(void);
 void inspect_attach_controls(void);
+void inspect_attach_timeline(void);
+void inspect_attach_paths(void);
 
 #endif

@@ -32,7 +32,8 @@ const char *overlay_quote(const char *text) {
     return written ? quoted.items : "";
 }
 
-const char *overlay_run(const char *command, const char *arguments) {
+// Shows its error if it fails. Returns its reply, or else "".
+static const char *run(const char *command, const char *arguments) {
     gft_error error = {""};
     gft_json_text reply = {.allocator = gft_memory->frame()};
     gft_json_document *document = gft_json->parse(gft_bytes_of(arguments), NULL, &error);
@@ -46,8 +47,13 @@ const char *overlay_run(const char *command, const char *arguments) {
 void overlay_queue(const char *command, const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    const overlay_request request = {command, format_list(format, arguments)};
+    const overlay_request request = {command, format_list(format, arguments), false};
     va_end(arguments);
+    overlay->out_of_memory |= !gft_array_push(&overlay->requests, request);
+}
+
+void overlay_queue_for_reply(const char *command, const char *arguments) {
+    const overlay_request request = {command, overlay_format("%s", arguments), true};
     overlay->out_of_memory |= !gft_array_push(&overlay->requests, request);
 }
 
@@ -62,7 +68,11 @@ void overlay_run_queue(void) {
         overlay_set_error(&(gft_error){"out of memory"});
     }
     for (uint32_t i = 0; !overlay->out_of_memory && i < overlay->requests.count; i++) {
-        overlay_run(overlay->requests.items[i].command, overlay->requests.items[i].arguments);
+        const overlay_request request = overlay->requests.items[i];
+        const char *reply = run(request.command, request.arguments);
+        if (request.shows_reply) {
+            (void)snprintf(overlay->reply, sizeof overlay->reply, "%s", reply);
+        }
     }
     overlay_clear_queue();
 }

@@ -3,20 +3,25 @@
 
 enum { GAP = 4 };
 
-bool overlay_begin(const char *name, float size) {
-    gft_rect *room = &overlay->room;
-    const float height = gft_round(size > 1 ? gft_min(size, room->height) : room->height * size);
-    const bool has_room = room->width > 0 && room->height >= overlay_em(2);
-    const gft_ui_panel panel = {.offset = {room->x, room->y},
-                                .width = room->width,
-                                .height = height,
+bool overlay_begin_at(const char *name, gft_rect rect) {
+    const gft_ui_panel panel = {.offset = {rect.x, rect.y},
+                                .width = rect.width,
+                                .height = rect.height,
                                 .text_size = overlay_pixels(settings->text_size),
                                 .plane = GFT_PLANE_WINDOW,
                                 .layer = GFT_LAYER_OVERLAY,
                                 .tool = true};
+    return gft_ui->begin(name, &panel);
+}
+
+bool overlay_begin(const char *name, float size) {
+    gft_rect *room = &overlay->room;
+    const float height = gft_round(size > 1 ? gft_min(size, room->height) : room->height * size);
+    const bool has_room = room->width > 0 && room->height >= overlay_em(2);
+    const gft_rect rect = {room->x, room->y, room->width, height};
     room->y += height + gft_round(overlay_pixels(GAP));
     room->height -= height + gft_round(overlay_pixels(GAP));
-    return has_room && gft_ui->begin(name, &panel);
+    return has_room && overlay_begin_at(name, rect);
 }
 
 gft_ui_rows overlay_table(const char *name, const gft_ui_column *columns, uint32_t column_count,

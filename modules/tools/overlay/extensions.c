@@ -75,8 +75,7 @@ static void show_command(const gft_command_info *command) {
     gft_ui->row(2, (const float[]){0, overlay_em(5)});
     gft_ui->text_field("##arguments", overlay->arguments, sizeof overlay->arguments);
     if (gft_ui->button("Run")) {
-        (void)snprintf(overlay->reply, sizeof overlay->reply, "%s",
-                       overlay_run(command->name, overlay->arguments));
+        overlay_queue_for_reply(command->name, overlay->arguments);
     }
     overlay_monospace(OVERLAY_GOOD, overlay->reply);
 }

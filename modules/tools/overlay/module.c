@@ -1,4 +1,5 @@
-// The overlay module: F12 opens panels over the game. Closed, it only looks for that key.
+// The overlay module: F12 opens panels over the game. Closed, it only looks for its keys, and
+// draws the paths of a loop.
 #include "state.h"
 
 // The widths are in multiples of the text size. The narrow one leaves more of the scene visible.
@@ -58,7 +59,7 @@ static void show_time_controls(const gft_time *time) {
 // A replay runs at the speed of its recording, so it has no time controls.
 static void show_clock(void) {
     const gft_time *time = gft_frame->time();
-    if (gft_journal->mode() == GFT_JOURNAL_REPLAYING) {
+    if (gft_journal->file_mode() == GFT_JOURNAL_REPLAYING) {
         gft_ui->row(2, NULL);
         overlay_print(OVERLAY_WARNING, "Replaying");
     } else {
@@ -78,6 +79,7 @@ static void show(void) {
     const float top = (float)gft_renderer->banner_height() + margin;
     overlay->room = (gft_rect){margin, top, gft_min(overlay_em(WIDTH), window.x - 2 * margin),
                                window.y - top - margin};
+    overlay_show_timeline();
     const float head = 2 * (overlay_em(0.7f) + overlay_em(1.6f)) + overlay_em(0.3f);
     if (overlay_begin("head", head)) {
         show_tabs();
@@ -91,11 +93,6 @@ static void show(void) {
         gft_ui->text(overlay->error, &(gft_text_style){.color = OVERLAY_BAD});
         gft_ui->end();
     }
-    if (gft_journal->mode() == GFT_JOURNAL_RECORDING &&
-        overlay_begin("recording", overlay_em(2.5f))) {
-        overlay_print(OVERLAY_WARNING, "The recording leaves out what you edit here.");
-        gft_ui->end();
-    }
     tabs[(size_t)overlay->tab % GFT_COUNT(tabs)].show();
 }
 
@@ -107,6 +104,16 @@ static void take_pointer(bool taken) {
 // Receives the events that no panel has taken.
 static bool take_event(const gft_input_event *event) {
     const bool is_press = event->kind == GFT_INPUT_KEY && event->amount > 0;
+    if (event->kind == GFT_INPUT_KEY &&
+        (event->key == GFT_KEY_LEFT_SHIFT || event->key == GFT_KEY_RIGHT_SHIFT)) {
+        const int bit = event->key == GFT_KEY_LEFT_SHIFT ? 1 : 2;
+        overlay->shift_keys =
+            (uint8_t)(is_press ? overlay->shift_keys | bit : overlay->shift_keys & ~bit);
+    }
+    if (is_press && event->key == GFT_KEY_F12 && overlay->shift_keys) {
+        overlay->wants_recording = true;
+        return true;
+    }
     if (is_press && event->key == GFT_KEY_F12) {
         overlay->open = !overlay->open;
         take_pointer(overlay->open && gft_input->captures_pointer());
@@ -134,16 +141,18 @@ static void attach(void) {
         return;
     }
     gft_input->intercept_for_tool("overlay", take_event);
+    // After the game's `update`, which is where the commands are run again in a rerun.
+    gft_frame->bracket(GFT_PHASE_UPDATE, "commands", overlay_clear_queue, overlay_run_queue);
 }
 
 static void update(void) {
     if (overlay->took_pointer && !gft_input->relative()) {
         take_pointer(false);
     }
+    overlay_keep_recording();
+    overlay_draw_paths();
     if (overlay->open) {
-        overlay_clear_queue();
         show();
-        overlay_run_queue();
     }
 }
 
@@ -153,5 +162,6 @@ static void shutdown(void) {
 
 GFT_MODULE(overlay, uses(inspect), uses(ui), uses(draw), uses(input), uses(renderer), uses(ecs),
            uses(scene), uses(resource), uses(memory), uses(frame), uses(events), uses(json),
-           uses(platform), uses(journal), optional(spatial), optional(window), state(overlay),
-           settings(settings), init, attach, update, shutdown, not_saved, not_shipped);
+           uses(platform), uses(journal), uses(timeline), optional(spatial), optional(window),
+           state(overlay), settings(settings), init, attach, update, shutdown, not_saved,
+           not_shipped);

@@ -31,7 +31,8 @@ GFT_STRUCT(overlay_tree,
     (bool, reveal)); // the chosen entity is to be scrolled to
 
 // A command that waits until the panels have been laid out. Its texts last for this frame only.
-GFT_STRUCT(overlay_request, (foreign(const char), command), (foreign(const char), arguments));
+GFT_STRUCT(overlay_request, (foreign(const char), command), (foreign(const char), arguments),
+    (bool, shows_reply));
 
 GFT_STATE(overlay_state, overlay,
     (bool, open),
@@ -56,7 +57,14 @@ GFT_STATE(overlay_state, overlay,
     (uint64_t, line),
     (int, command),
     (text(512), arguments, "{}"),
-    (text(2048), reply));
+    (text(2048), reply),
+    (uint8_t, shift_keys), // a bit for each that is down
+    (bool, wants_recording),
+    (text(1024), notice),
+    (float, notice_seconds), // for which it is still to be shown
+    (bool, has_loop_start),
+    (uint64_t, loop_start), // a frame that has been marked, for a loop that has no end yet
+    (gft_entity, followed));
 
 // dock.c
 
@@ -80,6 +88,8 @@ static inline float overlay_em(float count) {
 // pixels. The last panel may have OVERLAY_FIT. Call gft_ui->end if it returns true.
 #define OVERLAY_FIT 0.0f
 bool overlay_begin(const char *name, float size);
+// Begins a panel that is not in the column. Call gft_ui->end if it returns true.
+bool overlay_begin_at(const char *name, gft_rect rect);
 // Begins a table whose columns' widths are in multiples of the text's size.
 gft_ui_rows overlay_table(const char *name, const gft_ui_column *columns, uint32_t column_count,
                           gft_ui_table table);
@@ -106,8 +116,8 @@ void overlay_set_error(const gft_error *error);
 GFT_PRINTF(1, 2) const char *overlay_format(const char *format, ...);
 // The text as a JSON string, which lasts until the frame ends.
 const char *overlay_quote(const char *text);
-// Runs a command at once, and shows its error if it fails. Returns its reply, or else "".
-const char *overlay_run(const char *command, const char *arguments);
+// Queues a command, whose reply then goes to the state's `reply`.
+void overlay_queue_for_reply(const char *command, const char *arguments);
 // Queues a command, with its arguments as JSON. Running it at once could free or move the values
 // that the panels are showing.
 GFT_PRINTF(2, 3) void overlay_queue(const char *command, const char *format, ...);
@@ -143,6 +153,14 @@ void overlay_select(gft_entity entity);
 // What is drawn at this pixel, or null.
 gft_entity overlay_pick(gft_vec2 pixel);
 void overlay_outline(gft_entity entity);
+
+// timeline.c and paths.c
+
+// Shows the bar along the bottom of the window, and takes its height from the room for panels.
+void overlay_show_timeline(void);
+// Keeps a recording if its key has been pressed, and shows where that is for a while.
+void overlay_keep_recording(void);
+void overlay_draw_paths(void);
 
 // The tabs.
 void overlay_show_frames(void);

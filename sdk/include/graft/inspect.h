@@ -17,6 +17,7 @@
 
 #include <graft/ecs.h>
 #include <graft/json.h>
+#include <graft/math.h>
 #include <graft/memory.h>
 #include <graft/name.h>
 
@@ -175,6 +176,17 @@ typedef struct gft_entity_search {
     GFT_SPARE(2);
 } gft_entity_search;
 
+// Where the entity that the command `follow` has chosen is after each frame of the timeline's loop,
+// from gft_inspect->paths. What it points to lasts until the frame ends.
+typedef struct gft_loop_paths {
+    gft_entity entity;
+    const gft_vec3 *latest; // of the last whole pass
+    const gft_vec3 *former; // of the last pass that went another way
+    uint32_t latest_count;
+    uint32_t former_count;
+    GFT_SPARE(2);
+} gft_loop_paths;
+
 // The registry of commands and panels, and what a view such as the overlay needs to show them.
 GFT_INTERFACE(inspect, 1,
     // Registers a command, which is copied. Call from `attach`. If another module has a command of
@@ -220,7 +232,10 @@ GFT_INTERFACE(inspect, 1,
     (const gft_type *, component, (gft_entity entity, uint32_t index)),
     // Reads JSON text over `value`, whose fields that it leaves out stay as they are. On failure
     // nothing changes. Main thread.
-    (bool, edit, (const gft_type *type, void *value, const char *json, gft_error *error)));
+    (bool, edit, (const gft_type *type, void *value, const char *json, gft_error *error)),
+    // The followed entity's paths through the loop. They are empty while there is no loop. Main
+    // thread.
+    (gft_loop_paths, paths, (void)));
 
 // A type's name as files spell it, which for the SDK's own types lacks the `gft_`.
 static inline const char *gft_type_title(const gft_type *type) {

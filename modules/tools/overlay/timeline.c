@@ -1,0 +1,176 @@
+// The timeline's bar: its marks, the slider that seeks, and the buttons for steps and loops.
+#include "state.h"
+
+#include <inttypes.h>
+
+enum { NOTICE_SECONDS = 6, MARK_WIDTH = 3, NEAR_MARK = 5 };
+
+static gft_color color_of(gft_mark_kind kind) {
+    return kind == GFT_MARK_SWAP    ? OVERLAY_GOOD
+           : kind == GFT_MARK_SLOW  ? OVERLAY_WARNING
+           : kind == GFT_MARK_EDIT  ? gft_ui->theme()->focus
+           : kind == GFT_MARK_FAULT ? OVERLAY_BAD
+                                    : gft_color_hex(0xd58cff);
+}
+
+static float x_of(const gft_timeline_status *status, gft_rect strip, uint64_t frame) {
+    const float whole = gft_max((float)(status->last_frame - status->first_frame), 1);
+    const float part = frame > status->first_frame ? (float)(frame - status->first_frame) : 0;
+    return strip.x + gft_min(part / whole, 1) * strip.width;
+}
+
+// Returns the words for the mark under the pointer, or NULL.
+static const char *show_marks(const gft_timeline_status *status) {
+    const gft_rect strip = gft_ui->place(overlay_em(0.7f));
+    const bool is_looping = status->mode == GFT_TIMELINE_LOOPING;
+    if (is_looping || overlay->has_loop_start) {
+        const float from =
+            x_of(status, strip, is_looping ? status->loop_from : overlay->loop_start);
+        const float to = x_of(status, strip, is_looping ? status->loop_to : status->frame);
+        gft_draw->rect((gft_rect){gft_min(from, to), strip.y, gft_abs(to - from) + 1, strip.height},
+                       gft_ui->theme()->accent, 0);
+    }
+    const char *words = NULL;
+    gft_timeline_mark mark;
+    for (uint32_t i = 0; gft_timeline->mark_at(i, &mark); i++) {
+        const float x = x_of(status, strip, mark.frame), width = overlay_pixels(MARK_WIDTH);
+        gft_draw->rect((gft_rect){x - width / 2, strip.y, width, strip.height}, color_of(mark.kind),
+                       0);
+        if (gft_abs(overlay->pointer.x - x) <= overlay_pixels(NEAR_MARK) &&
+            overlay->pointer.y >= strip.y) {
+            words = overlay_format("%s in frame %" PRIu64 "  %s",
+                                   overlay_constant(gft_type_of(gft_mark_kind), &mark.kind),
+                                   mark.frame, gft_name_text(mark.name));
+        }
+    }
+    return words;
+}
+
+static void seek_frame(uint64_t frame) {
+    overlay_queue("seek", "{\"frame\": %" PRIu64 "}", frame);
+}
+
+static void show_slider(const gft_timeline_status *status) {
+    float frame = (float)status->frame;
+    if (gft_ui->slider("##frame", &frame, (float)status->first_frame, (float)status->last_frame)) {
+        const uint64_t wanted = (uint64_t)gft_round(frame);
+        if (wanted != status->frame) {
+            seek_frame(wanted < status->first_frame  ? status->first_frame
+                       : wanted > status->last_frame ? status->last_frame
+                                                     : wanted);
+        }
+    }
+}
+
+// One button marks where a loop begins, then where it ends, and then ends it.
+static void show_loop_button(const gft_timeline_status *status) {
+    const bool is_looping = status->mode == GFT_TIMELINE_LOOPING;
+    overlay->has_loop_start &= !is_looping && overlay->loop_start >= status->first_frame &&
+                               overlay->loop_start <= status->last_frame;
+    if (!gft_ui->option(is_looping                ? "End loop##loop"
+                        : overlay->has_loop_start ? "Loop to here##loop"
+                                                  : "Loop from here##loop",
+                        is_looping || overlay->has_loop_start)) {
+        return;
+    }
+    const uint64_t start = overlay->loop_start, here = status->frame;
+    if (is_looping) {
+        overlay_queue("end_loop", "{}");
+    } else if (overlay->has_loop_start && start != here) {
+        overlay_queue("loop", "{\"from_frame\": %" PRIu64 ", \"to_frame\": %" PRIu64 "}",
+                      start < here ? start : here, start < here ? here : start);
+    }
+    overlay->has_loop_start = !is_looping && !overlay->has_loop_start;
+    overlay->loop_start = here;
+}
+
+static void show_words(const gft_timeline_status *status, const char *of_mark) {
+    const double seconds = (double)(status->last_step - status->step) / GFT_STEPS_PER_SECOND;
+    if (of_mark) {
+        overlay_number(OVERLAY_PLAIN, "%s", of_mark);
+    } else if (status->mode == GFT_TIMELINE_WAITING) {
+        overlay_number(OVERLAY_BAD, "Waiting for the next build");
+    } else if (status->mode == GFT_TIMELINE_LOOPING) {
+        overlay_number(OVERLAY_WARNING, "%s",
+                       gft_is_null(gft_inspect->paths().entity)
+                           ? "Choose an entity to see its path"
+                           : "Save a file, and this span runs on it");
+    } else if (status->mode == GFT_TIMELINE_SOUGHT && status->step < status->last_step) {
+        overlay_number(OVERLAY_WARNING, "Playing on drops the %.2f s that follow", seconds);
+    } else {
+        overlay_number(OVERLAY_FAINT, "%" PRIu64 " frames of history, in %" PRIu64 " MiB",
+                       status->last_frame - status->first_frame, (status->bytes >> 20) + 1);
+    }
+}
+
+static void show_buttons(const gft_timeline_status *status, const char *of_mark) {
+    gft_ui->row(6, (const float[]){overlay_em(3.5f), overlay_em(5), overlay_em(5), overlay_em(8),
+                                   overlay_em(7.5f), 0});
+    if (gft_ui->button("Back") && status->frame > status->first_frame) {
+        seek_frame(status->frame - 1);
+    }
+    if (gft_ui->button("Forward")) {
+        overlay_queue("step", "{}");
+    }
+    const bool is_held = gft_frame->time()->held;
+    if (gft_ui->option(is_held ? "Play on##hold" : "Hold##hold", is_held)) {
+        if (is_held || status->mode == GFT_TIMELINE_LOOPING) {
+            overlay_queue(is_held ? "resume" : "pause", "{}");
+        } else {
+            seek_frame(status->frame);
+        }
+    }
+    show_loop_button(status);
+    overlay->wants_recording |= gft_ui->button("Keep recording");
+    show_words(status, of_mark);
+}
+
+void overlay_show_timeline(void) {
+    const gft_timeline_status status = gft_timeline->status();
+    gft_rect *room = &overlay->room;
+    const float height = overlay_em(2 * 0.7f + 0.7f + 2 * 1.6f + 2 * 0.3f);
+    if (status.mode == GFT_TIMELINE_OFF || room->height < 3 * height) {
+        return;
+    }
+    const gft_rect bar = {room->x, room->y + room->height - height,
+                          gft_draw->size(GFT_PLANE_WINDOW).x - 2 * room->x, height};
+    room->height -= height + room->x;
+    if (overlay_begin_at("timeline", bar)) {
+        const char *of_mark = show_marks(&status);
+        show_slider(&status);
+        show_buttons(&status, of_mark);
+        gft_ui->end();
+    }
+}
+
+static void record(void) {
+    gft_path path;
+    gft_error error;
+    const bool kept = gft_timeline->keep(NULL, &path, &error);
+    if (kept) {
+        gft_fail(&error, "to see the last stretch again, run with --replay %s", path.text);
+    }
+    gft_log_info("%s", error.message);
+    (void)snprintf(overlay->notice, sizeof overlay->notice, "%s: %.990s",
+                   kept ? "Kept" : "Not kept", error.message);
+    overlay->notice_seconds = NOTICE_SECONDS;
+}
+
+void overlay_keep_recording(void) {
+    if (overlay->wants_recording) {
+        overlay->wants_recording = false;
+        record();
+    }
+    if (overlay->notice_seconds <= 0) {
+        return;
+    }
+    overlay->notice_seconds -= gft_frame->time()->real_dt;
+    const float window = gft_draw->size(GFT_PLANE_WINDOW).x,
+                width = gft_min(overlay_em(32), window);
+    const float top = (float)gft_renderer->banner_height() + overlay_em(0.4f);
+    if (overlay_begin_at(
+            "notice", (gft_rect){gft_max(window - width - overlay_em(0.4f), 0), top, width, 0})) {
+        gft_ui->label(overlay->notice);
+        gft_ui->end();
+    }
+}
