@@ -18,6 +18,7 @@ target_include_directories(graft_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_definitions(graft_bench PRIVATE BENCH_SET="${CMAKE_CURRENT_SOURCE_DIR}/bench.json"
     BENCH_SCENE_SET="${CMAKE_CURRENT_SOURCE_DIR}/scene.json")
 target_compile_definitions(graft_bench PRIVATE _GNU_SOURCE BENCH_LAUNCHER="$<TARGET_FILE:graft>"
+    BENCH_REPLAYS="${PROJECT_SOURCE_DIR}/tests/fixtures/replays"
     BENCH_FIXTURES="${PROJECT_BINARY_DIR}/tests/fixtures")
 target_link_libraries(graft_bench PRIVATE graft::runtime ${CMAKE_DL_LIBS})
 

@@ -28,6 +28,7 @@ typedef struct bench_row {
     const bench_side *rival; // optional: a second peer, of which the better counts
     const bench_side *aside; // optional: a peer whose cost is shown, and is not in the ratio
     const char *set;         // optional: in place of bench.json
+    const char *replay;      // optional: a recording that the run plays, and keeps the history of
     bool scalable;           // its items are entities, and `--entities` sets their number
     bool development;        // with the checks that `graft run` has on
     bool weighed;            // the cost is the resident memory that one run adds, not its time

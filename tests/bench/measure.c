@@ -122,6 +122,8 @@ bool bench_measure(const bench_row *row, bench_result *result, gft_error *error)
                                           : row->set    ? row->set
                                                         : BENCH_SET,
                                    .host = gft_module_entry,
+                                   .replay_file = row->replay,
+                                   .timeline = row->replay != NULL,
                                    .log_level = GFT_LOG_WARNING,
                                    .options = {.headless = true,
                                                .no_watch = !row->make_set,
@@ -145,4 +147,4 @@ bool bench_measure(const bench_row *row, bench_result *result, gft_error *error)
 
 GFT_MODULE(bench, uses(memory), uses(ecs), optional(scene), optional(resource), optional(images),
            optional(spatial), optional(collision), optional(inspect), uses(frame), optional(http),
-           uses(capture), uses(events), uses(platform), uses(types));
+           uses(events), uses(platform), uses(timeline), uses(capture), uses(types));

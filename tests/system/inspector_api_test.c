@@ -37,6 +37,27 @@ TEST(entities_are_spawned_and_destroyed) {
     game_stop();
 }
 
+TEST(a_seek_and_a_dump_give_the_world_of_a_run_that_ended_there) {
+    if (run("sh", "-c", "command -v curl").status != 0) {
+        skip();
+    }
+    run_ok(GRAFT, "run", "server", "--frames", "47", "--no-watch", "--dump", "plain.json");
+    game_attend(
+        launch(GRAFT, "run", "server", "--frames", "100000", "--fps", "500", "--inspect", "0"));
+    while (number_in(get("/api/status"), "step") < 100) {
+    }
+    assert_contains(post("seek", "{'step': 99999}"), "history does not have step 99999");
+    assert_contains(post("seek", "{}"), "give either");
+    assert_status(post("seek", "{'step': 47}"), 200);
+    assert_contains(get("/api/status"), "'frame': 47, 'step': 47, 'paused': true");
+    assert_status(post("dump", "{'file': 'sought.json'}"), 200);
+    assert_string_equal(sandbox_read("sought.json"), sandbox_read("plain.json"));
+    assert_true(number_in(get("/api/timeline"), "last_step") >= 100);
+    assert_status(post("resume", "{}"), 200);
+    assert_contains(get("/api/timeline"), "'mode': 'live'");
+    game_stop();
+}
+
 TEST(a_mistake_is_explained_and_changes_nothing) {
     static const char *const cases[][3] = {
         {"qeury", "{}", "did you mean \\'query\\'?"},
@@ -245,6 +266,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(a_users_component_is_found_read_and_changed),
         WITH_PROCESSES(entities_are_spawned_and_destroyed),
+        WITH_PROCESSES(a_seek_and_a_dump_give_the_world_of_a_run_that_ended_there),
         WITH_PROCESSES(a_mistake_is_explained_and_changes_nothing),
         WITH_PROCESSES(a_paused_game_moves_by_the_steps_that_are_asked_for),
         WITH_PROCESSES(the_game_is_saved_and_restored),

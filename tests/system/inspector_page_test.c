@@ -42,6 +42,25 @@ TEST(a_field_that_is_edited_changes_the_game) {
     close_page();
 }
 
+TEST(the_timeline_holds_moves_and_loops_the_game) {
+    open_page(NULL);
+    assert_status(post("set", "{'module': 'specimen', 'state': {'food': 7}}"), 200);
+    page_await("$('footer .marks .edit') && $('footer input').max > 40");
+    page_click("$('footer button', 'Hold')");
+    page_await("$('footer button', 'Play on')");
+    const double held = number_in(get("/api/timeline"), "frame");
+    page_click("$('footer button', 'Loop from here')");
+    page_click("$('footer input')");
+    page_await(sandbox_format(
+        "$('footer input').value < %d && $('footer span', 'Playing on drops')", (int)held - 5));
+    page_click("$('footer button', 'Loop to here')");
+    assert_near(number_in(get_until("/api/timeline", "'mode': 'looping'"), "loop_to"), held, 0);
+    page_click("$('footer button', 'End loop')");
+    page_click("$('footer button', 'Play on')");
+    get_until("/api/timeline", "'mode': 'live'");
+    close_page();
+}
+
 TEST(an_arrow_key_never_rounds_a_large_number) {
     open_page(NULL);
     open_tab("Entities");
@@ -249,6 +268,7 @@ TEST(an_entity_is_chosen_by_keyboard_and_every_box_has_a_label) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_BROWSER(a_field_that_is_edited_changes_the_game),
+        WITH_BROWSER(the_timeline_holds_moves_and_loops_the_game),
         WITH_BROWSER(an_arrow_key_never_rounds_a_large_number),
         WITH_BROWSER(the_curves_move_and_the_tables_fill),
         WITH_BROWSER(a_million_entities_are_paged_and_searched),

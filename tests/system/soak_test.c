@@ -1,5 +1,6 @@
 // The arena is played while its content, its set and its library are edited at random, well and
-// badly. GRAFT_SOAK_SECONDS makes that go on for so long, and GRAFT_SOAK_SEED changes the choices.
+// badly, and its history is sought. GRAFT_SOAK_SECONDS makes that go on for so long, and
+// GRAFT_SOAK_SEED changes the choices.
 // Labels: only-linux only-plain needs-audio
 #include "support/engine.h"
 #include "support/process.h"
@@ -18,7 +19,7 @@ enum { BYTES_FOR_A_LIBRARY = 2500, SLACK = 256 << 10 };
 // unit_double_free shows that they are bounded.
 #define SET(modules, settings) \
     "{'extends': 'arena', 'remove': ['window', 'renderer'], 'content': ['arena']," \
-    " 'watchdog': 0.5, 'modules': ['counter'" modules "]," \
+    " 'watchdog': 0.5, 'history': 16, 'modules': ['counter', 'specimen'" modules "]," \
     " 'settings': {'storage': {'folder': 'mine'}, 'memory': {'check_frees': false}" settings "}}"
 
 static const char *const sets[] = {SET("", ""),
@@ -58,6 +59,7 @@ typedef struct level {
 static subject subjects[MOST_FILES];
 static int subject_count;
 static gft_random chance;
+static int seeks;
 static int news_counts[GFT_MODULE_REMOVED + 1];
 
 GFT_LISTENER(count_news, gft_module_change, change) {
@@ -142,7 +144,21 @@ static void play(int frames) {
             FAIL("%s", c);
         }
     }
+    assert_lacks(engine_log(), "not deterministic");
     engine_clear_log();
+}
+
+// It may have been waiting for a build, which it then finds again.
+static void seek_about(void) {
+    for (int left = gft_random_int(&chance, -6, 3); left > 0; left--) {
+        const gft_timeline_status status = gft_timeline->status();
+        const int back = gft_random_int(&chance, 0, (int)(status.last_frame - status.first_frame));
+        seeks += gft_timeline->seek_frame(status.last_frame - (uint64_t)back % 300, NULL);
+        play(2);
+        if (left == 1) {
+            gft_frame->set_paused(false);
+        }
+    }
 }
 
 static bool all_is_well(void) {
@@ -174,6 +190,10 @@ static level settle(gft_snapshot start) {
     engine_step_until(all_is_well());
     REQUIRE(gft_scene->restore(start, NULL));
     engine_step(180); // until the sounds have ended, since a voice keeps its clip
+    assert_in_range(gft_timeline->status().bytes, 1, 16 << 20);
+    // History comes and goes within its budget, so it is begun anew for the measurement.
+    gft_host->reset("specimen");
+    engine_step(1);
     gft_resource->trim();
     engine_step(5);
     const struct mallinfo2 heap = mallinfo2();
@@ -216,8 +236,11 @@ static long number_from(const char *variable, long otherwise) {
 
 TEST(memory_and_descriptors_stay_level_through_random_edits) {
     chance = gft_random_seeded((uint64_t)number_from("GRAFT_SOAK_SEED", 1));
+    sandbox_install("specimen", 1);
     prepare_subjects();
-    engine_start_with(sets[0], (gft_options){.threads = 2});
+    engine_start_as(sets[0], (gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc),
+                                                .options = {.threads = 2, .fps = 1000000},
+                                                .timeline = true});
     gft_platform->list_folder(TEST_SOURCE_DIR "/content/arena", add_content, NULL);
     engine_step(1);
     const gft_snapshot start = gft_scene->snapshot(NULL);
@@ -228,6 +251,7 @@ TEST(memory_and_descriptors_stay_level_through_random_edits) {
     for (int round = 1; round <= USUAL_ROUNDS || engine_clock() < end; round++) {
         for (int edit = 0; edit < EDITS_IN_ROUND; edit++) {
             edit_something();
+            seek_about();
             play(gft_random_int(&chance, 0, 60));
         }
         const level now = settle(start);
@@ -242,7 +266,7 @@ TEST(memory_and_descriptors_stay_level_through_random_edits) {
                         first.heap + SLACK +
                             (size_t)(now.libraries - first.libraries) * BYTES_FOR_A_LIBRARY);
     }
-    assert_true(news_counts[GFT_MODULE_RELOADED] && news_counts[GFT_MODULE_REJECTED] &&
+    assert_true(seeks && news_counts[GFT_MODULE_RELOADED] && news_counts[GFT_MODULE_REJECTED] &&
                 news_counts[GFT_MODULE_FAULTED]);
     assert_true(engine_stop());
 }
@@ -254,4 +278,4 @@ int main(void) {
 }
 
 GFT_MODULE(test, uses(platform), uses(events), uses(memory), uses(resource), uses(scene),
-           uses(input), uses(inspect), uses(ecs), uses(frame), attach);
+           uses(input), uses(inspect), uses(ecs), uses(frame), uses(timeline), attach);

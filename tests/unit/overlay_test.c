@@ -503,8 +503,47 @@ TEST(a_modules_panel_events_and_log_are_shown) {
     assert_lacks(screen_text(), "food is now");
 }
 
+TEST(the_timeline_is_dragged_stepped_and_looped) {
+    start((gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc), .timeline = true});
+    reply_to("set", "{'entity': 'queen', 'components': {'Beetle': {'asleep': false}}}");
+    press(GFT_KEY_F12);
+    click("Entities");
+    click("queen");
+    engine_step(100);
+    click("Hold");
+    const uint64_t last = gft_timeline->status().last_frame, held = gft_frame->time()->frame;
+    assert_int_equal(gft_timeline->status().mode, GFT_TIMELINE_SOUGHT);
+    click("Back");
+    assert_int_equal(gft_frame->time()->frame, held - 1);
+    click("Forward");
+    assert_int_equal(gft_frame->time()->frame, held);
+    click("Loop from here");
+    click_beside(sandbox_format("%d", (int)held), 0);
+    assert_in_range(gft_frame->time()->frame, last / 2 - 1, last / 2 + 1);
+    assert_contains(screen_text(), "|Playing on drops the ");
+    click("Loop to here");
+    engine_step_until(gft_inspect->paths().latest_count);
+    engine_step(1);
+    assert_true(shown.lines >= (int)(held - last / 2) - 3);
+    click("End loop");
+    assert_int_equal(gft_frame->time()->frame, held);
+    click("Play on");
+    assert_int_equal(gft_timeline->status().mode, GFT_TIMELINE_LIVE);
+}
+
+TEST(shift_and_f12_keep_a_recording) {
+    start((gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc), .timeline = true});
+    gft_input->feed(&(gft_input_event){.key = GFT_KEY_LEFT_SHIFT, .amount = 1});
+    press(GFT_KEY_F12);
+    assert_contains(screen_text(), "|Kept: ");
+    assert_lacks(screen_text(), "Frames");
+    const char *path = strstr(engine_log(), "--replay ") + strlen("--replay ");
+    assert_contains(sandbox_read(sandbox_format("%.*s", (int)strcspn(path, "\n"), path)),
+                    "recorded_capture");
+}
+
 GFT_MODULE(test, provides(draw, recorder), uses(input), uses(inspect), uses(ecs), uses(scene),
-           uses(resource), uses(frame), uses(json));
+           uses(resource), uses(frame), uses(json), uses(timeline));
 
 int main(void) {
     const struct CMUnitTest tests[] = {
@@ -524,6 +563,8 @@ int main(void) {
         WITH_ENGINE(resources_and_their_failures_are_listed),
         WITH_ENGINE(memory_is_shown_by_domain_and_by_module),
         WITH_ENGINE(a_modules_panel_events_and_log_are_shown),
+        WITH_ENGINE(the_timeline_is_dragged_stepped_and_looped),
+        WITH_ENGINE(shift_and_f12_keep_a_recording),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

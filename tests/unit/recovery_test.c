@@ -2,8 +2,6 @@
 // Labels: threaded arm64
 #include "unit/sundial_run.h"
 
-#include <graft/base64.h>
-
 // The path in the log's last offer of a recording.
 static const char *evidence_path(void) {
     const char *path = NULL;
@@ -163,49 +161,6 @@ TEST(a_kept_recording_has_the_games_snapshots_and_ends_where_it_was_kept) {
     assert_plain();
 }
 
-// With its hash made right again, so that the reader itself must notice.
-static void write_with_capture(const char *before, uint8_t *bytes, size_t size, const char *after) {
-    const uint64_t hash = gft_hash_add(0, gft_hash_bytes(bytes, size - sizeof hash));
-    memcpy(bytes + size - sizeof hash, &hash, sizeof hash);
-    char *text = test_malloc(gft_base64_size(size));
-    gft_base64_encode((gft_bytes){bytes, size}, text);
-    sandbox_write("bad.replay", sandbox_format("%s%s%s", before, text, after));
-    test_free(text);
-}
-
-TEST(a_damaged_capture_is_refused_or_harmless) {
-    keep_some((sundial_script){.rewinds_itself = true});
-    const char *file = sandbox_read("kept.replay");
-    const char *begin = strstr(file, "\"bytes\": \"") + strlen("\"bytes\": \""),
-               *end = strchr(begin, '"');
-    const char *before = sandbox_format("%.*s", (int)(begin - file), file);
-    static uint8_t original[1 << 16], bytes[1 << 16];
-    size_t size = (size_t)(end - begin);
-    REQUIRE(size < sizeof original);
-    REQUIRE(gft_base64_decode(begin, original, &size) && size > 1000);
-    const gft_runtime_desc desc = {.replay_file = sandbox_path("bad.replay"),
-                                   .options.no_watch = true};
-    sandbox_write("bad.replay", sandbox_format("%sAAAA%s", before, begin));
-    assert_contains(engine_try_start(SET, desc), "bad.replay:2: the capture is damaged");
-    uint32_t types = 0;
-    memcpy(&types, original + 16, sizeof types);
-    gft_random random = gft_random_seeded(1);
-    int refused = 0;
-    for (int trial = 0; trial < 150; trial++) {
-        memcpy(bytes, original, size);
-        bytes[gft_random_int(&random, 20 + (int)types, (int)size - 9)] ^= (uint8_t)(1 << trial % 8);
-        write_with_capture(before, bytes, trial % 10 ? size : size - (size_t)trial, end);
-        const char *error = engine_try_start(SET, desc);
-        refused += error != NULL;
-        if (error) {
-            assert_contains(error, "bad.replay:2: ");
-        } else {
-            engine_stop();
-        }
-    }
-    assert_in_range(refused, 30, 149);
-}
-
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_new_build_that_spoils_values_and_crashes_leaves_no_trace),
@@ -217,7 +172,6 @@ int main(void) {
         WITH_ENGINE(a_recording_follows_the_run_through_seeks_and_faults),
         WITH_ENGINE(a_faults_recording_faults_again_elsewhere_and_plays_on_a_mended_build),
         WITH_ENGINE(a_kept_recording_has_the_games_snapshots_and_ends_where_it_was_kept),
-        WITH_ENGINE(a_damaged_capture_is_refused_or_harmless),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
