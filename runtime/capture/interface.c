@@ -10,6 +10,8 @@
 #include "modules/guard.h"
 #include "services/frame.h"
 
+#include <graft/timeline.h>
+
 static gft_snapshot take(gft_error *error) {
     if (!capture_is_possible(GFT_CAPTURE_SNAPSHOT, "taking a snapshot", error)) {
         return (gft_snapshot){0};
@@ -24,6 +26,14 @@ static gft_snapshot take(gft_error *error) {
     return snapshot;
 }
 
+// What the game does comes again when its frame is run again.
+static void note_change(const char *what) {
+    const module *caller = guard_current().owner;
+    if (!caller || !module_decides_world(caller)) {
+        gft_timeline->edited(what);
+    }
+}
+
 static bool restore(gft_snapshot snapshot, gft_error *error) {
     if (!capture_is_possible(GFT_CAPTURE_SNAPSHOT, "restoring a snapshot", error)) {
         return false;
@@ -32,14 +42,18 @@ static bool restore(gft_snapshot snapshot, gft_error *error) {
     if (!taken) {
         return gft_fail(error, "the snapshot is null, or has been discarded");
     }
+    note_change("restore");
     const bool ok = capture_restore(capture_hold(taken), false, error); // a call may discard it
     capture_release(taken);
     return ok;
 }
 
 static bool run_steps(uint32_t count, gft_error *error) {
-    return capture_is_possible(GFT_CAPTURE_SNAPSHOT, "running steps", error) &&
-           frame_run_steps(count, error);
+    if (!capture_is_possible(GFT_CAPTURE_SNAPSHOT, "running steps", error)) {
+        return false;
+    }
+    note_change("run_steps");
+    return frame_run_steps(count, error);
 }
 
 static uint64_t checksum(gft_snapshot snapshot) {

@@ -189,6 +189,17 @@ static void reread_set(bool saved) {
     news_report(GFT_NEWS_SET_RELOADED, active_set()->path.text, NULL);
 }
 
+bool manager_is_concerned(const name_list *changed) {
+    bool concerned = reload_is_pending();
+    for (uint32_t c = 0; !concerned && c < changed->count; c++) {
+        concerned = name_list_has(&manager.files, changed->items[c]);
+        for (uint32_t i = 0; i < modules.count; i++) {
+            concerned = concerned || modules.items[i]->path.text == changed->items[c].text;
+        }
+    }
+    return concerned;
+}
+
 void manager_follow(const name_list *changed) {
     bool set_changed = false;
     for (uint32_t c = 0; c < changed->count; c++) {

@@ -15,6 +15,8 @@ void manager_close(void);
 
 // Follows these changed files, if they are libraries or set files. Between frames.
 void manager_follow(const name_list *changed);
+// Whether manager_follow may swap a build or apply the set.
+bool manager_is_concerned(const name_list *changed);
 // Whether every module that the set names is running. If not, it says which is not.
 bool manager_all_running(void);
 // Lets a type take a new layout when no running module has values of the old one.

@@ -162,7 +162,7 @@ bool gft_runtime_step(gft_runtime *runtime) {
     background_pump();
     timeline_recover();
     const name_list *changed = watch_poll();
-    timeline_expect_changes(changed->count || reload_is_pending() || reset_is_pending());
+    timeline_expect_changes(changed);
     manager_follow(changed);
     remote_follow(changed);
     reset_apply();

@@ -155,11 +155,17 @@ static uint64_t age_of(uint32_t index) {
     return gft_array_last(&keyframes).place - keyframes.items[index + 1].place + 1;
 }
 
+// The journal may not have all of an edit, so the keyframe after one stays for as long as its
+// frames do, unless another follows closely.
+static bool follows_edit(uint32_t index) {
+    return history_frame(keyframes.items[index].place - 1)->is_disturbed;
+}
+
 // The one whose gap would be the smallest for its age; 0 if none can go.
 static uint32_t least_needed(uint64_t widest) {
     uint32_t best = 0;
     for (uint32_t i = 1; i + 1 < keyframes.count; i++) {
-        if (gap_without(i) <= widest &&
+        if (gap_without(i) <= widest && !follows_edit(i) &&
             (!best || gap_without(i) * age_of(best) < gap_without(best) * age_of(i))) {
             best = i;
         }
@@ -169,9 +175,10 @@ static uint32_t least_needed(uint64_t widest) {
 
 void history_trim(size_t budget, uint64_t interval) {
     for (uint32_t i = keyframes.count - 1; i-- > 1;) {
-        const bool is_crowded = gap_without(i) <= interval && age_of(i) > interval;
-        if (is_crowded ||
-            (gap_without(i) <= age_of(i) / THINNING && gap_without(i) <= WIDEST_GAP)) {
+        const uint64_t gap = gap_without(i), age = age_of(i);
+        const bool is_crowded =
+            gap <= interval && age > interval && (!follows_edit(i) || follows_edit(i + 1));
+        if (is_crowded || (gap <= age / THINNING && gap <= WIDEST_GAP && !follows_edit(i))) {
             remove_keyframe(i);
         }
     }

@@ -3,7 +3,9 @@
 
 #include "platform/system.h"
 #include "reload/lifecycle.h"
+#include "reload/manager.h"
 #include "reload/reload.h"
+#include "reload/reset.h"
 #include "services/clock.h"
 #include "services/frame.h"
 #include "services/journal.h"
@@ -224,11 +226,16 @@ static void give_up_if_overdue(void) {
     }
 }
 
-void timeline_expect_changes(bool any) {
-    if (any && timeline.mode != GFT_TIMELINE_OFF) {
+void timeline_expect_changes(const name_list *changed) {
+    if (timeline.mode == GFT_TIMELINE_OFF) {
+        return;
+    }
+    if (changed->count) {
         recorder_note_file_changes();
         timeline.wait_start = os_now();
-        timeline.is_edited |= eras_in_force() != eras_newest();
+    }
+    if (eras_in_force() != eras_newest() && (manager_is_concerned(changed) || reset_is_pending())) {
+        timeline.is_edited = true;
         eras_enter(eras_newest());
     }
 }

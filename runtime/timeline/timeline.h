@@ -10,9 +10,8 @@
 void timeline_open(bool keeps_history);
 void timeline_close(void);
 
-// Call this before builds are swapped in, a set is applied or modules are reset, and say whether
-// any of that may happen.
-void timeline_expect_changes(bool any);
+// Call this with the files that have changed, before builds are swapped in or the set is applied.
+void timeline_expect_changes(const name_list *changed);
 // Carries out what has been asked for, and then runs one frame, which may be a held one.
 void timeline_run_frame(void);
 // Deals with the modules that have faulted.

@@ -226,6 +226,7 @@ static void gather_a_crowd(void) {
             place->position = (gft_vec3){(float)column / 2 - 16, 0.5f, (float)row / 2 - 16};
         }
     }
+    gft_timeline->edited("crowd");
     engine_step(3);
 }
 

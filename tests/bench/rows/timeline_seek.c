@@ -58,7 +58,6 @@ static void run_peer(void) {
         const uint64_t start = gft_platform->now();
         GFT_ASSERT(gft_capture->run_steps(GFT_STEPS_PER_SECOND, NULL));
         elapsed += (double)(gft_platform->now() - start);
-        gft_timeline->edited("steps");
     }
     stepping.round++;
 }
