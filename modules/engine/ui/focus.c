@@ -99,13 +99,13 @@ ui_interaction ui_interact(uint64_t id, gft_rect rect, uint32_t captured_actions
     if (ui->focus == id && ui->focus_moved) {
         ui_reveal(rect);
     }
-    const bool is_duplicate = ui->focus == id && ui->focus_seen;
+    const bool is_duplicate = ui->focus == id && ui->focus_seen == id;
     if (is_duplicate) {
         ui_report_misuse(
             "two widgets of a panel have one label; tell them apart, as in \"Delete##2\"");
     }
     const bool held = ui->active == id, focused = ui->focus == id && !is_duplicate;
-    ui->focus_seen = ui->focus_seen || focused;
+    ui->focus_seen = focused ? id : ui->focus_seen;
     return (ui_interaction){.hovered = over && (held || !ui->button_down),
                             .held = held,
                             .used = (held && over && ui->action == UI_RELEASE) ||

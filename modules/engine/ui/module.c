@@ -13,7 +13,8 @@ static void end_context(void) {
     ui->shown = made;
     ui->next.panels.count = ui->next.controls.count = 0;
     ui->editor.id = ui->editor.seen ? ui->editor.id : 0;
-    ui->editor.seen = ui->focus_seen = false;
+    ui->editor.seen = false;
+    ui->focus_seen = 0;
     ui_return_keys();
     ui->wants_keyboard = ui->wants_keyboard == ui->focus ? ui->focus : 0;
 }
