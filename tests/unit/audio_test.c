@@ -1,5 +1,6 @@
 // Sound, judged by the mix that SDL's `disk` driver captures: 48,000 stereo floats a second.
 // Labels: needs-audio
+#include "rewinding.h"
 #include "saving.h"
 #include "support/swap.h"
 
@@ -10,11 +11,15 @@ enum { RATE = 48000, WINDOW = 2400, IN_FLIGHT = 4096, WAVE_FRAMES = 8000 };
 
 static float heard[WINDOW][2];
 
-static void start_with(const char *set) {
+static void capture_mix(void) {
     machine_set_variable("SDL_AUDIODRIVER", "disk");
     machine_set_variable("SDL_DISKAUDIOFILE", machine_open_funnel(sandbox_path("mix.raw")));
     // SDL for Windows would take this for the file's name, so there it mixes in real time.
     machine_set_variable("SDL_DISKAUDIODELAY", TEST_ON_WINDOWS ? NULL : "1");
+}
+
+static void start_with(const char *set) {
+    capture_mix();
     engine_start(set);
 }
 
@@ -229,7 +234,7 @@ TEST(a_game_that_is_reset_has_its_music_and_each_loop_once) {
 }
 
 GFT_STRUCT(Hum, (gft_sound, sound), (gft_voice, voice), (bool, wanted, true));
-GFT_STATE(Game, game, (gft_voice, engine));
+GFT_STATE(Game, game, (gft_voice, engine), (gft_voice, shot));
 
 static void keep_humming(Hum *hum) {
     if (!hum->wanted) {
@@ -422,6 +427,52 @@ TEST(saved_music_plays_in_a_new_process_even_if_code_made_it) {
     assert_levels(3000, 0.5, 0.5);
 }
 
+static bool plays_by_the_frame;
+static int frames_with_a_shot;
+
+// A hum from frame 5, music from frame 50, and a shot of half a second from frame 10.
+static void update(void) {
+    const uint64_t frame = plays_by_the_frame ? present_frame() : 0;
+    if (frame == 5) {
+        game->engine = gft_audio->play(gft_sound_load("a.wav"), &(gft_voice_desc){.loop = true});
+    } else if (frame == 10) {
+        game->shot = gft_audio->play(gft_sound_load("a.wav"), &(gft_voice_desc){.volume = 0.01f});
+    } else if (frame == 50) {
+        gft_audio->play_music(gft_music_load("b.wav"), NULL);
+    }
+    frames_with_a_shot += frame && gft_audio->playing(game->shot);
+}
+
+TEST(a_held_game_is_silent_and_a_loop_or_going_on_has_the_sound_of_its_place) {
+    tone_file("a.wav", 400);
+    tone_file("b.wav", 1200);
+    capture_mix();
+    start_with_history(SET);
+    plays_by_the_frame = true;
+    engine_step(70);
+    const int first_time = frames_with_a_shot;
+    const gft_voice shot = game->shot;
+    seek_frame(35);
+    assert_true(gft_same(game->shot, shot) && gft_audio->playing(shot));
+    assert_levels(400, 0, 0);
+    assert_levels(1200, 0, 0);
+    seek_frame(0);
+    begin_loop(0, 70);
+    frames_with_a_shot = 0;
+    engine_step(55);
+    assert_int_equal(frames_with_a_shot, first_time);
+    assert_levels(1200, 0.5, 0.5);
+    seek_frame(60);
+    go_on();
+    assert_levels(400, 0.5, 0.5);
+    assert_levels(1200, 0.5, 0.5);
+    seek_frame(41);
+    go_on();
+    plays_by_the_frame = false;
+    assert_levels(400, 0.5, 0.5);
+    assert_levels(1200, 0, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(voices_mix_with_their_own_volume_and_pan),
@@ -442,9 +493,10 @@ int main(void) {
         WITH_ENGINE(an_mp3_that_states_its_length_is_decoded_to_its_last_frame),
         WITH_ENGINE(a_sound_of_too_many_channels_or_minutes_is_not_played),
         WITH_ENGINE(saved_music_plays_in_a_new_process_even_if_code_made_it),
+        WITH_ENGINE(a_held_game_is_silent_and_a_loop_or_going_on_has_the_sound_of_its_place),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
 GFT_MODULE(test, uses(resource), optional(audio), uses(jobs), optional(ecs), optional(scene),
-           state(game), attach);
+           uses(frame), uses(timeline), state(game), attach, update);

@@ -318,5 +318,5 @@ static const gft_resource_api api = {
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),
            uses(journal), uses(registry), uses(events), uses(frame), uses(json), uses(types),
-           uses(parking), uses(capture), optional(timeline), state(cache), settings(settings), init,
+           uses(parking), uses(capture), uses(timeline), state(cache), settings(settings), init,
            attach, detach, shutdown, not_saved);

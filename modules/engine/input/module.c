@@ -196,7 +196,7 @@ static void lend_pointer(bool lent) {
 }
 
 static bool captures_pointer(void) {
-    return input->relative && !input->pointer_is_lent && (is_live() || is_rerun());
+    return input->relative && !input->pointer_is_lent && is_live();
 }
 
 static void set_typing(bool typing) {

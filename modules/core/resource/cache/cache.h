@@ -122,7 +122,8 @@ bool resource_begin_edit(gft_handle handle, resource_edit *edit);
 void resource_end_edit(resource_edit edit);
 // Whether the log goes on past the present place.
 bool resource_has_later_edits(void);
-// Turns the edits past the present place into one for each resource, under new serials.
+// Gives the edits past the present place new serials. Those that the game has not been told of
+// become one for each resource.
 void resource_merge_later_edits(void);
 // Notes it in the journal, and makes it the last before the present place.
 void resource_journal_edit(const resource_edit *edit);

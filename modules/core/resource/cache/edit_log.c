@@ -37,7 +37,10 @@ void resource_end_edit(resource_edit edit) {
     const bool is_present = !resource_has_later_edits() && is_in_live_frame();
     edit.after = resource_outcome_of(entry);
     edit.serial = ++cache->edits_made;
-    if (resource_same_outcome(edit.before, edit.after) || !gft_array_push(&cache->edits, edit)) {
+    edit.is_told = true;
+    // A failure like the one that is showing still overtakes the edits of the future.
+    const bool is_idle = resource_same_outcome(edit.before, edit.after) && !edit.published;
+    if (is_idle || !gft_array_push(&cache->edits, edit)) {
         resource_unpin(edit.resource, edit.before.version);
         return;
     }
@@ -81,7 +84,8 @@ void resource_merge_later_edits(void) {
     for (uint32_t i = first; i < cache->edits.count; i++) {
         const resource_edit edit = cache->edits.items[i];
         resource_edit *merged = &cache->edits.items[first];
-        while (merged < &cache->edits.items[end] && !gft_same(merged->resource, edit.resource)) {
+        while (merged < &cache->edits.items[end] &&
+               (edit.is_told || !gft_same(merged->resource, edit.resource))) {
             merged++;
         }
         if (merged == &cache->edits.items[end]) {

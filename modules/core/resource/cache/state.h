@@ -142,6 +142,7 @@ GFT_STRUCT(resource_edit,
     (resource_outcome, after),
     (bool, published),   // as a gft_resource_change
     (bool, announced),   // as news
+    (bool, is_told),     // of a later edit: its events wait for the game already
     (bool, is_rebuild)); // its loader had changed, and not its file
 
 // An edit in the journal. Only the process whose `run` it has can make it again.

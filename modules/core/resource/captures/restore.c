@@ -37,8 +37,7 @@ static void cancel_loads(void) {
         entry->outdated |= entry->queued && entry->trigger != RESOURCE_FIRST_REQUEST;
         cache->has_outdated |= entry->outdated;
         entry->queued = entry->counted = false;
-        entry->unasked = gft_table_used(&cache->entries, slot) && !entry->dormant;
-    }
+        }
     cache->queue.count = 0;
 }
 
@@ -173,6 +172,9 @@ static void begin_keyframe(const restoration *work) {
     cache->rewound = gft_capture->context()->rewinds_content && !work->is_foreign;
     cache->edit_position = work->is_foreign ? cache->edits_made : work->capture->edit_position;
     resource_rewind_content(cache->rewound ? cache->edit_position : UINT64_MAX);
+    for (gft_handle at = {0}; resource_next_entry(&at);) {
+        resource_entry_of(at)->unasked = !resource_entry_of(at)->dormant;
+    }
 }
 
 void resource_restore_capture(const void *value) {

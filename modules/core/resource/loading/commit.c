@@ -61,12 +61,24 @@ static void update_users_warnings(gft_handle handle) {
     }
 }
 
-void resource_publish(gft_handle handle, gft_resource_state before) {
-    const gft_resource_state state = resource_entry_of(handle)->state;
+static void publish(gft_handle handle, gft_resource_state before) {
+    const gft_resource_state state = resource_outcome_of(resource_entry_of(handle)).state;
     if (before == GFT_RESOURCE_FAILED || state == GFT_RESOURCE_FAILED) {
         update_users_warnings(handle);
     }
     gft_post(gft_resource_change, handle, state);
+}
+
+void resource_publish_again(gft_handle handle, gft_resource_state before) {
+    const resource_entry *entry = resource_entry_of(handle);
+    gft_handle use;
+    for (uint32_t slot = 0;
+         !entry->error.text && resource_next_use(&entry->current, &slot, &use);) {
+        if (gft_same(resource_entry_of(use)->outer, handle)) {
+            resource_publish_again(use, GFT_RESOURCE_LOADING);
+        }
+    }
+    publish(handle, before);
 }
 
 static void add_to_history(const resource_task *task) {
@@ -222,7 +234,7 @@ static void commit(resource_task *task, resource_task *outermost) {
     }
     if (changed && (task->trigger != RESOURCE_FIRST_REQUEST ||
                     resource_entry_of(outermost->load.resource)->counted)) {
-        resource_publish(handle, before);
+        publish(handle, before);
     }
     if (is_edit) {
         // A first request tells of itself again, when it is made again.
@@ -267,7 +279,7 @@ void resource_fail(gft_handle handle, const char *reason) {
     const gft_resource_state before = resource_entry_of(handle)->state;
     mark_failed(handle, (gft_registration){0}, reason);
     resource_count_done(resource_entry_of(handle));
-    resource_publish(handle, before);
+    publish(handle, before);
 }
 
 void resource_verify_again(gft_handle handle) {

@@ -197,13 +197,14 @@ static void evict_unused(void) {
 }
 
 // After a restoration, other modules need a frame to take the references of the restored world.
+// A held game must find the cache as it left it.
 void resource_sweep(void) {
     free_retired();
     if (gft_frame->time()->phase == GFT_PHASE_RELEASE) {
         resource_evict_as_recorded();
     }
     cache->just_restored &= gft_frame->time()->phase != GFT_PHASE_RELEASE;
-    if (!cache->just_restored) {
+    if (!cache->just_restored && !gft_frame->time()->held) {
         evict_unused();
     }
     resource_tidy_shelves();

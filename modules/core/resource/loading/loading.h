@@ -162,8 +162,8 @@ void resource_verify_again(gft_handle handle);
 // Lists the loader's warnings, and the resources it uses that have failed.
 void resource_gather_warnings(gft_handle handle);
 
-// Posts a gft_resource_change, and brings the warnings of its users up to date.
-void resource_publish(gft_handle handle, gft_resource_state before);
+// Posts the events that its load did, for the files within it too.
+void resource_publish_again(gft_handle handle, gft_resource_state before);
 
 // Logs and announces a failure. `loader` may be NULL.
 void resource_report_failure(const char *path, const char *loader, const char *reason);

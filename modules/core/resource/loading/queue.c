@@ -166,11 +166,6 @@ static void finish_as_recorded(void) {
             finish_dependency(loaded.path);
         }
     }
-    for (resource_counts counts; gft_journal->recall(gft_type_of(resource_counts), &counts);) {
-        cache->journaled_counts = counts;
-        cache->loads_done = counts.done;
-        cache->loads_total = counts.total;
-    }
 }
 
 // The journal has the frame for a load that the game waits for, but not for a file that has just
@@ -199,13 +194,18 @@ static void finish_unrecorded(void) {
     cache->queue.count = waiting;
 }
 
-// They count loads that a replay does not make one by one.
-static void journal_counts(void) {
-    const gft_resource_progress now = resource_progress();
-    const resource_counts counts = {now.done, now.total, now.running};
-    if (memcmp(&counts, &cache->journaled_counts, sizeof counts) != 0) {
+// They count loads that a replay does not make one by one, and edits, which it does not load.
+static void journal_counts(bool has_worked) {
+    resource_counts counts = {cache->loads_done, cache->loads_total, resource_progress().running};
+    if (gft_journal->mode() != GFT_JOURNAL_REPLAYING) {
+        if (has_worked || memcmp(&counts, &cache->journaled_counts, sizeof counts) != 0) {
+            cache->journaled_counts = counts;
+            gft_journal->note(gft_type_of(resource_counts), &counts);
+        }
+    } else if (gft_journal->recall(gft_type_of(resource_counts), &counts)) {
         cache->journaled_counts = counts;
-        gft_journal->note(gft_type_of(resource_counts), &counts);
+        cache->loads_done = counts.done;
+        cache->loads_total = counts.total;
     }
 }
 
@@ -226,15 +226,18 @@ static bool is_one_saved_file(void) {
            gft_jobs->workers() > 1;
 }
 
+static bool waits_for_loads(void) {
+    return settings->pacing == RESOURCE_PACING_AUTO ? gft_host->options()->lockstep
+                                                    : settings->pacing == RESOURCE_PACING_WAIT;
+}
+
 static void advance_loads(uint64_t start) {
     if (gft_frame->time()->held) {
         finish_unrecorded();
-    } else if (settings->pacing == RESOURCE_PACING_AUTO ? gft_host->options()->lockstep
-                                                        : settings->pacing == RESOURCE_PACING_WAIT) {
+    } else if (waits_for_loads()) {
         finish_everything();
     } else if (gft_journal->mode() != GFT_JOURNAL_REPLAYING) {
         (is_one_saved_file() ? stream_saved_file : stream)(start);
-        journal_counts();
     } else {
         finish_as_recorded();
         if (gft_frame->time()->looping) {
@@ -244,14 +247,19 @@ static void advance_loads(uint64_t start) {
 }
 
 void resource_pump(void) {
+    const bool has_work = cache->tasks.count || cache->queue.count;
     cache->main_seconds = 0;
-    if (!cache->tasks.count && !cache->queue.count && !resource_is_rerun()) {
-        return;
+    if (has_work) {
+        const uint64_t start = gft_platform->now();
+        close_abandoned_tasks(false);
+        advance_loads(start);
+        cache->main_seconds = (float)(gft_platform->now() - start) / 1e9f;
+    } else if (resource_is_rerun()) {
+        finish_as_recorded();
     }
-    const uint64_t start = gft_platform->now();
-    close_abandoned_tasks(false);
-    advance_loads(start);
-    cache->main_seconds = (float)(gft_platform->now() - start) / 1e9f;
+    if (!gft_frame->time()->held && (cache->keyframes.count || !waits_for_loads())) {
+        journal_counts(has_work);
+    }
 }
 
 gft_resource_progress resource_progress(void) {

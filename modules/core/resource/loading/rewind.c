@@ -33,14 +33,16 @@ static bool show(gft_handle handle, resource_outcome outcome) {
 
 static void announce(gft_handle handle) {
     const resource_entry *entry = resource_entry_of(handle);
-    gft_host->report(entry->error.text ? GFT_NEWS_RESOURCE_FAILED : GFT_NEWS_RESOURCE_RELOADED,
-                     entry->path.text, entry->error.text);
+    const char *error = resource_outcome_of(entry).error.text;
+    gft_host->report(error ? GFT_NEWS_RESOURCE_FAILED : GFT_NEWS_RESOURCE_RELOADED,
+                     entry->path.text, error);
 }
 
 void resource_rewind_content(uint64_t position) {
     const uint32_t count = cache->edits.count;
     for (uint32_t i = 0; i < count; i++) {
         const gft_handle handle = cache->edits.items[i].resource;
+        cache->edits.items[i].is_told = false;
         uint32_t earliest = 0;
         while (!gft_same(cache->edits.items[earliest].resource, handle)) {
             earliest++;
@@ -60,14 +62,12 @@ void resource_rewind_content(uint64_t position) {
 static void make_again(resource_edit edit) {
     const gft_resource_state before = resource_entry_of(edit.resource)->state;
     show(edit.resource, edit.after);
-    if (before == GFT_RESOURCE_LOADING) {
-        return;
-    }
+
     if (edit.announced) {
         announce(edit.resource);
     }
-    if (edit.published) {
-        resource_publish(edit.resource, before);
+    if (edit.published && gft_is_null(resource_entry_of(edit.resource)->outer)) {
+        resource_publish_again(edit.resource, before);
     }
 }
 
@@ -85,7 +85,15 @@ static void make_journaled_edits(void) {
     }
 }
 
-// An edit that was made while the game was held may be showing already.
+// Whether an edit that was made while the game was held has taken its place.
+static bool is_overtaken(uint32_t index) {
+    bool found = false;
+    for (uint32_t i = index + 1; i < cache->edits.count; i++) {
+        found |= gft_same(cache->edits.items[i].resource, cache->edits.items[index].resource);
+    }
+    return found;
+}
+
 static void make_later_edits(void) {
     for (uint32_t i = cache->edits.count;
          i-- > 0 && cache->edits.items[i].serial > cache->edit_position;) {
@@ -95,17 +103,23 @@ static void make_later_edits(void) {
     }
     resource_merge_later_edits();
     for (uint32_t i = 0; i < cache->edits.count; i++) {
-        const resource_edit edit = cache->edits.items[i];
-        if (edit.serial <= cache->edit_position) {
+        resource_edit *edit = &cache->edits.items[i];
+        if (edit->serial <= cache->edit_position) {
             continue;
         }
-        resource_journal_edit(&edit);
-        const resource_entry *entry = resource_entry_of(edit.resource);
+        resource_journal_edit(edit);
+        const resource_entry *entry = resource_entry_of(edit->resource);
         if (gft_is_null(entry->outer)) {
             gft_timeline->edited(entry->path.text);
         }
-        if (!resource_same_outcome(resource_outcome_of(entry), edit.after)) {
-            make_again(edit);
+        if (edit->is_told) {
+            continue;
+        }
+        const bool is_seen = !is_overtaken(i) && entry->state != GFT_RESOURCE_LOADING;
+        edit->published &= is_seen;
+        edit->announced &= is_seen;
+        if (!is_overtaken(i)) {
+            make_again(*edit);
         }
     }
 }
