@@ -255,6 +255,23 @@ TEST(the_example_of_a_resource_type_loads_reloads_and_keeps_its_last_good_versio
     assert_lacks(process_succeeded(process_stop(&game)).err, "has 0 rows");
 }
 
+TEST(a_loaders_faulty_build_leaves_nothing_of_what_it_made) {
+    copy_example("resource_type");
+    sandbox_edit("game/maze.c", "init, attach);", "init, attach, update);");
+    sandbox_edit("game/maze.c", "static void init", CODE(
+        static void update(void) {
+            const int walls = Maze_get(game->maze)->walls;
+            GFT_ASSERT(walls == 0 || walls == 23 || walls == 3);
+        }) "static void init");
+    process game = launch(GRAFT, "run", "game");
+    process_await_log(&game, "the maze has 5 rows and 23 walls");
+    sandbox_edit("game/maze.c", "walls += cell == '#'", "walls += 100");
+    process_await(&game, "module.rolled_back");
+    sandbox_write("game/first.maze", "##\n#.\n");
+    process_await_log(&game, "the maze has 2 rows and 3 walls");
+    assert_int_equal(count_of(process_stop(&game).err, "faulted in"), 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(the_tutorial_works_as_it_is_written),
@@ -268,6 +285,7 @@ int main(void) {
         WITH_PROCESSES(two_runs_of_one_game_take_turns_to_build),
         WITH_PROCESSES(the_recipe_for_a_third_party_library_survives_a_reload),
         WITH_PROCESSES(the_third_party_librarys_state_rewinds_through_its_participant),
+        WITH_PROCESSES(a_loaders_faulty_build_leaves_nothing_of_what_it_made),
         WITH_PROCESSES(the_rewind_example_undoes_a_kick_and_rolls_back_to_the_same_world),
         WITH_PROCESSES(
             the_example_of_a_resource_type_loads_reloads_and_keeps_its_last_good_version),

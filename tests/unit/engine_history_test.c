@@ -1,6 +1,7 @@
 // Input, the UI, drawing, tuning and the player's files under seeks, holds, loops and replays.
 #include "keys.h"
 #include "rewinding.h"
+#include "support/picture.h"
 
 #define SET \
     "{'modules': ['memory', 'resource', 'image', 'model', 'material', 'ecs', 'scene', 'draw'," \
@@ -19,6 +20,7 @@ GFT_STATE(Game, game,
     (text(16), name),
     (int, item),
     (gft_image, image),
+    (gft_image, portrait),
     (array(Bag), bags),
     (gft_allocator, heap));
 
@@ -30,8 +32,8 @@ static int differences, reruns;
 static uint64_t first_difference;
 
 static void see(double number) {
-    
-game->seen = gft_hash_add(game->seen, gft_hash_bytes(&number, sizeof number));
+
+    game->seen = gft_hash_add(game->seen, gft_hash_bytes(&number, sizeof number));
 }
 
 static void update(void) {
@@ -43,8 +45,8 @@ static void update(void) {
         first_seen[time->frame] = game->seen;
     } else if (time->frame < MOST_FRAMES && !time->looping) {
         if (first_seen[time->frame] != game->seen && !differences++) {
-first_difference = time->frame;
-}
+            first_difference = time->frame;
+        }
         reruns++;
     }
 }
@@ -69,7 +71,8 @@ static bool count_for_tool(GFT_UNUSED const gft_input_event *event) {
 }
 
 static void init(void) {
-    game->heap = gft_memory->create(&(gft_allocator_desc){.name = "numbers", .freed_whole = true}, NULL);
+    game->heap =
+        gft_memory->create(&(gft_allocator_desc){.name = "numbers", .freed_whole = true}, NULL);
 }
 
 static void attach(void) {
@@ -87,8 +90,8 @@ static void start(void (*updating)(void)) {
 static void assert_reruns_agree(void) {
     assert_true(reruns > 0);
     if (differences) {
-FAIL("frame %d differs; the log is:\n%s", (int)first_difference, engine_log());
-}
+        FAIL("frame %d differs; the log is:\n%s", (int)first_difference, engine_log());
+    }
     assert_lacks(engine_log(), "warning");
     assert_lacks(engine_log(), "error");
 }
@@ -110,7 +113,8 @@ static const gft_key keys[] = {GFT_KEY_W,     GFT_KEY_TAB,       GFT_KEY_ENTER, 
 
 static void read_input(void) {
     for (size_t i = 0; i < GFT_COUNT(keys); i++) {
-        see(gft_input->pressed(keys[i]) + 2 * gft_input->held(keys[i]) + 4 * gft_input->released(keys[i]));
+        see(gft_input->pressed(keys[i]) + 2 * gft_input->held(keys[i]) +
+            4 * gft_input->released(keys[i]));
     }
     see(gft_input->pointer().x + gft_input->motion().y + gft_input->wheel());
     see((double)strlen(gft_input->text()));
@@ -133,7 +137,9 @@ static void use_devices(uint64_t bits, bool *down) {
     if (bits % 8 < 5) {
         press(keys[key], down[key] = !down[key]);
     } else if (bits % 8 == 5) {
-        from_device((gft_input_event){GFT_INPUT_MOTION, .at = {(float)(bits / 8 % 400), (float)(bits / 4096 % 260)}, .by = {1, 2}});
+        from_device((gft_input_event){GFT_INPUT_MOTION,
+                                      .at = {(float)(bits / 8 % 400), (float)(bits / 4096 % 260)},
+                                      .by = {1, 2}});
     } else {
         from_device(bits % 8 == 6 ? (gft_input_event){GFT_INPUT_WHEEL, .amount = -1}
                                   : (gft_input_event){GFT_INPUT_TEXT, .text = "x"});
@@ -328,8 +334,9 @@ TEST(a_rerun_finds_the_players_files_as_they_were_and_changes_none) {
         go_on();
         engine_step((int)(bits % 25));
         if (bits / 32 % 3 == 0) {
-            sandbox_write_json(bits & 1024 ? "kept/a.json" : "kept/b.json",
-                               sandbox_format("{'value': {'best': %d}}%*s", (int)turn, (int)turn, ""));
+            sandbox_write_json(
+                bits & 1024 ? "kept/a.json" : "kept/b.json",
+                sandbox_format("{'value': {'best': %d}}%*s", (int)turn, (int)turn, ""));
             continue;
         }
         const char *before = real_files();
@@ -375,15 +382,15 @@ TEST(a_saved_file_ends_a_wait_and_the_frame_of_the_fault_writes_once) {
 
 static void poll_a_file(void) {
     Records records;
-    see(gft_storage->read("a.json", gft_type_of(Records), &records, NULL) + gft_storage->exists("large.save"));
+    see(gft_storage->read("a.json", gft_type_of(Records), &records, NULL) +
+        gft_storage->exists("large.save"));
 }
 
 TEST(a_file_that_is_polled_is_journaled_once_and_one_that_only_exists_not_at_all) {
     sandbox_write_json("kept/a.json", "{'value': {'best': 4711}}");
     sandbox_write("kept/large.save", "its bytes");
     on_update = poll_a_file;
-    start_with_history_as(SET, (gft_runtime_desc){
-                                            .record_file = sandbox_path("run.replay")});
+    start_with_history_as(SET, (gft_runtime_desc){.record_file = sandbox_path("run.replay")});
     engine_step(100);
     seek_frame(50);
     go_on();
@@ -397,18 +404,27 @@ static void use_everything(void) {
     use_files();
     play_with_a_menu();
     jump_and_rebind();
+    if (present_frame() == 1) {
+        game->portrait = gft_image_load("player:me.png");
+    }
+    see(gft_image_get(game->portrait)->width);
     if (present_frame() % 100 == 3) {
         const uint8_t pixel[4] = {(uint8_t)present_frame(), 2, 3, 4};
-        game->image = gft_images->create("made", &(gft_image_data){.width = 1, .height = 1, .pixels = pixel});
-        see(gft_array_push(&game->bags, (Bag){.numbers.allocator = game->heap}) && gft_array_push(&gft_array_last(&game->bags).numbers, 1));
+        game->image =
+            gft_images->create("made", &(gft_image_data){.width = 1, .height = 1, .pixels = pixel});
+        see(gft_array_push(&game->bags, (Bag){.numbers.allocator = game->heap}) &&
+            gft_array_push(&gft_array_last(&game->bags).numbers, 1));
     }
-    see(gft_image_get(game->image)->pixels[0] + (double)(game->bags.count && gft_same(game->bags.items[0].numbers.allocator, game->heap)));
+    see(gft_image_get(game->image)->pixels[0] +
+        (double)(game->bags.count && gft_same(game->bags.items[0].numbers.allocator, game->heap)));
 }
 
 TEST(a_recording_from_the_middle_of_a_run_plays_without_the_players_files) {
     sandbox_write_json("jump.json", "{'height': 2}");
     sandbox_write_json("w.actions.json", "{'actions': {'jump': 'w'}}");
     sandbox_write_json("s.actions.json", "{'actions': {'jump': 's'}}");
+    sandbox_write("kept/.keep", "");
+    picture_write("kept/me.png", 3, 1, (const uint32_t[3]){0});
     start(use_everything);
     bool down[GFT_COUNT(keys)] = {0};
     for (uint64_t frame = 0; frame < 1500; frame++) {
@@ -437,13 +453,13 @@ int main(void) {
         WITH_ENGINE(a_held_game_keeps_its_last_drawing_once),
         WITH_ENGINE(a_rerun_finds_the_players_files_as_they_were_and_changes_none),
         WITH_ENGINE(a_saved_file_ends_a_wait_and_the_frame_of_the_fault_writes_once),
-WITH_ENGINE(a_file_that_is_polled_is_journaled_once_and_one_that_only_exists_not_at_all),
+        WITH_ENGINE(a_file_that_is_polled_is_journaled_once_and_one_that_only_exists_not_at_all),
         WITH_ENGINE(a_recording_from_the_middle_of_a_run_plays_without_the_players_files),
     };
-    
-return cmocka_run_group_tests(tests, NULL, NULL);
+
+    return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
 GFT_MODULE(test, uses(input), uses(actions), uses(ui), uses(draw), uses(tuning), uses(storage),
-           uses(resource), uses(images), uses(memory), uses(platform), uses(frame), uses(capture), uses(journal),
-           uses(timeline), state(game), init, attach, step, update);
+           uses(resource), uses(images), uses(memory), uses(platform), uses(frame), uses(capture),
+           uses(journal), uses(timeline), state(game), init, attach, step, update);

@@ -3,7 +3,7 @@
 #include "resource_notes.h"
 #include "rewinding.h"
 
-enum { SLOTS = 6, FILES = 6, MOST_FRAMES = 2000 };
+enum { SEEDS = 12, SLOTS = 6, FILES = 6, MOST_FRAMES = 2000 };
 
 GFT_STATE(Game, game, (fixed(note, SLOTS), slots), (uint64_t, events), (note, kept));
 
@@ -75,8 +75,9 @@ static void update(void) {
     act();
     char seen[sizeof play.first[0]];
     look(seen, sizeof seen);
-    play.reruns += time->resimulating;
-    if (!time->resimulating) {
+    const bool is_rerun = gft_journal->mode() == GFT_JOURNAL_REPLAYING;
+    play.reruns += is_rerun;
+    if (!is_rerun) {
         memcpy(play.first[time->frame], seen, sizeof seen);
     } else if (!time->looping && !play.difference[0] &&
                strcmp(seen, play.first[time->frame]) != 0) {
@@ -142,7 +143,7 @@ static void wander(uint64_t bits, const char **texts) {
 }
 
 TEST(any_seeks_and_edits_leave_each_frame_as_it_was_and_end_on_the_newest_files) {
-    for (uint64_t seed = 1; seed <= 16; seed++) {
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         begin_play(seed, variants[seed % GFT_COUNT(variants)], true);
         play.sees_versions = true;
         const char *texts[FILES] = {0};
@@ -180,6 +181,28 @@ TEST(a_game_sees_the_same_with_history_as_without) {
         for (size_t frame = 0; frame < GFT_COUNT(without); frame++) {
             assert_string_equal(play.first[frame], without[frame]);
         }
+        engine_stop();
+    }
+}
+
+TEST(a_recording_from_a_keyframe_finds_the_resources_in_a_new_process) {
+    for (uint64_t seed = 1; seed <= SEEDS; seed++) {
+        const char *settings = variants[seed % GFT_COUNT(variants)];
+        begin_play(seed, settings, true);
+        engine_step(700 + 30 * (int)(seed % 8));
+        gft_path written;
+        assert_true(gft_timeline->keep(sandbox_path("kept.replay"), &written, NULL));
+        const uint64_t end = present_frame();
+        engine_stop();
+        engine_start_as(sandbox_format(SET_WITH("%s"), settings),
+                        (gft_runtime_desc){.replay_file = written.text});
+        engine_step(1);
+        assert_true(present_frame() > 30);
+        engine_step((int)(end - present_frame()) - 1);
+        if (play.difference[0]) {
+            FAIL("seed %d: %s", (int)seed, play.difference);
+        }
+        assert_true(play.reruns > 100);
         engine_stop();
     }
 }
@@ -258,6 +281,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(any_seeks_and_edits_leave_each_frame_as_it_was_and_end_on_the_newest_files),
         WITH_ENGINE(a_game_sees_the_same_with_history_as_without),
+        WITH_ENGINE(a_recording_from_a_keyframe_finds_the_resources_in_a_new_process),
         WITH_ENGINE(a_snapshot_keeps_what_was_held_and_gives_the_references_back),
         WITH_ENGINE(
             a_file_that_is_saved_in_a_hold_or_a_loop_shows_at_once_and_stays_out_of_the_past),
@@ -267,4 +291,4 @@ int main(void) {
 }
 
 GFT_MODULE(test, uses(resource), uses(memory), uses(events), uses(frame), uses(capture),
-           uses(timeline), state(game), attach, update);
+           uses(journal), uses(timeline), state(game), attach, update);

@@ -92,19 +92,6 @@ static void make_placeholder(gft_registration loader) {
     resource_close_task(task);
 }
 
-static void load_for_new_code(gft_handle handle) {
-    resource_enqueue(handle, RESOURCE_NEW_LOADER);
-    resource_complete(handle, RESOURCE_BLOCKING);
-}
-
-static void retry_those_without_loader(void) {
-    for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
-        if (resource_entry_of(at)->lacks_loader) {
-            load_for_new_code(at);
-        }
-    }
-}
-
 static void add_loader(const gft_loader *loader) {
     gft_loader copy;
     gft_desc_copy(gft_loader, &copy, loader);
@@ -119,7 +106,7 @@ static void add_loader(const gft_loader *loader) {
     if (copy.placeholder && !gft_map_get(&cache->placeholders, resource_type_key(copy.type))) {
         make_placeholder(added);
     }
-    retry_those_without_loader();
+    resource_retry_those_without_loader();
 }
 
 // A seek registers loaders again as it goes, and the log of edits has what they made.
@@ -193,10 +180,7 @@ static void queue_changed_files(void) {
 
 static void begin_frame(void) {
     cache->embedding = false; // in case a fault cut a save short
-    if (!cache->started) {
-        cache->started = true;
-        retry_those_without_loader();
-    }
+    resource_start();
     if (cache->verifiers_caught_up != cache->verifier_count) {
         apply_new_verifiers();
     }

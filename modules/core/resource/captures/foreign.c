@@ -66,6 +66,7 @@ static void read_text(gft_chunk chunk, bool replace) {
 }
 
 void resource_read_captured(const resource_capture *capture, bool replace) {
+    resource_start();
     resource_prefer_loaded_files();
     for (uint32_t i = 0; i < capture->embedded.count; i++) {
         read_text(capture->embedded.items[i].text, replace);

@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-// A saved file evicts what is cached of it, and the game can tell that by asking for it again. So
-// the journal has such evictions, of the frame's start and of its end.
+// The game can tell that a file has been evicted by asking for it again. That may follow from a
+// saved file, or from a cache that a new process lacks, so the journal has the evictions of the
+// frame's start and of its end.
 GFT_STRUCT(resource_evicted, (gft_name, path), (gft_name, type));
 GFT_STRUCT(resource_evicted_late, (gft_name, path), (gft_name, type));
 
@@ -15,7 +16,6 @@ typedef struct candidate {
     gft_handle handle;
     uint64_t last_used;
     size_t bytes;
-    bool is_journaled;
 } candidate;
 
 typedef GFT_ARRAY(candidate) candidates;
@@ -73,7 +73,7 @@ static candidates list_unused(void) {
         const resource_entry *entry = resource_entry_of(at);
         if (entry->last_used != now) {
             const size_t bytes = gft_memory->usage(entry->current.allocator).committed;
-            if (gft_array_push(&unused, (candidate){at, entry->last_used, bytes, false})) {
+            if (gft_array_push(&unused, (candidate){at, entry->last_used, bytes})) {
                 cache->cached_bytes += bytes;
             }
         }
@@ -117,23 +117,39 @@ static resource_evicted describe(const resource_entry *entry) {
     return (resource_evicted){entry->path, {entry->type ? entry->type->name : NULL}};
 }
 
+// The search goes on from `*slot`, since files are mostly evicted in the order of their slots.
+static gft_handle find_described(resource_evicted wanted, uint32_t *slot) {
+    for (uint32_t tried = 0; tried < cache->entries.capacity; tried++) {
+        *slot = (*slot + 1) % cache->entries.capacity;
+        const resource_evicted found = describe(&cache->entries.items[*slot]);
+        if (found.path.text && found.path.text == wanted.path.text &&
+            found.type.text == wanted.type.text) {
+            return gft_table_handle(&cache->entries, *slot);
+        }
+    }
+    return (gft_handle){0};
+}
+
 void resource_evict_as_recorded(void) {
+    uint32_t slot = 0;
     for (resource_evicted noted; gft_journal->recall(journal_type(), &noted);) {
-        for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at);
-             at = resource_next(at)) {
-            const resource_evicted found = describe(resource_entry_of(at));
-            if (found.path.text == noted.path.text && found.type.text == noted.type.text &&
-                !resource_entry_of(at)->snapshots && evict_entry(at)) {
-                resource_request_sweep();
-            }
+        const gft_handle handle = find_described(noted, &slot);
+        resource_entry *entry = resource_even_if_dormant(handle);
+        if (entry && entry->dormant) {
+            entry->was_ready = false;
+        } else if (entry && !entry->snapshots && evict_entry(handle)) {
+            resource_request_sweep();
         }
     }
 }
 
 static bool evict(const candidate *unused) {
-    const resource_evicted evicted = describe(resource_entry_of(unused->handle));
+    const resource_entry *entry = resource_entry_of(unused->handle);
+    const resource_evicted evicted = describe(entry);
+    const bool is_journaled = gft_journal->mode() == GFT_JOURNAL_RECORDING &&
+                              cache->keyframes.count && !resource_is_in_memory(entry->file.text);
     const bool removed = evict_entry(unused->handle);
-    if (removed && unused->is_journaled) {
+    if (removed && is_journaled) {
         gft_journal->note(journal_type(), &evicted);
     }
     cache->cached_bytes -= removed ? unused->bytes : 0;
@@ -174,14 +190,6 @@ static void evict_unused(void) {
         return;
     }
     candidates unused = list_unused();
-    bool follows_edit = false;
-    for (uint32_t i = 0; i < unused.count; i++) {
-        follows_edit |= awaits_reload(resource_entry_of(unused.items[i].handle));
-    }
-    for (uint32_t i = 0; follows_edit && !gft_frame->time()->resimulating && i < unused.count;
-         i++) {
-        unused.items[i].is_journaled = true;
-    }
     cache->changes++;
     // One that may not be cached, but that cached resources use, can be freed only with them.
     const bool blocked = evict_among(unused.items, unused.count, UINT64_MAX);

@@ -195,6 +195,9 @@ void resource_follow_edits(void);
 
 // queue.c
 
+void resource_retry_those_without_loader(void);
+// Says that every module has attached, so that a file with no loader has failed.
+void resource_start(void);
 // Does one frame's share of the loads.
 void resource_pump(void);
 // Puts the loads that have begun back in the queue, because code that they rely on is changing.
@@ -209,7 +212,7 @@ gft_resource_progress resource_progress(void);
 // Frees the retired versions, and as many unused resources as the cache has no room for. A resource
 // goes before those that it uses.
 void resource_sweep(void);
-// In a replay, evicts what was evicted at this point of the frame because a file had been saved.
+// In a replay, evicts what was evicted at this point of the frame.
 void resource_evict_as_recorded(void);
 void resource_free_all(void);
 

@@ -41,6 +41,22 @@ void resource_restart_loads(bool wait) {
     }
 }
 
+void resource_retry_those_without_loader(void) {
+    for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
+        if (resource_entry_of(at)->lacks_loader) {
+            resource_enqueue(at, RESOURCE_NEW_LOADER);
+            resource_complete(at, RESOURCE_BLOCKING);
+        }
+    }
+}
+
+void resource_start(void) {
+    if (!cache->started) {
+        cache->started = true;
+        resource_retry_those_without_loader();
+    }
+}
+
 // A step cannot be interrupted, so none begins unless one as long as the longest would fit. The
 // first always does, so that any budget gets through the queue.
 static bool has_room(const budget *left) {
