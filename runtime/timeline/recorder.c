@@ -146,17 +146,32 @@ static bool keep(capture *taken, bool is_passing) {
     return true;
 }
 
+static bool take_lasting(void) {
+    const bool may_try = recorder_budget() && eras_in_force() && !module_first_faulted() &&
+                         clock_time.frame >= recorder.retry_place &&
+                         (history_is_empty() || !events_await_jobs());
+    capture *taken = may_try ? take() : NULL;
+    return taken && keep(taken, false);
+}
+
 bool recorder_take_keyframe(void) {
     keyframe *last = history_keyframe_until(clock_time.frame);
     if (last && last->place == clock_time.frame) {
         last->is_passing = false;
         return true;
     }
-    const bool may_try = recorder_budget() && eras_in_force() && !module_first_faulted() &&
-                         clock_time.frame >= recorder.retry_place &&
-                         (!last || !events_await_jobs());
-    capture *taken = may_try ? take() : NULL;
-    return taken && keep(taken, false);
+    return take_lasting();
+}
+
+void recorder_follow_edits(void) {
+    if (!recorder.is_disturbed || history_is_empty()) {
+        return;
+    }
+    frame_record *before = history_frame(clock_time.frame - 1);
+    if (before) {
+        before->is_disturbed = true;
+    }
+    recorder.is_disturbed = !take_lasting();
 }
 
 void recorder_disturb(void) {

@@ -15,6 +15,9 @@ bool recorder_take_keyframe(void);
 void recorder_run_frame(frame_kind kind, era *e);
 // Says that the frame which is running, or else the next, is changed from outside.
 void recorder_disturb(void);
+// If the game has been changed since its last frame ended, as a program that embeds the runtime may
+// do, that counts as the last frame's, and the present place gets a new keyframe.
+void recorder_follow_edits(void);
 // Says that files have changed, of which the game may hear in the next frame.
 void recorder_note_file_changes(void);
 // Whether the game has memory that no capture holds.

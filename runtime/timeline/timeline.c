@@ -246,6 +246,9 @@ void timeline_run_frame(void) {
         return;
     }
     follow_modules();
+    if (timeline.mode == GFT_TIMELINE_LIVE) {
+        recorder_follow_edits();
+    }
     carry_out_request();
     if (timeline.mode == GFT_TIMELINE_WAITING && (timeline.is_edited || recovery_game_can_run())) {
         end_wait();
