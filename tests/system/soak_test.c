@@ -197,7 +197,7 @@ static level settle(gft_snapshot start) {
     gft_resource->trim();
     engine_step(5);
     const struct mallinfo2 heap = mallinfo2();
-    level now = {.heap = heap.uordblks + heap.hblkhd};
+    level now = {.heap = heap.uordblks + heap.hblkhd - gft_timeline->status().bytes};
     const char *const domains[] = {GFT_DOMAIN_GENERAL, GFT_DOMAIN_WORLD, GFT_DOMAIN_RESOURCES};
     for (size_t i = 0; i < GFT_COUNT(domains); i++) {
         now.live += gft_memory->domain_usage(domains[i]).live;
