@@ -74,8 +74,7 @@ static bool takes_part(gft_registration hook, gft_phase phase) {
     if (is_unseen_rerun) {
         return !owner->code->desc.not_shipped || module_decides_world(owner);
     }
-    return phase == GFT_PHASE_RENDER || phase == GFT_PHASE_PRESENT || clock_time.extra_step ||
-           !acts_on_game(owner, hook);
+    return phase == GFT_PHASE_RENDER || phase == GFT_PHASE_PRESENT || !acts_on_game(owner, hook);
 }
 
 static void run_hooks(gft_phase phase, bool brackets, gft_invoke_fn call) {
@@ -196,7 +195,7 @@ bool frame_run_steps(uint32_t count, gft_error *error) {
     const gft_time before = clock_time;
     const frame_kind kind = repeats_set_kind(FRAME_RERUN);
     clock_time.resimulating = clock_time.extra_step = true;
-    clock_time.looping = false;
+    clock_time.looping = clock_time.held = false;
     clock_time.dt = 1.0f / GFT_STEPS_PER_SECOND;
     for (uint32_t i = 0; i < count && !module_first_faulted(); i++) {
         run_phase(GFT_PHASE_STEP);
@@ -208,6 +207,7 @@ bool frame_run_steps(uint32_t count, gft_error *error) {
     clock_time.dt = before.dt;
     clock_time.resimulating = before.resimulating;
     clock_time.looping = before.looping;
+    clock_time.held = before.held;
     clock_time.extra_step = false;
     repeats_set_kind(kind);
     const module *faulted = module_first_faulted();
