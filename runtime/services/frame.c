@@ -106,7 +106,7 @@ static bool is_last_frame(void) {
            (frames && clock_time.frame + 1 >= frames);
 }
 
-static void set_kind(frame_kind kind) {
+void frame_set_kind(frame_kind kind) {
     clock_time.resimulating = kind == FRAME_RERUN || kind == FRAME_LOOPED;
     clock_time.looping = kind == FRAME_LOOPED;
     repeats_set_kind(kind);
@@ -123,10 +123,10 @@ void frame_begin(frame_kind kind) {
     if (kind == FRAME_LIVE) {
         repeats_forget();
     }
-    set_kind(kind);
+    frame_set_kind(kind);
     clock_begin_frame(kind, presents);
     job_journal_begin_frame();
-    clock_time.unseen = kind == FRAME_RERUN;
+    clock_time.unseen = false;
     clock_time.phase = GFT_PHASE_RELOAD;
     events_deliver();
     run_phase(GFT_PHASE_RELOAD);
@@ -152,20 +152,14 @@ void frame_end(void) {
     run_phase(GFT_PHASE_UPDATE);
     events_deliver();
     presents = false;
-    clock_time.unseen |= !clock_time.resimulating && gft_host->options()->headless &&
-                         gft_journal->file_mode() == GFT_JOURNAL_REPLAYING && !is_last_frame();
+    clock_time.unseen = clock_time.resimulating
+                            ? !clock_time.looping
+                            : gft_host->options()->headless &&
+                                  gft_journal->file_mode() == GFT_JOURNAL_REPLAYING &&
+                                  !is_last_frame();
     run_late_phases();
     progress_set_frames(++clock_time.frame);
-    set_kind(FRAME_LIVE);
-}
-
-void frame_suspend(void) {
-    set_kind(FRAME_LIVE);
-}
-
-void frame_continue(frame_kind kind) {
-    set_kind(kind);
-    clock_time.unseen = kind == FRAME_RERUN;
+    frame_set_kind(FRAME_LIVE);
 }
 
 void frame_run(frame_kind kind) {

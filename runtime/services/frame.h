@@ -17,9 +17,8 @@ void frame_run_held(void);
 void frame_begin(frame_kind kind);
 bool frame_step(void);
 void frame_end(void);
-// Between these two, held frames may come in between two steps of a frame.
-void frame_suspend(void);
-void frame_continue(frame_kind kind);
+// Held frames may come in between two steps of a frame. The kind is FRAME_LIVE meanwhile.
+void frame_set_kind(frame_kind kind);
 
 // Implements gft_capture->run_steps, once the participants have agreed to it.
 bool frame_run_steps(uint32_t count, gft_error *error);

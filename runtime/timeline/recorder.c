@@ -50,6 +50,14 @@ size_t recorder_budget(void) {
     return (size_t)active_set()->history << 20;
 }
 
+void recorder_stop(void) {
+    if (!history_is_empty() || recorder.whole_bytes) {
+        history_clear();
+        chunks_set_spare_limit(0);
+        recorder.whole_bytes = 0;
+    }
+}
+
 static uint64_t interval(void) {
     const uint64_t frames = (uint64_t)SHORTEST_INTERVAL * recorder.copied_bytes / BYTES_AN_INTERVAL;
     return frames < SHORTEST_INTERVAL  ? SHORTEST_INTERVAL
@@ -111,8 +119,7 @@ static bool keep(capture *taken, bool is_passing) {
                  "it takes %zu MiB, and so there is no history. Raise \"history\" in the set",
                  (recorder.whole_bytes >> 20) + 1);
         capture_release(taken);
-        history_clear();
-        chunks_set_spare_limit(0);
+        recorder_stop();
         give_up(cause.message);
         return false;
     }

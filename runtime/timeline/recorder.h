@@ -7,6 +7,8 @@
 
 // The most bytes that history may take; 0 if the set asks for none.
 size_t recorder_budget(void);
+// Frees history, and the memory that is kept for it, until a keyframe is next taken.
+void recorder_stop(void);
 // Takes a keyframe of the present place, which must be the last that has one, unless it has one
 // already. The first begins history. False if there is none to be had.
 bool recorder_take_keyframe(void);

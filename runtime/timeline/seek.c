@@ -69,7 +69,7 @@ moment seek_to(moment wanted, bool is_in_history) {
         for (uint32_t i = 0; i < wanted.steps; i++) {
             frame_step();
         }
-        frame_suspend();
+        frame_set_kind(FRAME_LIVE);
         ok = !module_first_faulted();
     }
     return ok ? wanted : settle_on_keyframe(from, to, wanted.place);

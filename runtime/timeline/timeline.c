@@ -56,7 +56,7 @@ static void end_wait(void) {
     if (timeline.is_edited) {
         recorder_disturb();
     }
-    hold(false);
+    enter_mode(GFT_TIMELINE_LIVE);
     recovery_adopt_newest();
     after_recovery(recovery_catch_up(&timeline.wait_end));
 }
@@ -69,8 +69,11 @@ static void seek(moment wanted) {
     if (history_is_empty()) {
         return;
     }
-    if (wanted.place < history_first_place()) { // that keyframe has pushed it out
-        wanted = (moment){history_first_place(), 0};
+    // A keyframe or a fault may have come since it was asked for.
+    if (wanted.place < history_first_place() ||
+        wanted.place + (wanted.steps > 0) > timeline.last_place) {
+        wanted = (moment){
+            wanted.place < history_first_place() ? history_first_place() : timeline.last_place, 0};
     }
     const bool is_in_history =
         timeline.mode == GFT_TIMELINE_SOUGHT && !timeline.is_edited && !timeline.steps_in;
@@ -88,7 +91,7 @@ static void finish_frame(void) {
         hold(false);
         history_frame(clock_time.frame)->is_disturbed = true;
         history_drop_keyframes_after(clock_time.frame);
-        frame_continue(FRAME_RERUN);
+        frame_set_kind(FRAME_RERUN);
         frame_end();
     }
     timeline.steps_in = 0;
@@ -262,7 +265,7 @@ void timeline_run_frame(void) {
         frame_run_held();
     } else {
         if (!recorder_budget() || !recovery_game_can_run()) {
-            history_clear();
+            recorder_stop();
         } else if (history_is_empty()) {
             recorder_take_keyframe();
         }
@@ -326,8 +329,8 @@ void timeline_recover(void) {
 }
 
 static void before_swap(void) {
-    if (timeline.mode == GFT_TIMELINE_LIVE && !history_is_empty() &&
-        eras_follow() == ERA_UNCHANGED) {
+    follow_modules();
+    if (timeline.mode == GFT_TIMELINE_LIVE && !history_is_empty()) {
         recorder_take_keyframe();
     }
 }

@@ -19,7 +19,7 @@ enum { BYTES_FOR_A_LIBRARY = 2500, SLACK = 256 << 10 };
 // unit_double_free shows that they are bounded.
 #define SET(modules, settings) \
     "{'extends': 'arena', 'remove': ['window', 'renderer'], 'content': ['arena']," \
-    " 'watchdog': 0.5, 'history': 16, 'modules': ['counter', 'specimen'" modules "]," \
+    " 'watchdog': 0.5, 'history': 16, 'modules': ['counter'" modules "]," \
     " 'settings': {'storage': {'folder': 'mine'}, 'memory': {'check_frees': false}" settings "}}"
 
 static const char *const sets[] = {SET("", ""),
@@ -60,6 +60,7 @@ static subject subjects[MOST_FILES];
 static int subject_count;
 static gft_random chance;
 static int seeks;
+static gft_bytes no_history; // the first set, but for that
 static int news_counts[GFT_MODULE_REMOVED + 1];
 
 GFT_LISTENER(count_news, gft_module_change, change) {
@@ -96,6 +97,9 @@ static void prepare_subjects(void) {
         sandbox_write_json("graft.json", sets[i]);
         set->versions[set->version_count++] = sandbox_read_bytes("graft.json");
     }
+    sandbox_write_json("graft.json", sets[0]);
+    sandbox_edit("graft.json", "16", "0");
+    no_history = sandbox_read_bytes("graft.json");
     run_ok("cp", "-r", (TEST_SOURCE_DIR "/content/arena"), "arena");
 }
 
@@ -191,13 +195,14 @@ static level settle(gft_snapshot start) {
     REQUIRE(gft_scene->restore(start, NULL));
     engine_step(180); // until the sounds have ended, since a voice keeps its clip
     assert_in_range(gft_timeline->status().bytes, 1, 16 << 20);
-    // History comes and goes within its budget, so it is begun anew for the measurement.
-    gft_host->reset("specimen");
-    engine_step(1);
+    // History comes and goes within its budget, so the level is taken without it.
+    const gft_bytes set = subjects[1].versions[0];
+    put(&subjects[1], no_history, SIZE_MAX);
+    engine_step_until(gft_timeline->status().mode == GFT_TIMELINE_OFF);
     gft_resource->trim();
     engine_step(5);
     const struct mallinfo2 heap = mallinfo2();
-    level now = {.heap = heap.uordblks + heap.hblkhd - gft_timeline->status().bytes};
+    level now = {.heap = heap.uordblks + heap.hblkhd};
     const char *const domains[] = {GFT_DOMAIN_GENERAL, GFT_DOMAIN_WORLD, GFT_DOMAIN_RESOURCES};
     for (size_t i = 0; i < GFT_COUNT(domains); i++) {
         now.live += gft_memory->domain_usage(domains[i]).live;
@@ -206,6 +211,7 @@ static level settle(gft_snapshot start) {
     gft_platform->list_folder("/proc/self/task", count_entry, &now.threads);
     now.libraries = news_counts[GFT_MODULE_RELOADED] + news_counts[GFT_MODULE_REJECTED] +
                     news_counts[GFT_MODULE_ADDED];
+    put(&subjects[1], set, SIZE_MAX);
     return now;
 }
 
@@ -237,7 +243,6 @@ static long number_from(const char *variable, long otherwise) {
 
 TEST(memory_and_descriptors_stay_level_through_random_edits) {
     chance = gft_random_seeded((uint64_t)number_from("GRAFT_SOAK_SEED", 1));
-    sandbox_install("specimen", 1);
     prepare_subjects();
     engine_start_as(sets[0], (gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc),
                                                 .options = {.threads = 2, .fps = 1000000},

@@ -520,7 +520,7 @@ TEST(the_timeline_is_dragged_stepped_and_looped) {
     click("Loop from here");
     click_beside(sandbox_format("%d", (int)held), 0);
     assert_in_range(gft_frame->time()->frame, last / 2 - 1, last / 2 + 1);
-    assert_contains(screen_text(), "|Playing on drops the ");
+    assert_contains(screen_text(), "Playing on drops the ");
     click("Loop to here");
     engine_step_until(gft_inspect->paths().latest_count);
     engine_step(1);

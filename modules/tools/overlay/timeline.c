@@ -19,7 +19,7 @@ static float x_of(const gft_timeline_status *status, gft_rect strip, uint64_t fr
     return strip.x + gft_min(part / whole, 1) * strip.width;
 }
 
-// Returns the words for the mark under the pointer, or NULL.
+// Returns the words for the mark at which the game is held, if any.
 static const char *show_marks(const gft_timeline_status *status) {
     const gft_rect strip = gft_ui->place(overlay_em(0.7f));
     const bool is_looping = status->mode == GFT_TIMELINE_LOOPING;
@@ -30,17 +30,17 @@ static const char *show_marks(const gft_timeline_status *status) {
         gft_draw->rect((gft_rect){gft_min(from, to), strip.y, gft_abs(to - from) + 1, strip.height},
                        gft_ui->theme()->accent, 0);
     }
-    const char *words = NULL;
+    const char *words = "";
+    const float here = x_of(status, strip, status->frame);
     gft_timeline_mark mark;
     for (uint32_t i = 0; gft_timeline->mark_at(i, &mark); i++) {
         const float x = x_of(status, strip, mark.frame), width = overlay_pixels(MARK_WIDTH);
         gft_draw->rect((gft_rect){x - width / 2, strip.y, width, strip.height}, color_of(mark.kind),
                        0);
-        if (gft_abs(overlay->pointer.x - x) <= overlay_pixels(NEAR_MARK) &&
-            overlay->pointer.y >= strip.y) {
-            words = overlay_format("%s in frame %" PRIu64 "  %s",
+        if (gft_frame->time()->held && gft_abs(here - x) <= overlay_pixels(NEAR_MARK)) {
+            words = overlay_format("Frame %" PRIu64 ": %s %s  ·  ", mark.frame,
                                    overlay_constant(gft_type_of(gft_mark_kind), &mark.kind),
-                                   mark.frame, gft_name_text(mark.name));
+                                   gft_name_text(mark.name));
         }
     }
     return words;
@@ -86,17 +86,16 @@ static void show_loop_button(const gft_timeline_status *status) {
 
 static void show_words(const gft_timeline_status *status, const char *of_mark) {
     const double seconds = (double)(status->last_step - status->step) / GFT_STEPS_PER_SECOND;
-    if (of_mark) {
-        overlay_number(OVERLAY_PLAIN, "%s", of_mark);
-    } else if (status->mode == GFT_TIMELINE_WAITING) {
-        overlay_number(OVERLAY_BAD, "Waiting for the next build");
+    if (status->mode == GFT_TIMELINE_WAITING) {
+        overlay_number(OVERLAY_BAD, "%sWaiting for the next build", of_mark);
     } else if (status->mode == GFT_TIMELINE_LOOPING) {
         overlay_number(OVERLAY_WARNING, "%s",
                        gft_is_null(gft_inspect->paths().entity)
                            ? "Choose an entity to see its path"
                            : "Save a file, and this span runs on it");
     } else if (status->mode == GFT_TIMELINE_SOUGHT && status->step < status->last_step) {
-        overlay_number(OVERLAY_WARNING, "Playing on drops the %.2f s that follow", seconds);
+        overlay_number(OVERLAY_WARNING, "%sPlaying on drops the %.2f s that follow", of_mark,
+                       seconds);
     } else {
         overlay_number(OVERLAY_FAINT, "%" PRIu64 " frames of history, in %" PRIu64 " MiB",
                        status->last_frame - status->first_frame, (status->bytes >> 20) + 1);
