@@ -79,13 +79,13 @@ static void show(void) {
     const float top = (float)gft_renderer->banner_height() + margin;
     overlay->room = (gft_rect){margin, top, gft_min(overlay_em(WIDTH), window.x - 2 * margin),
                                window.y - top - margin};
-    overlay_show_timeline();
     const float head = 2 * (overlay_em(0.7f) + overlay_em(1.6f)) + overlay_em(0.3f);
     if (overlay_begin("head", head)) {
         show_tabs();
         show_clock();
         gft_ui->end();
     }
+    overlay_show_timeline();
     if (overlay->tab == OVERLAY_ENTITIES || overlay->tab == OVERLAY_PANELS) {
         overlay->room.width = gft_min(overlay->room.width, overlay_em(NARROW_WIDTH));
     }

@@ -4,6 +4,8 @@
 #include <inttypes.h>
 
 enum { NOTICE_SECONDS = 6, MARK_WIDTH = 3, NEAR_MARK = 5 };
+// Of the bar, in multiples of the text size.
+enum { HEIGHT = 8, LEAST_WIDTH = 30 };
 
 static gft_color color_of(gft_mark_kind kind) {
     return kind == GFT_MARK_SWAP    ? OVERLAY_GOOD
@@ -85,26 +87,26 @@ static void show_loop_button(const gft_timeline_status *status) {
 }
 
 static void show_words(const gft_timeline_status *status, const char *of_mark) {
+    gft_ui->row(1, NULL);
     const double seconds = (double)(status->last_step - status->step) / GFT_STEPS_PER_SECOND;
     if (status->mode == GFT_TIMELINE_WAITING) {
-        overlay_number(OVERLAY_BAD, "%sWaiting for the next build", of_mark);
+        overlay_print(OVERLAY_BAD, "%sWaiting for the next build", of_mark);
     } else if (status->mode == GFT_TIMELINE_LOOPING) {
-        overlay_number(OVERLAY_WARNING, "%s",
-                       gft_is_null(gft_inspect->paths().entity)
-                           ? "Choose an entity to see its path"
-                           : "Save a file, and this span runs on it");
+        overlay_print(OVERLAY_WARNING, "%s",
+                      gft_is_null(gft_inspect->paths().entity)
+                          ? "Choose an entity to see its path"
+                          : "Save a file, and this span runs on it");
     } else if (status->mode == GFT_TIMELINE_SOUGHT && status->step < status->last_step) {
-        overlay_number(OVERLAY_WARNING, "%sPlaying on drops the %.2f s that follow", of_mark,
-                       seconds);
+        overlay_print(OVERLAY_WARNING, "%sPlaying on drops the %.2f s that follow", of_mark,
+                      seconds);
     } else {
-        overlay_number(OVERLAY_FAINT, "%" PRIu64 " frames of history, in %" PRIu64 " MiB",
-                       status->last_frame - status->first_frame, (status->bytes >> 20) + 1);
+        overlay_print(OVERLAY_FAINT, "%" PRIu64 " frames of history, in %" PRIu64 " MiB",
+                      status->last_frame - status->first_frame, (status->bytes >> 20) + 1);
     }
 }
 
-static void show_buttons(const gft_timeline_status *status, const char *of_mark) {
-    gft_ui->row(6, (const float[]){overlay_em(3.5f), overlay_em(5), overlay_em(5), overlay_em(8),
-                                   overlay_em(7.5f), 0});
+static void show_buttons(const gft_timeline_status *status) {
+    gft_ui->row(5, (const float[]){0.13f, 0.17f, 0.17f, 0.265f, 0});
     if (gft_ui->button("Back") && status->frame > status->first_frame) {
         seek_frame(status->frame - 1);
     }
@@ -121,23 +123,23 @@ static void show_buttons(const gft_timeline_status *status, const char *of_mark)
     }
     show_loop_button(status);
     overlay->wants_recording |= gft_ui->button("Keep recording");
-    show_words(status, of_mark);
 }
 
 void overlay_show_timeline(void) {
     const gft_timeline_status status = gft_timeline->status();
-    gft_rect *room = &overlay->room;
-    const float height = overlay_em(2 * 0.7f + 0.7f + 2 * 1.6f + 2 * 0.3f);
-    if (status.mode == GFT_TIMELINE_OFF || room->height < 3 * height) {
+    if (status.mode == GFT_TIMELINE_OFF) {
         return;
     }
-    const gft_rect bar = {room->x, room->y + room->height - height,
-                          gft_draw->size(GFT_PLANE_WINDOW).x - 2 * room->x, height};
-    room->height -= height + room->x;
-    if (overlay_begin_at("timeline", bar)) {
+    const gft_rect room = overlay->room;
+    const float height = overlay_em(HEIGHT), left = room.x + room.width + room.x;
+    const gft_rect corner = {left, room.y + room.height - height,
+                             gft_draw->size(GFT_PLANE_WINDOW).x - left - room.x, height};
+    if (corner.width >= overlay_em(LEAST_WIDTH) ? overlay_begin_at("timeline", corner)
+                                                : overlay_begin("timeline", height)) {
         const char *of_mark = show_marks(&status);
         show_slider(&status);
-        show_buttons(&status, of_mark);
+        show_buttons(&status);
+        show_words(&status, of_mark);
         gft_ui->end();
     }
 }
