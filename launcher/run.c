@@ -3,11 +3,11 @@
 
 static int run(int count, char **arguments) {
     session s;
-    const int status = session_parse(&s, count, arguments, false);
+    int status = session_parse(&s, count, arguments, false);
     s.desc.set = s.operand ? s.operand : GFT_BUILT_IN("demo");
     s.desc.options.development = true;
     s.desc.timeline = true;
-    return status == STATUS_OK ? session_run(&s) : status;
+    return status != STATUS_OK || gft_runtime_supervise(&s.desc, &status) ? status : session_run(&s);
 }
 
 const command run_command = {

@@ -3,6 +3,7 @@
 
 #include "base/progress.h"
 #include "base/repeats.h"
+#include "handover/handover.h"
 #include "platform/fault.h"
 #include "platform/threads.h"
 
@@ -97,11 +98,13 @@ static void write_line(gft_module from, gft_log_level level, const char *format,
     va_end(again);
     const char *module = gft_host->module_name(from);
     if (!module || repeats_is_new(gft_hash_text(brief))) {
+        handover_set_waiting(true); // a terminal or a pipe may take no more for a while
         os_lock(&logger.lock);
         (logger.sink ? logger.sink : to_standard_error)(level, module ? module : "runtime",
                                                         whole ? whole : brief, logger.context);
         keep(level, module ? module : "runtime", brief);
         os_unlock(&logger.lock);
+        handover_set_waiting(false);
     }
     free(whole);
 }

@@ -2,8 +2,7 @@
 #include "modules/build.h"
 
 #include "platform/files.h"
-
-#include <graft/watch.h>
+#include "watch/watch.h"
 
 #include <stdlib.h>
 
@@ -78,16 +77,23 @@ static void note_variable(const char *name, uintptr_t offset, void *context) {
     }
 }
 
-static bool copy_image(module_build *code, gft_bytes image, const char *path, const char *name,
-                       gft_error *error) {
+// For free(), or NULL.
+static char *path_of_copy(const char *name, uint32_t number) {
     const char *folder = gft_host->run_folder();
     const size_t size = strlen(folder) + strlen(name) + 32;
-    code->copy = malloc(size);
-    if (!code->copy) {
-        return gft_fail(error, "out of memory");
+    char *path = malloc(size);
+    if (path) {
+        (void)snprintf(path, size, "%s/%s-%u" OS_LIBRARY_SUFFIX, folder, name, number);
     }
-    (void)snprintf(code->copy, size, "%s/%s-%u" OS_LIBRARY_SUFFIX, folder, name, ++copies_made);
-    return os_library_copy(code->copy, image, path, error);
+    return path;
+}
+
+static bool copy_image(module_build *code, gft_bytes image, const char *path, const char *name,
+                       gft_error *error) {
+    code->identity.copy = handover ? ++handover->copies_made : ++copies_made;
+    code->copy = path_of_copy(name, code->identity.copy);
+    return code->copy ? os_library_copy(code->copy, image, path, error)
+                      : gft_fail(error, "out of memory");
 }
 
 // Nothing rebuilds a bundle's libraries, and a player's temporary folder may forbid running code.
@@ -98,6 +104,9 @@ static bool open_image(module_build *code, gft_bytes image, const char *path, co
         !os_library_open(&code->library, code->copy ? code->copy : path, path, error)) {
         return false;
     }
+    os_faults_watch_library(&code->library);
+    code->identity.begin = code->library.begin;
+    code->identity.end = code->library.end;
     const gft_function entry = os_library_function(&code->library, "gft_module_entry");
     if (!entry) {
         return gft_fail(error, "it is not a Graft module: it does not export gft_module_entry, "
@@ -114,19 +123,55 @@ static bool open_image(module_build *code, gft_bytes image, const char *path, co
                code->desc.name);
 }
 
-module_build *build_load(const char *path, const char *name, gft_error *error) {
-    gft_file file;
-    if (!gft_watch->read_file(path, (gft_allocator){0}, &file, error)) {
-        return NULL;
-    }
+// It frees the file.
+static module_build *load_file(gft_file *file, uint64_t hash, const char *path, const char *name,
+                               gft_error *error) {
     module_build *code = calloc(1, sizeof *code);
-    const bool ok = code ? open_image(code, gft_file_bytes(file), path, name, error)
+    if (code) {
+        code->identity.hash = hash;
+    }
+    const bool ok = code ? open_image(code, gft_file_bytes(*file), path, name, error)
                          : gft_fail(error, "out of memory");
-    gft_file_free(&file);
+    gft_file_free(file);
     if (!ok) {
         build_free(code);
     }
     return ok ? code : NULL;
+}
+
+module_build *build_load(const char *path, const char *name, gft_error *error) {
+    handed_module *record = handover_module(name);
+    if (record) {
+        record->fingerprint = os_file_fingerprint(path);
+    }
+    gft_file file;
+    if (!gft_watch->read_file(path, (gft_allocator){0}, &file, error)) {
+        return NULL;
+    }
+    if (record) {
+        record->incoming = watch_hash_content(gft_file_bytes(file));
+    }
+    return load_file(&file, record ? record->incoming : 0, path, name, error);
+}
+
+module_build *build_load_earlier(handed_build earlier, const char *path, const char *name,
+                                 gft_error *error) {
+    char *copy = path_of_copy(name, earlier.copy);
+    gft_file file;
+    const bool ok = copy ? os_read_file(copy, (gft_allocator){0}, &file, error)
+                         : gft_fail(error, "out of memory");
+    free(copy);
+    return ok ? load_file(&file, earlier.hash, path, name, error) : NULL;
+}
+
+uint64_t build_hash_of_file(const char *path) {
+    gft_file file;
+    if (!gft_watch->read_file(path, (gft_allocator){0}, &file, NULL)) {
+        return 0;
+    }
+    const uint64_t hash = watch_hash_content(gft_file_bytes(file));
+    gft_file_free(&file);
+    return hash;
 }
 
 module_build *build_of_host(gft_module_entry_fn entry, gft_error *error) {
@@ -154,7 +199,7 @@ void build_free(module_build *code) {
     if (!code->has_run) {
         os_library_close(&code->library);
     }
-    if (code->copy) {
+    if (code->copy && !(handover && (handover->is_moving || !handover->has_resumed))) {
         os_remove_file(code->copy);
     }
     free(code->copy);

@@ -3,6 +3,7 @@
 #define MODULES_BUILD_H
 
 #include "base/names.h"
+#include "handover/handover.h"
 #include "platform/library.h"
 #include "types/catalog.h"
 
@@ -12,6 +13,7 @@ typedef struct module_build {
     gft_module_desc desc;
     os_library library; // all zero for the host, which has none
     char *copy;         // the private copy's path
+    handed_build identity;
     type_list types;
     const gft_type *state_type;
     const gft_type *settings_type;
@@ -22,6 +24,11 @@ typedef struct module_build {
 
 // Reads, checks and loads the module `name`, and watches its file. Errors give the cause alone.
 module_build *build_load(const char *path, const char *name, gft_error *error);
+// Loads the build that an earlier process of this run had, from that one's private copy.
+module_build *build_load_earlier(handed_build earlier, const char *path, const char *name,
+                                 gft_error *error);
+// The hash that a build of this library would have; 0 if it cannot be read. It watches the file.
+uint64_t build_hash_of_file(const char *path);
 // Makes a build from the descriptor of the program's own module, which has no library.
 module_build *build_of_host(gft_module_entry_fn entry, gft_error *error);
 // Adds a reference, which build_free takes away, and returns the build.

@@ -4,9 +4,6 @@
 
 #include "modules/module.h"
 
-// How long the watchdog lets a call compute. A nested call gets at least its caller's time.
-typedef enum guard_timeout { TIMEOUT_NORMAL, TIMEOUT_LONG, TIMEOUT_NONE } guard_timeout;
-
 typedef struct guard_call {
     module *owner;
     const char *what; // the callback's name, for the report
@@ -14,5 +11,12 @@ typedef struct guard_call {
     gft_error *failure; // receives gft_module_fail's reason; NULL where a call cannot fail
     const char *kind;   // of call, for the profile
 } guard_call;
+
+// Work on a file, in which a fault may be the file's doing: see gft_host->attempt.
+typedef struct file_attempt {
+    const char *file; // NULL if it is not known
+    uint64_t key;     // of the file's version and the module's build; 0 with no supervisor
+    gft_error *error;
+} file_attempt;
 
 #endif

@@ -1,122 +1,182 @@
-// Turns a fault into a message with a stack trace.
+// Decides what a fault means for its module and for the process, and reports it.
 #include "modules/fault_report.h"
 
+#include "base/progress.h"
 #include "install/crash_report.h"
+#include "modules/fault_text.h"
+#include "modules/last_words.h"
 #include "modules/status.h"
+#include "platform/system.h"
 
-#include <inttypes.h>
+// A loop that runs off the end of a block faults within EDGE_BYTES of where a page begins or ends.
+enum { EDGE_BYTES = 256, NULL_BYTES = 64 << 10, PROBE_BYTES = 64 << 20 };
 
-enum { FRAMES_WITHOUT_OWNER = 6 };
+// A thread that is still writing over the heap will soon fault itself, and has more to tell.
+#define CULPRIT_GRACE (100 * OS_MILLISECOND)
 
-typedef struct report {
-    char text[8192];
-    size_t length;
-} report;
+static const char log_prefix[] = "[runtime] error: ";
+static atomic_bool has_survived;
 
-// Calls nothing that allocates or locks, since either may be what is broken.
-static void append(report *r, const char *text) {
-    while (*text && r->length + 1 < sizeof r->text) {
-        r->text[r->length++] = *text++;
-    }
-    r->text[r->length] = '\0';
+static void begin(fault_text *report, const guard_call *call, const os_fault *fault) {
+    report->length = 0;
+    fault_text_append(report, log_prefix);
+    fault_text_append_summary(report, call, fault);
 }
 
-static void begin(report *r, const guard_call *call, const char *cause) {
-    const char *const parts[] = {"[runtime] error: the module \"",
-                                 call->owner->name.text,
-                                 "\" faulted in `",
-                                 call->what,
-                                 "`: ",
-                                 cause};
-    r->length = 0;
-    for (size_t i = 0; i < GFT_COUNT(parts); i++) {
-        append(r, parts[i]);
-    }
-}
-
-static _Noreturn void die(const report *r) {
+static _Noreturn void die(const fault_text *report) {
     if (gft_host->options()->shipped) {
-        crash_report_and_exit(r->text);
+        crash_report_and_exit(report->text);
     }
-    os_die(r->text);
+    os_die(report->text);
+}
+
+static bool can_be_replaced(void) {
+    return handover && !handover->is_ending && !progress_quitting();
 }
 
 void fault_abort_stuck_call(const guard_call *call) {
-    report r;
-    begin(&r, call,
-          "endless loop outside its own code, where it cannot be stopped safely. The run ends "
-          "here.\n");
-    die(&r);
-}
-
-// The trace ends with the outermost call that is the module's own; beyond is the runtime.
-static void append_trace(report *r, const os_fault *fault, const os_library *library) {
-    uint32_t count = !library || fault->frame_count < FRAMES_WITHOUT_OWNER ? fault->frame_count
-                                                                           : FRAMES_WITHOUT_OWNER;
-    for (uint32_t i = 0; library && i < fault->frame_count; i++) {
-        count = os_library_holds(library, fault->frames[i]) ? i + 1 : count;
+    const os_fault fault = {
+        .cause = "endless loop outside its own code, where it cannot be stopped safely"};
+    if (handover) {
+        last_words_end_process(&(fatal_fault){.call = call, .fault = &fault, .blame = BLAME_CALL});
     }
-    for (uint32_t i = 0; i < count; i++) {
-        if (i > 0 && fault->frames[i] == fault->frames[i - 1]) {
-            append(r, i > 1 && fault->frames[i] == fault->frames[i - 2] ? "" : " (repeatedly)");
-            continue;
-        }
-        char place[1024];
-        os_describe_address(fault->frames[i], place, sizeof place);
-        append(r, "\n    ");
-        for (const char *c = place; *c; c++) {
-            append(r, *c == '\n' ? "\n   " : (const char[]){*c, '\0'});
-        }
-    }
-}
-
-static void append_address(report *r, const os_fault *fault) {
-    if (fault->has_address) {
-        char address[40];
-        (void)snprintf(address, sizeof address, " (address 0x%" PRIxPTR ")", fault->address);
-        append(r, address);
-    }
+    fault_text report;
+    begin(&report, call, &fault);
+    fault_text_append(&report, ". The run ends here.\n");
+    die(&report);
 }
 
 // The cause is on the disk before the trace is tried, which needs a heap that works.
-static _Noreturn void end_shipped_run(report *r, const os_fault *fault, const os_library *library) {
-    os_die_unless_heap_works(crash_report_write(r->text));
-    append_trace(r, fault, library);
-    append(r, "\n");
-    crash_report_and_exit(r->text);
+static _Noreturn void end_shipped_run(const guard_call *call, const os_fault *fault) {
+    fault_text report;
+    begin(&report, call, fault);
+    os_die_unless_heap_works(crash_report_write(report.text));
+    fault_text_append_trace(&report, fault, call ? &call->owner->code->library : NULL);
+    fault_text_append(&report, "\n");
+    crash_report_and_exit(report.text);
 }
 
 void fault_report_unowned(const os_fault *fault) {
     if (gft_host->options()->shipped) {
-        report r = {0};
-        append(&r, "[runtime] error: a fault outside any module's call: ");
-        append(&r, fault->cause);
-        append_address(&r, fault);
-        end_shipped_run(&r, fault, NULL);
+        end_shipped_run(NULL, fault);
+    }
+    if (can_be_replaced()) {
+        os_sleep(CULPRIT_GRACE);
+        last_words_end_process(&(fatal_fault){.fault = fault, .blame = BLAME_DAMAGE});
     }
 }
 
-void fault_report(const guard_call *call, const os_fault *fault, bool holds_lock) {
-    report r;
-    begin(&r, call, fault->cause);
-    append_address(&r, fault);
-    if (gft_host->options()->shipped) {
-        end_shipped_run(&r, fault, &call->owner->code->library);
-    }
-    report fatal = r;
-    append(&fatal,
-           "\nIt left the C library's heap locked, as a double free does. The run ends here.\n");
-    os_die_unless_heap_works(fatal.text);
-    if (atomic_exchange(&call->owner->faulted, true) && !holds_lock) {
+void fault_report_exit(const guard_call *call, const file_attempt *attempt, const os_fault *fault) {
+    if (!can_be_replaced()) {
+        handover->is_ending = true;
         return;
     }
-    append_trace(&r, fault, &call->owner->code->library);
-    if (holds_lock) {
-        append(&r, "\nIt held a lock, so going on would hang. The run ends here.\n");
-        die(&r);
+    last_words_write(
+        &(fatal_fault){call, attempt, fault, BLAME_CALL, "To end the run, call gft_host->quit"});
+    (void)fflush(stdout);
+    os_exit_at_once();
+}
+
+static bool is_out_of_memory(void) {
+    void *probe = handover->is_leaking ? NULL : os_map_pages(PROBE_BYTES);
+    if (probe) {
+        os_unmap_pages(probe, PROBE_BYTES);
     }
-    const char *message = strstr(r.text, "the module");
-    gft_log_error("%s", message);
-    status_report_fault(call->owner, message, fault->has_address ? fault->address : 0);
-    gft_fail(call->failure, "it faulted: %s", fault->cause);
+    return !probe;
+}
+
+static bool ran_off_a_block(const os_fault *fault) {
+    return fault->has_address && fault->address >= NULL_BYTES &&
+           (fault->address + EDGE_BYTES) % os_page_size() < (size_t)2 * EDGE_BYTES;
+}
+
+// Code that has been running well trips over what some other code has written.
+static bool is_bystander(const caught_fault *caught) {
+    const handed_module *own = caught->call->owner->record;
+    const handed_module *last = handover_last_swapped();
+    return caught->fault->kind == OS_FAULT_ACCESS && own && !own->is_new &&
+           ((last && last->is_new) || (own->is_built_in && !caught->attempt));
+}
+
+// Ends the process unless it is sound. Even so, its last words are written in case it is not.
+static void leave_if_unsound(const caught_fault *caught) {
+    fatal_fault fatal = {caught->call, caught->attempt, caught->fault, BLAME_DAMAGE, NULL};
+    if (ran_off_a_block(caught->fault)) {
+        last_words_end_process(&fatal);
+    }
+    if (is_out_of_memory()) {
+        fatal.blame = BLAME_MEMORY;
+        fatal.remark = "It was running out of memory";
+    } else if (os_fault_is_in_c_library(caught->fault)) {
+        fatal.remark = "The C library may have met a damaged heap, as after a double free or a "
+                       "write past the end of a block";
+    } else if (caught->holds_lock) {
+        fatal.blame = BLAME_CALL;
+        fatal.remark = "It held a lock";
+    }
+    last_words_write(&fatal);
+    if (fatal.remark || is_bystander(caught)) {
+        os_exit_at_once();
+    }
+}
+
+// With no supervisor, nothing knows whether a build is new, and only Graft's own are trusted.
+static bool counts_against_file(const caught_fault *caught) {
+    const module *owner = caught->call->owner;
+    return caught->attempt &&
+           (owner->record ? !owner->record->is_new : module_is_built_in(owner) && !owner->previous);
+}
+
+static void report_and_go_on(const caught_fault *caught) {
+    const guard_call *call = caught->call;
+    fault_text report;
+    begin(&report, call, caught->fault);
+    fault_text fatal = report;
+    fault_text_append(&fatal, can_be_replaced() ? ""
+                                                : "\nIt left the C library's heap locked, as a "
+                                                  "double free does. The run ends here.");
+    fault_text_append(&fatal, "\n");
+    os_die_unless_heap_works(fatal.text);
+    const bool is_excused = counts_against_file(caught);
+    if (!is_excused && atomic_exchange(&call->owner->faulted, true) && !caught->holds_lock) {
+        return;
+    }
+    fault_text_append_trace(&report, caught->fault, &call->owner->code->library);
+    if (caught->holds_lock) {
+        fault_text_append(&report, "\nIt held a lock, so going on would hang. The run ends here.\n");
+        die(&report);
+    }
+    const char *message = report.text + strlen(log_prefix);
+    if (caught->attempt) {
+        gft_fail(caught->attempt->error, "%s", message);
+    }
+    if (is_excused && caught->attempt->key) {
+        handover_refuse(caught->attempt->key);
+    } else if (!is_excused) {
+        gft_log_error("%s", message);
+        status_report_fault(call->owner, message,
+                            caught->fault->has_address ? caught->fault->address : 0);
+        gft_fail(call->failure, "it faulted: %s", caught->fault->cause);
+    }
+}
+
+void fault_report(const caught_fault *caught) {
+    if (gft_host->options()->shipped) {
+        end_shipped_run(caught->call, caught->fault);
+    }
+    const bool is_supervised = can_be_replaced();
+    if (is_supervised) {
+        leave_if_unsound(caught);
+    } else if (handover) {
+        handover->is_ending = true;
+    }
+    report_and_go_on(caught);
+    has_survived = true;
+    if (is_supervised) {
+        last_words_withdraw();
+    }
+}
+
+bool fault_was_survived(void) {
+    return has_survived;
 }

@@ -2,15 +2,19 @@
 #include "modules/guard.h"
 
 #include "modules/fault_report.h"
+#include "platform/files.h"
 #include "platform/threads.h"
 #include "profile/profile.h"
+
+#include <graft/hash.h>
 
 // TIMEOUT_LONG is LONG_FACTOR times the watchdog's limit. A call that cannot be unwound, because
 // it is never in its own code, gets GIVE_UP_FACTOR times its limit and then ends the process.
 enum { LONG_FACTOR = 20, GIVE_UP_FACTOR = 10, FAST_TICKS = 25 };
 // Whatever the limit, the process is not ended before so many quick ticks, or some 30 seconds. A
 // loop around even a cheap call into other code is caught by only about one tick in fifty.
-enum { FEWEST_TRIES = 7500 };
+// Under a supervisor, which starts another process, a few seconds will do.
+enum { FEWEST_TRIES = 7500, SUPERVISED_TRIES = 500 };
 
 typedef struct thread_calls {
     guard_frame *volatile innermost;
@@ -19,6 +23,8 @@ typedef struct thread_calls {
 } thread_calls;
 
 static OS_THREAD_LOCAL thread_calls this_thread;
+static thread_calls *_Atomic supervised_threads[HANDOVER_THREADS];
+static uint32_t earlier_refusals; // of attempts, by the processes before this one
 static _Atomic uint32_t limit_ticks;
 static module *_Atomic host;
 static void (*after_main_fault)(void);
@@ -30,8 +36,24 @@ static module *current_owner(void) {
     return current ? current->call->owner : host;
 }
 
+static void tell_supervisor(handed_thread *shared, const guard_frame *current) {
+    const module *owner = current ? current->call->owner : NULL;
+    atomic_store_explicit(&shared->module, owner ? handover_number_of(owner->record) : 0,
+                          memory_order_relaxed);
+    atomic_store_explicit(&shared->is_in_call, current != NULL, memory_order_relaxed);
+    if (current) {
+        atomic_store_explicit(&shared->timeout, current->timeout, memory_order_relaxed);
+    } else {
+        const uint32_t serial = atomic_load_explicit(&shared->serial, memory_order_relaxed);
+        atomic_store_explicit(&shared->serial, serial + 1, memory_order_relaxed);
+    }
+}
+
 static void publish_caller(void) {
     static const gft_module nobody = {0};
+    if (handover_thread) {
+        tell_supervisor(handover_thread, this_thread.innermost);
+    }
     if (this_thread.is_main) {
         const module *owner = current_owner();
         guard_main_thread.caller = owner ? &owner->handle : &nobody;
@@ -40,6 +62,12 @@ static void publish_caller(void) {
 
 static bool on_crash(void) {
     return this_thread.innermost && this_thread.innermost->call->owner;
+}
+
+static void on_exit_call(const os_fault *fault) {
+    const guard_frame *current = on_crash() ? this_thread.innermost : NULL;
+    const guard_call call = guard_current();
+    fault_report_exit(current ? &call : NULL, current ? current->attempt : NULL, fault);
 }
 
 // The time counts for the innermost call and for those around it that have the same timeout.
@@ -85,8 +113,9 @@ static os_tick_action on_tick(void *thread_context, uintptr_t program_counter) {
         os_library_holds(&current->call->owner->code->library, program_counter)) {
         return OS_TICK_UNWIND;
     }
-    if (thread->fast_ticks > FEWEST_TRIES &&
-        thread->fast_ticks > limit * FAST_TICKS * GIVE_UP_FACTOR) {
+    if (handover ? thread->fast_ticks > SUPERVISED_TRIES
+                 : thread->fast_ticks > FEWEST_TRIES &&
+                       thread->fast_ticks > limit * FAST_TICKS * GIVE_UP_FACTOR) {
         fault_abort_stuck_call(overdue->call);
     }
     return OS_TICK_FASTER;
@@ -95,6 +124,10 @@ static os_tick_action on_tick(void *thread_context, uintptr_t program_counter) {
 void guard_enter_thread(void) {
     profile_enter_thread();
     os_faults_enter_thread(&this_thread);
+    handover_enter_thread();
+    if (handover_thread) {
+        supervised_threads[handover_thread - handover->threads] = &this_thread;
+    }
 }
 
 void guard_leave_thread(void) {
@@ -103,7 +136,9 @@ void guard_leave_thread(void) {
 }
 
 void guard_open(gft_outbox *outbox, void (*repair_outbox)(void)) {
-    os_faults_start(&(os_fault_handlers){on_crash, fault_report_unowned, on_tick});
+    os_faults_start(&(os_fault_handlers){on_crash, fault_report_unowned, on_tick,
+                                         handover ? on_exit_call : NULL});
+    earlier_refusals = handover ? handover->refusal_count : 0;
     guard_enter_thread();
     os_own_stack(&guard_main_thread.stack_begin, &guard_main_thread.stack_size);
     guard_main_thread.outbox = outbox;
@@ -124,12 +159,19 @@ void guard_set_watchdog(float seconds) {
     limit_ticks = seconds > 0 ? (uint32_t)(seconds * OS_TICKS_PER_SECOND) + 1 : 0;
 }
 
+float guard_watchdog(void) {
+    return (float)limit_ticks / OS_TICKS_PER_SECOND;
+}
+
 void guard_set_host(module *m) {
     host = m;
     publish_caller();
 }
 
 void guard_reset_watchdog(void) {
+    if (handover_thread) {
+        handover_thread->serial++;
+    }
     reset_ticks(this_thread.innermost);
 }
 
@@ -153,17 +195,24 @@ guard_call guard_current(void) {
     return call;
 }
 
+const guard_frame *guard_frame_of(const handed_thread *thread) {
+    const thread_calls *calls = supervised_threads[thread - handover->threads];
+    const guard_frame *current = calls ? calls->innermost : NULL;
+    return current && current->call->owner ? current : NULL;
+}
+
 gft_module guard_caller(void) {
     const module *owner = current_owner();
     return owner ? owner->handle : (gft_module){0};
 }
 
-// `entered` has only its call so far.
+// `entered` has only its call and its attempt so far.
 static bool run_in_frame(guard_frame *entered, void (*run)(void *context), void *context) {
     guard_frame *const outer = this_thread.innermost;
     const guard_timeout timeout = entered->call->timeout;
     entered->outer = outer;
-    entered->timeout = outer && outer->timeout > timeout ? outer->timeout : timeout;
+    const guard_timeout given = outer && outer->timeout > timeout ? outer->timeout : timeout;
+    entered->timeout = given;
     const uint32_t locks = os_locks_held;
     atomic_signal_fence(memory_order_seq_cst);
     this_thread.innermost = entered;
@@ -174,7 +223,10 @@ static bool run_in_frame(guard_frame *entered, void (*run)(void *context), void 
         if (this_thread.is_main) {
             after_main_fault();
         }
-        fault_report(entered->call, fault, os_locks_held != locks);
+        publish_caller();
+        guard_call call = *entered->call;
+        call.timeout = given;
+        fault_report(&(caught_fault){&call, entered->attempt, fault, os_locks_held != locks});
         guard_reset_watchdog();
     }
     this_thread.innermost = outer;
@@ -189,6 +241,49 @@ bool guard_run(const guard_call *call, void (*run)(void *context), void *context
     const bool ok = run_in_frame(&entered, run, context);
     profile_leave(span);
     return ok;
+}
+
+static uint64_t key_of_attempt(const char *file, uint64_t fingerprint, const module *owner) {
+    return gft_hash_add(gft_hash_add(gft_hash_text(file), fingerprint), owner->code->identity.hash) |
+           1;
+}
+
+// Tells the supervisor of the attempt. False if it has faulted in an earlier process.
+static bool begin_attempt(file_attempt *attempt, const module *owner) {
+    const uint64_t fingerprint = os_file_fingerprint(attempt->file);
+    attempt->key = key_of_attempt(attempt->file, fingerprint, owner);
+    if (handover_is_refused(attempt->key, earlier_refusals)) {
+        return gft_fail(attempt->error,
+                        "the module \"%s\" has faulted on this version of the file, which is not "
+                        "tried again until it changes",
+                        owner->name.text);
+    }
+    handover_thread->attempt = 0;
+    (void)snprintf(handover_thread->file.text, sizeof handover_thread->file.text, "%s",
+                   attempt->file);
+    handover_thread->file_fingerprint = fingerprint;
+    handover_thread->attempt = attempt->key;
+    return true;
+}
+
+bool guard_attempt(const char *file, void (*run)(void *context), void *context, gft_error *error) {
+    const guard_call call = guard_current();
+    const file_attempt *outer = this_thread.innermost ? this_thread.innermost->attempt : NULL;
+    file_attempt attempt = {file, 0, error};
+    if (!file && outer) {
+        attempt = (file_attempt){outer->file, outer->key, error};
+    }
+    const bool is_told = file && handover_thread && call.owner;
+    if (is_told && !begin_attempt(&attempt, call.owner)) {
+        return false;
+    }
+    gft_error cause = {"it faulted"};
+    attempt.error = &cause;
+    const bool ok = run_in_frame(&(guard_frame){.call = &call, .attempt = &attempt}, run, context);
+    if (is_told) {
+        handover_thread->attempt = 0;
+    }
+    return ok || gft_fail(error, "%s", cause.message);
 }
 
 typedef struct series {

@@ -11,6 +11,7 @@ typedef struct guard_frame {
     const guard_call *volatile call;
     guard_timeout timeout; // the call's own, or its caller's if that is longer
     volatile uint32_t ticks;
+    const file_attempt *attempt; // if the call is one
 } guard_frame;
 
 // What `gft_main` points to.
@@ -25,11 +26,15 @@ void guard_enter_thread(void);
 void guard_leave_thread(void);
 // 0 turns the watchdog off.
 void guard_set_watchdog(float seconds);
+// The seconds that were set. Any thread.
+float guard_watchdog(void);
 // Sets the module that counts as the caller outside every guarded call.
 void guard_set_host(module *m);
 
 // Calls `run` on behalf of `call->owner`. False if it crashed or the watchdog stopped it.
 bool guard_run(const guard_call *call, void (*run)(void *context), void *context);
+// Implements gft_host->attempt.
+bool guard_attempt(const char *file, void (*run)(void *context), void *context, gft_error *error);
 // For many short calls on the main thread, which share one guard and are not profiled. `run` calls
 // guard_hand_over before each. Returns NULL, or the call whose fault has ended the series.
 const guard_call *guard_run_series(void (*run)(guard_frame *frame));
@@ -48,6 +53,8 @@ static inline bool guard_hand_over(guard_frame *frame, const guard_call *call) {
 gft_module guard_caller(void);
 // The innermost call on this thread. Outside any, its owner is the host, which may be NULL.
 guard_call guard_current(void);
+// The innermost call of a thread that has been halted, or NULL if it is in no module's.
+const guard_frame *guard_frame_of(const handed_thread *thread);
 // Tells the watchdog that this thread is waiting for another, not looping.
 void guard_reset_watchdog(void);
 // Implements gft_registry->stop_runaway.

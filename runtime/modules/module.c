@@ -1,6 +1,8 @@
 // The module records. They sit in a fixed array, so that any thread may look one up with no lock.
 #include "modules/module.h"
 
+#include "install/paths.h"
+
 #include <stdlib.h>
 
 typedef struct slot {
@@ -28,6 +30,10 @@ module *module_create(gft_name path, module_build *code, gft_error *error) {
     m->name = name;
     m->path = path;
     m->code = m->planned = code;
+    m->record = handover_module(name.text);
+    if (m->record) {
+        m->record->is_built_in = module_is_built_in(m);
+    }
     slots[index].name = name.text;
     slots[index].record = m;
     module_renew_handle(m);
@@ -69,6 +75,10 @@ bool module_is_game(const module *m) {
 
 bool module_decides_world(const module *m) {
     return module_is_game(m) || m->participant.type;
+}
+
+bool module_is_built_in(const module *m) {
+    return !m->path.text || gft_path_below(gft_name_text(install_paths()->modules), m->path.text);
 }
 
 module *module_first_faulted(void) {

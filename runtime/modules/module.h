@@ -19,6 +19,7 @@ typedef struct module {
     module_build *waiting;        // a newer build that has not been swapped in, or NULL
     module_build *planned;        // `code`, except while a change is being checked
     const void *planned_settings; // of `planned`, in place of what the set gives; or NULL
+    handed_module *record; // what the supervisor knows of it, or NULL
     void *state;
     void *settings;
     gft_participant participant; // its `type` is NULL if the last `attach` registered none
@@ -55,6 +56,9 @@ const char *module_name_of(gft_module handle);
 bool module_is_game(const module *m);
 // Whether it is part of the game, or is machinery that keeps something of the game's.
 bool module_decides_world(const module *m);
+
+// Whether its library is one of Graft's own.
+bool module_is_built_in(const module *m);
 
 // The first of the modules that has faulted and has not been dealt with, or NULL.
 module *module_first_faulted(void);

@@ -2,6 +2,7 @@
 #include "modules/status.h"
 
 #include "base/progress.h"
+#include "modules/succession.h"
 #include "modules/tables.h"
 #include "news/news.h"
 
@@ -23,6 +24,9 @@ static void report(module *m, gft_module_event event, const char *reason, uintpt
         m->reloads++;
         m->reloaded_in = progress_frames();
         m->rejection = (gft_name){0};
+        succession_note_swap(m);
+    } else if (event == GFT_MODULE_ROLLED_BACK) {
+        succession_note_rollback(m);
     } else if (event == GFT_MODULE_WAITING || event == GFT_MODULE_REJECTED) {
         m->rejection = why;
     } else if (event == GFT_MODULE_FAULTED) {

@@ -3,6 +3,7 @@
 
 #include "base/progress.h"
 #include "base/repeats.h"
+#include "handover/handover.h"
 #include "news/problems.h"
 #include "platform/files.h"
 #include "platform/threads.h"
@@ -44,6 +45,7 @@ static const news_kind kinds[] = {
 
 static FILE *news_file;
 static gft_lock news_lock;
+static uint32_t earlier_lines; // of the supervisor's `said_of_content`, from earlier processes
 static atomic_bool build_failed;
 static _Atomic uint32_t of_run_count;
 
@@ -70,6 +72,29 @@ static bool is_of_run(gft_news_code code) {
     return code != GFT_NEWS_OTHER && code != GFT_NEWS_WORLD_RESTORED;
 }
 
+// It is the same in every process.
+static uint64_t hash_of(const gft_news *news) {
+    return gft_hash_add(gft_hash_text(gft_name_text(news->event)),
+                        gft_hash_text(gft_name_text(news->name)));
+}
+
+// What the modules announce as they start, and which files fail, comes again in each new process.
+static bool is_in_file_already(gft_news_code code, const gft_news *news) {
+    const bool is_failure = code == GFT_NEWS_RESOURCE_FAILED;
+    if (!handover || !(is_failure || (!is_of_run(code) && !handover->has_resumed))) {
+        return false;
+    }
+    said_lines *said = &handover->said_of_content;
+    const uint64_t hash = hash_of(news);
+    for (uint32_t i = 0; !handover->has_resumed && i < earlier_lines && i < HANDOVER_LINES; i++) {
+        if (said->hashes[i] == hash && repeats_kind() == FRAME_LIVE) {
+            return true;
+        }
+    }
+    said->hashes[said->count++ % HANDOVER_LINES] = hash;
+    return false;
+}
+
 // What the game and its content give rise to comes again when a frame is run again.
 static bool is_repeat(gft_news_code code, const gft_news *news) {
     const bool of_content = code == GFT_NEWS_RESOURCE_RELOADED || code == GFT_NEWS_RESOURCE_FAILED;
@@ -78,7 +103,7 @@ static bool is_repeat(gft_news_code code, const gft_news *news) {
         return false;
     }
     return kind == FRAME_RERUN || kind == FRAME_LOOPED ||
-           !repeats_is_new(gft_hash_add(gft_name_key(news->event), gft_name_key(news->name)));
+           !repeats_is_new(hash_of(news));
 }
 
 static void publish(gft_news_code code, news_kind kind, const char *name, const char *reason) {
@@ -99,7 +124,7 @@ static void publish(gft_news_code code, news_kind kind, const char *name, const 
     }
     of_run_count += is_of_run(code);
     trace_mark(kind.event, name, 0);
-    if (news_file) {
+    if (news_file && !is_in_file_already(code, &news)) {
         write_news(&news);
     }
 }
@@ -150,7 +175,10 @@ bool news_build_failed(void) {
 
 bool news_open(const char *events_file, gft_error *error) {
     gft_error cause;
-    news_file = events_file ? os_create_file(events_file, &cause) : NULL;
+    earlier_lines = handover ? handover->said_of_content.count : 0;
+    news_file = !events_file             ? NULL
+                : handover_is_resuming() ? os_continue_file(events_file, UINT64_MAX, &cause)
+                                         : os_create_file(events_file, &cause);
     return news_file || !events_file ||
            gft_fail(error, "cannot write %s: %s", events_file, cause.message);
 }

@@ -47,6 +47,9 @@ FILE *os_open_file(const char *path, uint64_t *size, gft_error *error);
 FILE *os_create_file(const char *path, gft_error *error);
 // Cuts a file that has been flushed to `size` bytes, and goes on writing there. False for a pipe.
 bool os_truncate_file(FILE *stream, uint64_t size);
+// For output that an earlier process has begun. What lies past `keep` bytes in a regular file is
+// cut off, and writing goes on at the end.
+FILE *os_continue_file(const char *path, uint64_t keep, gft_error *error);
 // Waits until what has been flushed is on the disk.
 bool os_sync_file(FILE *stream);
 

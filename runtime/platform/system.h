@@ -14,6 +14,17 @@ bool os_commit_pages(void *pages, size_t size, bool huge);
 void os_decommit_pages(void *pages, size_t size);
 void os_unmap_pages(void *pages, size_t size);
 
+// In bytes. What cannot be found is 0.
+typedef struct os_memory_use {
+    uint64_t used;      // by this process, without the files that it has mapped
+    uint64_t allowed;   // to it, by a limit that the system does not enforce
+    uint64_t available; // on the machine, without swapping
+    uint64_t total;
+} os_memory_use;
+
+// It takes no memory from the heap.
+os_memory_use os_measure_memory(void);
+
 uint64_t os_now(void);
 // A signal may cut it short.
 void os_sleep(uint64_t nanoseconds);

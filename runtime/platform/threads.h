@@ -41,6 +41,8 @@ void os_unlock_read(gft_rwlock *lock);
 void os_lock_write(gft_rwlock *lock);
 void os_unlock_write(gft_rwlock *lock);
 void os_wait(os_condition *condition, gft_lock *lock);
+// As os_wait, but for no longer than this.
+void os_wait_at_most(os_condition *condition, gft_lock *lock, uint32_t milliseconds);
 void os_wake_all(os_condition *condition);
 
 // NULL if the system has no more threads to give.

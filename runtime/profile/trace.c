@@ -2,6 +2,7 @@
 // measured.
 #include "profile/trace.h"
 
+#include "handover/handover.h"
 #include "platform/files.h"
 #include "platform/system.h"
 #include "platform/threads.h"
@@ -174,17 +175,29 @@ void trace_frame(uint64_t number, uint64_t began, uint64_t ended) {
         (void)fputs(closing, trace.file);
         trace.seekable = fseek(trace.file, 1 - (long)sizeof closing, SEEK_CUR) == 0;
     }
+    if (handover) { // the next process goes on from here
+        (void)fflush(trace.file);
+        handover->trace_size = trace.seekable ? (uint64_t)ftell(trace.file) : UINT64_MAX;
+    }
 }
 
 bool trace_open(const char *path, gft_error *error) {
     gft_error cause;
-    trace.file = os_create_file(path, &cause);
+    const bool goes_on = handover && handover->trace_size;
+    trace.file = goes_on ? os_continue_file(path, handover->trace_size, &cause)
+                         : os_create_file(path, &cause);
     if (!trace.file) {
         return gft_fail(error, "cannot write %s: %s", path, cause.message);
     }
     trace.path = gft_names->intern(path);
     trace.seekable = !os_is_standard_stream(path) && fseek(trace.file, 0, SEEK_CUR) == 0;
-    trace.began = os_now();
+    trace.began = goes_on ? handover->trace_began : os_now();
+    if (handover) {
+        handover->trace_began = trace.began;
+    }
+    if (goes_on) {
+        return true;
+    }
     (void)fputs("{\"displayTimeUnit\":\"ms\",\"traceEvents\":[\n{\"ph\":\"M\",\"pid\":1,\"tid\":1,"
                 "\"name\":\"process_name\",\"args\":{\"name\":\"graft\"}}",
                 trace.file);

@@ -3,6 +3,7 @@
 
 #include "capture/snapshots.h"
 #include "modules/guard.h"
+#include "modules/state.h"
 #include "modules/status.h"
 #include "modules/tables.h"
 #include "modules/wiring.h"
@@ -124,7 +125,7 @@ static void free_owned_data(module *m, bool run_goes_on) {
     m->runnable = false;
     m->faulted = false;
     registry_drop(m->handle);
-    value_delete(m->code->state_type, m->state);
+    state_delete(m->code->state_type, m->state);
     m->state = NULL;
     migration_forget_pointers();
     if (!parking_holds(m->name)) {
@@ -149,7 +150,7 @@ void lifecycle_stop(module *m, bool run_goes_on) {
 
 static bool initialize(module *m, gft_error *error) {
     warn_of_statics(m, NULL);
-    m->state = m->code->state_type ? value_new(m->code->state_type) : NULL;
+    m->state = m->code->state_type ? state_new(m->code->state_type) : NULL;
     if (m->code->state_type && !m->state) {
         return gft_fail(error, "out of memory");
     }

@@ -3,6 +3,7 @@
 
 #include "modules/guard.h"
 #include "modules/status.h"
+#include "modules/succession.h"
 #include "modules/tables.h"
 #include "modules/wiring.h"
 #include "news/news.h"
@@ -95,7 +96,7 @@ static void adopt_plan(set_plan *plan, bool announce) {
             m->settings = plan->settings.items[i];
             plan->settings.items[i] = NULL;
             // New settings may be what a module that failed to start was lacking.
-            m->broken = m->broken && m->initialized;
+            m->broken = m->broken && (m->initialized || succession_keeps_suspended(m));
         }
         if (!module_list_has(&modules, m)) {
             tables_publish(m);

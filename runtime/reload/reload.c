@@ -37,7 +37,7 @@ void reload_offer(module *m) {
     if (m->code->desc.not_reloadable) {
         reject(
             m,
-            "the module is declared not_reloadable, so the change takes effect with the next run");
+            "the module is declared not_reloadable, so the change takes effect with the next run, or when `graft reset --process` moves the game into a new process");
         return;
     }
     gft_error error;

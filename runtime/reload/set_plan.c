@@ -1,6 +1,7 @@
 // Loads what a set adds to the run, and checks that the whole would work.
 #include "reload/set_plan.h"
 
+#include "modules/succession.h"
 #include "modules/wiring.h"
 #include "sets/catalog.h"
 #include "sets/search.h"
@@ -18,8 +19,7 @@ static void await_library(const set_plan_request *request, const set_entry *entr
 
 static module *load_module(const set_entry *entry, gft_name path, gft_error *error) {
     gft_error cause;
-    module_build *code = build_load(path.text, entry->name.text, &cause);
-    module *m = code ? module_create(path, code, &cause) : NULL;
+    module *m = succession_load(path, entry->name, &cause);
     if (!m) {
         gft_fail(error, "the module \"%s\" cannot be loaded from %s: %s", entry->name.text,
                  path.text, cause.message);
@@ -36,7 +36,8 @@ static bool add_entry(set_plan *plan, const set_plan_request *request, const set
     }
     module *m = module_named(&modules, entry->name);
     if (!m) {
-        const gft_name path = find_library(request->set, entry, error);
+        const gft_name found = find_library(request->set, entry, error);
+        const gft_name path = found.text ? found : succession_former_path(entry->name);
         m = path.text ? load_module(entry, path, error) : NULL;
     }
     if (!m) {

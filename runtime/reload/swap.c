@@ -2,8 +2,10 @@
 // well, everything old is kept, and going back is the same exchange once more.
 #include "reload/swap.h"
 
+#include "modules/state.h"
 #include "modules/tables.h"
 #include "profile/profile.h"
+#include "reload/foreign.h"
 #include "reload/lifecycle.h"
 #include "reload/warnings.h"
 #include "services/registry.h"
@@ -74,7 +76,7 @@ static bool migrate_state(const swap *s, swapped_module *entry) {
         entry->state = m->state;
         return true;
     }
-    entry->state = to ? value_new(to) : NULL;
+    entry->state = to ? state_new(to) : NULL;
     return ((entry->state || !to) &&
             migration_of_state(m->name, to, entry->state, m->code->state_type, m->state)) ||
            out_of_memory(s);
@@ -169,6 +171,7 @@ static void report(const swap *s) {
             log_edit(m, m->code->state_type, old->state_type);
             warn_of_statics(m, old);
             warn_of_stale_pointers(m, old);
+            foreign_advise(m);
         }
         if (m->initialized && old->state_type && !m->code->state_type) {
             gft_log_info("%s: dropped %s", m->name.text, old->state_type->name);
@@ -196,7 +199,7 @@ static void finish(swap *s, bool succeeded) {
         value_delete(discarded->settings_type, entry->settings);
         build_bind(discarded->desc.settings.bound, NULL);
         if (entry->state != entry->m->state) {
-            value_delete(discarded->state_type, entry->state);
+            state_delete(discarded->state_type, entry->state);
             build_bind(discarded->desc.state.bound, NULL);
         }
     }

@@ -1,4 +1,5 @@
 // Decides whether planned builds may be swapped in.
+#include "reload/foreign.h"
 #include "reload/swap.h"
 #include "sets/active.h"
 #include "sets/settings.h"
@@ -47,7 +48,8 @@ static bool check_module(module *m, wiring_problem *problem) {
     }
     if (m->state && to->state_type &&
         (!edits_check(to->state_type, from->state_type, NULL, &problem->error) ||
-         !edits_check_pointers(&to->types, &from->types, &problem->error))) {
+         !edits_check_pointers(&to->types, &from->types, &problem->error) ||
+         !foreign_check_layouts(m, &problem->error))) {
         return false;
     }
     void *settings = NULL;

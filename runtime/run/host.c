@@ -42,6 +42,9 @@ static const char *package_folder(void) {
 static const char *run_folder(void) {
     os_lock(&folder_lock);
     os_run_folder_renew(&private_folder);
+    if (handover && strcmp(handover->folder.text, private_folder.text) != 0) {
+        handover->folder = private_folder;
+    }
     os_unlock(&folder_lock);
     return private_folder.text;
 }
@@ -82,9 +85,37 @@ static void reload(gft_module handle) {
     }
 }
 
+static handed_module *record_of_caller(void) {
+    const module *caller = guard_current().owner;
+    return caller ? caller->record : NULL;
+}
+
+static bool leave_note(const void *note, size_t size) {
+    return handover_leave_note(record_of_caller(), note, size);
+}
+
+static bool read_note(void *note, size_t size) {
+    return handover_read_note(record_of_caller(), note, size);
+}
+
+static bool open_folder(gft_error *error) {
+    if (!handover) {
+        return os_run_folder_open(&private_folder, error);
+    }
+    private_folder = handover->folder;
+    os_run_folder_adopt(&private_folder);
+    return true;
+}
+
 bool host_open(const gft_options *given, const char *events_file, gft_error *error) {
     options = *given;
-    return news_open(events_file, error) && os_run_folder_open(&private_folder, error);
+    return news_open(events_file, error) && open_folder(error);
+}
+
+void host_close(void) {
+    if (!handover) {
+        os_run_folder_close();
+    }
 }
 
 void host_count_frames_from(uint64_t first) {
@@ -114,4 +145,7 @@ const gft_host_api *gft_host = &(const gft_host_api){
     .problem_count = problems_count,
     .problem_at = problems_at,
     .dismiss_problem = problems_dismiss,
+    .attempt = guard_attempt,
+    .leave_note = leave_note,
+    .read_note = read_note,
 };

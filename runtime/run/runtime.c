@@ -12,7 +12,6 @@
 #include "modules/guard.h"
 #include "modules/tables.h"
 #include "news/news.h"
-#include "platform/run_folder.h"
 #include "platform/system.h"
 #include "profile/profile.h"
 #include "reload/manager.h"
@@ -27,6 +26,7 @@
 #include "services/jobs.h"
 #include "services/journal.h"
 #include "services/registry.h"
+#include "supervisor/supervised.h"
 #include "timeline/evidence.h"
 #include "timeline/timeline.h"
 #include "types/completion.h"
@@ -44,7 +44,8 @@ struct gft_runtime {
 
 static gft_runtime the_runtime;
 
-static bool close_all(void) {
+static bool close_all(bool failed_to_start) {
+    supervised_begin_close(failed_to_start);
     timeline_close();
     manager_close();
     snapshots_close();
@@ -52,6 +53,7 @@ static bool close_all(void) {
     const bool failed = progress_failed();
     reset_close();
     jobs_close();
+    supervised_end_close();
     journal_close();
     const bool traced = profile_close();
     watch_close();
@@ -63,7 +65,7 @@ static bool close_all(void) {
     completions_close();
     types_close();
     names_close();
-    os_run_folder_close();
+    host_close();
     guard_close();
     if (the_runtime.handles_signals) {
         os_on_interrupt(NULL);
@@ -100,6 +102,7 @@ static bool open_all(const gft_runtime_desc *desc, runtime_set_writer write_set,
     options.development = (options.development || !options.no_watch) && !options.shipped;
     alloc_check_frees(options.development);
     const bool has_timeline = desc->timeline && !options.no_watch;
+    supervised_open(&options);
     if (!tables_open(error) || !reserve_outputs(desc, error) ||
         !profile_open(desc->trace_file, error) ||
         !journal_open(desc->record_file, desc->replay_file, has_timeline, &options, error) ||
@@ -127,6 +130,10 @@ static bool open_all(const gft_runtime_desc *desc, runtime_set_writer write_set,
     host_count_frames_from(progress_frames());
     timeline_open(has_timeline);
     remote_open();
+    if (!supervised_start(error)) {
+        return false;
+    }
+    remote_answer_earlier();
     return true;
 }
 
@@ -139,7 +146,7 @@ gft_runtime *runtime_create(const gft_runtime_desc *desc, runtime_set_writer wri
 
     the_runtime = (gft_runtime){.exists = true, .handles_signals = desc->quit_on_signal};
     if (!open_all(desc, write_set, error)) {
-        close_all();
+        close_all(true);
         return NULL;
     }
     return &the_runtime;
@@ -166,11 +173,11 @@ bool gft_runtime_step(gft_runtime *runtime) {
     manager_follow(changed);
     remote_follow(changed);
     reset_apply();
-    timeline_run_frame();
-    timeline_recover();
+    supervised_run_frame();
     profile_end_frame();
-    if (!runtime->has_started) {
-        runtime->has_started = true;
+    bool *has_started = handover ? &handover->has_started : &runtime->has_started;
+    if (!*has_started) {
+        *has_started = true;
         news_report(GFT_NEWS_RUNTIME_STARTED, gft_host->set_file(), NULL);
     }
     return !is_over();
@@ -185,7 +192,7 @@ bool gft_runtime_reserve_output(gft_runtime *runtime, gft_output_kind kind, cons
 bool gft_runtime_destroy(gft_runtime *runtime) {
     GFT_ASSERT(runtime->exists);
     const bool whole = manager_all_running();
-    return close_all() && whole;
+    return close_all(false) && whole;
 }
 
 void gft_runtime_request_quit(void) {

@@ -119,7 +119,9 @@ bool background_finished(gft_job handle) {
 void background_wait(gft_job handle) {
     os_lock(&background.lock);
     while (!try_to_run(handle) && gft_table_has(&background.jobs, handle)) {
+        handover_set_waiting(true);
         os_wait(&background.changed, &background.lock);
+        handover_set_waiting(false);
     }
     os_unlock(&background.lock);
 }
@@ -151,9 +153,17 @@ bool background_busy(const module *owner) {
     return !gft_is_null(any_job_of(owner));
 }
 
+static void set_draining(bool draining) {
+    if (handover) {
+        handover->awaits_jobs = draining;
+    }
+}
+
 void background_drain(const module *owner) {
     for (gft_job handle = any_job_of(owner); !gft_is_null(handle); handle = any_job_of(owner)) {
+        set_draining(true);
         background_wait(handle);
+        set_draining(false);
     }
 }
 

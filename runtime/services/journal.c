@@ -229,9 +229,8 @@ void journal_start(const char *set) {
 
 bool journal_end_start(gft_error *error) {
     const gft_bytes prologue = {tape_from(0).data, (size_t)journal_tell().offset};
-    return (!journal.for_history || add_to(&journal.prologue, prologue) ||
-            gft_fail(error, "out of memory")) &&
-           tape_create_file(error);
+    return !journal.for_history || add_to(&journal.prologue, prologue) ||
+           gft_fail(error, "out of memory");
 }
 
 void journal_close(void) {

@@ -14,8 +14,7 @@ bool journal_open(const char *record, const char *replay, bool for_history, gft_
                   gft_error *error);
 // Call this when the set is known, and before any module starts. `set` is its name, or NULL.
 void journal_start(const char *set);
-// Call this when the modules have started. It creates a recording's file only then, so that an
-// earlier recording which they have read, or a start that fails, leaves that file as it was.
+// Call this when the modules have started.
 bool journal_end_start(gft_error *error);
 void journal_close(void);
 

@@ -50,6 +50,13 @@ static void write_to_file(gft_bytes lines) {
     }
 }
 
+bool tape_continue_file(uint64_t size, gft_error *error) {
+    gft_error cause;
+    tape.stream = tape.is_recording ? os_continue_file(tape.path.text, size, &cause) : NULL;
+    return tape.stream || !tape.is_recording ||
+           gft_fail(error, "cannot write %s: %s", tape.path.text, cause.message);
+}
+
 bool tape_create_file(gft_error *error) {
     if (!tape.is_recording) {
         return true;

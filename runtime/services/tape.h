@@ -11,8 +11,11 @@ typedef void (*tape_mirror_fn)(uint64_t offset, gft_bytes bytes);
 
 // Has the text written to this file too, from when tape_create_file is called.
 void tape_record_to(const char *path);
-// Creates that file, if there is to be one, with the text so far.
+// Creates that file, if there is to be one, with the text so far. It comes after the modules' start,
+// so that an earlier recording which they have read, or a start that fails, leaves it as it was.
 bool tape_create_file(gft_error *error);
+// Instead, goes on with the file of an earlier process of the run, from this offset.
+bool tape_continue_file(uint64_t size, gft_error *error);
 // Whether the text goes to a file, or will.
 bool tape_is_recording(void);
 // Logs the cause, which follows the file's name, and writes no more to the file.

@@ -117,6 +117,7 @@ bool history_add_keyframe(keyframe added) {
 }
 
 void history_drop_keyframes_after(uint64_t place) {
+    handover_drop_keyframes_after(place);
     while (keyframes.count > 1 && gft_array_last(&keyframes).place > place) {
         free_keyframe(gft_array_pop(&keyframes));
     }

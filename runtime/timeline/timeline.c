@@ -352,27 +352,32 @@ void timeline_open(bool keeps_history) {
     }
 }
 
-bool timeline_resume(const timeline_handover *handover) {
+bool timeline_resume(const timeline_handover *given) {
     if (gft_journal->file_mode() != GFT_JOURNAL_REPLAYING &&
-        !tape_adopt(handover->journal.offset, handover->lines)) {
+        !tape_adopt(given->journal.offset, given->lines)) {
         gft_log_error("out of memory for the journal");
         return false;
     }
     history_clear();
-    if (!rerun_restore(handover->keyframe, eras_newest(), handover->journal) ||
+    eras_follow();
+    if (!rerun_restore(given->keyframe, eras_newest(), given->journal) ||
         !recorder_take_keyframe()) {
         return false;
     }
-    timeline.wait_end = handover->end;
-    if (!handover->suspect) {
+    timeline.wait_end = given->end;
+    if (!given->suspect) {
         after_recovery(recovery_catch_up(&timeline.wait_end));
         return true;
     }
-    if (recovery_catch_up_to(handover->end - (handover->end > clock_time.frame),
-                             &timeline.wait_end)) {
-        lifecycle_suspend(handover->suspect);
+    if (!recovery_catch_up_to(given->stop, &timeline.wait_end)) {
+        after_recovery(false);
+    } else if (reload_roll_back(given->suspect, SWAP_FOR_EDIT)) {
+        eras_follow();
+        end_wait();
+    } else {
+        lifecycle_suspend(given->suspect);
+        after_recovery(false);
     }
-    after_recovery(false);
     return true;
 }
 

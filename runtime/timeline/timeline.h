@@ -23,11 +23,12 @@ typedef struct timeline_handover {
     journal_position journal; // of the frame after the keyframe
     gft_bytes lines;          // the journal's text from there on, unless a file is being replayed
     uint64_t end;             // the place after the last frame that had begun
-    module *suspect;          // if not NULL, that frame is not run until this module's next build
+    module *suspect;          // if not NULL, its build does not run the frames from `stop` on
+    uint64_t stop;
 } timeline_handover;
 
 // Lays the keyframe over the game that `init` has made, and runs the frames after it again. Call it
 // after timeline_open. False, with an error in the log, if the keyframe cannot be restored.
-bool timeline_resume(const timeline_handover *handover);
+bool timeline_resume(const timeline_handover *given);
 
 #endif

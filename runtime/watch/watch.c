@@ -49,17 +49,17 @@ static struct {
 } watcher;
 
 // Four hashes side by side, since each step of one has to wait for the last.
-static uint64_t content_of(const gft_file *file) {
+uint64_t watch_hash_content(gft_bytes content) {
     uint64_t lanes[5] = {0};
     uint64_t words[4];
     size_t done = 0;
-    for (; file->size - done >= sizeof words; done += sizeof words) {
-        memcpy(words, file->data + done, sizeof words);
+    for (; content.size - done >= sizeof words; done += sizeof words) {
+        memcpy(words, content.data + done, sizeof words);
         for (size_t i = 0; i < GFT_COUNT(words); i++) {
             lanes[i] = gft_hash_add(lanes[i], words[i]);
         }
     }
-    lanes[4] = gft_hash_bytes(file->data + done, file->size - done);
+    lanes[4] = gft_hash_bytes(content.data + done, content.size - done);
     return gft_hash_bytes(lanes, sizeof lanes) | 1;
 }
 
@@ -67,7 +67,7 @@ static file_state read_state(const char *path) {
     file_state now = {.status = os_file_status(path)};
     gft_file file;
     if (now.status.kind == GFT_ENTRY_FILE && os_read_file(path, (gft_allocator){0}, &file, NULL)) {
-        now.content = content_of(&file);
+        now.content = watch_hash_content(gft_file_bytes(file));
         gft_file_free(&file);
     }
     return now;
@@ -254,7 +254,7 @@ static bool read_file(const char *path, gft_allocator allocator, gft_file *out, 
     if (ok) {
         outputs_note_input(path);
     }
-    current.content = ok && file ? content_of(out) : 0;
+    current.content = ok && file ? watch_hash_content(gft_file_bytes(*out)) : 0;
 
     os_lock(&watcher.lock);
     file = gft_map_get(&watcher.files, gft_name_key(name));
@@ -267,6 +267,27 @@ static bool read_file(const char *path, gft_allocator allocator, gft_file *out, 
     }
     os_unlock(&watcher.lock);
     return ok;
+}
+
+static bool is_source(const watched *file) {
+    static const char *const endings[] = {".c", ".h", ".cc", ".cpp", ".cxx", ".hpp"};
+    bool found = file->in_tree;
+    for (size_t i = 0; i < GFT_COUNT(endings); i++) {
+        found = found || gft_path_ends_with(file->path.text, endings[i]);
+    }
+    return found;
+}
+
+bool watch_has_unseen_source_edit(void) {
+    bool edited = false;
+    os_lock(&watcher.lock);
+    for (uint32_t slot = 0; !edited && slot < watcher.files.capacity; slot++) {
+        const watched *file = &watcher.files.items[slot];
+        edited = gft_map_used(&watcher.files, slot) && is_source(file) &&
+                 os_file_status(file->path.text).stamp != file->seen.status.stamp;
+    }
+    os_unlock(&watcher.lock);
+    return edited;
 }
 
 void watch_file(const char *path) {

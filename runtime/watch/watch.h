@@ -11,6 +11,10 @@
 const name_list *watch_poll(void);
 // Watches a file that there is no need to read.
 void watch_file(const char *path);
+// The hash by which the watcher tells contents apart. It is never 0. Any thread.
+uint64_t watch_hash_content(gft_bytes content);
+// Whether a watched source file has been saved since the last watch_poll. Any thread.
+bool watch_has_unseen_source_edit(void);
 void watch_close(void);
 
 #endif

@@ -31,6 +31,24 @@ function(_graft_optimise target language)
     endif()
 endfunction()
 
+# An index outside its array would spoil the fields beside it in silence. A trap needs no library,
+# and the runtime reports it with its line. A project with sanitizers of its own keeps their reports.
+function(_graft_check_bounds target language)
+    get_target_property(own ${target} COMPILE_OPTIONS)
+    if("${CMAKE_${language}_FLAGS} ${CMAKE_${language}_FLAGS_DEBUG} ${own}" MATCHES "sanitize"
+       OR CMAKE_${language}_COMPILER_FRONTEND_VARIANT STREQUAL "MSVC")
+        return()
+    elseif(CMAKE_${language}_COMPILER_ID STREQUAL "Clang")
+        set(options -fsanitize=array-bounds -fsanitize-trap=array-bounds)
+    elseif(CMAKE_${language}_COMPILER_ID STREQUAL "GNU")
+        set(options -fsanitize=bounds -fsanitize-undefined-trap-on-error)
+    else()
+        return()
+    endif()
+    target_compile_options(${target} BEFORE PRIVATE
+        "$<$<AND:$<CONFIG:Debug>,$<COMPILE_LANGUAGE:${language}>>:${options}>")
+endfunction()
+
 # Whether a source in this language includes the whole SDK, and all share the target's flags.
 function(_graft_can_precompile target language result)
     set(${result} FALSE PARENT_SCOPE)
@@ -129,6 +147,7 @@ function(_graft_set_up_development target)
             _graft_optimise(${target} ${language})
             set(CMAKE_${language}_FLAGS_DEBUG "${CMAKE_${language}_FLAGS_DEBUG}" PARENT_SCOPE)
         endif()
+        _graft_check_bounds(${target} ${language})
         _graft_can_precompile(${target} ${language} can_precompile)
         if(can_precompile AND NOT own_headers AND type STREQUAL "DEBUG"
            AND NOT CMAKE_CONFIGURATION_TYPES)

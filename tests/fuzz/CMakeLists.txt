@@ -4,6 +4,7 @@ if(NOT TARGET graft_civetweb)
 endif()
 file(GLOB sources CONFIGURE_DEPENDS *.c)
 add_executable(graft_fuzz EXCLUDE_FROM_ALL ${sources}
+    ${PROJECT_SOURCE_DIR}/runtime/platform/dwarf.c
     ${PROJECT_SOURCE_DIR}/runtime/platform/posix/elf.c
     ${PROJECT_SOURCE_DIR}/modules/tools/http/access.c)
 set_target_properties(graft_fuzz PROPERTIES OUTPUT_NAME graft-fuzz

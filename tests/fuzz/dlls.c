@@ -4,6 +4,7 @@
 #define os_library_variables dll_variables
 #define os_library_data dll_data
 #define os_library_exports dll_exports
+#define os_library_layout_of dll_layout_of
 #define os_library_needs dll_needs
 #include "platform/windows/pe.c" // NOLINT(bugprone-suspicious-include)
 
@@ -16,6 +17,7 @@ void fuzz_dll(gft_bytes input) {
     if (dll_check(input, NULL)) {
         dll_variables(input, fuzz_touch_variable, NULL);
         dll_exports(input, fuzz_touch_name, NULL);
+        (void)dll_layout_of(input, "gft_module_desc");
         const size_t debug_path = pe_debug_path_offset(input);
         fuzz_touch_name(debug_path ? (const char *)input.data + debug_path : "", NULL);
     }

@@ -68,5 +68,6 @@ void fuzz_library(gft_bytes input) {
         os_library_variables(input, fuzz_touch_variable, NULL);
         os_library_exports(input, fuzz_touch_name, NULL);
         os_library_needs(input, fuzz_touch_name, NULL);
+        (void)os_library_layout_of(input, "gft_module_desc");
     }
 }

@@ -46,6 +46,10 @@ int machine_wait(int child);
 void machine_interrupt(int child);
 void machine_terminate(int child);
 void machine_kill(int child);
+// Kills a process that one of the children has started.
+void machine_kill_stranger(int id);
+// Waits until such a process has ended.
+void machine_await_stranger(int id);
 
 // These change a library's image: into one for another processor, and into one whose linker has
 // sized the file and has yet to write a part of it. False past the last such part.

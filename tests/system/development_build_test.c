@@ -85,7 +85,7 @@ static const char *const main_file =
     "// A comment,\n/* and\n   another. */\n\n#include <graft/graft.h>\n"
     "#if defined(__clang__) && !defined(GFT_PRECOMPILED_BY_CLANG)\n"
     "#error the precompiled header is not used\n#endif\n#include <graft/graft.h>\n"
-    "GFT_STATE(Game, game, (int, zero), (gft_vec3, place), (foreign(int), nothing));\n"
+    "GFT_STATE(Game, game, (int, zero), (fixed(int, 2), pair), (gft_vec3, place), (foreign(int), nothing));\n"
     "static void update(void) { /* mistake */ }\n"
     "GFT_MODULE(game, state(game), update);\n";
 
@@ -115,6 +115,7 @@ static void check_compiler(const char *language, const char *compiler) {
     assert_int_equal(count_of(log, "\n! "), compiler[0] == 'g');
     assert_recovers(&game, file, "*game->nothing = 1;", "null pointer dereference");
     assert_recovers(&game, file, "while (!game->zero) {}", "endless loop");
+    assert_recovers(&game, file, "game->pair[game->zero + 2] = 1;", "index outside its array");
     if (is_c) { // where _GNU_SOURCE is not always defined
         sandbox_write("game/src/game.c",
                       "#define _GNU_SOURCE\n#include <graft/graft.h>\n"

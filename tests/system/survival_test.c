@@ -77,16 +77,28 @@ TEST(the_exit_status_tells_whether_a_fault_was_recovered) {
     write_game("abort()");
     process_await(&child, "module.rolled_back");
     process_succeeded(process_stop(&child));
-    assert_int_equal(run(GRAFT, "run", ".", "--frames", "3").status, 1);
+    child = launch(GRAFT, "run", ".", "--frames", "3");
+    assert_int_equal(process_stop(&child).status, 1);
     assert_int_equal(run(GRAFT, "run", ".", "--no-watch").status, 1);
 }
 
-TEST(a_fault_with_a_lock_held_ends_the_run_instead_of_hanging_it) {
-    write_game("gft_platform->lock(gft_platform->create_lock()); abort()");
-    const outcome result = run(GRAFT, "run", ".");
+// With a supervisor, a new process then waits for the next build.
+static void assert_needs_new_process(const char *without_supervisor, const char *with) {
+    const outcome result = run(GRAFT, "run", ".", "--threads", "2", "--no-watch");
     assert_int_equal(result.status, 1);
-    assert_contains(result.err, "game.c:4");
-    assert_contains(result.err, "It held a lock");
+    assert_contains(result.err, without_supervisor);
+    process child = launch(GRAFT, "run", ".", "--threads", "2");
+    assert_contains(sandbox_read(child.err_path), "game.c:4");
+    assert_contains(sandbox_read(child.err_path), with);
+    write_game("");
+    process_await(&child, "module.reloaded");
+    process_succeeded(process_stop(&child));
+}
+
+TEST(a_fault_with_a_lock_held_ends_the_process_instead_of_hanging_it) {
+    write_game("gft_platform->lock(gft_platform->create_lock()); abort()");
+    assert_contains(run(GRAFT, "run", ".", "--no-watch").err, "game.c:4");
+    assert_needs_new_process("It held a lock", "It held a lock");
 }
 
 TEST(a_runaway_recursion_that_logs_is_survived) {
@@ -99,21 +111,19 @@ TEST(a_runaway_recursion_that_logs_is_survived) {
     process_succeeded(process_stop(&child));
 }
 
-TEST(a_double_free_that_locks_the_heap_ends_the_run_instead_of_hanging_it) {
+TEST(a_double_free_that_locks_the_heap_ends_the_process_instead_of_hanging_it) {
 #ifdef __SANITIZE_ADDRESS__
     skip(); // the sanitizer has its own heap, and ends the process itself
 #endif
     write_game(
         "char *volatile a = malloc(5000), *volatile b = malloc(5000); free(a); free(a); free(b)");
-    const outcome result = run(GRAFT, "run", ".", "--threads", "2");
-    assert_int_equal(result.status, 1);
-    assert_contains(result.err, "heap locked");
+    assert_needs_new_process("heap locked", "double free");
 }
 
 // Each frame stops the process in the middle of `update`, for longer than the watchdog's limit.
 TEST(the_watchdog_ignores_time_in_which_the_process_was_stopped) {
     write_game("int raise(int); raise(19); for (volatile int i = 0; i < 5000000; i++) {}");
-    process child = process_start((const char *const[]){GRAFT, "run", ".", "--frames", "1", NULL});
+    process child = process_start((const char *const[]){GRAFT, "run", ".", "--frames", "1", "--quiet", NULL});
     int status = 0;
     REQUIRE(waitpid(child.id, &status, WUNTRACED) == child.id && WIFSTOPPED(status));
     run_ok("sleep", "0.6"); // the pause is the input here, not a wait for something
@@ -124,11 +134,13 @@ TEST(the_watchdog_ignores_time_in_which_the_process_was_stopped) {
 TEST(the_watchdog_stays_quiet_under_a_debugger) {
     write_game("const clock_t end = clock() + CLOCKS_PER_SEC * 7 / 10; while (clock() < end) { for "
                "(volatile int i = 0; i < 99999; i++) {} }");
-    assert_contains(run(GRAFT, "run", ".", "--frames", "1").err, "endless loop");
+    process child = launch(GRAFT, "run", ".", "--frames", "1");
+    assert_contains(process_stop(&child).err, "endless loop");
     const outcome debugged = run_ok("env", "ASAN_OPTIONS=detect_leaks=0", "gdb", "-nx", "-batch",
                                     "-ex", "run", "--args", GRAFT, "run", ".", "--frames", "1");
     assert_contains(debugged.out, "exited normally");
     assert_lacks(debugged.err, "endless loop");
+    assert_lacks(debugged.err, "the game runs in process");
 }
 
 TEST(a_breakpoint_binds_in_the_new_code) {
@@ -151,9 +163,9 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(two_runs_of_one_game_keep_apart_and_leave_nothing_behind),
         WITH_PROCESSES(the_exit_status_tells_whether_a_fault_was_recovered),
-        WITH_PROCESSES(a_fault_with_a_lock_held_ends_the_run_instead_of_hanging_it),
+        WITH_PROCESSES(a_fault_with_a_lock_held_ends_the_process_instead_of_hanging_it),
         WITH_PROCESSES(a_runaway_recursion_that_logs_is_survived),
-        WITH_PROCESSES(a_double_free_that_locks_the_heap_ends_the_run_instead_of_hanging_it),
+        WITH_PROCESSES(a_double_free_that_locks_the_heap_ends_the_process_instead_of_hanging_it),
         WITH_PROCESSES(the_watchdog_ignores_time_in_which_the_process_was_stopped),
         WITH_PROCESSES(the_watchdog_stays_quiet_under_a_debugger),
         WITH_PROCESSES(a_breakpoint_binds_in_the_new_code),

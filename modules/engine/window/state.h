@@ -22,6 +22,7 @@ GFT_STATE(window_state, window,
     (fixed(window_pad, GFT_MAX_PADS), pads),
     (bool, has_pads), // SDL's gamepad subsystem has been started
     (bool, relative),
+    (fixed(int, 4), bounds), // x, y, width and height, when it was last an ordinary window
     // The settings as they were last applied, so that a reload does not undo the game's own choice.
     (bool, fullscreen_setting),
     (gft_name, title_setting));
@@ -45,6 +46,13 @@ gft_vec2 window_to_picture(gft_vec2 units);
 gft_vec2 window_from_picture(gft_vec2 pixels);
 float window_density(void);
 gft_viewport window_viewport(void);
+
+// placement.c
+
+// Creates the window, or after a move into a new process the one that the game had. NULL on failure.
+SDL_Window *window_create(int width, int height, uint32_t flags);
+// Keeps the window's place, size and mode for the next process.
+void window_note_placement(void);
 
 // text.c
 

@@ -70,8 +70,8 @@ static bool open_window(const gft_options *options, gft_error *error) {
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0); // the renderer brings its own
-    window->handle = SDL_CreateWindow(
-        settings->title, SDL_WINDOWPOS_CENTERED, SDL_WINDOWPOS_CENTERED, (int)width, (int)height,
+    window->handle = window_create(
+        (int)width, (int)height,
         SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
             (options->headless && !has_offscreen_driver() ? SDL_WINDOW_HIDDEN : 0));
     window->context = window->handle ? SDL_GL_CreateContext(window->handle) : NULL;
@@ -84,6 +84,7 @@ static bool open_window(const gft_options *options, gft_error *error) {
     SDL_GL_LoadLibrary(NULL); // a reference of our own, which outlasts the window's
     SDL_StopTextInput();      // SDL starts with it on
     window_measure();
+    window_note_placement();
     return true;
 }
 
@@ -178,6 +179,7 @@ static void poll_events(void) {
         SDL_PumpEvents(); // or the desktop takes the window for hung
     }
     window_measure();
+    window_note_placement();
 }
 
 static void present(void) {

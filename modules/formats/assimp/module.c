@@ -53,10 +53,36 @@ static bool end_last_line(gft_load *load, gft_bytes *bytes) {
     return true;
 }
 
-static bool decode(gft_load *load) {
+typedef struct import {
+    gft_bytes bytes;
+    const char *format;
+    const struct aiScene *scene;
+} import;
+
+static void run_import(void *context) {
     const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate |
                            aiProcess_SortByPType | aiProcess_GenNormals | aiProcess_GlobalScale |
                            aiProcess_JoinIdenticalVertices | aiProcess_PreTransformVertices;
+    import *job = context;
+    job->scene = aiImportFileFromMemory((const char *)job->bytes.data, (unsigned)job->bytes.size,
+                                        steps, job->format);
+}
+
+// assimp asserts on some damaged files. The attempt is within the lock, so that is released even so.
+static const struct aiScene *import_scene(gft_load *load, gft_bytes bytes) {
+    import job = {bytes, format_of(load), NULL};
+    gft_error fault;
+    gft_platform->lock(importer->lock);
+    if (!gft_host->attempt(NULL, run_import, &job, &fault)) {
+        gft_fail(&load->error, "assimp cannot read it; export it again: %s", fault.message);
+    } else if (!job.scene) {
+        gft_fail(&load->error, "assimp cannot read it (%s); export it again", aiGetErrorString());
+    }
+    gft_platform->unlock(importer->lock);
+    return job.scene;
+}
+
+static bool decode(gft_load *load) {
     gft_bytes bytes = load->bytes;
     if (begins_with(bytes, "\xef\xbb\xbf")) {
         bytes = (gft_bytes){bytes.data + 3, bytes.size - 3};
@@ -68,13 +94,7 @@ static bool decode(gft_load *load) {
         !end_last_line(load, &bytes)) {
         return false;
     }
-    gft_platform->lock(importer->lock);
-    const struct aiScene *scene = aiImportFileFromMemory(
-        (const char *)bytes.data, (unsigned)bytes.size, steps, format_of(load));
-    if (!scene) {
-        gft_fail(&load->error, "assimp cannot read it (%s); export it again", aiGetErrorString());
-    }
-    gft_platform->unlock(importer->lock);
+    const struct aiScene *scene = import_scene(load, bytes);
     const bool converted = scene && assimp_convert(load, scene);
     aiReleaseImport(scene);
     return converted;

@@ -34,6 +34,11 @@ static void release_folder(void) {
     builder->claim = NULL;
 }
 
+// Tells the next process which sources the libraries are built from; 0 is none that are known.
+static bool note_built(uint64_t fingerprint) {
+    return gft_host->leave_note(&fingerprint, sizeof fingerprint);
+}
+
 // Two runs of one game take turns, since their builds would write the same files.
 static void begin_build(bool wait) {
     builder->claim = gft_platform->claim_folder(builder->folder.text, wait);
@@ -49,6 +54,7 @@ static void begin_build(bool wait) {
     builder->output.count = 0;
     builder->wanted = false;
     builder->started = gft_platform->now();
+    builder->fingerprint = note_built(0) ? builder_fingerprint_sources() : 0;
     start_step();
 }
 
@@ -70,6 +76,7 @@ static void end_build(int status) {
         gft_log_info("built in %.2f s", (double)(builder->ended - builder->started) / 1e9);
         gft_host->report(GFT_NEWS_BUILD_SUCCEEDED, gft_host->set_file(), NULL);
         set_errors("");
+        note_built(builder->fingerprint);
     }
 }
 
@@ -178,14 +185,19 @@ static void shutdown(void) {
 }
 
 // As a tool, it starts before the other modules are looked for; so they are loaded freshly built.
+// A game that has moved into a new process has its builds, and does not wait for another.
 static void init(void) {
     gft_path folder;
+    uint64_t built = 0;
     builder->folder =
         gft_names->intern(gft_path_join(&folder, gft_host->set_file(), "..") ? folder.text : "");
     if (!builder->folder.text) {
         gft_module_fail("out of memory");
     } else if (!apply_settings()) {
         shutdown();
+    } else if (gft_host->read_note(&built, sizeof built)) {
+        builder->wanted = built != builder_fingerprint_sources();
+        note_built(built);
     } else {
         gft_log_info("building %s", builder->folder.text);
         begin_build(true);

@@ -26,12 +26,16 @@ GFT_STATE(builder_state, builder,
     (uint64_t, started),
     (uint64_t, ended),
     (uint64_t, settings_hash), // of what the last build was made with
+    (uint64_t, fingerprint),   // of the sources when it began; 0 in a run with no supervisor
     (array(uint8_t), output),
     (text(4096), errors), // of the last build, if it failed
     (bool, errors_shown));
 
 // Starts the next step of a build: CMake's configure step if that is due, or the build itself.
 gft_process *builder_start_step(gft_error *error);
+
+// A number that changes when a watched source does, and is the same in every process. Never 0.
+uint64_t builder_fingerprint_sources(void);
 
 // Filters a build's output in place, leaving only the compiler's messages.
 void builder_filter_output(char *output);

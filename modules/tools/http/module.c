@@ -91,18 +91,36 @@ static void send_answers(void) {
     http_send_answers(http->server);
 }
 
+// What lets an open page go on with the game's next process.
+typedef struct address_note {
+    uint16_t port_asked;
+    uint16_t port;
+    char token[HTTP_LONGEST_TOKEN + 1];
+} address_note;
+
 static void init(void) {
     gft_error error;
+    address_note note = {0};
+    const char *kept = gft_host->read_note(&note, sizeof note) ? note.token : NULL;
     http->port_asked = settings->port;
-    http->server = http_start(settings->port, &error);
+    if (kept && note.port_asked == settings->port) {
+        http->server = http_start(note.port, kept, &error);
+    }
+    if (!http->server) {
+        http->server = http_start(settings->port, kept, &error);
+    }
     if (!http->server) {
         gft_module_fail("%s", error.message);
+        return;
     }
+    note = (address_note){settings->port, (uint16_t)http->server->port, ""};
+    (void)snprintf(note.token, sizeof note.token, "%s", http->server->token);
+    gft_host->leave_note(&note, sizeof note);
 }
 
 static void attach(void) {
     if (settings->port != http->port_asked) {
-        gft_log_warning("a change to the port takes effect with the next run");
+        gft_log_warning("a change to the port takes effect with the next run, or with `graft reset --process`");
     }
     gft_frame->hook(GFT_PHASE_RELOAD, "serve", serve);
     gft_frame->bracket(GFT_PHASE_RESET, "send", NULL, send_answers);

@@ -21,8 +21,8 @@ static bool generate_token(http_server *server) {
 }
 
 // The token must fit in a header, so it has no spaces or control characters.
-static bool choose_token(http_server *server, gft_error *error) {
-    const char *given = getenv("GRAFT_TOKEN");
+static bool choose_token(http_server *server, const char *token, gft_error *error) {
+    const char *given = token ? token : getenv("GRAFT_TOKEN");
     if (!given || !given[0]) {
         return generate_token(server) ||
                gft_fail(error, "the system has no random bytes for a token");
@@ -99,7 +99,7 @@ static bool start_listening(http_server *server, uint32_t port, gft_error *error
     return true;
 }
 
-http_server *http_start(uint32_t port, gft_error *error) {
+http_server *http_start(uint32_t port, const char *token, gft_error *error) {
     http_server *server = gft_new((gft_allocator){0}, http_server, 1);
     if (!server) {
         gft_fail(error, "out of memory");
@@ -108,7 +108,7 @@ http_server *http_start(uint32_t port, gft_error *error) {
     server->lock = gft_platform->create_lock();
     server->changed = gft_platform->create_condition();
     if (((server->lock && server->changed) || gft_fail(error, "out of memory")) &&
-        choose_token(server, error) && start_listening(server, port, error)) {
+        choose_token(server, token, error) && start_listening(server, port, error)) {
         return server;
     }
     free_server(server);

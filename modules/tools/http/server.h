@@ -40,7 +40,8 @@ typedef struct http_server {
 // server.c. Main thread.
 
 // With 0, the system chooses the port. NULL on failure.
-http_server *http_start(uint32_t port, gft_error *error);
+// With NULL for `token`, that is GRAFT_TOKEN or else a random one.
+http_server *http_start(uint32_t port, const char *token, gft_error *error);
 void http_stop(http_server *server);
 
 // exchanges.c

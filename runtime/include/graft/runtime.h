@@ -58,6 +58,13 @@ typedef struct gft_runtime_desc {
 } gft_runtime_desc;
 GFT_DESCRIPTOR(gft_runtime_desc, library);
 
+// Makes this process the supervisor of the run that `desc` describes. Call it before
+// gft_runtime_create, while the process has one thread. It returns false in a child process, which
+// is to run the game and is replaced if it dies or hangs; on Windows, that child has come here from
+// `main`. It also returns false, with no child, if the run has no timeline or is being debugged.
+// It returns true in the supervisor when the run is over, with the status to exit with.
+GFT_RUNTIME_API bool gft_runtime_supervise(const gft_runtime_desc *desc, int *status);
+
 // Creates the runtime, loads the set's modules and starts them. The calling thread becomes the main
 // thread. Free the result with gft_runtime_destroy. NULL if a runtime exists already or the set
 // cannot start; modules that had started are then stopped again.
@@ -85,6 +92,10 @@ GFT_RUNTIME_API void gft_runtime_request_quit(void);
 // needs no runtime of its own. False if no such run is found, it refuses, or it does not answer in
 // 10 seconds.
 GFT_RUNTIME_API bool gft_runtime_send_reset(int process_id, const char *module, gft_error *error);
+
+// Asks a supervised run in another process to move its world into a new process with the newest
+// builds, and waits until it has. It finds the run and fails as gft_runtime_send_reset does.
+GFT_RUNTIME_API bool gft_runtime_send_move(int process_id, gft_error *error);
 
 // Writes `path` as seen from the working directory to `out`. It needs no runtime, so it serves to
 // make the arguments of one. False if the result is too long. Any thread.

@@ -1,4 +1,5 @@
 // Reads an ELF image without loading it: whether it is whole, what it needs, and its variables.
+#include "platform/dwarf.h"
 #include "platform/image.h"
 #include "platform/library.h"
 
@@ -142,6 +143,28 @@ void os_library_data(gft_bytes image, os_section_fn visit, const void *context) 
             visit((gft_bytes){image.data + item.sh_offset, item.sh_size}, context);
         }
     }
+}
+
+// Empty if there is none, or it is compressed.
+static gft_bytes section_named(gft_bytes image, const char *name) {
+    Elf64_Ehdr header;
+    image_read(image, 0, 0, &header, sizeof header);
+    const Elf64_Shdr names = section(image, &header, header.e_shstrndx);
+    for (uint32_t i = 1; i < header.e_shnum; i++) {
+        const Elf64_Shdr item = section(image, &header, i);
+        if (strcmp(string_at(image, names, item.sh_name), name) == 0 &&
+            !(item.sh_flags & SHF_COMPRESSED) && image_holds(image, item.sh_offset, item.sh_size)) {
+            return (gft_bytes){image.data + item.sh_offset, item.sh_size};
+        }
+    }
+    return (gft_bytes){0};
+}
+
+uint64_t os_library_layout_of(gft_bytes image, const char *type_name) {
+    const dwarf_sections sections = {
+        section_named(image, ".debug_info"), section_named(image, ".debug_abbrev"),
+        section_named(image, ".debug_str"), section_named(image, ".debug_str_offsets")};
+    return dwarf_layout_of(&sections, type_name);
 }
 
 // The name that entry `index` of a section has, or NULL if it is of no interest.

@@ -1,15 +1,17 @@
 // Crashes as signals, endless loops by a timer on each thread's processor time, and siglongjmp.
 #include "platform/fault.h"
 
+#include "platform/posix/imports.h"
 #include "platform/system.h"
 #include "platform/threads.h"
 
 #include <errno.h>
 #include <execinfo.h>
-#include <fcntl.h>
 #include <malloc.h>
+#include <pthread.h>
 #include <setjmp.h>
 #include <signal.h>
+#include <stdatomic.h>
 #include <stdlib.h>
 #include <time.h>
 #include <ucontext.h>
@@ -17,6 +19,7 @@
 
 // Debuggers pass this signal on without stopping.
 enum { TICK_SIGNAL = SIGVTALRM, HANDLER_STACK_BYTES = 256 << 10, NEAR_BYTES = 64 << 10 };
+enum { HALT_PATIENCE_MILLISECONDS = 1000 };
 
 #if defined(__x86_64__)
 #define PROGRAM_COUNTER(context) ((context)->uc_mcontext.gregs[REG_RIP])
@@ -42,6 +45,8 @@ static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP,
 static struct sigaction former_actions[GFT_COUNT(signals)];
 static os_fault_handlers handlers;
 static const char *volatile exit_message;
+static pid_t own_process; // a module's forked copy of it may exit as it likes
+static const os_fault *_Atomic halted;
 static OS_THREAD_LOCAL thread_state self;
 
 // Records the calls that led to `counter`, or to here if it is 0.
@@ -81,6 +86,7 @@ static os_fault describe_bad_access(uintptr_t address, ucontext_t *context) {
     if (address == (uintptr_t)PROGRAM_COUNTER(context)) {
         undo_call(context);
         return (os_fault){.cause = "call through a bad function pointer",
+                          .kind = OS_FAULT_ACCESS,
                           .has_address = true,
                           .address = address};
     }
@@ -89,6 +95,7 @@ static os_fault describe_bad_access(uintptr_t address, ucontext_t *context) {
     }
     return (os_fault){.cause = address < NEAR_BYTES ? "null pointer dereference"
                                                     : "invalid memory access",
+                      .kind = OS_FAULT_ACCESS,
                       .has_address = true,
                       .address = address};
 }
@@ -97,14 +104,14 @@ static os_fault describe(const siginfo_t *info, ucontext_t *context) {
     switch (info->si_signo) {
     case SIGSEGV:
     case SIGBUS:
-        return info->si_code == SI_KERNEL ? (os_fault){.cause = "invalid memory access"}
+        return info->si_code == SI_KERNEL ? (os_fault){.cause = "invalid memory access", .kind = OS_FAULT_ACCESS}
                                           : describe_bad_access((uintptr_t)info->si_addr, context);
     case SIGFPE:
         return (os_fault){.cause = "division by zero"};
     case SIGABRT:
-        return (os_fault){.cause = "abort"};
+        return (os_fault){.cause = "abort", .kind = OS_FAULT_ABORT};
     default:
-        return (os_fault){.cause = "illegal instruction or trap"};
+        return (os_fault){.cause = "illegal instruction or trap, as for an index outside its array"};
     }
 }
 
@@ -164,8 +171,90 @@ static void on_tick(int number, siginfo_t *info, void *context) {
     errno = saved_errno;
 }
 
+static void on_halt(int number, siginfo_t *info, void *context) {
+    (void)number, (void)info;
+    self.fault = (os_fault){0};
+    self.innermost = NULL;
+    trace((uintptr_t)PROGRAM_COUNTER((ucontext_t *)context));
+    halted = &self.fault;
+    for (;;) {
+        pause();
+    }
+}
+
+os_fault os_halt_thread(const os_watched_thread *thread) {
+    const struct sigaction action = {.sa_sigaction = on_halt, .sa_flags = SA_SIGINFO | SA_ONSTACK};
+    sigaction(SIGURG, &action, NULL);
+    tgkill(getpid(), (pid_t)thread->id, SIGURG);
+    for (int waited = 0; !halted && waited < HALT_PATIENCE_MILLISECONDS; waited++) {
+        os_sleep(OS_MILLISECOND);
+    }
+    const os_fault *found = halted;
+    return found ? *found : (os_fault){0};
+}
+
+// `caller` is the address to which the call would return.
+static void announce_exit(const char *cause, const void *caller) {
+    if (handlers.on_exit && getpid() == own_process) {
+        self.fault = (os_fault){.cause = cause};
+        trace((uintptr_t)caller);
+        self.fault.frames[0]--;
+        self.tracing = false;
+        handlers.on_exit(&self.fault);
+    }
+}
+
+static void on_exit_elsewhere(void) {
+    announce_exit("call of `exit`", __builtin_return_address(0));
+}
+
+static _Noreturn void watched_exit(int status) {
+    announce_exit("call of `exit`", __builtin_return_address(0));
+    exit(status);
+}
+
+static _Noreturn void watched_sudden_exit(int status) {
+    announce_exit("call of `_Exit`", __builtin_return_address(0));
+    _exit(status);
+}
+
+static int counted_lock(pthread_mutex_t *mutex) {
+    const int failure = pthread_mutex_lock(mutex);
+    os_locks_held += !failure;
+    return failure;
+}
+
+static int counted_try_lock(pthread_mutex_t *mutex) {
+    const int failure = pthread_mutex_trylock(mutex);
+    os_locks_held += !failure;
+    return failure;
+}
+
+static int counted_unlock(pthread_mutex_t *mutex) {
+    const int failure = pthread_mutex_unlock(mutex);
+    os_locks_held -= !failure;
+    return failure;
+}
+
+// A handler from `atexit` alone would come after those of other libraries, and never for `_Exit`.
+void os_faults_watch_library(const os_library *library) {
+    if (handlers.on_exit) {
+        redirect_import(library, "exit", (gft_function)watched_exit);
+        redirect_import(library, "_Exit", (gft_function)watched_sudden_exit);
+        redirect_import(library, "_exit", (gft_function)watched_sudden_exit);
+        redirect_import(library, "pthread_mutex_lock", (gft_function)counted_lock);
+        redirect_import(library, "pthread_mutex_trylock", (gft_function)counted_try_lock);
+        redirect_import(library, "pthread_mutex_unlock", (gft_function)counted_unlock);
+    }
+}
+
 void os_faults_start(const os_fault_handlers *wanted) {
     handlers = *wanted;
+    own_process = getpid();
+    if (handlers.on_exit) {
+        (void)atexit(on_exit_elsewhere);
+        (void)at_quick_exit(on_exit_elsewhere);
+    }
     void *frame = NULL;
     backtrace(&frame, 1); // its first call loads a library, which a handler must not do
     for (size_t i = 0; i < GFT_COUNT(signals); i++) {
@@ -178,6 +267,7 @@ void os_faults_start(const os_fault_handlers *wanted) {
 }
 
 void os_faults_stop(void) {
+    handlers.on_exit = NULL;
     for (size_t i = 0; i < GFT_COUNT(signals); i++) {
         sigaction(signals[i], &former_actions[i], NULL);
     }
@@ -229,17 +319,8 @@ void os_unwind(const char *cause) {
     trace_and_jump(0);
 }
 
-bool os_is_debugged(void) {
-    char status[1024] = "";
-    const int descriptor = open("/proc/self/status", O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0) {
-        return false;
-    }
-    const ssize_t size = read(descriptor, status, sizeof status - 1);
-    close(descriptor);
-    const char *const key = "TracerPid:\t";
-    const char *line = size > 0 ? strstr(status, key) : NULL;
-    return line && line[strlen(key)] != '0';
+void os_exit_at_once(void) {
+    _exit(1);
 }
 
 void os_die(const char *message) {

@@ -304,6 +304,23 @@ bool os_truncate_file(FILE *stream, uint64_t size) {
            fseeko(stream, (off_t)size, SEEK_SET) == 0;
 }
 
+FILE *os_continue_file(const char *path, uint64_t keep, gft_error *error) {
+    const os_status status = os_file_status(path);
+    if (status.kind != GFT_ENTRY_FILE || os_is_standard_stream(path)) {
+        return os_create_file(path, error);
+    }
+    const off_t end = (off_t)(keep < status.size ? keep : status.size);
+    FILE *stream = fopen(path, "r+be");
+    if (stream && ftruncate(fileno(stream), end) == 0 && fseeko(stream, end, SEEK_SET) == 0) {
+        return stream;
+    }
+    fail_with_errno(error);
+    if (stream) {
+        (void)fclose(stream);
+    }
+    return NULL;
+}
+
 bool os_sync_file(FILE *stream) {
     return fsync(fileno(stream)) == 0;
 }

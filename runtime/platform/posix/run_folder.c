@@ -20,6 +20,7 @@ typedef struct run_search {
 
 static gft_path own_path;
 static int own_descriptor = -1;
+static pid_t own_process; // that has made the folder
 
 static const char *temporary_folder(void) {
     const char *folder = getenv("TMPDIR");
@@ -98,12 +99,26 @@ bool os_run_folder_open(gft_path *out, gft_error *error) {
         }
         if (lock_folder()) {
             *out = own_path;
+            own_process = getpid();
             return true;
         }
     }
     return gft_fail(error,
                     "cannot make a private folder in %s: %s; set TMPDIR to a writable folder",
                     temporary_folder(), strerror(errno));
+}
+
+// Only a folder that nobody holds gets locked, so a killed supervisor's is free at once.
+void os_run_folder_adopt(const gft_path *path) {
+    own_path = *path;
+    if (own_process == getpid() && is_in_place()) {
+        return;
+    }
+    if (own_descriptor >= 0) {
+        close(own_descriptor);
+    }
+    own_descriptor = open_folder(own_path.text);
+    (void)flock(own_descriptor, LOCK_EX | LOCK_NB);
 }
 
 void os_run_folder_renew(gft_path *path) {

@@ -1,6 +1,8 @@
 // Threads on POSIX. Its static initialisers are all zero in glibc and musl.
 #include "platform/threads.h"
 
+#include "platform/system.h"
+
 #include <pthread.h>
 #include <sched.h>
 #include <stdlib.h>
@@ -32,6 +34,16 @@ void os_unlock(gft_lock *lock) {
 void os_wait(os_condition *condition, gft_lock *lock) {
     // NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions): the callers loop
     pthread_cond_wait((pthread_cond_t *)condition, (pthread_mutex_t *)lock);
+}
+
+void os_wait_at_most(os_condition *condition, gft_lock *lock, uint32_t milliseconds) {
+    struct timespec end;
+    clock_gettime(CLOCK_REALTIME, &end);
+    const uint64_t nanoseconds = (uint64_t)end.tv_nsec + milliseconds * OS_MILLISECOND;
+    end.tv_sec += (time_t)(nanoseconds / OS_SECOND);
+    end.tv_nsec = (long)(nanoseconds % OS_SECOND);
+    // NOLINTNEXTLINE(bugprone-spuriously-wake-up-functions): the callers loop
+    pthread_cond_timedwait((pthread_cond_t *)condition, (pthread_mutex_t *)lock, &end);
 }
 
 void os_wake_all(os_condition *condition) {

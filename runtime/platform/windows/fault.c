@@ -76,11 +76,13 @@ static os_fault describe_bad_access(const EXCEPTION_RECORD *record, CONTEXT *reg
         registers->Rip = *(const DWORD64 *)registers->Rsp - 1;
         registers->Rsp += sizeof(DWORD64);
         return (os_fault){.cause = "call through a bad function pointer",
+                          .kind = OS_FAULT_ACCESS,
                           .has_address = true,
                           .address = address};
     }
     return (os_fault){.cause = address < NEAR_BYTES ? "null pointer dereference"
                                                     : "invalid memory access",
+                      .kind = OS_FAULT_ACCESS,
                       .has_address = address != UINTPTR_MAX,
                       .address = address};
 }
@@ -99,7 +101,7 @@ static os_fault describe(const EXCEPTION_RECORD *record, CONTEXT *registers) {
     case EXCEPTION_ILLEGAL_INSTRUCTION:
     case EXCEPTION_PRIV_INSTRUCTION:
     case EXCEPTION_BREAKPOINT:
-        return (os_fault){.cause = "illegal instruction or trap"};
+        return (os_fault){.cause = "illegal instruction or trap, as for an index outside its array"};
     default:
         return (os_fault){0};
     }
@@ -162,8 +164,40 @@ static void on_abort(int number) {
     unwind_from_here("abort");
 }
 
+os_fault os_halt_thread(const os_watched_thread *thread) {
+    guarded_thread stranger = {.stack_size = UINTPTR_MAX};
+    CONTEXT registers = {.ContextFlags = CONTEXT_FULL};
+    HANDLE handle = OpenThread(THREAD_SUSPEND_RESUME | THREAD_GET_CONTEXT, FALSE, (DWORD)thread->id);
+    if (handle && SuspendThread(handle) != (DWORD)-1 && GetThreadContext(handle, &registers)) {
+        trace(&stranger, &registers);
+    }
+    if (handle) {
+        CloseHandle(handle);
+    }
+    return stranger.fault;
+}
+
+// A DLL's handlers run when it is detached, on the thread that ends the process, however it does.
+static void on_detach(void) {
+    if (handlers.on_exit) {
+        guarded_thread stranger = {.fault = {.cause = "call of `exit`"}};
+        CONTEXT registers;
+        RtlCaptureContext(&registers);
+        os_own_stack(&stranger.stack_begin, &stranger.stack_size);
+        trace(&stranger, &registers);
+        handlers.on_exit(&stranger.fault);
+    }
+}
+
+void os_faults_watch_library(const os_library *library) {
+    (void)library;
+}
+
 void os_faults_start(const os_fault_handlers *wanted) {
     handlers = *wanted;
+    if (handlers.on_exit) {
+        (void)atexit(on_detach);
+    }
     self_slot = self_slot == TLS_OUT_OF_INDEXES ? TlsAlloc() : self_slot;
     first_handler = AddVectoredExceptionHandler(TRUE, on_first_chance);
     former_filter = SetUnhandledExceptionFilter(on_last_chance);
@@ -172,6 +206,7 @@ void os_faults_start(const os_fault_handlers *wanted) {
 }
 
 void os_faults_stop(void) {
+    handlers.on_exit = NULL;
     watchdog_stop();
     (void)signal(SIGABRT, former_abort);
     SetUnhandledExceptionFilter(former_filter);
@@ -229,6 +264,11 @@ bool os_is_debugged(void) {
     return IsDebuggerPresent();
 }
 
+void os_exit_at_once(void) {
+    TerminateProcess(GetCurrentProcess(), 1);
+    abort();
+}
+
 // A game that was started by a click has nowhere to write to.
 void os_die(const char *message) {
     HANDLE errors = GetStdHandle(STD_ERROR_HANDLE);
@@ -239,8 +279,7 @@ void os_die(const char *message) {
                             wide, (int)GFT_COUNT(wide));
         MessageBoxW(NULL, wide, NULL, MB_ICONERROR | MB_SETFOREGROUND);
     }
-    TerminateProcess(GetCurrentProcess(), 1);
-    abort();
+    os_exit_at_once();
 }
 
 static DWORD WINAPI touch_heaps(void *unused) {

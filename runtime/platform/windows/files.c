@@ -181,6 +181,17 @@ bool os_truncate_file(FILE *stream, uint64_t size) {
            _fseeki64(stream, (long long)size, SEEK_SET) == 0;
 }
 
+FILE *os_continue_file(const char *path, uint64_t keep, gft_error *error) {
+    HANDLE file = open_file(path, GENERIC_WRITE, OPEN_ALWAYS, error);
+    uint64_t size = 0;
+    if (file && size_of_regular(file, &size, NULL)) {
+        const LARGE_INTEGER end = {.QuadPart = (int64_t)(keep < size ? keep : size)};
+        SetFilePointerEx(file, end, NULL, FILE_BEGIN);
+        SetEndOfFile(file);
+    }
+    return file ? stream_of(file, true, error) : NULL;
+}
+
 bool os_sync_file(FILE *stream) {
     return _commit(_fileno(stream)) == 0;
 }

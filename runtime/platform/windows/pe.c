@@ -1,6 +1,7 @@
 // Reads a DLL without loading it: whether it is whole, what it needs, and what variables it has.
 #include "platform/windows/pe.h"
 
+#include "platform/dwarf.h"
 #include "platform/image.h"
 #include "platform/library.h"
 #include "platform/windows/pe_format.h"
@@ -223,4 +224,30 @@ void os_library_data(gft_bytes image, os_section_fn visit, const void *context) 
             visit((gft_bytes){image.data + item.offset, item.size}, context);
         }
     }
+}
+
+// A name that is too long for a section's header is given there as "/" and a place among the
+// strings.
+static gft_bytes long_named_section(const pe_file *pe, const char *name) {
+    for (uint32_t i = 0; i < pe->header.section_count; i++) {
+        const pe_section item = section(pe, i);
+        const uint32_t size = item.size < item.loaded_size ? item.size : item.loaded_size;
+        uint64_t place = 0;
+        for (size_t c = 1; c < PE_SHORT_NAME && item.name[c]; c++) {
+            place = place * 10 + (uint8_t)(item.name[c] - '0');
+        }
+        if (item.name[0] == '/' && image_holds(pe->image, item.offset, size) &&
+            strcmp(image_text(pe->image, pe->string_table + place), name) == 0) {
+            return (gft_bytes){pe->image.data + item.offset, size};
+        }
+    }
+    return (gft_bytes){0};
+}
+
+uint64_t os_library_layout_of(gft_bytes image, const char *type_name) {
+    const pe_file pe = pe_open(image);
+    const dwarf_sections sections = {
+        long_named_section(&pe, ".debug_info"), long_named_section(&pe, ".debug_abbrev"),
+        long_named_section(&pe, ".debug_str"), long_named_section(&pe, ".debug_str_offsets")};
+    return dwarf_layout_of(&sections, type_name);
 }

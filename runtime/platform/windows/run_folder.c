@@ -89,6 +89,11 @@ bool os_run_folder_open(gft_path *out, gft_error *error) {
                     temporary.text, cause.message);
 }
 
+// The lock stays with the process that has made the folder.
+void os_run_folder_adopt(const gft_path *path) {
+    own_path = *path;
+}
+
 // The lock cannot be deleted, so the name is still this run's.
 void os_run_folder_renew(gft_path *path) {
     os_make_folder(path->text, NULL);

@@ -6,6 +6,7 @@
 #include <bcrypt.h>
 #include <fcntl.h>
 #include <io.h>
+#include <psapi.h>
 #include <shellapi.h>
 #include <stdatomic.h>
 #include <stdlib.h>
@@ -59,6 +60,17 @@ void os_unmap_pages(void *pages, size_t size) {
     if (pages && VirtualQuery(pages, &region, sizeof region)) {
         VirtualFree(region.AllocationBase, 0, MEM_RELEASE);
     }
+}
+
+os_memory_use os_measure_memory(void) {
+    PROCESS_MEMORY_COUNTERS own = {.cb = sizeof own};
+    MEMORYSTATUSEX machine = {.dwLength = sizeof machine};
+    K32GetProcessMemoryInfo(GetCurrentProcess(), &own, sizeof own);
+    GlobalMemoryStatusEx(&machine);
+    return (os_memory_use){.used = own.PagefileUsage,
+                           .allowed = UINT64_MAX,
+                           .available = machine.ullAvailPhys,
+                           .total = machine.ullTotalPhys};
 }
 
 uint64_t os_now(void) {

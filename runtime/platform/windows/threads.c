@@ -31,6 +31,10 @@ void os_wait(os_condition *condition, gft_lock *lock) {
     SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)lock, INFINITE, 0);
 }
 
+void os_wait_at_most(os_condition *condition, gft_lock *lock, uint32_t milliseconds) {
+    SleepConditionVariableSRW((CONDITION_VARIABLE *)condition, (SRWLOCK *)lock, milliseconds, 0);
+}
+
 void os_wake_all(os_condition *condition) {
     WakeAllConditionVariable((CONDITION_VARIABLE *)condition);
 }

@@ -26,6 +26,22 @@ static uint64_t processor_time(HANDLE thread) {
                : 0;
 }
 
+os_watched_thread os_watch_own_thread(void) {
+    return (os_watched_thread){.id = GetCurrentThreadId()};
+}
+
+// Windows lets no thread that is ready to run go without the processor for long.
+os_thread_activity os_activity_of(os_watched_thread *thread) {
+    const uint64_t before = thread->computed;
+    HANDLE handle = OpenThread(THREAD_QUERY_INFORMATION, FALSE, (DWORD)thread->id);
+    if (!handle) {
+        return OS_THREAD_RUNS;
+    }
+    thread->computed = processor_time(handle);
+    CloseHandle(handle);
+    return thread->computed == before ? OS_THREAD_IS_BLOCKED : OS_THREAD_RUNS;
+}
+
 static bool tick_is_due(guarded_thread *thread) {
     const uint64_t computed = processor_time(thread->handle);
     if (computed < thread->computed + (thread->ticks_fast ? 1 : TICK)) {

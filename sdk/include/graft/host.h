@@ -138,6 +138,9 @@ typedef enum gft_output_kind {
     GFT_OUTPUT_SAVE,
 } gft_output_kind;
 
+// The most bytes that gft_host->leave_note keeps for a module.
+enum { GFT_MAX_NOTE_BYTES = 1024 };
+
 // The run that a module is part of. Every module has `gft_host` without asking for it.
 GFT_INTERFACE(host, 1,
     // How the run was started. The pointer stays valid for the whole run. Any thread.
@@ -214,7 +217,22 @@ GFT_INTERFACE(host, 1,
     (bool, problem_at, (uint32_t index, gft_problem_info *problem)),
     // Removes the problem that has this code and name, if there is one, and publishes no news. It
     // is for a failure that has ceased to matter, such as of a file that nobody uses. Any thread.
-    (void, dismiss_problem, (gft_news_code code, const char *name)));
+    (void, dismiss_problem, (gft_news_code code, const char *name)),
+
+    // Calls `run` for the calling module, to work on a file that may be damaged, as the resource
+    // module calls loaders. In `graft run`, a fault in it counts against the file: the module goes
+    // on, unless its build is new, and later processes of the run refuse that version of the file.
+    // `file` is an absolute path, or NULL for the file of the enclosing attempt. False if `run`
+    // faulted or was refused. Any thread that is in one of the module's callbacks.
+    (bool, attempt, (const char *file, void (*run)(void *context), void *context,
+                     gft_error *error)),
+    // Keeps a copy of a few bytes for the calling module, in case the game moves into a new
+    // process. It replaces the module's earlier note. False if the run has no supervisor, or the
+    // note is larger than GFT_MAX_NOTE_BYTES. Main thread.
+    (bool, leave_note, (const void *note, size_t size)),
+    // Copies out the note that the calling module left in an earlier process of this run. False if
+    // there is none of this size, or the module has left another since. Main thread.
+    (bool, read_note, (void *note, size_t size)));
 
 // Whether the module is in the run, and is one of the game's own, as gft_module_info's `is_game`
 // says. Main thread.

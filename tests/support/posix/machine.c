@@ -154,6 +154,29 @@ void machine_kill(int child) {
     kill(child, SIGKILL);
 }
 
+void machine_kill_stranger(int id) {
+    REQUIRE(kill(id, SIGKILL) == 0);
+}
+
+// Where nothing reaps an orphan, it stays as a zombie.
+void machine_await_stranger(int id) {
+    char path[64];
+    (void)snprintf(path, sizeof path, "/proc/%d/stat", id);
+    for (int looks = 0;; looks++) {
+        char text[256] = "";
+        FILE *file = fopen(path, "r");
+        const bool runs = file && fgets(text, sizeof text, file) && !strstr(text, ") Z");
+        if (file) {
+            (void)fclose(file);
+        }
+        if (!runs) {
+            return;
+        }
+        REQUIRE(looks < 60000);
+        machine_nap(2);
+    }
+}
+
 void machine_make_foreign(uint8_t *image) {
     image[offsetof(Elf64_Ehdr, e_machine)] = EM_RISCV;
 }

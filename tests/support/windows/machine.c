@@ -248,6 +248,20 @@ void machine_kill(int child) {
     TerminateProcess(child_with(child)->hProcess, 128 + 9);
 }
 
+void machine_kill_stranger(int id) {
+    HANDLE process = OpenProcess(PROCESS_TERMINATE, FALSE, (DWORD)id);
+    REQUIRE(process && TerminateProcess(process, 128 + 9));
+    CloseHandle(process);
+}
+
+void machine_await_stranger(int id) {
+    HANDLE process = OpenProcess(SYNCHRONIZE, FALSE, (DWORD)id);
+    if (process) {
+        REQUIRE(WaitForSingleObject(process, 120000) == WAIT_OBJECT_0);
+        CloseHandle(process);
+    }
+}
+
 static IMAGE_NT_HEADERS64 *headers_of(uint8_t *image) {
     return (IMAGE_NT_HEADERS64 *)(image + ((const IMAGE_DOS_HEADER *)image)->e_lfanew);
 }

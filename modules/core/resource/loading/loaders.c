@@ -231,9 +231,32 @@ bool resource_is_of_other_build(const resource_entry *entry, resource_outcome ou
     return loader && outcome.loaded_by && outcome.loaded_by != loader->code;
 }
 
+typedef struct loader_call {
+    gft_load_fn function;
+    resource_call *call;
+} loader_call;
+
+static void attempt_function(void *context) {
+    const loader_call *made = context;
+    made->call->succeeded = made->function(made->call->load);
+}
+
+// What is embedded in a file has none of its own.
+static const char *file_of(gft_load *load) {
+    const resource_task *task = resource_task_of(load);
+    while (task->parent && !task->real_file.text) {
+        task = task->parent;
+    }
+    return task->real_file.text;
+}
+
 static void call_function(const gft_function *functions, void *context) {
     resource_call *call = context;
-    call->succeeded = ((gft_load_fn)functions[call->function])(call->load);
+    loader_call made = {(gft_load_fn)functions[call->function], call};
+    gft_error fault;
+    if (!gft_host->attempt(file_of(call->load), attempt_function, &made, &fault)) {
+        call->succeeded = gft_fail(&call->load->error, "the loader crashed: %s", fault.message);
+    }
     call->returned = true;
 }
 
