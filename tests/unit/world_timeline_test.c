@@ -27,6 +27,7 @@ static void compile_game(void) {
             place->position.x += mover->speed * dt;
         }
         GFT_SYSTEM(notice, write(Score, score), changed(Glow)) { score->noticed++; }
+        GFT_SYSTEM(fade, write(Mover, mover), phase(UPDATE)) { mover->speed *= 0.999f; }
         static void look(void) {
             const gft_query all = gft_ecs->query(&(gft_term)GFT_TERM(READ, gft_world_transform), 1);
             for (gft_block block = {0}; gft_ecs->next(all, &block);) {
@@ -75,6 +76,7 @@ static void compile_game(void) {
         static void attach(void) {
             gft_ecs->system(&move);
             gft_ecs->system(&notice);
+            gft_ecs->system(&fade);
             gft_frame->hook(GFT_PHASE_RELEASE, "late", late);
         }
         GFT_MODULE(nosy, uses(ecs), uses(scene), uses(collision), uses(frame), state(nosy), attach,
@@ -154,6 +156,30 @@ TEST(a_recording_that_begins_from_a_keyframe_gives_the_same_world_in_another_run
     assert_null(strstr(engine_log(), "error"));
 }
 
+TEST(a_frame_that_is_run_again_writes_no_save_and_no_dump) {
+    compile("writer", sandbox_format(
+        "#define SAVE \"%s\"\n#define DUMP \"%s\"\n%s", sandbox_path("a.save"), sandbox_path("a.json"),
+        CODE(
+            GFT_STATE(Writer, writer, (int, written));
+            static void update(void) {
+                if (gft_frame->time()->frame == 5) {
+                    writer->written = gft_scene->save(SAVE, NULL) + gft_scene->dump(DUMP, NULL);
+                }
+            }
+            GFT_MODULE(writer, uses(scene), uses(frame), state(writer), update);)));
+    engine_start_as("{" MODULES ", 'writer']}",
+                    (gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc), .timeline = true});
+    engine_step(8);
+    checksums[8] = checksum_now();
+    engine_step(2);
+    assert_contains(sandbox_read("a.save"), "roster");
+    sandbox_write("a.save", "untouched");
+    sandbox_write("a.json", "untouched");
+    seek_frame(8);
+    assert_string_equal(sandbox_read("a.save"), "untouched");
+    assert_string_equal(sandbox_read("a.json"), "untouched");
+}
+
 static void compile_keeper(const char *fields) {
     compile("keeper", sandbox_format("GFT_STRUCT(Dense, %s); GFT_STRUCT(Thin, %s);\n%s", fields,
                                      fields, CODE(
@@ -200,6 +226,7 @@ int main(void) {
         WITH_ENGINE(frames_that_are_run_again_find_the_same_world_transforms_changes_and_colliders),
         WITH_ENGINE(a_frame_that_was_held_between_two_steps_goes_on_as_it_did),
         WITH_ENGINE(a_recording_that_begins_from_a_keyframe_gives_the_same_world_in_another_run),
+        WITH_ENGINE(a_frame_that_is_run_again_writes_no_save_and_no_dump),
         WITH_ENGINE(a_snapshot_follows_an_edit_of_its_components),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

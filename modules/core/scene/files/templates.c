@@ -3,6 +3,9 @@
 // that follow it in the file, whose fields thus go over whatever those observers have set.
 #include "files.h"
 
+// The ECS is told before this many entities are made, or more.
+enum { LARGE_ENTRIES = 1024 };
+
 // Each entry may have scene_member and gft_world_transform besides its own.
 static size_t most_columns(const scene_definition *definition) {
     return definition->components.count + 2 * (size_t)definition->entries.count + 1;
@@ -124,7 +127,9 @@ static bool set_left_out(const scene_definition *definition, scene_late_value la
 }
 
 bool scene_template_build(scene_template *prepared) {
-    gft_ecs->expect(prepared->definition.entries.count);
+    if (prepared->definition.entries.count >= LARGE_ENTRIES) {
+        gft_ecs->expect(prepared->definition.entries.count);
+    }
     if (!create_entities(prepared)) {
         return false;
     }
