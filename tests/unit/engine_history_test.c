@@ -126,7 +126,8 @@ static void play_with_a_menu(void) {
     if (present_frame() % 50 < 40 && gft_ui->begin("menu", &(gft_ui_panel){.menu = true})) {
         see(gft_ui->button("Go") + 2 * gft_ui->checkbox("On", &game->checked));
         see(gft_ui->slider("Amount", &game->amount, 0, 10) ? game->amount : -1);
-        see(gft_ui->text_field("Name", game->name, sizeof game->name) + (double)strlen(game->name));
+        see((int)gft_ui->text_field("Name", game->name, sizeof game->name) +
+            (double)strlen(game->name));
         see(gft_ui->list("items", items, GFT_COUNT(items), &game->item, 3) + game->item);
         gft_ui->end();
     }

@@ -75,9 +75,10 @@ static void restore(const void *value) {
         gft_module_fail("out of memory");
         return;
     }
-    if (!is_sound(&game)) {
+    if (gft_capture->context()->is_foreign && !is_sound(&game)) {
         gft_types->release(type, &game, 1);
-        gft_module_fail("the captured state of the UI has a key, a caret or a place that is impossible");
+        gft_module_fail(
+            "the captured state of the UI has a key, a caret or a place that is impossible");
         return;
     }
     for (uint32_t i = 0; i < taken->keys_down.count; i++) {
@@ -93,7 +94,8 @@ static void restore(const void *value) {
 void ui_hold_game(void) {
     const gft_type *type = gft_type_of(ui_context);
     ui_release_game();
-    contexts->is_game_held = gft_types->convert(type, &contexts->held_game, type, &contexts->game, 1);
+    contexts->is_game_held =
+        gft_types->convert(type, &contexts->held_game, type, &contexts->game, 1);
     if (!contexts->is_game_held) {
         contexts->held_game = (ui_context){0};
     }
