@@ -101,7 +101,8 @@ static uint64_t play(void) {
     compile_game();
     start_in_real_time((gft_runtime_desc){0});
     for (uint64_t frame = 1; frame < MOST_FRAMES; frame++) {
-        gft_frame->set_scale(frame % 50 < 25 ? 10 : GFT_MAX_TIME_SCALE);
+        const float steps = frame % 50 < 25 ? 0.3f : 2.5f; // in a frame, on a machine of any speed
+        gft_frame->set_scale(steps / (GFT_STEPS_PER_SECOND * gft_frame->time()->real_dt + 0.001f));
         engine_step(1);
         checksums[frame] = checksum_now();
         if (frame >= FRAMES && gft_frame->time()->step >= FRAMES) {
@@ -154,6 +155,29 @@ TEST(a_recording_that_begins_from_a_keyframe_gives_the_same_world_in_another_run
     engine_run_to_end();
     assert_int_equal(checksum_now(), checksum);
     assert_null(strstr(engine_log(), "error"));
+}
+
+TEST(a_table_that_grows_has_its_rows_count_as_changed_in_a_rerun_too) {
+    compile("grower", CODE(
+        GFT_STRUCT(Seed, (int, number));
+        GFT_STRUCT(Visits, (int, count));
+        GFT_SYSTEM(visit, write(Visits, visits), changed(Seed)) { visits->count++; }
+        static void attach(void) { gft_ecs->system(&visit); }
+        static void step(void) {
+            const gft_batch_column columns[] = {{gft_type_of(Seed)}, {gft_type_of(Visits)}};
+            for (int i = 0; i < 10; i++) {
+                gft_ecs->create_with(columns, 2);
+            }
+        }
+        GFT_MODULE(grower, uses(ecs), attach, step);));
+    engine_start_as("{" MODULES ", 'grower']}",
+                    (gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc), .timeline = true});
+    for (int frame = 1; frame <= 70; frame++) {
+        engine_step(1);
+        checksums[frame] = checksum_now();
+    }
+    seek_frame(55);
+    seek_frame(28);
 }
 
 TEST(a_frame_that_is_run_again_writes_no_save_and_no_dump) {
@@ -227,6 +251,7 @@ int main(void) {
         WITH_ENGINE(a_frame_that_was_held_between_two_steps_goes_on_as_it_did),
         WITH_ENGINE(a_recording_that_begins_from_a_keyframe_gives_the_same_world_in_another_run),
         WITH_ENGINE(a_frame_that_is_run_again_writes_no_save_and_no_dump),
+        WITH_ENGINE(a_table_that_grows_has_its_rows_count_as_changed_in_a_rerun_too),
         WITH_ENGINE(a_snapshot_follows_an_edit_of_its_components),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -371,11 +371,11 @@ GFT_STATE(ecs_world, world,
     (gft_name, derived), // these three are as in gft_hierarchy_hooks
     (gft_name, member),
     (uint32_t, member_bytes),
+    (uint32_t, free_count),             // the free list's length when it was last captured
+    (uint64_t, free_version),           // the world's `version` then
+    (ecs_column_history, free_history), // its chunks
     (ecs_growth, growth),
     (ecs_checkpoints, checkpoints),
-    (ecs_column_history, free_history), // of the free list
-    (uint64_t, free_version),           // the world's `version` when that list was last captured
-    (uint32_t, free_count),             // its length then
     (ecs_unseen_changes, unseen),       // of the keyframe that is being restored
     (uint32_t, unplaced), // entities whose ids have been taken, and that have no rows yet
     (foreign(ecs_run), run), // in progress, or NULL

@@ -5,6 +5,8 @@
 // Fewer pieces than this are not worth waking the workers for.
 enum { PIECES_PER_JOB = 4, FEWEST_SHARED_OUT = 16 };
 
+enum { SPARE_ROWS = 1024 };
+
 static void erase_sparse(const ecs_restoration *work, uint32_t number) {
     ecs_component *component = ecs_component_at(number);
     const gft_bits none = {0}, *stays = &none;
@@ -212,8 +214,28 @@ static void restore_tables(ecs_restoration *work) {
         remember_table(&world->tables.items[work->tables.items[i]],
                        &work->captured->tables.items[i]);
     }
-    for (uint32_t i = 0; i < world->tables.count; i++) {
-        ecs_table_trim(&world->tables.items[i]);
+}
+
+// A file must not be able to claim much memory for rows that it lacks. Nor is an empty table given
+// new memory, which it may never use, on a file's word.
+static uint32_t trusted_capacity(const ecs_table *table, uint32_t capacity) {
+    const uint32_t most = table->count ? 2 * table->count + SPARE_ROWS : table->capacity;
+    return gft_capture->context()->is_foreign && capacity > most ? most : capacity;
+}
+
+static void restore_capacities(const ecs_captured_details *details) {
+    uint32_t next = 0;
+    for (uint32_t i = 0; i < world->sorted_tables.count; i++) {
+        ecs_table *table = &world->tables.items[world->sorted_tables.items[i]];
+        uint32_t capacity = 0;
+        for (; next < details->capacities.count &&
+               details->capacities.items[next].sort_key <= table->sort_key;
+             next++) {
+            const ecs_captured_capacity *captured = &details->capacities.items[next];
+            capacity = captured->sort_key == table->sort_key ? captured->capacity : 0;
+        }
+        capacity = trusted_capacity(table, capacity);
+        ecs_table_set_capacity(table, capacity > table->count ? capacity : table->count);
     }
 }
 
@@ -248,6 +270,7 @@ void ecs_restoration_apply(ecs_restoration *work) {
     for (uint32_t i = 0; i < work->displaced.count; i++) {
         log_losses(work->displaced.items[i]);
     }
+    restore_capacities(&work->captured->gft_unchecked);
     restore_singletons(&work->captured->gft_unchecked);
     for (size_t number = gft_bits_next(&work->made_sparse, 0); number != GFT_NO_BIT;
          number = gft_bits_next(&work->made_sparse, number + 1)) {

@@ -22,9 +22,15 @@ GFT_STRUCT(ecs_captured_singleton,
     (gft_name, component),
     (gft_entity, entity));
 
+// When a table grows next, which has all its rows count as changed.
+GFT_STRUCT(ecs_captured_capacity,
+    (uint64_t, sort_key),
+    (uint32_t, capacity));
+
 // What decides the future, and yet may differ between equal worlds.
 GFT_STRUCT(ecs_captured_details,
     (array(ecs_captured_singleton), singletons),
+    (array(ecs_captured_capacity), capacities), // by sort key, of the tables that have any
     (ecs_unseen_changes, unseen));
 
 GFT_STRUCT(ecs_capture,

@@ -181,6 +181,12 @@ bool ecs_capture_take(ecs_capture *captured) {
              gft_array_push(&details->singletons, (ecs_captured_singleton){{component->type->name},
                                                                            component->singleton});
     }
+    for (uint32_t i = 0; ok && i < world->sorted_tables.count; i++) {
+        const ecs_table *table = &world->tables.items[world->sorted_tables.items[i]];
+        ok = !table->capacity ||
+             gft_array_push(&details->capacities,
+                            (ecs_captured_capacity){table->sort_key, table->capacity});
+    }
     return ok && (gft_capture->context()->kind != GFT_CAPTURE_KEYFRAME ||
                   ecs_unseen_take(&details->unseen));
 }

@@ -302,8 +302,9 @@ uint32_t ecs_table_empty(gft_module owner);
 uint32_t ecs_table_toggle(uint32_t from, uint32_t component);
 // Makes room for `more` rows.
 bool ecs_table_grow(ecs_table *table, uint32_t more);
-// Gives back the memory of a large table that is mostly empty.
-void ecs_table_trim(ecs_table *table);
+// Has the table grow next at this many rows, which are at least its count, or sooner if memory ran
+// out. It gives back memory that is far more than that.
+void ecs_table_set_capacity(ecs_table *table, uint32_t capacity);
 // Frees all rows, leaving their entities' records as they are.
 void ecs_table_clear(ecs_table *table);
 // Works out the tables' flags and the views again, after components have been tracked,

@@ -6,7 +6,8 @@
 enum { MAX_TABLES = 100000 };
 
 enum { FIRST_CAPACITY = 8 };
-// The capacity from which a table's growth counts for the spawn limit, and from which it is trimmed.
+// The capacity from which a table's growth counts for the spawn limit, and from which it is
+// trimmed.
 enum { MEASURED_CAPACITY = 1024, TRIMMED_CAPACITY = 1 << 16 };
 
 static ecs_table blank_table(gft_module owner, uint64_t owner_name) {
@@ -99,18 +100,27 @@ bool ecs_table_grow(ecs_table *table, uint32_t more) {
     return grown;
 }
 
-// A column that there is no memory to move keeps its room.
-void ecs_table_trim(ecs_table *table) {
-    if (table->capacity < TRIMMED_CAPACITY || table->count >= table->capacity / 8) {
-        return;
-    }
-    table->capacity = 2 * table->count + FIRST_CAPACITY;
-    ecs_column_resize(&table->entities, table->count, table->capacity);
+// True if it has moved.
+static bool fit_column(ecs_column *column, uint32_t count, uint32_t capacity) {
+    const bool is_wasteful =
+        column->capacity >= TRIMMED_CAPACITY && capacity < column->capacity / 4;
+    return (capacity > column->capacity || is_wasteful) &&
+           ecs_column_resize(column, count, capacity < FIRST_CAPACITY ? FIRST_CAPACITY : capacity);
+}
+
+void ecs_table_set_capacity(ecs_table *table, uint32_t capacity) {
+    bool has_moved = fit_column(&table->entities, table->count, capacity);
+    uint32_t room = table->entities.capacity;
     for (uint32_t i = 0; i < table->columns.count; i++) {
-        ecs_column_resize(&table->columns.items[i], table->count, table->capacity);
+        ecs_column *column = &table->columns.items[i];
+        has_moved |= fit_column(column, table->count, capacity);
+        room = column->capacity < room ? column->capacity : room;
     }
-    ecs_forget_shortcuts();
-    refresh_table(table);
+    table->capacity = capacity < room ? capacity : room;
+    if (has_moved) {
+        ecs_forget_shortcuts();
+        refresh_table(table);
+    }
 }
 
 void ecs_table_clear(ecs_table *table) {

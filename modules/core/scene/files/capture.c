@@ -141,9 +141,7 @@ static bool view_components(scene_definition *view, const gft_chunk_list *list, 
         return fail_as_damaged(error);
     }
     GFT_ARRAY(uint32_t) used = {0};
-    bool ok = (gft_array_resize(&used, list->chunks.count) &&
-               gft_array_resize(&view->components, places.count)) ||
-              out_of_memory(error);
+    bool ok = gft_array_resize(&used, list->chunks.count) || out_of_memory(error);
     for (uint32_t i = 0; ok && i < places.count; i++) {
         const uint32_t place = ((const uint32_t *)places.values)[i];
         const gft_chunk_view run = place >= FIRST_VALUES && place < used.count
@@ -151,7 +149,9 @@ static bool view_components(scene_definition *view, const gft_chunk_list *list, 
                                        : (gft_chunk_view){0};
         if (run.type && run.type->kind == GFT_KIND_STRUCT && used.items[place] < run.count) {
             const size_t offset = (size_t)used.items[place]++ * run.type->size;
-            view->components.items[i] = (scene_component){run.type, (uint8_t *)run.values + offset};
+            ok = gft_array_push(&view->components,
+                                (scene_component){run.type, (uint8_t *)run.values + offset}) ||
+                 out_of_memory(error);
         } else {
             ok = fail_as_damaged(error);
         }

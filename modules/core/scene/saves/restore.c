@@ -129,19 +129,21 @@ static void clear_world(void *context) {
 static bool replace_game(restoration *work) {
     const scene_snapshot *snapshot = work->snapshot;
     GFT_ARRAY(gft_part) parts = {0};
-    if (!gft_array_reserve(&parts, (size_t)snapshot->states.count + snapshot->events.count)) {
-        return gft_fail(work->error, "out of memory");
-    }
-    for (uint32_t i = 0; i < snapshot->states.count; i++) {
+    bool listed = true;
+    for (uint32_t i = 0; listed && i < snapshot->states.count; i++) {
         const scene_module_state *state = &snapshot->states.items[i];
-        parts.items[parts.count++] =
-            (gft_part){state->is_capture ? GFT_PART_PARTICIPANT : GFT_PART_STATE, 1, state->module,
-                       state->value.type, state->value.data};
+        const gft_part_kind kind = state->is_capture ? GFT_PART_PARTICIPANT : GFT_PART_STATE;
+        listed = gft_array_push(
+            &parts, (gft_part){kind, 1, state->module, state->value.type, state->value.data});
     }
-    for (uint32_t i = 0; i < snapshot->events.count; i++) {
+    for (uint32_t i = 0; listed && i < snapshot->events.count; i++) {
         const scene_values events = snapshot->events.items[i];
-        parts.items[parts.count++] =
-            (gft_part){GFT_PART_EVENTS, events.count, {0}, events.type, events.data};
+        listed = gft_array_push(
+            &parts, (gft_part){GFT_PART_EVENTS, events.count, {0}, events.type, events.data});
+    }
+    if (!listed) {
+        gft_array_free(&parts);
+        return gft_fail(work->error, "out of memory");
     }
     scene->saves.opening_save = true;
     const bool replaced = gft_capture->restore_save(&(gft_saved_game){.part_count = parts.count,
