@@ -1,11 +1,14 @@
 // The real launcher, and other programs, as child processes that start in the sandbox.
 #include "support/process.h"
 
+#include <stdlib.h>
+
 enum { MAX_CHILDREN = 16, MAX_ARGUMENTS = 64 };
 
 // A wait gives up after about two minutes. Under Wine, each look at its file is costly.
 enum { LOOK_MILLISECONDS = TEST_ON_WINDOWS ? 20 : 2, MAX_LOOKS = 120000 / LOOK_MILLISECONDS };
 
+static const char id_line[] = "[runtime] the game runs in process ";
 static int children[MAX_CHILDREN];
 static int started;
 
@@ -103,4 +106,19 @@ const char *process_await(process *child, const char *event) {
 
 void process_await_log(process *child, const char *text) {
     await(child, text, true);
+}
+
+int process_game_id(const process *supervisor) {
+    const char *last = NULL;
+    for (const char *at = sandbox_read(supervisor->err_path); (at = strstr(at, id_line)); at++) {
+        last = at;
+    }
+    REQUIRE(last);
+    return (int)strtol(last + strlen(id_line), NULL, 10);
+}
+
+const char *process_log_without_id(const char *log) {
+    const char *line = strstr(log, id_line);
+    return line ? sandbox_format("%.*s%s", (int)(line - log), log, line + strcspn(line, "\n") + 1)
+                : log;
 }

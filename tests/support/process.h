@@ -43,5 +43,9 @@ outcome process_stop(process *child);
 const char *process_await(process *child, const char *event);
 // Waits until the child has written this to standard error.
 void process_await_log(process *child, const char *text);
+// The id that the latest of the game's processes has logged, under a `graft run` that supervises.
+int process_game_id(const process *supervisor);
+// The log without the line that gives that id, which differs from run to run.
+const char *process_log_without_id(const char *log);
 
 #endif

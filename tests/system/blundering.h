@@ -21,8 +21,8 @@ static inline void write_blunderer(int build, const char *settings) {
 
 // The first build is to put the second in its own place, shortly before that makes its mistake.
 static inline void plan_bad_edit(const char *mistake, const char *place) {
-    write_blunderer(1, sandbox_format("'mistake': '%s', 'place': '%s', 'swap_frame': 25", mistake,
-                                      place));
+    write_blunderer(
+        1, sandbox_format("'mistake': '%s', 'place': '%s', 'swap_frame': 25", mistake, place));
     sandbox_copy(TEST_FIXTURE_DIR "/blunderer-2/" BLUNDERER_LIBRARY, "next");
 }
 
@@ -53,17 +53,6 @@ static inline void assert_dump_is(const char *expected, const char *log) {
         FAIL("the world differs from an undisturbed run's, after:\n%s", log);
     }
     sandbox_remove("dump");
-}
-
-// The id that the latest of the game's processes has logged.
-static inline int game_process_of(const process *supervisor) {
-    static const char opening[] = "the game runs in process ";
-    const char *last = NULL;
-    for (const char *at = sandbox_read(supervisor->err_path); (at = strstr(at, opening)); at++) {
-        last = at;
-    }
-    REQUIRE(last);
-    return (int)strtol(last + strlen(opening), NULL, 10);
 }
 
 #endif

@@ -62,7 +62,7 @@ static const char *listeners(void) {
                       "for n in $(readlink /proc/%d/fd/* | sed -n 's/^socket:.//p' | tr -d ]);"
                       " do cat /proc/net/tcp* | awk -v n=$n '$10 == n && $4 == \"0A\" {print $2}'; "
                       "done",
-                      game.child.id))
+                      process_game_id(&game.child)))
         .out;
 }
 

@@ -14,7 +14,7 @@ static void move_game(process *played) {
 }
 
 static void kill_game(process *played) {
-    machine_kill_stranger(game_process_of(played));
+    machine_kill_stranger(process_game_id(played));
     process_await(played, "runtime.resumed");
 }
 
@@ -83,16 +83,17 @@ TEST(only_an_edit_that_changes_a_class_is_refused) {
         process_await(&played, "module.reloaded");
         write_class(compilers[i], "int y, x;", 2);
         assert_contains(process_await(&played, "module.rejected"), "layout of toy::Body");
-        assert_contains(process_succeeded(process_stop(&played)).err, "after an edit to their classes");
+        assert_contains(process_succeeded(process_stop(&played)).err,
+                        "after an edit to their classes");
     }
 }
 
 TEST(the_inspector_comes_back_at_its_port_with_its_token) {
     game_start(NULL);
     kill_game(&game.child);
-    assert_contains(curl("/api/status", "--header",
-                         sandbox_format("Authorization: Bearer %s", game.token)),
-                    "=> 200");
+    assert_contains(
+        curl("/api/status", "--header", sandbox_format("Authorization: Bearer %s", game.token)),
+        "=> 200");
     game_stop();
 }
 
@@ -127,7 +128,7 @@ TEST(the_builder_builds_again_only_if_a_source_has_been_saved) {
     kill_game(&played);
     move_game(&played);
     assert_int_equal(count_of(sandbox_read(played.news.path), "build.succeeded"), 1);
-    const int child = game_process_of(&played);
+    const int child = process_game_id(&played);
     kill(child, SIGSTOP);
     sandbox_write("game.c", "saved while nothing watches");
     kill(child, SIGKILL);
@@ -145,7 +146,7 @@ static void await_state(int id, const char *state) {
 TEST(the_two_processes_stop_and_continue_together) {
     write_blunderer(1, "");
     process played = launch(GRAFT, "run", ".");
-    const int ids[] = {played.id, game_process_of(&played)};
+    const int ids[] = {played.id, process_game_id(&played)};
     for (int i = 0; i < 2; i++) {
         kill(ids[i], SIGSTOP);
         await_state(ids[1 - i], ") T");

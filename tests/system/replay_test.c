@@ -15,8 +15,9 @@ static void prepare(void) {
 }
 
 static const char *record(void) {
-    return process_succeeded(play("--fps", "100", "--record", "a.replay", "--dump", "played.json"))
-        .err;
+    return process_log_without_id(
+        process_succeeded(play("--fps", "100", "--record", "a.replay", "--dump", "played.json"))
+            .err);
 }
 
 TEST(a_replay_gives_the_same_world_and_another_run_does_not) {
@@ -51,7 +52,7 @@ TEST(a_recording_outlives_a_game_that_is_killed) {
                            "wanderer.steps=1000000", "--record", "a.replay");
     process_await_log(&child, "step 80:");
     machine_kill(child.id);
-    const char *log = process_wait(&child).err;
+    const char *log = process_log_without_id(process_wait(&child).err);
     const char *seen = sandbox_format("%.*s", (int)(strstr(log, "step 80:") - log), log);
     const outcome replayed = play("--replay", "a.replay", "--set", "wanderer.steps=1000000");
     assert_contains(process_succeeded(replayed).err, seen);
@@ -115,7 +116,8 @@ TEST(a_recording_of_another_set_is_a_warning) {
         sandbox_write(sets[i], "{}");
     }
     run_ok(GRAFT, "run", sets[0], "--frames", "2", "--record", "a.replay");
-    assert_string_equal(run_ok(GRAFT, "run", sets[1], "--replay", "a.replay").err, "");
+    assert_string_equal(
+        process_log_without_id(run_ok(GRAFT, "run", sets[1], "--replay", "a.replay").err), "");
     assert_contains(run_ok(GRAFT, "run", "chess", "--replay", "a.replay").err,
                     "a.replay is a recording of \"pong\", and this set is \"chess\"");
 }

@@ -29,7 +29,8 @@ TEST(it_runs_without_sdl_or_gl_and_stops_in_order) {
     }
     process server = launch(GRAFT, "run", "server");
     // By another program, since this file has no size to read it by.
-    const char *libraries = run_ok("/bin/cat", sandbox_format("/proc/%d/maps", server.id)).out;
+    const char *libraries =
+        run_ok("/bin/cat", sandbox_format("/proc/%d/maps", process_game_id(&server))).out;
     assert_contains(libraries, "ferries");
     const char *const unwanted[] = {"libSDL", "libGL", "libEGL", "libepoxy", "libX11"};
     for (size_t i = 0; i < GFT_COUNT(unwanted); i++) {

@@ -22,7 +22,8 @@ TEST(a_replay_goes_on_in_the_next_process) {
     const char *expected = undisturbed_dump();
     plan_bad_edit("exit", "update");
     const char *log =
-        run_ok(GRAFT, "run", ".", "--headless", "--replay", "plain recording", "--dump", "dump").err;
+        run_ok(GRAFT, "run", ".", "--headless", "--replay", "plain recording", "--dump", "dump")
+            .err;
     assert_contains(log, "the game runs in process");
     assert_dump_is(expected, log);
 }
@@ -48,7 +49,7 @@ TEST(a_killed_game_comes_back_on_the_same_builds_however_often) {
     process game = launch(COUNTED_RUN, "--fps", "60");
     for (int kills = 0; kills < 3; kills++) {
         process_await(&game, "blunderer.tick");
-        machine_kill_stranger(game_process_of(&game));
+        machine_kill_stranger(process_game_id(&game));
         process_await(&game, "module.faulted");
         process_await(&game, "runtime.resumed");
     }
@@ -60,7 +61,7 @@ TEST(a_killed_game_comes_back_on_the_same_builds_however_often) {
 TEST(a_killed_supervisor_leaves_no_orphan) {
     write_blunderer(2, "'mistake': 'block', 'place': 'job', 'frame': 1");
     process game = launch(GRAFT, "run", ".");
-    const int child = game_process_of(&game);
+    const int child = process_game_id(&game);
     assert_int_not_equal(child, game.id);
     machine_kill(game.id);
     process_wait(&game);
@@ -80,7 +81,7 @@ TEST(reset_finds_the_run_by_either_id_after_a_move) {
     run_ok(GRAFT, "reset", "--process", "--pid", id_of(&game));
     run_ok(GRAFT, "reset", "blunderer", "--pid", id_of(&game));
     process_await(&game, "module.reset");
-    run_ok(GRAFT, "reset", "blunderer", "--pid", sandbox_format("%d", game_process_of(&game)));
+    run_ok(GRAFT, "reset", "blunderer", "--pid", sandbox_format("%d", process_game_id(&game)));
     process_await(&game, "module.reset");
     assert_int_equal(run(GRAFT, "reset", "blunderer", "--process").status, 2);
     process_succeeded(process_stop(&game));
@@ -93,7 +94,7 @@ TEST(a_game_that_is_lost_while_its_set_is_broken_goes_on_when_that_is_mended) {
     const char *set = sandbox_read("graft.json");
     sandbox_write("graft.json", "{");
     process_await(&game, "set.rejected");
-    machine_kill_stranger(game_process_of(&game));
+    machine_kill_stranger(process_game_id(&game));
     process_await_log(&game, "has been saved again");
     sandbox_write("graft.json", set);
     process_await(&game, "runtime.resumed");
