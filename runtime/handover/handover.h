@@ -25,8 +25,8 @@ enum {
 typedef enum guard_timeout { TIMEOUT_NORMAL, TIMEOUT_LONG, TIMEOUT_NONE } guard_timeout;
 
 typedef struct handed_build {
-    uint32_t copy; // the number in its private copy's name; 0 if there is no such build
-    uint64_t hash; // of its library
+    uint32_t copy;   // the number in its private copy's name; 0 if there is no such build
+    uint64_t hash;   // of its library
     uintptr_t begin; // the addresses that it is mapped at
     uintptr_t end;
 } handed_build;
@@ -37,11 +37,11 @@ typedef struct handed_module {
     handed_build running;
     handed_build previous;
     uint64_t incoming;            // the hash of a build that is being loaded or swapped in
-    uint64_t waiting; // the hash of one that is loaded, and has not come in yet
+    uint64_t waiting;             // the hash of one that is loaded, and has not come in yet
     uint64_t passed_over;         // the hash of a build that is not to be taken again
     _Atomic uint64_t fingerprint; // of the library, when that was last read
     uint32_t swap;                // the number of the swap that brought `running`, or 0
-    uint64_t swapped_at; // the place in history of that swap
+    uint64_t swapped_at;          // the place in history of that swap
     uint64_t age;                 // nanoseconds of running since then
     atomic_bool is_new;           // `running` came by a swap within the last five seconds
     atomic_bool is_built_in;
@@ -62,6 +62,7 @@ typedef struct handed_thread {
     _Atomic uint32_t serial;  // changes with each outermost call
     _Atomic uint64_t attempt; // the key of the attempt that it is in, or 0
     os_watched_thread thread;
+    gft_lock file_lock; // for the next two
     uint64_t file_fingerprint;
     gft_path file; // of that attempt
 } handed_thread;
@@ -115,12 +116,13 @@ typedef struct handed_verdict {
     bool was_lost;     // and not ended in order
     bool takes_newest; // the builds on disk, in place of the recorded ones
     resume_stop stop;
-    uint32_t culprit;  // as in handed_thread
+    uint32_t culprit;   // as in handed_thread
     uint32_t bystander; // whose call was running, if there is no culprit
     bool is_rolled_back;
     char report[8192];
 } handed_verdict;
 
+// NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): there is only one
 typedef struct handover_block {
     uint32_t process; // counts the run's processes from 1
     gft_path folder;  // the run's private one
@@ -128,17 +130,17 @@ typedef struct handover_block {
     uint32_t copies_made;
     uint32_t swaps_made;
     uint32_t keyframes_made;
-    _Atomic uint64_t frame;    // how many the game has completed
-    uint64_t frames_begun;     // one more while a live frame runs
-    bool has_started;          // the run has reported its start
-    bool has_resumed;          // this process has run a frame
-    bool has_failed_to_start;  // this process has, and has said why
-    bool is_held;              // by the timeline
-    atomic_bool is_moving;     // `graft reset --process` is ending this process
+    _Atomic uint64_t frame;     // how many the game has completed
+    uint64_t frames_begun;      // one more while a live frame runs
+    bool has_started;           // the run has reported its start
+    atomic_bool has_resumed;    // this process has come through its start
+    bool has_failed_to_start;   // this process has, and has said why
+    bool is_held;               // by the timeline
+    atomic_bool is_moving;      // `graft reset --process` is ending this process
     atomic_bool is_interrupted; // by the user or the system, with a signal
-    atomic_bool is_ending;     // for whatever reason: the process is not to be replaced
-    atomic_bool awaits_jobs;   // the main thread cannot go on until some have ended
-    atomic_bool is_leaking;    // the main thread's call has taken a great deal of memory
+    atomic_bool is_ending;      // for whatever reason: the process is not to be replaced
+    atomic_bool awaits_jobs;    // the main thread cannot go on until some have ended
+    atomic_bool is_leaking;     // the main thread's call has taken a great deal of memory
     gft_path set_file;
     uint64_t set_fingerprint; // when the set last started
     uint64_t trace_began;

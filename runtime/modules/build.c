@@ -157,7 +157,7 @@ module_build *build_load(const char *path, const char *name, gft_error *error) {
 module_build *build_load_earlier(handed_build earlier, const char *path, const char *name,
                                  gft_error *error) {
     char *copy = path_of_copy(name, earlier.copy);
-    gft_file file;
+    gft_file file = {0};
     const bool ok = copy ? os_read_file(copy, (gft_allocator){0}, &file, error)
                          : gft_fail(error, "out of memory");
     free(copy);

@@ -39,7 +39,7 @@ static module *current_owner(void) {
 static void tell_supervisor(handed_thread *shared, const guard_frame *current) {
     const module *owner = current ? current->call->owner : NULL;
     atomic_store_explicit(&shared->module, owner ? handover_number_of(owner->record) : 0,
-                          memory_order_relaxed);
+                          memory_order_release);
     atomic_store_explicit(&shared->is_in_call, current != NULL, memory_order_relaxed);
     if (current) {
         atomic_store_explicit(&shared->timeout, current->timeout, memory_order_relaxed);
@@ -244,7 +244,8 @@ bool guard_run(const guard_call *call, void (*run)(void *context), void *context
 }
 
 static uint64_t key_of_attempt(const char *file, uint64_t fingerprint, const module *owner) {
-    return gft_hash_add(gft_hash_add(gft_hash_text(file), fingerprint), owner->code->identity.hash) |
+    return gft_hash_add(gft_hash_add(gft_hash_text(file), fingerprint),
+                        owner->code->identity.hash) |
            1;
 }
 
@@ -258,10 +259,11 @@ static bool begin_attempt(file_attempt *attempt, const module *owner) {
                         "tried again until it changes",
                         owner->name.text);
     }
-    handover_thread->attempt = 0;
+    os_lock(&handover_thread->file_lock);
     (void)snprintf(handover_thread->file.text, sizeof handover_thread->file.text, "%s",
                    attempt->file);
     handover_thread->file_fingerprint = fingerprint;
+    os_unlock(&handover_thread->file_lock);
     handover_thread->attempt = attempt->key;
     return true;
 }

@@ -114,7 +114,8 @@ static void adopt_plan(set_plan *plan, bool announce) {
 
 // Nothing has changed if this fails. Otherwise the modules are ready for lifecycle_resume.
 static bool apply_set(const module_set *set, bool tools_only, bool running, gft_error *error) {
-    const bool build_may_come = news_build_failed() && !gft_host->options()->no_watch;
+    const bool build_may_come = (news_build_failed() || (handover_is_resuming() && !running)) &&
+                                !gft_host->options()->no_watch;
     const set_plan_request request = {set, manager.host, tools_only, build_may_come,
                                       &manager.files};
     set_plan plan;

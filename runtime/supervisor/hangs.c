@@ -41,9 +41,16 @@ static bool has_next_build(const handed_module *record) {
     return record->has_next_build || (fingerprint && fingerprint != record->fingerprint);
 }
 
+static bool has_file_changed(handed_thread *thread) {
+    os_lock(&thread->file_lock);
+    const bool changed = os_file_fingerprint(thread->file.text) != thread->file_fingerprint;
+    os_unlock(&thread->file_lock);
+    return changed;
+}
+
 // The builder cannot run while the frame is held up, so a saved source counts as well as a build.
-static bool is_fix_waiting(const handed_thread *thread, const call_view *call) {
-    if (call->is_attempt && os_file_fingerprint(thread->file.text) != thread->file_fingerprint) {
+static bool is_fix_waiting(handed_thread *thread, const call_view *call) {
+    if (call->is_attempt && has_file_changed(thread)) {
         return true;
     }
     for (uint32_t i = 0; !call->record && i < handover->module_count; i++) {
@@ -71,7 +78,7 @@ static bool frame_call_hangs(const call_view *call, const thread_history *histor
     }
     const bool is_suspect = call->is_new || fault_was_survived();
     return (call->is_users || call->is_new) && guard_watchdog() > 0 &&
-           exceeds(blocked, blocked_limit() * (is_suspect ? 1 : OLD_BUILD_FACTOR));
+           exceeds(blocked, blocked_limit() * (float)(is_suspect ? 1 : OLD_BUILD_FACTOR));
 }
 
 static bool long_call_hangs(const call_view *call, const thread_history *history) {

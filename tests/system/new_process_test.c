@@ -169,6 +169,17 @@ TEST(a_game_that_dies_in_init_starts_with_its_next_build) {
     process_succeeded(process_stop(&played));
 }
 
+TEST(a_game_that_has_yet_to_be_built_joins_the_next_process) {
+    sandbox_write("game.c", "");
+    sandbox_write_json("graft.json", "{'tools': ['builder'], 'modules': ['game'], 'settings': "
+                                     "{'builder': {'command': ['false'], 'sources': ['game.c']}}}");
+    process played = launch(GRAFT, "run", ".");
+    kill_game(&played);
+    compile("game", "GFT_MODULE(game, uses(frame));");
+    process_await(&played, "module.added");
+    process_succeeded(process_stop(&played));
+}
+
 TEST(a_slow_load_that_is_sound_sets_nothing_off) {
     compile("game", "#include <poll.h>\nstatic void init(void) { poll(NULL, 0, 2500); }\n"
                     "GFT_MODULE(game, init);");
@@ -208,6 +219,7 @@ int main(void) {
         WITH_PROCESSES(the_builder_builds_again_only_if_a_source_has_been_saved),
         WITH_PROCESSES(the_two_processes_stop_and_continue_together),
         WITH_PROCESSES(a_game_that_dies_in_init_starts_with_its_next_build),
+        WITH_PROCESSES(a_game_that_has_yet_to_be_built_joins_the_next_process),
         WITH_PROCESSES(a_slow_load_that_is_sound_sets_nothing_off),
         WITH_PROCESSES(an_assertion_in_assimp_fails_only_that_file),
     };
