@@ -65,8 +65,8 @@ static void write_class(const char *compiler, const char *members, int speed) {
         static void init() { game->body = new toy::Body; }
         static void shutdown() { delete game->body; }
         GFT_MODULE(game, state(game), init, shutdown);), members, speed));
-    run_ok(compiler, "-std=c++20", "-g", "-shared", "-fPIC", "-I" TEST_SOURCE_DIR "/sdk/include",
-           "game.cpp", "-o", "new");
+    const char *include = "-I" TEST_SOURCE_DIR "/sdk/include";
+    run_ok(compiler, "-std=c++20", "-g", "-shared", "-fPIC", include, "game.cpp", "-o", "new");
     sandbox_move("new", "game.so");
 }
 

@@ -1,5 +1,6 @@
 // The arena's frames under `graft run`, with its history and its supervisor, against the same with
-// `--no-watch`. The renderer only counts. Each side's start and end are taken off its time.
+// `--no-watch`. A computer player plays, and the renderer only counts. Each side's start and end
+// are taken off its time.
 #include "bench.h"
 #include "workshop.h"
 
@@ -9,13 +10,16 @@ static double cost;
 
 static void make_set(GFT_UNUSED const char *folder) {
     workshop_shell("echo '{\"modules\": []}' >graft.json && "
+                   "cp '" BENCH_FIXTURES "/player-1/player.so' . && "
                    "echo '{\"extends\": \"arena\", \"remove\": [\"window\", \"renderer\"],"
-                   " \"modules\": [\"counter\"]}' >counted_arena.json");
+                   " \"modules\": [\"counter\", \"player\"], \"settings\": {\"player\":"
+                   " {\"game\": \"PLAYS_ARENA\"}}}' >counted_arena.json");
 }
 
 static double time_run(int frames, const char *options) {
     const uint64_t began = gft_platform->now();
-    workshop_shell("XDG_DATA_HOME=\"$PWD\" '" BENCH_LAUNCHER "' run counted_arena.json --headless "
+    workshop_shell("rm -rf data; XDG_DATA_HOME=\"$PWD/data\" '" BENCH_LAUNCHER
+                   "' run counted_arena.json --headless "
                    "--quiet --threads 1 --frames %d %s",
                    frames, options);
     return (double)(gft_platform->now() - began);
@@ -34,7 +38,8 @@ static uint64_t digest_world(const char *options) {
     gft_fail(&all, "--dump dump %s", options);
     time_run(FRAMES, all.message);
     gft_file dump;
-    GFT_ASSERT(gft_platform->read_file(workshop_path("dump").text, (gft_allocator){0}, &dump, NULL));
+    GFT_ASSERT(
+        gft_platform->read_file(workshop_path("dump").text, (gft_allocator){0}, &dump, NULL));
     const uint64_t digest = gft_hash_bytes(dump.data, dump.size);
     gft_file_free(&dump);
     return digest;
@@ -69,5 +74,5 @@ const bench_row bench_timeline_overhead = {.id = "timeline.overhead",
                                            .ours = &ours,
                                            .peer = &peer,
                                            .make_set = make_set,
-                                           .rounds = 5,
+                                           .rounds = 3,
                                            .clock = last_cost};
