@@ -13,7 +13,7 @@ static void make_set(GFT_UNUSED const char *folder) {
                    "cp '" BENCH_FIXTURES "/player-1/player.so' . && "
                    "echo '{\"extends\": \"arena\", \"remove\": [\"window\", \"renderer\"],"
                    " \"modules\": [\"counter\", \"player\"], \"settings\": {\"player\":"
-                   " {\"game\": \"PLAYS_ARENA\"}}}' >counted_arena.json");
+                   " {\"game\": \"arena\"}}}' >counted_arena.json");
 }
 
 static double time_run(int frames, const char *options) {
