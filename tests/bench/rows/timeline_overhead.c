@@ -9,7 +9,7 @@ enum { FRAMES = 3600 };
 static double cost;
 
 static void make_set(GFT_UNUSED const char *folder) {
-    workshop_shell("echo '{\"modules\": []}' >graft.json && "
+    workshop_shell("echo '{\"modules\": [\"memory\", \"ecs\"]}' >graft.json && "
                    "cp '" BENCH_FIXTURES "/player-1/player.so' . && "
                    "echo '{\"extends\": \"arena\", \"remove\": [\"window\", \"renderer\"],"
                    " \"modules\": [\"counter\", \"player\"], \"settings\": {\"player\":"
