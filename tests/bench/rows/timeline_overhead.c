@@ -74,5 +74,5 @@ const bench_row bench_timeline_overhead = {.id = "timeline.overhead",
                                            .ours = &ours,
                                            .peer = &peer,
                                            .make_set = make_set,
-                                           .rounds = 3,
+                                           .rounds = 5,
                                            .clock = last_cost};
