@@ -318,7 +318,10 @@ static bool build_types(builder *build, gft_json_value list, gft_schema *schema)
                gft_json->locate(build->reader.document, list, build->error);
     }
     build->drafts = calloc((size_t)build->count + 1, sizeof(draft));
-    bool built = build->drafts || gft_fail(build->error, "out of memory");
+    if (!build->drafts) {
+        return gft_fail(build->error, "out of memory");
+    }
+    bool built = true;
     gft_json_value node = gft_json->first(list);
     for (uint32_t i = 0; built && i < build->count; i++, node = gft_json->next(node)) {
         build->drafts[i].node = node;

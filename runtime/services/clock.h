@@ -54,7 +54,7 @@ void clock_end_step(void);
 
 // The functions below implement those of the same names in gft_frame.
 void clock_set_step(uint64_t step);
-void clock_set_paused(bool paused);
+void clock_set_paused(bool pausing);
 void clock_single_step(void);
 void clock_set_scale(float scale);
 

@@ -12,7 +12,7 @@
 enum { RESTORE_FRAMES = 3 };
 
 static bool can_be_proved(const keyframe *from, const keyframe *to) {
-    bool possible = to && to->proof == PROOF_NONE && !from->taken->is_foreign;
+    bool possible = to->proof == PROOF_NONE && !from->taken->is_foreign;
     for (uint64_t frame = from->place; possible && frame < to->place; frame++) {
         possible = !history_frame(frame)->is_disturbed;
     }
@@ -54,7 +54,7 @@ moment seek_to(moment wanted, bool is_in_history) {
     const keyframe *there = history_keyframe_until(wanted.place);
     const keyframe *from = history_keyframe_until(last_frame);
     keyframe *to = history_keyframe_after(from->place);
-    const bool needs_proof = can_be_proved(from, to);
+    const bool needs_proof = to && can_be_proved(from, to);
     const bool runs_on = is_in_history && !needs_proof && clock_time.frame >= from->place &&
                          clock_time.frame <= wanted.place;
     bool ok = !(to && to->proof == PROOF_DIVERGES) && (runs_on || rerun_restore_keyframe(from)) &&
