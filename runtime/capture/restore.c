@@ -73,13 +73,20 @@ const capture *capture_being_restored(void) {
     return restoring;
 }
 
-// Where it can, it writes over the items that the container has, so that pointers to them hold.
+// Where it can, it writes over the items that the container has, so that pointers to them hold. One
+// that had no memory has none again, since the game may be about to choose its allocator. Where the
+// capture names no allocator, as a save never does, the live one serves.
 static bool overwrite_container(const gft_field *field, char *live, const char *captured) {
     field_items now = field_items_of(field, live);
     field_items then = field_items_of(field, captured);
-    const bool fits = field->form == GFT_FORM_ARRAY
-                          ? now.raw.array.capacity >= then.raw.array.capacity
-                          : now.raw.array.capacity == then.raw.array.capacity;
+    if (gft_is_null(then.raw.array.allocator)) {
+        then.raw.array.allocator = now.raw.array.allocator;
+    }
+    const uint32_t capacity = then.raw.array.capacity;
+    const bool fits =
+        gft_same(now.raw.array.allocator, then.raw.array.allocator) &&
+        (field->form == GFT_FORM_ARRAY && capacity ? now.raw.array.capacity >= capacity
+                                                   : now.raw.array.capacity == capacity);
     if (fits && !field->type->has_containers) {
         if (then.slots) {
             memcpy(now.first, then.first, (size_t)then.slots * field->type->size);
@@ -95,7 +102,6 @@ static bool overwrite_container(const gft_field *field, char *live, const char *
         return true;
     }
     raw_container copy = {0};
-    then.raw.array.allocator = now.raw.array.allocator;
     if (!container_convert(field, &copy, field, &then.raw, CONVERT_STORED)) {
         field_release(field, &copy);
         return false;

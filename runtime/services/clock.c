@@ -5,6 +5,7 @@
 #include "modules/guard.h"
 #include "platform/system.h"
 #include "services/journal.h"
+#include "services/tape.h"
 
 // A frame that is later than MOST_STEPS slows the game down, instead of making the next one later
 // still. Where a display sets the pace, the limit is only there in case it does not. A frame's
@@ -13,10 +14,13 @@ enum { MOST_STEPS = 8, DISPLAY_LIMIT = 240, PARTS = 1000, MOST_SINGLE_STEPS = 36
 
 #define STEP_SECONDS (1.0 / GFT_STEPS_PER_SECOND)
 
-// When a tool has changed the pace, the journal keeps it: before input, or before the fixed steps.
-// What the game does to it comes again by itself. Recordings hold the names of these two structs.
+// The journal keeps each change of the pace, at the next of two points of a frame: before input,
+// and before the fixed steps. What the game chose has entries of its own, which go for the build
+// that chose it alone. Recordings hold the names of these structs.
 GFT_STRUCT(clock_pace, (bool, paused), (float, scale), (uint32_t, single_steps));
 GFT_STRUCT(clock_late_pace, (clock_pace, pace));
+GFT_STRUCT(clock_game_pace, (clock_pace, pace));
+GFT_STRUCT(clock_late_game_pace, (clock_pace, pace));
 
 gft_time clock_time;
 
@@ -30,7 +34,8 @@ static uint32_t single_steps_due; // in this frame
 static bool paused;               // which `clock_time` shows, unless the game is held
 static bool paused_by_tool;
 static bool changed_by_tool; // since the pace was last noted
-static clock_pace recalled;  // last
+static bool may_be_unnoted;  // the pace has come from a keyframe
+static clock_pace journaled; // the last that was noted or recalled
 static bool (*interceptor)(clock_request request);
 
 void clock_set_step(uint64_t step) {
@@ -49,8 +54,8 @@ static void scale_by(float scale) {
     clock_time.scale = scale > GFT_MAX_TIME_SCALE ? GFT_MAX_TIME_SCALE : scale > 0 ? scale : 0;
 }
 
-static void set_pace(clock_pace pace) {
-    pause_as(pace.paused, true);
+static void set_pace(clock_pace pace, bool by_tool) {
+    pause_as(pace.paused, by_tool || paused_by_tool);
     scale_by(pace.scale);
     single_steps = pace.single_steps < MOST_SINGLE_STEPS ? pace.single_steps : MOST_SINGLE_STEPS;
 }
@@ -68,8 +73,9 @@ void clock_restore(const clock_state *state) {
     clock_set_step(state->step);
     clock_time.steps_run = state->steps_run;
     accumulator = state->accumulator >= 0 && state->accumulator < 1 ? state->accumulator : 0;
-    recalled = (clock_pace){state->paused, state->scale, state->single_steps};
-    set_pace(recalled);
+    journaled = (clock_pace){state->paused, state->scale, state->single_steps};
+    set_pace(journaled, false);
+    may_be_unnoted = true;
     paused_by_tool = state->paused_by_tool;
     clock_time.blend = paused ? 1 : (float)accumulator;
     changed_by_tool = false;
@@ -203,31 +209,45 @@ void clock_begin_held_frame(void) {
     schedule_next(start, OS_SECOND / (fps ? fps : GFT_STEPS_PER_SECOND));
 }
 
-// Version 1 of recordings has every change of the pace, the game's own too, and none that was
-// undone at once. So there the last one holds, whatever the game has done since.
-static void journal_pace(const gft_type *type) {
-    if (gft_journal->mode() == GFT_JOURNAL_REPLAYING) {
-        while (gft_journal->recall(type, &recalled)) {
-            set_pace(recalled);
-        }
-        if (journal_version() == 1) {
-            set_pace(recalled);
-        }
-    } else if (changed_by_tool) {
-        changed_by_tool = false;
-        gft_journal->note(type, &(clock_pace){paused, clock_time.scale, single_steps});
+// Version 1 of recordings lacks a change that undid one of the game's at once. So there the last
+// entry holds, whatever the game has done since.
+static void recall_pace(const gft_type *of_tool, const gft_type *of_game) {
+    while (gft_journal->recall(of_tool, &journaled)) {
+        set_pace(journaled, true);
+    }
+    while (!clock_time.looping && gft_journal->recall(of_game, &journaled)) {
+        set_pace(journaled, false);
+    }
+    if (journal_version() == 1) {
+        set_pace(journaled, true);
     }
 }
 
+static void journal_pace(const gft_type *of_tool, const gft_type *of_game) {
+    if (gft_journal->mode() == GFT_JOURNAL_REPLAYING) {
+        recall_pace(of_tool, of_game);
+    } else if (changed_by_tool || may_be_unnoted || journaled.paused != paused ||
+               journaled.scale != clock_time.scale || journaled.single_steps != single_steps) {
+        journaled = (clock_pace){paused, clock_time.scale, single_steps};
+        gft_journal->note(changed_by_tool ? of_tool : of_game, &journaled);
+        changed_by_tool = may_be_unnoted = false;
+    }
+}
+
+void clock_forget_game_pace(uint64_t offset) {
+    tape_erase(offset, gft_type_of(clock_game_pace)->name);
+    tape_erase(offset, gft_type_of(clock_late_game_pace)->name);
+}
+
 void clock_begin_input(void) {
-    journal_pace(gft_type_of(clock_pace));
+    journal_pace(gft_type_of(clock_pace), gft_type_of(clock_game_pace));
 }
 
 void clock_begin_steps(void) {
-    journal_pace(gft_type_of(clock_late_pace));
+    journal_pace(gft_type_of(clock_late_pace), gft_type_of(clock_late_game_pace));
     scale_dt();
     single_steps_due = single_steps;
-    single_steps = recalled.single_steps = 0;
+    single_steps = journaled.single_steps = 0;
     accumulator += clock_time.paused ? 0 : (double)frame_steps * clock_time.scale;
 }
 
@@ -272,8 +292,8 @@ void clock_restart(void) {
 void clock_open(void) {
     clock_time = (gft_time){0};
     next_start = 0;
-    recalled = (clock_pace){.scale = 1};
-    changed_by_tool = false;
+    journaled = (clock_pace){.scale = 1};
+    changed_by_tool = may_be_unnoted = false;
     interceptor = NULL;
     clock_restart();
 }

@@ -35,6 +35,10 @@ void clock_hold(bool held);
 // Ends a pause, unless it is the game's own, as in its menu.
 void clock_end_tool_pause(void);
 
+// Takes the game's own changes of the pace out of the journal from this offset on, since another
+// build is to run those frames.
+void clock_forget_game_pace(uint64_t offset);
+
 // Whether frames follow each other as fast as they can.
 bool clock_is_unpaced(void);
 // Nanoseconds until the next frame may begin.

@@ -121,17 +121,45 @@ bool tape_append(gft_bytes lines) {
     return true;
 }
 
-void tape_truncate(uint64_t offset) {
-    if (tape.loaded.data || offset >= tape_end()) {
-        return;
-    }
-    tape.text.count = (uint32_t)(offset - tape.base);
+// The file and the mirror get the text from `offset` on afresh.
+static void rewrite_from(uint64_t offset) {
     if (tape.is_recording && tape.stream &&
         (os_is_standard_stream(tape.path.text) || !os_truncate_file(tape.stream, offset))) {
         tape_end_recording("which is no file that can be cut back to where the game goes on");
     }
+    if (offset < tape_end()) {
+        write_to_file(tape_from(offset));
+    }
     if (tape.mirror) {
-        tape.mirror(offset, (gft_bytes){0});
+        tape.mirror(offset, tape_from(offset));
+    }
+}
+
+void tape_truncate(uint64_t offset) {
+    if (!tape.loaded.data && offset < tape_end()) {
+        tape.text.count = (uint32_t)(offset - tape.base);
+        rewrite_from(offset);
+    }
+}
+
+void tape_erase(uint64_t offset, const char *name) {
+    gft_error opening;
+    gft_fail(&opening, "{\"%s\":", name);
+    const size_t size = strlen(opening.message);
+    uint64_t first = UINT64_MAX;
+    for (size_t at = (size_t)(offset - tape.base); !tape.loaded.data && at < tape.text.count;
+         at++) {
+        uint8_t *line = tape.text.items + at;
+        const uint8_t *end = memchr(line, '\n', tape.text.count - at);
+        const size_t length = end ? (size_t)(end - line) : tape.text.count - at;
+        if (length >= size && memcmp(line, opening.message, size) == 0) {
+            memset(line, ' ', length);
+            first = first < tape.base + at ? first : tape.base + at;
+        }
+        at += length;
+    }
+    if (first != UINT64_MAX) {
+        rewrite_from(first);
     }
 }
 

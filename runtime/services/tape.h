@@ -11,8 +11,9 @@ typedef void (*tape_mirror_fn)(uint64_t offset, gft_bytes bytes);
 
 // Has the text written to this file too, from when tape_create_file is called.
 void tape_record_to(const char *path);
-// Creates that file, if there is to be one, with the text so far. It comes after the modules' start,
-// so that an earlier recording which they have read, or a start that fails, leaves it as it was.
+// Creates that file, if there is to be one, with the text so far. It comes after the modules'
+// start, so that an earlier recording which they have read, or a start that fails, leaves it as it
+// was.
 bool tape_create_file(gft_error *error);
 // Instead, goes on with the file of an earlier process of the run, from this offset.
 bool tape_continue_file(uint64_t size, gft_error *error);
@@ -30,6 +31,9 @@ void tape_close(void);
 bool tape_append(gft_bytes lines);
 // Drops the text from `offset` on.
 void tape_truncate(uint64_t offset);
+// Blanks the entries of this name from `offset` on, unless the text is a loaded file's. No offset
+// changes.
+void tape_erase(uint64_t offset, const char *name);
 // Frees the text before `offset`, which a file keeps all the same.
 void tape_forget_before(uint64_t offset);
 // Replaces the text in memory with lines that another process wrote from `offset` on. The file and

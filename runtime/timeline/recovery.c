@@ -101,9 +101,18 @@ static module *new_build_behind(module *faulted, uint64_t frame, uint64_t *first
     return suspect;
 }
 
+// The frame's own early entry is still what the build before it chose.
+static void forget_choices_after(uint64_t frame) {
+    const frame_record *next = history_frame(frame + 1);
+    if (next) {
+        clock_forget_game_pace(next->journal.offset);
+    }
+}
+
 // The frames from `first` on get the builds that are running in place of those of `bad`.
 static void replace_builds(uint64_t first, const era *bad) {
     eras_follow();
+    forget_choices_after(first);
     for (uint64_t frame = first; frame < history_end(); frame++) {
         frame_record *record = history_frame(frame);
         if (record->era == bad) {
@@ -214,6 +223,7 @@ bool recovery_run(module *culprit, uint64_t frame, uint64_t *end) {
 }
 
 void recovery_adopt_newest(void) {
+    forget_choices_after(clock_time.frame);
     for (uint64_t frame = clock_time.frame; frame < history_end(); frame++) {
         frame_record *record = history_frame(frame);
         era *former = record->era;

@@ -85,7 +85,7 @@ TEST(a_bad_recording_is_refused_with_its_line) {
     static const char *const cases[][2] = {
         {"", "a.replay is not a recording"},
         {"{'entities': []}\n", "a.replay is not a recording"},
-        {"{'format': 'graft-replay', 'version': 2}\n", "not 2; update Graft"},
+        {"{'format': 'graft-replay', 'version': 3}\n", "not 3; update Graft"},
         {HEADER "1\n-1\n", "a.replay:3: a frame covers from 0 to 1000 steps"},
         {HEADER "1\n1e9\n", "a.replay:3: a frame covers"},
         {HEADER "1\n1\n{'gft_input_event'\n1\n", "a.replay:4:"},

@@ -33,7 +33,7 @@ typedef struct save_reader {
     gft_json_document *document;
     gft_json_reader reader;
     scene_save_keys keys;
-    scene_schema schema;
+    gft_schema schema;
     scene_snapshot snapshot;
     uint64_t bytes;                 // of the values so far
     bool reads_twice;               // the components
@@ -322,7 +322,7 @@ static bool read_header(save_reader *from) {
     return read_as(from, root, gft_type_of(scene_save_keys), keys) &&
            expand(from, &keys->resources) && expand(from, &keys->types) &&
            gft_resource->read_embedded(&from->reader, keys->resources, false, from->error) &&
-           scene_schema_read(&from->reader, keys->types, &from->schema, from->error) &&
+           gft_json->read_schema(&from->reader, keys->types, &from->schema, from->error) &&
            read_as(from, keys->roster, gft_type_of(scene_snapshot_header), &from->snapshot.header);
 }
 

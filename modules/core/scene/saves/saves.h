@@ -5,7 +5,6 @@
 
 #include "../files/files.h"
 
-typedef gft_schema scene_schema;
 typedef void (*scene_values_fn)(scene_values values, void *context);
 
 // The row in its group of the column's value number `index`.
@@ -22,8 +21,7 @@ scene_values scene_values_copy(gft_allocator allocator, scene_values values, con
 void scene_values_free(scene_values values);
 scene_snapshot scene_snapshot_blank(gft_allocator allocator);
 // Visits the components, the states and the events.
-void scene_snapshot_each(const scene_snapshot *snapshot, scene_values_fn visit,
-                         void *context);
+void scene_snapshot_each(const scene_snapshot *snapshot, scene_values_fn visit, void *context);
 // Leaves it blank.
 void scene_snapshot_free(scene_snapshot *snapshot);
 
@@ -36,8 +34,8 @@ bool scene_refs_add_all(scene_resource_refs *refs, scene_values values);
 // Adds those of the values' resources that are also in `among`.
 bool scene_refs_add_among(scene_resource_refs *refs, const scene_resource_refs *among,
                           scene_values values);
-// Has the resources that module state names stay loaded, in place of those of the restoration before.
-// `held` has the restored ones, and is taken over.
+// Has the resources that module state names stay loaded, in place of those of the restoration
+// before. `held` has the restored ones, and is taken over.
 bool scene_keep_resources(scene_resource_refs held);
 // Releases every reference, and empties the set.
 void scene_refs_release(scene_resource_refs *refs);
@@ -49,7 +47,7 @@ bool scene_take_files(scene_snapshot *snapshot);
 bool scene_bind_files(const scene_snapshot *snapshot);
 // Call after opening a save of version 1, which does not hold what its scene files said. The fields
 // that its types lack cannot have been in those files, so they take what the files say now.
-void scene_apply_new_fields(const scene_schema *schema);
+void scene_apply_new_fields(const gft_schema *schema);
 
 // states.c. Those that can fail give false when memory runs out.
 
@@ -89,15 +87,6 @@ typedef bool (*scene_fill_fn)(void *context, gft_error *error);
 // leave the snapshot blank.
 bool scene_restore_save(scene_snapshot *snapshot, scene_fill_fn fill, void *context,
                         gft_error *error);
-
-// schema.c
-
-// The type's number from 1, after listing it and all that it holds; 0 on failure.
-uint32_t scene_schema_add(scene_schema *schema, const gft_type *type, gft_error *error);
-void scene_schema_write(gft_json_writer *writer, const char *key, scene_schema *schema);
-// The list has been expanded.
-bool scene_schema_read(const gft_json_reader *reader, gft_json_value list, scene_schema *schema,
-                       gft_error *error);
 
 // conversion.c
 

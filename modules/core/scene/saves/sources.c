@@ -163,7 +163,7 @@ static void copy_old_fields(const gft_type *type, const gft_type *old, uint8_t *
 }
 
 static void apply_new_fields_of(gft_entity entity, scene_component component,
-                                const scene_schema *schema) {
+                                const gft_schema *schema) {
     const gft_type *old = component.type;
     for (uint32_t i = 0; i < schema->count; i++) {
         old = schema->items[i]->name == component.type->name ? schema->items[i] : old;
@@ -187,7 +187,7 @@ static void dissolve_spawners(GFT_UNUSED void *context) {
     scene_spawners_dissolve((gft_module){0});
 }
 
-void scene_apply_new_fields(const scene_schema *schema) {
+void scene_apply_new_fields(const gft_schema *schema) {
     gft_host->run_as(gft_self, dissolve_spawners, NULL);
     for (uint32_t i = 0; i < scene->files.instances.count; i++) {
         const scene_definition *applied = &scene->files.instances.items[i].applied;

@@ -12,7 +12,7 @@ bool scene_count_bytes(uint64_t *total, const gft_type *type, uint32_t count, gf
 }
 
 typedef struct type_listing {
-    scene_schema *schema;
+    gft_schema *schema;
     uint64_t bytes;
     bool listed;
     gft_error *error;
@@ -22,10 +22,10 @@ static void list_values(scene_values values, void *context) {
     type_listing *work = context;
     work->listed = work->listed &&
                    scene_count_bytes(&work->bytes, values.type, values.count, work->error) &&
-                   scene_schema_add(work->schema, values.type, work->error);
+                   gft_json->add_to_schema(work->schema, values.type, work->error);
 }
 
-static bool list_types(scene_schema *schema, const scene_snapshot *snapshot, gft_error *error) {
+static bool list_types(gft_schema *schema, const scene_snapshot *snapshot, gft_error *error) {
     type_listing work = {schema, 0, true, error};
     scene_snapshot_each(snapshot, list_values, &work);
     for (uint32_t i = 0; i < snapshot->sources.count; i++) {
@@ -39,12 +39,12 @@ static bool list_types(scene_schema *schema, const scene_snapshot *snapshot, gft
     return work.listed;
 }
 
-static void write_type(gft_json_writer *writer, scene_schema *schema, const gft_type *type) {
-    const uint32_t number = scene_schema_add(schema, type, NULL);
+static void write_type(gft_json_writer *writer, gft_schema *schema, const gft_type *type) {
+    const uint32_t number = gft_json->add_to_schema(schema, type, NULL);
     gft_json->write(writer, "type", gft_type_of(uint32_t), &number);
 }
 
-static void write_values(gft_json_writer *writer, scene_schema *schema, const char *module,
+static void write_values(gft_json_writer *writer, gft_schema *schema, const char *module,
                          scene_values values) {
     gft_json->begin_object(writer, NULL);
     if (module) {
@@ -59,7 +59,7 @@ static void write_values(gft_json_writer *writer, scene_schema *schema, const ch
     gft_json->end(writer);
 }
 
-static void write_column(gft_json_writer *writer, scene_schema *schema, const scene_column *column,
+static void write_column(gft_json_writer *writer, gft_schema *schema, const scene_column *column,
                          const gft_entity *entities) {
     const gft_type *type = column->values.type;
     gft_json->begin_object(writer, NULL);
@@ -81,7 +81,7 @@ static void write_column(gft_json_writer *writer, scene_schema *schema, const sc
     gft_json->end(writer);
 }
 
-static void write_group(gft_json_writer *writer, scene_schema *schema, const scene_group *group,
+static void write_group(gft_json_writer *writer, gft_schema *schema, const scene_group *group,
                         const gft_entity *entities) {
     gft_json->begin_object(writer, NULL);
     gft_json->write(writer, "owner", gft_type_of(gft_name), &group->owner);
@@ -94,7 +94,7 @@ static void write_group(gft_json_writer *writer, scene_schema *schema, const sce
     gft_json->end(writer);
 }
 
-static void write_states(gft_json_writer *writer, scene_schema *schema,
+static void write_states(gft_json_writer *writer, gft_schema *schema,
                          const scene_snapshot *snapshot, bool captures) {
     gft_json->begin_array(writer, captures ? "captures" : "states");
     for (uint32_t i = 0; i < snapshot->states.count; i++) {
@@ -107,8 +107,7 @@ static void write_states(gft_json_writer *writer, scene_schema *schema,
 }
 
 // Each entry is followed by its components, each as its type's number and its value.
-static void write_source(gft_json_writer *writer, scene_schema *schema,
-                         const scene_source *source) {
+static void write_source(gft_json_writer *writer, gft_schema *schema, const scene_source *source) {
     gft_json->begin_object(writer, NULL);
     gft_json->write(writer, "resolved", gft_type_of(bool), &source->resolved);
     gft_json->begin_array(writer, "entries");
@@ -119,7 +118,7 @@ static void write_source(gft_json_writer *writer, scene_schema *schema,
         for (uint32_t n = 0; n < entry->component_count; n++) {
             const scene_component component =
                 source->definition.components.items[entry->first_component + n];
-            const uint32_t number = scene_schema_add(schema, component.type, NULL);
+            const uint32_t number = gft_json->add_to_schema(schema, component.type, NULL);
             gft_json->write(writer, NULL, gft_type_of(uint32_t), &number);
             gft_json->write(writer, NULL, component.type, component.value);
         }
@@ -128,9 +127,9 @@ static void write_source(gft_json_writer *writer, scene_schema *schema,
     gft_json->end(writer);
 }
 
-static void write_snapshot(gft_json_writer *writer, scene_schema *schema,
+static void write_snapshot(gft_json_writer *writer, gft_schema *schema,
                            const scene_snapshot *snapshot) {
-    scene_schema_write(writer, "types", schema);
+    gft_json->write_schema(writer, "types", schema);
     gft_json->write(writer, "roster", gft_type_of(scene_snapshot_header), &snapshot->header);
     gft_json->begin_array(writer, "groups");
     for (uint32_t i = 0, first = 0; i < snapshot->groups.count; i++) {
@@ -152,7 +151,7 @@ static void write_snapshot(gft_json_writer *writer, scene_schema *schema,
     gft_json->end(writer);
 }
 
-static bool write_save(const char *path, const scene_snapshot *snapshot, scene_schema *schema,
+static bool write_save(const char *path, const scene_snapshot *snapshot, gft_schema *schema,
                        gft_error *error) {
     gft_json_writer *writer =
         scene_keep_if_unread(path, error) ? gft_json->open_writer(path, error) : NULL;
@@ -183,7 +182,7 @@ bool scene_save(const char *path, gft_error *error) {
         return true;
     }
     scene_snapshot snapshot = scene_snapshot_blank(scene->allocator);
-    scene_schema schema = {.allocator = scene->allocator};
+    gft_schema schema = {.allocator = scene->allocator};
     const bool saved = scene_snapshot_outline(&snapshot, error) &&
                        list_types(&schema, &snapshot, error) &&
                        write_save(path, &snapshot, &schema, error);
