@@ -32,9 +32,9 @@ frame_kind repeats_kind(void) {
 
 bool repeats_is_new(uint64_t hash) {
     hash |= 1;
-    const uint32_t count = said()->count < HANDOVER_LINES ? said()->count : HANDOVER_LINES;
+    const uint32_t count = atomic_load(&said()->count);
     if (repeats_kind() == FRAME_AGAIN) {
-        for (uint32_t i = 0; i < count; i++) {
+        for (uint32_t i = 0; i < count && i < HANDOVER_LINES; i++) {
             uint64_t expected = hash;
             if (atomic_compare_exchange_strong(&said()->hashes[i], &expected, hash - 1)) {
                 return false;
