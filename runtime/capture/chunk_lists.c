@@ -128,8 +128,8 @@ bool chunk_list_add(const gft_chunk_source *source, gft_chunk_list *list) {
     cutting work = {0};
     gft_desc_copy(gft_chunk_source, &work.source, source);
     const gft_type *type = work.source.type;
-    GFT_ASSERT(type && (!work.source.count || work.source.values ||
-                        (work.source.fill && !type->has_containers)));
+    GFT_ASSERT(!work.source.count || work.source.values ||
+               (work.source.fill && !type->has_containers));
     work.per_chunk = type->size < GFT_CHUNK_BYTES ? GFT_CHUNK_BYTES / type->size : 1;
     work.total = work.source.count / work.per_chunk + (work.source.count % work.per_chunk != 0);
 

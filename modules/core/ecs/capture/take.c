@@ -7,7 +7,7 @@
 enum { LARGE_BYTES = 4 * GFT_CHUNK_BYTES };
 
 typedef struct stamped_column {
-    ecs_stamp *stamps;
+    const ecs_stamp *stamps;
     ecs_column_history before;
     bool is_derived; // so its one writer stamps all that it writes
 } stamped_column;
@@ -26,8 +26,8 @@ static bool is_unwritten(uint32_t first, uint32_t count, const void *context) {
     for (uint32_t row = first - first % ECS_GROUP; unwritten && row < first + count;
          row += ECS_GROUP) {
         unwritten = ecs_stamp_read(&column->stamps[1 + row / ECS_GROUP]) < column->before.moment &&
-                    (column->is_derived ||
-                     ecs_stamp_read(ecs_exposure(column->stamps, row)) < column->before.version);
+                    (column->is_derived || ecs_stamp_read(&column->stamps[ecs_exposure_of(row)]) <
+                                               column->before.version);
     }
     return unwritten;
 }

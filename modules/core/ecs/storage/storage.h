@@ -127,14 +127,15 @@ static inline void ecs_stamp_now(ecs_stamp *stamp) {
 // A pointer for writing stays valid until the world's `version` changes, and may be written through
 // long after its row was stamped. So before its stamps a tracked column has, for each group, the
 // version in which such a pointer was last handed out.
-static inline ecs_stamp *ecs_exposure(ecs_stamp *stamps, uint32_t row) {
-    return stamps - 1 - row / ECS_GROUP;
+static inline ptrdiff_t ecs_exposure_of(uint32_t row) {
+    return -1 - (ptrdiff_t)(row / ECS_GROUP);
 }
 
 // Notes that a pointer for writing to the row is handed out. Any thread.
 static inline void ecs_expose(ecs_stamp *stamps, uint32_t row) {
-    if (ecs_stamp_read(ecs_exposure(stamps, row)) != world->version) {
-        atomic_store_explicit(ecs_exposure(stamps, row), world->version, memory_order_relaxed);
+    ecs_stamp *exposure = &stamps[ecs_exposure_of(row)];
+    if (ecs_stamp_read(exposure) != world->version) {
+        atomic_store_explicit(exposure, world->version, memory_order_relaxed);
     }
 }
 
