@@ -10,6 +10,8 @@
 // A little over five seconds, as on the timeline.
 #define NEW_FOR (5500 * OS_MILLISECOND)
 
+static uint32_t last_swap; // that has been noted, by the count of this process
+
 static bool is_taking_over(const handed_module *record) {
     return record && record->running.copy && handover_is_resuming() && !handover->has_resumed;
 }
@@ -47,14 +49,22 @@ static module_build *load_recorded(handed_module *record, const char *path, gft_
     return code;
 }
 
+static module *load_newest(gft_name path, gft_name name, gft_error *error) {
+    module_build *code = build_load(path.text, name.text, error);
+    return code ? module_create(path, code, error) : NULL;
+}
+
 module *succession_load(gft_name path, gft_name name, gft_error *error) {
     handed_module *record = handover_module(name.text);
+    if (!record) {
+        return load_newest(path, name, error);
+    }
     const bool takes_over = is_taking_over(record);
-    module_build *code =
-        takes_over ? load_recorded(record, path.text, error) : build_load(path.text, name.text, error);
+    module_build *code = takes_over ? load_recorded(record, path.text, error)
+                                    : build_load(path.text, name.text, error);
     module *m = code ? module_create(path, code, error) : NULL;
-    if (!m || !record) {
-        return m;
+    if (!m) {
+        return NULL;
     }
     if (takes_over && record->previous.copy && !handover->verdict.takes_newest) {
         m->previous = build_load_earlier(record->previous, path.text, name.text, NULL);
@@ -89,7 +99,6 @@ bool succession_has_newer_build(const module *m) {
 }
 
 void succession_note_swap(const module *m) {
-    static uint32_t last_swap; // by the count of this process
     handed_module *record = m->record;
     if (record) {
         handover->swaps_made += m->swap != last_swap;

@@ -183,17 +183,17 @@ void trace_frame(uint64_t number, uint64_t began, uint64_t ended) {
 
 bool trace_open(const char *path, gft_error *error) {
     gft_error cause;
-    const bool goes_on = handover && handover->trace_size;
-    trace.file = goes_on ? os_continue_file(path, handover->trace_size, &cause)
-                         : os_create_file(path, &cause);
+    const uint64_t written = handover ? handover->trace_size : 0; // by earlier processes
+    const bool goes_on = written != 0;
+    trace.file = goes_on ? os_continue_file(path, written, &cause) : os_create_file(path, &cause);
     if (!trace.file) {
         return gft_fail(error, "cannot write %s: %s", path, cause.message);
     }
     trace.path = gft_names->intern(path);
     trace.seekable = !os_is_standard_stream(path) && fseek(trace.file, 0, SEEK_CUR) == 0;
-    trace.began = goes_on ? handover->trace_began : os_now();
+    trace.began = os_now();
     if (handover) {
-        handover->trace_began = trace.began;
+        trace.began = handover->trace_began = goes_on ? handover->trace_began : trace.began;
     }
     if (goes_on) {
         return true;

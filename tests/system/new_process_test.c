@@ -97,6 +97,23 @@ TEST(the_inspector_comes_back_at_its_port_with_its_token) {
     game_stop();
 }
 
+TEST(a_game_that_has_gone_on_from_a_seek_comes_back_without_its_old_future) {
+    write_blunderer(1, "");
+    game_attend(launch(GRAFT, "run", ".", "--inspect", "0", "--record", "recording", "--dump",
+                       "live dump"));
+    for (int ticks = 0; ticks < 10; ticks++) {
+        process_await(&game.child, "blunderer.tick");
+    }
+    const char *header = sandbox_format("Authorization: Bearer %s", game.token);
+    assert_contains(curl("/api/seek", "--header", header, "--json", "{\"frame\": 5}"), "=> 200");
+    assert_contains(curl("/api/resume", "--header", header, "--json", "{}"), "=> 200");
+    assert_contains(curl("/api/status", "--header", header), "'paused': false");
+    kill_game(&game.child);
+    const char *log = game_stop();
+    run_ok(GRAFT, "run", ".", "--headless", "--replay", "recording", "--dump", "dump");
+    assert_dump_is(sandbox_read("live dump"), log);
+}
+
 static const char *window_geometry(void) {
     const char *text =
         run_ok("xdotool", "search", "--sync", "--name", "Wanderer", "getwindowgeometry").out;
@@ -215,6 +232,7 @@ int main(void) {
         WITH_PROCESSES(a_module_that_is_not_reloadable_is_replaced_by_a_new_process),
         WITH_PROCESSES(only_an_edit_that_changes_a_class_is_refused),
         WITH_PROCESSES(the_inspector_comes_back_at_its_port_with_its_token),
+        WITH_PROCESSES(a_game_that_has_gone_on_from_a_seek_comes_back_without_its_old_future),
         WITH_DISPLAY(the_window_comes_back_at_its_place_and_size),
         WITH_PROCESSES(the_builder_builds_again_only_if_a_source_has_been_saved),
         WITH_PROCESSES(the_two_processes_stop_and_continue_together),

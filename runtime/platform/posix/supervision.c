@@ -7,6 +7,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
 #include <sys/mman.h>
@@ -119,7 +120,7 @@ static void take_default_action(int number) {
     sigaddset(&only, number);
     (void)signal(number, SIG_DFL);
     pthread_sigmask(SIG_UNBLOCK, &only, &former);
-    (void)raise(number);
+    pthread_kill(pthread_self(), number);
     pthread_sigmask(SIG_SETMASK, &former, NULL);
 }
 
@@ -145,7 +146,7 @@ void os_follow_parent(void) {
         kill(own.parent, SIGCONT);
     } else {
         own.stops->child_follows = true;
-        (void)raise(SIGSTOP);
+        pthread_kill(pthread_self(), SIGSTOP); // so that this thread stops before it goes on
         own.stops->child_follows = false;
     }
 }
