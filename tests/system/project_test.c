@@ -175,7 +175,7 @@ TEST(two_runs_of_one_game_take_turns_to_build) {
     process runs[] = {launch(GRAFT, "run", "."), launch(GRAFT, "run", ".")};
     sandbox_write("source", "2");
     for (size_t i = 0; i < GFT_COUNT(runs); i++) {
-        process_await_log(&runs[i], "s\n[builder] built in");
+        process_await(&runs[i], "build.succeeded"); // the first came before the start
         assert_lacks(process_succeeded(process_stop(&runs[i])).err, "failed");
     }
 }
