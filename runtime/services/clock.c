@@ -226,6 +226,7 @@ static void recall_pace(const gft_type *of_tool, const gft_type *of_game) {
 static void journal_pace(const gft_type *of_tool, const gft_type *of_game) {
     if (gft_journal->mode() == GFT_JOURNAL_REPLAYING) {
         recall_pace(of_tool, of_game);
+        may_be_unnoted = false; // the first run of this frame has noted it
     } else if (changed_by_tool || may_be_unnoted || journaled.paused != paused ||
                journaled.scale != clock_time.scale || journaled.single_steps != single_steps) {
         journaled = (clock_pace){paused, clock_time.scale, single_steps};
