@@ -37,7 +37,8 @@ void resume_report_loss(void) {
     status_report_fault(culprit, verdict->report, 0);
     if (verdict->is_rolled_back) {
         gft_log_warning("the module \"%s\" is %sback on its previous build", culprit->name.text,
-                        verdict->culprit == verdict->bystander ? "" : "the likeliest cause, and is ");
+                        verdict->culprit == verdict->bystander ? ""
+                                                               : "the likeliest cause, and is ");
         news_report(GFT_NEWS_MODULE_ROLLED_BACK, culprit->name.text, NULL);
     } else if (culprit->record->is_suspended) {
         lifecycle_suspend(culprit);
@@ -58,7 +59,8 @@ bool resume_awaits_build(void) {
 static uint64_t count_frames(gft_bytes lines) {
     uint64_t count = 0;
     for (size_t at = 0; at < lines.size; at++) {
-        count += (at == 0 || lines.data[at - 1] == '\n') && lines.data[at] != '{';
+        count += (at == 0 || lines.data[at - 1] == '\n') && lines.data[at] >= '0' &&
+                 lines.data[at] <= '9';
     }
     return count;
 }
@@ -73,6 +75,7 @@ static void run_on_from(const capture *taken, const handed_keyframe *handed, gft
         .journal = {handed->journal_offset, handed->journal_line},
         .lines = lines,
         .end = end,
+        .has_other_builds = handover->verdict.is_rolled_back || handover->verdict.takes_newest,
         .suspect = stop != STOP_NOWHERE ? culprit : NULL,
         .stop = stop == STOP_BEFORE_FAULT && end > handed->place ? end - 1 : handed->place});
     handover->verdict.stop = STOP_NOWHERE;

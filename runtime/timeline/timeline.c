@@ -358,6 +358,9 @@ bool timeline_resume(const timeline_handover *given) {
         gft_log_error("out of memory for the journal");
         return false;
     }
+    if (given->has_other_builds) {
+        clock_forget_game_pace(given->journal.offset);
+    }
     history_clear();
     eras_follow();
     if (!rerun_restore(given->keyframe, eras_newest(), given->journal) ||

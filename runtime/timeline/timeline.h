@@ -25,6 +25,7 @@ typedef struct timeline_handover {
     uint64_t end;             // the place after the last frame that had begun
     module *suspect;          // if not NULL, its build does not run the frames from `stop` on
     uint64_t stop;
+    bool has_other_builds; // than those that first ran these frames
 } timeline_handover;
 
 // Lays the keyframe over the game that `init` has made, and runs the frames after it again. Call it
