@@ -85,10 +85,10 @@ static void show(void) {
         show_clock();
         gft_ui->end();
     }
-    overlay_show_timeline();
     if (overlay->tab == OVERLAY_ENTITIES || overlay->tab == OVERLAY_PANELS) {
         overlay->room.width = gft_min(overlay->room.width, overlay_em(NARROW_WIDTH));
     }
+    overlay_show_timeline();
     if (overlay->error[0] && overlay_begin("error", overlay_em(4.6f))) {
         gft_ui->text(overlay->error, &(gft_text_style){.color = OVERLAY_BAD});
         gft_ui->end();

@@ -156,7 +156,8 @@ void overlay_outline(gft_entity entity);
 
 // timeline.c and paths.c
 
-// Shows the bar in the corner beside the column of panels, or in a narrow window as one of them.
+// Shows the bar in the corner beside the column of panels, or in a narrow window as one of the
+// Frames tab's.
 void overlay_show_timeline(void);
 // Keeps a recording if its key has been pressed, and shows where that is for a while.
 void overlay_keep_recording(void);

@@ -134,8 +134,9 @@ void overlay_show_timeline(void) {
     const float height = overlay_em(HEIGHT), left = room.x + room.width + room.x;
     const gft_rect corner = {left, room.y + room.height - height,
                              gft_draw->size(GFT_PLANE_WINDOW).x - left - room.x, height};
-    if (corner.width >= overlay_em(LEAST_WIDTH) ? overlay_begin_at("timeline", corner)
-                                                : overlay_begin("timeline", height)) {
+    if (corner.width >= overlay_em(LEAST_WIDTH)
+            ? overlay_begin_at("timeline", corner)
+            : overlay->tab == OVERLAY_FRAMES && overlay_begin("timeline", height)) {
         const char *of_mark = show_marks(&status);
         show_slider(&status);
         show_buttons(&status);
