@@ -68,7 +68,7 @@ TEST(it_is_opened_to_pause_pick_and_edit) {
     assert_false(has_outline());
     click("490", "240");
     assert_true(has_outline());
-    click("250", "342");
+    click("250", "317");
     press("ctrl+a");
     run_ok("xdotool", "type", "7.25");
     press("Return");
