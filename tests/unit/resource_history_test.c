@@ -260,6 +260,18 @@ TEST(a_file_that_is_saved_in_a_hold_or_a_loop_shows_at_once_and_stays_out_of_the
     assert_string_equal(text_of(game->kept), "three");
 }
 
+TEST(a_loader_that_is_attached_twice_at_the_start_makes_no_edit) {
+    begin_play(0, "", true);
+    sandbox_write("first/early.note", "early");
+    game->kept = note_load("early.note");
+    const uint32_t version = info_of(game->kept).version;
+    add_note_loader();
+    engine_step(2);
+    assert_int_equal(info_of(game->kept).version, version + 1);
+    gft_timeline_mark mark;
+    assert_false(gft_timeline->mark_at(0, &mark));
+}
+
 TEST(old_versions_count_against_the_timelines_budget_and_not_the_games) {
     start_still(SET, true);
     const size_t usual = gft_memory->domain_usage(GFT_DOMAIN_RESOURCES).committed;
@@ -285,6 +297,7 @@ int main(void) {
         WITH_ENGINE(a_snapshot_keeps_what_was_held_and_gives_the_references_back),
         WITH_ENGINE(
             a_file_that_is_saved_in_a_hold_or_a_loop_shows_at_once_and_stays_out_of_the_past),
+        WITH_ENGINE(a_loader_that_is_attached_twice_at_the_start_makes_no_edit),
         WITH_ENGINE(old_versions_count_against_the_timelines_budget_and_not_the_games),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -48,7 +48,9 @@ void resource_end_edit(resource_edit edit) {
     if (is_present) {
         resource_journal_edit(&edit);
     }
-    if (gft_is_null(entry->outer)) {
+    // A loader that is attached again while the modules start loads its files again.
+    const bool is_of_start = edit.is_rebuild && gft_frame->time()->frames_run == 0;
+    if (gft_is_null(entry->outer) && !is_of_start) {
         gft_timeline->edited(entry->path.text);
     }
 }
