@@ -24,7 +24,7 @@ static bool takes_a_block(const chunk *c) {
     return size_of(c) > GFT_CHUNK_BYTES / 2 && size_of(c) <= GFT_CHUNK_BYTES;
 }
 
-static size_t spare_bytes(void) {
+size_t chunks_spare_bytes(void) {
     return (size_t)spare_blocks.count * BLOCK_BYTES;
 }
 
@@ -65,7 +65,7 @@ void chunk_release(gft_chunk handle) {
         return;
     }
     frozen_release(c->type, c->values, c->count);
-    if (!takes_a_block(c) || spare_bytes() >= spare_limit ||
+    if (!takes_a_block(c) || chunks_spare_bytes() >= spare_limit ||
         !gft_array_push(&spare_blocks, c->memory)) {
         free(c->memory);
     }
@@ -84,12 +84,12 @@ void chunk_count_snapshot(gft_chunk handle, bool counted) {
 }
 
 size_t chunks_history_bytes(void) {
-    return history_bytes + spare_bytes();
+    return history_bytes + chunks_spare_bytes();
 }
 
 void chunks_set_spare_limit(size_t bytes) {
     spare_limit = bytes;
-    while (spare_bytes() >= spare_limit + BLOCK_BYTES) {
+    while (chunks_spare_bytes() >= spare_limit + BLOCK_BYTES) {
         free(gft_array_pop(&spare_blocks));
     }
 }
@@ -99,7 +99,7 @@ size_t chunks_spare_limit(void) {
 }
 
 void chunks_prepare(size_t step) {
-    for (size_t done = 0; done < step && spare_bytes() < spare_limit; done += BLOCK_BYTES) {
+    for (size_t done = 0; done < step && chunks_spare_bytes() < spare_limit; done += BLOCK_BYTES) {
         void *block = malloc(BLOCK_BYTES);
         if (!block || !gft_array_push(&spare_blocks, block)) {
             free(block);

@@ -33,6 +33,7 @@ size_t chunks_history_bytes(void);
 // Sets how much memory may be kept for new chunks.
 void chunks_set_spare_limit(size_t bytes);
 size_t chunks_spare_limit(void);
+size_t chunks_spare_bytes(void);
 // Takes and touches up to `step` bytes more of that memory, so that a later capture need not.
 void chunks_prepare(size_t step);
 void chunks_close(void);

@@ -21,6 +21,8 @@ GFT_STRUCT(clock_pace, (bool, paused), (float, scale), (uint32_t, single_steps))
 GFT_STRUCT(clock_late_pace, (clock_pace, pace));
 GFT_STRUCT(clock_game_pace, (clock_pace, pace));
 GFT_STRUCT(clock_late_game_pace, (clock_pace, pace));
+// The frame ends after so many of its fixed steps.
+GFT_STRUCT(clock_cut, (uint32_t, steps));
 
 gft_time clock_time;
 
@@ -31,7 +33,9 @@ static float frame_dt;
 static double accumulator;
 static uint32_t single_steps;
 static uint32_t single_steps_due; // in this frame
-static bool paused;               // which `clock_time` shows, unless the game is held
+static bool is_cut;               // this frame
+static uint32_t steps_to_cut;
+static bool paused; // which `clock_time` shows, unless the game is held
 static bool paused_by_tool;
 static bool changed_by_tool; // since the pace was last noted
 static bool may_be_unnoted;  // the pace has come from a keyframe
@@ -250,23 +254,40 @@ void clock_begin_steps(void) {
     single_steps_due = single_steps;
     single_steps = journaled.single_steps = 0;
     accumulator += clock_time.paused ? 0 : (double)frame_steps * clock_time.scale;
+    is_cut = false;
+    for (clock_cut cut; gft_journal->recall(gft_type_of(clock_cut), &cut);) {
+        is_cut = true;
+        steps_to_cut = cut.steps;
+    }
 }
 
-bool clock_has_step(void) {
-    return single_steps_due || (!paused && accumulator >= 1);
+void clock_cut_frame(void) {
+    is_cut = true;
+    steps_to_cut = 0;
+}
+
+void clock_note_cut(uint32_t steps) {
+    gft_journal->note(gft_type_of(clock_cut), &(clock_cut){steps});
+}
+
+bool clock_is_cut(void) {
+    return is_cut;
+}
+
+static bool has_step(void) {
+    return (!is_cut || steps_to_cut) && (single_steps_due || (!paused && accumulator >= 1));
 }
 
 bool clock_take_step(void) {
     clock_time.dt = (float)STEP_SECONDS;
-    if (single_steps_due) {
-        single_steps_due--;
+    if (has_step()) {
+        steps_to_cut -= is_cut;
+        accumulator -= !single_steps_due;
+        single_steps_due -= single_steps_due > 0;
         return true;
     }
-    if (!clock_time.paused && accumulator >= 1) {
-        accumulator -= 1;
-        return true;
-    }
-    accumulator -= (double)(uint32_t)accumulator; // those that a pause cut off
+    single_steps_due = 0;
+    accumulator -= (double)(uint32_t)accumulator; // those that a pause or a cut left over
     clock_time.blend = clock_time.paused ? 1 : (float)accumulator;
     clock_time.dt = frame_dt;
     return false;

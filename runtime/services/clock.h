@@ -50,10 +50,13 @@ void clock_begin_held_frame(void);
 void clock_begin_input(void);
 // Adds this frame's time to the accumulator of fixed steps, at the pace that now holds.
 void clock_begin_steps(void);
+// Ends this frame with the steps that it has run. It then has no phase UPDATE.
+void clock_cut_frame(void);
+// Adds to the journal's last frame that it was cut after so many steps.
+void clock_note_cut(uint32_t steps);
+bool clock_is_cut(void);
 // Whether another fixed step is to run in this frame. It sets `dt` for what follows either way.
 bool clock_take_step(void);
-// Whether clock_take_step would say so.
-bool clock_has_step(void);
 void clock_end_step(void);
 
 // The functions below implement those of the same names in gft_frame.

@@ -149,8 +149,10 @@ bool frame_step(void) {
 void frame_end(void) {
     while (frame_step()) {
     }
-    run_phase(GFT_PHASE_UPDATE);
-    events_deliver();
+    if (!clock_is_cut()) {
+        run_phase(GFT_PHASE_UPDATE);
+        events_deliver();
+    }
     presents = false;
     clock_time.unseen = clock_time.resimulating
                             ? !clock_time.looping

@@ -6,6 +6,7 @@
 #include "news/news.h"
 #include "services/clock.h"
 #include "services/events.h"
+#include "services/job_journal.h"
 #include "services/journal.h"
 #include "timeline/marks.h"
 #include "timeline/rerun.h"
@@ -26,8 +27,15 @@ rerun_check divergence_begin(const keyframe *from) {
                          .is_possible = !from->taken->is_foreign && eras_in_force() == from->era};
 }
 
+// For comparing with a moment at which the game's jobs had ended. Frames that are run again get
+// there sooner, while a job may still be writing its result.
+static capture *settled_capture(void) {
+    job_journal_settle();
+    return events_await_jobs() ? NULL : rerun_capture();
+}
+
 static uint64_t present_checksum(void) {
-    capture *present = rerun_capture();
+    capture *present = settled_capture();
     const uint64_t sum = present ? capture_checksum(present) : 0;
     capture_release(present);
     return sum;
@@ -52,10 +60,10 @@ static bool differs_from_itself(capture_difference *difference) {
     const uint64_t frame = clock_time.frame;
     const journal_position journal = journal_tell();
     capture *start = rerun_capture();
-    capture *once = start && rerun_until(frame + 1) ? rerun_capture() : NULL;
+    capture *once = start && rerun_until(frame + 1) ? settled_capture() : NULL;
     capture *twice =
         once && rerun_restore(start, eras_in_force(), journal) && rerun_until(frame + 1)
-            ? rerun_capture()
+            ? settled_capture()
             : NULL;
     const bool differs = twice && capture_checksum(once) != capture_checksum(twice) &&
                          capture_first_difference(once, twice, difference);
@@ -112,7 +120,8 @@ bool divergence_agrees(const rerun_check *check, const keyframe *reached) {
     if (check->has_diverged) {
         found.first = found.last = check->first_frame;
     }
-    capture *present = check->is_possible && reached ? rerun_capture() : NULL;
+    capture *present =
+        check->is_possible && reached && !reached->is_among_jobs ? settled_capture() : NULL;
     if (present && capture_checksum(present) != capture_checksum(reached->taken)) {
         agrees = false;
         capture_first_difference(reached->taken, present, &found.difference);

@@ -199,17 +199,37 @@ gft_name era_next_swap(const era *before, const era *after, uint32_t *next) {
     return (gft_name){0};
 }
 
+// The set may have been edited while the bad build ran, so an era keeps its own settings, in the
+// good build's layout and with its defaults.
+static bool replace_build(era_entry *entry, const era_entry *condemned, const era_entry *good) {
+    era_entry copy;
+    if (!good->settings || has_settings(entry, condemned->settings)) {
+        if (!copy_entry(&copy, good->handle, good->code, good->settings)) {
+            return false;
+        }
+    } else {
+        const gft_type *type = good->code->settings_type;
+        void *settings = malloc(type->size);
+        if (!settings ||
+            !value_convert(type, settings, entry->code->settings_type, entry->settings, 1)) {
+            free(settings);
+            return false;
+        }
+        copy = (era_entry){good->handle, build_hold(good->code), settings};
+    }
+    free_entry(*entry);
+    *entry = copy;
+    return true;
+}
+
 void era_replace_builds(era *e, const era *bad) {
-    for (uint32_t i = 0; i < e->entries.count; i++) {
+    for (uint32_t i = 0; e != bad && i < e->entries.count; i++) {
         era_entry *entry = &e->entries.items[i];
         const era_entry *condemned = entry_of(bad, entry->handle);
         const era_entry *good = entry_of(newest, entry->handle);
-        era_entry copy;
-        if (e != bad && good && condemned && entry->code == condemned->code &&
-            good->code != entry->code &&
-            copy_entry(&copy, good->handle, good->code, good->settings)) {
-            free_entry(*entry);
-            *entry = copy;
+        if (good && condemned && entry->code == condemned->code && good->code != entry->code &&
+            !replace_build(entry, condemned, good)) {
+            gft_log_warning("out of memory for the settings of an earlier build");
         }
     }
 }

@@ -185,7 +185,7 @@ void history_trim(size_t budget, uint64_t interval) {
     }
     const uint64_t widest =
         interval * WIDEST_INTERVALS > WIDEST_GAP ? interval * WIDEST_INTERVALS : WIDEST_GAP;
-    while (keyframes.count > 1 && history_bytes() > budget) {
+    while (keyframes.count > 2 && history_bytes() > budget) {
         const uint32_t index = least_needed(widest);
         if (index) {
             remove_keyframe(index);

@@ -28,7 +28,8 @@ typedef struct keyframe {
     uint64_t step;
     journal_position journal;
     keyframe_proof proof;
-    bool is_passing; // it goes when the next is taken
+    bool is_passing;    // it goes when the next is taken
+    bool is_among_jobs; // of the game, which had yet to end or to be heard from
 } keyframe;
 
 // Forgets everything. History begins again with the next keyframe.
@@ -55,8 +56,8 @@ void history_drop_keyframes_after(uint64_t place);
 void history_truncate(uint64_t place);
 // Drops all that comes before the last keyframe that is no later than the place.
 void history_forget_before(uint64_t place);
-// Thins the keyframes with age, and drops what it must to take at most `budget` bytes. The last
-// keyframe stays, whatever it takes. `interval` is the usual number of frames between two.
+// Thins the keyframes with age, and drops what it must to take at most `budget` bytes. The last two
+// keyframes stay, whatever they take. `interval` is the usual number of frames between two.
 void history_trim(size_t budget, uint64_t interval);
 
 // Finds the frame in which simulated time last reached the step before `end`, and how many of that

@@ -110,6 +110,38 @@ static capture *take(void) {
     return taken;
 }
 
+// Without the memory that is ready for the next keyframe.
+static size_t used_bytes(void) {
+    return history_bytes() - chunks_spare_bytes();
+}
+
+bool recorder_has_room(void) {
+    return history_keyframe_count() > 2 ||
+           used_bytes() + recorder.copied_bytes <= recorder_budget();
+}
+
+// Where only two keyframes fit, the earlier gives its memory to the next.
+static void make_room(void) {
+    if (history_keyframe_count() == 2 && !recorder_has_room()) {
+        chunks_set_spare_limit(recorder.copied_bytes);
+        history_forget_before(history_keyframe(1)->place);
+    }
+}
+
+// Room for copying the next keyframe is set aside, but not at the cost of the last but one: with a
+// single keyframe, all history is lost each time that it is replaced.
+static void keep_to_budget(void) {
+    const size_t budget = recorder_budget(), room = budget - recorder.whole_bytes;
+    const size_t spare = recorder.copied_bytes < room ? recorder.copied_bytes : room;
+    chunks_set_spare_limit(spare);
+    history_trim(budget - spare, interval());
+    if (used_bytes() > budget) {
+        history_forget_before(clock_time.frame);
+    } else if (used_bytes() + spare > budget) {
+        chunks_set_spare_limit((budget - used_bytes()) / 2); // the journal grows too
+    }
+}
+
 static bool keep(capture *taken, bool is_passing) {
     recorder.copied_bytes = taken->copied_bytes + taken->own_bytes;
     recorder.whole_bytes = taken->chunk_bytes + taken->own_bytes;
@@ -128,7 +160,7 @@ static bool keep(capture *taken, bool is_passing) {
         tell_of_pointers(taken->pointer_module, taken->pointer_struct);
     }
     const keyframe added = {taken,          eras_in_force(), clock_time.frame, clock_time.step,
-                            journal_tell(), PROOF_NONE,      is_passing};
+                            journal_tell(), PROOF_NONE,      is_passing,       events_await_jobs()};
     if (history_is_empty()) {
         tape_forget_before(added.journal.offset);
     }
@@ -145,11 +177,7 @@ static bool keep(capture *taken, bool is_passing) {
         recorder.began_among_jobs = false;
         history_forget_before(added.place);
     }
-    // The next keyframe is copied while all these are still there.
-    const size_t room = recorder_budget() - recorder.whole_bytes;
-    const size_t spare = recorder.copied_bytes < room ? recorder.copied_bytes : room;
-    chunks_set_spare_limit(spare);
-    history_trim(recorder_budget() - spare, interval());
+    keep_to_budget();
     return true;
 }
 
@@ -157,7 +185,11 @@ static bool take_lasting(void) {
     const bool may_try = recorder_budget() && eras_in_force() && !module_first_faulted() &&
                          clock_time.frame >= recorder.retry_place &&
                          (history_is_empty() || !events_await_jobs());
-    capture *taken = may_try ? take() : NULL;
+    if (!may_try) {
+        return false;
+    }
+    make_room();
+    capture *taken = take();
     return taken && keep(taken, false);
 }
 
@@ -211,17 +243,20 @@ static bool is_keyframe_due(const frame_record *record) {
     return recorder.is_owed && (since >= JOB_INTERVALS * interval() || !events_await_jobs());
 }
 
-static void capture_after(frame_record *record, frame_kind kind) {
+static void capture_after(uint64_t frame, frame_kind kind) {
     look_for_pointers();
     const uint64_t since = clock_time.frame - history_keyframe_until(clock_time.frame)->place;
-    const bool is_due = is_keyframe_due(record);
+    const bool is_due = is_keyframe_due(history_frame(frame));
     const bool is_passing = recorder.has_pointers && since * PASSING_BYTES >= recorder.copied_bytes;
-    const bool is_checked =
-        kind == FRAME_LIVE && recorder.whole_bytes <= CHECKED_BYTES && !clock_is_unpaced();
+    const bool is_checked = kind == FRAME_LIVE && recorder.whole_bytes <= CHECKED_BYTES &&
+                            !clock_is_unpaced() && !events_await_jobs();
     const bool is_wanted =
         (is_due || is_passing || is_checked) && clock_time.frame >= recorder.retry_place;
+    if (is_wanted && (is_due || is_passing)) {
+        make_room();
+    }
     capture *taken = is_wanted ? take() : NULL;
-    record->checksum = taken && is_checked ? capture_checksum(taken) : 0;
+    history_frame(frame)->checksum = taken && is_checked ? capture_checksum(taken) : 0;
     if (taken && (is_due || is_passing)) {
         keep(taken, !is_due);
     } else {
@@ -278,7 +313,7 @@ void recorder_run_frame(frame_kind kind, era *e) {
     recorder.is_disturbed = false;
     recorder.lasting_place = recorder.lasting_place < frame ? recorder.lasting_place : frame;
     if (!module_first_faulted()) {
-        capture_after(record, kind);
+        capture_after(frame, kind);
     }
 }
 

@@ -12,6 +12,8 @@ void recorder_stop(void);
 // Takes a keyframe of the present place, which must be the last that has one, unless it has one
 // already. The first begins history. False if there is none to be had.
 bool recorder_take_keyframe(void);
+// Whether another keyframe can be taken without costing much of history.
+bool recorder_has_room(void);
 // Runs the next frame in this era, and writes its record, in place of any that it has. If a fault
 // does not cut it short, a keyframe may follow.
 void recorder_run_frame(frame_kind kind, era *e);

@@ -63,7 +63,9 @@ static void end_wait(void) {
 
 static void seek(moment wanted) {
     if (timeline.mode == GFT_TIMELINE_LIVE) {
-        recorder_take_keyframe();
+        if (recorder_has_room()) {
+            recorder_take_keyframe();
+        }
         timeline.last_place = clock_time.frame;
     }
     if (history_is_empty()) {
@@ -83,16 +85,33 @@ static void seek(moment wanted) {
     enter_mode(GFT_TIMELINE_SOUGHT);
 }
 
+// The journal puts an edit of the held game at the start of the next frame. So that nothing comes
+// in between, this frame ends where it was held, unless a replay's file says how it goes on.
+static void end_edited_frame(void) {
+    const bool cuts = gft_journal->file_mode() != GFT_JOURNAL_REPLAYING;
+    frame_record *record = history_frame(clock_time.frame);
+    hold(false);
+    record->is_disturbed = true;
+    history_drop_keyframes_after(clock_time.frame);
+    if (cuts) {
+        clock_cut_frame();
+    }
+    frame_set_kind(FRAME_RERUN);
+    frame_end();
+    if (cuts) {
+        record->steps = timeline.steps_in;
+        record->end_step = clock_time.step;
+        journal_truncate();
+        clock_note_cut(timeline.steps_in);
+    }
+}
+
 // Held frames have come in between two steps, so only an edit is a reason to carry on from there.
 static void finish_frame(void) {
     if (timeline.steps_in && !timeline.is_edited) {
         seek((moment){clock_time.frame + 1, 0});
     } else if (timeline.steps_in) {
-        hold(false);
-        history_frame(clock_time.frame)->is_disturbed = true;
-        history_drop_keyframes_after(clock_time.frame);
-        frame_set_kind(FRAME_RERUN);
-        frame_end();
+        end_edited_frame();
     }
     timeline.steps_in = 0;
 }

@@ -38,6 +38,22 @@ TEST(a_new_build_that_spoils_values_and_crashes_leaves_no_trace) {
     assert_int_equal(count_marks(GFT_MARK_FAULT), 1);
 }
 
+TEST(settings_that_were_edited_under_a_bad_build_come_in_their_frame_again) {
+    start_with((sundial_script){.crash_step = UINT64_MAX}, SUNDIAL_PLAIN);
+    run_to(20);
+    swap_in(SUNDIAL_SPOILING);
+    run_to(30);
+    sandbox_write_json("graft.json",
+                       "{'modules': ['sundial'], 'settings': {'sundial': {'gain': 5}}}");
+    engine_await("set.reloaded");
+    const uint64_t edited = frame_now() - 1;
+    script.crash_step = edited + 5;
+    run_to(edited + 10);
+    assert_contains(engine_log(), "back on its previous build");
+    seek_frame(30);
+    assert_plain();
+}
+
 TEST(a_later_fault_goes_back_to_the_start_of_its_frame) {
     start_with((sundial_script){.crash_step = 500}, SUNDIAL_GENEROUS);
     run_to(10);
@@ -164,6 +180,7 @@ TEST(a_kept_recording_has_the_games_snapshots_and_ends_where_it_was_kept) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_new_build_that_spoils_values_and_crashes_leaves_no_trace),
+        WITH_ENGINE(settings_that_were_edited_under_a_bad_build_come_in_their_frame_again),
         WITH_ENGINE(a_later_fault_goes_back_to_the_start_of_its_frame),
         WITH_ENGINE(with_no_previous_build_the_game_waits_and_the_next_runs_that_frame),
         WITH_ENGINE(when_the_previous_build_faults_too_the_game_waits_there_and_keeps_its_input),

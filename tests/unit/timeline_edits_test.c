@@ -130,6 +130,32 @@ TEST(edits_made_under_a_bad_build_are_made_again_under_the_good_one) {
     assert_int_equal(count_of(engine_log(), "food is now 12"), 1);
 }
 
+static const char *world_after_saves(bool has_bad_build) {
+    start((gft_runtime_desc){0});
+    const char *file = sandbox_format("{'file': '%s'}", sandbox_path(".save.json"));
+    run_to(10);
+    command("save", file);
+    if (has_bad_build) {
+        orders = (gremlin_orders){2, false, 90, GREMLIN_IN_LISTENER};
+        sandbox_install("gremlin", 2);
+        engine_await("module.reloaded");
+    }
+    run_to(50);
+    command("open_save", file);
+    run_to(60);
+    command("save", file);
+    run_to(150);
+    assert_int_equal(count_of(engine_log(), "back on its previous build"), has_bad_build);
+    const char *last = world();
+    engine_stop();
+    return last;
+}
+
+TEST(a_save_that_a_tool_opened_is_opened_again_as_it_was_then) {
+    const char *undisturbed = world_after_saves(false);
+    assert_string_equal(world_after_saves(true), undisturbed);
+}
+
 TEST(a_seek_passes_through_edits_and_a_recording_has_them) {
     start((gft_runtime_desc){.record_file = sandbox_path(".replay")});
     run_to(10);
@@ -161,6 +187,33 @@ TEST(a_seek_passes_through_edits_and_a_recording_has_them) {
     assert_string_equal(world(), after);
     engine_run_to_end();
     assert_contains(engine_log(), "the recorded command \"hatch\" is not run again");
+}
+
+TEST(an_edit_between_two_steps_is_replayed_there_by_a_set_without_the_tools) {
+    start((gft_runtime_desc){.record_file = sandbox_path(".replay")});
+    gft_frame->set_scale(4);
+    run_to(20);
+    command("seek", "{'step': 41}");
+    command("spawn",
+            "{'name': 'runner', 'components': {'transform': {}, 'Beetle': {'speed': 60}}}");
+    command("step", "{}");
+    engine_step(1);
+    assert_int_equal(gft_frame->time()->step, 42);
+    command("resume", "{}");
+    run_to(20);
+    const char *edited = world();
+    command("seek", "{'step': 42}");
+    engine_step(1);
+    assert_contains(world(), "runner");
+    seek_frame(20);
+    assert_string_equal(world(), edited);
+    engine_stop();
+
+    engine_start_as("{'modules': ['memory', 'resource', 'ecs', 'scene', 'specimen', 'gremlin'],"
+                    " 'settings': {'scene': {'file': 'main.scene.json'}}}",
+                    (gft_runtime_desc){.replay_file = sandbox_path(".replay")});
+    run_to(20);
+    assert_string_equal(world(), edited);
 }
 
 TEST(a_loop_keeps_the_path_from_before_an_edit_of_the_scene) {
@@ -244,7 +297,9 @@ TEST(a_damaged_capture_is_refused_or_harmless) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(edits_made_under_a_bad_build_are_made_again_under_the_good_one),
+        WITH_ENGINE(a_save_that_a_tool_opened_is_opened_again_as_it_was_then),
         WITH_ENGINE(a_seek_passes_through_edits_and_a_recording_has_them),
+        WITH_ENGINE(an_edit_between_two_steps_is_replayed_there_by_a_set_without_the_tools),
         WITH_ENGINE(a_loop_keeps_the_path_from_before_an_edit_of_the_scene),
         WITH_ENGINE(a_damaged_capture_is_refused_or_harmless),
     };

@@ -227,6 +227,16 @@ TEST(jobs_are_heard_from_in_the_frames_in_which_they_were) {
     assert_lacks(engine_log(), "not deterministic");
 }
 
+TEST(a_job_that_writes_its_result_to_the_state_is_no_divergence) {
+    script = (sundial_script){.job_frame = 25};
+    start_as(SET, SUNDIAL_PLAIN, (gft_runtime_desc){.options.threads = 2});
+    run_to(26);
+    engine_step_until(gft_timeline->status().keyframes == 3);
+    seek_frame(27);
+    assert_int_equal(frame_now(), 27);
+    assert_lacks(engine_log(), "not deterministic");
+}
+
 TEST(history_keeps_to_its_budget_and_thins_with_age) {
     script = (sundial_script){.ballast = 25000};
     start_as("{'modules': ['sundial'], 'history': 1}", SUNDIAL_PLAIN,
@@ -254,6 +264,29 @@ TEST(the_oldest_history_goes_when_thinning_is_not_enough) {
     seek_frame(gft_timeline->status().first_frame + 1);
     seek_frame(6000);
     assert_int_equal(script.mixture, mixture);
+}
+
+TEST(a_game_of_which_two_keyframes_fit_always_has_history) {
+    script = (sundial_script){.ballast = 110000};
+    start_as("{'modules': ['sundial'], 'history': 1}", SUNDIAL_PLAIN, (gft_runtime_desc){0});
+    run_to(30);
+    for (int frame = 31; frame <= 125; frame++) {
+        engine_step(1);
+        plain[frame] = script.mixture;
+        REQUIRE(gft_timeline->status().first_frame + 30 <= frame_now());
+        REQUIRE(gft_timeline->status().bytes <= 1 << 20);
+    }
+    seek_frame(95);
+    assert_int_equal(frame_now(), 95);
+    assert_plain();
+}
+
+TEST(a_seek_does_not_cost_a_game_its_only_keyframe) {
+    script = (sundial_script){.ballast = 200000};
+    start_as("{'modules': ['sundial'], 'history': 1}", SUNDIAL_PLAIN, (gft_runtime_desc){0});
+    run_to(50);
+    seek_frame(40);
+    assert_int_equal(script.score, 40);
 }
 
 TEST(a_game_larger_than_the_budget_is_told_once_and_runs) {
@@ -311,8 +344,11 @@ int main(void) {
         WITH_ENGINE(what_happens_only_once_is_found_by_the_frames_checksums),
         WITH_ENGINE(the_games_own_snapshots_rewind_with_it),
         WITH_ENGINE(jobs_are_heard_from_in_the_frames_in_which_they_were),
+        WITH_ENGINE(a_job_that_writes_its_result_to_the_state_is_no_divergence),
         WITH_ENGINE(history_keeps_to_its_budget_and_thins_with_age),
         WITH_ENGINE(the_oldest_history_goes_when_thinning_is_not_enough),
+        WITH_ENGINE(a_game_of_which_two_keyframes_fit_always_has_history),
+        WITH_ENGINE(a_seek_does_not_cost_a_game_its_only_keyframe),
         WITH_ENGINE(a_game_larger_than_the_budget_is_told_once_and_runs),
         WITH_ENGINE(a_reset_begins_history_anew),
         WITH_ENGINE(steps_that_are_run_at_once_give_what_frames_would_and_say_nothing),
