@@ -34,9 +34,9 @@ static bool can_be_replaced(void) {
     return handover && !handover->is_ending && !progress_quitting();
 }
 
-void fault_abort_stuck_call(const guard_call *call) {
-    const os_fault fault = {
-        .cause = "endless loop outside its own code, where it cannot be stopped safely"};
+void fault_abort_stuck_call(const guard_call *call, const os_watched_thread *thread) {
+    os_fault fault = handover ? os_halt_thread(thread) : (os_fault){0};
+    fault.cause = "endless loop outside its own code, where it cannot be stopped safely";
     if (handover) {
         last_words_end_process(&(fatal_fault){.call = call, .fault = &fault, .blame = BLAME_CALL});
     }
@@ -143,7 +143,8 @@ static void report_and_go_on(const caught_fault *caught) {
     }
     fault_text_append_trace(&report, caught->fault, &call->owner->code->library);
     if (caught->holds_lock) {
-        fault_text_append(&report, "\nIt held a lock, so going on would hang. The run ends here.\n");
+        fault_text_append(&report,
+                          "\nIt held a lock, so going on would hang. The run ends here.\n");
         die(&report);
     }
     const char *message = report.text + strlen(log_prefix);

@@ -18,7 +18,7 @@ void fault_report(const caught_fault *caught);
 // Whether this process has gone on after a fault, which may have left a lock held. Any thread.
 bool fault_was_survived(void);
 // Ends the process over a call that cannot be unwound. Safe in a signal handler.
-_Noreturn void fault_abort_stuck_call(const guard_call *call);
+_Noreturn void fault_abort_stuck_call(const guard_call *call, const os_watched_thread *thread);
 // In a bundle or under a supervisor, this reports the crash and ends the process. Elsewhere it is
 // left to the debugger.
 void fault_report_unowned(const os_fault *fault);

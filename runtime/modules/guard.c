@@ -20,6 +20,7 @@ typedef struct thread_calls {
     guard_frame *volatile innermost;
     volatile uint32_t fast_ticks; // quick ticks since a call became overdue
     bool is_main;
+    os_watched_thread watched;
 } thread_calls;
 
 static OS_THREAD_LOCAL thread_calls this_thread;
@@ -116,13 +117,14 @@ static os_tick_action on_tick(void *thread_context, uintptr_t program_counter) {
     if (handover ? thread->fast_ticks > SUPERVISED_TRIES
                  : thread->fast_ticks > FEWEST_TRIES &&
                        thread->fast_ticks > limit * FAST_TICKS * GIVE_UP_FACTOR) {
-        fault_abort_stuck_call(overdue->call);
+        fault_abort_stuck_call(overdue->call, &thread->watched);
     }
     return OS_TICK_FASTER;
 }
 
 void guard_enter_thread(void) {
     profile_enter_thread();
+    this_thread.watched = os_watch_own_thread();
     os_faults_enter_thread(&this_thread);
     handover_enter_thread();
     if (handover_thread) {

@@ -81,7 +81,8 @@ typedef enum os_thread_activity {
 
 os_watched_thread os_watch_own_thread(void);
 os_thread_activity os_activity_of(os_watched_thread *thread);
-// Stops another thread for good, and gives the calls that it was in, if they can be found.
+// Stops another thread for good, or the one that a tick is for, and gives the calls that it was in,
+// if they can be found.
 os_fault os_halt_thread(const os_watched_thread *thread);
 
 // A place in code, in terms that hold in another process too.

@@ -178,6 +178,9 @@ bool gft_runtime_step(gft_runtime *runtime) {
     remote_follow(changed);
     reset_apply();
     supervised_run_frame();
+    if (is_over() && !progress_quitting()) {
+        supervised_finish_jobs();
+    }
     profile_end_frame();
     bool *has_started = handover ? &handover->has_started : &runtime->has_started;
     if (!*has_started) {

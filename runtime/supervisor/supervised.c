@@ -7,6 +7,7 @@
 #include "platform/files.h"
 #include "platform/system.h"
 #include "reload/manager.h"
+#include "services/background.h"
 #include "services/clock.h"
 #include "services/frame.h"
 #include "services/tape.h"
@@ -118,6 +119,15 @@ static void before_frame(void) {
     }
 }
 
+static void after_frame(void) {
+    timeline_recover();
+    if (handover && !process.deferred_since) {
+        atomic_store_explicit(&handover->frame, clock_time.frame, memory_order_relaxed);
+        handover->is_held = timeline.mode != GFT_TIMELINE_LIVE;
+        keyframes_follow_history();
+    }
+}
+
 void supervised_run_frame(void) {
     if (handover) {
         before_frame();
@@ -127,11 +137,13 @@ void supervised_run_frame(void) {
     } else {
         timeline_run_frame();
     }
-    timeline_recover();
-    if (handover && !process.deferred_since) {
-        atomic_store_explicit(&handover->frame, clock_time.frame, memory_order_relaxed);
-        handover->is_held = timeline.mode != GFT_TIMELINE_LIVE;
-        keyframes_follow_history();
+    after_frame();
+}
+
+void supervised_finish_jobs(void) {
+    if (timeline.mode == GFT_TIMELINE_LIVE && !process.deferred_since) {
+        background_drain(NULL);
+        after_frame();
     }
 }
 

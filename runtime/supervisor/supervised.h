@@ -12,6 +12,8 @@ void supervised_open(gft_options *options);
 bool supervised_start(gft_error *error);
 // Has the timeline run a frame and recover from its faults, and keeps the supervisor informed.
 void supervised_run_frame(void);
+// Waits for the jobs that outlast a run's last frame, while their faults can still be undone.
+void supervised_finish_jobs(void);
 // Hands over the world and ends this process, for the supervisor to start another with the newest
 // builds. It returns only if that cannot be done.
 void supervised_move(gft_error *error);

@@ -80,6 +80,37 @@ TEST(a_blocked_call_is_undone) {
     assert_contains(log, "faulted in `drift`: blocked call");
 }
 
+TEST(a_loop_around_other_code_is_traced_to_its_line) {
+    const char *expected = undisturbed_dump();
+    plan_bad_edit("loop", "update");
+    const char *log = run_ok(COUNTED_RUN).err;
+    assert_contains(log, "endless loop");
+    assert_contains(log, TEST_ON_WINDOWS ? "blunderer" : "blunderer.c:");
+    assert_dump_is(expected, log);
+}
+
+// With one thread, a job runs only after the frame that has started it.
+TEST(the_fault_of_a_job_that_outlasts_the_last_frame_is_undone) {
+    const char *expected = undisturbed_dump();
+    const char *const mistakes[] = {"abort", "exit"};
+    for (size_t i = 0; i < GFT_COUNT(mistakes); i++) {
+        plan_bad_edit(mistakes[i], "job");
+        assert_dump_is(expected, run_ok(COUNTED_RUN, "--threads", "1", "--set",
+                                        "blunderer.frame=79", "--set", "blunderer.awaits_job=false")
+                                     .err);
+    }
+}
+
+TEST(a_crash_in_a_fork_of_the_game_ends_only_the_fork) {
+    if (TEST_ON_WINDOWS) {
+        skip();
+    }
+    const char *expected = undisturbed_dump();
+    plan_bad_start("fork", "update");
+    assert_dump_is(expected, run_ok(COUNTED_RUN, "--events", "events").err);
+    assert_lacks(sandbox_read("events"), "module.faulted");
+}
+
 TEST(a_fault_with_a_mutex_held_is_undone) {
     if (TEST_ON_WINDOWS) {
         skip();
@@ -196,6 +227,9 @@ int main(void) {
         WITH_PROCESSES(sudden_exit_is_undone),
         WITH_PROCESSES(a_build_that_kills_its_process_is_blamed_the_second_time),
         WITH_PROCESSES(a_blocked_call_is_undone),
+        WITH_PROCESSES(a_loop_around_other_code_is_traced_to_its_line),
+        WITH_PROCESSES(the_fault_of_a_job_that_outlasts_the_last_frame_is_undone),
+        WITH_PROCESSES(a_crash_in_a_fork_of_the_game_ends_only_the_fork),
         WITH_PROCESSES(a_fault_with_a_mutex_held_is_undone),
         WITH_PROCESSES(another_lock_that_a_fault_has_left_held_costs_only_the_process),
         WITH_PROCESSES(a_leak_is_ended_at_the_limit_of_memory),

@@ -345,7 +345,7 @@ GFT_STRUCT(ecs_growth,
     (uint64_t, in_bulk)); // entities that large loads and batches have made
 
 GFT_SETTINGS(ecs_settings, settings,
-    (uint32_t, spawn_limit, 400)); // MiB
+    (uint32_t, spawn_limit, 1024)); // MiB
 
 typedef struct ecs_run ecs_run;
 

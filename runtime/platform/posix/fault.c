@@ -39,13 +39,14 @@ typedef struct thread_state {
     bool has_timer;
     bool ticks_fast;
     void *context;
+    uintptr_t ticked_at; // where the last tick found it
 } thread_state;
 
 static const int signals[] = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGABRT, SIGTRAP, TICK_SIGNAL};
 static struct sigaction former_actions[GFT_COUNT(signals)];
 static os_fault_handlers handlers;
 static const char *volatile exit_message;
-static pid_t own_process; // a module's forked copy of it may exit as it likes
+static pid_t own_process; // a module's forked copy of it may exit or crash as it likes
 static const os_fault *_Atomic halted;
 static OS_THREAD_LOCAL thread_state self;
 
@@ -104,27 +105,29 @@ static os_fault describe(const siginfo_t *info, ucontext_t *context) {
     switch (info->si_signo) {
     case SIGSEGV:
     case SIGBUS:
-        return info->si_code == SI_KERNEL ? (os_fault){.cause = "invalid memory access", .kind = OS_FAULT_ACCESS}
-                                          : describe_bad_access((uintptr_t)info->si_addr, context);
+        return info->si_code == SI_KERNEL
+                   ? (os_fault){.cause = "invalid memory access", .kind = OS_FAULT_ACCESS}
+                   : describe_bad_access((uintptr_t)info->si_addr, context);
     case SIGFPE:
         return (os_fault){.cause = "division by zero"};
     case SIGABRT:
         return (os_fault){.cause = "abort", .kind = OS_FAULT_ABORT};
     default:
-        return (os_fault){.cause = "illegal instruction or trap, as for an index outside its array"};
+        return (os_fault){.cause =
+                              "illegal instruction or trap, as for an index outside its array"};
     }
 }
 
 static void on_crash(int number, siginfo_t *info, void *context) {
-    const bool from_outside = info->si_code <= 0 && info->si_pid != getpid();
+    const bool is_ours = getpid() == own_process && (info->si_code > 0 || info->si_pid == getpid());
     if (self.innermost && self.tracing) {
         siglongjmp(*self.innermost, 1);
     }
-    if (self.innermost && !from_outside && handlers.on_crash()) {
+    if (self.innermost && is_ours && handlers.on_crash()) {
         self.fault = describe(info, context);
         trace_and_jump((uintptr_t)PROGRAM_COUNTER((ucontext_t *)context));
     }
-    if (!from_outside) {
+    if (is_ours) {
         ucontext_t copy = *(ucontext_t *)context;
         if (!self.tracing) {
             self.fault = describe(info, &copy);
@@ -160,6 +163,7 @@ static void on_tick(int number, siginfo_t *info, void *context) {
     if (self.tracing) {
         return;
     }
+    self.ticked_at = counter;
     const os_tick_action action = handlers.on_tick(self.context, counter);
     if (self.ticks_fast != (action != OS_TICK_CONTINUE)) {
         pace_ticks(action != OS_TICK_CONTINUE);
@@ -183,6 +187,11 @@ static void on_halt(int number, siginfo_t *info, void *context) {
 }
 
 os_fault os_halt_thread(const os_watched_thread *thread) {
+    if (thread->id == (uint64_t)gettid()) {
+        self.fault = (os_fault){0};
+        trace(self.ticked_at);
+        return self.fault;
+    }
     const struct sigaction action = {.sa_sigaction = on_halt, .sa_flags = SA_SIGINFO | SA_ONSTACK};
     sigaction(SIGURG, &action, NULL);
     tgkill(getpid(), (pid_t)thread->id, SIGURG);
