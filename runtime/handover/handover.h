@@ -21,6 +21,9 @@ enum {
     HANDOVER_JOURNAL_BYTES = 64 << 20,
 };
 
+// In nanoseconds: a little over five seconds, as on the timeline.
+#define HANDOVER_NEW_FOR UINT64_C(5500000000)
+
 // How long the watchdog lets a call compute. A nested call gets at least its caller's time.
 typedef enum guard_timeout { TIMEOUT_NORMAL, TIMEOUT_LONG, TIMEOUT_NONE } guard_timeout;
 
@@ -42,8 +45,9 @@ typedef struct handed_module {
     _Atomic uint64_t fingerprint; // of the library, when that was last read
     uint32_t swap;                // the number of the swap that brought `running`, or 0
     uint64_t swapped_at;          // the place in history of that swap
-    uint64_t age;                 // nanoseconds of running since then
-    atomic_bool is_new;           // `running` came by a swap within the last five seconds
+    _Atomic uint64_t age;         // nanoseconds of running since then
+    _Atomic uint32_t early_jobs;  // begun within HANDOVER_NEW_FOR of that swap, and not ended
+    atomic_bool is_new; // the swap is within HANDOVER_NEW_FOR, or such a job prolongs that
     atomic_bool is_built_in;
     atomic_bool has_next_build; // one is loaded, and only jobs keep it out
     bool is_suspended;          // the next process is not to start `running`

@@ -7,8 +7,8 @@
 
 #include <graft/watch.h>
 
-// A little over five seconds, as on the timeline.
-#define NEW_FOR (5500 * OS_MILLISECOND)
+// A job is found to be endless only long after it has begun, so its build stays new meanwhile.
+#define NEW_WITH_JOB_FOR (60 * OS_SECOND)
 
 static uint32_t last_swap; // that has been noted, by the count of this process
 
@@ -129,7 +129,8 @@ void succession_record(uint64_t elapsed) {
         handed_module *record = &handover->modules[i];
         if (atomic_load_explicit(&record->is_new, memory_order_relaxed)) {
             record->age += elapsed;
-            record->is_new = record->age < NEW_FOR;
+            record->is_new =
+                record->age < (record->early_jobs ? NEW_WITH_JOB_FOR : HANDOVER_NEW_FOR);
         }
     }
     for (uint32_t i = 0; i < modules.count; i++) {

@@ -38,6 +38,18 @@ static void run_job(void *context) {
     }
 }
 
+static void run_guarded(job *j) {
+    handed_module *record = j->owner ? j->owner->record : NULL;
+    const bool is_early = record && record->is_new && record->age < HANDOVER_NEW_FOR;
+    if (is_early) {
+        record->early_jobs++;
+    }
+    guard_run(&(guard_call){j->owner, j->name, TIMEOUT_NONE, NULL, "job"}, run_job, j);
+    if (is_early) {
+        record->early_jobs--;
+    }
+}
+
 // Runs the job unless it has begun. The lock is held before and after, but not during.
 static bool try_to_run(gft_job handle) {
     job *j = gft_table_get(&background.jobs, handle);
@@ -47,7 +59,7 @@ static bool try_to_run(gft_job handle) {
     j->begun = true;
     job taken = *j;
     os_unlock(&background.lock);
-    guard_run(&(guard_call){taken.owner, taken.name, TIMEOUT_NONE, NULL, "job"}, run_job, &taken);
+    run_guarded(&taken);
     os_lock(&background.lock);
     gft_table_remove(&background.jobs, handle);
     os_wake_all(&background.changed);

@@ -58,6 +58,7 @@ static void clear_for_next_process(void) {
     for (uint32_t i = 0; i < handover->module_count; i++) {
         handover->modules[i].incoming = handover->modules[i].waiting = 0;
         handover->modules[i].has_next_build = false;
+        handover->modules[i].early_jobs = 0;
     }
 }
 
@@ -70,7 +71,8 @@ static bool await_mended_set(const gft_options *options) {
     say("the game goes on when %s has been saved again", handover->set_file.text);
     for (uint64_t waited = 0; os_file_fingerprint(handover->set_file.text) == failing;
          waited += IDLE_MILLISECONDS) {
-        if (handover->is_ending || (options->frames && waited > COUNTED_RUN_PATIENCE_MILLISECONDS)) {
+        if (handover->is_ending ||
+            (options->frames && waited > COUNTED_RUN_PATIENCE_MILLISECONDS)) {
             return false;
         }
         os_supervision_idle(IDLE_MILLISECONDS);

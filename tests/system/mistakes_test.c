@@ -200,6 +200,20 @@ TEST(saving_a_fix_gets_through_a_job_that_never_ends) {
     }
 }
 
+// The frames go on for longer than a build is new, before the job counts as endless.
+TEST(a_new_build_whose_job_never_ends_is_undone) {
+    write_blunderer(1, "");
+    run_ok(COUNTED_RUN, "--frames", "420");
+    const char *expected = sandbox_read("dump");
+    sandbox_remove("dump");
+    plan_bad_edit("block", "job");
+    process game = launch(COUNTED_RUN, "--frames", "420", "--fps", "60", "--threads", "4", "--set",
+                          "blunderer.awaits_job=false", "--verbose");
+    process_await_log(&game, "it makes its mistake");
+    save_fix();
+    assert_dump_is(expected, process_succeeded(process_wait(&game)).err);
+}
+
 TEST(one_interrupt_gets_through_whatever_hangs) {
     process games[GFT_COUNT(places)];
     write_blunderer(2, "'mistake': 'block', 'awaits_job': false, 'frame': 10");
@@ -237,6 +251,7 @@ int main(void) {
         WITH_PROCESSES(a_file_that_ends_the_process_is_not_tried_again_until_it_changes),
         WITH_PROCESSES(a_loader_that_aborts_fails_only_that_file_also_in_the_next_process),
         WITH_PROCESSES(saving_a_fix_gets_through_a_job_that_never_ends),
+        WITH_PROCESSES(a_new_build_whose_job_never_ends_is_undone),
         WITH_PROCESSES(one_interrupt_gets_through_whatever_hangs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
