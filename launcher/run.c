@@ -7,7 +7,11 @@ static int run(int count, char **arguments) {
     s.desc.set = s.operand ? s.operand : GFT_BUILT_IN("demo");
     s.desc.options.development = true;
     s.desc.timeline = true;
-    return status != STATUS_OK || gft_runtime_supervise(&s.desc, &status) ? status : session_run(&s);
+    if (s.desc.replay_file && !s.desc.extra_set) {
+        s.desc.extra_set = GFT_BUILT_IN("replay");
+    }
+    return status != STATUS_OK || gft_runtime_supervise(&s.desc, &status) ? status
+                                                                          : session_run(&s);
 }
 
 const command run_command = {

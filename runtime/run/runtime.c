@@ -120,10 +120,6 @@ static bool open_all(const gft_runtime_desc *desc, runtime_set_writer write_set,
         return false;
     }
     chosen.set = write_set ? written_set.text : chosen.set;
-    // The set need not have the module that makes the tools' edits again: `--inspect` adds it.
-    if (!chosen.extra_set && !options.shipped && journal_replays_entry("inspect_")) {
-        chosen.extra_set = GFT_BUILT_IN("replay");
-    }
     if (!manager_open(&chosen, error)) {
         return false;
     }

@@ -250,18 +250,6 @@ gft_bytes journal_prologue(void) {
     return bytes_of(&journal.prologue);
 }
 
-bool journal_replays_entry(const char *prefix) {
-    gft_error opening;
-    gft_fail(&opening, "\n{\"%s", prefix);
-    const size_t size = strlen(opening.message);
-    const gft_bytes text = tape_from(file_mode() == GFT_JOURNAL_REPLAYING ? 0 : tape_end());
-    const uint8_t *at = text.data, *end = text.data + text.size;
-    while (at && (size_t)(end - at) >= size && memcmp(at, opening.message, size) != 0) {
-        at = memchr(at + 1, '\n', (size_t)(end - at) - 1);
-    }
-    return at && (size_t)(end - at) >= size;
-}
-
 bool journal_replay_ended(void) {
     return file_mode() == GFT_JOURNAL_REPLAYING && playback_next_length() < 0;
 }

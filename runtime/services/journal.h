@@ -24,8 +24,6 @@ uint32_t journal_version(void);
 gft_bytes journal_prologue(void);
 // Whether the run is the replay of a file that has no frame after the one that has begun.
 bool journal_replay_ended(void);
-// Whether a file is being replayed that has an entry whose name begins so.
-bool journal_replays_entry(const char *prefix);
 
 // Begins a frame that covers this many fixed steps of real time, and returns how many it is to
 // cover: in a replay, what it did when it was recorded. With `amend`, entries that the last frame

@@ -211,7 +211,8 @@ TEST(an_edit_between_two_steps_is_replayed_there_by_a_set_without_the_tools) {
 
     engine_start_as("{'modules': ['memory', 'resource', 'ecs', 'scene', 'specimen', 'gremlin'],"
                     " 'settings': {'scene': {'file': 'main.scene.json'}}}",
-                    (gft_runtime_desc){.replay_file = sandbox_path(".replay")});
+                    (gft_runtime_desc){.replay_file = sandbox_path(".replay"),
+                                       .extra_set = GFT_BUILT_IN("replay")});
     run_to(20);
     assert_string_equal(world(), edited);
 }

@@ -5,6 +5,7 @@
 
 #include <graft/events.h>
 #include <graft/jobs.h>
+#include <graft/journal.h>
 #include <graft/memory.h>
 #include <graft/parking.h>
 #include <graft/platform.h>
@@ -139,4 +140,5 @@ static void shutdown(void) {
 
 GFT_MODULE(scene, provides(scene, api), uses(ecs), uses(resource), uses(memory), uses(types),
            uses(json), uses(jobs), uses(platform), uses(frame), uses(events), uses(registry),
-           uses(parking), uses(capture), optional(timeline), state(scene), settings(settings), init, attach, shutdown, not_saved);
+           uses(parking), uses(capture), uses(timeline), uses(journal), state(scene),
+           settings(settings), init, attach, shutdown, not_saved);

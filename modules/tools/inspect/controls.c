@@ -1,8 +1,6 @@
 // The commands that control the run: time, reloads, saves, dumps and screenshots.
 #include "state.h"
 
-#include <inttypes.h>
-
 enum { MAX_STEPS = 3600 };
 
 GFT_STRUCT(inspect_steps, (uint32_t, count, 1));
@@ -102,46 +100,10 @@ GFT_COMMAND(save, inspect_save, asked, "Saves the game to a file") {
            gft_scene->save(path.text, &call->error);
 }
 
-static void copy_save(const char *path, const char *copy) {
-    gft_bytes bytes;
-    gft_error error;
-    bool ok = gft_platform->map_file(path, &bytes, &error);
-    if (ok) {
-        ok = gft_platform->write_file(copy, bytes, &error);
-        gft_platform->unmap_file(bytes);
-    }
-    if (!ok) {
-        gft_log_warning("the timeline has no copy of the save %s: %s", path, error.message);
-    }
-}
-
-// The file may be another by the time that this frame is run again, so that opens a copy.
-static bool open_in_history(const char *path, gft_error *error) {
-    char name[64];
-    gft_path copy;
-    (void)snprintf(name, sizeof name, "opened-%" PRIu64 "-%016" PRIx64 ".save.json",
-                   gft_frame->time()->frame, gft_hash_text(path));
-    if (gft_timeline->status().mode == GFT_TIMELINE_OFF ||
-        !gft_path_join(&copy, gft_host->run_folder(), name)) {
-        return gft_scene->open_save(path, error);
-    }
-    if (gft_journal->mode() == GFT_JOURNAL_REPLAYING &&
-        gft_journal->file_mode() != GFT_JOURNAL_REPLAYING) {
-        const bool has_copy = gft_platform->entry_kind(copy.text) == GFT_ENTRY_FILE;
-        return gft_scene->open_save(has_copy ? copy.text : path, error);
-    }
-    if (gft_platform->entry_kind(path) == GFT_ENTRY_FILE) {
-        copy_save(path, copy.text);
-    } else { // so that it fails again
-        (void)gft_platform->write_file(copy.text, (gft_bytes){(const uint8_t *)"", 0}, NULL);
-    }
-    return gft_scene->open_save(path, error);
-}
-
 GFT_COMMAND(open_save, inspect_save, asked, "Opens a saved game") {
     gft_path path;
     return inspect_needs(gft_scene != NULL, "scene", &call->error) &&
-           resolve_file(call, asked->file, &path) && open_in_history(path.text, &call->error);
+           resolve_file(call, asked->file, &path) && gft_scene->open_save(path.text, &call->error);
 }
 
 GFT_COMMAND(dump, inspect_dump, asked, "Writes the whole world as a scene file, as --dump does") {

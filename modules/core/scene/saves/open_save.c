@@ -391,9 +391,7 @@ static bool restore_save(save_reader *from, const char *path) {
         !scene_restore_save(&from->snapshot, fill_groups, from, &cause)) {
         return gft_fail(from->error, "cannot open the save %s: %s", path, cause.message);
     }
-    if (gft_timeline) { // the file may be another when this frame is run again
-        gft_timeline->edited(gft_path_name(path));
-    }
+    gft_timeline->edited(gft_path_name(path));
     if (!from->keys.sources) {
         scene_apply_new_fields(&from->schema);
     }
@@ -414,6 +412,8 @@ bool scene_open_save(const char *path, gft_error *error) {
     if (!scene_may_save("gft_scene->open_save", error)) {
         return false;
     }
+    gft_path copy;
+    path = scene_save_as_opened(path, &copy);
     gft_json_document *document = open_document(path, error);
     save_reader from = {
         .document = document,

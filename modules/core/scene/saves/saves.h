@@ -107,6 +107,12 @@ enum { SCENE_SAVE_VERSION = 2 };
 bool scene_count_bytes(uint64_t *total, const gft_type *type, uint32_t count, gft_error *error);
 bool scene_save(const char *path, gft_error *error);
 
+// opened.c
+
+// The file to read for a save that is being opened: `path`, or in a frame that is being run again
+// the copy of what that was, which is written to `copy`.
+const char *scene_save_as_opened(const char *path, gft_path *copy);
+
 // open_save.c
 
 bool scene_open_save(const char *path, gft_error *error);

@@ -85,10 +85,14 @@ GFT_STRUCT(scene_capture,
     (scene_captured_tree, tree),
     (scene_captured_details, gft_unchecked));
 
+// Names the copy of a save that has been opened.
+GFT_STRUCT(scene_opened_save, (uint64_t, frame), (uint64_t, path_hash));
+
 GFT_STRUCT(scene_saves,
     (scene_resource_refs, kept),              // the resources that restored module state names
     (array(scene_module_state), absent_states), // of absent modules, for the next save
     (map(bool), unread_saves), // by real path: the file has values that exist nowhere else
+    (array(scene_opened_save), opened), // oldest first
     (bool, writing_save),
     (bool, opening_save),
     (foreign(const gft_json_document), save_document)); // being read, or NULL
