@@ -14,7 +14,7 @@
 #include "supervisor/keyframes.h"
 #include "supervisor/monitor.h"
 #include "supervisor/resume.h"
-#include "timeline/state.h"
+#include "timeline/modes.h"
 #include "timeline/timeline.h"
 
 // A longer gap between frames is a stop, which does not age a build.

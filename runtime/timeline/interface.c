@@ -2,8 +2,8 @@
 #include "services/clock.h"
 #include "timeline/evidence.h"
 #include "timeline/marks.h"
+#include "timeline/modes.h"
 #include "timeline/recorder.h"
-#include "timeline/state.h"
 
 #include <inttypes.h>
 

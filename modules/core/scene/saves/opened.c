@@ -2,7 +2,10 @@
 // the time that the frame is run again.
 #include "saves.h"
 
+#include <graft/frame.h>
 #include <graft/journal.h>
+#include <graft/platform.h>
+#include <graft/timeline.h>
 
 #include <inttypes.h>
 

@@ -1,7 +1,8 @@
-// What the timeline is doing, and what has been asked of it.
-#ifndef TIMELINE_STATE_H
-#define TIMELINE_STATE_H
+// What the timeline is doing, and what has been asked of it. Between frames.
+#ifndef TIMELINE_MODES_H
+#define TIMELINE_MODES_H
 
+#include "services/clock.h"
 #include "timeline/history.h"
 #include "timeline/seek.h"
 
@@ -46,5 +47,21 @@ typedef struct timeline_state {
 } timeline_state;
 
 extern timeline_state timeline;
+
+// Holds the game, or lets it go, as the mode calls for.
+void modes_enter(gft_timeline_mode mode);
+// The game is live again, or else waits for a build.
+void modes_after_recovery(bool goes_on);
+// Runs the frames that were waited before, on the newest builds.
+void modes_end_wait(void);
+// Holds the game at that moment, or at the nearest that history has.
+void modes_seek(moment wanted);
+// Ends a frame in which the game is held between two steps.
+void modes_finish_frame(void);
+void modes_run_loop_frame(void);
+void modes_carry_out_request(void);
+// Takes a tool's request of the clock, if the game is not live or is about not to be. Also within a
+// frame.
+bool modes_take_clock_request(clock_request asked);
 
 #endif
