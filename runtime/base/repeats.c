@@ -9,7 +9,8 @@
 
 static _Atomic frame_kind kind;
 
-// The lowest bit of a hash is clear once its line has been matched. The next process needs them too.
+// The lowest bit of a hash is clear once its line has been matched. The next process needs them
+// too.
 static said_lines *said(void) {
     static said_lines own;
     return handover ? &handover->said_in_frame : &own;

@@ -65,7 +65,9 @@ static bool is_dense(hashing *h, const gft_type *type) {
     uint32_t size = type->fields ? 0 : type->size;
     for (uint32_t f = 0; type->fields && f < type->count; f++) {
         const gft_field *field = &type->fields[f];
-        size += form_is_by_value(field->form) && is_checked(field) && is_dense(h, field->type) ? field->size : 0;
+        size += form_is_by_value(field->form) && is_checked(field) && is_dense(h, field->type)
+                    ? field->size
+                    : 0;
     }
     return size == type->size && type->kind != GFT_KIND_NAME && type->kind != GFT_KIND_JSON;
 }

@@ -1,4 +1,5 @@
-// Shows a capture's parts to the module that writes saves, and makes one from the parts it has read.
+// Shows a capture's parts to the module that writes saves, and makes one from the parts it has
+// read.
 #include "capture/saves.h"
 
 #include "capture/chunks.h"

@@ -97,7 +97,8 @@ bool handover_leave_note(handed_module *record, const void *note, size_t size) {
 }
 
 bool handover_read_note(const handed_module *record, void *note, size_t size) {
-    if (!record || !size || record->note_size != size || record->note_process == handover->process) {
+    if (!record || !size || record->note_size != size ||
+        record->note_process == handover->process) {
         return false;
     }
     memcpy(note, record->note, size);

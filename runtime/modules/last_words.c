@@ -1,4 +1,5 @@
-// Puts a fault's report in the memory that is shared with the supervisor, with no help from the heap.
+// Puts a fault's report in the memory that is shared with the supervisor, with no help from the
+// heap.
 #include "modules/last_words.h"
 
 #include "base/progress.h"

@@ -19,7 +19,7 @@ typedef struct module {
     module_build *waiting;        // a newer build that has not been swapped in, or NULL
     module_build *planned;        // `code`, except while a change is being checked
     const void *planned_settings; // of `planned`, in place of what the set gives; or NULL
-    handed_module *record; // what the supervisor knows of it, or NULL
+    handed_module *record;        // what the supervisor knows of it, or NULL
     void *state;
     void *settings;
     gft_participant participant; // its `type` is NULL if the last `attach` registered none

@@ -102,8 +102,7 @@ static bool is_repeat(gft_news_code code, const gft_news *news) {
     if (is_of_run(code) && (!of_content || kind == FRAME_LOOPED)) {
         return false;
     }
-    return kind == FRAME_RERUN || kind == FRAME_LOOPED ||
-           !repeats_is_new(hash_of(news));
+    return kind == FRAME_RERUN || kind == FRAME_LOOPED || !repeats_is_new(hash_of(news));
 }
 
 static void publish(gft_news_code code, news_kind kind, const char *name, const char *reason) {

@@ -49,10 +49,10 @@ enum { VARIABLE = 0xff, MOST_CODES = 1 << 16, DEEPEST = 12, MOST_VISITS = 100000
 
 // The bytes that each form's number takes, or the length of its block; 0 for a form with neither.
 static const uint8_t form_sizes[] = {
-    0, 8,        0, 2,        4,        2, 4,        8,        0, VARIABLE, 1,        1,
-    1, VARIABLE, 4, VARIABLE, 4,        1, 2,        4,        8, VARIABLE, 0,        4,
-    VARIABLE, 0, VARIABLE, VARIABLE, 4, 4, 16, 4, 8, 0, VARIABLE, VARIABLE,
-    8, 1, 2, 3, 4, 1, 2, 3, 4};
+    0,        8,        0,        2,        4, 2, 4,  8, 0, VARIABLE, 1,        1,
+    1,        VARIABLE, 4,        VARIABLE, 4, 1, 2,  4, 8, VARIABLE, 0,        4,
+    VARIABLE, 0,        VARIABLE, VARIABLE, 4, 4, 16, 4, 8, 0,        VARIABLE, VARIABLE,
+    8,        1,        2,        3,        4, 1, 2,  3, 4};
 
 typedef struct cursor {
     gft_bytes bytes;
@@ -211,8 +211,8 @@ static uint64_t hash_type(unit *u, uint64_t offset, int depth) {
     uint64_t hash = gft_hash_mix(type.size);
     for (uint32_t level = type.has_children; level && has_more(&c);) {
         const entry child = read_entry(u, &c);
-        const bool is_part = (child.tag == TAG_MEMBER && !child.is_declaration) ||
-                             child.tag == TAG_INHERITANCE;
+        const bool is_part =
+            (child.tag == TAG_MEMBER && !child.is_declaration) || child.tag == TAG_INHERITANCE;
         if (level == 1 && (is_part || child.is_virtual)) {
             hash = gft_hash_add(gft_hash_add(hash, gft_hash_text(child.name)), child.place);
             hash = gft_hash_add(hash, is_part ? hash_type(u, child.type, depth + 1) : 0);

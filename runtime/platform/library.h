@@ -36,8 +36,8 @@ void os_library_variables(gft_bytes image, os_variable_fn visit, void *context);
 typedef void (*os_section_fn)(gft_bytes section, const void *context);
 void os_library_data(gft_bytes image, os_section_fn visit, const void *context);
 
-// A hash of the layout of the struct or class of this name, by the library's debug information. 0 if
-// that does not have it.
+// A hash of the layout of the struct or class of this name, by the library's debug information. 0
+// if that does not have it.
 uint64_t os_library_layout_of(gft_bytes image, const char *type_name);
 
 // Visits the names of the libraries that it is linked with.

@@ -44,11 +44,12 @@ bool foreign_check_layouts(const module *m, gft_error *error) {
             const uint64_t to = is_held ? layout_in(m->planned, field->target) : 0;
             const uint64_t from = to ? layout_in(m->code, field->target) : 0;
             if (from && from != to) {
-                return gft_fail(error,
-                                "the layout of %s has changed, and it cannot be migrated, because "
-                                "%s.%s points to it; undo the edit, or reset the module, or move the "
-                                "game into a new process with `graft reset --process`",
-                                field->target, holder->name, field->name);
+                return gft_fail(
+                    error,
+                    "the layout of %s has changed, and it cannot be migrated, because "
+                    "%s.%s points to it; undo the edit, or reset the module, or move the "
+                    "game into a new process with `graft reset --process`",
+                    field->target, holder->name, field->name);
             }
         }
     }
@@ -70,9 +71,10 @@ void foreign_advise(const module *m) {
     os_library_needs(image, find_cpp_library, &is_cpp);
     os_unmap_file(image);
     if (is_cpp) {
-        gft_log_info("%s: the objects behind its `foreign` pointers keep the members and the virtual "
-                     "functions of the build that made them; after an edit to their classes, run "
-                     "`graft reset --process`",
-                     m->name.text);
+        gft_log_info(
+            "%s: the objects behind its `foreign` pointers keep the members and the virtual "
+            "functions of the build that made them; after an edit to their classes, run "
+            "`graft reset --process`",
+            m->name.text);
     }
 }

@@ -35,9 +35,8 @@ void reload_offer(module *m) {
     m->waiting = NULL;
     m->rejection_hash = 0;
     if (m->code->desc.not_reloadable) {
-        reject(
-            m,
-            "the module is declared not_reloadable, so the change takes effect with the next run, or when `graft reset --process` moves the game into a new process");
+        reject(m, "the module is declared not_reloadable, so the change takes effect with the next "
+                  "run, or when `graft reset --process` moves the game into a new process");
         return;
     }
     gft_error error;

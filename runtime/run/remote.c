@@ -31,7 +31,8 @@ typedef struct run_search {
 } run_search;
 
 static gft_name request_path;
-static gft_name marker_path; // of the file that names the process and the set, by which this run is found
+static gft_name
+    marker_path; // of the file that names the process and the set, by which this run is found
 static uint64_t next_marker_check;
 
 static bool write_beside(const char *file, const char *name, const char *text, gft_error *error) {

@@ -24,7 +24,8 @@ void journal_ring_write(uint64_t offset, gft_bytes bytes) {
     }
     for (size_t done = 0, part; done < bytes.size; done += part) {
         part = until_wrap(offset + done, bytes.size - done);
-        memcpy(handover->journal + (offset + done) % HANDOVER_JOURNAL_BYTES, bytes.data + done, part);
+        memcpy(handover->journal + (offset + done) % HANDOVER_JOURNAL_BYTES, bytes.data + done,
+               part);
     }
     atomic_store_explicit(&handover->journal_size, end, memory_order_release);
 }

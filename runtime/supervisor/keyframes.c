@@ -190,8 +190,8 @@ static void finish_last_write(void) {
 void keyframes_follow_history(void) {
     const frame_record *record = history_frame(clock_time.frame - 1);
     const keyframe *first = history_keyframe(0);
-    writer.is_urgent |= record && (record->is_disturbed ||
-                                   (clock_time.frame == first->place + 1 && first->place));
+    writer.is_urgent |=
+        record && (record->is_disturbed || (clock_time.frame == first->place + 1 && first->place));
     if (writer.is_busy) {
         return;
     }
@@ -228,7 +228,8 @@ bool keyframes_hand_over_now(gft_error *error) {
     capture_release(taken);
     while (!await_writer(SWAP_PATIENCE_MILLISECONDS)) {
     }
-    return is_begun && (!writer.failure.message[0] || gft_fail(error, "%s", writer.failure.message));
+    return is_begun &&
+           (!writer.failure.message[0] || gft_fail(error, "%s", writer.failure.message));
 }
 
 capture *keyframes_read(const handed_keyframe *handed, gft_error *error) {

@@ -126,8 +126,8 @@ static bool reject_incoming(void) {
         handed_module *record = &handover->modules[i];
         const bool is_named = words->module == handover_number_of(record);
         const uint64_t hash = record->incoming ? record->incoming : record->waiting;
-        const bool has_run = is_named ? !words->build || words->build == hash
-                                      : !words->module && record->incoming;
+        const bool has_run =
+            is_named ? !words->build || words->build == hash : !words->module && record->incoming;
         if (hash && hash != record->running.hash && has_run && words->blame != BLAME_NOBODY) {
             record->passed_over = hash;
             handover->verdict.culprit = handover_number_of(record);

@@ -162,7 +162,8 @@ bool edits_check_pointers(const type_list *to, const type_list *from, gft_error 
             if (target && old_target && target->layout != old_target->layout) {
                 return gft_fail(error,
                                 "the layout of %s has changed, and it cannot be migrated, because "
-                                "%s.%s points to it; undo the edit, or reset the module, or move the game into a new process with `graft reset --process`",
+                                "%s.%s points to it; undo the edit, or reset the module, or move "
+                                "the game into a new process with `graft reset --process`",
                                 target->name, holder->name, field->name);
             }
         }

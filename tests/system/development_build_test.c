@@ -85,7 +85,8 @@ static const char *const main_file =
     "// A comment,\n/* and\n   another. */\n\n#include <graft/graft.h>\n"
     "#if defined(__clang__) && !defined(GFT_PRECOMPILED_BY_CLANG)\n"
     "#error the precompiled header is not used\n#endif\n#include <graft/graft.h>\n"
-    "GFT_STATE(Game, game, (int, zero), (fixed(int, 2), pair), (gft_vec3, place), (foreign(int), nothing));\n"
+    "GFT_STATE(Game, game, (int, zero), (fixed(int, 2), pair), (gft_vec3, place), (foreign(int), "
+    "nothing));\n"
     "static void update(void) { /* mistake */ }\n"
     "GFT_MODULE(game, state(game), update);\n";
 

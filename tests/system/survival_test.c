@@ -123,7 +123,8 @@ TEST(a_double_free_that_locks_the_heap_ends_the_process_instead_of_hanging_it) {
 // Each frame stops the process in the middle of `update`, for longer than the watchdog's limit.
 TEST(the_watchdog_ignores_time_in_which_the_process_was_stopped) {
     write_game("int raise(int); raise(19); for (volatile int i = 0; i < 5000000; i++) {}");
-    process child = process_start((const char *const[]){GRAFT, "run", ".", "--frames", "1", "--quiet", NULL});
+    process child =
+        process_start((const char *const[]){GRAFT, "run", ".", "--frames", "1", "--quiet", NULL});
     int status = 0;
     REQUIRE(waitpid(child.id, &status, WUNTRACED) == child.id && WIFSTOPPED(status));
     run_ok("sleep", "0.6"); // the pause is the input here, not a wait for something

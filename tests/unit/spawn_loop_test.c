@@ -41,9 +41,10 @@ static void compile_looper(const char *creation) {
 static void start(int place) {
     sandbox_write_json("pair.prefab.json", "{'entities': [{'children': [{}]}]}");
     engine_start_with(
-        sandbox_format("{'modules': ['memory', 'resource', 'ecs', 'scene', 'looper'], 'content': ['.'],"
-                       " 'settings': {'ecs': {'spawn_limit': %d}, 'looper': {'place': %d}}}",
-                       LIMIT_MIB, place),
+        sandbox_format(
+            "{'modules': ['memory', 'resource', 'ecs', 'scene', 'looper'], 'content': ['.'],"
+            " 'settings': {'ecs': {'spawn_limit': %d}, 'looper': {'place': %d}}}",
+            LIMIT_MIB, place),
         (gft_options){.development = true});
 }
 

@@ -15,8 +15,8 @@ GFT_STRUCT(memory_capture, (array(memory_listed), allocators));
 
 static memory_listed describe(const memory_allocator *allocator) {
     const gft_allocator handle = memory_handle_of(allocator);
-    return (memory_listed){gft_handle_key(handle), allocator->account.module->name,
-                           allocator->name, allocator->kind, allocator->role};
+    return (memory_listed){gft_handle_key(handle), allocator->account.module->name, allocator->name,
+                           allocator->kind, allocator->role};
 }
 
 static bool are_alike(const memory_listed *a, const memory_listed *b) {
@@ -46,7 +46,8 @@ static bool capture(void *value) {
     return listed;
 }
 
-static void restore(GFT_UNUSED const void *value) {}
+static void restore(GFT_UNUSED const void *value) {
+}
 
 static gft_allocator find_alike(const memory_listed *wanted, uint32_t skipped) {
     gft_allocator found = {0};

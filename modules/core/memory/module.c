@@ -173,4 +173,5 @@ static const gft_memory_api api = {
 };
 
 GFT_MODULE(memory, provides(memory, api), uses(platform), uses(jobs), uses(frame), uses(events),
-           uses(registry), uses(capture), state(memory), settings(settings), init, attach, shutdown, not_saved);
+           uses(registry), uses(capture), state(memory), settings(settings), init, attach, shutdown,
+           not_saved);

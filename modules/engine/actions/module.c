@@ -139,7 +139,8 @@ static void restore(const void *value) {
     actions->wanted = (gft_name){0};
     if (taken->setting.text != actions->setting.text) {
         use(actions->setting.text);
-    } else if (!gft_capture->context()->is_foreign || !gft_path_root(gft_name_text(taken->wanted))) {
+    } else if (!gft_capture->context()->is_foreign ||
+               !gft_path_root(gft_name_text(taken->wanted))) {
         use(taken->wanted.text);
     }
 }
@@ -177,4 +178,5 @@ static void shutdown(void) {
 static const gft_actions_api api = {pressed, held, released, axis, vector, use};
 
 GFT_MODULE(actions, provides(actions, api), uses(input), uses(resource), uses(json), uses(frame),
-           uses(platform), uses(capture), state(actions), settings(settings), init, attach, shutdown, not_saved);
+           uses(platform), uses(capture), state(actions), settings(settings), init, attach,
+           shutdown, not_saved);

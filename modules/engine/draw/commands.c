@@ -8,7 +8,8 @@
 
 bool commands_are_current(uint32_t buffer) {
     const gft_time *time = gft_frame->time();
-    return drawing->buffers.items[buffer].tick == (buffer % 2 ? time->frames_run + 1 : time->steps_run);
+    return drawing->buffers.items[buffer].tick ==
+           (buffer % 2 ? time->frames_run + 1 : time->steps_run);
 }
 
 static draw_command_buffer *current_buffer(void) {
@@ -46,7 +47,8 @@ gft_pen commands_pen(gft_pen pen) {
     return before;
 }
 
-static void record(draw_command_buffer *buffer, draw_command *command, const char *text, gft_module author) {
+static void record(draw_command_buffer *buffer, draw_command *command, const char *text,
+                   gft_module author) {
     const gft_time *time = gft_frame->time();
     if (time->extra_step) {
         return;

@@ -35,7 +35,8 @@ GFT_STRUCT(draw_command,
     (gft_align, vertical_align),
     (bool, bold),
     (bool, monospace),
-    (gft_module, author)); // null if it was made in a phase that also runs for a held game
+    (gft_module, author)); // null if it was made in a phase that also
+                                                         // runs for a held game
 
 // What one thread has drawn in one frame, or in one fixed step.
 GFT_STRUCT(draw_command_buffer,

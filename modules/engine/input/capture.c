@@ -105,7 +105,8 @@ static void restore_waiting(const input_capture *taken) {
     }
     for (uint32_t i = 0; i < taken->waiting.count; i++) {
         const input_queued *fed = &taken->waiting.items[i];
-        if (!gft_array_push(&input->waiting, (input_queued){fed->event, true, fed->is_given_back})) {
+        if (!gft_array_push(&input->waiting,
+                            (input_queued){fed->event, true, fed->is_given_back})) {
             gft_module_fail("out of memory");
         }
     }

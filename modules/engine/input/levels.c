@@ -19,7 +19,8 @@ void input_track(input_levels *levels, const gft_input_event *event) {
         levels->has_pointer = true;
     } else if (event->kind == GFT_INPUT_PAD) {
         levels->pads[event->key] = event->amount > 0;
-        for (int key = GFT_PAD_A; !levels->pads[event->key] && key <= GFT_PAD_RIGHT_TRIGGER; key++) {
+        for (int key = GFT_PAD_A; !levels->pads[event->key] && key <= GFT_PAD_RIGHT_TRIGGER;
+             key++) {
             levels->keys[gft_pad_key(event->key, (gft_key)key)] = 0;
         }
     }

@@ -246,5 +246,5 @@ static const gft_input_api api = {
     .give_back = give_back,
 };
 
-GFT_MODULE(input, provides(input, api), uses(frame), uses(events), uses(journal), uses(registry), uses(capture),
-           state(input), settings(settings), attach, not_saved);
+GFT_MODULE(input, provides(input, api), uses(frame), uses(events), uses(journal), uses(registry),
+           uses(capture), state(input), settings(settings), attach, not_saved);

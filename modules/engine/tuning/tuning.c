@@ -357,5 +357,5 @@ static void shutdown(void) {
 static const gft_tuning_api api = {get};
 
 GFT_MODULE(tuning, provides(tuning, api), uses(resource), uses(json), uses(types), uses(memory),
-           uses(frame), uses(jobs), uses(platform), uses(capture), state(tuning), init, attach, shutdown,
-           not_saved);
+           uses(frame), uses(jobs), uses(platform), uses(capture), state(tuning), init, attach,
+           shutdown, not_saved);

@@ -104,5 +104,5 @@ static const gft_ui_api api = {
 };
 
 #undef ui
-GFT_MODULE(ui, provides(ui, api), uses(draw), uses(input), uses(frame), uses(capture), uses(types), state(contexts),
-           settings(theme), attach, not_saved);
+GFT_MODULE(ui, provides(ui, api), uses(draw), uses(input), uses(frame), uses(capture), uses(types),
+           state(contexts), settings(theme), attach, not_saved);

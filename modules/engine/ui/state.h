@@ -117,7 +117,8 @@ GFT_STRUCT(ui_context,
     (int, outer_layer),
     (bool, outer_clipped),
     (gft_rect, outer_clip),
-    (uint64_t, focus_seen)); // the last control to have had the focus in this frame
+    (uint64_t, focus_seen)); // the last control to have had
+                                                                    // the focus in this frame
 
 GFT_STATE(ui_state, contexts, (ui_context, game), (ui_context, tools), (bool, for_tools),
     (ui_context, held_game), (bool, is_game_held), // the game's context, as a held frame began

@@ -7,9 +7,7 @@ typedef struct placement {
     bool fullscreen_setting;
 } placement;
 
-enum {
-    KEPT_FLAGS = SDL_WINDOW_FULLSCREEN_DESKTOP | SDL_WINDOW_MAXIMIZED | SDL_WINDOW_MINIMIZED
-};
+enum { KEPT_FLAGS = SDL_WINDOW_FULLSCREEN_DESKTOP | SDL_WINDOW_MAXIMIZED | SDL_WINDOW_MINIMIZED };
 
 void window_note_placement(void) {
     const uint32_t flags = SDL_GetWindowFlags(window->handle);

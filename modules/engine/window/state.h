@@ -49,7 +49,8 @@ gft_viewport window_viewport(void);
 
 // placement.c
 
-// Creates the window, or after a move into a new process the one that the game had. NULL on failure.
+// Creates the window, or after a move into a new process the one that the game had. NULL on
+// failure.
 SDL_Window *window_create(int width, int height, uint32_t flags);
 // Keeps the window's place, size and mode for the next process.
 void window_note_placement(void);

@@ -70,10 +70,10 @@ static bool open_window(const gft_options *options, gft_error *error) {
     SDL_GL_SetAttribute(SDL_GL_GREEN_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_BLUE_SIZE, 8);
     SDL_GL_SetAttribute(SDL_GL_DEPTH_SIZE, 0); // the renderer brings its own
-    window->handle = window_create(
-        (int)width, (int)height,
-        SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
-            (options->headless && !has_offscreen_driver() ? SDL_WINDOW_HIDDEN : 0));
+    window->handle =
+        window_create((int)width, (int)height,
+                      SDL_WINDOW_OPENGL | SDL_WINDOW_RESIZABLE | SDL_WINDOW_ALLOW_HIGHDPI |
+                          (options->headless && !has_offscreen_driver() ? SDL_WINDOW_HIDDEN : 0));
     window->context = window->handle ? SDL_GL_CreateContext(window->handle) : NULL;
     if (!window->context) {
         return gft_fail(error,
@@ -233,5 +233,6 @@ static const gft_window_api window_functions = {size,         set_title,      wi
                                                 is_minimized, is_fullscreen,  set_fullscreen,
                                                 resize,       window_viewport};
 
-GFT_MODULE(window, uses(frame), uses(journal), uses(capture), optional(input), provides(window, window_functions),
-           state(window), settings(settings), init, attach, shutdown, not_saved);
+GFT_MODULE(window, uses(frame), uses(journal), uses(capture), optional(input),
+           provides(window, window_functions), state(window), settings(settings), init, attach,
+           shutdown, not_saved);

@@ -68,9 +68,10 @@ static void run_import(void *context) {
                                         steps, job->format);
 }
 
-// assimp asserts on some damaged files. The attempt is within the lock, so that is released even so.
+// assimp asserts on some damaged files. The attempt is within the lock, so that is released even
+// so.
 static const struct aiScene *import_scene(gft_load *load, gft_bytes bytes) {
-    import job = {bytes, format_of(load), NULL};
+import job = {bytes, format_of(load), NULL };
     gft_error fault;
     gft_platform->lock(importer->lock);
     if (!gft_host->attempt(NULL, run_import, &job, &fault)) {

@@ -120,7 +120,8 @@ static void init(void) {
 
 static void attach(void) {
     if (settings->port != http->port_asked) {
-        gft_log_warning("a change to the port takes effect with the next run, or with `graft reset --process`");
+        gft_log_warning(
+            "a change to the port takes effect with the next run, or with `graft reset --process`");
     }
     gft_frame->hook(GFT_PHASE_RELOAD, "serve", serve);
     gft_frame->bracket(GFT_PHASE_RESET, "send", NULL, send_answers);

@@ -70,9 +70,9 @@ os_memory_use os_measure_memory(void) {
     const proc_text machine = read_proc("/proc/meminfo");
     struct rlimit limit = {RLIM_INFINITY, RLIM_INFINITY};
     getrlimit(RLIMIT_RSS, &limit);
-    return (os_memory_use){
-        .used = (number_after(&own, "RssAnon:") + number_after(&own, "VmPTE:")) << 10,
-        .allowed = limit.rlim_cur == RLIM_INFINITY ? UINT64_MAX : limit.rlim_cur,
-        .available = number_after(&machine, "MemAvailable:") << 10,
-        .total = number_after(&machine, "MemTotal:") << 10};
+    return (os_memory_use){.used = (number_after(&own, "RssAnon:") + number_after(&own, "VmPTE:"))
+                                   << 10,
+                           .allowed = limit.rlim_cur == RLIM_INFINITY ? UINT64_MAX : limit.rlim_cur,
+                           .available = number_after(&machine, "MemAvailable:") << 10,
+                           .total = number_after(&machine, "MemTotal:") << 10};
 }

@@ -101,7 +101,8 @@ static os_fault describe(const EXCEPTION_RECORD *record, CONTEXT *registers) {
     case EXCEPTION_ILLEGAL_INSTRUCTION:
     case EXCEPTION_PRIV_INSTRUCTION:
     case EXCEPTION_BREAKPOINT:
-        return (os_fault){.cause = "illegal instruction or trap, as for an index outside its array"};
+        return (os_fault){.cause =
+                              "illegal instruction or trap, as for an index outside its array"};
     default:
         return (os_fault){0};
     }
@@ -167,7 +168,8 @@ static void on_abort(int number) {
 os_fault os_halt_thread(const os_watched_thread *thread) {
     guarded_thread stranger = {.stack_size = UINTPTR_MAX};
     CONTEXT registers = {.ContextFlags = CONTEXT_FULL};
-    HANDLE handle = OpenThread(THREAD_SUSPEND_RESUME | THREAD_GET_CONTEXT, FALSE, (DWORD)thread->id);
+    HANDLE handle =
+        OpenThread(THREAD_SUSPEND_RESUME | THREAD_GET_CONTEXT, FALSE, (DWORD)thread->id);
     if (handle && SuspendThread(handle) != (DWORD)-1 && GetThreadContext(handle, &registers)) {
         trace(&stranger, &registers);
     }

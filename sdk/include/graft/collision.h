@@ -62,8 +62,8 @@ typedef struct gft_contact {
 } gft_contact;
 
 // Collision queries and sliding movement. They see the colliders as of the last refresh, which
-// happens when each fixed step begins and ends, when each frame ends, and when a snapshot is restored.
-// Equal worlds give equal answers.
+// happens when each fixed step begins and ends, when each frame ends, and when a snapshot is
+// restored. Equal worlds give equal answers.
 GFT_INTERFACE(collision, 1,
     // Moves `transform`, which is the entity's or a copy of it, by `motion`, sliding along the
     // colliders on the layers in `mask`. `motion` is in world space, also for an entity that has a

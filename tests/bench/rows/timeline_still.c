@@ -2,10 +2,10 @@
 #include "copies.h"
 
 const bench_row bench_timeline_still = {.id = "timeline.still",
-    .unit = "ns/entity",
-    .items = 100000,
-    .threads = 1,
-    .set = BENCH_SCENE_SET,
-    .scalable = true,
-    .ours = &graft_copies[COPIES_STILL],
-    .peer = &memcpy_copies[COPIES_STILL]};
+                                        .unit = "ns/entity",
+                                        .items = 100000,
+                                        .threads = 1,
+                                        .set = BENCH_SCENE_SET,
+                                        .scalable = true,
+                                        .ours = &graft_copies[COPIES_STILL],
+                                        .peer = &memcpy_copies[COPIES_STILL]};

@@ -1,5 +1,5 @@
-// Finds the place of each captured value, and takes all the memory that a restoration needs. What it
-// takes for itself is on the runtime's heap, outside the world's budget.
+// Finds the place of each captured value, and takes all the memory that a restoration needs. What
+// it takes for itself is on the runtime's heap, outside the world's budget.
 #include "capture.h"
 
 #define HEAP ((gft_allocator){0})
@@ -14,9 +14,9 @@ static uint32_t component_for(const ecs_captured_column *column) {
 // The entities of a module that is not in the run are kept by the one that keeps the hierarchy.
 static gft_module owner_named(gft_name name) {
     gft_module_info info;
-    return !name.text                            ? (gft_module){0}
+    return !name.text                           ? (gft_module){0}
            : ecs_module_named(name.text, &info) ? info.module
-                                                 : gft_registry->owner(world->hierarchy);
+                                                : gft_registry->owner(world->hierarchy);
 }
 
 // ECS_NONE on failure.
@@ -37,8 +37,9 @@ static bool has_pointers(const gft_type *type) {
     bool found = false;
     for (uint32_t i = 0; !found && type->fields && i < type->count; i++) {
         const gft_field *field = &type->fields[i];
-        found = field->target || ((field->form == GFT_FORM_PLAIN || field->form == GFT_FORM_FIXED) &&
-                                  has_pointers(field->type));
+        found =
+            field->target || ((field->form == GFT_FORM_PLAIN || field->form == GFT_FORM_FIXED) &&
+                              has_pointers(field->type));
     }
     return found;
 }
@@ -176,10 +177,10 @@ static bool add_sparse(ecs_restoration *work, const ecs_captured_table *captured
 static bool reserve_ids(ecs_restoration *work) {
     const ecs_capture *captured = work->captured;
     const uint32_t limit = ecs_reserve_parked(captured->index_limit, NULL);
-    const bool ok = gft_array_reserve(&world->records, limit) &&
-                    gft_array_reserve(&world->free_list,
-                                      (size_t)ecs_count_entities(&captured->free_ids) +
-                                          (limit - captured->index_limit));
+    const bool ok =
+        gft_array_reserve(&world->records, limit) &&
+        gft_array_reserve(&world->free_list, (size_t)ecs_count_entities(&captured->free_ids) +
+                                                 (limit - captured->index_limit));
     ecs_views_follow_records();
     return ok;
 }

@@ -20,7 +20,7 @@ typedef struct ecs_task {
     _Atomic uint64_t nanoseconds;
     _Atomic(const char *) refused;    // a call that it made and may not
     _Atomic(const char *) undeclared; // a component that it looked up while another wrote it
-    atomic_bool failed; // or is left out, so that it is not called
+    atomic_bool failed;               // or is left out, so that it is not called
 } ecs_task;
 
 // What a worker is doing in a run.

@@ -13,7 +13,8 @@ typedef struct hook_call {
 void ecs_hierarchy_add(const gft_hierarchy_hooks *desc) {
     gft_hierarchy_hooks hooks;
     gft_desc_copy(gft_hierarchy_hooks, &hooks, desc);
-    GFT_ASSERT(hooks.apply && hooks.destroy_below && hooks.unlink && (!hooks.derived || hooks.can_derive));
+    GFT_ASSERT(hooks.apply && hooks.destroy_below && hooks.unlink &&
+               (!hooks.derived || hooks.can_derive));
     if (!ecs_may_define("gft_ecs->hierarchy")) {
         return;
     }
@@ -30,7 +31,7 @@ void ecs_hierarchy_add(const gft_hierarchy_hooks *desc) {
                                  .functions = {[APPLY] = (gft_function)hooks.apply,
                                                [DESTROY_BELOW] = (gft_function)hooks.destroy_below,
                                                [UNLINK] = (gft_function)hooks.unlink,
- [CAN_DERIVE] = (gft_function)hooks.can_derive}});
+                                               [CAN_DERIVE] = (gft_function)hooks.can_derive}});
     world->derived.text = hooks.derived ? hooks.derived->name : NULL;
     world->member.text = hooks.member ? hooks.member->name : NULL;
     world->member_bytes = hooks.member_bytes;
@@ -42,7 +43,8 @@ static void ask_can_derive(const gft_function *functions, void *answer) {
 
 bool ecs_hierarchy_can_derive(void) {
     bool can = false;
-    return world->derived.text && gft_registry->invoke(world->hierarchy, ask_can_derive, &can) && can;
+    return world->derived.text && gft_registry->invoke(world->hierarchy, ask_can_derive, &can) &&
+           can;
 }
 
 bool ecs_link_entity(gft_entity entity) {

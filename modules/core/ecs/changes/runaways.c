@@ -1,5 +1,5 @@
-// Catches a spawn loop with no end before it has taken the machine's memory, and has the module that
-// loops faulted. The world is measured only when it has had to grow, so creations pay nothing.
+// Catches a spawn loop with no end before it has taken the machine's memory, and has the module
+// that loops faulted. The world is measured only when it has had to grow, so creations pay nothing.
 #include "changes.h"
 
 // A load or a batch this large is no loop's step. Those are allowed MOST_IN_BULK entities a phase.
@@ -35,8 +35,8 @@ static uint64_t measure_world(void) {
         uint64_t row = sizeof(gft_entity) + sizeof *world->records.items;
         for (uint32_t c = 0; table->count && c < table->columns.count; c++) {
             const ecs_component *component = ecs_component_at(table->columns.items[c].component);
-            row += component->type->name == world->member.text ? world->member_bytes
-                                                               : component->size;
+            row +=
+                component->type->name == world->member.text ? world->member_bytes : component->size;
         }
         bytes += row * table->count;
     }

@@ -51,7 +51,8 @@ void ecs_clear(void) {
 // Checks the ids, and raises `limit` above their indices.
 static bool find_limit(const gft_entity *ids, uint32_t count, uint32_t *limit, gft_error *error) {
     for (uint32_t i = 0; i < count; i++) {
-        if (ids[i].generation - 1 >= ECS_MAX_GENERATION || !ecs_is_plausible_limit((uint64_t)ids[i].index + 1, count)) {
+        if (ids[i].generation - 1 >= ECS_MAX_GENERATION ||
+            !ecs_is_plausible_limit((uint64_t)ids[i].index + 1, count)) {
             return gft_fail(error, "no entity can have the id %u:%u", ids[i].index,
                             ids[i].generation);
         }
@@ -87,7 +88,8 @@ bool ecs_rewind(const gft_entity *ids, uint32_t count, gft_error *error) {
         return gft_fail(error, "out of memory");
     }
     for (uint32_t i = 0; i < limit; i++) {
-        records.items[i] = i < first_unused ? ECS_RETIRED : ecs_pack((ecs_location){1, ECS_FREE, 0});
+        records.items[i] =
+            i < first_unused ? ECS_RETIRED : ecs_pack((ecs_location){1, ECS_FREE, 0});
     }
     ecs_reserve_parked(first_unused, records.items);
     for (uint32_t i = 0; i < count; i++) {

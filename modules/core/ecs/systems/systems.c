@@ -62,7 +62,7 @@ static void run_wave(const ecs_scheduled_system *scheduled, uint32_t count) {
         tasks[i] = (ecs_task){.query = ecs_query_get(systems[i]->query),
                               .since = systems[i]->since,
                               .system = scheduled[i].system,
- .failed = is_held(systems[i])};
+                              .failed = is_held(systems[i])};
     }
     ecs_run run = {.tasks = tasks,
                    .task_count = count,
@@ -156,7 +156,7 @@ void ecs_system_add(const gft_system *desc) {
         *kept = (ecs_system){.query = query,
                              .phase = system.phase ? system.phase : GFT_PHASE_STEP,
                              .serial = system.serial,
- .is_game = ecs_module_named(ecs_caller(), &owner) && owner.is_game,
+                             .is_game = ecs_module_named(ecs_caller(), &owner) && owner.is_game,
                              .before = gft_names->intern(system.before),
                              .after = gft_names->intern(system.after),
                              .since = gft_same(kept->query, query) ? kept->since : 0,

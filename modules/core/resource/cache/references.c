@@ -116,7 +116,8 @@ void resource_lease(gft_handle handle) {
 
 static void end_leases_up_to(uint64_t frame) {
     for (uint32_t slot = 0; cache->leases.count && slot < cache->leases.capacity; slot++) {
-        while (gft_map_used(&cache->leases, slot) && cache->leases.items[slot].last_frame <= frame) {
+        while (gft_map_used(&cache->leases, slot) &&
+               cache->leases.items[slot].last_frame <= frame) {
             resource_release(cache->leases.items[slot].resource);
             gft_map_remove(&cache->leases, cache->leases.keys[slot]);
         }

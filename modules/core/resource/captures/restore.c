@@ -37,7 +37,7 @@ static void cancel_loads(void) {
         entry->outdated |= entry->queued && entry->trigger != RESOURCE_FIRST_REQUEST;
         cache->has_outdated |= entry->outdated;
         entry->queued = entry->counted = false;
-        }
+    }
     cache->queue.count = 0;
 }
 

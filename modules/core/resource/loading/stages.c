@@ -215,7 +215,7 @@ static void revive(gft_handle handle) {
         gft_host->report(GFT_NEWS_RESOURCE_FAILED, entry->path.text, entry->error.text);
     }
     if (entry->counted) {
- resource_publish_again(handle, GFT_RESOURCE_LOADING);
+        resource_publish_again(handle, GFT_RESOURCE_LOADING);
     }
     resource_count_done(entry);
 }

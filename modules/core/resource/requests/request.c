@@ -148,7 +148,8 @@ static gft_handle find_or_add_named(const gft_type *type, const char *first, con
     }
     const gft_handle handle = resource_find_any(type, resource_key_of(&place, 1));
     if (gft_is_null(handle)) {
-        return resource_add(type, resource_display_path(&(resource_origin){0}, text.text), &place, 1);
+        return resource_add(type, resource_display_path(&(resource_origin){0}, text.text), &place,
+                            1);
     }
     resource_ask_afresh(handle);
     return handle;

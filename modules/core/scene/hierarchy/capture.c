@@ -117,7 +117,8 @@ static bool release_children(const link_list *links) {
         while (first < links->count && links->items[first].parent.index + 1 < parent) {
             first++;
         }
-        const bool stays = first < links->count && has_children(scene_node_at(parent), links, first);
+        const bool stays =
+            first < links->count && has_children(scene_node_at(parent), links, first);
         while (ok && !stays && scene_node_at(parent)->first_child) {
             ok = move(scene_node_at(parent)->first_child, SCENE_TOP);
         }

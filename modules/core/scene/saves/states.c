@@ -27,7 +27,8 @@ void scene_free_absent_states(void) {
 }
 
 static scene_values values_of(const gft_part *part) {
-    return (scene_values){.type = part->type, .data = (uint8_t *)part->values, .count = part->count};
+    return (scene_values){
+        .type = part->type, .data = (uint8_t *)part->values, .count = part->count};
 }
 
 scene_module_state scene_state_of(const gft_part *part) {

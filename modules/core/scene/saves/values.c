@@ -35,11 +35,10 @@ scene_snapshot scene_snapshot_blank(gft_allocator allocator) {
                             .groups.allocator = allocator,
                             .states.allocator = allocator,
                             .events.allocator = allocator,
-.sources.allocator = allocator};
+                            .sources.allocator = allocator};
 }
 
-void scene_snapshot_each(const scene_snapshot *snapshot, scene_values_fn visit,
-                         void *context) {
+void scene_snapshot_each(const scene_snapshot *snapshot, scene_values_fn visit, void *context) {
     for (uint32_t i = 0; i < snapshot->groups.count; i++) {
         const scene_group *group = &snapshot->groups.items[i];
         for (uint32_t column = 0; column < group->columns.count; column++) {

@@ -112,8 +112,9 @@ GFT_STRUCT(scene_parked,
     (array(scene_parent_link), links),
     (array(scene_instance), instances));
 
-// An instance or a spawner, in a capture. Its definition is a chunk of the entries, a chunk that has
-// for each component the number in this list of the chunk with its value, and then those chunks.
+// An instance or a spawner, in a capture. Its definition is a chunk of the entries, a chunk that
+// has for each component the number in this list of the chunk with its value, and then those
+// chunks.
 GFT_STRUCT(scene_captured_load,
     (gft_scene_file, file),
     (gft_name, owner),
