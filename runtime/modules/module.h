@@ -24,8 +24,9 @@ typedef struct module {
     void *settings;
     gft_participant participant; // its `type` is NULL if the last `attach` registered none
     uint32_t swap;               // the number of the swap that brought `code`
-    uint64_t rejection_hash;     // the hash of the last reason given for keeping `waiting` out
-    uint32_t reloads;            // this field and the next four are for gft_module_status
+    uint64_t asked_hash; // of the library at a reload by request, which the watcher may yet report
+    uint64_t rejection_hash; // the hash of the last reason given for keeping `waiting` out
+    uint32_t reloads;        // this field and the next four are for gft_module_status
     uint64_t reloaded_in;
     gft_name rejection;
     const char *_Atomic fault;

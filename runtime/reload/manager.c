@@ -202,13 +202,23 @@ bool manager_is_concerned(const name_list *changed) {
     return concerned;
 }
 
+// A library that was reloaded by request before its change was noticed is not taken twice: the
+// build to go back to would then be the new one itself.
+static void follow_library(module *m) {
+    const bool is_taken = m->asked_hash && m->asked_hash == build_hash_of_file(m->path.text);
+    m->asked_hash = 0;
+    if (!is_taken) {
+        reload_offer(m);
+    }
+}
+
 void manager_follow(const name_list *changed) {
     bool set_changed = false;
     for (uint32_t c = 0; c < changed->count; c++) {
         bool is_library = false;
         for (uint32_t i = 0; i < modules.count; i++) {
             if (modules.items[i]->path.text == changed->items[c].text) {
-                reload_offer(modules.items[i]);
+                follow_library(modules.items[i]);
                 is_library = true;
             }
         }

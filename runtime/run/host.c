@@ -81,6 +81,7 @@ static bool module_at(uint32_t index, gft_module_info *info) {
 static void reload(gft_module handle) {
     module *m = module_of(handle);
     if (m && m->path.text) {
+        m->asked_hash = build_hash_of_file(m->path.text);
         reload_offer(m);
     }
 }

@@ -216,7 +216,8 @@ TEST(an_assertion_in_assimp_fails_only_that_file) {
                     "GFT_MODULE(game, uses(resource), init);");
     sandbox_write_json("graft.json", "{'modules': ['memory', 'resource', 'image', 'model', "
                                      "'assimp', 'game'], 'content': ['.']}");
-    process played = launch(GRAFT, "run", ".");
+    // What assimp had allocated when it aborted is beyond anyone's reach.
+    process played = launch("env", "LSAN_OPTIONS=detect_leaks=0", GRAFT, "run", ".");
     assert_contains(process_await(&played, "resource.failed"), "quad.ply");
     sandbox_edit("quad.ply", "vertex 3", "vertex 4");
     process_await(&played, "resource.reloaded");

@@ -223,8 +223,8 @@ TEST(no_copy_of_a_damaged_file_is_ever_replaced) {
 }
 
 TEST(a_write_removes_the_temporary_files_of_runs_that_are_gone) {
-    process other = process_start(
-        (const char *const[]){GRAFT, "run", "server", "--frames", "100000", "--fps", "10", NULL});
+    process other = process_start((const char *const[]){GRAFT, "run", "server", "--no-watch",
+                                                        "--frames", "100000", "--fps", "10", NULL});
     const char *temporary = sandbox_format("kept/.graft-%d-0.tmp", other.id);
     sandbox_write(temporary, "half");
     engine_start(SET);
