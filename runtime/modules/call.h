@@ -10,6 +10,7 @@ typedef struct guard_call {
     guard_timeout timeout;
     gft_error *failure; // receives gft_module_fail's reason; NULL where a call cannot fail
     const char *kind;   // of call, for the profile
+    bool is_registered; // a loader or a command, say, as opposed to `init` or a migration
 } guard_call;
 
 // Work on a file, in which a fault may be the file's doing: see gft_host->attempt.

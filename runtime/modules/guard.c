@@ -180,7 +180,8 @@ void guard_reset_watchdog(void) {
 void guard_stop_runaway(const char *cause) {
     static OS_THREAD_LOCAL char kept[256]; // the caller's stack is about to go
     const guard_frame *current = this_thread.innermost;
-    if (current && current->call->owner && current->timeout == TIMEOUT_NORMAL && limit_ticks &&
+    if (current && current->call->owner &&
+        (current->timeout != TIMEOUT_LONG || current->call->is_registered) && limit_ticks &&
         !os_is_debugged()) {
         (void)snprintf(kept, sizeof kept, "%s", cause);
         os_unwind(kept);

@@ -32,10 +32,12 @@ static bool call(module *m, const char *what, gft_function function, guard_timeo
                  gft_error *error) {
     gft_error failure = {""};
     m->code->has_run = true;
-    const bool returned =
-        !function ||
-        guard_run(&(guard_call){m, what, timeout, error ? &failure : NULL, "lifecycle"}, call_plain,
-                  &function);
+    const bool returned = !function || guard_run(&(guard_call){.owner = m,
+                                                               .what = what,
+                                                               .timeout = timeout,
+                                                               .failure = error ? &failure : NULL,
+                                                               .kind = "lifecycle"},
+                                                 call_plain, &function);
     return (returned && !m->faulted && !failure.message[0]) ||
            gft_fail(error, "its `%s` failed: %s", what,
                     failure.message[0] ? failure.message : "it faulted");

@@ -52,7 +52,10 @@ static const char *run_folder(void) {
 static bool run_as(gft_module self, void (*run)(void *context), void *context) {
     module *owner = module_of(self);
     return owner && owner->runnable && !owner->faulted &&
-           guard_run(&(guard_call){owner, "run_as", TIMEOUT_LONG, NULL, "call"}, run, context);
+           guard_run(
+               &(guard_call){
+                   .owner = owner, .what = "run_as", .timeout = TIMEOUT_LONG, .kind = "call"},
+               run, context);
 }
 
 static void fail_call(const char *reason) {

@@ -44,7 +44,9 @@ static void run_guarded(job *j) {
     if (is_early) {
         record->early_jobs++;
     }
-    guard_run(&(guard_call){j->owner, j->name, TIMEOUT_NONE, NULL, "job"}, run_job, j);
+    guard_run(
+        &(guard_call){.owner = j->owner, .what = j->name, .timeout = TIMEOUT_NONE, .kind = "job"},
+        run_job, j);
     if (is_early) {
         record->early_jobs--;
     }

@@ -209,8 +209,11 @@ static void run(void *context) {
 }
 
 static guard_call call_of(const entry *e) {
-    return (guard_call){e->owner, e->name.text, e->patient ? TIMEOUT_LONG : TIMEOUT_NORMAL, NULL,
-                        e->data.type->name};
+    return (guard_call){.owner = e->owner,
+                        .what = e->name.text,
+                        .timeout = e->patient ? TIMEOUT_LONG : TIMEOUT_NORMAL,
+                        .kind = e->data.type->name,
+                        .is_registered = true};
 }
 
 static bool invoke_entry(const entry *e, gft_invoke_fn call, void *context) {

@@ -89,6 +89,21 @@ TEST(a_loop_around_other_code_is_traced_to_its_line) {
     assert_dump_is(expected, log);
 }
 
+// With one thread the entities are made. On a worker they are refused.
+TEST(a_spawn_loop_in_a_loader_or_a_job_is_undone) {
+    const char *expected = undisturbed_dump();
+    for (int i = 0; i < 4; i++) {
+        plan_bad_edit("spawn", i % 2 ? "job" : "loader");
+        const char *log =
+            run_ok(COUNTED_RUN, "--threads", i < 2 ? "1" : "4", "--set", "ecs.spawn_limit=8",
+                   "--set", i < 2 ? "blunderer.awaits_job=true" : "blunderer.awaits_job=false")
+                .err;
+        assert_contains(log, "endless loop");
+        assert_contains(log, TEST_ON_WINDOWS ? "blunderer" : "blunderer.c:");
+        assert_dump_is(expected, log);
+    }
+}
+
 // With one thread, a job runs only after the frame that has started it.
 TEST(the_fault_of_a_job_that_outlasts_the_last_frame_is_undone) {
     const char *expected = undisturbed_dump();
@@ -242,6 +257,7 @@ int main(void) {
         WITH_PROCESSES(a_build_that_kills_its_process_is_blamed_the_second_time),
         WITH_PROCESSES(a_blocked_call_is_undone),
         WITH_PROCESSES(a_loop_around_other_code_is_traced_to_its_line),
+        WITH_PROCESSES(a_spawn_loop_in_a_loader_or_a_job_is_undone),
         WITH_PROCESSES(the_fault_of_a_job_that_outlasts_the_last_frame_is_undone),
         WITH_PROCESSES(a_crash_in_a_fork_of_the_game_ends_only_the_fork),
         WITH_PROCESSES(a_fault_with_a_mutex_held_is_undone),

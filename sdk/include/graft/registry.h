@@ -78,8 +78,7 @@ GFT_INTERFACE(registry, 1,
     (gft_job, start, (gft_registration registration, gft_invoke_fn call, void *context)),
     // Faults the running module call with this cause, as the watchdog would, and does not return. A
     // provider calls it, with no lock held, when its caller is in a loop with no end. It does return
-    // where a call may take long: in `init`, in a loader, with no watchdog or under a debugger. Any
-    // thread.
+    // in `init`, `shutdown` and migrations, with no watchdog, or under a debugger. Any thread.
     (void, stop_runaway, (const char *cause)));
 
 #endif

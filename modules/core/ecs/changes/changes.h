@@ -90,6 +90,8 @@ static inline bool ecs_is_direct(void) {
 
 void ecs_check_growth(void);
 void ecs_check_buffer_growth(ecs_command_buffer *buffer);
+// Counts a call that a job may not make.
+void ecs_count_refusal(void);
 // As gft_ecs->expect.
 void ecs_expect(uint32_t count);
 

@@ -11,6 +11,7 @@ bool ecs_may_define(const char *action) {
         gft_log_error("%s called %s in a job; it is for the main thread, or for "
                       "gft_ecs->parallel_each",
                       ecs_caller(), action);
+        ecs_count_refusal();
         return false;
     }
     return true;

@@ -6,6 +6,8 @@
 enum { BULK = 1 << 16, MOST_IN_BULK = 1 << 24 };
 // However many workers share the limit, each may fill its buffer with this part of it.
 enum { MOST_SHARES = 16 };
+// A job's loop makes nothing, since each call is refused, but it fills the log.
+enum { MOST_REFUSALS = 10000 };
 
 static uint64_t limit_in_bytes(void) {
     return settings->spawn_limit && gft_host->options()->development
@@ -74,6 +76,15 @@ void ecs_expect(uint32_t count) {
     }
     world->growth.in_bulk = so_far + count;
     world->growth.expected = (uint64_t)world->count + count;
+}
+
+void ecs_count_refusal(void) {
+    const uint32_t before =
+        atomic_fetch_add_explicit((_Atomic uint32_t *)&world->refusals, 1, memory_order_relaxed);
+    if (before % MOST_REFUSALS == MOST_REFUSALS - 1 && limit_in_bytes() != UINT64_MAX) {
+        gft_registry->stop_runaway(
+            "endless loop of changes to the world, which a job may not make");
+    }
 }
 
 void ecs_check_buffer_growth(ecs_command_buffer *buffer) {
