@@ -128,6 +128,7 @@ bool chunk_list_add(const gft_chunk_source *source, gft_chunk_list *list) {
     cutting work = {0};
     gft_desc_copy(gft_chunk_source, &work.source, source);
     const gft_type *type = work.source.type;
+    GFT_ASSERT(type);
     GFT_ASSERT(!work.source.count || work.source.values ||
                (work.source.fill && !type->has_containers));
     work.per_chunk = type->size < GFT_CHUNK_BYTES ? GFT_CHUNK_BYTES / type->size : 1;
