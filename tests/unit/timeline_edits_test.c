@@ -69,6 +69,18 @@ static void start(gft_runtime_desc desc) {
     engine_start_as(SET, desc);
 }
 
+// It is asked for, since the watcher may take any number of frames to notice the file.
+static void swap_in_bad_gremlin(void) {
+    sandbox_install("gremlin", 2);
+    gft_module_info info;
+    for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
+        if (strcmp(info.name, "gremlin") == 0) {
+            gft_host->reload(info.module);
+        }
+    }
+    engine_await("module.reloaded");
+}
+
 static const char *world(void) {
     REQUIRE(gft_scene->dump(sandbox_path(".dump"), NULL));
     return sandbox_format("%s%llx", sandbox_read(".dump"),
@@ -119,8 +131,7 @@ TEST(edits_made_under_a_bad_build_are_made_again_under_the_good_one) {
     start((gft_runtime_desc){0});
     run_to(20);
     orders = (gremlin_orders){2, false, 90, GREMLIN_IN_LISTENER};
-    sandbox_install("gremlin", 2);
-    engine_await("module.reloaded");
+    swap_in_bad_gremlin();
     run_to(40);
     edit_in_many_ways();
     command("hatch", "{'count': 3}");
@@ -137,8 +148,7 @@ static const char *world_after_saves(bool has_bad_build) {
     command("save", file);
     if (has_bad_build) {
         orders = (gremlin_orders){2, false, 90, GREMLIN_IN_LISTENER};
-        sandbox_install("gremlin", 2);
-        engine_await("module.reloaded");
+        swap_in_bad_gremlin();
     }
     run_to(50);
     command("open_save", file);
