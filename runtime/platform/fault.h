@@ -45,7 +45,7 @@ typedef struct os_fault_handlers {
 void os_faults_start(const os_fault_handlers *wanted);
 void os_faults_stop(void);
 // If there is an `on_exit`, makes it come for this library's calls of `_Exit` too, and where it can
-// counts the library's mutexes in os_locks_held.
+// counts the library's mutexes in os_locks_held. On Windows it takes over the library's `abort`.
 void os_faults_watch_library(const os_library *library);
 // Every thread that calls os_try enters first, and leaves last.
 void os_faults_enter_thread(void *context);

@@ -191,8 +191,40 @@ static void on_detach(void) {
     }
 }
 
+static void abort_in_library(void) {
+    if (own_thread()) {
+        unwind_from_here("abort");
+        _exit(3); // as `abort` does when its handler returns
+    }
+    abort();
+}
+
+static void overwrite_slot(ULONGLONG *slot, void (*replacement)(void)) {
+    DWORD former = 0;
+    if (VirtualProtect(slot, sizeof *slot, PAGE_READWRITE, &former)) {
+        memcpy(slot, &replacement, sizeof replacement);
+        VirtualProtect(slot, sizeof *slot, former, &former);
+    }
+}
+
+// While one thread enters on_abort the C library has no handler, and another thread's `abort` ends
+// the process. Workers that run one system abort together, so a library's calls go round it.
 void os_faults_watch_library(const os_library *library) {
-    (void)library;
+    char *base = library->handle;
+    const IMAGE_NT_HEADERS64 *headers =
+        (const IMAGE_NT_HEADERS64 *)(base + ((const IMAGE_DOS_HEADER *)base)->e_lfanew);
+    const DWORD table =
+        headers->OptionalHeader.DataDirectory[IMAGE_DIRECTORY_ENTRY_IMPORT].VirtualAddress;
+    for (const IMAGE_IMPORT_DESCRIPTOR *dll = (const IMAGE_IMPORT_DESCRIPTOR *)(base + table);
+         table && dll->Name; dll++) {
+        const ULONGLONG *names = (const ULONGLONG *)(base + dll->OriginalFirstThunk);
+        for (size_t i = 0; dll->OriginalFirstThunk && names[i]; i++) {
+            if (!IMAGE_SNAP_BY_ORDINAL64(names[i]) &&
+                strcmp(base + names[i] + offsetof(IMAGE_IMPORT_BY_NAME, Name), "abort") == 0) {
+                overwrite_slot((ULONGLONG *)(base + dll->FirstThunk) + i, abort_in_library);
+            }
+        }
+    }
 }
 
 void os_faults_start(const os_fault_handlers *wanted) {
