@@ -36,7 +36,9 @@ static gft_timeline_status status(void) {
         now.last_step = step_at(now.last_frame);
         now.loop_from = timeline.loop.from;
         now.loop_to = timeline.loop.to;
-        now.loop_pass = timeline.loop.pass;
+        // An edit ends the pass at once, though the frame in which it came runs to its end.
+        now.loop_pass = timeline.loop.pass +
+                        (timeline.mode == GFT_TIMELINE_LOOPING && timeline.loop.must_restart);
         now.keyframes = history_keyframe_count();
         now.bytes = history_bytes();
         now.budget = recorder_budget();

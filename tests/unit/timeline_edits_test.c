@@ -243,13 +243,18 @@ TEST(a_loop_keeps_the_path_from_before_an_edit_of_the_scene) {
     assert_contains(asked.error.message, "Edit a file, or end the loop");
     assert_int_equal(gft_inspect->paths().latest_count, 10);
     assert_int_equal(gft_inspect->paths().former_count, 0);
-    sandbox_edit("main.scene.json", "60", "120");
-    engine_await("resource.reloaded");
-    engine_step(35);
-    const gft_loop_paths paths = gft_inspect->paths();
-    assert_int_equal(paths.former_count, 10);
-    assert_near(paths.former[9].x - paths.former[0].x, 9, 0.001);
-    assert_near(paths.latest[9].x - paths.latest[0].x, 18, 0.001);
+    // An edit may come in any frame of a pass, and no path is half old and half new.
+    for (int pace = 1; pace <= 10; pace++) {
+        engine_step_until((int)gft_frame->time()->frame == from + pace);
+        sandbox_edit("main.scene.json", sandbox_format("%d", 60 * pace),
+                     sandbox_format("%d", 60 * (pace + 1)));
+        engine_await("resource.reloaded");
+        engine_step(35);
+        const gft_loop_paths paths = gft_inspect->paths();
+        assert_int_equal(paths.former_count, 10);
+        assert_near(paths.former[9].x - paths.former[0].x, 9 * pace, 0.001);
+        assert_near(paths.latest[9].x - paths.latest[0].x, 9 * (pace + 1), 0.001);
+    }
     command("end_loop", "{}");
     engine_step(1);
     assert_int_equal(gft_inspect->paths().latest_count, 0);
