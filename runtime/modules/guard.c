@@ -188,6 +188,11 @@ void guard_stop_runaway(const char *cause) {
     }
 }
 
+uint32_t guard_count_refusal(void) {
+    guard_frame *current = this_thread.innermost;
+    return current ? ++current->refusals : 0;
+}
+
 guard_call guard_current(void) {
     const guard_frame *current = this_thread.innermost;
     if (!current) {

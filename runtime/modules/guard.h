@@ -11,6 +11,7 @@ typedef struct guard_frame {
     const guard_call *volatile call;
     guard_timeout timeout; // the call's own, or its caller's if that is longer
     volatile uint32_t ticks;
+    uint32_t refusals;           // that providers have counted in this call
     const file_attempt *attempt; // if the call is one
 } guard_frame;
 
@@ -44,6 +45,7 @@ const guard_call *guard_run_series(void (*run)(guard_frame *frame));
 static inline bool guard_hand_over(guard_frame *frame, const guard_call *call) {
     const module *owner = call->owner;
     frame->ticks = 0;
+    frame->refusals = 0;
     frame->call = call;
     guard_main_thread.caller = &owner->handle;
     return !atomic_load_explicit(&owner->faulted, memory_order_relaxed);
@@ -59,5 +61,7 @@ const guard_frame *guard_frame_of(const handed_thread *thread);
 void guard_reset_watchdog(void);
 // Implements gft_registry->stop_runaway.
 void guard_stop_runaway(const char *cause);
+// Implements gft_registry->count_refusal.
+uint32_t guard_count_refusal(void);
 
 #endif

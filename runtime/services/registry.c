@@ -352,4 +352,5 @@ const gft_registry_api *gft_registry = &(const gft_registry_api){
     .invoke = invoke,
     .start = start,
     .stop_runaway = guard_stop_runaway,
+    .count_refusal = guard_count_refusal,
 };

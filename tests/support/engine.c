@@ -3,6 +3,8 @@
 
 #include "support/news.h"
 
+#include <graft/host.h>
+
 #include <pthread.h>
 #include <time.h>
 
@@ -125,6 +127,15 @@ double engine_clock(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+void engine_reload(const char *module) {
+    gft_module_info info;
+    for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
+        if (strcmp(info.name, module) == 0) {
+            gft_host->reload(info.module);
+        }
+    }
 }
 
 const char *engine_await(const char *event) {

@@ -44,6 +44,9 @@ double engine_clock(void);
 // moment.
 void engine_step_while_waiting(double since);
 
+// Has a module's library swapped in before the next frame, however late the watcher notices it.
+void engine_reload(const char *module);
+
 // Runs frames until news of this kind comes that no earlier call has taken, and returns its line.
 const char *engine_await(const char *event);
 

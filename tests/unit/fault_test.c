@@ -86,6 +86,33 @@ TEST(each_kind_of_mistake_is_reported_and_rolled_back) {
     assert_true(engine_stop());
 }
 
+// Some of the ticks land in the stub that leads to the other library.
+TEST(a_loop_around_a_call_into_another_library_is_reported_with_its_line) {
+    start_sound();
+    for (int i = 0; i < 8; i++) {
+        assert_survives(UPDATE, sandbox_format("while (*zero != %d) { (void)rand(); }", i + 1),
+                        "endless loop");
+    }
+}
+
+TEST(refusals_in_many_jobs_are_not_taken_for_one_endless_loop) {
+    compile("game", CODE(static void job(void *data) { for (int i = 0; i < 6000; i++) { gft_ecs->create(); } }
+                         static void update(void) {
+                             const gft_job started = gft_jobs->start(job, NULL);
+                             while (!gft_jobs->finished(started)) { gft_platform->entry_kind("/"); }
+                         }
+                         GFT_MODULE(game, uses(ecs), uses(jobs), uses(platform), update);));
+    engine_start_with("{'modules': ['memory', 'ecs', 'game'], 'watchdog': 60}",
+                      (gft_options){.threads = 2, .development = true});
+    for (int frame = 0; frame < 3; frame++) {
+        engine_clear_log();
+        engine_step(1);
+        assert_contains(engine_log(), "in a job");
+        assert_lacks(engine_log(), "faulted");
+    }
+    assert_true(engine_stop());
+}
+
 TEST(a_mistake_is_survived_in_each_kind_of_callback_and_thread) {
     start_sound();
     assert_survives(LISTENER, NULL_WRITE, "`on_ping`");
@@ -190,6 +217,8 @@ TEST(modules_that_came_in_together_go_back_together) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(each_kind_of_mistake_is_reported_and_rolled_back),
+        WITH_ENGINE(a_loop_around_a_call_into_another_library_is_reported_with_its_line),
+        WITH_ENGINE(refusals_in_many_jobs_are_not_taken_for_one_endless_loop),
         WITH_ENGINE(a_mistake_is_survived_in_each_kind_of_callback_and_thread),
         WITH_ENGINE(with_nothing_to_go_back_to_a_module_and_its_dependants_wait_for_the_next_build),
         WITH_ENGINE(a_module_that_is_still_suspended_makes_the_run_a_failure),

@@ -84,13 +84,8 @@ static inline uint32_t generation(void) {
 // The new build has run one frame when this returns.
 static inline void swap_in(int variant) {
     const uint32_t before = generation();
-    gft_module_info info;
     sandbox_install("sundial", variant);
-    for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
-        if (strcmp(info.name, "sundial") == 0) {
-            gft_host->reload(info.module);
-        }
-    }
+    engine_reload("sundial");
     engine_step(1);
     assert_int_equal(generation(), before + 1);
 }

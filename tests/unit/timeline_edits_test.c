@@ -69,15 +69,9 @@ static void start(gft_runtime_desc desc) {
     engine_start_as(SET, desc);
 }
 
-// It is asked for, since the watcher may take any number of frames to notice the file.
 static void swap_in_bad_gremlin(void) {
     sandbox_install("gremlin", 2);
-    gft_module_info info;
-    for (uint32_t i = 0; gft_host->module_at(i, &info); i++) {
-        if (strcmp(info.name, "gremlin") == 0) {
-            gft_host->reload(info.module);
-        }
-    }
+    engine_reload("gremlin");
     engine_await("module.reloaded");
 }
 

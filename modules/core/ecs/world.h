@@ -375,7 +375,6 @@ GFT_STATE(ecs_world, world,
     (uint64_t, free_version),           // the world's `version` then
     (ecs_column_history, free_history), // its chunks
     (ecs_growth, growth),
-    (uint32_t, refusals), // of calls from jobs; atomic
     (ecs_checkpoints, checkpoints),
     (ecs_unseen_changes, unseen),       // of the keyframe that is being restored
     (uint32_t, unplaced), // entities whose ids have been taken, and that have no rows yet

@@ -156,6 +156,15 @@ static void pace_ticks(bool fast) {
     }
 }
 
+// On ARM64 the stubs through which a library calls others have no unwind tables.
+static void trace_past_stub(GFT_UNUSED const ucontext_t *context) {
+#if defined(__aarch64__)
+    if (self.fault.frame_count == 1) {
+        self.fault.frames[self.fault.frame_count++] = context->uc_mcontext.regs[30] - 1;
+    }
+#endif
+}
+
 static void on_tick(int number, siginfo_t *info, void *context) {
     (void)number, (void)info;
     const int saved_errno = errno;
@@ -170,7 +179,9 @@ static void on_tick(int number, siginfo_t *info, void *context) {
     }
     if (action == OS_TICK_UNWIND) {
         self.fault = (os_fault){.cause = "endless loop"};
-        trace_and_jump(counter);
+        trace(counter);
+        trace_past_stub(context);
+        siglongjmp(*self.innermost, 1);
     }
     errno = saved_errno;
 }

@@ -79,6 +79,9 @@ GFT_INTERFACE(registry, 1,
     // Faults the running module call with this cause, as the watchdog would, and does not return. A
     // provider calls it, with no lock held, when its caller is in a loop with no end. It does return
     // in `init`, `shutdown` and migrations, with no watchdog, or under a debugger. Any thread.
-    (void, stop_runaway, (const char *cause)));
+    (void, stop_runaway, (const char *cause)),
+    // Counts one more request that a provider has refused in the running module call, and returns
+    // how many there have been in that call. Very many are a sign of a loop with no end. Any thread.
+    (uint32_t, count_refusal, (void)));
 
 #endif

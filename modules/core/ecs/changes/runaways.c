@@ -79,9 +79,7 @@ void ecs_expect(uint32_t count) {
 }
 
 void ecs_count_refusal(void) {
-    const uint32_t before =
-        atomic_fetch_add_explicit((_Atomic uint32_t *)&world->refusals, 1, memory_order_relaxed);
-    if (before % MOST_REFUSALS == MOST_REFUSALS - 1 && limit_in_bytes() != UINT64_MAX) {
+    if (gft_registry->count_refusal() >= MOST_REFUSALS && limit_in_bytes() != UINT64_MAX) {
         gft_registry->stop_runaway(
             "endless loop of changes to the world, which a job may not make");
     }
