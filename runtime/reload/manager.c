@@ -237,7 +237,7 @@ bool manager_all_running(void) {
     for (uint32_t i = 0; i < active_set()->entries.count; i++) {
         const gft_name name = active_set()->entries.items[i].name;
         const module *m = module_named(&modules, name);
-        if (!m || m->broken) {
+        if (m ? m->broken : !active_set()->entries.items[i].is_optional) {
             gft_log_error("the module \"%s\" %s", name.text,
                           m ? "is still suspended" : "was never built");
             all_running = false;

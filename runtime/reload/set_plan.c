@@ -76,6 +76,40 @@ static bool explain(const set_plan *plan, const module_set *set, const wiring_pr
     return set->path.text && error && gft_fail(error, "%s: %s", set->path.text, error->message);
 }
 
+static void discard_if_new(module *m) {
+    if (m->path.text && !module_list_has(&modules, m)) {
+        module_destroy(m);
+    }
+}
+
+// If the problem is that an optional module lacks what it needs, takes that one out of the plan.
+static bool drop_optional(set_plan *plan, const module_set *set, const wiring_problem *problem) {
+    module *needy = problem->missing.text ? problem->between[0] : NULL;
+    const set_entry *entry = needy ? set_entry_named(set, needy->name) : NULL;
+    if (!entry || !entry->is_optional) {
+        return false;
+    }
+    gft_log_debug("the optional module \"%s\" is left out: nothing provides \"%s\"",
+                  needy->name.text, problem->missing.text);
+    uint32_t at = 0;
+    while (plan->order.items[at] != needy) {
+        at++;
+    }
+    gft_array_remove(&plan->order, at);
+    discard_if_new(needy);
+    return true;
+}
+
+static bool put_in_order(set_plan *plan, const module_set *set, gft_error *error) {
+    wiring_problem problem;
+    while (!wiring_order(&plan->order, &problem)) {
+        if (!drop_optional(plan, set, &problem)) {
+            return explain(plan, set, &problem, error);
+        }
+    }
+    return true;
+}
+
 bool set_plan_prepare(set_plan *out, const set_plan_request *request, gft_error *error) {
     const module_set *set = request->set;
     *out = (set_plan){0};
@@ -91,8 +125,7 @@ bool set_plan_prepare(set_plan *out, const set_plan_request *request, gft_error 
     if (request->host && !request->tools_only) {
         out->order.items[out->order.count++] = request->host;
     }
-    wiring_problem problem;
-    ok = ok && (wiring_order(&out->order, &problem) || explain(out, set, &problem, error));
+    ok = ok && put_in_order(out, set, error);
     for (uint32_t i = 0; ok && i < out->order.count; i++) {
         const module *m = out->order.items[i];
         ok = settings_read(set, m->name, m->code->settings_type, &out->settings.items[i], error);
@@ -104,9 +137,7 @@ void set_plan_free(set_plan *plan) {
     for (uint32_t i = 0; i < plan->order.count; i++) {
         module *m = plan->order.items[i];
         value_delete(m->code->settings_type, plan->settings.items[i]);
-        if (m->path.text && !module_list_has(&modules, m)) {
-            module_destroy(m);
-        }
+        discard_if_new(m);
     }
     gft_array_free(&plan->order);
     gft_array_free(&plan->settings);

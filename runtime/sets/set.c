@@ -86,13 +86,15 @@ static bool has_library(const module_set *set, const set_entry *entry) {
 // A module that the extended set has too keeps its place.
 static bool add_modules(const reading *r, const char *key, bool is_tool) {
     for (gft_json_value node = gft_json->first(key_of(r, key)); node; node = gft_json->next(node)) {
-        const set_entry entry = entry_of(r, node, is_tool);
+        set_entry entry = entry_of(r, node, is_tool);
         const set_entry *known = set_entry_named(r->set, entry.name);
+        const bool may_be_absent = strcmp(key, "optional_modules") == 0;
+        entry.is_optional = may_be_absent && (!known || known->is_optional);
         if (!entry.name.text) {
             return gft_fail(r->error, "expected a module's name, or the path of its library") ||
                    at(r, node);
         }
-        if (strcmp(key, "optional_modules") == 0 && !has_library(r->set, &entry)) {
+        if (may_be_absent && !has_library(r->set, &entry)) {
             name_list_add(&r->set->left_out, entry.name);
             continue;
         }

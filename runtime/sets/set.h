@@ -8,8 +8,9 @@
 
 typedef struct set_entry {
     gft_name name;
-    gft_name path; // if the set gives the library's path instead of its name
-    bool is_tool;  // started before the others are looked for
+    gft_name path;    // if the set gives the library's path instead of its name
+    bool is_tool;     // started before the others are looked for
+    bool is_optional; // left out if the set lacks what it needs
     const gft_json_document *document;
     gft_json_value node;
 } set_entry;

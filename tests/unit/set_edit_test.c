@@ -170,6 +170,22 @@ TEST(an_optional_module_that_is_absent_may_have_settings_and_be_removed) {
                     "to remove");
 }
 
+TEST(an_optional_module_runs_only_while_the_set_has_what_it_needs) {
+    build_game("uses");
+    build_shop("shop", 10);
+    engine_start("{'optional_modules': ['game'], 'settings': {'game': {'tax': 1}}}");
+    assert_null(gft_probe);
+    save_set("{'modules': ['shop'], 'optional_modules': ['game']}", "set.reloaded");
+    assert_string_equal(probe_state(), "{'price': 10, 'attached': 1}");
+    save_set("{'optional_modules': ['game']}", "set.reloaded");
+    assert_null(gft_probe);
+    assert_lacks(engine_log(), "error");
+    sandbox_write_json("base.json", "{'optional_modules': ['game']}");
+    assert_contains(save_set("{'extends': 'base.json', 'modules': ['game']}", "set.rejected"),
+                    "needs the interface");
+    assert_true(engine_stop());
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(modules_come_and_go_and_an_optional_interface_with_them),
@@ -184,6 +200,7 @@ int main(void) {
         WITH_ENGINE(resetting_a_provider_resets_those_that_need_it),
         WITH_ENGINE(resetting_the_game_starts_time_again_too),
         WITH_ENGINE(an_optional_module_that_is_absent_may_have_settings_and_be_removed),
+        WITH_ENGINE(an_optional_module_runs_only_while_the_set_has_what_it_needs),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

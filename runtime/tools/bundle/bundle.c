@@ -3,6 +3,7 @@
 
 #include "install/paths.h"
 #include "modules/build.h"
+#include "modules/tables.h"
 #include "platform/files.h"
 #include "platform/library.h"
 #include "sets/catalog.h"
@@ -72,7 +73,8 @@ static bool load_members(const bundle *b, module_set *set, const module_set *ext
         if (desc->everyday_build) {
             redirect(&entry->path, desc);
         }
-        bundled_module m = {entry->name, find_library(set, entry, b->error), .is_extra = is_extra};
+        bundled_module m = {entry->name, find_library(set, entry, b->error), .is_extra = is_extra,
+                            .is_optional = entry->is_optional};
         gft_error cause;
         m.code = m.path.text ? build_load(m.path.text, m.name.text, &cause) : NULL;
         if (!m.code) {
@@ -114,6 +116,34 @@ static void hold_back_extras(bundled_module_list *members) {
     }
 }
 
+static bool has_all_it_needs(const bundled_module *user, const bundled_module_list *members) {
+    bool has_all = true;
+    for (uint32_t i = 0; has_all && i < user->code->desc.interface_count; i++) {
+        const gft_interface_use *use = &user->code->desc.interfaces[i];
+        const char *name = use->describe()->name;
+        has_all = use->role != GFT_ROLE_USES || catalog_provides(&tables_of_runtime()->desc, name);
+        for (uint32_t p = 0; p < members->count; p++) {
+            has_all |=
+                members->items[p].starts && catalog_provides(&members->items[p].code->desc, name);
+        }
+    }
+    return has_all;
+}
+
+// One that goes may take away what another needs.
+static void drop_needy_optionals(bundled_module_list *members) {
+    for (bool dropped = true; dropped;) {
+        dropped = false;
+        for (uint32_t i = 0; i < members->count; i++) {
+            bundled_module *m = &members->items[i];
+            if (m->starts && m->is_optional && !has_all_it_needs(m, members)) {
+                m->starts = false;
+                dropped = true;
+            }
+        }
+    }
+}
+
 static bool can_leave_out(const bundle *b, const bundled_module *left,
                           const bundled_module_list *members) {
     for (uint32_t u = 0; u < members->count; u++) {
@@ -131,6 +161,7 @@ static bool can_leave_out(const bundle *b, const bundled_module *left,
 
 static bool add_modules(bundle *b, bundled_module_list *members) {
     hold_back_extras(members);
+    drop_needy_optionals(members);
     bool ok = true;
     for (uint32_t i = 0; ok && i < members->count; i++) {
         bundled_module *m = &members->items[i];

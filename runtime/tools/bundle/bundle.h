@@ -37,6 +37,7 @@ typedef struct bundled_module {
     module_build *code;
     bool starts;   // in every run of the bundle
     bool is_extra; // a tool of the extra set
+    bool is_optional;
 } bundled_module;
 
 // staging.c
