@@ -1,12 +1,12 @@
 // A thousand reloads, between builds whose code and layouts differ, leak nothing.
 // Labels: only-linux
+#include "counted_heap.h"
 #include "support/engine.h"
 #include "support/probe.h"
 
 #include <graft/graft.h>
 
 #include <dlfcn.h>
-#include <malloc.h>
 #include <unistd.h>
 
 enum { WARM_UP = 20, RELOADS = 1000 };
@@ -39,24 +39,9 @@ static void count_copies(const char *name, void *count) {
     }
 }
 
-// glibc counts as in use the few freed blocks of each small size that it keeps at hand. With that
-// store full, it counts the same each time.
-static void fill_store_of_freed_blocks(void) {
-    for (size_t size = 24; size <= 1032; size += 16) {
-        void *volatile blocks[8];
-        for (size_t i = 0; i < GFT_COUNT(blocks); i++) {
-            blocks[i] = malloc(size);
-        }
-        for (size_t i = 0; i < GFT_COUNT(blocks); i++) {
-            free(blocks[i]);
-        }
-    }
-}
-
 static usage measure(void) {
-    fill_store_of_freed_blocks();
-    const struct mallinfo2 heap = mallinfo2();
-    usage now = {heap.uordblks + heap.hblkhd, gft_memory->domain_usage(GFT_DOMAIN_GENERAL).live,
+    const size_t heap = counted_bytes;
+    usage now = {heap, gft_memory->domain_usage(GFT_DOMAIN_GENERAL).live,
                  entries_of("/proc/self/fd"), entries_of("/proc/self/task"), 0};
     gft_platform->list_folder(temporary, count_copies, &now.copies);
     return now;
