@@ -1,4 +1,5 @@
 // graft check
+#include "check_pose.h"
 #include "check_result.h"
 #include "commands.h"
 #include "trial.h"
@@ -6,9 +7,13 @@
 #include <graft/graft.h>
 #include <graft/runtime.h>
 
+#include <stdlib.h>
+
 typedef struct checker {
     gft_runtime *runtime; // of the check set, kept from file to file
     bool as_json;
+    const char *clip; // optional: to measure a model in
+    float time;
     gft_error error; // why that could not start
 } checker;
 
@@ -90,6 +95,13 @@ static bool check_file(const checker *c, const char *path) {
         result.image = gft_resource->get(info.type, resource);
     } else if (info.type == gft_type_of(gft_model)) {
         result.model = gft_resource->get(info.type, resource);
+        result.bounds = result.model->bounds;
+    }
+    gft_error error;
+    if (c->clip && !result.error &&
+        !check_pose(result.model ? gft_handle_as(gft_model, resource) : (gft_model){0}, c->clip,
+                    c->time, &result.bounds, &error)) {
+        result = (check_result){.path = path, .error = error.message};
     }
     check_result_print(&result, c->as_json);
     const bool ok = !result.error;
@@ -100,23 +112,53 @@ static bool check_file(const checker *c, const char *path) {
     return ok;
 }
 
-static int check(int count, char **arguments) {
-    checker c = {0};
-    int files = 0;
+// The value of "--name value" or "--name=value", moving `at` to it. NULL if this is not that
+// option.
+static const char *value_of(const char *name, int count, char **arguments, int *at) {
+    const char *argument = arguments[*at];
+    const size_t length = strlen(name);
+    if (strncmp(argument, name, length) != 0 || (argument[length] && argument[length] != '=')) {
+        return NULL;
+    }
+    return argument[length] ? argument + length + 1 : *at + 1 < count ? arguments[++*at] : "";
+}
+
+// Moves the files to the front of the arguments, and counts them.
+static int read_options(checker *c, int count, char **arguments, int *files) {
+    const char *time = NULL, *value;
     bool options_ended = false;
     for (int i = 0; i < count; i++) {
         if (options_ended || !is_option(arguments[i])) {
-            arguments[files++] = arguments[i];
+            arguments[(*files)++] = arguments[i];
         } else if (strcmp(arguments[i], "--json") == 0) {
-            c.as_json = true;
+            c->as_json = true;
         } else if (strcmp(arguments[i], "--") == 0) {
             options_ended = true;
+        } else if ((value = value_of("--clip", count, arguments, &i))) {
+            c->clip = value;
+        } else if ((value = value_of("--time", count, arguments, &i))) {
+            time = value;
         } else {
             return report_usage("unknown option \"%s\"", arguments[i]);
         }
     }
-    if (files == 0) {
-        return report_usage("which files are to be checked?");
+    char *end = NULL;
+    c->time = time ? strtof(time, &end) : 0;
+    if (time && (end == time || *end || !(c->time >= 0) || isinf(c->time))) {
+        return report_usage("--time needs a number of seconds, 0 or more, not \"%s\"", time);
+    }
+    if (c->clip ? !*c->clip : time != NULL) {
+        return report_usage("which clip? Give its name or index with --clip");
+    }
+    return *files ? STATUS_OK : report_usage("which files are to be checked?");
+}
+
+static int check(int count, char **arguments) {
+    checker c = {0};
+    int files = 0;
+    const int status = read_options(&c, count, arguments, &files);
+    if (status != STATUS_OK) {
+        return status;
     }
     bool all_ok = true;
     for (int i = 0; i < files && open_checker(&c); i++) {
@@ -133,10 +175,13 @@ static int check(int count, char **arguments) {
 }
 
 const command check_command = {
-    "check", "[--json] FILE...",
+    "check", "[OPTION]... FILE...",
     "Load files, sets or modules with no window, and report what is wrong",
     "A set is run for one frame, offscreen. A module's library has its exports and descriptor\n"
     "checked, is run and reloaded twice, and must leave no memory behind.\n"
     "The exit status is 1 if any FILE fails.\n\n"
-    "Options:\n  --json  print one JSON object a line\n",
+    "Options:\n"
+    "  --json             print one JSON object a line\n"
+    "  --clip NAME|INDEX  measure a model as this clip poses it, and not at rest\n"
+    "  --time SECONDS     at this time in that clip; past its end, it keeps its last pose\n",
     check};

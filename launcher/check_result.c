@@ -15,6 +15,10 @@ static const char *next_line(const char *text, gft_error *line) {
     return text + length + (text[length] ? 1 : 0);
 }
 
+static uint32_t count_clips(const gft_model_data *model) {
+    return model->rig ? model->rig->clip_count : 0;
+}
+
 static void print_json(const check_result *result) {
     const bool ok = !result->error;
     gft_json_writer *out = gft_json->open_writer(NULL, NULL);
@@ -39,8 +43,13 @@ static void print_json(const check_result *result) {
     if (result->model) {
         gft_json->write(out, "triangles", gft_type_of(uint64_t), &result->model->triangles);
         gft_json->begin_array(out, "bounds");
-        gft_json->write(out, NULL, gft_type_of(gft_vec3), &result->model->bounds.min);
-        gft_json->write(out, NULL, gft_type_of(gft_vec3), &result->model->bounds.max);
+        gft_json->write(out, NULL, gft_type_of(gft_vec3), &result->bounds.min);
+        gft_json->write(out, NULL, gft_type_of(gft_vec3), &result->bounds.max);
+        gft_json->end(out);
+        gft_json->begin_array(out, "clips");
+        for (uint32_t i = 0; i < count_clips(result->model); i++) {
+            gft_json->write_text(out, NULL, result->model->rig->clips[i].name.text);
+        }
         gft_json->end(out);
     }
     gft_json->end(out);
@@ -54,9 +63,13 @@ static void print_text(const check_result *result) {
         (void)printf(", %ux%u", result->image->width, result->image->height);
     }
     if (result->model) {
-        const gft_vec3 size = gft_box_size(result->model->bounds);
+        const gft_vec3 size = gft_box_size(result->bounds);
         (void)printf(", %" PRIu64 " triangles, %.4g x %.4g x %.4g m", result->model->triangles,
                      (double)size.x, (double)size.y, (double)size.z);
+        const uint32_t clips = count_clips(result->model);
+        if (clips) {
+            (void)printf(", %u clip%s", clips, clips == 1 ? "" : "s");
+        }
     }
     gft_error line;
     for (const char *rest = next_line(result->warnings, &line); rest;

@@ -2,7 +2,7 @@
 #ifndef LAUNCHER_CHECK_RESULT_H
 #define LAUNCHER_CHECK_RESULT_H
 
-#include <graft/model.h>
+#include <graft/rig.h>
 
 typedef struct check_result {
     const char *path;
@@ -10,6 +10,7 @@ typedef struct check_result {
     const char *warnings; // a line each, or NULL
     const gft_image_data *image;
     const gft_model_data *model;
+    gft_box bounds; // of the model, at rest or in the pose that was asked for
 } check_result;
 
 // JSON needs a runtime, with the launcher's module in it.

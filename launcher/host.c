@@ -2,4 +2,4 @@
 #include <graft/graft.h>
 
 GFT_MODULE(launcher, uses(json), uses(platform), optional(renderer), optional(resource),
-           optional(scene));
+           optional(scene), optional(ecs), optional(animation));

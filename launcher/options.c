@@ -32,7 +32,8 @@ static bool take_flag(session *s, const char *option) {
     } flags[] = {{"--headless", &options->headless},
                  {"--no-watch", &options->no_watch},
                  {"--poll", &options->poll},
-                 {"--no-avx2", &options->no_avx2}};
+                 {"--no-avx2", &options->no_avx2},
+                 {"--skeleton", &s->skeleton}};
     for (size_t i = 0; i < GFT_COUNT(flags); i++) {
         if (strcmp(option, flags[i].name) == 0) {
             return *flags[i].flag = true;
@@ -120,6 +121,11 @@ static bool take_eye(session *s, const char *value) {
     return true;
 }
 
+static bool take_clip(session *s, const char *value) {
+    s->clip = value;
+    return *value != '\0';
+}
+
 typedef struct valued_option {
     const char *name;
     bool (*take)(session *s, const char *value);
@@ -141,6 +147,7 @@ static const valued_option valued_options[] = {
     {"--inspect", take_inspect, "a port from 1 to 65535, or 0 for any free one"},
     {"--set", take_setting, "MODULE.KEY=VALUE, at most 256 times"},
     {"--eye", take_eye, "X,Y,Z"},
+    {"--clip", take_clip, "a clip's name or index"},
 };
 
 // Takes "--name value" or "--name=value", moving `at` to the last argument used.
@@ -163,7 +170,7 @@ static int take_valued(session *s, int count, char **arguments, int *at) {
     return report_usage("unknown option \"%s\"", argument);
 }
 
-int session_parse(session *s, int count, char **arguments, bool takes_eye) {
+int session_parse(session *s, int count, char **arguments, bool is_view) {
     *s = (session){.desc.struct_size = sizeof s->desc};
     bool options_ended = false;
     int status = STATUS_OK;
@@ -178,7 +185,8 @@ int session_parse(session *s, int count, char **arguments, bool takes_eye) {
             status = take_valued(s, count, arguments, &i);
         }
     }
-    return status == STATUS_OK && s->eye && !takes_eye
-               ? report_usage("--eye is an option of `graft view`")
+    const char *of_view = s->eye ? "--eye" : s->clip ? "--clip" : s->skeleton ? "--skeleton" : NULL;
+    return status == STATUS_OK && of_view && !is_view
+               ? report_usage("%s is an option of `graft view`", of_view)
                : status;
 }

@@ -14,7 +14,10 @@ typedef struct session {
     const char *operand; // the set, or the file to view
     const char *screenshot;
     const char *dump;
+    // These three are `graft view`'s alone.
     const char *eye;
+    const char *clip;
+    bool skeleton;
     char port_setting[32];
 } session;
 
@@ -42,7 +45,7 @@ typedef struct session {
     "  --poll                 find changed files by polling, as network drives need\n"
 
 // Returns STATUS_OK, or reports the wrong usage.
-int session_parse(session *s, int count, char **arguments, bool takes_eye);
+int session_parse(session *s, int count, char **arguments, bool is_view);
 bool session_override(session *s, const char *setting);
 int session_run(session *s);
 

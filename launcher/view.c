@@ -35,7 +35,14 @@ static int view(int count, char **arguments) {
         return report_failure("the file's path is too long");
     }
     (void)snprintf(file, sizeof file, "viewer.file=%s", path.text);
-    if (!session_override(&s, file) || (s.eye && !session_override(&s, eye))) {
+    char clip[512];
+    uint64_t index;
+    (void)snprintf(clip, sizeof clip, "viewer.clip=%s%s",
+                   s.clip && parse_number(s.clip, '\0', 0, UINT32_MAX, &index) ? "#" : "",
+                   s.clip ? s.clip : "");
+    if (!session_override(&s, file) || (s.eye && !session_override(&s, eye)) ||
+        (s.clip && !session_override(&s, clip)) ||
+        (s.skeleton && !session_override(&s, "viewer.skeleton=true"))) {
         return report_usage("there are too many --set options");
     }
     s.desc.set = GFT_BUILT_IN("view");
@@ -44,4 +51,7 @@ static int view(int count, char **arguments) {
 
 const command view_command = {
     "view", "FILE", "Show a model, image, material or scene, and follow edits to it",
-    SESSION_HELP "  --eye X,Y,Z            put the camera there, looking at the origin\n", view};
+    SESSION_HELP "  --eye X,Y,Z            put the camera there, looking at the origin\n"
+                 "  --clip NAME|INDEX      play this one of the model's clips, and not the first\n"
+                 "  --skeleton             draw the model's skeleton over it\n",
+    view};

@@ -45,13 +45,15 @@ uniform mat4 view_projection;
 // `strengths`, `coat`, and for each map two rows that take a vertex's coordinates to the map's.
 uniform vec4 arguments[18];
 
+#include "deformation.glsl"
+
 // In the world's space.
 struct Vertex {
     vec3 position;
     vec3 normal;
     vec2 uv;
     vec4 color;
-    vec3 local;  // its position in the mesh
+    vec3 local;  // its position in the mesh, before that is morphed or skinned
     vec3 origin; // of its instance
 };
 
@@ -93,21 +95,28 @@ void main() {
     mat3x4 placement = mat3x4(texelFetch(instances, first), texelFetch(instances, first + 1),
                               texelFetch(instances, first + 2));
     vec4 rest = texelFetch(instances, first + 4);
+    vec3 origin = vec4(0.0, 0.0, 0.0, 1.0) * placement;
+    mat3 given = mat3(vertex_position, vertex_normal, vertex_tangent.xyz);
+#ifdef MORPHED
+    given += morphed_offsets();
+#endif
+#ifdef SKINNED
+    placement = skinned_placement(placement);
+#endif
     // Cofactors keep a normal at right angles to its surface under any scale.
     vec3 x = placement[0].xyz, y = placement[1].xyz, z = placement[2].xyz;
     mat3 cofactors = mat3(cross(y, z), cross(z, x), cross(x, y));
     float handedness = dot(x, cofactors[0]) < 0.0 ? -1.0 : 1.0;
-    Vertex vertex = Vertex(vec4(vertex_position, 1.0) * placement,
-                           normalize(vertex_normal * cofactors) * handedness, vertex_uv,
-                           vertex_color * texelFetch(instances, first + 3), vertex_position,
-                           vec4(0.0, 0.0, 0.0, 1.0) * placement);
+    Vertex vertex = Vertex(vec4(given[0], 1.0) * placement,
+                           normalize(given[1] * cofactors) * handedness, vertex_uv,
+                           vertex_color * texelFetch(instances, first + 3), vertex_position, origin);
 #ifdef DISPLACED
     displace(vertex);
 #endif
     position = vertex.position;
     normal = vertex.normal;
 #ifdef TANGENTS
-    tangent = vec4(vertex_tangent.xyz * mat3(x, y, z), vertex_tangent.w * handedness);
+    tangent = vec4(given[2] * mat3(x, y, z), vertex_tangent.w * handedness);
 #endif
     pass_maps(vertex.uv);
     color = vertex.color;

@@ -298,6 +298,7 @@ static const gft_resource_api api = {
     .begin_embedding = resource_begin_embedding,
     .write_embedded = resource_write_embedded,
     .read_embedded = resource_read_embedded,
+    .embed_made = resource_embed_made,
 };
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),

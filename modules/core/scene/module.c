@@ -48,6 +48,7 @@ static const gft_scene_api api = {
     .discard = discard,
     .next_child = scene_next_child,
     .participant = add_participant,
+    .import = scene_import,
 };
 
 // Applied files follow each edit of a struct as the world does, so that the edit itself is no

@@ -11,7 +11,7 @@
 
 #include <float.h>
 
-enum { BOUNDS, CAST_RAY, REVISION };
+enum { BOUNDS, CAST_RAY, REVISION, ENTITY_BOUNDS };
 
 // An entity's box in a tree.
 GFT_STRUCT(spatial_pick_proxy, (gft_proxy, proxy));
@@ -19,6 +19,7 @@ GFT_STRUCT(spatial_pick_proxy, (gft_proxy, proxy));
 // What the registry keeps beside each gft_pickable.
 GFT_STRUCT(spatial_pick_index,
     (gft_name, component),
+    (gft_name, replaces), // another component, or empty
     (spatial_tree, tree),
     (map(spatial_pick_proxy), proxies), // by entity
     (uint64_t, since),                  // the ECS's checkpoint at the last update; 0 for none
@@ -32,30 +33,34 @@ typedef struct search {
     const gft_ray *ray;
     uint32_t mask;
     gft_pick *best;
+    gft_registration_list indices; // all of them
 } search;
 
 static void clear(spatial_pick_index *index) {
-    const gft_name component = index->component;
+    const gft_name component = index->component, replaces = index->replaces;
     gft_types->release(gft_type_of(spatial_pick_index), index, 1);
-    *index = (spatial_pick_index){.component = component, .proxies.allocator = spatial->allocator};
+    *index = (spatial_pick_index){
+        .component = component, .replaces = replaces, .proxies.allocator = spatial->allocator};
     tree_open(&index->tree, spatial->allocator);
 }
 
 void spatial_add_pickable(const gft_pickable *given) {
     gft_pickable shape;
     gft_desc_copy(gft_pickable, &shape, given);
-    GFT_ASSERT(shape.type && shape.bounds && shape.cast_ray);
+    GFT_ASSERT(shape.type && (shape.bounds || shape.entity_bounds) && shape.cast_ray);
     spatial_pick_index *index = gft_registry->data(gft_registry->add(&(gft_registration_desc){
         .provider = gft_self,
         .kind = gft_type_of(spatial_pick_index),
         .name = shape.type->name,
         .functions = {[BOUNDS] = (gft_function)shape.bounds,
                       [CAST_RAY] = (gft_function)shape.cast_ray,
-                      [REVISION] = (gft_function)shape.revision},
+                      [REVISION] = (gft_function)shape.revision,
+                      [ENTITY_BOUNDS] = (gft_function)shape.entity_bounds},
         .patient = true, // the first update reads the whole world
     }));
     if (index) {
         index->component = gft_names->intern(shape.type->name);
+        index->replaces = gft_names->intern(shape.replaces ? shape.replaces->name : NULL);
         clear(index);
     }
 }
@@ -79,7 +84,9 @@ static bool update_entity(const search *s, gft_entity entity, const void *value,
     spatial_tree *tree = &s->index->tree;
     const uint64_t key = gft_handle_key(entity);
     gft_box bounds;
-    if (!value || !world || !s->shape.bounds(value, &bounds)) {
+    if (!value || !world ||
+        !(s->shape.entity_bounds ? s->shape.entity_bounds(entity, &bounds)
+                                 : s->shape.bounds(value, &bounds))) {
         const spatial_pick_proxy *known = gft_map_get(&s->index->proxies, key);
         if (known) {
             tree_remove(tree, known->proxy);
@@ -175,14 +182,28 @@ static float reach_of(const search *s) {
     return !gft_is_null(s->best->entity) && beyond < s->ray->reach ? beyond : s->ray->reach;
 }
 
+static bool is_replaced(const search *s, gft_entity entity) {
+    for (uint32_t i = 0; i < s->indices.count; i++) {
+        const spatial_pick_index *other = gft_registry->data(s->indices.items[i]);
+        const gft_type *type = other && other->replaces.text == s->index->component.text
+                                   ? gft_types->find(other->component.text, NULL)
+                                   : NULL;
+        if (type && gft_ecs->read(entity, type)) {
+            return true;
+        }
+    }
+    return false;
+}
+
 // The tree's order depends on its history, so among equals the lowest entity index wins.
 static float cast_at_entity(uint64_t tag, float limit, void *context) {
     const search *s = context;
     const gft_entity entity = entity_of(tag);
     const void *value = gft_ecs->read(entity, s->shape.type);
     const gft_world_transform *world = gft_read(entity, gft_world_transform);
-    gft_pick hit = {.distance = limit};
-    if (!value || !world || !s->shape.cast_ray(value, &world->matrix, s->ray, &hit)) {
+    gft_pick hit = {.entity = entity, .distance = limit};
+    if (!value || !world || is_replaced(s, entity) ||
+        !s->shape.cast_ray(value, &world->matrix, s->ray, &hit)) {
         return INFINITY;
     }
     if (gft_is_null(s->best->entity) || hit.distance < s->best->distance ||
@@ -198,6 +219,7 @@ static void search_index(const gft_function *functions, void *context) {
     s->shape.bounds = (GFT_TYPEOF(s->shape.bounds))functions[BOUNDS];
     s->shape.cast_ray = (GFT_TYPEOF(s->shape.cast_ray))functions[CAST_RAY];
     s->shape.revision = (GFT_TYPEOF(s->shape.revision))functions[REVISION];
+    s->shape.entity_bounds = (GFT_TYPEOF(s->shape.entity_bounds))functions[ENTITY_BOUNDS];
     if (!s->index->since || s->index->render_count != spatial->render_count) {
         update_index(s);
     }
@@ -216,8 +238,11 @@ gft_pick spatial_pick(const gft_ray *ray, uint32_t mask) {
         return best;
     }
     for (uint32_t i = 0; i < indices.count; i++) {
-        search s = {
-            .index = gft_registry->data(indices.items[i]), .ray = ray, .mask = mask, .best = &best};
+        search s = {.index = gft_registry->data(indices.items[i]),
+                    .ray = ray,
+                    .mask = mask,
+                    .best = &best,
+                    .indices = indices};
         s.shape.type = gft_types->find(s.index->component.text, NULL);
         if (s.shape.type) {
             gft_registry->invoke(indices.items[i], search_index, &s);

@@ -1,5 +1,6 @@
 // The counter module: a renderer that draws nothing, and counts what there is to draw. It needs no
 // window and no GL, so it serves tests and servers, and it is the place to start a renderer from.
+#include <graft/animation.h>
 #include <graft/draw_list.h>
 #include <graft/map.h>
 #include <graft/memory.h>
@@ -34,15 +35,31 @@ static counter_mesh measure_mesh(gft_model model, uint32_t index, const gft_mesh
                : (counter_mesh){0, triangles_of(mesh), mesh->bounds};
 }
 
+static bool is_in_reach(const gft_view *view, const gft_affine *place, float reach) {
+    const gft_box around = {{-reach, -reach, -reach}, {reach, reach, reach}};
+    return isinf(reach) || gft_view_sees(view, gft_affine_box(place, around));
+}
+
+// `animated` is the entity, if it has an animator.
 static void count_drawable(tally *sum, const gft_view *view, const gft_drawable *drawable,
-                           const gft_affine *place) {
+                           const gft_affine *place, gft_entity animated) {
     const gft_model_data *model = gft_model_get(drawable->model);
+    const float reach =
+        gft_animation && !gft_is_null(animated) ? gft_animation->reach(animated) : 0;
+    const gft_pose *pose =
+        reach > 0 && is_in_reach(view, place, reach) ? gft_animation->drawn_pose(animated) : NULL;
+    sum->counts.posed += pose != NULL;
     for (uint32_t i = 0; model && i < model->part_count; i++) {
         const gft_model_part *part = &model->parts[i];
+        const gft_posed_part *posed = pose ? &pose->parts[i] : NULL;
         const counter_mesh mesh =
             measure_mesh(drawable->model, part->mesh, &model->meshes[part->mesh]);
-        const gft_affine transformed = gft_affine_mul(place, &part->transform);
-        if (!gft_view_sees(view, gft_affine_box(&transformed, mesh.bounds))) {
+        const gft_affine transformed =
+            gft_affine_mul(place, posed ? &posed->transform : &part->transform);
+        const gft_box bounds =
+            posed && model->meshes[part->mesh].deformation ? posed->bounds : mesh.bounds;
+        if ((posed ? posed->hidden : reach > 0) ||
+            !gft_view_sees(view, gft_affine_box(&transformed, bounds))) {
             sum->counts.culled++;
             continue;
         }
@@ -77,12 +94,16 @@ static void count_lights(tally *sum, const gft_view *view) {
 }
 
 static void count_view(tally *sum, const gft_view *view) {
-    const gft_query query = transformed(&gft_type_of(gft_drawable));
+    const gft_term terms[] = {GFT_TERM(READ, gft_drawable), GFT_TERM(READ, gft_world_transform),
+                              GFT_TERM(MAYBE_READ, gft_animator)};
+    const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         const gft_drawable *drawables = gft_column(&block, gft_drawable, 0);
         const gft_world_transform *places = gft_column(&block, gft_world_transform, 1);
+        const bool animated = gft_column(&block, gft_animator, 2) != NULL;
         for (uint32_t i = 0; i < block.count; i++) {
-            count_drawable(sum, view, &drawables[i], &places[i].matrix);
+            count_drawable(sum, view, &drawables[i], &places[i].matrix,
+                           animated ? block.entities[i] : (gft_entity){0});
         }
     }
     sum->counts.draws += sum->draws.count;
@@ -177,5 +198,5 @@ static const gft_renderer_api functions = {
     screenshot, banner, count, gpu_copy, gft_image_patch_check, update_mesh, banner_height};
 
 GFT_MODULE(counter, uses(memory), uses(resource), uses(ecs), uses(frame), optional(draw),
-           optional(window), provides(renderer, functions), state(counter), init, attach,
-           not_saved);
+           optional(window), optional(animation), provides(renderer, functions), state(counter),
+           init, attach, not_saved);

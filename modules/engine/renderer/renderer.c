@@ -61,9 +61,10 @@ static bool draw_picture(const gft_view *view) {
                                      view->view_projection)
                  : &(gft_draw_list){.complete = true};
     glEnable(GL_FRAMEBUFFER_SRGB);
-    frame_scene world = forward_begin();
+    const bool is_covered = flat->backdrop.a >= 1;
+    frame_scene world = forward_begin(is_covered ? NULL : view);
     forward_draw_images(&world);
-    if (flat->backdrop.a >= 1) {
+    if (is_covered) {
         forward_clear(&world, view, &renderer->target, flat->backdrop);
     } else {
         forward_draw(&world, view, &renderer->target);
@@ -177,5 +178,5 @@ static const gft_renderer_api functions = {target_save,     banner_set,      cou
 
 GFT_MODULE(renderer, uses(memory), uses(resource), uses(images), uses(ecs), uses(window),
            uses(frame), uses(events), uses(jobs), uses(platform), optional(draw), optional(spatial),
-           provides(renderer, functions), state(renderer), settings(settings), init, attach,
-           shutdown, not_saved);
+           optional(animation), provides(renderer, functions), state(renderer), settings(settings),
+           init, attach, shutdown, not_saved);

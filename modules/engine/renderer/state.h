@@ -5,6 +5,7 @@
 #ifndef RENDERER_STATE_H
 #define RENDERER_STATE_H
 
+#include <graft/animation.h>
 #include <graft/array.h>
 #include <graft/map.h>
 #include <graft/memory.h>
@@ -24,10 +25,15 @@ GFT_STRUCT(renderer_buffer, (uint32_t, name), (size_t, size));
 
 GFT_STRUCT(renderer_stream, (array(renderer_buffer), buffers), (uint32_t, used));
 
+// A buffer that shaders read as a texture.
+GFT_STRUCT(renderer_texels, (renderer_buffer, buffer), (uint32_t, texture));
+
 GFT_STRUCT(renderer_mesh,
     (uint32_t, vertex_array),
     (renderer_buffer, vertices),
     (renderer_buffer, indices),
+    (renderer_texels, influences),
+    (renderer_texels, offsets),
     (uint32_t, index_count),
     (uint32_t, mode), // as in glDrawElements
     (bool, tangents));
@@ -55,7 +61,7 @@ GFT_STRUCT(renderer_image,
 GFT_STRUCT(renderer_model,
     (gft_handle, resource),
     (uint32_t, version),
-    (array(renderer_mesh_copy), meshes));
+    (array(renderer_mesh_copy), meshes)); // two for each: at rest, and to be deformed
 
 GFT_ENUM(renderer_object_kind,
     RENDERER_VERTEX_ARRAY, RENDERER_BUFFER, RENDERER_TEXTURE, RENDERER_PROGRAM);
@@ -121,6 +127,8 @@ GFT_STRUCT(renderer_batch,
     (uint32_t, mesh),
     (gft_material, material),
     (gft_image, image),
+    (bool, deformed),          // it is drawn from the mesh's gft_deformation
+    (uint32_t, deformations), // FEATURE_SKINNED and FEATURE_MORPHED
     (bool, blended),
     (bool, casts_shadow),
     (uint32_t, shadow_batch),  // the first batch that it can share a shadow draw call with
@@ -136,6 +144,7 @@ GFT_STRUCT(renderer_batch,
 GFT_STRUCT(renderer_part,
     (uint32_t, batch),
     (bool, has_transform), // `transform` is not the identity
+    (bool, deformed),      // so the pose gives its box
     (gft_affine, transform),
     (gft_vec3, center),
     (gft_vec3, half_size),
@@ -149,8 +158,11 @@ GFT_STRUCT(renderer_template,
     (gft_model, model),
     (gft_material, material),
     (gft_image, image),
+    (bool, animated),  // its entities have an animator
+    (bool, posed),     // and its model has a rig
     (uint32_t, first), // in renderer_templates.parts
-    (uint32_t, count));
+    (uint32_t, count),
+    (uint32_t, pose_texels));
 
 GFT_STRUCT(renderer_revision, (gft_handle, resource), (uint32_t, version));
 
@@ -164,6 +176,7 @@ GFT_STRUCT(renderer_templates,
     (array(renderer_batch), batches),
     (map(renderer_revision), sources), // the resources that the templates were made from
     (uint64_t, revision),            // gft_resource->revision when `sources` was last checked
+    (bool, may_pose),                // the animation module was running when they were made
     (bool, outdated));
 
 // A render proxy: the renderer's record of one drawable entity. Its instances are consecutive, and
@@ -187,6 +200,7 @@ GFT_STRUCT(renderer_proxies,
     (array(uint32_t), batch_order),    // the batches: opaque, then blended
     (array(uint32_t), shadow_order),   // the same, grouped by `shadow_batch`
     (uint32_t, opaque_batches),
+    (uint32_t, posed), // how many have a posed template
     (uint64_t, since)); // the ECS's checkpoint at the last update
 
 // What decides whether an instance is at rest. The frames are the low bits of renderer_state.frame.
@@ -237,6 +251,7 @@ GFT_STATE(renderer_state, renderer,
     (fixed(renderer_instances, FRAMES_IN_FLIGHT), instances),
     (fixed(renderer_stream, FRAMES_IN_FLIGHT), streams),
     (uint64_t, frame), // how many have been drawn
+    (uint32_t, pose_texture),
     (uint32_t, cell_texture),
     (uint32_t, light_texture),
     (uint32_t, glyph_texture),
@@ -252,6 +267,7 @@ GFT_STATE(renderer_state, renderer,
     (int, max_samplers), // in a fragment shader
     (bool, software), // the driver draws with the CPU
     (uint64_t, too_many_lights_until), // the frame after the last that had too many lights
+    (bool, missed_animation), // it has been logged that the set lacks that module
     (bool, out_of_memory),  // memory ran out in the last frame
     (gft_render_counts, counting),
     (gft_render_counts, counted));
@@ -281,6 +297,9 @@ enum {
     UNIT_COAT_ROUGHNESS,
     UNIT_COAT_NORMAL,
     UNIT_INSTANCES,
+    UNIT_POSES,
+    UNIT_INFLUENCES,
+    UNIT_OFFSETS,
     UNIT_CELLS,
     UNIT_LIGHTS,
     UNIT_SHADOW,
@@ -296,7 +315,10 @@ enum {
     ATTRIBUTE_COLOR,
     ATTRIBUTE_SECOND_UV,
     ATTRIBUTE_TANGENT,
-    ATTRIBUTE_INSTANCE
+    ATTRIBUTE_INSTANCE,
+    ATTRIBUTE_POSE,
+    ATTRIBUTE_INFLUENCES,
+    ATTRIBUTE_OFFSETS
 };
 enum { BINDING_VIEW, BINDING_LIGHTS };
 

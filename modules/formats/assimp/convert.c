@@ -1,6 +1,8 @@
 // Copies assimp's meshes and materials.
 #include "convert.h"
 
+#include "rig.h"
+
 #include <graft/path.h>
 
 #include <assimp/material.h>
@@ -15,18 +17,10 @@ typedef struct texture_request {
     struct texture_request *next;
 } texture_request;
 
-static bool out_of_memory(gft_load *load) {
-    return gft_fail(&load->error, "out of memory");
-}
-
-static gft_vec3 vec3_of(struct aiVector3D v) {
-    return gft_vec3_make(v.x, v.y, v.z);
-}
-
 static gft_vertex vertex_at(const struct aiMesh *from, uint32_t index) {
-    const gft_vec3 normal = from->mNormals ? vec3_of(from->mNormals[index]) : GFT_UP;
+    const gft_vec3 normal = from->mNormals ? assimp_vec3(from->mNormals[index]) : GFT_UP;
     const float length = gft_vec3_length(normal);
-    gft_vertex vertex = {.position = vec3_of(from->mVertices[index]),
+    gft_vertex vertex = {.position = assimp_vec3(from->mVertices[index]),
                          .normal =
                              length > 0 && isfinite(length) ? gft_vec3_normalize(normal) : GFT_UP,
                          .color = {255, 255, 255, 255}};
@@ -53,7 +47,7 @@ static bool convert_mesh(gft_load *load, const struct aiMesh *from, gft_mesh *me
     gft_vertex *vertices = gft_new(load->allocator, gft_vertex, from->mNumVertices);
     uint32_t *indices = gft_new(load->allocator, uint32_t, (size_t)from->mNumFaces * corners);
     if (!vertices || !indices) {
-        return out_of_memory(load);
+        return assimp_out_of_memory(load);
     }
     *mesh = (gft_mesh){.vertices = vertices,
                        .indices = indices,
@@ -110,7 +104,7 @@ static bool request_texture(gft_load *load, const struct aiScene *scene,
     texture_request *request = gft_new(load->scratch, texture_request, 1);
     uint8_t *copy = gft_new(load->scratch, uint8_t, embedded.size);
     if (!request || (embedded.size && !copy)) {
-        return out_of_memory(load);
+        return assimp_out_of_memory(load);
     }
     if (copy) {
         memcpy(copy, embedded.data, embedded.size);
@@ -143,13 +137,14 @@ static bool convert_material(gft_load *load, const struct aiScene *scene,
            request_texture(load, scene, from, aiTextureType_EMISSIVE, &material->emissive_texture);
 }
 
-static bool check_counts(const struct aiScene *scene, gft_error *error) {
+static bool check_counts(const struct aiScene *scene, bool rigged, gft_error *error) {
     uint64_t vertices = 0, faces = 0;
     for (uint32_t i = 0; i < scene->mNumMeshes; i++) {
-        vertices += scene->mMeshes[i]->mNumVertices;
+        vertices += (uint64_t)scene->mMeshes[i]->mNumVertices *
+                    (1 + (uint64_t)scene->mMeshes[i]->mNumAnimMeshes);
         faces += scene->mMeshes[i]->mNumFaces;
     }
-    if (scene->mNumMeshes == 0) {
+    if (scene->mNumMeshes == 0 && !rigged) {
         return gft_fail(error, "it has no meshes; it may be cut short");
     }
     return (vertices <= MAX_VERTICES && faces <= MAX_FACES) ||
@@ -158,18 +153,14 @@ static bool check_counts(const struct aiScene *scene, gft_error *error) {
                     MAX_VERTICES, MAX_FACES);
 }
 
-bool assimp_convert(gft_load *load, const struct aiScene *scene) {
-    if (!check_counts(scene, &load->error)) {
-        return false;
-    }
+// The scene's meshes are in their places already.
+static bool assemble_still(gft_load *load, const struct aiScene *scene, const gft_mesh *meshes,
+                           const gft_material_data *materials) {
     gft_model_data *model = gft_new(load->allocator, gft_model_data, 1);
     gft_model_scene *only = gft_new(load->allocator, gft_model_scene, 1);
-    gft_mesh *meshes = gft_new(load->allocator, gft_mesh, scene->mNumMeshes);
     gft_model_part *parts = gft_new(load->allocator, gft_model_part, scene->mNumMeshes);
-    gft_material_data *materials =
-        gft_new(load->allocator, gft_material_data, scene->mNumMaterials);
-    if (!model || !only || !meshes || !parts || !materials) {
-        return out_of_memory(load);
+    if (!model || !only || !parts) {
+        return assimp_out_of_memory(load);
     }
     *only = (gft_model_scene){.parts = parts, .part_count = scene->mNumMeshes};
     *model = (gft_model_data){.meshes = meshes,
@@ -181,19 +172,32 @@ bool assimp_convert(gft_load *load, const struct aiScene *scene) {
                               .bounds = gft_box_empty(),
                               .scenes = only,
                               .scene_count = 1};
-    bool converted = true;
-    for (uint32_t i = 0; converted && i < scene->mNumMeshes; i++) {
-        converted = convert_mesh(load, scene->mMeshes[i], &meshes[i]);
+    for (uint32_t i = 0; i < scene->mNumMeshes; i++) {
         parts[i] = (gft_model_part){.mesh = i, .transform = gft_affine_identity()};
         model->bounds = gft_box_union(model->bounds, meshes[i].bounds);
         model->triangles +=
             meshes[i].topology == GFT_TOPOLOGY_TRIANGLES ? meshes[i].index_count / 3 : 0;
     }
+    load->data = model;
+    return true;
+}
+
+bool assimp_convert(gft_load *load, const struct aiScene *scene, bool rigged) {
+    if (!check_counts(scene, rigged, &load->error)) {
+        return false;
+    }
+    gft_mesh *meshes = gft_new(load->allocator, gft_mesh, (size_t)scene->mNumMeshes + 1);
+    gft_material_data *materials =
+        gft_new(load->allocator, gft_material_data, (size_t)scene->mNumMaterials + 1);
+    bool converted = (meshes && materials) || assimp_out_of_memory(load);
+    for (uint32_t i = 0; converted && i < scene->mNumMeshes; i++) {
+        converted = convert_mesh(load, scene->mMeshes[i], &meshes[i]);
+    }
     for (uint32_t i = 0; converted && i < scene->mNumMaterials; i++) {
         converted = convert_material(load, scene, scene->mMaterials[i], &materials[i]);
     }
-    load->data = model;
-    return converted;
+    return converted && (rigged ? assimp_assemble(load, scene, meshes, materials)
+                                : assemble_still(load, scene, meshes, materials));
 }
 
 bool assimp_load_images(gft_load *load) {

@@ -6,8 +6,9 @@
 
 #include <assimp/scene.h>
 
-// Any thread. The scene's meshes are placed already, and each has one kind of shape.
-bool assimp_convert(gft_load *load, const struct aiScene *scene);
+// Any thread. Each of the scene's meshes has one kind of shape. Unless it is `rigged`, they are
+// placed already.
+bool assimp_convert(gft_load *load, const struct aiScene *scene, bool rigged);
 // What is then left for the main thread.
 bool assimp_load_images(gft_load *load);
 

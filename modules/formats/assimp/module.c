@@ -1,5 +1,6 @@
 // The assimp module: FBX, Collada, STL and PLY models.
 #include "convert.h"
+#include "rig.h"
 #include "truncation.h"
 
 #include <graft/host.h>
@@ -7,6 +8,7 @@
 #include <graft/platform.h>
 
 #include <assimp/cimport.h>
+#include <assimp/config.h>
 #include <assimp/postprocess.h>
 
 // assimp's C interface keeps the last error in one string for all threads.
@@ -53,25 +55,36 @@ static bool end_last_line(gft_load *load, gft_bytes *bytes) {
     return true;
 }
 
-typedef struct import {
+typedef struct import_job {
     gft_bytes bytes;
     const char *format;
     const struct aiScene *scene;
-} import;
+    bool moves;  // the file has a rig
+    bool rigged; // and that is kept
+} import_job;
 
+// FBX's pivots are folded into their nodes, so that a clip of another file finds the same joints.
 static void run_import(void *context) {
-    const unsigned steps = aiProcess_ValidateDataStructure | aiProcess_Triangulate |
-                           aiProcess_SortByPType | aiProcess_GenNormals | aiProcess_GlobalScale |
-                           aiProcess_JoinIdenticalVertices | aiProcess_PreTransformVertices;
-    import *job = context;
-    job->scene = aiImportFileFromMemory((const char *)job->bytes.data, (unsigned)job->bytes.size,
-                                        steps, job->format);
+    import_job *job = context;
+    struct aiPropertyStore *options = aiCreatePropertyStore();
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    const struct aiScene *scene = aiImportFileFromMemoryWithProperties(
+        (const char *)job->bytes.data, (unsigned)job->bytes.size,
+        aiProcess_ValidateDataStructure | aiProcess_GlobalScale, job->format, options);
+    aiReleasePropertyStore(options);
+    job->moves = scene && assimp_has_rig(scene);
+    job->rigged = job->moves && gft_models;
+    const unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenNormals |
+                           aiProcess_JoinIdenticalVertices |
+                           (job->rigged ? 0u : aiProcess_PreTransformVertices);
+    job->scene = scene && scene->mNumMeshes ? aiApplyPostProcessing(scene, steps) : scene;
 }
 
 // assimp asserts on some damaged files. The attempt is within the lock, so that is released even
 // so.
-static const struct aiScene *import_scene(gft_load *load, gft_bytes bytes) {
-import job = {bytes, format_of(load), NULL };
+static import_job import_scene(gft_load *load, gft_bytes bytes) {
+    import_job job = {.bytes = bytes, .format = format_of(load)};
     gft_error fault;
     gft_platform->lock(importer->lock);
     if (!gft_host->attempt(NULL, run_import, &job, &fault)) {
@@ -80,7 +93,7 @@ import job = {bytes, format_of(load), NULL };
         gft_fail(&load->error, "assimp cannot read it (%s); export it again", aiGetErrorString());
     }
     gft_platform->unlock(importer->lock);
-    return job.scene;
+    return job;
 }
 
 static bool decode(gft_load *load) {
@@ -95,9 +108,12 @@ static bool decode(gft_load *load) {
         !end_last_line(load, &bytes)) {
         return false;
     }
-    const struct aiScene *scene = import_scene(load, bytes);
-    const bool converted = scene && assimp_convert(load, scene);
-    aiReleaseImport(scene);
+    const import_job job = import_scene(load, bytes);
+    if (job.moves && !job.rigged) {
+        gft_resource->warn(load, "its rig is left out, since the set lacks the module \"model\"");
+    }
+    const bool converted = job.scene && assimp_convert(load, job.scene, job.rigged);
+    aiReleaseImport(job.scene);
     return converted;
 }
 
@@ -122,5 +138,5 @@ static void shutdown(void) {
     gft_platform->destroy_lock(importer->lock);
 }
 
-GFT_MODULE(assimp, uses(resource), uses(platform), state(importer), not_saved, init, attach,
-           shutdown);
+GFT_MODULE(assimp, uses(resource), uses(platform), optional(models), state(importer), not_saved,
+           init, attach, shutdown);

@@ -15,7 +15,8 @@ model_builder model_begin(gft_load *load) {
                            .cameras.allocator = load->allocator,
                            .lights.allocator = load->allocator,
                            .scenes.allocator = load->allocator,
-                           .texture_requests.allocator = load->scratch};
+                           .texture_requests.allocator = load->scratch,
+                           .posed_meshes.allocator = load->scratch};
 }
 
 model_geometry model_begin_geometry(const model_builder *builder, uint32_t material) {
@@ -43,7 +44,8 @@ bool model_add_mesh(model_builder *builder, const model_geometry *geometry) {
                      .bounds = gft_box_empty(),
                      .topology = geometry->topology,
                      .second_uvs = geometry->second_uvs,
-                     .tangents = geometry->tangents};
+                     .tangents = geometry->tangents,
+                     .deformation = geometry->deformation};
     for (uint32_t i = 0; i < mesh.vertex_count; i++) {
         mesh.bounds = gft_box_grow(mesh.bounds, mesh.vertices[i].position);
     }
@@ -56,14 +58,19 @@ bool model_add_material(model_builder *builder, const gft_material_data *materia
     return gft_array_push(&builder->materials, *material) || model_out_of_memory(builder->load);
 }
 
+bool model_check_reach(const model_builder *builder, uint32_t mesh, const gft_affine *transform) {
+    const gft_box reach = gft_affine_box(transform, builder->meshes.items[mesh].bounds);
+    return (model_is_finite(reach.min) && model_is_finite(reach.max)) ||
+           gft_fail(&builder->load->error, "a mesh reaches beyond the range of a float");
+}
+
 bool model_add_part(model_builder *builder, uint32_t mesh, const gft_affine *transform) {
     if (builder->parts.count == MODEL_MAX_PARTS) {
         return gft_fail(&builder->load->error, "a model may place its meshes at most %d times",
                         MODEL_MAX_PARTS);
     }
-    const gft_box reach = gft_affine_box(transform, builder->meshes.items[mesh].bounds);
-    if (!model_is_finite(reach.min) || !model_is_finite(reach.max)) {
-        return gft_fail(&builder->load->error, "a mesh reaches beyond the range of a float");
+    if (!model_check_reach(builder, mesh, transform)) {
+        return false;
     }
     return gft_array_push(&builder->parts,
                           (gft_model_part){.mesh = mesh, .transform = *transform}) ||
@@ -129,7 +136,8 @@ bool model_finish(model_builder *builder) {
                               .part_count = shown->part_count,
                               .scenes = builder->scenes.items,
                               .scene_count = builder->scenes.count,
-                              .default_scene = builder->default_scene};
+                              .default_scene = builder->default_scene,
+                              .rig = builder->rig};
     uint64_t measured = 0;
     for (uint32_t i = 0; i < model->part_count; i++) {
         const gft_model_part *part = &model->parts[i];
@@ -147,12 +155,11 @@ bool model_finish(model_builder *builder) {
     return true;
 }
 
-bool model_load_images(gft_load *load) {
-    const model_builder *builder = load->draft;
+void model_load_textures(gft_load *load, const model_builder *builder, const char *prefix) {
     for (uint32_t i = 0; i < builder->texture_requests.count; i++) {
         const model_texture_request *request = &builder->texture_requests.items[i];
         char label[32];
-        (void)snprintf(label, sizeof label, "image%d", request->image.number);
+        (void)snprintf(label, sizeof label, "%s%d", prefix, request->image.number);
         const gft_type *type = gft_type_of(gft_image);
         const gft_handle image = request->image.path
                                      ? gft_resource->depend(load, type, request->image.path, NULL)
@@ -160,6 +167,10 @@ bool model_load_images(gft_load *load) {
         model_texture_at(&builder->materials.items[request->material], request->slot)->image =
             gft_handle_as(gft_image, image);
     }
+}
+
+bool model_load_images(gft_load *load) {
+    model_load_textures(load, load->draft, "image");
     return true;
 }
 

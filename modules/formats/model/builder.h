@@ -4,13 +4,17 @@
 #define MODEL_BUILDER_H
 
 #include <graft/array.h>
-#include <graft/model.h>
+#include <graft/map.h>
+#include <graft/rig.h>
 
 // Over all of a model's meshes, each counted once.
 enum {
     MODEL_MAX_VERTICES = 50000000,
     MODEL_MAX_TRIANGLES = 50000000,
     MODEL_MAX_PARTS = 1000000,
+    MODEL_MAX_DEFORMED = 30000000, // vertices, times their morph targets and sets of four joints
+    MODEL_MAX_WEIGHTS = 1000000,   // of morph targets, over all nodes
+    MODEL_MAX_KEYS = 16000000,
 };
 
 // A mesh that is being built.
@@ -21,6 +25,7 @@ typedef struct model_geometry {
     gft_topology topology;
     gft_vec2 *second_uvs;
     gft_vec4 *tangents;
+    const gft_deformation *deformation;
 } model_geometry;
 
 // An image file, or else the bytes of one that lies within the model's.
@@ -49,6 +54,10 @@ typedef struct model_builder {
     GFT_ARRAY(model_texture_request) texture_requests;
     uint64_t counted_vertices;
     uint64_t counted_triangles;
+    const gft_rig *rig; // of the default scene
+    // The mesh that a hash of a mesh and its pose has led to; and 1 for a mesh that has been posed.
+    GFT_MAP(uint32_t) posed_meshes;
+    uint64_t posed_elements;
 } model_builder;
 
 model_builder model_begin(gft_load *load);
@@ -61,6 +70,8 @@ bool model_check_limits(model_builder *builder, uint64_t vertices, uint64_t tria
 // The geometry has at least one shape, and its arrays become the mesh's.
 bool model_add_mesh(model_builder *builder, const model_geometry *geometry);
 bool model_add_material(model_builder *builder, const gft_material_data *material, uint32_t *index);
+// Fails if the transform takes the mesh beyond the range of a float.
+bool model_check_reach(const model_builder *builder, uint32_t mesh, const gft_affine *transform);
 bool model_add_part(model_builder *builder, uint32_t mesh, const gft_affine *transform);
 // Asks for an image for the material that will be added next.
 bool model_request_texture(model_builder *builder, size_t slot, model_image image);
@@ -68,6 +79,9 @@ bool model_request_texture(model_builder *builder, size_t slot, model_image imag
 bool model_end_scene(model_builder *builder, gft_name name);
 // Sets the load's data, and its draft for model_load_images.
 bool model_finish(model_builder *builder);
+// Loads the images of a finished model. Those within the file are labelled with the prefix and
+// their number. It needs the main thread.
+void model_load_textures(gft_load *load, const model_builder *builder, const char *prefix);
 
 GFT_PRINTF(2, 3) void model_warn(gft_load *load, const char *format, ...);
 
@@ -99,5 +113,9 @@ bool model_make_tangents(gft_load *load, model_geometry *geometry, bool from_sec
 
 // The direction as a unit vector, at any scale. Straight up if it has none.
 gft_vec3 model_unit_normal(gft_vec3 direction);
+
+static inline gft_vec3 model_flat_normal(gft_vec3 a, gft_vec3 b, gft_vec3 c) {
+    return model_unit_normal(gft_vec3_cross(gft_vec3_sub(b, a), gft_vec3_sub(c, a)));
+}
 
 #endif

@@ -9,6 +9,9 @@ bool gltf_decode(gft_load *load);
 bool obj_decode(gft_load *load);
 // Loads the images of a model that has been decoded, which needs the main thread.
 bool model_load_images(gft_load *load);
+// The two steps of reading a glTF file as a scene file.
+bool level_decode(gft_load *load);
+bool level_load(gft_load *load);
 // A magenta cube of one metre.
 bool model_make_placeholder(gft_load *load);
 gft_model model_create(const char *name, const gft_mesh *mesh);

@@ -1,11 +1,15 @@
 // The model module: registers its loaders.
 #include "loaders.h"
+#include "rig/rig.h"
 
+#include <graft/animation.h>
 #include <graft/json.h>
 #include <graft/model.h>
 #include <graft/module.h>
 #include <graft/platform.h>
+#include <graft/renderer.h>
 #include <graft/spatial.h>
+#include <graft/types.h>
 
 static void attach(void) {
     model_attach_packer();
@@ -28,9 +32,20 @@ static void attach(void) {
         .decode = obj_decode,
         .load = model_load_images,
     });
+    if (gft_scene) {
+        gft_resource->loader(&(gft_loader){
+            .struct_size = sizeof(gft_loader),
+            .name = "level",
+            .type = gft_type_of(gft_scene_file),
+            .extensions = ".gltf .glb",
+            .decode = level_decode,
+            .load = level_load,
+            .embeds = gft_type_of(gft_model),
+        });
+    }
 }
 
-static const gft_models_api functions = {model_create};
+static const gft_models_api functions = {model_create, model_assemble};
 
 GFT_MODULE(model, provides(models, functions), uses(resource), uses(json), uses(platform),
-           optional(spatial), attach);
+           uses(types), optional(spatial), optional(scene), attach);

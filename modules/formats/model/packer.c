@@ -1,20 +1,22 @@
-// Packs a model as a header, its materials, its meshes and its scenes. Unpacking goes through the
-// builder, which checks the limits and measures it.
-#include "builder.h"
+// Packs a model as a header, its materials, its meshes, its scenes and its rig. Unpacking goes
+// through the builder, which checks the limits and measures it.
 #include "loaders.h"
+#include "rig/rig.h"
 
 GFT_STRUCT(packed_model,
     (uint32_t, materials),
     (uint32_t, meshes),
     (uint32_t, scenes),
-    (uint32_t, default_scene));
+    (uint32_t, default_scene),
+    (bool, has_rig));
 GFT_STRUCT(packed_mesh,
     (uint32_t, vertices),
     (uint32_t, indices),
     (uint32_t, material),
     (uint32_t, topology),
     (bool, has_second_uvs),
-    (bool, has_tangents));
+    (bool, has_tangents),
+    (bool, is_deformed));
 GFT_STRUCT(packed_scene,
     (gft_name, name),
     (uint32_t, parts),
@@ -52,14 +54,22 @@ BEGINS_AS(packed_light, gft_model_light, outer_cone);
 
 static void pack_mesh(gft_packing *packing, const gft_mesh *mesh) {
     const uint32_t count = mesh->vertex_count;
-    const packed_mesh header = {count,          mesh->index_count,        mesh->material,
-                                mesh->topology, mesh->second_uvs != NULL, mesh->tangents != NULL};
+    const packed_mesh header = {count,
+                                mesh->index_count,
+                                mesh->material,
+                                mesh->topology,
+                                mesh->second_uvs != NULL,
+                                mesh->tangents != NULL,
+                                mesh->deformation != NULL};
     gft_resource->pack_value(packing, gft_type_of(packed_mesh), &header);
     gft_resource->pack_bytes(packing, mesh->vertices, count, sizeof(gft_vertex));
     gft_resource->pack_bytes(packing, mesh->indices, mesh->index_count, sizeof(uint32_t));
     gft_resource->pack_bytes(packing, mesh->second_uvs, mesh->second_uvs ? count : 0,
                              sizeof(gft_vec2));
     gft_resource->pack_bytes(packing, mesh->tangents, mesh->tangents ? count : 0, sizeof(gft_vec4));
+    if (mesh->deformation) {
+        model_pack_deformation(packing, mesh);
+    }
 }
 
 static void pack_scene(gft_packing *packing, const gft_model_scene *scene) {
@@ -82,7 +92,8 @@ static void pack(gft_packing *packing, const void *data) {
     // Code that fills in only what is drawn gives no scenes.
     const gft_model_scene drawn = {.parts = model->parts, .part_count = model->part_count};
     const packed_model header = {model->material_count, model->mesh_count,
-                                 model->scene_count ? model->scene_count : 1, model->default_scene};
+                                 model->scene_count ? model->scene_count : 1, model->default_scene,
+                                 model->rig != NULL};
     gft_resource->pack_value(packing, gft_type_of(packed_model), &header);
     for (uint32_t i = 0; i < model->material_count; i++) {
         gft_material_pack(packing, &model->materials[i]);
@@ -92,6 +103,9 @@ static void pack(gft_packing *packing, const void *data) {
     }
     for (uint32_t i = 0; i < header.scenes; i++) {
         pack_scene(packing, model->scene_count ? &model->scenes[i] : &drawn);
+        if (model->rig && i == model->default_scene) {
+            model_pack_rig(packing, model->rig, model->part_count);
+        }
     }
 }
 
@@ -124,7 +138,9 @@ static bool unpack_mesh(model_builder *builder) {
     return geometry.vertices.items && geometry.indices.items &&
            (geometry.second_uvs || !header.has_second_uvs) &&
            (geometry.tangents || !header.has_tangents) && model_add_mesh(builder, &geometry) &&
-           gft_mesh_check(&gft_array_last(&builder->meshes), &bounds, &load->error);
+           gft_mesh_check(&gft_array_last(&builder->meshes), &bounds, &load->error) &&
+           (!header.is_deformed ||
+            model_unpack_deformation(load, &gft_array_last(&builder->meshes)));
 }
 
 static bool unpack_scene(model_builder *builder) {
@@ -151,6 +167,11 @@ static bool unpack_scene(model_builder *builder) {
     return read && model_end_scene(builder, header.name);
 }
 
+static bool unpack_rig(model_builder *builder, uint32_t first_part) {
+    gft_rig *rig = model_unpack_rig(builder->load, builder->parts.count - first_part);
+    return rig && model_place_by_rig(builder, rig, first_part);
+}
+
 static bool unpack(gft_load *load) {
     model_builder builder = model_begin(load);
     packed_model header = {0};
@@ -166,7 +187,9 @@ static bool unpack(gft_load *load) {
         read = unpack_mesh(&builder);
     }
     for (uint32_t i = 0; read && i < header.scenes; i++) {
-        read = unpack_scene(&builder);
+        const uint32_t first_part = builder.parts.count;
+        read = unpack_scene(&builder) &&
+               (!header.has_rig || i != header.default_scene || unpack_rig(&builder, first_part));
     }
     builder.default_scene = header.default_scene;
     return read && model_finish(&builder);

@@ -1,42 +1,26 @@
 // Models that are made in code: from a caller's mesh, and the placeholder cube.
-#include "builder.h"
 #include "loaders.h"
-
-// NULL stays NULL. `copied` turns false if memory runs out.
-static void *copy_of(gft_load *load, const void *items, size_t count, size_t size, bool *copied) {
-    void *copy = items ? gft_allocate_zeroed(load->allocator, count, size) : NULL;
-    *copied &= copy || !items;
-    return copy ? memcpy(copy, items, count * size) : NULL;
-}
+#include "rig/rig.h"
 
 // The load's bytes are a gft_mesh.
 static bool copy_mesh(gft_load *load) {
     gft_mesh mesh;
     memcpy(&mesh, load->bytes.data, sizeof mesh);
-    model_builder builder = model_begin(load);
     if (mesh.index_count == 0) {
         return gft_fail(&load->error, "the mesh has no indices; give it at least one shape");
     }
-    if (!model_check_limits(&builder, mesh.vertex_count, mesh.index_count / 3) ||
-        !gft_mesh_check(&mesh, &mesh.bounds, &load->error)) {
-        return false;
-    }
-    model_geometry geometry = model_begin_geometry(&builder, 0);
-    bool copied = gft_array_resize(&geometry.vertices, mesh.vertex_count) &&
-                  gft_array_resize(&geometry.indices, mesh.index_count);
-    geometry.topology = mesh.topology;
-    geometry.second_uvs =
-        copy_of(load, mesh.second_uvs, mesh.vertex_count, sizeof(gft_vec2), &copied);
-    geometry.tangents = copy_of(load, mesh.tangents, mesh.vertex_count, sizeof(gft_vec4), &copied);
-    if (!copied) {
-        return model_out_of_memory(load);
-    }
-    memcpy(geometry.vertices.items, mesh.vertices, mesh.vertex_count * sizeof(gft_vertex));
-    memcpy(geometry.indices.items, mesh.indices, mesh.index_count * sizeof(uint32_t));
-    const gft_affine identity = gft_affine_identity();
-    return model_add_material(&builder, &gft_defaults(gft_material_data), &geometry.material) &&
-           model_add_mesh(&builder, &geometry) && model_add_part(&builder, 0, &identity) &&
-           model_finish(&builder);
+    mesh.material = 0;
+    mesh.deformation = NULL;
+    model_builder counter = model_begin(load);
+    const gft_model_part part = {.transform = gft_affine_identity()};
+    return model_check_limits(&counter, mesh.vertex_count, mesh.index_count / 3) &&
+           model_assemble_copy(load,
+                               &(gft_model_data){.meshes = &mesh,
+                                                 .materials = &gft_defaults(gft_material_data),
+                                                 .parts = &part,
+                                                 .mesh_count = 1,
+                                                 .material_count = 1,
+                                                 .part_count = 1});
 }
 
 gft_model model_create(const char *name, const gft_mesh *mesh) {

@@ -12,16 +12,15 @@ typedef struct camera_placement {
     gft_vec3 offset;
 } camera_placement;
 
-static gft_box world_bounds(void) {
+static gft_box world_bounds(gft_box bounds) {
     const gft_term terms[] = {GFT_TERM(READ, gft_drawable), GFT_TERM(READ, gft_world_transform)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
-    gft_box bounds = gft_box_empty();
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         const gft_drawable *drawables = gft_column(&block, gft_drawable, 0);
         const gft_world_transform *places = gft_column(&block, gft_world_transform, 1);
         for (uint32_t i = 0; i < block.count; i++) {
             const gft_model_data *model = gft_model_get(drawables[i].model);
-            if (model) {
+            if (model && model->part_count) {
                 bounds = gft_box_union(bounds, gft_affine_box(&places[i].matrix, model->bounds));
             }
         }
@@ -87,10 +86,10 @@ static void place_camera(gft_vec3 eye, gft_quat turn) {
     gft_get(viewer->camera, gft_world_transform)->matrix = gft_affine_make(eye, turn, place.scale);
 }
 
-void framing_update(bool flat) {
+void framing_update(bool flat, gft_box also) {
     const gft_window_size size = gft_window->size();
     const float aspect = (float)size.width / (float)size.height;
-    const gft_box bounds = world_bounds();
+    const gft_box bounds = world_bounds(also);
     const bool eye_given = gft_vec3_length(settings->eye) > 0;
     const bool square_on = flat && !eye_given;
     camera_placement base = {.offset = square_on ? (gft_vec3){0, 0, 1} : settings->eye};

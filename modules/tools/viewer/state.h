@@ -15,6 +15,13 @@ GFT_STATE(viewer_state, viewer,
     (gft_material, unlit),
     (gft_vec3, opening),
     (uint32_t, opening_version), // of the file, plus one
+    (gft_name, source_path),
+    (gft_model, source),
+    (uint64_t, asked),        // a hash of the settings that the animator was last set from
+    (uint64_t, logged_clips), // a hash of their names
+    (gft_name, measured),     // the clip that `swept` is of
+    (gft_box, swept),
+    (bool, skeleton),
     // What the mouse has added to the framing.
     (float, yaw),
     (float, pitch),
@@ -22,12 +29,23 @@ GFT_STATE(viewer_state, viewer,
 
 GFT_SETTINGS(viewer_settings, settings,
     (gft_name, file),
-    (gft_vec3, eye)); // looks from here at the origin, unless it is the origin
+    (gft_vec3, eye),     // looks from here at the origin, unless it is the origin
+    (gft_name, clip),    // to play; empty is the first
+    (gft_name, source), // optional: the path of another model, to take the clips from
+    (bool, skeleton),
+    (bool, list)); // shows the list of clips in a headless picture too
 
 // The direction in which a room is open, or zero for any other model.
 gft_vec3 room_opening(const gft_model_data *model);
 
-// Moves the camera, once everything else is in its place. A flat subject is seen square on.
-void framing_update(bool flat);
+// Keeps the subject's animator playing what has been asked for or chosen, and lists the clips.
+void clips_update(gft_model model);
+// Draws the skeleton, and returns the box that the clip has moved the model through, or an empty
+// one.
+gft_box clips_follow(void);
+
+// Moves the camera, once everything else is in its place, to take in `also` too. A flat subject is
+// seen square on.
+void framing_update(bool flat, gft_box also);
 
 #endif

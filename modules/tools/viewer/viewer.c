@@ -105,6 +105,7 @@ static void show_subject(gft_resource_info info) {
     } else if (is_a(info, gft_material)) {
         show_material(drawable);
     }
+    clips_update(drawable->model);
 }
 
 // A file that no loader could make out may turn into any kind when it is fixed.
@@ -119,6 +120,7 @@ static void update(void) {
         show_subject(info);
     } else if (gft_is_null(viewer->scene)) {
         gft_remove(viewer->subject, gft_drawable);
+        gft_remove(viewer->subject, gft_animator);
         gft_remove(viewer->subject, gft_sky);
         viewer->scene = gft_scene->load(info.path);
     }
@@ -126,7 +128,7 @@ static void update(void) {
 
 static void frame_subject(void) {
     const gft_resource_info info = gft_resource->info(viewer->file);
-    framing_update(is_a(info, gft_image));
+    framing_update(is_a(info, gft_image), clips_follow());
 }
 
 static void attach(void) {
@@ -140,5 +142,5 @@ static void shutdown(void) {
 }
 
 GFT_MODULE(viewer, uses(resource), uses(ecs), uses(scene), uses(window), uses(input), uses(frame),
-           uses(platform), state(viewer), settings(settings), init, attach, update, shutdown,
-           not_saved);
+           uses(platform), uses(memory), optional(animation), optional(draw), optional(ui),
+           state(viewer), settings(settings), init, attach, update, shutdown, not_saved);

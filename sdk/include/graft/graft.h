@@ -56,10 +56,12 @@
 #include <graft/image.h>
 #include <graft/material.h>
 #include <graft/model.h>
+#include <graft/rig.h>
 #include <graft/sound.h>
 
 // Engine modules: what a game calls.
 #include <graft/actions.h>
+#include <graft/animation.h>
 #include <graft/audio.h>
 #include <graft/collision.h>
 #include <graft/draw.h>

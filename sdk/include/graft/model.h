@@ -20,6 +20,11 @@ typedef enum gft_topology {
     GFT_TOPOLOGY_POINTS,
 } gft_topology;
 
+// How a mesh is skinned and morphed. It is defined in <graft/rig.h>.
+typedef struct gft_deformation gft_deformation;
+// A model's nodes, skins and clips. It is defined in <graft/rig.h>.
+typedef struct gft_rig gft_rig;
+
 // Indexed primitives of one topology and one material. In a loaded model every index is in range,
 // and the arrays belong to the resource.
 typedef struct gft_mesh {
@@ -34,7 +39,9 @@ typedef struct gft_mesh {
     // NULL, or one for each vertex: from the file, or else generated if the material has a normal
     // texture. As in glTF, the texture's green points along cross(normal, xyz) * w.
     const gft_vec4 *tangents;
-    GFT_SPARE(4);
+    // NULL, or what `vertices` and `tangents` were made from by the rest pose's joints and weights.
+    const gft_deformation *deformation;
+    GFT_SPARE(3);
 } gft_mesh;
 
 // One instance of a mesh, given by its index, with the transforms of the nodes above it combined.
@@ -100,7 +107,8 @@ typedef struct gft_model_data {
     const gft_model_scene *scenes;
     uint32_t scene_count; // at least one
     uint32_t default_scene;
-    GFT_SPARE(4);
+    const gft_rig *rig; // NULL if its format has no nodes
+    GFT_SPARE(3);
 } gft_model_data;
 
 // A handle to a model. This also declares gft_model_load, gft_model_request and gft_model_get; see
@@ -119,9 +127,14 @@ GFT_STRUCT(gft_drawable,
 GFT_INTERFACE(models, 1,
     // Makes the model "memory:NAME" from a copy of one mesh, in a plain material, or replaces the
     // data of the one that has this name. The calling module holds a reference, as after a load. A
-    // bad mesh is logged, and gives the placeholder. The mesh's `material` and `bounds` are not
-    // read. Main thread.
-    (gft_model, create, (const char *name, const gft_mesh *mesh)));
+    // bad mesh is logged, and gives the placeholder. The mesh's `material`, `bounds` and
+    // `deformation` are not read. Main thread.
+    (gft_model, create, (const char *name, const gft_mesh *mesh)),
+    // For a loader of models that have a rig: checks the draft, puts it in its rest pose, measures
+    // it, and makes that the load's data. Of the draft it reads the meshes, the materials and each
+    // part's `mesh`. Their arrays and the rig, which it completes, must be on the load's allocator.
+    // False, with the load's error, if they are invalid or too large. Call it from a loader.
+    (bool, assemble, (gft_load *load, const gft_model_data *draft, gft_rig *rig)));
 
 // Checks that a mesh which was made in code can be drawn, and writes its bounds: all zero if it is
 // empty. False, with the cause in `error`, for a missing array, an index out of range or a vertex

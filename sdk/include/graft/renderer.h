@@ -84,7 +84,8 @@ GFT_STRUCT(gft_render_counts,
     (uint32_t, images),
     (uint32_t, programs),
     (uint32_t, retired), // GL objects that wait for the GPU to be done with them
-    (fixed(uint64_t, 8), spare));
+    (uint64_t, posed), // animated entities whose poses the last frame worked out
+    (fixed(uint64_t, 7), spare));
 
 // Whether a resource has been uploaded to the GPU.
 GFT_ENUM(gft_gpu_state,

@@ -132,6 +132,9 @@ typedef struct gft_loader {
     // decide: no loader has it, or it is only the ending of one of this loader's own, as ".json" is
     // of ".scene.json". Set `struct_size` to use it.
     bool (*probe)(gft_bytes bytes);
+    // Optional: the type of what it makes with `embed_made`. Asking for "FILE#label" of that type
+    // then loads FILE with this loader. Set `struct_size` to use it.
+    const gft_type *embeds;
 } gft_loader;
 GFT_DESCRIPTOR(gft_loader, placeholder);
 
@@ -293,7 +296,15 @@ GFT_INTERFACE(resource, 1,
     // accepted, call it with `replace` to give those their stored data. False if the array is
     // malformed, or memory ran out. Main thread.
     (bool, read_embedded, (const gft_json_reader *reader, gft_json_value array, bool replace,
-                           gft_error *error)));
+                           gft_error *error)),
+
+    // Makes the resource "PATH#label" within the one being loaded, as `embed` does, but by calling
+    // `make` with a copy of the bytes as soon as the loader has returned. They may point into the
+    // load's `scratch`. While it is in use, so is the outer resource, whose reloads it follows. The
+    // loader can name it as "#label" in JSON that it reads. Null, with a warning, if the name is too
+    // long or memory ran out. Call it only from a loader's `load`.
+    (gft_handle, embed_made, (gft_load *load, const gft_type *type, const char *label,
+                              gft_bytes bytes, gft_load_fn make)));
 
 // Whether gft_resource->get gives the resource's own data, and not the placeholder. Main thread and
 // frame jobs.

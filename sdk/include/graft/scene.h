@@ -105,7 +105,13 @@ GFT_INTERFACE(scene, 1,
     // Registers the calling module's one participant in saves and snapshots. The descriptor is
     // copied; one without a struct `type`, `capture` or `restore` fails an assertion. Call it from
     // `attach`.
-    (void, participant, (const gft_participant *participant)));
+    (void, participant, (const gft_participant *participant)),
+
+    // For a loader of gft_scene_file from another format: reads `text`, which it has written in the
+    // form of a scene file, as the load's data. An unknown component is a warning, one that is given
+    // again is read over the first, and a message names the entity in place of a line. False, with
+    // the load's error, on failure. Call it only from a loader's `load`.
+    (bool, import, (gft_load *load, gft_bytes text)));
 
 // Destroys every entity that has the component, with all its descendants. Main thread, outside
 // systems.

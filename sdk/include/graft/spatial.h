@@ -62,12 +62,17 @@ typedef struct gft_pickable {
     // Writes the box around the shape, in the entity's own space. False if it has no shape.
     bool (*bounds)(const void *component, gft_box *bounds);
     // If the ray meets the shape, placed by `world`, at no more than `hit->distance`, writes the
-    // hit's distance, normal, part and triangle, and returns true.
+    // hit's distance, normal, part and triangle, and returns true. `hit->entity` is the shape's.
     bool (*cast_ray)(const void *component, const gft_affine *world, const gft_ray *ray,
                      gft_pick *hit);
     // Optional: a number that changes whenever bounds may have changed although no component has,
     // as when a file is loaded again.
     uint64_t (*revision)(void);
+    // The rest are optional, and read only if `struct_size` is set. This is used in place of
+    // `bounds`, for a shape that depends on more of its entity than the one component.
+    bool (*entity_bounds)(gft_entity entity, gft_box *bounds);
+    // Another pickable component, whose shape an entity is without while it has this one.
+    const gft_type *replaces;
 } gft_pickable;
 GFT_DESCRIPTOR(gft_pickable, revision);
 
@@ -135,5 +140,41 @@ GFT_INTERFACE(spatial, 1,
     // Lets `pick` find the entities that have a component and a gft_world_transform. The descriptor
     // is copied. Call it from `attach`.
     (void, pickable, (const gft_pickable *pickable)));
+
+// Where a ray meets a triangle from either side, in lengths of its direction; INFINITY if it does
+// not. It writes the triangle's normal on the ray's side, which is not of unit length.
+static inline float gft_ray_triangle(const gft_ray *ray, const gft_vec3 corners[3],
+                                     gft_vec3 *normal) {
+    // This solves origin + t * direction = a + u * (b - a) + v * (c - a) by Cramer's rule. The
+    // slack keeps a ray from slipping between two triangles that share an edge.
+    const float slack = 1e-5f;
+    const gft_vec3 ab = gft_vec3_sub(corners[1], corners[0]);
+    const gft_vec3 ac = gft_vec3_sub(corners[2], corners[0]);
+    const gft_vec3 offset = gft_vec3_sub(ray->origin, corners[0]);
+    const gft_vec3 swept = gft_vec3_cross(offset, ray->direction);
+    *normal = gft_vec3_cross(ab, ac);
+    const float facing = -gft_vec3_dot(ray->direction, *normal);
+    const float u = gft_vec3_dot(ac, swept) / facing;
+    const float v = -gft_vec3_dot(ab, swept) / facing;
+    const float t = gft_vec3_dot(offset, *normal) / facing;
+    *normal = facing < 0 ? gft_vec3_scale(*normal, -1) : *normal;
+    return u >= -slack && v >= -slack && u + v <= 1 + slack && t >= 0 ? t : INFINITY;
+}
+
+// For a pickable's `cast_ray`: if the ray meets the triangle at no more than `hit->distance`,
+// writes the hit's distance, normal, part and triangle, and returns true.
+static inline bool gft_pick_triangle(const gft_ray *ray, const gft_vec3 corners[3], uint32_t part,
+                                     uint32_t triangle, gft_pick *hit) {
+    gft_vec3 normal;
+    const float distance = gft_ray_triangle(ray, corners, &normal);
+    if (!(distance <= hit->distance && distance < INFINITY)) {
+        return false;
+    }
+    hit->distance = distance;
+    hit->normal = normal;
+    hit->part = part;
+    hit->triangle = triangle;
+    return true;
+}
 
 #endif

@@ -95,6 +95,7 @@ GFT_STRUCT(resource_entry,
     (resource_sources, sources),
     (resource_version, current),
     (resource_package, package), // of one in memory, unless a function made it
+    (bool, keeps_outer),         // it is embedded, and its outer resource is in use while it is
     (bool, made_at_start),       // by code between frames, as in `init`
     (uint32_t, made_in_read),    // the `read_count` when a save last made it
     (gft_resource_state, state),
@@ -132,7 +133,7 @@ GFT_STRUCT(resource_entry,
     (bool, unasked),          // the game had yet to ask for it at the restored keyframe
     (bool, translated),       // a capture from another process has its handle
     (bool, was_ready)); // it had loaded in the process that
-                                                               // took the restored keyframe
+                                                                // took the restored keyframe
 
 // One load that changed a resource which had loaded or failed before.
 GFT_STRUCT(resource_edit,

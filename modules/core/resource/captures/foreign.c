@@ -24,19 +24,28 @@ static gft_handle find_named(const gft_type *type, const char *name) {
     return found.handle;
 }
 
-// "FILE#label" leads to its resource only once FILE has loaded.
+static void load_named(const gft_type *type, const char *name) {
+    const gft_handle handle = find_named(type, name);
+    if (!gft_is_null(handle)) {
+        resource_load_now(handle);
+    }
+}
+
+// "FILE#label" leads to its resource only once FILE has loaded, which may be as several types.
 static void load_outer(resource_chunk_values list, const char *name) {
     const resource_listed *listed = list.values;
     gft_path outer;
     (void)snprintf(outer.text, sizeof outer.text, "%.*s", (int)(strrchr(name, '#') - name), name);
     const gft_name wanted = gft_names->find(outer.text);
-    uint32_t at = 0;
-    while (at < list.count && listed[at].name.text != wanted.text) {
-        at++;
+    bool is_listed = false;
+    for (uint32_t i = 0; i < list.count; i++) {
+        if (listed[i].name.text == wanted.text) {
+            is_listed = true;
+            load_named(type_of(&listed[i]), outer.text);
+        }
     }
-    const gft_handle handle = find_named(at < list.count ? type_of(&listed[at]) : NULL, outer.text);
-    if (!gft_is_null(handle)) {
-        resource_load_now(handle);
+    if (!is_listed) {
+        load_named(NULL, outer.text);
     }
 }
 

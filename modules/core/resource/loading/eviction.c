@@ -37,6 +37,9 @@ static void mark_used(resource_entry *entry, uint64_t time) {
         if (entry->task) {
             mark_uses(&entry->task->version, time);
         }
+        if (entry->keeps_outer && resource_at(entry->outer)) {
+            mark_used(resource_entry_of(entry->outer), time);
+        }
     }
 }
 

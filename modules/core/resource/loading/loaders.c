@@ -49,6 +49,7 @@ gft_registration resource_add_loader(const gft_loader *loader) {
     resource_loader *kept = resource_loader_at(added);
     if (kept) {
         *kept = (resource_loader){.type = loader->type,
+                                  .embeds = loader->embeds,
                                   .extensions = gft_names->intern(loader->extensions),
                                   .code = (uintptr_t)(loader->load ? loader->load : loader->decode),
                                   .decodes = loader->decode != NULL,
@@ -174,6 +175,17 @@ gft_registration resource_choose_loader(const gft_type *type, const char *path, 
     }
     const gft_registration probed = probe_file(type, path + strlen(path) - longest, bytes);
     return gft_is_null(probed) ? by_extension : probed;
+}
+
+const gft_type *resource_outer_type(const gft_type *inner, const char *path) {
+    for (uint32_t i = 0; i < resource_loaders().count; i++) {
+        const resource_loader *loader = resource_loader_at(resource_loaders().items[i]);
+        if (loader->embeds && resource_type_key(loader->embeds) == resource_type_key(inner) &&
+            matching_extension(resource_loaders().items[i], path)) {
+            return loader->type;
+        }
+    }
+    return NULL;
 }
 
 gft_registration resource_loader_named(const gft_type *type, gft_name name) {

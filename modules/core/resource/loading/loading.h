@@ -11,6 +11,7 @@
 
 GFT_STRUCT(resource_loader,
     (foreign(const gft_type), type),
+    (foreign(const gft_type), embeds),
     (gft_name, extensions),
     (uint64_t, code), // tells one build of it from another
     (bool, decodes), // this and the next two say which functions it has
@@ -46,6 +47,8 @@ gft_registration_list resource_loaders(void);
 
 // The loader for this file, among those of `type` if that is not NULL; null if there is none.
 gft_registration resource_choose_loader(const gft_type *type, const char *path, gft_bytes bytes);
+// The type of the files of this extension that have resources of type `inner` within them, or NULL.
+const gft_type *resource_outer_type(const gft_type *inner, const char *path);
 // The type's loader of that name; null if there is none.
 gft_registration resource_loader_named(const gft_type *type, gft_name name);
 // The type's loader that consists of this one function; null if there is none.

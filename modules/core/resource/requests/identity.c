@@ -83,13 +83,15 @@ static gft_handle find_present(const gft_type *type, const resource_paths *place
                : (gft_handle){0};
 }
 
-// The name that a deleted or renamed file had still leads to its entry.
+// The name that a deleted or renamed file had still leads to its entry. What is embedded has no
+// file.
 static gft_handle find_absent(const gft_type *type, const resource_paths *places) {
     gft_handle handle = resource_find_any(type, key_of_places(places));
     for (uint32_t i = 0; gft_is_null(handle) && i < places->list.count; i++) {
         const gft_handle former =
             resource_find_any(type, resource_key_of(&places->list.items[i], 1));
-        if (!gft_is_null(former) && resource_entry_of(former)->current.data) {
+        const resource_entry *entry = gft_is_null(former) ? NULL : resource_entry_of(former);
+        if (entry && (entry->current.data || (entry->task && entry->task->parent))) {
             handle = former;
         }
     }

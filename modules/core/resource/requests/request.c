@@ -17,9 +17,29 @@ static void bring_up_to_date(gft_handle handle, bool is_new, resource_load_mode 
     }
 }
 
+// "FILE#label" leads to its resource only once FILE has loaded.
+static void load_outer(resource_origin origin, const gft_type *type, const char *path) {
+    const char *label = type && path ? strrchr(path, '#') : NULL;
+    if (!label) {
+        return;
+    }
+    gft_path file;
+    (void)snprintf(file.text, sizeof file.text, "%.*s", (int)(label - path), path);
+    const gft_type *outer_type = resource_outer_type(type, file.text);
+    resource_identity outer;
+    if (!outer_type || !resource_identify(origin, outer_type, file.text, &outer, NULL)) {
+        return;
+    }
+    if (resource_entry_of(outer.handle)->real_file.text) {
+        bring_up_to_date(outer.handle, outer.is_new, RESOURCE_BLOCKING);
+    }
+    resource_request_sweep();
+}
+
 static gft_handle request_for_caller(resource_origin origin, const gft_type *type, const char *path,
                                      resource_load_mode mode, gft_error *error) {
     resource_identity found;
+    load_outer(origin, type, path);
     if (!resource_identify(origin, type, path, &found, error)) {
         return (gft_handle){0};
     }
@@ -39,8 +59,8 @@ static uint64_t use_key(const gft_type *type, const char *path) {
     return gft_hash_add(gft_hash_text(type ? type->name : ""), gft_hash_text(path ? path : ""));
 }
 
-// A resource whose loader needs the main thread anyway is loaded at once, so that a scene can look
-// into its prefabs.
+// A resource whose loader needs the main thread anyway is loaded at once. So is one of its user's
+// own type, so that a scene can look into its prefabs.
 static resource_load_mode mode_for_use(gft_handle holder, gft_handle used) {
     const resource_task *task = resource_entry_of(holder)->task;
     if (!task || !task->in_loader || task->mode == RESOURCE_BLOCKING) {
@@ -49,7 +69,9 @@ static resource_load_mode mode_for_use(gft_handle holder, gft_handle used) {
     const resource_entry *entry = resource_entry_of(used);
     const resource_loader *loader =
         resource_loader_at(resource_choose_loader(entry->type, entry->path.text, (gft_bytes){0}));
-    return loader && loader->decodes ? RESOURCE_BACKGROUND : RESOURCE_SHALLOW;
+    const bool is_alike =
+        resource_type_key(entry->type) == resource_type_key(resource_entry_of(holder)->type);
+    return loader && loader->decodes && !is_alike ? RESOURCE_BACKGROUND : RESOURCE_SHALLOW;
 }
 
 // If `holder` is being loaded from a package, the name of what it used under this key; else NULL.
@@ -77,6 +99,7 @@ static gft_handle request_for(gft_handle holder, const gft_type *type, const cha
     }
     const char *saved = packaged_use(holder, key);
     resource_identity found;
+    load_outer(resource_origin_in(holder), type, saved ? saved : path);
     if (!resource_identify(resource_origin_in(holder), type, saved ? saved : path, &found, error)) {
         return (gft_handle){0};
     }
@@ -240,13 +263,15 @@ static bool lies_within(gft_bytes part, gft_bytes whole) {
     return offset <= whole.size && part.size <= whole.size - offset;
 }
 
-gft_handle resource_embed(gft_load *load, const gft_type *type, const char *label,
-                          gft_bytes bytes) {
+gft_handle resource_embed_made(gft_load *load, const gft_type *type, const char *label,
+                               gft_bytes bytes, gft_load_fn make) {
     resource_task *outer = resource_task_of(load);
     GFT_ASSERT(outer->in_loader);
     const gft_handle handle =
         find_or_add_named(type, resource_entry_of(load->resource)->file.text, "#", label);
-    const uint64_t key = gft_handle_key(handle);
+    gft_path own_name;
+    (void)snprintf(own_name.text, sizeof own_name.text, "#%s", label);
+    const uint64_t key = use_key(type, own_name.text); // so the outer file can name it that way
     if (gft_map_get(&outer->version.uses, key)) {
         return handle;
     }
@@ -255,6 +280,7 @@ gft_handle resource_embed(gft_load *load, const gft_type *type, const char *labe
         const resource_entry *outer_entry = resource_entry_of(load->resource);
         resource_entry *entry = resource_entry_of(handle);
         entry->outer = load->resource;
+        entry->keeps_outer = make != NULL;
         entry->own_folder = outer_entry->own_folder;
         entry->depth = outer_entry->depth + 1;
         task = resource_open_task(handle, outer);
@@ -267,13 +293,19 @@ gft_handle resource_embed(gft_load *load, const gft_type *type, const char *labe
         return (gft_handle){0};
     }
     // Bytes that will outlast the loader's call are left for a job to copy.
-    task->borrows = lies_within(bytes, load->bytes);
+    task->borrows = !make && lies_within(bytes, load->bytes);
+    task->make = make;
     task->load.bytes = bytes;
     if (!task->borrows) {
         task->stage = RESOURCE_STAGE_DECODE;
         resource_copy_bytes(task, bytes);
     }
     return handle;
+}
+
+gft_handle resource_embed(gft_load *load, const gft_type *type, const char *label,
+                          gft_bytes bytes) {
+    return resource_embed_made(load, type, label, bytes, NULL);
 }
 
 static bool read_handle(const gft_json_reader *reader, const gft_type *type, const char *text,

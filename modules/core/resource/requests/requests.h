@@ -49,6 +49,8 @@ gft_handle resource_create(const gft_type *type, const char *name, gft_bytes byt
 gft_handle resource_depend(gft_load *load, const gft_type *type, const char *path,
                            gft_error *error);
 gft_handle resource_embed(gft_load *load, const gft_type *type, const char *label, gft_bytes bytes);
+gft_handle resource_embed_made(gft_load *load, const gft_type *type, const char *label,
+                               gft_bytes bytes, gft_load_fn make);
 
 extern const gft_json_codec resource_codec;
 

@@ -81,6 +81,7 @@ bool scene_is_reserved(const char *key);
 // loader.c and recognize.c: the functions of the gft_loader
 
 bool scene_parse(gft_load *load);
+bool scene_import(gft_load *load, gft_bytes text);
 bool scene_placeholder(gft_load *load);
 // Whether the first few kilobytes show that the file is a scene.
 bool scene_recognize(gft_bytes bytes);

@@ -39,24 +39,39 @@ static bool list_entries(parser *from, gft_json_value entity) {
         !read_parent(from, entity, &entry.parent)) {
         return false;
     }
+    from->named = entry.name;
     return prefab ? scene_list_prefab(from, entity, entry)
                   : scene_list_entry(from, (source){0}, entry);
 }
 
-// Fails, or if the settings allow it, warns.
+// Puts the entity's name in place of the path to it, which begins the message.
+static void name_entity(const parser *from, gft_error *error) {
+    const char *rest = error->message;
+    while ((strncmp(rest, "entities[", 9) == 0 || strncmp(rest, "children[", 9) == 0) &&
+           strstr(rest, "].")) {
+        rest = strstr(rest, "].") + 2;
+    }
+    gft_fail(error, "the node \"%s\": %s", gft_name_text(from->named), rest);
+}
+
+// Fails, or if the settings allow it, warns. Other programs put keys of their own in their files.
 static bool skip_or_refuse_unknown(parser *from, gft_json_value node, gft_spelling *spelling) {
     scene_consider_reserved(spelling);
     // Stricter than for a hint, or a game's own "Bob" would be taken for a misspelt "box".
     const bool near_miss = spelling->nearest && spelling->distance <= strlen(spelling->wanted) / 4;
-    const bool skip = settings->skip_unknown_components && !near_miss;
+    const bool skip = from->is_import || (settings->skip_unknown_components && !near_miss);
     from->unknown = skip ? SCENE_UNKNOWN_SKIPPED : SCENE_UNKNOWN_COMPONENT;
     gft_error warning = {""};
     gft_error *error = skip ? &warning : &from->load->error;
-    gft_fail(error, "unknown component \"%s\"%s", spelling->wanted,
-             skip                ? " is skipped: no module in this run declares it"
-             : spelling->nearest ? gft_names->hint(spelling)
-                                 : "; add the module that declares it to the set");
+    gft_fail(error, "unknown component \"%s\"%s%s", spelling->wanted,
+             skip ? " is skipped: no module in this run declares it" : "",
+             (skip ? near_miss : spelling->nearest != NULL) ? gft_names->hint(spelling)
+             : skip                                         ? ""
+                    : "; add the module that declares it to the set");
     gft_json->locate(from->reader.document, node, error);
+    if (from->is_import) {
+        name_entity(from, error);
+    }
     if (skip) {
         gft_resource->warn(from->load, warning.message);
     }
@@ -144,7 +159,7 @@ static bool read_components(parser *from, gft_json_value object) {
         if (!scene_is_reserved(gft_json->key(node)) && !find_type(from, node, &type)) {
             return false;
         }
-        for (uint32_t i = 0; i < from->seen.count; i++) {
+        for (uint32_t i = 0; !from->is_import && i < from->seen.count; i++) {
             if (from->seen.items[i] == type) {
                 return fail_at(from, node, "the entity has this component already; merge the two");
             }
@@ -243,9 +258,10 @@ bool scene_placeholder(gft_load *load) {
     return publish(load, (gft_scene_file_data){0});
 }
 
-bool scene_parse(gft_load *load) {
+static bool parse(gft_load *load, gft_bytes text, bool is_import) {
     scene_set_unknown(load->resource, SCENE_UNKNOWN_NOTHING);
-    gft_json_document *document = gft_json->stream_text(load->bytes, load->path, &load->error);
+    gft_json_document *document =
+        gft_json->stream_text(text, is_import ? NULL : load->path, &load->error);
     if (!document) {
         return false;
     }
@@ -264,7 +280,8 @@ bool scene_parse(gft_load *load) {
                    .seen.allocator = load->scratch,
                    .overrides.allocator = load->scratch,
                    .sources.allocator = load->scratch,
-                   .types.allocator = load->scratch};
+                   .types.allocator = load->scratch,
+                   .is_import = is_import};
     const bool read =
         gft_json->check_version(document, SCENE_VERSION, &load->error) && read_document(&from);
     gft_json->close(document);
@@ -272,9 +289,33 @@ bool scene_parse(gft_load *load) {
     if (read || from.unknown != SCENE_UNKNOWN_SKIPPED) {
         scene_set_unknown(load->resource, from.unknown);
     }
+    if (!read && is_import) {
+        name_entity(&from, &load->error);
+    }
     if (!read) {
         scene_keep_failed_prefabs(load->resource, &from.file);
     }
     from.file.definition = from.paths.definition;
     return read && publish(load, from.file);
+}
+
+bool scene_parse(gft_load *load) {
+    return parse(load, load->bytes, false);
+}
+
+typedef struct import_call {
+    gft_load *load;
+    gft_bytes text;
+    bool succeeded;
+} import_call;
+
+static void run_import(void *context) {
+    import_call *call = context;
+    call->succeeded = parse(call->load, call->text, true);
+}
+
+// What a failed file keeps loaded is held by this module, and not by the one whose loader calls.
+bool scene_import(gft_load *load, gft_bytes text) {
+    import_call call = {load, text, false};
+    return gft_host->run_as(gft_self, run_import, &call) && call.succeeded;
 }

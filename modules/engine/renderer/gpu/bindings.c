@@ -24,6 +24,18 @@ void bind_vertex_array(bindings *bound, GLuint vertex_array) {
     }
 }
 
+static void bind_texels(bindings *bound, GLuint unit, const renderer_texels *texels) {
+    if (texels->texture && change(&bound->textures[unit], texels->texture)) {
+        bind_to_unit(unit, GL_TEXTURE_BUFFER, texels->texture);
+    }
+}
+
+void bind_mesh(bindings *bound, const renderer_mesh *mesh) {
+    bind_vertex_array(bound, mesh->vertex_array);
+    bind_texels(bound, UNIT_INFLUENCES, &mesh->influences);
+    bind_texels(bound, UNIT_OFFSETS, &mesh->offsets);
+}
+
 void bind_faces(bindings *bound, bool mirrored, bool double_sided) {
     if (change(&bound->front, mirrored ? GL_CW : GL_CCW)) {
         glFrontFace(bound->front);

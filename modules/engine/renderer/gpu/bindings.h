@@ -26,6 +26,8 @@ bool bind_program(bindings *bound, GLuint program);
 void bind_vertex_array(bindings *bound, GLuint vertex_array);
 void bind_faces(bindings *bound, bool mirrored, bool double_sided);
 void bind_sampled(bindings *bound, GLuint unit, GLuint texture, sampling how);
+// Binds the mesh's vertex array, with the influences and offsets that it has.
+void bind_mesh(bindings *bound, const renderer_mesh *mesh);
 // False if the image has yet to arrive.
 bool bind_texture(bindings *bound, GLuint unit, const gft_texture *texture, texture_use use);
 

@@ -26,7 +26,9 @@ static const char *const feature_names[] = {"TEXTURED",
                                             "DEPTH_ONLY",
                                             "LIVE",
                                             "GLASS",
-                                            "COATED"};
+                                            "COATED",
+                                            "SKINNED",
+                                            "MORPHED"};
 
 // The version, the stage, and a line for each feature whether it is on or not.
 enum { PRELUDE_LINES = 2 + GFT_COUNT(feature_names) };

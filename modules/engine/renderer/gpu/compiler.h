@@ -28,6 +28,8 @@ enum {
     FEATURE_LIVE = 1 << 19,
     FEATURE_GLASS = 1 << 20,
     FEATURE_COATED = 1 << 21,
+    FEATURE_SKINNED = 1 << 22,
+    FEATURE_MORPHED = 1 << 23,
 };
 
 // Returns the program's GL name, or 0 on failure.

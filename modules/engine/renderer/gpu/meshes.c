@@ -5,23 +5,60 @@
 #include "stream.h"
 #include "upload_budget.h"
 
-// The first three lie one after another in the vertex buffer.
-enum { SPAN_VERTICES, SPAN_SECOND_UVS, SPAN_TANGENTS, SPAN_INDICES, SPANS };
+// Those before the indices lie one after another in the vertex buffer.
+enum {
+    SPAN_VERTICES,
+    SPAN_SECOND_UVS,
+    SPAN_TANGENTS,
+    SPAN_FIRST_INFLUENCES,
+    SPAN_FIRST_OFFSETS,
+    SPAN_INDICES,
+    SPAN_INFLUENCES,
+    SPAN_OFFSETS,
+    SPANS
+};
+enum { TEXEL_BYTES = 8 }; // of GL_RG32UI
 
 typedef struct span {
     const void *data;
-    size_t offset;
     size_t size;
+    size_t offset;
 } span;
 
-static void find_spans(const gft_mesh *mesh, span *spans) {
-    const size_t count = mesh->vertex_count, plain = count * sizeof(gft_vertex);
-    const size_t second = mesh->second_uvs ? count * sizeof(gft_vec2) : 0;
-    spans[SPAN_VERTICES] = (span){mesh->vertices, 0, plain};
-    spans[SPAN_SECOND_UVS] = (span){mesh->second_uvs, plain, second};
-    spans[SPAN_TANGENTS] =
-        (span){mesh->tangents, plain + second, mesh->tangents ? count * sizeof(gft_vec4) : 0};
-    spans[SPAN_INDICES] = (span){mesh->indices, 0, mesh->index_count * sizeof(uint32_t)};
+#define SPAN_OF(items, count) ((span){(items), (items) ? (size_t)(count) * sizeof *(items) : 0, 0})
+
+static void find_spans(const gft_mesh *mesh, bool deformed, span *spans) {
+    const gft_deformation still = {.vertices = mesh->vertices, .tangents = mesh->tangents};
+    const gft_deformation *from = deformed ? mesh->deformation : &still;
+    const size_t count = mesh->vertex_count;
+    spans[SPAN_VERTICES] = SPAN_OF(from->vertices, count);
+    spans[SPAN_SECOND_UVS] = SPAN_OF(mesh->second_uvs, count);
+    spans[SPAN_TANGENTS] = SPAN_OF(from->tangents, count);
+    spans[SPAN_FIRST_INFLUENCES] = SPAN_OF(from->first_influences, count + 1);
+    spans[SPAN_FIRST_OFFSETS] = SPAN_OF(from->first_offsets, count + 1);
+    spans[SPAN_INDICES] = SPAN_OF(mesh->indices, mesh->index_count);
+    spans[SPAN_INFLUENCES] =
+        SPAN_OF(from->influences, from->first_influences ? from->first_influences[count] : 0);
+    spans[SPAN_OFFSETS] =
+        SPAN_OF(from->offsets, from->first_offsets ? from->first_offsets[count] : 0);
+    for (size_t i = 1; i < SPAN_INDICES; i++) {
+        spans[i].offset = spans[i - 1].offset + spans[i - 1].size;
+    }
+}
+
+// A vertex reads its own entry of `firsts` and the next one, which make its range of `items`.
+static void allocate_ranges(renderer_texels *texels, GLuint location, span firsts, span items) {
+    if (!items.size) {
+        return;
+    }
+    glEnableVertexAttribArray(location);
+    glVertexAttribIPointer(location, 2, GL_INT, sizeof(uint32_t), buffer_offset(firsts.offset));
+    buffer_allocate(&texels->buffer, items.size, GL_STATIC_DRAW);
+    glGenTextures(1, &texels->texture);
+    bind_to_unit(UNIT_UPLOADS, GL_TEXTURE_BUFFER, texels->texture);
+    glTexBuffer(GL_TEXTURE_BUFFER, GL_RG32UI, texels->buffer.name);
+    glBindTexture(GL_TEXTURE_BUFFER, 0);
+    glVertexAttribDivisor(ATTRIBUTE_POSE, 1);
 }
 
 static void describe_attribute(GLuint location, GLint count, GLsizei stride, size_t offset) {
@@ -39,8 +76,8 @@ static void allocate_mesh(renderer_mesh *copy, const gft_mesh *mesh, const span 
                  : mesh->topology == GFT_TOPOLOGY_POINTS ? GL_POINTS
                                                          : GL_TRIANGLES;
     copy->tangents = mesh->tangents != NULL;
-    buffer_allocate(&copy->vertices, spans[SPAN_TANGENTS].offset + spans[SPAN_TANGENTS].size,
-                    usage);
+    buffer_allocate(&copy->vertices,
+                    spans[SPAN_FIRST_OFFSETS].offset + spans[SPAN_FIRST_OFFSETS].size, usage);
     buffer_allocate(&copy->indices, spans[SPAN_INDICES].size, usage);
     if (!copy->vertex_array) {
         glGenVertexArrays(1, &copy->vertex_array);
@@ -58,21 +95,35 @@ static void allocate_mesh(renderer_mesh *copy, const gft_mesh *mesh, const span 
     describe_attribute(ATTRIBUTE_TANGENT, 4, 0, mesh->tangents ? spans[SPAN_TANGENTS].offset : 0);
     glEnableVertexAttribArray(ATTRIBUTE_INSTANCE);
     glVertexAttribDivisor(ATTRIBUTE_INSTANCE, 1);
+    allocate_ranges(&copy->influences, ATTRIBUTE_INFLUENCES, spans[SPAN_FIRST_INFLUENCES],
+                    spans[SPAN_INFLUENCES]);
+    allocate_ranges(&copy->offsets, ATTRIBUTE_OFFSETS, spans[SPAN_FIRST_OFFSETS],
+                    spans[SPAN_OFFSETS]);
 }
 
 static bool send_part(const renderer_mesh *copy, const span *spans, size_t which, size_t done,
                       size_t size) {
-    const renderer_buffer *buffer = which == SPAN_INDICES ? &copy->indices : &copy->vertices;
+    const renderer_buffer *buffer = which == SPAN_INDICES      ? &copy->indices
+                                    : which == SPAN_INFLUENCES ? &copy->influences.buffer
+                                    : which == SPAN_OFFSETS    ? &copy->offsets.buffer
+                                                               : &copy->vertices;
     void *mapped = size ? buffer_map(buffer, spans[which].offset + done, size) : NULL;
     if (mapped) {
         memcpy(mapped, (const uint8_t *)spans[which].data + done, size);
-        buffer_unmap();
+        buffer_unmap(buffer);
         renderer->counting.uploaded_bytes += size;
     }
     return mapped || !size;
 }
 
+static void retire_texels(renderer_texels *texels) {
+    deletion_queue_add(RENDERER_TEXTURE, &texels->texture);
+    deletion_queue_add(RENDERER_BUFFER, &texels->buffer.name);
+}
+
 static void retire_mesh(renderer_mesh *mesh) {
+    retire_texels(&mesh->influences);
+    retire_texels(&mesh->offsets);
     deletion_queue_add(RENDERER_VERTEX_ARRAY, &mesh->vertex_array);
     deletion_queue_add(RENDERER_BUFFER, &mesh->vertices.name);
     deletion_queue_add(RENDERER_BUFFER, &mesh->indices.name);
@@ -80,9 +131,13 @@ static void retire_mesh(renderer_mesh *mesh) {
 }
 
 // False if memory ran out.
-static bool send_more(renderer_mesh_copy *copy, const gft_mesh *mesh) {
+static bool send_more(renderer_mesh_copy *copy, const gft_mesh *mesh, bool deformed) {
     span spans[SPANS];
-    find_spans(mesh, spans);
+    find_spans(mesh, deformed, spans);
+    if (spans[SPAN_INFLUENCES].size / TEXEL_BYTES > renderer->max_texels ||
+        spans[SPAN_OFFSETS].size / TEXEL_BYTES > renderer->max_texels) {
+        return false;
+    }
     if (!copy->pending.vertex_array) {
         allocate_mesh(&copy->pending, mesh, spans, GL_STATIC_DRAW);
     }
@@ -116,11 +171,15 @@ static void outdate_model(renderer_model *model, uint32_t kept) {
     }
 }
 
-static renderer_mesh_copy *find_copy(gft_model model, uint32_t mesh) {
+static uint32_t slot_of(uint32_t mesh, bool deformed) {
+    return 2 * mesh + deformed;
+}
+
+static renderer_mesh_copy *find_copy(gft_model model, uint32_t slot) {
     const renderer_revision now = revision_of(gft_handle_of(model));
     renderer_model *copies = gft_map_put(&renderer->models, gft_handle_key(now.resource));
-    if (copies && (copies->version != now.version || mesh >= copies->meshes.count)) {
-        const uint32_t count = gft_model_get(model)->mesh_count;
+    if (copies && (copies->version != now.version || slot >= copies->meshes.count)) {
+        const uint32_t count = slot_of(gft_model_get(model)->mesh_count, false);
         outdate_model(copies, count);
         copies->resource = now.resource;
         copies->version = now.version;
@@ -129,13 +188,14 @@ static renderer_mesh_copy *find_copy(gft_model model, uint32_t mesh) {
             return NULL;
         }
     }
-    return copies && mesh < copies->meshes.count ? &copies->meshes.items[mesh] : NULL;
+    return copies && slot < copies->meshes.count ? &copies->meshes.items[slot] : NULL;
 }
 
-const renderer_mesh *meshes_find(gft_model model, uint32_t mesh, bool *rebound) {
-    renderer_mesh_copy *copy = find_copy(model, mesh);
+const renderer_mesh *meshes_find(gft_model model, uint32_t mesh, bool deformed, bool *rebound) {
+    renderer_mesh_copy *copy = find_copy(model, slot_of(mesh, deformed));
     *rebound = copy && !copy->current;
-    if (!copy || (!copy->current && !send_more(copy, &gft_model_get(model)->meshes[mesh]))) {
+    if (!copy ||
+        (!copy->current && !send_more(copy, &gft_model_get(model)->meshes[mesh], deformed))) {
         return NULL;
     }
     return &copy->shown;
@@ -143,9 +203,10 @@ const renderer_mesh *meshes_find(gft_model model, uint32_t mesh, bool *rebound) 
 
 gft_box meshes_bounds(gft_model model, uint32_t index, const gft_mesh *mesh) {
     const renderer_model *copies = gft_map_get(&renderer->models, gft_handle_key(model));
+    const uint32_t slot = slot_of(index, false);
     const bool known = copies && copies->version == revision_of(gft_handle_of(model)).version &&
-                       index < copies->meshes.count && copies->meshes.items[index].current;
-    return known ? copies->meshes.items[index].grown : mesh->bounds;
+                       slot < copies->meshes.count && copies->meshes.items[slot].current;
+    return known ? copies->meshes.items[slot].grown : mesh->bounds;
 }
 
 static bool contains(gft_box outer, gft_box inner) {
@@ -159,7 +220,7 @@ bool meshes_update(gft_model model, uint32_t index, const gft_mesh *mesh, gft_er
         return false;
     }
     const gft_box held = meshes_bounds(model, index, &gft_model_get(model)->meshes[index]);
-    renderer_mesh_copy *copy = find_copy(model, index);
+    renderer_mesh_copy *copy = find_copy(model, slot_of(index, false));
     if (!copy) {
         return gft_fail(error, "out of memory");
     }
@@ -174,7 +235,7 @@ bool meshes_update(gft_model model, uint32_t index, const gft_mesh *mesh, gft_er
         renderer->templates.outdated = true;
     }
     span spans[SPANS];
-    find_spans(mesh, spans);
+    find_spans(mesh, false, spans);
     allocate_mesh(&copy->shown, mesh, spans, GL_STREAM_DRAW);
     for (size_t i = 0; i < SPANS; i++) {
         if (!send_part(&copy->shown, spans, i, 0, spans[i].size)) {
@@ -186,13 +247,17 @@ bool meshes_update(gft_model model, uint32_t index, const gft_mesh *mesh, gft_er
     return true;
 }
 
+static uint64_t bytes_of(const renderer_mesh *mesh) {
+    return mesh->vertices.size + mesh->indices.size + mesh->influences.buffer.size +
+           mesh->offsets.buffer.size;
+}
+
 gft_gpu_copy meshes_describe(const renderer_model *model) {
     gft_gpu_copy described = {.state = GFT_GPU_RESIDENT, .bytes = 0};
     for (uint32_t i = 0; i < model->meshes.count; i++) {
         const renderer_mesh_copy *copy = &model->meshes.items[i];
         described.state = copy->pending.vertex_array ? GFT_GPU_UPLOADING : described.state;
-        described.bytes += copy->shown.vertices.size + copy->shown.indices.size +
-                           copy->pending.vertices.size + copy->pending.indices.size;
+        described.bytes += bytes_of(&copy->shown) + bytes_of(&copy->pending);
     }
     return described;
 }

@@ -6,8 +6,8 @@
 
 // Returns the mesh's GPU copy, valid until the next call, or NULL if memory ran out. It has no
 // vertex array until its first upload is complete. This may change which vertex array is bound, and
-// then sets `*rebound`.
-const renderer_mesh *meshes_find(gft_model model, uint32_t mesh, bool *rebound);
+// then sets `*rebound`. The `deformed` copy is of the mesh's gft_deformation.
+const renderer_mesh *meshes_find(gft_model model, uint32_t mesh, bool deformed, bool *rebound);
 // A box that contains the mesh, and every shape that `meshes_update` has given it.
 gft_box meshes_bounds(gft_model model, uint32_t index, const gft_mesh *mesh);
 bool meshes_update(gft_model model, uint32_t index, const gft_mesh *mesh, gft_error *error);

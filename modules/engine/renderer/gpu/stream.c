@@ -23,7 +23,8 @@ void *buffer_map(const renderer_buffer *buffer, size_t offset, size_t size) {
                             GL_MAP_WRITE_BIT | GL_MAP_UNSYNCHRONIZED_BIT);
 }
 
-void buffer_unmap(void) {
+void buffer_unmap(const renderer_buffer *buffer) {
+    glBindBuffer(GL_COPY_WRITE_BUFFER, buffer->name);
     glUnmapBuffer(GL_COPY_WRITE_BUFFER);
 }
 
@@ -47,10 +48,9 @@ void *stream_open(size_t size) {
 
 GLuint stream_close(void) {
     const renderer_stream *stream = current_stream();
-    const GLuint name = stream->buffers.items[stream->used - 1].name;
-    glBindBuffer(GL_COPY_WRITE_BUFFER, name);
-    buffer_unmap();
-    return name;
+    const renderer_buffer *buffer = &stream->buffers.items[stream->used - 1];
+    buffer_unmap(buffer);
+    return buffer->name;
 }
 
 GLuint stream_copy(const void *data, size_t size) {

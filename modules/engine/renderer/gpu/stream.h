@@ -15,7 +15,7 @@ GLuint stream_copy(const void *data, size_t size);
 void buffer_allocate(renderer_buffer *buffer, size_t size, GLenum usage);
 // Maps a range for writing without synchronising, so the GPU must not be reading it.
 void *buffer_map(const renderer_buffer *buffer, size_t offset, size_t size);
-void buffer_unmap(void);
+void buffer_unmap(const renderer_buffer *buffer);
 
 bool stream_is_in_use(void);
 // Call when the frame has been submitted, and the GPU has finished the one before it.

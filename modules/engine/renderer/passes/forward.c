@@ -95,12 +95,67 @@ static bool upload_view(const gft_view *camera, const lighting *light, const lig
     return buffer != 0;
 }
 
-frame_scene forward_begin(void) {
-    frame_scene world = {.drawable = proxies_update() && instances_update() && proxies_sort()};
+// The cameras that render into images, one at a time.
+typedef struct image_cameras {
+    gft_block block;
+    uint32_t row;
+} image_cameras;
+
+static bool next_image_view(image_cameras *all, gft_view *view) {
+    const gft_term terms[] = {GFT_TERM(READ, gft_camera), GFT_TERM(READ, gft_world_transform)};
+    const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
+    do {
+        while (all->row < all->block.count) {
+            const uint32_t row = all->row++;
+            if (gft_view_of_target(&gft_column(&all->block, gft_camera, 0)[row],
+                                   &gft_column(&all->block, gft_world_transform, 1)[row].matrix,
+                                   view)) {
+                return true;
+            }
+        }
+        all->row = 0;
+    } while (gft_ecs->next(query, &all->block));
+    return false;
+}
+
+// What lies before a shadow map's near plane, which is the last, still casts a shadow.
+static bool add_frustum(frustum_list *seen, const gft_view *view, bool for_shadows) {
+    frustum added = {.plane_count = (uint32_t)GFT_COUNT(view->planes) - for_shadows};
+    memcpy(added.planes, view->planes, sizeof added.planes);
+    return gft_array_push(seen, added);
+}
+
+static bool add_camera(frustum_list *seen, const gft_view *camera, const lighting *light) {
+    const cascades maps = shadow_fit(camera, light);
+    bool added = add_frustum(seen, camera, false);
+    for (int i = 0; i < maps.count; i++) {
+        added &= add_frustum(seen, &maps.views[i], true);
+    }
+    return added;
+}
+
+// Only posing needs to know beforehand all that the frame will look at.
+static bool update_instances(frame_scene *world, const gft_view *camera) {
+    frustum_list seen = {.allocator = gft_memory->frame()};
+    bool listed = true;
+    if (renderer->proxies.posed) {
+        listed = !camera || add_camera(&seen, camera, &world->light);
+        gft_view view;
+        for (image_cameras all = {0}; next_image_view(&all, &view);) {
+            listed &= add_camera(&seen, &view, &world->light);
+        }
+    }
+    return listed && instances_update(&seen, &world->poses);
+}
+
+frame_scene forward_begin(const gft_view *camera) {
+    frame_scene world = {0};
+    const bool lit = lights_gather(&world.light);
+    world.drawable = proxies_update() && update_instances(&world, camera) && proxies_sort();
     if (world.drawable) {
         resting_update();
     }
-    world.complete = lights_gather(&world.light) && world.drawable;
+    world.complete = lit && world.drawable;
     world.panorama = environment_prepare(world.light.sky.image);
     return world;
 }
@@ -140,13 +195,14 @@ void forward_draw(frame_scene *world, const gft_view *camera, const renderer_tar
     world->complete &= grid.complete && ready;
     glEnable(GL_DEPTH_TEST);
     if (ready && maps.count) {
-        world->complete &= shadow_draw(&maps);
+        world->complete &= shadow_draw(&maps, world->poses);
     }
     const gft_color background = camera->camera.background;
     const bool shows_sky = !(background.a > 0);
     clear(target, shows_sky ? world->light.sky.horizon : background);
     submission pass = {.from = camera,
                        .lights = &grid,
+                       .poses = world->poses,
                        .features = grid.features | (maps.count ? FEATURE_SHADOWED : 0u) |
                                    (world->panorama ? FEATURE_PANORAMA : 0u) |
                                    (fine_quality() ? FEATURE_FINE : 0u)};
@@ -164,23 +220,14 @@ void forward_draw(frame_scene *world, const gft_view *camera, const renderer_tar
 }
 
 void forward_draw_images(frame_scene *world) {
-    const gft_term terms[] = {GFT_TERM(READ, gft_camera), GFT_TERM(READ, gft_world_transform)};
-    const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
-    for (gft_block block = {0}; gft_ecs->next(query, &block);) {
-        const gft_camera *cameras = gft_column(&block, gft_camera, 0);
-        const gft_world_transform *places = gft_column(&block, gft_world_transform, 1);
-        for (uint32_t i = 0; i < block.count; i++) {
-            gft_view view;
-            if (!gft_view_of_target(&cameras[i], &places[i].matrix, &view)) {
-                continue;
-            }
-            renderer_target *target =
-                gft_map_put(&renderer->image_targets, gft_handle_key(cameras[i].target));
-            world->complete &= target != NULL;
-            if (target && target_begin(target, view.size)) {
-                forward_draw(world, &view, target);
-                world->complete &= target_copy_to_image(target, cameras[i].target);
-            }
+    gft_view view;
+    for (image_cameras all = {0}; next_image_view(&all, &view);) {
+        const gft_image image = view.camera.target;
+        renderer_target *target = gft_map_put(&renderer->image_targets, gft_handle_key(image));
+        world->complete &= target != NULL;
+        if (target && target_begin(target, view.size)) {
+            forward_draw(world, &view, target);
+            world->complete &= target_copy_to_image(target, image);
         }
     }
 }

@@ -4,16 +4,19 @@
 #define RENDERER_FORWARD_H
 
 #include "../world/lights.h"
+#include "../world/posed.h"
 
 // What all of a frame's cameras share.
 typedef struct frame_scene {
     lighting light;
-    bool drawable; // the instances are on the GPU
+    const pose_address *poses; // by instance; NULL if nothing is posed
+    bool drawable;             // the instances are on the GPU
     bool panorama;
     bool complete; // false if something is missing, for lack of memory
 } frame_scene;
 
-frame_scene forward_begin(void);
+// `camera` is the window's, or NULL if that shows none of the world.
+frame_scene forward_begin(const gft_view *camera);
 void forward_draw(frame_scene *world, const gft_view *camera, const renderer_target *target);
 // Use in place of forward_draw, to fill the target with one colour.
 void forward_clear(frame_scene *world, const gft_view *camera, const renderer_target *target,

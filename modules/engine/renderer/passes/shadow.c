@@ -78,7 +78,7 @@ cascades shadow_fit(const gft_view *camera, const lighting *light) {
     return maps;
 }
 
-bool shadow_draw(const cascades *maps) {
+bool shadow_draw(const cascades *maps, const pose_address *poses) {
     renderer_shadow_map *map = &renderer->shadow_map;
     const int size = (int)maps->views[0].size.x;
     if (map->size != size || map->layers != maps->count) {
@@ -96,7 +96,7 @@ bool shadow_draw(const cascades *maps) {
     for (int i = 0; i < maps->count; i++) {
         glFramebufferTextureLayer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, map->texture, 0, i);
         glClear(GL_DEPTH_BUFFER_BIT);
-        submission pass = {.from = &maps->views[i], .features = FEATURE_DEPTH_ONLY};
+        submission pass = {.from = &maps->views[i], .features = FEATURE_DEPTH_ONLY, .poses = poses};
         submit_prepare(&pass);
         submit_opaque(&pass);
         complete &= !pass.bound.out_of_memory;

@@ -3,6 +3,7 @@
 #define RENDERER_SHADOW_H
 
 #include "../world/lights.h"
+#include "../world/posed.h"
 
 enum { MAX_CASCADES = 3 };
 
@@ -14,7 +15,7 @@ typedef struct cascades {
 
 cascades shadow_fit(const gft_view *camera, const lighting *light);
 // Draws the shadow maps, and binds them to UNIT_SHADOW. False if memory ran out.
-bool shadow_draw(const cascades *maps);
+bool shadow_draw(const cascades *maps, const pose_address *poses);
 void shadow_free(void);
 
 #endif

@@ -10,6 +10,29 @@ static bool is_shadow_pass(const submission *pass) {
     return (pass->features & FEATURE_DEPTH_ONLY) != 0;
 }
 
+static bool is_deforming(const draw_run *run) {
+    return renderer->templates.batches.items[run->batch].deformations != 0;
+}
+
+// False if memory ran out.
+static bool upload_addresses(submission *pass) {
+    const view_list *list = &pass->list;
+    uint32_t count = 0;
+    for (uint32_t i = 0; pass->poses && i < list->runs.count; i++) {
+        list->runs.items[i].first_pose = count;
+        count += is_deforming(&list->runs.items[i]) ? list->runs.items[i].count : 0;
+    }
+    pose_address *mapped = count ? stream_open(count * sizeof *mapped) : NULL;
+    for (uint32_t i = 0; mapped && i < list->runs.count; i++) {
+        const draw_run *run = &list->runs.items[i];
+        for (uint32_t k = 0, end = is_deforming(run) ? run->count : 0; k < end; k++) {
+            mapped[run->first_pose + k] = pass->poses[list->instances[run->first + k]];
+        }
+    }
+    pass->addresses = mapped ? stream_close() : 0;
+    return mapped || !count;
+}
+
 void submit_prepare(submission *pass) {
     view_list *list = &pass->list;
     pass->bound.out_of_memory |= !view_list_build(list, pass->from, is_shadow_pass(pass));
@@ -18,7 +41,7 @@ void submit_prepare(submission *pass) {
     }
     pass->instances =
         list->count ? stream_copy(list->instances, list->count * sizeof *list->instances) : 0;
-    if (!pass->instances) {
+    if (!pass->instances || !upload_addresses(pass)) {
         pass->bound.out_of_memory |= list->count > 0;
         *list = (view_list){0};
     }
@@ -60,10 +83,18 @@ static uint32_t fit_samplers(const submission *pass, const gft_material_data *ma
                                                                      : features;
 }
 
+// The mesh that is shown may be that of the model's version before.
+static uint32_t deformations_of(const renderer_batch *batch, const renderer_mesh *mesh) {
+    return batch->deformations & ((mesh->influences.texture ? FEATURE_SKINNED : 0u) |
+                                  (mesh->offsets.texture ? FEATURE_MORPHED : 0u));
+}
+
 // False if it is not ready to be drawn.
 static bool bind_material(submission *pass, const renderer_batch *batch,
                           const renderer_mesh *mesh) {
-    const uint64_t material_hash = gft_hash_add(batch->material_hash, mesh->tangents);
+    const uint32_t deformations = deformations_of(batch, mesh);
+    const uint64_t material_hash =
+        gft_hash_add(batch->material_hash, deformations | mesh->tangents);
     if (material_hash == pass->material_hash) {
         return true;
     }
@@ -71,8 +102,9 @@ static bool bind_material(submission *pass, const renderer_batch *batch,
         materials_of(batch->model, batch->mesh, batch->material, batch->image);
     const gft_shader shader =
         gft_is_null(material.shader) ? renderer->standard_shader : material.shader;
+    const uint32_t features = features_of(pass, &material, mesh) | deformations;
     const renderer_program *program =
-        programs_find(shader, fit_samplers(pass, &material, features_of(pass, &material, mesh)));
+        programs_find(shader, fit_samplers(pass, &material, features));
     program = program ? program : programs_error();
     if (bind_program(&pass->bound, program->name)) {
         glUniformMatrix4fv(program->view_projection, 1, GL_FALSE, pass->from->view_projection);
@@ -100,7 +132,7 @@ static void count_draw(const submission *pass, const renderer_mesh *mesh, uint32
 static void draw(submission *pass, const draw_run *run) {
     const renderer_batch *batch = &renderer->templates.batches.items[run->batch];
     bool rebound;
-    const renderer_mesh *mesh = meshes_find(batch->model, batch->mesh, &rebound);
+    const renderer_mesh *mesh = meshes_find(batch->model, batch->mesh, batch->deformed, &rebound);
     pass->bound.vertex_array = rebound ? 0 : pass->bound.vertex_array;
     pass->bound.out_of_memory |= !mesh;
     // A mesh appears once it has been fully uploaded.
@@ -108,11 +140,19 @@ static void draw(submission *pass, const draw_run *run) {
         return;
     }
     bind_faces(&pass->bound, run->mirrored, pass->double_sided);
-    bind_vertex_array(&pass->bound, mesh->vertex_array);
+    bind_mesh(&pass->bound, mesh);
     // GL 3.3 cannot start a draw at a later instance, so the attribute is pointed there.
     glBindBuffer(GL_ARRAY_BUFFER, pass->instances);
     glVertexAttribIPointer(ATTRIBUTE_INSTANCE, 1, GL_INT, 0,
                            buffer_offset(run->first * sizeof(uint32_t)));
+    if (deformations_of(batch, mesh)) {
+        glBindBuffer(GL_ARRAY_BUFFER, pass->addresses);
+        glEnableVertexAttribArray(ATTRIBUTE_POSE);
+        glVertexAttribIPointer(ATTRIBUTE_POSE, 2, GL_INT, 0,
+                               buffer_offset(run->first_pose * sizeof(pose_address)));
+    } else if (batch->deformed) {
+        glDisableVertexAttribArray(ATTRIBUTE_POSE);
+    }
     glDrawElementsInstanced(mesh->mode, (GLsizei)mesh->index_count, GL_UNSIGNED_INT, NULL,
                             (GLsizei)run->count);
     count_draw(pass, mesh, run->count);

@@ -3,19 +3,9 @@
 #include "instances.h"
 
 #include "../gpu/stream.h"
-#include "bounds.h"
-#include "resting.h"
 
 #include <graft/jobs.h>
 #include <graft/platform.h>
-
-// Five texels, as content/shaders/surface.glsl reads them.
-typedef struct instance {
-    gft_affine placement;
-    gft_color color;
-    gft_vec3 emissive;
-    float finish;
-} instance;
 
 enum { TEXELS = sizeof(instance) / sizeof(gft_vec4), MIN_CAPACITY = 256 };
 
@@ -24,40 +14,20 @@ typedef struct write_job {
     uint32_t written[GFT_MAX_THREADS];
 } write_job;
 
-// What a block's rows are written to, read from the state once.
-typedef struct destination {
-    instance *mapped;
-    renderer_bounds *bounds;
-    renderer_resting resting;
-    uint32_t frame;
-} destination;
-
-GFT_INLINE void write_instance(const destination *to, uint32_t number, const renderer_part *part,
-                               const gft_affine *placement, const gft_color *tint) {
-    instance *out = &to->mapped[number];
-    out->placement = *placement;
-    out->color = gft_color_mul(part->color, *tint);
-    out->emissive = gft_vec3_mul(part->emissive, (gft_vec3){tint->r, tint->g, tint->b});
-    out->finish = part->finish;
-    if (bounds_place(&to->bounds[number], placement, part)) {
-        resting_wake(&to->resting, number, to->frame);
-    }
-}
-
 GFT_INLINE void write_rows(const gft_block *block, write_job *work) {
     const gft_drawable *drawables = gft_column(block, gft_drawable, 0);
     const gft_world_transform *places = gft_column(block, gft_world_transform, 1);
     const renderer_proxy *by_entity = renderer->proxies.by_entity.items;
     const renderer_template *templates = renderer->templates.list.items;
     const renderer_part *parts = renderer->templates.parts.items;
-    const destination to = {work->mapped, renderer->proxies.bounds.items, renderer->resting,
-                            (uint32_t)renderer->frame};
+    const destination to = destination_of(work->mapped);
     const gft_entity *entities = block->entities;
     uint32_t written = 0;
     for (size_t row = 0, rows = block->count; row < rows; row++) {
         const renderer_proxy proxy = by_entity[entities[row].index];
         const renderer_part *part = &parts[templates[proxy.draw_template].first];
-        const uint32_t count = templates[proxy.draw_template].count;
+        const uint32_t count =
+            templates[proxy.draw_template].posed ? 0 : templates[proxy.draw_template].count;
         for (uint32_t number = proxy.first; number < proxy.first + count; number++, part++) {
             const gft_affine *placement = &places[row].matrix;
             gft_affine joined;
@@ -100,7 +70,7 @@ static bool make_room(renderer_instances *copy, size_t count) {
     return true;
 }
 
-bool instances_update(void) {
+bool instances_update(const frustum_list *seen, const pose_address **poses) {
     renderer_instances *copy = &renderer->instances[renderer->frame % FRAMES_IN_FLIGHT];
     const size_t count = renderer->proxies.bounds.count;
     if (!make_room(copy, count)) {
@@ -110,7 +80,8 @@ bool instances_update(void) {
                               GFT_TERM(CHANGED, gft_drawable),
                               GFT_TERM(CHANGED, gft_world_transform)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
-    if (count == 0 || !gft_ecs->next(query, &(gft_block){.since = copy->since})) {
+    const bool has_posed = renderer->proxies.posed > 0;
+    if (count == 0 || (!has_posed && !gft_ecs->next(query, &(gft_block){.since = copy->since}))) {
         return true;
     }
     write_job work = {.mapped = buffer_map(&copy->buffer, 0, count * sizeof(instance))};
@@ -120,16 +91,18 @@ bool instances_update(void) {
     }
     const bool written = gft_ecs->parallel_each(
         query, copy->since, gft_platform->has_avx2() ? write_block_avx2 : write_block, &work);
-    buffer_unmap();
+    *poses = has_posed ? posed_write(work.mapped, seen) : NULL;
+    buffer_unmap(&copy->buffer);
     copy->since = written ? gft_ecs->moment() : 0;
     for (uint32_t i = 0; i < gft_jobs->workers(); i++) {
         renderer->counting.updated += work.written[i];
         renderer->counting.uploaded_bytes += work.written[i] * sizeof(instance);
     }
-    return written;
+    return written && (*poses || !has_posed);
 }
 
 void instances_free(void) {
+    glDeleteTextures(1, &renderer->pose_texture);
     for (size_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
         glDeleteTextures(1, &renderer->instances[i].texture);
         glDeleteBuffers(1, &renderer->instances[i].buffer.name);

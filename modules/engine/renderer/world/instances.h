@@ -2,10 +2,11 @@
 #ifndef RENDERER_INSTANCES_H
 #define RENDERER_INSTANCES_H
 
-#include "../state.h"
+#include "posed.h"
 
-// Brings this frame's copy up to date, and binds it to UNIT_INSTANCES. False if memory ran out.
-bool instances_update(void);
+// Brings this frame's copy up to date, and binds it to UNIT_INSTANCES. `seen` and `poses` are as
+// for posed_write. False if memory ran out.
+bool instances_update(const frustum_list *seen, const pose_address **poses);
 void instances_free(void);
 
 #endif

@@ -18,7 +18,7 @@ void proxies_clear(void) {
         proxies->batch_order.allocator = proxies->shadow_order.allocator = renderer->heap;
     proxies->by_entity.count = proxies->bounds.count = proxies->free_instances.count = 0;
     proxies->batch_order.count = proxies->shadow_order.count = proxies->opaque_batches = 0;
-    proxies->since = 0;
+    proxies->since = proxies->posed = 0;
     for (size_t i = 0; i < FRAMES_IN_FLIGHT; i++) {
         renderer->instances[i].since = 0;
     }
@@ -31,12 +31,14 @@ static void remove_proxy(renderer_proxies *proxies, renderer_proxy *proxy) {
         resting_remove(proxy->first + i);
         proxies->free_instances.items[proxies->free_instances.count++] = proxy->first + i;
     }
+    proxies->posed -= renderer->templates.list.items[proxy->draw_template].posed;
     proxy->generation = 0;
 }
 
 // An entity's instances are consecutive, so only a model with one part can reuse a free instance.
-static bool add_proxy(renderer_proxies *proxies, gft_entity entity, const gft_drawable *drawable) {
-    const uint32_t number = templates_find(drawable);
+static bool add_proxy(renderer_proxies *proxies, gft_entity entity, const gft_drawable *drawable,
+                      bool animated) {
+    const uint32_t number = templates_find(drawable, animated);
     if (number == NO_TEMPLATE) {
         return false;
     }
@@ -57,15 +59,17 @@ static bool add_proxy(renderer_proxies *proxies, gft_entity entity, const gft_dr
         resting_add(first + i);
     }
     proxies->by_entity.items[entity.index] = (renderer_proxy){entity.generation, number, first};
+    proxies->posed += draw_template->posed;
     return true;
 }
 
 static bool follow_changes(renderer_proxies *proxies) {
-    const gft_term terms[] = {GFT_TERM(READ, gft_drawable), GFT_TERM(WITH, gft_world_transform),
-                              GFT_TERM(CHANGED, gft_drawable)};
+    const gft_term terms[] = {GFT_TERM(READ, gft_drawable), GFT_TERM(MAYBE_READ, gft_animator),
+                              GFT_TERM(WITH, gft_world_transform), GFT_TERM(CHANGED, gft_drawable)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
     for (gft_block block = {.since = proxies->since}; gft_ecs->next(query, &block);) {
         const gft_drawable *drawables = gft_column(&block, gft_drawable, 0);
+        const bool animated = gft_column(&block, gft_animator, 1) != NULL;
         for (uint32_t i = 0; i < block.count; i++) {
             const gft_entity entity = block.entities[i];
             if (entity.index >= proxies->by_entity.count &&
@@ -75,13 +79,13 @@ static bool follow_changes(renderer_proxies *proxies) {
             renderer_proxy *proxy = &proxies->by_entity.items[entity.index];
             if (proxy->generation == entity.generation &&
                 template_matches(&renderer->templates.list.items[proxy->draw_template],
-                                 &drawables[i])) {
+                                 &drawables[i], animated)) {
                 continue;
             }
             if (proxy->generation) {
                 remove_proxy(proxies, proxy);
             }
-            if (!add_proxy(proxies, entity, &drawables[i])) {
+            if (!add_proxy(proxies, entity, &drawables[i], animated)) {
                 return false;
             }
         }

@@ -171,7 +171,7 @@ static bool sort_by(build_job *work, uint32_t shift, uint32_t mask, uint32_t dig
 
 // Adds the instances that come next in the list. It joins them to the last run if that is alike.
 static bool add_run(view_list *list, uint32_t batch, uint32_t count, bool mirrored) {
-    const draw_run run = {batch, list->count, count, mirrored};
+    const draw_run run = {batch, list->count, count, mirrored, 0};
     list->count += count;
     if (list->runs.count && gft_array_last(&list->runs).batch == batch &&
         gft_array_last(&list->runs).mirrored == mirrored) {

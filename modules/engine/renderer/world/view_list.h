@@ -11,6 +11,7 @@ typedef struct draw_run {
     uint32_t first; // in the list's instances
     uint32_t count;
     bool mirrored;
+    uint32_t first_pose; // among the addresses of the list's deformed instances, once uploaded
 } draw_run;
 
 // Opaque instances by batch and roughly from near to far, and then blended ones from far to near.

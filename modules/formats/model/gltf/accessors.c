@@ -70,13 +70,12 @@ static bool bind(gltf_file *file, gltf_elements *elements, int32_t view, uint32_
     return true;
 }
 
-bool gltf_count_patched(gltf_file *file, const gltf_elements *elements) {
+// A file's size does not bound the cost of a sparse accessor.
+static bool count_patched(gltf_file *file, const gltf_elements *elements) {
     file->patched_elements += elements->count;
     return file->patched_elements <= MOST_ALTERED ||
-           gltf_fail(
-               file, elements->json,
-               "sparse accessors and weighted morph targets may have at most %d elements in all",
-               MOST_ALTERED);
+           gltf_fail(file, elements->json, "sparse accessors may have at most %d elements in all",
+                     MOST_ALTERED);
 }
 
 // Makes a packed copy of the elements, with the listed ones replaced.
@@ -84,7 +83,7 @@ static bool replace_elements(gltf_file *file, const gltf_elements *elements, gft
                              const uint8_t **replaced) {
     gltf_sparse sparse;
     if (!gltf_read(file, json, gft_type_of(gltf_sparse), &sparse) ||
-        !gltf_count_patched(file, elements)) {
+        !count_patched(file, elements)) {
         return false;
     }
     gltf_elements indices = {.json = json,
@@ -129,8 +128,9 @@ static bool apply_sparse(gltf_file *file, gltf_item *accessor, gft_json_value js
 
 bool gltf_read_accessor(gltf_file *file, int32_t index, gft_json_value referrer, uint32_t fewest,
                         uint32_t most, gltf_elements *elements) {
-    static const char *const shapes[] = {"", "SCALAR", "VEC2", "VEC3", "VEC4"};
-    static const uint8_t zeros[sizeof(gft_vec4)] = {0};
+    static const char *const shapes[] = {"",     "SCALAR", "VEC2",
+                                         "VEC3", "VEC4",   [GLTF_MATRIX] = "MAT4"};
+    static const uint8_t zeros[GLTF_MATRIX * sizeof(float)] = {0};
     gltf_accessor accessor;
     gltf_item *item = gltf_read_item(file, GLTF_ACCESSORS, index, referrer,
                                      gft_type_of(gltf_accessor), &accessor);
@@ -169,6 +169,21 @@ bool gltf_read_index_accessor(gltf_file *file, int32_t index, gft_json_value ref
                               gltf_elements *elements) {
     return gltf_read_accessor(file, index, referrer, 1, 1, elements) &&
            check_unsigned(file, elements);
+}
+
+bool gltf_read_attribute(gltf_file *file, gft_json_value json, uint32_t fewest, uint32_t most,
+                         const gltf_elements *positions, gltf_elements *elements) {
+    int32_t index;
+    if (!json) {
+        return true;
+    }
+    if (!gltf_read(file, json, gft_type_of(int32_t), &index) ||
+        !gltf_read_accessor(file, index, json, fewest, most, elements)) {
+        return false;
+    }
+    return !positions->data || elements->count == positions->count ||
+           gltf_fail(file, json, "it has %u elements, but POSITION has %u", elements->count,
+                     positions->count);
 }
 
 static float integer_at(const gltf_elements *elements, const uint8_t *bytes, size_t size) {

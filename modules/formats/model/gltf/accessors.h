@@ -15,6 +15,9 @@ enum {
     GLTF_FLOAT = 5126,
 };
 
+// The components of a MAT4.
+enum { GLTF_MATRIX = 16 };
+
 // Every element that this describes has been checked to be there.
 typedef struct gltf_elements {
     gft_json_value json;
@@ -26,26 +29,32 @@ typedef struct gltf_elements {
     bool normalized;
 } gltf_elements;
 
-// Opens an accessor whose elements have from `fewest` to `most` components, and at most four.
+// Opens an accessor whose elements have from `fewest` to `most` components, and at most four; or
+// GLTF_MATRIX.
 bool gltf_read_accessor(gltf_file *file, int32_t index, gft_json_value referrer, uint32_t fewest,
                         uint32_t most, gltf_elements *elements);
 // Opens an accessor of single unsigned integers.
 bool gltf_read_index_accessor(gltf_file *file, int32_t index, gft_json_value referrer,
                               gltf_elements *elements);
 
-// Counts the elements of a sparse accessor or a morph target, whose cost a file's size does not
-// bound.
-bool gltf_count_patched(gltf_file *file, const gltf_elements *elements);
+// Opens the accessor of a vertex attribute, which has as many elements as `positions` unless those
+// are absent. If `json` is, so are the elements.
+bool gltf_read_attribute(gltf_file *file, gft_json_value json, uint32_t fewest, uint32_t most,
+                         const gltf_elements *positions, gltf_elements *elements);
 
-typedef struct gltf_morphs {
+// A primitive that has joints or morph targets.
+typedef struct gltf_deformed {
+    gft_json_value attributes;
     const gft_json_value *targets;
-    const float *weights;
-    uint32_t count;
-} gltf_morphs;
+    uint32_t target_count;
+    const gltf_elements *positions;
+    const uint32_t *origins; // for each vertex that was made, which element it was made from
+    bool is_flat;
+} gltf_deformed;
 
-// Adds each target's offsets for the attribute, by its weight. Absent elements stay so.
-bool gltf_morph(gltf_file *file, const gltf_morphs *morphs, const char *attribute,
-                gltf_elements *elements);
+uint32_t gltf_count_joint_sets(gft_json_value attributes);
+// Gives the geometry, which is otherwise complete, its deformation.
+bool gltf_read_deformation(gltf_file *file, const gltf_deformed *from, model_geometry *geometry);
 
 // Components that the accessor lacks are 1, which is an opaque alpha.
 gft_vec4 gltf_vec4_at(const gltf_elements *elements, uint32_t index);

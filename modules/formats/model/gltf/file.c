@@ -2,10 +2,20 @@
 #include "file.h"
 
 static const char *const list_keys[GLTF_LIST_COUNT] = {
-    [GLTF_ACCESSORS] = "accessors", [GLTF_BUFFERS] = "buffers", [GLTF_BUFFER_VIEWS] = "bufferViews",
-    [GLTF_CAMERAS] = "cameras",     [GLTF_IMAGES] = "images",   [GLTF_LIGHTS] = "lights",
-    [GLTF_MATERIALS] = "materials", [GLTF_MESHES] = "meshes",   [GLTF_NODES] = "nodes",
-    [GLTF_SAMPLERS] = "samplers",   [GLTF_SCENES] = "scenes",   [GLTF_TEXTURES] = "textures",
+    [GLTF_ACCESSORS] = "accessors",
+    [GLTF_BUFFERS] = "buffers",
+    [GLTF_BUFFER_VIEWS] = "bufferViews",
+    [GLTF_CAMERAS] = "cameras",
+    [GLTF_IMAGES] = "images",
+    [GLTF_LIGHTS] = "lights",
+    [GLTF_MATERIALS] = "materials",
+    [GLTF_MESHES] = "meshes",
+    [GLTF_NODES] = "nodes",
+    [GLTF_SAMPLERS] = "samplers",
+    [GLTF_SCENES] = "scenes",
+    [GLTF_TEXTURES] = "textures",
+    [GLTF_ANIMATIONS] = "animations",
+    [GLTF_SKINS] = "skins",
 };
 
 void gltf_report(gltf_file *file, gft_json_value json, const char *format, ...) {
@@ -41,6 +51,22 @@ gltf_item *gltf_read_item(gltf_file *file, gltf_list list, int32_t index, gft_js
                           const gft_type *type, void *value) {
     gltf_item *item = gltf_item_at(file, list, index, referrer);
     return item && gltf_read(file, item->json, type, value) ? item : NULL;
+}
+
+uint32_t gltf_peek(gltf_file *file, gft_json_value object, const char *key, uint32_t otherwise) {
+    const gft_json_value json = gft_json->member(object, key);
+    uint32_t number = 0;
+    return json && gft_json->read(&file->reader, json, gft_type_of(uint32_t), &number, NULL)
+               ? number
+               : otherwise;
+}
+
+uint32_t gltf_peek_count(gltf_file *file, gft_json_value object, const char *key,
+                         uint32_t otherwise) {
+    const uint32_t index = gltf_peek(file, object, key, UINT32_MAX);
+    return index < file->lists[GLTF_ACCESSORS].count
+               ? gltf_peek(file, file->lists[GLTF_ACCESSORS].items[index].json, "count", 0)
+               : otherwise;
 }
 
 gft_json_value gltf_extension(gft_json_value object, const char *name) {

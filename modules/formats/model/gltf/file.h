@@ -16,6 +16,7 @@ enum { GLTF_NONE = -1 };
 // The arrays at the top of the file, which objects refer into by index.
 typedef enum gltf_list {
     GLTF_ACCESSORS,
+    GLTF_ANIMATIONS,
     GLTF_BUFFERS,
     GLTF_BUFFER_VIEWS,
     GLTF_CAMERAS,
@@ -26,6 +27,7 @@ typedef enum gltf_list {
     GLTF_NODES,
     GLTF_SAMPLERS,
     GLTF_SCENES,
+    GLTF_SKINS,
     GLTF_TEXTURES,
     GLTF_LIST_COUNT,
 } gltf_list;
@@ -42,7 +44,15 @@ typedef struct gltf_material_use {
 typedef struct gltf_mesh_range {
     uint32_t first;
     uint32_t count;
+    uint32_t weight_count; // of its morph targets
+    const gft_morph_weight *weights;
 } gltf_mesh_range;
+
+// Which of a scene's nodes or skins one of the file's is.
+typedef struct gltf_scene_member {
+    uint32_t scene; // the last one that it was met in
+    uint32_t number;
+} gltf_scene_member;
 
 // One object of a list, and what has been made of it.
 typedef struct gltf_item {
@@ -52,7 +62,7 @@ typedef struct gltf_item {
         const uint8_t *replaced; // a sparse accessor's elements, packed
         gft_bytes buffer;
         model_image image;
-        uint32_t last_scene; // of a node: the last one that it was met in
+        gltf_scene_member in_scene;
         gltf_material_use surface;
         gltf_mesh_range meshes;
     };
@@ -64,10 +74,42 @@ typedef struct gltf_file {
     gft_bytes binary; // a GLB's own buffer
     GFT_ARRAY(gltf_item) lists[GLTF_LIST_COUNT];
     gltf_item default_material;
-    uint32_t node_visits;
+    uint64_t node_visits;
     uint64_t patched_elements;
+    uint64_t deformed_elements;
+    uint64_t counted_weights;
+    GFT_MAP(const float *) decoded; // by accessor, for clips
+    const int32_t *parents;         // by node in the file; NULL until it is needed
+    bool is_default_scene;
+    uint32_t first_camera, first_light; // of the scene in hand, in the builder
+    // The rig of the scene in hand.
+    GFT_ARRAY(gft_node) nodes;
+    GFT_ARRAY(gft_affine) places; // of the nodes, in the model's space
+    GFT_ARRAY(gft_rig_part) parts;
+    GFT_ARRAY(gft_skin) skins;
+    GFT_ARRAY(gft_morph_weight) weights;
     model_builder builder;
+    GFT_ARRAY(gft_name) mesh_names; // for each of the builder's, until they are posed
 } gltf_file;
+
+// What a level needs of a file, beside its model.
+typedef struct gltf_details {
+    const gft_name *mesh_names;
+    uint32_t mesh_name_count;
+    bool is_from_blender;
+} gltf_details;
+
+// Decodes the file as the load's model. The details are in the load's scratch.
+bool gltf_decode_with(gft_load *load, gltf_details *details);
+
+static inline bool gltf_is_in_scene(const gltf_file *file, const gltf_item *item) {
+    return item->done && item->in_scene.scene == file->builder.scenes.count;
+}
+
+static inline void gltf_add_to_scene(const gltf_file *file, gltf_item *item, uint32_t number) {
+    item->done = true;
+    item->in_scene = (gltf_scene_member){file->builder.scenes.count, number};
+}
 
 // Fails with the place of `json` in the file.
 GFT_PRINTF(3, 4) void gltf_report(gltf_file *file, gft_json_value json, const char *format, ...);
@@ -82,6 +124,12 @@ gltf_item *gltf_item_at(gltf_file *file, gltf_list list, int32_t index, gft_json
 // Finds the item as gltf_item_at does, and reads it into `value` as gltf_read does.
 gltf_item *gltf_read_item(gltf_file *file, gltf_list list, int32_t index, gft_json_value referrer,
                           const gft_type *type, void *value);
+// The object's whole number of that key, for a check of limits. It gives `otherwise` where that is
+// absent or wrong, which is reported when the object is read.
+uint32_t gltf_peek(gltf_file *file, gft_json_value object, const char *key, uint32_t otherwise);
+// The count of the accessor that the key names, in the same way.
+uint32_t gltf_peek_count(gltf_file *file, gft_json_value object, const char *key,
+                         uint32_t otherwise);
 // The object's extension of that name, or NULL.
 gft_json_value gltf_extension(gft_json_value object, const char *name);
 
@@ -106,6 +154,18 @@ bool gltf_read_mesh(gltf_file *file, int32_t index, gft_json_value referrer,
                     gltf_mesh_range *meshes);
 // Adds the camera and the light that a node may have.
 bool gltf_read_camera_and_light(gltf_file *file, gft_json_value node, const gft_affine *transform);
+// Lists the nodes of a scene and places their meshes, in place of those of the scene before.
+bool gltf_walk_scene(gltf_file *file, const int32_t *roots, uint32_t count, gft_json_value json);
+// Gives the node's number in the scene in hand. One that is not in it is added, with its whole tree
+// but none of that tree's meshes.
+bool gltf_find_node(gltf_file *file, int32_t index, gft_json_value referrer, uint32_t *number);
+// Counts nodes or joints towards their limit.
+bool gltf_count_nodes(gltf_file *file, uint32_t count, gft_json_value json);
+// From 16 numbers, column by column.
+gft_affine gltf_affine_of(const float *matrix);
+// Refuses a file whose clips are too large together, before memory is taken for any.
+bool gltf_check_clip_limits(gltf_file *file);
+bool gltf_read_clips(gltf_file *file, gft_rig *rig);
 bool gltf_read_scenes(gltf_file *file, gft_json_value root);
 
 #endif

@@ -91,8 +91,11 @@ static bool split_binary(gft_bytes bytes, gft_bytes *json, gft_bytes *binary, gf
     return json->size || gft_fail(error, "the GLB does not begin with a JSON chunk");
 }
 
-bool gltf_decode(gft_load *load) {
+bool gltf_decode_with(gft_load *load, gltf_details *details) {
     gltf_file file = {.load = load, .builder = model_begin(load)};
+    file.nodes.allocator = file.places.allocator = file.parts.allocator = load->scratch;
+    file.skins.allocator = file.weights.allocator = file.mesh_names.allocator = load->scratch;
+    file.decoded.allocator = load->scratch;
     gft_bytes text = load->bytes;
     if (gltf_is_binary(text) && !split_binary(load->bytes, &text, &file.binary, &load->error)) {
         return false;
@@ -108,7 +111,17 @@ bool gltf_decode(gft_load *load) {
     const gft_json_value root = gft_json->root(document);
     const bool loaded = check_version(&file, root) && check_extensions(&file, root) &&
                         gltf_gather_lists(&file, root) && gltf_check_mesh_limits(&file) &&
-                        gltf_read_scenes(&file, root) && model_finish(&file.builder);
+                        gltf_check_clip_limits(&file) && gltf_read_scenes(&file, root) &&
+                        model_finish(&file.builder);
+    const char *generator =
+        gft_json->text(gft_json->member(gft_json->member(root, "asset"), "generator"));
+    *details = (gltf_details){file.mesh_names.items, file.mesh_names.count,
+                              generator && strstr(generator, "Blender")};
     gft_json->close(document);
     return loaded;
+}
+
+bool gltf_decode(gft_load *load) {
+    gltf_details unused;
+    return gltf_decode_with(load, &unused);
 }

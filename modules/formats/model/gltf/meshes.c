@@ -12,7 +12,11 @@ GFT_STRUCT(gltf_primitive,
     (uint32_t, mode, TRIANGLES),
     (array(gft_json_value), targets));
 
-GFT_STRUCT(gltf_mesh, (array(gft_json_value), primitives), (array(float), weights));
+GFT_STRUCT(gltf_mesh,
+    (gft_json_value, name),
+    (array(gft_json_value), primitives),
+    (array(float), weights),
+    (gft_json_value, extras));
 
 // What a primitive's vertices are made from. One that it lacks has no `data`.
 typedef struct vertex_sources {
@@ -24,23 +28,14 @@ typedef struct vertex_sources {
     gltf_elements colors;
     gltf_elements indices;
     gltf_material_use surface;
+    uint32_t *origins; // NULL, or room to note which element each vertex is made from
 } vertex_sources;
 
 static bool read_attribute(gltf_file *file, const gltf_primitive *primitive, const char *name,
                            uint32_t fewest, uint32_t most, const gltf_elements *positions,
                            gltf_elements *elements) {
-    const gft_json_value json = gft_json->member(primitive->attributes, name);
-    int32_t index;
-    if (!json) {
-        return true;
-    }
-    if (!gltf_read(file, json, gft_type_of(int32_t), &index) ||
-        !gltf_read_accessor(file, index, json, fewest, most, elements)) {
-        return false;
-    }
-    return !positions->data || elements->count == positions->count ||
-           gltf_fail(file, json, "it has %u elements, but POSITION has %u", elements->count,
-                     positions->count);
+    return gltf_read_attribute(file, gft_json->member(primitive->attributes, name), fewest, most,
+                               positions, elements);
 }
 
 static bool read_sources(gltf_file *file, const gltf_primitive *primitive, gft_json_value json,
@@ -95,6 +90,9 @@ static bool add_vertex(gltf_file *file, const vertex_sources *from, uint32_t ind
         vertex.color[1] = model_color_byte(color.y);
         vertex.color[2] = model_color_byte(color.z);
         vertex.color[3] = model_color_byte(color.w);
+    }
+    if (from->origins) {
+        from->origins[geometry->vertices.count] = index;
     }
     geometry->vertices.items[geometry->vertices.count++] = vertex;
     return true;
@@ -183,9 +181,8 @@ static bool add_flat_vertices(gltf_file *file, const vertex_sources *from,
     }
     for (uint32_t i = 0; i < geometry->vertices.count; i += 3) {
         gft_vertex *corners = &geometry->vertices.items[i];
-        corners[0].normal = corners[1].normal = corners[2].normal = model_unit_normal(
-            gft_vec3_cross(gft_vec3_sub(corners[1].position, corners[0].position),
-                           gft_vec3_sub(corners[2].position, corners[0].position)));
+        corners[0].normal = corners[1].normal = corners[2].normal =
+            model_flat_normal(corners[0].position, corners[1].position, corners[2].position);
     }
     return true;
 }
@@ -198,7 +195,7 @@ static bool is_float(const gltf_elements *elements) {
 // that needs correcting, and returns how many it has added.
 static uint32_t add_plain_vertices(const vertex_sources *from, model_geometry *geometry) {
     if (!is_float(&from->positions) || !is_float(&from->normals) || !is_float(&from->uvs) ||
-        from->second_uvs.data || from->tangents.data || from->colors.data) {
+        from->second_uvs.data || from->tangents.data || from->colors.data || from->origins) {
         return 0;
     }
     const gltf_elements positions = from->positions, normals = from->normals, uvs = from->uvs;
@@ -292,7 +289,8 @@ static uint32_t count_vertices(uint32_t positions, uint32_t indices, bool flat) 
     return !flat && positions < indices ? positions : indices;
 }
 
-static bool add_shapes(gltf_file *file, const vertex_sources *from, uint32_t mode) {
+static bool add_shapes(gltf_file *file, vertex_sources *from, const gltf_primitive *primitive) {
+    const uint32_t mode = primitive->mode;
     const uint32_t indices = count_indices(mode, count_corners(from));
     if (indices == 0) {
         return true;
@@ -305,15 +303,27 @@ static bool add_shapes(gltf_file *file, const vertex_sources *from, uint32_t mod
                         : mode == POINTS ? GFT_TOPOLOGY_POINTS
                                          : GFT_TOPOLOGY_LINES;
     const bool lacks_tangents = solid && from->surface.needs_tangents && !from->tangents.data;
+    if ((primitive->targets.count || gltf_count_joint_sets(primitive->attributes)) &&
+        !(from->origins = gft_new(file->load->scratch, uint32_t, (size_t)vertices + 1))) {
+        return model_out_of_memory(file->load);
+    }
+    const gltf_deformed deformed = {primitive->attributes,
+                                    primitive->targets.items,
+                                    primitive->targets.count,
+                                    &from->positions,
+                                    from->origins,
+                                    flat};
     return add_indices(file, from, mode, indices, &geometry) &&
            reserve_vertices(file->load, from, vertices, &geometry) &&
            (flat ? add_flat_vertices : add_shared_vertices)(file, from, &geometry) &&
            (!lacks_tangents ||
             model_make_tangents(file->load, &geometry, from->surface.tangents_by_second_uvs)) &&
+           (!from->origins || gltf_read_deformation(file, &deformed, &geometry)) &&
            model_add_mesh(&file->builder, &geometry);
 }
 
-static bool read_primitive(gltf_file *file, const gltf_mesh *mesh, gft_json_value json) {
+// Raises `target_count` to the number of its morph targets.
+static bool read_primitive(gltf_file *file, gft_json_value json, uint32_t *target_count) {
     gltf_primitive primitive;
     if (!gltf_read(file, json, gft_type_of(gltf_primitive), &primitive)) {
         return false;
@@ -325,49 +335,32 @@ static bool read_primitive(gltf_file *file, const gltf_mesh *mesh, gft_json_valu
         model_warn(file->load, "a primitive with no POSITION is left out");
         return true;
     }
-    const uint32_t targets = primitive.targets.count, weights = mesh->weights.count;
-    const gltf_morphs morphs = {primitive.targets.items, mesh->weights.items,
-                                targets < weights ? targets : weights};
-    if (targets) {
-        model_warn(file->load, "morph targets are not animated; they stay at the mesh's weights");
-    }
+    *target_count =
+        primitive.targets.count > *target_count ? primitive.targets.count : *target_count;
     vertex_sources from = {0};
-    return read_sources(file, &primitive, json, &from) &&
-           gltf_morph(file, &morphs, "POSITION", &from.positions) &&
-           gltf_morph(file, &morphs, "NORMAL", &from.normals) &&
-           gltf_morph(file, &morphs, "TANGENT", &from.tangents) &&
-           add_shapes(file, &from, primitive.mode);
-}
-
-// `otherwise` where it is absent or wrong, which is reported when the mesh is read.
-static uint32_t peek(gltf_file *file, gft_json_value object, const char *key, uint32_t otherwise) {
-    const gft_json_value json = gft_json->member(object, key);
-    uint32_t number = 0;
-    return json && gft_json->read(&file->reader, json, gft_type_of(uint32_t), &number, NULL)
-               ? number
-               : otherwise;
-}
-
-static uint32_t peek_count(gltf_file *file, gft_json_value object, const char *key,
-                           uint32_t otherwise) {
-    const uint32_t index = peek(file, object, key, UINT32_MAX);
-    return index < file->lists[GLTF_ACCESSORS].count
-               ? peek(file, file->lists[GLTF_ACCESSORS].items[index].json, "count", 0)
-               : otherwise;
+    return read_sources(file, &primitive, json, &from) && add_shapes(file, &from, &primitive);
 }
 
 static bool check_primitive_limits(gltf_file *file, gft_json_value primitive) {
     const gft_json_value attributes = gft_json->member(primitive, "attributes");
-    const uint32_t mode = peek(file, primitive, "mode", TRIANGLES);
-    const uint32_t positions = peek_count(file, attributes, "POSITION", 0);
-    const uint32_t corners = peek_count(file, primitive, "indices", positions);
+    const uint32_t mode = gltf_peek(file, primitive, "mode", TRIANGLES);
+    const uint32_t positions = gltf_peek_count(file, attributes, "POSITION", 0);
+    const uint32_t corners = gltf_peek_count(file, primitive, "indices", positions);
     if (corners > 3 * MODEL_MAX_TRIANGLES) {
         return model_check_limits(&file->builder, 0, corners);
     }
     const uint32_t indices = mode <= TRIANGLE_FAN ? count_indices(mode, corners) : 0;
     const bool flat = mode >= TRIANGLES && !gft_json->member(attributes, "NORMAL");
-    return model_check_limits(&file->builder, count_vertices(positions, indices, flat),
-                              (indices + 2) / 3);
+    const uint32_t vertices = count_vertices(positions, indices, flat);
+    file->deformed_elements +=
+        (uint64_t)vertices * (gft_json->count(gft_json->member(primitive, "targets")) +
+                              (uint64_t)gltf_count_joint_sets(attributes));
+    return model_check_limits(&file->builder, vertices, (indices + 2) / 3) &&
+           (file->deformed_elements <= MODEL_MAX_DEFORMED ||
+            gltf_fail(file, primitive,
+                      "a model's vertices, times their morph targets and sets of joints, may be at "
+                      "most %d; simplify it, or leave out some targets",
+                      MODEL_MAX_DEFORMED));
 }
 
 bool gltf_check_mesh_limits(gltf_file *file) {
@@ -383,26 +376,42 @@ bool gltf_check_mesh_limits(gltf_file *file) {
     return true;
 }
 
+// The targets' names are where exporters have agreed to put them.
+static bool read_weights(gltf_file *file, const gltf_mesh *mesh, gltf_mesh_range *range) {
+    gft_morph_weight *weights =
+        gft_new(file->load->scratch, gft_morph_weight, (size_t)range->weight_count + 1);
+    gft_json_value name = gft_json->first(gft_json->member(mesh->extras, "targetNames"));
+    for (uint32_t i = 0; weights && i < range->weight_count; i++, name = gft_json->next(name)) {
+        weights[i] = (gft_morph_weight){gft_names->intern(gft_json->text(name)),
+                                        i < mesh->weights.count ? mesh->weights.items[i] : 0};
+    }
+    range->weights = weights;
+    return weights || model_out_of_memory(file->load);
+}
+
+static bool read_new_mesh(gltf_file *file, gft_json_value json, gltf_mesh_range *range) {
+    gltf_mesh mesh;
+    *range = (gltf_mesh_range){.first = file->builder.meshes.count};
+    bool read = gltf_read(file, json, gft_type_of(gltf_mesh), &mesh);
+    for (uint32_t i = 0; read && i < mesh.primitives.count; i++) {
+        read = read_primitive(file, mesh.primitives.items[i], &range->weight_count);
+    }
+    range->count = file->builder.meshes.count - range->first;
+    read = read && (gft_array_resize(&file->mesh_names, file->builder.meshes.count) ||
+                    model_out_of_memory(file->load));
+    for (uint32_t i = 0; read && i < range->count; i++) {
+        file->mesh_names.items[range->first + i] = gft_names->intern(gft_json->text(mesh.name));
+    }
+    return read && read_weights(file, &mesh, range);
+}
+
 bool gltf_read_mesh(gltf_file *file, int32_t index, gft_json_value referrer,
                     gltf_mesh_range *meshes) {
     gltf_item *item = gltf_item_at(file, GLTF_MESHES, index, referrer);
-    if (!item) {
+    if (!item || (!item->done && !read_new_mesh(file, item->json, &item->meshes))) {
         return false;
     }
-    if (!item->done) {
-        gltf_mesh mesh;
-        if (!gltf_read(file, item->json, gft_type_of(gltf_mesh), &mesh)) {
-            return false;
-        }
-        const uint32_t first = file->builder.meshes.count;
-        for (uint32_t i = 0; i < mesh.primitives.count; i++) {
-            if (!read_primitive(file, &mesh, mesh.primitives.items[i])) {
-                return false;
-            }
-        }
-        item->meshes = (gltf_mesh_range){first, file->builder.meshes.count - first};
-        item->done = true;
-    }
+    item->done = true;
     *meshes = item->meshes;
     return true;
 }

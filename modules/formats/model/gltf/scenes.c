@@ -1,175 +1,116 @@
-// Walks the nodes of a glTF scene and places their meshes. It keeps its own stack, so a hierarchy
-// may be of any depth.
+// Makes a scene of the model from each of a glTF file's, and the rig from the default one.
 #include "accessors.h"
 
-enum { MAX_NODE_VISITS = 4000000 };
+#include "../rig/rig.h"
 
 GFT_STRUCT(gltf_scene, (gft_name, name), (array(int32_t), nodes));
+GFT_STRUCT(gltf_skin, (array(int32_t), joints), (int32_t, inverseBindMatrices, GLTF_NONE));
 
-GFT_STRUCT(gltf_node,
-    (array(int32_t), children),
-    (int32_t, mesh, GLTF_NONE),
-    (int32_t, skin, GLTF_NONE),
-    (fixed(float, 16), matrix),
-    (gft_vec3, translation),
-    (gft_vec4, rotation, {0, 0, 0, 1}),
-    (gft_vec3, scale, {1, 1, 1}));
-
-GFT_STRUCT(gltf_instancing,
-    (int32_t, TRANSLATION, GLTF_NONE),
-    (int32_t, ROTATION, GLTF_NONE),
-    (int32_t, SCALE, GLTF_NONE));
-
-typedef struct pending_node {
-    int32_t index;
-    gft_json_value referrer;
-    gft_affine parent;
-} pending_node;
-
-typedef GFT_ARRAY(pending_node) node_stack;
-
-// A rotation that is a unit but for rounding is taken as written, so that parts meet as they did in
-// the program that made them. Any other would distort the mesh, and is normalised.
-static gft_affine compose(gft_vec3 translation, gft_vec4 rotation, gft_vec3 scale) {
-    const gft_quat turn = {rotation.x, rotation.y, rotation.z, rotation.w};
-    const bool is_unit = gft_abs(gft_quat_dot(turn, turn) - 1) < 0.001f;
-    return gft_affine_make(translation, is_unit ? turn : gft_quat_normalize(turn), scale);
-}
-
-static gft_affine local_transform(const gltf_node *node, gft_json_value json) {
-    if (!gft_json->member(json, "matrix")) {
-        return compose(node->translation, node->rotation, node->scale);
-    }
-    gft_affine transform;
-    for (size_t row = 0; row < 3; row++) {
-        const float *column = node->matrix + row;
-        transform.rows[row] = (gft_vec4){column[0], column[4], column[8], column[12]};
-    }
-    return transform;
-}
-
-static bool place(gltf_file *file, gltf_mesh_range meshes, const gft_affine *transform,
-                  gft_json_value json) {
-    for (uint32_t i = 0; i < meshes.count; i++) {
-        if (!model_add_part(&file->builder, meshes.first + i, transform)) {
-            return gltf_fail(file, json, "%s", file->load->error.message);
-        }
-    }
-    return true;
-}
-
-// `count` is that of the attributes read so far, or 0.
-static bool read_instance_attribute(gltf_file *file, int32_t index, gft_json_value json,
-                                    uint32_t components, gltf_elements *elements, uint32_t *count) {
-    *elements = (gltf_elements){0};
-    if (index == GLTF_NONE) {
-        return true;
-    }
-    if (!gltf_read_accessor(file, index, json, components, components, elements)) {
-        return false;
-    }
-    if (elements->count == 0 || (*count && *count != elements->count)) {
-        return gltf_fail(file, json, "its accessors must have one count, and not 0");
-    }
-    *count = elements->count;
-    return true;
-}
-
-static bool place_instances(gltf_file *file, gltf_mesh_range meshes, const gft_affine *node,
-                            gft_json_value json) {
-    gltf_instancing source;
-    gltf_elements translations;
-    gltf_elements rotations;
-    gltf_elements scales;
-    uint32_t count = 0;
-    if (!gltf_read(file, json, gft_type_of(gltf_instancing), &source) ||
-        !read_instance_attribute(file, source.TRANSLATION, json, 3, &translations, &count) ||
-        !read_instance_attribute(file, source.ROTATION, json, 4, &rotations, &count) ||
-        !read_instance_attribute(file, source.SCALE, json, 3, &scales, &count)) {
-        return false;
-    }
-    const gltf_node *unmoved = &gft_defaults(gltf_node);
-    for (uint32_t i = 0; i < (count ? count : 1); i++) {
-        const gft_affine local =
-            compose(translations.data ? gltf_vec3_at(&translations, i) : unmoved->translation,
-                    rotations.data ? gltf_vec4_at(&rotations, i) : unmoved->rotation,
-                    scales.data ? gltf_vec3_at(&scales, i) : unmoved->scale);
-        const gft_affine transform = gft_affine_mul(node, &local);
-        if (!place(file, meshes, &transform, json)) {
+static bool read_inverse_binds(gltf_file *file, const gltf_skin *source, gft_json_value json,
+                               gft_joint *joints) {
+    gltf_elements matrices = {0};
+    if (source->inverseBindMatrices != GLTF_NONE) {
+        if (!gltf_read_accessor(file, source->inverseBindMatrices, json, GLTF_MATRIX, GLTF_MATRIX,
+                                &matrices)) {
             return false;
         }
-    }
-    return true;
-}
-
-static bool place_mesh(gltf_file *file, const gltf_node *node, gft_json_value json,
-                       const gft_affine *transform) {
-    gltf_mesh_range meshes;
-    if (!gltf_read_mesh(file, node->mesh, json, &meshes)) {
-        return false;
-    }
-    if (node->skin != GLTF_NONE) {
-        model_warn(file->load, "skins are not applied; the model is shown at rest");
-    }
-    const gft_json_value instances =
-        gft_json->member(gltf_extension(json, "EXT_mesh_gpu_instancing"), "attributes");
-    return instances && meshes.count ? place_instances(file, meshes, transform, instances)
-                                     : place(file, meshes, transform, json);
-}
-
-// In reverse, so that they come off the stack in the file's order.
-static bool push(gltf_file *file, node_stack *stack, const int32_t *nodes, uint32_t count,
-                 gft_json_value referrer, gft_affine parent) {
-    for (uint32_t i = count; i-- > 0;) {
-        if (!gft_array_push(stack, (pending_node){nodes[i], referrer, parent})) {
-            return model_out_of_memory(file->load);
+        if (matrices.count < source->joints.count || matrices.component_type != GLTF_FLOAT) {
+            return gltf_fail(file, json,
+                             "its %u joints need as many inverse bind matrices, of floats",
+                             source->joints.count);
         }
     }
+    for (uint32_t i = 0; i < source->joints.count; i++) {
+        float matrix[GLTF_MATRIX] = {[0] = 1, [5] = 1, [10] = 1};
+        if (matrices.data) {
+            memcpy(matrix, matrices.data + i * matrices.stride, sizeof matrix);
+        }
+        joints[i].inverse_bind = gltf_affine_of(matrix);
+    }
     return true;
 }
 
-static bool visit(gltf_file *file, node_stack *stack, pending_node pending) {
-    gltf_node node;
-    gltf_item *item = gltf_read_item(file, GLTF_NODES, pending.index, pending.referrer,
-                                     gft_type_of(gltf_node), &node);
-    if (!item) {
+static bool read_skin(gltf_file *file, gft_json_value json, gft_allocator allocator) {
+    gltf_skin source;
+    if (!gltf_read(file, json, gft_type_of(gltf_skin), &source) ||
+        !gltf_count_nodes(file, source.joints.count, json)) {
         return false;
     }
-    if (item->done && item->last_scene == file->builder.scenes.count) {
-        return gltf_fail(file, pending.referrer,
-                         "nodes[%d] is in the scene twice: it has two parents, or is in a cycle",
-                         pending.index);
+    const gft_skin skin = {.joints = gft_new(allocator, gft_joint, (size_t)source.joints.count + 1),
+                           .joint_count = source.joints.count};
+    bool read =
+        (skin.joints && gft_array_push(&file->skins, skin)) || model_out_of_memory(file->load);
+    for (uint32_t i = 0; read && i < skin.joint_count; i++) {
+        read = gltf_find_node(file, source.joints.items[i], json, &skin.joints[i].node);
     }
-    if (++file->node_visits > MAX_NODE_VISITS) {
-        return gltf_fail(file, item->json, "the scenes may have at most %d nodes in all",
-                         MAX_NODE_VISITS);
-    }
-    item->done = true;
-    item->last_scene = file->builder.scenes.count;
-    const gft_affine local = local_transform(&node, item->json);
-    const gft_affine transform = gft_affine_mul(&pending.parent, &local);
-    return (node.mesh == GLTF_NONE || place_mesh(file, &node, item->json, &transform)) &&
-           gltf_read_camera_and_light(file, item->json, &transform) &&
-           push(file, stack, node.children.items, node.children.count, item->json, transform);
+    return read && read_inverse_binds(file, &source, json, skin.joints);
 }
 
-static bool read_scene(gltf_file *file, gft_json_value json) {
-    gltf_scene scene;
-    node_stack stack = {.allocator = file->load->scratch};
-    bool read =
-        gltf_read(file, json, gft_type_of(gltf_scene), &scene) &&
-        push(file, &stack, scene.nodes.items, scene.nodes.count, json, gft_affine_identity());
-    while (read && stack.count) {
-        read = !gft_resource->cancelled(file->load) && visit(file, &stack, gft_array_pop(&stack));
+// Until now each part has its skin's index in the file.
+static bool read_skins(gltf_file *file, gft_allocator allocator) {
+    for (uint32_t i = 0; i < file->parts.count; i++) {
+        const uint32_t index = file->parts.items[i].skin;
+        gltf_item *item = index == GFT_NO_INDEX ? NULL : &file->lists[GLTF_SKINS].items[index];
+        if (item && !gltf_is_in_scene(file, item)) {
+            gltf_add_to_scene(file, item, file->skins.count);
+            if (!read_skin(file, item->json, allocator)) {
+                return false;
+            }
+        }
+        file->parts.items[i].skin = item ? item->in_scene.number : GFT_NO_INDEX;
     }
-    return read && model_end_scene(&file->builder, scene.name);
+    return true;
+}
+
+static void *copy_to_model(gltf_file *file, const void *items, uint32_t count, size_t size) {
+    void *copy = gft_allocate_zeroed(file->load->allocator, (size_t)count + 1, size);
+    return copy && count ? memcpy(copy, items, count * size) : copy;
+}
+
+#define keep_array(file, array) \
+    copy_to_model(file, (array).items, (array).count, sizeof *(array).items)
+
+static bool keep_rig(gltf_file *file, const gft_rig *found) {
+    gft_rig *rig = copy_to_model(file, found, 1, sizeof *found);
+    if (!rig || !(rig->nodes = keep_array(file, file->nodes)) ||
+        !(rig->parts = keep_array(file, file->parts)) ||
+        !(rig->skins = keep_array(file, file->skins)) ||
+        !(rig->weights = keep_array(file, file->weights))) {
+        return model_out_of_memory(file->load);
+    }
+    file->builder.rig = rig;
+    return model_complete_rig(file->load, rig, file->parts.count);
+}
+
+// `json` is NULL for a file that has no scene, but may have clips.
+static bool read_scene(gltf_file *file, gft_json_value json) {
+    const uint32_t first_part = file->builder.parts.count;
+    file->is_default_scene = file->builder.scenes.count == file->builder.default_scene;
+    gltf_scene scene;
+    gft_rig rig = {0};
+    if (!gltf_read(file, json, gft_type_of(gltf_scene), &scene) ||
+        !gltf_walk_scene(file, scene.nodes.items, scene.nodes.count, json) ||
+        !read_skins(file, file->is_default_scene ? file->load->allocator : file->load->scratch) ||
+        (file->is_default_scene && !gltf_read_clips(file, &rig))) {
+        return false;
+    }
+    rig.nodes = file->nodes.items;
+    rig.node_count = file->nodes.count;
+    rig.parts = file->parts.items;
+    rig.skins = file->skins.items;
+    rig.skin_count = file->skins.count;
+    rig.weights = file->weights.items;
+    rig.weight_count = file->weights.count;
+    return model_pose_at_rest(&file->builder, &rig, first_part, file->places.items) &&
+           (!file->is_default_scene || keep_rig(file, &rig)) &&
+           model_end_scene(&file->builder, scene.name);
 }
 
 bool gltf_read_scenes(gltf_file *file, gft_json_value root) {
     const gft_json_value chosen = gft_json->member(root, "scene");
     if (!chosen && file->lists[GLTF_SCENES].count == 0) {
         model_warn(file->load, "it has no scene, so there is nothing to show");
-        return true;
+        return read_scene(file, NULL);
     }
     int32_t index;
     bool read = gltf_read(file, chosen, gft_type_of(int32_t), &index) &&

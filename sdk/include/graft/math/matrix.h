@@ -96,6 +96,45 @@ static inline bool gft_affine_invert(gft_affine *out, const gft_affine *m) {
     return true;
 }
 
+// Transforms a normal, so that it stays at right angles to its surface. Its length is not kept.
+static inline gft_vec3 gft_affine_normal(const gft_affine *m, gft_vec3 normal) {
+    const gft_vec3 x = gft_affine_row(m, 0), y = gft_affine_row(m, 1), z = gft_affine_row(m, 2);
+    const gft_vec3 turned = gft_vec3_make(gft_vec3_dot(gft_vec3_cross(y, z), normal),
+                                          gft_vec3_dot(gft_vec3_cross(z, x), normal),
+                                          gft_vec3_dot(gft_vec3_cross(x, y), normal));
+    return gft_vec3_scale(turned, gft_affine_determinant(m) < 0 ? -1.0f : 1.0f);
+}
+
+// Internal to gft_affine_split: the rotation that takes the X, Y and Z axes to these unit vectors.
+static inline gft_quat gft_quat_from_axes(gft_vec3 x, gft_vec3 y, gft_vec3 z) {
+    // Each is the quaternion times one of its parts, and that of the largest part is the most
+    // exact.
+    const gft_quat by_w = {y.z - z.y, z.x - x.z, x.y - y.x, 1 + x.x + y.y + z.z};
+    const gft_quat by_x = {1 + x.x - y.y - z.z, x.y + y.x, z.x + x.z, by_w.x};
+    const gft_quat by_y = {by_x.y, 1 - x.x + y.y - z.z, y.z + z.y, by_w.y};
+    const gft_quat by_z = {by_x.z, by_y.z, 1 - x.x - y.y + z.z, by_w.z};
+    const float most = gft_max(gft_max(by_w.w, by_x.x), gft_max(by_y.y, by_z.z));
+    return gft_quat_normalize(most == by_w.w   ? by_w
+                              : most == by_x.x ? by_x
+                              : most == by_y.y ? by_y
+                                               : by_z);
+}
+
+// Undoes gft_affine_make. A mirror becomes a negative X of `scale`, and any shear is lost.
+static inline void gft_affine_split(const gft_affine *m, gft_vec3 *position, gft_quat *rotation,
+                                    gft_vec3 *scale) {
+    const gft_vec4 *rows = m->rows;
+    const float side = gft_affine_determinant(m) < 0 ? -1.0f : 1.0f;
+    const gft_vec3 x = {rows[0].x * side, rows[1].x * side, rows[2].x * side};
+    const gft_vec3 y = {rows[0].y, rows[1].y, rows[2].y}, z = {rows[0].z, rows[1].z, rows[2].z};
+    *position = gft_affine_position(m);
+    *scale = gft_vec3_make(gft_vec3_length(x) * side, gft_vec3_length(y), gft_vec3_length(z));
+    // An axis that has been flattened is found from the other two.
+    *rotation = gft_quat_from_axes(gft_vec3_normalize(scale->x != 0 ? x : gft_vec3_cross(y, z)),
+                                   gft_vec3_normalize(scale->y != 0 ? y : gft_vec3_cross(z, x)),
+                                   gft_vec3_normalize(scale->z != 0 ? z : gft_vec3_cross(x, y)));
+}
+
 // The smallest axis-aligned box around the transformed box.
 static inline gft_box gft_affine_box(const gft_affine *m, gft_box box) {
     const gft_vec3 center = gft_affine_point(m, gft_box_center(box));

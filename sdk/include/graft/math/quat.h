@@ -78,4 +78,30 @@ static inline gft_quat gft_quat_lerp(gft_quat from, gft_quat to, float t) {
                   gft_lerp(from.z, to.z * sign, t), gft_lerp(from.w, to.w * sign, t)));
 }
 
+// Blends two unit quaternions the short way round at an even speed, for `t` from 0 to 1 (spherical
+// linear interpolation).
+static inline gft_quat gft_quat_slerp(gft_quat from, gft_quat to, float t) {
+    const float cosine = gft_quat_dot(from, to);
+    if (gft_abs(cosine) > 0.9995f) {
+        return gft_quat_lerp(from, to, t);
+    }
+    const float angle = gft_acos(gft_abs(cosine));
+    const float a = gft_sin((1 - t) * angle), b = gft_sin(t * angle) * (cosine < 0 ? -1.0f : 1.0f);
+    return gft_quat_normalize(GFT_VALUE(gft_quat, from.x * a + to.x * b, from.y * a + to.y * b,
+                                        from.z * a + to.z * b, from.w * a + to.w * b));
+}
+
+// The shortest rotation that turns the direction `from` to the direction `to`. They may be of any
+// length; if either is zero, it turns nothing.
+static inline gft_quat gft_quat_between(gft_vec3 from, gft_vec3 to) {
+    const gft_vec3 a = gft_vec3_normalize(from), b = gft_vec3_normalize(to);
+    const float cosine = gft_vec3_dot(a, b);
+    if (cosine < -0.999999f) {
+        const gft_vec3 side = gft_vec3_cross(a, gft_abs(a.y) < 0.9f ? GFT_UP : GFT_RIGHT);
+        return gft_quat_normalize(GFT_VALUE(gft_quat, side.x, side.y, side.z, 0));
+    }
+    const gft_vec3 axis = gft_vec3_cross(a, b);
+    return gft_quat_normalize(GFT_VALUE(gft_quat, axis.x, axis.y, axis.z, 1 + cosine));
+}
+
 #endif

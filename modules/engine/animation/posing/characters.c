@@ -1,0 +1,94 @@
+// Finds what an entity's animator refers to.
+#include "posing.h"
+
+gft_path entity_title(gft_entity entity) {
+    gft_path title;
+    const char *name = gft_scene->name(entity);
+    (void)(name[0] ? snprintf(title.text, sizeof title.text, "\"%s\"", name)
+                   : snprintf(title.text, sizeof title.text, "the entity %u", entity.index));
+    return title;
+}
+
+gft_affine entity_place(gft_entity entity) {
+    gft_affine place = gft_affine_identity();
+    for (; !gft_is_null(entity); entity = gft_scene->parent(entity)) {
+        const gft_transform *transform = gft_read(entity, gft_transform);
+        if (transform) {
+            const gft_affine above = gft_transform_matrix(transform);
+            place = gft_affine_mul(&above, &place);
+        }
+    }
+    return place;
+}
+
+// A model that is still loading, or has failed to, is no mistake of the animator's.
+GFT_NOINLINE static void report_no_rig(const character *who, const gft_drawable *drawable) {
+    const gft_animator *animator = who->animator;
+    if (!animator->clip.text && gft_is_null(animator->source) && gft_is_null(animator->machine)) {
+        return;
+    }
+    if (!drawable) {
+        animation_report(gft_name_key(animator->clip),
+                         "%s has an animator but no drawable; in a level, put the animator on the "
+                         "node that moves",
+                         entity_title(who->entity).text);
+    } else if (who->model.data) {
+        animation_report(who->model.key, "%s has an animator, but %s has nothing that can move",
+                         entity_title(who->entity).text,
+                         gft_resource->info(gft_handle_of(drawable->model)).path);
+    }
+}
+
+bool character_open(character *who, gft_entity entity, const gft_animator *animator) {
+    const gft_drawable *drawable = animator ? gft_read(entity, gft_drawable) : NULL;
+    *who = (character){.entity = entity, .animator = animator, .machine = &machine_empty};
+    if (!drawable || !cache_open_model(drawable->model, &who->model)) {
+        if (animator) {
+            report_no_rig(who, drawable);
+        }
+        return false;
+    }
+    const gft_state_machine_data *machine =
+        gft_is_null(animator->machine) ? NULL : gft_state_machine_get(animator->machine);
+    who->machine = machine ? machine : who->machine;
+    who->worker = own_worker();
+    who->bones = cache_skeleton(who->worker, &who->model);
+    return who->bones != NULL;
+}
+
+GFT_NOINLINE static void report_no_node(const character *who, gft_name name) {
+    const uint64_t key = gft_hash_add(gft_hash_add(who->model.key, 'n'), gft_name_key(name));
+    if (!animation_is_new_mistake(key)) {
+        return;
+    }
+    gft_spelling spelling = {.wanted = gft_name_text(name)};
+    for (uint32_t i = 0; i < who->model.rig->node_count; i++) {
+        if (who->model.rig->nodes[i].name.text) {
+            gft_names->consider(&spelling, who->model.rig->nodes[i].name.text);
+        }
+    }
+    animation_report(key, "%s has no joint or node \"%s\"%s",
+                     gft_resource->info(gft_handle_of(who->model.handle)).path, spelling.wanted,
+                     gft_names->hint(&spelling));
+}
+
+uint32_t character_find_node(const character *who, gft_name name) {
+    const uint32_t node = skeleton_find(who->bones, name);
+    if (node == GFT_NO_INDEX) {
+        report_no_node(who, name);
+    }
+    return node;
+}
+
+gft_vec3 rest_scale(const character *who, uint32_t node) {
+    const gft_vec3 scale = gft_transform_of(&who->bones->places[node]).scale;
+    return (gft_vec3){scale.x != 0 ? scale.x : 1, scale.y != 0 ? scale.y : 1,
+                      scale.z != 0 ? scale.z : 1};
+}
+
+gft_affine without_rest_scale(const character *who, uint32_t node, const gft_affine *place) {
+    const gft_vec3 scale = rest_scale(who, node);
+    const gft_affine undo = {
+        {{1 / scale.x, 0, 0, 0}, {0, 1 / scale.y, 0, 0}, {0, 0, 1 / scale.z, 0}}};
+    return gft_affine_mul(place, &undo);
+}
