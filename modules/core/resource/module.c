@@ -58,7 +58,10 @@ static void reload(gft_handle resource) {
     }
     cache->changes_seen += cache->changes_seen == cache->change_count;
     cache->change_count++;
+    const resource_entry *entry = resource_entry_of(resource);
+    const bool has_other_cause = (entry->queued || entry->outdated) && !entry->asked_by_game;
     resource_enqueue(resource, RESOURCE_FILE_CHANGED);
+    resource_entry_of(resource)->asked_by_game = !has_other_cause && !gft_frame->time()->held;
 }
 
 static void trim(void) {

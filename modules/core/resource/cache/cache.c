@@ -192,6 +192,7 @@ void resource_enqueue(gft_handle handle, resource_trigger trigger) {
     if (!entry || (is_reload ? resource_is_in_memory(entry->file.text) : entry->dormant)) {
         return;
     }
+    entry->asked_by_game = false;
     if (is_reload && (entry->dormant || resource_is_set_aside(entry) ||
                       (trigger == RESOURCE_FILE_CHANGED && resource_is_rerun()))) {
         entry->outdated = cache->has_outdated = true;

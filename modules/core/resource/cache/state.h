@@ -129,11 +129,12 @@ GFT_STRUCT(resource_entry,
     (resource_outcome, kept), // what it was before it was set aside; else all zero
     (bool, dormant),          // it has been evicted, and only history has it; under the lock
     (uint64_t, slept_at),     // the count of keyframes at that time
+    (bool, asked_by_game),    // it is queued or outdated only since a running frame has asked
     (bool, outdated),         // its files changed while it could not be loaded again
     (bool, unasked),          // the game had yet to ask for it at the restored keyframe
     (bool, translated),       // a capture from another process has its handle
-    (bool, was_ready)); // it had loaded in the process that
-                                                                // took the restored keyframe
+    (bool, was_ready)); // it had loaded in the process
+                                                                 // that took the restored keyframe
 
 // One load that changed a resource which had loaded or failed before.
 GFT_STRUCT(resource_edit,

@@ -26,6 +26,14 @@ static void add_probe(gft_registration loader, bool (*probe)(gft_bytes bytes)) {
     }
 }
 
+static bool is_in_use(gft_registration loader) {
+    bool found = false;
+    for (gft_handle at = {0}; !found && resource_next_entry(&at);) {
+        found = gft_same(resource_entry_of(at)->loader, loader);
+    }
+    return found;
+}
+
 gft_registration resource_add_loader(const gft_loader *loader) {
     if (!loader->name || !loader->type || (!loader->load && !loader->decode)) {
         gft_log_error("The loader \"%s\" is ignored: a gft_loader needs `name`, `type`, and `load` "
@@ -48,14 +56,17 @@ gft_registration resource_add_loader(const gft_loader *loader) {
     });
     resource_loader *kept = resource_loader_at(added);
     if (kept) {
+        const uint64_t code = (uintptr_t)(loader->load ? loader->load : loader->decode);
+        const bool reloaded =
+            kept->type && (kept->reloaded || kept->code != code || is_in_use(added));
         *kept = (resource_loader){.type = loader->type,
                                   .embeds = loader->embeds,
                                   .extensions = gft_names->intern(loader->extensions),
-                                  .code = (uintptr_t)(loader->load ? loader->load : loader->decode),
+                                  .code = code,
                                   .decodes = loader->decode != NULL,
                                   .loads = loader->load != NULL,
                                   .has_placeholder = loader->placeholder != NULL,
-                                  .reloaded = kept->type != NULL};
+                                  .reloaded = reloaded};
     }
     if (kept && loader->probe) {
         add_probe(added, loader->probe);

@@ -124,11 +124,15 @@ static void make_later_edits(void) {
     }
 }
 
+// What a frame asked for before it faulted is no edit of the waiting game, or that frame would be
+// tried again for ever.
 static void queue_outdated(void) {
     cache->has_outdated = false;
     for (gft_handle at = resource_next((gft_handle){0}); !gft_is_null(at); at = resource_next(at)) {
         resource_entry *entry = resource_entry_of(at);
-        if (entry->outdated && !resource_is_set_aside(entry)) {
+        if (entry->outdated && entry->asked_by_game && gft_frame->time()->held) {
+            cache->has_outdated = true;
+        } else if (entry->outdated && !resource_is_set_aside(entry)) {
             entry->outdated = false;
             resource_enqueue(at, RESOURCE_FILE_CHANGED);
         }
