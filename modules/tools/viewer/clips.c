@@ -143,7 +143,8 @@ static void measure_clip(const gft_animator *animator) {
     if (pose && pose->model->part_count == 0) {
         const bool *is_joint = find_joints(pose->model->rig);
         for (uint32_t i = 0; is_joint && i < pose->model->rig->node_count; i++) {
-            if (is_joint[i]) {
+            const uint32_t parent = pose->model->rig->nodes[i].parent;
+            if (is_joint[i] && parent != GFT_NO_INDEX && is_joint[parent]) {
                 viewer->swept = gft_box_grow(viewer->swept, gft_affine_position(&pose->nodes[i]));
             }
         }
