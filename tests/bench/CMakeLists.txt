@@ -1,5 +1,5 @@
-# graft-bench. Each rows/NAME.c is one row and defines `bench_NAME`; entt/ holds the sides that
-# need C++. Peers are used if CMake finds them installed: name their prefixes in CMAKE_PREFIX_PATH.
+# graft-bench. Each rows/NAME.c is one row and defines `bench_NAME`; entt/ and ozz/ hold the sides
+# that need C++. Peers are used if CMake finds them installed: name their prefixes in CMAKE_PREFIX_PATH.
 find_package(flecs QUIET CONFIG)
 
 file(GLOB rows CONFIGURE_DEPENDS rows/*.c)
@@ -68,6 +68,26 @@ if(GRAFT_ENTT_INCLUDE_DIR)
     target_compile_features(graft_bench PRIVATE cxx_std_20)
     target_include_directories(graft_bench SYSTEM PRIVATE ${GRAFT_ENTT_INCLUDE_DIR})
     target_compile_definitions(graft_bench PRIVATE BENCH_ENTT ENTT_NO_MIXIN)
+endif()
+
+add_library(bench_knight INTERFACE)
+target_include_directories(bench_knight INTERFACE .)
+target_compile_definitions(bench_knight INTERFACE
+    BENCH_ROBOT="${PROJECT_SOURCE_DIR}/sdk/examples/animation/content/robot.glb")
+target_link_libraries(graft_bench PRIVATE bench_knight)
+
+# ozz-animation installs no package.
+find_path(GRAFT_OZZ_INCLUDE_DIR ozz/animation/runtime/sampling_job.h)
+if(GRAFT_OZZ_INCLUDE_DIR)
+    enable_language(CXX)
+    foreach(name ozz_animation_offline ozz_animation ozz_base)
+        find_library(GRAFT_${name} ${name} REQUIRED)
+        target_link_libraries(graft_bench PRIVATE ${GRAFT_${name}})
+    endforeach()
+    target_sources(graft_bench PRIVATE ozz/posing.cpp)
+    target_compile_features(graft_bench PRIVATE cxx_std_20)
+    target_include_directories(graft_bench SYSTEM PRIVATE ${GRAFT_OZZ_INCLUDE_DIR})
+    target_compile_definitions(graft_bench PRIVATE BENCH_OZZ)
 endif()
 
 add_subdirectory(render)

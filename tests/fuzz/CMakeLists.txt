@@ -11,11 +11,12 @@ set_target_properties(graft_fuzz PROPERTIES OUTPUT_NAME graft-fuzz
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR})
 target_include_directories(graft_fuzz PRIVATE
     ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/modules/tools)
-target_compile_definitions(graft_fuzz PRIVATE _GNU_SOURCE)
+target_compile_definitions(graft_fuzz PRIVATE _GNU_SOURCE
+    FUZZ_RIG="${PROJECT_SOURCE_DIR}/tests/fixtures/rigs/arm.glb")
 target_link_libraries(graft_fuzz PRIVATE graft::runtime graft_civetweb m)
 target_link_options(graft_fuzz PRIVATE -fsanitize=fuzzer)
 foreach(module memory resource image model material sound ecs scene draw input actions spatial
-        collision counter inspect inspector)
+        collision animation counter inspect inspector)
     add_dependencies(graft_fuzz ${module}_module)
 endforeach()
 

@@ -3,6 +3,8 @@
 
 #define FILES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+enum { MOST_CLIPS = 4 };
+
 typedef void (*check_fn)(const void *data);
 
 static void load(const gft_type *type, const char *name, check_fn check) {
@@ -47,9 +49,70 @@ static void check_model(const void *data) {
     }
 }
 
+// It visits every vertex with its joints and targets, so an index out of range shows.
+static void pose(gft_entity entity) {
+    gft_box bounds;
+    gft_animation->bounds(entity, &bounds);
+    fuzz_require(gft_animation->reach(entity) >= 0);
+}
+
+static void play_clips(gft_model model) {
+    const gft_entity entity = gft_scene->spawn(NULL);
+    gft_set(entity, gft_drawable, .model = model);
+    const gft_rig *rig = gft_model_get(model)->rig;
+    for (uint32_t i = 0; rig && i < rig->clip_count && i < MOST_CLIPS; i++) {
+        gft_animator *animator = gft_add(entity, gft_animator);
+        animator->clip = rig->clips[i].name;
+        animator->time = rig->clips[i].duration / 3;
+        animator->root_motion = GFT_ROOT_MOTION_APPLY;
+        fuzz_frame();
+        pose(entity);
+    }
+    gft_scene->destroy(entity);
+}
+
 void fuzz_gltf(gft_bytes input) {
     fuzz_write_parts(input, FILES("a.gltf", "a.bin"));
+    const gft_model model = gft_model_load("a.gltf");
+    play_clips(model);
+    gft_resource->release(gft_handle_of(model));
     load(gft_type_of(gft_model), "a.gltf", check_model);
+}
+
+void fuzz_level(gft_bytes input) {
+    fuzz_write_parts(input, FILES("a.gltf", "a.bin"));
+    const gft_scene_file level = gft_scene->load("a.gltf");
+    fuzz_frame();
+    const gft_query query = gft_ecs->query(&(gft_term)GFT_TERM(READ, gft_drawable), 1);
+    for (gft_block block = {0}; gft_ecs->next(query, &block);) {
+        for (uint32_t i = 0; i < block.count; i++) {
+            check_model(gft_model_get(gft_column(&block, gft_drawable, 0)[i].model));
+            pose(block.entities[i]);
+        }
+    }
+    gft_scene->unload(level);
+    fuzz_frame();
+    fuzz_frame();
+}
+
+void fuzz_animator(gft_bytes input) {
+    static gft_model arm;
+    arm = gft_is_null(arm) ? gft_model_load(FUZZ_RIG) : arm;
+    fuzz_write("a.animator.json", input);
+    const gft_state_machine machine = gft_state_machine_load("a.animator.json");
+    const gft_entity entity = gft_scene->spawn(NULL);
+    gft_set(entity, gft_drawable, .model = arm);
+    gft_set(entity, gft_animator, .machine = machine, .speed = 20);
+    for (int step = 0; step < 6; step++) {
+        gft_animator_set(gft_get(entity, gft_animator), "speed", (float)step);
+        gft_animator_fire(gft_get(entity, gft_animator), step % 2 ? "jump" : "wave");
+        fuzz_frame();
+        pose(entity);
+    }
+    gft_scene->destroy(entity);
+    gft_resource->release(gft_handle_of(machine));
+    fuzz_frame();
+    fuzz_require(gft_resource->info(gft_handle_of(machine)).state == GFT_RESOURCE_MISSING);
 }
 
 void fuzz_obj(gft_bytes input) {

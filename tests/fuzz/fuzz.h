@@ -49,6 +49,8 @@ void fuzz_touch(const void *bytes, size_t size);
 
 // content.c
 void fuzz_gltf(gft_bytes input);
+void fuzz_level(gft_bytes input);
+void fuzz_animator(gft_bytes input);
 void fuzz_obj(gft_bytes input);
 void fuzz_mtl(gft_bytes input);
 void fuzz_material(gft_bytes input);

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define CONTENT "'memory', 'resource', 'image', 'model', 'material', 'sound', 'input', 'actions'"
+#define ANIMATED CONTENT ", 'ecs', 'scene', 'animation'"
 #define WORLD CONTENT ", 'ecs', 'scene', 'draw', 'counter', 'spatial', 'collision'"
 
 static const fuzz_target targets[] = {
@@ -17,7 +18,9 @@ static const fuzz_target targets[] = {
     {"events", "'memory', 'input'", fuzz_events},
     {"material", CONTENT, fuzz_material},
     {"shader", CONTENT, fuzz_shader},
-    {"gltf", CONTENT, fuzz_gltf},
+    {"gltf", ANIMATED, fuzz_gltf},
+    {"level", ANIMATED, fuzz_level},
+    {"animator", ANIMATED, fuzz_animator},
     {"obj", CONTENT, fuzz_obj},
     {"mtl", CONTENT, fuzz_mtl},
     {"sound", CONTENT, fuzz_sound},
@@ -151,5 +154,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 }
 
 GFT_MODULE(fuzz, uses(json), uses(frame), uses(types), optional(resource), optional(ecs),
-           optional(scene), optional(input), optional(actions), uses(journal),
+           optional(scene), optional(input), optional(actions), optional(animation), uses(journal),
            provides(http, fuzz_http), state(hold));

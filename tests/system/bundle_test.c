@@ -329,11 +329,16 @@ TEST(a_projects_folder_ships_only_what_the_game_can_load_or_names) {
 #define WANTED \
     "first.maze", "second.maze", "levels/7.map", "credits.txt", "rules.json", "art/any.PNG", \
         "any.material.json", "any.glsl", "any.prefab.json", "art/my mesh.bin", \
-        "art/old paint.mtl", "story.ink"
+        "art/old paint.mtl", "story.ink", "sign.ink", "note.ink", "plaque.ink"
     write_private_files();
     write_files(NAMES(UNNAMED, WANTED));
     write_module_that_names_files();
-    sandbox_write_json("game/art/ship.gltf", "{'buffers': [{'uri': 'my%20mesh.bin'}]}");
+    sandbox_write_json(
+        "game/art/ship.gltf",
+        "{'buffers': [{'uri': 'my%20mesh.bin'}], 'nodes': [{'extras': {'Tale.text': 'sign.ink',"
+        " 'Note': '{\\'text\\': \\'note.ink\\'}', 'made_from': 'ship.json'}}]}");
+    sandbox_write_json("game/art/port.glb",
+                       "glTF\2{'extras': {'Note': '{\\'text\\': \\'plaque.ink\\'}'}}");
     sandbox_write("game/art/boat.obj", "# see ../passwords.txt\nmtllib Old Paint.mtl\n");
     sandbox_write_json("game/main.scene.json",
                        "// passwords.txt\n{'entities': [{'Tale': {'text': 'story.ink'}}]}");

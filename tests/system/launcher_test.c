@@ -191,13 +191,32 @@ TEST(check_reports_each_file_and_fails_if_any_does) {
         "bad.json", "{'extends': 'server', 'settings': {'scene': {'file': 'absent.scene.json'}}}");
     const outcome good = run_ok(GRAFT, "check", "--json", "good.obj", "good.json");
     assert_contains(good.out, "{\"path\": \"good.obj\", \"ok\": true, \"warnings\": [\"");
-    assert_contains(good.out, "\"triangles\": 1, \"bounds\": [[0, 0, -3], [2, 1, 0]]}\n{\"path\": "
-                              "\"good.json\", \"ok\": true, \"warnings\": []}\n");
+    assert_contains(
+        good.out,
+        "\"triangles\": 1, \"bounds\": [[0, 0, -3], [2, 1, 0]], \"clips\": []}\n{\"path\": "
+        "\"good.json\", \"ok\": true, \"warnings\": []}\n");
     const outcome bad = run(GRAFT, "check", "bad.obj", "bad.json", "absent.png", "good.obj");
     assert_int_equal(bad.status, 1);
     assert_int_equal(count_of(bad.out, ": FAILED: "), 3);
     assert_contains(bad.out, "absent.scene.json");
     assert_contains(bad.out, "good.obj: ok, 1 triangles");
+}
+
+TEST(check_measures_a_model_in_a_clips_pose) {
+    sandbox_copy(TEST_SOURCE_DIR "/sdk/examples/animation/content/robot.glb", "robot.glb");
+    const char *rest = run_ok(GRAFT, "check", "--json", "robot.glb").out;
+    assert_contains(rest, "\"clips\": [\"Idle\", \"Jump\", \"Run\", \"Walk\", \"Wave\"]}");
+    const char *jumping =
+        run_ok(GRAFT, "check", "--json", "--clip", "Jump", "--time", "0.3333", "robot.glb").out;
+    assert_string_equal(
+        run_ok(GRAFT, "check", "--json", "--clip=1", "--time=0.3333", "robot.glb").out, jumping);
+    assert_contains(rest, ", 1.87");
+    assert_contains(jumping, ", 2.6");
+    const outcome wrong = run(GRAFT, "check", "--clip", "Jumb", "robot.glb");
+    assert_int_equal(wrong.status, 1);
+    assert_contains(wrong.out, "none of its 5 clips is \"Jumb\"; did you mean \"Jump\"?");
+    assert_int_equal(run(GRAFT, "check", "--time", "1", "robot.glb").status, 2);
+    assert_int_equal(run(GRAFT, "check", "--clip", "0", "--time", "soon", "robot.glb").status, 2);
 }
 
 int main(void) {
@@ -212,6 +231,7 @@ int main(void) {
         WITH_PROCESSES(an_output_that_cannot_be_made_is_refused_at_the_start),
         WITH_PROCESSES(list_shows_sets_and_what_each_module_provides_and_needs),
         WITH_PROCESSES(check_reports_each_file_and_fails_if_any_does),
+        WITH_PROCESSES(check_measures_a_model_in_a_clips_pose),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

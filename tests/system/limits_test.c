@@ -99,6 +99,32 @@ TEST(shader_includes_that_nest_too_far) {
     " 'accessors': [{'componentType': 5126, 'type': 'VEC3', 'count': " accessor_count "}],"
 #define PRIMITIVE "{'attributes': {'POSITION': 0}},"
 
+TEST(a_rig_or_a_state_machine_that_is_too_large) {
+    write_repeated("keys.gltf",
+                   GLTF("1000000") "'nodes': [{}], 'animations': [{'samplers': [{'input': 0, "
+                                   "'output': 0}], 'channels': [",
+                   "{'sampler': 0, 'target': {'node': 0, 'path': 'scale'}},", 17, "]}]}");
+    assert_refused("keys.gltf", "16000000 keys");
+    write_repeated("joints.gltf",
+                   GLTF("3") "'nodes': [{'mesh': 0}], 'meshes': [{'primitives': [{'attributes': {",
+                   "'JOINTS_%d': 0, 'WEIGHTS_%d': 0,", 65, "'POSITION': 0}}]}]}");
+    assert_refused("joints.gltf", "256 joints");
+    write_repeated(
+        "part", GLTF("3") "'meshes': [{'primitives': [{'attributes': {'POSITION': 0}, 'targets': [",
+        "{},", 1001, "]}]}], 'nodes': [");
+    write_repeated("weights.gltf", sandbox_read("part"), "{'mesh': 0, 'children': [%n]},", 1000,
+                   "{}]}");
+    assert_refused("weights.gltf", "1000000 morph targets");
+    write_repeated("deep.gltf", GLTF("3") "'nodes': [", "{'children': [%n]},", 200, "{}]}");
+    sandbox_write_json("deep.scene.json", "{'entities': [{'prefab': 'deep.gltf'}]}");
+    assert_refused("deep.scene.json", "200 deep");
+    write_repeated("states.animator.json", "{'states': {", "'s%d': 'A',", 1025, "}}");
+    assert_refused("states.animator.json", "1024");
+    write_repeated("layers.animator.json", "{'layers': {", "'l%d': {'states': {'a': 'A'}},", 16,
+                   "}}");
+    assert_refused("layers.animator.json", "15");
+}
+
 TEST(a_model_that_is_too_large) {
     sandbox_write_json("vertices.gltf", GLTF("50000001") "'meshes': [{'primitives': [" PRIMITIVE
                                                          "]}], 'nodes': [{'mesh': 0}]}");
@@ -308,13 +334,14 @@ int main(void) {
         WITH_PROCESSES(a_set_of_too_many_modules_or_layers),
         WITH_PROCESSES(prefabs_that_multiply_or_nest_too_far),
         WITH_PROCESSES(shader_includes_that_nest_too_far),
+        WITH_PROCESSES(a_rig_or_a_state_machine_that_is_too_large),
         WITH_PROCESSES(a_model_that_is_too_large),
         WITH_PROCESSES(an_image_a_sound_or_actions_that_are_too_large),
+        WITH_PROCESSES(a_sound_that_is_too_fast_or_too_long),
         WITH_PROCESSES(an_obj_of_too_many_vertices_or_triangles),
         WITH_PROCESSES(a_shader_or_a_material_that_is_too_large),
         WITH_PROCESSES(a_save_that_is_too_large_or_whose_types_are),
         WITH_PROCESSES(a_world_of_too_many_entities),
-        WITH_PROCESSES(a_sound_that_is_too_fast_or_too_long),
         WITH_PROCESSES(a_recording_with_too_long_a_line_or_frame),
         WITH_PROCESSES(a_compressed_sound_that_is_too_large),
         WITH_PROCESSES(a_space_of_too_many_boxes),

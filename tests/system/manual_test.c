@@ -131,7 +131,8 @@ static const char *as_module(const char *sample) {
         sample = sandbox_format("\nstatic void update(void) {%s}\n", sample);
     }
     const char *source = sandbox_format(
-        "%sGFT_MODULE(sample, uses(actions), uses(audio), uses(capture), uses(collision),"
+        "%sGFT_MODULE(sample, uses(actions), uses(animation), uses(audio), uses(capture), "
+        "uses(collision),"
         " uses(draw), uses(ecs),"
         " uses(events), uses(frame), uses(input), uses(json), uses(memory), uses(renderer),"
         " uses(resource), uses(scene), uses(spatial), uses(storage), uses(tuning), uses(ui)",

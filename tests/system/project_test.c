@@ -109,6 +109,20 @@ TEST(the_first_example_is_short_runs_and_is_the_one_in_the_readme) {
     assert_contains(sandbox_read("world.json"), "\"rotation\": [0, 1, 0, ");
 }
 
+TEST(the_animation_example_lays_out_its_level_and_plays) {
+    copy_example("animation");
+    run_ok("cp", "-r", TEST_SOURCE_DIR "/sdk/examples/animation/content", "game");
+    sandbox_edit("game/content/yard.scene.json", "\"sky\": {}",
+                 "\"overrides\": {\"Start\": {\"transform\": {\"position\": [3.9, 0, 0.4]}}}");
+    const char *log =
+        run_ok(GRAFT, "run", "game", SMALL, "--frames", "30", "--dump", "world.json").err;
+    assert_contains(log, "the score is 5");
+    assert_lacks(log, "error");
+    assert_lacks(log, "warning");
+    assert_contains(sandbox_read("world.json"), "\"waving\"");
+    assert_lacks(sandbox_read("world.json"), "Coin0\"");
+}
+
 TEST(the_domains_example_uses_all_five_within_their_budgets) {
     copy_example("domains");
     const char *log =
@@ -279,16 +293,17 @@ int main(void) {
             a_new_game_runs_from_a_moved_installed_tree_in_a_folder_with_an_awkward_name),
         WITH_PROCESSES(new_overwrites_nothing_and_avoids_a_built_in_name),
         WITH_PROCESSES(the_first_example_is_short_runs_and_is_the_one_in_the_readme),
+        WITH_PROCESSES(the_animation_example_lays_out_its_level_and_plays),
         WITH_PROCESSES(the_domains_example_uses_all_five_within_their_budgets),
         WITH_PROCESSES(saving_a_shared_header_rebuilds_both_modules_and_swaps_them_together),
         WITH_PROCESSES(a_game_that_does_not_compile_at_first_joins_the_run_when_it_does),
         WITH_PROCESSES(two_runs_of_one_game_take_turns_to_build),
         WITH_PROCESSES(the_recipe_for_a_third_party_library_survives_a_reload),
         WITH_PROCESSES(the_third_party_librarys_state_rewinds_through_its_participant),
-        WITH_PROCESSES(a_loaders_faulty_build_leaves_nothing_of_what_it_made),
         WITH_PROCESSES(the_rewind_example_undoes_a_kick_and_rolls_back_to_the_same_world),
         WITH_PROCESSES(
             the_example_of_a_resource_type_loads_reloads_and_keeps_its_last_good_version),
+        WITH_PROCESSES(a_loaders_faulty_build_leaves_nothing_of_what_it_made),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -39,6 +39,24 @@ TEST(a_model_is_framed_whatever_its_size_and_place) {
     assert_framed(view("square.obj"), 'g');
 }
 
+TEST(a_models_clips_are_listed_and_played_with_its_skeleton_on_request) {
+#define ROBOT \
+    GRAFT, "view", "robot.glb", "--headless", "--frames", "20", "--size", "160x120", \
+        "--screenshot", "shot.png"
+    sandbox_copy(TEST_SOURCE_DIR "/sdk/examples/animation/content/robot.glb", "robot.glb");
+    assert_contains(run_ok(ROBOT).err, "its clips are: Idle, Jump, Run, Walk, Wave\n");
+    assert_true(picture_share_near(picture_read("shot.png"), 0xffc400, 4) == 0);
+    assert_false(color_near(picture_at(picture_read("shot.png"), 0.5, 0.72), GREY, 2) &&
+                 color_near(picture_at(picture_read("shot.png"), 0.47, 0.72), GREY, 2));
+    run_ok(ROBOT, "--clip", "Jump", "--skeleton");
+    const picture jumping = picture_read("shot.png");
+    assert_true(picture_share_near(jumping, 0xffc400, 4) > 0.001);
+    for (int i = 0; i < 100; i++) {
+        assert_pixel(jumping, i / 100.0, 0.72, GREY);
+    }
+    assert_contains(run_ok(ROBOT, "--clip", "Jumb").err, "did you mean \"Jump\"?");
+}
+
 TEST(vertex_colours_show) {
     sandbox_write("square.obj", "v 0 0 0 0 0 1\nv 1 0 0 0 0 1\nv 1 1 0 0 0 1\nv 0 1 0 0 0 1\n"
                                 "f 1 2 3 4\n");
@@ -116,6 +134,7 @@ int main(void) {
     picture_limit_driver();
     const struct CMUnitTest tests[] = {
         WITH_PROCESSES(a_model_is_framed_whatever_its_size_and_place),
+        WITH_PROCESSES(a_models_clips_are_listed_and_played_with_its_skeleton_on_request),
         WITH_PROCESSES(vertex_colours_show),
         WITH_PROCESSES(a_room_is_seen_through_its_open_side),
         WITH_PROCESSES(an_eye_looks_at_the_origin),

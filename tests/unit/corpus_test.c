@@ -12,6 +12,9 @@ GFT_STRUCT(expectation,
     (array(gft_vec3), bounds),
     (text(128), names)); // a word that the error must hold
 
+GFT_STRUCT(expected_pose, (uint32_t, clip), (float, time), (fixed(gft_vec3, 2), bounds));
+GFT_STRUCT(expected_poses, (uint32_t, clips), (fixed(gft_vec3, 2), rest), (array(expected_pose), poses));
+
 static const char *corpus;
 
 static gft_json_document *parse(const char *path) {
@@ -69,6 +72,57 @@ TEST(every_model_has_the_expected_triangles_and_bounds) {
     assert_true(count > 0);
 }
 
+// To a thousandth of its size, since some files' rotations have only three digits.
+static void check_box(const char *name, float time, gft_box box, const gft_vec3 *expected) {
+    const float off = gft_max(gft_vec3_length(gft_vec3_sub(box.min, expected[0])),
+                              gft_vec3_length(gft_vec3_sub(box.max, expected[1])));
+    if (!(off <= 1e-3f * gft_vec3_length(gft_vec3_sub(expected[1], expected[0])))) {
+        FAIL("%s at %g s is from %g %g %g to %g %g %g", name, time, box.min.x, box.min.y, box.min.z,
+             box.max.x, box.max.y, box.max.z);
+    }
+}
+
+static void check_poses(const char *name, const expected_poses *expected) {
+    const gft_entity entity = gft_scene->spawn(NULL);
+    const gft_model model = gft_model_load(sandbox_format("%s/%s", corpus, name));
+    REQUIRE(gft_set(entity, gft_drawable, .model = model) && gft_model_get(model)->rig);
+    assert_int_equal(gft_model_get(model)->rig->clip_count, expected->clips);
+    check_box(name, -1, gft_model_get(model)->bounds, expected->rest);
+    for (uint32_t i = 0; i < expected->poses.count; i++) {
+        const expected_pose *pose = &expected->poses.items[i];
+        gft_set(entity, gft_animator, .clip = gft_names->intern(sandbox_format("#%u", pose->clip)),
+                .time = pose->time, .loop = false);
+        gft_box bounds;
+        REQUIRE(gft_animation->bounds(entity, &bounds));
+        check_box(name, pose->time, bounds, pose->bounds);
+        const float reach = gft_animation->reach(entity);
+        assert_true(reach >= gft_max(bounds.max.x, gft_max(bounds.max.y, bounds.max.z)));
+        assert_true(-reach <= gft_min(bounds.min.x, gft_min(bounds.min.y, bounds.min.z)));
+    }
+}
+
+TEST(every_animated_model_has_the_expected_poses) {
+    engine_start_with(
+        "{'modules': ['memory', 'resource', 'image', 'model', 'ecs', 'scene', 'animation']}",
+        (gft_options){.no_watch = true});
+    gft_json_document *document = parse(sandbox_format("%s/poses.json", corpus));
+    const gft_json_reader reader = {.document = document};
+    int count = 0;
+    for (gft_json_value row = gft_json->first(gft_json->root(document)); row;
+         row = gft_json->next(row), count++) {
+        expected_poses expected = {0};
+        REQUIRE(gft_json->read(&reader, row, gft_type_of(expected_poses), &expected, NULL));
+        check_poses(gft_json->key(row), &expected);
+        gft_array_free(&expected.poses);
+        const gft_entity level =
+            gft_scene->instantiate(sandbox_format("%s/%s", corpus, gft_json->key(row)));
+        assert_false(gft_is_null(level));
+    }
+    gft_json->close(document);
+    assert_lacks(engine_log(), "error");
+    assert_true(count > 0);
+}
+
 // The expected pixels of a file whose name ends in 16 have 16 bits a channel.
 static void check_png(const char *path) {
     const gft_image_data *image = gft_image_get(gft_image_load(path));
@@ -118,9 +172,11 @@ int main(void) {
     corpus = absolute.text;
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(every_model_has_the_expected_triangles_and_bounds),
+        WITH_ENGINE(every_animated_model_has_the_expected_poses),
         WITH_ENGINE(every_pngsuite_image_is_within_one_of_its_pixels),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(resource), uses(json), uses(platform));
+GFT_MODULE(test, uses(resource), uses(json), uses(platform), optional(ecs), optional(scene),
+           optional(animation));

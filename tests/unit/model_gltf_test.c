@@ -364,15 +364,6 @@ TEST(every_scene_has_its_parts_cameras_and_lights) {
     assert_near(lit->lights->outer_cone, 45, 1e-4);
 }
 
-TEST(skinned_and_morphing_models_are_at_rest_with_a_notice) {
-    start();
-    const char *name = edited("{'mesh': 0}", "{'mesh': 0, 'skin': 0}", "'indices': 2",
-                              "'indices': 2, 'targets': [{'POSITION': 1}]");
-    assert_vec3(model_from(name)->bounds.max, 1, 1, 0);
-    assert_contains(model_info(name).warnings, "morph targets are not animated");
-    assert_contains(model_info(name).warnings, "skins are not applied");
-}
-
 TEST(morph_targets_are_added_by_the_weights_of_their_mesh) {
     start();
     const char *name =
@@ -491,7 +482,6 @@ int main(void) {
         WITH_ENGINE(tangents_are_read_or_else_made_for_a_normal_texture),
         WITH_ENGINE(every_scene_has_its_parts_cameras_and_lights),
         WITH_ENGINE(morph_targets_are_added_by_the_weights_of_their_mesh),
-        WITH_ENGINE(skinned_and_morphing_models_are_at_rest_with_a_notice),
         WITH_ENGINE(
             running_out_of_memory_anywhere_in_a_load_is_an_error_that_leaves_nothing_behind),
         WITH_ENGINE(a_requested_scene_is_ready_only_with_its_model_material_and_images),

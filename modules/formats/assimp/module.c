@@ -69,6 +69,7 @@ static void run_import(void *context) {
     struct aiPropertyStore *options = aiCreatePropertyStore();
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_FBX_PRESERVE_PIVOTS, 0);
     aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_NO_SKELETON_MESHES, 1);
+    aiSetImportPropertyInteger(options, AI_CONFIG_IMPORT_COLLADA_USE_COLLADA_NAMES, 1);
     const struct aiScene *scene = aiImportFileFromMemoryWithProperties(
         (const char *)job->bytes.data, (unsigned)job->bytes.size,
         aiProcess_ValidateDataStructure | aiProcess_GlobalScale, job->format, options);

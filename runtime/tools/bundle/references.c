@@ -70,6 +70,19 @@ static bool is_meant_as_path(const inventory *content, const char *key, const ch
            (!strchr(text, '%') || strcmp(key, "uri") == 0);
 }
 
+static void follow_text(const source *from, gft_bytes bytes);
+
+// A glTF node's custom properties may name files, also within JSON text. Other programs keep
+// anything there, so none is reported as missing.
+static void follow_extras(const source *from, gft_json_value node) {
+    if (gft_json->text(node)) {
+        follow_text(from, gft_bytes_of(gft_json->text(node)));
+    }
+    for (gft_json_value item = gft_json->first(node); item; item = gft_json->next(item)) {
+        follow_extras(from, item);
+    }
+}
+
 // Exporters often give a file's name as the "name" of what they made from it.
 static void follow_json(const source *from, gft_json_value node, const char *key) {
     inventory *content = &from->b->content;
@@ -80,7 +93,10 @@ static void follow_json(const source *from, gft_json_value node, const char *key
     }
     for (gft_json_value item = gft_json->first(node); item; item = gft_json->next(item)) {
         const char *own_key = gft_json->key(item);
-        if (!own_key || (strcmp(own_key, "extras") != 0 && strcmp(own_key, "$schema") != 0)) {
+        if (own_key && strcmp(own_key, "extras") == 0 && strcmp(key, "nodes") == 0) {
+            follow_extras(from, item);
+        } else if (!own_key ||
+                   (strcmp(own_key, "extras") != 0 && strcmp(own_key, "$schema") != 0)) {
             follow_json(from, item, own_key ? own_key : key);
         }
     }
@@ -133,6 +149,7 @@ static void follow_text(const source *from, gft_bytes bytes) {
             length += length || byte != ' ';
             continue;
         }
+        length -= byte == '"' && length && line[length - 1] == '\\';
         line[length] = '\0';
         if (length > 2 && line[0] != '#' && strncmp(line, "//", 2) != 0 && strchr(line, '.')) {
             follow_line(from, line);

@@ -21,7 +21,8 @@ static double milliseconds;
 void render_run_make_set(const char *folder) {
     (void)folder;
     workshop_shell(
-        "cp '" BENCH_CUBES "' '" BENCH_TOWN "' . && for name in cubes town; do "
+        "cp '" BENCH_CUBES "' '" BENCH_TOWN "' '" BENCH_KNIGHTS
+        "' . && for name in cubes town knights; do "
         "echo '{\"extends\": \"game\", \"modules\": [\"'$name'\"]}' > $name.json; done && "
         "echo '{\"modules\": [\"memory\", \"ecs\", "
         "\"resource\", \"image\"], \"content\": [\".\"]}' > graft.json");
@@ -69,7 +70,7 @@ void render_run_graft(render_run how) {
     (void)snprintf(arguments, sizeof arguments,
                    "cubes.json" WINDOWED " --set cubes.moving=%s --set cubes.lamps=%s",
                    truth(how.moving), truth(how.lamps));
-    launch(how, arguments, FIELD_WARM_FRAMES);
+    launch(how, how.knights ? "knights.json" WINDOWED : arguments, FIELD_WARM_FRAMES);
 }
 
 void render_run_town(render_run how, uint32_t cubes) {
@@ -84,7 +85,8 @@ void render_run_town(render_run how, uint32_t cubes) {
 #ifdef BENCH_RAYLIB
 void render_run_raylib(render_run how) {
     char command[2 * sizeof(gft_path)];
-    (void)snprintf(command, sizeof command, "'" BENCH_RAYLIB "' %d %s", how.frames,
+    (void)snprintf(command, sizeof command, "'%s' %d %s",
+                   how.knights ? BENCH_RAYLIB_KNIGHTS : BENCH_RAYLIB, how.frames,
                    how.screenshot ? how.screenshot : "");
     show(how, command);
 }
@@ -129,13 +131,17 @@ static int hue_of(const uint8_t *pixel) {
     return pixel[strongest] ? 1 + strongest : 0;
 }
 
-uint64_t render_run_is_filled(void) {
+uint64_t render_run_covers(double share) {
     const uint8_t *pixels = pixels_of("graft.png");
     size_t filled = 0;
     for (size_t i = 0; i < PIXELS; i++) {
         filled += hue_of(pixels + i * CHANNELS) != 0;
     }
-    return filled > PIXELS / 2 ? 1 : 2;
+    return (double)filled > PIXELS * share ? 1 : 2;
+}
+
+uint64_t render_run_is_filled(void) {
+    return render_run_covers(0.5);
 }
 
 // Two engines may give a pixel on an edge to different sides of it.

@@ -10,6 +10,7 @@ typedef struct render_run {
     int frames;             // that are timed
     bool moving;
     bool lamps;
+    bool knights;   // in place of the cubes
     bool unbinned;  // for Graft
     bool instanced; // for Godot
 } render_run;
@@ -27,7 +28,8 @@ double render_run_milliseconds(void);
 
 // For `open`, where there is nothing to ready.
 void render_run_open(void);
-// A digest: 1 if the picture "graft.png" is well filled.
+// A digest: 1 if the picture "graft.png" is filled by more than this share, or by half.
+uint64_t render_run_covers(double share);
 uint64_t render_run_is_filled(void);
 // A digest: 1 if the screenshot has the same shapes in the same hues as "graft.png". With
 // `exactly`, the colours must match too.

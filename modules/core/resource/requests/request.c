@@ -59,8 +59,8 @@ static uint64_t use_key(const gft_type *type, const char *path) {
     return gft_hash_add(gft_hash_text(type ? type->name : ""), gft_hash_text(path ? path : ""));
 }
 
-// A resource whose loader needs the main thread anyway is loaded at once. So is one of its user's
-// own type, so that a scene can look into its prefabs.
+// A resource whose loader needs the main thread anyway is loaded at once. So is a level
+// that a scene uses, so that a scene can look into all of its prefabs.
 static resource_load_mode mode_for_use(gft_handle holder, gft_handle used) {
     const resource_task *task = resource_entry_of(holder)->task;
     if (!task || !task->in_loader || task->mode == RESOURCE_BLOCKING) {
@@ -69,9 +69,10 @@ static resource_load_mode mode_for_use(gft_handle holder, gft_handle used) {
     const resource_entry *entry = resource_entry_of(used);
     const resource_loader *loader =
         resource_loader_at(resource_choose_loader(entry->type, entry->path.text, (gft_bytes){0}));
-    const bool is_alike =
+    const bool is_level =
+        loader && loader->embeds &&
         resource_type_key(entry->type) == resource_type_key(resource_entry_of(holder)->type);
-    return loader && loader->decodes && !is_alike ? RESOURCE_BACKGROUND : RESOURCE_SHALLOW;
+    return loader && loader->decodes && !is_level ? RESOURCE_BACKGROUND : RESOURCE_SHALLOW;
 }
 
 // If `holder` is being loaded from a package, the name of what it used under this key; else NULL.

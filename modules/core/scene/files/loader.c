@@ -39,7 +39,6 @@ static bool list_entries(parser *from, gft_json_value entity) {
         !read_parent(from, entity, &entry.parent)) {
         return false;
     }
-    from->named = entry.name;
     return prefab ? scene_list_prefab(from, entity, entry)
                   : scene_list_entry(from, (source){0}, entry);
 }
@@ -209,6 +208,7 @@ static bool read_entity(gft_json_value entity, GFT_UNUSED uint32_t index, void *
     }
     const scene_definition *prefab = from->sources.items[number - 1].prefab;
     from->within = number;
+    from->named = from->paths.definition.entries.items[number - 1].name;
     const bool read = read_components(from, entity) &&
                       (!prefab || read_prefab_entries(from, gft_json->member(entity, "overrides"),
                                                       prefab->entries.count - 1)) &&

@@ -1,20 +1,31 @@
 // One step of an animator: in each layer, what begins to play, and the cross-fades.
 #include "playing.h"
 
-// In a layer. Past that, the oldest ends at once.
+// In a layer. Past that, the faintest ends at once.
 enum { MAX_PLAYBACKS = 8 };
 
-static void drop_oldest_if_full(gft_animator *animator, gft_name layer) {
-    uint32_t count = 0, oldest = 0;
-    for (uint32_t i = animator->playing.count; i-- > 0;) {
-        if (animator->playing.items[i].layer.text == layer.text) {
-            count++;
-            oldest = i;
+// Its share goes to the latest of the same name, or else to the latest, so that old ones still
+// fade.
+static void drop_faintest_if_full(gft_animator *animator, gft_name layer) {
+    gft_playback *all = animator->playing.items;
+    uint32_t count = 0, faintest = 0;
+    for (uint32_t i = 0; i < animator->playing.count; i++) {
+        if (all[i].layer.text == layer.text) {
+            faintest = count++ == 0 || all[i].share < all[faintest].share ? i : faintest;
         }
     }
-    if (count >= MAX_PLAYBACKS) {
-        gft_array_remove(&animator->playing, oldest);
+    if (count < MAX_PLAYBACKS) {
+        return;
     }
+    const gft_playback dropped = all[faintest];
+    gft_array_remove(&animator->playing, faintest);
+    gft_playback *heir = playback_newest(animator, layer);
+    for (uint32_t i = 0; i < animator->playing.count; i++) {
+        heir = all[i].layer.text == layer.text && all[i].name.text == dropped.name.text ? &all[i]
+                                                                                        : heir;
+    }
+    heir->share += dropped.share;
+    heir->weight += dropped.weight;
 }
 
 // NULL if memory ran out, and then what was playing goes on.
@@ -29,7 +40,7 @@ static gft_playback *start(const character *who, gft_animator *animator, const m
         animation_report(1, "a clip cannot begin: out of memory");
         return NULL;
     }
-    drop_oldest_if_full(animator, layer->name);
+    drop_faintest_if_full(animator, layer->name);
     animator->playing.items[animator->playing.count++] = playback;
     return &gft_array_last(&animator->playing);
 }

@@ -68,48 +68,80 @@ static bool is_true(const gft_json_reader *reader, gft_json_value value) {
                : gft_json->read(reader, value, gft_type_of(double), &number, NULL) && number != 0;
 }
 
+typedef struct level_writer {
+    gft_json_writer *out;
+    const level *whole;
+    const char *top; // the name of the entity above them all
+} level_writer;
+
+// Blender's objects have names of their own, and no paths. False if no node has this one.
+static bool write_reference(const level_writer *to, const char *key, const char *name) {
+    const level_node *nodes = to->whole->nodes;
+    const gft_name wanted = gft_names->find(name);
+    uint32_t number = wanted.text ? to->whole->node_count - 1 : 0;
+    while (number && nodes[number].source->name.text != wanted.text) {
+        number--;
+    }
+    gft_path path = {""};
+    for (uint32_t at = number; at; at = nodes[at].parent) {
+        const gft_path below = path;
+        if (snprintf(path.text, sizeof path.text, "%s/%s%s", nodes[at].parent ? "" : to->top,
+                     gft_name_text(nodes[at].source->name), below.text) >= (int)sizeof path.text) {
+            return false;
+        }
+    }
+    if (number) {
+        gft_json->write_text(to->out, key, path.text);
+    }
+    return number != 0;
+}
+
 // Blender gives 0 and 1 for false and true. `type` is NULL where it is not known.
-static void write_value(gft_json_writer *out, const char *key, const gft_type *type,
+static void write_value(const level_writer *to, const char *key, const gft_type *type,
                         const gft_json_reader *reader, gft_json_value value) {
+    const bool is_reference = type && strcmp(type->name, gft_type_of(gft_entity)->name) == 0;
+    if (is_reference && gft_json->text(value) && write_reference(to, key, gft_json->text(value))) {
+        return;
+    }
     if (type && type->kind == GFT_KIND_BOOL && gft_json->kind(value) == GFT_JSON_NUMBER) {
-        gft_json->write(out, key, type, &(bool){is_true(reader, value)});
+        gft_json->write(to->out, key, type, &(bool){is_true(reader, value)});
     } else if (type && gft_json->kind(value) == GFT_JSON_OBJECT) {
-        gft_json->begin_object(out, key);
+        gft_json->begin_object(to->out, key);
         for (gft_json_value field = gft_json->first(value); field; field = gft_json->next(field)) {
             const char *name = gft_json->key(field);
-            write_value(out, name, type_of_field(type, name), reader, field);
+            write_value(to, name, type_of_field(type, name), reader, field);
         }
-        gft_json->end(out);
+        gft_json->end(to->out);
     } else {
-        gft_json->write(out, key, gft_type_of(gft_json_value), &value);
+        gft_json->write(to->out, key, gft_type_of(gft_json_value), &value);
     }
 }
 
 // Writes the value of "a.b.c" as {"a": {"b": {"c": value}}}. It cuts `path` up.
-static void write_dotted(gft_json_writer *out, char *path, const gft_json_reader *reader,
+static void write_dotted(const level_writer *to, char *path, const gft_json_reader *reader,
                          gft_json_value value) {
     const gft_type *type = NULL;
     int depth = 0;
     for (char *dot; (dot = strchr(path, '.')) != NULL; path = dot + 1) {
         *dot = '\0';
         type = depth++ ? type_of_field(type, path) : gft_types->find(path, NULL);
-        gft_json->begin_object(out, path);
+        gft_json->begin_object(to->out, path);
     }
-    write_value(out, path, type_of_field(type, path), reader, value);
+    write_value(to, path, type_of_field(type, path), reader, value);
     while (depth--) {
-        gft_json->end(out);
+        gft_json->end(to->out);
     }
 }
 
 // A component is an object, the same as text, or a number or a flag that says whether it is there.
-static bool write_component(gft_json_writer *out, const char *key, const gft_json_reader *reader,
+static bool write_component(const level_writer *to, const char *key, const gft_json_reader *reader,
                             gft_json_value value, gft_error *error) {
     const gft_type *type = gft_types->find(key, NULL);
     const char *text = gft_json->text(value);
     if (type && text && text[0]) {
         gft_json_document *inner = gft_json->parse(gft_bytes_of(text), NULL, error);
         if (inner) {
-            write_value(out, key, type, &(gft_json_reader){.document = inner},
+            write_value(to, key, type, &(gft_json_reader){.document = inner},
                         gft_json->root(inner));
         }
         gft_json->close(inner);
@@ -119,14 +151,14 @@ static bool write_component(gft_json_writer *out, const char *key, const gft_jso
     }
     const gft_json_kind kind = gft_json->kind(value);
     if (!text && kind != GFT_JSON_NUMBER && kind != GFT_JSON_BOOL) {
-        write_value(out, key, type, reader, value);
+        write_value(to, key, type, reader, value);
     } else if (text || is_true(reader, value)) {
-        write_one_field(out, key, NULL, (gft_name){0});
+        write_one_field(to->out, key, NULL, (gft_name){0});
     }
     return true;
 }
 
-static bool write_property(gft_json_writer *out, const gft_json_reader *reader,
+static bool write_property(const level_writer *to, const gft_json_reader *reader,
                            gft_json_value property, gft_error *error) {
     char key[256];
     (void)snprintf(key, sizeof key, "%s", gft_json->key(property));
@@ -134,19 +166,20 @@ static bool write_property(gft_json_writer *out, const gft_json_reader *reader,
         return true;
     }
     if (!strchr(key, '.') && strcmp(key, "prefab") != 0) {
-        return write_component(out, key, reader, property, error);
+        return write_component(to, key, reader, property, error);
     }
-    write_dotted(out, key, reader, property);
+    write_dotted(to, key, reader, property);
     return true;
 }
 
-static bool write_custom_properties(gft_json_writer *out, const gft_node *node, gft_error *error) {
+static bool write_custom_properties(const level_writer *to, const gft_node *node,
+                                    gft_error *error) {
     gft_json_document *document = gft_json->parse(gft_bytes_of(node->extras), NULL, error);
     const gft_json_reader reader = {.document = document};
     bool written = document != NULL;
     for (gft_json_value property = gft_json->first(written ? gft_json->root(document) : NULL);
          written && property; property = gft_json->next(property)) {
-        written = write_property(out, &reader, property, error);
+        written = write_property(to, &reader, property, error);
     }
     gft_json->close(document);
     return written ||
@@ -174,8 +207,9 @@ static void write_own_components(gft_json_writer *out, const level *whole, uint3
     }
 }
 
-static bool write_entity(gft_json_writer *out, const level *whole, uint32_t number,
-                         const char *name) {
+static bool write_entity(const level_writer *to, uint32_t number, const char *name) {
+    gft_json_writer *out = to->out;
+    const level *whole = to->whole;
     const level_node *node = &whole->nodes[number];
     gft_json->begin_object(out, NULL);
     if (name) {
@@ -183,11 +217,11 @@ static bool write_entity(gft_json_writer *out, const level *whole, uint32_t numb
     }
     write_own_components(out, whole, number);
     bool written =
-        !node->source->extras || write_custom_properties(out, node->source, &whole->load->error);
+        !node->source->extras || write_custom_properties(to, node->source, &whole->load->error);
     gft_json->begin_array(out, "children");
     for (uint32_t child = number + 1; written && child < node->end;
          child = whole->nodes[child].end) {
-        written = write_entity(out, whole, child, whole->nodes[child].source->name.text);
+        written = write_entity(to, child, whole->nodes[child].source->name.text);
     }
     gft_json->end(out);
     gft_json->end(out);
@@ -201,7 +235,7 @@ bool level_write_entities(const level *whole, gft_json_text *text) {
     gft_json_writer *out = gft_json->open_text(text, MAX_TEXT_BYTES);
     gft_json->begin_object(out, NULL);
     gft_json->begin_array(out, "entities");
-    if (!write_entity(out, whole, 0, name)) {
+    if (!write_entity(&(level_writer){out, whole, name}, 0, name)) {
         gft_json->abandon(out);
         return false;
     }
