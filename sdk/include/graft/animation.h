@@ -129,7 +129,7 @@ GFT_STRUCT(gft_animation_ended, (gft_entity, entity), (gft_name, clip));
 
 // One of a model's parts in a pose. Its vertices are morphed, then skinned, and then transformed.
 typedef struct gft_posed_part {
-    gft_affine transform;  // to the model's space
+    gft_affine transform;  // to the model's space; the identity if it has a skin
     gft_box bounds;        // around its vertices, before `transform`
     uint32_t first_joint;  // of its skin, in the pose's `palette`; GFT_NO_INDEX if it has none
     uint32_t first_weight; // of its targets, in the pose's `weights`; GFT_NO_INDEX if it has none

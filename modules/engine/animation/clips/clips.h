@@ -77,12 +77,20 @@ typedef struct bound_clip {
     bool is_foreign; // none of its nodes is in the skeleton
 } bound_clip;
 
+typedef struct node_link {
+    uint32_t node;
+    uint32_t parent;
+} node_link;
+
 typedef struct skeleton {
     uint32_t node_count;
     uint32_t node_groups;
     uint32_t group_count; // with the weights'
     uint32_t joint_count; // of all skins
     uint32_t *parents;
+    node_link *links; // the nodes that have a parent, by their depth
+    uint32_t link_count;
+    bool *has_offset;       // by part: it is not at its node's own place
     uint32_t *first_joints; // for each skin, in a palette
     bool anchored;
     bool *on_trunk;     // by node: most of what moves the model's vertices is at or below it

@@ -85,11 +85,9 @@ AVX2 static void to_model_avx2(const skeleton *bones, const pose_group *pose, gf
     if (bones->anchored) {
         places[0] = gft_affine_identity();
     }
-    const uint32_t *parents = bones->parents;
-    for (uint32_t i = 0, count = bones->node_count; i < count; i++) {
-        if (parents[i] != GFT_NO_INDEX) {
-            multiply(&places[i], &places[parents[i]], &places[i]);
-        }
+    for (const node_link *link = bones->links, *end = link + bones->link_count; link < end;
+         link++) {
+        multiply(&places[link->node], &places[link->parent], &places[link->node]);
     }
 }
 

@@ -1,6 +1,8 @@
 // What posing needs to know of a model's rig.
 #include "clips.h"
 
+#include <graft/sort.h>
+
 static bool make_rest_pose(skeleton *bones, const gft_rig *rig) {
     pose_group *pose = arena_new(pose_group, bones->group_count);
     bones->rest = (bound_clip){.first = pose,
@@ -106,6 +108,35 @@ static bool measure(skeleton *bones, const rigged_model *model) {
     return true;
 }
 
+// In the rig's own order each node waits for the one before it. By depth, the processor works on
+// several limbs at once.
+static bool link_nodes(skeleton *bones, const gft_rig *rig) {
+    gft_sort_item *items = arena_new(gft_sort_item, 2 * (size_t)rig->node_count);
+    bones->links = arena_new(node_link, rig->node_count);
+    if (!items || !bones->links) {
+        return false;
+    }
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        const uint32_t parent = rig->nodes[i].parent;
+        items[i] = (gft_sort_item){parent == GFT_NO_INDEX ? 0 : items[parent].key + 1, i};
+    }
+    items = gft_sort(items, items + rig->node_count, rig->node_count);
+    for (uint32_t i = 0; i < rig->node_count; i++) {
+        bones->links[bones->link_count] =
+            (node_link){items[i].value, rig->nodes[items[i].value].parent};
+        bones->link_count += items[i].key > 0;
+    }
+    return true;
+}
+
+static bool find_offsets(skeleton *bones, const rigged_model *model) {
+    bones->has_offset = arena_new(bool, model->data->part_count);
+    for (uint32_t i = 0; bones->has_offset && i < model->data->part_count; i++) {
+        bones->has_offset[i] = !gft_affine_is_identity(&model->rig->parts[i].offset);
+    }
+    return bones->has_offset != NULL;
+}
+
 const skeleton *skeleton_make(const rigged_model *model) {
     const gft_rig *rig = model->rig;
     skeleton *bones = arena_new(skeleton, 0);
@@ -121,7 +152,9 @@ const skeleton *skeleton_make(const rigged_model *model) {
     bones->on_trunk = arena_new(bool, rig->node_count);
     bones->places = arena_new(gft_affine, (size_t)bones->node_groups * LANES);
     const bool made = bones->parents && bones->first_joints && bones->on_trunk && bones->places &&
-                      list_nodes(bones, rig) && make_rest_pose(bones, rig) && measure(bones, model);
+                      list_nodes(bones, rig) && link_nodes(bones, rig) &&
+                      find_offsets(bones, model) && make_rest_pose(bones, rig) &&
+                      measure(bones, model);
     return made ? bones : NULL;
 }
 

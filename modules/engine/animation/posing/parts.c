@@ -60,7 +60,9 @@ bool pose_add_parts(const character *who, gft_pose *pose) {
         part->first_weight = bound && bound->first_offsets ? node->first_weight : GFT_NO_INDEX;
         part->hidden = worker->hidden.items[moved->node];
         if (moved->skin == GFT_NO_INDEX) {
-            part->transform = gft_affine_mul(&pose->nodes[moved->node], &moved->offset);
+            part->transform = who->bones->has_offset[i]
+                                  ? gft_affine_mul(&pose->nodes[moved->node], &moved->offset)
+                                  : pose->nodes[moved->node];
             part->bounds =
                 bound ? box_grown_by(bound->bounds, morph_margin(pose, mesh, node)) : mesh->bounds;
             part->first_joint = GFT_NO_INDEX;

@@ -120,10 +120,29 @@ static uint64_t keep_seen(pose_job *work) {
     return texels;
 }
 
+GFT_INLINE void write_part(const destination *to, uint32_t number, const renderer_part *part,
+                           const gft_posed_part *posed, const posed_entity *one) {
+    const bool is_skinned = posed->first_joint != GFT_NO_INDEX;
+    const gft_affine placement =
+        is_skinned ? *one->place : gft_affine_mul(one->place, &posed->transform);
+    if (!part->deformed) {
+        write_instance(to, number, part, &placement, one->tint);
+        return;
+    }
+    const renderer_part moved = {.center = gft_box_center(posed->bounds),
+                                 .half_size = gft_vec3_scale(gft_box_size(posed->bounds), 0.5f),
+                                 .color = part->color,
+                                 .emissive = part->emissive,
+                                 .finish = part->finish};
+    write_instance(to, number, &moved, &placement, one->tint);
+    to->bounds[number].determinant *= posed->mirrored ? -1.0f : 1.0f;
+}
+
 // Three texels for each joint, and then one for each morph weight.
 GFT_INLINE void write_pose(const pose_job *work, const destination *to, const posed_entity *one,
                            const gft_pose *pose) {
     const renderer_template *shown = template_of(one->entity);
+    const renderer_part *parts = &renderer->templates.parts.items[shown->first];
     const uint32_t first_weight = one->first_texel + 3 * pose->palette_count;
     memcpy(work->texels + one->first_texel, pose->palette,
            pose->palette_count * sizeof *pose->palette);
@@ -132,20 +151,13 @@ GFT_INLINE void write_pose(const pose_job *work, const destination *to, const po
     }
     for (uint32_t i = 0, number = proxy_of(one->entity)->first; i < shown->count; i++, number++) {
         const gft_posed_part *posed = &pose->parts[i];
-        renderer_part part = renderer->templates.parts.items[shown->first + i];
         if (posed->hidden) {
-            hide_instance(to, number, &part);
+            hide_instance(to, number, &parts[i]);
             continue;
         }
-        if (part.deformed) {
-            part.center = gft_box_center(posed->bounds);
-            part.half_size = gft_vec3_scale(gft_box_size(posed->bounds), 0.5f);
-            work->addresses[number] = (pose_address){one->first_texel + 3 * posed->first_joint,
-                                                     first_weight + posed->first_weight};
-        }
-        const gft_affine placement = gft_affine_mul(one->place, &posed->transform);
-        write_instance(to, number, &part, &placement, one->tint);
-        to->bounds[number].determinant *= posed->mirrored ? -1.0f : 1.0f;
+        work->addresses[number] = (pose_address){one->first_texel + 3 * posed->first_joint,
+                                                 first_weight + posed->first_weight};
+        write_part(to, number, &parts[i], posed, one);
     }
 }
 

@@ -76,16 +76,6 @@ static bool find_batch(const renderer_template *owner, mesh_use use,
     return number && *number;
 }
 
-static bool is_identity(const gft_affine *transform) {
-    const gft_affine identity = gft_affine_identity();
-    bool same = true;
-    for (size_t i = 0; i < GFT_COUNT(identity.rows); i++) {
-        const gft_vec4 a = transform->rows[i], b = identity.rows[i];
-        same &= a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
-    }
-    return same;
-}
-
 static bool add_part(const renderer_template *owner, const gft_model_data *model, uint32_t index) {
     const gft_model_part *model_part = &model->parts[index];
     const mesh_use use = use_of(model, index, owner->posed);
@@ -93,7 +83,7 @@ static bool add_part(const renderer_template *owner, const gft_model_data *model
         materials_of(owner->model, use.mesh, owner->material, owner->image);
     const gft_box bounds = meshes_bounds(owner->model, use.mesh, &model->meshes[use.mesh]);
     renderer_part part = {
-        .has_transform = !is_identity(&model_part->transform),
+        .has_transform = !gft_affine_is_identity(&model_part->transform),
         .deformed = use.deformed,
         .transform = model_part->transform,
         .center = gft_box_center(bounds),

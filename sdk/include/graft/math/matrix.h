@@ -16,6 +16,17 @@ static inline gft_affine gft_affine_identity(void) {
     return GFT_VALUE(gft_affine, {{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}});
 }
 
+// Whether the matrix changes nothing at all.
+static inline bool gft_affine_is_identity(const gft_affine *m) {
+    const gft_affine identity = gft_affine_identity();
+    bool same = true;
+    for (int i = 0; i < 3; i++) {
+        const gft_vec4 a = m->rows[i], b = identity.rows[i];
+        same = same && a.x == b.x && a.y == b.y && a.z == b.z && a.w == b.w;
+    }
+    return same;
+}
+
 // The transform that scales, then rotates by the unit quaternion `q`, then moves to `position`.
 static inline gft_affine gft_affine_make(gft_vec3 position, gft_quat q, gft_vec3 scale) {
     const float xx = q.x * q.x, yy = q.y * q.y, zz = q.z * q.z;
