@@ -112,20 +112,21 @@ static bool check_file(const checker *c, const char *path) {
     return ok;
 }
 
-// The value of "--name value" or "--name=value", moving `at` to it. NULL if this is not that
+// Takes "--name value" or "--name=value", moving `at` to the value. False if this is not that
 // option.
-static const char *value_of(const char *name, int count, char **arguments, int *at) {
+static bool take_value(const char *name, int count, char **arguments, int *at, const char **value) {
     const char *argument = arguments[*at];
     const size_t length = strlen(name);
     if (strncmp(argument, name, length) != 0 || (argument[length] && argument[length] != '=')) {
-        return NULL;
+        return false;
     }
-    return argument[length] ? argument + length + 1 : *at + 1 < count ? arguments[++*at] : "";
+    *value = argument[length] ? argument + length + 1 : *at + 1 < count ? arguments[++*at] : "";
+    return true;
 }
 
 // Moves the files to the front of the arguments, and counts them.
 static int read_options(checker *c, int count, char **arguments, int *files) {
-    const char *time = NULL, *value;
+    const char *time = NULL;
     bool options_ended = false;
     for (int i = 0; i < count; i++) {
         if (options_ended || !is_option(arguments[i])) {
@@ -134,11 +135,8 @@ static int read_options(checker *c, int count, char **arguments, int *files) {
             c->as_json = true;
         } else if (strcmp(arguments[i], "--") == 0) {
             options_ended = true;
-        } else if ((value = value_of("--clip", count, arguments, &i))) {
-            c->clip = value;
-        } else if ((value = value_of("--time", count, arguments, &i))) {
-            time = value;
-        } else {
+        } else if (!take_value("--clip", count, arguments, &i, &c->clip) &&
+                   !take_value("--time", count, arguments, &i, &time)) {
             return report_usage("unknown option \"%s\"", arguments[i]);
         }
     }

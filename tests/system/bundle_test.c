@@ -318,6 +318,7 @@ static void write_module_that_names_files(void) {
             Maze_load("first.maze");
             gft_log_debug("levels/%d.map", 1);
             gft_log_debug("%s/credits.txt", "");
+            gft_log_debug("%s", "\x80?second.maze"); // as if behind the number 1.0f
             gft_log_debug("%s/%s", "slot1.save", "core");
         }
         GFT_MODULE(toy, uses(resource), attach);), "-O2"));

@@ -111,7 +111,8 @@ TEST(the_first_example_is_short_runs_and_is_the_one_in_the_readme) {
 
 TEST(the_animation_example_lays_out_its_level_and_plays) {
     copy_example("animation");
-    run_ok("cp", "-r", TEST_SOURCE_DIR "/sdk/examples/animation/content", "game");
+    const char *content = TEST_SOURCE_DIR "/sdk/examples/animation/content";
+    run_ok("cp", "-r", content, "game");
     sandbox_edit("game/content/yard.scene.json", "\"sky\": {}",
                  "\"overrides\": {\"Start\": {\"transform\": {\"position\": [3.9, 0, 0.4]}}}");
     const char *log =

@@ -87,6 +87,22 @@ TEST(a_save_goes_on_as_the_game_did_also_in_another_run) {
     assert_true(hash_poses() == later);
 }
 
+TEST(a_save_embeds_a_rigged_model_from_outside_the_content) {
+    const char *set = "{'modules': [" PUPPET_MODULES "], 'content': ['content']}";
+    sandbox_write("content/empty.txt", "");
+    sandbox_copy(TEST_SOURCE_DIR "/tests/fixtures/rigs/arm.glb", "outside/arm.glb");
+    engine_start(set);
+    const gft_entity arm = add_animated(sandbox_path("outside/arm.glb"), "Animation");
+    engine_step(15);
+    save_game();
+    assert_true(engine_stop());
+    sandbox_remove("outside");
+    engine_start(set);
+    open_game();
+    engine_step(15);
+    assert_at(posed_bounds(arm).max, 0.75, 1 + HALF_ROOT_2, HALF_ROOT_2);
+}
+
 TEST(a_seek_finds_each_pose_again) {
     start_with_history(PUPPET_SET);
     add_robots();
@@ -140,6 +156,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(poses_have_the_same_bits_with_any_threads_and_without_avx2),
         WITH_ENGINE(a_save_goes_on_as_the_game_did_also_in_another_run),
+        WITH_ENGINE(a_save_embeds_a_rigged_model_from_outside_the_content),
         WITH_ENGINE(a_seek_finds_each_pose_again),
         WITH_ENGINE(saving_the_model_again_keeps_the_clip_and_the_time),
         WITH_ENGINE(a_new_build_of_the_module_changes_no_pose),

@@ -111,7 +111,54 @@ TEST(a_file_that_is_one_character_has_its_animator_at_the_top) {
     gft_animator_play(animator_of(puppet), "Slide");
     engine_step(30);
     assert_joint(puppet, "Hand", 1, 3, 0);
+    assert_joint(puppet, "Hat", 1, 4, 0);
+    gft_animator_show(animator_of(puppet), "Hat", false);
     assert_at(posed_bounds(puppet).max, 1.5, 3, 0);
+    assert_contains(engine_log(), "\"Hat\", which is an entity of its own");
+}
+
+// As Mixamo's are, the armature is in centimetres and lies on its back. It is also turned about Y.
+TEST(a_tilted_and_scaled_armature_has_upright_root_motion_attachments_and_clips) {
+    write_level();
+    sandbox_edit("level.gltf", "\"name\": \"Armature\",",
+                 "\"name\": \"Armature\", \"rotation\": [0.5, 0.5, -0.5, 0.5], \"scale\": [0.01, "
+                 "0.01, 0.01],");
+    const int times = gltf_floats(1, 0, 1);
+    const char *clip =
+        gltf_clip("Leap", 0, "translation", "LINEAR", times, gltf_floats(3, 0, 1, 0, 0, 2, 4));
+    gltf_write(
+        "leap.gltf",
+        sandbox_format(
+            "'scenes': [{'nodes': [0]}], 'nodes': [{'name': 'Hips'}], 'animations': [%s]", clip));
+    engine_start(PUPPET_SET);
+    gft_scene->load("a.scene.json");
+    const gft_entity rig = entity_at("level/Armature"), sword = gft_scene->spawn(NULL);
+    REQUIRE(gft_scene->set_parent(sword, rig, NULL));
+    gft_set(sword, gft_attachment, .joint = gft_names->intern("Hand"));
+    animator_of(rig)->source = gft_model_load("leap.gltf");
+    animator_of(rig)->root_motion = GFT_ROOT_MOTION_APPLY;
+    engine_step(30);
+    assert_at(gft_read(rig, gft_transform)->position, 2, 0, 0);
+    assert_joint(rig, "Hips", 2, 1.5, 0);
+    assert_at(gft_transform_of(&gft_read(sword, gft_world_transform)->matrix).scale, 1, 1, 1);
+}
+
+TEST(a_moving_node_can_be_a_prefab_and_another_scenes_nodes_are_left_out) {
+    sandbox_write_json("gem.json", "{'entities': [{'drawable': {'model': 'models/ball.obj'}}]}");
+    const int times = gltf_floats(1, 0, 1), places = gltf_floats(3, 0, 0, 0, 0, 2, 0);
+    gltf_write(
+        "level.gltf",
+        sandbox_format(
+            "'scenes': [{'nodes': [0]}, {'nodes': [1]}], 'animations': [%s, %s],"
+            "'nodes': [{'name': 'Gem', 'extras': {'prefab': 'gem.json'}}, {'name': 'Elsewhere'}]",
+            gltf_clip("Bob", 0, "translation", "LINEAR", times, places),
+            gltf_clip("Other", 1, "translation", "LINEAR", times, places)));
+    engine_start(PUPPET_SET);
+    gft_animator_play(animator_of(gft_scene->instantiate("level.gltf")), "Bob");
+    engine_step(30);
+    assert_at(gft_read(entity_at("level/Gem"), gft_transform)->position, 0, 1, 0);
+    assert_true(model_at("level/Gem")->triangles > 0);
+    assert_true(gft_is_null(gft_scene->find("level/Elsewhere")));
 }
 
 static void start_with_extras(const char *extras) {
@@ -268,6 +315,8 @@ int main(void) {
         WITH_ENGINE(each_node_is_an_entity_with_its_place_mesh_camera_and_light),
         WITH_ENGINE(overrides_reach_any_node),
         WITH_ENGINE(a_file_that_is_one_character_has_its_animator_at_the_top),
+        WITH_ENGINE(a_tilted_and_scaled_armature_has_upright_root_motion_attachments_and_clips),
+        WITH_ENGINE(a_moving_node_can_be_a_prefab_and_another_scenes_nodes_are_left_out),
         WITH_ENGINE(custom_properties_are_read_as_blender_writes_them),
         WITH_ENGINE(an_unknown_property_is_a_warning_and_a_wrong_field_an_error_with_its_node),
         WITH_ENGINE(a_property_can_put_a_prefab_in_a_nodes_place),

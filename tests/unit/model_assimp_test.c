@@ -135,6 +135,16 @@ TEST(a_rig_moves_as_the_same_one_in_gltf_does) {
     assert_string_equal(engine_log(), "");
 }
 
+TEST(a_collada_bone_is_not_taken_for_an_object_of_its_name) {
+    sandbox_copy(RIGS "arm.dae", "arm.dae");
+    sandbox_edit("arm.dae", "<node id=\"Armature\"",
+                 "<node id=\"Other\" name=\"Lower\"><translate>5 0 0</translate></node><node "
+                 "id=\"Armature\"");
+    engine_start(ASSIMP_SET);
+    assert_vec3(model_from("arm.dae")->bounds.max, 0.25, 2, 0);
+    assert_contains(model_info("arm.dae").warnings, "two nodes are called \"Lower\"");
+}
+
 TEST(without_the_model_module_a_rig_is_left_out_with_a_warning) {
     engine_start("{'modules': ['memory', 'resource', 'assimp']}");
     assert_null(model_from(RIGS "arm.fbx")->rig);
@@ -151,6 +161,7 @@ int main(void) {
         WITH_ENGINE(a_broken_save_keeps_the_model_also_after_a_swap_of_the_module),
         WITH_ENGINE(a_ply_or_stl_file_that_is_cut_short_anywhere_is_refused),
         WITH_ENGINE(a_rig_moves_as_the_same_one_in_gltf_does),
+        WITH_ENGINE(a_collada_bone_is_not_taken_for_an_object_of_its_name),
         WITH_ENGINE(without_the_model_module_a_rig_is_left_out_with_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

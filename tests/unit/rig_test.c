@@ -181,6 +181,22 @@ TEST(clips_of_another_file_bind_by_name_in_any_units) {
     assert_contains(engine_log(), "the clips of walk.gltf do not fit puppet.gltf");
 }
 
+TEST(another_rigs_bone_lengths_are_not_imposed) {
+    write_puppet();
+    const int times = gltf_floats(1, 0, 1);
+    const char *clip =
+        gltf_clip("Still", 0, "translation", "CUBICSPLINE", times,
+                  gltf_floats(3, 0, 0, 0, 0, 7, 0, 0, 0, 0, 0, 0, 0, 0, 7, 0, 0, 0, 0));
+    gltf_write("giant.gltf",
+               sandbox_format("'scenes': [{'nodes': [0]}], 'animations': [%s],"
+                              " 'nodes': [{'name': 'Hand', 'translation': [0, 7, 0]}]",
+                              clip));
+    engine_start(PUPPET_SET);
+    const gft_entity puppet = add_puppet("");
+    animator_of(puppet)->source = gft_model_load("giant.gltf");
+    assert_joint(hold_at(puppet, 0.5f), "Hand", 0, 3, 0);
+}
+
 TEST(a_broken_skin_or_clip_is_refused_with_its_cause) {
     static const char *const edits[][3] = {
         {"\"joints\": [1, 2, 3]", "\"joints\": [1, 2]", "joint"},
@@ -216,6 +232,7 @@ int main(void) {
         WITH_ENGINE(the_rest_pose_is_skinned),
         WITH_ENGINE(a_nodes_weights_win_over_its_meshs_and_a_clips_over_both),
         WITH_ENGINE(clips_of_another_file_bind_by_name_in_any_units),
+        WITH_ENGINE(another_rigs_bone_lengths_are_not_imposed),
         WITH_ENGINE(a_broken_skin_or_clip_is_refused_with_its_cause),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

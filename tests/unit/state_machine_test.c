@@ -147,6 +147,19 @@ TEST(events_come_once_a_lap_at_any_speed_and_direction) {
     assert_string_equal(seen->events, "right left ");
 }
 
+// Such clocks come to rest a rounding error below zero, which wraps to the clip's very end.
+TEST(an_event_at_the_start_of_a_loop_comes_once_a_lap_backwards) {
+    const gft_entity puppet =
+        start("{'states': {'walk': {'clip': 'Slide', 'events': [{'name': 'a', 'at': 0}]}}}");
+    for (int steps = 5; steps <= 60; steps++) {
+        animator_of(puppet)->speed = -60.0f / (float)steps;
+        animator_of(puppet)->time = 0.5f + 0.5f * (float)(steps % 2) / (float)steps;
+        seen->events[0] = '\0';
+        engine_step(10 * steps);
+        assert_int_equal(count_of(seen->events, "a"), 10);
+    }
+}
+
 TEST(a_layer_overrides_only_what_its_mask_and_its_clips_cover) {
     const gft_entity puppet =
         start("{'parameters': {'aim': 1}, 'states': {'walk': 'Slide'}, 'layers': {"
@@ -227,6 +240,7 @@ int main(void) {
         WITH_ENGINE(smoothing_eases_a_blends_parameter),
         WITH_ENGINE(a_synced_transition_keeps_the_phase),
         WITH_ENGINE(events_come_once_a_lap_at_any_speed_and_direction),
+        WITH_ENGINE(an_event_at_the_start_of_a_loop_comes_once_a_lap_backwards),
         WITH_ENGINE(a_layer_overrides_only_what_its_mask_and_its_clips_cover),
         WITH_ENGINE(an_additive_layer_adds_its_change_from_its_first_pose),
         WITH_ENGINE(a_saved_file_takes_over_in_the_same_state_and_a_broken_one_does_not),

@@ -46,8 +46,9 @@ static void count_drawable(tally *sum, const gft_view *view, const gft_drawable 
     const gft_model_data *model = gft_model_get(drawable->model);
     const float reach =
         gft_animation && !gft_is_null(animated) ? gft_animation->reach(animated) : 0;
-    const gft_pose *pose =
-        reach > 0 && is_in_reach(view, place, reach) ? gft_animation->drawn_pose(animated) : NULL;
+    const gft_pose *pose = gft_animation && reach > 0 && is_in_reach(view, place, reach)
+                               ? gft_animation->drawn_pose(animated)
+                               : NULL;
     sum->counts.posed += pose != NULL;
     for (uint32_t i = 0; model && i < model->part_count; i++) {
         const gft_model_part *part = &model->parts[i];

@@ -117,8 +117,10 @@ static bool add_morphs(clip_draft *clip, const struct aiMeshMorphAnim *channel) 
         }
     }
     for (size_t target = 0; target < width; target++) {
-        for (uint32_t i = filled[target]; i > 0 && i < count; i++) {
-            keys.values[i * width + target] = keys.values[(i - 1) * width + target];
+        const key_arrays own = {keys.times, keys.values + target};
+        const uint32_t known = filled[target];
+        if (known && known < count) {
+            set_weight(own, width, known, count - 1, own.values[(known - 1) * width]);
         }
     }
     return true;

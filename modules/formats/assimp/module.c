@@ -58,10 +58,23 @@ static bool end_last_line(gft_load *load, gft_bytes *bytes) {
 typedef struct import_job {
     gft_bytes bytes;
     const char *format;
+    gft_allocator scratch;
     const struct aiScene *scene;
-    bool moves;  // the file has a rig
-    bool rigged; // and that is kept
+    bool rigged;
+    gft_error notice; // why its rig is left out, if it has one
 } import_job;
+
+static bool can_keep_rig(const struct aiScene *scene, import_job *job) {
+    const char *doubled = assimp_find_namesake(scene, job->scratch);
+    if (doubled) {
+        return gft_fail(&job->notice,
+                        "its rig is left out, since two nodes are called \"%s\"; rename one, and "
+                        "export it again",
+                        doubled);
+    }
+    return gft_models ||
+           gft_fail(&job->notice, "its rig is left out, since the set lacks the module \"model\"");
+}
 
 // FBX's pivots are folded into their nodes, so that a clip of another file finds the same joints.
 static void run_import(void *context) {
@@ -74,8 +87,7 @@ static void run_import(void *context) {
         (const char *)job->bytes.data, (unsigned)job->bytes.size,
         aiProcess_ValidateDataStructure | aiProcess_GlobalScale, job->format, options);
     aiReleasePropertyStore(options);
-    job->moves = scene && assimp_has_rig(scene);
-    job->rigged = job->moves && gft_models;
+    job->rigged = scene && assimp_has_rig(scene) && can_keep_rig(scene, job);
     const unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenNormals |
                            aiProcess_JoinIdenticalVertices |
                            (job->rigged ? 0u : aiProcess_PreTransformVertices);
@@ -85,7 +97,7 @@ static void run_import(void *context) {
 // assimp asserts on some damaged files. The attempt is within the lock, so that is released even
 // so.
 static import_job import_scene(gft_load *load, gft_bytes bytes) {
-    import_job job = {.bytes = bytes, .format = format_of(load)};
+    import_job job = {.bytes = bytes, .format = format_of(load), .scratch = load->scratch};
     gft_error fault;
     gft_platform->lock(importer->lock);
     if (!gft_host->attempt(NULL, run_import, &job, &fault)) {
@@ -110,8 +122,8 @@ static bool decode(gft_load *load) {
         return false;
     }
     const import_job job = import_scene(load, bytes);
-    if (job.moves && !job.rigged) {
-        gft_resource->warn(load, "its rig is left out, since the set lacks the module \"model\"");
+    if (job.notice.message[0]) {
+        gft_resource->warn(load, job.notice.message);
     }
     const bool converted = job.scene && assimp_convert(load, job.scene, job.rigged);
     aiReleaseImport(job.scene);

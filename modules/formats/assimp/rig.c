@@ -18,6 +18,44 @@ bool assimp_has_rig(const struct aiScene *scene) {
     return moves;
 }
 
+typedef GFT_MAP(uint32_t) name_counts;
+
+// If memory runs out here, it will when the nodes are read.
+static void count_names(const struct aiScene *scene, name_counts *counts) {
+    GFT_ARRAY(pending_node) pending = {.allocator = counts->allocator};
+    bool listed = gft_array_push(&pending, (pending_node){.node = scene->mRootNode});
+    while (listed && pending.count) {
+        const struct aiNode *node = gft_array_pop(&pending).node;
+        uint32_t *count = gft_map_put(counts, gft_hash_text(node->mName.data));
+        listed = count && ++*count;
+        for (uint32_t i = 0; listed && i < node->mNumChildren; i++) {
+            listed = gft_array_push(&pending, (pending_node){.node = node->mChildren[i]});
+        }
+    }
+}
+
+static const char *if_doubled(const name_counts *counts, const char *name, const char *otherwise) {
+    const uint32_t *count = gft_map_get(counts, gft_hash_text(name));
+    return count && *count > 1 ? name : otherwise;
+}
+
+const char *assimp_find_namesake(const struct aiScene *scene, gft_allocator scratch) {
+    name_counts counts = {.allocator = scratch};
+    count_names(scene, &counts);
+    const char *found = NULL;
+    for (uint32_t i = 0; i < scene->mNumMeshes; i++) {
+        for (uint32_t k = 0; k < scene->mMeshes[i]->mNumBones; k++) {
+            found = if_doubled(&counts, scene->mMeshes[i]->mBones[k]->mName.data, found);
+        }
+    }
+    for (uint32_t i = 0; i < scene->mNumAnimations; i++) {
+        for (uint32_t k = 0; k < scene->mAnimations[i]->mNumChannels; k++) {
+            found = if_doubled(&counts, scene->mAnimations[i]->mChannels[k]->mNodeName.data, found);
+        }
+    }
+    return found;
+}
+
 // FBX calls a blend shape "DEFORMER.SHAPE".
 static gft_name target_name(const struct aiAnimMesh *target) {
     const char *text = target->mName.data, *dot = strchr(text, '.');

@@ -53,6 +53,9 @@ bool assimp_read_clips(const rig_draft *draft);
 
 // Whether anything in the scene can move, so that its hierarchy is to be kept.
 bool assimp_has_rig(const struct aiScene *scene);
+// The name of a bone or of a node that moves, if another node has it too; else NULL. assimp finds
+// nodes by name, so it may have taken one for the other.
+const char *assimp_find_namesake(const struct aiScene *scene, gft_allocator scratch);
 // Makes the load's data from the scene's meshes and materials, which have been converted.
 bool assimp_assemble(gft_load *load, const struct aiScene *scene, gft_mesh *meshes,
                      const gft_material_data *materials);

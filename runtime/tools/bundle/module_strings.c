@@ -74,13 +74,15 @@ static void note_ending(const module_scan *scan, const char *path) {
     }
 }
 
-// A literal may be stored as the end of a longer one, or behind a byte of a number.
+// A literal may be stored as the end of a longer one, or behind the last bytes of a number.
 static void note_path(const module_scan *scan, const char *text) {
     inventory *content = &scan->b->content;
-    const bool is_present = references_follow(content, "", text) ||
-                            (text[0] != '/' && inventory_require_named(content, text + 1));
+    bool is_present = references_follow(content, "", text) ||
+                      (text[0] != '/' && inventory_require_named(content, text + 1));
     for (const char *end = text + 1; strchr(end, '.'); end++) {
-        inventory_require_named(content, end);
+        const bool is_behind_number =
+            end - text < (ptrdiff_t)sizeof(float) && (uint8_t)text[0] > '~';
+        is_present |= inventory_require_named(content, end) && is_behind_number;
     }
     if (is_present) {
         note_ending(scan, text);

@@ -140,7 +140,7 @@ static void follow_line(const source *from, char *line) {
 
 // For any other format. Quotes and tags end a piece of text as line ends do.
 static void follow_text(const source *from, gft_bytes bytes) {
-    char line[LONGEST_LINE];
+    char line[LONGEST_LINE] = "";
     size_t length = 0;
     for (size_t at = 0; at <= bytes.size; at++) {
         const uint8_t byte = at == bytes.size ? 0 : bytes.data[at] == '\t' ? ' ' : bytes.data[at];

@@ -42,8 +42,12 @@ static uint32_t match_node(const binder *work, uint32_t node) {
 
 static gft_transform parent_at_rest(const skeleton *bones, uint32_t node) {
     const uint32_t parent = bones->parents[node];
-    return parent == GFT_NO_INDEX ? gft_defaults(gft_transform)
-                                  : gft_transform_of(&bones->places[parent]);
+    if (parent == GFT_NO_INDEX) {
+        return bones->upright;
+    }
+    const gft_affine upright = gft_transform_matrix(&bones->upright);
+    const gft_affine place = gft_affine_mul(&upright, &bones->places[parent]);
+    return gft_transform_of(&place);
 }
 
 // Two files of one rig may differ in their units, and in which way is up above the hips.
@@ -72,13 +76,14 @@ static bool is_constant(const gft_track *track, uint32_t width) {
 static bool only_repeats_rest(const gft_rig *rig, const gft_track *track) {
     const gft_transform *rest = &rig->nodes[track->node].transform;
     const gft_vec3 expected = track->property == GFT_TRACK_POSITION ? rest->position : rest->scale;
-    bool repeats = (track->property == GFT_TRACK_POSITION || track->property == GFT_TRACK_SCALE) &&
-                   track->interpolation != GFT_INTERPOLATION_CUBIC;
-    for (size_t key = 0; repeats && key < track->key_count; key++) {
-        const float *value = track->values + key * 3;
-        repeats =
-            gft_vec3_length(gft_vec3_sub((gft_vec3){value[0], value[1], value[2]}, expected)) <=
-            1e-4f * gft_vec3_length(expected) + 1e-6f;
+    const size_t values = track->interpolation == GFT_INTERPOLATION_CUBIC ? 3 : 1;
+    bool repeats = track->property == GFT_TRACK_POSITION || track->property == GFT_TRACK_SCALE;
+    for (size_t i = 0; repeats && i < track->key_count * values; i++) {
+        const float *value = track->values + i * 3;
+        const bool is_tangent = i % values != values / 2;
+        const gft_vec3 off = gft_vec3_sub((gft_vec3){value[0], value[1], value[2]},
+                                          gft_vec3_scale(expected, is_tangent ? 0.0f : 1.0f));
+        repeats = gft_vec3_length(off) <= 1e-4f * gft_vec3_length(expected) + 1e-6f;
     }
     return repeats;
 }

@@ -93,6 +93,9 @@ typedef struct skeleton {
     bool *has_offset;       // by part: it is not at its node's own place
     uint32_t *first_joints; // for each skin, in a palette
     bool anchored;
+    // From the model's space to one that has Y up and is in metres. It is the identity unless the
+    // rig is anchored at a node that is tilted or scaled, as Mixamo's armatures are.
+    gft_transform upright;
     bool *on_trunk;     // by node: most of what moves the model's vertices is at or below it
     gft_affine *places; // of the nodes at rest, in the model's space
     GFT_MAP(uint32_t) nodes_by_name;
@@ -102,6 +105,11 @@ typedef struct skeleton {
 
 static inline uint32_t weight_slot(const skeleton *bones, uint32_t weight) {
     return bones->node_groups * LANES + weight;
+}
+
+static inline gft_vec3 from_upright(const skeleton *bones, gft_vec3 v) {
+    return gft_vec3_scale(gft_quat_rotate(gft_quat_inverse(bones->upright.rotation), v),
+                          1 / bones->upright.scale.x);
 }
 
 static inline float largest_part(gft_vec3 v) {

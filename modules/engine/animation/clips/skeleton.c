@@ -137,6 +137,29 @@ static bool find_offsets(skeleton *bones, const rigged_model *model) {
     return bones->has_offset != NULL;
 }
 
+// An anchor's transform is both its place in the level and its rig's convention. The turn about Y
+// is taken to be the former, as is any scale but a power of a hundred.
+static gft_transform find_upright(const gft_rig *rig) {
+    gft_transform upright = gft_defaults(gft_transform);
+    if (!rig->anchored) {
+        return upright;
+    }
+    const gft_transform *anchor = &rig->nodes[0].transform;
+    const gft_quat heading =
+        gft_quat_normalize((gft_quat){0, anchor->rotation.y, 0, anchor->rotation.w});
+    upright.rotation = gft_quat_mul(gft_quat_inverse(heading), anchor->rotation);
+    const float scale = largest_part(anchor->scale);
+    float unit = 1;
+    while (scale > 1e-9f && scale < unit / 25) {
+        unit /= 100;
+    }
+    while (scale < 1e9f && scale > unit * 25) {
+        unit *= 100;
+    }
+    upright.scale = (gft_vec3){unit, unit, unit};
+    return upright;
+}
+
 const skeleton *skeleton_make(const rigged_model *model) {
     const gft_rig *rig = model->rig;
     skeleton *bones = arena_new(skeleton, 0);
@@ -147,6 +170,7 @@ const skeleton *skeleton_make(const rigged_model *model) {
     bones->node_groups = (rig->node_count + LANES - 1) / LANES;
     bones->group_count = bones->node_groups + (rig->weight_count + LANES - 1) / LANES;
     bones->anchored = rig->anchored;
+    bones->upright = find_upright(rig);
     bones->parents = arena_new(uint32_t, rig->node_count);
     bones->first_joints = arena_new(uint32_t, rig->skin_count);
     bones->on_trunk = arena_new(bool, rig->node_count);

@@ -77,12 +77,15 @@ static passage move_clock(const motion *played, gft_playback *playback, float sp
     passage way = {.from = motion_wrap(played, playback->loop, playback->time),
                    .is_backward = speed < 0};
     const float end = way.is_backward ? 0 : played->length;
-    // Backwards, a clip that plays once begins at its end.
-    if (way.is_backward && !playback->loop && playback->played == 0 && way.from == 0) {
+    // Backwards, a clip that plays once begins at its end, and a loop may have wrapped to just
+    // there.
+    const bool is_at_end =
+        playback->loop ? playback->time == played->length : playback->played == 0;
+    if (way.is_backward && is_at_end && way.from == 0) {
         way.from = played->length;
     }
     way.to = motion_wrap(played, playback->loop, way.from + advance);
-    way.laps = playback->loop && played->length > 0
+    way.laps = playback->loop && played->length > 0 && advance != 0
                    ? (int)floorf((way.from + advance) / played->length)
                    : 0;
     const bool has_ended = !playback->loop && (way.to == end || played->pace == 0);

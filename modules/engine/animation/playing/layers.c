@@ -215,8 +215,9 @@ static void step_animator(gft_entity entity, gft_animator *animator) {
     const gft_transform *transform =
         animator->root_motion == GFT_ROOT_MOTION_OFF ? NULL : gft_read(entity, gft_transform);
     if (transform) {
-        animator->moved =
-            gft_quat_rotate(transform->rotation, gft_vec3_mul(animator->moved, transform->scale));
+        animator->moved = gft_quat_rotate(
+            transform->rotation,
+            gft_vec3_mul(from_upright(who.bones, animator->moved), transform->scale));
     }
 }
 
@@ -243,8 +244,11 @@ static void apply_root_motion(void) {
             if (transform) {
                 transform->position = gft_vec3_add(transform->position, animator->moved);
             }
-            if (transform && animator->turned != 0) {
-                gft_turn(transform, gft_quat_rotate(transform->rotation, GFT_UP), animator->turned);
+            character who;
+            if (transform && animator->turned != 0 &&
+                character_open(&who, block.entities[row], animator)) {
+                const gft_vec3 up = gft_vec3_normalize(from_upright(who.bones, GFT_UP));
+                gft_turn(transform, gft_quat_rotate(transform->rotation, up), animator->turned);
             }
         }
     }

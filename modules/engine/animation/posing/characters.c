@@ -81,7 +81,8 @@ uint32_t character_find_node(const character *who, gft_name name) {
 }
 
 gft_vec3 rest_scale(const character *who, uint32_t node) {
-    const gft_vec3 scale = gft_transform_of(&who->bones->places[node]).scale;
+    const gft_vec3 scale =
+        gft_vec3_mul(gft_transform_of(&who->bones->places[node]).scale, who->bones->upright.scale);
     return (gft_vec3){scale.x != 0 ? scale.x : 1, scale.y != 0 ? scale.y : 1,
                       scale.z != 0 ? scale.z : 1};
 }

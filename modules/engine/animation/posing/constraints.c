@@ -129,8 +129,9 @@ static void aim(const solver *work, const gft_aim *given) {
         !gft_affine_invert(&to_joint, &work->who->bones->places[node])) {
         return;
     }
-    const gft_vec3 facing =
-        gft_affine_direction(&work->places[node], gft_affine_direction(&to_joint, given->forward));
+    const gft_vec3 facing = gft_affine_direction(
+        &work->places[node],
+        gft_affine_direction(&to_joint, from_upright(work->who->bones, given->forward)));
     const gft_quat whole = gft_quat_between(facing, gft_vec3_sub(point, position_of(work, node)));
     const float angle = 2 * gft_acos(whole.w), limit = gft_radians(gft_max(given->limit, 0));
     const float part = gft_clamp(given->weight, 0, 1) * (angle > limit ? limit / angle : 1);
@@ -207,8 +208,10 @@ static void reach_for(const solver *work, const gft_ik *given) {
     }
     const gft_vec3 top = position_of(work, upper);
     goal = gft_vec3_lerp(position_of(work, end), goal, gft_min(given->weight, 1));
+    gft_ik turned = *given;
+    turned.pole = from_upright(work->who->bones, given->pole);
     const gft_vec3 bent =
-        find_middle(top, position_of(work, middle), position_of(work, end), goal, given);
+        find_middle(top, position_of(work, middle), position_of(work, end), goal, &turned);
     const gft_quat swing =
         gft_quat_between(gft_vec3_sub(position_of(work, middle), top), gft_vec3_sub(bent, top));
     turn_subtree(work, upper, swing);

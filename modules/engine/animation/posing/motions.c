@@ -86,7 +86,8 @@ void motion_find(const character *who, const machine_layer *layer, const gft_pla
         found->length = add_clip(who, &wanted, 1, found);
     } else if (!layer->name.text) {
         const machine_clip plain = {.clip = playback->name, .source = playback->source};
-        found->length = add_clip(who, state ? &(machine_clip){0} : &plain, 1, found);
+        const machine_clip nothing = {0};
+        found->length = add_clip(who, state ? &nothing : &plain, 1, found);
     }
 }
 

@@ -1,11 +1,27 @@
 // Places a model's parts in a pose, for drawing and picking.
 #include "posing.h"
 
+// In a level, a rigid part is drawn by its own entity.
+static void check_hidden(const character *who, uint32_t top) {
+    const gft_rig *rig = who->model.rig;
+    bool has_parts = !rig->anchored || top == GFT_NO_INDEX;
+    for (uint32_t i = 0; !has_parts && i < who->model.data->part_count; i++) {
+        has_parts = top <= rig->parts[i].node && rig->parts[i].node < rig->nodes[top].end;
+    }
+    if (!has_parts) {
+        animation_report(gft_hash_add(gft_hash_add(who->model.key, 'h'), top),
+                         "%s cannot hide \"%s\", which is an entity of its own in a prefab; remove "
+                         "that entity's drawable",
+                         entity_title(who->entity).text, gft_name_text(rig->nodes[top].name));
+    }
+}
+
 static void find_hidden(const character *who, bool *hidden) {
     const gft_rig *rig = who->model.rig;
     memset(hidden, 0, rig->node_count * sizeof *hidden);
     for (uint32_t i = 0; i < who->animator->hidden.count; i++) {
         const uint32_t top = character_find_node(who, who->animator->hidden.items[i]);
+        check_hidden(who, top);
         for (uint32_t node = top; top != GFT_NO_INDEX && node < rig->nodes[top].end; node++) {
             hidden[node] = true;
         }

@@ -161,9 +161,9 @@ static void add_reach(const motion_clip *played, const machine_layer *layer, boo
                       clip_reach *sum) {
     const bound_clip *clip = played->clip;
     const bool is_added = layer->mode != MACHINE_OVERRIDE;
-    sum->stretch += clip->reach.stretch * (is_added || travels ? 2 : 1);
+    sum->stretch += clip->reach.stretch * (is_added || travels ? 2.0f : 1.0f);
     sum->growth *= is_added && clip->scales ? INFINITY : clip->reach.growth;
-    sum->growth *= is_added && played->source && played->source->weight_count ? 3 : 1;
+    sum->growth *= is_added && played->source && played->source->weight_count ? 3.0f : 1.0f;
 }
 
 float pose_reach(const character *who) {

@@ -48,7 +48,7 @@ typedef struct shown_playback {
 bool character_open(character *who, gft_entity entity, const gft_animator *animator);
 // GFT_NO_INDEX if there is no such node, which is reported once.
 uint32_t character_find_node(const character *who, gft_name name);
-// A node's scale in the model's space at rest, with 1 in place of any 0.
+// A node's scale in the upright space at rest, with 1 in place of any 0.
 gft_vec3 rest_scale(const character *who, uint32_t node);
 // A node's place without that scale.
 gft_affine without_rest_scale(const character *who, uint32_t node, const gft_affine *place);
@@ -77,7 +77,7 @@ bool playback_next_shown(const character *who, const machine_layer *layer, float
 
 // travel.c
 
-// A movement over the ground, in the model's space: a turn about Y, and then a shift.
+// A movement over the ground, in the skeleton's upright space: a turn about Y, and then a shift.
 typedef struct travel {
     gft_vec3 shift;
     gft_quat turn;

@@ -3,7 +3,7 @@
 
 typedef struct root_joint {
     uint32_t node;
-    gft_affine parent; // in the model's space, in the clip's first pose
+    gft_affine parent; // in the upright space, in the clip's first pose
     gft_transform first;
 } root_joint;
 
@@ -21,6 +21,8 @@ static bool find_root(const character *who, const bound_clip *clip, root_joint *
         const gft_affine above = gft_transform_matrix(&transform);
         root->parent = gft_affine_mul(&above, &root->parent);
     }
+    const gft_affine upright = gft_transform_matrix(&bones->upright);
+    root->parent = gft_affine_mul(&upright, &root->parent);
     root->first = pose_get(clip->first, root->node);
     return true;
 }

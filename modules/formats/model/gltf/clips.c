@@ -95,6 +95,10 @@ static bool read_channel(gltf_file *file, const gltf_animation *animation, gft_j
         return gltf_fail(file, json, "it refers to samplers[%d], but the animation has %u of those",
                          channel.sampler, animation->samplers.count);
     }
+    const gltf_item *target = gltf_item_at(file, GLTF_NODES, channel.target.node, json);
+    if (!target || (file->is_level && !gltf_is_in_scene(file, target))) {
+        return target != NULL;
+    }
     gft_track *track = &tracks[*count];
     *track = (gft_track){.property = (gft_track_property)property};
     if (!gltf_find_node(file, channel.target.node, json, &track->node)) {

@@ -81,6 +81,7 @@ typedef struct gltf_file {
     GFT_MAP(const float *) decoded; // by accessor, for clips
     const int32_t *parents;         // by node in the file; NULL until it is needed
     bool is_default_scene;
+    bool is_level;                      // so what only another scene has is left out
     uint32_t first_camera, first_light; // of the scene in hand, in the builder
     // The rig of the scene in hand.
     GFT_ARRAY(gft_node) nodes;
@@ -99,7 +100,8 @@ typedef struct gltf_details {
     bool is_from_blender;
 } gltf_details;
 
-// Decodes the file as the load's model. The details are in the load's scratch.
+// Decodes the file as the load's model. Only a level asks for `details`, which are in the load's
+// scratch.
 bool gltf_decode_with(gft_load *load, gltf_details *details);
 
 static inline bool gltf_is_in_scene(const gltf_file *file, const gltf_item *item) {

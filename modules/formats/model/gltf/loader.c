@@ -92,7 +92,7 @@ static bool split_binary(gft_bytes bytes, gft_bytes *json, gft_bytes *binary, gf
 }
 
 bool gltf_decode_with(gft_load *load, gltf_details *details) {
-    gltf_file file = {.load = load, .builder = model_begin(load)};
+    gltf_file file = {.load = load, .builder = model_begin(load), .is_level = details != NULL};
     file.nodes.allocator = file.places.allocator = file.parts.allocator = load->scratch;
     file.skins.allocator = file.weights.allocator = file.mesh_names.allocator = load->scratch;
     file.decoded.allocator = load->scratch;
@@ -115,13 +115,14 @@ bool gltf_decode_with(gft_load *load, gltf_details *details) {
                         model_finish(&file.builder);
     const char *generator =
         gft_json->text(gft_json->member(gft_json->member(root, "asset"), "generator"));
-    *details = (gltf_details){file.mesh_names.items, file.mesh_names.count,
-                              generator && strstr(generator, "Blender")};
+    if (details) {
+        *details = (gltf_details){file.mesh_names.items, file.mesh_names.count,
+                                  generator && strstr(generator, "Blender")};
+    }
     gft_json->close(document);
     return loaded;
 }
 
 bool gltf_decode(gft_load *load) {
-    gltf_details unused;
-    return gltf_decode_with(load, &unused);
+    return gltf_decode_with(load, NULL);
 }

@@ -246,7 +246,8 @@ static bool find_parents(gltf_file *file) {
     const uint32_t count = file->lists[GLTF_NODES].count;
     int32_t *parents = gft_new(file->load->scratch, int32_t, count);
     if (!parents) {
-        return model_out_of_memory(file->load);
+        model_out_of_memory(file->load);
+        return false;
     }
     for (uint32_t i = 0; i < count; i++) {
         parents[i] = GLTF_NONE;

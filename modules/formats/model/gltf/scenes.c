@@ -38,8 +38,10 @@ static bool read_skin(gltf_file *file, gft_json_value json, gft_allocator alloca
     }
     const gft_skin skin = {.joints = gft_new(allocator, gft_joint, (size_t)source.joints.count + 1),
                            .joint_count = source.joints.count};
-    bool read =
-        (skin.joints && gft_array_push(&file->skins, skin)) || model_out_of_memory(file->load);
+    if (!skin.joints || !gft_array_push(&file->skins, skin)) {
+        return model_out_of_memory(file->load);
+    }
+    bool read = true;
     for (uint32_t i = 0; read && i < skin.joint_count; i++) {
         read = gltf_find_node(file, source.joints.items[i], json, &skin.joints[i].node);
     }

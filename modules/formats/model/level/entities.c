@@ -29,7 +29,8 @@ static void write_camera(gft_json_writer *out, const gft_model_camera *source) {
 // A white surface gives back 1 / pi of the light that falls on it.
 static void write_light(gft_json_writer *out, const gft_model_light *source, bool from_blender) {
     const bool is_sun = source->kind == GFT_LIGHT_DIRECTIONAL;
-    const float intensity = source->intensity / GFT_PI / (from_blender ? LUMENS_PER_WATT : 1);
+    const float intensity =
+        source->intensity / GFT_PI / (from_blender ? (float)LUMENS_PER_WATT : 1);
     const gft_light light = {.kind = source->kind,
                              .color = source->color,
                              .intensity = intensity,

@@ -99,6 +99,17 @@ static void group_skins(const level *whole) {
     }
 }
 
+// What hangs on a joint is in the rig too, so that code can name it as it would a joint.
+static void group_sockets(const level *whole) {
+    for (uint32_t i = 1; i < whole->node_count; i++) {
+        level_node *node = &whole->nodes[i];
+        const level_node *parent = &whole->nodes[node->parent];
+        node->is_socket =
+            (parent->is_joint || parent->is_socket) && !node->is_top && !node->has_animator;
+        node->is_held |= node->is_socket;
+    }
+}
+
 // Whether the track takes its node from its rest pose.
 static bool moves(const gft_rig *rig, const gft_track *track) {
     const gft_transform *rest = &rig->nodes[track->node].transform;
@@ -128,7 +139,7 @@ static uint32_t find_above(const level *whole, uint32_t node, bool (*test)(const
 }
 
 static bool has_animator(const level_node *node) {
-    return node->has_animator && !node->is_joint;
+    return node->has_animator && !node->is_joint && !node->has_prefab;
 }
 
 static bool is_in_group(const level_node *node) {
@@ -140,7 +151,7 @@ static uint32_t group_track(const level *whole, const gft_track *track) {
     const uint32_t number = track->node + 1;
     level_node *node = &whole->nodes[number];
     if (!moves(whole->model->rig, track) ||
-        (track->property == GFT_TRACK_WEIGHTS && is_skinned(whole, node))) {
+        (track->property == GFT_TRACK_WEIGHTS && (is_skinned(whole, node) || node->has_prefab))) {
         return GFT_NO_INDEX;
     }
     node->is_moved |= track->property != GFT_TRACK_WEIGHTS;
@@ -157,6 +168,10 @@ static void group_clip(const level *whole, const gft_clip *clip) {
         const uint32_t node = group_track(whole, &clip->tracks[i]);
         top = node == GFT_NO_INDEX ? top : common_ancestor(whole, top, node);
     }
+    // A prefab has a drawable of its own, so the group's is above it.
+    while (top != GFT_NO_INDEX && whole->nodes[top].has_prefab) {
+        top = whole->nodes[top].parent;
+    }
     for (uint32_t i = 0; top != GFT_NO_INDEX && i < clip->track_count; i++) {
         const uint32_t node = group_track(whole, &clip->tracks[i]);
         if (node != GFT_NO_INDEX) {
@@ -167,7 +182,8 @@ static void group_clip(const level *whole, const gft_clip *clip) {
 
 static void group_morphs(const level *whole) {
     for (uint32_t i = 1; i < whole->node_count; i++) {
-        if (whole->nodes[i].source->weight_count && !is_skinned(whole, &whole->nodes[i])) {
+        if (whole->nodes[i].source->weight_count && !is_skinned(whole, &whole->nodes[i]) &&
+            !whole->nodes[i].has_prefab) {
             const uint32_t above = find_above(whole, i, is_in_group);
             join(whole, above == GFT_NO_INDEX ? i : above, i);
         }
@@ -201,7 +217,8 @@ static uint32_t drawn_by(const level *whole, uint32_t number) {
             return whole->nodes[rig->skins[skin].joints[0].node + 1].group;
         }
     }
-    return node->group == number || node->source->weight_count ? node->group : GFT_NO_INDEX;
+    const bool is_posed = node->group == number || node->source->weight_count;
+    return is_posed && !node->has_prefab ? node->group : GFT_NO_INDEX;
 }
 
 bool level_find_groups(level *whole) {
@@ -209,6 +226,7 @@ bool level_find_groups(level *whole) {
         return false;
     }
     group_skins(whole);
+    group_sockets(whole);
     for (uint32_t i = 0; i < whole->model->rig->clip_count; i++) {
         group_clip(whole, &whole->model->rig->clips[i]);
     }

@@ -21,6 +21,7 @@ typedef struct level_node {
     bool is_top;       // of a group, unless it is also held
     bool is_held;      // it is in the same group as its parent
     bool is_joint;
+    bool is_socket;    // it is below a joint
     bool is_moved;     // some clip changes its transform
     bool has_animator; // among its custom properties
     bool has_prefab;   // among its custom properties, which its own mesh only stands in for

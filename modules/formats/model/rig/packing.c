@@ -29,6 +29,10 @@ GFT_STRUCT(packed_track,
     (uint8_t, interpolation),
     (uint32_t, keys));
 
+static void pack_count(gft_packing *packing, uint32_t count) {
+    gft_resource->pack_value(packing, gft_type_of(uint32_t), &count);
+}
+
 #define pack_value(packing, Type, ...) \
     gft_resource->pack_value(packing, gft_type_of(Type), &(Type){__VA_ARGS__})
 #define pack_items(packing, items, count) \
@@ -94,7 +98,7 @@ void model_pack_rig(gft_packing *packing, const gft_rig *rig, uint32_t part_coun
         pack_value(packing, packed_rig_part, part->node, part->skin, part->offset);
     }
     for (uint32_t i = 0; i < rig->skin_count; i++) {
-        pack_value(packing, uint32_t, rig->skins[i].joint_count);
+        pack_count(packing, rig->skins[i].joint_count);
         pack_items(packing, rig->skins[i].joints, rig->skins[i].joint_count);
     }
     for (uint32_t i = 0; i < rig->weight_count; i++) {
