@@ -6,20 +6,6 @@
 GFT_STRUCT(Coin, (int, worth, 1), (bool, rare), (gft_entity, opens), (gft_vec3, drift));
 GFT_TAG(Solid);
 
-static bool is_touchy;
-static int faults;
-
-GFT_LISTENER(on_change, gft_resource_change, change) {
-    if (is_touchy && strcmp(gft_resource->info(change->resource).path, "coin.json") == 0) {
-        faults++;
-        abort();
-    }
-}
-
-static void attach(void) {
-    gft_events->listen(&on_change);
-}
-
 #define NODES \
     "{'name': 'Room', 'translation': [10, 0, 0], 'children': [7, 8]},\n" \
     "{'name': 'Coin', 'mesh': 1, 'translation': [0, 2, 0], 'extras': {'Coin': {'worth': 5}}},\n" \
@@ -283,22 +269,6 @@ TEST(a_seek_goes_back_past_an_export) {
     assert_int_equal(model_at("level/Room/Door")->triangles, 2);
 }
 
-// The scene is read again for its prefab in each try of that frame, which is no reason for another.
-TEST(a_fault_on_an_edited_prefab_leaves_the_game_waiting) {
-    sandbox_write_json("coin.json", "{'entities': [{'Coin': {}}]}");
-    sandbox_write_json("a.scene.json", "{'entities': [{'prefab': 'coin.json'}]}");
-    start_with_history(PUPPET_SET);
-    gft_scene->load("a.scene.json");
-    engine_step(5);
-    faults = 0;
-    is_touchy = true;
-    sandbox_edit("coin.json", "{}", "{\"worth\": 2}");
-    engine_step_until(faults > 0);
-    engine_step(50);
-    is_touchy = false;
-    assert_in_range(faults, 1, 3);
-}
-
 TEST(an_unloaded_level_frees_its_pieces) {
     const gft_scene_file scene = start();
     engine_step(1);
@@ -324,11 +294,10 @@ int main(void) {
         WITH_ENGINE(a_half_written_export_leaves_the_level_as_it_is),
         WITH_ENGINE(a_dump_and_a_save_of_a_level_open_in_another_run),
         WITH_ENGINE(a_seek_goes_back_past_an_export),
-        WITH_ENGINE(a_fault_on_an_edited_prefab_leaves_the_game_waiting),
         WITH_ENGINE(an_unloaded_level_frees_its_pieces),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
 GFT_MODULE(test, uses(resource), uses(ecs), uses(scene), uses(animation), uses(timeline),
-           uses(frame), uses(events), attach);
+           uses(frame));

@@ -64,6 +64,16 @@ TEST(a_trigger_that_no_transition_takes_is_forgotten) {
     assert_state(puppet, "idle");
 }
 
+TEST(a_trigger_before_the_first_step_reaches_every_layer) {
+    const gft_entity puppet = start("{'triggers': ['go'], 'states': {'a': {}, 'b': 'Slide'},"
+                                    " 'transitions': [{'to': 'b', 'when': 'go'}], 'layers': "
+                                    "{'arm': {'states': {'a': {}, 'b': 'Poke'},"
+                                    " 'transitions': [{'to': 'b', 'when': 'go'}]}}}");
+    gft_animator_fire(animator_of(puppet), "go");
+    engine_step(30);
+    assert_joint(puppet, "Hand", 1, 3, 0.5);
+}
+
 TEST(code_can_name_a_state_and_is_told_of_a_wrong_parameter) {
     const gft_entity puppet = start(WALKER);
     engine_step(1);
@@ -234,6 +244,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(parameters_triggers_and_ends_take_transitions),
         WITH_ENGINE(a_trigger_that_no_transition_takes_is_forgotten),
+        WITH_ENGINE(a_trigger_before_the_first_step_reaches_every_layer),
         WITH_ENGINE(code_can_name_a_state_and_is_told_of_a_wrong_parameter),
         WITH_ENGINE(a_blend_keeps_its_clips_in_phase),
         WITH_ENGINE(a_blend_of_two_parameters_gives_each_clip_its_own_point),

@@ -82,9 +82,10 @@ static void take_transition(const character *who, gft_animator *animator,
     const gft_playback *current = playback_newest(animator, layer->name);
     // One that has just been asked for first gets to say that it is missing.
     if (!current || (is_lost(who, layer, current) && current->last_weight > 0)) {
-        if (layer->start) {
-            start(who, animator, layer, layer->start->name, animator->fade);
-        }
+        current =
+            layer->start ? start(who, animator, layer, layer->start->name, animator->fade) : NULL;
+    }
+    if (!current) {
         return;
     }
     const machine_transition *transition =
