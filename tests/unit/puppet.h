@@ -13,7 +13,7 @@
 #include <graft/graft.h>
 
 #define HALF_ROOT_2 0.70710678f
-#define PUPPET_MODULES "'memory', 'resource', 'image', 'model', 'ecs', 'scene', 'animation'"
+#define PUPPET_MODULES "'memory', 'resource', 'model', 'ecs', 'scene', 'animation'"
 #define PUPPET_SET "{'modules': [" PUPPET_MODULES "], 'content': ['.']}"
 
 #define assert_at(v, wanted_x, wanted_y, wanted_z) \
