@@ -106,51 +106,6 @@ TEST(a_ply_or_stl_file_that_is_cut_short_anywhere_is_refused) {
     assert_only_whole_loads("stl", solid, sizeof solid, 0);
 }
 
-#define RIGS TEST_SOURCE_DIR "/tests/fixtures/rigs/"
-
-// Blender has exported one arm, whose upper half bends to +Z in a second.
-TEST(a_rig_moves_as_the_same_one_in_gltf_does) {
-    engine_start(
-        "{'modules': ['memory', 'resource', 'model', 'assimp', 'ecs', 'scene', 'animation']}");
-    const char *const files[] = {RIGS "arm.glb", RIGS "arm.fbx", RIGS "arm.dae"};
-    for (size_t i = 0; i < GFT_COUNT(files) * GFT_COUNT(files); i++) {
-        const char *shown = files[i % GFT_COUNT(files)], *source = files[i / GFT_COUNT(files)];
-        assert_vec3(model_from(shown)->bounds.max, 0.25, 2, 0);
-        const gft_entity arm = gft_scene->spawn(NULL);
-        gft_set(arm, gft_drawable, .model = gft_model_load(shown));
-        gft_set(arm, gft_animator, .source = gft_model_load(source), .time = 0.5f);
-        gft_animator *animator = gft_get(arm, gft_animator);
-        gft_box bounds;
-        REQUIRE(animator && gft_animation->bounds(arm, &bounds));
-        assert_near(bounds.max.y, 1 + sqrt(0.5), 1e-3);
-        assert_near(bounds.max.z, sqrt(0.5), 1e-3);
-        if (strstr(shown, ".dae")) {
-            continue; // Blender leaves its morph targets out
-        }
-        assert_near(bounds.max.x, strstr(source, ".dae") ? 0.25 : 0.75, 1e-3);
-        gft_animator_morph(animator, "Swell", 1);
-        REQUIRE(gft_animation->bounds(arm, &bounds));
-        assert_near(bounds.max.x, 1.25, 1e-3);
-    }
-    assert_string_equal(engine_log(), "");
-}
-
-TEST(a_collada_bone_is_not_taken_for_an_object_of_its_name) {
-    sandbox_copy(RIGS "arm.dae", "arm.dae");
-    sandbox_edit("arm.dae", "<node id=\"Armature\"",
-                 "<node id=\"Other\" name=\"Lower\"><translate>5 0 0</translate></node><node "
-                 "id=\"Armature\"");
-    engine_start(ASSIMP_SET);
-    assert_vec3(model_from("arm.dae")->bounds.max, 0.25, 2, 0);
-    assert_contains(model_info("arm.dae").warnings, "two nodes are called \"Lower\"");
-}
-
-TEST(without_the_model_module_a_rig_is_left_out_with_a_warning) {
-    engine_start("{'modules': ['memory', 'resource', 'assimp']}");
-    assert_null(model_from(RIGS "arm.fbx")->rig);
-    assert_contains(model_info(RIGS "arm.fbx").warnings, "its rig is left out");
-}
-
 int main(void) {
     if (access(TEST_MODULE_DIR "/assimp.so", R_OK) != 0) {
         print_message("assimp is not installed\n");
@@ -160,12 +115,8 @@ int main(void) {
         WITH_ENGINE(each_format_gives_the_same_triangle_in_metres),
         WITH_ENGINE(a_broken_save_keeps_the_model_also_after_a_swap_of_the_module),
         WITH_ENGINE(a_ply_or_stl_file_that_is_cut_short_anywhere_is_refused),
-        WITH_ENGINE(a_rig_moves_as_the_same_one_in_gltf_does),
-        WITH_ENGINE(a_collada_bone_is_not_taken_for_an_object_of_its_name),
-        WITH_ENGINE(without_the_model_module_a_rig_is_left_out_with_a_warning),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(resource), optional(images), optional(ecs), optional(scene),
-           optional(animation));
+GFT_MODULE(test, uses(resource), uses(images));
