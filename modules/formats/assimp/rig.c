@@ -91,7 +91,7 @@ static bool add_node(rig_draft *draft, pending_node next) {
     const gft_node node = {.name = gft_names->intern(name),
                            .parent = next.parent,
                            .transform = gft_transform_of(&matrix)};
-    uint32_t *number = gft_map_put(&draft->nodes_by_name, gft_hash_bytes(name, strlen(name)));
+    uint32_t *number = gft_map_put(&draft->nodes_by_name, gft_hash_text(name));
     if (!number || !gft_array_push(&draft->nodes, node)) {
         return false;
     }

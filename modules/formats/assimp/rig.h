@@ -36,7 +36,7 @@ static inline gft_affine assimp_affine(const struct aiMatrix4x4 *m) {
 
 // The first node of this name, or GFT_NO_INDEX.
 static inline uint32_t assimp_find_node(const rig_draft *draft, const char *name) {
-    const uint32_t *number = gft_map_get(&draft->nodes_by_name, gft_hash_bytes(name, strlen(name)));
+    const uint32_t *number = gft_map_get(&draft->nodes_by_name, gft_hash_text(name));
     return number ? *number - 1 : GFT_NO_INDEX;
 }
 

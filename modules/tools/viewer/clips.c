@@ -18,7 +18,7 @@ static void log_clips(const gft_rig *rig) {
         (void)snprintf(list + end, sizeof list - end, "%s%s", i ? ", " : "",
                        rig->clips[i].name.text);
     }
-    const uint64_t hash = gft_hash_bytes(list, strlen(list));
+    const uint64_t hash = gft_hash_text(list);
     if (viewer->logged_clips != hash) {
         viewer->logged_clips = hash;
         gft_log_info("its clips are: %s", list);
