@@ -198,7 +198,7 @@ bool tree_update(spatial_tree *tree, gft_proxy proxy, const gft_space_item *give
     const uint32_t node = item->place / LANES;
     uint32_t layers = 0;
     if (item->place != NOWHERE &&
-        boxes_meet(entry_box(entry), node_bounds(&tree->nodes.items[node], &layers))) {
+        gft_boxes_meet(entry_box(entry), node_bounds(&tree->nodes.items[node], &layers))) {
         lane_set(tree, item->place, proxy.index | ITEM_BIT, entry_box(entry), entry.layers);
         node_refit(tree, node);
     } else {

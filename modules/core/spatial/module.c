@@ -74,8 +74,13 @@ static void pairs(gft_space space, uint32_t mask_a, uint32_t mask_b, gft_pair_fn
     query_pairs(query_of(space, mask_a), mask_b, found, context);
 }
 
+static gft_space_hit trace(gft_space space, const gft_ray *ray, gft_vec3 half_size, uint32_t mask,
+                           gft_refine_fn refine, void *context) {
+    return query_ray(query_of(space, mask), ray, half_size, refine, context);
+}
+
 static gft_space_hit sweep(gft_space space, const gft_ray *ray, gft_vec3 half_size, uint32_t mask) {
-    return query_ray(query_of(space, mask), ray, half_size, NULL, NULL);
+    return trace(space, ray, half_size, mask, NULL, NULL);
 }
 
 static gft_space_hit cast_ray(gft_space space, const gft_ray *ray, uint32_t mask) {
@@ -102,6 +107,7 @@ static const gft_spatial_api api = {
     .nearest = nearest,
     .pick = spatial_pick,
     .pickable = spatial_add_pickable,
+    .trace = trace,
 };
 
 GFT_LISTENER(on_module_change, gft_module_change, change) {

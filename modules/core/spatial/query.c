@@ -26,7 +26,7 @@ typedef bool (*item_fn)(uint32_t item, void *context);
 typedef uint64_t pending;
 
 typedef struct refiner {
-    refine_fn refine;
+    gft_refine_fn refine;
     void *context;
 } refiner;
 
@@ -184,7 +184,7 @@ static bool report(uint32_t item, void *context) {
 }
 
 void query_near(query q, gft_box box, float reach, gft_found_fn found, void *context) {
-    if (reach >= 0 && boxes_meet(box, box)) {
+    if (reach >= 0 && gft_boxes_meet(box, box)) {
         find_all(q, (shape){.box = box, .limit = reach * reach}, report,
                  &(finder){q.tree, found, context});
     }
@@ -230,7 +230,7 @@ void query_pairs(query q, uint32_t other_mask, gft_pair_fn found, void *context)
              &(pairing){q, other_mask, 0, found, context});
 }
 
-gft_space_hit query_ray(query q, const gft_ray *ray, gft_vec3 half_size, refine_fn refine,
+gft_space_hit query_ray(query q, const gft_ray *ray, gft_vec3 half_size, gft_refine_fn refine,
                         void *context) {
     if (!is_finite(ray->origin) || !is_finite(ray->direction) || !is_finite(half_size) ||
         !(ray->reach >= 0)) {

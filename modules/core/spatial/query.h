@@ -4,9 +4,6 @@
 
 #include "tree.h"
 
-// Where a ray really meets the item within its box, or infinity. It need not look beyond `limit`.
-typedef float (*refine_fn)(uint64_t tag, float limit, void *context);
-
 typedef struct query {
     const spatial_tree *tree; // or NULL, which holds nothing
     uint32_t mask;
@@ -19,7 +16,7 @@ void query_planes(query q, const gft_vec4 *planes, uint32_t count, gft_found_fn 
                   void *context);
 void query_pairs(query q, uint32_t other_mask, gft_pair_fn found, void *context);
 // `refine` may be NULL.
-gft_space_hit query_ray(query q, const gft_ray *ray, gft_vec3 half_size, refine_fn refine,
+gft_space_hit query_ray(query q, const gft_ray *ray, gft_vec3 half_size, gft_refine_fn refine,
                         void *context);
 gft_space_hit query_nearest(query q, gft_vec3 point, float reach);
 

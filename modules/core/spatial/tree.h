@@ -83,11 +83,6 @@ static inline float box_area(gft_box box) {
     return gft_box_is_empty(box) ? 0 : size.x * size.y + size.y * size.z + size.z * size.x;
 }
 
-static inline bool boxes_meet(gft_box a, gft_box b) {
-    return a.min.x <= b.max.x && a.min.y <= b.max.y && a.min.z <= b.max.z && b.min.x <= a.max.x &&
-           b.min.y <= a.max.y && b.min.z <= a.max.z;
-}
-
 static inline bool boxes_equal(gft_box a, gft_box b) {
     return a.min.x == b.min.x && a.min.y == b.min.y && a.min.z == b.min.z && a.max.x == b.max.x &&
            a.max.y == b.max.y && a.max.z == b.max.z;

@@ -3,11 +3,14 @@
 
 #include <graft/capture.h>
 #include <graft/memory.h>
+#include <graft/registry.h>
 #include <graft/types.h>
 
 static void shutdown(void) {
-    gft_spatial->destroy(collision->index->space);
-    gft_spatial->destroy(collision->index->sensors);
+    for (uint32_t group = 0; group < COLLISION_GROUPS; group++) {
+        gft_spatial->destroy(collision->index->spaces[group]);
+    }
+    collision_free_cooked();
     gft_types->release(gft_type_of(collision_index), collision->index, 1);
     gft_delete(gft_memory->heap(), collision->index, 1);
 }
@@ -15,13 +18,18 @@ static void shutdown(void) {
 static bool open_index(collision_index *index, gft_allocator heap) {
     collision_hierarchy *hierarchy = &index->hierarchy;
     hierarchy->nodes.allocator = hierarchy->stale.allocator = hierarchy->bare.allocator = heap;
-    index->bodies.allocator = index->noticing.allocator = index->changes.allocator = heap;
+    index->placed.allocator = index->entries.allocator = index->cooked.allocator = heap;
+    index->log.allocator = index->flying.allocator = heap;
+    index->noticing.allocator = index->changes.allocator = heap;
     index->passed.allocator = index->tested.allocator = heap;
     index->found.allocator = index->trails.allocator = heap;
-    index->space = gft_spatial->create();
-    index->sensors = gft_spatial->create();
-    if (gft_is_null(index->space) || gft_is_null(index->sensors) ||
-        !gft_array_resize(&index->trails, gft_jobs->workers())) {
+    for (uint32_t group = 0; group < COLLISION_GROUPS; group++) {
+        index->spaces[group] = gft_spatial->create();
+        if (gft_is_null(index->spaces[group])) {
+            return false;
+        }
+    }
+    if (!gft_array_resize(&index->trails, gft_jobs->workers())) {
         return false;
     }
     for (uint32_t i = 0; i < index->trails.count; i++) {
@@ -38,22 +46,32 @@ static void init(void) {
         return;
     }
     if (index) {
-        gft_spatial->destroy(index->space);
-        gft_spatial->destroy(index->sensors);
+        shutdown();
     }
-    gft_delete(heap, index, 1);
     gft_module_fail("out of memory");
 }
 
 static void refresh(void) {
     GFT_ASSERT(!gft_jobs->in_loop());
     collision_sweep(false);
-    collision_update_bodies();
+    collision_update_colliders();
+}
+
+// What the solver or the characters have just moved went in a straight line, and did not teleport.
+static void follow_flights(void) {
+    collision->index->notes_flights = true;
+    collision_update_colliders();
+    collision->index->notes_flights = false;
+    collision_sweep_flights();
 }
 
 static void end_step(void) {
     collision_sweep(true);
-    collision_update_bodies();
+    collision_update_colliders();
+    if (collision->index->has_solver) {
+        collision_run_solver();
+        follow_flights();
+    }
     collision_post_touches();
 }
 
@@ -68,7 +86,7 @@ static bool capture(GFT_UNUSED void *value) {
 // The slides and the changes that have been noted led to other touches than the restored ones.
 static void restore(GFT_UNUSED const void *value) {
     collision_clear_trails();
-    collision->index->has_all_changes = false;
+    collision->index->has_all_changes = collision->index->notes_flights = false;
 }
 
 static void attach(void) {
@@ -81,12 +99,14 @@ static void attach(void) {
                                                 .capture = capture,
                                                 .restore = restore,
                                                 .from = GFT_CAPTURE_SNAPSHOT,
-                                                .finish = collision_update_bodies});
+                                                .finish = collision_update_colliders});
 }
 
-static const gft_collision_api api = {collision_slide,  collision_ray,      collision_nearest,
-                                      collision_within, collision_touching, refresh};
+static const gft_collision_api api = {
+    collision_slide, collision_ray,      collision_nearest, collision_within,  collision_touching,
+    refresh,         collision_cast_ray, collision_cast,    collision_overlap, collision_volume_of};
 
-GFT_MODULE(collision, provides(collision, api), uses(ecs), uses(scene), uses(spatial), uses(frame),
+GFT_MODULE(collision, provides(collision, api), provides(shapes, collision_shapes_api),
+           uses(resource), uses(registry), uses(ecs), uses(scene), uses(spatial), uses(frame),
            uses(events), uses(memory), uses(types), uses(jobs), uses(capture), state(collision),
            init, attach, shutdown);

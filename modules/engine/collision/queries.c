@@ -1,109 +1,187 @@
-// Ray casts and sphere queries.
+// Rays, shape casts, overlaps and nearest points.
 #include "state.h"
 
-typedef struct closest {
-    collision_shape point;
-    float reach;
-    gft_entity entity;
-    collision_overlap overlap;
-} closest;
+// Keeps the hits of least distance, and among equals those of the lowest entity index.
+typedef struct search {
+    gft_filter filter;
+    const gft_ray *ray;       // or the motion of the volume
+    const gft_volume *volume; // NULL for a ray
+    float reach;              // the largest gap that an overlap may have
 
-static bool keep_closest(uint64_t tag, void *context) {
-    closest *c = context;
-    const collision_body *body = collision_live_body(tag);
-    if (body) {
-        const collision_overlap overlap = shape_overlap(&c->point, &body->shape);
-        if (overlap.depth >= -c->reach &&
-            collision_is_better(overlap.depth, body->entity, c->overlap.depth, c->entity)) {
-            c->entity = body->entity;
-            c->overlap = overlap;
-        }
+    gft_contact *hits;
+    gft_entity *entities; // in place of `hits`: those of the lowest indices
+    uint32_t capacity;
+    uint32_t count;
+} search;
+
+// NULL if the search does not see it.
+static const gft_placed_collider *candidate(const search *s, uint64_t tag) {
+    const gft_placed_collider *placed = collision_live_collider(tag);
+    return placed && !(!gft_is_null(s->filter.ignore) &&
+                       collision_is_within(placed->entity, s->filter.ignore))
+               ? placed
+               : NULL;
+}
+
+static void keep(search *s, const gft_placed_collider *placed, gft_contact contact,
+                 uint32_t index) {
+    contact.entity = placed->entity;
+    if (placed->volume.shape == GFT_SHAPE_MESH) {
+        contact.part = placed->volume.geometry->triangles[index].part;
+        contact.triangle = placed->volume.geometry->triangles[index].number;
+    }
+    uint32_t at = s->count;
+    while (at > 0 && collision_is_better(-contact.distance, contact.entity,
+                                         -s->hits[at - 1].distance, s->hits[at - 1].entity)) {
+        at--;
+    }
+    if (at < s->capacity) {
+        s->count += s->count < s->capacity;
+        memmove(s->hits + at + 1, s->hits + at, (s->count - at - 1) * sizeof *s->hits);
+        s->hits[at] = contact;
+    }
+}
+
+static float keep_hit(uint64_t tag, GFT_UNUSED float limit, void *context) {
+    search *s = context;
+    const gft_placed_collider *placed = candidate(s, tag);
+    hit found;
+    if (placed &&
+        (s->volume ? volumes_cast(s->volume, s->ray->direction, s->ray->reach, &placed->volume,
+                                  placed->surface.one_way, &found)
+                   : volume_ray(&placed->volume, s->ray, placed->surface.one_way, &found))) {
+        keep(s, placed,
+             (gft_contact){.distance = found.time, .point = found.point, .normal = found.normal},
+             found.triangle);
+    }
+    return s->count == s->capacity ? just_beyond(s->hits[s->count - 1].distance) : INFINITY;
+}
+
+// `half` is that of the box which moves along the ray.
+static uint32_t trace(search *s, gft_vec3 half) {
+    const float margin = 1e-3f + 1e-5f * gft_vec3_length(s->ray->origin);
+    const gft_vec3 beam = gft_vec3_add(half, gft_vec3_make(margin, margin, margin));
+    for (uint32_t group = COLLISION_SOLIDS; group <= s->filter.triggers && s->capacity &&
+                                            gft_vec3_length_squared(s->ray->direction) > 0;
+         group++) {
+        gft_spatial->trace(collision->index->spaces[group], s->ray, beam, s->filter.mask, keep_hit,
+                           s);
+    }
+    return s->count;
+}
+
+static gft_filter with_mask(gft_filter filter) {
+    filter.mask = filter.mask ? filter.mask : GFT_ALL_LAYERS;
+    return filter;
+}
+
+uint32_t collision_cast_ray(const gft_ray *ray, gft_filter filter, gft_contact *hits,
+                            uint32_t capacity) {
+    search s = {.filter = with_mask(filter), .ray = ray, .capacity = capacity};
+    s.hits = hits;
+    return trace(&s, gft_vec3_make(0, 0, 0));
+}
+
+gft_contact collision_ray(const gft_ray *ray, uint32_t mask) {
+    gft_contact first = {0};
+    collision_cast_ray(ray, (gft_filter){.mask = mask}, &first, mask != 0);
+    return first;
+}
+
+static bool is_usable(const gft_volume *volume) {
+    if (volume->shape == GFT_SHAPE_MESH) {
+        gft_log_error("a mesh cannot be cast or tested for overlaps; use a hull");
+    }
+    return volume->shape != GFT_SHAPE_MESH && !volume_is_broken(volume);
+}
+
+uint32_t collision_cast(const gft_volume *volume, gft_vec3 motion, gft_filter filter,
+                        gft_contact *hits, uint32_t capacity) {
+    if (!is_usable(volume)) {
+        return 0;
+    }
+    const gft_box bounds = volume_bounds(volume);
+    search s = {.filter = with_mask(filter),
+                .ray = &(gft_ray){gft_box_center(bounds), motion, 1},
+                .volume = volume,
+                .capacity = capacity};
+    s.hits = hits;
+    return trace(&s, gft_vec3_scale(gft_box_size(bounds), 0.5f));
+}
+
+static void keep_entity(search *s, gft_entity entity) {
+    uint32_t at = s->count;
+    while (at > 0 && s->entities[at - 1].index > entity.index) {
+        at--;
+    }
+    if (at < s->capacity) {
+        s->count += s->count < s->capacity;
+        memmove(s->entities + at + 1, s->entities + at, (s->count - at - 1) * sizeof entity);
+        s->entities[at] = entity;
+    }
+}
+
+static bool keep_overlap(uint64_t tag, void *context) {
+    search *s = context;
+    const gft_placed_collider *placed = candidate(s, tag);
+    if (!placed) {
+        return true;
+    }
+    const separation apart = volumes_separation(s->volume, &placed->volume, s->reach);
+    if (apart.gap <= s->reach && s->entities) {
+        keep_entity(s, placed->entity);
+    } else if (apart.gap <= s->reach) {
+        keep(s, placed,
+             (gft_contact){.distance = apart.gap, .point = apart.point, .normal = apart.normal},
+             apart.triangle);
     }
     return true;
+}
+
+static uint32_t find_overlaps(search *s) {
+    if (s->capacity && s->reach >= 0 && is_usable(s->volume)) {
+        const gft_box box = gft_box_pad(volume_bounds(s->volume), s->reach);
+        for (uint32_t group = COLLISION_SOLIDS; group <= s->filter.triggers; group++) {
+            collision_in_box((collision_group)group, box, s->filter.mask, keep_overlap, s);
+        }
+    }
+    return s->count;
+}
+
+uint32_t collision_overlap(const gft_volume *volume, gft_filter filter, gft_contact *hits,
+                           uint32_t capacity) {
+    search s = {.filter = with_mask(filter), .volume = volume, .capacity = capacity};
+    s.hits = hits;
+    return find_overlaps(&s);
 }
 
 gft_contact collision_nearest(gft_vec3 point, float reach, uint32_t mask) {
-    closest c = {.point = shape_sphere(point, 0), .reach = reach};
-    gft_spatial->in_sphere(collision->index->space, point, reach, mask, keep_closest, &c);
-    const float distance = gft_max(-c.overlap.depth, 0);
-    return (gft_contact){.entity = c.entity,
-                         .distance = distance,
-                         .point = gft_vec3_sub(point, gft_vec3_scale(c.overlap.normal, distance)),
-                         .normal = c.overlap.normal};
-}
-
-typedef struct first_hit {
-    const gft_ray *ray;
-    gft_contact contact;
-} first_hit;
-
-static bool keep_first(uint64_t tag, void *context) {
-    first_hit *first = context;
-    const collision_body *body = collision_live_body(tag);
-    gft_contact contact = {0};
-    if (body && !body->collider.trigger && shape_ray(&body->shape, first->ray, &contact) &&
-        collision_is_better(-contact.distance, body->entity, -first->contact.distance,
-                            first->contact.entity)) {
-        first->contact = contact;
-        first->contact.entity = body->entity;
-    }
-    return true;
-}
-
-// The candidates are the boxes that meet a thin beam around the ray.
-gft_contact collision_ray(const gft_ray *ray, uint32_t mask) {
-    first_hit first = {.ray = ray};
-    const float speed = gft_vec3_length(ray->direction);
-    if (!(speed > 0)) {
-        return first.contact;
-    }
-    const gft_vec3 ahead = gft_vec3_scale(ray->direction, 1 / speed);
-    const gft_vec3 side =
-        gft_vec3_normalize(gft_vec3_cross(ahead, gft_abs(ahead.y) < 0.7f ? GFT_UP : GFT_RIGHT));
-    const gft_vec3 axes[] = {ahead, side, gft_vec3_cross(ahead, side)};
-    const float margin = 1e-3f + 1e-5f * gft_vec3_length(ray->origin);
-    gft_vec4 planes[6];
-    for (size_t i = 0; i < 3; i++) {
-        const gft_vec3 n = axes[i];
-        const float at = gft_vec3_dot(n, ray->origin);
-        const float length = i == 0 ? gft_min(ray->reach * speed, 1e18f) : 0;
-        planes[2 * i] = (gft_vec4){n.x, n.y, n.z, margin - at};
-        planes[2 * i + 1] = (gft_vec4){-n.x, -n.y, -n.z, margin + at + length};
-    }
-    gft_spatial->in_frustum(collision->index->space, planes, GFT_COUNT(planes), mask, keep_first,
-                            &first);
-    return first.contact;
-}
-
-typedef struct sphere_query {
-    collision_shape sphere;
-    gft_entity *entities;
-    uint32_t count;
-    uint32_t capacity;
-} sphere_query;
-
-static bool gather(uint64_t tag, void *context) {
-    sphere_query *g = context;
-    const collision_body *body = collision_live_body(tag);
-    if (!body || !(shape_overlap(&g->sphere, &body->shape).depth >= 0)) {
-        return true;
-    }
-    uint32_t at = g->count;
-    while (at > 0 && g->entities[at - 1].index > tag) {
-        at--;
-    }
-    if (at < g->capacity) {
-        g->count += g->count < g->capacity;
-        memmove(g->entities + at + 1, g->entities + at, (g->count - at - 1) * sizeof(gft_entity));
-        g->entities[at] = body->entity;
-    }
-    return true;
+    const gft_volume probe = gft_sphere_volume(point, 0);
+    gft_contact nearest = {0};
+    find_overlaps(&(search){.filter = {.mask = mask, .triggers = true},
+                            .volume = &probe,
+                            .reach = reach,
+                            .hits = &nearest,
+                            .capacity = 1});
+    nearest.distance = gft_max(nearest.distance, 0);
+    nearest.point = gft_vec3_sub(point, gft_vec3_scale(nearest.normal, nearest.distance));
+    return nearest;
 }
 
 uint32_t collision_within(gft_vec3 center, float radius, uint32_t mask, gft_entity *entities,
                           uint32_t capacity) {
-    sphere_query g = {.sphere = shape_sphere(center, radius), .capacity = capacity};
-    g.entities = entities;
-    gft_spatial->in_sphere(collision->index->space, center, radius, mask, gather, &g);
-    return g.count;
+    const gft_volume probe = gft_sphere_volume(center, gft_min(1e18f, radius));
+    search s = {.filter = {.mask = mask, .triggers = true},
+                .volume = &probe,
+                .capacity = radius >= 0 ? capacity : 0};
+    s.entities = entities;
+    return find_overlaps(&s);
+}
+
+bool collision_volume_of(gft_entity entity, gft_volume *volume) {
+    const gft_placed_collider *placed = collision_placed_of(entity);
+    if (placed) {
+        *volume = placed->volume;
+    }
+    return placed != NULL;
 }

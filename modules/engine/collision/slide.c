@@ -8,12 +8,14 @@ enum { MAX_SUBSTEPS = 1 << 16, MAX_PUSHES = 4 };
 #define SKIN 1e-4f // the overlap that a slide leaves, so that a resting contact persists
 
 typedef struct mover {
-    collision_shape shape;
+    gft_volume shape;
+    gft_box bounds; // of the shape
+    gft_vec3 substep;
     gft_entity self;
     uint32_t mask;
     bool level_only;     // walls are passed over
     gft_entity obstacle; // the one that it is deepest in
-    collision_overlap overlap;
+    separation overlap;
     gft_slide result;
 } mover;
 
@@ -21,14 +23,22 @@ static bool is_level(gft_vec3 normal) {
     return gft_abs(normal.y) >= MIN_GROUND_NORMAL_Y;
 }
 
+// A one-way surface stops only what was on its solid side before this substep.
+static bool is_stopped(const mover *m, gft_vec3 one_way, separation overlap) {
+    return gft_vec3_length_squared(one_way) == 0 ||
+           (one_way_faces(one_way, overlap.normal) &&
+            -overlap.gap <= 3 * SKIN - 1.01f * gft_vec3_dot(m->substep, overlap.normal));
+}
+
 static bool keep_deepest(uint64_t tag, void *context) {
     mover *m = context;
-    const collision_body *body = collision_live_body(tag);
-    if (body && !gft_same(body->entity, m->self) && !body->collider.trigger) {
-        const collision_overlap overlap = shape_overlap(&m->shape, &body->shape);
-        if (overlap.depth >= 2 * SKIN && (!m->level_only || is_level(overlap.normal)) &&
-            collision_is_better(overlap.depth, body->entity, m->overlap.depth, m->obstacle)) {
-            m->obstacle = body->entity;
+    const gft_placed_collider *other = collision_live_collider(tag);
+    if (other && !gft_same(other->entity, m->self) && gft_boxes_meet(m->bounds, other->bounds)) {
+        const separation overlap = volumes_overlap(&m->shape, &other->volume);
+        if (-overlap.gap >= 2 * SKIN && (!m->level_only || is_level(overlap.normal)) &&
+            is_stopped(m, other->surface.one_way, overlap) &&
+            collision_is_better(-overlap.gap, other->entity, -m->overlap.gap, m->obstacle)) {
+            m->obstacle = other->entity;
             m->overlap = overlap;
         }
     }
@@ -52,13 +62,14 @@ static void report_obstacle(mover *m) {
 static bool push_out_of_deepest(mover *m, bool level_only) {
     m->level_only = level_only;
     m->obstacle = (gft_entity){0};
-    gft_spatial->in_box(collision->index->space, shape_bounds(&m->shape), m->mask, keep_deepest, m);
+    m->bounds = volume_bounds(&m->shape);
+    collision_in_box(COLLISION_SOLIDS, m->bounds, m->mask, keep_deepest, m);
     if (gft_is_null(m->obstacle)) {
         return false;
     }
     // Ground pushes straight up, or what stands on a slope would creep down it.
     const gft_vec3 normal = m->overlap.normal;
-    const float depth = m->overlap.depth - SKIN;
+    const float depth = -m->overlap.gap - SKIN;
     m->shape.center = gft_vec3_add(m->shape.center, normal.y >= MIN_GROUND_NORMAL_Y
                                                         ? gft_vec3_make(0, depth / normal.y, 0)
                                                         : gft_vec3_scale(normal, depth));
@@ -107,15 +118,15 @@ static void add_point(collision_move *move, gft_vec3 point) {
 // Returns the move that it has left in the trail, or NULL.
 static collision_move *move_in_substeps(mover *m, gft_vec3 motion) {
     const float length = gft_vec3_length(motion);
-    const float longest = gft_max(shape_thinnest(&m->shape, motion), 0.001f) * 0.9f;
+    const float longest = gft_max(volume_thinnest(&m->shape, motion), 0.001f) * 0.9f;
     const float travel = gft_min(length / longest, MAX_SUBSTEPS);
     const uint32_t substeps = (uint32_t)gft_min(travel + 1, MAX_SUBSTEPS);
-    const gft_vec3 substep = gft_vec3_scale(
-        motion, length > longest * MAX_SUBSTEPS ? longest / length : 1 / (float)substeps);
+    m->substep = gft_vec3_scale(motion, length > longest * MAX_SUBSTEPS ? longest / length
+                                                                        : 1 / (float)substeps);
     collision_move *move = begin_move(m->self, substeps + 1);
     add_point(move, m->shape.center);
     for (uint32_t i = 0; i < substeps; i++) {
-        m->shape.center = gft_vec3_add(m->shape.center, substep);
+        m->shape.center = gft_vec3_add(m->shape.center, m->substep);
         push_out(m);
         add_point(move, m->shape.center);
     }
@@ -125,39 +136,19 @@ static collision_move *move_in_substeps(mover *m, gft_vec3 motion) {
     return move;
 }
 
-static collision_move *slide_root(mover *m, const gft_collider *collider, gft_transform *transform,
-                                  gft_vec3 motion) {
-    m->shape = shape_of(collider, transform);
+static collision_move *slide_root(mover *m, gft_transform *transform, gft_vec3 motion) {
     const gft_vec3 offset = gft_vec3_sub(transform->position, m->shape.center);
     collision_move *move = move_in_substeps(m, motion);
     transform->position = gft_vec3_add(m->shape.center, offset);
     return move;
 }
 
-// Uses the parent's transform as of the last refresh, as queries do. False in a parallel loop if
-// the parent was set since then, because other workers may be writing its transform.
-static bool find_parent_space(gft_entity entity, gft_entity parent, collision_parent_space *frame) {
-    const collision_node *node = collision_body_of(entity) ? collision_node_of(entity) : NULL;
-    const bool is_known = node && gft_same(node->parent, parent);
-    if (!is_known && gft_jobs->in_loop()) {
-        return false;
-    }
-    *frame = collision_parent_space_of(parent, is_known ? COLLISION_LAST_REFRESH : COLLISION_NOW);
-    return true;
-}
-
-static collision_move *slide_child(mover *m, const gft_collider *collider, gft_transform *transform,
-                                   gft_vec3 motion) {
-    collision_parent_space frame;
-    gft_affine from_world;
-    if (!find_parent_space(m->self, gft_scene->parent(m->self), &frame) ||
-        !gft_affine_invert(&from_world, &frame.to_world)) {
+static collision_move *slide_child(mover *m, gft_transform *transform, gft_vec3 motion,
+                                   collision_moment moment) {
+    gft_affine from_world = collision_parent_matrix(gft_scene->parent(m->self), moment);
+    if (!gft_affine_invert(&from_world, &from_world)) {
         return NULL;
     }
-    const gft_transform pose = {gft_affine_point(&frame.to_world, transform->position),
-                                gft_quat_mul(frame.pose.rotation, transform->rotation),
-                                gft_vec3_mul(frame.pose.scale, transform->scale)};
-    m->shape = shape_of(collider, &pose);
     const gft_vec3 start = m->shape.center;
     collision_move *move = move_in_substeps(m, motion);
     transform->position =
@@ -166,24 +157,31 @@ static collision_move *slide_child(mover *m, const gft_collider *collider, gft_t
     return move;
 }
 
+// It uses the parent's transform as of the last refresh, as queries do. If the parent was set since
+// then, a parallel loop cannot move the entity, because other workers may be writing that
+// transform.
 gft_slide collision_slide(gft_entity entity, gft_transform *transform, gft_vec3 motion,
                           uint32_t mask) {
     mover m = {.self = entity, .mask = mask};
-    const collision_body *body = collision_body_of(entity);
-    const gft_collider *collider = body                  ? &body->collider
+    const bool is_placed = collision_placed_of(entity) != NULL;
+    const gft_collider *collider = is_placed ? &collision_entry_at(entity.index)->collider
                                    : gft_jobs->in_loop() ? NULL
                                                          : gft_read(entity, gft_collider);
-    if (!(gft_vec3_length(motion) < 1e18f)) {
+    const gft_entity parent = gft_scene->parent(entity);
+    const bool is_known =
+        gft_is_null(parent) ||
+        (is_placed && gft_same(collision_node_at(entity.index + 1)->parent, parent));
+    const collision_moment moment = is_known ? COLLISION_LAST_REFRESH : COLLISION_NOW;
+    if (!(gft_vec3_length(motion) < 1e18f) || (collider && !is_known && gft_jobs->in_loop())) {
         return m.result;
     }
     const gft_vec3 from = transform->position;
-    if (!collider) {
+    if (!collider || !collision_volume_now(entity, collider, transform, moment, &m.shape)) {
         transform->position = gft_vec3_add(from, motion);
         return m.result;
     }
-    collision_move *move = gft_is_null(gft_scene->parent(entity))
-                               ? slide_root(&m, collider, transform, motion)
-                               : slide_child(&m, collider, transform, motion);
+    collision_move *move = gft_is_null(parent) ? slide_root(&m, transform, motion)
+                                               : slide_child(&m, transform, motion, moment);
     if (move) {
         move->from = from;
         move->to = transform->position;

@@ -13,7 +13,7 @@ typedef GFT_ARRAY(share) share_list;
 static uint32_t find_joint(rig_draft *draft, uint32_t node, const gft_affine *inverse_bind) {
     const uint64_t key = gft_hash_add(gft_hash_bytes(inverse_bind, sizeof *inverse_bind), node);
     uint32_t *number = gft_map_put(&draft->joints_by_source, key);
-    const gft_joint joint = {.node = node, .inverse_bind = *inverse_bind};
+    const gft_skin_joint joint = {.node = node, .inverse_bind = *inverse_bind};
     if (number && !*number && gft_array_push(&draft->joints, joint)) {
         *number = draft->joints.count;
     }

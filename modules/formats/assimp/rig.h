@@ -16,7 +16,7 @@ typedef struct rig_draft {
     GFT_ARRAY(gft_rig_part) rig_parts;
     GFT_ARRAY(gft_model_part) parts;
     GFT_ARRAY(gft_morph_weight) weights;
-    GFT_ARRAY(gft_joint) joints;        // of the one skin that all meshes share
+    GFT_ARRAY(gft_skin_joint) joints;   // of the one skin that all meshes share
     GFT_MAP(uint32_t) nodes_by_name;    // each plus one
     GFT_MAP(uint32_t) joints_by_source; // each plus one
 } rig_draft;

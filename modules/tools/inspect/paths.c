@@ -14,19 +14,6 @@ static void forget_paths(void) {
     inspect->pass = 0;
 }
 
-// As the steps have left it, which its world transform is only between two of them.
-static gft_vec3 position_of(gft_entity entity) {
-    gft_vec3 position = {0};
-    for (; !gft_is_null(entity); entity = gft_scene->parent(entity)) {
-        const gft_transform *t = gft_read(entity, gft_transform);
-        if (t) {
-            position = gft_vec3_add(t->position,
-                                    gft_quat_rotate(t->rotation, gft_vec3_mul(t->scale, position)));
-        }
-    }
-    return position;
-}
-
 static void end_pass(void) {
     const gft_vec3 *growing = inspect->growing_path.points.items;
     const uint32_t count = inspect->growing_path.points.count;
@@ -58,7 +45,8 @@ static void trace(void) {
         return;
     }
     if (gft_ecs->alive(inspect->followed) && inspect->growing_path.points.count < MOST_POINTS) {
-        (void)gft_array_push(&inspect->growing_path.points, position_of(inspect->followed));
+        (void)gft_array_push(&inspect->growing_path.points,
+                             gft_world_pose(inspect->followed).position);
     }
     if (time->frame + 1 == status.loop_to) {
         end_pass();

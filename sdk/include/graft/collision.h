@@ -1,5 +1,5 @@
-// Colliders: what touches what, and movement that slides along what is in the way. Nothing is
-// pushed or bounced for you.
+// Colliders: what touches what, queries of their shapes, and movement that slides along them. For
+// what walks see <graft/character.h>, and for what falls and bounces <graft/physics.h>.
 //
 //     gft_add(player, gft_collider)->shape = GFT_SHAPE_SPHERE;
 //     gft_collision->slide(player, gft_get(player, gft_transform), motion, WALLS);
@@ -7,29 +7,48 @@
 #ifndef GRAFT_COLLISION_H
 #define GRAFT_COLLISION_H
 
+#include <graft/model.h>
 #include <graft/scene.h>
 #include <graft/spatial.h>
 
 #include <stdalign.h>
 
 // The shapes that a gft_collider can have.
-GFT_ENUM(gft_shape, GFT_SHAPE_BOX, GFT_SHAPE_SPHERE);
+GFT_ENUM(gft_shape,
+    GFT_SHAPE_BOX,
+    GFT_SHAPE_SPHERE,
+    GFT_SHAPE_CAPSULE, // along the entity's Y, with `radius`, and `size.y` as its whole height
+    GFT_SHAPE_HULL,    // the convex hull of the entity's model
+    GFT_SHAPE_MESH); // the triangles of the entity's model, which are solid from both sides
 
 // A component that makes its entity solid, or a trigger. The entity needs a gft_transform. The
-// shape moves, turns and scales with that and with its parents'; a sphere takes the largest scale.
+// shape moves, turns and scales with that and with its parents'. What is round stays round, and
+// takes the largest scale.
 GFT_STRUCT(gft_collider,
     (gft_shape, shape),
-    (gft_vec3, size, {1, 1, 1}), // of a box
-    (float, radius, 0.5f),       // of a sphere
+    (gft_vec3, size, {1, 1, 1}), // of a box; its Y is also a capsule's height
+    (float, radius, 0.5f),       // of a sphere or a capsule
     (gft_vec3, offset),          // of the shape's centre, in the entity's own space
     (uint32_t, layers, 1),       // a bit for each layer that it is on
     // The layers whose colliders it gets touch events for. 0 is the cheapest.
     (uint32_t, notices, GFT_ALL_LAYERS),
     (bool, trigger)); // it raises touch events, but stops no slide and no ray
 
-// The event that two colliders have begun to touch. It is posted at the end of a fixed step, in the
-// order of the entities, once for each side that notices the other. An earlier listener may have
-// destroyed either entity.
+// A component that gives a hull or mesh collider another model than that of its gft_drawable.
+GFT_STRUCT(gft_collider_model, (gft_model, model));
+
+// A component that says what a collider is made of. It also applies to the entity's descendants,
+// down to those that have their own.
+GFT_STRUCT(gft_surface,
+    (float, friction, 0.6f), // a pair has the geometric mean of its two
+    (float, restitution),    // from 0 to 1: the share of its speed that a bounce keeps
+    (float, density, 100),   // kilograms a cubic metre, from which a body gets its mass
+    // Unless it is zero, the collider stops only what comes from this side, in the collider's own
+    // space: [0, 1, 0] is a platform that can be jumped through from below.
+    (gft_vec3, one_way));
+
+// The event that two colliders have begun to touch. It is posted at the end of a fixed step, once
+// for each side that notices the other. An earlier listener may have destroyed either entity.
 GFT_STRUCT(gft_touch_began,
     (gft_entity, entity),
     (gft_entity, other),
@@ -52,14 +71,66 @@ typedef struct gft_slide {
     gft_entity wall; // the last obstacle that was steeper than 45 degrees, or null
 } gft_slide;
 
-// The result of gft_collision->ray or gft_collision->nearest, in world space.
+// What a query has found, in world space.
 typedef struct gft_contact {
     gft_entity entity; // null if nothing was found
-    float distance;    // along a ray, in lengths of its direction; for `nearest`, from the point
+    // Along a ray or a cast, in lengths of its direction or motion. For `nearest` it is from the
+    // point, and for `overlap` it is the depth, as a number of zero or less.
+    float distance;
     gft_vec3 point;    // on the collider; for `nearest` from inside it, the point that was given
     gft_vec3 normal;   // of the collider's surface, pointing out
-    GFT_SPARE(2);
+    uint32_t part;     // for a mesh: of its model, as in gft_pick
+    uint32_t triangle; // for a mesh: of that part
+    GFT_SPARE(1);
 } gft_contact;
+
+// A model's convex hull or triangles. The collision module owns it.
+typedef struct gft_geometry gft_geometry;
+
+// A shape at a place in the world. Make one with gft_sphere_volume, gft_capsule_volume,
+// gft_box_volume or gft_collision->volume_of. To move it, change its `center`.
+GFT_STRUCT(gft_volume,
+    (gft_shape, shape),
+    (gft_vec3, center),
+    (fixed(gft_vec3, 3), axes), // of length 1; a hull's or a mesh's may be sheared or mirrored
+    // Along each axis: half of a box's size, half of the line between the centres of a capsule's
+    // ends, or the scale of a hull or a mesh.
+    (fixed(float, 3), half),
+    (float, radius), // of a sphere or a capsule
+    (foreign(const gft_geometry), geometry)); // of a hull or a mesh; valid until the next refresh
+
+// Which colliders a query sees. All zero is every solid one that is on any layer.
+typedef struct gft_filter {
+    uint32_t mask;     // the layers; 0 is all of them
+    gft_entity ignore; // its collider is left out, and so are those of its descendants
+    bool triggers;     // triggers count too
+    GFT_SPARE(2);
+} gft_filter;
+
+// A box of this whole size, turned by the unit quaternion `rotation`.
+static inline gft_volume gft_box_volume(gft_vec3 center, gft_vec3 size, gft_quat rotation) {
+    return GFT_VALUE(gft_volume, GFT_SHAPE_BOX, center,
+                     {gft_quat_rotate(rotation, GFT_RIGHT), gft_quat_rotate(rotation, GFT_UP),
+                      gft_quat_rotate(rotation, gft_vec3_make(0, 0, 1))},
+                     {gft_abs(size.x) / 2, gft_abs(size.y) / 2, gft_abs(size.z) / 2}, 0, NULL);
+}
+
+// A sphere. With a radius of 0 it is a point.
+static inline gft_volume gft_sphere_volume(gft_vec3 center, float radius) {
+    return GFT_VALUE(gft_volume, GFT_SHAPE_SPHERE, center, {{1, 0, 0}, {0, 1, 0}, {0, 0, 1}},
+                     {0, 0, 0}, radius, NULL);
+}
+
+// A capsule: all that is within `radius` of the line from `a` to `b`.
+static inline gft_volume gft_capsule_volume(gft_vec3 a, gft_vec3 b, float radius) {
+    const gft_vec3 line = gft_vec3_sub(b, a);
+    gft_volume volume =
+        gft_box_volume(gft_vec3_lerp(a, b, 0.5f), gft_vec3_make(0, gft_vec3_length(line), 0),
+                       gft_quat_between(GFT_UP, line));
+    volume.shape = GFT_SHAPE_CAPSULE;
+    volume.radius = radius;
+    return volume;
+}
 
 // Collision queries and sliding movement. They see the colliders as of the last refresh, which
 // happens when each fixed step begins and ends, when each frame ends, and when a snapshot is
@@ -88,6 +159,26 @@ GFT_INTERFACE(collision, 1,
     (bool, touching, (gft_entity entity, gft_entity other)),
     // Makes queries and slides see the colliders that were made, moved or removed since the current
     // fixed step began, or the last one ended. Main thread, outside systems.
-    (void, refresh, (void)));
+    (void, refresh, (void)),
+
+    // Writes the first `capacity` colliders that the ray hits, nearest first, and returns how many
+    // it wrote. Each comes once, and those that the ray starts in are skipped. Main thread, systems
+    // and frame jobs.
+    (uint32_t, cast_ray, (const gft_ray *ray, gft_filter filter, gft_contact *hits,
+                          uint32_t capacity)),
+    // Writes the first `capacity` colliders that the volume would hit if it were moved by `motion`,
+    // nearest first, and returns how many it wrote. One that it overlaps already is hit at 0, unless
+    // the motion leads along it or out of it. The volume is not a mesh. Main thread, systems and
+    // frame jobs.
+    (uint32_t, cast, (const gft_volume *volume, gft_vec3 motion, gft_filter filter,
+                      gft_contact *hits, uint32_t capacity)),
+    // Writes up to `capacity` colliders that the volume overlaps, deepest first, and returns how many
+    // it wrote. Each normal is the volume's shortest way out. The volume is not a mesh. Main
+    // thread, systems and frame jobs.
+    (uint32_t, overlap, (const gft_volume *volume, gft_filter filter, gft_contact *hits,
+                         uint32_t capacity)),
+    // Writes the shape of the entity's collider, as the queries see it. False if they do not know
+    // it. Main thread, systems and frame jobs.
+    (bool, volume_of, (gft_entity entity, gft_volume *volume)));
 
 #endif

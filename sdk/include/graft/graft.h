@@ -63,11 +63,15 @@
 #include <graft/actions.h>
 #include <graft/animation.h>
 #include <graft/audio.h>
+#include <graft/body.h>
+#include <graft/character.h>
 #include <graft/collision.h>
 #include <graft/draw.h>
 #include <graft/draw_list.h>
 #include <graft/input.h>
+#include <graft/physics.h>
 #include <graft/renderer.h>
+#include <graft/shapes.h>
 #include <graft/storage.h>
 #include <graft/tuning.h>
 #include <graft/ui.h>

@@ -62,17 +62,17 @@ typedef struct gft_morph_weight {
 } gft_morph_weight;
 
 // A node, as one of the joints of a skin.
-typedef struct gft_joint {
+typedef struct gft_skin_joint {
     uint32_t node;
     gft_affine inverse_bind; // from the bind pose to the joint's own space
     // Of the vertices that it moves, in the bind pose; empty if there are none.
     // gft_models->assemble works it out.
     gft_box bounds;
-} gft_joint;
+} gft_skin_joint;
 
 // The joints that some meshes follow.
 typedef struct gft_skin {
-    gft_joint *joints;
+    gft_skin_joint *joints;
     uint32_t joint_count;
     GFT_SPARE(1);
 } gft_skin;
@@ -149,11 +149,6 @@ static inline uint32_t gft_track_width(const gft_rig *rig, const gft_track *trac
 static inline size_t gft_track_length(const gft_rig *rig, const gft_track *track) {
     return (size_t)track->key_count * gft_track_width(rig, track) *
            (track->interpolation == GFT_INTERPOLATION_CUBIC ? 3 : 1);
-}
-
-// The matrix of a node's transform, or of an entity's.
-static inline gft_affine gft_transform_matrix(const gft_transform *transform) {
-    return gft_affine_make(transform->position, transform->rotation, transform->scale);
 }
 
 // The transform whose matrix is this, without any shear that it has.

@@ -113,6 +113,53 @@ GFT_INTERFACE(scene, 1,
     // the load's error, on failure. Call it only from a loader's `load`.
     (bool, import, (gft_load *load, gft_bytes text)));
 
+// The matrix that takes points of the transform's own space to its parent's.
+static inline gft_affine gft_transform_matrix(const gft_transform *transform) {
+    return gft_affine_make(transform->position, transform->rotation, transform->scale);
+}
+
+// Where the entity is in the world at this moment, from its gft_transform and its ancestors'.
+// Unlike gft_world_transform it is right within a fixed step, and does not depend on the frame
+// rate. A null or stale entity gives the identity. Main thread, and systems that declare
+// `looks_up(gft_transform)` and write no transform.
+static inline gft_affine gft_world_matrix(gft_entity entity) {
+    gft_affine place = gft_affine_identity();
+    for (; !gft_is_null(entity); entity = gft_scene->parent(entity)) {
+        const gft_transform *transform = gft_read(entity, gft_transform);
+        if (transform) {
+            const gft_affine above = gft_transform_matrix(transform);
+            place = gft_affine_mul(&above, &place);
+        }
+    }
+    return place;
+}
+
+// The position, rotation and scale of gft_world_matrix, under the same rules. Any shear is lost.
+static inline gft_transform gft_world_pose(gft_entity entity) {
+    const gft_transform *own = gft_read(entity, gft_transform);
+    if (own && gft_is_null(gft_scene->parent(entity))) {
+        return *own;
+    }
+    const gft_affine place = gft_world_matrix(entity);
+    gft_transform pose;
+    gft_affine_split(&place, &pose.position, &pose.rotation, &pose.scale);
+    return pose;
+}
+
+// How a message names an entity, as gft_entity_title gives it.
+typedef struct gft_title {
+    char text[128];
+} gft_title;
+
+// The entity's name in quotes, or its index if it has none. Main thread, systems and observers.
+static inline gft_title gft_entity_title(gft_entity entity) {
+    gft_title title;
+    const char *name = gft_scene->name(entity);
+    (void)(name[0] ? snprintf(title.text, sizeof title.text, "\"%.120s\"", name)
+                   : snprintf(title.text, sizeof title.text, "the entity %u", entity.index));
+    return title;
+}
+
 // Destroys every entity that has the component, with all its descendants. Main thread, outside
 // systems.
 #define gft_destroy_all(Component) gft_destroy_all_of(&gft_type_of(Component))

@@ -83,6 +83,10 @@ typedef bool (*gft_found_fn)(uint64_t tag, void *context);
 // ends the query. It must not change the space.
 typedef bool (*gft_pair_fn)(uint64_t a, uint64_t b, void *context);
 
+// Gives the distance along the ray at which it really meets what is in the box with this tag, or
+// INFINITY. It need not look beyond `limit`, and must not change the space.
+typedef float (*gft_refine_fn)(uint64_t tag, float limit, void *context);
+
 // Spaces and picking, from the `spatial` module.
 GFT_INTERFACE(spatial, 1,
     // Makes an empty space, which is destroyed when the calling module leaves the run. Null if
@@ -139,7 +143,13 @@ GFT_INTERFACE(spatial, 1,
     (gft_pick, pick, (const gft_ray *ray, uint32_t mask)),
     // Lets `pick` find the entities that have a component and a gft_world_transform. The descriptor
     // is copied. Call it from `attach`.
-    (void, pickable, (const gft_pickable *pickable)));
+    (void, pickable, (const gft_pickable *pickable)),
+
+    // As `sweep`, for shapes within the boxes. It calls `refine` for the boxes that are met, roughly
+    // nearest first, and skips those beyond the least distance that it has been given. Main thread,
+    // systems and frame jobs. A stale space holds nothing.
+    (gft_space_hit, trace, (gft_space space, const gft_ray *ray, gft_vec3 half_size, uint32_t mask,
+                            gft_refine_fn refine, void *context)));
 
 // Where a ray meets a triangle from either side, in lengths of its direction; INFINITY if it does
 // not. It writes the triangle's normal on the ray's side, which is not of unit length.

@@ -17,7 +17,7 @@ static gft_box to_palette_portable(const gft_skin *skin, const gft_affine *place
                                    gft_affine *palette) {
     gft_box bounds = gft_box_empty();
     for (uint32_t i = 0; i < skin->joint_count; i++) {
-        const gft_joint *joint = &skin->joints[i];
+        const gft_skin_joint *joint = &skin->joints[i];
         palette[i] = gft_affine_mul(&places[joint->node], &joint->inverse_bind);
         if (!gft_box_is_empty(joint->bounds)) {
             bounds = gft_box_union(
@@ -95,7 +95,7 @@ AVX2 static gft_box to_palette_avx2(const gft_skin *skin, const gft_affine *plac
                                     gft_affine *palette) {
     __m128 low = _mm_set1_ps(INFINITY), high = -low;
     for (uint32_t i = 0; i < skin->joint_count; i++) {
-        const gft_joint *joint = &skin->joints[i];
+        const gft_skin_joint *joint = &skin->joints[i];
         multiply(&palette[i], &places[joint->node], &joint->inverse_bind);
         if (gft_box_is_empty(joint->bounds)) {
             continue;

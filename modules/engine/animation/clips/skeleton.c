@@ -68,7 +68,7 @@ static void find_radii(const rigged_model *model, float *radii, float *margins) 
     }
     for (uint32_t s = 0; s < rig->skin_count; s++) {
         for (uint32_t j = 0; j < rig->skins[s].joint_count; j++) {
-            const gft_joint *joint = &rig->skins[s].joints[j];
+            const gft_skin_joint *joint = &rig->skins[s].joints[j];
             if (!gft_box_is_empty(joint->bounds)) {
                 radii[joint->node] = gft_max(
                     radii[joint->node], box_reach(joint->bounds, margins[s], &joint->inverse_bind));

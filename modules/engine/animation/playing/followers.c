@@ -122,7 +122,7 @@ static void follow_leaders(gft_range range, void *context) {
         if (!made.pose && !gft_read(first->leader, gft_drawable) && first->attachment) {
             animation_report(gft_hash_add('a', gft_name_key(first->node)),
                              "%s is attached to \"%s\", so it needs a parent that has a drawable",
-                             entity_title(first->entity).text, gft_name_text(first->node));
+                             gft_entity_title(first->entity).text, gft_name_text(first->node));
         }
         for (uint32_t at = begin; made.pose && at < end; at++) {
             follow(&who, &made, &list->all.items[list->order[at].value]);

@@ -154,7 +154,7 @@ static void check_name(const character *who, gft_name name, bool is_trigger) {
     gft_spelling spelling = {.wanted = gft_name_text(name)};
     if (file.state == GFT_RESOURCE_MISSING) {
         animation_report(key, "%s is given \"%s\", but its animator has no \"machine\"",
-                         entity_title(who->entity).text, spelling.wanted);
+                         gft_entity_title(who->entity).text, spelling.wanted);
     } else if (file.state != GFT_RESOURCE_FAILED && animation_is_new_mistake(key)) {
         machine_find_parameter(who->machine, name, &spelling);
         animation_report(key, "%s has no %s \"%s\"%s", file.path,

@@ -1,26 +1,6 @@
 // Finds what an entity's animator refers to.
 #include "posing.h"
 
-gft_path entity_title(gft_entity entity) {
-    gft_path title;
-    const char *name = gft_scene->name(entity);
-    (void)(name[0] ? snprintf(title.text, sizeof title.text, "\"%s\"", name)
-                   : snprintf(title.text, sizeof title.text, "the entity %u", entity.index));
-    return title;
-}
-
-gft_affine entity_place(gft_entity entity) {
-    gft_affine place = gft_affine_identity();
-    for (; !gft_is_null(entity); entity = gft_scene->parent(entity)) {
-        const gft_transform *transform = gft_read(entity, gft_transform);
-        if (transform) {
-            const gft_affine above = gft_transform_matrix(transform);
-            place = gft_affine_mul(&above, &place);
-        }
-    }
-    return place;
-}
-
 // A model that is still loading, or has failed to, is no mistake of the animator's.
 GFT_NOINLINE static void report_no_rig(const character *who, const gft_drawable *drawable) {
     const gft_animator *animator = who->animator;
@@ -31,10 +11,10 @@ GFT_NOINLINE static void report_no_rig(const character *who, const gft_drawable 
         animation_report(gft_name_key(animator->clip),
                          "%s has an animator but no drawable; in a level, put the animator on the "
                          "node that moves",
-                         entity_title(who->entity).text);
+                         gft_entity_title(who->entity).text);
     } else if (who->model.data) {
         animation_report(who->model.key, "%s has an animator, but %s has nothing that can move",
-                         entity_title(who->entity).text,
+                         gft_entity_title(who->entity).text,
                          gft_resource->info(gft_handle_of(drawable->model)).path);
     }
 }

@@ -73,7 +73,7 @@ typedef struct solver {
 // Drawing follows the interpolated places, which the simulation must not.
 static gft_affine place_of(gft_entity entity, bool is_drawn) {
     const gft_world_transform *world = is_drawn ? gft_read(entity, gft_world_transform) : NULL;
-    return world ? world->matrix : entity_place(entity);
+    return world ? world->matrix : gft_world_matrix(entity);
 }
 
 // False if the target has gone.
@@ -150,7 +150,7 @@ static uint32_t find_above(const character *who, gft_name name, uint32_t below) 
     }
     animation_report(gft_hash_add(who->model.key, gft_hash_add(below, gft_name_key(name))),
                      "the IK of %s needs two joints, one above the other, above its end at \"%s\"",
-                     entity_title(who->entity).text,
+                     gft_entity_title(who->entity).text,
                      gft_name_text(who->model.rig->nodes[below].name));
     return GFT_NO_INDEX;
 }

@@ -12,7 +12,7 @@ static void check_hidden(const character *who, uint32_t top) {
         animation_report(gft_hash_add(gft_hash_add(who->model.key, 'h'), top),
                          "%s cannot hide \"%s\", which is an entity of its own in a prefab; remove "
                          "that entity's drawable",
-                         entity_title(who->entity).text, gft_name_text(rig->nodes[top].name));
+                         gft_entity_title(who->entity).text, gft_name_text(rig->nodes[top].name));
     }
 }
 

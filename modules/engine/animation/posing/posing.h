@@ -52,10 +52,6 @@ uint32_t character_find_node(const character *who, gft_name name);
 gft_vec3 rest_scale(const character *who, uint32_t node);
 // A node's place without that scale.
 gft_affine without_rest_scale(const character *who, uint32_t node, const gft_affine *place);
-// The entity's name, or its number, for a message.
-gft_path entity_title(gft_entity entity);
-// Where the entity is in the world by its gft_transform and its ancestors'.
-gft_affine entity_place(gft_entity entity);
 
 // motions.c
 

@@ -34,7 +34,7 @@ bool animation_joint(gft_entity entity, const char *name, gft_transform *place) 
                               : GFT_NO_INDEX;
     const gft_pose *pose = node == GFT_NO_INDEX ? NULL : pose_evaluate(&who, false).pose;
     if (pose) {
-        const gft_affine world = entity_place(entity);
+        const gft_affine world = gft_world_matrix(entity);
         const gft_affine own = without_rest_scale(&who, node, &pose->nodes[node]);
         const gft_affine joined = gft_affine_mul(&world, &own);
         *place = gft_transform_of(&joined);

@@ -7,7 +7,7 @@ GFT_STRUCT(gltf_scene, (gft_name, name), (array(int32_t), nodes));
 GFT_STRUCT(gltf_skin, (array(int32_t), joints), (int32_t, inverseBindMatrices, GLTF_NONE));
 
 static bool read_inverse_binds(gltf_file *file, const gltf_skin *source, gft_json_value json,
-                               gft_joint *joints) {
+                               gft_skin_joint *joints) {
     gltf_elements matrices = {0};
     if (source->inverseBindMatrices != GLTF_NONE) {
         if (!gltf_read_accessor(file, source->inverseBindMatrices, json, GLTF_MATRIX, GLTF_MATRIX,
@@ -36,7 +36,8 @@ static bool read_skin(gltf_file *file, gft_json_value json, gft_allocator alloca
         !gltf_count_nodes(file, source.joints.count, json)) {
         return false;
     }
-    const gft_skin skin = {.joints = gft_new(allocator, gft_joint, (size_t)source.joints.count + 1),
+    const gft_skin skin = {.joints =
+                               gft_new(allocator, gft_skin_joint, (size_t)source.joints.count + 1),
                            .joint_count = source.joints.count};
     if (!skin.joints || !gft_array_push(&file->skins, skin)) {
         return model_out_of_memory(file->load);

@@ -89,7 +89,7 @@ static bool add_node(const level *whole, piece *made, level_node *node, uint32_t
 
 static bool add_skin(const level *whole, piece *made, const gft_skin *source) {
     gft_skin skin = *source;
-    skin.joints = gft_new(whole->load->scratch, gft_joint, skin.joint_count);
+    skin.joints = gft_new(whole->load->scratch, gft_skin_joint, skin.joint_count);
     for (uint32_t i = 0; skin.joints && i < skin.joint_count; i++) {
         skin.joints[i] = source->joints[i];
         skin.joints[i].node = whole->nodes[source->joints[i].node + 1].in_group;

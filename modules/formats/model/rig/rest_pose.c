@@ -26,7 +26,7 @@ static bool measure_vertex(gft_deformation *bound, uint32_t vertex, const part_p
         if (bound->influences[i].joint >= pose->skin->joint_count) {
             return false;
         }
-        gft_joint *joint = &pose->skin->joints[bound->influences[i].joint];
+        gft_skin_joint *joint = &pose->skin->joints[bound->influences[i].joint];
         joint->bounds = gft_box_grow(joint->bounds, position);
     }
     float reach = 0;
@@ -94,7 +94,7 @@ static bool pose_mesh(gft_load *load, gft_mesh *mesh, const part_pose *pose) {
 static gft_affine transform_of_skinned(const gft_mesh *mesh, const gft_rig *rig,
                                        const gft_skin *skin, const gft_affine *places) {
     const uint32_t first = mesh->deformation->influences[0].joint;
-    const gft_joint *joint = first < skin->joint_count ? &skin->joints[first] : NULL;
+    const gft_skin_joint *joint = first < skin->joint_count ? &skin->joints[first] : NULL;
     gft_affine transform = gft_affine_identity();
     if (joint && joint->node < rig->node_count &&
         (gft_affine_determinant(&places[joint->node]) < 0) !=
@@ -108,7 +108,7 @@ static bool make_palette(gft_load *load, part_pose *pose, const gft_affine *plac
                          const gft_affine *mirror) {
     gft_affine *palette = gft_new(load->scratch, gft_affine, (size_t)pose->skin->joint_count + 1);
     for (uint32_t i = 0; palette && i < pose->skin->joint_count; i++) {
-        const gft_joint *joint = &pose->skin->joints[i];
+        const gft_skin_joint *joint = &pose->skin->joints[i];
         const gft_affine place = gft_affine_mul(mirror, &places[joint->node]);
         palette[i] = gft_affine_mul(&place, &joint->inverse_bind);
     }

@@ -89,6 +89,21 @@ static inline gft_vec3 gft_vec3_scale(gft_vec3 v, float factor) {
     return gft_vec3_make(v.x * factor, v.y * factor, v.z * factor);
 }
 
+// The sum a + b * factor.
+static inline gft_vec3 gft_vec3_add_scaled(gft_vec3 a, gft_vec3 b, float factor) {
+    return gft_vec3_add(a, gft_vec3_scale(b, factor));
+}
+
+// The vector that points the other way.
+static inline gft_vec3 gft_vec3_negate(gft_vec3 v) {
+    return gft_vec3_make(-v.x, -v.y, -v.z);
+}
+
+// Whether no component is infinite or NaN.
+static inline bool gft_vec3_is_finite(gft_vec3 v) {
+    return v.x * 0 + v.y * 0 + v.z * 0 == 0;
+}
+
 // Interpolates linearly: `from` where `t` is 0 and `to` where it is 1. `t` is not clamped.
 static inline gft_vec3 gft_vec3_lerp(gft_vec3 from, gft_vec3 to, float t) {
     return gft_vec3_add(from, gft_vec3_scale(gft_vec3_sub(to, from), t));
@@ -114,6 +129,11 @@ static inline gft_vec3 gft_vec3_cross(gft_vec3 a, gft_vec3 b) {
     return gft_vec3_make(a.y * b.z - a.z * b.y, a.z * b.x - a.x * b.z, a.x * b.y - a.y * b.x);
 }
 
+// The square of the Euclidean length.
+static inline float gft_vec3_length_squared(gft_vec3 v) {
+    return gft_vec3_dot(v, v);
+}
+
 // The Euclidean length.
 static inline float gft_vec3_length(gft_vec3 v) {
     return gft_sqrt(gft_vec3_dot(v, v));
@@ -123,6 +143,11 @@ static inline float gft_vec3_length(gft_vec3 v) {
 static inline gft_vec3 gft_vec3_normalize(gft_vec3 v) {
     const float length = gft_vec3_length(v);
     return gft_vec3_scale(v, 1 / (length > 0 ? length : 1));
+}
+
+// A unit vector at right angles to the unit vector `v`.
+static inline gft_vec3 gft_vec3_perpendicular(gft_vec3 v) {
+    return gft_vec3_normalize(gft_vec3_cross(v, gft_abs(v.y) < 0.7f ? GFT_UP : GFT_RIGHT));
 }
 
 // A box that holds nothing, to start from with gft_box_grow or gft_box_union.
@@ -143,6 +168,24 @@ static inline gft_box gft_box_grow(gft_box box, gft_vec3 point) {
 // The smallest box around two boxes.
 static inline gft_box gft_box_union(gft_box a, gft_box b) {
     return GFT_VALUE(gft_box, gft_vec3_min(a.min, b.min), gft_vec3_max(a.max, b.max));
+}
+
+// The box with `margin` added on every side.
+static inline gft_box gft_box_pad(gft_box box, float margin) {
+    const gft_vec3 pad = gft_vec3_make(margin, margin, margin);
+    return GFT_VALUE(gft_box, gft_vec3_sub(box.min, pad), gft_vec3_add(box.max, pad));
+}
+
+// The smallest box around a box and all that it passes in moving by `motion`.
+static inline gft_box gft_box_sweep(gft_box box, gft_vec3 motion) {
+    return gft_box_union(
+        box, GFT_VALUE(gft_box, gft_vec3_add(box.min, motion), gft_vec3_add(box.max, motion)));
+}
+
+// Whether two boxes overlap or touch.
+static inline bool gft_boxes_meet(gft_box a, gft_box b) {
+    return a.min.x <= b.max.x && b.min.x <= a.max.x && a.min.y <= b.max.y && b.min.y <= a.max.y &&
+           a.min.z <= b.max.z && b.min.z <= a.max.z;
 }
 
 // The point in the middle of a box.

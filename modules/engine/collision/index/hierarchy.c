@@ -1,6 +1,6 @@
 // A copy of the branches of the scene's hierarchy that lead to colliders. It tells which colliders
 // an entity carries along when it moves, and where their ancestors were at the last refresh.
-#include "state.h"
+#include "../state.h"
 
 // Returns the entity's transform, or NULL, and steps to its parent. This does not use
 // gft_world_transform, which depends on the frame rate.
@@ -15,32 +15,79 @@ static const gft_transform *climb(gft_entity *entity, collision_moment moment) {
     return node->bare ? NULL : &node->transform;
 }
 
-gft_transform collision_pose_of(gft_entity parent, gft_transform pose, collision_moment moment) {
+gft_affine collision_parent_matrix(gft_entity parent, collision_moment moment) {
+    gft_affine matrix = gft_affine_identity();
     while (!gft_is_null(parent)) {
         const gft_transform *above = climb(&parent, moment);
         if (above) {
-            pose.position = gft_vec3_add(
-                above->position,
-                gft_quat_rotate(above->rotation, gft_vec3_mul(pose.position, above->scale)));
-            pose.rotation = gft_quat_mul(above->rotation, pose.rotation);
-            pose.scale = gft_vec3_mul(above->scale, pose.scale);
+            const gft_affine outer = gft_transform_matrix(above);
+            matrix = gft_affine_mul(&outer, &matrix);
         }
     }
-    return pose;
+    return matrix;
 }
 
-collision_parent_space collision_parent_space_of(gft_entity parent, collision_moment moment) {
-    collision_parent_space frame = {collision_pose_of(parent, gft_defaults(gft_transform), moment),
-                                    gft_affine_identity()};
+// False if unequal scales above a turn make what no one transform can.
+static bool compose(gft_entity parent, gft_transform *pose, collision_moment moment) {
+    bool is_exact = true;
     while (!gft_is_null(parent)) {
         const gft_transform *above = climb(&parent, moment);
-        if (above) {
-            const gft_affine outer =
-                gft_affine_make(above->position, above->rotation, above->scale);
-            frame.to_world = gft_affine_mul(&outer, &frame.to_world);
+        if (!above) {
+            continue;
         }
+        const gft_quat turn = pose->rotation;
+        if ((above->scale.x != above->scale.y || above->scale.x != above->scale.z) &&
+            (turn.x != 0 || turn.y != 0 || turn.z != 0)) {
+            is_exact = false;
+        }
+        pose->position = gft_vec3_add(
+            above->position,
+            gft_quat_rotate(above->rotation, gft_vec3_mul(pose->position, above->scale)));
+        pose->rotation = gft_quat_mul(above->rotation, turn);
+        pose->scale = gft_vec3_mul(above->scale, pose->scale);
     }
-    return frame;
+    return is_exact;
+}
+
+gft_volume collision_volume_in(gft_entity parent, const gft_transform *transform,
+                               const gft_collider *collider, const gft_geometry *geometry,
+                               collision_moment moment, gft_quat *rotation) {
+    gft_transform pose = *transform;
+    if (compose(parent, &pose, moment)) {
+        if (rotation) {
+            *rotation = gft_quat_normalize(pose.rotation);
+        }
+        return volume_posed(collider, geometry, &pose);
+    }
+    const gft_affine above = collision_parent_matrix(parent, moment),
+                     own = gft_transform_matrix(transform);
+    const gft_affine matrix = gft_affine_mul(&above, &own);
+    gft_volume volume = volume_mapped(collider, geometry, &matrix);
+    if (volume.shape == GFT_SHAPE_SPHERE) {
+        volume.radius = volume_posed(collider, NULL, &pose).radius; // which no turn changes
+    }
+    if (rotation) {
+        gft_affine_split(&matrix, &pose.position, rotation, &pose.scale);
+    }
+    return volume;
+}
+
+bool collision_is_within(gft_entity entity, gft_entity ancestor) {
+    while (!gft_is_null(entity) && !gft_same(entity, ancestor)) {
+        entity = collision_node_at(entity.index + 1)->parent;
+    }
+    return !gft_is_null(entity);
+}
+
+collision_node *collision_next_node(const collision_node *node, const collision_node *root,
+                                    bool descends) {
+    if (descends && node->first_child) {
+        return collision_node_at(node->first_child);
+    }
+    while (node != root && !node->next) {
+        node = collision_node_at(node->parent.index + 1);
+    }
+    return node == root ? NULL : collision_node_at(node->next);
 }
 
 void collision_mark_stale(gft_entity entity) {
@@ -117,7 +164,8 @@ static collision_node *remove_leaf(collision_node *node) {
 }
 
 void collision_prune(collision_node *node) {
-    while (node && !node->first_child && !node->stale && !collision_body_of(node->entity)) {
+    while (node && !node->first_child && !node->stale &&
+           gft_is_null(collision_entry_at((uint32_t)(node - collision_node_at(1)))->entity)) {
         node = remove_leaf(node);
     }
 }
@@ -137,6 +185,10 @@ static void read_node(collision_node *node) {
     if (transform) {
         node->transform = *transform;
     }
+    const gft_body *body =
+        transform && collision->index->has_solver ? gft_read(node->entity, gft_body) : NULL;
+    node->mobility = collision_mobility_of(body);
+    node->has_surface = gft_read(node->entity, gft_surface) != NULL;
     const gft_entity parent = gft_scene->parent(node->entity);
     if (!gft_same(parent, node->parent)) {
         collision_node *former = detach(node);

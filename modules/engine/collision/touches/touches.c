@@ -1,10 +1,10 @@
 // Keeps the list of touches from step to step, and posts events for those that began or ended.
-#include "state.h"
+#include "../state.h"
 
 #include <graft/memory.h>
 
-// Testing a body that has changed costs about as much as this many bodies or touches do in a search
-// of all.
+// Testing a collider that has changed costs about as much as this many colliders or touches do in a
+// search of all.
 enum { CHANGE_COST = 6 };
 
 // A touch that enters or leaves the list.
@@ -109,7 +109,7 @@ static bool update_all_touches(void) {
     return true;
 }
 
-// A touch in passing ends in the next step, even if neither body changes.
+// A touch in passing ends in the next step, even if neither collider changes.
 static bool remember_passes(void) {
     collision_index *index = collision->index;
     index->passed.count = 0;

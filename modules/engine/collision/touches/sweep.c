@@ -2,14 +2,14 @@
 //
 // A slide may be only a trial on a copy of the transform, and what it passed may have been moving
 // too. So each slide records a trail, which is tested here once everything has moved.
-#include "state.h"
+#include "../state.h"
 
 #include <graft/memory.h>
 
 #include <stdlib.h>
 
-// A body that has moved more than this multiple of a mover's path is left to its own sweep, or has
-// been teleported. Below it, the two approach by less than the mover's thickness in a substep.
+// A collider that has moved more than this multiple of a mover's path is left to its own sweep, or
+// has been teleported. Below it, the two approach by less than the mover's thickness in a substep.
 #define MAX_RELATIVE_TRAVEL 1.1f
 
 typedef GFT_ARRAY(collision_move) move_list;
@@ -17,25 +17,23 @@ typedef GFT_ARRAY(collision_move) move_list;
 typedef struct path {
     gft_entity entity;
     gft_collider collider;
-    collision_shape shape;      // as it is now
+    gft_volume shape;           // as it is now
     GFT_ARRAY(gft_vec3) points; // of its centre, at even steps of time
     float length;
     gft_box bounds;
-    bool complete; // false if memory ran out
+    gft_box around; // where the colliders that it may have met began
+    bool complete;  // false if memory ran out
 } path;
 
 // False if it has lost its collider or its transform.
-static bool read_shape(gft_entity entity, gft_collider *collider, collision_shape *shape) {
+static bool read_shape(gft_entity entity, gft_collider *collider, gft_volume *shape) {
     const gft_collider *own = gft_read(entity, gft_collider);
     const gft_transform *transform = gft_read(entity, gft_transform);
     if (!own || !transform) {
         return false;
     }
-    const gft_transform pose =
-        collision_pose_of(gft_scene->parent(entity), *transform, COLLISION_NOW);
     *collider = *own;
-    *shape = shape_of(own, &pose);
-    return true;
+    return collision_volume_now(entity, own, transform, COLLISION_NOW, shape);
 }
 
 static float distance(gft_vec3 a, gft_vec3 b) {
@@ -47,48 +45,42 @@ static float time_at(const path *way, uint32_t point) {
 }
 
 // Whether the path enters `other`, which has moved by `shift` meanwhile. Writes the first overlap.
-static bool enters(const path *way, collision_shape other, gft_vec3 shift,
-                   collision_overlap *overlap) {
+static bool enters(const path *way, gft_volume other, gft_vec3 shift, separation *overlap) {
     const gft_vec3 end = other.center;
-    collision_shape own = way->shape;
+    gft_volume own = way->shape;
     bool was_clear = false;
     for (uint32_t i = 0; i < way->points.count; i++) {
         own.center = way->points.items[i];
         other.center = gft_vec3_sub(end, gft_vec3_scale(shift, 1 - time_at(way, i)));
-        *overlap = shape_overlap(&own, &other);
-        if (was_clear && overlap->depth >= 0) {
+        *overlap = volumes_overlap(&own, &other);
+        if (was_clear && overlap->gap <= 0) {
             return true;
         }
-        was_clear = overlap->depth < 0;
+        was_clear = overlap->gap > 0;
     }
     return false;
 }
 
-static bool add_pass(gft_entity entity, gft_entity other, gft_vec3 normal, float depth) {
-    return gft_array_push(&collision->passes,
-                          (collision_touch){{entity, other, normal, depth}, true});
-}
-
 static bool consider(uint64_t tag, void *context) {
     path *way = context;
-    const collision_body *body = &collision->index->bodies.items[tag];
-    const bool notices = (way->collider.notices & body->collider.layers) != 0;
-    const bool is_noticed = (body->collider.notices & way->collider.layers) != 0;
+    const gft_placed_collider *placed = &collision->index->placed.items[tag];
+    const bool notices = (way->collider.notices & placed->layers) != 0;
+    const bool is_noticed = (placed->notices & way->collider.layers) != 0;
     gft_collider collider;
-    collision_shape now;
-    if ((!notices && !is_noticed) || gft_same(body->entity, way->entity) ||
-        !read_shape(body->entity, &collider, &now)) {
+    gft_volume now;
+    if ((!notices && !is_noticed) || gft_same(placed->entity, way->entity) ||
+        !gft_boxes_meet(way->around, placed->bounds) ||
+        !read_shape(placed->entity, &collider, &now)) {
         return true;
     }
-    const gft_vec3 shift = gft_vec3_sub(now.center, body->shape.center);
-    collision_overlap hit;
+    const gft_vec3 shift = gft_vec3_sub(now.center, placed->volume.center);
+    separation met;
     if (gft_vec3_length(shift) <= MAX_RELATIVE_TRAVEL * way->length &&
-        shape_bounds_meet(way->bounds,
-                          gft_box_union(shape_bounds(&now), shape_bounds(&body->shape))) &&
-        enters(way, now, shift, &hit)) {
-        way->complete &= !notices || add_pass(way->entity, body->entity, hit.normal, hit.depth);
-        way->complete &= !is_noticed || add_pass(body->entity, way->entity,
-                                                 gft_vec3_scale(hit.normal, -1), hit.depth);
+        gft_boxes_meet(way->bounds, gft_box_union(volume_bounds(&now), placed->bounds)) &&
+        enters(way, now, shift, &met)) {
+        way->complete &=
+            collision_add_pass((gft_touch_began){way->entity, placed->entity, met.normal, -met.gap},
+                               notices, is_noticed);
     }
     return true;
 }
@@ -118,13 +110,13 @@ static void join_points(path *way, const collision_move *moves, uint32_t count) 
 static void measure(path *way) {
     const gft_vec3 drift = gft_vec3_sub(way->shape.center, gft_array_last(&way->points));
     gft_vec3 *points = way->points.items;
-    collision_shape shape = way->shape;
+    gft_volume shape = way->shape;
     way->length = 0;
     way->bounds = gft_box_empty();
     for (uint32_t i = 0; i < way->points.count; i++) {
         shape.center = points[i] = gft_vec3_add(points[i], gft_vec3_scale(drift, time_at(way, i)));
         way->length += i ? distance(points[i - 1], points[i]) : 0;
-        way->bounds = gft_box_union(way->bounds, shape_bounds(&shape));
+        way->bounds = gft_box_union(way->bounds, volume_bounds(&shape));
     }
 }
 
@@ -140,11 +132,9 @@ static void sweep_entity(path *way, collision_move *moves, uint32_t count) {
         return;
     }
     measure(way);
-    const float reach = MAX_RELATIVE_TRAVEL * way->length;
-    const gft_vec3 margin = {reach, reach, reach};
-    const gft_box around = {gft_vec3_sub(way->bounds.min, margin),
-                            gft_vec3_add(way->bounds.max, margin)};
-    gft_spatial->in_box(collision->index->space, around, GFT_ALL_LAYERS, consider, way);
+    way->around = gft_box_pad(way->bounds, MAX_RELATIVE_TRAVEL * way->length);
+    collision_in_box(COLLISION_SOLIDS, way->around, GFT_ALL_LAYERS, consider, way);
+    collision_in_box(COLLISION_TRIGGERS, way->around, GFT_ALL_LAYERS, consider, way);
 }
 
 static int order_moves(const void *left, const void *right) {
@@ -167,11 +157,13 @@ static bool gather_moves(move_list *moves, uint64_t least_travel) {
             const collision_trail *trail = &index->trails.items[worker];
             for (uint32_t i = 0; i < trail->moves.count; i++) {
                 const collision_move *move = &trail->moves.items[i];
-                collision_body *body = collision_body_of(move->entity);
-                if (pass == TAKE_MOVES && (!body || body->travel >= least_travel)) {
+                collision_entry *entry = collision_placed_of(move->entity)
+                                             ? collision_entry_at(move->entity.index)
+                                             : NULL;
+                if (pass == TAKE_MOVES && (!entry || entry->travel >= least_travel)) {
                     complete &= gft_array_push(moves, *move);
-                } else if (pass != TAKE_MOVES && body) {
-                    body->travel = pass == ADD_TRAVEL ? body->travel + move->travel : 0;
+                } else if (pass != TAKE_MOVES && entry) {
+                    entry->travel = pass == ADD_TRAVEL ? entry->travel + move->travel : 0;
                 }
             }
         }

@@ -1,5 +1,5 @@
 // The order of pairs and touches, which is the order of their events.
-#include "state.h"
+#include "../state.h"
 
 #include <stdlib.h>
 
@@ -71,8 +71,19 @@ uint32_t collision_touch_place(collision_pair pair) {
 }
 
 bool collision_touching(gft_entity entity, gft_entity other) {
-    const collision_pair wanted = {entity, other};
+    return collision_is_listed((collision_pair){entity, other}) ||
+           collision_solver_touching(entity, other);
+}
+
+bool collision_is_listed(collision_pair wanted) {
     const uint32_t place = collision_touch_place(wanted);
     return place < collision->touches.count &&
            collision_compare_pairs(collision->touches.items[place], wanted) == 0;
+}
+
+bool collision_add_pass(gft_touch_began event, bool notices, bool is_noticed) {
+    const gft_touch_began reverse = {event.other, event.entity, gft_vec3_negate(event.normal),
+                                     event.depth};
+    return (!notices || gft_array_push(&collision->passes, (collision_touch){event, true})) &&
+           (!is_noticed || gft_array_push(&collision->passes, (collision_touch){reverse, true}));
 }

@@ -1,0 +1,40 @@
+// The character controller of the `collision` module: a capsule that walks, jumps and falls.
+//
+//     GFT_SYSTEM(steer, write(gft_character, hero), with(Player)) {
+//         hero->move = (gft_vec3){4, 0, 0};
+//         hero->jump = hero->grounded ? 5 : 0;
+//     }
+#ifndef GRAFT_CHARACTER_H
+#define GRAFT_CHARACTER_H
+
+#include <graft/collision.h>
+
+// The most walls that a character reports.
+enum { GFT_CHARACTER_WALLS = 4 };
+
+// Something that a character touched in the last step, in world space.
+GFT_STRUCT(gft_character_contact,
+    (gft_entity, entity), // the collider's; null if there is none
+    (gft_vec3, point),
+    (gft_vec3, normal)); // of its surface
+
+// A component that moves its entity at the end of each fixed step. Its shape is the entity's
+// gft_collider, as an upright capsule. Vectors are in world space.
+GFT_STRUCT(gft_character,
+    (gft_vec3, move), // the velocity that it tries to keep along the ground, and in the air
+    (float, jump),    // a speed upwards that the next step gives it, and then sets to 0
+    (gft_vec3, gravity, {0, -9.81f, 0}), // its opposite is up
+    (float, step_height, 0.35f),         // the highest step that it walks up or down
+    (float, slope_limit, 50),            // the steepest ground, in degrees
+    (uint32_t, mask, GFT_ALL_LAYERS),    // the layers that stop it
+    (float, mass, 70),                   // with which it weighs on a body that it stands on
+    (float, strength, 1500),             // the most newtons with which it pushes a body
+    // Each step writes the rest.
+    (gft_vec3, velocity),
+    (bool, grounded),
+    (gft_character_contact, ground),
+    (gft_character_contact, ceiling),
+    (uint32_t, wall_count),
+    (fixed(gft_character_contact, GFT_CHARACTER_WALLS), walls));
+
+#endif
