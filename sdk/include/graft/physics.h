@@ -25,7 +25,7 @@ GFT_STRUCT(gft_joint_state,
     (gft_vec3, position), // of the joint's entity in the other's space, when they were joined
     (gft_quat, rotation),
     (fixed(float, 6), locks), // the forces that held each direction that is not free
-    (gft_vec3, spring),
+    (gft_vec3, spring),       // the forces along the travel, and about a ball's other two axes
     (gft_vec3, motor),
     (gft_vec3, limits)); // the forces at the low limit, the high one, and a ball's cone
 
@@ -46,8 +46,8 @@ GFT_STRUCT(gft_joint,
     (float, motor_force),         // the most force or torque that it has; 0 is no motor
     (float, spring),              // the frequency of a spring, in hertz; 0 is none
     (float, spring_damping, 0.5f), // 1 just keeps it from overshooting
-    // The travel that the spring pulls to. It is also the length that a distance joint keeps if it
-    // has no limits, motor or spring; there, 0 is the length that it was joined with.
+    // The travel that the spring pulls to, or that a distance joint keeps if it has no limits, motor
+    // or spring. For a distance joint, 0 is the length that it was joined with.
     (float, target),
     (bool, collide), // whether the two bodies collide with each other
     // The solver writes the rest.

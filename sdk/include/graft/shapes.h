@@ -66,10 +66,7 @@ typedef struct gft_collider_changes {
 } gft_collider_changes;
 
 // A box that a collider will stay within during this step.
-typedef struct gft_collider_path {
-    uint32_t index;
-    gft_box bounds;
-} gft_collider_path;
+GFT_STRUCT(gft_collider_path, (uint32_t, index), (gft_box, bounds));
 
 // Receives one triangle in world space. Those of a convex shape are anticlockwise from outside.
 typedef void (*gft_triangle_fn)(const gft_vec3 corners[3], void *context);
