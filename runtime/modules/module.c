@@ -2,6 +2,7 @@
 #include "modules/module.h"
 
 #include "install/paths.h"
+#include "types/growth.h"
 
 #include <stdlib.h>
 
@@ -101,4 +102,18 @@ module *module_named(const module_list *list, gft_name name) {
 
 bool module_list_has(const module_list *list, const module *m) {
     return m && module_named(list, m->name) == m;
+}
+
+const gft_type *modules_longest_type(const gft_type *type) {
+    for (uint32_t i = 0; i < modules.count; i++) {
+        type = type_longer(type, type_list_find(&modules.items[i]->code->types, type->name));
+    }
+    return type;
+}
+
+const gft_type *modules_longest_planned_type(const gft_type *type) {
+    for (uint32_t i = 0; i < modules.count; i++) {
+        type = type_longer(type, type_list_find(&modules.items[i]->planned->types, type->name));
+    }
+    return type;
 }

@@ -67,4 +67,9 @@ module *module_first_faulted(void);
 module *module_named(const module_list *list, gft_name name);
 bool module_list_has(const module_list *list, const module *m);
 
+// `type`, or the declaration that extends it furthest among the modules' running builds.
+const gft_type *modules_longest_type(const gft_type *type);
+// The same among their planned builds.
+const gft_type *modules_longest_planned_type(const gft_type *type);
+
 #endif

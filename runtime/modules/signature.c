@@ -2,6 +2,7 @@
 #include "modules/signature.h"
 
 #include "types/fields.h"
+#include "types/growth.h"
 
 typedef struct token {
     const char *text;
@@ -81,9 +82,8 @@ static bool field_extends(const gft_field *given, const gft_field *used) {
         given->offset != used->offset || given->size != used->size) {
         return false;
     }
-    return !used->type ||
-           (form_is_by_value(used->form) ? extends(given->type, used->type)
-                                         : given->type->layout == used->type->layout);
+    return !used->type || (form_is_by_value(used->form) ? extends(given->type, used->type)
+                                                        : type_extends(given->type, used->type));
 }
 
 // Whether `given` is `used`, or that with constants at its end or fields in place of its last

@@ -40,7 +40,13 @@ static bool out_of_memory(const swap *s) {
     return gft_fail(&s->problem->error, "out of memory");
 }
 
-static bool change_shared_type(swap *s, const gft_type *from, const gft_type *to) {
+// Shared values have the type of the module whose enums are longest, so only its edits move them.
+static bool change_shared_type(swap *s, const gft_type *old_type, const gft_type *new_type) {
+    const gft_type *from = modules_longest_type(old_type);
+    const gft_type *to = modules_longest_planned_type(new_type);
+    if (from->layout == to->layout && (from != old_type || to != new_type)) {
+        return true;
+    }
     for (uint32_t i = 0; i < s->changes.count; i++) {
         if (s->changes.items[i].from->name == from->name) {
             return true; // another member has changed it already

@@ -4,17 +4,19 @@
 #include "sets/active.h"
 #include "sets/settings.h"
 #include "types/edits.h"
+#include "types/growth.h"
 #include "types/values.h"
 
 // Another module that would be left with a layout that this one gives up, or that changes it
-// differently.
+// differently. It may lack constants at the ends of enums.
 static module *conflicting_module(const module *m, const gft_type *from, const gft_type *to) {
+    const gft_type *longest = modules_longest_planned_type(to);
     for (uint32_t i = 0; i < modules.count; i++) {
         module *other = modules.items[i];
         const gft_type *has = type_list_find(&other->code->types, from->name);
         const gft_type *will_have = type_list_find(&other->planned->types, from->name);
-        if (other != m && has && has->layout == from->layout && will_have &&
-            will_have->layout != to->layout) {
+        if (other != m && has && types_agree(has, from) && will_have &&
+            !type_extends(longest, will_have)) {
             return other;
         }
     }

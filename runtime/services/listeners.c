@@ -4,6 +4,7 @@
 #include "services/registry.h"
 #include "types/catalog.h"
 #include "types/convert.h"
+#include "types/growth.h"
 
 #include <graft/map.h>
 
@@ -83,6 +84,13 @@ static void call_receive(const gft_function *functions, void *context) {
     ((void (*)(const void *, uint32_t))functions[0])(b->events, b->count);
 }
 
+// A listener that lacks an enum's last constants gets their numbers, as it does in a component,
+// unless an edit has removed them since the event was posted.
+static bool takes_as_posted(const event_listener *listener, const gft_type *type) {
+    return listener->type->layout == type->layout || type_extends(listener->type, type) ||
+           type_extends(modules_longest_type(listener->type), type);
+}
+
 // Events that were queued before a reload edited their struct are migrated here, on delivery.
 void listeners_receive_one(gft_registration registration, const gft_type *type, const void *events,
                            uint32_t count) {
@@ -91,7 +99,7 @@ void listeners_receive_one(gft_registration registration, const gft_type *type, 
     }
     batch b = {events, count};
     const event_listener *listener = gft_registry->data(registration);
-    if (!listener || listener->type->layout == type->layout) {
+    if (!listener || takes_as_posted(listener, type)) {
         gft_registry->invoke(registration, call_receive, &b);
         return;
     }
@@ -136,7 +144,7 @@ bool listeners_list_calls(const gft_type *type, listener_calls *calls) {
     }
     for (uint32_t i = 0; i < members.count; i++) {
         const event_listener *listener = gft_registry->data(members.items[i]);
-        if (listener->type->layout != type->layout) {
+        if (!takes_as_posted(listener, type)) {
             return false;
         }
         listener_call *call = &calls->items[calls->count];

@@ -5,6 +5,7 @@
 #include "services/registry.h"
 #include "types/completion.h"
 #include "types/convert.h"
+#include "types/growth.h"
 #include "types/losses.h"
 #include "types/migration.h"
 #include "types/patch.h"
@@ -33,6 +34,14 @@ typedef struct candidate {
     int rank;
 } candidate;
 
+static const gft_type *shortest(const gft_type *type) {
+    for (uint32_t m = 0; m < modules.count; m++) {
+        const gft_type *other = type_list_find(&modules.items[m]->code->types, type->name);
+        type = other && other->layout != type->layout && type_extends(type, other) ? other : type;
+    }
+    return type;
+}
+
 static const gft_type *find(const char *name, gft_spelling *spelling) {
     char prefixed[160];
     (void)snprintf(prefixed, sizeof prefixed, "gft_%s", name);
@@ -46,7 +55,7 @@ static const gft_type *find(const char *name, gft_spelling *spelling) {
         }
     }
     if (best.type || !spelling) {
-        return best.type;
+        return best.type ? modules_longest_type(best.type) : NULL;
     }
     *spelling = (gft_spelling){.wanted = name};
     for (uint32_t m = 0; m < modules.count; m++) {
@@ -153,4 +162,6 @@ const gft_types_api *gft_types = &(const gft_types_api){
     .migrate = migrate,
     .copy_to_heap = value_copy_to_heap,
     .complete = value_complete,
+    .extends = type_extends,
+    .shortest = shortest,
 };

@@ -17,7 +17,7 @@ void types_close(void);
 
 const gft_type *type_list_find(const type_list *list, const char *name);
 
-// Whether values of this name and layout cross modules.
+// Whether values of this name and layout, but for the length of its enums, cross modules.
 bool type_is_shared(const gft_type *type);
 bool type_share(const gft_type *type, gft_error *error);
 // If `from` is shared, `to` is from now on in its place.

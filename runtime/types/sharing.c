@@ -1,6 +1,8 @@
-// The layout in force for each type name whose values cross modules.
+// The layout in force for each type name whose values cross modules. Of declarations that
+// differ only by constants at the ends of enums, that is the longest.
 #include "platform/threads.h"
 #include "types/catalog.h"
+#include "types/growth.h"
 
 #include <graft/map.h>
 
@@ -15,7 +17,7 @@ bool type_is_shared(const gft_type *type) {
     const uint64_t key = key_of(type);
     os_lock(&lock);
     const gft_type *const *current = gft_map_get(&shared, key);
-    const bool is_shared = current && (*current)->layout == type->layout;
+    const bool is_shared = current && types_agree(*current, type);
     os_unlock(&lock);
     return is_shared;
 }
@@ -24,15 +26,15 @@ bool type_share(const gft_type *type, gft_error *error) {
     const uint64_t key = key_of(type);
     os_lock(&lock);
     const gft_type **slot = gft_map_put(&shared, key);
-    if (slot && !*slot) {
-        *slot = type;
+    if (slot) {
+        *slot = *slot ? type_longer(*slot, type) : type;
     }
     const gft_type *current = slot ? *slot : NULL;
     os_unlock(&lock);
     if (!current) {
         return gft_fail(error, "out of memory");
     }
-    return current->layout == type->layout ||
+    return type_extends(current, type) ||
            gft_fail(error,
                     "two modules declare \"%s\" with different fields; rebuild both from one "
                     "header, or rename one of the types",
@@ -42,7 +44,7 @@ bool type_share(const gft_type *type, gft_error *error) {
 void type_reshare(const gft_type *from, const gft_type *to) {
     os_lock(&lock);
     const gft_type **current = gft_map_get(&shared, key_of(from));
-    if (current && (*current)->layout == from->layout) {
+    if (current && types_agree(*current, from)) {
         *current = to;
     }
     os_unlock(&lock);

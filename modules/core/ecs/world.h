@@ -86,6 +86,7 @@ GFT_STRUCT(ecs_column_history,
 // A component is known by its type's name. The type is the one whose layout its values now have.
 GFT_STRUCT(ecs_component,
     (foreign(const gft_type), type),
+    (foreign(const gft_type), block_type), // by which blocks name it
     (uint32_t, size), // of a stored value: 0 for a tag
     (bool, sparse),
     (bool, tracked),     // change tracking is on, so its writes are stamped

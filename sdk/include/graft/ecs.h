@@ -56,7 +56,7 @@ typedef struct gft_block {
     uint64_t since;               // for CHANGED terms: a value of gft_ecs->checkpoint, or 0 for all
     const gft_entity *entities;   // `count` of them
     void *columns[GFT_MAX_TERMS]; // by term; gft_column gives one its type
-    const gft_type *types[GFT_MAX_TERMS]; // of the columns
+    const gft_type *types[GFT_MAX_TERMS]; // of the columns, as gft_types->shortest gives them
     GFT_SPARE(2);
 } gft_block;
 
@@ -453,7 +453,7 @@ static inline uint32_t gft_how_many_of(const gft_type *const *type) {
 // The block's array of `Component` for term number `term`, with one item for each entity. It is
 // NULL for an optional component that the entities lack. Naming the wrong type fails an assertion.
 #define gft_column(block, Component, term) \
-    (GFT_ASSERT((block)->types[term]->layout == gft_type_of(Component)->layout), \
+    (GFT_ASSERT((block)->types[term]->name == gft_type_of(Component)->name), \
      (Component *)(block)->columns[term])
 
 // Defines the observer `name`, where `change` is ADD, SET or REMOVE. The body that follows sees

@@ -70,11 +70,12 @@ GFT_DESCRIPTOR(gft_migration, context);
 // GFT_MODULE.
 GFT_INTERFACE(types, 1,
     // The struct of this name that a loaded module declares, or NULL. The SDK's own are also found
-    // without their `gft_`. On NULL, `spelling` (which may be NULL) has the nearest. Main thread.
+    // without their `gft_`. Of declarations that extend one another it gives the longest. On NULL,
+    // `spelling` (which may be NULL) has the nearest. Main thread.
     (const gft_type *, find, (const char *name, gft_spelling *spelling)),
     // Says that values of this type cross modules, so all modules that declare it must agree on its
     // layout and are swapped together when it changes. Fails if another layout of the same name is
-    // shared already. Main thread.
+    // shared already, unless one of the two extends the other. Main thread.
     (bool, share, (const gft_type *type, gft_error *error)),
     // Writes `count` values of type `to` into uninitialised memory, from as many of type `from`,
     // matching fields by name. Containers are copied deeply, on their own allocators. With one type
@@ -121,6 +122,12 @@ GFT_INTERFACE(types, 1,
     // Gives their defaults to the fields that an initialiser left out. `value` was made from it,
     // and `initializer` is the text between its braces, in a string literal: it is read only once.
     // False, with `value` as it was, when memory runs out. Any thread.
-    (bool, complete, (const gft_type *type, void *value, const char *initializer)));
+    (bool, complete, (const gft_type *type, void *value, const char *initializer)),
+    // Whether `longer` has the layout of `shorter`, or that with more constants at the ends of
+    // enums, at any depth. A value of `shorter` is then one of `longer` as it stands. Any thread.
+    (bool, extends, (const gft_type *longer, const gft_type *shorter)),
+    // Of `type` and the loaded modules' declarations that it extends, the one with the fewest
+    // constants. Main thread.
+    (const gft_type *, shortest, (const gft_type *type)));
 
 #endif

@@ -71,7 +71,9 @@ uint32_t ecs_component_named(const gft_type *type) {
 }
 
 bool ecs_component_has_layout(uint32_t component, const gft_type *type) {
-    return world->components.items[component].type->layout == type->layout;
+    const gft_type *held = world->components.items[component].type;
+    return held->layout == type->layout || gft_types->extends(held, type) ||
+           gft_types->extends(type, held);
 }
 
 uint32_t ecs_component_find(const gft_type *type) {
@@ -103,12 +105,17 @@ void ecs_component_set_type(uint32_t component, const gft_type *type) {
     ecs_view_unbind(ecs_component_at(component)->view);
     ecs_component_cache(type, component);
     ecs_component *entry = ecs_component_at(component);
-    entry->type = type;
+    entry->type = entry->block_type = type;
     entry->size = gft_is_tag(type) ? 0 : type->size;
     entry->holds_resources = type_holds_resources(type);
     ecs_forget_shortcuts();
     world->schema_version++;
     world->version++;
+}
+
+void ecs_component_choose_block_type(uint32_t component) {
+    ecs_component_at(component)->block_type =
+        gft_types->shortest(ecs_component_at(component)->type);
 }
 
 bool ecs_component_sorts_before(uint32_t component, uint32_t other) {

@@ -46,11 +46,10 @@ static bool adopt_layout(uint32_t component, const gft_type *type, gft_error *er
     return migrated;
 }
 
-// A type that no module declares, such as one from a save, must not stand in the way of the module
-// that it came from.
-static bool is_declared(const gft_type *type) {
+// NULL if no module declares a struct of that name.
+static const gft_type *declaration_of(const gft_type *type) {
     const gft_type *declared = gft_types->find(type->name, NULL);
-    return declared && declared->name == type->name;
+    return declared && declared->name == type->name ? declared : NULL;
 }
 
 static uint32_t register_type(const gft_type *type, gft_error *error) {
@@ -58,14 +57,22 @@ static uint32_t register_type(const gft_type *type, gft_error *error) {
         gft_fail(error, "it is not a struct; wrap it in a GFT_STRUCT");
         return ECS_NONE;
     }
-    if (is_declared(type) && !gft_types->share(type, error)) {
+    // The world holds the declaration whose enums are longest, whichever module comes first.
+    const gft_type *declared = declaration_of(type);
+    if (declared && declared->layout != type->layout && gft_types->extends(declared, type)) {
+        type = declared;
+    }
+    // A type that no module declares, such as one from a save, must not stand in the way of the
+    // module that it came from.
+    if (declared && !gft_types->share(type, error)) {
         return ECS_NONE;
     }
     const uint32_t component = ecs_component_named(type);
     if (component == ECS_NONE) {
         return ecs_component_make(type, error);
     }
-    return ecs_component_has_layout(component, type) || adopt_layout(component, type, error)
+    return ecs_component_at(component)->type->layout == type->layout ||
+                   adopt_layout(component, type, error)
                ? component
                : ECS_NONE;
 }
@@ -82,6 +89,7 @@ uint32_t ecs_component_ensure(const gft_type *type) {
                       error.message);
     } else {
         ecs_component_cache(type, component);
+        ecs_component_choose_block_type(component);
     }
     return component;
 }
@@ -91,9 +99,8 @@ void ecs_components_revalidate(void) {
     world->schema_version++; // a module may have come back with other defaults in the same layout
     ecs_forget_shortcuts();
     for (uint32_t i = 0; i < world->components.count; i++) {
-        const char *name = world->components.items[i].type->name;
-        const gft_type *declared = gft_types->find(name, NULL);
-        if (declared && declared->name == name) {
+        const gft_type *declared = declaration_of(world->components.items[i].type);
+        if (declared) {
             ecs_component_ensure(declared);
         }
     }

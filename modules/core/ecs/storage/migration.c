@@ -72,8 +72,11 @@ static void exchange_pages(ecs_component *component, ecs_backup *backup) {
 
 bool ecs_migrate(const gft_type *from, const gft_type *to, gft_error *error) {
     const uint32_t component = ecs_component_named(from);
-    if (component == ECS_NONE || ecs_component_at(component)->type->layout != from->layout) {
+    if (component == ECS_NONE || !ecs_component_has_layout(component, from)) {
         return true;
+    }
+    if (ecs_component_at(component)->type->layout != from->layout) {
+        from = ecs_component_at(component)->type; // whose constants the values have
     }
     const ecs_backup backup = {.table = ECS_NONE,
                                .column = ecs_column_for(component),
@@ -122,6 +125,7 @@ void ecs_finish_migration(bool succeeded) {
             restore(&backup);
         }
         if (backup.table == ECS_NONE) {
+            ecs_component_choose_block_type(backup.column.component);
             ecs_pages_free(backup.pages.items, backup.pages.count, backup.type);
             gft_array_free(&backup.pages);
         } else {
@@ -134,7 +138,7 @@ void ecs_finish_migration(bool succeeded) {
 void ecs_each_value(const gft_type *type, gft_values_fn visit, void *context) {
     const uint32_t component = ecs_component_named(type);
     const ecs_component *entry = component == ECS_NONE ? NULL : ecs_component_at(component);
-    if (!entry || entry->type->layout != type->layout || !entry->size) {
+    if (!entry || !ecs_component_has_layout(component, type) || !entry->size) {
         return;
     }
     for (uint32_t i = 0; i < world->tables.count; i++) {

@@ -50,7 +50,11 @@ uint32_t ecs_component_of_name(gft_name name);
 // The component of the type's name, but a type of another layout gives ECS_NONE and an error in the
 // log. It changes nothing, so workers may call it.
 uint32_t ecs_component_find(const gft_type *type);
+// Whether its values are those of `type`, whose enums may be longer or shorter.
 bool ecs_component_has_layout(uint32_t component, const gft_type *type);
+// Has blocks name the component by its shortest declaration: release 1.0's gft_column asserts that
+// the layout is the caller's own, and later ones compare only names.
+void ecs_component_choose_block_type(uint32_t component);
 // Remembers which component the type stands for, for ecs_component_cached.
 void ecs_component_cache(const gft_type *type, uint32_t component);
 // ECS_NONE when memory runs out.

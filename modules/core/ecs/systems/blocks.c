@@ -4,7 +4,7 @@
 bool ecs_block_begin(gft_block *block, const ecs_query *query) {
     for (uint32_t i = 0; i < query->term_count; i++) {
         const uint32_t component = query->terms[i].component;
-        block->types[i] = ecs_component_at(component)->type;
+        block->types[i] = ecs_component_at(component)->block_type;
         block->columns[i] = NULL;
         if (query->singletons >> i & 1) {
             const gft_entity holder = ecs_singleton_find(component);
