@@ -90,6 +90,9 @@ if(GRAFT_OZZ_INCLUDE_DIR)
     target_compile_definitions(graft_bench PRIVATE BENCH_OZZ)
 endif()
 
+add_subdirectory(physics)
+target_link_libraries(graft_bench PRIVATE bench_physics)
+
 add_subdirectory(render)
 add_subdirectory(allocators)
 target_link_libraries(graft_bench PRIVATE bench_allocators)

@@ -64,6 +64,9 @@ GFT_EXTERN bool bench_measure(const bench_row *row, bench_result *result, gft_er
 // The items of the row in hand.
 GFT_EXTERN uint32_t bench_items(void);
 
+// The side whose function, or whose row's `clock`, is being called.
+GFT_EXTERN const bench_side *bench_side_in_hand(void);
+
 // For our side: runs one whole frame, of exactly one fixed step.
 GFT_EXTERN void bench_frame(void);
 

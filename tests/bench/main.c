@@ -13,8 +13,9 @@ enum { STATUS_OK, STATUS_FAILED, STATUS_USAGE };
 enum { MAX_ENTITIES = 100000000 };
 
 static int usage(FILE *out, int status) {
-    (void)fputs("usage: graft-bench [PREFIX] [--json] [--entities N]\n"
-                "The ratio is the peer's cost divided by Graft's, so higher is better.\nRows:",
+    (void)fputs("usage: graft-bench [PREFIX] [--json] [--entities N] [--alone]\n"
+                "The ratio is the peer's cost divided by Graft's, so higher is better.\n"
+                "--alone leaves out the peers, for a profile of Graft.\nRows:",
                 out);
     for (size_t i = 0; i < GFT_COUNT(rows); i++) {
         (void)fprintf(out, " %s", rows[i]->id);
@@ -38,7 +39,7 @@ static void print_line(const bench_row *row, bench_result result) {
     if (result.against) {
         printf("%9.3f %7.2f  %s", result.peer, result.peer / result.ours, result.against->name);
     } else {
-        printf("%9s %7s  not installed", "-", "-");
+        printf("%9s %7s  no peer", "-", "-");
     }
     if (row->aside) {
         printf("; %s takes %.3f", row->aside->name, result.aside);
@@ -46,7 +47,7 @@ static void print_line(const bench_row *row, bench_result result) {
     printf("\n");
 }
 
-static int run_rows(const char *prefix, bool json, uint32_t entities) {
+static int run_rows(const char *prefix, bool json, bool alone, uint32_t entities) {
     int status = STATUS_OK;
     int matched = 0;
     for (size_t i = 0; i < GFT_COUNT(rows); i++) {
@@ -61,8 +62,11 @@ static int run_rows(const char *prefix, bool json, uint32_t entities) {
         gft_error error;
         bench_row row = *rows[i];
         row.items = row.scalable && entities ? entities : row.items;
+        if (alone) {
+            row.peer = row.rival = row.aside = NULL;
+        }
         if (bench_measure(&row, &result, &error)) {
-            (json ? print_json : print_line)(rows[i], result);
+            (json ? print_json : print_line)(&row, result);
             (void)fflush(stdout);
         } else {
             (void)fprintf(stderr, "graft-bench: %s: %s\n", rows[i]->id, error.message);
@@ -78,11 +82,13 @@ static int run_rows(const char *prefix, bool json, uint32_t entities) {
 
 int main(int count, char **arguments) {
     const char *prefix = NULL;
-    bool json = false;
+    bool json = false, alone = false;
     unsigned long entities = 0;
     for (int i = 1; i < count; i++) {
         if (strcmp(arguments[i], "--json") == 0) {
             json = true;
+        } else if (strcmp(arguments[i], "--alone") == 0) {
+            alone = true;
         } else if (strcmp(arguments[i], "--entities") == 0) {
             entities = ++i < count ? strtoul(arguments[i], NULL, 10) : 0;
             if (entities == 0 || entities > MAX_ENTITIES) {
@@ -98,5 +104,5 @@ int main(int count, char **arguments) {
             prefix = arguments[i];
         }
     }
-    return run_rows(prefix ? prefix : "", json, (uint32_t)entities);
+    return run_rows(prefix ? prefix : "", json, alone, (uint32_t)entities);
 }

@@ -15,9 +15,19 @@ enum { LARGE_ROW = 500000, MIN_LARGE_ROUNDS = 3 };
 static gft_runtime *runtime;
 static bool ended_early;
 static uint32_t items;
+static const bench_side *side_in_hand;
 
 uint32_t bench_items(void) {
     return items;
+}
+
+const bench_side *bench_side_in_hand(void) {
+    return side_in_hand;
+}
+
+static const bench_side *take_in_hand(const bench_side *side) {
+    side_in_hand = side;
+    return side;
 }
 
 void bench_frame(void) {
@@ -25,6 +35,7 @@ void bench_frame(void) {
 }
 
 static void time_run(const bench_row *row, const bench_side *side, double *best) {
+    take_in_hand(side);
     if (side->before) {
         side->before();
     }
@@ -65,7 +76,7 @@ static int measure_sides(const bench_row *row, const bench_side *const *sides, i
         if (row->at_peak) {
             forget_peak();
         }
-        sides[i]->run();
+        take_in_hand(sides[i])->run();
         best[i] = ((row->at_peak ? peak_bytes() : resident_bytes()) - before) / row->items;
     }
     const uint64_t end = gft_platform->now() + ROW_NANOSECONDS;
@@ -89,7 +100,7 @@ static const bench_side *compare_sides(const bench_row *row, bench_result *resul
     items = row->items;
     for (size_t i = 0; i < GFT_COUNT(named); i++) {
         if (named[i]) {
-            named[i]->open();
+            take_in_hand(named[i])->open();
             sides[count] = named[i];
             best[count++] = INFINITY;
         }
@@ -108,10 +119,10 @@ static const bench_side *compare_sides(const bench_row *row, bench_result *resul
             result->against = sides[i];
         }
     }
-    const uint64_t digest = row->ours->close();
+    const uint64_t digest = take_in_hand(row->ours)->close();
     const bench_side *differing = NULL;
     for (int i = 1; i < count; i++) {
-        differing = sides[i]->close() == digest ? differing : sides[i];
+        differing = take_in_hand(sides[i])->close() == digest ? differing : sides[i];
     }
     return differing;
 }
@@ -146,6 +157,6 @@ bool bench_measure(const bench_row *row, bench_result *result, gft_error *error)
 }
 
 GFT_MODULE(bench, uses(memory), uses(ecs), optional(scene), optional(resource), optional(images),
-           optional(spatial), optional(collision), optional(animation), optional(inspect),
-           uses(frame), optional(http), uses(events), uses(platform), uses(timeline), uses(capture),
-           uses(types));
+           optional(models), optional(spatial), optional(collision), optional(animation),
+           optional(inspect), uses(frame), optional(http), uses(events), uses(platform),
+           uses(timeline), uses(capture), uses(types));
