@@ -2,6 +2,7 @@
 #include "state.h"
 
 #include <graft/capture.h>
+#include <graft/character.h>
 #include <graft/memory.h>
 #include <graft/registry.h>
 #include <graft/types.h>
@@ -72,6 +73,7 @@ static void end_step(void) {
         collision_run_solver();
         follow_flights();
     }
+    collision_move_characters(follow_flights);
     collision_post_touches();
 }
 

@@ -6,6 +6,7 @@
 
 #include <graft/array.h>
 #include <graft/body.h>
+#include <graft/character.h>
 #include <graft/jobs.h>
 #include <graft/map.h>
 #include <graft/module.h>
@@ -284,6 +285,12 @@ extern const gft_shapes_api collision_shapes_api;
 bool collision_has_solver(void);
 void collision_run_solver(void);
 bool collision_solver_touching(gft_entity entity, gft_entity other);
+
+// character/characters.c
+
+// Moves every character by one step. The colliders must be up to date, and `follow` is called to
+// bring them up to date again whenever characters have moved.
+void collision_move_characters(void (*follow)(void));
 
 // touches/pairs.c. Pairs are ordered by their entity, and then by the other.
 

@@ -18,6 +18,17 @@ GFT_STRUCT(gft_character_contact,
     (gft_vec3, point),
     (gft_vec3, normal)); // of its surface
 
+// Internal to gft_character: what one step leaves for the next.
+GFT_STRUCT(gft_character_memory,
+    (gft_vec3, position),        // of its transform, by which a teleport is noticed
+    (gft_vec3, center),          // of its capsule
+    (gft_vec3, ground_center),   // of the ground's collider
+    (gft_quat, ground_rotation), // of the ground's collider
+    (uint32_t, ground_form),     // a hash of that collider's shape
+    (float, climbed),            // how far up the side of a step the ground's point is
+    (uint64_t, surroundings),    // while it is at rest, a hash of all that could disturb it
+    (bool, is_refused));         // it cannot be moved, and the log has said why
+
 // A component that moves its entity at the end of each fixed step. Its shape is the entity's
 // gft_collider, as an upright capsule. Vectors are in world space.
 GFT_STRUCT(gft_character,
@@ -35,6 +46,10 @@ GFT_STRUCT(gft_character,
     (gft_character_contact, ground),
     (gft_character_contact, ceiling),
     (uint32_t, wall_count),
-    (fixed(gft_character_contact, GFT_CHARACTER_WALLS), walls));
+    (fixed(gft_character_contact, GFT_CHARACTER_WALLS), walls),
+    // The velocity that it has beside `move`: on the ground that of the ground, and in the air also
+    // that of its jump and its fall. In the air it may be written, as for a knock-back.
+    (gft_vec3, momentum),
+    (gft_character_memory, memory));
 
 #endif
