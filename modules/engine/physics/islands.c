@@ -3,7 +3,7 @@
 
 enum { LEVELS = 4 }; // each has twice the substeps of the one before
 
-// An island gets more substeps for its mass ratio only while its contacts times those stay below
+// An island gets more substeps only while its contacts times those stay below
 // this.
 enum { SUBSTEP_BUDGET = 16384 };
 
@@ -12,6 +12,7 @@ typedef struct sets {
     uint32_t *parents;
     uint32_t *numbers; // of each set's island
     float *masses;
+    float *sizes;
     island *found;
 } sets;
 
@@ -50,10 +51,12 @@ static void count_members(step *s, const sets *all) {
     for (uint32_t number = 1; number < s->body_count; number++) {
         const uint32_t root = root_of(all->parents, number);
         if (root == number) {
-            all->found[s->island_count] = (island){.mass_ratio = 1};
+            all->found[s->island_count] = (island){.mass_ratio = 1, .size = INFINITY};
         }
         all->numbers[number] = root == number ? s->island_count++ : all->numbers[root];
-        all->found[all->numbers[number]].body_count++;
+        island *home = &all->found[all->numbers[number]];
+        home->body_count++;
+        home->size = gft_min(home->size, all->sizes[number]);
     }
     for (uint32_t i = 0; i < physics->next.count; i++) {
         const physics_block *block = &physics->next.blocks.items[i];
@@ -66,11 +69,14 @@ static void count_members(step *s, const sets *all) {
     }
 }
 
-// Shorter substeps make constraints stiffer, which joints and unequal masses need.
-static uint32_t substeps_for(const island *home) {
+// Shorter substeps make constraints stiffer, which joints and unequal masses need. So does a
+// stack of small things: it topples in a time that goes with the root of their size over gravity.
+static uint32_t substeps_for(const island *home, float gravity) {
+    const float haste = home->body_count > 2 ? gravity / home->size : 0;
     uint32_t substeps = home->joint_count ? 2 * BASE_SUBSTEPS : BASE_SUBSTEPS;
-    const uint32_t wishes =
-        (uint32_t)(home->mass_ratio > 8) + (home->mass_ratio > 40) + (home->joint_count > 12);
+    const uint32_t wishes = (uint32_t)(home->mass_ratio > 8) + (home->mass_ratio > 24) +
+                            (home->mass_ratio > 72) + (home->joint_count > 12) + (haste > 45) +
+                            (haste > 180);
     for (uint32_t i = 0; i < wishes && substeps < BASE_SUBSTEPS << (LEVELS - 1) &&
                          2 * substeps * (home->link_count + home->joint_count) <= SUBSTEP_BUDGET;
          i++) {
@@ -85,7 +91,7 @@ static void order_islands(step *s, island *found) {
     island end = {0};
     uint32_t count = 0;
     for (uint32_t i = 0; i < s->island_count; i++) {
-        found[i].substeps = substeps_for(&found[i]);
+        found[i].substeps = substeps_for(&found[i], gft_vec3_length(s->gravity));
     }
     for (uint32_t substeps = BASE_SUBSTEPS; count < s->island_count; substeps *= 2) {
         for (uint32_t i = 0; i < s->island_count; i++) {
@@ -135,6 +141,7 @@ static size_t lay_out(step *s, sets *all, uint8_t *memory) {
     s->children = LAY_OUT(&room, child, s->body_count);
     all->parents = LAY_OUT(&room, uint32_t, s->body_count);
     all->masses = LAY_OUT(&room, float, s->body_count);
+    all->sizes = LAY_OUT(&room, float, s->body_count);
     all->found = LAY_OUT(&room, island, s->body_count);
     return room.size;
 }
@@ -153,6 +160,7 @@ bool islands_find(step *s) {
     for (uint32_t number = 0; number < s->body_count; number++) {
         all.parents[number] = number;
         all.masses[number] = s->bodies[number].mass;
+        all.sizes[number] = s->bodies[number].size;
     }
     for (uint32_t i = 0; i < physics->next.count; i++) {
         const physics_block *block = &physics->next.blocks.items[i];

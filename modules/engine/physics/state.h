@@ -76,6 +76,7 @@ GFT_STRUCT(physics_block,
     (array(physics_link), links),
     (array(physics_parting), partings),
     (array(uint32_t), woken),   // the sleepers that the bodies have met
+    (array(uint32_t), fast),    // the links between two bodies that meet at more than their size in a step
     (array(uint32_t), indices), // scratch
     (bool, out_of_memory));
 

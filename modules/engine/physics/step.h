@@ -85,6 +85,7 @@ typedef struct island {
     uint32_t joint_count;
     uint32_t substeps;
     float mass_ratio;  // the largest between two neighbours
+    float size;        // of its smallest collider
     bool is_supported; // by scenery
     bool sleeps;       // from this step on
 } island;
@@ -156,6 +157,12 @@ static inline float joint_unit(const gft_joint *c) {
     return c->kind == GFT_JOINT_HINGE || c->kind == GFT_JOINT_BALL ? GFT_PI / 180 : 1;
 }
 
+// How far the solver has moved a point of the body.
+static inline gft_vec3 body_travel_at(const body *b, gft_vec3 point) {
+    const gft_vec3 lever = gft_vec3_sub(point, b->center);
+    return gft_vec3_add(b->moved, gft_vec3_sub(gft_quat_rotate(b->turned, lever), lever));
+}
+
 static inline physics_block *block_of(uint32_t number) {
     return &physics->next.blocks.items[1 + number / BLOCK_BODIES];
 }
@@ -218,6 +225,13 @@ void mass_add(mass_sum *sum, const gft_placed_collider *collider);
 // `mass` is that of the gft_body. With no solid collider, it is a ball at `position`.
 gft_mass mass_finish(const mass_sum *sum, float mass, gft_vec3 position);
 compliance mass_compliance(const gft_mass *mass, const gft_body *component);
+
+// bodies/tunnelling.c
+
+// Shortens the motion of each small body that has been about to go through another.
+void tunnelling_keep_pairs_apart(const step *s);
+// As much of the body's motion as takes it through no scenery. Any worker.
+gft_vec3 tunnelling_safe_motion(const step *s, uint32_t number);
 
 // sleep/sleepers.c
 

@@ -27,7 +27,7 @@ GFT_STRUCT(gft_character_memory,
     (uint32_t, ground_form),     // a hash of that collider's shape
     (float, climbed),            // how far up the side of a step the ground's point is
     (uint64_t, surroundings),    // while it is at rest, a hash of all that could disturb it
-    (bool, is_refused));         // it cannot be moved, and the log has said why
+    (bool, is_refused)); // it cannot be moved, and the log has said why
 
 // A component that moves its entity at the end of each fixed step. Its shape is the entity's
 // gft_collider, as an upright capsule. Vectors are in world space.

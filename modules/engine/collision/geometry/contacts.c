@@ -11,6 +11,7 @@ typedef struct patch {
     gft_vec3 normal; // of its deepest point
     float gap;
     gft_vec3 lead;
+    bool is_face; // that normal is its triangle's own
     uint32_t count;
     manifold_point points[PATCH_POINTS];
 } patch;
@@ -80,7 +81,7 @@ static void add_points(patch *p, const gft_manifold *manifold) {
     }
 }
 
-static void merge(collider_pair *pair, const gft_manifold *manifold) {
+static void merge(collider_pair *pair, const gft_manifold *manifold, const triangle *t) {
     patch *p = patch_for(pair, manifold);
     if (!p) {
         return;
@@ -90,6 +91,7 @@ static void merge(collider_pair *pair, const gft_manifold *manifold) {
         p->normal = manifold->normal;
         p->gap = manifold->gaps[0];
         p->lead = manifold->lead;
+        p->is_face = gft_abs(gft_vec3_dot(manifold->normal, t->normal)) > 0.9999f;
     }
     if (pair->start.a->count == 1) { // a second point would keep a ball from rolling
         p->count = 1;
@@ -112,9 +114,21 @@ static bool collide_triangle(const triangle *t, void *context) {
     convex_of_triangle(e.b, t, e.origin);
     gft_manifold manifold;
     if (collide_convex(pair, e, &manifold)) {
-        merge(pair, &manifold);
+        merge(pair, &manifold, t);
     }
     return true;
+}
+
+// Of the triangles that meet at a corner of a floor, some do not know that they lie below it.
+static bool is_hidden(const collider_pair *pair, const patch *p) {
+    for (const patch *other = pair->patches;
+         other < pair->patches + pair->patch_count && !p->is_face; other++) {
+        if (other->is_face && other->gap <= p->gap &&
+            gft_vec3_dot(other->normal, p->normal) > 0.93f) {
+            return !pair->start.a->hull;
+        }
+    }
+    return false;
 }
 
 uint32_t colliders_collide(const gft_placed_collider *a, const gft_placed_collider *b, float margin,
@@ -144,10 +158,12 @@ uint32_t colliders_collide(const gft_placed_collider *a, const gft_placed_collid
     }
     mesh_near(&b->volume, gft_box_pad(gft_box_sweep(a->bounds, motion), margin), collide_triangle,
               &pair);
-    for (uint32_t i = 0; i < pair.patch_count; i++) {
-        const patch *p = &pair.patches[i];
-        manifolds[i] = (gft_manifold){.normal = p->normal, .lead = p->lead};
-        manifold_reduce(&manifolds[i], p->points, p->count);
+    uint32_t count = 0;
+    for (const patch *p = pair.patches; p < pair.patches + pair.patch_count; p++) {
+        if (!is_hidden(&pair, p)) {
+            manifolds[count] = (gft_manifold){.normal = p->normal, .lead = p->lead};
+            manifold_reduce(&manifolds[count++], p->points, p->count);
+        }
     }
-    return pair.patch_count;
+    return count;
 }

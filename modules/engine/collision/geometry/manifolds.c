@@ -161,14 +161,16 @@ static axis find_round(const encounter *e, gft_manifold *manifold) {
     if (kind == SEAM_PAST_EDGE) {
         return plane;
     }
+    float gap = s.gap;
     gft_vec3 normal = s.normal, point = gft_vec3_add_scaled(s.point, s.normal, s.gap);
     if (kind == SEAM_ALONG_FACE &&
         gft_vec3_dot(gft_vec3_add_scaled(normal, face.normal, -gft_vec3_dot(normal, face.normal)),
                      e->motion) < 0) {
         point = gft_vec3_add_scaled(point, gft_vec3_sub(normal, face.normal), e->a->radius);
         normal = face.normal; // it is rolling onto the face, and would be kicked up by the edge
+        gap = gft_max(face.gap, s.gap - e->slop);
     }
-    set_point(manifold, normal, point, s.gap);
+    set_point(manifold, normal, point, gap);
     if (e->a->count > 1 && e->b->count > 1) {
         (e->a->hull || e->b->hull ? widen_on_face : widen_for_capsules)(e, manifold);
     }

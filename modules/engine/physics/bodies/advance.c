@@ -1,46 +1,8 @@
 // Writes what the solver has found to the bodies' components and transforms.
 #include "../step.h"
 
-// The share of its motion that the collider can make before its centre comes near scenery.
-static float share_before_scenery(const step *s, const body *b, const gft_placed_collider *collider,
-                                  gft_vec3 motion) {
-    gft_contact hits[8];
-    const uint32_t count = gft_collision->cast_ray(
-        &(gft_ray){collider->volume.center, motion, 1},
-        (gft_filter){.mask = b->mask, .ignore = b->entity}, hits, b->mask ? GFT_COUNT(hits) : 0);
-    for (uint32_t i = 0; i < count; i++) {
-        const gft_placed_collider *other = &s->colliders.items[hits[i].entity.index];
-        if (other->mobility != GFT_MOBILITY_DYNAMIC && !body_number(other->entity) &&
-            !joints_keep_apart(s, body_number(b->entity), other)) {
-            return gft_max(0, hits[i].distance - collider->thickness / 2 /
-                                                     gft_abs(gft_vec3_dot(motion, hits[i].normal)));
-        }
-    }
-    return 1;
-}
-
-// Contacts were found along the way that the body was expected to take. If it has been knocked off
-// that, or is being crushed into scenery, the centres of its colliders are kept from going through.
-static gft_vec3 safe_motion(const step *s, const body *b, const physics_block *block) {
-    float share = 1;
-    for (uint32_t i = 0; i < b->path_count && b->mass > 0; i++) {
-        const uint32_t index = block->paths.items[b->first_path + i].index;
-        const gft_placed_collider *collider = &s->colliders.items[index];
-        const float least = collider->thickness * collider->thickness / 4;
-        if (b->is_sunk || (gft_vec3_length_squared(b->moved) > least &&
-                           gft_vec3_length_squared(gft_vec3_sub(
-                               b->moved, physics->slots.items[index].motion)) > least)) {
-            share = gft_min(share, share_before_scenery(s, b, collider, b->moved));
-        }
-    }
-    return gft_vec3_scale(b->moved, share);
-}
-
-// Where a point of the body has gone.
 static gft_vec3 carried(const body *b, gft_vec3 point) {
-    const gft_vec3 lever = gft_vec3_sub(point, b->center);
-    return gft_vec3_add(
-        point, gft_vec3_add(b->moved, gft_vec3_sub(gft_quat_rotate(b->turned, lever), lever)));
+    return gft_vec3_add(point, body_travel_at(b, point));
 }
 
 static bool has_moved(const body *b) {
@@ -69,7 +31,7 @@ static void advance_block(gft_range range, void *context) {
             continue;
         }
         const bool sleeps = s->islands[s->island_of[number]].sleeps;
-        b->moved = sleeps ? gft_vec3_make(0, 0, 0) : safe_motion(s, b, block_of(number));
+        b->moved = sleeps ? gft_vec3_make(0, 0, 0) : tunnelling_safe_motion(s, number);
         b->turned = sleeps ? gft_quat_identity() : b->turned;
         write_component(b, sleeps);
         if (!b->has_parent && has_moved(b)) {
@@ -140,6 +102,7 @@ static uint32_t list_children(const step *s, uint32_t *deepest) {
 }
 
 void bodies_advance(const step *s) {
+    tunnelling_keep_pairs_apart(s);
     uint32_t deepest = 0;
     const uint32_t count = list_children(s, &deepest);
     gft_jobs->parallel_for(s->body_count, BLOCK_BODIES, advance_block, (void *)s);

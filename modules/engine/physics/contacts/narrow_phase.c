@@ -229,6 +229,10 @@ static uint32_t find_afresh(const finder *f, const pair *p) {
     for (uint32_t i = 0; i < count; i++) {
         add_link(f, p, &fresh[i], &(drift){0}, manifolds[i].lead);
     }
+    if (count && p->number && gft_vec3_length_squared(p->motion) > p->size * p->size &&
+        !gft_array_push(&f->block->fast, f->block->links.count - 1)) {
+        f->block->out_of_memory = true;
+    }
     f->block->contacts.count += kept;
     return count;
 }

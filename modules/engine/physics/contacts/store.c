@@ -20,10 +20,11 @@ bool store_open(physics_generation *generation, uint32_t block_count) {
         if (gft_is_null(b->contacts.allocator)) {
             b->contacts.allocator = b->holders.allocator = b->paths.allocator = b->links.allocator =
                 physics->heap;
-            b->partings.allocator = b->woken.allocator = b->indices.allocator = physics->heap;
+            b->fast.allocator = b->partings.allocator = b->woken.allocator = b->indices.allocator =
+                physics->heap;
         }
         b->contacts.count = b->holders.count = b->paths.count = b->links.count = 0;
-        b->partings.count = b->woken.count = 0;
+        b->fast.count = b->partings.count = b->woken.count = 0;
         b->out_of_memory = false;
     }
     generation->count = block_count;

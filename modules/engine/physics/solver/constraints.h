@@ -45,7 +45,7 @@ typedef struct constraint {
     wide friction;
     wide restitution;
     wide approaches[GFT_MANIFOLD_POINTS]; // the speeds at which the points are going to meet
-    bool bounces;                         // in some lane
+    bool may_strike;                      // in some lane
 } constraint;
 
 WIDE_INLINE wide wide_mad(wide sum, wide a, wide b) {

@@ -5,9 +5,10 @@
 
 #include "preparation.h"
 
-// The spring of a contact is as stiff as the substep allows, and damped so that it never rebounds.
-#define CONTACT_CYCLES_PER_SUBSTEP 0.25f
-#define CONTACT_DAMPING 10.0f
+// A contact's spring. A pyramid of 20 rows trembles if it is stiffer, or much more damped; a tower
+// buckles sooner if it is softer.
+#define CONTACT_CYCLES_PER_SUBSTEP 0.2f
+#define CONTACT_DAMPING 2.0f
 
 WIDE_FUNCTION void warm_start(const batch *b, uint32_t begin, uint32_t end) {
     for (uint32_t i = begin; i < end; i++) {
@@ -131,25 +132,24 @@ WIDE_FUNCTION void relax(const batch *b, uint32_t begin, uint32_t end) {
     }
 }
 
-// The points that have struck leave at their share of the speed that they came with. They take
-// several turns, so that a flat face does not come off spinning.
+// The points that have struck leave at their share of the speed that they came with, so an impact
+// is over within its step. They take several turns, so that a flat face does not come off spinning.
 WIDE_FUNCTION void bounce(const batch *b, uint32_t begin, uint32_t end) {
     const wide zero = wide_of(0);
     for (uint32_t i = begin; i < end; i++) {
         const contact_group *group = &b->groups[i];
         constraint *c = (constraint *)b->constraints + i;
-        if (!c->bounces) {
+        if (!c->may_strike) {
             continue;
         }
         velocities v = gather(b, group);
         pushing so_far = {linear_speed(c->normal, &v), zero};
         wide impulses[GFT_MANIFOLD_POINTS] = {zero, zero, zero, zero};
-        for (uint32_t turn = 0; turn < 6 * group->point_count; turn++) {
-            const uint32_t k = turn % group->point_count;
+        const uint32_t count = group->point_count, turns = count == 1 ? 1 : 6 * count;
+        for (uint32_t turn = 0, k = 0; turn < turns; turn++, k = k + 1 < count ? k + 1 : 0) {
             const point_constraint *p = &c->points[k];
             const wide has_struck =
-                wide_min(wide_min(p->total, c->restitution),
-                         wide_sub(c->approaches[k], wide_of(b->step->impact_speed)));
+                wide_min(p->total, wide_sub(c->approaches[k], wide_of(b->step->impact_speed)));
             const wide lack = wide_sub(wide_mul(c->restitution, c->approaches[k]),
                                        wide_add(so_far.speed, turning_speed(&p->lever, &v)));
             push(c, &p->lever, &impulses[k],

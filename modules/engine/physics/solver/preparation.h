@@ -56,12 +56,11 @@ WIDE_INLINE void read_contacts(const batch *b, const contact_group *group, const
     static const physics_contact no_contact = {.normal = {0, 1, 0}};
     const void *links[LANES], *contacts[LANES];
     float counts[LANES];
-    c->bounces = false;
+
     for (uint32_t i = 0; i < LANES; i++) {
         const physics_link *link = links[i] = group->links[i] ? group->links[i] : &no_link;
         contacts[i] = group->links[i] ? contact_of(link) : &no_contact;
         counts[i] = link->count;
-        c->bounces |= link->restitution > 0;
     }
     wide of_link[2 * LANES], shape[2 * LANES], forces[LANES];
     for (uint32_t half = 0; half < 2; half++) {
@@ -189,6 +188,13 @@ WIDE_FUNCTION void prepare(const batch *b, uint32_t begin, uint32_t end) {
         read_contacts(b, group, c, &in);
         prepare_friction(b, c, &in, group->point_count,
                          prepare_points(c, &in, group->point_count, &v));
+        float speeds[LANES];
+        wide_store(speeds, wide_max(wide_max(c->approaches[0], c->approaches[1]),
+                                    wide_max(c->approaches[2], c->approaches[3])));
+        c->may_strike = false;
+        for (uint32_t lane = 0; lane < LANES; lane++) {
+            c->may_strike |= speeds[lane] > b->step->impact_speed;
+        }
     }
 }
 
