@@ -303,6 +303,8 @@ TEST(it_rides_a_lift_and_a_platform_whose_parent_moves_and_keeps_their_velocity)
 TEST(it_turns_with_a_turntable) {
     engine_start(SET);
     const gft_entity table = add_floor(), hero = add_hero(3, 0, 0);
+    const gft_entity child = add_hero(0, 0, 0);
+    assert_true(gft_scene->set_parent(child, table, NULL));
     engine_step(1);
     for (int step = 0; step < 90; step++) {
         gft_turn(transform_of(table), GFT_UP, 3);
@@ -310,6 +312,20 @@ TEST(it_turns_with_a_turntable) {
     }
     assert_vec3_near(position_of(hero), 0, STANDING, 3, 1e-3);
     assert_vec3_near(gft_quat_rotate(transform_of(hero)->rotation, GFT_RIGHT), 0, 0, 1, 1e-3);
+    assert_vec3_near(gft_quat_rotate(gft_world_pose(child).rotation, GFT_RIGHT), 0, 0, 1, 1e-3);
+}
+
+TEST(a_short_level_write_of_its_transform_leaves_it_on_its_ground) {
+    engine_start(SET);
+    const gft_entity ramp = add_ramp(GFT_SHAPE_BOX, 20), hero = add_hero_on_ramp(20);
+    engine_step(1);
+    for (int step = 0; step < 60; step++) {
+        shift(ramp, (gft_vec3){0, 0, 2});
+        shift(hero, (gft_vec3){-3, 0, 0});
+        assert_int_equal(walk(hero, (gft_vec3){0}, 1), 0);
+    }
+    assert_near(position_of(hero).x, -3, 1e-3);
+    assert_near(position_of(hero).z, 2, 1e-3);
 }
 
 TEST(a_wall_or_a_ceiling_that_moves_pushes_it_but_never_through_another) {
@@ -337,6 +353,31 @@ TEST(a_wall_or_a_ceiling_that_moves_pushes_it_but_never_through_another) {
         assert_true(position_of(hero).y < gft_max(position_of(press).y - 1.9f, STANDING) + 2e-3f);
     }
     assert_true(gft_same(character_of(hero)->ceiling.entity, press));
+}
+
+// With it the bodies count as dynamic, although only the test moves them.
+static void solve_nothing(void) {
+}
+
+static bool touch_nothing(GFT_UNUSED gft_entity entity, GFT_UNUSED gft_entity other) {
+    return false;
+}
+
+TEST(it_reports_a_crate_that_it_presses_on_and_does_not_give_way_to_it) {
+    engine_start(SET);
+    add_floor();
+    const gft_entity crate = add_box((gft_vec3){0.9f, 0.25f, 0}, (gft_vec3){1, 0.5f, 1});
+    const gft_entity hero = add_hero(0, 0, 0);
+    gft_add(crate, gft_body);
+    for (int step = 0; step < 30; step++) {
+        shift(crate, (gft_vec3){1, 0, 0});
+        walk(hero, (gft_vec3){4, 0, 0}, 1);
+        assert_true(gft_same(character_of(hero)->walls[0].entity, crate));
+        assert_vec3_near(character_of(hero)->walls[0].normal, -1, 0, 0, 1e-3);
+    }
+    transform_of(crate)->position.x -= 0.01f;
+    walk(hero, (gft_vec3){0}, 5);
+    assert_vec3_near(position_of(hero), 0.5, STANDING, 0, 1e-3);
 }
 
 TEST(a_ceiling_ends_a_jump) {
@@ -425,6 +466,25 @@ TEST(it_comes_to_rest_in_corners_wedges_and_low_gaps) {
         } else {
             assert_false(gft_is_null(character_of(hero)->ceiling.entity));
         }
+        clear();
+    }
+}
+
+static float valley(GFT_UNUSED float x, float z) {
+    return gft_abs(z) / 2;
+}
+
+TEST(it_comes_to_rest_where_a_fold_of_the_ground_meets_a_leaning_wall) {
+    engine_start(SET);
+    const gft_model fold = grid_model("valley", 8, 2, valley);
+    for (int lean = -1; lean <= 1; lean += 2) {
+        transform_of(add_model(GFT_SHAPE_MESH, fold, (gft_vec3){0}))->scale.y = (float)lean;
+        gft_turn(transform_of(add_wall(GFT_SHAPE_BOX, (gft_vec3){-3, 2, 0}, GFT_RIGHT)),
+                 GFT_FORWARD, 30 * (float)lean);
+        const gft_entity hero = add_hero(0, 1, 1);
+        walk(hero, (gft_vec3){-20, 0, 1}, 90);
+        assert_near(position_of(hero).z, 0, 0.3);
+        assert_true(wobble(hero, 30) < 1e-4f);
         clear();
     }
 }
@@ -739,7 +799,7 @@ static void start_crowd(uint32_t threads) {
 TEST(a_crowd_does_the_same_on_any_number_of_threads) {
     for (uint32_t threads = 1; threads <= 3; threads++) {
         start_crowd(threads);
-        assert_int_equal(hash_after(120), 0xe9bb65783c9e264u);
+        assert_int_equal(hash_after(120), 0xd8749f4569fdf6au);
         engine_stop();
     }
 }
@@ -774,11 +834,14 @@ int main(void) {
         WITH_ENGINE(it_follows_crests_but_falls_from_a_ledge_that_is_higher_than_a_step),
         WITH_ENGINE(it_rides_a_lift_and_a_platform_whose_parent_moves_and_keeps_their_velocity),
         WITH_ENGINE(it_turns_with_a_turntable),
+        WITH_ENGINE(a_short_level_write_of_its_transform_leaves_it_on_its_ground),
         WITH_ENGINE(a_wall_or_a_ceiling_that_moves_pushes_it_but_never_through_another),
+        WITH_ENGINE(it_reports_a_crate_that_it_presses_on_and_does_not_give_way_to_it),
         WITH_ENGINE(a_ceiling_ends_a_jump),
         WITH_ENGINE(it_comes_out_of_a_floor_a_wall_and_another_character),
         WITH_ENGINE(two_characters_that_meet_come_to_rest_and_neither_pushes_the_other),
         WITH_ENGINE(it_comes_to_rest_in_corners_wedges_and_low_gaps),
+        WITH_ENGINE(it_comes_to_rest_where_a_fold_of_the_ground_meets_a_leaning_wall),
         WITH_ENGINE(it_stands_walks_and_jumps_between_two_steep_slopes),
         WITH_ENGINE(it_does_not_catch_on_inner_edges_or_seams),
         WITH_ENGINE(it_goes_through_nothing_at_any_speed),
@@ -800,7 +863,8 @@ static void attach(void) {
     gft_ecs->system(&wander);
     gft_ecs->system(&spin);
     gft_events->listen(&on_touch);
+    gft_shapes->solver(&(gft_solver){sizeof(gft_solver), solve_nothing, touch_nothing});
 }
 
 GFT_MODULE(test, uses(ecs), uses(scene), uses(resource), uses(models), uses(collision),
-           uses(events), uses(frame), state(seen), attach);
+           uses(shapes), uses(events), uses(frame), state(seen), attach);

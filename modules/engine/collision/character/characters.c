@@ -52,7 +52,7 @@ static bool prepare(pawn *p, bool has_collider, bool has_body) {
     if (has_collider && !placed) {
         return false; // its model is still loading, or its collider has been reported
     }
-    const gft_entity parent = gft_scene->parent(p->entity);
+    const gft_entity parent = p->parent = gft_scene->parent(p->entity);
     if (placed) {
         fit_capsule(p, &placed->volume);
         p->layers = placed->trigger ? 0 : placed->layers;

@@ -12,6 +12,13 @@ typedef struct stride {
     planes walls;
 } stride;
 
+// Where a walk has last turned at a wall.
+typedef struct turning {
+    gft_vec3 at;
+    gft_vec3 wall; // its normal
+    footing ground;
+} turning;
+
 // What has ended a way down.
 typedef enum landing { LANDING_NONE, LANDING_GROUND, LANDING_WEDGE } landing;
 
@@ -51,11 +58,16 @@ static bool stride_on(walker *w, stride *s, gft_vec3 surface, contact *met) {
     return met->collider != NULL;
 }
 
-// Whichever way a wall leans, the stride turns along the line in which that meets its slope.
+// Whichever way a wall leans, the way on is along the line in which it meets the slope. Returns the
+// level normal of that line.
+static gft_vec3 level_normal(const walker *w, gft_vec3 wall, gft_vec3 slope) {
+    const gft_vec3 across =
+        gft_vec3_add_scaled(wall, slope, -height_of(w, wall) / height_of(w, slope));
+    return gft_vec3_normalize(without(across, w->up));
+}
+
 static void turn_at_wall(walker *w, stride *s, const contact *met) {
-    const gft_vec3 across = gft_vec3_add_scaled(
-        met->normal, s->slope, -height_of(w, met->normal) / height_of(w, s->slope));
-    const gft_vec3 normal = gft_vec3_normalize(without(across, w->up));
+    const gft_vec3 normal = level_normal(w, met->normal, s->slope);
     walker_report(w, met);
     s->left = without(planes_add(&s->walls, normal, s->wish), w->up);
     // Two walls meet in an upright crease, along which only rounding is left.
@@ -112,14 +124,15 @@ static float fall_over(const walker *w, float cosine, float distance) {
     return distance * gft_sqrt(1 - cosine * cosine) / cosine;
 }
 
-// Puts the walker down on ground that is within `depth`, or that has sloped away since it was at
-// `start`. If there is none, it stays where it is.
-static landing settle(walker *w, gft_vec3 start, float depth) {
+// Puts the walker down on ground that is at most a step lower than where it was at `start`, or that
+// has sloped away since. If there is none, it stays where it is.
+static landing settle(walker *w, gft_vec3 start) {
     const gft_vec3 from = w->at;
     const float distance = gft_vec3_length(without(gft_vec3_sub(from, start), w->up));
     footing found = {0};
     gft_vec3 normal = w->up;
-    depth += 4 * w->slop;
+    const float depth = gft_max(height_of(w, gft_vec3_sub(from, start)), 0) +
+                        w->character->step_height + 4 * w->slop;
     const landing result = descend(w, depth + fall_over(w, 0, distance), &found, &normal);
     const gft_vec3 way = gft_vec3_sub(w->at, from);
     if (result == LANDING_NONE ||
@@ -139,9 +152,8 @@ static bool step_up(walker *w, const stride *s, const contact *side) {
     const gft_character reported = *w->character;
     contact met;
     walker_sweep(w, gft_vec3_scale(w->up, w->character->step_height + 4 * w->slop), &met);
-    const float lift = height_of(w, gft_vec3_sub(w->at, start));
     glide(w, s->wish);
-    if (settle(w, start, lift + w->character->step_height) == LANDING_GROUND &&
+    if (settle(w, start) == LANDING_GROUND &&
         gft_vec3_dot(without(gft_vec3_sub(w->at, start), w->up), side->normal) < 0) {
         return true;
     }
@@ -151,9 +163,17 @@ static bool step_up(walker *w, const stride *s, const contact *side) {
     return false;
 }
 
+// A leaning wall over a fold in the ground makes a corner with no second wall. True if the walker
+// has slid past such a corner since `turn`, so that its next step would take it back.
+static bool has_overshot(const walker *w, const turning *turn, gft_vec3 motion) {
+    const gft_vec3 next = without(motion, level_normal(w, turn->wall, w->ground.surface));
+    return gft_vec3_dot(next, gft_vec3_sub(w->at, turn->at)) < 0;
+}
+
 void walker_walk(walker *w, gft_vec3 motion) {
     const gft_vec3 start = w->at;
     stride s = {.wish = motion, .left = motion, .slope = w->ground.surface};
+    turning turn = {0};
     contact met;
     for (int sweep = 0; sweep < MAX_SWEEPS && stride_on(w, &s, w->ground.surface, &met); sweep++) {
         const bool can_mount = walker_can_mount(w, &met);
@@ -163,11 +183,17 @@ void walker_walk(walker *w, gft_vec3 motion) {
         } else if (can_mount && step_up(w, &s, &met)) {
             return;
         } else {
+            turn = (turning){w->at, met.normal, w->ground};
             turn_at_wall(w, &s, &met);
         }
     }
-    const float risen = gft_max(height_of(w, gft_vec3_sub(w->at, start)), 0);
-    if (settle(w, start, w->character->step_height + risen) == LANDING_NONE) {
+    landing result = settle(w, start);
+    if (result != LANDING_NONE && turn.ground.collider && has_overshot(w, &turn, motion)) {
+        w->at = turn.at;
+        w->ground = turn.ground;
+        result = settle(w, start);
+    }
+    if (result == LANDING_NONE) {
         w->ground = (footing){0};
     }
 }

@@ -152,7 +152,7 @@ static float swell_of(const walker *w, const obstacle *o) {
 }
 
 static bool add_obstacle(walker *w, const obstacle *o) {
-    // So has anything else that has moved into a walker which is being carried.
+    // What has moved into a walker that is being carried may be travelling along with it.
     if (w->carrier && walker_measure(w, o, (gft_vec3){0}).gap < -4 * w->slop) {
         return true;
     }

@@ -3,13 +3,19 @@
 
 enum { MAX_PUSHES = 8, RISES_PER_HEIGHT = 8 };
 
-// A one-way surface may have risen into a falling character by this share of its radius.
-#define ONE_WAY_DEPTH 0.25f
+// As a share of the radius: how far a one-way surface may have risen into a falling character, and
+// how far a dynamic body may sink into one.
+#define SHALLOW 0.25f
 
 static bool pushes(const walker *w, const obstacle *o, const contact *c) {
-    return !o->is_one_way ||
-           (c->gap > -ONE_WAY_DEPTH * w->radius && walker_is_stopped(w, o, c) &&
-            (w->ground.collider || gft_vec3_dot(w->character->momentum, c->normal) <= 0));
+    const bool is_shallow = c->gap > -SHALLOW * w->radius;
+    if (o->is_one_way) {
+        return is_shallow && walker_is_stopped(w, o, c) &&
+               (w->ground.collider || gft_vec3_dot(w->character->momentum, c->normal) <= 0);
+    }
+    // The solver allows some overlap. To give way to that would let any ball roll it downhill.
+    return o->collider->mobility != GFT_MOBILITY_DYNAMIC || !is_shallow ||
+           is_walkable(w, c->normal);
 }
 
 // It has no collider if the walker is free. The deepest comes first because that is never a seam.

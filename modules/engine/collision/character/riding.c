@@ -56,26 +56,31 @@ static void turn_with(walker *w, gft_quat turn) {
     }
 }
 
+// A parent that has moved has taken it some or all of the way already.
+static gft_vec3 inherited_motion(const pawn *p) {
+    return gft_is_null(p->parent)
+               ? (gft_vec3){0}
+               : gft_vec3_sub(gft_vec3_sub(p->center, p->character.memory.center), nudge_of(p));
+}
+
 void walker_ride(walker *w) {
     pawn *p = w->pawn;
     gft_character *character = w->character;
     const gft_character_memory *memory = &character->memory;
     const gft_placed_collider *ground = w->ground.collider;
-    // A parent that has moved has taken it some or all of the way already.
-    const gft_vec3 inherited = gft_vec3_sub(gft_vec3_sub(p->center, memory->center), nudge_of(p));
-    const bool is_child = !gft_affine_is_identity(&p->from_world);
+    const gft_vec3 inherited = inherited_motion(p);
     gft_vec3 motion = gft_vec3_sub(ground->volume.center, memory->ground_center);
     if (has_turned(memory, ground) && !gft_read(ground->entity, gft_character)) {
         const gft_quat turn =
             gft_quat_mul(ground->rotation, gft_quat_inverse(memory->ground_rotation));
         const gft_vec3 arm = gft_vec3_sub(character->ground.point, memory->ground_center);
         motion = gft_vec3_add(motion, gft_vec3_sub(gft_quat_rotate(turn, arm), arm));
-        if (!is_child || gft_vec3_length(inherited) <= w->slop) {
+        if (!gft_same(p->parent, ground->entity) && gft_vec3_length(inherited) <= w->slop) {
             turn_with(w, turn);
         }
     }
-    character->momentum = gft_vec3_scale(motion, GFT_STEPS_PER_SECOND);
-    p->carried = motion;
+    p->is_carried = true;
     w->carrier = ground;
-    walker_slide(w, is_child ? gft_vec3_sub(motion, inherited) : motion);
+    walker_slide(w, gft_vec3_sub(motion, inherited));
+    character->momentum = gft_vec3_scale(gft_vec3_add(w->at, inherited), GFT_STEPS_PER_SECOND);
 }

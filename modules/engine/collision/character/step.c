@@ -192,7 +192,7 @@ void pawn_step(pawn *p, walker *w) {
     gft_character *character = &p->character;
     gft_character_memory *memory = &character->memory;
     begin(w, p);
-    const bool is_idle = is_zero(character->move) && character->jump == 0 && is_zero(p->carried) &&
+    const bool is_idle = is_zero(character->move) && character->jump == 0 && !p->is_carried &&
                          (character->grounded || is_zero(character->gravity));
     const uint64_t surroundings = is_idle ? hash_surroundings(w) : 0;
     if (is_idle && surroundings == memory->surroundings) {

@@ -12,6 +12,7 @@
 // A character as the world has it. It is a copy, so that others can read the world meanwhile.
 typedef struct pawn {
     gft_entity entity;
+    gft_entity parent;
     gft_character character;
     gft_transform transform;
     gft_affine from_world; // to the space of its transform
@@ -19,7 +20,7 @@ typedef struct pawn {
     float radius;
     float half;       // of the line between the centres of the capsule's ends
     uint32_t layers;  // on which it is solid
-    gft_vec3 carried; // how far its ground has taken it in this step
+    bool is_carried;  // its ground has moved in this step
     bool has_changed; // `character` has to be written back
     bool has_moved;   // and so has `transform`
     bool is_out_of_memory;
