@@ -6,6 +6,7 @@
 #include <graft/hash.h>
 
 #define SET "{'content': ['.'], 'modules': [" COLLISION_MODULES "]}"
+#define SET_WITH_PHYSICS "{'content': ['.'], 'modules': [" COLLISION_MODULES ", 'physics']}"
 #define DT (1.0f / 60)
 
 // The centre of a hero that stands at a height of 0.
@@ -355,29 +356,40 @@ TEST(a_wall_or_a_ceiling_that_moves_pushes_it_but_never_through_another) {
     assert_true(gft_same(character_of(hero)->ceiling.entity, press));
 }
 
-// With it the bodies count as dynamic, although only the test moves them.
-static void solve_nothing(void) {
-}
-
-static bool touch_nothing(GFT_UNUSED gft_entity entity, GFT_UNUSED gft_entity other) {
-    return false;
-}
-
-TEST(it_reports_a_crate_that_it_presses_on_and_does_not_give_way_to_it) {
-    engine_start(SET);
+TEST(it_pushes_a_crate_and_does_not_give_way_to_a_ball) {
+    engine_start(SET_WITH_PHYSICS);
     add_floor();
     const gft_entity crate = add_box((gft_vec3){0.9f, 0.25f, 0}, (gft_vec3){1, 0.5f, 1});
-    const gft_entity hero = add_hero(0, 0, 0);
+    gft_entity hero = add_hero(0, 0, 0);
     gft_add(crate, gft_body);
-    for (int step = 0; step < 30; step++) {
-        shift(crate, (gft_vec3){1, 0, 0});
-        walk(hero, (gft_vec3){4, 0, 0}, 1);
-        assert_true(gft_same(character_of(hero)->walls[0].entity, crate));
-        assert_vec3_near(character_of(hero)->walls[0].normal, -1, 0, 0, 1e-3);
-    }
-    transform_of(crate)->position.x -= 0.01f;
-    walk(hero, (gft_vec3){0}, 5);
-    assert_vec3_near(position_of(hero), 0.5, STANDING, 0, 1e-3);
+    assert_int_equal(walk(hero, (gft_vec3){2, 0, 0}, 60), 0);
+    assert_true(gft_same(character_of(hero)->walls[0].entity, crate));
+    assert_near(position_of(hero).y, STANDING, 1e-3);
+    assert_near(position_of(hero).x, 1.8, 0.2);
+    clear();
+
+    add_ramp(GFT_SHAPE_BOX, 30);
+    hero = add_hero_on_ramp(30);
+    const gft_entity ball = add_sphere((gft_vec3){3, 2.5f, 0}, 0.6f);
+    gft_add(ball, gft_body)->lock_position.z = true;
+    engine_step(180);
+    assert_near(position_of(ball).x, 1, 0.02);
+    assert_near(position_of(hero).x, 0, 1e-4);
+}
+
+TEST(it_rides_kinematic_and_dynamic_bodies) {
+    engine_start(SET_WITH_PHYSICS);
+    const gft_entity lift = add_box((gft_vec3){0, -0.5f, 0}, (gft_vec3){20, 1, 20});
+    const gft_entity crate = add_box((gft_vec3){5, 0.5f, 0}, (gft_vec3){2, 1, 2});
+    const gft_entity hero = add_hero(0, 0, 0), passenger = add_hero(5, 1, 0);
+    gft_set(lift, gft_body, .kinematic = true, .velocity = {1, -2, 0});
+    gft_set(crate, gft_body, .velocity = {1, -2, 0});
+    engine_step(30); // until they have caught up with it
+    const gft_vec3 start = position_of(hero), on_crate = position_of(passenger);
+    assert_int_equal(walk(passenger, (gft_vec3){0}, 60), 0);
+    assert_vec3_near(position_of(hero), start.x + 1, position_of(lift).y + 0.5 + STANDING, 0, 2e-3);
+    assert_vec3_near(position_of(passenger), on_crate.x + 1, on_crate.y - 2, 0, 0.02);
+    assert_true(gft_same(character_of(passenger)->ground.entity, crate));
 }
 
 TEST(a_ceiling_ends_a_jump) {
@@ -836,7 +848,8 @@ int main(void) {
         WITH_ENGINE(it_turns_with_a_turntable),
         WITH_ENGINE(a_short_level_write_of_its_transform_leaves_it_on_its_ground),
         WITH_ENGINE(a_wall_or_a_ceiling_that_moves_pushes_it_but_never_through_another),
-        WITH_ENGINE(it_reports_a_crate_that_it_presses_on_and_does_not_give_way_to_it),
+        WITH_ENGINE(it_pushes_a_crate_and_does_not_give_way_to_a_ball),
+        WITH_ENGINE(it_rides_kinematic_and_dynamic_bodies),
         WITH_ENGINE(a_ceiling_ends_a_jump),
         WITH_ENGINE(it_comes_out_of_a_floor_a_wall_and_another_character),
         WITH_ENGINE(two_characters_that_meet_come_to_rest_and_neither_pushes_the_other),
@@ -863,8 +876,7 @@ static void attach(void) {
     gft_ecs->system(&wander);
     gft_ecs->system(&spin);
     gft_events->listen(&on_touch);
-    gft_shapes->solver(&(gft_solver){sizeof(gft_solver), solve_nothing, touch_nothing});
 }
 
 GFT_MODULE(test, uses(ecs), uses(scene), uses(resource), uses(models), uses(collision),
-           uses(shapes), uses(events), uses(frame), state(seen), attach);
+           uses(events), uses(frame), state(seen), attach);
