@@ -12,6 +12,7 @@ static void record_last_frame(void) {
 
 static void init(void) {
     inspect->run = gft_hash_mix(gft_platform->now());
+    inspect->physics_view = settings->draw_physics;
 }
 
 static void attach(void) {
@@ -27,6 +28,7 @@ static void attach(void) {
     inspect_attach_controls();
     inspect_attach_timeline();
     inspect_attach_paths();
+    inspect_attach_physics_view();
     inspect_attach_panels();
 }
 
@@ -45,9 +47,10 @@ static const gft_inspect_api api = {
     .component = inspect_component,
     .edit = inspect_edit_text,
     .paths = inspect_paths,
+    .physics_view = inspect_physics_view,
 };
 
 GFT_MODULE(inspect, provides(inspect, api), uses(frame), uses(events), uses(json), uses(types),
            uses(platform), uses(registry), uses(journal), uses(timeline), uses(capture),
            optional(memory), optional(resource), optional(ecs), optional(scene), optional(renderer),
-           state(inspect), init, attach, not_saved);
+           state(inspect), settings(settings), init, attach, not_saved);

@@ -17,6 +17,8 @@ GFT_STRUCT(inspect_sum,
     (uint64_t, in_frame),
     (uint64_t, module_main)); // for sorting
 
+GFT_SETTINGS(inspect_settings, settings, (gft_physics_view, draw_physics)); // at the start
+
 GFT_STRUCT(inspect_path, (array(gft_vec3), points));
 
 // Moments are on the platform's clock.
@@ -53,7 +55,9 @@ GFT_STATE(inspect_state, inspect,
     (uint64_t, pass), // of the loop, in which `growing_path` is being traced
     (inspect_path, growing_path),
     (inspect_path, latest_path),
-    (inspect_path, former_path));
+    (inspect_path, former_path),
+
+    (gft_physics_view, physics_view));
 
 // journal.c
 
@@ -88,6 +92,10 @@ gft_memory_history inspect_memory(void);
 // paths.c
 
 gft_loop_paths inspect_paths(void);
+
+// physics_view.c
+
+gft_physics_view inspect_physics_view(void);
 
 // problems.c
 
@@ -160,5 +168,6 @@ void inspect_attach_entities(void);
 void inspect_attach_controls(void);
 void inspect_attach_timeline(void);
 void inspect_attach_paths(void);
+void inspect_attach_physics_view(void);
 
 #endif

@@ -1,9 +1,9 @@
 // The overlay module: F12 opens panels over the game. Closed, it only looks for its keys, and
-// draws the paths of a loop.
+// draws the paths of a loop and the views of physics.
 #include "state.h"
 
 // The widths are in multiples of the text size. The narrow one leaves more of the scene visible.
-enum { WIDTH = 42, NARROW_WIDTH = 28, MARGIN = 6 };
+enum { WIDTH = 42, PHYSICS_TAB_WIDTH = 4, NARROW_WIDTH = 28, MARGIN = 6 };
 
 typedef struct tab {
     const char *title;
@@ -20,18 +20,20 @@ static const tab tabs[] = {
     [OVERLAY_LOG] = {"Log", overlay_show_log},
     [OVERLAY_PANELS] = {"Panels", overlay_show_panels},
     [OVERLAY_COMMANDS] = {"Commands", overlay_show_commands},
+    [OVERLAY_PHYSICS] = {"Physics", overlay_show_physics},
 };
 
 static void show_tabs(void) {
+    const uint32_t count = gft_shapes ? GFT_COUNT(tabs) : OVERLAY_PHYSICS;
     float widths[GFT_COUNT(tabs)], whole = 0;
-    for (size_t i = 0; i < GFT_COUNT(tabs); i++) {
+    for (uint32_t i = 0; i < count; i++) {
         whole += widths[i] = (float)strlen(tabs[i].title) + 2;
     }
-    for (size_t i = 0; i < GFT_COUNT(tabs); i++) {
+    for (uint32_t i = 0; i < count; i++) {
         widths[i] /= whole;
     }
-    gft_ui->row(GFT_COUNT(tabs), widths);
-    for (size_t i = 0; i < GFT_COUNT(tabs); i++) {
+    gft_ui->row(count, widths);
+    for (uint32_t i = 0; i < count; i++) {
         if (gft_ui->option(tabs[i].title, overlay->tab == (overlay_tab)i)) {
             overlay->tab = (overlay_tab)i;
             overlay->error[0] = '\0';
@@ -77,15 +79,17 @@ static void show(void) {
     const gft_vec2 window = gft_draw->size(GFT_PLANE_WINDOW);
     const float margin = gft_round(overlay_pixels(MARGIN));
     const float top = (float)gft_renderer->banner_height() + margin;
-    overlay->room = (gft_rect){margin, top, gft_min(overlay_em(WIDTH), window.x - 2 * margin),
-                               window.y - top - margin};
+    const float width = overlay_em(gft_shapes ? WIDTH + PHYSICS_TAB_WIDTH : WIDTH);
+    overlay->room =
+        (gft_rect){margin, top, gft_min(width, window.x - 2 * margin), window.y - top - margin};
     const float head = 2 * (overlay_em(0.7f) + overlay_em(1.6f)) + overlay_em(0.3f);
     if (overlay_begin("head", head)) {
         show_tabs();
         show_clock();
         gft_ui->end();
     }
-    if (overlay->tab == OVERLAY_ENTITIES || overlay->tab == OVERLAY_PANELS) {
+    if (overlay->tab == OVERLAY_ENTITIES || overlay->tab == OVERLAY_PANELS ||
+        overlay->tab == OVERLAY_PHYSICS) {
         overlay->room.width = gft_min(overlay->room.width, overlay_em(NARROW_WIDTH));
     }
     overlay_show_timeline();
@@ -151,6 +155,7 @@ static void update(void) {
     }
     overlay_keep_recording();
     overlay_draw_paths();
+    overlay_draw_physics();
     if (overlay->open) {
         show();
     }
@@ -163,5 +168,5 @@ static void shutdown(void) {
 GFT_MODULE(overlay, uses(inspect), uses(ui), uses(draw), uses(input), uses(renderer), uses(ecs),
            uses(scene), uses(resource), uses(memory), uses(frame), uses(events), uses(json),
            uses(platform), uses(journal), uses(timeline), optional(spatial), optional(window),
-           state(overlay), settings(settings), init, attach, update, shutdown, not_saved,
-           not_shipped);
+           optional(shapes), optional(physics), state(overlay), settings(settings), init, attach,
+           update, shutdown, not_saved, not_shipped);

@@ -6,7 +6,7 @@
 
 GFT_ENUM(overlay_tab,
     OVERLAY_FRAMES, OVERLAY_MODULES, OVERLAY_RESOURCES, OVERLAY_MEMORY, OVERLAY_ENTITIES,
-    OVERLAY_EVENTS, OVERLAY_LOG, OVERLAY_PANELS, OVERLAY_COMMANDS);
+    OVERLAY_EVENTS, OVERLAY_LOG, OVERLAY_PANELS, OVERLAY_COMMANDS, OVERLAY_PHYSICS);
 
 GFT_SETTINGS(overlay_settings, settings,
     (bool, open),       // at the start
@@ -62,6 +62,7 @@ GFT_STATE(overlay_state, overlay,
     (bool, wants_recording),
     (text(1024), notice),
     (float, notice_seconds), // for which it is still to be shown
+    (uint8_t, hidden_bands), // how many of the furthest bands of wires are over the budget
     (bool, has_loop_start),
     (uint64_t, loop_start), // a frame that has been marked, for a loop that has no end yet
     (gft_entity, followed));
@@ -163,6 +164,11 @@ void overlay_show_timeline(void);
 void overlay_keep_recording(void);
 void overlay_draw_paths(void);
 
+// physics.c
+
+// Draws whichever of shapes, contacts and joints have been chosen.
+void overlay_draw_physics(void);
+
 // The tabs.
 void overlay_show_frames(void);
 void overlay_show_memory(void);
@@ -173,5 +179,6 @@ void overlay_show_events(void);
 void overlay_show_log(void);
 void overlay_show_panels(void);
 void overlay_show_commands(void);
+void overlay_show_physics(void);
 
 #endif

@@ -187,6 +187,10 @@ typedef struct gft_loop_paths {
     GFT_SPARE(2);
 } gft_loop_paths;
 
+// What the overlay draws over the world of its colliders and bodies. The command `draw_physics`
+// sets it.
+GFT_STRUCT(gft_physics_view, (bool, shapes), (bool, contacts), (bool, joints));
+
 // The registry of commands and panels, and what a view such as the overlay needs to show them.
 GFT_INTERFACE(inspect, 1,
     // Registers a command, which is copied. Call from `attach`. If another module has a command of
@@ -235,7 +239,9 @@ GFT_INTERFACE(inspect, 1,
     (bool, edit, (const gft_type *type, void *value, const char *json, gft_error *error)),
     // The followed entity's paths through the loop. They are empty while there is no loop. Main
     // thread.
-    (gft_loop_paths, paths, (void)));
+    (gft_loop_paths, paths, (void)),
+    // What has been chosen to be drawn of colliders and bodies. Main thread.
+    (gft_physics_view, physics_view, (void)));
 
 // A type's name as files spell it, which for the SDK's own types lacks the `gft_`.
 static inline const char *gft_type_title(const gft_type *type) {
