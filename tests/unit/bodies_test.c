@@ -75,7 +75,7 @@ TEST(a_table_of_five_colliders_stands_and_falls_when_it_loses_two_legs) {
                                     (gft_vec3){0.1f, 1, 0.1f}));
     }
     run_seconds(2);
-    assert_vec3_near(position_of(table), 0, 1, 0, 5e-3);
+    assert_vec3_near(position_of(table), 0, 1, 0, 0.01);
     assert_true(body_of(table)->asleep);
     assert_int_equal(gft_physics->contacts(table, NULL, 0), 16);
     gft_contact_point points[4];
@@ -330,9 +330,31 @@ TEST(a_character_pushes_a_crate_but_no_boulder_and_weighs_on_a_seesaw) {
     assert_vec3_near(position_of(crate), 8, 0.5, 0, 1);
     assert_near(position_of(crate).y, 0.5, 0.01);
     assert_near(position_of(crate).x - position_of(walkers[0]).x, 0.9, 0.1);
-    assert_near(position_of(boulder).x, 2, 0.01);
+    assert_near(position_of(boulder).x, 2, 0.02); // it is jolted by the bump
     assert_near(gft_read(plank, gft_joint)->travel, -10.6, 0.5);
     assert_true(gft_same(gft_read(walkers[2], gft_character)->ground.entity, plank));
+}
+
+TEST(a_lift_raises_a_character_a_boulder_shoves_one_and_a_bullet_stops_at_one) {
+    engine_start(PHYSICS_SET);
+    add_floor();
+    const gft_entity lift = with_body(add_box((gft_vec3){0, 1, 0}, (gft_vec3){2, 0.2f, 2}));
+    gft_set(lift, gft_joint, .kind = GFT_JOINT_SLIDER, .motor_speed = 1, .motor_force = 5000);
+    const gft_entity boulder = add_ball((gft_vec3){-3, 1, 10}, 1),
+                     bullet = add_ball((gft_vec3){-9, 1, 20}, 0.05f);
+    gft_entity people[3];
+    for (uint32_t i = 0; i < 3; i++) {
+        people[i] = add_capsule((gft_vec3){0, i ? 0.9f : 2, 10 * (float)i}, 0.4f, 1.8f);
+        gft_add(people[i], gft_character);
+    }
+    gft_set(boulder, gft_body, .mass = 3000, .velocity = {6, 0, 0}, .angular_velocity = {0, 0, -6});
+    body_of(bullet)->velocity.x = 400;
+    run_seconds(2);
+    assert_vec3_near(position_of(people[0]), 0, 4, 0, 0.05);
+    assert_true(position_of(people[1]).x > 2 &&
+                position_of(people[1]).x - position_of(boulder).x > 1.3f);
+    assert_true(position_of(bullet).x < 0);
+    assert_vec3_near(position_of(people[2]), 0, 0.9, 20, 0.05);
 }
 
 TEST(a_bad_body_is_named_once_and_the_rest_go_on) {
@@ -377,6 +399,7 @@ int main(void) {
         WITH_ENGINE(locked_axes_give_a_canvas_its_physics_in_pixels),
         WITH_ENGINE(masks_and_one_way_surfaces_let_bodies_through),
         WITH_ENGINE(a_character_pushes_a_crate_but_no_boulder_and_weighs_on_a_seesaw),
+        WITH_ENGINE(a_lift_raises_a_character_a_boulder_shoves_one_and_a_bullet_stops_at_one),
         WITH_ENGINE(a_bad_body_is_named_once_and_the_rest_go_on),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

@@ -60,6 +60,15 @@ static bool is_idle(void) {
            gft_bits_next(&physics->joints, 0) == GFT_NO_BIT;
 }
 
+// A stand-in that touches nothing is an island too, but none of the game's.
+static uint32_t count_own_islands(const step *s) {
+    uint32_t count = 0;
+    for (uint32_t i = 0; i < s->island_count; i++) {
+        count += s->island_bodies[s->islands[i].first_body] < s->first_stand_in;
+    }
+    return count;
+}
+
 void physics_step(void) {
     step s = {.colliders = gft_shapes->colliders(), .gravity = settings->gravity};
     s.impact_speed = gft_max(0.05f * gft_vec3_length(s.gravity), 0.05f);
@@ -79,6 +88,6 @@ void physics_step(void) {
     sleep_begin(&s);
     keep_contacts();
     memcpy(physics->counts,
-           (uint32_t[]){s.body_count - 1, s.link_count, s.joint_count, s.island_count},
+           (uint32_t[]){s.first_stand_in - 1, s.link_count, s.joint_count, count_own_islands(&s)},
            sizeof physics->counts);
 }

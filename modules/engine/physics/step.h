@@ -103,6 +103,7 @@ typedef struct step {
     float impact_speed; // slower approaches neither bounce nor count as impacts
     body *bodies;
     uint32_t body_count;
+    uint32_t first_stand_in; // the bodies from here on stand in for characters
     joint *joints;
     uint32_t joint_count;
     island *islands; // by their substeps
@@ -186,8 +187,9 @@ bool joints_wake_bodies(void);
 bool characters_wake_bodies(const step *s);
 // bodies/gather.c: reads the awake bodies, and works out their masses and their paths.
 bool bodies_gather(step *s);
-// bodies/characters.c
-void characters_push(const step *s);
+// bodies/characters.c: adds the stand-ins, for which there is room, and applies the characters'
+// forces.
+void characters_push(step *s);
 // joints/gather.c
 bool joints_gather(step *s);
 // contacts/narrow_phase.c: fills the blocks of `next`.

@@ -4,6 +4,9 @@
 // Triangles whose normals have at least this cosine share a manifold.
 #define SAME_NORMAL 0.997f
 
+// A shape is cast this many times its motion, since it may gain speed on the way.
+#define LOOK_AHEAD 1.15f
+
 enum { PATCH_POINTS = 24 };
 
 // The points of a manifold that is being put together from several triangles.
@@ -39,11 +42,12 @@ static bool collide_convex(const collider_pair *pair, encounter e, gft_manifold 
     const axis plane = manifold_find(&e, manifold);
     hit first;
     manifold->lead = gft_vec3_make(0, 0, 0);
-    if (!manifold->count && plane.gap > 0 && plane.gap + gft_vec3_dot(plane.normal, e.motion) < 0 &&
-        convex_cast(e.a, e.b, e.is_flat && e.motion.z == 0, e.motion, 1, &first)) {
+    if (!manifold->count && plane.gap > 0 &&
+        plane.gap + LOOK_AHEAD * gft_vec3_dot(plane.normal, e.motion) < 0 &&
+        convex_cast(e.a, e.b, e.is_flat && e.motion.z == 0, e.motion, LOOK_AHEAD, &first)) {
         const gft_vec3 lead = gft_vec3_scale(e.motion, first.time);
         e.origin = gft_vec3_add(e.origin, lead);
-        e.motion = gft_vec3_sub(e.motion, lead);
+        e.motion = gft_vec3_scale(e.motion, gft_max(1 - first.time, 0));
         manifold_find(&e, manifold);
         manifold->lead = lead;
         for (uint32_t i = 0; i < manifold->count; i++) {

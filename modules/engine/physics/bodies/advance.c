@@ -82,7 +82,7 @@ static const char *const problems[] = {
 // listed.
 static uint32_t list_children(const step *s, uint32_t *deepest) {
     uint32_t count = 0;
-    for (uint32_t number = 1; number < s->body_count; number++) {
+    for (uint32_t number = 1; number < s->first_stand_in; number++) {
         const body *b = &s->bodies[number];
         if (problems[b->problem]) {
             step_report(b->entity, "body", problems[b->problem]);
@@ -105,7 +105,7 @@ void bodies_advance(const step *s) {
     tunnelling_keep_pairs_apart(s);
     uint32_t deepest = 0;
     const uint32_t count = list_children(s, &deepest);
-    gft_jobs->parallel_for(s->body_count, BLOCK_BODIES, advance_block, (void *)s);
+    gft_jobs->parallel_for(s->first_stand_in, BLOCK_BODIES, advance_block, (void *)s);
     for (uint32_t depth = 1; depth <= deepest; depth++) {
         for (uint32_t i = 0; i < count; i++) {
             if (s->children[i].depth == depth) {

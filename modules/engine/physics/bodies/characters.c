@@ -1,4 +1,5 @@
-// Has characters push the bodies that they walk into, and weigh on those that they stand on.
+// Has characters push the bodies that they walk into, weigh on those that they stand on, and take
+// the blows of those that hit them.
 #include "../step.h"
 
 #include <graft/character.h>
@@ -96,6 +97,41 @@ static bool apply_forces(const step *s, const gft_character *character) {
     return true;
 }
 
-void characters_push(const step *s) {
+// To the solver, a character is a smooth body of its mass that cannot turn. What becomes of that is
+// dropped: the character finds its own way out of whatever has moved into it.
+static void add_stand_in(step *s, const gft_placed_collider *collider,
+                         const gft_character *character) {
+    if (!collider || collider->mobility != GFT_MOBILITY_STATIC || collider->trigger ||
+        !(character->mass > 1e-6f) ||
+        !isfinite(character->mass + gft_vec3_length_squared(character->velocity))) {
+        return;
+    }
+    const float yield = 1 / character->mass;
+    physics_slot *slot = slot_of(collider->entity);
+    slot->pass = physics->pass;
+    slot->body = s->body_count++;
+    slot->motion = gft_vec3_scale(character->velocity, STEP_SECONDS);
+    slot->margin = 0.02f * collider->size;
+    slot->path = collider->bounds;
+    s->bodies[slot->body] = (body){.entity = collider->entity,
+                                   .center = collider->volume.center,
+                                   .velocity = character->velocity,
+                                   .yield.linear = {yield, yield, yield},
+                                   .mass = character->mass,
+                                   .size = INFINITY,
+                                   .turned = gft_quat_identity()};
+}
+
+void characters_push(step *s) {
+    if (s->body_count == 1) {
+        return;
+    }
     each_character(s, apply_forces);
+    const gft_query query = gft_ecs->query(&(gft_term)GFT_TERM(READ, gft_character), 1);
+    for (gft_block block = {0}; gft_ecs->next(query, &block);) {
+        for (uint32_t row = 0; row < block.count; row++) {
+            add_stand_in(s, placed_in(s->colliders, block.entities[row]),
+                         gft_column(&block, gft_character, 0) + row);
+        }
+    }
 }

@@ -1,6 +1,8 @@
 // Reads the awake bodies from their components, and works out where their colliders are going.
 #include "../step.h"
 
+#include <graft/character.h>
+
 // Colliders get contacts from this share of their size apart, and more if they accelerate or turn.
 #define NEARNESS 0.02f
 
@@ -165,7 +167,8 @@ static void gather_block(gft_range range, void *context) {
 
 bool bodies_gather(step *s) {
     const uint32_t count = 1 + (uint32_t)gft_bits_count(&physics->bodies);
-    s->bodies = buffer_reserve(&physics->body_buffer, count * sizeof(body));
+    s->bodies = buffer_reserve(&physics->body_buffer,
+                               ((size_t)count + gft_how_many(gft_character)) * sizeof(body));
     if (!s->bodies || !store_open(&physics->next, 2 + (count - 1) / BLOCK_BODIES)) {
         return false;
     }
@@ -175,6 +178,7 @@ bool bodies_gather(step *s) {
          index = gft_bits_next(&physics->bodies, index + 1)) {
         s->bodies[s->body_count++].entity = gft_ecs->entity_at((uint32_t)index);
     }
+    s->first_stand_in = count;
     physics->pass++;
     bool complete = gft_jobs->parallel_for(count, BLOCK_BODIES, gather_block, s);
     for (uint32_t i = 0; i < physics->next.count; i++) {

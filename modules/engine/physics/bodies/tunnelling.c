@@ -23,7 +23,8 @@ static void keep_pair_apart(const step *s, const physics_link *link) {
     const physics_contact *contact = contact_of(link);
     const gft_placed_collider *sides[] = {&s->colliders.items[contact->first.index],
                                           &s->colliders.items[contact->second.index]};
-    const bool own = s->bodies[link->bodies[1]].mass > 0 && sides[1]->size < sides[0]->size;
+    const bool own = link->bodies[1] < s->first_stand_in && s->bodies[link->bodies[1]].mass > 0 &&
+                     sides[1]->size < sides[0]->size;
     body *b = &s->bodies[link->bodies[own]];
     const gft_vec3 motion = gft_vec3_sub(
         b->moved, body_travel_at(&s->bodies[link->bodies[!own]], sides[own]->volume.center));

@@ -13,7 +13,8 @@ static void post_ended(gft_entity first, gft_entity second, uint32_t noticers) {
 // The old contacts of a collider that has had no turn in this step have all gone.
 static void post_abandoned(const step *s, uint32_t index) {
     const physics_slot *slot = &physics->slots.items[index];
-    const bool had_turn = slot->pass == physics->pass && slot->body && index < s->colliders.count &&
+    const bool had_turn = slot->pass == physics->pass && slot->body &&
+                          slot->body < s->first_stand_in && index < s->colliders.count &&
                           !gft_is_null(s->colliders.items[index].entity) &&
                           !s->colliders.items[index].trigger;
     for (contact_span rest = store_contacts_of(index); rest.count && !had_turn;) {

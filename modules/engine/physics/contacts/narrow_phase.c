@@ -145,7 +145,8 @@ static void add_link(const finder *f, const pair *p, physics_contact *contact, c
         .shifts = {gft_vec3_sub(f->own->volume.center, f->body->center),
                    gft_vec3_add(gft_vec3_sub(f->own->volume.center, f->s->bodies[p->number].center),
                                 lead)},
-        .friction = gft_sqrt(own->friction * other->friction),
+        .friction =
+            p->number < f->s->first_stand_in ? gft_sqrt(own->friction * other->friction) : 0,
         .restitution = gft_min(gft_max(own->restitution, other->restitution), 1),
         .size = p->size,
         .count = contact->count,
@@ -156,14 +157,18 @@ static void add_link(const finder *f, const pair *p, physics_contact *contact, c
                      gft_vec3_sub(since->shift, gft_vec3_cross(since->turns[1], contact->offset)));
     const gft_vec3 slope =
         gft_vec3_cross(contact->normal, gft_vec3_sub(since->turns[0], since->turns[1]));
+    // A character rests a little inside what it touches.
+    const float allowance = p->number < f->s->first_stand_in ? 0 : TOUCH_WITHIN * p->other->size;
     float least = INFINITY;
     for (uint32_t i = 0; i < contact->count; i++) {
-        link->gaps[i] = contact->gaps[i] + common + gft_vec3_dot(slope, contact->points[i]);
+        link->gaps[i] =
+            contact->gaps[i] + allowance + common + gft_vec3_dot(slope, contact->points[i]);
         least = gft_min(least, link->gaps[i]);
     }
     contact->noticers = (uint8_t)((f->own->notices & p->other->layers ? FIRST_NOTICES : 0) |
                                   (p->other->notices & f->own->layers ? SECOND_NOTICES : 0));
-    contact->is_touching = least <= (link->was_noticed ? 4.0f : 1.0f) * TOUCH_WITHIN * p->size;
+    contact->is_touching =
+        least - allowance <= (link->was_noticed ? 4.0f : 1.0f) * TOUCH_WITHIN * p->size;
     f->body->is_sunk |= !p->number && least < -f->own->thickness / 2;
 }
 
@@ -315,7 +320,8 @@ static void find_for_block(gft_range range, void *context) {
 }
 
 bool contacts_find(const step *s) {
-    bool complete = gft_jobs->parallel_for(s->body_count, BLOCK_BODIES, find_for_block, (void *)s);
+    bool complete =
+        gft_jobs->parallel_for(s->first_stand_in, BLOCK_BODIES, find_for_block, (void *)s);
     for (uint32_t i = 0; i < physics->next.count; i++) {
         complete &= !physics->next.blocks.items[i].out_of_memory;
     }

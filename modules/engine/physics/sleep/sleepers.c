@@ -13,9 +13,18 @@ static bool is_resting(const step *s, const body *b, bool is_supported) {
     return b->can_sleep && speed <= limit && gft_vec3_length(b->moved) <= 2 * limit * STEP_SECONDS;
 }
 
+// Of its bodies that stand in for no character. Those come last.
+static uint32_t own_count(const step *s, const island *home) {
+    uint32_t count = home->body_count;
+    while (count && s->island_bodies[home->first_body + count - 1] >= s->first_stand_in) {
+        count--;
+    }
+    return count;
+}
+
 void sleep_time_island(const step *s, island *home) {
-    home->sleeps = true;
-    for (uint32_t i = 0; i < home->body_count; i++) {
+    home->sleeps = own_count(s, home) > 0;
+    for (uint32_t i = 0; i < own_count(s, home); i++) {
         body *b = &s->bodies[s->island_bodies[home->first_body + i]];
         b->rest_time = is_resting(s, b, home->is_supported)
                            ? gft_clamp(b->rest_time + STEP_SECONDS, 0, SLEEP_AFTER)
@@ -77,7 +86,7 @@ void sleep_poll_if_needed(gft_entity entity) {
 
 static void put_to_sleep(const step *s, const island *home) {
     const uint32_t first = physics->sleepers.count;
-    for (uint32_t i = 0; i < home->body_count; i++) {
+    for (uint32_t i = 0; i < own_count(s, home); i++) {
         const uint32_t number = s->island_bodies[home->first_body + i];
         const body *b = &s->bodies[number];
         add_sleeper(s, b->entity, first, true)->contact_count = b->contact_count;

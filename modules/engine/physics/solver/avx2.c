@@ -26,6 +26,10 @@ WIDE_INLINE wide wide_if_positive(wide test, wide a, wide b) {
     return _mm256_blendv_ps(b, a, _mm256_cmp_ps(test, _mm256_setzero_ps(), _CMP_GT_OQ));
 }
 
+WIDE_INLINE bool wide_any_positive(wide test) {
+    return _mm256_movemask_ps(_mm256_cmp_ps(test, _mm256_setzero_ps(), _CMP_GT_OQ)) != 0;
+}
+
 WIDE_INLINE void wide_transpose(wide rows[LANES]) {
     wide pairs[LANES], quads[LANES];
     for (int i = 0; i < LANES; i += 2) {

@@ -28,6 +28,12 @@ typedef struct point_constraint {
     wide spoke;   // its distance from where friction acts
 } point_constraint;
 
+// The impulses of friction.
+typedef struct grip {
+    wide sliding[2];
+    wide twist;
+} grip;
+
 // Friction acts at one point in the middle of the contact, along two tangents and about the normal.
 typedef struct constraint {
     wide3 normal;
@@ -38,10 +44,10 @@ typedef struct constraint {
     wide3 tangents[2];
     leverage sliding[2];
     wide sliding_mass;
-    wide sliding_impulses[2];
+
     wide3 twist_spins[2];
     wide twist_mass;
-    wide twist_impulse;
+    grip grip;
     wide friction;
     wide restitution;
     wide approaches[GFT_MANIFOLD_POINTS]; // the speeds at which the points are going to meet

@@ -33,6 +33,14 @@ WIDE_INLINE void wide_store(float *values, wide a) {
     memcpy(values, a.lanes, sizeof a.lanes);
 }
 
+WIDE_INLINE bool wide_any_positive(wide test) {
+    bool any = false;
+    for (int i = 0; i < LANES; i++) {
+        any |= test.lanes[i] > 0;
+    }
+    return any;
+}
+
 WIDE_INLINE void wide_transpose(wide rows[LANES]) {
     for (int i = 0; i < LANES; i++) {
         for (int k = 0; k < i; k++) {

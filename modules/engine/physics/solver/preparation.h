@@ -84,7 +84,7 @@ WIDE_INLINE void read_contacts(const batch *b, const contact_group *group, const
     in->size = of_link[12];
     in->count = wide_load(counts);
     in->friction_force = wide3_at(forces + 4);
-    c->twist_impulse = wide_mul(forces[7], wide_of(b->substep));
+    c->grip.twist = wide_mul(forces[7], wide_of(b->substep));
     read_bodies(b, links, c, in);
 }
 
@@ -162,7 +162,7 @@ WIDE_INLINE void prepare_friction(const batch *b, constraint *c, const ingredien
         c->sliding[k] = leverage_at(in, middle, c->tangents[k]);
         yields[k] = wide_add(linear_yield(c, c->tangents[k], c->tangents[k]),
                              turning_yield(&c->sliding[k], &c->sliding[k]));
-        c->sliding_impulses[k] =
+        c->grip.sliding[k] =
             wide_mul(wide3_dot(in->friction_force, c->tangents[k]), wide_of(b->substep));
         c->twist_spins[k] = spin_from(in->inertias[k], n);
     }
@@ -188,13 +188,9 @@ WIDE_FUNCTION void prepare(const batch *b, uint32_t begin, uint32_t end) {
         read_contacts(b, group, c, &in);
         prepare_friction(b, c, &in, group->point_count,
                          prepare_points(c, &in, group->point_count, &v));
-        float speeds[LANES];
-        wide_store(speeds, wide_max(wide_max(c->approaches[0], c->approaches[1]),
-                                    wide_max(c->approaches[2], c->approaches[3])));
-        c->may_strike = false;
-        for (uint32_t lane = 0; lane < LANES; lane++) {
-            c->may_strike |= speeds[lane] > b->step->impact_speed;
-        }
+        const wide fastest = wide_max(wide_max(c->approaches[0], c->approaches[1]),
+                                      wide_max(c->approaches[2], c->approaches[3]));
+        c->may_strike = wide_any_positive(wide_sub(fastest, wide_of(b->step->impact_speed)));
     }
 }
 
@@ -213,10 +209,10 @@ WIDE_FUNCTION void store(const batch *b, uint32_t begin, uint32_t end) {
     const wide zero = wide_of(0), rate = wide_of(1 / b->substep);
     for (uint32_t i = begin; i < end; i++) {
         const constraint *c = (const constraint *)b->constraints + i;
-        const wide3 friction = wide3_mad(wide3_scale(c->tangents[0], c->sliding_impulses[0]),
-                                         c->tangents[1], c->sliding_impulses[1]);
+        const wide3 friction = wide3_mad(wide3_scale(c->tangents[0], c->grip.sliding[0]),
+                                         c->tangents[1], c->grip.sliding[1]);
         wide forces[LANES] = {zero,       zero,       zero,       zero,
-                              friction.x, friction.y, friction.z, c->twist_impulse};
+                              friction.x, friction.y, friction.z, c->grip.twist};
         wide total = zero, fastest = zero;
         for (uint32_t k = 0; k < GFT_MANIFOLD_POINTS; k++) {
             forces[k] = c->points[k].impulse;
