@@ -88,6 +88,7 @@ GFT_STRUCT(physics_slot,
     // For an awake body and its solid colliders, while `pass` is the current one.
     (uint64_t, pass),
     (uint32_t, body),
+    (bool, is_dynamic),
     (gft_box, path),
     (gft_vec3, motion), // that the collider is expected to make
     (float, margin),    // by how much that may be wrong

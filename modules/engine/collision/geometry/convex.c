@@ -28,11 +28,20 @@ static void place_hull_planes(convex *c, const gft_vec3 columns[3]) {
     const gft_vec3 x = gft_vec3_scale(gft_vec3_cross(columns[1], columns[2]), c->handedness);
     const gft_vec3 y = gft_vec3_scale(gft_vec3_cross(columns[2], columns[0]), c->handedness);
     const gft_vec3 z = gft_vec3_scale(gft_vec3_cross(columns[0], columns[1]), c->handedness);
+    // With one scale for all axes and no shear, every normal comes out as long as the first.
+    const float squared = gft_vec3_length_squared(x), inverse = 1 / gft_sqrt(squared);
+    const bool is_even = gft_abs(gft_vec3_length_squared(y) - squared) +
+                             gft_abs(gft_vec3_length_squared(z) - squared) +
+                             gft_abs(gft_vec3_dot(x, y)) + gft_abs(gft_vec3_dot(y, z)) +
+                             gft_abs(gft_vec3_dot(z, x)) <
+                         2e-6f * squared;
     for (uint32_t i = 0; i < c->hull->face_count; i++) {
         const hull_face *face = &c->hull->faces[i];
-        const gft_vec3 normal = gft_vec3_normalize(gft_vec3_add_scaled(
+        const gft_vec3 turned = gft_vec3_add_scaled(
             gft_vec3_add_scaled(gft_vec3_scale(x, face->normal.x), y, face->normal.y), z,
-            face->normal.z));
+            face->normal.z);
+        const gft_vec3 normal =
+            is_even ? gft_vec3_scale(turned, inverse) : gft_vec3_normalize(turned);
         c->planes[i] =
             plane_of(normal, gft_vec3_dot(normal, c->points[c->hull->loops[face->first]]));
     }

@@ -111,6 +111,7 @@ static void add_stand_in(step *s, const gft_placed_collider *collider,
     slot->pass = physics->pass;
     slot->body = s->body_count++;
     slot->motion = gft_vec3_scale(character->velocity, STEP_SECONDS);
+    slot->is_dynamic = false;
     slot->margin = 0.02f * collider->size;
     slot->path = collider->bounds;
     s->bodies[slot->body] = (body){.entity = collider->entity,

@@ -144,6 +144,7 @@ static void plan_paths(const step *s, uint32_t number, physics_block *block) {
         physics_slot *slot = &physics->slots.items[path->index];
         slot->pass = physics->pass;
         slot->body = number;
+        slot->is_dynamic = b->mass > 0;
         slot->motion =
             gft_vec3_scale(gft_vec3_add(b->velocity, gft_vec3_cross(b->spin, lever)), STEP_SECONDS);
         slot->margin = NEARNESS * collider->size +

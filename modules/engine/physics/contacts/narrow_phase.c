@@ -31,23 +31,25 @@ typedef struct pair {
     contact_span old;
 } pair;
 
-static bool wants(const finder *f, const gft_placed_collider *other) {
-    const physics_slot *slot = slot_of(other->entity);
+// The slot alone rules out most: a pair of awake dynamic colliders belongs to the lower index.
+static bool wants(const finder *f, uint32_t index) {
+    const physics_slot *slot = &physics->slots.items[index];
+    const gft_placed_collider *other = &f->s->colliders.items[index];
     const uint32_t number = slot->pass == physics->pass ? slot->body : 0;
+    if (number && (number == f->number || (slot->is_dynamic && index < f->own->entity.index) ||
+                   !gft_boxes_meet(f->slot->path, slot->path))) {
+        return false;
+    }
     const bool is_dynamic = other->mobility == GFT_MOBILITY_DYNAMIC;
-    if (gft_same(other->body, f->body->entity) ||
-        !gft_boxes_meet(f->slot->path, number ? slot->path : other->bounds)) {
+    if (!number && !gft_boxes_meet(f->slot->path, other->bounds)) {
         return false;
     }
     if (f->body->mass == 0) {
         return is_dynamic && !number; // a kinematic body has only to wake what is in its way
     }
-    if (!(f->body->mask & other->layers) ||
-        (is_dynamic && number && other->entity.index < f->own->entity.index)) {
-        return false;
-    }
     const gft_body *asleep = is_dynamic && !number ? gft_read(other->body, gft_body) : NULL;
-    if (is_dynamic && !((asleep ? asleep->mask : f->s->bodies[number].mask) & f->own->layers)) {
+    if (!(f->body->mask & other->layers) ||
+        (is_dynamic && !((asleep ? asleep->mask : f->s->bodies[number].mask) & f->own->layers))) {
         return false;
     }
     return !f->body->first_joint || !joints_keep_apart(f->s, f->number, other);
@@ -55,11 +57,25 @@ static bool wants(const finder *f, const gft_placed_collider *other) {
 
 static bool add_neighbour(uint64_t tag, void *context) {
     finder *f = context;
-    if (wants(f, &f->s->colliders.items[tag]) &&
-        !gft_array_push(&f->block->indices, (uint32_t)tag)) {
+    GFT_PREFETCH(&physics->slots.items[tag]);
+    if (!gft_array_push(&f->block->indices, (uint32_t)tag)) {
         f->block->out_of_memory = true;
     }
     return true;
+}
+
+// Keeps those that it wants, and has the caches fetch them while the rest are looked at.
+static void sift_neighbours(const finder *f) {
+    uint32_t *indices = f->block->indices.items, kept = 0;
+    for (uint32_t i = 0; i < f->block->indices.count; i++) {
+        if (wants(f, indices[i])) {
+            const gft_placed_collider *other = &f->s->colliders.items[indices[i]];
+            GFT_PREFETCH(&other->rotation);
+            GFT_PREFETCH(&other->volume.center);
+            indices[kept++] = indices[i];
+        }
+    }
+    f->block->indices.count = kept;
 }
 
 static int order_indices(const void *a, const void *b) {
@@ -289,7 +305,11 @@ static void meet(finder *f, const gft_placed_collider *other) {
 static void find_for_collider(finder *f) {
     physics_block *block = f->block;
     block->indices.count = 0;
+    for (size_t offset = 0; offset < f->old.count * sizeof *f->old.items; offset += 64) {
+        GFT_PREFETCH((const char *)f->old.items + offset);
+    }
     gft_shapes->nearby(f->slot->path, add_neighbour, f);
+    sift_neighbours(f);
     sort_indices(block->indices.items, block->indices.count);
     for (uint32_t i = 0; i < block->indices.count; i++) {
         const gft_placed_collider *other = &f->s->colliders.items[block->indices.items[i]];
