@@ -811,7 +811,7 @@ static void start_crowd(uint32_t threads) {
 TEST(a_crowd_does_the_same_on_any_number_of_threads) {
     for (uint32_t threads = 1; threads <= 3; threads++) {
         start_crowd(threads);
-        assert_int_equal(hash_after(120), 0xd8749f4569fdf6au);
+        assert_int_equal(hash_after(120), 0xa0f0917e5cdbdc45u);
         engine_stop();
     }
 }

@@ -98,10 +98,40 @@ static contact measure_convex(const walker *w, const obstacle *o, gft_vec3 at) {
                      is_round ? s.normal : (gft_vec3){0}, s.gap - o->swell};
 }
 
+// From the triangle's nearest point to `point`. That is on an edge which has the point outside it,
+// or else on the face.
+static gft_vec3 way_from_triangle(const obstacle *o, gft_vec3 point, float height) {
+    gft_vec3 shortest = gft_vec3_scale(o->normal, height);
+    float least = INFINITY;
+    for (uint32_t k = 0; k < 3; k++) {
+        const gft_vec3 spoke = gft_vec3_sub(point, o->corners[k]),
+                       edge = gft_vec3_sub(o->corners[(k + 1) % 3], o->corners[k]);
+        if (gft_vec3_dot(gft_vec3_cross(edge, spoke), o->normal) < 0) {
+            const float along =
+                gft_clamp(gft_vec3_dot(spoke, edge) / gft_vec3_length_squared(edge), 0, 1);
+            const gft_vec3 way = gft_vec3_add_scaled(spoke, edge, -along);
+            const float squared = gft_vec3_length_squared(way);
+            shortest = squared < least ? way : shortest;
+            least = gft_min(squared, least);
+        }
+    }
+    return shortest;
+}
+
+// Most triangles are below the capsule, and then the lower end of its core decides alone.
+static separation core_separation(const walker *w, const obstacle *o, gft_vec3 at) {
+    const gft_vec3 foot = gft_vec3_add_scaled(at, w->up, -w->half);
+    const gft_vec3 way = way_from_triangle(o, foot, gft_vec3_dot(o->normal, foot) - o->offset);
+    if (height_of(w, way) > w->slop) {
+        const float distance = gft_vec3_length(way);
+        return (separation){gft_vec3_scale(way, 1 / distance), distance, gft_vec3_sub(foot, way),
+                            0};
+    }
+    return segment_separation(foot, gft_vec3_add_scaled(at, w->up, w->half), o->corners, o->normal);
+}
+
 static contact measure_triangle(const walker *w, const obstacle *o, gft_vec3 at) {
-    const gft_vec3 end = gft_vec3_scale(w->up, w->half);
-    const separation s =
-        segment_separation(gft_vec3_sub(at, end), gft_vec3_add(at, end), o->corners, o->normal);
+    const separation s = core_separation(w, o, at);
     // The gentle folds of a terrain count as its faces.
     const float facing = gft_vec3_dot(s.normal, o->normal);
     const float side = facing > 0.98f ? 1 : facing < -0.98f ? -1 : 0;
