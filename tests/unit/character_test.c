@@ -681,6 +681,20 @@ TEST(its_capsule_follows_its_collider_its_parent_and_its_gravity) {
     assert_string_equal(engine_log(), "");
 }
 
+TEST(it_works_from_a_scene_file_alone) {
+    sandbox_write_json("level.json",
+                       "{'version': 1, 'entities': [{'collider': {'size': [50, 1, 50]}, "
+                       "'transform': {}},"
+                       "{'name': 'hero', 'transform': {'position': [0, 1.4, 0]},"
+                       "'collider': {'shape': 'capsule', 'radius': 0.4, 'size': [1, 1.8, 1]},"
+                       "'character': {'move': [4, 0, 0]}}]}");
+    engine_start(SET);
+    gft_scene->load("level.json");
+    engine_step(60);
+    assert_string_equal(engine_log(), "");
+    assert_vec3_near(position_of(gft_scene->find("hero")), 4, 1.4, 0, 1e-3);
+}
+
 static gft_entity add_named(const char *name, float z) {
     const gft_entity entity = gft_scene->spawn(name);
     transform_of(entity)->position = (gft_vec3){0, STANDING, z};
@@ -864,6 +878,7 @@ int main(void) {
         WITH_ENGINE(on_a_canvas_it_works_in_pixels_and_stays_in_its_plane),
         WITH_ENGINE(with_no_gravity_it_moves_as_in_a_top_down_game),
         WITH_ENGINE(its_capsule_follows_its_collider_its_parent_and_its_gravity),
+        WITH_ENGINE(it_works_from_a_scene_file_alone),
         WITH_ENGINE(one_that_cannot_be_moved_is_named_once_and_the_rest_go_on),
         WITH_ENGINE(random_walks_never_leave_a_closed_room_or_end_up_in_anything),
         WITH_ENGINE(a_crowd_does_the_same_on_any_number_of_threads),

@@ -134,7 +134,7 @@ static contact measure_triangle(const walker *w, const obstacle *o, gft_vec3 at)
     const separation s = core_separation(w, o, at);
     // The gentle folds of a terrain count as its faces.
     const float facing = gft_vec3_dot(s.normal, o->normal);
-    const float side = facing > 0.98f ? 1 : facing < -0.98f ? -1 : 0;
+    const float side = facing > 0.98f ? 1.0f : facing < -0.98f ? -1.0f : 0.0f;
     return (contact){o->collider, s.normal, s.point, gft_vec3_scale(o->normal, side),
                      s.gap - w->radius};
 }
