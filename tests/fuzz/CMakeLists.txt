@@ -16,7 +16,7 @@ target_compile_definitions(graft_fuzz PRIVATE _GNU_SOURCE
 target_link_libraries(graft_fuzz PRIVATE graft::runtime graft_civetweb m)
 target_link_options(graft_fuzz PRIVATE -fsanitize=fuzzer)
 foreach(module memory resource image model material sound ecs scene draw input actions spatial
-        collision animation counter inspect inspector)
+        collision physics animation counter inspect inspector)
     add_dependencies(graft_fuzz ${module}_module)
 endforeach()
 

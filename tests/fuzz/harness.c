@@ -7,7 +7,7 @@
 
 #define CONTENT "'memory', 'resource', 'image', 'model', 'material', 'sound', 'input', 'actions'"
 #define ANIMATED CONTENT ", 'ecs', 'scene', 'animation'"
-#define WORLD CONTENT ", 'ecs', 'scene', 'draw', 'counter', 'spatial', 'collision'"
+#define WORLD CONTENT ", 'ecs', 'scene', 'draw', 'counter', 'spatial', 'collision', 'physics'"
 
 static const fuzz_target targets[] = {
     {"json", "'memory'", fuzz_json},

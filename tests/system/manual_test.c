@@ -133,7 +133,7 @@ static const char *as_module(const char *sample) {
     const char *source = sandbox_format(
         "%sGFT_MODULE(sample, uses(actions), uses(animation), uses(audio), uses(capture), "
         "uses(collision),"
-        " uses(draw), uses(ecs),"
+        " uses(physics), uses(draw), uses(ecs),"
         " uses(events), uses(frame), uses(input), uses(json), uses(memory), uses(renderer),"
         " uses(resource), uses(scene), uses(spatial), uses(storage), uses(tuning), uses(ui)",
         sample);

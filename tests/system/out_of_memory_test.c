@@ -19,12 +19,14 @@ GFT_STATE(Trip, trip, (array(Stop), route), (gft_model, made), (gft_model, outsi
 
 #define SET \
     "{'modules': ['memory', 'resource', 'image', 'model', 'material', 'ecs', 'scene', 'draw'," \
-    " 'counter', 'cargo'], 'settings': {'memory': {'track_sites': true}," \
+    " 'counter', 'cargo', 'spatial', 'collision', 'physics']," \
+    " 'settings': {'memory': {'track_sites': true}," \
     " 'scene': {'file': 'a.scene.json'}}}"
 #define SCENE(marks) \
     "{'entities': [{'name': 'a', 'Cargo': {'position': [1, 2, 3]}," \
     " 'drawable': {'model': 'a.obj', 'material': 'a.material.json'}," \
     " 'Stop': {'at': 'b/c', 'marks': [" marks "], 'notes': {'1': 'one'}}}," \
+    " {'prefab': 'yard.prefab.json'}," \
     " {'name': 'b', 'prefab': 'b.prefab.json', 'overrides': {'c': {'Cargo': {'velocity': 4}}}}]}"
 
 // What a child tells its parent.
@@ -212,11 +214,12 @@ static void write_content(void) {
     static const float triangle[] = {0, 0, 0, 1, 0, 0, 0, 1, 0};
     sandbox_write_json("graft.json", SET);
     // Most of a start would otherwise go to copying debug information.
-    run_ok(
-        "sh", "-c",
-        ("mkdir stripped && for m in memory resource image model material ecs scene draw counter;"
-         "do strip -g -o stripped/$m.so \"$0/$m.so\" && cp stripped/$m.so . || exit; done"),
-        TEST_MODULE_DIR);
+    run_ok("sh", "-c",
+           ("mkdir stripped && for m in memory resource image model material ecs scene draw "
+            "counter spatial"
+            " collision physics;"
+            "do strip -g -o stripped/$m.so \"$0/$m.so\" && cp stripped/$m.so . || exit; done"),
+           TEST_MODULE_DIR);
     picture_write("a.png", 1, 1, &(const uint32_t){0xff0000});
     sandbox_write("a.obj",
                   "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nusemtl a\nf 1 2 3 4\n");
@@ -225,6 +228,17 @@ static void write_content(void) {
     sandbox_write_json("a.material.json", "{'shader': 'a.glsl', 'parameters': {'speed': 2}}");
     sandbox_write_json("b.prefab.json", "{'entities': [{'children': [{'name': 'c', 'Cargo': {},"
                                         " 'drawable': {'model': 'a.gltf'}}]}]}");
+    // A crate falls asleep on a mesh, and is woken by a hull that flies through a trigger.
+    sandbox_write_json(
+        "yard.prefab.json",
+        "{'entities': [{'children': ["
+        "{'collider': {'shape': 'mesh'}, 'collider_model': {'model': 'models/plane.obj'}},"
+        "{'transform': {'position': [0, 0.5, 0]}, 'collider': {}, 'body': {'rest_time': 1}},"
+        "{'transform': {'position': [0, 3.6, 0]}, 'collider': {'shape': 'hull'},"
+        " 'collider_model': {'model': 'models/cube.obj'}, 'body': {'velocity': [0, -70, 0]},"
+        " 'joint': {'kind': 'slider'}},"
+        "{'transform': {'position': [0, 2.5, 0]}, 'collider': {'trigger': true, 'size': 0.01}},"
+        "{'transform': {'position': [1, 0.5, 0]}, 'collider': {}, 'character': {}}]}]}");
     sandbox_write_bytes("a.bin", (gft_bytes){(const uint8_t *)triangle, sizeof triangle});
     sandbox_write_json(
         "a.gltf",
