@@ -2,15 +2,17 @@
 // Labels: threaded
 #include "tumbling.h"
 
-GFT_STATE(Heard, heard, (int, began), (int, ended), (int, impacts), (gft_impact, impact), (gft_touch_began, touch));
+GFT_STATE(Heard, heard, (int, began), (int, ended), (int, impacts), (gft_impact, impact), (gft_touch_began, touch), (bool, is_touching));
 
 GFT_LISTENER(on_began, gft_touch_began, touch) {
     heard->began++;
+    heard->is_touching = true;
     heard->touch = *touch;
 }
 
 GFT_LISTENER(on_ended, gft_touch_ended, touch) {
     heard->ended++;
+    heard->is_touching = false;
 }
 
 GFT_LISTENER(on_impact, gft_impact, impact) {
@@ -232,6 +234,60 @@ TEST(a_body_can_begin_asleep_and_a_teleport_keeps_its_velocity) {
     assert_near(body_of(apple)->velocity.y, -GRAVITY * (0.55 + 0.05) / 2, 0.1);
 }
 
+TEST(a_stack_that_began_asleep_and_debris_on_no_layer_fall_when_their_support_goes) {
+    engine_start(PHYSICS_SET);
+    const gft_entity shelf = add_box((gft_vec3){9, -0.5f, 0}, (gft_vec3){2, 1, 2}),
+                     debris = add_crate((gft_vec3){9, 0.5f, 0}, 1);
+    gft_get(debris, gft_collider)->layers = 0;
+    gft_entity stack[4];
+    for (uint32_t i = 0; i < GFT_COUNT(stack); i++) {
+        stack[i] = add_crate((gft_vec3){0, (float)i, 0}, 1);
+        body_of(stack[i])->asleep = true;
+    }
+    run_seconds(1);
+    assert_int_equal(gft_physics->counts().asleep, 5);
+    gft_scene->destroy(stack[0]);
+    gft_scene->destroy(shelf);
+    run_seconds(1);
+    assert_true(position_of(stack[3]).y < -1 && position_of(debris).y < -4);
+}
+
+TEST(a_body_that_waits_for_a_childs_model_or_is_kinematic_stores_up_no_force) {
+    engine_start(PHYSICS_SET);
+    const gft_entity waiting = with_body(gft_scene->spawn(NULL)),
+                     part = child_of(waiting, add_collider(GFT_SHAPE_HULL, (gft_vec3){0}));
+    const gft_entity fixed = add_crate((gft_vec3){5, 0, 0}, 1);
+    body_of(waiting)->mass = body_of(fixed)->mass = 1;
+    body_of(fixed)->kinematic = true;
+    gft_add(waiting, Hovering);
+    gft_add(fixed, Hovering);
+    run_seconds(1);
+    gft_add(part, gft_collider_model)->model = gft_model_load("models/cube.obj");
+    gft_remove(waiting, Hovering);
+    body_of(fixed)->kinematic = false;
+    run_seconds(1);
+    assert_near(position_of(waiting).y, -GRAVITY / 2, 0.03);
+    assert_near(position_of(fixed).y, 0, 1e-4);
+}
+
+TEST(touches_alternate_as_colliders_become_bodies_and_cease_to) {
+    engine_start(PHYSICS_SET);
+    unnoticing(add_floor());
+    const gft_entity low = unnoticing(add_box((gft_vec3){0, 0.5f, 0}, (gft_vec3){1, 1, 1})),
+                     high = add_box((gft_vec3){0, 1.499f, 0}, (gft_vec3){1, 1, 1});
+    for (int way = 0; way < 6; way++) {
+        const gft_entity changed = way % 3 == 0 ? high : low;
+        run_seconds(0.2f);
+        assert_true(heard->began == heard->ended + 1 && heard->is_touching &&
+                    gft_collision->touching(high, low));
+        if (gft_read(changed, gft_body)) {
+            gft_remove(changed, gft_body);
+        } else {
+            with_body(changed);
+        }
+    }
+}
+
 TEST(a_kinematic_body_carries_and_pushes_but_is_not_pushed) {
     engine_start(PHYSICS_SET);
     const gft_entity lift = add_box((gft_vec3){0, -0.5f, 0}, (gft_vec3){8, 1, 8}),
@@ -394,6 +450,9 @@ int main(void) {
         WITH_ENGINE(a_trigger_sees_a_bullet_that_passes_within_a_step_but_no_teleport),
         WITH_ENGINE(whatever_disturbs_a_sleeper_wakes_it_and_nothing_else_does),
         WITH_ENGINE(a_body_can_begin_asleep_and_a_teleport_keeps_its_velocity),
+        WITH_ENGINE(a_stack_that_began_asleep_and_debris_on_no_layer_fall_when_their_support_goes),
+        WITH_ENGINE(a_body_that_waits_for_a_childs_model_or_is_kinematic_stores_up_no_force),
+        WITH_ENGINE(touches_alternate_as_colliders_become_bodies_and_cease_to),
         WITH_ENGINE(a_kinematic_body_carries_and_pushes_but_is_not_pushed),
         WITH_ENGINE(a_body_moves_in_the_world_under_any_parent),
         WITH_ENGINE(locked_axes_give_a_canvas_its_physics_in_pixels),

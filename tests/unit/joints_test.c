@@ -198,13 +198,14 @@ TEST(a_cart_drives_on_wheels_that_overlap_it) {
 TEST(a_joint_on_a_child_follows_an_anchor_that_moves_and_lets_go_of_one_that_is_destroyed) {
     engine_start(PHYSICS_SET);
     const gft_entity hook = gft_scene->spawn(NULL), lamp = add_ball((gft_vec3){0, -1, 0}, 0.3f),
-                     ring = gft_scene->spawn(NULL);
+                     ring = add_sphere((gft_vec3){0}, 0.05f);
     assert_true(gft_scene->set_parent(ring, lamp, NULL));
     transform_of(ring)->position.y = 1;
     join(ring, GFT_JOINT_BALL, (gft_vec3){0}, GFT_UP)->other = hook;
     run_seconds(1);
     assert_true(body_of(lamp)->asleep);
-    assert_int_equal(gft_physics->counts().joints, 0);
+    engine_step(2);
+    assert_int_equal(gft_physics->counts().joints + gft_physics->counts().awake, 0);
     transform_of(hook)->position.y = 0.5f;
     run_seconds(2);
     assert_vec3_near(position_of(lamp), 0, -0.5, 0, 1e-3);

@@ -6,6 +6,8 @@
 #include "support/swap.h"
 #include "tumbling.h"
 
+#include <stdlib.h>
+
 GFT_STATE(Heard, heard, (uint64_t, hash));
 
 GFT_LISTENER(on_began, gft_touch_began, touch) {
@@ -135,7 +137,7 @@ TEST(a_save_in_a_collapse_goes_on_as_the_game_did_in_another_run) {
 static void meddle(gft_random *dice) {
     const gft_entity entity =
         gft_ecs->entity_at((uint32_t)gft_random_int(dice, 1, (int)gft_ecs->index_limit() - 1));
-    const int way = gft_random_int(dice, 0, 40);
+    const int way = gft_random_int(dice, 0, 60);
     if (way == 0) {
         add_crate((gft_vec3){gft_random_float(dice, -3, 6), 6, 0}, 0.8f);
     } else if (!gft_read(entity, gft_collider)) {
@@ -154,6 +156,16 @@ static void meddle(gft_random *dice) {
         gft_get(entity, gft_collider)->trigger ^= true;
     } else if (way == 7) {
         gft_scene->set_parent(entity, gft_ecs->entity_at(entity.index - 1), NULL);
+    } else if (way == 8) {
+        gft_get(entity, gft_collider)->layers ^= 1;
+    } else if (way == 9) {
+        gft_add(entity, gft_body)->asleep = true;
+    } else if (way == 10) {
+        gft_get(entity, gft_collider)->shape = (gft_shape)gft_random_int(dice, 0, GFT_SHAPE_MESH);
+    } else if (way == 11) {
+        gft_add(entity, gft_joint)->other = gft_ecs->entity_at(entity.index / 2);
+    } else if (way == 12) {
+        gft_remove(entity, gft_collider);
     }
 }
 
@@ -177,7 +189,10 @@ static void run_meddled(uint64_t seed, bool forgets, uint64_t hashes[400]) {
 }
 
 TEST(a_snapshot_at_any_moment_changes_nothing_whatever_the_game_does) {
-    for (uint64_t seed = 1; seed <= (TEST_EMULATOR[0] ? 1 : 4); seed++) {
+    for (uint64_t seed = 1; seed <= (TEST_EMULATOR[0]           ? 1
+                                     : getenv("GRAFT_THOROUGH") ? 300
+                                                                : 4);
+         seed++) {
         uint64_t plain[400], restored[400];
         run_meddled(seed, false, plain);
         run_meddled(seed, true, restored);

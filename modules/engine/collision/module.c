@@ -70,6 +70,7 @@ static void end_step(void) {
     collision_sweep(true);
     collision_update_colliders();
     if (collision->index->has_solver) {
+        collision_hand_over_touches();
         collision_run_solver();
         follow_flights();
     }

@@ -3,6 +3,8 @@
 
 #include <graft/registry.h>
 
+#include <stdlib.h>
+
 enum { STEP, TOUCHING };
 
 GFT_STRUCT(collision_solver, (bool, unused));
@@ -58,27 +60,28 @@ static gft_collider_table colliders(void) {
 
 static void nearby(gft_box box, gft_found_fn found, void *context) {
     collision_in_box(COLLISION_SOLIDS, box, GFT_ALL_LAYERS, found, context);
+    collision_in_box(COLLISION_SENSORS, box, GFT_ALL_LAYERS, found, context);
 }
 
-// The order of a node's children depends on its history, so the lowest indices are kept, in order.
+static int order_indices(const void *a, const void *b) {
+    return (*(const uint32_t *)a > *(const uint32_t *)b) -
+           (*(const uint32_t *)a < *(const uint32_t *)b);
+}
+
+// The order of a node's children depends on its history, so they are sorted.
 static uint32_t parts(gft_entity body, uint32_t *indices, uint32_t capacity) {
     const collision_node *root = collision_node_of(body);
     uint32_t count = 0;
     for (const collision_node *node = root; node;) {
         const bool belongs = node == root || node->mobility == GFT_MOBILITY_STATIC;
-        if (belongs && collision_placed_of(node->entity)) {
-            uint32_t at = count < capacity ? count : capacity;
-            for (; at > 0 && indices[at - 1] > node->entity.index; at--) {
-                if (at < capacity) {
-                    indices[at] = indices[at - 1];
-                }
-            }
-            if (at < capacity) {
-                indices[at] = node->entity.index;
-            }
-            count++;
+        if (belongs && !gft_is_null(collision_entry_at(node->entity.index)->entity) &&
+            count++ < capacity) {
+            indices[count - 1] = node->entity.index;
         }
         node = collision_next_node(node, root, belongs);
+    }
+    if (count > 1 && count <= capacity) {
+        qsort(indices, count, sizeof *indices, order_indices);
     }
     return count;
 }

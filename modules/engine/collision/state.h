@@ -113,6 +113,7 @@ GFT_STRUCT(collision_index,
     (uint64_t, resource_revision), // when `cooked` was last checked
     (bool, follows_models),   // some collider has had one
     (bool, has_solver),
+    (bool, has_new_roles), // some touch may have become the solver's to report
     (array(gft_collider_change), log), // for the solver
     (uint64_t, log_number),
     (bool, is_log_complete),
@@ -128,7 +129,7 @@ GFT_STRUCT(collision_index,
     (array(collision_trail), trails), // by worker
     (collision_counter, move_count),
     (uint64_t, checkpoint)); // the ECS's, when the colliders were last
-                                                    // updated; 0 to start afresh
+                                                     // updated; 0 to start afresh
 
 // The touches are saved, so that one which had begun does not begin again. They are in order.
 GFT_STATE(collision_state, collision,
@@ -329,6 +330,8 @@ void collision_sweep_flights(void);
 
 // touches/touches.c
 
+// Ends the touches that have become the solver's, before that begins them.
+void collision_hand_over_touches(void);
 // Posts the touches that began and ended in this step. The colliders must be up to date.
 void collision_post_touches(void);
 

@@ -14,6 +14,7 @@ static void init(void) {
         heap;
     physics->bodies.words.allocator = physics->joints.words.allocator =
         physics->polled.words.allocator = heap;
+    physics->abandoned.words.allocator = heap;
     physics->gravity = settings->gravity;
     if (!store_open(&physics->last, 1) ||
         !gft_array_resize(&physics->batch_buffers, (size_t)2 * gft_jobs->workers())) {

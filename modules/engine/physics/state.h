@@ -41,7 +41,7 @@ GFT_STRUCT(physics_contact,
 // A body or a joint of a sleeping island. Those of one island lie together.
 GFT_STRUCT(physics_sleeper,
     (gft_entity, entity), // null once it has woken
-    (uint64_t, fingerprint),   // of it and its surroundings when it fell asleep
+    (fixed(uint64_t, 2), fingerprints), // of its components and its colliders, when it fell asleep
     (uint32_t, island),        // the first sleeper of that
     (uint32_t, first_contact), // in physics_state.resting
     (uint32_t, contact_count),
@@ -114,6 +114,7 @@ GFT_STATE(physics_state, physics,
     (gft_bits, bodies), // the entities that may be awake bodies
     (gft_bits, joints), // the entities that may be awake joints
     (gft_bits, polled), // the sleepers of whose disturbance nothing tells
+    (gft_bits, abandoned), // scratch: the colliders whose contacts have all gone in this step
     (uint64_t, pass),
     (uint64_t, checkpoint), // the ECS's, when the components were last looked at; 0 to look at all
     (physics_buffer, body_buffer),
@@ -135,7 +136,7 @@ static inline physics_slot *slot_of(gft_entity entity) {
 static inline const physics_sleeper *sleeper_of(gft_entity entity) {
     const uint32_t number = entity.index < physics->slots.count ? slot_of(entity)->sleeper : 0;
     const physics_sleeper *sleeper = number ? &physics->sleepers.items[number - 1] : NULL;
-    return sleeper && gft_same(sleeper->entity, entity) ? sleeper : NULL;
+    return sleeper && !gft_is_null(entity) && gft_same(sleeper->entity, entity) ? sleeper : NULL;
 }
 
 // NULL if the entity has no valid collider.

@@ -23,7 +23,7 @@ typedef struct compliance {
 
 typedef enum body_problem {
     BODY_SOUND,
-    BODY_WAITING, // for its collider, which has told of its own trouble
+    BODY_WAITING, // for a collider whose model is loading, or which has told of its own trouble
     BODY_NO_VOLUME,
     BODY_BAD_FIELD,
     BODY_BAD_PLACE,
@@ -143,6 +143,14 @@ static inline gft_quat rotation_by(gft_vec3 turn) {
                      : gft_quat_identity();
 }
 
+static inline bool body_has_loads(const gft_body *c) {
+    return gft_vec3_length_squared(c->force) + gft_vec3_length_squared(c->torque) +
+               gft_vec3_length_squared(c->impulse) + gft_vec3_length_squared(c->angular_impulse) +
+               gft_vec3_length_squared(c->at_points.force) +
+               gft_vec3_length_squared(c->at_points.impulse) !=
+           0;
+}
+
 // 1 for each axis that is not locked, and 0 for the others.
 static inline gft_vec3 axes_left_free(gft_axis_locks locks) {
     return (gft_vec3){!locks.x, !locks.y, !locks.z};
@@ -240,7 +248,9 @@ gft_vec3 tunnelling_safe_motion(const step *s, uint32_t number);
 // Wakes the island that has this sleeper, unless it has woken. False if memory ran out.
 bool sleep_wake(uint32_t number);
 bool sleep_wake_entity(gft_entity entity);
-// Puts a body that is marked as asleep into an island of its own.
+// Whether the body is marked to begin asleep, and has not been made a sleeper yet.
+bool sleep_is_wanted(gft_entity entity, const gft_body *component);
+// Makes an island of such a body, and of all the others like it that it may touch.
 bool sleep_adopt(const step *s, gft_entity entity);
 // Has a sleeper tested in every step, if nothing would tell of its disturbance.
 void sleep_poll_if_needed(gft_entity entity);
@@ -255,9 +265,11 @@ void watch_list(uint32_t index);
 
 // sleep/fingerprints.c
 
-// A hash of all that could disturb a sleeping body or joint.
-uint64_t fingerprint_of(const step *s, gft_entity entity);
-// Whether that can change with no change to the entity's own components, or to any collider.
+// Between them, these hash all that could disturb a sleeping body or joint: its components and its
+// place, and then its colliders and the scenery around them, which takes longer.
+uint64_t fingerprint_of_components(gft_entity entity);
+uint64_t fingerprint_of_colliders(const step *s, gft_entity entity);
+// Whether the first can change with no change to the sleeper's own components, or to any collider.
 bool fingerprint_needs_polling(gft_entity entity);
 // How far from its own bounds a collider of this size can disturb a sleeper, or be disturbed.
 #define DISTURBING_SHARE 0.1f

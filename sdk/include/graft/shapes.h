@@ -87,12 +87,13 @@ GFT_DESCRIPTOR(gft_solver, touching);
 GFT_INTERFACE(shapes, 1,
     // Every collider. Main thread, systems and frame jobs.
     (gft_collider_table, colliders, (void)),
-    // Calls `found`, in no particular order, with the index of each solid collider on any layer whose
-    // bounds or announced path may meet the box. It may also give some that are merely near, so test
-    // each. Main thread, systems and frame jobs.
+    // Calls `found`, in no particular order, with the index of each solid collider whose bounds or
+    // announced path may meet the box. It may also give some that are merely near, and triggers
+    // that are on no layer, so test each. Main thread, systems and frame jobs.
     (void, nearby, (gft_box box, gft_found_fn found, void *context)),
-    // Writes the indices of up to `capacity` of the body's colliders, in order, and returns how many
-    // it has. Main thread, systems and frame jobs.
+    // Returns how many colliders the body has. If they fit in `capacity`, it writes their indices,
+    // in order. The slot of one that has no valid shape yet is empty. Main thread, systems and frame
+    // jobs.
     (uint32_t, parts, (gft_entity body, uint32_t *indices, uint32_t capacity)),
     // Finds where `a` is within `margin` of `b`, or will meet it in moving by `motion` relative to
     // it, and returns the number of manifolds. Contacts with the inner edges of meshes, the seams

@@ -168,7 +168,9 @@ void volume_triangles(const gft_volume *volume, gft_triangle_fn visit, void *con
 // triangles.c
 
 triangle mesh_triangle_at(const gft_volume *mesh, uint32_t index);
-// Visits the triangles whose boxes meet this one, in the order of their indices.
+// Visits the triangles whose boxes meet this one, in no particular order.
+void mesh_each_near(const gft_volume *mesh, gft_box box, triangle_fn visit, void *context);
+// The same in the order of their indices, which suits a box that has up to a few thousand.
 void mesh_near(const gft_volume *mesh, gft_box box, triangle_fn visit, void *context);
 
 // What a shape that lies along some normal from a triangle meets of it.

@@ -125,13 +125,18 @@ typedef struct mesh_search {
     separation deepest; // of those that are exposed
 } mesh_search;
 
+// Among equals, the lower triangle is.
+static bool is_nearer(const separation *a, const separation *b) {
+    return a->gap < b->gap || (a->gap == b->gap && a->triangle < b->triangle);
+}
+
 static bool keep_nearest(const triangle *t, void *context) {
     mesh_search *search = context;
     const separation s = triangle_separation(search->volume, t);
-    if (s.gap < search->nearest.gap) {
+    if (is_nearer(&s, &search->nearest)) {
         search->nearest = s;
     }
-    if (s.gap <= 0 && s.gap < search->deepest.gap && triangle_is_exposed(t, s.normal)) {
+    if (s.gap <= 0 && is_nearer(&s, &search->deepest) && triangle_is_exposed(t, s.normal)) {
         search->deepest = s;
     }
     return true;
@@ -145,7 +150,7 @@ static separation mesh_separation(const gft_volume *a, const gft_volume *mesh, f
     // The box widens until it holds what is nearest, so that a long reach costs no more than it
     // must.
     for (float radius = gft_min(reach, span / 256); a->shape != GFT_SHAPE_MESH;) {
-        mesh_near(mesh, gft_box_pad(bounds, radius), keep_nearest, &search);
+        mesh_each_near(mesh, gft_box_pad(bounds, radius), keep_nearest, &search);
         if (search.nearest.gap <= radius || !(radius < gft_min(reach, span)) || !(radius > 0)) {
             break;
         }

@@ -41,6 +41,24 @@ static bool keep_lowest(uint64_t tag, void *context) {
     return true;
 }
 
+typedef struct walk {
+    const gft_volume *mesh;
+    triangle_fn visit;
+    void *context;
+} walk;
+
+static bool visit_triangle(uint64_t tag, void *context) {
+    const walk *w = context;
+    const triangle t = mesh_triangle_at(w->mesh, (uint32_t)tag);
+    return !(gft_vec3_length_squared(t.normal) > 0) || w->visit(&t, w->context);
+}
+
+void mesh_each_near(const gft_volume *mesh, gft_box box, triangle_fn visit, void *context) {
+    const gft_affine inverse = volume_inverse(mesh);
+    gft_spatial->in_box(mesh->geometry->space, gft_affine_box(&inverse, box), GFT_ALL_LAYERS,
+                        visit_triangle, &(walk){mesh, visit, context});
+}
+
 void mesh_near(const gft_volume *mesh, gft_box box, triangle_fn visit, void *context) {
     const gft_affine inverse = volume_inverse(mesh);
     const gft_box local = gft_affine_box(&inverse, box);
@@ -49,8 +67,7 @@ void mesh_near(const gft_volume *mesh, gft_box box, triangle_fn visit, void *con
         b.count = 0;
         gft_spatial->in_box(mesh->geometry->space, local, GFT_ALL_LAYERS, keep_lowest, &b);
         for (uint32_t i = 0; i < b.count; i++) {
-            const triangle t = mesh_triangle_at(mesh, b.indices[i]);
-            if (gft_vec3_length_squared(t.normal) > 0 && !visit(&t, context)) {
+            if (!visit_triangle(b.indices[i], &(walk){mesh, visit, context})) {
                 return;
             }
         }

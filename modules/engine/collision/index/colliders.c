@@ -221,6 +221,7 @@ static bool install(const gft_placed_collider *fresh) {
     const bool stays =
         was_placed && placed->layers == fresh->layers && placed->trigger == fresh->trigger;
     const gft_space_item item = item_of(fresh, fresh->bounds);
+    const bool had_changed = entry->changed_in == index->search;
     gft_proxy proxy = entry->proxy;
     if ((fresh->notices && !placed->notices &&
          !gft_array_reserve(&index->noticing, (size_t)index->noticing.count + 1)) ||
@@ -233,6 +234,8 @@ static bool install(const gft_placed_collider *fresh) {
         leave_space(slot);
     }
     set_noticing(slot, placed->notices != 0, fresh->notices != 0);
+    index->has_new_roles |=
+        was_placed ? !stays || placed->mobility != fresh->mobility : had_changed;
     const gft_vec3 motion = gft_vec3_sub(fresh->volume.center, placed->volume.center);
     *placed = *fresh;
     entry->proxy = proxy;

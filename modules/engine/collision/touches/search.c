@@ -2,17 +2,39 @@
 // changed.
 #include "../state.h"
 
-// Adds the touch, if the collider notices the other and they overlap. False if memory ran out.
-static bool test_pair(const gft_placed_collider *collider, const gft_placed_collider *other) {
-    if (other == collider || !(collider->notices & other->layers) ||
-        collision_is_solved_pair(collider, other) ||
-        !gft_boxes_meet(collider->bounds, other->bounds)) {
-        return true;
+enum { PAIRS_PER_BLOCK = 128 };
+
+// Lists the pair, if the collider notices the other and they may overlap. False if memory ran out.
+static bool list_pair(const gft_placed_collider *collider, const gft_placed_collider *other) {
+    return other == collider || !(collider->notices & other->layers) ||
+           collision_is_solved_pair(collider, other) ||
+           !gft_boxes_meet(collider->bounds, other->bounds) ||
+           gft_array_push(&collision->index->found,
+                          (collision_touch){.event = {collider->entity, other->entity}});
+}
+
+static void measure_pairs(gft_range range, GFT_UNUSED void *context) {
+    const gft_placed_collider *placed = collision->index->placed.items;
+    for (uint32_t i = range.begin; i < range.end; i++) {
+        gft_touch_began *event = &collision->index->found.items[i].event;
+        const separation apart = volumes_overlap(&placed[event->entity.index].volume,
+                                                 &placed[event->other.index].volume);
+        event->normal = apart.normal;
+        event->depth = -apart.gap;
     }
-    const separation apart = volumes_overlap(&collider->volume, &other->volume);
-    const gft_touch_began event = {collider->entity, other->entity, apart.normal, -apart.gap};
-    return !(apart.gap <= 0) ||
-           gft_array_push(&collision->index->found, (collision_touch){.event = event});
+}
+
+// Keeps those of the listed pairs that overlap.
+static void test_pairs(void) {
+    collision_index *index = collision->index;
+    gft_jobs->parallel_for(index->found.count, PAIRS_PER_BLOCK, measure_pairs, NULL);
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < index->found.count; i++) {
+        if (index->found.items[i].event.depth >= 0) {
+            index->found.items[kept++] = index->found.items[i];
+        }
+    }
+    index->found.count = kept;
 }
 
 // The first group in which a collider can have touches that are not the solver's.
@@ -39,10 +61,33 @@ typedef struct full_search {
     bool complete;
 } full_search;
 
+// Whether a mesh's touch with another shape can be taken from that one's, which is its mirror
+// image.
+static bool is_mirrored(const gft_placed_collider *mesh, const gft_placed_collider *other) {
+    return mesh->volume.shape == GFT_SHAPE_MESH && other->volume.shape != GFT_SHAPE_MESH &&
+           (mesh->notices & other->layers) && (other->notices & mesh->layers);
+}
+
 static bool test_neighbour(uint64_t tag, void *context) {
     full_search *search = context;
-    search->complete &= test_pair(search->collider, &collision->index->placed.items[tag]);
+    const gft_placed_collider *other = &collision->index->placed.items[tag];
+    search->complete &= is_mirrored(search->collider, other) || list_pair(search->collider, other);
     return search->complete;
+}
+
+static bool add_mirrored(void) {
+    collision_index *index = collision->index;
+    const gft_placed_collider *placed = index->placed.items;
+    for (uint32_t i = 0, count = index->found.count; i < count; i++) {
+        const gft_touch_began own = index->found.items[i].event;
+        const gft_touch_began mirror = {own.other, own.entity, gft_vec3_negate(own.normal),
+                                        own.depth};
+        if (is_mirrored(&placed[own.other.index], &placed[own.entity.index]) &&
+            !gft_array_push(&index->found, (collision_touch){.event = mirror})) {
+            return false;
+        }
+    }
+    return true;
 }
 
 bool collision_search_all(void) {
@@ -57,7 +102,8 @@ bool collision_search_all(void) {
                              search.collider->notices, test_neighbour, &search);
         }
     }
-    return search.complete && finish_search();
+    test_pairs();
+    return search.complete && add_mirrored() && finish_search();
 }
 
 // A collider as it is, or as it was, whose neighbours are wanted.
@@ -146,11 +192,12 @@ bool collision_search_changes(void) {
         const gft_placed_collider *collider = collision_placed_of(pair.entity);
         const gft_placed_collider *other = collision_placed_of(pair.other);
         if (collider && other) {
-            complete = test_pair(collider, other);
+            complete = list_pair(collider, other);
         }
         if (collision_is_listed(pair)) {
             index->tested.items[index->tested.count++] = pair;
         }
     }
+    test_pairs();
     return complete && finish_search();
 }

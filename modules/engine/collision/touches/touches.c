@@ -122,6 +122,26 @@ static bool remember_passes(void) {
     return true;
 }
 
+void collision_hand_over_touches(void) {
+    collision_index *index = collision->index;
+    if (index->has_all_changes && !index->has_new_roles) {
+        return;
+    }
+    uint32_t kept = 0;
+    for (uint32_t i = 0; i < collision->touches.count; i++) {
+        const collision_pair pair = collision->touches.items[i];
+        const gft_placed_collider *own = collision_placed_of(pair.entity),
+                                  *other = collision_placed_of(pair.other);
+        if (own && other && collision_is_solved_pair(own, other)) {
+            gft_post(gft_touch_ended, pair.entity, pair.other);
+        } else {
+            collision->touches.items[kept++] = pair;
+        }
+    }
+    collision->touches.count = kept;
+    index->has_new_roles = false;
+}
+
 void collision_post_touches(void) {
     collision_index *index = collision->index;
     const bool few_changed =

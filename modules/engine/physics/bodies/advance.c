@@ -11,6 +11,12 @@ static bool has_moved(const body *b) {
            0;
 }
 
+static void clear_loads(gft_body *c) {
+    const gft_vec3 none = {0};
+    c->force = c->torque = c->impulse = c->angular_impulse = none;
+    c->at_points = (gft_point_loads){none, none, none};
+}
+
 static void write_component(const body *b, bool sleeps) {
     gft_body *c = gft_get(b->entity, gft_body);
     const gft_vec3 none = {0};
@@ -18,8 +24,7 @@ static void write_component(const body *b, bool sleeps) {
     c->angular_velocity = sleeps ? none : no_longer_than(b->spin, MAX_SPIN);
     c->rest_time = sleeps ? 0 : b->rest_time;
     c->asleep = sleeps;
-    c->force = c->torque = c->impulse = c->angular_impulse = none;
-    c->at_points = (gft_point_loads){none, none, none};
+    clear_loads(c);
 }
 
 // An island that falls asleep stays where its contacts were found.
@@ -28,6 +33,7 @@ static void advance_block(gft_range range, void *context) {
     for (uint32_t number = range.begin ? range.begin : 1; number < range.end; number++) {
         body *b = &s->bodies[number];
         if (b->problem != BODY_SOUND && b->problem != BODY_BAD_MOTION) {
+            clear_loads(gft_get(b->entity, gft_body));
             continue;
         }
         const bool sleeps = s->islands[s->island_of[number]].sleeps;

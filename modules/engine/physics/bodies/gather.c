@@ -9,14 +9,14 @@
 typedef struct parts {
     mass_sum sum;
     physics_block *block;
-    uint32_t count;
+    bool is_waiting; // for one that has no valid shape
 } parts;
 
 static void add_part(const gft_placed_collider *collider, void *context) {
     parts *found = context;
-    found->count++;
+    found->is_waiting |= gft_is_null(collider->entity);
     mass_add(&found->sum, collider);
-    if (!collider->trigger &&
+    if (!collider->trigger && !found->is_waiting &&
         !gft_array_push(&found->block->paths,
                         (gft_collider_path){.index = collider->entity.index})) {
         found->block->out_of_memory = true;
@@ -57,11 +57,7 @@ static void apply_loads(const step *s, body *b, const gft_body *c, const gft_mas
     b->acceleration = gft_vec3_add_scaled(gft_vec3_mul(force, b->yield.linear),
                                           gft_vec3_mul(s->gravity, moves), c->gravity_scale);
     b->spin_acceleration = tensor_times(&b->yield.angular, torque);
-    b->can_sleep = c->can_sleep && gft_vec3_length_squared(force) +
-                                           gft_vec3_length_squared(torque) +
-                                           gft_vec3_length_squared(impulse) +
-                                           gft_vec3_length_squared(angular_impulse) ==
-                                       0;
+    b->can_sleep = c->can_sleep && !body_has_loads(c);
     if (turns.x * turns.y * turns.z > 0) {
         b->spin = precess(no_longer_than(b->spin, MAX_SPIN),
                           &(tensor){{mass->inertia[0], mass->inertia[1], mass->inertia[2]}},
@@ -70,8 +66,8 @@ static void apply_loads(const step *s, body *b, const gft_body *c, const gft_mas
 }
 
 static body_problem find_problem(const gft_body *c, const parts *found, const gft_mass *mass,
-                                 const gft_transform *pose, gft_entity entity) {
-    if (found->count == 0 && gft_read(entity, gft_collider)) {
+                                 const gft_transform *pose) {
+    if (found->is_waiting) {
         return BODY_WAITING;
     }
     if (!gft_vec3_is_finite(pose->position) ||
@@ -100,7 +96,7 @@ static void read_body(const step *s, body *b, physics_block *block) {
                 .has_parent = !gft_is_null(gft_scene->parent(b->entity))};
     block->out_of_memory |= !each_part(s->colliders, b->entity, add_part, &found);
     const gft_mass mass = mass_finish(&found.sum, c->mass, pose.position);
-    b->problem = find_problem(c, &found, &mass, &pose, b->entity);
+    b->problem = find_problem(c, &found, &mass, &pose);
     if (b->problem != BODY_SOUND) {
         block->paths.count = b->first_path;
         return;

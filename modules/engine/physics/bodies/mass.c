@@ -34,7 +34,7 @@ static void add_point(gft_vec3 inertia[3], gft_vec3 lever, float mass) {
 }
 
 void mass_add(mass_sum *sum, const gft_placed_collider *collider) {
-    if (collider->trigger) {
+    if (collider->trigger || gft_is_null(collider->entity)) {
         return;
     }
     const gft_moments moments = gft_shapes->moments(&collider->volume);

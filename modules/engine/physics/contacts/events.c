@@ -10,16 +10,33 @@ static void post_ended(gft_entity first, gft_entity second, uint32_t noticers) {
     }
 }
 
-// The old contacts of a collider that has had no turn in this step have all gone.
-static void post_abandoned(const step *s, uint32_t index) {
+static bool has_had_turn(const step *s, uint32_t index) {
     const physics_slot *slot = &physics->slots.items[index];
-    const bool had_turn = slot->pass == physics->pass && slot->body &&
-                          slot->body < s->first_stand_in && index < s->colliders.count &&
-                          !gft_is_null(s->colliders.items[index].entity) &&
-                          !s->colliders.items[index].trigger;
-    for (contact_span rest = store_contacts_of(index); rest.count && !had_turn;) {
-        const contact_span run = contacts_take_pair(&rest);
-        post_ended(run.items->first, run.items->second, contacts_noticed(run));
+    return slot->pass == physics->pass && slot->body && slot->body < s->first_stand_in &&
+           index < s->colliders.count && !gft_is_null(s->colliders.items[index].entity) &&
+           !s->colliders.items[index].trigger;
+}
+
+// The old contacts of a collider that has had no turn in this step have all gone. Which blocks they
+// are in depends on history, so they are taken by their indices.
+static void post_abandoned(const step *s) {
+    size_t lowest = GFT_NO_BIT;
+    for (uint32_t i = 0; i < physics->last.count; i++) {
+        const physics_block *block = &physics->last.blocks.items[i];
+        for (uint32_t k = 0; k < block->holders.count; k++) {
+            if (!has_had_turn(s, block->holders.items[k])) {
+                gft_bits_add(&physics->abandoned, block->holders.items[k]); // there is room
+                lowest = 0;
+            }
+        }
+    }
+    for (size_t index = gft_bits_next(&physics->abandoned, lowest); index != GFT_NO_BIT;
+         index = gft_bits_next(&physics->abandoned, index)) {
+        gft_bits_remove(&physics->abandoned, index);
+        for (contact_span rest = store_contacts_of((uint32_t)index); rest.count;) {
+            const contact_span run = contacts_take_pair(&rest);
+            post_ended(run.items->first, run.items->second, contacts_noticed(run));
+        }
     }
 }
 
@@ -63,10 +80,6 @@ static bool is_same_pair(const physics_link *a, const physics_link *b) {
 // The runtime puts what the workers post in the order of the blocks.
 static void post_block(gft_range range, void *context) {
     const physics_block *block = &physics->next.blocks.items[range.begin];
-    for (uint32_t i = 0; i < block->partings.count; i++) {
-        const physics_parting *parting = &block->partings.items[i];
-        post_ended(parting->first, parting->second, parting->noticers);
-    }
     const physics_link *links = block->links.items;
     for (uint32_t i = 0; i < block->links.count;) {
         uint32_t first = i, end = i + 1;
@@ -83,11 +96,15 @@ static void post_block(gft_range range, void *context) {
     }
 }
 
+// The ends come first. A pair that has passed from one of its colliders to the other then ends
+// before it begins again.
 void contacts_post(const step *s) {
-    for (uint32_t i = 0; i < physics->last.count; i++) {
-        const physics_block *block = &physics->last.blocks.items[i];
-        for (uint32_t k = 0; k < block->holders.count; k++) {
-            post_abandoned(s, block->holders.items[k]);
+    post_abandoned(s);
+    for (uint32_t i = 0; i < physics->next.count; i++) {
+        const physics_block *block = &physics->next.blocks.items[i];
+        for (uint32_t k = 0; k < block->partings.count; k++) {
+            const physics_parting *parting = &block->partings.items[k];
+            post_ended(parting->first, parting->second, parting->noticers);
         }
     }
     gft_jobs->parallel_for(physics->next.count, 1, post_block, (void *)s);

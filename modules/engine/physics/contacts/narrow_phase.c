@@ -45,11 +45,13 @@ static bool wants(const finder *f, uint32_t index) {
         return false;
     }
     if (f->body->mass == 0) {
-        return is_dynamic && !number; // a kinematic body has only to wake what is in its way
+        return is_dynamic && !number &&
+               !other->trigger; // a kinematic body has only to wake what is in its way
     }
-    const gft_body *asleep = is_dynamic && !number ? gft_read(other->body, gft_body) : NULL;
+    const bool has_body = other->mobility != GFT_MOBILITY_STATIC;
+    const gft_body *idle = has_body && !number ? gft_read(other->body, gft_body) : NULL;
     if (!(f->body->mask & other->layers) ||
-        (is_dynamic && !((asleep ? asleep->mask : f->s->bodies[number].mask) & f->own->layers))) {
+        (has_body && !((idle ? idle->mask : f->s->bodies[number].mask) & f->own->layers))) {
         return false;
     }
     return !f->body->first_joint || !joints_keep_apart(f->s, f->number, other);

@@ -3,10 +3,11 @@
 
 bool store_make_slots(void) {
     const uint32_t count = gft_ecs->index_limit();
-    return count <= physics->slots.count ||
-           (gft_bits_reserve(&physics->bodies, count) &&
-            gft_bits_reserve(&physics->joints, count) &&
-            gft_bits_reserve(&physics->polled, count) && gft_array_resize(&physics->slots, count));
+    return count <= physics->slots.count || (gft_bits_reserve(&physics->bodies, count) &&
+                                             gft_bits_reserve(&physics->joints, count) &&
+                                             gft_bits_reserve(&physics->polled, count) &&
+                                             gft_bits_reserve(&physics->abandoned, count) &&
+                                             gft_array_resize(&physics->slots, count));
 }
 
 // Blocks that are left over keep their memory, for when the bodies wake again.

@@ -31,7 +31,7 @@ typedef struct surroundings {
 static bool add_scenery(uint64_t tag, void *context) {
     surroundings *around = context;
     const gft_placed_collider *other = &around->colliders.items[tag];
-    if (other->mobility != GFT_MOBILITY_DYNAMIC &&
+    if (other->mobility != GFT_MOBILITY_DYNAMIC && other->layers &&
         gft_boxes_meet(gft_box_pad(around->own->bounds,
                                    DISTURBING_SHARE * gft_min(around->own->size, other->size)),
                        other->bounds)) {
@@ -42,6 +42,9 @@ static bool add_scenery(uint64_t tag, void *context) {
 
 static void add_part(const gft_placed_collider *collider, void *context) {
     surroundings *around = context;
+    if (gft_is_null(collider->entity)) {
+        return;
+    }
     around->own = collider;
     around->sum += hash_collider(collider);
     if (!collider->trigger) {
@@ -50,12 +53,18 @@ static void add_part(const gft_placed_collider *collider, void *context) {
     }
 }
 
-static uint64_t hash_body(const step *s, gft_entity entity, const gft_body *c) {
+uint64_t fingerprint_of_colliders(const step *s, gft_entity entity) {
     surroundings around = {.colliders = s->colliders};
-    each_part(s->colliders, entity, add_part, &around);
-    const uint64_t fields =
-        gft_hash_add(HASH_FIELDS(c, velocity, asleep), HASH_FIELDS(c, force, at_points));
-    return gft_hash_add(gft_hash_add(fields, around.sum), hash_place(entity));
+    if (gft_read(entity, gft_body)) {
+        each_part(s->colliders, entity, add_part, &around);
+    }
+    return around.sum;
+}
+
+static uint64_t hash_body(gft_entity entity, const gft_body *c) {
+    return gft_hash_add(
+        gft_hash_add(HASH_FIELDS(c, velocity, asleep), HASH_FIELDS(c, force, at_points)),
+        hash_place(entity));
 }
 
 static uint64_t hash_joint(gft_entity entity, const gft_joint *c) {
@@ -65,17 +74,18 @@ static uint64_t hash_joint(gft_entity entity, const gft_joint *c) {
     return gft_hash_add(gft_hash_add(hash, hash_place(entity)), hash_place(c->other));
 }
 
-uint64_t fingerprint_of(const step *s, gft_entity entity) {
+uint64_t fingerprint_of_components(gft_entity entity) {
     const gft_body *own = gft_read(entity, gft_transform) ? gft_read(entity, gft_body) : NULL;
     const gft_joint *link = gft_read(entity, gft_joint);
-    return gft_hash_add(own ? hash_body(s, entity, own) : 0, link ? hash_joint(entity, link) : 0);
+    return gft_hash_add(own ? hash_body(entity, own) : 0, link ? hash_joint(entity, link) : 0);
 }
 
 bool fingerprint_needs_polling(gft_entity entity) {
     const gft_joint *link = gft_read(entity, gft_joint);
     const gft_entity parent = gft_scene->parent(entity);
-    const gft_body *other = link ? gft_read(link->other, gft_body) : NULL;
-    if (link && !gft_is_null(link->other) && (!other || other->kinematic)) {
+    const physics_sleeper *other = link ? sleeper_of(link->other) : NULL;
+    if (link && !gft_is_null(link->other) &&
+        !(other && other->is_body && other->island == sleeper_of(entity)->island)) {
         return true;
     }
     // Its collider would tell of a move of its ancestors.

@@ -1,6 +1,8 @@
 // Puts islands to sleep, and wakes them. A sleeping island costs a step nothing.
 #include "../step.h"
 
+#include <stdlib.h>
+
 #define SLEEP_AFTER 0.5f // seconds
 
 // A body rests while no point of it is faster than a tenth of its size in a second, nor than
@@ -37,7 +39,6 @@ void sleep_time_island(const step *s, island *home) {
     }
 }
 
-// If there is no room, they all stay awake.
 void sleep_make_room(const step *s) {
     size_t sleepers = physics->sleepers.count, contacts = physics->resting.count;
     for (uint32_t i = 0; i < s->island_count; i++) {
@@ -49,6 +50,7 @@ void sleep_make_room(const step *s) {
     }
     if (!gft_array_reserve(&physics->sleepers, sleepers) ||
         !gft_array_reserve(&physics->resting, contacts)) {
+        gft_log_error("resting bodies stay awake: out of memory");
         for (uint32_t i = 0; i < s->island_count; i++) {
             s->islands[i].sleeps = false;
         }
@@ -69,12 +71,12 @@ static physics_sleeper *add_sleeper(const step *s, gft_entity entity, uint32_t f
     physics_sleeper *sleeper = &physics->sleepers.items[physics->sleepers.count++];
     memset(sleeper, 0, sizeof *sleeper); // chunks are shared by their bytes
     sleeper->entity = entity;
-    sleeper->fingerprint = fingerprint_of(s, entity);
+    sleeper->fingerprints[0] = fingerprint_of_components(entity);
+    sleeper->fingerprints[1] = fingerprint_of_colliders(s, entity);
     sleeper->island = first;
     sleeper->first_contact = physics->resting.count;
     sleeper->is_body = is_body;
     index_sleeper(physics->sleepers.count - 1);
-    sleep_poll_if_needed(entity);
     return sleeper;
 }
 
@@ -98,9 +100,15 @@ static void put_to_sleep(const step *s, const island *home) {
     }
     for (uint32_t i = 0; i < home->joint_count; i++) {
         const gft_entity entity = s->joints[s->island_joints[home->first_joint + i]].entity;
-        if (!sleeper_of(entity) && !body_number(entity)) {
+        const uint32_t number =
+            body_number(entity); // a moving kinematic body stays awake, and so does its joint
+        if (!sleeper_of(entity) &&
+            !(number < s->first_stand_in && gft_same(s->bodies[number].entity, entity))) {
             add_sleeper(s, entity, first, false);
         }
+    }
+    for (uint32_t i = first; i < physics->sleepers.count; i++) {
+        sleep_poll_if_needed(physics->sleepers.items[i].entity);
     }
 }
 
@@ -140,12 +148,70 @@ void sleep_begin(const step *s) {
     }
 }
 
-bool sleep_adopt(const step *s, gft_entity entity) {
-    if (!gft_array_reserve(&physics->sleepers, (size_t)physics->sleepers.count + 1)) {
-        return false;
+bool sleep_is_wanted(gft_entity entity, const gft_body *component) {
+    return component->asleep && component->can_sleep && !component->kinematic &&
+           !slot_of(entity)->sleeper && !slot_of(entity)->contact_count &&
+           !gft_read(entity, gft_joint);
+}
+
+// An island that is being gathered at the end of the sleepers.
+typedef struct adoption {
+    const step *s;
+    uint32_t first;
+    gft_box bounds; // of the collider whose neighbours are wanted
+    bool complete;
+} adoption;
+
+static void adopt(adoption *a, gft_entity entity) {
+    a->complete =
+        a->complete && gft_array_reserve(&physics->sleepers, (size_t)physics->sleepers.count + 1);
+    if (a->complete) {
+        add_sleeper(a->s, entity, a->first, true);
     }
-    add_sleeper(s, entity, physics->sleepers.count, true);
+}
+
+static bool adopt_neighbour(uint64_t tag, void *context) {
+    adoption *a = context;
+    const gft_placed_collider *other = &a->s->colliders.items[tag];
+    const gft_body *component = gft_read(other->body, gft_body);
+    if (component && !other->trigger && gft_boxes_meet(a->bounds, other->bounds) &&
+        sleep_is_wanted(other->body, component)) {
+        adopt(a, other->body);
+    }
     return true;
+}
+
+static void adopt_around(const gft_placed_collider *collider, void *context) {
+    adoption *a = context;
+    if (!gft_is_null(collider->entity) && !collider->trigger) {
+        a->bounds = gft_box_pad(collider->bounds, DISTURBING_SHARE * collider->size);
+        gft_shapes->nearby(a->bounds, adopt_neighbour, a);
+    }
+}
+
+static int order_sleepers(const void *left, const void *right) {
+    const physics_sleeper *a = left, *b = right;
+    return (a->entity.index > b->entity.index) - (a->entity.index < b->entity.index);
+}
+
+// The neighbours come in an order that depends on history, so they are sorted.
+bool sleep_adopt(const step *s, gft_entity entity) {
+    adoption a = {s, physics->sleepers.count, .complete = true};
+    adopt(&a, entity);
+    for (uint32_t i = a.first; i < physics->sleepers.count; i++) {
+        const bool is_listed =
+            each_part(s->colliders, physics->sleepers.items[i].entity, adopt_around, &a);
+        a.complete &= is_listed;
+    }
+    if (physics->sleepers.count > a.first) {
+        qsort(physics->sleepers.items + a.first, physics->sleepers.count - a.first,
+              sizeof(physics_sleeper), order_sleepers);
+    }
+    for (uint32_t i = a.first; i < physics->sleepers.count; i++) {
+        slot_of(physics->sleepers.items[i].entity)->sleeper = i + 1;
+        sleep_poll_if_needed(physics->sleepers.items[i].entity);
+    }
+    return a.complete;
 }
 
 static void wake_one(physics_sleeper *sleeper) {

@@ -6,11 +6,13 @@ typedef struct watch {
     bool complete; // false if memory ran out
 } watch;
 
-// A kinematic body that stands still is scenery.
+// A kinematic body that stands still is scenery, unless it has forces for the step to clear.
 static bool takes_part(const gft_body *c) {
-    return c && (!c->kinematic || gft_vec3_length_squared(c->velocity) +
-                                          gft_vec3_length_squared(c->angular_velocity) !=
-                                      0);
+    return c &&
+           (!c->kinematic ||
+            gft_vec3_length_squared(c->velocity) + gft_vec3_length_squared(c->angular_velocity) !=
+                0 ||
+            body_has_loads(c));
 }
 
 static void set_bit(gft_bits *bits, uint32_t index, bool is_set) {
@@ -29,10 +31,12 @@ void watch_list(uint32_t index) {
 }
 
 // Tests the sleeper that has or had this index, and returns whether there still is one.
-static bool test_sleeper(watch *w, uint32_t index) {
+static bool test_sleeper(watch *w, uint32_t index, bool with_colliders) {
     const uint32_t number = physics->slots.items[index].sleeper;
     const physics_sleeper *sleeper = number ? &physics->sleepers.items[number - 1] : NULL;
-    if (sleeper && fingerprint_of(w->s, sleeper->entity) != sleeper->fingerprint) {
+    if (sleeper && (fingerprint_of_components(sleeper->entity) != sleeper->fingerprints[0] ||
+                    (with_colliders && fingerprint_of_colliders(w->s, sleeper->entity) !=
+                                           sleeper->fingerprints[1]))) {
         w->complete &= sleep_wake(number - 1);
     } else if (sleeper) {
         sleep_poll_if_needed(sleeper->entity);
@@ -42,7 +46,7 @@ static bool test_sleeper(watch *w, uint32_t index) {
 
 static void test_entity(watch *w, gft_entity entity) {
     if (!gft_is_null(entity) && entity.index < physics->slots.count) {
-        test_sleeper(w, entity.index);
+        test_sleeper(w, entity.index, true);
     }
 }
 
@@ -80,7 +84,7 @@ static bool follow_removals(watch *w, const gft_type *type) {
     const bool is_known = gft_ecs->removed(type, physics->checkpoint, &removed);
     for (uint32_t i = 0; is_known && i < removed.count; i++) {
         const uint32_t index = removed.items[i].index;
-        if (index < physics->slots.count && !test_sleeper(w, index)) {
+        if (index < physics->slots.count && !test_sleeper(w, index, false)) {
             watch_list(index);
         }
     }
@@ -101,11 +105,10 @@ static void follow_bodies(watch *w, bool adopts, bool *has_marked) {
         for (uint32_t row = 0; row < block.count; row++) {
             const gft_entity entity = block.entities[row];
             const gft_body *c = &components[row];
-            if (slot_of(entity)->sleeper && (adopts || test_sleeper(w, entity.index))) {
+            if (slot_of(entity)->sleeper && (adopts || test_sleeper(w, entity.index, false))) {
                 continue;
             }
-            const bool is_marked = c->asleep && c->can_sleep && !c->kinematic &&
-                                   !slot_of(entity)->contact_count && !gft_read(entity, gft_joint);
+            const bool is_marked = sleep_is_wanted(entity, c);
             *has_marked |= is_marked;
             set_bit(&physics->bodies, entity.index, takes_part(c));
             if (adopts && is_marked) {
@@ -120,7 +123,7 @@ static void follow_joints(watch *w) {
     for (gft_block block = {.since = physics->checkpoint}; gft_ecs->next(query, &block);) {
         for (uint32_t row = 0; row < block.count; row++) {
             const uint32_t index = block.entities[row].index;
-            set_bit(&physics->joints, index, !test_sleeper(w, index));
+            set_bit(&physics->joints, index, !test_sleeper(w, index, false));
         }
     }
 }
@@ -155,7 +158,7 @@ bool watch_world(const step *s) {
     }
     for (size_t index = gft_bits_next(&physics->polled, 0); index != GFT_NO_BIT;
          index = gft_bits_next(&physics->polled, index + 1)) {
-        test_sleeper(&w, (uint32_t)index);
+        test_sleeper(&w, (uint32_t)index, false);
     }
     bool has_marked = false;
     follow_joints(&w);
