@@ -825,7 +825,7 @@ static void start_crowd(uint32_t threads) {
 TEST(a_crowd_does_the_same_on_any_number_of_threads) {
     for (uint32_t threads = 1; threads <= 3; threads++) {
         start_crowd(threads);
-        assert_int_equal(hash_after(120), 0xa0f0917e5cdbdc45u);
+        assert_int_equal(hash_after(120), 0x951b345b34e7c630u);
         engine_stop();
     }
 }

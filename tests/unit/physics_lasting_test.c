@@ -82,6 +82,8 @@ static const char *text_of(uint64_t hash) {
 
 enum { COLLAPSE = 110, AFTERMATH = 90 };
 
+#define COLLAPSE_HASH "75a33fac45b39353"
+
 // The figures are the same on every system, so that each build is checked against the others.
 TEST(a_collapse_has_the_same_bits_with_any_threads_and_without_avx2) {
     const gft_options runs[] = {{.threads = 1}, {.threads = 3}, {.threads = 2, .no_avx2 = true}};
@@ -91,7 +93,7 @@ TEST(a_collapse_has_the_same_bits_with_any_threads_and_without_avx2) {
         engine_step(COLLAPSE);
         assert_true(gft_physics->counts().asleep > 0 && gft_physics->counts().awake >= 30);
         engine_step(AFTERMATH);
-        assert_string_equal(text_of(hash_world()), "HASH1");
+        assert_string_equal(text_of(hash_world()), COLLAPSE_HASH);
         assert_string_equal(engine_log(), "");
         assert_true(engine_stop());
     }
@@ -111,7 +113,7 @@ TEST(an_island_that_is_shared_among_workers_has_the_same_bits) {
         engine_step(6);
         assert_in_range(gft_physics->counts().islands, 1, 2);
         assert_in_range(gft_physics->counts().contacts, 2600, 9000); // enough to be shared
-        assert_string_equal(text_of(hash_world()), "HASH2");
+        assert_string_equal(text_of(hash_world()), "e8d85783789fe3d1");
         assert_true(engine_stop());
     }
 }
@@ -240,7 +242,7 @@ TEST(new_builds_of_the_modules_in_a_collapse_change_nothing) {
         assert_contains(engine_await("module.reloaded"), modules[i]);
     }
     assert_int_equal(gft_frame->time()->step, COLLAPSE + AFTERMATH);
-    assert_string_equal(text_of(hash_world()), "HASH1");
+    assert_string_equal(text_of(hash_world()), COLLAPSE_HASH);
 }
 
 static float slid_by_end_of_loop(uint64_t end) {
