@@ -16,6 +16,7 @@ find_package(Threads REQUIRED)
 include(cmake/layout.cmake)
 include(cmake/flags.cmake)
 include(cmake/stb.cmake)
+include(cmake/recast.cmake)
 
 add_subdirectory(sdk)
 add_subdirectory(runtime)

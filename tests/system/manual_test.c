@@ -2,7 +2,7 @@
 //
 // A C sample is a whole module, or declarations and functions, or the body of `update`. A JSON or
 // GLSL sample, or a header, is the file that the comment on its first line names.
-// Labels: only-linux only-plain needs-audio needs-renderer needs-http
+// Labels: only-linux only-plain needs-audio needs-renderer needs-http needs-navigation
 #include "support/compile.h"
 #include "support/manual.h"
 #include "support/picture.h"
@@ -133,8 +133,9 @@ static const char *as_module(const char *sample) {
     const char *source = sandbox_format(
         "%sGFT_MODULE(sample, uses(actions), uses(animation), uses(audio), uses(capture), "
         "uses(collision),"
-        " uses(physics), uses(draw), uses(ecs),"
-        " uses(events), uses(frame), uses(input), uses(json), uses(memory), uses(renderer),"
+        " uses(draw), uses(ecs),"
+        " uses(events), uses(frame), uses(input), uses(json), uses(memory), uses(navigation), "
+        "uses(physics), uses(renderer),"
         " uses(resource), uses(scene), uses(spatial), uses(storage), uses(tuning), uses(ui)",
         sample);
     for (size_t i = 0; i < GFT_COUNT(clauses); i++) {

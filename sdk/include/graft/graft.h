@@ -69,6 +69,7 @@
 #include <graft/draw.h>
 #include <graft/draw_list.h>
 #include <graft/input.h>
+#include <graft/navigation.h>
 #include <graft/physics.h>
 #include <graft/renderer.h>
 #include <graft/shapes.h>

@@ -1,0 +1,18 @@
+# Defines graft::recast, for Recast and Detour, if they and a C++ compiler are there. Debian's have
+# neither a pkg-config file nor a CMake package.
+find_path(GRAFT_RECAST_INCLUDE_DIR Recast.h PATH_SUFFIXES recastnavigation)
+find_library(GRAFT_RECAST_LIBRARY Recast)
+find_library(GRAFT_DETOUR_LIBRARY Detour)
+if(NOT GRAFT_RECAST_INCLUDE_DIR OR NOT GRAFT_RECAST_LIBRARY OR NOT GRAFT_DETOUR_LIBRARY)
+    return()
+endif()
+include(CheckLanguage)
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER)
+    return()
+endif()
+enable_language(CXX)
+add_library(graft_recast INTERFACE)
+target_include_directories(graft_recast SYSTEM INTERFACE ${GRAFT_RECAST_INCLUDE_DIR})
+target_link_libraries(graft_recast INTERFACE ${GRAFT_RECAST_LIBRARY} ${GRAFT_DETOUR_LIBRARY})
+add_library(graft::recast ALIAS graft_recast)

@@ -1,0 +1,8 @@
+if(NOT TARGET graft::recast)
+    message(WARNING "The navigation module is left out: it needs Recast, Detour and a C++ compiler")
+    return()
+endif()
+graft_builtin_module(navigation)
+file(GLOB wrappers CONFIGURE_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/mesh/*.cpp)
+target_sources(navigation_module PRIVATE ${wrappers})
+target_link_libraries(navigation_module PRIVATE graft::recast)
