@@ -135,7 +135,7 @@ TEST(a_spring_has_its_frequency_whatever_it_moves) {
         gft_joint *joint = join(door, kinds[i], (gft_vec3){-0.5f, 0, 0}, GFT_UP);
         joint->spring = 1.5f;
         joint->spring_damping = 0;
-        body_of(door)->velocity = (gft_vec3){0, kinds[i] == GFT_JOINT_SLIDER, 1};
+        body_of(door)->velocity = (gft_vec3){0, kinds[i] == GFT_JOINT_SLIDER ? 1 : 0, 1};
         assert_near(period_of(door, travel_of, 3), 1 / 1.5, 0.005);
         joint_of(door)->spring_damping = 1;
         joint_of(door)->target = 5;

@@ -14,6 +14,10 @@ typedef struct search {
     uint32_t count;
 } search;
 
+static uint32_t last_group(const search *s) {
+    return s->filter.triggers ? COLLISION_TRIGGERS : COLLISION_SOLIDS;
+}
+
 // NULL if the search does not see it.
 static const gft_placed_collider *candidate(const search *s, uint64_t tag) {
     const gft_placed_collider *placed = collision_live_collider(tag);
@@ -61,8 +65,8 @@ static float keep_hit(uint64_t tag, GFT_UNUSED float limit, void *context) {
 static uint32_t trace(search *s, gft_vec3 half) {
     const float margin = 1e-3f + 1e-5f * gft_vec3_length(s->ray->origin);
     const gft_vec3 beam = gft_vec3_add(half, gft_vec3_make(margin, margin, margin));
-    for (uint32_t group = COLLISION_SOLIDS; group <= s->filter.triggers && s->capacity &&
-                                            gft_vec3_length_squared(s->ray->direction) > 0;
+    for (uint32_t group = COLLISION_SOLIDS;
+         group <= last_group(s) && s->capacity && gft_vec3_length_squared(s->ray->direction) > 0;
          group++) {
         gft_spatial->trace(collision->index->spaces[group], s->ray, beam, s->filter.mask, keep_hit,
                            s);
@@ -141,7 +145,7 @@ static bool keep_overlap(uint64_t tag, void *context) {
 static uint32_t find_overlaps(search *s) {
     if (s->capacity && s->reach >= 0 && is_usable(s->volume)) {
         const gft_box box = gft_box_pad(volume_bounds(s->volume), s->reach);
-        for (uint32_t group = COLLISION_SOLIDS; group <= s->filter.triggers; group++) {
+        for (uint32_t group = COLLISION_SOLIDS; group <= last_group(s); group++) {
             collision_in_box((collision_group)group, box, s->filter.mask, keep_overlap, s);
         }
     }

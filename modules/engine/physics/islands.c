@@ -129,9 +129,8 @@ static void list_members(const step *s, const sets *all) {
     }
 }
 
-// Returns the bytes that the lists take. With a NULL `memory` it only measures.
-static size_t lay_out(step *s, sets *all, uint8_t *memory) {
-    layout room = {memory, 0};
+// Returns the bytes that the lists take.
+static size_t lay_out(step *s, sets *all, layout room) {
     s->islands = LAY_OUT(&room, island, s->body_count);
     s->island_of = all->numbers = LAY_OUT(&room, uint32_t, s->body_count);
     s->island_bodies = LAY_OUT(&room, uint32_t, s->body_count);
@@ -152,11 +151,11 @@ bool islands_find(step *s) {
     for (uint32_t i = 0; i < physics->next.count; i++) {
         s->link_count += physics->next.blocks.items[i].links.count;
     }
-    uint8_t *memory = buffer_reserve(&physics->island_buffer, lay_out(s, &all, NULL));
+    uint8_t *memory = buffer_reserve(&physics->island_buffer, lay_out(s, &all, (layout){0}));
     if (!memory) {
         return false;
     }
-    lay_out(s, &all, memory);
+    lay_out(s, &all, (layout){memory, 0});
     for (uint32_t number = 0; number < s->body_count; number++) {
         all.parents[number] = number;
         all.masses[number] = s->bodies[number].mass;

@@ -153,7 +153,7 @@ static inline bool body_has_loads(const gft_body *c) {
 
 // 1 for each axis that is not locked, and 0 for the others.
 static inline gft_vec3 axes_left_free(gft_axis_locks locks) {
-    return (gft_vec3){!locks.x, !locks.y, !locks.z};
+    return (gft_vec3){locks.x ? 0 : 1, locks.y ? 0 : 1, locks.z ? 0 : 1};
 }
 
 static inline gft_vec3 no_longer_than(gft_vec3 v, float most) {

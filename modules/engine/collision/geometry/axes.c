@@ -32,7 +32,7 @@ static axis best_face(const convex *own, const convex *other, bool is_flat, floa
 // Lists the edges of `own` that come within `reach` of one of the other's planes.
 static uint32_t near_edges(const convex *own, const convex *other, uint32_t face, float reach,
                            uint16_t *edges) {
-    bool is_near[HULL_POINTS];
+    bool is_near[HULL_POINTS] = {0};
     for (uint32_t i = 0; i < own->count; i++) {
         is_near[i] =
             gft_vec3_dot(convex_normal(other, face), own->points[i]) - other->planes[face].w <=

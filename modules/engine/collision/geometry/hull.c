@@ -21,7 +21,7 @@ typedef struct merger {
 } merger;
 
 static void keep_corners(merger *m, const gft_vec3 *cloud) {
-    uint32_t sources[HULL_POINTS];
+    uint32_t sources[HULL_POINTS] = {0};
     for (uint32_t i = 0; i < 3 * m->count; i++) {
         uint32_t *corner = &m->triangles[i / 3].corners[i % 3], number = 0;
         while (number < m->hull->point_count && sources[number] != *corner) {

@@ -9,8 +9,9 @@ static bool list_pair(const gft_placed_collider *collider, const gft_placed_coll
     return other == collider || !(collider->notices & other->layers) ||
            collision_is_solved_pair(collider, other) ||
            !gft_boxes_meet(collider->bounds, other->bounds) ||
-           gft_array_push(&collision->index->found,
-                          (collision_touch){.event = {collider->entity, other->entity}});
+           gft_array_push(
+               &collision->index->found,
+               (collision_touch){.event = {.entity = collider->entity, .other = other->entity}});
 }
 
 static void measure_pairs(gft_range range, GFT_UNUSED void *context) {

@@ -76,13 +76,22 @@ static void move_child(const body *b, const gft_affine *before) {
         gft_quat_normalize(gft_quat_mul(local_turn(before, &now, b->turned), transform->rotation));
 }
 
-static const char *const problems[] = {
-    [BODY_NO_VOLUME] = "is held still: its colliders have no volume, or far too much; give them a "
-                       "size along every axis",
-    [BODY_BAD_FIELD] =
-        "is held still: its mass, damping or gravity_scale is negative or not finite",
-    [BODY_BAD_PLACE] = "is held still: its transform is not finite",
-    [BODY_BAD_MOTION] = "has been stopped: its velocity, or a force on it, was not finite"};
+// NULL if there is nothing to say.
+static const char *describe(body_problem problem) {
+    switch (problem) {
+    case BODY_NO_VOLUME:
+        return "is held still: its colliders have no volume, or far too much; give them a size "
+               "along every axis";
+    case BODY_BAD_FIELD:
+        return "is held still: its mass, damping or gravity_scale is negative or not finite";
+    case BODY_BAD_PLACE:
+        return "is held still: its transform is not finite";
+    case BODY_BAD_MOTION:
+        return "has been stopped: its velocity, or a force on it, was not finite";
+    default:
+        return NULL;
+    }
+}
 
 // Notes where the parents are, and tells of the bodies that have a problem. Returns how many it
 // listed.
@@ -90,8 +99,8 @@ static uint32_t list_children(const step *s, uint32_t *deepest) {
     uint32_t count = 0;
     for (uint32_t number = 1; number < s->first_stand_in; number++) {
         const body *b = &s->bodies[number];
-        if (problems[b->problem]) {
-            step_report(b->entity, "body", problems[b->problem]);
+        if (describe(b->problem)) {
+            step_report(b->entity, "body", describe(b->problem));
         }
 
         if (b->has_parent && body_number(b->entity)) {

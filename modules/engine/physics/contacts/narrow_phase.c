@@ -183,8 +183,8 @@ static void add_link(const finder *f, const pair *p, physics_contact *contact, c
             contact->gaps[i] + allowance + common + gft_vec3_dot(slope, contact->points[i]);
         least = gft_min(least, link->gaps[i]);
     }
-    contact->noticers = (uint8_t)((f->own->notices & p->other->layers ? FIRST_NOTICES : 0) |
-                                  (p->other->notices & f->own->layers ? SECOND_NOTICES : 0));
+    contact->noticers = (uint8_t)(((f->own->notices & p->other->layers) ? FIRST_NOTICES : 0) |
+                                  ((p->other->notices & f->own->layers) ? SECOND_NOTICES : 0));
     contact->is_touching =
         least - allowance <= (link->was_noticed ? 4.0f : 1.0f) * TOUCH_WITHIN * p->size;
     f->body->is_sunk |= !p->number && least < -f->own->thickness / 2;

@@ -130,11 +130,11 @@ static uint32_t choose_run(const batch_run *r, const physics_link *link) {
     const body *bodies = r->batch.step->bodies, *second = &bodies[link->bodies[1]];
     uint32_t *first_used = &r->colors_used[bodies[link->bodies[0]].local];
     uint32_t *second_used = second->mass > 0 ? &r->colors_used[second->local] : first_used;
-    const uint32_t free = ~(*first_used | *second_used);
-    if (!free) {
+    const uint32_t unused = ~(*first_used | *second_used);
+    if (!unused) {
         return NO_COLOR;
     }
-    const uint32_t color = second->mass > 0 ? gft_lowest_bit(free) : gft_highest_bit(free);
+    const uint32_t color = second->mass > 0 ? gft_lowest_bit(unused) : gft_highest_bit(unused);
     *first_used |= 1u << color;
     *second_used |= 1u << color;
     return 1 + color;
@@ -205,9 +205,9 @@ static batch_run describe(const step *s, uint32_t number) {
 
 // The constraints have a buffer of their own, since their number is known only when the contacts
 // have their colours.
-static size_t lay_out(batch_run *r, uint8_t *memory) {
+static size_t lay_out(batch_run *r, layout room) {
     batch *b = &r->batch;
-    layout room = {memory, 0};
+
     const size_t most_motions = (size_t)b->body_count + 1 + r->link_count + b->joint_count;
     b->motions = LAY_OUT(&room, motion, most_motions);
     b->drives = LAY_OUT(&room, drive, b->body_count);
@@ -223,11 +223,11 @@ static size_t lay_out(batch_run *r, uint8_t *memory) {
 static bool set_up(batch_run *r, uint32_t worker) {
     batch *b = &r->batch;
     physics_buffer *buffers = &physics->batch_buffers.items[(size_t)2 * worker];
-    uint8_t *memory = buffer_reserve(&buffers[0], lay_out(r, NULL));
+    uint8_t *memory = buffer_reserve(&buffers[0], lay_out(r, (layout){0}));
     if (!memory) {
         return false;
     }
-    lay_out(r, memory);
+    lay_out(r, (layout){memory, 0});
     run_stage(r, load_bodies, 0, b->body_count, BODIES_PER_JOB);
     b->motions[b->body_count] = (motion){.velocity.all = {0}, .travel.all = {0}};
     b->motion_count = b->body_count + 1;

@@ -94,7 +94,8 @@ WIDE_INLINE wide3 wide3_cross(wide3 a, wide3 b) {
 // Reads eight floats at `offset` bytes into each of eight structs, as one vector for each float.
 WIDE_INLINE void gather_floats(wide columns[LANES], const void *const items[LANES], size_t offset) {
     for (int i = 0; i < LANES; i++) {
-        columns[i] = wide_load((const float *)((const char *)items[i] + offset));
+        const void *run = (const char *)items[i] + offset;
+        columns[i] = wide_load(run);
     }
     wide_transpose(columns);
 }

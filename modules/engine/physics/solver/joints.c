@@ -6,16 +6,16 @@
 
 // One joint's turn in one pass.
 typedef struct pass {
+    twist velocities[2];
     const batch *batch;
     joint_rows *rows;
-    twist velocities[2];
     softness soft; // rigid, when it relaxes
 } pass;
 
 static pass begin_pass(const batch *b, uint32_t number, softness soft) {
     joint_rows *rows = &b->joints[number];
     return (pass){
-        b, rows, {b->motions[rows->sides[0]].velocity, b->motions[rows->sides[1]].velocity}, soft};
+        {b->motions[rows->sides[0]].velocity, b->motions[rows->sides[1]].velocity}, b, rows, soft};
 }
 
 static void end_pass(const pass *p) {
@@ -157,8 +157,8 @@ void joint_prepare(const batch *b, uint32_t number, joint *j, const uint32_t sid
     const gft_vec3 none = {0};
     c->state.spring = c->spring > 0 ? c->state.spring : none;
     c->state.motor = c->motor_force > 0 ? c->state.motor : none;
-    c->state.limits = gft_vec3_mul(
-        c->state.limits, (gft_vec3){joint_has_limits(c), joint_has_limits(c), c->cone > 0});
+    const gft_vec3 limits = joint_has_limits(c) ? c->state.limits : none;
+    c->state.limits = (gft_vec3){limits.x, limits.y, c->cone > 0 ? c->state.limits.z : 0};
     for (uint32_t i = rows->lock_count; i < MOST_LOCKS; i++) {
         c->state.locks[i] = 0;
     }

@@ -228,8 +228,8 @@ WIDE_FUNCTION void store(const batch *b, uint32_t begin, uint32_t end) {
             physics_link *link = b->groups[i].links[lane];
             physics_contact *contact = contact_of(link);
             const bool is_struck = speeds[lane] > b->step->impact_speed;
-            wide_store((float *)((char *)contact + offsetof(physics_contact, forces)),
-                       totals[lane] < INFINITY ? wide_mul(forces[lane], rate) : zero);
+            void *run = (char *)contact + offsetof(physics_contact, forces);
+            wide_store(run, totals[lane] < INFINITY ? wide_mul(forces[lane], rate) : zero);
             contact->is_touching |= totals[lane] > 0;
             link->impulse = totals[lane];
             link->speed = speeds[lane];
