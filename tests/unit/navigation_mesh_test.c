@@ -1,5 +1,5 @@
 // The navigation mesh: what it is baked from and when, its queries, obstacles, and its limits.
-// Labels: threaded needs-navigation needs-renderer
+// Labels: needs-navigation needs-renderer
 #include "maze.h"
 
 GFT_STATE(Heard, heard, (int, bakes));
