@@ -17,7 +17,10 @@ static bool resolve_terms(ecs_query *query, const gft_term *terms, uint32_t coun
                           ecs_caller(), (*terms[i].type)->name);
             return false;
         }
-        ecs_component_choose_block_type(term.component);
+        const gft_type *named = ecs_component_at(term.component)->block_type;
+        if (!named || named->layout != (*terms[i].type)->layout) {
+            ecs_component_choose_block_type(term.component);
+        }
         query->terms[i] = term;
     }
     query->term_count = count;
