@@ -130,11 +130,12 @@ static uint32_t choose_run(const batch_run *r, const physics_link *link) {
     const body *bodies = r->batch.step->bodies, *second = &bodies[link->bodies[1]];
     uint32_t *first_used = &r->colors_used[bodies[link->bodies[0]].local];
     uint32_t *second_used = second->mass > 0 ? &r->colors_used[second->local] : first_used;
-    const uint32_t unused = ~(*first_used | *second_used);
-    if (!unused) {
+    const uint32_t used = *first_used | *second_used;
+    if (used == UINT32_MAX) {
         return NO_COLOR;
     }
-    const uint32_t color = second->mass > 0 ? gft_lowest_bit(unused) : gft_highest_bit(unused);
+    const uint32_t color =
+        second->mass > 0 ? gft_lowest_bit(used ^ UINT32_MAX) : gft_highest_bit(used ^ UINT32_MAX);
     *first_used |= 1u << color;
     *second_used |= 1u << color;
     return 1 + color;
