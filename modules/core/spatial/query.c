@@ -163,10 +163,6 @@ GFT_INLINE gft_space_hit walk_closest(const spatial_tree *tree, const shape *s, 
 DEFINE_WALKS(, )
 DEFINE_WALKS(AVX2, _avx2)
 
-static bool is_finite(gft_vec3 v) {
-    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
-}
-
 static bool find_all(query q, shape s, item_fn visit, void *context) {
     s.mask = q.mask;
     return (q.avx2 ? all_in_volume_avx2 : all_in_volume)(q.tree, &s, visit, context);
@@ -232,8 +228,8 @@ void query_pairs(query q, uint32_t other_mask, gft_pair_fn found, void *context)
 
 gft_space_hit query_ray(query q, const gft_ray *ray, gft_vec3 half_size, gft_refine_fn refine,
                         void *context) {
-    if (!is_finite(ray->origin) || !is_finite(ray->direction) || !is_finite(half_size) ||
-        !(ray->reach >= 0)) {
+    if (!gft_vec3_is_finite(ray->origin) || !gft_vec3_is_finite(ray->direction) ||
+        !gft_vec3_is_finite(half_size) || !(ray->reach >= 0)) {
         return (gft_space_hit){0};
     }
     const float origin[] = {ray->origin.x, ray->origin.y, ray->origin.z};
@@ -252,7 +248,7 @@ gft_space_hit query_ray(query q, const gft_ray *ray, gft_vec3 half_size, gft_ref
 }
 
 gft_space_hit query_nearest(query q, gft_vec3 point, float reach) {
-    if (!is_finite(point) || !(reach >= 0)) {
+    if (!gft_vec3_is_finite(point) || !(reach >= 0)) {
         return (gft_space_hit){0};
     }
     const shape s = {.box = {point, point}, .mask = q.mask, .limit = reach * reach};

@@ -7,6 +7,8 @@
 #define STEP_SECONDS (1.0f / GFT_STEPS_PER_SECOND)
 #define MAX_SPIN 200.0f // radians a second, which is less than a radian in a substep
 #define MAX_SPEED 1e7f
+// Colliders get contacts from this share of their size apart, and more if they accelerate or turn.
+#define NEARNESS 0.02f
 
 enum { BLOCK_BODIES = 64, BASE_SUBSTEPS = 4 };
 

@@ -60,7 +60,7 @@ bool model_add_material(model_builder *builder, const gft_material_data *materia
 
 bool model_check_reach(const model_builder *builder, uint32_t mesh, const gft_affine *transform) {
     const gft_box reach = gft_affine_box(transform, builder->meshes.items[mesh].bounds);
-    return (model_is_finite(reach.min) && model_is_finite(reach.max)) ||
+    return (gft_vec3_is_finite(reach.min) && gft_vec3_is_finite(reach.max)) ||
            gft_fail(&builder->load->error, "a mesh reaches beyond the range of a float");
 }
 

@@ -95,10 +95,6 @@ static inline gft_texture *model_texture_at(gft_material_data *material, size_t 
     return (gft_texture *)((char *)material + slot);
 }
 
-static inline bool model_is_finite(gft_vec3 v) {
-    return isfinite(v.x) && isfinite(v.y) && isfinite(v.z);
-}
-
 static inline bool model_is_unit(gft_vec3 v) {
     return gft_abs(gft_vec3_dot(v, v) - 1) < 1e-6f;
 }

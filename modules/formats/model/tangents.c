@@ -33,7 +33,7 @@ static void add_triangle(const model_geometry *geometry, const gft_vec2 *second_
 // Where the coordinates give no direction, any that lies in the surface will do.
 static gft_vec4 tangent_of(gft_vec3 normal, texture_axes axes) {
     gft_vec3 along = gft_vec3_cross(gft_vec3_cross(normal, axes.right), normal);
-    if (!model_is_finite(along) || (along.x == 0 && along.y == 0 && along.z == 0)) {
+    if (!gft_vec3_is_finite(along) || (along.x == 0 && along.y == 0 && along.z == 0)) {
         along = gft_vec3_cross(gft_abs(normal.y) < 0.9f ? GFT_UP : GFT_FORWARD, normal);
     }
     along = model_unit_normal(along);

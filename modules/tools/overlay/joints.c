@@ -14,10 +14,6 @@ typedef struct placed_joint {
     bool is_limited;
 } placed_joint;
 
-static gft_vec3 moved(gft_vec3 point, gft_vec3 direction, float distance) {
-    return gft_vec3_add(point, gft_vec3_scale(direction, distance));
-}
-
 // A direction of length 1 that is square to this one.
 static gft_vec3 across(gft_vec3 direction) {
     return gft_quat_rotate(gft_quat_between(GFT_UP, direction), GFT_RIGHT);
@@ -27,7 +23,7 @@ static gft_vec3 across(gft_vec3 direction) {
 static void draw_turning(wires *out, const placed_joint *at) {
     const gft_joint *joint = at->joint;
     const gft_vec3 x = gft_vec3_scale(at->spoke, out->unit), y = gft_vec3_cross(at->axis, x);
-    wires_line(out, at->anchor, moved(at->anchor, x, 1.25f));
+    wires_line(out, at->anchor, gft_vec3_add_scaled(at->anchor, x, 1.25f));
     if (!at->is_limited) {
         wires_arc(out, at->anchor, x, y, 0, GFT_TAU);
         return;
@@ -38,7 +34,8 @@ static void draw_turning(wires *out, const placed_joint *at) {
     wires_arc(out, at->anchor, x, y, ends[0], ends[1]);
     for (size_t i = 0; i < GFT_COUNT(ends); i++) {
         wires_line(out, at->anchor,
-                   moved(moved(at->anchor, x, gft_cos(ends[i])), y, gft_sin(ends[i])));
+                   gft_vec3_add_scaled(gft_vec3_add_scaled(at->anchor, x, gft_cos(ends[i])), y,
+                                       gft_sin(ends[i])));
     }
 }
 
@@ -48,21 +45,24 @@ static void draw_cone(wires *out, const placed_joint *at) {
     const gft_vec3 middle = gft_vec3_normalize(
         gft_affine_direction(&at->other, gft_quat_rotate(joint->state.rotation, joint->axis)));
     const float angle = gft_radians(joint->cone);
-    const gft_vec3 center = moved(at->anchor, middle, out->unit * gft_cos(angle));
+    const gft_vec3 center = gft_vec3_add_scaled(at->anchor, middle, out->unit * gft_cos(angle));
     const gft_vec3 x = gft_vec3_scale(across(middle), out->unit * gft_sin(angle));
     const gft_vec3 y = gft_vec3_cross(middle, x);
     out->color = LIMIT_COLOR;
     wires_arc(out, center, x, y, 0, GFT_TAU);
     for (int side = 0; side < 4; side++) {
-        wires_line(out, at->anchor, moved(center, side < 2 ? x : y, side % 2 ? 1 : -1));
+        wires_line(out, at->anchor,
+                   gft_vec3_add_scaled(center, side < 2 ? x : y, side % 2 ? 1 : -1));
     }
 }
 
 // The stretch of a line that the anchor may be on.
 static void draw_range(wires *out, const placed_joint *at, gft_vec3 direction) {
     const gft_joint *joint = at->joint;
-    const gft_vec3 low = moved(at->anchor, direction, joint->limits.x - joint->travel);
-    const gft_vec3 high = moved(at->anchor, direction, joint->limits.y - joint->travel);
+    const gft_vec3 low =
+        gft_vec3_add_scaled(at->anchor, direction, joint->limits.x - joint->travel);
+    const gft_vec3 high =
+        gft_vec3_add_scaled(at->anchor, direction, joint->limits.y - joint->travel);
     if (at->is_limited) {
         out->color = LIMIT_COLOR;
         wires_line(out, low, high);
@@ -87,7 +87,7 @@ static void draw_joint(wires *out, const gft_joint *joint, const gft_affine *pla
         .other = other ? other->matrix : gft_defaults(gft_world_transform).matrix,
         .anchor = gft_affine_point(place, joint->anchor),
         .axis = axis,
-        .spoke = gft_vec3_normalize(moved(side, axis, -gft_vec3_dot(side, axis))),
+        .spoke = gft_vec3_normalize(gft_vec3_add_scaled(side, axis, -gft_vec3_dot(side, axis))),
         .is_limited = joint->limits.x != 0 || joint->limits.y != 0};
     out->color = JOINT_COLOR;
     wires_cross(out, at.anchor);
@@ -95,7 +95,8 @@ static void draw_joint(wires *out, const gft_joint *joint, const gft_affine *pla
     if (joint->kind == GFT_JOINT_DISTANCE) {
         draw_distance(out, &at);
     } else if (joint->kind != GFT_JOINT_FIXED) {
-        wires_line(out, moved(at.anchor, axis, -out->unit), moved(at.anchor, axis, out->unit));
+        wires_line(out, gft_vec3_add_scaled(at.anchor, axis, -out->unit),
+                   gft_vec3_add_scaled(at.anchor, axis, out->unit));
     }
     if (joint->kind == GFT_JOINT_SLIDER) {
         draw_range(out, &at, axis);

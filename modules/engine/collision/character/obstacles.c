@@ -224,11 +224,6 @@ static void add_collider(walker *w, const gft_placed_collider *collider) {
     add_obstacle(w, &s.shared);
 }
 
-static bool box_holds(gft_box outer, gft_box inner) {
-    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
-           outer.max.x >= inner.max.x && outer.max.y >= inner.max.y && outer.max.z >= inner.max.z;
-}
-
 void walker_cover(walker *w, gft_box box, float spare) {
     if (box_holds(w->covered, box)) {
         return;

@@ -97,6 +97,11 @@ static inline gft_vec3 volume_direction(const gft_volume *volume, gft_vec3 local
                                volume->axes[2], local.z * volume->half[2]);
 }
 
+static inline bool box_holds(gft_box outer, gft_box inner) {
+    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
+           outer.max.x >= inner.max.x && outer.max.y >= inner.max.y && outer.max.z >= inner.max.z;
+}
+
 static inline bool is_along_z(gft_vec3 axis) {
     return axis.x == 0 && axis.y == 0;
 }

@@ -75,11 +75,6 @@ void collision_remove(gft_entity entity) {
     }
 }
 
-static bool box_holds(gft_box outer, gft_box inner) {
-    return outer.min.x <= inner.min.x && outer.min.y <= inner.min.y && outer.min.z <= inner.min.z &&
-           outer.max.x >= inner.max.x && outer.max.y >= inner.max.y && outer.max.z >= inner.max.z;
-}
-
 static gft_space_item item_of(const gft_placed_collider *placed, gft_box room) {
     return (gft_space_item){room, placed->layers ? placed->layers : GFT_ALL_LAYERS,
                             placed->entity.index};

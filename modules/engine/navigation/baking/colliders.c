@@ -30,17 +30,12 @@ static bool is_static(const gft_placed_collider *collider) {
     return stays;
 }
 
-static bool boxes_meet(gft_box a, gft_box b) {
-    return a.min.x <= b.max.x && a.min.y <= b.max.y && a.min.z <= b.max.z && b.min.x <= a.max.x &&
-           b.min.y <= a.max.y && b.min.z <= a.max.z;
-}
-
 // All of a convex collider is needed to tell its inside.
 static void add_triangle(const gft_vec3 corners[3], void *context) {
     gathering *work = context;
     const gft_box box = {gft_vec3_min(corners[0], gft_vec3_min(corners[1], corners[2])),
                          gft_vec3_max(corners[0], gft_vec3_max(corners[1], corners[2]))};
-    if (work->is_out_of_memory || (!work->solid && !boxes_meet(box, work->bounds))) {
+    if (work->is_out_of_memory || (!work->solid && !gft_boxes_meet(box, work->bounds))) {
         return;
     }
     const navigation_triangle triangle = {{corners[0], corners[1], corners[2]}, work->solid};
@@ -75,7 +70,7 @@ bool colliders_gather(level_input *input, gft_error *error) {
     for (uint32_t i = 0; ok && i < table.count; i++) {
         const gft_placed_collider *collider = &table.items[i];
         if (is_static(collider) && (collider->layers & input->navmesh.mask) &&
-            boxes_meet(collider->bounds, work.bounds)) {
+            gft_boxes_meet(collider->bounds, work.bounds)) {
             ok = add_collider(&work, collider, error);
         }
     }

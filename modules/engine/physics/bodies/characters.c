@@ -62,7 +62,7 @@ static void add_force(body *b, gft_vec3 force, gft_vec3 lever) {
 }
 
 // It pushes at the height of the centre of mass, as someone does who wants a crate to slide, and no
-// harder than it takes to keep that place moving  at its own speed.
+// harder than it takes to keep that place moving at its own speed.
 static void push(const step *s, const gft_character *character, uint32_t wall) {
     body *b = &s->bodies[body_number(body_at(s, &character->walls[wall]))];
     const gft_vec3 direction = push_on(character, wall),
@@ -112,7 +112,7 @@ static void add_stand_in(step *s, const gft_placed_collider *collider,
     slot->body = s->body_count++;
     slot->motion = gft_vec3_scale(character->velocity, STEP_SECONDS);
     slot->is_dynamic = false;
-    slot->margin = 0.02f * collider->size;
+    slot->margin = NEARNESS * collider->size;
     slot->path = collider->bounds;
     s->bodies[slot->body] = (body){.entity = collider->entity,
                                    .center = collider->volume.center,

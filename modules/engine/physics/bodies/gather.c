@@ -3,9 +3,6 @@
 
 #include <graft/character.h>
 
-// Colliders get contacts from this share of their size apart, and more if they accelerate or turn.
-#define NEARNESS 0.02f
-
 typedef struct parts {
     mass_sum sum;
     physics_block *block;

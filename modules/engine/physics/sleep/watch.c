@@ -128,9 +128,7 @@ static void follow_joints(watch *w) {
     }
 }
 
-static void test_all(watch *w) {
-    const bool has_new_gravity =
-        gft_vec3_length_squared(gft_vec3_sub(physics->gravity, w->s->gravity)) != 0;
+static void test_all(watch *w, bool has_new_gravity) {
     for (uint32_t i = 0; i < physics->sleepers.count; i++) {
         if (has_new_gravity) {
             w->complete &= sleep_wake(i);
@@ -147,12 +145,13 @@ bool watch_world(const step *s) {
     bool is_known = follow_removals(&w, gft_type_of(gft_body));
     is_known &= follow_removals(&w, gft_type_of(gft_joint));
     is_known &= follow_removals(&w, gft_type_of(gft_transform));
-    if (!is_known || !changes.is_complete || physics->checkpoint == 0 ||
-        gft_vec3_length_squared(gft_vec3_sub(physics->gravity, s->gravity)) != 0) {
+    const bool has_new_gravity =
+        gft_vec3_length_squared(gft_vec3_sub(physics->gravity, s->gravity)) != 0;
+    if (!is_known || !changes.is_complete || physics->checkpoint == 0 || has_new_gravity) {
         physics->checkpoint = 0;
         gft_bits_clear(&physics->bodies);
         gft_bits_clear(&physics->joints);
-        test_all(&w);
+        test_all(&w, has_new_gravity);
     } else {
         follow_colliders(&w, changes);
     }

@@ -67,7 +67,7 @@ static bool add_vertex(gltf_file *file, const vertex_sources *from, uint32_t ind
                        model_geometry *geometry) {
     gft_vertex vertex = {.position = gltf_vec3_at(&from->positions, index),
                          .color = {255, 255, 255, 255}};
-    if (!model_is_finite(vertex.position)) {
+    if (!gft_vec3_is_finite(vertex.position)) {
         return gltf_fail(file, from->positions.json, "position %u is not a finite number", index);
     }
     vertex.normal =

@@ -77,7 +77,7 @@ static bool pose_mesh(gft_load *load, gft_mesh *mesh, const part_pose *pose) {
                 i);
         }
         pose_vertex(bound, i, pose, &vertices[i], tangents ? &tangents[i] : NULL);
-        if (!model_is_finite(vertices[i].position) || !isfinite(bound->morph_reach)) {
+        if (!gft_vec3_is_finite(vertices[i].position) || !isfinite(bound->morph_reach)) {
             return gft_fail(&load->error, "a skin or a morph target takes a vertex beyond the "
                                           "range of a float");
         }
