@@ -1,6 +1,7 @@
 // What only a whole process shows: its private files, its end, and being stopped or debugged.
 // Labels: only-linux
 #include "support/compile.h"
+#include "support/machine.h"
 
 #include <signal.h>
 #include <sys/stat.h>
@@ -55,7 +56,10 @@ TEST(a_run_outlives_the_removal_of_its_private_folder) {
     write_game("");
     process child = launch("env", own_temporary_folder(), GRAFT, "run", ".");
     for (int round = 0; round < 2; round++) {
-        sandbox_remove("temporary");
+        // The game writes keyframes there meanwhile, so a folder may not stay empty until it goes.
+        for (int tries = 0; !machine_remove(sandbox_path("temporary")); tries++) {
+            REQUIRE(tries < 5000);
+        }
         write_game(sandbox_format("gft_log_debug(\"%d\")", round));
         process_await(&child, "module.reloaded");
         // The sweep of another run must leave the new folder alone.
