@@ -12,6 +12,9 @@ flat BETWEEN_STAGES vec4 uv_limits;
 flat BETWEEN_STAGES vec4 clip_limits;
 flat BETWEEN_STAGES vec4 color;
 flat BETWEEN_STAGES float textured;
+#ifdef SHRUNK
+flat BETWEEN_STAGES vec4 sampling; // from a pixel's middle to its samples, their mipmap level, and how many
+#endif
 
 uniform sampler2D source_texture;
 
@@ -28,6 +31,35 @@ layout(location = 2) in vec4 region;
 layout(location = 3) in vec4 clip;
 layout(location = 4) in vec4 tint;
 uniform vec4 arguments; // the picture's size
+
+#ifdef SHRUNK
+// A mipmap's texels mix a region's edges with its neighbours. So a region is read four times from a
+// level that is finer than its pixels, and only from the texels that lie wholly within it.
+void choose_sampling(vec2 size) {
+    ivec2 image = textureSize(source_texture, 0);
+    vec2 low = min(region.xy, region.xy + region.zw), high = max(region.xy, region.xy + region.zw);
+    vec2 shrinking = (high - low) / size;
+    float detail = log2(max(max(shrinking.x, shrinking.y), 1.0));
+    bvec2 from_edge = lessThanEqual(low, vec2(0.0)), to_edge = greaterThanEqual(high, vec2(image));
+    if (detail == 0.0 || (all(from_edge) && all(to_edge))) {
+        sampling = vec4(0.0, 0.0, detail, 1.0);
+        return;
+    }
+    int level = clamp(int(detail) - 1, 0, int(log2(float(max(image.x, image.y)))));
+    for (; level > 0; level--) {
+        vec2 texels = vec2(max(image >> level, 1));
+        // Where a side was halved unevenly, a texel also holds a little of those beside it.
+        vec2 spill = vec2(notEqual(image >> level << level, image));
+        vec2 first = mix(ceil(low * texels / vec2(image)) + spill, vec2(0.0), from_edge);
+        vec2 end = mix(floor(high * texels / vec2(image)) - spill, texels, to_edge);
+        if (all(lessThan(first, end))) {
+            uv_limits = vec4(first + 0.5, end - 0.5) / texels.xyxy;
+            break;
+        }
+    }
+    sampling = vec4(0.25 * shrinking * min(shrinking - 1.0, 1.0) * step(1.0, shrinking) / vec2(image), float(level), 4.0);
+}
+#endif
 
 void main() {
     vec2 across = corner_across.zw, down = down_radius_thickness.xy;
@@ -50,6 +82,9 @@ void main() {
     uv_limits = vec4(middle - reach, middle + reach) * texel.xyxy;
     textured = float(region.z != 0.0 || region.w != 0.0);
 #endif
+#ifdef SHRUNK
+    choose_sampling(size);
+#endif
     clip_limits = vec4(clip.x, arguments.y - clip.y - clip.w, clip.x + clip.z, arguments.y - clip.y);
     color = vec4(encode(tint.rgb), 1.0) * min(tint.a, 1.0);
     vec2 pixel = corner_across.xy + at.x * across + at.y * down;
@@ -67,7 +102,16 @@ void main() {
     vec2 kept = step(clip_limits.xy, gl_FragCoord.xy) - step(clip_limits.zw, gl_FragCoord.xy);
     result = color * (cover * kept.x * kept.y);
 #ifdef TEXTURED
+#ifdef SHRUNK
+    vec4 texel = vec4(0.0);
+    for (int i = 0; i < int(sampling.w); i++) {
+        vec2 at = uv + sampling.xy * (2.0 * vec2(i & 1, i >> 1) - 1.0);
+        texel += textureLod(source_texture, clamp(at, uv_limits.xy, uv_limits.zw), sampling.z);
+    }
+    texel /= sampling.w;
+#else
     vec4 texel = texture(source_texture, clamp(uv, uv_limits.xy, uv_limits.zw));
+#endif
 #ifdef LIVE
     texel = vec4(encode(texel.rgb), 1.0) * texel.a;
 #endif

@@ -40,6 +40,17 @@ static gft_vec2 measure(const char *text, const gft_text_style *style) {
     return (gft_vec2){(float)strlen(text) * style->size / 2, style->size};
 }
 
+static uint32_t find_carets(const char *text, const gft_text_style *style, gft_caret *carets,
+                            uint32_t capacity) {
+    uint32_t count = 0;
+    for (uint32_t at = 0; at <= strlen(text) && count < capacity; at++) {
+        if ((text[at] & 0xc0) != 0x80) {
+            carets[count++] = (gft_caret){at, {(float)at * style->size / 2, 0}};
+        }
+    }
+    return count;
+}
+
 // A text that begins at its place is clicked just within its start.
 static void take_text(const char *text, gft_vec2 at, const gft_text_style *style) {
     const gft_vec2 middle = {at.x + 2 - 2 * (float)style->align,
@@ -110,7 +121,8 @@ static const gft_draw_api recorder = {.pen = take_pen,
 
                                       .debug_box = skip_box,
                                       .debug_label = skip_label,
-                                      .compose = compose};
+                                      .compose = compose,
+                                      .carets = find_carets};
 
 // In the order of their drawing, each followed by a "|".
 static const char *screen_text(void) {

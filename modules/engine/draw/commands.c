@@ -2,7 +2,7 @@
 // thread. A buffer is emptied by the first call that finds it out of date.
 #include "commands.h"
 
-#include "text.h"
+#include "text/text.h"
 
 #include <graft/jobs.h>
 
@@ -130,7 +130,9 @@ void commands_text(const char *text, gft_vec2 at, const gft_text_style *style) {
                                    .align = full.align,
                                    .vertical_align = full.vertical_align,
                                    .bold = full.bold,
-                                   .monospace = full.monospace},
+                                   .monospace = full.monospace,
+                                   .thickness = full.outline,
+                                   .outline_color = full.outline_color},
                     text ? text : "");
 }
 

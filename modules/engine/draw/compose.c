@@ -1,14 +1,14 @@
 // Sorts the frame's sprites, texts and commands, and builds the draw list from them.
 #include "compose.h"
 
-#include "atlas.h"
 #include "commands.h"
 #include "tessellate.h"
+#include "text/glyph_cache.h"
 
 #include <graft/scene.h>
 #include <graft/sort.h>
 
-enum { MIN_GLYPH_LIMIT = 16, LAYER_LIMIT = 1 << 23 };
+enum { LAYER_LIMIT = 1 << 23 };
 
 // In their order within a layer.
 typedef enum item_kind { ITEM_SPRITE, ITEM_TEXT, ITEM_COMMAND } item_kind;
@@ -24,6 +24,7 @@ typedef struct draw_item {
         const gft_affine *place;
         const draw_command_buffer *buffer;
     };
+    const gft_text_outline *outline; // of a text; may be NULL
 } draw_item;
 
 typedef struct draw_queue {
@@ -49,18 +50,23 @@ static uint64_t rank_of(gft_handle source, gft_entity entity) {
 }
 
 static void add_entities(draw_queue *queue, item_kind kind, const gft_type *const *type) {
-    const gft_term terms[] = {{type, GFT_ACCESS_READ}, GFT_TERM(READ, gft_world_transform)};
+    const gft_term terms[] = {{type, GFT_ACCESS_READ},
+                              GFT_TERM(READ, gft_world_transform),
+                              GFT_TERM(MAYBE_READ, gft_text_outline)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         const gft_world_transform *places = gft_column(&block, gft_world_transform, 1);
         const gft_sprite *sprites = kind == ITEM_SPRITE ? gft_column(&block, gft_sprite, 0) : NULL;
         const gft_text *texts = sprites ? NULL : gft_column(&block, gft_text, 0);
+        const gft_text_outline *outlines = gft_column(&block, gft_text_outline, 2);
         for (uint32_t i = 0; i < block.count; i++) {
             if (sprites && !sprites[i].hidden) {
                 add(queue, (draw_item){kind, .sprite = &sprites[i], .place = &places[i].matrix},
                     sprites[i].layer, rank_of(gft_handle_of(sprites[i].image), block.entities[i]));
             } else if (texts && !texts[i].hidden) {
-                add(queue, (draw_item){kind, .text = &texts[i], .place = &places[i].matrix},
+                add(queue,
+                    (draw_item){kind, .text = &texts[i], .place = &places[i].matrix,
+                                .outline = outlines ? &outlines[i] : NULL},
                     texts[i].layer, rank_of(gft_handle_of(texts[i].font), block.entities[i]));
             }
         }
@@ -110,7 +116,7 @@ static gft_color tessellate_all(tessellator *out, const draw_queue *queue,
         if (item->kind == ITEM_SPRITE) {
             tessellate_sprite(out, item->sprite, item->place);
         } else if (item->kind == ITEM_TEXT) {
-            tessellate_text(out, item->text, item->place);
+            tessellate_text(out, item->text, item->outline, item->place);
         } else {
             tessellate_command(out, item->command, item->buffer);
         }
@@ -127,9 +133,7 @@ const gft_draw_list *compose(uint32_t width, uint32_t height, const float *view_
     }
     const gft_allocator frame = gft_memory->frame();
     draw_queue queue = {.entries.allocator = frame, .order.allocator = frame};
-    tessellator out = {.list = {.quads.allocator = frame,
-                                .batches.allocator = frame,
-                                .largest_glyph = GLYPH_MAX_SIZE},
+    tessellator out = {.list = {.quads.allocator = frame, .batches.allocator = frame},
                        .canvas = canvas_fit_to(drawing->picture),
                        .view_projection = view_projection};
     gft_draw_list *result = gft_new(frame, gft_draw_list, 1);
@@ -143,13 +147,9 @@ const gft_draw_list *compose(uint32_t width, uint32_t height, const float *view_
     gft_sort_item *spare = gft_allocate(frame, (queue.order.count + 1) * sizeof *spare, 0);
     const gft_sort_item *order =
         spare ? gft_sort(queue.order.items, spare, queue.order.count) : NULL;
+    glyph_cache_begin_frame();
     gft_color backdrop = tessellate_all(&out, &queue, order);
-    // If the atlas is full, first drop the glyphs of earlier frames, and then shrink the largest
-    // ones.
-    for (int largest = GLYPH_MAX_SIZE; drawing->atlas.full && largest >= MIN_GLYPH_LIMIT;
-         largest /= 2) {
-        atlas_clear();
-        out.list.largest_glyph = (float)largest;
+    for (uint32_t tries = 1; glyph_cache_make_room(tries); tries++) {
         backdrop = tessellate_all(&out, &queue, order);
     }
     drawing->quad_count = out.list.quads.count;
@@ -158,10 +158,7 @@ const gft_draw_list *compose(uint32_t width, uint32_t height, const float *view_
                               .quad_count = out.list.quads.count,
                               .batch_count = out.list.batches.count,
                               .backdrop = backdrop,
-                              .glyphs = drawing->atlas.pixels.items,
-                              .glyph_rows = drawing->atlas.rows,
-                              .glyph_version = drawing->atlas.version,
                               .complete = spare && !queue.out_of_memory &&
-                                          !out.list.out_of_memory && !drawing->atlas.full};
-    return result;
+                                          !out.list.out_of_memory && !drawing->glyph_cache.full};
+    return glyph_cache_describe(result, frame) ? result : &nothing;
 }

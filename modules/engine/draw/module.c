@@ -1,10 +1,9 @@
 // The draw module: collects 2D and debug drawing for a renderer. It calls no GL.
-#include "atlas.h"
 #include "canvas.h"
 #include "commands.h"
 #include "compose.h"
 #include "held.h"
-#include "text.h"
+#include "text/text.h"
 
 #include <graft/jobs.h>
 #include <graft/scene.h>
@@ -24,8 +23,7 @@ GFT_SYSTEM(turn_flipbooks, write(gft_flipbook, book), write(gft_sprite, sprite))
 static void init(void) {
     const gft_allocator heap = gft_memory->heap();
     const gft_options *options = gft_host->options();
-    drawing->buffers.allocator = drawing->segments.allocator = drawing->letters.allocator = heap;
-    drawing->atlas.pixels.allocator = drawing->atlas.glyphs.allocator = heap;
+    drawing->buffers.allocator = heap;
     drawing->picture = (gft_vec2){(float)(options->width ? options->width : GFT_USUAL_WIDTH),
                                   (float)(options->height ? options->height : GFT_USUAL_HEIGHT)};
     if (!gft_array_resize(&drawing->buffers, 2 * gft_jobs->workers())) {
@@ -43,8 +41,7 @@ static void attach(void) {
     drawing->canvases = gft_ecs->query(&canvas, 1);
     gft_ecs->system(&turn_flipbooks);
     held_attach();
-    atlas_clear(); // the new build may have other glyphs
-    if (!stroke_font_build()) {
+    if (!text_attach()) {
         gft_module_fail("out of memory");
     }
 }
@@ -52,7 +49,8 @@ static void attach(void) {
 static const gft_draw_api functions = {
     commands_pen,       commands_rect,        commands_outline, commands_line,  commands_image,
     commands_text,      text_measure,         canvas_size,      canvas_convert, commands_debug_line,
-    commands_debug_box, commands_debug_label, compose};
+    commands_debug_box, commands_debug_label, compose,          text_carets};
 
 GFT_MODULE(draw, uses(memory), uses(resource), uses(ecs), uses(frame), uses(jobs), optional(window),
-           provides(draw, functions), state(drawing), init, attach, not_saved);
+           optional(shaping), settings(settings), provides(draw, functions), state(drawing), init,
+           attach, not_saved);

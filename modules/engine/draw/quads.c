@@ -19,10 +19,11 @@ static bool join(gft_quad_batch *batch, const gft_quad_batch *source) {
                                   .resource = source->resource,
                                   .nearest = source->nearest,
                                   .first = batch->first,
-                                  .count = batch->count};
+                                  .count = batch->count,
+                                  .page = source->page};
     }
     return !source || (batch->source == source->source && batch->nearest == source->nearest &&
-                       gft_same(batch->resource, source->resource));
+                       batch->page == source->page && gft_same(batch->resource, source->resource));
 }
 
 void quads_add(quad_list *list, gft_quad quad, const gft_quad_batch *source) {

@@ -9,8 +9,7 @@
 typedef struct quad_list {
     GFT_ARRAY(gft_quad) quads;
     GFT_ARRAY(gft_quad_batch) batches;
-    gft_rect clip;       // for the quads to come
-    float largest_glyph; // larger built-in text is rasterised at this size, and stretched
+    gft_rect clip; // for the quads to come
     bool out_of_memory;
 } quad_list;
 

@@ -1,4 +1,4 @@
-// The draw module's state: the recorded commands, and the built-in font.
+// The draw module's state: the recorded commands, the built-in font, and the caches of text.
 #ifndef DRAW_STATE_H
 #define DRAW_STATE_H
 
@@ -8,6 +8,7 @@
 #include <graft/map.h>
 #include <graft/memory.h>
 #include <graft/module.h>
+#include <graft/shaping.h>
 
 GFT_ENUM(draw_kind,
     DRAW_SHAPE, DRAW_LINE, DRAW_IMAGE, DRAW_TEXT, DRAW_DEBUG_LINE, DRAW_DEBUG_LABEL);
@@ -35,8 +36,9 @@ GFT_STRUCT(draw_command,
     (gft_align, vertical_align),
     (bool, bold),
     (bool, monospace),
+    (uint32_t, outline_color), // of a text, whose outline is `thickness` wide
     (gft_module, author)); // null if it was made in a phase that also
-                                                         // runs for a held game
+                                                        // runs for a held game
 
 // What one thread has drawn in one frame, or in one fixed step.
 GFT_STRUCT(draw_command_buffer,
@@ -58,23 +60,76 @@ GFT_STRUCT(draw_stroke_glyph,
     (float, left), // from the pen to x = 0
     (float, advance));
 
-// A glyph that has been rasterised at one size, in the atlas.
-GFT_STRUCT(draw_glyph, (gft_rect, region), (gft_vec2, offset));
+// A glyph that has been rasterised at one size, in the glyph cache.
+GFT_STRUCT(draw_glyph,
+    (gft_rect, region), // in its page, with a blank pixel all round; of no size if it is blank
+    (gft_vec2, corner), // of the region, from the pen
+    (float, stretch),
+    (uint32_t, page),
+    (uint32_t, pass)); // in which it was last drawn
 
-GFT_STRUCT(draw_atlas,
+GFT_STRUCT(draw_page,
     (array(uint8_t), pixels),
-    (map(draw_glyph), glyphs),
     (uint32_t, x), // of the next glyph, on the last shelf
     (uint32_t, y),
     (uint32_t, rows),
-    (uint64_t, version),
-    (bool, full));
+    (bool, is_color),
+    (uint64_t, version));
+
+GFT_STRUCT(draw_glyph_cache,
+    (array(draw_page), pages),
+    (map(draw_glyph), glyphs),
+    (uint32_t, pass),      // counts the times that a frame's quads were made
+    (size_t, used_bytes),  // by the glyphs of this pass
+    (uint32_t, halvings),  // of the largest size at which glyphs are rasterised, so that they fit
+    (bool, full),
+    (array(uint8_t), ink),     // the last glyph of the built-in font, or of an atlas
+    (array(uint8_t), outline)); // and the last outline
+
+// What a reader takes for one character, in the paragraph that is being laid out.
+GFT_STRUCT(draw_grapheme,
+    (uint32_t, first), // of its code points
+    (uint32_t, count),
+    (uint32_t, offset), // of its bytes in the text
+    (uint32_t, code),   // the one that shows it in a font that is not shaped
+    (uint32_t, face),
+    (float, advance),
+    (bool, has_glyphs)); // and so is not a later part of a ligature
+
+// Graphemes of one face, script and level.
+GFT_STRUCT(draw_run, (uint32_t, first), (uint32_t, end), (uint32_t, level));
+
+GFT_STRUCT(draw_paragraph,
+    (array(uint32_t), codes),
+    (array(gft_character_info), infos), // for each code point
+    (array(uint32_t), owners),          // the grapheme of each code point
+    (array(draw_grapheme), graphemes),
+    (array(draw_run), runs)); // of the line that was last placed, from left to right
+
+GFT_STRUCT(draw_placed_glyph,
+    (gft_vec2, pen),     // from the left end of its line, and the text's top
+    (float, line_left),  // from the text's anchor
+    (uint32_t, id),      // a code point, in a font that is not shaped
+    (uint32_t, face));
+
+GFT_STRUCT(draw_layout, (uint32_t, first), (uint32_t, count), (gft_vec2, size));
+
+// Texts that were shaped are kept, by a hash of all that went into them.
+GFT_STRUCT(draw_layout_cache,
+    (map(draw_layout), layouts),
+    (array(draw_placed_glyph), glyphs), // theirs, and then those of the last text that is not kept
+    (uint32_t, kept_glyphs));
+
+GFT_SETTINGS(draw_settings, settings, (size_t, glyph_bytes, 16 << 20));
 
 GFT_STATE(draw_state, drawing,
     (array(draw_command_buffer), buffers), // two for each worker: for steps, then for frames
     (array(draw_segment), segments),
     (map(draw_stroke_glyph), letters),
-    (draw_atlas, atlas),
+    (draw_glyph_cache, glyph_cache),
+    (draw_paragraph, paragraph),
+    (draw_layout_cache, layout_cache),
+    (map(uint32_t), reported), // the missing glyphs that were logged, and how many for each font
     (gft_query, canvases),
     (uint64_t, updated_tick),  // of the frame buffers that have the game's latest drawing
     (uint64_t, updated_frame), // that drew it

@@ -1,7 +1,7 @@
 // Turns one command, sprite or text component into quads.
 #include "tessellate.h"
 
-#include "text.h"
+#include "text/text.h"
 
 static const float debug_thickness = 1.5f, label_size = 16, label_margin = 4;
 static const gft_color label_background = {0, 0, 0, 0.65f};
@@ -96,7 +96,7 @@ static void tessellate_debug_label(tessellator *out, const draw_command *command
         transform_quad(&at, (gft_rect){-size.x / 2, -size.y / 2, size.x, size.y}, label_background);
     background.radius = label_margin;
     quads_add(&out->list, background, NULL);
-    text_layout(&out->list, text, &style, at);
+    text_add(&out->list, text, &style, (gft_color){0}, at);
 }
 
 static gft_rect clip_of(const draw_command *command, const plane_fit *plane) {
@@ -137,8 +137,11 @@ void tessellate_command(tessellator *out, const draw_command *command,
                                       .vertical_align = command->vertical_align,
                                       .wrap = command->wrap,
                                       .bold = command->bold,
-                                      .monospace = command->monospace};
-        text_layout(&out->list, (const char *)buffer->characters.items + command->text, &style, at);
+                                      .monospace = command->monospace,
+                                      .outline = command->thickness};
+        text_add(&out->list, (const char *)buffer->characters.items + command->text, &style,
+                 command->thickness > 0 ? gft_color_hex(command->outline_color) : (gft_color){0},
+                 at);
     }
 }
 
@@ -177,7 +180,8 @@ void tessellate_sprite(tessellator *out, const gft_sprite *sprite, const gft_aff
     quads_add_image(&out->list, quad, sprite->image, sprite->pixel_exact);
 }
 
-void tessellate_text(tessellator *out, const gft_text *text, const gft_affine *place) {
+void tessellate_text(tessellator *out, const gft_text *text, const gft_text_outline *outline,
+                     const gft_affine *place) {
     const gft_text_style style = {.font = text->font,
                                   .size = text->size,
                                   .color = text->color,
@@ -185,10 +189,12 @@ void tessellate_text(tessellator *out, const gft_text *text, const gft_affine *p
                                   .vertical_align = text->vertical_align,
                                   .wrap = text->wrap,
                                   .bold = text->bold,
-                                  .monospace = text->monospace};
+                                  .monospace = text->monospace,
+                                  .outline = outline ? outline->width : 0};
     char ended[sizeof text->text + 1] = "";
     memcpy(ended, text->text, sizeof text->text);
     if (text->size > 0) {
-        text_layout(&out->list, ended, &style, entity_transform(out, text->plane, place));
+        text_add(&out->list, ended, &style, outline ? outline->color : (gft_color){0},
+                 entity_transform(out, text->plane, place));
     }
 }

@@ -15,6 +15,7 @@ typedef struct tessellator {
 void tessellate_command(tessellator *out, const draw_command *command,
                         const draw_command_buffer *buffer);
 void tessellate_sprite(tessellator *out, const gft_sprite *sprite, const gft_affine *place);
-void tessellate_text(tessellator *out, const gft_text *text, const gft_affine *place);
+void tessellate_text(tessellator *out, const gft_text *text, const gft_text_outline *outline,
+                     const gft_affine *place);
 
 #endif

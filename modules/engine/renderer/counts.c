@@ -26,8 +26,13 @@ static uint64_t bytes_of_resources(void) {
 static uint64_t bytes_of_pictures(void) {
     const renderer_shadow_map *map = &renderer->shadow_map;
     uint64_t bytes = target_bytes(&renderer->target) + environment_bytes() +
-                     sizeof(float) * (uint64_t)map->size * (uint64_t)(map->size * map->layers) +
-                     (renderer->glyph_texture ? GFT_GLYPHS_SIDE * GFT_GLYPHS_SIDE : 0);
+                     sizeof(float) * (uint64_t)map->size * (uint64_t)(map->size * map->layers);
+    for (uint32_t i = 0; i < renderer->glyph_pages.count; i++) {
+        const renderer_glyph_page *page = &renderer->glyph_pages.items[i];
+        bytes += page->texture
+                     ? (uint64_t)GFT_GLYPHS_SIDE * GFT_GLYPHS_SIDE * (page->is_color ? 4 : 1)
+                     : 0;
+    }
     for (uint32_t slot = 0; slot < renderer->image_targets.capacity; slot++) {
         if (gft_map_used(&renderer->image_targets, slot)) {
             bytes += target_bytes(&renderer->image_targets.items[slot]);

@@ -48,7 +48,7 @@ static void init(void) {
         gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_RESOURCES}, NULL);
     renderer->models.allocator = renderer->images.allocator = renderer->banners.allocator = heap;
     renderer->programs.allocator = renderer->samplers.allocator = heap;
-    renderer->image_targets.allocator = heap;
+    renderer->image_targets.allocator = renderer->glyph_pages.allocator = heap;
     renderer->standard_shader = gft_shader_load("shaders/standard.glsl");
     renderer->sky_shader = gft_shader_load("shaders/sky.glsl");
     glGenVertexArrays(1, &renderer->empty_vertex_array);

@@ -225,6 +225,9 @@ GFT_STRUCT(renderer_instances,
     (uint32_t, texture),
     (uint64_t, since)); // it lacks the changes after this checkpoint
 
+// The GPU's copy of a page of the glyph cache.
+GFT_STRUCT(renderer_glyph_page, (uint32_t, texture), (bool, is_color), (uint64_t, version));
+
 GFT_STATE(renderer_state, renderer,
     (gft_allocator, heap),
     (gft_shader, standard_shader),
@@ -254,8 +257,7 @@ GFT_STATE(renderer_state, renderer,
     (uint32_t, pose_texture),
     (uint32_t, cell_texture),
     (uint32_t, light_texture),
-    (uint32_t, glyph_texture),
-    (uint64_t, glyph_version),
+    (array(renderer_glyph_page), glyph_pages),
     (uint32_t, empty_vertex_array),
     (uint32_t, quad_vertex_array),
     (foreign(struct __GLsync), last_frame),

@@ -5,20 +5,63 @@
 // What a gamepad's up and down go through.
 static const char letters[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789 -.";
 
-static bool continues(char byte) {
-    return ((unsigned char)byte & 0xc0) == 0x80;
+// Where the caret can stand in a text, by offset. The first is always at its start.
+typedef struct caret_stops {
+    gft_caret items[GFT_UI_MAX_TEXT];
+    uint32_t count;
+} caret_stops;
+
+static void find_stops(caret_stops *stops, const char *text) {
+    const gft_text_style style = ui_style(NULL);
+    stops->items[0] = (gft_caret){0};
+    const uint32_t count = gft_draw->carets(text, &style, stops->items, GFT_COUNT(stops->items));
+    stops->count = count ? count : 1;
+}
+
+// The first stop at or after an offset, or else the last. Typing can join two characters into one.
+static uint32_t stop_at(const caret_stops *stops, uint32_t offset) {
+    uint32_t index = 0;
+    while (index + 1 < stops->count && stops->items[index].offset < offset) {
+        index++;
+    }
+    return index;
 }
 
 static uint32_t before(const char *text, uint32_t at) {
-    while (at && continues(text[--at])) {
-    }
-    return at;
+    caret_stops stops;
+    find_stops(&stops, text);
+    const uint32_t index = stop_at(&stops, at);
+    return stops.items[index && stops.items[index].offset >= at ? index - 1 : index].offset;
 }
 
 static uint32_t after(const char *text, uint32_t at) {
-    while (text[at] && continues(text[++at])) {
+    caret_stops stops;
+    find_stops(&stops, text);
+    const uint32_t next = stops.items[stop_at(&stops, at + 1)].offset;
+    return next > at ? next : at;
+}
+
+// Stops at one place are taken in the order of their offsets, so that each can be reached.
+static bool is_left_of(gft_caret a, gft_caret b) {
+    return a.at.y != b.at.y   ? a.at.y < b.at.y
+           : a.at.x != b.at.x ? a.at.x < b.at.x
+                              : a.offset < b.offset;
+}
+
+// The arrow keys go by the screen, also through text that runs from right to left.
+static uint32_t beside(const char *text, uint32_t at, bool left) {
+    caret_stops stops;
+    find_stops(&stops, text);
+    const gft_caret from = stops.items[stop_at(&stops, at)];
+    gft_caret nearest = from;
+    for (uint32_t i = 0; i < stops.count; i++) {
+        const gft_caret stop = stops.items[i];
+        if (stop.offset != from.offset && is_left_of(stop, from) == left &&
+            (nearest.offset == from.offset || is_left_of(nearest, stop) == left)) {
+            nearest = stop;
+        }
     }
-    return at;
+    return nearest.offset;
 }
 
 static void erase(ui_editor *e, uint32_t from, uint32_t to) {
@@ -34,8 +77,10 @@ static void erase(ui_editor *e, uint32_t from, uint32_t to) {
 // As many whole characters as fit.
 static void insert(ui_editor *e, const char *text, size_t capacity) {
     erase(e, e->caret, e->caret);
-    for (uint32_t at = 0, end = after(text, 0); text[at]; at = end, end = after(text, at)) {
-        const uint32_t size = end - at;
+    caret_stops stops;
+    find_stops(&stops, text);
+    for (uint32_t i = 1; i < stops.count; i++) {
+        const uint32_t at = stops.items[i - 1].offset, size = stops.items[i].offset - at;
         if ((unsigned char)text[at] >= ' ' && strlen(e->text) + size < capacity) {
             memmove(e->text + e->caret + size, e->text + e->caret, strlen(e->text + e->caret) + 1);
             memcpy(e->text + e->caret, text + at, size);
@@ -73,10 +118,8 @@ static void apply(ui_editor *e, const ui_input *edit, size_t capacity) {
         erase(e, e->caret, after(e->text, e->caret));
         return;
     case UI_CARET_LEFT:
-        e->caret = before(e->text, e->caret);
-        break;
     case UI_CARET_RIGHT:
-        e->caret = after(e->text, e->caret);
+        e->caret = beside(e->text, e->caret, edit->action == UI_CARET_LEFT);
         break;
     case UI_CARET_HOME:
         e->caret = 0;
@@ -91,35 +134,29 @@ static void apply(ui_editor *e, const ui_input *edit, size_t capacity) {
     e->all_selected = edit->action == UI_SELECT_ALL;
 }
 
-static float width_up_to(const char *text, uint32_t end) {
-    char part[GFT_UI_MAX_TEXT];
-    (void)snprintf(part, sizeof part, "%.*s", (int)end, text);
-    const gft_text_style style = ui_style(NULL);
-    return gft_draw->measure(part, &style).x;
-}
-
 static uint32_t caret_at(const char *text, float x) {
-    uint32_t at = 0;
-    for (float left = 0; text[at]; at = after(text, at)) {
-        const float right = width_up_to(text, after(text, at));
-        if (x < (left + right) / 2) {
-            break;
-        }
-        left = right;
+    caret_stops stops;
+    find_stops(&stops, text);
+    gft_caret nearest = stops.items[0];
+    for (uint32_t i = 1; i < stops.count; i++) {
+        nearest = gft_abs(stops.items[i].at.x - x) <= gft_abs(nearest.at.x - x) ? stops.items[i]
+                                                                                : nearest;
     }
-    return at;
+    return nearest.offset;
 }
 
 static void paint_editor(ui_editor *e, gft_rect inner) {
-    const float caret = width_up_to(e->text, e->caret);
+    const gft_text_style style = ui_style(&(gft_text_style){.vertical_align = GFT_ALIGN_CENTER});
+    caret_stops stops;
+    find_stops(&stops, e->text);
+    const float caret = stops.items[stop_at(&stops, e->caret)].at.x;
     e->shift = gft_clamp(e->shift, gft_max(caret + 2 - inner.width, 0), caret);
     const gft_rect line = {inner.x - e->shift, gft_round(inner.y + (inner.height - ui_em(1)) / 2),
-                           caret, ui_em(1)};
+                           gft_draw->measure(e->text, &style).x, ui_em(1)};
     ui_set_clip(gft_rect_overlap(inner, ui_current()->clip));
     if (e->all_selected) {
         gft_draw->rect(line, theme->accent, 0);
     }
-    const gft_text_style style = ui_style(&(gft_text_style){.vertical_align = GFT_ALIGN_CENTER});
     gft_draw->text(e->text, (gft_vec2){line.x, inner.y + inner.height / 2}, &style);
     gft_draw->rect((gft_rect){line.x + caret, line.y, gft_max(ui_em(0.08f), 1), line.height},
                    theme->focus, 0);

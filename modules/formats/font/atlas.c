@@ -36,19 +36,12 @@ bool font_add_glyph(font_atlas *atlas, gft_glyph glyph, const uint8_t *ink, size
     return true;
 }
 
-bool font_finish(font_atlas *atlas, int32_t ascent, int32_t line_height) {
-    gft_font_data *font = gft_new(atlas->load->allocator, gft_font_data, 1);
-    if (!font || !atlas->glyphs.count) {
-        return gft_fail(&atlas->load->error,
-                        font ? "it has no Latin, Greek or Cyrillic characters" : "out of memory");
-    }
-    *font = (gft_font_data){.ascent = ascent,
-                            .line_height = line_height,
-                            .glyphs = atlas->glyphs.items,
-                            .glyph_count = atlas->glyphs.count,
-                            .atlas_width = atlas->width,
-                            .atlas_height = atlas->pixels.count / atlas->width,
-                            .atlas = atlas->pixels.items};
-    atlas->load->data = font;
-    return true;
+gft_font_data font_finish(const font_atlas *atlas, int32_t ascent, int32_t line_height) {
+    return (gft_font_data){.ascent = ascent,
+                           .line_height = line_height,
+                           .glyphs = atlas->glyphs.items,
+                           .glyph_count = atlas->glyphs.count,
+                           .atlas_width = atlas->width,
+                           .atlas_height = atlas->pixels.count / atlas->width,
+                           .atlas = atlas->pixels.items};
 }

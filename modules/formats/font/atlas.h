@@ -16,7 +16,7 @@ typedef struct font_atlas {
 font_atlas font_begin_atlas(gft_load *load, uint32_t width);
 // Glyphs come in the order of their characters. `ink` has `pitch` bytes from one row to the next.
 bool font_add_glyph(font_atlas *atlas, gft_glyph glyph, const uint8_t *ink, size_t pitch);
-// Sets the load's data.
-bool font_finish(font_atlas *atlas, int32_t ascent, int32_t line_height);
+// The atlas must have a glyph.
+gft_font_data font_finish(const font_atlas *atlas, int32_t ascent, int32_t line_height);
 
 #endif

@@ -56,7 +56,10 @@ typedef struct gft_text_style {
     float wrap;               // if not 0, lines are broken to stay within this width
     bool bold;                // applies to the built-in font only
     bool monospace;           // applies to the built-in font only
-    GFT_SPARE(2);
+    uint16_t padding[3];      // unused
+    float outline;          // the width of a border around the letters, which `measure` leaves out
+    uint32_t outline_color; // as 0xRRGGBB, so black by default; it fades with `color`
+    GFT_SPARE(1);
 } gft_text_style;
 
 // How gft_draw->image draws. A field that is zero takes its default.
@@ -108,6 +111,14 @@ GFT_STRUCT(gft_text,
     (bool, monospace), // applies to the built-in font only
     (bool, hidden));
 
+// A component that gives its entity's gft_text a border, which fades with the text's colour.
+GFT_STRUCT(gft_text_outline, (float, width, 2), (gft_color, color, {0, 0, 0, 1}));
+
+// A place where a caret can stand in a text: at an end of a line, or between two whole characters.
+GFT_STRUCT(gft_caret,
+    (uint32_t, offset), // how many of the text's bytes come before it
+    (gft_vec2, at)); // its top, from the point at which the text is drawn
+
 // A frame's 2D drawing, as a renderer gets it. It is defined in <graft/draw_list.h>.
 typedef struct gft_draw_list gft_draw_list;
 
@@ -155,7 +166,14 @@ GFT_INTERFACE(draw, 1,
     // of this size. `view_projection` is the camera's matrix, in column-major order. The result is
     // never NULL, and lasts until the frame ends. Main thread, once in GFT_PHASE_RENDER.
     (const gft_draw_list *, compose, (uint32_t width, uint32_t height,
-                                      const float *view_projection)));
+                                      const float *view_projection)),
+
+    // Writes up to `capacity` of the places where a caret can stand in the text, by their offsets,
+    // and returns how many it wrote: at most one more than the text has bytes, and none if memory
+    // ran out. A letter with its marks, or an emoji with its parts, has none within it. `style` may
+    // be NULL. Main thread.
+    (uint32_t, carets, (const char *text, const gft_text_style *style, gft_caret *carets,
+                        uint32_t capacity)));
 
 // Whether the point is in the rectangle. Its left and top edges count, and the other two do not.
 static inline bool gft_rect_contains(gft_rect rect, gft_vec2 point) {

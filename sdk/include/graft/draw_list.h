@@ -20,8 +20,8 @@ typedef struct gft_quad {
 typedef enum gft_quad_source {
     GFT_QUAD_SOURCE_NONE,   // its quads are all plain
     GFT_QUAD_SOURCE_IMAGE,  // the batch's image
-    GFT_QUAD_SOURCE_FONT,   // the atlas of the batch's font
-    GFT_QUAD_SOURCE_GLYPHS, // gft_draw_list.glyphs
+    GFT_QUAD_SOURCE_FONT,   // the atlas of the batch's font, which was made in code
+    GFT_QUAD_SOURCE_GLYPHS, // the batch's page of the glyph cache
 } gft_quad_source;
 
 // Consecutive quads that sample one source, and so can be drawn in one call.
@@ -31,11 +31,20 @@ typedef struct gft_quad_batch {
     bool nearest;        // sample without filtering
     uint32_t first;      // an index into gft_draw_list.quads
     uint32_t count;
-    GFT_SPARE(1);
+    uint64_t page; // an index into gft_draw_list.pages
 } gft_quad_batch;
 
-// The width, and the greatest height, of the built-in font's atlas, in pixels.
+// The width, and the greatest height, of a page of the glyph cache, in pixels.
 enum { GFT_GLYPHS_SIDE = 1024 };
+
+// A page of the glyph cache: the glyphs of any fonts, at the sizes at which they are drawn.
+typedef struct gft_glyph_page {
+    const uint8_t *pixels; // in rows of GFT_GLYPHS_SIDE
+    uint32_t rows;         // how many are in use
+    bool is_color;         // a pixel is premultiplied sRGB and alpha, and not one byte of coverage
+    uint64_t version;      // changes whenever `pixels` does
+    GFT_SPARE(1);
+} gft_glyph_page;
 
 // A frame's 2D drawing, from gft_draw->compose. All of it lasts until the frame ends.
 struct gft_draw_list {
@@ -45,11 +54,14 @@ struct gft_draw_list {
     uint32_t batch_count;
     // If this is opaque it fills the picture, so there is no need to draw the world.
     gft_color backdrop;
-    // The built-in font's atlas: one byte of coverage a pixel, in rows of GFT_GLYPHS_SIDE.
+    // The first of `pages`, which is never in colour: one byte of coverage a pixel, in rows of
+    // GFT_GLYPHS_SIDE.
     const uint8_t *glyphs;
     uint32_t glyph_rows;    // how many rows of `glyphs` are in use
     uint64_t glyph_version; // changes whenever `glyphs` does
     bool complete;          // false if memory ran out
+    const gft_glyph_page *pages;
+    uint32_t page_count;
 };
 
 #endif

@@ -57,6 +57,7 @@
 #include <graft/material.h>
 #include <graft/model.h>
 #include <graft/rig.h>
+#include <graft/shaping.h>
 #include <graft/sound.h>
 
 // Engine modules: what a game calls.

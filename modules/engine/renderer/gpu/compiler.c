@@ -28,7 +28,8 @@ static const char *const feature_names[] = {"TEXTURED",
                                             "GLASS",
                                             "COATED",
                                             "SKINNED",
-                                            "MORPHED"};
+                                            "MORPHED",
+                                            "SHRUNK"};
 
 // The version, the stage, and a line for each feature whether it is on or not.
 enum { PRELUDE_LINES = 2 + GFT_COUNT(feature_names) };

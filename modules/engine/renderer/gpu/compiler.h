@@ -30,6 +30,7 @@ enum {
     FEATURE_COATED = 1 << 21,
     FEATURE_SKINNED = 1 << 22,
     FEATURE_MORPHED = 1 << 23,
+    FEATURE_SHRUNK = 1 << 24,
 };
 
 // Returns the program's GL name, or 0 on failure.

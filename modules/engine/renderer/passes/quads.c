@@ -3,6 +3,7 @@
 #include "quads.h"
 
 #include "../gpu/bindings.h"
+#include "../gpu/deletion_queue.h"
 #include "../gpu/programs.h"
 #include "../gpu/stream.h"
 #include "../gpu/target.h"
@@ -10,28 +11,63 @@
 // As in content/shaders/flat.glsl.
 enum { ATTRIBUTES = sizeof(gft_quad) / sizeof(gft_vec4) };
 
-static GLuint find_glyphs(const gft_draw_list *list) {
-    const bool is_new = !renderer->glyph_texture;
-    if (is_new) {
-        glGenTextures(1, &renderer->glyph_texture);
-        bind_to_unit(UNIT_UPLOADS, GL_TEXTURE_2D, renderer->glyph_texture);
-        glTexImage2D(GL_TEXTURE_2D, 0, GL_R8, GFT_GLYPHS_SIDE, GFT_GLYPHS_SIDE, 0, GL_RED,
-                     GL_UNSIGNED_BYTE, NULL);
-        textures_swizzle_coverage();
+// Makes the copies as many as the list's pages, and frees those that are of another kind.
+static bool match_pages(const gft_draw_list *list) {
+    for (uint32_t i = 0; i < renderer->glyph_pages.count; i++) {
+        renderer_glyph_page *copy = &renderer->glyph_pages.items[i];
+        if (i >= list->page_count || copy->is_color != list->pages[i].is_color) {
+            deletion_queue_add(RENDERER_TEXTURE, &copy->texture);
+        }
     }
-    if (is_new || renderer->glyph_version != list->glyph_version) {
-        const GLuint rows = stream_copy(list->glyphs, (size_t)list->glyph_rows * GFT_GLYPHS_SIDE);
+    return gft_array_resize(&renderer->glyph_pages, list->page_count);
+}
+
+static GLuint find_page(const gft_draw_list *list, uint64_t index) {
+    if (index >= renderer->glyph_pages.count) {
+        return 0;
+    }
+    const gft_glyph_page *page = &list->pages[index];
+    renderer_glyph_page *copy = &renderer->glyph_pages.items[index];
+    const GLenum format = page->is_color ? GL_RGBA : GL_RED;
+    if (!copy->texture) {
+        *copy = (renderer_glyph_page){.is_color = page->is_color, .version = ~page->version};
+        glGenTextures(1, &copy->texture);
+        bind_to_unit(UNIT_UPLOADS, GL_TEXTURE_2D, copy->texture);
+        glTexImage2D(GL_TEXTURE_2D, 0, page->is_color ? GL_RGBA8 : GL_R8, GFT_GLYPHS_SIDE,
+                     GFT_GLYPHS_SIDE, 0, format, GL_UNSIGNED_BYTE, NULL);
+        if (!page->is_color) {
+            textures_swizzle_coverage();
+        }
+    }
+    if (copy->version != page->version) {
+        const GLuint rows = stream_copy(page->pixels, (size_t)page->rows * GFT_GLYPHS_SIDE *
+                                                          (page->is_color ? 4 : 1));
         if (!rows) {
             return 0;
         }
-        bind_to_unit(UNIT_UPLOADS, GL_TEXTURE_2D, renderer->glyph_texture);
+        bind_to_unit(UNIT_UPLOADS, GL_TEXTURE_2D, copy->texture);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, rows);
-        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, GFT_GLYPHS_SIDE, (GLsizei)list->glyph_rows, GL_RED,
+        glTexSubImage2D(GL_TEXTURE_2D, 0, 0, 0, GFT_GLYPHS_SIDE, (GLsizei)page->rows, format,
                         GL_UNSIGNED_BYTE, NULL);
         glBindBuffer(GL_PIXEL_UNPACK_BUFFER, 0);
-        renderer->glyph_version = list->glyph_version;
+        copy->version = page->version;
     }
-    return renderer->glyph_texture;
+    return copy->texture;
+}
+
+// Whether any quad has more than one of the source's pixels in one of the picture's.
+static bool has_shrunk_quad(const gft_draw_list *list, const gft_quad_batch *batch) {
+    const float rounding = 1.0001f;
+    for (uint32_t i = 0; i < batch->count; i++) {
+        const gft_quad *quad = &list->quads[batch->first + i];
+        if (quad->region.width * quad->region.width >
+                rounding * gft_vec2_dot(quad->across, quad->across) ||
+            quad->region.height * quad->region.height >
+                rounding * gft_vec2_dot(quad->down, quad->down)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 // Adds to the features that the batch needs. False if its source has yet to arrive.
@@ -42,14 +78,15 @@ static bool bind_source(bindings *bound, const gft_draw_list *list, const gft_qu
     }
     const bool glyphs = batch->source == GFT_QUAD_SOURCE_GLYPHS,
                font = batch->source == GFT_QUAD_SOURCE_FONT;
-    const texture_copy copy = glyphs ? (texture_copy){.name = find_glyphs(list)}
+    const texture_copy copy = glyphs ? (texture_copy){.name = find_page(list, batch->page)}
                                      : textures_find(batch->resource, font ? USE_FONT : USE_2D);
     bound->out_of_memory |= copy.out_of_memory;
-    *features |= FEATURE_TEXTURED | (copy.dynamic ? FEATURE_LIVE : 0u);
+    const bool shrunk = !batch->nearest && !glyphs && has_shrunk_quad(list, batch);
+    *features |=
+        FEATURE_TEXTURED | (copy.dynamic ? FEATURE_LIVE : 0u) | (shrunk ? FEATURE_SHRUNK : 0u);
     bind_sampled(bound, UNIT_BASE_COLOR, copy.name,
                  (sampling){GFT_WRAP_CLAMP, GFT_WRAP_CLAMP, .nearest = batch->nearest,
-                            .unmipped = batch->nearest || glyphs, .bordered = font,
-                            .smooth = true});
+                            .unmipped = !shrunk, .bordered = font, .smooth = true});
     return copy.name != 0;
 }
 
@@ -82,7 +119,7 @@ bool quads_draw(const gft_draw_list *list) {
         return list->complete;
     }
     const GLuint quads = stream_copy(list->quads, list->quad_count * sizeof(gft_quad));
-    if (!quads) {
+    if (!quads || !match_pages(list)) {
         return false;
     }
     bindings bound = {0};
@@ -109,6 +146,9 @@ bool quads_draw(const gft_draw_list *list) {
 }
 
 void quads_free(void) {
-    glDeleteTextures(1, &renderer->glyph_texture);
+    for (uint32_t i = 0; i < renderer->glyph_pages.count; i++) {
+        glDeleteTextures(1, &renderer->glyph_pages.items[i].texture);
+    }
+    gft_array_free(&renderer->glyph_pages);
     glDeleteVertexArrays(1, &renderer->quad_vertex_array);
 }

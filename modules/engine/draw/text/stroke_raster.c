@@ -1,8 +1,6 @@
-// Rasterises the built-in font's glyphs at the sizes in use, and keeps them in one atlas. Heights
-// snap to whole pixels, which keeps small text sharp. Widths do not, so text scales evenly.
-#include "atlas.h"
-
-#include <graft/draw_list.h>
+// Rasterises the built-in font's glyphs. Heights snap to whole pixels, which keeps small text
+// sharp. Widths do not, so text scales evenly.
+#include "stroke_raster.h"
 
 static const float regular_pen = 1.7f, bold_pen = 2.7f, dot_growth = 1.35f;
 static const float monospace_advance = 11.6f, monospace_width = 8.2f;
@@ -14,12 +12,12 @@ typedef struct glyph_scaling {
     float x_height, cap_height; // above the baseline's stroke
 } glyph_scaling;
 
-float atlas_advance(uint32_t character, bool bold, bool monospace) {
+float stroke_advance(uint32_t character, bool bold, bool monospace) {
     return monospace ? monospace_advance
                      : stroke_font_find(character)->advance + (bold ? bold_pen - regular_pen : 0);
 }
 
-static glyph_scaling fit(const draw_stroke_glyph *outline, glyph_request request) {
+static glyph_scaling fit(const draw_stroke_glyph *outline, stroke_request request) {
     const float scale = request.size / STROKE_LINE;
     const float pen = gft_max((request.bold ? bold_pen : regular_pen) * scale, 0.9f);
     const float width =
@@ -30,7 +28,7 @@ static glyph_scaling fit(const draw_stroke_glyph *outline, glyph_request request
     return (glyph_scaling){
         .scale = scale,
         .x_scale = width < outline->width ? scale * width / outline->width : scale,
-        .x_shift = left * scale + (float)request.phase / GLYPH_PHASES,
+        .x_shift = left * scale + request.shift,
         .radius = pen / 2,
         .x_height = gft_round((STROKE_X_HEIGHT + regular_pen) * scale) - pen,
         .cap_height = gft_round((STROKE_CAP_HEIGHT + regular_pen) * scale) - pen,
@@ -55,13 +53,13 @@ static gft_rect pixels_near(gft_vec2 a, gft_vec2 b, float reach) {
                       ceilf(gft_max(a.y, b.y) + reach) - y};
 }
 
-static void rasterize_segment(const draw_glyph *glyph, gft_vec2 from, gft_vec2 to, float radius) {
+static void rasterize_segment(gft_rect all, gft_vec2 from, gft_vec2 to, float radius) {
     const gft_vec2 along = gft_vec2_sub(to, from);
     const float length_2 = gft_vec2_dot(along, along);
     radius *= length_2 > 0 ? 1 : dot_growth;
-    const gft_rect box = gft_rect_overlap(pixels_near(from, to, radius + 0.5f), glyph->region);
+    const gft_rect box = gft_rect_overlap(pixels_near(from, to, radius + 0.5f), all);
     for (int y = (int)box.y; y < (int)(box.y + box.height); y++) {
-        uint8_t *row = drawing->atlas.pixels.items + (size_t)y * GFT_GLYPHS_SIDE;
+        uint8_t *row = drawing->glyph_cache.ink.items + (size_t)y * (size_t)all.width;
         for (int x = (int)box.x; x < (int)(box.x + box.width); x++) {
             const gft_vec2 at = gft_vec2_sub((gft_vec2){(float)x + 0.5f, (float)y + 0.5f}, from);
             const float share = gft_clamp(gft_vec2_dot(at, along) / (length_2 + 1e-9f), 0, 1);
@@ -84,56 +82,26 @@ static gft_rect find_extent(const draw_stroke_glyph *outline, const glyph_scalin
     return pixels_near(low, high, to->radius * dot_growth + 1);
 }
 
-// Shelf packing: places the region on the last shelf, or on a new one.
-static bool find_room(draw_atlas *atlas, gft_rect *region) {
-    if (atlas->x + (uint32_t)region->width > GFT_GLYPHS_SIDE) {
-        atlas->x = 0;
-        atlas->y = atlas->rows;
-    }
-    const uint32_t bottom = atlas->y + (uint32_t)region->height;
-    const uint32_t rows = bottom > atlas->rows ? bottom : atlas->rows;
-    if (rows > GFT_GLYPHS_SIDE || !gft_array_resize(&atlas->pixels, rows * GFT_GLYPHS_SIDE)) {
-        return false;
-    }
-    region->x = (float)atlas->x;
-    region->y = (float)atlas->y;
-    atlas->x += (uint32_t)region->width;
-    atlas->rows = rows;
-    return true;
-}
-
-const draw_glyph *atlas_find(glyph_request request) {
-    draw_atlas *atlas = &drawing->atlas;
-    const uint64_t key = (uint64_t)request.character << 32 | (uint32_t)(request.size * 4) << 8 |
-                         request.phase << 2 | (uint32_t)request.bold << 1 | request.monospace;
-    draw_glyph *glyph = gft_map_get(&atlas->glyphs, key);
-    const draw_stroke_glyph *outline = glyph ? NULL : stroke_font_find(request.character);
-    if (glyph || outline->count == 0) {
-        return glyph;
+bool stroke_rasterize(stroke_request request, gft_glyph_bitmap *bitmap) {
+    const draw_stroke_glyph *outline = stroke_font_find(request.character);
+    *bitmap = (gft_glyph_bitmap){.stretch = 1};
+    if (outline->count == 0) {
+        return true;
     }
     const glyph_scaling to = fit(outline, request);
-    gft_rect region = find_extent(outline, &to);
-    const gft_vec2 offset = {region.x, region.y};
-    glyph = find_room(atlas, &region) ? gft_map_put(&atlas->glyphs, key) : NULL;
-    if (!glyph) {
-        atlas->full = true;
-        return NULL;
+    const gft_rect extent = find_extent(outline, &to);
+    drawing->glyph_cache.ink.count = 0;
+    if (!gft_array_resize(&drawing->glyph_cache.ink, (size_t)(extent.width * extent.height))) {
+        return false;
     }
-    *glyph = (draw_glyph){region, offset};
-    const gft_vec2 pen = {region.x - offset.x, region.y - offset.y};
+    *bitmap =
+        (gft_glyph_bitmap){drawing->glyph_cache.ink.items, (uint32_t)extent.width,
+                           (uint32_t)extent.height, .corner = {extent.x, extent.y}, .stretch = 1};
     for (uint32_t i = 0; i < outline->count; i++) {
         const draw_segment piece = drawing->segments.items[outline->first + i];
-        rasterize_segment(glyph, gft_vec2_add(pen, place(&to, piece.from)),
-                          gft_vec2_add(pen, place(&to, piece.to)), to.radius);
+        rasterize_segment((gft_rect){0, 0, extent.width, extent.height},
+                          gft_vec2_sub(place(&to, piece.from), bitmap->corner),
+                          gft_vec2_sub(place(&to, piece.to), bitmap->corner), to.radius);
     }
-    // It is a hash, so that it also tells this atlas from that of an earlier start of the module.
-    atlas->version = gft_hash_mix(gft_hash_add(atlas->version, key));
-    return glyph;
-}
-
-void atlas_clear(void) {
-    draw_atlas *atlas = &drawing->atlas;
-    gft_map_free(&atlas->glyphs);
-    atlas->pixels.count = atlas->x = atlas->y = atlas->rows = 0;
-    atlas->full = false;
+    return true;
 }

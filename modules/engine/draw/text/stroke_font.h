@@ -8,8 +8,6 @@
 bool stroke_font_build(void);
 // The character's glyph, or the one for missing characters.
 const draw_stroke_glyph *stroke_font_find(uint32_t character);
-
-// Decodes the next character of a UTF-8 text, and advances `*text` past it. Bad bytes give U+FFFD.
-uint32_t utf8_next(const char **text);
+bool stroke_font_has(uint32_t character);
 
 #endif

@@ -2,7 +2,7 @@
 #ifndef DRAW_STROKE_PATHS_H
 #define DRAW_STROKE_PATHS_H
 
-#include "state.h"
+#include "../state.h"
 
 // Font units, with Y up. The x-height and the cap height are measured to the middle of the pen.
 enum { STROKE_X_HEIGHT = 10, STROKE_CAP_HEIGHT = 14 };

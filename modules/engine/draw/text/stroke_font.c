@@ -1,27 +1,15 @@
 // Flattens the built-in font's paths into line segments, and works out each glyph's side bearings.
 #include "stroke_font.h"
 
-enum { CURVE_PIECES = 8, REPLACEMENT = 0xfffd, NO_BREAK_SPACE = 0xa0 };
+#include "unicode.h"
+
+enum { CURVE_PIECES = 8, NO_BREAK_SPACE = 0xa0 };
 
 static const float space_advance = 5.6f, digit_advance = 11.8f;
 // The side bearing of an upright stem. A curved or slanted side gets less.
 static const float bearing = 2.25f;
 // The length of an arc's Bezier handles: a little more than a circle's 0.552.
 static const float arc_tension = 0.58f;
-
-uint32_t utf8_next(const char **text) {
-    const uint8_t lead = (uint8_t) * (*text)++;
-    if (lead < 0x80) {
-        return lead;
-    }
-    int following = lead >= 0xf0 ? 3 : lead >= 0xe0 ? 2 : 1;
-    const uint32_t least = following == 3 ? 0x10000 : following == 2 ? 0x800 : 0x80;
-    uint32_t character = lead & 0x3fu >> following;
-    for (; lead >= 0xc0 && following && ((uint8_t) * *text & 0xc0) == 0x80; following--) {
-        character = character << 6 | ((uint8_t) * (*text)++ & 0x3f);
-    }
-    return following || lead >= 0xf8 || character < least ? REPLACEMENT : character;
-}
 
 // A number with at most one decimal. strtof would go by the locale.
 static float parse_number(const char **path) {
@@ -173,4 +161,8 @@ bool stroke_font_build(void) {
 const draw_stroke_glyph *stroke_font_find(uint32_t character) {
     const draw_stroke_glyph *letter = gft_map_get(&drawing->letters, character);
     return letter ? letter : gft_map_get(&drawing->letters, 0);
+}
+
+bool stroke_font_has(uint32_t character) {
+    return character != 0 && gft_map_get(&drawing->letters, character) != NULL;
 }

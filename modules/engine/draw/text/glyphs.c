@@ -1,0 +1,145 @@
+// Turns one placed glyph into a quad, and rasterises it at that size if it is not in the cache.
+#include "glyphs.h"
+
+#include "glyph_cache.h"
+#include "outline.h"
+#include "stroke_raster.h"
+
+// Small text can begin at PHASES positions within a pixel. Large glyphs would fill the cache as
+// many times over, for a difference that nobody sees.
+enum { PHASES = 4, LARGEST_PHASED = 48 };
+// It leaves room in a page for the widest outline.
+enum { MAX_SIDE = GFT_GLYPHS_SIDE - 2 * (OUTLINE_MAX_WIDTH + 2) };
+
+// One rasterisation of a glyph. Lengths are in pixels, and multiples of a quarter.
+typedef struct glyph_size {
+    float line;
+    float shift;
+    float outline;
+} glyph_size;
+
+static float to_quarters(float pixels) {
+    return roundf(pixels * 4) / 4;
+}
+
+static bool copy_from_atlas(const gft_font_data *font, uint32_t code, gft_glyph_bitmap *bitmap) {
+    const gft_glyph *glyph = gft_font_glyph(font, code);
+    const bool fits = glyph->width <= MAX_SIDE && glyph->height <= MAX_SIDE && glyph->height > 0;
+    *bitmap = (gft_glyph_bitmap){.width = fits ? glyph->width : 0,
+                                 .height = glyph->height,
+                                 .corner = {glyph->left, (float)-glyph->top},
+                                 .stretch = 1};
+    if (!gft_array_resize(&drawing->glyph_cache.ink, (size_t)bitmap->width * bitmap->height)) {
+        return false;
+    }
+    for (size_t y = 0; bitmap->width && y < bitmap->height; y++) {
+        memcpy(drawing->glyph_cache.ink.items + y * glyph->width,
+               font->atlas + (glyph->y + y) * font->atlas_width + glyph->x, glyph->width);
+    }
+    bitmap->pixels = drawing->glyph_cache.ink.items;
+    return true;
+}
+
+static bool rasterize(const text_face *face, uint32_t id, const gft_text_style *style,
+                      glyph_size size, gft_glyph_bitmap *bitmap) {
+    if (face->kind == FACE_SHAPED) {
+        const gft_glyph_request request = {
+            .id = id, .em = size.line * face->unit, .shift = size.shift, .max_side = MAX_SIDE};
+        return gft_shaping->rasterize(face->font, &request, bitmap);
+    }
+    const float line = gft_min(size.line * face->unit * STROKE_LINE, MAX_SIDE * 0.9f);
+    return face->kind == FACE_ATLAS
+               ? copy_from_atlas(face->data, id, bitmap)
+               : stroke_rasterize(
+                     (stroke_request){id, line, size.shift, style->bold, style->monospace}, bitmap);
+}
+
+static const draw_glyph *find_glyph(quad_list *list, const text_face *face, uint32_t id,
+                                    const glyph_ink *ink, glyph_size size) {
+    const bool hollow = size.outline > 0 && ink->style->color.a < 1;
+    const bool is_built_in = face->kind == FACE_BUILT_IN;
+    const int flags = hollow + (is_built_in ? 2 * ink->style->bold + 4 * ink->style->monospace : 0);
+    const float numbers[] = {size.line * face->unit, size.shift, size.outline, (float)flags};
+    const uint64_t key = gft_hash_add(gft_hash_bytes(numbers, sizeof numbers) ^ face->identity, id);
+    const draw_glyph *glyph = glyph_cache_find(key);
+    if (glyph || drawing->glyph_cache.full) {
+        return glyph;
+    }
+    gft_glyph_bitmap bitmap;
+    if (!rasterize(face, id, ink->style, size, &bitmap) ||
+        (size.outline > 0 && bitmap.width &&
+         !outline_widen(&bitmap, size.outline / bitmap.stretch, hollow))) {
+        list->out_of_memory = true;
+        return NULL;
+    }
+    return glyph_cache_add(key, &bitmap);
+}
+
+// A colour glyph keeps its colours, and takes only the text's alpha. `unit` is one of its pixels.
+static void add_cached(quad_list *list, const draw_glyph *glyph, const transform_2d *pen,
+                       float unit, gft_color color) {
+    if (!glyph || glyph->region.width == 0) {
+        return;
+    }
+    unit *= glyph->stretch;
+    const gft_rect box = {glyph->corner.x * unit, glyph->corner.y * unit,
+                          glyph->region.width * unit, glyph->region.height * unit};
+    const bool is_color = drawing->glyph_cache.pages.items[glyph->page].is_color;
+    gft_quad quad = transform_quad(pen, box, is_color ? (gft_color){1, 1, 1, color.a} : color);
+    quad.region = glyph->region;
+    quads_add(list, quad, &(gft_quad_batch){.source = GFT_QUAD_SOURCE_GLYPHS, .page = glyph->page});
+}
+
+static void add_from_atlas(quad_list *list, const text_face *face, uint32_t code,
+                           const glyph_ink *ink, transform_2d pen) {
+    const gft_glyph *glyph = gft_font_glyph(face->data, code);
+    const float unit = face->unit * ink->style->size;
+    if (glyph->width == 0) {
+        return;
+    }
+    if (is_upright(&pen)) {
+        const bool own_size = gft_abs(unit * pen.down.y - 1) < 1e-3f;
+        pen.origin.x = own_size ? floorf(pen.origin.x + 0.5f) : pen.origin.x;
+        pen.origin.y = floorf(pen.origin.y + 0.5f);
+    }
+    if (ink->outline > 0) {
+        const glyph_size size = {
+            .outline = to_quarters(gft_clamp(ink->outline / unit, 0.25f, OUTLINE_MAX_WIDTH))};
+        add_cached(list, find_glyph(list, face, code, ink, size), &pen, unit, ink->color);
+        return;
+    }
+    // With the blank pixel around it, so that its edges stay smooth when it is scaled.
+    const gft_rect region = {(float)glyph->x - 1, (float)glyph->y - 1, (float)glyph->width + 2,
+                             (float)glyph->height + 2};
+    const gft_rect box = {(float)(glyph->left - 1) * unit, (float)(-glyph->top - 1) * unit,
+                          region.width * unit, region.height * unit};
+    gft_quad quad = transform_quad(&pen, box, ink->color);
+    quad.region = region;
+    quads_add(
+        list, quad,
+        &(gft_quad_batch){.source = GFT_QUAD_SOURCE_FONT, .resource = gft_handle_of(face->font)});
+}
+
+void glyphs_add(quad_list *list, const text_face *face, uint32_t id, const glyph_ink *ink,
+                transform_2d pen) {
+    if (face->kind == FACE_ATLAS) {
+        add_from_atlas(list, face, id, ink, pen);
+        return;
+    }
+    const float line = ink->style->size, pixels = line * gft_vec2_length(pen.down);
+    const float largest =
+        gft_min(glyph_cache_largest_size(),
+                ink->outline > 0 ? OUTLINE_MAX_WIDTH * line / ink->outline : INFINITY);
+    glyph_size size = {.line = to_quarters(gft_max(gft_min(pixels, largest), 1))};
+    size.outline =
+        ink->outline > 0 ? gft_max(to_quarters(ink->outline * size.line / line), 0.25f) : 0;
+    float unit = line / size.line;
+    if (is_upright(&pen) && pixels <= largest) {
+        const float step = pixels < LARGEST_PHASED ? 1.0f / PHASES : 1;
+        const float x = floorf(pen.origin.x / step + 0.5f) * step;
+        size.shift = x - floorf(x);
+        pen = (transform_2d){{floorf(x), floorf(pen.origin.y + 0.5f)}, {1, 0}, {0, 1}};
+        unit = 1;
+    }
+    add_cached(list, find_glyph(list, face, id, ink, size), &pen, unit, ink->color);
+}
