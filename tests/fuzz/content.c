@@ -148,6 +148,20 @@ void fuzz_shader(gft_bytes input) {
     load(gft_type_of(gft_shader), "a.glsl", check_shader);
 }
 
+// The text has every letter of the seeds.
+void fuzz_font(gft_bytes input) {
+    fuzz_write("a.ttf", input);
+    const gft_text_style style = {
+        .font = gft_font_load("a.ttf"), .size = 20, .wrap = 90, .outline = 1};
+    gft_draw->text("abcdefghijkl AVH אב 开😀", (gft_vec2){0}, &style);
+    const gft_draw_list *list = gft_draw->compose(200, 200, (const float[16]){0});
+    for (uint32_t i = 0; i < list->page_count; i++) {
+        fuzz_require(list->pages[i].rows <= GFT_GLYPHS_SIDE);
+    }
+    gft_resource->release(gft_handle_of(style.font));
+    fuzz_frame();
+}
+
 static void check_sound(const void *data) {
     const gft_sound_data *sound = data;
     fuzz_require(sound->rate && sound->channels);

@@ -24,6 +24,7 @@ static const fuzz_target targets[] = {
     {"obj", CONTENT, fuzz_obj},
     {"mtl", CONTENT, fuzz_mtl},
     {"sound", CONTENT, fuzz_sound},
+    {"font", CONTENT ", 'ecs', 'scene', 'font', 'draw'", fuzz_font},
     {"actions", CONTENT, fuzz_actions},
     {"library", NULL, fuzz_library},
     {"dll", NULL, fuzz_dll},
@@ -154,5 +155,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 }
 
 GFT_MODULE(fuzz, uses(json), uses(frame), uses(types), optional(resource), optional(ecs),
-           optional(scene), optional(input), optional(actions), optional(animation), uses(journal),
-           provides(http, fuzz_http), state(hold));
+           optional(scene), optional(input), optional(actions), optional(animation), optional(draw),
+           uses(journal), provides(http, fuzz_http), state(hold));

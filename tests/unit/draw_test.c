@@ -1,36 +1,8 @@
 // Sprites, text, shapes and debug drawing, judged by their pixels. The picture is 200 by 200.
 // Labels: needs-renderer needs-font
-#include "stage.h"
+#include "ink.h"
 
 enum { YELLOW = 0xffff00 };
-
-static uint32_t pixel_of(picture shot, int x, int y) {
-    return picture_at(shot, (x + 0.5) / shot.width, (y + 0.5) / shot.height);
-}
-
-// Around all that is not black.
-static gft_rect ink_of(picture shot) {
-    int left = shot.width, top = shot.height, right = 0, bottom = 0;
-    for (int y = 0; y < shot.height; y++) {
-        for (int x = 0; x < shot.width; x++) {
-            if (color_brightness(pixel_of(shot, x, y)) > 20) {
-                left = x < left ? x : left;
-                top = y < top ? y : top;
-                right = x >= right ? x + 1 : right;
-                bottom = y + 1;
-            }
-        }
-    }
-    return (gft_rect){(float)left, (float)top, (float)(right - left), (float)(bottom - top)};
-}
-
-static void assert_ink(picture shot, gft_rect expected) {
-    const gft_rect seen = ink_of(shot);
-    assert_near(seen.x, expected.x, 0);
-    assert_near(seen.y, expected.y, 0);
-    assert_near(seen.width, expected.width, 0);
-    assert_near(seen.height, expected.height, 0);
-}
 
 static gft_image four_colors(void) {
     picture_write("four.png", 2, 2, (const uint32_t[]){RED, GREEN, BLUE, YELLOW});
@@ -129,6 +101,63 @@ TEST(a_flipbook_walks_an_atlas_and_no_neighbour_bleeds_in) {
     assert_pixel(shoot(), 0.5, 0.5, YELLOW);
 }
 
+// The region is green, with red all round it.
+static gft_image write_atlas(const char *name, int width, int height, gft_rect region) {
+    static uint32_t colors[300 * 300];
+    for (int i = 0; i < width * height; i++) {
+        const int x = i % width, y = i / width;
+        colors[i] = gft_rect_contains(region, (gft_vec2){(float)x, (float)y}) ? GREEN : RED;
+    }
+    picture_write(name, width, height, colors);
+    return gft_image_load(name);
+}
+
+TEST(a_region_shows_nothing_of_its_neighbours_at_any_size) {
+    start_stage();
+    gft_random random = gft_random_seeded(7);
+    for (int round = 0; round < 24; round++) {
+        const int width = round % 3 ? gft_random_int(&random, 40, 300) : 256;
+        const int height = round % 3 ? gft_random_int(&random, 40, 300) : 128;
+        const int x = round % 4 ? gft_random_int(&random, 0, width / 2) : 0,
+                  y = gft_random_int(&random, 1, height / 2);
+        gft_rect region = {(float)x, (float)y, (float)gft_random_int(&random, 1, width - x),
+                           (float)gft_random_int(&random, 1, height - y)};
+        const gft_image image = write_atlas(sandbox_format("%d.png", round), width, height, region);
+        for (int i = 0; i < 100; i++) {
+            const int column = i % 10, row = i / 10;
+            const float scale = i % 2 ? 19 : 3;
+            const gft_rect place = {(float)column * 20 + gft_random_float(&random, 0, 1),
+                                    (float)row * 20, gft_random_float(&random, 0.3f, scale),
+                                    gft_random_float(&random, 0.3f, scale)};
+            region.width = -region.width;
+            gft_draw->image(image, place,
+                            &(gft_image_style){.region = region, .rotation = i % 5 ? 0 : 30});
+        }
+        const picture shot = shoot();
+        assert_true(picture_share_near(shot, GREEN, 0) > 0.03);
+        for (int i = 0; i < shot.width * shot.height; i++) {
+            assert_int_equal(shot.pixels[3 * (size_t)i], 0);
+        }
+    }
+}
+
+TEST(a_shrunk_region_is_averaged_and_keeps_its_own_edge) {
+    static uint32_t colors[256 * 256];
+    for (int i = 0; i < 256 * 256; i++) {
+        const int x = i % 256, y = i / 256;
+        colors[i] = x < 100 ? RED : x < 108 ? BLUE : (x + y) % 2 ? WHITE : BLACK;
+    }
+    picture_write("fine.png", 256, 256, colors);
+    start_stage();
+    gft_draw->image(gft_image_load("fine.png"), (gft_rect){0, 0, 16, 16},
+                    &(gft_image_style){.region = {100, 100, 128, 128}});
+    const picture shot = shoot();
+    assert_true(color_near(pixel_of(shot, 0, 8), BLUE, 2));
+    for (int x = 1; x < 16; x++) {
+        assert_true(color_near(pixel_of(shot, x, 8), 0x808080, 2));
+    }
+}
+
 TEST(clear_pixels_leave_no_dark_or_coloured_fringe) {
     picture_write("edge.png", 2, 1, (const uint32_t[]){WHITE, RED + TRANSPARENT_BY(255)});
     start_stage();
@@ -176,11 +205,6 @@ TEST(a_canvas_is_scaled_centred_and_scrolled) {
     const gft_vec2 under =
         gft_draw->convert((gft_vec2){40, 85}, GFT_PLANE_WINDOW, GFT_PLANE_CANVAS);
     assert_true(under.x == 15 && under.y == 10);
-}
-
-static gft_rect ink_of_text(const char *text, gft_vec2 at, gft_text_style style) {
-    gft_draw->text(text, at, &style);
-    return ink_of(shoot());
 }
 
 static void check_text(gft_text_style style) {
@@ -311,6 +335,8 @@ int main(void) {
         WITH_ENGINE(a_sprite_is_flipped_turned_and_tinted),
         WITH_ENGINE(a_pixel_exact_sprite_has_only_its_own_colours_wherever_it_is),
         WITH_ENGINE(a_flipbook_walks_an_atlas_and_no_neighbour_bleeds_in),
+        WITH_ENGINE(a_region_shows_nothing_of_its_neighbours_at_any_size),
+        WITH_ENGINE(a_shrunk_region_is_averaged_and_keeps_its_own_edge),
         WITH_ENGINE(clear_pixels_leave_no_dark_or_coloured_fringe),
         WITH_ENGINE(sprites_of_one_image_are_one_draw),
         WITH_ENGINE(on_one_layer_sprites_are_ordered_by_image_and_then_by_entity),

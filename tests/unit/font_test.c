@@ -1,5 +1,6 @@
-// Loading fonts. The files are the system's: DejaVu Sans and Cantarell.
+// Loading fonts. The files are the system's: DejaVu Sans, Cantarell and Noto.
 // Labels: needs-font
+#include "fonts.h"
 #include "support/swap.h"
 
 #include <graft/graft.h>
@@ -57,6 +58,29 @@ TEST(the_built_in_font_stands_in_and_a_half_written_one_keeps_the_last) {
     assert_true(gft_font_get(font)->glyph_count > 500);
 }
 
+TEST(the_atlas_has_the_size_of_the_setting) {
+    engine_start("{'modules': ['memory', 'resource', 'font'], 'settings': {'font': {'size': 8}}}");
+    const gft_font_data *font = gft_font_get(gft_font_load(FONT_FIXTURES "pixels.ttf"));
+    const gft_glyph *letter = glyph_of(font, 'H');
+    assert_true(font->line_height == 8 && letter->width == 4 && letter->height == 7 &&
+                letter->advance == 5);
+    assert_true(ink_at(font, letter, 1, 3) == 255 && ink_at(font, letter, 1, 2) == 0);
+}
+
+TEST(a_collection_and_a_font_of_images_load_and_a_cut_one_is_refused) {
+    engine_start(SET);
+    const char *const paths[] = {NOTO_CJK, NOTO_EMOJI};
+    for (size_t i = 0; i < GFT_COUNT(paths); i++) {
+        const gft_font_data *font = gft_font_get(style_of(paths[i], 20).font);
+        assert_true(font->glyph_count > 0 && font->line_height > 32 && font->line_height < 50);
+        sandbox_copy(paths[i], "whole");
+        const gft_bytes half = {sandbox_read_bytes("whole").data, 5000000};
+        const gft_handle cut =
+            gft_resource->create(gft_type_of(gft_font), sandbox_format("%zu", i), half, NULL);
+        assert_contains(gft_resource->info(cut).error, "cut short");
+    }
+}
+
 GFT_STRUCT(Label, (gft_font, font));
 
 static bool copy_dot_font(gft_load *load) {
@@ -91,6 +115,8 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(both_formats_give_glyphs_that_stand_on_the_baseline),
         WITH_ENGINE(the_built_in_font_stands_in_and_a_half_written_one_keeps_the_last),
+        WITH_ENGINE(the_atlas_has_the_size_of_the_setting),
+        WITH_ENGINE(a_collection_and_a_font_of_images_load_and_a_cut_one_is_refused),
         WITH_ENGINE(a_font_that_was_made_in_code_comes_back_from_a_stored_value),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

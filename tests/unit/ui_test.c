@@ -1,12 +1,14 @@
 // The widgets, used by mouse, keyboard and gamepad, and what is left of that for the game.
+// Labels: needs-font
 #include "keys.h"
 #include "support/swap.h"
 
 #include <graft/graft.h>
 
-#define SET \
-    "{'modules': ['memory', 'resource', 'image', 'model', 'material', 'ecs', 'scene', 'draw'," \
-    " 'counter', 'input', 'ui']}"
+#define MODULES \
+    "'memory', 'resource', 'image', 'model', 'material', 'ecs', 'scene', 'draw', 'counter', " \
+    "'input', 'ui'"
+#define SET "{'modules': [" MODULES "]}"
 
 enum { BUTTON, CHECKBOX, SLIDER, FIELD, LIST, TABLE, WIDGETS };
 
@@ -182,6 +184,45 @@ TEST(a_field_edits_whole_characters_within_its_room_across_a_reload) {
     assert_string_equal(form->name, "ab€");
     assert_int_equal(form->game_presses + form->game_letters, 0);
     assert_false(gft_input->typing());
+}
+
+static char phrase[64];
+
+static void phrase_field(void) {
+    gft_ui->text_field("##phrase", phrase, 24);
+}
+
+static void start_phrase(const char *set, const char *text) {
+    engine_start_with(set, (gft_options){.width = 800, .height = 720});
+    (void)snprintf(phrase, sizeof phrase, "%s", text);
+    fill = phrase_field;
+    engine_step(3);
+    press(GFT_KEY_ENTER, 1);
+    press(GFT_KEY_END, 1);
+}
+
+TEST(a_field_takes_a_letter_with_its_marks_or_a_whole_emoji_for_one_character) {
+    start_phrase(SET, "ae\u0301👍🏽🇯🇵");
+    press(GFT_KEY_BACKSPACE, 1);
+    assert_string_equal(phrase, "ae\u0301👍🏽");
+    press(GFT_KEY_LEFT, 2);
+    press(GFT_KEY_DELETE, 1);
+    press(GFT_KEY_RIGHT, 1);
+    type_text("👨\u200d👩\u200d👧z"); // the family does not fit
+    engine_step(1);
+    assert_string_equal(phrase, "a👍🏽z");
+}
+
+TEST(the_arrows_go_by_the_screen_in_a_field_that_runs_from_right_to_left) {
+    sandbox_copy(TEST_SOURCE_DIR "/tests/fixtures/fonts/rtl.ttf", "rtl.ttf");
+    start_phrase("{'modules': [" MODULES
+                 ", 'font'], 'content': ['.'], 'settings': {'font': {'fallbacks': ['rtl.ttf']}}}",
+                 "אאב");
+    press(GFT_KEY_RIGHT, 2);
+    type_text("ב");
+    press(GFT_KEY_LEFT, 1);
+    press(GFT_KEY_DELETE, 1);
+    assert_string_equal(phrase, "אבא");
 }
 
 TEST(an_input_method_is_pointed_at_the_caret) {
@@ -364,6 +405,8 @@ int main(void) {
         WITH_ENGINE(the_keyboard_navigates_a_menu),
         WITH_ENGINE(a_gamepad_navigates_a_menu),
         WITH_ENGINE(a_field_edits_whole_characters_within_its_room_across_a_reload),
+        WITH_ENGINE(a_field_takes_a_letter_with_its_marks_or_a_whole_emoji_for_one_character),
+        WITH_ENGINE(the_arrows_go_by_the_screen_in_a_field_that_runs_from_right_to_left),
         WITH_ENGINE(an_input_method_is_pointed_at_the_caret),
         WITH_ENGINE(a_gamepad_enters_text_in_a_field),
         WITH_ENGINE(a_panel_outside_the_update_is_an_error),

@@ -81,6 +81,7 @@ GFT_STRUCT(draw_glyph_cache,
     (map(draw_glyph), glyphs),
     (uint32_t, pass),      // counts the times that a frame's quads were made
     (size_t, used_bytes),  // by the glyphs of this pass
+    (size_t, peak_bytes),  // of any pass since the cache was emptied
     (uint32_t, halvings),  // of the largest size at which glyphs are rasterised, so that they fit
     (bool, full),
     (array(uint8_t), ink),     // the last glyph of the built-in font, or of an atlas

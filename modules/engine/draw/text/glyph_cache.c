@@ -118,10 +118,12 @@ float glyph_cache_largest_size(void) {
     return (float)(LARGEST_SIZE >> drawing->glyph_cache.halvings);
 }
 
-// Twice the size takes four times the room, and shelves may waste as much again.
+// Glyphs that had to shrink get their full size again once fewer are drawn.
 void glyph_cache_begin_frame(void) {
     draw_glyph_cache *cache = &drawing->glyph_cache;
-    if (cache->halvings && cache->used_bytes * 8 < budget()) {
+    cache->peak_bytes =
+        cache->used_bytes > cache->peak_bytes ? cache->used_bytes : cache->peak_bytes;
+    if (cache->used_bytes < cache->peak_bytes / 4 * 3) {
         cache->halvings = 0;
     }
     cache->pass++;
@@ -167,6 +169,6 @@ void glyph_cache_clear(void) {
     for (; cache->pages.count; cache->pages.count--) {
         gft_array_free(&gft_array_last(&cache->pages).pixels);
     }
-    cache->used_bytes = 0;
+    cache->used_bytes = cache->peak_bytes = 0;
     cache->full = false;
 }
