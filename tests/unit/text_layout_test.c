@@ -180,6 +180,18 @@ TEST(an_emoji_font_gives_only_emoji_though_it_has_digits_and_spaces) {
     }
 }
 
+TEST(the_built_in_font_has_all_of_ascii) {
+    start("");
+    const gft_rect box = quads_of("一", (gft_text_style){0}).quads[0].region;
+    for (int letter = '!'; letter <= '~'; letter++) {
+        const gft_draw_list list = quads_of(sandbox_format("%c", letter), (gft_text_style){0});
+        assert_true(list.quads[0].region.width != box.width ||
+                    list.quads[0].region.height != box.height ||
+                    width_of(sandbox_format("%c", letter), (gft_text_style){0}) !=
+                        width_of("一", (gft_text_style){0}));
+    }
+}
+
 TEST(a_missing_glyph_is_reported_once_and_a_flood_of_them_is_cut_short) {
     swap_prepare("draw");
     start("");
@@ -340,6 +352,7 @@ int main(void) {
         WITH_ENGINE(words_break_at_spaces_and_hyphens_and_else_between_whole_characters),
         WITH_ENGINE(a_caret_never_stands_within_a_letter_with_its_marks_or_an_emoji),
         WITH_ENGINE(an_emoji_font_gives_only_emoji_though_it_has_digits_and_spaces),
+        WITH_ENGINE(the_built_in_font_has_all_of_ascii),
         WITH_ENGINE(a_missing_glyph_is_reported_once_and_a_flood_of_them_is_cut_short),
         WITH_ENGINE(text_follows_an_edited_font_and_edited_settings_and_outlasts_a_swap),
         WITH_ENGINE(the_language_chooses_among_the_forms_of_a_han_character),

@@ -1,2 +1,2 @@
-# FreeType 2.11.1 calls itself 24.1.18 here.
-graft_builtin_module(font PACKAGES freetype2>=24.1.18 harfbuzz>=2.6 fribidi>=1.0)
+# FreeType 2.10 calls itself 23.0.17 here.
+graft_builtin_module(font PACKAGES freetype2>=23.0.17 harfbuzz>=2.7 fribidi>=1.0)

@@ -1,6 +1,8 @@
 // What a COLR table paints with: colours, gradients, transforms and blend modes.
 #include "brushes.h"
 
+#include FT_COLOR_H
+
 static gft_vec4 add(gft_vec4 a, gft_vec4 b) {
     return (gft_vec4){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
 }
@@ -82,8 +84,7 @@ static bool read_stops(brush *with, FT_Face face, colr_place paint) {
     const colr_place line = colr_follow(paint, 1, 3);
     const size_t stop_size = colr_number(paint, 0, 1) % 2 ? 10 : 6;
     const uint32_t extend = colr_number(line, 0, 1);
-    with->extend =
-        extend <= FT_COLR_PAINT_EXTEND_REFLECT ? (FT_PaintExtend)extend : FT_COLR_PAINT_EXTEND_PAD;
+    with->extend = extend <= EXTEND_REFLECT ? (colr_extend)extend : EXTEND_PAD;
     while (with->stop_count < BRUSH_MAX_STOPS && with->stop_count < colr_number(line, 1, 2)) {
         const colr_place stop = colr_skip(line, 3 + with->stop_count * stop_size);
         const float offset = colr_fraction(stop, 0);
@@ -156,8 +157,8 @@ gft_vec4 brush_color(const brush *with, gft_vec2 pixel) {
     }
     float offset = offset_at(with, pixel);
     const float first = with->offsets[0], span = with->offsets[with->stop_count - 1] - first;
-    if (with->extend != FT_COLR_PAINT_EXTEND_PAD && span > 0) {
-        const float period = with->extend == FT_COLR_PAINT_EXTEND_REFLECT ? 2 * span : span;
+    if (with->extend != EXTEND_PAD && span > 0) {
+        const float period = with->extend == EXTEND_REFLECT ? 2 * span : span;
         const float within = offset - first - floorf((offset - first) / period) * period;
         offset = first + (within > span ? period - within : within);
     }
@@ -189,29 +190,29 @@ static float soft_light(float source, float backdrop) {
 }
 
 // One channel, not premultiplied. The four modes that work on hue give the source.
-static float mix(FT_Composite_Mode mode, float source, float backdrop) {
+static float mix(colr_blend mode, float source, float backdrop) {
     switch (mode) {
-    case FT_COLR_COMPOSITE_SCREEN:
+    case BLEND_SCREEN:
         return source + backdrop - source * backdrop;
-    case FT_COLR_COMPOSITE_OVERLAY:
+    case BLEND_OVERLAY:
         return hard_light(backdrop, source); // NOLINT(readability-suspicious-call-argument)
-    case FT_COLR_COMPOSITE_DARKEN:
+    case BLEND_DARKEN:
         return gft_min(source, backdrop);
-    case FT_COLR_COMPOSITE_LIGHTEN:
+    case BLEND_LIGHTEN:
         return gft_max(source, backdrop);
-    case FT_COLR_COMPOSITE_COLOR_DODGE:
+    case BLEND_COLOR_DODGE:
         return gft_min(backdrop / gft_max(1 - source, 1e-6f), 1);
-    case FT_COLR_COMPOSITE_COLOR_BURN:
+    case BLEND_COLOR_BURN:
         return 1 - gft_min((1 - backdrop) / gft_max(source, 1e-6f), 1);
-    case FT_COLR_COMPOSITE_HARD_LIGHT:
+    case BLEND_HARD_LIGHT:
         return hard_light(source, backdrop);
-    case FT_COLR_COMPOSITE_SOFT_LIGHT:
+    case BLEND_SOFT_LIGHT:
         return soft_light(source, backdrop);
-    case FT_COLR_COMPOSITE_DIFFERENCE:
+    case BLEND_DIFFERENCE:
         return gft_abs(source - backdrop);
-    case FT_COLR_COMPOSITE_EXCLUSION:
+    case BLEND_EXCLUSION:
         return source + backdrop - 2 * source * backdrop;
-    case FT_COLR_COMPOSITE_MULTIPLY:
+    case BLEND_MULTIPLY:
         return source * backdrop;
     default:
         return source;
@@ -223,24 +224,18 @@ static float mix(FT_Composite_Mode mode, float source, float backdrop) {
 static const struct {
     float source[2], backdrop[2];
 } kept[] = {
-    [FT_COLR_COMPOSITE_CLEAR] = {{0, 0}, {0, 0}},
-    [FT_COLR_COMPOSITE_SRC] = {{1, 0}, {0, 0}},
-    [FT_COLR_COMPOSITE_DEST] = {{0, 0}, {1, 0}},
-    [FT_COLR_COMPOSITE_SRC_OVER] = {{1, 0}, {1, -1}},
-    [FT_COLR_COMPOSITE_DEST_OVER] = {{1, -1}, {1, 0}},
-    [FT_COLR_COMPOSITE_SRC_IN] = {{0, 1}, {0, 0}},
-    [FT_COLR_COMPOSITE_DEST_IN] = {{0, 0}, {0, 1}},
-    [FT_COLR_COMPOSITE_SRC_OUT] = {{1, -1}, {0, 0}},
-    [FT_COLR_COMPOSITE_DEST_OUT] = {{0, 0}, {1, -1}},
-    [FT_COLR_COMPOSITE_SRC_ATOP] = {{0, 1}, {1, -1}},
-    [FT_COLR_COMPOSITE_DEST_ATOP] = {{1, -1}, {0, 1}},
-    [FT_COLR_COMPOSITE_XOR] = {{1, -1}, {1, -1}},
-    [FT_COLR_COMPOSITE_PLUS] = {{1, 0}, {1, 0}},
+    [BLEND_CLEAR] = {{0, 0}, {0, 0}},      [BLEND_SRC] = {{1, 0}, {0, 0}},
+    [BLEND_DEST] = {{0, 0}, {1, 0}},       [BLEND_SRC_OVER] = {{1, 0}, {1, -1}},
+    [BLEND_DEST_OVER] = {{1, -1}, {1, 0}}, [BLEND_SRC_IN] = {{0, 1}, {0, 0}},
+    [BLEND_DEST_IN] = {{0, 0}, {0, 1}},    [BLEND_SRC_OUT] = {{1, -1}, {0, 0}},
+    [BLEND_DEST_OUT] = {{0, 0}, {1, -1}},  [BLEND_SRC_ATOP] = {{0, 1}, {1, -1}},
+    [BLEND_DEST_ATOP] = {{1, -1}, {0, 1}}, [BLEND_XOR] = {{1, -1}, {1, -1}},
+    [BLEND_PLUS] = {{1, 0}, {1, 0}},
 };
 
-gft_vec4 brush_blend(FT_Composite_Mode mode, gft_vec4 source, gft_vec4 backdrop) {
+gft_vec4 brush_blend(colr_blend mode, gft_vec4 source, gft_vec4 backdrop) {
     const bool mixes = (size_t)mode >= GFT_COUNT(kept);
-    const FT_Composite_Mode apart = mixes ? FT_COLR_COMPOSITE_XOR : mode;
+    const colr_blend apart = mixes ? BLEND_XOR : mode;
     const gft_vec4 result =
         add(brush_scale(source, kept[apart].source[0] + kept[apart].source[1] * backdrop.w),
             brush_scale(backdrop, kept[apart].backdrop[0] + kept[apart].backdrop[1] * source.w));

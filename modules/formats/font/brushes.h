@@ -5,8 +5,6 @@
 
 #include "colr.h"
 
-#include FT_COLOR_H
-
 enum { BRUSH_MAX_STOPS = 32 };
 
 // The point (a, b) goes to `origin + a * x + b * y`.
@@ -19,7 +17,7 @@ typedef struct brush {
     paint_matrix from_pixels;
     gft_vec2 from, to;            // a line's ends, or the circles' centres
     float from_extent, to_extent; // the circles' radii, or a sweep's angles in half turns
-    FT_PaintExtend extend;
+    colr_extend extend;
     uint32_t stop_count;
     float offsets[BRUSH_MAX_STOPS]; // rising
     gft_vec4 colors[BRUSH_MAX_STOPS];
@@ -33,7 +31,7 @@ brush brush_solid(FT_Face face, uint32_t palette_index);
 // False if the paint is neither a colour nor a gradient.
 bool brush_read(brush *with, FT_Face face, colr_place paint, const paint_matrix *to_pixels);
 gft_vec4 brush_color(const brush *with, gft_vec2 pixel);
-gft_vec4 brush_blend(FT_Composite_Mode mode, gft_vec4 source, gft_vec4 backdrop);
+gft_vec4 brush_blend(colr_blend mode, gft_vec4 source, gft_vec4 backdrop);
 
 static inline gft_vec4 brush_scale(gft_vec4 color, float share) {
     return (gft_vec4){color.x * share, color.y * share, color.z * share, color.w * share};

@@ -45,8 +45,8 @@ static void fill(const painter *p, const layer *onto, const brush *with, const g
                 const gft_vec4 color =
                     with ? brush_color(with, (gft_vec2){(float)x + 0.5f, (float)y + 0.5f})
                          : pixels[at];
-                onto->pixels[at] = brush_blend(FT_COLR_COMPOSITE_SRC_OVER,
-                                               brush_scale(color, cover), onto->pixels[at]);
+                onto->pixels[at] =
+                    brush_blend(BLEND_SRC_OVER, brush_scale(color, cover), onto->pixels[at]);
             }
         }
     }
@@ -137,8 +137,7 @@ static void paint_composite(painter *p, const layer *onto, colr_place node) {
     paint(p, &backdrop, colr_follow(node, 5, 3));
     paint(p, &source, colr_follow(node, 1, 3));
     for (size_t i = 0; i < count; i++) {
-        pixels[i] =
-            brush_blend((FT_Composite_Mode)colr_number(node, 4, 1), source.pixels[i], pixels[i]);
+        pixels[i] = brush_blend((colr_blend)colr_number(node, 4, 1), source.pixels[i], pixels[i]);
     }
     if (pixels) {
         fill(p, onto, NULL, pixels);

@@ -24,6 +24,37 @@ enum {
     COLR_COMPOSITE = 32,
 };
 
+// What a gradient does past its ends.
+typedef enum colr_extend { EXTEND_PAD, EXTEND_REPEAT, EXTEND_REFLECT } colr_extend;
+
+// How two paints are combined: Porter and Duff's modes, and then those that mix colours.
+typedef enum colr_blend {
+    BLEND_CLEAR,
+    BLEND_SRC,
+    BLEND_DEST,
+    BLEND_SRC_OVER,
+    BLEND_DEST_OVER,
+    BLEND_SRC_IN,
+    BLEND_DEST_IN,
+    BLEND_SRC_OUT,
+    BLEND_DEST_OUT,
+    BLEND_SRC_ATOP,
+    BLEND_DEST_ATOP,
+    BLEND_XOR,
+    BLEND_PLUS,
+    BLEND_SCREEN,
+    BLEND_OVERLAY,
+    BLEND_DARKEN,
+    BLEND_LIGHTEN,
+    BLEND_COLOR_DODGE,
+    BLEND_COLOR_BURN,
+    BLEND_HARD_LIGHT,
+    BLEND_SOFT_LIGHT,
+    BLEND_DIFFERENCE,
+    BLEND_EXCLUSION,
+    BLEND_MULTIPLY,
+} colr_blend;
+
 // A place in the table, as the bytes from there to its end. Past the end, every number reads as 0.
 typedef gft_bytes colr_place;
 

@@ -11,13 +11,6 @@ enum { PHASES = 4, LARGEST_PHASED = 48 };
 // It leaves room in a page for the widest outline.
 enum { MAX_SIDE = GFT_GLYPHS_SIDE - 2 * (OUTLINE_MAX_WIDTH + 2) };
 
-// One rasterisation of a glyph. Lengths are in pixels, and multiples of a quarter.
-typedef struct glyph_size {
-    float line;
-    float shift;
-    float outline;
-} glyph_size;
-
 static float to_quarters(float pixels) {
     return roundf(pixels * 4) / 4;
 }
@@ -59,8 +52,9 @@ static const draw_glyph *find_glyph(quad_list *list, const text_face *face, uint
     const bool hollow = size.outline > 0 && ink->style->color.a < 1;
     const bool is_built_in = face->kind == FACE_BUILT_IN;
     const int flags = hollow + (is_built_in ? 2 * ink->style->bold + 4 * ink->style->monospace : 0);
-    const float numbers[] = {size.line * face->unit, size.shift, size.outline, (float)flags};
-    const uint64_t key = gft_hash_add(gft_hash_bytes(numbers, sizeof numbers) ^ face->identity, id);
+    const uint64_t quarters = (uint64_t)(size.line * 4) << 20 | (uint64_t)(size.outline * 4) << 8 |
+                              (uint64_t)(size.shift * 4) << 4 | (uint64_t)flags;
+    const uint64_t key = gft_hash_add(face->sized_identity ^ quarters << 24, id);
     const draw_glyph *glyph = glyph_cache_find(key);
     if (glyph || drawing->glyph_cache.full) {
         return glyph;
@@ -120,26 +114,37 @@ static void add_from_atlas(quad_list *list, const text_face *face, uint32_t code
         &(gft_quad_batch){.source = GFT_QUAD_SOURCE_FONT, .resource = gft_handle_of(face->font)});
 }
 
+glyph_ink glyphs_choose_ink(const gft_text_style *style, gft_color color, float outline,
+                            const transform_2d *at) {
+    const float pixels = style->size * gft_vec2_length(at->down);
+    const float largest =
+        gft_min(glyph_cache_largest_size(),
+                outline > 0 ? OUTLINE_MAX_WIDTH * style->size / outline : INFINITY);
+    const float line = to_quarters(gft_max(gft_min(pixels, largest), 1));
+    const float width =
+        gft_max(to_quarters(gft_min(outline * line / style->size, OUTLINE_MAX_WIDTH)), 0.25f);
+    const bool is_exact = is_upright(at) && pixels <= largest;
+    return (glyph_ink){style,
+                       color,
+                       outline,
+                       {line, 0, outline > 0 ? width : 0},
+                       !is_exact                 ? 0.0f
+                       : pixels < LARGEST_PHASED ? PHASES
+                                                 : 1.0f};
+}
+
 void glyphs_add(quad_list *list, const text_face *face, uint32_t id, const glyph_ink *ink,
                 transform_2d pen) {
     if (face->kind == FACE_ATLAS) {
         add_from_atlas(list, face, id, ink, pen);
         return;
     }
-    const float line = ink->style->size, pixels = line * gft_vec2_length(pen.down);
-    const float largest =
-        gft_min(glyph_cache_largest_size(),
-                ink->outline > 0 ? OUTLINE_MAX_WIDTH * line / ink->outline : INFINITY);
-    glyph_size size = {.line = to_quarters(gft_max(gft_min(pixels, largest), 1))};
-    size.outline =
-        ink->outline > 0 ? gft_max(to_quarters(ink->outline * size.line / line), 0.25f) : 0;
-    float unit = line / size.line;
-    if (is_upright(&pen) && pixels <= largest) {
-        const float step = pixels < LARGEST_PHASED ? 1.0f / PHASES : 1;
-        const float x = floorf(pen.origin.x / step + 0.5f) * step;
-        size.shift = x - floorf(x);
-        pen = (transform_2d){{floorf(x), floorf(pen.origin.y + 0.5f)}, {1, 0}, {0, 1}};
-        unit = 1;
+    glyph_size size = ink->size;
+    if (ink->phases > 0) {
+        const float x = floorf(pen.origin.x * ink->phases + 0.5f) / ink->phases, whole = floorf(x);
+        size.shift = x - whole;
+        pen = (transform_2d){{whole, floorf(pen.origin.y + 0.5f)}, {1, 0}, {0, 1}};
     }
-    add_cached(list, find_glyph(list, face, id, ink, size), &pen, unit, ink->color);
+    add_cached(list, find_glyph(list, face, id, ink, size), &pen,
+               ink->phases > 0 ? 1 : ink->style->size / size.line, ink->color);
 }

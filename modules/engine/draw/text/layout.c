@@ -175,10 +175,8 @@ static draw_layout place_text(typesetter *setter, caret_list *carets) {
 
 static uint64_t key_of(const typeface *with, const char *text) {
     const gft_text_style *style = with->style;
-    const float numbers[] = {
-        style->size,     style->wrap,         layout_share_before(style->align),
-        with->ascent,    with->faces[0].unit, style->bold,
-        style->monospace};
+    const float numbers[] = {style->size,  style->wrap, layout_share_before(style->align),
+                             with->ascent, style->bold, style->monospace};
     return gft_hash_add(gft_hash_add(gft_hash_text(text), gft_hash_bytes(numbers, sizeof numbers)),
                         with->identity);
 }

@@ -64,9 +64,11 @@ void text_add(quad_list *list, const char *text, const gft_text_style *style,
     list->out_of_memory |= layout.out_of_memory;
     outline_color.a *= gft_min(style->color.a, 1);
     if (style->outline > 0 && outline_color.a > 0) {
-        add_glyphs(list, &with, &layout, &(glyph_ink){style, outline_color, style->outline}, &at);
+        const glyph_ink outline = glyphs_choose_ink(style, outline_color, style->outline, &at);
+        add_glyphs(list, &with, &layout, &outline, &at);
     }
-    add_glyphs(list, &with, &layout, &(glyph_ink){style, style->color, 0}, &at);
+    const glyph_ink letters = glyphs_choose_ink(style, style->color, 0, &at);
+    add_glyphs(list, &with, &layout, &letters, &at);
 }
 
 // The new build may have other glyphs.

@@ -15,8 +15,9 @@ static const float built_in_em = 0.9f, atlas_em = 0.85f;
 
 static void add_face(typeface *with, text_face face) {
     with->built_in = face.kind == FACE_BUILT_IN ? with->count : with->built_in;
+    face.sized_identity = face.identity ^ gft_hash_bytes(&face.unit, sizeof face.unit);
     with->faces[with->count++] = face;
-    with->identity = gft_hash_add(with->identity, face.identity);
+    with->identity = gft_hash_add(with->identity, face.sized_identity);
     with->has_shaped |= face.kind == FACE_SHAPED;
 }
 
@@ -38,8 +39,8 @@ static float add_first_face(typeface *with, gft_font font) {
     with->ascent = with->style->size * (float)data->ascent / (float)data->line_height;
     const gft_font_traits traits = gft_shaping ? gft_shaping->traits(font) : (gft_font_traits){0};
     if (traits.identity) {
-        add_face(with,
-                 (text_face){FACE_SHAPED, font, data, traits.identity, traits.em, traits.is_color});
+        add_face(with, (text_face){FACE_SHAPED, font, data, traits.identity, traits.em,
+                                   .is_color = traits.is_color});
         return traits.em;
     }
     const uint64_t identity = gft_hash_add(gft_handle_key(gft_handle_of(font)),
@@ -71,7 +72,7 @@ void typeface_open(typeface *with, const gft_text_style *style, const char *text
                                            : (gft_font_traits){0};
         if (traits.identity) {
             add_face(with, (text_face){FACE_SHAPED, fallbacks[i], NULL, traits.identity, em,
-                                       traits.is_color});
+                                       .is_color = traits.is_color});
         }
     }
     if (!is_built_in) {
@@ -163,6 +164,12 @@ static bool report_missing(const typeface *with, const uint32_t *codes, uint32_t
 
 bool typeface_choose(const typeface *with, draw_grapheme *grapheme, const uint32_t *codes,
                      const char *bytes) {
+    if (with->built_in == 0 && grapheme->count == 1 && codes[0] >= ' ' &&
+        codes[0] <= '~') { // it has all of ASCII
+        grapheme->code = codes[0];
+        grapheme->face = 0;
+        return true;
+    }
     grapheme->code = unicode_compose(codes, grapheme->count);
     if (codes[0] < 0xa0 &&
         grapheme->code == UNICODE_INVISIBLE) { // fonts show control characters as boxes

@@ -19,6 +19,7 @@ typedef struct text_face {
     // units.
     float unit;
     bool is_color;
+    uint64_t sized_identity; // which also depends on `unit`
 } text_face;
 
 // The style's font, then the fallbacks, and then the built-in font, unless that is the first.
