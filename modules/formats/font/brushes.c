@@ -1,7 +1,7 @@
 // What a COLR table paints with: colours, gradients, transforms and blend modes.
 #include "brushes.h"
 
-#include FT_COLOR_H
+#include <freetype/ftcolor.h>
 
 static gft_vec4 add(gft_vec4 a, gft_vec4 b) {
     return (gft_vec4){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};

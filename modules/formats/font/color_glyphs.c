@@ -3,7 +3,7 @@
 
 #include "brushes.h"
 
-#include FT_OUTLINE_H
+#include <freetype/ftoutln.h>
 
 // A graph may have cycles. Noto's largest has about a thousand paints.
 enum { MAX_DEPTH = 32, MAX_PAINTS = 8192, COMPOSITE_COST = 32, MAX_SIDE = 512 };
@@ -19,7 +19,7 @@ typedef struct painter {
 
 // What a paint is drawn into. Rows run upwards, as a font's Y does.
 typedef struct layer {
-    gft_vec4 *pixels;
+    gft_vec4 *pixels;    // NULL in the first walk
     const uint8_t *mask; // for the pixels of `clip` alone; NULL lets all of them through
     struct {
         int x, y, width, height;
@@ -37,7 +37,7 @@ static float mask_at(const layer *onto, int x, int y) {
 
 // With a brush, or else with the pixels of another layer.
 static void fill(const painter *p, const layer *onto, const brush *with, const gft_vec4 *pixels) {
-    for (int y = onto->clip.y; y < onto->clip.y + onto->clip.height; y++) {
+    for (int y = onto->clip.y; onto->pixels && y < onto->clip.y + onto->clip.height; y++) {
         for (int x = onto->clip.x; x < onto->clip.x + onto->clip.width; x++) {
             const float cover = mask_at(onto, x, y);
             const size_t at = (size_t)y * p->width + (size_t)x;
@@ -247,7 +247,7 @@ static void write_pixels(const painter *p, const gft_vec4 *pixels) {
             const gft_vec4 color = pixels[y * p->width + x];
             const float channels[] = {color.x, color.y, color.z, color.w};
             for (size_t i = 0; i < GFT_COUNT(channels); i++) {
-                *next++ = channels[i] > 0 ? (uint8_t)(gft_min(channels[i], 1) * 255 + 0.5f) : 0;
+                *next++ = channels[i] > 0 ? (uint8_t)gft_round(gft_min(channels[i], 1) * 255) : 0;
             }
         }
     }

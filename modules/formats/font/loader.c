@@ -8,8 +8,8 @@
 #include <graft/endian.h>
 #include <graft/hash.h>
 
-#include FT_TRUETYPE_TABLES_H
-#include FT_TRUETYPE_TAGS_H
+#include <freetype/tttables.h>
+#include <freetype/tttags.h>
 
 enum { MIN_SIZE = 4, MAX_SIZE = 256, GLYPHS_ACROSS = 32, HEADER = 12, TABLE_RECORD = 16 };
 

@@ -4,7 +4,7 @@
 #include "color_glyphs.h"
 #include "faces.h"
 
-#include FT_OUTLINE_H
+#include <freetype/ftoutln.h>
 
 // Up to this em, heights snap to whole pixels. Widths never do, so text measures alike at any
 // scale.

@@ -6,8 +6,7 @@
 #include <graft/module.h>
 #include <graft/shaping.h>
 
-#include <ft2build.h>
-#include FT_FREETYPE_H
+#include <freetype/freetype.h>
 #include <hb.h>
 
 // The data of a font that was loaded from a file.
