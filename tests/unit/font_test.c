@@ -62,8 +62,8 @@ TEST(the_atlas_has_the_size_of_the_setting) {
     engine_start("{'modules': ['memory', 'resource', 'font'], 'settings': {'font': {'size': 8}}}");
     const gft_font_data *font = gft_font_get(gft_font_load(FONT_FIXTURES "pixels.ttf"));
     const gft_glyph *letter = glyph_of(font, 'H');
-    assert_true(font->line_height == 8 && letter->width == 4 && letter->height == 7 &&
-                letter->advance == 5);
+    assert_true(font->line_height == 8 && font->ascent == 7 && letter->width == 4 &&
+                letter->height == 7 && letter->advance == 5);
     assert_true(ink_at(font, letter, 1, 3) == 255 && ink_at(font, letter, 1, 2) == 0);
 }
 
@@ -72,7 +72,8 @@ TEST(a_collection_and_a_font_of_images_load_and_a_cut_one_is_refused) {
     const char *const paths[] = {NOTO_CJK, NOTO_EMOJI};
     for (size_t i = 0; i < GFT_COUNT(paths); i++) {
         const gft_font_data *font = gft_font_get(style_of(paths[i], 20).font);
-        assert_true(font->glyph_count > 0 && font->line_height > 32 && font->line_height < 50);
+        assert_int_equal(gft_font_glyph(font, 'A') != NULL, i == 0);
+        assert_true(font->line_height > font->ascent && font->ascent > 32);
         sandbox_copy(paths[i], "whole");
         const gft_bytes half = {sandbox_read_bytes("whole").data, 5000000};
         const gft_handle cut =

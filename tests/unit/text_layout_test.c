@@ -97,6 +97,10 @@ TEST(text_from_right_to_left_keeps_its_numbers_and_latin_words_in_order) {
     assert_int_equal(find_carets("a אב 12", style), 8);
     assert_true(carets[6].at.x < carets[7].at.x && carets[7].at.x < carets[4].at.x &&
                 carets[4].at.x < carets[3].at.x);
+    assert_int_equal(find_carets("אב\rב ab", style), 8);
+    assert_true(carets[7].at.x < carets[2].at.x);
+    assert_int_equal(find_carets("א\u200bב", style), 4);
+    assert_near(carets[2].at.x, carets[1].at.x, 0);
     // Lines are broken in the order of reading, and only then turned round.
     assert_string_equal(lines_of("אא בב אב", style, width_of("אא בב", style)), "אא בב |אב");
 }
@@ -138,6 +142,9 @@ TEST(words_break_at_spaces_and_hyphens_and_else_between_whole_characters) {
         assert_string_equal(lines_of("a 10\u00a0km", style, wrap), "a |10\u00a0km");
         assert_string_equal(lines_of("abcdee\u0301e\u0301f", style, wrap), "abcdee\u0301|e\u0301f");
         assert_string_equal(lines_of("ab\u00adcdefgh", style, wrap), "ab\u00ad|cdefgh");
+        assert_string_equal(lines_of("abcdef\u00adghijklm", style, wrap), "abcdef|\u00adghijkl|m");
+        assert_string_equal(lines_of("abc de\u00adf gh", style, wrap), "abc |de\u00adf gh");
+        assert_string_equal(lines_of("a\u2028b\u2029c", style, 0), "a\u2028|b\u2029|c");
         assert_int_equal(quads_of("ab\u00adcd", style).quad_count, 4);
         style.wrap = wrap;
         assert_int_equal(quads_of("ab\u00adcdefgh", style).quad_count, 9);
@@ -178,6 +185,32 @@ TEST(an_emoji_font_gives_only_emoji_though_it_has_digits_and_spaces) {
         assert_int_equal(list->pages[list->batches[0].page].is_color, i < 2);
         engine_step(1);
     }
+}
+
+static bool make_atlas_font(gft_load *load) {
+    static const uint8_t ink[] = {255};
+    static const gft_glyph glyphs[] = {{0x80, .width = 1, .height = 1, .advance = 3},
+                                       {0xe01, .width = 1, .height = 1, .advance = 5},
+                                       {0xe33, .width = 1, .height = 1, .advance = 7}};
+    static const gft_font_data font = {.ascent = 8,
+                                       .line_height = 10,
+                                       .glyphs = glyphs,
+                                       .glyph_count = 3,
+                                       .atlas_width = 1,
+                                       .atlas_height = 1,
+                                       .atlas = ink};
+    load->data = &font;
+    return true;
+}
+
+TEST(a_font_that_was_made_in_code_shows_all_that_its_atlas_has) {
+    start("");
+    const gft_handle made =
+        gft_resource->create(gft_type_of(gft_font), "made", (gft_bytes){0}, make_atlas_font);
+    const gft_text_style style = {.font = gft_handle_as(gft_font, made), .size = 10};
+    assert_near(width_of("\xc2\x80กำ", style), 15, 0.001);
+    assert_int_equal(quads_of("\xc2\x80กำ", style).quad_count, 3);
+    assert_string_equal(engine_log(), "");
 }
 
 TEST(the_built_in_font_has_all_of_ascii) {
@@ -352,6 +385,7 @@ int main(void) {
         WITH_ENGINE(words_break_at_spaces_and_hyphens_and_else_between_whole_characters),
         WITH_ENGINE(a_caret_never_stands_within_a_letter_with_its_marks_or_an_emoji),
         WITH_ENGINE(an_emoji_font_gives_only_emoji_though_it_has_digits_and_spaces),
+        WITH_ENGINE(a_font_that_was_made_in_code_shows_all_that_its_atlas_has),
         WITH_ENGINE(the_built_in_font_has_all_of_ascii),
         WITH_ENGINE(a_missing_glyph_is_reported_once_and_a_flood_of_them_is_cut_short),
         WITH_ENGINE(text_follows_an_edited_font_and_edited_settings_and_outlasts_a_swap),

@@ -93,9 +93,13 @@ TEST(a_graph_of_paints_gives_gradients_transforms_and_blends) {
         {"j", {GREEN, GREEN, YELLOW, GREEN}},
         {"k", {BLACK, BLACK, 0xbf0040, BLACK}},
         {"l", {BLUE, BLUE, BLUE, BLUE}}, // which holds itself
+        {"m", {RED, RED, WHITE, RED}},
+        {"n", {BLACK, GREEN, BLACK, GREEN}},
+        {"o", {GREEN, GREEN, 0x008200, GREEN}},
+
     };
     start_stage();
-    const gft_text_style style = style_of(FONT_FIXTURES "paints.ttf", 200);
+    gft_text_style style = style_of(FONT_FIXTURES "paints.ttf", 200);
     for (size_t i = 0; i < GFT_COUNT(paints); i++) {
         const picture shot = shoot_text(paints[i].letter, style);
         for (int quarter = 0; quarter < 4; quarter++) {
@@ -105,6 +109,8 @@ TEST(a_graph_of_paints_gives_gradients_transforms_and_blends) {
             }
         }
     }
+    style.color = gft_color_hex(PURPLE);
+    assert_pixel(shoot_text("m", style), 0.25, 0.75, PURPLE);
 }
 
 TEST(an_outline_surrounds_the_letters_and_fades_without_showing_through) {

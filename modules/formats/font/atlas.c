@@ -10,30 +10,28 @@ font_atlas font_begin_atlas(gft_load *load, uint32_t width) {
                         .width = width};
 }
 
-bool font_add_glyph(font_atlas *atlas, gft_glyph glyph, const uint8_t *ink, size_t pitch) {
+uint8_t *font_add_glyph(font_atlas *atlas, gft_glyph glyph) {
     if (atlas->x + glyph.width >= atlas->width) {
         atlas->x = 0;
         atlas->y = atlas->pixels.count / atlas->width;
     }
     const size_t bottom = (size_t)atlas->y + glyph.height + 1;
     if (glyph.width >= atlas->width || bottom > MAX_HEIGHT) {
-        return gft_fail(&atlas->load->error,
-                        "its glyphs do not fit in %u by %d pixels; lower the setting font.size",
-                        atlas->width, MAX_HEIGHT);
+        gft_fail(&atlas->load->error,
+                 "its glyphs do not fit in %u by %d pixels; lower the setting font.size",
+                 atlas->width, MAX_HEIGHT);
+        return NULL;
     }
     glyph.x = (uint16_t)atlas->x;
     glyph.y = (uint16_t)atlas->y;
     const size_t size = bottom * atlas->width;
     if ((size > atlas->pixels.count && !gft_array_resize(&atlas->pixels, size)) ||
         !gft_array_push(&atlas->glyphs, glyph)) {
-        return gft_fail(&atlas->load->error, "out of memory");
-    }
-    for (size_t row = 0; row < glyph.height; row++) {
-        memcpy(atlas->pixels.items + (glyph.y + row) * atlas->width + glyph.x, ink + row * pitch,
-               glyph.width);
+        gft_fail(&atlas->load->error, "out of memory");
+        return NULL;
     }
     atlas->x += glyph.width + 1u;
-    return true;
+    return atlas->pixels.items + (size_t)glyph.y * atlas->width + glyph.x;
 }
 
 gft_font_data font_finish(const font_atlas *atlas, int32_t ascent, int32_t line_height) {

@@ -1,4 +1,4 @@
-// Packs glyphs into a font's atlas. A call that returns false has written the load's error.
+// Packs glyphs into a font's atlas.
 #ifndef FONT_ATLAS_H
 #define FONT_ATLAS_H
 
@@ -14,8 +14,9 @@ typedef struct font_atlas {
 } font_atlas;
 
 font_atlas font_begin_atlas(gft_load *load, uint32_t width);
-// Glyphs come in the order of their characters. `ink` has `pitch` bytes from one row to the next.
-bool font_add_glyph(font_atlas *atlas, gft_glyph glyph, const uint8_t *ink, size_t pitch);
+// Glyphs come in the order of their characters. Returns the glyph's top left pixel, for the caller
+// to fill its box, or NULL with the load's error.
+uint8_t *font_add_glyph(font_atlas *atlas, gft_glyph glyph);
 // The atlas must have a glyph.
 gft_font_data font_finish(const font_atlas *atlas, int32_t ascent, int32_t line_height);
 

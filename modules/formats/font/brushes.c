@@ -1,11 +1,7 @@
-// What a COLR table paints with: colours, gradients, transforms and blend modes.
+// What a COLR table paints with: colours, gradients and transforms.
 #include "brushes.h"
 
 #include <freetype/ftcolor.h>
-
-static gft_vec4 add(gft_vec4 a, gft_vec4 b) {
-    return (gft_vec4){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
-}
 
 static gft_vec2 turn(const paint_matrix *matrix, gft_vec2 v) {
     return gft_vec2_add(gft_vec2_scale(matrix->x, v.x), gft_vec2_scale(matrix->y, v.y));
@@ -64,23 +60,25 @@ static paint_matrix inverse_of(const paint_matrix *m) {
     return inverse;
 }
 
-// The text's own colour, which has no place in the palette, is white.
-static gft_vec4 color_of(FT_Face face, uint32_t index, float opacity) {
-    FT_Palette_Data palettes;
-    FT_Color *palette = NULL;
-    const bool listed = FT_Palette_Data_Get(face, &palettes) == 0 &&
-                        index < palettes.num_palette_entries &&
-                        FT_Palette_Select(face, 0, &palette) == 0;
-    const FT_Color entry = listed ? palette[index] : (FT_Color){255, 255, 255, 255};
-    const float alpha = (float)entry.alpha / 255 * gft_clamp(opacity, 0, 1);
-    return brush_scale((gft_vec4){entry.red, entry.green, entry.blue, 255}, alpha / 255);
+static gft_vec4 color_of(palette *colors, uint32_t index, float opacity) {
+    FT_Palette_Data sizes;
+    FT_Color *entries = NULL;
+    opacity = gft_clamp(opacity, 0, 1);
+    if (FT_Palette_Data_Get(colors->face, &sizes) != 0 || index >= sizes.num_palette_entries ||
+        FT_Palette_Select(colors->face, 0, &entries) != 0) {
+        colors->has_used_foreground = true;
+        return brush_scale(colors->foreground, opacity);
+    }
+    const FT_Color entry = entries[index];
+    return brush_scale((gft_vec4){entry.red, entry.green, entry.blue, 255},
+                       (float)entry.alpha * opacity / (255 * 255));
 }
 
-brush brush_solid(FT_Face face, uint32_t palette_index) {
-    return (brush){COLR_SOLID, .colors = {color_of(face, palette_index, 1)}};
+brush brush_solid(palette *colors, uint32_t palette_index) {
+    return (brush){COLR_SOLID, .colors = {color_of(colors, palette_index, 1)}};
 }
 
-static bool read_stops(brush *with, FT_Face face, colr_place paint) {
+static bool read_stops(brush *with, palette *colors, colr_place paint) {
     const colr_place line = colr_follow(paint, 1, 3);
     const size_t stop_size = colr_number(paint, 0, 1) % 2 ? 10 : 6;
     const uint32_t extend = colr_number(line, 0, 1);
@@ -94,17 +92,17 @@ static bool read_stops(brush *with, FT_Face face, colr_place paint) {
             with->colors[at] = with->colors[at - 1];
         }
         with->offsets[at] = offset;
-        with->colors[at] = color_of(face, colr_number(stop, 2, 2), colr_fraction(stop, 4));
+        with->colors[at] = color_of(colors, colr_number(stop, 2, 2), colr_fraction(stop, 4));
     }
     return with->stop_count > 0;
 }
 
-bool brush_read(brush *with, FT_Face face, colr_place paint, const paint_matrix *to_pixels) {
+bool brush_read(brush *with, palette *colors, colr_place paint, const paint_matrix *to_pixels) {
     *with = (brush){.format = colr_number(paint, 0, 1) & ~1u,
                     .from_pixels = inverse_of(to_pixels),
                     .from = colr_point(paint, 4)};
     if (with->format == COLR_SOLID) {
-        with->colors[0] = color_of(face, colr_number(paint, 1, 2), colr_fraction(paint, 3));
+        with->colors[0] = color_of(colors, colr_number(paint, 1, 2), colr_fraction(paint, 3));
         return true;
     }
     if (with->format == COLR_LINEAR) {
@@ -124,7 +122,7 @@ bool brush_read(brush *with, FT_Face face, colr_place paint, const paint_matrix 
     } else {
         return false;
     }
-    return read_stops(with, face, paint);
+    return read_stops(with, colors, paint);
 }
 
 // The greatest offset whose circle passes through the point. NAN if there is none.
@@ -174,77 +172,6 @@ gft_vec4 brush_color(const brush *with, gft_vec2 pixel) {
     }
     const float share =
         (offset - with->offsets[after - 1]) / (with->offsets[after] - with->offsets[after - 1]);
-    return add(brush_scale(with->colors[after - 1], 1 - share),
-               brush_scale(with->colors[after], share));
-}
-
-static float hard_light(float source, float backdrop) {
-    return source <= 0.5f ? 2 * source * backdrop : 1 - 2 * (1 - source) * (1 - backdrop);
-}
-
-static float soft_light(float source, float backdrop) {
-    const float lighter =
-        backdrop <= 0.25f ? ((16 * backdrop - 12) * backdrop + 4) * backdrop : sqrtf(backdrop);
-    return backdrop +
-           (2 * source - 1) * (source <= 0.5f ? backdrop * (1 - backdrop) : lighter - backdrop);
-}
-
-// One channel, not premultiplied. The four modes that work on hue give the source.
-static float mix(colr_blend mode, float source, float backdrop) {
-    switch (mode) {
-    case BLEND_SCREEN:
-        return source + backdrop - source * backdrop;
-    case BLEND_OVERLAY:
-        return hard_light(backdrop, source); // NOLINT(readability-suspicious-call-argument)
-    case BLEND_DARKEN:
-        return gft_min(source, backdrop);
-    case BLEND_LIGHTEN:
-        return gft_max(source, backdrop);
-    case BLEND_COLOR_DODGE:
-        return gft_min(backdrop / gft_max(1 - source, 1e-6f), 1);
-    case BLEND_COLOR_BURN:
-        return 1 - gft_min((1 - backdrop) / gft_max(source, 1e-6f), 1);
-    case BLEND_HARD_LIGHT:
-        return hard_light(source, backdrop);
-    case BLEND_SOFT_LIGHT:
-        return soft_light(source, backdrop);
-    case BLEND_DIFFERENCE:
-        return gft_abs(source - backdrop);
-    case BLEND_EXCLUSION:
-        return source + backdrop - 2 * source * backdrop;
-    case BLEND_MULTIPLY:
-        return source * backdrop;
-    default:
-        return source;
-    }
-}
-
-// The share of each side that a Porter-Duff mode keeps: a constant, plus a multiple of the other's
-// alpha.
-static const struct {
-    float source[2], backdrop[2];
-} kept[] = {
-    [BLEND_CLEAR] = {{0, 0}, {0, 0}},      [BLEND_SRC] = {{1, 0}, {0, 0}},
-    [BLEND_DEST] = {{0, 0}, {1, 0}},       [BLEND_SRC_OVER] = {{1, 0}, {1, -1}},
-    [BLEND_DEST_OVER] = {{1, -1}, {1, 0}}, [BLEND_SRC_IN] = {{0, 1}, {0, 0}},
-    [BLEND_DEST_IN] = {{0, 0}, {0, 1}},    [BLEND_SRC_OUT] = {{1, -1}, {0, 0}},
-    [BLEND_DEST_OUT] = {{0, 0}, {1, -1}},  [BLEND_SRC_ATOP] = {{0, 1}, {1, -1}},
-    [BLEND_DEST_ATOP] = {{1, -1}, {0, 1}}, [BLEND_XOR] = {{1, -1}, {1, -1}},
-    [BLEND_PLUS] = {{1, 0}, {1, 0}},
-};
-
-gft_vec4 brush_blend(colr_blend mode, gft_vec4 source, gft_vec4 backdrop) {
-    const bool mixes = (size_t)mode >= GFT_COUNT(kept);
-    const colr_blend apart = mixes ? BLEND_XOR : mode;
-    const gft_vec4 result =
-        add(brush_scale(source, kept[apart].source[0] + kept[apart].source[1] * backdrop.w),
-            brush_scale(backdrop, kept[apart].backdrop[0] + kept[apart].backdrop[1] * source.w));
-    const float both = source.w * backdrop.w;
-    if (!mixes || both <= 0) {
-        return result;
-    }
-    const gft_vec4 s = brush_scale(source, 1 / source.w), b = brush_scale(backdrop, 1 / backdrop.w);
-    return add(result, brush_scale((gft_vec4){mix(mode, s.x, b.x), mix(mode, s.y, b.y),
-                                              mix(mode, s.z, b.z), 1},
-                                   both));
+    return brush_add(brush_scale(with->colors[after - 1], 1 - share),
+                     brush_scale(with->colors[after], share));
 }

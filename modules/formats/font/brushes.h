@@ -1,16 +1,23 @@
-// What a COLR table paints with: colours, gradients, transforms and blend modes. A colour here is
+// What a COLR table paints with: colours, gradients and transforms. A colour here is
 // premultiplied sRGB and alpha, in a gft_vec4.
 #ifndef FONT_BRUSHES_H
 #define FONT_BRUSHES_H
 
 #include "colr.h"
 
-enum { BRUSH_MAX_STOPS = 32 };
+enum { BRUSH_MAX_STOPS = 64 };
 
 // The point (a, b) goes to `origin + a * x + b * y`.
 typedef struct paint_matrix {
     gft_vec2 x, y, origin;
 } paint_matrix;
+
+// The colours that a glyph's paints name by their index.
+typedef struct palette {
+    FT_Face face;
+    gft_vec4 foreground; // for the index that stands for the text's colour
+    bool has_used_foreground;
+} palette;
 
 typedef struct brush {
     uint32_t format;
@@ -27,11 +34,14 @@ gft_vec2 paint_matrix_apply(const paint_matrix *matrix, gft_vec2 point);
 // Applies a paint that is a transform before `matrix`.
 void paint_matrix_follow(paint_matrix *matrix, colr_place paint);
 
-brush brush_solid(FT_Face face, uint32_t palette_index);
+brush brush_solid(palette *colors, uint32_t palette_index);
 // False if the paint is neither a colour nor a gradient.
-bool brush_read(brush *with, FT_Face face, colr_place paint, const paint_matrix *to_pixels);
+bool brush_read(brush *with, palette *colors, colr_place paint, const paint_matrix *to_pixels);
 gft_vec4 brush_color(const brush *with, gft_vec2 pixel);
-gft_vec4 brush_blend(colr_blend mode, gft_vec4 source, gft_vec4 backdrop);
+
+static inline gft_vec4 brush_add(gft_vec4 a, gft_vec4 b) {
+    return (gft_vec4){a.x + b.x, a.y + b.y, a.z + b.z, a.w + b.w};
+}
 
 static inline gft_vec4 brush_scale(gft_vec4 color, float share) {
     return (gft_vec4){color.x * share, color.y * share, color.z * share, color.w * share};

@@ -1,19 +1,22 @@
 // Draws the glyphs of a COLR table: layers in version 0, and a graph of paints in version 1.
 #include "color_glyphs.h"
 
-#include "brushes.h"
+#include "blending.h"
 
 #include <freetype/ftoutln.h>
 
-// A graph may have cycles. Noto's largest has about a thousand paints.
-enum { MAX_DEPTH = 32, MAX_PAINTS = 8192, COMPOSITE_COST = 32, MAX_SIDE = 512 };
+// These bound the work that a damaged font can ask for. MAX_COATS is how often each pixel is
+// painted, on average.
+enum { MAX_DEPTH = 32, MAX_PAINTS = 8192, MAX_COATS = 128, MAX_SIDE = 512 };
 
 typedef struct painter {
-    FT_Face face;
+    palette colors;
     colr_place table;
-    uint32_t width, height; // 0 in the first walk, which only finds the extent
-    gft_vec2 low, high;     // that extent, in pixels
+    uint32_t width, height;         // 0 in the first walk, which only finds the extent
+    gft_vec2 low, high;             // that extent, in pixels
+    const uint8_t *path[MAX_DEPTH]; // the paints that lead to this one
     uint32_t depth, paints;
+    uint64_t pixels_painted;
     bool out_of_memory;
 } painter;
 
@@ -36,7 +39,8 @@ static float mask_at(const layer *onto, int x, int y) {
 }
 
 // With a brush, or else with the pixels of another layer.
-static void fill(const painter *p, const layer *onto, const brush *with, const gft_vec4 *pixels) {
+static void fill(painter *p, const layer *onto, const brush *with, const gft_vec4 *pixels) {
+    p->pixels_painted += (uint64_t)onto->clip.width * (uint64_t)onto->clip.height;
     for (int y = onto->clip.y; onto->pixels && y < onto->clip.y + onto->clip.height; y++) {
         for (int x = onto->clip.x; x < onto->clip.x + onto->clip.width; x++) {
             const float cover = mask_at(onto, x, y);
@@ -46,7 +50,7 @@ static void fill(const painter *p, const layer *onto, const brush *with, const g
                     with ? brush_color(with, (gft_vec2){(float)x + 0.5f, (float)y + 0.5f})
                          : pixels[at];
                 onto->pixels[at] =
-                    brush_blend(BLEND_SRC_OVER, brush_scale(color, cover), onto->pixels[at]);
+                    blend_colors(BLEND_SRC_OVER, brush_scale(color, cover), onto->pixels[at]);
             }
         }
     }
@@ -55,11 +59,11 @@ static void fill(const painter *p, const layer *onto, const brush *with, const g
 // Leaves it in the face's glyph slot, in 64ths of a pixel.
 static bool load_outline(const painter *p, uint32_t id, const paint_matrix *to_pixels,
                          FT_BBox *box) {
-    if (FT_Load_Glyph(p->face, id, FT_LOAD_NO_SCALE) != 0 ||
-        p->face->glyph->outline.n_points == 0) {
+    if (FT_Load_Glyph(p->colors.face, id, FT_LOAD_NO_SCALE) != 0 ||
+        p->colors.face->glyph->outline.n_points == 0) {
         return false;
     }
-    FT_Outline *outline = &p->face->glyph->outline;
+    FT_Outline *outline = &p->colors.face->glyph->outline;
     for (int i = 0; i < outline->n_points; i++) {
         const gft_vec2 at = paint_matrix_apply(
             to_pixels, (gft_vec2){(float)outline->points[i].x, (float)outline->points[i].y});
@@ -105,10 +109,12 @@ static void paint_within(painter *p, const layer *onto, uint32_t id, const brush
                               .buffer = mask,
                               .num_grays = 256,
                               .pixel_mode = FT_PIXEL_MODE_GRAY};
-    FT_Outline_Translate(&p->face->glyph->outline, (FT_Pos)inner.clip.x * -64,
+    FT_Outline_Translate(&p->colors.face->glyph->outline, (FT_Pos)inner.clip.x * -64,
                          (FT_Pos)inner.clip.y * -64);
     p->out_of_memory |= !mask;
-    if (mask && FT_Outline_Get_Bitmap(fonts->library, &p->face->glyph->outline, &target) == 0) {
+    p->pixels_painted += size / 4;
+    if (mask &&
+        FT_Outline_Get_Bitmap(fonts->library, &p->colors.face->glyph->outline, &target) == 0) {
         for (int i = 0; onto->mask && i < (int)size; i++) {
             const int x = inner.clip.x + i % inner.clip.width,
                       y = inner.clip.y + inner.clip.height - 1 - i / inner.clip.width;
@@ -127,7 +133,7 @@ static void paint_within(painter *p, const layer *onto, uint32_t id, const brush
 static void paint_composite(painter *p, const layer *onto, colr_place node) {
     const size_t count = (size_t)p->width * p->height;
     gft_vec4 *pixels = count ? gft_new((gft_allocator){0}, gft_vec4, 2 * count) : NULL;
-    p->paints += COMPOSITE_COST;
+    p->pixels_painted += count;
     if (count && !pixels) {
         p->out_of_memory = true;
         return;
@@ -137,7 +143,7 @@ static void paint_composite(painter *p, const layer *onto, colr_place node) {
     paint(p, &backdrop, colr_follow(node, 5, 3));
     paint(p, &source, colr_follow(node, 1, 3));
     for (size_t i = 0; i < count; i++) {
-        pixels[i] = brush_blend((colr_blend)colr_number(node, 4, 1), source.pixels[i], pixels[i]);
+        pixels[i] = blend_colors((colr_blend)colr_number(node, 4, 1), source.pixels[i], pixels[i]);
     }
     if (pixels) {
         fill(p, onto, NULL, pixels);
@@ -145,53 +151,34 @@ static void paint_composite(painter *p, const layer *onto, colr_place node) {
     gft_free((gft_allocator){0}, pixels, 2 * count * sizeof *pixels);
 }
 
-// A glyph's record is of six bytes in both versions, and begins with its id.
-static colr_place find_record(colr_place records, uint32_t count, uint32_t id) {
-    for (uint32_t low = 0, high = count; low < high;) {
-        const uint32_t middle = low + (high - low) / 2;
-        const colr_place record = colr_skip(records, (uint64_t)middle * 6);
-        if (colr_number(record, 0, 2) == id) {
-            return record;
-        }
-        low = colr_number(record, 0, 2) < id ? middle + 1 : low;
-        high = colr_number(record, 0, 2) < id ? high : middle;
-    }
-    return (colr_place){0};
-}
-
-// In version 1, the root of the glyph's graph.
-static colr_place find_root(colr_place table, uint32_t id) {
-    const colr_place list =
-        colr_number(table, 0, 2) > 0 ? colr_follow(table, 14, 4) : (colr_place){0};
-    const uint32_t link =
-        colr_number(find_record(colr_skip(list, 4), colr_number(list, 0, 4), id), 2, 4);
-    return link ? colr_skip(list, link) : (colr_place){0};
-}
-
-// In version 0, the glyph's record, which has its first layer and how many there are.
-static colr_place find_layers(colr_place table, uint32_t id) {
-    return find_record(colr_follow(table, 4, 4), colr_number(table, 2, 2), id);
+static bool may_go_on(painter *p) {
+    return p->paints++ < MAX_PAINTS &&
+           p->pixels_painted <= (uint64_t)MAX_COATS * p->width * p->height;
 }
 
 static void paint_glyph(painter *p, const layer *onto, uint32_t id) {
-    const colr_place root = find_root(p->table, id), record = find_layers(p->table, id);
+    const colr_place root = colr_find_root(p->table, id), record = colr_find_layers(p->table, id);
     if (root.size) {
         paint(p, onto, root);
         return;
     }
-    for (uint32_t i = 0; i < colr_number(record, 4, 2) && p->paints++ < MAX_PAINTS; i++) {
+    for (uint32_t i = 0; i < colr_number(record, 4, 2) && may_go_on(p); i++) {
         const colr_place entry =
             colr_skip(colr_follow(p->table, 8, 4), 4 * ((uint64_t)colr_number(record, 2, 2) + i));
-        const brush solid = brush_solid(p->face, colr_number(entry, 2, 2));
+        const brush solid = brush_solid(&p->colors, colr_number(entry, 2, 2));
         paint_within(p, onto, colr_number(entry, 0, 2), &solid, root);
     }
 }
 
 static void paint(painter *p, const layer *onto, colr_place node) {
-    if (p->depth >= MAX_DEPTH || p->paints++ >= MAX_PAINTS) {
+    bool is_cycle = false;
+    for (uint32_t i = 0; i < p->depth; i++) {
+        is_cycle |= p->path[i] == node.data;
+    }
+    if (is_cycle || p->depth == MAX_DEPTH || !may_go_on(p)) {
         return;
     }
-    p->depth++;
+    p->path[p->depth++] = node.data;
     const uint32_t format = colr_number(node, 0, 1);
     brush with;
     if (format == COLR_LAYERS) {
@@ -209,31 +196,30 @@ static void paint(painter *p, const layer *onto, colr_place node) {
         layer moved = *onto;
         paint_matrix_follow(&moved.to_pixels, node);
         paint(p, &moved, colr_follow(node, 1, 3));
-    } else if (p->width && brush_read(&with, p->face, node, &onto->to_pixels)) {
+    } else if (p->width && brush_read(&with, &p->colors, node, &onto->to_pixels)) {
         fill(p, onto, &with, NULL);
     }
     p->depth--;
 }
 
-// The table lies within the file's bytes, so it outlasts its blob.
-static colr_place table_of(const font_face *face) {
-    hb_blob_t *blob =
-        hb_face_reference_table(hb_font_get_face(face->shaper), HB_TAG('C', 'O', 'L', 'R'));
-    unsigned size = 0;
-    const uint8_t *bytes = (const uint8_t *)hb_blob_get_data(blob, &size);
-    hb_blob_destroy(blob);
-    return (colr_place){bytes, size};
-}
-
 bool color_glyph_exists(const font_face *face, uint32_t id) {
-    const colr_place table = table_of(face);
-    return find_root(table, id).size || find_layers(table, id).size;
+    const colr_place table = colr_table_of(face);
+    return colr_find_root(table, id).size || colr_find_layers(table, id).size;
 }
 
 // Returns the longer side, which is not positive if the glyph is blank.
 static float find_extent(painter *p, const layer *all, uint32_t id) {
-    *p = (painter){p->face, p->table, .low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}};
-    paint_glyph(p, all, id);
+    *p =
+        (painter){p->colors, p->table, .low = {INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY}};
+    const colr_place box = colr_find_clip_box(p->table, id);
+    if (box.size) {
+        const gft_vec2 low = paint_matrix_apply(&all->to_pixels, colr_point(box, 1)),
+                       high = paint_matrix_apply(&all->to_pixels, colr_point(box, 5));
+        p->low = (gft_vec2){floorf(low.x), floorf(low.y)};
+        p->high = (gft_vec2){ceilf(high.x), ceilf(high.y)};
+    } else {
+        paint_glyph(p, all, id);
+    }
     p->paints = 0;
     return gft_min(p->high.x - p->low.x, p->high.y - p->low.y) > 0
                ? gft_max(p->high.x - p->low.x, p->high.y - p->low.y)
@@ -253,11 +239,19 @@ static void write_pixels(const painter *p, const gft_vec4 *pixels) {
     }
 }
 
+static float to_srgb(float light) {
+    return light <= 0.0031308f ? 12.92f * gft_max(light, 0)
+                               : 1.055f * powf(gft_min(light, 1), 1 / 2.4f) - 0.055f;
+}
+
 bool color_glyph_draw(const font_face *face, const gft_glyph_request *request,
                       gft_glyph_bitmap *bitmap) {
     const float scale = request->em / (float)face->outlines->units_per_EM;
     const float room = gft_min((float)request->max_side, MAX_SIDE);
-    painter p = {.face = face->outlines, .table = table_of(face)};
+    const gft_color text = request->foreground;
+    painter p = {.colors = {face->outlines,
+                            .foreground = {to_srgb(text.r), to_srgb(text.g), to_srgb(text.b), 1}},
+                 .table = colr_table_of(face)};
     layer all = {.to_pixels = {{scale, 0}, {0, scale}, {request->shift, 0}}};
     float side = find_extent(&p, &all, request->id);
     if (side > room) {
@@ -287,6 +281,7 @@ bool color_glyph_draw(const font_face *face, const gft_glyph_request *request,
                                  .height = p.height,
                                  .corner = {p.low.x, -p.high.y},
                                  .stretch = bitmap->stretch,
-                                 .is_color = true};
+                                 .is_color = true,
+                                 .has_foreground = p.colors.has_used_foreground};
     return !p.out_of_memory;
 }

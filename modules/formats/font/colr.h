@@ -53,10 +53,24 @@ typedef enum colr_blend {
     BLEND_DIFFERENCE,
     BLEND_EXCLUSION,
     BLEND_MULTIPLY,
+    BLEND_HUE,
+    BLEND_SATURATION,
+    BLEND_COLOR,
+    BLEND_LUMINOSITY,
 } colr_blend;
 
 // A place in the table, as the bytes from there to its end. Past the end, every number reads as 0.
 typedef gft_bytes colr_place;
+
+// The table lies within the file's bytes, so it outlasts its blob.
+colr_place colr_table_of(const font_face *face);
+// In version 1, the root of the glyph's graph.
+colr_place colr_find_root(colr_place table, uint32_t id);
+// In version 0, the glyph's record, which has its first layer and how many there are.
+colr_place colr_find_layers(colr_place table, uint32_t id);
+// In version 1, the box that bounds the glyph, if the font gives one. A record has a range of
+// glyphs.
+colr_place colr_find_clip_box(colr_place table, uint32_t id);
 
 static inline uint32_t colr_number(colr_place place, size_t offset, size_t size) {
     return offset + size <= place.size ? (uint32_t)gft_big_endian(place.data + offset, size) : 0;

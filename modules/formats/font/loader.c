@@ -52,7 +52,7 @@ static bool check_file(gft_bytes bytes, gft_error *error) {
 
 static bool add_character(font_atlas *atlas, FT_Face face, uint32_t character) {
     const FT_UInt id = FT_Get_Char_Index(face, character);
-    if (!id || FT_Load_Glyph(face, id, FT_LOAD_NO_BITMAP) != 0) {
+    if (!id || FT_Load_Glyph(face, id, FT_LOAD_DEFAULT) != 0) {
         return true;
     }
     const FT_GlyphSlotRec *slot = face->glyph;
@@ -68,35 +68,44 @@ static bool add_character(font_atlas *atlas, FT_Face face, uint32_t character) {
                              .left = (int16_t)slot->bitmap_left,
                              .top = (int16_t)slot->bitmap_top,
                              .advance = (int16_t)((slot->advance.x + 32) / 64)};
-    return font_add_glyph(atlas, glyph, slot->bitmap.buffer, (size_t)slot->bitmap.pitch);
+    uint8_t *ink = font_add_glyph(atlas, glyph);
+    for (uint32_t y = 0; ink && y < glyph.height; y++) {
+        for (uint32_t x = 0; x < glyph.width; x++) {
+            ink[(size_t)y * atlas->width + x] = (uint8_t)raster_channel_at(&slot->bitmap, x, y, 3);
+        }
+    }
+    return ink != NULL;
 }
 
-// A font that has none of the atlas's characters gets a blank for the character 0.
-static bool draw_atlas(gft_load *load, FT_Face face, gft_font_data *data) {
+// A font of images has the atlas of its nearest size. One that has none of the atlas's characters,
+// or only colour images, gets a blank for the character 0.
+static bool draw_atlas(gft_load *load, FT_Face face, font_file *file) {
     const bool scalable = FT_IS_SCALABLE(face);
     const float size = (float)settings->size;
-    const float em = !scalable ? raster_select_strike(face, size)
-                     : FT_Set_Pixel_Sizes(face, 0, (FT_UInt)size) == 0 ? size
-                                                                       : 0;
-    if (em <= 0) {
+    file->em = !scalable                                         ? raster_select_strike(face, size)
+               : FT_Set_Pixel_Sizes(face, 0, (FT_UInt)size) == 0 ? size
+                                                                 : 0;
+    if (file->em <= 0) {
         return gft_fail(&load->error, "it has neither outlines nor images that can be drawn");
     }
-    font_atlas atlas = font_begin_atlas(load, (uint32_t)settings->size * GLYPHS_ACROSS);
+    font_atlas atlas =
+        font_begin_atlas(load, (uint32_t)gft_clamp(file->em, MIN_SIZE, MAX_SIZE) * GLYPHS_ACROSS);
     bool drawn = true;
-    for (size_t i = 0; scalable && i < GFT_COUNT(ranges); i++) {
+    for (size_t i = 0; (scalable || !file->is_color) && i < GFT_COUNT(ranges); i++) {
         for (uint32_t character = ranges[i][0]; drawn && character <= ranges[i][1]; character++) {
             drawn = add_character(&atlas, face, character);
         }
     }
-    if (!drawn || (!atlas.glyphs.count && !font_add_glyph(&atlas, (gft_glyph){0}, NULL, 0))) {
+    if (!drawn || (!atlas.glyphs.count && !font_add_glyph(&atlas, (gft_glyph){0}))) {
         return false;
     }
     const FT_Size_Metrics *sized = &face->size->metrics;
-    const float unit = scalable ? size / (float)face->units_per_EM : size / em / 64;
-    const float ascent = ceilf(unit * (float)(scalable ? face->ascender : sized->ascender));
-    const float height = ceilf(unit * (float)(scalable ? face->height : sized->height));
-    *data = font_finish(&atlas, (int32_t)(height > 0 ? ascent : size),
-                        (int32_t)(height > 0 ? height : size));
+    const FT_Pos ascent = scalable ? FT_MulFix(face->ascender, sized->y_scale) : sized->ascender;
+    const FT_Pos height = scalable ? FT_MulFix(face->height, sized->y_scale) : sized->height;
+    const int32_t usual = (int32_t)ceilf(file->em);
+    file->data = height > 0 ? font_finish(&atlas, (int32_t)((ascent + 63) / 64),
+                                          (int32_t)((height + 63) / 64))
+                            : font_finish(&atlas, usual, usual);
     return true;
 }
 
@@ -115,14 +124,14 @@ static bool describe(gft_load *load, FT_Face face) {
     *file =
         (font_file){.bytes = {memcpy(bytes, load->bytes.data, load->bytes.size), load->bytes.size},
                     .hash = gft_hash_bytes(bytes, load->bytes.size),
-                    .size = settings->size,
+
                     .is_color = FT_IS_SCALABLE(face) ? has_layers : FT_HAS_COLOR(face)};
     if (!file->is_color && has_table(face, FT_MAKE_TAG('S', 'V', 'G', ' '))) {
         gft_resource->warn(
             load,
             "its colour glyphs are SVG, which is not drawn; use the font's COLR or bitmap edition");
     }
-    if (!draw_atlas(load, face, &file->data)) {
+    if (!draw_atlas(load, face, file)) {
         return false;
     }
     load->data = file->data.scalable = &file->data;
@@ -157,13 +166,14 @@ static bool make_dot_font(gft_load *load) {
     font_atlas atlas = font_begin_atlas(load, 128);
     bool drawn = true;
     for (uint32_t character = ' '; drawn && character <= '~'; character++) {
-        uint8_t ink[WIDTH * HEIGHT];
-        for (uint32_t i = 0; i < sizeof ink; i++) {
-            ink[i] = gft_dot_font_inks((char)character, i % WIDTH, i / WIDTH) ? 255 : 0;
-        }
         const gft_glyph glyph = {character, .width = WIDTH, .height = HEIGHT, .top = ASCENT,
                                  .advance = WIDTH + 1};
-        drawn = font_add_glyph(&atlas, glyph, ink, WIDTH);
+        uint8_t *ink = font_add_glyph(&atlas, glyph);
+        for (uint32_t i = 0; ink && i < WIDTH * HEIGHT; i++) {
+            ink[i / WIDTH * atlas.width + i % WIDTH] =
+                gft_dot_font_inks((char)character, i % WIDTH, i / WIDTH) ? 255 : 0;
+        }
+        drawn = ink != NULL;
     }
     gft_font_data *font = drawn ? gft_new(load->allocator, gft_font_data, 1) : NULL;
     if (font) {

@@ -22,7 +22,7 @@ static gft_font_traits traits_of(gft_font font) {
     }
     const uint64_t language = gft_hash_text(gft_name_text(settings->language));
     return (gft_font_traits){.identity = gft_hash_add(file->hash, language) | 1,
-                             .em = (float)file->size / (float)file->data.line_height,
+                             .em = file->em / (float)file->data.line_height,
                              .is_color = file->is_color};
 }
 

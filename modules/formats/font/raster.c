@@ -71,8 +71,7 @@ float raster_select_strike(FT_Face face, float em) {
     return FT_Select_Size(face, best) == 0 ? best_em : 0;
 }
 
-// One of red, green, blue and alpha, or the coverage of an image that has no colour.
-static float channel_at(const FT_Bitmap *image, uint32_t x, uint32_t y, uint32_t channel) {
+float raster_channel_at(const FT_Bitmap *image, uint32_t x, uint32_t y, uint32_t channel) {
     const uint8_t *row = image->buffer + (size_t)y * (size_t)image->pitch;
     if (image->pixel_mode == FT_PIXEL_MODE_BGRA) {
         return row[4 * x + (channel == 3 ? 3 : 2 - channel)];
@@ -94,7 +93,7 @@ static uint8_t mean_over(const FT_Bitmap *image, gft_vec2 low, float side, uint3
         for (uint32_t x = (uint32_t)gft_max(low.x, 0); x < image->width && (float)x < low.x + side;
              x++) {
             const float width = gft_min((float)x + 1, low.x + side) - gft_max((float)x, low.x);
-            sum += width * height * channel_at(image, x, y, channel);
+            sum += width * height * raster_channel_at(image, x, y, channel);
         }
     }
     return (uint8_t)gft_min(sum / (side * side) + 0.5f, 255);

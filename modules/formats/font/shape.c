@@ -5,6 +5,17 @@
 
 #include <fribidi.h>
 
+// FriBidi would end the paragraph at a stray "\r", and takes quadratic time over isolates.
+static void neutralize_extras(FriBidiCharType *types, uint32_t length) {
+    enum { MAX_ISOLATES = 512 };
+    for (uint32_t i = 0, isolates = 0; i < length; i++) {
+        if (types[i] == FRIBIDI_TYPE_BS ||
+            (FRIBIDI_IS_ISOLATE(types[i]) && ++isolates > MAX_ISOLATES)) {
+            types[i] = FRIBIDI_TYPE_WS;
+        }
+    }
+}
+
 static bool find_levels(const uint32_t *paragraph, uint32_t length, gft_character_info *info) {
     const gft_allocator heap = {0};
     const FriBidiStrIndex count = (FriBidiStrIndex)length;
@@ -15,6 +26,7 @@ static bool find_levels(const uint32_t *paragraph, uint32_t length, gft_characte
     if (found) {
         FriBidiParType direction = FRIBIDI_PAR_ON;
         fribidi_get_bidi_types(paragraph, count, types);
+        neutralize_extras(types, length);
         fribidi_get_bracket_types(paragraph, count, types, brackets);
         found =
             fribidi_get_par_embedding_levels_ex(types, brackets, count, &direction, levels) != 0;

@@ -14,7 +14,7 @@ typedef struct font_file {
     gft_font_data data; // first, so that `data.scalable` leads here
     gft_bytes bytes;
     uint64_t hash; // of the bytes
-    int size;      // of the atlas's em, in pixels
+    float em;      // of the atlas, in pixels
     bool is_color;
 } font_file;
 

@@ -45,9 +45,11 @@ GFT_STRUCT(gft_shaped_glyph,
 // Which glyph gft_shaping->rasterize draws, and how.
 typedef struct gft_glyph_request {
     uint32_t id;
-    float em;          // in pixels
-    float shift;       // to the right, of less than a pixel
-    uint32_t max_side; // a larger glyph is drawn smaller, to be stretched
+    float em;             // in pixels
+    float shift;          // to the right, of less than a pixel
+    uint32_t max_side;    // a larger glyph is drawn smaller, to be stretched
+    gft_color foreground; // the text's colour, which parts of a colour glyph may take
+
     GFT_SPARE(1);
 } gft_glyph_request;
 
@@ -59,6 +61,7 @@ typedef struct gft_glyph_bitmap {
     gft_vec2 corner; // its top left, from the pen on the baseline, in its own pixels with Y down
     float stretch;   // how many of the requested pixels one of its own covers
     bool is_color;   // a pixel is premultiplied sRGB and alpha, and not one byte of coverage
+    bool has_foreground; // it depends on the request's `foreground`
     GFT_SPARE(1);
 } gft_glyph_bitmap;
 

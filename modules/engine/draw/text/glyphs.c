@@ -36,8 +36,11 @@ static bool copy_from_atlas(const gft_font_data *font, uint32_t code, gft_glyph_
 static bool rasterize(const text_face *face, uint32_t id, const gft_text_style *style,
                       glyph_size size, gft_glyph_bitmap *bitmap) {
     if (face->kind == FACE_SHAPED) {
-        const gft_glyph_request request = {
-            .id = id, .em = size.line * face->unit, .shift = size.shift, .max_side = MAX_SIDE};
+        const gft_glyph_request request = {.id = id,
+                                           .em = size.line * face->unit,
+                                           .shift = size.shift,
+                                           .max_side = MAX_SIDE,
+                                           .foreground = style->color};
         return gft_shaping->rasterize(face->font, &request, bitmap);
     }
     const float line = gft_min(size.line * face->unit * STROKE_LINE, MAX_SIDE * 0.9f);
@@ -45,6 +48,12 @@ static bool rasterize(const text_face *face, uint32_t id, const gft_text_style *
                ? copy_from_atlas(face->data, id, bitmap)
                : stroke_rasterize(
                      (stroke_request){id, line, size.shift, style->bold, style->monospace}, bitmap);
+}
+
+// The key of a colour glyph that has parts in the text's colour.
+static uint64_t with_color(uint64_t key, gft_color color) {
+    color.a = 1;
+    return gft_hash_add(key, gft_hash_bytes(&color, sizeof color));
 }
 
 static const draw_glyph *find_glyph(quad_list *list, const text_face *face, uint32_t id,
@@ -56,6 +65,9 @@ static const draw_glyph *find_glyph(quad_list *list, const text_face *face, uint
                               (uint64_t)(size.shift * 4) << 4 | (uint64_t)flags;
     const uint64_t key = gft_hash_add(face->sized_identity ^ quarters << 24, id);
     const draw_glyph *glyph = glyph_cache_find(key);
+    if (!glyph && face->is_color) {
+        glyph = glyph_cache_find(with_color(key, ink->color));
+    }
     if (glyph || drawing->glyph_cache.full) {
         return glyph;
     }
@@ -66,7 +78,7 @@ static const draw_glyph *find_glyph(quad_list *list, const text_face *face, uint
         list->out_of_memory = true;
         return NULL;
     }
-    return glyph_cache_add(key, &bitmap);
+    return glyph_cache_add(bitmap.has_foreground ? with_color(key, ink->color) : key, &bitmap);
 }
 
 // A colour glyph keeps its colours, and takes only the text's alpha. `unit` is one of its pixels.

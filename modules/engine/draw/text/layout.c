@@ -4,7 +4,7 @@
 #include "paragraph.h"
 #include "unicode.h"
 
-enum { MAX_KEPT_GLYPHS = 1 << 16, MAX_KEPT_LAYOUTS = 1 << 12 };
+enum { MAX_KEPT_GLYPHS = 1 << 16, MAX_KEPT_LAYOUTS = 1 << 12, MAX_RETRIES = 8 };
 
 // A text fits into its own measured width, in whatever order its advances are added.
 static const float wrap_tolerance = 1.00001f;
@@ -18,6 +18,7 @@ typedef struct caret_list {
 typedef struct text_line {
     uint32_t first, end, next;
     float width;
+    bool hyphenated; // it is broken at a soft hyphen, which is then shown
 } text_line;
 
 static bool is_space(uint32_t grapheme) {
@@ -25,63 +26,63 @@ static bool is_space(uint32_t grapheme) {
     return code == ' ' || code == UNICODE_WIDE_SPACE;
 }
 
+static uint32_t first_code_of(uint32_t grapheme) {
+    return drawing->paragraph.codes.items[drawing->paragraph.graphemes.items[grapheme].first];
+}
+
+// A soft hyphen counts only after a letter of the same line.
+static bool may_break_before(uint32_t at, uint32_t first) {
+    const uint32_t earlier = at > first + 1 ? first_code_of(at - 2) : ' ',
+                   before = first_code_of(at - 1);
+    return !is_space(at) && unicode_may_break(earlier, before, first_code_of(at)) &&
+           (before != UNICODE_SOFT_HYPHEN || (earlier != ' ' && earlier != UNICODE_SOFT_HYPHEN));
+}
+
 // It is broken at the last place that fits where a line may break, or else within the word.
 static text_line break_line(uint32_t first, uint32_t limit, float wrap) {
     const draw_paragraph *p = &drawing->paragraph;
-    uint32_t next = 0, at = first;
+    uint32_t chosen = 0, at = first;
     for (float width = 0; at < p->graphemes.count; at++) {
-        const draw_grapheme *grapheme = &p->graphemes.items[at];
-        width += grapheme->advance;
-        if (at > first && at <= limit && !is_space(at) &&
-            unicode_may_break(at > 1 ? p->codes.items[grapheme[-2].first] : ' ',
-                              p->codes.items[grapheme[-1].first],
-                              p->codes.items[grapheme->first])) {
-            next = at;
-        }
+        width += p->graphemes.items[at].advance;
+        chosen = at > first && at <= limit && may_break_before(at, first) ? at : chosen;
         if (at > first && !is_space(at) && (width > wrap || at >= limit)) {
             break;
         }
     }
-    next = next && at < p->graphemes.count ? next : at;
-    text_line line = {first, .end = next, .next = next};
+    const uint32_t next = chosen && at < p->graphemes.count ? chosen : at;
+    text_line line = {first, .end = next, .next = next,
+                      .hyphenated = chosen && next == chosen &&
+                                    first_code_of(next - 1) == UNICODE_SOFT_HYPHEN};
     while (next < p->graphemes.count && line.end > first && is_space(line.end - 1)) {
         line.end--;
     }
     return line;
 }
 
-// A soft hyphen is shown where a line is broken at it.
-static float place_line(typesetter *setter, text_line line) {
-    draw_paragraph *p = &drawing->paragraph;
-    const bool is_broken = line.end > line.first && line.end < p->graphemes.count;
-    uint32_t *last = is_broken ? &p->codes.items[p->graphemes.items[line.end - 1].first] : NULL;
-    if (!last || *last != UNICODE_SOFT_HYPHEN) {
-        return paragraph_place(setter, line.first, line.end);
-    }
-    draw_grapheme *hyphen = &p->graphemes.items[line.end - 1];
+static float place_hyphenated(typesetter *setter, text_line line, float wrap) {
+    draw_grapheme *hyphen = &drawing->paragraph.graphemes.items[line.end - 1];
+    uint32_t *code = &drawing->paragraph.codes.items[hyphen->first];
     const draw_grapheme hidden = *hyphen;
-    *last = '-';
-    (void)typeface_choose(setter->with, hyphen, last, "-");
-    const float width = paragraph_place(setter, line.first, line.end);
-    *last = UNICODE_SOFT_HYPHEN;
-    hyphen->code = hidden.code;
-    hyphen->face = hidden.face;
+    *code = '-';
+    hyphen->count = 1;
+    (void)typeface_choose(setter->with, hyphen, code, "-");
+    const float width = paragraph_place(setter, line.first, line.end), advance = hyphen->advance;
+    *code = UNICODE_SOFT_HYPHEN;
+    *hyphen = hidden;
+    hyphen->advance = width <= wrap ? advance : hidden.advance;
     return width;
 }
 
 // A line that is shaped alone may be wider than it was in its paragraph, and is then broken sooner.
 static text_line take_line(typesetter *setter, uint32_t first, float wrap) {
     const uint32_t glyphs_before = drawing->layout_cache.glyphs.count;
-    for (uint32_t limit = UINT32_MAX;;) {
+    for (uint32_t limit = UINT32_MAX, retries = 0;; retries++) {
         text_line line = break_line(first, limit, wrap);
         drawing->layout_cache.glyphs.count = glyphs_before;
-        line.width = place_line(setter, line);
-        uint32_t letters_end = line.end;
-        while (letters_end > first && is_space(letters_end - 1)) {
-            letters_end--;
-        }
-        if (line.width <= wrap || letters_end <= first + 1 || letters_end < line.end ||
-            line.end - 1 >= limit) {
+        line.width = line.hyphenated ? place_hyphenated(setter, line, wrap)
+                                     : paragraph_place(setter, line.first, line.end);
+        if (line.width <= wrap || line.end <= first + 1 || is_space(line.end - 1) ||
+            retries == MAX_RETRIES) {
             return line;
         }
         limit = line.end - 1;
@@ -135,7 +136,7 @@ static float place_paragraph(typesetter *setter, caret_list *carets, uint32_t pa
     const uint32_t count = drawing->paragraph.graphemes.count;
     const float wrap = style->wrap > 0 ? style->wrap * wrap_tolerance : INFINITY;
     uint32_t glyph = cache->glyphs.count;
-    text_line line = {0, count, count, paragraph_place(setter, 0, count)};
+    text_line line = {0, count, count, .width = paragraph_place(setter, 0, count)};
     const bool fits = !(line.width > wrap);
     cache->glyphs.count = fits ? cache->glyphs.count : glyph;
     line.next = fits ? count : 0;
@@ -161,7 +162,7 @@ static float place_paragraph(typesetter *setter, caret_list *carets, uint32_t pa
 static draw_layout place_text(typesetter *setter, caret_list *carets) {
     draw_layout_cache *cache = &drawing->layout_cache;
     draw_layout layout = {.first = cache->glyphs.count = cache->kept_glyphs};
-    for (uint32_t offset = 0;; offset++) {
+    for (uint32_t offset = 0;; offset += paragraph_separator_size(setter->text + offset)) {
         offset = paragraph_read(setter, offset);
         layout.size.x = gft_max(layout.size.x, place_paragraph(setter, carets, offset));
         if (!setter->text[offset]) {

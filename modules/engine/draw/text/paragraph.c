@@ -3,7 +3,9 @@
 
 #include "unicode.h"
 
-enum { TAB_SPACES = 4 };
+// HarfBuzz takes quadratic time over a pile of marks, so a grapheme and its run end after
+// MAX_CODES.
+enum { TAB_SPACES = 4, MAX_CODES = 32 };
 
 static bool split_into_graphemes(typesetter *setter, draw_paragraph *p, uint32_t offset) {
     const char *next = setter->text + offset;
@@ -11,7 +13,10 @@ static bool split_into_graphemes(typesetter *setter, draw_paragraph *p, uint32_t
     for (uint32_t first = 0; first < p->codes.count;) {
         draw_grapheme *grapheme = &p->graphemes.items[p->graphemes.count++];
         *grapheme = (draw_grapheme){
-            first, unicode_grapheme_length(p->codes.items + first, p->codes.count - first),
+            first,
+            unicode_grapheme_length(p->codes.items + first, p->codes.count - first < MAX_CODES
+                                                                ? p->codes.count - first
+                                                                : MAX_CODES),
             .offset = (uint32_t)(next - setter->text)};
         setter->unreported |=
             !typeface_choose(setter->with, grapheme, p->codes.items + first, next);
@@ -29,11 +34,14 @@ static bool split_into_graphemes(typesetter *setter, draw_paragraph *p, uint32_t
 uint32_t paragraph_read(typesetter *setter, uint32_t offset) {
     draw_paragraph *p = &drawing->paragraph;
     const char *next = setter->text + offset;
-    const size_t size = strcspn(next, "\n");
+    size_t size = 0;
+    while (next[size] && !paragraph_separator_size(next + size)) {
+        size++;
+    }
     p->codes.count = p->graphemes.count = 0;
     bool ok = gft_array_reserve(&p->codes, size) && gft_array_reserve(&p->infos, size) &&
               gft_array_reserve(&p->owners, size) && gft_array_reserve(&p->graphemes, size);
-    while (ok && *next && *next != '\n') {
+    while (ok && next < setter->text + offset + size) {
         const uint32_t code = utf8_next(&next);
         p->codes.items[p->codes.count++] = code == '\t' ? ' ' : code;
     }
@@ -45,7 +53,8 @@ static bool find_runs(draw_paragraph *p, uint32_t first, uint32_t end) {
     p->runs.count = 0;
     for (uint32_t i = first; i < end; i++) {
         const gft_character_info *info = paragraph_info(i);
-        if (i > first && p->graphemes.items[i].face == p->graphemes.items[i - 1].face &&
+        if (i > first && p->graphemes.items[i - 1].count < MAX_CODES &&
+            p->graphemes.items[i].face == p->graphemes.items[i - 1].face &&
             info->level == paragraph_info(i - 1)->level &&
             info->script == paragraph_info(i - 1)->script) {
             gft_array_last(&p->runs).end++;
@@ -97,10 +106,16 @@ static float place_unshaped(typesetter *setter, draw_run run, float x) {
         const uint32_t code = grapheme->code < UNICODE_INVISIBLE && mirror && face_has(face, mirror)
                                   ? mirror
                                   : grapheme->code;
-        grapheme->advance =
-            face_advance(face, code, setter->with->style) * width_factor(setter, grapheme);
-        if (code != ' ' && code != UNICODE_INVISIBLE) {
-            add_glyph(setter, grapheme->face, code, (gft_vec2){x, 0});
+        const uint32_t *codes =
+            code == UNICODE_COMPLEX ? drawing->paragraph.codes.items + grapheme->first : &code;
+        grapheme->advance = 0;
+        for (uint32_t part = 0; part < (code == UNICODE_COMPLEX ? grapheme->count : 1); part++) {
+            if (codes[part] != ' ' && code != UNICODE_INVISIBLE) {
+                add_glyph(setter, grapheme->face, codes[part],
+                          (gft_vec2){x + grapheme->advance, 0});
+            }
+            grapheme->advance += face_advance(face, codes[part], setter->with->style) *
+                                 width_factor(setter, grapheme);
         }
         x += grapheme->advance;
     }
@@ -143,6 +158,10 @@ static float place_shaped(typesetter *setter, draw_run run, float x) {
     const float em = setter->with->faces[face].unit * setter->with->style->size;
     for (uint32_t i = 0; i < count; i++) {
         draw_grapheme *owner = &graphemes[p->owners.items[glyphs[i].cluster]];
+        while (owner->code == UNICODE_INVISIBLE &&
+               owner + 1 < graphemes + run.end) { // its cluster has joined the next
+            owner++;
+        }
         const float advance = glyphs[i].advance * em * width_factor(setter, owner);
         add_glyph(setter, face, glyphs[i].id,
                   (gft_vec2){x + glyphs[i].offset.x * em, glyphs[i].offset.y * em});

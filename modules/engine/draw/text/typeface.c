@@ -162,11 +162,26 @@ static bool report_missing(const typeface *with, const uint32_t *codes, uint32_t
     return true;
 }
 
+// An atlas may hold marks, or icons in the place of control characters.
+static bool has_each(const text_face *face, const uint32_t *codes, uint32_t count) {
+    for (uint32_t i = 0; i < count; i++) {
+        if (codes[i] < ' ' || !face_has(face, codes[i])) {
+            return false;
+        }
+    }
+    return true;
+}
+
 bool typeface_choose(const typeface *with, draw_grapheme *grapheme, const uint32_t *codes,
                      const char *bytes) {
     if (with->built_in == 0 && grapheme->count == 1 && codes[0] >= ' ' &&
         codes[0] <= '~') { // it has all of ASCII
         grapheme->code = codes[0];
+        grapheme->face = 0;
+        return true;
+    }
+    if (with->faces[0].kind == FACE_ATLAS && has_each(&with->faces[0], codes, grapheme->count)) {
+        grapheme->code = grapheme->count == 1 ? codes[0] : UNICODE_COMPLEX;
         grapheme->face = 0;
         return true;
     }
