@@ -14,7 +14,29 @@ function(graft_list_types_once target)
     endforeach()
 endfunction()
 
-# graft_builtin_module(NAME [PACKAGES pkg-config-name...])
+# graft_provide_static_licences(MODULE LIBRARY...)
+#
+# `graft bundle` finds a shared library's notice by itself. This keeps the notices of those of the
+# libraries that are static, for the bundles that have the module.
+function(graft_provide_static_licences module)
+    list(FILTER ARGN INCLUDE REGEX "\\.a$")
+    list(FILTER ARGN EXCLUDE REGEX "\\.dll\\.a$")
+    foreach(library IN LISTS ARGN)
+        get_filename_component(name ${library} NAME_WE)
+        string(REGEX REPLACE "^lib|demux$" "" name ${name})
+        string(REGEX REPLACE "/lib(64)?/.*" "/share" share ${library})
+        file(GLOB notices ${share}/licenses/${name}/* ${share}/licenses/lib${name}/*
+            ${share}/${name}/copyright ${share}/lib${name}/copyright
+            ${share}/doc/lib${name}-dev/copyright)
+        if(notices)
+            graft_provide(${GRAFT_DATA_DIR}/licenses/${module}/${name} ${notices})
+        else()
+            message(WARNING "Found no licence notice for ${library}; add it to your bundles")
+        endif()
+    endforeach()
+endfunction()
+
+# graft_builtin_module(NAME [PACKAGES pkg-config-name[>=version]...])
 #
 # Builds every C file in and below the current folder as the module NAME, with the target NAME_module.
 # If a package is missing, the module is left out, with a message.
@@ -33,6 +55,7 @@ function(graft_builtin_module name)
     graft_list_types_once(${name}_module)
     if(module_PACKAGES)
         target_link_libraries(${name}_module PRIVATE PkgConfig::${name}_packages)
+        graft_provide_static_licences(${name} ${${name}_packages_LINK_LIBRARIES})
     endif()
     set_property(GLOBAL APPEND PROPERTY GRAFT_BUILTIN_MODULES ${name})
     add_dependencies(graft_modules ${name}_module)

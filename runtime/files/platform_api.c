@@ -95,6 +95,17 @@ static bool keep_copy(const char *path, const char *ending, gft_bytes bytes, gft
     }
 }
 
+static size_t read_head(const char *path, uint8_t *bytes, size_t capacity) {
+    uint64_t size = 0;
+    FILE *stream = os_open_file(path, &size, NULL);
+    if (!stream) {
+        return 0;
+    }
+    const size_t count = fread(bytes, 1, capacity, stream);
+    (void)fclose(stream);
+    return count;
+}
+
 const gft_platform_api *gft_platform = &(const gft_platform_api){
     .read_file = read_file,
     .write_file = os_write_file,
@@ -141,4 +152,5 @@ const gft_platform_api *gft_platform = &(const gft_platform_api){
     .wake_all = wake_all,
     .keep_copy = keep_copy,
     .decode_text = text_decode,
+    .read_head = read_head,
 };

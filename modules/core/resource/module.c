@@ -112,6 +112,11 @@ static void add_loader(const gft_loader *loader) {
     resource_retry_those_without_loader();
 }
 
+static void add_decompressor(const char *name, gft_function decompress) {
+    resource_add_decompressor(name, decompress);
+    resource_retry_those_without_loader();
+}
+
 // A seek registers loaders again as it goes, and the log of edits has what they made.
 static bool has_outdated_loader(const resource_entry *entry) {
     const resource_loader *loader =
@@ -127,9 +132,12 @@ static bool has_outdated_loader(const resource_entry *entry) {
 // Rebuilt code may lay its data out anew, so this frame does not begin with any of the old.
 static void follow_rebuilt_loaders(void) {
     cache->has_new_code = false;
+    const uint64_t decompressors = resource_decompressor_build();
     bool any = false;
     for (gft_handle at = {0}; resource_next_entry(&at);) {
-        if (has_outdated_loader(resource_entry_of(at))) {
+        const resource_entry *entry = resource_entry_of(at);
+        if (has_outdated_loader(entry) ||
+            (entry->decompressors && entry->decompressors != decompressors)) {
             resource_enqueue(at, RESOURCE_NEW_LOADER);
             any = true;
         }
@@ -191,6 +199,11 @@ static void begin_frame(void) {
     resource_follow_edits();
     if (cache->changes_seen != cache->change_count) {
         queue_changed_files();
+    }
+    if (cache->decompressors_followed != resource_decompressors_version()) {
+        cache->decompressors_followed = resource_decompressors_version();
+        cache->has_new_code = true;
+        resource_restart_loads(false);
     }
     if (cache->has_new_code) {
         follow_rebuilt_loaders();
@@ -302,6 +315,9 @@ static const gft_resource_api api = {
     .write_embedded = resource_write_embedded,
     .read_embedded = resource_read_embedded,
     .embed_made = resource_embed_made,
+    .decompressor = add_decompressor,
+    .find_decompressor = resource_find_decompressor,
+    .peek = resource_peek,
 };
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),

@@ -52,6 +52,7 @@
 #include <graft/system.h>
 
 // Formats: what files are loaded as.
+#include <graft/decompress.h>
 #include <graft/font.h>
 #include <graft/image.h>
 #include <graft/material.h>

@@ -186,7 +186,10 @@ GFT_INTERFACE(platform, 1,
     // gft_file_free, which does nothing if there was no need to convert. Fails, with `*text`
     // unchanged, if memory runs out or the system cannot convert. Any thread.
     (bool, decode_text, (gft_bytes *text, gft_allocator allocator, gft_file *converted,
-                         gft_error *error)));
+                         gft_error *error)),
+    // Copies up to `capacity` of a regular file's first bytes, and returns how many; 0 if it cannot
+    // be read. Any thread.
+    (size_t, read_head, (const char *path, uint8_t *bytes, size_t capacity)));
 
 // A view of the file's bytes, valid until it is freed.
 static inline gft_bytes gft_file_bytes(gft_file file) {

@@ -304,7 +304,21 @@ GFT_INTERFACE(resource, 1,
     // loader can name it as "#label" in JSON that it reads. Null, with a warning, if the name is too
     // long or memory ran out. Call it only from a loader's `load`.
     (gft_handle, embed_made, (gft_load *load, const gft_type *type, const char *label,
-                              gft_bytes bytes, gft_load_fn make)));
+                              gft_bytes bytes, gft_load_fn make)),
+
+    // Registers a function of the calling module that decompresses data for other modules' loaders,
+    // which agree with it on the type that goes with `name`. <graft/decompress.h> has Graft's own.
+    // It may be running while its module is swapped, so it must not use that module's state or
+    // settings. Call it from `attach`.
+    (void, decompressor, (const char *name, gft_function decompress)),
+    // The decompressor of that name, valid for this load; NULL if the set has none. The file is
+    // loaded again when a decompressor comes, goes or is rebuilt. Call it only from a loader's
+    // `decode` or `load`.
+    (gft_function, find_decompressor, (gft_load *load, const char *name)),
+    // Copies up to `capacity` of the first bytes of the file that `read` would find, and returns
+    // how many; 0 if it cannot be read. A change to that file does not reload this resource. Call
+    // it only from a loader's `decode` or `load`.
+    (size_t, peek, (gft_load *load, const char *path, uint8_t *bytes, size_t capacity)));
 
 // Whether gft_resource->get gives the resource's own data, and not the placeholder. Main thread and
 // frame jobs.

@@ -120,6 +120,7 @@ GFT_STRUCT(resource_entry,
     (resource_trigger, trigger),
     (foreign(resource_task), task),
     (uint64_t, loaded_by), // the `code` of the loader that last tried
+    (uint64_t, decompressors), // the build of them that its last load asked among; else 0
     (uint32_t, highest_version),
     (gft_name, portable_name), // once it has been asked for
     // The rest is for captures.
@@ -134,7 +135,7 @@ GFT_STRUCT(resource_entry,
     (bool, unasked),          // the game had yet to ask for it at the restored keyframe
     (bool, translated),       // a capture from another process has its handle
     (bool, was_ready)); // it had loaded in the process
-                                                                 // that took the restored keyframe
+                                                                  // that took the restored keyframe
 
 // One load that changed a resource which had loaded or failed before.
 GFT_STRUCT(resource_edit,
@@ -172,8 +173,8 @@ GFT_STRUCT(resource_task_slot, (foreign(resource_task), task));
 GFT_STRUCT(resource_folder_index,
     (foreign(gft_lock), lock), // for the rest
     (uint64_t, as_of),
-    // By hash: each folder that has been listed, and its names in lower case; each search that has
-    // been made, and its fingerprints. The last have an offset into `paths`.
+    // By hash: each folder that has been listed, and its folded names; each search that has been
+    // made, and its fingerprints. The last have an offset into `paths`.
     (map(uint32_t), known),
     (array(uint8_t), paths));
 
@@ -226,6 +227,7 @@ GFT_STATE(resource_cache, cache,
     (uint64_t, sweep),
     (uint32_t, verifier_count),
     (uint32_t, verifiers_caught_up),
+    (uint32_t, decompressors_followed), // the version of their list that the entries have seen
     (uint32_t, visit),
     (bool, needs_sweep), // under the lock
     (bool, needs_trim),
@@ -253,8 +255,8 @@ GFT_STATE(resource_cache, cache,
     (gft_chunk, translating), // the list of the capture from a file that was last translated
     (bool, just_restored), // a keyframe, since the last frame ended
     (bool, rewound)); // the last keyframe to
-                                                                             // be restored took
-                                                                             // content back with it
+                                                                        // be restored took
+                                                                        // content back with it
 
 // AUTO is WAIT in lockstep, and otherwise STREAM.
 GFT_ENUM(resource_pacing, RESOURCE_PACING_AUTO, RESOURCE_PACING_STREAM, RESOURCE_PACING_WAIT);

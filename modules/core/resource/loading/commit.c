@@ -218,6 +218,8 @@ static void commit(resource_task *task, resource_task *outermost) {
     resource_edit edit;
     const bool is_edit = resource_begin_edit(handle, &edit);
     resource_entry_of(handle)->loaded_by = task->loaded_by;
+    resource_entry_of(handle)->decompressors =
+        task->asked_for_decompressor ? task->decompressor_build : 0;
     bool changed = true;
     if (!task->failed && is_no_worse(task) &&
         resource_verify(handle, resource_entry_of(handle)->type, task->version.data, 0, error) &&

@@ -235,17 +235,35 @@ bool resource_explain_no_loader(const gft_type *type, const char *path, gft_byte
             gft_fail(&known, "%s %s", known.message, extensions_of(loader));
         }
     }
-    if (!known.message[0]) {
-        return gft_fail(error, "no module in the set loads %s; add one that does",
-                        type ? type->name : "files");
-    }
     const gft_registration other = resource_choose_loader(NULL, path, bytes);
+    const resource_format *format = gft_is_null(other) ? resource_find_format(path, bytes) : NULL;
+    gft_error advice = {"add one that does"};
+    if (format) {
+        resource_explain_format(format, &advice);
+    }
+    if (!known.message[0]) {
+        return gft_fail(error, "no module in the set loads %s; %s", type ? type->name : "files",
+                        advice.message);
+    }
+    if (format) {
+        return gft_fail(error, "%s", advice.message);
+    }
     if (type && gft_registry->data(other)) {
         return gft_fail(error, "it holds a %s, but a %s is wanted here:%s",
                         resource_loader_at(other)->type->name, type->name, known.message);
     }
     return gft_fail(error, "no loader knows its first bytes or its extension; the known ones are%s",
                     known.message);
+}
+
+// A game may have a loader of its own for the format, which then knows best what is wrong.
+void resource_explain_misnamed(gft_load *load) {
+    const resource_format *format = resource_find_format("", load->bytes);
+    const resource_format *named = resource_find_format(load->path, (gft_bytes){0});
+    if (format && format->remedy && (!named || strcmp(named->name, format->name) != 0) &&
+        !recognizes(resource_task_of(load)->loader, load->bytes)) {
+        resource_explain_format(format, &load->error);
+    }
 }
 
 bool resource_is_of_other_build(const resource_entry *entry, resource_outcome outcome) {

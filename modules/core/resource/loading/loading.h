@@ -7,6 +7,25 @@
 
 #include <stdatomic.h>
 
+// known_formats.c: files that can be named although nothing in the set loads them. Any thread.
+
+typedef struct resource_format {
+    const char *name;
+    const char *extensions; // without their dots
+    struct {
+        size_t offset;
+        const char *bytes; // NULL if nothing tells it for sure
+    } signature;
+    const char *remedy; // if Graft has no loader for it; otherwise NULL, and it has these:
+    const char *module;
+    const char *library; // that the module needs, or NULL
+} resource_format;
+
+// The format that has these first bytes, or else this extension; NULL if none has.
+const resource_format *resource_find_format(const char *path, gft_bytes bytes);
+// Names the format and the remedy, and returns false.
+bool resource_explain_format(const resource_format *format, gft_error *error);
+
 // loaders.c: other modules' loaders and verifiers
 
 GFT_STRUCT(resource_loader,
@@ -56,6 +75,8 @@ gft_registration resource_loader_of(const gft_type *type, gft_load_fn function);
 // Says why there is none, and returns false.
 bool resource_explain_no_loader(const gft_type *type, const char *path, gft_bytes bytes,
                                 gft_error *error);
+// Replaces the error of a load that has failed, if its file is in a format that has no loader.
+void resource_explain_misnamed(gft_load *load);
 
 // Whether the outcome is that of another build of the entry's loader than the present one.
 bool resource_is_of_other_build(const resource_entry *entry, resource_outcome outcome);
@@ -88,6 +109,11 @@ typedef enum resource_load_mode {
     RESOURCE_BACKGROUND, // it waits for nothing
 } resource_load_mode;
 
+typedef struct resource_decompressor_code {
+    const char *name;
+    gft_function function;
+} resource_decompressor_code;
+
 // While `job` runs, the main thread touches only `cancelled`, `abandoned` and the version's uses.
 struct resource_task {
     gft_load load; // first, so that a loader's pointer to it is a pointer to the task
@@ -100,6 +126,10 @@ struct resource_task {
     gft_load_fn make;   // in place of a loader
     bool from_package;  // it reads its entry's package, not the disk, and is blocking
     resource_call call;
+    GFT_ARRAY(resource_decompressor_code) decompressors; // a job may not ask the registry
+    uint64_t decompressor_build;                         // tells that list from any other
+    bool asked_for_decompressor;
+    bool lacks_decompressor;
     bool failed;
     bool lacks_loader;
     bool advancing; // it is being advanced, further up the stack
@@ -141,6 +171,19 @@ bool resource_copy_bytes(resource_task *task, gft_bytes bytes);
 void resource_warn(gft_load *load, const char *message);
 bool resource_cancelled(const gft_load *load);
 
+// decompressors.c: other modules' functions that loaders may call
+
+void resource_add_decompressor(const char *name, gft_function decompress);
+// Changes whenever one is registered or removed.
+uint32_t resource_decompressors_version(void);
+// A number, not 0, that tells these decompressors in these builds from any others.
+uint64_t resource_decompressor_build(void);
+// Gives the task its list of them. False, with the load's error, if memory ran out.
+bool resource_lend_decompressors(resource_task *task);
+
+// The calls of <graft/resource.h>.
+gft_function resource_find_decompressor(gft_load *load, const char *name);
+
 // read.c. Any thread.
 
 // Reads the task's own file, or marks the task as failed. `data` is the task.
@@ -151,6 +194,7 @@ void resource_watch_also(resource_task *task, gft_name file);
 // The calls of <graft/resource.h>.
 bool resource_read(gft_load *load, const char *path, gft_bytes *bytes, gft_name *found,
                    gft_error *error);
+size_t resource_peek(gft_load *load, const char *path, uint8_t *bytes, size_t capacity);
 
 // commit.c
 

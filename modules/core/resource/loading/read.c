@@ -45,8 +45,9 @@ static gft_name find_elsewhere(resource_task *task, const resource_paths *places
         resource_locate(places, seen->file.text ? task->changes_seen : 0);
     gft_error notice;
     if (location.ambiguous.text) {
-        gft_fail(error, "it could be %s or %s, which differ only in letter case; spell it as one",
-                 location.file.text, location.ambiguous.text);
+        gft_fail(error, "it could be %s or %s, which differ only in %s; spell it as one",
+                 location.file.text, location.ambiguous.text,
+                 location.wrong_case ? "letter case" : "how their accents are encoded");
         return (gft_name){0};
     }
     if (location.wrong_case) {
@@ -65,6 +66,18 @@ static gft_name find_elsewhere(resource_task *task, const resource_paths *places
     return renamed;
 }
 
+// A missing file may yet be saved with its accents in the other form.
+static void watch_other_spellings(resource_task *task, const resource_paths *places) {
+    for (uint32_t i = 0; i < places->list.count; i++) {
+        for (resource_accents form = RESOURCE_COMPOSED; form <= RESOURCE_DECOMPOSED; form++) {
+            const gft_name other = resource_respell(places->list.items[i], form);
+            if (other.text) {
+                resource_watch_also(task, other);
+            }
+        }
+    }
+}
+
 // The places that are passed over are watched as well, so that a nearer file takes over.
 static bool read_first(resource_task *task, const resource_paths *places, gft_bytes *bytes,
                        resource_file_info *seen, gft_error *error) {
@@ -79,8 +92,16 @@ static bool read_first(resource_task *task, const resource_paths *places, gft_by
         }
         gft_fail(&looked, "%s%s%s", looked.message, i ? " and " : "", place.text);
     }
-    gft_fail(error, "there is no such file; looked for %s", looked.message);
+    gft_fail(error, "there is no such file%s; looked for %s",
+             resource_is_utf8(resource_display_path(&task->origin, seen->asked.text))
+                 ? ""
+                 : ", and its name is not UTF-8; save the file that names it, such as an MTL or "
+                   "OBJ file, as UTF-8",
+             looked.message);
     const gft_name elsewhere = find_elsewhere(task, places, seen, error);
+    if (!elsewhere.text) {
+        watch_other_spellings(task, places);
+    }
     if (!elsewhere.text && seen->file.text) {
         resource_watch_also(task, seen->file);
     }
@@ -164,4 +185,20 @@ bool resource_read(gft_load *load, const char *path, gft_bytes *bytes, gft_name 
     }
     gft_array_free(&places.list);
     return read;
+}
+
+size_t resource_peek(gft_load *load, const char *path, uint8_t *bytes, size_t capacity) {
+    const resource_task *task = resource_task_of(load);
+    gft_bytes file = {0};
+    if (task->from_package && read_from_package(load, path, &file, NULL)) {
+        const size_t size = file.size < capacity ? file.size : capacity;
+        memcpy(bytes, file.data, size);
+        return size;
+    }
+    resource_paths places = {0};
+    const gft_name found = resource_search(task->origin, path, &places, NULL)
+                               ? resource_locate(&places, 0).file
+                               : (gft_name){0};
+    gft_array_free(&places.list);
+    return found.text ? gft_platform->read_head(found.text, bytes, capacity) : 0;
 }

@@ -50,7 +50,8 @@ static void begin_decoding(resource_task *task) {
     if (task->real_file.text) {
         record_file(task);
     }
-    task->failed = task->failed || (!task->make && !choose_loader(task));
+    task->failed =
+        task->failed || (!task->make && !choose_loader(task)) || !resource_lend_decompressors(task);
     if (!task->failed && !task->make && resource_loader_at(task->loader)->decodes) {
         task->call = (resource_call){.function = RESOURCE_DECODE, .load = &task->load};
         task->job = resource_begin_call(&task->call, task->loader, uses_jobs(task));
@@ -64,6 +65,7 @@ static bool call_load(resource_task *task) {
         return task->make(&task->load);
     }
     if (task->call.load && !resource_end_call(&task->call)) {
+        resource_explain_misnamed(&task->load);
         return false;
     }
     if (loader && !loader->loads) {
@@ -79,6 +81,7 @@ static void load_on_main_thread(resource_task *task) {
     task->failed = task->failed || !call_load(task) ||
                    (!task->load.data && !gft_fail(&task->load.error, "the loader gave no data"));
     task->in_loader = false;
+    task->lacks_loader |= task->failed && task->lacks_decompressor && task->origin.file;
     task->version.data = task->load.data;
     task->version.flaws = task->load.flaws;
 }

@@ -1,42 +1,15 @@
-// Finds a file that is not exactly where its path says: one in another letter case, or one that has
-// been renamed. What it learns of the folders is kept in an index until a file changes, so that
-// many files that go missing together share one search. Any thread.
+// Finds a file that is not exactly where its path says: one with its accents in another form, one
+// in another letter case, or one that has been renamed. What it learns of the folders is kept in an
+// index until a file changes, so that many files that go missing together share one search. Any
+// thread.
 #include "paths.h"
 
 #include <graft/path.h>
 
 enum { MAX_FOLDER_DEPTH = 16, MAX_NAMES_SEARCHED = 500000 };
 
-// Takes one letter, and gives it in lower case if it is Latin, Greek or Cyrillic.
-static uint32_t take_folded(const char **text) {
-    const uint8_t *bytes = (const uint8_t *)*text;
-    const bool is_pair = (bytes[0] & 0xe0) == 0xc0 && (bytes[1] & 0xc0) == 0x80;
-    *text += is_pair ? 2 : 1;
-    if (!is_pair) {
-        return bytes[0] >= 'A' && bytes[0] <= 'Z' ? bytes[0] + 32u
-                                                  : bytes[0] | (bytes[0] & 128u) << 8;
-    }
-    const uint32_t point = (bytes[0] & 0x1fu) << 6 | (bytes[1] & 0x3fu);
-    if ((point >= 0xc0 && point <= 0xde && point != 0xd7) || (point >= 0x391 && point <= 0x3ab) ||
-        (point >= 0x410 && point <= 0x42f)) {
-        return point + 32;
-    }
-    if ((point >= 0x139 && point <= 0x148) || (point >= 0x179 && point <= 0x17e)) {
-        return point + (point & 1);
-    }
-    if (point >= 0x100 && point <= 0x177) {
-        return point | 1;
-    }
-    return point >= 0x400 && point <= 0x40f ? point + 80 : point;
-}
-
-// A hash of a path's first part that is the same in any letter case.
 static uint64_t folded_hash(const char *path) {
-    uint64_t hash = 0;
-    while (*path && *path != '/') {
-        hash = gft_hash_add(hash, take_folded(&path));
-    }
-    return hash;
+    return resource_hash_part(path, true);
 }
 
 void resource_clear_folder_index(void) {
@@ -165,47 +138,72 @@ static gft_name index_find(uint64_t as_of, const char *root, resource_file_info 
     return found;
 }
 
-// The rest of `path` if its first part is `name` but for case; otherwise NULL.
-static const char *after_part(const char *path, const char *name) {
-    const char *end = path + strcspn(path, "/");
-    return folded_hash(path) == folded_hash(name) ? end + (*end == '/') : NULL;
-}
-
-typedef struct case_search {
+typedef struct spelling_search {
     const char *folder;
     const char *rest;
+    bool wrong_case; // on the way to `folder`
     resource_location *location;
-} case_search;
+} spelling_search;
 
-static void try_name(const char *name, void *context) {
-    const case_search *search = context;
-    const char *rest = after_part(search->rest, name);
-    gft_path path;
-    if (!rest || !gft_path_join(&path, search->folder, name)) {
-        return;
-    }
-    resource_location *location = search->location;
-    if (*rest) {
-        gft_platform->list_folder(path.text, try_name, &(case_search){path.text, rest, location});
-    } else {
-        *(location->file.text ? &location->ambiguous : &location->file) =
-            gft_names->intern(path.text);
+// A file that differs only in the form of its accents has the same name, and so comes first.
+static void note_match(resource_location *location, const char *path, bool wrong_case) {
+    if (!location->file.text || (location->wrong_case && !wrong_case)) {
+        *location = (resource_location){.file = gft_names->intern(path), .wrong_case = wrong_case};
+    } else if (location->wrong_case == wrong_case) {
+        location->ambiguous = gft_names->intern(path);
     }
 }
 
-// Begins at the deepest folder that is spelt right.
-static void try_other_cases(const char *place, uint64_t as_of, resource_location *location) {
-    gft_path folder;
-    bool climbed = gft_path_join(&folder, place, "..");
-    while (climbed && folder.text[gft_path_root(folder.text)] &&
-           gft_platform->entry_kind(folder.text) == GFT_ENTRY_MISSING) {
-        climbed = gft_path_join(&folder, folder.text, "..");
+static void try_name(const char *name, void *context) {
+    const spelling_search *search = context;
+    gft_path path;
+    if (folded_hash(search->rest) != folded_hash(name) ||
+        !gft_path_join(&path, search->folder, name)) {
+        return;
     }
-    const char *rest = climbed ? gft_path_below(folder.text, place) : NULL;
+    const bool wrong_case = search->wrong_case || resource_hash_part(search->rest, false) !=
+                                                      resource_hash_part(name, false);
+    const char *slash = strchr(search->rest, '/');
+    if (slash && slash[1]) {
+        gft_platform->list_folder(
+            path.text, try_name,
+            &(spelling_search){path.text, slash + 1, wrong_case, search->location});
+    } else {
+        note_match(search->location, path.text, wrong_case);
+    }
+}
+
+// Finds the deepest folder of `place` that is spelt right, and returns the rest, or NULL.
+static const char *split_at_missing(const char *place, gft_path *folder) {
+    bool climbed = gft_path_join(folder, place, "..");
+    while (climbed && folder->text[gft_path_root(folder->text)] &&
+           gft_platform->entry_kind(folder->text) == GFT_ENTRY_MISSING) {
+        climbed = gft_path_join(folder, folder->text, "..");
+    }
+    return climbed ? gft_path_below(folder->text, place) : NULL;
+}
+
+static void try_other_spellings(const char *place, uint64_t as_of, resource_location *location) {
+    gft_path folder;
+    const char *rest = split_at_missing(place, &folder);
     if (rest && (!as_of || index_may_have(as_of, folder.text, rest))) {
         gft_platform->list_folder(folder.text, try_name,
-                                  &(case_search){folder.text, rest, location});
+                                  &(spelling_search){folder.text, rest, false, location});
     }
+}
+
+gft_name resource_respell(gft_name place, resource_accents accents) {
+    gft_path folder, respelt, path;
+    resource_normalize(&respelt, place.text, strlen(place.text), accents);
+    const char *rest =
+        strcmp(respelt.text, place.text) != 0 ? split_at_missing(place.text, &folder) : NULL;
+    if (!rest) {
+        return (gft_name){0};
+    }
+    resource_normalize(&respelt, rest, strlen(rest), accents);
+    return strcmp(respelt.text, rest) != 0 && gft_path_join(&path, folder.text, respelt.text)
+               ? gft_names->intern(path.text)
+               : (gft_name){0};
 }
 
 resource_location resource_locate(const resource_paths *places, uint64_t as_of) {
@@ -219,8 +217,7 @@ resource_location resource_locate(const resource_paths *places, uint64_t as_of) 
         }
     }
     for (uint32_t i = 0; !location.file.text && i < places->list.count; i++) {
-        try_other_cases(places->list.items[i].text, as_of, &location);
-        location.wrong_case = location.file.text != NULL;
+        try_other_spellings(places->list.items[i].text, as_of, &location);
     }
     return location;
 }

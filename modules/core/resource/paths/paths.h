@@ -5,6 +5,7 @@
 
 #include "../cache/cache.h"
 
+#include <graft/path.h>
 #include <graft/registry.h>
 
 // search.c: where a path may lead, and which paths are refused
@@ -33,18 +34,35 @@ const char *resource_display_path(const resource_origin *origin, const char *fil
 // NULL past the last.
 const char *resource_content_folder(const resource_origin *origin, uint32_t index);
 
+// unicode.c. Any thread.
+
+// Unicode's normal forms NFC and NFD.
+typedef enum resource_accents { RESOURCE_COMPOSED, RESOURCE_DECOMPOSED } resource_accents;
+
+// Copies the first `length` bytes of `text` in that form. They stay as they are if they are not
+// UTF-8, or the build lacks utf8proc.
+void resource_normalize(gft_path *out, const char *text, size_t length, resource_accents accents);
+bool resource_is_utf8(const char *text);
+// A hash of a path's first part that is the same in either form of its accents, and with `any_case`
+// in any letter case too.
+uint64_t resource_hash_part(const char *path, bool any_case);
+
 // locate.c. Any thread.
 
 typedef struct resource_location {
-    gft_name file;      // empty if there is none
-    gft_name ambiguous; // a second file that differs from the path, and from `file`, only in case
+    gft_name file; // empty if there is none
+    gft_name
+        ambiguous; // a second file that differs from the path, and from `file`, only in spelling
     bool wrong_case;
 } resource_location;
 
-// The first of the places that has something in it, or else that does in another case. With an
-// `as_of` other than 0 it may rely on the index of the folders, if that was made since the cache's
-// `change_count` had this value.
+// The first of the places that has something in it, or else that does with its accents in another
+// form, or else in another case. With an `as_of` other than 0 it may rely on the index of the
+// folders, if that was made since the cache's `change_count` had this value.
 resource_location resource_locate(const resource_paths *places, uint64_t as_of);
+// The place with the accents in that form, in those of its parts that do not exist. Empty if that
+// changes nothing.
+gft_name resource_respell(gft_name place, resource_accents accents);
 // Where the file that was seen has gone, within the folders that `origin` may use; or empty.
 gft_name resource_locate_renamed(const resource_origin *origin, resource_file_info seen,
                                  uint64_t as_of);
