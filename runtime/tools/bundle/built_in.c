@@ -10,6 +10,7 @@ static bool copy_file(bundle *b, const char *file) {
         return false;
     }
     built_in_note_names(b, gft_file_bytes(content), file);
+    demand_note(b, gft_file_bytes(content), file);
     const bool ok =
         staging_add(b, gft_name_text(path_name(BUNDLE_BUILT_IN, file)), gft_file_bytes(content));
     gft_file_free(&content);

@@ -1,12 +1,11 @@
-// Makes a bundle: chooses the modules, and writes the one set file that stands for all the layers.
+// Makes a bundle: adds the modules with their content, and writes the one set file that stands for
+// all the layers.
 #include "tools/bundle/bundle.h"
 
 #include "install/paths.h"
 #include "modules/build.h"
-#include "modules/tables.h"
 #include "platform/files.h"
 #include "platform/library.h"
-#include "sets/catalog.h"
 #include "sets/search.h"
 #include "sets/settings.h"
 #include "types/values.h"
@@ -18,8 +17,6 @@
 enum { SHORTEST_WATCHDOG = 30 };
 
 enum { LONGEST_NAME = 127 };
-
-typedef GFT_ARRAY(bundled_module) bundled_module_list;
 
 static bool choose_name(bundle *b, const module_set *set, const char *given) {
     static const char *const taken[] = {OS_BUNDLED_LIBRARIES, BUNDLE_MODULES, BUNDLE_DATA,
@@ -89,105 +86,72 @@ static bool load_members(const bundle *b, module_set *set, const module_set *ext
     return true;
 }
 
-// The interface that `user` has in this role and `provider` provides, or NULL.
-static const char *link_between(const bundled_module *user, gft_role role,
-                                const bundled_module *provider) {
-    for (uint32_t i = 0; i < user->code->desc.interface_count; i++) {
-        const gft_interface_use *use = &user->code->desc.interfaces[i];
-        if (use->role == role && catalog_provides(&provider->code->desc, use->describe()->name)) {
-            return use->describe()->name;
-        }
-    }
-    return NULL;
+static bool runs_in_bundle(const bundled_module *m) {
+    return m->starts && !m->awaits_demand;
 }
 
-// The extra set's tools wait to be asked for, unless the game itself has a use for them.
-static void hold_back_extras(bundled_module_list *members) {
-    for (uint32_t i = 0; i < members->count; i++) {
-        bundled_module *m = &members->items[i];
-        bool is_used = false;
-        for (uint32_t u = 0; u < members->count; u++) {
-            const bundled_module *user = &members->items[u];
-            is_used = is_used || (user->starts && !user->is_extra &&
-                                  (link_between(user, GFT_ROLE_USES, m) ||
-                                   link_between(user, GFT_ROLE_OPTIONAL, m)));
-        }
-        m->starts = m->starts && (is_used || !m->is_extra);
+// Writes nothing for a module that has no settings.
+static bool write_settings(const bundle *b, const module_set *set, const bundled_module *m,
+                           gft_json_writer *writer) {
+    void *value = NULL;
+    const bool ok = settings_read(set, m->name, m->code->settings_type, &value, b->error);
+    if (value && runs_in_bundle(m)) {
+        gft_json->write(writer, m->name.text, m->code->settings_type, value);
     }
+    value_delete(m->code->settings_type, value);
+    return ok;
 }
 
-static bool has_all_it_needs(const bundled_module *user, const bundled_module_list *members) {
-    bool has_all = true;
-    for (uint32_t i = 0; has_all && i < user->code->desc.interface_count; i++) {
-        const gft_interface_use *use = &user->code->desc.interfaces[i];
-        const char *name = use->describe()->name;
-        has_all = use->role != GFT_ROLE_USES || catalog_provides(&tables_of_runtime()->desc, name);
-        for (uint32_t p = 0; p < members->count; p++) {
-            has_all |=
-                members->items[p].starts && catalog_provides(&members->items[p].code->desc, name);
-        }
+static bool follow_settings(bundle *b, const module_set *set, const bundled_module *m) {
+    gft_json_text text = {0};
+    gft_json_writer *writer = gft_json->open_text(&text, SIZE_MAX);
+    gft_json->begin_object(writer, NULL);
+    const bool filled = write_settings(b, set, m, writer);
+    gft_json->end(writer);
+    bool ok = gft_json->finish(writer, filled ? b->error : NULL) && filled;
+    if (ok) {
+        const gft_bytes settings = {(const uint8_t *)text.items, text.count};
+        built_in_note_names(b, settings, "");
+        demand_note(b, settings, "");
+        ok = references_in_settings(b, settings, set->path.text);
     }
-    return has_all;
+    gft_array_free(&text);
+    return ok;
 }
 
-// One that goes may take away what another needs.
-static void drop_needy_optionals(bundled_module_list *members) {
-    for (bool dropped = true; dropped;) {
-        dropped = false;
-        for (uint32_t i = 0; i < members->count; i++) {
-            bundled_module *m = &members->items[i];
-            if (m->starts && m->is_optional && !has_all_it_needs(m, members)) {
-                m->starts = false;
-                dropped = true;
-            }
-        }
-    }
+static bool add_module(bundle *b, const module_set *set, bundled_module *m) {
+    gft_path place;
+    (void)snprintf(place.text, sizeof place.text, BUNDLE_MODULES "/%s" OS_LIBRARY_SUFFIX,
+                   m->name.text);
+    m->awaits_demand = false;
+    return (name_list_add(&b->modules, m->name) || gft_fail(b->error, "out of memory")) &&
+           code_add(b, m->path.text, place.text) && follow_settings(b, set, m) &&
+           module_strings_note_paths(b, m) && module_strings_note_words(b, m);
 }
 
-static bool can_leave_out(const bundle *b, const bundled_module *left,
-                          const bundled_module_list *members) {
-    for (uint32_t u = 0; u < members->count; u++) {
-        const bundled_module *user = &members->items[u];
-        const char *name = user->starts ? link_between(user, GFT_ROLE_USES, left) : NULL;
-        if (name) {
-            return gft_fail(b->error,
-                            "the module \"%s\" needs \"%s\", which is for development and "
-                            "stays out of bundles; write optional(%s) in its GFT_MODULE",
-                            user->name.text, left->name.text, name);
-        }
-    }
-    return true;
-}
-
-static bool add_modules(bundle *b, bundled_module_list *members) {
-    hold_back_extras(members);
-    drop_needy_optionals(members);
+// A module may name content, and content may need another module, so this goes round until it has
+// nothing to add. What one that awaits demand could load counts as loadable all along.
+static bool add_modules_and_content(bundle *b, const module_set *set,
+                                    bundled_module_list *members) {
     bool ok = true;
     for (uint32_t i = 0; ok && i < members->count; i++) {
-        bundled_module *m = &members->items[i];
-        gft_path place;
-        (void)snprintf(place.text, sizeof place.text, BUNDLE_MODULES "/%s" OS_LIBRARY_SUFFIX,
-                       m->name.text);
-        ok = m->starts || can_leave_out(b, m, members);
-        if (ok && (m->starts || m->is_extra)) {
-            m->staged = path_name(b->staging.text, place.text);
-            ok = code_add(b, m->path.text, place.text) && module_strings_note_extensions(b, m);
+        const bundled_module *m = &members->items[i];
+        ok = !(m->starts || m->is_extra) || module_strings_note_extensions(b, m);
+    }
+    for (uint32_t before = UINT32_MAX; ok && before != b->manifest.files.count;) {
+        before = b->manifest.files.count;
+        for (uint32_t i = 0; ok && i < members->count; i++) {
+            bundled_module *m = &members->items[i];
+            ok = name_list_has(&b->modules, m->name) || !selection_wants(b, m, members) ||
+                 add_module(b, set, m);
         }
+        ok = ok && content_add(b) && built_in_add_named(b);
     }
     return ok;
 }
 
-static bool add_content(bundle *b, const bundled_module_list *members) {
+static bool list_content_folders(bundle *b, const module_set *set) {
     bool ok = true;
-    for (uint32_t i = 0; ok && i < members->count; i++) {
-        ok = !members->items[i].staged.text || module_strings_note_paths(b, &members->items[i]);
-    }
-    return ok && content_add(b);
-}
-
-static bool list_content_folders(bundle *b, const module_set *set, gft_json_writer *writer) {
-    bool ok = true;
-    gft_json->begin_array(writer, "content");
     for (uint32_t i = 0; ok && i < set->content.count; i++) {
         if (set->content.items[i].text == install_paths()->content.text) {
             continue;
@@ -195,10 +159,8 @@ static bool list_content_folders(bundle *b, const module_set *set, gft_json_writ
         char place[64];
         (void)(i ? snprintf(place, sizeof place, BUNDLE_DATA "/content-%u", i + 1)
                  : snprintf(place, sizeof place, BUNDLE_DATA "/content"));
-        gft_json->write_text(writer, NULL, gft_path_name(place));
         ok = content_list_folder(b, set->content.items[i].text, place);
     }
-    gft_json->end(writer);
     return ok;
 }
 
@@ -206,7 +168,7 @@ static bool write_modules(const bundle *b, const module_set *set,
                           const bundled_module_list *members, gft_json_writer *writer) {
     gft_json->begin_array(writer, "modules");
     for (uint32_t i = 0; i < members->count; i++) {
-        if (members->items[i].starts) {
+        if (runs_in_bundle(&members->items[i])) {
             gft_json->write_text(writer, NULL, members->items[i].name.text);
         }
     }
@@ -214,13 +176,7 @@ static bool write_modules(const bundle *b, const module_set *set,
     bool ok = true;
     gft_json->begin_object(writer, "settings");
     for (uint32_t i = 0; ok && i < members->count; i++) {
-        const bundled_module *m = &members->items[i];
-        void *value = NULL;
-        ok = settings_read(set, m->name, m->code->settings_type, &value, b->error);
-        if (value && m->starts) {
-            gft_json->write(writer, m->name.text, m->code->settings_type, value);
-        }
-        value_delete(m->code->settings_type, value);
+        ok = write_settings(b, set, &members->items[i], writer);
     }
     gft_json->end(writer);
     return ok;
@@ -239,18 +195,14 @@ static bool add_set(bundle *b, const module_set *set, const bundled_module_list 
     gft_json->begin_object(writer, NULL);
     gft_json->write(writer, "version", gft_type_of(int), &(int){1});
     gft_json->write(writer, "watchdog", gft_type_of(float), &watchdog);
-    const bool filled =
-        write_modules(b, set, members, writer) && list_content_folders(b, set, writer);
-    gft_json->end(writer);
-    gft_file written;
-    if (!gft_json->finish(writer, filled ? b->error : NULL) || !filled ||
-        !staging_read(b, path.text, &written)) {
-        return false;
+    const bool filled = write_modules(b, set, members, writer);
+    gft_json->begin_array(writer, "content");
+    for (uint32_t i = 0; i < b->content_places.count; i++) {
+        gft_json->write_text(writer, NULL, gft_path_name(b->content_places.items[i].text));
     }
-    built_in_note_names(b, gft_file_bytes(written), "");
-    const bool ok = references_in_settings(b, gft_file_bytes(written), set->path.text);
-    gft_file_free(&written);
-    return ok;
+    gft_json->end(writer);
+    gft_json->end(writer);
+    return gft_json->finish(writer, filled ? b->error : NULL) && filled;
 }
 
 static bool add_program(bundle *b) {
@@ -259,7 +211,15 @@ static bool add_program(bundle *b) {
     return code_add(b, install_paths()->player.text, place.text);
 }
 
-static void report(const bundle *b) {
+static void report(const bundle *b, const bundled_module_list *members) {
+    for (uint32_t i = 0; i < members->count; i++) {
+        if (members->items[i].awaits_demand) {
+            gft_log_info(
+                "the module \"%s\" is left out, since nothing that ships needs it; to have "
+                "it anyway, list it under \"modules\"",
+                members->items[i].name.text);
+        }
+    }
     content_report_left_out(b);
     if (b->missing) {
         gft_log_warning("the bundle lacks content: see the %u missing %s above", b->missing,
@@ -274,6 +234,9 @@ static void free_bundle(bundle *b) {
     gft_array_free(&b->named);
     gft_array_free(&b->set_files);
     gft_array_free(&b->content_places);
+    gft_array_free(&b->modules);
+    gft_array_free(&b->demanded);
+    gft_array_free(&b->words);
     inventory_free(&b->content);
     manifest_release(&b->manifest);
     manifest_release(&b->former);
@@ -295,13 +258,14 @@ bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *given, gft_
     const bool ok = choose_name(&b, &set, desc.name) && staging_open(&b, desc.folder) &&
                     read_extra(&b, &set, desc.extra_set, &extra) &&
                     load_members(&b, &set, &extra, &desc, &members) && built_in_list(&b) &&
-                    add_program(&b) && add_modules(&b, &members) && add_set(&b, &set, &members) &&
-                    add_content(&b, &members) &&
+                    add_program(&b) && selection_begin(&b, &set, &members) &&
+                    list_content_folders(&b, &set) &&
                     (!extra.path.text || built_in_add_set(&b, extra.path.text)) &&
-                    built_in_add_named(&b) && licences_add(&b) && staging_commit(&b);
+                    add_modules_and_content(&b, &set, &members) && add_set(&b, &set, &members) &&
+                    licences_add(&b) && staging_commit(&b);
     if (ok) {
         gft_path_join(program, desc.folder, b.manifest.files.items[0].text);
-        report(&b);
+        report(&b, &members);
     }
     staging_close(&b);
     while (members.count) {

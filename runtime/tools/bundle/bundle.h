@@ -13,18 +13,27 @@
 
 #define STAGING_FOLDER ".graft-staging"
 
+// Text that shows, wherever it stands and in any letter case, that the game needs a module.
+typedef struct demand_word {
+    gft_name text;
+    gft_name module;
+} demand_word;
+
 typedef struct bundle {
     gft_name folder;
     gft_name staging; // within `folder`: everything is written here first
     bool folder_is_new;
     bundle_manifest former; // of the bundle that is there, if any
     bundle_manifest manifest;
-    name_list needs;          // the libraries that have been looked at
-    name_list foreign;        // those of them that are not Graft
-    name_list unneeded;       // the built-in content that nothing has named so far
-    name_list named;          // and that which is named, and has yet to be added
-    name_list set_files;      // the set, and those that it extends
-    name_list content_places; // where the set's content folders go in the bundle
+    name_list needs;              // the libraries that have been looked at
+    name_list foreign;            // those of them that are not Graft
+    name_list unneeded;           // the built-in content that nothing has named so far
+    name_list named;              // and that which is named, and has yet to be added
+    name_list set_files;          // the set, and those that it extends
+    name_list content_places;     // where the set's content folders go in the bundle
+    name_list modules;            // those that have been added
+    name_list demanded;           // those of which a word has been found
+    GFT_ARRAY(demand_word) words; // of those of which none has
     inventory content;
     uint32_t missing; // how many paths were found to lead to no file
     gft_error *error;
@@ -33,12 +42,14 @@ typedef struct bundle {
 typedef struct bundled_module {
     gft_name name;
     gft_name path;
-    gft_name staged; // its copy in the bundle; empty if it is left out
     module_build *code;
     bool starts;   // in every run of the bundle
     bool is_extra; // a tool of the extra set
     bool is_optional;
+    bool awaits_demand; // it says `shipped_for`, and nothing has needed it so far
 } bundled_module;
+
+typedef GFT_ARRAY(bundled_module) bundled_module_list;
 
 // staging.c
 bool staging_open(bundle *b, const char *folder);
@@ -49,6 +60,13 @@ bool staging_read(const bundle *b, const char *path, gft_file *file);
 // Puts the new files in the place of the former bundle's.
 bool staging_commit(bundle *b);
 void staging_close(bundle *b);
+
+// demand.c: finds the words of the modules that ship only if they are needed.
+bool demand_add_word(bundle *b, const bundled_module *module, const char *word);
+// Adds the words of its `shipped_for`.
+bool demand_add_declared_words(bundle *b, const bundled_module *module);
+// Searches something that ships. `name` is its path in its content folder, or "".
+void demand_note(bundle *b, gft_bytes bytes, const char *name);
 
 // code.c: a program or a loaded library, with the libraries that it needs.
 bool code_add(bundle *b, const char *path, const char *place);
@@ -79,6 +97,7 @@ bool built_in_add_named(bundle *b);
 // module_strings.c. Every module's extensions are noted before any module's paths.
 bool module_strings_note_extensions(bundle *b, const bundled_module *module);
 bool module_strings_note_paths(bundle *b, const bundled_module *module);
+bool module_strings_note_words(bundle *b, const bundled_module *module);
 
 // references.c
 // Requires what `text` names as a path or a pattern, and returns whether it is a file's path.
@@ -88,13 +107,21 @@ bool references_follow(inventory *content, const char *file, const char *text);
 bool references_is_foreign(const char *text);
 void references_report_missing(bundle *b, const char *place, const char *path);
 void references_in_file(bundle *b, const inventory_file *file, gft_bytes bytes);
-// `set` is the text of the bundle's set file, and `title` its name in messages.
-bool references_in_settings(bundle *b, gft_bytes set, const char *title);
+// `settings` is one module's, as JSON, and `title` the set's name in messages.
+bool references_in_settings(bundle *b, gft_bytes settings, const char *title);
 
 // content.c: the set's own content.
 bool content_list_folder(bundle *b, const char *folder, const char *place);
-// Copies the files that are needed, and those that they name in turn.
+// Copies the files that are needed, and those that they name in turn. Call it again when more
+// have been named.
 bool content_add(bundle *b);
 void content_report_left_out(const bundle *b);
+
+// selection.c: which of the set's modules ship.
+// Settles all but those that await demand. Fails if one needs a module that cannot ship.
+bool selection_begin(bundle *b, const module_set *set, bundled_module_list *members);
+// Whether the module is to be added, given what has been added so far.
+bool selection_wants(const bundle *b, const bundled_module *member,
+                     const bundled_module_list *members);
 
 #endif

@@ -74,6 +74,7 @@ static bool consider(bundle *b, inventory_file *file) {
     if (may_ship(file, bytes)) {
         file->is_shipped = true;
         built_in_note_names(b, bytes, file->name);
+        demand_note(b, bytes, file->name);
         references_in_file(b, file, bytes);
         ok = staging_add(b, gft_name_text(path_name(file->place.text, file->name)), bytes);
     }

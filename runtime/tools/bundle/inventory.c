@@ -17,11 +17,52 @@ static uint64_t key_of(const char *name) {
     return hash;
 }
 
+// A name in which each run of letters outside ASCII is one mark. The runtime has no tables of
+// Unicode, but a name has the same outline whether its accents are composed or decomposed.
+typedef struct outline {
+    gft_path name;
+    bool is_ascii;
+    bool is_decomposed;
+} outline;
+
+static bool is_combining_accent(const uint8_t *at) {
+    return at[0] == 0xcc || (at[0] == 0xcd && at[1] < 0xb0);
+}
+
+// A voicing mark of kana, or a letter of a Hangul syllable.
+static bool is_part_of_syllable(const uint8_t *at) {
+    return (at[0] == 0xe3 && at[1] == 0x82 && (at[2] == 0x99 || at[2] == 0x9a)) ||
+           (at[0] == 0xe1 && at[1] >= 0x84 && at[1] <= 0x87);
+}
+
+static void find_outline(outline *out, const char *name) {
+    static const char mark = '\x80';
+    size_t length = 0;
+    out->is_ascii = true;
+    out->is_decomposed = false;
+    for (const uint8_t *at = (const uint8_t *)name; *at && length + 1 < sizeof out->name; at++) {
+        out->is_ascii &= *at < 0x80;
+        out->is_decomposed |= is_combining_accent(at) || is_part_of_syllable(at);
+        if (*at < 0x80 && !is_combining_accent(at + 1)) {
+            out->name.text[length++] = (char)*at;
+        } else if (!length || out->name.text[length - 1] != mark) {
+            out->name.text[length++] = mark;
+        }
+    }
+    out->name.text[length] = '\0';
+}
+
 void inventory_add(inventory *content, inventory_file file) {
+    outline own;
+    find_outline(&own, file.name);
+    uint32_t unlisted = 0;
     uint32_t *first = gft_map_put(&content->by_name, key_of(file.name));
+    uint32_t *first_alike =
+        own.is_ascii ? &unlisted : gft_map_put(&content->by_outline, key_of(own.name.text));
     file.next_same_name = first ? *first : 0;
-    if (first && gft_array_push(&content->files, file)) {
-        *first = content->files.count;
+    file.next_same_outline = first_alike ? *first_alike : 0;
+    if (first && first_alike && gft_array_push(&content->files, file)) {
+        *first = *first_alike = content->files.count;
     } else {
         content->out_of_memory = true;
     }
@@ -35,6 +76,23 @@ void inventory_require(inventory *content, uint32_t index, inventory_need need) 
     }
 }
 
+// This may take a file with another accent as well, which is better than to miss one.
+static bool require_other_form(inventory *content, const char *name) {
+    outline wanted, own;
+    find_outline(&wanted, name);
+    const uint32_t *first = gft_map_get(&content->by_outline, key_of(wanted.name.text));
+    bool found = false;
+    for (uint32_t at = first ? *first : 0; at;
+         at = content->files.items[at - 1].next_same_outline) {
+        find_outline(&own, content->files.items[at - 1].name);
+        if (own.is_decomposed || wanted.is_decomposed) {
+            inventory_require(content, at - 1, NEED_NAMED);
+            found = found || !content->files.items[at - 1].is_excluded;
+        }
+    }
+    return found;
+}
+
 bool inventory_require_named(inventory *content, const char *name) {
     const uint32_t *first = gft_map_get(&content->by_name, key_of(name));
     bool found = false;
@@ -42,7 +100,7 @@ bool inventory_require_named(inventory *content, const char *name) {
         inventory_require(content, at - 1, NEED_NAMED);
         found = found || !content->files.items[at - 1].is_excluded;
     }
-    return found;
+    return found || (content->by_outline.count && require_other_form(content, name));
 }
 
 static bool matches(const char *pattern, const char *name) {
@@ -87,8 +145,13 @@ void inventory_require_matching(inventory *content, const char *pattern) {
     if (!is_specific(pattern)) {
         return;
     }
+    outline wanted, own;
+    find_outline(&wanted, pattern);
     for (uint32_t i = 0; i < content->files.count; i++) {
-        if (matches(pattern, content->files.items[i].name)) {
+        find_outline(&own, wanted.is_ascii ? "" : content->files.items[i].name);
+        if (matches(pattern, content->files.items[i].name) ||
+            ((own.is_decomposed || wanted.is_decomposed) &&
+             matches(wanted.name.text, own.name.text))) {
             inventory_require(content, i, NEED_POSSIBLE);
         }
     }
@@ -107,6 +170,7 @@ bool inventory_has_loader(const inventory *content, const char *name) {
 void inventory_free(inventory *content) {
     gft_array_free(&content->files);
     gft_map_free(&content->by_name);
+    gft_map_free(&content->by_outline);
     gft_array_free(&content->waiting);
     gft_array_free(&content->extensions);
 }

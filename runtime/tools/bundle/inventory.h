@@ -23,21 +23,24 @@ typedef struct inventory_file {
     inventory_need need;
     uint32_t
         next_same_name; // one more than the index of a file of this name in another folder, or 0
+    uint32_t next_same_outline; // the same, for a name that differs only outside ASCII
 } inventory_file;
 
 // All zero is an empty inventory.
 typedef struct inventory {
     GFT_ARRAY(inventory_file) files;
-    GFT_MAP(uint32_t) by_name;   // one more than an index, by the hash of the lower-case name
-    GFT_ARRAY(uint32_t) waiting; // the files whose need has risen since they were last considered
-    name_list extensions;        // those that the bundle's loaders take
+    GFT_MAP(uint32_t) by_name;    // one more than an index, by the hash of the lower-case name
+    GFT_MAP(uint32_t) by_outline; // the same for names that are not ASCII, by their outlines
+    GFT_ARRAY(uint32_t) waiting;  // the files whose need has risen since they were last considered
+    name_list extensions;         // those that the bundle's loaders take
     bool out_of_memory;
 } inventory;
 
 void inventory_add(inventory *content, inventory_file file);
 // Raises the need of the file at `index`, unless it is excluded or built in.
 void inventory_require(inventory *content, uint32_t index, inventory_need need);
-// Requires the files of this name, in any letter case. Returns whether a bundle can have one.
+// Requires the files of this name, in any letter case and either form of its accents. Returns
+// whether a bundle can have one.
 bool inventory_require_named(inventory *content, const char *name);
 // Requires the files whose names a printf format can give, or that lie below it if it ends with a
 // slash. Text that fixes neither a folder nor an extension requires nothing.

@@ -185,9 +185,25 @@ static bool add_for_library(bundle *b, const char *library, const char *of_dpkg)
     return search.ok;
 }
 
+// The build keeps the notices of what is linked into a module in MODULE/LIBRARY/, beside Graft's.
+static void add_for_static_library(const char *name, void *context) {
+    notice_search *of_module = context;
+    notice_search search = {.b = of_module->b,
+                            .folder = gft_name_text(path_name(of_module->folder, name)),
+                            .place = gft_name_text(path_name(BUNDLE_LICENCES, name)),
+                            .ok = of_module->ok};
+    os_list_folder(search.folder, add_entry, &search);
+    of_module->ok = search.ok;
+}
+
 bool licences_add(bundle *b) {
     notice_search own = {.b = b, .place = BUNDLE_LICENCES, .ok = true};
     add_folder(&own, install_paths()->licences.text, "");
+    for (uint32_t i = 0; i < b->modules.count; i++) {
+        own.folder =
+            gft_name_text(path_name(install_paths()->licences.text, b->modules.items[i].text));
+        os_list_folder(own.folder, add_for_static_library, &own);
+    }
     char *of_dpkg = calloc(ANSWER_BYTES, 1);
     if (!of_dpkg) {
         return gft_fail(b->error, "out of memory");

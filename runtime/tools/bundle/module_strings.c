@@ -1,5 +1,5 @@
-// Reads the string literals in a module's library, to learn which files it names and which
-// extensions its loaders take. The module is not started, since that may need a display.
+// Reads the string literals in a module's library, to learn which files it names, which extensions
+// its loaders take and which modules it needs. It is not started, since that may need a display.
 #include "install/paths.h"
 #include "tools/bundle/bundle.h"
 
@@ -10,7 +10,7 @@ enum { LONGEST_STRING = 512 };
 typedef struct module_scan module_scan;
 struct module_scan {
     bundle *b;
-    const char *name;
+    const bundled_module *module;
     void (*visit)(const module_scan *scan, const char *text);
     bool is_built_in;
     bool uses_resources;
@@ -38,7 +38,9 @@ static void add_extension(const module_scan *scan, const char *text) {
     // Graft's own loader of plain JSON is for tuning files, which a game always names.
     if (!scan->is_built_in || strcmp(text, ".json") != 0) {
         inventory *content = &scan->b->content;
-        content->out_of_memory |= !name_list_add(&content->extensions, gft_names->intern(text));
+        content->out_of_memory |=
+            !name_list_add(&content->extensions, gft_names->intern(text)) ||
+            (scan->module->awaits_demand && !demand_add_word(scan->b, scan->module, text));
     }
 }
 
@@ -89,7 +91,7 @@ static void note_path(const module_scan *scan, const char *text) {
     } else if (!strpbrk(text, " %") && !references_is_foreign(text) &&
                inventory_has_loader(content, text)) {
         gft_error place;
-        gft_fail(&place, "the module \"%s\"", scan->name);
+        gft_fail(&place, "the module \"%s\"", scan->module->name.text);
         references_report_missing(scan->b, place.message, text);
     }
 }
@@ -108,9 +110,8 @@ static void scan_section(gft_bytes section, const void *context) {
 
 static module_scan scan_of(bundle *b, const bundled_module *module) {
     const module_build *code = module->code;
-    module_scan scan = {b, module->name.text,
-                        .is_built_in =
-                            gft_path_below(install_paths()->modules.text, module->path.text)};
+    module_scan scan = {
+        b, module, .is_built_in = gft_path_below(install_paths()->modules.text, module->path.text)};
     for (uint32_t i = 0; i < code->desc.interface_count; i++) {
         scan.uses_resources |= strcmp(code->desc.interfaces[i].describe()->name, "resource") == 0;
     }
@@ -122,12 +123,12 @@ static module_scan scan_of(bundle *b, const bundled_module *module) {
     return scan;
 }
 
-static bool scan_library(const module_scan *scan, gft_name path) {
+static bool scan_library(const module_scan *scan, void (*each)(gft_bytes, const void *)) {
     gft_file image;
-    if (!staging_read(scan->b, gft_name_text(path), &image)) {
+    if (!staging_read(scan->b, scan->module->path.text, &image)) {
         return false;
     }
-    os_library_data(gft_file_bytes(image), scan_section, scan);
+    os_library_data(gft_file_bytes(image), each, scan);
     gft_file_free(&image);
     return true;
 }
@@ -135,11 +136,24 @@ static bool scan_library(const module_scan *scan, gft_name path) {
 bool module_strings_note_extensions(bundle *b, const bundled_module *module) {
     module_scan scan = scan_of(b, module);
     scan.visit = note_extensions;
-    return !scan.uses_resources || scan_library(&scan, module->staged);
+    return !scan.uses_resources || scan_library(&scan, scan_section);
 }
 
 bool module_strings_note_paths(bundle *b, const bundled_module *module) {
     module_scan scan = scan_of(b, module);
     scan.visit = note_path;
-    return scan.is_built_in || scan_library(&scan, module->staged);
+    return scan.is_built_in || scan_library(&scan, scan_section);
+}
+
+// A whole file may be compiled in, so this goes by sections and not by strings.
+static void search_section(gft_bytes section, const void *context) {
+    const module_scan *scan = context;
+    demand_note(scan->b, section, "");
+}
+
+// Graft's own providers name formats and components in order to serve them, not to use them.
+bool module_strings_note_words(bundle *b, const bundled_module *module) {
+    const module_scan scan = scan_of(b, module);
+    return (scan.is_built_in && build_provides_any(module->code)) ||
+           scan_library(&scan, search_section);
 }

@@ -175,11 +175,10 @@ void references_in_file(bundle *b, const inventory_file *file, gft_bytes bytes) 
     follow_text(&from, bytes);
 }
 
-bool references_in_settings(bundle *b, gft_bytes set, const char *title) {
-    gft_json_document *document = gft_json->parse(set, title, b->error);
+bool references_in_settings(bundle *b, gft_bytes settings, const char *title) {
+    gft_json_document *document = gft_json->parse(settings, title, b->error);
     if (document) {
-        follow_json(&(const source){b, "", title},
-                    gft_json->member(gft_json->root(document), "settings"), "");
+        follow_json(&(const source){b, "", title}, gft_json->root(document), "");
         gft_json->close(document);
     }
     return document != NULL;

@@ -14,6 +14,7 @@
 //     not_reloadable         a rebuilt library takes effect with the next run
 //     not_saved              its state is machinery, which saves and snapshots leave alone
 //     not_shipped            it is for development, and bundles leave it out
+//     shipped_for("WORDS")   if it is optional, a bundle has it only if the game needs it
 //     init, attach, step, update, detach, shutdown
 //                            the function of that name, a `void (void)`
 #ifndef GRAFT_MODULE_H
@@ -67,6 +68,8 @@ typedef struct gft_module_desc {
     bool not_reloadable; // a rebuilt library takes effect with the next run
     bool not_saved;      // saves and snapshots leave its state alone
     bool not_shipped;    // bundles leave it out
+    // NULL, or the words that show that a game needs it, separated by spaces
+    const char *shipped_for;
 } gft_module_desc;
 
 // The type of gft_module_entry, by which a program hands its own module to the runtime.
@@ -162,6 +165,10 @@ GFT_EXTERN GFT_EXPORT void gft_module_entry(gft_module_desc *desc, size_t size);
 #define GFT_CLAUSE_not_saved      (), (), (gft_desc.not_saved = true;)
 // The clause `not_shipped`: bundles leave the module out.
 #define GFT_CLAUSE_not_shipped    (), (), (gft_desc.not_shipped = true;)
+// The clause `shipped_for("WORD WORD")`: where a set lists the module as optional, a bundle has it
+// only if another module uses its interface, or the game's files or strings hold one of these words
+// or an extension of its loaders.
+#define GFT_CLAUSE_shipped_for(words) (), (), (gft_desc.shipped_for = (words);)
 // The clause `init`: that function is called once, when the module joins the run.
 #define GFT_CLAUSE_init           (), (), (gft_desc.lifecycle.init = init;)
 // The clause `attach`: that function is called each time the module's code is loaded.
