@@ -84,7 +84,7 @@ TEST(sizes_are_checked_before_decoding) {
                         "16393 by 5 pixels, and each side must be from 1 to 16384");
     }
     assert_contains(error_of("text.png", gft_bytes_of("<html>Not found, sorry</html>")),
-                    "it is not a PNG, JPEG, TGA, BMP or HDR file");
+                    "it is not a PNG, JPEG, WebP, TGA, BMP or HDR file");
 }
 
 TEST(the_placeholder_is_a_magenta_and_black_checker) {

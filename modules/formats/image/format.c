@@ -7,7 +7,7 @@
 #include <limits.h>
 #include <stdlib.h>
 
-enum { MAX_SIDE = 16384, PNG_SIGNATURE = 8, TGA_HEADER = 18 };
+enum { PNG_SIGNATURE = 8, TGA_HEADER = 18 };
 
 static bool starts_with(gft_bytes bytes, const char *signature) {
     return bytes.size >= strlen(signature) && memcmp(bytes.data, signature, strlen(signature)) == 0;
@@ -26,8 +26,12 @@ static bool is_png(gft_bytes bytes) {
     return starts_with(bytes, "\x89PNG\r\n\x1a\n");
 }
 
-static bool is_jpeg(gft_bytes bytes) {
+bool image_is_jpeg(gft_bytes bytes) {
     return starts_with(bytes, "\xff\xd8\xff");
+}
+
+bool image_is_webp(gft_bytes bytes) {
+    return starts_with(bytes, "RIFF") && bytes.size >= 12 && memcmp(bytes.data + 8, "WEBP", 4) == 0;
 }
 
 static bool is_bmp(gft_bytes bytes) {
@@ -47,13 +51,14 @@ static bool may_be_tga(gft_bytes bytes) {
 }
 
 bool image_has_signature(gft_bytes bytes) {
-    return is_png(bytes) || is_jpeg(bytes) || is_bmp(bytes) || image_is_hdr(bytes);
+    return is_png(bytes) || image_is_jpeg(bytes) || image_is_webp(bytes) || is_bmp(bytes) ||
+           image_is_hdr(bytes);
 }
 
 bool image_check_size(int64_t width, int64_t height, gft_error *error) {
-    return (width >= 1 && width <= MAX_SIDE && height >= 1 && height <= MAX_SIDE) ||
+    return (width >= 1 && width <= IMAGE_MAX_SIDE && height >= 1 && height <= IMAGE_MAX_SIDE) ||
            gft_fail(error, "it is %lld by %lld pixels, and each side must be from 1 to %d",
-                    (long long)width, (long long)height, MAX_SIDE);
+                    (long long)width, (long long)height, IMAGE_MAX_SIDE);
 }
 
 static bool check_length(gft_bytes bytes, uint64_t needed, gft_error *error) {
@@ -188,8 +193,11 @@ bool image_check(gft_bytes bytes, gft_error *error) {
     if (is_png(bytes)) {
         return check_png(bytes, error);
     }
-    if (is_jpeg(bytes)) {
+    if (image_is_jpeg(bytes)) {
         return check_jpeg(bytes, error);
+    }
+    if (image_is_webp(bytes)) {
+        return check_length(bytes, 8 + (uint64_t)little_endian(bytes, 4, 4), error);
     }
     if (is_bmp(bytes)) {
         return check_bmp(bytes, error);
@@ -200,5 +208,6 @@ bool image_check(gft_bytes bytes, gft_error *error) {
     if (may_be_tga(bytes)) {
         return check_tga(bytes, error);
     }
-    return gft_fail(error, "it is not a PNG, JPEG, TGA, BMP or HDR file; save it as one of those");
+    return gft_fail(error,
+                    "it is not a PNG, JPEG, WebP, TGA, BMP or HDR file; save it as one of those");
 }

@@ -1,134 +1,100 @@
-// The image module: decodes and writes image files, through stb.
+// The image module: its loader, its packer and its interface.
 #include "format.h"
+#include "pixels.h"
 
-#include <graft/image.h>
-#include <graft/math.h>
 #include <graft/memory.h>
 #include <graft/module.h>
 #include <graft/platform.h>
 
-#include <stb_image.h>
 #include <stb_image_write.h>
 
 #include <limits.h>
 
-enum { CHANNELS = 4, PLACEHOLDER_SIDE = 32, PLACEHOLDER_SQUARE = 8 };
+enum { PLACEHOLDER_SIDE = 32, PLACEHOLDER_SQUARE = 8 };
 
-static bool is_opaque(const uint8_t *pixels, size_t size) {
-    uint8_t alphas = 255;
-    for (size_t i = CHANNELS - 1; i < size; i += CHANNELS) {
-        alphas &= pixels[i];
-    }
-    return alphas == 255;
-}
+// EXIF data comes first in a JPEG, or after a JFIF segment of at most 64 KiB.
+enum { EXIF_REACH = 72 << 10 };
 
-static bool make_image(gft_load *load, uint32_t width, uint32_t height, const uint8_t *pixels) {
-    const size_t size = (size_t)width * height * CHANNELS;
+// The image is NULL, with the load's error, if memory ran out.
+static image_output output_of(gft_load *load) {
     gft_image_data *image = gft_new(load->allocator, gft_image_data, 1);
-    uint8_t *copy = gft_allocate(load->allocator, size, 0);
-    if (!image || !copy) {
-        return gft_fail(&load->error, "out of memory for %u by %u pixels", width, height);
+    if (!image) {
+        gft_fail(&load->error, "out of memory");
     }
-    if (pixels) {
-        memcpy(copy, pixels, size);
-    } else {
-        memset(copy, 0, size);
-    }
-    *image = (gft_image_data){.width = width,
-                              .height = height,
-                              .pixels = copy,
-                              .opaque = is_opaque(copy, size),
-                              .radiance = NULL};
     load->data = image;
-    return true;
+    return (image_output){image, load->allocator, &load->error};
 }
 
-static bool fail_to_decode(gft_load *load) {
-    const char *reason = stbi_failure_reason();
-    return gft_fail(&load->error, "it cannot be decoded (%s); save it again",
-                    reason && *reason ? reason : "corrupt");
-}
-
-// Finds the nearest sRGB byte by halving. `halfway[i]` is the light between bytes i - 1 and i.
-static uint8_t encode_srgb(float light, const float *halfway) {
-    uint32_t byte = 0;
-    for (uint32_t step = 128; step; step /= 2) {
-        byte += light >= halfway[byte + step] ? step : 0;
-    }
-    return (uint8_t)byte;
-}
-
-static bool make_hdr_image(gft_load *load, uint32_t width, uint32_t height, const float *radiance) {
-    const size_t count = (size_t)width * height;
-    gft_image_data *image = gft_new(load->allocator, gft_image_data, 1);
-    float *copy = gft_allocate(load->allocator, count * 3 * sizeof(float), 0);
-    uint8_t *pixels = gft_allocate(load->allocator, count * CHANNELS, 0);
-    if (!image || !copy || !pixels) {
-        return gft_fail(&load->error, "out of memory for %u by %u pixels", width, height);
-    }
-    float halfway[256] = {0};
-    for (size_t i = 1; i < GFT_COUNT(halfway); i++) {
-        halfway[i] = gft_srgb_to_linear(((float)i - 0.5f) / 255);
-    }
-    memcpy(copy, radiance, count * 3 * sizeof(float));
-    for (size_t i = 0; i < count * CHANNELS; i++) {
-        pixels[i] = i % CHANNELS == 3 ? 255 : encode_srgb(copy[i - i / CHANNELS], halfway);
-    }
-    *image = (gft_image_data){
-        .width = width, .height = height, .pixels = pixels, .opaque = true, .radiance = copy};
-    load->data = image;
-    return true;
-}
-
-static bool decode_hdr(gft_load *load) {
-    int width = 0;
-    int height = 0;
-    float *radiance =
-        stbi_loadf_from_memory(load->bytes.data, (int)load->bytes.size, &width, &height, NULL, 3);
-    const bool made = radiance ? make_hdr_image(load, (uint32_t)width, (uint32_t)height, radiance)
-                               : fail_to_decode(load);
-    stbi_image_free(radiance);
-    return made;
+static bool make_image(gft_load *load, const gft_image_data *from) {
+    const image_output out = output_of(load);
+    return out.image && image_copy(from, IMAGE_UPRIGHT, out);
 }
 
 static bool decode_image(gft_load *load) {
-    if (!image_check(load->bytes, &load->error)) {
-        return false;
+    const image_output out = output_of(load);
+    return out.image &&
+           image_decode(load, load->bytes, image_find_orientation(load->bytes).value, out);
+}
+
+// The check of an HDR file relies on a zero after it, which one within another file lacks.
+static bool decode_for_loader(gft_load *load, gft_bytes file, gft_image_data *image,
+                              gft_error *error) {
+    if (image_is_hdr(file)) {
+        return gft_fail(error, "it is an HDR image; save it as PNG");
     }
-    if (image_is_hdr(load->bytes)) {
-        return decode_hdr(load);
+    return image_decode(load, file, IMAGE_UPRIGHT, (image_output){image, load->scratch, error});
+}
+
+static bool is_turned_jpeg(gft_load *load, const char *path) {
+    uint8_t *head = gft_allocate(load->scratch, EXIF_REACH, 0);
+    const gft_bytes file = {head, head ? gft_resource->peek(load, path, head, EXIF_REACH) : 0};
+    const bool is_turned = image_find_orientation(file).value != IMAGE_UPRIGHT;
+    gft_free(load->scratch, head, EXIF_REACH);
+    return is_turned;
+}
+
+// The resource of a JPEG's own path is upright. So a model that uses a turned one holds a copy of
+// the file, whose tag asks for no turn.
+static gft_image load_texture(gft_load *load, const char *name, gft_bytes embedded) {
+    gft_bytes file = embedded;
+    const bool may_be_jpeg = gft_path_ends_with(name, ".jpg") || gft_path_ends_with(name, ".jpeg");
+    if (!file.data && may_be_jpeg && is_turned_jpeg(load, name) &&
+        !gft_resource->read(load, name, &file, NULL, NULL)) {
+        file = (gft_bytes){0};
     }
-    int width = 0;
-    int height = 0;
-    uint8_t *pixels = stbi_load_from_memory(load->bytes.data, (int)load->bytes.size, &width,
-                                            &height, NULL, CHANNELS);
-    const bool made =
-        pixels ? make_image(load, (uint32_t)width, (uint32_t)height, pixels) : fail_to_decode(load);
-    stbi_image_free(pixels);
-    return made;
+    const image_orientation orientation = image_find_orientation(file);
+    uint8_t *copy = file.data && orientation.value != IMAGE_UPRIGHT
+                        ? gft_allocate(load->scratch, file.size, 0)
+                        : NULL;
+    if (copy) {
+        file.data = memcpy(copy, file.data, file.size);
+        copy[orientation.offset] = IMAGE_UPRIGHT;
+    }
+    const gft_type *type = gft_type_of(gft_image);
+    const gft_handle image = file.data ? gft_resource->embed(load, type, name, file)
+                                       : gft_resource->depend(load, type, name, NULL);
+    return gft_handle_as(gft_image, image);
 }
 
 static bool make_checker(gft_load *load) {
-    static const uint8_t colors[2][CHANNELS] = {{255, 0, 255, 255}, {0, 0, 0, 255}};
-    uint8_t pixels[PLACEHOLDER_SIDE * PLACEHOLDER_SIDE * CHANNELS];
+    static const uint8_t colors[2][IMAGE_CHANNELS] = {{255, 0, 255, 255}, {0, 0, 0, 255}};
+    uint8_t pixels[PLACEHOLDER_SIDE * PLACEHOLDER_SIDE * IMAGE_CHANNELS];
     for (size_t y = 0; y < PLACEHOLDER_SIDE; y++) {
         for (size_t x = 0; x < PLACEHOLDER_SIDE; x++) {
-            memcpy(pixels + (y * PLACEHOLDER_SIDE + x) * CHANNELS,
-                   colors[(x / PLACEHOLDER_SQUARE + y / PLACEHOLDER_SQUARE) % 2], CHANNELS);
+            memcpy(pixels + (y * PLACEHOLDER_SIDE + x) * IMAGE_CHANNELS,
+                   colors[(x / PLACEHOLDER_SQUARE + y / PLACEHOLDER_SQUARE) % 2], IMAGE_CHANNELS);
         }
     }
-    return make_image(load, PLACEHOLDER_SIDE, PLACEHOLDER_SIDE, pixels);
+    return make_image(
+        load,
+        &(gft_image_data){.width = PLACEHOLDER_SIDE, .height = PLACEHOLDER_SIDE, .pixels = pixels});
 }
 
 // The load's bytes are a gft_image_data.
 static bool copy_image(gft_load *load) {
     gft_image_data given;
     memcpy(&given, load->bytes.data, sizeof given);
-    if (!image_check_size(given.width, given.height, &load->error)) {
-        return false;
-    }
-    return given.radiance ? make_hdr_image(load, given.width, given.height, given.radiance)
-                          : make_image(load, given.width, given.height, given.pixels);
+    return image_check_size(given.width, given.height, &load->error) && make_image(load, &given);
 }
 
 static gft_image create(const char *name, const gft_image_data *image) {
@@ -144,7 +110,7 @@ static void pack(gft_packing *packing, const void *data) {
     const image_header header = {image->width, image->height, image->radiance != NULL};
     const size_t count = (size_t)image->width * image->height;
     gft_resource->pack_value(packing, gft_type_of(image_header), &header);
-    gft_resource->pack_bytes(packing, image->pixels, count, CHANNELS);
+    gft_resource->pack_bytes(packing, image->pixels, count, IMAGE_CHANNELS);
     gft_resource->pack_bytes(packing, image->radiance, image->radiance ? count : 0,
                              3 * sizeof(float));
 }
@@ -162,8 +128,8 @@ static bool unpack(gft_load *load) {
     const size_t count = (size_t)header.width * header.height;
     *image = (gft_image_data){.width = header.width,
                               .height = header.height,
-                              .pixels = gft_resource->unpack_bytes(load, count, CHANNELS)};
-    image->opaque = image->pixels && is_opaque(image->pixels, count * CHANNELS);
+                              .pixels = gft_resource->unpack_bytes(load, count, IMAGE_CHANNELS)};
+    image->opaque = image->pixels && image_is_opaque(image->pixels, count);
     if (header.has_radiance) {
         image->radiance = gft_resource->unpack_bytes(load, count, 3 * sizeof(float));
     }
@@ -187,13 +153,13 @@ static void write_encoded(void *context, void *data, int size) {
 static bool save_png(const char *path, const gft_image_data *image, gft_error *error) {
     // The encoder counts in ints, and its output can be a little larger than its input.
     const uint64_t count = (uint64_t)image->width * image->height;
-    if (count == 0 || count > INT_MAX / 2 / CHANNELS || !image->pixels) {
+    if (count == 0 || count > INT_MAX / 2 / IMAGE_CHANNELS || !image->pixels) {
         return gft_fail(error, "cannot write %s: the image is %s", path,
                         count && image->pixels ? "too large" : "empty");
     }
     png_output output = {.path = path, .cause = {"out of memory"}};
-    stbi_write_png_to_func(write_encoded, &output, (int)image->width, (int)image->height, CHANNELS,
-                           image->pixels, 0);
+    stbi_write_png_to_func(write_encoded, &output, (int)image->width, (int)image->height,
+                           IMAGE_CHANNELS, image->pixels, 0);
     return output.written || gft_fail(error, "cannot write %s: %s", path, output.cause.message);
 }
 
@@ -202,7 +168,7 @@ static void attach(void) {
         .struct_size = sizeof(gft_loader),
         .name = "image",
         .type = gft_type_of(gft_image),
-        .extensions = ".png .jpg .jpeg .tga .bmp .hdr",
+        .extensions = ".png .jpg .jpeg .webp .tga .bmp .hdr",
         .recognize = image_has_signature,
         .decode = decode_image,
         .placeholder = make_checker,
@@ -211,6 +177,6 @@ static void attach(void) {
         &(gft_packer){.type = gft_type_of(gft_image), .pack = pack, .unpack = unpack});
 }
 
-static const gft_images_api api = {save_png, create};
+static const gft_images_api api = {save_png, create, decode_for_loader, load_texture};
 
 GFT_MODULE(image, provides(images, api), uses(resource), uses(memory), uses(platform), attach);

@@ -1,4 +1,4 @@
-// Images: PNG, JPEG, TGA, BMP and HDR files as pixels in memory.
+// Images: PNG, JPEG, WebP, TGA, BMP and HDR files as pixels in memory.
 #ifndef GRAFT_IMAGE_H
 #define GRAFT_IMAGE_H
 
@@ -20,7 +20,7 @@ typedef struct gft_image_data {
 // GFT_RESOURCE.
 GFT_RESOURCE(gft_image, gft_image_data);
 
-// Writing images, and making them in code, from the `image` module.
+// Writing images, making them in code and reading them for other loaders, from the `image` module.
 GFT_INTERFACE(images, 1,
     // Writes the image's `pixels` as a PNG file, at a path of the operating system's. False, with
     // the cause in `error`, if the image is empty or too large, or the file cannot be written. Any
@@ -30,6 +30,30 @@ GFT_INTERFACE(images, 1,
     // `radiance` if that is set, or else `pixels`; with neither it is transparent. The calling
     // module holds a reference, as after a load. A bad size is logged, and gives the placeholder.
     // `opaque` is not read. Main thread.
-    (gft_image, create, (const char *name, const gft_image_data *image)));
+    (gft_image, create, (const char *name, const gft_image_data *image)),
+    // Decodes an image file's bytes for a loader that needs the pixels, into the load's `scratch`.
+    // They are as the file stores them, whatever its EXIF orientation, in one block that may be
+    // freed early. False, with the cause in `error`, if it is no image that can be read. Call it
+    // only from a loader's `decode` or `load`.
+    (bool, decode, (gft_load *load, gft_bytes file, gft_image_data *image, gft_error *error)),
+    // Does the work of gft_image_load_texture, which is the one to call. Call it only from a
+    // loader's `load`.
+    (gft_image, load_texture, (gft_load *load, const char *name, gft_bytes embedded)));
+
+// Loads a texture of the model that is being loaded, which then holds it. If `embedded` has data,
+// that is the image's file and `name` its label; otherwise `name` is its path. A JPEG's EXIF
+// orientation is not applied, since texture coordinates refer to the pixels as they are stored. It
+// fails as gft_resource's `depend` and `embed` do. Call it only from a loader's `load`, in a module
+// that lists `optional(images)`.
+static inline gft_image gft_image_load_texture(gft_load *load, const char *name,
+                                               gft_bytes embedded) {
+    if (gft_images) {
+        return gft_images->load_texture(load, name, embedded);
+    }
+    const gft_type *type = gft_type_of(gft_image);
+    const gft_handle image = embedded.data ? gft_resource->embed(load, type, name, embedded)
+                                           : gft_resource->depend(load, type, name, NULL);
+    return gft_handle_as(gft_image, image);
+}
 
 #endif
