@@ -17,6 +17,8 @@ include(cmake/layout.cmake)
 include(cmake/flags.cmake)
 include(cmake/stb.cmake)
 include(cmake/recast.cmake)
+include(cmake/meshoptimizer.cmake)
+include(cmake/draco.cmake)
 
 add_subdirectory(sdk)
 add_subdirectory(runtime)

@@ -1,8 +1,6 @@
 // Assembles a model, within the limits, and measures it.
 #include "builder.h"
 
-#include "loaders.h"
-
 // Bounds are exact up to this many placed vertices. Past that, a part counts with its mesh's box,
 // so that a million instances of a large mesh do not take hours to measure.
 enum { MAX_MEASURED_VERTICES = 200000000 };
@@ -155,25 +153,6 @@ bool model_finish(model_builder *builder) {
     return true;
 }
 
-void model_load_textures(gft_load *load, const model_builder *builder, const char *prefix) {
-    for (uint32_t i = 0; i < builder->texture_requests.count; i++) {
-        const model_texture_request *request = &builder->texture_requests.items[i];
-        char label[32];
-        (void)snprintf(label, sizeof label, "%s%d", prefix, request->image.number);
-        const gft_type *type = gft_type_of(gft_image);
-        const gft_handle image = request->image.path
-                                     ? gft_resource->depend(load, type, request->image.path, NULL)
-                                     : gft_resource->embed(load, type, label, request->image.bytes);
-        model_texture_at(&builder->materials.items[request->material], request->slot)->image =
-            gft_handle_as(gft_image, image);
-    }
-}
-
-bool model_load_images(gft_load *load) {
-    model_load_textures(load, load->draft, "image");
-    return true;
-}
-
 void model_warn(gft_load *load, const char *format, ...) {
     gft_error warning;
     va_list arguments;
@@ -181,6 +160,15 @@ void model_warn(gft_load *load, const char *format, ...) {
     (void)vsnprintf(warning.message, sizeof warning.message, format, arguments);
     va_end(arguments);
     gft_resource->warn(load, warning.message);
+}
+
+void model_warn_if_invisible(gft_load *load, const gft_material_data *material, const char *name,
+                             const char *remedy) {
+    const float alpha = material->base_color.a;
+    if ((material->alpha_mode == GFT_ALPHA_BLEND && alpha <= 0) ||
+        (material->alpha_mode == GFT_ALPHA_MASK && alpha < material->alpha_cutoff)) {
+        model_warn(load, "%s is wholly transparent, so it shows nothing; %s", name, remedy);
+    }
 }
 
 gft_vec3 model_unit_normal(gft_vec3 direction) {

@@ -28,11 +28,12 @@ typedef struct model_geometry {
     const gft_deformation *deformation;
 } model_geometry;
 
-// An image file, or else the bytes of one that lies within the model's.
+// An image file, the bytes of one that lies within the model's, or pixels that were made for it.
 typedef struct model_image {
     const char *path;
     gft_bytes bytes;
-    int32_t number; // among the file's images
+    int32_t number; // among the file's images, and then those that were made
+    const gft_image_data *made;
 } model_image;
 
 // A texture whose image is to be loaded on the main thread.
@@ -77,6 +78,9 @@ bool model_add_part(model_builder *builder, uint32_t mesh, const gft_affine *tra
 bool model_request_texture(model_builder *builder, size_t slot, model_image image);
 // Makes a scene of the parts, cameras and lights that were added since the last one.
 bool model_end_scene(model_builder *builder, gft_name name);
+// Warns if nothing of the material can be seen.
+void model_warn_if_invisible(gft_load *load, const gft_material_data *material, const char *name,
+                             const char *remedy);
 // Sets the load's data, and its draft for model_load_images.
 bool model_finish(model_builder *builder);
 // Loads the images of a finished model. Those within the file are labelled with the prefix and

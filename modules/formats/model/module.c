@@ -48,4 +48,4 @@ static void attach(void) {
 static const gft_models_api functions = {model_create, model_assemble};
 
 GFT_MODULE(model, provides(models, functions), uses(resource), uses(json), uses(platform),
-           uses(types), optional(spatial), optional(scene), attach);
+           uses(types), optional(images), optional(spatial), optional(scene), attach);

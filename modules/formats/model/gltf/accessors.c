@@ -137,6 +137,16 @@ bool gltf_read_accessor(gltf_file *file, int32_t index, gft_json_value referrer,
     if (!item) {
         return false;
     }
+    const gltf_elements *const *decompressed = gft_map_get(&file->decompressed, (uint64_t)index);
+    if (decompressed) {
+        *elements = **decompressed;
+        elements->normalized |= accessor.normalized;
+        elements->stride = element_size(elements);
+        return (elements->components >= fewest && elements->components <= most) ||
+               gltf_fail(file, item->json,
+                         "its Draco data has %u components, but it is used as a %s",
+                         elements->components, shapes[fewest]);
+    }
     // With no buffer view, every element is the same zeros.
     *elements = (gltf_elements){.json = item->json,
                                 .data = zeros,

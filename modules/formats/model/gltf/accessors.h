@@ -19,7 +19,7 @@ enum {
 enum { GLTF_MATRIX = 16 };
 
 // Every element that this describes has been checked to be there.
-typedef struct gltf_elements {
+struct gltf_elements {
     gft_json_value json;
     const uint8_t *data;
     size_t stride;
@@ -27,7 +27,7 @@ typedef struct gltf_elements {
     uint32_t components;
     uint32_t component_type;
     bool normalized;
-} gltf_elements;
+};
 
 // Opens an accessor whose elements have from `fewest` to `most` components, and at most four; or
 // GLTF_MATRIX.
@@ -41,6 +41,10 @@ bool gltf_read_index_accessor(gltf_file *file, int32_t index, gft_json_value ref
 // are absent. If `json` is, so are the elements.
 bool gltf_read_attribute(gltf_file *file, gft_json_value json, uint32_t fewest, uint32_t most,
                          const gltf_elements *positions, gltf_elements *elements);
+
+// If the primitive is compressed with Draco, fills the file's `decompressed`, by which its
+// accessors lead to that data. `indices` gets its triangles, and is left alone if it has none.
+bool gltf_decompress_primitive(gltf_file *file, gft_json_value primitive, gltf_elements *indices);
 
 // A primitive that has joints or morph targets.
 typedef struct gltf_deformed {

@@ -13,6 +13,10 @@
 // The default of an index that the file may leave out.
 enum { GLTF_NONE = -1 };
 
+#define GLTF_DRACO "KHR_draco_mesh_compression"
+#define GLTF_MESHOPT "EXT_meshopt_compression"
+#define GLTF_WEBP "EXT_texture_webp"
+
 // The arrays at the top of the file, which objects refer into by index.
 typedef enum gltf_list {
     GLTF_ACCESSORS,
@@ -60,13 +64,21 @@ typedef struct gltf_item {
     bool done;
     union {
         const uint8_t *replaced; // a sparse accessor's elements, packed
-        gft_bytes buffer;
+        gft_bytes buffer;        // also of a buffer view that has been decompressed
         model_image image;
         gltf_scene_member in_scene;
         gltf_material_use surface;
         gltf_mesh_range meshes;
     };
 } gltf_item;
+
+typedef struct gltf_elements gltf_elements;
+
+// The two images that were made of one specular-glossiness material's.
+typedef struct gltf_converted_images {
+    model_image base_color;
+    model_image metallic_roughness;
+} gltf_converted_images;
 
 typedef struct gltf_file {
     gft_load *load;
@@ -78,8 +90,13 @@ typedef struct gltf_file {
     uint64_t patched_elements;
     uint64_t deformed_elements;
     uint64_t counted_weights;
-    GFT_MAP(const float *) decoded; // by accessor, for clips
-    const int32_t *parents;         // by node in the file; NULL until it is needed
+    uint64_t decompressed_bytes;
+    uint64_t converted_pixels;
+    uint32_t reported_omissions;                 // a bit for each kind that has had its warning
+    GFT_MAP(const gltf_elements *) decompressed; // by accessor, for the primitive in hand
+    GFT_MAP(gltf_converted_images) converted;    // by a hash of what they were made from
+    GFT_MAP(const float *) decoded;              // by accessor, for clips
+    const int32_t *parents;                      // by node in the file; NULL until it is needed
     bool is_default_scene;
     bool is_level;                      // so what only another scene has is left out
     uint32_t first_camera, first_light; // of the scene in hand, in the builder
@@ -135,6 +152,19 @@ uint32_t gltf_peek_count(gltf_file *file, gft_json_value object, const char *key
 // The object's extension of that name, or NULL.
 gft_json_value gltf_extension(gft_json_value object, const char *name);
 
+// Refuses a file that requires what the set cannot read, and warns of unknown extensions.
+bool gltf_check_extensions(gltf_file *file, gft_json_value root);
+// The decompressor for one of the extensions that need one; NULL if the set lacks it.
+gft_function gltf_find_decompressor(const gltf_file *file, const char *name);
+// Fails with the module that one of those extensions needs.
+bool gltf_fail_for_module(gltf_file *file, gft_json_value json, const char *name);
+// Counts data that is about to be decompressed towards its limit.
+bool gltf_count_decompressed(gltf_file *file, uint64_t bytes, gft_json_value json);
+// Warns of a texture that has no image in a format that the set can read.
+void gltf_warn_of_texture(const gltf_file *file, gft_json_value texture, int32_t index);
+// Warns of what the material has and `converted` lacks, where that shows.
+void gltf_warn_of_material(gltf_file *file, int32_t index, const gft_material_data *converted);
+
 // What a "uri" holds: the bytes of a data URI, or else a path.
 typedef struct gltf_uri {
     const char *path;
@@ -147,6 +177,14 @@ bool gltf_read_uri(gltf_file *file, gft_json_value json, gltf_uri *uri);
 bool gltf_read_view(gltf_file *file, int32_t index, gft_json_value referrer, gft_bytes *bytes,
                     uint32_t *stride);
 
+// Reads how a material uses a texture, which `json` may lack, into one of its slots. `image` is
+// what the caller is to request for it, or NULL if there is none.
+bool gltf_read_texture(gltf_file *file, gft_json_value json, gft_material_data *material,
+                       size_t slot, gltf_material_use *surface, const model_image **image);
+// Sets the material's base colour, metalness and roughness, with their textures, from the
+// extension.
+bool gltf_read_specular_glossiness(gltf_file *file, gft_json_value json,
+                                   gft_material_data *material, gltf_material_use *surface);
 // `index` may be GLTF_NONE.
 bool gltf_read_material(gltf_file *file, int32_t index, gft_json_value referrer,
                         gltf_material_use *surface);

@@ -7,14 +7,7 @@
 
 #include <stdlib.h>
 
-static const char *const known_extensions[] = {
-    "EXT_mesh_gpu_instancing", "KHR_materials_emissive_strength", "KHR_materials_unlit",
-    "KHR_mesh_quantization",   "KHR_texture_transform",           "KHR_lights_punctual",
-    "KHR_materials_clearcoat",
-};
-
 GFT_STRUCT(gltf_asset, (text(32), version), (text(32), minVersion, "2.0"));
-GFT_STRUCT(gltf_requirements, (array(gft_name), extensionsRequired));
 
 static bool check_version(gltf_file *file, gft_json_value root) {
     const gft_json_value json = gft_json->member(root, "asset");
@@ -29,28 +22,6 @@ static bool check_version(gltf_file *file, gft_json_value root) {
     return (!other_major && strcmp(asset.minVersion, "2.0") == 0) ||
            gltf_fail(file, json, "it needs glTF %s; export it as glTF 2.0",
                      other_major ? asset.version : asset.minVersion);
-}
-
-static bool check_extensions(gltf_file *file, gft_json_value root) {
-    gltf_requirements requirements;
-    if (!gltf_read(file, root, gft_type_of(gltf_requirements), &requirements)) {
-        return false;
-    }
-    gft_error lacking = {""};
-    for (uint32_t i = 0; i < requirements.extensionsRequired.count; i++) {
-        const char *name = gft_name_text(requirements.extensionsRequired.items[i]);
-        bool known = false;
-        for (size_t k = 0; k < GFT_COUNT(known_extensions); k++) {
-            known |= strcmp(name, known_extensions[k]) == 0;
-        }
-        if (!known) {
-            gft_fail(&lacking, "%s%s\"%s\"", lacking.message, lacking.message[0] ? ", " : "", name);
-        }
-    }
-    return !lacking.message[0] ||
-           gltf_fail(file, gft_json->member(root, "extensionsRequired"),
-                     "it requires %s, which Graft does not read; export it with that turned off",
-                     lacking.message);
 }
 
 bool gltf_is_binary(gft_bytes bytes) {
@@ -95,7 +66,7 @@ bool gltf_decode_with(gft_load *load, gltf_details *details) {
     gltf_file file = {.load = load, .builder = model_begin(load), .is_level = details != NULL};
     file.nodes.allocator = file.places.allocator = file.parts.allocator = load->scratch;
     file.skins.allocator = file.weights.allocator = file.mesh_names.allocator = load->scratch;
-    file.decoded.allocator = load->scratch;
+    file.decoded.allocator = file.decompressed.allocator = file.converted.allocator = load->scratch;
     gft_bytes text = load->bytes;
     if (gltf_is_binary(text) && !split_binary(load->bytes, &text, &file.binary, &load->error)) {
         return false;
@@ -109,7 +80,7 @@ bool gltf_decode_with(gft_load *load, gltf_details *details) {
                                     .allocator = load->scratch,
                                     .skip_unknown_keys = true};
     const gft_json_value root = gft_json->root(document);
-    const bool loaded = check_version(&file, root) && check_extensions(&file, root) &&
+    const bool loaded = check_version(&file, root) && gltf_check_extensions(&file, root) &&
                         gltf_gather_lists(&file, root) && gltf_check_mesh_limits(&file) &&
                         gltf_check_clip_limits(&file) && gltf_read_scenes(&file, root) &&
                         model_finish(&file.builder);

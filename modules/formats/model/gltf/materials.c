@@ -1,28 +1,5 @@
-// Reads glTF's materials, with their textures.
+// Reads glTF's materials.
 #include "file.h"
-
-enum { NEAREST = 9728, REPEAT = 10497, CLAMP_TO_EDGE = 33071, MIRRORED_REPEAT = 33648 };
-
-GFT_STRUCT(gltf_image, (gft_json_value, uri), (int32_t, bufferView, GLTF_NONE));
-
-GFT_STRUCT(gltf_sampler, (int32_t, magFilter), (int32_t, wrapS, REPEAT), (int32_t, wrapT, REPEAT));
-
-GFT_STRUCT(gltf_texture, (int32_t, sampler, GLTF_NONE), (int32_t, source, GLTF_NONE));
-
-GFT_STRUCT(gltf_texture_transform,
-    (gft_vec2, offset),
-    (float, rotation),
-    (gft_vec2, scale, {1, 1}),
-    (int32_t, texCoord, GLTF_NONE));
-
-GFT_STRUCT(gltf_texture_extensions, (gltf_texture_transform, KHR_texture_transform));
-
-GFT_STRUCT(gltf_texture_use,
-    (int32_t, index, GLTF_NONE),
-    (uint32_t, texCoord),
-    (float, scale, 1),    // of a normal texture
-    (float, strength, 1), // of an occlusion texture
-    (gltf_texture_extensions, extensions));
 
 GFT_STRUCT(gltf_metallic_roughness,
     (gft_color, baseColorFactor, {1, 1, 1, 1}),
@@ -47,6 +24,7 @@ GFT_STRUCT(gltf_clearcoat,
 GFT_STRUCT(gltf_material_extensions,
     (gltf_clearcoat, KHR_materials_clearcoat),
     (gft_json_value, KHR_materials_unlit),
+    (gft_json_value, KHR_materials_pbrSpecularGlossiness),
     (gltf_emissive_strength, KHR_materials_emissive_strength),
     (gltf_transmission, KHR_materials_transmission),
     (gltf_sheen, KHR_materials_sheen));
@@ -61,91 +39,6 @@ GFT_STRUCT(gltf_material,
     (float, alphaCutoff, 0.5f),
     (bool, doubleSided),
     (gltf_material_extensions, extensions));
-
-static bool read_image(gltf_file *file, gltf_item *item, int32_t index) {
-    gltf_image image;
-    gltf_uri source = {0};
-    uint32_t stride;
-    if (!gltf_read(file, item->json, gft_type_of(gltf_image), &image) ||
-        !(image.uri ? gltf_read_uri(file, image.uri, &source)
-                    : gltf_read_view(file, image.bufferView, item->json, &source.bytes, &stride))) {
-        return false;
-    }
-    item->image = (model_image){source.path, source.bytes, index};
-    item->done = true;
-    return true;
-}
-
-static gft_wrap wrap_of(int32_t mode) {
-    if (mode == CLAMP_TO_EDGE) {
-        return GFT_WRAP_CLAMP;
-    }
-    return mode == MIRRORED_REPEAT ? GFT_WRAP_MIRROR : GFT_WRAP_REPEAT;
-}
-
-static bool read_texture(gltf_file *file, int32_t index, gft_json_value referrer, gft_texture *out,
-                         size_t slot) {
-    gltf_texture texture;
-    gltf_sampler sampler = gft_defaults(gltf_sampler);
-    const gltf_item *item =
-        gltf_read_item(file, GLTF_TEXTURES, index, referrer, gft_type_of(gltf_texture), &texture);
-    if (!item || (texture.sampler != GLTF_NONE &&
-                  !gltf_read_item(file, GLTF_SAMPLERS, texture.sampler, item->json,
-                                  gft_type_of(gltf_sampler), &sampler))) {
-        return false;
-    }
-    out->wrap_u = wrap_of(sampler.wrapS);
-    out->wrap_v = wrap_of(sampler.wrapT);
-    out->nearest = sampler.magFilter == NEAREST;
-    if (texture.source == GLTF_NONE) {
-        model_warn(file->load, "textures[%d] has no PNG or JPEG image, and is left out", index);
-        return true;
-    }
-    gltf_item *image = gltf_item_at(file, GLTF_IMAGES, texture.source, item->json);
-    if (!image || (!image->done && !read_image(file, image, texture.source))) {
-        return false;
-    }
-    if (image->image.path && strstr(image->image.path, "://")) {
-        model_warn(file->load, "%s is not a file; put a copy beside the model", image->image.path);
-        return true;
-    }
-    return model_request_texture(&file->builder, slot, image->image);
-}
-
-static bool read_texture_use(gltf_file *file, gft_json_value json, gft_material_data *material,
-                             size_t slot, gltf_material_use *surface) {
-    gltf_texture_use use;
-    if (!json || !gltf_read(file, json, gft_type_of(gltf_texture_use), &use)) {
-        return !json;
-    }
-    const gltf_texture_transform *transform = &use.extensions.KHR_texture_transform;
-    const uint32_t set = transform->texCoord >= 0 ? (uint32_t)transform->texCoord : use.texCoord;
-    if (set && surface->second_uv_set && set != surface->second_uv_set) {
-        model_warn(file->load,
-                   "a material may use two sets of coordinates; TEXCOORD_%u stands in "
-                   "for TEXCOORD_%u",
-                   surface->second_uv_set, set);
-    }
-    surface->second_uv_set = surface->second_uv_set ? surface->second_uv_set : set;
-    gft_texture *texture = model_texture_at(material, slot);
-    texture->scale = transform->scale;
-    texture->offset = transform->offset;
-    texture->rotation = gft_degrees(transform->rotation);
-    texture->second_uvs = set != 0;
-    if (slot == MODEL_SLOT(normal) ||
-        (slot == MODEL_SLOT(clearcoat_normal) && !surface->needs_tangents)) {
-        surface->needs_tangents = true;
-        surface->tangents_by_second_uvs = texture->second_uvs;
-    }
-    if (slot == MODEL_SLOT(normal)) {
-        material->normal_scale = use.scale;
-    } else if (slot == MODEL_SLOT(clearcoat_normal)) {
-        material->clearcoat_normal_scale = use.scale;
-    } else if (slot == MODEL_SLOT(occlusion)) {
-        material->occlusion_strength = use.strength;
-    }
-    return read_texture(file, use.index, json, texture, slot);
-}
 
 static bool read_textures(gltf_file *file, const gltf_material *source, gft_material_data *material,
                           gltf_material_use *surface) {
@@ -165,7 +58,9 @@ static bool read_textures(gltf_file *file, const gltf_material *source, gft_mate
     };
     bool read = true;
     for (size_t i = 0; read && i < GFT_COUNT(uses); i++) {
-        read = read_texture_use(file, uses[i].json, material, uses[i].slot, surface);
+        const model_image *image;
+        read = gltf_read_texture(file, uses[i].json, material, uses[i].slot, surface, &image) &&
+               (!image || model_request_texture(&file->builder, uses[i].slot, *image));
     }
     return read;
 }
@@ -201,6 +96,11 @@ static bool convert(gltf_file *file, gft_json_value json, gft_material_data *mat
     if (!gltf_read(file, json, gft_type_of(gltf_material), &source)) {
         return false;
     }
+    // Beside that extension, the usual model is only a fallback.
+    const gft_json_value glossy = source.extensions.KHR_materials_pbrSpecularGlossiness;
+    if (glossy) {
+        source.pbrMetallicRoughness = gft_defaults(gltf_metallic_roughness);
+    }
     const gltf_metallic_roughness *pbr = &source.pbrMetallicRoughness;
     const gft_vec3 emissive = gft_vec3_scale(
         source.emissiveFactor, source.extensions.KHR_materials_emissive_strength.emissiveStrength);
@@ -220,6 +120,7 @@ static bool convert(gltf_file *file, gft_json_value json, gft_material_data *mat
     material->clearcoat_roughness = gft_clamp(coat->clearcoatRoughnessFactor, 0, 1);
     tint_with_sheen(&source.extensions.KHR_materials_sheen, &material->base_color);
     return read_alpha_mode(file, json, source.alphaMode, &material->alpha_mode) &&
+           (!glossy || gltf_read_specular_glossiness(file, glossy, material, surface)) &&
            read_textures(file, &source, material, surface);
 }
 
@@ -236,6 +137,9 @@ bool gltf_read_material(gltf_file *file, int32_t index, gft_json_value referrer,
         if (!convert(file, item->json, &material, &item->surface) ||
             !model_add_material(&file->builder, &material, &item->surface.material)) {
             return false;
+        }
+        if (index != GLTF_NONE) {
+            gltf_warn_of_material(file, index, &material);
         }
         item->done = true;
     }

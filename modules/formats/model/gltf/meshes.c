@@ -54,7 +54,7 @@ static bool read_sources(gltf_file *file, const gltf_primitive *primitive, gft_j
            (!from->normals.data ||
             read_attribute(file, primitive, "TANGENT", 4, 4, positions, &from->tangents)) &&
            read_attribute(file, primitive, "COLOR_0", 3, 4, positions, &from->colors) &&
-           (primitive->indices == GLTF_NONE ||
+           (primitive->indices == GLTF_NONE || from->indices.data ||
             gltf_read_index_accessor(file, primitive->indices, json, &from->indices));
 }
 
@@ -338,7 +338,16 @@ static bool read_primitive(gltf_file *file, gft_json_value json, uint32_t *targe
     *target_count =
         primitive.targets.count > *target_count ? primitive.targets.count : *target_count;
     vertex_sources from = {0};
-    return read_sources(file, &primitive, json, &from) && add_shapes(file, &from, &primitive);
+    if (!gltf_decompress_primitive(file, json, &from.indices)) {
+        return false;
+    }
+    if (from.indices.data && primitive.mode != POINTS) {
+        primitive.mode = TRIANGLES; // Draco gives a list, even for a strip
+    }
+    const bool read =
+        read_sources(file, &primitive, json, &from) && add_shapes(file, &from, &primitive);
+    gft_map_free(&file->decompressed);
+    return read;
 }
 
 static bool check_primitive_limits(gltf_file *file, gft_json_value primitive) {

@@ -1,17 +1,6 @@
 // Reads MTL files, and translates their Phong materials into ours.
 #include "mtl.h"
 
-#include <graft/path.h>
-
-enum { BASE_COLOR, NORMAL, ROUGHNESS, EMISSIVE, OCCLUSION };
-
-// A grey roughness map serves as a metallic-roughness texture, whose green is the roughness.
-static const size_t slots[MTL_MAPS] = {[BASE_COLOR] = MODEL_SLOT(base_color),
-                                       [NORMAL] = MODEL_SLOT(normal),
-                                       [ROUGHNESS] = MODEL_SLOT(metallic_roughness),
-                                       [EMISSIVE] = MODEL_SLOT(emissive),
-                                       [OCCLUSION] = MODEL_SLOT(occlusion)};
-
 // One number is a grey. Spectra and CIE values are not read.
 static bool read_color(model_lines *lines, gft_color *color) {
     float rgb[3];
@@ -38,80 +27,6 @@ static bool read_fraction(model_lines *lines, float *fraction) {
     return true;
 }
 
-// Takes up to three numbers, of which the first two are kept.
-static void read_option_numbers(model_lines *lines, gft_vec2 *pair) {
-    float numbers[3] = {pair->x, pair->y};
-    model_lines ahead = *lines;
-    model_word word;
-    for (size_t i = 0; i < GFT_COUNT(numbers); i++) {
-        if (!model_next_word(&ahead, &word) || !model_parse_number(word, &numbers[i])) {
-            break;
-        }
-        *lines = ahead;
-    }
-    *pair = gft_vec2_make(numbers[0], numbers[1]);
-}
-
-// False, having taken nothing, if what comes next is the file's name.
-static bool read_texture_option(model_lines *lines, gft_texture *texture, float *bump) {
-    static const char *const with_one_word[] = {"-blendu",     "-blendv",  "-boost",  "-cc",
-                                                "-colorspace", "-imfchan", "-texres", "-type"};
-    model_lines ahead = *lines;
-    model_word option;
-    model_word value;
-    gft_vec2 ignored = {0};
-    bool known = model_next_word(&ahead, &option);
-    if (model_word_is(option, "-s")) {
-        read_option_numbers(&ahead, &texture->scale);
-    } else if (model_word_is(option, "-o")) {
-        read_option_numbers(&ahead, &texture->offset);
-    } else if (model_word_is(option, "-bm")) {
-        known = model_next_word(&ahead, &value) && model_parse_number(value, bump);
-    } else if (model_word_is(option, "-t") || model_word_is(option, "-mm")) {
-        read_option_numbers(&ahead, &ignored);
-    } else if (model_word_is(option, "-clamp") && model_next_word(&ahead, &value)) {
-        texture->wrap_u = model_word_is(value, "on") ? GFT_WRAP_CLAMP : GFT_WRAP_REPEAT;
-        texture->wrap_v = texture->wrap_u;
-    } else {
-        known = false;
-        for (size_t i = 0; !known && i < GFT_COUNT(with_one_word); i++) {
-            known = model_word_is(option, with_one_word[i]) && model_next_word(&ahead, &value);
-        }
-    }
-    if (known) {
-        *lines = ahead;
-    }
-    return known;
-}
-
-// A path with a drive letter is from the artist's machine. Such a file is looked for by its name.
-static const char *portable_path(const char *path) {
-    const char *name = path;
-    for (const char *at = path; gft_path_root(path) > 1 && *at; at++) {
-        name = gft_path_is_slash(*at) ? at + 1 : name;
-    }
-    return name;
-}
-
-static bool read_texture(model_lines *lines, gft_allocator scratch, mtl_material *material,
-                         size_t map) {
-    gft_texture texture = gft_defaults(gft_texture);
-    float bump = 1;
-    while (read_texture_option(lines, &texture, &bump)) {
-    }
-    material->data.normal_scale = map == NORMAL ? bump : material->data.normal_scale;
-    // Texture coordinates start at the bottom in OBJ, and at the top here.
-    texture.offset.y = 1 - texture.scale.y - texture.offset.y;
-    const char *name = model_copy_word(scratch, model_rest_of_line(lines));
-    gft_path path;
-    if (!name || !*name || !gft_path_beside(&path, lines->file, portable_path(name))) {
-        return model_line_fail(lines, "expected the name of an image file");
-    }
-    *model_texture_at(&material->data, slots[map]) = texture;
-    material->maps[map] = model_copy_word(scratch, (model_word){path.text, strlen(path.text)});
-    return material->maps[map] || model_line_fail(lines, "out of memory");
-}
-
 // The usual match of a Phong exponent to a microfacet slope, whose root is the roughness.
 static bool read_shininess(model_lines *lines, mtl_material *material) {
     float exponent;
@@ -122,20 +37,6 @@ static bool read_shininess(model_lines *lines, mtl_material *material) {
         material->data.roughness = gft_sqrt(gft_sqrt(2 / (gft_max(exponent, 0) + 2)));
     }
     return true;
-}
-
-// MTL_MAPS if the keyword is for none. Blender writes a normal map as "map_Bump".
-static size_t map_of(model_word keyword) {
-    static const char *const keywords[MTL_MAPS] = {[BASE_COLOR] = "map_kd",
-                                                   [NORMAL] = "norm",
-                                                   [ROUGHNESS] = "map_pr",
-                                                   [EMISSIVE] = "map_ke",
-                                                   [OCCLUSION] = "map_ao"};
-    size_t map = 0;
-    while (map < MTL_MAPS && !model_word_is(keyword, keywords[map])) {
-        map++;
-    }
-    return model_word_is(keyword, "map_bump") ? NORMAL : map;
 }
 
 static bool read_property(model_lines *lines, model_word keyword, gft_allocator scratch,
@@ -162,10 +63,8 @@ static bool read_property(model_lines *lines, model_word keyword, gft_allocator 
         float transparency = 0;
         read = read_fraction(lines, &transparency);
         data->base_color.a = 1 - transparency;
-    } else if (map_of(keyword) < MTL_MAPS) {
-        read = read_texture(lines, scratch, material, map_of(keyword));
-    } else if (model_word_is(keyword, "map_d")) {
-        data->alpha_mode = GFT_ALPHA_MASK;
+    } else {
+        read = mtl_read_map(lines, keyword, scratch, material);
     }
     material->is_described = true;
     material->is_faulty |= !read;
@@ -238,10 +137,10 @@ bool mtl_read_files(mtl_library *library, gft_load *load, model_word names) {
         *named = true;
         gft_bytes bytes;
         gft_error problem;
-        if (!gft_resource->read(load, portable_path(name), &bytes, NULL, &problem)) {
+        if (!gft_resource->read(load, mtl_portable_path(name), &bytes, NULL, &problem)) {
             library->incomplete = true;
             gft_resource->warn(load, problem.message);
-        } else if (!read_file(library, load, portable_path(name), bytes)) {
+        } else if (!read_file(library, load, mtl_portable_path(name), bytes)) {
             return false;
         }
     }
@@ -278,25 +177,22 @@ bool mtl_add_to_model(const mtl_library *library, model_builder *builder, uint32
     }
     const mtl_material *material = &library->materials.items[index];
     gft_material_data data = material->data;
-    if ((material->is_matte || material->maps[ROUGHNESS]) && !material->has_roughness) {
+    if ((material->is_matte || material->maps[MTL_ROUGHNESS]) && !material->has_roughness) {
         data.roughness = 1;
     }
     if (data.base_color.a < 1) {
         data.alpha_mode = GFT_ALPHA_BLEND;
     }
     // Some exporters write a black colour where the texture is meant to replace it.
-    if (material->maps[BASE_COLOR] && is_black(data.base_color)) {
+    if (material->maps[MTL_BASE_COLOR] && is_black(data.base_color)) {
         data.base_color = (gft_color){1, 1, 1, data.base_color.a};
     }
-    if (material->maps[EMISSIVE] && is_black(data.emissive)) {
+    if (material->maps[MTL_EMISSIVE] && is_black(data.emissive)) {
         data.emissive = (gft_color){1, 1, 1, 1};
     }
-    for (size_t map = 0; map < MTL_MAPS; map++) {
-        if (material->maps[map] &&
-            !model_request_texture(builder, slots[map],
-                                   (model_image){.path = material->maps[map]})) {
-            return false;
-        }
-    }
-    return model_add_material(builder, &data, &added);
+    gft_error name;
+    gft_fail(&name, "the material \"%s\"", material->name);
+    model_warn_if_invisible(builder->load, &data, name.message,
+                            "if it should, write \"d 1\" in its MTL file");
+    return mtl_request_maps(material, builder) && model_add_material(builder, &data, &added);
 }

@@ -1,0 +1,13 @@
+# Defines graft::draco, if Draco and a C++ compiler are there.
+set(GRAFT_DRACO_OLDEST 1.5.5)
+pkg_check_modules(GRAFT_DRACO QUIET IMPORTED_TARGET GLOBAL draco>=${GRAFT_DRACO_OLDEST})
+if(NOT GRAFT_DRACO_FOUND)
+    return()
+endif()
+include(CheckLanguage)
+check_language(CXX)
+if(NOT CMAKE_CXX_COMPILER)
+    return()
+endif()
+enable_language(CXX)
+add_library(graft::draco ALIAS PkgConfig::GRAFT_DRACO)
