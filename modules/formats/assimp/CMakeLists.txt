@@ -1,1 +1,1 @@
-graft_builtin_module(assimp PACKAGES assimp)
+graft_builtin_module(assimp PACKAGES assimp>=5.2)

@@ -1,6 +1,7 @@
 // Copies assimp's meshes and materials.
 #include "convert.h"
 
+#include "omissions.h"
 #include "rig.h"
 
 #include <graft/path.h>
@@ -131,6 +132,8 @@ static bool convert_material(gft_load *load, const struct aiScene *scene,
     if (opacity > 0 && opacity < 1) {
         material->base_color.a = opacity;
         material->alpha_mode = GFT_ALPHA_BLEND;
+    } else if (assimp_has_cutout(from)) {
+        material->alpha_mode = GFT_ALPHA_MASK;
     }
     return request_texture(load, scene, from, aiTextureType_DIFFUSE,
                            &material->base_color_texture) &&
@@ -192,6 +195,7 @@ bool assimp_convert(gft_load *load, const struct aiScene *scene, bool rigged) {
     bool converted = (meshes && materials) || assimp_out_of_memory(load);
     for (uint32_t i = 0; converted && i < scene->mNumMeshes; i++) {
         converted = convert_mesh(load, scene->mMeshes[i], &meshes[i]);
+        assimp_warn_of_omissions(load, scene->mMaterials[scene->mMeshes[i]->mMaterialIndex]);
     }
     for (uint32_t i = 0; converted && i < scene->mNumMaterials; i++) {
         converted = convert_material(load, scene, scene->mMaterials[i], &materials[i]);
@@ -201,12 +205,8 @@ bool assimp_convert(gft_load *load, const struct aiScene *scene, bool rigged) {
 }
 
 bool assimp_load_images(gft_load *load) {
-    const gft_type *type = gft_type_of(gft_image);
     for (const texture_request *request = load->draft; request; request = request->next) {
-        const gft_handle image =
-            request->bytes.size ? gft_resource->embed(load, type, request->name, request->bytes)
-                                : gft_resource->depend(load, type, request->name, NULL);
-        request->texture->image = gft_handle_as(gft_image, image);
+        request->texture->image = gft_image_load_texture(load, request->name, request->bytes);
     }
     return true;
 }

@@ -1,4 +1,6 @@
 // The assimp module: FBX, Collada, STL and PLY models.
+#include "axes.h"
+#include "collada.h"
 #include "convert.h"
 #include "rig.h"
 #include "truncation.h"
@@ -61,6 +63,7 @@ typedef struct import_job {
     gft_allocator scratch;
     const struct aiScene *scene;
     bool rigged;
+    bool has_bad_axes;
     gft_error notice; // why its rig is left out, if it has one
 } import_job;
 
@@ -87,7 +90,11 @@ static void run_import(void *context) {
         (const char *)job->bytes.data, (unsigned)job->bytes.size,
         aiProcess_ValidateDataStructure | aiProcess_GlobalScale, job->format, options);
     aiReleasePropertyStore(options);
+    job->has_bad_axes = scene && strcmp(job->format, "fbx") == 0 && !assimp_apply_fbx_axes(scene);
     job->rigged = scene && assimp_has_rig(scene) && can_keep_rig(scene, job);
+    if (scene && !job->rigged) {
+        assimp_keep_winding(scene);
+    }
     const unsigned steps = aiProcess_Triangulate | aiProcess_SortByPType | aiProcess_GenNormals |
                            aiProcess_JoinIdenticalVertices |
                            (job->rigged ? 0u : aiProcess_PreTransformVertices);
@@ -118,12 +125,16 @@ static bool decode(gft_load *load) {
         return gft_fail(&load->error, "the file is empty");
     }
     if (!assimp_check_truncation(bytes, format_of(load), &load->error) ||
-        !end_last_line(load, &bytes)) {
+        !end_last_line(load, &bytes) ||
+        (strcmp(format_of(load), "dae") == 0 && !assimp_trim_collada(load, &bytes))) {
         return false;
     }
     const import_job job = import_scene(load, bytes);
     if (job.notice.message[0]) {
         gft_resource->warn(load, job.notice.message);
+    }
+    if (job.has_bad_axes) {
+        gft_resource->warn(load, "its UpAxis is none of X, Y and Z, so Y is taken to be up");
     }
     const bool converted = job.scene && assimp_convert(load, job.scene, job.rigged);
     aiReleaseImport(job.scene);
@@ -151,5 +162,5 @@ static void shutdown(void) {
     gft_platform->destroy_lock(importer->lock);
 }
 
-GFT_MODULE(assimp, uses(resource), uses(platform), optional(models), state(importer), not_saved,
-           init, attach, shutdown);
+GFT_MODULE(assimp, uses(resource), uses(platform), optional(images), optional(models),
+           state(importer), not_saved, init, attach, shutdown);
