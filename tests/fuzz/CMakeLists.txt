@@ -12,12 +12,18 @@ set_target_properties(graft_fuzz PROPERTIES OUTPUT_NAME graft-fuzz
 target_include_directories(graft_fuzz PRIVATE
     ${PROJECT_SOURCE_DIR}/runtime ${PROJECT_SOURCE_DIR}/modules/tools)
 target_compile_definitions(graft_fuzz PRIVATE _GNU_SOURCE
-    FUZZ_RIG="${PROJECT_SOURCE_DIR}/tests/fixtures/rigs/arm.glb")
+    FUZZ_RIG="${PROJECT_SOURCE_DIR}/tests/fixtures/rigs/arm.glb"
+    FUZZ_JPEG="${PROJECT_SOURCE_DIR}/tests/fixtures/formats/quarters-turned.jpg")
 target_link_libraries(graft_fuzz PRIVATE graft::runtime graft_civetweb m)
 target_link_options(graft_fuzz PRIVATE -fsanitize=fuzzer)
 foreach(module memory resource image model material sound ecs scene draw input actions spatial
         collision physics animation counter font inspect inspector)
     add_dependencies(graft_fuzz ${module}_module)
+endforeach()
+foreach(module draco meshopt)
+    if(TARGET ${module}_module)
+        add_dependencies(graft_fuzz ${module}_module)
+    endif()
 endforeach()
 
 # The library check's seed: the smallest module there is.

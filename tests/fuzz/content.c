@@ -128,6 +128,26 @@ void fuzz_mtl(gft_bytes input) {
     load(gft_type_of(gft_model), "a.obj", check_model);
 }
 
+static void check_image(const void *data) {
+    const gft_image_data *image = data;
+    fuzz_touch(image->pixels, (size_t)image->width * image->height * 4);
+}
+
+// stb_image is not hardened, so the input is only one segment before a JPEG's own.
+void fuzz_exif(gft_bytes input) {
+    gft_file jpeg;
+    fuzz_require(gft_platform->read_file(FUZZ_JPEG, (gft_allocator){0}, &jpeg, NULL));
+    uint8_t file[2048] = {0xff, 0xd8, 0xff, 0xe1};
+    const size_t size = input.size < 1024 ? input.size : 1024;
+    file[4] = (uint8_t)((size + 2) >> 8);
+    file[5] = (uint8_t)(size + 2);
+    memcpy(file + 6, input.data, size);
+    memcpy(file + 6 + size, jpeg.data + 2, jpeg.size - 2);
+    fuzz_write("a.jpg", (gft_bytes){file, size + jpeg.size + 4});
+    gft_file_free(&jpeg);
+    load(gft_type_of(gft_image), "a.jpg", check_image);
+}
+
 void fuzz_material(gft_bytes input) {
     fuzz_write("a.material.json", input);
     load(gft_type_of(gft_material), "a.material.json", check_material);

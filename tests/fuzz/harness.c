@@ -23,6 +23,7 @@ static const fuzz_target targets[] = {
     {"animator", ANIMATED, fuzz_animator},
     {"obj", CONTENT, fuzz_obj},
     {"mtl", CONTENT, fuzz_mtl},
+    {"exif", CONTENT, fuzz_exif},
     {"sound", CONTENT, fuzz_sound},
     {"font", CONTENT ", 'ecs', 'scene', 'font', 'draw'", fuzz_font},
     {"actions", CONTENT, fuzz_actions},
@@ -87,7 +88,9 @@ void fuzz_touch(const void *bytes, size_t size) {
 
 gft_runtime *fuzz_start(const char *modules, const char *replay) {
     char set[1024];
-    (void)snprintf(set, sizeof set, "{'modules': [%s], 'watchdog': 0, 'settings': {%s}}", modules,
+    (void)snprintf(set, sizeof set,
+                   "{'modules': [%s], 'optional_modules': [%s], 'watchdog': 0, 'settings': {%s}}",
+                   modules, strstr(modules, "'animation'") ? "'draco', 'meshopt'" : "",
                    strstr(modules, "'resource'") ? "'resource': {'cache_bytes': 0}" : "");
     for (char *quote = set; (quote = strchr(quote, '\''));) {
         *quote = '"';

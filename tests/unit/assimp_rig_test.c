@@ -1,6 +1,6 @@
 // FBX and Collada rigs and clips.
 // Labels: only-linux needs-assimp
-#include "model_checks.h"
+#include "format_checks.h"
 
 // assimp 5.2 never frees its working copy of an FBX file's blend shape keys. The other tests of the
 // module have none, and so still see any import that is not released.
@@ -40,6 +40,33 @@ TEST(a_rig_moves_as_the_same_one_in_gltf_does) {
     assert_string_equal(engine_log(), "");
 }
 
+// In a binary file the value follows the key and three more strings, and a letter for its type.
+static void set_binary_axis(gft_bytes file, const char *key, int32_t value) {
+    const char *start = sandbox_format("%sS", key);
+    size_t at = 0;
+    while (memcmp(file.data + at, start, strlen(start)) != 0 ||
+           file.data[at + strlen(start)] != 3) {
+        REQUIRE(++at + 64 < file.size);
+    }
+    at += strlen(key) + 3 * 5 + strlen("intInteger") + 1;
+    memcpy((uint8_t *)file.data + at, &value, sizeof value);
+}
+
+// Read with Z up, the arm lies along -Z and bends upwards.
+TEST(a_rig_and_its_clips_turn_with_the_axes) {
+    const gft_bytes arm = sandbox_read_bytes(RIGS "arm.fbx");
+    set_binary_axis(arm, "UpAxis", 2);
+    set_binary_axis(arm, "FrontAxis", 1);
+    set_binary_axis(arm, "FrontAxisSign", -1);
+    sandbox_write_bytes("arm.fbx", arm);
+    engine_start(SET_WITH(ANIMATION ", 'assimp'"));
+    assert_vec3(model_from("arm.fbx")->bounds.min, -0.25, 0, -2);
+    const gft_box bounds = bounds_halfway("arm.fbx");
+    assert_near(bounds.max.x, 0.75, 1e-3);
+    assert_near(bounds.max.y, sqrt(0.5), 1e-3);
+    assert_near(bounds.min.z, -1 - sqrt(0.5), 1e-3);
+}
+
 TEST(a_collada_bone_is_not_taken_for_an_object_of_its_name) {
     sandbox_copy(RIGS "arm.dae", "arm.dae");
     sandbox_edit("arm.dae", "<node id=\"Armature\"",
@@ -59,6 +86,7 @@ TEST(without_the_model_module_a_rig_is_left_out_with_a_warning) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_rig_moves_as_the_same_one_in_gltf_does),
+        WITH_ENGINE(a_rig_and_its_clips_turn_with_the_axes),
         WITH_ENGINE(a_collada_bone_is_not_taken_for_an_object_of_its_name),
         WITH_ENGINE(without_the_model_module_a_rig_is_left_out_with_a_warning),
     };
