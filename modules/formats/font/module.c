@@ -1,7 +1,7 @@
 // The font module: loads fonts, and shapes and rasterises their text for the draw module.
 #include "faces.h"
 #include "loader.h"
-#include "packer.h"
+
 #include "raster.h"
 #include "shape.h"
 
@@ -49,7 +49,7 @@ static void load_fallbacks(void) {
 }
 
 static void attach(void) {
-    font_attach_packer();
+    
     font_attach_loader();
     load_fallbacks();
 }
@@ -61,5 +61,6 @@ static void detach(void) {
 static const gft_shaping_api functions = {list_fallbacks, traits_of, shape_analyze,
                                           shape_covers,   shape_run, raster_glyph};
 
+// Every font file has a table of this name.
 GFT_MODULE(font, provides(shaping, functions), uses(resource), state(fonts), not_saved,
-           settings(settings), attach, detach);
+           settings(settings), attach, detach, shipped_for("cmap"));

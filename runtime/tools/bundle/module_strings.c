@@ -151,9 +151,8 @@ static void search_section(gft_bytes section, const void *context) {
     demand_note(scan->b, section, "");
 }
 
-// Graft's own providers name formats and components in order to serve them, not to use them.
 bool module_strings_note_words(bundle *b, const bundled_module *module) {
     const module_scan scan = scan_of(b, module);
-    return (scan.is_built_in && build_provides_any(module->code)) ||
+    return selection_only_serves(module) ||
            scan_library(&scan, search_section);
 }

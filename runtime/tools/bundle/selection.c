@@ -1,4 +1,5 @@
 // Decides which of a set's modules go into its bundle.
+#include "install/paths.h"
 #include "modules/tables.h"
 #include "sets/catalog.h"
 #include "tools/bundle/bundle.h"
@@ -95,6 +96,10 @@ bool selection_begin(bundle *b, const module_set *set, bundled_module_list *memb
     return ok;
 }
 
+bool selection_only_serves(const bundled_module *member) {
+    return gft_path_below(install_paths()->modules.text, member->path.text) && build_provides_any(member->code);
+}
+
 bool selection_wants(const bundle *b, const bundled_module *member,
                      const bundled_module_list *members) {
     if (!member->awaits_demand) {
@@ -105,7 +110,7 @@ bool selection_wants(const bundle *b, const bundled_module *member,
         const bundled_module *user = &members->items[i];
         is_needed = name_list_has(&b->modules, user->name) &&
                     (link_between(user, GFT_ROLE_USES, member) ||
-                     (user->starts && link_between(user, GFT_ROLE_OPTIONAL, member)));
+                     (user->starts && !selection_only_serves(user) && link_between(user, GFT_ROLE_OPTIONAL, member)));
     }
     return is_needed;
 }

@@ -1,6 +1,7 @@
 // Text as the rest of the module sees it: measured, and turned into quads.
 #include "text.h"
 
+#include "font_packer.h"
 #include "glyph_cache.h"
 #include "glyphs.h"
 #include "layout.h"
@@ -84,5 +85,6 @@ bool text_attach(void) {
     drawing->segments.allocator = drawing->letters.allocator = drawing->reported.allocator = heap;
     glyph_cache_clear();
     layout_forget_all();
+font_packer_attach();
     return stroke_font_build();
 }

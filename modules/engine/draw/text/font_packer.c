@@ -1,5 +1,5 @@
 // Packs a font as its measures, its glyphs and its atlas.
-#include "packer.h"
+#include "font_packer.h"
 
 GFT_STRUCT(font_header,
     (int32_t, ascent),
@@ -57,7 +57,7 @@ static bool unpack(gft_load *load) {
             gft_fail(&load->error, "it is empty, or a glyph lies outside its atlas"));
 }
 
-void font_attach_packer(void) {
+void font_packer_attach(void) {
     gft_resource->packer(
         &(gft_packer){.type = gft_type_of(gft_font), .pack = pack, .unpack = unpack});
 }
