@@ -1,5 +1,5 @@
 # graft-fuzz: libFuzzer on every parser of ours. Other presets only describe it to the linter.
-if(NOT TARGET graft_civetweb OR NOT TARGET font_module)
+if(NOT TARGET graft_civetweb OR NOT TARGET font_module OR NOT TARGET audio_module)
     return()
 endif()
 file(GLOB sources CONFIGURE_DEPENDS *.c)
@@ -17,7 +17,7 @@ target_compile_definitions(graft_fuzz PRIVATE _GNU_SOURCE
 target_link_libraries(graft_fuzz PRIVATE graft::runtime graft_civetweb m)
 target_link_options(graft_fuzz PRIVATE -fsanitize=fuzzer)
 foreach(module memory resource image model material sound ecs scene draw input actions spatial
-        collision physics animation counter font inspect inspector)
+        collision physics animation counter font audio inspect inspector)
     add_dependencies(graft_fuzz ${module}_module)
 endforeach()
 foreach(module draco meshopt)

@@ -193,6 +193,19 @@ void fuzz_sound(gft_bytes input) {
     load(gft_type_of(gft_sound), "a.wav", check_sound);
 }
 
+static void check_music(const void *data) {
+    const gft_music_data *music = data;
+    fuzz_require(music->seconds >= 0);
+    fuzz_touch(music->file.data, music->file.size);
+}
+
+// The first bytes choose the format, whatever the extension.
+void fuzz_audio(gft_bytes input) {
+    fuzz_write("a.mp3", input);
+    load(gft_type_of(gft_sound), "a.mp3", check_sound);
+    load(gft_type_of(gft_music), "a.mp3", check_music);
+}
+
 void fuzz_actions(gft_bytes input) {
     fuzz_write("a.actions.json", input);
     gft_actions->use("a.actions.json");

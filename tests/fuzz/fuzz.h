@@ -58,6 +58,7 @@ void fuzz_shader(gft_bytes input);
 void fuzz_exif(gft_bytes input);
 void fuzz_sound(gft_bytes input);
 void fuzz_font(gft_bytes input);
+void fuzz_audio(gft_bytes input);
 void fuzz_actions(gft_bytes input);
 
 // worlds.c

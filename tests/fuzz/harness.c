@@ -26,6 +26,7 @@ static const fuzz_target targets[] = {
     {"exif", CONTENT, fuzz_exif},
     {"sound", CONTENT, fuzz_sound},
     {"font", CONTENT ", 'ecs', 'scene', 'font', 'draw'", fuzz_font},
+    {"audio", CONTENT ", 'audio'", fuzz_audio},
     {"actions", CONTENT, fuzz_actions},
     {"library", NULL, fuzz_library},
     {"dll", NULL, fuzz_dll},

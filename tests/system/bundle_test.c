@@ -66,7 +66,9 @@ static void assert_ships(const char *game, const char *others_content) {
     assert_lacks(run_ok(GRAFT, "bundle", game, "out").err, "warning");
     const char *manifest = manifest_of("out");
     assert_contains(manifest, "modules/audio" DOT_LIBRARY);
-    assert_contains(manifest, "SDL2_mixer");
+    assert_contains(manifest, "libsndfile");
+    assert_lacks(manifest, "fluidsynth");
+    assert_lacks(manifest, "readline");
     assert_lacks(manifest, "modules/builder");
     assert_lacks(manifest, "modules/demo");
     assert_lacks(manifest, others_content);
@@ -107,7 +109,7 @@ TEST(a_bundle_takes_its_libraries_from_its_own_folder) {
         assert_int_equal(count_of(mapped, names[i]),
                          count_of(mapped, sandbox_format(ELSEWHERE "/lib/%s", names[i])));
     }
-    assert_contains(mapped, "libSDL2_mixer");
+    assert_contains(mapped, "libsndfile");
     process_succeeded(process_stop(&game));
 }
 

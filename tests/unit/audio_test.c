@@ -1,102 +1,9 @@
-// Sound, judged by the mix that SDL's `disk` driver captures: 48,000 stereo floats a second.
-// Labels: needs-audio
+// Voices and music as a game sees them, through reloads, saves and the timeline.
+// Labels: threaded needs-audio
+#include "hearing.h"
 #include "rewinding.h"
 #include "saving.h"
 #include "support/swap.h"
-
-#define SET "{'modules': ['memory', 'resource', 'sound', 'audio']}"
-#define SOUNDS TEST_SOURCE_DIR "/tests/fixtures/sounds/"
-
-enum { RATE = 48000, WINDOW = 2400, IN_FLIGHT = 4096, WAVE_FRAMES = 8000 };
-
-static float heard[WINDOW][2];
-
-static void capture_mix(void) {
-    machine_set_variable("SDL_AUDIODRIVER", "disk");
-    machine_set_variable("SDL_DISKAUDIOFILE", machine_open_funnel(sandbox_path("mix.raw")));
-    // SDL for Windows would take this for the file's name, so there it mixes in real time.
-    machine_set_variable("SDL_DISKAUDIODELAY", TEST_ON_WINDOWS ? NULL : "1");
-}
-
-static void start_with(const char *set) {
-    capture_mix();
-    engine_start(set);
-}
-
-static void start(void) {
-    start_with(SET);
-}
-
-// Half a second at half of full scale.
-static void tone_file(const char *name, int hertz) {
-    static const char header[] =
-        "RIFF\0\0\0\0WAVEfmt \20\0\0\0\1\0\1\0\x80\x3e\0\0\0\x7d\0\0\2\0\20\0data\x80\x3e\0";
-    uint8_t file[sizeof header + sizeof(int16_t) * WAVE_FRAMES];
-    memcpy(file, header, sizeof header);
-    file[4] = (sizeof file - 8) & 255;
-    file[5] = (sizeof file - 8) >> 8;
-    for (size_t i = 0; i < WAVE_FRAMES; i++) {
-        const int16_t sample = (int16_t)(16384 * sin((double)GFT_TAU * hertz * (double)i / 16000));
-        memcpy(file + sizeof header + i * sizeof sample, &sample, sizeof sample);
-    }
-    sandbox_write_bytes(name, (gft_bytes){file, sizeof file});
-}
-
-static gft_sound tone(const char *name, int hertz) {
-    tone_file(name, hertz);
-    return gft_sound_load(name);
-}
-
-static long captured(void) {
-    FILE *mix = machine_open(sandbox_path("mix.raw"), "rb");
-    REQUIRE(mix && fseek(mix, 0, SEEK_END) == 0);
-    const long frames = ftell(mix) / (long)sizeof heard[0];
-    (void)fclose(mix);
-    return frames;
-}
-
-// Waits for the mixer to get so far, and takes the window that begins there.
-static void hear_from(long frame) {
-    const double give_up = engine_clock() + 60;
-    while (captured() < frame + WINDOW) {
-        REQUIRE(engine_clock() < give_up);
-        machine_nap(2);
-    }
-    FILE *mix = machine_open(sandbox_path("mix.raw"), "rb");
-    REQUIRE(mix && fseek(mix, frame * (long)sizeof heard[0], SEEK_SET) == 0);
-    REQUIRE(fread(heard, sizeof heard, 1, mix) == 1);
-    (void)fclose(mix);
-}
-
-static void hear(void) {
-    engine_step(1);
-    hear_from(captured() + IN_FLIGHT);
-}
-
-static double level(int side, int hertz) {
-    double real = 0, imaginary = 0;
-    for (int i = 0; i < WINDOW; i++) {
-        real += heard[i][side] * cos((double)GFT_TAU * hertz * (double)i / RATE);
-        imaginary += heard[i][side] * sin((double)GFT_TAU * hertz * (double)i / RATE);
-    }
-    return 2 * sqrt(real * real + imaginary * imaginary) / WINDOW;
-}
-
-// Of three windows, so that the seam of a loop does not count.
-static double loudest(int side, int hertz) {
-    double most = 0;
-    for (int i = 0; i < 3; i++) {
-        hear();
-        most = fmax(most, level(side, hertz));
-    }
-    return most;
-}
-
-#define assert_levels(hertz, left, right) \
-    do { \
-        assert_near(loudest(0, hertz), left, 0.03); \
-        assert_near(loudest(1, hertz), right, 0.03); \
-    } while (0)
 
 TEST(voices_mix_with_their_own_volume_and_pan) {
     start();
@@ -255,7 +162,7 @@ static void attach(void) {
 }
 
 static gft_entity start_humming(void) {
-    start_with("{'modules': ['memory', 'resource', 'sound', 'audio', 'ecs', 'scene']}");
+    start_with(WORLD_SET);
     const gft_entity bee = gft_ecs->create();
     gft_add(bee, Hum)->sound = tone("a.wav", 400);
     engine_step(1);
@@ -340,7 +247,7 @@ TEST(voices_and_music_follow_the_world_that_is_restored) {
 }
 
 TEST(a_saved_voice_goes_on_in_a_new_process_and_ends_on_time) {
-    const char *set = "{'modules': ['memory', 'resource', 'sound', 'audio', 'ecs', 'scene']}";
+    const char *set = WORLD_SET;
     machine_set_variable("SDL_AUDIODRIVER", "dummy");
     engine_start(set);
     game->engine = gft_audio->play(tone("a.wav", 400), NULL);
@@ -381,11 +288,10 @@ TEST(an_mp3_that_states_its_length_is_decoded_to_its_last_frame) {
     start();
     for (int i = 0; i < 2; i++) {
         const gft_sound_data *sound = gft_sound_get(gft_sound_load(i ? "tagged.mp3" : "bare.mp3"));
-        REQUIRE(sound->rate == RATE && sound->frames == RATE / 2);
-        memcpy(heard, sound->samples + 2 * (size_t)(sound->frames - WINDOW), sizeof heard);
-        assert_near(level(0, 1000), 0.5, 0.05);
-        memcpy(heard, sound->samples, sizeof heard);
-        assert_near(level(0, 1000), 0.5, 0.05);
+        REQUIRE(sound->rate == 22050 && sound->frames == 11025 && sound->channels == 1);
+        for (uint32_t frame = 0; frame < sound->frames; frame++) {
+            assert_near(sound->samples[frame], sin(TURN * 1000 * frame / 22050) / 2, 0.05);
+        }
     }
 }
 
@@ -413,7 +319,7 @@ static bool make_music(gft_load *load) {
 }
 
 TEST(saved_music_plays_in_a_new_process_even_if_code_made_it) {
-    const char *set = "{'modules': ['memory', 'resource', 'sound', 'audio', 'ecs', 'scene']}";
+    const char *set = WORLD_SET;
     tone_file("m.wav", 3000);
     machine_set_variable("SDL_AUDIODRIVER", "dummy");
     engine_start(set);

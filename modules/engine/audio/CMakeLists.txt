@@ -1,6 +1,14 @@
-graft_builtin_module(audio PACKAGES sdl2 SDL2_mixer)
+# The oldest versions are Ubuntu 22.04's. The cross build describes its own SDL without a version.
+if(CMAKE_CROSSCOMPILING)
+    graft_builtin_module(audio PACKAGES sdl2 sndfile>=1.0.31)
+else()
+    graft_builtin_module(audio PACKAGES sdl2>=2.0.22 sndfile>=1.0.31)
+endif()
 
-# SDL_mixer may bring GLib and OpenMP, which are not made to be unloaded, as listing modules would.
 if(TARGET audio_module)
-    target_link_options(audio_module PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:-z,nodelete>")
+    # For dladdr. It is a target so that the tests' second build of the module gets it too.
+    add_library(audio_dladdr INTERFACE)
+    target_compile_definitions(audio_dladdr INTERFACE _GNU_SOURCE)
+    target_link_libraries(audio_dladdr INTERFACE ${CMAKE_DL_LIBS})
+    target_link_libraries(audio_module PRIVATE audio_dladdr)
 endif()

@@ -1,6 +1,8 @@
-// Adds voices and music to captures, so that what is heard follows the restored world.
+// Adds voices, music and sources to captures, so that what is heard follows the restored world.
 // Those of modules that are not saved, such as a menu's, play on.
 #include "state.h"
+
+#include <graft/capture.h>
 
 // A voice's `owner` and `channel` mean nothing in another process.
 GFT_STRUCT(audio_saved_voice, (gft_name, owner), (audio_voice, voice));
@@ -15,6 +17,8 @@ GFT_STRUCT(audio_capture,
     (gft_name, music_owner),
     (bool, music_once),
     (bool, music_paused),
+    (bool, is_listener_set),
+    (array(audio_source), sources),
     // Only a keyframe has these.
     (double, music_played),
     (fixed(float, 3), buses));
@@ -28,11 +32,27 @@ static bool is_among(const audio_capture *saved, gft_module module) {
     return found;
 }
 
+static bool capture_sources(audio_capture *saved) {
+    if (!gft_array_reserve(&saved->sources, audio->sources.count)) {
+        return false;
+    }
+    for (uint32_t slot = 0; slot < audio->sources.capacity; slot++) {
+        if (gft_map_used(&audio->sources, slot)) {
+            saved->sources.items[saved->sources.count++] = audio->sources.items[slot];
+            gft_array_last(&saved->sources).channel = 0;
+        }
+    }
+    return true;
+}
+
 static bool capture(void *value) {
     audio_capture *saved = value;
     audio_catch_up();
-    *saved = (audio_capture){.rounds = audio->rounds, .ears = audio->ears, .facing = audio->facing};
-    bool taken = true;
+    *saved = (audio_capture){.rounds = audio->rounds,
+                             .ears = audio->ears,
+                             .facing = audio->facing,
+                             .is_listener_set = audio->is_listener_set};
+    bool taken = capture_sources(saved);
     gft_module_info info;
     for (uint32_t i = 0; taken && gft_host->module_at(i, &info); i++) {
         taken = info.not_saved || gft_array_push(&saved->modules, (gft_name){info.name});
@@ -41,18 +61,18 @@ static bool capture(void *value) {
         audio_saved_voice copy = {{gft_host->module_name(audio->voices.items[i].owner)},
                                   audio->voices.items[i]};
         copy.voice.owner = (gft_module){0};
-        copy.voice.channel = -1;
+        copy.voice.channel = 0;
         taken =
             !is_among(saved, audio->voices.items[i].owner) || gft_array_push(&saved->voices, copy);
     }
-    if (!gft_is_null(audio->stream.music) && is_among(saved, audio->stream.owner)) {
-        saved->music = audio->stream.music;
-        saved->music_owner = (gft_name){gft_host->module_name(audio->stream.owner)};
-        saved->music_once = audio->stream.once;
-        saved->music_paused = audio->stream.paused;
+    if (!gft_is_null(audio->music.music) && is_among(saved, audio->music.owner)) {
+        saved->music = audio->music.music;
+        saved->music_owner = (gft_name){gft_host->module_name(audio->music.owner)};
+        saved->music_once = audio->music.once;
+        saved->music_paused = audio->music.paused;
     }
     if (gft_capture->context()->kind == GFT_CAPTURE_KEYFRAME) {
-        saved->music_played = audio->stream.played;
+        saved->music_played = audio->music.played;
         memcpy(saved->buses, audio->buses, sizeof saved->buses);
     }
     return taken;
@@ -84,18 +104,18 @@ static void restore_voices(const audio_capture *saved) {
     for (uint32_t i = audio->voices.count; i-- > 0;) {
         const audio_voice *live = &audio->voices.items[i];
         if (is_among(saved, live->owner) && !goes_on(saved, live)) {
-            audio_stop_voice(live->handle);
+            voice_stop(live->handle);
         }
     }
     for (uint32_t i = 0; i < saved->voices.count; i++) {
         audio_voice voice = saved->voices.items[i].voice;
-        const audio_voice *live = audio_voice_of(voice.handle);
+        const audio_voice *live = voice_of(voice.handle);
         voice.owner = module_named(saved->voices.items[i].owner);
         if (gft_is_null(voice.handle) || gft_is_null(voice.owner)) {
             continue;
         }
         if (!live) {
-            audio_add_voice(voice);
+            voice_add(voice);
             continue;
         }
         // It goes to the end, so that the voices are in the order that they had.
@@ -109,14 +129,14 @@ static void restore_voices(const audio_capture *saved) {
 
 static void restore_music(const audio_capture *saved) {
     const gft_module owner = module_named(saved->music_owner);
-    if (!gft_is_null(audio->stream.music) && !is_among(saved, audio->stream.owner)) {
+    if (!gft_is_null(audio->music.music) && !is_among(saved, audio->music.owner)) {
         return;
     }
     if (!gft_is_null(saved->music) && !gft_is_null(owner)) {
-        audio_play_music(saved->music, owner, saved->music_once, 0);
-        audio_pause_music(saved->music_paused);
-    } else if (!gft_is_null(audio->stream.music)) {
-        audio_stop_music(0);
+        music_play(saved->music, owner, saved->music_once, 0);
+        music_pause(saved->music_paused);
+    } else if (!gft_is_null(audio->music.music)) {
+        music_stop(0);
     }
 }
 
@@ -130,7 +150,7 @@ static void rewind_voices(const audio_capture *saved) {
     for (uint32_t i = 0; i < saved->voices.count && audio->voices.count < GFT_MAX_VOICES; i++) {
         audio_voice voice = saved->voices.items[i].voice;
         voice.owner = module_named(saved->voices.items[i].owner);
-        voice.channel = -1;
+        voice.channel = 0;
         if (!gft_is_null(voice.handle) && !gft_is_null(voice.owner)) {
             audio->voices.items[audio->voices.count++] = voice;
         }
@@ -138,11 +158,11 @@ static void rewind_voices(const audio_capture *saved) {
 }
 
 static void rewind_all(const audio_capture *saved) {
-    audio_mute();
+    playback_mute();
     rewind_voices(saved);
     restore_music(saved);
-    if (gft_same(audio->stream.music, saved->music)) {
-        audio->stream.played = saved->music_played > 0 ? SDL_min(saved->music_played, 1e9) : 0;
+    if (gft_same(audio->music.music, saved->music)) {
+        audio->music.played = saved->music_played > 0 ? SDL_min(saved->music_played, 1e9) : 0;
     }
     for (size_t bus = 0; bus < GFT_COUNT(audio->buses); bus++) {
         audio->buses[bus] = audio_fraction(saved->buses[bus]);
@@ -158,7 +178,10 @@ static void restore(const void *value) {
         restore_voices(saved);
         restore_music(saved);
     }
+    sources_restore(saved->sources.items, saved->sources.count);
     audio->rounds = saved->rounds;
+    // An older save tells only by the listener's place that it was set.
+    audio->is_listener_set = saved->is_listener_set || gft_vec3_length_squared(saved->ears) > 0;
     audio->ears = saved->ears;
     audio->facing = saved->facing;
 }

@@ -2,22 +2,35 @@
 // in the order of its blocks, so that nothing depends on which thread came first.
 #include "state.h"
 
+#include <graft/jobs.h>
+
 #include <stdlib.h>
 
 static void carry_out(const audio_command *command) {
     const audio_voice *given = &command->voice;
     audio_voice stale = {0};
-    audio_voice *voice = audio_voice_of(given->handle);
+    audio_voice *voice = voice_of(given->handle);
     voice = voice ? voice : &stale;
     switch (command->verb) {
     case AUDIO_PLAY:
-        audio_add_voice(*given);
+        voice_add(*given);
         break;
     case AUDIO_STOP:
-        audio_stop_voice(given->handle);
+        voice_stop(given->handle);
         break;
-    case AUDIO_SET_VOLUME:
+    case AUDIO_FADE_TO:
+        voice->fade = (audio_fade){.from = fade_volume(&voice->fade, audio_fraction(voice->volume)),
+                                   .seconds = audio_fade_seconds(command->fade)};
         voice->volume = given->volume;
+        break;
+    case AUDIO_FADE_IN:
+        voice->fade = (audio_fade){.seconds = audio_fade_seconds(command->fade)};
+        break;
+    case AUDIO_FADE_OUT:
+        audio_end_within(&voice->is_ending, &voice->ending, audio_fade_seconds(command->fade));
+        break;
+    case AUDIO_SET_PITCH:
+        voice->pitch = audio_pitch(given->pitch);
         break;
     case AUDIO_SET_PAN:
         voice->pan = given->pan;
@@ -26,6 +39,7 @@ static void carry_out(const audio_command *command) {
         voice->position = given->position;
         break;
     case AUDIO_SET_LISTENER:
+        audio->is_listener_set = true;
         audio->ears = given->position;
         audio->facing = gft_quat_normalize(command->rotation);
         break;
@@ -33,13 +47,13 @@ static void carry_out(const audio_command *command) {
         audio->buses[command->bus] = audio_fraction(given->volume);
         break;
     case AUDIO_PLAY_MUSIC:
-        audio_play_music(command->music, given->owner, command->once, command->fade);
+        music_play(command->music, given->owner, command->once, command->fade);
         break;
     case AUDIO_STOP_MUSIC:
-        audio_stop_music(command->fade);
+        music_stop(command->fade);
         break;
     case AUDIO_PAUSE_MUSIC:
-        audio_pause_music(command->paused);
+        music_pause(command->paused);
         break;
     }
 }
@@ -118,7 +132,7 @@ static gft_voice make_handle(const char *owner, uint32_t block, uint32_t number)
     do {
         hash = gft_hash_mix(gft_hash_add(hash, (uint64_t)block << 32 | number));
         handle = (gft_voice){(uint32_t)hash, (uint32_t)(hash >> 32) | 1};
-    } while (audio_voice_of(handle));
+    } while (voice_of(handle));
     return handle;
 }
 
@@ -157,7 +171,7 @@ gft_voice audio_submit_voice(audio_voice voice) {
 bool audio_playing(gft_voice handle) {
     if (!gft_in_shared_loop()) {
         audio_catch_up();
-        return audio_voice_of(handle) != NULL;
+        return voice_of(handle) != NULL;
     }
     audio_backlog *backlog = &audio->backlog;
     const gft_loop_position position = gft_jobs->position();
@@ -168,5 +182,5 @@ bool audio_playing(gft_voice handle) {
         outlook.stopped_in && (outlook.stopped_in < position.loop ||
                                gft_map_get(&backlog->stops, stop_key(handle, position)));
     gft_platform->unlock(backlog->lock);
-    return !stopped && (outlook.started || audio_voice_of(handle));
+    return !stopped && (outlook.started || voice_of(handle));
 }

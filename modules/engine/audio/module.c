@@ -1,78 +1,34 @@
-// The audio module: opens the sound device, or a silent stand-in, and keeps the mix up to date.
+// The audio module: its interface, and its life in the run. state.h describes its layers.
+#include "decoding/decoding.h"
 #include "state.h"
 
-// With a NULL driver, SDL chooses.
-static bool open_device(const char *driver) {
-    if (driver) {
-        SDL_SetHintWithPriority(SDL_HINT_AUDIODRIVER, driver, SDL_HINT_OVERRIDE);
-    }
-    const bool started = SDL_InitSubSystem(SDL_INIT_AUDIO) == 0;
-    SDL_ResetHint(SDL_HINT_AUDIODRIVER);
-    const int buffer = SDL_clamp(settings->buffer, 64, 8192);
-    if (started && Mix_OpenAudioDevice(MIX_RATE, AUDIO_F32SYS, 2, buffer, NULL, 0) == 0) {
-        return true;
-    }
-    if (started) {
-        SDL_QuitSubSystem(SDL_INIT_AUDIO);
-    }
-    return false;
-}
-
-// SDL's `disk` driver is no device, but a way to capture the mix.
-static bool open_output(void) {
-    const char *chosen = SDL_getenv("SDL_AUDIODRIVER");
-    if (!gft_host->options()->headless || (chosen && strcmp(chosen, "disk") == 0)) {
-        if (open_device(NULL)) {
-            return true;
-        }
-        gft_log_warning("there is no sound device (%s), so the game is silent", SDL_GetError());
-    }
-    return open_device("dummy");
-}
+#include <graft/capture.h>
+#include <graft/jobs.h>
+#include <graft/memory.h>
+#include <graft/view.h>
 
 static void init(void) {
-    SDL_SetHintWithPriority(SDL_HINT_NO_SIGNAL_HANDLERS, "1", SDL_HINT_OVERRIDE);
-    audio->heap = audio->clips.allocator = audio->voices.allocator = gft_memory->heap();
-    audio->chunks = gft_new(audio->heap, Mix_Chunk, MIX_CHANNEL_COUNT);
+    audio->heap = gft_memory->heap();
+    audio->clips.allocator = audio->voices.allocator = audio->sources.allocator = audio->heap;
+    audio->facing = gft_quat_identity();
     audio->backlog.lock = gft_platform->create_lock();
-    const bool has_memory =
-        audio->chunks && audio->backlog.lock && gft_array_reserve(&audio->voices, GFT_MAX_VOICES);
-    if (!has_memory || !open_output()) {
-        gft_module_fail("sound cannot be mixed: %s", has_memory ? SDL_GetError() : "out of memory");
+    if (!audio->backlog.lock || !gft_array_reserve(&audio->voices, GFT_MAX_VOICES)) {
+        gft_module_fail("sound cannot be mixed: out of memory");
         gft_platform->destroy_lock(audio->backlog.lock);
-        gft_delete(audio->heap, audio->chunks, MIX_CHANNEL_COUNT);
         return;
     }
-    Mix_AllocateChannels(MIX_CHANNEL_COUNT);
+    channels_open();
 }
 
 static void shutdown(void) {
-    audio_close_music();
-    audio_free_clips();
-    Mix_CloseAudio();
-    Mix_Quit();
+    channels_close();
+    clips_free();
     gft_platform->destroy_lock(audio->backlog.lock);
-    SDL_QuitSubSystem(SDL_INIT_AUDIO);
-    gft_delete(audio->heap, audio->chunks, MIX_CHANNEL_COUNT);
 }
 
 static void follow(void) {
     audio_catch_up();
-    if (!audio_is_heard()) {
-        audio_mute();
-    }
-    audio_follow_clips();
-    if (audio->muted && audio_is_heard()) {
-        audio->muted = false;
-        audio_unmute_voices();
-    }
-    if (!audio->muted) {
-        audio_follow_music();
-    }
-    if (!gft_frame->time()->held) {
-        audio_advance_voices();
-        audio_advance_music();
-    }
+    playback_advance();
 }
 
 static gft_voice play(gft_sound sound, const gft_voice_desc *given) {
@@ -85,6 +41,7 @@ static gft_voice play(gft_sound sound, const gft_voice_desc *given) {
                                             .owner = gft_host->caller(),
                                             .volume = desc.volume == 0 ? 1 : desc.volume,
                                             .pan = desc.pan,
+                                            .pitch = 1,
                                             .loop = desc.loop,
                                             .range = desc.range,
                                             .position = desc.position,
@@ -95,9 +52,26 @@ static void stop(gft_voice voice) {
     audio_submit((audio_command){.verb = AUDIO_STOP, .voice.handle = voice});
 }
 
+static void fade_to(gft_voice voice, float volume, float seconds) {
+    audio_submit((audio_command){
+        .verb = AUDIO_FADE_TO, .voice = {.handle = voice, .volume = volume}, .fade = seconds});
+}
+
+static void fade_in(gft_voice voice, float seconds) {
+    audio_submit((audio_command){.verb = AUDIO_FADE_IN, .voice.handle = voice, .fade = seconds});
+}
+
+static void fade_out(gft_voice voice, float seconds) {
+    audio_submit((audio_command){.verb = AUDIO_FADE_OUT, .voice.handle = voice, .fade = seconds});
+}
+
 static void set_volume(gft_voice voice, float volume) {
+    fade_to(voice, volume, 0);
+}
+
+static void set_pitch(gft_voice voice, float pitch) {
     audio_submit(
-        (audio_command){.verb = AUDIO_SET_VOLUME, .voice = {.handle = voice, .volume = volume}});
+        (audio_command){.verb = AUDIO_SET_PITCH, .voice = {.handle = voice, .pitch = pitch}});
 }
 
 static void set_pan(gft_voice voice, float pan) {
@@ -138,11 +112,17 @@ static void set_bus_volume(gft_bus bus, float volume) {
 }
 
 static void attach(void) {
-    audio_attach_loaders();
+    gft_error error;
+    if (audio->output && !device_attach(audio->output->device, &error)) {
+        gft_module_fail("%s", error.message);
+        return;
+    }
+    loaders_attach();
     audio_attach_capture();
     // After each step, so that the next one finds the same however the steps fall into frames.
     gft_frame->bracket(GFT_PHASE_STEP, "catch_up", NULL, audio_catch_up);
     gft_frame->hook(GFT_PHASE_TRANSFORMS, "follow", follow);
+    gft_frame->bracket(GFT_PHASE_TRANSFORMS, "publish", NULL, playback_publish);
 }
 
 static const gft_audio_api api = {
@@ -157,8 +137,12 @@ static const gft_audio_api api = {
     .stop_music = stop_music,
     .pause_music = pause_music,
     .set_bus_volume = set_bus_volume,
+    .set_pitch = set_pitch,
+    .fade_in = fade_in,
+    .fade_to = fade_to,
+    .fade_out = fade_out,
 };
 
 GFT_MODULE(audio, provides(audio, api), uses(resource), uses(memory), uses(frame), uses(jobs),
-           uses(platform), uses(capture), state(audio), settings(settings), init, attach, shutdown,
-           not_saved);
+           uses(platform), uses(capture), optional(ecs), state(audio), settings(settings), init,
+           attach, shutdown, not_saved);

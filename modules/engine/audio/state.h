@@ -1,68 +1,79 @@
-// The audio module's lasting state, and what its files share.
+// The audio module's lasting state, and what its files share. All of it is for the main thread.
 //
-// SDL_mixer's thread reads only memory that this module owns, never a resource's, and holds no
-// callback into it. So both resources and this module can be replaced while sound plays.
+// Voices and music are the game's: they go by the frames' clock, with or without a device. Once a
+// frame, the mixer's channels are made to follow them. Each file calls only those before it here,
+// which all come after decoding/ and mixing/.
 #ifndef AUDIO_STATE_H
 #define AUDIO_STATE_H
 
+#include "mixing/device.h"
+
 #include <graft/audio.h>
-#include <graft/capture.h>
+#include <graft/ecs.h>
 #include <graft/frame.h>
-#include <graft/jobs.h>
 #include <graft/map.h>
-#include <graft/memory.h>
 #include <graft/module.h>
 #include <graft/platform.h>
 
-#include <SDL.h>
-#include <SDL_mixer.h>
+// The main thread's side of the mixer.
+typedef struct audio_output {
+    device *device;
+    mixer_controls controls;
+    channel_report reports[CHANNEL_COUNT];
+    int uses; // of channels so far, from which their ids come
+} audio_output;
 
-enum { LONGEST_CLIP_SECONDS = 600, ENCORE_BYTES = 8192 };
-
-// The mix is always this, in floats; SDL converts it for the device. There are spare channels since
-// the end of a sound is still being mixed when its voice has gone.
-enum {
-    MIX_RATE = 48000,
-    MIX_FRAME_SIZE = 2 * sizeof(float),
-    MIX_CHANNEL_COUNT = 2 * GFT_MAX_VOICES
-};
-
-// A sound in the mix's format.
+// A sound as it is played.
 GFT_STRUCT(audio_clip,
     (gft_sound, sound),
     (uint32_t, version),
-    (foreign(uint8_t), samples),
-    (uint32_t, size));
+    (double, length),        // seconds; 0 if it cannot be played
+    (foreign(track), track), // NULL then, and with no device
+    (bool, is_in_use)); // since clips_follow
 
+// Saves hold this, so its fields keep their names and meanings.
 GFT_STRUCT(audio_voice,
     (gft_voice, handle),
     (gft_sound, sound),
     (gft_module, owner),
-    (int, channel), // -1 if it is not being mixed
+    (int, channel), // 0 until it is given one
     (float, volume),
     (float, pan),
     (bool, loop),
     (float, range),
     (gft_vec3, position),
-    (double, played),  // seconds
+    (double, played), // seconds of the sound
     (double, length),
-    (bool, silent)); // it was started by a step that is not to be heard
+    (bool, silent), // it was started by a step that is not to be heard
+    (float, pitch, 1),
+    (audio_fade, fade), // to `volume`
+    (bool, is_ending),
+    (audio_fade, ending));
 
-GFT_STRUCT(audio_stream,
-    (gft_music, music),
+GFT_STRUCT(audio_music,
+    (gft_music, music), // null if none is playing
     (gft_module, owner),
-    (gft_music, opened), // what `playing` is of, which lags behind `music` while nothing is heard
-    (bool, opened_once),
-    (double, played), // seconds, by the frames' clock
-    (uint32_t, version),
-    (foreign(Mix_Music), playing),
-    (foreign(uint8_t), file),
-    (size_t, size),
     (bool, once),
-    (bool, paused));
+    (bool, paused),
+    (double, played), // seconds
+    (audio_fade, fade),
+    (bool, is_open), // `channel` was started for it, or could not be
+    (int, channel),
+    (uint32_t, version),     // of the file that was opened
+    (double, opened_at)); // seconds into the music
 
-GFT_ENUM(audio_verb, AUDIO_PLAY, AUDIO_STOP, AUDIO_SET_VOLUME, AUDIO_SET_PAN, AUDIO_SET_POSITION,
-    AUDIO_SET_LISTENER, AUDIO_SET_BUS_VOLUME, AUDIO_PLAY_MUSIC, AUDIO_STOP_MUSIC, AUDIO_PAUSE_MUSIC);
+// An entity's gft_sound_source that is enabled.
+GFT_STRUCT(audio_source,
+    (gft_entity, entity),
+    (gft_sound, sound),
+    (bool, loop),
+    (double, played), // seconds of the sound
+    (int, channel),   // 0 while it is not heard
+    (bool, is_seen)); // in the world, in this frame
+
+GFT_ENUM(audio_verb, AUDIO_PLAY, AUDIO_STOP, AUDIO_FADE_TO, AUDIO_SET_PAN, AUDIO_SET_POSITION,
+    AUDIO_SET_LISTENER, AUDIO_SET_BUS_VOLUME, AUDIO_PLAY_MUSIC, AUDIO_STOP_MUSIC, AUDIO_PAUSE_MUSIC,
+    AUDIO_SET_PITCH, AUDIO_FADE_IN, AUDIO_FADE_OUT);
 
 // One call of gft_audio that changes something. Each verb uses some of the arguments.
 GFT_STRUCT(audio_command,
@@ -95,108 +106,132 @@ GFT_STRUCT(audio_backlog,
 
 GFT_STATE(audio_state, audio,
     (gft_allocator, heap),
-    (foreign(Mix_Chunk), chunks), // what each channel plays: a clip, or the rest of one
-    (map(audio_clip), clips),     // by the sound's handle
-    (array(audio_voice), voices), // oldest first, with room for GFT_MAX_VOICES
-    (uint64_t, rounds),           // of starting voices, each a call or a loop; handles come from it
+    (foreign(audio_output), output), // NULL with no device
+    (map(audio_clip), clips),        // by the sound's handle
+    (array(audio_voice), voices),    // oldest first, with room for GFT_MAX_VOICES
+    (uint64_t, rounds), // of starting voices, each a call or a loop; handles come from it
     (audio_backlog, backlog),
-    (audio_stream, stream),
+    (audio_music, music),
+    (map(audio_source), sources), // by entity
+    (bool, is_listener_set),
     (gft_vec3, ears),
     (gft_quat, facing),
     (fixed(float, 3), buses, {1, 1, 1}),
-    (bool, muted)); // the voices and the music go on, with nothing of them in the mix
+    (bool, muted)); // voices, music and sources go on, with nothing of them in the mix
 
 GFT_SETTINGS(audio_settings, settings,
     (float, volume, 1),
     (int, buffer, 1024)); // frames that are mixed at once, at the start: fewer are heard sooner
 
-static inline float audio_gain(gft_bus bus) {
-    return gft_clamp(settings->volume, 0, 1) * audio->buses[GFT_BUS_MASTER] * audio->buses[bus];
-}
+// Each of these is within its range, whatever it is given.
 
-// Whether the game is to be heard at this moment.
-static inline bool audio_is_heard(void) {
-    const gft_time *time = gft_frame->time();
-    return !time->held && (!time->resimulating || time->looping);
-}
-
-// From 0 to 1, whatever it is given.
 static inline float audio_fraction(float value) {
-    return value > 0 ? gft_min(value, 1) : 0;
+    return gft_clamp(value, 0, 1);
 }
 
-// commands.c
+static inline float audio_pitch(float pitch) {
+    return gft_clamp(pitch, GFT_MIN_PITCH, GFT_MAX_PITCH);
+}
+
+static inline float audio_fade_seconds(float seconds) {
+    return gft_clamp(seconds, 0, 3600);
+}
+
+// Shortens a fade to silence, or begins one.
+static inline void audio_end_within(bool *is_ending, audio_fade *ending, float seconds) {
+    if (!*is_ending || seconds < ending->seconds - ending->elapsed) {
+        *ending = (audio_fade){.from = *is_ending ? fade_volume(ending, 0) : 1, .seconds = seconds};
+        *is_ending = true;
+    }
+}
+
+// channels.c. A channel's id is never 0, and goes stale when it has finished.
+
+// Opens the device. Without one, all else here does nothing.
+void channels_open(void);
+void channels_close(void);
+bool channels_have_room(void);
+// Starts a channel, which takes a reference to its track. 0 if there is no room just now.
+int channel_start(channel_control control);
+// NULL for a stale id.
+channel_control *channel_of(int id);
+// How far the mixer has got in the channel's track.
+double channel_seconds(int id);
+void channel_stop(int id);
+void channels_stop_all(void);
+// Gives the mixer all changes since the last call at once, and frees the channels it has finished.
+void channels_publish(void);
+
+// clips.c
+
+// It is made on first use, with an error in the log if the sound cannot be played. NULL if the
+// sound has gone, or memory ran out. It is valid until the next call.
+const audio_clip *clip_of(gft_sound sound);
+// Renews the clips whose sounds have changed, and frees those whose sounds have gone.
+void clips_follow(void);
+void clips_free(void);
+
+// listener.c
+
+typedef struct audio_listener {
+    gft_vec3 position;
+    gft_vec3 right; // of unit length
+} audio_listener;
+
+// Who hears in this frame: an entity, what the game has set, or the camera.
+audio_listener listener_find(void);
+// The gains on the left and the right for a sound. With no `range`, its position does not count.
+gft_vec2 listener_hear(const audio_listener *listener, gft_vec3 position, float range, float pan);
+
+// voices.c
+
+// NULL for a null or stale handle.
+audio_voice *voice_of(gft_voice handle);
+// Adds it, to go on from where it has `played` to, if there is room or another can make way.
+void voice_add(audio_voice voice);
+void voice_stop(gft_voice handle);
+// Follows the sounds' files, and with a listener, brings the channels up to date.
+void voices_follow(const audio_listener *listener);
+void voices_advance(float dt);
+
+// music.c
+
+void music_play(gft_music music, gft_module owner, bool once, float fade_seconds);
+void music_stop(float fade_seconds);
+void music_pause(bool paused);
+// Brings the music's channel up to date. Call it only while the game is heard.
+void music_follow(void);
+void music_advance(float dt);
+
+// sources.c
+
+// Follows the world's components, and with a listener, brings the channels up to date.
+void sources_follow(const audio_listener *listener, float dt);
+// Puts back the sources of a capture. A loop that is playing already goes on.
+void sources_restore(const audio_source *saved, uint32_t count);
+
+// playback.c
+
+// Takes everything out of the mix, until the first frame that is heard.
+void playback_mute(void);
+// Moves the voices and the music on by a frame.
+void playback_advance(void);
+// Moves the sources on, once world transforms are known, and gives the mixer the whole frame.
+void playback_publish(void);
+
+// commands.c. The first three may also be called from parallel loops.
 
 // Carries out the command, or in a parallel loop, keeps it until the loop is over.
 void audio_submit(audio_command command);
 // The same for a new voice, which it gives a handle.
 gft_voice audio_submit_voice(audio_voice voice);
 bool audio_playing(gft_voice handle);
-// Carries out what parallel loops have asked for. Main thread, outside those.
+// Carries out what parallel loops have asked for. Call it outside those.
 void audio_catch_up(void);
 
-// capture.c. Has captures keep the voices and the music.
+// capture.c
+
+// Has captures keep the voices, the music and the sources. Call it from `attach`.
 void audio_attach_capture(void);
-
-// clips.c. NULL, with an error in the log, if the sound cannot be converted.
-const audio_clip *audio_clip_of(gft_sound sound);
-// Converts the sound again, as it is now.
-void audio_refill_clip(audio_clip *clip);
-void audio_remove_clip(audio_clip *clip);
-void audio_free_clips(void);
-
-// voices.c
-
-// NULL for a null or stale handle.
-audio_voice *audio_voice_of(gft_voice handle);
-// Starts it from where it has `played` to, if there is room or another can make way.
-void audio_add_voice(audio_voice voice);
-void audio_stop_voice(gft_voice handle);
-void audio_advance_voices(void);
-// Takes every voice out of the mix.
-void audio_mute_voices(void);
-// Puts each voice back in the mix, from where it has got to.
-void audio_unmute_voices(void);
-// Replaces the clips whose sounds have changed, and frees those whose sounds have gone.
-void audio_follow_clips(void);
-
-// music.c
-void audio_play_music(gft_music music, gft_module owner, bool once, float fade_seconds);
-void audio_stop_music(float fade_seconds);
-void audio_pause_music(bool paused);
-void audio_advance_music(void);
-// Call only while the game is heard.
-void audio_follow_music(void);
-void audio_close_music(void);
-
-// Takes the voices and the music out of the mix, until the first frame that is heard.
-static inline void audio_mute(void) {
-    if (!audio->muted) {
-        audio_mute_voices();
-        audio_close_music();
-    }
-    audio->muted = true;
-}
-
-// rates.c. Makes an Ogg Vorbis or FLAC file say that it has the mix's rate, and returns its true
-// one. With any other file it returns 0 and changes nothing.
-uint32_t audio_relabel(uint8_t *file, size_t size);
-
-// mp3.c. Such a file cannot claim another rate, so it is made longer instead.
-// Repeats the start of an MP3 file after its end, in up to ENCORE_BYTES, and returns its new size.
-// 0 unless the file states its length: any other ends in the encoder's padding.
-size_t audio_mp3_prolong(uint8_t *file, size_t size);
-
-typedef struct audio_span {
-    double begin; // both in seconds
-    double end;
-} audio_span;
-
-// The sound itself, within the `decoded` seconds. mpg123 leaves out the tag and the encoder's gaps,
-// and the decoder that SDL_mixer brings along does not.
-audio_span audio_mp3_span(gft_bytes file, double decoded);
-
-// loaders.c
-void audio_attach_loaders(void);
 
 #endif

@@ -180,7 +180,9 @@ typedef struct gft_type_use {
 // Declares a struct of up to 64 fields and describes it, so that it can be saved, migrated and
 // edited. Each field is `(type, name)` or `(type, name, default)`; the top of <graft/declare.h>
 // shows every form. Use it at file scope.
-#define GFT_STRUCT(Type, ...) \
+#define GFT_STRUCT(Type, ...) GFT_STRUCT_NAMED(Type, #Type, __VA_ARGS__)
+// Internal: GFT_STRUCT for a type whose `name` in files is taken in C by something else.
+#define GFT_STRUCT_NAMED(Type, name, ...) \
     GFT_DECLARE(Type); \
     struct Type { \
         GFT_EACH(GFT_FIELD_MEMBER, Type, __VA_ARGS__) \
@@ -188,7 +190,7 @@ typedef struct gft_type_use {
     GFT_DESCRIBER gft_describe_##Type(void) { \
         GFT_EACH(GFT_FIELD_DEFAULT, Type, __VA_ARGS__) \
         static const gft_field_decl fields[] = {GFT_EACH(GFT_FIELD_ROW, Type, __VA_ARGS__)}; \
-        static const gft_type_decl type = {#Type, \
+        static const gft_type_decl type = {name, \
                                            GFT_KIND_STRUCT, \
                                            sizeof(Type), \
                                            GFT_ALIGNOF(Type), \

@@ -1,0 +1,180 @@
+// Decodes a file in memory with libsndfile.
+#include "decoding.h"
+
+#include <graft/endian.h>
+
+#include <stdio.h>
+
+enum { SKIPPED_AT_ONCE = 512, LONGEST_ADPCM_BLOCK = 1 << 16 };
+
+static sf_count_t file_size(void *context) {
+    const decoder *d = context;
+    return (sf_count_t)d->file.size;
+}
+
+static sf_count_t file_tell(void *context) {
+    const decoder *d = context;
+    return d->offset;
+}
+
+static sf_count_t file_seek(sf_count_t offset, int whence, void *context) {
+    decoder *d = context;
+    const sf_count_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? d->offset : file_size(d);
+    if ((whence == SEEK_END && d->hides_end) || offset < -from || offset > INT64_MAX - from) {
+        return -1;
+    }
+    d->offset = from + offset;
+    return d->offset;
+}
+
+static sf_count_t file_read(void *out, sf_count_t wanted, void *context) {
+    decoder *d = context;
+    const sf_count_t left = file_size(d) - d->offset, size = wanted < left ? wanted : left;
+    if (size <= 0) {
+        return 0;
+    }
+    memcpy(out, d->file.data + d->offset, (size_t)size);
+    d->offset += size;
+    return size;
+}
+
+void decoder_close(decoder *d) {
+    if (d->handle) {
+        sf_close(d->handle);
+    }
+    d->handle = NULL;
+}
+
+static bool reopen(decoder *d, SF_INFO *info) {
+    SF_VIRTUAL_IO io = {
+        .get_filelen = file_size, .seek = file_seek, .read = file_read, .tell = file_tell};
+    decoder_close(d);
+    *info = (SF_INFO){0};
+    d->offset = 0;
+    d->position = 0;
+    d->handle = sf_open_virtual(&io, SFM_READ, info, d);
+    return d->handle != NULL;
+}
+
+// The length of an MP3 file that states none would be guessed, and the file cut off there. So such
+// a file is read as a pipe is. Any other is opened for seeking.
+static bool open_mp3(decoder *d, SF_INFO *info) {
+    d->hides_end = true;
+    if (reopen(d, info) && info->frames == SF_COUNT_MAX) {
+        return true;
+    }
+    d->hides_end = false;
+    return reopen(d, info);
+}
+
+static bool explain_refusal(container_kind kind, gft_error *error) {
+    enum { FORMAT_MPEG = 0x230000 }; // which the header of libsndfile 1.0 lacks
+    SF_FORMAT_INFO mpeg = {.format = FORMAT_MPEG};
+    const char *cause = sf_strerror(NULL);
+    if (kind == CONTAINER_MP3 && sf_command(NULL, SFC_GET_FORMAT_INFO, &mpeg, sizeof mpeg) != 0) {
+        return gft_fail(error,
+                        "it is MP3, which the installed %s cannot read; convert it to Ogg Vorbis, "
+                        "or install libsndfile 1.1 or later with MP3",
+                        sf_version_string());
+    }
+    return gft_fail(error, "it is damaged, cut short or of another codec; export it again (%s)",
+                    cause);
+}
+
+// libsndfile counts the padding of the last block of ADPCM, which would be a gap in a loop.
+static void trim_last_block(decoder *d, int encoding) {
+    const gft_bytes fact = container_chunk(d->file, "fact");
+    const uint32_t stated = fact.size >= 4 ? gft_little_endian(fact.data, 4) : 0;
+    if ((encoding == SF_FORMAT_IMA_ADPCM || encoding == SF_FORMAT_MS_ADPCM) && stated > 0 &&
+        stated < d->frames && d->frames - stated < LONGEST_ADPCM_BLOCK) {
+        d->frames = stated;
+    }
+}
+
+static gft_sound_loop read_loop(const decoder *d, container_kind kind) {
+    if (kind == CONTAINER_OGG || kind == CONTAINER_FLAC) {
+        return comments_loop(d->file, d->rate);
+    }
+    SF_INSTRUMENT instrument = {0};
+    const bool has_loop =
+        sf_command(d->handle, SFC_GET_INSTRUMENT, &instrument, sizeof instrument) == SF_TRUE &&
+        instrument.loop_count > 0 && instrument.loops[0].mode != SF_LOOP_NONE &&
+        instrument.loops[0].end > 1;
+    return has_loop ? (gft_sound_loop){instrument.loops[0].start, instrument.loops[0].end}
+                    : (gft_sound_loop){0};
+}
+
+bool decoder_open(decoder *d, gft_bytes file, gft_error *error) {
+    const container_kind kind = container_kind_of(file);
+    SF_INFO info;
+    *d = (decoder){.file = container_skip_id3(file)};
+    // libsndfile has readers for many more formats, which a damaged file should not reach.
+    if (kind == CONTAINER_UNKNOWN) {
+        return gft_fail(error, "it is not WAV, AIFF, Ogg Vorbis, Opus, MP3 or FLAC");
+    }
+    if (!(kind == CONTAINER_MP3 ? open_mp3(d, &info) : reopen(d, &info))) {
+        return explain_refusal(kind, error);
+    }
+    if (info.channels > MOST_CHANNELS || info.samplerate > HIGHEST_RATE) {
+        decoder_close(d);
+        return gft_fail(error, "it has %d channels at %d Hz, and the limits are %d and %d Hz",
+                        info.channels, info.samplerate, MOST_CHANNELS, HIGHEST_RATE);
+    }
+    d->channels = (uint32_t)info.channels;
+    d->rate = (uint32_t)info.samplerate;
+    d->frames = (uint64_t)info.frames < UINT32_MAX ? (uint32_t)info.frames : UINT32_MAX;
+    d->has_vorbis_order = kind == CONTAINER_OGG && d->channels > 2;
+    d->loop = read_loop(d, kind);
+    if (kind == CONTAINER_WAV) {
+        trim_last_block(d, info.format & SF_FORMAT_SUBMASK);
+    }
+    return true;
+}
+
+static void reorder(float *samples, uint32_t count, uint32_t channels) {
+    // By the number of channels: where Vorbis and Opus have each of WAV's.
+    static const uint8_t places[MOST_CHANNELS + 1][MOST_CHANNELS] = {
+        [3] = {0, 2, 1},          [4] = {0, 1, 2, 3},          [5] = {0, 2, 1, 3, 4},
+        [6] = {0, 2, 1, 5, 3, 4}, [7] = {0, 2, 1, 6, 5, 3, 4}, [8] = {0, 2, 1, 7, 5, 6, 3, 4}};
+    for (float *frame = samples; frame < samples + (size_t)count * channels; frame += channels) {
+        float decoded[MOST_CHANNELS];
+        memcpy(decoded, frame, channels * sizeof *frame);
+        for (uint32_t channel = 0; channel < channels; channel++) {
+            frame[channel] = decoded[places[channels][channel]];
+        }
+    }
+}
+
+uint32_t decoder_read(decoder *d, float *samples, uint32_t count) {
+    const uint32_t left = d->frames - d->position;
+    const sf_count_t got =
+        d->handle ? sf_readf_float(d->handle, samples, count < left ? count : left) : 0;
+    const uint32_t frames = got > 0 ? (uint32_t)got : 0;
+    if (d->has_vorbis_order) {
+        reorder(samples, frames, d->channels);
+    }
+    d->position += frames;
+    return frames;
+}
+
+uint32_t decoder_skip(decoder *d, uint32_t count) {
+    float samples[SKIPPED_AT_ONCE * MOST_CHANNELS];
+    uint32_t done = 0;
+    for (uint32_t got = 1; got > 0 && done < count; done += got) {
+        const uint32_t left = count - done;
+        got = decoder_read(d, samples, left < SKIPPED_AT_ONCE ? left : SKIPPED_AT_ONCE);
+    }
+    return done;
+}
+
+bool decoder_seek(decoder *d, uint32_t frame) {
+    if (frame == d->position) {
+        return true;
+    }
+    if (d->handle && sf_seek(d->handle, frame, SEEK_SET) == frame) {
+        d->position = frame;
+        return true;
+    }
+    SF_INFO info; // some encodings can only be read from their beginning
+    return reopen(d, &info) && decoder_skip(d, frame) == frame;
+}
