@@ -56,6 +56,24 @@ TEST(an_mp3_that_states_no_length_is_decoded_to_its_end_and_loops) {
     assert_near(level(0, 1000), 0.5, 0.03);
 }
 
+static const gft_sound_data *load_joined(const char *name, gft_bytes first, gft_bytes second) {
+    static uint8_t joined[16384];
+    REQUIRE(first.size + second.size <= sizeof joined);
+    memcpy(joined, first.data, first.size);
+    memcpy(joined + first.size, second.data, second.size);
+    sandbox_write_bytes(name, (gft_bytes){joined, first.size + second.size});
+    return gft_sound_get(gft_sound_load(name));
+}
+
+TEST(ogg_files_that_were_joined_and_an_mp3_with_a_padded_tag_are_whole) {
+    engine_start(SET);
+    assert_int_equal(load_joined("a.ogg", fixture("tone.ogg"), fixture("tone.ogg"))->frames, 22050);
+    assert_near(gft_music_get(gft_music_load("a.ogg"))->seconds, 1, 0);
+    static const uint8_t tag[200] = {'I', 'D', '3', 3, [9] = 100};
+    assert_int_equal(
+        load_joined("a.mp3", (gft_bytes){tag, sizeof tag}, fixture("gapless.mp3"))->frames, 11025);
+}
+
 TEST(loop_points_are_read_as_frames_or_times_in_any_spelling) {
     engine_start(SET);
     const char *const names[] = {"looped.aiff", "looped.flac", "looped.ogg", "looped.opus"};
@@ -136,6 +154,7 @@ int main(void) {
         WITH_ENGINE(each_encoding_decodes_to_its_tone_and_its_length),
         WITH_ENGINE(a_piped_wav_of_any_encoding_loads_as_a_sound_and_as_music),
         WITH_ENGINE(an_mp3_that_states_no_length_is_decoded_to_its_end_and_loops),
+        WITH_ENGINE(ogg_files_that_were_joined_and_an_mp3_with_a_padded_tag_are_whole),
         WITH_ENGINE(loop_points_are_read_as_frames_or_times_in_any_spelling),
         WITH_ENGINE(loop_points_that_are_no_part_of_the_sound_loop_all_of_it),
         WITH_ENGINE(a_half_written_file_keeps_the_last_good_version),

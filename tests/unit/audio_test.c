@@ -246,6 +246,21 @@ TEST(voices_and_music_follow_the_world_that_is_restored) {
     assert_near(loudest(0, 2000) + loudest(0, 3000), 0, 0.03);
 }
 
+TEST(a_restoration_brings_back_a_loop_that_had_faded_out_and_keeps_its_pitch) {
+    start_with(WORLD_SET);
+    game->engine = gft_audio->play(tone("a.wav", 400), &(gft_voice_desc){.loop = true});
+    gft_audio->set_pitch(game->engine, 2);
+    save_game();
+    gft_audio->set_pitch(game->engine, 1);
+    gft_audio->fade_out(game->engine, 0.3f);
+    engine_step(1);
+    hear_from(captured() + RATE / 2); // the mixer is done with it before the frames are
+    hear();
+    assert_true(gft_audio->playing(game->engine) && level(0, 400) == 0);
+    open_game();
+    assert_levels(800, 0.5, 0.5);
+}
+
 TEST(a_saved_voice_goes_on_in_a_new_process_and_ends_on_time) {
     const char *set = WORLD_SET;
     machine_set_variable("SDL_AUDIODRIVER", "dummy");
@@ -394,6 +409,7 @@ int main(void) {
         WITH_ENGINE(a_parallel_loop_starts_and_stops_the_same_voices_on_any_number_of_threads),
         WITH_ENGINE(what_a_parallel_loop_starts_is_heard),
         WITH_ENGINE(voices_and_music_follow_the_world_that_is_restored),
+        WITH_ENGINE(a_restoration_brings_back_a_loop_that_had_faded_out_and_keeps_its_pitch),
         WITH_ENGINE(a_saved_voice_goes_on_in_a_new_process_and_ends_on_time),
         WITH_ENGINE(a_save_without_voices_stops_those_whose_handles_it_takes_away),
         WITH_ENGINE(an_mp3_that_states_its_length_is_decoded_to_its_last_frame),

@@ -49,7 +49,9 @@ static int start_channel(const audio_voice *voice, track *t, bool replaces) {
 static void follow_with_channel(audio_voice *voice, track *t, const audio_listener *listener) {
     const channel_control *before = channel_of(voice->channel);
     const bool is_outdated = before && before->track != t;
-    if (is_outdated) {
+    // A restoration can take back a fade that the mixer has finished already.
+    const bool is_revived = !before && voice->loop && !voice->is_ending;
+    if (is_outdated || is_revived) {
         channel_stop(voice->channel);
         voice->channel = 0;
     }

@@ -25,6 +25,13 @@ gft_bytes container_skip_id3(gft_bytes file) {
     return (gft_bytes){file.data + size, file.size - size};
 }
 
+// Eleven bits that are set, and then a layer, a bit rate and a sample rate that exist.
+static bool is_mpeg_frame(gft_bytes bytes) {
+    const uint8_t *header = bytes.data;
+    return bytes.size >= 3 && header[0] == 0xff && (header[1] & 0xe0) == 0xe0 &&
+           (header[1] & 0x06) != 0 && (header[2] & 0xf0) != 0xf0 && (header[2] & 0x0c) != 0x0c;
+}
+
 container_kind container_kind_of(gft_bytes file) {
     if (has_text(file, 0, "RIFF") && has_text(file, 8, "WAVE")) {
         return CONTAINER_WAV;
@@ -38,8 +45,7 @@ container_kind container_kind_of(gft_bytes file) {
     if (has_text(container_skip_id3(file), 0, "fLaC")) {
         return CONTAINER_FLAC;
     }
-    const bool has_sync = file.size >= 2 && file.data[0] == 0xff && (file.data[1] & 0xe6) == 0xe2;
-    return has_sync || has_text(file, 0, "ID3") ? CONTAINER_MP3 : CONTAINER_UNKNOWN;
+    return is_mpeg_frame(file) || has_text(file, 0, "ID3") ? CONTAINER_MP3 : CONTAINER_UNKNOWN;
 }
 
 // As container_chunk, and writes the size that the chunk states.
@@ -87,14 +93,25 @@ gft_bytes container_next_page(gft_bytes file, size_t *offset) {
     return (gft_bytes){file.data + body, end - body};
 }
 
-// Some recorders never mark the last page, or stop within it. So this is never taken for cut.
-static container_state state_of_pages(gft_bytes file) {
+// Where the page ends that is marked as the last, or 0 if there is none.
+static size_t end_of_last_page(gft_bytes file) {
     for (size_t page = 0, next = 0; container_next_page(file, &next).data; page = next) {
         if (file.data[page + OGG_FLAGS] & OGG_LAST_PAGE) {
-            return CONTAINER_WHOLE;
+            return next;
         }
     }
-    return CONTAINER_UNFINISHED;
+    return 0;
+}
+
+gft_bytes container_first_part(gft_bytes file) {
+    const container_kind kind = container_kind_of(file);
+    gft_bytes part = container_skip_id3(file);
+    while (kind == CONTAINER_MP3 && part.size > 0 && !is_mpeg_frame(part)) {
+        const gft_bytes past_tag = container_skip_id3(part);
+        part = past_tag.size < part.size ? past_tag : (gft_bytes){part.data + 1, part.size - 1};
+    }
+    const size_t end = kind == CONTAINER_OGG ? end_of_last_page(file) : 0;
+    return end ? (gft_bytes){file.data, end} : part;
 }
 
 container_state container_state_of(gft_bytes file) {
@@ -103,8 +120,8 @@ container_state container_state_of(gft_bytes file) {
         return state_of_chunk(file, "data");
     case CONTAINER_AIFF:
         return state_of_chunk(file, "SSND");
-    case CONTAINER_OGG:
-        return state_of_pages(file);
+    case CONTAINER_OGG: // some recorders never mark the last page, or stop within it
+        return end_of_last_page(file) ? CONTAINER_WHOLE : CONTAINER_UNFINISHED;
     default:
         return CONTAINER_WHOLE;
     }

@@ -6,10 +6,12 @@
 #include <stdio.h>
 
 enum { SKIPPED_AT_ONCE = 512, LONGEST_ADPCM_BLOCK = 1 << 16 };
+// An MP3 frame keeps some of its bits in those before it, so a seek decodes these first.
+enum { MP3_RUN_UP = 16 * 1152 };
 
 static sf_count_t file_size(void *context) {
     const decoder *d = context;
-    return (sf_count_t)d->file.size;
+    return (sf_count_t)d->part.size;
 }
 
 static sf_count_t file_tell(void *context) {
@@ -33,7 +35,7 @@ static sf_count_t file_read(void *out, sf_count_t wanted, void *context) {
     if (size <= 0) {
         return 0;
     }
-    memcpy(out, d->file.data + d->offset, (size_t)size);
+    memcpy(out, d->part.data + d->offset, (size_t)size);
     d->offset += size;
     return size;
 }
@@ -45,15 +47,46 @@ void decoder_close(decoder *d) {
     d->handle = NULL;
 }
 
-static bool reopen(decoder *d, SF_INFO *info) {
+static bool open_part(decoder *d, gft_bytes rest, SF_INFO *info) {
     SF_VIRTUAL_IO io = {
         .get_filelen = file_size, .seek = file_seek, .read = file_read, .tell = file_tell};
     decoder_close(d);
     *info = (SF_INFO){0};
+    d->part = container_first_part(rest);
     d->offset = 0;
-    d->position = 0;
     d->handle = sf_open_virtual(&io, SFM_READ, info, d);
     return d->handle != NULL;
+}
+
+static bool reopen(decoder *d, SF_INFO *info) {
+    d->position = 0;
+    return open_part(d, d->file, info);
+}
+
+// The Ogg file that was joined to the end of the present one, or nothing.
+static gft_bytes next_part(const decoder *d) {
+    const uint8_t *end = d->part.data + d->part.size;
+    const gft_bytes rest = {end, d->file.size - (size_t)(end - d->file.data)};
+    return container_kind_of(rest) == CONTAINER_OGG ? rest : (gft_bytes){0};
+}
+
+// False if there is none, or it could not be heard as more of the same.
+static bool open_next_part(decoder *d) {
+    SF_INFO info;
+    if (!next_part(d).data) {
+        return false;
+    }
+    if (!open_part(d, next_part(d), &info) || (uint32_t)info.channels != d->channels ||
+        (uint32_t)info.samplerate != d->rate) {
+        decoder_close(d);
+    }
+    return d->handle != NULL;
+}
+
+// Before version 1.2, libsndfile's seeks in Vorbis land near the frame, and a loop would click.
+static bool seeks_exactly(int encoding) {
+    const char *version = sf_version_string();
+    return encoding != SF_FORMAT_VORBIS || !(strstr(version, "-1.0.") || strstr(version, "-1.1."));
 }
 
 // The length of an MP3 file that states none would be guessed, and the file cut off there. So such
@@ -91,8 +124,8 @@ static void trim_last_block(decoder *d, int encoding) {
     }
 }
 
-static gft_sound_loop read_loop(const decoder *d, container_kind kind) {
-    if (kind == CONTAINER_OGG || kind == CONTAINER_FLAC) {
+static gft_sound_loop read_loop(const decoder *d) {
+    if (d->kind == CONTAINER_OGG || d->kind == CONTAINER_FLAC) {
         return comments_loop(d->file, d->rate);
     }
     SF_INSTRUMENT instrument = {0};
@@ -107,7 +140,7 @@ static gft_sound_loop read_loop(const decoder *d, container_kind kind) {
 bool decoder_open(decoder *d, gft_bytes file, gft_error *error) {
     const container_kind kind = container_kind_of(file);
     SF_INFO info;
-    *d = (decoder){.file = container_skip_id3(file)};
+    *d = (decoder){.file = file, .kind = kind};
     // libsndfile has readers for many more formats, which a damaged file should not reach.
     if (kind == CONTAINER_UNKNOWN) {
         return gft_fail(error, "it is not WAV, AIFF, Ogg Vorbis, Opus, MP3 or FLAC");
@@ -122,9 +155,11 @@ bool decoder_open(decoder *d, gft_bytes file, gft_error *error) {
     }
     d->channels = (uint32_t)info.channels;
     d->rate = (uint32_t)info.samplerate;
-    d->frames = (uint64_t)info.frames < UINT32_MAX ? (uint32_t)info.frames : UINT32_MAX;
-    d->has_vorbis_order = kind == CONTAINER_OGG && d->channels > 2;
-    d->loop = read_loop(d, kind);
+    const bool is_chained = next_part(d).data != NULL;
+    const bool has_length = !is_chained && (uint64_t)info.frames < UINT32_MAX;
+    d->frames = has_length ? (uint32_t)info.frames : UINT32_MAX;
+    d->can_seek = has_length && seeks_exactly(info.format & SF_FORMAT_SUBMASK);
+    d->loop = read_loop(d);
     if (kind == CONTAINER_WAV) {
         trim_last_block(d, info.format & SF_FORMAT_SUBMASK);
     }
@@ -146,11 +181,13 @@ static void reorder(float *samples, uint32_t count, uint32_t channels) {
 }
 
 uint32_t decoder_read(decoder *d, float *samples, uint32_t count) {
-    const uint32_t left = d->frames - d->position;
-    const sf_count_t got =
-        d->handle ? sf_readf_float(d->handle, samples, count < left ? count : left) : 0;
+    const uint32_t left = d->frames - d->position, wanted = count < left ? count : left;
+    sf_count_t got = 0;
+    for (bool goes_on = d->handle && wanted > 0; goes_on; goes_on = got <= 0 && open_next_part(d)) {
+        got = sf_readf_float(d->handle, samples, wanted);
+    }
     const uint32_t frames = got > 0 ? (uint32_t)got : 0;
-    if (d->has_vorbis_order) {
+    if (d->kind == CONTAINER_OGG && d->channels > 2) {
         reorder(samples, frames, d->channels);
     }
     d->position += frames;
@@ -171,10 +208,14 @@ bool decoder_seek(decoder *d, uint32_t frame) {
     if (frame == d->position) {
         return true;
     }
-    if (d->handle && sf_seek(d->handle, frame, SEEK_SET) == frame) {
-        d->position = frame;
-        return true;
+    const uint32_t run_up = d->kind == CONTAINER_MP3 ? MP3_RUN_UP : 0;
+    const uint32_t from = frame > run_up ? frame - run_up : 0;
+    SF_INFO info;
+    if (d->handle && d->can_seek && sf_seek(d->handle, from, SEEK_SET) == from) {
+        d->position = from;
+    } else if (!reopen(d, &info)) {
+        return false;
     }
-    SF_INFO info; // some encodings can only be read from their beginning
-    return reopen(d, &info) && decoder_skip(d, frame) == frame;
+    decoder_skip(d, frame - d->position);
+    return d->position == frame;
 }

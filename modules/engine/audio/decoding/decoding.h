@@ -29,6 +29,9 @@ container_kind container_kind_of(gft_bytes file);
 container_state container_state_of(gft_bytes file);
 // The file without the ID3 tag that it may begin with.
 gft_bytes container_skip_id3(gft_bytes file);
+// The part of the file that libsndfile is to open first: without ID3 tags and what pads them, and
+// of Ogg files that were joined end to end, the first.
+gft_bytes container_first_part(gft_bytes file);
 // The first such chunk of a WAV or AIFF file, cut off at the file's end. Empty if there is none.
 gft_bytes container_chunk(gft_bytes file, const char *name);
 // The body of the Ogg page at `*offset`, which moves past it. The data is NULL if no page is there.
@@ -46,9 +49,11 @@ gft_sound_loop comments_loop(gft_bytes file, uint32_t rate);
 typedef struct decoder {
     SNDFILE *handle;
     gft_bytes file;
-    sf_count_t offset; // where libsndfile reads in `file`
+    container_kind kind;
+    gft_bytes part;    // of the file, which `handle` reads
+    sf_count_t offset; // in `part`
     bool hides_end;    // from the MP3 decoder, which would guess the length from it
-    bool has_vorbis_order;
+    bool can_seek;     // to the very frame
     uint32_t channels;
     uint32_t rate;
     uint32_t frames; // UINT32_MAX if the file does not say

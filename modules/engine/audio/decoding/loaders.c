@@ -70,8 +70,7 @@ static bool keep_music(gft_load *load, double seconds) {
 // FLAC and MP3 state a length that they may not have. Only if its end is not there, or the file
 // states none, is all of it decoded.
 static uint32_t count_frames(decoder *d) {
-    const container_kind kind = container_kind_of(d->file);
-    const bool may_be_shorter = kind == CONTAINER_FLAC || kind == CONTAINER_MP3;
+    const bool may_be_shorter = d->kind == CONTAINER_FLAC || d->kind == CONTAINER_MP3;
     if (d->frames == 0 || (d->frames < UINT32_MAX && !may_be_shorter)) {
         return d->frames;
     }
