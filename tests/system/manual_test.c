@@ -115,6 +115,7 @@ TEST(every_file_sample_loads) {
     compile("mygame", "GFT_MODULE(mygame);");
     sandbox_copy("mygame" DOT_LIBRARY, "build/mygame" DOT_LIBRARY);
     machine_make_folder(sandbox_path("content"));
+    sandbox_copy(TEST_SOURCE_DIR "/tests/fixtures/sounds/tone.ogg", "sounds/hum.ogg");
     each_sample("json", check_file);
     each_sample("glsl", check_file);
 }
