@@ -126,9 +126,10 @@ TEST(music_cross_fades_at_an_even_loudness_and_fades_out) {
     long frame = begin() + WINDOW;
     gft_audio->play_music(gft_music_load("b.wav"), &(gft_music_desc){.fade = 1});
     engine_step(1);
+    const long latest = captured() + 2 * RATE;
     int crossing = 0;
     for (double old = 1; old > 0.001; frame += WINDOW) {
-        REQUIRE(crossing < 30);
+        REQUIRE(frame < latest);
         hear_from(frame);
         old = level(0, 200);
         assert_near(hypot(old, level(0, 100)), 0.5, 0.01);
@@ -138,11 +139,11 @@ TEST(music_cross_fades_at_an_even_loudness_and_fades_out) {
     gft_audio->stop_music(0.5f);
     engine_step(1);
     int fading = 0;
-    for (double now = 1; now > 0 && fading < 30; frame += WINDOW) {
+    for (const long end = captured() + RATE; frame < end; frame += WINDOW) {
         hear_from(frame);
-        now = level(0, 100);
-        fading += now > 0.05 && now < 0.45;
+        fading += level(0, 100) > 0.05 && level(0, 100) < 0.45;
     }
+    assert_near(level(0, 100), 0, 0);
     assert_in_range(fading, 7, 9);
     assert_no_click();
 }

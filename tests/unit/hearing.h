@@ -102,6 +102,29 @@ static inline double loudest(int side, int hertz) {
         assert_near(loudest(1, hertz), right, 0.03); \
     } while (0)
 
+// False for an MP3 file where libsndfile is older than 1.1, which must then be said. The Windows
+// build makes its own. If it is false, the log is cleared.
+static inline bool is_readable(const char *name) {
+    if (!gft_path_ends_with(name, ".mp3") || TEST_ON_WINDOWS) {
+        return true;
+    }
+    const gft_handle probe = gft_resource->create(gft_type_of(gft_sound), "probe.mp3",
+                                                  sandbox_read_bytes(SOUNDS "tone.mp3"), NULL);
+    if (gft_resource_has_loaded(probe)) {
+        return true;
+    }
+    assert_contains(gft_resource->info(probe).error,
+                    "it is MP3, which the installed libsndfile-1.0.");
+    engine_clear_log();
+    return false;
+}
+
+static inline void skip_without_mp3(void) {
+    if (!is_readable(".mp3")) {
+        skip();
+    }
+}
+
 // A sound to write as a WAV file of floats.
 typedef struct wave_desc {
     uint32_t rate;

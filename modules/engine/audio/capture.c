@@ -33,16 +33,15 @@ static bool is_among(const audio_capture *saved, gft_module module) {
 }
 
 static bool capture_sources(audio_capture *saved) {
-    if (!gft_array_reserve(&saved->sources, audio->sources.count)) {
-        return false;
-    }
-    for (uint32_t slot = 0; slot < audio->sources.capacity; slot++) {
+    bool taken = true;
+    for (uint32_t slot = 0; taken && slot < audio->sources.capacity; slot++) {
         if (gft_map_used(&audio->sources, slot)) {
-            saved->sources.items[saved->sources.count++] = audio->sources.items[slot];
-            gft_array_last(&saved->sources).channel = 0;
+            audio_source copy = audio->sources.items[slot];
+            copy.channel = 0;
+            taken = gft_array_push(&saved->sources, copy);
         }
     }
-    return true;
+    return taken;
 }
 
 static bool capture(void *value) {

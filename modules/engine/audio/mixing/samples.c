@@ -39,21 +39,26 @@ static gft_vec2 weights_of(char speaker) {
     }
 }
 
-void samples_convert(float *out, const float *in, uint32_t count, uint32_t channels) {
-    if (channels <= 2) {
-        for (size_t i = 0; i < (size_t)count * channels; i++) {
-            out[i] = sanitize(in[i]);
-        }
-        return;
-    }
+static void mix_down(float *out, const float *in, uint32_t count, const char *layout) {
+    const size_t channels = strlen(layout);
     memset(out, 0, (size_t)count * 2 * sizeof *out);
-    for (uint32_t channel = 0; channel < channels; channel++) {
-        const gft_vec2 weights = weights_of(layouts[channels][channel]);
+    for (size_t channel = 0; channel < channels; channel++) {
+        const gft_vec2 weights = weights_of(layout[channel]);
         for (size_t frame = 0; frame < count; frame++) {
             const float sample = sanitize(in[frame * channels + channel]);
             out[2 * frame] += sample * weights.x;
             out[2 * frame + 1] += sample * weights.y;
         }
+    }
+}
+
+void samples_convert(float *out, const float *in, uint32_t count, uint32_t channels) {
+    if (layouts[channels]) {
+        mix_down(out, in, count, layouts[channels]);
+        return;
+    }
+    for (size_t i = 0; i < (size_t)count * channels; i++) {
+        out[i] = sanitize(in[i]);
     }
 }
 
