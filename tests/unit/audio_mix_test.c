@@ -300,6 +300,9 @@ TEST(samples_and_arguments_that_are_no_numbers_do_not_poison_the_mix) {
 }
 
 TEST(more_channels_than_two_are_mixed_down_to_their_sides) {
+    const int hertz[] = {400, 800, 1200, 100, 1600, 2000};
+    const gft_vec2 sides[] = {{0.2f, 0}, {0, 0.2f},   {0.141f, 0.141f},
+                              {0, 0},    {0.141f, 0}, {0, 0.141f}};
     wave_file("six.wav", (wave_desc){16000, 1600, 6, .hertz = {400, 800, 1200, 100, 1600, 2000}});
     sandbox_copy(SOUNDS "surround.ogg", "six.ogg"); // the same at 0.2, in Vorbis's order
     start();
@@ -308,12 +311,11 @@ TEST(more_channels_than_two_are_mixed_down_to_their_sides) {
     for (int is_music = 0; is_music < 2; is_music++) {
         gft_audio->set_bus_volume(GFT_BUS_MUSIC, (float)is_music);
         gft_audio->set_bus_volume(GFT_BUS_SOUNDS, (float)!is_music);
-        assert_levels(400, 0.2, 0);
-        assert_levels(800, 0, 0.2);
-        assert_levels(1200, 0.141, 0.141);
-        assert_levels(100, 0, 0);
-        assert_levels(1600, 0.141, 0);
-        assert_levels(2000, 0, 0.141);
+        hear();
+        for (size_t i = 0; i < GFT_COUNT(hertz); i++) {
+            assert_near(level(0, hertz[i]), sides[i].x, 0.03);
+            assert_near(level(1, hertz[i]), sides[i].y, 0.03);
+        }
     }
 }
 

@@ -130,7 +130,7 @@ typedef struct wave_desc {
     uint32_t rate;
     uint32_t frames;
     uint32_t channels;    // 1
-    double hertz[8];      // by channel, of a cosine at half of full scale, or 0 for silence
+    double hertz[9];      // by channel, of a cosine at half of full scale, or 0 for silence
     const float *samples; // in place of those
     gft_sound_loop loop;
 } wave_desc;
