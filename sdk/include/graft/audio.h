@@ -99,13 +99,13 @@ GFT_INTERFACE(audio, 1,
     // Moves a voice that was started with a `range`. A stale voice is ignored. Main thread and
     // systems.
     (void, set_position, (gft_voice voice, gft_vec3 position)),
-    // Places the listener, who faces -Z when not turned, and from then on does not follow the camera.
-    // An entity with a gft_audio_listener overrides this. Main thread and systems.
+    // Places the listener, who faces -Z when not turned, and from then on does not follow the
+    // camera. An entity with a gft_audio_listener overrides this. Main thread and systems.
     (void, set_listener, (gft_vec3 position, gft_quat rotation)),
 
     // Plays music in place of any other, until it is stopped or the calling module leaves the run.
-    // With a `fade`, the two cross-fade. If the same music is already playing, with the same `once`,
-    // it goes on. `desc` may be NULL. Main thread and systems.
+    // With a `fade`, the two cross-fade. If the same music is already playing, with the same
+    // `once`, it goes on. `desc` may be NULL. Main thread and systems.
     (void, play_music, (gft_music music, const gft_music_desc *desc)),
     // Fades the music out over so many seconds. With 0, or if it is paused, it stops at once. Main
     // thread and systems.
@@ -119,14 +119,15 @@ GFT_INTERFACE(audio, 1,
     // is clamped to the range from GFT_MIN_PITCH to GFT_MAX_PITCH. In the frame of `play`, it holds
     // from the first sample. A stale voice is ignored. Main thread and systems.
     (void, set_pitch, (gft_voice voice, float pitch)),
-    // Raises a voice from silence to its volume over so many seconds. A stale voice is ignored. Main
-    // thread and systems.
+    // Raises a voice from silence to its volume over so many seconds. A stale voice is ignored.
+    // Main thread and systems.
     (void, fade_in, (gft_voice voice, float seconds)),
     // Moves a voice's volume evenly to `volume`, from 0 to 1, over so many seconds. A later fade or
     // `set_volume` takes over. A stale voice is ignored. Main thread and systems.
     (void, fade_to, (gft_voice voice, float volume, float seconds)),
     // Lowers a voice to silence over so many seconds, and then ends it. Until then it is `playing`.
-    // A later call can only bring that end nearer. A stale voice is ignored. Main thread and systems.
+    // A later call can only bring that end nearer. A stale voice is ignored. Main thread and
+    // systems.
     (void, fade_out, (gft_voice voice, float seconds)));
 
 #endif
