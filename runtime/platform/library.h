@@ -66,6 +66,7 @@ typedef enum os_origin {
     OS_ORIGIN_SYSTEM,  // surely, and no other copy will do
     OS_ORIGIN_DESKTOP, // probably, and then that copy is the one which suits its drivers
     OS_ORIGIN_EXTRA,   // probably not
+    OS_ORIGIN_CODEC,   // perhaps, but that copy may not read the formats that ours does
 } os_origin;
 
 // Finds a loaded library by the name under which another needs it.

@@ -1,5 +1,5 @@
 // `graft bundle`: the optional modules that ship only if the game needs them.
-// Labels: only-plain needs-draco needs-meshopt needs-webp needs-utf8proc
+// Labels: only-plain needs-draco needs-meshopt needs-webp needs-utf8proc needs-font needs-audio
 #include "support/compile.h"
 
 #include <graft/base64.h>
@@ -77,6 +77,39 @@ TEST(a_string_in_the_game_or_a_line_in_the_set_keeps_a_module) {
     assert_string_equal(bundle_modules(), "meshopt webp ");
 }
 
+TEST(a_font_brings_its_module_and_a_sound_or_a_listener_brings_audio) {
+    static const char *const cases[][2] = {
+        {"{}", ""},
+        {"{'text': {'font': 'a.ttf'}}", "modules/font"},
+        {"{'listener': {}}", "modules/audio"},
+        {"{'sound_source': {'sound': 'a.wav'}}", "modules/audio"},
+    };
+    compile("game", "GFT_MODULE(game, uses(scene));");
+    sandbox_write_json(
+        "toy.json",
+        "{'modules': ['memory', 'resource', 'image', 'ecs', 'scene', 'draw', 'sound', 'game'],"
+        " 'optional_modules': ['font', 'audio'], 'settings': {'scene': {'file': 'a.scene.json'}}}");
+    for (size_t i = 0; i < GFT_COUNT(cases); i++) {
+        sandbox_write_json("a.scene.json", sandbox_format("{'entities': [%s]}", cases[i][0]));
+        if (strstr(cases[i][0], "a.ttf")) {
+            sandbox_copy(TEST_SOURCE_DIR "/tests/fixtures/fonts/rtl.ttf", "a.ttf");
+        } else if (strstr(cases[i][0], "a.wav")) {
+            sandbox_copy(TEST_SOURCE_DIR "/content/breakout/sounds/bounce.wav", "a.wav");
+        }
+        run_ok(GRAFT, "bundle", "toy.json", "out");
+        const char *manifest = sandbox_read("out/graft-bundle.json");
+        assert_int_equal(count_of(manifest, "modules/font") + count_of(manifest, "modules/audio"),
+                         i > 0);
+        assert_contains(manifest, cases[i][1]);
+        assert_int_equal(count_of(manifest, "licenses/libharfbuzz") > 0, i == 1);
+        assert_string_equal(
+            run_ok(sandbox_path("out/toy" DOT_PROGRAM), "--headless", "--frames", "1").err, "");
+        if (i == 1) {
+            sandbox_remove("a.ttf");
+        }
+    }
+}
+
 #define SCORE "GFT_INTERFACE(score, 1, (void, add, (void)));\n"
 
 static void write_modules_of_its_own(void) {
@@ -128,6 +161,7 @@ int main(void) {
         WITH_PROCESSES(a_file_brings_the_module_that_it_needs_whatever_its_name),
         WITH_PROCESSES(a_file_is_found_within_base64_wherever_it_begins),
         WITH_PROCESSES(a_string_in_the_game_or_a_line_in_the_set_keeps_a_module),
+        WITH_PROCESSES(a_font_brings_its_module_and_a_sound_or_a_listener_brings_audio),
         WITH_PROCESSES(one_need_leads_to_the_next),
         WITH_PROCESSES(a_file_ships_if_it_is_named_with_its_accents_in_the_other_form),
     };

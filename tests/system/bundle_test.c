@@ -70,6 +70,8 @@ static void assert_ships(const char *game, const char *others_content) {
     assert_lacks(manifest, "fluidsynth");
     assert_lacks(manifest, "readline");
     assert_lacks(manifest, "modules/builder");
+    assert_lacks(manifest, "modules/font");
+    assert_lacks(manifest, "harfbuzz");
     assert_lacks(manifest, "modules/demo");
     assert_lacks(manifest, others_content);
     assert_lacks(manifest, "planet.png");
@@ -104,7 +106,7 @@ TEST(a_bundle_takes_its_libraries_from_its_own_folder) {
     process game = launch(hand_over("out", "breakout"), SMALL);
     const char *mapped = run_ok("/bin/cat", sandbox_format("/proc/%d/maps", game.id)).out;
     assert_lacks(mapped, TEST_BINARY_DIR);
-    const char *const names[] = {"libgraft", "libSDL2", "libepoxy", "libstb"};
+    const char *const names[] = {"libgraft", "libSDL2", "libepoxy", "libstb", "libsndfile"};
     for (size_t i = 0; i < GFT_COUNT(names); i++) {
         assert_int_equal(count_of(mapped, names[i]),
                          count_of(mapped, sandbox_format(ELSEWHERE "/lib/%s", names[i])));

@@ -68,6 +68,12 @@ TEST(an_entity_hears_before_a_set_listener_and_that_before_the_camera) {
     assert_levels(200, 0, 0.125);
 }
 
+TEST(a_voice_is_heard_from_the_origin_wherever_the_camera_is) {
+    start_scene("{'camera': {}, 'transform': {'position': [50, 0, 0]}}");
+    gft_audio->play(gft_sound_load("hum.wav"), &(gft_voice_desc){.loop = true, .range = 5});
+    assert_levels(200, 0.5, 0.5);
+}
+
 TEST(edits_of_the_scene_file_apply_while_it_plays) {
     start_scene("{'name': 'a', 'sound_source': {'sound': 'hum.wav'}}");
     assert_levels(200, 0.5, 0.5);
@@ -186,6 +192,7 @@ int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_lamp_hums_from_its_place_in_the_world_with_no_code),
         WITH_ENGINE(an_entity_hears_before_a_set_listener_and_that_before_the_camera),
+        WITH_ENGINE(a_voice_is_heard_from_the_origin_wherever_the_camera_is),
         WITH_ENGINE(edits_of_the_scene_file_apply_while_it_plays),
         WITH_ENGINE(a_source_that_does_not_loop_plays_once_each_time_that_it_is_enabled),
         WITH_ENGINE(a_save_has_its_loops_and_does_not_play_again_what_had_ended),

@@ -90,7 +90,8 @@ static bool copy_dot_font(gft_load *load) {
 }
 
 TEST(a_font_that_was_made_in_code_comes_back_from_a_stored_value) {
-    const char *set = "{'modules': ['memory', 'resource', 'font', 'storage', 'ecs', 'scene', 'draw'], 'settings': "
+    const char *set = "{'modules': ['memory', 'resource', 'font', 'storage', 'ecs', 'scene', "
+                      "'draw'], 'settings': "
                       "{'storage': {'folder': 'kept'}}}";
     engine_start(set);
     const gft_handle made =

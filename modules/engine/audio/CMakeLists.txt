@@ -1,9 +1,4 @@
-# The oldest versions are Ubuntu 22.04's. The cross build describes its own SDL without a version.
-if(CMAKE_CROSSCOMPILING)
-    graft_builtin_module(audio PACKAGES sdl2 sndfile>=1.0.31)
-else()
-    graft_builtin_module(audio PACKAGES sdl2>=2.0.22 sndfile>=1.0.31)
-endif()
+graft_builtin_module(audio PACKAGES sdl2>=2.0.22 sndfile>=1.0.31)
 
 if(TARGET audio_module)
     # For dladdr. It is a target so that the tests' second build of the module gets it too.

@@ -29,12 +29,12 @@ static bool find_entity(audio_listener *found) {
     return best != NULL;
 }
 
-audio_listener listener_find(void) {
+audio_listener listener_find(bool camera_hears) {
     audio_listener found;
     if (gft_ecs && find_entity(&found)) {
         return found;
     }
-    if (gft_ecs && !audio->is_listener_set && gft_how_many(gft_camera) > 0) {
+    if (gft_ecs && camera_hears && !audio->is_listener_set && gft_how_many(gft_camera) > 0) {
         const gft_view view = gft_view_of_world((gft_vec2){1, 1});
         return (audio_listener){view.eye, view.right};
     }

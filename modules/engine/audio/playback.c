@@ -30,7 +30,7 @@ void playback_advance(void) {
     } else {
         audio->muted = false;
     }
-    const audio_listener listener = is_mixed() ? listener_find() : (audio_listener){0};
+    const audio_listener listener = is_mixed() ? listener_find(false) : (audio_listener){0};
     clips_follow();
     voices_follow(is_mixed() ? &listener : NULL);
     if (is_mixed()) {
@@ -44,7 +44,7 @@ void playback_advance(void) {
 
 void playback_publish(void) {
     const gft_time *time = gft_frame->time();
-    const audio_listener listener = is_mixed() ? listener_find() : (audio_listener){0};
+    const audio_listener listener = is_mixed() ? listener_find(true) : (audio_listener){0};
     if (!time->held) {
         sources_follow(is_mixed() ? &listener : NULL, time->real_dt);
     }

@@ -179,7 +179,8 @@ typedef struct audio_listener {
 } audio_listener;
 
 // Who hears in this frame: an entity, what the game has set, or the camera.
-audio_listener listener_find(void);
+// Where the game has named no listener, the camera hears sources, and the origin hears voices.
+audio_listener listener_find(bool camera_hears);
 // The gains on the left and the right for a sound. With no `range`, its position does not count.
 gft_vec2 listener_hear(const audio_listener *listener, gft_vec3 position, float range, float pan);
 

@@ -1,1 +1,1 @@
-graft_builtin_module(window PACKAGES sdl2)
+graft_builtin_module(window PACKAGES sdl2>=2.0.22)

@@ -49,7 +49,7 @@ static void load_fallbacks(void) {
 }
 
 static void attach(void) {
-    
+
     font_attach_loader();
     load_fallbacks();
 }

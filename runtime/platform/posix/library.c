@@ -102,15 +102,14 @@ os_origin os_library_origin(gft_path *out, const char *name) {
         "libresolv.", "libmvec.", "libutil.",   "libanl.",        "libGL.",      "libEGL.",
         "libGLX.",    "libGLES",  "libOpenGL.", "libGLdispatch.", "libvulkan.",  NULL};
     static const char *const desktop[] = {
-        "libstdc++.", "libgcc_s.",    "libz.",          "libzstd.",
-        "liblzma.",   "libexpat.",    "libffi.",        "libX",
-        "libxcb",     "libxkb",       "libwayland",     "libdecor",
-        "libdrm",     "libgbm.",      "libasound.",     "libpulse",
-        "libjack.",   "libpipewire",  "libdbus",        "libsystemd.",
-        "libudev.",   "libglib-",     "libgobject-",    "libgmodule-",
-        "libpcre",    "libfreetype.", "libfontconfig.", "libharfbuzz.",
-        "libpng",     "libbrotli",    "libtinfo.",      "libcap.",
-        "libbsd.",    "libmd.",       "libsndfile.",    NULL};
+        "libstdc++.",   "libgcc_s.",      "libz.",        "libzstd.",    "liblzma.",
+        "libexpat.",    "libffi.",        "libX",         "libxcb",      "libxkb",
+        "libwayland",   "libdecor",       "libdrm",       "libgbm.",     "libasound.",
+        "libpulse",     "libjack.",       "libpipewire",  "libdbus",     "libsystemd.",
+        "libudev.",     "libglib-",       "libgobject-",  "libgmodule-", "libpcre",
+        "libfreetype.", "libfontconfig.", "libharfbuzz.", "libpng",      "libbrotli",
+        "libtinfo.",    "libcap.",        "libbsd.",      "libmd.",      NULL};
+    static const char *const codecs[] = {"libsndfile.", NULL};
     if (is_among(name, system)) {
         return OS_ORIGIN_SYSTEM;
     }
@@ -123,6 +122,7 @@ os_origin os_library_origin(gft_path *out, const char *name) {
     }
     return !found                    ? OS_ORIGIN_UNKNOWN
            : is_among(name, desktop) ? OS_ORIGIN_DESKTOP
+           : is_among(name, codecs)  ? OS_ORIGIN_CODEC
                                      : OS_ORIGIN_EXTRA;
 }
 

@@ -123,8 +123,8 @@ bool selection_begin(bundle *b, const module_set *set, bundled_module_list *memb
 // Whether the module is to be added, given what has been added so far.
 bool selection_wants(const bundle *b, const bundled_module *member,
                      const bundled_module_list *members);
-// Graft's own providers name formats, components and optional interfaces in order to serve a game that
-// has a use for them, and so show no need of their own.
+// Graft's own providers and loaders name formats, components and optional interfaces in order to
+// serve a game that has a use for them, and so show no need of their own.
 bool selection_only_serves(const bundled_module *member);
 
 #endif

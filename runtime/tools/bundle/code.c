@@ -84,10 +84,11 @@ static void add_dependency(const char *name, void *context) {
         search->ok = gft_fail(b->error, "cannot find %s, which %s needs", name, search->dependant);
     } else if (origin != OS_ORIGIN_SYSTEM &&
                !name_list_has(&b->needs, gft_names->intern(path.text))) {
-        search->ok =
-            (name_list_add(&b->needs, gft_names->intern(path.text)) ||
-             gft_fail(b->error, "out of memory")) &&
-            add_library(b, name, path.text, search->is_fallback || origin == OS_ORIGIN_DESKTOP);
+        search->ok = (name_list_add(&b->needs, gft_names->intern(path.text)) ||
+                      gft_fail(b->error, "out of memory")) &&
+                     add_library(b, name, path.text,
+                                 origin != OS_ORIGIN_CODEC &&
+                                     (search->is_fallback || origin == OS_ORIGIN_DESKTOP));
     }
 }
 

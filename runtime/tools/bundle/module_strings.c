@@ -153,6 +153,5 @@ static void search_section(gft_bytes section, const void *context) {
 
 bool module_strings_note_words(bundle *b, const bundled_module *module) {
     const module_scan scan = scan_of(b, module);
-    return selection_only_serves(module) ||
-           scan_library(&scan, search_section);
+    return selection_only_serves(module) || scan_library(&scan, search_section);
 }

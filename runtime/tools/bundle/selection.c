@@ -96,8 +96,10 @@ bool selection_begin(bundle *b, const module_set *set, bundled_module_list *memb
     return ok;
 }
 
+// A sample game has an `init`, and a loader has none.
 bool selection_only_serves(const bundled_module *member) {
-    return gft_path_below(install_paths()->modules.text, member->path.text) && build_provides_any(member->code);
+    return gft_path_below(install_paths()->modules.text, member->path.text) &&
+           (build_provides_any(member->code) || !member->code->desc.lifecycle.init);
 }
 
 bool selection_wants(const bundle *b, const bundled_module *member,
@@ -110,7 +112,8 @@ bool selection_wants(const bundle *b, const bundled_module *member,
         const bundled_module *user = &members->items[i];
         is_needed = name_list_has(&b->modules, user->name) &&
                     (link_between(user, GFT_ROLE_USES, member) ||
-                     (user->starts && !selection_only_serves(user) && link_between(user, GFT_ROLE_OPTIONAL, member)));
+                     (user->starts && !selection_only_serves(user) &&
+                      link_between(user, GFT_ROLE_OPTIONAL, member)));
     }
     return is_needed;
 }

@@ -73,7 +73,8 @@ GFT_STRUCT(gft_sound_source,
 
 // A component whose entity hears the world, facing along its -Z. Scene files call it "listener". Of
 // several, the one with the highest priority hears. With none, the listener is where
-// gft_audio->set_listener put it, or if that was never called, at the camera that the window shows.
+// gft_audio->set_listener put it, or if that was never called, at the origin; but sources are then
+// heard from the camera that the window shows.
 GFT_STRUCT_NAMED(gft_audio_listener, "gft_listener", (int, priority));
 
 // Main thread and systems. Calls from a parallel loop take effect after it, in the order of its
@@ -99,8 +100,7 @@ GFT_INTERFACE(audio, 1,
     // Moves a voice that was started with a `range`. A stale voice is ignored. Main thread and
     // systems.
     (void, set_position, (gft_voice voice, gft_vec3 position)),
-    // Places the listener, who faces -Z when not turned, and from then on does not follow the
-    // camera. An entity with a gft_audio_listener overrides this. Main thread and systems.
+    // Places the listener, who faces -Z when not turned, and starts at the origin. An entity with a gft_audio_listener overrides this. Main thread and systems.
     (void, set_listener, (gft_vec3 position, gft_quat rotation)),
 
     // Plays music in place of any other, until it is stopped or the calling module leaves the run.

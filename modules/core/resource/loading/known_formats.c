@@ -61,7 +61,7 @@ static const resource_format formats[] = {
     {"tracker music", "s3m", {44, "SCRM"}, .remedy = AS_RECORDING},
     {"AAC audio (M4A)", "m4a aac", {4, "ftypM4A"}, .remedy = AS_SOUND},
     {"Windows Media audio", "wma", {0, "\x30\x26\xb2\x75\x8e\x66"}, .remedy = AS_SOUND},
-    {"AIFF audio", "aif aiff aifc", {8, "AIFF"}, .remedy = AS_SOUND},
+
     {"Core Audio data (CAF)", "caf", {0, "caff"}, .remedy = AS_SOUND},
     {"a video", "mp4 mov webm mkv avi ogv",
      .remedy = "export its frames as PNG, and its sound as Ogg Vorbis"},
@@ -78,7 +78,8 @@ static const resource_format formats[] = {
     {"a PLY model", "ply", .module = "assimp", .library = "assimp"},
     {"a font", "ttf otf ttc", .module = "font", .library = "FreeType"},
     {"a WAV sound", "wav", .module = "sound"},
-    {"a compressed sound", "ogg mp3 flac", .module = "audio", .library = "SDL2"},
+    {"a compressed sound", "ogg opus mp3 flac", .module = "audio", .library = "libsndfile"},
+    {"an AIFF sound", "aif aiff aifc", {8, "AIFF"}, .module = "audio", .library = "libsndfile"},
 };
 
 static bool has_signature(const resource_format *format, gft_bytes bytes) {

@@ -85,6 +85,6 @@ bool text_attach(void) {
     drawing->segments.allocator = drawing->letters.allocator = drawing->reported.allocator = heap;
     glyph_cache_clear();
     layout_forget_all();
-font_packer_attach();
+    font_packer_attach();
     return stroke_font_build();
 }
