@@ -148,9 +148,12 @@ TEST(one_need_leads_to_the_next) {
 TEST(a_file_ships_if_it_is_named_with_its_accents_in_the_other_form) {
     write_game("caf\xc3\xa9/a.obj", "");
     sandbox_write("cafe\xcc\x81/a.obj",
-                  "mtllib the\xcc\x81.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n");
+                  "mtllib the\xcc\x81.mtl\nmtllib \u0623.mtl\nmtllib \u0bcb.mtl\nv 0 0 0\nv 1 0 "
+                  "0\nv 0 1 0\nusemtl m\nf 1 2 3\n");
     sandbox_write("cafe\xcc\x81/th\xc3\xa9.mtl", "newmtl m\nKd 1 0 0\n");
     sandbox_write("cafe\xcc\x81/the.mtl", "");
+    sandbox_write("cafe\xcc\x81/\u0627\u0654.mtl", "newmtl arabic\n");
+    sandbox_write("cafe\xcc\x81/\u0bc7\u0bbe.mtl", "newmtl tamil\n");
     assert_lacks(run_ok(GRAFT, "bundle", "toy.json", "out").err, "warning");
     assert_lacks(sandbox_read("out/graft-bundle.json"), "the.mtl");
     assert_bundle_loads();

@@ -91,6 +91,10 @@ static inline const char *error_after_edit(const char *file, const char *old_tex
 
 // Changes each of a file's last `count` bytes in turn, and returns how many copies were refused.
 static inline int count_refused_when_damaged(const char *file, size_t count) {
+    assert_int_equal(
+        gft_resource->info(gft_resource->create(NULL, "whole", sandbox_read_bytes(file), NULL))
+            .state,
+        GFT_RESOURCE_READY);
     int refused = 0;
     for (size_t i = 1; i <= count; i++) {
         const gft_bytes bytes = sandbox_read_bytes(file);

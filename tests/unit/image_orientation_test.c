@@ -99,7 +99,8 @@ TEST(a_models_texture_is_used_as_it_is_stored) {
     write_gltf("inside.gltf", sandbox_format("data:image/jpeg;base64,%s", digits));
     write_gltf("beside.gltf", "a.jpg");
     sandbox_write("a.obj", "mtllib a.mtl\nv 0 0 0\nv 1 0 0\nv 0 1 0\nusemtl m\nf 1 2 3\n");
-    sandbox_write("a.mtl", "newmtl m\nmap_Kd a.jpg\n");
+    sandbox_write("a.mtl", "newmtl m\nmap_Kd misnamed.png\n");
+    sandbox_copy("a.jpg", "misnamed.png");
     engine_start(SET);
     assert_string_equal(blocks_in("a.jpg"), "41/52/63/");
     assert_string_equal(blocks_of(base_image(model_from("inside.gltf"))), "123/456/");

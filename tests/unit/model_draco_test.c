@@ -10,6 +10,11 @@ TEST(a_compressed_cube_has_its_triangles_normals_and_coordinates) {
     assert_string_equal(engine_log(), "");
 }
 
+TEST(a_strip_has_the_triangles_of_its_compressed_data) {
+    engine_start(SET_WITH(", 'draco'"));
+    assert_cube(model_from(FORMATS "strip-draco.gltf"));
+}
+
 TEST(a_compressed_mesh_keeps_its_skin_and_morph_targets) {
     engine_start(SET_WITH(ANIMATION ", 'draco'"));
     assert_arm(FORMATS "arm-draco.glb");
@@ -86,6 +91,7 @@ TEST(a_stream_that_does_not_match_its_accessors_is_refused) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_compressed_cube_has_its_triangles_normals_and_coordinates),
+        WITH_ENGINE(a_strip_has_the_triangles_of_its_compressed_data),
         WITH_ENGINE(a_compressed_mesh_keeps_its_skin_and_morph_targets),
         WITH_ENGINE(points_keep_their_normalised_colours),
         WITH_ENGINE(files_load_again_when_the_module_comes_is_rebuilt_and_goes),

@@ -107,6 +107,15 @@ TEST(a_diffuse_texture_serves_as_it_is_where_it_cannot_or_need_not_be_converted)
     assert_contains(model_info(name).warnings, "a specular colour is left out");
 }
 
+TEST(an_unlit_glossy_material_has_its_diffuse_colour) {
+    start_with_textures();
+    const char *name =
+        twice("{'extensions': {'KHR_materials_unlit': {}, 'KHR_materials_pbrSpecularGlossiness':"
+              "{'diffuseFactor': [1, 0.5, 1, 1], 'diffuseTexture': {'index': 0}}}}");
+    assert_ptr_equal(base_image(model_from(name)), gft_image_get(gft_image_load("a.png")));
+    assert_near(model_from(name)->materials->base_color.g, 0.5, 0);
+}
+
 TEST(a_material_extension_gets_one_warning_and_only_if_it_would_show) {
     static const char *const cases[][3] = {
         {"anisotropy", "'anisotropyRotation': 1", "'anisotropyStrength': 0.5"},
@@ -120,6 +129,8 @@ TEST(a_material_extension_gets_one_warning_and_only_if_it_would_show) {
         {"specular", "'specularFactor': 1", "'specularFactor': 0"},
         {"transmission", "'transmissionFactor': 1",
          "'transmissionFactor': 1, 'transmissionTexture': {'index': 0}"},
+        {"transmission", "'transmissionTexture': {'index': 0}",
+         "'transmissionFactor': 0.5, 'transmissionTexture': {'index': 0}"},
         {"volume", "'thicknessFactor': 0", "'thicknessFactor': 0.2"},
     };
     engine_start(SET);
@@ -145,6 +156,7 @@ TEST(unknown_extensions_lost_textures_and_invisible_materials_are_named) {
             .warnings;
     assert_contains(warnings, "\"ACME_fur\"");
     assert_lacks(warnings, "xmp");
+    assert_null(model_info(write_gltf("{}", "{}", ", 'extensionsUsed': null")).error);
     assert_contains(model_info(twice("{'emissiveTexture': {'index': 2}}")).warnings, "KTX2 images");
     assert_null(model_info(twice("{'emissiveTexture': {'index': 3}}")).warnings);
 #define CLEAR "'pbrMetallicRoughness': {'baseColorFactor': [1, 1, 1, 0]}"
@@ -192,6 +204,7 @@ int main(void) {
         WITH_ENGINE(glossy_textures_are_converted_texel_by_texel_and_follow_their_files),
         WITH_ENGINE(converted_textures_are_freed_with_their_model),
         WITH_ENGINE(a_diffuse_texture_serves_as_it_is_where_it_cannot_or_need_not_be_converted),
+        WITH_ENGINE(an_unlit_glossy_material_has_its_diffuse_colour),
         WITH_ENGINE(a_material_extension_gets_one_warning_and_only_if_it_would_show),
         WITH_ENGINE(unknown_extensions_lost_textures_and_invisible_materials_are_named),
         WITH_ENGINE(what_an_mtl_file_loses_is_named_once),

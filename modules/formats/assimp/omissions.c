@@ -17,6 +17,10 @@ static const struct {
     {aiTextureType_LIGHTMAP, "light and occlusion maps"},
     {aiTextureType_AMBIENT_OCCLUSION, "light and occlusion maps"},
     {aiTextureType_EMISSION_COLOR, "PBR emission maps"},
+    {aiTextureType_SHEEN, "sheen maps"},
+    {aiTextureType_CLEARCOAT, "clear coat maps"},
+    {aiTextureType_TRANSMISSION, "transmission maps"},
+
     {aiTextureType_UNKNOWN, "textures of other kinds"},
 };
 
@@ -61,6 +65,9 @@ void assimp_warn_of_omissions(gft_load *load, const struct aiMaterial *material)
     }
     warn_if(has_texture(material, aiTextureType_OPACITY) && !assimp_has_cutout(material), load,
             "opacity maps");
+    warn_if(has_texture(material, aiTextureType_AMBIENT) &&
+                !is_diffuse_texture(material, aiTextureType_AMBIENT),
+            load, "ambient maps");
     warn_if(has_texture(material, aiTextureType_BASE_COLOR) &&
                 !is_diffuse_texture(material, aiTextureType_BASE_COLOR),
             load, "PBR base colour maps");

@@ -46,6 +46,11 @@ static bool decode_for_loader(gft_load *load, gft_bytes file, gft_image_data *im
 }
 
 static bool is_turned_jpeg(gft_load *load, const char *path) {
+    uint8_t signature[2];
+    if (gft_resource->peek(load, path, signature, 2) != 2 ||
+        memcmp(signature, "\xff\xd8", 2) != 0) {
+        return false;
+    }
     uint8_t *head = gft_allocate(load->scratch, EXIF_REACH, 0);
     const gft_bytes file = {head, head ? gft_resource->peek(load, path, head, EXIF_REACH) : 0};
     const bool is_turned = image_find_orientation(file).value != IMAGE_UPRIGHT;
@@ -57,8 +62,8 @@ static bool is_turned_jpeg(gft_load *load, const char *path) {
 // the file, whose tag asks for no turn.
 static gft_image load_texture(gft_load *load, const char *name, gft_bytes embedded) {
     gft_bytes file = embedded;
-    const bool may_be_jpeg = gft_path_ends_with(name, ".jpg") || gft_path_ends_with(name, ".jpeg");
-    if (!file.data && may_be_jpeg && is_turned_jpeg(load, name) &&
+
+    if (!file.data && is_turned_jpeg(load, name) &&
         !gft_resource->read(load, name, &file, NULL, NULL)) {
         file = (gft_bytes){0};
     }

@@ -29,10 +29,12 @@ static bool is_combining_accent(const uint8_t *at) {
     return at[0] == 0xcc || (at[0] == 0xcd && at[1] < 0xb0);
 }
 
-// A voicing mark of kana, or a letter of a Hangul syllable.
+// A voicing mark of kana, a letter of a Hangul syllable, Arabic's madda or hamza, a Hebrew point,
+// or anything of the scripts from Devanagari to Myanmar, whose vowels and nuktas come apart.
 static bool is_part_of_syllable(const uint8_t *at) {
     return (at[0] == 0xe3 && at[1] == 0x82 && (at[2] == 0x99 || at[2] == 0x9a)) ||
-           (at[0] == 0xe1 && at[1] >= 0x84 && at[1] <= 0x87);
+           (at[0] == 0xe1 && at[1] >= 0x80 && at[1] <= 0x87) || (at[0] == 0xe0 && at[1] >= 0xa4) ||
+           (at[0] == 0xd9 && at[1] >= 0x93 && at[1] <= 0x95) || (at[0] == 0xd6 && at[1] >= 0xb0);
 }
 
 static void find_outline(outline *out, const char *name) {

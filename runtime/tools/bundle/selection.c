@@ -96,10 +96,11 @@ bool selection_begin(bundle *b, const module_set *set, bundled_module_list *memb
     return ok;
 }
 
-// A sample game has an `init`, and a loader has none.
+// A sample game has an `init` or a `step`, and a loader has neither.
 bool selection_only_serves(const bundled_module *member) {
     return gft_path_below(install_paths()->modules.text, member->path.text) &&
-           (build_provides_any(member->code) || !member->code->desc.lifecycle.init);
+           (build_provides_any(member->code) ||
+            !(member->code->desc.lifecycle.init || member->code->desc.lifecycle.step));
 }
 
 bool selection_wants(const bundle *b, const bundled_module *member,

@@ -3,7 +3,9 @@
 
 #include <graft/decompress.h>
 
+enum { TRIANGLE_STRIP = 5 };
 // Some exporters give the accessors the counts from before compression, which may split vertices.
+
 enum { COUNT_TOLERANCE = 2, LARGEST_ELEMENT = 4 * sizeof(float) };
 
 GFT_STRUCT(gltf_draco, (int32_t, bufferView, GLTF_NONE), (gft_json_value, attributes));
@@ -109,6 +111,10 @@ bool gltf_decompress_primitive(gltf_file *file, gft_json_value primitive, gltf_e
     }
     from.vertices = gltf_peek_count(file, from.accessors, "POSITION", 0);
     from.corners = gltf_peek_count(file, primitive, "indices", from.vertices);
+    const bool is_strip = gltf_peek(file, primitive, "mode", 0) == TRIANGLE_STRIP;
+    if (is_strip && from.corners > 2 && from.corners <= MODEL_MAX_VERTICES) {
+        from.corners = 3 * (from.corners - 2);
+    }
     if (!decompress(file, &from, decompressor)) {
         return false;
     }

@@ -68,8 +68,7 @@ static const extension extensions[] = {
 };
 
 GFT_STRUCT(gltf_extension_lists,
-    (array(gft_name), extensionsRequired),
-    (array(gft_name), extensionsUsed));
+    (array(gft_name), extensionsRequired));
 
 static const extension *find(const char *name) {
     for (size_t i = 0; i < GFT_COUNT(extensions); i++) {
@@ -134,9 +133,11 @@ bool gltf_check_extensions(gltf_file *file, gft_json_value root) {
     if (lacking.message[0]) {
         return gltf_fail(file, gft_json->member(root, "extensionsRequired"), "%s", lacking.message);
     }
-    for (uint32_t i = 0; i < lists.extensionsUsed.count; i++) {
-        const char *name = gft_name_text(lists.extensionsUsed.items[i]);
-        if (!find(name)) {
+    // This list only leads to warnings, so a malformed one does not refuse the file.
+    const gft_json_value used = gft_json->member(root, "extensionsUsed");
+    for (gft_json_value item = gft_json->first(used); item; item = gft_json->next(item)) {
+        const char *name = gft_json->text(item);
+        if (name && !find(name)) {
             model_warn(file->load,
                        "it uses \"%s\", which Graft does not read, so it may look different", name);
         }

@@ -90,6 +90,13 @@ static bool read_alpha_mode(gltf_file *file, gft_json_value json, const char *na
                      "\"%s\" is none of OPAQUE, MASK and BLEND", name);
 }
 
+// What is unlit has only a colour, so there is nothing to convert.
+static bool take_diffuse(gltf_file *file, gft_json_value glossy, gltf_metallic_roughness *pbr) {
+    const gft_json_value factor = gft_json->member(glossy, "diffuseFactor");
+    pbr->baseColorTexture = gft_json->member(glossy, "diffuseTexture");
+    return !factor || gltf_read(file, factor, gft_type_of(gft_color), &pbr->baseColorFactor);
+}
+
 static bool convert(gltf_file *file, gft_json_value json, gft_material_data *material,
                     gltf_material_use *surface) {
     gltf_material source;
@@ -97,8 +104,14 @@ static bool convert(gltf_file *file, gft_json_value json, gft_material_data *mat
         return false;
     }
     // Beside that extension, the usual model is only a fallback.
-    const gft_json_value glossy = source.extensions.KHR_materials_pbrSpecularGlossiness;
-    if (glossy) {
+    gft_json_value glossy = source.extensions.KHR_materials_pbrSpecularGlossiness;
+    if (glossy && source.extensions.KHR_materials_unlit) {
+        if (!gft_json->member(json, "pbrMetallicRoughness") &&
+            !take_diffuse(file, glossy, &source.pbrMetallicRoughness)) {
+            return false;
+        }
+        glossy = NULL;
+    } else if (glossy) {
         source.pbrMetallicRoughness = gft_defaults(gltf_metallic_roughness);
     }
     const gltf_metallic_roughness *pbr = &source.pbrMetallicRoughness;

@@ -58,7 +58,9 @@ static bool shows(gltf_file *file, gft_json_value material, const omission *prop
         found =
             found || is_unusual(file, gft_json->member(json, property->keys[i]), property->usual);
     }
-    return found;
+    // A transmission texture only scales its factor, which is 0 by default.
+    return found && (!gft_json->member(json, "transmissionTexture") ||
+                     is_unusual(file, gft_json->member(json, "transmissionFactor"), 0));
 }
 
 void gltf_warn_of_material(gltf_file *file, int32_t index, const gft_material_data *converted) {
