@@ -32,12 +32,14 @@ TEST(a_piped_wav_of_any_encoding_loads_as_a_sound_and_as_music) {
     wave_file("float.wav", (wave_desc){8000, 4000, .hertz = {1000}});
     gft_bytes files[] = {sandbox_read_bytes("float.wav"), fixture("ulaw.wav")};
     files[0].size = 44 + 4 * 4000;
-    for (size_t i = 0; i < GFT_COUNT(files); i++) {
+    for (size_t round = 0; round < 2 * GFT_COUNT(files); round++) {
         static uint8_t piped[16384];
+        const size_t i = round % 2;
+        const int unknown = round < 2 ? 0xff : 0;
         memcpy(piped, files[i].data, files[i].size);
-        memset(piped + 4, 0xff, 4);
-        memset(piped + (i ? 54 : 40), 0xff, 4); // the size of the data
-        const char *name = sandbox_format("%zu.wav", i);
+        memset(piped + 4, unknown, 4);
+        memset(piped + (i ? 54 : 40), unknown, 4); // the size of the data
+        const char *name = sandbox_format("%zu.wav", round);
         sandbox_write_bytes(name, (gft_bytes){piped, files[i].size});
         assert_int_equal(gft_sound_get(gft_sound_load(name))->frames, 4000);
         assert_near(gft_music_get(gft_music_load(name))->seconds, 0.5, 0);
@@ -74,6 +76,38 @@ TEST(ogg_files_that_were_joined_and_an_mp3_with_a_padded_tag_are_whole) {
     static const uint8_t tag[200] = {'I', 'D', '3', 3, [9] = 100};
     assert_int_equal(
         load_joined("a.mp3", (gft_bytes){tag, sizeof tag}, fixture("gapless.mp3"))->frames, 11025);
+}
+
+TEST(a_joined_ogg_file_whose_second_part_is_half_written_keeps_the_last_version) {
+    engine_start(SET);
+    assert_int_equal(load_joined("a.ogg", fixture("tone.ogg"), fixture("tone.ogg"))->frames, 22050);
+    gft_bytes cut = fixture("tone.ogg");
+    cut.size -= 100;
+    load_joined("a.ogg", fixture("tone.ogg"), cut);
+    engine_step_until(info_of(gft_type_of(gft_sound), "a.ogg").state == GFT_RESOURCE_STALE);
+    assert_int_equal(gft_sound_get(gft_sound_load("a.ogg"))->frames, 22050);
+}
+
+// It is 4.1 seconds of 200 Hz, with a Skeleton, and its last tenth of a second loops.
+TEST(vorbis_music_loops_without_a_click_from_its_last_page) {
+    sandbox_write_bytes("a.ogg", fixture("late-loop.ogg"));
+    start();
+    assert_int_equal(gft_sound_get(gft_sound_load("a.ogg"))->loop.start, 176400);
+    gft_audio->play_music(gft_music_load("a.ogg"), NULL);
+    engine_step(1);
+    const long onset = onset_after(0);
+    const extremes most = extremes_of(onset + 4 * RATE, onset + 9 * RATE / 2);
+    assert_true(most.peak > 0.45 && most.step < 0.03);
+    assert_string_equal(engine_log(), "");
+}
+
+TEST(music_that_is_cut_plays_with_a_warning_if_there_is_nothing_better) {
+    const gft_bytes whole = fixture("ulaw.wav");
+    sandbox_write_bytes("a.wav", (gft_bytes){whole.data, whole.size - 3000});
+    engine_start(SET);
+    assert_near(gft_music_get(gft_music_load("a.wav"))->seconds, 0.125, 0);
+    assert_contains(info_of(gft_type_of(gft_music), "a.wav").warnings, "its end is missing");
+    assert_contains(info_of(gft_type_of(gft_sound), "a.wav").error, "cut short");
 }
 
 TEST(loop_points_are_read_as_frames_or_times_in_any_spelling) {
@@ -158,6 +192,9 @@ int main(void) {
         WITH_ENGINE(a_piped_wav_of_any_encoding_loads_as_a_sound_and_as_music),
         WITH_ENGINE(an_mp3_that_states_no_length_is_decoded_to_its_end_and_loops),
         WITH_ENGINE(ogg_files_that_were_joined_and_an_mp3_with_a_padded_tag_are_whole),
+        WITH_ENGINE(a_joined_ogg_file_whose_second_part_is_half_written_keeps_the_last_version),
+        WITH_ENGINE(vorbis_music_loops_without_a_click_from_its_last_page),
+        WITH_ENGINE(music_that_is_cut_plays_with_a_warning_if_there_is_nothing_better),
         WITH_ENGINE(loop_points_are_read_as_frames_or_times_in_any_spelling),
         WITH_ENGINE(loop_points_that_are_no_part_of_the_sound_loop_all_of_it),
         WITH_ENGINE(a_half_written_file_keeps_the_last_good_version),

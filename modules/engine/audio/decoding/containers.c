@@ -7,7 +7,14 @@
 // A program that writes to a pipe cannot go back to fill in a size, and gives one from here up.
 enum { PIPED_SIZE = 0x7f000000 };
 enum { ID3_HEADER = 10, CHUNK_HEADER = 8, FIRST_CHUNK = 12 };
-enum { OGG_FLAGS = 5, OGG_SEGMENT_COUNT = 26, OGG_HEADER = 27, OGG_LAST_PAGE = 4 };
+enum {
+    OGG_FLAGS = 5,
+    OGG_GRANULE = 6,
+    OGG_SERIAL = 14,
+    OGG_SEGMENT_COUNT = 26,
+    OGG_HEADER = 27,
+    OGG_LAST_PAGE = 4
+};
 
 static bool has_text(gft_bytes file, size_t at, const char *text) {
     return file.size >= at + strlen(text) && memcmp(file.data + at, text, strlen(text)) == 0;
@@ -103,6 +110,40 @@ static size_t end_of_last_page(gft_bytes file) {
     return 0;
 }
 
+// Of files that were joined end to end, each must have its last page.
+static bool is_ogg_finished(gft_bytes file) {
+    size_t end = 1;
+    while (end && has_text(file, 0, "OggS")) {
+        end = end_of_last_page(file);
+        file = (gft_bytes){file.data + end, file.size - end};
+    }
+    return end != 0;
+}
+
+// A page on which no packet ends has all ones for its position.
+uint64_t container_last_page_frames(gft_bytes file) {
+    uint32_t before = 0, last = 0;
+    for (size_t page = 0, next = 0; container_next_page(file, &next).data; page = next) {
+        const uint32_t position = gft_little_endian(file.data + page + OGG_GRANULE, 4);
+        before = position == UINT32_MAX ? before : last;
+        last = position == UINT32_MAX ? last : position;
+    }
+    return last - before;
+}
+
+gft_bytes container_strip_skeleton(gft_bytes file, gft_allocator arena) {
+    size_t next = 0, size = 0, page = 0;
+    const bool has_skeleton = has_text(container_next_page(file, &next), 0, "fishead");
+    uint8_t *copy = has_skeleton ? gft_new(arena, uint8_t, file.size) : NULL;
+    for (next = 0; copy && container_next_page(file, &next).data; page = next) {
+        if (memcmp(file.data + page + OGG_SERIAL, file.data + OGG_SERIAL, 4) != 0) {
+            memcpy(copy + size, file.data + page, next - page);
+            size += next - page;
+        }
+    }
+    return copy ? (gft_bytes){copy, size} : file;
+}
+
 gft_bytes container_first_part(gft_bytes file) {
     const container_kind kind = container_kind_of(file);
     gft_bytes part = container_skip_id3(file);
@@ -121,7 +162,7 @@ container_state container_state_of(gft_bytes file) {
     case CONTAINER_AIFF:
         return state_of_chunk(file, "SSND");
     case CONTAINER_OGG: // some recorders never mark the last page, or stop within it
-        return end_of_last_page(file) ? CONTAINER_WHOLE : CONTAINER_UNFINISHED;
+        return is_ogg_finished(file) ? CONTAINER_WHOLE : CONTAINER_UNFINISHED;
     default:
         return CONTAINER_WHOLE;
     }

@@ -8,6 +8,7 @@
 enum { SKIPPED_AT_ONCE = 512, LONGEST_ADPCM_BLOCK = 1 << 16 };
 // An MP3 frame keeps some of its bits in those before it, so a seek decodes these first.
 enum { MP3_RUN_UP = 16 * 1152 };
+enum { LONGEST_VORBIS_BLOCK = 8192 };
 
 static sf_count_t file_size(void *context) {
     const decoder *d = context;
@@ -36,6 +37,12 @@ static sf_count_t file_read(void *out, sf_count_t wanted, void *context) {
         return 0;
     }
     memcpy(out, d->part.data + d->offset, (size_t)size);
+    // To libsndfile all ones mean "up to the end of the file", and 0 means no samples.
+    for (sf_count_t at = d->unwritten_size; d->unwritten_size && at < d->unwritten_size + 4; at++) {
+        if (at >= d->offset && at < d->offset + size) {
+            ((uint8_t *)out)[at - d->offset] = UINT8_MAX;
+        }
+    }
     d->offset += size;
     return size;
 }
@@ -141,6 +148,9 @@ bool decoder_open(decoder *d, gft_bytes file, gft_error *error) {
     const container_kind kind = container_kind_of(file);
     SF_INFO info;
     *d = (decoder){.file = file, .kind = kind};
+    if (kind == CONTAINER_WAV && container_state_of(file) == CONTAINER_UNFINISHED) {
+        d->unwritten_size = container_chunk(file, "data").data - file.data - 4;
+    }
     // libsndfile has readers for many more formats, which a damaged file should not reach.
     if (kind == CONTAINER_UNKNOWN) {
         return gft_fail(error, "it is not WAV, AIFF, Ogg Vorbis, Opus, MP3 or FLAC");
@@ -159,6 +169,11 @@ bool decoder_open(decoder *d, gft_bytes file, gft_error *error) {
     const bool has_length = !is_chained && (uint64_t)info.frames < UINT32_MAX;
     d->frames = has_length ? (uint32_t)info.frames : UINT32_MAX;
     d->can_seek = has_length && seeks_exactly(info.format & SF_FORMAT_SUBMASK);
+    // Even the later versions land past a frame that is on the last page of Vorbis.
+    const bool is_vorbis = (info.format & SF_FORMAT_SUBMASK) == SF_FORMAT_VORBIS;
+    const uint64_t tail =
+        is_vorbis ? container_last_page_frames(d->part) + LONGEST_VORBIS_BLOCK : 0;
+    d->last_seekable = tail < d->frames ? d->frames - (uint32_t)tail : 0;
     d->loop = read_loop(d);
     if (kind == CONTAINER_WAV) {
         trim_last_block(d, info.format & SF_FORMAT_SUBMASK);
@@ -209,9 +224,10 @@ bool decoder_seek(decoder *d, uint32_t frame) {
         return true;
     }
     const uint32_t run_up = d->kind == CONTAINER_MP3 ? MP3_RUN_UP : 0;
-    const uint32_t from = frame > run_up ? frame - run_up : 0;
+    const uint32_t wanted = frame > run_up ? frame - run_up : 0;
+    const uint32_t from = wanted < d->last_seekable ? wanted : d->last_seekable;
     SF_INFO info;
-    if (d->handle && d->can_seek && sf_seek(d->handle, from, SEEK_SET) == from) {
+    if (d->handle && d->can_seek && from > 0 && sf_seek(d->handle, from, SEEK_SET) == from) {
         d->position = from;
     } else if (!reopen(d, &info)) {
         return false;

@@ -37,6 +37,12 @@ gft_bytes container_chunk(gft_bytes file, const char *name);
 // The body of the Ogg page at `*offset`, which moves past it. The data is NULL if no page is there.
 gft_bytes container_next_page(gft_bytes file, size_t *offset);
 
+// The frames that the last page of an Ogg file adds.
+uint64_t container_last_page_frames(gft_bytes file);
+// An Ogg file without its Skeleton, an index that libsndfile refuses, as a copy on the arena. Any
+// other file, and this one if memory runs out, is returned as it is.
+gft_bytes container_strip_skeleton(gft_bytes file, gft_allocator arena);
+
 // comments.c
 
 // The loop that the comments of an Ogg or FLAC file give, in frames at `rate`. Zero if they give
@@ -50,10 +56,12 @@ typedef struct decoder {
     SNDFILE *handle;
     gft_bytes file;
     container_kind kind;
-    gft_bytes part;    // of the file, which `handle` reads
-    sf_count_t offset; // in `part`
-    bool hides_end;    // from the MP3 decoder, which would guess the length from it
-    bool can_seek;     // to the very frame
+    gft_bytes part;            // of the file, which `handle` reads
+    sf_count_t offset;         // in `part`
+    bool hides_end;            // from the MP3 decoder, which would guess the length from it
+    bool can_seek;             // to the very frame
+    uint32_t last_seekable;    // the frames after this one are reached by decoding
+    sf_count_t unwritten_size; // where a WAV file has 0 for the size of its samples; or else 0
     uint32_t channels;
     uint32_t rate;
     uint32_t frames; // UINT32_MAX if the file does not say

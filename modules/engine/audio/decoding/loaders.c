@@ -18,24 +18,22 @@ static bool fail_as_cut(gft_load *load) {
 }
 
 static bool open_file(gft_load *load, decoder *d) {
-    if (container_state_of(load->bytes) == CONTAINER_CUT) {
-        fail_as_cut(load);
-        return false;
-    }
-    return decoder_open(d, load->bytes, &load->error);
+    return decoder_open(d, container_strip_skeleton(load->bytes, load->scratch), &load->error);
 }
 
-// Judges the file by the `frames` that it really has.
-static bool check_length(gft_load *load, const decoder *d, uint32_t frames) {
+// Judges the file by the `frames` that it really has. What there is of cut music is worth hearing.
+static bool check_length(gft_load *load, const decoder *d, uint32_t frames, bool may_be_cut) {
     const uint32_t missing = d->frames == UINT32_MAX ? 0 : d->frames - frames;
-    if (frames == 0 || missing > MISSING_END_SECONDS * d->rate) {
+    const container_state state = container_state_of(d->file);
+    if (frames == 0 ||
+        (!may_be_cut && (state == CONTAINER_CUT || missing > MISSING_END_SECONDS * d->rate))) {
         return fail_as_cut(load);
     }
     load_draft *draft = gft_new(load->scratch, load_draft, 1);
     if (!draft) {
         return gft_fail(&load->error, "out of memory");
     }
-    draft->is_unfinished = missing > 0 || container_state_of(load->bytes) == CONTAINER_UNFINISHED;
+    draft->is_unfinished = missing > 0 || state != CONTAINER_WHOLE;
     load->draft = draft;
     return true;
 }
@@ -53,16 +51,16 @@ static bool check_finished(gft_load *load) {
     return true;
 }
 
-static bool keep_music(gft_load *load, double seconds) {
+static bool keep_music(gft_load *load, gft_bytes bytes, double seconds) {
     gft_music_data *music = gft_new(load->allocator, gft_music_data, 1);
-    uint8_t *file = gft_new(load->allocator, uint8_t, load->bytes.size + 1);
+    uint8_t *file = gft_new(load->allocator, uint8_t, bytes.size + 1);
     if (!music || !file) {
         return gft_fail(&load->error, "out of memory");
     }
-    if (load->bytes.size) {
-        memcpy(file, load->bytes.data, load->bytes.size);
+    if (bytes.size) {
+        memcpy(file, bytes.data, bytes.size);
     }
-    *music = (gft_music_data){.file = {file, load->bytes.size}, .seconds = seconds};
+    *music = (gft_music_data){.file = {file, bytes.size}, .seconds = seconds};
     load->data = music;
     return true;
 }
@@ -87,7 +85,8 @@ static bool decode_music(gft_load *load) {
     }
     const uint32_t frames = count_frames(&d);
     decoder_close(&d);
-    return check_length(load, &d, frames) && keep_music(load, (double)frames / d.rate);
+    return check_length(load, &d, frames, true) &&
+           keep_music(load, d.file, (double)frames / d.rate);
 }
 
 static void pack_music(gft_packing *packing, const void *data) {
@@ -96,7 +95,7 @@ static void pack_music(gft_packing *packing, const void *data) {
 }
 
 static bool make_silence(gft_load *load) {
-    return keep_music(load, 0);
+    return keep_music(load, (gft_bytes){0}, 0);
 }
 
 // Music that code made may be empty.
@@ -131,7 +130,7 @@ static bool read_sound(gft_load *load, decoder *d) {
                               .rate = d->rate,
                               .loop = d->loop};
     load->data = sound;
-    return check_length(load, d, frames);
+    return check_length(load, d, frames, false);
 }
 
 static bool decode_sound(gft_load *load) {

@@ -6,13 +6,14 @@
 #include "device.h"
 
 #include "residence.h"
+#include "stream.h"
 
 #include <graft/array.h>
 
 enum { PREFERRED_RATE = 48000 };
 
 struct device {
-    size_t size; // of this struct, in the build that made it
+    uint64_t layout; // of this struct and those that it leads to, in the build that made it
     gft_allocator allocator;
     bool has_subsystem;
     SDL_AudioDeviceID id;
@@ -51,7 +52,7 @@ device *device_open(gft_allocator allocator, int buffer_frames, gft_error *error
         gft_fail(error, "out of memory");
         return NULL;
     }
-    d->size = sizeof *d;
+    d->layout = sizeof *d + stream_layout();
     d->allocator = d->builds.allocator = allocator;
     resampler_init(&d->mixer.resampler);
     const bool is_open = open_output(d, buffer_frames) || gft_fail(error, "%s", SDL_GetError());
@@ -64,7 +65,7 @@ device *device_open(gft_allocator allocator, int buffer_frames, gft_error *error
 }
 
 bool device_attach(device *d, gft_error *error) {
-    if (d->size != sizeof *d) {
+    if (d->layout != sizeof *d + stream_layout()) {
         return gft_fail(error, "the mixer's structs have changed while it runs; restart the game");
     }
     if (d->render == mixer_render) {

@@ -5,6 +5,8 @@
 #include "../decoding/decoding.h"
 #include "samples.h"
 
+#include <graft/hash.h>
+
 #include <SDL.h>
 #include <stdatomic.h>
 
@@ -29,6 +31,14 @@ struct stream {
     float decoded[DECODED_AT_ONCE * MOST_CHANNELS];
     float ring[RING_FRAMES * 2];
 };
+
+uint64_t stream_layout(void) {
+    const size_t places[] = {
+        sizeof(stream),         offsetof(stream, lock), offsetof(stream, decoder),
+        offsetof(stream, ring), sizeof(decoder),        offsetof(decoder, position),
+        sizeof(track),          offsetof(track, stream)};
+    return gft_hash_bytes(places, sizeof places);
+}
 
 static float *frame_at(stream *s, int64_t frame) {
     return s->ring + frame % RING_FRAMES * s->channels;

@@ -21,4 +21,7 @@ void stream_consume(stream *s, int64_t frame);
 // See track_end. Any thread.
 int64_t stream_end(const stream *s);
 
+// Differs between builds that lay out a stream, its decoder or a track differently. Any thread.
+uint64_t stream_layout(void);
+
 #endif
