@@ -233,7 +233,7 @@ static void write_pixels(const painter *p, const gft_vec4 *pixels) {
             const gft_vec4 color = pixels[y * p->width + x];
             const float channels[] = {color.x, color.y, color.z, color.w};
             for (size_t i = 0; i < GFT_COUNT(channels); i++) {
-                *next++ = channels[i] > 0 ? (uint8_t)gft_round(gft_min(channels[i], 1) * 255) : 0;
+                *next++ = (uint8_t)gft_round(gft_min(gft_max(channels[i], 0), 1) * 255);
             }
         }
     }

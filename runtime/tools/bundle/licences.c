@@ -82,7 +82,7 @@ static void add_folder(notice_search *search, const char *parent, const char *na
     search->folder = outer;
 }
 
-// "libSDL2_ttf-2.0.so.0" and "sdl2-ttf" both come to "sdl2ttf".
+// "libSDL2_net-2.0.so.0" and "sdl2-net" both come to "sdl2net".
 static void stem_of(char *stem, size_t capacity, const char *name) {
     size_t length = 0;
     for (const char *c = name + (strncmp(name, "lib", 3) == 0 ? 3 : 0);
