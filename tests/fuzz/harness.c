@@ -160,4 +160,4 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
 GFT_MODULE(fuzz, uses(json), uses(frame), uses(types), optional(resource), optional(ecs),
            optional(scene), optional(input), optional(actions), optional(animation), optional(draw),
-           uses(journal), provides(http, fuzz_http), state(hold));
+           uses(journal), uses(platform), provides(http, fuzz_http), state(hold));

@@ -81,7 +81,8 @@ float raster_channel_at(const FT_Bitmap *image, uint32_t x, uint32_t y, uint32_t
                           : image->pixel_mode == FT_PIXEL_MODE_GRAY4 ? 4
                                                                      : 8;
     const uint32_t full = (1u << bits) - 1;
-    return 255.0f * (float)(row[x * bits / 8] >> (8 - bits - x * bits % 8) & full) / (float)full;
+    const uint32_t byte = row[x * bits / 8];
+    return 255.0f * (float)(byte >> (8 - bits - x * bits % 8) & full) / (float)full;
 }
 
 // The mean over a square of the image, which may reach out of it.
