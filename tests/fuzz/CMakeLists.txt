@@ -15,7 +15,8 @@ target_compile_definitions(graft_fuzz PRIVATE _GNU_SOURCE
     FUZZ_RIG="${PROJECT_SOURCE_DIR}/tests/fixtures/rigs/arm.glb"
     FUZZ_JPEG="${PROJECT_SOURCE_DIR}/tests/fixtures/formats/quarters-turned.jpg")
 target_link_libraries(graft_fuzz PRIVATE graft::runtime graft_civetweb m)
-target_link_options(graft_fuzz PRIVATE -fsanitize=fuzzer)
+# The draco module is C++, and finds the sanitizers' functions for that here.
+target_link_options(graft_fuzz PRIVATE -fsanitize=fuzzer -fsanitize-link-c++-runtime)
 foreach(module memory resource image model material sound ecs scene draw input actions spatial
         collision physics animation counter font audio inspect inspector)
     add_dependencies(graft_fuzz ${module}_module)
