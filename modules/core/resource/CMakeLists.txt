@@ -1,10 +1,5 @@
 graft_builtin_module(resource)
-pkg_check_modules(resource_utf8proc QUIET IMPORTED_TARGET GLOBAL libutf8proc>=2.2)
-if(resource_utf8proc_FOUND)
-    target_link_libraries(resource_module PRIVATE PkgConfig::resource_utf8proc)
-    target_compile_definitions(PkgConfig::resource_utf8proc INTERFACE HAS_UTF8PROC)
-    add_library(utf8proc_module ALIAS PkgConfig::resource_utf8proc) # for the label needs-utf8proc
-    graft_provide_static_licences(resource ${resource_utf8proc_LINK_LIBRARIES})
-else()
-    message(WARNING "File names must spell their accents exactly: libutf8proc>=2.2 is missing")
+if(TARGET graft::utf8proc)
+    target_link_libraries(resource_module PRIVATE graft::utf8proc)
+    graft_provide_static_licences(resource ${GRAFT_UTF8PROC_LINK_LIBRARIES})
 endif()

@@ -10,35 +10,34 @@
 // scale.
 static const float largest_hinted_em = 36;
 
-static bool load_outline(FT_Face face, uint32_t id, float em, FT_BBox *box) {
+// Gives the longer side of its box, in pixels.
+static bool load_outline(FT_Face face, uint32_t id, float em, float *side) {
     const FT_Int32 hinting = em <= largest_hinted_em ? FT_LOAD_TARGET_LIGHT : FT_LOAD_NO_HINTING;
     if (FT_Set_Char_Size(face, 0, (FT_F26Dot6)gft_clamp(em * 64 + 0.5f, 64, 1e6f), 72, 72) != 0 ||
         FT_Load_Glyph(face, id, FT_LOAD_NO_BITMAP | hinting) != 0) {
         return false;
     }
-    FT_Outline_Get_CBox(&face->glyph->outline, box);
+    FT_BBox box;
+    FT_Outline_Get_CBox(&face->glyph->outline, &box);
+    *side = gft_max((float)box.xMax - (float)box.xMin, (float)box.yMax - (float)box.yMin) / 64;
     return true;
 }
 
 static bool draw_outline(FT_Face face, const gft_glyph_request *request, gft_glyph_bitmap *bitmap) {
-    FT_BBox box;
-    if (!load_outline(face, request->id, request->em, &box)) {
+    float side;
+    if (!load_outline(face, request->id, request->em, &side)) {
         return true;
     }
-    const float side =
-        gft_max((float)box.xMax - (float)box.xMin, (float)box.yMax - (float)box.yMin) / 64;
     const float room = (float)request->max_side - 8; // for rounding, hinting and the shift
     if (side > room) {
         bitmap->stretch = side / room;
-        if (!load_outline(face, request->id, request->em / bitmap->stretch, &box)) {
+        if (!load_outline(face, request->id, request->em / bitmap->stretch, &side)) {
             return true;
         }
     }
     FT_GlyphSlot slot = face->glyph;
     FT_Outline_Translate(&slot->outline, (FT_Pos)(request->shift * 64), 0);
-    const bool fits =
-        gft_max((float)box.xMax - (float)box.xMin, (float)box.yMax - (float)box.yMin) / 64 + 3 <=
-        (float)request->max_side;
+    const bool fits = side + 3 <= (float)request->max_side;
     const FT_Error error =
         fits ? FT_Render_Glyph(slot, FT_RENDER_MODE_NORMAL) : FT_Err_Invalid_Outline;
     if (error) {

@@ -46,9 +46,9 @@ static bool decode_for_loader(gft_load *load, gft_bytes file, gft_image_data *im
 }
 
 static bool is_turned_jpeg(gft_load *load, const char *path) {
-    uint8_t signature[2];
-    if (gft_resource->peek(load, path, signature, 2) != 2 ||
-        memcmp(signature, "\xff\xd8", 2) != 0) {
+    uint8_t signature[8] = {0};
+    const size_t size = gft_resource->peek(load, path, signature, sizeof signature);
+    if (!image_is_jpeg((gft_bytes){signature, size})) {
         return false;
     }
     uint8_t *head = gft_allocate(load->scratch, EXIF_REACH, 0);
