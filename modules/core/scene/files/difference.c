@@ -20,15 +20,28 @@ static void destroy_if_living(gft_entity entity) {
     }
 }
 
+static gft_entity parent_of(const scene_definition *definition, const scene_entry *entry) {
+    return entry->parent ? definition->entries.items[entry->parent - 1].entity : (gft_entity){0};
+}
+
+static bool has_lost_parent(const scene_definition *definition, const scene_entry *entry) {
+    return entry->parent && !gft_ecs->alive(parent_of(definition, entry));
+}
+
 // What the game has destroyed stays destroyed, and so gets no new children.
 static bool create_entity(scene_entry *entry, const scene_definition *after) {
-    const gft_entity parent =
-        entry->parent ? after->entries.items[entry->parent - 1].entity : (gft_entity){0};
-    if (entry->parent && !gft_ecs->alive(parent)) {
+    if (has_lost_parent(after, entry)) {
         return true;
     }
     entry->entity = scene_create(entry->name);
-    return !gft_is_null(entry->entity) && scene_set_parent(entry->entity, parent, NULL);
+    return !gft_is_null(entry->entity) &&
+           scene_set_parent(entry->entity, parent_of(after, entry), NULL);
+}
+
+// Whether it went with a parent that the game destroyed, and is no longer below that one.
+static bool is_revived(const difference *edit, const scene_entry *old, const scene_entry *entry) {
+    return !gft_ecs->alive(old->entity) && has_lost_parent(edit->before, old) &&
+           !has_lost_parent(&edit->after, entry);
 }
 
 // Gives each entry its entity, old or new. On failure the new ones are gone again.
@@ -37,10 +50,11 @@ static bool assign_entities(difference *edit) {
     bool assigned = true;
     for (uint32_t i = 0; assigned && i < after->entries.count; i++) {
         const scene_entry *old = earlier_entry(edit, i);
-        if (old) {
+        if (old && !is_revived(edit, old, &after->entries.items[i])) {
             after->entries.items[i].entity = old->entity;
             edit->stays[edit->earlier[i] - 1] = true;
         } else {
+            edit->earlier[i] = 0;
             assigned = create_entity(&after->entries.items[i], after);
         }
     }
@@ -148,9 +162,35 @@ static bool apply_entry(difference *edit, const scene_entry *old, scene_entry *e
     return applied;
 }
 
+// Gives an entity the name and the parent that the edit has given it. False if memory ran out.
+static bool apply_place(const difference *edit, const scene_entry *old, const scene_entry *entry) {
+    const uint32_t node = scene_node_of(entry->entity);
+    if (node != SCENE_TOP && old->name.text != entry->name.text &&
+        !scene_node_rename(node, entry->name)) {
+        return false;
+    }
+    const gft_entity parent = parent_of(&edit->after, entry);
+    if (!old->parent == !entry->parent && gft_same(parent_of(edit->before, old), parent)) {
+        return true;
+    }
+    gft_error error;
+    if (has_lost_parent(&edit->after, entry)) {
+        scene_destroy(entry->entity);
+    } else if (!scene_set_parent(entry->entity, parent, &error)) {
+        gft_log_error("\"%s\" is not moved as its file says: %s", gft_name_text(entry->name),
+                      error.message);
+    }
+    return true;
+}
+
 static bool apply_entries(difference *edit) {
     scene_definition_resolve(&edit->after);
     bool applied = true;
+    for (uint32_t i = 0; edit->origin != SCENE_FROM_BINDINGS && i < edit->after.entries.count;
+         i++) {
+        const scene_entry *entry = &edit->after.entries.items[i], *old = earlier_entry(edit, i);
+        applied &= !old || !gft_ecs->alive(entry->entity) || apply_place(edit, old, entry);
+    }
     for (uint32_t i = 0; i < edit->after.entries.count; i++) {
         scene_entry *entry = &edit->after.entries.items[i];
         const scene_entry *old = earlier_entry(edit, i);

@@ -88,7 +88,7 @@ bool scene_recognize(gft_bytes bytes);
 // Whether the whole file is a scene, or broken JSON that may be meant as one.
 bool scene_probe(gft_bytes bytes);
 
-// matching.c
+// matching.c, and then moves.c: see matcher.h
 
 // For each entry of `after`, the number of the entry of `before` that is the same entity, or 0.
 // `earlier` starts as zeros. False if memory ran out.

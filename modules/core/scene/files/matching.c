@@ -1,62 +1,22 @@
-// Decides which entries of two versions of a scene file are the same entity. They have the same
-// parent and name. Among siblings that share a name, or have none, one whose components have not
-// changed is known by them, so that adding or removing another does not shift it; order decides
-// among the rest.
-#include "files.h"
+// Pairs the entries of two versions of a scene file that have the same parent and name. Among
+// siblings that share a name, or have none, one whose components have not changed is known by them,
+// so that adding or removing another does not shift it; order decides among the rest.
+#include "matcher.h"
 
-// The children of one parent that have one name, and perhaps one transform too.
-typedef struct bucket {
-    uint32_t first; // of those in the earlier version; the rest follow by `next_same_name`
-    uint32_t last;
-    uint32_t earlier_count;
-    uint32_t later_count;
-} bucket;
-
-typedef struct entry_links {
-    uint32_t first_child;
-    uint32_t next_sibling;
-    uint32_t next_same_name;
-    bool matched;
-} entry_links;
-
-// The links are by an entry's number, and 0 stands above the top.
-typedef struct version {
-    const scene_definition *definition;
-    entry_links *links;
-} version;
-
-typedef struct matcher {
-    version before;
-    version after;
-    uint32_t *earlier;
-    GFT_MAP(bucket) buckets;
-} matcher;
-
-static const scene_entry *entry_at(version file, uint32_t number) {
-    return &file.definition->entries.items[number - 1];
-}
-
-static version link_entries(const scene_definition *definition) {
-    const version file = {
-        definition, gft_new(scene->allocator, entry_links, (size_t)definition->entries.count + 1)};
-    for (uint32_t number = definition->entries.count; file.links && number; number--) {
-        entry_links *parent = &file.links[entry_at(file, number)->parent];
-        file.links[number].next_sibling = parent->first_child;
-        parent->first_child = number;
-    }
-    return file;
+uint64_t scene_hash_place(version file, uint32_t number) {
+    const gft_type *type = gft_type_of(gft_transform);
+    const scene_component *component =
+        scene_definition_component(file.definition, entry_at(file, number), type);
+    return component && component->type->layout == type->layout
+               ? gft_hash_bytes(component->value, type->size)
+               : 0;
 }
 
 // NULL if memory ran out.
 static bucket *bucket_of(matcher *work, version file, uint32_t number, bool by_transform) {
-    const scene_entry *entry = entry_at(file, number);
-    const gft_type *type = gft_type_of(gft_transform);
-    const scene_component *component =
-        by_transform ? scene_definition_component(file.definition, entry, type) : NULL;
-    const uint64_t place = component && component->type->layout == type->layout
-                               ? gft_hash_bytes(component->value, type->size)
-                               : 0;
-    return gft_map_put(&work->buckets, gft_hash_add(gft_name_key(entry->name), place));
+    return gft_map_put(&work->buckets,
+                       gft_hash_add(gft_name_key(entry_at(file, number)->name),
+                                    by_transform ? scene_hash_place(file, number) : 0));
 }
 
 static void find_reference(const gft_type *type, gft_handle *handle, void *found) {
@@ -74,7 +34,7 @@ static bool is_equal_component(const scene_component *before, const scene_compon
     return has_reference;
 }
 
-static bool have_equal_components(const matcher *work, uint32_t old, uint32_t number) {
+bool scene_have_equal_components(const matcher *work, uint32_t old, uint32_t number) {
     const scene_entry *before = entry_at(work->before, old), *after = entry_at(work->after, number);
     bool equal = before->component_count == after->component_count;
     for (uint32_t i = 0; equal && i < after->component_count; i++) {
@@ -85,11 +45,6 @@ static bool have_equal_components(const matcher *work, uint32_t old, uint32_t nu
         equal = other && is_equal_component(other, component);
     }
     return equal;
-}
-
-static void pair(matcher *work, uint32_t old, uint32_t number) {
-    work->earlier[number - 1] = old;
-    work->before.links[old].matched = true;
 }
 
 // `first_old` and `first_new` are the first children of one parent in the two versions.
@@ -109,7 +64,8 @@ static bool match_unchanged(matcher *work, uint32_t first_old, uint32_t first_ne
             }
             alike->later_count += pass == 0;
             if (pass == 1 && alike->earlier_count == 1 && alike->later_count == 1 &&
-                have_equal_components(work, alike->first, number)) {
+                !work->before.links[alike->first].partner && !work->after.links[number].partner &&
+                scene_have_equal_components(work, alike->first, number)) {
                 pair(work, alike->first, number);
             }
         }
@@ -123,7 +79,7 @@ static bool match_in_order(matcher *work, uint32_t first_old, uint32_t first_new
         if (!same_name) {
             return false;
         }
-        if (!work->before.links[old].matched) {
+        if (!work->before.links[old].partner) {
             *(same_name->first ? &work->before.links[same_name->last].next_same_name
                                : &same_name->first) = old;
             same_name->last = old;
@@ -134,7 +90,7 @@ static bool match_in_order(matcher *work, uint32_t first_old, uint32_t first_new
         if (!same_name) {
             return false;
         }
-        if (!work->earlier[number - 1] && same_name->first) {
+        if (!work->after.links[number].partner && same_name->first) {
             pair(work, same_name->first, number);
             same_name->first = work->before.links[same_name->first].next_same_name;
         }
@@ -155,20 +111,16 @@ static bool match_children(matcher *work, uint32_t old_parent, uint32_t parent) 
     return matched;
 }
 
-bool scene_match_entries(const scene_definition *before, const scene_definition *after,
-                         uint32_t *earlier) {
-    if (!before->entries.count) {
-        return true;
+bool scene_match_descendants(matcher *work) {
+    bool matched = true;
+    for (uint32_t number = 0; matched && number <= work->after.definition->entries.count;
+         number++) {
+        entry_links *links = &work->after.links[number];
+        if ((links->partner || !number) && !links->has_been_swept) {
+            links->has_been_swept = true;
+            matched = match_children(work, links->partner, number);
+        }
     }
-    matcher work = {
-        link_entries(before), link_entries(after), NULL, {.allocator = scene->allocator}};
-    work.earlier = earlier;
-    bool matched = work.before.links && work.after.links && match_children(&work, 0, 0);
-    for (uint32_t number = 1; matched && number <= after->entries.count; number++) {
-        matched = !earlier[number - 1] || match_children(&work, earlier[number - 1], number);
-    }
-    gft_delete(scene->allocator, work.before.links, (size_t)before->entries.count + 1);
-    gft_delete(scene->allocator, work.after.links, (size_t)after->entries.count + 1);
     return matched;
 }
 
