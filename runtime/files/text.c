@@ -15,6 +15,20 @@ static bool is_utf16(gft_bytes bytes, bool big_endian) {
     return (high == 0xfe && low == 0xff) || (high == 0 && low != 0);
 }
 
+text_encoding text_encoding_of(gft_bytes bytes) {
+    text_encoding encoding = {.is_big_endian = is_utf16(bytes, true)};
+    encoding.is_utf16 = encoding.is_big_endian || is_utf16(bytes, false);
+    const char *mark = !encoding.is_utf16       ? utf8_mark
+                       : encoding.is_big_endian ? "\xfe\xff"
+                                                : "\xff\xfe";
+    const size_t size = strlen(mark);
+    for (size_t at = 0; at + size <= bytes.size && memcmp(bytes.data + at, mark, size) == 0;
+         at += size) {
+        encoding.marks++;
+    }
+    return encoding;
+}
+
 // An odd byte at the end, as in a file that was cut short, is left out.
 static bool convert(gft_bytes *text, bool big_endian, gft_file *converted, gft_error *error) {
     const size_t count = text->size / 2;
@@ -35,13 +49,37 @@ static bool convert(gft_bytes *text, bool big_endian, gft_file *converted, gft_e
 
 bool text_decode(gft_bytes *text, gft_allocator allocator, gft_file *converted, gft_error *error) {
     *converted = (gft_file){.allocator = allocator};
-    const bool big_endian = is_utf16(*text, true);
-    if ((big_endian || is_utf16(*text, false)) && !convert(text, big_endian, converted, error)) {
+    const text_encoding encoding = text_encoding_of(*text);
+    if (encoding.is_utf16 && !convert(text, encoding.is_big_endian, converted, error)) {
         return false;
     }
-    const size_t mark = strlen(utf8_mark);
-    while (text->size >= mark && memcmp(text->data, utf8_mark, mark) == 0) {
-        *text = (gft_bytes){text->data + mark, text->size - mark};
+    if (encoding.marks) {
+        const size_t skipped = encoding.marks * strlen(utf8_mark);
+        *text = (gft_bytes){text->data + skipped, text->size - skipped};
     }
     return true;
+}
+
+bool text_encode(gft_json_text *text, text_encoding encoding, gft_error *error) {
+    const size_t mark = strlen(utf8_mark), count = text->count, marks = encoding.marks * mark;
+    gft_json_text utf16 = {.allocator = text->allocator};
+    if (!gft_array_resize(text, marks + count) ||
+        (encoding.is_utf16 && !gft_array_resize(&utf16, 2 * (marks + count)))) {
+        return gft_fail(error, "out of memory");
+    }
+    memmove(text->items + marks, text->items, count);
+    for (size_t at = 0; at < marks; at++) {
+        text->items[at] = utf8_mark[at % mark];
+    }
+    if (!encoding.is_utf16) {
+        return true;
+    }
+    size_t size = 0;
+    const bool converted =
+        os_utf8_to_utf16((gft_bytes){(uint8_t *)text->items, text->count}, encoding.is_big_endian,
+                         (uint8_t *)utf16.items, &size, error);
+    utf16.count = (uint32_t)size;
+    gft_array_free(text);
+    *text = utf16;
+    return converted;
 }

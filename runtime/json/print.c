@@ -171,7 +171,9 @@ static void print_constant(json_sink *sink, const gft_type *type, int value) {
 
 static void print_handle(json_sink *sink, const gft_type *type, gft_handle handle) {
     gft_path spelt;
-    if (json_format_handle(type, handle, spelt.text, sizeof spelt.text)) {
+    const gft_json_change *speller = gft_is_null(handle) ? NULL : sink->speller;
+    if (speller ? speller->spell(type, handle, &spelt, speller->context, sink->misspelling)
+                : json_format_handle(type, handle, spelt.text, sizeof spelt.text)) {
         json_print_text(sink, spelt.text);
     } else {
         json_put_text(sink, "null");

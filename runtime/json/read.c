@@ -232,7 +232,7 @@ static bool read_field(reading *r, gft_json_value item, const gft_field *field, 
 }
 
 // A renamed field is still read under its former name, so that stored files go on working.
-static const gft_field *field_for(const gft_type *type, const char *key) {
+const gft_field *json_field_for(const gft_type *type, const char *key) {
     const gft_field *formerly = NULL;
     for (const gft_field *field = type->fields; field < type->fields + type->count; field++) {
         if (!field->target && strcmp(field->name, key) == 0) {
@@ -250,7 +250,7 @@ static const gft_field *field_of_member(const gft_type *type, gft_json_value mem
     const gft_field *likely = member->index < type->count ? &type->fields[member->index] : NULL;
     return likely && !likely->target && strcmp(likely->name, member->key) == 0
                ? likely
-               : field_for(type, member->key);
+               : json_field_for(type, member->key);
 }
 
 static bool fail_unknown_key(const reading *r, gft_json_value item, const gft_type *type) {

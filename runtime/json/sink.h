@@ -2,7 +2,7 @@
 #ifndef JSON_SINK_H
 #define JSON_SINK_H
 
-#include <graft/json.h>
+#include <graft/json_edit.h>
 
 typedef struct json_sink {
     FILE *stream;
@@ -13,7 +13,9 @@ typedef struct json_sink {
     size_t limit;
     bool full; // the text has reached its limit, or memory ran out
     uint32_t depth;
-    const char *unreadable; // why what has been printed could not be read back, or NULL
+    const char *unreadable;         // why what has been printed could not be read back, or NULL
+    const gft_json_change *speller; // optional: its `spell` stands in for the codecs
+    gft_error *misspelling;         // why that has failed, if it has
 } json_sink;
 
 void json_flush(json_sink *sink);

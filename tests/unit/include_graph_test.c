@@ -8,10 +8,10 @@
 
 // The runtime's folders, from the lowest up. A file may include its own folder and those before it.
 // docs/architecture.md describes them in this order.
-static const char *const layers[] = {"platform", "handover",   "base",     "types",   "files",
-                                     "json",     "watch",      "profile",  "news",    "install",
-                                     "modules",  "sets",       "services", "capture", "reload",
-                                     "timeline", "supervisor", "run",      "tools"};
+static const char *const layers[] = {"platform", "handover", "base",       "types",    "files",
+                                     "json",     "drafts",   "watch",      "profile",  "news",
+                                     "install",  "modules",  "sets",       "services", "capture",
+                                     "reload",   "timeline", "supervisor", "run",      "tools"};
 
 // All that an SDK header may take from the system. So it takes no SDL, GL or intrinsics.
 static const char *const standard_headers[] = {

@@ -123,13 +123,8 @@ static void edit_floats(const char *label, place at, const float *parts, uint32_
 
 // As pitch, yaw and roll in degrees, which is also how JSON reads a list of three.
 static void edit_rotation(const char *label, place at) {
-    const gft_quat q = *(const gft_quat *)at.value;
-    const gft_vec3 ahead = gft_quat_rotate(q, GFT_FORWARD), up = gft_quat_rotate(q, GFT_UP);
-    const gft_vec3 right = gft_quat_rotate(q, GFT_RIGHT);
-    const bool is_upright = gft_abs(ahead.y) > 0.999999f; // yaw and roll are then the same turn
-    float angles[] = {gft_asin(gft_clamp(ahead.y, -1, 1)),
-                      is_upright ? gft_atan2(-right.z, right.x) : gft_atan2(-ahead.x, -ahead.z),
-                      is_upright ? 0 : gft_atan2(right.y, up.y)};
+    const gft_vec3 euler = gft_quat_to_euler(*(const gft_quat *)at.value);
+    float angles[] = {euler.x, euler.y, euler.z};
     for (size_t i = 0; i < GFT_COUNT(angles); i++) {
         angles[i] = gft_round(gft_degrees(angles[i]) * 100) / 100 + 0.0f; // which is never -0
     }

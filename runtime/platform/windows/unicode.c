@@ -1,4 +1,4 @@
-// UTF-16 to UTF-8 through WideCharToMultiByte.
+// Between UTF-16 and UTF-8, through the system's code pages.
 #include "platform/unicode.h"
 
 #include "platform/windows/win32.h"
@@ -25,6 +25,25 @@ bool os_utf16_to_utf8(gft_bytes utf16, bool big_endian, char *text, size_t *size
     *size = (size_t)WideCharToMultiByte(CP_UTF8, 0, units, (int)count, text,
                                         room < INT_MAX ? (int)room : INT_MAX, NULL, NULL);
     const bool converted = *size > 0 || fail_with_code(error, GetLastError());
+    free(units);
+    return converted;
+}
+
+bool os_utf8_to_utf16(gft_bytes text, bool big_endian, uint8_t *utf16, size_t *size,
+                      gft_error *error) {
+    wchar_t *units = text.size <= INT_MAX ? malloc(2 * text.size) : NULL;
+    if (!units) {
+        return gft_fail(error, "out of memory");
+    }
+    const size_t count =
+        (size_t)MultiByteToWideChar(CP_UTF8, MB_ERR_INVALID_CHARS, (const char *)text.data,
+                                    (int)text.size, units, (int)text.size);
+    const bool converted = count > 0 || fail_with_code(error, GetLastError());
+    for (size_t i = 0; i < count; i++) {
+        utf16[2 * i + big_endian] = (uint8_t)units[i];
+        utf16[2 * i + !big_endian] = (uint8_t)(units[i] >> 8);
+    }
+    *size = 2 * count;
     free(units);
     return converted;
 }

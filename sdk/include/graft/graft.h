@@ -32,6 +32,7 @@
 #include <graft/jobs.h>
 #include <graft/journal.h>
 #include <graft/json.h>
+#include <graft/json_edit.h>
 #include <graft/log.h>
 #include <graft/name.h>
 #include <graft/parking.h>

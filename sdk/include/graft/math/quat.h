@@ -69,6 +69,18 @@ static inline gft_vec3 gft_quat_rotate(gft_quat q, gft_vec3 v) {
     return gft_vec3_add(gft_vec3_add(v, gft_vec3_scale(twice, q.w)), gft_vec3_cross(axis, twice));
 }
 
+// The pitch, yaw and roll, in radians, of which gft_quat_from_euler makes the unit quaternion `q`.
+// Looking straight up or down, where yaw and roll are the same turn, the roll is 0.
+static inline gft_vec3 gft_quat_to_euler(gft_quat q) {
+    const gft_vec3 ahead = gft_quat_rotate(q, GFT_FORWARD), up = gft_quat_rotate(q, GFT_UP),
+                   right = gft_quat_rotate(q, GFT_RIGHT);
+    const float level = gft_sqrt(ahead.x * ahead.x + ahead.z * ahead.z),
+                pitch = gft_atan2(ahead.y, level);
+    return level < 1e-4f
+               ? gft_vec3_make(pitch, gft_atan2(-right.z, right.x), 0)
+               : gft_vec3_make(pitch, gft_atan2(-ahead.x, -ahead.z), gft_atan2(right.y, up.y));
+}
+
 // Blends two rotations the short way round, for `t` from 0 to 1 (normalised linear interpolation).
 // The speed is not quite even, which does not show over small angles.
 static inline gft_quat gft_quat_lerp(gft_quat from, gft_quat to, float t) {
