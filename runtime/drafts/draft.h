@@ -108,6 +108,7 @@ bool draft_print(gft_json_draft *draft, gft_json_text *bytes, gft_error *error);
 gft_json_value draft_insert(gft_json_draft *draft, gft_json_slot slot, const char *json);
 gft_json_value draft_copy(gft_json_draft *draft, gft_json_slot slot, gft_json_value original);
 void draft_move(gft_json_draft *draft, gft_json_slot slot, gft_json_value value);
+void draft_tidy(gft_json_draft *draft, gft_json_value value);
 void draft_remove(gft_json_draft *draft, gft_json_value value);
 void draft_assign(gft_json_draft *draft, gft_json_value value, const char *json);
 // Assigns what a node of any draft says.

@@ -11,6 +11,19 @@ static gft_json_draft *open_draft(gft_bytes bytes, const char *file, gft_error *
     return draft;
 }
 
+static gft_json_draft *open_like(const gft_json_draft *example, const char *json,
+                                 gft_error *error) {
+    gft_json_draft *draft = draft_parse(gft_bytes_of(json), NULL, error);
+    if (draft) {
+        draft->encoding = example->encoding;
+        draft->style = example->style;
+        memset(&draft->style.examples, 0, sizeof draft->style.examples);
+        draft->root->trail = draft->style.line_break;
+        draft_lay_out(draft, draft->root, example->root);
+    }
+    return draft;
+}
+
 static gft_json_value root(const gft_json_draft *draft) {
     return &draft->root->value;
 }
@@ -32,4 +45,6 @@ const gft_json_edit_api *gft_json_edit = &(const gft_json_edit_api){
     .remove = draft_remove,
     .update = draft_update,
     .merge = draft_merge,
+    .tidy = draft_tidy,
+    .open_like = open_like,
 };

@@ -75,6 +75,19 @@ static bool is_valid(gft_json_draft *draft, gft_json_slot slot) {
            draft_fail(draft, "a value was put where there is no such place in a list");
 }
 
+void draft_tidy(gft_json_draft *draft, gft_json_value value) {
+    draft_node *item = node_of(value);
+    if (!item) {
+        return;
+    }
+    const draft_node *neighbour = item->previous ? item->previous : next_of(item);
+    const draft_node *example = value->key      ? draft_example(draft, value->key)
+                                : neighbour     ? neighbour
+                                : value->parent ? first_of(draft_example(draft, value->parent->key))
+                                                : NULL;
+    draft_lay_out(draft, item, example == item ? NULL : example);
+}
+
 // Adds a node that has no layout yet.
 static gft_json_value add_fresh(gft_json_draft *draft, gft_json_slot slot, draft_node *item) {
     if (!item) {
@@ -82,11 +95,7 @@ static gft_json_value add_fresh(gft_json_draft *draft, gft_json_slot slot, draft
     }
     item->trail = (piece){0};
     place(draft, slot, item);
-    const draft_node *neighbour = item->previous ? item->previous : next_of(item);
-    const draft_node *example = slot.key    ? draft_example(draft, slot.key)
-                                : neighbour ? neighbour
-                                            : first_of(draft_example(draft, slot.list->key));
-    draft_lay_out(draft, item, example == item ? NULL : example);
+    draft_tidy(draft, &item->value);
     return &item->value;
 }
 

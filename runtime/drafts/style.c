@@ -125,7 +125,7 @@ static bool should_expand(const draft_style *style, const draft_node *list,
                    ? is_expanded(example)
                    : style->expands[class];
     }
-    return trivia_has_break(list->lead) &&
+    return (trivia_has_break(list->lead) || (!parent_of(list) && example)) &&
            (example ? is_expanded(example) : class != LIST_OF_LISTS && style->expands[class]);
 }
 

@@ -3,7 +3,6 @@
 
 #include "types/fields.h"
 #include "types/values.h"
-#include "json/read.h"
 #include "json/writer.h"
 
 typedef struct updater {
@@ -68,7 +67,7 @@ static void update_struct(updater *u, draft_node *object, const gft_type *type, 
             continue;
         }
         draft_node *member = first_of(object);
-        while (member && json_field_for(type, member->value.key) != field) {
+        while (member && gft_field_for_key(type, member->value.key) != field) {
             member = next_of(member);
         }
         update_field(u, (target){member, object, field->name}, field, before + field->offset,

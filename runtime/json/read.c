@@ -231,26 +231,12 @@ static bool read_field(reading *r, gft_json_value item, const gft_field *field, 
     }
 }
 
-// A renamed field is still read under its former name, so that stored files go on working.
-const gft_field *json_field_for(const gft_type *type, const char *key) {
-    const gft_field *formerly = NULL;
-    for (const gft_field *field = type->fields; field < type->fields + type->count; field++) {
-        if (!field->target && strcmp(field->name, key) == 0) {
-            return field;
-        }
-        for (uint32_t i = 0; !field->target && i < field->former_count; i++) {
-            formerly = strcmp(field->former_names[i], key) == 0 ? field : formerly;
-        }
-    }
-    return formerly;
-}
-
 // In a file that we wrote, the members come in the order of the fields.
 static const gft_field *field_of_member(const gft_type *type, gft_json_value member) {
     const gft_field *likely = member->index < type->count ? &type->fields[member->index] : NULL;
     return likely && !likely->target && strcmp(likely->name, member->key) == 0
                ? likely
-               : json_field_for(type, member->key);
+               : gft_field_for_key(type, member->key);
 }
 
 static bool fail_unknown_key(const reading *r, gft_json_value item, const gft_type *type) {

@@ -7,7 +7,5 @@
 // Implements gft_json->read.
 bool json_read(const gft_json_reader *reader, gft_json_value node, const gft_type *type,
                void *value, gft_error *error);
-// The field of a struct that a key is read into, or NULL.
-const gft_field *json_field_for(const gft_type *type, const char *key);
 
 #endif

@@ -77,7 +77,9 @@ static bool module_at(uint32_t index, gft_module_info *info) {
                               .state_type = m->initialized ? m->code->state_type : NULL,
                               .state = m->state,
                               .not_saved = m->code->desc.not_saved,
-                              .is_game = module_is_game(m)};
+                              .is_game = module_is_game(m),
+                              .settings_type = m->settings ? m->code->settings_type : NULL,
+                              .settings = m->settings};
     return true;
 }
 

@@ -303,6 +303,7 @@ void clock_restart(void) {
                             .steps_run = clock_time.steps_run,
                             .frames_run = clock_time.frames_run,
                             .held = clock_time.held,
+                            .editing = clock_time.editing,
                             .paused = clock_time.held,
                             .scale = 1};
     paused = paused_by_tool = false;

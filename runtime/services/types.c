@@ -164,4 +164,5 @@ const gft_types_api *gft_types = &(const gft_types_api){
     .complete = value_complete,
     .extends = type_extends,
     .shortest = shortest,
+    .equal_field = field_equal,
 };

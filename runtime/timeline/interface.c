@@ -5,6 +5,8 @@
 #include "timeline/modes.h"
 #include "timeline/recorder.h"
 
+#include <graft/journal.h>
+
 #include <inttypes.h>
 
 // While a live frame runs, its record is not whole yet.
@@ -20,6 +22,9 @@ static uint64_t step_at(uint64_t place) {
 static bool has_history(gft_error *error) {
     if (timeline.mode == GFT_TIMELINE_OFF) {
         return gft_fail(error, "only a run that watches for changes keeps history");
+    }
+    if (clock_time.editing) {
+        return gft_fail(error, "there is no history while a level is being edited");
     }
     return !history_is_empty() ||
            gft_fail(error, recorder_budget() ? "there is no history yet"
@@ -110,7 +115,8 @@ static void end_loop(void) {
 static void edited(const char *name) {
     if (timeline.mode == GFT_TIMELINE_LOOPING) {
         timeline.loop.must_restart = true;
-    } else if (timeline.mode != GFT_TIMELINE_OFF && !clock_time.resimulating) {
+    } else if (timeline.mode != GFT_TIMELINE_OFF && !clock_time.resimulating &&
+               !clock_time.editing) {
         timeline.is_edited = true;
         if (timeline.mode == GFT_TIMELINE_LIVE) {
             recorder_disturb();
@@ -129,6 +135,14 @@ static bool keep(const char *path, gft_path *written, gft_error *error) {
            evidence_write(end < history_end() ? end : history_end(), path, "kept", written, error);
 }
 
+static bool set_editing(bool editing, gft_error *error) {
+    if (editing && gft_journal->file_mode() != GFT_JOURNAL_OFF) {
+        return gft_fail(error, "a level cannot be edited in a run with --record or --replay");
+    }
+    timeline.wants_editing = editing;
+    return true;
+}
+
 const gft_timeline_api *gft_timeline = &(const gft_timeline_api){
     .status = status,
     .mark_at = marks_at,
@@ -139,4 +153,5 @@ const gft_timeline_api *gft_timeline = &(const gft_timeline_api){
     .end_loop = end_loop,
     .edited = edited,
     .keep = keep,
+    .set_editing = set_editing,
 };

@@ -24,7 +24,7 @@ void modes_enter(gft_timeline_mode mode) {
     }
     timeline.mode = mode;
     timeline.is_edited = timeline.ran_live = false;
-    hold(mode == GFT_TIMELINE_SOUGHT || mode == GFT_TIMELINE_WAITING);
+    hold(mode == GFT_TIMELINE_SOUGHT || mode == GFT_TIMELINE_WAITING || clock_time.editing);
 }
 
 void modes_after_recovery(bool goes_on) {
@@ -188,6 +188,9 @@ void modes_carry_out_request(void) {
 
 bool modes_take_clock_request(clock_request asked) {
     timeline_request *request = &timeline.request;
+    if (clock_time.editing) {
+        return true;
+    }
     if (timeline.mode == GFT_TIMELINE_LOOPING && request->kind == REQUEST_NONE) {
         timeline.loop.is_paused = asked != CLOCK_RESUME;
         timeline.loop.takes_one_frame = asked == CLOCK_SINGLE_STEP;

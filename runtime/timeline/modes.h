@@ -44,6 +44,8 @@ typedef struct timeline_state {
     uint64_t wait_end;   // the place to catch up to when a wait is over
     uint64_t wait_start; // by the clock
     timeline_loop loop;
+    bool wants_editing;
+    uint64_t editing_frames; // how many have been run
 } timeline_state;
 
 extern timeline_state timeline;

@@ -24,18 +24,22 @@
 // A run that nobody may be watching waits at least this long for a build.
 #define SHORTEST_WAIT (20 * OS_SECOND)
 
+static void forget_history(void) {
+    if (timeline.steps_in) {
+        timeline.is_edited = true;
+        modes_finish_frame();
+    }
+    modes_enter(GFT_TIMELINE_LIVE);
+    timeline.request = (timeline_request){0};
+    journal_truncate();
+    history_clear();
+}
+
 // History is of one set of modules, from their start.
 static void follow_modules(void) {
     const era_change change = eras_follow();
     if (change == ERA_REPLACED) {
-        if (timeline.steps_in) {
-            timeline.is_edited = true;
-            modes_finish_frame();
-        }
-        modes_enter(GFT_TIMELINE_LIVE);
-        timeline.request = (timeline_request){0};
-        journal_truncate();
-        history_clear();
+        forget_history();
     } else if (change == ERA_EDITED) {
         timeline.is_edited = timeline.loop.must_restart = true;
     }
@@ -68,7 +72,41 @@ void timeline_expect_changes(const name_list *changed) {
     }
 }
 
+// What a level's editor does to the world is in no journal, so no history leads through it.
+static void follow_editing(void) {
+    if (timeline.mode != GFT_TIMELINE_OFF) {
+        recovery_lift_suspensions();
+        if (eras_in_force() != eras_newest()) {
+            eras_enter(eras_newest());
+        }
+        forget_history();
+    }
+    clock_time.editing = timeline.wants_editing;
+    modes_enter(timeline.mode);
+    if (!clock_time.editing) {
+        clock_end_tool_pause();
+    }
+}
+
+// Such frames count towards `--frames`, or a run that begins with them would never end.
+static void run_editing_frame(void) {
+    if (timeline.mode != GFT_TIMELINE_OFF) {
+        follow_modules();
+    }
+    frame_run_held();
+    if (++timeline.editing_frames == gft_host->options()->frames) {
+        gft_host->quit(true);
+    }
+}
+
 void timeline_run_frame(void) {
+    if (timeline.wants_editing != clock_time.editing) {
+        follow_editing();
+    }
+    if (clock_time.editing) {
+        run_editing_frame();
+        return;
+    }
     if (timeline.mode == GFT_TIMELINE_OFF) {
         frame_run(FRAME_LIVE);
         return;
@@ -211,6 +249,7 @@ bool timeline_resume(const timeline_handover *given) {
 }
 
 void timeline_close(void) {
+    clock_time.editing = false;
     modes_enter(GFT_TIMELINE_OFF);
     reload_set_hooks((reload_hooks){0});
     history_clear();

@@ -6,6 +6,7 @@
 #include "platform/files.h"
 #include "platform/system.h"
 #include "platform/threads.h"
+#include "watch/stand_ins.h"
 #include "watch/subscriptions.h"
 #include "watch/trees.h"
 
@@ -265,6 +266,20 @@ static bool read_file(const char *path, gft_allocator allocator, gft_file *out, 
     if (file) {
         file->seen = current;
     }
+    const bool is_given = ok && stand_ins_apply(path, out, error);
+    os_unlock(&watcher.lock);
+    return is_given;
+}
+
+static bool stand_in(const char *path, gft_bytes bytes, bool report) {
+    const gft_name name = gft_names->intern(path);
+    os_lock(&watcher.lock);
+    const bool ok = name.text && stand_ins_set(name, bytes);
+    watched *file = ok && report ? gft_map_get(&watcher.files, gft_name_key(name)) : NULL;
+    if (file) {
+        file->must_notify = true;
+        mark_dirty(file, true);
+    }
     os_unlock(&watcher.lock);
     return ok;
 }
@@ -344,6 +359,7 @@ static void forget(const char *path) {
 
 void watch_close(void) {
     subscriptions_close();
+    stand_ins_close();
     gft_map_free(&watcher.files);
     gft_array_free(&watcher.trees);
     gft_array_free(&watcher.dirty_files);
@@ -351,4 +367,4 @@ void watch_close(void) {
     watcher.needs_rescan = watcher.warned_of_polling = false;
 }
 
-const gft_watch_api *gft_watch = &(const gft_watch_api){read_file, add_folder, forget};
+const gft_watch_api *gft_watch = &(const gft_watch_api){read_file, add_folder, forget, stand_in};

@@ -36,6 +36,8 @@ static gft_resource_info info(gft_handle resource) {
         .error = entry->error.text,
         .warnings = entry->warnings.text,
         .references = resource_count_references(entry),
+        .file =
+            entry->sources.files_read.count ? entry->sources.files_read.items[0].file.text : NULL,
     };
 }
 
@@ -129,6 +131,15 @@ static bool has_outdated_loader(const resource_entry *entry) {
     return !gft_is_null(resource_choose_loader(entry->type, entry->path.text, (gft_bytes){0}));
 }
 
+static void finish_queued_reloads(void) {
+    for (uint32_t i = 0; i < cache->queue.count; i++) {
+        const resource_entry *entry = resource_at(cache->queue.items[i]);
+        if (entry && entry->queued && entry->trigger != RESOURCE_FIRST_REQUEST) {
+            resource_complete(cache->queue.items[i], RESOURCE_BLOCKING);
+        }
+    }
+}
+
 // Rebuilt code may lay its data out anew, so this frame does not begin with any of the old.
 static void follow_rebuilt_loaders(void) {
     cache->has_new_code = false;
@@ -154,12 +165,7 @@ static void follow_rebuilt_loaders(void) {
     }
     resource_request_sweep();
     resource_sweep();
-    for (uint32_t i = 0; i < cache->queue.count; i++) {
-        const resource_entry *entry = resource_at(cache->queue.items[i]);
-        if (entry && entry->queued && entry->trigger != RESOURCE_FIRST_REQUEST) {
-            resource_complete(cache->queue.items[i], RESOURCE_BLOCKING);
-        }
-    }
+    finish_queued_reloads();
 }
 
 static void apply_new_verifiers(void) {
@@ -217,13 +223,33 @@ static void begin_frame(void) {
     }
 }
 
-GFT_LISTENER(note_changed_file, gft_file_change, change) {
-    uint64_t *noted = gft_map_put(&cache->changed_files, gft_name_key(change->path));
+static void note_change(gft_name file) {
+    uint64_t *noted = gft_map_put(&cache->changed_files, gft_name_key(file));
     if (noted) {
         *noted = ++cache->change_count;
     } else {
-        gft_log_error("Cannot reload %s: out of memory", gft_name_text(change->path));
+        gft_log_error("Cannot reload %s: out of memory", gft_name_text(file));
     }
+}
+
+GFT_LISTENER(note_changed_file, gft_file_change, change) {
+    note_change(change->path);
+}
+
+// A reload that is under way may have read the file already, so it begins again.
+static void reload_now(const char *file) {
+    if (file) {
+        note_change(gft_names->intern(file));
+        queue_changed_files();
+    }
+    for (uint32_t i = 0; i < cache->tasks.count; i++) {
+        resource_task *task = cache->tasks.items[i].task;
+        if (task->trigger != RESOURCE_FIRST_REQUEST && !task->abandoned && !task->advancing) {
+            resource_abandon(task);
+            resource_enqueue(task->load.resource, task->trigger);
+        }
+    }
+    finish_queued_reloads();
 }
 
 GFT_LISTENER(note_removed_module, gft_module_change, change) {
@@ -318,6 +344,7 @@ static const gft_resource_api api = {
     .decompressor = add_decompressor,
     .find_decompressor = resource_find_decompressor,
     .peek = resource_peek,
+    .reload_now = reload_now,
 };
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),

@@ -51,6 +51,16 @@ static const gft_scene_api api = {
     .import = scene_import,
 };
 
+static const gft_scene_files_api files_api = {
+    .level_at = scene_level_at,
+    .origin = scene_origin_of,
+    .entity = scene_entity_of,
+    .entry = scene_entry_at,
+    .component = scene_stated_component,
+    .follow = scene_follow_now,
+    .reset_levels = scene_reset_levels,
+};
+
 // Applied files follow each edit of a struct as the world does, so that the edit itself is no
 // difference to apply. If memory runs out here, the next edit of the file tries again.
 GFT_LISTENER(on_module_change, gft_module_change, change) {
@@ -76,7 +86,7 @@ static void on_reload(void) {
     scene->files.paths = NULL;
     scene->saves.save_document = NULL;
     scene->saves.writing_save = scene->saves.opening_save = false;
-    if (gft_frame->time()->held) {
+    if (gft_frame->time()->held && !gft_frame->time()->editing) {
         return;
     }
     scene_follow_edits();
@@ -139,7 +149,7 @@ static void shutdown(void) {
     scene_free_absent_states();
 }
 
-GFT_MODULE(scene, provides(scene, api), uses(ecs), uses(resource), uses(memory), uses(types),
-           uses(json), uses(jobs), uses(platform), uses(frame), uses(events), uses(registry),
-           uses(parking), uses(capture), uses(timeline), uses(journal), state(scene),
-           settings(settings), init, attach, shutdown, not_saved);
+GFT_MODULE(scene, provides(scene, api), provides(scene_files, files_api), uses(ecs), uses(resource),
+           uses(memory), uses(types), uses(json), uses(jobs), uses(platform), uses(frame),
+           uses(events), uses(registry), uses(parking), uses(capture), uses(timeline),
+           uses(journal), state(scene), settings(settings), init, attach, shutdown, not_saved);

@@ -51,7 +51,7 @@ static void end_step(void) {
 // No step may have come since an attachment was made, and in a pause none comes after an edit.
 static void before_transforms(void) {
     const gft_time *time = gft_frame->time();
-    if (!time->held) {
+    if (!time->held || time->editing) {
         followers_place(!time->paused);
     }
 }

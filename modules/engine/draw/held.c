@@ -35,7 +35,7 @@ static void keep_games_commands(draw_command_buffer *buffer) {
 // A hold may begin within the frame after the one that was drawn.
 static void carry_over(void) {
     const gft_time *time = gft_frame->time();
-    if (!time->held || time->frame - drawing->updated_frame > 1) {
+    if (!time->held || time->editing || time->frame - drawing->updated_frame > 1) {
         return;
     }
     for (uint32_t i = 1; i < drawing->buffers.count; i += 2) {

@@ -273,6 +273,17 @@ static const void *get(const gft_type *type, const char *path) {
                                                                            : type->defaults;
 }
 
+static bool file_at(uint32_t index, gft_handle *file, const gft_type **type) {
+    for (uint32_t slot = 0; slot < tuning->entries.capacity; slot++) {
+        if (gft_map_used(&tuning->entries, slot) && index-- == 0) {
+            *file = gft_handle_of(tuning->entries.items[slot].file);
+            *type = tuning->entries.items[slot].type;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void update_types(void) {
     for (uint32_t slot = 0; slot < tuning->entries.capacity; slot++) {
         tuning_entry *entry = &tuning->entries.items[slot];
@@ -354,7 +365,7 @@ static void shutdown(void) {
     }
 }
 
-static const gft_tuning_api api = {get};
+static const gft_tuning_api api = {.get = get, .file_at = file_at};
 
 GFT_MODULE(tuning, provides(tuning, api), uses(resource), uses(json), uses(types), uses(memory),
            uses(frame), uses(jobs), uses(platform), uses(capture), state(tuning), init, attach,

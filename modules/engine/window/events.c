@@ -10,9 +10,13 @@ static void forward_key(const SDL_KeyboardEvent *key) {
     if (key->keysym.scancode > SDL_SCANCODE_RGUI) {
         return;
     }
+    const SDL_Keycode letter = key->keysym.sym;
+    const bool is_shortcut = key->type == SDL_KEYDOWN && key->keysym.mod & (KMOD_CTRL | KMOD_GUI) &&
+                             letter >= SDLK_a && letter <= SDLK_z;
     gft_input->feed(&(gft_input_event){.kind = key->repeat ? GFT_INPUT_REPEAT : GFT_INPUT_KEY,
                                        .key = (int)key->keysym.scancode,
-                                       .amount = key->type == SDL_KEYDOWN ? 1.0f : 0});
+                                       .amount = key->type == SDL_KEYDOWN ? 1.0f : 0,
+                                       .text = {(char)(is_shortcut ? letter : 0)}});
     if (key->type == SDL_KEYDOWN) {
         window_forward_key_text(&key->keysym);
     }

@@ -48,7 +48,8 @@ static void fit_window_to_picture(void) {
 }
 
 static bool follows_window(void) {
-    return gft_journal->mode() != GFT_JOURNAL_REPLAYING && !gft_frame->time()->held;
+    return gft_journal->mode() != GFT_JOURNAL_REPLAYING &&
+           (!gft_frame->time()->held || gft_frame->time()->editing);
 }
 
 void window_measure(void) {

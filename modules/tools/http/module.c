@@ -123,7 +123,7 @@ static void attach(void) {
         gft_log_warning(
             "a change to the port takes effect with the next run, or with `graft reset --process`");
     }
-    gft_frame->hook(GFT_PHASE_RELOAD, "serve", serve);
+    gft_frame->bracket(GFT_PHASE_RELOAD, "serve", NULL, serve); // once saved files have loaded
     gft_frame->bracket(GFT_PHASE_RESET, "send", NULL, send_answers);
 }
 

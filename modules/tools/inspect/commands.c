@@ -7,7 +7,10 @@ GFT_STRUCT(inspect_command,
     (gft_name, summary),
     (foreign(const gft_type), arguments),
     (bool, read_only),
-    (bool, changes_game));
+    (bool, changes_game),
+    (bool, loads_files));
+
+typedef enum command_kind { COMMAND_OF_GAME, COMMAND_OF_RUN, COMMAND_OF_FILES } command_kind;
 
 typedef struct invocation {
     gft_call call;
@@ -47,7 +50,7 @@ static bool describe(gft_registration registration, gft_command_info *info) {
     return kept != NULL;
 }
 
-static void add_command(const gft_command *given, bool is_control) {
+static void add_command(const gft_command *given, command_kind kind) {
     gft_command command;
     gft_desc_copy(gft_command, &command, given);
     GFT_ASSERT(command.name && command.arguments && command.run);
@@ -69,16 +72,26 @@ static void add_command(const gft_command *given, bool is_control) {
                                                    .site = command.site}));
     if (kept) {
         *kept = (inspect_command){gft_names->intern(command.summary), *command.arguments,
-                                  command.read_only, !command.read_only && !is_control};
+                                  command.read_only, !command.read_only && kind == COMMAND_OF_GAME,
+                                  kind == COMMAND_OF_FILES};
     }
 }
 
 void inspect_add_command(const gft_command *given) {
-    add_command(given, false);
+    add_command(given, COMMAND_OF_GAME);
 }
 
 void inspect_add_control(const gft_command *given) {
-    add_command(given, true);
+    add_command(given, COMMAND_OF_RUN);
+}
+
+void inspect_add_file_command(const gft_command *given) {
+    add_command(given, COMMAND_OF_FILES);
+}
+
+bool inspect_is_between_frames(void) {
+    const gft_time *time = gft_frame->time();
+    return time->held || time->phase == GFT_PHASE_RELOAD || time->phase == GFT_PHASE_RESET;
 }
 
 // The game's commands are listed before this module's own.
@@ -153,6 +166,7 @@ static bool run_command(gft_registration command, const gft_json_document *docum
         reply->count = length;
         reply->items[length] = '\0';
     }
+    is_noted &= !gft_frame->time()->editing;
     if (is_noted && i.has_returned) { // even one that has failed may have used up an entity's id
         inspect_note_command(info.name, arguments);
     }
@@ -162,15 +176,54 @@ static bool run_command(gft_registration command, const gft_json_document *docum
     return ok || gft_fail(error, "%s", i.call.error.message);
 }
 
+static bool run_for_tool(gft_registration command, const gft_json_document *document,
+                         gft_json_value arguments, gft_json_text *reply, bool is_noted,
+                         bool is_step, gft_error *error) {
+    const bool was_recording = inspect->editing.is_recording;
+    inspect->editing.is_recording = is_step;
+    const bool ok = run_command(command, document, arguments, reply, is_noted, error);
+    inspect->editing.is_recording = was_recording;
+    return ok;
+}
+
+static bool reply_later(gft_json_text *reply, gft_error *error) {
+    gft_json_writer *writer = gft_json->open_text(reply, MAX_REPLY);
+    gft_json->begin_object(writer, NULL);
+    inspect_write_bool(writer, "next_frame", true);
+    gft_json->end(writer);
+    return gft_json->finish(writer, error) || gft_fail(error, "out of memory");
+}
+
 bool inspect_run(const char *name, const gft_json_document *document, gft_json_value arguments,
                  gft_json_text *reply, gft_error *error) {
     const gft_registration command = command_named(name, error);
-    const bool is_edit = is_tools_edit(command);
-    if (is_edit && gft_timeline->status().mode == GFT_TIMELINE_LOOPING) {
+    const inspect_command *kept = gft_registry->data(command);
+    const bool is_edit = is_tools_edit(command), loads_files = kept && kept->loads_files;
+    if ((is_edit || (loads_files && strcmp(name, "set_file") != 0)) &&
+        gft_timeline->status().mode == GFT_TIMELINE_LOOPING) {
         return gft_fail(error, "each pass of the loop begins from the recorded world, so this "
                                "edit would not last. Edit a file, or end the loop");
     }
-    return run_command(command, document, arguments, reply, is_edit, error);
+    if (loads_files && gft_frame->time()->resimulating && !gft_frame->time()->looping) {
+        return gft_fail(error, "files are not edited in a frame that is run again");
+    }
+    if (loads_files && !inspect_is_between_frames()) {
+        return inspect_put_off(name, arguments, error) && reply_later(reply, error);
+    }
+    return run_for_tool(command, document, arguments, reply, is_edit, is_edit, error);
+}
+
+bool inspect_run_own(const char *name, const char *arguments, gft_error *error) {
+    const gft_registration command = command_named(name, error);
+    const inspect_command *kept = gft_registry->data(command);
+    gft_json_text reply = {0};
+    gft_json_document *document =
+        kept ? gft_json->parse(gft_bytes_of(arguments), NULL, error) : NULL;
+    const bool ok = document && run_for_tool(command, document, gft_json->root(document), &reply,
+                                             kept->changes_game, false, error);
+    gft_json->close(document);
+    gft_array_free(&reply);
+    return ok;
 }
 
 // A recording is not trusted with a command that might reach a file.
@@ -184,6 +237,7 @@ static bool may_repeat(gft_registration command, const char *name) {
 }
 
 static void repeat_commands(void) {
+    inspect->editing.is_recording = false; // in case a fault cut a command short
     gft_json_text text = {0}, reply = {0};
     for (gft_name name; inspect_recall_command(&name, &text); reply.count = 0) {
         const gft_registration command = command_named(gft_name_text(name), NULL);
@@ -220,6 +274,6 @@ GFT_REPORT(commands, gft_no_arguments, none,
 
 void inspect_attach_commands(void) {
     inspect_add_command(&commands_command);
-    gft_frame->hook(GFT_PHASE_RELOAD, "repeat_commands", repeat_commands);
+    gft_frame->bracket(GFT_PHASE_RELOAD, "repeat_commands", NULL, repeat_commands);
     gft_frame->bracket(GFT_PHASE_UPDATE, "repeat_late_commands", NULL, repeat_commands);
 }

@@ -94,6 +94,11 @@ static bool resolve_file(gft_call *call, const char *file, gft_path *path) {
 
 GFT_COMMAND(save, inspect_save, asked, "Saves the game to a file") {
     gft_path path;
+    if (gft_frame->time()->editing) {
+        return gft_fail(
+            &call->error,
+            "there is no game to save while a level is edited; `keep` writes its edits");
+    }
     return inspect_needs(gft_scene != NULL, "scene", &call->error) &&
            resolve_file(call, asked->file, &path) &&
            gft_host->check_output(GFT_OUTPUT_SAVE, path.text, &call->error) &&

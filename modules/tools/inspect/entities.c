@@ -12,7 +12,12 @@ GFT_STRUCT(inspect_query,
     (uint32_t, cursor),
     (uint32_t, limit, 100));
 
-GFT_STRUCT(inspect_get, (text(1024), entity), (text(128), module), (bool, shapes));
+GFT_STRUCT(inspect_get,
+    (text(1024), entity),
+    (text(128), module),
+    (bool, shapes),
+    (bool, settings),   // the module's, in place of its state
+    (text(1024), file)); // a material or a tuning file
 
 GFT_STRUCT(inspect_set,
     (text(1024), entity),
@@ -32,6 +37,7 @@ GFT_STRUCT(inspect_destroy, (text(1024), entity));
 typedef struct edit {
     const gft_type *type;
     void *value; // NULL to remove it
+    gft_json_value given;
 } edit;
 
 static void write_entity(gft_json_writer *writer, gft_entity entity, bool values) {
@@ -103,8 +109,30 @@ static bool get_state(gft_call *call, const inspect_get *asked) {
     return true;
 }
 
-GFT_REPORT(get, inspect_get, asked, "An entity's components, or a module's state") {
+static bool get_values(gft_call *call, const inspect_get *asked) {
+    gft_module_info info = {0};
+    gft_handle file;
+    if (asked->file[0] ? !inspect_file_named(asked->file, &file, &call->error) ||
+                             !inspect_file_value(file, &info.settings_type, &info.settings)
+                       : !inspect_module_named(asked->module, &info, &call->error)) {
+        return false;
+    }
+    if (!info.settings_type) {
+        return gft_fail(&call->error, "the module \"%s\" has no settings", asked->module);
+    }
+    gft_json->write(call->reply, "values", info.settings_type, info.settings);
+    if (asked->shapes) {
+        inspect_write_shape(call->reply, "shape", info.settings_type);
+    }
+    return true;
+}
+
+GFT_REPORT(get, inspect_get, asked,
+           "An entity's components, a module's state or settings, or a file's values") {
     gft_entity entity;
+    if (asked->file[0] || asked->settings) {
+        return get_values(call, asked);
+    }
     if (asked->module[0]) {
         return get_state(call, asked);
     }
@@ -113,6 +141,7 @@ GFT_REPORT(get, inspect_get, asked, "An entity's components, or a module's state
     }
     write_entity(call->reply, entity, true);
     gft_json->write_text(call->reply, "owner", gft_host->module_name(gft_ecs->owner(entity)));
+    inspect_write_bool(call->reply, "unkept", inspect_is_unkept(entity));
     if (asked->shapes) {
         gft_json->begin_object(call->reply, "shapes");
         const gft_type *type;
@@ -127,7 +156,7 @@ GFT_REPORT(get, inspect_get, asked, "An entity's components, or a module's state
 static bool prepare_edit(gft_call *call, gft_entity entity, gft_json_value member,
                          const char *within, edit *out) {
     const gft_type *type = inspect_type_named(entity, gft_json->key(member), &call->error);
-    *out = (edit){type, NULL};
+    *out = (edit){type, NULL, member};
     if (!type || (gft_json->kind(member) == GFT_JSON_NULL && !within[0])) {
         return type != NULL;
     }
@@ -139,7 +168,7 @@ static bool prepare_edit(gft_call *call, gft_entity entity, gft_json_value membe
 
 // All are read before any is applied, so a mistake in one changes nothing.
 static bool edit_components(gft_call *call, gft_entity entity, gft_json_value components,
-                            const char *within) {
+                            const char *within, bool is_step) {
     if (components && gft_json->kind(components) != GFT_JSON_OBJECT) {
         return gft_fail(&call->error, "\"components\" must be an object with a key for each");
     }
@@ -153,6 +182,8 @@ static bool edit_components(gft_call *call, gft_entity entity, gft_json_value co
                  : gft_fail(&call->error, "at most %d components can be set at once", MAX_EDITS);
     }
     for (const edit *e = edits; e < edits + count; e++) {
+        ok = ok && (!is_step ||
+                    inspect_note_component(call, entity, e->type, e->value, within, e->given));
         if (ok && !e->value) {
             gft_ecs->remove(entity, e->type);
         } else if (ok && !gft_ecs->set(entity, e->type, e->value)) {
@@ -163,20 +194,35 @@ static bool edit_components(gft_call *call, gft_entity entity, gft_json_value co
     return ok;
 }
 
+static bool edit_state(gft_call *call, const inspect_set *asked) {
+    gft_module_info info;
+    if (!find_state(asked->module, &info, &call->error)) {
+        return false;
+    }
+    void *after =
+        inspect_edited_copy(call, info.state_type, info.state, asked->within, asked->state);
+    const bool edited =
+        after && inspect_note_state(&info, after, &call->error) &&
+        inspect_edit(call, info.state_type, info.state, asked->within, asked->state);
+    inspect_free_value(info.state_type, after);
+    return edited;
+}
+
 GFT_COMMAND(set, inspect_set, asked,
             "Changes, adds or removes components, or edits a module's state") {
-    gft_module_info info;
     gft_entity entity;
     if (asked->module[0] ? !asked->state || asked->components
                          : !asked->components || asked->state) {
         return gft_fail(&call->error,
                         "give either \"entity\" and \"components\", or \"module\" and \"state\"");
     }
-    return asked->module[0]
-               ? find_state(asked->module, &info, &call->error) &&
-                     inspect_edit(call, info.state_type, info.state, asked->within, asked->state)
-               : inspect_entity_named(asked->entity, &entity, &call->error) &&
-                     edit_components(call, entity, asked->components, asked->within);
+    return inspect_begin_set(&call->error) &&
+           inspect_end_set(
+               asked->module[0]
+                   ? edit_state(call, asked)
+                   : inspect_entity_named(asked->entity, &entity, &call->error) &&
+                         edit_components(call, entity, asked->components, asked->within, true),
+               &call->error);
 }
 
 static void destroy_entity(gft_entity entity) {
@@ -191,6 +237,9 @@ GFT_COMMAND(spawn, inspect_spawn, asked, "Makes an entity, or one from a prefab"
         (asked->parent[0] && !inspect_entity_named(asked->parent, &parent, &call->error))) {
         return false;
     }
+    if (gft_frame->time()->editing) {
+        return gft_fail(&call->error, "while a level is edited, an entity is made with `add`");
+    }
     if (asked->name[0] && asked->prefab[0]) {
         return gft_fail(&call->error,
                         "a prefab has a name of its own, so give only one of the two");
@@ -202,7 +251,7 @@ GFT_COMMAND(spawn, inspect_spawn, asked, "Makes an entity, or one from a prefab"
         return gft_fail(&call->error, "the entity cannot be made; the log says why");
     }
     if ((asked->parent[0] && !gft_scene->set_parent(entity, parent, &call->error)) ||
-        !edit_components(call, entity, asked->components, "")) {
+        !edit_components(call, entity, asked->components, "", false)) {
         destroy_entity(entity);
         return false;
     }
@@ -211,8 +260,11 @@ GFT_COMMAND(spawn, inspect_spawn, asked, "Makes an entity, or one from a prefab"
 }
 
 GFT_COMMAND(destroy, inspect_destroy, asked, "Destroys an entity, and all below it") {
-    gft_entity entity;
-    const bool found = inspect_entity_named(asked->entity, &entity, &call->error);
+    gft_entity entity = {0};
+    const bool found =
+        gft_frame->time()->editing
+            ? gft_fail(&call->error, "while a level is edited, an entity is removed with `delete`")
+            : inspect_entity_named(asked->entity, &entity, &call->error);
     if (found) {
         destroy_entity(entity);
     }

@@ -106,6 +106,14 @@ bool inspect_part_named(const char *path, const gft_type **type, void **value, g
     const char *whole = gft_type_title(*type);
     for (const char *next = path; *next; next += *next == '.') {
         const size_t length = strcspn(next, ".[");
+        const char *axis = length == 1 && !next[1] ? strchr("xyzw", *next) : NULL;
+        const size_t offset =
+            axis ? (size_t)(*axis == 'w' ? 3 : *axis - 'x') * sizeof(float) : SIZE_MAX;
+        if ((*type)->kind == GFT_KIND_VECTOR && offset < (*type)->size) {
+            *type = gft_type_of(float);
+            *value = (char *)*value + offset;
+            return true;
+        }
         const gft_field *field = field_named(*type, next, length);
         void *address = field ? (char *)*value + field->offset : NULL;
         next += length;

@@ -30,6 +30,11 @@ static void attach(void) {
     inspect_attach_paths();
     inspect_attach_physics_view();
     inspect_attach_panels();
+    inspect_attach_editing();
+}
+
+static void shutdown(void) {
+    inspect_end_editing();
 }
 
 static const gft_inspect_api api = {
@@ -48,9 +53,17 @@ static const gft_inspect_api api = {
     .edit = inspect_edit_text,
     .paths = inspect_paths,
     .physics_view = inspect_physics_view,
+    .edits = inspect_edits,
+    .unkept_at = inspect_unkept_at,
+    .is_unkept = inspect_is_unkept,
+    .stated = inspect_stated,
+    .file_value = inspect_file_value,
+    .join_edits = inspect_join_edits,
+    .watch_levels = inspect_watch_levels,
 };
 
 GFT_MODULE(inspect, provides(inspect, api), uses(frame), uses(events), uses(json), uses(types),
            uses(platform), uses(registry), uses(journal), uses(timeline), uses(capture),
-           optional(memory), optional(resource), optional(ecs), optional(scene), optional(renderer),
-           state(inspect), settings(settings), init, attach, not_saved);
+           uses(json_edit), uses(watch), optional(scene_files), optional(tuning), optional(memory),
+           optional(resource), optional(ecs), optional(scene), optional(renderer), state(inspect),
+           settings(settings), init, attach, shutdown, not_saved);

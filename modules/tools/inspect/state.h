@@ -3,7 +3,7 @@
 #ifndef INSPECT_STATE_H
 #define INSPECT_STATE_H
 
-#include <graft/graft.h>
+#include "editing/state.h"
 
 #define INSPECT_MILLISECOND ((uint64_t)1000000)
 
@@ -57,7 +57,9 @@ GFT_STATE(inspect_state, inspect,
     (inspect_path, latest_path),
     (inspect_path, former_path),
 
-    (gft_physics_view, physics_view));
+    (gft_physics_view, physics_view),
+
+    (inspect_editing, editing));
 
 // journal.c
 
@@ -71,6 +73,12 @@ bool inspect_recall_command(gft_name *name, gft_json_text *arguments);
 void inspect_add_command(const gft_command *given);
 // Adds a command that acts on the run and not on the game, so that it is no part of history.
 void inspect_add_control(const gft_command *given);
+// Adds a control that loads files again, which is done only as a frame begins.
+void inspect_add_file_command(const gft_command *given);
+// Whether files may be loaded again now: as a frame begins, or while no frame of the game runs.
+bool inspect_is_between_frames(void);
+// Runs one of this module's commands, which is part of history but no step of undo.
+bool inspect_run_own(const char *name, const char *arguments, gft_error *error);
 bool inspect_command_at(uint32_t index, gft_command_info *info);
 bool inspect_find_command(const char *name, gft_command_info *info, gft_error *error);
 bool inspect_run(const char *name, const gft_json_document *document, gft_json_value arguments,
@@ -155,6 +163,30 @@ static inline uint64_t inspect_first_unseen(uint64_t seen, uint64_t count, uint6
     return seen > oldest && seen <= count ? seen : oldest;
 }
 
+// editing/. Those without a comment are the calls of <graft/inspect.h>.
+
+gft_edit_status inspect_edits(void);
+bool inspect_unkept_at(uint32_t index, gft_unkept *unkept);
+bool inspect_is_unkept(gft_entity entity);
+const void *inspect_stated(gft_entity entity, const gft_type *type, gft_statement statement);
+bool inspect_file_value(gft_handle resource, const gft_type **type, const void **value);
+void inspect_join_edits(void);
+void inspect_watch_levels(void);
+// Finds a material or a tuning file that has been loaded.
+bool inspect_file_named(const char *path, gft_handle *resource, gft_error *error);
+// Has a command run as the next frame begins.
+bool inspect_put_off(const char *command, gft_json_value arguments, gft_error *error);
+// The command `set` calls the first before it changes anything, and returns what the second does.
+bool inspect_begin_set(gft_error *error);
+bool inspect_end_set(bool succeeded, gft_error *error);
+// Notes that `node` is about to be read over the part `within` of a component, which gives `after`.
+// That is NULL if the component is to be removed.
+bool inspect_note_component(gft_call *call, gft_entity entity, const gft_type *type,
+                            const void *after, const char *within, gft_json_value node);
+// Notes what a module's state is about to become.
+bool inspect_note_state(const gft_module_info *module, const void *after, gft_error *error);
+void inspect_end_editing(void);
+
 // Each registers the commands and the callbacks of its file.
 void inspect_attach_commands(void);
 void inspect_attach_panels(void);
@@ -169,5 +201,6 @@ void inspect_attach_controls(void);
 void inspect_attach_timeline(void);
 void inspect_attach_paths(void);
 void inspect_attach_physics_view(void);
+void inspect_attach_editing(void);
 
 #endif

@@ -50,6 +50,9 @@ typedef struct gft_time {
     // This step is run by gft_capture->run_steps. It does not count in `steps_run`, and sees the
     // keys that are down but no presses or releases, which stay for the next ordinary step.
     bool extra_step;
+    // The game is `held` while a level is edited. It keeps no history, and the world follows its
+    // files.
+    bool editing;
 } gft_time;
 
 // The frame loop and its clock. A module gets `gft_frame` by listing `uses(frame)` in GFT_MODULE.

@@ -48,6 +48,7 @@
 #include <graft/memory.h>
 #include <graft/resource.h>
 #include <graft/scene.h>
+#include <graft/scene_files.h>
 #include <graft/spatial.h>
 #include <graft/stock.h>
 #include <graft/system.h>

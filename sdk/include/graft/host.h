@@ -117,7 +117,8 @@ GFT_ENUM(gft_role, GFT_ROLE_USES, GFT_ROLE_OPTIONAL, GFT_ROLE_PROVIDES);
 // the runtime provides the interface, or nobody does.
 GFT_STRUCT(gft_module_link, (gft_name, name), (gft_role, role), (gft_name, provider));
 
-// A module in the run, as gft_host->module_at gives it. `state` is valid until the frame ends.
+// A module in the run, as gft_host->module_at gives it. `state` and `settings` are valid until the
+// frame ends.
 typedef struct gft_module_info {
     gft_module module;
     const char *name;           // interned
@@ -125,7 +126,8 @@ typedef struct gft_module_info {
     void *state;
     bool not_saved; // it says `not_saved` in GFT_MODULE
     bool is_game;   // it is no tool and is saved, so it stands still while the timeline is held
-    GFT_SPARE(2);
+    const gft_type *settings_type; // NULL if it has no settings
+    const void *settings;
 } gft_module_info;
 
 // The kinds of file that a run writes at a path which its user gives.

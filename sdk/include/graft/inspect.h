@@ -191,6 +191,32 @@ typedef struct gft_loop_paths {
 // sets it.
 GFT_STRUCT(gft_physics_view, (bool, shapes), (bool, contacts), (bool, joints));
 
+// An edit that no file has yet, from gft_inspect->unkept_at.
+typedef struct gft_unkept {
+    const char *file;          // as resources are named; it lasts for the run
+    gft_entity entity;         // null for the file's draft as a whole
+    const gft_type *component; // of the entity
+    const char *conflict;      // why the draft cannot be kept, or NULL
+    GFT_SPARE(2);
+} gft_unkept;
+
+// The undo stack and the unkept edits, from gft_inspect->edits. The texts last for the run.
+typedef struct gft_edit_status {
+    const char *undo; // the command that `undo` would take back, or NULL
+    const char *redo;
+    uint32_t unkept;  // how many `unkept_at` has
+    bool can_resume;  // the command `play` can go back to the game that `edit` left
+    uint64_t version; // changes with each edit, and whenever the entities of levels get other ids
+    GFT_SPARE(2);
+} gft_edit_status;
+
+// What an editor's field is compared with, for gft_inspect->stated.
+typedef enum gft_statement {
+    GFT_STATED_BY_FILE,   // what the entity's file says, with the edits of its draft
+    GFT_STATED_BY_PREFAB, // what the prefab that it is a part of says
+    GFT_STATED_BY_EDITS,  // what its file will say once its edits are kept
+} gft_statement;
+
 // The registry of commands and panels, and what a view such as the overlay needs to show them.
 GFT_INTERFACE(inspect, 1,
     // Registers a command, which is copied. Call from `attach`. If another module has a command of
@@ -241,7 +267,27 @@ GFT_INTERFACE(inspect, 1,
     // thread.
     (gft_loop_paths, paths, (void)),
     // What has been chosen to be drawn of colliders and bodies. Main thread.
-    (gft_physics_view, physics_view, (void)));
+    (gft_physics_view, physics_view, (void)),
+
+    // The state of editing. Main thread.
+    (gft_edit_status, edits, (void)),
+    // Describes one of the unkept edits: first the files' drafts, and then the components that have
+    // been set in a running game. False past the last. Main thread.
+    (bool, unkept_at, (uint32_t index, gft_unkept *unkept)),
+    // Whether the entity has been edited since its file was last written. Main thread.
+    (bool, is_unkept, (gft_entity entity)),
+    // The entity's component as it is stated, valid until the next call with that `statement`. NULL
+    // if that has no such component. Main thread.
+    (const void *, stated, (gft_entity entity, const gft_type *type, gft_statement statement)),
+    // Writes the type and the value of what the command `set_file` edits in a material or a tuning file.
+    // False for any other resource. They are valid until the frame ends. Main thread.
+    (bool, file_value, (gft_handle resource, const gft_type **type, const void **value)),
+    // Makes one step of undo of all the commands from now until a frame in which this is not called,
+    // as for a drag. Main thread, in GFT_PHASE_UPDATE.
+    (void, join_edits, (void)),
+    // For an editor: from now on, notes how the game is whenever it has just loaded a level, which is
+    // where the command `play` begins. Call it from `attach`.
+    (void, watch_levels, (void)));
 
 // A type's name as files spell it, which for the SDK's own types lacks the `gft_`.
 static inline const char *gft_type_title(const gft_type *type) {

@@ -80,6 +80,13 @@ GFT_INTERFACE(json_edit, 1,
     // itself since it was `base`. The objects of an array are told apart by their content and their
     // "name". False, naming the value, if both have changed one; close the draft then. Any thread.
     (bool, merge, (gft_json_draft *draft, const gft_json_draft *base, const gft_json_draft *edited,
-                   gft_error *error)));
+                   gft_error *error)),
+    // Lays out a value afresh as its neighbours are, with no comments, as for one that has been built
+    // a part at a time. Any thread.
+    (void, tidy, (gft_json_draft *draft, gft_json_value value)),
+    // Opens the draft of a new file, whose value is that of the JSON text, in the encoding and the
+    // style of another. That one must stay open for as long as this. NULL for a syntax error, or if
+    // memory ran out. Any thread.
+    (gft_json_draft *, open_like, (const gft_json_draft *example, const char *json, gft_error *error)));
 
 #endif

@@ -34,7 +34,8 @@ typedef struct gft_resource_info {
     const char *error;    // why the last load failed, or NULL
     const char *warnings; // of the data in use, a line each, or NULL
     uint32_t references;  // by modules and by other resources
-    GFT_SPARE(2);
+    const char *file;     // the absolute path that it was last read from, or NULL
+    GFT_SPARE(1);
 } gft_resource_info;
 
 // The event that is posted when a resource has been reloaded, or loaded in the background, whether
@@ -318,7 +319,12 @@ GFT_INTERFACE(resource, 1,
     // Copies up to `capacity` of the first bytes of the file that `read` would find, and returns
     // how many; 0 if it cannot be read. A change to that file does not reload this resource. Call
     // it only from a loader's `decode` or `load`.
-    (size_t, peek, (gft_load *load, const char *path, uint8_t *bytes, size_t capacity)));
+    (size_t, peek, (gft_load *load, const char *path, uint8_t *bytes, size_t capacity)),
+
+    // For tools: loads again, before it returns, the resources that have read the file at an
+    // absolute path, which may be NULL, and all others that are waiting to be loaded again. Main
+    // thread, in GFT_PHASE_RELOAD or while the game is held.
+    (void, reload_now, (const char *file)));
 
 // Whether gft_resource->get gives the resource's own data, and not the placeholder. Main thread and
 // frame jobs.

@@ -79,6 +79,10 @@ GFT_INTERFACE(timeline, 1,
     // Writes the last stretch of history up to the present place as a recording, which `--replay`
     // plays. With a NULL `path` it chooses one. Either way `written` receives it. False if the file
     // cannot be written. Main thread.
-    (bool, keep, (const char *path, gft_path *written, gft_error *error)));
+    (bool, keep, (const char *path, gft_path *written, gft_error *error)),
+    // Asks to hold the game from the next frame for a level to be edited, or to let it run again.
+    // History begins anew then. This works in a run that keeps none, but fails in one that is
+    // recorded or replayed. Main thread.
+    (bool, set_editing, (bool editing, gft_error *error)));
 
 #endif

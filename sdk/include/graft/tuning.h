@@ -17,7 +17,10 @@ GFT_INTERFACE(tuning, 1,
     // instead of keeping it. A file is read as one type only. Main thread and systems. A parallel
     // loop that is the first to ask for a file gets all its values but resources, which are loaded
     // when that step or frame has ended.
-    (const void *, get, (const gft_type *type, const char *path)));
+    (const void *, get, (const gft_type *type, const char *path)),
+    // For tools: writes the resource of one of the files that have been asked for, which are in no
+    // particular order, and the type to `get` it as. False past the last. Main thread.
+    (bool, file_at, (uint32_t index, gft_handle *file, const gft_type **type)));
 
 // The JSON file at `path` as a `const Type *`, which is never NULL and is valid until the frame
 // ends. Main thread and systems. See gft_tuning->get.

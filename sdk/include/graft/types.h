@@ -128,6 +128,23 @@ GFT_INTERFACE(types, 1,
     (bool, extends, (const gft_type *longer, const gft_type *shorter)),
     // Of `type` and the loaded modules' declarations that it extends, the one with the fewest
     // constants. Main thread.
-    (const gft_type *, shortest, (const gft_type *type)));
+    (const gft_type *, shortest, (const gft_type *type)),
+    // As `equal`, for one field of a struct; `a` and `b` are the field's own addresses. Any thread.
+    (bool, equal_field, (const gft_field *field, const char *a, const char *b)));
+
+// The field of a struct that a key of JSON is read into, or NULL. A renamed field is still read
+// under its former names, so that stored files go on working.
+static inline const gft_field *gft_field_for_key(const gft_type *type, const char *key) {
+    const gft_field *formerly = NULL;
+    for (const gft_field *field = type->fields; field < type->fields + type->count; field++) {
+        if (!field->target && strcmp(field->name, key) == 0) {
+            return field;
+        }
+        for (uint32_t i = 0; !field->target && i < field->former_count; i++) {
+            formerly = strcmp(field->former_names[i], key) == 0 ? field : formerly;
+        }
+    }
+    return formerly;
+}
 
 #endif

@@ -24,6 +24,10 @@ GFT_INTERFACE(watch, 1,
     (void, folder, (const char *path)),
     // Undoes one `read_file` or `folder` of this path, which is watched until all of them are
     // undone. Any thread.
-    (void, forget, (const char *path)));
+    (void, forget, (const char *path)),
+    // Has `read_file` give a copy of these bytes in place of the file's at an absolute path, as for
+    // an edit that is not saved yet. With NULL data it gives the file's own again. With `report`,
+    // that counts as a change of the file. False if memory ran out. Any thread.
+    (bool, stand_in, (const char *path, gft_bytes bytes, bool report)));
 
 #endif

@@ -135,6 +135,11 @@ static bool carry_over(scene_definition *after, scene_entry *entry,
     return true;
 }
 
+static bool add_world_transform(gft_entity entity) {
+    return !gft_read(entity, gft_transform) || gft_read(entity, gft_world_transform) ||
+           gft_add(entity, gft_world_transform);
+}
+
 static bool apply_entry(difference *edit, const scene_entry *old, scene_entry *entry) {
     bool applied = true;
     for (uint32_t i = 0; i < entry->component_count; i++) {
@@ -156,10 +161,7 @@ static bool apply_entry(difference *edit, const scene_entry *old, scene_entry *e
             gft_ecs->remove(entry->entity, scene_current_type(before->type));
         }
     }
-    if (gft_read(entry->entity, gft_transform) && !gft_read(entry->entity, gft_world_transform)) {
-        applied &= gft_add(entry->entity, gft_world_transform) != NULL;
-    }
-    return applied;
+    return add_world_transform(entry->entity) && applied;
 }
 
 // Gives an entity the name and the parent that the edit has given it. False if memory ran out.
@@ -229,6 +231,40 @@ bool scene_apply(scene_definition *applied, const scene_definition *file, scene_
     gft_delete(scene->allocator, edit.earlier, count);
     gft_delete(scene->allocator, edit.stays, old_count);
     scene_definition_free(&edit.after);
+    return done;
+}
+
+bool scene_reapply(scene_definition *applied, const scene_definition *file) {
+    scene_definition stated = {0};
+    bool done = scene_definition_copy(&stated, file, scene->allocator, true);
+    for (uint32_t i = 0; done && i < stated.entries.count; i++) {
+        scene_entry *entry = &stated.entries.items[i];
+        entry->entity = applied->entries.items[i].entity;
+        if (!gft_ecs->alive(entry->entity)) {
+            done = create_entity(entry, &stated);
+            applied->entries.items[i].entity = entry->entity;
+        } else if (!gft_same(scene_parent(entry->entity), parent_of(&stated, entry))) {
+            done = scene_set_parent(entry->entity, parent_of(&stated, entry), NULL);
+        }
+    }
+    if (done) {
+        scene_definition_resolve(&stated);
+    }
+    for (uint32_t i = 0; done && i < stated.entries.count; i++) {
+        const scene_entry *entry = &stated.entries.items[i];
+        for (uint32_t c = 0; done && c < entry->component_count; c++) {
+            const scene_component *component = &stated.components.items[entry->first_component + c];
+            done = scene_apply_value(entry->entity, gft_ecs->read(entry->entity, component->type),
+                                     component);
+        }
+        done = done && add_world_transform(entry->entity);
+    }
+    if (done) {
+        const scene_definition replaced = *applied;
+        *applied = stated;
+        stated = replaced;
+    }
+    scene_definition_free(&stated);
     return done;
 }
 

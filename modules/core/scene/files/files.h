@@ -5,6 +5,8 @@
 
 #include "../hierarchy/hierarchy.h"
 
+#include <graft/scene_files.h>
+
 static inline bool scene_is_container(gft_form form) {
     return form == GFT_FORM_ARRAY || form == GFT_FORM_MAP || form == GFT_FORM_TABLE;
 }
@@ -75,9 +77,6 @@ void scene_retry_files(bool modules_changed);
 
 // parser.c, and then prefabs.c: see parser.h
 
-// Whether an entity's key of this name means something other than a component.
-bool scene_is_reserved(const char *key);
-
 // loader.c and recognize.c: the functions of the gft_loader
 
 bool scene_parse(gft_load *load);
@@ -107,6 +106,9 @@ bool scene_apply_value(gft_entity entity, const void *before, const scene_compon
 // `origin`. If `applied` is only bindings, the entities in both are left as they are. False if
 // memory ran out.
 bool scene_apply(scene_definition *applied, const scene_definition *file, scene_origin *origin);
+// Makes the entities again that have gone, and gives all what the file says of them. `applied` must
+// be of this version of the file. False if memory ran out.
+bool scene_reapply(scene_definition *applied, const scene_definition *file);
 // Destroys what is left of the definition's entities.
 void scene_destroy_entries(const scene_definition *applied);
 
@@ -154,6 +156,17 @@ void scene_spawners_dissolve(gft_module owner);
 void scene_spawners_clear(void);
 // Applies the edits of every loaded file.
 void scene_follow_edits(void);
+
+// origins.c: the calls of <graft/scene_files.h>
+
+bool scene_level_at(uint32_t index, gft_scene_origin *origin);
+bool scene_origin_of(gft_entity entity, gft_scene_origin *origin);
+gft_entity scene_entity_of(const gft_scene_origin *origin, uint32_t number);
+bool scene_entry_at(gft_scene_file file, uint32_t number, gft_scene_entry *entry);
+const void *scene_stated_component(gft_scene_file file, uint32_t number, uint32_t index,
+                                   const gft_type **type);
+void scene_follow_now(void);
+bool scene_reset_levels(void);
 
 // parking.c
 

@@ -155,7 +155,7 @@ static bool read_components(parser *from, gft_json_value object) {
     }
     for (gft_json_value node = gft_json->first(object); node; node = gft_json->next(node)) {
         const gft_type *type = NULL;
-        if (!scene_is_reserved(gft_json->key(node)) && !find_type(from, node, &type)) {
+        if (!gft_is_reserved_key(gft_json->key(node)) && !find_type(from, node, &type)) {
             return false;
         }
         for (uint32_t i = 0; !from->is_import && i < from->seen.count; i++) {
@@ -265,23 +265,24 @@ static bool parse(gft_load *load, gft_bytes text, bool is_import) {
     if (!document) {
         return false;
     }
-    parser from = {.load = load,
-                   .reader = {.struct_size = sizeof from.reader,
-                              .document = document,
-                              .allocator = load->allocator,
-                              .holder = load->resource},
-                   .paths = {.definition = {.entries.allocator = load->allocator,
-                                            .components.allocator = load->allocator},
-                             .name_groups.allocator = load->scratch,
-                             .document = document,
-                             .is_growing = true,
-                             .put_off.allocator = load->scratch},
-                   .file.prefabs.allocator = load->allocator,
-                   .seen.allocator = load->scratch,
-                   .overrides.allocator = load->scratch,
-                   .sources.allocator = load->scratch,
-                   .types.allocator = load->scratch,
-                   .is_import = is_import};
+    parser from = {
+        .load = load,
+        .reader = {.struct_size = sizeof from.reader,
+                   .document = document,
+                   .allocator = load->allocator,
+                   .holder = load->resource},
+        .paths = {.definition = {.entries.allocator = load->allocator,
+                                 .components.allocator = load->allocator},
+                  .name_groups.allocator = load->scratch,
+                  .document = document,
+                  .is_growing = true,
+                  .put_off.allocator = load->scratch},
+        .file = {.prefabs.allocator = load->allocator, .spans.allocator = load->allocator},
+        .seen.allocator = load->scratch,
+        .overrides.allocator = load->scratch,
+        .sources.allocator = load->scratch,
+        .types.allocator = load->scratch,
+        .is_import = is_import};
     const bool read =
         gft_json->check_version(document, SCENE_VERSION, &load->error) && read_document(&from);
     gft_json->close(document);

@@ -1,16 +1,7 @@
 // The steps that the loader and the expansion of prefabs share.
 #include "parser.h"
 
-static const char *const reserved_keys[] = {"name", "children", "parent", "prefab", "overrides"};
-
-bool scene_is_reserved(const char *key) {
-    for (size_t i = 0; i < GFT_COUNT(reserved_keys); i++) {
-        if (key[0] == reserved_keys[i][0] && strcmp(key, reserved_keys[i]) == 0) {
-            return true;
-        }
-    }
-    return false;
-}
+static const char *const reserved_keys[] = {GFT_RESERVED_KEYS};
 
 void scene_consider_reserved(gft_spelling *spelling) {
     for (size_t i = 0; i < GFT_COUNT(reserved_keys); i++) {

@@ -35,7 +35,10 @@ static const scene_definition *open_prefab(parser *from, const char *path) {
         gft_fail(error, "the prefab \"%s\" has more than %d entities", path, MAX_PREFAB_ENTRIES);
     } else if (from->sources.count + definition->entries.count > MAX_ENTRIES) {
         gft_fail(error, "with its prefabs the file has more than %d entities", MAX_ENTRIES);
-    } else {
+    } else if (gft_array_push(&from->file.spans,
+                              (scene_prefab_span){from->sources.count + 1,
+                                                  definition->entries.count, prefab}) ||
+               out_of_memory(from)) {
         return definition;
     }
     return NULL;
@@ -46,7 +49,7 @@ static bool note_override(parser *from, gft_json_value node, uint32_t top, uint3
         return fail_at(from, node, "expected components, such as {\"transform\": {\"scale\": 2}}");
     }
     for (gft_json_value key = gft_json->first(node); key; key = gft_json->next(key)) {
-        if (scene_is_reserved(gft_json->key(key))) {
+        if (gft_is_reserved_key(gft_json->key(key))) {
             return fail_at(from, key, "an override holds only components");
         }
     }

@@ -90,7 +90,7 @@ static const char *key_of(const gft_type *type) {
     }
     const char *brief = type->name + strlen(prefix);
     const gft_type *found = gft_types->find(brief, NULL);
-    return found && found->name == type->name && !scene_is_reserved(brief) ? brief : type->name;
+    return found && found->name == type->name && !gft_is_reserved_key(brief) ? brief : type->name;
 }
 
 // Looking a type up by its name is slow, so each is done once if memory allows.
@@ -166,7 +166,7 @@ static bool check_keys(const listing *list, gft_error *error) {
         const gft_entity entity = list->paths.definition.entries.items[i].entity;
         const gft_type *type;
         for (uint32_t n = 0; (type = gft_ecs->component(entity, n)) != NULL; n++) {
-            if (scene_is_reserved(type->name)) {
+            if (gft_is_reserved_key(type->name)) {
                 return gft_fail(error,
                                 "the component \"%s\" cannot be written, because scene files "
                                 "reserve that key; rename the struct",

@@ -34,9 +34,17 @@ GFT_STRUCT(scene_definition,
 // A prefab that a file names, and the version of it that the file was read with.
 GFT_STRUCT(scene_prefab_use, (gft_handle, prefab), (uint32_t, version));
 
+// The entries that one "prefab" key stands for.
+typedef struct scene_prefab_span {
+    uint32_t first; // the number of its top
+    uint32_t count;
+    gft_handle prefab;
+} scene_prefab_span;
+
 struct gft_scene_file_data {
     scene_definition definition; // with its prefabs written out
     GFT_ARRAY(scene_prefab_use) prefabs;
+    GFT_ARRAY(scene_prefab_span) spans; // in the order of the file
 };
 
 // The children of one parent that have one name.
