@@ -17,8 +17,8 @@ typedef struct command {
     int (*run)(int count, char **arguments);
 } command;
 
-extern const command run_command, view_command, check_command, list_command, new_command,
-    bundle_command, reset_command;
+extern const command run_command, edit_command, view_command, check_command, list_command,
+    new_command, bundle_command, reset_command;
 
 // Names the program, and its subcommand or NULL, in the messages that follow.
 void report_as(const char *program, const char *subcommand);

@@ -3,9 +3,9 @@
 
 #include <graft/runtime.h>
 
-static const command *const commands[] = {&run_command,  &view_command, &check_command,
-                                          &list_command, &new_command,  &bundle_command,
-                                          &reset_command};
+static const command *const commands[] = {&run_command,    &edit_command, &view_command,
+                                          &check_command,  &list_command, &new_command,
+                                          &bundle_command, &reset_command};
 
 static void print_overview(FILE *stream) {
     (void)fputs("Graft is a game-engine runtime that you never restart.\n\nUsage: graft COMMAND "

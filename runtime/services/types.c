@@ -148,6 +148,11 @@ static bool migrate(const gft_migration *given) {
     return migration_run((migration_scope){owner, migration.to->name}, &migration);
 }
 
+static const gft_type *declared_by(gft_module handle, uint32_t index) {
+    const module *m = module_of(handle);
+    return m && index < m->code->types.count ? m->code->types.items[index] : NULL;
+}
+
 const gft_types_api *gft_types = &(const gft_types_api){
     .find = find,
     .share = type_share,
@@ -165,4 +170,5 @@ const gft_types_api *gft_types = &(const gft_types_api){
     .extends = type_extends,
     .shortest = shortest,
     .equal_field = field_equal,
+    .declared_by = declared_by,
 };

@@ -391,12 +391,12 @@ TEST(the_edits_of_a_level_that_the_game_unloads_go_into_its_draft) {
     assert_file_has("cave.scene.json", "'Foe': {'hp': 2}");
 }
 
-static bool wants_undo;
+static const char *late_command;
 
 static void run_late_command(void) {
-    if (wants_undo && !gft_frame->time()->resimulating) {
-        wants_undo = false;
-        assert_contains(command("undo", "{}"), "next_frame");
+    if (late_command && !gft_frame->time()->resimulating) {
+        assert_contains(command(late_command, "{}"), "next_frame");
+        late_command = NULL;
     }
 }
 
@@ -408,9 +408,10 @@ TEST(a_seek_goes_through_keeps_and_undos_as_they_happened) {
     start_with(yard);
     set_components("orc", "'Foe': {'hp': 60}");
     engine_step(2);
-    command("keep", "{}");
-    engine_step(2);
-    wants_undo = true;
+    late_command = "keep";
+    engine_step(3);
+    assert_file_has(LEVEL, "'hp': 60");
+    late_command = "undo";
     engine_step(4);
     assert_file(LEVEL, yard);
     const uint64_t end = gft_frame->time()->frame;

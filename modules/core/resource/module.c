@@ -66,6 +66,12 @@ static void reload(gft_handle resource) {
     resource_entry_of(resource)->asked_by_game = !has_other_cause && !gft_frame->time()->held;
 }
 
+static const gft_type *type_of_path(const char *path) {
+    const resource_loader *loader =
+        resource_loader_at(resource_choose_loader(NULL, path, (gft_bytes){0}));
+    return loader ? loader->type : NULL;
+}
+
 static void trim(void) {
     cache->needs_trim = true;
 }
@@ -345,6 +351,7 @@ static const gft_resource_api api = {
     .find_decompressor = resource_find_decompressor,
     .peek = resource_peek,
     .reload_now = reload_now,
+    .type_of_path = type_of_path,
 };
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),

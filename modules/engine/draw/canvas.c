@@ -15,7 +15,7 @@ static const gft_canvas *find_canvas(void) {
     return NULL;
 }
 
-canvas_fit canvas_fit_to(gft_vec2 picture) {
+static canvas_fit fit_canvas(gft_vec2 picture) {
     const plane_fit whole = {.scale = 1, .visible = {0, 0, picture.x, picture.y}};
     const gft_canvas *canvas = find_canvas();
     if (!canvas) {
@@ -29,6 +29,20 @@ canvas_fit canvas_fit_to(gft_vec2 picture) {
     plane_fit scrolled = fixed;
     scrolled.origin = gft_vec2_sub(corner, gft_vec2_scale(canvas->scroll, scale));
     return (canvas_fit){{scrolled, fixed, whole}, canvas->background, canvas->bars};
+}
+
+canvas_fit canvas_fit_to(gft_vec2 picture) {
+    canvas_fit fit = fit_canvas(picture);
+    gft_block block = {0};
+    while (gft_ecs->next(drawing->canvas_views, &block) && !block.count) {
+    }
+    const gft_canvas_view *view = block.count ? gft_column(&block, gft_canvas_view, 0) : NULL;
+    for (size_t i = 0; view && view->zoom > 0 && i < GFT_PLANE_WINDOW; i++) {
+        fit.planes[i] =
+            (plane_fit){gft_vec2_add(gft_vec2_scale(fit.planes[i].origin, view->zoom), view->pan),
+                        fit.planes[i].scale * view->zoom, fit.planes[GFT_PLANE_WINDOW].visible};
+    }
+    return fit;
 }
 
 const plane_fit *canvas_plane(const canvas_fit *canvas, gft_plane plane) {

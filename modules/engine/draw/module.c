@@ -39,6 +39,7 @@ static void init(void) {
 static void attach(void) {
     const gft_term canvas = GFT_TERM(READ, gft_canvas);
     drawing->canvases = gft_ecs->query(&canvas, 1);
+    drawing->canvas_views = gft_ecs->query(&(gft_term)GFT_TERM(READ, gft_canvas_view), 1);
     gft_ecs->system(&turn_flipbooks);
     held_attach();
     if (!text_attach()) {

@@ -132,6 +132,7 @@ GFT_STATE(draw_state, drawing,
     (draw_layout_cache, layout_cache),
     (map(uint32_t), reported), // the missing glyphs that were logged, and how many for each font
     (gft_query, canvases),
+    (gft_query, canvas_views),
     (uint64_t, updated_tick),  // of the frame buffers that have the game's latest drawing
     (uint64_t, updated_frame), // that drew it
     (gft_vec2, picture),     // its size when it was last composed

@@ -122,7 +122,12 @@ static bool take_key(const gft_input_event *event) {
     return action != UI_NOTHING || (ui->editor.id && key < GFT_PAD_A && !is_function_key);
 }
 
-static bool game_is_dragging(void) {
+// For tools, that may also be another tool.
+static bool another_is_dragging(void) {
+    if (contexts->for_tools &&
+        (ui->down[GFT_MOUSE_LEFT] || ui->down[GFT_MOUSE_MIDDLE] || ui->down[GFT_MOUSE_RIGHT])) {
+        return true;
+    }
     return gft_input->held(GFT_MOUSE_LEFT) || gft_input->held(GFT_MOUSE_MIDDLE) ||
            gft_input->held(GFT_MOUSE_RIGHT);
 }
@@ -131,10 +136,11 @@ bool ui_take_event(const gft_input_event *event) {
     switch (event->kind) {
     case GFT_INPUT_KEY:
     case GFT_INPUT_REPEAT:
-        return take_key(event);
+        // The tools that come after this one must see every release.
+        return take_key(event) && !(contexts->for_tools && event->amount == 0);
     case GFT_INPUT_MOTION:
         ui->latest_pointer = event->at;
-        return ui->dragging || (ui_panel_at(event->at) && !game_is_dragging());
+        return ui->dragging || (ui_panel_at(event->at) && !another_is_dragging());
     case GFT_INPUT_WHEEL:
         ui->pending_wheel += event->amount;
         return ui_panel_at(ui->latest_pointer) != 0;

@@ -70,6 +70,12 @@ static bool has_keyboard(void) {
     return ui->editor.id != 0;
 }
 
+static gft_ui_pointer tool_pointer(void) {
+    const ui_context *tools = &contexts->tools;
+    return (gft_ui_pointer){
+        .at = tools->pointer, .on_panel = tools->hovered_panel != 0, .is_down = tools->button_down};
+}
+
 static void attach(void) {
     gft_input->intercept("ui", ui_take_event);
     gft_input->intercept_for_tool("ui", take_for_tools);
@@ -101,6 +107,10 @@ static const gft_ui_api api = {
     .theme = current_theme,
     .has_pointer = has_pointer,
     .has_keyboard = has_keyboard,
+    .area = ui_area,
+    .number_field = ui_number_field,
+    .focus_field = ui_focus_field,
+    .tool_pointer = tool_pointer,
 };
 
 #undef ui

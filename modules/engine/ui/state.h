@@ -96,6 +96,7 @@ GFT_STRUCT(ui_context,
     (uint64_t, focus),
     (uint64_t, active), // the control on which the button went down
     (float, grab_offset),
+    (bool, has_dragged), // across the number field that is `active`
     (ui_editor, editor),
     (uint64_t, wants_keyboard), // a field that gets it as soon as the last one has let go
     // The panel that is being filled.
@@ -118,7 +119,7 @@ GFT_STRUCT(ui_context,
     (bool, outer_clipped),
     (gft_rect, outer_clip),
     (uint64_t, focus_seen)); // the last control to have had
-                                                                    // the focus in this frame
+                                                                     // the focus in this frame
 
 GFT_STATE(ui_state, contexts, (ui_context, game), (ui_context, tools), (bool, for_tools),
     (ui_context, held_game), (bool, is_game_held), // the game's context, as a held frame began
@@ -217,6 +218,9 @@ bool ui_option(const char *label, bool selected);
 bool ui_checkbox(const char *label, bool *value);
 bool ui_slider(const char *label, float *value, float low, float high);
 gft_ui_edit ui_text_field(const char *label, char *text, size_t capacity);
+gft_ui_edit ui_number_field(const char *label, char *text, size_t capacity, gft_ui_drag *drag);
+void ui_focus_field(const char *label);
+gft_ui_touch ui_area(const char *name, gft_rect rect);
 bool ui_list(const char *name, const char *const *items, uint32_t count, int *selected,
              uint32_t visible_rows);
 gft_ui_rows ui_begin_table(const char *name, const gft_ui_table *given);

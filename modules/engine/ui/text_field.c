@@ -180,15 +180,35 @@ static gft_ui_edit edit(ui_editor *e, ui_interaction interaction, char *text, si
     return left ? GFT_UI_ENTERED : strcmp(last, text) != 0 ? GFT_UI_TYPED : GFT_UI_UNCHANGED;
 }
 
-gft_ui_edit ui_text_field(const char *label, char *text, size_t capacity) {
+// Until it has the keyboard, the button is for dragging, and only a click counts as holding it.
+static void follow_drag(ui_interaction *interaction, gft_ui_drag *drag) {
+    if (interaction->held && ui->action == UI_PRESS) {
+        ui->grab_offset = ui->local_pointer.x;
+        ui->has_dragged = false;
+    }
+    const float distance = ui->local_pointer.x - ui->grab_offset;
+    const bool is_active =
+        interaction->held && (ui->has_dragged || gft_abs(distance) > ui_em(0.2f));
+    *drag = (gft_ui_drag){
+        .active = is_active, .began = is_active && !ui->has_dragged, .distance = distance};
+    ui->has_dragged |= is_active;
+    interaction->held = interaction->held && interaction->used && !is_active;
+}
+
+// With no `drag` it is a plain text field.
+static gft_ui_edit show_field(const char *label, char *text, size_t capacity, gft_ui_drag *drag) {
     if (!ui_in_panel() || capacity == 0) {
         return GFT_UI_UNCHANGED;
     }
     const gft_rect rect = ui_paint_caption(label, ui_inset(ui_place(0), 0, 1));
     const gft_rect inner = ui_inset(rect, UI_GAP, 0);
     const uint64_t id = ui_id(label);
-    const ui_interaction interaction = ui_interact(id, rect, 0);
+    ui_interaction interaction = ui_interact(id, rect, 0);
     ui_editor *e = &ui->editor;
+    const bool is_number = drag && e->id != id;
+    if (is_number) {
+        follow_drag(&interaction, drag);
+    }
     gft_ui_edit result = GFT_UI_UNCHANGED;
     const bool by_key = ui->action == UI_CONFIRM || ui->action == UI_NEXT;
     if (e->id == id) {
@@ -198,7 +218,7 @@ gft_ui_edit ui_text_field(const char *label, char *text, size_t capacity) {
         ui_report_misuse("a text of more than 1,023 bytes cannot be edited in a text field");
     } else if (interaction.focused && (by_key || interaction.held)) {
         ui->wants_keyboard = id; // the field that has it may still have to give its text back
-        ui->wants_all_selected = by_key;
+        ui->wants_all_selected = by_key || is_number;
     }
     if (ui->wants_keyboard == id && !e->id && result == GFT_UI_UNCHANGED &&
         strlen(text) < sizeof e->text) {
@@ -218,10 +238,26 @@ gft_ui_edit ui_text_field(const char *label, char *text, size_t capacity) {
         ui_paint_line(text, inner, ui_style(NULL));
         return result;
     }
-    if (interaction.held) {
+    if (interaction.held && !is_number) {
         e->caret = caret_at(e->text, ui->local_pointer.x - inner.x + e->shift);
         e->all_selected = false;
     }
     paint_editor(e, inner);
     return result;
+}
+
+gft_ui_edit ui_text_field(const char *label, char *text, size_t capacity) {
+    return show_field(label, text, capacity, NULL);
+}
+
+gft_ui_edit ui_number_field(const char *label, char *text, size_t capacity, gft_ui_drag *drag) {
+    *drag = (gft_ui_drag){0};
+    return show_field(label, text, capacity, drag);
+}
+
+void ui_focus_field(const char *label) {
+    if (ui_in_panel()) {
+        ui->wants_keyboard = ui->focus = ui_id(label);
+        ui->wants_all_selected = true;
+    }
 }

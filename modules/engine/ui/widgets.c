@@ -56,6 +56,18 @@ bool ui_button(const char *label) {
     return ui_option(label, false);
 }
 
+gft_ui_touch ui_area(const char *name, gft_rect rect) {
+    if (!ui_in_panel()) {
+        return (gft_ui_touch){0};
+    }
+    const ui_interaction interaction = ui_interact(ui_id(name), rect, 0);
+    return (gft_ui_touch){.pointer = ui->local_pointer,
+                          .under = ui_hovers(rect),
+                          .pressed = interaction.held && ui->action == UI_PRESS,
+                          .held = interaction.held,
+                          .clicked = interaction.used};
+}
+
 bool ui_checkbox(const char *label, bool *value) {
     if (!ui_in_panel()) {
         return false;

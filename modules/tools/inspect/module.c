@@ -60,6 +60,7 @@ static const gft_inspect_api api = {
     .file_value = inspect_file_value,
     .join_edits = inspect_join_edits,
     .watch_levels = inspect_watch_levels,
+    .content = inspect_content,
 };
 
 GFT_MODULE(inspect, provides(inspect, api), uses(frame), uses(events), uses(json), uses(types),

@@ -59,6 +59,9 @@ GFT_STATE(inspect_state, inspect,
 
     (gft_physics_view, physics_view),
 
+    (array(gft_content_file), content),
+    (bool, has_listed_content),
+
     (inspect_editing, editing));
 
 // journal.c
@@ -113,6 +116,10 @@ const gft_problem *inspect_problem_at(uint32_t index);
 
 // Tells the search for unused files that `value` has just been edited.
 void inspect_note_edit(const gft_type *type, void *value);
+
+// content.c
+
+uint32_t inspect_content(bool afresh, const gft_content_file **files);
 
 // search.c
 

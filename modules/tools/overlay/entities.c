@@ -18,11 +18,16 @@ static void show_component(gft_entity entity, const gft_type *type) {
         set_component(entity, type->name, "null");
     }
     if (!gft_is_tag(type)) {
-        const overlay_target target = {
-            "set",
-            overlay_format("%s, \"components\": {\"%s\": ", entity_argument(entity), type->name),
-            "}"};
-        overlay_edit_fields(&target, type, gft_ecs->read(entity, type));
+        overlay_show_fields(
+            &(gft_fields){.type = type,
+                          .value = gft_ecs->read(entity, type),
+                          .command = "set",
+                          .arguments = overlay_format(
+                              "%s, \"components\": {\"%s\": ", entity_argument(entity), type->name),
+                          .closing = "}",
+                          .edited = gft_inspect->stated(entity, type, GFT_STATED_BY_EDITS),
+                          .stated = gft_inspect->stated(entity, type, GFT_STATED_BY_FILE),
+                          .inherited = gft_inspect->stated(entity, type, GFT_STATED_BY_PREFAB)});
     }
 }
 
@@ -56,7 +61,7 @@ void overlay_show_entities(void) {
         overlay_show_tree();
         gft_ui->end();
     }
-    overlay_outline(overlay->entity);
+    overlay_outline(overlay->entity, OVERLAY_WARNING);
     if (!overlay_begin("entity", OVERLAY_FIT)) {
         return;
     }

@@ -165,8 +165,25 @@ static void shutdown(void) {
     take_pointer(false);
 }
 
-GFT_MODULE(overlay, uses(inspect), uses(ui), uses(draw), uses(input), uses(renderer), uses(ecs),
-           uses(scene), uses(resource), uses(memory), uses(frame), uses(events), uses(json),
-           uses(platform), uses(journal), uses(timeline), optional(spatial), optional(window),
-           optional(shapes), optional(physics), state(overlay), settings(settings), init, attach,
-           update, shutdown, not_saved, not_shipped);
+static const char *take_error(void) {
+    memcpy(overlay->taken_error, overlay->error, sizeof overlay->error);
+    overlay->error[0] = '\0';
+    return overlay->taken_error;
+}
+
+static bool is_open(void) {
+    return overlay->open;
+}
+
+static const gft_overlay_api api = {.fields = overlay_show_fields,
+                                    .take_error = take_error,
+                                    .pick = overlay_pick,
+                                    .bounds = overlay_bounds,
+                                    .outline = overlay_outline,
+                                    .is_open = is_open};
+
+GFT_MODULE(overlay, provides(overlay, api), uses(types), uses(inspect), uses(ui), uses(draw),
+           uses(input), uses(renderer), uses(ecs), uses(scene), uses(resource), uses(memory),
+           uses(frame), uses(events), uses(json), uses(platform), uses(journal), uses(timeline),
+           optional(spatial), optional(window), optional(shapes), optional(physics), state(overlay),
+           settings(settings), init, attach, update, shutdown, not_saved, not_shipped);

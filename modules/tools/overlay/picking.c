@@ -68,7 +68,7 @@ gft_entity overlay_pick(gft_vec2 pixel) {
     return gft_spatial->pick(&ray, GFT_ALL_LAYERS).entity;
 }
 
-static void outline_sprite(const gft_sprite *sprite, const gft_affine *place) {
+static void outline_sprite(const gft_sprite *sprite, const gft_affine *place, gft_color color) {
     const gft_rect rect = extent_of(sprite);
     const gft_pen outer =
         gft_draw->pen((gft_pen){.plane = sprite->plane, .layer = GFT_LAYER_DEBUG});
@@ -78,7 +78,7 @@ static void outline_sprite(const gft_sprite *sprite, const gft_affine *place) {
             gft_affine_point(place, gft_vec3_make(rect.x + ((corner + 1) & 2 ? rect.width : 0),
                                                   rect.y + (corner & 2 ? rect.height : 0), 0));
         if (corner) {
-            gft_draw->line(last, gft_vec2_make(at.x, at.y), OVERLAY_WARNING, overlay_pixels(2));
+            gft_draw->line(last, gft_vec2_make(at.x, at.y), color, overlay_pixels(2));
         }
         last = gft_vec2_make(at.x, at.y);
     }
@@ -86,7 +86,7 @@ static void outline_sprite(const gft_sprite *sprite, const gft_affine *place) {
 }
 
 // A corner's number has a bit for each axis.
-static void outline_box(gft_box box, const gft_affine *place) {
+static void outline_box(gft_box box, const gft_affine *place, gft_color color) {
     gft_vec3 corners[8];
     for (int i = 0; i < 8; i++) {
         corners[i] = gft_affine_point(place, gft_vec3_make(i & 1 ? box.max.x : box.min.x,
@@ -94,23 +94,36 @@ static void outline_box(gft_box box, const gft_affine *place) {
                                                            i & 4 ? box.max.z : box.min.z));
         for (int axis = 1; axis <= i; axis *= 2) {
             if (i & axis) {
-                gft_draw->debug_line(corners[i - axis], corners[i], OVERLAY_WARNING);
+                gft_draw->debug_line(corners[i - axis], corners[i], color);
             }
         }
     }
 }
 
-void overlay_outline(gft_entity entity) {
-    const gft_world_transform *place = gft_read(entity, gft_world_transform);
+bool overlay_bounds(gft_entity entity, gft_box *bounds) {
     const gft_sprite *sprite = gft_read(entity, gft_sprite);
     const gft_drawable *drawable = gft_read(entity, gft_drawable);
-    const gft_model_data *model = drawable ? gft_model_get(drawable->model) : NULL;
+    const gft_model_data *model =
+        drawable && !gft_is_null(drawable->model) ? gft_model_get(drawable->model) : NULL;
+    if (sprite) {
+        const gft_rect rect = extent_of(sprite);
+        *bounds = gft_box_grow(gft_box_grow(gft_box_empty(), gft_vec3_make(rect.x, rect.y, 0)),
+                               gft_vec3_make(rect.x + rect.width, rect.y + rect.height, 0));
+    } else if (model) {
+        *bounds = model->bounds;
+    }
+    return sprite || model;
+}
+
+void overlay_outline(gft_entity entity, gft_color color) {
+    const gft_world_transform *place = gft_read(entity, gft_world_transform);
+    const gft_sprite *sprite = gft_read(entity, gft_sprite);
+    gft_box bounds;
     if (place && sprite) {
-        outline_sprite(sprite, &place->matrix);
-    } else if (place && model) {
-        outline_box(model->bounds, &place->matrix);
+        outline_sprite(sprite, &place->matrix, color);
+    } else if (place && overlay_bounds(entity, &bounds)) {
+        outline_box(bounds, &place->matrix, color);
     } else if (place) {
-        gft_draw->debug_label(gft_affine_position(&place->matrix), gft_scene->name(entity),
-                              OVERLAY_WARNING);
+        gft_draw->debug_label(gft_affine_position(&place->matrix), gft_scene->name(entity), color);
     }
 }

@@ -65,7 +65,17 @@ GFT_STATE(overlay_state, overlay,
     (uint8_t, hidden_bands), // how many of the furthest bands of wires are over the budget
     (bool, has_loop_start),
     (uint64_t, loop_start), // a frame that has been marked, for a loop that has no end yet
-    (gft_entity, followed));
+    (gft_entity, followed),
+    (text(1024), taken_error),
+    (uint64_t, picker),       // the field whose picker is open
+    (text(128), picker_filter),
+    (gft_vec4, picked_color), // its hue, saturation, value and alpha
+    (uint64_t, unfolded),     // the struct that is shown though it has its defaults
+    (uint64_t, turned),       // the rotation that is being dragged
+    (fixed(float, 3), angles), // which it had before that
+    (double, dragged),        // the last value that a drag gave
+    (double, drag_start)); // of the number that is
+                                                                        // being dragged
 
 // dock.c
 
@@ -126,7 +136,7 @@ GFT_PRINTF(2, 3) void overlay_queue(const char *command, const char *format, ...
 void overlay_clear_queue(void);
 void overlay_run_queue(void);
 
-// editor.c
+// fields.c
 
 // Which command applies an edit of a value. Its arguments are `arguments`, which ends where the
 // edit's JSON goes, then that JSON, and then `closing`.
@@ -141,6 +151,7 @@ void overlay_edit(const overlay_target *target, const char *label, const gft_typ
                   const void *value);
 // As overlay_edit for a struct, but with no row for the struct itself.
 void overlay_edit_fields(const overlay_target *target, const gft_type *type, const void *value);
+void overlay_show_fields(const gft_fields *given);
 // As JSON, until the frame ends; NULL if it is longer than a text field holds.
 const char *overlay_to_json(const gft_type *type, const void *value);
 // An enum's constant as it is written in files. The text lasts until the frame ends.
@@ -153,7 +164,8 @@ void overlay_show_tree(void);
 void overlay_select(gft_entity entity);
 // What is drawn at this pixel, or null.
 gft_entity overlay_pick(gft_vec2 pixel);
-void overlay_outline(gft_entity entity);
+bool overlay_bounds(gft_entity entity, gft_box *bounds);
+void overlay_outline(gft_entity entity, gft_color color);
 
 // timeline.c and paths.c
 

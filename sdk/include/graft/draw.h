@@ -25,6 +25,10 @@ GFT_STRUCT(gft_canvas,
     (gft_color, background, {0, 0, 0, 0}), // below every layer
     (gft_color, bars, {0, 0, 0, 1})); // the letterbox, where the window is larger
 
+// A component that pans and zooms the whole of the canvas in the window, as an editor does. What
+// lies beyond the canvas is then shown too. It needs no transform.
+GFT_STRUCT(gft_canvas_view, (gft_vec2, pan), (float, zoom, 1)); // a pixel goes to `zoom` times itself, plus `pan`
+
 // The coordinate systems that 2D drawing can use.
 GFT_ENUM(gft_plane,
     GFT_PLANE_CANVAS,  // the canvas's units, moved by its scroll

@@ -86,5 +86,6 @@
 // Tools: inspecting a running game.
 #include <graft/http.h>
 #include <graft/inspect.h>
+#include <graft/overlay.h>
 
 #endif

@@ -204,11 +204,16 @@ typedef struct gft_unkept {
 typedef struct gft_edit_status {
     const char *undo; // the command that `undo` would take back, or NULL
     const char *redo;
-    uint32_t unkept;  // how many `unkept_at` has
-    bool can_resume;  // the command `play` can go back to the game that `edit` left
-    uint64_t version; // changes with each edit, and whenever the entities of levels get other ids
+    uint32_t unkept;   // how many `unkept_at` has
+    bool is_editing;   // the game is held, and its levels are ready to be edited
+    const char *error; // of the last edit that failed after its command had returned, or NULL
+    bool can_resume;   // the command `play` can go back to the game that `edit` left
+    uint64_t version;  // changes with each edit, and whenever the entities of levels get other ids
     GFT_SPARE(2);
 } gft_edit_status;
+
+// A file in a content folder that some loader can load.
+GFT_STRUCT(gft_content_file, (gft_name, path), (foreign(const gft_type), type));
 
 // What an editor's field is compared with, for gft_inspect->stated.
 typedef enum gft_statement {
@@ -287,7 +292,11 @@ GFT_INTERFACE(inspect, 1,
     (void, join_edits, (void)),
     // For an editor: from now on, notes how the game is whenever it has just loaded a level, which is
     // where the command `play` begins. Call it from `attach`.
-    (void, watch_levels, (void)));
+    (void, watch_levels, (void)),
+    // Lists the content, by folder in the order of search and then by path, and returns how many files
+    // there are. It looks at the folders the first time, and with `afresh`. The list is valid until the
+    // next call. Main thread.
+    (uint32_t, content, (bool afresh, const gft_content_file **files)));
 
 // A type's name as files spell it, which for the SDK's own types lacks the `gft_`.
 static inline const char *gft_type_title(const gft_type *type) {

@@ -324,7 +324,10 @@ GFT_INTERFACE(resource, 1,
     // For tools: loads again, before it returns, the resources that have read the file at an
     // absolute path, which may be NULL, and all others that are waiting to be loaded again. Main
     // thread, in GFT_PHASE_RELOAD or while the game is held.
-    (void, reload_now, (const char *file)));
+    (void, reload_now, (const char *file)),
+    // The type of resource that a file of this name would be, going by its extension; NULL if no
+    // loader has that. Main thread.
+    (const gft_type *, type_of_path, (const char *path)));
 
 // Whether gft_resource->get gives the resource's own data, and not the placeholder. Main thread and
 // frame jobs.

@@ -130,7 +130,10 @@ GFT_INTERFACE(types, 1,
     // constants. Main thread.
     (const gft_type *, shortest, (const gft_type *type)),
     // As `equal`, for one field of a struct; `a` and `b` are the field's own addresses. Any thread.
-    (bool, equal_field, (const gft_field *field, const char *a, const char *b)));
+    (bool, equal_field, (const gft_field *field, const char *a, const char *b)),
+    // One of the types that a module declares, its headers' among them; NULL past the last. Main
+    // thread.
+    (const gft_type *, declared_by, (gft_module module, uint32_t index)));
 
 // The field of a struct that a key of JSON is read into, or NULL. A renamed field is still read
 // under its former names, so that stored files go on working.

@@ -89,6 +89,32 @@ typedef enum gft_ui_edit {
     GFT_UI_ENTERED, // by Enter, or by leaving the field. Escape puts the old text back instead
 } gft_ui_edit;
 
+// What the pointer did to a control of your own, from gft_ui->area.
+typedef struct gft_ui_touch {
+    gft_vec2 pointer; // on the panel's plane
+    bool under;       // the pointer is over it, also in a drag that began elsewhere
+    bool pressed;     // the button has just gone down on it
+    bool held;        // the button went down on it, and is still down or has only just come up
+    bool clicked;     // the button has just come up on it again
+    GFT_SPARE(1);
+} gft_ui_touch;
+
+// A drag across a gft_ui->number_field.
+typedef struct gft_ui_drag {
+    bool active;
+    bool began;     // in this frame
+    float distance; // to the right of where the button went down, in the panel's units
+    GFT_SPARE(1);
+} gft_ui_drag;
+
+// The pointer as tools' panels have it, from gft_ui->tool_pointer.
+typedef struct gft_ui_pointer {
+    gft_vec2 at; // in the window's pixels
+    bool on_panel;
+    bool is_down; // the left button went down on a panel, and has not come up
+    GFT_SPARE(1);
+} gft_ui_pointer;
+
 // Immediate-mode widgets. Make each panel once a frame, in `update` or another hook from
 // GFT_PHASE_UPDATE until the picture is drawn. Outside a panel, widgets do nothing and log an
 // error. No text is kept beyond its call.
@@ -163,7 +189,19 @@ GFT_INTERFACE(ui, 1,
     // thread.
     (bool, has_pointer, (void)),
     // Whether a text field in one of the game's panels has the keyboard. Main thread.
-    (bool, has_keyboard, (void)));
+    (bool, has_keyboard, (void)),
+
+    // Makes a rectangle, as from `place`, a control that you draw yourself. Main thread, within a
+    // panel.
+    (gft_ui_touch, area, (const char *name, gft_rect rect)),
+    // Shows a text field for a number. A click selects all its text, and a drag sideways is written
+    // to `drag`. Main thread, within a panel.
+    (gft_ui_edit, number_field, (const char *label, char *text, size_t capacity, gft_ui_drag *drag)),
+    // Gives the keyboard to the text field of this label that follows, with all its text selected.
+    // Main thread, within a panel.
+    (void, focus_field, (const char *label)),
+    // Where the pointer is for tools, as for a drag out of a panel. Main thread.
+    (gft_ui_pointer, tool_pointer, (void)));
 
 // Shows a label from a printf format, cut to GFT_UI_MAX_TEXT bytes. Main thread, within a panel.
 #define gft_ui_print(...) \

@@ -145,6 +145,8 @@ bool stage_locate(gft_entity entity, place *found, gft_error *error);
 // fails itself.
 bool edit_begin(gft_error *error);
 bool edit_end(const char *command, bool succeeded, gft_error *error);
+// Tells of an edit that has failed after its command returned.
+void edit_report(const gft_error *error);
 // Closes a drag's step once the drag is over.
 void edit_end_joined(void);
 

@@ -70,14 +70,20 @@ static bool close_open_step(bool always, gft_error *error) {
     return closed;
 }
 
+void edit_report(const gft_error *error) {
+    gft_log_error("%s", error->message);
+    edits->error = gft_names->intern(error->message);
+}
+
 void edit_end_joined(void) {
     gft_error error;
     if (edits->is_joined && !is_joining() && !close_open_step(false, &error)) {
-        gft_log_error("%s", error.message);
+        edit_report(&error);
     }
 }
 
 bool edit_begin(gft_error *error) {
+    edits->error = (gft_name){0};
     edit_end_joined();
     return !(edits->is_entering || edits->is_leaving) ||
            gft_fail(error, "editing begins or ends in the next frame; try again then");

@@ -69,6 +69,8 @@ gft_edit_status inspect_edits(void) {
         .undo = edits->done ? steps[edits->done - 1].command.text : NULL,
         .redo = edits->done < edits->steps.count ? steps[edits->done].command.text : NULL,
         .unkept = drafts + edits->listed.count,
+        .is_editing = gft_frame->time()->editing && !edits->is_entering && !edits->is_leaving,
+        .error = edits->error.text,
         .can_resume = !gft_is_null(edits->left),
         .version = edits->version};
 }

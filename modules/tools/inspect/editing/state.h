@@ -72,6 +72,7 @@ GFT_STRUCT(inspect_editing,
     (bool, is_recording),     // the command that is running comes from a tool
     (array(inspect_late_command), late_commands),
     (uint64_t, version),
+    (gft_name, error), // of the last edit that failed after its command had returned
     (array(uint64_t), listed), // the keys of the live edits that change anything
     (uint64_t, listed_version),
     (uint64_t, revision), // of the resources and the world, when live edits were last looked for in their files

@@ -19,7 +19,7 @@ static void run_late_commands(void) {
         const inspect_late_command late = edits->late_commands.items[i];
         gft_error error;
         if (!inspect_run_own(late.command.text, late.arguments.text, &error)) {
-            gft_log_error("%s: %s", late.command.text, error.message);
+            edit_report(&error);
         }
     }
     edits->late_commands.count = 0;
