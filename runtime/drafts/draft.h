@@ -30,6 +30,7 @@ typedef struct draft_style {
     piece line_break, indent, colon, after_comma;
     piece padding[LIST_CLASSES]; // within the brackets of a list on one line
     bool expands[LIST_CLASSES];
+    size_t width;                         // that a line should not go beyond
     bool has_last_commas;                 // in expanded lists
     GFT_MAP(const draft_node *) examples; // by the hash of a key: the last member that has it
 } draft_style;
@@ -93,6 +94,8 @@ piece draft_line_indent(const draft_node *node);
 // Lays out the brackets and the items of a list, but not what is within those, as `example` is or
 // else as the file's lists are.
 void draft_arrange(gft_json_draft *draft, draft_node *list, const draft_node *example);
+// Has a member begin a line, if its object begins one and it would make its own too long.
+void draft_wrap(gft_json_draft *draft, draft_node *member);
 // Lays out all that is within a node.
 void draft_lay_out(gft_json_draft *draft, draft_node *node, const draft_node *example);
 // Shifts the lines within a node, whose own line had the indentation `former`, and puts above it

@@ -96,6 +96,7 @@ static gft_json_value add_fresh(gft_json_draft *draft, gft_json_slot slot, draft
     item->trail = (piece){0};
     place(draft, slot, item);
     draft_tidy(draft, &item->value);
+    draft_wrap(draft, item);
     return &item->value;
 }
 

@@ -3,6 +3,9 @@
 
 #include <graft/hash.h>
 
+// Unless the file has a longer line.
+enum { USUAL_WIDTH = 120 };
+
 typedef struct survey {
     draft_style *style;
     int expanded[LIST_CLASSES]; // these two count votes for, less votes against
@@ -85,6 +88,15 @@ static piece find_line_break(const json_source *source) {
     return piece_of("\n");
 }
 
+static size_t find_width(const json_source *source) {
+    size_t width = USUAL_WIDTH;
+    for (uint32_t at = 0, begin = 0; at < source->size; at++) {
+        begin = trivia_is_break((char)source->bytes[at]) ? at + 1 : begin;
+        width = at + 1 - begin > width ? at + 1 - begin : width;
+    }
+    return width;
+}
+
 bool draft_survey(gft_json_draft *draft) {
     draft_style *style = &draft->style;
     survey found = {.style = style};
@@ -99,6 +111,7 @@ bool draft_survey(gft_json_draft *draft) {
     style->expands[LIST_OBJECT] = found.expanded[LIST_OBJECT] > 0;
     style->expands[LIST_OF_LEAVES] = found.expanded[LIST_OF_LEAVES] > 0;
     style->expands[LIST_OF_LISTS] = found.has_lines || style->after_comma.size;
+    style->width = style->expands[LIST_OF_LISTS] ? find_width(&draft->document->source) : SIZE_MAX;
     return !found.out_of_memory;
 }
 
@@ -161,6 +174,40 @@ void draft_arrange(gft_json_draft *draft, draft_node *list, const draft_node *ex
     list->has_last_comma = expands && style->has_last_commas;
 }
 
+// Of a value, up to the end of its first line.
+static size_t width_of(const draft_node *node) {
+    size_t width = node->key.size + node->colon.size + node->literal.size +
+                   (json_is_list(&node->value) ? 2 : 0);
+    for (const draft_node *item = first_of(node); item && !trivia_has_break(item->lead);
+         item = next_of(item)) {
+        width += item->lead.size + width_of(item) + (next_of(item) != NULL);
+    }
+    return width;
+}
+
+void draft_wrap(gft_json_draft *draft, draft_node *member) {
+    const draft_node *object = parent_of(member), *first = member;
+    if (!member->value.key || !member->previous || !trivia_has_break(object->lead) ||
+        member->lead.size > 1 || trivia_has_break(member->lead)) {
+        return;
+    }
+    size_t column = width_of(member) + 2;
+    while (first->previous && !trivia_has_break(first->lead)) {
+        column += first->lead.size + 1;
+        first = first->previous;
+        column += width_of(first);
+    }
+    const piece hanging =
+        trivia_has_break(first->lead)
+            ? trivia_indent(first->lead)
+            : draft_join(draft, draft_line_indent(object), piece_of(" "), first->lead);
+    if (column + hanging.size > draft->style.width) {
+        const piece former = draft_line_indent(member);
+        member->lead = draft_join(draft, draft->style.line_break, hanging, (piece){0});
+        draft_reindent(draft, member, former, (piece){0});
+    }
+}
+
 void draft_lay_out(gft_json_draft *draft, draft_node *node, const draft_node *example) {
     node->head = node->tail = (piece){0};
     node->has_last_comma = false;
@@ -170,6 +217,7 @@ void draft_lay_out(gft_json_draft *draft, draft_node *node, const draft_node *ex
         const draft_node *like = key ? member_of(example, key) : first_of(example);
         item->trail = (piece){0};
         draft_lay_out(draft, item, like ? like : draft_example(draft, key));
+        draft_wrap(draft, item);
     }
 }
 

@@ -120,5 +120,8 @@ void draft_update(gft_json_draft *draft, gft_json_value value, const gft_json_ch
     if (value && !value_equal(u.change.type, u.change.before, u.change.after)) {
         update_field(&u, (target){.node = node_of(value)}, &whole, u.change.before, u.change.after);
     }
+    if (value && value->parent && !value->place) { // it is new, and has now grown
+        draft_wrap(draft, node_of(value));
+    }
     gft_array_free(&u.text);
 }

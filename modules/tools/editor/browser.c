@@ -173,7 +173,7 @@ static void preview(const editor_asset *asset, gft_vec2 pixel) {
     }
     if (kind_of(asset) == MODELS && editor->is_editing && !gft_ecs->alive(browser()->preview)) {
         browser()->preview = gft_scene->spawn(NULL);
-        gft_add(browser()->preview, editor_preview);
+        gft_add(browser()->preview, editor_guide);
         gft_set(browser()->preview, gft_drawable, .model = browser()->model);
     }
     gft_transform *place = gft_get(browser()->preview, gft_transform);
@@ -183,7 +183,7 @@ static void preview(const editor_asset *asset, gft_vec2 pixel) {
 }
 
 static void remove_preview(void) {
-    if (gft_ecs->alive(browser()->preview) && gft_read(browser()->preview, editor_preview)) {
+    if (gft_ecs->alive(browser()->preview) && gft_read(browser()->preview, editor_guide)) {
         gft_scene->destroy(browser()->preview);
     }
     browser()->preview = (gft_entity){0};

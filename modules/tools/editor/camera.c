@@ -24,16 +24,6 @@ static gft_vec2 middle_of_room(void) {
                          editor->room.y + editor->room.height / 2);
 }
 
-static gft_entity find_eye(void) {
-    const gft_query eyes = gft_ecs->query(&(gft_term)GFT_TERM(WITH, editor_eye), 1);
-    for (gft_block block = {0}; gft_ecs->next(eyes, &block);) {
-        if (block.count) {
-            return block.entities[0];
-        }
-    }
-    return (gft_entity){0};
-}
-
 static void zoom_flat(float factor, gft_vec2 about) {
     gft_canvas_view *flat = &camera()->flat;
     factor = gft_clamp(flat->zoom * factor, 1.0f / 256, 256) / flat->zoom;
@@ -91,11 +81,8 @@ void camera_update(void) {
     if (camera_is_flying()) {
         fly();
     }
-    gft_entity entity = find_eye();
-    if (gft_is_null(entity)) {
-        entity = gft_scene->spawn("editor's camera");
-        gft_add(entity, editor_eye);
-    }
+    guides_place_grid(camera()->pivot, camera()->distance, !camera()->is_flat);
+    const gft_entity entity = guides_own_entity(&gft_type_of(editor_eye), "editor's camera");
     gft_camera lens = camera()->lens;
     const bool is_flat = camera()->is_flat;
     lens.priority = INT_MAX;

@@ -51,21 +51,12 @@ static void list_documents(document_list *list) {
 
 static void show_fields(const char *key, const char *name, const gft_type *type,
                         const void *value) {
-    gft_json_text text = {0};
-    gft_json_writer *writer = gft_json->open_text(&text, SIZE_MAX);
-    gft_json->write_text(writer, key, name);
-    gft_json->write_text(writer, "values", "");
-    if (gft_json->finish(writer, NULL)) {
-        text.items[text.count - strlen("\"\"")] = '\0'; // where the edit goes
-        gft_ui->push_id(gft_hash_text(name));
-        gft_overlay->fields(&(gft_fields){.type = type,
-                                          .value = value,
-                                          .command = "set_file",
-                                          .arguments = text.items,
-                                          .closing = ""});
-        gft_ui->pop_id();
-    }
-    gft_array_free(&text);
+    request made;
+    request_open(&made, "set_file");
+    gft_json->write_text(made.json, key, name);
+    gft_ui->push_id(gft_hash_text(name));
+    request_show_fields(&made, "values", 0, (gft_fields){.type = type, .value = value});
+    gft_ui->pop_id();
 }
 
 void documents_show(void) {

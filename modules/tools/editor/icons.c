@@ -78,7 +78,7 @@ static icon_kind kind_of(gft_entity entity) {
 static uint32_t list_icons(const projection *seen, icon icons[MOST_ICONS]) {
     const gft_term terms[] = {GFT_TERM(READ, gft_world_transform), GFT_TERM(WITHOUT, gft_drawable),
                               GFT_TERM(WITHOUT, gft_sprite), GFT_TERM(WITHOUT, editor_eye),
-                              GFT_TERM(WITHOUT, editor_preview)};
+                              GFT_TERM(WITHOUT, editor_guide)};
     const gft_query query = gft_ecs->query(terms, GFT_COUNT(terms));
     uint32_t count = 0;
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {

@@ -96,6 +96,6 @@ static void shutdown(void) {
 
 GFT_MODULE(editor, uses(inspect), uses(overlay), uses(ui), uses(draw), uses(input), uses(renderer),
            uses(ecs), uses(scene), uses(scene_files), uses(resource), uses(frame), uses(json),
-           uses(types), uses(platform), optional(spatial), optional(window), optional(collision),
-           state(editor), settings(settings), init, attach, update, shutdown, not_saved,
-           not_shipped);
+           uses(types), uses(platform), optional(spatial), optional(models), optional(window),
+           optional(collision), state(editor), settings(settings), init, attach, update, shutdown,
+           not_saved, not_shipped);

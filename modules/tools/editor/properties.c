@@ -9,23 +9,40 @@ static void show_faint(const char *text) {
 
 // All that are selected get it or lose it.
 static void set_component(const char *name, bool is_added) {
-    gft_inspect->join_edits();
-    for (uint32_t i = 0; i < editor->selection.count; i++) {
-        request made;
-        request_open(&made, "set");
-        request_entity(&made, "entity", editor->selection.items[i].entity);
-        if (is_added) {
-            request_component(&made, name);
-        } else {
-            gft_json->begin_object(made.json, "components");
-            gft_json->write(made.json, name, gft_type_of(gft_json_value), &(gft_json_value){NULL});
-        }
-        request_send(&made, is_added ? 2 : 1);
+    request made;
+    request_open(&made, "set");
+    request_selection(&made);
+    if (is_added) {
+        request_component(&made, name);
+    } else {
+        gft_json->begin_object(made.json, "components");
+        gft_json->write(made.json, name, gft_type_of(gft_json_value), &(gft_json_value){NULL});
     }
+    request_send(&made, is_added ? 2 : 1);
+}
+
+// An edit is of all that are selected and have the component.
+static void show_fields(gft_entity entity, const gft_type *type) {
+    request made;
+    request_open(&made, "set");
+    gft_json->begin_array(made.json, "entities");
+    for (uint32_t i = 0; i < editor->selection.count; i++) {
+        if (gft_ecs->read(editor->selection.items[i].entity, type)) {
+            request_entity(&made, NULL, editor->selection.items[i].entity);
+        }
+    }
+    gft_json->end(made.json);
+    gft_json->begin_object(made.json, "components");
+    request_show_fields(
+        &made, type->name, 1,
+        (gft_fields){.type = type,
+                     .value = gft_ecs->read(entity, type),
+                     .edited = gft_inspect->stated(entity, type, GFT_STATED_BY_EDITS),
+                     .stated = gft_inspect->stated(entity, type, GFT_STATED_BY_FILE),
+                     .inherited = gft_inspect->stated(entity, type, GFT_STATED_BY_PREFAB)});
 }
 
 static void show_component(gft_entity entity, const gft_type *type) {
-    char arguments[256];
     gft_ui->separator();
     gft_ui->row(2, (const float[]){0, editor_em(1.6f)});
     gft_ui->text(gft_type_title(type),
@@ -33,19 +50,8 @@ static void show_component(gft_entity entity, const gft_type *type) {
     if (gft_ui->button("×")) {
         set_component(type->name, false);
     }
-    (void)snprintf(arguments, sizeof arguments,
-                   "\"entity\": \"%u:%u\", \"components\": {\"%s\": ", entity.index,
-                   entity.generation, type->name);
     if (!gft_is_tag(type)) {
-        gft_overlay->fields(
-            &(gft_fields){.type = type,
-                          .value = gft_ecs->read(entity, type),
-                          .command = "set",
-                          .arguments = arguments,
-                          .closing = "}",
-                          .edited = gft_inspect->stated(entity, type, GFT_STATED_BY_EDITS),
-                          .stated = gft_inspect->stated(entity, type, GFT_STATED_BY_FILE),
-                          .inherited = gft_inspect->stated(entity, type, GFT_STATED_BY_PREFAB)});
+        show_fields(entity, type);
     }
 }
 
@@ -163,7 +169,7 @@ static void show_heading(gft_entity entity) {
         request_rename(entity, name);
     }
     if (editor->selection.count > 1) {
-        (void)snprintf(name, sizeof name, "The last of %u that are selected",
+        (void)snprintf(name, sizeof name, "%u are selected, and an edit is of all",
                        editor->selection.count);
         show_faint(name);
     }

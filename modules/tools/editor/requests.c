@@ -54,6 +54,22 @@ void request_send(request *made, uint32_t depth) {
     gft_array_free(&made->text);
 }
 
+void request_show_fields(request *made, const char *key, uint32_t depth, gft_fields fields) {
+    static const char closings[] = "}}}}";
+    gft_json->write_text(made->json, key, "");
+    for (uint32_t i = 0; i <= depth; i++) {
+        gft_json->end(made->json);
+    }
+    if (gft_json->finish(made->json, NULL)) {
+        made->text.items[made->text.count - strlen("\"\"") - depth - 1] = '\0';
+        fields.command = made->command;
+        fields.arguments = made->text.items + strlen("{");
+        fields.closing = closings + strlen(closings) - depth;
+        gft_overlay->fields(&fields);
+    }
+    gft_array_free(&made->text);
+}
+
 void request_for_selection(const char *command) {
     request made;
     if (editor->selection.count) {

@@ -151,7 +151,7 @@ gft_vec3 selection_find_surface(const projection *seen, gft_ray ray, bool skips_
         if (gft_is_null(pick.entity)) {
             break;
         }
-        if (!gft_read(pick.entity, editor_preview) &&
+        if (!gft_read(pick.entity, editor_guide) &&
             !(skips_selection && selection_covers(pick.entity))) {
             *hit = pick.entity;
             return pick.point;

@@ -13,9 +13,10 @@ GFT_SETTINGS(editor_settings, settings,
     (float, snap_degrees, 15),
     (float, snap_scale, 0.25f));
 
-// The editor's own entities: its camera, and the preview of what is being dragged in.
+// The editor's own entities: its camera, and what it shows in the world, which cannot be picked.
 GFT_TAG(editor_eye);
-GFT_TAG(editor_preview);
+GFT_TAG(editor_guide);
+GFT_TAG(editor_grid);
 
 GFT_ENUM(editor_tool, EDITOR_SELECT, EDITOR_MOVE, EDITOR_TURN, EDITOR_SCALE);
 GFT_ENUM(editor_tab, EDITOR_ENTITY, EDITOR_FILES, EDITOR_UNKEPT);
@@ -143,6 +144,7 @@ GFT_STATE(editor_state, editor,
     (gft_name, shown_error),
 
     (editor_camera, camera),
+    (gft_drawable, grid),
     (array(editor_selected), selection), // the last is the one whose fields are shown
     (map(bool), selected),
     (uint64_t, selection_version),
@@ -272,11 +274,22 @@ void request_selection(request *made);
 void request_component(request *made, const char *component);
 // Queues it. `depth` is how many objects are still open within the arguments.
 void request_send(request *made, uint32_t depth);
+// Shows fields, in place of sending it. An edit of one sends it, with that as the value of `key`.
+void request_show_fields(request *made, const char *key, uint32_t depth, gft_fields fields);
 // Queues a command whose arguments are this JSON.
 void request_plain(const char *command, const char *arguments);
 void request_for_selection(const char *command);
 void request_rename(gft_entity entity, const char *name);
 void requests_run(void);
+
+// guides.c
+
+// The editor's own entity that has this tag, which is made if there is none. Null if memory ran
+// out.
+gft_entity guides_own_entity(const gft_type *const *tag, const char *name);
+// Puts the grid on the ground about a point, for a view from this distance.
+void guides_place_grid(gft_vec3 about, float distance, bool is_shown);
+void guides_draw_canvas(void);
 
 // camera.c
 

@@ -1,8 +1,6 @@
 // What the left button does in the view of the world, and what the editor draws there.
 #include "state.h"
 
-enum { GRID_LINES = 10 };
-
 // The top of the instance of a prefab that the entity is a part of, or else the entity.
 static gft_entity whole_of(gft_entity entity) {
     gft_scene_origin origin;
@@ -19,7 +17,8 @@ static gft_entity whole_of(gft_entity entity) {
 
 static gft_entity pick(const projection *seen, gft_vec2 pixel) {
     const gft_entity icon = icons_pick(seen, pixel);
-    return gft_is_null(icon) ? gft_overlay->pick(pixel) : icon;
+    const gft_entity drawn = gft_is_null(icon) ? gft_overlay->pick(pixel) : icon;
+    return gft_read(drawn, editor_guide) ? (gft_entity){0} : drawn;
 }
 
 // A click selects a prefab's instance as a whole, and another the part of it.
@@ -142,28 +141,6 @@ bool viewport_take(const gft_input_event *event) {
     return true;
 }
 
-// The ground where there is nothing else to go by, or the edge of the canvas.
-static void draw_guides(const projection *seen) {
-    if (seen->is_flat) {
-        const gft_vec2 corner = gft_draw->convert((gft_vec2){0}, GFT_PLANE_FIXED, GFT_PLANE_WINDOW);
-        const gft_vec2 size = gft_vec2_sub(
-            gft_draw->convert(gft_draw->size(GFT_PLANE_FIXED), GFT_PLANE_FIXED, GFT_PLANE_WINDOW),
-            corner);
-        projection_pen();
-        gft_draw->outline((gft_rect){corner.x, corner.y, size.x, size.y},
-                          (gft_color){0.3f, 0.4f, 0.9f, 0.8f}, 0, editor_pixels(1));
-        return;
-    }
-    const bool is_empty = gft_how_many(gft_drawable) == gft_how_many(editor_preview);
-    for (int i = -GRID_LINES; (is_empty || editor->browser.is_carrying) && i <= GRID_LINES; i++) {
-        const gft_color color = {1, 1, 1, i ? 0.1f : 0.35f};
-        gft_draw->debug_line(gft_vec3_make((float)i, 0, -GRID_LINES),
-                             gft_vec3_make((float)i, 0, GRID_LINES), color);
-        gft_draw->debug_line(gft_vec3_make(-GRID_LINES, 0, (float)i),
-                             gft_vec3_make(GRID_LINES, 0, (float)i), color);
-    }
-}
-
 void viewport_update(void) {
     const projection seen = projection_now();
     if (editor->drag.kind != EDITOR_DRAG_NONE) {
@@ -173,8 +150,8 @@ void viewport_update(void) {
 
 void viewport_draw(void) {
     const projection seen = projection_now();
-    if (editor->is_editing) {
-        draw_guides(&seen);
+    if (editor->is_editing && seen.is_flat) {
+        guides_draw_canvas();
     }
     selection_outline();
     icons_draw(&seen);

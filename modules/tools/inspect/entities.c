@@ -24,7 +24,8 @@ GFT_STRUCT(inspect_set,
     (gft_json_value, components), // by name: the fields to change, or null to remove it
     (text(128), module),
     (gft_json_value, state),
-    (text(1024), within)); // optional: the part of the component or the state that is given
+    (text(1024), within), // optional: the part of the component or the state that is given
+    (gft_json_value, entities)); // in place of one: a list of those that all get the components
 
 GFT_STRUCT(inspect_spawn,
     (text(256), name),
@@ -208,21 +209,30 @@ static bool edit_state(gft_call *call, const inspect_set *asked) {
     return edited;
 }
 
+static bool edit_entities(gft_call *call, const inspect_set *asked) {
+    inspect_entity_list list = {0};
+    gft_entity one;
+    bool edited = asked->entities
+                      ? inspect_entities_named(asked->entities, &list, &call->error)
+                      : inspect_entity_named(asked->entity, &one, &call->error) &&
+                            edit_components(call, one, asked->components, asked->within, true);
+    for (uint32_t i = 0; edited && i < list.count; i++) {
+        edited = edit_components(call, list.items[i], asked->components, asked->within, true);
+    }
+    gft_array_free(&list);
+    return edited;
+}
+
 GFT_COMMAND(set, inspect_set, asked,
             "Changes, adds or removes components, or edits a module's state") {
-    gft_entity entity;
     if (asked->module[0] ? !asked->state || asked->components
                          : !asked->components || asked->state) {
         return gft_fail(&call->error,
                         "give either \"entity\" and \"components\", or \"module\" and \"state\"");
     }
     return inspect_begin_set(&call->error) &&
-           inspect_end_set(
-               asked->module[0]
-                   ? edit_state(call, asked)
-                   : inspect_entity_named(asked->entity, &entity, &call->error) &&
-                         edit_components(call, entity, asked->components, asked->within, true),
-               &call->error);
+           inspect_end_set((asked->module[0] ? edit_state : edit_entities)(call, asked),
+                           &call->error);
 }
 
 static void destroy_entity(gft_entity entity) {

@@ -30,6 +30,24 @@ bool inspect_entity_named(const char *text, gft_entity *entity, gft_error *error
                      text));
 }
 
+bool inspect_entities_named(gft_json_value given, inspect_entity_list *entities, gft_error *error) {
+    const bool is_list = gft_json->kind(given) == GFT_JSON_ARRAY;
+    for (gft_json_value item = is_list ? gft_json->first(given) : given; item;
+         item = is_list ? gft_json->next(item) : NULL) {
+        gft_entity entity;
+        if (!gft_json->text(item)) {
+            return gft_fail(error, "\"entities\" must be an id or a path, or a list of those");
+        }
+        if (!inspect_entity_named(gft_json->text(item), &entity, error)) {
+            return false;
+        }
+        if (!gft_array_push(entities, entity)) {
+            return gft_fail(error, "out of memory");
+        }
+    }
+    return entities->count || gft_fail(error, "give one or more \"entities\"");
+}
+
 bool inspect_module_named(const char *name, gft_module_info *info, gft_error *error) {
     gft_spelling spelling = {.wanted = name};
     for (uint32_t i = 0; gft_host->module_at(i, info); i++) {

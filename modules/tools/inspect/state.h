@@ -133,6 +133,9 @@ const gft_type *inspect_component(gft_entity entity, uint32_t index);
 
 // Each of the following turns an argument into what it names, or fails with the reason.
 bool inspect_entity_named(const char *text, gft_entity *entity, gft_error *error);
+// `given` is one, or a list. The result is to be freed either way.
+typedef GFT_ARRAY(gft_entity) inspect_entity_list;
+bool inspect_entities_named(gft_json_value given, inspect_entity_list *entities, gft_error *error);
 bool inspect_module_named(const char *name, gft_module_info *info, gft_error *error);
 // The entity's own component of that name, or else any struct's. `entity` may be null.
 const gft_type *inspect_type_named(gft_entity entity, const char *name, gft_error *error);

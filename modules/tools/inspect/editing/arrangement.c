@@ -4,24 +4,6 @@
 #include <math.h>
 #include <stdlib.h>
 
-static bool read_entities(gft_json_value given, entity_list *entities, gft_error *error) {
-    const bool is_list = gft_json->kind(given) == GFT_JSON_ARRAY;
-    for (gft_json_value item = is_list ? gft_json->first(given) : given; item;
-         item = is_list ? gft_json->next(item) : NULL) {
-        gft_entity entity;
-        if (!gft_json->text(item)) {
-            return gft_fail(error, "\"entities\" must be an id or a path, or a list of those");
-        }
-        if (!inspect_entity_named(gft_json->text(item), &entity, error)) {
-            return false;
-        }
-        if (!gft_array_push(entities, entity)) {
-            return edit_out_of_memory(error);
-        }
-    }
-    return entities->count || gft_fail(error, "give one or more \"entities\"");
-}
-
 bool scene_find_number(scene_edit *edit, gft_entity entity, uint32_t *number) {
     place at;
     if (!place_of(entity, &at) ||
@@ -35,7 +17,7 @@ bool scene_find_number(scene_edit *edit, gft_entity entity, uint32_t *number) {
                     gft_entity_title(entity).text);
 }
 
-bool scene_find_tops(scene_edit *edit, const entity_list *entities, number_list *tops) {
+bool scene_find_tops(scene_edit *edit, const inspect_entity_list *entities, number_list *tops) {
     const outline *entries = &edit->before;
     GFT_ARRAY(bool) is_taken = {0}; // by number: it is one of them, or below one
     bool found = gft_array_resize(&is_taken, (size_t)entries->entries.count + 1) ||
@@ -218,9 +200,9 @@ static bool mark_subtrees(scene_edit *edit, const number_list *tops, number_list
 
 bool scene_open_selection(selection *chosen, gft_json_value entities, gft_error *error) {
     *chosen = (selection){0};
-    entity_list list = {0};
+    inspect_entity_list list = {0};
     place at;
-    const bool opened = read_entities(entities, &list, error) &&
+    const bool opened = inspect_entities_named(entities, &list, error) &&
                         stage_locate(list.items[0], &at, error) &&
                         scene_edit_open(&chosen->edit, &at, error) &&
                         scene_find_tops(&chosen->edit, &list, &chosen->tops) &&

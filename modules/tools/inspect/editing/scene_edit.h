@@ -123,13 +123,12 @@ bool scene_edit_commit(scene_edit *edit);
 
 // arrangement.c. The numbers are those of `before`.
 
-typedef GFT_ARRAY(gft_entity) entity_list;
 // Fails if the entity is of another load.
 bool scene_find_number(scene_edit *edit, gft_entity entity, uint32_t *number);
 // The numbers of those entities that are not below others of them, in the order of the file. Fails
 // if one is of another load, or within an instance of a prefab. The result is to be freed.
 typedef GFT_ARRAY(uint32_t) number_list;
-bool scene_find_tops(scene_edit *edit, const entity_list *entities, number_list *tops);
+bool scene_find_tops(scene_edit *edit, const inspect_entity_list *entities, number_list *tops);
 // The end of an object's "children", which are added if need be, or for NULL of the file's
 // entities.
 gft_json_slot scene_child_slot(scene_edit *edit, gft_json_value object);

@@ -210,9 +210,10 @@ static bool rename_entity(gft_call *call, const inspect_rename *asked) {
     scene_edit edit = {0};
     number_list tops = {0};
     gft_error *error = &call->error;
-    bool renamed = inspect_entity_named(asked->entity, &entity, error) &&
-                   stage_locate(entity, &at, error) && scene_edit_open(&edit, &at, error) &&
-                   scene_find_tops(&edit, &(entity_list){.items = &entity, .count = 1}, &tops);
+    bool renamed =
+        inspect_entity_named(asked->entity, &entity, error) && stage_locate(entity, &at, error) &&
+        scene_edit_open(&edit, &at, error) &&
+        scene_find_tops(&edit, &(inspect_entity_list){.items = &entity, .count = 1}, &tops);
     if (renamed) {
         const entry_id id = outline_at(&edit.before, at.number)->id;
         if (asked->name[0]) {
