@@ -104,6 +104,15 @@ export function act(name, given = {}, topic = "") {
 }
 
 /**
+ * Writes edits to their files, and tells the user which.
+ * @param {import("./replies.js").Arguments} subject an entity, or nothing for all edits
+ */
+export async function keepEdits(subject) {
+    const reply = await act("keep", subject);
+    reply && tell(`Kept in ${reply.files.join(", ") || "no file: none has changed"}`, "good");
+}
+
+/**
  * Sends an editor's change. Of several to one field that wait for a slow game, the last is sent.
  * @param {string} name
  * @param {import("./replies.js").Arguments} target the arguments that say what is edited

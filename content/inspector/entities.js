@@ -1,5 +1,5 @@
 // The entity browser, with an editor for the chosen one.
-import {act, actOnField, button, card, entry, make, setText} from "./dom.js";
+import {act, actOnField, button, card, entry, keepEdits, make, setText} from "./dom.js";
 import {makeEditor} from "./editor.js";
 import {EntityList} from "./entity_list.js";
 import {call} from "./link.js";
@@ -47,10 +47,13 @@ export function entitiesView() {
         (id) => (list.mark(id), call("follow", {entity: id}, "follow").catch(() => {})),
         [button("Spawn", () => restructure("spawn", {}))]);
     const destroy = button("Destroy", () => restructure("destroy", {entity: list.chosen}));
+    const keep = button("Keep this", () => keepEdits({entity: list.chosen}));
+    const revert = button("Revert", () => act("revert", {entity: list.chosen}));
 
     /** @param {Entity | undefined} entity */
     function present(entity) {
         added.hidden = destroy.hidden = !entity;
+        keep.hidden = revert.hidden = !entity?.unkept;
         setText(title, entity ? entity.name || "Unnamed" : "No entity");
         setText(
             about,
@@ -70,7 +73,8 @@ export function entitiesView() {
 
     return {
         root: make(
-            "div", "columns fill", list.root, card(title, [added, destroy], about, components)),
+            "div", "columns fill", list.root,
+            card(title, [keep, revert, added, destroy], about, components)),
         wants() {
             list.refresh();
             asked = list.chosen;

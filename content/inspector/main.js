@@ -1,6 +1,6 @@
 // The page: its header, its tabs, and the loop that feeds the tab that shows.
 import {commandsView} from "./commands.js";
-import {act, button, card, count, entry, make, select, setText, tell} from "./dom.js";
+import {act, button, card, count, entry, keepEdits, make, select, setText, tell} from "./dom.js";
 import {entitiesView} from "./entities.js";
 import {eventsView} from "./events.js";
 import {framesView} from "./frames.js";
@@ -47,8 +47,10 @@ const pause = button("Pause", () => act(paused ? "resume" : "pause"));
 const speed = select(
     ["0.1×", "0.25×", "0.5×", "1×", "2×", "4×"],
     (chosen) => act("speed", {scale: parseFloat(chosen)}));
+const undo = button("Undo", () => act("undo")), redo = button("Redo", () => act("redo"));
+const keep = button("Keep", () => keepEdits({}));
 const controls = make(
-    "div", "row", pause, button("Step", () => act("step")), speed,
+    "div", "row", pause, button("Step", () => act("step")), speed, undo, redo, keep,
     button("Save", () => saveWith("save")), button("Screenshot", () => saveWith("screenshot")));
 const timeline = new TimelineBar();
 const tabs = Object.keys(makers).map((name) => button(name, () => open(name)));
@@ -101,6 +103,15 @@ function showStatus(status) {
     showConnection("live");
 }
 
+/** @param {import("./replies.js").Unkept} unkept */
+function showUnkept({edits, ...stack}) {
+    undo.disabled = !stack.undo;
+    redo.disabled = !stack.redo;
+    keep.disabled = !edits.length;
+    keep.classList.toggle("on", edits.length > 0);
+    keep.title = `Write the edits to ${[...new Set(edits.map(({file}) => file))].join(", ")}`;
+}
+
 /** @param {NonNullable<import("./replies.js").Replies["problems"]>} reply */
 function showProblems(reply) {
     const texts =
@@ -122,8 +133,8 @@ function ask(commands) {
 
 async function refresh() {
     const slow = beat++ % SLOW === 0, view = views.get(tab);
-    const answer =
-        await ask({status: {}, timeline: {}, ...(slow && {problems: {}}), ...view?.wants(slow)});
+    const seldom = slow && {problems: {}, unkept: {}};
+    const answer = await ask({status: {}, timeline: {}, ...seldom, ...view?.wants(slow)});
     if (!answer?.replies.status) {
         answer && showConnection("lost");
         beat = 0;
@@ -135,6 +146,7 @@ async function refresh() {
     isOutdated || timeline.show(replies.timeline, answer.replies.status.paused);
     showStatus(answer.replies.status);
     replies.problems && showProblems(replies.problems);
+    replies.unkept && showUnkept(replies.unkept);
     if (isNewRun) {
         forgetReplies();
         views.clear();

@@ -54,10 +54,12 @@
  * @property {string} id
  * @property {string} name
  * @property {string} owner
+ * @property {boolean} unkept
  * @property {Record<string, Json>} components
  * @property {Record<string, Shape>} shapes
  */
 /** @typedef {{state: Json, shape: Shape}} State */
+/** @typedef {{undo: string, redo: string, edits: {file: string}[]}} Unkept */
 /**
  * @typedef {object} ModuleStatus
  * @property {string} state
@@ -114,6 +116,7 @@
  * @typedef {object} Replies
  * @property {Status} [status]
  * @property {Timeline} [timeline]
+ * @property {Unkept} [unkept]
  * @property {{problems: {event: string, name: string, reason: string}[]}} [problems]
  * @property {{microseconds: number[], next: number}} [frames]
  * @property {{timings: Timing[]}} [timings]

@@ -126,12 +126,13 @@ TEST(every_kind_of_field_is_edited) {
     type_in("speed", "0");
     type_in("motto", "say \"hi\"");
     type_in("spots", "[1, 2]");
-    type_in("shell", "1");
+    type_in("shell", "#f0f");
     click("calm");
+    click("angry");
     click_beside("asleep", 120);
     assert_queen_has(
         "\"speed\": 0, \"legs\": 8, \"asleep\": false, \"mood\": \"angry\", \"shell\": "
-        "[1, 0.5, 0.75, 1], \"motto\": \"say \\\"hi\\\"\", \"spots\": [1, 2]");
+        "[1, 0, 1, 1], \"motto\": \"say \\\"hi\\\"\", \"spots\": [1, 2]");
     type_in("position", "4");
     type_in("rotation", "90");
     assert_queen_has("\"position\": [4, 0, 0], \"rotation\": [0.7071");

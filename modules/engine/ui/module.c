@@ -14,7 +14,7 @@ static void end_context(void) {
     ui->next.panels.count = ui->next.controls.count = 0;
     ui->editor.id = ui->editor.seen ? ui->editor.id : 0;
     ui->editor.seen = false;
-    ui->focus_seen = 0;
+    ui->focus_seen = ui->wanted_label = 0;
     ui_return_keys();
     ui->wants_keyboard = ui->wants_keyboard == ui->focus ? ui->focus : 0;
 }

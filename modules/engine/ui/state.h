@@ -90,7 +90,9 @@ GFT_STRUCT(ui_context,
     (bool, pointer_moved),
     (bool, button_down),
     (bool, focus_moved),
-    (bool, wants_all_selected), // in the field that `wants_keyboard`
+    (bool, wants_all_selected),
+    (uint64_t, wanted_label), // the hash of that of the next field to get the keyboard
+    // in the field that `wants_keyboard`
     (float, wheel),
     (uint64_t, hovered_panel),
     (uint64_t, focus),
@@ -119,7 +121,7 @@ GFT_STRUCT(ui_context,
     (bool, outer_clipped),
     (gft_rect, outer_clip),
     (uint64_t, focus_seen)); // the last control to have had
-                                                                     // the focus in this frame
+                                                               // the focus in this frame
 
 GFT_STATE(ui_state, contexts, (ui_context, game), (ui_context, tools), (bool, for_tools),
     (ui_context, held_game), (bool, is_game_held), // the game's context, as a held frame began

@@ -203,6 +203,11 @@ static gft_ui_edit show_field(const char *label, char *text, size_t capacity, gf
     const gft_rect rect = ui_paint_caption(label, ui_inset(ui_place(0), 0, 1));
     const gft_rect inner = ui_inset(rect, UI_GAP, 0);
     const uint64_t id = ui_id(label);
+    if (ui->wanted_label && ui->wanted_label == gft_hash_text(label)) {
+        ui->wanted_label = 0;
+        ui->wants_keyboard = ui->focus = id;
+        ui->wants_all_selected = true;
+    }
     ui_interaction interaction = ui_interact(id, rect, 0);
     ui_editor *e = &ui->editor;
     const bool is_number = drag && e->id != id;
@@ -257,7 +262,6 @@ gft_ui_edit ui_number_field(const char *label, char *text, size_t capacity, gft_
 
 void ui_focus_field(const char *label) {
     if (ui_in_panel()) {
-        ui->wants_keyboard = ui->focus = ui_id(label);
-        ui->wants_all_selected = true;
+        ui->wanted_label = gft_hash_text(label);
     }
 }

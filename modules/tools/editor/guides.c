@@ -3,8 +3,6 @@
 
 enum { GRID_CELLS = 20, GRID_LINES = 2 * (2 * GRID_CELLS + 1) };
 
-#define LINE_WIDTH 0.02f
-
 gft_entity guides_own_entity(const gft_type *const *tag, const char *name) {
     const gft_query tagged = gft_ecs->query(&(gft_term){tag, GFT_ACCESS_WITH}, 1);
     for (gft_block block = {0}; gft_ecs->next(tagged, &block);) {
@@ -19,21 +17,17 @@ gft_entity guides_own_entity(const gft_type *const *tag, const char *name) {
 
 // It is a model, so that the level hides it.
 static gft_drawable make_grid(void) {
-    static const uint32_t corners[] = {0, 1, 2, 0, 2, 3};
-    static const char material[] =
-        "{\"unlit\": true, \"alpha_mode\": \"blend\", \"double_sided\": true}";
-    gft_vertex vertices[4 * GRID_LINES] = {0};
-    uint32_t indices[GFT_COUNT(corners) * GRID_LINES];
+    static const char material[] = "{\"unlit\": true, \"alpha_mode\": \"blend\"}";
+    gft_vertex vertices[2 * GRID_LINES];
+    uint32_t indices[GFT_COUNT(vertices)];
     for (uint32_t i = 0; i < GFT_COUNT(vertices); i++) {
-        const int line = (int)(i / 8) - GRID_CELLS;
-        const float across =
-            (float)line + (i & 2 ? LINE_WIDTH : -LINE_WIDTH) * (line % 10 ? 0.5f : 1.2f);
-        const float along = (i + 1) & 2 ? GRID_CELLS : -GRID_CELLS;
-        vertices[i].position =
-            i & 4 ? gft_vec3_make(across, 0, along) : gft_vec3_make(along, 0, across);
-    }
-    for (uint32_t i = 0; i < GFT_COUNT(indices); i++) {
-        indices[i] = i / 6 * 4 + corners[i % 6];
+        const int line = (int)(i / 4) - GRID_CELLS;
+        const float across = (float)line, along = i & 1 ? GRID_CELLS : -GRID_CELLS;
+        vertices[i] = (gft_vertex){.position = i & 2 ? gft_vec3_make(across, 0, along)
+                                                     : gft_vec3_make(along, 0, across),
+                                   .normal = GFT_UP,
+                                   .color = {255, 255, 255, line % 10 ? 90 : 255}};
+        indices[i] = i;
     }
     const gft_handle look = gft_resource->create(gft_type_of(gft_material), "grid.material.json",
                                                  gft_bytes_of(material), NULL);
@@ -41,9 +35,10 @@ static gft_drawable make_grid(void) {
         .model = gft_models->create("grid", &(gft_mesh){.vertices = vertices,
                                                         .indices = indices,
                                                         .vertex_count = GFT_COUNT(vertices),
-                                                        .index_count = GFT_COUNT(indices)}),
+                                                        .index_count = GFT_COUNT(indices),
+                                                        .topology = GFT_TOPOLOGY_LINES}),
         .material = gft_handle_as(gft_material, look),
-        .tint = {1, 1, 1, 0.12f}};
+        .tint = {1, 1, 1, 0.25f}};
 }
 
 void guides_place_grid(gft_vec3 about, float distance, bool is_shown) {

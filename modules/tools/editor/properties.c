@@ -78,6 +78,26 @@ static void offer(choices *list, const gft_type *type) {
     }
 }
 
+static bool is_beside_editor(gft_module module) {
+    gft_module_status own, other;
+    gft_path beside;
+    return gft_host->module_status(gft_self, &own) && gft_host->module_status(module, &other) &&
+           other.path.text &&
+           gft_path_beside(&beside, own.path.text, gft_path_name(other.path.text)) &&
+           strcmp(beside.text, other.path.text) == 0;
+}
+
+// Of the modules that come with Graft, only a sample game uses the ECS and provides nothing.
+static bool is_part_of_game(const gft_module_info *module) {
+    bool uses_ecs = false, provides = false;
+    gft_module_link link;
+    for (uint32_t i = 0; gft_host->module_link(module->module, i, &link); i++) {
+        uses_ecs |= link.role == GFT_ROLE_USES && strcmp(link.name.text, "ecs") == 0;
+        provides |= link.role == GFT_ROLE_PROVIDES;
+    }
+    return module->is_game && ((uses_ecs && !provides) || !is_beside_editor(module->module));
+}
+
 // Any struct can be a component, so all of the game's own are offered, and then the engine's.
 static void list_components(choices *list) {
     static const char *const engines[] = {
@@ -89,8 +109,9 @@ static void list_components(choices *list) {
     gft_module_info module;
     const gft_type *type;
     for (uint32_t m = 0; gft_host->module_at(m, &module); m++) {
-        for (uint32_t i = 0;
-             module.is_game && (type = gft_types->declared_by(module.module, i)) != NULL; i++) {
+        const bool is_listed = is_part_of_game(&module);
+        for (uint32_t i = 0; is_listed && (type = gft_types->declared_by(module.module, i)) != NULL;
+             i++) {
             const bool is_own = type->kind == GFT_KIND_STRUCT && gft_type_title(type) == type->name;
             offer(list, is_own && type != module.state_type && type != module.settings_type ? type
                                                                                             : NULL);

@@ -217,7 +217,7 @@ GFT_STRUCT(gft_content_file, (gft_name, path), (foreign(const gft_type), type));
 
 // What an editor's field is compared with, for gft_inspect->stated.
 typedef enum gft_statement {
-    GFT_STATED_BY_FILE,   // what the entity's file says, with the edits of its draft
+    GFT_STATED_BY_FILE,   // what the entity's file on the disk says
     GFT_STATED_BY_PREFAB, // what the prefab that it is a part of says
     GFT_STATED_BY_EDITS,  // what its file will say once its edits are kept
 } gft_statement;

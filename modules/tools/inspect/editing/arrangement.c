@@ -257,6 +257,6 @@ void scene_report_entry(const scene_edit *edit, entry_id id, gft_json_writer *re
     gft_scene_files->level_at(edit->level, &level);
     const gft_entity entity =
         gft_scene_files->entity(&level, outline_number(current_outline(edit), id));
-    identities_mark_touched(entity);
+    identities_mark_touched(entity, NULL);
     inspect_write_id(reply, key, entity);
 }

@@ -85,8 +85,12 @@ void identities_keep_lost(inspect_entries *entries, uint32_t first);
 // Has steps and live edits name the entities that the listed entries are now, and makes the live
 // edits of those again. After a restoration, all other entities are gone.
 void identities_follow(const inspect_entries *former, bool is_restored);
-// Notes that a draft has changed the entity.
-void identities_mark_touched(gft_entity entity);
+// Notes that a draft has changed the entity, and what a component was until then, if not NULL.
+void identities_mark_touched(gft_entity entity, const inspect_value *former);
+// What the component was before a draft changed it, or NULL if none has.
+const inspect_value *identities_kept_value(gft_entity entity, const gft_type *type);
+// Drops those notes, or only those of the files that have no draft now.
+void identities_clear_touched(bool all);
 
 // steps.c. What they note goes into the open step.
 
@@ -149,6 +153,11 @@ bool edit_end(const char *command, bool succeeded, gft_error *error);
 void edit_report(const gft_error *error);
 // Closes a drag's step once the drag is over.
 void edit_end_joined(void);
+
+// keep.c
+
+// Takes the marks from the entities whose files have been kept.
+void keep_clear_marks(void);
 
 // recovery.c
 

@@ -33,11 +33,70 @@ void identities_keep_lost(inspect_entries *entries, uint32_t first) {
     *entries = lost;
 }
 
-void identities_mark_touched(gft_entity entity) {
-    gft_entity *touched = gft_map_put(&edits->touched, gft_handle_key(entity));
-    if (touched) {
-        *touched = entity;
+const inspect_value *identities_kept_value(gft_entity entity, const gft_type *type) {
+    const inspect_touched *touched = gft_map_get(&edits->touched, gft_handle_key(entity));
+    for (uint32_t i = 0; touched && i < touched->kept.count; i++) {
+        if (touched->kept.items[i].type->name == type->name) {
+            return &touched->kept.items[i];
+        }
     }
+    return NULL;
+}
+
+void identities_mark_touched(gft_entity entity, const inspect_value *former) {
+    const bool is_first = former && !identities_kept_value(entity, former->type);
+    inspect_touched *touched = gft_map_put(&edits->touched, gft_handle_key(entity));
+    inspect_value kept;
+    if (!touched) {
+        return;
+    }
+    touched->entity = entity;
+    if (is_first && value_copy(&kept, former->type, former->data, NULL) &&
+        !gft_array_push(&touched->kept, kept)) {
+        value_free(&kept);
+    }
+}
+
+static void free_touched(inspect_touched *touched) {
+    for (uint32_t i = 0; i < touched->kept.count; i++) {
+        value_free(&touched->kept.items[i]);
+    }
+    gft_array_free(&touched->kept);
+}
+
+static bool is_in_draft(gft_entity entity) {
+    place at;
+    const char *path =
+        place_of(entity, &at) ? gft_resource->info(gft_handle_of(at.file)).file : NULL;
+    for (uint32_t i = 0; path && i < edits->files.count; i++) {
+        const inspect_file *file = &edits->files.items[i];
+        if (file->draft != file->base && strcmp(file->path.text, path) == 0) {
+            return true;
+        }
+    }
+    return false;
+}
+
+// Takes over the entry.
+static void put_touched(inspect_touched *touched, bool is_wanted) {
+    inspect_touched *entry =
+        is_wanted ? gft_map_put(&edits->touched, gft_handle_key(touched->entity)) : NULL;
+    free_touched(entry ? entry : touched);
+    if (entry) {
+        *entry = *touched;
+    }
+}
+
+void identities_clear_touched(bool all) {
+    inspect_editing former = {.touched = edits->touched};
+    memset(&edits->touched, 0, sizeof edits->touched);
+    for (uint32_t slot = 0; slot < former.touched.capacity; slot++) {
+        if (gft_map_used(&former.touched, slot)) {
+            inspect_touched *touched = &former.touched.items[slot];
+            put_touched(touched, !all && is_in_draft(touched->entity));
+        }
+    }
+    gft_map_free(&former.touched);
 }
 
 // After a restoration, another entity may have the id of one that was of no level.
@@ -80,8 +139,9 @@ static void rename_touched(renaming *names) {
     memset(&edits->touched, 0, sizeof edits->touched);
     for (uint32_t slot = 0; slot < former.touched.capacity; slot++) {
         if (gft_map_used(&former.touched, slot)) {
-            rename_entities(names, &former.touched.items[slot], NULL, 0);
-            identities_mark_touched(former.touched.items[slot]);
+            inspect_touched *touched = &former.touched.items[slot];
+            rename_entities(names, &touched->entity, touched->kept.items, touched->kept.count);
+            put_touched(touched, !gft_is_null(touched->entity));
         }
     }
     gft_map_free(&former.touched);

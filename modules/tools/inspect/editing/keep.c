@@ -57,13 +57,18 @@ static uint32_t count_drafts(void) {
     return count;
 }
 
+void keep_clear_marks(void) {
+    const uint32_t drafts = count_drafts();
+    if (drafts < edits->drafts || (!drafts && edits->touched.count)) {
+        identities_clear_touched(!drafts);
+    }
+    edits->drafts = drafts;
+}
+
 gft_edit_status inspect_edits(void) {
     const uint32_t drafts = count_drafts();
     gft_unkept unused;
     inspect_unkept_at(drafts, &unused); // which lists the live edits
-    if (!drafts) {
-        gft_map_free(&edits->touched);
-    }
     const inspect_step *steps = edits->steps.items;
     return (gft_edit_status){
         .undo = edits->done ? steps[edits->done - 1].command.text : NULL,

@@ -100,12 +100,16 @@ const void *inspect_stated(gft_entity entity, const gft_type *type, gft_statemen
     inspect_live_edit *live = statement == GFT_STATED_BY_EDITS
                                   ? gft_map_get(&edits->live_edits, step_key(entity, type))
                                   : NULL;
+    const inspect_value *kept =
+        statement == GFT_STATED_BY_FILE ? identities_kept_value(entity, type) : NULL;
     place at;
     value_free(value);
     const bool is_stated =
-        place_of(entity, &at) && (statement != GFT_STATED_BY_PREFAB || place_enter_prefab(&at)) &&
-        place_read(&at, type, value, NULL) &&
-        (!live || (value_update(&live->was, NULL) && value_update(&live->wanted, NULL) &&
-                   value_patch(value, live->was, live->wanted, NULL)));
+        kept ? value_copy(value, kept->type, kept->data, NULL)
+             : place_of(entity, &at) &&
+                   (statement != GFT_STATED_BY_PREFAB || place_enter_prefab(&at)) &&
+                   place_read(&at, type, value, NULL) &&
+                   (!live || (value_update(&live->was, NULL) && value_update(&live->wanted, NULL) &&
+                              value_patch(value, live->was, live->wanted, NULL)));
     return is_stated && value->type->size == type->size ? value->data : NULL;
 }

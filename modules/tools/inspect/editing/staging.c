@@ -152,7 +152,7 @@ static bool splice_file(scene_edit *edit, const chosen_edit *chosen, uint32_t co
 
 static bool remove_live_edit(const chosen_edit *chosen, gft_error *error) {
     const inspect_live_edit *live = live_edit_of(chosen);
-    identities_mark_touched(live->entity);
+    identities_mark_touched(live->entity, &live->was);
     return step_put_live_edit((inspect_live_edit){live->entity, .was.type = live->was.type}, error);
 }
 

@@ -41,6 +41,10 @@ GFT_STRUCT(inspect_file_change, (gft_name, path), (fixed(uint64_t, 2), drafts), 
 GFT_STRUCT(inspect_entry, (gft_entity, entity), (uint32_t, level), (uint32_t, number), (gft_name, name));
 GFT_STRUCT(inspect_entries, (array(inspect_entry), list));
 
+// An entity that a draft has changed, with those of its components as the file on the disk has
+// them.
+GFT_STRUCT(inspect_touched, (gft_entity, entity), (array(inspect_value), kept));
+
 // One step of undo.
 GFT_STRUCT(inspect_step,
     (gft_name, command),
@@ -59,7 +63,8 @@ GFT_STRUCT(inspect_editing,
     (uint64_t, last_serial),
     (array(inspect_file), files),
     (map(inspect_text), texts),
-    (map(gft_entity), touched),  // those that drafts have changed, by their handles
+    (map(inspect_touched), touched), // by the entities' handles
+    (uint32_t, drafts), // how many files had one when that was last cleared
     (map(bool), retained),       // the resources that steps name, by their handles
     (fixed(inspect_value, 3), stated), // what gft_inspect->stated last gave
 

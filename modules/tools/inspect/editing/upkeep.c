@@ -40,6 +40,7 @@ static void begin_frame(void) {
         return;
     }
     files_follow_disk();
+    keep_clear_marks();
     if (edits->live_edits.count && gft_scene_files && edits->revision != hash_world_files()) {
         stage_follow_levels();
         edits->revision = hash_world_files();
@@ -70,6 +71,7 @@ void inspect_end_editing(void) {
     if (gft_scene_files || !edits->live_edits.count) {
         recovery_store();
     }
+    identities_clear_touched(true);
     files_free();
     free_steps();
     for (uint32_t slot = 0; slot < edits->live_edits.capacity; slot++) {
