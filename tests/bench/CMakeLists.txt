@@ -10,8 +10,8 @@ foreach(row IN LISTS rows)
 endforeach()
 file(CONFIGURE OUTPUT row_list.h CONTENT "#define BENCH_ROWS(X)${row_list}\n")
 
-add_executable(graft_bench copies.c crowd.c crowd_flecs.c hits.c main.c measure.c shooting.c small_churn.c
-    terrain.c tool_client.c workshop.c ${rows})
+add_executable(graft_bench copies.c crowd.c crowd_flecs.c designer.c hits.c main.c measure.c shooting.c
+    small_churn.c terrain.c tool_client.c workshop.c ${rows})
 set_target_properties(graft_bench PROPERTIES
     OUTPUT_NAME graft-bench RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 target_include_directories(graft_bench PRIVATE . ${CMAKE_CURRENT_BINARY_DIR})

@@ -32,12 +32,33 @@ static bool may_be_indented(gft_bytes text) {
            text.data[1];
 }
 
+// A draft prints as its file was, and still parses once its first item has gone to the end.
+static void edit_draft(gft_bytes input) {
+    gft_json_text printed = {0};
+    gft_json_draft *draft = gft_json_edit->open(input, NULL, NULL);
+    fuzz_require(draft && gft_json_edit->print(draft, &printed, NULL));
+    fuzz_require(printed.count == input.size && memcmp(printed.items, input.data, input.size) == 0);
+    gft_json_value root = gft_json_edit->root(draft), first = gft_json->first(root);
+    if (first) {
+        gft_json_edit->move(draft, (gft_json_slot){.list = root, .key = gft_json->key(first)},
+                            first);
+        fuzz_require(gft_json_edit->print(draft, &printed, NULL));
+        gft_json_document *edited =
+            gft_json->parse((gft_bytes){(const uint8_t *)printed.items, printed.count}, NULL, NULL);
+        fuzz_require(edited);
+        gft_json->close(edited);
+    }
+    gft_json_edit->close(draft);
+    gft_array_free(&printed);
+}
+
 void fuzz_json(gft_bytes input) {
     gft_error error;
     gft_json_document *parsed = gft_json->parse(input, NULL, &error);
     gft_json_text expected = contents_of(parsed, &error);
     require_contents(expected, gft_json->stream_text(input, NULL, &error), &error);
     if (parsed) {
+        edit_draft(input);
         require_contents(expected, gft_json->parse(gft_bytes_of(expected.items), NULL, &error),
                          &error);
     }

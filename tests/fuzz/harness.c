@@ -158,6 +158,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     return 0;
 }
 
-GFT_MODULE(fuzz, uses(json), uses(frame), uses(types), optional(resource), optional(ecs),
-           optional(scene), optional(input), optional(actions), optional(animation), optional(draw),
-           uses(journal), uses(platform), provides(http, fuzz_http), state(hold));
+GFT_MODULE(fuzz, uses(json), uses(json_edit), uses(frame), uses(types), optional(resource),
+           optional(ecs), optional(scene), optional(input), optional(actions), optional(animation),
+           optional(draw), uses(journal), uses(platform), provides(http, fuzz_http), state(hold));

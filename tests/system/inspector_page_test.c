@@ -42,6 +42,24 @@ TEST(a_field_that_is_edited_changes_the_game) {
     close_page();
 }
 
+TEST(an_edit_is_kept_undone_and_redone) {
+    open_page(NULL);
+    const char *original = sandbox_read("main.scene.json");
+    choose_entity("stone");
+    page_type("$('[data-field=position] input')", "4");
+    page_await("!$('main button', 'Keep this').hidden");
+    page_click("$('main button', 'Keep this')");
+    page_await("$('#notice', 'main.scene.json') && !$('header button', 'Undo').disabled");
+    assert_contains(sandbox_read("main.scene.json"), "[4, 0, 0]");
+    page_click("$('header button', 'Undo')");
+    page_await("!$('header button', 'Redo').disabled && !$('header button', 'Keep').disabled");
+    assert_string_equal(sandbox_read("main.scene.json"), original);
+    page_click("$('header button', 'Redo')");
+    page_await("$('header button', 'Keep').disabled");
+    assert_contains(sandbox_read("main.scene.json"), "[4, 0, 0]");
+    close_page();
+}
+
 TEST(the_timeline_holds_moves_and_loops_the_game) {
     open_page(NULL);
     assert_status(post("set", "{'module': 'specimen', 'state': {'food': 7}}"), 200);
@@ -268,6 +286,7 @@ TEST(an_entity_is_chosen_by_keyboard_and_every_box_has_a_label) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_BROWSER(a_field_that_is_edited_changes_the_game),
+        WITH_BROWSER(an_edit_is_kept_undone_and_redone),
         WITH_BROWSER(the_timeline_holds_moves_and_loops_the_game),
         WITH_BROWSER(an_arrow_key_never_rounds_a_large_number),
         WITH_BROWSER(the_curves_move_and_the_tables_fill),

@@ -2,8 +2,7 @@
 // through the inspector's API. tests/unit/overlay_test.c goes through each tab.
 // Labels: only-linux needs-http
 #include "support/picture.h"
-#include "system/display.h"
-#include "system/inspected.h"
+#include "system/gestures.h"
 
 enum { WIDTH = 640, HEIGHT = 480 };
 
@@ -20,23 +19,6 @@ static void start_game(void) {
                        "  'Beetle': {'asleep': true}, 'drawable': {'model': 'models/cube.obj'}}]}");
     game_attend(launch(GRAFT, "run", ".", "--size", "640x480", "--inspect", "0", "--record",
                        "run.replay", "--dump", "world.json"));
-}
-
-// Each request is answered in a frame of its own.
-static void let_frames_pass(void) {
-    for (int i = 0; i < 5; i++) {
-        get("/api/status");
-    }
-}
-
-static void press(const char *key) {
-    run_ok("xdotool", "key", key);
-    let_frames_pass();
-}
-
-static void click(const char *x, const char *y) {
-    run_ok("xdotool", "mousemove", x, y, "click", "1");
-    let_frames_pass();
 }
 
 static picture look(void) {
@@ -62,16 +44,14 @@ TEST(it_is_opened_to_pause_pick_and_edit) {
     assert_false(has_panel_at_top());
     press("F12");
     assert_true(has_panel_at_top());
-    click("50", "56");
+    click(50, 56);
     get_until("/api/status", "'paused': true");
-    click("335", "28");
+    click(335, 28);
     assert_false(has_outline());
-    click("490", "240");
+    click(490, 240);
     assert_true(has_outline());
-    click("250", "317");
-    press("ctrl+a");
-    run_ok("xdotool", "type", "7.25");
-    press("Return");
+    click(250, 317);
+    enter("7.25");
     get_until("/api/get?entity=crate", "'speed': 7.25");
     press("F12");
     assert_false(has_panel_at_top() || has_outline());
@@ -81,11 +61,11 @@ TEST(it_is_opened_to_pause_pick_and_edit) {
 TEST(a_recording_has_no_trace_of_it) {
     start_game();
     press("F12");
-    static const char *const tabs[] = {"115", "190", "265", "405", "455", "510", "590", "335"};
+    static const int tabs[] = {115, 190, 265, 405, 455, 510, 590, 335};
     for (size_t i = 0; i < GFT_COUNT(tabs); i++) {
-        click(tabs[i], "28");
+        click(tabs[i], 28);
     }
-    click("490", "240");
+    click(490, 240);
     assert_true(has_outline());
     game_stop();
     assert_lacks(sandbox_read("run.replay"), "\"key\"");

@@ -335,6 +335,29 @@ TEST(a_level_is_reset_to_what_its_file_says) {
     assert_true(gft_same(foe("orc")->target, entity_at("boss/turret")));
 }
 
+static int stated_hp(const char *path, gft_statement statement) {
+    const Foe *stated = gft_inspect->stated(entity_at(path), gft_type_of(Foe), statement);
+    REQUIRE(stated);
+    return stated->hp;
+}
+
+TEST(several_entities_are_set_at_once_and_differ_from_their_file_until_they_are_kept) {
+    start_editing(yard);
+    command("set", "{'entities': ['orc', 'boss'], 'components': {'Foe': {'hp': 7}}}");
+    set_components("orc", "'Foe': {'hp': 8}");
+    engine_step(2);
+    assert_int_equal(stated_hp("orc", GFT_STATED_BY_FILE), 50);
+    assert_int_equal(stated_hp("orc", GFT_STATED_BY_EDITS), 8);
+    assert_int_equal(stated_hp("boss", GFT_STATED_BY_EDITS), 7);
+    assert_int_equal(stated_hp("boss", GFT_STATED_BY_PREFAB), 100);
+    assert_true(gft_inspect->is_unkept(entity_at("orc")));
+    assert_false(gft_inspect->is_unkept(entity_at("wall")));
+    command("keep", "{}");
+    engine_step(2);
+    assert_int_equal(stated_hp("orc", GFT_STATED_BY_FILE), 8);
+    assert_false(gft_inspect->is_unkept(entity_at("orc")));
+}
+
 TEST(a_drag_is_one_step) {
     start_editing(yard);
     for (int hp = 51; hp < 60; hp++) {
@@ -437,6 +460,8 @@ int main(void) {
         WITH_ENGINE(materials_tuning_files_and_settings_are_edited_in_the_same_way),
         WITH_ENGINE(editing_shows_the_files_and_play_begins_from_the_levels_start),
         WITH_ENGINE(a_level_is_reset_to_what_its_file_says),
+        WITH_ENGINE(
+            several_entities_are_set_at_once_and_differ_from_their_file_until_they_are_kept),
         WITH_ENGINE(a_drag_is_one_step),
         WITH_ENGINE(unkept_edits_outlast_a_reload_and_the_run_and_come_back_only_for_editing),
         WITH_ENGINE(the_edits_of_a_level_that_the_game_unloads_go_into_its_draft),

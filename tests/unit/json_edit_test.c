@@ -267,6 +267,15 @@ TEST(a_merge_keeps_both_edits_and_the_drafts_own_layout) {
                   "[{'b': 1}, {'a': 2}]");
 }
 
+TEST(a_new_item_that_is_too_long_for_a_line_is_broken) {
+    const gft_json_value list = begin("[\n  {'a': 1, 'b': 2}\n]\n");
+    const char *word = sandbox_format("%070d", 0);
+    gft_json_edit->insert(draft, (gft_json_slot){.list = list},
+                          with_quotes(sandbox_format("{'a': '%s', 'b': '%s'}", word, word)));
+    assert_text(
+        sandbox_format("[\n  {'a': 1, 'b': 2},\n  {'a': '%s',\n   'b': '%s'}\n]\n", word, word));
+}
+
 TEST(a_true_conflict_is_named) {
     const char *base = "{'all': [{'name': 'wall', 'at': {'x': 1}, 'q': [0, 0, 0, 1]}]}";
     const char *edited = "{'all': [{'name': 'wall', 'at': {'x': 2}, 'q': [0, 0, 1, 1]}]}";
@@ -384,6 +393,7 @@ int main(void) {
         EDITING(a_moved_value_is_indented_anew_and_takes_its_own_comments_but_no_heading),
         EDITING(the_encoding_and_its_mark_stay),
         EDITING(a_merge_keeps_both_edits_and_the_drafts_own_layout),
+        EDITING(a_new_item_that_is_too_long_for_a_line_is_broken),
         EDITING(a_true_conflict_is_named),
         EDITING(any_file_prints_as_it_was_and_after_any_edits_as_what_they_made),
     };

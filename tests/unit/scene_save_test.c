@@ -195,7 +195,7 @@ TEST(a_save_that_the_world_has_no_room_for_leaves_the_game_as_it_was) {
     assert_string_equal(gft_scene->name(game->hero), "orc");
     assert_true(game->scores.count == 0 && gft_frame->time()->step == 5);
     sandbox_edit("level.scene.json", "\"orc\"", "\"troll\"");
-    engine_step_until(!gft_ecs->alive(game->hero));
+    engine_step_until(gft_same(gft_scene->find("troll"), game->hero));
 }
 
 int main(void) {

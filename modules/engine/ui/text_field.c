@@ -193,6 +193,10 @@ static void follow_drag(ui_interaction *interaction, gft_ui_drag *drag) {
         .active = is_active, .began = is_active && !ui->has_dragged, .distance = distance};
     ui->has_dragged |= is_active;
     interaction->held = interaction->held && interaction->used && !is_active;
+    if (interaction->held) {
+        interaction->focused = true;
+        ui->focus = ui->active;
+    }
 }
 
 // With no `drag` it is a plain text field.

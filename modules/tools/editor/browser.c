@@ -227,8 +227,7 @@ static void show_row(const editor_asset *asset) {
     const gft_ui_touch touch = gft_ui->area("asset", rect);
     const char *name = gft_path_name(asset->path.text);
     const float width =
-        gft_draw->measure(name, &(gft_text_style){.size = editor_pixels(settings->text_size)}).x +
-        editor_em(0.8f);
+        gft_draw->measure(name, &(gft_text_style){.size = editor_text_size()}).x + editor_em(0.8f);
     char folder[256];
     (void)snprintf(folder, sizeof folder, "%.*s", (int)(name - asset->path.text), asset->path.text);
     panel_paint_row(rect, touch.under && !browser()->is_carrying, touch.held);

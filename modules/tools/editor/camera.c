@@ -32,7 +32,7 @@ static void zoom_flat(float factor, gft_vec2 about) {
 }
 
 // It begins as the game's camera, and circles what that looks at. A canvas begins within the room.
-static void place_at_first(void) {
+void camera_place(void) {
     const gft_vec2 window = gft_draw->size(GFT_PLANE_WINDOW);
     const projection game = {gft_view_of_world(window), false};
     const gft_vec3 angles = gft_quat_to_euler(gft_quat_look(game.view.forward));
@@ -52,6 +52,10 @@ static void place_at_first(void) {
             : game.view.camera.height;
     if (!gft_how_many(gft_camera)) {
         camera()->distance = 12;
+    } else if (gft_vec3_length(game.view.eye) == 0) { // it is the game's code that places it
+        camera()->pivot = game.view.eye;
+        camera()->pitch = -35;
+        camera()->distance = 25;
     }
     zoom_flat(0.96f * gft_min(editor->room.width / window.x, editor->room.height / window.y),
               (gft_vec2){0});
@@ -76,7 +80,7 @@ static void fly(void) {
 
 void camera_update(void) {
     if (!camera()->is_placed) {
-        place_at_first();
+        return;
     }
     if (camera_is_flying()) {
         fly();

@@ -59,7 +59,11 @@ static void run_requests(void) {
 }
 
 static void draw(void) {
-    if (editor->has_panels || (editor->is_editing && gft_inspect->edits().is_editing)) {
+    const bool is_editing = editor->is_editing && gft_inspect->edits().is_editing;
+    if (is_editing && !editor->camera.is_placed) {
+        camera_place();
+    }
+    if (editor->has_panels || is_editing) {
         viewport_draw();
     }
 }

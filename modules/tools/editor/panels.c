@@ -6,7 +6,7 @@ bool panel_begin(const char *name, gft_rect rect) {
            gft_ui->begin(name, &(gft_ui_panel){.offset = {rect.x, rect.y},
                                                .width = rect.width,
                                                .height = rect.height,
-                                               .text_size = editor_pixels(settings->text_size),
+                                               .text_size = editor_text_size(),
                                                .plane = GFT_PLANE_WINDOW,
                                                .layer = GFT_LAYER_OVERLAY - 1000,
                                                .tool = true});
@@ -19,7 +19,7 @@ void panel_text(gft_rect rect, const char *text, gft_color color) {
     inner.clipped = true;
     gft_draw->pen(inner);
     gft_draw->text(text, gft_vec2_make(rect.x, rect.y + rect.height / 2),
-                   &(gft_text_style){.size = editor_pixels(settings->text_size),
+                   &(gft_text_style){.size = editor_text_size(),
                                      .color = color,
                                      .vertical_align = GFT_ALIGN_CENTER});
     gft_draw->pen(outer);
@@ -43,7 +43,7 @@ void panel_search(const char *hint, char *text, size_t capacity) {
 }
 
 void panel_tag_pointer(const char *text) {
-    const gft_text_style style = {.size = editor_pixels(settings->text_size)};
+    const gft_text_style style = {.size = editor_text_size()};
     const gft_vec2 at =
         gft_vec2_add(gft_ui->tool_pointer().at, gft_vec2_make(editor_em(1), editor_em(1)));
     const gft_vec2 size = gft_draw->measure(text, &style);

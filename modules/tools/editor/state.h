@@ -170,9 +170,16 @@ static inline float editor_pixels(float units) {
     return units * (gft_window ? gft_window->density() : 1);
 }
 
+// In pixels. It is smaller than the setting in a window that is too narrow for the bar's buttons.
+static inline float editor_text_size(void) {
+    enum { LEAST_WIDTH = 64 }; // in multiples of the text size
+    return gft_min(editor_pixels(settings->text_size),
+                   gft_max(gft_round(gft_draw->size(GFT_PLANE_WINDOW).x / LEAST_WIDTH), 6));
+}
+
 // Converts from multiples of the text size to whole pixels.
 static inline float editor_em(float count) {
-    return gft_round(editor_pixels(count * settings->text_size));
+    return gft_round(count * editor_text_size());
 }
 
 static inline bool editor_is_down(gft_key left, gft_key right) {
@@ -294,6 +301,8 @@ void guides_draw_canvas(void);
 // camera.c
 
 // Makes the editor's camera if need be, and puts it in its place. It also flies.
+// Call it once the level's transforms are up to date.
+void camera_place(void);
 void camera_update(void);
 // Whether the event has moved it.
 bool camera_take(const gft_input_event *event);

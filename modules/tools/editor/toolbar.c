@@ -135,7 +135,7 @@ static void show_help(gft_rect rect) {
 // It is wrapped within the room, above the line of help.
 static void show_notice(void) {
     const float margin = editor_em(0.5f);
-    const gft_text_style style = {.size = editor_pixels(settings->text_size),
+    const gft_text_style style = {.size = editor_text_size(),
                                   .color =
                                       editor->is_bad_notice ? EDITOR_BAD : gft_ui->theme()->text,
                                   .wrap = gft_max(editor->room.width - 4 * margin, editor_em(10))};

@@ -240,7 +240,10 @@ static void paint_label(const editor_row *row, gft_rect rect) {
     const char *path = gft_resource->info(gft_handle_of(row->file)).path;
     gft_scene_entry entry = {0};
     gft_scene_files->entry(row->file, row->number, &entry);
-    const char *name = !row->number ? path : entry.name.text ? entry.name.text : "(unnamed)";
+    const char *unnamed = entry.prefab_number == 1
+                              ? gft_path_name(gft_resource->info(gft_handle_of(entry.prefab)).path)
+                              : "(unnamed)";
+    const char *name = !row->number ? path : entry.name.text ? entry.name.text : unnamed;
     const gft_color color =
         !row->number                                       ? theme->focus
         : !gft_ecs->alive(row->entity) || !entry.name.text ? theme->faint

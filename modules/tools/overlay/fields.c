@@ -82,7 +82,8 @@ static uint32_t mark_of(place at) {
 
 // With `has_button`, the last of the cells is a narrow one.
 static void begin_row(const char *label, place at, uint32_t cells, bool has_button) {
-    float widths[PARTS_PER_ROW + 3] = {overlay_em(0.2f), overlay_em(7)};
+    const bool is_narrow = gft_draw->size(GFT_PLANE_WINDOW).x < overlay_em(64);
+    float widths[PARTS_PER_ROW + 3] = {overlay_em(0.2f), is_narrow ? 0.34f : overlay_em(7)};
     widths[cells + 1] = has_button ? overlay_em(1.6f) : 0;
     gft_ui->row(cells + 2, widths);
     const gft_rect bar = gft_ui->place(0);
