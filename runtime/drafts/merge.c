@@ -103,9 +103,10 @@ static void place_items(const merger *m, versions of, const alignment *own,
 
 static bool merge_arrays(const merger *m, versions of) {
     alignment own = {0}, edited = {0};
-    bool merged =
-        (draft_align(&own, of.base, of.own) && draft_align(&edited, of.base, of.edited)) ||
+    bool merged = draft_align(&own, of.base, of.own) && draft_align(&edited, of.base, of.edited);
+    if (!merged) {
         gft_fail(m->error, JSON_OUT_OF_MEMORY);
+    }
     for (const draft_node *base = first_of(of.base); merged && base; base = next_of(base)) {
         merged = merge_present(m, (versions){own.of_earlier.items[base->value.index], base,
                                              edited.of_earlier.items[base->value.index]});

@@ -34,7 +34,7 @@ static double point_at(gft_vec2 pixel) {
 
 static double use_key(gft_key key, bool is_down) {
     gft_input->feed(
-        &(gft_input_event){.kind = GFT_INPUT_KEY, .key = key, .amount = is_down ? 1 : 0});
+        &(gft_input_event){.kind = GFT_INPUT_KEY, .key = (int)key, .amount = is_down ? 1 : 0});
     double longest = 0;
     for (int i = 0; i < SETTLING_FRAMES; i++) {
         longest = fmax(longest, tool_client_frame());

@@ -69,11 +69,11 @@ TEST(it_turns_and_scales_and_drags_a_range) {
     start_with("edit");
     click(CRATE_X, CRATE_Y);
     press("e");
-    drag(CRATE_X + 64, CRATE_Y + 64, CRATE_X + 64, CRATE_Y - 64);
+    drag(CRATE_X + 54, CRATE_Y + 54, CRATE_X + 54, CRATE_Y - 54);
     assert_contains(kept_file(), "'rotation': [0, 0, 90]");
     press("ctrl+z");
     press("r");
-    drag(CRATE_X, CRATE_Y - 45, CRATE_X, CRATE_Y - 90);
+    drag(CRATE_X, CRATE_Y - 60, CRATE_X, CRATE_Y - 150);
     assert_contains(kept_file(), "{'position': [0, 0, 0], 'scale': [1, 2, 1]}");
     press("q");
     click(CRATE_X, LAMP_Y);
@@ -84,7 +84,7 @@ TEST(it_turns_and_scales_and_drags_a_range) {
 
 TEST(the_browser_and_the_tree_build_a_level) {
     start_with("edit");
-    drag(40, 347, 250, 380);
+    drag(40, 330, 250, 380);
     assert_contains(kept_file(), "{'name': 'ball', 'transform': {'position': [");
     assert_contains(file(), "'drawable': {'model': 'models/ball.obj'}}\n]}");
     press("ctrl+d");
@@ -96,7 +96,7 @@ TEST(the_browser_and_the_tree_build_a_level) {
     click(TREE_X, CRATE_ROW);
     click(FIELD_X, 92);
     press("Return");
-    assert_contains(kept_file(), "{'prefab': 'crate.prefab.json'");
+    assert_contains(kept_file(), "  {'name': 'crate', 'prefab': 'crate.prefab.json'},\n");
     assert_contains(sandbox_read("crate.prefab.json"), "lamp");
     press("Delete");
     assert_lacks(kept_file(), "crate");

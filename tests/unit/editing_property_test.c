@@ -240,6 +240,7 @@ static bool has_path(const world *model, const char *path) {
 static const char *edit_anyhow(world *model) {
     record *chosen = &model->records[roll(model->count)];
     const char *path = chosen->path, *other = model->records[roll(model->count)].path;
+    REQUIRE(path);
     const char *name = sandbox_format("m%d_", serial++),
                *moved = sandbox_format("%s/%s", other, gft_path_name(path));
     const int kind = strcmp(gft_path_name(path), "turret") == 0 ? 0 : roll(7);

@@ -70,7 +70,7 @@ static bool shows_side(const gizmo *g, int axis, int side) {
 static gft_vec3 plane_corner(const gizmo *g, int axis, int corner) {
     return gft_vec3_add_scaled(point_on(g, axis + 1, (corner + 1) & 2 ? PLANE_TO : PLANE_FROM),
                                g->axes[(axis + 2) % 3],
-                               (corner & 2 ? PLANE_TO : PLANE_FROM) * g->unit);
+                               (float)(corner & 2 ? PLANE_TO : PLANE_FROM) * g->unit);
 }
 
 static float distance_to_part(const gizmo *g, part which, gft_vec2 pixel) {

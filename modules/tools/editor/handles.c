@@ -119,8 +119,7 @@ static void list_handles(handle_list *list) {
     }
     list->pose = gft_world_pose(entity);
     for (int axis = 0; axis < 3; axis++) {
-        list->axes[axis] =
-            gft_quat_rotate(list->pose.rotation, gft_vec3_make(axis == 0, axis == 1, axis == 2));
+        list->axes[axis] = gft_quat_rotate(list->pose.rotation, editor_axis(axis));
     }
     const gft_type *type;
     for (uint32_t i = 0; (type = gft_inspect->component(entity, i)) != NULL; i++) {

@@ -14,6 +14,7 @@ static void follow_mode(const gft_edit_status *status) {
     selection_follow(has_switched);
     if (has_switched) {
         editor->has_bar = true;
+        editor->pointer = gft_ui->tool_pointer().at;
         editor->drag.kind = EDITOR_DRAG_NONE;
         editor->tree.toggles++;
         leave_note();

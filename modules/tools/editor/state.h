@@ -182,6 +182,11 @@ static inline float editor_em(float count) {
     return gft_round(count * editor_text_size());
 }
 
+// The unit vector along X, Y or Z.
+static inline gft_vec3 editor_axis(int axis) {
+    return gft_vec3_make((float)(axis == 0), (float)(axis == 1), (float)(axis == 2));
+}
+
 static inline bool editor_is_down(gft_key left, gft_key right) {
     return editor->down[left] || editor->down[right];
 }

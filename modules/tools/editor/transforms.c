@@ -37,7 +37,7 @@ bool transforms_find_pivot(const projection *seen, gft_vec3 *pivot, gft_vec3 axe
     }
     *pivot = gft_box_center(places);
     for (int axis = 0; axis < 3; axis++) {
-        axes[axis] = gft_quat_rotate(rotation, gft_vec3_make(axis == 0, axis == 1, axis == 2));
+        axes[axis] = gft_quat_rotate(rotation, editor_axis(axis));
     }
     gft_vec2 pixel;
     return !gft_box_is_empty(places) && projection_to_pixel(seen, *pivot, &pixel);

@@ -346,8 +346,9 @@ static void edit_fields(place at) {
         for (size_t twin = 0; twin < TWINS; twin++) {
             inner.twins[twin] = at.twins[twin] ? at.twins[twin] + field->offset : NULL;
         }
-        if (!field->target && !(field->type && field->type->kind == GFT_KIND_JSON &&
-                                !*(const gft_json_value *)inner.value)) {
+        if (!field->target &&
+            !(field->form == GFT_FORM_PLAIN && field->type->kind == GFT_KIND_JSON &&
+              !*(const gft_json_value *)inner.value)) {
             edit_field(inner);
         }
     }

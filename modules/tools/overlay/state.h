@@ -36,20 +36,20 @@ GFT_STRUCT(overlay_request, (foreign(const char), command), (foreign(const char)
 
 GFT_STATE(overlay_state, overlay,
     (bool, open),
-    (overlay_tab, tab),
     (bool, took_pointer), // from a game that had it in relative mode
+    (bool, out_of_memory), // while this frame's requests were being made
+    (bool, clicked), // on the scene
+    (overlay_tab, tab),
     (gft_rect, room),     // that is left for panels in this frame
     (text(1024), error), // about the last thing that the user tried
     (array(overlay_request), requests),
-    (bool, out_of_memory), // while this frame's requests were being made
     (gft_vec2, pointer),
-    (bool, clicked), // on the scene
     (gft_entity, entity),
     (overlay_tree, tree),
     (gft_name, module),
-    (bool, reveal_module),
     (gft_handle, resource),
     (text(128), path_filter),
+    (bool, reveal_module),
     (bool, only_failures),
     (bool, only_warnings),
     (bool, by_module),
@@ -73,9 +73,8 @@ GFT_STATE(overlay_state, overlay,
     (uint64_t, unfolded),     // the struct that is shown though it has its defaults
     (uint64_t, turned),       // the rotation that is being dragged
     (fixed(float, 3), angles), // which it had before that
-    (double, dragged),        // the last value that a drag gave
-    (double, drag_start)); // of the number that is
-                                                                        // being dragged
+    (double, dragged),        // the last value that a drag gave, and next its first
+    (double, drag_start));
 
 // dock.c
 

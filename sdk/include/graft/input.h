@@ -83,8 +83,7 @@ GFT_STRUCT(gft_input_event,
     (float, amount),
     (gft_vec2, at),
     (gft_vec2, by),
-    (text(32), text)); // for a key that is pressed with Ctrl or Cmd:
-                                                    // its letter in the user's layout, if any
+    (text(32), text));
 
 // Where typed text appears, in the picture's pixels from the top left.
 GFT_STRUCT(gft_text_area, (gft_vec2, corner), (gft_vec2, size));

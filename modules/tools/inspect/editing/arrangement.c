@@ -20,8 +20,10 @@ bool scene_find_number(scene_edit *edit, gft_entity entity, uint32_t *number) {
 bool scene_find_tops(scene_edit *edit, const inspect_entity_list *entities, number_list *tops) {
     const outline *entries = &edit->before;
     GFT_ARRAY(bool) is_taken = {0}; // by number: it is one of them, or below one
-    bool found = gft_array_resize(&is_taken, (size_t)entries->entries.count + 1) ||
-                 edit_out_of_memory(edit->error);
+    if (!gft_array_resize(&is_taken, (size_t)entries->entries.count + 1)) {
+        return edit_out_of_memory(edit->error);
+    }
+    bool found = true;
     for (uint32_t i = 0, number = 0; found && i < entities->count; i++) {
         found = scene_find_number(edit, entities->items[i], &number);
         is_taken.items[number] = found;

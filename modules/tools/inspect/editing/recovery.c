@@ -115,7 +115,7 @@ static bool read_text(gft_json_value node, uint64_t *text, gft_error *error) {
 static bool recover_draft(const gft_json_document *document, gft_json_value node,
                           gft_error *error) {
     inspect_stored_draft stored = {0};
-    uint64_t base, draft;
+    uint64_t base = 0, draft = 0;
     if (!gft_json->read(&(gft_json_reader){.document = document}, node,
                         gft_type_of(inspect_stored_draft), &stored, error) ||
         !read_text(stored.base, &base, error) || !read_text(stored.draft, &draft, error)) {
