@@ -84,7 +84,9 @@ static float cost_of(const float degrees[3], gft_quat q, const float near[3]) {
         cost += gft_abs(errors[i]) <= TURN_TOLERANCE ? 0 : INFINITY;
     }
     for (size_t i = 0; i < 3; i++) {
-        cost += degrees[i] == near[i] ? 0 : 1000 + gft_abs(degrees[i] - near[i]);
+        const float size = gft_abs(degrees[i]);
+        const float oddness = size >= 360 ? INFINITY : size > 180 ? 360.0f : 0;
+        cost += degrees[i] == near[i] ? 0 : 1000 + oddness + gft_abs(degrees[i] - near[i]);
     }
     return cost;
 }

@@ -33,6 +33,8 @@ bool os_remove_folder(const char *path);
 // Renames a file or a folder. A file takes the place of one that has the new name.
 bool os_move(const char *from, const char *to, gft_error *error);
 void os_make_executable(const char *path);
+// Gives the second file the permissions of the first, if that exists.
+void os_copy_permissions(const char *from, const char *to);
 // Whether another program keeps the file from being read just now, as is possible on Windows.
 bool os_file_is_locked(const char *path);
 void os_freshen_file(const char *path, uint64_t moment);

@@ -44,6 +44,7 @@ bool os_replacement_begin(os_replacement *file, const char *path, gft_error *err
     }
     os_list_folder(folder.text, remove_if_abandoned, folder.text);
     file->stream = os_create_file(file->temporary.text, error);
+    os_copy_permissions(file->path.text, file->temporary.text);
     return file->stream != NULL;
 }
 

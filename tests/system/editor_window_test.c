@@ -56,7 +56,9 @@ TEST(a_drag_of_a_gizmo_is_one_step_and_changes_one_value) {
     drag(CRATE_X + 60, CRATE_Y, CRATE_X + 8, CRATE_Y + 30);
     get_until("/api/get?entity=crate", "'position': [-1, 0, 0]");
     assert_string_equal(file(), level);
+    run_ok("chmod", "640", "main.scene.json");
     assert_string_equal(kept_file(), level_with("[0, 0, 0]", "[-1, 0, 0]"));
+    assert_string_equal(run("stat", "-c", "%a", "main.scene.json").out, "640\n");
     press("ctrl+z");
     assert_string_equal(kept_file(), level);
     press("ctrl+shift+z");

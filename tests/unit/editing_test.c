@@ -258,7 +258,10 @@ TEST(entities_are_added_and_made_into_prefabs) {
     command("undo", "{}");
     command("keep", "{}");
     assert_file(LEVEL, added);
-    assert_int_equal(gft_platform->entry_kind(sandbox_path("convoy.prefab.json")),
+    command("make_prefab", "{'entities': 'crate', 'name': 'cargo'}");
+    assert_file_has("cargo.prefab.json", "cube.obj");
+    command("undo", "{}");
+    assert_int_equal(gft_platform->entry_kind(sandbox_path("cargo.prefab.json")),
                      GFT_ENTRY_MISSING);
 }
 
@@ -356,6 +359,90 @@ TEST(several_entities_are_set_at_once_and_differ_from_their_file_until_they_are_
     engine_step(2);
     assert_int_equal(stated_hp("orc", GFT_STATED_BY_FILE), 8);
     assert_false(gft_inspect->is_unkept(entity_at("orc")));
+}
+
+static const char lights[] =
+    "{'entities': [{'light': {'range': 1}}, {'light': {'range': 2}}, {'light': {'range': 2}}]}";
+
+static gft_entity entry_numbered(uint32_t number) {
+    gft_scene_origin level;
+    REQUIRE(gft_scene_files->level_at(0, &level));
+    return gft_scene_files->entity(&level, number);
+}
+
+static void command_for(const char *name, gft_entity entity) {
+    command(name, sandbox_format("{'entities': ['%s']}", id_of(entity)));
+}
+
+TEST(siblings_with_no_names_stay_themselves_and_keep_their_edits) {
+    start_with(lights);
+    const gft_entity first = entry_numbered(1), second = entry_numbered(2),
+                     third = entry_numbered(3);
+    command_for("duplicate", first);
+    assert_true(gft_same(entry_numbered(3), second) && gft_same(entry_numbered(4), third));
+    command("undo", "{}");
+    set_components(id_of(third), "'light': {'intensity': 77}");
+    command_for("delete", second);
+    command_for("delete", first);
+    assert_true(!gft_ecs->alive(first) && !gft_ecs->alive(second) && gft_ecs->alive(third));
+    command("keep", "{}");
+    assert_file(LEVEL, "{'entities': [{'light': {'range': 2, 'intensity': 77}}]}");
+}
+
+TEST(undo_leaves_a_new_prefab_that_a_kept_level_names) {
+    start_editing(yard);
+    command("make_prefab", "{'entities': ['wall'], 'name': 'wall'}");
+    command("keep", "{'undoable': false}");
+    command("undo", "{}");
+    assert_file_has(LEVEL, "wall.prefab.json");
+    assert_file_has("wall.prefab.json", "#f80");
+    command("keep", "{}");
+    assert_file(LEVEL, yard);
+}
+
+TEST(revert_and_keep_take_only_what_they_are_asked_for) {
+    start_with(yard);
+    set_components("orc", "'Foe': {'hp': 60}");
+    command("revert", "{'file': '" LEVEL "'}");
+    assert_int_equal(foe("orc")->hp, 50);
+    set_components("orc", "'Foe': {'hp': 60}");
+    command("keep", "{'file': '" LEVEL "'}");
+    assert_file(LEVEL, yard_with("50", "60"));
+    command("edit", "{}");
+    engine_step(2);
+    set_components("orc", "'Foe': {'hp': 70}, 'light': {}");
+    set_components("boss", "'Foe': {'hp': 1}");
+    assert_contains(try_command("revert", "{'component': 'Foe'}"), "needs an 'entity'");
+    assert_contains(try_command("revert", "{'entity': 'wall'}"), "no edited values");
+    command("revert", "{'entity': 'orc'}");
+    assert_true(foe("orc")->hp == 60 && foe("boss")->hp == 1);
+    assert_null(gft_read(entity_at("orc"), gft_light));
+    command("undo", "{}");
+    assert_int_equal(foe("orc")->hp, 70);
+}
+
+TEST(an_edit_that_is_undone_while_editing_is_gone_from_the_resumed_game) {
+    start_with(yard);
+    gft_inspect->watch_levels();
+    engine_step(2);
+    set_components("boss", "'Foe': {'hp': 1}");
+    set_components("orc", "'Foe': {'hp': 60}");
+    foe("orc")->armor = 7;
+    command("edit", "{}");
+    engine_step(2);
+    command("undo", "{}");
+    command("play", "{'resume': true}");
+    engine_step(2);
+    assert_true(foe("orc")->hp == 50 && foe("orc")->armor == 7 && foe("boss")->hp == 1);
+}
+
+TEST(a_merge_that_would_not_load_is_not_kept) {
+    start_editing(yard);
+    command("rename", "{'entity': 'wall', 'name': 'fence'}");
+    const char *saved = yard_with("\n]}", ",\n    {'name': 'elf', 'Foe': {'target': 'wall'}}\n]}");
+    sandbox_write_json(LEVEL, saved);
+    assert_contains(try_command("keep", "{}"), "would not load");
+    assert_file(LEVEL, saved);
 }
 
 TEST(a_drag_is_one_step) {
@@ -462,6 +549,11 @@ int main(void) {
         WITH_ENGINE(a_level_is_reset_to_what_its_file_says),
         WITH_ENGINE(
             several_entities_are_set_at_once_and_differ_from_their_file_until_they_are_kept),
+        WITH_ENGINE(siblings_with_no_names_stay_themselves_and_keep_their_edits),
+        WITH_ENGINE(undo_leaves_a_new_prefab_that_a_kept_level_names),
+        WITH_ENGINE(revert_and_keep_take_only_what_they_are_asked_for),
+        WITH_ENGINE(an_edit_that_is_undone_while_editing_is_gone_from_the_resumed_game),
+        WITH_ENGINE(a_merge_that_would_not_load_is_not_kept),
         WITH_ENGINE(a_drag_is_one_step),
         WITH_ENGINE(unkept_edits_outlast_a_reload_and_the_run_and_come_back_only_for_editing),
         WITH_ENGINE(the_edits_of_a_level_that_the_game_unloads_go_into_its_draft),
@@ -470,5 +562,6 @@ int main(void) {
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(ecs), uses(scene), uses(resource), uses(frame), uses(inspect), uses(json),
-           uses(tuning), uses(platform), uses(timeline), state(game), attach, update);
+GFT_MODULE(test, uses(ecs), uses(scene), uses(scene_files), uses(resource), uses(frame),
+           uses(inspect), uses(json), uses(tuning), uses(platform), uses(timeline), state(game),
+           attach, update);

@@ -131,6 +131,8 @@ TEST(a_rotation_is_written_as_the_angles_that_it_was_made_from) {
         const char *file = sandbox_format("{'rotation': [%s]}", angles[i]);
         assert_updated("{'rotation': [0, 1, 0]}", file, file);
     }
+    assert_updated("{'rotation': [0, -170, 0]}", "{'rotation': [90, 30, 10]}",
+                   "{'rotation': [90, 20, 0]}");
     assert_updated("{'rotation': [0, 720, 5]}", "{'rotation': [0, 720, 6]}",
                    "{'rotation': [0, 720, 6]}");
     assert_updated("{}", "{'rotation': [0, 0.70710677, 0, 0.70710677]}",

@@ -224,6 +224,13 @@ void os_make_executable(const char *path) {
     }
 }
 
+void os_copy_permissions(const char *from, const char *to) {
+    struct stat status;
+    if (stat(from, &status) == 0) {
+        chmod(to, status.st_mode & (S_IRWXU | S_IRWXG | S_IRWXO));
+    }
+}
+
 bool os_file_is_locked(const char *path) {
     (void)path;
     return false;

@@ -212,6 +212,12 @@ bool os_remove_folder(const char *path) {
     return widen_path(&wide, path) && RemoveDirectoryW(wide.text);
 }
 
+// Here a file has the permissions of its folder.
+void os_copy_permissions(const char *from, const char *to) {
+    (void)from;
+    (void)to;
+}
+
 // Here a program is known by its name.
 void os_make_executable(const char *path) {
     (void)path;

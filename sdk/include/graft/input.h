@@ -76,7 +76,8 @@ GFT_ENUM(gft_input_kind,
     GFT_INPUT_TEXT,   // `text` was typed or pasted
     GFT_INPUT_PAD); // gamepad number `key` was plugged in (`amount` is 1) or unplugged (0)
 
-// One raw event from a device. A gamepad's keys are those that gft_pad_key gives.
+// One raw event from a device. A gamepad's keys are those that gft_pad_key gives. A key that is
+// pressed with Ctrl or Cmd has its letter in the user's layout, if any, as its `text`.
 GFT_STRUCT(gft_input_event,
     (gft_input_kind, kind),
     (int, key),

@@ -13,9 +13,11 @@ typedef struct bucket {
 } bucket;
 
 typedef struct entry_links {
+    uint64_t content; // from scene_hash_content
     uint32_t first_child;
     uint32_t next_sibling;
     uint32_t next_same_name;
+    uint32_t next_alike;
     uint32_t partner;    // the same entity's number in the other version, or 0
     bool has_been_swept; // in the later version: its children have been matched by their names
 } entry_links;
@@ -47,6 +49,8 @@ static inline void pair(matcher *work, uint32_t old, uint32_t number) {
 
 // A hash of the entry's transform, or 0 if it has none.
 uint64_t scene_hash_place(version file, uint32_t number);
+// A hash of the entry and all below it, whose links have theirs already.
+uint64_t scene_hash_content(version file, uint32_t number);
 bool scene_have_equal_components(const matcher *work, uint32_t old, uint32_t number);
 // Pairs, by their names, the descendants of each pair that is new. False if memory ran out.
 bool scene_match_descendants(matcher *work);

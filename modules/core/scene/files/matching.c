@@ -12,6 +12,68 @@ uint64_t scene_hash_place(version file, uint32_t number) {
                : 0;
 }
 
+// References and containers are left out, so equal hashes are only a hint.
+static uint64_t hash_value(const gft_type *type, const char *value) {
+    if (type->kind != GFT_KIND_STRUCT) {
+        return type->name == gft_type_of(gft_entity)->name ? 0 : gft_hash_bytes(value, type->size);
+    }
+    uint64_t hash = gft_name_key((gft_name){type->name});
+    for (const gft_field *field = type->fields; field < type->fields + type->count; field++) {
+        if (field->form == GFT_FORM_PLAIN) {
+            hash = gft_hash_add(hash, hash_value(field->type, value + field->offset));
+        } else if (field->form == GFT_FORM_TEXT) {
+            hash = gft_hash_add(hash, gft_hash_text(value + field->offset));
+        }
+    }
+    return hash;
+}
+
+uint64_t scene_hash_content(version file, uint32_t number) {
+    const scene_entry *entry = entry_at(file, number);
+    uint64_t hash = gft_name_key(entry->name);
+    for (uint32_t i = 0; i < entry->component_count; i++) {
+        const scene_component *component =
+            &file.definition->components.items[entry->first_component + i];
+        hash += gft_hash_mix(hash_value(component->type, component->value));
+    }
+    for (uint32_t child = file.links[number].first_child; child;
+         child = file.links[child].next_sibling) {
+        hash = gft_hash_add(hash, file.links[child].content);
+    }
+    return hash;
+}
+
+// Those that are just alike are paired in their order, if there are as many of them as before.
+static bool match_alike(matcher *work, uint32_t first_old, uint32_t first_new) {
+    for (uint32_t old = first_old; old; old = work->before.links[old].next_sibling) {
+        bucket *alike = gft_map_put(&work->buckets, work->before.links[old].content);
+        if (!alike) {
+            return false;
+        }
+        if (!work->before.links[old].partner) {
+            *(alike->earlier_count++ ? &work->before.links[alike->last].next_alike
+                                     : &alike->first) = old;
+            alike->last = old;
+        }
+    }
+    for (int pass = 0; pass < 2; pass++) {
+        for (uint32_t number = first_new; number; number = work->after.links[number].next_sibling) {
+            bucket *alike = gft_map_get(&work->buckets, work->after.links[number].content);
+            if (!alike || work->after.links[number].partner) {
+                continue;
+            }
+            alike->later_count += pass == 0;
+            if (pass == 1 && alike->earlier_count == alike->later_count) {
+                if (scene_have_equal_components(work, alike->first, number)) {
+                    pair(work, alike->first, number);
+                }
+                alike->first = work->before.links[alike->first].next_alike;
+            }
+        }
+    }
+    return true;
+}
+
 // NULL if memory ran out.
 static bucket *bucket_of(matcher *work, version file, uint32_t number, bool by_transform) {
     return gft_map_put(&work->buckets,
@@ -47,7 +109,8 @@ bool scene_have_equal_components(const matcher *work, uint32_t old, uint32_t num
     return equal;
 }
 
-// `first_old` and `first_new` are the first children of one parent in the two versions.
+// Pairs those that have changed only below them. `first_old` and `first_new` are the first children
+// of one parent in the two versions.
 static bool match_unchanged(matcher *work, uint32_t first_old, uint32_t first_new) {
     for (uint32_t old = first_old; old; old = work->before.links[old].next_sibling) {
         bucket *alike = bucket_of(work, work->before, old, true);
@@ -104,7 +167,9 @@ static bool match_children(matcher *work, uint32_t old_parent, uint32_t parent) 
     if (!first_old || !first_new) {
         return true;
     }
-    bool matched = match_unchanged(work, first_old, first_new);
+    bool matched = match_alike(work, first_old, first_new);
+    gft_map_free(&work->buckets);
+    matched = matched && match_unchanged(work, first_old, first_new);
     gft_map_free(&work->buckets);
     matched = matched && match_in_order(work, first_old, first_new);
     gft_map_free(&work->buckets);

@@ -27,6 +27,7 @@ static version link_entries(const scene_definition *definition) {
         definition, gft_new(scene->allocator, entry_links, (size_t)definition->entries.count + 1)};
     for (uint32_t number = definition->entries.count; file.links && number; number--) {
         entry_links *parent = &file.links[entry_at(file, number)->parent];
+        file.links[number].content = scene_hash_content(file, number);
         file.links[number].next_sibling = parent->first_child;
         parent->first_child = number;
     }

@@ -200,15 +200,34 @@ static bool mark_subtrees(scene_edit *edit, const number_list *tops, number_list
     return true;
 }
 
+static bool has_namesake(const scene_edit *edit, const number_list *numbers) {
+    bool has = false;
+    for (uint32_t i = 0; !has && i < numbers->count; i++) {
+        gft_path path;
+        has = !outline_path(&edit->before, 0, numbers->items[i], &path);
+    }
+    return has;
+}
+
+static bool open_tops(selection *chosen, const inspect_entity_list *list, gft_error *error) {
+    place at;
+    return stage_locate(list->items[0], &at, error) && scene_edit_open(&chosen->edit, &at, error) &&
+           scene_find_tops(&chosen->edit, list, &chosen->tops);
+}
+
+// The world tells siblings of one name apart by what their file says, so that is given their live
+// edits first.
 bool scene_open_selection(selection *chosen, gft_json_value entities, gft_error *error) {
     *chosen = (selection){0};
     inspect_entity_list list = {0};
-    place at;
-    const bool opened = inspect_entities_named(entities, &list, error) &&
-                        stage_locate(list.items[0], &at, error) &&
-                        scene_edit_open(&chosen->edit, &at, error) &&
-                        scene_find_tops(&chosen->edit, &list, &chosen->tops) &&
-                        mark_subtrees(&chosen->edit, &chosen->tops, &chosen->top_of);
+    bool opened = inspect_entities_named(entities, &list, error) && open_tops(chosen, &list, error);
+    if (opened && edits->live_edits.count && has_namesake(&chosen->edit, &chosen->tops)) {
+        staging of_file = {.file = chosen->edit.at.file};
+        scene_close_selection(chosen);
+        *chosen = (selection){0};
+        opened = stage_live_edits(&of_file, error) && open_tops(chosen, &list, error);
+    }
+    opened = opened && mark_subtrees(&chosen->edit, &chosen->tops, &chosen->top_of);
     gft_array_free(&list);
     return opened;
 }

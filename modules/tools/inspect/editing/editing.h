@@ -63,6 +63,8 @@ const char *file_title(gft_name path);
 // Brings the file's draft up to date with the disk, and its resources with the draft. NULL on
 // failure.
 inspect_file *file_open(const char *path, gft_error *error);
+// Fails with the error of a resource that could not be loaded from the file or its draft.
+bool file_has_loaded(gft_name path, gft_error *error);
 // Replaces the draft, and has the world follow. If it does not load, the former one stays.
 bool file_put_draft(inspect_file *file, uint64_t draft, gft_error *error);
 // Replaces the file on the disk, and makes that the draft's base.
@@ -96,6 +98,9 @@ void identities_clear_touched(bool all);
 
 // It takes over the two values.
 bool step_note_change(inspect_world_change change, gft_error *error);
+// The same with copies of these two, either of which may be NULL.
+bool step_note_values(inspect_world_change change, const gft_type *type, const void *before,
+                      const void *after, gft_error *error);
 // Replaces a live edit, or with a serial of 0 removes it. It takes over the edit's values.
 bool step_put_live_edit(inspect_live_edit edit, gft_error *error);
 // The two that follow are the file's calls, with a note.
@@ -108,6 +113,8 @@ bool step_apply(inspect_step *step, bool forward, gft_error *error);
 // Puts the open step on the stack, or with no command drops it.
 void step_close(gft_name command);
 void step_free(inspect_step *step);
+// No undo will remove the files that the steps so far have made, which other files may now name.
+void steps_leave_new_files(void);
 
 // The values that live edits are of, which a file that follows them is to leave as they are.
 typedef GFT_ARRAY(inspect_world_change) guard;
@@ -124,12 +131,16 @@ void guard_end(guard *values);
 typedef struct staging {
     gft_entity entity;
     const gft_type *component; // or NULL for all
+    gft_scene_file file;       // or null for all
     bool only_open_step;
     bool only_unloaded;
     bool to_prefab;
     bool names_entities; // is set if a reference has been written
 } staging;
 bool stage_live_edits(staging *what, gft_error *error);
+bool stage_is_chosen(const staging *what, const inspect_live_edit *live, uint64_t key);
+// Has the entity's draft say again what the file on the disk does of a component.
+bool stage_kept_value(gft_entity entity, const gft_type *type, gft_error *error);
 // Has the entity's prefab say what its file says of it, or with `discards` the other way round.
 // With no `component`, that leaves out where an instance is.
 bool stage_overrides(gft_entity entity, const gft_type *component, bool discards, gft_error *error);

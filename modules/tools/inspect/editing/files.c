@@ -74,8 +74,7 @@ static bool read_disk(gft_name path, uint64_t *text, gft_error *error) {
     return added;
 }
 
-// Fails with the error of a resource that could not be loaded from the file.
-static bool has_loaded(gft_name path, gft_error *error) {
+bool file_has_loaded(gft_name path, gft_error *error) {
     for (gft_handle at = {0}; gft_resource && (at = gft_resource->next(at), !gft_is_null(at));) {
         const gft_resource_info info = gft_resource->info(at);
         if (info.file == path.text && info.error) {
@@ -144,10 +143,10 @@ inspect_file *file_open(const char *path, gft_error *error) {
 
 bool file_put_draft(inspect_file *file, uint64_t draft, gft_error *error) {
     const uint64_t former = file->draft;
-    const bool was_good = has_loaded(file->path, NULL);
+    const bool was_good = file_has_loaded(file->path, NULL);
     file->draft = draft;
     if (draft == former ||
-        (show(file, error) && (!was_good || !draft || has_loaded(file->path, error)))) {
+        (show(file, error) && (!was_good || !draft || file_has_loaded(file->path, error)))) {
         return true;
     }
     file->draft = former;

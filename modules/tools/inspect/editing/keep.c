@@ -108,6 +108,26 @@ static bool find_subject(const char *entity, const char *component, staging *wha
     return found && (!component[0] || what->component);
 }
 
+// The level of that name among those that have live edits, or null.
+static gft_scene_file edited_level_named(const char *title) {
+    for (uint32_t slot = 0; slot < edits->live_edits.capacity; slot++) {
+        const gft_scene_file file = edits->live_edits.items[slot].file;
+        if (gft_map_used(&edits->live_edits, slot) &&
+            strcmp(gft_resource->info(gft_handle_of(file)).path, title) == 0) {
+            return file;
+        }
+    }
+    return (gft_scene_file){0};
+}
+
+// A draft that has been merged with an edit from elsewhere may no longer load.
+static bool can_write(inspect_file *file, gft_error *error) {
+    gft_error cause;
+    return file_write(file, file->base, error) &&
+           (file_has_loaded(file->path, &cause) ||
+            gft_fail(error, "with these edits the file would not load: %s", cause.message));
+}
+
 static inspect_file *draft_named(const char *title, gft_error *error) {
     for (uint32_t i = 0; i < edits->files.count; i++) {
         if (strcmp(file_title(edits->files.items[i].path), title) == 0) {
@@ -124,9 +144,9 @@ static bool write_drafts(gft_error *error) {
     for (int pass = 0; pass < 2; pass++) {
         for (uint32_t i = 0; written && i < edits->files.count; i++) {
             inspect_file *file = &edits->files.items[i];
-            written = !has_draft(file) || (pass ? step_write(file, file->draft, error)
-                                                : file_open(file->path.text, error) &&
-                                                      file_write(file, file->base, error));
+            written = !has_draft(file) ||
+                      (pass ? step_write(file, file->draft, error)
+                            : file_open(file->path.text, error) && can_write(file, error));
         }
     }
     return written;
@@ -146,7 +166,7 @@ static bool write_staged(const staging *what, gft_error *error) {
                         !text_rebase(file->path, change.drafts, file->base, &text, NULL))) {
             text = file->draft;
         }
-        written = written && step_write(file, text, error);
+        written = written && can_write(file, error) && step_write(file, text, error);
     }
     return written;
 }
@@ -166,7 +186,7 @@ static bool keep_entity(staging *what, gft_error *error) {
     }
     const char *path = gft_resource->info(gft_handle_of(at.file)).file;
     inspect_file *file = path && inspect_is_unkept(what->entity) ? file_open(path, error) : NULL;
-    return !file || step_write(file, file->draft, error);
+    return !file || (can_write(file, error) && step_write(file, file->draft, error));
 }
 
 static bool keep(const inspect_keep *asked, gft_error *error) {
@@ -183,8 +203,11 @@ static bool keep(const inspect_keep *asked, gft_error *error) {
     if (!asked->file[0]) {
         return stage_live_edits(&what, error) && write_drafts(error);
     }
-    inspect_file *file = draft_named(asked->file, error);
-    return file && step_write(file, file->draft, error);
+    what.file = edited_level_named(asked->file);
+    inspect_file *file = gft_is_null(what.file) || stage_live_edits(&what, error)
+                             ? draft_named(asked->file, error)
+                             : NULL;
+    return file && can_write(file, error) && step_write(file, file->draft, error);
 }
 
 // What could not all be kept is as it was before.
@@ -203,6 +226,9 @@ GFT_COMMAND(keep, inspect_keep, asked,
         }
     }
     gft_json->end(call->reply);
+    if (kept && !asked->undoable) {
+        steps_leave_new_files();
+    }
     if (kept ? !asked->undoable && !step->live_edits.count : step_apply(step, false, NULL)) {
         step_close((gft_name){0});
         return kept;
@@ -247,24 +273,58 @@ static bool revert_draft(inspect_file *file, gft_error *error) {
                 error));
 }
 
-static bool revert(const inspect_revert *asked, gft_error *error) {
-    staging what = {0};
-    if (asked->file[0]) {
-        inspect_file *file = draft_named(asked->file, error);
-        return file && revert_draft(file, error);
-    }
-    bool reverted = find_subject(asked->entity, asked->component, &what, error);
+static bool revert_live_edits(const staging *what, gft_error *error) {
+    bool reverted = true;
     for (uint32_t slot = 0; reverted && slot < edits->live_edits.capacity;) {
         inspect_live_edit *live = &edits->live_edits.items[slot];
         if (gft_map_used(&edits->live_edits, slot) &&
-            (!asked->entity[0] || gft_same(live->entity, what.entity)) &&
-            (!what.component || what.component->name == live->was.type->name)) {
+            stage_is_chosen(what, live, edits->live_edits.keys[slot])) {
             reverted = revert_live_edit(live, error); // which may move another here
         } else {
             slot++;
         }
     }
-    for (uint32_t i = 0; reverted && !asked->entity[0] && i < edits->files.count; i++) {
+    return reverted;
+}
+
+// Its live edits go first, and with none its values in the draft.
+static bool revert_entity(const staging *what, gft_error *error) {
+    bool reverted = revert_live_edits(what, error);
+    const bool had_live_edits = edits->open.live_edits.count;
+    const inspect_touched *touched;
+    for (uint32_t i = 0;
+         reverted && !had_live_edits &&
+         (touched = gft_map_get(&edits->touched, gft_handle_key(what->entity))) != NULL &&
+         i < touched->kept.count;
+         i++) {
+        const gft_type *type = touched->kept.items[i].type;
+        reverted = (what->component && what->component->name != type->name) ||
+                   stage_kept_value(what->entity, type, error);
+    }
+    return reverted &&
+           (edits->open.live_edits.count ||
+            gft_fail(error,
+                     "it has no edited values; undo a change of structure, or revert its file"));
+}
+
+static bool revert(const inspect_revert *asked, gft_error *error) {
+    staging what = {.file = edited_level_named(asked->file)};
+    if (asked->entity[0]) {
+        return find_subject(asked->entity, asked->component, &what, error) &&
+               revert_entity(&what, error);
+    }
+    if (asked->component[0]) {
+        return gft_fail(error, "\"component\" needs an \"entity\"");
+    }
+    if (asked->file[0]) {
+        inspect_file *file = gft_is_null(what.file) || (stage_open_file(what.file, error) &&
+                                                        revert_live_edits(&what, error))
+                                 ? draft_named(asked->file, error)
+                                 : NULL;
+        return file && revert_draft(file, error);
+    }
+    bool reverted = revert_live_edits(&what, error);
+    for (uint32_t i = 0; reverted && i < edits->files.count; i++) {
         reverted = revert_draft(&edits->files.items[i], error);
     }
     return reverted;

@@ -59,16 +59,6 @@ static void note_live_edit(gft_call *call, gft_entity entity, const gft_type *ty
     }
 }
 
-static bool note_change(inspect_world_change change, const gft_type *type, const void *before,
-                        const void *after, gft_error *error) {
-    if (!value_copy(&change.values[0], type, before, error) ||
-        !value_copy(&change.values[1], type, after, error)) {
-        value_free(&change.values[0]);
-        return false;
-    }
-    return step_note_change(change, error);
-}
-
 bool inspect_begin_set(gft_error *error) {
     return !edits->is_recording || edit_begin(error);
 }
@@ -82,8 +72,8 @@ bool inspect_note_component(gft_call *call, gft_entity entity, const gft_type *t
     if (!edits->is_recording) {
         return true;
     }
-    if (!note_change((inspect_world_change){.entity = entity}, type, gft_ecs->read(entity, type),
-                     after, &call->error)) {
+    if (!step_note_values((inspect_world_change){.entity = entity}, type,
+                          gft_ecs->read(entity, type), after, &call->error)) {
         return false;
     }
     note_live_edit(call, entity, type, within, node);
@@ -91,8 +81,9 @@ bool inspect_note_component(gft_call *call, gft_entity entity, const gft_type *t
 }
 
 bool inspect_note_state(const gft_module_info *module, const void *after, gft_error *error) {
-    return !edits->is_recording || note_change((inspect_world_change){.module = {module->name}},
-                                               module->state_type, module->state, after, error);
+    return !edits->is_recording ||
+           step_note_values((inspect_world_change){.module = {module->name}}, module->state_type,
+                            module->state, after, error);
 }
 
 const void *inspect_stated(gft_entity entity, const gft_type *type, gft_statement statement) {

@@ -52,9 +52,23 @@ static bool restore(gft_snapshot snapshot, bool resets_levels, gft_error *error)
     return is_reset;
 }
 
+// They are made again after a restoration, unless they have been undone by then.
+static void take_back_live_edits(void) {
+    for (uint32_t slot = 0; slot < edits->live_edits.capacity; slot++) {
+        inspect_live_edit *live = &edits->live_edits.items[slot];
+        place at;
+        if (gft_map_used(&edits->live_edits, slot) && place_of(live->entity, &at) &&
+            !at.origin.is_instance && value_update(&live->was, NULL) &&
+            value_update(&live->wanted, NULL)) {
+            value_apply(live->entity, (gft_name){0}, live->wanted, live->was, NULL);
+        }
+    }
+}
+
 static void enter(void) {
     gft_error error;
     edits->is_entering = false;
+    take_back_live_edits();
     replace_snapshot(&edits->left, gft_frame->time()->frame > 0);
     note_start();
     if (!restore(edits->start, true, &error)) {

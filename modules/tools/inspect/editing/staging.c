@@ -115,9 +115,10 @@ static int by_serial(const void *a, const void *b) {
     return (left > right) - (left < right);
 }
 
-static bool is_chosen(const staging *what, const inspect_live_edit *live, uint64_t key) {
+bool stage_is_chosen(const staging *what, const inspect_live_edit *live, uint64_t key) {
     return (gft_is_null(what->entity) || gft_same(what->entity, live->entity)) &&
            (!what->component || what->component->name == live->was.type->name) &&
+           (gft_is_null(what->file) || gft_same(what->file, live->file)) &&
            (!what->only_open_step || gft_map_get(&edits->open_places, key)) &&
            (!what->only_unloaded || live->is_unloaded);
 }
@@ -126,7 +127,7 @@ static bool choose(const staging *what, chosen_list *chosen, gft_error *error) {
     for (uint32_t slot = 0; slot < edits->live_edits.capacity; slot++) {
         const inspect_live_edit *live = &edits->live_edits.items[slot];
         const uint64_t key = edits->live_edits.keys[slot];
-        if (gft_map_used(&edits->live_edits, slot) && is_chosen(what, live, key) &&
+        if (gft_map_used(&edits->live_edits, slot) && stage_is_chosen(what, live, key) &&
             !gft_array_push(chosen, (chosen_edit){live->serial, key, live->file})) {
             return edit_out_of_memory(error);
         }
@@ -254,6 +255,26 @@ bool stage_live_edits(staging *what, gft_error *error) {
     guard_end(&values);
     gft_array_free(&chosen);
     return staged;
+}
+
+bool stage_kept_value(gft_entity entity, const gft_type *type, gft_error *error) {
+    const inspect_value *kept = identities_kept_value(entity, type);
+    inspect_live_edit back = {entity, .serial = ++edits->last_serial};
+    place at;
+    if (!kept || !value_copy(&back.wanted, kept->type, kept->data, error)) {
+        return !kept;
+    }
+    if (!stage_locate(entity, &at, error) || !place_read(&at, back.wanted.type, &back.was, error)) {
+        value_free(&back.wanted);
+        return false;
+    }
+    back.file = at.file;
+    const bool is_applied =
+        step_note_values((inspect_world_change){.entity = entity}, back.was.type, back.was.data,
+                         back.wanted.data, error) &&
+        value_apply(entity, (gft_name){0}, back.was, back.wanted, error);
+    return step_put_live_edit(back, error) && is_applied &&
+           stage_live_edits(&(staging){entity, type, .only_open_step = true}, error);
 }
 
 static bool stage_override(gft_entity entity, const gft_type *type, bool discards,

@@ -49,6 +49,16 @@ bool step_note_change(inspect_world_change change, gft_error *error) {
     return true;
 }
 
+bool step_note_values(inspect_world_change change, const gft_type *type, const void *before,
+                      const void *after, gft_error *error) {
+    if (!value_copy(&change.values[0], type, before, error) ||
+        !value_copy(&change.values[1], type, after, error)) {
+        value_free(&change.values[0]);
+        return false;
+    }
+    return step_note_change(change, error);
+}
+
 // False, with nothing changed, if memory ran out.
 static bool exchange(inspect_live_edit *edit) {
     const uint64_t key = step_key(edit->entity, edit->was.type);
@@ -243,6 +253,17 @@ bool step_apply(inspect_step *step, bool forward, gft_error *error) {
     gft_array_free(&lost.list);
     edits->version++;
     return applied;
+}
+
+void steps_leave_new_files(void) {
+    for (uint32_t i = 0; i < edits->done; i++) {
+        inspect_step *step = &edits->steps.items[i];
+        for (uint32_t f = step->files.count; f-- > 0;) {
+            if (!step->files.items[f].disks[0]) {
+                gft_array_remove(&step->files, f);
+            }
+        }
+    }
 }
 
 // Returns how many bytes that adds.
