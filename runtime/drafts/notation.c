@@ -140,14 +140,10 @@ static bool has_any_of(const char *text, char first, char last) {
 static bool to_hex(const float channels[4], uint32_t *bits) {
     *bits = 0;
     for (uint32_t i = 0; i < 4; i++) {
-        uint32_t code = 0;
-        for (; code < 256; code++) {
-            const float level = i < 3 ? gft_color_hex(code).b : (float)code / 255;
-            if (are_same(&level, &channels[i], 1)) {
-                break;
-            }
-        }
-        if (code == 256) {
+        const float clamped = channels[i] > 0 ? gft_min(channels[i], 1) : 0;
+        const uint32_t code = i < 3 ? gft_srgb_level(clamped) : (uint32_t)gft_round(clamped * 255);
+        const float level = i < 3 ? gft_color_hex(code).b : (float)code / 255;
+        if (!are_same(&level, &channels[i], 1)) {
             return false;
         }
         *bits = *bits << 8 | code;

@@ -18,7 +18,8 @@ static void *take(gft_json_draft *draft, size_t size) {
 
 piece draft_join(gft_json_draft *draft, piece a, piece b, piece c) {
     const piece parts[] = {a, b, c};
-    char *text = a.size + b.size + c.size ? take(draft, a.size + b.size + c.size + 1) : NULL;
+    const size_t total = a.size + b.size + c.size;
+    char *text = total ? take(draft, total + 1) : NULL;
     if (!text) {
         return piece_of("");
     }

@@ -124,8 +124,9 @@ static bool take_key(const gft_input_event *event) {
 
 // For tools, that may also be another tool.
 static bool another_is_dragging(void) {
+    const bool *down = contexts->tools.down;
     if (contexts->for_tools &&
-        (ui->down[GFT_MOUSE_LEFT] || ui->down[GFT_MOUSE_MIDDLE] || ui->down[GFT_MOUSE_RIGHT])) {
+        (down[GFT_MOUSE_LEFT] || down[GFT_MOUSE_MIDDLE] || down[GFT_MOUSE_RIGHT])) {
         return true;
     }
     return gft_input->held(GFT_MOUSE_LEFT) || gft_input->held(GFT_MOUSE_MIDDLE) ||

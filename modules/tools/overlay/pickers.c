@@ -5,30 +5,20 @@
 
 enum { MOST_CHOICES = 2000, VISIBLE_CHOICES = 8, SHADES = 32, HUES = 48 };
 
-// The nearest of sRGB's 256 levels.
-static uint32_t encode(float linear) {
-    uint32_t low = 0, high = 255;
-    while (low < high) {
-        const uint32_t middle = (low + high) / 2;
-        const bool is_below = linear < gft_srgb_to_linear(((float)middle + 0.5f) / 255);
-        *(is_below ? &high : &low) = middle + !is_below;
-    }
-    return low;
-}
-
 const char *picker_hex(gft_color color) {
     if (!(gft_max(gft_max(color.r, color.g), gft_max(color.b, color.a)) <= 1)) {
         return NULL;
     }
-    const char *hex =
-        overlay_format("#%02x%02x%02x", encode(color.r), encode(color.g), encode(color.b));
+    const char *hex = overlay_format("#%02x%02x%02x", gft_srgb_level(color.r),
+                                     gft_srgb_level(color.g), gft_srgb_level(color.b));
     return color.a == 1
                ? hex
                : overlay_format("%s%02x", hex, (unsigned)gft_round(gft_max(color.a, 0) * 255));
 }
 
 static gft_vec4 to_hsv(gft_color color) {
-    const float r = (float)encode(color.r), g = (float)encode(color.g), b = (float)encode(color.b);
+    const float r = (float)gft_srgb_level(color.r), g = (float)gft_srgb_level(color.g),
+                b = (float)gft_srgb_level(color.b);
     const float most = gft_max(r, gft_max(g, b)), range = most - gft_min(r, gft_min(g, b));
     const float sixths = range == 0  ? 0
                          : most == r ? (g - b) / range + (g < b ? 6.0f : 0)

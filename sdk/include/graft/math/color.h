@@ -24,6 +24,15 @@ static inline float gft_srgb_to_linear(float encoded) {
     return (float)(x * x * root);
 }
 
+// Converts linear light to the nearest of sRGB's levels, from 0 to 255.
+static inline uint32_t gft_srgb_level(float linear) {
+    uint32_t level = 0;
+    for (uint32_t bit = 128; bit; bit /= 2) {
+        level += linear >= gft_srgb_to_linear(((float)(level + bit) - 0.5f) / 255) ? bit : 0;
+    }
+    return level;
+}
+
 // An opaque colour from 0xRRGGBB in sRGB, as colour pickers give it.
 static inline gft_color gft_color_hex(uint32_t rgb) {
     return GFT_VALUE(gft_color, gft_srgb_to_linear((float)(rgb >> 16 & 255) / 255),
