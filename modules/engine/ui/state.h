@@ -90,9 +90,8 @@ GFT_STRUCT(ui_context,
     (bool, pointer_moved),
     (bool, button_down),
     (bool, focus_moved),
-    (bool, wants_all_selected),
-    (uint64_t, wanted_label), // the hash of that of the next field to get the keyboard
-    // in the field that `wants_keyboard`
+    (bool, wants_all_selected), // in the field that `wants_keyboard`
+    (uint64_t, wanted_label),   // a hash: the next field with that label gets the keyboard
     (float, wheel),
     (uint64_t, hovered_panel),
     (uint64_t, focus),
