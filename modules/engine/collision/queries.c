@@ -81,7 +81,10 @@ static gft_filter with_mask(gft_filter filter) {
 
 uint32_t collision_cast_ray(const gft_ray *ray, gft_filter filter, gft_contact *hits,
                             uint32_t capacity) {
-    search s = {.filter = with_mask(filter), .ray = ray, .capacity = capacity};
+    gft_ray flat = *ray;
+    flat.origin = collision_flatten(ray->origin);
+    flat.direction = collision_flatten(ray->direction);
+    search s = {.filter = with_mask(filter), .ray = &flat, .capacity = capacity};
     s.hits = hits;
     return trace(&s, gft_vec3_make(0, 0, 0));
 }
@@ -104,10 +107,11 @@ uint32_t collision_cast(const gft_volume *volume, gft_vec3 motion, gft_filter fi
     if (!is_usable(volume)) {
         return 0;
     }
-    const gft_box bounds = volume_bounds(volume);
+    const gft_volume flat = collision_flatten_volume(*volume);
+    const gft_box bounds = volume_bounds(&flat);
     search s = {.filter = with_mask(filter),
-                .ray = &(gft_ray){gft_box_center(bounds), motion, 1},
-                .volume = volume,
+                .ray = &(gft_ray){gft_box_center(bounds), collision_flatten(motion), 1},
+                .volume = &flat,
                 .capacity = capacity};
     s.hits = hits;
     return trace(&s, gft_vec3_scale(gft_box_size(bounds), 0.5f));
@@ -154,13 +158,14 @@ static uint32_t find_overlaps(search *s) {
 
 uint32_t collision_overlap(const gft_volume *volume, gft_filter filter, gft_contact *hits,
                            uint32_t capacity) {
-    search s = {.filter = with_mask(filter), .volume = volume, .capacity = capacity};
+    const gft_volume flat = collision_flatten_volume(*volume);
+    search s = {.filter = with_mask(filter), .volume = &flat, .capacity = capacity};
     s.hits = hits;
     return find_overlaps(&s);
 }
 
 gft_contact collision_nearest(gft_vec3 point, float reach, uint32_t mask) {
-    const gft_volume probe = gft_sphere_volume(point, 0);
+    const gft_volume probe = gft_sphere_volume(collision_flatten(point), 0);
     gft_contact nearest = {0};
     find_overlaps(&(search){.filter = {.mask = mask, .triggers = true},
                             .volume = &probe,
@@ -174,7 +179,7 @@ gft_contact collision_nearest(gft_vec3 point, float reach, uint32_t mask) {
 
 uint32_t collision_within(gft_vec3 center, float radius, uint32_t mask, gft_entity *entities,
                           uint32_t capacity) {
-    const gft_volume probe = gft_sphere_volume(center, gft_min(1e18f, radius));
+    const gft_volume probe = gft_sphere_volume(collision_flatten(center), gft_min(1e18f, radius));
     search s = {.filter = {.mask = mask, .triggers = true},
                 .volume = &probe,
                 .capacity = radius >= 0 ? capacity : 0};

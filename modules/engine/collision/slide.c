@@ -19,6 +19,10 @@ typedef struct mover {
     gft_slide result;
 } mover;
 
+static float upwards(gft_vec3 normal) {
+    return normal.y * collision_up().y;
+}
+
 static bool is_level(gft_vec3 normal) {
     return gft_abs(normal.y) >= MIN_GROUND_NORMAL_Y;
 }
@@ -48,11 +52,11 @@ static bool keep_deepest(uint64_t tag, void *context) {
 static void report_obstacle(mover *m) {
     gft_slide *result = &m->result;
     const gft_vec3 normal = m->overlap.normal;
-    const bool is_ground = normal.y >= MIN_GROUND_NORMAL_Y;
+    const bool is_ground = upwards(normal) >= MIN_GROUND_NORMAL_Y;
     const bool hides_floor = !is_level(normal) && result->normal.y <= -MIN_GROUND_NORMAL_Y;
     *(is_level(normal) ? &result->floor : &result->wall) = m->obstacle;
     result->grounded = result->grounded || is_ground;
-    if (!hides_floor && !(m->level_only && is_ground)) {
+    if (!hides_floor && !(m->level_only && normal.y >= MIN_GROUND_NORMAL_Y)) {
         result->other = m->obstacle;
         result->normal = normal;
     }
@@ -70,7 +74,7 @@ static bool push_out_of_deepest(mover *m, bool level_only) {
     // Ground pushes straight up, or what stands on a slope would creep down it.
     const gft_vec3 normal = m->overlap.normal;
     const float depth = -m->overlap.gap - SKIN;
-    m->shape.center = gft_vec3_add(m->shape.center, normal.y >= MIN_GROUND_NORMAL_Y
+    m->shape.center = gft_vec3_add(m->shape.center, upwards(normal) >= MIN_GROUND_NORMAL_Y
                                                         ? gft_vec3_make(0, depth / normal.y, 0)
                                                         : gft_vec3_scale(normal, depth));
     report_obstacle(m);
@@ -175,6 +179,7 @@ gft_slide collision_slide(gft_entity entity, gft_transform *transform, gft_vec3 
     if (!(gft_vec3_length(motion) < 1e18f) || (collider && !is_known && gft_jobs->in_loop())) {
         return m.result;
     }
+    motion = collision_flatten(motion);
     const gft_vec3 from = transform->position;
     if (!collider || !collision_volume_now(entity, collider, transform, moment, &m.shape)) {
         transform->position = gft_vec3_add(from, motion);

@@ -101,9 +101,10 @@ const gft_shapes_api collision_shapes_api = {
     .nearby = nearby,
     .parts = parts,
     .collide = colliders_collide,
-    .moments = volume_moments,
+    .moments = collision_moments,
     .triangles = volume_triangles,
     .solver = add_solver,
     .changes = changes,
     .announce = collision_announce,
+    .physics_2d = collision_physics_2d,
 };

@@ -27,6 +27,7 @@ GFT_STRUCT(collision_entry,
     (uint64_t, logged_in),  // the same for collision_index.log
     (gft_collider, collider),
     (gft_vec3, one_way), // in its own space
+    (bool, is_platform), // by an enabled gft_one_way
     (gft_model, model),  // of a hull or a mesh
     (bool, is_reported), // as having no valid shape
     (uint32_t, noticer),      // its place in collision_index.noticing, if it notices any layer
@@ -113,6 +114,9 @@ GFT_STRUCT(collision_index,
     (uint64_t, resource_revision), // when `cooked` was last checked
     (bool, follows_models),   // some collider has had one
     (bool, has_solver),
+    (bool, is_2d),
+    (gft_physics_2d, physics_2d), // the world's, if it is
+    (bool, is_2d_reported),       // as having a field that cannot be used
     (bool, has_new_roles), // some touch may have become the solver's to report
     (array(gft_collider_change), log), // for the solver
     (uint64_t, log_number),
@@ -129,7 +133,7 @@ GFT_STRUCT(collision_index,
     (array(collision_trail), trails), // by worker
     (collision_counter, move_count),
     (uint64_t, checkpoint)); // the ECS's, when the colliders were last
-                                                     // updated; 0 to start afresh
+                                                        // updated; 0 to start afresh
 
 // The touches are saved, so that one which had begun does not begin again. They are in order.
 GFT_STATE(collision_state, collision,
@@ -139,6 +143,15 @@ GFT_STATE(collision_state, collision,
 
 static inline uint64_t collision_rank(gft_entity entity) {
     return (uint64_t)entity.index << 32 | entity.generation;
+}
+
+static inline gft_vec3 collision_up(void) {
+    return gft_vec3_make(0, collision->index->is_2d ? -1 : 1, 0);
+}
+
+// In 2D, the vector without its Z.
+static inline gft_vec3 collision_flatten(gft_vec3 v) {
+    return collision->index->is_2d ? gft_vec3_make(v.x, v.y, 0) : v;
 }
 
 // NULL if the queries do not know the entity.
@@ -217,6 +230,17 @@ static inline bool collision_is_better(float score, gft_entity entity, float bes
                                        gft_entity holder) {
     return gft_is_null(holder) || score > best || (score == best && entity.index < holder.index);
 }
+
+// index/plane.c
+
+// Reads the world's gft_physics_2d. Returns whether one has come or gone.
+bool collision_follow_plane(void);
+// These two are gft_shapes's.
+const gft_physics_2d *collision_physics_2d(void);
+gft_moments collision_moments(const gft_volume *volume);
+// In 2D, the volume centred on Z = 0, and if it is a box, as deep as its shorter side. Tolerances
+// are shares of a shape's size, and so then do not depend on the depth that it was given.
+gft_volume collision_flatten_volume(gft_volume volume);
 
 // index/hierarchy.c
 

@@ -70,7 +70,9 @@ static uint32_t count_own_islands(const step *s) {
 }
 
 void physics_step(void) {
-    step s = {.colliders = gft_shapes->colliders(), .gravity = settings->gravity};
+    step s = {.colliders = gft_shapes->colliders(), .plane = gft_shapes->physics_2d()};
+    s.gravity =
+        s.plane ? gft_vec3_make(s.plane->gravity.x, s.plane->gravity.y, 0) : settings->gravity;
     s.impact_speed = gft_max(0.05f * gft_vec3_length(s.gravity), 0.05f);
     const bool is_watched = store_make_slots() && watch_world(&s);
     memset(physics->counts, 0, sizeof physics->counts);

@@ -101,6 +101,7 @@ typedef struct child {
 
 typedef struct step {
     gft_collider_table colliders;
+    const gft_physics_2d *plane; // NULL in a 3D world
     gft_vec3 gravity;
     float impact_speed; // slower approaches neither bounce nor count as impacts
     body *bodies;

@@ -52,4 +52,25 @@ GFT_STRUCT(gft_character,
     (gft_vec3, momentum),
     (gft_character_memory, memory));
 
+// The character as it acts under a gft_physics_2d, if it is `height` units tall. The defaults of
+// its `gravity`, `step_height` and `strength` suit metres, so each that it has kept becomes the
+// canvas's equivalent. Any thread.
+static inline gft_character gft_character_in_2d(gft_character character,
+                                                const gft_physics_2d *world, float height) {
+    const gft_character *usual = &gft_defaults(gft_character);
+    const float usual_height = 1.8f;
+    if (gft_vec3_length_squared(gft_vec3_sub(character.gravity, usual->gravity)) == 0) {
+        character.gravity = gft_vec3_make(world->gravity.x, world->gravity.y, 0);
+    }
+    if (character.step_height == usual->step_height) {
+        character.step_height *= height / usual_height;
+    }
+    if (character.strength == usual->strength) {
+        character.strength *=
+            gft_max(world->metre, gft_vec2_length(world->gravity) / -usual->gravity.y);
+    }
+    character.gravity.z = character.move.z = character.momentum.z = 0;
+    return character;
+}
+
 #endif

@@ -47,6 +47,16 @@ GFT_STRUCT(gft_surface,
     // space: [0, 1, 0] is a platform that can be jumped through from below.
     (gft_vec3, one_way));
 
+// A component that makes its entity's collider a platform: solid from above, and open from below
+// and from the sides. Above is the collider's own +Y, or its -Y under a gft_physics_2d.
+GFT_STRUCT(gft_one_way, (bool, enabled, true)); // if not, its gft_surface decides
+
+// A component that makes all colliders, characters and bodies two-dimensional, in a canvas's units
+// and with Y running down. Z and depth then play no part. A world has at most one, on any entity.
+GFT_STRUCT(gft_physics_2d,
+    (gft_vec2, gravity, {0, 980}), // of bodies, and of the characters that set none of their own
+    (float, metre, 32)); // in the canvas's units. A shape weighs as if it were a metre deep
+
 // The event that two colliders have begun to touch. It is posted at the end of a fixed step, once
 // for each side that notices the other. An earlier listener may have destroyed either entity.
 GFT_STRUCT(gft_touch_began,
@@ -65,7 +75,7 @@ typedef struct gft_slide {
     // canvas does, is preferred to a wall, since `grounded` does not report it.
     gft_entity other;
     gft_vec3 normal; // of the surface of `other`
-    bool grounded;   // it stands on something that slopes by 45 degrees at most, with +Y as up
+    bool grounded;   // it stands on something that slopes by 45 degrees at most; see `slide`
     // The last obstacle that was within 45 degrees of level, as a floor or a ceiling is; or null.
     alignas(8) gft_entity floor;
     gft_entity wall; // the last obstacle that was steeper than 45 degrees, or null
@@ -140,7 +150,8 @@ GFT_INTERFACE(collision, 1,
     // colliders on the layers in `mask`. `motion` is in world space, also for an entity that has a
     // parent. It passes through no wall, however thin, and what it passes on the way is touched for
     // one step. It goes at most about 29,000 times the collider's thickness. An entity with no
-    // collider moves freely. Main thread, systems and frame jobs.
+    // collider moves freely. Up is +Y, or -Y under a gft_physics_2d. Main thread, systems and frame
+    // jobs.
     (gft_slide, slide, (gft_entity entity, gft_transform *transform, gft_vec3 motion,
                         uint32_t mask)),
     // Finds the first collider that the ray hits on the layers in `mask`, skipping triggers and any

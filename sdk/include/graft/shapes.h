@@ -101,7 +101,8 @@ GFT_INTERFACE(shapes, 1,
     // thread.
     (uint32_t, collide, (const gft_placed_collider *a, const gft_placed_collider *b, float margin,
                          gft_vec3 motion, gft_manifold manifolds[GFT_PAIR_MANIFOLDS])),
-    // A volume's size and inertia. A mesh has none. Any thread.
+    // A volume's size and inertia. A mesh has none. Under a gft_physics_2d, its size is its area in
+    // square metres. Any thread.
     (gft_moments, moments, (const gft_volume *volume)),
     // Calls `visit` for each triangle of the volume's surface. What is round gets a few dozen. Any
     // thread.
@@ -113,6 +114,9 @@ GFT_INTERFACE(shapes, 1,
     (gft_collider_changes, changes, (void)),
     // Has `nearby` find the colliders anywhere in these boxes, until the next refresh. Call it from the
     // solver's `step`.
-    (void, announce, (const gft_collider_path *paths, uint32_t count)));
+    (void, announce, (const gft_collider_path *paths, uint32_t count)),
+    // The world's gft_physics_2d as of the last refresh, or NULL if it has none. With one, every
+    // collider is centred on Z = 0. Main thread, systems and frame jobs.
+    (const gft_physics_2d *, physics_2d, (void)));
 
 #endif

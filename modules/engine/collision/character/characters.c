@@ -23,7 +23,8 @@ static bool is_sound(gft_vec3 v) {
 // The largest upright capsule within the volume. A sprite's has next to no depth, which is ignored.
 static void fit_capsule(pawn *p, const gft_volume *volume) {
     const gft_vec3 half = volume_half_size(volume);
-    const float width = half.z < half.x / 4 ? half.x : gft_min(half.x, half.z);
+    const float width =
+        collision->index->is_2d || half.z < half.x / 4 ? half.x : gft_min(half.x, half.z);
     p->center = volume->center;
     p->radius = gft_min(width, half.y);
     p->half = half.y - p->radius;
@@ -52,14 +53,21 @@ static bool prepare(pawn *p, bool has_collider, bool has_body) {
     if (has_collider && !placed) {
         return false; // its model is still loading, or its collider has been reported
     }
+    const gft_physics_2d *world = collision_physics_2d();
     const gft_entity parent = p->parent = gft_scene->parent(p->entity);
     if (placed) {
         fit_capsule(p, &placed->volume);
         p->layers = placed->trigger ? 0 : placed->layers;
     } else {
-        const gft_volume volume = collision_volume_in(parent, &p->transform, &default_collider,
-                                                      NULL, COLLISION_NOW, NULL);
+        gft_collider collider = default_collider;
+        collider.size.y *= world ? world->metre : 1;
+        collider.radius *= world ? world->metre : 1;
+        const gft_volume volume =
+            collision_volume_in(parent, &p->transform, &collider, NULL, COLLISION_NOW, NULL);
         fit_capsule(p, &volume);
+    }
+    if (world) {
+        p->character = gft_character_in_2d(p->character, world, 2 * (p->half + p->radius));
     }
     const char *problem = has_body ? "it also has a body; remove one of the two" : problem_of(p);
     p->from_world = collision_parent_matrix(parent, COLLISION_NOW);
@@ -122,6 +130,16 @@ static void step_block(gft_range range, void *context) {
     gft_memory->close_scratch(scratch);
 }
 
+// What gft_character_in_2d has adapted stays as the game wrote it.
+static void write_character(const pawn *p) {
+    gft_character *stored = gft_get(p->entity, gft_character), result = p->character;
+    result.move = stored->move;
+    result.gravity = stored->gravity;
+    result.step_height = stored->step_height;
+    result.strength = stored->strength;
+    *stored = result;
+}
+
 // What has not changed is not written, so that it costs neither a refresh nor a capture anything.
 // Returns whether any has moved.
 static bool write_pawns(crowd *all) {
@@ -129,7 +147,7 @@ static bool write_pawns(crowd *all) {
     for (uint32_t i = 0; i < all->pawns.count; i++) {
         pawn *p = &all->pawns.items[i];
         if (p->has_changed && !p->is_out_of_memory) {
-            *gft_get(p->entity, gft_character) = p->character;
+            write_character(p);
         }
         if (p->has_moved) {
             *gft_get(p->entity, gft_transform) = p->transform;

@@ -213,7 +213,7 @@ static void add_collider(walker *w, const gft_placed_collider *collider) {
                            .is_one_way = !is_zero(collider->surface.one_way),
                            .is_flat = is_along_z(collider->volume.axes[2]) &&
                                       gft_abs(bounds.min.z + bounds.max.z) <= w->slop &&
-                                      bounds.max.z < w->radius}};
+                                      (collision->index->is_2d || bounds.max.z < w->radius)}};
     if (s.shared.is_triangle) {
         const gft_volume mesh = local_volume(w, collider);
         mesh_near(&mesh, w->covered, add_triangle, &s);

@@ -4,7 +4,8 @@
 
 // How far a system has moved the pawn since the last step, in world space.
 static gft_vec3 nudge_of(const pawn *p) {
-    const gft_vec3 local = gft_vec3_sub(p->transform.position, p->character.memory.position);
+    const gft_vec3 local =
+        collision_flatten(gft_vec3_sub(p->transform.position, p->character.memory.position));
     gft_affine to_world;
     return !is_zero(local) && gft_affine_invert(&to_world, &p->from_world)
                ? gft_affine_direction(&to_world, local)

@@ -24,7 +24,8 @@ static void begin(walker *w, pawn *p) {
     w->character = character;
     w->origin = p->center;
     w->at = (gft_vec3){0};
-    w->up = gft_vec3_length_squared(down) > 0.5f ? gft_vec3_sub((gft_vec3){0}, down) : GFT_UP;
+    w->up =
+        gft_vec3_length_squared(down) > 0.5f ? gft_vec3_sub((gft_vec3){0}, down) : collision_up();
     w->radius = p->radius * (1 - SKIN);
     w->half = p->half;
     w->slop = gft_clamp(rounding, p->radius * SKIN / 2, p->radius / 20);

@@ -261,7 +261,9 @@ bool collision_place(const collision_node *node) {
     inherit(&fresh, node);
     const bool has_model = collision_needs_model(collider);
     entry->entity = node->entity;
-    entry->one_way = fresh.surface.one_way;
+    const gft_one_way *platform = gft_read(node->entity, gft_one_way);
+    entry->is_platform = platform && platform->enabled;
+    entry->one_way = entry->is_platform ? collision_up() : fresh.surface.one_way;
     entry->model = has_model ? collision_model_of(node->entity) : (gft_model){0};
     memcpy(&entry->collider, collider, sizeof *collider); // with its padding, which is compared
     collision->index->follows_models |= has_model;

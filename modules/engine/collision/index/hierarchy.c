@@ -2,23 +2,36 @@
 // an entity carries along when it moves, and where their ancestors were at the last refresh.
 #include "../state.h"
 
+// In 2D, a copy in `room` that is scaled along Z as it is along X, so that what is round takes no
+// notice of the scale along Z.
+static const gft_transform *flattened(const gft_transform *transform, gft_transform *room) {
+    if (!transform || !collision->index->is_2d) {
+        return transform;
+    }
+    *room = *transform;
+    room->scale.z = gft_abs(room->scale.x);
+    return room;
+}
+
 // Returns the entity's transform, or NULL, and steps to its parent. This does not use
 // gft_world_transform, which depends on the frame rate.
-static const gft_transform *climb(gft_entity *entity, collision_moment moment) {
+static const gft_transform *climb(gft_entity *entity, collision_moment moment,
+                                  gft_transform *room) {
     if (moment == COLLISION_NOW) {
         const gft_transform *transform = gft_read(*entity, gft_transform);
         *entity = gft_scene->parent(*entity);
-        return transform;
+        return flattened(transform, room);
     }
     const collision_node *node = collision_node_at(entity->index + 1);
     *entity = node->parent;
-    return node->bare ? NULL : &node->transform;
+    return node->bare ? NULL : flattened(&node->transform, room);
 }
 
 gft_affine collision_parent_matrix(gft_entity parent, collision_moment moment) {
     gft_affine matrix = gft_affine_identity();
     while (!gft_is_null(parent)) {
-        const gft_transform *above = climb(&parent, moment);
+        gft_transform room;
+        const gft_transform *above = climb(&parent, moment, &room);
         if (above) {
             const gft_affine outer = gft_transform_matrix(above);
             matrix = gft_affine_mul(&outer, &matrix);
@@ -31,7 +44,8 @@ gft_affine collision_parent_matrix(gft_entity parent, collision_moment moment) {
 static bool compose(gft_entity parent, gft_transform *pose, collision_moment moment) {
     bool is_exact = true;
     while (!gft_is_null(parent)) {
-        const gft_transform *above = climb(&parent, moment);
+        gft_transform room;
+        const gft_transform *above = climb(&parent, moment, &room);
         if (!above) {
             continue;
         }
@@ -52,12 +66,14 @@ static bool compose(gft_entity parent, gft_transform *pose, collision_moment mom
 gft_volume collision_volume_in(gft_entity parent, const gft_transform *transform,
                                const gft_collider *collider, const gft_geometry *geometry,
                                collision_moment moment, gft_quat *rotation) {
+    gft_transform room;
+    transform = flattened(transform, &room);
     gft_transform pose = *transform;
     if (compose(parent, &pose, moment)) {
         if (rotation) {
             *rotation = gft_quat_normalize(pose.rotation);
         }
-        return volume_posed(collider, geometry, &pose);
+        return collision_flatten_volume(volume_posed(collider, geometry, &pose));
     }
     const gft_affine above = collision_parent_matrix(parent, moment),
                      own = gft_transform_matrix(transform);
@@ -69,7 +85,7 @@ gft_volume collision_volume_in(gft_entity parent, const gft_transform *transform
     if (rotation) {
         gft_affine_split(&matrix, &pose.position, rotation, &pose.scale);
     }
-    return volume;
+    return collision_flatten_volume(volume);
 }
 
 bool collision_is_within(gft_entity entity, gft_entity ancestor) {

@@ -135,6 +135,11 @@ static bool surface_differs(const gft_block *block, uint32_t row) {
     return collision_node_of(block->entities[row]) != NULL;
 }
 
+static bool platform_differs(const gft_block *block, uint32_t row) {
+    return collision_entry_at(block->entities[row].index)->is_platform !=
+           gft_column(block, gft_one_way, 0)[row].enabled;
+}
+
 static bool model_differs(const gft_block *block, uint32_t row) {
     const collision_entry *entry = collision_entry_at(block->entities[row].index);
     return gft_same(entry->entity, block->entities[row]) &&
@@ -160,6 +165,7 @@ GFT_INLINE void mark_changed(const gft_type *const *type, const gft_type *const 
 static void mark_edits(void) {
     mark_changed(&gft_type_of(gft_collider), &gft_type_of(gft_transform), collider_differs);
     mark_changed(&gft_type_of(gft_surface), NULL, surface_differs);
+    mark_changed(&gft_type_of(gft_one_way), &gft_type_of(gft_collider), platform_differs);
     if (collision->index->has_solver) {
         mark_changed(&gft_type_of(gft_body), &gft_type_of(gft_transform), body_differs);
     }
@@ -174,6 +180,7 @@ static bool mark_removals(void) {
     bool followed = mark_removed(gft_type_of(gft_collider));
     followed &= mark_removed(gft_type_of(gft_transform));
     followed &= mark_removed(gft_type_of(gft_surface));
+    followed &= mark_removed(gft_type_of(gft_one_way));
     followed &= !collision->index->has_solver || mark_removed(gft_type_of(gft_body));
     if (collision->index->follows_models) {
         followed &= mark_removed(gft_type_of(gft_drawable));
@@ -199,7 +206,9 @@ void collision_update_colliders(void) {
     const bool had_solver = index->has_solver, followed_models = index->follows_models;
     index->has_solver = collision_has_solver();
     index->flying.count = 0;
-    if (!mark_removals() || index->checkpoint == 0 || had_solver != index->has_solver) {
+    const bool has_new_plane = collision_follow_plane();
+    if (!mark_removals() || index->checkpoint == 0 || had_solver != index->has_solver ||
+        has_new_plane) {
         remove_everything();
     }
     if (!make_room()) {

@@ -15,7 +15,9 @@ static bool each_character(const step *s, character_fn visit) {
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         const gft_character *characters = gft_column(&block, gft_character, 0);
         for (uint32_t row = 0; row < block.count; row++) {
-            complete &= visit(s, &characters[row]);
+            const gft_character character =
+                s->plane ? gft_character_in_2d(characters[row], s->plane, 0) : characters[row];
+            complete &= visit(s, &character);
         }
     }
     return complete;

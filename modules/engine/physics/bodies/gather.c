@@ -81,8 +81,21 @@ static body_problem find_problem(const gft_body *c, const parts *found, const gf
                : BODY_NO_VOLUME;
 }
 
+// In 2D, a copy in `room` that keeps to the plane.
+static const gft_body *component_of(const step *s, gft_entity entity, gft_body *room) {
+    const gft_body *c = gft_read(entity, gft_body);
+    if (!s->plane) {
+        return c;
+    }
+    *room = *c;
+    room->lock_position.z = room->lock_rotation.x = room->lock_rotation.y = true;
+    room->velocity.z = room->angular_velocity.x = room->angular_velocity.y = 0;
+    return room;
+}
+
 static void read_body(const step *s, body *b, physics_block *block) {
-    const gft_body *c = gft_read(b->entity, gft_body);
+    gft_body room;
+    const gft_body *c = component_of(s, b->entity, &room);
     const gft_transform pose = gft_world_pose(b->entity);
     parts found = {.block = block};
     *b = (body){.entity = b->entity,

@@ -75,6 +75,15 @@ static bool is_usable(const gft_joint_state *state) {
     return state->joined && isfinite(sum);
 }
 
+// In 2D, all turning is about Z, and a difference in Z is no distance.
+static void keep_to_plane(joint *j) {
+    const gft_joint_kind kind = j->settings.kind;
+    j->levers[0].z = j->levers[1].z = j->gap.z = 0;
+    if (kind == GFT_JOINT_HINGE || kind == GFT_JOINT_BALL) {
+        j->axis = gft_vec3_make(0, 0, 1);
+    }
+}
+
 static void place_anchors(const step *s, joint *j) {
     gft_joint *c = &j->settings;
     const gft_transform own = gft_world_pose(j->entity), other = gft_world_pose(c->other);
@@ -105,9 +114,13 @@ static void place_anchors(const step *s, joint *j) {
     j->frames[0] = frame;
     j->frames[1] = gft_quat_normalize(gft_quat_mul(base, c->state.rotation));
     j->axis = gft_vec3_normalize(c->axis);
-    j->target = c->kind == GFT_JOINT_DISTANCE && c->target == 0
-                    ? gft_vec3_length(gft_vec3_sub(joined, end))
-                    : c->target * joint_unit(c);
+    if (s->plane) {
+        keep_to_plane(j);
+    }
+    gft_vec3 span = gft_vec3_sub(joined, end);
+    span.z = s->plane ? 0 : span.z;
+    j->target = c->kind == GFT_JOINT_DISTANCE && c->target == 0 ? gft_vec3_length(span)
+                                                                : c->target * joint_unit(c);
 }
 
 static void add_joint(step *s, gft_entity entity) {
