@@ -8,7 +8,7 @@ set_target_properties(graft PROPERTIES
     EXPORT_NAME command
     RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/${CMAKE_INSTALL_BINDIR}$<0:>
     INSTALL_RPATH "$ORIGIN/${command_to_library}")
-file(RELATIVE_PATH package_to_template /${GRAFT_PACKAGE_DIR} /${GRAFT_DATA_DIR}/template)
+file(RELATIVE_PATH package_to_template /${GRAFT_PACKAGE_DIR} /${GRAFT_DATA_DIR}/templates)
 target_compile_definitions(graft PRIVATE GRAFT_PACKAGE_TO_TEMPLATE="${package_to_template}")
 add_dependencies(graft graft_modules graft_player)
 install(TARGETS graft EXPORT graftTargets)

@@ -108,10 +108,12 @@ static void note_entry(const char *name, void *context) {
     *occupied = *occupied || strcmp(name, ".git") != 0;
 }
 
-static bool create(project *p, gft_runtime *runtime, const char *folder) {
-    gft_path template;
+static bool create(project *p, gft_runtime *runtime, const char *folder, const char *kind_name) {
+    gft_path common, template;
     if (!gft_platform->absolute_path(&p->folder, folder) ||
-        !gft_path_join(&template, gft_host->package_folder(), GRAFT_PACKAGE_TO_TEMPLATE)) {
+        !gft_path_join(&template, gft_host->package_folder(), GRAFT_PACKAGE_TO_TEMPLATE) ||
+        !gft_path_join(&common, template.text, "common") ||
+        !gft_path_join(&template, template.text, kind_name)) {
         return gft_fail(&p->error, "the path is too long");
     }
     const gft_entry_kind kind = gft_platform->entry_kind(p->folder.text);
@@ -127,20 +129,23 @@ static bool create(project *p, gft_runtime *runtime, const char *folder) {
         memcpy(p->name + strlen(p->name), "_game", sizeof "_game");
     }
     gft_error cause;
-    return (copy_folder(p, template.text, p->folder.text, &cause) ||
+    return ((copy_folder(p, common.text, p->folder.text, &cause) &&
+             copy_folder(p, template.text, p->folder.text, &cause)) ||
             gft_fail(&p->error, "cannot make %s: %s", folder, cause.message)) &&
            !p->error.message[0];
 }
 
 static int new_game(int count, char **arguments) {
-    if (count != 1 || is_option(arguments[0]) || !arguments[0][0]) {
+    const bool has_template = count == 3 && strcmp(arguments[1], "--template") == 0;
+    if ((count != 1 && !has_template) || is_option(arguments[0]) || !arguments[0][0]) {
         return report_usage("give the folder for the new game, and nothing else");
     }
     project p = {0};
     gft_runtime *runtime = gft_runtime_create(
         &(gft_runtime_desc){.host = gft_module_entry, .options = {.no_watch = true, .threads = 1}},
         &p.error);
-    const bool ok = runtime && create(&p, runtime, arguments[0]);
+    const bool ok =
+        runtime && create(&p, runtime, arguments[0], has_template ? arguments[2] : "game");
     if (runtime) {
         gft_runtime_destroy(runtime);
     }

@@ -117,5 +117,13 @@ static void assertion(gft_module from, const char *condition, const char *file, 
     os_unwind(cause);
 }
 
-const gft_log_api *gft_log = &(const gft_log_api){write_line, assertion, count_lines, recall};
+static void fault(const char *given) {
+    static OS_THREAD_LOCAL char cause[256];
+    (void)snprintf(cause, sizeof cause, "%s", given);
+    gft_log_error("%s", given);
+    os_unwind(cause);
+}
+
+const gft_log_api *gft_log =
+    &(const gft_log_api){write_line, assertion, count_lines, recall, fault};
 gft_module gft_self;

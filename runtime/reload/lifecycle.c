@@ -31,6 +31,9 @@ static void call_plain(void *context) {
 static bool call(module *m, const char *what, gft_function function, guard_timeout timeout,
                  gft_error *error) {
     gft_error failure = {""};
+    if (!m->code->has_run && m->code->desc.prepare) {
+        m->code->desc.prepare();
+    }
     m->code->has_run = true;
     const bool returned = !function || guard_run(&(guard_call){.owner = m,
                                                                .what = what,

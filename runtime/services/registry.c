@@ -144,6 +144,10 @@ static gft_registration add(const gft_registration_desc *given) {
         gft_log_error("a registration needs a name, a kind and a calling module");
         return (gft_registration){0};
     }
+    if (gft_host->options()->dormant && module_is_game(caller.owner) &&
+        !module_is_built_in(caller.owner) && !desc.patient && !desc.unique) {
+        return (gft_registration){0}; // it keeps only its loaders and codecs
+    }
     if (caller.failure && !caller.owner->initialized) {
         gft_log_warning("the module \"%s\" registers \"%s\" in `init`, so it will be lost at the "
                         "first reload; register it in `attach`",

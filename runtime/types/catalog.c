@@ -177,11 +177,12 @@ static bool describe_field(gft_type *owner, gft_field *field, const gft_field_de
     return true;
 }
 
-// One block holds the description, then its defaults, then its fields and their former names,
-// or its constants.
+// One block holds the description, then its defaults, then its fields with their notes and former
+// names, or its constants.
 static gft_type *copy_declaration(const gft_type_decl *decl) {
     const size_t defaults_size = ((size_t)decl->size + 15) / 16 * 16;
-    size_t size = sizeof(gft_type) + defaults_size + decl->count * sizeof(gft_field);
+    size_t size = sizeof(gft_type) + defaults_size +
+                  decl->count * (sizeof(gft_field) + sizeof(gft_field_notes));
     for (uint32_t i = 0; decl->fields && i < decl->count; i++) {
         size += count_names(decl->fields[i].former_name) * sizeof(const char *);
     }
@@ -191,6 +192,7 @@ static gft_type *copy_declaration(const gft_type_decl *decl) {
     }
     char *defaults = (char *)(type + 1);
     gft_field *fields = decl->fields ? (gft_field *)(defaults + defaults_size) : NULL;
+    gft_field_notes *notes = fields ? (gft_field_notes *)(fields + decl->count) : NULL;
     const char **constants = decl->constants ? (const char **)(defaults + defaults_size) : NULL;
     *type = (gft_type){.kind = decl->kind,
                        .size = decl->size,
@@ -198,12 +200,13 @@ static gft_type *copy_declaration(const gft_type_decl *decl) {
                        .defaults = defaults,
                        .fields = fields,
                        .constants = constants,
-                       .count = decl->count};
+                       .count = decl->count,
+                       .notes = notes};
     if (decl->kind == GFT_KIND_QUAT) {
         *(gft_quat *)defaults = gft_quat_identity();
     }
     bool ok = copy_name(&type->name, decl->name) && copy_name(&type->family, decl->family);
-    const char **former_names = fields ? (const char **)(fields + decl->count) : NULL;
+    const char **former_names = fields ? (const char **)(notes + decl->count) : NULL;
     for (uint32_t i = 0; ok && fields && i < decl->count; i++) {
         ok = describe_field(type, &fields[i], &decl->fields[i], defaults + decl->fields[i].offset,
                             former_names);
@@ -218,13 +221,25 @@ static gft_type *copy_declaration(const gft_type_decl *decl) {
     return ok ? type : NULL;
 }
 
+// A type's identity leaves its notes out, so that a save or an older module shares its description.
+static const gft_type *take_notes(gft_type *type, const gft_type_decl *decl) {
+    gft_field_notes *notes = (gft_field_notes *)type->notes;
+    for (uint32_t i = 0; decl->notes && i < decl->count; i++) {
+        const gft_field_notes *given = &decl->notes[i];
+        notes[i] =
+            (gft_field_notes){gft_names->intern(given->help).text,
+                              gft_names->intern(given->schema).text, given->least, given->most};
+    }
+    return type;
+}
+
 static const gft_type *describe(const gft_type_decl *decl) {
     hasher hash = {0};
     hash_type(&hash, decl);
     gft_array_free(&hash.seen);
     gft_type *const *known = gft_map_get(&by_identity, hash.identity);
     if (known || hash.failed) {
-        return hash.failed ? NULL : *known;
+        return hash.failed ? NULL : take_notes(*known, decl);
     }
     gft_type *type = copy_declaration(decl);
     gft_type **slot = type ? gft_map_put(&by_identity, hash.identity) : NULL;
@@ -234,7 +249,8 @@ static const gft_type *describe(const gft_type_decl *decl) {
     }
     type->layout = hash.layout;
     type->index = by_identity.count - 1;
-    return *slot = type;
+    *slot = type;
+    return take_notes(type, decl);
 }
 
 static void drop_from(uint32_t first_index) {

@@ -382,6 +382,37 @@ TEST(boxes_on_a_canvas_stay_in_its_plane_however_shallow_they_are) {
     }
 }
 
+typedef struct ray_log {
+    uint32_t seen;
+    uint32_t stop_at;
+    gft_contact last;
+} ray_log;
+
+static bool note_hit(const gft_contact *hit, void *context) {
+    ray_log *log = context;
+    assert_true(hit->distance > log->last.distance || (hit->distance == log->last.distance &&
+                                                       hit->entity.index > log->last.entity.index));
+    log->last = *hit;
+    return ++log->seen == log->stop_at;
+}
+
+TEST(a_ray_shows_its_callback_each_hit_in_order_until_one_is_accepted) {
+    engine_start(SET);
+    for (int i = 99; i >= 0; i--) { // three at each distance, so that ties span the batches
+        const int place_in_row = i / 3;
+        box((gft_vec3){2 + 2 * (float)place_in_row, 0, 0}, (gft_vec3){1, 1, 1});
+    }
+    gft_collision->refresh();
+    const gft_ray ray = {{0, 0, 0}, {1, 0, 0}, 1000};
+    ray_log all = {0}, some = {.stop_at = 40};
+    assert_true(
+        gft_is_null(gft_collision->ray_where(&ray, (gft_filter){0}, note_hit, &all).entity));
+    assert_int_equal(all.seen, 100);
+    assert_near(gft_collision->ray_where(&ray, (gft_filter){0}, note_hit, &some).distance, 27.5,
+                1e-4);
+    assert_int_equal(some.seen, 40);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(a_touch_begins_and_ends_once_for_each_side_that_notices),
@@ -403,6 +434,7 @@ int main(void) {
         WITH_ENGINE(a_corner_gives_its_floor_and_its_wall_with_either_way_up),
         WITH_ENGINE(a_character_that_walks_into_a_sharp_corner_keeps_its_floor),
         WITH_ENGINE(boxes_on_a_canvas_stay_in_its_plane_however_shallow_they_are),
+        WITH_ENGINE(a_ray_shows_its_callback_each_hit_in_order_until_one_is_accepted),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -85,6 +85,37 @@ TEST(srgb_becomes_linear_light) {
     assert_near(gft_color_hex(0x0a0000).r, 10 / 255.0 / 12.92, 1e-8);
 }
 
+TEST(the_exponential_keeps_its_stated_error) {
+    for (int i = -8700; i <= 8800; i += 7) {
+        const float x = (float)i / 100;
+        assert_near((double)gft_exp(x) / exp((double)x), 1, 3e-7);
+    }
+    assert_near(gft_exp(0), 1, 0);
+    assert_near(gft_exp(-INFINITY), 0, 1e-37);
+}
+
+TEST(moving_toward_a_point_ends_exactly_there) {
+    const gft_vec3 to = {3, 4, 0};
+    assert_near(gft_vec3_distance((gft_vec3){0, 0, 12}, to), 13, 0);
+    assert_vec3(gft_vec3_move_toward((gft_vec3){0}, to, 2.5f), 1.5f, 2, 0);
+    assert_near(gft_vec3_distance(gft_vec3_move_toward((gft_vec3){0}, to, 9), to), 0, 0);
+    assert_vec3(gft_vec3_move_toward(to, to, 0), 3, 4, 0);
+    assert_near(gft_vec2_move_toward((gft_vec2){1, 1}, (gft_vec2){1, -9}, 4).y, -3, 1e-6);
+    assert_near(gft_move_toward(5, 0, 2), 3, 0);
+    assert_near(gft_move_toward(5, 6, 2), 6, 0);
+}
+
+TEST(damping_does_not_depend_on_the_frame_rate) {
+    const gft_vec2 to = {100, 0};
+    gft_vec2 often = {0};
+    for (int i = 0; i < 144; i++) {
+        often = gft_vec2_damp(often, to, 1, 1.0f / 144);
+    }
+    assert_near(often.x, 63.212, 2e-3);
+    assert_near(gft_vec3_damp((gft_vec3){0}, (gft_vec3){100, 0, 0}, 1, 1).x, 63.212, 1e-3);
+    assert_near(gft_damp(0, 100, 1000, 1), 100, 0);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(sine_and_cosine_keep_their_stated_error),
@@ -94,6 +125,9 @@ int main(void) {
         cmocka_unit_test(an_affine_transform_scales_rotates_then_moves_and_can_be_undone),
         cmocka_unit_test(zero_normalises_to_something_usable),
         cmocka_unit_test(srgb_becomes_linear_light),
+        cmocka_unit_test(the_exponential_keeps_its_stated_error),
+        cmocka_unit_test(moving_toward_a_point_ends_exactly_there),
+        cmocka_unit_test(damping_does_not_depend_on_the_frame_rate),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -129,6 +129,7 @@ static const gft_ecs_api api = {
     .schema_version = schema_version,
     .expect = expect,
     .moment = moment,
+    .having = ecs_having,
 };
 
 GFT_LISTENER(on_module_change, gft_module_change, change) {
@@ -159,6 +160,7 @@ static void init(void) {
     world->tables.allocator = world->table_by_hash.allocator = world->sorted_tables.allocator =
         allocator;
     world->queries.allocator = world->query_by_hash.allocator = allocator;
+    world->listings.allocator = allocator;
     world->schedule.allocator = world->task_masks.allocator = allocator;
     world->observers.allocator = world->linked.words.allocator = allocator;
     ecs_buffer_init(&world->main_buffer);
@@ -176,12 +178,18 @@ static void before_render(void) {
     ecs_removals_end_frame();
 }
 
+static void end_frame(void) {
+    ecs_defer_force_end();
+    gft_map_free(&world->listings);
+}
+
 static void attach(void) {
     static const gft_store store = {sizeof store, "components", ecs_migrate, ecs_finish_migration,
                                     ecs_each_value};
     // The state may have moved.
     ecs_forget_shortcuts();
     ecs_views_close();
+    gft_map_free(&world->listings);
     world->record_view->is_hidden = world->records.capacity || world->components.count;
     gft_types->store(&store);
     gft_parking->hooks(&(gft_parking_hooks){.name = "entities",
@@ -197,7 +205,7 @@ static void attach(void) {
     gft_frame->hook(GFT_PHASE_UPDATE, "update systems", ecs_systems_run);
     gft_frame->hook(GFT_PHASE_TRANSFORMS, "transform systems", ecs_systems_run);
     gft_frame->hook(GFT_PHASE_RENDER, "render systems", before_render);
-    gft_frame->hook(GFT_PHASE_RELEASE, "deferred changes", ecs_defer_force_end);
+    gft_frame->hook(GFT_PHASE_RELEASE, "deferred changes", end_frame);
 }
 
 static void shutdown(void) {

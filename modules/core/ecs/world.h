@@ -346,9 +346,16 @@ GFT_STRUCT(ecs_growth,
     (uint64_t, in_bulk)); // entities that large loads and batches have made
 
 GFT_SETTINGS(ecs_settings, settings,
-    (uint32_t, spawn_limit, 1024)); // MiB
+    (uint32_t, spawn_limit, 1024)
+        help("The MiB of entities that one call may make; 0 is no limit"));
 
 typedef struct ecs_run ecs_run;
+
+// The entities that had a component at one version of the world, in frame memory.
+GFT_STRUCT(ecs_listing,
+    (foreign(const gft_entity), entities),
+    (uint32_t, count),
+    (uint64_t, version));
 
 GFT_STATE(ecs_world, world,
     (uint64_t, version, 1),
@@ -360,6 +367,7 @@ GFT_STATE(ecs_world, world,
     (uint32_t, count),
     (uint32_t, deferrals), // runs, observers and calls of `defer` in progress
     (array(ecs_backup), backups),
+    (map(ecs_listing), listings), // by query; this frame's, which nested loops share
     (array(ecs_component), components),
     (array(uint32_t), component_by_type), // a cache by gft_type.index: the component plus one
     (foreign(ecs_record_view), record_view),

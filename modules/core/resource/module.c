@@ -357,4 +357,4 @@ static const gft_resource_api api = {
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),
            uses(journal), uses(registry), uses(events), uses(frame), uses(json), uses(types),
            uses(parking), uses(capture), uses(timeline), state(cache), settings(settings), init,
-           attach, detach, shutdown, not_saved);
+           attach, detach, shutdown, not_saved, posts(gft_resource_change));

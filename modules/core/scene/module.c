@@ -49,6 +49,7 @@ static const gft_scene_api api = {
     .next_child = scene_next_child,
     .participant = add_participant,
     .import = scene_import,
+    .hidden = scene_hidden,
 };
 
 static const gft_scene_files_api files_api = {
@@ -152,4 +153,5 @@ static void shutdown(void) {
 GFT_MODULE(scene, provides(scene, api), provides(scene_files, files_api), uses(ecs), uses(resource),
            uses(memory), uses(types), uses(json), uses(jobs), uses(platform), uses(frame),
            uses(events), uses(registry), uses(parking), uses(capture), uses(timeline),
-           uses(journal), state(scene), settings(settings), init, attach, shutdown, not_saved);
+           uses(journal), state(scene), settings(settings), init, attach, shutdown, not_saved,
+           components(gft_transform, gft_hidden));

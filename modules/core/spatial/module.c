@@ -149,4 +149,5 @@ static void attach(void) {
 }
 
 GFT_MODULE(spatial, provides(spatial, api), uses(memory), uses(events), uses(frame), uses(platform),
-           uses(types), uses(registry), optional(ecs), state(spatial), not_saved, init, attach);
+           uses(types), uses(registry), optional(ecs), state(spatial), not_saved, init, attach,
+           optional(scene), components(gft_layers));

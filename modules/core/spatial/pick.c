@@ -202,7 +202,7 @@ static float cast_at_entity(uint64_t tag, float limit, void *context) {
     const void *value = gft_ecs->read(entity, s->shape.type);
     const gft_world_transform *world = gft_read(entity, gft_world_transform);
     gft_pick hit = {.entity = entity, .distance = limit};
-    if (!value || !world || is_replaced(s, entity) ||
+    if (!value || !world || is_replaced(s, entity) || (gft_scene && gft_is_hidden(entity)) ||
         !s->shape.cast_ray(value, &world->matrix, s->ray, &hit)) {
         return INFINITY;
     }

@@ -5,8 +5,17 @@
 
 enum { ACTIONS_VERSION = 1 };
 
-GFT_STRUCT(actions_document, (gft_json_value, actions), (gft_json_value, axes));
-GFT_STRUCT(actions_axis, (gft_json_value, less), (gft_json_value, more));
+GFT_STRUCT(actions_document,
+    (gft_json_value, actions)
+        help("For each action, a key or a list of keys, such as \"space\" or \"pad_a\"")
+        schema({"type": "object", "additionalProperties": {"type": ["string", "array"], "items": {"type": "string"}}}),
+    (gft_json_value, axes) help("For each axis, the keys of its two directions")
+        schema({"type": "object", "additionalProperties": {"$ref": "#/definitions/actions_axis"}}));
+GFT_STRUCT(actions_axis,
+    (gft_json_value, less) help("The keys that lower it")
+        schema({"type": ["string", "array"], "items": {"type": "string"}}),
+    (gft_json_value, more) help("The keys that raise it")
+        schema({"type": ["string", "array"], "items": {"type": "string"}}));
 
 typedef struct parser {
     gft_json_reader reader;

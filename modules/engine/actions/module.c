@@ -21,7 +21,8 @@ GFT_STATE(actions_state, actions,
 // What a keyframe holds. Recordings hold this struct.
 GFT_STRUCT(actions_capture, (actions_file, file), (gft_name, wanted), (gft_name, setting));
 
-GFT_SETTINGS(actions_settings, settings, (gft_name, file));
+GFT_SETTINGS(actions_settings, settings,
+    (gft_name, file) help("Binds keys to actions and axes"));
 
 static void report_unknown(const actions_bindings *bindings, const char *name) {
     const gft_resource_info file = gft_resource->info(gft_handle_of(actions->file));
@@ -179,4 +180,4 @@ static const gft_actions_api api = {pressed, held, released, axis, vector, use};
 
 GFT_MODULE(actions, provides(actions, api), uses(input), uses(resource), uses(json), uses(frame),
            uses(platform), uses(capture), state(actions), settings(settings), init, attach,
-           shutdown, not_saved);
+           shutdown, not_saved, formats(actions = actions_document));

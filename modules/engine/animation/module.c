@@ -93,4 +93,5 @@ static const gft_animation_api api = {animation_joint, animation_pose, animation
 GFT_MODULE(animation, provides(animation, api), uses(memory), uses(resource), uses(ecs),
            uses(scene), uses(json), uses(types), uses(jobs), uses(frame), uses(events),
            uses(platform), uses(capture), optional(spatial), state(animation), init, attach,
-           shutdown, not_saved);
+           shutdown, not_saved, components(gft_animator, gft_attachment, gft_animated_node),
+           posts(gft_animation_event, gft_animation_ended), formats(animator = machine_file_keys));

@@ -146,4 +146,5 @@ static const gft_audio_api api = {
 GFT_MODULE(audio, provides(audio, api), uses(resource), uses(memory), uses(frame), uses(jobs),
            uses(platform), uses(capture), optional(ecs), state(audio), settings(settings), init,
            attach, shutdown, not_saved,
-           shipped_for("WAVEfmt OggS fLaC .wav \"sound_source\" \"listener\""));
+           shipped_for("WAVEfmt OggS fLaC .wav \"sound_source\" \"listener\""),
+           components(gft_sound_source, gft_listener));

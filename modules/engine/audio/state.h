@@ -120,8 +120,9 @@ GFT_STATE(audio_state, audio,
     (bool, muted)); // voices, music and sources go on, with nothing of them in the mix
 
 GFT_SETTINGS(audio_settings, settings,
-    (float, volume, 1),
-    (int, buffer, 1024)); // frames that are mixed at once, at the start: fewer are heard sooner
+    (float, volume, 1) help("Of all sound, at the start") range(0, 1),
+    (int, buffer, 1024)
+        help("Frames that are mixed at once, at the start: fewer are heard sooner"));
 
 // Each of these is within its range, whatever it is given.
 

@@ -105,11 +105,14 @@ static void attach(void) {
                                                 .finish = collision_update_colliders});
 }
 
-static const gft_collision_api api = {
-    collision_slide, collision_ray,      collision_nearest, collision_within,  collision_touching,
-    refresh,         collision_cast_ray, collision_cast,    collision_overlap, collision_volume_of};
+static const gft_collision_api api = {collision_slide,     collision_ray,      collision_nearest,
+                                      collision_within,    collision_touching, refresh,
+                                      collision_cast_ray,  collision_cast,     collision_overlap,
+                                      collision_volume_of, collision_ray_where};
 
 GFT_MODULE(collision, provides(collision, api), provides(shapes, collision_shapes_api),
            uses(resource), uses(registry), uses(ecs), uses(scene), uses(spatial), uses(frame),
            uses(events), uses(memory), uses(types), uses(jobs), uses(capture), state(collision),
-           init, attach, shutdown);
+           init, attach, shutdown,
+           components(gft_collider, gft_collider_model, gft_surface, gft_character),
+           posts(gft_touch_began, gft_touch_ended));

@@ -7,6 +7,7 @@ typedef struct search {
     const gft_ray *ray;       // or the motion of the volume
     const gft_volume *volume; // NULL for a ray
     float reach;              // the largest gap that an overlap may have
+    gft_contact after;        // unless its entity is null, only what comes after it counts
 
     gft_contact *hits;
     gft_entity *entities; // in place of `hits`: those of the lowest indices
@@ -30,6 +31,10 @@ static const gft_placed_collider *candidate(const search *s, uint64_t tag) {
 static void keep(search *s, const gft_placed_collider *placed, gft_contact contact,
                  uint32_t index) {
     contact.entity = placed->entity;
+    if (!gft_is_null(s->after.entity) && !collision_is_better(-s->after.distance, s->after.entity,
+                                                              -contact.distance, contact.entity)) {
+        return;
+    }
     if (placed->volume.shape == GFT_SHAPE_MESH) {
         contact.part = placed->volume.geometry->triangles[index].part;
         contact.triangle = placed->volume.geometry->triangles[index].number;
@@ -93,6 +98,24 @@ gft_contact collision_ray(const gft_ray *ray, uint32_t mask) {
     gft_contact first = {0};
     collision_cast_ray(ray, (gft_filter){.mask = mask}, &first, mask != 0);
     return first;
+}
+
+// The hits are found in batches, so that they come in order and no search is under way in `accept`.
+gft_contact collision_ray_where(const gft_ray *ray, gft_filter filter, gft_accept_fn accept,
+                                void *context) {
+    gft_contact hits[32];
+    search s = {.filter = with_mask(filter), .ray = ray, .hits = hits, .capacity = GFT_COUNT(hits)};
+    do {
+        s.count = 0;
+        trace(&s, gft_vec3_make(0, 0, 0));
+        for (uint32_t i = 0; i < s.count; i++) {
+            s.after = hits[i];
+            if (accept(&hits[i], context)) {
+                return hits[i];
+            }
+        }
+    } while (s.count == s.capacity);
+    return (gft_contact){0};
 }
 
 static bool is_usable(const gft_volume *volume) {

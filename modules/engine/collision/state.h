@@ -373,6 +373,8 @@ uint32_t collision_cast(const gft_volume *volume, gft_vec3 motion, gft_filter fi
                         gft_contact *hits, uint32_t capacity);
 uint32_t collision_overlap(const gft_volume *volume, gft_filter filter, gft_contact *hits,
                            uint32_t capacity);
+gft_contact collision_ray_where(const gft_ray *ray, gft_filter filter, gft_accept_fn accept,
+                                void *context);
 bool collision_volume_of(gft_entity entity, gft_volume *volume);
 
 #endif

@@ -17,6 +17,7 @@ GFT_STATE(counter_state, counter,
 
 typedef struct tally {
     gft_render_counts counts;
+    gft_bits hidden;
     GFT_MAP(bool) draws; // one for each mesh, material and image that a camera sees together
 } tally;
 
@@ -82,6 +83,9 @@ static void count_lights(tally *sum, const gft_view *view) {
     uint32_t directional = 0;
     for (gft_block block = {0}; gft_ecs->next(query, &block);) {
         for (uint32_t i = 0; i < block.count; i++) {
+            if (gft_bits_has(&sum->hidden, block.entities[i].index)) {
+                continue;
+            }
             const gft_light *light = &gft_column(&block, gft_light, 0)[i];
             const gft_vec3 at =
                 gft_affine_position(&gft_column(&block, gft_world_transform, 1)[i].matrix);
@@ -103,8 +107,10 @@ static void count_view(tally *sum, const gft_view *view) {
         const gft_world_transform *places = gft_column(&block, gft_world_transform, 1);
         const bool animated = gft_column(&block, gft_animator, 2) != NULL;
         for (uint32_t i = 0; i < block.count; i++) {
-            count_drawable(sum, view, &drawables[i], &places[i].matrix,
-                           animated ? block.entities[i] : (gft_entity){0});
+            if (!gft_bits_has(&sum->hidden, block.entities[i].index)) {
+                count_drawable(sum, view, &drawables[i], &places[i].matrix,
+                               animated ? block.entities[i] : (gft_entity){0});
+            }
         }
     }
     sum->counts.draws += sum->draws.count;
@@ -140,7 +146,7 @@ static void render(void) {
     const gft_view view = gft_view_of_world((gft_vec2){(float)size.width, (float)size.height});
     const gft_draw_list *flat =
         gft_draw ? gft_draw->compose(size.width, size.height, view.view_projection) : NULL;
-    tally sum = {.draws.allocator = gft_memory->frame()};
+    tally sum = {.hidden = gft_hidden_indices(), .draws.allocator = gft_memory->frame()};
     count_other_cameras(&sum);
     if (!flat || flat->backdrop.a < 1) {
         count_view(&sum, &view);
@@ -200,4 +206,5 @@ static const gft_renderer_api functions = {
 
 GFT_MODULE(counter, uses(memory), uses(resource), uses(ecs), uses(frame), optional(draw),
            optional(window), optional(animation), provides(renderer, functions), state(counter),
-           init, attach, not_saved);
+           init, attach, not_saved, optional(scene),
+           components(gft_drawable, gft_camera, gft_light, gft_sky, gft_screen_pass));

@@ -30,6 +30,7 @@ typedef struct draw_item {
 typedef struct draw_queue {
     GFT_ARRAY(draw_item) entries;
     GFT_ARRAY(gft_sort_item) order;
+    gft_bits hidden;
     bool out_of_memory;
 } draw_queue;
 
@@ -60,6 +61,9 @@ static void add_entities(draw_queue *queue, item_kind kind, const gft_type *cons
         const gft_text *texts = sprites ? NULL : gft_column(&block, gft_text, 0);
         const gft_text_outline *outlines = gft_column(&block, gft_text_outline, 2);
         for (uint32_t i = 0; i < block.count; i++) {
+            if (gft_bits_has(&queue->hidden, block.entities[i].index)) {
+                continue;
+            }
             if (sprites && !sprites[i].hidden) {
                 add(queue, (draw_item){kind, .sprite = &sprites[i], .place = &places[i].matrix},
                     sprites[i].layer, rank_of(gft_handle_of(sprites[i].image), block.entities[i]));
@@ -132,7 +136,8 @@ const gft_draw_list *compose(uint32_t width, uint32_t height, const float *view_
         return &unseen;
     }
     const gft_allocator frame = gft_memory->frame();
-    draw_queue queue = {.entries.allocator = frame, .order.allocator = frame};
+    draw_queue queue = {
+        .entries.allocator = frame, .order.allocator = frame, .hidden = gft_hidden_indices()};
     tessellator out = {.list = {.quads.allocator = frame, .batches.allocator = frame},
                        .canvas = canvas_fit_to(drawing->picture),
                        .view_projection = view_projection};

@@ -54,4 +54,6 @@ static const gft_draw_api functions = {
 
 GFT_MODULE(draw, uses(memory), uses(resource), uses(ecs), uses(frame), uses(jobs), optional(window),
            optional(shaping), settings(settings), provides(draw, functions), state(drawing), init,
-           attach, not_saved);
+           attach, not_saved, optional(scene),
+           components(gft_canvas, gft_canvas_view, gft_sprite, gft_flipbook, gft_text,
+                      gft_text_outline));

@@ -121,7 +121,8 @@ GFT_STRUCT(draw_layout_cache,
     (array(draw_placed_glyph), glyphs), // theirs, and then those of the last text that is not kept
     (uint32_t, kept_glyphs));
 
-GFT_SETTINGS(draw_settings, settings, (size_t, glyph_bytes, 16 << 20));
+GFT_SETTINGS(draw_settings, settings,
+    (size_t, glyph_bytes, 16 << 20) help("The budget of the glyph cache"));
 
 GFT_STATE(draw_state, drawing,
     (array(draw_command_buffer), buffers), // two for each worker: for steps, then for frames

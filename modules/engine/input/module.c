@@ -247,4 +247,5 @@ static const gft_input_api api = {
 };
 
 GFT_MODULE(input, provides(input, api), uses(frame), uses(events), uses(journal), uses(registry),
-           uses(capture), state(input), settings(settings), attach, not_saved);
+           uses(capture), state(input), settings(settings), attach, not_saved,
+           posts(gft_pad_change));

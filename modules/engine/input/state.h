@@ -61,7 +61,8 @@ GFT_STATE(input_state, input,
     (gft_text_area, text_area));
 
 GFT_SETTINGS(input_settings, settings,
-    (float, dead_zone, 0.2f)); // how far a stick or a trigger moves before it counts
+    (float, dead_zone, 0.2f)
+        help("How far a stick or a trigger moves before it counts") range(0, 1));
 
 static inline bool input_is_key(int key) {
     return key >= 0 && key < GFT_KEY_COUNT;

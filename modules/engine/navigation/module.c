@@ -87,4 +87,5 @@ static const gft_navigation_api api = {navigation_bake,    navigation_ready, nav
 GFT_MODULE(navigation, provides(navigation, api), uses(memory), uses(resource), uses(ecs),
            uses(scene), uses(shapes), uses(jobs), uses(frame), uses(events), uses(journal),
            uses(capture), optional(draw), state(navigation), settings(settings), init, attach,
-           detach, shutdown, not_saved);
+           detach, shutdown, not_saved, components(gft_navmesh, gft_agent, gft_obstacle),
+           posts(gft_navmesh_baked, gft_agent_changed));

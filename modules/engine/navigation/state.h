@@ -52,7 +52,7 @@ GFT_STATE(navigation_state, navigation,
     (gft_query, characters));
 
 GFT_SETTINGS(navigation_settings, settings,
-    (bool, draw)); // the mesh and the agents' paths, as debug lines
+    (bool, draw) help("Shows the mesh and the agents' paths, as debug lines"));
 
 static inline bool navigation_has_any(gft_query query) {
     gft_block block;

@@ -31,4 +31,5 @@ static void attach(void) {
 
 GFT_MODULE(physics, provides(physics, physics_api), uses(collision), uses(shapes), uses(ecs),
            uses(scene), uses(memory), uses(jobs), uses(events), uses(types), uses(capture),
-           uses(platform), state(physics), settings(settings), init, attach, not_saved);
+           uses(platform), state(physics), settings(settings), init, attach, not_saved,
+           components(gft_body, gft_joint), posts(gft_impact));

@@ -12,7 +12,8 @@
 #include <graft/physics.h>
 #include <graft/shapes.h>
 
-GFT_SETTINGS(physics_settings, settings, (gft_vec3, gravity, {0, -9.81f, 0}));
+GFT_SETTINGS(physics_settings, settings,
+    (gft_vec3, gravity, {0, -9.81f, 0}) help("In metres a second, each second"));
 
 // Which of a contact's two colliders notice the other.
 enum { FIRST_NOTICES = 1, SECOND_NOTICES = 2 };

@@ -179,4 +179,5 @@ static const gft_renderer_api functions = {target_save,     banner_set,      cou
 GFT_MODULE(renderer, uses(memory), uses(resource), uses(images), uses(ecs), uses(window),
            uses(frame), uses(events), uses(jobs), uses(platform), optional(draw), optional(spatial),
            optional(animation), provides(renderer, functions), state(renderer), settings(settings),
-           init, attach, shutdown, not_saved);
+           init, attach, shutdown, not_saved, optional(scene),
+           components(gft_drawable, gft_camera, gft_light, gft_sky, gft_screen_pass));

@@ -199,6 +199,7 @@ GFT_STRUCT(renderer_proxies,
     (array(uint32_t), free_instances),         // numbers that can be reused
     (array(uint32_t), batch_order),    // the batches: opaque, then blended
     (array(uint32_t), shadow_order),   // the same, grouped by `shadow_batch`
+    (gft_bits, hidden), // the instances of this frame's hidden entities
     (uint32_t, opaque_batches),
     (uint32_t, posed), // how many have a posed template
     (uint64_t, since)); // the ECS's checkpoint at the last update
@@ -278,12 +279,12 @@ GFT_STATE(renderer_state, renderer,
 GFT_ENUM(renderer_quality, RENDERER_QUALITY_AUTO, RENDERER_QUALITY_FAST, RENDERER_QUALITY_FINE);
 
 GFT_SETTINGS(renderer_settings, settings,
-    (renderer_quality, quality),
-    (uint8_t, samples),      // 0 leaves it to `quality`
-    (uint16_t, shadow_size), // 0 leaves it to `quality`
-    (bool, bin_lights, true),
-    (bool, headless_banners, true),
-    (uint32_t, upload_bytes)); // in one frame; 0 is 8 MiB, or no limit under `--frames`
+    (renderer_quality, quality) help("Trades the picture against speed"),
+    (uint8_t, samples) help("For antialiasing; 0 leaves it to `quality`"),
+    (uint16_t, shadow_size) help("Of the shadow map, in pixels; 0 leaves it to `quality`"),
+    (bool, bin_lights, true) help("If not, every lamp is tried at every pixel"),
+    (bool, headless_banners, true) help("Draws error banners in a headless run too"),
+    (uint32_t, upload_bytes) help("In one frame; 0 is 8 MiB, or no limit under `--frames`"));
 
 // OpenGL 3.3 guarantees a fragment shader 16 samplers. A custom shader may declare 6 of its own.
 enum { GUARANTEED_SAMPLERS = 16, CUSTOM_SAMPLERS = 6 };

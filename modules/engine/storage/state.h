@@ -50,8 +50,8 @@ GFT_STATE(storage_state, storage,
     (map(uint64_t), lossless_layout));
 
 GFT_SETTINGS(storage_settings, settings,
-    (text(101), name),   // of the game's folder; by default, the set's name
-    (gft_name, folder)); // in place of that folder
+    (text(101), name) help("Of the game's folder; by default, the set's name"),
+    (gft_name, folder) help("A path, in place of that folder"));
 
 static inline bool storage_knows_enough(const storage_file *file, storage_use use) {
     return file->known && (!file->is_blank || use == STORAGE_CHECK);

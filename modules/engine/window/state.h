@@ -28,11 +28,13 @@ GFT_STATE(window_state, window,
     (gft_name, title_setting));
 
 GFT_SETTINGS(window_settings, settings,
-    (text(128), title, "Graft"),
-    (uint32_t, width, GFT_USUAL_WIDTH), // at the start, in the desktop's units
-    (uint32_t, height, GFT_USUAL_HEIGHT),
-    (bool, fullscreen),
-    (bool, vsync, true));
+    (text(128), title, "Graft") help("Of the window"),
+    (uint32_t, width, GFT_USUAL_WIDTH)
+        help("At the start, in the desktop's units") range(1, GFT_MAX_WINDOW_SIZE),
+    (uint32_t, height, GFT_USUAL_HEIGHT)
+        help("At the start, in the desktop's units") range(1, GFT_MAX_WINDOW_SIZE),
+    (bool, fullscreen) help("It fills the screen"),
+    (bool, vsync, true) help("A frame waits for the display"));
 
 // geometry.c
 

@@ -36,9 +36,9 @@ GFT_STATE(font_state, fonts,
     (array(uint8_t), pixels)); // of the last glyph that was rasterised
 
 GFT_SETTINGS(font_settings, settings,
-    (int, size, 32),
-    (array(gft_name), fallbacks),
-    (gft_name, language));
+    (int, size, 32) help("The pixels to an em of a font's atlas") range(4, 256),
+    (array(gft_name), fallbacks) help("Fonts for the characters that another lacks, in order"),
+    (gft_name, language) help("A tag such as \"ja\", for fonts whose letters differ by language"));
 
 // NULL if the font has only an atlas.
 static inline const font_file *font_file_of(gft_font font) {

@@ -94,4 +94,5 @@ static void attach(void) {
                                        .placeholder = shader_make_empty});
 }
 
-GFT_MODULE(material, uses(resource), uses(json), uses(platform), attach);
+GFT_MODULE(material, uses(resource), uses(json), uses(platform), attach,
+           formats(material = gft_material_data));

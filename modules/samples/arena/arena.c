@@ -64,4 +64,4 @@ static void shutdown(void) {
 
 GFT_MODULE(arena, uses(ecs), uses(scene), uses(events), uses(frame), uses(actions), uses(collision),
            uses(draw), uses(ui), uses(audio), uses(tuning), uses(storage), state(game), init,
-           attach, step, shutdown);
+           attach, step, shutdown, formats(rules = Rules));

@@ -20,4 +20,4 @@ static void shutdown(void) {
 
 GFT_MODULE(breakout, uses(ecs), uses(scene), uses(events), uses(frame), uses(input), uses(actions),
            uses(collision), uses(draw), uses(ui), uses(audio), uses(tuning), uses(storage),
-           state(game), init, attach, shutdown);
+           state(game), init, attach, shutdown, formats(rules = Rules));

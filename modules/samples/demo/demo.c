@@ -20,8 +20,8 @@ GFT_STRUCT(demo_spin,
     (float, speed, 10)); // degrees a second
 
 GFT_SETTINGS(demo_settings, settings,
-    (uint16_t, crystals, 1000), // at the start
-    (uint8_t, lamps, 24));
+    (uint16_t, crystals, 1000) help("How many there are at the start"),
+    (uint8_t, lamps, 24) help("How many there are at the start"));
 
 // It has no branch and calls nothing that is not inlined, so it runs on eight entities at a time.
 GFT_SYSTEM(orbit, write(gft_transform, t), write(demo_orbit, o)) {

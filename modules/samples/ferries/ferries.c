@@ -18,11 +18,11 @@ GFT_STRUCT(Ferry,
 GFT_STRUCT(FerryDocked, (gft_entity, ferry));
 
 GFT_SETTINGS(FerryRules, rules,
-    (int, fleet, 2000),
-    (int, voyages, 5), // before a ferry is replaced
-    (int, seats, 80),
-    (int, seed, 1),
-    (int, report_seconds, 5)); // 0 for no reports
+    (int, fleet, 2000) help("How many ferries there are") range(0, INFINITY),
+    (int, voyages, 5) help("Before a ferry is replaced"),
+    (int, seats, 80) help("On each ferry") range(0, INFINITY),
+    (int, seed, 1) help("Of the random numbers"),
+    (int, report_seconds, 5) help("Between reports in the log; 0 for none") range(0, INFINITY));
 
 GFT_STATE(FerryCompany, company, (uint64_t, draws), (int64_t, carried));
 

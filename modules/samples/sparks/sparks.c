@@ -9,9 +9,9 @@ GFT_STRUCT(Spark, (gft_vec3, velocity), (float, seconds_left));
 GFT_STRUCT(Wind, (gft_vec3, velocity, {2, 0, 0}));
 
 GFT_SETTINGS(Fountain, fountain,
-    (uint32_t, count, 1000000),
-    (float, lifetime, 60),       // seconds, at most
-    (int, report_seconds, 5)); // 0 for no reports
+    (uint32_t, count, 1000000) help("How many sparks there are"),
+    (float, lifetime, 60) help("The most seconds that one lasts") range(0, INFINITY),
+    (int, report_seconds, 5) help("Between reports in the log; 0 for none") range(0, INFINITY));
 
 // From 0 to 1.
 static float chance(uint64_t seed, int which) {

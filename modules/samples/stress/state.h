@@ -8,13 +8,13 @@ enum { MAX_TIMED_FRAMES = 4096 };
 
 // All but the last are read at the start.
 GFT_SETTINGS(stress_settings, settings,
-    (uint32_t, objects, 10000),
-    (uint16_t, lights, 500),
-    (uint16_t, materials, 1000),
-    (uint16_t, textures, 16), // shared out among the materials
-    (float, moving, 1),       // the share of the objects that move
-    (bool, shadows, true),
-    (uint16_t, report_frames, 1000)); // up to MAX_TIMED_FRAMES
+    (uint32_t, objects, 10000) help("How many there are"),
+    (uint16_t, lights, 500) help("How many there are"),
+    (uint16_t, materials, 1000) help("How many there are"),
+    (uint16_t, textures, 16) help("Shared out among the materials"),
+    (float, moving, 1) help("The share of the objects that move") range(0, 1),
+    (bool, shadows, true) help("The sun casts shadows"),
+    (uint16_t, report_frames, 1000) help("Between reports in the log") range(0, MAX_TIMED_FRAMES));
 
 GFT_STATE(stress_state, stress,
     (uint64_t, frame_began),

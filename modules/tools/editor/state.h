@@ -6,12 +6,12 @@
 #include <graft/graft.h>
 
 GFT_SETTINGS(editor_settings, settings,
-    (bool, editing),        // at the start
-    (float, text_size, 15), // in the desktop's units
-    (float, snap_metres, 0.5f),
-    (float, snap_pixels, 8), // on a canvas
-    (float, snap_degrees, 15),
-    (float, snap_scale, 0.25f));
+    (bool, editing) help("The run begins in the editor"),
+    (float, text_size, 15) help("In the desktop's units") range(1, INFINITY),
+    (float, snap_metres, 0.5f) help("The step of a snapped move") range(0, INFINITY),
+    (float, snap_pixels, 8) help("The step of a snapped move on a canvas") range(0, INFINITY),
+    (float, snap_degrees, 15) help("The step of a snapped turn") range(0, 360),
+    (float, snap_scale, 0.25f) help("The step of a snapped scale") range(0, INFINITY));
 
 // The editor's own entities: its camera, and what it shows in the world, which cannot be picked.
 GFT_TAG(editor_eye);

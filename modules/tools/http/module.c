@@ -8,7 +8,8 @@
 
 GFT_STRUCT(http_route, (bool, unused));
 
-GFT_SETTINGS(http_settings, settings, (uint16_t, port)); // 0 is any free one
+GFT_SETTINGS(http_settings, settings,
+    (uint16_t, port) help("To listen on, on this machine; 0 is any free one"));
 GFT_STATE(http_state, http, (foreign(http_server), server), (uint16_t, port_asked));
 
 static void route(const char *path, gft_http_fn handler) {

@@ -17,7 +17,8 @@ GFT_STRUCT(inspect_sum,
     (uint64_t, in_frame),
     (uint64_t, module_main)); // for sorting
 
-GFT_SETTINGS(inspect_settings, settings, (gft_physics_view, draw_physics)); // at the start
+GFT_SETTINGS(inspect_settings, settings,
+    (gft_physics_view, draw_physics) help("What is drawn of the physics at the start"));
 
 GFT_STRUCT(inspect_path, (array(gft_vec3), points));
 

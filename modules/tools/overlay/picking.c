@@ -43,7 +43,8 @@ static gft_entity pick_sprite(gft_vec2 pixel) {
             const bool is_nearer =
                 sprites[i].layer == layer ? own > rank : sprites[i].layer > layer;
             if ((gft_is_null(front) || is_nearer) &&
-                covers(&sprites[i], &places[i].matrix, pixel)) {
+                covers(&sprites[i], &places[i].matrix, pixel) &&
+                !gft_is_hidden(block.entities[i])) {
                 front = block.entities[i];
                 rank = own;
                 layer = sprites[i].layer;

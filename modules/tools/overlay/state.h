@@ -9,9 +9,9 @@ GFT_ENUM(overlay_tab,
     OVERLAY_EVENTS, OVERLAY_LOG, OVERLAY_PANELS, OVERLAY_COMMANDS, OVERLAY_PHYSICS);
 
 GFT_SETTINGS(overlay_settings, settings,
-    (bool, open),       // at the start
-    (overlay_tab, tab), // at the start
-    (float, text_size, 15)); // in the desktop's units
+    (bool, open) help("It is open at the start"),
+    (overlay_tab, tab) help("That it shows at the start"),
+    (float, text_size, 15) help("In the desktop's units") range(1, INFINITY));
 
 GFT_STRUCT(overlay_tree_row, (gft_entity, entity), (uint32_t, depth));
 

@@ -28,12 +28,12 @@ GFT_STATE(viewer_state, viewer,
     (float, zoom, 1));
 
 GFT_SETTINGS(viewer_settings, settings,
-    (gft_name, file),
-    (gft_vec3, eye),     // looks from here at the origin, unless it is the origin
-    (gft_name, clip),    // to play; empty is the first
-    (gft_name, source), // optional: the path of another model, to take the clips from
-    (bool, skeleton),
-    (bool, list)); // shows the list of clips in a headless picture too
+    (gft_name, file) help("To show"),
+    (gft_vec3, eye) help("Looks from here at the origin, unless it is the origin"),
+    (gft_name, clip) help("To play; empty is the first"),
+    (gft_name, source) help("Optional: the path of another model, to take the clips from"),
+    (bool, skeleton) help("Draws the model's skeleton over it"),
+    (bool, list) help("Shows the list of clips in a headless picture too"));
 
 // The direction in which a room is open, or zero for any other model.
 gft_vec3 room_opening(const gft_model_data *model);

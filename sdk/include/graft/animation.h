@@ -19,7 +19,9 @@ typedef struct gft_state_machine_data gft_state_machine_data;
 GFT_RESOURCE(gft_state_machine, gft_state_machine_data);
 
 // A name with a number: a parameter of a state machine, or the weight of a morph target.
-GFT_STRUCT(gft_named_value, (gft_name, name), (float, value));
+GFT_STRUCT(gft_named_value,
+    (gft_name, name) help("Of the parameter or the morph target"),
+    (float, value) help("The number that it is given"));
 
 // What a gft_joint_pose is measured from.
 GFT_ENUM(gft_joint_space,
@@ -29,30 +31,31 @@ GFT_ENUM(gft_joint_space,
 
 // Sets one joint from code. What is below the joint goes with it.
 GFT_STRUCT(gft_joint_pose,
-    (gft_name, joint),
-    (gft_transform, transform),
-    (gft_joint_space, space),
-    (float, weight, 1)); // from 0, for no effect, to 1
+    (gft_name, joint) help("Its name in the model"),
+    (gft_transform, transform) help("Where it is put"),
+    (gft_joint_space, space) help("What `transform` is relative to"),
+    (float, weight, 1) help("From 0, for no effect, to 1") range(0, 1));
 
 // Two-bone inverse kinematics: bends a limb so that its end reaches a point.
 GFT_STRUCT(gft_ik,
-    (gft_name, joint),    // the limb's end: a hand or a foot
-    (gft_entity, target), // optional
-    (gft_vec3, position), // in the target's own space, or with no target in the world
-    (float, weight, 1),   // from 0, for no effect, to 1
-    (gft_vec3, pole), // where the elbow or knee points, in the model's space; zero is as animated
-    (gft_name, middle),   // the elbow or knee; empty is the parent of `joint`
-    (gft_name, upper),    // the shoulder or hip; empty is the parent of `middle`
-    (bool, keep_rotation)); // the end faces as it was animated, as a planted foot does
+    (gft_name, joint) help("The limb's end: a hand or a foot"),
+    (gft_entity, target) help("An entity to reach for, or null"),
+    (gft_vec3, position) help("In the target's own space, or with no target in the world"),
+    (float, weight, 1) help("From 0, for no effect, to 1") range(0, 1),
+    (gft_vec3, pole)
+        help("Where the elbow or knee points, in the model's space; zero is as animated"),
+    (gft_name, middle) help("The elbow or knee; empty is the parent of `joint`"),
+    (gft_name, upper) help("The shoulder or hip; empty is the parent of `middle`"),
+    (bool, keep_rotation) help("The end faces as it was animated, as a planted foot does"));
 
 // Turns a joint to face a point.
 GFT_STRUCT(gft_aim,
-    (gft_name, joint),
-    (gft_entity, target), // optional
-    (gft_vec3, position), // in the target's own space, or with no target in the world
-    (float, weight, 1),   // from 0, for no effect, to 1
-    (gft_vec3, forward, {0, 0, 1}), // where the joint faces at rest, in the model's space
-    (float, limit, 80)); // the most degrees by which it turns
+    (gft_name, joint) help("Its name in the model"),
+    (gft_entity, target) help("An entity to face, or null"),
+    (gft_vec3, position) help("In the target's own space, or with no target in the world"),
+    (float, weight, 1) help("From 0, for no effect, to 1") range(0, 1),
+    (gft_vec3, forward, {0, 0, 1}) help("Where the joint faces at rest, in the model's space"),
+    (float, limit, 80) help("The most degrees by which it turns") range(0, 180));
 
 // What becomes of the way that a clip travels over the ground.
 GFT_ENUM(gft_root_motion,
@@ -63,61 +66,62 @@ GFT_ENUM(gft_root_motion,
 
 // A clip or a state that is playing, or fading out. The animation module keeps these.
 GFT_STRUCT(gft_playback,
-    (gft_name, layer), // empty for the base layer
-    (gft_name, name),  // of the state, or else of the clip
-    (gft_model, source),
-    (bool, loop),
-    (bool, ended),
-    (float, time),   // seconds into a clip; in a blend, from 0 to 1 through its cycle
-    (float, played), // how many times through since it began
-    (float, fade),   // seconds that it takes to fade in
-    (float, share),  // of its layer, from 0 to 1
-    (float, weight), // `share` times the layer's weight
-    (gft_vec2, at),  // a blend's parameters, smoothed
+    (gft_name, layer) help("Empty for the base layer"),
+    (gft_name, name) help("Of the state, or else of the clip"),
+    (gft_model, source) help("The model that has the clip"),
+    (bool, loop) help("It begins again at its end"),
+    (bool, ended) help("It has reached its end, and does not loop"),
+    (float, time) help("Seconds into a clip; in a blend, from 0 to 1 through its cycle"),
+    (float, played) help("How many times through since it began"),
+    (float, fade) help("Seconds that it takes to fade in"),
+    (float, share) help("Of its layer, from 0 to 1"),
+    (float, weight) help("`share` times the layer's weight"),
+    (gft_vec2, at) help("A blend's parameters, smoothed"),
     // These three say what the last step changed, for drawing between steps.
-    (float, advance),
-    (float, last_weight),
-    (gft_vec2, last_at));
+    (float, advance) help("How far the last step moved `time`"),
+    (float, last_weight) help("`weight` before the last step"),
+    (gft_vec2, last_at) help("`at` before the last step"));
 
 // A component that poses the model of its entity's gft_drawable.
 GFT_STRUCT(gft_animator,
     // The clip, or the state of `machine`, to play; empty is the rest pose, or the first state.
     // Changing it starts a cross-fade. A machine writes its current state here.
-    (gft_name, clip),
-    (float, speed, 1),   // multiplies the pace of all that plays; negative is backwards
-    (bool, loop, true),  // or else the clip plays once, and holds its last pose
-    (float, fade, 0.2f), // seconds of a cross-fade
-    (float, time),       // of `clip`, as in gft_playback. Write it to jump there
+    (gft_name, clip) help("The clip or state to play"),
+    (float, speed, 1) help("Multiplies the pace of all that plays; negative is backwards"),
+    (bool, loop, true) help("If not, the clip plays once and holds its last pose"),
+    (float, fade, 0.2f) help("Seconds of a cross-fade") range(0, INFINITY),
+    (float, time) help("Seconds into the clip; write it to jump there"),
     // Optional: another model to take clips from, which bind by their nodes' names. With an empty
     // `clip`, its first one plays.
-    (gft_model, source),
-    (gft_state_machine, machine),         // optional
-    (array(gft_named_value), parameters), // of the machine; the others have its defaults
-    (array(gft_name), triggers),          // fired since the last step
-    (array(gft_name), hidden),            // nodes that are not drawn, with all below them
-    (array(gft_named_value), morphs),     // weights that replace those of the clips
-    (array(gft_joint_pose), joints),
-    (array(gft_aim), look_at),
-    (array(gft_ik), ik),
-    (gft_root_motion, root_motion),
-    (gft_name, root),   // the joint that travels; empty finds it, such as the hips
-    (bool, root_turns), // its turning about Y is root motion too
+    (gft_model, source) help("Another model to take clips from"),
+    (gft_state_machine, machine) help("A state machine that chooses the clips"),
+    (array(gft_named_value), parameters) help("Of the machine; the others have its defaults"),
+    (array(gft_name), triggers) help("Fired since the last step"),
+    (array(gft_name), hidden) help("Nodes that are not drawn, with all below them"),
+    (array(gft_named_value), morphs) help("Weights that replace those of the clips"),
+    (array(gft_joint_pose), joints) help("Joints that are set from code"),
+    (array(gft_aim), look_at) help("Joints that turn to face a point"),
+    (array(gft_ik), ik) help("Limbs that reach for a point"),
+    (gft_root_motion, root_motion) help("What becomes of a clip's travel"),
+    (gft_name, root) help("The joint that travels; empty finds it, such as the hips"),
+    (bool, root_turns) help("Its turning about Y is root motion too"),
     // The animation module writes the rest, in each fixed step.
-    (bool, ended),     // `clip` does not loop, and has reached its end
-    (gft_vec3, moved), // the step's root motion, in the space of the entity's parent
-    (float, turned),   // the step's root motion, in degrees about the entity's Y
-    (array(gft_playback), playing));
+    (bool, ended) help("`clip` does not loop, and has reached its end"),
+    (gft_vec3, moved) help("The step's root motion, in the space of the entity's parent"),
+    (float, turned) help("The step's root motion, in degrees about the entity's Y"),
+    (array(gft_playback), playing) help("The clips that are playing or fading out"));
 
 // A component that keeps its entity at a joint of its parent's model, by writing its gft_transform.
 // The joint's scale at rest is left out, so an attached model keeps its size on any rig.
 GFT_STRUCT(gft_attachment,
-    (gft_name, joint),
-    (gft_transform, offset), // from the joint, along its axes
-    (bool, placed)); // the animation module sets it, when it has first put the entity there
+    (gft_name, joint) help("Its name in the parent's model"),
+    (gft_transform, offset) help("From the joint, along its axes"),
+    (bool, placed) help("The animation module sets it, when it has first put the entity there"));
 
 // A component that gives its entity the gft_transform of a node, as posed by the nearest
 // gft_animator at or above the entity. The moving entities of a level have it.
-GFT_STRUCT(gft_animated_node, (gft_name, node));
+GFT_STRUCT(gft_animated_node,
+    (gft_name, node) help("Its name in the model"));
 
 // The event that a state has passed one of the times that its "events" name. It is posted at the
 // end of a fixed step.

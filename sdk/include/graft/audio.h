@@ -64,18 +64,20 @@ GFT_ENUM(gft_bus, GFT_BUS_MASTER, GFT_BUS_SOUNDS, GFT_BUS_MUSIC);
 // no gft_transform. The sound begins when the entity gains the component, when `enabled` is set and
 // when `sound` is changed. It fades out when it is disabled or removed. It takes no voice.
 GFT_STRUCT(gft_sound_source,
-    (gft_sound, sound),
-    (float, volume, 1),  // from 0 to 1
-    (float, pitch, 1),   // scales its speed, from GFT_MIN_PITCH to GFT_MAX_PITCH
-    (float, range, 20),  // the distance at which it has faded to nothing; 0 is heard everywhere
-    (bool, loop, true),  // or else it plays once
-    (bool, enabled, true));
+    (gft_sound, sound) help("The file that it plays"),
+    (float, volume, 1) help("From silent to full") range(0, 1),
+    (float, pitch, 1) help("Scales its speed") range(GFT_MIN_PITCH, GFT_MAX_PITCH),
+    (float, range, 20) help("The distance at which it has faded to nothing; 0 is heard everywhere")
+        range(0, INFINITY),
+    (bool, loop, true) help("If not, it plays once"),
+    (bool, enabled, true) help("If not, it is silent"));
 
 // A component whose entity hears the world, facing along its -Z. Scene files call it "listener". Of
 // several, the one with the highest priority hears. With none, the listener is where
 // gft_audio->set_listener put it, or if that was never called, at the origin; but sources are then
 // heard from the camera that the window shows.
-GFT_STRUCT_NAMED(gft_audio_listener, "gft_listener", (int, priority));
+GFT_STRUCT_NAMED(gft_audio_listener, "gft_listener",
+    (int, priority) help("Of several listeners, the highest hears"));
 
 // Main thread and systems. Calls from a parallel loop take effect after it, in the order of its
 // blocks, whatever the thread count; until then, `playing` knows of the calling block's own. A

@@ -32,25 +32,26 @@ GFT_STRUCT(gft_character_memory,
 // A component that moves its entity at the end of each fixed step. Its shape is the entity's
 // gft_collider, as an upright capsule. Vectors are in world space.
 GFT_STRUCT(gft_character,
-    (gft_vec3, move), // the velocity that it tries to keep along the ground, and in the air
-    (float, jump),    // a speed upwards that the next step gives it, and then sets to 0
-    (gft_vec3, gravity, {0, -9.81f, 0}), // its opposite is up
-    (float, step_height, 0.35f),         // the highest step that it walks up or down
-    (float, slope_limit, 50),            // the steepest ground, in degrees
-    (uint32_t, mask, GFT_ALL_LAYERS),    // the layers that stop it
-    (float, mass, 70),                   // with which it weighs on a body that it stands on
-    (float, strength, 1500),             // the most newtons with which it pushes a body
+    (gft_vec3, move) help("The velocity that it tries to keep along the ground, and in the air"),
+    (float, jump) help("A speed upwards that the next step gives it, and then sets to 0"),
+    (gft_vec3, gravity, {0, -9.81f, 0}) help("Its opposite is up"),
+    (float, step_height, 0.35f)
+        help("The highest step that it walks up or down") range(0, INFINITY),
+    (float, slope_limit, 50) help("The steepest ground, in degrees") range(0, 90),
+    (uint32_t, mask, GFT_ALL_LAYERS) help("The layers that stop it"),
+    (float, mass, 70) help("With which it weighs on a body that it stands on") range(0, INFINITY),
+    (float, strength, 1500) help("The most newtons with which it pushes a body") range(0, INFINITY),
     // Each step writes the rest.
-    (gft_vec3, velocity),
-    (bool, grounded),
-    (gft_character_contact, ground),
-    (gft_character_contact, ceiling),
-    (uint32_t, wall_count),
-    (fixed(gft_character_contact, GFT_CHARACTER_WALLS), walls),
+    (gft_vec3, velocity) help("That it had in the last step"),
+    (bool, grounded) help("It stands on the ground"),
+    (gft_character_contact, ground) help("What it stands on"),
+    (gft_character_contact, ceiling) help("What it has hit above it"),
+    (uint32_t, wall_count) help("How many of `walls` it touches"),
+    (fixed(gft_character_contact, GFT_CHARACTER_WALLS), walls) help("What it has run into"),
     // The velocity that it has beside `move`: on the ground that of the ground, and in the air also
     // that of its jump and its fall. In the air it may be written, as for a knock-back.
-    (gft_vec3, momentum),
-    (gft_character_memory, memory));
+    (gft_vec3, momentum) help("Its velocity beside `move`"),
+    (gft_character_memory, memory) help("What one step leaves for the next"));
 
 // The character as it acts under a gft_physics_2d, if it is `height` units tall. The defaults of
 // its `gravity`, `step_height` and `strength` suit metres, so each that it has kept becomes the

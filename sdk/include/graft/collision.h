@@ -25,27 +25,29 @@ GFT_ENUM(gft_shape,
 // shape moves, turns and scales with that and with its parents'. What is round stays round, and
 // takes the largest scale.
 GFT_STRUCT(gft_collider,
-    (gft_shape, shape),
-    (gft_vec3, size, {1, 1, 1}), // of a box; its Y is also a capsule's height
-    (float, radius, 0.5f),       // of a sphere or a capsule
-    (gft_vec3, offset),          // of the shape's centre, in the entity's own space
-    (uint32_t, layers, 1),       // a bit for each layer that it is on
-    // The layers whose colliders it gets touch events for. 0 is the cheapest.
-    (uint32_t, notices, GFT_ALL_LAYERS),
-    (bool, trigger)); // it raises touch events, but stops no slide and no ray
+    (gft_shape, shape) help("What it is solid as"),
+    (gft_vec3, size, {1, 1, 1}) help("Of a box; its Y is also a capsule's height"),
+    (float, radius, 0.5f) help("Of a sphere or a capsule") range(0, INFINITY),
+    (gft_vec3, offset) help("Of the shape's centre, in the entity's own space"),
+    (uint32_t, layers, 1) help("A bit for each layer that it is on"),
+    (uint32_t, notices, GFT_ALL_LAYERS)
+        help("The layers whose colliders it gets touch events for; 0 is the cheapest"),
+    (bool, trigger) help("It raises touch events, but stops no slide and no ray"));
 
 // A component that gives a hull or mesh collider another model than that of its gft_drawable.
-GFT_STRUCT(gft_collider_model, (gft_model, model));
+GFT_STRUCT(gft_collider_model,
+    (gft_model, model) help("Of a hull or a mesh, in place of the drawn one"));
 
 // A component that says what a collider is made of. It also applies to the entity's descendants,
 // down to those that have their own.
 GFT_STRUCT(gft_surface,
-    (float, friction, 0.6f), // a pair has the geometric mean of its two
-    (float, restitution),    // from 0 to 1: the share of its speed that a bounce keeps
-    (float, density, 100),   // kilograms a cubic metre, from which a body gets its mass
+    (float, friction, 0.6f) help("A pair has the geometric mean of its two") range(0, INFINITY),
+    (float, restitution) help("The share of its speed that a bounce keeps") range(0, 1),
+    (float, density, 100)
+        help("Kilograms a cubic metre, from which a body gets its mass") range(0, INFINITY),
     // Unless it is zero, the collider stops only what comes from this side, in the collider's own
     // space: [0, 1, 0] is a platform that can be jumped through from below.
-    (gft_vec3, one_way));
+    (gft_vec3, one_way) help("Unless zero, the side from which it stops things"));
 
 // A component that makes its entity's collider a platform: solid from above, and open from below
 // and from the sides. Above is the collider's own +Y, or its -Y under a gft_physics_2d.
@@ -116,6 +118,10 @@ typedef struct gft_filter {
     bool triggers;     // triggers count too
     GFT_SPARE(2);
 } gft_filter;
+
+// Is shown each collider that a ray hits, for gft_collision->ray_where. It returns true to end the
+// ray there, and false to let it pass.
+typedef bool (*gft_accept_fn)(const gft_contact *hit, void *context);
 
 // A box of this whole size, turned by the unit quaternion `rotation`.
 static inline gft_volume gft_box_volume(gft_vec3 center, gft_vec3 size, gft_quat rotation) {
@@ -190,6 +196,11 @@ GFT_INTERFACE(collision, 1,
                          uint32_t capacity)),
     // Writes the shape of the entity's collider, as the queries see it. False if they do not know
     // it. Main thread, systems and frame jobs.
-    (bool, volume_of, (gft_entity entity, gft_volume *volume)));
+    (bool, volume_of, (gft_entity entity, gft_volume *volume)),
+    // Shows `accept` each collider that the ray hits, nearest first, and returns the first that it
+    // accepts; a null entity if it accepts none. `accept` may make queries of its own. Main thread,
+    // systems and frame jobs.
+    (gft_contact, ray_where, (const gft_ray *ray, gft_filter filter, gft_accept_fn accept,
+                              void *context)));
 
 #endif

@@ -12,12 +12,16 @@
 //         (foreign(FILE), journal));       // FILE *
 //
 // A field's type is one word that names a described type. With no default, a field takes its
-// type's defaults, or zero.
+// type's defaults, or zero. A line of help and a range may follow it, in that order, for the tools:
+//
+//         (float, speed, 2) help("In metres a second") range(0, 10),
 #ifndef GRAFT_DECLARE_H
 #define GRAFT_DECLARE_H
 
 #include <graft/preprocessor.h>
 #include <graft/type.h>
+
+#include <math.h> // INFINITY, for a range that is open at one end
 
 // The runtime's description of a declared type, as a `const gft_type *` that lives as long as the
 // runtime. It is set when the module is loaded. Any thread.
@@ -57,7 +61,8 @@ struct gft_type_decl {
     const gft_field_decl *fields; // of a struct; otherwise NULL
     const char *const *constants; // the names of an enum's constants; otherwise NULL
     const char *family;           // of a handle: which JSON codec reads and writes it
-    GFT_SPARE(2);
+    const gft_field_notes *notes; // of a struct: NULL, or one for each field
+    GFT_SPARE(1);
 };
 
 // One type that a module knows, and where the runtime is to store its description.
@@ -137,7 +142,7 @@ typedef struct gft_type_use {
 #define GFT_LEAF(Type, kind, family) \
     GFT_DESCRIBER gft_describe_##Type(void) { \
         static const gft_type_decl type = { \
-            #Type, kind, sizeof(Type), GFT_ALIGNOF(Type), 0, NULL, NULL, family, {0}}; \
+            #Type, kind, sizeof(Type), GFT_ALIGNOF(Type), 0, NULL, NULL, family, NULL, {0}}; \
         return &type; \
     } \
     GFT_LIST_TYPE(Type)
@@ -162,8 +167,8 @@ typedef struct gft_type_use {
         static const char *const names[] = {GFT_EACH(GFT_ENUM_NAME, ~, __VA_ARGS__)}; \
         GFT_EACH(GFT_ENUM_CHECK, ~, __VA_ARGS__) \
         static const gft_type_decl type = { \
-            #Type, GFT_KIND_ENUM, sizeof(Type), GFT_ALIGNOF(Type), GFT_COUNT(names), NULL, \
-            names, NULL,          {0}}; \
+            #Type, GFT_KIND_ENUM, sizeof(Type), GFT_ALIGNOF(Type), GFT_COUNT(names), NULL, names, \
+            NULL,  NULL,          {0}}; \
         return &type; \
     } \
     GFT_LIST_TYPE(Type)
@@ -185,11 +190,12 @@ typedef struct gft_type_use {
 #define GFT_STRUCT_NAMED(Type, name, ...) \
     GFT_DECLARE(Type); \
     struct Type { \
-        GFT_EACH(GFT_FIELD_MEMBER, Type, __VA_ARGS__) \
+        GFT_EACH_FIELD(GFT_FIELD_MEMBER, Type, __VA_ARGS__) \
     }; \
     GFT_DESCRIBER gft_describe_##Type(void) { \
-        GFT_EACH(GFT_FIELD_DEFAULT, Type, __VA_ARGS__) \
-        static const gft_field_decl fields[] = {GFT_EACH(GFT_FIELD_ROW, Type, __VA_ARGS__)}; \
+        GFT_EACH_FIELD(GFT_FIELD_DEFAULT, Type, __VA_ARGS__) \
+        static const gft_field_decl fields[] = {GFT_EACH_FIELD(GFT_FIELD_ROW, Type, __VA_ARGS__)}; \
+        static const gft_field_notes notes[] = {GFT_EACH(GFT_FIELD_NOTES, ~, __VA_ARGS__)}; \
         static const gft_type_decl type = {name, \
                                            GFT_KIND_STRUCT, \
                                            sizeof(Type), \
@@ -198,12 +204,44 @@ typedef struct gft_type_use {
                                            fields, \
                                            NULL, \
                                            NULL, \
+                                           notes, \
                                            {0}}; \
         return &type; \
     } \
     GFT_LIST_TYPE(Type)
 
 // clang-format off
+// Internal: calls `macro(Type, tuple)` for each field, without the notes that follow its tuple.
+#define GFT_EACH_FIELD(macro, Type, ...) GFT_EACH(GFT_ON_TUPLE, (macro, Type), __VA_ARGS__)
+// Internal: one step of GFT_EACH_FIELD.
+#define GFT_ON_TUPLE(call, field) GFT_ON_TUPLE_(GFT_UNWRAP call, GFT_SPLIT_FIELD field)
+// Internal: the second step of GFT_ON_TUPLE, which lets the commas in its arguments count.
+#define GFT_ON_TUPLE_(...) GFT_ON_TUPLE_OF(__VA_ARGS__)
+// Internal: the third step of GFT_ON_TUPLE.
+#define GFT_ON_TUPLE_OF(macro, Type, tuple, notes) macro(Type, tuple)
+// Internal: puts a comma between the tuple that follows it and that field's notes.
+#define GFT_SPLIT_FIELD(...) (__VA_ARGS__),
+
+// Internal: a field's gft_field_notes.
+#define GFT_FIELD_NOTES(unused, field) GFT_NOTES_OF(GFT_SPLIT_FIELD field)
+// Internal: a step of GFT_FIELD_NOTES, which lets the comma after the tuple count.
+#define GFT_NOTES_OF(...) GFT_NOTES_OF_(__VA_ARGS__)
+// Internal: a step of GFT_FIELD_NOTES, which takes the help off the notes.
+#define GFT_NOTES_OF_(tuple, notes) GFT_NOTES_ROW(GFT_HELP_##notes)
+// Internal: a step of GFT_FIELD_NOTES, which lets the comma after the help count.
+#define GFT_NOTES_ROW(...) GFT_NOTES_ROW_(__VA_ARGS__)
+// Internal: the last step of GFT_FIELD_NOTES.
+#define GFT_NOTES_ROW_(text, rest) {text, GFT_LIMITS_##rest},
+// Internal: each GFT_HELP_ gives a field's help, and a comma before the note that is left.
+#define GFT_HELP_ NULL,
+#define GFT_HELP_help(text) text,
+#define GFT_HELP_range(least, most) NULL, range(least, most)
+#define GFT_HELP_schema(...) NULL, schema(__VA_ARGS__)
+// Internal: each GFT_LIMITS_ gives the `schema`, `least` and `most` of a gft_field_notes.
+#define GFT_LIMITS_ NULL, 0, 0
+#define GFT_LIMITS_range(least, most) NULL, (double)(least), (double)(most)
+#define GFT_LIMITS_schema(...) #__VA_ARGS__, 0, 0
+
 // Internal: the shape of a field's tuple, which is (C type, what follows the name, the end of its
 // gft_field_decl).
 #define GFT_SHAPE(field) GFT_SHAPE_OF(GFT_FIRST field)

@@ -14,20 +14,27 @@
 #include <graft/math.h>
 
 // An axis-aligned rectangle. `x` and `y` are its top left corner.
-GFT_STRUCT(gft_rect, (float, x), (float, y), (float, width), (float, height));
+GFT_STRUCT(gft_rect,
+    (float, x) help("Of the left edge"),
+    (float, y) help("Of the top edge"),
+    (float, width) help("To the right"),
+    (float, height) help("Downwards"));
 
 // A component that gives 2D drawing a logical size, which is scaled to fit the window and centred
 // in it. It needs no transform. In a world without one, a unit is one of the window's pixels.
 GFT_STRUCT(gft_canvas,
-    (gft_vec2, size, {1280, 720}),
-    (gft_vec2, scroll),  // the point of the canvas plane that is at the top left
-    (bool, whole_scale), // a unit is a whole number of pixels, if the window is large enough
-    (gft_color, background, {0, 0, 0, 0}), // below every layer
-    (gft_color, bars, {0, 0, 0, 1})); // the letterbox, where the window is larger
+    (gft_vec2, size, {1280, 720})
+        help("In its own units, which are scaled to fit the window") range(0, INFINITY),
+    (gft_vec2, scroll) help("The point of the canvas plane that is at the top left"),
+    (bool, whole_scale) help("A unit is a whole number of pixels, if the window is large enough"),
+    (gft_color, background, {0, 0, 0, 0}) help("Below every layer"),
+    (gft_color, bars, {0, 0, 0, 1}) help("The letterbox, where the window is larger"));
 
 // A component that pans and zooms the whole of the canvas in the window, as an editor does. What
 // lies beyond the canvas is then shown too. It needs no transform.
-GFT_STRUCT(gft_canvas_view, (gft_vec2, pan), (float, zoom, 1)); // a pixel goes to `zoom` times itself, plus `pan`
+GFT_STRUCT(gft_canvas_view,
+    (gft_vec2, pan) help("In pixels, added after the zoom"),
+    (float, zoom, 1) help("Multiplies the place of each pixel") range(0, INFINITY));
 
 // The coordinate systems that 2D drawing can use.
 GFT_ENUM(gft_plane,
@@ -78,45 +85,47 @@ typedef struct gft_image_style {
 // A component that draws an image at its entity's x and y, turned about Z and scaled with it. With
 // no image it draws a rectangle in the tint.
 GFT_STRUCT(gft_sprite,
-    (gft_image, image),
-    (gft_rect, region), // in the image's pixels; all zero is all of it
-    (gft_vec2, size),   // all zero is the region's
-    (gft_vec2, pivot, {0.5f, 0.5f}), // the point that is at the entity, from 0 to 1 each way
-    (gft_color, tint, {1, 1, 1, 1}),
-    (int, layer),
-    (gft_plane, plane),
-    (int, frame),    // shifts the region by this many widths, wrapping into the rows below
-    (float, radius), // of the rounded corners
-    (bool, flip_x),
-    (bool, flip_y),
-    (bool, pixel_exact), // no blending between the image's pixels, and edges on whole pixels
-    (bool, hidden));
+    (gft_image, image) help("Null draws a rectangle in the tint"),
+    (gft_rect, region) help("In the image's pixels; all zero is all of it"),
+    (gft_vec2, size) help("All zero is the region's"),
+    (gft_vec2, pivot, {0.5f, 0.5f}) help("The point that is at the entity, from 0 to 1 each way"),
+    (gft_color, tint, {1, 1, 1, 1}) help("Multiplies the image"),
+    (int, layer) help("Higher layers are drawn in front"),
+    (gft_plane, plane) help("The coordinates that it is placed in"),
+    (int, frame) help("Shifts the region by this many widths, wrapping into the rows below"),
+    (float, radius) help("Of the rounded corners") range(0, INFINITY),
+    (bool, flip_x) help("Mirrors it from left to right"),
+    (bool, flip_y) help("Mirrors it from top to bottom"),
+    (bool, pixel_exact) help("No blending between the image's pixels, and edges on whole pixels"),
+    (bool, hidden) help("It is not drawn"));
 
 // A component that animates its entity's sprite, by setting gft_sprite.frame in each fixed step.
 GFT_STRUCT(gft_flipbook,
-    (int, first), // the animation's first frame
-    (int, count, 1), // how many frames it has
-    (float, rate, 10), // frames a second
-    (bool, loop, true), // or else it stays on the last
-    (float, time)); // seconds since it began
+    (int, first) help("The animation's first frame"),
+    (int, count, 1) help("How many frames it has") range(0, INFINITY),
+    (float, rate, 10) help("Frames a second"),
+    (bool, loop, true) help("If not, it stays on the last frame"),
+    (float, time) help("Seconds since it began"));
 
 // A component that draws UTF-8 text at its entity's x and y, turned about Z and scaled with it.
 GFT_STRUCT(gft_text,
-    (text(256), text),
-    (gft_font, font), // null is the built-in one
-    (float, size, 18), // the line height
-    (gft_color, color, {1, 1, 1, 1}),
-    (gft_align, align),
-    (gft_align, vertical_align),
-    (float, wrap), // if not 0, lines are broken to stay within this width
-    (int, layer),
-    (gft_plane, plane),
-    (bool, bold), // applies to the built-in font only
-    (bool, monospace), // applies to the built-in font only
-    (bool, hidden));
+    (text(256), text) help("What it says, in UTF-8"),
+    (gft_font, font) help("Null is the built-in one"),
+    (float, size, 18) help("The line height") range(0, INFINITY),
+    (gft_color, color, {1, 1, 1, 1}) help("Of the letters"),
+    (gft_align, align) help("Which part of each line is at the entity"),
+    (gft_align, vertical_align) help("Which part of the whole text is at the entity"),
+    (float, wrap) help("If not 0, lines are broken to stay within this width") range(0, INFINITY),
+    (int, layer) help("Higher layers are drawn in front"),
+    (gft_plane, plane) help("The coordinates that it is placed in"),
+    (bool, bold) help("Applies to the built-in font only"),
+    (bool, monospace) help("Applies to the built-in font only"),
+    (bool, hidden) help("It is not drawn"));
 
 // A component that gives its entity's gft_text a border, which fades with the text's colour.
-GFT_STRUCT(gft_text_outline, (float, width, 2), (gft_color, color, {0, 0, 0, 1}));
+GFT_STRUCT(gft_text_outline,
+    (float, width, 2) help("Of the border around the letters") range(0, INFINITY),
+    (gft_color, color, {0, 0, 0, 1}) help("Of the border"));
 
 // A place where a caret can stand in a text: at an end of a line, or between two whole characters.
 GFT_STRUCT(gft_caret,

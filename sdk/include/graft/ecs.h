@@ -342,7 +342,11 @@ GFT_INTERFACE(ecs, 1,
     // As `checkpoint`, for a module that keeps the result where no capture holds it. It stays good
     // when the timeline goes back, but is another each time that a frame is run. Main thread,
     // outside systems.
-    (uint64_t, moment, (void)));
+    (uint64_t, moment, (void)),
+    // Lists the entities that have the component now, as gft_each does. The list stays as it is,
+    // whatever becomes of them, until the frame ends. It is empty, with an error in the log, if
+    // memory ran out. Main thread, outside systems.
+    (gft_entity_list, having, (const gft_type *type)));
 
 // Internal to gft_get and gft_read: the entities' records. Each has the generation in its lowest 16
 // bits, the table in the next 20, and the row in the rest.
@@ -448,6 +452,47 @@ static inline uint32_t gft_how_many_of(const gft_type *const *type) {
         count += block.count;
     }
     return count;
+}
+
+// Runs the body that follows for each entity that has the component, which it sees as
+// `Component *value`. A third argument names the entity: `gft_each(Enemy, enemy, entity) { ... }`.
+// The body may make and destroy anything, and may break or return. What it makes is not visited,
+// nor is what it has destroyed. Every value counts as changed. Main thread, outside systems.
+#define gft_each(Component, ...) GFT_EACH_WITH(Component, , true, __VA_ARGS__, gft_unnamed, ~)
+// As gft_each, but the body sees `const Component *value`, and nothing counts as changed.
+#define gft_each_read(Component, ...) \
+    GFT_EACH_WITH(Component, const, false, __VA_ARGS__, gft_unnamed, ~)
+// Internal: the loops of gft_each. The outer two run once, and only declare variables.
+#define GFT_EACH_WITH(Component, qualifier, writes, value, entity, ...) \
+    for (gft_each_cursor value##_cursor = {gft_ecs->having(gft_type_of(Component)), 0, false}; \
+         !value##_cursor.has_ended; value##_cursor.has_ended = true) \
+        for (gft_entity GFT_EACH_ENTITY(value, entity) = {0, 0}; !value##_cursor.has_ended; \
+             value##_cursor.has_ended = true) \
+            for (qualifier Component *value = NULL; \
+                 (value = \
+                      (Component *)gft_each_next(&value##_cursor, &GFT_EACH_ENTITY(value, entity), \
+                                                 gft_type_of(Component), writes)) != NULL;)
+// Internal: the name of gft_each's entity, which is one of its own if the caller gives none.
+#define GFT_EACH_ENTITY(value, entity) GFT_MATCH(GFT_EACH_IS_, entity(value), entity)
+// Internal: the name of an entity that gft_each's caller has not named.
+#define GFT_EACH_IS_gft_unnamed(value) ~, value##_entity
+
+// Internal: where a gft_each has come to.
+typedef struct gft_each_cursor {
+    gft_entity_list entities;
+    uint32_t next;
+    bool has_ended;
+} gft_each_cursor;
+
+// Internal: the next of a gft_each's values, or NULL after the last.
+GFT_INLINE void *gft_each_next(gft_each_cursor *cursor, gft_entity *entity, const gft_type *type,
+                               bool writes) {
+    void *value = NULL;
+    while (!value && cursor->next < cursor->entities.count) {
+        *entity = cursor->entities.items[cursor->next++];
+        value = gft_find_component(*entity, type, type->size, writes);
+    }
+    return value;
 }
 
 // The block's array of `Component` for term number `term`, with one item for each entity. It is

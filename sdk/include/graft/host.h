@@ -5,6 +5,8 @@
 #include <graft/log.h>
 #include <graft/name.h>
 
+#include <stdalign.h>
+
 // How the run was started, as gft_host->options gives it. It does not change.
 typedef struct gft_options {
     bool headless;    // no display and no sound device: render offscreen
@@ -21,7 +23,10 @@ typedef struct gft_options {
     bool shipped;     // it is a bundle: a fault writes a report and ends the process
     bool trial;       // it is `graft check`: the player's files are left alone
     bool audit;       // modules check their callers, however slow that is; a leak is an error
-    GFT_SPARE(3);
+    alignas(8) bool release; // the builder makes optimised modules, beside the development build
+    bool sanitize;           // it makes them with AddressSanitizer, beside the development build
+    bool dormant;            // the game's own modules start and load files, but do nothing else
+    GFT_SPARE(2);
     // Cheap checks for a game's mistakes are on, such as for a double free. `graft run` asks for
     // this, and any run that reloads has it; a bundle never does.
     bool development;

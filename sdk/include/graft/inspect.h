@@ -189,7 +189,10 @@ typedef struct gft_loop_paths {
 
 // What the overlay draws over the world of its colliders and bodies. The command `draw_physics`
 // sets it.
-GFT_STRUCT(gft_physics_view, (bool, shapes), (bool, contacts), (bool, joints));
+GFT_STRUCT(gft_physics_view,
+    (bool, shapes) help("Draws the colliders"),
+    (bool, contacts) help("Draws the points at which bodies touch"),
+    (bool, joints) help("Draws the joints"));
 
 // An edit that no file has yet, from gft_inspect->unkept_at.
 typedef struct gft_unkept {

@@ -44,7 +44,10 @@ GFT_INTERFACE(log, 1,
     // How many lines have been written, which is also the number of the latest. Any thread.
     (uint64_t, count, (void)),
     // Copies the line with this number. False unless it is among the last GFT_LOG_KEPT. Any thread.
-    (bool, recall, (uint64_t number, gft_log_line *line)));
+    (bool, recall, (uint64_t number, gft_log_line *line)),
+    // Faults the running module with this cause, which is copied, and does not return. Outside a
+    // module's callbacks it aborts the process. Any thread.
+    (void, fault, (const char *cause)));
 
 // Logs a line at this level, formatted as by printf, under this module's name. Any thread.
 GFT_PRINTF(2, 3) static inline void gft_log_at(gft_log_level level, const char *format, ...) {

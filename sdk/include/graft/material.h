@@ -32,14 +32,14 @@ GFT_ENUM(gft_alpha_mode, GFT_ALPHA_OPAQUE, GFT_ALPHA_MASK, GFT_ALPHA_BLEND);
 
 // An image and how to sample it. Texture coordinates start at the top left, as in glTF.
 GFT_STRUCT(gft_texture,
-    (gft_image, image), // null is plain white
-    (gft_wrap, wrap_u),
-    (gft_wrap, wrap_v),
-    (bool, nearest),    // magnify without blending
-    (gft_vec2, scale, {1, 1}),
-    (gft_vec2, offset),
-    (float, rotation), // in degrees, after the scale and before the offset
-    (bool, second_uvs)); // it goes by the mesh's second set of coordinates
+    (gft_image, image) help("Null is plain white"),
+    (gft_wrap, wrap_u) help("What lies beyond its left and right edges"),
+    (gft_wrap, wrap_v) help("What lies beyond its top and bottom edges"),
+    (bool, nearest) help("Magnify without blending"),
+    (gft_vec2, scale, {1, 1}) help("Multiplies the texture coordinates"),
+    (gft_vec2, offset) help("Is added to the texture coordinates"),
+    (float, rotation) help("In degrees, after the scale and before the offset"),
+    (bool, second_uvs) help("It goes by the mesh's second set of coordinates"));
 
 // The value of one of a shader's own uniforms.
 GFT_STRUCT(gft_parameter,
@@ -51,31 +51,34 @@ GFT_STRUCT(gft_parameter,
 // How a surface looks. The fields are the keys of a material file, and mean what they do in glTF;
 // docs/rendering.md lists them.
 GFT_STRUCT(gft_material_data,
-    (gft_shader, shader), // null is the renderer's own
-    (gft_color, base_color, {1, 1, 1, 1}),
-    (gft_texture, base_color_texture),
-    (float, metallic),
-    (float, roughness, 0.6f),
-    (gft_color, emissive, {0, 0, 0, 1}),
-    (gft_alpha_mode, alpha_mode),
-    (float, alpha_cutoff, 0.5f),
-    (bool, double_sided),
-    (bool, unlit),               // shown in exactly its own colours
-    (bool, casts_shadow, true), // unless it is blended
-    (gft_texture, metallic_roughness_texture), // blue scales `metallic`, green `roughness`
-    (gft_texture, emissive_texture),
-    (gft_texture, normal_texture),
-    (float, normal_scale, 1),
-    (gft_texture, occlusion_texture), // in red
-    (float, occlusion_strength, 1),
-    (float, transmission), // from 0 to 1: how clear it is, as glass; reflections stay
-    (float, clearcoat),    // from 0 to 1: a layer of varnish over all the rest
-    (float, clearcoat_roughness),
-    (gft_texture, clearcoat_texture),           // in red
-    (gft_texture, clearcoat_roughness_texture), // in green
-    (gft_texture, clearcoat_normal_texture),    // without one, the varnish is as smooth as the mesh
-    (float, clearcoat_normal_scale, 1),
-    (gft_json_value, parameters), // the file's object of them; NULL once it has been read
+    (gft_shader, shader) help("Null is the renderer's own"),
+    (gft_color, base_color, {1, 1, 1, 1}) help("Of the surface"),
+    (gft_texture, base_color_texture) help("Multiplies `base_color`"),
+    (float, metallic) help("1 is a metal") range(0, 1),
+    (float, roughness, 0.6f) help("0 is a mirror") range(0, 1),
+    (gft_color, emissive, {0, 0, 0, 1}) help("The light that it gives off"),
+    (gft_alpha_mode, alpha_mode) help("What the base colour's alpha does"),
+    (float, alpha_cutoff, 0.5f) help("A mask leaves out what has less alpha") range(0, 1),
+    (bool, double_sided) help("Its back is drawn too"),
+    (bool, unlit) help("Shown in exactly its own colours"),
+    (bool, casts_shadow, true) help("It casts a shadow, unless it is blended"),
+    (gft_texture, metallic_roughness_texture) help("Blue scales `metallic`, green `roughness`"),
+    (gft_texture, emissive_texture) help("Multiplies `emissive`"),
+    (gft_texture, normal_texture) help("A normal map, in tangent space"),
+    (float, normal_scale, 1) help("Multiplies the normal map's slopes"),
+    (gft_texture, occlusion_texture) help("Ambient occlusion, in red"),
+    (float, occlusion_strength, 1) help("How much the occlusion counts") range(0, 1),
+    (float, transmission) help("How clear it is, as glass; reflections stay") range(0, 1),
+    (float, clearcoat) help("A layer of varnish over all the rest") range(0, 1),
+    (float, clearcoat_roughness) help("Of the varnish") range(0, 1),
+    (gft_texture, clearcoat_texture) help("Scales `clearcoat`, in red"),
+    (gft_texture, clearcoat_roughness_texture) help("Scales `clearcoat_roughness`, in green"),
+    (gft_texture, clearcoat_normal_texture)
+        help("Without one, the varnish is as smooth as the mesh"),
+    (float, clearcoat_normal_scale, 1) help("Multiplies that normal map's slopes"),
+    // NULL once the file has been read.
+    (gft_json_value, parameters)
+        help("Values for the shader's own uniforms") schema({"type": "object"}),
     (pointer(gft_parameter), parameter_list), // NULL, or ended by one with no name
     // NULL. Materials are stored in arrays and cannot grow, so later keys will go behind this.
     (foreign(const void), spare));

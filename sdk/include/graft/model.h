@@ -118,10 +118,10 @@ GFT_RESOURCE(gft_model, gft_model_data);
 // A component that shows a model at its entity's gft_world_transform. A renderer draws it, and
 // gft_spatial->pick finds it.
 GFT_STRUCT(gft_drawable,
-    (gft_model, model),              // null shows nothing
-    (gft_material, material),        // null is the model's own
-    (gft_color, tint, {1, 1, 1, 1}), // multiplies the base colour and the emitted light
-    (gft_image, image)); // replaces the material's base colour image, unless null
+    (gft_model, model) help("Null shows nothing"),
+    (gft_material, material) help("Null is the model's own"),
+    (gft_color, tint, {1, 1, 1, 1}) help("Multiplies the base colour and the emitted light"),
+    (gft_image, image) help("Replaces the material's base colour image, unless null"));
 
 // Models that are made in code, from the `model` module.
 GFT_INTERFACE(models, 1,

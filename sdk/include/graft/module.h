@@ -15,6 +15,10 @@
 //     not_saved              its state is machinery, which saves and snapshots leave alone
 //     not_shipped            it is for development, and bundles leave it out
 //     shipped_for("WORDS")   if it is optional, a bundle has it only if the game needs it
+//     components(TYPE, ...)  for `graft describe`, which otherwise goes by how structs are used
+//     posts(TYPE, ...)       the events that it posts, for `graft describe`
+//     formats(NAME = TYPE, ...)
+//                            its JSON files, for which `graft schema` writes NAME.schema.json
 //     init, attach, step, update, detach, shutdown
 //                            the function of that name, a `void (void)`
 #ifndef GRAFT_MODULE_H
@@ -70,6 +74,12 @@ typedef struct gft_module_desc {
     bool not_shipped;    // bundles leave it out
     // NULL, or the words that show that a game needs it, separated by spaces
     const char *shipped_for;
+    // Each is NULL, or the text of the clause of that name
+    const char *components;
+    const char *posts;
+    const char *formats;
+    // NULL, or what the module's language needs done before a build's first callback
+    void (*prepare)(void);
 } gft_module_desc;
 
 // The type of gft_module_entry, by which a program hands its own module to the runtime.
@@ -103,6 +113,31 @@ GFT_EXTERN GFT_EXPORT void gft_module_entry(gft_module_desc *desc, size_t size);
     } \
     GFT_EXTERN GFT_HIDDEN gft_data_##variable *variable
 
+#ifdef __cpp_exceptions
+#include <exception>
+
+// Internal: makes a fault of an exception that nothing catches. The library's own handler would
+// give the cause only once in a process.
+static inline void gft_report_exception() {
+    gft_error cause = {"std::terminate was called"};
+    try {
+        if (const std::exception_ptr thrown = std::current_exception()) {
+            std::rethrow_exception(thrown);
+        }
+    } catch (const std::exception &thrown) {
+        gft_fail(&cause, "uncaught exception: %s", thrown.what());
+    } catch (...) {
+        gft_fail(&cause, "uncaught exception, which is no std::exception");
+    }
+    gft_log->fault(cause.message);
+}
+// Internal: the `prepare` of a module in C++.
+#define GFT_PREPARE [] { std::set_terminate(gft_report_exception); }
+#else
+// Internal: a module with no exceptions needs no `prepare`.
+#define GFT_PREPARE NULL
+#endif
+
 // Defines a module: its descriptor, its entry point and its interface pointers. Write it once in
 // each library, at file scope: the library's name, and then clauses such as `uses(ecs)`,
 // `state(game)` and `update`. The top of <graft/module.h> lists them all.
@@ -125,6 +160,7 @@ GFT_EXTERN GFT_EXPORT void gft_module_entry(gft_module_desc *desc, size_t size);
         gft_desc.types_end = GFT_TYPE_LIST_END; \
         gft_desc.self = &gft_self; \
         gft_desc.main_thread = &gft_main; \
+        gft_desc.prepare = GFT_PREPARE; \
         GFT_EACH(GFT_CLAUSE, GFT_THIRD, __VA_ARGS__) \
         memcpy(gft_out, &gft_desc, gft_size < sizeof gft_desc ? gft_size : sizeof gft_desc); \
     } \
@@ -169,6 +205,13 @@ GFT_EXTERN GFT_EXPORT void gft_module_entry(gft_module_desc *desc, size_t size);
 // only if another module uses its interface, or the game's files or strings hold one of these words
 // or an extension of its loaders.
 #define GFT_CLAUSE_shipped_for(words) (), (), (gft_desc.shipped_for = (words);)
+// The clause `components(TYPE, ...)`: these are the module's components, as tools list them.
+#define GFT_CLAUSE_components(...) (), (), (gft_desc.components = #__VA_ARGS__;)
+// The clause `posts(TYPE, ...)`: these are the events that the module posts, as tools list them.
+#define GFT_CLAUSE_posts(...) (), (), (gft_desc.posts = #__VA_ARGS__;)
+// The clause `formats(NAME = TYPE, ...)`: the module reads JSON files into these structs, and
+// `graft schema` writes NAME.schema.json for each.
+#define GFT_CLAUSE_formats(...) (), (), (gft_desc.formats = #__VA_ARGS__;)
 // The clause `init`: that function is called once, when the module joins the run.
 #define GFT_CLAUSE_init           (), (), (gft_desc.lifecycle.init = init;)
 // The clause `attach`: that function is called each time the module's code is loaded.

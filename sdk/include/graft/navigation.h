@@ -11,13 +11,17 @@
 // A component that says how the mesh is baked. A world has at most one, and needs none if it has an
 // agent and the defaults will do. Changing it bakes the mesh again.
 GFT_STRUCT(gft_navmesh,
-    (float, radius, 0.5f),       // of the widest agent: the mesh keeps this far from walls and drops
-    (float, height, 1.8f),       // of the tallest agent
-    (float, step_height, 0.35f), // the highest step that an agent walks up or down
-    (float, slope_limit, 45),    // the steepest ground, in degrees
-    (float, cell_size, 0.125f),  // of the grid that it is baked on; half the size takes four times as long
-    (uint32_t, mask, GFT_ALL_LAYERS), // the layers of the colliders that it is baked from
-    (gft_box, bounds)); // the part of the world that it covers; all zero is all of it
+    (float, radius, 0.5f) help("Of the widest agent: the mesh keeps this far from walls and drops")
+        range(0, INFINITY),
+    (float, height, 1.8f) help("Of the tallest agent") range(0, INFINITY),
+    (float, step_height, 0.35f)
+        help("The highest step that an agent walks up or down") range(0, INFINITY),
+    (float, slope_limit, 45) help("The steepest ground, in degrees") range(0, 90),
+    (float, cell_size, 0.125f)
+        help("Of the grid that it is baked on; half the size takes four times as long")
+        range(0, INFINITY),
+    (uint32_t, mask, GFT_ALL_LAYERS) help("The layers of the colliders that it is baked from"),
+    (gft_box, bounds) help("The part of the world that it covers; all zero is all of it"));
 
 // The singleton in which the module keeps its account of the mesh, once it is in use. Only read it.
 GFT_STRUCT(gft_navmesh_status,
@@ -62,14 +66,17 @@ GFT_STRUCT(gft_agent_plan,
 // A component that steers its entity's gft_character to a goal, round walls, obstacles and other
 // characters. It writes the character's `move` when each fixed step begins.
 GFT_STRUCT(gft_agent,
-    (gft_entity, target), // an entity to go to and to follow; if null, `destination` counts
-    (gft_vec3, destination, {GFT_NO_DESTINATION, GFT_NO_DESTINATION, GFT_NO_DESTINATION}),
-    (float, speed, 3.5f),         // in metres a second
-    (float, stop_distance, 0.1f), // from the destination, or between it and a solid target
-    (float, turn_speed, 720),     // degrees a second at which it turns to face ahead; 0 is never
+    (gft_entity, target) help("An entity to go to and to follow; if null, `destination` counts"),
+    (gft_vec3, destination, {GFT_NO_DESTINATION, GFT_NO_DESTINATION, GFT_NO_DESTINATION})
+        help("The point to go to, in the world"),
+    (float, speed, 3.5f) help("In metres a second") range(0, INFINITY),
+    (float, stop_distance, 0.1f)
+        help("From the destination, or between it and a solid target") range(0, INFINITY),
+    (float, turn_speed, 720)
+        help("Degrees a second at which it turns to face ahead; 0 is never") range(0, INFINITY),
     // Each step writes the rest.
-    (gft_agent_status, status),
-    (gft_agent_plan, plan));
+    (gft_agent_status, status) help("How it is getting on"),
+    (gft_agent_plan, plan) help("The way that it is following"));
 
 // The event that an agent's status has changed. An earlier listener may have destroyed the entity.
 GFT_STRUCT(gft_agent_changed, (gft_entity, entity), (gft_agent_status, status));
@@ -84,11 +91,11 @@ GFT_STRUCT(gft_footprint,
 // triggers. They are not baked. While they move, agents steer round them, and at rest they are
 // carved out of the mesh, so that paths lead round them.
 GFT_STRUCT(gft_obstacle,
-    (bool, carve, true), // if not, it is only ever steered round
+    (bool, carve, true) help("If not, it is only ever steered round"),
     // Each step writes the rest.
-    (gft_footprint, footprint), // where it last came to be
-    (gft_vec3, center),         // where it is
-    (uint32_t, settling)); // the steps for which it has yet to rest before it is carved
+    (gft_footprint, footprint) help("Where it last came to be"),
+    (gft_vec3, center) help("Where it is"),
+    (uint32_t, settling) help("The steps for which it has yet to rest before it is carved"));
 
 // What a search for a path has found.
 typedef enum gft_route_result {

@@ -35,26 +35,27 @@ GFT_STRUCT(gft_joint_state,
 // A joint's *travel* is a hinge's angle in degrees, a slider's offset, or the length of a distance
 // joint. A ball's is its twist about the axis, in degrees.
 GFT_STRUCT(gft_joint,
-    (gft_joint_kind, kind),
-    (gft_entity, other),          // a body or any other entity; null is the world
-    (gft_vec3, anchor),           // in this entity's own space
-    (gft_vec3, axis, {0, 1, 0}),  // in this entity's own space
-    (gft_vec3, other_anchor),     // a distance joint's other end, in the space of `other`
-    (gft_vec2, limits),           // the least and the most travel; there are none if both are 0
-    (float, cone),                // the degrees that a ball's axis may swing; 0 is no limit
-    (float, motor_speed),         // the travel in each second that the motor aims for
-    (float, motor_force),         // the most force or torque that it has; 0 is no motor
-    (float, spring),              // the frequency of a spring, in hertz; 0 is none
-    (float, spring_damping, 0.5f), // 1 just keeps it from overshooting
+    (gft_joint_kind, kind) help("How the two may move"),
+    (gft_entity, other) help("A body or any other entity; null is the world"),
+    (gft_vec3, anchor) help("In this entity's own space"),
+    (gft_vec3, axis, {0, 1, 0}) help("In this entity's own space"),
+    (gft_vec3, other_anchor) help("A distance joint's other end, in the space of `other`"),
+    (gft_vec2, limits) help("The least and the most travel; there are none if both are 0"),
+    (float, cone) help("The degrees that a ball's axis may swing; 0 is no limit") range(0, 180),
+    (float, motor_speed) help("The travel in each second that the motor aims for"),
+    (float, motor_force)
+        help("The most force or torque that it has; 0 is no motor") range(0, INFINITY),
+    (float, spring) help("The frequency of a spring, in hertz; 0 is none") range(0, INFINITY),
+    (float, spring_damping, 0.5f) help("1 just keeps it from overshooting") range(0, INFINITY),
     // The travel that the spring pulls to, or that a distance joint keeps if it has no limits, motor
     // or spring. For a distance joint, 0 is the length that it was joined with.
-    (float, target),
-    (bool, collide), // whether the two bodies collide with each other
+    (float, target) help("The travel that the spring pulls to"),
+    (bool, collide) help("Whether the two bodies collide with each other"),
     // The solver writes the rest.
-    (float, travel),
-    (gft_vec3, force),  // that it exerted on this body when the last step ended
-    (gft_vec3, torque), // that it exerted about the anchor
-    (gft_joint_state, state));
+    (float, travel) help("How far it has turned or slid"),
+    (gft_vec3, force) help("That it exerted on this body when the last step ended"),
+    (gft_vec3, torque) help("That it exerted about the anchor"),
+    (gft_joint_state, state) help("What the solver keeps from step to step"));
 
 // The event that a dynamic body's collider has struck another collider. It is posted at the end of
 // a fixed step, once for each side that notices the other. What merely rests or slides has none.

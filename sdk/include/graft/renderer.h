@@ -15,51 +15,56 @@ GFT_ENUM(gft_projection, GFT_PROJECTION_PERSPECTIVE, GFT_PROJECTION_ORTHOGRAPHIC
 // A component that views the world along its entity's -Z. Of the cameras with no target, the window
 // shows the one with the highest priority.
 GFT_STRUCT(gft_camera,
-    (gft_projection, projection),
-    (float, field_of_view, 50), // perspective: degrees from the bottom to the top
-    (float, height, 10),        // orthographic: metres from the bottom to the top
-    (float, near_clip, 0.1f),
-    (float, far_clip, 1000),
-    (float, exposure, 1),                  // multiplies all light before tone mapping
-    (gft_color, background, {0, 0, 0, 0}), // shown in place of the sky, unless its alpha is 0
-    (int, priority),
-    (gft_image, target)); // optional: it renders into this image in each frame, at the image's size
+    (gft_projection, projection) help("With perspective, or without"),
+    (float, field_of_view, 50)
+        help("Perspective: degrees from the bottom to the top") range(0, 180),
+    (float, height, 10) help("Orthographic: metres from the bottom to the top") range(0, INFINITY),
+    (float, near_clip, 0.1f) help("Nothing nearer is drawn"),
+    (float, far_clip, 1000) help("Nothing further is drawn") range(0, INFINITY),
+    (float, exposure, 1) help("Multiplies all light before tone mapping") range(0, INFINITY),
+    (gft_color, background, {0, 0, 0, 0}) help("Shown in place of the sky, unless its alpha is 0"),
+    (int, priority) help("Of several cameras, the window shows the highest"),
+    (gft_image, target)
+        help("Optional: it renders into this image in each frame, at the image's size"));
 
 // A component that lights the world. Directional and spot lights shine along their entity's -Z. The
 // brightest directional light is the sun.
 GFT_STRUCT(gft_light,
-    (gft_light_kind, kind),
-    (gft_color, color, {1, 1, 1, 1}),
-    (float, intensity, 1), // 1 lights a facing white surface fully; for a lamp, at 1 metre
-    (float, range, 10),    // where a lamp's light ends; for the sun, how far its shadows reach
-    (bool, shadows),       // only the sun casts them
-    (float, inner_cone, 20), // degrees from a spot's axis at which it begins to fade
-    (float, outer_cone, 30)); // degrees from a spot's axis at which it is dark
+    (gft_light_kind, kind) help("A lamp, a spot or a sun"),
+    (gft_color, color, {1, 1, 1, 1}) help("Of its light"),
+    (float, intensity, 1)
+        help("1 lights a facing white surface fully; for a lamp, at 1 metre") range(0, INFINITY),
+    (float, range, 10) help("Where a lamp's light ends; for the sun, how far its shadows reach")
+        range(0, INFINITY),
+    (bool, shadows) help("It casts shadows, if it is the sun"),
+    (float, inner_cone, 20)
+        help("Degrees from a spot's axis at which it begins to fade") range(0, 180),
+    (float, outer_cone, 30) help("Degrees from a spot's axis at which it is dark") range(0, 180));
 
 // A component that sets the backdrop, which also lights every surface and is reflected in smooth
 // ones. It needs no transform. If there are several, only one is used.
 GFT_STRUCT(gft_sky,
-    (gft_color, zenith, {0.13f, 0.24f, 0.48f, 1}),
-    (gft_color, horizon, {0.52f, 0.58f, 0.66f, 1}),
-    (gft_color, ground, {0.1f, 0.11f, 0.13f, 1}),
-    (float, ambient, 1), // multiplies the light that it gives
-    (float, sun_glow),   // how much of the sun's light is seen around it
-    (float, fog),        // per metre: at 1 / fog metres, a surface is half lost in the horizon
-    // Optional: an equirectangular panorama, ideally an HDR file, in place of the three colours.
-    // Its middle is at -Z.
-    (gft_image, image),
-    (float, brightness, 1), // multiplies the image
-    (float, rotation),      // of the image, in degrees about Y
-    (float, blur)); // of the image as a backdrop, from 0 to 1
+    (gft_color, zenith, {0.13f, 0.24f, 0.48f, 1}) help("The colour overhead"),
+    (gft_color, horizon, {0.52f, 0.58f, 0.66f, 1}) help("The colour at the horizon, and of fog"),
+    (gft_color, ground, {0.1f, 0.11f, 0.13f, 1}) help("The colour underfoot"),
+    (float, ambient, 1) help("Multiplies the light that it gives") range(0, INFINITY),
+    (float, sun_glow) help("How much of the sun's light is seen around it") range(0, INFINITY),
+    (float, fog) help("Per metre: at 1 / fog metres, a surface is half lost in the horizon")
+        range(0, INFINITY),
+    (gft_image, image)
+        help("An equirectangular panorama in place of the colours, with its middle at -Z"),
+    (float, brightness, 1) help("Multiplies the image") range(0, INFINITY),
+    (float, rotation) help("Of the image, in degrees about Y"),
+    (float, blur) help("Of the image as a backdrop") range(0, 1));
 
 // A post-processing component: it sends the window's whole picture through a shader that includes
 // "shaders/screen.glsl". It needs no transform.
 GFT_STRUCT(gft_screen_pass,
-    (gft_shader, shader),
-    (gft_material, material), // optional: its parameters, and its shader if `shader` is null
-    (gft_vec4, values),       // the shader's `values`, for what changes as the game runs
-    (int, order),             // lower ones come first
-    (bool, over_2d)); // it runs after the 2D drawing, and so affects sprites and text too
+    (gft_shader, shader) help("The picture goes through it"),
+    (gft_material, material) help("Optional: its parameters, and its shader if `shader` is null"),
+    (gft_vec4, values) help("The shader's `values`, for what changes as the game runs"),
+    (int, order) help("Lower ones come first"),
+    (bool, over_2d) help("It runs after the 2D drawing, and so affects sprites and text too"));
 
 // The renderer's statistics, from gft_renderer->counts.
 GFT_STRUCT(gft_render_counts,

@@ -2,6 +2,7 @@
 #ifndef GRAFT_SCENE_H
 #define GRAFT_SCENE_H
 
+#include <graft/bits.h>
 #include <graft/capture.h>
 #include <graft/ecs.h>
 #include <graft/math.h>
@@ -9,15 +10,19 @@
 
 // The component that says where an entity is, relative to its parent.
 GFT_STRUCT(gft_transform,
-    (gft_vec3, position),
-    (gft_quat, rotation),
-    (gft_vec3, scale, {1, 1, 1}));
+    (gft_vec3, position) help("In its parent's space"),
+    (gft_quat, rotation) help("Relative to its parent"),
+    (gft_vec3, scale, {1, 1, 1}) help("Along its own axes"));
 
 // The component that says where an entity is drawn, in world space, as of the last
 // GFT_PHASE_TRANSFORMS. It is interpolated between the last two fixed steps. Every entity with a
 // gft_transform is given one. Read it, and leave the writing to the scene module.
 GFT_STRUCT(gft_world_transform,
     (gft_affine, matrix, {{{1, 0, 0, 0}, {0, 1, 0, 0}, {0, 0, 1, 0}}}));
+
+// A tag that hides its entity and all below it, in 3D and 2D. They are not drawn or picked, and
+// cast neither shadow nor light. All else about them goes on, such as collisions and sounds.
+GFT_TAG(gft_hidden);
 
 // A scene file, parsed. Only the scene module looks inside.
 typedef struct gft_scene_file_data gft_scene_file_data;
@@ -111,7 +116,37 @@ GFT_INTERFACE(scene, 1,
     // form of a scene file, as the load's data. An unknown component is a warning, one that is given
     // again is read over the first, and a message names the entity in place of a line. False, with
     // the load's error, on failure. Call it only from a loader's `load`.
-    (bool, import, (gft_load *load, gft_bytes text)));
+    (bool, import, (gft_load *load, gft_bytes text)),
+
+    // For a module that draws: the indices of the entities that have gft_hidden, and of all below
+    // them. The set lasts until the frame ends, and needs no freeing. Main thread, outside systems.
+    (gft_bits, hidden, (void)));
+
+// Hides the entity and all below it, or shows them again, by adding or removing gft_hidden. Main
+// thread, systems and observers; it may be deferred, as the changes of the ECS are.
+static inline void gft_hide(gft_entity entity, bool hidden) {
+    if (hidden) {
+        (void)gft_add(entity, gft_hidden);
+    } else {
+        gft_remove(entity, gft_hidden);
+    }
+}
+
+// What gft_scene->hidden gives, for a module that has `optional(scene)`: none if that is absent.
+static inline gft_bits gft_hidden_indices(void) {
+    gft_bits none;
+    memset(&none, 0, sizeof none);
+    return gft_scene ? gft_scene->hidden() : none;
+}
+
+// Whether the entity or one of its ancestors has gft_hidden. Main thread, and systems that declare
+// `looks_up(gft_hidden)`.
+static inline bool gft_is_hidden(gft_entity entity) {
+    while (!gft_is_null(entity) && !gft_read(entity, gft_hidden)) {
+        entity = gft_scene->parent(entity);
+    }
+    return !gft_is_null(entity);
+}
 
 // The matrix that takes points of the transform's own space to its parent's.
 static inline gft_affine gft_transform_matrix(const gft_transform *transform) {

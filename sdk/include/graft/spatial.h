@@ -18,7 +18,8 @@ GFT_HANDLE(gft_proxy);
 
 // A component that gives an entity its layers for gft_spatial->pick, one for each bit. Without it,
 // an entity is on the first.
-GFT_STRUCT(gft_layers, (uint32_t, mask, 1));
+GFT_STRUCT(gft_layers,
+    (uint32_t, mask, 1) help("A bit for each layer that it is picked on"));
 
 // A box to put in a space, with a bit for each of its layers and a tag that queries answer with. A
 // box with a NaN in it, or with its min above its max, meets nothing until it is moved. Coordinates

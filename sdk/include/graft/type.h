@@ -51,7 +51,15 @@ typedef struct gft_field {
     uint32_t spare;                  // room for a later member; zero
 } gft_field;
 
-// A description is immutable and lives as long as the runtime, so lasting state may point to it.
+// What a field's declaration says of it to people and tools. It has no part in the type's layout.
+typedef struct gft_field_notes {
+    const char *help;   // one line, or NULL
+    const char *schema; // of a gft_json_value: a JSON Schema for what it holds, or NULL
+    double least;       // of a number, or of each part of a vector; may be infinite
+    double most;        // the field has a range only if this is above `least`
+} gft_field_notes;
+
+// A description lives as long as the runtime, so lasting state may point to it.
 // Equal declarations share one; an edited declaration gets another of the same name.
 struct gft_type {
     const char *name; // interned, as are the names in `fields` and `constants`
@@ -66,9 +74,11 @@ struct gft_type {
     uint32_t count;               // of fields or constants
     bool has_containers;          // at any depth; if not, memcpy copies a value
     const char *family;           // of a handle: who resolves it, such as "resource"
-    // Internal to gft_get and gft_read, and the one member that changes: the ECS sets it while the
-    // type is a component.
+    // Internal to gft_get and gft_read: the ECS sets it while the type is a component.
     const struct gft_component_view *view;
+    // Of a struct: one for each field. They follow the declaration that was loaded last, so read
+    // them on the main thread.
+    const gft_field_notes *notes;
 };
 
 // Any handle, without its type. All zero is null.

@@ -24,14 +24,14 @@ enum {
 
 // The colours of the UI, which are the ui module's settings.
 GFT_STRUCT(gft_ui_theme,
-    (gft_color, panel, {0.012f, 0.015f, 0.024f, 0.96f}), // a panel's background
-    (gft_color, well, {0.004f, 0.005f, 0.009f, 1}), // behind fields, lists and plots
-    (gft_color, control, {0.04f, 0.05f, 0.08f, 1}), // buttons and sliders at rest
-    (gft_color, hover, {0.075f, 0.095f, 0.15f, 1}), // a control under the pointer
-    (gft_color, accent, {0.06f, 0.26f, 0.72f, 1}), // what is selected, pressed or filled
-    (gft_color, focus, {0.35f, 0.6f, 1, 1}), // the focus outline, the caret and curves
-    (gft_color, text, {0.82f, 0.85f, 0.9f, 1}),
-    (gft_color, faint, {0.32f, 0.36f, 0.45f, 1})); // less important text
+    (gft_color, panel, {0.012f, 0.015f, 0.024f, 0.96f}) help("A panel's background"),
+    (gft_color, well, {0.004f, 0.005f, 0.009f, 1}) help("Behind fields, lists and plots"),
+    (gft_color, control, {0.04f, 0.05f, 0.08f, 1}) help("Buttons and sliders at rest"),
+    (gft_color, hover, {0.075f, 0.095f, 0.15f, 1}) help("A control under the pointer"),
+    (gft_color, accent, {0.06f, 0.26f, 0.72f, 1}) help("What is selected, pressed or filled"),
+    (gft_color, focus, {0.35f, 0.6f, 1, 1}) help("The focus outline, the caret and curves"),
+    (gft_color, text, {0.82f, 0.85f, 0.9f, 1}) help("Of ordinary text"),
+    (gft_color, faint, {0.32f, 0.36f, 0.45f, 1}) help("Less important text"));
 
 // Describes a panel for gft_ui->begin. A field that is zero takes its default.
 typedef struct gft_ui_panel {

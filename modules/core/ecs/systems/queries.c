@@ -67,6 +67,38 @@ gft_query ecs_query_make(const gft_term *terms, uint32_t count) {
     return (gft_query){world->queries.count - 1, 1};
 }
 
+static bool make_listing(ecs_listing *listing, gft_query query) {
+    GFT_ARRAY(gft_entity) found = {.allocator = gft_memory->frame()};
+    size_t total = 0;
+    for (gft_block block = {0}; ecs_query_next(query, &block);) {
+        total += block.count;
+    }
+    if (!gft_array_reserve(&found, total)) {
+        return false;
+    }
+    for (gft_block block = {0}; found.items && ecs_query_next(query, &block);) {
+        memcpy(found.items + found.count, block.entities, block.count * sizeof(gft_entity));
+        found.count += block.count;
+    }
+    *listing = (ecs_listing){found.items, found.count, world->version};
+    return true;
+}
+
+gft_entity_list ecs_having(const gft_type *type) {
+    const gft_query query = ecs_may_define("gft_each")
+                                ? ecs_query_make(&(gft_term){&type, GFT_ACCESS_WITH}, 1)
+                                : (gft_query){0};
+    if (gft_is_null(query)) {
+        return (gft_entity_list){0};
+    }
+    ecs_listing *listing = gft_map_put(&world->listings, query.index);
+    if (!listing || (listing->version != world->version && !make_listing(listing, query))) {
+        gft_log_error("out of memory for a loop of %s over %s", ecs_caller(), type->name);
+        return (gft_entity_list){0};
+    }
+    return (gft_entity_list){listing->entities, listing->count};
+}
+
 bool ecs_removed(const gft_type *type, uint64_t since, gft_entity_list *list) {
     *list = (gft_entity_list){0};
     const uint32_t number =

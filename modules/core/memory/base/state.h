@@ -60,18 +60,18 @@ GFT_STRUCT(memory_health,
     (gft_memory_sample, latest));
 
 GFT_STRUCT(memory_domain_setting,
-    (gft_name, name),
-    (double, budget_mb),
-    (gft_name, allocator),
-    (size_t, block_size));
+    (gft_name, name) help("Of the domain"),
+    (double, budget_mb) help("The most MiB that it may hand out; 0 is no limit") range(0, INFINITY),
+    (gft_name, allocator) help("A kind of allocator, in place of its module's choice"),
+    (size_t, block_size) help("Of that allocator, in bytes"));
 
 GFT_SETTINGS(memory_settings, settings,
-    (array(memory_domain_setting), domains),
-    (bool, track_sites),
-    (bool, count_sites),
-    (bool, check_frees, true), // in a development run
-    (gft_name, health_file),
-    (double, health_seconds, 300));
+    (array(memory_domain_setting), domains) help("Budgets and allocators for domains"),
+    (bool, track_sites) help("Records the file and line of every block"),
+    (bool, count_sites) help("Ranks the lines that allocate, at less cost"),
+    (bool, check_frees, true) help("Looks for double frees, in a development run"),
+    (gft_name, health_file) help("Gets a JSON line of figures now and then; relative to the set"),
+    (double, health_seconds, 300) help("Between those lines") range(0, INFINITY));
 
 GFT_STATE(memory_state, memory,
     (bool, has_checker), // AddressSanitizer or Valgrind

@@ -262,12 +262,13 @@ GFT_STATE(resource_cache, cache,
 GFT_ENUM(resource_pacing, RESOURCE_PACING_AUTO, RESOURCE_PACING_STREAM, RESOURCE_PACING_WAIT);
 
 GFT_SETTINGS(resource_settings, settings,
-    (bool, follow_outside),
-    (resource_pacing, pacing),
-    (float, budget_milliseconds, 2),
-    (uint32_t, budget_count, 64),
-    (uint64_t, cache_bytes, 64 << 20),
-    (bool, report_held));
+    (bool, follow_outside) help("Lets the relative paths in files lead out of the content folders"),
+    (resource_pacing, pacing) help("Whether a frame waits for what loads in the background"),
+    (float, budget_milliseconds, 2)
+        help("Of the main thread's time for loads in a frame") range(0, INFINITY),
+    (uint32_t, budget_count, 64) help("The most resources that are finished in a frame"),
+    (uint64_t, cache_bytes, 64 << 20) help("Of unused resources that stay loaded"),
+    (bool, report_held) help("Warns at exit of what is still held, and by whom"));
 
 // NULL for a null or stale handle. The entry moves whenever a loader or a verifier runs.
 static inline resource_entry *resource_even_if_dormant(gft_handle handle) {

@@ -157,6 +157,10 @@ void scene_snap(gft_entity entity);
 bool scene_node_is_within(uint32_t number, uint32_t root);
 void scene_attach_tree(void);
 
+// hidden.c
+
+gft_bits scene_hidden(void);
+
 // capture.c
 
 // False when memory runs out.

@@ -15,8 +15,9 @@ GFT_STATE(scene_state, scene,
     (scene_saves, saves));
 
 GFT_SETTINGS(scene_settings, settings,
-    (gft_name, file),
-    (bool, skip_unknown_components),
-    (bool, interpolate, true));
+    (gft_name, file) help("The first scene"),
+    (bool, skip_unknown_components)
+        help("An unknown component is a warning, unless it looks misspelt"),
+    (bool, interpolate, true) help("Draws what moves between its last two fixed steps"));
 
 #endif

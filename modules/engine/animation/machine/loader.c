@@ -4,39 +4,53 @@
 enum { MACHINE_VERSION = 1 };
 
 GFT_STRUCT(machine_file_keys,
-    (gft_json_value, parameters),
-    (gft_json_value, triggers),
-    (gft_json_value, states),
-    (gft_json_value, start),
-    (gft_json_value, transitions),
-    (gft_json_value, layers));
+    (gft_json_value, parameters) help("The default of each")
+        schema({"type": "object", "additionalProperties": {"type": ["number", "boolean"]}}),
+    (gft_json_value, triggers)
+        help("Their names") schema({"type": "array", "items": {"type": "string"}}),
+    (gft_json_value, states) help("Each is a clip's name, or an object")
+        schema({"type": "object", "additionalProperties":
+            {"anyOf": [{"type": "string"}, {"$ref": "#/definitions/machine_state_keys"}]}}),
+    (gft_json_value, start) help("The first state") schema({"type": "string"}),
+    (gft_json_value, transitions) help("The ways from one state to another")
+        schema({"type": "array", "items": {"$ref": "#/definitions/machine_transition_keys"}}),
+    (gft_json_value, layers) help("That play over the base layer")
+        schema({"type": "object", "additionalProperties": {"$ref": "#/definitions/machine_layer_keys"}}));
 
 GFT_STRUCT(machine_layer_keys,
-    (gft_json_value, states),
-    (gft_json_value, start),
-    (gft_json_value, transitions),
-    (machine_mode, mode),
-    (gft_json_value, weight),
-    (array(gft_name), mask),
-    (array(gft_name), except));
+    (gft_json_value, states) help("Each is a clip's name, or an object")
+        schema({"type": "object", "additionalProperties":
+            {"anyOf": [{"type": "string"}, {"$ref": "#/definitions/machine_state_keys"}]}}),
+    (gft_json_value, start) help("The first state") schema({"type": "string"}),
+    (gft_json_value, transitions) help("The ways from one state to another")
+        schema({"type": "array", "items": {"$ref": "#/definitions/machine_transition_keys"}}),
+    (machine_mode, mode) help("How it joins the layers below"),
+    (gft_json_value, weight)
+        help("A number, or a parameter's name") schema({"type": ["number", "string"]}),
+    (array(gft_name), mask) help("The joints that it moves, with all below them"),
+    (array(gft_name), except) help("The joints that it leaves alone, with all below them"));
 
 GFT_STRUCT(machine_state_keys,
-    (gft_name, clip),
-    (gft_model, source),
-    (gft_json_value, blend),
-    (array(machine_clip), clips),
-    (float, smoothing),
-    (gft_json_value, speed),
-    (bool, loop, true),
-    (array(machine_event), events));
+    (gft_name, clip) help("To play"),
+    (gft_model, source) help("Another model to take the clips from"),
+    (gft_json_value, blend) help("A parameter, or a list of two, by which `clips` are mixed")
+        schema({"type": ["string", "array"], "items": {"type": "string"}}),
+    (array(machine_clip), clips) help("Of a blend"),
+    (float, smoothing)
+        help("The seconds over which a blend follows its parameters") range(0, INFINITY),
+    (gft_json_value, speed)
+        help("A number, or a parameter's name") schema({"type": ["number", "string"]}),
+    (bool, loop, true) help("If not, it plays once"),
+    (array(machine_event), events) help("Each is posted when its time is passed"));
 
 GFT_STRUCT(machine_transition_keys,
-    (gft_json_value, from),
-    (gft_json_value, to),
-    (gft_json_value, when),
-    (float, after, -1),
-    (float, fade, -1),
-    (bool, sync));
+    (gft_json_value, from) help("A state; without it, any state") schema({"type": "string"}),
+    (gft_json_value, to) help("A state") schema({"type": "string"}),
+    (gft_json_value, when)
+        help("Conditions joined by `and`, such as \"speed >= 2\"") schema({"type": "string"}),
+    (float, after, -1) help("How many times through the state must have played"),
+    (float, fade, -1) help("In seconds; the animator's by default"),
+    (bool, sync) help("The new state begins as far through its cycle as the old one was"));
 
 typedef struct parser {
     gft_load *load;

@@ -34,13 +34,15 @@ typedef struct machine_number {
 
 // One clip of a state.
 GFT_STRUCT(machine_clip,
-    (gft_name, clip),
-    (gft_model, source),
-    (gft_vec2, at),    // the parameters at which it plays alone
-    (float, speed, 1), // multiplies its pace
-    (float, phase)); // how far through its cycle it is when the blend's begins, from 0 to 1
+    (gft_name, clip) help("To play"),
+    (gft_model, source) help("Another model to take it from"),
+    (gft_vec2, at) help("The parameters at which it plays alone"),
+    (float, speed, 1) help("Multiplies its pace"),
+    (float, phase) help("How far through its cycle it is when the blend's begins, from 0 to 1"));
 
-GFT_STRUCT(machine_event, (gft_name, name), (float, at));
+GFT_STRUCT(machine_event,
+    (gft_name, name) help("Of the gft_animation_event"),
+    (float, at) help("In seconds, or in a blend from 0 to 1"));
 
 typedef struct machine_state {
     gft_name name;

@@ -150,8 +150,10 @@ static bool update_instances(frame_scene *world, const gft_view *camera) {
 
 frame_scene forward_begin(const gft_view *camera) {
     frame_scene world = {0};
-    const bool lit = lights_gather(&world.light);
-    world.drawable = proxies_update() && update_instances(&world, camera) && proxies_sort();
+    const gft_bits hidden = gft_hidden_indices();
+    const bool lit = lights_gather(&world.light, &hidden);
+    world.drawable = proxies_update() && proxies_hide(&hidden) &&
+                     update_instances(&world, camera) && proxies_sort();
     if (world.drawable) {
         resting_update();
     }

@@ -83,7 +83,7 @@ void lights_aim_default_sun(lighting *light, const gft_view *from) {
     }
 }
 
-bool lights_gather(lighting *out) {
+bool lights_gather(lighting *out, const gft_bits *hidden) {
     *out =
         (lighting){.sky = find_sky(), .toward_sun = GFT_UP, .lamps.allocator = gft_memory->frame()};
     const gft_term terms[] = {GFT_TERM(READ, gft_light), GFT_TERM(READ, gft_world_transform)};
@@ -93,7 +93,8 @@ bool lights_gather(lighting *out) {
         const gft_light *lights = gft_column(&block, gft_light, 0);
         const gft_world_transform *places = gft_column(&block, gft_world_transform, 1);
         for (uint32_t i = 0; i < block.count; i++) {
-            if (!add_light(out, &lights[i], &places[i].matrix)) {
+            if (!gft_bits_has(hidden, block.entities[i].index) &&
+                !add_light(out, &lights[i], &places[i].matrix)) {
                 return false;
             }
         }

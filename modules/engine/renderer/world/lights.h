@@ -32,7 +32,7 @@ typedef struct lighting {
 } lighting;
 
 // False if memory ran out, so that some lights are missing.
-bool lights_gather(lighting *out);
+bool lights_gather(lighting *out, const gft_bits *hidden);
 // In a world with no light, aims the default sun to suit this view.
 void lights_aim_default_sun(lighting *light, const gft_view *from);
 

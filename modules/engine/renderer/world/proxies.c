@@ -16,6 +16,7 @@ void proxies_clear(void) {
     resting_clear();
     proxies->by_entity.allocator = proxies->bounds.allocator = proxies->free_instances.allocator =
         proxies->batch_order.allocator = proxies->shadow_order.allocator = renderer->heap;
+    proxies->hidden.words.allocator = renderer->heap;
     proxies->by_entity.count = proxies->bounds.count = proxies->free_instances.count = 0;
     proxies->batch_order.count = proxies->shadow_order.count = proxies->opaque_batches = 0;
     proxies->since = proxies->posed = 0;
@@ -109,6 +110,22 @@ static bool follow_removals(renderer_proxies *proxies, const gft_type *type) {
         }
     }
     return true;
+}
+
+bool proxies_hide(const gft_bits *entities) {
+    renderer_proxies *proxies = &renderer->proxies;
+    proxies->hidden.words.count = 0;
+    bool ok = true;
+    for (size_t index = gft_bits_next(entities, 0); ok && index < proxies->by_entity.count;
+         index = gft_bits_next(entities, index + 1)) {
+        const renderer_proxy proxy = proxies->by_entity.items[index];
+        const uint32_t count =
+            proxy.generation ? renderer->templates.list.items[proxy.draw_template].count : 0;
+        for (uint32_t i = 0; ok && i < count; i++) {
+            ok = gft_bits_add(&proxies->hidden, proxy.first + i);
+        }
+    }
+    return ok;
 }
 
 bool proxies_update(void) {

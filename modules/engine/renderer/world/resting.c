@@ -157,8 +157,10 @@ uint32_t resting_candidates(const gft_vec4 *planes, uint32_t plane_count, uint32
     uint32_t count = 0;
     // The tree keeps an instance that went while the spatial module was suspended.
     const uint64_t *used = renderer->resting.used.items;
+    const gft_bits *hidden = &renderer->proxies.hidden;
     for (uint32_t word = 0, end = out ? renderer->resting.used.count : 0; word < end; word++) {
-        for (uint64_t bits = words[word] & used[word]; bits; bits &= bits - 1) {
+        const uint64_t shown = word < hidden->words.count ? ~hidden->words.items[word] : UINT64_MAX;
+        for (uint64_t bits = words[word] & used[word] & shown; bits; bits &= bits - 1) {
             out[count++] = word * 64 + gft_lowest_bit(bits);
         }
     }

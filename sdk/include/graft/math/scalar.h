@@ -58,6 +58,34 @@ static inline float gft_round(float value) {
     return shifted - 12582912.0f;
 }
 
+// Euler's number to the power of `x`, within 3e-7 of itself. `x` counts as from -87 to 88. It has
+// the same bits on every platform.
+static inline float gft_exp(float x) {
+    const float limited = gft_clamp(x, -87, 88);
+    const float twos = gft_round(limited * 1.442695041f);
+    // The logarithm of 2 in two parts, the first so short that its product here is exact.
+    const float rest = (limited - twos * 0.693359375f) + twos * 2.12194440e-4f;
+    float sum = 1;
+    for (int term = 7; term > 0; term--) {
+        sum = 1 + sum * rest / (float)term;
+    }
+    const int32_t bits = ((int32_t)twos + 127) << 23;
+    float power;
+    memcpy(&power, &bits, sizeof power);
+    return sum * power;
+}
+
+// Moves `from` towards `to` by at most `step`, and ends exactly there.
+static inline float gft_move_toward(float from, float to, float step) {
+    return gft_abs(to - from) <= step ? to : to < from ? from - step : from + step;
+}
+
+// Eases `from` towards `to` over `dt` seconds, in the same way at any frame rate. After 1 / `rate`
+// seconds, 63% of the way is done.
+static inline float gft_damp(float from, float to, float rate, float dt) {
+    return gft_lerp(from, to, 1 - gft_exp(-rate * dt));
+}
+
 // Internal: sin(angle + quarters * pi/2), for 0 or 1 quarters.
 static inline float gft_sin_shifted(float angle, float quarters) {
     const float half_turns = gft_round(angle * (1 / GFT_PI) + quarters * 0.5f);

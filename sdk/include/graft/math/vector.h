@@ -25,7 +25,9 @@ GFT_LEAF(gft_vec3, GFT_KIND_VECTOR, NULL);
 GFT_LEAF(gft_vec4, GFT_KIND_VECTOR, NULL);
 
 // An axis-aligned box, by its lowest and highest corners.
-GFT_STRUCT(gft_box, (gft_vec3, min), (gft_vec3, max));
+GFT_STRUCT(gft_box,
+    (gft_vec3, min) help("The lowest corner"),
+    (gft_vec3, max) help("The highest corner"));
 
 // The unit vector to the right: +X.
 #define GFT_RIGHT gft_vec3_make(1, 0, 0)
@@ -62,6 +64,28 @@ static inline float gft_vec2_dot(gft_vec2 a, gft_vec2 b) {
 // The Euclidean length.
 static inline float gft_vec2_length(gft_vec2 v) {
     return gft_sqrt(gft_vec2_dot(v, v));
+}
+
+// Interpolates linearly: `from` where `t` is 0 and `to` where it is 1. `t` is not clamped.
+static inline gft_vec2 gft_vec2_lerp(gft_vec2 from, gft_vec2 to, float t) {
+    return gft_vec2_add(from, gft_vec2_scale(gft_vec2_sub(to, from), t));
+}
+
+// The distance between two points.
+static inline float gft_vec2_distance(gft_vec2 a, gft_vec2 b) {
+    return gft_vec2_length(gft_vec2_sub(b, a));
+}
+
+// Moves `from` straight towards `to` by at most `step`, and ends exactly there.
+static inline gft_vec2 gft_vec2_move_toward(gft_vec2 from, gft_vec2 to, float step) {
+    const float distance = gft_vec2_distance(from, to);
+    return distance > gft_max(step, 0) ? gft_vec2_lerp(from, to, step / distance) : to;
+}
+
+// Eases `from` towards `to` over `dt` seconds, in the same way at any frame rate. After 1 / `rate`
+// seconds, 63% of the way is done.
+static inline gft_vec2 gft_vec2_damp(gft_vec2 from, gft_vec2 to, float rate, float dt) {
+    return gft_vec2_lerp(from, to, gft_damp(0, 1, rate, dt));
 }
 
 // A vector from its components, in C and C++ alike.
@@ -137,6 +161,23 @@ static inline float gft_vec3_length_squared(gft_vec3 v) {
 // The Euclidean length.
 static inline float gft_vec3_length(gft_vec3 v) {
     return gft_sqrt(gft_vec3_dot(v, v));
+}
+
+// The distance between two points.
+static inline float gft_vec3_distance(gft_vec3 a, gft_vec3 b) {
+    return gft_vec3_length(gft_vec3_sub(b, a));
+}
+
+// Moves `from` straight towards `to` by at most `step`, and ends exactly there.
+static inline gft_vec3 gft_vec3_move_toward(gft_vec3 from, gft_vec3 to, float step) {
+    const float distance = gft_vec3_distance(from, to);
+    return distance > gft_max(step, 0) ? gft_vec3_lerp(from, to, step / distance) : to;
+}
+
+// Eases `from` towards `to` over `dt` seconds, in the same way at any frame rate. After 1 / `rate`
+// seconds, 63% of the way is done.
+static inline gft_vec3 gft_vec3_damp(gft_vec3 from, gft_vec3 to, float rate, float dt) {
+    return gft_vec3_lerp(from, to, gft_damp(0, 1, rate, dt));
 }
 
 // Scales a vector to unit length. The zero vector stays zero.
