@@ -51,12 +51,21 @@ typedef struct json_fold {
     uint32_t count;
 } json_fold;
 
+// How far a document's lines have been counted.
+typedef struct json_line_count {
+    uint32_t offset;
+    uint32_t breaks;  // before the offset
+    uint32_t columns; // between the last of those and the offset
+    char previous;    // the byte before the offset
+} json_line_count;
+
 struct gft_json_document {
     json_source source;
     json_arena arena;
     GFT_ARRAY(json_fold) folds; // in the order in which they begin
     GFT_ARRAY(char) unescaped;  // the text that is being parsed, if it comes in pieces
     gft_json_node root;
+    json_line_count counted; // so that places which are asked for in their order cost one pass
     bool versioned;
     char file[]; // "" for text that has no file, whose errors have no place
 };

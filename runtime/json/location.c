@@ -7,21 +7,25 @@ bool json_locate_offset(const gft_json_document *document, uint32_t offset, gft_
     if (!error || !document->file[0]) {
         return false;
     }
-    uint32_t line = 1, column = 1;
-    char piece[PIECE_SIZE], previous = '\0';
-    for (uint32_t done = 0, size; done < offset; done += size) {
-        size = offset - done < PIECE_SIZE ? offset - done : PIECE_SIZE;
-        if (!json_source_read(&document->source, done, piece, size)) {
+    json_line_count *at = &((gft_json_document *)document)->counted;
+    if (at->offset > offset) {
+        *at = (json_line_count){0};
+    }
+    char piece[PIECE_SIZE];
+    for (uint32_t size; at->offset < offset; at->offset += size) {
+        size = offset - at->offset < PIECE_SIZE ? offset - at->offset : PIECE_SIZE;
+        if (!json_source_read(&document->source, at->offset, piece, size)) {
             break;
         }
         for (uint32_t i = 0; i < size; i++) {
             const char c = piece[i];
-            line += c == '\r' || (c == '\n' && previous != '\r');
-            column = c == '\r' || c == '\n' ? 1 : column + ((c & 0xc0) != 0x80);
-            previous = c;
+            at->breaks += c == '\r' || (c == '\n' && at->previous != '\r');
+            at->columns = c == '\r' || c == '\n' ? 0 : at->columns + ((c & 0xc0) != 0x80);
+            at->previous = c;
         }
     }
-    return gft_fail(error, "%s:%u:%u: %s", document->file, line, column, error->message);
+    return gft_fail(error, "%s:%u:%u: %s", document->file, at->breaks + 1, at->columns + 1,
+                    error->message);
 }
 
 // A path that is too long ends in dots.
