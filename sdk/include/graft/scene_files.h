@@ -10,6 +10,10 @@
 // The keys of an entity's object that are not components.
 #define GFT_RESERVED_KEYS "name", "children", "parent", "prefab", "overrides"
 
+// In the text for gft_scene->import, an optional key of an entity's object. Its text says where the
+// entity is in the original file, and begins each message about it in place of the entity's name.
+#define GFT_IMPORTED_FROM "$from"
+
 // One entry in one load of a file. It is valid until the world next follows its files.
 typedef struct gft_scene_origin {
     gft_scene_file file;

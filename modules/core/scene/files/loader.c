@@ -50,7 +50,11 @@ static void name_entity(const parser *from, gft_error *error) {
            strstr(rest, "].")) {
         rest = strstr(rest, "].") + 2;
     }
-    gft_fail(error, "the node \"%s\": %s", gft_name_text(from->named), rest);
+    if (from->imported_from.text) {
+        gft_fail(error, "%s: %s", from->imported_from.text, rest);
+    } else {
+        gft_fail(error, "the node \"%s\": %s", gft_name_text(from->named), rest);
+    }
 }
 
 // Fails, or if the settings allow it, warns. Other programs put keys of their own in their files.
@@ -131,8 +135,10 @@ static bool read_component(parser *from, const scene_entry *entry, gft_json_valu
     scene_definition *definition = &from->paths.definition;
     const uint32_t at = find_component(from, entry, type);
     const bool inherited = at < definition->components.count;
-    if (inherited && gft_json->kind(node) == GFT_JSON_NULL) {
-        gft_array_remove(&definition->components, at);
+    if ((inherited || from->is_import) && gft_json->kind(node) == GFT_JSON_NULL) {
+        if (inherited) {
+            gft_array_remove(&definition->components, at);
+        }
         return true;
     }
     void *value =
@@ -140,6 +146,10 @@ static bool read_component(parser *from, const scene_entry *entry, gft_json_valu
     return value && read_value(from, node, type, value) &&
            (scene_mark_containers(type, value, from->load->allocator) ||
             fail_at(from, node, "a struct with a gft_json_value in it cannot be a component"));
+}
+
+static bool is_component(const parser *from, const char *key) {
+    return !gft_is_reserved_key(key) && !(from->is_import && strcmp(key, GFT_IMPORTED_FROM) == 0);
 }
 
 // Reads the components of the next entry from an object, which may be NULL.
@@ -155,7 +165,7 @@ static bool read_components(parser *from, gft_json_value object) {
     }
     for (gft_json_value node = gft_json->first(object); node; node = gft_json->next(node)) {
         const gft_type *type = NULL;
-        if (!gft_is_reserved_key(gft_json->key(node)) && !find_type(from, node, &type)) {
+        if (is_component(from, gft_json->key(node)) && !find_type(from, node, &type)) {
             return false;
         }
         for (uint32_t i = 0; !from->is_import && i < from->seen.count; i++) {
@@ -203,6 +213,10 @@ static bool read_entity(gft_json_value entity, GFT_UNUSED uint32_t index, void *
         return fail_at(from, children, "expected an array of entities");
     }
     const uint32_t within = from->within, number = from->entries_read + 1;
+    if (from->is_import) {
+        from->imported_from =
+            gft_names->intern(gft_json->text(gft_json->member(entity, GFT_IMPORTED_FROM)));
+    }
     if (number > from->sources.count && !list_entries(from, entity)) {
         return false;
     }

@@ -26,8 +26,9 @@ typedef struct parser {
     uint8_t *block; // where the next component's value goes
     size_t block_room;
     scene_unknown unknown;
-    bool is_import; // of text that another loader has made, which nobody can look at
-    gft_name named; // in an import: the entity in hand
+    bool is_import;         // of text that another loader has made, which nobody can look at
+    gft_name named;         // in an import: the entity in hand
+    gft_name imported_from; // in an import: what its GFT_IMPORTED_FROM says
 } parser;
 
 // Puts the node's place before the load's error.
