@@ -12,6 +12,7 @@ static void shutdown(void) {
         gft_spatial->destroy(collision->index->spaces[group]);
     }
     collision_free_cooked();
+    collision_free_outlines();
     gft_types->release(gft_type_of(collision_index), collision->index, 1);
     gft_delete(gft_memory->heap(), collision->index, 1);
 }
@@ -20,6 +21,7 @@ static bool open_index(collision_index *index, gft_allocator heap) {
     collision_hierarchy *hierarchy = &index->hierarchy;
     hierarchy->nodes.allocator = hierarchy->stale.allocator = hierarchy->bare.allocator = heap;
     index->placed.allocator = index->entries.allocator = index->cooked.allocator = heap;
+    index->outlines.allocator = heap;
     index->log.allocator = index->flying.allocator = heap;
     index->noticing.allocator = index->changes.allocator = heap;
     index->passed.allocator = index->tested.allocator = heap;

@@ -29,6 +29,7 @@ GFT_STRUCT(collision_entry,
     (gft_vec3, one_way), // in its own space
     (bool, is_platform), // by an enabled gft_one_way
     (gft_model, model),  // of a hull or a mesh
+    (uint64_t, outline), // the key of the outline that stands in for that; or 0
     (bool, is_reported), // as having no valid shape
     (uint32_t, noticer),      // its place in collision_index.noticing, if it notices any layer
     (gft_vec3, flight),  // how far it has just been moved, while it is in collision_index.flying
@@ -110,6 +111,8 @@ GFT_STRUCT(collision_index,
     (array(gft_placed_collider), placed), // by the entity's index
     (array(collision_entry), entries),    // by the entity's index
     (array(gft_entity), noticing),        // the placed colliders that notice any layer
+    (map(collision_cooked), outlines),
+    (uint32_t, outlines_in_use), // when they were last trimmed
     (map(collision_cooked), cooked),
     (uint64_t, resource_revision), // when `cooked` was last checked
     (bool, follows_models),   // some collider has had one
@@ -133,7 +136,7 @@ GFT_STRUCT(collision_index,
     (array(collision_trail), trails), // by worker
     (collision_counter, move_count),
     (uint64_t, checkpoint)); // the ECS's, when the colliders were last
-                                                        // updated; 0 to start afresh
+                                                          // updated; 0 to start afresh
 
 // The touches are saved, so that one which had begun does not begin again. They are in order.
 GFT_STATE(collision_state, collision,
@@ -278,6 +281,18 @@ const collision_cooked *collision_cook(gft_model model, gft_shape shape);
 // Takes away the colliders whose models have changed, marks their nodes, and frees what they had.
 void collision_follow_models(void);
 void collision_free_cooked(void);
+
+// index/outlines.c
+
+// A hash of an outline, which is never 0; but 0 for NULL.
+uint64_t collision_outline_key(const gft_collider_outline *outline);
+// The hull or the mesh of an outline, which is cooked when it is first asked for. NULL if memory
+// ran out.
+const collision_cooked *collision_cook_outline(const gft_collider_outline *outline,
+                                               gft_shape shape);
+// Frees those that no collider has, once there are many.
+void collision_trim_outlines(void);
+void collision_free_outlines(void);
 
 // index/colliders.c
 

@@ -38,6 +38,17 @@ GFT_STRUCT(gft_collider,
 GFT_STRUCT(gft_collider_model,
     (gft_model, model) help("Of a hull or a mesh, in place of the drawn one"));
 
+// A straight line between two points in the plane of X and Y.
+GFT_STRUCT(gft_edge,
+    (gft_vec2, from) help("One end"),
+    (gft_vec2, to) help("The other end"));
+
+// A component that gives a hull or mesh collider a flat shape in place of a model. Each edge
+// becomes a wall across Z = 0. Where two edges share an end, a mesh has no seam.
+GFT_STRUCT(gft_collider_outline,
+    (array(gft_edge), edges) help("In the entity's own space"),
+    (float, depth, 32) help("Of the walls, along Z") range(0, INFINITY));
+
 // A component that says what a collider is made of. It also applies to the entity's descendants,
 // down to those that have their own.
 GFT_STRUCT(gft_surface,

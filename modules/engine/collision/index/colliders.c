@@ -264,14 +264,19 @@ bool collision_place(const collision_node *node) {
     const gft_one_way *platform = gft_read(node->entity, gft_one_way);
     entry->is_platform = platform && platform->enabled;
     entry->one_way = entry->is_platform ? collision_up() : fresh.surface.one_way;
-    entry->model = has_model ? collision_model_of(node->entity) : (gft_model){0};
+    const gft_collider_outline *outline =
+        has_model ? gft_read(node->entity, gft_collider_outline) : NULL;
+    entry->outline = collision_outline_key(outline);
+    entry->model = has_model && !outline ? collision_model_of(node->entity) : (gft_model){0};
     memcpy(&entry->collider, collider, sizeof *collider); // with its padding, which is compared
     collision->index->follows_models |= has_model;
     // Triangles have no inside, and so no mass.
     fresh.volume.shape = fresh.mobility == GFT_MOBILITY_DYNAMIC ? GFT_SHAPE_HULL : collider->shape;
-    const collision_cooked *cooked =
-        gft_is_null(entry->model) ? NULL : collision_cook(entry->model, fresh.volume.shape);
-    if (has_model && gft_is_null(entry->model)) {
+    const collision_cooked *cooked = outline ? collision_cook_outline(outline, fresh.volume.shape)
+                                     : gft_is_null(entry->model)
+                                         ? NULL
+                                         : collision_cook(entry->model, fresh.volume.shape);
+    if (has_model && !outline && gft_is_null(entry->model)) {
         refuse(slot, NULL,
                "a hull or a mesh needs a model; give it a drawable or a collider_model");
     } else if (has_model && !cooked) {

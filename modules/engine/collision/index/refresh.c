@@ -143,8 +143,16 @@ static bool platform_differs(const gft_block *block, uint32_t row) {
 static bool model_differs(const gft_block *block, uint32_t row) {
     const collision_entry *entry = collision_entry_at(block->entities[row].index);
     return gft_same(entry->entity, block->entities[row]) &&
-           collision_needs_model(&entry->collider) &&
+           collision_needs_model(&entry->collider) && !entry->outline &&
            !gft_same(entry->model, collision_model_of(entry->entity));
+}
+
+static bool outline_differs(const gft_block *block, uint32_t row) {
+    const collision_entry *entry = collision_entry_at(block->entities[row].index);
+    return gft_same(entry->entity, block->entities[row]) &&
+           collision_needs_model(&entry->collider) &&
+           entry->outline !=
+               collision_outline_key((const gft_collider_outline *)block->columns[0] + row);
 }
 
 // `with` is another component that the entities have.
@@ -172,6 +180,8 @@ static void mark_edits(void) {
     if (collision->index->follows_models) {
         mark_changed(&gft_type_of(gft_drawable), &gft_type_of(gft_collider), model_differs);
         mark_changed(&gft_type_of(gft_collider_model), &gft_type_of(gft_collider), model_differs);
+        mark_changed(&gft_type_of(gft_collider_outline), &gft_type_of(gft_collider),
+                     outline_differs);
     }
 }
 
@@ -185,6 +195,7 @@ static bool mark_removals(void) {
     if (collision->index->follows_models) {
         followed &= mark_removed(gft_type_of(gft_drawable));
         followed &= mark_removed(gft_type_of(gft_collider_model));
+        followed &= mark_removed(gft_type_of(gft_collider_outline));
     }
     return followed;
 }
@@ -218,6 +229,7 @@ void collision_update_colliders(void) {
     collision_poll_bare_nodes();
     remove_destroyed();
     collision_follow_models();
+    collision_trim_outlines();
     mark_edits();
     follow_moves(true);
     if (index->hierarchy.child_count) {
