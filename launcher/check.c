@@ -82,6 +82,17 @@ static bool check_code(checker *c, const char *path) {
     return !error;
 }
 
+// A map's objects are a resource of their own.
+static void check_map(const gft_tilemap_data *map, check_result *result) {
+    const gft_resource_info objects = gft_resource->info(gft_handle_of(map->objects));
+    if (objects.error) {
+        *result = (check_result){.path = result->path, .error = objects.error};
+    } else {
+        result->map = map;
+        result->object_warnings = objects.warnings;
+    }
+}
+
 static bool check_file(const checker *c, const char *path) {
     gft_path absolute;
     const gft_handle resource = gft_platform->absolute_path(&absolute, path)
@@ -96,6 +107,8 @@ static bool check_file(const checker *c, const char *path) {
     } else if (info.type == gft_type_of(gft_model)) {
         result.model = gft_resource->get(info.type, resource);
         result.bounds = result.model->bounds;
+    } else if (info.type == gft_type_of(gft_tilemap_file)) {
+        check_map(gft_resource->get(info.type, resource), &result);
     }
     gft_error error;
     if (c->clip && !result.error &&

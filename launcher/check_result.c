@@ -19,6 +19,20 @@ static uint32_t count_clips(const gft_model_data *model) {
     return model->rig ? model->rig->clip_count : 0;
 }
 
+static void write_lines(gft_json_writer *out, const char *text) {
+    gft_error line;
+    while ((text = next_line(text, &line)) != NULL) {
+        gft_json->write_text(out, NULL, line.message);
+    }
+}
+
+static void print_warnings(const char *text) {
+    gft_error line;
+    while ((text = next_line(text, &line)) != NULL) {
+        (void)printf("\n  warning: %s", line.message);
+    }
+}
+
 static void print_json(const check_result *result) {
     const bool ok = !result->error;
     gft_json_writer *out = gft_json->open_writer(NULL, NULL);
@@ -28,13 +42,16 @@ static void print_json(const check_result *result) {
     if (result->error) {
         gft_json->write_text(out, "error", result->error);
     } else {
-        gft_error line;
         gft_json->begin_array(out, "warnings");
-        for (const char *rest = next_line(result->warnings, &line); rest;
-             rest = next_line(rest, &line)) {
-            gft_json->write_text(out, NULL, line.message);
-        }
+        write_lines(out, result->warnings);
+        write_lines(out, result->object_warnings);
         gft_json->end(out);
+    }
+    if (result->map) {
+        gft_json->write(out, "width", gft_type_of(float), &result->map->bounds.width);
+        gft_json->write(out, "height", gft_type_of(float), &result->map->bounds.height);
+        gft_json->write(out, "layers", gft_type_of(uint32_t), &result->map->layers.count);
+        gft_json->write(out, "objects", gft_type_of(uint32_t), &result->map->object_count);
     }
     if (result->image) {
         gft_json->write(out, "width", gft_type_of(uint32_t), &result->image->width);
@@ -71,11 +88,14 @@ static void print_text(const check_result *result) {
             (void)printf(", %u clip%s", clips, clips == 1 ? "" : "s");
         }
     }
-    gft_error line;
-    for (const char *rest = next_line(result->warnings, &line); rest;
-         rest = next_line(rest, &line)) {
-        (void)printf("\n  warning: %s", line.message);
+    if (result->map) {
+        const uint32_t layers = result->map->layers.count, objects = result->map->object_count;
+        (void)printf(", %.0fx%.0f, %u layer%s, %u object%s", (double)result->map->bounds.width,
+                     (double)result->map->bounds.height, layers, layers == 1 ? "" : "s", objects,
+                     objects == 1 ? "" : "s");
     }
+    print_warnings(result->warnings);
+    print_warnings(result->object_warnings);
     (void)putchar('\n');
 }
 

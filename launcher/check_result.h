@@ -3,12 +3,15 @@
 #define LAUNCHER_CHECK_RESULT_H
 
 #include <graft/rig.h>
+#include <graft/tilemap_data.h>
 
 typedef struct check_result {
     const char *path;
     const char *error;    // NULL if it loads
     const char *warnings; // a line each, or NULL
     const gft_image_data *image;
+    const gft_tilemap_data *map;
+    const char *object_warnings; // of a map's objects: a line each, or NULL
     const gft_model_data *model;
     gft_box bounds; // of the model, at rest or in the pose that was asked for
 } check_result;

@@ -25,7 +25,9 @@ GFT_STATE(viewer_state, viewer,
     // What the mouse has added to the framing.
     (float, yaw),
     (float, pitch),
-    (float, zoom, 1));
+    (float, zoom, 1),
+    (float, map_zoom, 1),
+    (gft_vec2, pan));
 
 GFT_SETTINGS(viewer_settings, settings,
     (gft_name, file) help("To show"),
@@ -43,6 +45,9 @@ void clips_update(gft_model model);
 // Draws the skeleton, and returns the box that the clip has moved the model through, or an empty
 // one.
 gft_box clips_follow(void);
+
+// Has the subject show a tile map.
+void maps_show(gft_tilemap_file file);
 
 // Moves the camera, once everything else is in its place, to take in `also` too. A flat subject is
 // seen square on.

@@ -108,6 +108,12 @@ static void show_subject(gft_resource_info info) {
     clips_update(drawable->model);
 }
 
+static void clear_subject(void) {
+    gft_remove(viewer->subject, gft_drawable);
+    gft_remove(viewer->subject, gft_animator);
+    gft_remove(viewer->subject, gft_sky);
+}
+
 // A file that no loader could make out may turn into any kind when it is fixed.
 static void update(void) {
     gft_error error;
@@ -116,12 +122,16 @@ static void update(void) {
         gft_log_error("%s", error.message);
     }
     const gft_resource_info info = gft_resource->info(viewer->file);
+    if (is_a(info, gft_tilemap_file) && gft_resource_has_loaded(viewer->file)) {
+        clear_subject();
+        maps_show(gft_handle_as(gft_tilemap_file, viewer->file));
+        return;
+    }
+    gft_remove(viewer->subject, gft_tilemap);
     if (!is_a(info, gft_scene_file) || !gft_resource_has_loaded(viewer->file)) {
         show_subject(info);
     } else if (gft_is_null(viewer->scene)) {
-        gft_remove(viewer->subject, gft_drawable);
-        gft_remove(viewer->subject, gft_animator);
-        gft_remove(viewer->subject, gft_sky);
+        clear_subject();
         viewer->scene = gft_scene->load(info.path);
     }
 }

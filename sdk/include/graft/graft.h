@@ -62,6 +62,7 @@
 #include <graft/rig.h>
 #include <graft/shaping.h>
 #include <graft/sound.h>
+#include <graft/tilemap_data.h>
 
 // Engine modules: what a game calls.
 #include <graft/actions.h>
@@ -78,6 +79,7 @@
 #include <graft/renderer.h>
 #include <graft/shapes.h>
 #include <graft/storage.h>
+#include <graft/tilemap.h>
 #include <graft/tuning.h>
 #include <graft/ui.h>
 #include <graft/view.h>

@@ -68,6 +68,8 @@ static const resource_format formats[] = {
 
     {"a web font (WOFF)", "woff", {0, "wOFF"}, .remedy = AS_FONT},
     {"a web font (WOFF2)", "woff2", {0, "wOF2"}, .remedy = AS_FONT},
+    {"an LDtk project", "ldtk", .remedy = "have LDtk export its levels as Tiled maps (.tmx)"},
+    {"a Tiled world", "world", .remedy = "give each of its maps an entity with a \"tilemap\""},
     {"an archive", "zip 7z rar", .remedy = "unpack it into a content folder"},
 
     {"an image", "png jpg jpeg webp tga bmp hdr", .module = "image"},
@@ -76,6 +78,7 @@ static const resource_format formats[] = {
     {"a Collada model", "dae", .module = "assimp", .library = "assimp"},
     {"an STL model", "stl", .module = "assimp", .library = "assimp"},
     {"a PLY model", "ply", .module = "assimp", .library = "assimp"},
+    {"a Tiled map", "tmx tmj tsx tsj", .module = "tiled", .library = "expat, zlib and zstd"},
     {"a font", "ttf otf ttc", .module = "font", .library = "FreeType"},
     {"a WAV sound", "wav", .module = "sound"},
     {"a compressed sound", "ogg opus mp3 flac", .module = "audio", .library = "libsndfile"},

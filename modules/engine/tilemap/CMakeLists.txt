@@ -1,0 +1,1 @@
+graft_builtin_module(tilemap)
