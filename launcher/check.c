@@ -111,6 +111,11 @@ static bool check_file(const checker *c, const char *path) {
         check_map(gft_resource->get(info.type, resource), &result);
     }
     gft_error error;
+    if (c->clip && result.image && result.image->sheet) {
+        result = (check_result){
+            .path = path,
+            .error = "--clip measures a model; to play a sheet's clip, use `graft view`"};
+    }
     if (c->clip && !result.error &&
         !check_pose(result.model ? gft_handle_as(gft_model, resource) : (gft_model){0}, c->clip,
                     c->time, &result.bounds, &error)) {

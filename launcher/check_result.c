@@ -2,6 +2,7 @@
 #include "check_result.h"
 
 #include <graft/json.h>
+#include <graft/sprite_sheet.h>
 
 #include <inttypes.h>
 
@@ -33,6 +34,15 @@ static void print_warnings(const char *text) {
     }
 }
 
+static void write_sheet(gft_json_writer *out, const gft_sprite_sheet *sheet) {
+    gft_json->write(out, "frames", gft_type_of(uint32_t), &sheet->frame_count);
+    gft_json->begin_array(out, "clips");
+    for (uint32_t i = 0; i < sheet->clip_count; i++) {
+        gft_json->write_text(out, NULL, sheet->clips[i].name.text);
+    }
+    gft_json->end(out);
+}
+
 static void print_json(const check_result *result) {
     const bool ok = !result->error;
     gft_json_writer *out = gft_json->open_writer(NULL, NULL);
@@ -57,6 +67,9 @@ static void print_json(const check_result *result) {
         gft_json->write(out, "width", gft_type_of(uint32_t), &result->image->width);
         gft_json->write(out, "height", gft_type_of(uint32_t), &result->image->height);
     }
+    if (result->image && result->image->sheet) {
+        write_sheet(out, result->image->sheet);
+    }
     if (result->model) {
         gft_json->write(out, "triangles", gft_type_of(uint64_t), &result->model->triangles);
         gft_json->begin_array(out, "bounds");
@@ -78,6 +91,12 @@ static void print_text(const check_result *result) {
                  result->error ? result->error : "");
     if (result->image) {
         (void)printf(", %ux%u", result->image->width, result->image->height);
+    }
+    if (result->image && result->image->sheet) {
+        const gft_sprite_sheet *sheet = result->image->sheet;
+        (void)printf(", %u frame%s, %u clip%s", sheet->frame_count,
+                     sheet->frame_count == 1 ? "" : "s", sheet->clip_count,
+                     sheet->clip_count == 1 ? "" : "s");
     }
     if (result->model) {
         const gft_vec3 size = gft_box_size(result->bounds);

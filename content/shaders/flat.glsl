@@ -16,6 +16,11 @@ flat BETWEEN_STAGES float textured;
 flat BETWEEN_STAGES vec4 sampling; // from a pixel's middle to its samples, their mipmap level, and how many
 #endif
 
+#ifdef PAINTED
+BETWEEN_STAGES vec2 across_quad;
+flat BETWEEN_STAGES vec4 own_values;
+#endif
+
 uniform sampler2D source_texture;
 
 vec3 encode(vec3 light) {
@@ -30,6 +35,9 @@ layout(location = 1) in vec4 down_radius_thickness;
 layout(location = 2) in vec4 region;
 layout(location = 3) in vec4 clip;
 layout(location = 4) in vec4 tint;
+#ifdef PAINTED
+layout(location = 5) in vec4 given_values;
+#endif
 uniform vec4 arguments; // the picture's size
 
 #ifdef SHRUNK
@@ -67,8 +75,8 @@ void main() {
     float least = min(size.x, size.y), thickness = down_radius_thickness.w;
     float radius = clamp(down_radius_thickness.z, 0.0, 0.5 * least);
     // Upright rectangles keep hard edges, so that neighbours meet without a seam.
-    bool soft = radius > 0.0 || thickness > 0.0 || least < 1.0 || abs(across.x * across.y) > 0.01 ||
-                abs(down.x * down.y) > 0.01;
+    bool blurs = least < 1.0 || abs(across.x * across.y) > 0.01 || abs(down.x * down.y) > 0.01;
+    bool soft = radius > 0.0 || thickness > 0.0 || (thickness == 0.0 && blurs);
     vec2 margin = soft ? 1.0 / size : vec2(0.0);
     vec2 at = vec2(gl_VertexID & 1, gl_VertexID >> 1) * (1.0 + 2.0 * margin) - margin;
     from_middle = (at - 0.5) * size;
@@ -81,9 +89,16 @@ void main() {
     uv = (region.xy + at * region.zw) * texel;
     uv_limits = vec4(middle - reach, middle + reach) * texel.xyxy;
     textured = float(region.z != 0.0 || region.w != 0.0);
+#else
+    uv = at;
 #endif
 #ifdef SHRUNK
     choose_sampling(size);
+#endif
+#ifdef PAINTED
+    across_quad = at;
+    own_values = given_values;
+    relay_frame();
 #endif
     clip_limits = vec4(clip.x, arguments.y - clip.y - clip.w, clip.x + clip.z, arguments.y - clip.y);
     color = vec4(encode(tint.rgb), 1.0) * min(tint.a, 1.0);
@@ -95,27 +110,41 @@ void main() {
 
 out vec4 result;
 
+// The source's colour, kept within the quad's region. It is white for a plain quad.
+vec4 source_at(vec2 place) {
+#ifdef TEXTURED
+#ifdef SHRUNK
+    vec4 texel = vec4(0.0);
+    for (int i = 0; i < int(sampling.w); i++) {
+        vec2 at = place + sampling.xy * (2.0 * vec2(i & 1, i >> 1) - 1.0);
+        texel += textureLod(source_texture, clamp(at, uv_limits.xy, uv_limits.zw), sampling.z);
+    }
+    texel /= sampling.w;
+#else
+    vec4 texel = texture(source_texture, clamp(place, uv_limits.xy, uv_limits.zw));
+#endif
+#ifdef LIVE
+    texel = vec4(encode(texel.rgb), 1.0) * texel.a;
+#endif
+    return mix(vec4(1.0), texel, textured);
+#else
+    return vec4(1.0);
+#endif
+}
+
+#ifdef PAINTED
+vec4 painted(); // in sprite.glsl
+#endif
+
 void main() {
     vec2 beyond = abs(from_middle) - shape.xy;
     float outside = length(max(beyond, 0.0)) + min(max(beyond.x, beyond.y), 0.0) - shape.z;
     float cover = clamp(0.5 - outside, 0.0, 1.0) - clamp(0.5 - outside - shape.w, 0.0, 1.0);
     vec2 kept = step(clip_limits.xy, gl_FragCoord.xy) - step(clip_limits.zw, gl_FragCoord.xy);
-    result = color * (cover * kept.x * kept.y);
-#ifdef TEXTURED
-#ifdef SHRUNK
-    vec4 texel = vec4(0.0);
-    for (int i = 0; i < int(sampling.w); i++) {
-        vec2 at = uv + sampling.xy * (2.0 * vec2(i & 1, i >> 1) - 1.0);
-        texel += textureLod(source_texture, clamp(at, uv_limits.xy, uv_limits.zw), sampling.z);
-    }
-    texel /= sampling.w;
+#ifdef PAINTED
+    result = painted() * (cover * kept.x * kept.y);
 #else
-    vec4 texel = texture(source_texture, clamp(uv, uv_limits.xy, uv_limits.zw));
-#endif
-#ifdef LIVE
-    texel = vec4(encode(texel.rgb), 1.0) * texel.a;
-#endif
-    result *= mix(vec4(1.0), texel, textured);
+    result = color * (cover * kept.x * kept.y) * source_at(uv);
 #endif
 }
 

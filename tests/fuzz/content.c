@@ -148,6 +148,49 @@ void fuzz_exif(gft_bytes input) {
     load(gft_type_of(gft_image), "a.jpg", check_image);
 }
 
+static void check_sheet(const gft_image_data *image) {
+    const gft_sprite_sheet *sheet = image->sheet;
+    fuzz_require(sheet->frame_count && sheet->clip_count);
+    for (uint32_t i = 0; i < sheet->frame_count; i++) {
+        const gft_rect region = sheet->frames[i].region;
+        fuzz_require(region.x >= 0 && region.x + region.width <= (float)image->width);
+        fuzz_require(region.y >= 0 && region.y + region.height <= (float)image->height);
+    }
+    for (const gft_sprite_clip *clip = sheet->clips; clip < sheet->clips + sheet->clip_count;
+         clip++) {
+        fuzz_require(clip->name.text && clip->key_count && clip->last_frame < sheet->frame_count);
+        fuzz_require(clip->duration > 0 && isfinite(clip->duration));
+        for (uint32_t i = 0; i < clip->key_count; i++) {
+            fuzz_require(clip->keys[i].frame < sheet->frame_count);
+        }
+    }
+}
+
+// What loads is also played and drawn, in slices that repeat.
+void fuzz_sheet(gft_bytes input) {
+    static const uint8_t pixels[64 * 32 * 4];
+    static bool has_image;
+    has_image =
+        has_image ||
+        gft_images->save_png(fuzz_path("a.png"), &(gft_image_data){64, 32, .pixels = pixels}, NULL);
+    fuzz_write("a.json", input);
+    const gft_image image = gft_image_load("a.json");
+    const gft_entity entity = gft_scene->spawn(NULL);
+    gft_set(entity, gft_sprite, .image = image, .size = {90, 40});
+    gft_set(entity, gft_animator, .clip = gft_names->intern("#0"), .speed = 9);
+    if (gft_image_get(image)->sheet) {
+        check_sheet(gft_image_get(image));
+        fuzz_frame();
+        gft_draw->compose(200, 200, (const float[16]){0});
+        gft_set(entity, gft_nine_slice, 2, 2, 2, 2);
+        gft_add(entity, gft_repeat);
+        gft_draw->compose(200, 200, (const float[16]){0});
+    }
+    gft_scene->destroy(entity);
+    gft_resource->release(gft_handle_of(image));
+    fuzz_frame();
+}
+
 void fuzz_material(gft_bytes input) {
     fuzz_write("a.material.json", input);
     load(gft_type_of(gft_material), "a.material.json", check_material);

@@ -56,6 +56,7 @@ void fuzz_mtl(gft_bytes input);
 void fuzz_material(gft_bytes input);
 void fuzz_shader(gft_bytes input);
 void fuzz_exif(gft_bytes input);
+void fuzz_sheet(gft_bytes input);
 void fuzz_sound(gft_bytes input);
 void fuzz_font(gft_bytes input);
 void fuzz_audio(gft_bytes input);

@@ -24,6 +24,7 @@ static const fuzz_target targets[] = {
     {"obj", CONTENT, fuzz_obj},
     {"mtl", CONTENT, fuzz_mtl},
     {"exif", CONTENT, fuzz_exif},
+    {"sheet", ANIMATED ", 'draw'", fuzz_sheet},
     {"sound", CONTENT, fuzz_sound},
     {"font", CONTENT ", 'ecs', 'scene', 'font', 'draw'", fuzz_font},
     {"audio", CONTENT ", 'audio'", fuzz_audio},
@@ -160,4 +161,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
 GFT_MODULE(fuzz, uses(json), uses(json_edit), uses(frame), uses(types), optional(resource),
            optional(ecs), optional(scene), optional(input), optional(actions), optional(animation),
-           optional(draw), uses(journal), uses(platform), provides(http, fuzz_http), state(hold));
+           optional(draw), optional(images), uses(journal), uses(platform),
+           provides(http, fuzz_http), state(hold));

@@ -45,6 +45,7 @@ static void init(void) {
 // After the game's own step, so that what it has asked for begins in the same one.
 static void end_step(void) {
     animators_step();
+    sprites_show(false);
     followers_place(false);
 }
 
@@ -52,6 +53,7 @@ static void end_step(void) {
 static void before_transforms(void) {
     const gft_time *time = gft_frame->time();
     if (!time->held || time->editing) {
+        sprites_show(!time->paused);
         followers_place(!time->paused);
     }
 }

@@ -12,6 +12,7 @@
 #include <graft/memory.h>
 #include <graft/module.h>
 #include <graft/platform.h>
+#include <graft/sprite_sheet.h>
 #include <graft/types.h>
 
 #include <stdatomic.h>

@@ -84,11 +84,15 @@ static gft_filter with_mask(gft_filter filter) {
     return filter;
 }
 
+static gft_ray flatten_ray(gft_ray ray) {
+    ray.origin = collision_flatten(ray.origin);
+    ray.direction = collision_flatten(ray.direction);
+    return ray;
+}
+
 uint32_t collision_cast_ray(const gft_ray *ray, gft_filter filter, gft_contact *hits,
                             uint32_t capacity) {
-    gft_ray flat = *ray;
-    flat.origin = collision_flatten(ray->origin);
-    flat.direction = collision_flatten(ray->direction);
+    const gft_ray flat = flatten_ray(*ray);
     search s = {.filter = with_mask(filter), .ray = &flat, .capacity = capacity};
     s.hits = hits;
     return trace(&s, gft_vec3_make(0, 0, 0));
@@ -104,7 +108,9 @@ gft_contact collision_ray(const gft_ray *ray, uint32_t mask) {
 gft_contact collision_ray_where(const gft_ray *ray, gft_filter filter, gft_accept_fn accept,
                                 void *context) {
     gft_contact hits[32];
-    search s = {.filter = with_mask(filter), .ray = ray, .hits = hits, .capacity = GFT_COUNT(hits)};
+    const gft_ray flat = flatten_ray(*ray);
+    search s = {
+        .filter = with_mask(filter), .ray = &flat, .hits = hits, .capacity = GFT_COUNT(hits)};
     do {
         s.count = 0;
         trace(&s, gft_vec3_make(0, 0, 0));

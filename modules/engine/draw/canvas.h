@@ -14,9 +14,29 @@ typedef struct plane_fit {
 typedef struct canvas_fit {
     plane_fit planes[GFT_PLANE_WINDOW + 1];
     gft_color background, bars;
+    draw_view view;
+    gft_vec2 size;   // of the fixed plane, in its units
+    gft_vec2 origin; // of the canvas plane, on the fixed one
+    gft_vec2 scroll; // of the view's centre, from where it is with no camera and no scroll
+    bool is_pixel_art;
+    bool has_coarse_picture; // in which the layers below `sharp_from` are drawn
+    int sharp_from;
 } canvas_fit;
 
+// Where a coordinate is rounded to whole pixels, this is added first. What a camera follows tends
+// to stand on a half exactly, where the least error would make it flicker.
+static inline float canvas_rounding(const canvas_fit *canvas) {
+    return canvas->view.exists ? 0.5f + 1.0f / 32 : 0.5f;
+}
+
 canvas_fit canvas_fit_to(gft_vec2 picture);
+// The same planes, in the coarse picture of pixel art.
+canvas_fit canvas_coarsened(const canvas_fit *canvas);
+// The canvas plane as this layer has it.
+plane_fit canvas_layer_plane(const canvas_fit *canvas, const gft_canvas_layer *layer);
+// In pixel art, what to add to the followed entity's place in the picture. It and the view are each
+// rounded to the grid, and while both move that would make it hop to and fro on the screen.
+gft_vec2 canvas_nudge(const canvas_fit *canvas);
 // A number that names no plane counts as the canvas.
 const plane_fit *canvas_plane(const canvas_fit *canvas, gft_plane plane);
 

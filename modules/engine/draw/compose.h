@@ -1,4 +1,4 @@
-// Sorts the frame's sprites, texts and commands, and builds the draw list from them.
+// Builds the draw list from the frame's sprites, texts and commands.
 #ifndef DRAW_COMPOSE_H
 #define DRAW_COMPOSE_H
 

@@ -1,10 +1,12 @@
 // The draw module: collects 2D and debug drawing for a renderer. It calls no GL.
+#include "camera.h"
 #include "canvas.h"
 #include "commands.h"
 #include "compose.h"
 #include "held.h"
 #include "text/text.h"
 
+#include <graft/events.h>
 #include <graft/jobs.h>
 #include <graft/scene.h>
 #include <graft/system.h>
@@ -40,8 +42,10 @@ static void attach(void) {
     const gft_term canvas = GFT_TERM(READ, gft_canvas);
     drawing->canvases = gft_ecs->query(&canvas, 1);
     drawing->canvas_views = gft_ecs->query(&(gft_term)GFT_TERM(READ, gft_canvas_view), 1);
+    drawing->pixel_arts = gft_ecs->query(&(gft_term)GFT_TERM(READ, gft_pixel_art), 1);
     gft_ecs->system(&turn_flipbooks);
     held_attach();
+    camera_attach();
     if (!text_attach()) {
         gft_module_fail("out of memory");
     }
@@ -52,8 +56,9 @@ static const gft_draw_api functions = {
     commands_text,      text_measure,         canvas_size,      canvas_convert, commands_debug_line,
     commands_debug_box, commands_debug_label, compose,          text_carets};
 
-GFT_MODULE(draw, uses(memory), uses(resource), uses(ecs), uses(frame), uses(jobs), optional(window),
-           optional(shaping), settings(settings), provides(draw, functions), state(drawing), init,
-           attach, not_saved, optional(scene),
+GFT_MODULE(draw, uses(memory), uses(resource), uses(ecs), uses(frame), uses(events), uses(jobs),
+           optional(window), optional(shaping), settings(settings), provides(draw, functions),
+           state(drawing), init, attach, not_saved, optional(scene),
            components(gft_canvas, gft_canvas_view, gft_sprite, gft_flipbook, gft_text,
-                      gft_text_outline));
+                      gft_text_outline, gft_camera_2d, gft_canvas_layer, gft_pixel_art, gft_repeat,
+                      gft_nine_slice, gft_sprite_effect));

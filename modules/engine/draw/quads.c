@@ -1,16 +1,8 @@
 // Collects the frame's quads, in batches by their source.
 #include "quads.h"
 
-static bool shows(const gft_quad *quad) {
-    const gft_vec2 a = quad->across, d = quad->down;
-    const float left = quad->corner.x + gft_min(a.x, 0) + gft_min(d.x, 0);
-    const float top = quad->corner.y + gft_min(a.y, 0) + gft_min(d.y, 0);
-    const float width = gft_abs(a.x) + gft_abs(d.x), height = gft_abs(a.y) + gft_abs(d.y);
-    const gft_rect clip = quad->clip;
-    return quad->color.a > 0 && isfinite(width + height) && a.x * d.y != a.y * d.x &&
-           clip.width > 0 && clip.height > 0 && left < clip.x + clip.width &&
-           top < clip.y + clip.height && left + width > clip.x && top + height > clip.y;
-}
+// GPUs place vertices to this fraction of a pixel. Sums of such numbers are exact.
+#define SUBPIXELS 256.0f
 
 // A plain quad fits into any batch, and a batch of plain quads takes on any source.
 static bool join(gft_quad_batch *batch, const gft_quad_batch *source) {
@@ -26,19 +18,50 @@ static bool join(gft_quad_batch *batch, const gft_quad_batch *source) {
                        batch->page == source->page && gft_same(batch->resource, source->resource));
 }
 
-void quads_add(quad_list *list, gft_quad quad, const gft_quad_batch *source) {
-    quad.clip = list->clip;
-    if (!shows(&quad)) {
-        return;
+static bool has_same_effect(const gft_quad_effect *a, const gft_quad_effect *b) {
+    return a->blend == b->blend && gft_same(a->shader, b->shader) &&
+           gft_same(a->material, b->material);
+}
+
+bool quads_open(quad_list *list, uint32_t count, const gft_quad_batch *source) {
+    const size_t values = gft_is_null(list->effect.shader) ? 0 : count;
+    const size_t batches = (size_t)list->batches.count + 1;
+    if (!gft_array_reserve(&list->quads, (size_t)list->quads.count + count) ||
+        !gft_array_reserve(&list->values, list->values.count + values) ||
+        !gft_array_reserve(&list->batches, batches) ||
+        !gft_array_reserve(&list->effects, batches)) {
+        list->out_of_memory = true;
+        return false;
     }
-    if (list->batches.count == 0 || !join(&gft_array_last(&list->batches), source)) {
+    if (list->batches.count == list->closed_batches ||
+        !has_same_effect(&gft_array_last(&list->effects), &list->effect) ||
+        !join(&gft_array_last(&list->batches), source)) {
         gft_quad_batch batch = {.first = list->quads.count};
         join(&batch, source);
-        list->out_of_memory |= !gft_array_push(&list->batches, batch);
+        list->batches.items[list->batches.count++] = batch;
+        list->effects.items[list->effects.count++] = list->effect;
+        gft_array_last(&list->effects).first_value = list->values.count;
     }
-    list->out_of_memory = list->out_of_memory || !gft_array_push(&list->quads, quad);
-    if (!list->out_of_memory) {
-        gft_array_last(&list->batches).count++;
+    return true;
+}
+
+void quads_close(quad_list *list, uint32_t count, bool is_shrunk) {
+    for (uint32_t i = 0; i < count && !gft_is_null(list->effect.shader); i++) {
+        list->values.items[list->values.count++] = list->value;
+    }
+    list->quads.count += count;
+    gft_array_last(&list->effects).is_shrunk |= is_shrunk;
+    gft_array_last(&list->batches).count += count;
+    if (gft_array_last(&list->batches).count == 0) {
+        list->effects.count = --list->batches.count;
+    }
+}
+
+void quads_add(quad_list *list, gft_quad quad, const gft_quad_batch *source) {
+    quad.clip = list->clip;
+    if (quad_shows(&quad) && quads_open(list, 1, source)) {
+        list->quads.items[list->quads.count] = quad;
+        quads_close(list, 1, quad_is_shrunk(&quad));
     }
 }
 
@@ -55,21 +78,32 @@ void quads_add_line(quad_list *list, gft_vec2 from, gft_vec2 to, gft_color color
     }
 }
 
-static gft_vec2 rounded(gft_vec2 point) {
-    return (gft_vec2){floorf(point.x + 0.5f), floorf(point.y + 0.5f)};
-}
-
 void quads_add_image(quad_list *list, gft_quad quad, gft_image image, bool pixel_exact) {
-    // The far corner is rounded, and not the size, so that tiles still meet.
-    if (pixel_exact && quad.across.y == 0 && quad.down.x == 0) {
-        const gft_vec2 end =
-            rounded((gft_vec2){quad.corner.x + quad.across.x, quad.corner.y + quad.down.y});
-        quad.corner = rounded(quad.corner);
-        quad.across.x = end.x - quad.corner.x;
-        quad.down.y = end.y - quad.corner.y;
+    const gft_quad_batch source = quads_image_source(image, pixel_exact || list->is_pixel_art);
+    if (source.nearest) {
+        quads_snap(list, &quad);
     }
-    const gft_quad_batch source = {
-        .source = GFT_QUAD_SOURCE_IMAGE, .resource = gft_handle_of(image), .nearest = pixel_exact};
     quad.region = gft_is_null(image) ? (gft_rect){0} : quad.region;
     quads_add(list, quad, gft_is_null(image) ? NULL : &source);
+}
+
+static gft_vec2 place_corner(const quad_list *list, gft_vec2 point, bool pixel_exact) {
+    return pixel_exact || list->is_pixel_art
+               ? quads_round(list, point)
+               : (gft_vec2){floorf(point.x * SUBPIXELS + 0.5f) / SUBPIXELS,
+                            floorf(point.y * SUBPIXELS + 0.5f) / SUBPIXELS};
+}
+
+gft_quad quads_tile(const quad_list *list, const transform_2d *at, sides tile, bool pixel_exact) {
+    if (at->across.y != 0 || at->down.x != 0) {
+        const gft_rect rect = {tile.left, tile.top, tile.right - tile.left, tile.bottom - tile.top};
+        gft_quad turned = transform_quad(at, rect, (gft_color){0});
+        turned.thickness = HARD_EDGES;
+        return turned;
+    }
+    const gft_vec2 start =
+                       place_corner(list, transform_point(at, tile.left, tile.top), pixel_exact),
+                   end = place_corner(list, transform_point(at, tile.right, tile.bottom),
+                                      pixel_exact);
+    return (gft_quad){.corner = start, .across.x = end.x - start.x, .down.y = end.y - start.y};
 }

@@ -3,12 +3,13 @@
 #define DRAW_STATE_H
 
 #include <graft/array.h>
-#include <graft/draw.h>
+#include <graft/canvas.h>
 #include <graft/ecs.h>
 #include <graft/map.h>
 #include <graft/memory.h>
 #include <graft/module.h>
 #include <graft/shaping.h>
+#include <graft/sprite.h>
 
 GFT_ENUM(draw_kind,
     DRAW_SHAPE, DRAW_LINE, DRAW_IMAGE, DRAW_TEXT, DRAW_DEBUG_LINE, DRAW_DEBUG_LABEL);
@@ -121,6 +122,21 @@ GFT_STRUCT(draw_layout_cache,
     (array(draw_placed_glyph), glyphs), // theirs, and then those of the last text that is not kept
     (uint32_t, kept_glyphs));
 
+// What a 2D camera shows at this moment.
+GFT_STRUCT(draw_view,
+    (bool, exists),
+    (gft_vec2, center),
+    (float, zoom, 1),
+    (gft_entity, followed),
+    (bool, tracks_x), // both the camera and what it follows are moving along this axis
+    (bool, tracks_y));
+
+// Where a camera's target was when `update` began.
+GFT_STRUCT(draw_sighting, (gft_entity, camera), (gft_vec2, target));
+
+// The event on which cameras move. It is delivered after all else in the step that posted it.
+GFT_STRUCT(draw_step_ended, (bool, unused));
+
 GFT_SETTINGS(draw_settings, settings,
     (size_t, glyph_bytes, 16 << 20) help("The budget of the glyph cache"));
 
@@ -134,6 +150,10 @@ GFT_STATE(draw_state, drawing,
     (map(uint32_t), reported), // the missing glyphs that were logged, and how many for each font
     (gft_query, canvases),
     (gft_query, canvas_views),
+    (gft_query, pixel_arts),
+    (gft_query, cameras),
+    (draw_view, edited_view), // the camera's when editing began, which then stands still
+    (array(draw_sighting), sightings),
     (uint64_t, updated_tick),  // of the frame buffers that have the game's latest drawing
     (uint64_t, updated_frame), // that drew it
     (gft_vec2, picture),     // its size when it was last composed

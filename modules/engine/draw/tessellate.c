@@ -1,4 +1,4 @@
-// Turns one command, sprite or text component into quads.
+// Turns one command or text component into quads.
 #include "tessellate.h"
 
 #include "text/text.h"
@@ -10,31 +10,49 @@ static gft_vec2 flat(gft_vec3 point) {
     return (gft_vec2){point.x, point.y};
 }
 
-static gft_rect whole_if_empty(tessellator *out, gft_image image, gft_rect region) {
-    if (!gft_same(image, out->measured)) {
-        const gft_image_data *data = gft_is_null(image) ? NULL : gft_image_get(image);
-        out->measured = image;
-        out->image_size =
-            data ? (gft_vec2){(float)data->width, (float)data->height} : (gft_vec2){0};
+// An image that is turned by a whole number of right angles, as a tile may be.
+static gft_quad square_image(const tessellator *out, const draw_command *command,
+                             const plane_fit *plane, gft_vec2 size, int turns) {
+    const float inset = turns % 2 ? (size.x - size.y) / 2 : 0;
+    const gft_vec2 start = flat(command->from), end = gft_vec2_add(start, size);
+    const transform_2d at = {plane->origin, {plane->scale, 0}, {0, plane->scale}};
+    gft_quad quad = quads_tile(
+        &out->list, &at, (sides){start.x + inset, start.y - inset, end.x - inset, end.y + inset},
+        command->pixel_exact);
+    for (int i = 0; i < turns; i++) {
+        const gft_vec2 across = quad.across;
+        quad.corner = gft_vec2_add(quad.corner, across);
+        quad.across = quad.down;
+        quad.down = gft_vec2_scale(across, -1);
     }
-    const bool empty = region.width == 0 && region.height == 0;
-    return empty ? (gft_rect){0, 0, out->image_size.x, out->image_size.y} : region;
+    return quad;
+}
+
+static gft_quad turned_image(const draw_command *command, const plane_fit *plane, gft_vec2 size) {
+    const float angle = gft_radians(command->rotation);
+    const gft_vec2 across =
+        gft_vec2_scale((gft_vec2){gft_cos(angle), gft_sin(angle)}, plane->scale);
+    const gft_vec2 center = gft_vec2_add(flat(command->from), gft_vec2_scale(size, 0.5f));
+    const transform_2d at = {plane_place(plane, center), across, {-across.y, across.x}};
+    return transform_quad(&at, (gft_rect){-size.x / 2, -size.y / 2, size.x, size.y},
+                          command->color);
 }
 
 static void tessellate_image(tessellator *out, const draw_command *command,
                              const plane_fit *plane) {
     const gft_image image = gft_handle_as(gft_image, command->resource);
-    const gft_rect region = whole_if_empty(out, image, command->region);
+    const gft_image_data *data = tessellate_image_data(out, image);
+    const gft_rect region = command->region.width == 0 && command->region.height == 0 && data
+                                ? (gft_rect){0, 0, (float)data->width, (float)data->height}
+                                : command->region;
     const bool sized = command->to.x != 0 || command->to.y != 0;
     const gft_vec2 size =
         sized ? flat(command->to) : (gft_vec2){gft_abs(region.width), gft_abs(region.height)};
-    const float angle = gft_radians(command->rotation);
-    const gft_vec2 across = gft_vec2_scale(
-        angle == 0 ? (gft_vec2){1, 0} : (gft_vec2){gft_cos(angle), gft_sin(angle)}, plane->scale);
-    const gft_vec2 center = gft_vec2_add(flat(command->from), gft_vec2_scale(size, 0.5f));
-    const transform_2d at = {plane_place(plane, center), across, {-across.y, across.x}};
-    gft_quad quad =
-        transform_quad(&at, (gft_rect){-size.x / 2, -size.y / 2, size.x, size.y}, command->color);
+    const int turns = (int)gft_clamp(command->rotation / 90, -1e6f, 1e6f);
+    gft_quad quad = (float)turns * 90 == command->rotation
+                        ? square_image(out, command, plane, size, (turns % 4 + 4) % 4)
+                        : turned_image(command, plane, size);
+    quad.color = command->color;
     // A negative side mirrors the same pixels.
     quad.region = (gft_rect){region.x - gft_min(region.width, 0),
                              region.y - gft_min(region.height, 0), region.width, region.height};
@@ -145,43 +163,29 @@ void tessellate_command(tessellator *out, const draw_command *command,
     }
 }
 
-static transform_2d entity_transform(tessellator *out, gft_plane on_plane,
-                                     const gft_affine *place) {
-    const plane_fit *plane = canvas_plane(&out->canvas, on_plane);
-    const gft_vec4 x = place->rows[0], y = place->rows[1];
-    out->list.clip = plane->visible;
-    return (transform_2d){plane_place(plane, (gft_vec2){x.w, y.w}),
-                          gft_vec2_scale((gft_vec2){x.x, y.x}, plane->scale),
-                          gft_vec2_scale((gft_vec2){x.y, y.y}, plane->scale)};
+static bool is_followed(const tessellator *out, gft_entity entity) {
+    while (!gft_is_null(entity) && !gft_same(entity, out->canvas.view.followed)) {
+        entity = gft_scene->parent(entity);
+    }
+    return !gft_is_null(entity);
 }
 
-// Frames run to the image's right edge, and go on from the region's own x in the row below.
-static gft_rect region_of_frame(const tessellator *out, gft_rect region, int frame) {
-    const int columns = (int)gft_clamp((out->image_size.x - region.x) / region.width, 1, 1e6f);
-    const int row = frame / columns;
-    region.x += (float)(frame % columns) * region.width;
-    region.y += (float)row * region.height;
-    return region;
+transform_2d tessellate_place(tessellator *out, gft_entity entity, gft_plane plane,
+                              const gft_affine *place) {
+    const plane_fit *fit = canvas_plane(&out->canvas, plane);
+    transform_2d at = place_on_plane(fit, place);
+    out->list.clip = fit->visible;
+    if (out->list.is_pixel_art) {
+        const bool is_nudged = plane == GFT_PLANE_CANVAS &&
+                               (out->nudge.x != 0 || out->nudge.y != 0) && is_followed(out, entity);
+        at.origin =
+            quads_round(&out->list, is_nudged ? gft_vec2_add(at.origin, out->nudge) : at.origin);
+    }
+    return at;
 }
 
-void tessellate_sprite(tessellator *out, const gft_sprite *sprite, const gft_affine *place) {
-    const transform_2d at = entity_transform(out, sprite->plane, place);
-    gft_rect region = whole_if_empty(out, sprite->image, sprite->region);
-    region = sprite->frame > 0 ? region_of_frame(out, region, sprite->frame) : region;
-    const bool sized = sprite->size.x != 0 || sprite->size.y != 0;
-    const gft_vec2 size = sized ? sprite->size : (gft_vec2){region.width, region.height};
-    const gft_rect box = {-sprite->pivot.x * size.x, -sprite->pivot.y * size.y, size.x, size.y};
-    gft_quad quad = transform_quad(&at, box, sprite->tint);
-    quad.radius = sprite->radius != 0 ? sprite->radius * gft_vec2_length(at.down) : 0;
-    quad.region = (gft_rect){region.x + (sprite->flip_x ? region.width : 0),
-                             region.y + (sprite->flip_y ? region.height : 0),
-                             sprite->flip_x ? -region.width : region.width,
-                             sprite->flip_y ? -region.height : region.height};
-    quads_add_image(&out->list, quad, sprite->image, sprite->pixel_exact);
-}
-
-void tessellate_text(tessellator *out, const gft_text *text, const gft_text_outline *outline,
-                     const gft_affine *place) {
+void tessellate_text(tessellator *out, gft_entity entity, const gft_text *text,
+                     const gft_text_outline *outline, const gft_affine *place) {
     const gft_text_style style = {.font = text->font,
                                   .size = text->size,
                                   .color = text->color,
@@ -195,6 +199,6 @@ void tessellate_text(tessellator *out, const gft_text *text, const gft_text_outl
     memcpy(ended, text->text, sizeof text->text);
     if (text->size > 0) {
         text_add(&out->list, ended, &style, outline ? outline->color : (gft_color){0},
-                 entity_transform(out, text->plane, place));
+                 tessellate_place(out, entity, text->plane, place));
     }
 }

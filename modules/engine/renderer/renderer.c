@@ -48,6 +48,7 @@ static void init(void) {
         gft_memory->domain(&(gft_allocator_desc){.name = GFT_DOMAIN_RESOURCES}, NULL);
     renderer->models.allocator = renderer->images.allocator = renderer->banners.allocator = heap;
     renderer->programs.allocator = renderer->samplers.allocator = heap;
+    renderer->unfit_shaders.allocator = heap;
     renderer->image_targets.allocator = renderer->glyph_pages.allocator = heap;
     renderer->standard_shader = gft_shader_load("shaders/standard.glsl");
     renderer->sky_shader = gft_shader_load("shaders/sky.glsl");
@@ -141,6 +142,7 @@ static void set_default_state(void) {
     glEnable(GL_TEXTURE_CUBE_MAP_SEAMLESS);
     glDepthMask(GL_TRUE);
     glDepthFunc(GL_LEQUAL);
+    glBlendEquation(GL_FUNC_ADD);
     glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA); // shaders multiply by alpha themselves
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
     glPointSize(POINT_PIXELS);

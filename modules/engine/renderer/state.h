@@ -86,6 +86,7 @@ GFT_STRUCT(renderer_program,
     (int, arguments),
     (bool, reads_blurred),
     (bool, reads_depth),
+    (bool, draws_quads), // it has the attributes of flat.glsl
     (array(renderer_uniform), uniforms));
 
 // A framebuffer whose only attachment is this texture.
@@ -247,6 +248,7 @@ GFT_STATE(renderer_state, renderer,
     (renderer_program, error_program),
     (renderer_target, target),
     (map(renderer_target), image_targets),
+    (renderer_target, coarse_target), // of pixel art; it has only its first picture
     (renderer_shadow_map, shadow_map),
     (renderer_environment, environment),
     (renderer_templates, templates),
@@ -270,6 +272,7 @@ GFT_STATE(renderer_state, renderer,
     (int, max_samplers), // in a fragment shader
     (bool, software), // the driver draws with the CPU
     (uint64_t, too_many_lights_until), // the frame after the last that had too many lights
+    (map(bool), unfit_shaders), // those that sprites have, and have been logged as not for sprites
     (bool, missed_animation), // it has been logged that the set lacks that module
     (bool, out_of_memory),  // memory ran out in the last frame
     (gft_render_counts, counting),

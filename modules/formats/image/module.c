@@ -1,6 +1,7 @@
 // The image module: its loader, its packer and its interface.
 #include "format.h"
 #include "pixels.h"
+#include "sheets/sheets.h"
 
 #include <graft/memory.h>
 #include <graft/module.h>
@@ -178,10 +179,12 @@ static void attach(void) {
         .decode = decode_image,
         .placeholder = make_checker,
     });
+    sheets_attach();
     gft_resource->packer(
         &(gft_packer){.type = gft_type_of(gft_image), .pack = pack, .unpack = unpack});
 }
 
 static const gft_images_api api = {save_png, create, decode_for_loader, load_texture};
 
-GFT_MODULE(image, provides(images, api), uses(resource), uses(memory), uses(platform), attach);
+GFT_MODULE(image, provides(images, api), uses(resource), uses(memory), uses(platform), uses(json),
+           attach, formats(sheet = sheet_grid_keys));

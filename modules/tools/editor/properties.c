@@ -101,11 +101,12 @@ static bool is_part_of_game(const gft_module_info *module) {
 // Any struct can be a component, so all of the game's own are offered, and then the engine's.
 static void list_components(choices *list) {
     static const char *const engines[] = {
-        "agent",     "animator",     "attachment",     "body",     "camera",   "canvas",
-        "character", "collider",     "collider_model", "drawable", "flipbook", "joint",
-        "layers",    "light",        "listener",       "navmesh",  "obstacle", "screen_pass",
-        "sky",       "sound_source", "sprite",         "surface",  "text",     "text_outline",
-        "transform"};
+        "agent",       "animator",     "attachment",   "body",       "camera",         "camera_2d",
+        "canvas",      "canvas_layer", "character",    "collider",   "collider_model", "drawable",
+        "flipbook",    "joint",        "layers",       "light",      "listener",       "navmesh",
+        "nine_slice",  "obstacle",     "one_way",      "physics_2d", "pixel_art",      "repeat",
+        "screen_pass", "sky",          "sound_source", "sprite",     "sprite_effect",  "surface",
+        "text",        "text_outline", "transform"};
     gft_module_info module;
     const gft_type *type;
     for (uint32_t m = 0; gft_host->module_at(m, &module); m++) {

@@ -3,14 +3,11 @@
 
 // In its entity's own space.
 static gft_rect extent_of(const gft_sprite *sprite) {
-    gft_vec2 size = sprite->size;
-    if (size.x == 0 && size.y == 0) {
-        const gft_image_data *image = gft_image_get(sprite->image);
-        size = sprite->region.width != 0 || !image
-                   ? gft_vec2_make(gft_abs(sprite->region.width), gft_abs(sprite->region.height))
-                   : gft_vec2_make((float)image->width, (float)image->height);
-    }
-    return (gft_rect){-size.x * sprite->pivot.x, -size.y * sprite->pivot.y, size.x, size.y};
+    const gft_sprite_frame frame = gft_sprite_frame_of(
+        sprite, gft_is_null(sprite->image) ? NULL : gft_image_get(sprite->image));
+    const gft_rect rect = gft_sprite_rect(sprite, &frame);
+    return (gft_rect){rect.x + gft_min(rect.width, 0), rect.y + gft_min(rect.height, 0),
+                      gft_abs(rect.width), gft_abs(rect.height)};
 }
 
 static bool covers(const gft_sprite *sprite, const gft_affine *place, gft_vec2 pixel) {
@@ -18,7 +15,8 @@ static bool covers(const gft_sprite *sprite, const gft_affine *place, gft_vec2 p
     if (sprite->hidden || !gft_affine_invert(&inverse, place)) {
         return false;
     }
-    const gft_vec2 point = gft_draw->convert(pixel, GFT_PLANE_WINDOW, sprite->plane);
+    const gft_vec2 point =
+        gft_convert_on_layer(pixel, GFT_PLANE_WINDOW, sprite->plane, sprite->layer);
     const gft_vec3 local =
         gft_affine_point(&inverse, gft_vec3_make(point.x, point.y, gft_affine_position(place).z));
     return gft_rect_contains(extent_of(sprite), gft_vec2_make(local.x, local.y));
@@ -26,7 +24,10 @@ static bool covers(const gft_sprite *sprite, const gft_affine *place, gft_vec2 p
 
 // Of two sprites on one layer, the draw module puts the one with the higher of these in front.
 static uint64_t rank_of(const gft_sprite *sprite, gft_entity entity) {
-    return (uint64_t)sprite->image.index << 32 | entity.index;
+    const uint64_t rank = gft_canvas_layer_of(sprite->layer).sort_by_y
+                              ? gft_sprite_depth(entity, sprite->layer)
+                              : sprite->image.index;
+    return rank << 26 | (entity.index & 0x3ffffff);
 }
 
 static gft_entity pick_sprite(gft_vec2 pixel) {
@@ -72,16 +73,18 @@ gft_entity overlay_pick(gft_vec2 pixel) {
 static void outline_sprite(const gft_sprite *sprite, const gft_affine *place, gft_color color) {
     const gft_rect rect = extent_of(sprite);
     const gft_pen outer =
-        gft_draw->pen((gft_pen){.plane = sprite->plane, .layer = GFT_LAYER_DEBUG});
+        gft_draw->pen((gft_pen){.plane = GFT_PLANE_WINDOW, .layer = GFT_LAYER_DEBUG});
     gft_vec2 last = {0};
     for (int corner = 0; corner <= 4; corner++) {
         const gft_vec3 at =
             gft_affine_point(place, gft_vec3_make(rect.x + ((corner + 1) & 2 ? rect.width : 0),
                                                   rect.y + (corner & 2 ? rect.height : 0), 0));
+        const gft_vec2 pixel = gft_convert_on_layer(gft_vec2_make(at.x, at.y), sprite->plane,
+                                                    GFT_PLANE_WINDOW, sprite->layer);
         if (corner) {
-            gft_draw->line(last, gft_vec2_make(at.x, at.y), color, overlay_pixels(2));
+            gft_draw->line(last, pixel, color, overlay_pixels(2));
         }
-        last = gft_vec2_make(at.x, at.y);
+        last = pixel;
     }
     gft_draw->pen(outer);
 }

@@ -1,7 +1,7 @@
 // Plays the clips of the model that is shown, lists them, and draws its skeleton.
 #include "state.h"
 
-enum { LISTED_ROWS = 12, BONE_COLOR = 0xffc400 };
+enum { BONE_COLOR = 0xffc400 };
 
 // That of the model which the clips come from. NULL if there are no clips.
 static const gft_rig *rig_with_clips(gft_model model) {
@@ -11,12 +11,11 @@ static const gft_rig *rig_with_clips(gft_model model) {
     return rig && rig->clip_count ? rig : NULL;
 }
 
-static void log_clips(const gft_rig *rig) {
+void clips_log(const char *const *names, uint32_t count) {
     char list[4096] = "";
-    for (uint32_t i = 0; i < rig->clip_count; i++) {
+    for (uint32_t i = 0; i < count; i++) {
         const size_t end = strlen(list);
-        (void)snprintf(list + end, sizeof list - end, "%s%s", i ? ", " : "",
-                       rig->clips[i].name.text);
+        (void)snprintf(list + end, sizeof list - end, "%s%s", i ? ", " : "", names[i]);
     }
     const uint64_t hash = gft_hash_text(list);
     if (viewer->logged_clips != hash) {
@@ -25,20 +24,30 @@ static void log_clips(const gft_rig *rig) {
     }
 }
 
-// The first row is the rest pose.
-static void show_panel(const gft_rig *rig, gft_animator *animator) {
+bool clips_begin_panel(void) {
+    return gft_ui && (settings->list || !gft_host->options()->headless) &&
+           gft_ui->begin("clips", &(gft_ui_panel){.title = "Clips",
+                                                  .offset = {8, 8},
+                                                  .width = PANEL_WIDTH,
+                                                  .text_size = 15,
+                                                  .menu = true});
+}
+
+// The first is the rest pose. NULL if the frame's memory ran out.
+static const char *const *list_names(const gft_rig *rig) {
     const char **names = gft_new(gft_memory->frame(), const char *, (size_t)rig->clip_count + 1);
-    if (!names || !gft_ui->begin("clips", &(gft_ui_panel){.title = "Clips",
-                                                          .offset = {8, 8},
-                                                          .width = 260,
-                                                          .text_size = 15,
-                                                          .menu = true})) {
+    for (uint32_t i = 0; names && i <= rig->clip_count; i++) {
+        names[i] = i ? rig->clips[i - 1].name.text : "(at rest)";
+    }
+    return names;
+}
+
+static void show_panel(const gft_rig *rig, const char *const *names, gft_animator *animator) {
+    if (!clips_begin_panel()) {
         return;
     }
-    names[0] = "(at rest)";
     int selected = animator->clip.text ? -1 : 0;
     for (uint32_t i = 0; i < rig->clip_count; i++) {
-        names[i + 1] = rig->clips[i].name.text;
         selected = selected < 0 && names[i + 1] == animator->clip.text ? (int)i + 1 : selected;
     }
     const uint32_t rows = rig->clip_count + 1;
@@ -89,11 +98,10 @@ void clips_update(gft_model model) {
         viewer->skeleton = settings->skeleton || gft_model_get(model)->part_count == 0;
         viewer->asked = asked;
     }
-    if (rig && animator) {
-        log_clips(rig);
-    }
-    if (rig && animator && gft_ui && (settings->list || !gft_host->options()->headless)) {
-        show_panel(rig, animator);
+    const char *const *names = rig && animator ? list_names(rig) : NULL;
+    if (names) {
+        clips_log(names + 1, rig->clip_count);
+        show_panel(rig, names, animator);
     }
 }
 

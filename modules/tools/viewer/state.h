@@ -4,11 +4,14 @@
 
 #include <graft/graft.h>
 
+enum { PANEL_WIDTH = 260, LISTED_ROWS = 12 };
+
 GFT_STATE(viewer_state, viewer,
     (gft_name, path), // of `file`
     (gft_handle, file),
     (gft_scene_file, scene), // if it is one
     (gft_entity, subject),   // shows a file of any other kind, or stands in for a broken scene
+    (gft_entity, sprite),    // plays a sprite sheet
     (gft_entity, camera),
     (gft_model, quad),
     (gft_model, sphere),
@@ -46,6 +49,13 @@ void clips_update(gft_model model);
 // one.
 gft_box clips_follow(void);
 
+// Begins the panel that lists the clips, if it is to be shown.
+bool clips_begin_panel(void);
+// Logs the names of the file's clips, unless they are those that were last logged.
+void clips_log(const char *const *names, uint32_t count);
+
+// Plays a sprite sheet's clip above its whole image. A null image ends that.
+void sheet_update(gft_image image);
 // Has the subject show a tile map.
 void maps_show(gft_tilemap_file file);
 

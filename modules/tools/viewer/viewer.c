@@ -122,13 +122,18 @@ static void update(void) {
         gft_log_error("%s", error.message);
     }
     const gft_resource_info info = gft_resource->info(viewer->file);
+    const gft_image image = gft_handle_as(gft_image, viewer->file);
+    const bool is_sheet = gft_draw && is_a(info, gft_image) && gft_image_get(image)->sheet;
+    sheet_update(is_sheet ? image : (gft_image){0});
     if (is_a(info, gft_tilemap_file) && gft_resource_has_loaded(viewer->file)) {
         clear_subject();
         maps_show(gft_handle_as(gft_tilemap_file, viewer->file));
         return;
     }
     gft_remove(viewer->subject, gft_tilemap);
-    if (!is_a(info, gft_scene_file) || !gft_resource_has_loaded(viewer->file)) {
+    if (is_sheet) {
+        clear_subject();
+    } else if (!is_a(info, gft_scene_file) || !gft_resource_has_loaded(viewer->file)) {
         show_subject(info);
     } else if (gft_is_null(viewer->scene)) {
         clear_subject();

@@ -1,4 +1,5 @@
-// Animation: plays a model's clips. `"animator": {"clip": "Run"}` beside a `drawable` is enough.
+// Animation: plays the clips of a model or a sprite sheet. `"animator": {"clip": "Run"}` beside a
+// `drawable` or a `sprite` is enough.
 //
 //     gft_animator *animator = gft_add(hero, gft_animator);
 //     gft_animator_play(animator, "Run");
@@ -82,7 +83,8 @@ GFT_STRUCT(gft_playback,
     (float, last_weight) help("`weight` before the last step"),
     (gft_vec2, last_at) help("`at` before the last step"));
 
-// A component that poses the model of its entity's gft_drawable.
+// A component that poses the model of its entity's gft_drawable. With no drawable, it sets the
+// `frame` of a gft_sprite whose image is a sprite sheet.
 GFT_STRUCT(gft_animator,
     // The clip, or the state of `machine`, to play; empty is the rest pose, or the first state.
     // Changing it starts a cross-fade. A machine writes its current state here.

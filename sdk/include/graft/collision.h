@@ -62,13 +62,14 @@ GFT_STRUCT(gft_surface,
 
 // A component that makes its entity's collider a platform: solid from above, and open from below
 // and from the sides. Above is the collider's own +Y, or its -Y under a gft_physics_2d.
-GFT_STRUCT(gft_one_way, (bool, enabled, true)); // if not, its gft_surface decides
+GFT_STRUCT(gft_one_way, (bool, enabled, true) help("If not, its gft_surface decides"));
 
 // A component that makes all colliders, characters and bodies two-dimensional, in a canvas's units
 // and with Y running down. Z and depth then play no part. A world has at most one, on any entity.
 GFT_STRUCT(gft_physics_2d,
-    (gft_vec2, gravity, {0, 980}), // of bodies, and of the characters that set none of their own
-    (float, metre, 32)); // in the canvas's units. A shape weighs as if it were a metre deep
+    (gft_vec2, gravity, {0, 980}) help("Of bodies, and of the characters that set none of their own"),
+    (float, metre, 32)
+        help("In the canvas's units. A shape weighs as if it were a metre deep") range(0, INFINITY));
 
 // The event that two colliders have begun to touch. It is posted at the end of a fixed step, once
 // for each side that notices the other. An earlier listener may have destroyed either entity.

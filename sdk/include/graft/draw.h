@@ -38,7 +38,7 @@ GFT_STRUCT(gft_canvas_view,
 
 // The coordinate systems that 2D drawing can use.
 GFT_ENUM(gft_plane,
-    GFT_PLANE_CANVAS,  // the canvas's units, moved by its scroll
+    GFT_PLANE_CANVAS,  // the canvas's units, moved by its scroll or by a gft_camera_2d
     GFT_PLANE_FIXED,   // the canvas's units, without the scroll
     GFT_PLANE_WINDOW); // the window's pixels
 
@@ -92,7 +92,7 @@ GFT_STRUCT(gft_sprite,
     (gft_color, tint, {1, 1, 1, 1}) help("Multiplies the image"),
     (int, layer) help("Higher layers are drawn in front"),
     (gft_plane, plane) help("The coordinates that it is placed in"),
-    (int, frame) help("Shifts the region by this many widths, wrapping into the rows below"),
+    (int, frame) help("Of a sprite sheet; or else shifts the region by this many widths, row by row"),
     (float, radius) help("Of the rounded corners") range(0, INFINITY),
     (bool, flip_x) help("Mirrors it from left to right"),
     (bool, flip_y) help("Mirrors it from top to bottom"),
@@ -159,7 +159,8 @@ GFT_INTERFACE(draw, 1,
     // NULL. Main thread.
     (gft_vec2, measure, (const char *text, const gft_text_style *style)),
 
-    // The size of a plane's visible part, in its own units. Main thread.
+    // The size of a plane's visible part, in its own units, which a camera's zoom changes. Main
+    // thread.
     (gft_vec2, size, (gft_plane plane)),
     // Converts a point from one plane to another. Main thread. To find the mouse on the canvas:
     // `gft_draw->convert(gft_input->pointer(), GFT_PLANE_WINDOW, GFT_PLANE_CANVAS)`.

@@ -2,7 +2,7 @@
 #ifndef GRAFT_DRAW_LIST_H
 #define GRAFT_DRAW_LIST_H
 
-#include <graft/draw.h>
+#include <graft/sprite.h>
 
 // One sprite, shape or glyph: a parallelogram in the picture's pixels, from the top left.
 typedef struct gft_quad {
@@ -10,7 +10,7 @@ typedef struct gft_quad {
     gft_vec2 across; // the side from `corner` along which the region's x runs
     gft_vec2 down;   // the side from `corner` along which the region's y runs
     float radius;    // of the rounded corners
-    float thickness; // of the outline; 0 fills it
+    float thickness; // of the outline; 0 fills it, and less fills it with hard edges
     gft_rect region; // in the source's pixels; of no size if the quad is plain
     gft_rect clip;   // in the picture's pixels; nothing is drawn outside it
     gft_color color; // linear; it multiplies the source
@@ -33,6 +33,17 @@ typedef struct gft_quad_batch {
     uint32_t count;
     uint64_t page; // an index into gft_draw_list.pages
 } gft_quad_batch;
+
+// How the quads of one batch are blended and shaded.
+typedef struct gft_quad_effect {
+    gft_blend blend;
+    gft_shader shader;     // null is the renderer's own
+    gft_material material; // for the shader's parameters; may be null
+    uint32_t first_value;  // with a shader: that of its first quad, in gft_draw_list.values
+    // Some quad has more than one of the source's pixels in one of the picture's.
+    bool is_shrunk;
+    GFT_SPARE(1);
+} gft_quad_effect;
 
 // The width, and the greatest height, of a page of the glyph cache, in pixels.
 enum { GFT_GLYPHS_SIDE = 1024 };
@@ -62,6 +73,14 @@ struct gft_draw_list {
     bool complete;          // false if memory ran out
     const gft_glyph_page *pages;
     uint32_t page_count;
+    const gft_quad_effect *effects; // one for each batch
+    const gft_vec4 *values;         // one for each quad whose batch has a shader
+    uint32_t value_count;
+    // Under a gft_pixel_art, so many of the first batches are in a picture of `coarse_size`. That
+    // begins as what lies in `coarse_place`, and is then enlarged to there without blending.
+    uint32_t coarse_batches;
+    gft_vec2 coarse_size;
+    gft_rect coarse_place; // in the picture's pixels
 };
 
 #endif

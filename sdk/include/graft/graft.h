@@ -62,6 +62,7 @@
 #include <graft/rig.h>
 #include <graft/shaping.h>
 #include <graft/sound.h>
+#include <graft/sprite_sheet.h>
 #include <graft/tilemap_data.h>
 
 // Engine modules: what a game calls.
@@ -69,6 +70,7 @@
 #include <graft/animation.h>
 #include <graft/audio.h>
 #include <graft/body.h>
+#include <graft/canvas.h>
 #include <graft/character.h>
 #include <graft/collision.h>
 #include <graft/draw.h>
@@ -78,6 +80,7 @@
 #include <graft/physics.h>
 #include <graft/renderer.h>
 #include <graft/shapes.h>
+#include <graft/sprite.h>
 #include <graft/storage.h>
 #include <graft/tilemap.h>
 #include <graft/tuning.h>

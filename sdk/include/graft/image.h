@@ -4,6 +4,9 @@
 
 #include <graft/resource.h>
 
+// The frames and clips of an image that is a sprite sheet. It is defined in <graft/sprite_sheet.h>.
+typedef struct gft_sprite_sheet gft_sprite_sheet;
+
 // An image's pixels, in rows from the top. Whether the colours are sRGB is up to the material slot
 // that uses them. A loaded image belongs to the resource, and is valid until the frame ends.
 typedef struct gft_image_data {
@@ -13,7 +16,9 @@ typedef struct gft_image_data {
     bool opaque;           // every alpha is 255
     // Of an HDR file, else NULL: linear red, green and blue, which `pixels` has clipped, as sRGB.
     const float *radiance;
-    GFT_SPARE(2);
+    const gft_sprite_sheet
+        *sheet; // of an image that was loaded from a sprite sheet's JSON file, else NULL
+    GFT_SPARE(1);
 } gft_image_data;
 
 // A handle to an image. This also declares gft_image_load, gft_image_request and gft_image_get; see
@@ -29,7 +34,7 @@ GFT_INTERFACE(images, 1,
     // Makes the image "memory:NAME", or replaces the data of the one that has this name. It copies
     // `radiance` if that is set, or else `pixels`; with neither it is transparent. The calling
     // module holds a reference, as after a load. A bad size is logged, and gives the placeholder.
-    // `opaque` is not read. Main thread.
+    // `opaque` and `sheet` are not read. Main thread.
     (gft_image, create, (const char *name, const gft_image_data *image)),
     // Decodes an image file's bytes for a loader that needs the pixels, into the load's `scratch`.
     // They are as the file stores them, whatever its EXIF orientation, in one block that may be

@@ -108,7 +108,7 @@ void playback_advance(const character *who, gft_animator *animator, const machin
     if (played.is_missing && !played.is_blend) {
         return;
     }
-    playback->loop = played.state ? played.state->loop : playback->loop;
+    playback->loop = (played.state ? played.state->loop : playback->loop) && !played.ends;
     const float speed =
         animator->speed * (played.state ? machine_evaluate(played.state->speed, animator) : 1);
     const bool had_ended = playback->ended;
@@ -119,7 +119,7 @@ void playback_advance(const character *who, gft_animator *animator, const machin
     if (leading && way.reaches_end) {
         gft_post(gft_animation_ended, who->entity, playback->name);
     }
-    if (!layer->name.text && animator->root_motion != GFT_ROOT_MOTION_OFF) {
+    if (!who->sheet && !layer->name.text && animator->root_motion != GFT_ROOT_MOTION_OFF) {
         add_root_motion(who, animator, &played, &way, playback->weight);
     }
 }

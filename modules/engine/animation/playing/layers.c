@@ -51,6 +51,9 @@ static bool is_lost(const character *who, const machine_layer *layer,
     if (!layer->start || machine_find_state(layer, playback->name, NULL)) {
         return false;
     }
+    if (who->sheet) {
+        return layer->name.text || !character_sprite_clip(who, playback->name);
+    }
     rigged_model source = who->model;
     return layer->name.text || !playback->name.text ||
            ((gft_is_null(playback->source) || cache_open_model(playback->source, &source)) &&
@@ -196,7 +199,7 @@ static void step_animator(gft_entity entity, gft_animator *animator) {
     animator->moved = (gft_vec3){0, 0, 0};
     animator->turned = 0;
     character who;
-    if (is_idle(animator) || !character_open(&who, entity, animator) ||
+    if (is_idle(animator) || !character_open_to_play(&who, entity, animator) ||
         (!gft_is_null(animator->machine) &&
          gft_resource->info(gft_handle_of(animator->machine)).state == GFT_RESOURCE_LOADING)) {
         return;
@@ -213,8 +216,9 @@ static void step_animator(gft_entity entity, gft_animator *animator) {
         step_layer(&who, animator, &who.machine->layers[i]);
     }
     animator->triggers.count = 0;
-    const gft_transform *transform =
-        animator->root_motion == GFT_ROOT_MOTION_OFF ? NULL : gft_read(entity, gft_transform);
+    const gft_transform *transform = who.sheet || animator->root_motion == GFT_ROOT_MOTION_OFF
+                                         ? NULL
+                                         : gft_read(entity, gft_transform);
     if (transform) {
         animator->moved = gft_quat_rotate(
             transform->rotation,

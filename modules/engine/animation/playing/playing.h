@@ -16,6 +16,12 @@ void playback_advance(const character *who, gft_animator *animator, const machin
 // Runs a step of every animator, and applies the root motion.
 void animators_step(void);
 
+// sprites.c
+
+// Sets the frames of the sprites that have animators. With `only_new`, just of those that no step
+// has begun to play.
+void sprites_show(bool only_new);
+
 // followers.c
 
 // Moves the entities that follow joints and nodes. With `only_new`, just the attachments that have

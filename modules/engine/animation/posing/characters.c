@@ -1,22 +1,44 @@
 // Finds what an entity's animator refers to.
 #include "posing.h"
 
+static void report_no_sheet(const character *who, const gft_sprite *sprite) {
+    const gft_handle image = gft_handle_of(sprite->image);
+    if (gft_is_null(image) ||
+        (gft_resource_has_loaded(image) && !gft_image_get(sprite->image)->sheet)) {
+        animation_report(gft_hash_add(gft_handle_key(image), 's'),
+                         "%s has an animator, but its sprite's image is no sprite sheet; name the "
+                         "JSON file that Aseprite exports, or a .sheet.json file",
+                         gft_entity_title(who->entity).text);
+    }
+}
+
 // A model that is still loading, or has failed to, is no mistake of the animator's.
 GFT_NOINLINE static void report_no_rig(const character *who, const gft_drawable *drawable) {
     const gft_animator *animator = who->animator;
     if (!animator->clip.text && gft_is_null(animator->source) && gft_is_null(animator->machine)) {
         return;
     }
-    if (!drawable) {
-        animation_report(gft_name_key(animator->clip),
-                         "%s has an animator but no drawable; in a level, put the animator on the "
-                         "node that moves",
-                         gft_entity_title(who->entity).text);
+    const gft_sprite *sprite = drawable ? NULL : gft_read(who->entity, gft_sprite);
+    if (sprite) {
+        report_no_sheet(who, sprite);
+    } else if (!drawable) {
+        animation_report(
+            gft_name_key(animator->clip),
+            "%s has an animator but no drawable or sprite; in a level, put the animator on the "
+            "node that moves",
+            gft_entity_title(who->entity).text);
     } else if (who->model.data) {
         animation_report(who->model.key, "%s has an animator, but %s has nothing that can move",
                          gft_entity_title(who->entity).text,
                          gft_resource->info(gft_handle_of(drawable->model)).path);
     }
+}
+
+static void open_machine(character *who) {
+    const gft_state_machine machine = who->animator->machine;
+    const gft_state_machine_data *data =
+        gft_is_null(machine) ? NULL : gft_state_machine_get(machine);
+    who->machine = data ? data : &machine_empty;
 }
 
 bool character_open(character *who, gft_entity entity, const gft_animator *animator) {
@@ -28,12 +50,33 @@ bool character_open(character *who, gft_entity entity, const gft_animator *anima
         }
         return false;
     }
-    const gft_state_machine_data *machine =
-        gft_is_null(animator->machine) ? NULL : gft_state_machine_get(animator->machine);
-    who->machine = machine ? machine : who->machine;
+    open_machine(who);
     who->worker = own_worker();
     who->bones = cache_skeleton(who->worker, &who->model);
     return who->bones != NULL;
+}
+
+bool character_open_to_play(character *who, gft_entity entity, const gft_animator *animator) {
+    const gft_sprite *sprite = gft_read(entity, gft_drawable) ? NULL : gft_read(entity, gft_sprite);
+    const gft_image_data *image = sprite ? gft_image_get(sprite->image) : NULL;
+    if (!image || !image->sheet) {
+        return character_open(who, entity, animator);
+    }
+    *who = (character){
+        .entity = entity, .animator = animator, .image = sprite->image, .sheet = image->sheet};
+    open_machine(who);
+    return true;
+}
+
+const gft_sprite_clip *character_sprite_clip(const character *who, gft_name name) {
+    const gft_sprite_sheet *sheet = who->sheet;
+    for (uint32_t i = 0; i < sheet->clip_count; i++) {
+        if (sheet->clips[i].name.text == name.text) {
+            return &sheet->clips[i];
+        }
+    }
+    const uint32_t index = animation_index_in(name, sheet->clip_count);
+    return index == GFT_NO_INDEX ? NULL : &sheet->clips[index];
 }
 
 GFT_NOINLINE static void report_no_node(const character *who, gft_name name) {

@@ -6,32 +6,59 @@ static const char *path_of(gft_model model) {
 }
 
 // A name that is no state of a file which has yet to load may well be one.
+static bool is_worth_reporting(const character *who, uint64_t key, bool may_be_state) {
+    const gft_handle machine = gft_handle_of(who->animator->machine);
+    return !(may_be_state && !gft_is_null(machine) && !gft_resource_has_loaded(machine)) &&
+           animation_is_new_mistake(key);
+}
+
+// `source` is NULL for a sprite.
 GFT_NOINLINE static void report_no_clip(const character *who, const rigged_model *source,
                                         gft_name name, bool may_be_state) {
-    const gft_handle machine = gft_handle_of(who->animator->machine);
-    const uint64_t key = gft_hash_add(gft_hash_add(source->key, 'c'), gft_name_key(name));
-    if (!source->data ||
-        (may_be_state && !gft_is_null(machine) && !gft_resource_has_loaded(machine)) ||
-        !animation_is_new_mistake(key)) {
+    const gft_handle file = source ? gft_handle_of(source->handle) : gft_handle_of(who->image);
+    const gft_resource_info info = gft_resource->info(file);
+    const uint64_t key = gft_hash_add(
+        gft_hash_add(gft_hash_add(gft_handle_key(file), info.version), 'c'), gft_name_key(name));
+    if ((source && !source->data) || !is_worth_reporting(who, key, may_be_state)) {
         return;
     }
-    const uint32_t count = source->rig ? source->rig->clip_count : 0;
+    const uint32_t count = !source       ? who->sheet->clip_count
+                           : source->rig ? source->rig->clip_count
+                                         : 0;
     gft_spelling spelling = {.wanted = gft_name_text(name)};
     for (uint32_t i = 0; i < count; i++) {
-        gft_names->consider(&spelling, gft_name_text(source->rig->clips[i].name));
+        gft_names->consider(&spelling, gft_name_text(source ? source->rig->clips[i].name
+                                                            : who->sheet->clips[i].name));
     }
     if (may_be_state) {
         machine_find_state(&who->machine->layers[0], name, &spelling);
     }
-    animation_report(key, "%s has no clip \"%s\"%s", path_of(source->handle), spelling.wanted,
+    animation_report(key, "%s has no clip \"%s\"%s", info.path, spelling.wanted,
                      spelling.nearest ? gft_names->hint(&spelling)
                      : count          ? "; `graft check --json` lists its clips"
                                       : ", nor any other");
 }
 
+static float add_sprite_clip(const character *who, const machine_clip *wanted, float weight,
+                             motion *found) {
+    const gft_sprite_clip *clip =
+        wanted->clip.text ? character_sprite_clip(who, wanted->clip) : NULL;
+    if (!clip && wanted->clip.text) {
+        report_no_clip(who, NULL, wanted->clip, !found->state);
+        found->is_missing = true;
+    }
+    found->ends = clip && clip->ends && !found->is_blend;
+    found->clips[found->count++] =
+        (motion_clip){.weight = weight, .phase = wanted->phase, .frames = clip};
+    return clip ? clip->duration : 0;
+}
+
 // Returns the clip's duration.
 static float add_clip(const character *who, const machine_clip *wanted, float weight,
                       motion *found) {
+    if (who->sheet) {
+        return add_sprite_clip(who, wanted, weight, found);
+    }
     rigged_model source = who->model;
     const bool has_own_source = !gft_is_null(wanted->source);
     const bound_clip *clip = &who->bones->rest;
@@ -49,7 +76,7 @@ static float add_clip(const character *who, const machine_clip *wanted, float we
                          "the clips of %s do not fit %s: none of their joints' names are the same",
                          path_of(source.handle), path_of(who->model.handle));
     }
-    found->clips[found->count++] = (motion_clip){clip, source.rig, weight, wanted->phase};
+    found->clips[found->count++] = (motion_clip){clip, source.rig, weight, wanted->phase, NULL};
     return clip->duration;
 }
 
@@ -74,7 +101,7 @@ void motion_find(const character *who, const machine_layer *layer, const gft_pla
     const machine_state *state = machine_find_state(layer, playback->name, NULL);
     found->state = state;
     found->count = 0;
-    found->is_missing = false;
+    found->is_missing = found->ends = false;
     found->is_blend = state && state->axis_count;
     found->length = 0;
     found->pace = 1;
@@ -93,9 +120,9 @@ void motion_find(const character *who, const machine_layer *layer, const gft_pla
 
 float motion_clip_time(const motion *played, const motion_clip *clip, float time) {
     const float cycle = time + clip->phase;
-    return !played->is_blend
-               ? time
-               : (clip->phase == 0 ? time : cycle - floorf(cycle)) * clip->clip->duration;
+    return !played->is_blend ? time
+                             : (clip->phase == 0 ? time : cycle - floorf(cycle)) *
+                                   (clip->frames ? clip->frames->duration : clip->clip->duration);
 }
 
 float motion_wrap(const motion *played, bool loop, float time) {

@@ -12,6 +12,8 @@ typedef struct character {
     const gft_animator *animator;
     rigged_model model;
     const skeleton *bones;
+    gft_image image;               // of a sprite, which has this and a sheet in place of those two
+    const gft_sprite_sheet *sheet; // NULL for a model
     const gft_state_machine_data *machine;
     animation_worker *worker;
 } character;
@@ -22,6 +24,7 @@ typedef struct motion_clip {
     const gft_rig *source;
     float weight;
     float phase;
+    const gft_sprite_clip *frames; // of a sprite, in place of the first two; NULL if it is missing
 } motion_clip;
 
 // What a playback plays: one clip, or those of a blend that have any weight.
@@ -31,6 +34,7 @@ typedef struct motion {
     uint32_t count;
     bool is_blend;
     bool is_missing; // a clip of it cannot be found, and the rest pose stands in
+    bool ends;       // it is a sheet's clip that has a number of repeats, and so never loops
     float length;    // what the playback's `time` runs up to
     float pace;      // how much that gains in a second, at a speed of 1
 } motion;
@@ -46,6 +50,10 @@ typedef struct shown_playback {
 
 // False if the entity cannot be posed, for now or at all. `animator` may be NULL.
 bool character_open(character *who, gft_entity entity, const gft_animator *animator);
+// The same for playing, which a sprite with a sheet can do too.
+bool character_open_to_play(character *who, gft_entity entity, const gft_animator *animator);
+// By its name, or as "#3". NULL if the sprite's sheet has no such clip.
+const gft_sprite_clip *character_sprite_clip(const character *who, gft_name name);
 // GFT_NO_INDEX if there is no such node, which is reported once.
 uint32_t character_find_node(const character *who, gft_name name);
 // A node's scale in the upright space at rest, with 1 in place of any 0.

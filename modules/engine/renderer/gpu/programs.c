@@ -111,6 +111,7 @@ static bool build(renderer_program *program, const gft_shader_data *shader, gft_
     program->arguments = glGetUniformLocation(name, "arguments");
     program->reads_blurred = glGetUniformLocation(name, "blurred_texture") >= 0;
     program->reads_depth = glGetUniformLocation(name, "depth_texture") >= 0;
+    program->draws_quads = glGetAttribLocation(name, "corner_across") >= 0;
     assign_block(name, "View", BINDING_VIEW);
     assign_block(name, "Lights", BINDING_LIGHTS);
     GLint before = 0;

@@ -154,6 +154,34 @@ uint64_t target_bytes(const renderer_target *target) {
     return (uint64_t)target->width * target->height * PIXEL_BYTES * (uint64_t)layers;
 }
 
+static void copy_coarse(gft_rect place, bool enlarges) {
+    const renderer_target *coarse = &renderer->coarse_target, *fine = &renderer->target;
+    const GLint bottom = (GLint)fine->height - (GLint)(place.y + place.height);
+    const GLint corners[2][4] = {
+        {0, 0, (GLint)coarse->width, (GLint)coarse->height},
+        {(GLint)place.x, bottom, (GLint)(place.x + place.width), bottom + (GLint)place.height}};
+    const GLint *from = corners[!enlarges], *to = corners[enlarges];
+    glBindFramebuffer(GL_READ_FRAMEBUFFER, latest(enlarges ? coarse : fine)->framebuffer);
+    glBindFramebuffer(GL_DRAW_FRAMEBUFFER, latest(enlarges ? fine : coarse)->framebuffer);
+    glBlitFramebuffer(from[0], from[1], from[2], from[3], to[0], to[1], to[2], to[3],
+                      GL_COLOR_BUFFER_BIT, GL_NEAREST);
+    target_bind(enlarges ? fine : coarse);
+}
+
+void target_begin_coarse(gft_vec2 size, gft_rect place) {
+    renderer_target *coarse = &renderer->coarse_target;
+    if (coarse->width != (uint32_t)size.x || coarse->height != (uint32_t)size.y) {
+        target_free(coarse);
+        *coarse = (renderer_target){.width = (uint32_t)size.x, .height = (uint32_t)size.y};
+        coarse->pictures[0] = make_picture(coarse, false);
+    }
+    copy_coarse(place, false);
+}
+
+void target_end_coarse(gft_rect place) {
+    copy_coarse(place, true);
+}
+
 void target_overwrite_top(const uint8_t *pixels, uint32_t height) {
     const renderer_target *target = &renderer->target;
     bind_to_unit(UNIT_UPLOADS, GL_TEXTURE_2D, latest(target)->texture);

@@ -4,6 +4,8 @@
 
 #include "../state.h"
 
+#include <graft/draw.h>
+
 // Readies the target for a frame of this size. False, with an error in the log, if the GPU cannot
 // hold it.
 bool target_begin(renderer_target *target, gft_vec2 size);
@@ -20,6 +22,11 @@ bool target_copy_to_image(const renderer_target *target, gft_image image);
 uint64_t target_bytes(const renderer_target *target);
 void target_free(renderer_target *target);
 
+// Binds a picture of this smaller size, which begins as what the window's picture has in `place`.
+// `place` is in pixels from the top left.
+void target_begin_coarse(gft_vec2 size, gft_rect place);
+// Enlarges that picture to its place, and binds the window's again.
+void target_end_coarse(gft_rect place);
 // Replaces the top rows of the window's picture. `pixels` has its width, and rows from the bottom.
 void target_overwrite_top(const uint8_t *pixels, uint32_t height);
 // Copies the window's picture to the window's own framebuffer.

@@ -4,12 +4,21 @@
 
 #include "../gpu/bindings.h"
 #include "../gpu/deletion_queue.h"
+#include "../gpu/materials.h"
 #include "../gpu/programs.h"
 #include "../gpu/stream.h"
 #include "../gpu/target.h"
 
 // As in content/shaders/flat.glsl.
-enum { ATTRIBUTES = sizeof(gft_quad) / sizeof(gft_vec4) };
+enum { ATTRIBUTES = sizeof(gft_quad) / sizeof(gft_vec4), TINT = ATTRIBUTES - 1, VALUES };
+
+typedef struct quad_pass {
+    const gft_draw_list *list;
+    bindings bound;
+    GLuint quads, values;          // the buffers that hold the list's
+    const renderer_target *target; // that is bound
+    gft_blend blend;               // that is set
+} quad_pass;
 
 // Makes the copies as many as the list's pages, and frees those that are of another kind.
 static bool match_pages(const gft_draw_list *list) {
@@ -55,24 +64,10 @@ static GLuint find_page(const gft_draw_list *list, uint64_t index) {
     return copy->texture;
 }
 
-// Whether any quad has more than one of the source's pixels in one of the picture's.
-static bool has_shrunk_quad(const gft_draw_list *list, const gft_quad_batch *batch) {
-    const float rounding = 1.0001f;
-    for (uint32_t i = 0; i < batch->count; i++) {
-        const gft_quad *quad = &list->quads[batch->first + i];
-        if (quad->region.width * quad->region.width >
-                rounding * gft_vec2_dot(quad->across, quad->across) ||
-            quad->region.height * quad->region.height >
-                rounding * gft_vec2_dot(quad->down, quad->down)) {
-            return true;
-        }
-    }
-    return false;
-}
-
 // Adds to the features that the batch needs. False if its source has yet to arrive.
-static bool bind_source(bindings *bound, const gft_draw_list *list, const gft_quad_batch *batch,
+static bool bind_source(bindings *bound, const gft_draw_list *list, uint32_t index,
                         uint32_t *features) {
+    const gft_quad_batch *batch = &list->batches[index];
     if (batch->source == GFT_QUAD_SOURCE_NONE) {
         return true;
     }
@@ -81,7 +76,7 @@ static bool bind_source(bindings *bound, const gft_draw_list *list, const gft_qu
     const texture_copy copy = glyphs ? (texture_copy){.name = find_page(list, batch->page)}
                                      : textures_find(batch->resource, font ? USE_FONT : USE_2D);
     bound->out_of_memory |= copy.out_of_memory;
-    const bool shrunk = !batch->nearest && !glyphs && has_shrunk_quad(list, batch);
+    const bool shrunk = !batch->nearest && !glyphs && list->effects[index].is_shrunk;
     *features |=
         FEATURE_TEXTURED | (copy.dynamic ? FEATURE_LIVE : 0u) | (shrunk ? FEATURE_SHRUNK : 0u);
     bind_sampled(bound, UNIT_BASE_COLOR, copy.name,
@@ -90,59 +85,156 @@ static bool bind_source(bindings *bound, const gft_draw_list *list, const gft_qu
     return copy.name != 0;
 }
 
-static void draw_batch(bindings *bound, const gft_draw_list *list, const gft_quad_batch *batch,
-                       GLuint quads) {
-    uint32_t features = 0;
-    const renderer_program *program = bind_source(bound, list, batch, &features)
-                                          ? programs_find(renderer->quad_shader, features)
-                                          : NULL;
-    if (!program) {
+// Colours have been multiplied by their alphas. Only the normal mode changes the picture's alpha.
+static void set_blend(quad_pass *pass, gft_blend blend) {
+    if (blend == pass->blend) {
         return;
     }
-    if (bind_program(bound, program->name)) {
-        glUniform4f(program->arguments, (float)renderer->target.width,
-                    (float)renderer->target.height, 0, 0);
+    pass->blend = blend;
+    glBlendEquation(blend == GFT_BLEND_SUBTRACT ? GL_FUNC_REVERSE_SUBTRACT : GL_FUNC_ADD);
+    if (blend == GFT_BLEND_ADD || blend == GFT_BLEND_SUBTRACT) {
+        glBlendFuncSeparate(GL_ONE, GL_ONE, GL_ZERO, GL_ONE);
+    } else if (blend == GFT_BLEND_MULTIPLY) {
+        glBlendFuncSeparate(GL_DST_COLOR, GL_ONE_MINUS_SRC_ALPHA, GL_ZERO, GL_ONE);
+    } else if (blend == GFT_BLEND_SCREEN) {
+        glBlendFuncSeparate(GL_ONE, GL_ONE_MINUS_SRC_COLOR, GL_ZERO, GL_ONE);
+    } else {
+        glBlendFunc(GL_ONE, GL_ONE_MINUS_SRC_ALPHA);
     }
-    glBindBuffer(GL_ARRAY_BUFFER, quads);
+}
+
+// NULL if the shader does not work, or is not for sprites.
+static const renderer_program *find_own_program(gft_shader shader, uint32_t features) {
+    const renderer_program *program = programs_find(shader, features);
+    if (!program || program->draws_quads) {
+        return program;
+    }
+    bool *is_reported = gft_map_put(&renderer->unfit_shaders, gft_handle_key(shader));
+    if (is_reported && !*is_reported) {
+        *is_reported = true;
+        gft_log_error("%s is a sprite's shader, but cannot draw one; have it include "
+                      "\"shaders/sprite.glsl\" and define `paint`",
+                      gft_resource->info(gft_handle_of(shader)).path);
+    }
+    return NULL;
+}
+
+static void point_attributes(const quad_pass *pass, uint32_t first) {
+    glBindBuffer(GL_ARRAY_BUFFER, pass->quads);
     for (GLuint i = 0; i < ATTRIBUTES; i++) {
-        glVertexAttribPointer(
-            i, 4, GL_FLOAT, GL_FALSE, sizeof(gft_quad),
-            buffer_offset(batch->first * sizeof(gft_quad) + i * sizeof(gft_vec4)));
+        glVertexAttribPointer(i, 4, GL_FLOAT, GL_FALSE, sizeof(gft_quad),
+                              buffer_offset(first * sizeof(gft_quad) + i * sizeof(gft_vec4)));
     }
+}
+
+static void set_picture_size(const quad_pass *pass, const renderer_program *program) {
+    glUniform4f(program->arguments, (float)pass->target->width, (float)pass->target->height, 0, 0);
+}
+
+static void draw_quads(const gft_quad_batch *batch) {
     glDrawArraysInstanced(GL_TRIANGLE_STRIP, 0, 4, (GLsizei)batch->count);
     renderer->counting.quads += batch->count;
     renderer->counting.quad_draws++;
+}
+
+static void draw_shaded(quad_pass *pass, const renderer_program *program, uint32_t index) {
+    const gft_quad_effect *effect = &pass->list->effects[index];
+    const gft_material_data *material =
+        gft_is_null(effect->material) ? NULL : gft_material_get(effect->material);
+    if (materials_bind_parameters(&pass->bound, program,
+                                  material ? material->parameter_list : NULL)) {
+        set_picture_size(pass, program); // which that has reset, as it does all uniforms
+        glBindBuffer(GL_ARRAY_BUFFER, pass->values);
+        glVertexAttribPointer(VALUES, 4, GL_FLOAT, GL_FALSE, 0,
+                              buffer_offset(effect->first_value * sizeof(gft_vec4)));
+        glEnableVertexAttribArray(VALUES);
+        draw_quads(&pass->list->batches[index]);
+        glDisableVertexAttribArray(VALUES);
+    }
+}
+
+static void draw_magenta(const gft_quad_batch *batch) {
+    glDisableVertexAttribArray(TINT);
+    glVertexAttrib4f(TINT, 1, 0, 1, 1);
+    draw_quads(batch);
+    glEnableVertexAttribArray(TINT);
+}
+
+static void draw_batch(quad_pass *pass, uint32_t index) {
+    const gft_quad_batch *batch = &pass->list->batches[index];
+    const gft_quad_effect *effect = &pass->list->effects[index];
+    const bool has_shader = !gft_is_null(effect->shader);
+    uint32_t features = 0;
+    if (!bind_source(&pass->bound, pass->list, index, &features) ||
+        gft_resource->info(gft_handle_of(effect->shader)).state == GFT_RESOURCE_LOADING) {
+        return;
+    }
+    const renderer_program *own = has_shader ? find_own_program(effect->shader, features) : NULL;
+    const renderer_program *program =
+        own ? own : programs_find(renderer->quad_shader, has_shader ? 0 : features);
+    if (!program) {
+        return;
+    }
+    if (bind_program(&pass->bound, program->name)) {
+        set_picture_size(pass, program);
+    }
+    set_blend(pass, effect->blend);
+    point_attributes(pass, batch->first);
+    if (own) {
+        draw_shaded(pass, own, index);
+    } else if (has_shader) {
+        draw_magenta(batch);
+    } else {
+        draw_quads(batch);
+    }
+}
+
+static void draw_batches(quad_pass *pass, const renderer_target *target, uint32_t first,
+                         uint32_t end) {
+    pass->target = target;
+    pass->bound.program = 0; // so that each is told the picture's size again
+    for (uint32_t i = first; i < end; i++) {
+        draw_batch(pass, i);
+    }
+    set_blend(pass, GFT_BLEND_NORMAL);
 }
 
 bool quads_draw(const gft_draw_list *list) {
     if (list->quad_count == 0) {
         return list->complete;
     }
-    const GLuint quads = stream_copy(list->quads, list->quad_count * sizeof(gft_quad));
-    if (!quads || !match_pages(list)) {
+    quad_pass pass = {.list = list,
+                      .quads = stream_copy(list->quads, list->quad_count * sizeof(gft_quad))};
+    if (list->value_count) {
+        pass.values = stream_copy(list->values, list->value_count * sizeof(gft_vec4));
+    }
+    if (!pass.quads || (list->value_count && !pass.values) || !match_pages(list)) {
         return false;
     }
-    bindings bound = {0};
     if (!renderer->quad_vertex_array) {
         renderer->quad_shader = gft_shader_load("shaders/flat.glsl");
         glGenVertexArrays(1, &renderer->quad_vertex_array);
-        bind_vertex_array(&bound, renderer->quad_vertex_array);
+        bind_vertex_array(&pass.bound, renderer->quad_vertex_array);
         for (GLuint i = 0; i < ATTRIBUTES; i++) {
             glEnableVertexAttribArray(i);
             glVertexAttribDivisor(i, 1);
         }
+        glVertexAttribDivisor(VALUES, 1);
     }
-    bind_vertex_array(&bound, renderer->quad_vertex_array);
-    bind_faces(&bound, false, true);
+    bind_vertex_array(&pass.bound, renderer->quad_vertex_array);
+    bind_faces(&pass.bound, false, true);
     target_bind(&renderer->target);
     glDisable(GL_FRAMEBUFFER_SRGB);
     glEnable(GL_BLEND);
-    for (uint32_t i = 0; i < list->batch_count; i++) {
-        draw_batch(&bound, list, &list->batches[i], quads);
+    if (list->coarse_batches) {
+        target_begin_coarse(list->coarse_size, list->coarse_place);
+        draw_batches(&pass, &renderer->coarse_target, 0, list->coarse_batches);
+        target_end_coarse(list->coarse_place);
     }
+    draw_batches(&pass, &renderer->target, list->coarse_batches, list->batch_count);
     glDisable(GL_BLEND);
     glEnable(GL_FRAMEBUFFER_SRGB);
-    return list->complete && !bound.out_of_memory;
+    return list->complete && !pass.bound.out_of_memory;
 }
 
 void quads_free(void) {
@@ -151,4 +243,5 @@ void quads_free(void) {
     }
     gft_array_free(&renderer->glyph_pages);
     glDeleteVertexArrays(1, &renderer->quad_vertex_array);
+    target_free(&renderer->coarse_target);
 }
