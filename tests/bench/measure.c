@@ -158,5 +158,5 @@ bool bench_measure(const bench_row *row, bench_result *result, gft_error *error)
 
 GFT_MODULE(bench, uses(memory), uses(ecs), optional(scene), optional(resource), optional(images),
            optional(models), optional(spatial), optional(collision), optional(animation),
-           optional(inspect), optional(input), uses(frame), optional(http), uses(events),
-           uses(platform), uses(timeline), uses(capture), uses(types));
+           optional(inspect), optional(input), optional(renderer), uses(frame), optional(http),
+           uses(events), uses(platform), uses(timeline), uses(capture), uses(types));
