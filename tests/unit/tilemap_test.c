@@ -62,10 +62,6 @@ static gft_vec3 place_of(gft_entity entity) {
     return gft_world_pose(entity).position;
 }
 
-static const char *repeated(const char *text, int count) {
-    return count ? sandbox_format("%s%s", text, repeated(text, count - 1)) : "";
-}
-
 TEST(shapes_merge_into_one_outline_across_tiles_chunks_and_layers) {
     const char *row = sandbox_format("%s|", repeated("#S", 20));
     start(sandbox_format("%s%s", row, row), layer_of("name='Twice'", ".##.|"));

@@ -35,6 +35,10 @@ static inline void write_tileset(void) {
         "</tileset>\n");
 }
 
+static inline const char *repeated(const char *text, int count) {
+    return count ? sandbox_format("%s%s", text, repeated(text, count - 1)) : "";
+}
+
 // `rows` has a "|" after each row.
 static inline const char *layer_of(const char *attributes, const char *rows) {
     const int width = (int)strcspn(rows, "|"), height = count_of(rows, "|");

@@ -28,7 +28,7 @@ typedef struct tile_queue {
     GFT_ARRAY(gft_sort_item) order;
     GFT_ARRAY(struct queued_tile) tiles;
     const gft_tile_grid *grid;
-    tilemap_range range;
+    gft_rect area; // a cell whose box does not meet this has nothing in sight
 } tile_queue;
 
 typedef struct queued_tile {
@@ -128,15 +128,16 @@ static uint64_t order_of(float y, float x) {
 static void queue_chunk(const gft_tile_chunk *chunk, void *context) {
     tile_queue *queue = context;
     const gft_tile_grid *grid = queue->grid;
-    const tilemap_range range = queue->range;
+    const gft_rect area = queue->area;
     for (int i = 0; i < TILEMAP_CHUNK_CELLS && queue->tiles.count < MOST_TILES; i++) {
         const gft_cell cell = {chunk->first.x + i % GFT_TILE_CHUNK_SIDE,
                                chunk->first.y + i / GFT_TILE_CHUNK_SIDE};
-        if (!chunk->tiles[i] || cell.x < range.first.x || cell.x > range.last.x ||
-            cell.y < range.first.y || cell.y > range.last.y) {
+        const gft_vec2 corner = gft_tile_grid_corner(grid, cell);
+        if (!chunk->tiles[i] || corner.x + grid->size.x <= area.x ||
+            corner.x >= area.x + area.width || corner.y + grid->size.y <= area.y ||
+            corner.y >= area.y + area.height) {
             continue;
         }
-        const gft_vec2 corner = gft_tile_grid_corner(grid, cell);
         const uint64_t key = order_of(grid->draws_upwards ? -corner.y : corner.y,
                                       grid->draws_leftwards ? -corner.x : corner.x);
         if (gft_array_push(&queue->tiles, (queued_tile){cell, chunk->tiles[i]})) {
@@ -155,14 +156,13 @@ static void draw_tiles(const layer_painter *painter) {
     const gft_tilemap_data *map = painter->view->map;
     const gft_rect sight = painter->sight;
     const float reach = map->overhang;
-    tile_queue queue = {
-        .order.allocator = gft_memory->frame(),
-        .tiles.allocator = gft_memory->frame(),
-        .grid = &map->grid,
-        .range = tilemap_range_of(&map->grid,
-                                  (gft_rect){sight.x - reach, sight.y - reach,
-                                             sight.width + 2 * reach, sight.height + 2 * reach})};
-    tilemap_each_chunk(painter->view, painter->layer, queue.range, queue_chunk, &queue);
+    tile_queue queue = {.order.allocator = gft_memory->frame(),
+                        .tiles.allocator = gft_memory->frame(),
+                        .grid = &map->grid,
+                        .area = {sight.x - reach, sight.y - reach, sight.width + 2 * reach,
+                                 sight.height + 2 * reach}};
+    tilemap_each_chunk(painter->view, painter->layer, tilemap_range_of(&map->grid, queue.area),
+                       queue_chunk, &queue);
     const gft_sort_item *order = sorted(queue.order.items, queue.order.count);
     for (uint32_t i = 0; order && i < queue.order.count; i++) {
         const queued_tile queued = queue.tiles.items[order[i].value];

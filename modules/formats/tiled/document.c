@@ -1,8 +1,6 @@
 // Opens Tiled's files, walks their nodes, and says where a node is.
 #include "document.h"
 
-#include <graft/hash.h>
-
 #include <stdarg.h>
 
 // Byte-order marks and the zeros of UTF-16 are passed over.
@@ -31,8 +29,7 @@ tiled_node document_open(tiled_document *document, gft_bytes bytes) {
                         document->json ? gft_json->root(document->json) : NULL};
 }
 
-tiled_node document_open_named(tiled_document *document, tiled_node user, const char *path,
-                               uint64_t *hash) {
+tiled_node document_open_named(tiled_document *document, tiled_node user, const char *path) {
     *document = (tiled_document){user.document->load, user.document->failed, .path = path};
     gft_bytes bytes;
     gft_name found;
@@ -42,7 +39,6 @@ tiled_node document_open_named(tiled_document *document, tiled_node user, const 
         return (tiled_node){.document = document};
     }
     document->name = gft_name_text(found);
-    *hash = gft_hash_add(*hash, gft_hash_bytes(bytes.data, bytes.size));
     return document_open(document, bytes);
 }
 

@@ -45,8 +45,7 @@ const xml_element *xml_parse(gft_load *load, const char *name, gft_bytes bytes);
 // is to be closed either way.
 tiled_node document_open(tiled_document *document, gft_bytes bytes);
 // Opens the file at `path` from the map's folder, which `user` names, in the same way.
-tiled_node document_open_named(tiled_document *document, tiled_node user, const char *path,
-                               uint64_t *hash);
+tiled_node document_open_named(tiled_document *document, tiled_node user, const char *path);
 void document_close(tiled_document *document);
 
 static inline bool node_exists(tiled_node node) {

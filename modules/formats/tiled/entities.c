@@ -4,7 +4,6 @@
 
 #include <graft/collision.h>
 #include <graft/scene_files.h>
-#include <graft/types.h>
 
 enum { MAX_TEXT_BYTES = 1 << 28 };
 
@@ -93,7 +92,7 @@ static bool write_collider(const tiled_writer *writer, const tiled_object *objec
     const gft_tile_layer *layer = &reader->map->layers.items[object->layer];
     const bool trigger = tiled_is_set(&object->properties, "trigger", false);
     const bool one_way = tiled_is_set(&object->properties, "one_way", layer->one_way);
-    if (figure->outline.count < 2 || !gft_types->find("gft_collider", NULL) ||
+    if (figure->outline.count < 2 ||
         !(trigger || tiled_is_set(&object->properties, "solid", layer->is_solid || one_way))) {
         return true;
     }
@@ -161,9 +160,7 @@ static gft_vec2 write_text(const tiled_writer *writer, const tiled_object *objec
     text.layer = layer->draw_layer;
     text.color.a *= layer->tint.a * object->opacity;
     text.hidden = layer->hidden || !object->visible;
-    if (gft_types->find("gft_text", NULL)) {
-        gft_json->write(writer->out, "gft_text", gft_type_of(gft_text), &text);
-    }
+    gft_json->write(writer->out, "gft_text", gft_type_of(gft_text), &text);
     const gft_vec2 anchor = {object->size.x * (float)text.align / 2,
                              object->size.y * (float)text.vertical_align / 2};
     return tiled_turn(anchor, object->rotation);

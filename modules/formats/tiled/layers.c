@@ -135,11 +135,22 @@ void tiled_read_layers(tiled_reader *reader, tiled_node map) {
     }
 }
 
+// Those of the tileset's one image; for a collection, what it says, or enough for a square.
+static uint32_t count_columns(const gft_tilemap_data *map, tiled_node tileset, uint32_t count) {
+    uint32_t columns = 0;
+    for (const gft_tile_data *tile = count ? &map->tiles.items[1] : NULL;
+         columns < count && tile[columns].image.index == tile->image.index &&
+         tile[columns].region.y == tile->region.y;) {
+        columns++;
+    }
+    const int64_t stated = node_whole(tileset, "columns", 0, 0, TILED_MAX_TILES);
+    return stated ? (uint32_t)stated : columns > 1 ? columns : (uint32_t)gft_sqrt((float)count) + 1;
+}
+
 void tiled_lay_out_tiles(tiled_reader *reader, tiled_node tileset) {
     gft_tilemap_data *map = reader->map;
     const uint32_t count = map->tiles.count ? map->tiles.count - 1 : 0;
-    const int64_t stated = node_whole(tileset, "columns", 0, 0, TILED_MAX_TILES);
-    const uint32_t columns = stated ? (uint32_t)stated : (uint32_t)gft_sqrt((float)count) + 1;
+    const uint32_t columns = count_columns(map, tileset, count);
     gft_tile_layer layer = outermost;
     layer.id = 1;
     layer.draw_layer = -1;

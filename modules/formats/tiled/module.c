@@ -54,7 +54,6 @@ static bool decode(gft_load *load) {
                              .image_numbers.allocator = load->scratch,
                              .templates.allocator = load->scratch,
                              .prefabs.allocator = load->scratch};
-    reader->map->fingerprint = gft_hash_bytes(load->bytes.data, load->bytes.size);
     tiled_document document = {.load = load, .failed = &reader->failed, .name = load->path};
     const tiled_node root = document_open(&document, load->bytes);
     if (strcmp(node_kind(root), "map") == 0 || (root.json && node_has(root, "layers"))) {
@@ -65,6 +64,7 @@ static bool decode(gft_load *load) {
         node_fail(root, "this is neither a map nor a tileset; save one from Tiled");
     }
     document_close(&document);
+    reader->map->fingerprint = reader->failed ? 0 : tiled_fingerprint(reader->map);
     load->draft = reader;
     return !reader->failed;
 }

@@ -38,8 +38,7 @@ static tiled_object template_of(tiled_reader *reader, tiled_node node) {
         return *known;
     }
     tiled_document document;
-    const tiled_node root =
-        document_open_named(&document, node, path.text, &reader->map->fingerprint);
+    const tiled_node root = document_open_named(&document, node, path.text);
     if (!node_exists(node_child(root, "object"))) {
         node_fail(node, "%s is not a template; name one that Tiled has saved", path.text);
     }

@@ -168,6 +168,10 @@ void tiled_read_layers(tiled_reader *reader, tiled_node map);
 // Gives a map that has only a tileset a grid and one layer, which shows each tile once.
 void tiled_lay_out_tiles(tiled_reader *reader, tiled_node tileset);
 
+// fingerprint.c
+
+uint64_t tiled_fingerprint(const gft_tilemap_data *map);
+
 // components.c
 
 // The objects of a map as they are written for the scene module.

@@ -48,9 +48,11 @@ static void give_image(const tileset_reader *set, gft_tile_data *tile, gft_image
     tile->size = (gft_vec2){region.width * scale.x, region.height * scale.y};
     tile->offset = (gft_vec2){set->offset.x * scale.x + (box.x - tile->size.x) / 2,
                               set->offset.y * scale.y - (box.y - tile->size.y) / 2};
-    const float reach =
-        tile->size.x + tile->size.y + gft_abs(tile->offset.x) + gft_abs(tile->offset.y);
-    map->overhang = gft_max(map->overhang, reach - gft_min(map->grid.size.x, map->grid.size.y));
+    // It may lie on its side, or in a hexagonal map be turned until a corner stands out.
+    const float longest = gft_max(tile->size.x, tile->size.y) * (map->grid.is_hexagonal ? 1.5f : 1);
+    const float excess = gft_max(longest - gft_min(map->grid.size.x, map->grid.size.y), 0);
+    map->overhang =
+        gft_max(map->overhang, excess + gft_max(gft_abs(tile->offset.x), gft_abs(tile->offset.y)));
 }
 
 static void cut_image(const tileset_reader *set, tiled_node node) {
@@ -260,7 +262,7 @@ void tiled_add_tileset(tiled_reader *reader, tiled_node node, gft_tile first) {
         return;
     }
     tiled_document document;
-    const tiled_node root = document_open_named(&document, node, source.text, &map->fingerprint);
+    const tiled_node root = document_open_named(&document, node, source.text);
     if (strcmp(node_kind(root), "tileset") != 0 &&
         (*node_kind(root) || !node_has(root, "tilewidth"))) {
         node_fail(node, "%s is not a tileset; name one that Tiled has saved", source.text);

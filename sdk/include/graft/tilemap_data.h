@@ -151,7 +151,7 @@ typedef struct gft_tilemap_data {
     float overhang;         // the most by which any tile's image may reach out of its cell's box
     gft_scene_file objects; // a prefab of the objects; null in a set that has no scenes
     uint32_t object_count;
-    uint64_t fingerprint; // a hash of the map's file and its tilesets'
+    uint64_t fingerprint; // a hash of all that the tiles' colliders depend on
     GFT_SPARE(4);
 } gft_tilemap_data;
 
