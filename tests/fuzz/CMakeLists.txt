@@ -1,5 +1,6 @@
 # graft-fuzz: libFuzzer on every parser of ours. Other presets only describe it to the linter.
-if(NOT TARGET graft_civetweb OR NOT TARGET font_module OR NOT TARGET audio_module)
+if(NOT TARGET graft_civetweb OR NOT TARGET font_module OR NOT TARGET audio_module
+    OR NOT TARGET tiled_module)
     return()
 endif()
 file(GLOB sources CONFIGURE_DEPENDS *.c)
@@ -18,7 +19,7 @@ target_link_libraries(graft_fuzz PRIVATE graft::runtime graft_civetweb m)
 # The draco module is C++, and finds the sanitizers' functions for that here.
 target_link_options(graft_fuzz PRIVATE -fsanitize=fuzzer -fsanitize-link-c++-runtime)
 foreach(module memory resource image model material sound ecs scene draw input actions spatial
-        collision physics animation counter font audio inspect inspector)
+        collision physics animation counter font audio inspect inspector tiled tilemap)
     add_dependencies(graft_fuzz ${module}_module)
 endforeach()
 foreach(module draco meshopt)

@@ -62,6 +62,9 @@ void fuzz_font(gft_bytes input);
 void fuzz_audio(gft_bytes input);
 void fuzz_actions(gft_bytes input);
 
+// tilemaps.c
+void fuzz_tilemap(gft_bytes input);
+
 // worlds.c
 void fuzz_scene(gft_bytes input);
 void fuzz_save(gft_bytes input);

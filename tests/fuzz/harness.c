@@ -21,6 +21,7 @@ static const fuzz_target targets[] = {
     {"gltf", ANIMATED, fuzz_gltf},
     {"level", ANIMATED, fuzz_level},
     {"animator", ANIMATED, fuzz_animator},
+    {"tilemap", WORLD ", 'tiled', 'tilemap'", fuzz_tilemap},
     {"obj", CONTENT, fuzz_obj},
     {"mtl", CONTENT, fuzz_mtl},
     {"exif", CONTENT, fuzz_exif},
@@ -161,5 +162,5 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
 GFT_MODULE(fuzz, uses(json), uses(json_edit), uses(frame), uses(types), optional(resource),
            optional(ecs), optional(scene), optional(input), optional(actions), optional(animation),
-           optional(draw), optional(images), uses(journal), uses(platform),
+           optional(draw), optional(images), optional(tilemaps), uses(journal), uses(platform),
            provides(http, fuzz_http), state(hold));
