@@ -2,7 +2,7 @@
 //
 // A C sample is a whole module, or declarations and functions, or the body of `update`. A JSON or
 // GLSL sample, or a header, is the file that the comment on its first line names.
-// Labels: only-linux only-plain needs-audio needs-renderer needs-http needs-navigation
+// Labels: only-linux only-plain needs-audio needs-renderer needs-http needs-navigation needs-tiled
 #include "support/compile.h"
 #include "support/manual.h"
 #include "support/picture.h"
@@ -137,7 +137,8 @@ static const char *as_module(const char *sample) {
         " uses(draw), uses(ecs),"
         " uses(events), uses(frame), uses(input), uses(json), uses(memory), uses(navigation), "
         "uses(physics), uses(renderer),"
-        " uses(resource), uses(scene), uses(spatial), uses(storage), uses(tuning), uses(ui)",
+        " uses(resource), uses(scene), uses(spatial), uses(storage), uses(tuning), uses(ui),"
+        " uses(tilemaps)",
         sample);
     for (size_t i = 0; i < GFT_COUNT(clauses); i++) {
         if (strstr(sample, clauses[i][0])) {
