@@ -40,6 +40,7 @@ static void scroll_to(float x, float y) {
 TEST(the_tiles_in_sight_cover_it_without_a_gap_wherever_the_view_is) {
     start(repeated(sandbox_format("%s|", repeated(repeated("#", 50), 60)), 11), "");
     assert_int_equal(quad_count, 20 * 10);
+    gft_set(level, gft_transform, .position = {0.3f, 0, 0}, .scale = {1.0013f, 1, 1});
     gft_get(level, gft_canvas)->size = (gft_vec2){WIDTH / 1.7f, HEIGHT / 1.7f};
     for (int i = 0; i < 600; i++) {
         scroll_to(47000 + (float)i * 0.0371f, 3);

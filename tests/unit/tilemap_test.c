@@ -65,7 +65,7 @@ static gft_vec3 place_of(gft_entity entity) {
 TEST(shapes_merge_into_one_outline_across_tiles_chunks_and_layers) {
     const char *row = sandbox_format("%s|", repeated("#S", 20));
     start(sandbox_format("%s%s", row, row), layer_of("name='Twice'", ".##.|"));
-    assert_int_equal(count_edges(), 4);
+    assert_int_equal(count_edges(), 6); // its top and its bottom lie in two regions
     assert_near(ground_at(630), 0, 0.01);
     assert_near(ground_at(650), -1, 0);
     assert_lacks(engine_log(), "error");
@@ -112,6 +112,21 @@ TEST(a_character_and_a_box_cross_a_long_floor_without_catching) {
         assert_true(gft_read(hero, gft_character)->grounded);
         assert_near(gft_read(box, gft_body)->velocity.x, 620, 1);
         assert_near(place_of(box).y, 6, 0.5);
+    }
+}
+
+// Each lands hard just before the border of two regions, and so is a little in the floor there.
+TEST(bodies_that_land_at_any_speed_slide_from_one_regions_collider_to_the_next) {
+    start(sandbox_format("%s|%s|", repeated(".", 64), repeated("#", 64)), "");
+    gft_set(level, gft_surface, .friction = 0);
+    for (int i = 0; i < 24; i++) {
+        const int sunk = i / 6;
+        const float speed = 40 + 90 * (float)(i % 6);
+        const gft_entity box = spawn_at(505 - speed / 50, 6 + 0.3f * (float)sunk, GFT_SHAPE_BOX);
+        gft_set(box, gft_body, .velocity = {speed, 300, 0});
+        engine_step(12);
+        assert_near(gft_read(box, gft_body)->velocity.x, speed, 1);
+        gft_scene->destroy(box);
     }
 }
 
@@ -232,8 +247,41 @@ TEST(an_infinite_map_takes_tiles_anywhere_and_frees_the_colliders_that_it_drops)
         engine_step(1);
         assert_near(ground_at((float)x * 16 + 8), 48, 0.01);
     }
-    assert_int_equal(count_edges(), 8);
+    assert_int_equal(count_edges(), 14); // of two rectangles, which cross three borders of regions
     assert_near(ground_at(-8), -16, 0.01);
+}
+
+// A sum over the edges and the ghosts of all the colliders.
+static uint64_t hash_outlines(void) {
+    uint64_t sum = 0;
+    for (gft_entity part = {0}; part = gft_scene->next_child(level, part), !gft_is_null(part);) {
+        const gft_collider_outline *outline = gft_read(part, gft_collider_outline);
+        sum += gft_hash_bytes(outline->edges.items, outline->edges.count * sizeof(gft_edge)) +
+               outline->ghosts.count;
+    }
+    return sum;
+}
+
+TEST(making_only_the_regions_around_a_change_gives_what_making_all_would) {
+    static const char *const grids[] = {"'orthogonal'", "'isometric'",
+                                        "'hexagonal' hexsidelength='8'"};
+    const char *rows = repeated(sandbox_format("%s|", repeated("#S/.-_\\", 6)), 42);
+    start(rows, layer_of("name='Moved' offsetx='5' offsety='-3'", rows));
+    for (uint64_t i = 0; i < 120; i++) {
+        if (i && i % 40 == 0) {
+            sandbox_edit("level.tmx", grids[i / 40 - 1], grids[i / 40]);
+            await_reload("level.tmx");
+        }
+        const uint64_t chance = gft_hash_mix(i + 1);
+        const gft_cell cell = {27 + (int)(chance % 10), 27 + (int)(chance / 10 % 15)};
+        assert_true(gft_tilemaps->set(level, i % 2 ? "Moved" : "Ground", cell,
+                                      (gft_tile)(chance / 150 % 7)));
+        gft_tilemaps->refresh();
+        const uint64_t local = hash_outlines();
+        gft_ecs->modified(level, gft_type_of(gft_tile_changes));
+        gft_tilemaps->refresh();
+        assert_int_equal(hash_outlines(), local);
+    }
 }
 
 #define OBJECTS \
@@ -439,6 +487,7 @@ int main(void) {
         WITH_ENGINE(slopes_flips_and_half_tiles_join_and_grass_is_left_out),
         WITH_ENGINE(a_layer_can_be_solid_or_open_and_one_with_parallax_never_collides),
         WITH_ENGINE(a_character_and_a_box_cross_a_long_floor_without_catching),
+        WITH_ENGINE(bodies_that_land_at_any_speed_slide_from_one_regions_collider_to_the_next),
         WITH_ENGINE(a_character_walks_over_a_hill_that_lies_across_two_regions),
         WITH_ENGINE(a_platform_lets_a_character_through_from_below_and_holds_it),
         WITH_ENGINE(cells_and_colliders_follow_the_entitys_transform),
@@ -446,6 +495,7 @@ int main(void) {
         WITH_ENGINE(tiles_are_read_and_changed_and_the_colliders_follow),
         WITH_ENGINE(a_wrong_layer_tile_or_cell_is_refused),
         WITH_ENGINE(an_infinite_map_takes_tiles_anywhere_and_frees_the_colliders_that_it_drops),
+        WITH_ENGINE(making_only_the_regions_around_a_change_gives_what_making_all_would),
         WITH_ENGINE(objects_become_entities_with_their_prefabs_properties_and_shapes),
         WITH_ENGINE(saving_the_map_changes_only_what_differs),
         WITH_ENGINE(a_change_keeps_its_tile_when_the_tilesets_are_renumbered),

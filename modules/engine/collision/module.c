@@ -116,6 +116,6 @@ GFT_MODULE(collision, provides(collision, api), provides(shapes, collision_shape
            uses(resource), uses(registry), uses(ecs), uses(scene), uses(spatial), uses(frame),
            uses(events), uses(memory), uses(types), uses(jobs), uses(capture), state(collision),
            init, attach, shutdown,
-           components(gft_collider, gft_collider_model, gft_surface, gft_one_way, gft_character,
-                      gft_physics_2d),
+           components(gft_collider, gft_collider_model, gft_collider_outline, gft_surface,
+                      gft_one_way, gft_character, gft_physics_2d),
            posts(gft_touch_began, gft_touch_ended));

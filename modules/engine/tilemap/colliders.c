@@ -1,83 +1,116 @@
-// Makes a map's borders into mesh colliders, one for each region, so that a change of a tile
-// replaces little. A border passes from one collider to the next only at a sharp corner, where a
-// seam does no harm.
+// Makes a map's borders into mesh colliders, one for each region, so that a change of a tile has
+// only the regions around it made again. Each knows how its edges go on in its neighbours, so there
+// is no seam between them.
 #include "borders.h"
 
 #include <graft/sort.h>
 
-enum { MOST_EDGES = 1 << 21, REGION_CELLS = 32 };
+enum { MOST_EDGES = 1 << 21, MOST_STALE_REGIONS = 64 };
 
-// The edges in the order of their regions.
-typedef struct region_plan {
-    border_list edges;
-    GFT_ARRAY(uint32_t) chains; // for each edge, an earlier one of its chain, or itself
-    GFT_ARRAY(gft_sort_item) room;
-    const gft_sort_item *order;
-} region_plan;
+// The length of a ghost edge in pixels, which is only there for its direction.
+static const float ghost_length = 16;
 
-static uint32_t first_of_chain(uint32_t *chains, uint32_t edge) {
-    while (chains[edge] != edge) {
-        edge = chains[edge] = chains[chains[edge]];
-    }
-    return edge;
+// An edge of one collider, or a ghost of it.
+typedef struct planned_edge {
+    gft_edge edge;
+    bool is_ghost;
+} planned_edge;
+
+// The colliders of one region, or of all.
+typedef struct collider_plan {
+    const uint64_t *only; // that region, or NULL
+    GFT_ARRAY(planned_edge) edges;
+    GFT_ARRAY(gft_sort_item) items; // the key of each edge's collider
+    const gft_sort_item *order;     // those items by their keys
+} collider_plan;
+
+// A collider's key is its region's, plus one if it is of platforms.
+static uint64_t collider_of(const border_edge *edge) {
+    return edge->region | (edge->kind == BORDER_ONE_WAY);
 }
 
-static uint64_t key_of_end(border_point at, border_kind kind) {
-    return gft_hash_add(gft_hash_add(gft_hash_mix((uint64_t)at.x), (uint64_t)at.y), kind);
-}
-
-static bool is_gentle_turn(border_edge a, border_edge b) {
-    return (a.to.x - a.from.x) * (b.to.x - b.from.x) + (a.to.y - a.from.y) * (b.to.y - b.from.y) >
-           0;
-}
-
-static bool link_chains(region_plan *plan) {
-    const border_edge *edges = plan->edges.items;
-    GFT_MAP(uint32_t) by_start = {0};
-    bool linked = gft_array_resize(&plan->chains, plan->edges.count);
-    for (uint32_t i = 0; linked && i < plan->edges.count; i++) {
-        uint32_t *edge = gft_map_put(&by_start, key_of_end(edges[i].from, edges[i].kind));
-        linked = edge != NULL;
-        if (edge) {
-            *edge = plan->chains.items[i] = i;
-        }
-    }
-    for (uint32_t i = 0; linked && i < plan->edges.count; i++) {
-        const uint32_t *next = gft_map_get(&by_start, key_of_end(edges[i].to, edges[i].kind));
-        if (next && is_gentle_turn(edges[i], edges[*next])) {
-            const uint32_t a = first_of_chain(plan->chains.items, i),
-                           b = first_of_chain(plan->chains.items, *next);
-            plan->chains.items[a > b ? a : b] = a > b ? b : a;
-        }
-    }
-    gft_map_free(&by_start);
-    return linked;
-}
-
-// Its lowest bit says whether the region is of platforms.
-static uint64_t region_of(const gft_tile_grid *grid, border_edge edge) {
-    const int64_t side = (int64_t)gft_max(grid->size.x, grid->size.y) * REGION_CELLS * BORDER_UNITS;
-    const int64_t half_way = side << 29;
-    return (uint64_t)((edge.from.y + half_way) / side) << 32 |
-           (uint64_t)((edge.from.x + half_way) / side) << 1 | (edge.kind == BORDER_ONE_WAY);
-}
-
-static bool make_plan(const tilemap_view *view, region_plan *plan) {
-    if (!border_collect(view, MOST_EDGES, &plan->edges) || !border_merge(&plan->edges) ||
-        !link_chains(plan) || !gft_array_resize(&plan->room, 2 * (size_t)plan->edges.count + 1)) {
-        return false;
-    }
-    for (uint32_t i = 0; i < plan->edges.count; i++) {
-        const border_edge first = plan->edges.items[first_of_chain(plan->chains.items, i)];
-        plan->room.items[i] = (gft_sort_item){region_of(&view->map->grid, first), i};
-    }
-    plan->order =
-        gft_sort(plan->room.items, plan->room.items + plan->edges.count, plan->edges.count);
-    return true;
+static bool covers(const collider_plan *plan, uint64_t collider) {
+    return !plan->only || *plan->only == (collider & ~(uint64_t)1);
 }
 
 static gft_vec2 in_pixels(border_point point) {
     return (gft_vec2){(float)point.x / BORDER_UNITS, (float)point.y / BORDER_UNITS};
+}
+
+static bool add_edge(collider_plan *plan, uint64_t collider, planned_edge edge) {
+    return !covers(plan, collider) ||
+           (gft_array_push(&plan->items, (gft_sort_item){collider, plan->edges.count}) &&
+            gft_array_push(&plan->edges, edge));
+}
+
+static bool add_ghost(collider_plan *plan, uint64_t collider, border_point from,
+                      border_point towards) {
+    const gft_vec2 way = in_pixels((border_point){towards.x - from.x, towards.y - from.y});
+    const float length = gft_vec2_length(way);
+    const gft_vec2 end = gft_vec2_add(
+        in_pixels(from), gft_vec2_scale((gft_vec2){way.x / length, way.y / length}, ghost_length));
+    return add_edge(plan, collider, (planned_edge){{in_pixels(from), end}, true});
+}
+
+static uint64_t key_of_end(border_point at, border_kind kind) {
+    return gft_hash_add(gft_hash_add(gft_hash_mix((uint64_t)at.x), (uint64_t)at.y),
+                        kind == BORDER_ONE_WAY);
+}
+
+static bool plan_edges(collider_plan *plan, const border_list *borders) {
+    GFT_MAP(const border_edge *) by_start = {0};
+    bool planned = true;
+    for (uint32_t i = 0; planned && i < borders->count; i++) {
+        const border_edge *edge = &borders->items[i];
+        const border_edge **place = gft_map_put(&by_start, key_of_end(edge->from, edge->kind));
+        planned =
+            place && add_edge(plan, collider_of(edge),
+                              (planned_edge){{in_pixels(edge->from), in_pixels(edge->to)}, false});
+        if (place) {
+            *place = edge;
+        }
+    }
+    for (uint32_t i = 0; planned && i < borders->count; i++) {
+        const border_edge *edge = &borders->items[i];
+        const border_edge *const *next = gft_map_get(&by_start, key_of_end(edge->to, edge->kind));
+        if (next && (*next)->region != edge->region) {
+            planned = add_ghost(plan, collider_of(edge), edge->to, (*next)->to) &&
+                      add_ghost(plan, collider_of(*next), edge->to, edge->from);
+        }
+    }
+    gft_map_free(&by_start);
+    return planned;
+}
+
+// The farthest that a tile's edges lie from the centre of its cell.
+static float reach_of(const gft_tilemap_data *map) {
+    return gft_max(map->grid.size.x, map->grid.size.y) + map->overhang;
+}
+
+static gft_rect padded(gft_rect area, float margin) {
+    return (gft_rect){area.x - margin, area.y - margin, area.width + 2 * margin,
+                      area.height + 2 * margin};
+}
+
+// An edge of a region may reach out of it, and meet there one that reaches farther.
+static bool make_plan(const tilemap_view *view, collider_plan *plan, gft_error *error) {
+    const gft_tile_grid *grid = &view->map->grid;
+    const gft_rect area =
+        padded(border_region_area(grid, plan->only ? *plan->only : 0), 3 * reach_of(view->map));
+    border_list borders = {0};
+    const bool collected = border_collect(view, plan->only ? &area : NULL, MOST_EDGES, &borders);
+    if (!collected && borders.count >= MOST_EDGES) {
+        gft_fail(error,
+                 "its tiles' shapes have over %d edges; use plain rectangles, or split the map",
+                 MOST_EDGES);
+    }
+    const bool planned = collected && border_merge(grid, &borders) && plan_edges(plan, &borders) &&
+                         gft_array_reserve(&plan->items, 2 * (size_t)plan->edges.count + 1);
+    gft_array_free(&borders);
+    plan->order = planned ? gft_sort(plan->items.items, plan->items.items + plan->edges.count,
+                                     plan->edges.count)
+                          : NULL;
+    return planned;
 }
 
 // The nearest from the entity upwards, as colliders take theirs.
@@ -91,18 +124,16 @@ static gft_surface surface_of(gft_entity entity) {
 }
 
 // Only what differs is written, so that the collision module leaves the rest alone.
-static bool fill_region(gft_entity map, tilemap_region *region,
-                        const gft_collider_outline *outline) {
-    const bool is_platform = region->key & 1;
-    if (!gft_ecs->alive(region->entity)) {
-        region->entity = gft_scene->spawn(is_platform ? "platforms" : "ground");
-        if (gft_is_null(region->entity) || !gft_scene->set_parent(region->entity, map, NULL)) {
+static bool fill_collider(gft_entity map, uint32_t layers, tilemap_collider *made,
+                          const gft_collider_outline *outline) {
+    const bool is_platform = made->key & 1;
+    if (!gft_ecs->alive(made->entity)) {
+        made->entity = gft_scene->spawn(is_platform ? "platforms" : "ground");
+        if (gft_is_null(made->entity) || !gft_scene->set_parent(made->entity, map, NULL)) {
             return false;
         }
     }
-    const gft_collider collider = {.shape = GFT_SHAPE_MESH,
-                                   .size = {1, 1, 1},
-                                   .layers = gft_read(map, gft_tilemap)->collision_layers};
+    const gft_collider collider = {.shape = GFT_SHAPE_MESH, .size = {1, 1, 1}, .layers = layers};
     gft_surface surface = surface_of(map);
     surface.one_way = (gft_vec3){0, -1, 0};
     const gft_batch_column wanted[] = {{gft_type_of(gft_collider_outline), outline},
@@ -110,93 +141,140 @@ static bool fill_region(gft_entity map, tilemap_region *region,
                                        {gft_type_of(gft_surface), &surface}};
     bool filled = true;
     for (size_t i = 0; filled && i < GFT_COUNT(wanted) - !is_platform; i++) {
-        const void *present = gft_ecs->read(region->entity, wanted[i].type);
+        const void *present = gft_ecs->read(made->entity, wanted[i].type);
         filled = (present && gft_types->equal(wanted[i].type, present, wanted[i].values)) ||
-                 gft_ecs->set(region->entity, wanted[i].type, wanted[i].values);
+                 gft_ecs->set(made->entity, wanted[i].type, wanted[i].values);
     }
     return filled;
 }
 
-static void destroy_region(tilemap_region region) {
-    if (gft_ecs->alive(region.entity)) {
-        gft_scene->destroy(region.entity);
+// Fills the outline with the edges from `*at` on that have this key, and moves past them.
+static bool take_outline(const collider_plan *plan, uint64_t key, uint32_t *at,
+                         gft_collider_outline *outline) {
+    bool taken = true;
+    outline->edges.count = outline->ghosts.count = 0;
+    for (; *at < plan->edges.count && plan->order[*at].key == key; ++*at) {
+        const planned_edge *planned = &plan->edges.items[plan->order[*at].value];
+        taken = taken && (planned->is_ghost ? gft_array_push(&outline->ghosts, planned->edge)
+                                            : gft_array_push(&outline->edges, planned->edge));
     }
+    return taken;
 }
 
-// Goes through the former regions and the plan together.
-static bool follow_plan(gft_entity entity, const region_plan *plan) {
+// Goes through the former colliders and the plan together. Observers may do anything meanwhile, so
+// the list is taken out of the component.
+static bool follow_plan(gft_entity entity, uint32_t layers, const collider_plan *plan) {
     tilemap_parts *parts = gft_get(entity, tilemap_parts);
     tilemap_parts before = *parts, after = {0};
-    parts->regions = after.regions;
-    gft_collider_outline outline = gft_defaults(gft_collider_outline);
-    const uint32_t count = plan->order ? plan->edges.count : 0;
-    uint32_t old = 0;
-    bool followed = true;
-    for (uint32_t at = 0; followed && at < count;) {
-        tilemap_region region = {.key = plan->order[at].key};
-        for (outline.edges.count = 0; followed && at < count && plan->order[at].key == region.key;
-             at++) {
-            const border_edge edge = plan->edges.items[plan->order[at].value];
-            followed = gft_array_push(&outline.edges,
-                                      (gft_edge){in_pixels(edge.from), in_pixels(edge.to)});
-        }
-        while (old < before.regions.count && before.regions.items[old].key < region.key) {
-            destroy_region(before.regions.items[old++]);
-        }
-        if (old < before.regions.count && before.regions.items[old].key == region.key) {
-            region = before.regions.items[old++];
-        }
-        followed = followed && fill_region(entity, &region, &outline) &&
-                   gft_array_push(&after.regions, region);
-        if (!followed) {
-            destroy_region(region);
-        }
+    if (!gft_array_reserve(&after.colliders, (size_t)before.colliders.count + 1)) {
+        return false;
     }
-    while (old < before.regions.count) {
-        destroy_region(before.regions.items[old++]);
+    parts->colliders = (tilemap_parts){0}.colliders;
+    gft_collider_outline outline = gft_defaults(gft_collider_outline);
+    bool followed = true;
+    for (uint32_t at = 0, old = 0; at < plan->edges.count || old < before.colliders.count;) {
+        const bool has_old =
+            old < before.colliders.count &&
+            (at == plan->edges.count || before.colliders.items[old].key <= plan->order[at].key);
+        tilemap_collider made = has_old ? before.colliders.items[old++]
+                                        : (tilemap_collider){.key = plan->order[at].key};
+        const bool taken = take_outline(plan, made.key, &at, &outline);
+        const bool is_wanted = !covers(plan, made.key) || outline.edges.count;
+        const bool stays =
+            is_wanted && taken &&
+            (!outline.edges.count || fill_collider(entity, layers, &made, &outline)) &&
+            gft_array_push(&after.colliders, made);
+        followed &= stays || (taken && !is_wanted);
+        if (!stays && gft_ecs->alive(made.entity)) {
+            gft_scene->destroy(made.entity);
+        }
     }
     parts = gft_get(entity, tilemap_parts);
     if (parts) {
-        parts->regions = after.regions;
+        parts->colliders = after.colliders;
     } else {
-        gft_array_free(&after.regions);
+        gft_array_free(&after.colliders);
     }
-    gft_array_free(&before.regions);
+    gft_array_free(&before.colliders);
     gft_array_free(&outline.edges);
+    gft_array_free(&outline.ghosts);
     return followed;
 }
 
-// A hash of all that the colliders depend on.
+static bool has_colliders(const tilemap_view *view) {
+    return gft_collision && view->map && view->component->collision_layers;
+}
+
+// `only` is a region, or NULL for all.
+static void make_colliders(gft_entity entity, const uint64_t *only) {
+    const tilemap_view view = tilemap_view_of(entity);
+    const uint32_t layers = view.component ? view.component->collision_layers : 0;
+    collider_plan plan = {.only = only};
+    gft_error error = {"out of memory"};
+    if ((has_colliders(&view) && !make_plan(&view, &plan, &error)) ||
+        !follow_plan(entity, layers, &plan)) {
+        gft_log_error("the colliders of the map of %s are not made: %s",
+                      gft_entity_title(entity).text, error.message);
+    }
+    gft_array_free(&plan.edges);
+    gft_array_free(&plan.items);
+}
+
+// False if there are too many, or memory ran out.
+static bool mark_region(tilemap_parts *parts, uint64_t region) {
+    for (uint32_t i = 0; i < parts->stale_regions.count; i++) {
+        if (parts->stale_regions.items[i] == region) {
+            return true;
+        }
+    }
+    return parts->stale_regions.count < MOST_STALE_REGIONS &&
+           gft_array_push(&parts->stale_regions, region);
+}
+
+void tilemap_mark_cell(gft_entity entity, const gft_tilemap_data *map, const gft_tile_layer *layer,
+                       gft_cell cell) {
+    const gft_tile_grid *grid = &map->grid;
+    const gft_vec2 corner = gft_vec2_add(gft_tile_grid_corner(grid, cell), layer->offset);
+    const gft_rect area =
+        padded((gft_rect){corner.x, corner.y, grid->size.x, grid->size.y}, 2 * reach_of(map));
+    const gft_rect region = border_region_area(grid, 0);
+    tilemap_parts *parts = gft_get(entity, tilemap_parts);
+    // The corners of an area that is no larger than a region are in all the regions that it meets.
+    bool marked = parts && area.width <= region.width && area.height <= region.height;
+    for (int i = 0; marked && i < 4; i++) {
+        const gft_vec2 point = {area.x + (i & 1 ? area.width : 0),
+                                area.y + (i & 2 ? area.height : 0)};
+        marked = mark_region(parts, border_region_of(grid, border_point_at(point, (gft_vec2){0})));
+    }
+    if (parts && !marked) {
+        parts->source = 0;
+    }
+}
+
+// A hash of all that the colliders depend on, but for the game's changes.
 static uint64_t source_of(gft_entity entity, const tilemap_view *view) {
     const gft_surface surface = surface_of(entity);
-    const uint64_t hash =
-        gft_hash_add(view->map->fingerprint, view->changes ? view->changes->revision : 0);
-    return gft_hash_add(gft_hash_add(hash, view->component->collision_layers),
+    return gft_hash_add(gft_hash_add(view->map->fingerprint, view->component->collision_layers),
                         gft_hash_bytes(&surface, sizeof surface));
 }
 
 bool tilemap_update_colliders(gft_entity entity) {
     const tilemap_view view = tilemap_view_of(entity);
-    const bool has_colliders = gft_collision && view.map && view.component->collision_layers;
-    const uint64_t source = has_colliders ? source_of(entity, &view) : 1;
-    const tilemap_parts *parts = gft_read(entity, tilemap_parts);
-    if (!parts || parts->source == source) {
+    const uint64_t source = has_colliders(&view) ? source_of(entity, &view) : 1;
+    const tilemap_parts *seen = gft_read(entity, tilemap_parts);
+    if (!seen || (seen->source == source && !seen->stale_regions.count)) {
         return false;
     }
-    gft_get(entity, tilemap_parts)->source = source;
-    const char *path =
-        has_colliders ? gft_resource->info(gft_handle_of(view.component->map)).path : "";
-    region_plan plan = {0};
-    const bool planned = !has_colliders || make_plan(&view, &plan);
-    if (!planned && plan.edges.count >= MOST_EDGES) {
-        gft_log_error("the colliders of %s are not made: its tiles' shapes have over %d edges; use "
-                      "plain rectangles, or split the map",
-                      path, MOST_EDGES);
-    } else if (!planned || !follow_plan(entity, &plan)) {
-        gft_log_error("the colliders of %s are not made: out of memory", path);
+    tilemap_parts *parts = gft_get(entity, tilemap_parts);
+    if (parts->source != source) {
+        parts->source = source;
+        parts->stale_regions.count = 0;
+        make_colliders(entity, NULL);
+        return true;
     }
-    gft_array_free(&plan.edges);
-    gft_array_free(&plan.chains);
-    gft_array_free(&plan.room);
+    for (; parts && parts->stale_regions.count; parts = gft_get(entity, tilemap_parts)) {
+        const uint64_t region = gft_array_pop(&parts->stale_regions);
+        make_colliders(entity, &region);
+    }
     return true;
 }

@@ -36,20 +36,26 @@ typedef struct queued_tile {
     gft_tile tile;
 } queued_tile;
 
-static plane_sight sight_of(gft_plane plane) {
+// A gft_canvas_layer may move the layer.
+static plane_sight sight_of(gft_pen pen) {
     const gft_vec2 middle = gft_vec2_scale(gft_draw->size(GFT_PLANE_FIXED), 0.5f);
     return (plane_sight){
-        gft_draw->convert((gft_vec2){0}, GFT_PLANE_WINDOW, plane),
-        gft_draw->convert(gft_draw->size(GFT_PLANE_WINDOW), GFT_PLANE_WINDOW, plane),
-        gft_draw->convert(middle, GFT_PLANE_FIXED, plane)};
+        gft_convert_on_layer((gft_vec2){0}, GFT_PLANE_WINDOW, pen.plane, pen.layer),
+        gft_convert_on_layer(gft_draw->size(GFT_PLANE_WINDOW), GFT_PLANE_WINDOW, pen.plane,
+                             pen.layer),
+        gft_convert_on_layer(middle, GFT_PLANE_FIXED, pen.plane, pen.layer)};
 }
 
 // It also sets the pen. False if nothing of the layer is to be seen.
 static bool begin_layer(layer_painter *painter, const tilemap_view *view,
-                        const gft_tile_layer *layer, const gft_affine *map_place,
-                        const plane_sight *sight) {
+                        const gft_tile_layer *layer, const gft_affine *map_place) {
+    const float level = (float)view->component->layer + (float)layer->draw_layer;
+    const gft_pen pen = {.plane = view->component->plane,
+                         .layer = (int)gft_clamp(level, -1e7f, 1e7f)};
+    const plane_sight sight = sight_of(pen);
+    gft_draw->pen(pen);
     const gft_vec2 away =
-        gft_vec2_sub(tilemap_point_before(map_place, sight->center), view->map->parallax_origin);
+        gft_vec2_sub(tilemap_point_before(map_place, sight.center), view->map->parallax_origin);
     const gft_vec2 lag = {away.x * (1 - layer->parallax.x), away.y * (1 - layer->parallax.y)};
     *painter =
         (layer_painter){.view = view,
@@ -63,15 +69,12 @@ static bool begin_layer(layer_painter *painter, const tilemap_view *view,
     painter->place.rows[1].w = origin.y;
     gft_box box = gft_box_empty();
     for (int i = 0; i < 4; i++) {
-        const gft_vec2 corner = tilemap_point_before(
-            &painter->place, (gft_vec2){i & 1 ? sight->last.x : sight->first.x,
-                                        i & 2 ? sight->last.y : sight->first.y});
+        const gft_vec2 corner =
+            tilemap_point_before(&painter->place, (gft_vec2){i & 1 ? sight.last.x : sight.first.x,
+                                                             i & 2 ? sight.last.y : sight.first.y});
         box = gft_box_grow(box, (gft_vec3){corner.x, corner.y, 0});
     }
     painter->sight = (gft_rect){box.min.x, box.min.y, box.max.x - box.min.x, box.max.y - box.min.y};
-    const int64_t level = (int64_t)view->component->layer + layer->draw_layer;
-    gft_draw->pen((gft_pen){.plane = view->component->plane,
-                            .layer = (int)gft_clamp((float)level, -1e7f, 1e7f)});
     return !layer->hidden && painter->tint.a > 0 && isfinite(away.x + away.y) &&
            isfinite(painter->sight.width + painter->sight.height);
 }
@@ -273,15 +276,14 @@ static void draw_objects(const layer_painter *painter, gft_entity map, const spr
     }
 }
 
-static void draw_background(const tilemap_view *view, const gft_affine *place,
-                            const plane_sight *sight) {
+static void draw_background(const tilemap_view *view, const gft_affine *place) {
     const gft_tilemap_data *map = view->map;
     const gft_tile_layer below = {.draw_layer =
                                       map->layers.count ? map->layers.items->draw_layer - 1 : -1,
                                   .parallax = {1, 1},
                                   .tint = map->background};
     layer_painter painter;
-    if (begin_layer(&painter, view, &below, place, sight)) {
+    if (begin_layer(&painter, view, &below, place)) {
         const gft_rect area = map->is_infinite ? painter.sight : map->bounds;
         const gft_box box = gft_affine_box(
             place, (gft_box){{area.x, area.y, 0}, {area.x + area.width, area.y + area.height, 0}});
@@ -298,12 +300,11 @@ static void draw_map(gft_entity entity, const sprite_list *sprites) {
         return;
     }
     const gft_affine place = world ? world->matrix : gft_affine_identity();
-    const plane_sight sight = sight_of(view.component->plane);
-    draw_background(&view, &place, &sight);
+    draw_background(&view, &place);
     for (uint32_t i = 0; i < view.map->layers.count; i++) {
         const gft_tile_layer *layer = &view.map->layers.items[i];
         layer_painter painter;
-        if (!begin_layer(&painter, &view, layer, &place, &sight)) {
+        if (!begin_layer(&painter, &view, layer, &place)) {
             continue;
         }
         if (layer->kind == GFT_TILE_LAYER_TILES) {

@@ -49,31 +49,44 @@ static int compare_events(const void *first, const void *second) {
     return order ? order : compare_numbers(a->at.y, b->at.y);
 }
 
+// A piece belongs to the region of its middle, and joins the one before if it can.
+static bool add_piece(const gft_tile_grid *grid, border_edge piece, bool is_reversed,
+                      bool continues, border_list *edges) {
+    piece.region = border_region_of(
+        grid, (border_point){(piece.from.x + piece.to.x) / 2, (piece.from.y + piece.to.y) / 2});
+    if (continues && gft_array_last(edges).region == piece.region) {
+        *(is_reversed ? &gft_array_last(edges).from : &gft_array_last(edges).to) = piece.to;
+        return true;
+    }
+    return gft_array_push(
+        edges, is_reversed ? (border_edge){piece.to, piece.from, piece.kind, piece.region} : piece);
+}
+
 // A border lies wherever edges run one way along the line and none the other. Both counts are back
 // at zero when a line ends.
-static bool sweep(const line_event *events, size_t count, border_list *edges) {
+static bool sweep(const gft_tile_grid *grid, const line_event *events, size_t count,
+                  border_list *edges) {
     int64_t covering[2] = {0, 0};
-    int side = 0;
+    int side = 0, side_before = 0;
     border_point start = {0};
     for (size_t i = 0; i < count; i++) {
         const line_event *event = &events[i];
         covering[event->is_reversed] += event->change;
-        const int next = (covering[0] > 0) - (covering[1] > 0);
-        if (next == side || (i + 1 < count && compare_events(event, event + 1) == 0)) {
+        if (i + 1 < count && compare_events(event, event + 1) == 0) {
             continue;
         }
-        if (side &&
-            !gft_array_push(edges, side > 0 ? (border_edge){start, event->at, event->kind}
-                                            : (border_edge){event->at, start, event->kind})) {
+        if (side && !add_piece(grid, (border_edge){start, event->at, event->kind, 0}, side < 0,
+                               side == side_before, edges)) {
             return false;
         }
-        side = next;
+        side_before = side;
+        side = (covering[0] > 0) - (covering[1] > 0);
         start = event->at;
     }
     return true;
 }
 
-bool border_merge(border_list *edges) {
+bool border_merge(const gft_tile_grid *grid, border_list *edges) {
     const size_t count = 2 * (size_t)edges->count;
     line_event *events = gft_new(edges->allocator, line_event, count);
     if (!events) {
@@ -84,7 +97,7 @@ bool border_merge(border_list *edges) {
     }
     qsort(events, count, sizeof *events, compare_events);
     edges->count = 0;
-    const bool merged = sweep(events, count, edges);
+    const bool merged = sweep(grid, events, count, edges);
     gft_delete(edges->allocator, events, count);
     return merged;
 }

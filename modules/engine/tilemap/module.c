@@ -15,7 +15,7 @@ static void follow_world(void) {
     }
 }
 
-// Changes that a tool has written, or that have been removed, do not go by their revision.
+// Changes that a tool has written, or that have been removed, may be anywhere in the map.
 static void forget_source(const gft_entity *entities, GFT_UNUSED void *values, uint32_t count) {
     for (uint32_t i = 0; i < count; i++) {
         tilemap_parts *parts = gft_get(entities[i], tilemap_parts);
@@ -51,4 +51,5 @@ static const gft_tilemaps_api api = {tilemap_get,  tilemap_set,  tilemap_cell_at
 
 GFT_MODULE(tilemap, provides(tilemaps, api), uses(resource), uses(memory), uses(ecs), uses(scene),
            uses(frame), uses(types), optional(draw), optional(collision), state(tilemap), attach,
-           not_saved, shipped_for("tilewidth gft_tilemaps"));
+           not_saved, components(gft_tilemap, gft_tile_changes, gft_tile_object, gft_tile_sprite),
+           shipped_for("tilewidth gft_tilemaps"));

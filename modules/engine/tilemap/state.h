@@ -3,6 +3,7 @@
 #ifndef TILEMAP_STATE_H
 #define TILEMAP_STATE_H
 
+#include <graft/canvas.h>
 #include <graft/collision.h>
 #include <graft/memory.h>
 #include <graft/module.h>
@@ -11,10 +12,10 @@
 
 enum { TILEMAP_CHUNK_CELLS = GFT_TILE_CHUNK_SIDE * GFT_TILE_CHUNK_SIDE };
 
-// The entity that has the colliders of one region of a map.
-GFT_STRUCT(tilemap_region,
-    (uint64_t, key) help("Which region it is"),
-    (gft_entity, entity) help("Has its collider"));
+// The collider of the ground, or of the platforms, in one region of a map.
+GFT_STRUCT(tilemap_collider,
+    (uint64_t, key) help("Its region's, plus one for platforms"),
+    (gft_entity, entity) help("That has it"));
 
 // A component that lists what has been made for its entity's gft_tilemap.
 GFT_STRUCT(tilemap_parts,
@@ -22,7 +23,8 @@ GFT_STRUCT(tilemap_parts,
     (bool, has_objects) help("They have been made, though the game may have destroyed them since"),
     (gft_entity, objects) help("The entity above them"),
     (uint64_t, source) help("A hash of all that the colliders were made from; 0 makes them again"),
-    (array(tilemap_region), regions) help("The colliders, in the order of their keys"));
+    (array(tilemap_collider), colliders) help("In the order of their keys"),
+    (array(uint64_t), stale_regions) help("Where tiles have been set since they were made"));
 
 GFT_STATE(tilemap_state, tilemap,
     (gft_query, maps),
@@ -94,6 +96,8 @@ void tilemap_each_chunk(const tilemap_view *view, const gft_tile_layer *layer, t
                         tilemap_chunk_fn visit, void *context);
 // Whether the tile adds to the colliders when it is in this layer.
 bool tilemap_collides(const gft_tilemap_data *map, const gft_tile_layer *layer, gft_tile tile);
+
+// Those of borders.h come here.
 
 // tiles.c: the calls of <graft/tilemap.h>
 

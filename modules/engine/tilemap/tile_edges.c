@@ -20,16 +20,6 @@ typedef struct collector {
     bool last_fills;
 } collector;
 
-// No edge is so long, nor so far out, that the products in merging.c overflow.
-static int64_t in_units(float pixels) {
-    return (int64_t)floorf(gft_clamp(pixels, -0x1p24f, 0x1p24f) * BORDER_UNITS + 0.5f);
-}
-
-static border_point point_at(gft_vec2 origin, gft_vec2 way) {
-    return (border_point){in_units(origin.x) + in_units(way.x),
-                          in_units(origin.y) + in_units(way.y)};
-}
-
 // A platform is only the edges that face upwards.
 static void add_edge(collector *all, border_edge edge) {
     if (edge.kind == BORDER_ONE_WAY ? edge.from.x < edge.to.x
@@ -60,12 +50,13 @@ static void add_shape(collector *all, const gft_tile_shape *shape, tilemap_pose 
     border_point before = {0};
     for (uint32_t i = 0; i < shape->point_count + shape->is_closed && !all->failed; i++) {
         const gft_vec2 point = shape->points[i % shape->point_count];
-        const border_point at = point_at(origin, gft_vec2_add(gft_vec2_scale(frame.across, point.x),
-                                                              gft_vec2_scale(frame.down, point.y)));
+        const border_point at =
+            border_point_at(origin, gft_vec2_add(gft_vec2_scale(frame.across, point.x),
+                                                 gft_vec2_scale(frame.down, point.y)));
         const bool is_reversed = winding != 0 ? winding < 0 : at.x < before.x;
         if (i > 0) {
-            add_edge(all, is_reversed ? (border_edge){at, before, kind}
-                                      : (border_edge){before, at, kind});
+            add_edge(all, is_reversed ? (border_edge){at, before, kind, 0}
+                                      : (border_edge){before, at, kind, 0});
         }
         before = at;
     }
@@ -158,10 +149,12 @@ static void add_runs(collector *all, gft_cell first, bool by_rows, int line, uin
             const gft_cell cells[] = {
                 {first.x + (by_rows ? start : line), first.y + (by_rows ? line : start)},
                 {first.x + (by_rows ? end : line), first.y + (by_rows ? line : end)}};
-            add_edge(all, (border_edge){
-                              point_at(gft_tile_grid_corner(grid, cells[!forwards]), (gft_vec2){0}),
-                              point_at(gft_tile_grid_corner(grid, cells[forwards]), (gft_vec2){0}),
-                              BORDER_SOLID});
+            add_edge(
+                all,
+                (border_edge){
+                    border_point_at(gft_tile_grid_corner(grid, cells[!forwards]), (gft_vec2){0}),
+                    border_point_at(gft_tile_grid_corner(grid, cells[forwards]), (gft_vec2){0}),
+                    BORDER_SOLID, 0});
         }
     }
 }
@@ -176,14 +169,25 @@ static void add_full_cells(collector *all, const full_cells *full, bool by_rows)
     }
 }
 
-bool border_collect(const tilemap_view *view, uint32_t most, border_list *edges) {
-    const tilemap_range everywhere = {{-GFT_TILE_REACH, -GFT_TILE_REACH},
-                                      {GFT_TILE_REACH, GFT_TILE_REACH}};
+static tilemap_range range_of(const gft_tilemap_data *map, const gft_tile_layer *layer,
+                              const gft_rect *area) {
+    if (!area) {
+        return (tilemap_range){{-GFT_TILE_REACH, -GFT_TILE_REACH},
+                               {GFT_TILE_REACH, GFT_TILE_REACH}};
+    }
+    return tilemap_range_of(&map->grid,
+                            (gft_rect){area->x - layer->offset.x, area->y - layer->offset.y,
+                                       area->width, area->height});
+}
+
+bool border_collect(const tilemap_view *view, const gft_rect *area, uint32_t most,
+                    border_list *edges) {
     collector all = {.map = view->map, .edges = edges, .most = most};
     for (uint32_t i = 0; i < view->map->layers.count; i++) {
         all.layer = &view->map->layers.items[i];
         if (all.layer->kind == GFT_TILE_LAYER_TILES && all.layer->collides) {
-            tilemap_each_chunk(view, all.layer, everywhere, add_chunk, &all);
+            tilemap_each_chunk(view, all.layer, range_of(view->map, all.layer, area), add_chunk,
+                               &all);
         }
     }
     for (uint32_t slot = 0; slot < all.full.capacity; slot++) {

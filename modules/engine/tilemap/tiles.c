@@ -1,5 +1,5 @@
 // The calls with which a game reads and changes tiles.
-#include "state.h"
+#include "borders.h"
 
 #include <stdatomic.h>
 
@@ -49,10 +49,14 @@ gft_tile tilemap_get(gft_entity map, const char *layer, gft_cell cell) {
 // The entity's changes, without those that were made to another map. NULL if memory ran out.
 static gft_tile_changes *open_changes(gft_entity entity, gft_tilemap_file file) {
     const gft_tile_changes *old = gft_read(entity, gft_tile_changes);
-    if ((!old || !gft_same(old->map, file)) && !gft_set(entity, gft_tile_changes, .map = file)) {
+    if (old && !gft_same(old->map, file) && !gft_set(entity, gft_tile_changes, .map = file)) {
         return NULL;
     }
-    return gft_get(entity, gft_tile_changes);
+    gft_tile_changes *changes = gft_add(entity, gft_tile_changes);
+    if (changes) {
+        changes->map = file;
+    }
+    return changes;
 }
 
 // A cell that is as the file says again is forgotten. False if memory ran out.
@@ -107,8 +111,9 @@ bool tilemap_set(gft_entity map, const char *layer, gft_cell cell, gft_tile tile
         gft_log_error("cannot set a tile of %s: out of memory", gft_entity_title(map).text);
         return false;
     }
-    changes->revision +=
-        tilemap_collides(view.map, found, before) || tilemap_collides(view.map, found, tile);
+    if (tilemap_collides(view.map, found, before) || tilemap_collides(view.map, found, tile)) {
+        tilemap_mark_cell(map, view.map, found, cell);
+    }
     return true;
 }
 

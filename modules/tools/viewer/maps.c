@@ -27,7 +27,20 @@ static float follow_mouse(const gft_tilemap_data *map, gft_vec2 window) {
     return scale;
 }
 
+// An object's prefab may have a camera, which would take the view away.
+static void remove_cameras(void) {
+    const gft_query cameras = gft_ecs->query(&(gft_term)GFT_TERM(WITH, gft_camera_2d), 1);
+    gft_ecs->defer();
+    for (gft_block block = {0}; gft_ecs->next(cameras, &block);) {
+        for (uint32_t row = 0; row < block.count; row++) {
+            gft_remove(block.entities[row], gft_camera_2d);
+        }
+    }
+    gft_ecs->apply();
+}
+
 void maps_show(gft_tilemap_file file) {
+    remove_cameras();
     const gft_tilemap_data *map = gft_tilemap_file_get(file);
     const gft_window_size size = gft_window->size();
     const gft_vec2 window = {(float)size.width, (float)size.height};

@@ -47,6 +47,8 @@ GFT_STRUCT(gft_edge,
 // becomes a wall across Z = 0. Where two edges share an end, a mesh has no seam.
 GFT_STRUCT(gft_collider_outline,
     (array(gft_edge), edges) help("In the entity's own space"),
+    (array(gft_edge), ghosts)
+        help("How other colliders go on from these edges, for no seam there. They stop nothing"),
     (float, depth, 32) help("Of the walls, along Z") range(0, INFINITY));
 
 // A component that says what a collider is made of. It also applies to the entity's descendants,

@@ -40,7 +40,6 @@ GFT_STRUCT(gft_tile_chunk_changes,
 // timeline. Remove it to have the map as its file says.
 GFT_STRUCT(gft_tile_changes,
     (gft_tilemap_file, map) help("The map that they were made to"),
-    (uint64_t, revision) help("Counts the changes that may have altered the colliders"),
     (map(gft_tile_chunk_changes), chunks) help("By gft_tile_chunk_key"));
 
 // A component of each entity that has been made from an object of a map.

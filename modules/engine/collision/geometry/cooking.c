@@ -39,7 +39,7 @@ static uint64_t count_triangles(const gft_model_data *model) {
 }
 
 static bool cook(gft_geometry *geometry, const gft_model_data *model, gft_shape shape,
-                 gft_allocator scratch, gft_error *error) {
+                 uint32_t solid_parts, gft_allocator scratch, gft_error *error) {
     const uint64_t most = count_triangles(model);
     if (most > MESH_TRIANGLES) {
         return gft_fail(
@@ -53,17 +53,19 @@ static bool cook(gft_geometry *geometry, const gft_model_data *model, gft_shape 
     if (!all.corners || !all.triangles) {
         return gft_fail(error, "out of memory");
     }
+    uint32_t solid_count = 0;
     for (uint32_t i = 0; i < model->part_count; i++) {
         add_part(&all, model, i);
+        solid_count = i < solid_parts ? all.count : solid_count;
     }
-    if (all.count == 0) {
+    if (solid_count == 0) {
         return gft_fail(error, "it has no triangles");
     }
     geometry->hash = (uint32_t)gft_hash_bytes(all.corners, 3 * sizeof(gft_vec3) * all.count);
     if (shape == GFT_SHAPE_HULL) {
         return hull_build(geometry, all.corners, 3 * all.count, scratch, error);
     }
-    return mesh_build(geometry, all.corners, all.triangles, all.count, scratch) ||
+    return mesh_build(geometry, all.corners, all.triangles, all.count, solid_count, scratch) ||
            gft_fail(error, "out of memory");
 }
 
@@ -76,7 +78,8 @@ static gft_allocator open_arena(void) {
                               NULL);
 }
 
-gft_geometry *geometry_cook(const gft_model_data *model, gft_shape shape, gft_error *error) {
+static gft_geometry *cook_in_arena(const gft_model_data *model, gft_shape shape,
+                                   uint32_t solid_parts, gft_error *error) {
     const gft_allocator arena = open_arena(), scratch = open_arena();
     gft_geometry *geometry =
         gft_is_null(arena) || gft_is_null(scratch) ? NULL : gft_new(arena, gft_geometry, 1);
@@ -85,13 +88,21 @@ gft_geometry *geometry_cook(const gft_model_data *model, gft_shape shape, gft_er
         gft_memory->destroy(arena);
     } else {
         geometry->arena = arena;
-        if (!cook(geometry, model, shape, scratch, error)) {
+        if (!cook(geometry, model, shape, solid_parts, scratch, error)) {
             geometry_free(geometry);
             geometry = NULL;
         }
     }
     gft_memory->destroy(scratch);
     return geometry;
+}
+
+gft_geometry *geometry_cook(const gft_model_data *model, gft_shape shape, gft_error *error) {
+    return cook_in_arena(model, shape, model->part_count, error);
+}
+
+gft_geometry *geometry_cook_with_ghosts(const gft_model_data *model, gft_error *error) {
+    return cook_in_arena(model, GFT_SHAPE_MESH, 1, error);
 }
 
 void geometry_free(gft_geometry *geometry) {

@@ -133,15 +133,19 @@ static inline float just_beyond(float time) {
 // `shape` is a hull or a mesh. NULL, with the cause, if the model has no such shape or memory ran
 // out.
 gft_geometry *geometry_cook(const gft_model_data *model, gft_shape shape, gft_error *error);
+// A mesh of the model's first part. The other parts only say how its surface goes on past its
+// edges.
+gft_geometry *geometry_cook_with_ghosts(const gft_model_data *model, gft_error *error);
 void geometry_free(gft_geometry *geometry);
 
 // hull.c and mesh.c. Each fills in its part of the geometry, and may take scratch memory.
 
 bool hull_build(gft_geometry *geometry, const gft_vec3 *points, uint32_t count,
                 gft_allocator scratch, gft_error *error);
-// `corners` has three points for each triangle, whose `part` and `number` are set.
+// `corners` has three points for each triangle, whose `part` and `number` are set. Those after the
+// first `solid_count` are only neighbours.
 bool mesh_build(gft_geometry *geometry, const gft_vec3 *corners, mesh_triangle *triangles,
-                uint32_t count, gft_allocator scratch);
+                uint32_t count, uint32_t solid_count, gft_allocator scratch);
 
 // volumes.c
 

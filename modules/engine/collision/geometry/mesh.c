@@ -86,7 +86,7 @@ static bool index_triangles(gft_geometry *geometry, gft_allocator scratch) {
 }
 
 bool mesh_build(gft_geometry *geometry, const gft_vec3 *corners, mesh_triangle *triangles,
-                uint32_t count, gft_allocator scratch) {
+                uint32_t count, uint32_t solid_count, gft_allocator scratch) {
     gft_box bounds = gft_box_empty();
     for (uint32_t i = 0; i < 3 * count; i++) {
         bounds = gft_box_grow(bounds, corners[i]);
@@ -94,6 +94,8 @@ bool mesh_build(gft_geometry *geometry, const gft_vec3 *corners, mesh_triangle *
     geometry->center = gft_box_center(bounds);
     geometry->triangles = triangles;
     geometry->triangle_count = count;
-    return weld(geometry, corners, triangles, scratch) &&
-           link_neighbours(triangles, count, scratch) && index_triangles(geometry, scratch);
+    const bool linked =
+        weld(geometry, corners, triangles, scratch) && link_neighbours(triangles, count, scratch);
+    geometry->triangle_count = solid_count;
+    return linked && index_triangles(geometry, scratch);
 }

@@ -41,33 +41,54 @@ static bool add_edge(wall_list *walls, gft_edge edge, float depth) {
     return added;
 }
 
-static gft_geometry *cook(const gft_collider_outline *outline, gft_shape shape, gft_error *error) {
-    wall_list walls = {0};
+static bool make_mesh(wall_list *walls, const gft_edge *edges, uint32_t count, float depth,
+                      gft_mesh *mesh) {
     bool made = true;
-    for (uint32_t i = 0; made && i < outline->edges.count; i++) {
-        made = add_edge(&walls, outline->edges.items[i], gft_abs(outline->depth));
+    for (uint32_t i = 0; made && i < count; i++) {
+        made = add_edge(walls, edges[i], gft_abs(depth));
     }
-    const gft_mesh mesh = {.vertices = walls.vertices.items,
-                           .indices = walls.indices.items,
-                           .vertex_count = walls.vertices.count,
-                           .index_count = walls.indices.count};
-    const gft_model_part part = {.transform = gft_affine_identity()};
-    const gft_model_data model = {
-        .meshes = &mesh, .parts = &part, .mesh_count = 1, .part_count = 1};
+    *mesh = (gft_mesh){.vertices = walls->vertices.items,
+                       .indices = walls->indices.items,
+                       .vertex_count = walls->vertices.count,
+                       .index_count = walls->indices.count};
+    return made;
+}
+
+static gft_geometry *cook(const gft_collider_outline *outline, gft_shape shape, gft_error *error) {
+    wall_list walls[2] = {0};
+    gft_mesh meshes[2];
+    const gft_model_part parts[] = {{.transform = gft_affine_identity()},
+                                    {.mesh = 1, .transform = gft_affine_identity()}};
+    const gft_model_data model = {.meshes = meshes,
+                                  .parts = parts,
+                                  .mesh_count = 2,
+                                  .part_count = shape == GFT_SHAPE_MESH ? 2 : 1};
+    const bool made = make_mesh(&walls[0], outline->edges.items, outline->edges.count,
+                                outline->depth, &meshes[0]) &&
+                      make_mesh(&walls[1], outline->ghosts.items, outline->ghosts.count,
+                                outline->depth, &meshes[1]);
     gft_fail(error, "out of memory");
-    gft_geometry *geometry = made ? geometry_cook(&model, shape, error) : NULL;
-    gft_array_free(&walls.vertices);
-    gft_array_free(&walls.indices);
+    gft_geometry *geometry = !made                     ? NULL
+                             : shape == GFT_SHAPE_MESH ? geometry_cook_with_ghosts(&model, error)
+                                                       : geometry_cook(&model, shape, error);
+    for (size_t i = 0; i < GFT_COUNT(walls); i++) {
+        gft_array_free(&walls[i].vertices);
+        gft_array_free(&walls[i].indices);
+    }
     return geometry;
+}
+
+static uint64_t hash_edges(const gft_edge *edges, uint32_t count) {
+    return count ? gft_hash_bytes(edges, count * sizeof *edges) : 0;
 }
 
 uint64_t collision_outline_key(const gft_collider_outline *outline) {
     if (!outline) {
         return 0;
     }
-    const size_t size = outline->edges.count * sizeof(gft_edge);
-    const uint64_t edges = size ? gft_hash_bytes(outline->edges.items, size) : 0;
-    return gft_hash_add(edges, gft_hash_bytes(&outline->depth, sizeof outline->depth)) | 1;
+    const uint64_t hash = gft_hash_add(gft_hash_bytes(&outline->depth, sizeof outline->depth),
+                                       hash_edges(outline->edges.items, outline->edges.count));
+    return gft_hash_add(hash, hash_edges(outline->ghosts.items, outline->ghosts.count)) | 1;
 }
 
 // The lowest bit of an outline's key is free for its shape.
