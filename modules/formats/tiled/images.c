@@ -75,7 +75,7 @@ static uint32_t add_image(tiled_reader *reader, tiled_node node, tiled_image ima
     if (!node_had_room(node, number != NULL) || *number) {
         return number ? *number : 0;
     }
-    if (key) {
+    if (key && gft_images) {
         make_transparent(reader, node, &image, key);
     }
     *number =

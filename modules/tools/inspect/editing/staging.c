@@ -207,10 +207,17 @@ static bool check_instances(const staging *what, chosen_list *chosen, gft_error 
         const gft_entity entity = live_edit_of(&chosen->items[i])->entity;
         place at;
         const bool is_instance = place_of(entity, &at) && at.origin.is_instance;
+        const char *path = is_instance ? gft_resource->info(gft_handle_of(at.file)).path : "";
+        const char *label = strrchr(path, '#');
+        if (label && !gft_path_ends_with(label, ".json") && !gft_is_null(what->entity)) {
+            return gft_fail(error,
+                            "%s comes from %.*s; change it in the program that made that file",
+                            gft_entity_title(entity).text, (int)(label - path), path);
+        }
         if (is_instance && !what->to_prefab && !gft_is_null(what->entity)) {
             return gft_fail(
                 error, "the game made %s from %s; keep it with \"prefab\": true to change that",
-                gft_entity_title(entity).text, gft_resource->info(gft_handle_of(at.file)).path);
+                gft_entity_title(entity).text, path);
         }
         if (!is_instance || what->to_prefab) {
             chosen->items[left++] = chosen->items[i];
