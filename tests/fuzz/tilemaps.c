@@ -27,7 +27,7 @@ void fuzz_tilemap(gft_bytes input) {
     fuzz_write_parts(input, (const char *const[]){"a.tmx", "a.tsx", "a.tx", NULL});
     const gft_tilemap_file file = gft_tilemap_file_load("a.tmx");
     const gft_resource_info info = gft_resource->info(gft_handle_of(file));
-    fuzz_require(info.state == GFT_RESOURCE_READY || strchr(info.error, ':'));
+    fuzz_require(info.state == GFT_RESOURCE_READY || (info.error && info.error[0]));
     check_map(gft_tilemap_file_get(file));
     const gft_entity level = gft_scene->spawn(NULL);
     gft_set(level, gft_canvas, .size = {160, 90});

@@ -141,15 +141,13 @@ static void write_map(const char *attributes, const char *layers) {
 #define PLAIN_LAYER "<layer name='a' width='5' height='4'>" CELLS "</layer>"
 
 TEST(flipped_tiles_overlap_in_tileds_order_in_every_kind_of_grid) {
-    static const char *const grids[] = {
-        "orientation='orthogonal' renderorder='right-down' tilewidth='10' tileheight='10'",
-        "orientation='orthogonal' renderorder='left-up' tilewidth='10' tileheight='10'",
-        "orientation='isometric' tilewidth='16' tileheight='8'",
-        "orientation='staggered' staggeraxis='x' staggerindex='even' tilewidth='16' tileheight='8'",
-        "orientation='staggered' staggeraxis='y' staggerindex='even' tilewidth='16' "
-        "tileheight='8'"};
+    static const char *const grids[] = {"'orthogonal' renderorder='right-down'",
+                                        "'orthogonal' renderorder='left-up'", "'isometric'",
+                                        "'staggered' staggeraxis='x' staggerindex='even'",
+                                        "'staggered' staggeraxis='y' staggerindex='even'"};
     for (size_t i = 0; i < GFT_COUNT(grids); i++) {
-        write_map(grids[i], PLAIN_LAYER);
+        write_map(sandbox_format("orientation=%s tilewidth='16' tileheight='8'", grids[i]),
+                  PLAIN_LAYER);
         compare("map.tmx", exact);
     }
 }

@@ -84,7 +84,7 @@ static bool plan_edges(collider_plan *plan, const border_list *borders) {
 
 // The farthest that a tile's edges lie from the centre of its cell.
 static float reach_of(const gft_tilemap_data *map) {
-    return gft_max(map->grid.size.x, map->grid.size.y) + map->overhang;
+    return gft_max(map->grid.size.x, map->grid.size.y) + map->shape_overhang;
 }
 
 static gft_rect padded(gft_rect area, float margin) {
@@ -202,7 +202,7 @@ static bool follow_plan(gft_entity entity, uint32_t layers, const collider_plan 
 }
 
 static bool has_colliders(const tilemap_view *view) {
-    return gft_collision && view->map && view->component->collision_layers;
+    return gft_collision && view->map && view->component && view->component->collision_layers;
 }
 
 // `only` is a region, or NULL for all.
@@ -239,12 +239,15 @@ void tilemap_mark_cell(gft_entity entity, const gft_tilemap_data *map, const gft
         padded((gft_rect){corner.x, corner.y, grid->size.x, grid->size.y}, 2 * reach_of(map));
     const gft_rect region = border_region_area(grid, 0);
     tilemap_parts *parts = gft_get(entity, tilemap_parts);
-    // The corners of an area that is no larger than a region are in all the regions that it meets.
-    bool marked = parts && area.width <= region.width && area.height <= region.height;
-    for (int i = 0; marked && i < 4; i++) {
-        const gft_vec2 point = {area.x + (i & 1 ? area.width : 0),
-                                area.y + (i & 2 ? area.height : 0)};
-        marked = mark_region(parts, border_region_of(grid, border_point_at(point, (gft_vec2){0})));
+    bool marked =
+        parts && area.width * area.height < MOST_STALE_REGIONS * region.width * region.height;
+    for (int row = 0; marked && (float)(row - 1) * region.height < area.height; row++) {
+        for (int column = 0; marked && (float)(column - 1) * region.width < area.width; column++) {
+            const gft_vec2 way = {gft_min((float)column * region.width, area.width),
+                                  gft_min((float)row * region.height, area.height)};
+            marked = mark_region(
+                parts, border_region_of(grid, border_point_at((gft_vec2){area.x, area.y}, way)));
+        }
     }
     if (parts && !marked) {
         parts->source = 0;

@@ -6,22 +6,23 @@
 // The most tiles of one layer that a frame draws, and the most copies of a repeated image each way.
 enum { MOST_TILES = 1 << 20, MOST_REPEATS = 1024 };
 
+// Where the picture is on a plane.
+typedef struct plane_sight {
+    gft_vec2 first, last; // its corners
+    gft_vec2 center;
+} plane_sight;
+
 // One layer of one map, as it is being drawn.
 typedef struct layer_painter {
     const tilemap_view *view;
     const gft_tile_layer *layer;
+    plane_sight picture;
     gft_vec2 shift;   // by parallax, on the plane
     gft_affine place; // from the layer to the plane, with that
     gft_rect sight;   // in the layer's space
     gft_color tint;
     uint64_t milliseconds;
 } layer_painter;
-
-// Where the picture is on a plane.
-typedef struct plane_sight {
-    gft_vec2 first, last; // its corners
-    gft_vec2 center;
-} plane_sight;
 
 // Tiles with their order.
 typedef struct tile_queue {
@@ -60,6 +61,7 @@ static bool begin_layer(layer_painter *painter, const tilemap_view *view,
     *painter =
         (layer_painter){.view = view,
                         .layer = layer,
+                        .picture = sight,
                         .shift = tilemap_direction(map_place, lag),
                         .place = *map_place,
                         .tint = gft_color_mul(layer->tint, view->component->tint),
@@ -84,8 +86,20 @@ static tilemap_pose moved(const gft_affine *place, tilemap_pose pose) {
                           tilemap_direction(place, pose.down)};
 }
 
+static bool is_in_sight(const plane_sight *picture, tilemap_pose pose) {
+    const gft_vec2 half = {(gft_abs(pose.across.x) + gft_abs(pose.down.x)) / 2,
+                           (gft_abs(pose.across.y) + gft_abs(pose.down.y)) / 2};
+    return pose.center.x + half.x >= picture->first.x &&
+           pose.center.x - half.x <= picture->last.x &&
+           pose.center.y + half.y >= picture->first.y && pose.center.y - half.y <= picture->last.y;
+}
+
 // The pose is on the plane.
-static void draw_image(gft_image image, gft_image_style style, tilemap_pose pose) {
+static void draw_image(const layer_painter *painter, gft_image image, gft_image_style style,
+                       tilemap_pose pose) {
+    if (gft_is_null(image) || !is_in_sight(&painter->picture, pose)) {
+        return;
+    }
     const bool is_level = pose.across.y == 0, is_sideways = pose.across.x == 0;
     const gft_vec2 way = is_level ? (gft_vec2){1, 0} : is_sideways ? (gft_vec2){0, 1} : pose.across;
     style.rotation = is_level ? 0 : is_sideways ? 90 : gft_degrees(gft_atan2(way.y, way.x));
@@ -95,7 +109,7 @@ static void draw_image(gft_image image, gft_image_style style, tilemap_pose pose
     // by the size of that error leaves no gap.
     const float slack = (gft_abs(pose.center.x) + gft_abs(pose.center.y)) * 0x1p-21f;
     const gft_vec2 size = {gft_vec2_length(pose.across), gft_vec2_length(pose.down)};
-    if (size.x > 0 && size.y > 0 && !gft_is_null(image)) {
+    if (size.x > 0 && size.y > 0) {
         gft_draw->image(image,
                         (gft_rect){pose.center.x - size.x / 2, pose.center.y - size.y / 2,
                                    size.x + slack, size.y + slack},
@@ -172,7 +186,7 @@ static void draw_tiles(const layer_painter *painter) {
         const gft_tile_data *data = shown_tile(painter, queued.tile);
         if (data) {
             draw_image(
-                data->image, style_of(painter, data->region),
+                painter, data->image, style_of(painter, data->region),
                 moved(&painter->place, tilemap_place(&map->grid, queued.cell, queued.tile, data)));
         }
     }
@@ -209,7 +223,7 @@ static void draw_image_layer(const layer_painter *painter) {
             const gft_vec2 center = {x.start + ((float)column + 0.5f) * x.length,
                                      y.start + ((float)row + 0.5f) * y.length};
             draw_image(
-                layer->image, style_of(painter, whole),
+                painter, layer->image, style_of(painter, whole),
                 moved(&painter->place, (tilemap_pose){center, {x.length, 0}, {0, y.length}}));
         }
     }
@@ -271,7 +285,7 @@ static void draw_objects(const layer_painter *painter, gft_entity map, const spr
             pose.center = gft_vec2_add(pose.center, painter->shift);
             gft_image_style style = style_of(painter, data->region);
             style.tint = gft_color_mul(style.tint, found->sprite->tint);
-            draw_image(data->image, style, pose);
+            draw_image(painter, data->image, style, pose);
         }
     }
 }

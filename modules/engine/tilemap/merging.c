@@ -13,13 +13,14 @@ typedef struct line_event {
     bool is_reversed; // the edge runs against `way`
 } line_event;
 
+// It is never 0.
 static int64_t common_divisor(int64_t a, int64_t b) {
     while (b) {
         const int64_t rest = a % b;
         a = b;
         b = rest;
     }
-    return a < 0 ? -a : a;
+    return a < 0 ? -a : a + (a == 0);
 }
 
 static void list_ends(border_edge edge, line_event ends[2]) {

@@ -14,9 +14,13 @@ static bool is_xml(gft_bytes bytes) {
 
 tiled_node document_open(tiled_document *document, gft_bytes bytes) {
     gft_load *load = document->load;
+    document->progress->bytes_read += bytes.size;
     if (bytes.size > (size_t)TILED_MAX_FILE_MIB << 20) {
         gft_fail(&load->error, "%s:1: it is over %d MiB; choose a compressed tile layer format",
                  document->name, TILED_MAX_FILE_MIB);
+    } else if (document->progress->bytes_read > (size_t)TILED_MAX_TOTAL_MIB << 20) {
+        gft_fail(&load->error, "%s:1: with it, the map's files are over %d MiB; use fewer tilesets",
+                 document->name, TILED_MAX_TOTAL_MIB);
     } else if (bytes.size == 0) {
         gft_fail(&load->error, "%s:1: the file is empty; save it again from Tiled", document->name);
     } else if (is_xml(bytes)) {
@@ -24,13 +28,13 @@ tiled_node document_open(tiled_document *document, gft_bytes bytes) {
     } else {
         document->json = gft_json->parse(bytes, document->name, &load->error);
     }
-    *document->failed |= !document->xml && !document->json;
+    document->progress->failed |= !document->xml && !document->json;
     return (tiled_node){document, document->xml,
                         document->json ? gft_json->root(document->json) : NULL};
 }
 
 tiled_node document_open_named(tiled_document *document, tiled_node user, const char *path) {
-    *document = (tiled_document){user.document->load, user.document->failed, .path = path};
+    *document = (tiled_document){user.document->load, user.document->progress, .path = path};
     gft_bytes bytes;
     gft_name found;
     gft_error cause;
@@ -57,14 +61,14 @@ void node_locate(tiled_node node, gft_error *message) {
 }
 
 bool node_fail(tiled_node node, const char *format, ...) {
-    if (!*node.document->failed) {
+    if (!node.document->progress->failed) {
         gft_error *error = &node.document->load->error;
         va_list arguments;
         va_start(arguments, format);
         (void)vsnprintf(error->message, sizeof error->message, format, arguments);
         va_end(arguments);
         node_locate(node, error);
-        *node.document->failed = true;
+        node.document->progress->failed = true;
     }
     return false;
 }

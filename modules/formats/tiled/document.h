@@ -6,7 +6,12 @@
 #include <graft/math.h>
 #include <graft/resource.h>
 
-enum { TILED_MAX_FILE_MIB = 32, TILED_MAX_ELEMENTS = 1 << 21, TILED_MAX_DEPTH = 64 };
+enum {
+    TILED_MAX_FILE_MIB = 32,
+    TILED_MAX_TOTAL_MIB = 128,
+    TILED_MAX_ELEMENTS = 1 << 21,
+    TILED_MAX_DEPTH = 64
+};
 
 // An element of an XML file, on the load's scratch.
 typedef struct xml_element {
@@ -18,9 +23,15 @@ typedef struct xml_element {
     uint32_t text_line; // where its text begins
 } xml_element;
 
+// What all the files of one load share.
+typedef struct tiled_progress {
+    bool failed;
+    size_t bytes_read;
+} tiled_progress;
+
 typedef struct tiled_document {
     gft_load *load;
-    bool *failed;     // shared by all the files of the load
+    tiled_progress *progress;
     const char *name; // in messages
     const char *path; // as seen from the map's folder; NULL for the map's own file
     gft_json_document *json;
@@ -49,7 +60,7 @@ tiled_node document_open_named(tiled_document *document, tiled_node user, const 
 void document_close(tiled_document *document);
 
 static inline bool node_exists(tiled_node node) {
-    return (node.xml || node.json) && !*node.document->failed;
+    return (node.xml || node.json) && !node.document->progress->failed;
 }
 
 // Puts the node's file and line before the message.

@@ -92,8 +92,7 @@ static bool write_collider(const tiled_writer *writer, const tiled_object *objec
     const gft_tile_layer *layer = &reader->map->layers.items[object->layer];
     const bool trigger = tiled_is_set(&object->properties, "trigger", false);
     const bool one_way = tiled_is_set(&object->properties, "one_way", layer->one_way);
-    if (figure->outline.count < 2 ||
-        !(trigger || tiled_is_set(&object->properties, "solid", layer->is_solid || one_way))) {
+    if (figure->outline.count < 2 || !object->collides) {
         return true;
     }
     const gft_tile_data *tile = gft_tilemap_tile(reader->map, object->tile);

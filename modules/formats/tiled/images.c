@@ -94,9 +94,10 @@ gft_image tiled_read_image(tiled_reader *reader, tiled_node owner, gft_vec2 *siz
     if (number && size) {
         size->x = (float)node_whole(node, node.xml ? "width" : "imagewidth", 0, 0, 1 << 20);
         size->y = (float)node_whole(node, node.xml ? "height" : "imageheight", 0, 0, 1 << 20);
-        *size = size->x > 0 && size->y > 0
-                    ? *size
-                    : measure(reader, node, &reader->images.items[number - 1]);
+        tiled_image *known = &reader->images.items[number - 1];
+        if (size->x == 0 || size->y == 0) {
+            *size = known->size = known->size.x > 0 ? known->size : measure(reader, node, known);
+        }
     }
     return (gft_image){.index = number};
 }

@@ -127,7 +127,7 @@ static gft_rect bounds_of_chunks(const gft_tilemap_data *map) {
 void tiled_read_layers(tiled_reader *reader, tiled_node map) {
     gft_tilemap_data *data = reader->map;
     read_group(reader, map, &outermost, 0);
-    if (!reader->failed) {
+    if (!reader->progress.failed) {
         number_layers(data);
         const gft_cell last = {data->cells.x - 1, data->cells.y - 1};
         data->bounds = data->is_infinite ? bounds_of_chunks(data)

@@ -54,7 +54,7 @@ static bool decode(gft_load *load) {
                              .image_numbers.allocator = load->scratch,
                              .templates.allocator = load->scratch,
                              .prefabs.allocator = load->scratch};
-    tiled_document document = {.load = load, .failed = &reader->failed, .name = load->path};
+    tiled_document document = {.load = load, .progress = &reader->progress, .name = load->path};
     const tiled_node root = document_open(&document, load->bytes);
     if (strcmp(node_kind(root), "map") == 0 || (root.json && node_has(root, "layers"))) {
         read_map(reader, root);
@@ -64,9 +64,9 @@ static bool decode(gft_load *load) {
         node_fail(root, "this is neither a map nor a tileset; save one from Tiled");
     }
     document_close(&document);
-    reader->map->fingerprint = reader->failed ? 0 : tiled_fingerprint(reader->map);
+    reader->map->fingerprint = reader->progress.failed ? 0 : tiled_fingerprint(reader->map);
     load->draft = reader;
-    return !reader->failed;
+    return !reader->progress.failed;
 }
 
 static bool finish(gft_load *load) {

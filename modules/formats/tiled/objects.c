@@ -27,7 +27,7 @@ static gft_tile renumber(tiled_reader *reader, tiled_node tileset, gft_tile tile
         const gft_tile last = at ? gft_array_last(&map->tilesets).first : 0;
         tiled_add_tileset(reader, tileset, map->tiles.count > last ? map->tiles.count : last + 1);
     }
-    return reader->failed ? 0 : tile - first + map->tilesets.items[at].first;
+    return reader->progress.failed ? 0 : tile - first + map->tilesets.items[at].first;
 }
 
 static tiled_object template_of(tiled_reader *reader, tiled_node node) {
@@ -109,6 +109,12 @@ static gft_name place_of(tiled_node node, const tiled_object *object) {
     return gft_names->intern(place.message);
 }
 
+static bool collides(const tiled_object *object, const gft_tile_layer *layer) {
+    const gft_tile_properties *list = &object->properties;
+    return tiled_is_set(list, "trigger", false) ||
+           tiled_is_set(list, "solid", layer->is_solid || tiled_is_set(list, "one_way", false));
+}
+
 static void add_object(tiled_reader *reader, tiled_node node) {
     tiled_object object = template_of(reader, node);
     const gft_tile_properties from_template = object.properties;
@@ -128,6 +134,10 @@ static void add_object(tiled_reader *reader, tiled_node node) {
     reader->copies += object.points.count;
     read_object(node, &object);
     object.tile = tile ? number : GFT_NO_TILE;
+    object.collides = collides(&object, &gft_array_last(&reader->map->layers));
+    for (uint32_t i = 0; tile && object.collides && i < tile->shape_count; i++) {
+        reader->copies += tile->shapes[i].point_count;
+    }
     if (reader->objects.count == TILED_MAX_OBJECTS) {
         node_fail(node, "the map has over %d objects; split it", TILED_MAX_OBJECTS);
     }

@@ -29,6 +29,7 @@ typedef struct tiled_image {
     gft_name path;        // from the map's folder
     gft_bytes embedded;   // a file within the map's, if it has no path
     gft_image_data keyed; // its pixels, if it has a transparent colour
+    gft_vec2 size;        // once it has had to be measured
     gft_image handle;
 } tiled_image;
 
@@ -64,6 +65,7 @@ typedef struct tiled_object {
     float opacity;
     gft_tile tile;
     bool visible;
+    bool collides;
     bool needs_alias; // another refers to it, and its name cannot lead to it
     tiled_points points;
     const gft_text *text;
@@ -80,7 +82,7 @@ typedef struct tiled_figure {
 
 typedef struct tiled_reader {
     gft_load *load;
-    bool failed;
+    tiled_progress progress;
     gft_tilemap_data *map;
     bool is_isometric;
     uint64_t cells_read;

@@ -35,6 +35,15 @@ static gft_tile_data *claim_tile(const tileset_reader *set, tiled_node node, int
     return tile;
 }
 
+// How far the tile's image, with this margin, may reach out of its cell's box. It may lie on its
+// side, or in a hexagonal map be turned until a corner stands out.
+static float overhang_of(const gft_tile_grid *grid, const gft_tile_data *tile, float margin) {
+    const float longest =
+        (gft_max(tile->size.x, tile->size.y) + 2 * margin) * (grid->is_hexagonal ? 1.5f : 1);
+    const float excess = gft_max(longest - gft_min(grid->size.x, grid->size.y), margin);
+    return excess + gft_max(gft_abs(tile->offset.x), gft_abs(tile->offset.y));
+}
+
 static void give_image(const tileset_reader *set, gft_tile_data *tile, gft_image image,
                        gft_rect region) {
     gft_tilemap_data *map = set->reader->map;
@@ -48,11 +57,7 @@ static void give_image(const tileset_reader *set, gft_tile_data *tile, gft_image
     tile->size = (gft_vec2){region.width * scale.x, region.height * scale.y};
     tile->offset = (gft_vec2){set->offset.x * scale.x + (box.x - tile->size.x) / 2,
                               set->offset.y * scale.y - (box.y - tile->size.y) / 2};
-    // It may lie on its side, or in a hexagonal map be turned until a corner stands out.
-    const float longest = gft_max(tile->size.x, tile->size.y) * (map->grid.is_hexagonal ? 1.5f : 1);
-    const float excess = gft_max(longest - gft_min(map->grid.size.x, map->grid.size.y), 0);
-    map->overhang =
-        gft_max(map->overhang, excess + gft_max(gft_abs(tile->offset.x), gft_abs(tile->offset.y)));
+    map->overhang = gft_max(map->overhang, overhang_of(&map->grid, tile, 0));
 }
 
 static void cut_image(const tileset_reader *set, tiled_node node) {
@@ -123,6 +128,19 @@ static void place_outline(const tileset_reader *set, const gft_tile_data *tile,
     }
 }
 
+// A shape may be drawn beyond its tile's image.
+static void note_overhang(gft_tilemap_data *map, const gft_tile_data *tile,
+                          const tiled_points *outline) {
+    const gft_vec2 whole = {tile->region.width, tile->region.height};
+    for (uint32_t i = 0; whole.x > 0 && i < outline->count; i++) {
+        const gft_vec2 at = outline->items[i];
+        const float margin = gft_max((gft_abs(at.x / whole.x - 0.5f) - 0.5f) * tile->size.x,
+                                     (gft_abs(at.y / whole.y - 0.5f) - 0.5f) * tile->size.y);
+        map->shape_overhang =
+            gft_max(map->shape_overhang, overhang_of(&map->grid, tile, gft_max(margin, 0)));
+    }
+}
+
 static void read_shapes(const tileset_reader *set, tiled_node node, gft_tile_data *tile) {
     const gft_load *load = set->reader->load;
     GFT_ARRAY(gft_tile_shape) shapes = {.allocator = load->allocator};
@@ -142,6 +160,7 @@ static void read_shapes(const tileset_reader *set, tiled_node node, gft_tile_dat
             node_fail(at, "the tile's shapes have over %d points; simplify them", TILED_MAX_POINTS);
         }
         place_outline(set, tile, &object, &figure);
+        note_overhang(set->reader->map, tile, &figure.outline);
         const gft_tile_shape shape = {
             .points = figure.outline.items,
             .point_count = figure.outline.count,

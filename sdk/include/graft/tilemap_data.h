@@ -149,6 +149,7 @@ typedef struct gft_tilemap_data {
     GFT_ARRAY(gft_tile_data) tiles;   // by their numbers
     GFT_ARRAY(gft_tile_layer) layers; // from the lowest up, without the groups
     float overhang;         // the most by which any tile's image may reach out of its cell's box
+    float shape_overhang;   // the most by which any tile's collision shapes may do so
     gft_scene_file objects; // a prefab of the objects; null in a set that has no scenes
     uint32_t object_count;
     uint64_t fingerprint; // a hash of all that the tiles' colliders depend on
