@@ -54,15 +54,22 @@ static inline gft_quad_batch quads_image_source(gft_image image, bool nearest) {
         .source = GFT_QUAD_SOURCE_IMAGE, .resource = gft_handle_of(image), .nearest = nearest};
 }
 
-// Whether any of it can be seen.
+// Whether any of it can be seen. The area is not finite if any side is not.
 static inline bool quad_shows(const gft_quad *quad) {
     const gft_vec2 a = quad->across, d = quad->down;
+    const float area = gft_abs(a.x * d.y - a.y * d.x);
+    const gft_rect clip = quad->clip;
+    if (!(quad->color.a > 0 && area > 0 && area < INFINITY)) {
+        return false;
+    }
+    if (quad->corner.x > clip.x && quad->corner.y > clip.y &&
+        quad->corner.x < clip.x + clip.width && quad->corner.y < clip.y + clip.height) {
+        return true;
+    }
     const float left = quad->corner.x + gft_min(a.x, 0) + gft_min(d.x, 0);
     const float top = quad->corner.y + gft_min(a.y, 0) + gft_min(d.y, 0);
     const float width = gft_abs(a.x) + gft_abs(d.x), height = gft_abs(a.y) + gft_abs(d.y);
-    const gft_rect clip = quad->clip;
-    return quad->color.a > 0 && isfinite(width + height) && a.x * d.y != a.y * d.x &&
-           clip.width > 0 && clip.height > 0 && left < clip.x + clip.width &&
+    return clip.width > 0 && clip.height > 0 && left < clip.x + clip.width &&
            top < clip.y + clip.height && left + width > clip.x && top + height > clip.y;
 }
 

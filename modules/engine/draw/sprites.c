@@ -15,22 +15,44 @@ static gft_rect trimmed(const gft_sprite *sprite, const gft_sprite_frame *frame,
                       kept.height * scale.y};
 }
 
-GFT_INLINE gft_quad quad_of(const gft_sprite *sprite, const gft_image_data *image,
-                            const transform_2d *at) {
+// What a sprite shows, wherever it is.
+typedef struct sprite_shape {
+    gft_rect rect;   // in its entity's space
+    gft_rect region; // as a gft_quad has it
+} sprite_shape;
+
+static sprite_shape shape_of(const gft_sprite *sprite, const gft_image_data *image) {
     const gft_sprite_frame frame = gft_sprite_frame_of(sprite, image);
     const gft_rect rect = gft_sprite_rect(sprite, &frame), region = frame.region;
     const bool is_trimmed =
         image && image->sheet && (region.width != frame.size.x || region.height != frame.size.y);
-    gft_quad quad =
-        transform_quad(at, is_trimmed ? trimmed(sprite, &frame, rect) : rect, sprite->tint);
-    quad.radius = sprite->radius != 0 ? sprite->radius * gft_vec2_length(at->down) : 0;
+    sprite_shape shape = {.rect = is_trimmed ? trimmed(sprite, &frame, rect) : rect};
     if (image) {
-        quad.region = (gft_rect){region.x + (sprite->flip_x ? region.width : 0),
-                                 region.y + (sprite->flip_y ? region.height : 0),
-                                 sprite->flip_x ? -region.width : region.width,
-                                 sprite->flip_y ? -region.height : region.height};
+        shape.region = (gft_rect){region.x + (sprite->flip_x ? region.width : 0),
+                                  region.y + (sprite->flip_y ? region.height : 0),
+                                  sprite->flip_x ? -region.width : region.width,
+                                  sprite->flip_y ? -region.height : region.height};
     }
-    return quad;
+    return shape;
+}
+
+// The bytes from `region` to `pivot` are compared at once.
+static bool have_same_shape(const gft_sprite *a, const gft_sprite *b) {
+    const size_t start = offsetof(gft_sprite, region), end = offsetof(gft_sprite, tint);
+    return memcmp((const uint8_t *)a + start, (const uint8_t *)b + start, end - start) == 0 &&
+           a->frame == b->frame && a->flip_x == b->flip_x && a->flip_y == b->flip_y;
+}
+
+// It writes all but the clip in place, which is much quicker than a copy from the stack.
+GFT_INLINE void write_quad(gft_quad *restrict quad, const gft_sprite *sprite,
+                           const sprite_shape *shape, const transform_2d *at) {
+    quad->corner = transform_point(at, shape->rect.x, shape->rect.y);
+    quad->across = gft_vec2_scale(at->across, shape->rect.width);
+    quad->down = gft_vec2_scale(at->down, shape->rect.height);
+    quad->radius = sprite->radius != 0 ? sprite->radius * gft_vec2_length(at->down) : 0;
+    quad->thickness = 0;
+    quad->region = shape->region;
+    quad->color = sprite->tint;
 }
 
 // Returns the colour that the effect multiplies the sprite by.
@@ -60,7 +82,9 @@ static void add_one(tessellator *out, const draw_rows *rows, uint32_t row) {
             &out->list, &(placed_sprite){sprite, gft_sprite_frame_of(sprite, image), at, color},
             rows->slices ? &rows->slices[row] : NULL, rows->repeats ? &rows->repeats[row] : NULL);
     } else {
-        gft_quad quad = quad_of(sprite, image, &at);
+        const sprite_shape shape = shape_of(sprite, image);
+        gft_quad quad = {0};
+        write_quad(&quad, sprite, &shape, &at);
         quad.color = color;
         quads_add_image(&out->list, quad, sprite->image, sprite->pixel_exact);
     }
@@ -78,18 +102,23 @@ static void add_plain_run(tessellator *out, const gft_sprite *sprites,
         return;
     }
     gft_quad *quads = list->quads.items + list->quads.count;
+    sprite_shape shape = shape_of(sprites, image);
     uint32_t shown = 0;
     bool is_shrunk = false;
     for (uint32_t i = 0; i < count; i++) {
-        const transform_2d at = place_on_plane(&plane, &places[i].matrix);
-        gft_quad quad = quad_of(&sprites[i], image, &at);
-        quad.clip = plane.visible;
-        if (source.nearest) {
-            quads_snap(list, &quad);
+        if (i && !have_same_shape(&sprites[i], &sprites[i - 1])) {
+            shape = shape_of(&sprites[i], image);
         }
-        if (quad_shows(&quad)) {
-            is_shrunk |= quad_is_shrunk(&quad);
-            quads[shown++] = quad;
+        const transform_2d at = place_on_plane(&plane, &places[i].matrix);
+        gft_quad *quad = &quads[shown];
+        write_quad(quad, &sprites[i], &shape, &at);
+        quad->clip = plane.visible;
+        if (source.nearest) {
+            quads_snap(list, quad);
+        }
+        if (quad_shows(quad)) {
+            is_shrunk |= quad_is_shrunk(quad);
+            shown++;
         }
     }
     quads_close(list, shown, is_shrunk);

@@ -21,8 +21,8 @@ static double milliseconds;
 void render_run_make_set(const char *folder) {
     (void)folder;
     workshop_shell(
-        "cp '" BENCH_CUBES "' '" BENCH_TOWN "' '" BENCH_KNIGHTS
-        "' . && for name in cubes town knights; do "
+        "cp '" BENCH_CUBES "' '" BENCH_TOWN "' '" BENCH_KNIGHTS "' '" BENCH_SPRITES
+        "' . && for name in cubes town knights sprites; do "
         "echo '{\"extends\": \"game\", \"modules\": [\"'$name'\"]}' > $name.json; done && "
         "echo '{\"modules\": [\"memory\", \"ecs\", "
         "\"resource\", \"image\"], \"content\": [\".\"]}' > graft.json");
@@ -36,11 +36,12 @@ double render_run_milliseconds(void) {
     return milliseconds;
 }
 
+// With a thread of its own, the null driver crashes in the glBufferSubData of raylib's sprites.
 static void show(render_run how, const char *command) {
-    workshop_shell("SDL_VIDEODRIVER=x11 LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_NOOP=%d "
+    workshop_shell("SDL_VIDEODRIVER=x11 LIBGL_ALWAYS_SOFTWARE=1 GALLIUM_NOOP=%d %s "
                    "XDG_DATA_HOME=\"$PWD\" " ON_DISPLAY
                    "timeout 120 %s > log 2>&1 || { cat log >&2; false; }",
-                   how.screenshot == NULL, command);
+                   how.screenshot == NULL, how.sprites ? "GALLIUM_THREAD=0" : "", command);
     gft_file log;
     GFT_ASSERT(gft_platform->read_file(workshop_path("log").text, gft_memory->heap(), &log, NULL));
     const char *result = strstr((const char *)log.data, FIELD_RESULT);
@@ -70,7 +71,11 @@ void render_run_graft(render_run how) {
     (void)snprintf(arguments, sizeof arguments,
                    "cubes.json" WINDOWED " --set cubes.moving=%s --set cubes.lamps=%s",
                    truth(how.moving), truth(how.lamps));
-    launch(how, how.knights ? "knights.json" WINDOWED : arguments, FIELD_WARM_FRAMES);
+    launch(how,
+           how.knights   ? "knights.json" WINDOWED
+           : how.sprites ? "sprites.json" WINDOWED
+                         : arguments,
+           FIELD_WARM_FRAMES);
 }
 
 void render_run_town(render_run how, uint32_t cubes) {
@@ -86,8 +91,10 @@ void render_run_town(render_run how, uint32_t cubes) {
 void render_run_raylib(render_run how) {
     char command[2 * sizeof(gft_path)];
     (void)snprintf(command, sizeof command, "'%s' %d %s",
-                   how.knights ? BENCH_RAYLIB_KNIGHTS : BENCH_RAYLIB, how.frames,
-                   how.screenshot ? how.screenshot : "");
+                   how.knights   ? BENCH_RAYLIB_KNIGHTS
+                   : how.sprites ? BENCH_RAYLIB_SPRITES
+                                 : BENCH_RAYLIB,
+                   how.frames, how.screenshot ? how.screenshot : "");
     show(how, command);
 }
 #endif

@@ -11,6 +11,7 @@ typedef struct render_run {
     bool moving;
     bool lamps;
     bool knights;   // in place of the cubes
+    bool sprites;   // in place of the cubes
     bool unbinned;  // for Graft
     bool instanced; // for Godot
 } render_run;
