@@ -69,7 +69,10 @@ static bool copy_file(project *p, const char *from, const char *to, gft_error *e
         return false;
     }
     text_buffer text = {0};
-    const bool ok = fill_in(&text, (const char *)file.data, p)
+    const bool is_text = !memchr(file.data, 0, file.size);
+    const bool ok = !is_text
+                        ? gft_platform->write_file(to, (gft_bytes){file.data, file.size}, error)
+                    : fill_in(&text, (const char *)file.data, p)
                         ? gft_platform->write_file(to, gft_bytes_of(text.items), error)
                         : gft_fail(error, "out of memory");
     gft_array_free(&text);
