@@ -50,8 +50,8 @@ static int view(int count, char **arguments) {
 }
 
 const command view_command = {
-    "view", "FILE", "Show a model, image, material, scene or map, and follow edits to it",
+    "view", "FILE", "Show a model, image, sheet, material, scene or map, and follow edits to it",
     SESSION_HELP "  --eye X,Y,Z            put the camera there, looking at the origin\n"
-                 "  --clip NAME|INDEX      play this one of the model's clips, and not the first\n"
+                 "  --clip NAME|INDEX      play this one of the file's clips, and not the first\n"
                  "  --skeleton             draw the model's skeleton over it\n",
     view};

@@ -96,7 +96,15 @@ static void assert_clean(const char *page, const char *sample, outcome result) {
 // A tuning file, which has no kind of its own, is read by a C sample.
 static void check_file(const char *page, const char *sample) {
     const char *file = file_of(page, sample);
-    if (strstr(file, ".glsl")) {
+    if (strstr(sample, "shaders/sprite.glsl")) {
+        sandbox_write_json("glsl.scene.json",
+                           sandbox_format("{'entities': [{'sprite': {'image': 'hero.png'},"
+                                          " 'sprite_effect': {'shader': '%s'}}]}",
+                                          file));
+        assert_clean(page, sample,
+                     run(GRAFT, "view", "glsl.scene.json", "--headless", "--frames", "3", "--size",
+                         "32x32"));
+    } else if (strstr(file, ".glsl")) {
         sandbox_write_json("glsl.material.json", sandbox_format("{'shader': '%s'}", file));
         assert_clean(page, sample,
                      run(GRAFT, "view", "glsl.material.json", "--headless", "--frames", "2",
@@ -116,6 +124,11 @@ TEST(every_file_sample_loads) {
     sandbox_copy("mygame" DOT_LIBRARY, "build/mygame" DOT_LIBRARY);
     machine_make_folder(sandbox_path("content"));
     sandbox_copy(TEST_SOURCE_DIR "/tests/fixtures/sounds/tone.ogg", "sounds/hum.ogg");
+    const char *const art[] = {"hero.json", "hero.png", "things.png", "far_hills.png"};
+    for (size_t i = 0; i < GFT_COUNT(art); i++) {
+        sandbox_copy(sandbox_format(TEST_SOURCE_DIR "/sdk/templates/2d/content/%s", art[i]),
+                     art[i]);
+    }
     each_sample("json", check_file);
     each_sample("glsl", check_file);
 }

@@ -97,6 +97,21 @@ TEST(an_image_keeps_its_colours_its_way_up_and_its_shape) {
     assert_near(picture_share_near(shot, colors[7], 2), 27.0 * 27 / (160 * 120), 0.003);
 }
 
+TEST(a_sprite_sheet_plays_a_clip_above_its_image_and_check_lists_its_clips) {
+    picture_write("lights.png", 3, 1, (const uint32_t[]){0xff0000, 0x00ff00, 0x0000ff});
+    sandbox_write_json("lights.sheet.json", "{'image': 'lights.png', 'grid': [1, 1], 'rate': 60,"
+                                            " 'clips': {'stop': 0, 'go': [1, 2]}}");
+    const picture shot = view("lights.sheet.json");
+    assert_hue(shot, 0.5, 0.35, 'r');
+    assert_hue(shot, 0.5, 0.8, 'g');
+    const outcome played = run_ok(GRAFT, "view", "lights.sheet.json", "--clip", "go", "--headless",
+                                  "--frames", "2", "--size", "160x120", "--screenshot", "shot.png");
+    assert_contains(played.err, "its clips are: stop, go");
+    assert_hue(picture_read("shot.png"), 0.5, 0.35, 'b');
+    assert_contains(run_ok(GRAFT, "check", "--json", "lights.sheet.json").out,
+                    "\"frames\": 3, \"clips\": [\"stop\", \"go\"]");
+}
+
 TEST(a_material_is_shown_on_a_sphere) {
     sandbox_write_json("red.material.json", "{'base_color': '#d02020'}");
     assert_framed(view("red.material.json"), 'r');
@@ -139,6 +154,7 @@ int main(void) {
         WITH_PROCESSES(a_room_is_seen_through_its_open_side),
         WITH_PROCESSES(an_eye_looks_at_the_origin),
         WITH_PROCESSES(an_image_keeps_its_colours_its_way_up_and_its_shape),
+        WITH_PROCESSES(a_sprite_sheet_plays_a_clip_above_its_image_and_check_lists_its_clips),
         WITH_PROCESSES(a_material_is_shown_on_a_sphere),
         WITH_PROCESSES(a_scene_is_framed_and_its_unknown_components_are_skipped),
         WITH_PROCESSES(a_missing_file_fails_at_once),

@@ -248,6 +248,35 @@ TEST(it_goes_on_exactly_from_a_snapshot_in_steps_run_at_once_and_after_a_swap) {
     assert_memory_equal(&camera()->memory.now, &expected, sizeof expected);
 }
 
+TEST(a_seek_finds_the_view_and_the_world_that_each_frame_had) {
+    enum { FRAMES = 150 };
+    for (mover by = BY_STEP; by <= BY_UPDATE; by++) {
+        moved_by = BY_NOTHING;
+        engine_start_in_real_time(
+            SET, (gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc),
+                                    .options = {.width = WIDTH, .height = HEIGHT, .fps = 2000},
+                                    .timeline = true});
+        set_stage(by);
+        camera()->smoothing = 0.2f;
+        camera()->shake = 9;
+        gft_vec2 centers[FRAMES + 1];
+        uint64_t checksums[FRAMES + 1];
+        for (int frame = 1; frame <= FRAMES; frame++) {
+            run_uneven_frame();
+            centers[frame] = center();
+            checksums[frame] = gft_capture->checksum((gft_snapshot){0});
+        }
+        for (uint64_t frame = FRAMES - 7; frame > 30; frame -= 27) {
+            REQUIRE(gft_timeline->seek_frame(frame, NULL));
+            engine_step(3);
+            assert_int_equal(gft_capture->checksum((gft_snapshot){0}), checksums[frame]);
+            assert_at(center(), centers[frame].x, centers[frame].y);
+        }
+        assert_string_equal(engine_log(), "");
+        assert_true(engine_stop());
+    }
+}
+
 TEST(layers_scroll_by_their_parallax_or_are_fixed_and_points_convert_on_them) {
     start(BY_NOTHING);
     move_hero(300, 90);
@@ -293,10 +322,12 @@ int main(void) {
         WITH_ENGINE(a_shake_goes_both_ways_within_its_reach_and_dies_away),
         WITH_ENGINE(it_cuts_when_told_stays_when_its_target_goes_and_yields_to_a_higher_one),
         WITH_ENGINE(it_goes_on_exactly_from_a_snapshot_in_steps_run_at_once_and_after_a_swap),
+        WITH_ENGINE(a_seek_finds_the_view_and_the_world_that_each_frame_had),
         WITH_ENGINE(layers_scroll_by_their_parallax_or_are_fixed_and_points_convert_on_them),
         WITH_ENGINE(numbers_that_are_not_finite_leave_the_picture_and_are_recovered_from),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(ecs), uses(scene), uses(draw), uses(frame), uses(capture), step, update);
+GFT_MODULE(test, uses(ecs), uses(scene), uses(draw), uses(frame), uses(capture), uses(timeline),
+           step, update);

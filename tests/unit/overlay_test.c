@@ -271,7 +271,7 @@ TEST(a_click_picks_the_front_one_of_sprites_on_a_layer) {
     assert_contains(screen_text(), "|flag ");
 }
 
-TEST(a_click_picks_by_y_on_a_layer_that_is_sorted_so) {
+TEST(a_click_picks_by_y_on_a_sorted_layer_and_finds_any_copy_of_a_repeat) {
     open_at("Entities");
     const gft_entity flag = gft_scene->find("flag"), badge = gft_scene->spawn("badge");
     *gft_get(badge, gft_transform) = *gft_read(flag, gft_transform);
@@ -281,6 +281,9 @@ TEST(a_click_picks_by_y_on_a_layer_that_is_sorted_so) {
     engine_step(1);
     click_at((gft_vec2){910, 310});
     assert_contains(screen_text(), "|flag ");
+    gft_add(badge, gft_repeat)->endless_y = true;
+    click_at((gft_vec2){910, 1390});
+    assert_contains(screen_text(), "|badge ");
 }
 
 TEST(a_large_world_is_paged_and_searched) {
@@ -407,7 +410,7 @@ int main(void) {
         WITH_ENGINE(of_two_panels_with_one_title_the_one_that_is_used_is_changed),
         WITH_ENGINE(a_click_in_the_scene_picks_a_model_or_a_sprite),
         WITH_ENGINE(a_click_picks_the_front_one_of_sprites_on_a_layer),
-        WITH_ENGINE(a_click_picks_by_y_on_a_layer_that_is_sorted_so),
+        WITH_ENGINE(a_click_picks_by_y_on_a_sorted_layer_and_finds_any_copy_of_a_repeat),
         WITH_ENGINE(a_large_world_is_paged_and_searched),
         WITH_ENGINE(a_modules_reloads_faults_and_state_are_shown),
         WITH_ENGINE(resources_and_their_failures_are_listed),

@@ -106,6 +106,14 @@ TEST(frames_that_were_left_out_as_empty_keep_their_places_in_tags) {
     assert_contains(engine_log(), "without Ignore Empty");
 }
 
+TEST(tags_in_an_export_of_several_layers_get_a_warning) {
+    start();
+    write_export("hero.json", true, (const int[]){0, 1, 0, 1},
+                 "{'name': 'Run', 'from': 0, 'to': 1}");
+    assert_string_equal(frames_of(&load_sheet("hero.json")->clips[0]), "01");
+    assert_contains(engine_log(), "without Split Layers");
+}
+
 TEST(an_export_with_no_tags_and_a_path_of_the_artists_plays_all_its_frames) {
     start();
     write_export("other.json", true, (const int[]){1, 2, 3, 4}, "");
@@ -271,6 +279,7 @@ int main(void) {
         WITH_ENGINE(
             both_layouts_give_trimmed_frames_without_their_padding_and_tags_in_their_directions),
         WITH_ENGINE(frames_that_were_left_out_as_empty_keep_their_places_in_tags),
+        WITH_ENGINE(tags_in_an_export_of_several_layers_get_a_warning),
         WITH_ENGINE(an_export_with_no_tags_and_a_path_of_the_artists_plays_all_its_frames),
         WITH_ENGINE(a_grid_has_a_margin_padding_and_named_ranges),
         WITH_ENGINE(a_mistake_is_named_with_its_place_and_remedy),

@@ -43,6 +43,24 @@ static void add_item(tessellator *out, const draw_item *item) {
     }
 }
 
+// Sorted items lie all over memory, so those that are soon to come are fetched ahead.
+GFT_INLINE void fetch_ahead(const draw_queue *queue, uint32_t at) {
+    const uint32_t ahead = 8;
+    if (at + 2 * ahead < queue->order.count) {
+        const draw_item *item = &queue->items.items[queue->order.items[at + ahead].value];
+        GFT_PREFETCH(&queue->items.items[queue->order.items[at + 2 * ahead].value]);
+        if (item->kind == ITEM_SPRITE) {
+            const gft_sprite *sprite = &item->rows->sprites[item->first];
+            const gft_affine *place = &item->rows->places[item->first].matrix;
+            GFT_PREFETCH(sprite);
+            GFT_PREFETCH(&sprite->hidden);
+            GFT_PREFETCH(&place->rows[0]);
+            GFT_PREFETCH(&place->rows[1]);
+            GFT_PREFETCH(&item->rows->entities[item->first]);
+        }
+    }
+}
+
 // Adds the items from `first` on that are on layers below `end`, and returns where it stopped.
 static uint32_t add_layers(tessellator *out, const canvas_fit *canvas, const draw_queue *queue,
                            uint32_t first, int64_t end) {
@@ -60,6 +78,7 @@ static uint32_t add_layers(tessellator *out, const canvas_fit *canvas, const dra
             out->canvas.planes[GFT_PLANE_CANVAS] =
                 canvas_layer_plane(canvas, queue_layer(queue, item->layer));
         }
+        fetch_ahead(queue, i);
         add_item(out, item);
     }
     return queue->order.count;

@@ -75,7 +75,7 @@ static void add_sprites(draw_queue *queue, const draw_rows *rows, uint32_t count
         if (!is_hidden) {
             add(queue,
                 (draw_item){{rows}, row, length, .kind = ITEM_SPRITE, .layer = sprite->layer},
-                is_by_y ? gft_sprite_depth(entity, sprite->layer)
+                is_by_y ? gft_sprite_depth(entity, sprite->layer, &rows->places[row])
                         : rank_of(gft_handle_of(sprite->image),
                                   rows->effects ? &rows->effects[row] : NULL),
                 entity.index);
@@ -160,6 +160,9 @@ static void sort_from(draw_queue *queue, uint32_t first) {
 void queue_gather(draw_queue *queue) {
     *queue = (draw_queue){.hidden = gft_hidden_indices()};
     queue->items.allocator = queue->order.allocator = queue->layers.allocator = gft_memory->frame();
+    const size_t expected = gft_how_many(gft_sprite);
+    queue->out_of_memory =
+        !gft_array_reserve(&queue->items, expected) || !gft_array_reserve(&queue->order, expected);
     add_layers(queue);
     add_entities(queue, ITEM_SPRITE, &gft_type_of(gft_sprite));
     sort_from(queue, 0);

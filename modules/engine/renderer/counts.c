@@ -25,7 +25,8 @@ static uint64_t bytes_of_resources(void) {
 
 static uint64_t bytes_of_pictures(void) {
     const renderer_shadow_map *map = &renderer->shadow_map;
-    uint64_t bytes = target_bytes(&renderer->target) + environment_bytes() +
+    uint64_t bytes = target_bytes(&renderer->target) + target_bytes(&renderer->coarse_target) +
+                     environment_bytes() +
                      sizeof(float) * (uint64_t)map->size * (uint64_t)(map->size * map->layers);
     for (uint32_t i = 0; i < renderer->glyph_pages.count; i++) {
         const renderer_glyph_page *page = &renderer->glyph_pages.items[i];

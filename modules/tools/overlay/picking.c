@@ -10,7 +10,8 @@ static gft_rect extent_of(const gft_sprite *sprite) {
                       gft_abs(rect.width), gft_abs(rect.height)};
 }
 
-static bool covers(const gft_sprite *sprite, const gft_affine *place, gft_vec2 pixel) {
+static bool covers(gft_entity entity, const gft_sprite *sprite, const gft_affine *place,
+                   gft_vec2 pixel) {
     gft_affine inverse;
     if (sprite->hidden || !gft_affine_invert(&inverse, place)) {
         return false;
@@ -19,14 +20,19 @@ static bool covers(const gft_sprite *sprite, const gft_affine *place, gft_vec2 p
         gft_convert_on_layer(pixel, GFT_PLANE_WINDOW, sprite->plane, sprite->layer);
     const gft_vec3 local =
         gft_affine_point(&inverse, gft_vec3_make(point.x, point.y, gft_affine_position(place).z));
-    return gft_rect_contains(extent_of(sprite), gft_vec2_make(local.x, local.y));
+    const gft_rect extent = extent_of(sprite);
+    const gft_repeat *repeat = gft_read(entity, gft_repeat);
+    return gft_rect_contains(extent,
+                             gft_vec2_make(repeat && repeat->endless_x ? extent.x : local.x,
+                                           repeat && repeat->endless_y ? extent.y : local.y));
 }
 
 // Of two sprites on one layer, the draw module puts the one with the higher of these in front.
 static uint64_t rank_of(const gft_sprite *sprite, gft_entity entity) {
-    const uint64_t rank = gft_canvas_layer_of(sprite->layer).sort_by_y
-                              ? gft_sprite_depth(entity, sprite->layer)
-                              : sprite->image.index;
+    const uint64_t rank =
+        gft_canvas_layer_of(sprite->layer).sort_by_y
+            ? gft_sprite_depth(entity, sprite->layer, gft_read(entity, gft_world_transform))
+            : sprite->image.index;
     return rank << 26 | (entity.index & 0x3ffffff);
 }
 
@@ -44,7 +50,7 @@ static gft_entity pick_sprite(gft_vec2 pixel) {
             const bool is_nearer =
                 sprites[i].layer == layer ? own > rank : sprites[i].layer > layer;
             if ((gft_is_null(front) || is_nearer) &&
-                covers(&sprites[i], &places[i].matrix, pixel) &&
+                covers(block.entities[i], &sprites[i], &places[i].matrix, pixel) &&
                 !gft_is_hidden(block.entities[i])) {
                 front = block.entities[i];
                 rank = own;

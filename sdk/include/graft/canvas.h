@@ -98,20 +98,22 @@ static inline gft_vec2 gft_convert_on_layer(gft_vec2 point, gft_plane from, gft_
 
 // A sprite's order on a layer that sorts by Y: the higher is in front, and of equals the one whose
 // entity has the higher index. A sprite goes by the Y of its topmost ancestor that is a sprite on
-// the same layer, and lies just in front of that. It has 38 bits. Main thread.
-static inline uint64_t gft_sprite_depth(gft_entity entity, int layer) {
+// the same layer, and lies just in front of that. It has 38 bits. `place` is the entity's own. Main
+// thread.
+static inline uint64_t gft_sprite_depth(gft_entity entity, int layer,
+                                        const gft_world_transform *place) {
     const uint32_t deepest = 63;
     uint32_t depth = 0;
     for (gft_entity above = gft_scene->parent(entity); !gft_is_null(above);
          above = gft_scene->parent(above)) {
         const gft_sprite *sprite = gft_read(above, gft_sprite);
-        if (sprite && sprite->layer == layer) {
-            entity = above;
+        const gft_world_transform *outer = gft_read(above, gft_world_transform);
+        if (sprite && outer && sprite->layer == layer) {
+            place = outer;
             depth += depth < deepest;
         }
     }
-    const gft_world_transform *place = gft_read(entity, gft_world_transform);
-    return (uint64_t)gft_sort_key_of(place ? place->matrix.rows[1].w : 0) << 6 | depth;
+    return (uint64_t)gft_sort_key_of(place->matrix.rows[1].w) << 6 | depth;
 }
 
 #endif

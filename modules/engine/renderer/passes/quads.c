@@ -64,6 +64,12 @@ static GLuint find_page(const gft_draw_list *list, uint64_t index) {
     return copy->texture;
 }
 
+// A draw module of a game's own may give none.
+static const gft_quad_effect *effect_of(const gft_draw_list *list, uint32_t index) {
+    static const gft_quad_effect plain = {.is_shrunk = true};
+    return list->effects ? &list->effects[index] : &plain;
+}
+
 // Adds to the features that the batch needs. False if its source has yet to arrive.
 static bool bind_source(bindings *bound, const gft_draw_list *list, uint32_t index,
                         uint32_t *features) {
@@ -76,7 +82,7 @@ static bool bind_source(bindings *bound, const gft_draw_list *list, uint32_t ind
     const texture_copy copy = glyphs ? (texture_copy){.name = find_page(list, batch->page)}
                                      : textures_find(batch->resource, font ? USE_FONT : USE_2D);
     bound->out_of_memory |= copy.out_of_memory;
-    const bool shrunk = !batch->nearest && !glyphs && list->effects[index].is_shrunk;
+    const bool shrunk = !batch->nearest && !glyphs && effect_of(list, index)->is_shrunk;
     *features |=
         FEATURE_TEXTURED | (copy.dynamic ? FEATURE_LIVE : 0u) | (shrunk ? FEATURE_SHRUNK : 0u);
     bind_sampled(bound, UNIT_BASE_COLOR, copy.name,
@@ -138,7 +144,7 @@ static void draw_quads(const gft_quad_batch *batch) {
 }
 
 static void draw_shaded(quad_pass *pass, const renderer_program *program, uint32_t index) {
-    const gft_quad_effect *effect = &pass->list->effects[index];
+    const gft_quad_effect *effect = effect_of(pass->list, index);
     const gft_material_data *material =
         gft_is_null(effect->material) ? NULL : gft_material_get(effect->material);
     if (materials_bind_parameters(&pass->bound, program,
@@ -162,7 +168,7 @@ static void draw_magenta(const gft_quad_batch *batch) {
 
 static void draw_batch(quad_pass *pass, uint32_t index) {
     const gft_quad_batch *batch = &pass->list->batches[index];
-    const gft_quad_effect *effect = &pass->list->effects[index];
+    const gft_quad_effect *effect = effect_of(pass->list, index);
     const bool has_shader = !gft_is_null(effect->shader);
     uint32_t features = 0;
     if (!bind_source(&pass->bound, pass->list, index, &features) ||

@@ -162,6 +162,22 @@ static void fill_blanks(sheet_reader *r) {
     }
 }
 
+// An export of several sprites or layers numbers the frames of each from the start, and so do its
+// tags. The file does not say which of them a tag belongs to.
+static void warn_of_several_sprites(const sheet_reader *r, gft_json_value frames) {
+    const uint32_t first = name_of(gft_json->first(frames)).number, tagged = last_tagged_frame(r);
+    uint32_t index = 0;
+    for (gft_json_value frame = gft_json->first(frames); frame; frame = gft_json->next(frame)) {
+        if (index++ > tagged && first != UINT32_MAX && name_of(frame).number == first &&
+            gft_json->count(meta(r, "frameTags"))) {
+            gft_resource->warn(r->load,
+                               "it holds several sprites or layers, and its tags play only "
+                               "the first; export each by itself, without Split Layers");
+            return;
+        }
+    }
+}
+
 static bool read_frames(sheet_reader *r) {
     const gft_json_value frames = gft_json->member(r->root, "frames");
     const uint32_t numbered = gft_json->count(frames) ? count_with_blanks(r, frames) : 0;
@@ -177,6 +193,7 @@ static bool read_frames(sheet_reader *r) {
     if (numbered) {
         fill_blanks(r);
     }
+    warn_of_several_sprites(r, frames);
     return true;
 }
 
