@@ -8,12 +8,10 @@ bool json_locate_offset(const gft_json_document *document, uint32_t offset, gft_
         return false;
     }
     json_line_count *at = &((gft_json_document *)document)->counted;
-    if (at->offset > offset) {
-        *at = (json_line_count){0};
-    }
+    *at = at->offset <= offset ? *at : (json_line_count){0};
     char piece[PIECE_SIZE];
-    for (uint32_t size; at->offset < offset; at->offset += size) {
-        size = offset - at->offset < PIECE_SIZE ? offset - at->offset : PIECE_SIZE;
+    for (uint32_t left = offset - at->offset; left > 0; left = offset - at->offset) {
+        const uint32_t size = left < PIECE_SIZE ? left : PIECE_SIZE;
         if (!json_source_read(&document->source, at->offset, piece, size)) {
             break;
         }
@@ -23,6 +21,7 @@ bool json_locate_offset(const gft_json_document *document, uint32_t offset, gft_
             at->columns = c == '\r' || c == '\n' ? 0 : at->columns + ((c & 0xc0) != 0x80);
             at->previous = c;
         }
+        at->offset += size;
     }
     return gft_fail(error, "%s:%u:%u: %s", document->file, at->breaks + 1, at->columns + 1,
                     error->message);

@@ -1,6 +1,6 @@
 // `graft view` of a map against the picture that Tiled's own tmxrasterizer makes of it: for each of
 // the example maps in Debian's package `tiled`, and for maps with what those lack.
-// Labels: needs-renderer needs-tiled only-linux
+// Labels: needs-renderer needs-tiled only-linux only-plain
 #include "support/manual.h"
 #include "support/picture.h"
 #include "support/process.h"

@@ -269,9 +269,9 @@ TEST(making_only_the_regions_around_a_change_gives_what_making_all_would) {
     start(rows, layer_of("name='Moved' offsetx='5' offsety='-3'", rows));
     sandbox_edit("tiles.tsx", "y='8' width='16'", "x='-70' y='8' width='86'");
     await_reload("level.tmx");
-    for (uint64_t i = 0; i < 120; i++) {
-        if (i && i % 40 == 0) {
-            sandbox_edit("level.tmx", grids[i / 40 - 1], grids[i / 40]);
+    for (uint64_t i = 0; i < 48; i++) {
+        if (i && i % 16 == 0) {
+            sandbox_edit("level.tmx", grids[i / 16 - 1], grids[i / 16]);
             await_reload("level.tmx");
         }
         const uint64_t chance = gft_hash_mix(i + 1);

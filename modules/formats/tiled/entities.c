@@ -98,19 +98,21 @@ static bool write_collider(const tiled_writer *writer, const tiled_object *objec
     const gft_tile_data *tile = gft_tilemap_tile(reader->map, object->tile);
     const gft_vec2 size = object->size;
     const bool is_plain = figure->is_upright && !(tile && tile->shape_count);
-    const bool is_round = (object->shape == TILED_ELLIPSE && size.x == size.y) ||
-                          (object->shape == TILED_CAPSULE && size.x <= size.y);
+    const bool is_circle = object->shape == TILED_ELLIPSE && size.x == size.y;
+    const bool is_round = is_circle || (object->shape == TILED_CAPSULE && size.x <= size.y);
     // A mesh has no inside, and a trigger needs one.
-    const gft_shape shape = is_plain && object->shape == TILED_RECTANGLE ? GFT_SHAPE_BOX
-                            : is_plain && is_round                       ? GFT_SHAPE_CAPSULE
-                            : trigger && figure->is_closed               ? GFT_SHAPE_HULL
-                                                                         : GFT_SHAPE_MESH;
+    const bool is_box = object->shape == TILED_RECTANGLE;
+    const gft_shape shape = is_plain && is_box             ? GFT_SHAPE_BOX
+                            : is_plain && is_round         ? GFT_SHAPE_CAPSULE
+                            : trigger && figure->is_closed ? GFT_SHAPE_HULL
+                                                           : GFT_SHAPE_MESH;
     gft_collider_outline outline = gft_defaults(gft_collider_outline);
     gft_json_writer *out = writer->out;
     gft_json->begin_object(out, "gft_collider");
     gft_json->write(out, "shape", gft_type_of(gft_shape), &shape);
     gft_json->write(out, "size", gft_type_of(gft_vec3), &(gft_vec3){size.x, size.y, outline.depth});
-    gft_json->write(out, "radius", gft_type_of(float), &(float){size.x / 2});
+    const float radius = size.x / 2;
+    gft_json->write(out, "radius", gft_type_of(float), &radius);
     if (trigger) {
         gft_json->write(out, "trigger", gft_type_of(bool), &trigger);
     }
