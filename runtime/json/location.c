@@ -3,25 +3,31 @@
 
 enum { PIECE_SIZE = 4096, PATH_SIZE = 256 };
 
+static void count_lines(json_line_count *at, const char *text, uint32_t size) {
+    for (uint32_t i = 0; i < size; i++) {
+        const char c = text[i];
+        at->breaks += c == '\r' || (c == '\n' && at->previous != '\r');
+        at->columns = c == '\r' || c == '\n' ? 0 : at->columns + ((c & 0xc0) != 0x80);
+        at->previous = c;
+    }
+    at->offset += size;
+}
+
 bool json_locate_offset(const gft_json_document *document, uint32_t offset, gft_error *error) {
     if (!error || !document->file[0]) {
         return false;
     }
     json_line_count *at = &((gft_json_document *)document)->counted;
-    *at = at->offset <= offset ? *at : (json_line_count){0};
+    if (at->offset > offset) {
+        *at = (json_line_count){0};
+    }
     char piece[PIECE_SIZE];
-    for (uint32_t left = offset - at->offset; left > 0; left = offset - at->offset) {
-        const uint32_t size = left < PIECE_SIZE ? left : PIECE_SIZE;
+    while (at->offset < offset) {
+        const uint32_t size = offset - at->offset < PIECE_SIZE ? offset - at->offset : PIECE_SIZE;
         if (!json_source_read(&document->source, at->offset, piece, size)) {
             break;
         }
-        for (uint32_t i = 0; i < size; i++) {
-            const char c = piece[i];
-            at->breaks += c == '\r' || (c == '\n' && at->previous != '\r');
-            at->columns = c == '\r' || c == '\n' ? 0 : at->columns + ((c & 0xc0) != 0x80);
-            at->previous = c;
-        }
-        at->offset += size;
+        count_lines(at, piece, size);
     }
     return gft_fail(error, "%s:%u:%u: %s", document->file, at->breaks + 1, at->columns + 1,
                     error->message);
