@@ -163,3 +163,41 @@ uint64_t render_run_agrees(const char *screenshot, bool exactly) {
     }
     return differing <= (exactly ? 0 : PIXELS / 50);
 }
+
+static render_run chosen;
+static double chosen_share;
+
+void render_run_choose(const char *folder, render_run how, double share) {
+    render_run_make_set(folder);
+    chosen = how;
+    chosen_share = share;
+}
+
+static render_run one_picture(const char *screenshot) {
+    render_run how = chosen;
+    how.screenshot = screenshot;
+    how.frames = 1;
+    return how;
+}
+
+static void time_ours(void) {
+    render_run_graft(chosen);
+}
+
+static uint64_t check_ours(void) {
+    render_run_graft(one_picture("graft.png"));
+    return render_run_covers(chosen_share);
+}
+
+const bench_side render_run_ours = {"Graft", render_run_open, time_ours, check_ours, NULL};
+
+#ifdef BENCH_RAYLIB
+void render_run_time_raylib(void) {
+    render_run_raylib(chosen);
+}
+
+uint64_t render_run_compare_raylib(void) {
+    render_run_raylib(one_picture("raylib.png"));
+    return render_run_agrees("raylib.png", false);
+}
+#endif

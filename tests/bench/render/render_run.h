@@ -27,6 +27,13 @@ void render_run_godot(render_run how);
 // The time that the last run reported.
 double render_run_milliseconds(void);
 
+// For the `make_set` of a row against raylib: chooses what both sides time with the null driver. At
+// the end each draws it with a real one. Ours must fill `share` of the picture, and raylib's agree.
+void render_run_choose(const char *folder, render_run how, double share);
+extern const bench_side render_run_ours;
+void render_run_time_raylib(void);
+uint64_t render_run_compare_raylib(void);
+
 // For `open`, where there is nothing to ready.
 void render_run_open(void);
 // A digest: 1 if the picture "graft.png" is filled by more than this share, or by half.

@@ -2,41 +2,23 @@
 // draws them with a real driver, and the pictures are compared.
 #include "render/render_run.h"
 
-static const render_run timed = {.frames = 500, .moving = true};
-
-static void run_ours(void) {
-    render_run_graft(timed);
+static void make_set(const char *folder) {
+    render_run_choose(folder, (render_run){.frames = 500, .moving = true}, 0.5);
 }
-
-static uint64_t close_ours(void) {
-    render_run_graft((render_run){"graft.png", .frames = 1, .moving = true});
-    return render_run_is_filled();
-}
-
-static const bench_side ours = {"Graft", render_run_open, run_ours, close_ours, NULL};
 
 #ifdef BENCH_RAYLIB
-static void run_raylib(void) {
-    render_run_raylib(timed);
-}
-
-static uint64_t close_raylib(void) {
-    render_run_raylib((render_run){"raylib.png", .frames = 1, .moving = true});
-    return render_run_agrees("raylib.png", false);
-}
-
-static const bench_side raylib = {"raylib, DrawMeshInstanced", render_run_open, run_raylib,
-                                  close_raylib, NULL};
+static const bench_side raylib = {"raylib, DrawMeshInstanced", render_run_open,
+                                  render_run_time_raylib, render_run_compare_raylib, NULL};
 #endif
 
 const bench_row bench_render_submit = {.id = "render.submit",
                                        .unit = "ms/frame",
                                        .items = 1,
                                        .threads = 1,
-                                       .ours = &ours,
+                                       .ours = &render_run_ours,
 #ifdef BENCH_RAYLIB
                                        .peer = &raylib,
 #endif
                                        .clock = render_run_milliseconds,
-                                       .make_set = render_run_make_set,
+                                       .make_set = make_set,
                                        .rounds = 7};
