@@ -3,7 +3,7 @@
 # Writes a compile_commands.json that clang-tidy accepts, with one entry for each file, and the list
 # of those files.
 file(READ ${FROM}/compile_commands.json database)
-string(REPLACE " -ftrack-macro-expansion=0" "" database "${database}")
+string(REGEX REPLACE " -specs=[^ ]*" "" database "${database}")
 string(REGEX MATCHALL "{[^}]*}" entries "${database}")
 set(files "")
 set(kept "")

@@ -1,7 +1,7 @@
 // graft check
 #include "check_pose.h"
 #include "check_result.h"
-#include "commands.h"
+#include "game.h"
 #include "trial.h"
 
 #include <graft/graft.h>
@@ -10,34 +10,76 @@
 #include <stdlib.h>
 
 typedef struct checker {
-    gft_runtime *runtime; // of the check set, kept from file to file
+    gft_runtime *runtime; // kept from file to file
+    gft_path game;        // the set whose modules it has beside the loaders, or ""
+    gft_path broken_game; // the last that could not be started
+    gft_error warning;    // why not
     bool as_json;
     const char *clip; // optional: to measure a model in
     float time;
     gft_error error; // why that could not start
 } checker;
 
-static void ignore(gft_log_level level, const char *module, const char *message, void *context) {
-    (void)level, (void)module, (void)message, (void)context;
-}
-
-static bool open_checker(checker *c) {
-    const gft_runtime_desc desc = {
-        .set = GFT_BUILT_IN("check"),
-        .host = gft_module_entry,
-        .log = ignore,
-        .options = {.headless = true, .no_watch = true, .lockstep = true}};
-    if (!c->runtime && (c->runtime = gft_runtime_create(&desc, &c->error))) {
-        gft_runtime_step(c->runtime);
-    }
-    return c->runtime != NULL;
-}
-
 static void close_checker(checker *c) {
     if (c->runtime) {
         gft_runtime_destroy(c->runtime);
     }
     c->runtime = NULL;
+    c->game.text[0] = '\0';
+}
+
+static bool open_checker(checker *c) {
+    if (!c->runtime && (c->runtime = game_open_loaders(&c->error))) {
+        gft_runtime_step(c->runtime);
+    }
+    return c->runtime != NULL;
+}
+
+static bool open_game(checker *c, const gft_path *game, gft_error *error) {
+    const gft_runtime_desc desc = {
+        .struct_size = sizeof desc,
+        .base_set = game->text,
+        .set = GFT_BUILT_IN("check"),
+        .overrides = game_overrides,
+        .override_count = GFT_COUNT(game_overrides),
+        .host = gft_module_entry,
+        .log = ignore_log,
+        .options = {
+            .headless = true, .no_watch = true, .lockstep = true, .trial = true, .dormant = true}};
+    close_checker(c);
+    c->runtime = gft_runtime_create(&desc, error);
+    if (!c->runtime || !game_is_built(error)) {
+        close_checker(c);
+        return false;
+    }
+    c->game = *game;
+    gft_runtime_step(c->runtime);
+    return true;
+}
+
+// Starts the game that the file lies in, if need be. Returns why that cannot be used, or NULL.
+static const char *choose_game(checker *c, const char *path) {
+    gft_path game;
+    const bool is_in_game = gft_runtime_find_game(&game, path);
+    if (c->game.text[0] && is_in_game && strcmp(game.text, c->game.text) == 0) {
+        return NULL;
+    }
+    if (c->game.text[0]) {
+        close_checker(c);
+    }
+    if (!is_in_game || !open_checker(c) || !game_concerns(path)) {
+        return NULL;
+    }
+    gft_error cause;
+    if (strcmp(game.text, c->broken_game.text) != 0) {
+        if (open_game(c, &game, &cause)) {
+            return NULL;
+        }
+        c->broken_game = game;
+        gft_fail(&c->warning, "it was checked without the modules of %s: %s", game.text,
+                 cause.message);
+    }
+    return c->warning.message;
 }
 
 static bool has_set_keys(const char *path) {
@@ -93,13 +135,17 @@ static void check_map(const gft_tilemap_data *map, check_result *result) {
     }
 }
 
-static bool check_file(const checker *c, const char *path) {
+static bool check_file(checker *c, const char *path) {
+    const char *without_game = choose_game(c, path);
+    if (!open_checker(c)) {
+        return false;
+    }
     gft_path absolute;
     const gft_handle resource = gft_platform->absolute_path(&absolute, path)
                                     ? gft_resource->load(NULL, absolute.text)
                                     : (gft_handle){0};
     const gft_resource_info info = gft_resource->info(resource);
-    check_result result = {.path = path, .warnings = info.warnings};
+    check_result result = {.path = path, .warnings = info.warnings, .game_warning = without_game};
     if (info.state != GFT_RESOURCE_READY) {
         result.error = info.error ? info.error : "the path is too long, or memory ran out";
     } else if (info.type == gft_type_of(gft_image)) {
@@ -130,40 +176,23 @@ static bool check_file(const checker *c, const char *path) {
     return ok;
 }
 
-// Takes "--name value" or "--name=value", moving `at` to the value. False if this is not that
-// option.
-static bool take_value(const char *name, int count, char **arguments, int *at, const char **value) {
-    const char *argument = arguments[*at];
-    const size_t length = strlen(name);
-    if (strncmp(argument, name, length) != 0 || (argument[length] && argument[length] != '=')) {
-        return false;
-    }
-    *value = argument[length] ? argument + length + 1 : *at + 1 < count ? arguments[++*at] : "";
-    return true;
-}
-
 // Moves the files to the front of the arguments, and counts them.
-static int read_options(checker *c, int count, char **arguments, int *files) {
+static int read_options(checker *c, char **arguments, int *files) {
     const char *time = NULL;
-    bool options_ended = false;
-    for (int i = 0; i < count; i++) {
-        if (options_ended || !is_option(arguments[i])) {
-            arguments[(*files)++] = arguments[i];
-        } else if (strcmp(arguments[i], "--json") == 0) {
-            c->as_json = true;
-        } else if (strcmp(arguments[i], "--") == 0) {
-            options_ended = true;
-        } else if (!take_value("--clip", count, arguments, &i, &c->clip) &&
-                   !take_value("--time", count, arguments, &i, &time)) {
-            return report_usage("unknown option \"%s\"", arguments[i]);
-        }
+    const int status = parse_arguments(files, arguments,
+                                       (const option[]){{"--json", .flag = &c->as_json},
+                                                        {"--clip", .value = &c->clip},
+                                                        {"--time", .value = &time},
+                                                        {0}});
+    if (status != STATUS_OK) {
+        return status;
     }
     char *end = NULL;
     c->time = time ? strtof(time, &end) : 0;
     if (time && (end == time || *end || !(c->time >= 0) || isinf(c->time))) {
         return report_usage("--time needs a number of seconds, 0 or more, not \"%s\"", time);
     }
-    if (c->clip ? !*c->clip : time != NULL) {
+    if (time && !c->clip) {
         return report_usage("which clip? Give its name or index with --clip");
     }
     return *files ? STATUS_OK : report_usage("which files are to be checked?");
@@ -171,8 +200,8 @@ static int read_options(checker *c, int count, char **arguments, int *files) {
 
 static int check(int count, char **arguments) {
     checker c = {0};
-    int files = 0;
-    const int status = read_options(&c, count, arguments, &files);
+    int files = count;
+    const int status = read_options(&c, arguments, &files);
     if (status != STATUS_OK) {
         return status;
     }
@@ -195,6 +224,7 @@ const command check_command = {
     "Load files, sets or modules with no window, and report what is wrong",
     "A set is run for one frame, offscreen. A module's library has its exports and descriptor\n"
     "checked, is run and reloaded twice, and must leave no memory behind.\n"
+    "A scene or the like within a game is checked with the game's modules, built first.\n"
     "The exit status is 1 if any FILE fails.\n\n"
     "Options:\n"
     "  --json             print one JSON object a line\n"

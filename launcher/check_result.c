@@ -55,6 +55,7 @@ static void print_json(const check_result *result) {
         gft_json->begin_array(out, "warnings");
         write_lines(out, result->warnings);
         write_lines(out, result->object_warnings);
+        write_lines(out, result->game_warning);
         gft_json->end(out);
     }
     if (result->map) {
@@ -115,6 +116,7 @@ static void print_text(const check_result *result) {
     }
     print_warnings(result->warnings);
     print_warnings(result->object_warnings);
+    print_warnings(result->game_warning);
     (void)putchar('\n');
 }
 

@@ -9,7 +9,7 @@ _graft_words() {
     elif [[ $current == -* ]]; then
         "$graft" "$command" --help | grep '^  --' | grep -oE -- '--[a-z0-9-]+' | sort -u
         echo --help
-    elif [[ $command =~ ^(run|check|list|bundle)$ ]] &&
+    elif [[ $command =~ ^(run|check|list|describe|schema|build|bundle)$ ]] &&
         ! "$graft" "$command" --help | grep -qE -- "^  ${previous//[^a-z0-9-]/.} [A-Z]"; then
         "$graft" list | sed -n '/^Modules/q; s/^  \([a-z0-9_]\{1,\}\) .*/\1/p'
     fi

@@ -4,7 +4,8 @@
 #include <graft/runtime.h>
 
 static const command *const commands[] = {&run_command,    &edit_command, &view_command,
-                                          &check_command,  &list_command, &new_command,
+                                          &check_command,  &list_command, &describe_command,
+                                          &schema_command, &new_command,  &build_command,
                                           &bundle_command, &reset_command};
 
 static void print_overview(FILE *stream) {
@@ -12,7 +13,7 @@ static void print_overview(FILE *stream) {
                 "[ARGUMENTS]\n\n",
                 stream);
     for (size_t i = 0; i < GFT_COUNT(commands); i++) {
-        (void)fprintf(stream, "  %-6s %-18s %s\n", commands[i]->name, commands[i]->arguments,
+        (void)fprintf(stream, "  %-8s %-19s %s\n", commands[i]->name, commands[i]->arguments,
                       commands[i]->summary);
     }
     (void)fputs("\n`graft COMMAND --help` lists a command's options; `graft --version` prints the "
@@ -47,11 +48,14 @@ int main(int count, char **arguments) {
         (void)printf("graft %s (SDK version %d)\n", gft_runtime_version(), GFT_SDK_VERSION);
         return STATUS_OK;
     }
+    gft_spelling spelling = {.wanted = name};
+    const char *hint = gft_runtime_suggest(&spelling, "--version");
     for (size_t i = 0; i < GFT_COUNT(commands); i++) {
+        hint = gft_runtime_suggest(&spelling, commands[i]->name);
         if (strcmp(name, commands[i]->name) == 0) {
             report_as("graft", name);
             return dispatch(commands[i], count - 2, arguments + 2);
         }
     }
-    return report_usage("unknown %s \"%s\"", is_option(name) ? "option" : "command", name);
+    return report_usage("unknown %s \"%s\"%s", is_option(name) ? "option" : "command", name, hint);
 }

@@ -1,24 +1,27 @@
 // graft new
 #include "commands.h"
+#include "new_base.h"
+#include "template.h"
 
 #include <graft/graft.h>
-#include <graft/runtime.h>
+
+// The files that every template begins with.
+#define COMMON "common"
 
 typedef struct project {
+    const char *given; // the folder, as it was typed
+    const char *template;
+    const char *game; // that is to extend it, or NULL
     gft_path folder;
+    gft_path templates;
     char name[64];
     bool name_is_taken;
     gft_error error;
 } project;
 
-// A folder of the template that is being copied.
-typedef struct folder_copy {
-    project *p;
-    const char *from;
-    const char *to;
-} folder_copy;
-
-typedef GFT_ARRAY(char) text_buffer;
+static bool is_module(const project *p) {
+    return strcmp(p->template, "module") == 0;
+}
 
 // A module's name goes into C, CMake and file names, so it keeps to ASCII letters and digits.
 static void derive_name(project *p) {
@@ -41,69 +44,19 @@ static void note_clash(const gft_catalog_entry *entry, void *context) {
     p->name_is_taken = p->name_is_taken || strcmp(entry->name, p->name) == 0;
 }
 
-// Fills in the template's two placeholders, and ends the text with a zero.
-static bool fill_in(text_buffer *out, const char *text, const project *p) {
-    const char *const words[][2] = {{"NEW_GAME", p->name},
-                                    {"GRAFT_PACKAGE", gft_host->package_folder()}};
-    bool ok = true;
-    while (ok && *text) {
-        const char *value = (const char[]){*text, '\0'};
-        size_t taken = 1;
-        for (size_t i = 0; i < GFT_COUNT(words); i++) {
-            if (strncmp(text, words[i][0], strlen(words[i][0])) == 0) {
-                value = words[i][1];
-                taken = strlen(words[i][0]);
-            }
-        }
-        while (ok && *value) {
-            ok = gft_array_push(out, *value++);
-        }
-        text += taken;
+// A shared module's name is also that of its interface, and begins those of its types.
+static void choose_name(project *p, gft_runtime *runtime) {
+    derive_name(p);
+    gft_runtime_list_modules(runtime, p->game, note_clash, p, NULL);
+    if (is_module(p) && p->name[0] <= '9') {
+        memmove(p->name + 1, p->name, strlen(p->name) + 1);
+        p->name[0] = 'm';
     }
-    return ok && gft_array_push(out, '\0');
-}
-
-static bool copy_file(project *p, const char *from, const char *to, gft_error *error) {
-    gft_file file;
-    if (!gft_platform->read_file(from, (gft_allocator){0}, &file, error)) {
-        return false;
+    if (p->name_is_taken || strcmp(p->name, gft_host->module_name(gft_self)) == 0 ||
+        strcmp(p->name, "test") == 0 || (is_module(p) && gft_types->find(p->name, NULL))) {
+        const size_t length = strlen(p->name);
+        (void)snprintf(p->name + length, sizeof p->name - length, is_module(p) ? "_mod" : "_game");
     }
-    text_buffer text = {0};
-    const bool is_text = !memchr(file.data, 0, file.size);
-    const bool ok = !is_text
-                        ? gft_platform->write_file(to, (gft_bytes){file.data, file.size}, error)
-                    : fill_in(&text, (const char *)file.data, p)
-                        ? gft_platform->write_file(to, gft_bytes_of(text.items), error)
-                        : gft_fail(error, "out of memory");
-    gft_array_free(&text);
-    gft_file_free(&file);
-    return ok;
-}
-
-static void copy_entry(const char *name, void *context);
-
-static bool copy_folder(project *p, const char *from, const char *to, gft_error *error) {
-    return gft_platform->make_folder(to, error) &&
-           (gft_platform->list_folder(from, copy_entry, &(folder_copy){p, from, to}) ||
-            gft_fail(error, "the template %s is missing", from));
-}
-
-static void copy_entry(const char *name, void *context) {
-    const folder_copy *c = context;
-    gft_path from;
-    gft_path to;
-    gft_error cause = {"the path is too long"};
-    text_buffer new_name = {0};
-    // Under its real name, this file would apply to the template itself.
-    const bool ok =
-        fill_in(&new_name, strcmp(name, "gitignore") == 0 ? ".gitignore" : name, c->p) &&
-        gft_path_join(&from, c->from, name) && gft_path_join(&to, c->to, new_name.items) &&
-        (gft_platform->entry_kind(from.text) == GFT_ENTRY_FOLDER ? copy_folder : copy_file)(
-            c->p, from.text, to.text, &cause);
-    if (!ok) {
-        gft_fail(&c->p->error, "cannot write %s in %s: %s", name, c->to, cause.message);
-    }
-    gft_array_free(&new_name);
 }
 
 static void note_entry(const char *name, void *context) {
@@ -111,56 +64,105 @@ static void note_entry(const char *name, void *context) {
     *occupied = *occupied || strcmp(name, ".git") != 0;
 }
 
-static bool create(project *p, gft_runtime *runtime, const char *folder, const char *kind_name) {
-    gft_path common, template;
-    if (!gft_platform->absolute_path(&p->folder, folder) ||
-        !gft_path_join(&template, gft_host->package_folder(), GRAFT_PACKAGE_TO_TEMPLATE) ||
-        !gft_path_join(&common, template.text, "common") ||
-        !gft_path_join(&template, template.text, kind_name)) {
-        return gft_fail(&p->error, "the path is too long");
+typedef struct template_search {
+    gft_spelling spelling;
+    gft_error names;
+    bool found;
+} template_search;
+
+static void note_template(const char *name, void *context) {
+    template_search *search = context;
+    if (strcmp(name, COMMON) != 0) {
+        search->found = search->found || strcmp(name, search->spelling.wanted) == 0;
+        gft_names->consider(&search->spelling, gft_name_text(gft_names->intern(name)));
+        gft_fail(&search->names, "%s %s", search->names.message, name);
     }
+}
+
+static int check_template(const project *p) {
+    template_search search = {.spelling.wanted = p->template, .names = {"; the templates are:"}};
+    gft_platform->list_folder(p->templates.text, note_template, &search);
+    return search.found ? STATUS_OK
+                        : report_usage("there is no template \"%s\"%s", p->template,
+                                       search.spelling.nearest ? gft_names->hint(&search.spelling)
+                                                               : search.names.message);
+}
+
+static bool copy(project *p, const char *template) {
+    gft_path from;
+    return (gft_path_join(&from, p->templates.text, template) ||
+            gft_fail(&p->error, "the path is too long")) &&
+           template_copy(from.text, p->folder.text, p->name, &p->error);
+}
+
+// The game's file is edited last, so that a running game finds the module whole.
+static bool create(project *p, gft_runtime *runtime) {
     const gft_entry_kind kind = gft_platform->entry_kind(p->folder.text);
     bool occupied = kind != GFT_ENTRY_MISSING && kind != GFT_ENTRY_FOLDER;
     gft_platform->list_folder(p->folder.text, note_entry, &occupied);
     if (occupied) {
         return gft_fail(&p->error, "%s exists and is not an empty folder; nothing was written",
-                        folder);
+                        p->given);
     }
-    derive_name(p);
-    gft_runtime_list_modules(runtime, NULL, note_clash, p, NULL);
-    if (p->name_is_taken || strcmp(p->name, gft_host->module_name(gft_self)) == 0) {
-        memcpy(p->name + strlen(p->name), "_game", sizeof "_game");
-    }
-    gft_error cause;
-    return ((copy_folder(p, common.text, p->folder.text, &cause) &&
-             copy_folder(p, template.text, p->folder.text, &cause)) ||
-            gft_fail(&p->error, "cannot make %s: %s", folder, cause.message)) &&
-           !p->error.message[0];
+    choose_name(p, runtime);
+    new_base base = {0};
+    const bool ok = (!p->game || new_base_prepare(&base, p->game, p->folder.text, &p->error)) &&
+                    copy(p, COMMON) && copy(p, p->template) &&
+                    (!p->game || new_base_write(&base, &p->error));
+    new_base_free(&base);
+    return ok;
 }
 
-static int new_game(int count, char **arguments) {
-    const bool has_template = count == 3 && strcmp(arguments[1], "--template") == 0;
-    if ((count != 1 && !has_template) || is_option(arguments[0]) || !arguments[0][0]) {
-        return report_usage("give the folder for the new game, and nothing else");
+static void say_what_follows(const project *p) {
+    const char *quote = strchr(p->game ? p->game : p->given, ' ') ? "'" : "";
+    if (p->game) {
+        (void)printf("The game now has the module \"%s\", and can include <%s.h>.\n", p->name,
+                     p->name);
     }
+    (void)printf("Start it with:  graft run %s%s%s\nThen edit %s/src/%s.c and save.\n", quote,
+                 p->game ? p->game : p->given, quote, p->given, p->name);
+}
+
+static int new_project(int count, char **arguments) {
     project p = {0};
+    int status = parse_arguments(&count, arguments,
+                                 (const option[]){{"--template", .value = &p.template},
+                                                  {"--add-to", .value = &p.game},
+                                                  {0}});
+    if (status != STATUS_OK || count != 1 || !arguments[0][0]) {
+        return status != STATUS_OK ? status
+                                   : report_usage("give the one folder that is to be made");
+    }
+    p.given = arguments[0];
+    p.template = p.template ? p.template : p.game ? "module" : "game";
+    if (p.game && !is_module(&p)) {
+        return report_usage("only a module can be added to a game");
+    }
     gft_runtime *runtime = gft_runtime_create(
         &(gft_runtime_desc){.host = gft_module_entry, .options = {.no_watch = true, .threads = 1}},
         &p.error);
-    const bool ok =
-        runtime && create(&p, runtime, arguments[0], has_template ? arguments[2] : "game");
-    if (runtime) {
-        gft_runtime_destroy(runtime);
-    }
-    if (!ok) {
+    if (!runtime) {
         return report_failure(p.error.message);
     }
-    const char *quote = strchr(arguments[0], ' ') ? "'" : "";
-    (void)printf("Start it with:  graft run %s%s%s\nThen edit %s/src/%s.c and save.\n", quote,
-                 arguments[0], quote, arguments[0], p.name);
-    return STATUS_OK;
+    status =
+        gft_platform->absolute_path(&p.folder, p.given) &&
+                gft_path_join(&p.templates, gft_host->package_folder(), GRAFT_PACKAGE_TO_TEMPLATE)
+            ? check_template(&p)
+            : report_failure("the path is too long");
+    if (status == STATUS_OK && !create(&p, runtime)) {
+        status = report_failure(p.error.message);
+    }
+    gft_runtime_destroy(runtime);
+    if (status == STATUS_OK) {
+        say_what_follows(&p);
+    }
+    return status;
 }
 
 const command new_command = {
-    "new", "DIR", "Make a new game that `graft run DIR` builds and runs",
-    "DIR must not exist yet, or be empty. The game's module is named after it.\n", new_game};
+    "new", "DIR", "Make a new game or module that `graft run DIR` builds and runs",
+    "DIR must not exist yet, or be empty. The module is named after it.\n"
+    "\nOptions:\n"
+    "  --template NAME  game, which is the default; 2d, a side-scroller; or module, to be shared\n"
+    "  --add-to GAME    make a module, and have that game's set extend it\n",
+    new_project};

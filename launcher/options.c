@@ -24,23 +24,25 @@ bool session_override(session *s, const char *setting) {
     return true;
 }
 
-static bool take_flag(session *s, const char *option) {
+static bool take_flag(session *s, const char *given, gft_spelling *spelling) {
     gft_options *options = &s->desc.options;
     const struct {
         const char *name;
         bool *flag;
-    } flags[] = {{"--headless", &options->headless},
-                 {"--no-watch", &options->no_watch},
-                 {"--poll", &options->poll},
-                 {"--no-avx2", &options->no_avx2},
+    } flags[] = {{"--headless", &options->headless}, {"--no-watch", &options->no_watch},
+                 {"--poll", &options->poll},         {"--no-avx2", &options->no_avx2},
+                 {"--release", &options->release},   {"--sanitize", &options->sanitize},
                  {"--skeleton", &s->skeleton}};
+    gft_runtime_suggest(spelling, "--quiet");
+    gft_runtime_suggest(spelling, "--verbose");
     for (size_t i = 0; i < GFT_COUNT(flags); i++) {
-        if (strcmp(option, flags[i].name) == 0) {
+        gft_runtime_suggest(spelling, flags[i].name);
+        if (strcmp(given, flags[i].name) == 0) {
             return *flags[i].flag = true;
         }
     }
-    const bool quiet = strcmp(option, "--quiet") == 0;
-    if (quiet || strcmp(option, "--verbose") == 0) {
+    const bool quiet = strcmp(given, "--quiet") == 0;
+    if (quiet || strcmp(given, "--verbose") == 0) {
         s->desc.log_level = quiet ? GFT_LOG_WARNING : GFT_LOG_DEBUG;
         return true;
     }
@@ -151,11 +153,13 @@ static const valued_option valued_options[] = {
 };
 
 // Takes "--name value" or "--name=value", moving `at` to the last argument used.
-static int take_valued(session *s, int count, char **arguments, int *at) {
+static int take_valued(session *s, int count, char **arguments, int *at, gft_spelling *spelling) {
     const char *argument = arguments[*at];
+    const char *hint = "";
     const size_t length = strcspn(argument, "=");
     for (const valued_option *o = valued_options; o < valued_options + GFT_COUNT(valued_options);
          o++) {
+        hint = gft_runtime_suggest(spelling, o->name);
         if (strlen(o->name) != length || strncmp(o->name, argument, length) != 0) {
             continue;
         }
@@ -167,7 +171,7 @@ static int take_valued(session *s, int count, char **arguments, int *at) {
                    ? STATUS_OK
                    : report_usage("%s needs %s, not \"%s\"", o->name, o->expects, value);
     }
-    return report_usage("unknown option \"%s\"", argument);
+    return report_usage("unknown option \"%s\"%s", argument, hint);
 }
 
 int session_parse(session *s, int count, char **arguments, bool is_view) {
@@ -175,14 +179,15 @@ int session_parse(session *s, int count, char **arguments, bool is_view) {
     bool options_ended = false;
     int status = STATUS_OK;
     for (int i = 0; status == STATUS_OK && i < count; i++) {
+        gft_spelling spelling = {.wanted = arguments[i]};
         if (options_ended || !is_option(arguments[i])) {
             status = s->operand ? report_usage("\"%s\" is one argument too many", arguments[i])
                                 : STATUS_OK;
             s->operand = arguments[i];
         } else if (strcmp(arguments[i], "--") == 0) {
             options_ended = true;
-        } else if (!take_flag(s, arguments[i])) {
-            status = take_valued(s, count, arguments, &i);
+        } else if (!take_flag(s, arguments[i], &spelling)) {
+            status = take_valued(s, count, arguments, &i, &spelling);
         }
     }
     const char *of_view = s->eye ? "--eye" : s->clip ? "--clip" : s->skeleton ? "--skeleton" : NULL;

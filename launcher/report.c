@@ -20,6 +20,10 @@ int report_usage(const char *format, ...) {
     return STATUS_USAGE;
 }
 
+void ignore_log(gft_log_level level, const char *module, const char *message, void *context) {
+    (void)level, (void)module, (void)message, (void)context;
+}
+
 int report_failure(const char *message) {
     (void)fprintf(stderr, "%s: %s\n", program_name, message);
     return STATUS_FAILED;

@@ -16,6 +16,10 @@ static int run_set(int count, char **arguments, bool starts_editing) {
     if (s.desc.replay_file && !s.desc.extra_set) {
         s.desc.extra_set = GFT_BUILT_IN("replay");
     }
+    gft_error error;
+    if (status == STATUS_OK && s.desc.options.sanitize && !gft_runtime_sanitize(&error)) {
+        return report_failure(error.message);
+    }
     return status != STATUS_OK || gft_runtime_supervise(&s.desc, &status) ? status
                                                                           : session_run(&s);
 }

@@ -41,6 +41,8 @@ typedef struct session {
     "  --quiet, --verbose     log only warnings and errors, or details too\n"
 #define SESSION_HELP \
     PLAYER_HELP \
+    "  --release              build and run optimised modules, beside the development build\n" \
+    "  --sanitize             build and run them with AddressSanitizer, likewise\n" \
     "  --no-watch             reload nothing\n" \
     "  --poll                 find changed files by polling, as network drives need\n"
 

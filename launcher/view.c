@@ -1,4 +1,5 @@
 // graft view
+#include "game.h"
 #include "session.h"
 
 #include <graft/path.h>
@@ -17,6 +18,42 @@ static bool format_eye(char *setting, size_t capacity, const char *text) {
         text = end + 1;
     }
     return snprintf(setting, capacity, "viewer.eye=[%.9g,%.9g,%.9g]", eye[0], eye[1], eye[2]) > 0;
+}
+
+// The game that the file lies in, if its modules have a say in it and it can be built.
+static bool find_game(gft_path *game, const char *file, gft_options options) {
+    gft_runtime *runtime = gft_runtime_find_game(game, file) ? game_open_loaders(NULL) : NULL;
+    if (!runtime) {
+        return false;
+    }
+    const bool concerns = game_concerns(file);
+    gft_runtime_destroy(runtime);
+    gft_error error;
+    runtime = concerns ? game_build(game->text, options, GFT_LOG_WARNING, &error) : NULL;
+    if (runtime) {
+        gft_runtime_destroy(runtime);
+    } else if (concerns) {
+        (void)fprintf(stderr, "graft: it is shown without the modules of %s: %s\n", game->text,
+                      error.message);
+    }
+    return runtime != NULL;
+}
+
+// The game's modules only load files, and its first scene is left out.
+static int view_in_game(session *s, const char *file) {
+    gft_error error;
+    gft_path game;
+    if (s->desc.options.sanitize && !gft_runtime_sanitize(&error)) {
+        return report_failure(error.message);
+    }
+    if (find_game(&game, file, s->desc.options)) {
+        s->desc.base_set = game.text;
+        s->desc.options.dormant = s->desc.options.trial = true;
+        if (!session_override(s, game_overrides[0]) || !session_override(s, game_overrides[1])) {
+            return report_usage("there are too many --set options");
+        }
+    }
+    return session_run(s);
 }
 
 static int view(int count, char **arguments) {
@@ -46,7 +83,7 @@ static int view(int count, char **arguments) {
         return report_usage("there are too many --set options");
     }
     s.desc.set = GFT_BUILT_IN("view");
-    return session_run(&s);
+    return view_in_game(&s, path.text);
 }
 
 const command view_command = {

@@ -39,5 +39,11 @@ target_compile_definitions(graft_runtime PRIVATE GFT_BUILDING_RUNTIME
     GRAFT_VERSION="${PROJECT_VERSION}" GRAFT_RUNTIME_TO_DATA="${to_data}"
     GRAFT_RUNTIME_TO_LIBRARIES="${to_libraries}")
 
-install(TARGETS graft_runtime EXPORT graftTargets)
+# <graft/testing.h> waits on the runtime's own clock and news, so its code is in the same library.
+add_library(graft_testing INTERFACE)
+add_library(graft::testing ALIAS graft_testing)
+set_target_properties(graft_testing PROPERTIES EXPORT_NAME testing)
+target_link_libraries(graft_testing INTERFACE graft_runtime)
+
+install(TARGETS graft_runtime graft_testing EXPORT graftTargets)
 install(DIRECTORY include/graft TYPE INCLUDE)

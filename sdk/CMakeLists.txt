@@ -5,7 +5,8 @@ include(cmake/graftModule.cmake)
 
 add_library(graft_sdk INTERFACE)
 add_library(graft::sdk ALIAS graft_sdk)
-set_target_properties(graft_sdk PROPERTIES EXPORT_NAME sdk)
+set_target_properties(graft_sdk PROPERTIES
+    EXPORT_NAME sdk GRAFT_LIBDIR ${CMAKE_INSTALL_LIBDIR} EXPORT_PROPERTIES GRAFT_LIBDIR)
 target_compile_features(graft_sdk INTERFACE c_std_17)
 target_include_directories(graft_sdk INTERFACE
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include>
@@ -17,8 +18,12 @@ foreach(compiler GNU Clang MSVC)
 endforeach()
 target_compile_options(graft_sdk INTERFACE
     "$<$<OR:${is_GNU},${is_Clang}>:-ffp-contract=off;-fno-math-errno;-fno-trapping-math>"
-    "$<${is_GNU}:-ftrack-macro-expansion=0>"
     "$<${is_MSVC}:/Zc:preprocessor;/Zc:inline->") # or it drops the types that nothing names
+# GCC is to report a mistake in a macro's arguments at its line alone, and to list what a precompiled
+# header depends on. Tools that are built on Clang refuse both options, but pass over a file of specs.
+set(specs -specs=$<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/cmake>)
+string(APPEND specs $<INSTALL_INTERFACE:$<INSTALL_PREFIX>/${GRAFT_PACKAGE_DIR}>/graftGcc.specs)
+target_compile_options(graft_sdk INTERFACE "$<${is_GNU}:${specs}>")
 # On Windows, GCC stores AVX registers to the stack as if it were aligned for them, and it is not.
 set(windows_flag -Wa,-muse-unaligned-vector-move)
 target_compile_options(graft_sdk INTERFACE
@@ -26,7 +31,8 @@ target_compile_options(graft_sdk INTERFACE
 target_link_libraries(graft_sdk INTERFACE $<$<NOT:$<PLATFORM_ID:Windows>>:m>)
 
 set(package ${PROJECT_BINARY_DIR}/${GRAFT_PACKAGE_DIR})
-set(package_files graftClang.sh graftConfig.cmake graftDevelopment.cmake graftModule.cmake)
+set(package_files graftClang.sh graftConfig.cmake graftDevelopment.cmake graftGcc.specs
+    graftModule.cmake graftProject.cmake)
 foreach(file IN LISTS package_files)
     configure_file(cmake/${file} ${package}/${file} COPYONLY)
     install(FILES cmake/${file} DESTINATION ${GRAFT_PACKAGE_DIR})

@@ -12,7 +12,7 @@ pkg_check_modules(cmocka REQUIRED IMPORTED_TARGET cmocka)
 file(GLOB support CONFIGURE_DEPENDS support/*.c support/${GRAFT_SYSTEM}/*.c)
 add_library(test_support STATIC ${support})
 target_include_directories(test_support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
-target_link_libraries(test_support PUBLIC graft::runtime PkgConfig::cmocka graft::stb
+target_link_libraries(test_support PUBLIC graft::testing PkgConfig::cmocka graft::stb
     Threads::Threads)
 target_include_directories(test_support PRIVATE ${PROJECT_SOURCE_DIR}/runtime)
 if(CMAKE_CROSSCOMPILING AND WIN32)

@@ -107,17 +107,19 @@ export function textBox(label, print, parse, change) {
 
 /**
  * The arrow keys step it, unless it is too large for that to be exact; by a tenth as much with
- * Shift.
+ * Shift. They stop at the ends of its range.
  * @param {string} label
  * @param {Change} change
- * @param {{stride: number, isPart?: boolean}} options
+ * @param {{stride: number, isPart?: boolean, minimum?: number, maximum?: number}} options
  */
-export function numberBox(label, change, {stride, isPart = false}) {
+export function numberBox(
+    label, change, {stride, isPart = false, minimum = -Infinity, maximum = Infinity}) {
     const editor = textBox(label, brief, isPart ? parsePart : parseNumber, change);
     editor.root.addEventListener("keydown", (event) => {
         const way = Number(event.key === "ArrowUp") - Number(event.key === "ArrowDown");
-        const stepped =
-            Number(editor.root.value) + way * stride * (event.shiftKey && stride < 1 ? 0.1 : 1);
+        const now = Number(editor.root.value);
+        const next = now + way * stride * (event.shiftKey && stride < 1 ? 0.1 : 1);
+        const stepped = Math.min(Math.max(next, Math.min(minimum, now)), Math.max(maximum, now));
         if (way && Math.abs(stepped) <= Number.MAX_SAFE_INTEGER) {
             event.preventDefault();
             editor.root.value = brief(stepped);

@@ -8,6 +8,13 @@ import {colorEditor, rotationEditor, vectorEditor} from "./vectors.js";
 /** @typedef {import("./boxes.js").Change} Change */
 /** @typedef {{root: HTMLElement, show: (value: Json) => void}} Editor */
 
+/** @param {Shape} shape */
+function tipFor({help, minimum, maximum}) {
+    const from = minimum === undefined ? "" : `from ${minimum}`;
+    const to = maximum === undefined ? "" : `up to ${maximum}`;
+    return [help, `${from} ${to}`.trim()].filter(Boolean).join("\n");
+}
+
 /**
  * @param {Record<string, Shape>} fields
  * @param {Change} change
@@ -18,7 +25,7 @@ function structEditor(fields, change) {
     const editors = Object.entries(fields).map(([name, shape]) => {
         const editor = makeEditor(shape, (patch) => change({[name]: patch}), name);
         editor.root.dataset.field = name;
-        root.append(make("span", "", name), editor.root);
+        root.append(Object.assign(make("span", "", name), {title: tipFor(shape)}), editor.root);
         return {name, editor};
     });
     return {
@@ -50,9 +57,9 @@ export function makeEditor(shape, change, label = "") {
             };
         }
         case "integer":
-            return numberBox(label, change, {stride: 1});
+            return numberBox(label, change, {...shape, stride: 1});
         case "number":
-            return numberBox(label, change, {stride: 0.1});
+            return numberBox(label, change, {...shape, stride: 0.1});
         case "vector":
             return vectorEditor(label, change, {names: ["x", "y", "z", "w"], stride: 0.1});
         case "rotation":

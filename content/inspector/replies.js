@@ -2,7 +2,15 @@
 
 /** @typedef {null | boolean | number | string | Array<*> | {[key: string]: *}} Json */
 /** @typedef {{[key: string]: Json | undefined}} Arguments */
-/** @typedef {{kind: string, constants?: string[], fields?: Record<string, Shape>}} Shape */
+/**
+ * @typedef {object} Shape
+ * @property {string} kind
+ * @property {string[]} [constants]
+ * @property {Record<string, Shape>} [fields]
+ * @property {string} [help]
+ * @property {number} [minimum]
+ * @property {number} [maximum]
+ */
 
 /**
  * @typedef {object} Status

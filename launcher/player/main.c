@@ -17,6 +17,9 @@ int main(int count, char **arguments) {
     if (status != STATUS_OK || s.operand) {
         return status != STATUS_OK ? status : report_usage("unexpected \"%s\"", s.operand);
     }
+    if (s.desc.options.release || s.desc.options.sanitize) {
+        return report_usage("a finished game cannot be built again");
+    }
     s.desc.options.shipped = true;
     return session_run(&s);
 }

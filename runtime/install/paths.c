@@ -33,6 +33,7 @@ static install paths_in_tree(const char *runtime_folder) {
     return (install){
         .modules = path_name(libraries, "graft/modules"),
         .package = path_name(libraries, "cmake/graft"),
+        .packages = path_name(libraries, "graft/packages"),
         .content = path_name(content.text, ""),
         .sets = path_name(content.text, "sets"),
         .player = path_name(libraries, "graft/player" OS_PROGRAM_SUFFIX),

@@ -14,6 +14,7 @@
 typedef struct install {
     gft_name modules;
     gft_name package;
+    gft_name packages; // where shared modules are installed, each in a folder
     gft_name content;
     gft_name sets;
     gft_name player; // the program that bundles get

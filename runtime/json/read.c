@@ -256,16 +256,22 @@ static bool fail_unknown_key(const reading *r, gft_json_value item, const gft_ty
     return misfit(r, item);
 }
 
+// "$schema" is for text editors.
+static bool is_passed_over(const reading *r, gft_json_value object, const char *key) {
+    return object == &r->reader.document->root &&
+           (strcmp(key, "$schema") == 0 ||
+            (r->reader.document->versioned && strcmp(key, "version") == 0));
+}
+
 static bool read_struct(reading *r, gft_json_value object, const gft_type *type, char *value) {
     if (object->kind != GFT_JSON_OBJECT) {
         return json_expected("an object, in { and }", object, r->error) || misfit(r, object);
     }
-    const bool versioned = object == &r->reader.document->root && r->reader.document->versioned;
     uint64_t given = 0;
     for (gft_json_value item = object->first; item; item = item->next) {
         const gft_field *field = field_of_member(type, item);
         if (!field) {
-            if (!r->reader.skip_unknown_keys && !(versioned && strcmp(item->key, "version") == 0) &&
+            if (!r->reader.skip_unknown_keys && !is_passed_over(r, object, item->key) &&
                 !fail_unknown_key(r, item, type)) {
                 return false;
             }

@@ -2,6 +2,7 @@
 #include "modules/build.h"
 
 #include "platform/files.h"
+#include "platform/tooling.h"
 #include "watch/watch.h"
 
 #include <stdlib.h>
@@ -199,7 +200,8 @@ void build_free(module_build *code) {
     if (!code->has_run) {
         os_library_close(&code->library);
     }
-    if (code->copy && !(handover && (handover->is_moving || !handover->has_resumed))) {
+    if (code->copy && !(code->has_run && os_is_profiled()) &&
+        !(handover && (handover->is_moving || !handover->has_resumed))) {
         os_remove_file(code->copy);
     }
     free(code->copy);

@@ -110,12 +110,11 @@ void tables_bind(const module *m) {
     { GFT_ROLE_PROVIDES, gft_interface_##name, NULL, gft_##name }
 
 bool tables_open(gft_error *error) {
-    const gft_interface_use services[] = {SERVICE(alloc),    SERVICE(capture), SERVICE(events),
-                                          SERVICE(frame),    SERVICE(host),    SERVICE(jobs),
-                                          SERVICE(journal),  SERVICE(json),    SERVICE(json_edit),
-                                          SERVICE(log),      SERVICE(names),   SERVICE(parking),
-                                          SERVICE(platform), SERVICE(profile), SERVICE(registry),
-                                          SERVICE(timeline), SERVICE(types),   SERVICE(watch)};
+    const gft_interface_use services[] = {
+        SERVICE(alloc), SERVICE(capture),  SERVICE(events),   SERVICE(frame),     SERVICE(host),
+        SERVICE(jobs),  SERVICE(journal),  SERVICE(json),     SERVICE(json_edit), SERVICE(log),
+        SERVICE(names), SERVICE(parking),  SERVICE(platform), SERVICE(profile),   SERVICE(registry),
+        SERVICE(sets),  SERVICE(timeline), SERVICE(types),    SERVICE(watch)};
     static gft_interface_use kept[GFT_COUNT(services)];
     memcpy(kept, services, sizeof kept);
     runtime.desc = (gft_module_desc){

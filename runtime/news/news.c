@@ -44,15 +44,14 @@ static const news_kind kinds[] = {
 };
 
 static FILE *news_file;
+static news_observer observer;
 static gft_lock news_lock;
 static uint32_t earlier_lines; // of the supervisor's `said_of_content`, from earlier processes
 static atomic_bool build_failed;
 static _Atomic uint32_t of_run_count;
 
-static void write_news(const gft_news *news) {
+static bool write_line(gft_json_writer *line, const gft_news *news) {
     const uint64_t frame = progress_frames();
-    os_lock(&news_lock);
-    gft_json_writer *line = json_open_line(news_file);
     json_begin_object(line, NULL);
     json_write_text(line, "event", news->event.text);
     json_write(line, "frame", gft_type_of(uint64_t), &frame);
@@ -61,11 +60,28 @@ static void write_news(const gft_news *news) {
         json_write_text(line, "reason", news->reason);
     }
     json_end(line);
-    const bool written = json_finish(line, NULL);
+    return json_finish(line, NULL);
+}
+
+static void write_news(const gft_news *news) {
+    os_lock(&news_lock);
+    const bool written = write_line(json_open_line(news_file), news);
     os_unlock(&news_lock);
     if (!written) {
         gft_log_error("cannot add \"%s\" to the events file", gft_name_text(news->event));
     }
+}
+
+void news_observe(news_observer next) {
+    observer = next;
+}
+
+static void show_observer(const gft_news *news) {
+    gft_json_text text = {0};
+    if (write_line(json_open_text(&text, SIZE_MAX), news)) {
+        observer(text.items);
+    }
+    gft_array_free(&text);
 }
 
 static bool is_of_run(gft_news_code code) {
@@ -123,6 +139,9 @@ static void publish(gft_news_code code, news_kind kind, const char *name, const 
     }
     of_run_count += is_of_run(code);
     trace_mark(kind.event, name, 0);
+    if (observer) {
+        show_observer(&news);
+    }
     if (news_file && !is_in_file_already(code, &news)) {
         write_news(&news);
     }

@@ -8,6 +8,11 @@
 bool news_open(const char *events_file, gft_error *error);
 void news_close(void);
 
+// Is given each line that an events file would get, on the thread that publishes it.
+typedef void (*news_observer)(const char *line);
+// Sets the one observer, or with NULL none, while there is no run.
+void news_observe(news_observer next);
+
 // Implements gft_host->report.
 void news_report(gft_news_code code, const char *name, const char *reason);
 // Implements gft_host->announce.

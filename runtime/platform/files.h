@@ -22,6 +22,8 @@ bool os_real_path(gft_path *out, const char *path);
 // Where a symbolic link points, as an absolute path. False if the path is no link.
 bool os_link_target(gft_path *out, const char *path);
 bool os_user_folder(gft_path *out);
+// Whether every user may put files in it, as in /tmp.
+bool os_is_public_folder(const char *path);
 bool os_append_file(const char *path, gft_bytes bytes, gft_error *error);
 bool os_map_file(const char *path, gft_bytes *bytes, gft_error *error);
 void os_unmap_file(gft_bytes bytes);

@@ -2,7 +2,7 @@
 #ifndef PLATFORM_SYSTEM_H
 #define PLATFORM_SYSTEM_H
 
-#include <graft/base.h>
+#include <graft/path.h>
 
 #define OS_MILLISECOND ((uint64_t)1000000)
 #define OS_SECOND (1000 * OS_MILLISECOND)
@@ -30,6 +30,15 @@ uint64_t os_now(void);
 void os_sleep(uint64_t nanoseconds);
 
 bool os_random_bytes(uint8_t *bytes, size_t count);
+
+#ifdef _WIN32
+#define OS_PATH_SEPARATOR ";" // between the folders of a list
+#else
+#define OS_PATH_SEPARATOR ":"
+#endif
+
+// An environment variable that holds paths. False if it is not set, or is too long.
+bool os_variable(gft_path *out, const char *name);
 
 int os_process_id(void);
 // Whether it is certain that no running process has this id.

@@ -16,6 +16,7 @@
 #include "sets/search.h"
 #include "sets/settings.h"
 #include "types/values.h"
+#include "watch/watch.h"
 
 #include <graft/hash.h>
 
@@ -23,6 +24,7 @@ static struct {
     module *host;
     name_list files;         // the set files, and where libraries are awaited
     uint64_t rejection_hash; // the hash of why the saved set is not the one in force; 0 if it is
+    bool has_only_one;       // of the set's modules
 } manager;
 
 static bool is_declared(const gft_type *type) {
@@ -138,19 +140,56 @@ static bool add_host(gft_module_entry_fn entry, gft_error *error) {
     return manager.host != NULL;
 }
 
+// Leaves the set with that module alone, or with none if it lacks it.
+static void keep_only(module_set *set, const char *name) {
+    for (uint32_t i = set->entries.count; i-- > 0;) {
+        if (strcmp(set->entries.items[i].name.text, name) != 0) {
+            gft_array_remove(&set->entries, i);
+        }
+    }
+}
+
 bool manager_open(const gft_runtime_desc *desc, gft_error *error) {
     module_set set;
-    if (!set_read(&set, desc->set, desc->extra_set, &manager.files, error)) {
+    if (!set_read_all(&set, (set_names){desc->base_set, desc->set, desc->extra_set}, &manager.files,
+                      error)) {
         return false;
+    }
+    manager.has_only_one = desc->only_module != NULL;
+    if (desc->only_module) {
+        keep_only(&set, desc->only_module);
     }
     active_set_replace(set);
     return settings_open(active_set(), desc->overrides, desc->override_count, error) &&
            (!desc->host || add_host(desc->host, error));
 }
 
+static bool read_again(module_set *next, gft_error *error) {
+    const module_set *set = active_set();
+    return set_read_all(next,
+                        (set_names){set->base_path.text, set->path.text, set->extra_path.text},
+                        &manager.files, error);
+}
+
+// An optional module is left out when the set is read, and a tool may have built it since.
+static bool find_optional_modules(gft_error *error) {
+    module_set next;
+    if (!modules.count || !active_set()->left_out.count || manager.has_only_one) {
+        return true;
+    }
+    if (!read_again(&next, error)) {
+        return false;
+    }
+    active_set_replace(next);
+    return true;
+}
+
 bool manager_start(gft_error *error) {
-    return apply_set(active_set(), true, false, error) && lifecycle_resume(error) &&
-           apply_set(active_set(), false, false, error) && lifecycle_resume(error);
+    const bool ok = apply_set(active_set(), true, false, error) && lifecycle_resume(error) &&
+                    find_optional_modules(error) && apply_set(active_set(), false, false, error) &&
+                    lifecycle_resume(error);
+    (void)libraries_have_moved();
+    return ok;
 }
 
 // A module that the set now takes from another file is swapped, as for a new build.
@@ -159,27 +198,41 @@ static void follow_moved_libraries(void) {
         const set_entry *entry = &active_set()->entries.items[i];
         module *m = module_named(&modules, entry->name);
         const gft_name found = m ? find_library(active_set(), entry, NULL) : (gft_name){0};
-        const gft_name path = found.text ? found : entry->path;
+        const gft_name path =
+            found.text || !entry->path.text ? found : library_candidate(active_set(), entry, 0);
         if (m && path.text && path.text != m->path.text) {
             m->path = path;
-            reload_offer(m);
+            if (found.text || path.text == entry->path.text) {
+                reload_offer(m);
+            } else {
+                watch_file(path.text); // a tool has redirected it to where it is yet to be built
+            }
         }
     }
+}
+
+static bool lacks_a_library(const module_set *set) {
+    bool lacks = false;
+    for (uint32_t i = 0; !lacks && i < set->entries.count; i++) {
+        lacks = !find_library(set, &set->entries.items[i], NULL).text;
+    }
+    return lacks;
 }
 
 static void reread_set(bool saved) {
     module_set next;
     gft_error error;
-    if (!set_read(&next, active_set()->path.text, active_set()->extra_path.text, &manager.files,
-                  &error) ||
-        !apply_set(&next, false, true, &error)) {
+    if (!read_again(&next, &error) || !apply_set(&next, false, true, &error)) {
         const uint64_t rejection_hash = gft_hash_text(error.message) | 1;
         if (saved || rejection_hash != manager.rejection_hash) {
             gft_log_error("the set stays as it was: %s", error.message);
             news_report(GFT_NEWS_SET_REJECTED, active_set()->path.text, error.message);
         }
         manager.rejection_hash = rejection_hash;
-        set_free(&next);
+        if (!lacks_a_library(&next)) {
+            set_free(&next);
+        }
+        active_set_await(next);
         return;
     }
     active_set_replace(next);
@@ -225,9 +278,13 @@ void manager_follow(const name_list *changed) {
         set_changed =
             set_changed || (!is_library && name_list_has(&manager.files, changed->items[c]));
     }
+    const bool moved = libraries_have_moved();
+    if (moved && !manager.rejection_hash) {
+        follow_moved_libraries();
+    }
     // New code may have the setting or the interface for lack of which the set was refused.
     const bool swapped = reload_apply();
-    if (set_changed || (swapped && manager.rejection_hash)) {
+    if (set_changed || ((swapped || moved) && manager.rejection_hash)) {
         reread_set(set_changed);
     }
 }
@@ -260,6 +317,7 @@ void manager_close(void) {
     gft_array_free(&manager.files);
     active_set_replace((module_set){0});
     settings_close();
+    redirect_libraries(NULL, 0);
     manager.host = NULL;
     manager.rejection_hash = 0;
 }

@@ -201,15 +201,3 @@ bool gft_runtime_destroy(gft_runtime *runtime) {
 void gft_runtime_request_quit(void) {
     gft_host->quit(true);
 }
-
-bool gft_runtime_absolute_path(gft_path *out, const char *path) {
-    return gft_platform->absolute_path(out, path);
-}
-
-char **gft_runtime_prepare_program(char **arguments) {
-    return os_prepare_program(arguments);
-}
-
-const char *gft_runtime_version(void) {
-    return GRAFT_VERSION;
-}

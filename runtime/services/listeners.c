@@ -54,6 +54,18 @@ void listeners_add(const gft_listener *given) {
     }
 }
 
+bool listeners_list_types(gft_module owner, type_list *types) {
+    const gft_registration_list list = gft_registry->list(gft_self, gft_type_of(event_listener));
+    bool ok = true;
+    for (uint32_t i = 0; ok && i < list.count; i++) {
+        const event_listener *listener = gft_registry->data(list.items[i]);
+        const gft_module its_owner = gft_registry->owner(list.items[i]);
+        ok = !gft_same(its_owner, owner) || type_list_find(types, listener->type->name) ||
+             gft_array_push(types, listener->type);
+    }
+    return ok;
+}
+
 void listeners_close(void) {
     for (uint32_t slot = 0; slot < listeners_by_type.capacity; slot++) {
         if (gft_map_used(&listeners_by_type, slot)) {

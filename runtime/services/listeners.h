@@ -33,6 +33,8 @@ void listeners_add(const gft_listener *given);
 bool listeners_list_calls(const gft_type *type, listener_calls *calls);
 // Whether a module of the game listens to the type.
 bool listeners_include_game(const gft_type *type);
+// Adds the types that the module listens to. False if memory ran out.
+bool listeners_list_types(gft_module owner, type_list *types);
 // Gives a batch to one listener, converted if need be.
 void listeners_receive_one(gft_registration registration, const gft_type *type, const void *events,
                            uint32_t count);

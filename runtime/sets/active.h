@@ -9,4 +9,7 @@ const module_set *active_set(void);
 // Frees the active set, and takes over `next` in its place.
 void active_set_replace(module_set next);
 
+// Takes over a saved set that cannot be applied until one of its libraries has been built.
+void active_set_await(module_set next);
+
 #endif

@@ -1,85 +1,58 @@
-// Finds set files and libraries by name.
+// Finds modules' libraries.
 #include "sets/search.h"
 
 #include "install/paths.h"
-#include "platform/files.h"
 #include "platform/library.h"
 
-#include <graft/runtime.h>
+static GFT_ARRAY(gft_redirect) redirects;
+static bool have_moved;
 
-typedef struct stem_search {
-    const char *suffix;
-    name_list *stems;
-} stem_search;
-
-static void add_stem(const char *name, void *context) {
-    const stem_search *search = context;
-    const size_t length = strlen(name);
-    const size_t suffix = strlen(search->suffix);
-    if (length > suffix && strcmp(name + length - suffix, search->suffix) == 0) {
-        char stem[256];
-        (void)snprintf(stem, sizeof stem, "%.*s", (int)(length - suffix), name);
-        name_list_add(search->stems, gft_names->intern(stem));
+bool redirect_libraries(const gft_redirect *given, uint32_t count) {
+    const size_t size = count * sizeof *given;
+    if (count == redirects.count && (!count || memcmp(given, redirects.items, size) == 0)) {
+        return true;
     }
-}
-
-void list_stems(const char *folder, const char *suffix, name_list *stems) {
-    os_list_folder(folder, add_stem, &(stem_search){suffix, stems});
-}
-
-static const char *nearest(gft_spelling *spelling, name_list *known) {
-    for (uint32_t i = 0; i < known->count; i++) {
-        gft_names->consider(spelling, known->items[i].text);
+    have_moved = true;
+    if (!count) {
+        gft_array_free(&redirects);
+    } else if (gft_array_resize(&redirects, count)) {
+        memcpy(redirects.items, given, size);
     }
-    gft_array_free(known);
-    return gft_names->hint(spelling);
+    return redirects.count == count;
 }
 
-static bool is_file(gft_name path) {
-    return path.text && os_file_status(path.text).kind == GFT_ENTRY_FILE;
+bool libraries_have_moved(void) {
+    const bool moved = have_moved;
+    have_moved = false;
+    return moved;
 }
 
-// What the user has beats a built-in set of the same name, unless that is the file that asks.
-gft_name find_set(const char *folder, const char *name, gft_name asking, gft_error *error) {
-    char file_name[256];
-    const size_t prefix = strlen(GFT_BUILT_IN(""));
-    const bool is_built_in = strncmp(name, GFT_BUILT_IN(""), prefix) == 0;
-    (void)snprintf(file_name, sizeof file_name, "%s.json", is_built_in ? name + prefix : name);
-    const gft_name given = path_name(folder, name);
-    const gft_name candidates[] = {given, path_name(gft_name_text(given), "graft.json"),
-                                   path_name(install_paths()->sets.text, file_name)};
-    for (size_t i = 0; given.text && i < GFT_COUNT(candidates); i++) {
-        const bool not_a_set = i == 0 && !strpbrk(name, "./\\") && is_file(candidates[2]);
-        if (is_file(candidates[i]) && !not_a_set &&
-            !(i == 1 && candidates[i].text == asking.text)) {
-            return candidates[i];
+// A set may name the very folder that is built, which may lie within the one that it stands for.
+static gft_name redirected(gft_name path) {
+    if (!path.text || gft_path_below(gft_name_text(install_paths()->modules), path.text)) {
+        return path;
+    }
+    const gft_redirect *closest = NULL;
+    for (const gft_redirect *r = redirects.items; r && r < redirects.items + redirects.count; r++) {
+        if (gft_path_below(r->to.text, path.text) && !gft_path_below(r->to.text, r->from.text)) {
+            return path;
+        }
+        if (gft_path_below(r->from.text, path.text) &&
+            (!closest || strlen(r->from.text) > strlen(closest->from.text))) {
+            closest = r;
         }
     }
-    gft_spelling spelling = {.wanted = name};
-    name_list built_in = {0};
-    list_stems(install_paths()->sets.text, ".json", &built_in);
-    const char *hint = nearest(&spelling, &built_in);
-    if (install_paths()->bundle.text && is_built_in) {
-        gft_fail(error,
-                 "this bundle was made without the modules of \"%s\"; to have them, bundle a set "
-                 "that lists them all",
-                 name + prefix);
-    } else if (given.text && os_file_status(given.text).kind == GFT_ENTRY_FOLDER) {
-        gft_fail(error, "the folder %s holds no graft.json", given.text);
-    } else {
-        gft_fail(error, "\"%s\" is neither a set file, a folder nor a built-in set%s", name,
-                 hint[0] ? hint : "; `graft list` names the built-in ones");
-    }
-    return (gft_name){0};
+    return closest ? path_name(closest->to.text, gft_path_below(closest->from.text, path.text))
+                   : path;
 }
 
 gft_name library_candidate(const module_set *set, const set_entry *entry, uint32_t index) {
     if (entry->path.text || index >= set->module_folders.count) {
-        return index == 0 ? entry->path : (gft_name){0};
+        return index == 0 ? redirected(entry->path) : (gft_name){0};
     }
     char file_name[272];
     (void)snprintf(file_name, sizeof file_name, "%s" OS_LIBRARY_SUFFIX, entry->name.text);
-    return path_name(set->module_folders.items[index].text, file_name);
+    return redirected(path_name(set->module_folders.items[index].text, file_name));
 }
 
 gft_name find_library(const module_set *set, const set_entry *entry, gft_error *error) {
@@ -97,9 +70,9 @@ gft_name find_library(const module_set *set, const set_entry *entry, gft_error *
                  set->module_folders.items[i].text);
     }
     gft_spelling spelling = {.wanted = entry->name.text};
-    const char *hint = nearest(&spelling, &known);
+    const char *hint = hint_among(&spelling, &known);
     if (entry->path.text) {
-        gft_fail(error, "there is no library at %s", entry->path.text);
+        gft_fail(error, "there is no library at %s", gft_name_text(redirected(entry->path)));
     } else if (hint[0]) {
         gft_fail(error, "there is no module \"%s\"%s", entry->name.text, hint);
     } else {

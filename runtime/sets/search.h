@@ -1,18 +1,20 @@
-// Finds set files and libraries by name.
+// Finds modules' libraries.
 #ifndef SETS_SEARCH_H
 #define SETS_SEARCH_H
 
 #include "sets/set.h"
+#include "sets/set_search.h"
 
-// The file for a set's name, as seen from `folder`. `asking` is the set that extends it, if any.
-gft_name find_set(const char *folder, const char *name, gft_name asking, gft_error *error);
+#include <graft/sets.h>
 
-// The entry's library. If there is none, the error says where it was looked for.
-gft_name find_library(const module_set *set, const set_entry *entry, gft_error *error);
-// The place number `index` where the entry's library may be; empty past the last.
+// The places where an entry's library may be, in the order of search; empty past the last.
 gft_name library_candidate(const module_set *set, const set_entry *entry, uint32_t index);
+// The first of those that has a file; empty on failure.
+gft_name find_library(const module_set *set, const set_entry *entry, gft_error *error);
 
-// Adds the names of a folder's files that end with `suffix`, without it.
-void list_stems(const char *folder, const char *suffix, name_list *stems);
+// As gft_sets->redirect.
+bool redirect_libraries(const gft_redirect *given, uint32_t count);
+// Whether the redirects have changed since the last call.
+bool libraries_have_moved(void);
 
 #endif

@@ -99,19 +99,17 @@ static bool apply_override(const override *o, const gft_type *type, void *value,
     return gft_fail(error, "the setting %s: %s", o->whole.text, causes[is_json ? 0 : 1].message);
 }
 
-bool settings_read_over(const module_set *set, gft_name module, const gft_type *type, void *value,
-                        gft_error *error) {
-    for (uint32_t i = 0; i < set->layers.count; i++) {
-        const set_layer *layer = &set->layers.items[i];
-        gft_json_value node = gft_json->member(layer->settings, module.text);
-        if (!type && gft_json->first(node)) {
-            return gft_fail(error, "the module \"%s\" has no settings", module.text) ||
-                   gft_json->locate(layer->document, node, error);
-        }
-        if (type && !read_over(layer->document, node, type, value, error)) {
-            return false;
-        }
+bool settings_read_layer(const set_layer *layer, gft_name module, const gft_type *type, void *value,
+                         gft_error *error) {
+    gft_json_value node = gft_json->member(layer->keys.settings, module.text);
+    if (!type && gft_json->first(node)) {
+        return gft_fail(error, "the module \"%s\" has no settings", module.text) ||
+               layer_locate(layer, node, error);
     }
+    return !type || read_over(layer->document, node, type, value, error);
+}
+
+bool settings_read_overrides(gft_name module, const gft_type *type, void *value, gft_error *error) {
     for (uint32_t i = 0; i < overrides.count; i++) {
         const override *o = &overrides.items[i];
         if (o->module.text == module.text &&
@@ -122,6 +120,16 @@ bool settings_read_over(const module_set *set, gft_name module, const gft_type *
         }
     }
     return true;
+}
+
+bool settings_read_over(const module_set *set, gft_name module, const gft_type *type, void *value,
+                        gft_error *error) {
+    for (uint32_t i = 0; i < set->layers.count; i++) {
+        if (!settings_read_layer(&set->layers.items[i], module, type, value, error)) {
+            return false;
+        }
+    }
+    return settings_read_overrides(module, type, value, error);
 }
 
 bool settings_read(const module_set *set, gft_name module, const gft_type *type, void **value,

@@ -18,4 +18,9 @@ bool settings_read(const module_set *set, gft_name module, const gft_type *type,
 bool settings_read_over(const module_set *set, gft_name module, const gft_type *type, void *value,
                         gft_error *error);
 
+// The two parts of settings_read_over: what one file says, and what the command line does.
+bool settings_read_layer(const set_layer *layer, gft_name module, const gft_type *type, void *value,
+                         gft_error *error);
+bool settings_read_overrides(gft_name module, const gft_type *type, void *value, gft_error *error);
+
 #endif

@@ -10,7 +10,7 @@ bool gft_runtime_list_modules(gft_runtime *runtime, const char *set_name, gft_ca
                               void *context, gft_error *error) {
     (void)runtime;
     module_set set;
-    if (!set_read(&set, set_name, NULL, NULL, error)) {
+    if (!set_read(&set, set_name, NULL, error)) {
         return false;
     }
     catalog_each_module(&set, visit, context);
@@ -25,7 +25,7 @@ static void visit_set(const char *name, gft_catalog_fn visit, void *context) {
     module_set set;
     gft_error problem;
     name_list members = {0};
-    const bool ok = set_read(&set, path, NULL, NULL, &problem);
+    const bool ok = set_read(&set, path, NULL, &problem);
     for (uint32_t i = 0; i < set.entries.count; i++) {
         name_list_add(&members, set.entries.items[i].name);
     }
@@ -55,7 +55,7 @@ bool gft_runtime_read_settings(gft_runtime *runtime, const char *set_name, const
                                gft_error *error) {
     (void)runtime;
     module_set set;
-    if (!set_read(&set, set_name, NULL, NULL, error)) {
+    if (!set_read(&set, set_name, NULL, error)) {
         return false;
     }
     const gft_name name = gft_names->intern(module);

@@ -146,7 +146,7 @@ static bool read_own_game(trial *t) {
     static const char *const places[] = {"graft.json", "../graft.json"};
     for (size_t i = 0; i < GFT_COUNT(places); i++) {
         gft_error unused;
-        if (set_read(&t->base, gft_name_text(path_name(t->folder.text, places[i])), NULL, NULL,
+        if (set_read(&t->base, gft_name_text(path_name(t->folder.text, places[i])), NULL,
                      &unused) &&
             set_entry_named(&t->base, t->name)) {
             return true;
@@ -199,7 +199,7 @@ bool trial_write_set(const gft_runtime_desc *desc, gft_path *set, gft_error *err
     trial t = {0};
     bool ok = inspect_library(&t, desc->library, error);
     if (ok && !read_own_game(&t)) {
-        ok = set_read(&t.base, desc->set, NULL, NULL, error);
+        ok = set_read(&t.base, desc->set, NULL, error);
         add_providers(&t);
     }
     ok = ok &&

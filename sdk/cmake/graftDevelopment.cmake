@@ -1,6 +1,7 @@
 # The Debug build of a user's module, which is what `graft run` makes. It is lightly optimised, so
 # that a game runs nearly as it will ship, and <graft/graft.h> is precompiled to pay for that.
 option(GRAFT_OPTIMISE "Optimise modules lightly in Debug builds; turn it off for a debugger" ON)
+option(GRAFT_ASAN "Build modules with AddressSanitizer, for `graft run --sanitize`" OFF)
 
 # A level in the project's own flags or options wins.
 function(_graft_optimise target language)
@@ -47,6 +48,20 @@ function(_graft_check_bounds target language)
     endif()
     target_compile_options(${target} BEFORE PRIVATE
         "$<$<AND:$<CONFIG:Debug>,$<COMPILE_LANGUAGE:${language}>>:${options}>")
+endfunction()
+
+# An optimised build has debug data too, by which the runtime names the line of a fault and notices
+# that a foreign struct has changed. A bundle is stripped of it. The sanitizer's library is left
+# for the process to bring.
+function(_graft_instrument target language)
+    if(CMAKE_${language}_COMPILER_ID MATCHES "^(GNU|Clang)$"
+       AND NOT CMAKE_${language}_COMPILER_FRONTEND_VARIANT STREQUAL "MSVC")
+        set(options "$<$<CONFIG:Release>:-g>")
+        if(GRAFT_ASAN)
+            list(APPEND options -fsanitize=address -fno-omit-frame-pointer)
+        endif()
+        target_compile_options(${target} BEFORE PRIVATE "$<$<COMPILE_LANGUAGE:${language}>:${options}>")
+    endif()
 endfunction()
 
 # Whether a source in this language includes the whole SDK, and all share the target's flags.
@@ -115,7 +130,6 @@ function(_graft_precompile target language)
             CONTENT "#pragma GCC system_header\n#include_next <graft/graft.h>\n")
         set(in_language "$<COMPILE_LANGUAGE:${language}>")
         target_include_directories(${target} BEFORE PRIVATE "$<${in_language}:${folder}>")
-        target_compile_options(${target} PRIVATE "$<${in_language}:-fpch-deps>")
     elseif(CMAKE_${language}_COMPILER_ID STREQUAL "Clang" AND CMAKE_SYSTEM_NAME STREQUAL "Linux"
            AND CMAKE_HOST_UNIX)
         set(header "${folder}/sdk.pch")
@@ -148,6 +162,7 @@ function(_graft_set_up_development target)
             set(CMAKE_${language}_FLAGS_DEBUG "${CMAKE_${language}_FLAGS_DEBUG}" PARENT_SCOPE)
         endif()
         _graft_check_bounds(${target} ${language})
+        _graft_instrument(${target} ${language})
         _graft_can_precompile(${target} ${language} can_precompile)
         if(can_precompile AND NOT own_headers AND type STREQUAL "DEBUG"
            AND NOT CMAKE_CONFIGURATION_TYPES)

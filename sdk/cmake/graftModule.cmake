@@ -1,10 +1,25 @@
 include("${CMAKE_CURRENT_LIST_DIR}/graftDevelopment.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/graftProject.cmake")
+
+set(GRAFT_HEADERS "" CACHE STRING "The folders of headers that the set and its bases offer")
 
 # graft_add_module(NAME SOURCE... [TARGET name] [FOLDER path])
 #
 # Builds the module NAME as the library NAME.so (NAME.dll on Windows), in FOLDER, which by default
 # is the current binary folder. The CMake target is called NAME too, unless TARGET says otherwise.
-function(graft_add_module name)
+macro(graft_add_module)
+    _graft_enable_languages(${ARGV})
+    _graft_add_module(${ARGV})
+endmacro()
+
+# A language cannot be enabled within a function.
+macro(_graft_enable_languages)
+    if(NOT CMAKE_CXX_COMPILER_LOADED AND "${ARGV};" MATCHES "[.](cpp|cxx|cc);")
+        enable_language(CXX)
+    endif()
+endmacro()
+
+function(_graft_add_module name)
     cmake_parse_arguments(PARSE_ARGV 1 module "" "TARGET;FOLDER" "")
     if(NOT module_TARGET)
         set(module_TARGET ${name})
@@ -29,13 +44,15 @@ function(graft_add_module name)
         "$<$<COMPILE_LANG_AND_ID:C,GNU,Clang>:${errors}>")
     # Clang leaves a sanitizer's symbols for the program to define.
     get_directory_property(options COMPILE_OPTIONS)
-    if(NOT "${CMAKE_C_COMPILER_ID} ${CMAKE_C_FLAGS} ${options}" MATCHES "^Clang .*-fsanitize")
+    if(NOT GRAFT_ASAN AND NOT "${CMAKE_C_COMPILER_ID} ${CMAKE_C_FLAGS} ${options}" MATCHES "^Clang .*-fsanitize")
         target_link_options(${module_TARGET} PRIVATE "$<$<PLATFORM_ID:Linux>:LINKER:-z,defs>")
     endif()
     # Graft's own modules are built as its build type says.
     get_target_property(is_imported graft::sdk IMPORTED)
     string(FIND "${CMAKE_CURRENT_SOURCE_DIR}" "${graft_SOURCE_DIR}/" graft_at)
     if(is_imported OR NOT graft_at EQUAL 0)
+        target_include_directories(${module_TARGET} PRIVATE ${GRAFT_HEADERS})
+        set_property(GLOBAL APPEND PROPERTY GRAFT_MODULES ${module_TARGET})
         cmake_language(EVAL CODE
             "cmake_language(DEFER CALL _graft_set_up_development [[${module_TARGET}]])")
     endif()

@@ -1,11 +1,11 @@
-// The runtime embedded in a test. The test's own GFT_MODULE joins the run, so the test calls
-// interfaces just as a module does. Every frame is exactly one fixed step.
+// Starts <graft/testing.h>'s run from a set that is written to the sandbox. Unlike in
+// gft_test_start, a module may fault and the player's files are used.
 #ifndef TEST_ENGINE_H
 #define TEST_ENGINE_H
 
 #include "support/sandbox.h"
 
-#include <graft/runtime.h>
+#include <graft/testing.h>
 
 // A test with a sandbox, whose engine is stopped afterwards if it is still running.
 int engine_close(void **cmocka_state);
@@ -21,33 +21,19 @@ void engine_start_in_real_time(const char *set, gft_runtime_desc desc);
 const char *engine_refuses(const char *set);
 // The error, or NULL if it has started.
 const char *engine_try_start(const char *set, gft_runtime_desc desc);
-// What gft_runtime_destroy returns.
-bool engine_stop(void);
 
-void engine_step(int frames);
-// Runs frames until the run is over, as at the end of a replay.
-void engine_run_to_end(void);
-// Everything logged since the start or the last clear, as lines of "[module] level: message".
-const char *engine_log(void);
-void engine_clear_log(void);
-
-// Runs frames until the condition holds. It fails if that takes absurdly long.
-#define engine_step_until(condition) \
-    for (const double waiting_since = engine_clock(); !(condition); \
-         engine_step_while_waiting(waiting_since)) { \
-        if (engine_clock() > waiting_since + 60) { \
-            FAIL("gave up waiting for %s; the log is:\n%s", #condition, engine_log()); \
-        } \
-    }
+// In seconds.
 double engine_clock(void);
-// Runs a frame. Once a wait has lasted a while, it also leaves the processor to others for a
-// moment.
-void engine_step_while_waiting(double since);
 
 // Has a module's library swapped in before the next frame, however late the watcher notices it.
 void engine_reload(const char *module);
 
-// Runs frames until news of this kind comes that no earlier call has taken, and returns its line.
-const char *engine_await(const char *event);
+#define engine_step gft_test_step
+#define engine_stop gft_test_stop
+#define engine_log gft_test_log
+#define engine_clear_log gft_test_clear_log
+#define engine_await gft_test_await_news
+#define engine_run_to_end gft_test_run_to_end
+#define engine_step_until gft_test_until
 
 #endif

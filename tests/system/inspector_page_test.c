@@ -21,6 +21,9 @@ TEST(a_field_that_is_edited_changes_the_game) {
     process_await_log(&game.child, "the queen has 8 legs");
     page_type(LEGS, "many");
     page_await("$('#notice', 'legs') && " LEGS ".value === '8'");
+    assert_contains(page_value(LEGS ".previousSibling.title"), "That it walks on");
+    step_up(LEGS);
+    assert_string_equal(page_value(LEGS ".value"), "8"); // which is the end of its range
     page_click("$('[data-field=asleep]')");
     page_await("$('[data-field=position] input').value > 0.1");
     page_click("$('header button', 'Pause')");

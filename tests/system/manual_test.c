@@ -62,7 +62,7 @@ TEST(every_link_leads_to_a_file_and_a_heading) {
 
 // `gft_model_load` and its kind are made by GFT_RESOURCE, and `gft_input` by GFT_INTERFACE.
 TEST(every_name_of_the_sdk_that_it_mentions_exists) {
-    sandbox_write("all.c", "#include <graft/graft.h>\n#include <graft/runtime.h>\n"
+    sandbox_write("all.c", "#include <graft/graft.h>\n#include <graft/testing.h>\n"
                            "#include \"" TEST_SOURCE_DIR "/sdk/examples/interface/score.h\"\n");
     const char *missing =
         run_ok("sh", "-c",

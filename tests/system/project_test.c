@@ -45,6 +45,27 @@ static const char *add_the_second_module(const char *page, process *game) {
     return page;
 }
 
+static outcome follow_commands(const char *part) {
+    return run(
+        "sh", "-c",
+        sandbox_format("set -e; graft() { \"$0\" \"$@\"; }\n%s", manual_block("tutorial.md", part)),
+        GRAFT);
+}
+
+static const char *share_a_module(const char *page, process *game) {
+    process_succeeded(follow_commands("--add-to"));
+    assert_contains(process_await(game, "module.added"), "inventory");
+    assert_contains(process_succeeded(follow_commands("ctest")).out, "component inventory_item");
+    page = apply_next_diff(apply_next_diff(page, "mygame/src/mygame.c"), "mygame/src/mygame.c");
+    process_await_log(game, "the coin was worth 5");
+    page = apply_next_diff(page, "inventory/tests/inventory_test.c");
+    assert_contains(follow_commands("ctest").out, "total() == 5 is false");
+    page = apply_next_diff(page, "inventory/src/inventory.c");
+    process_succeeded(follow_commands("ctest"));
+    process_await_log(game, "reloaded inventory");
+    return page;
+}
+
 TEST(the_tutorial_works_as_it_is_written) {
     const char *page = source_of("docs/tutorial.md");
     assert_contains(page, "graft new mygame\ngraft run mygame\n");
@@ -59,7 +80,7 @@ TEST(the_tutorial_works_as_it_is_written) {
     }
     page = apply_next_diff(page, "mygame/content/cube.material.json");
     process_await(&game, "resource.reloaded");
-    assert_null(strstr(add_the_second_module(page, &game), "```diff"));
+    assert_null(strstr(share_a_module(add_the_second_module(page, &game), &game), "```diff"));
     const char *log = process_succeeded(process_stop(&game)).err;
     assert_contains(log, "mygame: migrated Spin: new default for speed");
     assert_contains(log, "mygame: migrated Spin: added bounce");

@@ -14,9 +14,10 @@ static const char *const layers[] = {"platform", "handover", "base",       "type
                                      "reload",   "timeline", "supervisor", "run",      "tools"};
 
 // All that an SDK header may take from the system. So it takes no SDL, GL or intrinsics.
-static const char *const standard_headers[] = {
-    "assert.h", "ctype.h",   "float.h",  "inttypes.h", "limits.h", "math.h",   "stdalign.h",
-    "stdarg.h", "stdbool.h", "stddef.h", "stdint.h",   "stdio.h",  "stdlib.h", "string.h"};
+static const char *const standard_headers[] = {"assert.h",  "ctype.h",  "float.h",    "inttypes.h",
+                                               "limits.h",  "math.h",   "stdalign.h", "stdarg.h",
+                                               "stdbool.h", "stddef.h", "stdint.h",   "stdio.h",
+                                               "stdlib.h",  "string.h", "exception"};
 
 #define SDK "sdk/include"
 #define EMBEDDING "runtime/include"
@@ -68,7 +69,7 @@ static bool in_same_module(const char *file, const char *target) {
 
 // The rule that is broken if `file` includes `target`, another file of the tree; NULL if none is.
 static const char *broken_rule(const char *file, const char *target) {
-    if (is_in(SDK, target)) {
+    if (is_in(SDK, target) || (is_in(EMBEDDING, file) && is_in(EMBEDDING, target))) {
         return NULL;
     }
     if (is_in(SDK, file) || is_in(EMBEDDING, file)) {

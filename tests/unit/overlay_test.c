@@ -355,6 +355,22 @@ TEST(a_modules_panel_events_and_log_are_shown) {
     assert_lacks(screen_text(), "food is now");
 }
 
+TEST(a_field_shows_its_help_and_a_drag_stops_at_its_range) {
+    open_at("Entities");
+    click("queen");
+    assert_lacks(screen_text(), "That it walks on");
+    click("legs");
+    assert_contains(screen_text(), "|That it walks on\nFrom 2 to 8|");
+    gft_test_point(gft_vec2_add(gft_input->pointer(), (gft_vec2){140, 0}), (gft_vec2){0});
+    gft_test_push(GFT_MOUSE_LEFT, 1);
+    engine_step(3);
+    gft_test_point(gft_vec2_add(gft_input->pointer(), (gft_vec2){100, 0}), (gft_vec2){0});
+    engine_step(3);
+    gft_test_push(GFT_MOUSE_LEFT, 0);
+    engine_step(3);
+    assert_queen_has("\"legs\": 8");
+}
+
 TEST(the_timeline_is_dragged_stepped_and_looped) {
     start((gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc), .timeline = true});
     reply_to("set", "{'entity': 'queen', 'components': {'Beetle': {'asleep': false}}}");
@@ -416,6 +432,7 @@ int main(void) {
         WITH_ENGINE(resources_and_their_failures_are_listed),
         WITH_ENGINE(memory_is_shown_by_domain_and_by_module),
         WITH_ENGINE(a_modules_panel_events_and_log_are_shown),
+        WITH_ENGINE(a_field_shows_its_help_and_a_drag_stops_at_its_range),
         WITH_ENGINE(the_timeline_is_dragged_stepped_and_looped),
         WITH_ENGINE(shift_and_f12_keep_a_recording),
     };

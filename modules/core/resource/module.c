@@ -66,6 +66,18 @@ static void reload(gft_handle resource) {
     resource_entry_of(resource)->asked_by_game = !has_other_cause && !gft_frame->time()->held;
 }
 
+static bool describe_loader(uint32_t index, gft_loader_info *info) {
+    const gft_registration_list loaders = resource_loaders();
+    if (index < loaders.count) {
+        const resource_loader *loader = resource_loader_at(loaders.items[index]);
+        *info = (gft_loader_info){.name = gft_registry->name(loaders.items[index]),
+                                  .owner = gft_registry->owner(loaders.items[index]),
+                                  .type = loader->type,
+                                  .extensions = gft_name_text(loader->extensions)};
+    }
+    return index < loaders.count;
+}
+
 static const gft_type *type_of_path(const char *path) {
     const resource_loader *loader =
         resource_loader_at(resource_choose_loader(NULL, path, (gft_bytes){0}));
@@ -352,6 +364,7 @@ static const gft_resource_api api = {
     .peek = resource_peek,
     .reload_now = reload_now,
     .type_of_path = type_of_path,
+    .loader_at = describe_loader,
 };
 
 GFT_MODULE(resource, provides(resource, api), uses(memory), uses(platform), uses(watch), uses(jobs),

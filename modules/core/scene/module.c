@@ -154,4 +154,4 @@ GFT_MODULE(scene, provides(scene, api), provides(scene_files, files_api), uses(e
            uses(memory), uses(types), uses(json), uses(jobs), uses(platform), uses(frame),
            uses(events), uses(registry), uses(parking), uses(capture), uses(timeline),
            uses(journal), state(scene), settings(settings), init, attach, shutdown, not_saved,
-           components(gft_transform, gft_hidden));
+           components(gft_transform, gft_hidden), formats(scene = scene_file_keys));

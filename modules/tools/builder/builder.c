@@ -18,14 +18,40 @@ static void report_failure(const char *messages) {
     gft_log_error("the build failed:\n%s", messages);
     gft_host->report(GFT_NEWS_BUILD_FAILED, gft_host->set_file(), messages);
     set_errors(messages);
-    builder->configuring = false;
+}
+
+static builder_project *current_project(void) {
+    return &builder->plan.projects.items[builder->current];
+}
+
+static void fail_build(const char *messages) {
+    report_failure(messages);
+    builder->configuring = builder->is_under_way = false;
+    builder->awaits_save = current_project()->wanted = true;
+}
+
+// A project may include the headers of those before it, so they are built again too.
+static void want_from(uint32_t first) {
+    for (uint32_t i = first; i < builder->plan.projects.count; i++) {
+        builder->plan.projects.items[i].wanted = true;
+    }
+    builder->awaits_save = false;
+}
+
+// The count of the projects if none is to be built.
+static uint32_t first_wanted(void) {
+    uint32_t index = builder->awaits_save ? builder->plan.projects.count : 0;
+    while (index < builder->plan.projects.count && !builder->plan.projects.items[index].wanted) {
+        index++;
+    }
+    return index;
 }
 
 static void start_step(void) {
     gft_error error;
-    builder->process = builder_start_step(&error);
+    builder->process = builder_start_step(current_project(), &error);
     if (!builder->process) {
-        report_failure(error.message);
+        fail_build(error.message);
     }
 }
 
@@ -41,7 +67,8 @@ static bool note_built(uint64_t fingerprint) {
 
 // Two runs of one game take turns, since their builds would write the same files.
 static void begin_build(bool wait) {
-    builder->claim = gft_platform->claim_folder(builder->folder.text, wait);
+    builder->current = first_wanted();
+    builder->claim = gft_platform->claim_folder(current_project()->folder.text, wait);
     if (!builder->claim) {
         return;
     }
@@ -52,9 +79,12 @@ static void begin_build(bool wait) {
     }
     builder->changed.count = 0;
     builder->output.count = 0;
-    builder->wanted = false;
-    builder->started = gft_platform->now();
-    builder->fingerprint = note_built(0) ? builder_fingerprint_sources() : 0;
+    current_project()->wanted = false;
+    if (!builder->is_under_way) {
+        builder->is_under_way = true;
+        builder->started = gft_platform->now();
+        builder->fingerprint = note_built(0) ? builder_fingerprint_sources() : 0;
+    }
     start_step();
 }
 
@@ -63,20 +93,22 @@ static void end_build(int status) {
     char none[1] = "";
     char *messages = gft_array_push(&builder->output, 0) ? (char *)builder->output.items : none;
     builder_filter_output(messages);
-    if (status != 0 && builder->wanted) {
-        builder->configuring = false; // the errors are about sources that have changed since
+    if (status != 0 && first_wanted() <= builder->current) {
+        // The errors are about sources that have changed since.
+        builder->configuring = builder->is_under_way = false;
     } else if (status != 0) {
         gft_error silent;
         gft_fail(&silent, "the build command ended with status %d", status);
-        report_failure(messages[0] ? messages : silent.message);
-    } else {
-        if (messages[0]) {
-            gft_log_warning("the build says:\n%s", messages);
-        }
+        fail_build(messages[0] ? messages : silent.message);
+    } else if (messages[0]) {
+        gft_log_warning("the build says:\n%s", messages);
+    }
+    if (status == 0 && builder->current + 1 == builder->plan.projects.count) {
         gft_log_info("built in %.2f s", (double)(builder->ended - builder->started) / 1e9);
         gft_host->report(GFT_NEWS_BUILD_SUCCEEDED, gft_host->set_file(), NULL);
         set_errors("");
         note_built(builder->fingerprint);
+        builder->is_under_way = false;
     }
 }
 
@@ -109,9 +141,10 @@ static void poll_process(bool wait) {
 
 GFT_LISTENER(on_save, gft_file_change, change) {
     for (uint32_t i = 0; i < builder->watched.count; i++) {
-        const gft_name source = builder->watched.items[i];
-        if (source.text == change->path.text || gft_path_below(source.text, change->path.text)) {
-            builder->wanted = true;
+        const builder_source source = builder->watched.items[i];
+        if (source.path.text == change->path.text ||
+            gft_path_below(source.path.text, change->path.text)) {
+            want_from(source.project);
             if (!gft_array_push(&builder->changed, change->path)) {
                 gft_log_error("out of memory");
             }
@@ -120,57 +153,59 @@ GFT_LISTENER(on_save, gft_file_change, change) {
     }
 }
 
+// A set that is refused may be waiting for a library which it asks to have built.
+GFT_LISTENER(on_news, gft_coded_news, news) {
+    builder->plan_is_stale |=
+        news->code == GFT_NEWS_SET_RELOADED || news->code == GFT_NEWS_SET_REJECTED;
+}
+
 // A renderer that has started afresh has lost the banner.
 GFT_LISTENER(on_module_change, gft_module_change, change) {
     builder->errors_shown = builder->errors_shown && change->event != GFT_MODULE_REMOVED;
 }
 
-static void forget_sources(uint32_t count) {
-    while (count--) {
-        gft_watch->forget(builder->watched.items[0].text);
-        gft_array_remove(&builder->watched, 0);
-    }
+static void release_plan(builder_plan *plan) {
+    gft_types->release(gft_type_of(builder_plan), plan, 1);
 }
 
-static bool watch_source(gft_name source) {
-    gft_path path;
-    gft_file file;
-    const gft_entry_kind kind = gft_path_join(&path, builder->folder.text, gft_name_text(source))
-                                    ? gft_platform->entry_kind(path.text)
-                                    : GFT_ENTRY_MISSING;
-    const gft_name name = kind == GFT_ENTRY_MISSING ? (gft_name){0} : gft_names->intern(path.text);
-    if (!name.text || !gft_array_push(&builder->watched, name)) {
-        gft_module_fail("there is no source \"%s\" in %s", gft_name_text(source),
-                        builder->folder.text);
+static uint64_t hash_of(const builder_plan *plan) {
+    uint64_t hash = plan->projects.count;
+    for (uint32_t i = 0; i < plan->projects.count; i++) {
+        const builder_project *project = &plan->projects.items[i];
+        const builder_settings *how = &project->settings;
+        const uint64_t parts[] = {
+            hash,
+            gft_hash_bytes(how->command.items, how->command.count * sizeof(gft_name)),
+            gft_name_key(project->folder),
+            gft_name_key(project->build),
+            gft_name_key(project->headers),
+            gft_name_key(how->build_type),
+            how->optimise};
+        hash = gft_hash_bytes(parts, sizeof parts);
+    }
+    return hash;
+}
+
+// No build may be running. What is wanted stays so, unless the projects have changed.
+static bool renew_plan(gft_error *error) {
+    builder_plan next;
+    builder->plan_is_stale = false;
+    if (!builder_read_plan(&next, error) || !builder_watch_sources(&next, error) ||
+        !(gft_sets->redirect(next.redirects.items, next.redirects.count) ||
+          gft_fail(error, "out of memory"))) {
+        release_plan(&next);
         return false;
     }
-    if (kind == GFT_ENTRY_FOLDER) {
-        gft_watch->folder(name.text);
-    } else if (gft_watch->read_file(name.text, (gft_allocator){0}, &file, NULL)) {
-        gft_file_free(&file);
+    const bool is_same = hash_of(&next) == hash_of(&builder->plan);
+    for (uint32_t i = 0; is_same && i < next.projects.count; i++) {
+        next.projects.items[i].wanted = builder->plan.projects.items[i].wanted;
+    }
+    release_plan(&builder->plan);
+    builder->plan = next;
+    if (!is_same) {
+        want_from(0);
     }
     return true;
-}
-
-// The new watches begin before the old ones end, so that no save falls between them.
-static bool apply_settings(void) {
-    if (!settings->cmake.text == !settings->command.count) {
-        gft_module_fail(
-            "its settings need either \"cmake\", a build folder, or \"command\", a list of words");
-        return false;
-    }
-    const uint32_t old_count = builder->watched.count;
-    bool ok = true;
-    for (uint32_t i = 0; ok && i < settings->sources.count; i++) {
-        ok = watch_source(settings->sources.items[i]);
-    }
-    forget_sources(old_count);
-    uint64_t hash =
-        gft_hash_bytes(settings->command.items, settings->command.count * sizeof(gft_name));
-    hash = gft_hash_add(gft_hash_add(hash, gft_name_key(settings->cmake)), settings->optimise);
-    builder->wanted = builder->wanted || hash != builder->settings_hash;
-    builder->settings_hash = hash;
-    return ok;
 }
 
 static void shutdown(void) {
@@ -178,29 +213,24 @@ static void shutdown(void) {
         gft_platform->close_process(builder->process);
     }
     release_folder();
-    forget_sources(builder->watched.count);
+    builder_watch_sources(&(builder_plan){0}, NULL);
+    gft_sets->redirect(NULL, 0);
     if (gft_renderer) {
         gft_renderer->banner("build", NULL);
     }
 }
 
-// As a tool, it starts before the other modules are looked for; so they are loaded freshly built.
-// A game that has moved into a new process has its builds, and does not wait for another.
-static void init(void) {
-    gft_path folder;
-    uint64_t built = 0;
-    builder->folder =
-        gft_names->intern(gft_path_join(&folder, gft_host->set_file(), "..") ? folder.text : "");
-    if (!builder->folder.text) {
-        gft_module_fail("out of memory");
-    } else if (!apply_settings()) {
-        shutdown();
-    } else if (gft_host->read_note(&built, sizeof built)) {
-        builder->wanted = built != builder_fingerprint_sources();
-        note_built(built);
-    } else {
-        gft_log_info("building %s", builder->folder.text);
+static void build_all(void) {
+    const gft_options *options = gft_host->options();
+    while (first_wanted() < builder->plan.projects.count) {
+        const builder_project *next = &builder->plan.projects.items[first_wanted()];
+        gft_log_info("building %s%s", next->folder.text,
+                     next->settings.command.count && (options->release || options->sanitize)
+                         ? " with the set's own command, which decides how"
+                     : options->release ? ", optimised"
+                                        : "");
         begin_build(true);
+        builder->awaits_save |= !builder->claim;
         while (builder->process) {
             poll_process(true);
         }
@@ -208,20 +238,53 @@ static void init(void) {
     }
 }
 
+// As a tool, it starts before the other modules are looked for; so they are loaded freshly built.
+// A game that has moved into a new process has its builds, and does not wait for another.
+static void init(void) {
+    gft_path folder;
+    gft_error error = {"out of memory"};
+    uint64_t built = 0;
+    builder->folder =
+        gft_names->intern(gft_path_join(&folder, gft_host->set_file(), "..") ? folder.text : "");
+    if (!builder->folder.text || !renew_plan(&error)) {
+        gft_module_fail("%s", error.message);
+        shutdown();
+    } else if (gft_host->read_note(&built, sizeof built)) {
+        const bool is_current = built == builder_fingerprint_sources();
+        for (uint32_t i = 0; is_current && i < builder->plan.projects.count; i++) {
+            builder->plan.projects.items[i].wanted = false;
+        }
+        note_built(built);
+    } else {
+        build_all();
+    }
+}
+
 static void attach(void) {
     gft_events->listen(&on_save);
+    gft_events->listen(&on_news);
     gft_events->listen(&on_module_change);
-    apply_settings();
+    gft_error error;
+    builder->plan_is_stale = true;
+    if (!builder->process && !renew_plan(&error)) {
+        gft_module_fail("%s", error.message);
+    }
 }
 
 static void update(void) {
+    gft_error error;
     if (builder->process) {
         poll_process(false);
     }
     if (!builder->process) {
         release_folder();
     }
-    if (!builder->process && builder->wanted) {
+    // If the whole folder has gone, the build says so.
+    if (!builder->process && builder->plan_is_stale && !renew_plan(&error) &&
+        gft_platform->entry_kind(builder->folder.text) == GFT_ENTRY_FOLDER) {
+        report_failure(error.message);
+    }
+    if (!builder->process && first_wanted() < builder->plan.projects.count) {
         begin_build(false);
     }
     if (gft_renderer && !builder->errors_shown) {
@@ -230,5 +293,6 @@ static void update(void) {
     builder->errors_shown = gft_renderer != NULL;
 }
 
-GFT_MODULE(builder, uses(events), uses(platform), uses(watch), optional(renderer), state(builder),
-           settings(settings), init, attach, update, shutdown, not_saved, not_shipped);
+GFT_MODULE(builder, uses(events), uses(platform), uses(watch), uses(sets), uses(types),
+           optional(renderer), state(builder), settings(settings), init, attach, update, shutdown,
+           not_saved, not_shipped);

@@ -5,35 +5,60 @@
 #include <graft/array.h>
 #include <graft/module.h>
 #include <graft/platform.h>
+#include <graft/sets.h>
+#include <graft/types.h>
 
-// Paths are relative to the set's folder, which is also where the commands run.
+// Paths are relative to the project's folder, which is also where the commands run.
 GFT_SETTINGS(builder_settings, settings,
-    (array(gft_name), sources), // folders and files to watch
-    (gft_name, cmake), // the build folder of the CMake project in the set's folder
-    // Applies when the project is first configured, or at each build with a multi-config generator.
-    (gft_name, build_type, {"Debug"}),
-    (bool, optimise, true), // a Debug build, lightly; a debugger does better without
-    (array(gft_name), command)); // or any other program, with its arguments
+    (array(gft_name), sources) help("The folders and files to watch"),
+    (gft_name, cmake) help("The build folder of the CMake project beside the set"),
+    (gft_name, build_type, {"Debug"}) help("CMake's name for how it is built"),
+    (bool, optimise, true) help("Optimises a Debug build lightly; a debugger does better without"),
+    (array(gft_name), command) help("In place of `cmake`: a program, and its arguments"));
+
+// A folder that is built: the game's, or that of a set which it extends.
+GFT_STRUCT(builder_project,
+    (gft_name, folder),
+    (builder_settings, settings),
+    (gft_name, usual_type), // the build type that the `cmake` folder is for
+    (gft_name, build),      // the absolute path of the folder that CMake builds in
+    (gft_name, headers),    // the folders of them that the set offers it, as a CMake list
+    (bool, wanted));
+
+// What the set asks to have built. Each project comes after those that it extends.
+GFT_STRUCT(builder_plan,
+    (array(builder_project), projects),
+    (array(gft_redirect), redirects));
+
+GFT_STRUCT(builder_source, (gft_name, path), (uint32_t, project));
 
 GFT_STATE(builder_state, builder,
-    (gft_name, folder),
-    (array(gft_name), watched),
+    (gft_name, folder), // the set's
+    (builder_plan, plan),
+    (bool, plan_is_stale), // the set has been saved during a build
+    (array(builder_source), watched),
     (array(gft_name), changed), // since the last build began
+    (uint32_t, current), // the project that is being built
     (foreign(gft_process), process),
-    (foreign(gft_claim), claim), // on the folder, during a build
+    (foreign(gft_claim), claim), // on the project's folder, during its build
     (bool, configuring), // the process is CMake's configure step, which the build follows
-    (bool, wanted),
+    (bool, is_under_way), // the first of the wanted projects has begun, and the last has not ended
+    (bool, awaits_save), // since a build has failed
     (uint64_t, started),
     (uint64_t, ended),
-    (uint64_t, settings_hash), // of what the last build was made with
     (uint64_t, fingerprint),   // of the sources when it began; 0 in a run with no supervisor
     (array(uint8_t), output),
     (text(4096), errors), // of the last build, if it failed
     (bool, errors_shown));
 
-// Starts the next step of a build: CMake's configure step if that is due, or the build itself.
-gft_process *builder_start_step(gft_error *error);
+// Works out the plan from the set's files. The caller releases it, also on failure.
+bool builder_read_plan(builder_plan *plan, gft_error *error);
 
+// Starts the next step of a build: CMake's configure step if that is due, or the build itself.
+gft_process *builder_start_step(const builder_project *project, gft_error *error);
+
+// Watches the plan's sources in place of the former ones, which stay if this fails.
+bool builder_watch_sources(const builder_plan *plan, gft_error *error);
 // A number that changes when a watched source does, and is the same in every process. Never 0.
 uint64_t builder_fingerprint_sources(void);
 

@@ -15,6 +15,7 @@ typedef struct build_tree {
     bool is_configured;   // for this place, this Graft and these settings
     bool is_multi_config; // the build type is chosen at each build
     bool is_visual_studio;
+    bool keeps_type; // it was configured by hand with none, which will do for development
 } build_tree;
 
 // The value on the cache's line "KEY:TYPE=value"; empty if there is none.
@@ -57,7 +58,8 @@ static bool is_generated(const char *build) {
 
 // A project that has been moved, or was built for another Graft, must be configured afresh. CMake
 // refuses a cache that was made elsewhere, so this empties one.
-static build_tree examine_tree(const char *build) {
+static build_tree examine_tree(const builder_project *project) {
+    const char *build = project->build.text;
     gft_path path;
     gft_file cache;
     if (!gft_path_join(&path, build, "CMakeCache.txt") ||
@@ -69,17 +71,26 @@ static build_tree examine_tree(const char *build) {
     const gft_path generator = cache_value(&cache, "\nCMAKE_GENERATOR:");
     const gft_path configurations = cache_value(&cache, "\nCMAKE_CONFIGURATION_TYPES:");
     const bool optimises = strcmp(cache_value(&cache, "\nGRAFT_OPTIMISE:").text, "OFF") != 0;
+    const gft_path type = cache_value(&cache, "\nCMAKE_BUILD_TYPE:");
+    const gft_path headers = cache_value(&cache, "\nGRAFT_HEADERS:");
     gft_file_free(&cache);
     if (moved) {
         return (build_tree){.has_cache =
                                 !gft_platform->write_file(path.text, gft_bytes_of(""), NULL)};
     }
     const bool is_visual_studio = strstr(generator.text, "Visual Studio") != NULL;
+    const bool is_multi_config = is_visual_studio || configurations.text[0] != '\0';
+    const char *wanted_type = gft_name_text(project->settings.build_type);
+    const bool keeps_type = is_multi_config || (!type.text[0] && strcmp(wanted_type, "Debug") == 0);
     return (build_tree){.has_cache = true,
                         .is_configured =
-                            ours && optimises == settings->optimise && is_generated(build),
-                        .is_multi_config = is_visual_studio || configurations.text[0] != '\0',
-                        .is_visual_studio = is_visual_studio};
+                            ours && optimises == project->settings.optimise &&
+                            (keeps_type || strcmp(type.text, wanted_type) == 0) &&
+                            strcmp(headers.text, gft_name_text(project->headers)) == 0 &&
+                            is_generated(build),
+                        .is_multi_config = is_multi_config,
+                        .is_visual_studio = is_visual_studio,
+                        .keeps_type = keeps_type};
 }
 
 static bool has_ninja(void) {
@@ -91,85 +102,96 @@ static bool has_ninja(void) {
     return process != NULL;
 }
 
-static gft_process *start(const char *const *arguments, gft_error *error) {
+static gft_process *start(const builder_project *project, const char *const *arguments,
+                          gft_error *error) {
     gft_error cause;
-    gft_process *process = gft_platform->start_process(arguments, builder->folder.text, &cause);
+    gft_process *process = gft_platform->start_process(arguments, project->folder.text, &cause);
     if (!process) {
         gft_fail(error, "cannot run `%s`: %s; is it installed?", arguments[0], cause.message);
     }
     return process;
 }
 
-static gft_process *start_configure(const char *build, bool has_cache, gft_error *error) {
-    char package[sizeof(gft_path) + 16];
-    char type[128];
+static gft_process *start_configure(const builder_project *project, build_tree tree,
+                                    gft_error *error) {
+    char package[sizeof(gft_path) + 16], headers[sizeof(gft_path) + 24], type[128];
     (void)snprintf(package, sizeof package, "-Dgraft_DIR:PATH=%s", gft_host->package_folder());
-    (void)snprintf(type, sizeof type, "-DCMAKE_BUILD_TYPE=%s", gft_name_text(settings->build_type));
-    const char *optimise = settings->optimise ? "-DGRAFT_OPTIMISE=ON" : "-DGRAFT_OPTIMISE=OFF";
-    // An existing cache keeps its own type and generator. Ninja starts several times faster than
-    // make.
-    const char *const arguments[] = {"cmake",
-                                     "-S",
-                                     builder->folder.text,
-                                     "-B",
-                                     build,
-                                     package,
-                                     optimise,
-                                     has_cache ? NULL : type,
-                                     !has_cache && has_ninja() ? "-GNinja" : NULL,
-                                     NULL};
-    return start(arguments, error);
+    (void)snprintf(type, sizeof type, "-DCMAKE_BUILD_TYPE=%s",
+                   gft_name_text(project->settings.build_type));
+    if (strlen(gft_name_text(project->headers)) >= sizeof(gft_path)) {
+        gft_fail(error, "the paths of the folders of headers have more than %zu bytes in all",
+                 sizeof(gft_path) - 1);
+        return NULL;
+    }
+    (void)snprintf(headers, sizeof headers, "-DGRAFT_HEADERS:STRING=%s",
+                   gft_name_text(project->headers));
+    // An existing cache keeps its generator. Ninja starts several times faster than make.
+    const char *const arguments[] = {
+        "cmake",
+        "-S",
+        project->folder.text,
+        "-B",
+        project->build.text,
+        "--no-warn-unused-cli",
+        package,
+        headers,
+        project->settings.optimise ? "-DGRAFT_OPTIMISE=ON" : "-DGRAFT_OPTIMISE=OFF",
+        gft_host->options()->sanitize ? "-DGRAFT_ASAN=ON" : "-DGRAFT_ASAN=OFF",
+        tree.keeps_type ? NULL : type,
+        !tree.has_cache && has_ninja() ? "-GNinja" : NULL,
+        NULL};
+    return start(project, arguments, error);
 }
 
-static gft_process *start_build(const char *build, build_tree tree, gft_error *error) {
+static gft_process *start_build(const builder_project *project, build_tree tree, gft_error *error) {
+    const char *build = project->build.text;
     // Going through `cmake --build` would add its own start to the wait after every save.
-    gft_process *ninja = !tree.is_multi_config && has_file(build, "build.ninja")
-                             ? start((const char *const[]){"ninja", "-C", build, NULL}, NULL)
-                             : NULL;
+    gft_process *ninja =
+        !tree.is_multi_config && has_file(build, "build.ninja")
+            ? start(project, (const char *const[]){"ninja", "-C", build, NULL}, NULL)
+            : NULL;
     // The list ends at its first NULL. MSBuild is to print only the compiler's messages.
     const char *const arguments[] = {"cmake",
                                      "--build",
                                      build,
                                      tree.is_multi_config ? "--config" : NULL,
-                                     gft_name_text(settings->build_type),
+                                     gft_name_text(project->settings.build_type),
                                      tree.is_visual_studio ? "--" : NULL,
                                      "-nologo",
                                      "-verbosity:quiet",
                                      NULL};
-    return ninja ? ninja : start(arguments, error);
+    return ninja ? ninja : start(project, arguments, error);
 }
 
-static gft_process *start_cmake(gft_error *error) {
-    gft_path build;
-    if (!gft_path_join(&build, builder->folder.text, settings->cmake.text)) {
+static gft_process *start_cmake(const builder_project *project, gft_error *error) {
+    if (!project->build.text) {
         gft_fail(error, "the build folder's path is too long");
         return NULL;
     }
-    const build_tree tree = examine_tree(build.text);
+    const build_tree tree = examine_tree(project);
     builder->configuring = !builder->configuring && !tree.is_configured;
-    return builder->configuring ? start_configure(build.text, tree.has_cache, error)
-                                : start_build(build.text, tree, error);
+    return (builder->configuring ? start_configure : start_build)(project, tree, error);
 }
 
-gft_process *builder_start_step(gft_error *error) {
-    if (gft_platform->entry_kind(builder->folder.text) != GFT_ENTRY_FOLDER) {
+gft_process *builder_start_step(const builder_project *project, gft_error *error) {
+    if (gft_platform->entry_kind(project->folder.text) != GFT_ENTRY_FOLDER) {
         gft_fail(
             error,
             "the project's folder %s has been renamed, moved or deleted; move it back to go on "
             "with this run, or start the game again from its new place",
-            builder->folder.text);
+            project->folder.text);
         return NULL;
     }
-    if (settings->cmake.text) {
-        return start_cmake(error);
+    if (project->settings.cmake.text) {
+        return start_cmake(project, error);
     }
-    if (settings->command.count >= MAX_ARGUMENTS) {
+    if (project->settings.command.count >= MAX_ARGUMENTS) {
         gft_fail(error, "the command has more than %d words", MAX_ARGUMENTS - 1);
         return NULL;
     }
     const char *arguments[MAX_ARGUMENTS] = {0};
-    for (uint32_t i = 0; i < settings->command.count; i++) {
-        arguments[i] = gft_name_text(settings->command.items[i]);
+    for (uint32_t i = 0; i < project->settings.command.count; i++) {
+        arguments[i] = gft_name_text(project->settings.command.items[i]);
     }
-    return start(arguments, error);
+    return start(project, arguments, error);
 }

@@ -6,9 +6,15 @@ static bool begins(const char *line, const char *prefix) {
 }
 
 static bool is_progress(const char *line) {
-    static const char *const prefixes[] = {
-        "-- ",   "FAILED: ", "ninja: Entering", "ninja: no work", "ninja: build stopped",
-        "make[", "gmake[",   "gmake: *** ["};
+    static const char *const prefixes[] = {"-- ",
+                                           "FAILED: ",
+                                           "ninja: Entering",
+                                           "ninja: no work",
+                                           "ninja: build stopped",
+                                           "make[",
+                                           "gmake[",
+                                           "gmake: *** [",
+                                           "Not searching for unused variables"};
     for (size_t i = 0; i < GFT_COUNT(prefixes); i++) {
         if (begins(line, prefixes[i])) {
             return true;

@@ -1,7 +1,9 @@
-// Tells whether the sources have been touched since a build that an earlier process made.
+// Watches the sources, and tells whether they have been touched since an earlier process built
+// them.
 #include "builder.h"
 
 #include <graft/hash.h>
+#include <graft/watch.h>
 
 enum { DEEPEST_FOLDER = 16 };
 
@@ -10,6 +12,46 @@ typedef struct source_walk {
     uint32_t depth;
     uint64_t *sum;
 } source_walk;
+
+static void forget_sources(uint32_t first, uint32_t count) {
+    while (count--) {
+        gft_watch->forget(builder->watched.items[first].path.text);
+        gft_array_remove(&builder->watched, first);
+    }
+}
+
+static bool watch_source(gft_name folder, gft_name source, uint32_t project, gft_error *error) {
+    gft_path path;
+    gft_file file;
+    const gft_entry_kind kind = gft_path_join(&path, folder.text, gft_name_text(source))
+                                    ? gft_platform->entry_kind(path.text)
+                                    : GFT_ENTRY_MISSING;
+    const gft_name name = kind == GFT_ENTRY_MISSING ? (gft_name){0} : gft_names->intern(path.text);
+    if (!name.text || !gft_array_push(&builder->watched, (builder_source){name, project})) {
+        return gft_fail(error, "there is no source \"%s\" in %s", gft_name_text(source),
+                        folder.text);
+    }
+    if (kind == GFT_ENTRY_FOLDER) {
+        gft_watch->folder(name.text);
+    } else if (gft_watch->read_file(name.text, (gft_allocator){0}, &file, NULL)) {
+        gft_file_free(&file);
+    }
+    return true;
+}
+
+// The new watches begin before the old ones end, so that no save falls between them.
+bool builder_watch_sources(const builder_plan *plan, gft_error *error) {
+    const uint32_t old_count = builder->watched.count;
+    bool ok = true;
+    for (uint32_t p = 0; ok && p < plan->projects.count; p++) {
+        const builder_project *project = &plan->projects.items[p];
+        for (uint32_t i = 0; ok && i < project->settings.sources.count; i++) {
+            ok = watch_source(project->folder, project->settings.sources.items[i], p, error);
+        }
+    }
+    forget_sources(ok ? 0 : old_count, ok ? old_count : builder->watched.count - old_count);
+    return ok;
+}
 
 static void add_source(const char *name, void *context) {
     const source_walk *walk = context;
@@ -28,7 +70,7 @@ static void add_source(const char *name, void *context) {
 uint64_t builder_fingerprint_sources(void) {
     uint64_t sum = 0;
     for (uint32_t i = 0; i < builder->watched.count; i++) {
-        add_source(builder->watched.items[i].text, &(source_walk){"", 0, &sum});
+        add_source(builder->watched.items[i].path.text, &(source_walk){"", 0, &sum});
     }
     return sum | 1;
 }

@@ -1,6 +1,8 @@
 // Edits described values from JSON, and describes their types in it.
 #include "state.h"
 
+#include <graft/notes.h>
+
 // A struct may hold arrays of itself.
 enum { MAX_SHAPE_DEPTH = 6 };
 
@@ -61,27 +63,29 @@ void inspect_write_id(gft_json_writer *writer, const char *key, gft_entity entit
     gft_json->write_text(writer, key, id);
 }
 
-static void write_shape(gft_json_writer *writer, const char *key, const gft_type *type, int depth);
+static void add_shape(gft_json_writer *writer, const gft_type *type, int depth);
 
-static void write_field_shape(gft_json_writer *writer, const gft_field *field, int depth) {
-    if (field->form == GFT_FORM_PLAIN) {
-        write_shape(writer, field->name, field->type, depth);
-        return;
-    }
+static void write_field_shape(gft_json_writer *writer, const gft_field *field,
+                              const gft_field_notes *notes, int depth) {
     const bool is_list = field->form == GFT_FORM_FIXED || field->form == GFT_FORM_ARRAY;
     gft_json->begin_object(writer, field->name);
-    gft_json->write_text(writer, "kind", !field->type ? "text" : is_list ? "list" : "map");
+    if (field->form == GFT_FORM_PLAIN) {
+        add_shape(writer, field->type, depth);
+    } else {
+        gft_json->write_text(writer, "kind", !field->type ? "text" : is_list ? "list" : "map");
+    }
+    gft_json_write_notes(writer, notes);
     gft_json->end(writer);
 }
 
-static void write_shape(gft_json_writer *writer, const char *key, const gft_type *type, int depth) {
+// Adds to the object that is open.
+static void add_shape(gft_json_writer *writer, const gft_type *type, int depth) {
     static const char *const kinds[] = {
         [GFT_KIND_BOOL] = "bool",     [GFT_KIND_INT] = "integer", [GFT_KIND_UINT] = "integer",
         [GFT_KIND_FLOAT] = "number",  [GFT_KIND_ENUM] = "enum",   [GFT_KIND_VECTOR] = "vector",
         [GFT_KIND_QUAT] = "rotation", [GFT_KIND_COLOR] = "color", [GFT_KIND_NAME] = "text",
         [GFT_KIND_HANDLE] = "handle", [GFT_KIND_JSON] = "json",   [GFT_KIND_STRUCT] = "struct"};
     const bool too_deep = type->fields && depth == MAX_SHAPE_DEPTH;
-    gft_json->begin_object(writer, key);
     gft_json->write_text(writer, "kind", too_deep ? "json" : kinds[type->kind]);
     if (type->constants) {
         gft_json->begin_array(writer, "constants");
@@ -93,14 +97,15 @@ static void write_shape(gft_json_writer *writer, const char *key, const gft_type
         gft_json->begin_object(writer, "fields");
         for (uint32_t i = 0; i < type->count; i++) {
             if (!type->fields[i].target) {
-                write_field_shape(writer, &type->fields[i], depth + 1);
+                write_field_shape(writer, &type->fields[i], &type->notes[i], depth + 1);
             }
         }
         gft_json->end(writer);
     }
-    gft_json->end(writer);
 }
 
 void inspect_write_shape(gft_json_writer *writer, const char *key, const gft_type *type) {
-    write_shape(writer, key, type, 0);
+    gft_json->begin_object(writer, key);
+    add_shape(writer, type, 0);
+    gft_json->end(writer);
 }

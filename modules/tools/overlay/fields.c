@@ -3,6 +3,8 @@
 // errors.
 #include "fields.h"
 
+#include <graft/notes.h>
+
 #include <math.h>
 
 enum { MAX_ITEMS_SHOWN = 256, PARTS_PER_ROW = 4, MOST_UNFOLDED = 6 };
@@ -87,6 +89,7 @@ static void begin_row(const char *label, place at, uint32_t cells, bool has_butt
     widths[cells + 1] = has_button ? overlay_em(1.6f) : 0;
     gft_ui->row(cells + 2, widths);
     const gft_rect bar = gft_ui->place(0);
+    field_show_tip(at.notes, (gft_rect){bar.x, bar.y, overlay_em(is_narrow ? 5 : 7), bar.height});
     const uint32_t mark = mark_of(at);
     if (mark) {
         gft_draw->rect((gft_rect){bar.x, bar.y + 2, bar.width, bar.height - 4}, gft_color_hex(mark),
@@ -113,9 +116,10 @@ static void edit_as_text(const char *label, place at, gft_json_text text) {
     }
 }
 
-// A drag changes a number by round steps, which grow with the number's size. Gives the JSON of a
-// new value, or NULL.
-static const char *ask_number(const char *shown, double value, double least_step) {
+// A drag changes a number by round steps, which grow with the number's size, and stops at the ends
+// of its range. Gives the JSON of a new value, or NULL.
+static const char *ask_number(const char *shown, double value, double least_step,
+                              const gft_field_notes *notes) {
     char typed[GFT_UI_MAX_TEXT];
     gft_ui_drag drag;
     (void)snprintf(typed, sizeof typed, "%s", shown);
@@ -134,17 +138,21 @@ static const char *ask_number(const char *shown, double value, double least_step
         step *= 10;
     }
     const double units = (double)(drag.distance / overlay_pixels(least_step == 1 ? 4 : 1));
-    const double steps = round(overlay->drag_start / step + units),
-                 dragged = step < 1 ? steps / round(1 / step) : steps * step;
+    const double steps = round(overlay->drag_start / step + units);
+    double dragged = step < 1 ? steps / round(1 / step) : steps * step;
+    if (gft_notes_have_range(notes)) { // a value that was outside it does not jump
+        dragged = fmin(fmax(dragged, fmin(notes->least, overlay->drag_start)),
+                       fmax(notes->most, overlay->drag_start));
+    }
     const bool has_changed = dragged != overlay->dragged;
     overlay->dragged = dragged;
     return has_changed ? overlay_to_json(gft_type_of(double), &(double){dragged + 0.0}) : NULL;
 }
 
-static const char *ask_float(float value, double least_step) {
+static const char *ask_float(float value, double least_step, const gft_field_notes *notes) {
     char shown[32];
     (void)snprintf(shown, sizeof shown, "%.5g", (double)value);
-    return ask_number(shown, (double)value, least_step);
+    return ask_number(shown, (double)value, least_step, notes);
 }
 
 static void edit_number(const char *label, place at) {
@@ -155,7 +163,7 @@ static void edit_number(const char *label, place at) {
         gft_inspect->edit(gft_type_of(double), &value, shown, NULL);
     }
     const char *json =
-        ask_number(shown ? shown : "", value, at.type->kind == GFT_KIND_FLOAT ? 0.01 : 1);
+        ask_number(shown ? shown : "", value, at.type->kind == GFT_KIND_FLOAT ? 0.01 : 1, at.notes);
     if (json) {
         field_submit(at, json);
     }
@@ -181,7 +189,7 @@ static void edit_floats(const char *label, place at, const float *parts, uint32_
             begin_row(i ? "" : label, at, count < PARTS_PER_ROW ? count : PARTS_PER_ROW, false);
         }
         gft_ui->push_id(i);
-        const char *json = ask_float(parts[i], least_step), *path = path_of(at);
+        const char *json = ask_float(parts[i], least_step, at.notes), *path = path_of(at);
         if (json && is_vector) {
             field_submit((place){at.target, .within = overlay_format(
                                                 "%s%s%c", path, path[0] ? "." : "", "xyzw"[i])},
@@ -341,8 +349,12 @@ static void edit_fields(place at) {
     const char *path = path_of(at);
     for (uint32_t i = 0; i < at.type->count; i++) {
         const gft_field *field = &at.type->fields[i];
-        place inner = {at.target, path, field, field->type,
-                       .value = (const char *)at.value + field->offset};
+        place inner = {at.target,
+                       path,
+                       field,
+                       field->type,
+                       .value = (const char *)at.value + field->offset,
+                       .notes = &at.type->notes[i]};
         for (size_t twin = 0; twin < TWINS; twin++) {
             inner.twins[twin] = at.twins[twin] ? at.twins[twin] + field->offset : NULL;
         }
@@ -373,5 +385,5 @@ void overlay_show_fields(const gft_fields *given) {
                         NULL,
                         fields.type,
                         fields.value,
-                        {fields.edited, fields.stated, fields.inherited}});
+                        {fields.edited, fields.stated, fields.inherited}, NULL});
 }

@@ -14,7 +14,8 @@ typedef struct place {
     const gft_field *field; // NULL for the part itself
     const gft_type *type;   // for a field that is a list, that of its items; NULL for a text
     const void *value;
-    const char *twins[TWINS]; // each may be NULL
+    const char *twins[TWINS];     // each may be NULL
+    const gft_field_notes *notes; // may be NULL
 } place;
 
 // Tells a field from all others on the screen.
@@ -28,6 +29,11 @@ static inline uint64_t field_key(place at) {
 
 // Queues the command that sets the value to this JSON.
 void field_submit(place at, const char *json);
+
+// tips.c
+
+// Shows the field's help and range while the pointer is on its label.
+void field_show_tip(const gft_field_notes *notes, gft_rect label);
 
 // pickers.c. A picker opens below its field's row.
 

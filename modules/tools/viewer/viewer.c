@@ -114,9 +114,22 @@ static void clear_subject(void) {
     gft_remove(viewer->subject, gft_sky);
 }
 
+// A game that lends its modules has made entities of its own as it started.
+static void clear_game(void) {
+    for (uint32_t index = 0; index < gft_ecs->index_limit(); index++) {
+        const gft_entity entity = gft_ecs->entity_at(index);
+        if (!gft_is_null(entity) && gft_module_is_game(gft_ecs->owner(entity))) {
+            gft_scene->destroy(entity);
+        }
+    }
+}
+
 // A file that no loader could make out may turn into any kind when it is fixed.
 static void update(void) {
     gft_error error;
+    if (gft_host->options()->dormant && gft_frame->time()->frame == 0) {
+        clear_game();
+    }
     if (viewer->path.text != settings->file.text && !open_file(&error)) {
         viewer->path = settings->file;
         gft_log_error("%s", error.message);

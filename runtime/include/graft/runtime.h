@@ -55,6 +55,10 @@ typedef struct gft_runtime_desc {
     // A run that watches keeps history, can be sought through <graft/timeline.h>, and goes back in
     // time after a fault. `struct_size` must be set.
     bool timeline;
+    // A set that `set` is merged into as if it extended it. `struct_size` must be set.
+    const char *base_set;
+    // Of the set's modules, only the one of this name starts. `struct_size` must be set.
+    const char *only_module;
 } gft_runtime_desc;
 GFT_DESCRIPTOR(gft_runtime_desc, library);
 
@@ -105,6 +109,20 @@ GFT_RUNTIME_API bool gft_runtime_absolute_path(gft_path *out, const char *path);
 // makes the standard streams take UTF-8 and plain line ends. The result is never freed.
 GFT_RUNTIME_API char **gft_runtime_prepare_program(char **arguments);
 
+// Has the process run under AddressSanitizer, as modules that are built with it need. Unless it
+// does already, this starts the program again with the compiler's library for that preloaded, and
+// does not return. Call it after gft_runtime_prepare_program, and before all else. False if it
+// cannot.
+GFT_RUNTIME_API bool gft_runtime_sanitize(gft_error *error);
+
+// Offers a known name to a search for the nearest, as gft_names->consider does, and returns the
+// hint so far. It needs no runtime. Any thread.
+GFT_RUNTIME_API const char *gft_runtime_suggest(gft_spelling *spelling, const char *known);
+
+// Finds the graft.json of the game that a file lies in: the nearest one above it, but not in a
+// folder that everyone can write to. It needs no runtime. False if there is none. Any thread.
+GFT_RUNTIME_API bool gft_runtime_find_game(gft_path *set, const char *file);
+
 // The library's version, as the constant text "MAJOR.MINOR.PATCH". It needs no runtime. Any thread.
 GFT_RUNTIME_API const char *gft_runtime_version(void);
 
@@ -139,6 +157,45 @@ GFT_RUNTIME_API bool gft_runtime_list_modules(gft_runtime *runtime, const char *
 GFT_RUNTIME_API bool gft_runtime_read_settings(gft_runtime *runtime, const char *set,
                                                const char *module, const gft_type *type,
                                                void *value, gft_path *set_file, gft_error *error);
+
+// A list of described types, which is valid only during the callback that it is given to.
+typedef struct gft_type_span {
+    const gft_type *const *items;
+    uint32_t count;
+} gft_type_span;
+
+// What a running module offers, for gft_runtime_describe_modules.
+typedef struct gft_module_offer {
+    gft_module module;
+    const gft_module_desc *desc;
+    gft_type_span components;
+    gft_type_span events; // that it posts, or has declared
+    gft_type_span listens_to;
+} gft_module_offer;
+
+// The callback of gft_runtime_describe_modules.
+typedef void (*gft_offer_fn)(const gft_module_offer *offer, void *context);
+
+// Calls `visit` for each of the set's running modules, in the order in which they started. False
+// if memory ran out. Main thread.
+GFT_RUNTIME_API bool gft_runtime_describe_modules(gft_runtime *runtime, gft_offer_fn visit,
+                                                  void *context, gft_error *error);
+
+// The arguments of gft_runtime_write_schemas. `set` and `folder` must be given.
+typedef struct gft_schemas_desc {
+    uint32_t struct_size;
+    const char *set;    // as in gft_runtime_desc; it need not be the running one
+    const char *folder; // which is made if it is missing
+    // For a step of a build: a module that is missing is left out, and the folder gets
+    // `schemas.d`, which tells a build tool what `set.schema.json` depends on.
+    bool is_build_step;
+} gft_schemas_desc;
+GFT_DESCRIPTOR(gft_schemas_desc, is_build_step);
+
+// Writes a JSON Schema for set files, and one for each format that the set's modules declare, as
+// NAME.schema.json. Their libraries are loaded, but none is started. Main thread.
+GFT_RUNTIME_API bool gft_runtime_write_schemas(gft_runtime *runtime, const gft_schemas_desc *desc,
+                                               gft_error *error);
 
 // The arguments of gft_runtime_bundle. `set` and `folder` must be given.
 typedef struct gft_bundle_desc {

@@ -197,6 +197,12 @@ bool os_make_folder(const char *path, gft_error *error) {
     return true;
 }
 
+// Drives that keep no permissions show all folders as writable by all, but never as sticky.
+bool os_is_public_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_mode & S_IWOTH && status.st_mode & S_ISVTX;
+}
+
 bool os_user_folder(gft_path *out) {
     const char *data = getenv("XDG_DATA_HOME");
     const char *home = getenv("HOME");

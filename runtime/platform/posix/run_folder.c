@@ -3,6 +3,8 @@
 #include "platform/run_folder.h"
 
 #include "platform/files.h"
+#include "platform/library.h"
+#include "platform/tooling.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -33,6 +35,13 @@ static int open_folder(const char *path) {
 
 static void remove_entry(const char *name, void *context) {
     unlinkat(*(const int *)context, name, 0);
+}
+
+// A profiler reads the libraries when the run has ended. The next run removes them.
+static void remove_unless_library(const char *name, void *context) {
+    if (!gft_path_ends_with(name, OS_LIBRARY_SUFFIX)) {
+        remove_entry(name, context);
+    }
 }
 
 static void remove_folder(const char *path, int descriptor) {
@@ -138,7 +147,11 @@ void os_run_folder_renew(gft_path *path) {
 
 void os_run_folder_close(void) {
     if (own_descriptor >= 0) {
-        remove_folder(own_path.text, own_descriptor);
+        if (os_is_profiled()) {
+            os_list_folder(own_path.text, remove_unless_library, &own_descriptor);
+        } else {
+            remove_folder(own_path.text, own_descriptor);
+        }
         close(own_descriptor);
         own_descriptor = -1;
     }

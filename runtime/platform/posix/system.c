@@ -5,6 +5,7 @@
 #include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <stdlib.h>
 #include <sys/mman.h>
 #include <time.h>
 #include <unistd.h>
@@ -92,6 +93,11 @@ bool os_process_is_gone(int id) {
 char **os_prepare_program(char **arguments) {
     (void)signal(SIGXFSZ, SIG_IGN); // so that a file past the user's size limit is a failed write
     return arguments;
+}
+
+bool os_variable(gft_path *out, const char *name) {
+    const char *value = getenv(name);
+    return value && snprintf(out->text, sizeof out->text, "%s", value) < (int)sizeof out->text;
 }
 
 uint32_t os_core_count(void) {

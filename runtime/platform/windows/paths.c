@@ -199,6 +199,11 @@ bool os_make_folder(const char *path, gft_error *error) {
     return true;
 }
 
+// Each user has a temporary folder of their own.
+bool os_is_public_folder(GFT_UNUSED const char *path) {
+    return false;
+}
+
 bool os_user_folder(gft_path *out) {
     wide_path folder;
     const DWORD length = GetEnvironmentVariableW(L"APPDATA", folder.text, WIDE_PATH_CAPACITY);

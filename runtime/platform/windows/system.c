@@ -103,6 +103,15 @@ bool os_random_bytes(uint8_t *bytes, size_t count) {
            BCryptGenRandom(NULL, bytes, (ULONG)count, BCRYPT_USE_SYSTEM_PREFERRED_RNG) >= 0;
 }
 
+bool os_variable(gft_path *out, const char *name) {
+    wide_path value;
+    wchar_t *wide_name = widen(name);
+    const DWORD length =
+        wide_name ? GetEnvironmentVariableW(wide_name, value.text, WIDE_PATH_CAPACITY) : 0;
+    free(wide_name);
+    return length && length < WIDE_PATH_CAPACITY && narrow_path(out, value.text);
+}
+
 uint32_t os_core_count(void) {
     DWORD_PTR allowed = 0;
     DWORD_PTR present = 0;

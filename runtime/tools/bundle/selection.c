@@ -77,7 +77,7 @@ static bool can_leave_out(const bundle *b, const bundled_module *left,
 static bool has_settings(const module_set *set, const bundled_module *member) {
     bool found = false;
     for (uint32_t i = 0; i < set->layers.count; i++) {
-        found = found || gft_json->member(set->layers.items[i].settings, member->name.text);
+        found = found || gft_json->member(set->layers.items[i].keys.settings, member->name.text);
     }
     return found;
 }

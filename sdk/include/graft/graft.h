@@ -39,6 +39,7 @@
 #include <graft/platform.h>
 #include <graft/profile.h>
 #include <graft/registry.h>
+#include <graft/sets.h>
 #include <graft/timeline.h>
 #include <graft/types.h>
 #include <graft/watch.h>
@@ -91,6 +92,7 @@
 // Tools: inspecting a running game.
 #include <graft/http.h>
 #include <graft/inspect.h>
+#include <graft/notes.h>
 #include <graft/overlay.h>
 
 #endif

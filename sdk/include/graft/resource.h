@@ -173,6 +173,15 @@ typedef struct gft_mount {
 } gft_mount;
 GFT_DESCRIPTOR(gft_mount, name_of);
 
+// A loader, as gft_resource->loader_at gives it. Its texts last as long as the runtime.
+typedef struct gft_loader_info {
+    const char *name;
+    gft_module owner;
+    const gft_type *type;   // of the resources that it makes
+    const char *extensions; // separated by spaces; "" if it goes by a file's content alone
+    GFT_SPARE(2);
+} gft_loader_info;
+
 // Loads, caches and reloads resources. A module gets it with `uses(resource)`.
 GFT_INTERFACE(resource, 1,
     // Loads a file and all that it uses, unless it is loaded already, and gives the calling module
@@ -327,7 +336,9 @@ GFT_INTERFACE(resource, 1,
     (void, reload_now, (const char *file)),
     // The type of resource that a file of this name would be, going by its extension; NULL if no
     // loader has that. Main thread.
-    (const gft_type *, type_of_path, (const char *path)));
+    (const gft_type *, type_of_path, (const char *path)),
+    // Describes one of the loaders, the oldest being at index 0. False past the last. Main thread.
+    (bool, loader_at, (uint32_t index, gft_loader_info *info)));
 
 // Whether gft_resource->get gives the resource's own data, and not the placeholder. Main thread and
 // frame jobs.

@@ -4,9 +4,14 @@ project(NEW_GAME LANGUAGES C)
 find_package(graft REQUIRED HINTS [=[GRAFT_PACKAGE]=])
 
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-file(CREATE_LINK "${PROJECT_BINARY_DIR}/compile_commands.json"
-    "${PROJECT_SOURCE_DIR}/compile_commands.json" RESULT linked SYMBOLIC)
+if(NOT CMAKE_BUILD_TYPE MATCHES "Rel" AND NOT GRAFT_ASAN)
+    file(CREATE_LINK "${PROJECT_BINARY_DIR}/compile_commands.json"
+        "${PROJECT_SOURCE_DIR}/compile_commands.json" RESULT linked SYMBOLIC)
+endif()
 
-# List further source files here.
+# List further source files here, in C or C++.
 graft_add_module(NEW_GAME src/NEW_GAME.c TARGET game)
 target_compile_options(game PRIVATE $<$<C_COMPILER_ID:GNU,Clang>:-Wall>)
+
+# For your text editor: .vscode/settings.json names them.
+graft_add_schemas()

@@ -2,7 +2,21 @@
 // end, so that they can lead forwards.
 #include "parser.h"
 
-GFT_STRUCT(scene_file_keys, (gft_json_value, entities));
+GFT_STRUCT(scene_file_keys,
+    (gft_json_value, entities) help("Those at the top; a prefab has one")
+        schema({"type": "array", "items": {"$ref": "#/definitions/scene_entity_keys"}}));
+
+// These two are only for the schema, since any key of an entity may be a component.
+GFT_STRUCT(scene_entity_keys,
+    (gft_name, name) help("Siblings may share one"),
+    (gft_json_value, children) help("The entities below it")
+        schema({"type": "array", "items": {"$ref": "#/definitions/scene_entity_keys"}}),
+    (gft_name, parent) help("In place of nesting: the path of an entity earlier in the file"),
+    (gft_name, prefab) help("A file whose entity it becomes, with all that is below that"),
+    (gft_json_value, overrides) help("Components for the entities in the prefab, by their paths")
+        schema({"type": "object", "additionalProperties": {"$ref": "#/definitions/scene_override"}}),
+    (gft_json_value, components) schema(components));
+GFT_STRUCT(scene_override, (gft_json_value, components) schema(components));
 
 static bool read_parent(const parser *from, gft_json_value entity, uint32_t *parent) {
     const gft_json_value node = gft_json->member(entity, "parent");
