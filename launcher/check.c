@@ -48,7 +48,7 @@ static bool open_game(checker *c, const gft_path *game, gft_error *error) {
             .headless = true, .no_watch = true, .lockstep = true, .trial = true, .dormant = true}};
     close_checker(c);
     c->runtime = gft_runtime_create(&desc, error);
-    if (!c->runtime || !game_is_built(error)) {
+    if (!c->runtime || !game_is_sound(error)) {
         close_checker(c);
         return false;
     }

@@ -69,7 +69,7 @@ static bool describe_set(const char *set, describing *d, gft_error *error) {
             .log = ignore_log,
             .options = {.headless = true, .no_watch = true, .lockstep = true, .trial = true}},
         error);
-    const bool ok = runtime && print_modules(runtime, d, error);
+    const bool ok = runtime && game_is_sound(error) && print_modules(runtime, d, error);
     if (runtime) {
         gft_runtime_destroy(runtime);
     }

@@ -13,11 +13,15 @@ const char *game_here(void) {
     return file ? "." : GFT_BUILT_IN("kit");
 }
 
-bool game_is_built(gft_error *error) {
+bool game_is_sound(gft_error *error) {
     gft_problem_info problem;
     for (uint32_t i = 0; gft_host->problem_at(i, &problem); i++) {
         if (problem.code == GFT_NEWS_BUILD_FAILED) {
             return gft_fail(error, "the build failed:\n%s", problem.reason);
+        }
+        if (strncmp(gft_name_text(problem.event), "module.", strlen("module.")) == 0) {
+            return gft_fail(error, "the module \"%s\" did not start: %s",
+                            gft_name_text(problem.name), problem.reason);
         }
     }
     return true;
@@ -35,7 +39,7 @@ gft_runtime *game_build(const char *set, gft_options options, gft_log_level log_
                                                .options = options,
                                                .only_module = "builder"},
                            error);
-    if (runtime && !game_is_built(NULL)) {
+    if (runtime && !game_is_sound(NULL)) {
         gft_runtime_destroy(runtime);
         gft_fail(error, "the build failed"); // the log has said why
         return NULL;

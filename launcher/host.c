@@ -1,5 +1,6 @@
 // The launcher's own module. It uses the same interfaces as any other, where the set has them.
 #include <graft/graft.h>
 
-GFT_MODULE(launcher, uses(json), uses(json_edit), uses(platform), uses(types), optional(renderer),
-           optional(resource), optional(scene), optional(ecs), optional(animation));
+GFT_MODULE(launcher, uses(json), uses(json_edit), uses(platform), uses(sets), uses(types),
+           optional(renderer), optional(resource), optional(scene), optional(ecs),
+           optional(animation));

@@ -1,7 +1,7 @@
 // graft list
 #include "commands.h"
 
-#include <graft/json.h>
+#include <graft/sets.h>
 
 static void print_set(const gft_catalog_entry *set, void *context) {
     (void)context;
@@ -101,12 +101,39 @@ static bool print_text(gft_runtime *runtime, const char *set, gft_error *error) 
     return gft_runtime_list_modules(runtime, set, print_module, NULL, error);
 }
 
+// They are those of the set's last file, which extends all the others.
+static int print_headers(const char *set) {
+    gft_error error;
+    gft_runtime *runtime =
+        gft_runtime_create(&(gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc),
+                                               .set = set,
+                                               .host = gft_module_entry,
+                                               .options = {.no_watch = true, .threads = 1},
+                                               .only_module = ""},
+                           &error);
+    if (!runtime) {
+        return report_failure(error.message);
+    }
+    gft_set_file last = {0};
+    for (uint32_t i = 0; gft_sets->file_at(i, &last); i++) {
+    }
+    for (uint32_t i = 0; i < last.header_count; i++) {
+        (void)puts(last.headers[i].text);
+    }
+    gft_runtime_destroy(runtime);
+    return STATUS_OK;
+}
+
 static int list(int count, char **arguments) {
-    bool as_json = false;
-    const int status =
-        parse_arguments(&count, arguments, (const option[]){{"--json", .flag = &as_json}, {0}});
+    bool as_json = false, only_headers = false;
+    const int status = parse_arguments(
+        &count, arguments,
+        (const option[]){{"--json", .flag = &as_json}, {"--headers", .flag = &only_headers}, {0}});
     if (status != STATUS_OK || count > 1) {
         return status != STATUS_OK ? status : report_usage("unexpected \"%s\"", arguments[1]);
+    }
+    if (only_headers) {
+        return print_headers(count ? arguments[0] : ".");
     }
     gft_error error = {"out of memory"};
     gft_runtime *runtime = gft_runtime_create(
@@ -121,9 +148,10 @@ static int list(int count, char **arguments) {
     return ok ? STATUS_OK : report_failure(error.message);
 }
 
-const command list_command = {"list", "[SET]",
-                              "List the sets and modules, with what each provides and needs",
-                              "With a SET, the modules in its own folders are listed too.\n"
-                              "\nOptions:\n"
-                              "  --json  print one JSON object\n",
-                              list};
+const command list_command = {
+    "list", "[SET]", "List the sets and modules, with what each provides and needs",
+    "With a SET, the modules in its own folders are listed too.\n"
+    "\nOptions:\n"
+    "  --json     print one JSON object\n"
+    "  --headers  print only the folders of headers that the set offers, for a build of your own\n",
+    list};

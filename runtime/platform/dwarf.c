@@ -15,6 +15,7 @@ enum {
     TAG_TYPEDEF = 0x16,
     TAG_UNION = 0x17,
     TAG_INHERITANCE = 0x1c,
+    TAG_TEMPLATE_TYPE = 0x2f,
 };
 
 enum {
@@ -195,8 +196,9 @@ static entry resolve(unit *u, cursor *c) {
     return e;
 }
 
-// Names count, or two members of one type could change places unnoticed.
-static uint64_t hash_type(unit *u, uint64_t offset, int depth) {
+// Names count, or two members of one type could change places unnoticed. A template's arguments
+// count too, since a container keeps its items behind a pointer; its parts would only repeat them.
+static uint64_t hash_type(unit *u, uint64_t offset, int depth, bool is_in_template) {
     if (!offset || depth > DEEPEST || ++u->visits > MOST_VISITS) {
         return 0;
     }
@@ -206,8 +208,10 @@ static uint64_t hash_type(unit *u, uint64_t offset, int depth) {
         return type.tag;
     }
     if (!is_composite(&type)) {
-        return gft_hash_add(gft_hash_text(type.name), hash_type(u, type.type, depth + 1));
+        return gft_hash_add(gft_hash_text(type.name),
+                            hash_type(u, type.type, depth + 1, is_in_template));
     }
+    const bool is_template = strchr(type.name, '<') || (is_in_template && type.name[0] == '_');
     uint64_t hash = gft_hash_mix(type.size);
     for (uint32_t level = type.has_children; level && has_more(&c);) {
         const entry child = read_entry(u, &c);
@@ -215,7 +219,10 @@ static uint64_t hash_type(unit *u, uint64_t offset, int depth) {
             (child.tag == TAG_MEMBER && !child.is_declaration) || child.tag == TAG_INHERITANCE;
         if (level == 1 && (is_part || child.is_virtual)) {
             hash = gft_hash_add(gft_hash_add(hash, gft_hash_text(child.name)), child.place);
-            hash = gft_hash_add(hash, is_part ? hash_type(u, child.type, depth + 1) : 0);
+            hash =
+                gft_hash_add(hash, is_part ? hash_type(u, child.type, depth + 1, is_template) : 0);
+        } else if (level == 1 && child.tag == TAG_TEMPLATE_TYPE && !is_in_template) {
+            hash = gft_hash_add(hash, hash_type(u, child.type, depth + 1, false));
         }
         level = child.tag ? level + child.has_children : level - 1;
     }
@@ -230,7 +237,7 @@ static uint64_t search_unit(unit *u, cursor c, const char *name) {
         if ((is_composite(&e) || e.tag == TAG_TYPEDEF) && strcmp(e.name, name) == 0) {
             const entry type = resolve(u, &definition);
             if (is_composite(&type) && !type.is_declaration) {
-                return hash_type(u, offset, 0) | 1;
+                return hash_type(u, offset, 0, false) | 1;
             }
         }
     }

@@ -36,7 +36,8 @@ static bool file_at(uint32_t index, gft_set_file *file) {
         *file = (gft_set_file){.path = layer->path,
                                .folder = layer->folder,
                                .headers = layer->headers.items,
-                               .header_count = layer->headers.count};
+                               .header_count = layer->headers.count,
+                               .bases = layer->bases};
     }
     return layer != NULL;
 }

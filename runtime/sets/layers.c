@@ -52,7 +52,11 @@ static bool read_base(reading *r, gft_json_value node) {
     if (!name[0]) {
         return true;
     }
-    const gft_name path = find_set(r->layer.folder.text, name, r->layer.path, r->error);
+    gft_name path = find_set(r->layer.folder.text, name, r->layer.path, r->error);
+    gft_path real;
+    if (!path.text && gft_platform->real_path(&real, r->layer.folder.text)) {
+        path = find_set(real.text, name, r->layer.path, NULL); // beside a folder that is linked to
+    }
     if (!path.text) {
         return fail_at(r, node);
     }

@@ -4,8 +4,7 @@
 #include "news/news.h"
 #include "platform/system.h"
 #include "platform/threads.h"
-
-#include <graft/map.h>
+#include "tools/test_events.h"
 
 #include <stdlib.h>
 
@@ -21,9 +20,9 @@ static struct {
     gft_runtime *runtime;
     gft_test_failure_fn on_failure;
     bool minds_faults;
-    GFT_MAP(uint64_t) expected; // by an event's name: its count at the last gft_test_expect
-    gft_lock lock;              // of the rest, since any thread may log and announce
-    news_line news;             // stands before the first
+    bool keeps_events;
+    gft_lock lock;  // of the rest, since any thread may log and announce
+    news_line news; // stands before the first
     news_line *last_news;
     const news_line *news_taken;
     const news_line *news_checked; // for faults
@@ -107,7 +106,7 @@ bool gft_test_try_start(const gft_runtime_desc *desc, gft_error *error) {
         free(line);
     }
     test.news_taken = test.news_checked = test.last_news = &test.news;
-    test.minds_faults = false;
+    test.minds_faults = test.keeps_events = false;
     gft_runtime_desc own;
     gft_desc_copy(gft_runtime_desc, &own, desc);
     own.struct_size = sizeof own;
@@ -130,13 +129,13 @@ void gft_test_start_with(const gft_runtime_desc *desc) {
     } else if (!started) {
         gft_test_fail("%s", error.message);
     }
-    test.minds_faults = true;
+    test.minds_faults = test.keeps_events = true;
 }
 
 bool gft_test_stop(void) {
     gft_runtime *stopping = test.runtime;
     test.runtime = NULL;
-    gft_map_free(&test.expected);
+    test_events_close();
     const bool succeeded = !stopping || gft_runtime_destroy(stopping);
     news_observe(NULL);
     return succeeded;
@@ -151,6 +150,9 @@ static void require_run(void) {
 static bool run_frame(void) {
     require_run();
     const bool goes_on = gft_runtime_step(test.runtime);
+    if (test.keeps_events) {
+        test_events_gather();
+    }
     const char *fault = find_news("module.faulted", &test.news_checked);
     if (fault && test.minds_faults) {
         gft_test_fail("a module has faulted");
@@ -202,40 +204,28 @@ const char *gft_test_await_news(const char *event) {
     return line;
 }
 
-static gft_event_tally tally_of(const gft_type *type) {
+uint64_t gft_test_count_of(const gft_type *type) {
     gft_event_tally tally;
     for (uint32_t i = 0; gft_events->tally(i, &tally); i++) {
         if (tally.type->name == type->name) {
-            return tally;
+            return tally.count;
         }
     }
-    return (gft_event_tally){0};
-}
-
-uint64_t gft_test_count_of(const gft_type *type) {
-    return tally_of(type).count;
+    return 0;
 }
 
 const void *gft_test_expect_of(const gft_type *type) {
-    const uint64_t key = gft_name_key((gft_name){type->name});
-    const uint64_t *before = gft_map_get(&test.expected, key);
-    for (int frames = 0; tally_of(type).count == (before ? *before : 0); frames++) {
-        if (frames == PATIENCE_FRAMES) {
+    const void *event = NULL;
+    gft_error error = {""};
+    for (int frames = 0; !(event = test_events_take(type, &error)); frames++) {
+        if (error.message[0]) {
+            gft_test_fail("%s", error.message);
+        } else if (frames == PATIENCE_FRAMES) {
             gft_test_fail("no %s was posted in %d frames", type->name, frames);
         }
         gft_test_step(1);
     }
-    const gft_event_tally tally = tally_of(type);
-    uint64_t *count = gft_map_put(&test.expected, key);
-    if (!count || !tally.kept) {
-        gft_test_fail("out of memory");
-        return NULL;
-    }
-    if (tally.type->layout != type->layout) {
-        gft_test_fail("the test's %s is not the module's; build both afresh", type->name);
-    }
-    *count = tally.count;
-    return tally.latest[0];
+    return event;
 }
 
 gft_module gft_test_module(const char *name) {

@@ -1,7 +1,23 @@
 include("${CMAKE_CURRENT_LIST_DIR}/graftDevelopment.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/graftProject.cmake")
 
-set(GRAFT_HEADERS "" CACHE STRING "The folders of headers that the set and its bases offer")
+# Gives a target the folders of headers that the set and its bases offer. The builder passes them as
+# GRAFT_HEADERS. Without that, as in an IDE, they are those of the project's graft.json.
+function(_graft_use_headers target)
+    set(set_file "${CMAKE_SOURCE_DIR}/graft.json")
+    get_target_property(is_imported graft::sdk IMPORTED)
+    if(NOT DEFINED GRAFT_HEADERS AND is_imported AND EXISTS "${set_file}" AND NOT CMAKE_CROSSCOMPILING)
+        get_target_property(command graft::command LOCATION)
+        execute_process(COMMAND "${command}" list --headers "${set_file}"
+            OUTPUT_VARIABLE GRAFT_HEADERS OUTPUT_STRIP_TRAILING_WHITESPACE)
+        string(REPLACE "\n" ";" GRAFT_HEADERS "${GRAFT_HEADERS}")
+        set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${set_file}")
+    endif()
+    target_include_directories(${target} PRIVATE ${GRAFT_HEADERS})
+    if(GRAFT_HEADERS_VERSION) # so that all is compiled again when that changes
+        target_compile_definitions(${target} PRIVATE GFT_HEADERS_VERSION=${GRAFT_HEADERS_VERSION})
+    endif()
+endfunction()
 
 # graft_add_module(NAME SOURCE... [TARGET name] [FOLDER path])
 #
@@ -51,7 +67,7 @@ function(_graft_add_module name)
     get_target_property(is_imported graft::sdk IMPORTED)
     string(FIND "${CMAKE_CURRENT_SOURCE_DIR}" "${graft_SOURCE_DIR}/" graft_at)
     if(is_imported OR NOT graft_at EQUAL 0)
-        target_include_directories(${module_TARGET} PRIVATE ${GRAFT_HEADERS})
+        _graft_use_headers(${module_TARGET})
         set_property(GLOBAL APPEND PROPERTY GRAFT_MODULES ${module_TARGET})
         cmake_language(EVAL CODE
             "cmake_language(DEFER CALL _graft_set_up_development [[${module_TARGET}]])")

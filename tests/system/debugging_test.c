@@ -63,7 +63,7 @@ static void assert_sanitizer_finds_mistakes(const char *compiler) {
             plain[plan->mistake == 2 ? 24 : 23] = 1;
             gft_free(gft_memory->heap(), (void *)block, 24);
             free((void *)plain);
-            if (plan->mistake == 3) { block[20] = 1; }
+            if (plan->mistake == 3 && gft_allocate(gft_memory->heap(), 24, 0)) { block[20] = 1; }
         }
         GFT_MODULE(game, uses(memory), settings(plan), update);));
     sandbox_edit("game/src/game.c", "\n", "\n#include <stdlib.h>\n");
@@ -168,7 +168,10 @@ TEST(the_recipe_for_cxx_objects_keeps_their_data_and_takes_new_code) {
     sandbox_edit("game/src/game.cpp", "struct Dog : Animal {",
                  "struct Dog : Animal { double weight = 9;");
     process_await_log(&game, "2 fed: growl");
-    assert_lacks(process_succeeded(process_stop(&game)).err, "error");
+    assert_lacks(sandbox_read(game.err_path), "error");
+    sandbox_edit("game/src/game.cpp", "    int meals;", "    int meals;\n    int age;");
+    assert_contains(process_await(&game, "module.rejected"), "the layout of Records has changed");
+    process_succeeded(process_stop(&game));
 }
 
 int main(void) {

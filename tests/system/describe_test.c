@@ -64,6 +64,11 @@ TEST(describe_prints_all_that_a_module_offers) {
                     "\"minimum\": 1, \"maximum\": 99, \"default\": 8}");
     assert_contains(json, "\"extensions\": [\".scene.json\", \".prefab.json\"]");
     assert_contains(run(GRAFT, "describe", ".", "bag").err, "did you mean \"bags\"?");
+    compile("bags", "static void attach(void) { GFT_ASSERT(false); } GFT_MODULE(bags, attach);");
+    sandbox_write_json("graft.json", "{'modules': ['bags']}");
+    const outcome broken = run(GRAFT, "describe");
+    assert_int_equal(broken.status, 1);
+    assert_contains(broken.err, "failed assertion");
 }
 
 TEST(every_setting_and_component_of_the_engine_has_help) {

@@ -56,7 +56,10 @@ TEST(the_template_shows_itself_passes_its_test_and_serves_installed) {
                     "->total == 7 is false");
     sandbox_edit("inventory/src/inventory.c", "held->total += 1", "held->total += item->worth");
 
+    sandbox_edit("inventory/tests/inventory_test.c", "    gft_test_reload(",
+                 "    gft_test_check(gft_host->options()->release);\n    gft_test_reload(");
     run_ok(GRAFT, "build", "inventory", "--release");
+    run_ok("ctest", "--test-dir", "inventory/build/optimised");
     run_ok("cmake", "--install", "inventory/build/optimised", "--prefix", sandbox_path("prefix"));
     sandbox_remove("inventory");
     run_ok(GRAFT, "new", "mygame");
@@ -99,9 +102,8 @@ TEST(a_set_runs_the_kind_of_build_that_it_asks_for_in_any_order) {
     sandbox_write_json(
         "game/shared.json",
         "{'extends': 'graft.json', 'settings': {'builder': {'build_type': 'Release'}}}");
-    sandbox_write_json(
-        "game/sets/own.json",
-        "{'extends': '..', 'settings': {'builder': {'cmake': 'fast', 'build_type': 'Release'}}}");
+    sandbox_write_json("game/sets/own.json", "{'extends': '..', 'settings': {'builder': {'cmake': "
+                                             "'../fast', 'build_type': 'Release'}}}");
     assert_contains(log_of_run("game/shared.json", NULL), "for release");
     assert_contains(log_of_run("game", NULL), "for development");
     assert_contains(log_of_run("game/sets/own.json", NULL), "for release");
@@ -110,6 +112,75 @@ TEST(a_set_runs_the_kind_of_build_that_it_asks_for_in_any_order) {
     assert_contains(log_of_run("game", "--set=builder.build_type=Release"), "for release");
     run_ok("cmake", "-DCMAKE_BUILD_TYPE=Release", "game/build");
     assert_contains(log_of_run("game", NULL), "for development");
+}
+
+static void write_logger(const char *name, const char *set) {
+    run_ok(GRAFT, "new", name);
+    sandbox_write(
+        sandbox_format("%s/src/%s.c", name, name),
+        sandbox_format(
+            "#include <graft/module.h>\n#if __has_include(<limit.h>)\n#include <limit.h>\n"
+            "#else\n#define LIMIT 0\n#endif\n#ifndef __OPTIMIZE__\n#define KIND \"plain\"\n"
+            "#elif defined(NDEBUG)\n#define KIND \"release\"\n#else\n#define KIND "
+            "\"usual\"\n#endif\n"
+            "static void attach(void) { gft_log_info(KIND \" %%d\", LIMIT); }\n"
+            "GFT_MODULE(%s, attach);\n",
+            name));
+    sandbox_write_json(
+        sandbox_format("%s/graft.json", name),
+        sandbox_format("{%s 'tools': ['builder'], 'modules': ['build/%s'], 'settings':"
+                       " {'builder': {'cmake': 'build', 'sources': ['src']}}}",
+                       set, name));
+}
+
+static void write_limit(int limit) {
+    sandbox_write_json("limits/graft.json", "{'headers': ['include']}");
+    sandbox_write("limits/new.h", sandbox_format("#define LIMIT %d\n", limit));
+    sandbox_write("limits/include/other.h", "");
+    run_ok("sh", "-c",
+           "touch -d 2001-01-01 limits/new.h && mv limits/new.h limits/include/limit.h");
+}
+
+TEST(headers_that_nothing_builds_are_followed_however_old_their_times) {
+    write_limit(1);
+    write_logger("one", "'extends': '../limits',");
+    run_ok("cmake", "-S", "one", "-B", "by_hand");
+    run_ok("cmake", "--build", "by_hand");
+    assert_contains(run_ok("grep", "-r", "-l", "limits/include", "by_hand").out,
+                    "compile_commands.json");
+    assert_contains(log_of_run("one", NULL), "usual 1");
+    write_limit(2);
+    process game = launch(GRAFT, "run", "one");
+    process_await_log(&game, "usual 2");
+    write_limit(3);
+    process_await_log(&game, "usual 3");
+    process_succeeded(process_stop(&game));
+}
+
+TEST(a_variants_kind_of_build_holds_for_all_that_it_extends_and_disturbs_no_other) {
+    write_limit(7);
+    write_logger("one", "");
+    write_logger("two", "");
+    sandbox_write_json("one/sets/both.json",
+                       "{'extends': ['../../limits', '..', '../../two'],"
+                       " 'settings': {'builder': {'build_type': 'Release'}}}");
+    const char *log = log_of_run("one/sets/both.json", NULL);
+    assert_contains(log, "[one] release 7");
+    assert_contains(log, "[two] release 0");
+    assert_contains(log_of_run("one", "--set=builder.optimise=false"), "[one] plain 0");
+    assert_int_equal(sandbox_read_bytes("one/build/one.so").size, 0);
+}
+
+TEST(a_variants_paths_and_command_are_relative_to_its_own_file) {
+    sandbox_write("game/src/a.c", "");
+    sandbox_write_json("game/graft.json", "{'tools': ['builder'], 'settings': {'builder':"
+                                          " {'command': ['touch', 'first'], 'sources': ['src']}}}");
+    sandbox_write_json("game/sets/other.json",
+                       "{'extends': '..', 'settings': {'builder':"
+                       " {'command': ['touch', 'second'], 'sources': ['../src']}}}");
+    log_of_run("game/sets/other.json", NULL);
+    assert_string_equal(run_ok("sh", "-c", "find game -name first -o -name second").out,
+                        "game/sets/second\n");
 }
 
 TEST(a_running_game_follows_its_set_to_another_kind_of_build) {
@@ -129,6 +200,10 @@ int main(void) {
         WITH_PROCESSES(the_template_shows_itself_passes_its_test_and_serves_installed),
         WITH_PROCESSES(a_module_is_added_to_a_game_and_may_extend_another),
         WITH_PROCESSES(a_set_runs_the_kind_of_build_that_it_asks_for_in_any_order),
+        WITH_PROCESSES(headers_that_nothing_builds_are_followed_however_old_their_times),
+        WITH_PROCESSES(
+            a_variants_kind_of_build_holds_for_all_that_it_extends_and_disturbs_no_other),
+        WITH_PROCESSES(a_variants_paths_and_command_are_relative_to_its_own_file),
         WITH_PROCESSES(a_running_game_follows_its_set_to_another_kind_of_build),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

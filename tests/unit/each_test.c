@@ -78,6 +78,17 @@ TEST(what_an_inner_loop_has_destroyed_is_not_visited) {
     assert_int_equal(gft_how_many(Enemy), 1);
 }
 
+TEST(an_inner_loop_takes_the_same_memory_however_the_world_has_changed) {
+    start_with_enemies(100);
+    const int owner = 0;
+    const gft_entity *first = gft_ecs->having(gft_type_of(Enemy), &owner).items;
+    gft_ecs->destroy(first[0]);
+    const gft_entity_list again = gft_ecs->having(gft_type_of(Enemy), &owner);
+    assert_ptr_equal(again.items, first);
+    assert_int_equal(again.count, 99);
+    assert_int_equal(gft_ecs->having(gft_type_of(Boss), &owner).count, gft_how_many(Boss));
+}
+
 TEST(break_and_continue_act_as_in_any_loop) {
     start_with_enemies(10);
     int visits = 0;
@@ -120,6 +131,7 @@ int main(void) {
         WITH_ENGINE(it_visits_each_entity_once_and_can_name_it),
         WITH_ENGINE(the_body_may_destroy_create_and_move_entities),
         WITH_ENGINE(what_an_inner_loop_has_destroyed_is_not_visited),
+        WITH_ENGINE(an_inner_loop_takes_the_same_memory_however_the_world_has_changed),
         WITH_ENGINE(break_and_continue_act_as_in_any_loop),
         WITH_ENGINE(it_is_right_in_later_frames_and_after_a_reload_of_the_ecs),
         WITH_ENGINE(only_the_writing_loop_counts_as_a_change),

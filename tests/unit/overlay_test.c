@@ -361,10 +361,11 @@ TEST(a_field_shows_its_help_and_a_drag_stops_at_its_range) {
     assert_lacks(screen_text(), "That it walks on");
     click("legs");
     assert_contains(screen_text(), "|That it walks on\nFrom 2 to 8|");
-    gft_test_point(gft_vec2_add(gft_input->pointer(), (gft_vec2){140, 0}), (gft_vec2){0});
+    const gft_vec2 label = gft_ui->tool_pointer().at;
+    gft_test_point((gft_vec2){label.x + 140, label.y}, (gft_vec2){0});
     gft_test_push(GFT_MOUSE_LEFT, 1);
     engine_step(3);
-    gft_test_point(gft_vec2_add(gft_input->pointer(), (gft_vec2){100, 0}), (gft_vec2){0});
+    gft_test_point((gft_vec2){label.x + 240, label.y}, (gft_vec2){0});
     engine_step(3);
     gft_test_push(GFT_MOUSE_LEFT, 0);
     engine_step(3);

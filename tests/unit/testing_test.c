@@ -7,7 +7,7 @@
 
 GFT_STRUCT(Jumped, (int, height));
 
-GFT_MODULE(test, uses(input));
+GFT_MODULE(test, uses(events), uses(input));
 
 static jmp_buf on_failure;
 static const char *failure;
@@ -49,9 +49,16 @@ TEST(an_event_is_waited_for_and_counts_once) {
     gft_test_reload("game");
     gft_test_tap(GFT_KEY_SPACE);
     gft_test_step(30);
-    assert_int_equal(gft_test_count(Jumped), 2);
+    gft_test_tap(GFT_KEY_SPACE);
+    gft_test_step(30);
+    assert_int_equal(gft_test_count(Jumped), 3);
     assert_int_equal(gft_test_expect(Jumped)->height, 2);
+    assert_int_equal(gft_test_expect(Jumped)->height, 3);
     assert_fails(gft_test_expect(Jumped), "no Jumped was posted in 3600 frames");
+    for (int i = 0; i <= GFT_EVENTS_KEPT; i++) {
+        gft_post(Jumped, i);
+    }
+    assert_fails(gft_test_expect(Jumped), "more than 8 of Jumped came in one frame");
     assert_true(gft_test_stop());
 }
 

@@ -351,10 +351,12 @@ GFT_SETTINGS(ecs_settings, settings,
 
 typedef struct ecs_run ecs_run;
 
-// The entities that had a component at one version of the world, in frame memory.
+// The entities that matched a query at one version of the world.
 GFT_STRUCT(ecs_listing,
-    (foreign(const gft_entity), entities),
+    (foreign(gft_entity), entities), // in frame memory
+    (uint32_t, capacity),
     (uint32_t, count),
+    (uint32_t, query),
     (uint64_t, version));
 
 GFT_STATE(ecs_world, world,
@@ -367,7 +369,7 @@ GFT_STATE(ecs_world, world,
     (uint32_t, count),
     (uint32_t, deferrals), // runs, observers and calls of `defer` in progress
     (array(ecs_backup), backups),
-    (map(ecs_listing), listings), // by query; this frame's, which nested loops share
+    (map(ecs_listing), listings), // this frame's, by their owners
     (array(ecs_component), components),
     (array(uint32_t), component_by_type), // a cache by gft_type.index: the component plus one
     (foreign(ecs_record_view), record_view),

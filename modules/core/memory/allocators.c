@@ -29,6 +29,7 @@ static void free_parts(memory_allocator *allocator) {
         kind->close(allocator);
     }
     gft_delete((gft_allocator){0}, allocator->threads, allocator->thread_count);
+    gft_delete((gft_allocator){0}, allocator->quarantine, 1);
     gft_map_free(&allocator->mappings);
     if (allocator->lock) {
         gft_platform->destroy_lock(allocator->lock);
@@ -38,6 +39,10 @@ static void free_parts(memory_allocator *allocator) {
 }
 
 static bool create_parts(memory_allocator *allocator, const char *domain, gft_error *error) {
+    if (gft_host->options()->sanitize &&
+        (allocator->kind == GFT_ALLOCATOR_HEAP || allocator->kind == GFT_ALLOCATOR_POOL)) {
+        allocator->quarantine = gft_new((gft_allocator){0}, memory_quarantine, 1); // or it has none
+    }
     const memory_kind *kind = memory_kind_of(allocator);
     const char *owner = gft_host->module_name(allocator->owner);
     memory_account *account = &allocator->account;

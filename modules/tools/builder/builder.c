@@ -145,7 +145,7 @@ GFT_LISTENER(on_save, gft_file_change, change) {
         if (source.path.text == change->path.text ||
             gft_path_below(source.path.text, change->path.text)) {
             want_from(source.project);
-            if (!gft_array_push(&builder->changed, change->path)) {
+            if (!source.is_outside && !gft_array_push(&builder->changed, change->path)) {
                 gft_log_error("out of memory");
             }
             return;
@@ -178,7 +178,8 @@ static uint64_t hash_of(const builder_plan *plan) {
             gft_hash_bytes(how->command.items, how->command.count * sizeof(gft_name)),
             gft_name_key(project->folder),
             gft_name_key(project->build),
-            gft_name_key(project->headers),
+            gft_hash_bytes(project->headers.items, project->headers.count * sizeof(gft_name)),
+            gft_name_key(project->command_folder),
             gft_name_key(how->build_type),
             how->optimise};
         hash = gft_hash_bytes(parts, sizeof parts);

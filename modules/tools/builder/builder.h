@@ -8,7 +8,7 @@
 #include <graft/sets.h>
 #include <graft/types.h>
 
-// Paths are relative to the project's folder, which is also where the commands run.
+// Paths are relative to the file that gives them, whose folder is also where its command runs.
 GFT_SETTINGS(builder_settings, settings,
     (array(gft_name), sources) help("The folders and files to watch"),
     (gft_name, cmake) help("The build folder of the CMake project beside the set"),
@@ -19,10 +19,14 @@ GFT_SETTINGS(builder_settings, settings,
 // A folder that is built: the game's, or that of a set which it extends.
 GFT_STRUCT(builder_project,
     (gft_name, folder),
-    (builder_settings, settings),
-    (gft_name, usual_type), // the build type that the `cmake` folder is for
-    (gft_name, build),      // the absolute path of the folder that CMake builds in
-    (gft_name, headers),    // the folders of them that the set offers it, as a CMake list
+    (uint32_t, file), // the index of the set's file that has brought it
+    (builder_settings, settings), // whose paths are absolute
+    (gft_name, command_folder),
+    (gft_name, usual_type), // the kind of build that the `cmake` folder is for
+    (bool, usually_optimises, true),
+    (gft_name, build), // the folder that CMake builds in
+    (array(gft_name), headers), // the folders of them that the set offers it
+    (array(gft_name), outside_headers), // those that are among no project's sources
     (bool, wanted));
 
 // What the set asks to have built. Each project comes after those that it extends.
@@ -30,7 +34,7 @@ GFT_STRUCT(builder_plan,
     (array(builder_project), projects),
     (array(gft_redirect), redirects));
 
-GFT_STRUCT(builder_source, (gft_name, path), (uint32_t, project));
+GFT_STRUCT(builder_source, (gft_name, path), (uint32_t, project), (bool, is_outside));
 
 GFT_STATE(builder_state, builder,
     (gft_name, folder), // the set's
@@ -53,6 +57,13 @@ GFT_STATE(builder_state, builder,
 
 // Works out the plan from the set's files. The caller releases it, also on failure.
 bool builder_read_plan(builder_plan *plan, gft_error *error);
+// Gives each project its `build` and its `outside_headers`, and each redirect its end.
+bool builder_place_builds(builder_plan *plan, gft_error *error);
+
+static inline gft_name builder_path_in(gft_name folder, const char *name) {
+    gft_path path;
+    return gft_names->intern(gft_path_join(&path, gft_name_text(folder), name) ? path.text : NULL);
+}
 
 // Starts the next step of a build: CMake's configure step if that is due, or the build itself.
 gft_process *builder_start_step(const builder_project *project, gft_error *error);
@@ -61,6 +72,8 @@ gft_process *builder_start_step(const builder_project *project, gft_error *error
 bool builder_watch_sources(const builder_plan *plan, gft_error *error);
 // A number that changes when a watched source does, and is the same in every process. Never 0.
 uint64_t builder_fingerprint_sources(void);
+// The same for a project's `outside_headers`; 0 if it has none.
+uint64_t builder_fingerprint_headers(const builder_project *project);
 
 // Filters a build's output in place, leaving only the compiler's messages.
 void builder_filter_output(char *output);

@@ -1,6 +1,8 @@
 // Works out which program to run for a build.
 #include "builder.h"
 
+#include <inttypes.h>
+
 enum { MAX_ARGUMENTS = 256 };
 
 static bool has_file(const char *build, const char *name) {
@@ -56,6 +58,32 @@ static bool is_generated(const char *build) {
     return found;
 }
 
+// What CMake is told of the headers: their folders as a list, and the version of those that are not
+// among the sources. A package that is installed anew keeps its files' times, which may well be
+// older than the last build, so a build tool would take them for unchanged.
+typedef struct header_options {
+    gft_path folders; // "" if there are none, or the list is too long
+    char version[24];
+} header_options;
+
+static header_options header_options_of(const builder_project *project) {
+    header_options options = {0};
+    size_t length = 0;
+    for (uint32_t i = 0; i < project->headers.count && length < sizeof options.folders.text; i++) {
+        length +=
+            (size_t)snprintf(options.folders.text + length, sizeof options.folders.text - length,
+                             "%s%s", i ? ";" : "", project->headers.items[i].text);
+    }
+    if (length >= sizeof options.folders.text) {
+        options.folders.text[0] = '\0';
+    }
+    if (project->outside_headers.count) {
+        (void)snprintf(options.version, sizeof options.version, "%" PRIu64,
+                       builder_fingerprint_headers(project));
+    }
+    return options;
+}
+
 // A project that has been moved, or was built for another Graft, must be configured afresh. CMake
 // refuses a cache that was made elsewhere, so this empties one.
 static build_tree examine_tree(const builder_project *project) {
@@ -72,7 +100,10 @@ static build_tree examine_tree(const builder_project *project) {
     const gft_path configurations = cache_value(&cache, "\nCMAKE_CONFIGURATION_TYPES:");
     const bool optimises = strcmp(cache_value(&cache, "\nGRAFT_OPTIMISE:").text, "OFF") != 0;
     const gft_path type = cache_value(&cache, "\nCMAKE_BUILD_TYPE:");
-    const gft_path headers = cache_value(&cache, "\nGRAFT_HEADERS:");
+    const header_options wanted = header_options_of(project);
+    const bool has_headers =
+        strcmp(cache_value(&cache, "\nGRAFT_HEADERS:").text, wanted.folders.text) == 0 &&
+        strcmp(cache_value(&cache, "\nGRAFT_HEADERS_VERSION:").text, wanted.version) == 0;
     gft_file_free(&cache);
     if (moved) {
         return (build_tree){.has_cache =
@@ -83,11 +114,9 @@ static build_tree examine_tree(const builder_project *project) {
     const char *wanted_type = gft_name_text(project->settings.build_type);
     const bool keeps_type = is_multi_config || (!type.text[0] && strcmp(wanted_type, "Debug") == 0);
     return (build_tree){.has_cache = true,
-                        .is_configured =
-                            ours && optimises == project->settings.optimise &&
-                            (keeps_type || strcmp(type.text, wanted_type) == 0) &&
-                            strcmp(headers.text, gft_name_text(project->headers)) == 0 &&
-                            is_generated(build),
+                        .is_configured = ours && optimises == project->settings.optimise &&
+                                         (keeps_type || strcmp(type.text, wanted_type) == 0) &&
+                                         has_headers && is_generated(build),
                         .is_multi_config = is_multi_config,
                         .is_visual_studio = is_visual_studio,
                         .keeps_type = keeps_type};
@@ -105,7 +134,8 @@ static bool has_ninja(void) {
 static gft_process *start(const builder_project *project, const char *const *arguments,
                           gft_error *error) {
     gft_error cause;
-    gft_process *process = gft_platform->start_process(arguments, project->folder.text, &cause);
+    gft_process *process =
+        gft_platform->start_process(arguments, project->command_folder.text, &cause);
     if (!process) {
         gft_fail(error, "cannot run `%s`: %s; is it installed?", arguments[0], cause.message);
     }
@@ -114,17 +144,18 @@ static gft_process *start(const builder_project *project, const char *const *arg
 
 static gft_process *start_configure(const builder_project *project, build_tree tree,
                                     gft_error *error) {
-    char package[sizeof(gft_path) + 16], headers[sizeof(gft_path) + 24], type[128];
+    char package[sizeof(gft_path) + 16], headers[sizeof(gft_path) + 24], version[64], type[128];
     (void)snprintf(package, sizeof package, "-Dgraft_DIR:PATH=%s", gft_host->package_folder());
     (void)snprintf(type, sizeof type, "-DCMAKE_BUILD_TYPE=%s",
                    gft_name_text(project->settings.build_type));
-    if (strlen(gft_name_text(project->headers)) >= sizeof(gft_path)) {
+    const header_options wanted = header_options_of(project);
+    if (project->headers.count && !wanted.folders.text[0]) {
         gft_fail(error, "the paths of the folders of headers have more than %zu bytes in all",
                  sizeof(gft_path) - 1);
         return NULL;
     }
-    (void)snprintf(headers, sizeof headers, "-DGRAFT_HEADERS:STRING=%s",
-                   gft_name_text(project->headers));
+    (void)snprintf(headers, sizeof headers, "-DGRAFT_HEADERS:STRING=%s", wanted.folders.text);
+    (void)snprintf(version, sizeof version, "-DGRAFT_HEADERS_VERSION:STRING=%s", wanted.version);
     // An existing cache keeps its generator. Ninja starts several times faster than make.
     const char *const arguments[] = {
         "cmake",
@@ -135,6 +166,7 @@ static gft_process *start_configure(const builder_project *project, build_tree t
         "--no-warn-unused-cli",
         package,
         headers,
+        version,
         project->settings.optimise ? "-DGRAFT_OPTIMISE=ON" : "-DGRAFT_OPTIMISE=OFF",
         gft_host->options()->sanitize ? "-DGRAFT_ASAN=ON" : "-DGRAFT_ASAN=OFF",
         tree.keeps_type ? NULL : type,

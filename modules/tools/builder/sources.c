@@ -20,16 +20,14 @@ static void forget_sources(uint32_t first, uint32_t count) {
     }
 }
 
-static bool watch_source(gft_name folder, gft_name source, uint32_t project, gft_error *error) {
-    gft_path path;
+static bool watch_source(builder_source source, gft_error *error) {
+    const gft_name name = source.path;
+    const gft_entry_kind kind = gft_platform->entry_kind(gft_name_text(name));
     gft_file file;
-    const gft_entry_kind kind = gft_path_join(&path, folder.text, gft_name_text(source))
-                                    ? gft_platform->entry_kind(path.text)
-                                    : GFT_ENTRY_MISSING;
-    const gft_name name = kind == GFT_ENTRY_MISSING ? (gft_name){0} : gft_names->intern(path.text);
-    if (!name.text || !gft_array_push(&builder->watched, (builder_source){name, project})) {
-        return gft_fail(error, "there is no source \"%s\" in %s", gft_name_text(source),
-                        folder.text);
+    if (kind == GFT_ENTRY_MISSING || !gft_array_push(&builder->watched, source)) {
+        return gft_fail(error, "there is no source \"%s\" in %s",
+                        gft_path_name(gft_name_text(name)),
+                        gft_name_text(builder_path_in(name, "..")));
     }
     if (kind == GFT_ENTRY_FOLDER) {
         gft_watch->folder(name.text);
@@ -46,7 +44,11 @@ bool builder_watch_sources(const builder_plan *plan, gft_error *error) {
     for (uint32_t p = 0; ok && p < plan->projects.count; p++) {
         const builder_project *project = &plan->projects.items[p];
         for (uint32_t i = 0; ok && i < project->settings.sources.count; i++) {
-            ok = watch_source(project->folder, project->settings.sources.items[i], p, error);
+            ok =
+                watch_source((builder_source){project->settings.sources.items[i], p, false}, error);
+        }
+        for (uint32_t i = 0; ok && i < project->outside_headers.count; i++) {
+            ok = watch_source((builder_source){project->outside_headers.items[i], p, true}, error);
         }
     }
     forget_sources(ok ? 0 : old_count, ok ? old_count : builder->watched.count - old_count);
@@ -73,4 +75,12 @@ uint64_t builder_fingerprint_sources(void) {
         add_source(builder->watched.items[i].path.text, &(source_walk){"", 0, &sum});
     }
     return sum | 1;
+}
+
+uint64_t builder_fingerprint_headers(const builder_project *project) {
+    uint64_t sum = 0;
+    for (uint32_t i = 0; i < project->outside_headers.count; i++) {
+        add_source(project->outside_headers.items[i].text, &(source_walk){"", 0, &sum});
+    }
+    return sum;
 }

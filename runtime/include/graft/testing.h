@@ -63,9 +63,9 @@ GFT_RUNTIME_API void gft_test_wait(uint64_t *since, const char *what);
 // What gft_test_count calls.
 GFT_RUNTIME_API uint64_t gft_test_count_of(const gft_type *type);
 
-// The newest event of this type, as a `const Event *` that is valid until the next frame. If none
-// has been delivered since the last call for that type, frames are run until one is. The test fails
-// after 3,600 of them.
+// The next event of this type that no call has returned, as a `const Event *` that is valid until
+// the next frame or call. If there is none, frames are run until there is. The test fails after
+// 3,600 of them, or on coming to a frame that had more than GFT_EVENTS_KEPT of the type.
 #define gft_test_expect(Event) ((const Event *)gft_test_expect_of(gft_type_of(Event)))
 // What gft_test_expect calls.
 GFT_RUNTIME_API const void *gft_test_expect_of(const gft_type *type);
@@ -106,6 +106,12 @@ static inline void gft_test_start(const char *set) {
     memset(&desc, 0, sizeof desc);
     desc.set = set;
     desc.host = gft_module_entry;
+#ifdef GFT_TEST_RELEASE // graft_add_test defines these two
+    desc.options.release = true;
+#endif
+#ifdef GFT_TEST_SANITIZE
+    desc.options.sanitize = true;
+#endif
     gft_test_start_with(&desc);
 }
 

@@ -344,9 +344,9 @@ GFT_INTERFACE(ecs, 1,
     // outside systems.
     (uint64_t, moment, (void)),
     // Lists the entities that have the component now, as gft_each does. The list stays as it is,
-    // whatever becomes of them, until the frame ends. It is empty, with an error in the log, if
-    // memory ran out. Main thread, outside systems.
-    (gft_entity_list, having, (const gft_type *type)));
+    // whatever becomes of them, until the frame ends or a call gives the same `owner`, which is any
+    // address. It is empty, with an error in the log, if memory ran out. Main thread, outside systems.
+    (gft_entity_list, having, (const gft_type *type, const void *owner)));
 
 // Internal to gft_get and gft_read: the entities' records. Each has the generation in its lowest 16
 // bits, the table in the next 20, and the row in the rest.
@@ -464,7 +464,9 @@ static inline uint32_t gft_how_many_of(const gft_type *const *type) {
     GFT_EACH_WITH(Component, const, false, __VA_ARGS__, gft_unnamed, ~)
 // Internal: the loops of gft_each. The outer two run once, and only declare variables.
 #define GFT_EACH_WITH(Component, qualifier, writes, value, entity, ...) \
-    for (gft_each_cursor value##_cursor = {gft_ecs->having(gft_type_of(Component)), 0, false}; \
+    for (gft_each_cursor value##_cursor = {gft_ecs->having(gft_type_of(Component), \
+                                                           &value##_cursor), \
+                                           0, false}; \
          !value##_cursor.has_ended; value##_cursor.has_ended = true) \
         for (gft_entity GFT_EACH_ENTITY(value, entity) = {0, 0}; !value##_cursor.has_ended; \
              value##_cursor.has_ended = true) \

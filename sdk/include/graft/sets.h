@@ -12,6 +12,7 @@ typedef struct gft_set_file {
     // The folders of headers that it and its bases offer. The list is valid until the frame ends.
     const gft_name *headers;
     uint32_t header_count;
+    uint64_t bases; // a bit for the index of each file that it extends, however indirectly
     GFT_SPARE(2);
 } gft_set_file;
 

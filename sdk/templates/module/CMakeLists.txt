@@ -4,12 +4,10 @@ project(NEW_GAME LANGUAGES C)
 find_package(graft REQUIRED HINTS [=[GRAFT_PACKAGE]=])
 
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
-if(NOT CMAKE_BUILD_TYPE MATCHES "Rel" AND NOT GRAFT_ASAN)
+if(PROJECT_BINARY_DIR STREQUAL "${PROJECT_SOURCE_DIR}/build")
     file(CREATE_LINK "${PROJECT_BINARY_DIR}/compile_commands.json"
         "${PROJECT_SOURCE_DIR}/compile_commands.json" RESULT linked SYMBOLIC)
 endif()
-
-include_directories(include)
 
 # List further source files here, in C or C++.
 graft_add_module(NEW_GAME src/NEW_GAME.c TARGET module)

@@ -67,32 +67,41 @@ gft_query ecs_query_make(const gft_term *terms, uint32_t count) {
     return (gft_query){world->queries.count - 1, 1};
 }
 
-static bool make_listing(ecs_listing *listing, gft_query query) {
-    GFT_ARRAY(gft_entity) found = {.allocator = gft_memory->frame()};
-    size_t total = 0;
+static bool renew_listing(ecs_listing *listing, gft_query query) {
+    uint32_t total = 0;
     for (gft_block block = {0}; ecs_query_next(query, &block);) {
         total += block.count;
     }
-    if (!gft_array_reserve(&found, total)) {
-        return false;
+    if (total > listing->capacity) {
+        const uint32_t capacity = total + listing->capacity / 2;
+        *listing = (ecs_listing){
+            .entities = gft_allocate(gft_memory->frame(), capacity * sizeof(gft_entity), 0)};
+        if (!listing->entities) {
+            return false;
+        }
+        listing->capacity = capacity;
     }
-    for (gft_block block = {0}; found.items && ecs_query_next(query, &block);) {
-        memcpy(found.items + found.count, block.entities, block.count * sizeof(gft_entity));
-        found.count += block.count;
+    *listing = (ecs_listing){listing->entities, listing->capacity, 0, query.index, world->version};
+    for (gft_block block = {0}; total && ecs_query_next(query, &block);) {
+        memcpy(listing->entities + listing->count, block.entities,
+               block.count * sizeof(gft_entity));
+        listing->count += block.count;
     }
-    *listing = (ecs_listing){found.items, found.count, world->version};
     return true;
 }
 
-gft_entity_list ecs_having(const gft_type *type) {
+// A loop's owner is its cursor. Another at that address shows that the first has ended, however it
+// was left, so an inner loop takes the same memory each time.
+gft_entity_list ecs_having(const gft_type *type, const void *owner) {
     const gft_query query = ecs_may_define("gft_each")
                                 ? ecs_query_make(&(gft_term){&type, GFT_ACCESS_WITH}, 1)
                                 : (gft_query){0};
     if (gft_is_null(query)) {
         return (gft_entity_list){0};
     }
-    ecs_listing *listing = gft_map_put(&world->listings, query.index);
-    if (!listing || (listing->version != world->version && !make_listing(listing, query))) {
+    ecs_listing *listing = gft_map_put(&world->listings, (uintptr_t)owner);
+    if (!listing || ((listing->version != world->version || listing->query != query.index) &&
+                     !renew_listing(listing, query))) {
         gft_log_error("out of memory for a loop of %s over %s", ecs_caller(), type->name);
         return (gft_entity_list){0};
     }

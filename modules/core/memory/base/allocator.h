@@ -12,6 +12,7 @@
 
 // With a sanitizer or site tracking, MEMORY_GUARD bytes follow each, for an overrun to land in.
 enum { MEMORY_GUARD = 16, MEMORY_CLASSES = 44, MEMORY_SPAN_HINTS = 512, MEMORY_ORDERS = 31 };
+enum { MEMORY_QUARANTINED = 1024, MEMORY_LARGEST_QUARANTINED = 1 << 16 };
 
 typedef _Atomic uint32_t memory_generation;
 GFT_LEAF(memory_generation, GFT_KIND_UINT, NULL);
@@ -79,6 +80,14 @@ GFT_ENUM(memory_role,
     MEMORY_SHARED,   // a module's part of the shared heap or frame allocator
     MEMORY_SCRATCH);
 
+// A freed block that is kept from being used again for a while.
+GFT_STRUCT(memory_held_block, (foreign(uint8_t), block), (size_t, size), (size_t, alignment));
+
+// For a game under AddressSanitizer: a stale pointer then finds its block still poisoned.
+GFT_STRUCT(memory_quarantine,
+    (fixed(memory_held_block, MEMORY_QUARANTINED), blocks), // a ring
+    (uint32_t, next));
+
 GFT_STRUCT(memory_allocator,
     (memory_generation, generation), // odd while it exists
     (uint32_t, next_free),           // the index, plus one, of the next unused slot
@@ -105,6 +114,7 @@ GFT_STRUCT(memory_allocator,
     (size_t, stride),
     (memory_slabs, slabs),
     (pointer(memory_buddy), buddy),
+    (pointer(memory_quarantine), quarantine), // or NULL
     (map(memory_mapping), mappings), // by address
     (map(memory_record), records),   // by address; under the tracker's lock
     (uint64_t, flips),               // of a frame allocator

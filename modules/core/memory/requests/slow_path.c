@@ -80,6 +80,9 @@ static void count_freed(memory_account *account, memory_tally *tally) {
 
 void memory_count_all_freed(memory_allocator *allocator) {
     memory_add(&allocator->epoch, 2);
+    if (allocator->quarantine) {
+        memset(allocator->quarantine, 0, sizeof *allocator->quarantine);
+    }
     count_freed(&allocator->account, &allocator->tally);
     for (uint32_t i = 0; i < allocator->thread_count; i++) {
         count_freed(&allocator->account, &allocator->threads[i].tally);

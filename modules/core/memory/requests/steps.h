@@ -59,13 +59,29 @@ GFT_NOINLINE static void unpoison_block(const memory_allocator *allocator, void 
     }
 }
 
+// Returns the block that is to be released in this one's place, which may be none.
+static inline memory_held_block pass_quarantine(memory_quarantine *ring, memory_held_block freed) {
+    if (!ring || freed.size > MEMORY_LARGEST_QUARANTINED) {
+        return freed;
+    }
+    memory_held_block *place = &ring->blocks[ring->next++ % MEMORY_QUARANTINED];
+    const memory_held_block oldest = *place;
+    *place = freed;
+    return oldest;
+}
+
 GFT_NOINLINE static void release_to_kind(memory_allocator *allocator, void *block, size_t size,
                                          size_t alignment) {
     const memory_kind *kind = memory_kind_of(allocator);
     if (kind->release) {
         memory_poison(block, size);
         const allocator_use use = begin_use(allocator);
-        kind->release(allocator, use.thread, block, size + memory->guard, alignment);
+        const memory_held_block due =
+            pass_quarantine(allocator->quarantine, (memory_held_block){block, size, alignment});
+        if (due.block) {
+            kind->release(allocator, use.thread, due.block, due.size + memory->guard,
+                          due.alignment);
+        }
         memory_count_release(use.tally, size);
         end_use(&use);
     }
