@@ -125,9 +125,13 @@ TEST(the_built_in_content_fits_the_schemas) {
     }
     run_ok(GRAFT, "schema", "kit", "schemas");
     assert_all_valid("set", "sdk", "-name graft.json");
+    assert_all_valid("sheet", "sdk", "-name '*.sheet.json'");
     assert_all_valid("material", "content sdk", "-name '*.material.json'");
     assert_all_valid("actions", "content sdk", "-name '*.actions.json'");
     assert_all_valid("animator", "content sdk", "-name '*.animator.json'");
+    run_ok(GRAFT, "new", "hills", "--template", "2d");
+    run_ok(GRAFT, "schema", "hills", "schemas");
+    assert_all_valid("scene", "sdk/templates/2d", SCENES);
 }
 
 static const char *verdict_on(const char *schema, const char *json) {

@@ -36,7 +36,7 @@ GFT_ENUM(gft_blend,
 // in `values` are still one draw.
 GFT_STRUCT(gft_sprite_effect,
     (gft_blend, blend) help("How it is combined with what lies below it"),
-    (gft_shader, shader) help("Optional; it includes shaders/sprite.glsl"),
+    (gft_shader, shader) help("Optional: colours each of its pixels"), // see shaders/sprite.glsl
     (gft_material, material) help("Optional: gives a base_color, parameters and a shader"),
     (gft_vec4, values) help("The shader's `sprite.values`"));
 
