@@ -80,7 +80,7 @@ TEST(what_an_inner_loop_has_destroyed_is_not_visited) {
 
 TEST(an_inner_loop_takes_the_same_memory_however_the_world_has_changed) {
     start_with_enemies(100);
-    const int owner = 0;
+    int owner = 0;
     const gft_entity *first = gft_ecs->having(gft_type_of(Enemy), &owner).items;
     gft_ecs->destroy(first[0]);
     const gft_entity_list again = gft_ecs->having(gft_type_of(Enemy), &owner);

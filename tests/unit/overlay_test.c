@@ -412,7 +412,7 @@ TEST(shift_and_f12_keep_a_recording) {
 }
 
 GFT_MODULE(test, provides(draw, recorder), uses(input), uses(inspect), uses(ecs), uses(scene),
-           uses(resource), uses(frame), uses(json), uses(timeline), uses(ui));
+           uses(resource), uses(frame), uses(json), uses(timeline), optional(ui));
 
 int main(void) {
     const struct CMUnitTest tests[] = {

@@ -180,7 +180,7 @@ static void before_render(void) {
 
 static void end_frame(void) {
     ecs_defer_force_end();
-    gft_map_free(&world->listings);
+    ecs_forget_listings();
 }
 
 static void attach(void) {
@@ -189,7 +189,7 @@ static void attach(void) {
     // The state may have moved.
     ecs_forget_shortcuts();
     ecs_views_close();
-    gft_map_free(&world->listings);
+    ecs_forget_listings();
     world->record_view->is_hidden = world->records.capacity || world->components.count;
     gft_types->store(&store);
     gft_parking->hooks(&(gft_parking_hooks){.name = "entities",

@@ -346,7 +346,7 @@ GFT_INTERFACE(ecs, 1,
     // Lists the entities that have the component now, as gft_each does. The list stays as it is,
     // whatever becomes of them, until the frame ends or a call gives the same `owner`, which is any
     // address. It is empty, with an error in the log, if memory ran out. Main thread, outside systems.
-    (gft_entity_list, having, (const gft_type *type, const void *owner)));
+    (gft_entity_list, having, (const gft_type *type, void *owner)));
 
 // Internal to gft_get and gft_read: the entities' records. Each has the generation in its lowest 16
 // bits, the table in the next 20, and the row in the rest.

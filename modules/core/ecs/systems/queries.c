@@ -92,7 +92,7 @@ static bool renew_listing(ecs_listing *listing, gft_query query) {
 
 // A loop's owner is its cursor. Another at that address shows that the first has ended, however it
 // was left, so an inner loop takes the same memory each time.
-gft_entity_list ecs_having(const gft_type *type, const void *owner) {
+gft_entity_list ecs_having(const gft_type *type, void *owner) {
     const gft_query query = ecs_may_define("gft_each")
                                 ? ecs_query_make(&(gft_term){&type, GFT_ACCESS_WITH}, 1)
                                 : (gft_query){0};
@@ -106,6 +106,12 @@ gft_entity_list ecs_having(const gft_type *type, const void *owner) {
         return (gft_entity_list){0};
     }
     return (gft_entity_list){listing->entities, listing->count};
+}
+
+void ecs_forget_listings(void) {
+    for (uint32_t slot = 0; slot < world->listings.capacity; slot++) {
+        world->listings.items[slot] = (ecs_listing){0};
+    }
 }
 
 bool ecs_removed(const gft_type *type, uint64_t since, gft_entity_list *list) {

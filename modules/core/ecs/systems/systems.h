@@ -64,7 +64,9 @@ void ecs_chunk_prefetch(const ecs_chunk_rows *chunk, const ecs_plan *plan, ecs_p
 // queries.c
 
 gft_query ecs_query_make(const gft_term *terms, uint32_t count);
-gft_entity_list ecs_having(const gft_type *type, const void *owner);
+gft_entity_list ecs_having(const gft_type *type, void *owner);
+// Their frame memory is about to go. The map keeps its room, so that a steady frame takes none.
+void ecs_forget_listings(void);
 bool ecs_removed(const gft_type *type, uint64_t since, gft_entity_list *list);
 
 // runs.c
