@@ -27,13 +27,4 @@ double engine_clock(void);
 
 // Has a module's library swapped in before the next frame, however late the watcher notices it.
 void engine_reload(const char *module);
-
-#define engine_step gft_test_step
-#define engine_stop gft_test_stop
-#define engine_log gft_test_log
-#define engine_clear_log gft_test_clear_log
-#define engine_await gft_test_await_news
-#define engine_run_to_end gft_test_run_to_end
-#define engine_step_until gft_test_until
-
 #endif

@@ -11,5 +11,5 @@ void swap_module(const char *module) {
     gft_bytes library = sandbox_read_bytes(name);
     library.size++; // takes in the zero that follows what was read
     sandbox_write_bytes(name, library);
-    assert_contains(engine_await("module.reloaded"), sandbox_format("\"%s\"", module));
+    assert_contains(gft_test_await_news("module.reloaded"), sandbox_format("\"%s\"", module));
 }

@@ -4,7 +4,6 @@
 // Labels: only-linux only-plain needs-audio
 #include "support/engine.h"
 #include "support/process.h"
-#include "unit/keys.h"
 
 #include <graft/graft.h>
 
@@ -139,17 +138,17 @@ static void play(int frames) {
                                    GFT_KEY_SPACE, GFT_KEY_ENTER, GFT_KEY_ENTER};
     for (int frame = 0; frame < frames; frame++) {
         const gft_key key = keys[gft_random_int(&chance, 0, (int)GFT_COUNT(keys) - 1)];
-        push_key(key, (float)gft_random_int(&chance, 0, 1));
-        engine_step(1);
+        gft_test_push(key, (float)gft_random_int(&chance, 0, 1));
+        gft_test_step(1);
     }
-    for (const char *c = engine_log(); (c = strstr(c, "the module \"")); c++) {
+    for (const char *c = gft_test_log(); (c = strstr(c, "the module \"")); c++) {
         const char *end = strchr(c + strlen("the module \""), '"');
         if (strncmp(end, "\" faulted", 9) == 0 && strncmp(c, "the module \"arena\"", 18) != 0) {
             FAIL("%s", c);
         }
     }
-    assert_lacks(engine_log(), "not deterministic");
-    engine_clear_log();
+    assert_lacks(gft_test_log(), "not deterministic");
+    gft_test_clear_log();
 }
 
 // It may have been waiting for a build, which it then finds again.
@@ -191,16 +190,16 @@ static level settle(gft_snapshot start) {
         subjects[i].is_edited = false;
     }
     play(20);
-    engine_step_until(all_is_well());
+    gft_test_until(all_is_well());
     REQUIRE(gft_scene->restore(start, NULL));
-    engine_step(180); // until the sounds have ended, since a voice keeps its clip
+    gft_test_step(180); // until the sounds have ended, since a voice keeps its clip
     assert_in_range(gft_timeline->status().bytes, 1, 16 << 20);
     // History comes and goes within its budget, so the level is taken without it.
     const gft_bytes set = subjects[1].versions[0];
     put(&subjects[1], no_history, SIZE_MAX);
-    engine_step_until(gft_timeline->status().mode == GFT_TIMELINE_OFF);
+    gft_test_until(gft_timeline->status().mode == GFT_TIMELINE_OFF);
     gft_resource->trim();
-    engine_step(5);
+    gft_test_step(5);
     const struct mallinfo2 heap = mallinfo2();
     level now = {.heap = heap.uordblks + heap.hblkhd};
     const char *const domains[] = {GFT_DOMAIN_GENERAL, GFT_DOMAIN_WORLD, GFT_DOMAIN_RESOURCES};
@@ -219,9 +218,9 @@ static level settle(gft_snapshot start) {
 // So the first level is taken after a crowd larger than the last wave, whose members notice each
 // other as an edited prefab's may.
 static void gather_a_crowd(void) {
-    push_key(GFT_KEY_ENTER, 1);
-    engine_step_until(!gft_frame->time()->paused);
-    push_key(GFT_KEY_ENTER, 0);
+    gft_test_push(GFT_KEY_ENTER, 1);
+    gft_test_until(!gft_frame->time()->paused);
+    gft_test_push(GFT_KEY_ENTER, 0);
     for (int row = 0; row < 64; row++) {
         for (int column = 0; column < 64; column++) {
             const gft_entity grunt = gft_scene->instantiate("grunt.prefab.json");
@@ -233,7 +232,7 @@ static void gather_a_crowd(void) {
         }
     }
     gft_timeline->edited("crowd");
-    engine_step(3);
+    gft_test_step(3);
 }
 
 static long number_from(const char *variable, long otherwise) {
@@ -248,7 +247,7 @@ TEST(memory_and_descriptors_stay_level_through_random_edits) {
                                                 .options = {.threads = 2, .fps = 1000000},
                                                 .timeline = true});
     gft_platform->list_folder(TEST_SOURCE_DIR "/content/arena", add_content, NULL);
-    engine_step(1);
+    gft_test_step(1);
     const gft_snapshot start = gft_scene->snapshot(NULL);
     gather_a_crowd();
     REQUIRE(gft_scene->restore(start, NULL));
@@ -274,7 +273,7 @@ TEST(memory_and_descriptors_stay_level_through_random_edits) {
     }
     assert_true(seeks && news_counts[GFT_MODULE_RELOADED] && news_counts[GFT_MODULE_REJECTED] &&
                 news_counts[GFT_MODULE_FAULTED]);
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 int main(void) {

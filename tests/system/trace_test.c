@@ -25,7 +25,7 @@ static void read_trace(void (*visit)(const trace_event *event)) {
         visit(&event);
     }
     gft_json->close(document);
-    engine_stop();
+    gft_test_stop();
 }
 
 static void write_set(void) {

@@ -63,27 +63,27 @@ TEST(poses_have_the_same_bits_with_any_threads_and_without_avx2) {
     for (size_t i = 0; i < GFT_COUNT(runs); i++) {
         engine_start_with(PUPPET_SET, runs[i]);
         add_robots();
-        engine_step(90);
+        gft_test_step(90);
         assert_string_equal(sandbox_format("%016llx", (unsigned long long)hash_poses()),
                             "61933f7446ab53fe");
-        assert_lacks(engine_log(), "error");
-        assert_true(engine_stop());
+        assert_lacks(gft_test_log(), "error");
+        assert_true(gft_test_stop());
     }
 }
 
 TEST(a_save_goes_on_as_the_game_did_also_in_another_run) {
     engine_start(PUPPET_SET);
     add_robots();
-    engine_step(50);
+    gft_test_step(50);
     save_game();
     const uint64_t then = hash_poses();
-    engine_step(40);
+    gft_test_step(40);
     const uint64_t later = hash_poses();
-    assert_true(engine_stop() && later != then);
+    assert_true(gft_test_stop() && later != then);
     engine_start(PUPPET_SET);
     open_game();
     assert_true(hash_poses() == then);
-    engine_step(40);
+    gft_test_step(40);
     assert_true(hash_poses() == later);
 }
 
@@ -93,13 +93,13 @@ TEST(a_save_embeds_a_rigged_model_from_outside_the_content) {
     sandbox_copy(TEST_SOURCE_DIR "/tests/fixtures/rigs/arm.glb", "outside/arm.glb");
     engine_start(set);
     const gft_entity arm = add_animated(sandbox_path("outside/arm.glb"), "Animation");
-    engine_step(15);
+    gft_test_step(15);
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     sandbox_remove("outside");
     engine_start(set);
     open_game();
-    engine_step(15);
+    gft_test_step(15);
     assert_at(posed_bounds(arm).max, 0.75, 1 + HALF_ROOT_2, HALF_ROOT_2);
 }
 
@@ -107,25 +107,25 @@ TEST(a_seek_finds_each_pose_again) {
     start_with_history(PUPPET_SET);
     add_robots();
     uint64_t hashes[80];
-    engine_step(1);
+    gft_test_step(1);
     const uint64_t first = present_frame();
     for (size_t i = 0; i < GFT_COUNT(hashes); i++) {
         hashes[i] = hash_poses();
-        engine_step(1);
+        gft_test_step(1);
     }
     const uint64_t frames[] = {70, 3, 41, 42, 17};
     for (size_t i = 0; i < GFT_COUNT(frames); i++) {
         seek_frame(first + frames[i]);
         assert_true(hash_poses() == hashes[frames[i]]);
     }
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 TEST(saving_the_model_again_keeps_the_clip_and_the_time) {
     write_puppet();
     engine_start(PUPPET_SET);
     const gft_entity puppet = add_puppet("Rise");
-    engine_step(30);
+    gft_test_step(30);
     animator_of(puppet)->speed = 0;
     edit_and_reload("puppet.gltf", "\"animations\": [",
                     "\"animations\": [{\"name\": \"New\", \"channels\": [], \"samplers\": []}, ");
@@ -134,7 +134,7 @@ TEST(saving_the_model_again_keeps_the_clip_and_the_time) {
     assert_joint(puppet, "Hand", 0, 5.5, 0);
     edit_and_reload("puppet.gltf", "\"Rise\"", "\"Gone\"");
     animator_of(puppet)->speed = 1;
-    engine_step(5);
+    gft_test_step(5);
     assert_joint(puppet, "Hand", 0, 5, 0);
     animator_of(puppet)->speed = 0;
     edit_and_reload("puppet.gltf", "\"Gone\"", "\"Rise\"");
@@ -145,7 +145,7 @@ TEST(a_new_build_of_the_module_changes_no_pose) {
     swap_prepare("animation");
     engine_start(PUPPET_SET);
     add_robots();
-    engine_step(20);
+    gft_test_step(20);
     const uint64_t before = hash_poses();
     gft_frame->set_paused(true);
     swap_module("animation");

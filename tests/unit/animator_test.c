@@ -36,25 +36,25 @@ TEST(a_clip_beside_a_drawable_is_all_that_a_scene_needs) {
     engine_start(PUPPET_SET);
     gft_scene->load("a.scene.json");
     const gft_entity hero = gft_scene->find("hero");
-    engine_step(30);
+    gft_test_step(30);
     assert_joint(hero, "Hand", 1, 3, 0);
-    engine_step(45);
+    gft_test_step(45);
     assert_joint(hero, "Hand", 0.5, 3, 0);
     assert_int_equal(seen->ends, 0);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(speed_scales_and_reverses_the_clock_and_time_can_be_set) {
     const gft_entity puppet = start("Slide");
     animator_of(puppet)->speed = 2;
-    engine_step(15);
+    gft_test_step(15);
     assert_near(animator_of(puppet)->time, 0.5, 1e-5);
     animator_of(puppet)->speed = -1;
-    engine_step(45);
+    gft_test_step(45);
     assert_joint(puppet, "Hips", 1.5, 1, 0);
     animator_of(puppet)->time = 0.25f;
     assert_joint(puppet, "Hips", 0.5, 1, 0);
-    engine_step(6);
+    gft_test_step(6);
     assert_joint(puppet, "Hips", 0.3, 1, 0);
 }
 
@@ -62,9 +62,9 @@ TEST(a_clip_that_plays_once_holds_its_end_says_so_once_and_can_be_played_again) 
     const gft_entity puppet = start("");
     for (int round = 1; round <= 2; round++) {
         gft_animator_play_once(animator_of(puppet), "Slide");
-        engine_step(55);
+        gft_test_step(55);
         assert_true(seen->ends == round - 1 && !animator_of(puppet)->ended);
-        engine_step(30);
+        gft_test_step(30);
         assert_true(seen->ends == round && animator_of(puppet)->ended);
         assert_joint(puppet, "Hips", 2, 1, 0);
     }
@@ -74,13 +74,13 @@ TEST(a_clip_that_plays_once_holds_its_end_says_so_once_and_can_be_played_again) 
 
 TEST(a_cross_fade_blends_both_clips_as_they_go_on) {
     const gft_entity puppet = start("Slide");
-    engine_step(15);
+    gft_test_step(15);
     animator_of(puppet)->fade = 0.5f;
     gft_animator_play(animator_of(puppet), "Rise");
-    engine_step(15);
+    gft_test_step(15);
     gft_animator_play(animator_of(puppet), "Rise");
     assert_joint(puppet, "Hips", 0.5 * 1, 1 + 0.5 * 0.25, 0);
-    engine_step(17);
+    gft_test_step(17);
     assert_joint(puppet, "Hips", 0, 1 + 32 / 60.0, 0);
     assert_int_equal(animator_of(puppet)->playing.count, 1);
 }
@@ -88,11 +88,11 @@ TEST(a_cross_fade_blends_both_clips_as_they_go_on) {
 TEST(changing_clips_in_every_step_neither_jumps_nor_piles_up) {
     const gft_entity puppet = start("Slide");
     animator_of(puppet)->loop = false;
-    engine_step(30);
+    gft_test_step(30);
     for (int i = 0; i < 100; i++) {
         const gft_vec3 before = joint_of(puppet, "Hips").position;
         gft_animator_play(animator_of(puppet), i % 2 ? "Bend" : "Rise");
-        engine_step(1);
+        gft_test_step(1);
         assert_true(gft_vec3_length(gft_vec3_sub(joint_of(puppet, "Hips").position, before)) <
                     0.2f);
     }
@@ -108,20 +108,20 @@ TEST(a_misspelt_name_is_reported_once_with_the_nearest) {
         gft_transform place;
         assert_false(gft_animation->joint(puppet, "Spina", &place));
         assert_near(posed_bounds(puppet).max.y, 4.5, 1e-6);
-        engine_step(1);
+        gft_test_step(1);
     }
-    assert_contains(engine_log(), "puppet.gltf has no clip \"Slyde\"; did you mean \"Slide\"?");
-    assert_contains(engine_log(), "no joint or node \"Spina\"; did you mean \"Spine\"?");
-    assert_contains(engine_log(), "\"Hut\"; did you mean \"Hat\"?");
-    assert_contains(engine_log(), "no morph target \"Wid\"; did you mean \"Wide\"?");
-    assert_int_equal(count_of(engine_log(), "\n"), 4);
+    assert_contains(gft_test_log(), "puppet.gltf has no clip \"Slyde\"; did you mean \"Slide\"?");
+    assert_contains(gft_test_log(), "no joint or node \"Spina\"; did you mean \"Spine\"?");
+    assert_contains(gft_test_log(), "\"Hut\"; did you mean \"Hat\"?");
+    assert_contains(gft_test_log(), "no morph target \"Wid\"; did you mean \"Wide\"?");
+    assert_int_equal(count_of(gft_test_log(), "\n"), 4);
 }
 
 TEST(parts_are_hidden_and_morphs_set_by_name) {
     const gft_entity puppet = start("Grow");
     gft_animator_show(animator_of(puppet), "Hand", false);
     gft_animator_morph(animator_of(puppet), "Wide", 2);
-    engine_step(10);
+    gft_test_step(10);
     assert_at(posed_bounds(puppet).max, 2.5, 3, 0);
     gft_animator_show(animator_of(puppet), "Hand", true);
     assert_at(posed_bounds(puppet).max, 2.5, 4.5, 0);
@@ -136,7 +136,7 @@ TEST(systems_on_workers_read_a_joint_in_the_world) {
     for (int i = 0; i < 5000; i++) {
         gft_set(last = gft_ecs->create(), Marker, .of = puppet);
     }
-    engine_step(1);
+    gft_test_step(1);
     assert_at(gft_read(last, Marker)->at, -2, 4, 5);
 }
 
@@ -147,10 +147,10 @@ TEST(an_attached_entity_follows_its_joint_from_its_first_frame) {
     attachment->joint = gft_names->intern("Hand");
     attachment->offset.position.y = 0.5f;
     gft_get(puppet, gft_transform)->position.x = 10;
-    engine_step(1);
+    gft_test_step(1);
     assert_at(gft_affine_position(&gft_read(sword, gft_world_transform)->matrix), 8.5, 2, 0);
     animator_of(puppet)->time = 0;
-    engine_step(1);
+    gft_test_step(1);
     assert_at(gft_read(sword, gft_transform)->position, 0, 3.5, 0);
 }
 
@@ -212,7 +212,7 @@ TEST(root_motion_moves_the_entity_across_loops_and_leaves_the_pose_in_place) {
     animator_of(puppet)->root_motion = animator_of(riser)->root_motion = GFT_ROOT_MOTION_APPLY;
     animator_of(told)->root_motion = GFT_ROOT_MOTION_REPORT;
     gft_turn(gft_get(puppet, gft_transform), GFT_UP, 90);
-    engine_step(90);
+    gft_test_step(90);
     assert_at(gft_read(puppet, gft_transform)->position, 0, 0, -3);
     assert_joint(puppet, "Hips", 0, 1, -3);
     assert_joint(told, "Hips", 0, 1, 0);
@@ -227,7 +227,7 @@ TEST(root_motion_can_turn_the_entity) {
     animator->root_motion = GFT_ROOT_MOTION_APPLY;
     animator->root = gft_names->intern("Hips");
     animator->root_turns = true;
-    engine_step(90);
+    gft_test_step(90);
     const gft_vec3 side = {1, 0, 0};
     assert_at(gft_quat_rotate(gft_read(puppet, gft_transform)->rotation, side), -HALF_ROOT_2, 0,
               -HALF_ROOT_2);
@@ -241,8 +241,8 @@ TEST(the_drawn_pose_lies_between_the_last_two_steps) {
     const gft_entity puppet = add_puppet("Rise");
     animator_of(puppet)->loop = false;
     animator_of(puppet)->speed = 0.01f;
-    engine_step_until(animator_of(puppet)->time > 0.001f && gft_frame->time()->blend > 0.2f &&
-                      gft_frame->time()->blend < 0.8f);
+    gft_test_until(animator_of(puppet)->time > 0.001f && gft_frame->time()->blend > 0.2f &&
+                   gft_frame->time()->blend < 0.8f);
     const float behind = 0.01f * (1 - gft_frame->time()->blend) / GFT_STEPS_PER_SECOND;
     assert_near(gft_animation->drawn_pose(puppet)->nodes[1].rows[1].w,
                 1 + animator_of(puppet)->time - behind, 1e-6);

@@ -37,7 +37,7 @@ TEST(a_rig_moves_as_the_same_one_in_gltf_does) {
         REQUIRE(gft_animation->bounds(arm, &bounds));
         assert_near(bounds.max.x, 1.25, 1e-3);
     }
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 // In a binary file the value follows the key and three more strings, and a letter for its type.

@@ -48,7 +48,7 @@ TEST(an_fbx_file_stands_whatever_its_axes) {
     assert_tip(spire_with((int[]){0, 1, 1, 1, 2, 1}), gft_vec3_make(3, 1, 2));
     assert_tip(spire_with((int[]){1, 1, 2, -1, 0, 1}), gft_vec3_make(1, 2, -3)); // left-handed
     assert_tip(spire_with((int[]){2, 1, 2, 1, 0, 1}), gft_vec3_make(1, 3, -2));  // front is up
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
     assert_contains(model_info(spire_with((int[]){7, 1, 2, 1, 0, 1})).warnings, "its UpAxis");
 }
 
@@ -76,8 +76,8 @@ TEST(a_texture_that_is_not_kept_is_named) {
     engine_start(SET_WITH(", 'assimp'"));
     collada_with("</diffuse>",
                  "</diffuse><specular><texture texture=\"shine\" texcoord=\"uv\"/></specular>");
-    assert_int_equal(count_of(engine_log(), "warning"), 1);
-    assert_contains(engine_log(), "specular maps are left out");
+    assert_int_equal(count_of(gft_test_log(), "warning"), 1);
+    assert_contains(gft_test_log(), "specular maps are left out");
 }
 
 int main(void) {

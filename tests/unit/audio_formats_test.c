@@ -23,8 +23,8 @@ TEST(each_encoding_decodes_to_its_tone_and_its_length) {
         }
         assert_near(gft_music_get(gft_music_load(names[i]))->seconds, 0.5, 0);
     }
-    assert_lacks(engine_log(), "error");
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "error");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 TEST(a_piped_wav_of_any_encoding_loads_as_a_sound_and_as_music) {
@@ -54,7 +54,7 @@ TEST(an_mp3_that_states_no_length_is_decoded_to_its_end_and_loops) {
     assert_in_range(gft_sound_get(gft_sound_load("a.mp3"))->frames, 44100, 44100 + 4 * 576);
     assert_near(gft_music_get(gft_music_load("a.mp3"))->seconds, 2.05, 0.05);
     gft_audio->play_music(gft_music_load("a.mp3"), NULL);
-    engine_step(1);
+    gft_test_step(1);
     hear_from(onset_after(0) + 5 * RATE / 2);
     assert_near(level(0, 1000), 0.5, 0.03);
 }
@@ -84,7 +84,7 @@ TEST(a_joined_ogg_file_whose_second_part_is_half_written_keeps_the_last_version)
     gft_bytes cut = fixture("tone.ogg");
     cut.size -= 100;
     load_joined("a.ogg", fixture("tone.ogg"), cut);
-    engine_step_until(info_of(gft_type_of(gft_sound), "a.ogg").state == GFT_RESOURCE_STALE);
+    gft_test_until(info_of(gft_type_of(gft_sound), "a.ogg").state == GFT_RESOURCE_STALE);
     assert_int_equal(gft_sound_get(gft_sound_load("a.ogg"))->frames, 22050);
 }
 
@@ -94,11 +94,11 @@ TEST(vorbis_music_loops_without_a_click_from_its_last_page) {
     start();
     assert_int_equal(gft_sound_get(gft_sound_load("a.ogg"))->loop.start, 176400);
     gft_audio->play_music(gft_music_load("a.ogg"), NULL);
-    engine_step(1);
+    gft_test_step(1);
     const long onset = onset_after(0);
     const extremes most = extremes_of(onset + 4 * RATE, onset + 9 * RATE / 2);
     assert_true(most.peak > 0.45 && most.step < 0.03);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(music_that_is_cut_plays_with_a_warning_if_there_is_nothing_better) {
@@ -152,11 +152,11 @@ TEST(a_half_written_file_keeps_the_last_good_version) {
         for (size_t cut = 0; cut < GFT_COUNT(sizes); cut++) {
             const uint32_t version = info_of(type, name).version;
             sandbox_write_bytes(name, (gft_bytes){whole.data, sizes[cut]});
-            engine_step_until(info_of(type, name).state == GFT_RESOURCE_STALE);
+            gft_test_until(info_of(type, name).state == GFT_RESOURCE_STALE);
             assert_contains(info_of(type, name).error, "cut short");
             assert_int_equal(info_of(type, name).version, version);
             sandbox_write_bytes(name, whole);
-            engine_step_until(info_of(type, name).state == GFT_RESOURCE_READY);
+            gft_test_until(info_of(type, name).state == GFT_RESOURCE_READY);
         }
     }
 }

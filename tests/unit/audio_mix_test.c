@@ -11,7 +11,7 @@ static gft_voice play_loop(const char *name) {
 // Runs the frame that starts something, after silence, and returns where that begins in the mix.
 static long begin(void) {
     const long before = captured();
-    engine_step(1);
+    gft_test_step(1);
     return onset_after(before);
 }
 
@@ -86,7 +86,7 @@ TEST(playing_goes_by_the_frames_with_pitch_and_fades) {
     gft_audio->set_pitch(slow, 0.5f);
     for (int frame = 1; frame <= 70; frame++) {
         gft_audio->fade_out(fading, 0.34f); // the later calls do not put its end off
-        engine_step(1);
+        gft_test_step(1);
         assert_int_equal(gft_audio->playing(fast), frame < 15);
         assert_int_equal(gft_audio->playing(slow), frame < 60);
         assert_int_equal(gft_audio->playing(fading), frame < 21);
@@ -125,7 +125,7 @@ TEST(music_cross_fades_at_an_even_loudness_and_fades_out) {
     gft_audio->play_music(gft_music_load("a.wav"), NULL);
     long frame = begin() + WINDOW;
     gft_audio->play_music(gft_music_load("b.wav"), &(gft_music_desc){.fade = 1});
-    engine_step(1);
+    gft_test_step(1);
     const long latest = captured() + 2 * RATE;
     int crossing = 0;
     for (double old = 1; old > 0.001; frame += WINDOW) {
@@ -137,7 +137,7 @@ TEST(music_cross_fades_at_an_even_loudness_and_fades_out) {
     }
     assert_in_range(crossing, 14, 16); // windows, for three quarters of a second
     gft_audio->stop_music(0.5f);
-    engine_step(1);
+    gft_test_step(1);
     int fading = 0;
     for (const long end = captured() + RATE; frame < end; frame += WINDOW) {
         hear_from(frame);
@@ -214,7 +214,7 @@ TEST(a_file_that_is_saved_while_it_plays_does_not_click) {
         for (int hertz = 100; hertz <= 200; hertz += 100) {
             hear();
             wave_file(name, (wave_desc){32000, 3200, .hertz = {hertz}});
-            engine_step_until(loudest(0, hertz) > 0.49);
+            gft_test_until(loudest(0, hertz) > 0.49);
         }
         gft_audio->stop(voice);
         gft_audio->stop_music(0);
@@ -237,7 +237,7 @@ TEST(swaps_of_the_modules_are_not_heard_at_all) {
     hear();
     swap_module("sound");
     swap_module("audio");
-    engine_step_until(gft_resource->progress().done == gft_resource->progress().total);
+    gft_test_until(gft_resource->progress().done == gft_resource->progress().total);
     hear();
     for (long frame = began + WINDOW, end = captured(); frame < end; frame += WINDOW) {
         hear_from(frame);
@@ -254,7 +254,7 @@ TEST(holding_the_game_and_going_on_do_not_click) {
     start_with_history(SET);
     play_loop("a.wav");
     for (int round = 0; round < 3; round++) {
-        engine_step(40);
+        gft_test_step(40);
         hear();
         assert_near(level(0, 200), 0.5, 0.001);
         seek_frame(present_frame() - 2);
@@ -277,7 +277,7 @@ TEST(a_mix_that_is_too_loud_is_turned_down_without_distortion_and_recovers) {
     for (size_t i = 1; i < GFT_COUNT(voices); i++) {
         gft_audio->stop(voices[i]);
     }
-    engine_step_until(fabs(loudest(0, 200) - 0.5) < 0.001);
+    gft_test_until(fabs(loudest(0, 200) - 0.5) < 0.001);
     assert_near(extremes_of(0, captured()).peak, 1, 0.001);
 }
 
@@ -370,7 +370,7 @@ TEST(music_with_a_long_loop_is_seamless_with_or_without_frames) {
     gft_audio->play_music(gft_music_load("m.wav"), NULL);
     const long began = begin();
     hear_from(began + 2 * RATE);
-    engine_step_until(captured() > began + 4 * RATE);
+    gft_test_until(captured() > began + 4 * RATE);
     for (long frame = began + WINDOW; frame < began + 4 * RATE; frame += WINDOW - 100) {
         hear_from(frame);
         assert_near(level(0, 200), 0.5, 0.001);

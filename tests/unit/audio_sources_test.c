@@ -24,7 +24,7 @@ static gft_sound_source *source_of(const char *path) {
 
 // In all that has been mixed, and all that has been asked for so far.
 static double seconds_of_beeps(void) {
-    engine_step(1);
+    gft_test_step(1);
     double energy = 0;
     for (long frame = 0, end = captured() + RATE; frame < end; frame += WINDOW) {
         hear_from(frame);
@@ -48,7 +48,7 @@ TEST(a_lamp_hums_from_its_place_in_the_world_with_no_code) {
     gft_scene->destroy(gft_scene->find("room"));
     assert_levels(200, 0, 0);
     assert_no_click();
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(an_entity_hears_before_a_set_listener_and_that_before_the_camera) {
@@ -78,30 +78,30 @@ TEST(edits_of_the_scene_file_apply_while_it_plays) {
     start_scene("{'name': 'a', 'sound_source': {'sound': 'hum.wav'}}");
     assert_levels(200, 0.5, 0.5);
     write_scene("{'name': 'a', 'sound_source': {'sound': 'hum.wav', 'pitch': 0.5, 'volume': 0.5}}");
-    engine_step_until(source_of("a")->pitch < 1);
+    gft_test_until(source_of("a")->pitch < 1);
     assert_levels(100, 0.25, 0.25);
     write_scene("{'name': 'a', 'sound_source': {'sound': 'hum.wav', 'enabled': false}}");
-    engine_step_until(!source_of("a")->enabled);
+    gft_test_until(!source_of("a")->enabled);
     assert_near(loudest(0, 100) + loudest(0, 200), 0, 0.03);
     assert_no_click();
     write_scene("{'name': 'a', 'transform': {'position': [99, 0, 0]},"
                 "'sound_source': {'sound': 'beep.wav', 'range': 0}}");
-    engine_step_until(source_of("a")->enabled);
+    gft_test_until(source_of("a")->enabled);
     assert_levels(1200, 0.5, 0.5);
     tone_file("beep.wav", 2000);
-    engine_step_until(loudest(0, 2000) > 0.49);
+    gft_test_until(loudest(0, 2000) > 0.49);
     source_of("a")->loop = false;
-    engine_step(1);
+    gft_test_step(1);
     hear_from(captured() + RATE);
     assert_near(level(0, 2000), 0, 0);
 }
 
 TEST(a_source_that_does_not_loop_plays_once_each_time_that_it_is_enabled) {
     start_scene("{'name': 'a', 'sound_source': {'sound': 'beep.wav', 'loop': false}}");
-    engine_step(40);
+    gft_test_step(40);
     assert_near(seconds_of_beeps(), 0.5, 0.004);
     source_of("a")->enabled = false;
-    engine_step(1);
+    gft_test_step(1);
     source_of("a")->enabled = true;
     assert_near(seconds_of_beeps(), 1, 0.008);
 }
@@ -115,19 +115,19 @@ TEST(a_save_has_its_loops_and_does_not_play_again_what_had_ended) {
     machine_set_variable("SDL_AUDIODRIVER", "dummy");
     engine_start(WORLD_SET);
     gft_scene->load("a.scene.json");
-    engine_step(40);
+    gft_test_step(40);
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start_with(WORLD_SET);
     open_game();
     assert_levels(200, 0, 0.28);
     assert_near(seconds_of_beeps(), 0, 0);
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 TEST(a_loop_goes_on_through_a_restoration_and_what_came_later_stops) {
     start_scene("{'sound_source': {'sound': 'hum.wav'}}");
-    engine_step(1);
+    gft_test_step(1);
     const long began = onset_after(0);
     const gft_snapshot before = gft_scene->snapshot(NULL);
     for (int i = 0; i < 3; i++) {
@@ -159,7 +159,7 @@ TEST(sources_are_silent_while_held_and_go_back_with_the_timeline) {
     capture_mix();
     start_with_history(WORLD_SET);
     plays_by_the_frame = true;
-    engine_step(40);
+    gft_test_step(40);
     assert_levels(200, 0.5, 0.5);
     seek_frame(30);
     assert_levels(200, 0, 0);
@@ -169,7 +169,7 @@ TEST(sources_are_silent_while_held_and_go_back_with_the_timeline) {
     plays_by_the_frame = false;
     go_on();
     assert_levels(200, 0, 0);
-    assert_lacks(engine_log(), "diverged");
+    assert_lacks(gft_test_log(), "diverged");
     assert_no_click();
 }
 

@@ -34,9 +34,9 @@ TEST(a_placed_voice_fades_with_distance_and_follows_the_listeners_head) {
 TEST(a_sound_that_does_not_loop_is_heard_once_and_whole) {
     start();
     const gft_voice voice = gft_audio->play(tone("a.wav", 400), NULL);
-    engine_step(29);
+    gft_test_step(29);
     assert_true(gft_audio->playing(voice));
-    engine_step(2);
+    gft_test_step(2);
     assert_false(gft_audio->playing(voice));
     double energy = 0;
     const long end = captured() + RATE;
@@ -67,7 +67,7 @@ TEST(each_format_plays_as_a_sound_and_as_music) {
         assert_near(loudest(1, 1000), 0, 0.001);
         gft_audio->stop_music(0);
     }
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_sound_and_music_and_the_module_reload_while_they_play) {
@@ -77,11 +77,11 @@ TEST(a_sound_and_music_and_the_module_reload_while_they_play) {
     tone_file("m.wav", 2000);
     gft_audio->play_music(gft_music_load("m.wav"), NULL);
     tone_file("a.wav", 800);
-    engine_step_until(loudest(0, 800) > 0.2);
+    gft_test_until(loudest(0, 800) > 0.2);
     tone_file("m.wav", 3000);
-    engine_step_until(loudest(0, 3000) > 0.4);
+    gft_test_until(loudest(0, 3000) > 0.4);
     sandbox_write("a.wav", "RIFF");
-    engine_await("resource.failed");
+    gft_test_await_news("resource.failed");
     swap_module("audio");
     assert_levels(800, 0.25, 0.25);
     assert_near(loudest(0, 400) + loudest(0, 2000), 0, 0.03);
@@ -93,12 +93,12 @@ TEST(a_broken_file_is_an_error_and_silence) {
     for (size_t i = 0; i < GFT_COUNT(names) && is_readable(names[i]); i++) {
         const gft_bytes whole = sandbox_read_bytes(sandbox_format(SOUNDS "%s", names[i]));
         sandbox_write_bytes(names[i], (gft_bytes){whole.data, 30});
-        engine_clear_log();
+        gft_test_clear_log();
         gft_audio->play(gft_sound_load(names[i]), &(gft_voice_desc){.loop = true});
         gft_audio->play_music(gft_music_load(names[i]), NULL);
-        assert_contains(engine_log(),
+        assert_contains(gft_test_log(),
                         sandbox_format("%s, loader=music, reason=it is damaged", names[i]));
-        assert_contains(engine_log(), "loader=compressed_sound, reason=it is damaged");
+        assert_contains(gft_test_log(), "loader=compressed_sound, reason=it is damaged");
     }
     assert_levels(1000, 0, 0);
 }
@@ -108,7 +108,7 @@ TEST(the_oldest_voice_makes_way_but_a_loop_never_does) {
     const gft_sound sound = tone("a.wav", 400);
     const gft_voice loop = gft_audio->play(sound, &(gft_voice_desc){.loop = true});
     const gft_voice oldest = gft_audio->play(sound, NULL);
-    engine_step(1);
+    gft_test_step(1);
     for (int i = 1; i < GFT_MAX_VOICES; i++) {
         assert_true(gft_audio->playing(oldest));
         assert_true(gft_audio->playing(gft_audio->play(sound, NULL)));
@@ -135,7 +135,7 @@ TEST(a_game_that_is_reset_has_its_music_and_each_loop_once) {
     start_with("{'modules': ['memory', 'resource', 'sound', 'audio', 'jukebox']}");
     gft_music_load("m.wav"); // held here too, so that its handle stays the same
     gft_host->reset("jukebox");
-    engine_await("module.reset");
+    gft_test_await_news("module.reset");
     assert_levels(2000, 0.5, 0.5);
     assert_levels(400, 0.25, 0.25);
 }
@@ -165,7 +165,7 @@ static gft_entity start_humming(void) {
     start_with(WORLD_SET);
     const gft_entity bee = gft_ecs->create();
     gft_add(bee, Hum)->sound = tone("a.wav", 400);
-    engine_step(1);
+    gft_test_step(1);
     return bee;
 }
 
@@ -174,7 +174,7 @@ TEST(a_serial_system_starts_and_stops_a_sound) {
     assert_levels(400, 0.25, 0.25);
     gft_get(bee, Hum)->wanted = false;
     assert_levels(400, 0, 0);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 enum { HUMS = 500 };
@@ -210,7 +210,7 @@ TEST(a_parallel_loop_starts_and_stops_the_same_voices_on_any_number_of_threads) 
         }
         assert_true(gft_jobs->parallel_for(2, 1, stop_and_look, hums));
         assert_false(hums[0].wanted || hums[1].wanted || gft_audio->playing(hums[1].voice));
-        assert_true(gft_audio->playing(hums[2].voice) && engine_stop());
+        assert_true(gft_audio->playing(hums[2].voice) && gft_test_stop());
     }
 }
 
@@ -238,7 +238,7 @@ TEST(voices_and_music_follow_the_world_that_is_restored) {
         assert_false(gft_is_null(game->engine));
         assert_succeeds(i % 8 ? gft_scene->open_save(SAVE, &error)
                               : gft_scene->restore(checkpoint, &error));
-        engine_step(1);
+        gft_test_step(1);
         assert_true(gft_same(game->engine, engine) && gft_same(gft_read(bee, Hum)->voice, hum));
     }
     assert_levels(400, 0.25, 0.25);
@@ -253,7 +253,7 @@ TEST(a_restoration_brings_back_a_loop_that_had_faded_out_and_keeps_its_pitch) {
     save_game();
     gft_audio->set_pitch(game->engine, 1);
     gft_audio->fade_out(game->engine, 0.3f);
-    engine_step(1);
+    gft_test_step(1);
     hear_from(captured() + RATE / 2); // the mixer is done with it before the frames are
     hear();
     assert_true(gft_audio->playing(game->engine) && level(0, 400) == 0);
@@ -266,14 +266,14 @@ TEST(a_saved_voice_goes_on_in_a_new_process_and_ends_on_time) {
     machine_set_variable("SDL_AUDIODRIVER", "dummy");
     engine_start(set);
     game->engine = gft_audio->play(tone("a.wav", 400), NULL);
-    engine_step(20);
+    gft_test_step(20);
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     engine_start(set);
     open_game();
-    engine_step(9);
+    gft_test_step(9);
     assert_true(gft_audio->playing(game->engine));
-    engine_step(2);
+    gft_test_step(2);
     assert_false(gft_audio->playing(game->engine));
 }
 
@@ -281,12 +281,12 @@ TEST(a_save_without_voices_stops_those_whose_handles_it_takes_away) {
     engine_start("{'modules': ['memory', 'resource', 'sound', 'ecs', 'scene']}");
     gft_add(gft_ecs->create(), Hum)->sound = tone("a.wav", 400);
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start_humming();
     game->engine = gft_audio->play(tone("b.wav", 1200), &(gft_voice_desc){.loop = true});
     for (int i = 0; i < GFT_MAX_VOICES + 2; i++) {
         open_game();
-        engine_step(1);
+        gft_test_step(1);
     }
     assert_true(gft_audio->playing(game->engine));
     assert_levels(400, 0.25, 0.25);
@@ -321,7 +321,7 @@ TEST(a_sound_of_too_many_channels_or_minutes_is_not_played) {
         const char *name = sandbox_format("%zu.wav", i);
         sandbox_write_bytes(name, (gft_bytes){files[i], sizeof files[i]});
         gft_audio->play(gft_sound_load(name), NULL);
-        assert_contains(engine_log(),
+        assert_contains(gft_test_log(),
                         sandbox_format("%s: the limits are 8 channels and 600 seconds", name));
     }
 }
@@ -343,7 +343,7 @@ TEST(saved_music_plays_in_a_new_process_even_if_code_made_it) {
         gft_resource->create(gft_type_of(gft_music), "theme", (gft_bytes){0}, make_music);
     gft_audio->play_music(gft_handle_as(gft_music, music), NULL);
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start_with(set);
     open_game();
     assert_levels(3000, 0.5, 0.5);
@@ -371,7 +371,7 @@ TEST(a_held_game_is_silent_and_a_loop_or_going_on_has_the_sound_of_its_place) {
     capture_mix();
     start_with_history(SET);
     plays_by_the_frame = true;
-    engine_step(70);
+    gft_test_step(70);
     const int first_time = frames_with_a_shot;
     const gft_voice shot = game->shot;
     seek_frame(35);
@@ -381,7 +381,7 @@ TEST(a_held_game_is_silent_and_a_loop_or_going_on_has_the_sound_of_its_place) {
     seek_frame(0);
     begin_loop(0, 70);
     frames_with_a_shot = 0;
-    engine_step(55);
+    gft_test_step(55);
     assert_int_equal(frames_with_a_shot, first_time);
     assert_levels(1200, 0.5, 0.5);
     seek_frame(60);

@@ -145,15 +145,15 @@ TEST(a_trigger_sees_a_bullet_that_passes_within_a_step_but_no_teleport) {
                      bullet = unnoticing(add_ball((gft_vec3){0}, 0.05f));
     gft_get(gate, gft_collider)->trigger = true;
     body_of(bullet)->velocity.x = 400;
-    engine_step(5);
+    gft_test_step(5);
     assert_true(heard->began == 1 && heard->ended == 1 && gft_same(heard->touch.entity, gate));
     assert_near(body_of(bullet)->velocity.x, 400, 0);
     transform_of(bullet)->position.x = 0;
     body_of(bullet)->velocity.x = 0;
-    engine_step(5);
+    gft_test_step(5);
     assert_int_equal(heard->began, 1);
     transform_of(bullet)->position.x = 10;
-    engine_step(5);
+    gft_test_step(5);
     assert_true(heard->began == 2 && gft_collision->touching(gate, bullet));
 }
 
@@ -210,7 +210,7 @@ TEST(whatever_disturbs_a_sleeper_wakes_it_and_nothing_else_does) {
         assert_true(body_of(low)->asleep && body_of(high)->asleep);
         disturb(way, shelf, low, high);
         for (int i = 0; i < 90; i++) {
-            engine_step(1);
+            gft_test_step(1);
             assert_true(gft_read(bystander, gft_body)->asleep);
         }
         if (!(position_of(high).y < 11.5f)) {
@@ -230,7 +230,7 @@ TEST(a_body_can_begin_asleep_and_a_teleport_keeps_its_velocity) {
     run_seconds(0.5f);
     assert_near(position_of(apple).y, 5, 0);
     transform_of(stone)->position = (gft_vec3){0, 6.1f, 0};
-    engine_step(3);
+    gft_test_step(3);
     assert_near(body_of(apple)->velocity.y, -GRAVITY * (0.55 + 0.05) / 2, 0.1);
 }
 
@@ -427,13 +427,13 @@ TEST(a_bad_body_is_named_once_and_the_rest_go_on) {
     transform_of(gft_scene->find("lost"))->position.y = NAN;
     body_of(gft_scene->find("wild"))->velocity.x = NAN;
     run_seconds(1);
-    assert_contains(engine_log(),
+    assert_contains(gft_test_log(),
                     "the body of \"dot\" is held still: its colliders have no volume");
-    assert_contains(engine_log(), "the collider of \"sheet\" is left out");
-    assert_contains(engine_log(), "the body of \"light\" is held still: its mass");
-    assert_contains(engine_log(), "the collider of \"lost\" is left out");
-    assert_contains(engine_log(), "the body of \"wild\" has been stopped");
-    assert_int_equal(count_of(engine_log(), "error"), 5);
+    assert_contains(gft_test_log(), "the collider of \"sheet\" is left out");
+    assert_contains(gft_test_log(), "the body of \"light\" is held still: its mass");
+    assert_contains(gft_test_log(), "the collider of \"lost\" is left out");
+    assert_contains(gft_test_log(), "the body of \"wild\" has been stopped");
+    assert_int_equal(count_of(gft_test_log(), "error"), 5);
     assert_near(position_of(gft_scene->find("sheet")).y, 0, 0);
     assert_vec3_near(position_of(gft_scene->find("good")), 9, 1 - GRAVITY / 2, 0, 0.2);
     gft_get(gft_scene->find("dot"), gft_collider)->size.y = 1;

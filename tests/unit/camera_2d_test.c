@@ -70,7 +70,7 @@ static void run_uneven_frame(void) {
     const float steps[] = {0.3f, 0.3f, 0.7f, 2.3f, 0.3f};
     gft_frame->set_scale(steps[gft_frame->time()->frame % GFT_COUNT(steps)] /
                          (GFT_STEPS_PER_SECOND * gft_frame->time()->real_dt + 0.001f));
-    engine_step(1);
+    gft_test_step(1);
 }
 
 static void run_unevenly(uint64_t steps) {
@@ -126,7 +126,7 @@ TEST(what_is_followed_stands_still_on_the_screen_however_frames_fall_and_whateve
                 assert_near(drawn - center().x, is_smoothed ? 10 + speed * 0.05f : 0, 0.01);
                 assert_near(hero_corner().x, is_smoothed ? 427 : 370, 0);
             }
-            assert_true(engine_stop());
+            assert_true(gft_test_stop());
         }
     }
 }
@@ -155,12 +155,12 @@ TEST(the_camera_is_where_it_would_be_at_any_frame_rate) {
     run_unevenly(20);
     const gft_camera_2d uneven = *camera();
     const int steps = (int)gft_frame->time()->step;
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 
     start(BY_STEP);
     camera()->smoothing = 0.3f;
     camera()->shake = 50;
-    engine_step(steps);
+    gft_test_step(steps);
     assert_memory_equal(&camera()->memory.now, &uneven.memory.now, sizeof uneven.memory.now);
     assert_near(camera()->shake, uneven.shake, 0);
 }
@@ -172,15 +172,15 @@ TEST(it_rests_within_its_dead_zone_and_its_bounds) {
     camera()->bounds = (gft_rect){800, 400, 400, 160};
     move_hero(1000, 500);
     assert_at(center(), 1000, 495); // before any step
-    engine_step(1);
+    gft_test_step(1);
     move_hero(1019, 491);
-    engine_step(1);
+    gft_test_step(1);
     assert_at(center(), 1000, 495);
     move_hero(1030, 480);
-    engine_step(1);
+    gft_test_step(1);
     assert_at(center(), 1010, 485);
     move_hero(5000, 5000);
-    engine_step(1);
+    gft_test_step(1);
     assert_at(center(), 1100, 510);
     camera()->zoom = 0.5f; // it is now taller than its bounds
     assert_at(center(), 1000, 480);
@@ -190,7 +190,7 @@ TEST(conversions_and_sizes_follow_the_zoom) {
     start(BY_NOTHING);
     move_hero(1000, 500);
     camera()->zoom = 2;
-    engine_step(1);
+    gft_test_step(1);
     assert_at(gft_draw->size(GFT_PLANE_CANVAS), 100, 50);
     assert_at(gft_draw->size(GFT_PLANE_FIXED), 200, 100);
     assert_at(gft_draw->convert((gft_vec2){0, 0}, GFT_PLANE_WINDOW, GFT_PLANE_CANVAS), 950, 475);
@@ -204,12 +204,12 @@ TEST(a_shake_goes_both_ways_within_its_reach_and_dies_away) {
     camera()->shake = 6;
     float least = INFINITY, most = -INFINITY;
     for (int i = 0; i < 12; i++) {
-        engine_step(1);
+        gft_test_step(1);
         least = gft_min(least, center().x - 1000);
         most = gft_max(most, center().x - 1000);
     }
     assert_true(least > -6 && least < -0.5f && most < 6 && most > 0.5f);
-    engine_step(60);
+    gft_test_step(60);
     assert_near(camera()->shake, 0, 0);
     assert_at(center(), 1000, 500);
 }
@@ -217,31 +217,31 @@ TEST(a_shake_goes_both_ways_within_its_reach_and_dies_away) {
 TEST(it_cuts_when_told_stays_when_its_target_goes_and_yields_to_a_higher_one) {
     start(BY_NOTHING);
     camera()->smoothing = 5;
-    engine_step(1);
+    gft_test_step(1);
     move_hero(1040, 520);
     camera()->placed = false;
-    engine_step(1);
+    gft_test_step(1);
     assert_at(center(), 1040, 520);
     gft_scene->destroy(hero);
-    engine_step(5);
+    gft_test_step(5);
     assert_at(center(), 1040, 520);
 
     gft_set(add_block(70, 30, 0), gft_camera_2d, .priority = 1);
-    engine_step(1);
+    gft_test_step(1);
     assert_at(center(), 70, 30);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(it_goes_on_exactly_from_a_snapshot_in_steps_run_at_once_and_after_a_swap) {
     start(BY_CHARACTER);
     camera()->smoothing = 0.4f;
-    engine_step(10);
+    gft_test_step(10);
     const gft_snapshot earlier = gft_scene->snapshot(NULL);
-    engine_step(10);
+    gft_test_step(10);
     const gft_camera_2d_pose expected = camera()->memory.now;
     REQUIRE(gft_scene->restore(earlier, NULL));
     engine_reload("draw");
-    engine_step(10);
+    gft_test_step(10);
     assert_memory_equal(&camera()->memory.now, &expected, sizeof expected);
     REQUIRE(gft_scene->restore(earlier, NULL));
     REQUIRE(gft_capture->run_steps(10, NULL));
@@ -268,12 +268,12 @@ TEST(a_seek_finds_the_view_and_the_world_that_each_frame_had) {
         }
         for (uint64_t frame = FRAMES - 7; frame > 30; frame -= 27) {
             REQUIRE(gft_timeline->seek_frame(frame, NULL));
-            engine_step(3);
+            gft_test_step(3);
             assert_int_equal(gft_capture->checksum((gft_snapshot){0}), checksums[frame]);
             assert_at(center(), centers[frame].x, centers[frame].y);
         }
-        assert_string_equal(engine_log(), "");
-        assert_true(engine_stop());
+        assert_string_equal(gft_test_log(), "");
+        assert_true(gft_test_stop());
     }
 }
 
@@ -284,7 +284,7 @@ TEST(layers_scroll_by_their_parallax_or_are_fixed_and_points_convert_on_them) {
     gft_set(gft_scene->spawn(NULL), gft_canvas_layer, .layer = 2, .fixed = true);
     add_block(107.5f, 97.5f, 1);
     add_block(17.5f, 27.5f, 2);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(compose()->quad_count, 3);
     assert_at(compose()->quads[0].corner, 50 * SCALE, 50 * SCALE);
     assert_at(compose()->quads[1].corner, 10 * SCALE, 20 * SCALE);
@@ -303,11 +303,11 @@ TEST(numbers_that_are_not_finite_leave_the_picture_and_are_recovered_from) {
     start(BY_NOTHING);
     *camera() = (gft_camera_2d){
         hero, {NAN, 0}, NAN, {NAN, -1}, {0, 0, NAN, INFINITY}, NAN, INFINITY, .shake_rate = NAN};
-    engine_step(2);
+    gft_test_step(2);
     assert_true(isfinite(center().x + center().y));
     camera()->offset.x = 0;
     camera()->bounds = (gft_rect){0};
-    engine_step(2);
+    gft_test_step(2);
     assert_at(center(), 1000.3, 500);
 }
 

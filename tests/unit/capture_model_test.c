@@ -110,7 +110,7 @@ static void change_world(uint64_t from) {
     if (is_deferred) {
         gft_ecs->apply();
     }
-    engine_step((int)roll(2));
+    gft_test_step((int)roll(2));
     seed = outer;
 }
 
@@ -264,7 +264,7 @@ static void play(uint64_t first_seed) {
             go_back(chosen);
         }
         if (roll(3) == 0) {
-            engine_step(1);
+            gft_test_step(1);
             assert_world_transforms_are_right();
         }
         for (size_t i = 0; i < GFT_COUNT(mirrors); i++) {
@@ -280,8 +280,8 @@ TEST(a_restored_world_is_as_it_was_and_goes_on_as_it_did) {
     for (uint64_t first_seed = 1; first_seed <= 4; first_seed++) {
         start_with("");
         play(first_seed << 32);
-        assert_string_equal(engine_log(), "");
-        assert_true(engine_stop());
+        assert_string_equal(gft_test_log(), "");
+        assert_true(gft_test_stop());
     }
 }
 
@@ -291,12 +291,12 @@ static void spawn_many(gft_entity *entities) {
     for (uint32_t i = 0; i < MANY; i++) {
         entities[i] = gft_scene->spawn(NULL);
     }
-    engine_step(2);
+    gft_test_step(2);
 }
 
 static void assert_write_is_captured(gft_entity entity, gft_transform *pointer) {
     const gft_snapshot before = gft_capture->take(NULL);
-    engine_step(2);
+    gft_test_step(2);
     const gft_snapshot between = gft_capture->take(NULL);
     pointer->position.x = 5;
     const gft_snapshot after = gft_capture->take(NULL);
@@ -393,7 +393,7 @@ TEST(no_write_to_a_large_and_mostly_still_column_is_missed) {
             if (i >= 2) {
                 touch_heavy(entities[roll(MANY)], &pointer);
             }
-            engine_step(1);
+            gft_test_step(1);
             held[i] = describe_heavy(entities);
             taken[i] = gft_capture->take(NULL);
         }

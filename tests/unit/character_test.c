@@ -33,7 +33,7 @@ static int walk(gft_entity hero, gft_vec3 move, int steps) {
     int airborne = 0;
     character_of(hero)->move = move;
     for (int i = 0; i < steps; i++) {
-        engine_step(1);
+        gft_test_step(1);
         airborne += !character_of(hero)->grounded;
     }
     return airborne;
@@ -44,7 +44,7 @@ static float jump(gft_entity hero, float speed, int steps) {
     float highest = -INFINITY;
     character_of(hero)->jump = speed;
     for (int i = 0; i < steps; i++) {
-        engine_step(1);
+        gft_test_step(1);
         highest = gft_max(highest, position_of(hero).y);
     }
     return highest;
@@ -55,7 +55,7 @@ static float wobble(gft_entity hero, int steps) {
     const gft_vec3 start = position_of(hero);
     float most = 0;
     for (int i = 0; i < steps; i++) {
-        engine_step(1);
+        gft_test_step(1);
         most = gft_max(most, gft_vec3_length(gft_vec3_sub(position_of(hero), start)));
     }
     return most;
@@ -110,7 +110,7 @@ TEST(it_walks_at_its_speed_jumps_to_its_height_and_falls_freely) {
     assert_int_equal(walk(hero, (gft_vec3){0}, 30), 30);
     assert_near(position_of(hero).y, 5 + STANDING - 9.81 / 8, 1e-4);
     assert_near(character_of(hero)->velocity.y, -9.81 / 2, 1e-3);
-    engine_step(40);
+    gft_test_step(40);
     assert_int_equal(walk(hero, (gft_vec3){3, 7, -4}, 60), 0);
     assert_vec3_near(position_of(hero), 3, STANDING, -4, 1e-3);
     assert_vec3_near(character_of(hero)->velocity, 3, 0, -4, 1e-3);
@@ -121,10 +121,10 @@ TEST(it_walks_at_its_speed_jumps_to_its_height_and_falls_freely) {
     assert_true(gft_collision->touching(hero, floor));
     assert_near(jump(hero, 5, 60), STANDING + 25 / (2 * 9.81), 2e-3);
     assert_true(character_of(hero)->jump == 0 && !character_of(hero)->grounded);
-    engine_step(2);
+    gft_test_step(2);
     assert_true(character_of(hero)->grounded);
     assert_near(position_of(hero).x, 3 + 3 * 62 * DT, 1e-3);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(on_a_walkable_slope_it_stands_still_and_keeps_its_speed_and_its_ground) {
@@ -133,7 +133,7 @@ TEST(on_a_walkable_slope_it_stands_still_and_keeps_its_speed_and_its_ground) {
         const float degrees = (const float[]){20, 45, 50}[i % 3];
         add_ramp(block_shapes[i / 3], degrees);
         const gft_entity hero = add_hero_on_ramp(degrees);
-        engine_step(3);
+        gft_test_step(3);
         assert_true(wobble(hero, 30) == 0);
         assert_near(position_of(hero).x, 0, 1e-4);
         const gft_vec3 moves[] = {{-6, 0, 0}, {6, 0, 0}, {0, 0, 6}, {-3.6f, 0, -4.8f}};
@@ -175,7 +175,7 @@ static bool climbs(gft_shape shape, float height, float radius, gft_vec3 move) {
     add_floor();
     add_block(shape, (gft_vec3){40, height / 2, 0}, (gft_vec3){80, height, 80});
     const gft_entity hero = add_walker((gft_vec3){-radius - 0.02f, 2, 0}, radius, 4);
-    engine_step(1);
+    gft_test_step(1);
     if (walk(hero, move, (int)((radius + 0.05f) / (move.x * DT)) + 5)) {
         FAIL("it left the ground at shape %d, height %g, radius %g, speed %g", shape, height,
              radius, move.x);
@@ -217,7 +217,7 @@ TEST(it_keeps_its_ground_and_its_pace_on_stairs_and_can_stop_on_them) {
         add_wall(GFT_SHAPE_BOX, (gft_vec3){0, 0, 0.4f}, GFT_FORWARD);
         const gft_entity hero = add_hero(-1, 0, 0);
         const int steps = (int)(2.5f / (speed * DT) + 0.5f);
-        engine_step(1);
+        gft_test_step(1);
         assert_int_equal(walk(hero, (gft_vec3){speed, 0, speed / 4}, steps), 0);
         assert_int_equal(walk(hero, (gft_vec3){0}, 1), 0);
         assert_true(wobble(hero, 5) == 0);
@@ -239,7 +239,7 @@ TEST(it_steps_over_a_rail_a_log_and_a_bevel_but_not_under_a_low_lintel) {
     add_box((gft_vec3){8, 0.15f, 0}, (gft_vec3){2, 0.3f, 4});
     add_box((gft_vec3){8, 2.5f, 0}, (gft_vec3){2, 1, 4});
     const gft_entity hero = add_hero(0, 0, 0);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(walk(hero, (gft_vec3){2, 0, 0}, 240), 0);
     assert_near(position_of(hero).x, 6.7, 0.15);
     assert_true(wobble(hero, 30) < 1e-3f);
@@ -254,7 +254,7 @@ TEST(it_follows_crests_but_falls_from_a_ledge_that_is_higher_than_a_step) {
     add_model(GFT_SHAPE_MESH, grid_model("ridges", 24, 1, ridges), (gft_vec3){0});
     gft_entity hero = add_hero(-8, 0.2f, 0);
     character_of(hero)->step_height = 0;
-    engine_step(10);
+    gft_test_step(10);
     assert_int_equal(walk(hero, (gft_vec3){9, 0, 2}, 120), 0);
     assert_true(position_of(hero).x > 4);
     for (int i = 0; i < 2; i++) {
@@ -263,7 +263,7 @@ TEST(it_follows_crests_but_falls_from_a_ledge_that_is_higher_than_a_step) {
         add_floor();
         add_box((gft_vec3){-2, height / 2, 0}, (gft_vec3){4, height, 4});
         hero = add_hero(-1, height, 0);
-        engine_step(1);
+        gft_test_step(1);
         assert_int_equal(walk(hero, (gft_vec3){2, 0, 0}, 90) > 0, i);
         assert_vec3_near(position_of(hero), 2, STANDING, 0, 0.06);
     }
@@ -280,7 +280,7 @@ TEST(it_rides_a_lift_and_a_platform_whose_parent_moves_and_keeps_their_velocity)
         assert_true(gft_scene->set_parent(platform, carriage, NULL) &&
                     gft_scene->set_parent(back, carriage, NULL) &&
                     (i % 2 || gft_scene->set_parent(hero, carriage, NULL)));
-        engine_step(2);
+        gft_test_step(2);
         for (int step = 0; step < 30; step++) {
             shift(carriage, v);
             assert_int_equal(walk(hero, (gft_vec3){0}, 1), 0);
@@ -293,7 +293,7 @@ TEST(it_rides_a_lift_and_a_platform_whose_parent_moves_and_keeps_their_velocity)
         transform_of(hero)->position.z += 9;
         for (int step = 0; step < 30; step++) {
             shift(carriage, v);
-            engine_step(1);
+            gft_test_step(1);
         }
         assert_vec3_near(position_of(friend), v.x + 0.85, v.y + STANDING + 2.5 - 9.81 / 8, v.z,
                          5e-3);
@@ -306,7 +306,7 @@ TEST(it_turns_with_a_turntable) {
     const gft_entity table = add_floor(), hero = add_hero(3, 0, 0);
     const gft_entity child = add_hero(0, 0, 0);
     assert_true(gft_scene->set_parent(child, table, NULL));
-    engine_step(1);
+    gft_test_step(1);
     for (int step = 0; step < 90; step++) {
         gft_turn(transform_of(table), GFT_UP, 3);
         assert_int_equal(walk(hero, (gft_vec3){0}, 1), 0);
@@ -319,7 +319,7 @@ TEST(it_turns_with_a_turntable) {
 TEST(a_short_level_write_of_its_transform_leaves_it_on_its_ground) {
     engine_start(SET);
     const gft_entity ramp = add_ramp(GFT_SHAPE_BOX, 20), hero = add_hero_on_ramp(20);
-    engine_step(1);
+    gft_test_step(1);
     for (int step = 0; step < 60; step++) {
         shift(ramp, (gft_vec3){0, 0, 2});
         shift(hero, (gft_vec3){-3, 0, 0});
@@ -337,7 +337,7 @@ TEST(a_wall_or_a_ceiling_that_moves_pushes_it_but_never_through_another) {
     const gft_entity hero = add_hero(0, 0, 0);
     for (int step = 1; step <= 100; step++) {
         shift(piston, (gft_vec3){3, 0, 0});
-        engine_step(1);
+        gft_test_step(1);
         assert_true(position_of(hero).x < 2.6f);
         if (step == 40) {
             assert_vec3_near(position_of(hero), 1.4, STANDING, 0, 2e-3);
@@ -349,7 +349,7 @@ TEST(a_wall_or_a_ceiling_that_moves_pushes_it_but_never_through_another) {
     character_of(hero)->jump = 6;
     for (int step = 0; step < 40; step++) {
         shift(press, (gft_vec3){0, -3, 0});
-        engine_step(1);
+        gft_test_step(1);
         assert_true(position_of(hero).y > STANDING - 2e-3f);
         assert_true(position_of(hero).y < gft_max(position_of(press).y - 1.9f, STANDING) + 2e-3f);
     }
@@ -372,7 +372,7 @@ TEST(it_pushes_a_crate_and_does_not_give_way_to_a_ball) {
     hero = add_hero_on_ramp(30);
     const gft_entity ball = add_sphere((gft_vec3){3, 2.5f, 0}, 0.6f);
     gft_add(ball, gft_body)->lock_position.z = true;
-    engine_step(180);
+    gft_test_step(180);
     assert_near(position_of(ball).x, 1, 0.02);
     assert_near(position_of(hero).x, 0, 1e-4);
 }
@@ -384,7 +384,7 @@ TEST(it_rides_kinematic_and_dynamic_bodies) {
     const gft_entity hero = add_hero(0, 0, 0), passenger = add_hero(5, 1, 0);
     gft_set(lift, gft_body, .kinematic = true, .velocity = {1, -2, 0});
     gft_set(crate, gft_body, .velocity = {1, -2, 0});
-    engine_step(30); // until they have caught up with it
+    gft_test_step(30); // until they have caught up with it
     const gft_vec3 start = position_of(hero), on_crate = position_of(passenger);
     assert_int_equal(walk(passenger, (gft_vec3){0}, 60), 0);
     assert_vec3_near(position_of(hero), start.x + 1, position_of(lift).y + 0.5 + STANDING, 0, 2e-3);
@@ -397,12 +397,12 @@ TEST(a_ceiling_ends_a_jump) {
     add_floor();
     const gft_entity roof = add_box((gft_vec3){0, 2.6f, 0}, (gft_vec3){9, 1, 9});
     const gft_entity hero = add_hero(0, 0, 0);
-    engine_step(1);
+    gft_test_step(1);
     assert_near(jump(hero, 10, 2), STANDING + 0.3, 1e-3);
     assert_true(gft_same(character_of(hero)->ceiling.entity, roof));
     assert_vec3_near(character_of(hero)->ceiling.normal, 0, -1, 0, 1e-6);
     assert_near(character_of(hero)->velocity.y, 0, 1e-6);
-    engine_step(6);
+    gft_test_step(6);
     assert_near(position_of(hero).y, STANDING + 0.3 - 9.81 / 200, 1e-3);
     assert_true(gft_is_null(character_of(hero)->ceiling.entity));
 }
@@ -425,7 +425,7 @@ TEST(it_comes_out_of_a_floor_a_wall_and_another_character) {
             add_model(GFT_SHAPE_MESH, grid_model("floor", 8, 0.5f, NULL), (gft_vec3){0});
         }
         const gft_entity hero = add_hero(0.1f, (const float[]){-0.2f, -0.9f, -1.2f}[i / 3], 0.2f);
-        engine_step(1);
+        gft_test_step(1);
         assert_vec3_near(position_of(hero), 0.1, STANDING, 0.2, 2e-3);
         assert_true(character_of(hero)->grounded);
         clear();
@@ -434,7 +434,7 @@ TEST(it_comes_out_of_a_floor_a_wall_and_another_character) {
     add_wall(GFT_SHAPE_BOX, (gft_vec3){0, 0, -5}, (gft_vec3){0, 0, 1});
     const gft_entity one = add_hero(0, 0, 0), twin = add_hero(0, 0, 0),
                      walled = add_hero(3, 0, -5.2f);
-    engine_step(2);
+    gft_test_step(2);
     assert_vec3_near(position_of(one), 0.4, STANDING, 0, 2e-3);
     assert_vec3_near(position_of(twin), -0.4, STANDING, 0, 2e-3);
     assert_vec3_near(position_of(walled), 3, STANDING, -4.6, 2e-3);
@@ -449,7 +449,7 @@ TEST(two_characters_that_meet_come_to_rest_and_neither_pushes_the_other) {
     assert_true(wobble(left, 10) < 1e-3f);
     assert_near(position_of(left).x, -0.4, 1e-3);
     character_of(right)->move.x = 0;
-    engine_step(30);
+    gft_test_step(30);
     assert_near(position_of(right).x, 0.4, 1e-3);
     assert_true(gft_same(character_of(left)->walls[0].entity, right));
 }
@@ -469,7 +469,7 @@ TEST(it_comes_to_rest_in_corners_wedges_and_low_gaps) {
             gft_turn(transform_of(roof), GFT_FORWARD, 10);
         }
         const gft_entity hero = add_hero(-7, 0, 0.1f);
-        engine_step(1);
+        gft_test_step(1);
         assert_int_equal(walk(hero, (gft_vec3){8, 0, i < 12 ? 0.5f : 0}, 90), 0);
         assert_true(wobble(hero, 30) < 1e-4f);
         if (i < 12) {
@@ -506,7 +506,7 @@ TEST(it_stands_walks_and_jumps_between_two_steep_slopes) {
     add_ramp(GFT_SHAPE_BOX, 65);
     add_ramp(GFT_SHAPE_MESH, -60);
     const gft_entity hero = add_hero(0.2f, 2, 0);
-    engine_step(60);
+    gft_test_step(60);
     assert_true(wobble(hero, 10) == 0);
     const float bottom = position_of(hero).y;
     assert_int_equal(walk(hero, (gft_vec3){1, 0, 3}, 60), 0);
@@ -530,7 +530,7 @@ TEST(it_does_not_catch_on_inner_edges_or_seams) {
         }
         const gft_entity hero = add_hero(-4, 0, 1);
         character_of(hero)->step_height = 0;
-        engine_step(1);
+        gft_test_step(1);
         for (int step = 1; step <= 150; step++) {
             assert_int_equal(walk(hero, (gft_vec3){3.1f, 0, 2}, 1), 0);
             assert_vec3_near(position_of(hero), -4 + 3.1 * DT * step, STANDING,
@@ -569,7 +569,7 @@ TEST(a_trigger_sees_it_pass_but_not_teleport) {
     const gft_entity hero = add_hero(0, 0, 0);
     seen->gate = add_box((gft_vec3){5, 1, 0}, (gft_vec3){0.01f, 1, 4});
     gft_get(seen->gate, gft_collider)->trigger = true;
-    engine_step(1);
+    gft_test_step(1);
     walk(hero, (gft_vec3){600, 0, 0}, 1);
     walk(hero, (gft_vec3){0}, 2);
     assert_int_equal(seen->crossings, 1);
@@ -603,17 +603,17 @@ TEST(at_rest_it_notices_each_change_around_it) {
     add_floor();
     const gft_entity stool = add_box((gft_vec3){0, 1, 0}, (gft_vec3){2, 2, 2});
     const gft_entity hero = add_hero(0, 2, 0);
-    engine_step(5);
+    gft_test_step(5);
     gft_get(stool, gft_collider)->size.y = 2.2f;
-    engine_step(5);
+    gft_test_step(5);
     assert_near(position_of(hero).y, STANDING + 2.1, 2e-3);
     add_sphere((gft_vec3){-0.5f, 3, 0}, 0.3f);
-    engine_step(5);
+    gft_test_step(5);
     assert_near(position_of(hero).x, 0.2, 2e-3);
     gft_get(stool, gft_collider)->layers = 2;
-    engine_step(5);
+    gft_test_step(5);
     character_of(hero)->mask = 1;
-    engine_step(60);
+    gft_test_step(60);
     assert_near(position_of(hero).y, STANDING, 2e-3);
 }
 
@@ -628,7 +628,7 @@ TEST(on_a_canvas_it_works_in_pixels_and_stays_in_its_plane) {
         const gft_entity wall = add_block(shape, (gft_vec3){916, 400, 0}, (gft_vec3){32, 400, 1});
         const gft_entity hero = add_box((gft_vec3){100, 590, 0}, (gft_vec3){24, 48, 1});
         gft_set(hero, gft_character, .gravity = {0, 980, 0}, .step_height = 8);
-        engine_step(1);
+        gft_test_step(1);
         assert_near(position_of(hero).y, 576, 0.05);
         assert_int_equal(walk(hero, (gft_vec3){240, 0, 0}, 240), 0);
         assert_vec3_near(position_of(hero), 888, 576, 0, 0.05);
@@ -651,7 +651,7 @@ TEST(with_no_gravity_it_moves_as_in_a_top_down_game) {
     walk(hero, (gft_vec3){120, 120, 0}, 60);
     assert_vec3_near(position_of(hero), 120, 90, 0, 0.02);
     assert_true(gft_same(character_of(hero)->ceiling.entity, below));
-    engine_step(60);
+    gft_test_step(60);
     assert_vec3_near(position_of(hero), 190, 90, 0, 0.02);
     assert_true(position_of(hero).z == 0);
 }
@@ -678,7 +678,7 @@ TEST(its_capsule_follows_its_collider_its_parent_and_its_gravity) {
     assert_vec3_near(position_of(child), 2, 2 * STANDING, 10, 2e-3);
     assert_near(position_of(sideways).x, -22 + STANDING, 2e-3);
     assert_true(character_of(sideways)->grounded);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(it_works_from_a_scene_file_alone) {
@@ -690,8 +690,8 @@ TEST(it_works_from_a_scene_file_alone) {
                        "'character': {'move': [4, 0, 0]}}]}");
     engine_start(SET);
     gft_scene->load("level.json");
-    engine_step(60);
-    assert_string_equal(engine_log(), "");
+    gft_test_step(60);
+    assert_string_equal(gft_test_log(), "");
     assert_vec3_near(position_of(gft_scene->find("hero")), 4, 1.4, 0, 1e-3);
 }
 
@@ -710,16 +710,16 @@ TEST(one_that_cannot_be_moved_is_named_once_and_the_rest_go_on) {
     gft_add(add_named("heavy", 6), gft_body);
     gft_set(add_named("thin", 8), gft_collider, .shape = GFT_SHAPE_CAPSULE, .radius = 0);
     transform_of(add_named("nowhere", 10))->position.x = NAN;
-    engine_step(1);
-    assert_contains(engine_log(), "the character \"lost\" is not moved: its move");
-    assert_contains(engine_log(), "the character \"heavy\" is not moved: it also has a body");
-    assert_contains(engine_log(), "the character \"thin\" is not moved: its collider");
-    assert_contains(engine_log(), "the character \"nowhere\" is not moved: its transform");
-    engine_clear_log();
-    engine_step(29);
+    gft_test_step(1);
+    assert_contains(gft_test_log(), "the character \"lost\" is not moved: its move");
+    assert_contains(gft_test_log(), "the character \"heavy\" is not moved: it also has a body");
+    assert_contains(gft_test_log(), "the character \"thin\" is not moved: its collider");
+    assert_contains(gft_test_log(), "the character \"nowhere\" is not moved: its transform");
+    gft_test_clear_log();
+    gft_test_step(29);
     character_of(lost)->move.z = 0;
-    engine_step(30);
-    assert_string_equal(engine_log(), "");
+    gft_test_step(30);
+    assert_string_equal(gft_test_log(), "");
     assert_near(position_of(sound).x, 1, 1e-4);
     assert_near(position_of(lost).x, 0.5, 1e-4);
 }
@@ -792,16 +792,16 @@ TEST(random_walks_never_leave_a_closed_room_or_end_up_in_anything) {
     for (uint64_t seed = 1; seed <= 4; seed++) {
         add_room(seed, 30, seed % 2 ? 1 : 3);
         for (int step = 0; step < 400; step++) {
-            engine_step(1);
+            gft_test_step(1);
             check_wanderers();
         }
         clear();
     }
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 static uint64_t hash_after(int steps) {
-    engine_step(steps);
+    gft_test_step(steps);
     uint64_t hash = 0;
     const gft_term terms[] = {GFT_TERM(READ, gft_transform), GFT_TERM(READ, gft_character)};
     for (gft_block block = {0}; gft_ecs->next(gft_ecs->query(terms, 2), &block);) {
@@ -826,14 +826,14 @@ TEST(a_crowd_does_the_same_on_any_number_of_threads) {
     for (uint32_t threads = 1; threads <= 3; threads++) {
         start_crowd(threads);
         assert_int_equal(hash_after(120), 0x951b345b34e7c630u);
-        engine_stop();
+        gft_test_stop();
     }
 }
 
 TEST(a_crowd_goes_on_exactly_after_a_snapshot_a_save_and_a_swap) {
     swap_prepare("collision");
     start_crowd(2);
-    engine_step(70);
+    gft_test_step(70);
     const gft_snapshot snapshot = gft_scene->snapshot(NULL);
     assert_true(gft_scene->save(sandbox_path("crowd.save"), NULL));
     const uint64_t expected = hash_after(30);
@@ -842,7 +842,7 @@ TEST(a_crowd_goes_on_exactly_after_a_snapshot_a_save_and_a_swap) {
     assert_true(gft_scene->open_save(sandbox_path("crowd.save"), NULL));
     assert_int_equal(hash_after(30), expected);
     assert_true(gft_scene->restore(snapshot, NULL));
-    engine_step(10);
+    gft_test_step(10);
     gft_frame->set_paused(true);
     swap_module("collision");
     gft_frame->set_paused(false);

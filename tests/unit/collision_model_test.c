@@ -167,7 +167,7 @@ static void append_missing(event_list *out, const event_list *touches, const eve
 static uint32_t step_and_compare(void) {
     static event_list touches, expected;
     heard.count = expected.count = 0;
-    engine_step(1);
+    gft_test_step(1);
     find_touches(&touches);
     append_missing(&expected, &touches, &now.touches, true);
     append_missing(&expected, &now.touches, &touches, false);
@@ -216,8 +216,8 @@ static void run_seed(uint64_t seed) {
         }
     }
     assert_true(events > 1000);
-    assert_lacks(engine_log(), "error");
-    REQUIRE(engine_stop());
+    assert_lacks(gft_test_log(), "error");
+    REQUIRE(gft_test_stop());
 }
 
 TEST(events_are_those_of_testing_every_pair_in_every_step) {
@@ -235,7 +235,7 @@ TEST(a_touch_in_passing_ends_although_neither_side_has_changed) {
         gft_get(now.entities[i], gft_transform)->position.x = 4 * (float)i;
         gft_add(now.entities[i], gft_collider)->trigger = true;
     }
-    engine_step(2);
+    gft_test_step(2);
     const gft_entity runner = now.entities[0];
     for (int turn = 1; turn >= -1; turn -= 2) {
         gft_collision->slide(runner, gft_get(runner, gft_transform),
@@ -244,7 +244,7 @@ TEST(a_touch_in_passing_ends_although_neither_side_has_changed) {
     gft_get(runner, gft_transform)->position.x = 0;
     for (int began = 1; began >= 0; began--) {
         heard.count = 0;
-        engine_step(1);
+        gft_test_step(1);
         assert_int_equal(heard.count, 2);
         assert_int_equal(heard.items[0].began, began);
         assert_int_equal(gft_collision->touching(now.entities[1], runner), began);

@@ -28,7 +28,7 @@ static void add_collider(gft_entity entity) {
 }
 
 static void check_colliders(uint32_t slots) {
-    engine_step(1);
+    gft_test_step(1);
     int count = 0;
     for (int slot = 0; slot < SLOTS; slot++) {
         const gft_entity found =

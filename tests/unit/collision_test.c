@@ -57,9 +57,9 @@ TEST(a_touch_begins_and_ends_once_for_each_side_that_notices) {
     engine_start(SET);
     const gft_entity wall = box((gft_vec3){0}, (gft_vec3){2, 2, 2}),
                      mover = ball((gft_vec3){3, 0, 0});
-    engine_step(1);
+    gft_test_step(1);
     place(mover)->position.x = 1.25f;
-    engine_step(2);
+    gft_test_step(2);
     swap_module("collision");
     assert_int_equal(seen->began, 1);
     assert_true(gft_same(seen->last.entity, mover) && gft_same(seen->last.other, wall));
@@ -67,10 +67,10 @@ TEST(a_touch_begins_and_ends_once_for_each_side_that_notices) {
     assert_near(seen->last.depth, 0.25, 1e-6);
     assert_true(gft_collision->touching(mover, wall) && !gft_collision->touching(wall, mover));
     gft_get(wall, gft_collider)->notices = 1;
-    engine_step(1);
+    gft_test_step(1);
     assert_near(seen->last.normal.x, -1, 0);
     gft_scene->destroy(wall);
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(seen->began, 2);
     assert_int_equal(seen->ended, 2);
 }
@@ -84,10 +84,10 @@ TEST(turned_boxes_touch_by_their_shapes_and_not_their_bounds) {
     gft_scene->set_parent(diamond, parent, NULL);
     place(parent)->scale = (gft_vec3){2, 2, 2};
     gft_turn(place(parent), GFT_UP, 45);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(seen->began, 0);
     place(parent)->position = (gft_vec3){0.2f, 0, 0.2f};
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(seen->began, 1);
     assert_near(seen->last.depth, 1 - 0.6 * sqrt(2), 1e-5);
 }
@@ -156,17 +156,17 @@ static void start_crowd(uint32_t threads) {
 
 TEST(a_crowd_does_the_same_on_any_number_of_threads_and_after_a_save) {
     start_crowd(1);
-    engine_step(10);
+    gft_test_step(10);
     assert_true(gft_scene->save(sandbox_path("crowd.save"), NULL));
-    engine_step(10);
+    gft_test_step(10);
     const Seen first = *seen;
     assert_true(first.ended > 500);
-    engine_stop();
+    gft_test_stop();
     start_crowd(4);
-    engine_step(20);
+    gft_test_step(20);
     assert_int_equal(seen->hash, first.hash);
     assert_true(gft_scene->open_save(sandbox_path("crowd.save"), NULL));
-    engine_step(10);
+    gft_test_step(10);
     assert_int_equal(seen->hash, first.hash);
     assert_int_equal(seen->ended, first.ended);
     assert_int_equal(gft_how_many(Drift), 1500);
@@ -178,12 +178,12 @@ TEST(a_collider_follows_the_parent_that_it_is_given_later) {
     engine_start(SET);
     const gft_entity carrier = gft_scene->spawn(NULL), load = ball((gft_vec3){0});
     place(carrier)->position.x = 10;
-    engine_step(2);
+    gft_test_step(2);
     assert_true(gft_scene->set_parent(load, carrier, NULL));
-    engine_step(1);
+    gft_test_step(1);
     assert_true(gft_same(gft_collision->nearest((gft_vec3){10, 0, 0}, 1, 1).entity, load));
     assert_true(gft_scene->set_parent(load, (gft_entity){0}, NULL));
-    engine_step(1);
+    gft_test_step(1);
     assert_true(gft_same(gft_collision->nearest((gft_vec3){0}, 1, 1).entity, load));
 }
 
@@ -191,15 +191,15 @@ TEST(a_collider_that_is_nowhere_touches_nothing_and_hides_nothing) {
     engine_start(SET);
     const gft_entity lost = ball((gft_vec3){NAN, 0, 0}), strayed = ball((gft_vec3){9, 0, 0});
     box((gft_vec3){0}, (gft_vec3){2, 2, 2});
-    engine_step(1);
+    gft_test_step(1);
     place(strayed)->position.y = INFINITY;
     ball((gft_vec3){1, 0, 0});
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(seen->began, 1);
     place(lost)->position.x = -1;
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(seen->began, 2);
-    assert_lacks(engine_log(), "out of memory");
+    assert_lacks(gft_test_log(), "out of memory");
 }
 
 static gft_entity small_ball(gft_vec3 at, gft_vec3 velocity) {
@@ -226,7 +226,7 @@ TEST(a_child_slides_in_the_world_whatever_its_parents_do) {
     gft_turn(place(top), GFT_FORWARD, 90);
     gft_turn(place(middle), GFT_UP, 30);
     gft_add(walker, Drift)->velocity = (gft_vec3){4, -9, 0};
-    engine_step(60);
+    gft_test_step(60);
     const gft_contact found = gft_collision->ray(
         &(gft_ray){.origin = {7, 9, 0}, .direction = {0, -1, 0}, .reach = 20}, 1);
     assert_true(gft_same(found.entity, walker));
@@ -239,7 +239,7 @@ TEST(a_child_slides_at_once_under_a_parent_that_it_has_just_been_given) {
     box((gft_vec3){0, -0.5f, 0}, (gft_vec3){100, 1, 100});
     const gft_entity carrier = gft_scene->spawn(NULL), load = ball((gft_vec3){0, 9, 0});
     place(carrier)->position.y = -4;
-    engine_step(1);
+    gft_test_step(1);
     assert_true(gft_scene->set_parent(load, carrier, NULL));
     assert_true(gft_collision->slide(load, place(load), (gft_vec3){0, -20, 0}, 1).grounded);
     assert_near(place(load)->position.y, 4.5, 1e-3);
@@ -254,7 +254,7 @@ TEST(a_fast_slide_touches_a_thin_trigger_once_wherever_the_steps_fall) {
         *seen = (Seen){0};
         int steps_touching = 0;
         for (int step = 0; step < 10; step++) {
-            engine_step(1);
+            gft_test_step(1);
             steps_touching += gft_collision->touching(trigger, mover);
         }
         assert_int_equal(seen->began, 2);
@@ -270,7 +270,7 @@ TEST(a_trigger_that_is_crossed_in_each_step_is_touched_each_time) {
     gate(0.25f);
     const gft_entity mover = small_ball((gft_vec3){0}, (gft_vec3){30, 0, 0});
     for (int crossing = 1; crossing <= 4; crossing++) {
-        engine_step(1);
+        gft_test_step(1);
         assert_int_equal(seen->began, crossing);
         assert_int_equal(seen->ended, crossing - 1);
         assert_near(seen->last.normal.x, crossing % 2 ? -1 : 1, 1e-6);
@@ -286,13 +286,13 @@ TEST(a_crossing_between_steps_is_saved_and_touched_in_the_next) {
     for (int i = 0; i < 50; i++) { // each too short to pass it
         slide(mover, (gft_vec3){0.04f, 0, 0});
     }
-    engine_step(1);
+    gft_test_step(1);
     assert_true(gft_scene->save(sandbox_path("crossed.save"), NULL));
-    engine_stop();
+    gft_test_stop();
     engine_start(SET);
     assert_true(gft_scene->open_save(sandbox_path("crossed.save"), NULL));
     gft_frame->set_paused(false);
-    engine_step(3);
+    gft_test_step(3);
     assert_int_equal(seen->began, 1);
     assert_int_equal(seen->ended, 1);
 }
@@ -301,18 +301,18 @@ TEST(a_slide_that_is_only_tried_and_a_teleport_touch_nothing) {
     engine_start(SET);
     gate(1);
     const gft_entity mover = small_ball((gft_vec3){0}, (gft_vec3){0});
-    engine_step(1);
+    gft_test_step(1);
     gft_transform tried = *place(mover);
     gft_collision->slide(mover, &tried, (gft_vec3){2, 0, 0}, 1);
-    engine_step(1);
+    gft_test_step(1);
     place(mover)->position.x = 2;
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(seen->began, 0);
     tried = *place(mover);
     gft_collision->slide(mover, &tried, (gft_vec3){-2, 0, 0}, 1);
     gft_collision->slide(mover, &tried, (gft_vec3){0, 3, 0}, 1);
     *place(mover) = tried;
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(seen->began, 1);
 }
 
@@ -325,7 +325,7 @@ TEST(fast_movers_touch_where_they_meet_and_not_where_the_other_has_been) {
     for (size_t i = 0; i < GFT_COUNT(movers); i++) {
         gft_get(movers[i], gft_collider)->trigger = true;
     }
-    engine_step(6);
+    gft_test_step(6);
     assert_int_equal(seen->began, 2);
     assert_true(gft_same(seen->last.entity, movers[3]) && gft_same(seen->last.other, movers[2]));
 }

@@ -386,10 +386,10 @@ TEST(threads_that_intern_one_text_get_one_name) {
 TEST(containers_in_state_follow_an_edit_and_are_checked_in_c_and_cxx) {
     compile("keeper", "GFT_STRUCT(Order, (int, number, 10));" KEEPER);
     engine_start("{'modules': ['memory', 'keeper']}");
-    assert_contains(engine_log(), "mill 700: order 10");
+    assert_contains(gft_test_log(), "mill 700: order 10");
     compile("keeper", "GFT_STRUCT(Order, (double, price), (int, number, 10));" KEEPER);
-    engine_await("module.reloaded");
-    assert_contains(engine_log(), "mill 700: order 11");
+    gft_test_await_news("module.reloaded");
+    assert_contains(gft_test_log(), "mill 700: order 11");
     const char *include = "-I" TEST_SOURCE_DIR "/sdk/include";
     run_ok("c++", "-std=c++20", "-xc++", "-fsyntax-only", "-Wall", "-Wextra", "-Werror", include,
            "keeper.c");

@@ -52,7 +52,7 @@ static void check_model(const char *name, const expectation *expected) {
         assert_lacks(info.warnings, "cannot load");
     }
     gft_resource->release(handle);
-    engine_step(1);
+    gft_test_step(1);
 }
 
 TEST(every_model_has_the_expected_triangles_and_bounds) {
@@ -119,7 +119,7 @@ TEST(every_animated_model_has_the_expected_poses) {
         assert_false(gft_is_null(level));
     }
     gft_json->close(document);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
     assert_true(count > 0);
 }
 

@@ -13,7 +13,7 @@ static void start(uint32_t threads, bool no_avx2) {
 }
 
 static const char *world_at(uint64_t step) {
-    engine_step_until(gft_frame->time()->step >= step);
+    gft_test_until(gft_frame->time()->step >= step);
     REQUIRE(gft_scene->dump(sandbox_path("world.json"), NULL));
     return sandbox_read("world.json");
 }
@@ -28,20 +28,20 @@ TEST(a_thousand_things_are_drawn_in_colour_and_move) {
     assert_true(picture_share_of_hue(shot, 'r') > 0.02 && picture_share_of_hue(shot, 'b') > 0.02);
     assert_near(picture_share_near(shot, 0xff00ff, 2), 0, 0);
     assert_true(strcmp(first, world_at(2)) != 0);
-    assert_lacks(engine_log(), "error");
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "error");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 TEST(threads_instructions_and_a_rebuild_leave_the_world_the_same) {
     sandbox_copy(TEST_MODULE_DIR "/demo" DOT_LIBRARY, "demo" DOT_LIBRARY);
     start(3, false);
-    engine_step(5);
+    gft_test_step(5);
     const gft_bytes library = sandbox_read_bytes("demo" DOT_LIBRARY); // which a zero follows
     sandbox_write_bytes("demo" DOT_LIBRARY, (gft_bytes){library.data, library.size + 1});
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     const uint64_t steps = gft_frame->time()->step + 5;
     const char *rebuilt = world_at(steps);
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 
     start(1, true);
     assert_true(strcmp(rebuilt, world_at(steps)) == 0);

@@ -27,13 +27,13 @@ static void start(uint32_t threads, bool no_avx2) {
 
 static const char *finish(void) {
     REQUIRE(gft_frame->time()->frame < FRAMES);
-    engine_step(FRAMES - (int)gft_frame->time()->frame);
+    gft_test_step(FRAMES - (int)gft_frame->time()->frame);
     REQUIRE(gft_scene->dump(sandbox_path("dump.json"), NULL));
     const gft_render_counts counts = gft_renderer->counts();
     assert_true(counts.instances > 100);
-    assert_lacks(engine_log(), "error");
-    assert_lacks(engine_log(), "warning");
-    assert_true(engine_stop());
+    assert_lacks(gft_test_log(), "error");
+    assert_lacks(gft_test_log(), "warning");
+    assert_true(gft_test_stop());
     return sandbox_read("dump.json");
 }
 
@@ -44,17 +44,17 @@ TEST(the_dump_is_the_same_with_every_module_reloaded_on_the_way) {
 
     start(3, true);
     for (size_t i = 0; i < GFT_COUNT(names); i++) {
-        engine_step(10);
+        gft_test_step(10);
         install(TEST_FIXTURE_DIR "/shifted", names[i]);
-        assert_contains(engine_await("module.reloaded"), names[i]);
+        assert_contains(gft_test_await_news("module.reloaded"), names[i]);
     }
-    assert_true(count_of(engine_log(), "added added_for_the_test") >= 6);
-    engine_step(10);
+    assert_true(count_of(gft_test_log(), "added added_for_the_test") >= 6);
+    gft_test_step(10);
     for (size_t i = 0; i < GFT_COUNT(names); i++) {
         install(TEST_MODULE_DIR, names[i]); // and back, all in one swap
     }
     for (size_t i = 0; i < GFT_COUNT(names); i++) {
-        engine_await("module.reloaded");
+        gft_test_await_news("module.reloaded");
     }
     assert_true(strcmp(finish(), undisturbed) == 0);
 }

@@ -18,8 +18,8 @@ static gft_allocator create(int kind) {
 }
 
 static void assert_caught_once(void) {
-    assert_int_equal(count_of(engine_log(), "error: double free"), 1);
-    engine_clear_log();
+    assert_int_equal(count_of(gft_test_log(), "error: double free"), 1);
+    gft_test_clear_log();
 }
 
 static void assert_blocks_differ(gft_allocator allocator, size_t size) {
@@ -27,7 +27,7 @@ static void assert_blocks_differ(gft_allocator allocator, size_t size) {
     assert_true(one && two && one != two);
     gft_delete(allocator, one, size);
     gft_delete(allocator, two, size);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 static void delete_twice(gft_allocator allocator, size_t size) {
@@ -37,10 +37,10 @@ static void delete_twice(gft_allocator allocator, size_t size) {
     gft_delete(allocator, other, size);
     gft_delete(allocator, block, size);
     if (!gft_is_null(allocator)) {
-        assert_contains(engine_log(), SITE_OF(line + 1));
+        assert_contains(gft_test_log(), SITE_OF(line + 1));
     }
-    assert_contains(engine_log(), SITE_OF(line + 2));
-    assert_contains(engine_log(), SITE_OF(line + 4));
+    assert_contains(gft_test_log(), SITE_OF(line + 2));
+    assert_contains(gft_test_log(), SITE_OF(line + 4));
     assert_caught_once();
     assert_null(gft_alloc->resize(allocator, block, size, size + 1, NULL));
     assert_caught_once();
@@ -74,9 +74,9 @@ TEST(a_block_is_known_as_free_after_frames_and_a_swap_of_the_module) {
     const gft_allocator pool = create(GFT_ALLOCATOR_POOL);
     int *block = gft_new(pool, int, 1);
     gft_delete(pool, block, 1);
-    engine_step(5);
+    gft_test_step(5);
     swap_module("memory");
-    engine_clear_log();
+    gft_test_clear_log();
     gft_delete(pool, block, 1);
     assert_caught_once();
 }
@@ -87,7 +87,7 @@ TEST(a_block_that_a_reset_or_a_move_has_freed_is_not_freed_again) {
     int *block = gft_new(pool, int, 1);
     gft_memory->reset(pool);
     gft_delete(pool, block, 1);
-    assert_contains(engine_log(), "freed by a reset");
+    assert_contains(gft_test_log(), "freed by a reset");
     assert_caught_once();
     assert_blocks_differ(pool, 4);
     block = gft_new(heap, int, 1);
@@ -110,7 +110,7 @@ TEST(a_heaps_block_is_known_as_free_when_its_memory_has_gone_back_to_the_system)
     block = gft_new(heap, int, 1);
     gft_memory->reset(heap);
     gft_delete(heap, block, 1);
-    assert_contains(engine_log(), "freed by a reset");
+    assert_contains(gft_test_log(), "freed by a reset");
     assert_caught_once();
     assert_blocks_differ(heap, 4);
 }
@@ -134,11 +134,11 @@ TEST(each_of_many_blocks_is_reported_with_its_own_sites) {
     for (int i = 0; i < COUNT; i++) {
         gft_free_at(heap, blocks[i], sizes[i], names[COUNT + i]);
     }
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
     for (int i = COUNT - 1; i >= COUNT / 2; i--) {
         gft_free(heap, blocks[i], sizes[i]);
-        assert_contains(engine_log(), names[i]);
-        assert_contains(engine_log(), names[COUNT + i]);
+        assert_contains(gft_test_log(), names[i]);
+        assert_contains(gft_test_log(), names[COUNT + i]);
         assert_caught_once();
     }
 }
@@ -159,10 +159,10 @@ TEST(blocks_that_are_used_again_through_stocks_and_frames_are_no_double_frees) {
                 gft_free(stock.allocator, blocks[i], 32);
             }
             gft_stock_empty(&stock);
-            engine_step(1);
+            gft_test_step(1);
         }
     }
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 static void delete_block(gft_range range, void *context) {
@@ -177,14 +177,14 @@ TEST(of_two_threads_that_delete_one_block_only_one_does) {
         blocks[i] = gft_new(gft_memory->heap(), int, 1);
     }
     assert_true(gft_jobs->parallel_for(2 * GFT_COUNT(blocks), 1, delete_block, blocks));
-    assert_int_equal(count_of(engine_log(), "double free"), GFT_COUNT(blocks));
+    assert_int_equal(count_of(gft_test_log(), "double free"), GFT_COUNT(blocks));
     assert_int_equal(gft_memory->module_usage("test").live, 0);
 }
 
 TEST(a_run_that_does_not_reload_has_the_check_if_it_asks) {
     engine_start_with(SET, (gft_options){.no_watch = true});
     assert_false(gft_host->options()->development);
-    engine_stop();
+    gft_test_stop();
     engine_start_with(SET, (gft_options){.no_watch = true, .development = true});
     delete_twice(gft_memory->heap(), 24);
 }

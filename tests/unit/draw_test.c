@@ -90,14 +90,14 @@ TEST(a_flipbook_walks_an_atlas_and_no_neighbour_bleeds_in) {
     gft_get(entity, gft_sprite)->region = (gft_rect){0, 0, 1, 1};
     *gft_add(entity, gft_flipbook) =
         (gft_flipbook){.first = 1, .count = 3, .rate = 6, .loop = true};
-    engine_step(4);
+    gft_test_step(4);
     const uint32_t colors[] = {GREEN, BLUE, YELLOW, GREEN};
     for (size_t i = 0; i < GFT_COUNT(colors); i++) {
         assert_near(picture_share_near(shoot(), colors[i], 0), 0.25, 0);
-        engine_step(9);
+        gft_test_step(9);
     }
     gft_get(entity, gft_flipbook)->loop = false;
-    engine_step(40);
+    gft_test_step(40);
     assert_pixel(shoot(), 0.5, 0.5, YELLOW);
 }
 
@@ -244,9 +244,9 @@ TEST(a_text_component_lasts_and_bad_bytes_are_shown_as_something) {
     text->color = gft_color_hex(GREEN);
     text->size = 60;
     strcpy(text->text, "\xff\xe2\x82");
-    engine_step(3);
+    gft_test_step(3);
     assert_true(picture_share_near(shoot(), GREEN, 0) > 0.002);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(debug_shapes_show_through_the_world_where_the_camera_sees_them) {

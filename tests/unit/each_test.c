@@ -60,7 +60,7 @@ TEST(the_body_may_destroy_create_and_move_entities) {
     }
     assert_int_equal(visits, 100);
     assert_int_equal(total_health(), 2450 + 50 * 1000);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(what_an_inner_loop_has_destroyed_is_not_visited) {
@@ -109,9 +109,9 @@ TEST(it_is_right_in_later_frames_and_after_a_reload_of_the_ecs) {
         if (frame == 20) {
             engine_reload("ecs");
         }
-        engine_step(1);
+        gft_test_step(1);
     }
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(only_the_writing_loop_counts_as_a_change) {

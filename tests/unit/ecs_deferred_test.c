@@ -134,7 +134,7 @@ static void play(manner how, uint64_t digests[ROUNDS]) {
     for (int round = 0; round < ROUNDS; round++) {
         if (how == IN_A_SYSTEM) {
             gft_ecs->system(&direct);
-            engine_step(1);
+            gft_test_step(1);
         } else if (how == AFTER_DEFER) {
             gft_ecs->defer();
             make_changes();
@@ -144,8 +144,8 @@ static void play(manner how, uint64_t digests[ROUNDS]) {
         }
         digests[round] = digest_of_world();
     }
-    assert_lacks(engine_log(), "error");
-    assert_true(engine_stop());
+    assert_lacks(gft_test_log(), "error");
+    assert_true(gft_test_stop());
 }
 
 TEST(deferred_changes_give_the_rows_values_and_observations_of_direct_ones) {
@@ -176,7 +176,7 @@ TEST(an_observer_finds_the_entities_that_were_made_after_its_change) {
     gft_ecs->observe(&look_ahead);
     gft_ecs->system(&make_two);
     gft_add(gft_ecs->create(), Director);
-    engine_step(1);
+    gft_test_step(1);
     assert_true(saw_later);
     assert_int_equal(gft_read(later, Number)->value, 7);
     assert_int_equal(gft_ecs->count(), 3);
@@ -211,7 +211,7 @@ TEST(each_job_takes_every_nth_free_id_and_the_rest_keep_their_order) {
         gft_get(parents[job * JOB_ROWS], Parent)->children = children[job];
     }
     gft_ecs->system(&breed);
-    engine_step(1);
+    gft_test_step(1);
     for (size_t i = 0; i < GFT_COUNT(line); i++) {
         const Parent *parent = gft_read(parents[i % JOBS * JOB_ROWS], Parent);
         const gft_entity got =
@@ -232,13 +232,13 @@ TEST(a_system_that_destroys_a_stale_entity_is_named) {
     const gft_entity prey = gft_ecs->create();
     gft_add(gft_ecs->create(), Hunter)->prey = prey;
     gft_ecs->system(&hunt);
-    engine_step(1);
+    gft_test_step(1);
     assert_false(gft_ecs->alive(prey));
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
     const gft_entity heir = gft_ecs->create();
     assert_int_equal(heir.index, prey.index);
-    engine_step(1);
-    assert_contains(engine_log(), "test called gft_ecs->destroy with a stale entity");
+    gft_test_step(1);
+    assert_contains(gft_test_log(), "test called gft_ecs->destroy with a stale entity");
     assert_true(gft_ecs->alive(heir));
 }
 
@@ -264,7 +264,7 @@ TEST(each_of_many_jobs_sees_its_own_changes_of_other_entities) {
         gft_add(gft_ecs->create(), Hunter)->prey = preys[i];
     }
     gft_ecs->system(&meddle);
-    engine_step(3);
+    gft_test_step(3);
     assert_int_equal(misreadings, 0);
     for (uint32_t i = 0; i < PAIRS; i++) {
         assert_int_equal(gft_read(preys[i], Number)->value, i + 6);

@@ -156,8 +156,8 @@ static void play(uint64_t seed) {
             check_no_change_is_missed(slot, since);
         }
     }
-    assert_lacks(engine_log(), "error");
-    assert_true(engine_stop());
+    assert_lacks(gft_test_log(), "error");
+    assert_true(gft_test_stop());
 }
 
 TEST(random_changes_over_thousands_of_archetypes_agree_with_a_plain_model) {

@@ -48,7 +48,7 @@ TEST(systems_visit_each_match_once_in_the_order_of_phase_and_registration) {
     gft_ecs->system(&triple);
     gft_ecs->system(&increment);
     gft_ecs->system(&negate);
-    engine_step(1);
+    gft_test_step(1);
     for (int i = 0; i < CROWD; i++) {
         assert_int_equal(gft_get(crowd[i], Tally)->value, (i + (i % 7 != 0)) * (i % 3 ? 3 : -3));
         assert_int_equal(gft_get(crowd[i], Tally)->worker, 0);
@@ -68,7 +68,7 @@ static void meet(GFT_UNUSED const gft_block *block) {
 TEST(a_system_runs_on_several_workers_at_once) {
     start_with_crowd((gft_options){.threads = 2});
     gft_ecs->system(&(gft_system){.name = "meet", .run = meet});
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(atomic_load(&workers_seen), 3);
 }
 
@@ -90,8 +90,8 @@ static uint64_t order_of_events(uint32_t threads) {
     start_with_crowd((gft_options){.threads = threads});
     gft_ecs->system(&announce);
     gft_events->listen(&on_visit);
-    engine_step(3);
-    assert_true(engine_stop());
+    gft_test_step(3);
+    assert_true(gft_test_stop());
     assert_int_equal(visits, 3 * CROWD);
     return visit_order;
 }
@@ -117,9 +117,9 @@ TEST(the_avx2_kernel_runs_unless_it_is_absent_or_turned_off) {
         start_with_crowd((gft_options){.threads = 1, .no_avx2 = off});
         gft_ecs->system(
             &(gft_system){.name = "k", .run = portable_kernel, .run_avx2 = wide_kernel});
-        engine_step(1);
+        gft_test_step(1);
         assert_string_equal(kernel_used, !off && gft_platform->has_avx2() ? "avx2" : "portable");
-        assert_true(engine_stop());
+        assert_true(gft_test_stop());
     }
 }
 
@@ -130,10 +130,10 @@ GFT_SYSTEM(vandal, with(Frozen)) {
 TEST(a_call_that_cannot_wait_is_refused_in_a_system_and_named_once) {
     start_with_crowd((gft_options){.threads = 4});
     gft_ecs->system(&vandal);
-    engine_step(3);
+    gft_test_step(3);
     assert_int_equal(gft_ecs->count(), CROWD);
-    assert_contains(engine_log(), "the system vandal of test called gft_ecs->query");
-    assert_int_equal(count_of(engine_log(), "error"), 1);
+    assert_contains(gft_test_log(), "the system vandal of test called gft_ecs->query");
+    assert_int_equal(count_of(gft_test_log(), "error"), 1);
     gft_ecs->destroy(crowd[0]);
     assert_int_equal(gft_ecs->count(), CROWD - 1);
 }
@@ -169,10 +169,10 @@ TEST(optional_terms_and_singletons_reach_the_body_from_tables_and_sparse_storage
         gft_add(crowd[i], Bonus)->value = i;
     }
     gft_ecs->system(&reward);
-    engine_step(1);
+    gft_test_step(1);
     gft_ecs->make_sparse(gft_type_of(Bonus));
     gft_singleton(Rate)->value = 1;
-    engine_step(1);
+    gft_test_step(1);
     for (int i = 0; i < CROWD; i++) {
         assert_int_equal(gft_get(crowd[i], Tally)->value, i % 5 ? 2 * i : 4 * i);
     }
@@ -187,7 +187,7 @@ GFT_SYSTEM(watch, write(Tally, tally), changed(Tally)) {
 
 static int rows_in_a_step(void) {
     rows_seen = 0;
-    engine_step(1);
+    gft_test_step(1);
     return rows_seen;
 }
 
@@ -238,13 +238,13 @@ TEST(constraints_order_the_systems_and_lookups_part_their_waves) {
     add_idle("e", (gft_term)GFT_TERM(READ, Tally), "b a", NULL);
     gft_ecs->system(&early);
     assert_string_equal(schedule(), "early0 e1 a2 b2 c2 d3 ");
-    engine_step(1);
+    gft_test_step(1);
     gft_system_info info;
     assert_true(gft_ecs->system_at(3, &info) && info.nanoseconds > 0);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
     add_idle("f", (gft_term)GFT_TERM(READ, Tally), "e", "b");
-    engine_step(2);
-    assert_int_equal(count_of(engine_log(), "cycle: e before b before f before e"), 1);
+    gft_test_step(2);
+    assert_int_equal(count_of(gft_test_log(), "cycle: e before b before f before e"), 1);
 }
 
 GFT_SYSTEM(peek, write(Shiny, shiny)) {
@@ -255,8 +255,8 @@ TEST(a_lookup_that_was_not_declared_is_caught) {
     start_with_crowd((gft_options){.threads = 2});
     gft_ecs->system(&increment);
     gft_ecs->system(&peek);
-    engine_step(1);
-    assert_contains(engine_log(), "declare looks_up(Tally)");
+    gft_test_step(1);
+    assert_contains(gft_test_log(), "declare looks_up(Tally)");
     assert_string_equal(schedule(), "increment0 peek1 ");
 }
 
@@ -279,7 +279,7 @@ static uint64_t world_after_breeding(gft_options options) {
     start_with_crowd(options);
     gft_ecs->system(&increment);
     gft_ecs->system(&breed);
-    engine_step(8);
+    gft_test_step(8);
     uint64_t digest = 0;
     uint32_t count = 0, children = 0;
     const gft_term terms[] = {GFT_TERM(READ, Tally), GFT_TERM(MAYBE_READ, Visited)};
@@ -294,8 +294,8 @@ static uint64_t world_after_breeding(gft_options options) {
         count += block.count;
     }
     assert_true(count == gft_ecs->count() && children > CROWD / 10 && unusable == 0);
-    assert_lacks(engine_log(), "error");
-    assert_true(engine_stop());
+    assert_lacks(gft_test_log(), "error");
+    assert_true(gft_test_stop());
     return digest;
 }
 
@@ -327,7 +327,7 @@ TEST(systems_that_run_together_visit_each_row_of_large_tables_once) {
     }
     gft_ecs->system(&increment);
     gft_ecs->system(&twice);
-    engine_step(1);
+    gft_test_step(1);
     for (uint32_t table = 0; table < GFT_COUNT(columns); table++) {
         for (int i = 0; i < EACH; i++) {
             assert_int_equal(gft_read(entities[table][i], Tally)->value, 2 * (i + (table < 2)));
@@ -353,7 +353,7 @@ TEST(systems_follow_tables_that_appear_grow_empty_and_fill_again_between_frames)
             }
             count++;
         }
-        engine_step(1);
+        gft_test_step(1);
         for (int i = 0; i < count; i++) {
             assert_int_equal(gft_read(crowd[i], Tally)->value, frame + 1 - born[i]);
         }

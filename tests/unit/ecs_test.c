@@ -33,7 +33,7 @@ TEST(a_component_starts_with_its_defaults_and_is_added_once) {
     gft_remove(orc, Route);
     assert_null(gft_get(orc, Armour));
     assert_int_equal(gft_get(orc, Health)->points, 7);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_stale_entity_is_named_and_never_aliased) {
@@ -49,11 +49,11 @@ TEST(a_stale_entity_is_named_and_never_aliased) {
     assert_false(gft_ecs->alive((gft_entity){0}));
     assert_null(gft_get(first, Health));
     gft_ecs->destroy((gft_entity){0});
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
     assert_null(gft_add(first, Health));
-    assert_contains(engine_log(), "test called gft_add with a stale entity");
+    assert_contains(gft_test_log(), "test called gft_add with a stale entity");
     gft_ecs->destroy(first);
-    assert_contains(engine_log(), "test called gft_ecs->destroy with a stale entity");
+    assert_contains(gft_test_log(), "test called gft_ecs->destroy with a stale entity");
     assert_int_equal(gft_ecs->count(), 0);
 }
 
@@ -101,10 +101,10 @@ TEST(a_query_sees_tables_made_before_and_after_it_in_aligned_columns) {
 TEST(misuse_of_types_and_queries_is_named) {
     engine_start(SET);
     assert_null(gft_add(gft_ecs->create(), int));
-    assert_contains(engine_log(), "test cannot use int as a component: it is not a struct");
+    assert_contains(gft_test_log(), "test cannot use int as a component: it is not a struct");
     const gft_term terms[GFT_MAX_TERMS + 1] = {GFT_TERM(READ, Health)};
     assert_true(gft_is_null(gft_ecs->query(terms, GFT_COUNT(terms))));
-    assert_contains(engine_log(), "a query of 17 terms, and the most is 16");
+    assert_contains(gft_test_log(), "a query of 17 terms, and the most is 16");
 }
 
 GFT_TAG(Elite);
@@ -117,7 +117,7 @@ TEST(a_tag_takes_no_memory_and_a_singleton_is_made_once) {
     assert_in_range(gft_memory->module_usage("ecs").live, 1600000, 1650000);
     assert_int_equal(count_matches(&(gft_term)GFT_TERM(WITH, Elite), 1), 100000);
     assert_true(gft_is_null(gft_ecs->query(&(gft_term)GFT_TERM(READ, Elite), 1)));
-    assert_contains(engine_log(), "a column of the tag Elite");
+    assert_contains(gft_test_log(), "a column of the tag Elite");
     gft_singleton(Health)->points--;
     assert_int_equal(gft_singleton(Health)->points, 99);
     assert_int_equal(gft_ecs->count(), 100001);
@@ -143,7 +143,7 @@ TEST(a_batch_copies_its_values_deeply_into_tables_and_sparse_storage) {
     assert_string_equal(gft_ecs->component(made[0], 2)->name, "Route");
     batch.column_count = 4;
     assert_false(gft_ecs->create_batch(&batch));
-    assert_contains(engine_log(), "a batch names Health twice");
+    assert_contains(gft_test_log(), "a batch names Health twice");
     assert_int_equal(gft_ecs->count(), 2);
 }
 
@@ -220,7 +220,7 @@ TEST(observers_hear_of_each_change_and_may_make_their_own) {
     gft_ecs->create_batch(&(gft_batch){
         .count = 2, .columns = &(gft_batch_column){gft_type_of(Health), two}, .column_count = 1});
     assert_string_equal(heard, "add100 set5 remove5 add0 set0 remove0 add1 add2 set1 set2 ");
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 GFT_OBSERVER(echo, SET, Armour, armour) {
@@ -231,7 +231,7 @@ TEST(observers_that_never_stop_are_stopped) {
     engine_start(SET);
     gft_ecs->observe(&echo);
     gft_set(gft_ecs->create(), Armour, 1);
-    assert_contains(engine_log(), "observers set each other off");
+    assert_contains(gft_test_log(), "observers set each other off");
 }
 
 GFT_OBSERVER(breed, ADD, Armour, armour) {
@@ -243,7 +243,7 @@ TEST(an_observer_that_doubles_its_own_trigger_is_stopped_and_leaves_no_crowd) {
     engine_start(SET);
     gft_ecs->observe(&breed);
     gft_add(gft_ecs->create(), Armour);
-    assert_contains(engine_log(), "the last being breed");
+    assert_contains(gft_test_log(), "the last being breed");
     assert_int_equal(gft_ecs->count(), 3);
 }
 
@@ -260,7 +260,7 @@ TEST(one_observer_may_make_more_changes_than_a_runaway_may) {
     gft_add(gft_ecs->create(), Health);
     gft_ecs->apply();
     assert_int_equal(gft_how_many(Armour), 600000);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 // The indices of the entities that have lost their armour since then, or "unknown".
@@ -302,7 +302,7 @@ TEST(the_world_says_which_entities_lost_a_component_since_a_moment) {
         assert_true(gft_ecs->rewind(NULL, 0, NULL));
         assert_string_equal(unarmoured_since(later), "unknown");
         assert_string_equal(unarmoured_since(gft_ecs->checkpoint()), "");
-        engine_stop();
+        gft_test_stop();
     }
 }
 
@@ -321,7 +321,7 @@ TEST(old_removals_are_forgotten_but_never_those_of_the_last_frames) {
         assert_true(frame < 15 ||
                     (gft_ecs->removed(gft_type_of(Armour), moments[frame - 15], &list) &&
                      list.count == 1600));
-        engine_step(1);
+        gft_test_step(1);
     }
     assert_string_equal(unarmoured_since(moments[0]), "unknown");
 }
@@ -330,7 +330,7 @@ GFT_STRUCT(Poster, (int, size), (gft_image, image));
 GFT_STRUCT(Album, (array(gft_image), pages));
 
 static bool is_held(gft_image image) {
-    engine_step(1);
+    gft_test_step(1);
     return gft_resource->info(gft_handle_of(image)).references != 0;
 }
 
@@ -380,7 +380,7 @@ TEST(after_random_changes_just_the_resources_that_components_name_are_held) {
             const uint64_t bits = gft_hash_mix(++seed);
             change_poster(&posters[(bits >> 32) % POSTERS], images[seed % IMAGES], (uint32_t)bits);
         }
-        engine_step(1);
+        gft_test_step(1);
         for (const gft_image *image = images; image < images + IMAGES; image++) {
             bool named = false;
             for (int i = 0; i < POSTERS; i++) {

@@ -282,8 +282,8 @@ static void start(void) {
     engine_start_with("{'modules': ['memory', 'resource', 'ecs', 'scene', 'inspect'], 'settings': "
                       "{'scene': {'file': '" LEVEL "'}}}",
                       (gft_options){.fps = 100000});
-    engine_step(1);
-    assert_string_equal(engine_log(), "");
+    gft_test_step(1);
+    assert_string_equal(gft_test_log(), "");
 }
 
 static void assert_level(gft_bytes expected) {
@@ -300,7 +300,7 @@ static void try_level(int seed) {
     start();
     if (seed % 2 == 0) {
         command("edit", "{}");
-        engine_step(2);
+        gft_test_step(2);
     }
     const world first = observe();
     world model = first;
@@ -309,7 +309,7 @@ static void try_level(int seed) {
         if (seed % 2 || !roll(5)) {
             command("keep", "{}");
         }
-        engine_step(roll(2));
+        gft_test_step(roll(2));
     }
     command("keep", "{}");
     const gft_bytes edited = sandbox_read_bytes(LEVEL);
@@ -323,11 +323,11 @@ static void try_level(int seed) {
     }
     assert_level(edited);
     assert_world(&model, "redoing all");
-    assert_lacks(engine_log(), "error");
-    assert_true(engine_stop());
+    assert_lacks(gft_test_log(), "error");
+    assert_true(gft_test_stop());
     start();
     assert_world(&model, "loading the file");
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 TEST(after_any_edits_the_file_loads_to_the_edited_world_and_undo_gives_its_first_bytes) {

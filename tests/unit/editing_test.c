@@ -28,7 +28,7 @@ static void start_as(gft_runtime_desc desc) {
                     "'scene', 'tuning', 'inspect'],\n"
                     " 'settings': {'scene': {'file': '" LEVEL "'}}}",
                     desc);
-    engine_step(2);
+    gft_test_step(2);
 }
 
 static void start_with(const char *level) {
@@ -41,7 +41,7 @@ static void start_editing(const char *level) {
     start_with(level);
     gft_inspect->watch_levels();
     command("edit", "{}");
-    engine_step(2);
+    gft_test_step(2);
 }
 
 static void update(void) {
@@ -70,14 +70,14 @@ TEST(keep_writes_what_was_set_and_nothing_that_the_game_changed) {
     foe("orc")->hp = 12;
     command("keep", "{'entity': 'orc'}");
     assert_file(LEVEL, yard_with("50", "60"));
-    engine_step(20);
+    gft_test_step(20);
     assert_int_equal(foe("orc")->hp, 12);
     assert_int_equal(foe("orc")->armor, 7);
     command("keep", "{}");
     assert_file_has(LEVEL, "{'position': [1, 0, 0], 'scale': 3, 'rotation': [0, 45, 0]}, 'light': "
                            "{'color': '#0f8'}},\n");
     assert_int_equal(gft_inspect->edits().unkept, 0);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(one_part_of_a_vector_and_a_value_that_the_game_had_already_are_kept) {
@@ -99,7 +99,7 @@ TEST(set_and_keep_are_each_one_step_of_undo) {
     foe("orc")->armor = 7;
     assert_contains(command("undo", "{}"), "'keep'");
     assert_file(LEVEL, yard);
-    engine_step(20);
+    gft_test_step(20);
     assert_int_equal(foe("orc")->hp, 60);
     assert_true(gft_inspect->is_unkept(entity_at("orc")));
     command("undo", "{}");
@@ -183,7 +183,7 @@ TEST(a_draft_takes_in_what_is_saved_elsewhere) {
     set_components("orc", "'Foe': {'hp': 60}");
     command("duplicate", "{'entities': 'wall'}");
     sandbox_edit(LEVEL, "[0, 0, 4]", "[0, 0, 5]");
-    engine_step_until(gft_read(entity_at("boss"), gft_transform)->position.z == 5);
+    gft_test_until(gft_read(entity_at("boss"), gft_transform)->position.z == 5);
     assert_int_equal(foe("orc")->hp, 60);
     sandbox_edit(LEVEL, "50", "55");
     assert_contains(try_command("keep", "{}"), "entities['orc'].Foe.hp has been changed meanwhile");
@@ -281,7 +281,7 @@ TEST(materials_tuning_files_and_settings_are_edited_in_the_same_way) {
         "metallic");
     assert_near(gft_material_get(gold)->metallic, 1, 0);
     assert_int_equal(gft_tuned(Rules, "rules.json")->lives, 9);
-    engine_step_until(
+    gft_test_until(
         strstr(command("get", "{'module': 'scene', 'settings': true}"), "'interpolate': false"));
     assert_file("rules.json", "{\n\t'speed': 1.0\n}\n");
     command("keep", "{'file': 'rules.json'}");
@@ -296,16 +296,16 @@ TEST(materials_tuning_files_and_settings_are_edited_in_the_same_way) {
 TEST(editing_shows_the_files_and_play_begins_from_the_levels_start) {
     start_with(yard);
     gft_inspect->watch_levels();
-    engine_step(1);
+    gft_test_step(1);
     game->score = 5;
     foe("boss")->hp = 1;
     gft_scene->destroy(entity_at("wall"));
     gft_scene->spawn("bullet");
     set_components("orc", "'Foe': {'armor': 3}");
     command("edit", "{}");
-    engine_step(2);
+    gft_test_step(2);
     const int updates = game->updates;
-    engine_step(5);
+    gft_test_step(5);
     assert_int_equal(game->updates, updates);
     assert_true(game->score == 0 && foe("boss")->hp == 100 &&
                 gft_is_null(gft_scene->find("bullet")));
@@ -313,20 +313,20 @@ TEST(editing_shows_the_files_and_play_begins_from_the_levels_start) {
     command("duplicate", "{'entities': 'wall'}");
     set_components("wall2", "'Foe': {'hp': 4}");
     command("play", "{}");
-    engine_step(3);
+    gft_test_step(3);
     assert_true(game->updates > updates && foe("wall2")->hp == 4 && foe("orc")->armor == 3);
     game->score = 8;
     set_components("wall2", "'Foe': {'hp': 6}");
     command("edit", "{}");
-    engine_step(2);
+    gft_test_step(2);
     command("revert", "{'entity': 'orc'}");
     assert_true(game->score == 0 && foe("wall2")->hp == 6 && foe("orc")->armor == 0);
     assert_file(LEVEL, yard);
     command("play", "{'resume': true}");
-    engine_step(3);
+    gft_test_step(3);
     assert_int_equal(game->score, 8);
     assert_int_equal(gft_timeline->status().mode, GFT_TIMELINE_LIVE);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_level_is_reset_to_what_its_file_says) {
@@ -348,7 +348,7 @@ TEST(several_entities_are_set_at_once_and_differ_from_their_file_until_they_are_
     start_editing(yard);
     command("set", "{'entities': ['orc', 'boss'], 'components': {'Foe': {'hp': 7}}}");
     set_components("orc", "'Foe': {'hp': 8}");
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(stated_hp("orc", GFT_STATED_BY_FILE), 50);
     assert_int_equal(stated_hp("orc", GFT_STATED_BY_EDITS), 8);
     assert_int_equal(stated_hp("boss", GFT_STATED_BY_EDITS), 7);
@@ -356,7 +356,7 @@ TEST(several_entities_are_set_at_once_and_differ_from_their_file_until_they_are_
     assert_true(gft_inspect->is_unkept(entity_at("orc")));
     assert_false(gft_inspect->is_unkept(entity_at("wall")));
     command("keep", "{}");
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(stated_hp("orc", GFT_STATED_BY_FILE), 8);
     assert_false(gft_inspect->is_unkept(entity_at("orc")));
 }
@@ -409,7 +409,7 @@ TEST(revert_and_keep_take_only_what_they_are_asked_for) {
     command("keep", "{'file': '" LEVEL "'}");
     assert_file(LEVEL, yard_with("50", "60"));
     command("edit", "{}");
-    engine_step(2);
+    gft_test_step(2);
     set_components("orc", "'Foe': {'hp': 70}, 'light': {}");
     set_components("boss", "'Foe': {'hp': 1}");
     assert_contains(try_command("revert", "{'component': 'Foe'}"), "needs an 'entity'");
@@ -424,15 +424,15 @@ TEST(revert_and_keep_take_only_what_they_are_asked_for) {
 TEST(an_edit_that_is_undone_while_editing_is_gone_from_the_resumed_game) {
     start_with(yard);
     gft_inspect->watch_levels();
-    engine_step(2);
+    gft_test_step(2);
     set_components("boss", "'Foe': {'hp': 1}");
     set_components("orc", "'Foe': {'hp': 60}");
     foe("orc")->armor = 7;
     command("edit", "{}");
-    engine_step(2);
+    gft_test_step(2);
     command("undo", "{}");
     command("play", "{'resume': true}");
-    engine_step(2);
+    gft_test_step(2);
     assert_true(foe("orc")->hp == 50 && foe("orc")->armor == 7 && foe("boss")->hp == 1);
 }
 
@@ -451,9 +451,9 @@ TEST(a_drag_is_one_step) {
         gft_inspect->join_edits();
         set_components("orc", sandbox_format("'Foe': {'hp': %d}", hp));
         set_components("boss", sandbox_format("'Foe': {'hp': %d}", hp));
-        engine_step(1);
+        gft_test_step(1);
     }
-    engine_step(2);
+    gft_test_step(2);
     command("undo", "{}");
     assert_true(foe("orc")->hp == 50 && foe("boss")->hp == 100);
     assert_null(gft_inspect->edits().undo);
@@ -463,40 +463,40 @@ TEST(unkept_edits_outlast_a_reload_and_the_run_and_come_back_only_for_editing) {
     start_editing(yard);
     command("rename", "{'entity': 'wall', 'name': 'fence'}");
     command("play", "{}");
-    engine_step(2);
+    gft_test_step(2);
     set_components("orc", "'Foe': {'hp': 60}");
     swap_module("inspect");
     command("undo", "{}");
     command("redo", "{}");
-    engine_step(1);
-    assert_true(engine_stop());
+    gft_test_step(1);
+    assert_true(gft_test_stop());
     sandbox_edit(LEVEL, "[0, 0, 4]", "[0, 0, 5]");
     start_as((gft_runtime_desc){0});
     assert_int_equal(foe("orc")->hp, 50);
     command("edit", "{}");
-    engine_step(2);
+    gft_test_step(2);
     entity_at("fence");
     assert_int_equal(foe("orc")->hp, 60);
     command("keep", "{}");
     assert_file_has(LEVEL, "[0, 0, 5]");
-    engine_step(1);
-    assert_true(engine_stop());
+    gft_test_step(1);
+    assert_true(gft_test_stop());
     sandbox_write_json(LEVEL, yard);
     start_as((gft_runtime_desc){0});
     command("edit", "{}");
-    engine_step(2);
+    gft_test_step(2);
     entity_at("wall");
 }
 
 TEST(the_edits_of_a_level_that_the_game_unloads_go_into_its_draft) {
     start_editing(yard);
     command("play", "{}");
-    engine_step(2);
+    gft_test_step(2);
     sandbox_write_json("cave.scene.json", "{'entities': [{'name': 'bat', 'Foe': {}}]}");
     const gft_scene_file cave = gft_scene->load("cave.scene.json");
     set_components("bat", "'Foe': {'hp': 2}");
     gft_scene->unload(cave);
-    engine_step(2);
+    gft_test_step(2);
     command("keep", "{}");
     assert_file_has("cave.scene.json", "'Foe': {'hp': 2}");
 }
@@ -517,20 +517,20 @@ static void attach(void) {
 TEST(a_seek_goes_through_keeps_and_undos_as_they_happened) {
     start_with(yard);
     set_components("orc", "'Foe': {'hp': 60}");
-    engine_step(2);
+    gft_test_step(2);
     late_command = "keep";
-    engine_step(3);
+    gft_test_step(3);
     assert_file_has(LEVEL, "'hp': 60");
     late_command = "undo";
-    engine_step(4);
+    gft_test_step(4);
     assert_file(LEVEL, yard);
     const uint64_t end = gft_frame->time()->frame;
     for (uint64_t frame = 1; frame <= end; frame++) {
         REQUIRE(gft_timeline->seek_frame(frame, NULL));
-        engine_step(2);
+        gft_test_step(2);
         assert_int_equal(foe("orc")->hp, frame < 2 ? 50 : 60);
     }
-    assert_lacks(engine_log(), "not deterministic");
+    assert_lacks(gft_test_log(), "not deterministic");
 }
 
 int main(void) {

@@ -70,8 +70,8 @@ static void reload(const char *path, const gft_bytes builds[2], int times) {
         REQUIRE(file && fwrite(builds[i % 2].data, builds[i % 2].size, 1, file) == 1 &&
                 fclose(file) == 0);
         const gft_type *type = NULL;
-        engine_step_until(gft_probe->state(&type) && type->count == 2u + (unsigned)i % 2);
-        engine_clear_log();
+        gft_test_until(gft_probe->state(&type) && type->count == 2u + (unsigned)i % 2);
+        gft_test_clear_log();
     }
 }
 

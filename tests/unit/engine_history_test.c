@@ -1,5 +1,4 @@
 // Input, the UI, drawing, tuning and the player's files under seeks, holds, loops and replays.
-#include "keys.h"
 #include "rewinding.h"
 #include "support/picture.h"
 
@@ -90,10 +89,10 @@ static void start(void (*updating)(void)) {
 static void assert_reruns_agree(void) {
     assert_true(reruns > 0);
     if (differences) {
-        FAIL("frame %d differs; the log is:\n%s", (int)first_difference, engine_log());
+        FAIL("frame %d differs; the log is:\n%s", (int)first_difference, gft_test_log());
     }
-    assert_lacks(engine_log(), "warning");
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "warning");
+    assert_lacks(gft_test_log(), "error");
 }
 
 static void feed_event(void *event) {
@@ -151,7 +150,7 @@ TEST(any_input_to_a_menu_comes_again_in_a_rerun_and_no_key_sticks) {
     start(play_with_a_menu);
     on_step = read_input;
     bool down[GFT_COUNT(keys)] = {0};
-    engine_step(1);
+    gft_test_step(1);
     for (uint64_t turn = 1; turn < 1500; turn++) {
         const uint64_t bits = gft_hash_mix(turn), last = gft_timeline->status().last_frame;
         use_devices(bits >> 8, down);
@@ -160,16 +159,16 @@ TEST(any_input_to_a_menu_comes_again_in_a_rerun_and_no_key_sticks) {
         } else if (bits % 32 < 8) {
             go_on();
         } else if (bits % 32 < 24) {
-            engine_step(1);
+            gft_test_step(1);
         }
     }
     seek_frame(gft_timeline->status().last_frame / 2);
     for (size_t i = 0; i < GFT_COUNT(keys); i++) {
         press(keys[i], false);
     }
-    engine_step(1);
+    gft_test_step(1);
     go_on();
-    engine_step(10);
+    gft_test_step(10);
     for (size_t i = 0; i < GFT_COUNT(keys); i++) {
         assert_false(gft_input->held(keys[i]));
     }
@@ -179,23 +178,23 @@ TEST(any_input_to_a_menu_comes_again_in_a_rerun_and_no_key_sticks) {
 static void capture_pointer_and_walk(void) {
     gft_input->set_relative(true);
     if (present_frame() == 2) {
-        push_key(GFT_KEY_A, 1);
+        gft_test_push(GFT_KEY_A, 1);
     }
 }
 
 TEST(the_devices_reach_only_tools_in_a_hold_or_a_loop_and_the_game_catches_up) {
     start(capture_pointer_and_walk);
     press(GFT_KEY_W, true);
-    engine_step(10);
+    gft_test_step(10);
     assert_true(gft_input->captures_pointer());
     begin_loop(4, 8);
     const int before = tool_events;
     press(GFT_KEY_W, false);
-    engine_step(1);
+    gft_test_step(1);
     assert_false(gft_input->captures_pointer());
     seek_frame(5);
     press(GFT_KEY_S, true);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(tool_events, before + 2);
     assert_false(gft_input->captures_pointer());
     assert_true(gft_input->held(GFT_KEY_W) && !gft_input->held(GFT_KEY_S));
@@ -224,9 +223,9 @@ TEST(an_extra_step_sees_held_keys_but_takes_no_press_and_writes_no_file) {
     press(GFT_KEY_W, true);
     press(GFT_KEY_W, false);
     press(GFT_KEY_W, true);
-    engine_step(1);
+    gft_test_step(1);
     assert_true(gft_capture->run_steps(3, NULL));
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(extra_presses, 0);
     assert_int_equal(extra_holds, 3);
     assert_int_equal(presses, 2);
@@ -247,9 +246,9 @@ TEST(bindings_and_tuning_go_back_in_a_seek_and_a_loop_has_the_newest_tuning) {
     sandbox_write_json("s.actions.json", "{'actions': {'jump': 's'}}");
     start(jump_and_rebind);
     press(GFT_KEY_W, true);
-    engine_step(45);
+    gft_test_step(45);
     sandbox_write_json("jump.json", "{'height': 3}");
-    engine_step_until(gft_tuned(Jump, "jump.json")->height == 3);
+    gft_test_until(gft_tuned(Jump, "jump.json")->height == 3);
     seek_frame(33);
     assert_true(gft_actions->held("jump"));
     assert_int_equal(gft_tuned(Jump, "jump.json")->height, 2);
@@ -285,14 +284,14 @@ TEST(a_held_game_keeps_its_last_drawing_once) {
     start(draw_the_frame);
     on_step = draw_a_step;
     on_render = draw_and_count;
-    engine_step(7);
+    gft_test_step(7);
     const uint32_t then = quads;
-    engine_step(40);
+    gft_test_step(40);
     assert_int_equal(quads, then + 40);
     for (int pass = 0; pass < 2; pass++) {
         seek_frame(7);
         assert_int_equal(quads, then);
-        engine_step(3);
+        gft_test_step(3);
         assert_int_equal(quads, then);
         seek_frame(40);
         assert_int_equal(quads, then + 33);
@@ -333,7 +332,7 @@ TEST(a_rerun_finds_the_players_files_as_they_were_and_changes_none) {
     for (uint64_t turn = 1; turn < 120; turn++) {
         const uint64_t bits = gft_hash_mix(turn * 7919);
         go_on();
-        engine_step((int)(bits % 25));
+        gft_test_step((int)(bits % 25));
         if (bits / 32 % 3 == 0) {
             sandbox_write_json(
                 bits & 1024 ? "kept/a.json" : "kept/b.json",
@@ -344,7 +343,7 @@ TEST(a_rerun_finds_the_players_files_as_they_were_and_changes_none) {
         const uint64_t last = gft_timeline->status().last_frame;
         const uint64_t place = last - 1 - (bits >> 32) % (last < 40 ? last : 40);
         begin_loop(place, last);
-        engine_step(20);
+        gft_test_step(20);
         seek_frame(place / 2);
         seek_frame(place + 1);
         assert_string_equal(real_files(), before);
@@ -369,12 +368,12 @@ TEST(a_saved_file_ends_a_wait_and_the_frame_of_the_fault_writes_once) {
     sandbox_write_json("jump.json", "{'height': 2}");
     start(raise_the_record);
     is_faulty = true;
-    engine_step_until(gft_timeline->status().mode == GFT_TIMELINE_WAITING);
+    gft_test_until(gft_timeline->status().mode == GFT_TIMELINE_WAITING);
     assert_int_equal(present_frame(), 45);
     sandbox_remove("kept/a.json");
     press(GFT_KEY_W, true);
     sandbox_write_json("jump.json", "{'height': 3}");
-    engine_step_until(present_frame() > 46);
+    gft_test_until(present_frame() > 46);
     is_faulty = false;
     assert_int_equal(found_best, 4);
     assert_contains(sandbox_read("kept/a.json"), "\"best\": 5");
@@ -392,11 +391,11 @@ TEST(a_file_that_is_polled_is_journaled_once_and_one_that_only_exists_not_at_all
     sandbox_write("kept/large.save", "its bytes");
     on_update = poll_a_file;
     start_with_history_as(SET, (gft_runtime_desc){.record_file = sandbox_path("run.replay")});
-    engine_step(100);
+    gft_test_step(100);
     seek_frame(50);
     go_on();
-    engine_step(10);
-    engine_stop();
+    gft_test_step(10);
+    gft_test_stop();
     assert_int_equal(count_of(sandbox_read("run.replay"), "4711"), 1);
     assert_lacks(sandbox_read("run.replay"), "its bytes");
 }
@@ -430,17 +429,17 @@ TEST(a_recording_from_the_middle_of_a_run_plays_without_the_players_files) {
     bool down[GFT_COUNT(keys)] = {0};
     for (uint64_t frame = 0; frame < 1500; frame++) {
         use_devices(gft_hash_mix(frame), down);
-        engine_step(1);
+        gft_test_step(1);
     }
     gft_path written;
     assert_true(gft_timeline->keep(sandbox_path("kept.replay"), &written, NULL));
     const uint64_t end = present_frame();
-    engine_stop();
+    gft_test_stop();
     sandbox_remove("kept");
     engine_start_as(SET, (gft_runtime_desc){.replay_file = written.text});
-    engine_step(1);
+    gft_test_step(1);
     assert_true(present_frame() > 100);
-    engine_step((int)(end - present_frame()) - 1);
+    gft_test_step((int)(end - present_frame()) - 1);
     assert_reruns_agree();
     assert_string_equal(real_files(), "||");
 }

@@ -67,7 +67,7 @@ static void write_bowl(const char *kind) {
 static void start(const char *modules, const char *kind) {
     write_bowl(kind);
     engine_start(set_with(modules));
-    engine_step(3);
+    gft_test_step(3);
 }
 
 enum { KIND, EARLY, LATE, HEARD };
@@ -82,7 +82,7 @@ static int fruit(int field) {
 
 static void assert_both_run_on(int kind, const char *name) {
     const int early = fruit(EARLY), late = fruit(LATE);
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(fruit(EARLY), early + 2);
     assert_int_equal(fruit(LATE), late + 2);
     assert_int_equal(fruit(KIND), kind);
@@ -92,8 +92,8 @@ static void assert_both_run_on(int kind, const char *name) {
 }
 
 static void assert_no_complaints(void) {
-    assert_lacks(engine_log(), "error");
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "error");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 TEST(they_share_components_and_events_in_either_order) {
@@ -104,7 +104,7 @@ TEST(they_share_components_and_events_in_either_order) {
         start(orders[i], "plum");
         assert_both_run_on(2, "plum");
         assert_no_complaints();
-        assert_true(engine_stop());
+        assert_true(gft_test_stop());
     }
 }
 
@@ -113,15 +113,15 @@ TEST(one_module_gains_a_constant_in_a_swap_and_either_is_swapped_again) {
     build_late(FEW, "");
     start("'early', 'late'", "pear");
     build_late(MORE, "");
-    assert_contains(engine_await("module.reloaded"), "late");
+    assert_contains(gft_test_await_news("module.reloaded"), "late");
     assert_both_run_on(1, "pear");
     write_bowl("plum");
-    engine_step_until(fruit(KIND) == 2);
+    gft_test_until(fruit(KIND) == 2);
     engine_reload("early");
-    assert_contains(engine_await("module.reloaded"), "early");
+    assert_contains(gft_test_await_news("module.reloaded"), "early");
     assert_both_run_on(2, "plum");
     build_early(MORE);
-    assert_contains(engine_await("module.reloaded"), "early");
+    assert_contains(gft_test_await_news("module.reloaded"), "early");
     assert_both_run_on(2, "plum");
     assert_no_complaints();
 }
@@ -131,10 +131,10 @@ TEST(a_swap_that_fails_leaves_the_shorter_list_in_force) {
     build_late(FEW, "");
     start("'early', 'late'", "pear");
     build_late(MORE, "gft_module_fail(\"broken\")");
-    engine_await("module.rejected");
+    gft_test_await_news("module.rejected");
     assert_both_run_on(1, "pear");
     build_late(FEW ", KIND_FIG", "");
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_both_run_on(1, "pear");
 }
 
@@ -143,16 +143,16 @@ TEST(the_longer_list_joins_a_running_game_and_leaves_and_returns) {
     build_late(MORE, "");
     start("'early'", "pear");
     sandbox_write_json("graft.json", set_with("'early', 'late'"));
-    engine_step_until(fruit(LATE) > 0);
+    gft_test_until(fruit(LATE) > 0);
     write_bowl("plum");
-    engine_step_until(fruit(KIND) == 2);
+    gft_test_until(fruit(KIND) == 2);
     assert_both_run_on(2, "plum");
     assert_no_complaints();
     sandbox_write_json("graft.json", set_with("'early'"));
-    engine_await("module.removed");
+    gft_test_await_news("module.removed");
     sandbox_write_json("graft.json", set_with("'early', 'late'"));
     const int late = fruit(LATE);
-    engine_step_until(fruit(LATE) > late);
+    gft_test_until(fruit(LATE) > late);
     assert_both_run_on(2, "plum");
 }
 
@@ -161,7 +161,7 @@ TEST(saves_keep_new_constants_and_open_from_before_them) {
     build_late(MORE, "");
     start("'early'", "pear");
     assert_true(gft_scene->save(sandbox_path("before.save"), NULL));
-    engine_stop();
+    gft_test_stop();
     start("'early', 'late'", "pear");
     *(int *)gft_ecs->get(gft_scene->find("top"), gft_types->find("Fruit", NULL)) = 2;
     assert_true(gft_scene->save(sandbox_path("after.save"), NULL));
@@ -178,12 +178,12 @@ TEST(constants_that_only_one_module_has_migrate_when_moved_or_removed) {
     build_late(MORE, "");
     start("'early', 'late'", "plum");
     build_late(FEW ", KIND_FIG, KIND_PLUM", "");
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_both_run_on(3, "plum");
     build_late(FEW, "");
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_both_run_on(0, "apple");
-    assert_contains(engine_log(), "dropped the constant KIND_PLUM");
+    assert_contains(gft_test_log(), "dropped the constant KIND_PLUM");
 }
 
 TEST(constants_that_both_have_move_only_when_both_are_rebuilt) {
@@ -191,10 +191,10 @@ TEST(constants_that_both_have_move_only_when_both_are_rebuilt) {
     build_late(MORE, "");
     start("'early', 'late'", "pear");
     build_late("KIND_APPLE, KIND_PLUM, KIND_PEAR", "");
-    engine_step_until(strstr(engine_log(), "which it shares with \"early\""));
+    gft_test_until(strstr(gft_test_log(), "which it shares with \"early\""));
     assert_both_run_on(1, "pear");
     build_early("KIND_APPLE, KIND_PLUM");
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_both_run_on(2, "pear");
 }
 
@@ -202,7 +202,7 @@ TEST(lists_that_have_grown_apart_do_not_agree) {
     build_early(FEW ", KIND_FIG");
     build_late(MORE, "");
     start("'early', 'late'", "pear");
-    assert_contains(engine_log(), "two modules declare \"Fruit\" with different fields");
+    assert_contains(gft_test_log(), "two modules declare \"Fruit\" with different fields");
 }
 
 GFT_MODULE(test, uses(ecs), uses(scene), uses(types));

@@ -150,7 +150,7 @@ static void check_mixtures(uint32_t threads) {
         if (dropped < TYPES) {
             gft_events->filter_queued(is_not_of, &dropped);
         }
-        engine_step(1);
+        gft_test_step(1);
         assert_heard(&posted, dropped);
         for (uint32_t i = 0; i < posted.count; i++) {
             REQUIRE(posted.items[i].type == dropped || gft_array_push(&delivered, posted.items[i]));
@@ -160,7 +160,7 @@ static void check_mixtures(uint32_t threads) {
     gft_array_free(&posted);
     gft_array_free(&delivered);
     gft_array_free(&heard);
-    engine_stop();
+    gft_test_stop();
 }
 
 TEST(any_mixture_arrives_in_the_same_order_and_batches_on_any_number_of_threads) {
@@ -190,7 +190,7 @@ TEST(a_listener_may_add_listeners_and_drop_the_events_that_are_still_to_come) {
     for (size_t i = 0; i < GFT_COUNT(types); i++) {
         post((sighting){.type = types[i], .number = (uint16_t)(i + 1)});
     }
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(trail(), "2 4 6 ");
     assert_int_equal(tally_of(1).count, 1);
 }
@@ -214,14 +214,14 @@ static void check_blame(const char *deed, const char *report) {
     for (uint16_t number = 1; number <= 4; number++) {
         post((sighting){.type = number % 2 ? 0 : 2, .number = number});
     }
-    engine_step(1);
-    assert_contains(engine_log(), report);
-    assert_int_equal(count_of(engine_log(), "faulted in"), 1);
+    gft_test_step(1);
+    assert_contains(gft_test_log(), report);
+    assert_int_equal(count_of(gft_test_log(), "faulted in"), 1);
     for (int number = 1; number <= 4; number++) {
-        assert_int_equal(count_of(engine_log(), sandbox_format("before %d\n", number)), 1);
-        assert_int_equal(count_of(engine_log(), sandbox_format("faulty %d\n", number)),
+        assert_int_equal(count_of(gft_test_log(), sandbox_format("before %d\n", number)), 1);
+        assert_int_equal(count_of(gft_test_log(), sandbox_format("faulty %d\n", number)),
                          number == 1);
-        assert_int_equal(count_of(engine_log(), sandbox_format("after %d\n", number)), 1);
+        assert_int_equal(count_of(gft_test_log(), sandbox_format("after %d\n", number)), 1);
     }
 }
 
@@ -246,8 +246,8 @@ TEST(the_watchdog_times_each_listener_by_itself) {
     for (uint16_t i = 0; i < 60; i++) {
         post((sighting){.type = i % 2});
     }
-    engine_step(1);
-    assert_lacks(engine_log(), "faulted");
+    gft_test_step(1);
+    assert_lacks(gft_test_log(), "faulted");
 }
 
 // The module takes back the last stores of a post and then faults, as if it had been stopped there.
@@ -267,9 +267,9 @@ static void check_torn_post(const char *undo, const char *wanted) {
     engine_start("{'modules': ['torn']}");
     gft_events->listen(&listener_0);
     gft_events->listen(&listener_2);
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(trail(), wanted);
-    engine_stop();
+    gft_test_stop();
 }
 
 TEST(a_post_that_is_cut_short_leaves_the_queue_whole) {

@@ -49,7 +49,7 @@ TEST(events_come_in_order_and_a_batch_goes_to_each_listener_in_turn) {
     gft_post(Pong, 3);
     gft_post(Ping, .number = 4);
     assert_string_equal(heard->trail, "");
-    engine_step(2);
+    gft_test_step(2);
     assert_string_equal(heard->trail, "a1 a2 b1 b2 pong3 in0 a4 b4 ");
 }
 
@@ -60,14 +60,14 @@ TEST(what_a_listener_posts_waits_for_the_next_delivery) {
     heard->echo = true;
     gft_post(Ping, .number = 1);
     gft_post(Ping, .number = 2);
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(heard->trail, "a1 a2 pong1 in1 pong2 in1 ");
 }
 
 TEST(an_event_with_a_container_is_refused) {
     engine_start("{}");
     assert_false(gft_events->post(gft_type_of(Parcel), &(Parcel){0}));
-    assert_contains(engine_log(), "Parcel cannot be an event");
+    assert_contains(gft_test_log(), "Parcel cannot be an event");
 }
 
 static void *post_many(void *source) {
@@ -86,7 +86,7 @@ TEST(any_thread_may_post_while_frames_run) {
         sources[i] = i;
         REQUIRE(pthread_create(&threads[i], NULL, post_many, &sources[i]) == 0);
     }
-    engine_step_until(heard->pings.count == THREADS * EACH);
+    gft_test_until(heard->pings.count == THREADS * EACH);
     uint32_t next[THREADS] = {0};
     for (uint32_t i = 0; i < THREADS; i++) {
         pthread_join(threads[i], NULL);
@@ -111,12 +111,12 @@ TEST(events_from_a_parallel_loop_are_ordered_by_block) {
         gft_post(Ping, 0, 0);
         assert_true(gft_jobs->parallel_for(50000, 7, post_range, NULL));
         gft_post(Ping, 0, 50001);
-        engine_step(1);
+        gft_test_step(1);
         assert_int_equal(heard->pings.count, 50002);
         for (uint32_t i = 0; i < heard->pings.count; i++) {
             assert_int_equal(heard->pings.items[i].number, i);
         }
-        engine_stop();
+        gft_test_stop();
     }
 }
 

@@ -55,16 +55,16 @@ static void start_sound(void) {
 
 // The faulty build has another layout, so going back migrates the data too.
 static void assert_survives(int place, const char *mistake, const char *report) {
-    engine_clear_log();
+    gft_test_clear_log();
     build(place, mistake);
-    const char *news = engine_await("module.faulted");
+    const char *news = gft_test_await_news("module.faulted");
     assert_contains(news, report);
     assert_contains(news, "game.c:4");
-    engine_await(place == ATTACH ? "module.rejected" : "module.rolled_back");
-    engine_step(2);
+    gft_test_await_news(place == ATTACH ? "module.rejected" : "module.rolled_back");
+    gft_test_step(2);
     assert_string_equal(probe_state(), "{'build': 0, 'kept': 42, 'zero': 0}");
     assert_int_equal(gft_ecs->count(), 1);
-    assert_int_equal(count_of(engine_log(), "faulted in"), 1);
+    assert_int_equal(count_of(gft_test_log(), "faulted in"), 1);
 }
 
 TEST(each_kind_of_mistake_is_reported_and_rolled_back) {
@@ -83,7 +83,7 @@ TEST(each_kind_of_mistake_is_reported_and_rolled_back) {
 #ifdef __x86_64__
     assert_survives(UPDATE, "*zero = 7 / *zero", "division by zero");
 #endif
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 // Some of the ticks land in the stub that leads to the other library.
@@ -105,12 +105,12 @@ TEST(refusals_in_many_jobs_are_not_taken_for_one_endless_loop) {
     engine_start_with("{'modules': ['memory', 'ecs', 'game'], 'watchdog': 60}",
                       (gft_options){.threads = 2, .development = true});
     for (int frame = 0; frame < 3; frame++) {
-        engine_clear_log();
-        engine_step(1);
-        assert_contains(engine_log(), "in a job");
-        assert_lacks(engine_log(), "faulted");
+        gft_test_clear_log();
+        gft_test_step(1);
+        assert_contains(gft_test_log(), "in a job");
+        assert_lacks(gft_test_log(), "faulted");
     }
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 TEST(a_mistake_is_survived_in_each_kind_of_callback_and_thread) {
@@ -123,7 +123,7 @@ TEST(a_mistake_is_survived_in_each_kind_of_callback_and_thread) {
     assert_survives(BACKGROUND, OVERFLOW, "`a background job`: stack overflow");
     assert_survives(ATTACH, NULL_WRITE, "`attach`");
     assert_survives(ATTACH, LOOP, "`attach`: endless loop");
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 TEST(with_nothing_to_go_back_to_a_module_and_its_dependants_wait_for_the_next_build) {
@@ -132,44 +132,44 @@ TEST(with_nothing_to_go_back_to_a_module_and_its_dependants_wait_for_the_next_bu
                         static void update(void) { gft_log_info("cheers"); } GFT_MODULE(fan, uses(probe), update);));
     engine_start("{'modules': ['memory', 'ecs', 'game', 'fan']}");
     probe_set("{'kept': 42}");
-    engine_await("module.suspended");
-    assert_contains(engine_log(), "\"game\" is suspended until its next build, with fan");
-    engine_clear_log();
-    engine_step(3);
-    assert_string_equal(engine_log(), "");
+    gft_test_await_news("module.suspended");
+    assert_contains(gft_test_log(), "\"game\" is suspended until its next build, with fan");
+    gft_test_clear_log();
+    gft_test_step(3);
+    assert_string_equal(gft_test_log(), "");
     assert_null(gft_probe);
     build(NOWHERE, "");
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_string_equal(probe_state(), "{'build': 0, 'kept': 42, 'zero': 0}");
-    assert_contains(engine_log(), "cheers");
-    assert_true(engine_stop());
+    assert_contains(gft_test_log(), "cheers");
+    assert_true(gft_test_stop());
 }
 
 TEST(a_module_that_is_still_suspended_makes_the_run_a_failure) {
     build(SYSTEM, "abort()");
     engine_start(SET);
-    engine_await("module.suspended");
-    assert_false(engine_stop());
-    assert_contains(engine_log(), "\"game\" is still suspended");
+    gft_test_await_news("module.suspended");
+    assert_false(gft_test_stop());
+    assert_contains(gft_test_log(), "\"game\" is still suspended");
 }
 
 TEST(a_crashed_init_is_undone_and_run_again_by_the_next_build) {
     build(INIT, NULL_WRITE);
     engine_start(SET);
-    assert_contains(engine_await("module.faulted"), "`init`");
+    assert_contains(gft_test_await_news("module.faulted"), "`init`");
     assert_int_equal(gft_ecs->count(), 0);
     build(NOWHERE, "");
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_int_equal(gft_ecs->count(), 1);
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 TEST(a_crash_in_detach_does_not_keep_the_mended_build_out) {
     build(DETACH, NULL_WRITE);
     engine_start(SET);
     build(NOWHERE, "");
-    engine_await("module.reloaded");
-    assert_contains(engine_log(), "faulted in `detach`");
+    gft_test_await_news("module.reloaded");
+    assert_contains(gft_test_log(), "faulted in `detach`");
     assert_string_equal(probe_state(), "{'build': 0, 'kept': 0, 'zero': 0}");
 }
 
@@ -179,8 +179,8 @@ TEST(the_watchdog_is_patient_with_init) {
           "const clock_t end = clock() + CLOCKS_PER_SEC * 6 / 10; while (clock() < end) { for "
           "(int i = 0; i < 99999; i++) { (void)*zero; } }");
     engine_start(SET);
-    engine_step(1);
-    assert_lacks(engine_log(), "faulted");
+    gft_test_step(1);
+    assert_lacks(gft_test_log(), "faulted");
     assert_non_null(gft_probe);
 }
 
@@ -192,7 +192,7 @@ TEST(a_short_watchdog_does_not_cut_short_the_tries_to_catch_a_loop) {
                     "memset; const clock_t end = clock() + 4 * CLOCKS_PER_SEC; while (clock() < "
                     "end) { fill(page, 1, sizeof page); } " LOOP,
                     "endless loop");
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 TEST(modules_that_came_in_together_go_back_together) {
@@ -206,12 +206,12 @@ TEST(modules_that_came_in_together_go_back_together) {
     engine_start("{'modules': ['memory', 'ecs', 'maker', 'healer']}");
     compile("maker", sandbox_format("%s%s", versions[1], maker));
     compile("healer", sandbox_format("enum { BAD = 1 }; %s%s", versions[1], healer));
-    engine_await("module.rolled_back");
-    engine_step(1);
-    assert_contains(engine_log(), "now 4 of 4");
+    gft_test_await_news("module.rolled_back");
+    gft_test_step(1);
+    assert_contains(gft_test_log(), "now 4 of 4");
     compile("healer", sandbox_format("enum { BAD }; %s%s", versions[1], healer));
-    engine_await("module.reloaded");
-    assert_contains(engine_log(), "now 4 of 8");
+    gft_test_await_news("module.reloaded");
+    assert_contains(gft_test_log(), "now 4 of 8");
 }
 
 int main(void) {

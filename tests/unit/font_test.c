@@ -47,14 +47,14 @@ TEST(the_built_in_font_stands_in_and_a_half_written_one_keeps_the_last) {
     assert_int_equal(dots->glyph_count, 95);
     assert_true(ink_at(dots, glyph_of(dots, 'L'), 0, 3) &&
                 !ink_at(dots, glyph_of(dots, 'L'), 4, 3));
-    engine_await("resource.failed");
+    gft_test_await_news("resource.failed");
     sandbox_copy(files[1], "a.ttf");
-    engine_await("resource.reloaded");
+    gft_test_await_news("resource.reloaded");
     swap_module("font");
     gft_bytes bytes = sandbox_read_bytes("a.ttf");
     bytes.size -= 100;
     sandbox_write_bytes("a.ttf", bytes);
-    assert_contains(engine_await("resource.failed"), "cut short");
+    assert_contains(gft_test_await_news("resource.failed"), "cut short");
     assert_true(gft_font_get(font)->glyph_count > 500);
 }
 
@@ -98,7 +98,7 @@ TEST(a_font_that_was_made_in_code_comes_back_from_a_stored_value) {
         gft_resource->create(gft_type_of(gft_font), "dots", (gft_bytes){0}, copy_dot_font);
     Label label = {gft_handle_as(gft_font, made)};
     assert_true(gft_storage->write("label.json", gft_type_of(Label), &label, NULL) &&
-                engine_stop());
+                gft_test_stop());
     engine_start(set);
     assert_true(gft_storage->read("label.json", gft_type_of(Label), &label, NULL));
     const gft_font_data *font = gft_font_get(label.font), *dots = gft_font_get((gft_font){0});

@@ -75,8 +75,8 @@ static inline void assert_arm(const char *name) {
 // Edits the running set, and runs frames until the edit has taken effect.
 static inline void change_set(const char *set) {
     sandbox_write_json("graft.json", set);
-    engine_await("set.reloaded");
-    engine_step(1);
+    gft_test_await_news("set.reloaded");
+    gft_test_step(1);
 }
 
 // The error of a copy of the file in which the first `old_text` has been replaced.

@@ -24,13 +24,13 @@ TEST(phases_run_in_their_order_whatever_the_order_of_hooking) {
     for (int phase = GFT_PHASE_RESET; phase >= 0; phase--) {
         gft_frame->hook((gft_phase)phase, sandbox_format("hook %d", phase), note_phase);
     }
-    engine_step(2);
+    gft_test_step(2);
     assert_string_equal(trail->phases, "012345678012345678");
 }
 
 TEST(a_counted_frame_is_exactly_one_fixed_step) {
     engine_start("{}");
-    engine_step(120);
+    gft_test_step(120);
     assert_int_equal(trail->steps, 120);
     assert_int_equal(gft_frame->time()->frame, 120);
     assert_near(gft_frame->time()->seconds, 2, 0);
@@ -57,16 +57,16 @@ TEST(a_process_has_one_runtime_at_a_time) {
     gft_error error;
     assert_null(gft_runtime_create(&(gft_runtime_desc){0}, &error));
     assert_contains(error.message, "only one runtime");
-    engine_step(1);
+    gft_test_step(1);
 }
 
 TEST(the_log_names_the_module_and_keeps_to_its_threshold) {
     engine_start("{}");
     gft_log_debug("hidden");
     gft_log_warning("%d%5000s", 7, "end");
-    assert_lacks(engine_log(), "hidden");
-    assert_contains(engine_log(), "[test] warning: 7 ");
-    assert_contains(engine_log(), " end\n");
+    assert_lacks(gft_test_log(), "hidden");
+    assert_contains(gft_test_log(), "[test] warning: 7 ");
+    assert_contains(gft_test_log(), " end\n");
 }
 
 typedef struct grown_desc {

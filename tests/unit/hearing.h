@@ -73,7 +73,7 @@ static inline void hear_from(long frame) {
 }
 
 static inline void hear(void) {
-    engine_step(1);
+    gft_test_step(1);
     hear_from(captured() + IN_FLIGHT);
 }
 
@@ -115,7 +115,7 @@ static inline bool is_readable(const char *name) {
     }
     assert_contains(gft_resource->info(probe).error,
                     "it is MP3, which the installed libsndfile-1.0.");
-    engine_clear_log();
+    gft_test_clear_log();
     return false;
 }
 

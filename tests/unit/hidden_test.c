@@ -26,7 +26,7 @@ TEST(a_hidden_entity_hides_its_descendants_until_it_is_shown) {
     assert_pixel(shoot(), 0.5, 0.5, BLACK);
     assert_true(gft_is_null(picked()));
     gft_get(top, gft_transform)->position.x = 1.5f;
-    engine_step(3);
+    gft_test_step(3);
     gft_hide(top, false);
     assert_false(gft_is_hidden(square));
     assert_pixel(shoot(), 0.8, 0.5, RED);

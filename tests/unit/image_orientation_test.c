@@ -109,8 +109,7 @@ TEST(a_models_texture_is_used_as_it_is_stored) {
 
     // Once it asks for no turn, the model shares the file's own resource.
     write_jpeg("a.jpg", (gft_bytes){exif_segment(1, false), EXIF_SIZE});
-    engine_step_until(base_image(model_from("beside.gltf")) ==
-                      gft_image_get(gft_image_load("a.jpg")));
+    gft_test_until(base_image(model_from("beside.gltf")) == gft_image_get(gft_image_load("a.jpg")));
 }
 
 int main(void) {

@@ -111,7 +111,7 @@ TEST(a_saved_png_reloads_exactly_also_after_a_swap_of_the_module) {
     assert_gradient(gft_image_get(image), 128, 0);
     saved.pixels = gradient(4, 255);
     REQUIRE(gft_images->save_png(sandbox_path("a.png"), &saved, &error));
-    engine_await("resource.reloaded");
+    gft_test_await_news("resource.reloaded");
     assert_gradient(gft_image_get(image), 255, 0);
     assert_false(gft_images->save_png(sandbox_path("a.png/b.png"), &saved, &error));
     assert_contains(error.message, "a.png/b.png");

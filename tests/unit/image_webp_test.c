@@ -13,7 +13,7 @@ TEST(a_webp_file_is_read_whatever_its_name) {
     assert_texel(image, 1, 1, 0xc8643280, 3);
     assert_false(image->opaque);
     assert_cube(model_from(FORMATS "cube-webp.glb"));
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(an_animation_shows_its_first_frame_and_says_so) {
@@ -27,9 +27,9 @@ TEST(a_half_written_file_keeps_the_last_good_version) {
     engine_start(SET_WITH(", 'webp'"));
     const gft_image image = gft_image_load("a.webp");
     const gft_bytes whole = sandbox_read_bytes("a.webp");
-    engine_step(1);
+    gft_test_step(1);
     sandbox_write_bytes("a.webp", (gft_bytes){whole.data, whole.size - 2});
-    assert_contains(engine_await("resource.failed"), "cut short");
+    assert_contains(gft_test_await_news("resource.failed"), "cut short");
     assert_quarters(gft_image_get(image), 0);
     assert_true(count_refused_when_damaged(FORMATS "quarters.webp", 50) > 10);
     assert_true(count_refused_when_damaged(FORMATS "animated.webp", 130) > 10);
@@ -54,7 +54,7 @@ TEST(a_textures_fallback_serves_until_the_module_comes) {
                "[{'uri': 'a.png'}, {'uri': 'a.webp'}], 'extensionsUsed': ['EXT_texture_webp']");
     engine_start(SET_WITH(""));
     write_png("a.png", 9);
-    engine_step(1);
+    gft_test_step(1);
     assert_texel(base_image(model_from("a.gltf")), 0, 0, 0x090000ff, 0);
     assert_null(model_info("a.gltf").warnings);
     assert_int_equal(image_info("a.webp").state, GFT_RESOURCE_FAILED);

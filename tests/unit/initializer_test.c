@@ -108,7 +108,7 @@ TEST(it_works_in_systems_on_every_thread) {
                                        .columns = &(gft_batch_column){gft_type_of(Stats), NULL},
                                        .column_count = 1});
     gft_ecs->system(&promote);
-    engine_step(1);
+    gft_test_step(1);
     for (uint32_t i = 0; i < 5000; i += 499) {
         subject = gft_ecs->entity_at(i);
         expect(gft_type_of(Hero), "{'level': 10}");

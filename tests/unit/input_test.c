@@ -1,5 +1,4 @@
 // What frames and fixed steps see of keys, the mouse and gamepads, directly and through actions.
-#include "keys.h"
 #include "support/engine.h"
 
 #include <graft/graft.h>
@@ -53,7 +52,7 @@ static void attach(void) {
 static void start(void) {
     sandbox_write_json("keys.actions.json", BINDINGS);
     engine_start(SET);
-    engine_step(1);
+    gft_test_step(1);
 }
 
 TEST(nothing_is_lost_or_doubled_however_many_steps_a_frame_has) {
@@ -62,17 +61,17 @@ TEST(nothing_is_lost_or_doubled_however_many_steps_a_frame_has) {
         start();
         gft_frame->set_scale(scales[i]);
         for (int frame = 0; frame < 10; frame++) {
-            tap_key(GFT_KEY_SPACE);
+            gft_test_tap(GFT_KEY_SPACE);
             if (frame == 3) {
-                tap_key(GFT_KEY_SPACE);
-                type_text("é");
+                gft_test_tap(GFT_KEY_SPACE);
+                gft_test_type("é");
             }
-            turn_wheel(1);
-            move_pointer((gft_vec2){5, 6});
-            engine_step(1);
+            gft_test_turn_wheel(1);
+            gft_test_point((gft_vec2){5, 6}, (gft_vec2){1, 2});
+            gft_test_step(1);
         }
-        type_text("z");
-        engine_step(120);
+        gft_test_type("z");
+        gft_test_step(120);
         for (int clock = 0; clock < 2; clock++) {
             const Tally *tally = clock ? &seen->steps : &seen->frames;
             assert_int_equal(tally->presses, 11);
@@ -84,21 +83,21 @@ TEST(nothing_is_lost_or_doubled_however_many_steps_a_frame_has) {
             assert_string_equal(tally->text, "éz");
         }
         assert_near(gft_input->pointer().y, 6, 0);
-        engine_stop();
+        gft_test_stop();
     }
 }
 
 TEST(what_happens_in_a_pause_is_for_the_frames_but_no_key_sticks) {
     start();
-    push_key(GFT_KEY_SPACE, 1);
-    engine_step(1);
+    gft_test_push(GFT_KEY_SPACE, 1);
+    gft_test_step(1);
     gft_frame->set_paused(true);
-    push_key(GFT_KEY_SPACE, 0);
-    tap_key(GFT_KEY_SPACE);
-    turn_wheel(1);
-    engine_step(3);
+    gft_test_push(GFT_KEY_SPACE, 0);
+    gft_test_tap(GFT_KEY_SPACE);
+    gft_test_turn_wheel(1);
+    gft_test_step(3);
     gft_frame->set_paused(false);
-    engine_step(3);
+    gft_test_step(3);
     assert_int_equal(seen->frames.presses, 2);
     assert_int_equal(seen->steps.presses, 1);
     assert_int_equal(seen->steps.releases, 1);
@@ -107,18 +106,18 @@ TEST(what_happens_in_a_pause_is_for_the_frames_but_no_key_sticks) {
 
 TEST(gamepads_come_and_go_and_leave_nothing_held) {
     start();
-    plug_pad(0, true);
-    plug_pad(3, true);
-    push_key(gft_pad_key(3, GFT_PAD_A), 1);
-    push_key(gft_pad_key(0, GFT_PAD_LEFT_STICK_RIGHT), 0.05f);
-    engine_step(1);
+    gft_test_plug_pad(0, true);
+    gft_test_plug_pad(3, true);
+    gft_test_push(gft_pad_key(3, GFT_PAD_A), 1);
+    gft_test_push(gft_pad_key(0, GFT_PAD_LEFT_STICK_RIGHT), 0.05f);
+    gft_test_step(1);
     assert_int_equal(seen->pads, 2);
     assert_true(gft_input->held(GFT_PAD_A) && gft_input->held(gft_pad_key(3, GFT_PAD_A)));
     assert_false(gft_input->held(gft_pad_key(0, GFT_PAD_A)));
     assert_near(seen->stick.x, 0, 0); // within the dead zone
-    push_key(gft_pad_key(0, GFT_PAD_LEFT_STICK_RIGHT), 0.6f);
-    plug_pad(3, false);
-    engine_step(1);
+    gft_test_push(gft_pad_key(0, GFT_PAD_LEFT_STICK_RIGHT), 0.6f);
+    gft_test_plug_pad(3, false);
+    gft_test_step(1);
     assert_true(seen->stick.x > 0.4f && seen->stick.x < 0.6f);
     assert_true(gft_input->pad_connected(0) && !gft_input->pad_connected(3));
     assert_false(gft_input->held(GFT_PAD_A));
@@ -128,52 +127,52 @@ TEST(gamepads_come_and_go_and_leave_nothing_held) {
 
 TEST(an_impossible_event_is_dropped_with_an_error) {
     start();
-    push_key((gft_key)-1, 1);
-    push_key(GFT_KEY_COUNT, 1);
-    push_key(GFT_KEY_SPACE, NAN);
-    plug_pad(GFT_MAX_PADS, true);
-    engine_step(1);
-    assert_int_equal(count_of(engine_log(), "an input event is dropped"), 4);
+    gft_test_push((gft_key)-1, 1);
+    gft_test_push(GFT_KEY_COUNT, 1);
+    gft_test_push(GFT_KEY_SPACE, NAN);
+    gft_test_plug_pad(GFT_MAX_PADS, true);
+    gft_test_step(1);
+    assert_int_equal(count_of(gft_test_log(), "an input event is dropped"), 4);
     assert_int_equal(seen->frames.presses + seen->pads, 0);
 }
 
 TEST(an_action_is_released_with_its_last_key_and_a_diagonal_is_no_longer) {
     start();
-    push_key(GFT_KEY_SPACE, 1);
-    push_key(gft_pad_key(0, GFT_PAD_A), 1);
-    push_key(GFT_KEY_A, 1);
-    push_key(GFT_KEY_S, 1);
-    engine_step(1);
+    gft_test_push(GFT_KEY_SPACE, 1);
+    gft_test_push(gft_pad_key(0, GFT_PAD_A), 1);
+    gft_test_push(GFT_KEY_A, 1);
+    gft_test_push(GFT_KEY_S, 1);
+    gft_test_step(1);
     assert_near(seen->stick.x, -sqrt(0.5), 1e-6);
     assert_near(seen->stick.y, sqrt(0.5), 1e-6);
-    push_key(GFT_KEY_SPACE, 0);
-    push_key(GFT_KEY_D, 1);
-    engine_step(1);
+    gft_test_push(GFT_KEY_SPACE, 0);
+    gft_test_push(GFT_KEY_D, 1);
+    gft_test_step(1);
     assert_near(seen->stick.x, 0, 0);
     assert_int_equal(seen->steps.landings, 0);
-    push_key(gft_pad_key(0, GFT_PAD_A), 0);
-    engine_step(1);
+    gft_test_push(gft_pad_key(0, GFT_PAD_A), 0);
+    gft_test_step(1);
     assert_int_equal(seen->steps.landings, 1);
 }
 
 TEST(the_actions_follow_their_file_and_outlast_a_broken_save) {
     start();
     sandbox_edit("keys.actions.json", "space", "left_shift");
-    engine_await("resource.reloaded");
+    gft_test_await_news("resource.reloaded");
     sandbox_edit("keys.actions.json", "left_shift", "left_shfit");
-    assert_contains(engine_await("resource.failed"), "keys.actions.json:1:");
-    assert_contains(engine_log(), "\"left_shift\"");
-    tap_key(GFT_KEY_SPACE);
-    engine_step(1);
+    assert_contains(gft_test_await_news("resource.failed"), "keys.actions.json:1:");
+    assert_contains(gft_test_log(), "\"left_shift\"");
+    gft_test_tap(GFT_KEY_SPACE);
+    gft_test_step(1);
     assert_int_equal(seen->frames.jumps, 0);
-    tap_key(GFT_KEY_LEFT_SHIFT);
-    engine_step(1);
+    gft_test_tap(GFT_KEY_LEFT_SHIFT);
+    gft_test_step(1);
     assert_int_equal(seen->frames.jumps, 1);
     sandbox_write_json("other.actions.json",
                        "{'actions': {'jump': 'j'}, 'axes': {'x': {}, 'y': {}}}");
     gft_actions->use("other.actions.json");
-    tap_key(GFT_KEY_J);
-    engine_step(1);
+    gft_test_tap(GFT_KEY_J);
+    gft_test_step(1);
     assert_int_equal(seen->frames.jumps, 2);
 }
 
@@ -181,17 +180,17 @@ TEST(an_unknown_action_is_reported_once_with_the_nearest_name) {
     start();
     assert_false(gft_actions->held("jupm"));
     assert_false(gft_actions->pressed("jupm"));
-    assert_int_equal(count_of(engine_log(), "has no action or axis \"jupm\""), 1);
-    assert_contains(engine_log(), "\"jump\"");
+    assert_int_equal(count_of(gft_test_log(), "has no action or axis \"jupm\""), 1);
+    assert_contains(gft_test_log(), "\"jump\"");
 }
 
 TEST(a_key_that_is_tapped_within_a_pause_is_not_released_for_the_steps) {
     start();
     gft_frame->set_paused(true);
-    tap_key(GFT_KEY_SPACE);
-    engine_step(1);
+    gft_test_tap(GFT_KEY_SPACE);
+    gft_test_step(1);
     gft_frame->set_paused(false);
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(seen->frames.releases, 1);
     assert_int_equal(seen->steps.presses + seen->steps.releases, 0);
 }
@@ -199,31 +198,32 @@ TEST(a_key_that_is_tapped_within_a_pause_is_not_released_for_the_steps) {
 TEST(a_gamepad_unplugged_while_a_tool_holds_its_key_loses_no_later_press) {
     start();
     seen->tool_is_open = true;
-    push_key(gft_pad_key(0, GFT_PAD_A), 1);
-    plug_pad(0, false);
-    engine_step(1);
+    gft_test_push(gft_pad_key(0, GFT_PAD_A), 1);
+    gft_test_plug_pad(0, false);
+    gft_test_step(1);
     assert_int_equal(seen->frames.jumps, 0);
     seen->tool_is_open = false;
-    plug_pad(0, true);
-    tap_key(gft_pad_key(0, GFT_PAD_A));
-    engine_step(1);
+    gft_test_plug_pad(0, true);
+    gft_test_tap(gft_pad_key(0, GFT_PAD_A));
+    gft_test_step(1);
     assert_int_equal(seen->frames.jumps, 1);
 }
 
 TEST(an_action_with_no_file_says_which_setting_names_one) {
     engine_start("{'modules': ['memory', 'resource', 'input', 'actions']}");
-    engine_step(3);
-    assert_int_equal(count_of(engine_log(), "no action \"jump\": name a file in the setting"), 1);
+    gft_test_step(3);
+    assert_int_equal(count_of(gft_test_log(), "no action \"jump\": name a file in the setting"), 1);
 }
 
 TEST(a_file_with_the_wrong_ending_is_named_and_the_old_actions_stay) {
     start();
     sandbox_copy("keys.actions.json", "keys.json");
     gft_actions->use("keys.json");
-    tap_key(GFT_KEY_SPACE);
-    engine_step(1);
+    gft_test_tap(GFT_KEY_SPACE);
+    gft_test_step(1);
     assert_int_equal(seen->frames.jumps, 1);
-    assert_contains(engine_log(), "keys.json is passed over: the name of an actions file must end");
+    assert_contains(gft_test_log(),
+                    "keys.json is passed over: the name of an actions file must end");
 }
 
 int main(void) {

@@ -34,7 +34,7 @@ TEST(each_item_runs_once_in_a_block_that_ignores_the_thread_count) {
                 assert_int_equal(marks[i], i < count ? i / 16 + 1 : 0);
             }
         }
-        engine_stop();
+        gft_test_stop();
     }
 }
 
@@ -80,7 +80,7 @@ TEST(frames_and_loops_go_on_beside_a_background_job) {
     engine_start_with("{}", (gft_options){.threads = 2});
     gate g = {0};
     const gft_job job = gft_jobs->start(wait_at_gate, &g);
-    engine_step_until(g.arrived == 1);
+    gft_test_until(g.arrived == 1);
     uint32_t marks[ITEMS] = {0};
     assert_true(gft_jobs->parallel_for(ITEMS, 1, mark, marks));
     assert_false(gft_jobs->finished(job));
@@ -96,7 +96,7 @@ TEST(with_one_thread_a_background_job_runs_between_frames) {
     gate g = {.open = true};
     const gft_job job = gft_jobs->start(wait_at_gate, &g);
     assert_false(gft_jobs->finished(job));
-    engine_step(1);
+    gft_test_step(1);
     assert_true(gft_jobs->finished(job));
     assert_int_equal(g.result, 42);
 }
@@ -108,7 +108,7 @@ TEST(the_run_ends_only_when_its_jobs_have) {
         gates[i].open = true;
         gft_jobs->start(wait_at_gate, &gates[i]);
     }
-    engine_stop();
+    gft_test_stop();
     for (size_t i = 0; i < GFT_COUNT(gates); i++) {
         assert_int_equal(gates[i].arrived, 1);
     }

@@ -21,7 +21,7 @@ static float period_of(gft_entity entity, float (*measure)(gft_entity entity), i
     float first = 0, last = 0, before = measure(entity);
     for (int step = 1, crossings = 0; crossings <= swings; step++) {
         REQUIRE(step < 3000);
-        engine_step(1);
+        gft_test_step(1);
         const float now = measure(entity);
         if (before < 0 && now >= 0) {
             last = ((float)step - now / (now - before)) / GFT_STEPS_PER_SECOND;
@@ -73,7 +73,7 @@ TEST(a_chain_of_thirty_links_holds_a_heavy_ball_through_its_swing) {
         }
         float lowest = 0, widest = 0;
         for (int step = 0; step < 360; step++) {
-            engine_step(1);
+            gft_test_step(1);
             gft_vec3 end = {0};
             for (uint32_t i = 0; i < GFT_COUNT(links); i++) {
                 const gft_affine place = gft_world_matrix(links[i]);
@@ -204,7 +204,7 @@ TEST(a_joint_on_a_child_follows_an_anchor_that_moves_and_lets_go_of_one_that_is_
     join(ring, GFT_JOINT_BALL, (gft_vec3){0}, GFT_UP)->other = hook;
     run_seconds(1);
     assert_true(body_of(lamp)->asleep);
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(gft_physics->counts().joints + gft_physics->counts().awake, 0);
     transform_of(hook)->position.y = 0.5f;
     run_seconds(2);
@@ -213,7 +213,7 @@ TEST(a_joint_on_a_child_follows_an_anchor_that_moves_and_lets_go_of_one_that_is_
     gft_scene->destroy(hook);
     run_seconds(1);
     assert_true(position_of(lamp).y < -5);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(a_bad_joint_is_named_once_and_holds_nothing) {
@@ -224,9 +224,9 @@ TEST(a_bad_joint_is_named_once_and_holds_nothing) {
     engine_start(PHYSICS_SET);
     gft_scene->load("bad.scene.json");
     run_seconds(1);
-    assert_contains(engine_log(), "the joint of \"alone\" is left out: it needs a body");
-    assert_contains(engine_log(), "the joint of \"aimless\" is left out: its axis is zero");
-    assert_int_equal(count_of(engine_log(), "error"), 2);
+    assert_contains(gft_test_log(), "the joint of \"alone\" is left out: it needs a body");
+    assert_contains(gft_test_log(), "the joint of \"aimless\" is left out: its axis is zero");
+    assert_int_equal(count_of(gft_test_log(), "error"), 2);
     assert_true(position_of(gft_scene->find("aimless")).y < -4);
 }
 

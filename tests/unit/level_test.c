@@ -34,7 +34,7 @@ static gft_scene_file start(void) {
 static gft_entity entity_at(const char *path) {
     const gft_entity entity = gft_scene->find(path);
     if (gft_is_null(entity)) {
-        FAIL("there is no \"%s\"; the log is:\n%s", path, engine_log());
+        FAIL("there is no \"%s\"; the log is:\n%s", path, gft_test_log());
     }
     return entity;
 }
@@ -50,13 +50,13 @@ static void assert_whole(void) {
     assert_int_equal(gft_read(entity_at("level/Room/Coin"), Coin)->worth, 5);
     assert_at(model_at("level/Room/Door")->bounds.max, 0.5, 0.5, 0);
     assert_int_equal(model_at("level/Armature")->rig->clip_count, 6);
-    assert_lacks(engine_log(), "error");
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "error");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 TEST(each_node_is_an_entity_with_its_place_mesh_camera_and_light) {
     start();
-    engine_step(1);
+    gft_test_step(1);
     assert_whole();
     const gft_entity coin = entity_at("level/Room/Coin");
     assert_at(gft_affine_position(&gft_read(coin, gft_world_transform)->matrix), 10, 2, 0);
@@ -80,7 +80,7 @@ TEST(overrides_reach_any_node) {
         " 'Room/Coin': {'Coin': {'rare': true}}, 'Armature': {'animator': {'clip': 'Slide'}}}}]}");
     engine_start(PUPPET_SET);
     gft_scene->load("a.scene.json");
-    engine_step(30);
+    gft_test_step(30);
     const Coin *coin = gft_read(entity_at("one/Room/Coin"), Coin);
     assert_true(coin->rare && coin->worth == 5);
     assert_at(gft_read(entity_at("one/Armature/Hips"), gft_transform)->position, 1, 1, 0);
@@ -95,12 +95,12 @@ TEST(a_file_that_is_one_character_has_its_animator_at_the_top) {
     engine_start(PUPPET_SET);
     const gft_entity puppet = gft_scene->instantiate("puppet.gltf");
     gft_animator_play(animator_of(puppet), "Slide");
-    engine_step(30);
+    gft_test_step(30);
     assert_joint(puppet, "Hand", 1, 3, 0);
     assert_joint(puppet, "Hat", 1, 4, 0);
     gft_animator_show(animator_of(puppet), "Hat", false);
     assert_at(posed_bounds(puppet).max, 1.5, 3, 0);
-    assert_contains(engine_log(), "\"Hat\", which is an entity of its own");
+    assert_contains(gft_test_log(), "\"Hat\", which is an entity of its own");
 }
 
 // As Mixamo's are, the armature is in centimetres and lies on its back. It is also turned about Y.
@@ -123,7 +123,7 @@ TEST(a_tilted_and_scaled_armature_has_upright_root_motion_attachments_and_clips)
     gft_set(sword, gft_attachment, .joint = gft_names->intern("Hand"));
     animator_of(rig)->source = gft_model_load("leap.gltf");
     animator_of(rig)->root_motion = GFT_ROOT_MOTION_APPLY;
-    engine_step(30);
+    gft_test_step(30);
     assert_at(gft_read(rig, gft_transform)->position, 2, 0, 0);
     assert_joint(rig, "Hips", 2, 1.5, 0);
     assert_at(gft_transform_of(&gft_read(sword, gft_world_transform)->matrix).scale, 1, 1, 1);
@@ -141,7 +141,7 @@ TEST(a_moving_node_can_be_a_prefab_and_another_scenes_nodes_are_left_out) {
             gltf_clip("Other", 1, "translation", "LINEAR", times, places)));
     engine_start(PUPPET_SET);
     gft_animator_play(animator_of(gft_scene->instantiate("level.gltf")), "Bob");
-    engine_step(30);
+    gft_test_step(30);
     assert_at(gft_read(entity_at("level/Gem"), gft_transform)->position, 0, 1, 0);
     assert_true(model_at("level/Gem")->triangles > 0);
     assert_true(gft_is_null(gft_scene->find("level/Elsewhere")));
@@ -168,22 +168,22 @@ TEST(custom_properties_are_read_as_blender_writes_them) {
                     gft_same(coin->opens, entity_at("level/Room/Door")));
         assert_at(coin->drift, 1, 2, 3);
         assert_false(gft_read(entity_at("level/Room/Coin"), Solid) != NULL);
-        assert_true(engine_stop());
+        assert_true(gft_test_stop());
     }
 }
 
 TEST(an_unknown_property_is_a_warning_and_a_wrong_field_an_error_with_its_node) {
     start_with_extras("{\"Coins\": 1, \"ant_landscape\": {\"seed\": 1}}");
     entity_at("level/Start");
-    assert_contains(engine_log(), "the node \"Coin\"");
-    assert_contains(engine_log(), "did you mean \"Coin\"?");
+    assert_contains(gft_test_log(), "the node \"Coin\"");
+    assert_contains(gft_test_log(), "did you mean \"Coin\"?");
     sandbox_edit("level.gltf", "\"Coins\": 1", "\"Coin.wort\": 1");
-    const char *news = engine_await("resource.failed");
+    const char *news = gft_test_await_news("resource.failed");
     assert_contains(news, "the node \\\"Coin\\\"");
     assert_contains(news, "worth");
     sandbox_edit("level.gltf", "\"Coin.wort\": 1", "\"Coin.opens\": \"Gate\"");
-    engine_step_until(strstr(engine_log(), "Gate"));
-    assert_contains(engine_log(), "the node \"Coin\": Coin.opens: there is no entity \"Gate\"");
+    gft_test_until(strstr(gft_test_log(), "Gate"));
+    assert_contains(gft_test_log(), "the node \"Coin\": Coin.opens: there is no entity \"Gate\"");
     entity_at("level/Start");
 }
 
@@ -204,7 +204,7 @@ TEST(exporting_again_changes_only_what_differs) {
     gft_get(coin, Coin)->rare = true;
     gft_scene->destroy(entity_at("level/Lamp"));
     gft_animator_play(animator_of(hold_at(rig, 0.5f)), "Slide");
-    engine_step(1);
+    gft_test_step(1);
     sandbox_copy("level.gltf", "new.gltf");
     sandbox_edit("new.gltf", "\"worth\": 5", "\"worth\": 6");
     sandbox_edit("new.gltf", "[10, 0, 0]", "[20, 0, 0]");
@@ -212,42 +212,42 @@ TEST(exporting_again_changes_only_what_differs) {
     sandbox_edit("new.gltf", "\"Hand\", \"translation\": [0, 1",
                  "\"Hand\", \"translation\": [0, 2");
     sandbox_move("new.gltf", "level.gltf");
-    engine_step_until(gft_read(coin, Coin)->worth == 6);
-    engine_step(1);
+    gft_test_until(gft_read(coin, Coin)->worth == 6);
+    gft_test_step(1);
     assert_true(gft_read(coin, Coin)->rare);
     assert_at(gft_affine_position(&gft_read(coin, gft_world_transform)->matrix), 20, 2, 0);
     entity_at("level/Finish");
     assert_true(gft_is_null(gft_scene->find("level/Start")) &&
                 gft_is_null(gft_scene->find("level/Lamp")));
     assert_joint(rig, "Hand", 1, 4, 0);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_half_written_export_leaves_the_level_as_it_is) {
     start();
     const char *whole = sandbox_read("level.gltf");
     sandbox_write("level.gltf", sandbox_format("%.400s", whole));
-    engine_await("resource.failed");
-    engine_clear_log();
-    engine_step(2);
+    gft_test_await_news("resource.failed");
+    gft_test_clear_log();
+    gft_test_step(2);
     assert_whole();
 }
 
 TEST(a_dump_and_a_save_of_a_level_open_in_another_run) {
     start();
-    engine_step(1);
+    gft_test_step(1);
     save_game();
     assert_succeeds(gft_scene->dump(sandbox_path("dump.scene.json"), &error));
     assert_contains(sandbox_read("dump.scene.json"), "level.gltf#mesh.Square");
     for (int i = 0; i < 2; i++) {
-        assert_true(engine_stop());
+        assert_true(gft_test_stop());
         engine_start(PUPPET_SET);
         if (i) {
             open_game();
         } else {
             gft_scene->load("dump.scene.json");
         }
-        engine_step(3);
+        gft_test_step(3);
         assert_whole();
     }
 }
@@ -256,11 +256,11 @@ TEST(a_seek_goes_back_past_an_export) {
     write_level();
     start_with_history(PUPPET_SET);
     gft_scene->load("a.scene.json");
-    engine_step(5);
+    gft_test_step(5);
     const gft_entity coin = entity_at("level/Room/Coin");
     sandbox_edit("level.gltf", "\"worth\": 5", "\"worth\": 6");
-    engine_step_until(gft_read(coin, Coin)->worth == 6);
-    engine_step(3);
+    gft_test_until(gft_read(coin, Coin)->worth == 6);
+    gft_test_step(3);
     const uint64_t late = present_frame() - 1;
     seek_frame(3);
     assert_whole();
@@ -271,12 +271,12 @@ TEST(a_seek_goes_back_past_an_export) {
 
 TEST(an_unloaded_level_frees_its_pieces) {
     const gft_scene_file scene = start();
-    engine_step(1);
+    gft_test_step(1);
     const gft_model door = gft_read(entity_at("level/Room/Door"), gft_drawable)->model;
     gft_scene->unload(scene);
-    engine_step(3);
+    gft_test_step(3);
     gft_resource->trim();
-    engine_step(3);
+    gft_test_step(3);
     assert_int_equal(gft_resource->info(gft_handle_of(door)).state, GFT_RESOURCE_MISSING);
 }
 

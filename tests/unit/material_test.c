@@ -15,7 +15,7 @@ static void start(void) {
 static const char *failure_of(const char *name, const char *text) {
     sandbox_write_json(name, text);
     const gft_handle handle = gft_resource->load(NULL, name);
-    engine_step_until(gft_resource->info(handle).state != GFT_RESOURCE_LOADING);
+    gft_test_until(gft_resource->info(handle).state != GFT_RESOURCE_LOADING);
     assert_int_equal(gft_resource->info(handle).state, GFT_RESOURCE_FAILED);
     return sandbox_format("%s", gft_resource->info(handle).error);
 }
@@ -132,7 +132,7 @@ TEST(saving_an_include_reloads_the_shader) {
     const gft_shader shader = gft_shader_load("main.glsl");
     const uint32_t version = info_of(shader).version;
     sandbox_write("part.glsl", "new");
-    engine_step_until(info_of(shader).version != version);
+    gft_test_until(info_of(shader).version != version);
     assert_string_equal(gft_shader_get(shader)->source, "new\n");
 }
 

@@ -44,7 +44,7 @@ static inline void write_maze(const char *entities) {
 static inline void start_maze(const char *entities) {
     write_maze(entities);
     engine_start(MAZE_SET);
-    engine_step(2);
+    gft_test_step(2);
 }
 
 static inline gft_entity named(const char *name) {
@@ -106,16 +106,16 @@ static inline int steps_until(const char *name, gft_agent_status status, int mos
             const gft_vec3 at = *position_of(name);
             FAIL("%s has the status %d at %g, %g, %g; the log is:\n%s", name,
                  (int)agent_named(name)->status, (double)at.x, (double)at.y, (double)at.z,
-                 engine_log());
+                 gft_test_log());
         }
-        engine_step(1);
+        gft_test_step(1);
     } while (agent_named(name)->status != status);
     return steps;
 }
 
 static inline void assert_quiet(void) {
-    assert_lacks(engine_log(), "error");
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "error");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 #endif

@@ -71,7 +71,7 @@ TEST(a_box_that_lands_while_it_slides_loses_speed_and_does_not_hop) {
         const gft_entity crate = add_crate((gft_vec3){0, 0.5f + drop, 0}, 1);
         body_of(crate)->velocity.x = 6;
         for (int step = 0; step < 100; step++) {
-            engine_step(1);
+            gft_test_step(1);
             assert_true(body_of(crate)->velocity.y < 0.1f * landing);
         }
         assert_near(position_of(crate).x,
@@ -92,11 +92,11 @@ TEST(a_bounce_reaches_the_square_of_its_restitution) {
         gft_add(entity, gft_surface)->restitution = restitution;
         float lowest = drop;
         for (int step = 0; step < 200 && body_of(entity)->velocity.y <= 0; step++) {
-            engine_step(1);
+            gft_test_step(1);
             lowest = position_of(entity).y;
         }
         while (body_of(entity)->velocity.y > 0) {
-            engine_step(1);
+            gft_test_step(1);
         }
         assert_near(lowest, 0.5, 0.01);
         assert_near((position_of(entity).y - 0.5f) / (restitution * restitution * drop), 1, 0.025);
@@ -152,7 +152,7 @@ TEST(a_tumbling_plank_keeps_its_angular_momentum_and_flips) {
     const gft_vec3 before = angular_momentum_of(plank);
     float lowest = 1;
     for (int i = 0; i < 600; i++) {
-        engine_step(1);
+        gft_test_step(1);
         lowest = gft_min(lowest, gft_quat_rotate(transform_of(plank)->rotation, GFT_UP).y);
         assert_near(gft_vec3_length(gft_vec3_sub(angular_momentum_of(plank), before)) /
                         gft_vec3_length(before),
@@ -253,7 +253,7 @@ TEST(nothing_tunnels_at_four_hundred_metres_a_second) {
             gft_vec3_add_scaled((gft_vec3){400, 0, 0}, gft_random_direction(&dice), 30);
         body_of(bullet)->angular_velocity = gft_vec3_scale(gft_random_direction(&dice), 20);
         for (int i = 0; i < 6; i++) {
-            engine_step(1);
+            gft_test_step(1);
             const gft_transform pose = gft_world_pose(wall);
             const gft_vec3 at =
                 gft_quat_rotate(gft_quat_inverse(pose.rotation),
@@ -276,7 +276,7 @@ TEST(bullets_hit_each_other_and_pass_what_they_miss) {
     add_box((gft_vec3){0, 5, 0}, (gft_vec3){1, 1, 1});
     body_of(left)->velocity.x = body_of(wide)->velocity.x = 400;
     body_of(right)->velocity.x = -400;
-    engine_step(5);
+    gft_test_step(5);
     assert_near(position_of(right).x - position_of(left).x, 0.1, 0.01);
     assert_vec3_near(body_of(wide)->velocity, 400, 0, 0, 0);
 }
@@ -311,7 +311,7 @@ TEST(nothing_catches_on_inner_edges_or_on_the_seams_of_tiles) {
         gft_turn(transform_of(entity), GFT_UP, round < 36 ? 0 : 25);
         body_of(entity)->velocity.x = speed;
         for (int i = 0; i < 120; i++) {
-            engine_step(1);
+            gft_test_step(1);
             if (gft_vec3_length(gft_vec3_sub(body_of(entity)->velocity, (gft_vec3){speed, 0, 0})) >
                     0.03f ||
                 gft_abs(position_of(entity).y - 0.5f) > 2e-3f) {
@@ -344,7 +344,7 @@ TEST(random_piles_gain_no_energy_and_stay_in_their_room) {
         }
         double least = INFINITY;
         for (int step = 0; step < 400; step++) {
-            engine_step(1);
+            gft_test_step(1);
             double energy = 0;
             for (uint32_t i = 0; i < GFT_COUNT(bodies); i++) {
                 const gft_vec3 at = gft_physics->mass(bodies[i]).center;
@@ -366,7 +366,7 @@ TEST(random_piles_gain_no_energy_and_stay_in_their_room) {
         assert_in_range(moving, 0, 5);
         gft_scene->destroy(room);
     }
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 int main(void) {

@@ -24,10 +24,10 @@ static gft_allocator open_domain(const char *name, int kind) {
 }
 
 static void assert_reported(const char *problem) {
-    assert_contains(engine_log(), problem);
-    assert_contains(engine_log(), site);
-    assert_int_equal(count_of(engine_log(), "error"), 1);
-    engine_clear_log();
+    assert_contains(gft_test_log(), problem);
+    assert_contains(gft_test_log(), site);
+    assert_int_equal(count_of(gft_test_log(), "error"), 1);
+    gft_test_clear_log();
 }
 
 TEST(every_kind_stops_at_its_budget_and_stays_usable) {
@@ -49,9 +49,9 @@ TEST(every_kind_stops_at_its_budget_and_stays_usable) {
         assert_non_null(gft_allocate(level, 1000, 0));
         gft_memory->destroy(level);
     }
-    engine_step(2);
-    assert_int_equal(count_of(engine_log(), "\"level\" refused memory beyond its budget of 1 MiB"),
-                     1);
+    gft_test_step(2);
+    assert_int_equal(
+        count_of(gft_test_log(), "\"level\" refused memory beyond its budget of 1 MiB"), 1);
 }
 
 TEST(the_set_chooses_an_allocator_and_changes_a_budget_in_mid_run) {
@@ -62,9 +62,9 @@ TEST(the_set_chooses_an_allocator_and_changes_a_budget_in_mid_run) {
     assert_true(gft_same(shots, again));
     assert_null(gft_allocate(shots, 4000, 0));
     sandbox_edit("graft.json", "0.001", "1");
-    engine_step_until(gft_allocate(shots, 4000, 0));
+    gft_test_until(gft_allocate(shots, 4000, 0));
     assert_null(gft_allocate(shots, 4001, 0));
-    assert_contains(engine_log(),
+    assert_contains(gft_test_log(),
                     "\"wrold\", which no module uses so far; did you mean \"world\"?");
 }
 
@@ -81,17 +81,17 @@ TEST(wrong_settings_are_refused_with_a_remedy) {
 
 TEST(the_engine_keeps_its_data_in_domains_and_leaks_none) {
     engine_start("{'extends': 'server', 'settings': {'memory': {'track_sites': true}}}");
-    engine_step(5);
+    gft_test_step(5);
     const size_t world = gft_memory->domain_usage("world").live;
     assert_true(world > 10000 && gft_memory->module_usage("ecs").live > 0);
     assert_int_equal(world,
                      gft_memory->module_usage("ecs").live + gft_memory->module_usage("scene").live);
     assert_true(gft_memory->domain_usage("resources").live > 0);
-    assert_true(engine_stop());
-    assert_contains(engine_log(),
+    assert_true(gft_test_stop());
+    assert_contains(gft_test_log(),
                     sandbox_format("site %s/modules/core/", &TEST_SOURCE_DIR[strlen(TEST_DRIVE)]));
-    assert_lacks(engine_log(), "warning");
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "warning");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_peak_within_a_frame_and_the_counts_outlast_their_allocator) {
@@ -171,22 +171,22 @@ TEST(a_module_is_charged_for_its_blocks_and_its_leaks_are_named_when_it_goes) {
         compile("giver", source);
         engine_start(sets[tracked]);
         gft_events->listen(&take_gift);
-        engine_step(1);
+        gft_test_step(1);
         assert_int_equal(gft_memory->module_usage("giver").live, 407);
         gft_free(gft_memory->heap(), gift.block, 300);
         assert_int_equal(gft_memory->module_usage("giver").live, 107);
         compile("giver", "GFT_MODULE(giver);"); // the sites' text is not in this build
-        engine_await("module.reloaded");
+        gft_test_await_news("module.reloaded");
         sandbox_edit("graft.json", ", \"giver\"", "");
-        engine_step_until(gft_memory->usage(gift.den).committed == 0);
-        assert_int_equal(count_of(engine_log(), "\"giver\" left 100 bytes in 1 block of \"den\""),
+        gft_test_until(gft_memory->usage(gift.den).committed == 0);
+        assert_int_equal(count_of(gft_test_log(), "\"giver\" left 100 bytes in 1 block of \"den\""),
                          tracked);
-        assert_int_equal(count_of(engine_log(), "giver.c:2"), 2 * tracked);
+        assert_int_equal(count_of(gft_test_log(), "giver.c:2"), 2 * tracked);
         ALLOCATE(gft_memory->heap(), 55);
-        assert_true(engine_stop());
-        assert_int_equal(count_of(engine_log(), "\"test\" left 55 bytes"), tracked);
-        assert_int_equal(count_of(engine_log(), "leak:"), 3 * tracked);
-        assert_lacks(engine_log(), "error");
+        assert_true(gft_test_stop());
+        assert_int_equal(count_of(gft_test_log(), "\"test\" left 55 bytes"), tracked);
+        assert_int_equal(count_of(gft_test_log(), "leak:"), 3 * tracked);
+        assert_lacks(gft_test_log(), "error");
     }
 }
 
@@ -196,12 +196,12 @@ TEST(a_module_that_is_reset_takes_up_its_shared_part_again) {
                           GFT_MODULE(giver, uses(memory), uses(events), init);));
     engine_start("{'modules': ['memory', 'giver']}");
     gft_events->listen(&take_gift);
-    engine_step(1);
+    gft_test_step(1);
     const gft_allocator first = gift.den;
     const gft_allocator ours = gft_memory->heap();
     gift = (Gift){0};
     gft_host->reset("giver");
-    engine_step_until(!gft_is_null(gift.den));
+    gft_test_until(!gft_is_null(gift.den));
     assert_true(gft_same(gift.den, first) && !gft_same(ours, first));
 }
 
@@ -259,16 +259,16 @@ TEST(a_constructor_follows_reloads_and_its_crash_is_a_failed_allocation) {
         if (build == 0) {
             engine_start("{'modules': ['memory', 'lamps']}");
             gft_events->listen(&take_gift);
-            engine_step(1);
+            gft_test_step(1);
         } else {
-            engine_await("module.reloaded");
+            gft_test_await_news("module.reloaded");
         }
         gft_memory->reset(gift.den);
         const int *lamp = gft_allocate(gift.den, 4, 0);
         assert_int_equal(lamp ? *lamp : 0, (build + 1) % 3);
     }
     assert_int_equal(gft_memory->usage(gift.den).committed, 0);
-    engine_await("module.faulted");
+    gft_test_await_news("module.faulted");
 }
 
 // Out of the sanitizer's sight, which would stop the test before the tracker could see it.
@@ -299,7 +299,7 @@ TEST(each_misuse_of_each_kind_is_reported_with_the_site) {
     }
     int local = 0;
     gft_free(gft_memory->heap(), &local, sizeof local);
-    assert_contains(engine_log(), "it is in no allocator's block");
+    assert_contains(gft_test_log(), "it is in no allocator's block");
 }
 
 TEST(stale_frame_memory_is_reported_when_it_is_resized_or_read) {
@@ -312,14 +312,15 @@ TEST(stale_frame_memory_is_reported_when_it_is_resized_or_read) {
         GFT_MODULE(late, uses(memory), state(late), update);));
     engine_start(TRACKED(", 'late'"));
     uint8_t *block = ALLOCATE(gft_memory->frame(), 40);
-    engine_step(2);
-    assert_lacks(engine_log(), "error");
+    gft_test_step(2);
+    assert_lacks(gft_test_log(), "error");
     assert_null(gft_alloc->resize(gft_memory->frame(), block, 40, 80, NULL));
     assert_reported("frame memory used after its frame");
-    engine_await("module.faulted");
-    engine_step(1);
-    assert_contains(engine_log(), "frame memory used after its frame: the block of 12 bytes from");
-    assert_contains(engine_log(), "late.c:2, in the frame allocator");
+    gft_test_await_news("module.faulted");
+    gft_test_step(1);
+    assert_contains(gft_test_log(),
+                    "frame memory used after its frame: the block of 12 bytes from");
+    assert_contains(gft_test_log(), "late.c:2, in the frame allocator");
 }
 
 TEST(the_top_sites_come_by_their_peaks) {
@@ -345,9 +346,9 @@ TEST(health_figures_are_added_at_each_interval_and_at_exit) {
     for (int i = 0; i < 4; i++) {
         gft_allocate(pages, i ? 1000000 : 3000000, 0);
     }
-    engine_step(2);
+    gft_test_step(2);
     assert_string_equal(sandbox_read("health.jsonl"), "");
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     const char *line = sandbox_read("health.jsonl");
     assert_contains(line, "{\"frame\": 2, \"live\": 6000000, ");
     assert_contains(line, "\"bytes_a_frame\": 3000000.0000, \"large_share\": 0.2500, "
@@ -355,9 +356,9 @@ TEST(health_figures_are_added_at_each_interval_and_at_exit) {
 
     engine_start(WITH("'health_file': 'health.jsonl', 'health_seconds': 0.01"));
     gft_allocate(open_domain("pack", GFT_ALLOCATOR_PAGES), gft_platform->page_size() / 4, 0);
-    engine_step_until(count_of(sandbox_read("health.jsonl"), "\n") == 3);
+    gft_test_until(count_of(sandbox_read("health.jsonl"), "\n") == 3);
     assert_int_equal(count_of(sandbox_read("health.jsonl"), "\"fragmentation\": 0.7500"), 2);
-    assert_contains(engine_log(), "health: fragmentation is 0.75, above 0.3");
+    assert_contains(gft_test_log(), "health: fragmentation is 0.75, above 0.3");
 }
 
 int main(void) {

@@ -102,8 +102,8 @@ TEST(blocks_keep_their_bytes_and_alignment_through_churn) {
             churn(cases[i / 2].allocator, cases[i / 2].largest, cases[i / 2].alignment_bits,
                   set * 100 + i);
         }
-        assert_lacks(engine_log(), "error");
-        assert_true(engine_stop());
+        assert_lacks(gft_test_log(), "error");
+        assert_true(gft_test_stop());
     }
 }
 
@@ -123,7 +123,7 @@ TEST(frame_blocks_of_any_size_and_alignment_last_their_two_frames) {
                 live += kept->size;
             }
             assert_int_equal(gft_memory->usage(gft_memory->frame()).live, live);
-            engine_step(1);
+            gft_test_step(1);
         }
     }
 }
@@ -139,7 +139,7 @@ TEST(a_heap_and_a_frame_allocator_return_unused_memory_by_themselves) {
     }
     assert_true(gft_memory->usage(gft_memory->heap()).committed < 5000000);
     take(gft_memory->frame(), 3000000, 0, 1);
-    engine_step(600);
+    gft_test_step(600);
     assert_int_equal(gft_memory->usage(gft_memory->heap()).committed, 0);
     assert_int_equal(gft_memory->usage(gft_memory->frame()).committed, 0);
 }
@@ -309,12 +309,12 @@ TEST(frame_blocks_last_until_the_next_frame_ends) {
     engine_start(SET);
     const gft_allocator frame = gft_memory->frame();
     const block first = take(frame, 3000000, 0, 1);
-    engine_step(1);
+    gft_test_step(1);
     take(frame, 500, 0, 2);
     assert_true(is_intact(first));
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(gft_memory->usage(frame).live, 500);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(gft_memory->usage(frame).live, 0);
 }
 
@@ -326,7 +326,7 @@ TEST(steady_frames_take_nothing_more_from_the_system) {
         for (int i = 0; i < 3000; i++) {
             take(gft_memory->frame(), 64, 0, 1);
         }
-        engine_step(1);
+        gft_test_step(1);
     }
     assert_ptr_equal(first_blocks[8], first_blocks[4]);
     assert_ptr_equal(first_blocks[9], first_blocks[5]);
@@ -410,7 +410,7 @@ TEST(allocations_live_through_a_swap_of_the_module) {
     assert_ptr_equal(take(pool, 32, 0, 5).bytes, small.bytes);
     assert_int_equal(gft_memory->usage(gft_memory->heap()).live, 0);
     take(gft_memory->frame(), 10, 0, 6);
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(gft_memory->usage(gft_memory->frame()).live, 0);
 }
 
@@ -425,7 +425,7 @@ TEST(address_sanitizer_sees_overruns_and_freed_blocks) {
         assert_null(__asan_region_is_poisoned(bytes, 64));
         assert_true(__asan_address_is_poisoned(bytes + 64));
         gft_free(allocator, bytes, 64);
-        engine_step(kind == GFT_ALLOCATOR_FRAME ? 2 : 0);
+        gft_test_step(kind == GFT_ALLOCATOR_FRAME ? 2 : 0);
         assert_true(kind == GFT_ALLOCATOR_PAGES ? !machine_page_is_resident(bytes)
                                                 : __asan_address_is_poisoned(bytes) &&
                                                       __asan_address_is_poisoned(bytes + 63));

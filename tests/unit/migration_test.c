@@ -19,14 +19,14 @@ static void begin(const char *declarations, const char *values) {
 
 static const char *edit(const char *declarations) {
     build(declarations);
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     return probe_state();
 }
 
 static const char *refused(const char *declarations) {
     const char *before = probe_state();
     build(declarations);
-    const char *news = engine_await("module.rejected");
+    const char *news = gft_test_await_news("module.rejected");
     assert_string_equal(probe_state(), before);
     return news;
 }
@@ -36,14 +36,14 @@ TEST(fields_can_be_added_removed_and_reordered) {
     assert_string_equal(
         edit(CODE(GFT_STATE(Game, game, (bool, c), (gft_vec2, fresh, {3, 4}), (int, a));)),
                             "{'c': true, 'fresh': [3, 4], 'a': 1}");
-    assert_contains(engine_log(),
+    assert_contains(gft_test_log(),
                     "game: migrated Game: added fresh, dropped b, reordered the fields of Game");
 }
 
 TEST(a_renamed_field_keeps_its_value_even_if_a_new_one_takes_its_name) {
     begin(CODE(GFT_STATE(Game, game, (int, pace));), "{'pace': 7}");
     assert_string_equal(edit(CODE(GFT_STATE(Game, game, (int, pace, 1), (int, renamed(pace, speed)));)), "{'pace': 1, 'speed': 7}");
-    assert_contains(engine_log(), "renamed pace to speed");
+    assert_contains(gft_test_log(), "renamed pace to speed");
     assert_string_equal(edit(CODE(GFT_STATE(Game, game, (float, renamed(pace, speed)), (int, pace, 1));)), "{'speed': 7, 'pace': 1}");
 }
 
@@ -54,7 +54,7 @@ TEST(numbers_change_type_and_stop_at_the_new_limits) {
     assert_string_equal(edit(
         CODE(GFT_STATE(Game, game, (double, a), (int, b), (uint8_t, c), (unsigned, d), (int, e), (bool, f), (int16_t, g));)),
                           "{'a': -3, 'b': -2, 'c': 255, 'd': 0, 'e': 0, 'f': true, 'g': 32767}");
-    assert_contains(engine_log(), "changed c from int to uint8_t");
+    assert_contains(gft_test_log(), "changed c from int to uint8_t");
 }
 
 TEST(arrays_vectors_and_text_can_be_resized) {
@@ -77,7 +77,7 @@ TEST(nested_structs_and_container_elements_migrate_too) {
               "{'held': {'tags': [], 'n': 8, 'id': 1}, 'bag': [{'tags': [5], 'n': 8, 'id': 2}], "
               "'shop': {'9': {'tags': [], 'n': 8, 'id': 3}}, 'floor': {'4:7': {'tags': [], 'n': 8, "
               "'id': 4}}}");
-    assert_contains(engine_log(), "dropped bag.gone");
+    assert_contains(gft_test_log(), "dropped bag.gone");
 }
 
 TEST(a_struct_that_holds_itself_migrates_at_every_depth) {
@@ -92,7 +92,7 @@ TEST(enum_values_follow_their_names) {
     begin(CODE(GFT_ENUM(Mood, CALM, ANGRY, SAD, GONE); GFT_STATE(Game, game, (fixed(Mood, 4), moods));), "{'moods': ['calm', 'angry', 'sad', 'gone']}");
     assert_string_equal(edit(CODE(GFT_ENUM(Mood, ANGRY, CALM, BLUE); GFT_STATE(Game, game, (fixed(Mood, 4), moods, {CALM, CALM, CALM, CALM}));)),
                                   "{'moods': ['calm', 'angry', 'blue', 'calm']}");
-    assert_contains(engine_log(), "dropped the constant GONE");
+    assert_contains(gft_test_log(), "dropped the constant GONE");
 }
 
 TEST(an_edited_default_reaches_the_values_that_still_hold_the_old_one) {
@@ -100,7 +100,7 @@ TEST(an_edited_default_reaches_the_values_that_still_hold_the_old_one) {
     assert_string_equal(edit(CODE(GFT_STRUCT(Spin, (float, speed, 180));
                                   GFT_STATE(Game, game, (array(Spin), spins), (text(8), title, "new"), (gft_name, name, {"new"}));)),
         "{'spins': [{'speed': 180}, {'speed': 5}], 'title': 'new', 'name': 'new'}");
-    assert_contains(engine_log(), "new default for spins.speed");
+    assert_contains(gft_test_log(), "new default for spins.speed");
 }
 
 TEST(a_field_may_list_all_its_former_names) {
@@ -134,7 +134,7 @@ TEST(a_struct_behind_a_pointer_may_not_change_until_a_reset) {
                                  GFT_STATE(Game, game, (pointer(Near), near), (int, n), (int, m));)),
                                          "because Game.near points to it");
     gft_host->reset("game");
-    engine_await("module.reset");
+    gft_test_await_news("module.reset");
     assert_string_equal(probe_state(), "{'n': 0, 'm': 0}");
 }
 
@@ -152,15 +152,15 @@ TEST(what_cannot_survive_is_named) {
                          }
                          GFT_MODULE(game, uses(ecs), state(game), update);));
     engine_start("{'modules': ['memory', 'ecs', 'game']}");
-    assert_contains(engine_log(), "the writable variable `forgotten`");
-    assert_contains(engine_log(), "the writable variable `calls`");
-    assert_int_equal(count_of(engine_log(), "warning"), 2);
-    engine_step(1);
+    assert_contains(gft_test_log(), "the writable variable `forgotten`");
+    assert_contains(gft_test_log(), "the writable variable `calls`");
+    assert_int_equal(count_of(gft_test_log(), "warning"), 2);
+    gft_test_step(1);
     compile("game", sandbox_format("%s // edited", strchr(sandbox_read("game.c"), '\n')));
-    engine_await("module.reloaded");
-    assert_contains(engine_log(), "Game.greeting points into the old build");
-    assert_contains(engine_log(), "Label.text points into the old build");
-    assert_int_equal(count_of(engine_log(), "warning"), 4);
+    gft_test_await_news("module.reloaded");
+    assert_contains(gft_test_log(), "Game.greeting points into the old build");
+    assert_contains(gft_test_log(), "Label.text points into the old build");
+    assert_int_equal(count_of(gft_test_log(), "warning"), 4);
 }
 
 int main(void) {

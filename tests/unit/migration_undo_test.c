@@ -18,7 +18,7 @@ static void begin(const char *declarations, const char *values) {
 
 static const char *edit(const char *declarations) {
     build(declarations);
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     return probe_state();
 }
 
@@ -40,10 +40,10 @@ TEST(a_rollback_brings_back_the_field_that_the_faulty_build_misspelt) {
                  bset)) "%s static void update(void) { GFT_ASSERT(!game); }"
                         "GFT_MODULE(game, state(game), provides(probe, probe), update, shutdown);",
             rest));
-    engine_await("module.rolled_back");
+    gft_test_await_news("module.rolled_back");
     assert_string_equal(probe_state(), "{'best': 42}");
-    engine_stop();
-    assert_contains(engine_log(), "best 42");
+    gft_test_stop();
+    assert_contains(gft_test_log(), "best 42");
 }
 
 TEST(a_field_that_was_taken_out_returns_with_its_value_after_other_edits) {
@@ -109,11 +109,11 @@ TEST(a_state_that_a_build_lacked_returns_and_a_reset_forgets_it) {
     const char *state = STATE((int, hp));
     begin(state, "{'hp': 42}");
     compile("game", "GFT_MODULE(game, uses(frame));");
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_string_equal(edit(state), "{'hp': 42}");
     edit(STATE((int, other)));
     gft_host->reset("game");
-    engine_await("module.reset");
+    gft_test_await_news("module.reset");
     assert_string_equal(edit(state), "{'hp': 0}");
 }
 
@@ -167,12 +167,12 @@ TEST(a_resource_that_a_dropped_field_named_is_still_loaded_when_it_returns) {
     sandbox_copy(TEST_SOURCE_DIR "/docs/breakout.png", "face.png");
     const gft_entity sign = spawn_with("Sign", "{'face': 'face.png'}");
     const gft_image face = gft_image_load("face.png");
-    engine_step(1);
+    gft_test_step(1);
     gft_resource->release(gft_handle_of(face));
     gft_resource->release(gft_handle_of(face));
     edit("GFT_STRUCT(Sign, (int, x));" STATE((int, n)));
     gft_resource->trim();
-    engine_step(2);
+    gft_test_step(2);
     edit(whole);
     assert_string_equal(component_of(sign, "Sign"), "{'x': 0, 'face': 'face.png'}");
 }
@@ -191,7 +191,7 @@ TEST(a_scene_file_and_a_snapshot_do_not_undo_what_came_back) {
     assert_true(gft_scene->restore(checkpoint, NULL));
     assert_string_equal(edit(whole), "{'best': 7}");
     sandbox_edit("a.scene.json", "\"x\": 1", "\"x\": 2");
-    engine_step_until(strstr(component_of(orc, "Foe"), "'x': 2"));
+    gft_test_until(strstr(component_of(orc, "Foe"), "'x': 2"));
     assert_string_equal(component_of(orc, "Foe"), "{'x': 2, 'hp': 42}");
     assert_true(gft_scene->restore(checkpoint, NULL));
     assert_string_equal(component_of(orc, "Foe"), "{'x': 2, 'hp': 42}");
@@ -205,7 +205,7 @@ TEST(the_oldest_kept_values_make_way_at_the_budget) {
     GFT_ARRAY(uint8_t) *hoard = gft_probe->state(&type);
     REQUIRE(gft_array_reserve(hoard, (256u << 20) - 200) && gft_array_resize(hoard, 1));
     edit(STATE((array(uint8_t), b)));
-    assert_contains(engine_log(), "past their budget of 256 MiB, so the oldest of Game");
+    assert_contains(gft_test_log(), "past their budget of 256 MiB, so the oldest of Game");
     assert_string_equal(edit(STATE((int, hp))), "{'hp': 0}");
 }
 

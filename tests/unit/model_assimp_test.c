@@ -71,7 +71,7 @@ TEST(a_broken_save_keeps_the_model_also_after_a_swap_of_the_module) {
     const gft_model model = gft_model_load("a.stl");
     swap_module("assimp");
     sandbox_write("a.stl", "sol");
-    assert_contains(engine_await("resource.failed"), "cut short after 3 bytes");
+    assert_contains(gft_test_await_news("resource.failed"), "cut short after 3 bytes");
     assert_int_equal(gft_model_get(model)->triangles, 1);
 }
 

@@ -7,7 +7,7 @@
 TEST(a_compressed_cube_has_its_triangles_normals_and_coordinates) {
     engine_start(SET_WITH(", 'draco'"));
     assert_cube(model_from(FORMATS "cube-draco.glb"));
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(a_strip_has_the_triangles_of_its_compressed_data) {
@@ -35,7 +35,7 @@ TEST(files_load_again_when_the_module_comes_is_rebuilt_and_goes) {
     sandbox_write("plain.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
     swap_prepare("draco");
     engine_start(SET_WITH(""));
-    engine_step(1);
+    gft_test_step(1);
     const uint32_t plain = model_info("plain.obj").version;
     assert_int_equal(model_info("cube.glb").state, GFT_RESOURCE_FAILED);
     assert_vec3(model_from("points.gltf")->bounds.max, 0, 0, 0);
@@ -46,7 +46,7 @@ TEST(files_load_again_when_the_module_comes_is_rebuilt_and_goes) {
 
     const uint32_t before = model_info("cube.glb").version;
     swap_module("draco");
-    engine_step(1);
+    gft_test_step(1);
     assert_int_not_equal(model_info("cube.glb").version, before);
     assert_cube(model_from("cube.glb"));
 
@@ -67,9 +67,9 @@ TEST(background_loads_outlast_a_swap_of_the_module) {
         sandbox_copy(FORMATS "cube-draco.glb", sandbox_format("%zu.glb", i));
         cubes[i] = gft_model_request(sandbox_format("%zu.glb", i));
     }
-    engine_step(2);
+    gft_test_step(2);
     swap_module("draco");
-    engine_step_until(gft_resource->progress().done == gft_resource->progress().total);
+    gft_test_until(gft_resource->progress().done == gft_resource->progress().total);
     for (size_t i = 0; i < GFT_COUNT(cubes); i++) {
         assert_cube(gft_model_get(cubes[i]));
     }
@@ -77,7 +77,7 @@ TEST(background_loads_outlast_a_swap_of_the_module) {
 
 TEST(a_stream_that_does_not_match_its_accessors_is_refused) {
     engine_start(SET_WITH(", 'draco'"));
-    engine_step(1);
+    gft_test_step(1);
     // The count of points in the stream's header becomes 0x7f000003.
     assert_contains(error_after_edit(POINTS, "AAADAAAAAQ", "AAADAAB/AQ"), "2130706435 vertices");
     assert_contains(error_after_edit(POINTS, "\"count\":3", "\"count\":1"), "far more than");

@@ -59,7 +59,7 @@ static const char *write_edited(const char *first, ...) {
 static void start(void) {
     sandbox_write_bytes("a b.bin", (gft_bytes){(const uint8_t *)&square, sizeof square});
     engine_start(SET);
-    engine_step(1);
+    gft_test_step(1);
 }
 
 TEST(interleaved_and_normalized_attributes_become_vertices) {
@@ -240,9 +240,9 @@ TEST(a_glb_and_its_image_reload_also_after_a_swap_of_the_module) {
     swap_module("model");
     const gft_bytes next = make_glb(20);
     sandbox_write_bytes("a.glb", (gft_bytes){next.data, next.size - 1});
-    assert_contains(engine_await("resource.failed"), "cut short");
+    assert_contains(gft_test_await_news("resource.failed"), "cut short");
     sandbox_write_bytes("a.glb", next);
-    engine_step_until(gft_image_get(image)->pixels[0] == 20);
+    gft_test_until(gft_image_get(image)->pixels[0] == 20);
     assert_int_equal(model_from("a.glb")->triangles, 2);
 }
 
@@ -396,7 +396,7 @@ static void load_with_growing_room(const char *name) {
         assert_true(info.error || gft_model_get(gft_handle_as(gft_model, model))->triangles == 2);
         gft_resource->release(model);
         gft_resource->trim();
-        engine_step(1);
+        gft_test_step(1);
         assert_true(gft_is_null(gft_resource->next((gft_handle){0})));
     }
     assert_true(failures > 3);
@@ -415,7 +415,7 @@ TEST(running_out_of_memory_anywhere_in_a_load_is_an_error_that_leaves_nothing_be
     sandbox_write("a.mtl", "newmtl m\nnorm n.png\n");
     sandbox_write("a.obj",
                   "mtllib a.mtl\nusemtl m\ns 1\nv 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nf 1 2 3 4\n");
-    engine_step(1);
+    gft_test_step(1);
     load_with_growing_room("a.glb");
     load_with_growing_room("a.obj");
 }
@@ -433,7 +433,7 @@ TEST(a_requested_scene_is_ready_only_with_its_model_material_and_images) {
     sandbox_write_json("a.scene.json", "{'entities': [{'scenery':"
                                        " {'model': 'a.glb', 'material': 'b.material.json'}}]}");
     const gft_handle scene = gft_resource->request(NULL, "a.scene.json");
-    engine_step_until(gft_resource->info(scene).state != GFT_RESOURCE_LOADING);
+    gft_test_until(gft_resource->info(scene).state != GFT_RESOURCE_LOADING);
     assert_null(gft_resource->info(scene).error);
     int ready = 0;
     for (gft_handle at = gft_resource->next((gft_handle){0}); !gft_is_null(at);
@@ -442,7 +442,7 @@ TEST(a_requested_scene_is_ready_only_with_its_model_material_and_images) {
     }
     assert_int_equal(ready, 5);
     gft_resource->release(scene);
-    engine_step(1);
+    gft_test_step(1);
     assert_true(gft_is_null(gft_resource->next((gft_handle){0})));
 }
 

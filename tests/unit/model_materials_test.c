@@ -37,7 +37,7 @@ static void start_with_textures(void) {
     engine_start(SET);
     write_row("a.png", 2, (const uint8_t[]){150, 90, 30, 77, 0, 0, 0, 255});
     write_row("b.png", 2, (const uint8_t[]){56, 56, 56, 64, 255, 226, 155, 255});
-    engine_step(1);
+    gft_test_step(1);
 }
 
 static void assert_factors(const char *material, gft_vec3 color, float metallic, float roughness) {
@@ -60,7 +60,7 @@ TEST(glossy_factors_become_the_surface_that_they_stand_for) {
     assert_factors(GLOSSY("'diffuseFactor': [0.42353, 0.42353, 0.42353, 1],"
                           "'specularFactor': [0.32, 0.32, 0.32]"),
                    gft_vec3_make(0.6f, 0.6f, 0.6f), 0.5f, 0);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(glossy_textures_are_converted_texel_by_texel_and_follow_their_files) {
@@ -76,11 +76,11 @@ TEST(glossy_textures_are_converted_texel_by_texel_and_follow_their_files) {
     assert_true(gft_same(made[0].base_color_texture.image, made[1].base_color_texture.image));
 
     sandbox_write("a.png", "half written");
-    engine_step_until(model_info(name).state == GFT_RESOURCE_STALE);
+    gft_test_until(model_info(name).state == GFT_RESOURCE_STALE);
     assert_contains(model_info(name).error, "cannot convert images[0]");
     assert_texel(base_image(gft_model_get(gft_model_load(name))), 0, 0, 0x965a1e4d, 1);
     write_row("a.png", 1, (const uint8_t[]){10, 200, 10, 255});
-    engine_step_until(model_info(name).state == GFT_RESOURCE_READY);
+    gft_test_until(model_info(name).state == GFT_RESOURCE_READY);
     assert_texel(base_image(model_from(name)), 0, 0, 0x0ac80aff, 1);
 }
 
@@ -90,7 +90,7 @@ TEST(converted_textures_are_freed_with_their_model) {
     REQUIRE(base_image(gft_model_get(model))->width == 2);
     gft_resource->release(gft_handle_of(model));
     gft_resource->trim();
-    engine_step(1);
+    gft_test_step(1);
     assert_true(gft_is_null(gft_resource->next((gft_handle){0})));
 }
 
@@ -139,12 +139,12 @@ TEST(a_material_extension_gets_one_warning_and_only_if_it_would_show) {
         const char *material = sandbox_format("{'name': 'Lid', 'extensions': {'%s': {%s}}}",
                                               extension, cases[i / 2][1 + i % 2]);
         const char *used = sandbox_format(", 'extensionsUsed': ['%s']", extension);
-        engine_clear_log();
+        gft_test_clear_log();
         model_from(write_gltf(material, material, used));
-        assert_int_equal(count_of(engine_log(), "\n"), i % 2);
-        assert_int_equal(count_of(engine_log(), sandbox_format("%s is left out, first in the "
-                                                               "material \"Lid\"",
-                                                               extension)),
+        assert_int_equal(count_of(gft_test_log(), "\n"), i % 2);
+        assert_int_equal(count_of(gft_test_log(), sandbox_format("%s is left out, first in the "
+                                                                 "material \"Lid\"",
+                                                                 extension)),
                          i % 2);
     }
 }

@@ -7,7 +7,7 @@
 TEST(a_compressed_cube_has_its_triangles_normals_and_coordinates) {
     engine_start(SET_WITH(", 'meshopt'"));
     assert_cube(model_from(FORMATS "cube-meshopt.glb"));
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(compressed_skins_morph_targets_and_clips_play) {
@@ -36,7 +36,7 @@ TEST(the_fallback_buffer_serves_until_the_module_comes) {
 
 TEST(a_layout_that_cannot_be_decoded_is_refused) {
     engine_start(SET_WITH(", 'meshopt'"));
-    engine_step(1);
+    gft_test_step(1);
     assert_contains(error_after_edit(MODES, "EXPONENTIAL", "QUATERNION"), "filter \"QUATERNION\"");
     assert_contains(error_after_edit(MODES, "EXPONENTIAL", "OCTAHEDRAL"), "of 12 bytes");
     assert_contains(error_after_edit(MODES, "\"ATTRIBUTES\"", "\"INDICES\""), "mode \"INDICES\"");

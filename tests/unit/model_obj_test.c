@@ -129,10 +129,10 @@ TEST(what_is_wrong_with_a_library_is_a_warning_until_it_is_mended) {
     assert_true(model_from(name)->materials->base_color.r == 1);
     assert_contains(model_info(name).warnings, "cannot read a.mtl");
     sandbox_write("a.mtl", "newmtl stones\nKd 0,5 0 0\n");
-    engine_step_until(strstr(model_info(name).warnings, "did you mean \"stones\"?"));
+    gft_test_until(strstr(model_info(name).warnings, "did you mean \"stones\"?"));
     assert_contains(model_info(name).warnings, "a.mtl:2: \"0,5\" is not a finite number; write a");
     sandbox_write("a.mtl", "newmtl stone\nKd 0.5 0 0\n");
-    engine_step_until(model_from(name)->materials->base_color.r == 0.5f);
+    gft_test_until(model_from(name)->materials->base_color.r == 0.5f);
     assert_null(model_info(name).warnings);
 }
 
@@ -174,13 +174,13 @@ TEST(a_half_written_library_keeps_the_last_good_colours) {
     const gft_model model = gft_model_load(name);
     for (size_t i = 0; i < GFT_COUNT(saves); i++) {
         sandbox_write("a.mtl", saves[i]);
-        engine_await("resource.failed");
+        gft_test_await_news("resource.failed");
         assert_true(gft_model_get(model)->materials->base_color.r == 0.5f);
     }
     sandbox_write("a.mtl", "newmtl stone\nKd 0.25 0 0\n");
-    engine_step_until(gft_model_get(model)->materials->base_color.r == 0.25f);
+    gft_test_until(gft_model_get(model)->materials->base_color.r == 0.25f);
     sandbox_edit(name, "usemtl stone", "usemtl unknown");
-    engine_step_until(gft_model_get(model)->materials->base_color.r == 1);
+    gft_test_until(gft_model_get(model)->materials->base_color.r == 1);
 }
 
 TEST(lines_points_and_further_maps_are_kept) {

@@ -26,7 +26,7 @@ TEST(an_agent_in_a_scene_file_walks_round_a_wall_and_stops) {
     start_maze(WALL GUARD);
     const int steps = steps_until("guard", GFT_AGENT_ARRIVED, 600);
     assert_near(steps, 17.2 / 3.5 * 60, 15);
-    engine_step(30);
+    gft_test_step(30);
     assert_near(distance_between(*position_of("guard"), EAST), 0, 0.12);
     assert_string_equal(heard->statuses, "123");
     const gft_vec3 ahead =
@@ -43,12 +43,12 @@ TEST(an_agent_in_a_scene_file_walks_round_a_wall_and_stops) {
 
 TEST(an_idle_agent_stops_once_and_then_leaves_its_character_alone) {
     start_maze(GUARD);
-    engine_step(10);
+    gft_test_step(10);
     agent_named("guard")->destination.x = GFT_NO_DESTINATION;
     steps_until("guard", GFT_AGENT_IDLE, 1);
     assert_near(gft_get(named("guard"), gft_character)->move.x, 0, 0);
     gft_get(named("guard"), gft_character)->move.z = 1;
-    engine_step(60);
+    gft_test_step(60);
     assert_near(position_of("guard")->z, 1, 0.05);
 }
 
@@ -58,7 +58,7 @@ TEST(it_follows_a_target_up_to_its_side_and_says_when_that_is_gone) {
     steps_until("dog", GFT_AGENT_ARRIVED, 400);
     assert_near(distance_between(*position_of("dog"), *position_of("player")), 1.3, 0.07);
     gft_get(named("player"), gft_character)->move.z = -4;
-    engine_step(120);
+    gft_test_step(120);
     assert_int_equal(agent_named("dog")->status, GFT_AGENT_MOVING);
     gft_get(named("player"), gft_character)->move.z = 0;
     steps_until("dog", GFT_AGENT_ARRIVED, 120);
@@ -82,7 +82,7 @@ TEST(it_arrives_at_a_solid_thing_and_at_a_bare_marker) {
 TEST(it_waits_at_a_shut_door_and_goes_on_when_that_opens) {
     start_maze(DOORWAY BLOCK("end", "0, 1.5, 8", "1, 3, 4", "") DOOR GUARD);
     assert_int_equal(agent_named("guard")->status, GFT_AGENT_UNREACHABLE);
-    engine_step(200);
+    gft_test_step(200);
     assert_near(position_of("guard")->x, -0.9, 0.3);
     position_of("door")->y = 9;
     steps_until("guard", GFT_AGENT_ARRIVED, 200);
@@ -91,9 +91,9 @@ TEST(it_waits_at_a_shut_door_and_goes_on_when_that_opens) {
 
 TEST(it_takes_another_way_when_a_door_shuts_or_it_is_thrown_off_its_own) {
     start_maze(DOORWAY BLOCK("door", "0, 9, 0", "0.05, 3, 3", ", 'obstacle': {}") GUARD);
-    engine_step(10);
+    gft_test_step(10);
     position_of("door")->y = 1.5f;
-    engine_step_until(position_of("guard")->x > 2);
+    gft_test_until(position_of("guard")->x > 2);
     assert_true(position_of("guard")->z > 3);
     *position_of("guard") = (gft_vec3){-3, 0.9f, -8};
     steps_until("guard", GFT_AGENT_ARRIVED, 500);
@@ -132,7 +132,7 @@ TEST(it_steers_round_an_obstacle_that_does_not_carve) {
     start_maze(", {'transform': {'position': [0, 1, 0]}, 'obstacle': {'carve': false}, "
                "'collider': {'size': [2, 2, 3], 'trigger': true}}" GUARD);
     for (int i = 0; i < 300; i++) {
-        engine_step(1);
+        gft_test_step(1);
         const gft_vec3 at = *position_of("guard");
         assert_true(gft_abs(at.x) > 1.39f || gft_abs(at.z) > 1.89f);
     }
@@ -142,7 +142,7 @@ TEST(it_steers_round_an_obstacle_that_does_not_carve) {
 TEST(two_that_meet_head_on_pass_without_touching) {
     start_maze(GUARD AGENT("other", "5, 0.9, 0", "'destination': [-5, 0, 0]"));
     for (int i = 0; i < 200; i++) {
-        engine_step(1);
+        gft_test_step(1);
         assert_true(distance_between(*position_of("guard"), *position_of("other")) > 0.83f);
     }
     assert_string_equal(heard->statuses, "112233");
@@ -158,7 +158,7 @@ TEST(a_ring_of_agents_crosses_through_its_middle) {
                               i, x, z, -x, -z);
     }
     start_maze(ring);
-    engine_step(600);
+    gft_test_step(600);
     for (int i = 0; i < AGENTS; i++) {
         steps_until(sandbox_format("a%d", i), GFT_AGENT_ARRIVED, 1);
     }
@@ -167,11 +167,11 @@ TEST(a_ring_of_agents_crosses_through_its_middle) {
 TEST(one_whose_place_is_taken_is_stuck_and_stands_beside_it) {
     start_maze(PERSON("sitter", "5, 0.9, 0", "") GUARD);
     steps_until("guard", GFT_AGENT_STUCK, 600);
-    engine_step(120);
+    gft_test_step(120);
     const gft_vec3 before = *position_of("guard");
     assert_near(distance_between(before, EAST), 1.2, 0.4);
     for (int i = 0; i < 240; i++) {
-        engine_step(1);
+        gft_test_step(1);
         assert_near(distance_between(before, *position_of("guard")), 0, 0.01);
     }
     gft_scene->destroy(named("sitter"));
@@ -195,10 +195,10 @@ TEST(a_mistake_in_an_agent_is_named_once_and_the_others_go_on) {
     agent_named("dreamer")->destination = (gft_vec3){NAN, 0, 0};
     agent_named("guard")->plan.count = 1000;
     steps_until("guard", GFT_AGENT_ARRIVED, 200);
-    assert_contains(engine_log(), "\"ghost\" cannot walk: it needs a \"character\"");
-    assert_contains(engine_log(), "\"crab\" cannot walk: its \"speed\"");
-    assert_contains(engine_log(), "\"dreamer\" cannot walk: its \"destination\"");
-    assert_int_equal(count_of(engine_log(), "cannot walk"), 3);
+    assert_contains(gft_test_log(), "\"ghost\" cannot walk: it needs a \"character\"");
+    assert_contains(gft_test_log(), "\"crab\" cannot walk: its \"speed\"");
+    assert_contains(gft_test_log(), "\"dreamer\" cannot walk: its \"destination\"");
+    assert_int_equal(count_of(gft_test_log(), "cannot walk"), 3);
     assert_near(position_of("dreamer")->x, 0, 1e-3);
 }
 

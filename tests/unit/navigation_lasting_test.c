@@ -61,7 +61,7 @@ static const char *dump(void) {
 }
 
 static void step_to(uint64_t last) {
-    engine_step((int)(last - gft_frame->time()->step));
+    gft_test_step((int)(last - gft_frame->time()->step));
 }
 
 static const char *undisturbed(uint64_t last) {
@@ -70,7 +70,7 @@ static const char *undisturbed(uint64_t last) {
     step_to(last);
     const char *world = dump();
     assert_true(count_of(world, "\"moving\"") > AGENTS / 2);
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     return world;
 }
 
@@ -81,7 +81,7 @@ TEST(the_world_is_the_same_on_any_number_of_threads) {
         step_to(150);
         assert_string_equal(dump(), expected);
         assert_quiet();
-        assert_true(engine_stop());
+        assert_true(gft_test_stop());
     }
 }
 
@@ -98,8 +98,8 @@ TEST(swapping_the_module_mid_bake_and_mid_walk_changes_nothing) {
                            : TEST_FIXTURE_DIR "/shifted/navigation" DOT_LIBRARY,
                      "navigation" DOT_LIBRARY);
         engine_reload("navigation");
-        engine_step(1);
-        assert_int_equal(count_of(engine_log(), "reloaded navigation"), i + 1);
+        gft_test_step(1);
+        assert_int_equal(count_of(gft_test_log(), "reloaded navigation"), i + 1);
     }
     step_to(150);
     assert_string_equal(dump(), expected);
@@ -124,7 +124,7 @@ TEST(a_snapshot_goes_on_as_the_game_did_also_from_the_middle_of_a_bake) {
         for (int bakes = 0; i != 1 && bakes < 5; bakes++) {
             position_of("north")->x += 1;
             gft_navigation->bake();
-            engine_step(2);
+            gft_test_step(2);
         }
         assert_succeeds(gft_capture->restore(snapshots[i], &error));
         assert_true(hash_mesh() == meshes[i]);
@@ -147,10 +147,10 @@ TEST(a_save_goes_on_as_the_game_did_in_this_run_and_in_another) {
             step_to(120);
             assert_string_equal(dump(), expected);
             assert_quiet();
-            assert_true(engine_stop());
+            assert_true(gft_test_stop());
             engine_start(MAZE_SET);
         }
-        engine_stop();
+        gft_test_stop();
     }
 }
 
@@ -160,36 +160,36 @@ TEST(a_save_from_the_middle_of_a_bake_gets_that_mesh) {
     step_to(51);
     const uint64_t baking = mesh_status().baking;
     save_game();
-    engine_stop();
+    gft_test_stop();
     engine_start(MAZE_SET);
     open_game();
-    engine_step(1);
+    gft_test_step(1);
     assert_true(baking && mesh_status().mesh == baking);
 }
 
 TEST(a_snapshot_or_a_save_from_before_an_edit_gets_the_edited_level) {
     write_maze(DOORWAY DOOR NAVMESH(""));
     engine_start(MAZE_SET);
-    engine_step(3);
+    gft_test_step(3);
     const gft_snapshot before = gft_capture->take(NULL);
     const uint64_t first = mesh_status().mesh;
     save_game();
     gft_frame->set_paused(true);
     sandbox_edit("maze.scene.json", "0, 1.5, -5.75", "4, 1.5, -5.75");
-    engine_step_until(mesh_status().mesh != first);
+    gft_test_until(mesh_status().mesh != first);
     const uint64_t edited = mesh_status().mesh;
     assert_succeeds(gft_capture->restore(before, &error));
-    engine_step(3);
+    gft_test_step(3);
     assert_true(mesh_status().mesh == edited);
     open_game();
-    engine_step(3);
+    gft_test_step(3);
     assert_true(mesh_status().mesh == edited);
 }
 
 TEST(a_seek_finds_each_world_and_mesh_again_also_across_an_edit) {
     write_crowd();
     start_with_history(MAZE_SET);
-    engine_step(1);
+    gft_test_step(1);
     GFT_ARRAY(uint64_t) hashes = {0};
     const uint64_t first = present_frame();
     uint64_t edited_in = 0, mesh = 0;
@@ -201,7 +201,7 @@ TEST(a_seek_finds_each_world_and_mesh_again_also_across_an_edit) {
         edited_in = !edited_in && mesh && mesh_status().mesh != mesh ? hashes.count : edited_in;
         REQUIRE(hashes.count < 20000 &&
                 gft_array_push(&hashes, gft_hash_text(dump()) + hash_mesh()));
-        engine_step(1);
+        gft_test_step(1);
     }
     const uint64_t frames[] = {edited_in + 5, 1, 50, 51, 22, edited_in - 1, 65, edited_in, 0};
     for (size_t i = 0; i < GFT_COUNT(frames); i++) {
@@ -210,7 +210,7 @@ TEST(a_seek_finds_each_world_and_mesh_again_also_across_an_edit) {
     }
     gft_array_free(&hashes);
     go_on();
-    engine_step(3);
+    gft_test_step(3);
     gft_vec3 found;
     assert_true(gft_navigation->nearest((gft_vec3){0, 0, -6}, 0.2f, &found));
     assert_quiet();
@@ -219,22 +219,22 @@ TEST(a_seek_finds_each_world_and_mesh_again_also_across_an_edit) {
 TEST(a_loop_is_walked_on_the_newest_level) {
     write_maze(DOORWAY DOOR NAVMESH(""));
     start_with_history(MAZE_SET);
-    engine_step(45);
+    gft_test_step(45);
     begin_loop(32, 44);
     gft_vec3 found;
     assert_false(gft_navigation->nearest((gft_vec3){0, 0, -6}, 0.2f, &found));
     sandbox_edit("maze.scene.json", "0, 1.5, -5.75", "4, 1.5, -5.75");
-    engine_await("resource.reloaded");
+    gft_test_await_news("resource.reloaded");
     for (int pass = 0; pass < 3; pass++) {
-        engine_step(1);
-        engine_step_until(gft_frame->time()->step == 40);
+        gft_test_step(1);
+        gft_test_until(gft_frame->time()->step == 40);
         assert_true(gft_navigation->nearest((gft_vec3){0, 0, -6}, 0.2f, &found));
     }
     gft_timeline->end_loop();
-    engine_step(1);
+    gft_test_step(1);
     assert_false(gft_navigation->nearest((gft_vec3){0, 0, -6}, 0.2f, &found));
     begin_loop(32, 44);
-    engine_step(5);
+    gft_test_step(5);
     assert_true(gft_navigation->nearest((gft_vec3){0, 0, -6}, 0.2f, &found));
 }
 
@@ -243,21 +243,21 @@ TEST(a_replay_puts_each_bake_to_use_in_the_frame_in_which_it_ended) {
     engine_start_in_real_time(
         MAZE_SET,
         (gft_runtime_desc){.record_file = sandbox_path("run.replay"), .options.threads = 3});
-    engine_step_until(gft_frame->time()->step > 60 && !mesh_status().baking);
+    gft_test_until(gft_frame->time()->step > 60 && !mesh_status().baking);
     const char *expected = dump();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     assert_int_equal(count_of(sandbox_read("run.replay"), "navigation_bake_ended"), 2);
     const gft_runtime_desc replay = {.replay_file = sandbox_path("run.replay"),
                                      .options.threads = 1};
     engine_start_in_real_time(MAZE_SET, replay);
-    engine_run_to_end();
+    gft_test_run_to_end();
     assert_string_equal(dump(), expected);
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 
     sandbox_write("run.replay",
                   replaced(sandbox_read("run.replay"), "{\"navigation_bake_ended\": {}}", ""));
     engine_start_in_real_time(MAZE_SET, replay);
-    engine_run_to_end();
+    gft_test_run_to_end();
     assert_false(gft_navigation->ready());
 }
 
@@ -271,10 +271,10 @@ TEST(a_recording_that_begins_in_the_middle_brings_its_mesh) {
     const char *expected = dump();
     gft_path path;
     assert_succeeds(gft_timeline->keep(sandbox_path("kept.replay"), &path, &error));
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     assert_contains(sandbox_read(path.text), "recorded_capture");
     engine_start_as(MAZE_SET, (gft_runtime_desc){.replay_file = path.text});
-    engine_run_to_end();
+    gft_test_run_to_end();
     assert_string_equal(dump(), expected);
     assert_quiet();
 }

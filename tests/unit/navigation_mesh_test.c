@@ -27,12 +27,12 @@ static void assert_roundabout(void) {
 
 TEST(a_game_that_does_not_use_it_gets_no_mesh_and_no_entity) {
     start_maze(WALL);
-    engine_step(5);
+    gft_test_step(5);
     assert_false(gft_navigation->ready());
     assert_int_equal(gft_ecs->count(), 2);
     assert_int_equal(route_between(WEST, EAST).result, GFT_ROUTE_NONE);
     gft_navigation->bake();
-    engine_step(2);
+    gft_test_step(2);
     assert_true(gft_navigation->ready());
     assert_roundabout();
 }
@@ -93,7 +93,7 @@ TEST(the_border_edges_of_a_floor_add_up_to_its_outline) {
     gft_navigation->edges(add_border, &length);
     assert_near(length, 4 * 19, 1);
     gft_get(named("mesh"), gft_navmesh)->bounds = (gft_box){{-3, -1, -3}, {3, 1, 3}};
-    engine_step(2);
+    gft_test_step(2);
     length = 0;
     gft_navigation->edges(add_border, &length);
     assert_near(length, 4 * 5, 0.5);
@@ -103,7 +103,7 @@ static gft_route_result result_with(const char *entities, gft_vec3 to) {
     start_maze(entities);
     const gft_route_result result = route_between(WEST, to).result;
     assert_quiet();
-    engine_stop();
+    gft_test_stop();
     return result;
 }
 
@@ -155,22 +155,22 @@ TEST(it_is_baked_again_when_the_scene_is_saved_or_on_request_but_not_for_motion)
     position_of("wall")->x = 50;
     gft_get(named("player"), gft_character)->move.z = -1;
     gft_add(gft_scene->spawn("bullet"), gft_collider)->size.x = 0.1f;
-    engine_step(30);
+    gft_test_step(30);
     gft_scene->destroy(named("bullet"));
     assert_int_equal(heard->bakes, 1);
     assert_roundabout();
 
     gft_navigation->bake();
-    engine_step(1);
+    gft_test_step(1);
     assert_roundabout(); // the old mesh serves meanwhile
-    engine_step(1);
+    gft_test_step(1);
     assert_straight(WEST, EAST);
     gft_navigation->bake();
-    engine_step(3);
+    gft_test_step(3);
     assert_int_equal(heard->bakes, 2);
 
     sandbox_edit("maze.scene.json", "0, 1.5, -2", "0.25, 1.5, -2");
-    engine_step_until(heard->bakes == 3);
+    gft_test_until(heard->bakes == 3);
     assert_roundabout();
 }
 
@@ -185,17 +185,17 @@ TEST(it_is_baked_again_when_a_colliders_model_is_saved_but_not_another) {
     sandbox_copy(sandbox_path("screen.obj"), "other.obj");
     start_maze(", {'collider': {'shape': 'mesh'}, 'collider_model': {'model': 'screen.obj'}}" BLOCK(
         "slider", "-8, 0.5, -8", "1, 1, 1", "") NAVMESH(""));
-    engine_step(3);
+    gft_test_step(3);
     assert_roundabout();
     const int bakes = heard->bakes;
     position_of("slider")->x = 8;
     gft_model_load("other.obj");
     sandbox_edit("other.obj", "v 0 0 6", "v 0 0 7");
-    engine_await("resource.reloaded");
-    engine_step(3);
+    gft_test_await_news("resource.reloaded");
+    gft_test_step(3);
     assert_int_equal(heard->bakes, bakes);
     write_screen(-4);
-    engine_step_until(heard->bakes > bakes);
+    gft_test_until(heard->bakes > bakes);
     assert_straight(WEST, EAST);
 }
 
@@ -205,24 +205,24 @@ TEST(an_obstacle_carves_at_rest_and_leaves_no_trace) {
     const uint64_t shut = hash_mesh();
     for (int i = 0; i < 30; i++) {
         position_of("door")->x += 0.1f;
-        engine_step(1);
+        gft_test_step(1);
         assert_straight(WEST, EAST);
     }
-    engine_step(20);
+    gft_test_step(20);
     assert_false(gft_navigation->clear(WEST, EAST, NULL));
     position_of("door")->x = 0;
-    engine_step(20);
+    gft_test_step(20);
     assert_true(hash_mesh() == shut);
     gft_turn(gft_get(named("door"), gft_transform), GFT_UP, 45);
     *position_of("door") = (gft_vec3){5, 1.5f, 5};
-    engine_step(20);
+    gft_test_step(20);
     assert_true(gft_navigation->clear((gft_vec3){5, 0, 6.5f}, (gft_vec3){6, 0, 7.5f}, NULL) !=
                 gft_navigation->clear((gft_vec3){5, 0, 6.5f}, (gft_vec3){6.5f, 0, 5}, NULL));
     gft_scene->destroy(named("door"));
-    engine_step(1);
+    gft_test_step(1);
     const uint64_t gone = hash_mesh();
     assert_int_equal(heard->bakes, 1);
-    engine_stop();
+    gft_test_stop();
     start_maze(DOORWAY NAVMESH(""));
     assert_true(hash_mesh() == gone);
 }
@@ -253,10 +253,10 @@ TEST(which_of_two_equal_paths_is_taken_does_not_depend_on_earlier_obstacles) {
         const gft_entity crate = gft_scene->spawn("crate");
         gft_set(crate, gft_transform, .position = places[i]);
         REQUIRE(gft_add(crate, gft_collider) && gft_add(crate, gft_obstacle));
-        engine_step(1);
+        gft_test_step(1);
         assert_false(gft_navigation->nearest(places[i], 0.3f, &found));
         gft_scene->destroy(crate);
-        engine_step(1);
+        gft_test_step(1);
         assert_true(hash_ties() == untouched);
     }
 }
@@ -283,15 +283,15 @@ TEST(a_bad_navmesh_or_level_is_named_and_the_old_mesh_stays) {
     start_maze(WALL NAVMESH(""));
     for (size_t i = 0; i < GFT_COUNT(cases); i++) {
         write_maze(sandbox_format(WALL "%s", cases[i][0]));
-        engine_await("navigation.failed");
-        assert_contains(engine_log(), cases[i][1]);
+        gft_test_await_news("navigation.failed");
+        assert_contains(gft_test_log(), cases[i][1]);
         assert_int_equal(gft_host->problem_count(), 1);
         assert_roundabout();
         write_maze(WALL NAVMESH(""));
-        engine_step_until(gft_host->problem_count() == 0);
+        gft_test_until(gft_host->problem_count() == 0);
     }
     gft_get(named("mesh"), gft_navmesh)->radius = NAN;
-    engine_await("navigation.failed");
+    gft_test_await_news("navigation.failed");
     assert_roundabout();
 }
 
@@ -315,11 +315,11 @@ static void add_sheets(int triangles, int copies, float scale) {
 TEST(too_many_triangles_are_refused) {
     start_maze(WALL NAVMESH(""));
     add_sheets(500, 9, 990);
-    engine_await("navigation.failed");
-    assert_contains(engine_log(), "lie in tiles more than 67108864 times");
+    gft_test_await_news("navigation.failed");
+    assert_contains(gft_test_log(), "lie in tiles more than 67108864 times");
     add_sheets(1024, 4096, 1);
-    engine_await("navigation.failed");
-    assert_contains(engine_log(),
+    gft_test_await_news("navigation.failed");
+    assert_contains(gft_test_log(),
                     "\"sheet\" the static colliders have more than 4194304 triangles");
     assert_roundabout();
 }
@@ -335,14 +335,14 @@ TEST(a_tile_with_too_many_polygons_is_refused) {
         gft_set(post, gft_collider, .size = {0.2f, 2, 0.2f});
     }
     gft_navigation->bake();
-    engine_step(2);
-    assert_contains(engine_log(), "the tile round X 4, Z 4 has");
+    gft_test_step(2);
+    assert_contains(gft_test_log(), "the tile round X 4, Z 4 has");
     assert_true(mesh && mesh_status().mesh == mesh);
 }
 
 TEST(a_level_with_no_ground_gives_a_warning) {
     start_maze(NAVMESH("'mask': 4"));
-    assert_contains(engine_log(), "the mesh is empty");
+    assert_contains(gft_test_log(), "the mesh is empty");
     assert_int_equal(route_between(WEST, EAST).result, GFT_ROUTE_NONE);
 }
 
@@ -364,7 +364,7 @@ static void start_kit(const char *navigation_settings, const char *removed) {
                                 "'renderer', 'audio'%s], 'settings': {'navigation': {%s}, "
                                 "'scene': {'file': 'maze.scene.json'}}}",
                                 removed, navigation_settings));
-    engine_step(2);
+    gft_test_step(2);
 }
 
 TEST(the_kit_has_it_and_a_setting_draws_the_mesh_and_the_paths) {
@@ -373,12 +373,12 @@ TEST(the_kit_has_it_and_a_setting_draws_the_mesh_and_the_paths) {
         start_kit(draws ? "'draw': true" : "", "");
         ((gft_draw_api *)gft_draw)->debug_line = count_line;
         lines = 0;
-        engine_step(1);
+        gft_test_step(1);
         uint32_t expected = agent_named("guard")->plan.count;
         gft_navigation->edges(count_edge, &expected);
         assert_true(expected > 20);
         assert_int_equal(lines, draws ? expected : 0);
-        engine_stop();
+        gft_test_stop();
     }
     start_kit("'draw': true", ", 'draw', 'ui'");
     assert_true(!gft_draw && gft_navigation->ready());
@@ -416,18 +416,18 @@ TEST(each_allocation_may_fail) {
         failing.left = ++victim;
         table->resize = failing_resize;
         table->allocate_zeroed = failing_allocate;
-        engine_step(3);
+        gft_test_step(3);
         position_of("door")->x = 8;
-        engine_step(1);
+        gft_test_step(1);
         has_failed = failing.left == 0;
         *table = failing.real;
-        assert_true(has_failed == (strstr(engine_log(), "out of memory") != NULL));
+        assert_true(has_failed == (strstr(gft_test_log(), "out of memory") != NULL));
         gft_scene->destroy(named("door"));
         gft_navigation->bake();
-        engine_step(GFT_STEPS_PER_SECOND + 1);
+        gft_test_step(GFT_STEPS_PER_SECOND + 1);
         assert_straight(WEST, EAST);
-        engine_clear_log();
-        assert_true(engine_stop());
+        gft_test_clear_log();
+        assert_true(gft_test_stop());
         assert_quiet();
     }
     assert_true(victim > 30);

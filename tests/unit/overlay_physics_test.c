@@ -19,12 +19,12 @@ static void start(const char *modules, const char *entities) {
                     (gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc),
                                        .timeline = true,
                                        .options = {.width = WIDTH, .height = HEIGHT}});
-    engine_step(2);
+    gft_test_step(2);
 }
 
 static void draw(const char *view) {
     reply_to("draw_physics", view);
-    engine_step(2);
+    gft_test_step(2);
 }
 
 static bool has_color(const screen_line *line, uint32_t hex) {
@@ -92,7 +92,7 @@ TEST(a_hinges_limits_stay_where_they_are_while_its_spoke_turns) {
               "   'limits': [0, 90], 'motor_speed': 90, 'motor_force': 1000}}");
     draw("{'joints': true}");
     assert_extent(LIMIT, {0, 0, -0.4f}, {0.4f, 0, 0});
-    engine_step(90);
+    gft_test_step(90);
     assert_extent(LIMIT, {0, 0, -0.4f}, {0.4f, 0, 0});
     assert_extent(JOINT, {-0.05f, -0.4f, -0.5f}, {0.05f, 0.4f, 0.05f});
 }
@@ -101,7 +101,7 @@ TEST(a_sliders_limits_are_drawn_along_its_axis) {
     start(WITH_PHYSICS,
           EYE ", {'collider': {}, 'body': {}, 'joint': {'kind': 'slider', 'limits': [-1, 2]}}");
     draw("{'joints': true}");
-    engine_step(60);
+    gft_test_step(60);
     assert_extent(LIMIT, {-0.05f, -1.05f, -0.05f}, {0.05f, 2.05f, 0.05f});
     assert_extent(JOINT, {-0.05f, -1.4f, -0.05f}, {0.05f, -0.6f, 0.05f});
 }
@@ -138,7 +138,7 @@ static void add_grid(uint32_t columns, uint32_t rows) {
     gft_add(grid, gft_collider)->shape = GFT_SHAPE_MESH;
     free(vertices);
     free(indices);
-    engine_step(3);
+    gft_test_step(3);
 }
 
 TEST(of_a_large_mesh_the_nearest_lines_are_drawn_and_of_a_huge_one_the_bounds) {
@@ -165,9 +165,9 @@ TEST(a_2d_games_colliders_are_drawn_on_its_canvas) {
 
 TEST(switching_in_a_seek_keeps_the_later_history) {
     start(WITH_COLLISION, EYE ", " FLOOR);
-    engine_step(30);
+    gft_test_step(30);
     reply_to("seek", "{'step': 10}");
-    engine_step_until(gft_frame->time()->step == 10);
+    gft_test_until(gft_frame->time()->step == 10);
     const uint64_t last = gft_timeline->status().last_frame;
     draw("{'shapes': true}");
     assert_int_equal(shown.lines, 12);
@@ -181,14 +181,14 @@ TEST(without_physics_only_shapes_are_drawn_and_without_collision_there_is_no_tab
     press(GFT_KEY_F12);
     click("Physics");
     assert_contains(screen_text(), "need the physics module");
-    engine_stop();
+    gft_test_stop();
 
     start("", EYE);
     draw("{'shapes': true, 'contacts': true, 'joints': true}");
     press(GFT_KEY_F12);
     assert_contains(screen_text(), "|Commands|");
     assert_lacks(screen_text(), "Physics");
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 GFT_MODULE(test, provides(draw, recorder), uses(input), uses(inspect), uses(ecs), uses(scene),

@@ -36,7 +36,7 @@ static void start(gft_runtime_desc desc) {
                     " 'modules': ['counter', 'specimen'],"
                     " 'settings': {'scene': {'file': 'main.scene.json'}}}",
                     desc);
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(shown.count, 0);
 }
 
@@ -56,7 +56,7 @@ TEST(f12_opens_it_and_closes_it_and_gives_the_pointer_back) {
     press(GFT_KEY_F12);
     assert_true(gft_input->relative() && !gft_input->captures_pointer());
     gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_MOTION, .at = {900, 9}, .by = {5, 5}});
-    engine_step(1);
+    gft_test_step(1);
     assert_near(gft_input->motion().x, 0, 0);
     press(GFT_KEY_F12);
     assert_true(gft_input->captures_pointer());
@@ -80,18 +80,18 @@ static const char *play(gft_runtime_desc desc, bool looks) {
     if (looks) {
         look_at_everything();
     }
-    engine_step(100 - (int)gft_frame->time()->frame);
+    gft_test_step(100 - (int)gft_frame->time()->frame);
     gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_MOTION, .at = {910, 310}});
     if (looks) {
         press(GFT_MOUSE_LEFT);
         assert_contains(screen_text(), "|flag ");
     }
-    engine_step(110 - (int)gft_frame->time()->frame);
+    gft_test_step(110 - (int)gft_frame->time()->frame);
     gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_KEY, .key = GFT_KEY_W, .amount = 1});
-    engine_step(desc.replay_file ? 1 : 3);
+    gft_test_step(desc.replay_file ? 1 : 3);
     assert_true(gft_input->held(GFT_KEY_W));
     REQUIRE(gft_scene->dump(sandbox_path("world.json"), NULL));
-    engine_stop();
+    gft_test_stop();
     return sandbox_read("world.json");
 }
 
@@ -110,7 +110,7 @@ TEST(the_game_is_paused_and_stepped) {
     click("Pause");
     const uint64_t step = gft_frame->time()->step;
     click("Step");
-    engine_step(3);
+    gft_test_step(3);
     assert_int_equal(gft_frame->time()->step, step + 1);
     click("Resume");
     assert_true(gft_frame->time()->step > step + 1);
@@ -213,14 +213,14 @@ TEST(a_module_is_reloaded_and_reset_and_a_resource_reloaded) {
     click("Resources");
     click("cube.obj");
     click("Reload");
-    engine_step_until(count_of(reply_to("loads", "{}"), "models/cube.obj") == 2);
+    gft_test_until(count_of(reply_to("loads", "{}"), "models/cube.obj") == 2);
 }
 
 TEST(of_two_panels_with_one_title_the_one_that_is_used_is_changed) {
     open_at("Panels");
     rival_food = 0;
     gft_host->run_as(gft_self, add_rival_panel, NULL);
-    engine_step(3);
+    gft_test_step(3);
     // Only the rival's texts, which come last, are left to be found.
     for (int i = 0; strcmp(shown.texts[i].text, "seed") != 0; i++) {
         shown.texts[i].text[0] = '\0';
@@ -241,7 +241,7 @@ TEST(a_click_in_the_scene_picks_a_model_or_a_sprite) {
     assert_int_equal(shown.lines, 12);
     type_in("model", "models/sphere.obj");
     assert_contains(reply_to("get", "{'entity': 'yard/crate'}"), "models/sphere.obj");
-    engine_step(3);
+    gft_test_step(3);
     assert_int_equal(
         gft_resource
             ->info(gft_handle_of(gft_read(gft_scene->find("yard/crate"), gft_drawable)->model))
@@ -261,7 +261,7 @@ TEST(a_click_picks_the_front_one_of_sprites_on_a_layer) {
     gft_add(badge, gft_sprite)->size = (gft_vec2){40, 40};
     REQUIRE(badge.index > flag.index);
     gft_add(flag, gft_flipbook); // the tables that they lie in make no difference
-    engine_step(1);
+    gft_test_step(1);
     click_at((gft_vec2){910, 310});
     assert_contains(screen_text(), "|badge ");
     gft_remove(flag, gft_flipbook);
@@ -278,7 +278,7 @@ TEST(a_click_picks_by_y_on_a_sorted_layer_and_finds_any_copy_of_a_repeat) {
     gft_get(badge, gft_transform)->position.y -= 1;
     gft_add(badge, gft_sprite)->size = (gft_vec2){40, 40};
     gft_add(badge, gft_canvas_layer)->sort_by_y = true;
-    engine_step(1);
+    gft_test_step(1);
     click_at((gft_vec2){910, 310});
     assert_contains(screen_text(), "|flag ");
     gft_add(badge, gft_repeat)->endless_y = true;
@@ -305,7 +305,7 @@ TEST(a_modules_reloads_faults_and_state_are_shown) {
     click("specimen");
     type_in("food", "9");
     assert_contains(reply_to("get", "{'module': 'specimen'}"), "\"food\": 9");
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     swap_module("overlay");
     click("Commands");
     click("crash");
@@ -364,11 +364,11 @@ TEST(a_field_shows_its_help_and_a_drag_stops_at_its_range) {
     const gft_vec2 label = gft_ui->tool_pointer().at;
     gft_test_point((gft_vec2){label.x + 140, label.y}, (gft_vec2){0});
     gft_test_push(GFT_MOUSE_LEFT, 1);
-    engine_step(3);
+    gft_test_step(3);
     gft_test_point((gft_vec2){label.x + 240, label.y}, (gft_vec2){0});
-    engine_step(3);
+    gft_test_step(3);
     gft_test_push(GFT_MOUSE_LEFT, 0);
-    engine_step(3);
+    gft_test_step(3);
     assert_queen_has("\"legs\": 8");
 }
 
@@ -378,7 +378,7 @@ TEST(the_timeline_is_dragged_stepped_and_looped) {
     press(GFT_KEY_F12);
     click("Entities");
     click("queen");
-    engine_step(100);
+    gft_test_step(100);
     click("Hold");
     const uint64_t last = gft_timeline->status().last_frame, held = gft_frame->time()->frame;
     assert_int_equal(gft_timeline->status().mode, GFT_TIMELINE_SOUGHT);
@@ -391,8 +391,8 @@ TEST(the_timeline_is_dragged_stepped_and_looped) {
     assert_in_range(gft_frame->time()->frame, last / 2 - 1, last / 2 + 1);
     assert_contains(screen_text(), "Playing on drops the ");
     click("Loop to here");
-    engine_step_until(gft_inspect->paths().latest_count);
-    engine_step(1);
+    gft_test_until(gft_inspect->paths().latest_count);
+    gft_test_step(1);
     assert_true(shown.lines >= (int)(held - last / 2) - 3);
     click("End loop");
     assert_int_equal(gft_frame->time()->frame, held);
@@ -406,7 +406,7 @@ TEST(shift_and_f12_keep_a_recording) {
     press(GFT_KEY_F12);
     assert_contains(screen_text(), "|Kept: ");
     assert_lacks(screen_text(), "Frames");
-    const char *path = strstr(engine_log(), "--replay ") + strlen("--replay ");
+    const char *path = strstr(gft_test_log(), "--replay ") + strlen("--replay ");
     assert_contains(sandbox_read(sandbox_format("%.*s", (int)strcspn(path, "\n"), path)),
                     "recorded_capture");
 }

@@ -22,7 +22,7 @@ static void build(const char *code, const char *clauses) {
 
 static void save_set(const char *modules) {
     sandbox_write_json("graft.json", sandbox_format("{'modules': [%s]}", modules));
-    engine_await("set.reloaded");
+    gft_test_await_news("set.reloaded");
 }
 
 static void take_out_and_put_back(void) {
@@ -57,13 +57,13 @@ TEST(state_returns_over_what_init_made_with_fresh_pointers_and_allocators) {
     engine_start("{'modules': ['memory', 'game']}");
     probe_set("{'lives': 1, 'bag': [4, 5]}");
     save_set("'memory'");
-    assert_contains(engine_log(), "closed 7 with 1 lives");
+    assert_contains(gft_test_log(), "closed 7 with 1 lives");
     build(sandbox_format("#define EXTRA game->fresh = 8\nGFT_STATE(Game, game, %s, (double, "
                          "lives), (int, fresh));%s",
                          fields, functions),
           ", shutdown, uses(memory)");
     save_set("'memory', 'game'");
-    assert_int_equal(count_of(engine_log(), "opened"), 2);
+    assert_int_equal(count_of(gft_test_log(), "opened"), 2);
     assert_contains(probe_state(), "'bag': [4, 5], 'lives': 1, 'fresh': 8}");
     const struct {
         int *file;
@@ -73,7 +73,7 @@ TEST(state_returns_over_what_init_made_with_fresh_pointers_and_allocators) {
     assert_int_equal(*game->file, 7);
     assert_true(gft_same(game->bag.allocator, game->arena));
     assert_non_null(gft_allocate(game->arena, 8, 0));
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 static const char *const horde = CODE(
@@ -105,7 +105,7 @@ typedef struct horde_state {
 static horde_state start_horde(const char *set) {
     build(horde, ", update, shutdown, uses(ecs)");
     engine_start(set);
-    engine_step(1);
+    gft_test_step(1);
     return *(const horde_state *)state_of_game();
 }
 
@@ -131,7 +131,7 @@ TEST(entities_return_with_their_ids_and_values_in_a_set_with_no_scene) {
     assert_true(gft_same(gft_singleton(Follow)->target, before.boss));
     assert_int_equal(gft_singleton(Score)->points, 70);
     assert_string_equal(gft_host->module_name(gft_ecs->owner(before.late)), "game");
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_reset_forgets_a_parked_module) {
@@ -141,12 +141,12 @@ TEST(a_reset_forgets_a_parked_module) {
         gft_get(boss, Foe)->hp = 42;
         save_set(BASE);
         gft_host->reset(names[i]);
-        engine_step(1);
+        gft_test_step(1);
         save_set(BASE ", 'game'");
         boss = ((const horde_state *)state_of_game())->boss;
         assert_int_equal(gft_read(boss, Foe)->hp, 9);
     }
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_snapshot_that_is_restored_meanwhile_leaves_parked_entities_their_ids) {
@@ -203,7 +203,7 @@ TEST(names_parents_and_loaded_files_return_and_go_on_following_edits) {
     engine_start("{'modules': [" BASE ", 'game']}");
     sandbox_edit("room.scene.json", "{\"name\": \"lamp\"}",
                  "{\"name\": \"lamp\"}, {\"name\": \"rug\"}");
-    engine_step_until(!gft_is_null(gft_scene->find("rug")));
+    gft_test_until(!gft_is_null(gft_scene->find("rug")));
     const gft_entity door = gft_scene->find("door"), rug = gft_scene->find("rug");
     const gft_entity hat = gft_scene->find("hero/hat"), camera = gft_scene->spawn("camera");
     gft_scene->set_parent(camera, gft_scene->find("hero"), NULL);
@@ -212,7 +212,7 @@ TEST(names_parents_and_loaded_files_return_and_go_on_following_edits) {
     gft_get(gft_scene->find("hero"), gft_transform)->position.x = 5;
     const uint32_t count = gft_ecs->count();
     take_out_and_put_back();
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(gft_ecs->count(), count);
     assert_true(gft_same(gft_scene->find("door"), door) && gft_same(gft_scene->find("rug"), rug));
     assert_true(gft_same(gft_scene->find("hero/hat"), hat));
@@ -220,11 +220,11 @@ TEST(names_parents_and_loaded_files_return_and_go_on_following_edits) {
     assert_near(gft_read(hat, gft_world_transform)->matrix.rows[0].w, 5, 0);
     assert_int_equal(gft_read(door, Foe)->hp, 42);
     sandbox_edit("room.scene.json", "\"hp\": 1", "\"hp\": 2");
-    engine_step_until(gft_read(door, Foe)->hp == 2);
+    gft_test_until(gft_read(door, Foe)->hp == 2);
     assert_int_equal(gft_ecs->count(), count);
-    engine_stop();
-    assert_lacks(engine_log(), "error");
-    assert_lacks(engine_log(), "warning");
+    gft_test_stop();
+    assert_lacks(gft_test_log(), "error");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 TEST(a_resource_that_the_state_names_stays_loaded_and_is_the_modules_again) {
@@ -235,11 +235,11 @@ TEST(a_resource_that_the_state_names_stays_loaded_and_is_the_modules_again) {
                    if (gft_frame->time()->frame == 0) { game->file = gft_scene_file_load("late.scene.json"); }
                }), ", update, uses(resource), uses(frame)");
     engine_start("{'modules': [" BASE ", 'game']}");
-    engine_step(1);
+    gft_test_step(1);
     const gft_handle file = *(const gft_handle *)state_of_game();
     save_set(BASE);
     gft_resource->trim();
-    engine_step(2);
+    gft_test_step(2);
     save_set(BASE ", 'game'");
     assert_string_equal(probe_state(), "{'file': 'late.scene.json'}");
     gft_resource_link links[4];

@@ -12,7 +12,7 @@ static void start_level(const char *entities) {
                                       entities));
     engine_start("{'content': ['.'], 'modules': [" COLLISION_MODULES ", 'physics'],"
                  " 'settings': {'scene': {'file': 'level.scene.json'}}}");
-    engine_step(1);
+    gft_test_step(1);
 }
 
 #define HERO \
@@ -107,7 +107,7 @@ TEST(a_hinge_turns_about_z) {
 TEST(slides_and_queries_take_no_notice_of_z) {
     start_level(
         "{'name': 'box', 'transform': {'position': [0, 80, 30]}, 'collider': {'size': [8, 8, 0]}}");
-    engine_step(1);
+    gft_test_step(1);
     const gft_entity box = gft_scene->find("box"), floor = gft_scene->find("floor");
     assert_true(gft_collision->slide(box, transform_of(box), (gft_vec3){5, 40, 9}, 1).grounded);
     assert_vec3_near(position_of(box), 5, 96, 30, 0.01);
@@ -135,8 +135,8 @@ TEST(an_edit_of_the_gravity_reaches_characters_and_sleeping_bodies) {
     assert_near(place_of("crate").y, -12, 3);
 
     gft_get(gft_scene->find("world"), gft_physics_2d)->metre = 0;
-    engine_step(2);
-    assert_contains(engine_log(), "the physics_2d of \"world\" acts with its defaults");
+    gft_test_step(2);
+    assert_contains(gft_test_log(), "the physics_2d of \"world\" acts with its defaults");
 }
 
 int main(void) {

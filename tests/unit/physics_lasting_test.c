@@ -90,12 +90,12 @@ TEST(a_collapse_has_the_same_bits_with_any_threads_and_without_avx2) {
     for (uint32_t i = 0; i < GFT_COUNT(runs); i++) {
         engine_start_with(PHYSICS_SET, runs[i]);
         build_site();
-        engine_step(COLLAPSE);
+        gft_test_step(COLLAPSE);
         assert_true(gft_physics->counts().asleep > 0 && gft_physics->counts().awake >= 30);
-        engine_step(AFTERMATH);
+        gft_test_step(AFTERMATH);
         assert_string_equal(text_of(hash_world()), COLLAPSE_HASH);
-        assert_string_equal(engine_log(), "");
-        assert_true(engine_stop());
+        assert_string_equal(gft_test_log(), "");
+        assert_true(gft_test_stop());
     }
 }
 
@@ -110,29 +110,29 @@ TEST(an_island_that_is_shared_among_workers_has_the_same_bits) {
                       1);
         }
         body_of(add_ball((gft_vec3){-1.5f, 3.5f, 4}, 1))->velocity.x = 20;
-        engine_step(6);
+        gft_test_step(6);
         assert_in_range(gft_physics->counts().islands, 1, 2);
         assert_in_range(gft_physics->counts().contacts, 2600, 9000); // enough to be shared
         assert_string_equal(text_of(hash_world()), "e8d85783789fe3d1");
-        assert_true(engine_stop());
+        assert_true(gft_test_stop());
     }
 }
 
 TEST(a_save_in_a_collapse_goes_on_as_the_game_did_in_another_run) {
     engine_start(PHYSICS_SET);
     build_site();
-    engine_step(COLLAPSE);
+    gft_test_step(COLLAPSE);
     save_game();
-    engine_step(AFTERMATH);
+    gft_test_step(AFTERMATH);
     const uint64_t later = hash_world();
     open_game();
-    engine_step(AFTERMATH);
-    assert_true(hash_world() == later && engine_stop());
+    gft_test_step(AFTERMATH);
+    assert_true(hash_world() == later && gft_test_stop());
     engine_start(PHYSICS_SET);
     open_game();
-    engine_step(AFTERMATH);
+    gft_test_step(AFTERMATH);
     assert_true(hash_world() == later);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 // The edits of the world that a game might make between two steps.
@@ -184,10 +184,10 @@ static void run_meddled(uint64_t seed, bool forgets, uint64_t hashes[400]) {
                         gft_capture->restore(now, NULL));
             gft_capture->discard(now);
         }
-        engine_step(1);
+        gft_test_step(1);
         hashes[i] = gft_hash_add(hash_world(), gft_capture->checksum((gft_snapshot){0}));
     }
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 TEST(a_snapshot_at_any_moment_changes_nothing_whatever_the_game_does) {
@@ -210,11 +210,11 @@ TEST(a_seek_finds_each_moment_of_a_collapse_again) {
     start_with_history(PHYSICS_SET);
     build_site();
     uint64_t hashes[COLLAPSE + 30];
-    engine_step(1);
+    gft_test_step(1);
     const uint64_t first = present_frame();
     for (uint32_t i = 0; i < GFT_COUNT(hashes); i++) {
         hashes[i] = hash_world();
-        engine_step(1);
+        gft_test_step(1);
     }
     const uint64_t frames[] = {COLLAPSE, 3, 71, 72, 135, 101};
     for (uint32_t i = 0; i < GFT_COUNT(frames); i++) {
@@ -222,9 +222,9 @@ TEST(a_seek_finds_each_moment_of_a_collapse_again) {
         assert_true(hash_world() == hashes[frames[i]]);
     }
     go_on();
-    engine_step(30);
+    gft_test_step(30);
     assert_true(hash_world() == hashes[132]);
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 TEST(new_builds_of_the_modules_in_a_collapse_change_nothing) {
@@ -232,21 +232,21 @@ TEST(new_builds_of_the_modules_in_a_collapse_change_nothing) {
     swap_prepare("collision");
     engine_start(PHYSICS_SET);
     build_site();
-    engine_step(COLLAPSE);
+    gft_test_step(COLLAPSE);
     const char *const modules[] = {"physics", "collision"};
     for (uint32_t i = 0; i < GFT_COUNT(modules); i++) {
         sandbox_copy(sandbox_format(TEST_FIXTURE_DIR "/shifted/%s" DOT_LIBRARY, modules[i]),
                      sandbox_format("%s" DOT_LIBRARY, modules[i]));
         engine_reload(modules[i]);
-        engine_step(AFTERMATH / 2);
-        assert_contains(engine_await("module.reloaded"), modules[i]);
+        gft_test_step(AFTERMATH / 2);
+        assert_contains(gft_test_await_news("module.reloaded"), modules[i]);
     }
     assert_int_equal(gft_frame->time()->step, COLLAPSE + AFTERMATH);
     assert_string_equal(text_of(hash_world()), COLLAPSE_HASH);
 }
 
 static float slid_by_end_of_loop(uint64_t end) {
-    engine_step_until(present_frame() == end);
+    gft_test_until(present_frame() == end);
     return position_of(gft_scene->find("crate")).x;
 }
 
@@ -257,15 +257,15 @@ TEST(friction_that_is_edited_during_a_loop_applies_to_the_same_fall) {
                        "'body': {'velocity': [4, 0, 0]}, 'surface': {'friction': 0.6}}]}");
     start_with_history("{'content': ['.'], 'modules': [" COLLISION_MODULES
                        ", 'physics'], 'settings': {'scene': {'file': 'fall.scene.json'}}}");
-    engine_step(1);
+    gft_test_step(1);
     const uint64_t first = present_frame();
     const float before = slid_by_end_of_loop(first + 100);
-    engine_step(10);
+    gft_test_step(10);
     begin_loop(first, first + 105);
     assert_near(slid_by_end_of_loop(first + 100), before, 0);
     sandbox_edit("fall.scene.json", "0.6}", "0.15}");
-    engine_step_until(gft_read(gft_scene->find("crate"), gft_surface)->friction < 0.5f &&
-                      present_frame() < first + 10);
+    gft_test_until(gft_read(gft_scene->find("crate"), gft_surface)->friction < 0.5f &&
+                   present_frame() < first + 10);
     assert_near(before, 0.81 + 2.81 * 2.81 / (2 * 0.6 * 9.81), 0.1);
     assert_near(slid_by_end_of_loop(first + 100), 0.81 + 3.41 * 3.41 / (2 * 0.3 * 9.81), 0.1);
 }
@@ -273,12 +273,12 @@ TEST(friction_that_is_edited_during_a_loop_applies_to_the_same_fall) {
 TEST(a_save_with_damaged_contacts_opens_and_says_so) {
     engine_start(PHYSICS_SET);
     build_site();
-    engine_step(COLLAPSE);
+    gft_test_step(COLLAPSE);
     save_game();
     sandbox_edit("game.save", "\"contact_count\": 1,", "\"contact_count\": 99999,");
     open_game();
-    assert_contains(engine_log(), "contacts are damaged");
-    engine_step(AFTERMATH);
+    assert_contains(gft_test_log(), "contacts are damaged");
+    gft_test_step(AFTERMATH);
     assert_true(gft_physics->counts().contacts > 10);
 }
 

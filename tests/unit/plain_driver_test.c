@@ -127,8 +127,8 @@ static void add_every_material(void) {
 static void check_built_in_shaders(const char *quality) {
     light_in_every_way(start(quality));
     add_every_material();
-    engine_step(2);
-    assert_string_equal(engine_log(), "");
+    gft_test_step(2);
+    assert_string_equal(gft_test_log(), "");
     assert_int_equal(validate_sources(), 12);
 }
 
@@ -157,14 +157,14 @@ TEST(a_material_with_every_map_and_six_images_is_lit_alike_with_16_samplers) {
     const picture shot = shoot();
     assert_hue(shot, 0.6, 0.5, 'r');
     assert_pixel(shot, 0.601, 0.5, picture_at(shot, 0.399, 0.5));
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
     assert_int_equal(validate_sources(), LEAST_SAMPLERS);
 }
 
 TEST(nothing_is_sampled_after_a_discard) {
     light_in_every_way(start("fine"));
     add_quad(make_material(ALL_MAPS ", 'alpha_mode': 'mask'"), (gft_vec3){0}, 1, WHITE);
-    engine_step(1);
+    gft_test_step(1);
     int discards = 0;
     for (int i = 1; i < source_count; i += 2) {
         sandbox_write("a.frag", sources[i]);
@@ -181,11 +181,11 @@ TEST(nothing_is_sampled_after_a_discard) {
 // The renderer finds a file's line from the one that the driver names.
 TEST(the_reference_compiler_counts_lines_as_the_renderer_expects) {
     start("fast");
-    engine_step(1);
+    gft_test_step(1);
     sandbox_write_json("typo.glsl", "#include 'shaders/surface.glsl'\n#ifdef FRAGMENT\n"
                                     "void shade(inout Surface s) { s.color = oops; }\n#endif\n");
     gft_shader_load("typo.glsl");
-    assert_contains(engine_log(), "typo.glsl:3: ");
+    assert_contains(gft_test_log(), "typo.glsl:3: ");
     const char *source = sources[source_count - 1];
     const char *before = sandbox_format("%.*s", (int)(strstr(source, "oops") - source), source);
     sandbox_write("a.frag", source);

@@ -32,7 +32,7 @@ TEST(instances_in_different_poses_share_their_draw_calls) {
     assert_shows(shot, 1.7, -3, BLACK);
     const gft_render_counts counts = gft_renderer->counts();
     assert_true(counts.draws == 2 && counts.instances == 6 && counts.posed == 3);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(adding_and_removing_an_animator_shows_in_the_next_frames) {
@@ -68,7 +68,7 @@ TEST(culling_follows_the_pose_and_what_is_out_of_reach_is_not_posed) {
     for (int i = 0; i < 2000; i++) {
         place(add_puppet("Bend"), 50, 0);
     }
-    engine_step(80);
+    gft_test_step(80);
     assert_shows(shoot(), -4.5, 2, WHITE);
     const gft_render_counts counts = gft_renderer->counts();
     assert_true(counts.posed == 2 && counts.instances == 2 && counts.culled == 4002);
@@ -125,7 +125,7 @@ TEST(a_materials_own_shader_displaces_and_shades_the_posed_vertices) {
     gft_get(hold_at(add_puppet("Slide"), 1), gft_drawable)->material =
         make_material("'unlit': true, 'double_sided': true, 'shader': 'own.glsl'");
     assert_shows(shoot(), -2, 2, GREEN);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(a_model_that_is_saved_with_other_joints_is_drawn_anew) {
@@ -145,12 +145,12 @@ static gft_pick pick_at(float x, float y) {
 TEST(picking_follows_the_pose) {
     start();
     const gft_entity puppet = hold_at(add_puppet("Slide"), 1);
-    engine_step(1);
+    gft_test_step(1);
     assert_true(gft_is_null(pick_at(0, 2).entity));
     assert_true(gft_same(pick_at(2, 2).entity, puppet) && gft_same(pick_at(2, 4).entity, puppet));
     animator_of(puppet)->time = 0;
     gft_animator_show(animator_of(puppet), "Hat", false);
-    engine_step(1);
+    gft_test_step(1);
     assert_true(gft_same(pick_at(0, 2).entity, puppet));
     assert_true(gft_is_null(pick_at(2, 2).entity) && gft_is_null(pick_at(0, 4).entity));
 }
@@ -159,11 +159,11 @@ TEST(without_the_module_a_character_is_drawn_at_rest_with_a_warning) {
     start();
     hold_at(add_puppet("Slide"), 1);
     sandbox_edit("graft.json", "\"content\"", "\"remove\": [\"animation\"], \"content\"");
-    engine_step_until(!gft_animation);
+    gft_test_until(!gft_animation);
     assert_shows(shoot(), 0, 2, WHITE);
-    assert_int_equal(count_of(engine_log(), "stays at rest"), 1);
+    assert_int_equal(count_of(gft_test_log(), "stays at rest"), 1);
     sandbox_edit("graft.json", "\"remove\": [\"animation\"], ", "");
-    engine_step_until(gft_animation);
+    gft_test_until(gft_animation);
     assert_shows(shoot(), 2, 2, WHITE);
 }
 

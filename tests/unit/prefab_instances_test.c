@@ -31,7 +31,7 @@ TEST(each_instance_has_its_own_references_containers_and_world_transforms) {
     assert_true(gft_same(gft_ecs->owner(gft_read(second, Hull)->turret), gft_self));
     assert_true(gft_same(gft_scene->find("tank/turret"), gft_read(first, Hull)->turret));
     gft_get(second, gft_transform)->position.y = 5;
-    engine_step(1);
+    gft_test_step(1);
     const gft_affine *matrix =
         &gft_read(gft_read(second, Hull)->turret, gft_world_transform)->matrix;
     assert_near(gft_affine_position(matrix).y, 7, 0);
@@ -101,10 +101,10 @@ TEST(edit_after_edit_reaches_every_living_instance_and_keeps_its_state) {
     make_army(tanks);
     sandbox_edit(TANK, "20", "30");
     sandbox_edit(TANK, "\"children\": [", "\"children\": [{\"name\": \"flag\"}, ");
-    engine_step_until(gft_ecs->count() != 2 * TANKS);
+    gft_test_until(gft_ecs->count() != 2 * TANKS);
     check_army(tanks, 30, 3);
     sandbox_edit(TANK, "{\"name\": \"flag\"}, ", "");
-    engine_step_until(gft_ecs->count() != 3 * TANKS);
+    gft_test_until(gft_ecs->count() != 3 * TANKS);
     check_army(tanks, 30, 2);
     assert_near(turret_of(gft_scene->instantiate(TANK))->range, 30, 0);
 }
@@ -116,13 +116,13 @@ TEST(instances_in_a_snapshot_or_a_save_get_the_edits_since_and_those_to_come) {
     const gft_snapshot snapshot = gft_scene->snapshot(NULL);
     assert_true(gft_scene->save(sandbox_path("army.save"), NULL));
     sandbox_edit(TANK, "20", "30");
-    engine_step_until(turret_of(tanks[0])->range > 29);
+    gft_test_until(turret_of(tanks[0])->range > 29);
     assert_true(gft_scene->restore(snapshot, NULL));
     check_army(tanks, 30, 2);
     assert_true(gft_scene->open_save(sandbox_path("army.save"), NULL));
     check_army(tanks, 30, 2);
     sandbox_edit(TANK, "30", "40");
-    engine_step_until(turret_of(tanks[0])->range > 39);
+    gft_test_until(turret_of(tanks[0])->range > 39);
     check_army(tanks, 40, 2);
 }
 
@@ -133,10 +133,10 @@ TEST(the_file_is_held_until_its_last_instance_has_gone) {
     const gft_entity first = gft_scene->instantiate(TANK), second = gft_scene->instantiate(TANK);
     gft_resource->release(file);
     gft_scene->destroy(second);
-    engine_step(2);
+    gft_test_step(2);
     assert_int_not_equal(gft_resource->info(file).references, 0);
     gft_scene->destroy(first);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(gft_resource->info(file).references, 0);
 }
 

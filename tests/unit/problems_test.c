@@ -32,7 +32,7 @@ static const char *listed(void) {
 
 TEST(every_code_has_its_released_name_and_that_name_gives_the_code) {
     engine_start("{}");
-    engine_step(2);
+    gft_test_step(2);
     const gft_type *codes = gft_type_of(gft_news_code);
     for (uint32_t code = GFT_NEWS_OTHER + 1; code < codes->count; code++) {
         char name[64];
@@ -42,15 +42,15 @@ TEST(every_code_has_its_released_name_and_that_name_gives_the_code) {
             *c = (char)(*c == '_' ? *c : *c | 32);
         }
         gft_host->report((gft_news_code)code, "reported", NULL);
-        engine_step(1);
+        gft_test_step(1);
         assert_string_equal(heard->event.text, name);
         gft_host->announce(name, "announced", NULL);
-        engine_step(1);
+        gft_test_step(1);
         assert_int_equal(heard->coded.code, code);
         assert_string_equal(heard->coded.name.text, "announced");
     }
     gft_host->announce("level.failed", "cave", NULL);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(heard->coded.code, GFT_NEWS_OTHER);
 }
 
@@ -79,7 +79,7 @@ TEST(a_modules_own_news_makes_problems_that_a_reset_clears) {
     gft_host->report(GFT_NEWS_BUILD_FAILED, "a", "typo");
     assert_string_equal(listed(), "level.failed hill no start;build.failed a typo;");
     gft_host->reset(NULL);
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(listed(), "build.failed a typo;");
 }
 
@@ -101,13 +101,13 @@ TEST(a_missing_file_is_a_problem_only_while_it_is_asked_for) {
     engine_start(WITH_IMAGES);
     const gft_image first = gft_image_load("first.png");
     gft_image_load("second.png");
-    engine_step(3);
+    gft_test_step(3);
     assert_int_equal(gft_host->problem_count(), 2);
     gft_resource->release(gft_handle_of(first));
-    engine_step_until(gft_host->problem_count() == 1);
+    gft_test_until(gft_host->problem_count() == 1);
     assert_contains(listed(), "resource.failed second.png");
     sandbox_write_json("graft.json", "{}");
-    engine_await("set.reloaded");
+    gft_test_await_news("set.reloaded");
     assert_string_equal(listed(), "");
 }
 
@@ -120,10 +120,10 @@ TEST(a_broken_file_is_no_problem_once_a_good_one_of_its_name_is_used_instead) {
     engine_start(
         "{'modules': ['memory', 'resource', 'image', 'material'], 'content': ['near', 'far']}");
     gft_material_load("a.material.json");
-    engine_step(1);
+    gft_test_step(1);
     assert_contains(listed(), "resource.failed a.png");
     sandbox_remove("near/a.material.json");
-    engine_step_until(gft_host->problem_count() == 0);
+    gft_test_until(gft_host->problem_count() == 0);
 }
 
 GFT_MODULE(test, uses(events), optional(resource), state(heard), attach);

@@ -115,7 +115,7 @@ static inline gft_entity hold_at(gft_entity entity, float time) {
 static inline gft_transform joint_of(gft_entity entity, const char *name) {
     gft_transform place;
     if (!gft_animation->joint(entity, name, &place)) {
-        FAIL("there is no joint \"%s\"; the log is:\n%s", name, engine_log());
+        FAIL("there is no joint \"%s\"; the log is:\n%s", name, gft_test_log());
     }
     return place;
 }
@@ -125,7 +125,7 @@ static inline gft_transform joint_of(gft_entity entity, const char *name) {
 static inline gft_box posed_bounds(gft_entity entity) {
     gft_box bounds;
     if (!gft_animation->bounds(entity, &bounds)) {
-        FAIL("it cannot be posed; the log is:\n%s", engine_log());
+        FAIL("it cannot be posed; the log is:\n%s", gft_test_log());
     }
     return bounds;
 }
@@ -133,7 +133,7 @@ static inline gft_box posed_bounds(gft_entity entity) {
 // Edits a file that is in use, and waits until it has been loaded again.
 static inline void edit_and_reload(const char *name, const char *old_text, const char *new_text) {
     sandbox_edit(name, old_text, new_text);
-    engine_step_until(strstr(engine_await("resource.reloaded"), name));
+    gft_test_until(strstr(gft_test_await_news("resource.reloaded"), name));
 }
 
 #endif

@@ -16,9 +16,9 @@ static void start_counter(void) {
 }
 
 static void assert_rejected(const char *reason) {
-    assert_contains(engine_await("module.rejected"), reason);
+    assert_contains(gft_test_await_news("module.rejected"), reason);
     probe_set("{'count': 0}");
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(probe_state(), "{'count': 1}");
 }
 
@@ -31,10 +31,10 @@ TEST(a_swap_detaches_and_attaches_but_does_not_start_again) {
     compile("game", sandbox_format("#define V \"1\"\n%s", source));
     engine_start("{'modules': ['game']}");
     compile("game", sandbox_format("#define V \"2\"\n%s", source));
-    engine_await("module.reloaded");
-    assert_true(engine_stop());
+    gft_test_await_news("module.reloaded");
+    assert_true(gft_test_stop());
     assert_string_equal(
-        engine_log(),
+        gft_test_log(),
         "[game] info: init 1\n[game] info: attach 1\n[game] info: detach 1\n[game] info: attach 2\n"
         "[runtime] info: reloaded game\n[game] info: detach 2\n[game] info: shutdown 2\n");
 }
@@ -52,10 +52,10 @@ TEST(a_registration_made_again_keeps_its_place_and_the_others_go) {
     compile("game",
             sandbox_format("#define V \"2\"\n%s static void attach(void) { HOOK(c) HOOK(a) } %s",
                            hooks, module));
-    engine_await("module.reloaded");
-    engine_clear_log();
-    engine_step(1);
-    assert_string_equal(engine_log(), "[game] info: a2\n[game] info: c2\n");
+    gft_test_await_news("module.reloaded");
+    gft_test_clear_log();
+    gft_test_step(1);
+    assert_string_equal(gft_test_log(), "[game] info: a2\n[game] info: c2\n");
 }
 
 TEST(a_broken_library_is_rejected_and_the_old_code_runs_on) {
@@ -82,7 +82,7 @@ TEST(a_broken_library_is_rejected_and_the_old_code_runs_on) {
     }
 
     compile("game", COUNTER("", "2") PLAIN_MODULE);
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_string_equal(probe_state(), "{'count': 2}");
 }
 
@@ -108,9 +108,9 @@ TEST(a_failed_attach_restores_the_old_code_and_the_old_data) {
             CODE(static void stray(void) { gft_log_error("stray"); }
                  static void attach(void) { gft_frame->hook(GFT_PHASE_UPDATE, "stray", stray); gft_module_fail("not %s", "today"); }
                  GFT_MODULE(game, uses(frame), state(game), provides(probe, probe), attach, update);));
-    assert_contains(engine_await("module.rejected"), "its `attach` failed: not today");
+    assert_contains(gft_test_await_news("module.rejected"), "its `attach` failed: not today");
     assert_string_equal(probe_state(), "{'count': 1, 'kept': 5}");
-    assert_lacks(engine_log(), "stray");
+    assert_lacks(gft_test_log(), "stray");
 }
 
 TEST(a_module_may_declare_that_it_cannot_be_reloaded) {
@@ -157,12 +157,12 @@ TEST(an_interface_may_grow_at_its_end_and_change_in_no_other_way) {
          "static int f(long x) { return 9; } static const gft_shop_api table = {f};");
     assert_rejected("price: int(long item)");
     build_consumer(first, "gft_shop->price(2) - 1"); // the provider's bad build is no obstacle
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     build_consumer(grown, "gft_shop->price(1) + gft_shop->tax(10)");
     assert_rejected("does not have yet");
 
     build_provider(grown, TWO_FUNCTIONS "static const gft_shop_api table = {two, one};");
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_string_equal(probe_state(), "{'count': 12}");
 }
 
@@ -176,11 +176,12 @@ TEST(a_struct_in_an_interface_changes_in_both_modules_at_once) {
     build_consumer(versions[0], "gft_shop->price(&(Order){.a = 1, .b = 99})");
     engine_start("{'modules': ['game', 'shop']}");
     build_provider(versions[1], provider);
-    engine_await("module.waiting");
-    assert_contains(engine_log(), "the new build of \"shop\" waits until \"game\" is rebuilt too");
+    gft_test_await_news("module.waiting");
+    assert_contains(gft_test_log(),
+                    "the new build of \"shop\" waits until \"game\" is rebuilt too");
     assert_string_equal(probe_state(), "{'count': 1}");
     build_consumer(versions[1], "gft_shop->price(&(Order){.a = 2, .b = 99})");
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_string_equal(probe_state(), "{'count': 2}");
 }
 
@@ -198,11 +199,11 @@ TEST(a_shared_event_waits_for_both_modules_and_queued_ones_migrate) {
     compile("hearer", sandbox_format("%s%s", versions[0], listener));
     engine_start("{'modules': ['poster', 'hearer']}");
     compile("hearer", sandbox_format("%s%s", versions[1], listener));
-    assert_contains(engine_await("module.waiting"), "Hit");
+    assert_contains(gft_test_await_news("module.waiting"), "Hit");
     compile("poster", sandbox_format("%s%s", versions[1], poster));
-    engine_await("module.reloaded");
-    assert_contains(engine_log(), "hit 7 of 4");
-    assert_contains(engine_log(), "hit 7 of 16");
+    gft_test_await_news("module.reloaded");
+    assert_contains(gft_test_log(), "hit 7 of 4");
+    assert_contains(gft_test_log(), "hit 7 of 16");
 }
 
 TEST(a_shared_component_waits_for_both_modules_and_then_migrates) {
@@ -215,11 +216,12 @@ TEST(a_shared_component_waits_for_both_modules_and_then_migrates) {
     compile("reader", sandbox_format("%s%s", versions[0], reader));
     engine_start("{'modules': ['memory', 'ecs', 'maker', 'reader']}");
     compile("maker", sandbox_format("%s%s", versions[1], maker));
-    assert_contains(engine_await("module.waiting"), "Hp");
+    assert_contains(gft_test_await_news("module.waiting"), "Hp");
     compile("reader", sandbox_format("%s%s", versions[1], reader));
-    engine_await("module.reloaded");
-    assert_int_equal(count_of(engine_log(), "now 3 of 8"), 1);
-    assert_int_equal(count_of(engine_log(), "now 3 of 4") + 1, count_of(engine_log(), "[reader]"));
+    gft_test_await_news("module.reloaded");
+    assert_int_equal(count_of(gft_test_log(), "now 3 of 8"), 1);
+    assert_int_equal(count_of(gft_test_log(), "now 3 of 4") + 1,
+                     count_of(gft_test_log(), "[reader]"));
 }
 
 TEST(two_modules_with_equal_private_structs_do_not_wait_for_each_other) {
@@ -227,7 +229,7 @@ TEST(two_modules_with_equal_private_structs_do_not_wait_for_each_other) {
     compile("game", COUNTER("", "1") PLAIN_MODULE);
     engine_start("{'modules': ['game', 'twin']}");
     compile("game", COUNTER(", (int, more, 4)", "2") PLAIN_MODULE);
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_string_equal(probe_state(), "{'count': 2, 'more': 4}");
 }
 
@@ -238,11 +240,11 @@ TEST(a_swap_waits_for_the_modules_background_job_while_frames_go_on) {
     compile("game", sandbox_format("#define GATE \"%s\"\n%s", sandbox_path("gate"), source));
     engine_start_with("{'modules': ['game']}", (gft_options){.threads = 2});
     compile("game", sandbox_format("#define GATE 0\n%s", source));
-    engine_step(50);
-    assert_lacks(engine_log(), "reloaded");
+    gft_test_step(50);
+    assert_lacks(gft_test_log(), "reloaded");
     sandbox_write("gate", "open");
-    engine_await("module.reloaded");
-    assert_contains(engine_log(), "job done\n[runtime] info: reloaded game");
+    gft_test_await_news("module.reloaded");
+    assert_contains(gft_test_log(), "job done\n[runtime] info: reloaded game");
 }
 
 int main(void) {

@@ -78,7 +78,7 @@ static void follow_components_and_reused_indices(const follower *given) {
     subject->check(0x40);
     gft_scene->destroy(in_slot[6]);
     subject->check(0);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 static void follow_snapshots_and_saves(const follower *given) {
@@ -96,7 +96,7 @@ static void follow_snapshots_and_saves(const follower *given) {
     }
     gft_ecs->remove(in_slot[1], *subject->component);
     subject->check(0x05);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 static void fill_last_slot(GFT_UNUSED void *context) {
@@ -105,7 +105,7 @@ static void fill_last_slot(GFT_UNUSED void *context) {
 
 static void save_set_with(const char *more_modules) {
     sandbox_write_json("graft.json", sandbox_format("{%s%s]}", subject->set, more_modules));
-    engine_await("set.reloaded");
+    gft_test_await_news("set.reloaded");
 }
 
 static void follow_a_parked_module(const follower *given) {
@@ -127,7 +127,7 @@ static void follow_a_parked_module(const follower *given) {
     save_set_with(", 'game'");
     gft_frame->set_paused(false);
     subject->check(0x201);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 static void follow_across_reloads(const follower *given) {
@@ -143,7 +143,7 @@ static void follow_across_reloads(const follower *given) {
         gft_ecs->remove(in_slot[i + 2], *subject->component);
         subject->check(slots &= ~(4u << i));
     }
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 // Makes and destroys entities in each frame, until the ECS has forgotten what was removed before.
@@ -155,7 +155,7 @@ static void outrun_the_removal_log(void) {
             fill_slot(SLOTS - 1);
             gft_scene->destroy(in_slot[SLOTS - 1]);
         }
-        engine_step(1);
+        gft_test_step(1);
     }
 }
 

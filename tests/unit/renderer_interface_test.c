@@ -7,7 +7,7 @@ static gft_entity add_unlit(gft_vec3 position, float size, uint32_t tint) {
 }
 
 static void settle(void) {
-    engine_step(4);
+    gft_test_step(4);
 }
 
 TEST(what_stands_still_is_neither_written_nor_sorted_again) {
@@ -207,7 +207,7 @@ TEST(screen_passes_run_in_order_under_or_over_2d_and_a_broken_one_is_passed_over
     picture shot = shoot();
     assert_pixel(shot, 0.5, 0.25, BLUE);
     assert_pixel(shot, 0.05, 0.05, RED);
-    assert_contains(engine_log(), "broken.glsl:3");
+    assert_contains(gft_test_log(), "broken.glsl:3");
     add_pass("last.glsl", "picture_at(uv).grb", (gft_screen_pass){.over_2d = true});
     gft_draw->rect((gft_rect){0, 0, 20, 20}, gft_color_hex(RED), 0);
     shot = shoot();
@@ -239,11 +239,11 @@ TEST(the_built_in_passes_spread_light_and_darken_corners) {
 static gft_render_counts count_set(const char *name) {
     engine_start_with(sandbox_format("{'extends': '%s'}", name),
                       (gft_options){.width = 160, .height = 90});
-    engine_step(2);
+    gft_test_step(2);
     gft_draw->text("Hello", (gft_vec2){0, 0}, NULL);
     const gft_render_counts counts = count_frame();
-    assert_lacks(engine_log(), "error");
-    assert_true(engine_stop());
+    assert_lacks(gft_test_log(), "error");
+    assert_true(gft_test_stop());
     return counts;
 }
 

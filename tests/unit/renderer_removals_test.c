@@ -53,7 +53,7 @@ TEST(a_removal_rewrites_no_other_instance_even_as_the_log_is_trimmed) {
     start_following(&renderer, 0x07);
     gft_add(in_slot[1], gft_flipbook); // in a table of its own, where no row moves when it goes
     outrun_the_removal_log();
-    engine_step(2);
+    gft_test_step(2);
     gft_scene->destroy(in_slot[1]);
     check_picture(0x05);
     assert_int_equal(gft_renderer->counts().updated, 0);

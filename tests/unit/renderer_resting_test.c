@@ -74,7 +74,7 @@ TEST(exactly_what_is_in_sight_is_drawn_as_objects_rest_wake_come_and_go) {
             swap_module(frame == 100 ? "spatial" : "renderer");
         }
     }
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 static uint64_t hash_of_picture(void) {
@@ -85,29 +85,29 @@ static uint64_t hash_of_picture(void) {
 TEST(objects_that_have_come_to_rest_are_drawn_in_the_same_order) {
     start_world();
     const uint64_t awake = hash_of_picture();
-    engine_step(20);
+    gft_test_step(20);
     assert_int_equal(hash_of_picture(), awake);
 }
 
 TEST(resting_objects_stay_when_the_spatial_module_leaves_and_returns) {
     start_world();
     for (int turn = 0; turn < 3; turn++) {
-        engine_step(20);
+        gft_test_step(20);
         change_world();
         check_counts();
         sandbox_write_json("graft.json",
                            turn % 2
                                ? "{'extends': 'game', 'content': ['.']}"
                                : "{'extends': 'game', 'content': ['.'], 'remove': ['spatial']}");
-        engine_await("set.reloaded");
+        gft_test_await_news("set.reloaded");
         check_counts();
     }
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(an_object_that_joins_a_batch_sorts_nothing) {
     start_world();
-    engine_step(2);
+    gft_test_step(2);
     add_any_quad(SHOWN);
     assert_false(count_frame().sorted);
 }

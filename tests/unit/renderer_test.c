@@ -18,7 +18,7 @@ TEST(a_bare_cube_shows_three_differently_lit_faces) {
     assert_false(color_near(picture_at(shot, 0.42, 0.55), picture_at(shot, 0.65, 0.55), 8));
     assert_false(color_near(picture_at(shot, 0.5, 0.37), picture_at(shot, 0.65, 0.55), 8));
     assert_true(picture_share_of_hue(shot, 'r') < 0.3);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(equal_things_are_one_draw_and_unseen_things_are_culled) {
@@ -156,10 +156,10 @@ TEST(the_gpu_lets_go_of_released_resources) {
     gft_resource->release(gft_handle_of(material));
     gft_scene->destroy(quad);
     gft_resource->trim();
-    engine_step(2);
+    gft_test_step(2);
     const gft_render_counts left = count_frame();
     assert_true(left.models == 0 && left.images == 0 && left.programs == 0);
-    engine_step_until(count_frame().retired == 0);
+    gft_test_until(count_frame().retired == 0);
 }
 
 TEST(a_shader_that_never_compiled_draws_magenta_until_it_is_mended) {
@@ -168,11 +168,11 @@ TEST(a_shader_that_never_compiled_draws_magenta_until_it_is_mended) {
     start_stage();
     add_quad(make_material("'shader': 'own.glsl', 'unlit': true, 'alpha_mode': 'mask'"),
              (gft_vec3){0}, 4, GREEN);
-    engine_step(2);
+    gft_test_step(2);
     assert_pixel(shoot(), 0.5, 0.5, 0xff00ff);
-    assert_int_equal(count_of(engine_log(), "own.glsl does not compile: own.glsl:"), 1);
+    assert_int_equal(count_of(gft_test_log(), "own.glsl does not compile: own.glsl:"), 1);
     sandbox_edit("own.glsl", "mistake", "");
-    engine_await("resource.reloaded");
+    gft_test_await_news("resource.reloaded");
     assert_pixel(shoot(), 0.5, 0.5, GREEN);
 }
 
@@ -201,7 +201,7 @@ TEST(nonsense_in_components_spoils_nothing_else) {
     add_light((gft_vec3){NAN, 0, 0}, (gft_light){.intensity = NAN, .range = INFINITY});
     const gft_camera sane = *gft_get(stage, gft_camera);
     *gft_get(stage, gft_camera) = (gft_camera){.field_of_view = NAN, .near_clip = -1};
-    engine_step(1);
+    gft_test_step(1);
     *gft_get(stage, gft_camera) = sane;
     const picture shot = shoot();
     assert_pixel(shot, 0.5, 0.5, GREEN);
@@ -227,13 +227,13 @@ TEST(a_large_upload_takes_several_frames_and_the_old_picture_stays_meanwhile) {
         pixels[i] = GREEN;
     }
     picture_write("large.png", 64, 64, pixels);
-    engine_await("resource.reloaded");
+    gft_test_await_news("resource.reloaded");
     assert_pixel(shoot(), 0.5, 0.5, RED);
     for (frames = 0; count_frame().retired == 0; frames++) {
         REQUIRE(frames < 20);
     }
     assert_pixel(shoot(), 0.5, 0.5, GREEN);
-    engine_step_until(count_frame().retired == 0);
+    gft_test_until(count_frame().retired == 0);
 }
 
 TEST(lines_are_not_filled_and_a_freed_model_is_reported) {
@@ -248,11 +248,11 @@ TEST(lines_are_not_filled_and_a_freed_model_is_reported) {
     const gft_model freed = gft_model_load("models/ball.obj");
     gft_resource->release(gft_handle_of(freed));
     gft_resource->trim();
-    engine_step(1);
+    gft_test_step(1);
     gft_get(thing, gft_drawable)->model = freed;
-    engine_step(2);
-    assert_contains(engine_log(), "models/ball.obj has been freed");
-    assert_int_equal(count_of(engine_log(), "\n"), 1);
+    gft_test_step(2);
+    assert_contains(gft_test_log(), "models/ball.obj has been freed");
+    assert_int_equal(count_of(gft_test_log(), "\n"), 1);
 }
 
 TEST(a_texture_is_turned_by_its_rotation) {
@@ -273,7 +273,7 @@ static gft_view make_view(void) {
 TEST(a_view_has_zero_in_its_spare_words) {
     start_stage();
     gft_view (*volatile make)(void) = make_view;
-    engine_step(1); // which leaves the stack dirty
+    gft_test_step(1); // which leaves the stack dirty
     const gft_view view = make();
     assert_memory_equal(view.spare, (gft_view){0}.spare, sizeof view.spare);
 }

@@ -17,22 +17,22 @@ TEST(either_form_finds_the_other_as_one_resource_and_follows_it) {
     assert_int_equal(red_of("mac/" COMPOSED), 1);
     assert_int_equal(red_of("linux/" DECOMPOSED), 2);
     assert_true(gft_same(gft_image_load("mac/" COMPOSED), gft_image_load("mac/" DECOMPOSED)));
-    engine_step(1);
-    assert_string_equal(engine_log(), "");
+    gft_test_step(1);
+    assert_string_equal(gft_test_log(), "");
     write_png("mac/" DECOMPOSED, 3);
-    engine_step_until(red_of("mac/" COMPOSED) == 3);
+    gft_test_until(red_of("mac/" COMPOSED) == 3);
 }
 
 TEST(a_missing_file_may_appear_in_the_other_form) {
     engine_start(SET);
-    engine_step(1);
+    gft_test_step(1);
     const gft_image composed = gft_image_load("mac/" COMPOSED);
     const gft_image decomposed = gft_image_load("linux/" DECOMPOSED);
-    engine_step(1);
+    gft_test_step(1);
     write_png("mac/" DECOMPOSED, 1);
     write_png("linux/" COMPOSED, 2);
-    engine_step_until(gft_image_get(composed)->pixels[0] == 1 &&
-                      gft_image_get(decomposed)->pixels[0] == 2);
+    gft_test_until(gft_image_get(composed)->pixels[0] == 1 &&
+                   gft_image_get(decomposed)->pixels[0] == 2);
 }
 
 TEST(the_form_matters_less_than_the_letter_case) {
@@ -44,9 +44,9 @@ TEST(the_form_matters_less_than_the_letter_case) {
     write_png("\xc3\x89.png", 2);
     write_png("O\xcc\x88.png", 3);
     assert_int_equal(red_of("\xc3\xa9.png"), 1);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
     assert_int_equal(red_of("\xc3\xb6.png"), 3);
-    assert_contains(engine_log(), "wrong letter case");
+    assert_contains(gft_test_log(), "wrong letter case");
     assert_int_not_equal(image_info("e.png").state, GFT_RESOURCE_READY);
 }
 

@@ -14,7 +14,7 @@ TEST(a_format_with_no_loader_is_named_by_its_extension_or_its_first_bytes) {
         {"usdz", "PXR-USDC", "USD", "glTF"},           {"mid", "MThd", "MIDI", "Ogg Vorbis"},
     };
     engine_start(SET);
-    engine_step(1);
+    gft_test_step(1);
     for (size_t i = 0; i < GFT_COUNT(cases); i++) {
         const char *const errors[] = {error_of(sandbox_format("a.%s", cases[i][0]), "other bytes"),
                                       error_of(sandbox_format("%zu.data", i), cases[i][1]),
@@ -36,7 +36,7 @@ TEST(a_games_own_loader_of_such_a_format_keeps_its_error) {
     engine_start(SET);
     gft_resource->loader(&(gft_loader){
         .name = "dds", .type = gft_type_of(gft_image), .extensions = ".dds", .decode = refuse});
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(error_of("a.dds", "DDS |"), "it has no mipmaps");
 }
 
@@ -49,7 +49,7 @@ TEST(a_module_that_the_set_lacks_is_named_with_its_library) {
         {"spire.fbx", "FBX", "\"assimp\"", "built with assimp"},
     };
     engine_start(SET);
-    engine_step(1);
+    gft_test_step(1);
     for (size_t i = 0; i < GFT_COUNT(cases); i++) {
         const gft_handle file = gft_resource->load(NULL, sandbox_format(FORMATS "%s", cases[i][0]));
         for (size_t k = 1; k < GFT_COUNT(cases[i]); k++) {
@@ -60,7 +60,7 @@ TEST(a_module_that_the_set_lacks_is_named_with_its_library) {
 
 TEST(compressed_data_with_no_fallback_is_refused_even_if_it_is_not_required) {
     engine_start(SET);
-    engine_step(1);
+    gft_test_step(1);
     assert_contains(error_after_edit(FORMATS "points-draco.gltf", "\"bufferView\":1,", ""),
                     "needs the module \"draco\"");
     assert_contains(

@@ -129,16 +129,16 @@ static void wander(uint64_t bits, const char **texts) {
     const uint64_t place = bits / 64 % (status.last_frame + 1);
     if (bits % 8 < 2) {
         texts[bits / 8 % FILES] = write_file(bits / 8 % FILES, bits / 64);
-        engine_step(2);
+        gft_test_step(2);
     } else if (bits % 8 < 5) {
         seek_frame(place);
     } else if (bits % 64 == 5 && place + 3 < status.last_frame) {
         begin_loop(place, place + 3);
-        engine_step(5);
+        gft_test_step(5);
         seek_frame(place);
     } else {
         go_on();
-        engine_step((int)(bits / 8 % 50));
+        gft_test_step((int)(bits / 8 % 50));
     }
 }
 
@@ -147,7 +147,7 @@ TEST(any_seeks_and_edits_leave_each_frame_as_it_was_and_end_on_the_newest_files)
         begin_play(seed, variants[seed % GFT_COUNT(variants)], true);
         play.sees_versions = true;
         const char *texts[FILES] = {0};
-        engine_step(40);
+        gft_test_step(40);
         for (uint64_t turn = 0; turn < 40; turn++) {
             wander(gft_hash_mix(seed << 16 | turn), texts);
             if (play.difference[0]) {
@@ -159,13 +159,13 @@ TEST(any_seeks_and_edits_leave_each_frame_as_it_was_and_end_on_the_newest_files)
         play.seed = 0;
         for (uint64_t i = 0; i < FILES; i++) {
             const note file = note_load(file_name(i));
-            engine_step_until(!texts[i] || (strcmp(texts[i], "broken") == 0
-                                                ? info_of(file).error != NULL
-                                                : strcmp(text_of(file), texts[i]) == 0));
+            gft_test_until(!texts[i] || (strcmp(texts[i], "broken") == 0
+                                             ? info_of(file).error != NULL
+                                             : strcmp(text_of(file), texts[i]) == 0));
         }
-        assert_lacks(engine_log(), "does not hold");
-        assert_lacks(engine_log(), "has been freed");
-        engine_stop();
+        assert_lacks(gft_test_log(), "does not hold");
+        assert_lacks(gft_test_log(), "has been freed");
+        gft_test_stop();
     }
 }
 
@@ -173,15 +173,15 @@ TEST(a_game_sees_the_same_with_history_as_without) {
     static char without[200][sizeof play.first[0]];
     for (uint64_t seed = 1; seed <= 6; seed++) {
         begin_play(seed, variants[seed % 2], false);
-        engine_step(GFT_COUNT(without));
-        engine_stop();
+        gft_test_step(GFT_COUNT(without));
+        gft_test_stop();
         memcpy(without, play.first, sizeof without);
         begin_play(seed, variants[seed % 2], true);
-        engine_step(GFT_COUNT(without));
+        gft_test_step(GFT_COUNT(without));
         for (size_t frame = 0; frame < GFT_COUNT(without); frame++) {
             assert_string_equal(play.first[frame], without[frame]);
         }
-        engine_stop();
+        gft_test_stop();
     }
 }
 
@@ -189,21 +189,21 @@ TEST(a_recording_from_a_keyframe_finds_the_resources_in_a_new_process) {
     for (uint64_t seed = 1; seed <= SEEDS; seed++) {
         const char *settings = variants[seed % GFT_COUNT(variants)];
         begin_play(seed, settings, true);
-        engine_step(700 + 30 * (int)(seed % 8));
+        gft_test_step(700 + 30 * (int)(seed % 8));
         gft_path written;
         assert_true(gft_timeline->keep(sandbox_path("kept.replay"), &written, NULL));
         const uint64_t end = present_frame();
-        engine_stop();
+        gft_test_stop();
         engine_start_as(sandbox_format(SET_WITH("%s"), settings),
                         (gft_runtime_desc){.replay_file = written.text});
-        engine_step(1);
+        gft_test_step(1);
         assert_true(present_frame() > 30);
-        engine_step((int)(end - present_frame()) - 1);
+        gft_test_step((int)(end - present_frame()) - 1);
         if (play.difference[0]) {
             FAIL("seed %d: %s", (int)seed, play.difference);
         }
         assert_true(play.reruns > 100);
-        engine_stop();
+        gft_test_stop();
     }
 }
 
@@ -213,7 +213,7 @@ static void start_still(const char *set, bool has_history) {
     sandbox_write("second/.keep", "");
     (has_history ? start_with_history : engine_start)(set);
     game->kept = note_load("a.note");
-    engine_step(1);
+    gft_test_step(1);
 }
 
 TEST(a_snapshot_keeps_what_was_held_and_gives_the_references_back) {
@@ -222,23 +222,23 @@ TEST(a_snapshot_keeps_what_was_held_and_gives_the_references_back) {
     const gft_snapshot snapshot = gft_capture->take(NULL);
     gft_resource->release(gft_handle_of(file));
     game->kept = (note){0};
-    engine_step(2);
+    gft_test_step(2);
     for (int round = 0; round < 2; round++) {
         assert_true(gft_capture->restore(snapshot, NULL));
         assert_true(gft_same(game->kept, file));
         assert_int_equal(own_references(file), 1);
     }
     gft_capture->discard(snapshot);
-    engine_step(2);
+    gft_test_step(2);
     assert_string_equal(text_of(file), "one");
     gft_resource->release(gft_handle_of(file));
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(info_of(file).state, GFT_RESOURCE_MISSING);
 }
 
 TEST(a_file_that_is_saved_in_a_hold_or_a_loop_shows_at_once_and_stays_out_of_the_past) {
     start_still(SET, true);
-    engine_step(20);
+    gft_test_step(20);
     seek_frame(10);
     sandbox_write("first/a.note", "two");
     await_text(game->kept, "two");
@@ -253,7 +253,7 @@ TEST(a_file_that_is_saved_in_a_hold_or_a_loop_shows_at_once_and_stays_out_of_the
     assert_string_equal(text_of(game->kept), "one");
     go_on();
     assert_string_equal(text_of(game->kept), "three");
-    engine_step(5);
+    gft_test_step(5);
     seek_frame(12);
     assert_string_equal(text_of(game->kept), "one");
     seek_frame(13);
@@ -266,7 +266,7 @@ TEST(a_loader_that_is_attached_twice_at_the_start_makes_no_edit) {
     game->kept = note_load("early.note");
     const uint32_t version = info_of(game->kept).version;
     add_note_loader();
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(info_of(game->kept).version, version + 1);
     gft_timeline_mark mark;
     assert_false(gft_timeline->mark_at(0, &mark));

@@ -79,12 +79,12 @@ static inline void start_notes(const char *set) {
     sandbox_write("second/.keep", "");
     engine_start(set);
     add_note_loader();
-    engine_step(1);
+    gft_test_step(1);
     note_loads = 0;
 }
 
 #define info_of(handle) gft_resource->info(gft_handle_of(handle))
 #define text_of(handle) (note_get(gft_handle_as(note, handle))->text)
-#define await_text(handle, wanted) engine_step_until(strcmp(text_of(handle), wanted) == 0)
+#define await_text(handle, wanted) gft_test_until(strcmp(text_of(handle), wanted) == 0)
 
 #endif

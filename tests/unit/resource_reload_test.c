@@ -21,7 +21,7 @@ TEST(a_save_changes_the_data_behind_the_same_handle) {
     replaced = note_get(a);
     sandbox_write("first/a.note", "two");
     await_text(a, "two");
-    assert_contains(engine_await("resource.reloaded"), "\"a.note\"");
+    assert_contains(gft_test_await_news("resource.reloaded"), "\"a.note\"");
     assert_int_not_equal(info_of(a).version, version);
     assert_true(gft_same(last_change.resource, a) && last_change.state == GFT_RESOURCE_READY);
     assert_true(replaced_was_readable);
@@ -31,7 +31,7 @@ TEST(a_reload_can_be_asked_for) {
     sandbox_write("first/a.note", "one");
     start_notes(SET);
     gft_resource->reload(gft_resource->load(NULL, "a.note"));
-    assert_contains(engine_await("resource.reloaded"), "\"a.note\"");
+    assert_contains(gft_test_await_news("resource.reloaded"), "\"a.note\"");
     assert_int_equal(note_loads, 2);
 }
 
@@ -41,9 +41,9 @@ TEST(a_broken_or_deleted_file_keeps_the_last_good_version) {
     const note a = note_load("a.note");
     const uint32_t version = info_of(a).version;
     sandbox_write("first/a.note", "broken");
-    assert_contains(engine_await("resource.failed"), "it is broken");
+    assert_contains(gft_test_await_news("resource.failed"), "it is broken");
     sandbox_remove("first/a.note");
-    assert_contains(engine_await("resource.failed"), "no such file");
+    assert_contains(gft_test_await_news("resource.failed"), "no such file");
     assert_int_equal(info_of(a).state, GFT_RESOURCE_STALE);
     assert_int_equal(info_of(a).version, version);
     assert_string_equal(text_of(a), "good");
@@ -103,7 +103,7 @@ TEST(a_cycle_made_by_an_edit_is_refused_until_either_file_breaks_it) {
     await_text(b, "use:a.note");
     assert_contains(info_of(b).warnings, "b.note -> a.note -> b.note");
     sandbox_write("first/a.note", "alone");
-    engine_step_until(gft_same(note_get(b)->other, a));
+    gft_test_until(gft_same(note_get(b)->other, a));
     assert_null(info_of(b).warnings);
 }
 
@@ -114,7 +114,7 @@ TEST(an_embedded_file_changes_only_if_the_outer_one_loads) {
     const gft_handle inner = note_get(a)->other;
     assert_string_equal(info_of(inner).path, "a.note#inner");
     sandbox_write("first/a.note", "embed:NOTE-2 broken");
-    assert_contains(engine_await("resource.failed"), "it is broken");
+    assert_contains(gft_test_await_news("resource.failed"), "it is broken");
     assert_string_equal(text_of(inner), "NOTE-1");
     sandbox_write("first/a.note", "embed:NOTE-3");
     await_text(inner, "NOTE-3");
@@ -138,13 +138,13 @@ TEST(a_verifier_judges_what_came_before_it_and_every_save) {
     const note polite = note_load("polite.note");
     const note rude = note_load("rude.note");
     gft_resource->verifier(gft_type_of(note), "manners", refuse_rudeness);
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(verdicts, 2);
-    assert_contains(engine_await("resource.failed"), "too rude");
+    assert_contains(gft_test_await_news("resource.failed"), "too rude");
     assert_string_equal(text_of(rude), "placeholder");
 
     sandbox_write("first/polite.note", "rude now");
-    engine_step_until(info_of(polite).state == GFT_RESOURCE_STALE);
+    gft_test_until(info_of(polite).state == GFT_RESOURCE_STALE);
     assert_string_equal(text_of(polite), "polite");
     sandbox_write("first/rude.note", "sorry");
     await_text(rude, "sorry");
@@ -166,7 +166,7 @@ TEST(resources_live_through_swaps_of_the_modules_beneath_them) {
     sandbox_write("first/b.note", "two");
     await_text(b, "two");
     gft_resource->release(gft_handle_of(a));
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(info_of(b).state, GFT_RESOURCE_MISSING);
     assert_string_equal(text_of(b), "placeholder");
 }
@@ -175,7 +175,7 @@ static void move(const char *from, const char *to) {
     sandbox_move(from, to);
 }
 
-#define await_path(handle, wanted) engine_step_until(strcmp(info_of(handle).path, wanted) == 0)
+#define await_path(handle, wanted) gft_test_until(strcmp(info_of(handle).path, wanted) == 0)
 
 TEST(a_nearer_file_takes_over_and_gives_way_again) {
     sandbox_write("second/a.note", "far");
@@ -194,14 +194,14 @@ TEST(a_renamed_file_keeps_its_users_under_both_names) {
     const note a = note_load("a.note");
     move("first/a.note", "second/b.note");
     await_path(a, "b.note");
-    assert_contains(engine_log(), "a.note has been renamed to b.note");
+    assert_contains(gft_test_log(), "a.note has been renamed to b.note");
     move("first/part.txt", "first/piece.txt");
-    engine_step_until(strstr(info_of(a).warnings, "part.txt has been renamed to piece.txt"));
+    gft_test_until(strstr(info_of(a).warnings, "part.txt has been renamed to piece.txt"));
     sandbox_write("first/piece.txt", "two");
     await_text(a, "read:part.txt+two");
     const note names[] = {note_load("a.note"), note_load("b.note")};
     assert_true(gft_same(names[0], a) && gft_same(names[1], a));
-    assert_lacks(engine_log(), "Failed");
+    assert_lacks(gft_test_log(), "Failed");
 
     sandbox_write("first/a.note", "another");
     assert_string_equal(note_get(note_load("a.note"))->text, "another");
@@ -220,7 +220,7 @@ TEST(a_renamed_folder_keeps_every_handle) {
     assert_true(gft_same(note_get(a)->other, b));
     sandbox_write("first/new/b.note", "two");
     await_text(b, "two");
-    assert_lacks(engine_log(), "Failed");
+    assert_lacks(gft_test_log(), "Failed");
 }
 
 static gft_platform_api plain_platform;
@@ -280,14 +280,14 @@ TEST(files_that_are_deleted_or_renamed_together_share_one_search) {
     for (int i = 0; i < FILES; i++) {
         notes[i] = note_load(sandbox_format("%d.note", i));
     }
-    engine_step(1);
+    gft_test_step(1);
     for (int i = 0; i < GONE; i++) {
         const char *name = sandbox_format("first/%d.note", i);
         sandbox_move(name, sandbox_format(i % 2 ? "second/new%d.note" : "trash%d", i));
         gft_post(gft_file_change, gft_names->intern(sandbox_path(name)), true);
     }
     count_disk_calls();
-    engine_step(1);
+    gft_test_step(1);
     *(gft_platform_api *)gft_platform = plain_platform;
     for (int i = 0; i < GONE; i++) {
         assert_int_equal(info_of(notes[i]).state, i % 2 ? GFT_RESOURCE_READY : GFT_RESOURCE_STALE);
@@ -307,7 +307,7 @@ TEST(asking_again_for_a_resource_leaves_the_disk_alone) {
     for (size_t i = 0; i < GFT_COUNT(paths); i++) {
         first[i] = note_load(paths[i]);
     }
-    engine_step(1);
+    gft_test_step(1);
     count_disk_calls();
     size_t same = 0;
     for (size_t i = 0; i < GFT_COUNT(paths); i++) {
@@ -327,10 +327,10 @@ TEST(a_path_that_was_asked_for_before_follows_a_nearer_file) {
     const note far_one = note_load(sandbox_path("second/a.note"));
     assert_true(gft_same(note_load("a.note"), far_one));
     sandbox_write("first/a.note", "near");
-    engine_step_until(strcmp(note_get(note_load("a.note"))->text, "near") == 0);
+    gft_test_until(strcmp(note_get(note_load("a.note"))->text, "near") == 0);
     assert_string_equal(text_of(far_one), "far");
     sandbox_remove("first/a.note");
-    engine_step_until(strcmp(note_get(note_load("a.note"))->text, "far") == 0);
+    gft_test_until(strcmp(note_get(note_load("a.note"))->text, "far") == 0);
 }
 
 TEST(a_path_that_was_asked_for_before_follows_an_edit_of_the_content_folders) {
@@ -339,14 +339,14 @@ TEST(a_path_that_was_asked_for_before_follows_an_edit_of_the_content_folders) {
     start_notes(SET);
     assert_string_equal(note_get(note_load("a.note"))->text, "old");
     sandbox_edit("graft.json", "second", "third");
-    engine_step_until(strcmp(note_get(note_load("a.note"))->text, "new") == 0);
+    gft_test_until(strcmp(note_get(note_load("a.note"))->text, "new") == 0);
 }
 
 TEST(a_path_that_was_asked_for_before_loads_again_once_its_resource_is_freed) {
     sandbox_write("first/a.note", "one");
     start_notes(SET);
     gft_resource->release(gft_resource->load(gft_type_of(note), "a.note"));
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(note_get(note_load("a.note"))->text, "one");
     assert_int_equal(note_loads, 2);
 }
@@ -365,11 +365,11 @@ TEST(a_save_by_rename_is_just_a_save_however_slow) {
     start_notes(SET);
     const note a = note_load("a.note");
     move("first/a.note", "first/a.note~");
-    engine_await("resource.failed");
+    gft_test_await_news("resource.failed");
     sandbox_write("first/.a.note.swp", "two");
     move("first/.a.note.swp", "first/a.note");
     await_text(a, "two");
-    assert_lacks(engine_log(), "renamed");
+    assert_lacks(gft_test_log(), "renamed");
 }
 
 int main(void) {

@@ -46,7 +46,7 @@ static void start_streaming(const char *set, uint32_t threads) {
                                        .load = load_note,
                                        .placeholder = load_note});
     gft_events->listen(&count_change);
-    engine_step(1);
+    gft_test_step(1);
 }
 
 static bool all_are_done(void) {
@@ -63,15 +63,15 @@ TEST(frames_and_their_jobs_go_on_while_a_resource_waits_for_all_it_uses) {
     sandbox_write("first/b.note", "slow");
     start_streaming(STREAMING, 4);
     const note a = note_request("a.note");
-    engine_step_until(at_gate == 1);
+    gft_test_until(at_gate == 1);
     atomic_uint sum = 0;
     assert_true(gft_jobs->parallel_for(100, 1, add_up, &sum) && sum == 100);
-    engine_step(5);
+    gft_test_step(5);
     assert_int_equal(info_of(a).state, GFT_RESOURCE_LOADING);
     assert_string_equal(text_of(a), "placeholder");
     assert_true(gft_resource->progress().done == 0 && gft_resource->progress().total == 2);
     gate_is_open = true;
-    engine_step_until(info_of(a).state == GFT_RESOURCE_READY);
+    gft_test_until(info_of(a).state == GFT_RESOURCE_READY);
     assert_string_equal(text_of(note_get(a)->other), "slow");
     assert_true(all_are_done() && decoded_off_main == 3 && changes == 3);
 }
@@ -101,9 +101,9 @@ TEST(no_frame_finishes_more_than_its_budget_on_any_number_of_threads) {
         start_streaming(STREAMING, threads);
         request_many(notes, GFT_COUNT(notes));
         uint32_t done = 0;
-        engine_step_until(count_done(&done) == GFT_COUNT(notes));
+        gft_test_until(count_done(&done) == GFT_COUNT(notes));
         assert_all_loaded(notes, GFT_COUNT(notes));
-        engine_stop();
+        gft_test_stop();
     }
 }
 
@@ -112,7 +112,7 @@ TEST(a_run_of_counted_frames_has_every_request_by_the_next_frame) {
     start_streaming(SET, 4);
     request_many(notes, GFT_COUNT(notes));
     assert_int_equal(info_of(notes[0]).state, GFT_RESOURCE_LOADING);
-    engine_step(1);
+    gft_test_step(1);
     assert_all_loaded(notes, GFT_COUNT(notes));
 }
 
@@ -122,13 +122,13 @@ TEST(a_blocking_load_takes_over_a_request_at_any_stage) {
     start_streaming(STREAMING, 4);
     for (int frames = 0; frames < 12; frames++) {
         const gft_handle requested = gft_resource->request(NULL, "a.note");
-        engine_step(frames);
+        gft_test_step(frames);
         const note loaded = note_load("a.note");
         assert_true(gft_same(loaded, requested));
         assert_string_equal(text_of(note_get(loaded)->other), "b");
         gft_resource->release(requested);
         gft_resource->release(requested);
-        engine_step(1);
+        gft_test_step(1);
     }
 }
 
@@ -137,12 +137,12 @@ TEST(letting_go_cancels_a_load_that_is_queued_or_running) {
     sandbox_write("first/b.note", "slow");
     start_streaming(STREAMING, 2);
     const note a = note_request("a.note");
-    engine_step_until(at_gate == 1);
+    gft_test_until(at_gate == 1);
     gft_resource->release(gft_resource->request(NULL, "absent.note"));
     gft_resource->release(gft_handle_of(a));
-    engine_step_until(saw_cancellation);
+    gft_test_until(saw_cancellation);
     assert_true(all_are_done() && gft_is_null(gft_resource->next((gft_handle){0})));
-    assert_lacks(engine_log(), "Failed");
+    assert_lacks(gft_test_log(), "Failed");
 }
 
 TEST(a_save_during_a_load_is_not_missed) {
@@ -151,7 +151,7 @@ TEST(a_save_during_a_load_is_not_missed) {
     start_streaming(STREAMING, 4);
     const note witness = note_load("witness.note");
     const note a = note_request("a.note");
-    engine_step_until(at_gate == 1);
+    gft_test_until(at_gate == 1);
     sandbox_write("first/a.note", "newer");
     sandbox_write("first/witness.note", "two");
     await_text(witness, "two");
@@ -165,14 +165,14 @@ TEST(the_module_is_swapped_with_loads_in_flight) {
     swap_prepare("resource");
     start_streaming(STREAMING, 2);
     const note a = note_request("a.note");
-    engine_step_until(at_gate == 1);
+    gft_test_until(at_gate == 1);
     request_many(notes, GFT_COUNT(notes));
-    engine_step(3);
+    gft_test_step(3);
     REQUIRE(gft_resource->progress().running > 1);
     gate_is_open = true;
     swap_module("resource");
     assert_false(all_are_done());
-    engine_step_until(all_are_done());
+    gft_test_until(all_are_done());
     assert_string_equal(text_of(a), "slow");
     assert_all_loaded(notes, GFT_COUNT(notes));
 }
@@ -197,7 +197,7 @@ TEST(references_are_counted_from_any_thread_while_entries_come) {
         REQUIRE(pthread_create(&threads[i], NULL, retain_and_release, &a) == 0);
     }
     request_many(notes, GFT_COUNT(notes));
-    engine_step_until(all_are_done());
+    gft_test_until(all_are_done());
     for (size_t i = 0; i < GFT_COUNT(threads); i++) {
         pthread_join(threads[i], NULL);
     }
@@ -223,12 +223,12 @@ TEST(a_loader_that_crashes_is_blamed_and_its_next_build_loads_the_files_again) {
                     " 'settings': {'resource': {'pacing': 'stream'}}}",
                     2);
     const gft_handle a = gft_resource->request(NULL, "a.poem");
-    assert_contains(engine_await("module.faulted"), "\"poet\"");
-    engine_step_until(info_of(a).state == GFT_RESOURCE_FAILED);
+    assert_contains(gft_test_await_news("module.faulted"), "\"poet\"");
+    gft_test_until(info_of(a).state == GFT_RESOURCE_FAILED);
     assert_contains(info_of(a).error, "the loader crashed");
     for (int build = 1; build <= 2; build++) {
         build_poet(sandbox_format("*value = %d", build));
-        engine_await("module.reloaded");
+        gft_test_await_news("module.reloaded");
         assert_int_equal(*(const int *)gft_resource->get(NULL, a), build);
     }
 }

@@ -65,10 +65,10 @@ TEST(a_failure_leaves_the_placeholder_and_is_reported_once) {
     start_notes(SET);
     const note a = note_load("a.note");
     note_load("a.note");
-    assert_contains(engine_await("resource.failed"), "it is broken");
-    engine_step(3);
-    assert_int_equal(count_of(engine_log(), "Failed"), 1);
-    assert_contains(engine_log(),
+    assert_contains(gft_test_await_news("resource.failed"), "it is broken");
+    gft_test_step(3);
+    assert_int_equal(count_of(gft_test_log(), "Failed"), 1);
+    assert_contains(gft_test_log(),
                     "[resource] error: Failed to load a.note, loader=notes, reason=it is broken\n");
     assert_int_equal(info_of(a).state, GFT_RESOURCE_FAILED);
     assert_string_equal(text_of(a), "placeholder");
@@ -77,9 +77,9 @@ TEST(a_failure_leaves_the_placeholder_and_is_reported_once) {
     note_load("b.xyz");
     note_load("c.note");
     note_load("d.note");
-    assert_contains(engine_log(), "the known ones are .note .memo");
-    assert_contains(engine_log(), "Git LFS pointer");
-    assert_contains(engine_log(),
+    assert_contains(gft_test_log(), "the known ones are .note .memo");
+    assert_contains(gft_test_log(), "Git LFS pointer");
+    assert_contains(gft_test_log(),
                     sandbox_format("looked for %s and %s", sandbox_path("first/d.note"),
                                    sandbox_path("second/d.note")));
 }
@@ -93,12 +93,12 @@ TEST(what_nothing_holds_goes_when_the_frame_ends) {
     const note shared = note_load("shared.note");
     gft_resource->retain(gft_handle_of(a));
     gft_resource->release(gft_handle_of(a));
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(resource_count(), 4);
     const note_data *data = note_get(a);
     gft_resource->release(gft_handle_of(a));
     assert_contains(data->text, "use:own.note");
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(resource_count(), 1);
     assert_int_equal(info_of(a).state, GFT_RESOURCE_MISSING);
     assert_string_equal(text_of(a), "placeholder");
@@ -111,9 +111,9 @@ TEST(a_module_cannot_release_what_another_holds) {
     start_notes(SET);
     const gft_handle b = note_get(note_load("a.note"))->other;
     gft_resource->release(b);
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(text_of(b), "b");
-    assert_contains(engine_log(), "\"test\" released b.note, which it does not hold");
+    assert_contains(gft_test_log(), "\"test\" released b.note, which it does not hold");
 }
 
 static gft_handle tenants_note;
@@ -128,11 +128,11 @@ TEST(a_module_takes_its_references_with_it_but_not_the_data) {
     engine_start("{'modules': ['memory', 'resource', 'tenant'], 'content': ['first']}");
     add_note_loader();
     gft_events->listen(&note_holdings);
-    engine_step_until(info_of(tenants_note).references == 1);
+    gft_test_until(info_of(tenants_note).references == 1);
     gft_resource->retain(tenants_note);
     sandbox_edit("graft.json", ", \"tenant\"", "");
-    engine_step_until(info_of(tenants_note).references == 1);
-    engine_step(2);
+    gft_test_until(info_of(tenants_note).references == 1);
+    gft_test_step(2);
     assert_string_equal(text_of(tenants_note), "lease");
 }
 
@@ -142,10 +142,10 @@ TEST(a_cycle_is_refused_and_named_and_leaks_nothing) {
     sandbox_write("first/c.note", "use:a.note use:c.note");
     start_notes(SET);
     const note a = note_load("a.note");
-    assert_contains(engine_log(), "in a cycle: c.note -> a.note -> b.note -> c.note\n");
-    assert_contains(engine_log(), "in a cycle: c.note -> c.note\n");
+    assert_contains(gft_test_log(), "in a cycle: c.note -> a.note -> b.note -> c.note\n");
+    assert_contains(gft_test_log(), "in a cycle: c.note -> c.note\n");
     gft_resource->release(gft_handle_of(a));
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(resource_count(), 0);
 }
 
@@ -155,7 +155,7 @@ TEST(nesting_has_a_limit) {
     }
     start_notes(SET);
     note_load("0.note");
-    assert_contains(engine_log(),
+    assert_contains(gft_test_log(),
                     "32.note, loader=notes, reason=resources are nested more than 32");
 }
 
@@ -188,7 +188,7 @@ TEST(a_file_named_by_code_may_refer_within_its_own_folder) {
     assert_contains(text_of(b), "+near");
     assert_string_equal(info_of(b).path, sandbox_path("art/model/parts/b.note"));
     assert_contains(info_of(far).error, "leaves the content folders");
-    engine_stop();
+    gft_test_stop();
 
     start_notes("{'modules': ['memory', 'resource'],"
                 " 'settings': {'resource': {'follow_outside': true}}}");
@@ -205,12 +205,12 @@ TEST(a_load_before_the_first_frame_waits_for_its_loader) {
     add_note_loader();
     assert_string_equal(text_of(a), "late");
     assert_int_equal(info_of(b).state, GFT_RESOURCE_LOADING);
-    assert_lacks(engine_log(), "Failed");
-    engine_step(1);
+    assert_lacks(gft_test_log(), "Failed");
+    gft_test_step(1);
     assert_int_equal(info_of(b).state, GFT_RESOURCE_FAILED);
 
     add_note_loader();
-    assert_int_equal(count_of(engine_log(), "Failed to load b.xyz"), 1);
+    assert_int_equal(count_of(gft_test_log(), "Failed to load b.xyz"), 1);
     gft_resource->loader(&(gft_loader){
         .name = "xyz", .type = gft_type_of(note), .extensions = ".xyz", .load = load_note});
     assert_string_equal(text_of(b), "never");
@@ -244,7 +244,7 @@ TEST(in_json_a_handle_is_its_path) {
     assert_contains(sandbox_read("out.json"), "\"deep/a.note\"");
 
     gft_resource->release(holder);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(info_of(held.body).state, GFT_RESOURCE_MISSING);
     assert_string_equal(text_of(ours.body), "top");
     assert_false(read_letter("{\"body\": \"../x.note\"}", (gft_handle){0}, &ours, &error));
@@ -265,7 +265,7 @@ TEST(links_and_the_wrong_letter_case_lead_to_the_same_resource) {
     for (size_t i = 0; i < GFT_COUNT(others); i++) {
         assert_true(gft_same(a, others[i]));
     }
-    assert_int_equal(count_of(engine_log(), "wrong letter case"), 2);
+    assert_int_equal(count_of(gft_test_log(), "wrong letter case"), 2);
     assert_int_equal(note_loads, 1);
     sandbox_write("second/Deep/Caf\u00e9.note", "again");
     await_text(a, "again");
@@ -309,14 +309,14 @@ TEST(resources_are_made_from_memory_and_made_again_behind_the_same_handle) {
     assert_string_equal(text_of(early), "made of air");
     gft_resource->release(made);
     gft_resource->release(made);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(info_of(made).state, GFT_RESOURCE_MISSING);
 }
 
 static note load_and_let_go(const char *path) {
     const note loaded = note_load(path);
     gft_resource->release(gft_handle_of(loaded));
-    engine_step(1);
+    gft_test_step(1);
     return loaded;
 }
 
@@ -338,11 +338,11 @@ TEST(unused_resources_stay_within_the_budget_and_the_oldest_go_first) {
     assert_in_range(gft_resource->progress().cached_bytes, 2 << 20, 2500000);
 
     sandbox_write("first/a.note", "broken");
-    engine_step_until(info_of(a).state == GFT_RESOURCE_MISSING);
-    assert_lacks(engine_log(), "Failed");
+    gft_test_until(info_of(a).state == GFT_RESOURCE_MISSING);
+    assert_lacks(gft_test_log(), "Failed");
     assert_int_equal(info_of(c).state, GFT_RESOURCE_READY);
     gft_resource->trim();
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(resource_count(), 0);
 }
 
@@ -364,14 +364,15 @@ TEST(holders_are_named_while_it_lives_after_it_is_freed_and_at_exit) {
     assert_int_equal(gft_resource->links(b, links, 2), 2);
 
     gft_resource->release(gft_handle_of(a));
-    engine_step(1);
+    gft_test_step(1);
     note_get(a);
     note_get(a);
-    assert_int_equal(count_of(engine_log(), "a.note has been freed, but the module \"test\" still "
-                                            "uses it; its last holder was \"test\""),
+    assert_int_equal(count_of(gft_test_log(),
+                              "a.note has been freed, but the module \"test\" still "
+                              "uses it; its last holder was \"test\""),
                      1);
-    engine_stop();
-    assert_contains(engine_log(), "b.note is still held at exit, by \"test\" (1)");
+    gft_test_stop();
+    assert_contains(gft_test_log(), "b.note is still held at exit, by \"test\" (1)");
 }
 
 TEST(the_last_two_hundred_loads_are_kept) {

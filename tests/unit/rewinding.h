@@ -28,9 +28,9 @@ static inline void seek_frame(uint64_t frame) {
     if (!gft_timeline->seek_frame(frame, &error)) {
         FAIL("%s", error.message);
     }
-    engine_step(1);
+    gft_test_step(1);
     if (present_frame() != frame) {
-        FAIL("the seek of frame %d ended elsewhere; the log is:\n%s", (int)frame, engine_log());
+        FAIL("the seek of frame %d ended elsewhere; the log is:\n%s", (int)frame, gft_test_log());
     }
 }
 
@@ -50,16 +50,16 @@ static inline void resume(GFT_UNUSED void *context) {
 // Runs the first live frame.
 static inline void go_on(void) {
     run_outside_game(resume, NULL);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(gft_timeline->status().mode, GFT_TIMELINE_LIVE);
 }
 
 // Runs the first frame of the span.
 static inline void begin_loop(uint64_t from, uint64_t to) {
     assert_true(gft_timeline->loop(from, to, NULL));
-    engine_step(1);
+    gft_test_step(1);
     if (gft_timeline->status().mode != GFT_TIMELINE_LOOPING) {
-        FAIL("there is no loop; the log is:\n%s", engine_log());
+        FAIL("there is no loop; the log is:\n%s", gft_test_log());
     }
 }
 

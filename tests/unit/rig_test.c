@@ -41,7 +41,7 @@ TEST(a_model_has_its_nodes_skin_targets_and_clips) {
     assert_near(rig->clips[1].duration, 2, 0);
     assert_at(model->bounds.min, -0.5, 1, 0);
     assert_at(model->bounds.max, 0.5, 4.5, 0);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(step_and_linear_keys_hold_their_ends) {
@@ -172,13 +172,13 @@ TEST(clips_of_another_file_bind_by_name_in_any_units) {
     engine_start(PUPPET_SET);
     const gft_entity puppet = add_puppet("");
     animator_of(puppet)->source = gft_model_load("walk.gltf");
-    engine_step(30);
+    gft_test_step(30);
     assert_joint(puppet, "Hand", 0, 3, 1.5);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
     edit_and_reload("walk.gltf", "mixamorig:Hips", "Tail");
-    engine_step(1);
+    gft_test_step(1);
     assert_joint(puppet, "Hand", 0, 3, 0);
-    assert_contains(engine_log(), "the clips of walk.gltf do not fit puppet.gltf");
+    assert_contains(gft_test_log(), "the clips of walk.gltf do not fit puppet.gltf");
 }
 
 TEST(another_rigs_bone_lengths_are_not_imposed) {

@@ -13,7 +13,7 @@ static void start_with(const char *settings) {
         sandbox_format("{'modules': ['memory', 'resource', 'ecs', 'scene'], 'content': ['.'],"
                        " 'settings': {'scene': {'file': '" LEVEL "'%s}}}",
                        settings));
-    engine_step(1);
+    gft_test_step(1);
 }
 
 static void start(const char *entities) {
@@ -22,14 +22,14 @@ static void start(const char *entities) {
 }
 
 static void restart(const char *entities) {
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start(entities);
 }
 
 static void edit(const char *file, const char *old_text, const char *new_text) {
     sandbox_edit(file, old_text, new_text);
-    engine_await("resource.reloaded");
-    engine_step(2);
+    gft_test_await_news("resource.reloaded");
+    gft_test_step(2);
 }
 
 static float x_of(const char *path) {
@@ -178,7 +178,7 @@ TEST(a_component_that_is_skipped_for_want_of_its_module_stays_in_the_save) {
     start("{'name': 'orc', 'Foe': {'hp': 50}}");
     foe("orc")->hp = 37;
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     replace_all("\"Foe\"", "\"Stranger\"");
     sandbox_edit(LEVEL, "Foe", "Stranger");
     start_with(", 'skip_unknown_components': true");
@@ -214,10 +214,10 @@ TEST(a_save_of_version_1_opens_whole_and_its_new_fields_take_what_the_scene_says
 TEST(each_value_that_finds_no_place_is_logged_and_outlives_the_next_save) {
     start_with_first_release();
     const char *original = sandbox_read("game.save");
-    assert_contains(engine_log(), "Purse.home of \"hero\" was 7, which cannot be converted");
-    assert_contains(engine_log(), "Purse.level of \"hero\" was 300, which does not fit");
-    assert_contains(engine_log(), "Purse.pet of \"hero\" was \"cat\", which has no field");
-    assert_lacks(engine_log(), "gold");
+    assert_contains(gft_test_log(), "Purse.home of \"hero\" was 7, which cannot be converted");
+    assert_contains(gft_test_log(), "Purse.level of \"hero\" was 300, which does not fit");
+    assert_contains(gft_test_log(), "Purse.pet of \"hero\" was \"cat\", which has no field");
+    assert_lacks(gft_test_log(), "gold");
     open_game();
     save_game();
     assert_string_equal(sandbox_read("game.save.old"), original);

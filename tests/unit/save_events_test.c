@@ -44,11 +44,11 @@ static void attach(void) {
 
 static void start(void) {
     engine_start("{'modules': ['memory', 'resource', 'ecs', 'scene']}");
-    engine_step(1);
+    gft_test_step(1);
 }
 
 static int story_after_a_frame(void) {
-    engine_step(1);
+    gft_test_step(1);
     return game->story;
 }
 
@@ -65,7 +65,7 @@ TEST(queued_events_come_back_in_order_in_place_of_those_of_the_abandoned_world) 
     gft_post(Heal, 9);
     assert_succeeds(gft_scene->restore(checkpoint, &error));
     assert_int_equal(story_after_a_frame(), 123);
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start();
     gft_post(Heal, 9);
     open_game();
@@ -94,7 +94,7 @@ TEST(news_and_events_with_pointers_are_neither_saved_nor_dropped) {
     save_game();
     for (int i = 0; i < 2; i++) {
         open_game();
-        engine_step(1);
+        gft_test_step(1);
         assert_true(news_heard == 1 && answers == 1);
     }
 }
@@ -125,19 +125,19 @@ TEST(a_module_that_is_not_saved_keeps_its_events_and_saves_what_its_participant_
         GFT_MODULE(radio, uses(scene), uses(events), uses(frame), state(radio), attach, not_saved);));
     const char *set = "{'modules': ['memory', 'resource', 'ecs', 'scene', 'radio']}";
     engine_start(set);
-    engine_step(1);
+    gft_test_step(1);
     save_game();
-    engine_step(1);
+    gft_test_step(1);
     open_game();
     assert_int_equal(story_after_a_frame(), 2);
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start();
     open_game();
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     engine_start(set);
     open_game();
-    assert_contains(engine_log(), "turned 1");
+    assert_contains(gft_test_log(), "turned 1");
 }
 
 int main(void) {

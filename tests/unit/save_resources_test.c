@@ -35,7 +35,7 @@ static void start_with(const char *modules, const char *player_folder) {
         "{'modules': ['memory', 'resource', 'ecs', 'scene', 'storage'%s], 'content': ['content'],"
         " 'settings': {'storage': {'folder': '%s'}}}",
         modules, player_folder));
-    engine_step(1);
+    gft_test_step(1);
 }
 
 static void start_in(const char *player_folder) {
@@ -51,14 +51,14 @@ static void reopen_without_outside_files(void) {
     for (int i = 0; i < 2; i++) {
         save_game();
         assert_lacks(sandbox_read("game.save"), "outside");
-        assert_true(engine_stop());
+        assert_true(gft_test_stop());
         sandbox_write("outside/.keep", "");
         sandbox_remove("outside");
         start();
         open_game();
-        engine_step(2);
-        assert_lacks(engine_log(), "error");
-        assert_lacks(engine_log(), "warning");
+        gft_test_step(2);
+        assert_lacks(gft_test_log(), "error");
+        assert_lacks(gft_test_log(), "warning");
     }
 }
 
@@ -86,7 +86,7 @@ TEST(a_players_file_is_named_within_its_folder_wherever_that_is) {
     const uint64_t expected = hash_of_image(game->looks.image);
     save_game();
     assert_contains(sandbox_read("game.save"), "\"player:face.png\"");
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     sandbox_move("player", "moved");
     start_in("moved");
     open_game();
@@ -101,7 +101,7 @@ TEST(an_absolute_path_in_a_save_opens_only_if_that_reads_no_outside_file) {
     start();
     game->looks.image = load_players_image();
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start();
     sandbox_edit("game.save", "player:face.png", sandbox_path("player/face.png"));
     open_game();
@@ -168,7 +168,7 @@ TEST(an_outside_scene_that_the_game_has_loaded_goes_on_following_its_file) {
     gft_scene->load(sandbox_path("outside/den.scene.json"));
     save_game();
     sandbox_edit("outside/den.scene.json", "2", "3");
-    engine_await("resource.reloaded");
+    gft_test_await_news("resource.reloaded");
     open_game();
     assert_near(gft_read(gft_scene->find("wall"), gft_transform)->scale.x, 3, 0);
     reopen_without_outside_files();
@@ -301,11 +301,11 @@ TEST(embedded_resources_pass_through_a_run_that_cannot_load_them) {
     start();
     make_looks();
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start_with("", "player");
     open_game();
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start();
     open_game();
     assert_made_looks();
@@ -315,7 +315,7 @@ TEST(a_stored_value_holds_its_resources_as_a_save_does) {
     start();
     make_looks();
     assert_true(gft_storage->write("looks.json", gft_type_of(Looks), &game->looks, NULL));
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start();
     assert_true(gft_storage->read("looks.json", gft_type_of(Looks), &game->looks, NULL));
     assert_made_looks();
@@ -344,14 +344,14 @@ TEST(embedded_data_that_is_damaged_gives_an_error_and_the_placeholder) {
     const char *data =
         strstr(strstr(good, "\"name\": \"memory:wedge\""), "\"data\": \"") + strlen("\"data\": \"");
     const size_t length = strcspn(data, "\"");
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start();
     for (size_t kept = 0; kept < length - 4; kept += length / 16) {
         sandbox_write("game.save", sandbox_format("%.*s%s", (int)((size_t)(data - good) + kept),
                                                   good, data + length));
-        engine_clear_log();
+        gft_test_clear_log();
         open_game();
-        assert_contains(engine_log(), "Failed to load memory:wedge");
+        assert_contains(gft_test_log(), "Failed to load memory:wedge");
         assert_int_equal(gft_model_get(game->looks.model)->triangles, 12);
     }
 }
@@ -380,12 +380,12 @@ static void make_poem_in_a_frame(void) {
 TEST(a_type_of_the_games_own_is_embedded_through_its_packer_and_a_warning_asks_for_one) {
     start();
     gft_frame->hook(GFT_PHASE_UPDATE, "make", make_poem_in_a_frame);
-    engine_step(1);
+    gft_test_step(1);
     save_game();
-    assert_contains(engine_log(), "memory:ode is saved by its name alone");
+    assert_contains(gft_test_log(), "memory:ode is saved by its name alone");
     add_packer();
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start();
     add_packer();
     open_game();
@@ -394,7 +394,7 @@ TEST(a_type_of_the_games_own_is_embedded_through_its_packer_and_a_warning_asks_f
 
 static bool is_loaded(const char *path) {
     gft_resource->trim();
-    engine_step(3);
+    gft_test_step(3);
     for (gft_handle at = {0}; at = gft_resource->next(at), !gft_is_null(at);) {
         if (strcmp(gft_resource->info(at).path, path) == 0) {
             return true;
@@ -411,15 +411,15 @@ TEST(a_saves_resources_go_when_nothing_names_them) {
     gft_add(gft_scene->spawn("sign"), Looks)->image = gft_images->create(
         "sign", &(gft_image_data){.width = 1, .height = 1, .pixels = (const uint8_t *)"RGBA"});
     save_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start();
     open_game();
-    engine_step(3);
+    gft_test_step(3);
     assert_true(is_loaded("ode.poem") && is_loaded("memory:sign"));
     REQUIRE(gft_scene->open_save(sandbox_path("empty.save"), NULL));
-    engine_step(3);
+    gft_test_step(3);
     assert_false(is_loaded("ode.poem") || is_loaded("memory:sign"));
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 int main(void) {

@@ -191,7 +191,7 @@ TEST(opening_the_save_of_a_loaded_scene_takes_well_under_twice_its_world) {
     gft_destroy_all(Lamp);
     gft_scene->load("lamps.scene.json");
     save_game();
-    engine_stop();
+    gft_test_stop();
     start();
     open_game();
     assert_int_equal(gft_how_many(Lamp), 8 * CROWD);

@@ -12,13 +12,13 @@ static void start_with(const char *scene, const char *more_settings) {
                                 " 'content': ['.'],"
                                 " 'settings': {'scene': {'file': 'level.scene.json'%s}}}",
                                 more_settings));
-    engine_step(1);
+    gft_test_step(1);
 }
 
 static void save(const char *scene, const char *news) {
     sandbox_write_json("level.scene.json", scene);
-    engine_await(news);
-    engine_step(1);
+    gft_test_await_news(news);
+    gft_test_step(1);
 }
 
 static const char *dump(void) {
@@ -53,7 +53,7 @@ TEST(a_file_gives_components_children_and_references_in_both_directions) {
     const Patrol *patrol = GET("guard", Patrol);
     assert_true(is_at(patrol->target, "sun/moon") && is_at(patrol->posts.items[0], "guard"));
     assert_true(is_at(patrol->posts.items[1], "sun") && gft_is_null(patrol->posts.items[2]));
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 TEST(a_save_changes_only_what_the_edit_changed) {
@@ -87,7 +87,7 @@ TEST(a_save_changes_only_what_the_edit_changed) {
     assert_int_equal(patrol->posts.count, 2);
     REQUIRE(gft_array_resize(&patrol->posts, 1000));
     assert_true(is_at(patrol->posts.items[0], "hero"));
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_broken_save_is_placed_and_explained_and_leaves_the_world_alone) {
@@ -111,35 +111,35 @@ TEST(a_broken_save_is_placed_and_explained_and_leaves_the_world_alone) {
     start_with("{'entities': [{'name': 'hero', 'Spin': {}}]}", "");
     const char *before = dump();
     for (size_t i = 0; i < GFT_COUNT(cases); i++) {
-        engine_clear_log();
+        gft_test_clear_log();
         save(sandbox_format("{'entities': [\n{'name': 'hero'},\n%s]}", cases[i][0]),
              "resource.failed");
-        engine_step_until(
-            strstr(engine_log(), "level.scene.json:3:")); // a prefab's news may be first
-        assert_contains(engine_log(), cases[i][1]);
+        gft_test_until(
+            strstr(gft_test_log(), "level.scene.json:3:")); // a prefab's news may be first
+        assert_contains(gft_test_log(), cases[i][1]);
         assert_string_equal(dump(), before);
     }
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 TEST(a_first_scene_that_never_loads_fails_the_run_and_a_mended_one_does_not) {
     start_with("{'entities': 3}", "");
-    assert_contains(engine_log(), "a scene needs \"entities\" to be an array");
-    assert_false(engine_stop());
+    assert_contains(gft_test_log(), "a scene needs \"entities\" to be an array");
+    assert_false(gft_test_stop());
     start_with("{'version': 2, 'entities': [{}]}", "");
     assert_int_equal(gft_ecs->count(), 0);
     save("{'entities': [{}]}", "resource.reloaded");
     assert_int_equal(gft_ecs->count(), 1);
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 TEST(unknown_components_can_be_skipped_but_near_misses_cannot) {
     start_with("{'entities': [{'Teleporter': {}, 'Spin': {}}, {'Teleporter': 1, 'Bob': {}}]}",
                ", 'skip_unknown_components': true");
     assert_int_equal(gft_ecs->count(), 2);
-    assert_int_equal(count_of(engine_log(), "unknown component \"Teleporter\" is skipped"), 1);
+    assert_int_equal(count_of(gft_test_log(), "unknown component \"Teleporter\" is skipped"), 1);
     save("{'entities': [{'transfrom': {}}]}", "resource.failed");
-    assert_contains(engine_log(), "did you mean \"transform\"?");
+    assert_contains(gft_test_log(), "did you mean \"transform\"?");
 }
 
 TEST(each_load_makes_entities_of_its_own_until_it_is_unloaded) {
@@ -150,7 +150,7 @@ TEST(each_load_makes_entities_of_its_own_until_it_is_unloaded) {
     assert_int_equal(gft_ecs->count(), 2);
     gft_scene->unload(file);
     assert_int_equal(gft_ecs->count(), 2);
-    assert_contains(engine_log(), "test unloads a scene that it has not loaded");
+    assert_contains(gft_test_log(), "test unloads a scene that it has not loaded");
 }
 
 static bool is_taken_for_a_scene(const char *name, const char *text) {
@@ -263,9 +263,9 @@ TEST(a_dump_loads_back_to_an_equal_dump) {
     const char *first = dump();
     assert_contains(first, "\"target\": \"sun\"");
     assert_int_equal(count_of(first, "null"), 1); // the one missing transform, and no reference
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start_with(first, "");
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
     assert_int_equal(gft_ecs->count(), count);
     assert_true(strcmp(dump(), first) == 0);
 }
@@ -307,28 +307,28 @@ TEST(an_edit_of_an_inner_prefab_reaches_every_instance_as_a_difference) {
     assert_true(is_at(extra, "turret"));
     GET("tank/turret/gun", Spin)->turns = 7;
     sandbox_edit("parts/turret.prefab.json", "20", "30");
-    engine_step_until(GET("tank/turret/gun", Spin)->speed > 29);
+    gft_test_until(GET("tank/turret/gun", Spin)->speed > 29);
     assert_int_equal(GET("tank/turret/gun", Spin)->turns, 7);
     assert_near(GET("boss/turret/gun", Spin)->speed, 99, 0);
     assert_near(GET("turret/gun", Spin)->speed, 30, 0);
     assert_true(gft_is_null(gft_scene->instantiate("level.scene.json")));
-    assert_contains(engine_log(), "a prefab has exactly one entity at the top");
+    assert_contains(gft_test_log(), "a prefab has exactly one entity at the top");
 }
 
 TEST(a_bad_prefab_is_explained_and_the_scene_appears_when_it_is_mended) {
     sandbox_write_json("inner.prefab.json", "{'entities': [{'Spinn': {}}]}");
     sandbox_write_json("outer.prefab.json", "{'entities': [{'prefab': 'inner.prefab.json'}]}");
     start_with("{'entities': [{'prefab': 'outer.prefab.json'}]}", "");
-    assert_contains(engine_log(), "cannot be used: inner.prefab.json:1:");
-    engine_step(2);
+    assert_contains(gft_test_log(), "cannot be used: inner.prefab.json:1:");
+    gft_test_step(2);
     sandbox_write_json("inner.prefab.json", TURRET);
-    engine_step_until(gft_ecs->count() == 2);
+    gft_test_until(gft_ecs->count() == 2);
     sandbox_write_json("level.scene.json",
                        "{'entities': [{'prefab': 'outer.prefab.json', 'overrides': {'gum': {}}}]}");
-    engine_step_until(strstr(engine_log(), "did you mean \"gun\"?"));
+    gft_test_until(strstr(gft_test_log(), "did you mean \"gun\"?"));
     sandbox_write_json("inner.prefab.json", "{'entities': [{'prefab': 'outer.prefab.json'}]}");
-    engine_step_until(
-        strstr(engine_log(), "in a cycle: inner.prefab.json -> outer.prefab.json -> inner"));
+    gft_test_until(
+        strstr(gft_test_log(), "in a cycle: inner.prefab.json -> outer.prefab.json -> inner"));
     assert_int_equal(gft_ecs->count(), 2);
 }
 
@@ -342,27 +342,27 @@ static bool is_loaded(const char *path) {
 
 TEST(a_misspelt_prefab_is_let_go_when_the_scene_no_longer_names_it) {
     start_with("{'entities': [{'prefab': 'first.prefab.json'}]}", "");
-    engine_step(2);
+    gft_test_step(2);
     assert_true(is_loaded("first.prefab.json"));
     sandbox_write_json("level.scene.json", "{'entities': [{'prefab': 'second.prefab.json'}]}");
-    engine_step_until(!is_loaded("first.prefab.json") && is_loaded("second.prefab.json"));
+    gft_test_until(!is_loaded("first.prefab.json") && is_loaded("second.prefab.json"));
     sandbox_write_json("level.scene.json", "{'entities': []}");
-    engine_step_until(!is_loaded("second.prefab.json"));
+    gft_test_until(!is_loaded("second.prefab.json"));
 }
 
 TEST(a_scene_appears_when_its_prefab_gains_the_entity_that_it_overrides) {
     sandbox_write_json("a.prefab.json", "{'entities': [{'name': 'a'}]}");
     start_with("{'entities': [{'prefab': 'a.prefab.json', 'overrides': {'b': {'Spin': {}}}}]}", "");
-    assert_contains(engine_log(), "there is no entity \"b\"");
-    engine_step(2);
+    assert_contains(gft_test_log(), "there is no entity \"b\"");
+    gft_test_step(2);
     sandbox_write_json("a.prefab.json",
                        "{'entities': [{'name': 'a', 'children': [{'name': 'b'}]}]}");
-    engine_step_until(GET("a/b", Spin));
+    gft_test_until(GET("a/b", Spin));
 }
 
 TEST(a_prefab_outside_the_content_folders_is_refused_for_that_reason) {
     start_with("{'entities': [{'prefab': '../a.prefab.json'}]}", "");
-    assert_contains(engine_log(),
+    assert_contains(gft_test_log(),
                     "cannot be used: the path \"../a.prefab.json\" leaves the content");
 }
 

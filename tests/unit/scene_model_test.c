@@ -133,14 +133,14 @@ TEST(names_parents_and_the_order_of_siblings_agree_with_a_plain_model) {
     for (int round = 0; round < ROUNDS; round++) {
         make_changes();
         check_world();
-        engine_step(2);
+        gft_test_step(2);
         check_world();
         if (round % 50 == 49) {
             assert_true(gft_scene->restore(gft_scene->snapshot(NULL), NULL));
             check_world();
         }
     }
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 GFT_STRUCT(Doomed, (int, unused));
@@ -163,7 +163,7 @@ TEST(what_is_spawned_parented_and_destroyed_in_one_step_is_whole_for_its_observe
     gft_add(gft_ecs->create(), Director);
     gft_ecs->system(&flash);
     gft_ecs->observe(&on_death);
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(last_words, "bolt under cloud");
     assert_int_equal(gft_ecs->count(), 1);
 }
@@ -176,7 +176,7 @@ TEST(a_second_keeper_of_the_hierarchy_is_refused) {
     engine_start("{'modules': ['memory', 'resource', 'ecs', 'scene']}");
     gft_ecs->hierarchy(&(gft_hierarchy_hooks){
         .apply = apply_nothing, .destroy_below = gft_ecs->destroy, .unlink = gft_ecs->destroy});
-    assert_contains(engine_log(), "test cannot keep the hierarchy, since scene does");
+    assert_contains(gft_test_log(), "test cannot keep the hierarchy, since scene does");
 }
 
 int main(void) {

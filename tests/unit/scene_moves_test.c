@@ -10,14 +10,14 @@ static void start(const char *entities) {
     sandbox_write_json(LEVEL, sandbox_format("{'entities': [%s]}", entities));
     engine_start("{'modules': ['memory', 'resource', 'ecs', 'scene'], 'content': ['.'],"
                  " 'settings': {'scene': {'file': '" LEVEL "'}}}");
-    engine_step(1);
+    gft_test_step(1);
 }
 
 static void save_file(const char *file, const char *entities) {
     sandbox_write_json(file, sandbox_format("{'entities': [%s]}", entities));
-    engine_await("resource.reloaded");
-    engine_step(2);
-    assert_lacks(engine_log(), "error");
+    gft_test_await_news("resource.reloaded");
+    gft_test_step(2);
+    assert_lacks(gft_test_log(), "error");
 }
 
 static gft_entity at(const char *path) {

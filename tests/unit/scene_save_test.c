@@ -23,7 +23,7 @@ static void start_ferries(uint32_t threads) {
 }
 
 static const char *dump_after(int frames) {
-    engine_step(frames);
+    gft_test_step(frames);
     assert_succeeds(gft_scene->dump(sandbox_path("dump.json"), &error));
     return sandbox_read("dump.json");
 }
@@ -41,17 +41,17 @@ TEST(a_simulation_carries_on_from_a_snapshot_or_a_save_as_if_it_had_never_stoppe
     }
     gft_scene->discard(snapshot);
     assert_false(gft_scene->restore(snapshot, NULL));
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start_ferries(4);
     assert_succeeds(gft_scene->open_save(SAVE, &error));
     assert_true(strcmp(dump_after(400), later) == 0 && strcmp(then, later) != 0);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 static void start_level(void) {
     engine_start("{'modules': ['memory', 'resource', 'image', 'ecs', 'scene'], 'content': ['.'],"
                  " 'settings': {'scene': {'file': 'level.scene.json'}}}");
-    engine_step(1);
+    gft_test_step(1);
 }
 
 static void save_a_game(void) {
@@ -74,12 +74,12 @@ static void save_a_game(void) {
 
 TEST(a_save_holds_state_references_and_resources_and_still_follows_its_scene) {
     save_a_game();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     start_level();
     game->scratch = game;
     game->checkpoint = gft_scene->snapshot(NULL);
     assert_succeeds(gft_scene->open_save(SAVE, &error));
-    assert_contains(engine_await("world.restored"), "scene");
+    assert_contains(gft_test_await_news("world.restored"), "scene");
     assert_ptr_equal(game->scratch, game);
     assert_string_equal(game->quest.steps.items[0].title, "find the hat");
     assert_near(*gft_map_get(&game->scores, 7), 0.1, 0);
@@ -90,7 +90,7 @@ TEST(a_save_holds_state_references_and_resources_and_still_follows_its_scene) {
                      GFT_RESOURCE_READY);
     assert_int_equal(gft_read(hat, Badge)->stars[2], 3);
     sandbox_edit("level.scene.json", "\"scale\": 2", "\"scale\": 3");
-    engine_step_until(gft_read(hat, gft_world_transform)->matrix.rows[0].x > 2.5f);
+    gft_test_until(gft_read(hat, gft_world_transform)->matrix.rows[0].x > 2.5f);
     assert_near(gft_read(hat, gft_world_transform)->matrix.rows[0].w, 42, 0);
     assert_int_equal(gft_ecs->count(), 3);
     assert_succeeds(gft_scene->restore(game->checkpoint, &error));
@@ -133,7 +133,7 @@ static void count_partial(const char *name, GFT_UNUSED void *context) {
 
 TEST(a_run_that_is_killed_while_it_saves_leaves_a_save_that_opens) {
     start_ferries(1);
-    engine_step(1);
+    gft_test_step(1);
     assert_succeeds(gft_scene->save(SAVE, &error));
     const uint32_t count = gft_ecs->count();
     const int saver = machine_fork();
@@ -160,7 +160,7 @@ static const char *sparks_dump(gft_options options) {
         "{'extends': 'million', 'settings': {'sparks': {'count': 3000, 'lifetime': 1}}}", options);
     const char *dump = dump_after(90);
     assert_int_equal(gft_ecs->count(), 3001);
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     return dump;
 }
 
@@ -182,7 +182,7 @@ TEST(a_save_that_the_world_has_no_room_for_leaves_the_game_as_it_was) {
         gft_ecs->create_with(columns, GFT_COUNT(columns));
     }
     assert_succeeds(gft_scene->save(SAVE, &error));
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     engine_start("{'modules': ['memory', 'resource', 'image', 'ecs', 'scene'], 'content': ['.'],"
                  " 'settings': {'scene': {'file': 'level.scene.json'},"
                  " 'memory': {'domains': [{'name': 'world', 'budget_mb': 16}]}}}");
@@ -195,7 +195,7 @@ TEST(a_save_that_the_world_has_no_room_for_leaves_the_game_as_it_was) {
     assert_string_equal(gft_scene->name(game->hero), "orc");
     assert_true(game->scores.count == 0 && gft_frame->time()->step == 5);
     sandbox_edit("level.scene.json", "\"orc\"", "\"troll\"");
-    engine_step_until(gft_same(gft_scene->find("troll"), game->hero));
+    gft_test_until(gft_same(gft_scene->find("troll"), game->hero));
 }
 
 int main(void) {

@@ -64,11 +64,11 @@ TEST(a_child_follows_its_nearest_ancestor_that_has_a_transform) {
     gft_turn(place, GFT_UP, 90);
     assert_true(gft_scene->set_parent(moon, group, NULL));
     assert_true(gft_scene->set_parent(group, sun, NULL));
-    engine_step(1);
+    gft_test_step(1);
     assert_near(world_position(moon).x, 10, 1e-5);
     assert_near(world_position(moon).z, -2, 1e-5);
     gft_remove(sun, gft_transform);
-    engine_step(1);
+    gft_test_step(1);
     assert_null(gft_get(sun, gft_world_transform));
     assert_near(world_position(moon).x, 1, 0);
 }
@@ -78,7 +78,7 @@ TEST(destroying_through_the_ecs_makes_the_children_roots) {
     const gft_entity ship = spawn_under(none, "ship", 100);
     const gft_entity turret = spawn_under(ship, "turret", 10), gun = spawn_under(turret, "gun", 1);
     const gft_entity mast = spawn_under(ship, "mast", 20), flag = spawn_under(mast, "flag", 2);
-    engine_step(1);
+    gft_test_step(1);
     assert_near(world_position(gun).x, 111, 0);
     gft_ecs->destroy(turret);
     assert_true(gft_is_null(gft_scene->parent(gun)));
@@ -86,12 +86,12 @@ TEST(destroying_through_the_ecs_makes_the_children_roots) {
     const gft_entity heir = gft_ecs->create();
     assert_int_equal(heir.index, turret.index);
     assert_string_equal(gft_scene->name(heir), "");
-    engine_step(1);
+    gft_test_step(1);
     assert_near(world_position(gun).x, 1, 0);
     gft_ecs->destroy(mast);
     gft_scene->destroy(ship);
     assert_true(gft_ecs->alive(flag) && gft_ecs->alive(gun) && gft_ecs->alive(heir));
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_chain_of_a_hundred_thousand_is_propagated_and_destroyed) {
@@ -101,7 +101,7 @@ TEST(a_chain_of_a_hundred_thousand_is_propagated_and_destroyed) {
     for (int i = 1; i < 100000; i++) {
         last = spawn_under(last, NULL, 1);
     }
-    engine_step(1);
+    gft_test_step(1);
     assert_near(world_position(last).x, 100000, 0);
     gft_scene->destroy(first);
     assert_int_equal(gft_ecs->count(), 0);
@@ -131,12 +131,12 @@ static void check_against_the_sdk(gft_options options) {
         const gft_affine local = gft_affine_make(own->position, own->rotation, own->scale);
         expected[i] = parent < 0 ? local : gft_affine_mul(&expected[parent], &local);
     }
-    engine_step(2);
+    gft_test_step(2);
     for (int i = 0; i < NODES; i++) {
         assert_memory_equal(gft_get(nodes[i], gft_world_transform), &expected[i],
                             sizeof expected[i]);
     }
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 TEST(world_transforms_have_the_same_bits_with_and_without_avx2_on_any_threads) {
@@ -159,11 +159,11 @@ TEST(a_system_can_spawn_reparent_and_destroy) {
     const gft_entity ship = spawn_under(none, "ship", 0), gun = spawn_under(ship, "gun", 0);
     gft_add(ship, Doomed);
     gft_ecs->system(&mutiny);
-    engine_step(1);
+    gft_test_step(1);
     assert_false(gft_ecs->alive(gun));
     assert_int_equal(gft_ecs->count(), 2);
     assert_near(world_position(gft_scene->find("raft/oar")).x, 5, 0);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 GFT_TAG(Mourning);
@@ -192,11 +192,11 @@ TEST(an_entity_that_goes_before_it_is_named_leaves_the_next_at_its_index_alone) 
     gft_ecs->system(&strike);
     gft_ecs->observe(&quench);
     gft_ecs->observe(&succeed);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(successor.index, forge.index + 1);
     assert_string_equal(gft_scene->name(successor), "successor");
     assert_true(same(gft_scene->find("successor"), successor));
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(of_siblings_with_one_name_the_first_is_found) {
@@ -227,12 +227,12 @@ TEST(propagation_skips_what_has_not_moved) {
     }
     const gft_entity gun = spawn_under(ship, "gun", 1);
     count_redone(0);
-    engine_step(1);
+    gft_test_step(1);
     const uint64_t since = gft_ecs->checkpoint();
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(count_redone(since), 0);
     gft_get(ship, gft_transform)->position.x = 7;
-    engine_step(1);
+    gft_test_step(1);
     assert_near(world_position(gun).x, 8, 0);
     assert_in_range(count_redone(since), 2, 128);
 }
@@ -246,13 +246,13 @@ TEST(a_parent_that_only_shares_a_group_with_a_mover_leaves_its_children_alone) {
         last = spawn_under(i % 2 ? branch : root, NULL, 4);
     }
     count_redone(0);
-    engine_step(2);
+    gft_test_step(2);
     const uint64_t since = gft_ecs->checkpoint();
     gft_get(mover, gft_transform)->position.x = 1;
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(count_redone(since), 64);
     gft_get(branch, gft_transform)->position.x = 3;
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(count_redone(since), gft_ecs->count());
     assert_near(world_position(last).x, 8, 0);
 }
@@ -297,14 +297,14 @@ static void check_random_edits(uint64_t edits, int rarity) {
         if (bits >> (64 - rarity) != 0) {
             continue;
         }
-        engine_step(1);
+        gft_test_step(1);
         for (int i = 0; i < NODES; i++) {
             const gft_world_transform *world = gft_read(nodes[i], gft_world_transform);
             assert_near(world ? world->matrix.rows[0].w : 0,
                         gft_read(nodes[i], gft_transform) ? expected_x(nodes[i]) : 0, 0);
         }
     }
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 // With few edits a frame only their branches are visited, and with many, whole levels.

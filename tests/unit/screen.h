@@ -135,7 +135,8 @@ static const char *screen_text(void) {
 }
 
 static inline void await_text(const char *part) {
-    for (const double give_up = engine_clock() + 60; !strstr(screen_text(), part); engine_step(1)) {
+    for (const double give_up = engine_clock() + 60; !strstr(screen_text(), part);
+         gft_test_step(1)) {
         if (engine_clock() > give_up) {
             FAIL("\"%s\" never came among %s", part, screen_text());
         }
@@ -145,7 +146,7 @@ static inline void await_text(const char *part) {
 static void press(gft_key key) {
     gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_KEY, .key = (int)key, .amount = 1});
     gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_KEY, .key = (int)key});
-    engine_step(3);
+    gft_test_step(3);
 }
 
 static void click_at(gft_vec2 at) {

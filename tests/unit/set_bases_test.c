@@ -66,7 +66,7 @@ TEST(bases_that_disagree_about_a_module_are_refused_in_either_order) {
     assert_contains(engine_refuses("{'extends': ['b', 'a']}"), "about the module \"input\"");
     engine_start(BOTH ", 'remove': ['input']}");
     assert_null(gft_input);
-    engine_stop();
+    gft_test_stop();
     write_bases("'modules': ['lib/input']", "'modules': ['lib/input']");
     assert_contains(engine_refuses(BOTH "}"), "takes it from another library");
 }

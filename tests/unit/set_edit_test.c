@@ -30,20 +30,20 @@ static void build_game(const char *role) {
 
 static const char *save_set(const char *set, const char *event) {
     sandbox_write_json("graft.json", set);
-    return engine_await(event);
+    return gft_test_await_news(event);
 }
 
 TEST(modules_come_and_go_and_an_optional_interface_with_them) {
     build_game("optional");
     build_shop("shop", 10);
     engine_start("{'modules': ['game']}");
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(probe_state(), "{'price': -1, 'attached': 1}");
     save_set("{'modules': ['game', 'shop']}", "set.reloaded");
     assert_string_equal(probe_state(), "{'price': 10, 'attached': 2}");
     save_set("{'modules': ['game']}", "set.reloaded");
     assert_string_equal(probe_state(), "{'price': -1, 'attached': 2}");
-    assert_contains(engine_log(), "[shop] info: closed");
+    assert_contains(gft_test_log(), "[shop] info: closed");
 }
 
 TEST(a_module_that_others_need_can_be_replaced_but_not_removed) {
@@ -53,7 +53,7 @@ TEST(a_module_that_others_need_can_be_replaced_but_not_removed) {
     compile("buyer", SHOP "GFT_MODULE(buyer, uses(shop));");
     engine_start("{'modules': ['game', 'buyer', 'shop']}");
     save_set("{'modules': ['game', 'buyer']}", "set.rejected");
-    assert_contains(engine_log(),
+    assert_contains(gft_test_log(),
                     "the module \"shop\" cannot be removed: it is needed by \"game\", \"buyer\"");
     assert_string_equal(probe_state(), "{'price': 10, 'attached': 1}");
     save_set("{'modules': ['game', 'buyer', 'market']}", "set.reloaded");
@@ -68,7 +68,7 @@ TEST(a_module_taken_from_another_file_keeps_its_state) {
     engine_start("{'modules': ['game', 'shop']}");
     save_set("{'modules': ['game', 'other/shop" DOT_LIBRARY "']}", "module.reloaded");
     assert_string_equal(probe_state(), "{'price': 30, 'attached': 1}");
-    assert_lacks(engine_log(), "closed");
+    assert_lacks(gft_test_log(), "closed");
 }
 
 TEST(settings_change_live_also_in_a_set_that_is_extended) {
@@ -76,7 +76,7 @@ TEST(settings_change_live_also_in_a_set_that_is_extended) {
     sandbox_write_json("base.json", "{'modules': ['game'], 'settings': {'game': {'tax': 2}}}");
     engine_start("{'extends': 'base.json'}");
     sandbox_edit("base.json", "2", "3");
-    engine_await("set.reloaded");
+    gft_test_await_news("set.reloaded");
     assert_string_equal(probe_state(), "{'price': 2, 'attached': 2}");
     save_set("{'extends': 'base.json', 'settings': {'game': {'tax': 11}}}", "set.reloaded");
     assert_string_equal(probe_state(), "{'price': 10, 'attached': 3}");
@@ -90,7 +90,7 @@ TEST(a_broken_set_changes_nothing) {
                              "set.rejected"),
                     "did you mean");
     sandbox_remove("graft.json");
-    engine_await("set.rejected");
+    gft_test_await_news("set.rejected");
     assert_string_equal(probe_state(), "{'price': -1, 'attached': 1}");
     assert_null(gft_memory);
     save_set("{'modules': ['game', 'memory']}", "set.reloaded");
@@ -102,7 +102,7 @@ TEST(a_module_that_is_named_before_it_is_built_joins_when_it_is) {
     engine_start("{'modules': ['game']}");
     save_set("{'modules': ['game', 'shop']}", "set.rejected");
     build_shop("shop", 10);
-    engine_await("module.added");
+    gft_test_await_news("module.added");
     assert_string_equal(probe_state(), "{'price': 10, 'attached': 2}");
 }
 
@@ -113,9 +113,9 @@ TEST(a_module_that_fails_to_join_waits_for_its_next_build) {
     engine_start("{'modules': ['game']}");
     assert_contains(save_set("{'modules': ['game', 'shop']}", "module.rejected"), "no stock");
     build_shop("shop", 10);
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
     assert_string_equal(probe_state(), "{'price': 10, 'attached': 2}");
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 static void start_with_spawner(void) {
@@ -124,7 +124,7 @@ static void start_with_spawner(void) {
                  GFT_MODULE(game, uses(ecs), state(game), provides(probe, probe), init, step);));
     engine_start("{'modules': ['memory', 'ecs', 'game']}");
     gft_ecs->create();
-    engine_step(10);
+    gft_test_step(10);
 }
 
 TEST(a_removed_module_takes_its_entities_with_it) {
@@ -137,18 +137,18 @@ TEST(a_removed_module_takes_its_entities_with_it) {
 TEST(resetting_a_module_starts_it_afresh_and_leaves_the_rest) {
     start_with_spawner();
     gft_host->reset("game");
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(probe_state(), "{'steps': 1}");
     assert_int_equal(gft_ecs->count(), 2);
     assert_int_equal(gft_frame->time()->step, 11);
     gft_host->reset("gmae");
-    assert_contains(engine_log(), "no module \"gmae\" to reset; did you mean \"game\"?");
+    assert_contains(gft_test_log(), "no module \"gmae\" to reset; did you mean \"game\"?");
 }
 
 TEST(resetting_a_provider_resets_those_that_need_it) {
     start_with_spawner();
     gft_host->reset("ecs");
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(probe_state(), "{'steps': 1}");
     assert_int_equal(gft_ecs->count(), 1);
 }
@@ -156,7 +156,7 @@ TEST(resetting_a_provider_resets_those_that_need_it) {
 TEST(resetting_the_game_starts_time_again_too) {
     start_with_spawner();
     gft_host->reset(NULL);
-    engine_step(1);
+    gft_test_step(1);
     assert_string_equal(probe_state(), "{'steps': 1}");
     assert_int_equal(gft_ecs->count(), 1);
     assert_int_equal(gft_frame->time()->step, 1);
@@ -179,11 +179,11 @@ TEST(an_optional_module_runs_only_while_the_set_has_what_it_needs) {
     assert_string_equal(probe_state(), "{'price': 10, 'attached': 1}");
     save_set("{'optional_modules': ['game']}", "set.reloaded");
     assert_null(gft_probe);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
     sandbox_write_json("base.json", "{'optional_modules': ['game']}");
     assert_contains(save_set("{'extends': 'base.json', 'modules': ['game']}", "set.rejected"),
                     "needs the interface");
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 }
 
 int main(void) {

@@ -144,7 +144,7 @@ static picture shoot_many_lamps(bool binned) {
 TEST(binned_lights_equal_unbinned) {
     static uint8_t binned[PICTURE_BYTES];
     memcpy(binned, shoot_many_lamps(true).pixels, sizeof binned);
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     const picture plain = shoot_many_lamps(false);
     assert_true(picture_share_near(plain, BLACK, 70) < 0.7 && count_frame().lights > 80);
     for (size_t i = 0; i < sizeof binned; i++) {
@@ -166,19 +166,20 @@ TEST(the_4095th_light_in_sight_shines_and_the_next_is_reported) {
     }
     add_red_lamp(0, 0.5f);
     assert_hue(shoot(), 0.5, 0.5, 'r');
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
     const gft_entity extra = add_red_lamp(3, 0.5f);
-    engine_step(2);
+    gft_test_step(2);
     const picture shot = shoot();
     assert_hue(shot, 0.5, 0.5, 'r');
     assert_pixel(shot, 0.8, 0.5, BLACK);
     assert_string_equal(
-        engine_log(), "[renderer] error: 4096 lights are in sight, and only 4095 of them shine\n");
+        gft_test_log(),
+        "[renderer] error: 4096 lights are in sight, and only 4095 of them shine\n");
     gft_get(extra, gft_light)->intensity = 0;
-    engine_step(2);
+    gft_test_step(2);
     gft_get(extra, gft_light)->intensity = 1;
-    engine_step(2);
-    assert_int_equal(count_of(engine_log(), "lights are in sight"), 2);
+    gft_test_step(2);
+    assert_int_equal(count_of(gft_test_log(), "lights are in sight"), 2);
 }
 
 static picture shoot_room(bool binned) {
@@ -198,8 +199,8 @@ static picture shoot_room(bool binned) {
 TEST(a_room_full_of_lights_with_default_values_loses_none) {
     static uint8_t binned[PICTURE_BYTES];
     memcpy(binned, shoot_room(true).pixels, sizeof binned);
-    assert_string_equal(engine_log(), "");
-    assert_true(engine_stop());
+    assert_string_equal(gft_test_log(), "");
+    assert_true(gft_test_stop());
     const picture plain = shoot_room(false);
     assert_in_range(brightness_at(plain, 0.5, 0.5), 100, 250);
     for (size_t i = 0; i < sizeof binned; i++) {
@@ -212,7 +213,7 @@ TEST(all_4095_lamps_shine_whatever_their_range) {
     for (size_t i = 0; i < GFT_COUNT(ranges); i++) {
         start_stage();
         assert_many_lamps_add_up(ranges[i]);
-        assert_true(engine_stop());
+        assert_true(gft_test_stop());
     }
 }
 
@@ -245,7 +246,7 @@ static double share_of_edge(const char *renderer_settings) {
     const gft_entity quad = add_quad(make_material("'unlit': true"), (gft_vec3){0}, 5, WHITE);
     gft_turn(gft_get(quad, gft_transform), (gft_vec3){0, 0, 1}, 20);
     const picture shot = shoot();
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     return 1 - picture_share_near(shot, WHITE, 0) - picture_share_near(shot, BLACK, 0);
 }
 
@@ -299,13 +300,13 @@ TEST(a_shader_reads_six_images_of_its_own_and_one_with_seven_is_refused) {
     start_stage();
     add_quad(make_collage(6), (gft_vec3){-3, 0, 0}, 2, WHITE);
     assert_pixel(shoot(), 0.2, 0.5, BLUE);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
     add_quad(make_collage(7), (gft_vec3){3, 0, 0}, 2, WHITE);
     const picture shot = shoot();
     assert_pixel(shot, 0.2, 0.5, BLUE);
     assert_pixel(shot, 0.8, 0.5, 0xff00ff);
-    assert_contains(engine_log(), "collage7.glsl");
-    assert_contains(engine_log(), "more than 6 samplers of its own");
+    assert_contains(gft_test_log(), "collage7.glsl");
+    assert_contains(gft_test_log(), "more than 6 samplers of its own");
 }
 
 TEST(a_shader_moves_vertices_and_their_shadow) {

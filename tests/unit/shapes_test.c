@@ -50,7 +50,7 @@ TEST(a_ray_meets_each_shape_on_its_true_surface) {
     assert_int_equal(hit.triangle, 2 * (4 + 3) + 1);
     assert_near(gft_collision->ray(&(gft_ray){{20, -5, 0}, {0, 1, 0}, 9}, 1).normal.y, -2 / sqrt(5),
                 1e-5);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(all_hits_come_nearest_first_and_a_filter_leaves_some_out) {
@@ -145,7 +145,7 @@ TEST(a_cast_stops_where_overlap_begins_and_an_overlap_gives_the_way_out) {
         gft_scene->destroy(mover);
     }
     assert_in_range(hits, 700, 1450);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(a_hull_holds_all_the_points_of_its_model_and_no_more) {
@@ -236,14 +236,14 @@ TEST(a_mesh_follows_its_drawable_and_the_edits_of_its_file) {
     const gft_entity land = gft_scene->find("land");
     assert_near(ray_down(0, 0).point.y, 1, 1e-5);
     sandbox_write("land.obj", "v -5 3 -5\nv 0 3 5\nv 5 3 -5\nf 1 2 3\n");
-    engine_step_until(ray_down(0, 0).point.y == 3);
+    gft_test_until(ray_down(0, 0).point.y == 3);
     gft_add(land, gft_collider_model)->model = cube();
     assert_near(ray_down(0, 0).point.y, 0.5, 1e-5);
     gft_remove(land, gft_collider_model);
     assert_near(ray_down(0, 0).point.y, 3, 1e-5);
     gft_get(land, gft_drawable)->model = cube();
     assert_near(ray_down(0, 0).point.y, 0.5, 1e-5);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_collider_with_no_valid_shape_is_named_once_and_works_when_it_is_mended) {
@@ -258,14 +258,15 @@ TEST(a_collider_with_no_valid_shape_is_named_once_and_works_when_it_is_mended) {
     transform_of(gft_scene->find("lost"))->position.x = NAN;
     for (int i = 0; i < 3; i++) {
         transform_of(gft_scene->find("sheet"))->position.x += 0.01f;
-        engine_step(1);
+        gft_test_step(1);
     }
-    assert_contains(engine_log(),
+    assert_contains(gft_test_log(),
                     "\"sheet\" is left out: models/plane.obj: its points lie in one plane");
-    assert_contains(engine_log(), "\"bare\" is left out: a hull or a mesh needs a model");
-    assert_contains(engine_log(), "\"lost\" is left out: its transform or its size is not finite");
-    assert_contains(engine_log(), "\"odd\" is left out: its surface");
-    assert_int_equal(count_of(engine_log(), "error"), 4);
+    assert_contains(gft_test_log(), "\"bare\" is left out: a hull or a mesh needs a model");
+    assert_contains(gft_test_log(),
+                    "\"lost\" is left out: its transform or its size is not finite");
+    assert_contains(gft_test_log(), "\"odd\" is left out: its surface");
+    assert_int_equal(count_of(gft_test_log(), "error"), 4);
     assert_true(gft_is_null(ray_down(0, 0).entity));
     gft_get(gft_scene->find("sheet"), gft_collider)->shape = GFT_SHAPE_MESH;
     assert_true(gft_same(ray_down(0, 0).entity, gft_scene->find("sheet")));
@@ -287,7 +288,7 @@ TEST(a_slide_crosses_a_mesh_without_catching_and_stops_at_its_wall) {
             assert_true(slid.grounded && gft_same(slid.floor, ground));
             assert_vec3_near(position_of(mover), gft_min(0.07f * (float)i, 5.5f), 0.5, 0.1, 1e-3);
         }
-        engine_step(1);
+        gft_test_step(1);
         assert_true(gft_collision->touching(mover, ground));
         gft_scene->destroy(mover);
     }

@@ -49,7 +49,7 @@ static void assert_silent(const char *name) {
 
 TEST(a_missing_cut_or_compressed_file_is_silence) {
     engine_start(SET);
-    engine_step(1);
+    gft_test_step(1);
     assert_silent("absent.wav");
     uint8_t file[64];
     for (size_t size = make_wave(file, 1, 2, "abcd"); size--;) {
@@ -57,10 +57,10 @@ TEST(a_missing_cut_or_compressed_file_is_silence) {
         sandbox_write_bytes(name, (gft_bytes){file, size});
         assert_silent(name);
     }
-    assert_contains(engine_log(), "cut short");
+    assert_contains(gft_test_log(), "cut short");
     sandbox_write_bytes("adpcm.wav", (gft_bytes){file, make_wave(file, 2, 2, "abcd")});
     assert_silent("adpcm.wav");
-    assert_contains(engine_log(), "save it as PCM");
+    assert_contains(gft_test_log(), "save it as PCM");
 }
 
 static const gft_sound_data *load_bytes(const char *name, const uint8_t *file, size_t size) {
@@ -88,7 +88,7 @@ TEST(a_wav_whose_size_is_yet_to_be_filled_in_keeps_the_last_good_version) {
     const size_t size = make_wave(file, 1, 2, "abcd");
     file[50] = 0;
     sandbox_write_bytes("a.wav", (gft_bytes){file, size});
-    assert_contains(engine_await("resource.failed"), "still being written");
+    assert_contains(gft_test_await_news("resource.failed"), "still being written");
     assert_near(gft_sound_get(gft_sound_load("a.wav"))->samples[1], 0.5, 0);
 }
 

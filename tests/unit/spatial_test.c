@@ -219,7 +219,7 @@ TEST(every_query_agrees_with_brute_force_through_changes_and_a_swap) {
                 swap_module("spatial");
             }
         }
-        engine_stop();
+        gft_test_stop();
     }
 }
 
@@ -287,7 +287,7 @@ TEST(a_pick_goes_down_to_the_triangle) {
     const gft_entity back = place("models/cube.obj", -6);
     gft_get(back, gft_transform)->scale = gft_vec3_make(4, 4, 2);
     gft_add(back, gft_layers)->mask = 2;
-    engine_step(1);
+    gft_test_step(1);
     const gft_ray through = {{0.25f, 0.25f, 0}, {0, 0, -1}, INFINITY};
     const gft_ray past = {{0.75f, 0.75f, 0}, {0, 0, -1}, INFINITY}; // within the front one's box
     const gft_pick hit = gft_spatial->pick(&through, GFT_ALL_LAYERS);
@@ -300,13 +300,13 @@ TEST(a_pick_goes_down_to_the_triangle) {
 
     gft_scene->destroy(front);
     gft_get(back, gft_transform)->position.z = -10;
-    engine_step(1);
+    gft_test_step(1);
     assert_near(gft_spatial->pick(&through, GFT_ALL_LAYERS).distance, 9, 1e-6);
 }
 
 // How far down -Z, from (x, 0.25), the next frame's pick meets something; 0 if it does not.
 static float depth_at(float x, uint32_t mask) {
-    engine_step(1);
+    gft_test_step(1);
     return gft_spatial->pick(&(gft_ray){{x, 0.25f, 0}, {0, 0, -1}, INFINITY}, mask).distance;
 }
 
@@ -328,7 +328,7 @@ TEST(a_pick_follows_each_kind_of_change) {
     assert_true(gft_scene->restore(before, NULL));
     assert_near(depth_at(0.25f, 1), 2, 0);
     sandbox_write("wall.obj", "v 0 0 0\nv 9 0 0\nv 0 9 0\nf 1 2 3\n");
-    engine_await("resource.reloaded");
+    gft_test_await_news("resource.reloaded");
     assert_near(depth_at(5, 1), 2, 0);
 }
 
@@ -346,7 +346,7 @@ TEST(a_pick_follows_removals_that_the_ecs_has_forgotten) {
         for (int i = 0; i < 100; i++) {
             gft_scene->destroy(gft_scene->spawn(NULL));
         }
-        engine_step(1);
+        gft_test_step(1);
     }
     assert_near(depth_at(0.25f, 1), 3, 0);
 }

@@ -50,18 +50,18 @@ static void start(int place) {
 
 static void assert_is_stopped(int place, bool is_deferred) {
     start(place);
-    assert_contains(engine_await("module.faulted"), "\"looper\"");
-    engine_step(2);
-    assert_contains(engine_log(), "the module \"looper\" faulted");
-    assert_contains(engine_log(), "endless loop that makes entities");
+    assert_contains(gft_test_await_news("module.faulted"), "\"looper\"");
+    gft_test_step(2);
+    assert_contains(gft_test_log(), "the module \"looper\" faulted");
+    assert_contains(gft_test_log(), "endless loop that makes entities");
     if (!TEST_ON_WINDOWS) {
-        assert_contains(engine_log(), sandbox_format("looper.c:%d", LOOP_LINE));
+        assert_contains(gft_test_log(), sandbox_format("looper.c:%d", LOOP_LINE));
     }
-    assert_null(strstr(engine_log(), "\"ecs\" faulted"));
-    assert_null(strstr(engine_log(), "\"scene\" faulted"));
+    assert_null(strstr(gft_test_log(), "\"ecs\" faulted"));
+    assert_null(strstr(gft_test_log(), "\"scene\" faulted"));
     assert_in_range(gft_ecs->count(), 1, is_deferred ? 1 : (LIMIT_MIB << 20) / 4);
     assert_true(gft_ecs->alive(gft_scene->spawn("afterwards")));
-    engine_stop();
+    gft_test_stop();
 }
 
 TEST(a_loop_of_spawns_is_stopped_in_every_kind_of_callback) {
@@ -100,9 +100,9 @@ TEST(init_and_a_large_batch_may_pass_the_limit) {
         }
         GFT_MODULE(looper, uses(ecs), settings(settings), init, update);));
     start(0);
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(gft_ecs->count(), 1606000);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 int main(void) {

@@ -47,7 +47,7 @@ static const char usual_tags[] =
 static const gft_sprite_sheet *load_sheet(const char *name) {
     const gft_sprite_sheet *sheet = gft_image_get(gft_image_load(name))->sheet;
     if (!sheet) {
-        FAIL("%s", engine_log());
+        FAIL("%s", gft_test_log());
     }
     return sheet;
 }
@@ -71,7 +71,7 @@ static gft_entity add_hero(const char *file, const char *clip) {
 static const char *watch(gft_entity hero, int steps) {
     const char *text = "";
     for (int i = 0; i < steps; i++) {
-        engine_step(1);
+        gft_test_step(1);
         text = sandbox_format("%s%d", text, gft_read(hero, gft_sprite)->frame);
     }
     return text;
@@ -92,7 +92,7 @@ TEST(both_layouts_give_trimmed_frames_without_their_padding_and_tags_in_their_di
         assert_string_equal(frames_of(&sheet->clips[3]), "2101210");
         assert_near(sheet->clips[2].duration, 0.55, 1e-6);
     }
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(frames_that_were_left_out_as_empty_keep_their_places_in_tags) {
@@ -103,7 +103,7 @@ TEST(frames_that_were_left_out_as_empty_keep_their_places_in_tags) {
     assert_int_equal(sheet->frame_count, 5);
     assert_near(sheet->frames[2].region.width, 0, 0);
     assert_near(sheet->frames[3].region.x, 25, 0);
-    assert_contains(engine_log(), "without Ignore Empty");
+    assert_contains(gft_test_log(), "without Ignore Empty");
 }
 
 TEST(tags_in_an_export_of_several_layers_get_a_warning) {
@@ -111,7 +111,7 @@ TEST(tags_in_an_export_of_several_layers_get_a_warning) {
     write_export("hero.json", true, (const int[]){0, 1, 0, 1},
                  "{'name': 'Run', 'from': 0, 'to': 1}");
     assert_string_equal(frames_of(&load_sheet("hero.json")->clips[0]), "01");
-    assert_contains(engine_log(), "without Split Layers");
+    assert_contains(gft_test_log(), "without Split Layers");
 }
 
 TEST(an_export_with_no_tags_and_a_path_of_the_artists_plays_all_its_frames) {
@@ -203,9 +203,9 @@ TEST(each_frame_shows_for_its_duration_and_a_tag_with_repeats_ends) {
     assert_int_equal(endings, 1);
 
     gft_animator_play_once(gft_get(hero, gft_animator), "Sway");
-    engine_step(40);
+    gft_test_step(40);
     assert_string_equal(watch(hero, 2), "00");
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(a_state_machine_plays_a_sheet_with_its_blends_events_and_transitions) {
@@ -228,7 +228,7 @@ TEST(a_state_machine_plays_a_sheet_with_its_blends_events_and_transitions) {
     assert_int_equal(footfalls, 2);
     gft_animator_fire(gft_get(hero, gft_animator), "hit");
     assert_string_equal(watch(hero, 7), "4555233");
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(an_export_reaches_the_running_game_and_a_half_written_one_does_not) {
@@ -237,15 +237,15 @@ TEST(an_export_reaches_the_running_game_and_a_half_written_one_does_not) {
     const gft_entity hero = add_hero("hero.json", "Run");
     const gft_image image = gft_read(hero, gft_sprite)->image;
     sandbox_write("hero.json", "{ \"frames\": {\n\"hero 0");
-    engine_step_until(gft_resource->info(gft_handle_of(image)).state == GFT_RESOURCE_STALE);
-    assert_contains(engine_log(), "hero.json:2:");
+    gft_test_until(gft_resource->info(gft_handle_of(image)).state == GFT_RESOURCE_STALE);
+    assert_contains(gft_test_log(), "hero.json:2:");
     assert_string_equal(watch(hero, 2), "00");
 
     write_export("hero.json", false, in_order, "{'name': 'Run', 'from': 3, 'to': 3}");
-    engine_step_until(gft_read(hero, gft_sprite)->frame == 3);
+    gft_test_until(gft_read(hero, gft_sprite)->frame == 3);
     static const uint32_t colors[80 * 32];
     picture_write("hero.png", 80, 32, colors);
-    engine_step_until(gft_image_get(image)->width == 80);
+    gft_test_until(gft_image_get(image)->width == 80);
     assert_non_null(gft_image_get(image)->sheet);
 }
 
@@ -253,12 +253,12 @@ TEST(a_clip_goes_on_from_a_save_and_across_a_swap) {
     start();
     write_export("hero.json", false, in_order, usual_tags);
     const gft_entity hero = add_hero("hero.json", "Sway");
-    engine_step(10);
+    gft_test_step(10);
     REQUIRE(gft_scene->save(sandbox_path("game.save"), NULL));
     const char *first = watch(hero, 40);
     engine_reload("image");
     engine_reload("animation");
-    engine_step(1);
+    gft_test_step(1);
     REQUIRE(gft_scene->open_save(sandbox_path("game.save"), NULL));
     assert_string_equal(watch(hero, 40), first);
 }
@@ -268,10 +268,10 @@ TEST(a_missing_clip_and_a_plain_image_are_each_logged_once) {
     write_export("hero.json", false, in_order, usual_tags);
     add_hero("hero.json", "run");
     add_hero("hero.png", "Run");
-    engine_step(5);
-    assert_int_equal(count_of(engine_log(), "hero.json has no clip \"run\""), 1);
-    assert_contains(engine_log(), "\"Run\"");
-    assert_int_equal(count_of(engine_log(), "is no sprite sheet"), 1);
+    gft_test_step(5);
+    assert_int_equal(count_of(gft_test_log(), "hero.json has no clip \"run\""), 1);
+    assert_contains(gft_test_log(), "\"Run\"");
+    assert_int_equal(count_of(gft_test_log(), "is no sprite sheet"), 1);
 }
 
 int main(void) {

@@ -174,8 +174,8 @@ TEST(sprites_with_one_shader_are_one_draw_whatever_their_values_and_follow_its_e
     assert_string_equal(row_of(shoot(), 0, 0, 12), "rgggggrgwwbb");
     assert_int_equal(count_frame().quad_draws, 3);
     sandbox_edit("flash.glsl", "vec3(1)", "vec3(1, 1, 0)");
-    engine_step_until(pixel_of(shoot(), 8, 0) == YELLOW);
-    assert_lacks(engine_log(), "error");
+    gft_test_until(pixel_of(shoot(), 8, 0) == YELLOW);
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_material_tints_and_a_shader_that_cannot_draw_sprites_is_magenta) {
@@ -186,13 +186,13 @@ TEST(a_material_tints_and_a_shader_that_cannot_draw_sprites_is_magenta) {
     gft_set(add_block(20, 180, WHITE), gft_sprite_effect, .shader = gft_shader_load("broken.glsl"));
     gft_set(add_block(40, 180, WHITE), gft_sprite_effect,
             .shader = gft_shader_load("shaders/vignette.glsl"));
-    engine_step(2);
+    gft_test_step(2);
     const picture shot = shoot();
     assert_int_equal(pixel_of(shot, 10, 190), GREEN);
     assert_int_equal(pixel_of(shot, 30, 190), MAGENTA);
     assert_int_equal(pixel_of(shot, 50, 190), MAGENTA);
     assert_int_equal(
-        count_of(engine_log(), "vignette.glsl is a sprite's shader, but cannot draw one"), 1);
+        count_of(gft_test_log(), "vignette.glsl is a sprite's shader, but cannot draw one"), 1);
 }
 
 TEST(pixel_art_keeps_a_turned_sprite_on_the_grid_below_its_sharp_layers) {

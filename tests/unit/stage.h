@@ -72,7 +72,7 @@ static inline gft_light sun_of(float intensity, float shadow_range) {
 }
 
 static inline picture shoot(void) {
-    engine_step(1);
+    gft_test_step(1);
     gft_error error;
     if (!gft_renderer->screenshot(sandbox_path("shot.png"), &error)) {
         FAIL("%s", error.message);
@@ -97,11 +97,11 @@ static inline void assert_many_lamps_add_up(float range) {
         add_light(place, lamp);
     }
     assert_pixel(shoot(), 0.5, 0.5, expected);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 static inline gft_render_counts count_frame(void) {
-    engine_step(1);
+    gft_test_step(1);
     return gft_renderer->counts();
 }
 

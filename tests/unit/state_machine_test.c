@@ -18,7 +18,7 @@ static gft_entity start(const char *machine) {
     engine_start(PUPPET_SET);
     const gft_entity puppet = add_puppet("");
     animator_of(puppet)->machine = gft_state_machine_load("a.animator.json");
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
     return puppet;
 }
 
@@ -35,32 +35,32 @@ static gft_entity start(const char *machine) {
 
 TEST(parameters_triggers_and_ends_take_transitions) {
     const gft_entity puppet = start(WALKER);
-    engine_step(5);
+    gft_test_step(5);
     assert_state(puppet, "idle");
     gft_animator_set(animator_of(puppet), "speed", 2);
-    engine_step(30);
+    gft_test_step(30);
     assert_state(puppet, "walk");
     assert_joint(puppet, "Hand", 1, 3, 0);
     gft_animator_set(animator_of(puppet), "speed", 0);
-    engine_step(25);
+    gft_test_step(25);
     assert_state(puppet, "walk");
-    engine_step(10);
+    gft_test_step(10);
     assert_state(puppet, "idle");
     gft_animator_fire(animator_of(puppet), "jump");
-    engine_step(58);
+    gft_test_step(58);
     assert_state(puppet, "jump");
-    engine_step(5);
+    gft_test_step(5);
     assert_state(puppet, "idle");
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(a_trigger_that_no_transition_takes_is_forgotten) {
     const gft_entity puppet = start(WALKER);
     gft_animator_set(animator_of(puppet), "tired", true);
     gft_animator_fire(animator_of(puppet), "jump");
-    engine_step(1);
+    gft_test_step(1);
     gft_animator_set(animator_of(puppet), "tired", false);
-    engine_step(5);
+    gft_test_step(5);
     assert_state(puppet, "idle");
 }
 
@@ -70,20 +70,20 @@ TEST(a_trigger_before_the_first_step_reaches_every_layer) {
                                     "{'arm': {'states': {'a': {}, 'b': 'Poke'},"
                                     " 'transitions': [{'to': 'b', 'when': 'go'}]}}}");
     gft_animator_fire(animator_of(puppet), "go");
-    engine_step(30);
+    gft_test_step(30);
     assert_joint(puppet, "Hand", 1, 3, 0.5);
 }
 
 TEST(code_can_name_a_state_and_is_told_of_a_wrong_parameter) {
     const gft_entity puppet = start(WALKER);
-    engine_step(1);
+    gft_test_step(1);
     gft_animator_play(animator_of(puppet), "jump");
     gft_animator_set(animator_of(puppet), "sped", 1);
     gft_animator_fire(animator_of(puppet), "speed");
-    engine_step(30);
+    gft_test_step(30);
     assert_joint(puppet, "Hand", -HALF_ROOT_2, 2 + HALF_ROOT_2, 0);
-    assert_contains(engine_log(), "has no parameter \"sped\"; did you mean \"speed\"?");
-    assert_contains(engine_log(), "it is a parameter, so set it");
+    assert_contains(gft_test_log(), "has no parameter \"sped\"; did you mean \"speed\"?");
+    assert_contains(gft_test_log(), "it is a parameter, so set it");
 }
 
 // Slide takes one second and Rise two, so an even blend takes one and a half.
@@ -91,13 +91,13 @@ TEST(a_blend_keeps_its_clips_in_phase) {
     const gft_entity puppet = start(
         "{'parameters': {'speed': 3}, 'states': {'move': {'blend': 'speed', 'clips':"
         " [{'clip': 'Rise', 'at': 4}, {'clip': 'Slide', 'at': 2}, {'clip': 'Poke', 'at': 0}]}}}");
-    engine_step(45);
+    gft_test_step(45);
     assert_joint(puppet, "Hand", 0.5, 3.5, 0);
     gft_animator_set(animator_of(puppet), "speed", 9);
-    engine_step(30);
+    gft_test_step(30);
     assert_joint(puppet, "Hand", 0, 4.5, 0);
     gft_animator_set(animator_of(puppet), "speed", -1);
-    engine_step(30);
+    gft_test_step(30);
     assert_joint(puppet, "Hand", 0, 3, 0.25);
 }
 
@@ -115,7 +115,7 @@ TEST(a_blend_of_two_parameters_gives_each_clip_its_own_point) {
     for (size_t i = 0; i < GFT_COUNT(cases); i++) {
         gft_animator_set(animator_of(puppet), "x", cases[i][0]);
         gft_animator_set(animator_of(puppet), "y", cases[i][1]);
-        engine_step(1);
+        gft_test_step(1);
         assert_joint(puppet, "Hand", cases[i][2], cases[i][3], cases[i][4]);
     }
 }
@@ -124,9 +124,9 @@ TEST(smoothing_eases_a_blends_parameter) {
     const gft_entity puppet = start(
         "{'parameters': {'x': 0}, 'states': {'move': {'blend': 'x', 'smoothing': 0.5, 'clips':"
         " [{'clip': 'Poke', 'at': 0}, {'clip': 'Slide', 'at': 1}]}}}");
-    engine_step(1);
+    gft_test_step(1);
     gft_animator_set(animator_of(puppet), "x", 1);
-    engine_step(30);
+    gft_test_step(30);
     assert_near(animator_of(puppet)->playing.items[0].at.x, 1 - exp(-1), 0.01);
 }
 
@@ -134,26 +134,26 @@ TEST(a_synced_transition_keeps_the_phase) {
     const gft_entity puppet =
         start("{'triggers': ['go'], 'states': {'a': 'Slide', 'b': 'Rise'},"
               " 'transitions': [{'to': 'b', 'when': 'go', 'sync': true, 'fade': 0}]}");
-    engine_step(30);
+    gft_test_step(30);
     gft_animator_fire(animator_of(puppet), "go");
-    engine_step(6);
+    gft_test_step(6);
     assert_near(animator_of(puppet)->time, 1.1, 1e-4);
 }
 
 TEST(events_come_once_a_lap_at_any_speed_and_direction) {
     const gft_entity puppet = start("{'states': {'walk': {'clip': 'Slide', 'events': [{'name': "
                                     "'left', 'at': 0}, {'name': 'right', 'at': 0.5}]}}}");
-    engine_step(100);
+    gft_test_step(100);
     assert_string_equal(seen->events, "left right left right ");
     seen->events[0] = '\0';
     animator_of(puppet)->speed = 120;
-    engine_step(1);
+    gft_test_step(1);
     animator_of(puppet)->speed = 0;
-    engine_step(3);
+    gft_test_step(3);
     assert_string_equal(seen->events, "left right left right ");
     seen->events[0] = '\0';
     animator_of(puppet)->speed = -1;
-    engine_step(50);
+    gft_test_step(50);
     assert_string_equal(seen->events, "right left ");
 }
 
@@ -165,7 +165,7 @@ TEST(an_event_at_the_start_of_a_loop_comes_once_a_lap_backwards) {
         animator_of(puppet)->speed = -60.0f / (float)steps;
         animator_of(puppet)->time = 0.5f + 0.5f * (float)(steps % 2) / (float)steps;
         seen->events[0] = '\0';
-        engine_step(10 * steps);
+        gft_test_step(10 * steps);
         assert_int_equal(count_of(seen->events, "a"), 10);
     }
 }
@@ -176,10 +176,10 @@ TEST(a_layer_overrides_only_what_its_mask_and_its_clips_cover) {
               " 'legs': {'mask': ['Spine'], 'states': {'a': 'Rise'}},"
               " 'arm': {'mask': ['Hips'], 'weight': 'aim', 'states': {'a': 'Poke'}},"
               " 'back': {'except': ['Spine'], 'states': {'a': 'Bend'}}}}");
-    engine_step(30);
+    gft_test_step(30);
     assert_joint(puppet, "Hand", 1, 3, 0.5);
     gft_animator_set(animator_of(puppet), "aim", 0.2f);
-    engine_step(15);
+    gft_test_step(15);
     assert_joint(puppet, "Hand", 1.5, 3, 0.15);
 }
 
@@ -189,7 +189,7 @@ TEST(an_additive_layer_adds_its_change_from_its_first_pose) {
               " 'bob': {'mode': 'additive', 'weight': 0.5, 'states': {'a': 'Rise'}},"
               " 'one': {'states': {'a': 'Bend'}},"
               " 'two': {'mode': 'additive', 'states': {'a': 'Bend'}}}}");
-    engine_step(30);
+    gft_test_step(30);
     assert_joint(puppet, "Hips", 1, 1.25, 0);
     assert_joint(puppet, "Hand", 0, 2.25, 0);
 }
@@ -197,19 +197,19 @@ TEST(an_additive_layer_adds_its_change_from_its_first_pose) {
 TEST(a_saved_file_takes_over_in_the_same_state_and_a_broken_one_does_not) {
     const gft_entity puppet = start(WALKER);
     gft_animator_set(animator_of(puppet), "speed", 2);
-    engine_step(30);
+    gft_test_step(30);
     animator_of(puppet)->speed = 0;
     edit_and_reload("a.animator.json", "\"walk\": \"Slide\"", "\"walk\": \"Rise\"");
     assert_state(puppet, "walk");
     assert_joint(puppet, "Hips", 0, 1.5, 0);
     sandbox_edit("a.animator.json", "speed > 1", "sped > 1");
-    assert_contains(engine_await("resource.failed"), "a.animator.json:4");
-    assert_contains(engine_log(), "did you mean \"speed\"?");
+    assert_contains(gft_test_await_news("resource.failed"), "a.animator.json:4");
+    assert_contains(gft_test_log(), "did you mean \"speed\"?");
     assert_joint(puppet, "Hips", 0, 1.5, 0);
     sandbox_write_json("a.animator.json",
                        "{'parameters': {'speed': 0}, 'states': {'stand': 'Poke'}}");
-    engine_await("resource.reloaded");
-    engine_step(2);
+    gft_test_await_news("resource.reloaded");
+    gft_test_step(2);
     assert_state(puppet, "stand");
 }
 

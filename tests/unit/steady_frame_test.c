@@ -79,11 +79,11 @@ static uint64_t lasting_allocations(void) {
 TEST(a_steady_frame_of_the_demo_allocates_only_frame_memory) {
     engine_start_with("{'extends': 'demo'}",
                       (gft_options){.width = 96, .height = 54, .threads = 2});
-    engine_step_until(gft_frame->time()->step >= WARMING_FRAMES);
+    gft_test_until(gft_frame->time()->step >= WARMING_FRAMES);
     const uint64_t lasting = lasting_allocations();
     const gft_allocator_usage frame = gft_memory->domain_usage(GFT_DOMAIN_FRAME);
     counting = true;
-    engine_step(STEADY_FRAMES);
+    gft_test_step(STEADY_FRAMES);
     counting = false;
     assert_int_equal(our_calls, 0);
     assert_int_equal(lasting_allocations(), lasting);

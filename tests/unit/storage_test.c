@@ -27,7 +27,7 @@ TEST(a_value_and_a_save_come_back_in_a_later_run) {
     game->records.best = game->score = 90;
     assert_true(gft_array_push(&game->records.times, 12));
     assert_true(write_records(NULL) && gft_storage->save("slot 1.save", NULL));
-    engine_stop();
+    gft_test_stop();
     engine_start(SET);
     assert_true(read_records(NULL));
     assert_int_equal(game->records.best, 90);
@@ -36,7 +36,7 @@ TEST(a_value_and_a_save_come_back_in_a_later_run) {
     assert_int_equal(game->score, 90);
     gft_storage->remove("slot 1.save");
     assert_false(gft_storage->open_save("slot 1.save", NULL));
-    assert_contains(engine_log(), "slot 1.save");
+    assert_contains(gft_test_log(), "slot 1.save");
 }
 
 TEST(the_files_go_to_the_users_data_folder) {
@@ -84,9 +84,9 @@ TEST(a_tuned_struct_follows_its_file_and_keeps_the_last_good_values) {
     assert_near(gft_tuned(Weapon, "gun.json")->damage, 25, 0);
     assert_near(gft_tuned(Weapon, "gun.json")->range, 3, 0);
     sandbox_write_json("gun.json", "{'range': 8, 'costs': [4]}");
-    engine_await("resource.reloaded");
+    gft_test_await_news("resource.reloaded");
     sandbox_write_json("gun.json", "{'damage': 1,\n 'rnage': 9}");
-    assert_contains(engine_await("resource.failed"), "gun.json:2:");
+    assert_contains(gft_test_await_news("resource.failed"), "gun.json:2:");
     swap_module("tuning");
     const Weapon *gun = gft_tuned(Weapon, "gun.json");
     assert_near(gun->damage, 10, 0);
@@ -97,11 +97,11 @@ TEST(a_tuned_struct_follows_its_file_and_keeps_the_last_good_values) {
 TEST(a_missing_tuning_file_gives_the_defaults_until_it_comes) {
     engine_start(SET);
     assert_near(gft_tuned(Weapon, "gun.json")->damage, 10, 0);
-    assert_contains(engine_log(), "gun.json");
+    assert_contains(gft_test_log(), "gun.json");
     sandbox_write_json("gun.json", "{'damage': 2}");
-    engine_step_until(gft_tuned(Weapon, "gun.json")->damage == 2);
+    gft_test_until(gft_tuned(Weapon, "gun.json")->damage == 2);
     assert_int_equal(gft_tuned(Records, "gun.json")->best, 5);
-    assert_contains(engine_log(), "is read as Weapon, and cannot also be Records");
+    assert_contains(gft_test_log(), "is read as Weapon, and cannot also be Records");
 }
 
 static void use_files(gft_range range, void *damages) {
@@ -118,10 +118,10 @@ TEST(a_parallel_loop_cannot_use_the_players_files_but_gets_a_tuning_file_at_once
     }
     assert_near(damages[0], 25, 0);
     assert_near(damages[7], 25, 0);
-    assert_contains(engine_log(), "a parallel system cannot use records.json");
+    assert_contains(gft_test_log(), "a parallel system cannot use records.json");
     assert_false(gft_storage->exists("records.json"));
-    engine_step(1);
-    assert_lacks(engine_log(), "gun.json");
+    gft_test_step(1);
+    assert_lacks(gft_test_log(), "gun.json");
     assert_true(gft_jobs->parallel_for(GFT_COUNT(damages), 1, use_files, damages));
     assert_near(damages[7], 25, 0);
 }
@@ -180,14 +180,14 @@ TEST(a_file_is_read_field_by_field_and_kept_before_a_write_would_lose_the_rest) 
     assert_near(profile.home.y, 2, 0);
     const char *const places[] = {"arm", "level", "title", "slots", "times[1]", "debts", "pet"};
     for (size_t i = 0; i < GFT_COUNT(places); i++) {
-        assert_contains(engine_log(), sandbox_format("value.%s: ", places[i]));
+        assert_contains(gft_test_log(), sandbox_format("value.%s: ", places[i]));
     }
     assert_true(write_and_free(&profile, NULL));
     assert_string_equal(sandbox_read("kept/me.json.old"), original);
-    engine_clear_log();
+    gft_test_clear_log();
     profile = read_profile();
     assert_true(profile.best == 77 && write_and_free(&profile, NULL));
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
     assert_false(gft_storage->exists("me.json.old2"));
 }
 

@@ -25,10 +25,10 @@ TEST(ten_thousand_objects_and_five_hundred_lights_are_in_sight_in_few_draws) {
 
 TEST(frames_are_reported_and_only_what_moves_is_updated) {
     start_stress("'objects': 100, 'lights': 3, 'moving': 0.25, 'report_frames': 5");
-    engine_step(15);
-    assert_contains(engine_log(), "5 frames, in ms: mean ");
-    assert_contains(engine_log(), "101 objects");
-    assert_contains(engine_log(), " and 25 updates");
+    gft_test_step(15);
+    assert_contains(gft_test_log(), "5 frames, in ms: mean ");
+    assert_contains(gft_test_log(), "101 objects");
+    assert_contains(gft_test_log(), " and 25 updates");
 }
 
 int main(void) {

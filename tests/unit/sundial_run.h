@@ -35,10 +35,10 @@ static inline void start_with(sundial_script chosen, int variant) {
     sandbox_install("sundial", SUNDIAL_PLAIN);
     engine_start(SET);
     for (int frame = 1; frame <= PLAIN_FRAMES; frame++) {
-        engine_step(1);
+        gft_test_step(1);
         plain[frame] = script.mixture;
     }
-    engine_stop();
+    gft_test_stop();
     script = chosen;
     start_as(SET, variant, (gft_runtime_desc){0});
 }
@@ -56,7 +56,7 @@ static inline gft_timeline_mode mode_now(void) {
 }
 
 static inline void run_to(uint64_t frame) {
-    engine_step_until(frame_now() >= frame);
+    gft_test_until(frame_now() >= frame);
 }
 
 static inline void assert_plain(void) {
@@ -69,7 +69,7 @@ static inline void seek_frame(uint64_t frame) {
     if (!gft_timeline->seek_frame(frame, &error)) {
         FAIL("%s", error.message);
     }
-    engine_step(1);
+    gft_test_step(1);
 }
 
 static inline uint32_t generation(void) {
@@ -86,7 +86,7 @@ static inline void swap_in(int variant) {
     const uint32_t before = generation();
     sandbox_install("sundial", variant);
     engine_reload("sundial");
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(generation(), before + 1);
 }
 

@@ -54,7 +54,7 @@ static gft_draw_list compose(void) {
     }
     list.quads = quads;
     list.pages = pages;
-    engine_step(1);
+    gft_test_step(1);
     return list;
 }
 
@@ -74,7 +74,7 @@ TEST(pairs_are_kerned_and_ligatures_formed) {
     assert_near(carets[1].at.x * 3, width_of("ffi", style), 0.01);
     assert_near(width_of("\t", style), 4 * width_of(" ", style), 0.01);
     assert_near(width_of("a\r\nb\x01", style), width_of("b", style), 0.01);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(arabic_joins_and_devanagari_forms_conjuncts_in_a_fallback_font) {
@@ -83,7 +83,7 @@ TEST(arabic_joins_and_devanagari_forms_conjuncts_in_a_fallback_font) {
     assert_true(width_of("ببب", style) < 0.75f * 3 * width_of("ب", style));
     assert_near(width_of("بَبُبْ", style), width_of("ببب", style), 0.01);
     assert_int_equal(quads_of("क्ष", style).quad_count, 1);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(text_from_right_to_left_keeps_its_numbers_and_latin_words_in_order) {
@@ -125,7 +125,7 @@ TEST(chinese_and_japanese_break_anywhere_but_beside_brackets_and_stops) {
     assert_string_equal(lines_of("あいうちょっと", style, 4.2f * em), "あいう|ちょっと");
     assert_string_equal(lines_of("これはGraftです", style, 4.5f * em), "これは|Graftです");
     assert_string_equal(lines_of("새 게임을 시작", style, 4.6f * em), "새 게임을 |시작");
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(words_break_at_spaces_and_hyphens_and_else_between_whole_characters) {
@@ -183,7 +183,7 @@ TEST(an_emoji_font_gives_only_emoji_though_it_has_digits_and_spaces) {
         gft_draw->text(texts[i], (gft_vec2){0}, &dejavu);
         const gft_draw_list *list = gft_draw->compose(100, 100, (const float[16]){0});
         assert_int_equal(list->pages[list->batches[0].page].is_color, i < 2);
-        engine_step(1);
+        gft_test_step(1);
     }
 }
 
@@ -210,7 +210,7 @@ TEST(a_font_that_was_made_in_code_shows_all_that_its_atlas_has) {
     const gft_text_style style = {.font = gft_handle_as(gft_font, made), .size = 10};
     assert_near(width_of("\xc2\x80กำ", style), 15, 0.001);
     assert_int_equal(quads_of("\xc2\x80กำ", style).quad_count, 3);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(the_built_in_font_has_all_of_ascii) {
@@ -234,15 +234,15 @@ TEST(a_missing_glyph_is_reported_once_and_a_flood_of_them_is_cut_short) {
         swap_module("draw");
     }
     assert_int_equal(
-        count_of(engine_log(), "kerning.ttf has no glyph for U+4E00 \"一\"; add a font"), 1);
-    assert_int_equal(count_of(engine_log(), "no glyph for U+005A"), 1);
-    assert_int_equal(count_of(engine_log(), "no glyph"), 2);
+        count_of(gft_test_log(), "kerning.ttf has no glyph for U+4E00 \"一\"; add a font"), 1);
+    assert_int_equal(count_of(gft_test_log(), "no glyph for U+005A"), 1);
+    assert_int_equal(count_of(gft_test_log(), "no glyph"), 2);
     assert_true(width_of("\xff", (gft_text_style){0}) > 0);
-    assert_contains(engine_log(), "save the text as UTF-8");
-    engine_clear_log();
+    assert_contains(gft_test_log(), "save the text as UTF-8");
+    gft_test_clear_log();
     width_of("あいうえおかきくけこさしすせそたちつてとなにぬねの", (gft_text_style){0});
-    assert_int_equal(count_of(engine_log(), "The built-in font has no glyph"), 19);
-    assert_int_equal(count_of(engine_log(), "No more are listed"), 1);
+    assert_int_equal(count_of(gft_test_log(), "The built-in font has no glyph"), 19);
+    assert_int_equal(count_of(gft_test_log(), "No more are listed"), 1);
 }
 
 TEST(text_follows_an_edited_font_and_edited_settings_and_outlasts_a_swap) {
@@ -253,13 +253,13 @@ TEST(text_follows_an_edited_font_and_edited_settings_and_outlasts_a_swap) {
     assert_near(width_of("AVAV", style), 96, 0.01);
     const uint64_t before = quads_of("A", style).glyph_version;
     sandbox_copy(FONT_FIXTURES "cjk.ttf", "a.ttf");
-    engine_await("resource.reloaded");
+    gft_test_await_news("resource.reloaded");
     assert_true(width_of("AVAV", style) > 100 && quads_of("A", style).glyph_version != before);
     swap_module("font");
     assert_near(width_of("开始", style), 72, 0.01);
     assert_true(width_of("אב", style) < 60);
     sandbox_write_json("graft.json", set_with("'fallbacks': ['" FONT_FIXTURES "rtl.ttf']", ""));
-    engine_step_until(gft_abs(width_of("אב", style) - 72) < 0.01f);
+    gft_test_until(gft_abs(width_of("אב", style) - 72) < 0.01f);
 }
 
 TEST(the_language_chooses_among_the_forms_of_a_han_character) {
@@ -270,7 +270,7 @@ TEST(the_language_chooses_among_the_forms_of_a_han_character) {
         gft_draw->text("直", (gft_vec2){0}, (const gft_text_style[]){style_of(NOTO_CJK, 40)});
         const gft_draw_list *list = gft_draw->compose(100, 100, (const float[16]){0});
         versions[i] = gft_hash_bytes(list->glyphs, (size_t)list->glyph_rows * GFT_GLYPHS_SIDE);
-        assert_true(engine_stop());
+        assert_true(gft_test_stop());
     }
     assert_true(versions[0] == versions[1] && versions[1] != versions[2]);
 }

@@ -31,7 +31,7 @@ TEST(any_script_is_drawn_in_its_direction) {
                         "sud-");
     assert_string_equal(shapes_in(shoot_text("אב", style_of(FONT_FIXTURES "rtl.ttf", 40)), 3),
                         "du-");
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 // The square is 0.7 of a line high, and stands on a baseline that is 26/32 of the way down.

@@ -29,12 +29,12 @@ static void start(const char *rows, const char *more) {
     level = gft_scene->spawn("level");
     gft_set(level, gft_tilemap, .map = gft_tilemap_file_load("level.tmx"));
     gft_set(level, gft_canvas, .size = {WIDTH, HEIGHT});
-    engine_step(2);
+    gft_test_step(2);
 }
 
 static void scroll_to(float x, float y) {
     gft_get(level, gft_canvas)->scroll = (gft_vec2){x, y};
-    engine_step(1);
+    gft_test_step(1);
 }
 
 TEST(the_tiles_in_sight_cover_it_without_a_gap_wherever_the_view_is) {
@@ -79,7 +79,7 @@ TEST(sprites_lie_just_over_the_highest_object_layer) {
                                "gid='3' y='16'/></objectgroup>%s",
                                layer_of("", "_|")));
     gft_set(gft_scene->spawn("hero"), gft_sprite, .size = {4, 4});
-    engine_step(1);
+    gft_test_step(1);
     const float lefts[] = {0, 32, 16, 0, 48};
     assert_int_equal(quad_count, GFT_COUNT(lefts));
     for (size_t i = 0; i < GFT_COUNT(lefts); i++) {
@@ -87,14 +87,14 @@ TEST(sprites_lie_just_over_the_highest_object_layer) {
     }
     assert_near(quads[3].across.x, 4, 0);
     gft_get(found("level/objects/b"), gft_transform)->position.y += 10;
-    engine_step(1);
+    gft_test_step(1);
     assert_near(quads[1].region.x, 16, 0);
     gft_hide(found("level/objects/a"), true);
     gft_set(found("level/objects/b"), gft_sprite, .hidden = true);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(quad_count, 3);
     gft_hide(level, true);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(quad_count, 1);
 }
 
@@ -104,7 +104,7 @@ TEST(a_tile_that_the_game_sets_is_drawn_and_the_map_turns_with_its_entity) {
     assert_true(gft_tilemaps->set(level, NULL, (gft_cell){1, 0}, HALF));
     gft_set(level, gft_transform, .position = {100, 20, 0}, .scale = {2, 2, 1},
             .rotation = gft_quat_from_axis((gft_vec3){0, 0, 1}, GFT_PI / 2));
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(quad_count, 1);
     assert_near(quads[0].region.x, 48, 0);
     assert_point(quads[0].corner, 100, 52);

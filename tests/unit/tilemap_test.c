@@ -25,7 +25,7 @@ static void write_game(const char *rows, const char *more) {
 }
 
 static void find_level(void) {
-    engine_step(1);
+    gft_test_step(1);
     level = found("level");
 }
 
@@ -68,7 +68,7 @@ TEST(shapes_merge_into_one_outline_across_tiles_chunks_and_layers) {
     assert_int_equal(count_edges(), 6); // its top and its bottom lie in two regions
     assert_near(ground_at(630), 0, 0.01);
     assert_near(ground_at(650), -1, 0);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(slopes_flips_and_half_tiles_join_and_grass_is_left_out) {
@@ -92,7 +92,7 @@ TEST(a_layer_can_be_solid_or_open_and_one_with_parallax_never_collides) {
     assert_near(ground_at(24), -1, 0);
     assert_near(ground_at(40), -1, 0);
     gft_get(level, gft_tilemap)->collision_layers = 0;
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(count_edges(), 0);
 }
 
@@ -103,10 +103,10 @@ TEST(a_character_and_a_box_cross_a_long_floor_without_catching) {
                      box = spawn_at(60, 6, GFT_SHAPE_BOX);
     gft_set(hero, gft_character, .move = {600, 0, 0});
     gft_set(box, gft_body, .velocity = {620, 0, 0});
-    engine_step(5);
+    gft_test_step(5);
     for (int step = 0; step < 420; step++) {
         const float before = place_of(hero).x;
-        engine_step(1);
+        gft_test_step(1);
         assert_near(place_of(hero).x - before, 10, 0.01);
         assert_near(place_of(hero).y, 6, 0.05);
         assert_true(gft_read(hero, gft_character)->grounded);
@@ -124,7 +124,7 @@ TEST(bodies_that_land_at_any_speed_slide_from_one_regions_collider_to_the_next) 
         const float speed = 40 + 90 * (float)(i % 6);
         const gft_entity box = spawn_at(505 - speed / 50, 6 + 0.3f * (float)sunk, GFT_SHAPE_BOX);
         gft_set(box, gft_body, .velocity = {speed, 300, 0});
-        engine_step(12);
+        gft_test_step(12);
         assert_near(gft_read(box, gft_body)->velocity.x, speed, 1);
         gft_scene->destroy(box);
     }
@@ -138,7 +138,7 @@ TEST(a_character_walks_over_a_hill_that_lies_across_two_regions) {
     float highest = 22;
     for (int step = 0; step < 180; step++) {
         const float before = place_of(hero).x;
-        engine_step(1);
+        gft_test_step(1);
         highest = gft_min(highest, place_of(hero).y);
         assert_true(gft_read(hero, gft_character)->grounded);
         assert_true(place_of(hero).x > gft_min(before + 0.9f, 617.9f));
@@ -151,7 +151,7 @@ TEST(a_platform_lets_a_character_through_from_below_and_holds_it) {
     start("....|.--.|....|....|####|", "");
     const gft_entity hero = spawn_at(32, 54, GFT_SHAPE_CAPSULE);
     gft_set(hero, gft_character, .jump = 380);
-    engine_step(60);
+    gft_test_step(60);
     assert_point(place_of(hero), 32, 6);
     assert_true(gft_same(gft_read(hero, gft_character)->ground.entity, found("level/platforms")));
     assert_int_equal(gft_read(found("level/platforms"), gft_collider_outline)->edges.count, 1);
@@ -160,7 +160,7 @@ TEST(a_platform_lets_a_character_through_from_below_and_holds_it) {
 TEST(cells_and_colliders_follow_the_entitys_transform) {
     start("..|.#|", "");
     gft_set(level, gft_transform, .position = {100, 50, 0}, .scale = {2, 2, 1});
-    engine_step(1);
+    gft_test_step(1);
     assert_near(ground_at(140), 82, 0.01);
     assert_point(gft_tilemaps->cell_at(level, NULL, (gft_vec2){99, 83}), -1, 1);
     assert_point(gft_tilemaps->center_of(level, "Ground", (gft_cell){1, 1}), 148, 98);
@@ -206,7 +206,7 @@ TEST(tiles_are_read_and_changed_and_the_colliders_follow) {
     put(1, 1, GFT_NO_TILE);
     put(3, 0, SLOPE | GFT_TILE_FLIP_X);
     assert_int_equal(tile_at(3, 0), SLOPE | GFT_TILE_FLIP_X);
-    engine_step(1);
+    gft_test_step(1);
     assert_near(ground_at(24), -1, 0);
     assert_near(ground_at(52), 4, 0.01);
     put(1, 1, FULL);
@@ -216,7 +216,7 @@ TEST(tiles_are_read_and_changed_and_the_colliders_follow) {
     gft_tilemaps->refresh();
     assert_near(ground_at(8), -1, 0);
     gft_remove(level, gft_tile_changes);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(count_edges(), 4);
     assert_near(ground_at(8), 16, 0.01);
 }
@@ -225,13 +225,13 @@ TEST(a_wrong_layer_tile_or_cell_is_refused) {
     start("#|", "");
     assert_false(gft_tilemaps->set(level, "Ground", (gft_cell){1, 0}, FULL));
     assert_int_equal(tile_at(-1, 0), GFT_NO_TILE);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
     assert_false(gft_tilemaps->set(level, "Grond", (gft_cell){0}, FULL));
     assert_int_equal(gft_tilemaps->get(level, "Grond", (gft_cell){0}), GFT_NO_TILE);
-    assert_int_equal(count_of(engine_log(), "level.tmx has no tile layer \"Grond\""), 1);
-    assert_contains(engine_log(), "\"Ground\"?");
+    assert_int_equal(count_of(gft_test_log(), "level.tmx has no tile layer \"Grond\""), 1);
+    assert_contains(gft_test_log(), "\"Ground\"?");
     assert_false(gft_tilemaps->set(level, NULL, (gft_cell){0}, 99));
-    assert_contains(engine_log(), "its map has no tile 99");
+    assert_contains(gft_test_log(), "its map has no tile 99");
     assert_null(gft_tilemaps->info(level, 99)->tileset.text);
 }
 
@@ -244,7 +244,7 @@ TEST(an_infinite_map_takes_tiles_anywhere_and_frees_the_colliders_that_it_drops)
     find_level();
     for (int x = -5000; x < -4950; x++) {
         put(x, 3, FULL);
-        engine_step(1);
+        gft_test_step(1);
         assert_near(ground_at((float)x * 16 + 8), 48, 0.01);
     }
     assert_int_equal(count_edges(), 14); // of two rectangles, which cross three borders of regions
@@ -326,8 +326,8 @@ TEST(objects_become_entities_with_their_prefabs_properties_and_shapes) {
     assert_point(place_of(coin->opens), 80, 5);
     assert_true(gft_read(coin->opens, gft_collider)->trigger);
     assert_near(ground_at(320), 40, 0.01);
-    assert_lacks(engine_log(), "error");
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "error");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 TEST(saving_the_map_changes_only_what_differs) {
@@ -351,10 +351,10 @@ TEST(saving_the_map_changes_only_what_differs) {
     assert_near(ground_at(8), -1, 0);
     assert_near(ground_at(56), 0, 0.01);
     sandbox_edit("coin.prefab.json", "\"worth\": 3", "\"worth\": 4");
-    engine_step_until(gft_read(found("level/objects/new"), Coin)->worth == 4);
+    gft_test_until(gft_read(found("level/objects/new"), Coin)->worth == 4);
     sandbox_edit("tiles.tsx", "y='8' width='16' height='8'", "y='4' width='16' height='12'");
-    engine_step_until(ground_at(24) < 20.5f);
-    assert_lacks(engine_log(), "error");
+    gft_test_until(ground_at(24) < 20.5f);
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(a_change_keeps_its_tile_when_the_tilesets_are_renumbered) {
@@ -370,25 +370,25 @@ TEST(a_half_written_map_or_a_wrong_property_says_where_and_the_last_good_one_sta
     const char *whole = sandbox_read("level.tmx");
     sandbox_write("level.tmx",
                   sandbox_format("%.*s", (int)(strstr(whole, "Coin.glow") - whole), whole));
-    assert_contains(engine_await("resource.failed"),
+    assert_contains(gft_test_await_news("resource.failed"),
                     "level.tmx:7:2: the file ends within the <properties> of line 5");
-    engine_step(2);
+    gft_test_step(2);
     assert_int_equal(tile_at(1, 0), FULL);
     assert_near(ground_at(8), 0, 0.01);
     sandbox_write("level.tmx", replaced(whole, "Coin.worth", "Coin.wurth"));
-    assert_contains(engine_await("resource.failed"),
+    assert_contains(gft_test_await_news("resource.failed"),
                     "level.tmx:5: the object \\\"gold\\\": Coin.wurth");
-    assert_contains(engine_log(), "\"worth\"?");
+    assert_contains(gft_test_log(), "\"worth\"?");
     assert_int_equal(gft_read(found("level/objects/gold"), Coin)->worth, 5);
     sandbox_write("level.tmx", replaced(whole, "value='5'", "value='8'"));
-    engine_step_until(gft_read(found("level/objects/gold"), Coin)->worth == 8);
+    gft_test_until(gft_read(found("level/objects/gold"), Coin)->worth == 8);
 }
 
 TEST(a_prefab_that_is_added_later_reaches_the_objects_of_its_class) {
     start("#|", "<objectgroup><object id='1' name='e' type='enemy'/></objectgroup>");
-    assert_contains(engine_log(), "level.tmx:4: the class \"enemy\" has no prefab");
+    assert_contains(gft_test_log(), "level.tmx:4: the class \"enemy\" has no prefab");
     sandbox_write_json("prefabs/enemy.prefab.json", "{'entities': [{'Secret': {}}]}");
-    engine_step_until(gft_read(found("level/objects/e"), Secret));
+    gft_test_until(gft_read(found("level/objects/e"), Secret));
 }
 
 TEST(another_map_or_none_takes_away_what_the_last_one_made) {
@@ -397,14 +397,14 @@ TEST(another_map_or_none_takes_away_what_the_last_one_made) {
     sandbox_copy(sandbox_path("level.tmx"), "other.tmx");
     const gft_entity gold = found("level/objects/gold");
     gft_get(level, gft_tilemap)->map = gft_tilemap_file_load("other.tmx");
-    engine_step(1);
+    gft_test_step(1);
     assert_false(gft_ecs->alive(gold));
     assert_int_equal(gft_read(found("level/objects/gold"), Coin)->worth, 5);
     assert_near(ground_at(8), 0, 0.01);
     gft_remove(level, gft_tilemap);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(gft_ecs->count(), 2);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 static void assert_dug(void) {
@@ -413,7 +413,7 @@ static void assert_dug(void) {
     assert_near(ground_at(40), 0, 0.01);
     assert_true(gft_is_null(gft_scene->find("level/objects/gold")));
     assert_int_equal(gft_how_many(gft_tile_object), 3);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(changes_are_in_a_save_and_in_a_dump_which_open_in_another_run) {
@@ -421,9 +421,9 @@ TEST(changes_are_in_a_save_and_in_a_dump_which_open_in_another_run) {
     put(1, 0, GFT_NO_TILE);
     gft_scene->destroy(found("level/objects/gold"));
     save_game();
-    engine_step(1);
+    gft_test_step(1);
     assert_succeeds(gft_scene->dump(sandbox_path("dump.scene.json"), &error));
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     sandbox_edit("level.tmx", "value='7'", "value='9'");
     engine_start(SET);
     find_level();
@@ -431,7 +431,7 @@ TEST(changes_are_in_a_save_and_in_a_dump_which_open_in_another_run) {
     find_level();
     assert_dug();
     assert_int_equal(gft_read(found("level/objects/object 3"), Coin)->worth, 9);
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
     engine_start(replaced(SET, "a.scene", "dump.scene"));
     find_level();
     assert_dug();
@@ -452,9 +452,9 @@ TEST(a_seek_brings_back_the_tiles_the_colliders_and_the_file_of_that_time) {
                  "\"collider\": {\"size\": 10}, \"body\": {}}]}");
     start_with_history(SET);
     find_level();
-    engine_step(14);
+    gft_test_step(14);
     const uint64_t early = gft_capture->checksum((gft_snapshot){0});
-    engine_step(30);
+    gft_test_step(30);
     write_level(".......#|########|########|", "");
     await_reload("level.tmx");
     const uint64_t end = present_frame(), late = gft_capture->checksum((gft_snapshot){0});
@@ -466,19 +466,19 @@ TEST(a_seek_brings_back_the_tiles_the_colliders_and_the_file_of_that_time) {
     seek_frame(end);
     assert_int_equal(gft_capture->checksum((gft_snapshot){0}), late);
     assert_near(ground_at(24), 32, 0.01);
-    assert_lacks(engine_log(), "not deterministic");
+    assert_lacks(gft_test_log(), "not deterministic");
 }
 
 TEST(reloading_the_modules_keeps_the_changes_and_the_entities) {
     start("###|", OBJECTS);
     put(1, 0, GFT_NO_TILE);
     gft_scene->destroy(found("level/objects/gold"));
-    engine_step(1);
+    gft_test_step(1);
     const gft_entity ground = found("level/ground");
     engine_reload("tilemap");
     engine_reload("tiled");
     engine_reload("collision");
-    engine_step(3);
+    gft_test_step(3);
     assert_dug();
     assert_true(gft_same(ground, found("level/ground")));
 }

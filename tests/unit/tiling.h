@@ -70,14 +70,14 @@ static inline void write_level(const char *rows, const char *more) {
 }
 
 static inline void await_reload(const char *name) {
-    engine_step_until(strstr(engine_await("resource.reloaded"), name));
-    engine_step(1);
+    gft_test_until(strstr(gft_test_await_news("resource.reloaded"), name));
+    gft_test_step(1);
 }
 
 static inline gft_entity found(const char *path) {
     const gft_entity entity = gft_scene->find(path);
     if (gft_is_null(entity)) {
-        FAIL("there is no \"%s\"; the log is:\n%s", path, engine_log());
+        FAIL("there is no \"%s\"; the log is:\n%s", path, gft_test_log());
     }
     return entity;
 }

@@ -17,7 +17,7 @@ static void step(void) {
 
 static uint64_t steps_in(int frames) {
     const uint64_t before = gft_frame->time()->step;
-    engine_step(frames);
+    gft_test_step(frames);
     return gft_frame->time()->step - before;
 }
 
@@ -47,16 +47,16 @@ TEST(the_scale_changes_how_many_steps_there_are_within_its_limits) {
 TEST(timers_count_steps_and_ring_once) {
     engine_start(SET);
     game->fuse = gft_timer_in(1);
-    engine_step(30);
+    gft_test_step(30);
     gft_frame->set_paused(true);
-    engine_step(100);
+    gft_test_step(100);
     assert_near(gft_timer_left(game->fuse), 0.5, 0);
     gft_frame->set_paused(false);
-    engine_step(30);
+    gft_test_step(30);
     assert_int_equal(game->bangs, 0);
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(game->bangs, 1);
-    engine_step(60);
+    gft_test_step(60);
     assert_int_equal(game->bangs, 1);
     assert_int_equal(game->beats, 4);
 }
@@ -65,14 +65,14 @@ TEST(timers_and_random_numbers_go_on_from_a_save_as_they_would_have) {
     engine_start(SET);
     game->random = gft_random_seeded(7);
     game->fuse = gft_timer_in(1);
-    engine_step(20);
+    gft_test_step(20);
     assert_true(gft_scene->save(sandbox_path("a.save"), NULL));
-    engine_step(50);
+    gft_test_step(50);
     const Game first = *game;
-    engine_stop();
+    gft_test_stop();
     engine_start(SET);
     assert_true(gft_scene->open_save(sandbox_path("a.save"), NULL));
-    engine_step(50);
+    gft_test_step(50);
     assert_int_equal(game->sum, first.sum);
     assert_int_equal(game->beats, first.beats);
     assert_int_equal(game->bangs, 1);

@@ -47,7 +47,7 @@ GFT_MODULE(test, provides(gremlin_test, gremlin_test), uses(frame), uses(timelin
 static bool try_command(const char *name, const char *arguments) {
     asked.name = name;
     asked.arguments = arguments;
-    engine_step(1);
+    gft_test_step(1);
     return asked.succeeded;
 }
 
@@ -72,7 +72,7 @@ static void start(gft_runtime_desc desc) {
 static void swap_in_bad_gremlin(void) {
     sandbox_install("gremlin", 2);
     engine_reload("gremlin");
-    engine_await("module.reloaded");
+    gft_test_await_news("module.reloaded");
 }
 
 static const char *world(void) {
@@ -82,18 +82,18 @@ static const char *world(void) {
 }
 
 static void run_to(uint64_t frame) {
-    engine_step_until(gft_frame->time()->frame >= frame);
+    gft_test_until(gft_frame->time()->frame >= frame);
 }
 
 static void seek_frame(uint64_t frame) {
     REQUIRE(gft_timeline->seek_frame(frame, NULL));
-    engine_step(1);
+    gft_test_step(1);
 }
 
 // The last has arguments of several pieces, which are cut within characters.
 static void edit_in_many_ways(void) {
     command("set", "{'entity': 'queen', 'components': {'Beetle': {'asleep': false}}}");
-    engine_step(3);
+    gft_test_step(3);
     command("spawn", "{'name': 'drone', 'parent': 'queen', 'components': {'Beetle': {}}}");
     assert_false(try_command("spawn", "{'components': {'Beatle': {}}}"));
     command("use_panel", "{'panel': 'Colony', 'label': 'food', 'value': 12}");
@@ -120,7 +120,7 @@ TEST(edits_made_under_a_bad_build_are_made_again_under_the_good_one) {
     command("hatch", "{'count': 3}");
     run_to(100);
     const char *undisturbed = world();
-    engine_stop();
+    gft_test_stop();
 
     start((gft_runtime_desc){0});
     run_to(20);
@@ -129,10 +129,10 @@ TEST(edits_made_under_a_bad_build_are_made_again_under_the_good_one) {
     run_to(40);
     edit_in_many_ways();
     command("hatch", "{'count': 3}");
-    engine_await("module.rolled_back");
+    gft_test_await_news("module.rolled_back");
     run_to(100);
     assert_string_equal(world(), undisturbed);
-    assert_int_equal(count_of(engine_log(), "food is now 12"), 1);
+    assert_int_equal(count_of(gft_test_log(), "food is now 12"), 1);
 }
 
 static const char *world_after_saves(bool has_bad_build) {
@@ -149,9 +149,9 @@ static const char *world_after_saves(bool has_bad_build) {
     run_to(60);
     command("save", file);
     run_to(150);
-    assert_int_equal(count_of(engine_log(), "back on its previous build"), has_bad_build);
+    assert_int_equal(count_of(gft_test_log(), "back on its previous build"), has_bad_build);
     const char *last = world();
-    engine_stop();
+    gft_test_stop();
     return last;
 }
 
@@ -183,14 +183,14 @@ TEST(a_seek_passes_through_edits_and_a_recording_has_them) {
     assert_string_equal(world(), after);
     seek_frame(70);
     assert_string_equal(world(), last);
-    assert_lacks(engine_log(), "warning");
-    engine_stop();
+    assert_lacks(gft_test_log(), "warning");
+    gft_test_stop();
 
     start((gft_runtime_desc){.replay_file = sandbox_path(".replay")});
     run_to(50);
     assert_string_equal(world(), after);
-    engine_run_to_end();
-    assert_contains(engine_log(), "the recorded command \"hatch\" is not run again");
+    gft_test_run_to_end();
+    assert_contains(gft_test_log(), "the recorded command \"hatch\" is not run again");
 }
 
 TEST(an_edit_between_two_steps_is_replayed_there_by_a_set_without_the_tools) {
@@ -201,17 +201,17 @@ TEST(an_edit_between_two_steps_is_replayed_there_by_a_set_without_the_tools) {
     command("spawn",
             "{'name': 'runner', 'components': {'transform': {}, 'Beetle': {'speed': 60}}}");
     command("step", "{}");
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(gft_frame->time()->step, 42);
     command("resume", "{}");
     run_to(20);
     const char *edited = world();
     command("seek", "{'step': 42}");
-    engine_step(1);
+    gft_test_step(1);
     assert_contains(world(), "runner");
     seek_frame(20);
     assert_string_equal(world(), edited);
-    engine_stop();
+    gft_test_stop();
 
     engine_start_as("{'modules': ['memory', 'resource', 'ecs', 'scene', 'specimen', 'gremlin'],"
                     " 'settings': {'scene': {'file': 'main.scene.json'}}}",
@@ -223,34 +223,34 @@ TEST(an_edit_between_two_steps_is_replayed_there_by_a_set_without_the_tools) {
 
 TEST(a_loop_keeps_the_path_from_before_an_edit_of_the_scene) {
     start((gft_runtime_desc){0});
-    engine_step(1);
+    gft_test_step(1);
     sandbox_write_json(
         "main.scene.json",
         "{'entities': [{'name': 'runner', 'transform': {}, 'Beetle': {'speed': 60}}]}");
-    engine_await("resource.reloaded");
+    gft_test_await_news("resource.reloaded");
     const int from = (int)gft_frame->time()->frame + 5;
     run_to((uint64_t)from + 20);
     command("follow", "{'entity': 'runner'}");
     command("loop", sandbox_format("{'from': %d, 'to': %d}", from, from + 10));
-    engine_step(25);
+    gft_test_step(25);
     assert_false(try_command("destroy", "{'entity': 'runner'}"));
     assert_contains(asked.error.message, "Edit a file, or end the loop");
     assert_int_equal(gft_inspect->paths().latest_count, 10);
     assert_int_equal(gft_inspect->paths().former_count, 0);
     // An edit may come in any frame of a pass, and no path is half old and half new.
     for (int pace = 1; pace <= 10; pace++) {
-        engine_step_until((int)gft_frame->time()->frame == from + pace);
+        gft_test_until((int)gft_frame->time()->frame == from + pace);
         sandbox_edit("main.scene.json", sandbox_format("%d", 60 * pace),
                      sandbox_format("%d", 60 * (pace + 1)));
-        engine_await("resource.reloaded");
-        engine_step(35);
+        gft_test_await_news("resource.reloaded");
+        gft_test_step(35);
         const gft_loop_paths paths = gft_inspect->paths();
         assert_int_equal(paths.former_count, 10);
         assert_near(paths.former[9].x - paths.former[0].x, 9 * pace, 0.001);
         assert_near(paths.latest[9].x - paths.latest[0].x, 9 * (pace + 1), 0.001);
     }
     command("end_loop", "{}");
-    engine_step(1);
+    gft_test_step(1);
     assert_int_equal(gft_inspect->paths().latest_count, 0);
     assert_int_equal(gft_frame->time()->step, from + 10);
 }
@@ -269,7 +269,7 @@ TEST(a_damaged_capture_is_refused_or_harmless) {
     edit_in_many_ways();
     run_to(20);
     command("record", sandbox_format("{'file': '%s'}", sandbox_path(".kept")));
-    engine_stop();
+    gft_test_stop();
     const char *file = sandbox_read(".kept");
     const char *begin = strstr(file, "\"bytes\": \"") + strlen("\"bytes\": \""),
                *end = strchr(begin, '"');
@@ -296,9 +296,9 @@ TEST(a_damaged_capture_is_refused_or_harmless) {
         if (error) {
             assert_contains(error, ".bad:2: ");
         } else {
-            engine_run_to_end();
-            assert_lacks(engine_log(), "faulted");
-            engine_stop();
+            gft_test_run_to_end();
+            assert_lacks(gft_test_log(), "faulted");
+            gft_test_stop();
         }
     }
     assert_in_range(refused, 10, trial - 1);

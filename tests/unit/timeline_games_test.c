@@ -57,12 +57,12 @@ static uint64_t hash_of_world(void) {
 static void check_world(void) {
     if (frame_now() && frame_now() % STRIDE == 0 &&
         hash_of_world() != plain[frame_now() / STRIDE]) {
-        FAIL("the world of frame %d is another; the log is:\n%s", (int)frame_now(), engine_log());
+        FAIL("the world of frame %d is another; the log is:\n%s", (int)frame_now(), gft_test_log());
     }
 }
 
 static void run_to(uint64_t frame) {
-    engine_step_until(frame_now() >= frame);
+    gft_test_until(frame_now() >= frame);
 }
 
 static void install(const char *module, bool shifted) {
@@ -90,7 +90,7 @@ static void start(const game *g, bool timeline, uint32_t threads) {
 
 // The file's change is seen at the start of a frame, and the build is swapped in then.
 static void await_swap(const char *module) {
-    assert_contains(engine_await("module.reloaded"), sandbox_format("\"%s\"", module));
+    assert_contains(gft_test_await_news("module.reloaded"), sandbox_format("\"%s\"", module));
     run.swaps++;
 }
 
@@ -125,11 +125,11 @@ static void inject_fault(void) {
                               frame_now() + (uint64_t)gft_random_int(&chance, 0, 70) +
                                   (is_new || waits ? 0 : NO_LONGER_NEW),
                               (gremlin_place)gft_random_int(&chance, 0, GREMLIN_PLACES - 1)};
-    engine_await(waits ? "module.suspended" : "module.rolled_back");
+    gft_test_await_news(waits ? "module.suspended" : "module.rolled_back");
     assert_int_equal(frame_now(), orders.frame + !waits);
     orders.variant = 0;
     if (waits) {
-        engine_step(2);
+        gft_test_step(2);
         check_world();
         swap_gremlin();
     } else {
@@ -153,7 +153,7 @@ static uint64_t some_place(void) {
 
 static void seek_to(uint64_t place) {
     REQUIRE(gft_timeline->seek_frame(place, NULL));
-    engine_step(gft_random_int(&chance, 1, 2));
+    gft_test_step(gft_random_int(&chance, 1, 2));
     assert_int_equal(frame_now(), place);
     check_world();
     run.seeks++;
@@ -168,7 +168,7 @@ static void wander(const game *g) {
     const uint64_t from = head < 60 ? 0 : head - (uint64_t)gft_random_int(&chance, 30, 60);
     if (extra == 0 && from && gft_timeline->loop(from, from + 30, NULL)) {
         for (int frame = 0; frame < 40; frame++) {
-            engine_step(1);
+            gft_test_step(1);
             check_world();
         }
         run.loops++;
@@ -178,7 +178,7 @@ static void wander(const game *g) {
     }
     seek_to(head - (head < 40 ? 0 : (uint64_t)gft_random_int(&chance, 0, 40)));
     gft_frame->set_paused(false);
-    engine_step(1);
+    gft_test_step(1);
 }
 
 static void play_disturbed(const game *g, uint64_t seed) {
@@ -198,10 +198,10 @@ static void play_disturbed(const game *g, uint64_t seed) {
     }
     run_to(g->frames);
     check_world();
-    assert_lacks(engine_log(), "not deterministic");
-    assert_lacks(engine_log(), "behind a pointer");
-    assert_lacks(engine_log(), "cannot");
-    assert_true(engine_stop());
+    assert_lacks(gft_test_log(), "not deterministic");
+    assert_lacks(gft_test_log(), "behind a pointer");
+    assert_lacks(gft_test_log(), "cannot");
+    assert_true(gft_test_stop());
 }
 
 static void check_game(const game *g, uint64_t first_seed) {
@@ -210,7 +210,7 @@ static void check_game(const game *g, uint64_t first_seed) {
         run_to(frame);
         plain[frame / STRIDE] = hash_of_world();
     }
-    engine_stop();
+    gft_test_stop();
     memset(&run, 0, sizeof run);
     const char *seconds = getenv("GRAFT_SOAK_SECONDS");
     const double end = engine_clock() + (seconds ? strtod(seconds, NULL) / 3 : 0);

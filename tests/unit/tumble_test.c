@@ -39,25 +39,25 @@ static float top_of(const char *path) {
 
 static void hold(gft_key key, int steps) {
     gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_KEY, .key = (int)key, .amount = 1});
-    engine_step(steps);
+    gft_test_step(steps);
     gft_input->feed(&(gft_input_event){.kind = GFT_INPUT_KEY, .key = (int)key});
-    engine_step(1);
+    gft_test_step(1);
 }
 
 TEST(left_alone_the_machines_run_and_the_wrecking_ball_fells_the_tower) {
     start();
-    engine_step(30);
+    gft_test_step(30);
     assert_near(top_of("tower"), 4.6, 0.02);
-    engine_step(150);
+    gft_test_step(150);
     assert_near(gft_read(find("lift/deck"), gft_joint)->travel, 2.25, 0.02);
     assert_near(gft_read(find("mill/wheel"), gft_body)->angular_velocity.z, gft_radians(-50), 0.02);
-    engine_step(240);
+    gft_test_step(240);
     assert_near(gft_read(find("lift/deck"), gft_joint)->travel, 0, 0.02);
     assert_true(top_of("tower") < 2.5f);
     assert_true(top_of("dominoes") < 0.65f);
     assert_near(gft_vec3_length(gft_vec3_sub(place("chain/ball"), place("chain"))), 5.8, 0.1);
-    assert_lacks(engine_log(), "error");
-    assert_lacks(engine_log(), "warning");
+    assert_lacks(gft_test_log(), "error");
+    assert_lacks(gft_test_log(), "warning");
 }
 
 TEST(a_crate_that_held_on_the_slope_slides_once_its_friction_is_edited) {
@@ -66,21 +66,21 @@ TEST(a_crate_that_held_on_the_slope_slides_once_its_friction_is_edited) {
     REQUIRE(friction);
     sandbox_write(PLAYGROUND, scene);
     start();
-    engine_step(240);
+    gft_test_step(240);
     assert_true(place("slope/ice").y < 1 && place("slope/rubber").y > 2.6f);
     sandbox_write(PLAYGROUND, sandbox_format("%.*s\"friction\": 0%s", (int)(friction - scene),
                                              scene, strchr(friction, '}')));
-    engine_step_until(gft_read(find("slope/rubber"), gft_surface)->friction == 0);
-    engine_step(120);
+    gft_test_until(gft_read(find("slope/rubber"), gft_surface)->friction == 0);
+    gft_test_step(120);
     assert_true(place("slope/rubber").y < 1);
 }
 
 TEST(the_hero_jumps_and_pushes_a_crate) {
     start();
-    engine_step(10);
+    gft_test_step(10);
     hold(GFT_KEY_SPACE, 25);
     assert_true(place("hero").y > 2);
-    engine_step(60);
+    gft_test_step(60);
     assert_true(gft_read(find("hero"), gft_character)->grounded);
     const float before = place("litter/crate").x;
     hold(GFT_KEY_A, 70);
@@ -89,7 +89,7 @@ TEST(the_hero_jumps_and_pushes_a_crate) {
 
 TEST(balls_are_thrown_up_to_a_limit_and_a_reset_clears_them) {
     start();
-    engine_step(10);
+    gft_test_step(10);
     const uint32_t bodies = gft_how_many(gft_body);
     hold(GFT_MOUSE_LEFT, 1);
     assert_true(gft_read(find("ball"), gft_body)->velocity.z < -20);
@@ -101,16 +101,16 @@ TEST(balls_are_thrown_up_to_a_limit_and_a_reset_clears_them) {
     hold(GFT_KEY_R, 1);
     assert_int_equal(gft_how_many(gft_body), bodies);
     assert_near(top_of("tower"), 4.6, 0.02);
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 TEST(it_is_drawn_with_no_complaint) {
     engine_start_with("{'extends': 'tumble', 'settings': {'storage': {'folder': 'mine'}}}",
                       (gft_options){.width = 320, .height = 180});
-    engine_step(3);
+    gft_test_step(3);
     REQUIRE(gft_renderer->screenshot(sandbox_path("seen.png"), NULL));
     assert_true(picture_share_near(picture_read("seen.png"), 0xcabda3, 12) > 0.15); // the sand
-    assert_lacks(engine_log(), "error");
+    assert_lacks(gft_test_log(), "error");
 }
 
 GFT_MODULE(test, uses(input), uses(ecs), uses(scene), uses(renderer));

@@ -32,7 +32,7 @@ static inline gft_entity add_ball(gft_vec3 at, float radius) {
 }
 
 static inline void run_seconds(float seconds) {
-    engine_step((int)(seconds * GFT_STEPS_PER_SECOND + 0.5f));
+    gft_test_step((int)(seconds * GFT_STEPS_PER_SECOND + 0.5f));
 }
 
 static inline gft_vec3 angular_momentum_of(gft_entity entity) {

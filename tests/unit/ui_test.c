@@ -1,6 +1,5 @@
 // The widgets, used by mouse, keyboard and gamepad, and what is left of that for the game.
 // Labels: needs-font
-#include "keys.h"
 #include "support/swap.h"
 
 #include <graft/graft.h>
@@ -77,25 +76,25 @@ static void start(bool menu) {
     fill = NULL;
     engine_start_with(SET, (gft_options){.width = 800, .height = 720});
     form->menu = menu;
-    engine_step(3);
+    gft_test_step(3);
 }
 
 static void point_at(int widget, float across) {
     const gft_rect above = form->above[widget];
-    move_pointer((gft_vec2){above.x + above.width * across, above.y + 18});
+    gft_test_point((gft_vec2){above.x + above.width * across, above.y + 18}, (gft_vec2){1, 2});
 }
 
 static void click(int widget, float across) {
     point_at(widget, across);
-    tap_key(GFT_MOUSE_LEFT);
-    engine_step(3);
+    gft_test_tap(GFT_MOUSE_LEFT);
+    gft_test_step(3);
 }
 
 static void press(gft_key key, int times) {
     for (int i = 0; i < times; i++) {
-        tap_key(key >= GFT_PAD_A ? gft_pad_key(0, key) : key);
+        gft_test_tap(key >= GFT_PAD_A ? gft_pad_key(0, key) : key);
     }
-    engine_step(times + 1);
+    gft_test_step(times + 1);
 }
 
 TEST(the_mouse_uses_each_widget_and_the_game_sees_none_of_it) {
@@ -105,8 +104,8 @@ TEST(the_mouse_uses_each_widget_and_the_game_sees_none_of_it) {
     click(SLIDER, 0.3f);
     click(LIST, 0.5f);
     point_at(TABLE, 0.5f);
-    turn_wheel(-5);
-    engine_step(2);
+    gft_test_turn_wheel(-5);
+    gft_test_step(2);
     assert_int_equal(form->clicks, 1);
     assert_true(form->checked);
     assert_near(form->amount, 3, 0.05);
@@ -115,25 +114,25 @@ TEST(the_mouse_uses_each_widget_and_the_game_sees_none_of_it) {
     assert_in_range(form->rows_made, 4, 6);
     assert_int_equal(form->game_presses, 0);
     assert_near(form->game_wheel, 0, 0);
-    move_pointer((gft_vec2){700, 100});
-    tap_key(GFT_MOUSE_LEFT);
-    turn_wheel(1);
+    gft_test_point((gft_vec2){700, 100}, (gft_vec2){1, 2});
+    gft_test_tap(GFT_MOUSE_LEFT);
+    gft_test_turn_wheel(1);
     press(GFT_KEY_ENTER, 1);
     assert_int_equal(form->game_presses, 2);
     assert_near(form->game_wheel, 1, 0);
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
 }
 
 TEST(clicks_within_one_frame_all_count_and_one_that_slips_off_does_not) {
     start(false);
     point_at(BUTTON, 0.5f);
     press(GFT_MOUSE_LEFT, 3);
-    engine_step(4);
+    gft_test_step(4);
     assert_int_equal(form->clicks, 3);
-    push_key(GFT_MOUSE_LEFT, 1);
+    gft_test_push(GFT_MOUSE_LEFT, 1);
     point_at(CHECKBOX, 0.5f);
-    push_key(GFT_MOUSE_LEFT, 0);
-    engine_step(3);
+    gft_test_push(GFT_MOUSE_LEFT, 0);
+    gft_test_step(3);
     assert_int_equal(form->clicks, 3);
     assert_false(form->checked);
 }
@@ -168,9 +167,9 @@ TEST(a_field_edits_whole_characters_within_its_room_across_a_reload) {
     start(false);
     click(FIELD, 0.9f);
     assert_true(gft_ui->has_keyboard() && gft_input->typing());
-    tap_key(GFT_KEY_E);
-    type_text("é€é");
-    engine_step(1);
+    gft_test_tap(GFT_KEY_E);
+    gft_test_type("é€é");
+    gft_test_step(1);
     assert_string_equal(form->name, "abé€");
     swap_module("ui");
     press(GFT_KEY_LEFT, 1);
@@ -179,7 +178,7 @@ TEST(a_field_edits_whole_characters_within_its_room_across_a_reload) {
     assert_string_equal(form->name, "ab€");
     assert_int_equal(form->entries, 1);
     click(FIELD, 0.9f);
-    type_text("x");
+    gft_test_type("x");
     press(GFT_KEY_ESCAPE, 1);
     assert_string_equal(form->name, "ab€");
     assert_int_equal(form->game_presses + form->game_letters, 0);
@@ -196,7 +195,7 @@ static void start_phrase(const char *set, const char *text) {
     engine_start_with(set, (gft_options){.width = 800, .height = 720});
     (void)snprintf(phrase, sizeof phrase, "%s", text);
     fill = phrase_field;
-    engine_step(3);
+    gft_test_step(3);
     press(GFT_KEY_ENTER, 1);
     press(GFT_KEY_END, 1);
 }
@@ -208,8 +207,8 @@ TEST(a_field_takes_a_letter_with_its_marks_or_a_whole_emoji_for_one_character) {
     press(GFT_KEY_LEFT, 2);
     press(GFT_KEY_DELETE, 1);
     press(GFT_KEY_RIGHT, 1);
-    type_text("👨\u200d👩\u200d👧z"); // the family does not fit
-    engine_step(1);
+    gft_test_type("👨\u200d👩\u200d👧z"); // the family does not fit
+    gft_test_step(1);
     assert_string_equal(phrase, "a👍🏽z");
 }
 
@@ -219,7 +218,7 @@ TEST(the_arrows_go_by_the_screen_in_a_field_that_runs_from_right_to_left) {
                  ", 'font'], 'content': ['.'], 'settings': {'font': {'fallbacks': ['rtl.ttf']}}}",
                  "אאב");
     press(GFT_KEY_RIGHT, 2);
-    type_text("ב");
+    gft_test_type("ב");
     press(GFT_KEY_LEFT, 1);
     press(GFT_KEY_DELETE, 1);
     assert_string_equal(phrase, "אבא");
@@ -231,8 +230,8 @@ TEST(an_input_method_is_pointed_at_the_caret) {
     gft_text_area before, after;
     assert_true(gft_input->wants_text(&before));
     assert_near(before.corner.y + before.size.y / 2, form->above[FIELD].y + 18, 6);
-    type_text("cd");
-    engine_step(1);
+    gft_test_type("cd");
+    gft_test_step(1);
     assert_true(gft_input->wants_text(&after));
     assert_true(after.corner.x > before.corner.x + 10);
 }
@@ -254,20 +253,20 @@ TEST(a_panel_outside_the_update_is_an_error) {
     start(false);
     assert_false(gft_ui->begin("late", NULL));
     assert_false(gft_ui->button("nowhere"));
-    assert_contains(engine_log(), "panels are made once a frame");
+    assert_contains(gft_test_log(), "panels are made once a frame");
     assert_false(gft_ui->button("nowhere"));
-    assert_int_equal(count_of(engine_log(), "not between a panel's `begin` and `end`"), 1);
+    assert_int_equal(count_of(gft_test_log(), "not between a panel's `begin` and `end`"), 1);
 }
 
 TEST(keys_in_the_frame_after_a_menu_closes_are_the_games) {
     start(true);
-    push_key(GFT_KEY_ENTER, 1);
-    engine_step(1);
+    gft_test_push(GFT_KEY_ENTER, 1);
+    gft_test_step(1);
     assert_int_equal(form->clicks, 1);
     form->closed = true;
-    push_key(GFT_KEY_LEFT, 1);
-    tap_key(GFT_KEY_SPACE);
-    engine_step(4);
+    gft_test_push(GFT_KEY_LEFT, 1);
+    gft_test_tap(GFT_KEY_SPACE);
+    gft_test_step(4);
     assert_int_equal(form->game_presses, 2);
     assert_true(gft_input->held(GFT_KEY_LEFT));
     assert_false(gft_input->held(GFT_KEY_SPACE) || gft_input->held(GFT_KEY_ENTER));
@@ -278,7 +277,7 @@ TEST(a_key_uses_one_of_two_widgets_with_the_same_label_and_that_is_an_error) {
     form->has_twin = true;
     press(GFT_KEY_ENTER, 1);
     assert_int_equal(form->clicks, 1);
-    assert_int_equal(count_of(engine_log(), "two widgets of a panel have one label"), 1);
+    assert_int_equal(count_of(gft_test_log(), "two widgets of a panel have one label"), 1);
 }
 
 static uint32_t how_many;
@@ -288,15 +287,15 @@ static void start_filling(void (*with)(void), uint32_t count) {
     start(true);
     fill = with;
     how_many = count;
-    engine_step(3);
+    gft_test_step(3);
 }
 
 static void go_past_the_limit(const char *complaint) {
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
     how_many++;
-    engine_step(3);
-    assert_int_equal(count_of(engine_log(), complaint), 1);
-    assert_int_equal(count_of(engine_log(), "\n"), 1);
+    gft_test_step(3);
+    assert_int_equal(count_of(gft_test_log(), complaint), 1);
+    assert_int_equal(count_of(gft_test_log(), "\n"), 1);
 }
 
 static void take_places(void) {
@@ -387,15 +386,15 @@ TEST(a_field_is_full_at_its_limit_and_leaves_a_longer_text_alone) {
     start_filling(long_field, 0);
     press(GFT_KEY_ENTER, 1);
     press(GFT_KEY_END, 1);
-    type_text("bc");
+    gft_test_type("bc");
     press(GFT_KEY_ENTER, 1);
     assert_string_equal(essay + GFT_UI_MAX_TEXT - 3, "ab");
-    assert_string_equal(engine_log(), "");
+    assert_string_equal(gft_test_log(), "");
     essay[GFT_UI_MAX_TEXT - 1] = 'z';
     press(GFT_KEY_ENTER, 1);
     assert_false(gft_ui->has_keyboard());
     assert_string_equal(essay + GFT_UI_MAX_TEXT - 3, "abz");
-    assert_contains(engine_log(), "a text of more than 1,023 bytes cannot be edited");
+    assert_contains(gft_test_log(), "a text of more than 1,023 bytes cannot be edited");
 }
 
 int main(void) {

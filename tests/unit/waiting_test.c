@@ -18,13 +18,13 @@ TEST(a_fault_on_an_edited_prefab_is_not_tried_again_for_ever) {
     sandbox_write_json("a.scene.json", "{'entities': [{'prefab': 'coin.json'}]}");
     start_with_history(
         "{'modules': ['memory', 'resource', 'ecs', 'scene', 'touchy'], 'content': ['.']}");
-    engine_step(5);
+    gft_test_step(5);
     sandbox_edit("coin.json", "penny", "pound");
-    engine_await("module.suspended");
-    engine_step(20);
-    engine_clear_log();
-    engine_step(20);
-    assert_string_equal(engine_log(), "");
+    gft_test_await_news("module.suspended");
+    gft_test_step(20);
+    gft_test_clear_log();
+    gft_test_step(20);
+    assert_string_equal(gft_test_log(), "");
     assert_int_equal(gft_timeline->status().mode, GFT_TIMELINE_WAITING);
 }
 

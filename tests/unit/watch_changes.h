@@ -41,7 +41,7 @@ static inline int changes_of(const char *name) {
 }
 
 static inline void await_content(const char *content) {
-    engine_step_until(strcmp(changes->last_content, content) == 0);
+    gft_test_until(strcmp(changes->last_content, content) == 0);
 }
 
 // A deletion takes the slowest way through the watcher, so all that was to be said of earlier
@@ -51,7 +51,7 @@ static inline void drain(void) {
     sandbox_write(marker, "here");
     watch(marker);
     sandbox_remove(marker);
-    engine_step_until(changes_of(marker) == 1);
+    gft_test_until(changes_of(marker) == 1);
 }
 
 #endif

@@ -40,7 +40,7 @@ TEST(at_the_systems_limit_it_says_so_and_polls) {
     sandbox_write("src/a/new.c", "new");
     await_content("new");
     watches_exhausted = false;
-    assert_int_equal(count_of(engine_log(), "found by polling"), 1);
+    assert_int_equal(count_of(gft_test_log(), "found by polling"), 1);
 }
 
 int main(void) {

@@ -32,7 +32,7 @@ TEST(a_burst_of_saves_settles_on_the_last) {
     start_watching("file");
     for (int i = 0; i < 300; i++) {
         sandbox_write("file", sandbox_format("%05d", i));
-        engine_step(i % 3 == 0);
+        gft_test_step(i % 3 == 0);
     }
     await_content("00299");
 }
@@ -59,7 +59,7 @@ TEST(a_file_is_followed_through_absence_into_folders_that_do_not_exist_yet) {
     start_watching("a/file");
     watch("x/y/z/late");
     sandbox_remove("a");
-    engine_step_until(changes_of("a/file") == 1);
+    gft_test_until(changes_of("a/file") == 1);
     assert_true(changes->list.items[0].missing);
     sandbox_write("a/file", "back");
     await_content("back");
@@ -130,7 +130,7 @@ TEST(thousands_of_files_changed_at_once_are_each_reported_once) {
         sandbox_remove(sandbox_format("src/%d/%d.c", i % 50, i));
         sandbox_write(sandbox_format("src/%d/%d.c", i % 50, i), "new");
     }
-    engine_step_until(changes->list.count >= FILES);
+    gft_test_until(changes->list.count >= FILES);
     drain();
     assert_int_equal(changes->list.count, FILES + 1);
 }

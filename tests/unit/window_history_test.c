@@ -10,11 +10,11 @@ static uint32_t window_width(void) {
 TEST(a_seek_gives_the_picture_the_size_of_its_time_and_leaves_the_window_alone) {
     start_with_history(
         "{'modules': ['window'], 'settings': {'window': {'width': 100, 'height': 80}}}");
-    engine_step(40);
+    gft_test_step(40);
     gft_window->resize((gft_window_size){200, 80});
-    engine_step_until(gft_window->size().width == 200);
+    gft_test_until(gft_window->size().width == 200);
     const uint64_t resized = present_frame();
-    engine_step(5);
+    gft_test_step(5);
     seek_frame(35);
     assert_int_equal(gft_window->size().width, 100);
     assert_int_equal(gft_window->viewport().width, 100);

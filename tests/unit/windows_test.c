@@ -56,8 +56,8 @@ TEST(a_running_dll_can_be_overwritten_and_deleted) {
 
     engine_start("{'modules': ['game']}");
     sandbox_write_bytes("game.dll", second);
-    engine_await("module.reloaded");
-    assert_contains(engine_log(), "second");
+    gft_test_await_news("module.reloaded");
+    assert_contains(gft_test_log(), "second");
     sandbox_remove("game.dll");
 }
 
@@ -168,7 +168,7 @@ TEST(no_folder_below_a_root_is_held_open) {
     sandbox_write("assets/art/trees/oak", "grown");
     await_content("grown");
     sandbox_move("game/src/ai", "game/src/minds");
-    engine_step_until(changes_of("game/src/minds/paths/find.c") == 1);
+    gft_test_until(changes_of("game/src/minds/paths/find.c") == 1);
     sandbox_write("game/src/minds/paths/find.c", "edited");
     await_content("edited");
 }

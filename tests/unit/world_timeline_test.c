@@ -103,7 +103,7 @@ static uint64_t play(void) {
     for (uint64_t frame = 1; frame < MOST_FRAMES; frame++) {
         const float steps = frame % 50 < 25 ? 0.3f : 2.5f; // in a frame, on a machine of any speed
         gft_frame->set_scale(steps / (GFT_STEPS_PER_SECOND * gft_frame->time()->real_dt + 0.001f));
-        engine_step(1);
+        gft_test_step(1);
         checksums[frame] = checksum_now();
         if (frame >= FRAMES && gft_frame->time()->step >= FRAMES) {
             return frame;
@@ -114,8 +114,8 @@ static uint64_t play(void) {
 
 static void seek_frame(uint64_t frame) {
     REQUIRE(gft_timeline->seek_frame(frame, NULL));
-    engine_step(3);
-    assert_string_equal(engine_log(), "");
+    gft_test_step(3);
+    assert_string_equal(gft_test_log(), "");
     assert_int_equal(gft_frame->time()->frame, frame);
     assert_int_equal(checksum_now(), checksums[frame]);
 }
@@ -131,7 +131,7 @@ TEST(a_frame_that_was_held_between_two_steps_goes_on_as_it_did) {
     const uint64_t last = play(), last_step = gft_frame->time()->step;
     for (uint64_t step = last_step - 1; step > last_step - 30; step--) {
         REQUIRE(gft_timeline->seek(step, NULL));
-        engine_step(3);
+        gft_test_step(3);
         const uint64_t next = gft_frame->time()->frame + 1;
         seek_frame(next < last ? next : last);
     }
@@ -141,20 +141,20 @@ TEST(a_recording_that_begins_from_a_keyframe_gives_the_same_world_in_another_run
     uint64_t last = play();
     gft_timeline->edited("so that the recording begins here");
     for (const uint64_t end = last + 40; last < end; last++) {
-        engine_step(1);
+        gft_test_step(1);
     }
     const uint64_t checksum = checksum_now();
     gft_path written;
     REQUIRE(gft_timeline->keep(sandbox_path("last.replay"), &written, NULL));
-    assert_true(engine_stop());
+    assert_true(gft_test_stop());
 
     start_in_real_time((gft_runtime_desc){.replay_file = written.text});
-    engine_step(1);
+    gft_test_step(1);
     assert_in_range(gft_frame->time()->frame, FRAMES, last);
-    engine_step((int)(last - gft_frame->time()->frame) - 1);
-    engine_run_to_end();
+    gft_test_step((int)(last - gft_frame->time()->frame) - 1);
+    gft_test_run_to_end();
     assert_int_equal(checksum_now(), checksum);
-    assert_null(strstr(engine_log(), "error"));
+    assert_null(strstr(gft_test_log(), "error"));
 }
 
 TEST(a_table_that_grows_has_its_rows_count_as_changed_in_a_rerun_too) {
@@ -173,7 +173,7 @@ TEST(a_table_that_grows_has_its_rows_count_as_changed_in_a_rerun_too) {
     engine_start_as("{" MODULES ", 'grower']}",
                     (gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc), .timeline = true});
     for (int frame = 1; frame <= 70; frame++) {
-        engine_step(1);
+        gft_test_step(1);
         checksums[frame] = checksum_now();
     }
     seek_frame(55);
@@ -193,9 +193,9 @@ TEST(a_frame_that_is_run_again_writes_no_save_and_no_dump) {
             GFT_MODULE(writer, uses(scene), uses(frame), state(writer), update);)));
     engine_start_as("{" MODULES ", 'writer']}",
                     (gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc), .timeline = true});
-    engine_step(8);
+    gft_test_step(8);
     checksums[8] = checksum_now();
-    engine_step(2);
+    gft_test_step(2);
     assert_contains(sandbox_read("a.save"), "roster");
     sandbox_write("a.save", "untouched");
     sandbox_write("a.json", "untouched");
@@ -237,8 +237,8 @@ TEST(a_snapshot_follows_an_edit_of_its_components) {
     engine_start("{" MODULES ", 'keeper']}");
     const gft_snapshot before = gft_capture->take(NULL);
     compile_keeper("(double, first, 7), (array(int64_t), items), (int64_t, number)");
-    engine_await("module.reloaded");
-    engine_step(1);
+    gft_test_await_news("module.reloaded");
+    gft_test_step(1);
     assert_true(gft_capture->restore(before, NULL));
     assert_last_entity_has("Dense", "\"items\": [2999]");
     assert_last_entity_has("Dense", "\"number\": 2999");
