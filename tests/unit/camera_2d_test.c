@@ -148,6 +148,30 @@ TEST(in_pixel_art_neither_the_hero_nor_the_scenery_hops_to_and_fro) {
     assert_true(scenery_before > 1010);
 }
 
+// An entity's own image, and one that is drawn for it.
+TEST(in_pixel_art_what_keeps_pace_with_the_hero_is_still_and_what_stands_keeps_to_the_ground) {
+    start(BY_CHARACTER);
+    gft_add(eye, gft_pixel_art);
+    const gft_entity ally = add_block(1030.7f, 500, 1);
+    gft_set(ally, gft_character, .move = {speed, 0, 0});
+    add_block(1050, 470, 3);
+    add_block(1060.4f, 470, 4);
+    float first[2] = {0};
+    for (int frame = 0; frame < 30; frame++) {
+        gft_test_step(1);
+        gft_draw->pen((gft_pen){.layer = 2});
+        gft_draw->image((gft_image){0}, (gft_rect){gft_world_pose(ally).position.x, 520, 8, 8},
+                        &(gft_image_style){.pixel_exact = true, .entity = ally});
+        const gft_draw_list *list = compose();
+        const gft_quad *quads = &list->quads[list->quad_count - 5];
+        assert_near(quads[3].corner.x - quads[2].corner.x, 10, 0);
+        for (int i = 0; i < 2; i++) {
+            first[i] = frame <= 2 ? quads[i].corner.x : first[i];
+            assert_near(quads[i].corner.x, first[i], 0);
+        }
+    }
+}
+
 TEST(the_camera_is_where_it_would_be_at_any_frame_rate) {
     start_in_real_time(BY_STEP);
     camera()->smoothing = 0.3f;
@@ -316,6 +340,8 @@ int main(void) {
         WITH_ENGINE(
             what_is_followed_stands_still_on_the_screen_however_frames_fall_and_whatever_moves_it),
         WITH_ENGINE(in_pixel_art_neither_the_hero_nor_the_scenery_hops_to_and_fro),
+        WITH_ENGINE(
+            in_pixel_art_what_keeps_pace_with_the_hero_is_still_and_what_stands_keeps_to_the_ground),
         WITH_ENGINE(the_camera_is_where_it_would_be_at_any_frame_rate),
         WITH_ENGINE(it_rests_within_its_dead_zone_and_its_bounds),
         WITH_ENGINE(conversions_and_sizes_follow_the_zoom),

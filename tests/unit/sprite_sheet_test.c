@@ -98,9 +98,11 @@ TEST(both_layouts_give_trimmed_frames_without_their_padding_and_tags_in_their_di
 TEST(frames_that_were_left_out_as_empty_keep_their_places_in_tags) {
     start();
     write_export("hero.json", false, (const int[]){0, 1, 3, 4},
-                 "{'name': 'Blink', 'from': 1, 'to': 3}");
+                 "{'name': 'Blink', 'from': 1, 'to': 3}, {'name': 'Vanish', 'from': 4, 'to': 6}");
     const gft_sprite_sheet *sheet = load_sheet("hero.json");
-    assert_int_equal(sheet->frame_count, 5);
+    assert_int_equal(sheet->frame_count, 7);
+    assert_string_equal(frames_of(&sheet->clips[1]), "456");
+    assert_near(sheet->frames[6].region.width, 0, 0);
     assert_near(sheet->frames[2].region.width, 0, 0);
     assert_near(sheet->frames[3].region.x, 25, 0);
     assert_contains(gft_test_log(), "without Ignore Empty");
@@ -148,7 +150,8 @@ static void assert_refused(const char *name, const char *part) {
 TEST(a_mistake_is_named_with_its_place_and_remedy) {
     start();
     const char *const edits[][3] = {
-        {"\"to\": 3", "\"to\": 4", ":7:1: meta.frameTags[0]: the tag \"Run\" is from frame 0 to 4"},
+        {"\"from\": 0", "\"from\": 4",
+         ":7:1: meta.frameTags[0]: the tag \"Run\" is from frame 4 to 3"},
         {"\"x\": 36", "\"x\": 56", "but the image is 64 by 32; export the image and"},
         {"false", "true", "export it without rotation"},
         {"\"w\": 10", "\"w\": 7", "even padding"},
@@ -162,6 +165,9 @@ TEST(a_mistake_is_named_with_its_place_and_remedy) {
         sandbox_edit(name, edits[i][0], edits[i][1]);
         assert_refused(name, edits[i][2]);
     }
+    write_export("mixed.json", true, (const int[]){3, 2, 1, 0},
+                 "{'name': 'Run', 'from': 0, 'to': 4}");
+    assert_refused("mixed.json", "is from frame 0 to 4, but the sheet has 0 to 3");
     const char *const grids[][2] = {
         {"'grid': [0, 8]", "no frame of 0 by 8 fits"},
         {"'grid': [32, 32], 'clips': {'a': [0, 2]}", "the grid has 0 to 1"},

@@ -98,6 +98,25 @@ TEST(sprites_lie_just_over_the_highest_object_layer) {
     assert_int_equal(quad_count, 1);
 }
 
+TEST(on_a_layer_that_sorts_by_y_a_sprite_walks_around_tiles_and_objects) {
+    const char *const kinds[] = {
+        "<objectgroup><object gid='2' y='32'/><object gid='3' y='64'/></objectgroup>",
+        layer_of("", ".|/|.|-|")};
+    for (size_t kind = 0; kind < GFT_COUNT(kinds); kind++) {
+        start(".|.|.|.|", kinds[kind]);
+        const gft_entity hero = gft_scene->spawn("hero");
+        gft_set(hero, gft_sprite, .size = {4, 4}, .layer = -1);
+        gft_set(hero, gft_canvas_layer, .layer = -1, .sort_by_y = true);
+        for (int passed = 0; passed < 3; passed++) {
+            gft_get(hero, gft_transform)->position.y = 31 + 17 * (float)passed;
+            gft_test_step(1);
+            assert_int_equal(quad_count, 3);
+            assert_near(quads[passed].across.x, 4, 0);
+        }
+        assert_true(gft_test_stop());
+    }
+}
+
 TEST(a_tile_that_the_game_sets_is_drawn_and_the_map_turns_with_its_entity) {
     start("#.|", "");
     assert_true(gft_tilemaps->set(level, NULL, (gft_cell){0, 0}, GFT_NO_TILE));
@@ -118,6 +137,7 @@ int main(void) {
         WITH_ENGINE(parallax_is_measured_from_the_centre_of_the_view_and_multiplies_through_groups),
         WITH_ENGINE(a_repeated_image_fills_the_view_however_far_that_goes),
         WITH_ENGINE(sprites_lie_just_over_the_highest_object_layer),
+        WITH_ENGINE(on_a_layer_that_sorts_by_y_a_sprite_walks_around_tiles_and_objects),
         WITH_ENGINE(a_tile_that_the_game_sets_is_drawn_and_the_map_turns_with_its_entity),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

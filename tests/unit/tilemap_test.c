@@ -317,8 +317,8 @@ TEST(objects_become_entities_with_their_prefabs_properties_and_shapes) {
     assert_near(coin->glow.a, 0.5, 0.01);
     assert_string_equal(coin->label, "12");
     assert_null(gft_read(gold, Secret));
-    assert_int_equal(gft_read(gold, gft_tile_object)->properties.count, 1);
-    assert_string_equal(gft_read(gold, gft_tile_object)->properties.items->text.text, "East");
+    assert_int_equal(gft_read(gold, gft_tile_object)->properties.count, 2);
+    assert_string_equal(gft_read(gold, gft_tile_object)->properties.items[1].text.text, "East");
     assert_int_equal(gft_read(plain, Coin)->worth, 3);
     assert_point(place_of(plain), 140, 40);
     assert_int_equal(gft_read(plain, gft_tile_sprite)->tile, GRASS);

@@ -60,6 +60,8 @@ static const gft_scene_files_api files_api = {
     .component = scene_stated_component,
     .follow = scene_follow_now,
     .reset_levels = scene_reset_levels,
+    .makes_child = scene_makes_child,
+    .children_made = scene_children_made,
 };
 
 // Applied files follow each edit of a struct as the world does, so that the edit itself is no
@@ -105,7 +107,7 @@ static void init(void) {
     scene->files.failed_uses.allocator = scene->files.retries.allocator = scene->allocator;
     scene->hierarchy.roots.list.allocator = scene->hierarchy.roots.by_name.allocator =
         scene->allocator;
-    scene->files.spawners.allocator = scene->allocator;
+    scene->files.spawners.allocator = scene->files.made_children.allocator = scene->allocator;
 }
 
 static void attach(void) {

@@ -185,7 +185,6 @@ static draw_view view_of(gft_entity entity, const gft_camera_2d *camera, gft_vec
         view.center = gft_vec2_sub(now.center, gft_vec2_scale(moved, behind));
         view.zoom = camera->zoom == now.zoom ? gft_lerp(view.zoom, zoom_of(before.zoom), behind)
                                              : view.zoom;
-        view.followed = followed_by(entity, camera);
         view.tracks_x = moved.x != 0 && now.target.x != before.target.x;
         view.tracks_y = moved.y != 0 && now.target.y != before.target.y;
     } else {

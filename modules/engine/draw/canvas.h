@@ -34,7 +34,7 @@ canvas_fit canvas_fit_to(gft_vec2 picture);
 canvas_fit canvas_coarsened(const canvas_fit *canvas);
 // The canvas plane as this layer has it.
 plane_fit canvas_layer_plane(const canvas_fit *canvas, const gft_canvas_layer *layer);
-// In pixel art, what to add to the followed entity's place in the picture. It and the view are each
+// In pixel art, what to add to a moving entity's place in the picture. It and the view are each
 // rounded to the grid, and while both move that would make it hop to and fro on the screen.
 gft_vec2 canvas_nudge(const canvas_fit *canvas);
 // A number that names no plane counts as the canvas.

@@ -116,6 +116,7 @@ void commands_image(gft_image image, gft_rect rect, const gft_image_style *style
     command.region = given.region;
     command.rotation = given.rotation;
     command.pixel_exact = given.pixel_exact;
+    command.entity = given.entity;
     record_with_pen(command, NULL);
 }
 

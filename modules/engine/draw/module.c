@@ -25,7 +25,7 @@ GFT_SYSTEM(turn_flipbooks, write(gft_flipbook, book), write(gft_sprite, sprite))
 static void init(void) {
     const gft_allocator heap = gft_memory->heap();
     const gft_options *options = gft_host->options();
-    drawing->buffers.allocator = heap;
+    drawing->buffers.allocator = drawing->tracks.allocator = heap;
     drawing->picture = (gft_vec2){(float)(options->width ? options->width : GFT_USUAL_WIDTH),
                                   (float)(options->height ? options->height : GFT_USUAL_HEIGHT)};
     if (!gft_array_resize(&drawing->buffers, 2 * gft_jobs->workers())) {

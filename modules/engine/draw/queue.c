@@ -33,13 +33,13 @@ static void add_layers(draw_queue *queue) {
     }
 }
 
-// `rank` has 38 bits, and decides within a layer and a kind. Of equal ranks, the lower `tie` is
-// drawn first.
-static void add(draw_queue *queue, draw_item item, uint64_t rank, uint32_t tie) {
+// `rank` has 38 bits, and decides within a layer and the kind that it is drawn among. Of equal
+// ranks, the lower `tie` is drawn first.
+static void add(draw_queue *queue, draw_item item, item_kind among, uint64_t rank, uint32_t tie) {
     const int kept = item.layer < -LAYER_LIMIT  ? -LAYER_LIMIT
                      : item.layer < LAYER_LIMIT ? item.layer
                                                 : LAYER_LIMIT - 1;
-    item.key = (uint64_t)(kept + LAYER_LIMIT) << 40 | (uint64_t)item.kind << 38 | rank;
+    item.key = (uint64_t)(kept + LAYER_LIMIT) << 40 | (uint64_t)among << 38 | rank;
     queue->out_of_memory |=
         !gft_array_push(&queue->items, item) ||
         !gft_array_push(&queue->order, (gft_sort_item){tie, queue->items.count - 1});
@@ -75,6 +75,7 @@ static void add_sprites(draw_queue *queue, const draw_rows *rows, uint32_t count
         if (!is_hidden) {
             add(queue,
                 (draw_item){{rows}, row, length, .kind = ITEM_SPRITE, .layer = sprite->layer},
+                ITEM_SPRITE,
                 is_by_y ? gft_sprite_depth(entity, sprite->layer, &rows->places[row])
                         : rank_of(gft_handle_of(sprite->image),
                                   rows->effects ? &rows->effects[row] : NULL),
@@ -88,7 +89,7 @@ static void add_texts(draw_queue *queue, const draw_rows *rows, uint32_t count) 
         const gft_text *text = &rows->texts[row];
         if (!text->hidden && !gft_bits_has(&queue->hidden, rows->entities[row].index)) {
             add(queue, (draw_item){{rows}, row, 1, .kind = ITEM_TEXT, .layer = text->layer},
-                rank_of(gft_handle_of(text->font), NULL), rows->entities[row].index);
+                ITEM_TEXT, rank_of(gft_handle_of(text->font), NULL), rows->entities[row].index);
         }
     }
 }
@@ -123,20 +124,36 @@ static void add_entities(draw_queue *queue, item_kind kind, const gft_type *cons
     }
 }
 
+// With no size, an image has that of its region, or its own.
+static float bottom_of(const draw_command *image) {
+    const bool is_sized = image->to.x != 0 || image->to.y != 0;
+    const gft_image_data *data = gft_image_get(gft_handle_as(gft_image, image->resource));
+    return image->from.y + (is_sized                    ? image->to.y
+                            : image->region.height != 0 ? gft_abs(image->region.height)
+                            : data                      ? (float)data->height
+                                                        : 0);
+}
+
 static void add_commands(draw_queue *queue) {
     for (uint32_t number = 0; number < drawing->buffers.count; number++) {
         const draw_command_buffer *buffer = &drawing->buffers.items[number];
         const uint32_t count = commands_are_current(number) ? buffer->commands.count : 0;
         queue->out_of_memory |= count && buffer->out_of_memory;
         for (uint32_t first = 0, end = 0; first < count; first = end) {
-            const int layer = buffer->commands.items[first].layer;
-            while (end < count && buffer->commands.items[end].layer == layer) {
+            const draw_command *commands = buffer->commands.items, *lead = &commands[end++];
+            const bool sorts = queue_layer(queue, lead->layer)->sort_by_y;
+            while (!sorts && end < count && commands[end].layer == lead->layer) {
                 end++;
             }
+            const bool is_by_y = sorts && lead->kind == DRAW_IMAGE;
             add(queue,
-                (draw_item){
-                    .buffer = buffer, first, end - first, .kind = ITEM_COMMAND, .layer = layer},
-                0, 0);
+                (draw_item){.buffer = buffer,
+                            first,
+                            end - first,
+                            .kind = ITEM_COMMAND,
+                            .layer = lead->layer},
+                is_by_y ? ITEM_SPRITE : ITEM_COMMAND, is_by_y ? gft_depth_at(bottom_of(lead)) : 0,
+                0);
         }
     }
 }

@@ -30,6 +30,7 @@ GFT_STRUCT(draw_command,
     (gft_rect, region),
     (float, rotation),
     (bool, pixel_exact),
+    (gft_entity, entity), // that an image shows
     (uint32_t, text), // an offset into the buffer's `characters`
     (float, size),
     (float, wrap),
@@ -39,7 +40,7 @@ GFT_STRUCT(draw_command,
     (bool, monospace),
     (uint32_t, outline_color), // of a text, whose outline is `thickness` wide
     (gft_module, author)); // null if it was made in a phase that also
-                                                        // runs for a held game
+                                                         // runs for a held game
 
 // What one thread has drawn in one frame, or in one fixed step.
 GFT_STRUCT(draw_command_buffer,
@@ -127,9 +128,15 @@ GFT_STRUCT(draw_view,
     (bool, exists),
     (gft_vec2, center),
     (float, zoom, 1),
-    (gft_entity, followed),
     (bool, tracks_x), // both the camera and what it follows are moving along this axis
     (bool, tracks_y));
+
+// Where an entity was last drawn as pixel art.
+GFT_STRUCT(draw_track,
+    (uint32_t, generation),
+    (gft_vec2, at),
+    (uint64_t, moves_x_until), // the `steps_run` from which it counts as still along this axis
+    (uint64_t, moves_y_until));
 
 // Where a camera's target was when `update` began.
 GFT_STRUCT(draw_sighting, (gft_entity, camera), (gft_vec2, target));
@@ -154,6 +161,7 @@ GFT_STATE(draw_state, drawing,
     (gft_query, cameras),
     (draw_view, edited_view), // the camera's when editing began, which then stands still
     (array(draw_sighting), sightings),
+    (array(draw_track), tracks), // by the entity's index
     (uint64_t, updated_tick),  // of the frame buffers that have the game's latest drawing
     (uint64_t, updated_frame), // that drew it
     (gft_vec2, picture),     // its size when it was last composed

@@ -10,6 +10,25 @@ static gft_vec2 flat(gft_vec3 point) {
     return (gft_vec2){point.x, point.y};
 }
 
+// What stands still takes no nudge, and so keeps its place among the scenery.
+static gft_vec2 nudge_of(const tessellator *out, gft_entity entity, gft_plane plane, gft_vec2 at) {
+    if (plane != GFT_PLANE_CANVAS || !out->canvas.view.exists ||
+        (entity.index >= drawing->tracks.count &&
+         !gft_array_resize(&drawing->tracks, (size_t)entity.index + 1))) {
+        return (gft_vec2){0};
+    }
+    draw_track *track = &drawing->tracks.items[entity.index];
+    if (track->generation != entity.generation) {
+        *track = (draw_track){.generation = entity.generation, .at = at};
+    }
+    const uint64_t now = gft_frame->time()->steps_run;
+    track->moves_x_until = at.x != track->at.x ? now + 1 : track->moves_x_until;
+    track->moves_y_until = at.y != track->at.y ? now + 1 : track->moves_y_until;
+    track->at = at;
+    return (gft_vec2){now < track->moves_x_until ? out->nudge.x : 0,
+                      now < track->moves_y_until ? out->nudge.y : 0};
+}
+
 // An image that is turned by a whole number of right angles, as a tile may be.
 static gft_quad square_image(const tessellator *out, const draw_command *command,
                              const plane_fit *plane, gft_vec2 size, int turns) {
@@ -141,7 +160,12 @@ void tessellate_command(tessellator *out, const draw_command *command,
         quads_add_line(&out->list, at.origin, plane_place(plane, flat(command->to)), command->color,
                        command->thickness * scale);
     } else if (command->kind == DRAW_IMAGE) {
-        tessellate_image(out, command, plane);
+        plane_fit nudged = *plane;
+        if (out->list.is_pixel_art && gft_ecs->alive(command->entity)) {
+            nudged.origin = gft_vec2_add(
+                plane->origin, nudge_of(out, command->entity, command->plane, flat(command->from)));
+        }
+        tessellate_image(out, command, &nudged);
     } else if (command->kind == DRAW_DEBUG_LINE) {
         tessellate_debug_line(out, command);
     } else if (command->kind == DRAW_DEBUG_LABEL) {
@@ -163,23 +187,15 @@ void tessellate_command(tessellator *out, const draw_command *command,
     }
 }
 
-static bool is_followed(const tessellator *out, gft_entity entity) {
-    while (!gft_is_null(entity) && !gft_same(entity, out->canvas.view.followed)) {
-        entity = gft_scene->parent(entity);
-    }
-    return !gft_is_null(entity);
-}
-
 transform_2d tessellate_place(tessellator *out, gft_entity entity, gft_plane plane,
                               const gft_affine *place) {
     const plane_fit *fit = canvas_plane(&out->canvas, plane);
     transform_2d at = place_on_plane(fit, place);
     out->list.clip = fit->visible;
     if (out->list.is_pixel_art) {
-        const bool is_nudged = plane == GFT_PLANE_CANVAS &&
-                               (out->nudge.x != 0 || out->nudge.y != 0) && is_followed(out, entity);
-        at.origin =
-            quads_round(&out->list, is_nudged ? gft_vec2_add(at.origin, out->nudge) : at.origin);
+        const gft_vec2 nudge =
+            nudge_of(out, entity, plane, (gft_vec2){place->rows[0].w, place->rows[1].w});
+        at.origin = quads_round(&out->list, gft_vec2_add(at.origin, nudge));
     }
     return at;
 }

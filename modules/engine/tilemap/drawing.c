@@ -50,9 +50,8 @@ static plane_sight sight_of(gft_pen pen) {
 // It also sets the pen. False if nothing of the layer is to be seen.
 static bool begin_layer(layer_painter *painter, const tilemap_view *view,
                         const gft_tile_layer *layer, const gft_affine *map_place) {
-    const float level = (float)view->component->layer + (float)layer->draw_layer;
     const gft_pen pen = {.plane = view->component->plane,
-                         .layer = (int)gft_clamp(level, -1e7f, 1e7f)};
+                         .layer = tilemap_canvas_layer(view->component, layer->draw_layer)};
     const plane_sight sight = sight_of(pen);
     gft_draw->pen(pen);
     const gft_vec2 away =
@@ -104,7 +103,7 @@ static void draw_image(const layer_painter *painter, gft_image image, gft_image_
     const gft_vec2 way = is_level ? (gft_vec2){1, 0} : is_sideways ? (gft_vec2){0, 1} : pose.across;
     style.rotation = is_level ? 0 : is_sideways ? 90 : gft_degrees(gft_atan2(way.y, way.x));
     style.region.width *= gft_vec2_dot(way, pose.across) < 0 ? -1.0f : 1.0f;
-    style.region.height *= tilemap_cross(way, pose.down) < 0 ? -1.0f : 1.0f;
+    style.region.height *= gft_vec2_cross(way, pose.down) < 0 ? -1.0f : 1.0f;
     // Far from the origin, two tiles' common edge may be rounded to different pixels. Reaching on
     // by the size of that error leaves no gap.
     const float slack = (gft_abs(pose.center.x) + gft_abs(pose.center.y)) * 0x1p-21f;
@@ -243,13 +242,10 @@ static sprite_list find_sprites(void) {
     sprite_list sprites = {.allocator = gft_memory->frame()};
     for (gft_block block = {0}; gft_ecs->next(tilemap->sprites, &block);) {
         for (uint32_t row = 0; row < block.count; row++) {
-            map_sprite found = {block.entities[row], block.entities[row],
-                                &gft_column(&block, gft_tile_sprite, 0)[row],
-                                &gft_column(&block, gft_world_transform, 1)[row].matrix};
-            while (!gft_is_null(found.map) && !gft_read(found.map, gft_tilemap)) {
-                found.map = gft_scene->parent(found.map);
-            }
-            if (!found.sprite->hidden && !gft_is_hidden(found.entity)) {
+            const map_sprite found = {tilemap_above(block.entities[row]), block.entities[row],
+                                      &gft_column(&block, gft_tile_sprite, 0)[row],
+                                      &gft_column(&block, gft_world_transform, 1)[row].matrix};
+            if (!gft_is_hidden(found.entity)) {
                 (void)gft_array_push(&sprites, found);
             }
         }
@@ -285,6 +281,7 @@ static void draw_objects(const layer_painter *painter, gft_entity map, const spr
             pose.center = gft_vec2_add(pose.center, painter->shift);
             gft_image_style style = style_of(painter, data->region);
             style.tint = gft_color_mul(style.tint, found->sprite->tint);
+            style.entity = found->entity;
             draw_image(painter, data->image, style, pose);
         }
     }

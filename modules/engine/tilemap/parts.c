@@ -51,6 +51,11 @@ static bool update_entity(gft_entity entity) {
         make_objects(entity, map->objects);
         changed = true;
     }
+    map = tilemap_view_of(entity).map;
+    parts = gft_read(entity, tilemap_parts);
+    if (map && parts && (parts->has_objects || !map->object_count)) {
+        gft_scene_files->children_made(entity);
+    }
     changed |= tilemap_update_colliders(entity);
     if (gft_ecs->alive(entity) && !gft_read(entity, gft_tilemap)) {
         gft_remove(entity, tilemap_parts);
@@ -68,6 +73,23 @@ static bool list_entities(gft_query query, entity_list *list) {
     return listed;
 }
 
+static void place_texts(void) {
+    for (gft_block block = {0}; gft_ecs->next(tilemap->texts, &block);) {
+        for (uint32_t row = 0; row < block.count; row++) {
+            const gft_tilemap *map = gft_read(tilemap_above(block.entities[row]), gft_tilemap);
+            const gft_text *text = &gft_column(&block, gft_text, 1)[row];
+            const int layer =
+                map ? tilemap_canvas_layer(map, gft_column(&block, gft_tile_text, 0)[row].layer)
+                    : 0;
+            if (map && (text->layer != layer || text->plane != map->plane)) {
+                gft_text *moved = gft_get(block.entities[row], gft_text);
+                moved->layer = layer;
+                moved->plane = map->plane;
+            }
+        }
+    }
+}
+
 void tilemap_update_parts(void) {
     entity_list entities = {.allocator = gft_memory->frame()};
     if (!list_entities(tilemap->leftovers, &entities) || !list_entities(tilemap->maps, &entities)) {
@@ -77,6 +99,7 @@ void tilemap_update_parts(void) {
     for (uint32_t i = 0; i < entities.count; i++) {
         changed |= update_entity(entities.items[i]);
     }
+    place_texts();
     if (changed && gft_collision) {
         gft_collision->refresh();
     }

@@ -3,8 +3,8 @@
 
 // The point in units of two axes. It is not finite if they are parallel.
 static gft_vec2 in_axes(gft_vec2 point, gft_vec2 across, gft_vec2 down) {
-    const float area = tilemap_cross(across, down);
-    return (gft_vec2){tilemap_cross(point, down) / area, tilemap_cross(across, point) / area};
+    const float area = gft_vec2_cross(across, down);
+    return (gft_vec2){gft_vec2_cross(point, down) / area, gft_vec2_cross(across, point) / area};
 }
 
 gft_vec2 tilemap_point_before(const gft_affine *matrix, gft_vec2 point) {
@@ -56,8 +56,8 @@ static float share_to_border(const gft_tile_grid *grid, gft_cell cell, gft_vec2 
     for (uint32_t i = 0; i < grid->corner_count; i++) {
         const gft_vec2 side =
             gft_vec2_sub(grid->corners[(i + 1) % grid->corner_count], grid->corners[i]);
-        const float border = tilemap_cross(gft_vec2_sub(grid->corners[i], half), side);
-        share = border != 0 ? gft_max(share, tilemap_cross(way, side) / border) : share;
+        const float border = gft_vec2_cross(gft_vec2_sub(grid->corners[i], half), side);
+        share = border != 0 ? gft_max(share, gft_vec2_cross(way, side) / border) : share;
     }
     return share;
 }

@@ -7,6 +7,7 @@
 #include <graft/collision.h>
 #include <graft/memory.h>
 #include <graft/module.h>
+#include <graft/scene_files.h>
 #include <graft/tilemap.h>
 #include <graft/types.h>
 
@@ -30,6 +31,7 @@ GFT_STATE(tilemap_state, tilemap,
     (gft_query, maps),
     (gft_query, leftovers), // the parts of entities that have lost their gft_tilemap
     (gft_query, sprites),
+    (gft_query, texts),
     (uint64_t, reported)); // a bit for the hash of each mistaken name that is in the log; atomic
 
 // An entity's map, with the game's changes. It is valid until the world next changes.
@@ -52,10 +54,6 @@ typedef struct tilemap_pose {
     gft_vec2 across;
     gft_vec2 down;
 } tilemap_pose;
-
-static inline float tilemap_cross(gft_vec2 a, gft_vec2 b) {
-    return a.x * b.y - a.y * b.x;
-}
 
 static inline gft_vec2 tilemap_direction(const gft_affine *matrix, gft_vec2 way) {
     const gft_vec3 result = gft_affine_direction(matrix, (gft_vec3){way.x, way.y, 0});
@@ -84,6 +82,10 @@ tilemap_range tilemap_range_of(const gft_tile_grid *grid, gft_rect area);
 // view.c
 
 tilemap_view tilemap_view_of(gft_entity entity);
+// The nearest entity with a gft_tilemap, from this one upwards, or null.
+gft_entity tilemap_above(gft_entity entity);
+// The number of the 2D layer that lies so far from the component's own.
+int tilemap_canvas_layer(const gft_tilemap *component, int draw_layer);
 gft_tile_name tilemap_name_tile(const gft_tilemap_data *map, gft_tile tile);
 // GFT_NO_TILE if the map has no such tile.
 gft_tile tilemap_named_tile(const gft_tilemap_data *map, gft_tile_name name);

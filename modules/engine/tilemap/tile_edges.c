@@ -29,20 +29,11 @@ static void add_edge(collector *all, border_edge edge) {
     }
 }
 
-// Twice its area, which is negative if it runs anticlockwise on the canvas.
-static float winding_of(const gft_tile_shape *shape) {
-    float area = 0;
-    for (uint32_t i = 2; i < shape->point_count; i++) {
-        area += tilemap_cross(gft_vec2_sub(shape->points[i - 1], shape->points[0]),
-                              gft_vec2_sub(shape->points[i], shape->points[0]));
-    }
-    return area;
-}
-
 // The frame has the place of the shape's origin, and the ways of one unit of its X and of its Y.
 static void add_shape(collector *all, const gft_tile_shape *shape, tilemap_pose frame) {
     const float winding =
-        shape->is_closed ? winding_of(shape) * tilemap_cross(frame.across, frame.down) : 0;
+        shape->is_closed ? gft_tile_shape_winding(shape) * gft_vec2_cross(frame.across, frame.down)
+                         : 0;
     const border_kind kind = shape->one_way || all->layer->one_way ? BORDER_ONE_WAY
                              : winding != 0                        ? BORDER_SOLID
                                                                    : BORDER_THIN;
@@ -103,7 +94,7 @@ static bool fills_cell(const gft_tile_grid *grid, gft_tile tile, const gft_tile_
             corners |= (uint32_t)(at.x == grid->corners[k].x && at.y == grid->corners[k].y) << k;
         }
     }
-    return corners == 15 && winding_of(shape) != 0;
+    return corners == 15 && gft_tile_shape_winding(shape) != 0;
 }
 
 static void add_chunk(const gft_tile_chunk *chunk, void *context) {

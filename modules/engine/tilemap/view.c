@@ -11,6 +11,17 @@ tilemap_view tilemap_view_of(gft_entity entity) {
                           changes && gft_same(changes->map, component->map) ? changes : NULL};
 }
 
+gft_entity tilemap_above(gft_entity entity) {
+    while (!gft_is_null(entity) && !gft_read(entity, gft_tilemap)) {
+        entity = gft_scene->parent(entity);
+    }
+    return entity;
+}
+
+int tilemap_canvas_layer(const gft_tilemap *component, int draw_layer) {
+    return (int)gft_clamp((float)component->layer + (float)draw_layer, -1e7f, 1e7f);
+}
+
 gft_tile_name tilemap_name_tile(const gft_tilemap_data *map, gft_tile tile) {
     const gft_tile_data *data = gft_tilemap_tile(map, tile);
     return data ? (gft_tile_name){data->tileset, data->id | (tile & GFT_TILE_FLAGS)}
@@ -133,5 +144,6 @@ void tilemap_each_chunk(const tilemap_view *view, const gft_tile_layer *layer, t
 
 bool tilemap_collides(const gft_tilemap_data *map, const gft_tile_layer *layer, gft_tile tile) {
     const gft_tile_data *data = gft_tilemap_tile(map, tile);
-    return data && layer->collides && (data->shape_count || data->is_solid || layer->is_solid);
+    return data && layer->collides && !data->is_open &&
+           (data->shape_count || data->is_solid || layer->is_solid);
 }

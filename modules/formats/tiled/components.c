@@ -10,6 +10,13 @@ static bool is_a(const gft_type *type, const gft_type *other) {
     return type && strcmp(type->name, other->name) == 0;
 }
 
+void tiled_write_field(gft_json_writer *out, const char *component, const char *field,
+                       const gft_type *type, const void *value) {
+    gft_json->begin_object(out, component);
+    gft_json->write(out, field, type, value);
+    gft_json->end(out);
+}
+
 gft_name tiled_entity_name(const tiled_object *object) {
     if (object->name.text && !object->needs_alias) {
         return object->name;
@@ -35,8 +42,8 @@ static void write_reference(tiled_writer *writer, const char *key, double id) {
          strlen(object->name.text) >= NAME_SIZE)) {
         object->needs_alias = writer->has_new_alias = true;
     }
-    char path[sizeof TILED_TOP_NAME + NAME_SIZE];
-    (void)snprintf(path, sizeof path, TILED_TOP_NAME "/%s",
+    char path[sizeof GFT_TILE_OBJECTS + NAME_SIZE];
+    (void)snprintf(path, sizeof path, GFT_TILE_OBJECTS "/%s",
                    gft_name_text(tiled_entity_name(object)));
     gft_json->write_text(writer->out, key, path);
 }
@@ -88,31 +95,45 @@ static bool is_flag(const gft_tile_property *property) {
     return strcmp(text, "true") == 0 || strcmp(text, "false") == 0;
 }
 
+// Text such as "{player}, welcome" is none, but a mistake in an object's JSON must be reported.
+static bool is_json_object(const char *text) {
+    return *text == '{' && (text[1 + strspn(text + 1, " \t\r\n")] == '"' ||
+                            text[1 + strspn(text + 1, " \t\r\n")] == '}');
+}
+
 // Whether it has the form of a field, or of a whole component.
 static bool has_form(const gft_tile_property *property) {
-    return strchr(gft_name_text(property->name), '.') || *gft_name_text(property->text) == '{';
+    return strchr(gft_name_text(property->name), '.') ||
+           is_json_object(gft_name_text(property->text));
 }
 
 bool tiled_fills_component(const gft_tile_property *property) {
     char component[NAME_SIZE];
     component_of(property, component);
-    return (has_form(property) || is_flag(property)) && gft_types->find(component, NULL);
+    return has_form(property) && gft_types->find(component, NULL);
 }
 
-// A capital marks a flag as a game's component even before a module declares it.
+// A flag needs the component's whole name, or every "hidden" and "repeat" would be the SDK's. A
+// capital marks one that a module of the game may yet declare.
+static void write_flag(const tiled_writer *writer, const char *name, bool is_set) {
+    const gft_type *type = gft_types->find(name, NULL);
+    char key[sizeof GFT_IF_DECLARED + NAME_SIZE];
+    (void)snprintf(key, sizeof key, GFT_IF_DECLARED "%s", name);
+    if (type ? strcmp(type->name, name) == 0 : *name >= 'A' && *name <= 'Z') {
+        write_text(writer->out, key, is_set ? "{}" : "null");
+    }
+}
+
 void tiled_write_property(tiled_writer *writer, const gft_tile_property *property) {
     char path[NAME_SIZE];
     component_of(property, path);
+    if (!has_form(property) && is_flag(property)) {
+        write_flag(writer, path, property->number != 0);
+    }
+    if (!has_form(property) || gft_is_reserved_key(path) || strcmp(path, GFT_IMPORTED_FROM) == 0) {
+        return;
+    }
     const gft_type *type = gft_types->find(path, NULL);
-    const bool is_meant =
-        has_form(property) || (is_flag(property) && (type || (*path >= 'A' && *path <= 'Z')));
-    if (!is_meant || gft_is_reserved_key(path) || strcmp(path, GFT_IMPORTED_FROM) == 0) {
-        return;
-    }
-    if (!has_form(property)) {
-        write_text(writer->out, path, property->number != 0 ? "{}" : "null");
-        return;
-    }
     (void)snprintf(path, sizeof path, "%s", gft_name_text(property->name));
     const gft_field *field = NULL;
     char *key = path;

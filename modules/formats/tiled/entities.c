@@ -2,26 +2,18 @@
 // date.
 #include "reader.h"
 
-#include <graft/collision.h>
 #include <graft/scene_files.h>
 
 enum { MAX_TEXT_BYTES = 1 << 28 };
 
-static void write_one_field(gft_json_writer *out, const char *component, const char *field,
-                            const gft_type *type, const void *value) {
-    gft_json->begin_object(out, component);
-    gft_json->write(out, field, type, value);
-    gft_json->end(out);
-}
-
 // What the object leaves alone, such as the scale, is its prefab's.
 static void write_transform(gft_json_writer *out, gft_vec2 position, float rotation) {
-    write_one_field(out, "gft_transform", "position", gft_type_of(gft_vec3),
-                    &(gft_vec3){position.x, position.y, 0});
+    tiled_write_field(out, "gft_transform", "position", gft_type_of(gft_vec3),
+                      &(gft_vec3){position.x, position.y, 0});
     if (rotation != 0) {
         const gft_quat turn =
             gft_quat_from_axis((gft_vec3){0, 0, 1}, gft_radians(fmodf(rotation, 360)));
-        write_one_field(out, "gft_transform", "rotation", gft_type_of(gft_quat), &turn);
+        tiled_write_field(out, "gft_transform", "rotation", gft_type_of(gft_quat), &turn);
     }
 }
 
@@ -53,83 +45,6 @@ static bool figure_of(const tiled_reader *reader, tiled_object *object, tiled_fi
     return tiled_figure_of(&upright, NULL, reader->load->scratch, figure);
 }
 
-static bool add_edges(gft_collider_outline *outline, gft_tile_shape shape, gft_vec2 scale,
-                      gft_vec2 shift) {
-    bool added = true;
-    for (uint32_t i = !shape.is_closed; added && i < shape.point_count; i++) {
-        const gft_vec2 from = shape.points[(i ? i : shape.point_count) - 1], to = shape.points[i];
-        added = gft_array_push(&outline->edges,
-                               (gft_edge){{from.x * scale.x + shift.x, from.y * scale.y + shift.y},
-                                          {to.x * scale.x + shift.x, to.y * scale.y + shift.y}});
-    }
-    return added;
-}
-
-// That of its tile's shapes if there are any, and otherwise of its own.
-static bool outline_of(const tiled_reader *reader, const tiled_object *object,
-                       const tiled_figure *figure, gft_collider_outline *outline) {
-    const gft_tile_data *tile = gft_tilemap_tile(reader->map, object->tile);
-    if (!tile || !tile->shape_count || tile->region.width == 0) {
-        const gft_tile_shape own = {.points = figure->outline.items,
-                                    .point_count = figure->outline.count,
-                                    .is_closed = figure->is_closed};
-        return add_edges(outline, own, (gft_vec2){1, 1}, (gft_vec2){0});
-    }
-    const gft_vec2 size = {object->tile & GFT_TILE_FLIP_X ? -object->size.x : object->size.x,
-                           object->tile & GFT_TILE_FLIP_Y ? -object->size.y : object->size.y};
-    bool added = true;
-    for (uint32_t i = 0; added && i < tile->shape_count; i++) {
-        added = add_edges(outline, tile->shapes[i],
-                          (gft_vec2){size.x / tile->region.width, size.y / tile->region.height},
-                          gft_vec2_scale(size, -0.5f));
-    }
-    return added;
-}
-
-static bool write_collider(const tiled_writer *writer, const tiled_object *object,
-                           const tiled_figure *figure) {
-    const tiled_reader *reader = writer->reader;
-    const gft_tile_layer *layer = &reader->map->layers.items[object->layer];
-    const bool trigger = tiled_is_set(&object->properties, "trigger", false);
-    const bool one_way = tiled_is_set(&object->properties, "one_way", layer->one_way);
-    if (figure->outline.count < 2 || !object->collides) {
-        return true;
-    }
-    const gft_tile_data *tile = gft_tilemap_tile(reader->map, object->tile);
-    const gft_vec2 size = object->size;
-    const bool is_plain = figure->is_upright && !(tile && tile->shape_count);
-    const bool is_circle = object->shape == TILED_ELLIPSE && size.x == size.y;
-    const bool is_round = is_circle || (object->shape == TILED_CAPSULE && size.x <= size.y);
-    // A mesh has no inside, and a trigger needs one.
-    const bool is_box = object->shape == TILED_RECTANGLE;
-    const gft_shape shape = is_plain && is_box             ? GFT_SHAPE_BOX
-                            : is_plain && is_round         ? GFT_SHAPE_CAPSULE
-                            : trigger && figure->is_closed ? GFT_SHAPE_HULL
-                                                           : GFT_SHAPE_MESH;
-    gft_collider_outline outline = gft_defaults(gft_collider_outline);
-    gft_json_writer *out = writer->out;
-    gft_json->begin_object(out, "gft_collider");
-    gft_json->write(out, "shape", gft_type_of(gft_shape), &shape);
-    gft_json->write(out, "size", gft_type_of(gft_vec3), &(gft_vec3){size.x, size.y, outline.depth});
-    const float radius = size.x / 2;
-    gft_json->write(out, "radius", gft_type_of(float), &radius);
-    if (trigger) {
-        gft_json->write(out, "trigger", gft_type_of(bool), &trigger);
-    }
-    gft_json->end(out);
-    if (one_way) {
-        write_one_field(out, "gft_surface", "one_way", gft_type_of(gft_vec3),
-                        &(gft_vec3){0, -1, 0});
-    }
-    if (shape != GFT_SHAPE_HULL && shape != GFT_SHAPE_MESH) {
-        return true;
-    }
-    const bool has_outline = outline_of(reader, object, figure, &outline);
-    gft_json->write(out, "gft_collider_outline", gft_type_of(gft_collider_outline), &outline);
-    gft_array_free(&outline.edges);
-    return has_outline;
-}
-
 static bool write_description(const tiled_writer *writer, const tiled_object *object,
                               const tiled_figure *figure) {
     gft_tile_object description = {.id = object->id,
@@ -158,13 +73,36 @@ static gft_vec2 write_text(const tiled_writer *writer, const tiled_object *objec
     const gft_tile_layer *layer = &writer->reader->map->layers.items[object->layer];
     gft_text text = *object->text;
     text.wrap *= object->size.x;
-    text.layer = layer->draw_layer;
     text.color.a *= layer->tint.a * object->opacity;
-    text.hidden = layer->hidden || !object->visible;
+    gft_json->write(writer->out, "gft_tile_text", gft_type_of(gft_tile_text),
+                    &(gft_tile_text){layer->draw_layer});
     gft_json->write(writer->out, "gft_text", gft_type_of(gft_text), &text);
     const gft_vec2 anchor = {object->size.x * (float)text.align / 2,
                              object->size.y * (float)text.vertical_align / 2};
     return tiled_turn(anchor, object->rotation);
+}
+
+// A sprite of its prefab's is drawn instead, and is flipped and resized as the tile has been.
+static void write_tile(const tiled_writer *writer, const tiled_object *object) {
+    static const char sprite_key[] = GFT_IF_PRESENT "gft_sprite";
+    const gft_tilemap_data *map = writer->reader->map;
+    gft_json_writer *out = writer->out;
+    const gft_tile_sprite sprite = {object->tile,
+                                    object->size,
+                                    map->layers.items[object->layer].id,
+                                    (uint32_t)(object - writer->reader->objects.items),
+                                    {1, 1, 1, object->opacity}};
+    gft_json->write(out, "gft_tile_sprite", gft_type_of(gft_tile_sprite), &sprite);
+    const gft_rect own = gft_tilemap_tile(map, object->tile)->region;
+    if (object->tile & GFT_TILE_FLIP_X) {
+        tiled_write_field(out, sprite_key, "flip_x", gft_type_of(bool), &(bool){true});
+    }
+    if (object->tile & GFT_TILE_FLIP_Y) {
+        tiled_write_field(out, sprite_key, "flip_y", gft_type_of(bool), &(bool){true});
+    }
+    if (own.width > 0 && (object->size.x != own.width || object->size.y != own.height)) {
+        tiled_write_field(out, sprite_key, "size", gft_type_of(gft_vec2), &object->size);
+    }
 }
 
 static bool write_object(tiled_writer *writer, tiled_object *object) {
@@ -185,16 +123,14 @@ static bool write_object(tiled_writer *writer, tiled_object *object) {
     write_transform(out, gft_vec2_add(gft_vec2_add(figure.position, layer->offset), anchor),
                     object->rotation);
     if (object->tile) {
-        const gft_tile_sprite sprite = {object->tile,
-                                        object->size,
-                                        layer->id,
-                                        (uint32_t)(object - writer->reader->objects.items),
-                                        {1, 1, 1, object->opacity},
-                                        !object->visible};
-        gft_json->write(out, "gft_tile_sprite", gft_type_of(gft_tile_sprite), &sprite);
+        write_tile(writer, object);
+    }
+    if (layer->hidden || !object->visible) {
+        gft_json->begin_object(out, "gft_hidden");
+        gft_json->end(out);
     }
     const bool written =
-        write_description(writer, object, &figure) && write_collider(writer, object, &figure);
+        write_description(writer, object, &figure) && tiled_write_collider(writer, object, &figure);
     for (uint32_t i = 0; i < object->properties.count; i++) {
         tiled_write_property(writer, &object->properties.items[i]);
     }
@@ -210,7 +146,7 @@ static bool write_objects(tiled_writer *writer, gft_json_text *text) {
     gft_json->begin_object(out, NULL);
     gft_json->begin_array(out, "entities");
     gft_json->begin_object(out, NULL);
-    gft_json->write_text(out, "name", TILED_TOP_NAME);
+    gft_json->write_text(out, "name", GFT_TILE_OBJECTS);
     gft_json->begin_array(out, "children");
     bool written = out != NULL;
     for (uint32_t i = 0; written && i < writer->reader->objects.count; i++) {

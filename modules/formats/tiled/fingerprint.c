@@ -9,8 +9,8 @@ static uint64_t add_points(uint64_t hash, const gft_vec2 *points, size_t count) 
 static uint64_t add_tile(uint64_t hash, const gft_tile_data *tile) {
     const gft_vec2 measures[] = {
         tile->size, tile->offset, {tile->region.width, tile->region.height}};
-    hash =
-        gft_hash_add(hash, (uint64_t)tile->id << 2 | (uint64_t)tile->is_solid << 1 | tile->one_way);
+    hash = gft_hash_add(hash, (uint64_t)tile->id << 3 | (uint64_t)tile->is_open << 2 |
+                                  (uint64_t)tile->is_solid << 1 | tile->one_way);
     for (uint32_t i = 0; i < tile->shape_count; i++) {
         const gft_tile_shape *shape = &tile->shapes[i];
         hash = gft_hash_add(hash, (uint64_t)shape->is_closed << 1 | shape->one_way);

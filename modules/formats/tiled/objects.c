@@ -109,10 +109,16 @@ static gft_name place_of(tiled_node node, const tiled_object *object) {
     return gft_names->intern(place.message);
 }
 
-static bool collides(const tiled_object *object, const gft_tile_layer *layer) {
+// `tile` may be NULL.
+static bool collides(const tiled_object *object, const gft_tile_data *tile,
+                     const gft_tile_layer *layer) {
     const gft_tile_properties *list = &object->properties;
+    bool one_way = false;
+    for (uint32_t i = 0; tile && i < tile->shape_count; i++) {
+        one_way |= tile->shapes[i].one_way;
+    }
     return tiled_is_set(list, "trigger", false) ||
-           tiled_is_set(list, "solid", layer->is_solid || tiled_is_set(list, "one_way", false));
+           tiled_is_set(list, "solid", layer->is_solid || tiled_is_set(list, "one_way", one_way));
 }
 
 static void add_object(tiled_reader *reader, tiled_node node) {
@@ -134,7 +140,7 @@ static void add_object(tiled_reader *reader, tiled_node node) {
     reader->copies += object.points.count;
     read_object(node, &object);
     object.tile = tile ? number : GFT_NO_TILE;
-    object.collides = collides(&object, &gft_array_last(&reader->map->layers));
+    object.collides = collides(&object, tile, &gft_array_last(&reader->map->layers));
     for (uint32_t i = 0; tile && object.collides && i < tile->shape_count; i++) {
         reader->copies += tile->shapes[i].point_count;
     }

@@ -185,15 +185,21 @@ typedef struct tiled_writer {
     bool has_new_alias;            // so all must be written again
 } tiled_writer;
 
-// The name of the entity above the objects.
-#define TILED_TOP_NAME "objects"
-
+// Writes a component with only this field, which goes over whatever else the entity has of it.
+void tiled_write_field(gft_json_writer *out, const char *component, const char *field,
+                       const gft_type *type, const void *value);
 // The name of an object's entity.
 gft_name tiled_entity_name(const tiled_object *object);
 // Whether a property is meant for a component that a module in the run declares.
 bool tiled_fills_component(const gft_tile_property *property);
 // Writes a property as a component of an entity, if it is meant as one.
 void tiled_write_property(tiled_writer *writer, const gft_tile_property *property);
+
+// colliders.c
+
+// Writes the object's collider, if it has one. False if memory ran out.
+bool tiled_write_collider(const tiled_writer *writer, const tiled_object *object,
+                          const tiled_figure *figure);
 
 // entities.c
 

@@ -190,6 +190,7 @@ static void read_tile(const tileset_reader *set, tiled_node node, bool is_proper
     }
     tile->one_way = tiled_is_set(&tile->properties, "one_way", false);
     tile->is_solid = tiled_is_set(&tile->properties, "solid", tile->one_way);
+    tile->is_open = !tiled_is_set(&tile->properties, "solid", true);
     if (!is_properties) {
         tile->class_name = node_class(node, (gft_name){0});
         read_own_image(set, node, tile);

@@ -2,7 +2,7 @@
 // module acts on them, and none needs a transform.
 //
 //     {"canvas": {"size": [320, 180]}, "pixel_art": {}, "camera_2d": {"follow": "hero"}},
-//     {"canvas_layer": {"layer": -1, "parallax": [0.5, 1]}}
+//     {"canvas_layer": {"layer": -100, "parallax": [0.5, 1]}}
 #ifndef GRAFT_CANVAS_H
 #define GRAFT_CANVAS_H
 
@@ -47,7 +47,7 @@ GFT_STRUCT(gft_canvas_layer,
     (int, layer) help("The number of the layer that it describes"),
     (gft_vec2, parallax, {1, 1}) help("How fast it scrolls; less than 1 looks further away"),
     (bool, fixed) help("It stays on the screen, with no scroll, zoom or shake"),
-    (bool, sort_by_y) help("Of its sprites, those that are further down are in front"));
+    (bool, sort_by_y) help("Of its sprites and images, those further down are in front"));
 
 // A component that has the canvas drawn with one pixel for each of its units, and then enlarged.
 // Images are never blended between their pixels, and turned ones stay on the grid.
@@ -96,6 +96,12 @@ static inline gft_vec2 gft_convert_on_layer(gft_vec2 point, gft_plane from, gft_
     return to == GFT_PLANE_CANVAS ? gft_vec2_sub(point, shift) : point;
 }
 
+// The order, on a layer that sorts by Y, of an image that reaches down to this Y. See
+// gft_sprite_depth.
+static inline uint64_t gft_depth_at(float y) {
+    return (uint64_t)gft_sort_key_of(y) << 6;
+}
+
 // A sprite's order on a layer that sorts by Y: the higher is in front, and of equals the one whose
 // entity has the higher index. A sprite goes by the Y of its topmost ancestor that is a sprite on
 // the same layer, and lies just in front of that. It has 38 bits. `place` is the entity's own. Main
@@ -113,7 +119,7 @@ static inline uint64_t gft_sprite_depth(gft_entity entity, int layer,
             depth += depth < deepest;
         }
     }
-    return (uint64_t)gft_sort_key_of(place->matrix.rows[1].w) << 6 | depth;
+    return gft_depth_at(place->matrix.rows[1].w) | depth;
 }
 
 #endif

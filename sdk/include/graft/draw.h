@@ -9,6 +9,7 @@
 #ifndef GRAFT_DRAW_H
 #define GRAFT_DRAW_H
 
+#include <graft/ecs.h>
 #include <graft/font.h>
 #include <graft/image.h>
 #include <graft/math.h>
@@ -75,11 +76,12 @@ typedef struct gft_text_style {
 
 // How gft_draw->image draws. A field that is zero takes its default.
 typedef struct gft_image_style {
-    gft_rect region;  // in the image's pixels; all zero is all of it. A negative side mirrors it
-    gft_color tint;   // multiplies the image; all zero is white
-    float rotation;   // degrees clockwise, about the centre
-    bool pixel_exact; // no blending between the image's pixels, and edges on whole pixels
-    GFT_SPARE(2);
+    gft_rect region;   // in the image's pixels; all zero is all of it. A negative side mirrors it
+    gft_color tint;    // multiplies the image; all zero is white
+    float rotation;    // degrees clockwise, about the centre
+    bool pixel_exact;  // no blending between the image's pixels, and edges on whole pixels
+    gft_entity entity; // that it shows, if any: in pixel art it then moves as steadily as a sprite
+    GFT_SPARE(1);
 } gft_image_style;
 
 // A component that draws an image at its entity's x and y, turned about Z and scaled with it. With

@@ -14,6 +14,12 @@
 // entity is in the original file, and begins each message about it in place of the entity's name.
 #define GFT_IMPORTED_FROM "$from"
 
+// In the text for gft_scene->import, this before a component's key passes over the key unless the
+// entity has that component already.
+#define GFT_IF_PRESENT "?"
+// Likewise, this passes over it with no warning unless a module declares the component.
+#define GFT_IF_DECLARED "~"
+
 // One entry in one load of a file. It is valid until the world next follows its files.
 typedef struct gft_scene_origin {
     gft_scene_file file;
@@ -55,7 +61,13 @@ GFT_INTERFACE(scene_files, 1,
     // Gives the entities of every level the parents and the components that their files state, and
     // makes again those that have been destroyed. What else they have stays. False if memory ran
     // out. Main thread, outside systems, observers and `defer`.
-    (bool, reset_levels, (void)));
+    (bool, reset_levels, (void)),
+    // Says that the calling module gives each entity with this component a child of that name. A
+    // reference in a file may then lead to that child or below it. Call it from `attach`.
+    (void, makes_child, (const gft_type *component, const char *name)),
+    // Sets those references, for an entity whose child is up to date. One whose entity has gone is
+    // set again if its path leads to another. Main thread, outside systems, observers and `defer`.
+    (void, children_made, (gft_entity parent)));
 
 // Whether a key of an entity's object in a scene file means something other than a component.
 static inline bool gft_is_reserved_key(const char *key) {

@@ -9,12 +9,15 @@
 
 #include <graft/tilemap_data.h>
 
+// The name of the child of a map's entity that its objects are below.
+#define GFT_TILE_OBJECTS "objects"
+
 // A component that shows a map on the canvas, a unit to a pixel, with its top left at the entity.
 // It moves, turns and scales with the entity, which gets the map's objects and colliders as
 // descendants.
 GFT_STRUCT(gft_tilemap,
     (gft_tilemap_file, map) help("A map that Tiled has saved"),
-    (gft_color, tint, {1, 1, 1, 1}) help("Multiplies every layer"),
+    (gft_color, tint, {1, 1, 1, 1}) help("Multiplies its tiles and images"),
     (int, layer) help("The 2D layer that lies just over the map's highest object layer"),
     (gft_plane, plane) help("The coordinates that it is placed in"),
     (uint32_t, collision_layers, 1) help("The `layers` of the tiles' colliders; 0 makes none"),
@@ -58,8 +61,11 @@ GFT_STRUCT(gft_tile_sprite,
     (gft_vec2, size) help("At which it is drawn"),
     (uint32_t, layer_id) help("Of the object layer whose order, tint and parallax it takes"),
     (uint32_t, order) help("Among that layer's tiles, after any sorting by Y"),
-    (gft_color, tint, {1, 1, 1, 1}) help("Multiplies the tile"),
-    (bool, hidden) help("It is not drawn"));
+    (gft_color, tint, {1, 1, 1, 1}) help("Multiplies the tile"));
+
+// A component that keeps its entity's gft_text on the plane of the map that it is below, and among
+// that map's layers. A text object has one.
+GFT_STRUCT(gft_tile_text, (int, layer) help("From the `layer` of the gft_tilemap"));
 
 // The tiles of the entities that have a gft_tilemap. A layer is given by its name, or as
 // "GROUP/NAME"; NULL is the lowest tile layer. An unknown name logs an error, once.

@@ -67,6 +67,17 @@ typedef struct gft_tile_shape {
     GFT_SPARE(1);
 } gft_tile_shape;
 
+// Twice the area within a shape's points, which is negative if they run anticlockwise on the
+// canvas.
+static inline float gft_tile_shape_winding(const gft_tile_shape *shape) {
+    float area = 0;
+    for (uint32_t i = 2; i < shape->point_count; i++) {
+        area += gft_vec2_cross(gft_vec2_sub(shape->points[i - 1], shape->points[0]),
+                               gft_vec2_sub(shape->points[i], shape->points[0]));
+    }
+    return area;
+}
+
 // One frame of an animated tile.
 typedef struct gft_tile_frame {
     gft_tile tile;
@@ -88,6 +99,7 @@ typedef struct gft_tile_data {
     uint32_t frame_count; // 0 if it is not animated
     uint32_t shape_count;
     bool is_solid; // where it has no shapes, its whole cell collides
+    bool is_open;  // it never collides, whatever its shapes and its layer
     bool one_way;  // whatever collides of it stops only what comes from above
     GFT_SPARE(2);
 } gft_tile_data;

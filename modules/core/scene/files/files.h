@@ -57,9 +57,18 @@ uint32_t scene_path_index_find(const scene_path_index *paths, uint32_t top, cons
 // provisional handle.
 bool scene_path_index_refer(scene_path_index *paths, const char *path, gft_handle *handle,
                             gft_error *error);
-// Ends the growth, and turns the provisional handles in the components into entries' numbers. False
-// if a path names no entry, or several.
-bool scene_path_index_complete(scene_path_index *paths);
+// The path that a provisional handle stands for; NULL for any other handle.
+const char *scene_path_index_put_off(const scene_path_index *paths, gft_handle handle);
+// The number of the last entry on a path that goes on beyond the file, or 0. `rest` is what
+// follows.
+uint32_t scene_path_index_last(const scene_path_index *paths, const char *path, const char **rest);
+
+// late_references.c: also the calls of <graft/scene_files.h>
+
+void scene_makes_child(const gft_type *component, const char *name);
+// Whether a module makes a child of that name for an entity with the entry's components.
+bool scene_gets_child(const scene_definition *definition, const scene_entry *entry, gft_name name);
+void scene_children_made(gft_entity parent);
 
 // retry.c
 
@@ -75,7 +84,7 @@ scene_unknown scene_unknown_of(gft_handle file);
 // those that named an unknown component or field.
 void scene_retry_files(bool modules_changed);
 
-// parser.c, and then prefabs.c: see parser.h
+// parser.c, and then prefabs.c and completion.c: see parser.h
 
 // loader.c and recognize.c: the functions of the gft_loader
 

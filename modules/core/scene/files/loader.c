@@ -95,6 +95,10 @@ static bool skip_or_refuse_unknown(parser *from, gft_json_value node, gft_spelli
     return skip;
 }
 
+static bool is_marked(const parser *from, gft_json_value node, const char *mark) {
+    return from->is_import && *gft_json->key(node) == *mark;
+}
+
 // `type` becomes NULL for a key that is skipped.
 static bool find_type(parser *from, gft_json_value node, const gft_type **type) {
     const char *key = gft_json->key(node);
@@ -103,9 +107,13 @@ static bool find_type(parser *from, gft_json_value node, const gft_type **type) 
         *type = *known;
         return true;
     }
-    gft_spelling spelling = {.wanted = key};
-    *type = gft_types->find(key, &spelling);
-    if (!*type && !skip_or_refuse_unknown(from, node, &spelling)) {
+    const bool is_optional = is_marked(from, node, GFT_IF_DECLARED);
+    gft_spelling spelling = {.wanted =
+                                 key + (is_optional || is_marked(from, node, GFT_IF_PRESENT))};
+    *type = gft_types->find(spelling.wanted, &spelling);
+    if (!*type && spelling.wanted != key) {
+        from->unknown = is_optional ? SCENE_UNKNOWN_SKIPPED : from->unknown;
+    } else if (!*type && !skip_or_refuse_unknown(from, node, &spelling)) {
         return false;
     }
     if (*type && (*type)->name == gft_type_of(gft_world_transform)->name) {
@@ -149,6 +157,9 @@ static bool read_component(parser *from, const scene_entry *entry, gft_json_valu
     scene_definition *definition = &from->paths.definition;
     const uint32_t at = find_component(from, entry, type);
     const bool inherited = at < definition->components.count;
+    if (!inherited && is_marked(from, node, GFT_IF_PRESENT)) {
+        return true;
+    }
     if ((inherited || from->is_import) && gft_json->kind(node) == GFT_JSON_NULL) {
         if (inherited) {
             gft_array_remove(&definition->components, at);
@@ -265,9 +276,10 @@ static bool read_document(parser *from) {
     scene_path_index *outer = scene->files.paths;
     scene->files.paths = &from->paths;
     // If a reference leads nowhere, a second reading fails at it, and so says where it is.
-    const bool read =
-        read_entities(from, keys.entities) &&
-        (scene_path_index_complete(&from->paths) || read_entities(from, keys.entities));
+    bool found = false;
+    const bool read = read_entities(from, keys.entities) &&
+                      scene_complete_references(from, &found) &&
+                      (found || read_entities(from, keys.entities));
     scene->files.paths = outer;
     return read;
 }
@@ -304,7 +316,8 @@ static bool parse(gft_load *load, gft_bytes text, bool is_import) {
                   .name_groups.allocator = load->scratch,
                   .document = document,
                   .is_growing = true,
-                  .put_off.allocator = load->scratch},
+                  .put_off.allocator = load->scratch,
+                  .leaving.allocator = load->scratch},
         .file = {.prefabs.allocator = load->allocator, .spans.allocator = load->allocator},
         .seen.allocator = load->scratch,
         .overrides.allocator = load->scratch,

@@ -1,4 +1,4 @@
-// The reading of one scene file, which loader.c and prefabs.c share.
+// The reading of one scene file, which loader.c, prefabs.c and completion.c share.
 #ifndef SCENE_PARSER_H
 #define SCENE_PARSER_H
 
@@ -62,5 +62,11 @@ bool scene_mark_containers(const gft_type *type, uint8_t *value, gft_allocator a
 bool scene_list_prefab(parser *from, gft_json_value entity, scene_entry entry);
 // Gives the entry in hand a copy of each of its original's components.
 bool scene_inherit_components(parser *from, const source *place);
+
+// completion.c
+
+// Ends the growth of the paths, and turns the provisional handles into entries' numbers. `found`
+// says whether each path names exactly one. False, with the load's error, when memory runs out.
+bool scene_complete_references(parser *from, bool *found);
 
 #endif

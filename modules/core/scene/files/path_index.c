@@ -87,7 +87,9 @@ enum { PROVISIONAL = 2 };
 bool scene_path_index_refer(scene_path_index *paths, const char *path, gft_handle *handle,
                             gft_error *error) {
     if (!paths->is_growing) {
-        *handle = (gft_handle){scene_path_index_find(paths, 0, path, error), 1};
+        const uint32_t *last =
+            paths->leaving.count ? gft_map_get(&paths->leaving, gft_hash_text(path)) : NULL;
+        *handle = (gft_handle){last ? *last : scene_path_index_find(paths, 0, path, error), 1};
         return handle->index != 0;
     }
     const size_t size = strlen(path) + 1;
@@ -97,26 +99,24 @@ bool scene_path_index_refer(scene_path_index *paths, const char *path, gft_handl
                : gft_fail(error, "out of memory");
 }
 
-typedef struct completion {
-    scene_path_index *paths;
-    bool found;
-} completion;
-
-static void complete_reference(const gft_type *type, gft_handle *handle, void *context) {
-    completion *work = context;
-    if (type->family == gft_type_of(gft_entity)->family && handle->generation == PROVISIONAL &&
-        handle->index < work->paths->put_off.count) {
-        work->found &= scene_path_index_refer(
-            work->paths, (const char *)work->paths->put_off.items + handle->index, handle, NULL);
-    }
+const char *scene_path_index_put_off(const scene_path_index *paths, gft_handle handle) {
+    return handle.generation == PROVISIONAL && handle.index < paths->put_off.count
+               ? (const char *)paths->put_off.items + handle.index
+               : NULL;
 }
 
-bool scene_path_index_complete(scene_path_index *paths) {
-    completion work = {paths, true};
-    paths->is_growing = false;
-    for (uint32_t i = 0; paths->put_off.count && i < paths->definition.components.count; i++) {
-        const scene_component component = paths->definition.components.items[i];
-        gft_types->each_handle(component.type, component.value, complete_reference, &work);
-    }
-    return work.found;
+uint32_t scene_path_index_last(const scene_path_index *paths, const char *path, const char **rest) {
+    uint32_t number = 0;
+    do {
+        *rest = path;
+        const gft_name name = scene_path_step(&path);
+        const scene_name_group *found =
+            name.text ? gft_map_get(&paths->name_groups, name_group_key(paths, number, name))
+                      : NULL;
+        if (!found || found->count > 1) {
+            return found ? 0 : number;
+        }
+        number = found->first;
+    } while (*path++);
+    return 0;
 }

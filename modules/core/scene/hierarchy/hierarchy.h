@@ -148,6 +148,7 @@ gft_name scene_path_step(const char **path);
 gft_entity scene_spawn(const char *name);
 void scene_destroy(gft_entity entity);
 gft_entity scene_find(const char *path);
+gft_entity scene_find_below(gft_entity entity, const char *path);
 const char *scene_name(gft_entity entity);
 gft_entity scene_parent(gft_entity entity);
 gft_entity scene_next_child(gft_entity parent, gft_entity previous);

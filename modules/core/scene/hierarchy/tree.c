@@ -79,16 +79,21 @@ gft_name scene_path_step(const char **path) {
     return gft_names->find(text);
 }
 
-gft_entity scene_find(const char *path) {
-    if (!path || scene->hierarchy.nodes.count == 0) {
-        return (gft_entity){0};
-    }
-    uint32_t number = SCENE_TOP;
+static gft_entity find_from(uint32_t number, const char *path) {
     do {
         const gft_name name = scene_path_step(&path);
         number = name.text ? scene_child_named(number, name) : SCENE_TOP;
     } while (number != SCENE_TOP && *path++);
     return scene_node_at(number)->entity;
+}
+
+gft_entity scene_find(const char *path) {
+    return path && scene->hierarchy.nodes.count ? find_from(SCENE_TOP, path) : (gft_entity){0};
+}
+
+gft_entity scene_find_below(gft_entity entity, const char *path) {
+    const uint32_t number = scene_linked_node_of(entity);
+    return number == SCENE_TOP ? (gft_entity){0} : find_from(number, path);
 }
 
 const char *scene_name(gft_entity entity) {

@@ -57,7 +57,20 @@ GFT_STRUCT(scene_path_index,
     (foreign(const gft_json_document), document), // when reading
     (bool, is_growing),        // entries are still being added, so references are put off
     (array(uint8_t), put_off), // their paths, each with its zero
+    (map(uint32_t), leaving),  // by the hash of a late reference's path: the last entry on it
     (array(uint32_t), number_of)); // when writing: by entity index
+
+// A reference in a file to an entity that a module makes below one of the file's own.
+GFT_STRUCT(scene_late_reference,
+    (gft_name, component) help("That holds it"),
+    (uint32_t, number) help("Among the references of that component, from 0"),
+    (gft_entity, below) help("The last entity on its path that the file has"),
+    (gft_name, path) help("The rest, from there"),
+    (gft_entity, value) help("What it was last set to, which at first is `below`"));
+
+// A component of each entity that has such references.
+GFT_STRUCT(scene_late_references,
+    (array(scene_late_reference), references) help("Each is set when its entity has been made"));
 
 // Where an instance's applied definition comes from.
 GFT_ENUM(scene_origin,
@@ -151,6 +164,7 @@ GFT_STRUCT(scene_files,
     (array(scene_failed_use), failed_uses),
     (map(scene_retry), retries), // by the index of the file's handle
     (array(scene_parked), parked),
+    (map(gft_name), made_children), // by the hash of a component's name
     (pointer(scene_path_index), paths)); // of the file being read or written, or NULL
 
 #endif

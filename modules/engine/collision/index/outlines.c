@@ -11,8 +11,9 @@ typedef struct wall_list {
     GFT_ARRAY(uint32_t) indices;
 } wall_list;
 
+// On the canvas it faces up if it runs to the right. A body that is centred on it leaves that way.
 static bool add_wall(wall_list *walls, gft_vec2 from, gft_vec2 to, float depth) {
-    static const uint32_t corners[] = {0, 1, 2, 2, 1, 3};
+    static const uint32_t corners[] = {0, 2, 1, 1, 2, 3};
     const uint32_t first = walls->vertices.count;
     bool added = true;
     for (uint32_t i = 0; added && i < 4; i++) {

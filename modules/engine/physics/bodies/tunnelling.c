@@ -53,7 +53,9 @@ static float share_before_scenery(const step *s, uint32_t number,
     const uint32_t count = cast_center(b, collider, b->moved, hits);
     for (uint32_t i = 0; i < count; i++) {
         const gft_placed_collider *other = &s->colliders.items[hits[i].entity.index];
-        if (other->mobility != GFT_MOBILITY_DYNAMIC && !body_number(other->entity) &&
+        // A centre that has been put on a mesh is on neither side of it yet.
+        const bool is_on_mesh = other->volume.shape == GFT_SHAPE_MESH && hits[i].distance == 0;
+        if (!is_on_mesh && other->mobility != GFT_MOBILITY_DYNAMIC && !body_number(other->entity) &&
             !joints_keep_apart(s, number, other)) {
             return share_before(collider, b->moved, &hits[i]);
         }

@@ -101,10 +101,9 @@ static uint32_t count_with_blanks(const sheet_reader *r, gft_json_value frames) 
         last = name;
     }
     const uint32_t count = gft_json->count(frames), tagged = last_tagged_frame(r);
-    const bool lacks_some =
-        last.number - first.number + 1 > count || (first.number && tagged >= count);
+    const bool lacks_some = last.number - first.number + 1 > count || tagged >= count;
     return gft_json->count(meta(r, "frameTags")) && last.number != UINT32_MAX && lacks_some
-               ? last.number + 1
+               ? (tagged > last.number && tagged < UINT32_MAX ? tagged : last.number) + 1
                : 0;
 }
 
@@ -148,17 +147,20 @@ static bool read_frame(sheet_reader *r, gft_json_value node, uint32_t index) {
     return true;
 }
 
-// Each takes after the next frame that is there.
+// Each takes after the next frame that is there, or else after the last.
 static void fill_blanks(sheet_reader *r) {
     gft_error warning;
     gft_fail(&warning, "some frames are left out, and are taken to be blank and to last as long as "
-                       "the next one; export the sheet without Ignore Empty");
+                       "a neighbour; export the sheet without Ignore Empty");
     gft_resource->warn(r->load, warning.message);
-    for (uint32_t i = r->frame_count - 1; i-- > 0;) {
-        if (r->seconds[i] == 0) {
-            r->seconds[i] = r->seconds[i + 1];
-            r->frames[i].size = r->frames[i + 1].size;
-        }
+    uint32_t model = r->frame_count - 1;
+    while (r->seconds[model] == 0) {
+        model--;
+    }
+    for (uint32_t i = r->frame_count; i-- > 0;) {
+        model = r->seconds[i] == 0 ? model : i;
+        r->seconds[i] = r->seconds[model];
+        r->frames[i].size = r->frames[model].size;
     }
 }
 

@@ -61,6 +61,11 @@ static inline float gft_vec2_dot(gft_vec2 a, gft_vec2 b) {
     return a.x * b.x + a.y * b.y;
 }
 
+// The Z of the cross product. On the canvas it is positive if `b` is clockwise from `a`.
+static inline float gft_vec2_cross(gft_vec2 a, gft_vec2 b) {
+    return a.x * b.y - a.y * b.x;
+}
+
 // The Euclidean length.
 static inline float gft_vec2_length(gft_vec2 v) {
     return gft_sqrt(gft_vec2_dot(v, v));
