@@ -144,7 +144,7 @@ TEST(the_manual_page_and_the_completion_know_every_command_and_option) {
                               "COMP_WORDS=(graft \"$@\") COMP_CWORD=$#\n"
                               "_graft \"$graft\" \"${COMP_WORDS[-1]}\" \"${COMP_WORDS[-2]}\"\n"
                               "printf '%s ' \"${COMPREPLY[@]}\"\n");
-    assert_string_equal(run_ok("bash", "complete", "bu").out, "bundle ");
+    assert_string_equal(run_ok("bash", "complete", "bu").out, "build bundle ");
     assert_string_equal(run_ok("bash", "complete", "run", "--head").out, "--headless ");
     assert_string_equal(run_ok("bash", "complete", "run", "serv").out, "server ");
     const char *words = shell("for c in $(bash complete ''); do echo $c; bash complete $c --; "
