@@ -20,6 +20,28 @@ typedef struct usage {
 } usage;
 
 static const char *temporary = "";
+// It is run directly, since <graft/testing.h> keeps every line of news on the heap.
+static gft_runtime *runtime;
+
+static void drop_line(GFT_UNUSED gft_log_level level, GFT_UNUSED const char *module,
+                      GFT_UNUSED const char *message, GFT_UNUSED void *context) {
+}
+
+static void start(void) {
+    sandbox_write_json("graft.json", "{'modules': ['memory', 'ecs', 'game']}");
+    gft_error error;
+    runtime = gft_runtime_create(
+        &(gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc),
+                            .set = sandbox_path("graft.json"),
+                            .events_file = sandbox_path(".events"),
+                            .host = gft_module_entry,
+                            .log = drop_line,
+                            .options = {.headless = true, .lockstep = true, .threads = 2}},
+        &error);
+    if (!runtime) {
+        FAIL("%s", error.message);
+    }
+}
 
 static void count_entry(const char *name, void *count) {
     (void)name;
@@ -70,8 +92,10 @@ static void reload(const char *path, const gft_bytes builds[2], int times) {
         REQUIRE(file && fwrite(builds[i % 2].data, builds[i % 2].size, 1, file) == 1 &&
                 fclose(file) == 0);
         const gft_type *type = NULL;
-        gft_test_until(gft_probe->state(&type) && type->count == 2u + (unsigned)i % 2);
-        gft_test_clear_log();
+        for (const double since = engine_clock();
+             !gft_probe->state(&type) || type->count != 2u + (unsigned)i % 2;) {
+            REQUIRE(gft_runtime_step(runtime) && engine_clock() < since + 60);
+        }
     }
 }
 
@@ -82,7 +106,7 @@ TEST(a_thousand_reloads_leak_no_heap_descriptors_threads_or_files) {
     const char *path = sandbox_path("game.so");
     temporary = sandbox_path(".");
     REQUIRE(setenv("TMPDIR", temporary, 1) == 0);
-    engine_start_with("{'modules': ['memory', 'ecs', 'game']}", (gft_options){.threads = 2});
+    start();
     reload(path, builds, WARM_UP);
     const usage before = measure();
     reload(path, builds, RELOADS);
@@ -108,6 +132,7 @@ TEST(a_thousand_reloads_leak_no_heap_descriptors_threads_or_files) {
     if (ours - bare >= 24 * RELOADS) {
         FAIL("the reloads kept %lld bytes, and bare libraries keep %lld", ours, bare);
     }
+    assert_true(gft_runtime_destroy(runtime));
 }
 
 int main(void) {
