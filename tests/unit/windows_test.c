@@ -249,14 +249,16 @@ TEST(a_new_game_is_built_and_rebuilt_by_child_processes) {
     assert_contains(sandbox_read("world.json"), "\"Spin\": {\"speed\": 45}");
 }
 
-// Clang takes the SDK's branches for MSVC here. It borrows MinGW's headers and linker.
+// Clang takes the SDK's branches for MSVC here. It borrows MinGW's headers and linker. Outside GCC
+// their INFINITY is a variable, so it gets the constant that Microsoft's headers have.
 TEST(a_module_compiled_for_microsofts_abi_lists_its_types_and_runs) {
     if (!TEST_DRIVE[0]) {
         skip(); // the headers' place is known only in the cross build
     }
     sandbox_write(
         "game.c",
-        "#include <math.h>\n#undef __attribute__\n#include <graft/graft.h>\n"
+        "#include <math.h>\n#undef __attribute__\n"
+        "#undef INFINITY\n#define INFINITY ((float)(1e300 * 1e300))\n#include <graft/graft.h>\n"
         "#ifdef _MSC_VER\nint _fltused;\n" CODE(GFT_STRUCT(Count, (int, steps, 40));
              GFT_SYSTEM(count, write(Count, c)) { c->steps++; }
              static void init(void) { gft_add(gft_scene->spawn("one"), Count); }
