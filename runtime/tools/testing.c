@@ -19,6 +19,7 @@ typedef struct news_line {
 static struct {
     gft_runtime *runtime;
     gft_test_failure_fn on_failure;
+    bool is_in_frame; // still, if a failure has jumped out of one
     bool minds_faults;
     bool keeps_events;
     gft_lock lock;  // of the rest, since any thread may log and announce
@@ -98,6 +99,10 @@ static const char *find_news(const char *event, const news_line **at) {
 }
 
 bool gft_test_try_start(const gft_runtime_desc *desc, gft_error *error) {
+    if (test.is_in_frame) {
+        return gft_fail(error, "an earlier test has failed within a frame, so its run cannot be "
+                               "stopped and no other can start");
+    }
     gft_test_stop();
     gft_test_clear_log();
     while (test.news.next) {
@@ -133,6 +138,9 @@ void gft_test_start_with(const gft_runtime_desc *desc) {
 }
 
 bool gft_test_stop(void) {
+    if (test.is_in_frame) {
+        return false;
+    }
     gft_runtime *stopping = test.runtime;
     test.runtime = NULL;
     test_events_close();
@@ -149,7 +157,9 @@ static void require_run(void) {
 
 static bool run_frame(void) {
     require_run();
+    test.is_in_frame = true;
     const bool goes_on = gft_runtime_step(test.runtime);
+    test.is_in_frame = false;
     if (test.keeps_events) {
         test_events_gather();
     }

@@ -7,7 +7,13 @@
 
 GFT_STRUCT(Jumped, (int, height));
 
-GFT_MODULE(test, uses(events), uses(input));
+static bool fails_in_step;
+
+static void step(void) {
+    gft_test_check(!fails_in_step);
+}
+
+GFT_MODULE(test, uses(events), uses(input), step);
 
 static jmp_buf on_failure;
 static const char *failure;
@@ -87,12 +93,23 @@ TEST(a_failed_build_is_not_tested_by_its_old_library) {
     assert_fails(gft_test_start_with(&(gft_runtime_desc){.set = sandbox_path("")}), "the build of");
 }
 
+// It must come last.
+TEST(a_failure_within_a_frame_is_reported_and_does_not_crash_the_teardown) {
+    start_game();
+    fails_in_step = true;
+    assert_fails(gft_test_step(1), "!fails_in_step is false");
+    assert_false(gft_test_stop());
+    assert_fails(gft_test_start_with(&(gft_runtime_desc){.set = sandbox_path("")}),
+                 "within a frame");
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         WITH_ENGINE(an_event_is_waited_for_and_counts_once),
         WITH_ENGINE(a_fault_fails_the_test_unless_it_is_awaited),
         WITH_ENGINE(mistakes_in_the_test_are_named),
         WITH_ENGINE(a_failed_build_is_not_tested_by_its_old_library),
+        WITH_ENGINE(a_failure_within_a_frame_is_reported_and_does_not_crash_the_teardown),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

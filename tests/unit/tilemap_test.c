@@ -439,7 +439,8 @@ TEST(changes_are_in_a_save_and_in_a_dump_which_open_in_another_run) {
 
 static void step(void) {
     const uint64_t now = gft_frame->time()->step;
-    if (gft_how_many(Secret) == 1 && gft_read(found("world"), Secret) && now % 10 == 9) {
+    if (gft_how_many(Secret) == 1 && gft_read(found("world"), Secret) && now < 40 &&
+        now % 10 == 9) {
         put((int)(now / 10), 1, GFT_NO_TILE);
     }
 }

@@ -41,7 +41,8 @@ GFT_RUNTIME_API bool gft_test_try_start(const gft_runtime_desc *desc, gft_error 
 // gft_test_await_news.
 GFT_RUNTIME_API void gft_test_start_with(const gft_runtime_desc *desc);
 
-// Stops the run, if there is one. False if it has failed, as when a module is still suspended.
+// Stops the run, if there is one. False if it has failed, as when a module is still suspended. A
+// run cannot be stopped once a failure has jumped out of a frame, and then no other starts.
 GFT_RUNTIME_API bool gft_test_stop(void);
 
 // Runs so many frames. The test fails if the run ends meanwhile.

@@ -91,7 +91,13 @@ static bool remove_tree(wide_text *path) {
 
 bool machine_remove(const char *path) {
     wide_text whole = wide_long_path(path);
-    return remove_tree(&whole);
+    bool removed = remove_tree(&whole);
+    // A file that a child has used may stay open for a moment, too.
+    for (int tries = 0; !removed && GetLastError() == ERROR_DIR_NOT_EMPTY && tries < 50; tries++) {
+        Sleep(20);
+        removed = remove_tree(&whole);
+    }
+    return removed;
 }
 
 bool machine_link(const char *target, const char *path) {
