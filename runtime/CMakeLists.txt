@@ -44,6 +44,10 @@ add_library(graft_testing INTERFACE)
 add_library(graft::testing ALIAS graft_testing)
 set_target_properties(graft_testing PROPERTIES EXPORT_NAME testing)
 target_link_libraries(graft_testing INTERFACE graft_runtime)
+if(GRAFT_SANITIZE)
+    # A sanitizer's library must be the program's own.
+    target_link_options(graft_testing INTERFACE -fsanitize=${GRAFT_SANITIZE})
+endif()
 
 install(TARGETS graft_runtime graft_testing EXPORT graftTargets)
 install(DIRECTORY include/graft TYPE INCLUDE)
