@@ -7,8 +7,8 @@
 
 typedef struct check_result {
     const char *path;
-    const char *error;    // NULL if it loads
-    const char *warnings; // a line each, or NULL
+    const char *error;        // NULL if it loads
+    const char *warnings;     // a line each, or NULL
     const char *game_warning; // why its game had no say, or NULL
     const gft_image_data *image;
     const gft_tilemap_data *map;

@@ -385,5 +385,6 @@ void overlay_show_fields(const gft_fields *given) {
                         NULL,
                         fields.type,
                         fields.value,
-                        {fields.edited, fields.stated, fields.inherited}, NULL});
+                        {fields.edited, fields.stated, fields.inherited},
+                        NULL});
 }
