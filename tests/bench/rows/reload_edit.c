@@ -35,8 +35,9 @@ static uint64_t close_ours(void) {
 }
 
 static void open_peer(void) {
-    workshop_shell("mkdir -p bare/CMakeFiles/game.dir/src && ninja -C build -t commands | tail -n "
-                   "2 > bare/commands");
+    workshop_shell(
+        "mkdir -p bare/CMakeFiles/game.dir/src && ninja -C build -t commands game.so | tail -n "
+        "2 > bare/commands");
 }
 
 static void compile_and_link(void) {
