@@ -82,7 +82,7 @@ static bool are_equal(gft_json_value a, gft_json_value b) {
                                             : a->kind == GFT_JSON_NULL || a->truth == b->truth;
     }
     bool equal = a->count == b->count;
-    for (gft_json_value x = a->first, y = b->first; equal && x; x = x->next, y = y->next) {
+    for (gft_json_value x = a->first, y = b->first; equal && x && y; x = x->next, y = y->next) {
         const gft_json_value twin = x->key ? gft_json->member(b, x->key) : y;
         equal = twin && are_equal(x, twin);
     }

@@ -66,7 +66,9 @@ TEST(a_minimised_game_goes_on_undrawn_and_comes_back_at_the_size_it_asks_for) {
     run_ok("xdotool", "windowminimize", "--sync", id);
     process_await_log(&child, "minimised, not drawn");
     run_ok("xdotool", "windowactivate", "--sync", id);
-    run_ok("xdotool", "windowfocus", "--sync", id); // a window manager may give that later
+    // A window manager may show it and give it the focus later, and X refuses that until it shows.
+    run_ok("xdotool", "search", "--sync", "--onlyvisible", "--name", "^Graft$", "windowfocus",
+           "--sync");
     run_ok("xdotool", "key", "r");
     process_await_log(&child, "200x100 at density 1, windowed, drawn");
     assert_last_picture(&child, 200, 100);

@@ -60,11 +60,11 @@ TEST(an_event_is_waited_for_and_counts_once) {
     assert_int_equal(gft_test_count(Jumped), 3);
     assert_int_equal(gft_test_expect(Jumped)->height, 2);
     assert_int_equal(gft_test_expect(Jumped)->height, 3);
-    assert_fails(gft_test_expect(Jumped), "no Jumped was posted in 3600 frames");
+    assert_fails((void)gft_test_expect(Jumped), "no Jumped was posted in 3600 frames");
     for (int i = 0; i <= GFT_EVENTS_KEPT; i++) {
         gft_post(Jumped, i);
     }
-    assert_fails(gft_test_expect(Jumped), "more than 8 of Jumped came in one frame");
+    assert_fails((void)gft_test_expect(Jumped), "more than 8 of Jumped came in one frame");
     assert_true(gft_test_stop());
 }
 

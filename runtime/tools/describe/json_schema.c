@@ -80,7 +80,7 @@ static void add(writing *w, const char *json) {
 
 // Without a range of its own, a whole number has its type's.
 static void add_limits(const writing *w, const gft_type *type, const gft_field_notes *notes) {
-    const bool has_range = gft_notes_have_range(notes);
+    const bool has_range = notes && gft_notes_have_range(notes);
     const bool is_whole = type->kind == GFT_KIND_INT || type->kind == GFT_KIND_UINT;
     if (has_range && isfinite(notes->least)) {
         write_number(w, "minimum", notes->least);

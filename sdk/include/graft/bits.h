@@ -54,6 +54,7 @@ static inline bool gft_bits_add_at(gft_bits *bits, size_t number, const char *si
         !gft_raw_array_resize(&bits->words, sizeof(uint64_t), number / 64 + 1, site)) {
         return false;
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.NullDereference): it supposes that the + 1 can overflow
     bits->words.items[number / 64] |= (uint64_t)1 << number % 64;
     return true;
 }

@@ -8,21 +8,21 @@
 #include <stdalign.h>
 
 // How the run was started, as gft_host->options gives it. It does not change.
-typedef struct gft_options {
-    bool headless;    // no display and no sound device: render offscreen
-    bool no_watch;    // nothing reloads
-    bool poll;        // look for changed files by polling, for drives that give no notice
-    bool no_avx2;     // take the portable paths even where AVX2 is present
-    uint32_t width;   // of the picture; 0 leaves it to the window's settings
-    uint32_t height;  // of the picture; 0 leaves it to the window's settings
-    uint32_t threads; // for jobs, the main one included; 0 is one a core
-    uint32_t fps;     // at most this many frames a second; 0 is the default
-    uint64_t frames;  // if not 0, run this many frames, in lockstep
-    uint64_t seed;    // for a game's random numbers. If 0 is asked for: 1 in lockstep, else any
-    bool lockstep;    // a frame is exactly one fixed step, and waits for what is loading
-    bool shipped;     // it is a bundle: a fault writes a report and ends the process
-    bool trial;       // it is `graft check`: the player's files are left alone
-    bool audit;       // modules check their callers, however slow that is; a leak is an error
+typedef struct gft_options { // NOLINT(clang-analyzer-optin.performance.Padding): released layout
+    bool headless;           // no display and no sound device: render offscreen
+    bool no_watch;           // nothing reloads
+    bool poll;               // look for changed files by polling, for drives that give no notice
+    bool no_avx2;            // take the portable paths even where AVX2 is present
+    uint32_t width;          // of the picture; 0 leaves it to the window's settings
+    uint32_t height;         // of the picture; 0 leaves it to the window's settings
+    uint32_t threads;        // for jobs, the main one included; 0 is one a core
+    uint32_t fps;            // at most this many frames a second; 0 is the default
+    uint64_t frames;         // if not 0, run this many frames, in lockstep
+    uint64_t seed; // for a game's random numbers. If 0 is asked for: 1 in lockstep, else any
+    bool lockstep; // a frame is exactly one fixed step, and waits for what is loading
+    bool shipped;  // it is a bundle: a fault writes a report and ends the process
+    bool trial;    // it is `graft check`: the player's files are left alone
+    bool audit;    // modules check their callers, however slow that is; a leak is an error
     alignas(8) bool release; // the builder makes optimised modules, beside the development build
     bool sanitize;           // it makes them with AddressSanitizer, beside the development build
     bool dormant;            // the game's own modules start and load files, but do nothing else
