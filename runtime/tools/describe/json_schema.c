@@ -80,7 +80,7 @@ static void add(writing *w, const char *json) {
 
 // Without a range of its own, a whole number has its type's.
 static void add_limits(const writing *w, const gft_type *type, const gft_field_notes *notes) {
-    const bool has_range = notes && gft_notes_have_range(notes);
+    const bool has_range = gft_notes_have_range(notes);
     const bool is_whole = type->kind == GFT_KIND_INT || type->kind == GFT_KIND_UINT;
     if (has_range && isfinite(notes->least)) {
         write_number(w, "minimum", notes->least);
@@ -174,12 +174,12 @@ static void add_value(writing *w, const gft_type *type, const gft_field_notes *n
         break;
     case GFT_KIND_QUAT:
         json_write_text(w->out, "type", "array");
-        add_parts(w, 3, 4, NULL);
+        add_parts(w, 3, 4, &(gft_field_notes){0});
         break;
     case GFT_KIND_COLOR:
         add(w, "{\"type\": [\"string\", \"array\"], \"format\": \"color-hex\","
                " \"pattern\": \"^#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})$\"}");
-        add_parts(w, 3, 4, NULL);
+        add_parts(w, 3, 4, &(gft_field_notes){0});
         break;
     case GFT_KIND_NAME:
         json_write_text(w->out, "type", "string");
