@@ -1,6 +1,8 @@
 // What a map's objects become, and how a scene file reaches them.
 // Labels: needs-tiled needs-physics
+#include "commanding.h"
 #include "saving.h"
+#include "support/manual.h"
 #include "tiling.h"
 
 GFT_STRUCT(Watch, (gft_entity, first), (gft_entity, second));
@@ -113,6 +115,33 @@ TEST(a_save_keeps_such_a_reference_and_its_way_to_the_next_map) {
     assert_lacks(gft_test_log(), "error");
 }
 
+TEST(the_editor_keeps_such_references_and_has_them_follow_a_renamed_map) {
+    write_game(PAIR, "{'name': 'eye', 'Watch': {'first': 'level/objects/bat'}},");
+    engine_start_as(replaced(SET, "'tilemap'", "'tilemap', 'inspect'"),
+                    (gft_runtime_desc){.struct_size = sizeof(gft_runtime_desc),
+                                       .timeline = true,
+                                       .options.fps = 100000});
+    gft_test_step(2);
+    set_components("eye", "'Watch': {'first': 'level', 'second': 'level/objects/hero'}");
+    command("keep", "{}");
+    assert_contains(sandbox_read("a.scene.json"),
+                    "{\"first\": \"level\", \"second\": \"level/objects/hero\"}");
+    gft_test_step(2);
+    assert_true(gft_same(watch()->first, found("level")));
+    command("edit", "{}");
+    gft_test_step(2);
+    command("rename", "{'entity': 'level', 'name': 'cave'}");
+    command("keep", "{}");
+    gft_test_step(2);
+    assert_contains(sandbox_read("a.scene.json"),
+                    "{\"first\": \"cave\", \"second\": \"cave/objects/hero\"}");
+    assert_true(gft_same(watch()->second, found("cave/objects/hero")));
+    command("delete", "{'entities': 'cave'}");
+    command("keep", "{}");
+    assert_contains(sandbox_read("a.scene.json"), "{\"first\": null, \"second\": null}");
+    assert_lacks(gft_test_log(), "error");
+}
+
 TEST(ordinary_properties_stay_properties) {
     write_game(
         "<object id='1' name='sign'><properties>" FLAG("repeat", "true") FLAG("hidden", "true")
@@ -204,6 +233,7 @@ int main(void) {
         WITH_ENGINE(a_reference_to_a_missing_object_is_an_error_until_the_map_has_it),
         WITH_ENGINE(each_instance_of_a_prefab_refers_to_the_objects_of_its_own_map),
         WITH_ENGINE(a_save_keeps_such_a_reference_and_its_way_to_the_next_map),
+        WITH_ENGINE(the_editor_keeps_such_references_and_has_them_follow_a_renamed_map),
         WITH_ENGINE(ordinary_properties_stay_properties),
         WITH_ENGINE(a_prefabs_sprite_is_hidden_flipped_and_resized_with_its_object),
         WITH_ENGINE(a_text_object_keeps_to_the_layer_and_the_plane_of_its_map),
@@ -214,5 +244,5 @@ int main(void) {
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
 
-GFT_MODULE(test, uses(resource), uses(ecs), uses(scene), uses(tilemaps), uses(frame),
-           uses(capture));
+GFT_MODULE(test, uses(resource), uses(ecs), uses(scene), uses(tilemaps), uses(frame), uses(capture),
+           uses(json), optional(inspect));

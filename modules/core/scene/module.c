@@ -62,6 +62,8 @@ static const gft_scene_files_api files_api = {
     .reset_levels = scene_reset_levels,
     .makes_child = scene_makes_child,
     .children_made = scene_children_made,
+    .is_made_child = scene_is_made_child,
+    .lead_on = scene_lead_on,
 };
 
 // Applied files follow each edit of a struct as the world does, so that the edit itself is no

@@ -67,7 +67,12 @@ GFT_INTERFACE(scene_files, 1,
     (void, makes_child, (const gft_type *component, const char *name)),
     // Sets those references, for an entity whose child is up to date. One whose entity has gone is
     // set again if its path leads to another. Main thread, outside systems, observers and `defer`.
-    (void, children_made, (gft_entity parent)));
+    (void, children_made, (gft_entity parent)),
+    // Whether an entity is such a child. Main thread.
+    (bool, is_made_child, (gft_entity entity)),
+    // In a stated component, such a reference has the number of the last entry on its path. Once the
+    // numbers in a copy have become entities, this takes each of them the rest of the way. Main thread.
+    (void, lead_on, (gft_scene_file file, uint32_t number, const gft_type *type, void *copy)));
 
 // Whether a key of an entity's object in a scene file means something other than a component.
 static inline bool gft_is_reserved_key(const char *key) {

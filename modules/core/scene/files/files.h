@@ -69,6 +69,8 @@ void scene_makes_child(const gft_type *component, const char *name);
 // Whether a module makes a child of that name for an entity with the entry's components.
 bool scene_gets_child(const scene_definition *definition, const scene_entry *entry, gft_name name);
 void scene_children_made(gft_entity parent);
+bool scene_is_made_child(gft_entity entity);
+void scene_lead_on(gft_scene_file file, uint32_t number, const gft_type *type, void *copy);
 
 // retry.c
 

@@ -13,15 +13,29 @@ void scene_makes_child(const gft_type *component, const char *name) {
     }
 }
 
+static bool brings_child(const gft_type *component, const char *name) {
+    const gft_name *made = gft_map_get(&scene->files.made_children, gft_hash_text(component->name));
+    return made && strcmp(made->text, name) == 0;
+}
+
 bool scene_gets_child(const scene_definition *definition, const scene_entry *entry, gft_name name) {
+    bool gets = false;
     for (uint32_t i = 0; i < entry->component_count; i++) {
-        const gft_type *type = definition->components.items[entry->first_component + i].type;
-        const gft_name *made = gft_map_get(&scene->files.made_children, gft_hash_text(type->name));
-        if (made && made->text == name.text) {
-            return true;
-        }
+        gets |= brings_child(definition->components.items[entry->first_component + i].type,
+                             gft_name_text(name));
     }
-    return false;
+    return gets;
+}
+
+bool scene_is_made_child(gft_entity entity) {
+    const gft_entity parent = scene_parent(entity);
+    bool is_made = false;
+    const gft_type *type;
+    for (uint32_t i = 0; !gft_is_null(parent) && (type = gft_ecs->component(parent, i)) != NULL;
+         i++) {
+        is_made |= brings_child(type, scene_name(entity));
+    }
+    return is_made;
 }
 
 typedef struct field_search {
@@ -33,6 +47,35 @@ static void count_to_field(const gft_type *type, gft_handle *handle, void *conte
     field_search *search = context;
     if (type->family == gft_type_of(gft_entity)->family && search->to_pass-- == 0) {
         search->field = (gft_entity *)handle;
+    }
+}
+
+// NULL if the component has no reference of that number. It may be NULL itself.
+static gft_entity *field_of(const gft_type *type, void *component, uint32_t number) {
+    field_search search = {number, NULL};
+    if (component) {
+        gft_types->each_handle(type, component, count_to_field, &search);
+    }
+    return search.field;
+}
+
+// An override may have pointed one of its prefab's elsewhere.
+void scene_lead_on(gft_scene_file file, uint32_t number, const gft_type *type, void *copy) {
+    const scene_definition *definition = &gft_scene_file_get(file)->definition;
+    const scene_entry *entry =
+        number - 1 < definition->entries.count ? &definition->entries.items[number - 1] : NULL;
+    const scene_component *listed = scene_definition_component(definition, entry,
+                                                               gft_type_of(scene_late_references)),
+                          *stated = scene_definition_component(definition, entry, type);
+    const scene_late_references *all = listed && stated ? listed->value : NULL;
+    for (uint32_t i = 0; all && i < all->references.count; i++) {
+        const scene_late_reference *late = &all->references.items[i];
+        const gft_entity *as_stated = field_of(stated->type, stated->value, late->number);
+        gft_entity *field = field_of(type, copy, late->number);
+        if (strcmp(gft_name_text(late->component), type->name) == 0 && field && as_stated &&
+            gft_same(*as_stated, late->below)) {
+            *field = scene_find_below(*field, gft_name_text(late->path));
+        }
     }
 }
 
@@ -61,12 +104,8 @@ static bool may_be_set(const scene_late_reference *late, gft_entity field) {
 static void set_reference(gft_entity entity, scene_late_reference *late) {
     const char *path = gft_name_text(late->path);
     const gft_type *type = gft_types->find(gft_name_text(late->component), NULL);
-    void *component = type ? gft_ecs->get(entity, type) : NULL;
-    field_search search = {late->number, NULL};
-    if (component) {
-        gft_types->each_handle(type, component, count_to_field, &search);
-    }
-    const bool is_set = search.field && may_be_set(late, *search.field);
+    gft_entity *field = field_of(type, type ? gft_ecs->get(entity, type) : NULL, late->number);
+    const bool is_set = field && may_be_set(late, *field);
     late->value = scene_find_below(late->below, path);
     if (!is_set) {
         return;
@@ -75,7 +114,7 @@ static void set_reference(gft_entity entity, scene_late_reference *late) {
         gft_log_error("the %s of \"%s\" refers to \"%s/%s\", but there is no such entity",
                       type->name, scene_name(entity), scene_name(late->below), path);
     }
-    *search.field = late->value;
+    *field = late->value;
     gft_ecs->modified(entity, type);
 }
 

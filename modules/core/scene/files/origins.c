@@ -121,13 +121,15 @@ const void *scene_stated_component(gft_scene_file file, uint32_t number, uint32_
                                    const gft_type **type) {
     const gft_scene_file_data *data = gft_scene_file_get(file);
     const scene_entry *stated = stated_entry(data, number);
-    if (!stated || index >= stated->component_count) {
-        return NULL;
+    for (uint32_t i = 0; stated && i < stated->component_count; i++) {
+        const scene_component *component =
+            &data->definition.components.items[stated->first_component + i];
+        if (component->type->name != gft_type_of(scene_late_references)->name && index-- == 0) {
+            *type = component->type;
+            return component->value;
+        }
     }
-    const scene_component *component =
-        &data->definition.components.items[stated->first_component + index];
-    *type = component->type;
-    return component->value;
+    return NULL;
 }
 
 static void follow_as_self(GFT_UNUSED void *context) {

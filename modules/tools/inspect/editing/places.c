@@ -46,6 +46,7 @@ bool place_read(const place *at, const gft_type *type, inspect_value *value, gft
     if (value->data) {
         place context = *at;
         gft_types->each_handle(value->type, value->data, resolve, &context);
+        gft_scene_files->lead_on(at->file, at->number, value->type, value->data);
     }
     return true;
 }

@@ -30,11 +30,27 @@ void outline_spell(const outline *entries, uint32_t number, gft_path *text) {
     }
 }
 
+// The length of the part of a reference that the file has. The rest leads to what a module makes.
+static int stated_length(const scene_edit *edit, const char *reference, gft_path *stated) {
+    (void)snprintf(stated->text, sizeof stated->text, "%s", reference);
+    for (char *slash; !outline_find(&edit->before, 0, stated->text) &&
+                      (slash = strrchr(stated->text, '/')) != NULL;) {
+        *slash = '\0';
+    }
+    return (int)strlen(stated->text);
+}
+
 static bool respell(const respelling *r, gft_json_value value) {
     const char *text = gft_json->text(value);
-    const entry_id *target = text ? scene_edit_target(r->edit, text, r->is_in_copy) : NULL;
+    if (!text) {
+        return true;
+    }
+    gft_path stated;
+    const char *rest = text + stated_length(r->edit, text, &stated);
+    const bool is_new = *rest && outline_find(r->entries, 0, text);
+    const entry_id *target = is_new ? NULL : scene_edit_target(r->edit, stated.text, r->is_in_copy);
     const uint32_t number = target ? outline_number(r->entries, *target) : 0;
-    if (!target || (number && outline_find(r->entries, 0, text) == number)) {
+    if (!target || (number && outline_find(r->entries, 0, stated.text) == number)) {
         return true;
     }
     if (!number && r->must_lead_within) {
@@ -51,6 +67,8 @@ static bool respell(const respelling *r, gft_json_value value) {
     } else {
         outline_spell(r->entries, number, &spelt);
     }
+    const size_t length = strlen(spelt.text);
+    (void)snprintf(spelt.text + length, sizeof spelt.text - length, "%s", rest);
     assign_text(r->draft, value, spelt.text);
     return true;
 }
@@ -151,6 +169,32 @@ bool edit_spell_resource(gft_name file, gft_handle resource, gft_path *text, gft
     return true;
 }
 
+// Its number in the file that is being edited, or 0.
+static uint32_t number_in_file(const scene_edit *edit, gft_entity entity) {
+    gft_scene_origin origin;
+    const bool is_of_load =
+        !gft_is_null(edit->at.origin.file) && gft_scene_files->origin(entity, &origin) &&
+        gft_same(gft_scene_files->entity(&edit->at.origin, origin.number), entity);
+    const uint32_t index = is_of_load ? origin.number - edit->at.shift - 1 : UINT32_MAX;
+    return index < edit->ids.count ? outline_number(current_outline(edit), edit->ids.items[index])
+                                   : 0;
+}
+
+// The path of an entity that a module has made below one of the file's, such as a map's object.
+static bool spell_made(const scene_edit *edit, gft_entity entity, gft_path *text) {
+    const gft_entity parent = gft_scene->parent(entity);
+    const char *name = gft_scene->name(entity);
+    const uint32_t number = number_in_file(edit, parent);
+    if (gft_is_null(parent) || !*name ||
+        !(number ? gft_scene_files->is_made_child(entity) &&
+                       outline_path(current_outline(edit), 0, number, text)
+                 : spell_made(edit, parent, text))) {
+        return false;
+    }
+    const size_t length = strlen(text->text), room = sizeof text->text - length;
+    return (size_t)snprintf(text->text + length, room, "/%s", name) < room;
+}
+
 bool scene_spell(const gft_type *type, gft_handle handle, gft_path *text, void *context,
                  gft_error *error) {
     scene_edit *edit = context;
@@ -161,18 +205,14 @@ bool scene_spell(const gft_type *type, gft_handle handle, gft_path *text, void *
         return gft_fail(error, "a file cannot name a %s", type->name);
     }
     const gft_entity entity = gft_handle_as(gft_entity, handle);
-    gft_scene_origin origin;
-    const bool is_of_load =
-        !gft_is_null(edit->at.origin.file) && gft_scene_files->origin(entity, &origin) &&
-        gft_same(gft_scene_files->entity(&edit->at.origin, origin.number), entity);
-    const uint32_t index = is_of_load ? origin.number - edit->at.shift - 1 : UINT32_MAX;
-    const uint32_t number =
-        index < edit->ids.count ? outline_number(current_outline(edit), edit->ids.items[index]) : 0;
-    if (!number) {
+    const uint32_t number = number_in_file(edit, entity);
+    if (!number && !spell_made(edit, entity, text)) {
         return gft_fail(error, "%s is not in this file, which therefore cannot name it",
                         gft_entity_title(entity).text);
     }
     edit->names_entities = true;
-    outline_spell(current_outline(edit), number, text);
+    if (number) {
+        outline_spell(current_outline(edit), number, text);
+    }
     return true;
 }
