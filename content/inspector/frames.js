@@ -3,7 +3,16 @@ import {Chart} from "./chart.js";
 import {card, count, make, milliseconds, setText, Table} from "./dom.js";
 
 const KEPT = 600;
-const NOTABLE = 5;  // microseconds, below which a part is not listed
+const NOTABLE = 5;  // microseconds
+
+/**
+ * Modules and systems are always listed, and other parts once they take a notable time.
+ * @param {import("./replies.js").Timing} timing
+ * @returns {boolean}
+ */
+function isListed({name, kind, worst, workers}) {
+    return !name || kind === "system" || worst + workers >= NOTABLE;
+}
 
 /**
  * @param {import("./replies.js").Timing} timing
@@ -57,11 +66,7 @@ export function framesView() {
             if (timings) {
                 const whole = timings.timings.reduce(
                     (sum, timing) => sum + (timing.name ? 0 : timing.main), 0);
-                table.fill(
-                    timings.timings
-                        .filter(
-                            (timing) => !timing.name || timing.worst + timing.workers >= NOTABLE)
-                        .map((timing) => rowOf(timing, whole)));
+                table.fill(timings.timings.filter(isListed).map((timing) => rowOf(timing, whole)));
             }
         },
     };

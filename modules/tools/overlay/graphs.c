@@ -1,8 +1,13 @@
 // The Frames and Memory tabs.
 #include "state.h"
 
-// Callbacks that never took this long are not listed.
-enum { MIN_LISTED_MICROSECONDS = 5 };
+enum { NOTABLE_MICROSECONDS = 5 };
+
+// Modules and systems are always listed, and other parts once they take a notable time.
+static bool is_listed(const gft_mean_timing *timing) {
+    return !timing->name.text || strcmp(gft_name_text(timing->kind), "system") == 0 ||
+           timing->worst + timing->workers >= NOTABLE_MICROSECONDS;
+}
 
 static uint32_t kept_of(uint64_t count) {
     return count < GFT_INSPECT_HISTORY ? (uint32_t)count : GFT_INSPECT_HISTORY;
@@ -47,8 +52,7 @@ void overlay_show_frames(void) {
     for (uint32_t i = 0; i < history.timing_count; i++) {
         const gft_mean_timing *timing = &history.timings[i];
         whole += timing->name.text ? 0 : timing->main;
-        if ((!timing->name.text || timing->worst + timing->workers >= MIN_LISTED_MICROSECONDS) &&
-            !gft_array_push(&listed, i)) {
+        if (is_listed(timing) && !gft_array_push(&listed, i)) {
             break;
         }
     }
