@@ -32,6 +32,16 @@ static bool choose_name(bundle *b, const module_set *set, const char *given) {
                     name);
 }
 
+// This changes only the bundle's copy of the set, so a game that is running keeps its libraries.
+static void redirect(gft_name *path, const gft_bundle_desc *desc) {
+    const char *rest = path->text && strcmp(path->text, desc->everyday_build) != 0
+                           ? gft_path_below(desc->everyday_build, path->text)
+                           : "";
+    if (path->text && rest) {
+        *path = path_name(desc->optimised_build, rest);
+    }
+}
+
 // Leaves `extra` empty unless the set has all of its modules.
 static bool read_extra(const bundle *b, const module_set *set, const char *name,
                        module_set *extra) {
@@ -44,14 +54,22 @@ static bool read_extra(const bundle *b, const module_set *set, const char *name,
     return ok;
 }
 
-static bool load_members(const bundle *b, const module_set *set, const module_set *extra,
-                         bundled_module_list *members) {
+static bool load_members(const bundle *b, module_set *set, const module_set *extra,
+                         const gft_bundle_desc *desc, bundled_module_list *members) {
+    for (uint32_t i = 0; desc->everyday_build && i < set->module_folders.count; i++) {
+        if (set->module_folders.items[i].text != install_paths()->modules.text) {
+            redirect(&set->module_folders.items[i], desc);
+        }
+    }
     for (uint32_t i = 0; i < set->entries.count; i++) {
-        const set_entry *entry = &set->entries.items[i];
+        set_entry *entry = &set->entries.items[i];
         const set_entry *in_extra = set_entry_named(extra, entry->name);
         const bool is_extra = in_extra && in_extra->is_tool;
         if (entry->is_tool && !is_extra) {
             continue;
+        }
+        if (desc->everyday_build) {
+            redirect(&entry->path, desc);
         }
         bundled_module m = {entry->name, find_library(set, entry, b->error), .is_extra = is_extra,
                             .is_optional = entry->is_optional};
@@ -231,11 +249,6 @@ bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *given, gft_
     gft_bundle_desc desc;
     gft_desc_copy(gft_bundle_desc, &desc, given);
     bundle b = {.manifest = gft_defaults(bundle_manifest), .error = error};
-    if (desc.everyday_build) {
-        redirect_libraries(&(gft_redirect){path_name(desc.everyday_build, ""),
-                                           path_name(desc.optimised_build, "")},
-                           1);
-    }
     module_set set;
     if (!set_read(&set, desc.set, &b.set_files, error)) {
         free_bundle(&b);
@@ -245,7 +258,7 @@ bool gft_runtime_bundle(gft_runtime *runtime, const gft_bundle_desc *given, gft_
     module_set extra = {0};
     const bool ok = choose_name(&b, &set, desc.name) && staging_open(&b, desc.folder) &&
                     read_extra(&b, &set, desc.extra_set, &extra) &&
-                    load_members(&b, &set, &extra, &members) && built_in_list(&b) &&
+                    load_members(&b, &set, &extra, &desc, &members) && built_in_list(&b) &&
                     add_program(&b) && selection_begin(&b, &set, &members) &&
                     list_content_folders(&b, &set) &&
                     (!extra.path.text || built_in_add_set(&b, extra.path.text)) &&
