@@ -11,12 +11,9 @@ static int build(int count, char **arguments) {
         return status != STATUS_OK ? status : report_usage("give one set at most");
     }
     gft_error error;
-    gft_runtime *runtime = game_build(count ? arguments[0] : ".", options, GFT_LOG_INFO, &error);
-    if (!runtime) {
-        return report_failure(error.message);
-    }
-    gft_runtime_destroy(runtime);
-    return STATUS_OK;
+    return game_build_only(count ? arguments[0] : ".", options, GFT_LOG_INFO, &error)
+               ? STATUS_OK
+               : report_failure(error.message);
 }
 
 const command build_command = {

@@ -57,12 +57,10 @@ static bool print_modules(gft_runtime *runtime, describing *d, gft_error *error)
 
 // It is built by itself first, so that only the compiler's messages are shown.
 static bool describe_set(const char *set, describing *d, gft_error *error) {
-    gft_runtime *runtime = game_build(set, (gft_options){0}, GFT_LOG_WARNING, error);
-    if (!runtime) {
+    if (!game_build_only(set, (gft_options){0}, GFT_LOG_WARNING, error)) {
         return false;
     }
-    gft_runtime_destroy(runtime);
-    runtime = gft_runtime_create(
+    gft_runtime *runtime = gft_runtime_create(
         &(gft_runtime_desc){
             .set = set,
             .host = gft_module_entry,

@@ -47,6 +47,15 @@ gft_runtime *game_build(const char *set, gft_options options, gft_log_level log_
     return runtime;
 }
 
+bool game_build_only(const char *set, gft_options options, gft_log_level log_level,
+                     gft_error *error) {
+    gft_runtime *runtime = game_build(set, options, log_level, error);
+    if (runtime) {
+        gft_runtime_destroy(runtime);
+    }
+    return runtime != NULL;
+}
+
 gft_runtime *game_open_loaders(gft_error *error) {
     return gft_runtime_create(
         &(gft_runtime_desc){.set = GFT_BUILT_IN("check"),

@@ -11,6 +11,9 @@ const char *game_here(void);
 // found where they were built. NULL if it cannot start, or the build fails.
 gft_runtime *game_build(const char *set, gft_options options, gft_log_level log_level,
                         gft_error *error);
+// The same, for a caller that has no use for the runtime.
+bool game_build_only(const char *set, gft_options options, gft_log_level log_level,
+                     gft_error *error);
 // False, with the cause, if the running set's build or one of its modules has failed.
 bool game_is_sound(gft_error *error);
 

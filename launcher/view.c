@@ -29,14 +29,12 @@ static bool find_game(gft_path *game, const char *file, gft_options options) {
     const bool concerns = game_concerns(file);
     gft_runtime_destroy(runtime);
     gft_error error;
-    runtime = concerns ? game_build(game->text, options, GFT_LOG_WARNING, &error) : NULL;
-    if (runtime) {
-        gft_runtime_destroy(runtime);
-    } else if (concerns) {
+    const bool is_built = concerns && game_build_only(game->text, options, GFT_LOG_WARNING, &error);
+    if (concerns && !is_built) {
         (void)fprintf(stderr, "graft: it is shown without the modules of %s: %s\n", game->text,
                       error.message);
     }
-    return runtime != NULL;
+    return is_built;
 }
 
 // The game's modules only load files, and its first scene is left out.

@@ -60,8 +60,7 @@ bool listeners_list_types(gft_module owner, type_list *types) {
     for (uint32_t i = 0; ok && i < list.count; i++) {
         const event_listener *listener = gft_registry->data(list.items[i]);
         const gft_module its_owner = gft_registry->owner(list.items[i]);
-        ok = !gft_same(its_owner, owner) || type_list_find(types, listener->type->name) ||
-             gft_array_push(types, listener->type);
+        ok = !gft_same(its_owner, owner) || type_list_add(types, listener->type);
     }
     return ok;
 }

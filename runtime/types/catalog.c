@@ -309,6 +309,10 @@ const gft_type *type_list_find(const type_list *list, const char *name) {
     return NULL;
 }
 
+bool type_list_add(type_list *list, const gft_type *type) {
+    return type_list_find(list, type->name) || gft_array_push(list, type);
+}
+
 void types_close(void) {
     types_unshare(NULL);
     drop_from(0);

@@ -16,6 +16,8 @@ bool types_bind(const gft_type_use *begin, const gft_type_use *end, type_list *f
 void types_close(void);
 
 const gft_type *type_list_find(const type_list *list, const char *name);
+// Adds the type unless the list has one of its name. False if memory ran out.
+bool type_list_add(type_list *list, const gft_type *type);
 
 // Whether values of this name and layout, but for the length of its enums, cross modules.
 bool type_is_shared(const gft_type *type);

@@ -142,8 +142,7 @@ static void poll_process(bool wait) {
 GFT_LISTENER(on_save, gft_file_change, change) {
     for (uint32_t i = 0; i < builder->watched.count; i++) {
         const builder_source source = builder->watched.items[i];
-        if (source.path.text == change->path.text ||
-            gft_path_below(source.path.text, change->path.text)) {
+        if (builder_is_within(change->path, source.path)) {
             want_from(source.project);
             if (!source.is_outside && !gft_array_push(&builder->changed, change->path)) {
                 gft_log_error("out of memory");

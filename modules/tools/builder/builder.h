@@ -60,6 +60,11 @@ bool builder_read_plan(builder_plan *plan, gft_error *error);
 // Gives each project its `build` and its `outside_headers`, and each redirect its end.
 bool builder_place_builds(builder_plan *plan, gft_error *error);
 
+// Whether the path is that one, or lies below it.
+static inline bool builder_is_within(gft_name path, gft_name outer) {
+    return path.text == outer.text || gft_path_below(gft_name_text(outer), path.text);
+}
+
 static inline gft_name builder_path_in(gft_name folder, const char *name) {
     gft_path path;
     return gft_names->intern(gft_path_join(&path, gft_name_text(folder), name) ? path.text : NULL);

@@ -33,8 +33,7 @@ static bool is_among_sources(const builder_plan *plan, gft_name folder) {
     for (uint32_t p = 0; p < plan->projects.count; p++) {
         const builder_settings *how = &plan->projects.items[p].settings;
         for (uint32_t i = 0; i < how->sources.count; i++) {
-            found = found || how->sources.items[i].text == folder.text ||
-                    gft_path_below(gft_name_text(how->sources.items[i]), folder.text);
+            found = found || builder_is_within(folder, how->sources.items[i]);
         }
     }
     return found;

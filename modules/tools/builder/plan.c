@@ -132,9 +132,8 @@ static bool apply(builder_plan *plan, const layer *l, gft_error *error) {
         return true;
     }
     // A set elsewhere that only uses the project does not change how it is compiled.
-    const bool is_users = says_how || project->file == l->index ||
-                          gft_path_below(project->folder.text, l->file.folder.text) ||
-                          project->folder.text == l->file.folder.text;
+    const bool is_users =
+        says_how || project->file == l->index || builder_is_within(l->file.folder, project->folder);
     return gft_sets->read_settings(l->index, gft_type_of(builder_settings), &project->settings,
                                    error) &&
            ((anchor(plan, project, folder, l) && (!is_users || offer_headers(project, &l->file))) ||

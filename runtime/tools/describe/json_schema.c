@@ -32,7 +32,7 @@ static void write_flag(const writing *w, const char *key, bool flag) {
 }
 
 static void want(writing *w, const gft_type *type) {
-    if (!type_list_find(&w->wanted, type->name) && !gft_array_push(&w->wanted, type)) {
+    if (!type_list_add(&w->wanted, type)) {
         w->failed = !gft_fail(w->error, "out of memory");
     }
 }

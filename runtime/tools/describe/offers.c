@@ -24,14 +24,10 @@ bool offers_next_item(const module_build *code, const char **clause, clause_item
     return text < end;
 }
 
-static bool add_once(type_list *types, const gft_type *type) {
-    return type_list_find(types, type->name) || gft_array_push(types, type);
-}
-
 bool offers_add_listed(const module_build *code, const char *clause, type_list *types) {
     bool ok = true;
     for (clause_item item; ok && offers_next_item(code, &clause, &item);) {
-        ok = !item.type || add_once(types, item.type);
+        ok = !item.type || type_list_add(types, item.type);
     }
     return ok;
 }
@@ -69,7 +65,7 @@ bool offers_add_structs(const offerer_list *all, uint32_t index, type_list *type
     for (uint32_t i = 0; ok && i < code->types.count; i++) {
         const gft_type *type = code->types.items[i];
         ok = !is_own_struct(all, index, type) || type_list_find(&others, type->name) ||
-             add_once(types, type);
+             type_list_add(types, type);
     }
     gft_array_free(&others);
     return ok;
@@ -100,7 +96,7 @@ static bool sort_structs(const module_build *code, const type_list *heard, type_
     for (uint32_t i = 0; ok && !code->desc.components && i < components->count;) {
         const gft_type *type = components->items[i];
         const bool is_event = type_list_find(heard, type->name);
-        ok = !is_event || add_once(events, type);
+        ok = !is_event || type_list_add(events, type);
         if (is_event || is_a_part(code, type)) {
             gft_array_remove(components, i);
         } else {
