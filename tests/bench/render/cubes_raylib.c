@@ -1,12 +1,8 @@
 // raylib's side of render.submit: `bench_raylib FRAMES [SCREENSHOT]`. It draws each colour in one
 // instanced call, and keeps the matrices, of which a frame writes only what changes.
-#include "field.h"
+#include "raylib_side.h"
 
-#include <raylib.h>
 #include <raymath.h>
-
-#include <stdio.h>
-#include <stdlib.h>
 
 enum { COLORS = 3, MOST_OF_A_COLOR = FIELD_CUBES / COLORS + 1 };
 
@@ -25,6 +21,8 @@ static const char fragment_shader[] = "#version 330\n"
 
 static Matrix matrices[COLORS][MOST_OF_A_COLOR];
 static int counts[COLORS];
+static Mesh cube;
+static Material material;
 
 static void place_cubes(void) {
     const gft_quat tilt = field_tilt();
@@ -36,7 +34,7 @@ static void place_cubes(void) {
     }
 }
 
-static void draw(Mesh cube, Material material, long frame) {
+static void draw(long frame) {
     BeginDrawing();
     ClearBackground(BLACK);
     BeginMode3D((Camera){.position.z = FIELD_DISTANCE, .up.y = 1, .fovy = FIELD_DEGREES});
@@ -52,26 +50,14 @@ static void draw(Mesh cube, Material material, long frame) {
     EndMode3D();
 }
 
-int main(int count, char **arguments) {
-    if (count < 2) {
-        return 2;
-    }
-    const long timed = strtol(arguments[1], NULL, 10);
-    SetTraceLogLevel(LOG_WARNING);
-    InitWindow(FIELD_WIDTH, FIELD_HEIGHT, "raylib");
-    const Mesh cube = GenMeshCube(1, 1, 1);
-    Material material = LoadMaterialDefault();
+static bool prepare(void) {
+    cube = GenMeshCube(1, 1, 1);
+    material = LoadMaterialDefault();
     material.shader = LoadShaderFromMemory(vertex_shader, fragment_shader);
     place_cubes();
-    double began = 0;
-    for (long frame = 0; frame < FIELD_WARM_FRAMES + timed; frame++) {
-        began = frame == FIELD_WARM_FRAMES ? GetTime() : began;
-        draw(cube, material, frame);
-        EndDrawing();
-    }
-    printf(FIELD_RESULT "%f\n", (GetTime() - began) * 1000 / (double)timed);
-    draw(cube, material, FIELD_WARM_FRAMES + timed);
-    const bool saved = count < 3 || ExportImage(LoadImageFromScreen(), arguments[2]);
-    CloseWindow();
-    return !saved;
+    return true;
+}
+
+int main(int count, char **arguments) {
+    return raylib_side_run(count, arguments, prepare, draw);
 }

@@ -2,10 +2,9 @@
 // GPU, for which raylib must be built with SUPPORT_GPU_SKINNING, and sends a knight's bones once
 // for all of its meshes.
 #include "parade.h"
+#include "raylib_side.h"
 
-#include <raylib.h>
 #include <raymath.h>
-#include <rlgl.h>
 
 #include <string.h>
 
@@ -27,7 +26,11 @@ static const char fragment_shader[] = "#version 330\n"
                                       "out vec4 color;\n"
                                       "void main() { color = vec4(1, 0, 0, 1); }\n";
 
-static void draw(Model model, ModelAnimation clip, Material material, long frame) {
+static Model model;
+static ModelAnimation clip;
+static Material material;
+
+static void draw(long frame) {
     BeginDrawing();
     ClearBackground(BLACK);
     BeginMode3D((Camera){.position.z = PARADE_DISTANCE, .up.y = 1, .fovy = FIELD_DEGREES});
@@ -46,34 +49,23 @@ static void draw(Model model, ModelAnimation clip, Material material, long frame
     EndMode3D();
 }
 
-int main(int count, char **arguments) {
-    if (count < 2) {
-        return 2;
-    }
-    const long timed = strtol(arguments[1], NULL, 10);
-    SetTraceLogLevel(LOG_WARNING);
-    InitWindow(FIELD_WIDTH, FIELD_HEIGHT, "raylib");
+static bool prepare(void) {
     const knight_source knight = knight_find();
-    const Model model = LoadModel(knight.path.text);
-    int clips = 0, clip = 0;
+    model = LoadModel(knight.path.text);
+    int clips = 0, index = 0;
     const ModelAnimation *all = LoadModelAnimations(knight.path.text, &clips);
-    while (clip < clips && strcmp(all[clip].name, knight.run) != 0) {
-        clip++;
+    while (index < clips && strcmp(all[index].name, knight.run) != 0) {
+        index++;
     }
-    if (clip == clips) {
-        return 1;
+    if (index == clips) {
+        return false;
     }
-    Material material = LoadMaterialDefault();
+    clip = all[index];
+    material = LoadMaterialDefault();
     material.shader = LoadShaderFromMemory(vertex_shader, fragment_shader);
-    double began = 0;
-    for (long frame = 0; frame < FIELD_WARM_FRAMES + timed; frame++) {
-        began = frame == FIELD_WARM_FRAMES ? GetTime() : began;
-        draw(model, all[clip], material, frame);
-        EndDrawing();
-    }
-    printf(FIELD_RESULT "%f\n", (GetTime() - began) * 1000 / (double)timed);
-    draw(model, all[clip], material, FIELD_WARM_FRAMES + timed);
-    const bool saved = count < 3 || ExportImage(LoadImageFromScreen(), arguments[2]);
-    CloseWindow();
-    return !saved;
+    return true;
+}
+
+int main(int count, char **arguments) {
+    return raylib_side_run(count, arguments, prepare, draw);
 }

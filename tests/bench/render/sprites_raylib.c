@@ -1,12 +1,7 @@
 // raylib's side of flat.sprites: `bench_raylib_sprites FRAMES [SCREENSHOT]`. It draws as raylib's
 // own bunnymark does, with one call for each sprite, which raylib batches.
+#include "raylib_side.h"
 #include "swarm.h"
-
-#include <raylib.h>
-#include <rlgl.h>
-
-#include <stdio.h>
-#include <stdlib.h>
 
 typedef struct sprite {
     gft_vec2 place, velocity;
@@ -14,8 +9,9 @@ typedef struct sprite {
 } sprite;
 
 static sprite sprites[SWARM_SPRITES];
+static Texture2D image;
 
-static void draw(Texture2D image) {
+static void draw(GFT_UNUSED long frame) {
     BeginDrawing();
     ClearBackground(BLACK);
     for (sprite *s = sprites; s < sprites + SWARM_SPRITES; s++) {
@@ -25,14 +21,8 @@ static void draw(Texture2D image) {
     }
 }
 
-int main(int count, char **arguments) {
-    if (count < 2) {
-        return 2;
-    }
-    const long timed = strtol(arguments[1], NULL, 10);
-    SetTraceLogLevel(LOG_WARNING);
-    InitWindow(FIELD_WIDTH, FIELD_HEIGHT, "raylib");
-    const Texture2D image = LoadTextureFromImage(GenImageColor(SWARM_SIDE, SWARM_SIDE, WHITE));
+static bool prepare(void) {
+    image = LoadTextureFromImage(GenImageColor(SWARM_SIDE, SWARM_SIDE, WHITE));
     gft_random dice = gft_random_seeded(1);
     for (uint32_t i = 0; i < SWARM_SPRITES; i++) {
         const gft_color tint = field_color(i);
@@ -40,16 +30,9 @@ int main(int count, char **arguments) {
         sprites[i].velocity = swarm_velocity(&dice);
         sprites[i].tint = ColorFromNormalized((Vector4){tint.r, tint.g, tint.b, 1});
     }
-    double began = 0;
-    for (long frame = 0; frame < FIELD_WARM_FRAMES + timed; frame++) {
-        began = frame == FIELD_WARM_FRAMES ? GetTime() : began;
-        draw(image);
-        EndDrawing();
-    }
-    printf(FIELD_RESULT "%f\n", (GetTime() - began) * 1000 / (double)timed);
-    draw(image);
-    rlDrawRenderBatchActive();
-    const bool saved = count < 3 || ExportImage(LoadImageFromScreen(), arguments[2]);
-    CloseWindow();
-    return !saved;
+    return true;
+}
+
+int main(int count, char **arguments) {
+    return raylib_side_run(count, arguments, prepare, draw);
 }
